@@ -1,0 +1,62 @@
+//! Solves, proves and prints the tables into `OUT_DIR`.
+
+use std::path::PathBuf;
+use std::{env, fs};
+
+use dabiao_codegen::game::{Detail, MAX_DECIMALS, ProvedTable, State, WEIGHT_SCALE};
+use dabiao_codegen::{rod, snowman};
+
+const MAX_ENERGY: u32 = 49;
+
+type Outcome = Result<(), Box<dyn std::error::Error>>;
+
+fn main() {
+    println!("cargo::rerun-if-changed=build.rs");
+    if let Err(error) = generate() {
+        println!("cargo::error={error}");
+    }
+}
+
+fn generate() -> Outcome {
+    let mut game = ProvedTable::new(MAX_ENERGY, |_| ())?;
+    let mut source: Vec<String> = vec![
+        game.lookup("game".parse()?, MAX_DECIMALS, Detail::Thresholds)?.to_rust(),
+        rod::lookup("rod".parse()?)?.to_rust(),
+        snowman::lookup("snowman".parse()?)?.to_rust(),
+    ];
+    if env::var_os("CARGO_FEATURE_STRATEGY").is_some() {
+        source.extend(game.strategy_lookups(&"strategy".parse()?)?.map(|lookup| lookup.to_rust()));
+    }
+    let constants = [
+        ("MAX_ENERGY", MAX_ENERGY),
+        ("CERTAIN_HEALTH", game.certain_health()),
+        ("WEIGHT_SCALE", WEIGHT_SCALE),
+        ("MAX_DIGITS", rod::MAX_DIGITS),
+        ("MAX_INITIAL_SNOW", snowman::MAX_INITIAL_SNOW),
+        ("MAX_PARAMETER", snowman::MAX_PARAMETER),
+    ];
+    source.extend(constants.map(|(name, value)| format!("pub const {name}: u32 = {value};")));
+    write("tables.rs", source.join("\n"))?;
+    if env::var_os("CARGO_FEATURE_STD").is_some() { write_flat_tables(&game) } else { Ok(()) }
+}
+
+/// The batch engine's tables. `src/batch/flat.rs` describes and reads them.
+fn write_flat_tables(game: &ProvedTable) -> Outcome {
+    let side = MAX_ENERGY + 1;
+    let (mut values, mut text) = (Vec::<u8>::new(), String::new());
+    for slot in 0..(game.certain_health() + 1) * side * side {
+        let state = State::new(slot / side / side, slot / side % side, slot % side);
+        let millionths = game.rounded(state, MAX_DECIMALS)?;
+        values.extend(millionths.to_le_bytes());
+        text += &format!("{}.{:06}", millionths / 1_000_000, millionths % 1_000_000);
+    }
+    write("game-values.bin", values)?;
+    write("game-text.bin", text)?;
+
+    let entry = |number: u32| format!("{number:<7}{}", char::from(number.to_string().len() as u8));
+    write("decimals.bin", (0..=snowman::MAX_PARAMETER.pow(2)).map(entry).collect::<String>())
+}
+
+fn write(name: &str, contents: impl AsRef<[u8]>) -> Outcome {
+    Ok(fs::write(PathBuf::from(env::var_os("OUT_DIR").ok_or("no OUT_DIR")?).join(name), contents)?)
+}

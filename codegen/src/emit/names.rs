@@ -1,0 +1,89 @@
+//! The user's words that reach generated code, checked so that they can only be names.
+
+use std::fmt;
+use std::str::FromStr;
+
+use crate::Error;
+
+const LONGEST: usize = 64;
+
+/// The prefix of everything in a generated file: an ASCII identifier of up to 64 characters.
+///
+/// ```
+/// use dabiao_codegen::Name;
+///
+/// assert!("sine_q15".parse::<Name>().is_ok());
+/// assert!("2fast".parse::<Name>().is_err());
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Name(String);
+
+impl FromStr for Name {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        let starts_well =
+            text.trim_start_matches('_').starts_with(|c: char| c.is_ascii_alphabetic());
+        if starts_well && is_made_of(text, "_") {
+            Ok(Self(text.to_owned()))
+        } else {
+            Err(Error::Name(shortened(text)))
+        }
+    }
+}
+
+impl fmt::Display for Name {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(&self.0)
+    }
+}
+
+/// A linker section, such as `.rodata.tables`: up to 64 ASCII letters, digits and `. _ $`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Section(pub(super) String);
+
+impl FromStr for Section {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        // The assembler reads a comma as the start of flags, except in Mach-O's `__SEGMENT,__name`.
+        let marks = if text.starts_with("__") { "._$," } else { "._$" };
+        if is_made_of(text, marks) {
+            Ok(Self(text.to_owned()))
+        } else {
+            Err(Error::Section(shortened(text)))
+        }
+    }
+}
+
+impl fmt::Display for Section {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(&self.0)
+    }
+}
+
+fn is_made_of(text: &str, marks: &str) -> bool {
+    (1..=LONGEST).contains(&text.len())
+        && text.chars().all(|c| c.is_ascii_alphanumeric() || marks.contains(c))
+}
+
+fn shortened(text: &str) -> String {
+    text.chars().take(LONGEST + 1).collect()
+}
+
+/// A word of a command as a shell would take it, with nothing that could end or extend a comment.
+pub(super) fn shell_word(word: &str) -> String {
+    let is_plain = |c: char| c.is_alphanumeric() || "_-+=.,:/@%".contains(c);
+    if !word.is_empty() && word.chars().all(is_plain) {
+        return word.to_owned();
+    }
+    if word.chars().all(|c| is_plain(c) || " ()[]&#~".contains(c)) {
+        return format!("'{word}'");
+    }
+    let escape = |byte: u8| -> String {
+        let character = char::from(byte);
+        let is_safe = byte.is_ascii() && (is_plain(character) || byte == b' ');
+        if is_safe { character.into() } else { format!("\\x{byte:02x}") }
+    };
+    format!("$'{}'", word.bytes().map(escape).collect::<String>())
+}

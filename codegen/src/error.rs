@@ -1,0 +1,100 @@
+//! Why a table could not be made.
+
+use std::fmt;
+use std::ops::RangeInclusive;
+
+use crate::game::State;
+use crate::matrix_game::Bracket;
+
+/// Why a table could not be made.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Error {
+    /// A name that is not an identifier in both Rust and C.
+    Name(String),
+    /// A linker section with characters that cannot be written safely.
+    Section(String),
+    /// A setting or an argument outside its limits.
+    OutOfRange {
+        /// What the number stands for.
+        what: &'static str,
+        /// The number given.
+        value: u128,
+        /// The least allowed.
+        min: u128,
+        /// The most allowed.
+        max: u128,
+    },
+    /// Values or indices that no one integer type of up to 64 bits holds.
+    TooWide(RangeInclusive<i128>),
+    /// A slice that does not have one value for each point of the domain.
+    Length {
+        /// The size of the domain.
+        expected: usize,
+        /// The length of the slice.
+        found: usize,
+    },
+    /// A game state whose bracket does not settle what has to be stored.
+    Unproved {
+        /// The state.
+        state: State,
+        /// The best that was proved.
+        bracket: Bracket,
+    },
+    /// A lookup that fails to give back its table. This is a bug in the generator.
+    Mismatch {
+        /// Where it fails.
+        arguments: Vec<i128>,
+    },
+}
+
+impl Error {
+    pub(crate) fn unless_within(
+        what: &'static str,
+        value: u128,
+        min: u128,
+        max: u128,
+    ) -> Result<(), Self> {
+        if (min..=max).contains(&value) {
+            Ok(())
+        } else {
+            Err(Self::OutOfRange { what, value, min, max })
+        }
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Name(name) => write!(
+                formatter,
+                "the name {name:?} is not an identifier: use up to 64 ASCII letters, digits \
+                 and underscores, starting with a letter"
+            ),
+            Self::Section(section) => write!(
+                formatter,
+                "the section {section:?} is not a section name: use up to 64 ASCII letters, \
+                 digits and the marks . _ $"
+            ),
+            Self::OutOfRange { what, value, min, max } => {
+                write!(formatter, "{what} must be from {min} to {max}, not {value}")
+            }
+            Self::TooWide(range) => {
+                write!(formatter, "no 64-bit type holds both {} and {}", range.start(), range.end())
+            }
+            Self::Length { expected, found } => {
+                write!(formatter, "the domain has {expected} entries, but {found} values are given")
+            }
+            Self::Unproved { state, bracket } => write!(
+                formatter,
+                "cannot prove the game at (h, d, a) = {state}: the best bracket is {bracket}"
+            ),
+            Self::Mismatch { arguments } => write!(
+                formatter,
+                "the generated lookup is wrong at {arguments:?}; this is a bug in dabiao-codegen"
+            ),
+        }
+    }
+}
+
+impl std::error::Error for Error {}

@@ -1,0 +1,117 @@
+//! Lays equally long blocks out so that each starts within the end of another where it can.
+//!
+//! This is the shortest-superstring problem, and the usual greedy answer: join the pairs with the
+//! longest overlap first.
+
+use rustc_hash::FxHashMap;
+
+/// Overlapping more items than this takes longer than all the rest of the search.
+pub(super) const MOST_ITEMS: usize = 1 << 17;
+
+const HASH_BASE: u64 = 0x9e37_79b9_7f4a_7c15;
+
+/// Where each block starts in the shared data, in multiples of `unit`.
+#[derive(Clone, Debug)]
+pub(super) struct Placement {
+    pub unit: usize,
+    pub starts: Vec<u64>,
+}
+
+/// Blocks of one length, with the hash of every prefix of each.
+pub(super) struct Pieces<'a> {
+    items: &'a [u64],
+    length: usize,
+    prefix_hashes: Vec<u64>,
+}
+
+impl<'a> Pieces<'a> {
+    pub fn new(items: &'a [u64], length: usize) -> Self {
+        let extend = |hash: &mut u64, item: &u64| {
+            *hash = hash.wrapping_mul(HASH_BASE).wrapping_add(*item);
+            Some(*hash)
+        };
+        let prefix_hashes =
+            items.chunks(length).flat_map(|block| block.iter().scan(0, extend)).collect();
+        Self { items, length, prefix_hashes }
+    }
+
+    /// Places the blocks at multiples of `unit`, which must divide their length.
+    pub fn place(&self, unit: usize) -> Placement {
+        let count = self.items.len() / self.length;
+        let mut chains = Chains::new(count);
+        for overlap in (1..self.length / unit).rev().map(|units| units * unit) {
+            self.join_overlapping(&mut chains, overlap);
+        }
+        let mut starts: Vec<u64> = vec![0; count];
+        let mut end: usize = 0;
+        for &head in &chains.heads {
+            let mut link = Some((head, 0));
+            while let Some((block, overlap)) = link {
+                starts[block] = ((end - overlap) / unit) as u64;
+                end += self.length - overlap;
+                link = chains.next[block];
+            }
+        }
+        Placement { unit, starts }
+    }
+
+    fn join_overlapping(&self, chains: &mut Chains, overlap: usize) {
+        let rest = self.length - overlap;
+        let prefix_hash =
+            |block: usize, size: usize| self.prefix_hashes[block * self.length + size - 1];
+        let items = |block: usize| &self.items[block * self.length..][..self.length];
+        let shift = HASH_BASE.wrapping_pow(overlap as u32);
+
+        let mut heads_by_prefix: FxHashMap<u64, Vec<usize>> = FxHashMap::default();
+        for &head in chains.heads.iter().rev() {
+            heads_by_prefix.entry(prefix_hash(head, overlap)).or_default().push(head);
+        }
+        for at in 0..chains.tails.len() {
+            let tail = chains.tails[at];
+            let suffix_hash = prefix_hash(tail, self.length)
+                .wrapping_sub(prefix_hash(tail, rest).wrapping_mul(shift));
+            let Some(heads) = heads_by_prefix.get_mut(&suffix_hash) else { continue };
+            let fits = |&head: &usize| {
+                head != chains.head_of[tail] && items(head)[..overlap] == items(tail)[rest..]
+            };
+            if let Some(found) = heads.iter().rposition(fits) {
+                chains.join(tail, heads.remove(found), overlap);
+            }
+        }
+        chains.heads.retain(|&head| !chains.is_joined[head]);
+        chains.tails.retain(|&tail| chains.next[tail].is_none());
+    }
+}
+
+/// Blocks joined end to start. Knowing both ends of each chain keeps it from closing into a ring.
+struct Chains {
+    heads: Vec<usize>,
+    tails: Vec<usize>,
+    head_of: Vec<usize>,
+    tail_of: Vec<usize>,
+    /// The following block, and how much of it overlaps.
+    next: Vec<Option<(usize, usize)>>,
+    is_joined: Vec<bool>,
+}
+
+impl Chains {
+    fn new(count: usize) -> Self {
+        let each = || -> Vec<usize> { (0..count).collect() };
+        Self {
+            heads: each(),
+            tails: each(),
+            head_of: each(),
+            tail_of: each(),
+            next: vec![None; count],
+            is_joined: vec![false; count],
+        }
+    }
+
+    fn join(&mut self, tail: usize, head: usize, overlap: usize) {
+        self.next[tail] = Some((head, overlap));
+        self.is_joined[head] = true;
+        let (first, last) = (self.head_of[tail], self.tail_of[head]);
+        self.head_of[last] = first;
+        self.tail_of[first] = last;
+    }
+}

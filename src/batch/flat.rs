@@ -1,0 +1,64 @@
+//! The large, fast tables, which the build derives from the same values as the small ones.
+
+use crate::game::{MAX_ENERGY, Probability};
+use crate::snowman::MAX_PARAMETER;
+use crate::tables::CERTAIN_HEALTH;
+
+const SIDE: u32 = MAX_ENERGY + 1;
+
+/// One for each (h, d, a) with h up to `CERTAIN_HEALTH`, in that order.
+const SLOTS: usize = ((CERTAIN_HEALTH + 1) * SIDE * SIDE) as usize;
+
+const DECIMALS: usize = (MAX_PARAMETER * MAX_PARAMETER + 1) as usize;
+
+macro_rules! built {
+    ($file:literal) => {
+        *include_bytes!(concat!(env!("OUT_DIR"), "/", $file))
+    };
+}
+
+/// Millionths, little-endian.
+static GAME_VALUES: [u8; 4 * SLOTS] = built!("game-values.bin");
+
+static GAME_TEXT: [u8; 8 * SLOTS] = built!("game-text.bin");
+
+/// Each number's digits, padded to seven bytes, then how many they are.
+static DECIMAL_TEXT: [u8; 8 * DECIMALS] = built!("decimals.bin");
+
+/// Where a state's answer is, if its energies are within the table.
+///
+/// From `CERTAIN_HEALTH` up only a − h matters, so more health is taken off the attacker's energy.
+/// That leaves a sixth of the states, which stay in cache.
+#[inline(always)]
+pub(super) fn slot(health: u32, defender_energy: u32, attacker_energy: u32) -> u32 {
+    let layer = health.min(CERTAIN_HEALTH);
+    (layer * SIDE + defender_energy) * SIDE + attacker_energy.saturating_sub(health - layer)
+}
+
+#[inline(always)]
+pub(super) fn checked_slot([health, defender_energy, attacker_energy]: [u32; 3]) -> Option<u32> {
+    let is_within = defender_energy <= MAX_ENERGY && attacker_energy <= MAX_ENERGY;
+    is_within.then(|| slot(health, defender_energy, attacker_energy))
+}
+
+#[inline(always)]
+pub(super) fn probability(slot: u32) -> Option<Probability> {
+    entry(&GAME_VALUES, slot as usize).map(|bytes| Probability(u32::from_le_bytes(bytes)))
+}
+
+#[inline(always)]
+pub(super) fn probability_text(slot: u32) -> Option<[u8; 8]> {
+    entry(&GAME_TEXT, slot as usize)
+}
+
+/// A small number's digits with padding after them, and how many they are.
+#[inline(always)]
+pub(super) fn decimal(number: u64) -> Option<([u8; 8], usize)> {
+    let text: [u8; 8] = entry(&DECIMAL_TEXT, usize::try_from(number).ok()?)?;
+    Some((text, usize::from(text[7] & 7)))
+}
+
+#[inline(always)]
+fn entry<const SIZE: usize>(table: &[u8], index: usize) -> Option<[u8; SIZE]> {
+    if index < table.len() / SIZE { table[index * SIZE..].first_chunk().copied() } else { None }
+}

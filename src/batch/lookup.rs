@@ -1,0 +1,62 @@
+//! The three problems, answered from the tables.
+
+use super::flat;
+use super::form::{self, Answerer, Form, Query};
+use super::kernel::{Kernel, Processor};
+use super::output::Output;
+use crate::text::{Cause, Fault};
+use crate::{rod, snowman};
+
+/// What the queries ask.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Problem {
+    /// `h d a`, answered with six decimals.
+    Game,
+    /// A number, answered with `horizontal vertical`.
+    Rod,
+    /// `n m k p t`, answered with a count.
+    Snowman,
+}
+
+impl Problem {
+    /// Writes a query's answer, unless the query is outside the table.
+    #[inline(always)]
+    pub(super) fn write(self, query: &Query<'_>, output: &mut Output) -> Option<()> {
+        match (self, query.numbers) {
+            (Self::Game, [h, d, a, ..]) => {
+                output.push(&flat::probability_text(flat::checked_slot([h, d, a])?)?);
+                output.push(b"\n");
+            }
+            (Self::Rod, _) => {
+                let rods = rod::count_digits(query.digits)?;
+                output.push_number(rods.horizontal.into(), b' ');
+                output.push_number(rods.vertical.into(), b'\n');
+            }
+            (Self::Snowman, [n, m, k, p, t]) => {
+                output.push_number(snowman::count(n, m, k, p, t)?.into(), b'\n');
+            }
+        }
+        Some(())
+    }
+}
+
+impl Answerer for Problem {
+    #[inline]
+    fn form(&self) -> &'static Form {
+        match self {
+            Self::Game => &form::GAME,
+            Self::Rod => &form::ROD,
+            Self::Snowman => &form::SNOWMAN,
+        }
+    }
+
+    fn answer(&self, query: &Query<'_>, output: &mut Output) -> Result<(), Fault> {
+        self.write(query, output)
+            .ok_or_else(|| Fault::new(Cause::Range, "the query is outside the table"))
+    }
+
+    fn kernel(&self, processor: Processor) -> Option<Kernel> {
+        Some(Kernel { problem: *self, processor })
+    }
+}

@@ -1,0 +1,29 @@
+//! Many queries at once: text from a reader to a writer, or numbers from slice to slice.
+//!
+//! ```
+//! use dabiao::batch::{Engine, Problem};
+//!
+//! let mut answers = Vec::new();
+//! Engine::new(Problem::Game).run("h,d,a\n1,2,2\n2,8,8\n".as_bytes(), &mut answers)?;
+//! assert_eq!(answers, b"0.500000\n0.363636\n");
+//! # Ok::<(), dabiao::batch::Error>(())
+//! ```
+//!
+//! The text follows the same input rules as the `dabiao` program, which is built on this module.
+
+mod engine;
+mod flat;
+pub(crate) mod form;
+mod header;
+mod kernel;
+mod lookup;
+pub(crate) mod output;
+mod parallel;
+mod reader;
+mod sink;
+pub mod slices;
+
+pub use engine::{Engine, Error, Summary};
+pub use lookup::Problem;
+
+pub use crate::text::{Cause, InputError, SkippedTitle};

@@ -1,0 +1,77 @@
+//! How a program ends badly, and what it says on standard error.
+
+use std::fmt::Display;
+use std::io::{self, ErrorKind, Write};
+
+use crate::batch;
+use crate::text::Fault;
+
+#[derive(Debug)]
+pub(super) enum Failure {
+    /// Arguments that clap accepts, but that make no sense together.
+    Usage(String),
+    /// A bad query, or failed I/O.
+    Run(String),
+    /// Whoever was reading has all they want, so this ends the program quietly.
+    ClosedPipe,
+}
+
+impl Failure {
+    pub fn writing(error: &io::Error) -> Self {
+        match error.kind() {
+            ErrorKind::BrokenPipe => Self::ClosedPipe,
+            _ => Self::Run(format!("cannot write the output: {error}")),
+        }
+    }
+
+    /// Tells the user, and returns the exit status.
+    pub fn report(self) -> u8 {
+        let (message, status) = match self {
+            Self::ClosedPipe => return 0,
+            Self::Run(message) => (message, 1),
+            Self::Usage(message) => (message + "; see --help", 2),
+        };
+        say("error", message);
+        status
+    }
+}
+
+impl From<&batch::Error> for Failure {
+    fn from(error: &batch::Error) -> Self {
+        match error {
+            batch::Error::Write(error) => Self::writing(error),
+            _ => Self::Run(error.to_string()),
+        }
+    }
+}
+
+impl From<Fault> for Failure {
+    fn from(fault: Fault) -> Self {
+        Self::Run(fault.to_string())
+    }
+}
+
+impl From<dabiao_codegen::Error> for Failure {
+    fn from(error: dabiao_codegen::Error) -> Self {
+        Self::Run(error.to_string())
+    }
+}
+
+pub(super) fn note(message: impl Display) {
+    say("note", message);
+}
+
+fn say(kind: &str, message: impl Display) {
+    let line = format!("{kind}: {}\n", printable(&message.to_string()));
+    // If standard error is closed there is nobody to tell.
+    let _ = io::stderr().write_all(line.as_bytes());
+}
+
+/// The text with everything escaped that a terminal would act on.
+pub(super) fn printable(text: &str) -> String {
+    let escape = |character: char| match character {
+        '"' | '\'' | '\\' => character.to_string(),
+        _ => character.escape_debug().to_string(),
+    };
+    text.chars().map(escape).collect()
+}

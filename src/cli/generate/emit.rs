@@ -1,0 +1,79 @@
+//! `dabiao-gen emit`: a built-in table as a file of its own.
+
+use std::io::{self, IsTerminal, Write};
+use std::time::{Duration, Instant};
+
+use clap::{Args, value_parser};
+use dabiao_codegen::game::{Detail, MAX_BOUND, MAX_DECIMALS, ProvedTable};
+use dabiao_codegen::{Error, Lookup, Name, rod, snowman};
+
+use super::export::Export;
+use super::{Subject, word};
+use crate::cli::Failure;
+use crate::game::MAX_ENERGY;
+
+#[derive(Args)]
+pub(super) struct Arguments {
+    problem: Subject,
+
+    #[command(flatten)]
+    export: Export,
+
+    /// The prefix of every name in the file [default: dabiao_PROBLEM]
+    #[arg(long)]
+    name: Option<Name>,
+
+    /// The game's largest energy, from 1 to 255 [default: 49]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=i64::from(MAX_BOUND)))]
+    max: Option<u32>,
+
+    /// The game's precision, from 1 to 6: values are in units of 10^-N [default: 6]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=i64::from(MAX_DECIMALS)))]
+    decimals: Option<u32>,
+}
+
+pub(super) fn run(arguments: Arguments) -> Result<(), Failure> {
+    let Arguments { problem, export, name, max, decimals } = arguments;
+    if problem != Subject::Game && max.or(decimals).is_some() {
+        return Err(Failure::Usage("--max and --decimals apply only to the game".to_owned()));
+    }
+    let options = [
+        ("--name", name.as_ref().map(Name::to_string)),
+        ("--max", max.map(|max| max.to_string())),
+        ("--decimals", decimals.map(|decimals| decimals.to_string())),
+    ];
+    export.write(generate(problem, name, max, decimals)?, ["emit", &word(problem)], &options)
+}
+
+/// Each `None` stands for the crate's own choice.
+pub(super) fn generate(
+    subject: Subject,
+    name: Option<Name>,
+    bound: Option<u32>,
+    decimals: Option<u32>,
+) -> Result<Lookup, Error> {
+    let name = name.map_or_else(|| format!("dabiao_{}", word(subject)).parse(), Ok)?;
+    match subject {
+        Subject::Rod => rod::lookup(name),
+        Subject::Snowman => snowman::lookup(name),
+        Subject::Game => {
+            let bound = bound.unwrap_or(MAX_ENERGY);
+            let table = ProvedTable::new(bound, progress(bound))?;
+            table.lookup(name, decimals.unwrap_or(MAX_DECIMALS), Detail::Values)
+        }
+    }
+}
+
+/// Silent for a quick run. Otherwise one line on a terminal, and a line now and then in a log.
+fn progress(bound: u32) -> impl FnMut(u32) {
+    const INTERVAL: Duration = Duration::from_millis(500);
+    let is_terminal = io::stderr().is_terminal();
+    let (mut last_shown, mut has_shown) = (Instant::now(), false);
+    move |done| {
+        if last_shown.elapsed() >= INTERVAL || (has_shown && done == bound) {
+            let end = if is_terminal && done < bound { '\r' } else { '\n' };
+            let _ = write!(io::stderr(), "proved up to defender energy {done} of {bound}{end}");
+            (last_shown, has_shown) = (Instant::now(), true);
+        }
+    }
+}

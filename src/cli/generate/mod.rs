@@ -1,0 +1,108 @@
+//! `dabiao-gen`, which solves and generates.
+
+mod bench;
+pub mod contest;
+mod emit;
+mod explain;
+mod export;
+mod pack;
+mod solve;
+mod values;
+
+use std::process::ExitCode;
+
+use clap::{Parser, ValueEnum};
+use clap_complete::Shell;
+
+use super::queries::Queries;
+use super::{Failure, print_completions, run_program};
+
+/// Solves queries without tables, and generates tables as standalone Rust or C
+#[derive(Parser)]
+#[command(
+    name = "dabiao-gen",
+    version,
+    after_help = "\
+Examples:
+  dabiao-gen solve game 3 100 90
+  dabiao-gen emit game --lang c -o dabiao_game.h
+  dabiao-gen pack sine.txt --lang rust --name sine -o sine.rs
+  dabiao-gen explain game 1 3 3
+  dabiao-gen bench
+
+Exit status: 0 done, 1 bad input, a stale file or failed I/O, 2 bad usage."
+)]
+enum Program {
+    /// Answer queries as `dabiao` does, but with no table
+    #[command(after_help = "\
+Limits: game energies up to 127; snowman n, m, k and p up to 1000000000, and t up to 1000000.
+
+Examples:
+  dabiao-gen solve game 3 100 90
+  dabiao-gen solve snowman --input queries.txt")]
+    Solve {
+        problem: Subject,
+        #[command(flatten)]
+        queries: Queries,
+    },
+
+    /// Write a built-in table and its lookup as one self-contained file
+    #[command(after_help = "\
+Examples:
+  dabiao-gen emit game --lang c -o dabiao_game.h
+  dabiao-gen emit game --lang rust --max 20 --decimals 3 -o game.rs --check")]
+    Emit(emit::Arguments),
+
+    /// Pack a table of your own, and write it with its lookup
+    #[command(after_help = "\
+Examples:
+  dabiao-gen pack sine.txt --lang c --name sine -o sine.h --report
+  dabiao-gen pack curve.csv --column celsius --lang rust --name thermistor")]
+    Pack(pack::Arguments),
+
+    /// Show how one answer comes about
+    #[command(subcommand)]
+    Explain(explain::Arguments),
+
+    /// Compare lookup with solving on the fly, on this machine
+    #[command(
+        after_help = "Examples:\n  dabiao-gen bench\n  dabiao-gen bench game --input queries.txt --json"
+    )]
+    Bench(bench::Arguments),
+
+    /// Write a shell's completion script
+    #[command(after_help = "Example:\n  source <(dabiao-gen completions bash)")]
+    Completions { shell: Shell },
+}
+
+/// One of the three problems.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+pub enum Subject {
+    /// The Attacker-Defender Game: h d a
+    Game,
+    /// Counting rods: n
+    Rod,
+    /// Snowmen: n m k p t
+    Snowman,
+}
+
+/// Runs the program on this process's arguments.
+pub fn main() -> ExitCode {
+    run_program(run)
+}
+
+fn run(program: Program) -> Result<(), Failure> {
+    match program {
+        Program::Solve { problem, queries } => queries.answer_with(&*solve::answerer(problem)),
+        Program::Emit(arguments) => emit::run(arguments),
+        Program::Pack(arguments) => pack::run(arguments),
+        Program::Explain(arguments) => explain::run(&arguments),
+        Program::Bench(arguments) => bench::run(&arguments),
+        Program::Completions { shell } => print_completions::<Program>(shell),
+    }
+}
+
+/// The word for a choice on the command line.
+pub fn word(choice: impl ValueEnum) -> String {
+    choice.to_possible_value().map(|value| value.get_name().to_owned()).unwrap_or_default()
+}

@@ -1,0 +1,98 @@
+//! `dabiao play`: a person against the strategy tables.
+
+use std::cmp::Ordering;
+use std::io::Read;
+
+use clap::{Args, ValueEnum};
+
+use super::strategy::odds;
+use crate::batch::{self, form};
+use crate::cli::Failure;
+use crate::cli::queries::numbers_of;
+use crate::cli::streams::{self, print};
+use crate::strategy::{self, Player};
+use crate::text::lines::Lines;
+use crate::text::{MAX_LINE_BYTES, Quoted, number};
+
+#[derive(Args)]
+pub(super) struct Arguments {
+    /// The defender's health and energy, and the attacker's energy
+    #[arg(value_names = ["H", "D", "A"], num_args = 3, required = true, allow_negative_numbers = true)]
+    state: Vec<String>,
+
+    /// Your side
+    #[arg(long = "as", value_enum, default_value_t = Side::Attacker)]
+    side: Side,
+
+    /// Make the table's random choices repeatable
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum Side {
+    Attacker,
+    Defender,
+}
+
+const RULES: &str = "\
+Each round both sides show an amount. The larger is paid, and on a tie both are. A larger attack
+takes 1 health, and a larger defence adds 1. The attacker has to bring the health to 0.";
+
+pub(super) fn run(arguments: &Arguments) -> Result<(), Failure> {
+    let mut state: [u32; 3] = numbers_of(&form::GAME, &arguments.state)?;
+    let mut random = arguments.seed.map_or_else(fastrand::Rng::new, fastrand::Rng::with_seed);
+    let mut lines = Lines::new(streams::open(None)?, MAX_LINE_BYTES);
+    let is_attacking = arguments.side == Side::Attacker;
+    let (role, table) =
+        if is_attacking { ("attacker", Player::Defender) } else { ("defender", Player::Attacker) };
+    print(format!("{RULES}\nYou are the {role}. The attacker's chance is {}.\n", odds(state)))?;
+
+    for round in 1_u32.. {
+        let [h, d, a] = state;
+        let Some(strategy) = strategy::optimal(table, h, d, a) else { break };
+        let committed = strategy.pick(random.u32(..));
+        print(format!(
+            "\nRound {round}: health {h}, defender energy {d}, attacker energy {a}. I have chosen.\n"
+        ))?;
+        let Some(yours) = ask(&mut lines, if is_attacking { a } else { d })? else {
+            return print("\nThe game is left unfinished.\n");
+        };
+        let (attack, defence) = if is_attacking { (yours, committed) } else { (committed, yours) };
+        let (next, event) = match attack.cmp(&defence) {
+            Ordering::Greater => ([h - 1, d, a - attack], "the attack lands"),
+            Ordering::Less => ([h + 1, d - defence, a], "the defence holds"),
+            Ordering::Equal => ([h, d - defence, a - attack], "a tie"),
+        };
+        let (before, after) = (odds(state), odds(next));
+        print(format!(
+            "You show {yours}, I show {committed}: {event}.\nThe attacker's chance: {before} -> {after}\n"
+        ))?;
+        state = next;
+    }
+    let (attacker_won, reason) = match state {
+        [0, ..] => (true, "The health is 0"),
+        [h, _, a] if a < h => (false, "The attacker has less energy than the defender has health"),
+        _ => (true, "The defender has no energy left"),
+    };
+    print(format!("\n{reason}. {} win.\n", if attacker_won == is_attacking { "You" } else { "I" }))
+}
+
+/// Asks until it gets an amount. `None` if the person quits, or the input ends.
+fn ask(lines: &mut Lines<impl Read>, energy: u32) -> Result<Option<u32>, Failure> {
+    loop {
+        print(format!("Your amount (1 to {energy}, or q to quit): "))?;
+        let line = lines.next().map_err(|error| Failure::from(&batch::Error::Read(error)))?;
+        let Some(line) = line else { return Ok(None) };
+        let typed = line?.text.trim_ascii();
+        if typed.eq_ignore_ascii_case(b"q") || typed.eq_ignore_ascii_case(b"quit") {
+            return Ok(None);
+        }
+        match number::digits(typed).ok().and_then(number::value) {
+            Some(amount) if (1..=energy.into()).contains(&amount) => {
+                return Ok(Some(amount as u32));
+            }
+            _ => print(format!("{} is not a whole number from 1 to {energy}.\n", Quoted(typed)))?,
+        }
+    }
+}

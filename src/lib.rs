@@ -1,0 +1,41 @@
+//! Answers three problems by lookup in tables that were solved and proved at build time.
+//!
+//! ```
+//! use dabiao::{game, rod, snowman};
+//!
+//! // Every lookup is a `const fn`.
+//! const CHANCE: game::Probability = game::win_probability(2, 8, 8).unwrap();
+//! assert_eq!(CHANCE.to_string(), "0.363636");
+//!
+//! assert_eq!(rod::count(32768), rod::Rods { horizontal: 5, vertical: 9 });
+//! assert_eq!(snowman::count(3, 1, 2, 1, 3), Some(3));
+//! ```
+//!
+//! With `default-features = false` the crate is `no_std`: it does not allocate, has no unsafe code
+//! and no dependency, and no argument makes it panic.
+//!
+//! | feature | adds | table data |
+//! |---|---|---|
+//! | `std` | the module `batch`: streams and slices of queries | 320 KB, linked only if used |
+//! | `strategy` | the module `strategy`: optimal play | 110 KB, linked only if used |
+//! | `cli` (default) | both of those, and the programs `dabiao` and `dabiao-gen` | |
+
+#![cfg_attr(not(feature = "std"), no_std, forbid(unsafe_code))]
+
+#[cfg(feature = "std")]
+pub mod batch;
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod cli;
+pub mod game;
+pub mod rod;
+pub mod snowman;
+#[cfg(feature = "strategy")]
+pub mod strategy;
+#[cfg(feature = "std")]
+mod text;
+
+#[allow(dead_code, reason = "which items are used depends on the features")]
+mod tables {
+    include!(concat!(env!("OUT_DIR"), "/tables.rs"));
+}

@@ -1,0 +1,115 @@
+//! What is said about input that cannot be used.
+
+use std::fmt::{self, Write};
+
+/// The kind of an [`InputError`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Cause {
+    /// A line that is too long, is not text, or has a quote left open.
+    Line,
+    /// A header that leaves the columns in doubt.
+    Header,
+    /// Too few or too many fields.
+    Fields,
+    /// A field that is not a whole number, or might be read as two different ones.
+    Number,
+    /// A number outside its field's bounds.
+    Range,
+    /// A count that differs from what follows it.
+    Count,
+}
+
+/// What is wrong, before it is known where.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Fault {
+    cause: Cause,
+    message: String,
+}
+
+impl Fault {
+    #[cold]
+    pub fn new(cause: Cause, message: impl Into<String>) -> Self {
+        Self { cause, message: message.into() }
+    }
+
+    pub fn on_line(self, line: u64) -> InputError {
+        InputError { line, fault: self }
+    }
+}
+
+impl fmt::Display for Fault {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(&self.message)
+    }
+}
+
+/// A line that cannot be used. It displays as `line N: ` and the reason in words.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct InputError {
+    line: u64,
+    fault: Fault,
+}
+
+impl InputError {
+    /// The line's number, from 1.
+    pub fn line(&self) -> u64 {
+        self.line
+    }
+
+    /// The kind of fault.
+    pub fn cause(&self) -> Cause {
+        self.fault.cause
+    }
+}
+
+impl fmt::Display for InputError {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "line {}: {}", self.line, self.fault)
+    }
+}
+
+impl std::error::Error for InputError {}
+
+/// A line of words above the data, which was passed over. It displays as a note for the user.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct SkippedTitle {
+    line: u64,
+    quoted: String,
+}
+
+impl SkippedTitle {
+    pub(crate) fn new(line: u64, text: &[u8]) -> Self {
+        Self { line, quoted: Quoted(text).to_string() }
+    }
+
+    /// The line's number, from 1.
+    pub fn line(&self) -> u64 {
+        self.line
+    }
+}
+
+impl fmt::Display for SkippedTitle {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "line {}: skipped the title {}", self.line, self.quoted)
+    }
+}
+
+/// Input as a message shows it: shortened, and with nothing that a terminal would act on.
+pub(crate) struct Quoted<'a>(pub &'a [u8]);
+
+impl fmt::Display for Quoted<'_> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        const LONGEST: usize = 40;
+        let text = String::from_utf8_lossy(&self.0[..self.0.len().min(4 * (LONGEST + 1))]);
+        let mut characters = text.chars();
+        formatter.write_char('`')?;
+        for character in characters.by_ref().take(LONGEST) {
+            match character {
+                '"' | '\'' => formatter.write_char(character)?,
+                _ => write!(formatter, "{}", character.escape_debug())?,
+            }
+        }
+        formatter.write_str(if characters.next().is_some() { "…`" } else { "`" })
+    }
+}
