@@ -30,30 +30,32 @@ static DECIMAL_TEXT: [u8; 8 * DECIMALS] = built!("decimals.bin");
 /// From `CERTAIN_HEALTH` up only a − h matters, so more health is taken off the attacker's energy.
 /// That leaves a sixth of the states, which stay in cache.
 #[inline(always)]
-pub(super) fn slot(health: u32, defender_energy: u32, attacker_energy: u32) -> u32 {
-    let layer = health.min(CERTAIN_HEALTH);
-    (layer * SIDE + defender_energy) * SIDE + attacker_energy.saturating_sub(health - layer)
+pub(super) fn slot(health: u8, defender_energy: u8, attacker_energy: u8) -> u16 {
+    let layer = health.min(CERTAIN_HEALTH as u8);
+    let row = u16::from(layer) * SIDE as u16 + u16::from(defender_energy);
+    row * SIDE as u16 + u16::from(attacker_energy.saturating_sub(health - layer))
 }
 
 #[inline(always)]
-pub(super) fn checked_slot([health, defender_energy, attacker_energy]: [u32; 3]) -> Option<u32> {
+pub(super) fn checked_slot([health, defender_energy, attacker_energy]: [u32; 3]) -> Option<u16> {
     let is_within = defender_energy <= MAX_ENERGY && attacker_energy <= MAX_ENERGY;
-    is_within.then(|| slot(health, defender_energy, attacker_energy))
+    let health = health.min(u8::MAX.into()) as u8;
+    is_within.then(|| slot(health, defender_energy as u8, attacker_energy as u8))
 }
 
 #[inline(always)]
-pub(super) fn probability(slot: u32) -> Option<Probability> {
-    entry(&GAME_VALUES, slot as usize).map(|bytes| Probability(u32::from_le_bytes(bytes)))
+pub(super) fn probability(slot: u16) -> Option<Probability> {
+    entry(&GAME_VALUES, slot.into()).map(|bytes| Probability(u32::from_le_bytes(bytes)))
 }
 
 #[inline(always)]
-pub(super) fn probability_text(slot: u32) -> Option<[u8; 8]> {
-    entry(&GAME_TEXT, slot as usize)
+pub(super) fn probability_text(slot: u16) -> Option<[u8; 8]> {
+    entry(&GAME_TEXT, slot.into())
 }
 
 /// A small number's digits with padding after them, and how many they are.
 #[inline(always)]
-pub(super) fn decimal(number: u64) -> Option<([u8; 8], usize)> {
+pub(super) fn decimal(number: u32) -> Option<([u8; 8], usize)> {
     let text: [u8; 8] = entry(&DECIMAL_TEXT, usize::try_from(number).ok()?)?;
     Some((text, usize::from(text[7] & 7)))
 }

@@ -30,11 +30,10 @@ impl Problem {
             }
             (Self::Rod, _) => {
                 let rods = rod::count_digits(query.digits)?;
-                output.push_number(rods.horizontal.into(), b' ');
-                output.push_number(rods.vertical.into(), b'\n');
+                output.push_rows(&[[rods.horizontal, rods.vertical]]);
             }
             (Self::Snowman, [n, m, k, p, t]) => {
-                output.push_number(snowman::count(n, m, k, p, t)?.into(), b'\n');
+                output.push_rows(&[[snowman::count(n, m, k, p, t)?]]);
             }
         }
         Some(())

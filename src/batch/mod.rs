@@ -11,6 +11,7 @@
 //!
 //! The text follows the same input rules as the `dabiao` program, which is built on this module.
 
+mod draft;
 mod engine;
 mod flat;
 pub(crate) mod form;

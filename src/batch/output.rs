@@ -45,18 +45,29 @@ impl Output {
         self.advance(bytes.len());
     }
 
-    /// Writes a number in decimal, and one byte after it.
+    /// Writes each row of numbers as a line, with spaces between them.
     #[inline(always)]
-    pub fn push_number(&mut self, number: u64, then: u8) {
-        let Some((text, digits)) = flat::decimal(number) else {
-            return self.push_display(format_args!("{number}{}", char::from(then)));
-        };
-        let room = self.room(text.len());
-        room.copy_from_slice(&text);
-        room[digits] = then;
-        self.advance(digits + 1);
+    pub fn push_rows<const WIDTH: usize>(&mut self, rows: &[[u32; WIDTH]]) {
+        const LONGEST: usize = "4294967295 ".len();
+        let (room, mut length) = (self.room(rows.len() * WIDTH * LONGEST), 0);
+        for row in rows {
+            for (column, &number) in row.iter().enumerate() {
+                let place = &mut room[length..length + LONGEST];
+                let digits = match flat::decimal(number) {
+                    Some((text, digits)) => {
+                        place[..text.len()].copy_from_slice(&text);
+                        digits
+                    }
+                    None => write_large(number, place),
+                };
+                place[digits] = if column + 1 < WIDTH { b' ' } else { b'\n' };
+                length += digits + 1;
+            }
+        }
+        self.advance(length);
     }
 
+    #[cfg(feature = "cli")]
     pub fn push_display(&mut self, text: impl fmt::Display) {
         write!(self, "{text}").expect("writing to memory cannot fail");
     }
@@ -65,6 +76,13 @@ impl Output {
     fn grow(&mut self, size: usize) {
         self.buffer.resize(self.length + size + 4096, 0);
     }
+}
+
+#[cold]
+fn write_large(number: u32, place: &mut [u8]) -> usize {
+    let text = number.to_string();
+    place[..text.len()].copy_from_slice(text.as_bytes());
+    text.len()
 }
 
 impl Write for Output {

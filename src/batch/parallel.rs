@@ -1,97 +1,132 @@
-//! Threads that each read a block, draft its answers, and write them in their turn.
-//!
-//! A block stays in one core's cache from the read to the write. A draft is made without knowing
-//! what came before, so the sink adopts it only if that made no difference. Otherwise the sink
-//! reads the block again itself, which is why errors never depend on the number of threads.
+//! Threads that each read a block and draft its answers. Whoever finishes the block that is due
+//! writes it, and any finished blocks behind it, so that no thread waits for a slower one.
 
-use std::io::{Read, Write};
-use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
-use std::thread;
+use std::collections::BTreeMap;
+use std::io::{self, Read, Write};
+use std::sync::{Condvar, Mutex, MutexGuard, PoisonError, mpsc};
+use std::time::{Duration, Instant};
+use std::{hint, thread};
 
-use super::output::Output;
+use super::draft::Draft;
 use super::reader::Reader;
 use super::sink::Sink;
 use super::{Error, Summary};
-use crate::text::{Block, Blocks, Cursor};
+use crate::text::Blocks;
 
-/// Most waits are over sooner than a sleeping thread could be woken, so a thread first polls.
-const POLLS: u32 = 200;
+/// Beyond one for each thread. This bounds both the memory and how far a thread may get ahead.
+const SPARE_DRAFTS: usize = 3;
 
-/// The turn once the run is over.
-const NOBODY: u64 = u64::MAX;
+/// Most waits for a lock are over sooner than a sleeping thread could be woken.
+const SPIN: Duration = Duration::from_micros(60);
 
 struct Crew<'a, R, W> {
     /// With the number of the next block.
     input: Mutex<(Blocks<R>, u64)>,
-    /// With the run's result.
-    sink: Mutex<(Sink<'a, W>, Option<Result<Summary, Error>>)>,
-    /// The block to be written next. It changes only while `sink` is held.
-    turn: AtomicU64,
-    turn_changed: Condvar,
+    queue: Mutex<Queue<'a, W>>,
+    has_changed: Condvar,
+    on_error: &'a (dyn Fn(&Error) + Sync),
 }
 
-pub(super) fn run<R: Read + Send, W: Write + Send>(
+struct Queue<'a, W> {
+    unused: Vec<Draft<'a>>,
+    /// By block number, each with whether there was a block to read.
+    finished: BTreeMap<u64, (io::Result<bool>, Draft<'a>)>,
+    due: u64,
+    /// Taken out by the thread that is writing.
+    sink: Option<Sink<'a, W>>,
+    is_over: bool,
+    result: Option<Result<Summary, Error>>,
+}
+
+pub(super) fn run<'a, R: Read + Send, W: Write + Send>(
     blocks: Blocks<R>,
-    sink: Sink<'_, W>,
+    sink: Sink<'a, W>,
     threads: usize,
     read_size: usize,
-    on_error: &(dyn Fn(&Error) + Sync),
+    on_error: &'a (dyn Fn(&Error) + Sync),
 ) -> Result<Summary, Error> {
-    let template = sink.reader.draft();
-    let crew = Crew {
-        input: Mutex::new((blocks, 0)),
-        sink: Mutex::new((sink, None)),
-        turn: AtomicU64::new(0),
-        turn_changed: Condvar::new(),
+    let template = &sink.reader.draft();
+    let queue = Queue {
+        unused: (0..threads + SPARE_DRAFTS).map(|_| Draft::new(read_size)).collect(),
+        finished: BTreeMap::new(),
+        due: 0,
+        sink: Some(sink),
+        is_over: false,
+        result: None,
     };
-    let work = || crew.work(&template, Block::new(read_size), on_error);
+    let crew = &Crew {
+        input: Mutex::new((blocks, 0)),
+        queue: Mutex::new(queue),
+        has_changed: Condvar::new(),
+        on_error,
+    };
     thread::scope(|scope| {
-        // If the system refuses a thread, the others do its share.
-        for _ in 1..threads {
+        // A new thread may start on its parent's core. Sleeping until it has started lets the
+        // scheduler part them at once, rather than milliseconds later.
+        let (starting, all_started) = mpsc::channel::<()>();
+        for starting in vec![starting; threads - 1] {
+            let work = move || {
+                drop(starting);
+                crew.work(template);
+            };
+            // If the system refuses a thread, the others do its share.
             drop(thread::Builder::new().spawn_scoped(scope, work));
         }
-        work();
+        let _ = all_started.recv();
+        crew.work(template);
     });
-    let result = lock(&crew.sink).1.take();
+    let result = lock(&crew.queue).result.take();
     result.expect("only a result or a panic ends the run")
 }
 
 impl<'a, R: Read, W: Write> Crew<'a, R, W> {
-    fn work(&self, template: &Reader<'a>, mut block: Block, on_error: &dyn Fn(&Error)) {
+    fn work(&self, template: &Reader<'a>) {
         let _leaving = EndsTheRun(self);
-        let mut answers = Output::default();
-        loop {
+        while let Some(mut draft) = self.unused_draft() {
             let (has_block, number) = {
-                let mut input =
-                    poll(|| self.input.try_lock().ok()).unwrap_or_else(|| lock(&self.input));
-                if self.turn.load(Ordering::Acquire) == NOBODY {
-                    return;
-                }
-                input.1 += 1;
-                (input.0.next(&mut block), input.1 - 1)
+                let (blocks, next) = &mut *lock(&self.input);
+                *next += 1;
+                (blocks.next(&mut draft.block), *next - 1)
             };
-            let draft = matches!(has_block, Ok(true))
-                .then(|| Draft::new(template, block.cursor(), &mut answers));
-
-            let has_come = || self.turn.load(Ordering::Acquire) >= number;
-            poll(|| has_come().then_some(()));
-            let waited = self.turn_changed.wait_while(lock(&self.sink), |_| !has_come());
-            let (sink, result) = &mut *waited.unwrap_or_else(PoisonError::into_inner);
-            if self.turn.load(Ordering::Acquire) == NOBODY {
-                return;
+            if let Ok(true) = has_block {
+                draft.answer(template);
             }
-            *result = sink
-                .step(has_block, |sink| draft.map_or(Ok(()), |draft| draft.submit(sink, &answers)));
-            if let Some(result) = result {
-                if let Err(error) = result {
-                    on_error(error);
-                }
-                return;
-            }
-            self.turn.store(number + 1, Ordering::Release);
-            self.turn_changed.notify_all();
+            lock(&self.queue).finished.insert(number, (has_block, draft));
+            self.write_all_due();
         }
+    }
+
+    fn unused_draft(&self) -> Option<Draft<'a>> {
+        let must_wait = |queue: &mut Queue<'a, W>| queue.unused.is_empty() && !queue.is_over;
+        let waited = self.has_changed.wait_while(lock(&self.queue), must_wait);
+        let mut queue = waited.unwrap_or_else(PoisonError::into_inner);
+        if queue.is_over { None } else { queue.unused.pop() }
+    }
+
+    fn write_all_due(&self) {
+        let mut queue = lock(&self.queue);
+        let Some(mut sink) = queue.sink.take() else { return };
+        while let Some((has_block, draft)) = queue.take_due() {
+            drop(queue);
+            if let Some(result) = sink.step(has_block, |sink| draft.submit(sink)) {
+                let result = result.inspect_err(self.on_error);
+                let mut queue = lock(&self.queue);
+                (queue.result, queue.is_over) = (Some(result), true);
+                return;
+            }
+            queue = lock(&self.queue);
+            if queue.unused.is_empty() {
+                self.has_changed.notify_all();
+            }
+            queue.unused.push(draft);
+        }
+        queue.sink = Some(sink);
+    }
+}
+
+impl<'a, W> Queue<'a, W> {
+    fn take_due(&mut self) -> Option<(io::Result<bool>, Draft<'a>)> {
+        self.finished.remove(&self.due).inspect(|_| self.due += 1)
     }
 }
 
@@ -100,57 +135,21 @@ struct EndsTheRun<'c, 'a, R, W>(&'c Crew<'a, R, W>);
 
 impl<R, W> Drop for EndsTheRun<'_, '_, R, W> {
     fn drop(&mut self) {
-        let _held = lock(&self.0.sink);
-        self.0.turn.store(NOBODY, Ordering::Release);
-        self.0.turn_changed.notify_all();
+        lock(&self.0.queue).is_over = true;
+        self.0.has_changed.notify_all();
     }
-}
-
-struct Draft<'a, 'b> {
-    /// Lines that make no sense alone, such as the end of a query from the block before.
-    head: Cursor<'b>,
-    body: Cursor<'b>,
-    /// The state after the body, unless the body has an error.
-    reader: Option<Reader<'a>>,
-}
-
-impl<'a, 'b> Draft<'a, 'b> {
-    fn new(template: &Reader<'a>, block: Cursor<'b>, answers: &mut Output) -> Self {
-        let mut read_from = |mut cursor: Cursor<'b>| -> (Reader<'a>, Result<(), Cursor<'b>>) {
-            let mut reader = template.clone();
-            answers.truncate(0);
-            let result = reader.read(&mut cursor, answers).map_err(|_| cursor);
-            (reader, result)
-        };
-        let (body, (reader, result)) = match read_from(block) {
-            (reader, Err(after_fault)) if reader.is_fresh() => {
-                (after_fault, read_from(after_fault))
-            }
-            first_try => (block, first_try),
-        };
-        Self { head: block.up_to(body), body, reader: result.is_ok().then_some(reader) }
-    }
-
-    fn submit(self, sink: &mut Sink<'a, impl Write>, answers: &Output) -> Result<(), Error> {
-        sink.answer(self.head)?;
-        if self.reader.is_some_and(|draft| sink.reader.adopt(&draft)) {
-            sink.write(answers)
-        } else {
-            sink.answer(self.body)
-        }
-    }
-}
-
-fn poll<T>(ready: impl Fn() -> Option<T>) -> Option<T> {
-    (0..POLLS).find_map(|_| {
-        ready().or_else(|| {
-            thread::yield_now();
-            None
-        })
-    })
 }
 
 /// A panic reaches the caller when the threads are joined, so poison has nothing to add.
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+    let mut spinning_since: Option<Instant> = None;
+    loop {
+        match mutex.try_lock() {
+            Ok(guard) => return guard,
+            Err(_) if spinning_since.get_or_insert_with(Instant::now).elapsed() < SPIN => {
+                hint::spin_loop()
+            }
+            Err(_) => return mutex.lock().unwrap_or_else(PoisonError::into_inner),
+        }
+    }
 }

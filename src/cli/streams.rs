@@ -6,6 +6,9 @@ use std::path::Path;
 
 use super::Failure;
 
+#[cfg(target_os = "linux")]
+const PIPE_BYTES: usize = 1 << 19;
+
 /// A file, or standard input for `None` or `-`.
 pub(super) fn open(path: Option<&Path>) -> Result<Box<dyn Read + Send>, Failure> {
     let file = match named_file(path) {
@@ -63,6 +66,11 @@ fn length(file: &File) -> Option<u64> {
 
 #[cfg(unix)]
 fn as_file(stream: impl std::os::fd::AsFd) -> Option<File> {
+    // A pipe of the usual 64 KiB makes both ends wait on every block. Only speed depends on this.
+    #[cfg(target_os = "linux")]
+    if rustix::pipe::fcntl_getpipe_size(&stream).is_ok_and(|size| size < PIPE_BYTES) {
+        let _ = rustix::pipe::fcntl_setpipe_size(&stream, PIPE_BYTES);
+    }
     stream.as_fd().try_clone_to_owned().ok().map(File::from)
 }
 

@@ -126,9 +126,10 @@ impl<'a> Cursor<'a> {
         self.at += bytes;
     }
 
-    /// The lines from here to a later cursor.
-    pub fn up_to(self, later: Self) -> Self {
-        Self { bytes: &self.bytes[..later.at], ..self }
+    /// The lines in the next `bytes`, and those after them.
+    pub fn split_at(self, bytes: usize) -> (Self, Self) {
+        let middle = self.at + bytes;
+        (Self { bytes: &self.bytes[..middle], ..self }, Self { at: middle, ..self })
     }
 
     /// The next line without its end. A byte-order mark is dropped from any line, since files get

@@ -1,13 +1,15 @@
 //! The Attacker-Defender Game: its rules, its proved values and their tables.
 
-mod rules;
+mod round;
 mod solver;
+mod state;
 mod strategies;
 mod table;
 mod thresholds;
 
-pub use rules::{Round, State};
+pub use round::Round;
 pub use solver::Solver;
+pub use state::State;
 pub use strategies::WEIGHT_SCALE;
 pub use table::{Detail, ProvedTable};
 

@@ -72,7 +72,7 @@ impl Solver {
         Ok((round, solution))
     }
 
-    #[inline]
+    #[inline(always)]
     fn bounded_value(&mut self, state: State) -> Result<Bracket, Error> {
         match self.certain_value(state).or_else(|| *self.memory(state)) {
             Some(known) => Ok(known),

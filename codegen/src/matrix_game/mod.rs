@@ -26,6 +26,12 @@ pub trait Matrix {
     fn undominated_size(&self) -> (usize, usize) {
         self.size()
     }
+
+    /// Proportions for the rows and the columns at a basis that is likely to be optimal. If the
+    /// proof bears them out, the simplex has nothing to do.
+    fn guess(&self) -> Option<(Vec<f64>, Vec<f64>)> {
+        None
+    }
 }
 
 /// A game's proved value, with the two strategies that prove it.
@@ -56,16 +62,14 @@ const ATTEMPTS: [Pivoting; 8] = [
 ///
 /// Always terminates. The bracket is true either way, but may be wider than `accept` wants.
 pub fn solve(matrix: &impl Matrix, accept: impl Fn(Bracket) -> bool) -> Solution {
-    let attempt = |pivoting: Pivoting| -> Solution {
-        let (rows, columns) = simplex::optimise(matrix, pivoting);
+    let prove = |(rows, columns): (Vec<f64>, Vec<f64>)| -> Solution {
         Solution::proved_by(matrix, Strategy::round(&rows), Strategy::round(&columns))
     };
-    let mut best = attempt(ATTEMPTS[0]);
-    for &pivoting in &ATTEMPTS[1..] {
-        if accept(best.value) {
-            break;
-        }
-        best.tighten(attempt(pivoting));
+    let mut attempts = ATTEMPTS.into_iter().map(|pivoting| simplex::optimise(matrix, pivoting));
+    let mut best = prove(matrix.guess().or_else(|| attempts.next()).unwrap_or_default());
+    while !accept(best.value) {
+        let Some(proposal) = attempts.next() else { break };
+        best.tighten(prove(proposal));
     }
     best
 }

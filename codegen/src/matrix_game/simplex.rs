@@ -74,28 +74,35 @@ impl Tableau {
     }
 
     fn entering(&self, pivoting: Pivoting) -> Option<usize> {
-        let cost = |column: usize| self.cell(self.rows, column);
-        let improving = (0..self.columns).filter(|&column| cost(column) < -pivoting.tolerance);
+        let costs = &self.cells[self.rows * (self.columns + 1)..][..self.columns];
+        let least = costs.iter().fold(0.0, |least, &cost| if cost < least { cost } else { least });
         match pivoting.rule {
-            Rule::Steepest => improving.min_by(|&one, &other| cost(one).total_cmp(&cost(other))),
-            Rule::Bland => improving.min_by_key(|&column| self.nonbasic[column]),
+            _ if least >= -pivoting.tolerance => None,
+            Rule::Steepest => costs.iter().position(|&cost| cost == least),
+            Rule::Bland => (0..self.columns)
+                .filter(|&column| costs[column] < -pivoting.tolerance)
+                .min_by_key(|&column| self.nonbasic[column]),
         }
     }
 
     /// Harris's ratio test: any row may leave whose step overshoots no other by the tolerance.
     fn leaving(&self, column: usize, pivoting: Pivoting) -> Option<usize> {
-        let rate = |row: usize| self.cell(row, column);
-        let room = |row: usize| self.cell(row, self.columns).max(0.0);
-        let blocking = (0..self.rows).filter(|&row| rate(row) > pivoting.tolerance);
-        let longest_step = blocking
-            .clone()
-            .map(|row| (room(row) + pivoting.tolerance) / rate(row))
-            .fold(f64::INFINITY, f64::min);
-        let tied = blocking.filter(|&row| room(row) <= longest_step * rate(row));
-        match pivoting.rule {
-            Rule::Steepest => tied.max_by(|&one, &other| rate(one).total_cmp(&rate(other))),
-            Rule::Bland => tied.min_by_key(|&row| self.basic[row]),
-        }
+        let Pivoting { rule, tolerance } = pivoting;
+        let rates_and_rooms =
+            self.cells.chunks_exact(self.columns + 1).take(self.rows).map(|row| {
+                let room = row[self.columns];
+                (row[column], if room > 0.0 { room } else { 0.0 })
+            });
+        // Steps are compared by their inverses, so that rows that do not block need no branch.
+        let tightest = (rates_and_rooms.clone().map(|(rate, room)| rate / (room + tolerance)))
+            .fold(0.0, |most, tightness| if tightness > most { tightness } else { most });
+        let tied = (rates_and_rooms.enumerate())
+            .filter(|&(_, (rate, room))| rate >= room * tightest && rate > tolerance);
+        let chosen = match rule {
+            Rule::Steepest => tied.max_by(|(_, one), (_, other)| one.0.total_cmp(&other.0)),
+            Rule::Bland => tied.min_by_key(|&(row, _)| self.basic[row]),
+        };
+        chosen.map(|(row, _)| row)
     }
 
     fn pivot(&mut self, row: usize, column: usize) {
@@ -108,6 +115,9 @@ impl Tableau {
         }
         for other in above.chunks_exact_mut(width).chain(below.chunks_exact_mut(width)) {
             let factor = other[column];
+            if factor == 0.0 {
+                continue;
+            }
             for (cell, pivot_cell) in other.iter_mut().zip(&*pivot_row) {
                 *cell -= factor * pivot_cell;
             }

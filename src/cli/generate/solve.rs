@@ -54,8 +54,8 @@ impl Answerer for Rod {
 
     fn answer(&self, query: &Query<'_>, output: &mut Output) -> Result<(), Fault> {
         let (horizontal, vertical) = rod::simulate(query.digits.iter().map(|digit| digit - b'0'));
-        output.push_number(horizontal, b' ');
-        output.push_number(vertical, b'\n');
+        // A line has too few digits for either count to pass 32 bits.
+        output.push_rows(&[[horizontal as u32, vertical as u32]]);
         Ok(())
     }
 }
@@ -68,7 +68,7 @@ impl Answerer for Snowman {
     }
 
     fn answer(&self, query: &Query<'_>, output: &mut Output) -> Result<(), Fault> {
-        output.push_number(snowman::simulate(query.numbers), b'\n');
+        output.push_display(format_args!("{}\n", snowman::simulate(query.numbers)));
         Ok(())
     }
 }

@@ -5,14 +5,11 @@
 //! has a second digit, only those lanes move on.
 
 use super::lanes::{Avx2, LANES, Lanes};
-use super::line_ends::LineEnds;
+use super::line_ends::{BATCH, LineEnds};
 use crate::batch::kernel::{Progress, SEPARATORS};
 use crate::text::Cursor;
 
 const HALF: usize = LANES / 2;
-
-/// Short queries seldom put more line ends than this in 64 bytes.
-const USUAL_LINE_ENDS: usize = 10;
 
 /// Up to `DEPTH` bytes of each query. The compiler drops the work on those that are never reached.
 pub(super) struct Columns<const DEPTH: usize> {
@@ -32,10 +29,11 @@ pub(super) fn each_group<const DEPTH: usize, const LINES: usize>(
 ) -> Progress {
     let (mut ends, mut progress) = (LineEnds::new(avx2, text), Progress::default());
     loop {
-        let queries = ends.next_batch::<USUAL_LINE_ENDS>() / LINES;
+        let queries = ends.next_batch() / LINES;
         let mut answered: usize = 0;
         while answered < queries {
-            let columns = Columns::gather::<LINES>(avx2, &ends, answered * LINES);
+            // The remainder changes nothing, but shows the compiler that no index needs a check.
+            let columns = Columns::gather::<LINES>(avx2, &ends, (answered * LINES) % BATCH);
             let count = answer(columns, (queries - answered).min(LANES));
             answered += count;
             if count < LANES {
@@ -43,7 +41,7 @@ pub(super) fn each_group<const DEPTH: usize, const LINES: usize>(
             }
         }
         if answered > 0 {
-            progress.bytes = ends.bytes_through(answered * LINES - 1);
+            progress.bytes = ends.end(answered * LINES - 1) - text.in_block().1;
             progress.lines += (answered * LINES) as u64;
             progress.queries += answered as u64;
         }

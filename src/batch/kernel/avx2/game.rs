@@ -1,5 +1,7 @@
 //! Game lines of up to two digits a number.
 
+use std::hint::black_box;
+
 use super::columns::{Columns, each_group};
 use super::lanes::{Avx2, LANES};
 use crate::batch::flat;
@@ -34,17 +36,20 @@ fn answer(avx2: Avx2, mut columns: Columns<LONGEST>, queries: usize, output: &mu
     columns.expect(separator);
     let [h, _] = columns.number::<2>();
     columns.line_feed();
-    columns.require(a.max(d).at_most(avx2.splat(MAX_ENERGY as u8)));
+    let limit = avx2.splat(MAX_ENERGY as u8);
+    columns.require(a.max(d).at_most(limit));
 
-    let (h, d, a) = (h.to_array(), d.to_array(), a.to_array());
+    // Every lane is looked up, valid or not, which keeps these loops free of the count.
+    let (h, d, a) = (h.to_array(), d.min(limit).to_array(), a.min(limit).to_array());
     let mut slots = [0_u16; LANES];
     for (lane, slot) in slots.iter_mut().enumerate() {
-        *slot = flat::slot(h[lane].into(), d[lane].into(), a[lane].into()) as u16;
+        *slot = flat::slot(h[lane], d[lane], a[lane]);
     }
-    // Writing every lane, valid or not, keeps this loop free of the count.
-    for (line, slot) in output.room(LANES * ANSWER).chunks_exact_mut(ANSWER).zip(slots) {
-        line[..ANSWER - 1]
-            .copy_from_slice(&flat::probability_text(slot.into()).unwrap_or_default());
+    // Reading slots back from memory is quicker than picking them out of a vector.
+    let slots: &[u16; LANES] = black_box(&slots);
+    for (line, &slot) in output.room(LANES * ANSWER).chunks_exact_mut(ANSWER).zip(slots) {
+        let Some(text) = flat::probability_text(slot) else { return 0 };
+        line[..ANSWER - 1].copy_from_slice(&text);
         line[ANSWER - 1] = b'\n';
     }
     let answered = columns.leading_valid().min(queries);

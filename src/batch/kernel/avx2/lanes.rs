@@ -5,9 +5,26 @@
 //! touches no memory.
 
 use std::arch::x86_64::*;
+use std::mem::transmute;
 use std::ops::{Add, BitAnd, BitOr, Sub};
 
 pub(super) const LANES: usize = 32;
+
+/// A vector also divides into this many groups of four lanes.
+pub(super) const GROUPS: usize = 8;
+
+/// For each set of groups, its members in order.
+static MEMBERS: [[u32; GROUPS]; 1 << GROUPS] = {
+    let (mut table, mut at) = ([[0; GROUPS]; 1 << GROUPS], 0);
+    while at < GROUPS << GROUPS {
+        let (set, group) = (at / GROUPS, at % GROUPS);
+        if (set >> group) & 1 == 1 {
+            table[set][(set & ((1 << group) - 1)).count_ones() as usize] = group as u32;
+        }
+        at += 1;
+    }
+    table
+};
 
 /// Proof that the processor has AVX2, BMI1, BMI2 and POPCNT.
 #[derive(Clone, Copy)]
@@ -110,6 +127,33 @@ impl Lanes {
         Self(unsafe { _mm256_srli_epi16::<BITS>(self.0) }) & Avx2(()).splat(u8::MAX >> BITS)
     }
 
+    /// For each lane where this comparison holds, `start` plus its number from 1, and how many such
+    /// lanes there are. The spare entries are also from `start` to `start + LANES`. `None` if two
+    /// of the lanes share a group.
+    ///
+    /// This is three times as fast as taking one bit at a time from [`Lanes::bits`].
+    #[inline(always)]
+    pub fn sparse_ends(self, start: u32) -> Option<([u32; GROUPS], usize)> {
+        let numbers =
+            self & Avx2(()).load(&std::array::from_fn::<u8, LANES, _>(|lane| lane as u8 + 1));
+        // SAFETY: `self` proves AVX2. The transmutes are between a vector and `[u32; 8]`, which are
+        // both 32 bytes and valid for any bytes.
+        unsafe {
+            let pairs = _mm256_maddubs_epi16(numbers.0, _mm256_set1_epi8(1));
+            let sums = _mm256_madd_epi16(pairs, _mm256_set1_epi16(1));
+            let is_taken = _mm256_cmpgt_epi32(sums, _mm256_setzero_si256());
+            let taken = _mm256_movemask_ps(_mm256_castsi256_ps(is_taken)) as u8;
+            let members = transmute::<[u32; GROUPS], __m256i>(MEMBERS[usize::from(taken)]);
+            let ends = _mm256_add_epi32(
+                _mm256_permutevar8x32_epi32(sums, members),
+                _mm256_set1_epi32(start as i32),
+            );
+            let count = self.bits().count_ones();
+            (count == taken.count_ones())
+                .then_some((transmute::<__m256i, [u32; GROUPS]>(ends), count as usize))
+        }
+    }
+
     /// The sum of the even lanes, and the sum of the odd ones.
     #[inline(always)]
     pub fn alternate_sums(self) -> (u32, u32) {
@@ -129,7 +173,7 @@ impl Lanes {
     #[inline(always)]
     pub fn to_array(self) -> [u8; LANES] {
         // SAFETY: both types are 32 bytes, and any bytes are valid for either.
-        unsafe { std::mem::transmute::<__m256i, [u8; LANES]>(self.0) }
+        unsafe { transmute::<__m256i, [u8; LANES]>(self.0) }
     }
 }
 

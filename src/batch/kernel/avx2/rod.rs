@@ -1,7 +1,7 @@
 //! Rod lines of any length, 128 digits at a time from the units up.
 
 use super::lanes::{Avx2, LANES};
-use super::line_ends::LineEnds;
+use super::line_ends::{BATCH, LineEnds};
 use crate::batch::kernel::Progress;
 use crate::batch::output::Output;
 use crate::rod::{self, Rods};
@@ -9,8 +9,6 @@ use crate::text::{Cursor, MARGIN, MAX_LINE_BYTES};
 
 /// The problem's numbers all fit in one, so their lengths cause no branch.
 const STRIDE: usize = 4 * LANES;
-
-const USUAL_LINE_ENDS: usize = 4;
 
 /// Four digits have at most 20 rods along them, which leaves these bits for the rods across.
 const ACROSS_SHIFT: i32 = 5;
@@ -47,23 +45,23 @@ pub(super) fn run(avx2: Avx2, text: Cursor<'_>, output: &mut Output) -> Progress
 #[inline(always)]
 fn answer_all(avx2: Avx2, text: Cursor<'_>, output: &mut Output) -> Progress {
     let (block, start) = text.in_block();
-    let (mut ends, mut progress) = (LineEnds::new(avx2, text), Progress::default());
-    while let lines @ 1.. = ends.next_batch::<USUAL_LINE_ENDS>() {
-        for line in 0..lines {
-            let through = ends.bytes_through(line);
-            let (first, feed) = (start + progress.bytes, start + through - 1);
+    let (mut ends, mut first, mut answered) = (LineEnds::new(avx2, text), start, 0_u64);
+    let mut counts = [[0_u32; 2]; BATCH];
+    loop {
+        let mut lines: usize = 0;
+        for counts in &mut counts[..ends.next_batch()] {
+            let feed = ends.end(lines) - 1;
             let end = feed - usize::from(block[feed - 1] == b'\r');
-            let Some(rods) = count(avx2, block, first, end) else { return progress };
-            output.push_number(rods.horizontal.into(), b' ');
-            output.push_number(rods.vertical.into(), b'\n');
-            progress = Progress {
-                bytes: through,
-                lines: progress.lines + 1,
-                queries: progress.queries + 1,
-            };
+            let Some(rods) = count(avx2, block, first, end) else { break };
+            *counts = [rods.horizontal, rods.vertical];
+            (first, lines) = (feed + 1, lines + 1);
+        }
+        output.push_rows(&counts[..lines]);
+        answered += lines as u64;
+        if lines < BATCH {
+            return Progress { bytes: first - start, lines: answered, queries: answered };
         }
     }
-    progress
 }
 
 /// The rods in `block[first..end]`, if that is a line's worth of digits.

@@ -2,10 +2,9 @@
 
 use super::columns::{Columns, each_group};
 use super::lanes::{Avx2, LANES, Lanes};
-use crate::batch::Problem;
-use crate::batch::form::Query;
 use crate::batch::kernel::{Progress, SEPARATORS};
 use crate::batch::output::Output;
+use crate::snowman;
 use crate::text::Cursor;
 
 const LONGEST: usize = "\n1000 100 100\r\n100 100\r".len();
@@ -60,14 +59,14 @@ fn answer<const LINES: usize>(
     let n = values(columns.number::<4>());
     columns.line_feed();
 
-    let parsed = columns.leading_valid().min(queries);
-    for lane in 0..parsed {
-        let numbers = [n[lane], m[lane], k[lane], p[lane], t[lane]].map(u32::from);
-        if Problem::Snowman.write(&Query { numbers, digits: &[] }, output).is_none() {
-            return lane;
-        }
+    let (mut counts, mut answered) = ([[0_u32; 1]; LANES], 0);
+    for lane in 0..columns.leading_valid().min(queries) {
+        let [n, m, k, p, t] = [n[lane], m[lane], k[lane], p[lane], t[lane]].map(u32::from);
+        let Some(count) = snowman::count(n, m, k, p, t) else { break };
+        (counts[lane], answered) = ([count], lane + 1);
     }
-    parsed
+    output.push_rows(&counts[..answered]);
+    answered
 }
 
 #[inline(always)]
