@@ -17,7 +17,7 @@
 //! | feature | adds | table data |
 //! |---|---|---|
 //! | `std` | the module `batch`: streams and slices of queries | 320 KB, linked only if used |
-//! | `strategy` | the module `strategy`: optimal play | 110 KB, linked only if used |
+//! | `strategy` | the module `strategy`: optimal play | 136 KB, linked only if used |
 //! | `cli` (default) | both of those, and the programs `dabiao` and `dabiao-gen` | |
 
 #![cfg_attr(not(feature = "std"), no_std, forbid(unsafe_code))]

@@ -70,7 +70,7 @@ pub struct Summary {
 pub struct Engine<'a> {
     answerer: &'a dyn Answerer,
     threads: Option<NonZeroUsize>,
-    processor: Processor,
+    processor: Option<Processor>,
     on_title: &'a (dyn Fn(&SkippedTitle) + Sync),
     on_error: &'a (dyn Fn(&Error) + Sync),
 }
@@ -86,7 +86,7 @@ impl<'a> Engine<'a> {
     }
 
     pub(crate) fn answering_with(answerer: &'a dyn Answerer) -> Self {
-        let processor = Processor::detect();
+        let processor = Some(Processor::detect());
         Self { answerer, threads: None, processor, on_title: &|_| (), on_error: &|_| () }
     }
 
@@ -98,7 +98,13 @@ impl<'a> Engine<'a> {
 
     /// Uses no vector instructions. The output and the errors stay the same.
     pub fn portable(self) -> Self {
-        Self { processor: Processor::Portable, ..self }
+        Self { processor: Some(Processor::Portable), ..self }
+    }
+
+    /// Leaves every line to the scalar reader, which the tests hold the kernels to.
+    #[doc(hidden)]
+    pub fn without_kernels(self) -> Self {
+        Self { processor: None, ..self }
     }
 
     /// Calls `listener` for each line that is passed over as a title.

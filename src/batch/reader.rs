@@ -46,13 +46,13 @@ pub(super) struct Reader<'a> {
 impl<'a> Reader<'a> {
     pub fn new(
         answerer: &'a dyn Answerer,
-        processor: Processor,
+        processor: Option<Processor>,
         on_title: &'a (dyn Fn(&SkippedTitle) + Sync),
     ) -> Self {
         Self {
             answerer,
             form: answerer.form(),
-            kernel: answerer.kernel(processor),
+            kernel: processor.and_then(|processor| answerer.kernel(processor)),
             on_title,
             header: None,
             count: None,

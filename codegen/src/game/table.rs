@@ -142,7 +142,7 @@ impl ProvedTable {
         program.add_function(body.returning("lookup", values.at(position)));
 
         let summary = format!(
-            "The attacker's chance in {scale}ths, at health h, defender energy d and attacker energy a."
+            "The attacker's chance out of {scale}, at health h, defender energy d and attacker energy a."
         );
         let entry = Entry::get(program, summary, self.parameters(&["d", "a"]));
         let mut verifier = Verifier::new(program, &entry);

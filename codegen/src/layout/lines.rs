@@ -198,8 +198,8 @@ impl Layout for Lines {
         let (mut body, [block, within]) = Split::Shift(fit.shift).open();
         let rise = rises.at(&block).cast(Word::holding(largest(&fit.rises) << shift));
         let climb = body.bind("climb", ((rise * &within) >> shift).cast(word));
-        let descent = within.clone().wrapping_mul(Expr::wrapped(-fit.fall, word));
-        let line = bases.at(&block).cast(word).wrapping_add(climb).wrapping_add(descent);
+        let descent = within.clone().wrapping_mul(Expr::wrapped(fit.fall, word));
+        let line = bases.at(&block).cast(word).wrapping_add(climb).wrapping_sub(descent);
         let mut value = line.wrapping_offset(fit.least_base);
         if fit.widest > 0 {
             let residuals = program.add_array(fit.residuals());

@@ -115,11 +115,14 @@ impl Expr {
         self.combine(Operator::WrappingAdd, other.into())
     }
 
+    pub fn wrapping_sub(self, other: impl Into<Self>) -> Self {
+        self.combine(Operator::WrappingSubtract, other.into())
+    }
+
     /// Adds a constant of either sign, modulo the word.
     pub fn wrapping_offset(self, offset: i128) -> Self {
-        let operator = if offset < 0 { Operator::WrappingSubtract } else { Operator::WrappingAdd };
         let distance = Self::wrapped(offset.abs(), self.word);
-        self.combine(operator, distance)
+        if offset < 0 { self.wrapping_sub(distance) } else { self.wrapping_add(distance) }
     }
 
     pub fn uses(&self, variable: usize) -> bool {

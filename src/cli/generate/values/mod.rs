@@ -31,6 +31,7 @@ enum Wanted<'a> {
 /// A line of words above the data. Only the first row can show whether it was more than a title.
 struct Title {
     skipped: SkippedTitle,
+    separator: Separator,
     width: usize,
     has_number: bool,
 }
@@ -149,17 +150,27 @@ impl Reader<'_> {
         if is_title {
             let skipped = SkippedTitle::new(self.line, line.text);
             let has_number = line.untabbed().fields().any(is_numeric);
-            self.titles.push(Title { skipped, width: line.width(), has_number });
+            self.titles.push(Title {
+                skipped,
+                separator: line.separator,
+                width: line.width(),
+                has_number,
+            });
         }
         Ok(is_title)
     }
 
     /// Passes over the titles, unless one is as wide as the first row and so may belong with it.
     fn settle_titles(&mut self, row_width: usize) -> Result<(), InputError> {
+        if let (Wanted::Column(column), Some(last)) = (self.wanted, self.titles.last()) {
+            let is_header = last.separator != Separator::Blanks && last.width > column.max(1);
+            self.frame =
+                is_header.then_some(Frame { separator: last.separator, width: Some(last.width) });
+        }
         let is_matrix =
             self.shape.is_some_and(|sizes| sizes.len() > 1 && sizes.last() == Some(&row_width));
         let takes_every_column = matches!(self.wanted, Wanted::All) && row_width > 1 && !is_matrix;
-        for Title { skipped, width, has_number } in self.titles.drain(..) {
+        for Title { skipped, width, has_number, .. } in self.titles.drain(..) {
             let doubt = match (width == row_width, has_number) {
                 (true, true) => "looks like a row with a mistyped value",
                 (true, false) if takes_every_column => {

@@ -1,0 +1,97 @@
+//! The simplex and its certificate, on games that have tripped other solvers.
+
+use dabiao_codegen::matrix_game::{self, Bracket, Matrix, Solution, Strategy};
+
+struct Dense(Vec<Vec<Bracket>>);
+
+impl Matrix for Dense {
+    fn size(&self) -> (usize, usize) {
+        (self.0.len(), self.0[0].len())
+    }
+
+    fn payoff(&self, row: usize, column: usize) -> Bracket {
+        self.0[row][column]
+    }
+}
+
+/// A fraction or a decimal, as a numerator and a denominator.
+fn fraction(text: &str) -> (i128, i128) {
+    if let Some((numerator, denominator)) = text.split_once('/') {
+        return (numerator.parse().unwrap(), denominator.parse().unwrap());
+    }
+    let decimals = text.split_once('.').map_or(0, |(_, decimals)| decimals.len());
+    (text.replace('.', "").parse().unwrap(), 10_i128.pow(decimals as u32))
+}
+
+/// Each game and its exact value, rescaled to lie within 0 and 1.
+fn awkward_games() -> Vec<(Dense, Bracket)> {
+    let parse = |line: &str| {
+        let (value, rows) = line.split_once(" | ").unwrap();
+        let rows: Vec<Vec<_>> =
+            rows.split(';').map(|row| row.split_whitespace().map(fraction).collect()).collect();
+        let floors = rows.iter().flatten().map(|&(top, bottom)| top.div_euclid(bottom));
+        let (low, high) = (floors.clone().min().unwrap(), floors.max().unwrap() + 1);
+        let rescale = |(top, bottom): (i128, i128)| {
+            Bracket::around((top - low * bottom) as u64, ((high - low) * bottom) as u64).unwrap()
+        };
+        let matrix = rows.into_iter().map(|row| row.into_iter().map(rescale).collect()).collect();
+        (Dense(matrix), rescale(fraction(value)))
+    };
+    include_str!("data/matrix-games.txt")
+        .lines()
+        .filter(|line| !line.starts_with('#'))
+        .map(parse)
+        .collect()
+}
+
+#[test]
+fn awkward_games_are_bracketed_tightly() {
+    let games = awkward_games();
+    assert_eq!(games.len(), 9);
+    for (number, (matrix, exact)) in games.iter().enumerate() {
+        let value = matrix_game::solve(matrix, |value| value.width() < 1e-13).value;
+        assert!(value.contains(*exact), "game {number}: {exact} is outside {value}");
+        assert!(value.width() < 1e-13, "game {number}: {value}");
+    }
+}
+
+#[test]
+fn the_solver_stops_even_if_nothing_is_accepted() {
+    for (matrix, exact) in awkward_games() {
+        assert!(matrix_game::solve(&matrix, |_| false).value.contains(exact));
+    }
+}
+
+#[test]
+fn a_spoiled_strategy_is_caught() {
+    let (matrix, exact) = awkward_games().remove(0);
+    let best = matrix_game::solve(&matrix, |value| value.millionths().is_some());
+    assert_eq!(best.value.millionths(), Some(187_500));
+
+    let spoil = |strategy: &Strategy| {
+        let mut weights: Vec<f64> = strategy.weights().collect();
+        weights[0] += 1e-4;
+        Strategy::round(&weights)
+    };
+    for (rows, columns) in [
+        (spoil(&best.row_strategy), best.column_strategy.clone()),
+        (best.row_strategy.clone(), spoil(&best.column_strategy)),
+        (Strategy::round(&[f64::NAN, -1.0]), Strategy::round(&[])),
+    ] {
+        let value = Solution::proved_by(&matrix, rows, columns).value;
+        assert!(value.contains(exact));
+        assert_eq!(value.millionths(), None);
+    }
+}
+
+#[test]
+fn degenerate_random_games_are_solved() {
+    let mut random = fastrand::Rng::with_seed(1);
+    for _ in 0..500 {
+        let (rows, columns) = (random.usize(1..20), random.usize(1..20));
+        let mut row =
+            || (0..columns).map(|_| Bracket::around(random.u64(0..=2), 2).unwrap()).collect();
+        let matrix = Dense((0..rows).map(|_| row()).collect());
+        assert!(matrix_game::solve(&matrix, |value| value.width() < 1e-12).value.width() < 1e-12);
+    }
+}

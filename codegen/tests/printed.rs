@@ -1,0 +1,188 @@
+//! Compiles and runs the Rust and the C that are printed for tables of every kind.
+
+use std::fs;
+use std::ops::RangeInclusive;
+use std::path::Path;
+use std::process::Command;
+
+use dabiao_codegen::{Lookup, Table, Value};
+
+struct Sample {
+    name: String,
+    lookup: Lookup,
+    /// The first and the last index of each dimension.
+    domain: Vec<RangeInclusive<i64>>,
+    /// Each value modulo 2^64, then a 1 for each end of the last range that is refused beyond.
+    expected: Vec<u64>,
+}
+
+#[derive(Default)]
+struct Samples(Vec<Sample>);
+
+impl Samples {
+    fn add<V: Value + Into<i128>>(
+        &mut self,
+        domain: &[RangeInclusive<i64>],
+        mut value: impl FnMut(Vec<i64>) -> V,
+    ) {
+        let mut values = Vec::new();
+        let name = format!("{}{}", ["t", "T__"][self.0.len() % 2], self.0.len());
+        let table = Table::from_fn(&name, domain, |point| {
+            values.push(value(point));
+            values[values.len() - 1]
+        });
+        let expected: Vec<u64> =
+            values.iter().map(|&value| value.into() as u64).chain([1, 1]).collect();
+        let mut sizes = Vec::new();
+        for loads in [1, 3, 4, 9] {
+            let name = format!("{name}_{loads}");
+            let lookup = Table::from_slice(&name, domain, &values)
+                .unwrap()
+                .trade_offs()
+                .pack(loads)
+                .unwrap();
+            if !sizes.contains(&lookup.bytes()) {
+                sizes.push(lookup.bytes());
+                self.0.push(Sample {
+                    name,
+                    lookup,
+                    domain: domain.to_vec(),
+                    expected: expected.clone(),
+                });
+            }
+        }
+        assert!(sizes.contains(&table.unwrap().pack().unwrap().bytes()));
+    }
+
+    fn add_row<V: Value + Into<i128>>(
+        &mut self,
+        range: RangeInclusive<i64>,
+        mut value: impl FnMut(i64) -> V,
+    ) {
+        self.add(&[range], |point| value(point[0]));
+    }
+}
+
+fn samples() -> Vec<Sample> {
+    let (mut samples, mut random) = (Samples::default(), fastrand::Rng::with_seed(1));
+    let wave = |i: i64| (i as f64 / 300.0).sin();
+    samples.add_row(0..=0, |_| 7_u8);
+    samples.add_row(0..=99, |_| i64::MIN);
+    samples.add_row(0..=99, |i| 1000 - 3 * i as i32);
+    samples.add_row(-3..=60, |i| [i64::MIN, i64::MAX, -1, 0][i as usize % 4]);
+    samples.add_row(0..=300, |i| [u64::MAX, 0, 1 << 63][i as usize % 3]);
+    samples.add_row(0..=255, |_| random.u32(..));
+    samples.add_row(0..=99, |_| random.u64(..1 << 45));
+    samples.add_row(0..=99, |_| random.u64(..));
+    samples.add_row(0..=100_500, |_| random.u8(..));
+    samples.add_row(-1000..=1000, |i| (wave(i) * 32767.0) as i16);
+    samples.add_row(0..=2000, |i| (wave(i) * 9e18) as i64);
+    samples.add_row(0..=2999, |i| ((i as f64).sqrt() * 7e7) as u32);
+    samples.add_row(5_000_000_000..=5_000_009_000, |i| i / 37 % 5 == 0 && i % 9001 < 4000);
+    samples.add_row(0..=4000, |i| (i + i64::from(i % 97 == 0) * 32) as u16);
+    samples.add(&[0..=30, 0..=40], |p| ((p[1] - p[0]) * 40 + p[0]).clamp(-100, 100) as i8);
+    samples.add(&[1..=3, -2..=9, 0..=0, 0..=20], |p| (p[3] * p[3] * (p[1] & 1) + p[0]) as u32);
+    samples.0
+}
+
+fn run(folder: &Path, program: &str, arguments: &str) -> String {
+    let output = Command::new(program)
+        .args(arguments.split_whitespace())
+        .current_dir(folder)
+        .output()
+        .unwrap();
+    assert!(output.status.success(), "{program}: {}", String::from_utf8_lossy(&output.stderr));
+    String::from_utf8(output.stdout).unwrap()
+}
+
+fn assert_prints_every_value(folder: &Path, samples: &[Sample]) {
+    let printed = run(folder, folder.join("main").to_str().unwrap(), "");
+    let mut printed = printed.lines().map(|line| line.parse::<u64>().unwrap());
+    for sample in samples {
+        let values = printed.by_ref().take(sample.expected.len());
+        assert!(values.eq(sample.expected.iter().copied()), "{}", sample.name);
+    }
+}
+
+impl Sample {
+    /// Arguments just outside the last range, on either side.
+    fn outside(&self) -> [Vec<i64>; 2] {
+        let (last, others) = self.domain.split_last().unwrap();
+        [last.start() - 1, last.end() + 1]
+            .map(|end| others.iter().map(|range| *range.start()).chain([end]).collect())
+    }
+}
+
+#[test]
+fn the_rust_is_right_and_has_no_warnings() {
+    let (folder, samples) = (tempfile::tempdir().unwrap(), samples());
+    let (mut items, mut body) = (String::new(), String::new());
+    for sample @ Sample { name, lookup, domain, .. } in &samples {
+        items += &lookup.to_rust();
+        let mut arguments = String::new();
+        for (axis, range) in domain.iter().enumerate() {
+            body += &format!("for x{axis} in {}_i64..={} {{ ", range.start(), range.end());
+            arguments += &format!("x{axis} as _, ");
+        }
+        body += &format!(
+            "println!(\"{{}}\", {name}_get({arguments}).unwrap() as u64);{}\n",
+            "}".repeat(domain.len())
+        );
+        for point in sample.outside() {
+            let arguments: Vec<String> =
+                point.iter().map(|index| format!("{index}_i64 as _")).collect();
+            body += &format!(
+                "println!(\"{{}}\", const {{ {name}_get({}).is_none() }} as u8);\n",
+                arguments.join(", ")
+            );
+        }
+    }
+    fs::write(folder.path().join("tables.rs"), items).unwrap();
+    let main =
+        format!("mod tables;\nuse tables::*;\n#[allow(clippy::all)]\nfn main() {{\n{body}}}");
+    fs::write(folder.path().join("main.rs"), main).unwrap();
+    // CI sets this to clippy-driver.
+    let compiler = std::env::var("DABIAO_TEST_RUSTC").unwrap_or("rustc".to_owned());
+    run(folder.path(), &compiler, "--edition 2021 -D warnings main.rs");
+    assert_prints_every_value(folder.path(), &samples);
+}
+
+#[test]
+fn the_c_is_right_and_has_no_warnings() {
+    let (folder, samples) = (tempfile::tempdir().unwrap(), samples());
+    let (mut headers, mut body) = (String::new(), String::new());
+    for sample @ Sample { name, lookup, domain, .. } in &samples {
+        headers += &lookup.to_c();
+        body += &format!("{{ {name}_value v = 0;\n");
+        let mut arguments = String::new();
+        for (axis, range) in domain.iter().enumerate() {
+            body += &format!(
+                "for (long long x{axis} = {}; x{axis} <= {}; x{axis}++) ",
+                range.start(),
+                range.end()
+            );
+            arguments += &format!("x{axis}, ");
+        }
+        body += &format!(
+            "if ({name}_get({arguments}&v)) printf(\"%llu\\n\", (unsigned long long)v);\n"
+        );
+        for point in sample.outside() {
+            let arguments: String = point.iter().map(|index| format!("{index}, ")).collect();
+            body += &format!("printf(\"%d\\n\", !{name}_get({arguments}&v));\n");
+        }
+        body += "}\n";
+    }
+    fs::write(
+        folder.path().join("main.c"),
+        format!("{headers}#include <stdio.h>\nint main(void) {{\n{body}}}\n"),
+    )
+    .unwrap();
+    // CI adds the sanitizers.
+    let extra = std::env::var("DABIAO_TEST_CFLAGS").unwrap_or_default();
+    run(
+        folder.path(),
+        "cc",
+        &format!("-std=c99 -Wall -Wextra -pedantic -Werror {extra} main.c -o main"),
+    );
+    assert_prints_every_value(folder.path(), &samples);
+}

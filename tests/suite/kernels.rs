@@ -1,0 +1,120 @@
+use dabiao::batch::{Engine, Problem};
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+use crate::support::agreement::{PROBLEMS, assert_kernels_agree, outcome};
+use crate::support::reference::{Reference, all_states};
+
+/// One query, with its line end.
+fn query(problem: Problem, style: usize, random: &mut fastrand::Rng) -> String {
+    let (separator, end) =
+        ([" ", ",", ";", "\t", " ", ", "][style % 6], ["\n", "\r\n", "\n", "\r"][style / 6 % 4]);
+    let mut line = |ranges: &[(u32, u32)]| {
+        let mut number = |&(least, most): &(u32, u32)| {
+            (random.u32(least..=most) >> random.u32(..3)).max(least).to_string()
+        };
+        ranges.iter().map(&mut number).collect::<Vec<_>>().join(separator) + end
+    };
+    let snowman = [(0, 1000), (0, 100), (1, 100), (1, 100), (1, 100)];
+    match problem {
+        Problem::Game => line(&[(0, if style % 5 == 0 { 120 } else { 9 }), (0, 49), (0, 49)]),
+        Problem::Snowman if style / 24 % 2 == 0 => line(&snowman[..3]) + &line(&snowman[3..]),
+        Problem::Snowman => line(&snowman),
+        _ => {
+            let length = [3, 101, 300][random.usize(..3)];
+            (0..random.usize(1..=length)).map(|_| random.digit(10)).collect::<String>() + end
+        }
+    }
+}
+
+/// Mostly plain lines, with harmless strays, perhaps a count that is off by one, and some damage.
+fn document(problem: Problem, seed: u64, after_first_query: &str) -> Vec<u8> {
+    let mut random = fastrand::Rng::with_seed(seed);
+    let (queries, style, rarity) =
+        (random.usize(1..700), random.usize(..240), [5, 100, 9999][random.usize(..3)]);
+    let mut text = match random.u8(..6) {
+        0 | 1 if problem != Problem::Rod => format!("{}\n", queries + random.usize(..3) - 1),
+        2 if problem == Problem::Game => ["h,d,a\n", "h a d\n"][random.usize(..2)].to_owned(),
+        _ => String::new(),
+    };
+    text += &(query(problem, style, &mut random) + after_first_query);
+    let start = text.len();
+    for _ in 1..queries {
+        let is_stray = random.usize(..rarity) == 0;
+        text += if is_stray { ["\n", "# c\r\n", " ", "0", "+", ""][random.usize(..6)] } else { "" };
+        text += &query(problem, if is_stray { random.usize(..240) } else { style }, &mut random);
+    }
+    let mut bytes = text.into_bytes();
+    for _ in 0..random.usize(..3) {
+        let (at, byte) = (
+            random.usize(start..=bytes.len()),
+            *random.choice(b"059/: ,;\t\r\n\n.\"\0\xb5").unwrap(),
+        );
+        bytes.splice(at..bytes.len().min(at + random.usize(..2)), random.bool().then_some(byte));
+    }
+    bytes
+}
+
+fn seeded(cases: u32) -> ProptestConfig {
+    ProptestConfig {
+        cases,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..Default::default()
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(1500))]
+
+    #[test]
+    fn kernels_agree_wherever_reads_are_cut(
+        problem in prop::sample::select(&PROBLEMS[..]),
+        seed: u64,
+        cuts in prop::collection::vec(prop_oneof![1..20_usize, 1..3000_usize], 1..8),
+    ) {
+        assert_kernels_agree(Engine::new(problem), &document(problem, seed, ""), &cuts);
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(200))]
+
+    #[test]
+    fn threads_agree_wherever_reads_are_cut(
+        problem in prop::sample::select(&PROBLEMS[..]),
+        seed: u64,
+        cuts in prop::collection::vec(prop_oneof![1..20_usize, 50..600_usize], 1..8),
+        threads in 2..6_usize,
+    ) {
+        // Threads start only after the first megabyte.
+        let padding = format!("# {}\n", "-".repeat(4000)).repeat(263);
+        let engine = Engine::new(problem).threads(threads.try_into().unwrap());
+        assert_kernels_agree(engine, &document(problem, seed, &padding), &[cuts, vec![900]].concat());
+    }
+}
+
+#[test]
+fn every_game_state_comes_through_every_kernel() {
+    let reference = Reference::load();
+    let input: String = all_states().map(|[h, d, a]| format!("{h} {d} {a}\n")).collect();
+    let expected: String = all_states().map(|state| reference.text(state) + "\n").collect();
+    assert!(outcome(Engine::new(Problem::Game), input.as_bytes(), &[]).0 == expected);
+    assert_kernels_agree(Engine::new(Problem::Game), input.as_bytes(), &[4096]);
+}
+
+#[test]
+fn any_byte_in_any_place_of_a_plain_line_is_read_alike() {
+    let lines = [
+        (Problem::Game, "12,34,45\r\n"),
+        (Problem::Rod, "987\r\n"),
+        (Problem::Snowman, "1000 99 100\n10 100\n"),
+    ];
+    for (problem, line) in lines {
+        for (at, byte) in (0..line.len()).flat_map(|at| (0..=255).map(move |byte| (at, byte))) {
+            let mut input = line.repeat(5).into_bytes();
+            input[2 * line.len() + at] = byte;
+            assert_kernels_agree(Engine::new(problem), &input, &[]);
+        }
+    }
+}

@@ -1,0 +1,13 @@
+//! The library through its public API, and the programs through their real binaries.
+
+mod emit;
+mod engine;
+mod input_rules;
+mod kernels;
+mod lookups;
+mod pack;
+mod pictures;
+mod program;
+mod solve;
+mod strategies;
+mod support;

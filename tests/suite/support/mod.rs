@@ -1,0 +1,3 @@
+pub mod agreement;
+pub mod programs;
+pub mod reference;

@@ -1,0 +1,48 @@
+//! The game's independent values, which were solved from the rules alone in 400-bit floats.
+
+use std::collections::HashMap;
+
+pub struct Reference(HashMap<[u32; 3], &'static str>);
+
+impl Reference {
+    pub fn load() -> Self {
+        let row = |line: &'static str| {
+            let fields: Vec<&str> = line.split(' ').collect();
+            ([0, 1, 2].map(|at| fields[at].parse().unwrap()), fields[3])
+        };
+        Self(
+            include_str!("../../data/game-49.txt")
+                .lines()
+                .filter(|line| !line.starts_with('#'))
+                .map(row)
+                .collect(),
+        )
+    }
+
+    pub fn is_mixed(&self, state: [u32; 3]) -> bool {
+        self.0.contains_key(&state)
+    }
+
+    pub fn value(&self, state @ [h, d, a]: [u32; 3]) -> f64 {
+        self.0.get(&state).map_or(f64::from(h == 0 || a >= h + d), |text| text.parse().unwrap())
+    }
+
+    /// In units of 10^-`decimals`, rounded half to even from all 30 decimals.
+    pub fn rounded(&self, state: [u32; 3], decimals: u32) -> u32 {
+        let Some(text) = self.0.get(&state) else {
+            return self.value(state) as u32 * 10_u32.pow(decimals);
+        };
+        let (exact, unit) =
+            (text.replace('.', "").parse::<u128>().unwrap(), 10_u128.pow(30 - decimals));
+        ((exact + unit / 2 - 1 + exact / unit % 2) / unit) as u32
+    }
+
+    pub fn text(&self, state: [u32; 3]) -> String {
+        let millionths = self.rounded(state, 6);
+        format!("{}.{:06}", millionths / 1_000_000, millionths % 1_000_000)
+    }
+}
+
+pub fn all_states() -> impl Iterator<Item = [u32; 3]> {
+    (0..125_000).map(|at| [at / 2500, at / 50 % 50, at % 50])
+}
