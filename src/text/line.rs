@@ -54,6 +54,10 @@ impl<'a> Line<'a> {
             };
             line.separator = line.separator.max(separator);
         }
+        // CSV writers put this for a missing value in a single column, so that it is no blank line.
+        if trimmed(line.text) == b"\"\"" {
+            return Err(Fault::new(Cause::Number, "the only cell is empty, but needs a number"));
+        }
         line.has_open_quote = quotes == Quotes::Inside;
         Ok(line)
     }

@@ -78,7 +78,7 @@ fn a_bad_field_names_its_line_and_cause() {
     for (row, saying) in [
         ("2 -8 8", "negative"),
         ("2 8.5 8", "not a whole number"),
-        ("2;8,0;8", "not a whole number"),
+        ("2;8,0;8", "comma"),
         ("2 1.000 8", "thousands"),
         ("2 8E+0 8", "exponent"),
         ("#N/A,8,8", "not a number"),
@@ -97,6 +97,7 @@ fn a_bad_field_names_its_line_and_cause() {
     ] {
         refuses(Problem::Game, format!("1 2 2\r\n\r\n{row}\n2 8 8\n"), FIRST, 3, saying);
     }
+    refuses(Problem::Rod, "n\n17\n\"\"\n8\n", "2 2\n", 3, "empty");
     refuses(Problem::Rod, "17\n1,234\n", "2 2\n", 2, "2 fields");
     refuses(Problem::Rod, "x".repeat(99).replacen('x', "1", 1), "", 1, "x…`");
 }

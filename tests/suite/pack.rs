@@ -62,6 +62,7 @@ fn bad_files_say_where_and_why() {
         ("", "1\n2 x3\n", "line 2: the value in column 2 is `x3`, which is not a number"),
         ("", "1\n2.5\n", "line 2: the value in column 1 is `2.5`, which is not a whole"),
         ("", "1,,2\n", "line 1: the value in column 2 is empty"),
+        ("", "1\n\"\"\n2\n", "line 2: the only cell is empty"),
         ("", "1\n--2\n", "not a number"),
         ("", "18446744073709551616", "64 bits"),
         ("", "-9223372036854775809", "64 bits"),
