@@ -43,15 +43,18 @@ fn generate() -> Outcome {
 /// The batch engine's tables. `src/batch/flat.rs` describes and reads them.
 fn write_flat_tables(game: &ProvedTable) -> Outcome {
     let side = MAX_ENERGY + 1;
-    let (mut values, mut text) = (Vec::<u8>::new(), String::new());
-    for slot in 0..(game.certain_health() + 1) * side * side {
-        let state = State::new(slot / side / side, slot / side % side, slot % side);
-        let millionths = game.rounded(state, MAX_DECIMALS)?;
-        values.extend(millionths.to_le_bytes());
-        text += &format!("{}.{:06}", millionths / 1_000_000, millionths % 1_000_000);
-    }
-    write("game-values.bin", values)?;
-    write("game-text.bin", text)?;
+    let up_to_health = |most: u32| -> Result<Vec<u32>, _> {
+        let state = |at: u32| State::new(at / side / side, at / side % side, at % side);
+        (0..(most + 1) * side * side).map(|at| game.rounded(state(at), MAX_DECIMALS)).collect()
+    };
+    let values = up_to_health(side)?.into_iter().flat_map(u32::to_le_bytes);
+    write("game-values.bin", values.collect::<Vec<u8>>())?;
+    let text =
+        |millionths: u32| format!("{}.{:06}", millionths / 1_000_000, millionths % 1_000_000);
+    write(
+        "game-text.bin",
+        up_to_health(game.certain_health())?.into_iter().map(text).collect::<String>(),
+    )?;
 
     let entry = |number: u32| format!("{number:<7}{}", char::from(number.to_string().len() as u8));
     write("decimals.bin", (0..=snowman::MAX_PARAMETER.pow(2)).map(entry).collect::<String>())

@@ -16,7 +16,7 @@
 //!
 //! | feature | adds | table data |
 //! |---|---|---|
-//! | `std` | the module `batch`: streams and slices of queries | 320 KB, linked only if used |
+//! | `std` | the module `batch`: streams and slices of queries | 240 KB for text and 510 KB for slices, linked only if used |
 //! | `strategy` | the module `strategy`: optimal play | 136 KB, linked only if used |
 //! | `cli` (default) | both of those, and the programs `dabiao` and `dabiao-gen` | |
 

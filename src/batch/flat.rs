@@ -17,15 +17,16 @@ macro_rules! built {
     };
 }
 
-/// Millionths, little-endian.
-static GAME_VALUES: [u8; 4 * SLOTS] = built!("game-values.bin");
+/// Millionths, little-endian, for each (h, d, a) with h up to `SIDE`. A caller who has no text to
+/// parse would feel the arithmetic of [`slot`], so this one is not folded.
+static GAME_VALUES: [u8; 4 * ((SIDE + 1) * SIDE * SIDE) as usize] = built!("game-values.bin");
 
 static GAME_TEXT: [u8; 8 * SLOTS] = built!("game-text.bin");
 
 /// Each number's digits, padded to seven bytes, then how many they are.
 static DECIMAL_TEXT: [u8; 8 * DECIMALS] = built!("decimals.bin");
 
-/// Where a state's answer is, if its energies are within the table.
+/// Where a state's text is, if its energies are within the table.
 ///
 /// From `CERTAIN_HEALTH` up only a − h matters, so more health is taken off the attacker's energy.
 /// That leaves a sixth of the states, which stay in cache.
@@ -44,8 +45,14 @@ pub(super) fn checked_slot([health, defender_energy, attacker_energy]: [u32; 3])
 }
 
 #[inline(always)]
-pub(super) fn probability(slot: u16) -> Option<Probability> {
-    entry(&GAME_VALUES, slot.into()).map(|bytes| Probability(u32::from_le_bytes(bytes)))
+pub(super) fn probability(
+    [health, defender_energy, attacker_energy]: [u32; 3],
+) -> Option<Probability> {
+    if defender_energy > MAX_ENERGY || attacker_energy > MAX_ENERGY {
+        return None;
+    }
+    let index = (health.min(SIDE) * SIDE + defender_energy) * SIDE + attacker_energy;
+    entry(&GAME_VALUES, index as usize).map(|bytes| Probability(u32::from_le_bytes(bytes)))
 }
 
 #[inline(always)]

@@ -55,7 +55,7 @@ impl std::error::Error for Error {}
 /// # Errors
 /// If the lengths differ, or at the first query outside the table.
 pub fn game(queries: &[[u32; 3]], answers: &mut [Probability]) -> Result<(), Error> {
-    each(queries, answers, |state| flat::probability(flat::checked_slot(state)?))
+    each(queries, answers, flat::probability)
 }
 
 /// [`rod::count`] for each number.

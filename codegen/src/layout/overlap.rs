@@ -39,8 +39,9 @@ impl<'a> Pieces<'a> {
     pub fn place(&self, unit: usize) -> Placement {
         let count = self.items.len() / self.length;
         let mut chains = Chains::new(count);
+        let mut by_prefix = Stacks { tops: FxHashMap::default(), below: vec![None; count] };
         for overlap in (1..self.length / unit).rev().map(|units| units * unit) {
-            self.join_overlapping(&mut chains, overlap);
+            self.join_overlapping(&mut chains, &mut by_prefix, overlap);
         }
         let mut starts: Vec<u64> = vec![0; count];
         let mut end: usize = 0;
@@ -55,31 +56,54 @@ impl<'a> Pieces<'a> {
         Placement { unit, starts }
     }
 
-    fn join_overlapping(&self, chains: &mut Chains, overlap: usize) {
+    fn join_overlapping(&self, chains: &mut Chains, by_prefix: &mut Stacks, overlap: usize) {
         let rest = self.length - overlap;
         let prefix_hash =
             |block: usize, size: usize| self.prefix_hashes[block * self.length + size - 1];
         let items = |block: usize| &self.items[block * self.length..][..self.length];
         let shift = HASH_BASE.wrapping_pow(overlap as u32);
 
-        let mut heads_by_prefix: FxHashMap<u64, Vec<usize>> = FxHashMap::default();
+        by_prefix.tops.clear();
         for &head in chains.heads.iter().rev() {
-            heads_by_prefix.entry(prefix_hash(head, overlap)).or_default().push(head);
+            by_prefix.push(prefix_hash(head, overlap), head);
         }
         for at in 0..chains.tails.len() {
             let tail = chains.tails[at];
             let suffix_hash = prefix_hash(tail, self.length)
                 .wrapping_sub(prefix_hash(tail, rest).wrapping_mul(shift));
-            let Some(heads) = heads_by_prefix.get_mut(&suffix_hash) else { continue };
-            let fits = |&head: &usize| {
+            let fits = |head: usize| {
                 head != chains.head_of[tail] && items(head)[..overlap] == items(tail)[rest..]
             };
-            if let Some(found) = heads.iter().rposition(fits) {
-                chains.join(tail, heads.remove(found), overlap);
+            if let Some(head) = by_prefix.take(suffix_hash, fits) {
+                chains.join(tail, head, overlap);
             }
         }
         chains.heads.retain(|&head| !chains.is_joined[head]);
         chains.tails.retain(|&tail| chains.next[tail].is_none());
+    }
+}
+
+/// A stack of blocks for each hash, linked through one array: a `Vec` each would double the time.
+struct Stacks {
+    tops: FxHashMap<u64, Option<usize>>,
+    below: Vec<Option<usize>>,
+}
+
+impl Stacks {
+    fn push(&mut self, hash: u64, block: usize) {
+        self.below[block] = self.tops.insert(hash, Some(block)).flatten();
+    }
+
+    /// Removes the highest block that fits.
+    fn take(&mut self, hash: u64, fits: impl Fn(usize) -> bool) -> Option<usize> {
+        let top = self.tops.get_mut(&hash)?;
+        let (mut above, mut block): (Option<usize>, usize) = (None, (*top)?);
+        while !fits(block) {
+            (above, block) = (Some(block), self.below[block]?);
+        }
+        let below = self.below[block];
+        *above.map_or(top, |above| &mut self.below[above]) = below;
+        Some(block)
     }
 }
 

@@ -209,7 +209,7 @@ fn latency<Query: 'static>(
     stepping(queries.len(), move |at| previous = answer(&queries[at + (previous & zero) as usize]))
 }
 
-/// One lookup at a time after emptying the caches, less the time to read the clock.
+/// One lookup at a time after emptying the caches, with the time to read the clock included.
 fn cold_cache<Query: Clone + 'static>(
     queries: Rc<[Query]>,
     answer: impl Fn(&Query) -> u64 + 'static,
@@ -220,9 +220,10 @@ fn cold_cache<Query: Clone + 'static>(
         let time_one = |at: usize| {
             black_box(black_box(&filler).iter().step_by(64).fold(0_u8, |sum, &byte| sum ^ byte));
             let query = black_box(queries[at].clone());
-            let [_, before, start] = [(); 3].map(|()| Instant::now());
+            // The first reading brings the clock back into cache.
+            let [_, start] = [(); 2].map(|()| Instant::now());
             black_box(answer(black_box(&query)));
-            start.elapsed().saturating_sub(start - before)
+            start.elapsed()
         };
         positions.by_ref().take(count as usize).map(time_one).sum()
     })
