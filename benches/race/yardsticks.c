@@ -6,13 +6,17 @@
 
 #include "answers.h"
 
+/* Left to itself, gcc merges the three solutions into main, and they run a third slower. */
+#define STEP __attribute__((always_inline)) static inline
+#define SOLUTION __attribute__((noinline)) static
+
 enum { BUFFER = 1 << 16, END = -1 };
 
 static char input[BUFFER], output[2 * BUFFER];
 static char *unread = input, *filled = input, *written = output;
 
-static inline int get(void) {
-    if (unread == filled) {
+STEP int get(void) {
+    if (__builtin_expect(unread == filled, 0)) {
         const ssize_t count = read(STDIN_FILENO, input, BUFFER);
         if (count <= 0) return END;
         unread = input;
@@ -21,14 +25,13 @@ static inline int get(void) {
     return *unread++;
 }
 
-static inline int skip_to_digit(void) {
-    int byte;
-    do byte = get();
-    while (byte < '0' && byte != END);
+STEP int skip_to_digit(void) {
+    int byte = get();
+    while (byte < '0' && byte != END) byte = get();
     return byte;
 }
 
-static inline unsigned get_number(void) {
+STEP unsigned get_number(void) {
     unsigned number = 0;
     for (int byte = skip_to_digit(); byte >= '0'; byte = get()) number = 10 * number + (byte - '0');
     return number;
@@ -39,19 +42,19 @@ static void drain(void) {
     written = output;
 }
 
-static inline void end_with(char byte) {
+STEP void end_with(char byte) {
     *written++ = byte;
     if (written >= output + BUFFER) drain();
 }
 
-static inline void put_number(unsigned number, char then) {
+STEP void put_number(unsigned number, char then) {
     const int digits = 1 + (number >= 10) + (number >= 100) + (number >= 1000) + (number >= 10000);
     for (int at = digits; at-- > 0; number /= 10) written[at] = '0' + number % 10;
     written += digits;
     end_with(then);
 }
 
-static void game(void) {
+SOLUTION void game(void) {
     for (unsigned queries = get_number(); queries > 0; queries--) {
         unsigned state = get_number();
         state = 50 * state + get_number();
@@ -62,7 +65,7 @@ static void game(void) {
     }
 }
 
-static void rod(void) {
+SOLUTION void rod(void) {
     static const char fives[] = {0, 0, 0, 0, 0, 0, 1, 1, 1, 1}, ones[] = {0, 1, 2, 3, 4, 5, 1, 2, 3, 4};
     for (int byte = skip_to_digit(); byte != END; byte = skip_to_digit()) {
         unsigned flat = 0, upright = 0;
@@ -76,7 +79,7 @@ static void rod(void) {
     }
 }
 
-static void snowman(void) {
+SOLUTION void snowman(void) {
     for (unsigned queries = get_number(); queries > 0; queries--) {
         const unsigned n = get_number(), m = get_number(), k = get_number(), p = get_number(), t = get_number();
         const unsigned enough_for = (n + m * t) / k;

@@ -6,7 +6,7 @@ use crate::text::{Cause, Fault, Line, Quoted, Separator, number};
 #[derive(Clone)]
 pub(super) struct Header {
     /// The column of each field.
-    pub columns: Vec<usize>,
+    columns: Vec<usize>,
     pub width: usize,
     pub is_tabbed: bool,
 }
@@ -19,6 +19,12 @@ impl Header {
             width: line.width(),
             is_tabbed: line.separator == Separator::Tab,
         }))
+    }
+
+    /// The field that a column holds, if any.
+    #[inline]
+    pub fn field_in(&self, column: usize) -> Option<usize> {
+        self.columns.iter().position(|&wanted| wanted == column)
     }
 
     /// Whether rows hold the fields in their usual order, and nothing else.

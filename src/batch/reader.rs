@@ -8,12 +8,6 @@ use crate::text::{
     Cause, Cursor, Fault, InputError, Line, MAX_LINE_BYTES, Quoted, SkippedTitle, number,
 };
 
-/// A kernel that stops within this many lines has cost more than it saved.
-const WORTHWHILE_RUN: u64 = 8;
-
-/// While a kernel keeps stopping, the lines between tries double, up to this many.
-const LONGEST_PAUSE: u32 = 128;
-
 #[derive(Clone, Copy)]
 struct Count {
     queries: u64,
@@ -67,15 +61,11 @@ impl<'a> Reader<'a> {
     /// Answers every line. After an error, `cursor` is just past the line at fault.
     pub fn read(&mut self, cursor: &mut Cursor<'_>, output: &mut Output) -> Result<(), InputError> {
         let mut scratch: Vec<u8> = Vec::new();
-        let (mut pause, mut next_pause): (u32, u32) = (0, 1);
         loop {
-            if pause == 0 && self.is_settled && self.half.is_none() {
-                let is_worthwhile = self.run_kernel(cursor, output) >= WORTHWHILE_RUN;
-                pause = if is_worthwhile { 1 } else { next_pause };
-                next_pause = (2 * pause).min(LONGEST_PAUSE);
+            if self.is_settled && self.half.is_none() {
+                self.run_kernel(cursor, output);
             }
             let Some(raw) = cursor.next_line() else { return Ok(()) };
-            pause = pause.saturating_sub(1);
             self.lines += 1;
             Line::scan(raw, MAX_LINE_BYTES, &mut scratch)
                 .and_then(|line| self.read_line(line, output))
@@ -125,21 +115,18 @@ impl<'a> Reader<'a> {
         self.count.is_none_or(|count| self.queries + more <= count.queries)
     }
 
-    /// Returns the number of lines that the kernel took.
-    fn run_kernel(&mut self, cursor: &mut Cursor<'_>, output: &mut Output) -> u64 {
-        let Some(kernel) = self.kernel else { return 0 };
-        let written = output.len();
-        let progress = kernel.run(*cursor, self.header.is_none(), output);
-        if !self.count_allows(progress.queries) {
+    fn run_kernel(&mut self, cursor: &mut Cursor<'_>, output: &mut Output) {
+        let Some(kernel) = self.kernel else { return };
+        let (start, written) = (*cursor, output.len());
+        let progress = kernel.run(cursor, self.header.as_ref(), output);
+        if self.count_allows(progress.queries) {
+            self.lines += progress.lines;
+            self.queries += progress.queries;
+        } else {
             // The error is near, and it takes this reader to find its line.
+            (*cursor, self.kernel) = (start, None);
             output.truncate(written);
-            self.kernel = None;
-            return 0;
         }
-        cursor.advance(progress.bytes);
-        self.lines += progress.lines;
-        self.queries += progress.queries;
-        progress.lines
     }
 
     fn read_line(&mut self, line: Line<'_>, output: &mut Output) -> Result<(), Fault> {
@@ -185,7 +172,6 @@ impl<'a> Reader<'a> {
             return Ok(false);
         }
         if let Some(header) = Header::recognise(line, self.form)? {
-            self.kernel = self.kernel.filter(|_| header.is_plain());
             self.header = Some(header);
             return Ok(true);
         }
@@ -217,7 +203,7 @@ impl<'a> Reader<'a> {
         for (column, cell) in line.fields().enumerate().filter(|(_, cell)| !cell.is_empty()) {
             width = column + 1;
             let field = match &self.header {
-                Some(header) => header.columns.iter().position(|&wanted| wanted == column),
+                Some(header) => header.field_in(column),
                 None => Some(column).filter(|&column| column < MOST_FIELDS),
             };
             if let Some(field) = field {

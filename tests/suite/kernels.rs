@@ -34,7 +34,9 @@ fn document(problem: Problem, seed: u64, after_first_query: &str) -> Vec<u8> {
         (random.usize(1..700), random.usize(..240), [5, 100, 9999][random.usize(..3)]);
     let mut text = match random.u8(..6) {
         0 | 1 if problem != Problem::Rod => format!("{}\n", queries + random.usize(..3) - 1),
-        2 if problem == Problem::Game => ["h,d,a\n", "h a d\n"][random.usize(..2)].to_owned(),
+        2 if problem == Problem::Game => {
+            ["h,d,a\n", "h a d\n", "h\td\ta\n"][random.usize(..3)].to_owned()
+        }
         _ => String::new(),
     };
     text += &(query(problem, style, &mut random) + after_first_query);
@@ -106,14 +108,20 @@ fn every_game_state_comes_through_every_kernel() {
 #[test]
 fn any_byte_in_any_place_of_a_plain_line_is_read_alike() {
     let lines = [
-        (Problem::Game, "12,34,45\r\n"),
-        (Problem::Rod, "987\r\n"),
-        (Problem::Snowman, "1000 99 100\n10 100\n"),
+        (Problem::Game, "", "12,34,45\r\n"),
+        (Problem::Game, "", " 1 , 2, 3 \r"),
+        (Problem::Game, "id,a,h,d,note\n", "x7,1,2,3,y\n"),
+        (Problem::Game, "h\tid\td\ta\n", "1\t77\t2 \t3\n"),
+        (Problem::Rod, "", "987\r\n"),
+        (Problem::Rod, "id n\n", "1  987\n"),
+        (Problem::Snowman, "", "1000 99 100\n10 100\n"),
+        (Problem::Snowman, "", "1000;9;100;10;100\r\n"),
     ];
-    for (problem, line) in lines {
+    for (problem, header, line) in lines {
         for (at, byte) in (0..line.len()).flat_map(|at| (0..=255).map(move |byte| (at, byte))) {
-            let mut input = line.repeat(5).into_bytes();
-            input[2 * line.len() + at] = byte;
+            let mut input = (header.to_owned() + &line.repeat(8)).into_bytes();
+            // Far enough down for the vector kernel to have started.
+            input[header.len() + 5 * line.len() + at] = byte;
             assert_kernels_agree(Engine::new(problem), &input, &[]);
         }
     }

@@ -1,4 +1,4 @@
-//! Fast paths for runs of plain lines: bare digits, with one separator character between numbers.
+//! Fast paths for runs of plain lines: bare digits and separators, with no quote or comment.
 //!
 //! A kernel validates all that it takes, and stops without a word before anything else. The reader
 //! deals with that line, and starts the kernel again.
@@ -7,11 +7,18 @@
 mod avx2;
 mod portable;
 
+use std::ops::AddAssign;
+
 use super::Problem;
+use super::header::Header;
 use super::output::Output;
 use crate::text::Cursor;
 
-const SEPARATORS: [u8; 4] = *b" ,;\t";
+/// How many queries the portable kernel takes before a vector kernel is tried. The lead doubles
+/// whenever that stops short of a worthwhile run.
+const SHORTEST_LEAD: u64 = 2;
+const LONGEST_LEAD: u64 = 512;
+const WORTHWHILE_RUN: u64 = 16;
 
 #[derive(Clone, Copy)]
 pub(crate) enum Processor {
@@ -44,13 +51,56 @@ pub(super) struct Progress {
     pub queries: u64,
 }
 
+impl AddAssign for Progress {
+    #[inline(always)]
+    fn add_assign(&mut self, more: Self) {
+        self.bytes += more.bytes;
+        self.lines += more.lines;
+        self.queries += more.queries;
+    }
+}
+
 impl Kernel {
-    /// `may_split` allows a query to take two lines, where its problem does.
-    pub(super) fn run(self, text: Cursor<'_>, may_split: bool, output: &mut Output) -> Progress {
+    /// Moves `text` past the queries that it answers.
+    pub(super) fn run(
+        self,
+        text: &mut Cursor<'_>,
+        header: Option<&Header>,
+        output: &mut Output,
+    ) -> Progress {
+        let (mut total, mut lead) = (Progress::default(), SHORTEST_LEAD);
+        loop {
+            // A vector kernel is costly to start, so the portable one first shows that lines are plain.
+            let mut progress = portable::run(self.problem, text.rest(), header, lead, output);
+            text.advance(progress.bytes);
+            total += progress;
+            if progress.queries < lead {
+                return total;
+            }
+            progress = self.run_vectors(*text, header, output);
+            text.advance(progress.bytes);
+            total += progress;
+            lead = if progress.queries >= WORTHWHILE_RUN {
+                SHORTEST_LEAD
+            } else {
+                LONGEST_LEAD.min(2 * lead)
+            };
+        }
+    }
+
+    #[cfg_attr(not(target_arch = "x86_64"), allow(unused_variables))]
+    fn run_vectors(
+        self,
+        text: Cursor<'_>,
+        header: Option<&Header>,
+        output: &mut Output,
+    ) -> Progress {
         match self.processor {
-            Processor::Portable => portable::run(self.problem, text.rest(), may_split, output),
             #[cfg(target_arch = "x86_64")]
-            Processor::Avx2(avx2) => avx2::run(avx2, self.problem, text, may_split, output),
+            Processor::Avx2(avx2) if header.is_none_or(Header::is_plain) => {
+                avx2::run(avx2, self.problem, text, header.is_none(), output)
+            }
+            _ => Progress::default(),
         }
     }
 }

@@ -6,8 +6,10 @@
 
 use super::lanes::{Avx2, LANES, Lanes};
 use super::line_ends::{BATCH, LineEnds};
-use crate::batch::kernel::{Progress, SEPARATORS};
+use crate::batch::kernel::Progress;
 use crate::text::Cursor;
+
+pub(super) const SEPARATORS: [u8; 4] = *b" ,;\t";
 
 const HALF: usize = LANES / 2;
 

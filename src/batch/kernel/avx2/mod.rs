@@ -1,4 +1,4 @@
-//! Kernels for x86-64 processors with AVX2.
+//! Kernels for x86-64 processors with AVX2. They take one separator character between numbers.
 //!
 //! All unsafe code is in `lanes` and `line_ends`, behind safe types. Everything is inlined into
 //! [`Avx2::run`], which is what lets it use the instructions. The safe twin is the portable kernel.

@@ -1,8 +1,8 @@
 //! Snowman queries that all take one line, or all take two.
 
-use super::columns::{Columns, each_group};
+use super::columns::{Columns, SEPARATORS, each_group};
 use super::lanes::{Avx2, LANES, Lanes};
-use crate::batch::kernel::{Progress, SEPARATORS};
+use crate::batch::kernel::Progress;
 use crate::batch::output::Output;
 use crate::snowman;
 use crate::text::Cursor;

@@ -170,16 +170,17 @@ impl Reader<'_> {
         let is_matrix =
             self.shape.is_some_and(|sizes| sizes.len() > 1 && sizes.last() == Some(&row_width));
         let takes_every_column = matches!(self.wanted, Wanted::All) && row_width > 1 && !is_matrix;
+        let mut has_header = false;
         for Title { skipped, width, has_number, .. } in self.titles.drain(..) {
-            let doubt = match (width == row_width, has_number) {
-                (true, true) => "looks like a row with a mistyped value",
-                (true, false) if takes_every_column => {
-                    "looks like a header, so pick one column with --column"
-                }
-                _ => {
-                    note(skipped);
-                    continue;
-                }
+            let is_row_wide = width == row_width;
+            let doubt = if is_row_wide && (has_number || has_header) {
+                "looks like a row with a mistyped value"
+            } else if is_row_wide && takes_every_column {
+                "looks like a header, so pick one column with --column"
+            } else {
+                has_header |= is_row_wide && width > 1;
+                note(skipped);
+                continue;
             };
             let message = format!("this {doubt}; if it is a title, put `# ` before it");
             return Err(Fault::new(Cause::Header, message).on_line(skipped.line()));
