@@ -37,7 +37,8 @@ enum Side {
 
 const RULES: &str = "\
 Each round both sides show an amount. The larger is paid, and on a tie both are. A larger attack
-takes 1 health, and a larger defence adds 1. The attacker has to bring the health to 0.";
+takes 1 health, and a larger defence adds 1. The attacker loses on having less energy than there
+is health, and wins when the defender's health or energy runs out.";
 
 pub(super) fn run(arguments: &Arguments) -> Result<(), Failure> {
     let mut state: [u32; 3] = numbers_of(&form::GAME, &arguments.state)?;
