@@ -1,4 +1,4 @@
-//! Optimal play in the [game](crate::game), by lookup.
+//! Optimal play in the [game], by lookup.
 //!
 //! As stored, each strategy guarantees its state's true value to within 10⁻⁶. Where a player's win
 //! is certain, the strategy is one amount that keeps it so. Where the loss is certain, it is 1.
