@@ -35,6 +35,10 @@ pub mod strategy;
 #[cfg(feature = "std")]
 mod text;
 
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct ReadmeExamples;
+
 #[allow(dead_code, reason = "which items are used depends on the features")]
 mod tables {
     include!(concat!(env!("OUT_DIR"), "/tables.rs"));

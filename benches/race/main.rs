@@ -19,7 +19,7 @@ const DABIAO: &str = env!("CARGO_BIN_EXE_dabiao");
 const DABIAO_GEN: &str = env!("CARGO_BIN_EXE_dabiao-gen");
 const NOWHERE: &str = "/dev/null";
 
-const LONG_RUNS: usize = 9;
+const LONG_RUNS: usize = 31;
 const SHORT_RUNS: usize = 201;
 
 struct Figures {
