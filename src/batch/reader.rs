@@ -5,7 +5,7 @@ use super::header::{self, Header};
 use super::kernel::{Kernel, Processor};
 use super::output::Output;
 use crate::text::{
-    Cause, Cursor, Fault, InputError, Line, MAX_LINE_BYTES, Quoted, SkippedTitle, number,
+    Cause, Cursor, Fault, Gap, InputError, Line, MAX_LINE_BYTES, Quoted, SkippedTitle, number,
 };
 
 #[derive(Clone, Copy)]
@@ -30,6 +30,7 @@ pub(super) struct Reader<'a> {
     header: Option<Header>,
     count: Option<Count>,
     half: Option<Half>,
+    gap: Gap,
     /// A query has begun, so no title, header or count can follow.
     pub is_settled: bool,
     lines: u64,
@@ -51,6 +52,7 @@ impl<'a> Reader<'a> {
             header: None,
             count: None,
             half: None,
+            gap: Gap::default(),
             is_settled: false,
             lines: 0,
             queries: 0,
@@ -67,14 +69,21 @@ impl<'a> Reader<'a> {
             }
             let Some(raw) = cursor.next_line() else { return Ok(()) };
             self.lines += 1;
-            Line::scan(raw, MAX_LINE_BYTES, &mut scratch)
-                .and_then(|line| self.read_line(line, output))
-                .map_err(|fault| fault.on_line(self.lines))?;
+            let number = self.lines;
+            let here = |fault: Fault| fault.on_line(number);
+            let line = Line::scan(raw, MAX_LINE_BYTES, &mut scratch).map_err(here)?;
+            if !self.is_settled && self.read_preamble(line).map_err(here)? {
+                self.gap.forgive();
+            } else {
+                self.gap.observe(line, number, !self.is_settled && self.header.is_none())?;
+                self.read_row(line, output).map_err(here)?;
+            }
         }
     }
 
     /// Checks that the input may end here.
     pub fn finish(&self) -> Result<(), InputError> {
+        self.gap.check()?;
         if let Some(half) = self.half {
             let message = format!("the input ends before this query's {}", self.second_line());
             return Err(Fault::new(Cause::Fields, message).on_line(half.line));
@@ -129,10 +138,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn read_line(&mut self, line: Line<'_>, output: &mut Output) -> Result<(), Fault> {
-        if !self.is_settled && self.read_preamble(line)? {
-            return Ok(());
-        }
+    fn read_row(&mut self, line: Line<'_>, output: &mut Output) -> Result<(), Fault> {
         line.check_quotes()?;
         let (cells, width) = self.cells(line);
         if width == 0 {

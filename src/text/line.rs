@@ -54,10 +54,6 @@ impl<'a> Line<'a> {
             };
             line.separator = line.separator.max(separator);
         }
-        // CSV writers put this for a missing value in a single column, so that it is no blank line.
-        if trimmed(line.text) == b"\"\"" {
-            return Err(Fault::new(Cause::Number, "the only cell is empty, but needs a number"));
-        }
         line.has_open_quote = quotes == Quotes::Inside;
         Ok(line)
     }
@@ -93,6 +89,10 @@ impl<'a> Line<'a> {
     pub fn width(self) -> usize {
         let filled = self.fields().enumerate().filter(|(_, field)| !field.is_empty());
         filled.last().map_or(0, |(at, _)| at + 1)
+    }
+
+    pub fn is_one_empty_cell(self) -> bool {
+        trimmed(self.text) == b"\"\""
     }
 
     pub fn check_quotes(self) -> Result<(), Fault> {

@@ -5,6 +5,7 @@
 mod blocks;
 mod decode;
 mod fault;
+mod gap;
 mod line;
 #[cfg(feature = "cli")]
 pub(crate) mod lines;
@@ -13,6 +14,7 @@ pub(crate) mod number;
 pub(crate) use blocks::{Block, Blocks, Cursor, MARGIN, MAX_LINE_BYTES};
 pub use fault::{Cause, InputError, SkippedTitle};
 pub(crate) use fault::{Fault, Quoted};
+pub(crate) use gap::Gap;
 #[cfg(feature = "cli")]
 pub(crate) use line::in_plain_forms;
 pub(crate) use line::{Line, Separator};

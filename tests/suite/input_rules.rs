@@ -53,6 +53,7 @@ fn ordinary_files_read_like_clean_ones() {
     reads(Problem::Game, "0\n", "");
     reads(Problem::Game, "4294967295 3 49\n", "0.000000\n");
     reads(Problem::Rod, "N\n\"17\"\n0017\n17.0\n+17,\n", &"2 2\n".repeat(4));
+    reads(Problem::Rod, "Report\n\"\"\nn\n17\n", "2 2\n");
     reads(Problem::Rod, "id,n\n1,17\n", "2 2\n");
     reads(Problem::Snowman, "2\n3 1 2 1 3\n1000,100,1,,\n\n100,100,,,\n", "3\n10000\n");
     reads(Problem::Snowman, "t p k m n\n3 1 2 1 3\n", "3\n");
@@ -98,6 +99,9 @@ fn a_bad_field_names_its_line_and_cause() {
         refuses(Problem::Game, format!("1 2 2\r\n\r\n{row}\n2 8 8\n"), FIRST, 3, saying);
     }
     refuses(Problem::Rod, "n\n17\n\"\"\n8\n", "2 2\n", 3, "empty");
+    for input in ["Report\n\"\"\n\n\"\"\n17\n", "Report\n\"\"\n", "n\n\"\"\n17\n"] {
+        refuses(Problem::Rod, input, "", 2, "empty");
+    }
     refuses(Problem::Rod, "17\n1,234\n", "2 2\n", 2, "2 fields");
     refuses(Problem::Rod, "x".repeat(99).replacen('x', "1", 1), "", 1, "x…`");
 }

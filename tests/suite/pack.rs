@@ -28,6 +28,7 @@ fn values_are_read_as_people_save_them() {
         "10\n-3\n255\n0\n7",
         "0xA, -0x3, 0XFF,\n0x00, +7,\n",
         "\u{feff}My table of 5\r\nvalue\r\n10.0\r\n\r\n\"-3\"\r\n２５５ # top\r\n0\r\n7\r\n\u{1a}",
+        "Report\n\"\"\nvalue\n10\n-3\n255\n0\n7\n",
         "10 −3\t255\n0;7;;\n",
     ] {
         assert_reads("", input, &values);
@@ -63,6 +64,8 @@ fn bad_files_say_where_and_why() {
         ("", "1\n2.5\n", "line 2: the value in column 1 is `2.5`, which is not a whole"),
         ("", "1,,2\n", "line 1: the value in column 2 is empty"),
         ("", "1\n\"\"\n2\n", "line 2: the only cell is empty"),
+        ("", "value\n\"\"\n2\n", "line 2: the only cell is empty"),
+        ("--column x", "x\n\"\"\n2\n", "line 2: the only cell is empty"),
         ("", "1\n--2\n", "not a number"),
         ("", "18446744073709551616", "64 bits"),
         ("", "-9223372036854775809", "64 bits"),

@@ -11,7 +11,7 @@ use self::doubts::Doubts;
 use self::integer::{is_numeric, parse};
 use crate::cli::failure::note;
 use crate::text::lines::Lines;
-use crate::text::{Cause, Fault, InputError, Line, Quoted, Separator, SkippedTitle};
+use crate::text::{Cause, Fault, Gap, InputError, Line, Quoted, Separator, SkippedTitle};
 
 /// A whole table may be on one line.
 const LONGEST_LINE: usize = 256 << 20;
@@ -50,6 +50,7 @@ struct Reader<'a> {
     line: u64,
     titles: Vec<Title>,
     frame: Option<Frame>,
+    gap: Gap,
     values: Vec<i128>,
     extremes: (i128, i128),
     doubts: Doubts,
@@ -74,6 +75,7 @@ pub(super) fn read(
         line: 0,
         titles: Vec::new(),
         frame: None,
+        gap: Gap::default(),
         values: Vec::new(),
         extremes: (0, 0),
         doubts: Doubts::default(),
@@ -95,13 +97,16 @@ impl Reader<'_> {
         let number = self.line;
         let here = |fault: Fault| fault.on_line(number);
         let mut line = line.map_err(here)?;
-        if line.fields().all(<[u8]>::is_empty) {
+        let (is_blank, is_at_top) = (line.fields().all(<[u8]>::is_empty), self.values.is_empty());
+        if is_at_top && !is_blank && self.read_preamble(line).map_err(here)? {
+            self.gap.forgive();
             return Ok(());
         }
-        if self.values.is_empty() {
-            if self.read_preamble(line).map_err(here)? {
-                return Ok(());
-            }
+        self.gap.observe(line, number, is_at_top && self.frame.is_none())?;
+        if is_blank {
+            return Ok(());
+        }
+        if is_at_top {
             self.settle_titles(line.untabbed().width())?;
         }
         line.check_quotes().map_err(here)?;
