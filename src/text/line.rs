@@ -1,6 +1,6 @@
 //! One line: its comment, its separator and its fields.
 
-use super::{Cause, Fault, Quoted};
+use super::{Cause, Fault, Quoted, number};
 
 /// In the order in which they give way: a line's separator is the last of these that it has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -116,19 +116,18 @@ impl<'a> Line<'a> {
         Err(Fault::new(Cause::Line, message))
     }
 
-    /// Whether the line holds a letter, and does not start as a number or a failed formula would.
+    /// Whether the line holds a word, and does not start as a number would.
     pub fn reads_as_title(self) -> bool {
-        const FAILED_FORMULAS: [&str; 7] =
-            ["#N/A", "#REF!", "#VALUE!", "#DIV/0!", "#NAME?", "#NUM!", "#NULL!"];
         let first = String::from_utf8_lossy(self.fields().next().unwrap_or_default());
         let starts_as_number = first
             .trim_start_matches('.')
             .starts_with(|c: char| c.is_ascii_digit() || "+-−＋－".contains(c));
         // Bytes that are not UTF-8 are most likely letters in an older encoding.
         let is_letter = |c: char| c.is_alphabetic() || c == char::REPLACEMENT_CHARACTER;
-        !starts_as_number
-            && !FAILED_FORMULAS.contains(&&*first)
-            && String::from_utf8_lossy(self.text).contains(is_letter)
+        let is_word = |field: &[u8]| {
+            String::from_utf8_lossy(field).contains(is_letter) && !number::is_stand_in(field)
+        };
+        !starts_as_number && self.fields().any(is_word)
     }
 
     /// If the line has all these names, in any letter case: the column of each, and the line with

@@ -59,6 +59,15 @@ pub(crate) fn is_numeric(field: &[u8]) -> bool {
     !matches!(digits(field), Err(Flaw::Empty | Flaw::NotANumber))
 }
 
+/// Whether a field is what a spreadsheet or a program writes when it has no number to give.
+pub(crate) fn is_stand_in(field: &[u8]) -> bool {
+    const FAILED_FORMULAS: [&str; 7] =
+        ["#N/A", "#REF!", "#VALUE!", "#DIV/0!", "#NAME?", "#NUM!", "#NULL!"];
+    const NON_VALUES: [&str; 7] = ["NaN", "inf", "Infinity", "NA", "n/a", "null", "None"];
+    let mut words = FAILED_FORMULAS.iter().chain(&NON_VALUES);
+    words.any(|word| field.eq_ignore_ascii_case(word.as_bytes()))
+}
+
 /// The value of some digits, if it fits.
 #[inline]
 pub(crate) fn value(digits: &[u8]) -> Option<u64> {

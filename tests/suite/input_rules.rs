@@ -115,7 +115,11 @@ fn doubtful_first_lines_are_errors_not_titles() {
     refuses(Problem::Snowman, "k,m,n\n2,1,3\n1,3\n", "", 1, "guess");
     refuses(Problem::Game, "h,d,a,A\n1,2,2,3\n", "", 1, "more than one");
     refuses(Problem::Game, "h,d,a,\n1,000,3,49\n", "", 2, "the header has 3");
-    refuses(Problem::Rod, "#N/A\n17\n", "", 1, "not a number");
+    for stand_in in ["#N/A", "NaN", "inf", "\"n/a\"", "NULL"] {
+        refuses(Problem::Rod, format!("{stand_in}\n17\n"), "", 1, "not a number");
+        refuses(Problem::Game, format!("{stand_in} ").repeat(3), "", 1, "not a number");
+    }
+    reads(Problem::Rod, "None of these is large\n17\n", "2 2\n");
     refuses(Problem::Rod, "\"1e5\"\n17\n", "", 1, "exponent");
 }
 

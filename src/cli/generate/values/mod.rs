@@ -11,6 +11,7 @@ use self::doubts::Doubts;
 use self::integer::{is_numeric, parse};
 use crate::cli::failure::note;
 use crate::text::lines::Lines;
+use crate::text::number::is_stand_in;
 use crate::text::{Cause, Fault, Gap, InputError, Line, Quoted, Separator, SkippedTitle};
 
 /// A whole table may be on one line.
@@ -133,7 +134,8 @@ impl Reader<'_> {
             Wanted::All => line.reads_as_title(),
             Wanted::Column(_) if self.frame.is_some() => false,
             Wanted::Column(column) => {
-                line.reads_as_title() && !line.fields().nth(column).is_some_and(is_numeric)
+                let is_value = |cell: &[u8]| is_numeric(cell) || is_stand_in(cell);
+                line.reads_as_title() && !line.fields().nth(column).is_some_and(is_value)
             }
             Wanted::Named(name) => {
                 if let Some((columns, header)) = line.header_naming(&[name])? {
@@ -176,10 +178,11 @@ impl Reader<'_> {
             self.shape.is_some_and(|sizes| sizes.len() > 1 && sizes.last() == Some(&row_width));
         let takes_every_column = matches!(self.wanted, Wanted::All) && row_width > 1 && !is_matrix;
         let mut has_header = false;
-        for Title { skipped, width, has_number, .. } in self.titles.drain(..) {
+        for Title { skipped, separator, width, has_number } in self.titles.drain(..) {
             let is_row_wide = width == row_width;
-            let doubt = if is_row_wide && (has_number || has_header) {
-                "looks like a row with a mistyped value"
+            let has_cells = is_row_wide || separator != Separator::Blanks;
+            let doubt = if (is_row_wide && has_number) || (has_header && has_cells) {
+                "looks like a row with a mistyped or missing value"
             } else if is_row_wide && takes_every_column {
                 "looks like a header, so pick one column with --column"
             } else {
