@@ -76,7 +76,7 @@ fn bad_files_say_where_and_why() {
         ("", "-1\n0x8000000000000000", "line 2"),
         ("", "words\n", "no values"),
         ("", "", "no values"),
-        ("", "l 2 3\n4 5 6\n", "line 1: this looks like a row with a mistyped"),
+        ("", "l 2 3\n4 5 6\n", "line 1: this looks like a row with a mistyped or missing value"),
         ("", "x,y\n0,5\n1,6\n", "--column"),
         ("", "999\n1,000\n", "line 2: these commas may be thousands separators"),
         ("--shape 2,2", "1 2 3", "ends after 3 values, short of the 4 of --shape 2,2"),
