@@ -43,18 +43,16 @@ fn generate() -> Outcome {
 /// The batch engine's tables. `src/batch/flat.rs` describes and reads them.
 fn write_flat_tables(game: &ProvedTable) -> Outcome {
     let side = MAX_ENERGY + 1;
-    let up_to_health = |most: u32| -> Result<Vec<u32>, _> {
-        let state = |at: u32| State::new(at / side / side, at / side % side, at % side);
-        (0..(most + 1) * side * side).map(|at| game.rounded(state(at), MAX_DECIMALS)).collect()
-    };
-    let values = up_to_health(side)?.into_iter().flat_map(u32::to_le_bytes);
-    write("game-values.bin", values.collect::<Vec<u8>>())?;
-    let text =
-        |millionths: u32| format!("{}.{:06}", millionths / 1_000_000, millionths % 1_000_000);
-    write(
-        "game-text.bin",
-        up_to_health(game.certain_health())?.into_iter().map(text).collect::<String>(),
-    )?;
+    let states = |most_health: u32| (most_health + 1) * side * side;
+    let state = |at: u32| State::new(at / side / side, at / side % side, at % side);
+    let values = (0..states(side)).map(|at| game.rounded(state(at), MAX_DECIMALS));
+    let values: Vec<u32> = values.collect::<Result<_, _>>()?;
+    let bytes = values.iter().flat_map(|value| value.to_le_bytes());
+    write("game-values.bin", bytes.collect::<Vec<u8>>())?;
+
+    let folded = &values[..states(game.certain_health()) as usize];
+    let text = |value: &u32| format!("{}.{:06}", value / 1_000_000, value % 1_000_000);
+    write("game-text.bin", folded.iter().map(text).collect::<String>())?;
 
     let entry = |number: u32| format!("{number:<7}{}", char::from(number.to_string().len() as u8));
     write("decimals.bin", (0..=snowman::MAX_PARAMETER.pow(2)).map(entry).collect::<String>())

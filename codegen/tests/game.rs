@@ -1,38 +1,17 @@
 //! The game's solver, against the rules with none of its shortcuts.
 
+mod dense;
+
 use std::collections::HashMap;
 
 use dabiao_codegen::Error;
 use dabiao_codegen::game::{Detail, ProvedTable, Solver, State};
 use dabiao_codegen::matrix_game::{self, Bracket, Matrix};
+use dense::Dense;
 
-/// A matrix with no guess and no dominance, so that the simplex does all the work.
-struct Plain(Vec<Vec<Bracket>>);
-
-impl Plain {
-    fn new(
-        (rows, columns): (usize, usize),
-        mut payoff: impl FnMut(usize, usize) -> Bracket,
-    ) -> Self {
-        Self(
-            (0..rows).map(|row| (0..columns).map(|column| payoff(row, column)).collect()).collect(),
-        )
-    }
-
-    fn value(&self) -> Bracket {
-        matrix_game::solve(self, |value| value.width() < 2e-12 && value.millionths().is_some())
-            .value
-    }
-}
-
-impl Matrix for Plain {
-    fn size(&self) -> (usize, usize) {
-        (self.0.len(), self.0[0].len())
-    }
-
-    fn payoff(&self, row: usize, column: usize) -> Bracket {
-        self.0[row][column]
-    }
+fn by_the_simplex(size: (usize, usize), payoff: impl FnMut(usize, usize) -> Bracket) -> Bracket {
+    let matrix = Dense::from_fn(size, payoff);
+    matrix_game::solve(&matrix, |value| value.width() < 2e-12 && value.millionths().is_some()).value
 }
 
 fn by_the_rules(state: (u32, u32, u32), known: &mut HashMap<(u32, u32, u32), Bracket>) -> Bracket {
@@ -41,15 +20,14 @@ fn by_the_rules(state: (u32, u32, u32), known: &mut HashMap<(u32, u32, u32), Bra
         (0, ..) => Bracket::ONE,
         (h, _, a) if a < h => Bracket::ZERO,
         (_, 0, _) => Bracket::ONE,
-        (h, d, a) => Plain::new((a as usize, d as usize), |row, column| {
+        (h, d, a) => by_the_simplex((a as usize, d as usize), |row, column| {
             let next = match (row as u32 + 1, column as u32 + 1) {
                 (x, y) if x > y => (h - 1, d, a - x),
                 (x, y) if x < y => (h + 1, d - y, a),
                 (x, y) => (h, d - y, a - x),
             };
             by_the_rules(next, known)
-        })
-        .value(),
+        }),
     };
     known.insert(state, value);
     value
@@ -80,8 +58,8 @@ fn the_simplex_alone_proves_every_mixed_state() {
         let value = solver.value(state).unwrap();
         if value != Bracket::ZERO && value != Bracket::ONE {
             let (round, _) = solver.explain(state).unwrap().unwrap();
-            let plain = Plain::new(round.size(), |row, column| round.payoff(row, column));
-            assert_eq!(plain.value().millionths(), value.millionths(), "{state}");
+            let plain = by_the_simplex(round.size(), |row, column| round.payoff(row, column));
+            assert_eq!(plain.millionths(), value.millionths(), "{state}");
             mixed += 1;
         }
     }

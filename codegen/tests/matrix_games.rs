@@ -1,18 +1,9 @@
 //! The simplex and its certificate, on games that have tripped other solvers.
 
-use dabiao_codegen::matrix_game::{self, Bracket, Matrix, Solution, Strategy};
+mod dense;
 
-struct Dense(Vec<Vec<Bracket>>);
-
-impl Matrix for Dense {
-    fn size(&self) -> (usize, usize) {
-        (self.0.len(), self.0[0].len())
-    }
-
-    fn payoff(&self, row: usize, column: usize) -> Bracket {
-        self.0[row][column]
-    }
-}
+use dabiao_codegen::matrix_game::{self, Bracket, Solution, Strategy};
+use dense::Dense;
 
 /// A fraction or a decimal, as a numerator and a denominator.
 fn fraction(text: &str) -> (i128, i128) {
@@ -88,10 +79,8 @@ fn a_spoiled_strategy_is_caught() {
 fn degenerate_random_games_are_solved() {
     let mut random = fastrand::Rng::with_seed(1);
     for _ in 0..500 {
-        let (rows, columns) = (random.usize(1..20), random.usize(1..20));
-        let mut row =
-            || (0..columns).map(|_| Bracket::around(random.u64(0..=2), 2).unwrap()).collect();
-        let matrix = Dense((0..rows).map(|_| row()).collect());
+        let size = (random.usize(1..20), random.usize(1..20));
+        let matrix = Dense::from_fn(size, |_, _| Bracket::around(random.u64(0..=2), 2).unwrap());
         assert!(matrix_game::solve(&matrix, |value| value.width() < 1e-12).value.width() < 1e-12);
     }
 }

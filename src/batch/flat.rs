@@ -39,16 +39,16 @@ pub(super) fn slot(health: u8, defender_energy: u8, attacker_energy: u8) -> u16 
 
 #[inline(always)]
 pub(super) fn checked_slot([health, defender_energy, attacker_energy]: [u32; 3]) -> Option<u16> {
-    let is_within = defender_energy <= MAX_ENERGY && attacker_energy <= MAX_ENERGY;
     let health = health.min(u8::MAX.into()) as u8;
-    is_within.then(|| slot(health, defender_energy as u8, attacker_energy as u8))
+    is_within(defender_energy, attacker_energy)
+        .then(|| slot(health, defender_energy as u8, attacker_energy as u8))
 }
 
 #[inline(always)]
 pub(super) fn probability(
     [health, defender_energy, attacker_energy]: [u32; 3],
 ) -> Option<Probability> {
-    if defender_energy > MAX_ENERGY || attacker_energy > MAX_ENERGY {
+    if !is_within(defender_energy, attacker_energy) {
         return None;
     }
     let index = (health.min(SIDE) * SIDE + defender_energy) * SIDE + attacker_energy;
@@ -65,6 +65,11 @@ pub(super) fn probability_text(slot: u16) -> Option<[u8; 8]> {
 pub(super) fn decimal(number: u32) -> Option<([u8; 8], usize)> {
     let text: [u8; 8] = entry(&DECIMAL_TEXT, usize::try_from(number).ok()?)?;
     Some((text, usize::from(text[7] & 7)))
+}
+
+#[inline(always)]
+fn is_within(defender_energy: u32, attacker_energy: u32) -> bool {
+    defender_energy <= MAX_ENERGY && attacker_energy <= MAX_ENERGY
 }
 
 #[inline(always)]

@@ -3,7 +3,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use crate::support::agreement::{PROBLEMS, assert_kernels_agree, outcome};
-use crate::support::reference::{Reference, all_states};
+use crate::support::reference::Reference;
 
 /// One query, with its line end.
 fn query(problem: Problem, style: usize, random: &mut fastrand::Rng) -> String {
@@ -98,9 +98,7 @@ proptest! {
 
 #[test]
 fn every_game_state_comes_through_every_kernel() {
-    let reference = Reference::load();
-    let input: String = all_states().map(|[h, d, a]| format!("{h} {d} {a}\n")).collect();
-    let expected: String = all_states().map(|state| reference.text(state) + "\n").collect();
+    let (input, expected) = Reference::load().queries_and_answers();
     assert!(outcome(Engine::new(Problem::Game), input.as_bytes(), &[]).0 == expected);
     assert_kernels_agree(Engine::new(Problem::Game), input.as_bytes(), &[4096]);
 }

@@ -1,11 +1,9 @@
 use crate::support::programs::{dabiao, dabiao_gen};
-use crate::support::reference::{Reference, all_states};
+use crate::support::reference::Reference;
 
 #[test]
 fn solving_matches_the_independent_values() {
-    let reference = Reference::load();
-    let input: String = all_states().map(|[h, d, a]| format!("{h} {d} {a}\n")).collect();
-    let expected: String = all_states().map(|state| reference.text(state) + "\n").collect();
+    let (input, expected) = Reference::load().queries_and_answers();
     assert!(dabiao_gen("solve game --threads 2", input).ok() == expected);
 }
 

@@ -41,6 +41,13 @@ impl Reference {
         let millionths = self.rounded(state, 6);
         format!("{}.{:06}", millionths / 1_000_000, millionths % 1_000_000)
     }
+
+    /// Every state, one a line.
+    pub fn queries_and_answers(&self) -> (String, String) {
+        let lines =
+            |state @ [h, d, a]: [u32; 3]| (format!("{h} {d} {a}\n"), self.text(state) + "\n");
+        all_states().map(lines).unzip()
+    }
 }
 
 pub fn all_states() -> impl Iterator<Item = [u32; 3]> {

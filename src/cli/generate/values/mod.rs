@@ -167,7 +167,7 @@ impl Reader<'_> {
         Ok(is_title)
     }
 
-    /// Passes over the titles, unless one is as wide as the first row and so may belong with it.
+    /// Passes over the titles, unless one may be a row, or a header that makes the values doubtful.
     fn settle_titles(&mut self, row_width: usize) -> Result<(), InputError> {
         if let (Wanted::Column(column), Some(last)) = (self.wanted, self.titles.last()) {
             let is_header = last.separator != Separator::Blanks && last.width > column.max(1);
