@@ -54,7 +54,8 @@ fn write_flat_tables(game: &ProvedTable) -> Outcome {
     let text = |value: &u32| format!("{}.{:06}", value / 1_000_000, value % 1_000_000);
     write("game-text.bin", folded.iter().map(text).collect::<String>())?;
 
-    let entry = |number: u32| format!("{number:<7}{}", char::from(number.to_string().len() as u8));
+    let entry =
+        |number: u32| format!("{number:\n<7}{}", char::from(number.to_string().len() as u8));
     write("decimals.bin", (0..=snowman::MAX_PARAMETER.pow(2)).map(entry).collect::<String>())
 }
 

@@ -27,6 +27,8 @@ pub mod batch;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
+#[cfg(feature = "cli")]
+mod files;
 pub mod game;
 pub mod rod;
 pub mod snowman;
@@ -34,6 +36,10 @@ pub mod snowman;
 pub mod strategy;
 #[cfg(feature = "std")]
 mod text;
+#[cfg(feature = "cli")]
+mod values;
+#[cfg(feature = "std")]
+mod vector;
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]

@@ -4,55 +4,77 @@
 //! itself, which is why output and errors never depend on the number of threads.
 
 use std::io::Write;
+use std::ops::Range;
 
 use super::Error;
-use super::output::Output;
-use super::reader::Reader;
+use super::reader::{Reader, Workspace};
+use super::settings::Settings;
 use super::sink::Sink;
 use crate::text::{Block, Cursor};
 
+/// A block that shows no whole query in so many lines is left to the sink.
+const LONGEST_HEAD: usize = 64;
+
 pub(super) struct Draft<'a> {
     pub block: Block,
-    /// The bytes at the start that make no sense alone, such as the end of a query from the block
-    /// before. They are left to the sink.
-    head: usize,
-    answers: Output,
-    /// The state after the rest of the block, unless that has an error.
-    reader: Option<Reader<'a>>,
+    /// A block of more than this has a very long line. Only the sink finds memory for those.
+    longest_block: usize,
+    work: Workspace<'a>,
+    /// The part of the block that has been answered, and the state after it.
+    body: Option<(Range<usize>, Reader<'a>)>,
 }
 
 impl<'a> Draft<'a> {
-    pub fn new(read_size: usize) -> Self {
-        Self { block: Block::new(read_size), head: 0, answers: Output::default(), reader: None }
+    pub fn new(settings: &Settings<'a>) -> Self {
+        let read_size = settings.answerer.read_size();
+        let (block, work) = (Block::new(read_size), Workspace::new(settings));
+        Self { block, longest_block: 2 * read_size, work, body: None }
     }
 
+    /// `template` is from [`Reader::ahead`].
     pub fn answer(&mut self, template: &Reader<'a>) {
-        let mut read = |cursor: &mut Cursor<'_>| -> (Reader<'a>, bool) {
-            let mut reader = template.clone();
-            self.answers.truncate(0);
-            let is_sound = reader.read(cursor, &mut self.answers).is_ok();
-            (reader, is_sound)
-        };
-        let mut cursor = self.block.cursor();
-        let length = cursor.rest().len();
-        let (head, (reader, is_sound)) = match read(&mut cursor) {
-            (reader, false) if reader.is_fresh() => {
-                (length - cursor.rest().len(), read(&mut cursor))
+        let mut text = self.block.cursor();
+        self.body = None;
+        if text.rest().len() <= self.longest_block && skip_head(&mut text, template, &mut self.work)
+        {
+            let (start, mut reader) = (text.position(), template.clone());
+            self.work.clear();
+            self.work.header = None;
+            if reader.read(&mut text, &mut self.work).is_ok() {
+                self.body = Some((start..text.position(), reader));
             }
-            first_try => (0, first_try),
-        };
-        (self.head, self.reader) = (head, is_sound.then_some(reader));
+        }
     }
 
-    pub fn submit(&self, sink: &mut Sink<'a, impl Write>) -> Result<(), Error> {
-        let (head, body) = self.block.cursor().split_at(self.head);
-        if self.head > 0 {
-            sink.answer(head)?;
+    pub fn submit(
+        &self,
+        template: &Reader<'a>,
+        sink: &mut Sink<'a, impl Write>,
+    ) -> Result<(), Error> {
+        let (text, mut done) = (self.block.cursor(), 0);
+        sink.start(&self.block)?;
+        if let Some((body, reader)) = &self.body {
+            sink.answer(text.between(0..body.start))?;
+            let lines = sink.reader.lines();
+            done = body.start;
+            if sink.reader.catch_up(template, reader) {
+                sink.adopt(&self.work, lines)?;
+                done = body.end;
+            }
         }
-        if self.reader.as_ref().is_some_and(|draft| sink.reader.adopt(draft)) {
-            sink.write(&self.answers)
-        } else {
-            sink.answer(body)
-        }
+        sink.answer(text.between(done..text.rest().len()))
     }
+}
+
+/// A block may start in the middle of a query, or of a quoted cell. The lines up to the end of the
+/// first whole query are therefore left to the sink. Returns whether there is such a query.
+fn skip_head(text: &mut Cursor<'_>, template: &Reader<'_>, work: &mut Workspace<'_>) -> bool {
+    let mut reader = template.clone();
+    (0..LONGEST_HEAD).any(|_| {
+        work.clear();
+        if reader.read_line(text, work).is_err() {
+            reader = template.clone();
+        }
+        reader.answered() > 0
+    })
 }

@@ -5,10 +5,10 @@ use std::num::NonZeroUsize;
 use std::{fmt, thread};
 
 use super::form::Answerer;
-use super::kernel::Processor;
 use super::reader::Reader;
+use super::settings::Settings;
 use super::sink::Sink;
-use super::{InputError, Problem, SkippedTitle, parallel};
+use super::{InputError, Note, Problem, SkippedTitle, parallel};
 use crate::text::{Block, Blocks, MAX_LINE_BYTES};
 
 /// Less input than this is answered sooner than threads could start.
@@ -27,6 +27,8 @@ pub enum Error {
     Read(io::Error),
     /// The answers could not be written.
     Write(io::Error),
+    /// The engine's settings make no sense, for this reason. Nothing has been read.
+    Settings(String),
 }
 
 impl fmt::Display for Error {
@@ -35,6 +37,7 @@ impl fmt::Display for Error {
             Self::Input(error) => error.fmt(formatter),
             Self::Read(error) => write!(formatter, "cannot read the input: {error}"),
             Self::Write(error) => write!(formatter, "cannot write the output: {error}"),
+            Self::Settings(reason) => formatter.write_str(reason),
         }
     }
 }
@@ -49,6 +52,8 @@ pub struct Summary {
     pub queries: u64,
     /// Lines passed over as titles.
     pub skipped_titles: u64,
+    /// Notes given to [`Engine::on_note`], those on titles included.
+    pub notes: u64,
 }
 
 /// Answers a stream of queries in order, in memory that does not grow with the input.
@@ -68,11 +73,8 @@ pub struct Summary {
 #[derive(Clone, Copy)]
 #[must_use]
 pub struct Engine<'a> {
-    answerer: &'a dyn Answerer,
+    settings: Settings<'a>,
     threads: Option<NonZeroUsize>,
-    processor: Option<Processor>,
-    on_title: &'a (dyn Fn(&SkippedTitle) + Sync),
-    on_error: &'a (dyn Fn(&Error) + Sync),
 }
 
 impl<'a> Engine<'a> {
@@ -86,38 +88,96 @@ impl<'a> Engine<'a> {
     }
 
     pub(crate) fn answering_with(answerer: &'a dyn Answerer) -> Self {
-        let processor = Some(Processor::detect());
-        Self { answerer, threads: None, processor, on_title: &|_| (), on_error: &|_| () }
+        Self { settings: Settings::new(answerer), threads: None }
     }
 
     /// Uses up to this many threads, the caller's included, and never more than 16. The first
-    /// megabyte of input starts none.
+    /// megabyte of an input starts none.
     pub fn threads(self, threads: NonZeroUsize) -> Self {
         Self { threads: Some(threads), ..self }
     }
 
-    /// Uses no vector instructions. The output and the errors stay the same.
-    pub fn portable(self) -> Self {
-        Self { processor: Some(Processor::Portable), ..self }
+    /// Uses no vector kernel. The output and the errors stay the same.
+    pub fn portable(mut self) -> Self {
+        (self.settings.has_kernels, self.settings.vectors) = (true, None);
+        self
     }
 
     /// Leaves every line to the scalar reader, which the tests hold the kernels to.
     #[doc(hidden)]
-    pub fn without_kernels(self) -> Self {
-        Self { processor: None, ..self }
+    pub fn without_kernels(mut self) -> Self {
+        (self.settings.has_kernels, self.settings.vectors) = (false, None);
+        self
+    }
+
+    /// Copies the input byte for byte, and adds each answer to its row as a last column, with the
+    /// row's own separator and line end. A header gains the column's name.
+    ///
+    /// ```
+    /// use dabiao::batch::{Engine, Problem};
+    ///
+    /// let engine = Engine::new(Problem::Game).append().decimal_comma().missing("NA");
+    /// let mut table = Vec::new();
+    /// engine.columns(&["hp", "def", "4"]).run("id;hp;def;att\nx;1;2;2\ny;;8;8\n".as_bytes(), &mut table)?;
+    /// assert_eq!(table, b"id;hp;def;att;chance\nx;1;2;2;0,500000\ny;;8;8;NA\n");
+    /// # Ok::<(), dabiao::batch::Error>(())
+    /// ```
+    pub fn append(mut self) -> Self {
+        self.settings.style.appends = true;
+        self
+    }
+
+    /// Writes `0,500000`, and reads `8,0` as 8 where a comma is not the separator.
+    pub fn decimal_comma(mut self) -> Self {
+        self.settings.style.has_decimal_commas = true;
+        self
+    }
+
+    /// Answers a row with this text if a cell that it needs is empty, or says `NA` or the like.
+    pub fn missing(mut self, text: &'a str) -> Self {
+        self.settings.style.missing = Some(text);
+        self
+    }
+
+    /// Takes a query's numbers from these columns, in order. Each is a name in the header, or a
+    /// number from 1.
+    pub fn columns(mut self, columns: &'a [&'a str]) -> Self {
+        self.settings.columns = Some(columns);
+        self
+    }
+
+    /// Says whether the first row is a header, whatever it looks like.
+    pub fn header(mut self, has_header: bool) -> Self {
+        self.settings.has_header = Some(has_header);
+        self
+    }
+
+    /// Says whether a line that starts with `# ` is a comment, even if it looks like a row.
+    pub fn comments(mut self, has_comments: bool) -> Self {
+        self.settings.has_comments = Some(has_comments);
+        self
     }
 
     /// Calls `listener` for each line that is passed over as a title.
-    pub fn on_title(self, listener: &'a (dyn Fn(&SkippedTitle) + Sync)) -> Self {
-        Self { on_title: listener, ..self }
+    pub fn on_title(mut self, listener: &'a (dyn Fn(&SkippedTitle) + Sync)) -> Self {
+        self.settings.on_title = listener;
+        self
+    }
+
+    /// Calls `listener` for each title, and each other line that was skipped or guessed at although
+    /// it could be data.
+    pub fn on_note(mut self, listener: &'a (dyn Fn(&Note) + Sync)) -> Self {
+        self.settings.on_note = listener;
+        self
     }
 
     /// Calls `listener` as soon as the run has failed.
     ///
     /// With threads, [`Engine::run`] cannot return while one of them is waiting for more input. If
     /// the sender may be waiting for a reply, use this to tell it, or to close the input.
-    pub fn on_error(self, listener: &'a (dyn Fn(&Error) + Sync)) -> Self {
-        Self { on_error: listener, ..self }
+    pub fn on_error(mut self, listener: &'a (dyn Fn(&Error) + Sync)) -> Self {
+        self.settings.on_error = listener;
+        self
     }
 
     /// Reads queries to the end of `input`. Each read's answers are written and flushed without
@@ -130,28 +190,53 @@ impl<'a> Engine<'a> {
         input: impl Read + Send,
         output: impl Write + Send,
     ) -> Result<Summary, Error> {
-        let reader = Reader::new(self.answerer, self.processor, self.on_title);
-        let mut sink = Sink::new(reader, output);
-        let mut blocks = Blocks::new(input, MAX_LINE_BYTES);
-        let mut block = Block::new(self.answerer.read_size());
+        self.run_all([Ok(input)], output)
+    }
 
+    /// Reads several inputs in turn, such as `paths.iter().map(File::open)`. Each has its own
+    /// dialect, header and line numbers. With [`Engine::append`], a header that is the same as the
+    /// last input's is not written again.
+    ///
+    /// # Errors
+    /// As for [`Engine::run`]. The error is in the input that was taken last.
+    pub fn run_all(
+        &self,
+        inputs: impl IntoIterator<Item = io::Result<impl Read + Send>>,
+        output: impl Write + Send,
+    ) -> Result<Summary, Error> {
+        let settings = &self.settings;
+        let request =
+            &settings.request().map_err(Error::Settings).inspect_err(settings.on_error)?;
+        let mut sink = Sink::new(settings, Reader::new(settings, request), output);
+        let mut block = Block::new(settings.answerer.read_size());
+        for input in inputs {
+            let input = input.map_err(Error::Read).inspect_err(settings.on_error)?;
+            self.answer_input(Blocks::new(input, MAX_LINE_BYTES), &mut block, &mut sink)?;
+            sink.restart(Reader::new(settings, request));
+        }
+        Ok(sink.summary)
+    }
+
+    fn answer_input<W: Write + Send>(
+        &self,
+        mut blocks: Blocks<impl Read + Send>,
+        block: &mut Block,
+        sink: &mut Sink<'_, W>,
+    ) -> Result<(), Error> {
         let (mut bytes, mut threads): (usize, Option<usize>) = (0, None);
         loop {
-            if bytes >= SERIAL_BYTES && sink.reader.is_settled {
+            if bytes >= SERIAL_BYTES && sink.reader.has_begun() {
                 let threads = *threads.get_or_insert_with(|| self.thread_count());
                 if threads > 1 {
-                    return parallel::run(
-                        blocks,
-                        sink,
-                        threads,
-                        self.answerer.read_size(),
-                        self.on_error,
-                    );
+                    return parallel::run(blocks, sink, threads);
                 }
             }
-            let step = sink.step(blocks.next(&mut block), |sink| sink.answer(block.cursor()));
-            if let Some(result) = step {
-                return result.inspect_err(self.on_error);
+            let has_block = blocks.next(block);
+            let answer = |sink: &mut Sink<'_, W>| {
+                sink.start(block).and_then(|()| sink.answer(block.cursor()))
+            };
+            if let Some(result) = sink.step(has_block, answer) {
+                return result;
             }
             bytes = bytes.saturating_add(block.cursor().rest().len());
         }

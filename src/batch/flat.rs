@@ -23,7 +23,17 @@ static GAME_VALUES: [u8; 4 * ((SIDE + 1) * SIDE * SIDE) as usize] = built!("game
 
 static GAME_TEXT: [u8; 8 * SLOTS] = built!("game-text.bin");
 
-/// Each number's digits, padded to seven bytes, then how many they are.
+/// ⌊65535 / k⌋ for any byte k but 0.
+static RECIPROCALS: [u16; 256] = {
+    let (mut table, mut divisor) = ([0; 256], 1);
+    while divisor < table.len() {
+        table[divisor] = u16::MAX / divisor as u16;
+        divisor += 1;
+    }
+    table
+};
+
+/// Each number's digits, padded to seven bytes with line feeds, then how many they are.
 static DECIMAL_TEXT: [u8; 8 * DECIMALS] = built!("decimals.bin");
 
 /// Where a state's text is, if its energies are within the table.
@@ -31,17 +41,22 @@ static DECIMAL_TEXT: [u8; 8 * DECIMALS] = built!("decimals.bin");
 /// From `CERTAIN_HEALTH` up only a − h matters, so more health is taken off the attacker's energy.
 /// That leaves a sixth of the states, which stay in cache.
 #[inline(always)]
-pub(super) fn slot(health: u8, defender_energy: u8, attacker_energy: u8) -> u16 {
-    let layer = health.min(CERTAIN_HEALTH as u8);
-    let row = u16::from(layer) * SIDE as u16 + u16::from(defender_energy);
-    row * SIDE as u16 + u16::from(attacker_energy.saturating_sub(health - layer))
+pub(super) fn slot(health: u16, defender_energy: u16, attacker_energy: u16) -> u16 {
+    let layer = health.min(CERTAIN_HEALTH as u16);
+    let row = layer * SIDE as u16 + defender_energy;
+    row * SIDE as u16 + attacker_energy.saturating_sub(health - layer)
 }
 
 #[inline(always)]
 pub(super) fn checked_slot([health, defender_energy, attacker_energy]: [u32; 3]) -> Option<u16> {
-    let health = health.min(u8::MAX.into()) as u8;
+    let health = health.min(u16::MAX.into()) as u16;
     is_within(defender_energy, attacker_energy)
-        .then(|| slot(health, defender_energy as u8, attacker_energy as u8))
+        .then(|| slot(health, defender_energy as u16, attacker_energy as u16))
+}
+
+#[inline(always)]
+pub(super) fn reciprocal(divisor: u8) -> u16 {
+    RECIPROCALS[usize::from(divisor)]
 }
 
 #[inline(always)]
@@ -60,7 +75,7 @@ pub(super) fn probability_text(slot: u16) -> Option<[u8; 8]> {
     entry(&GAME_TEXT, slot.into())
 }
 
-/// A small number's digits with padding after them, and how many they are.
+/// A small number's digits with line feeds after them, and how many they are.
 #[inline(always)]
 pub(super) fn decimal(number: u32) -> Option<([u8; 8], usize)> {
     let text: [u8; 8] = entry(&DECIMAL_TEXT, usize::try_from(number).ok()?)?;

@@ -1,13 +1,13 @@
 //! What the reader needs to know about a problem: the form of its queries, and who answers them.
 
+use std::borrow::Cow;
 use std::ops::RangeInclusive;
 
-use super::kernel::{Kernel, Processor};
 use super::output::Output;
-use crate::text::{Cause, Fault, Quoted, number};
+use crate::text::kernel::{Content, Run};
+use crate::text::{Cause, Fault, MOST_COLUMNS, Quoted, number};
+use crate::vector::Native;
 use crate::{game, snowman};
-
-pub(crate) const MOST_FIELDS: usize = 5;
 
 pub(crate) struct Field {
     /// As a header names it.
@@ -46,18 +46,39 @@ pub(crate) struct Form {
     pub first_line: Option<usize>,
     /// Where to turn for numbers above the fields' ranges.
     pub beyond: Option<&'static str>,
+    pub answer: AnswerForm,
+}
+
+/// An answer is one line, with a space between its cells if it has several.
+pub(crate) struct AnswerForm {
+    /// The heading of each cell.
+    pub names: &'static [&'static str],
+    pub length: AnswerLength,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum AnswerLength {
+    /// Numbers of just so many bytes, line end included.
+    Fixed(usize),
+    /// Numbers, of a few bytes in all.
+    Short,
+    /// Text, which may need quotes.
+    #[cfg_attr(not(feature = "cli"), allow(dead_code))]
+    Long,
 }
 
 pub(crate) const GAME: Form = Form {
     fields: &game_fields(game::MAX_ENERGY),
     first_line: None,
     beyond: Some("dabiao-gen solve game"),
+    answer: AnswerForm { names: &["chance"], length: AnswerLength::Fixed("0.500000\n".len()) },
 };
 
 pub(crate) const ROD: Form = Form {
     fields: &[Field { name: "n", label: "n (the number)", range: None }],
     first_line: None,
     beyond: None,
+    answer: AnswerForm { names: &["horizontal", "vertical"], length: AnswerLength::Short },
 };
 
 pub(crate) const SNOWMAN: Form = Form {
@@ -68,14 +89,15 @@ pub(crate) const SNOWMAN: Form = Form {
     ),
     first_line: Some(3),
     beyond: Some("dabiao-gen solve snowman"),
+    answer: AnswerForm { names: &["snowmen"], length: AnswerLength::Short },
 };
 
 /// A query whose fields are all within their ranges.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Query<'a> {
-    pub numbers: [u32; MOST_FIELDS],
+    pub numbers: [u32; MOST_COLUMNS],
     /// The field that has no range.
-    pub digits: &'a [u8],
+    pub digits: Cow<'a, [u8]>,
 }
 
 impl Form {
@@ -88,27 +110,48 @@ impl Form {
         self.fields.len() > 1
     }
 
-    /// Reads `cells` into the query's fields, from field `first` on.
-    #[inline]
-    pub fn parse<'a>(
-        &self,
-        first: usize,
-        cells: &[&'a [u8]],
-        query: &mut Query<'a>,
-    ) -> Result<(), Fault> {
-        for (at, cell) in (first..).zip(cells) {
-            let field = &self.fields[at];
-            let digits = number::digits(cell).map_err(|flaw| flaw.fault(field.label, cell))?;
-            let Some(range) = &field.range else {
-                query.digits = digits;
-                continue;
-            };
-            match number::value(digits).and_then(|value| u32::try_from(value).ok()) {
-                Some(value) if range.contains(&value) => query.numbers[at] = value,
-                value => return Err(self.out_of_range(field.label, range, cell, value)),
+    /// What the kernels are to look for. Health has no bound to go by, and is mostly small.
+    pub(super) fn content(&self) -> Content {
+        let bounds = self.fields.iter().filter_map(|field| Some(*field.range.as_ref()?.end()));
+        match bounds.filter(|&bound| bound < u32::MAX).max() {
+            Some(bound) => {
+                Content::Numbers { count: self.fields.len(), digits: bound.ilog10() as usize + 1 }
             }
+            None => Content::Digits,
+        }
+    }
+
+    /// Reads a cell into one of the query's fields.
+    #[inline]
+    pub fn parse<'a>(&self, at: usize, cell: &'a [u8], query: &mut Query<'a>) -> Result<(), Fault> {
+        let field = &self.fields[at];
+        let digits = number::digits(cell).map_err(|flaw| flaw.fault(field.label, cell))?;
+        let Some(range) = &field.range else {
+            query.digits = digits;
+            return Ok(());
+        };
+        match number::value(&digits).and_then(|value| u32::try_from(value).ok()) {
+            Some(value) if range.contains(&value) => query.numbers[at] = value,
+            value => return Err(self.out_of_range(field.label, range, cell, value)),
         }
         Ok(())
+    }
+
+    /// Cuts a run short before its first number that is out of range.
+    #[inline(always)]
+    pub(super) fn keep_in_range(&self, run: &mut Run<'_>) {
+        for (column, field) in self.fields.iter().enumerate() {
+            let Some(range) = &field.range else { continue };
+            let (least, most) = (*range.start() as u16, (*range.end()).min(u16::MAX.into()) as u16);
+            let excess = |&number: &u16| number.wrapping_sub(least).saturating_sub(most - least);
+            let numbers = run.numbers(column);
+            // With no early exit, this first look is compiled to vector instructions.
+            if most - least < u16::MAX
+                && numbers.iter().map(excess).fold(0, |all, one| all | one) > 0
+            {
+                run.truncate(numbers.iter().take_while(|number| excess(number) == 0).count());
+            }
+        }
     }
 
     #[cold]
@@ -134,13 +177,33 @@ pub(crate) trait Answerer: Sync {
     /// Writes one line.
     fn answer(&self, query: &Query<'_>, output: &mut Output) -> Result<(), Fault>;
 
-    /// A quicker way to the same answers, for runs of plain lines.
-    fn kernel(&self, _: Processor) -> Option<Kernel> {
-        None
+    /// Writes a line for each of these queries, which are all in range. Returns how many it has
+    /// answered: it stops without a word where `answer` would fail.
+    fn answer_run(&self, run: &Run<'_>, _: Option<Native>, output: &mut Output) -> usize {
+        answer_one_by_one(self, run, output)
     }
 
     /// The input to take at a time. It and its answers should stay in a core's own cache.
     fn read_size(&self) -> usize {
         1 << 17
     }
+}
+
+pub(super) fn answer_one_by_one(
+    answerer: &(impl Answerer + ?Sized),
+    run: &Run<'_>,
+    output: &mut Output,
+) -> usize {
+    let has_digits = answerer.form().content() == Content::Digits;
+    let is_answered = |&row: &usize| {
+        let mut query = Query::default();
+        if has_digits {
+            let [start, end] = run.digit_spans()[row];
+            query.digits = run.between(start, end).into();
+        } else {
+            query.numbers = std::array::from_fn(|column| run.numbers(column)[row].into());
+        }
+        answerer.answer(&query, output).is_ok()
+    };
+    (0..run.len()).take_while(is_answered).count()
 }

@@ -11,20 +11,24 @@
 //!
 //! The text follows the same input rules as the `dabiao` program, which is built on this module.
 
+mod append;
 mod draft;
 mod engine;
 mod flat;
 pub(crate) mod form;
-mod header;
-mod kernel;
 mod lookup;
 pub(crate) mod output;
 mod parallel;
+mod printer;
+mod queries;
 mod reader;
+mod settings;
 mod sink;
 pub mod slices;
+#[cfg(test)]
+mod tests;
 
 pub use engine::{Engine, Error, Summary};
 pub use lookup::Problem;
 
-pub use crate::text::{Cause, InputError, SkippedTitle};
+pub use crate::text::{Cause, InputError, Note, SkippedTitle};

@@ -67,6 +67,27 @@ impl Output {
         self.advance(length);
     }
 
+    /// Writes each as a line. They must be among those that have ready-made text.
+    #[inline(always)]
+    pub fn push_small_numbers(&mut self, numbers: &[u16]) {
+        const ENTRY: usize = 8;
+        let (room, mut length) = (self.room(numbers.len() * ENTRY), 0);
+        for &number in numbers {
+            let (text, digits) = flat::decimal(number.into()).expect("the number is small");
+            room[length..length + ENTRY].copy_from_slice(&text);
+            length += digits + 1;
+        }
+        self.advance(length);
+    }
+
+    /// Replaces a byte in what has been written from `start` on.
+    #[inline(always)]
+    pub fn replace(&mut self, start: usize, old: u8, new: u8) {
+        for byte in &mut self.buffer[start..self.length] {
+            *byte = if *byte == old { new } else { *byte };
+        }
+    }
+
     #[cfg(feature = "cli")]
     pub fn push_display(&mut self, text: impl fmt::Display) {
         write!(self, "{text}").expect("writing to memory cannot fail");

@@ -7,10 +7,10 @@ use std::sync::{Condvar, Mutex, MutexGuard, PoisonError, mpsc};
 use std::time::{Duration, Instant};
 use std::{hint, thread};
 
+use super::Error;
 use super::draft::Draft;
 use super::reader::Reader;
 use super::sink::Sink;
-use super::{Error, Summary};
 use crate::text::Blocks;
 
 /// Beyond one for each thread. This bounds both the memory and how far a thread may get ahead.
@@ -19,35 +19,33 @@ const SPARE_DRAFTS: usize = 3;
 /// Most waits for a lock are over sooner than a sleeping thread could be woken.
 const SPIN: Duration = Duration::from_micros(60);
 
-struct Crew<'a, R, W> {
+struct Crew<'s, 'a, R, W> {
     /// With the number of the next block.
     input: Mutex<(Blocks<R>, u64)>,
-    queue: Mutex<Queue<'a, W>>,
+    queue: Mutex<Queue<'s, 'a, W>>,
     has_changed: Condvar,
-    on_error: &'a (dyn Fn(&Error) + Sync),
+    template: Reader<'a>,
 }
 
-struct Queue<'a, W> {
+struct Queue<'s, 'a, W> {
     unused: Vec<Draft<'a>>,
     /// By block number, each with whether there was a block to read.
     finished: BTreeMap<u64, (io::Result<bool>, Draft<'a>)>,
     due: u64,
     /// Taken out by the thread that is writing.
-    sink: Option<Sink<'a, W>>,
+    sink: Option<&'s mut Sink<'a, W>>,
     is_over: bool,
-    result: Option<Result<Summary, Error>>,
+    result: Option<Result<(), Error>>,
 }
 
 pub(super) fn run<'a, R: Read + Send, W: Write + Send>(
     blocks: Blocks<R>,
-    sink: Sink<'a, W>,
+    sink: &mut Sink<'a, W>,
     threads: usize,
-    read_size: usize,
-    on_error: &'a (dyn Fn(&Error) + Sync),
-) -> Result<Summary, Error> {
-    let template = &sink.reader.draft();
+) -> Result<(), Error> {
+    let template = sink.reader.ahead();
     let queue = Queue {
-        unused: (0..threads + SPARE_DRAFTS).map(|_| Draft::new(read_size)).collect(),
+        unused: (0..threads + SPARE_DRAFTS).map(|_| Draft::new(sink.settings)).collect(),
         finished: BTreeMap::new(),
         due: 0,
         sink: Some(sink),
@@ -58,7 +56,7 @@ pub(super) fn run<'a, R: Read + Send, W: Write + Send>(
         input: Mutex::new((blocks, 0)),
         queue: Mutex::new(queue),
         has_changed: Condvar::new(),
-        on_error,
+        template,
     };
     thread::scope(|scope| {
         // A new thread may start on its parent's core. Sleeping until it has started lets the
@@ -67,20 +65,20 @@ pub(super) fn run<'a, R: Read + Send, W: Write + Send>(
         for starting in vec![starting; threads - 1] {
             let work = move || {
                 drop(starting);
-                crew.work(template);
+                crew.work();
             };
             // If the system refuses a thread, the others do its share.
             drop(thread::Builder::new().spawn_scoped(scope, work));
         }
         let _ = all_started.recv();
-        crew.work(template);
+        crew.work();
     });
     let result = lock(&crew.queue).result.take();
     result.expect("only a result or a panic ends the run")
 }
 
-impl<'a, R: Read, W: Write> Crew<'a, R, W> {
-    fn work(&self, template: &Reader<'a>) {
+impl<'a, R: Read, W: Write> Crew<'_, 'a, R, W> {
+    fn work(&self) {
         let _leaving = EndsTheRun(self);
         while let Some(mut draft) = self.unused_draft() {
             let (has_block, number) = {
@@ -89,7 +87,7 @@ impl<'a, R: Read, W: Write> Crew<'a, R, W> {
                 (blocks.next(&mut draft.block), *next - 1)
             };
             if let Ok(true) = has_block {
-                draft.answer(template);
+                draft.answer(&self.template);
             }
             lock(&self.queue).finished.insert(number, (has_block, draft));
             self.write_all_due();
@@ -97,7 +95,7 @@ impl<'a, R: Read, W: Write> Crew<'a, R, W> {
     }
 
     fn unused_draft(&self) -> Option<Draft<'a>> {
-        let must_wait = |queue: &mut Queue<'a, W>| queue.unused.is_empty() && !queue.is_over;
+        let must_wait = |queue: &mut Queue<'_, 'a, W>| queue.unused.is_empty() && !queue.is_over;
         let waited = self.has_changed.wait_while(lock(&self.queue), must_wait);
         let mut queue = waited.unwrap_or_else(PoisonError::into_inner);
         if queue.is_over { None } else { queue.unused.pop() }
@@ -105,11 +103,10 @@ impl<'a, R: Read, W: Write> Crew<'a, R, W> {
 
     fn write_all_due(&self) {
         let mut queue = lock(&self.queue);
-        let Some(mut sink) = queue.sink.take() else { return };
+        let Some(sink) = queue.sink.take() else { return };
         while let Some((has_block, draft)) = queue.take_due() {
             drop(queue);
-            if let Some(result) = sink.step(has_block, |sink| draft.submit(sink)) {
-                let result = result.inspect_err(self.on_error);
+            if let Some(result) = sink.step(has_block, |sink| draft.submit(&self.template, sink)) {
                 let mut queue = lock(&self.queue);
                 (queue.result, queue.is_over) = (Some(result), true);
                 return;
@@ -124,16 +121,16 @@ impl<'a, R: Read, W: Write> Crew<'a, R, W> {
     }
 }
 
-impl<'a, W> Queue<'a, W> {
+impl<'a, W> Queue<'_, 'a, W> {
     fn take_due(&mut self) -> Option<(io::Result<bool>, Draft<'a>)> {
         self.finished.remove(&self.due).inspect(|_| self.due += 1)
     }
 }
 
 /// Releases the other threads when one leaves, even by a panic in the caller's reader or writer.
-struct EndsTheRun<'c, 'a, R, W>(&'c Crew<'a, R, W>);
+struct EndsTheRun<'c, 's, 'a, R, W>(&'c Crew<'s, 'a, R, W>);
 
-impl<R, W> Drop for EndsTheRun<'_, '_, R, W> {
+impl<R, W> Drop for EndsTheRun<'_, '_, '_, R, W> {
     fn drop(&mut self) {
         lock(&self.0.queue).is_over = true;
         self.0.has_changed.notify_all();

@@ -1,243 +1,199 @@
-//! The scalar reader, which defines the input rules. Kernels only ever get ahead of it.
+//! Takes a block through the kernels where they can, and row by row where they cannot.
 
-use super::form::{Answerer, Form, MOST_FIELDS, Query};
-use super::header::{self, Header};
-use super::kernel::{Kernel, Processor};
-use super::output::Output;
-use crate::text::{
-    Cause, Cursor, Fault, Gap, InputError, Line, MAX_LINE_BYTES, Quoted, SkippedTitle, number,
-};
+use super::printer::Printer;
+use super::queries::{Asked, Queries};
+use super::settings::Settings;
+use crate::text::kernel::{Kernels, Layout};
+use crate::text::{Cursor, Event, Fault, InputError, Note, Request, Rows, SkippedTitle, Wanted};
 
-#[derive(Clone, Copy)]
-struct Count {
-    queries: u64,
-    line: u64,
+// A reader stops for its findings to be sent on once they pass these, which bounds the memory.
+const FULL_BYTES: usize = 1 << 19;
+const FULL_NOTES: usize = 256;
+
+/// A thread's memory for the work on one block, and what that has come to.
+pub(super) struct Workspace<'a> {
+    kernels: Option<Box<Kernels>>,
+    pub printer: Printer<'a>,
+    pub titles: Vec<SkippedTitle>,
+    pub notes: Vec<Note>,
+    /// The last header that was written, and whether an earlier input wrote it.
+    pub header: Option<(Vec<u8>, bool)>,
+    is_line_dropped: bool,
 }
 
-/// The first line of a query that takes two.
-#[derive(Clone, Copy)]
-struct Half {
-    numbers: [u32; MOST_FIELDS],
-    line: u64,
+impl<'a> Workspace<'a> {
+    pub fn new(settings: &Settings<'a>) -> Self {
+        Self {
+            kernels: settings.has_kernels.then(|| Kernels::new(settings.vectors)),
+            printer: Printer::new(settings.answerer, settings.style, settings.vectors),
+            titles: Vec::new(),
+            notes: Vec::new(),
+            header: None,
+            is_line_dropped: false,
+        }
+    }
+
+    pub fn clear(&mut self) {
+        self.printer.output.truncate(0);
+        self.titles.clear();
+        self.notes.clear();
+    }
+
+    fn is_full(&self) -> bool {
+        self.printer.output.len() > FULL_BYTES || self.notes.len() + self.titles.len() > FULL_NOTES
+    }
+
+    fn forget_rows_ahead(&mut self) {
+        self.kernels.iter_mut().for_each(|kernels| kernels.forget());
+    }
 }
 
 #[derive(Clone)]
 pub(super) struct Reader<'a> {
-    answerer: &'a dyn Answerer,
-    form: &'static Form,
-    kernel: Option<Kernel>,
-    on_title: &'a (dyn Fn(&SkippedTitle) + Sync),
-    header: Option<Header>,
-    count: Option<Count>,
-    half: Option<Half>,
-    gap: Gap,
-    /// A query has begun, so no title, header or count can follow.
-    pub is_settled: bool,
-    lines: u64,
-    pub queries: u64,
-    pub titles: u64,
+    settings: &'a Settings<'a>,
+    request: &'a Request<'a>,
+    rows: Rows<'a>,
+    queries: Queries,
 }
 
 impl<'a> Reader<'a> {
-    pub fn new(
-        answerer: &'a dyn Answerer,
-        processor: Option<Processor>,
-        on_title: &'a (dyn Fn(&SkippedTitle) + Sync),
-    ) -> Self {
-        Self {
-            answerer,
-            form: answerer.form(),
-            kernel: processor.and_then(|processor| answerer.kernel(processor)),
-            on_title,
-            header: None,
-            count: None,
-            half: None,
-            gap: Gap::default(),
-            is_settled: false,
-            lines: 0,
-            queries: 0,
-            titles: 0,
-        }
+    pub fn new(settings: &'a Settings<'a>, request: &'a Request<'a>) -> Self {
+        let queries = Queries::new(settings.answerer.form());
+        Self { settings, request, rows: Rows::new(request), queries }
     }
 
-    /// Answers every line. After an error, `cursor` is just past the line at fault.
-    pub fn read(&mut self, cursor: &mut Cursor<'_>, output: &mut Output) -> Result<(), InputError> {
-        let mut scratch: Vec<u8> = Vec::new();
-        loop {
-            if self.is_settled && self.half.is_none() {
-                self.run_kernel(cursor, output);
-            }
-            let Some(raw) = cursor.next_line() else { return Ok(()) };
-            self.lines += 1;
-            let number = self.lines;
-            let here = |fault: Fault| fault.on_line(number);
-            let line = Line::scan(raw, MAX_LINE_BYTES, &mut scratch).map_err(here)?;
-            if !self.is_settled && self.read_preamble(line).map_err(here)? {
-                self.gap.forgive();
-            } else {
-                self.gap.observe(line, number, !self.is_settled && self.header.is_none())?;
-                self.read_row(line, output).map_err(here)?;
+    pub fn answered(&self) -> u64 {
+        self.queries.answered
+    }
+
+    pub fn lines(&self) -> u64 {
+        self.rows.lines()
+    }
+
+    /// Whether the first row has been read, so that the file's dialect is known.
+    pub fn has_begun(&self) -> bool {
+        self.rows.has_begun()
+    }
+
+    /// Reads until the lines run out or the workspace is full.
+    pub fn read(
+        &mut self,
+        text: &mut Cursor<'_>,
+        work: &mut Workspace<'_>,
+    ) -> Result<(), InputError> {
+        work.forget_rows_ahead();
+        while !text.rest().is_empty() && !work.is_full() {
+            if !self.read_run(text, work) {
+                self.read_line(text, work)?;
             }
         }
+        Ok(())
+    }
+
+    /// After an error, `text` is just past the line at fault.
+    pub fn read_line(
+        &mut self,
+        text: &mut Cursor<'_>,
+        work: &mut Workspace<'_>,
+    ) -> Result<(), InputError> {
+        let Some(raw) = text.next_line() else { return Ok(()) };
+        let Self { rows, queries, settings, .. } = self;
+        rows.read(raw, &mut |event: Event<'_>| act(event, queries, settings, work))
+    }
+
+    pub fn read_line_feed(&mut self, work: &mut Workspace<'_>) -> Result<(), InputError> {
+        let Self { rows, queries, settings, .. } = self;
+        rows.read_line_feed(&mut |event: Event<'_>| act(event, queries, settings, work))
     }
 
     /// Checks that the input may end here.
-    pub fn finish(&self) -> Result<(), InputError> {
-        self.gap.check()?;
-        if let Some(half) = self.half {
-            let message = format!("the input ends before this query's {}", self.second_line());
-            return Err(Fault::new(Cause::Fields, message).on_line(half.line));
+    pub fn finish(&mut self, work: &mut Workspace<'_>) -> Result<(), InputError> {
+        let Self { rows, queries, settings, .. } = self;
+        rows.finish(&mut |event: Event<'_>| act(event, queries, settings, work))?;
+        queries.finish()
+    }
+
+    /// A reader for a later block, which assumes that it starts between two queries.
+    pub fn ahead(&self) -> Self {
+        let queries = Queries::new(self.settings.answerer.form());
+        Self { rows: self.rows.ahead(), queries, ..*self }
+    }
+
+    /// Moves past the lines that took `start`, from [`Reader::ahead`], to `end`. Returns false,
+    /// and stays put, if it would have read them differently.
+    pub fn catch_up(&mut self, start: &Self, end: &Self) -> bool {
+        let can = self.rows.has_reached(&start.rows) && self.queries.can_catch_up(&end.queries);
+        if can {
+            self.queries.catch_up(&end.queries, self.rows.lines());
+            self.rows.catch_up(&end.rows);
         }
-        match self.count {
-            Some(Count { queries, line }) if queries != self.queries => {
-                let message =
-                    format!("the count is {queries}, but the input ends after {}", self.queries);
-                Err(Fault::new(Cause::Count, message).on_line(line))
-            }
-            _ => Ok(()),
-        }
+        can
     }
 
-    /// A reader for a later block, which assumes that the block starts between two queries.
-    pub fn draft(&self) -> Self {
-        Self { count: None, half: None, lines: 0, queries: 0, ..self.clone() }
-    }
-
-    /// Whether no query has been begun, as is so for a draft until it has read one.
-    pub fn is_fresh(&self) -> bool {
-        self.queries == 0 && self.half.is_none()
-    }
-
-    /// Moves past the lines that a draft has read, unless it would have read them differently.
-    pub fn adopt(&mut self, draft: &Self) -> bool {
-        let begun = draft.queries + u64::from(draft.half.is_some());
-        if self.half.is_some() || !self.count_allows(begun) {
+    /// Returns whether a kernel has taken any rows.
+    fn read_run(&mut self, text: &mut Cursor<'_>, work: &mut Workspace<'_>) -> bool {
+        if !self.rows.is_between_rows() || !self.queries.is_between_queries() {
             return false;
         }
-        self.half = draft.half.map(|half| Half { line: self.lines + half.line, ..half });
-        self.lines += draft.lines;
-        self.queries += draft.queries;
-        true
-    }
-
-    fn count_allows(&self, more: u64) -> bool {
-        self.count.is_none_or(|count| self.queries + more <= count.queries)
-    }
-
-    fn run_kernel(&mut self, cursor: &mut Cursor<'_>, output: &mut Output) {
-        let Some(kernel) = self.kernel else { return };
-        let (start, written) = (*cursor, output.len());
-        let progress = kernel.run(cursor, self.header.as_ref(), output);
-        if self.count_allows(progress.queries) {
-            self.lines += progress.lines;
-            self.queries += progress.queries;
-        } else {
-            // The error is near, and it takes this reader to find its line.
-            (*cursor, self.kernel) = (start, None);
-            output.truncate(written);
-        }
-    }
-
-    fn read_row(&mut self, line: Line<'_>, output: &mut Output) -> Result<(), Fault> {
-        line.check_quotes()?;
-        let (cells, width) = self.cells(line);
-        if width == 0 {
-            return Ok(());
-        }
-        if !self.is_settled && self.count.is_none() && width == 1 && self.form.may_have_count() {
-            return self.read_count(line);
-        }
-        self.is_settled = true;
-        if let Some(Count { queries, line }) = self.count.filter(|_| !self.count_allows(1)) {
-            let message = format!(
-                "there are more queries than the count of {queries} at the top (line {line})"
-            );
-            return Err(Fault::new(Cause::Count, message));
-        }
-
-        let (first, given) = self.fields_given(line, width)?;
-        let mut query = Query::default();
-        if let Some(half) = self.half {
-            query.numbers = half.numbers;
-        }
-        self.form.parse(first, &cells[..given], &mut query)?;
-        if first + given < self.form.fields.len() {
-            self.half = Some(Half { numbers: query.numbers, line: self.lines });
-            return Ok(());
-        }
-        self.answerer.answer(&query, output)?;
-        self.half = None;
-        self.queries += 1;
-        Ok(())
-    }
-
-    /// Returns whether the line was a header or a title.
-    fn read_preamble(&mut self, line: Line<'_>) -> Result<bool, Fault> {
-        line.check_is_text()?;
-        if self.header.is_some() {
-            return Ok(false);
-        }
-        if let Some(header) = Header::recognise(line, self.form)? {
-            self.header = Some(header);
-            return Ok(true);
-        }
-        if self.count.is_some() || !line.reads_as_title() {
-            return Ok(false);
-        }
-        header::check_title(line, self.form)?;
-        self.titles += 1;
-        (self.on_title)(&SkippedTitle::new(self.lines, line.text));
-        Ok(true)
-    }
-
-    fn read_count(&mut self, line: Line<'_>) -> Result<(), Fault> {
-        let cell = line.fields().find(|field| !field.is_empty()).unwrap_or_default();
-        let digits =
-            number::digits(cell).map_err(|flaw| flaw.fault("the count of queries", cell))?;
-        let too_large =
-            || Fault::new(Cause::Count, format!("the count {} is too large", Quoted(cell)));
-        let queries = number::value(digits).ok_or_else(too_large)?;
-        self.count = Some(Count { queries, line: self.lines });
-        Ok(())
-    }
-
-    /// The cells that are used, in the order of the fields, and the width of the row.
-    fn cells<'l>(&self, line: Line<'l>) -> ([&'l [u8]; MOST_FIELDS], usize) {
-        let is_tabbed = self.header.as_ref().is_some_and(|header| header.is_tabbed);
-        let line = if is_tabbed { line } else { line.untabbed() };
-        let (mut cells, mut width): ([&[u8]; MOST_FIELDS], usize) = Default::default();
-        for (column, cell) in line.fields().enumerate().filter(|(_, cell)| !cell.is_empty()) {
-            width = column + 1;
-            let field = match &self.header {
-                Some(header) => header.field_in(column),
-                None => Some(column).filter(|&column| column < MOST_FIELDS),
-            };
-            if let Some(field) = field {
-                cells[field] = cell;
-            }
-        }
-        (cells, width)
-    }
-
-    /// Which field a row of this width starts with, and how many it gives.
-    fn fields_given(&self, line: Line<'_>, width: usize) -> Result<(usize, usize), Fault> {
-        let (all, names) = (self.form.fields.len(), || self.form.names().join(" "));
-        let expected = match (&self.header, self.half, self.form.first_line) {
-            (Some(header), ..) if width <= header.width => return Ok((0, all)),
-            (Some(header), ..) => format!("the header has {}", header.width),
-            (None, Some(_), Some(first)) if first + width == all => return Ok((first, width)),
-            (None, Some(_), _) => format!("the query above still needs its {}", self.second_line()),
-            (None, None, first) if width == all || Some(width) == first => return Ok((0, width)),
-            (None, None, Some(first)) => {
-                format!("a query has {all} ({}), or {first} and then {}", names(), all - first)
-            }
-            (None, None, None) => format!("a query has {all} ({})", names()),
+        let form = self.settings.answerer.form();
+        let layout = Layout {
+            content: self.settings.content,
+            header: self.rows.header(),
+            first_line: form.first_line,
+            may_change_separator: self.request.wanted != Wanted::Chosen,
+            has_decimal_commas: self.settings.style.has_decimal_commas,
         };
-        let (text, plural) = (Quoted(line.text), if width == 1 { "" } else { "s" });
-        Err(Fault::new(Cause::Fields, format!("{text} has {width} field{plural}, but {expected}")))
+        let run = work.kernels.as_mut().and_then(|kernels| kernels.next_run(*text, layout));
+        let Some(mut run) = run else { return false };
+        run.truncate(usize::try_from(self.queries.allowance()).unwrap_or(usize::MAX));
+        work.printer.answer_run(&mut run);
+        self.rows.skip(run.lines());
+        self.queries.answered += run.len() as u64;
+        text.advance(run.text().len());
+        run.len() > 0
     }
+}
 
-    fn second_line(&self) -> String {
-        self.form.names()[self.form.first_line.unwrap_or(0)..].join(" and ")
+fn act(
+    event: Event<'_>,
+    queries: &mut Queries,
+    settings: &Settings<'_>,
+    work: &mut Workspace<'_>,
+) -> Result<(), InputError> {
+    let was_line_dropped = std::mem::take(&mut work.is_line_dropped);
+    match event {
+        Event::Row(row) => {
+            work.header.iter_mut().for_each(|(_, is_earlier)| *is_earlier = false);
+            let here = |fault: Fault| fault.on_line(row.line);
+            match queries.read(row, settings.style).map_err(here)? {
+                Asked::Half => {
+                    work.printer.copy(row.raw.bytes());
+                    return Ok(());
+                }
+                Asked::Missing => work.printer.missing(row),
+                Asked::Query(query) => work.printer.answer(row, &query).map_err(here)?,
+            }
+            queries.answered += 1;
+        }
+        Event::Header { raw, place } => {
+            queries.check_is_whole("a header comes")?;
+            work.forget_rows_ahead();
+            // Several inputs with the same header make one table.
+            let header = work.header.replace((raw.text().to_vec(), false));
+            work.is_line_dropped =
+                header.is_some_and(|(text, is_earlier)| is_earlier && text == raw.text());
+            if !work.is_line_dropped {
+                work.printer.header(raw, place);
+            }
+        }
+        Event::Other(bytes) => work.printer.copy(bytes),
+        Event::LineFeed if was_line_dropped => {}
+        Event::LineFeed => work.printer.copy(b"\n"),
+        Event::Count { cell, line } => {
+            queries.read_count(cell, line).map_err(|fault| fault.on_line(line))?;
+        }
+        Event::Title(title) => work.titles.push(title),
+        Event::Note(note) => work.notes.push(note),
     }
+    Ok(())
 }

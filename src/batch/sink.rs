@@ -1,50 +1,118 @@
 //! Where blocks arrive in order: the reader that knows the whole stream, and the writer.
 
-use std::io::{self, Write};
+use std::io::{self, ErrorKind, IoSlice, Write};
 
-use super::output::Output;
-use super::reader::Reader;
+use super::reader::{Reader, Workspace};
+use super::settings::Settings;
 use super::{Error, Summary};
-use crate::text::Cursor;
+use crate::text::{Block, Cursor, InputError, Note};
 
 pub(super) struct Sink<'a, W> {
+    pub settings: &'a Settings<'a>,
     pub reader: Reader<'a>,
+    work: Workspace<'a>,
     writer: W,
-    answers: Output,
+    /// Of the inputs that have ended, and this one's titles and notes.
+    pub summary: Summary,
 }
 
 impl<'a, W: Write> Sink<'a, W> {
-    pub fn new(reader: Reader<'a>, writer: W) -> Self {
-        Self { reader, writer, answers: Output::default() }
+    pub fn new(settings: &'a Settings<'a>, reader: Reader<'a>, writer: W) -> Self {
+        let summary = Summary { queries: 0, skipped_titles: 0, notes: 0 };
+        Self { settings, reader, work: Workspace::new(settings), writer, summary }
     }
 
-    /// Acts on one try at reading a block. Returns the run's result, if this ends it.
+    /// Goes on to another input.
+    pub fn restart(&mut self, reader: Reader<'a>) {
+        self.reader = reader;
+        self.work.header.iter_mut().for_each(|(_, is_earlier)| *is_earlier = true);
+    }
+
+    /// Acts on one try at reading a block. Returns the input's result, if this ends it.
     pub fn step(
         &mut self,
         has_block: io::Result<bool>,
         take_block: impl FnOnce(&mut Self) -> Result<(), Error>,
-    ) -> Option<Result<Summary, Error>> {
-        let summary = Summary { queries: self.reader.queries, skipped_titles: self.reader.titles };
-        match has_block {
-            Ok(true) => take_block(self).err().map(Err),
-            Ok(false) => Some(self.reader.finish().map(|()| summary).map_err(Error::Input)),
+    ) -> Option<Result<(), Error>> {
+        let result = match has_block {
+            Ok(true) => take_block(self).and_then(|()| self.send(&[])).err().map(Err),
+            Ok(false) => Some(self.finish()),
             Err(error) => Some(Err(Error::Read(error))),
+        };
+        result.map(|result| result.inspect_err(self.settings.on_error))
+    }
+
+    /// Takes what the block before has left over.
+    pub fn start(&mut self, block: &Block) -> Result<(), Error> {
+        let result = if block.follows_cut_crlf {
+            self.reader.read_line_feed(&mut self.work)
+        } else {
+            Ok(())
+        };
+        self.check(result)
+    }
+
+    /// Answers these lines. The last answers are kept, to be sent along with what follows.
+    pub fn answer(&mut self, mut lines: Cursor<'_>) -> Result<(), Error> {
+        loop {
+            let result = self.reader.read(&mut lines, &mut self.work);
+            self.check(result)?;
+            if lines.rest().is_empty() {
+                return Ok(());
+            }
+            self.send(&[])?;
         }
     }
 
-    /// Answers these lines, and writes every answer before any error.
-    pub fn answer(&mut self, mut lines: Cursor<'_>) -> Result<(), Error> {
-        self.answers.truncate(0);
-        let result = self.reader.read(&mut lines, &mut self.answers);
-        write(&mut self.writer, &self.answers)?;
-        result.map_err(Error::Input)
+    /// Sends on the work of another thread, which began after so many `lines`.
+    pub fn adopt(&mut self, work: &Workspace<'_>, lines: u64) -> Result<(), Error> {
+        self.work.notes.extend(work.notes.iter().map(|note| note.after(lines)));
+        if work.header.is_some() {
+            self.work.header.clone_from(&work.header);
+        }
+        self.send(work.printer.output.as_bytes())
     }
 
-    pub fn write(&mut self, answers: &Output) -> Result<(), Error> {
-        write(&mut self.writer, answers)
+    fn finish(&mut self) -> Result<(), Error> {
+        let result = self.reader.finish(&mut self.work);
+        self.summary.queries += self.reader.answered();
+        self.check(result).and_then(|()| self.send(&[]))
+    }
+
+    /// Every answer before an error is written.
+    fn check(&mut self, result: Result<(), InputError>) -> Result<(), Error> {
+        result.or_else(|error| self.send(&[]).and(Err(Error::Input(error))))
+    }
+
+    /// Sends on all that has been found, and then `more` output.
+    fn send(&mut self, more: &[u8]) -> Result<(), Error> {
+        for title in &self.work.titles {
+            (self.settings.on_title)(title);
+            (self.settings.on_note)(&Note::from(title));
+        }
+        self.work.notes.iter().for_each(self.settings.on_note);
+        self.summary.skipped_titles += self.work.titles.len() as u64;
+        self.summary.notes += (self.work.titles.len() + self.work.notes.len()) as u64;
+        let written = write_both(&mut self.writer, self.work.printer.output.as_bytes(), more);
+        self.work.clear();
+        written.map_err(Error::Write)
     }
 }
 
-fn write(writer: &mut impl Write, answers: &Output) -> Result<(), Error> {
-    writer.write_all(answers.as_bytes()).and_then(|()| writer.flush()).map_err(Error::Write)
+/// In one call, where the writer can.
+fn write_both(writer: &mut impl Write, first: &[u8], second: &[u8]) -> io::Result<()> {
+    let mut rest: &mut [IoSlice<'_>] = &mut [IoSlice::new(first), IoSlice::new(second)];
+    IoSlice::advance_slices(&mut rest, 0);
+    if rest.is_empty() {
+        return Ok(());
+    }
+    while !rest.is_empty() {
+        match writer.write_vectored(rest) {
+            Ok(0) => return Err(ErrorKind::WriteZero.into()),
+            Ok(count) => IoSlice::advance_slices(&mut rest, count),
+            Err(error) if error.kind() == ErrorKind::Interrupted => {}
+            Err(error) => return Err(error),
+        }
+    }
+    writer.flush()
 }

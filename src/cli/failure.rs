@@ -1,9 +1,10 @@
 //! How a program ends badly, and what it says on standard error.
 
 use std::fmt::Display;
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, Write};
+use std::sync::atomic::{AtomicU64, Ordering};
 
-use crate::batch;
+use super::progress;
 use crate::text::Fault;
 
 #[derive(Debug)]
@@ -17,13 +18,6 @@ pub(super) enum Failure {
 }
 
 impl Failure {
-    pub fn writing(error: &io::Error) -> Self {
-        match error.kind() {
-            ErrorKind::BrokenPipe => Self::ClosedPipe,
-            _ => Self::Run(format!("cannot write the output: {error}")),
-        }
-    }
-
     /// Tells the user, and returns the exit status.
     pub fn report(self) -> u8 {
         let (message, status) = match self {
@@ -33,15 +27,6 @@ impl Failure {
         };
         say("error", message);
         status
-    }
-}
-
-impl From<&batch::Error> for Failure {
-    fn from(error: &batch::Error) -> Self {
-        match error {
-            batch::Error::Write(error) => Self::writing(error),
-            _ => Self::Run(error.to_string()),
-        }
     }
 }
 
@@ -61,7 +46,29 @@ pub(super) fn note(message: impl Display) {
     say("note", message);
 }
 
+/// Notes on an input, which may have one for every line. Only the first few are spelled out.
+#[derive(Default)]
+pub(super) struct Notes(AtomicU64);
+
+impl Notes {
+    const MOST: u64 = 20;
+
+    pub fn say<Message: Display>(&self, message: impl FnOnce() -> Message) {
+        if self.0.fetch_add(1, Ordering::Relaxed) < Self::MOST {
+            note(message());
+        }
+    }
+
+    pub fn finish(&self) {
+        let count = self.0.swap(0, Ordering::Relaxed);
+        if count > Self::MOST {
+            note(format!("there were {} more notes", count - Self::MOST));
+        }
+    }
+}
+
 fn say(kind: &str, message: impl Display) {
+    progress::erase();
     let line = format!("{kind}: {}\n", printable(&message.to_string()));
     // If standard error is closed there is nobody to tell.
     let _ = io::stderr().write_all(line.as_bytes());

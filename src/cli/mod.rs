@@ -1,9 +1,11 @@
 //! The two programs. This is not part of the library's API, and may change in any release.
 
 mod bars;
+mod dialect;
 mod failure;
 pub mod generate;
 pub mod lookup;
+mod progress;
 mod queries;
 mod streams;
 

@@ -1,81 +1,60 @@
-//! Files and the standard streams, without buffers of their own.
+//! Inputs and outputs, with failures as the user is told of them.
 
-use std::fs::File;
-use std::io::{self, Read, Write};
+use std::io::{self, ErrorKind, Write};
 use std::path::Path;
 
 use super::Failure;
+use crate::files::{self, Input, Output};
 
-#[cfg(target_os = "linux")]
-const PIPE_BYTES: usize = 1 << 19;
-
-/// A file, or standard input for `None` or `-`.
-pub(super) fn open(path: Option<&Path>) -> Result<Box<dyn Read + Send>, Failure> {
-    let file = match named_file(path) {
-        Some(path) => File::open(path)
-            .map_err(|error| Failure::Run(format!("cannot open {}: {error}", path.display())))?,
-        None => match as_file(io::stdin()) {
-            Some(file) => file,
-            None => return Ok(Box::new(io::stdin())),
-        },
-    };
-    Ok(Box::new(Watched { length: length(&file), file }))
-}
-
-pub(super) fn named_file(path: Option<&Path>) -> Option<&Path> {
-    path.filter(|&path| path != Path::new("-"))
-}
-
-pub(super) fn stdout() -> Box<dyn Write + Send> {
-    match as_file(io::stdout()) {
-        Some(file) => Box::new(file),
-        None => Box::new(io::stdout()),
-    }
+pub(super) fn open(path: Option<&Path>) -> Result<Input, Failure> {
+    Input::open(path).map_err(|error| Failure::Run(error.to_string()))
 }
 
 /// Unlike `print!`, this does not panic when the output is closed.
 pub(super) fn print(text: impl AsRef<[u8]>) -> Result<(), Failure> {
-    let mut output = io::stdout().lock();
-    output
-        .write_all(text.as_ref())
-        .and_then(|()| output.flush())
-        .map_err(|error| Failure::writing(&error))
+    Destination::open(None)?.write(text.as_ref())
 }
 
-/// A file that is cut short under its reader would end in half a line, which could pass for a whole
-/// one. That is an error instead.
-struct Watched {
-    file: File,
-    length: Option<u64>,
+pub(super) fn check_input_survives(
+    output: Option<&Path>,
+    input: Option<&Path>,
+) -> Result<(), Failure> {
+    if files::would_overwrite(output, input) {
+        let message = "the output is the input file, which would be lost; write to another";
+        return Err(Failure::Usage(message.to_owned()));
+    }
+    Ok(())
 }
 
-impl Read for Watched {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        match self.file.read(buffer)? {
-            0 if length(&self.file) < self.length => {
-                Err(io::Error::other("the file shrank while it was being read"))
-            }
-            count => Ok(count),
+/// An output, with the name that the user gave it.
+pub(super) struct Destination<'a> {
+    pub output: Output,
+    pub name: OutputName<'a>,
+}
+
+/// `None` for standard output.
+#[derive(Clone, Copy)]
+pub(super) struct OutputName<'a>(Option<&'a Path>);
+
+impl OutputName<'_> {
+    pub fn failure(self, error: &io::Error) -> Failure {
+        match self.0 {
+            Some(path) => Failure::Run(format!("cannot write {}: {error}", path.display())),
+            None if error.kind() == ErrorKind::BrokenPipe => Failure::ClosedPipe,
+            None => Failure::Run(format!("cannot write the output: {error}")),
         }
     }
 }
 
-fn length(file: &File) -> Option<u64> {
-    file.metadata().ok().filter(|metadata| metadata.is_file()).map(|metadata| metadata.len())
-}
-
-#[cfg(unix)]
-fn as_file(stream: impl std::os::fd::AsFd) -> Option<File> {
-    // A pipe of the usual 64 KiB makes both ends wait on every block. Only speed depends on this.
-    #[cfg(target_os = "linux")]
-    if rustix::pipe::fcntl_getpipe_size(&stream).is_ok_and(|size| size < PIPE_BYTES) {
-        let _ = rustix::pipe::fcntl_setpipe_size(&stream, PIPE_BYTES);
+impl<'a> Destination<'a> {
+    pub fn open(path: Option<&'a Path>) -> Result<Self, Failure> {
+        let output = Output::open(path).map_err(|error| OutputName(path).failure(&error))?;
+        Ok(Self { name: OutputName(path.filter(|_| !output.is_standard)), output })
     }
-    stream.as_fd().try_clone_to_owned().ok().map(File::from)
-}
 
-/// Elsewhere the standard streams translate for the console, so they are used as they are.
-#[cfg(not(unix))]
-fn as_file<Stream>(_: Stream) -> Option<File> {
-    None
+    /// Writes the last or only bytes.
+    pub fn write(mut self, bytes: &[u8]) -> Result<(), Failure> {
+        let written = self.output.write_all(bytes).and_then(|()| self.output.finish());
+        written.map_err(|error| self.name.failure(&error))
+    }
 }

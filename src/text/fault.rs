@@ -33,6 +33,11 @@ impl Fault {
         Self { cause, message: message.into() }
     }
 
+    /// The same fault, with a way out.
+    pub fn advising(self, advice: &str) -> Self {
+        Self { message: format!("{}; {advice}", self.message), ..self }
+    }
+
     pub fn on_line(self, line: u64) -> InputError {
         InputError { line, fault: self }
     }
@@ -91,7 +96,43 @@ impl SkippedTitle {
 
 impl fmt::Display for SkippedTitle {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "line {}: skipped the title {}", self.line, self.quoted)
+        Note::from(self).fmt(formatter)
+    }
+}
+
+/// Something that was skipped or guessed at, which the user should know of. It displays as
+/// `line N: ` and the matter in words.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Note {
+    line: u64,
+    message: String,
+}
+
+impl Note {
+    pub(crate) fn new(line: u64, message: impl Into<String>) -> Self {
+        Self { line, message: message.into() }
+    }
+
+    /// The line's number, from 1.
+    pub fn line(&self) -> u64 {
+        self.line
+    }
+
+    /// The same note, in a text that has so many more lines before it.
+    pub(crate) fn after(&self, lines: u64) -> Self {
+        Self::new(self.line + lines, self.message.clone())
+    }
+}
+
+impl From<&SkippedTitle> for Note {
+    fn from(title: &SkippedTitle) -> Self {
+        Self::new(title.line, format!("skipped the title {}", title.quoted))
+    }
+}
+
+impl fmt::Display for Note {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "line {}: {}", self.line, self.message)
     }
 }
 

@@ -1,20 +1,37 @@
-//! From bytes to lines, fields and numbers, as people and spreadsheets really save them.
+//! From bytes to rows, cells and numbers, as people and their programs really save them.
 //!
-//! Nothing here knows what a query or a table is.
+//! ```text
+//! bytes ─▶ blocks ─▶ lines ─▶ preamble: titles and the header ─▶ rows of cells ─▶ numbers
+//! ```
+//!
+//! [`Rows`] is the one reader, for queries and tables alike. Nothing here knows what either means.
 
 mod blocks;
 mod decode;
+mod event;
 mod fault;
-mod gap;
+mod formats;
+mod guesses;
+mod header;
+pub(crate) mod kernel;
 mod line;
 #[cfg(feature = "cli")]
 pub(crate) mod lines;
 pub(crate) mod number;
+mod open_row;
+mod plain_forms;
+mod preamble;
+mod quotes;
+mod request;
+mod rows;
+mod step;
+mod titles;
 
-pub(crate) use blocks::{Block, Blocks, Cursor, MARGIN, MAX_LINE_BYTES};
-pub use fault::{Cause, InputError, SkippedTitle};
+pub(crate) use blocks::{Block, Blocks, Cursor, MARGIN, MAX_LINE_BYTES, RawLine, WINDOW, Window};
+pub(crate) use event::{Event, Place, Row};
+pub use fault::{Cause, InputError, Note, SkippedTitle};
 pub(crate) use fault::{Fault, Quoted};
-pub(crate) use gap::Gap;
-#[cfg(feature = "cli")]
-pub(crate) use line::in_plain_forms;
+pub(crate) use header::{Header, MOST_COLUMNS};
 pub(crate) use line::{Line, Separator};
+pub(crate) use request::{Column, Request, Wanted};
+pub(crate) use rows::Rows;

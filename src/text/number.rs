@@ -1,8 +1,19 @@
 //! Whole numbers in the spellings that cannot be misread, and the reason for refusing any other.
 
+use std::borrow::Cow;
+
+use super::line::trimmed;
+use super::plain_forms::in_plain_forms;
 use super::{Cause, Fault, Quoted};
 
-/// Why a field is not a whole number.
+/// An exponent comes from floating point, which has every whole number up to this one.
+const LARGEST_EXACT_FLOAT: u64 = 1 << 53;
+
+// From these exponents on, R's `1e+15` and Excel's `1E+11` may stand for a rounded number.
+const R_ROUNDS_FROM: i64 = 15;
+const EXCEL_ROUNDS_FROM: i64 = 11;
+
+/// Why a cell is not a whole number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Flaw {
     Empty,
@@ -15,57 +26,111 @@ pub(crate) enum Flaw {
 }
 
 impl Flaw {
-    /// `what` names the field.
+    /// `what` names the cell.
     #[cold]
-    pub fn fault(self, what: &str, field: &[u8]) -> Fault {
+    pub fn fault(self, what: &str, cell: &[u8]) -> Fault {
         let reason = match self {
             Self::Empty => {
                 return Fault::new(Cause::Number, format!("{what} is empty, but needs a number"));
             }
-            Self::Negative => "is negative",
-            Self::Fraction => "is not a whole number",
+            Self::Negative => "is negative; give a number from 0 up",
+            Self::Fraction => "is not a whole number; round it first",
             Self::Comma => "has a decimal or a thousands comma; write a whole number without it",
             Self::ThreeZeros => "may have a thousands separator; write it without the point",
             Self::Exponent => "has an exponent, so digits may have been dropped; write it in full",
-            Self::NotANumber => "is not a number",
+            Self::NotANumber => "is not a number; write it in digits alone",
         };
-        Fault::new(Cause::Number, format!("{what} is {}, which {reason}", Quoted(field)))
+        Fault::new(Cause::Number, format!("{what} is {}, which {reason}", Quoted(cell)))
     }
 }
 
-/// The digits of a whole number, at least one. `+8`, `008`, `8.0` and `8.00` are all 8.
+/// The digits of a whole number, at least one. `+8`, `008`, `8.0` and `8.000e+00` are all 8.
 #[inline]
-pub(crate) fn digits(field: &[u8]) -> Result<&[u8], Flaw> {
-    let (whole, rest) = leading_digits(field.strip_prefix(b"+").unwrap_or(field));
-    if rest.is_empty() && !whole.is_empty() {
-        return Ok(whole);
+pub(crate) fn digits(cell: &[u8]) -> Result<Cow<'_, [u8]>, Flaw> {
+    if !cell.is_empty() && cell.iter().all(u8::is_ascii_digit) {
+        Ok(Cow::Borrowed(cell))
+    } else if cell.is_ascii() {
+        spelled_digits(cell)
+    } else {
+        let digits = spelled_digits(trimmed(in_plain_forms(cell, &mut Vec::new())))?.into_owned();
+        Ok(Cow::Owned(digits))
     }
+}
+
+fn spelled_digits(cell: &[u8]) -> Result<Cow<'_, [u8]>, Flaw> {
+    let (whole, rest) = leading_digits(cell.strip_prefix(b"+").unwrap_or(cell));
     let (fraction, rest) = rest.strip_prefix(b".").map_or((&[][..], rest), leading_digits);
     Err(match rest {
-        _ if field.is_empty() => Flaw::Empty,
-        [b'-', b'0'..=b'9' | b'.', ..] if rest.len() == field.len() => Flaw::Negative,
+        _ if cell.is_empty() => Flaw::Empty,
+        [b'-', b'0'..=b'9' | b'.', ..] if rest.len() == cell.len() => Flaw::Negative,
         _ if whole.is_empty() && fraction.is_empty() => Flaw::NotANumber,
-        [b'e' | b'E', b'+' | b'-' | b'0'..=b'9', ..] => Flaw::Exponent,
+        [letter @ (b'e' | b'E'), exponent @ ..] => {
+            return shifted(whole, fraction, *letter, exponent).map(Cow::Owned);
+        }
         [b',', b'0'..=b'9', ..] => Flaw::Comma,
         [_, ..] => Flaw::NotANumber,
-        [] if whole.is_empty() || fraction.iter().any(|&digit| digit != b'0') => Flaw::Fraction,
+        [] if whole.is_empty() || !is_zero(fraction) => Flaw::Fraction,
         [] if fraction.len() == 3 => Flaw::ThreeZeros,
-        [] => return Ok(whole),
+        [] => return Ok(Cow::Borrowed(whole)),
     })
 }
 
-/// Whether a field is a number of any sort, usable or not.
-pub(crate) fn is_numeric(field: &[u8]) -> bool {
-    !matches!(digits(field), Err(Flaw::Empty | Flaw::NotANumber))
+/// The digits of a number with an exponent, if it shows them all or is as round as R's `1e+05`.
+fn shifted(whole: &[u8], fraction: &[u8], letter: u8, exponent: &[u8]) -> Result<Vec<u8>, Flaw> {
+    let exponent: i16 = String::from_utf8_lossy(exponent).parse().map_err(|_| Flaw::NotANumber)?;
+    let exponent = i64::from(exponent);
+    let mut digits: Vec<u8> = [b"0", whole, fraction].concat();
+    let length = (1 + whole.len() as i64 + exponent).max(1) as usize;
+    let rounds_from = if letter == b'e' { R_ROUNDS_FROM } else { EXCEL_ROUNDS_FROM };
+    let is_round = whole.len() == 1 && fraction.is_empty() && exponent < rounds_from;
+    match digits.get(length..) {
+        Some(rest) if !is_zero(rest) => return Err(Flaw::Fraction),
+        None if !is_round => return Err(Flaw::Exponent),
+        _ => digits.resize(length, b'0'),
+    }
+    value(&digits).filter(|&value| value <= LARGEST_EXACT_FLOAT).ok_or(Flaw::Exponent)?;
+    Ok(digits)
 }
 
-/// Whether a field is what a spreadsheet or a program writes when it has no number to give.
-pub(crate) fn is_stand_in(field: &[u8]) -> bool {
-    const FAILED_FORMULAS: [&str; 7] =
-        ["#N/A", "#REF!", "#VALUE!", "#DIV/0!", "#NAME?", "#NUM!", "#NULL!"];
-    const NON_VALUES: [&str; 7] = ["NaN", "inf", "Infinity", "NA", "n/a", "null", "None"];
-    let mut words = FAILED_FORMULAS.iter().chain(&NON_VALUES);
-    words.any(|word| field.eq_ignore_ascii_case(word.as_bytes()))
+/// A whole number that may also be negative or hexadecimal, or `None` for one beyond 64 bits.
+pub(crate) fn integer(cell: &[u8]) -> Result<Option<i128>, Flaw> {
+    let mut scratch: Vec<u8> = Vec::new();
+    let (sign, unsigned) = match trimmed(in_plain_forms(cell, &mut scratch)) {
+        [b'+' | b'-'] | [b'+' | b'-', b'+' | b'-', ..] => return Err(Flaw::NotANumber),
+        [b'-', unsigned @ ..] => (-1, unsigned),
+        [b'+', unsigned @ ..] | unsigned => (1, unsigned),
+    };
+    let magnitude = match unsigned {
+        [b'0', b'x' | b'X', hex @ ..]
+            if !hex.is_empty() && hex.iter().all(u8::is_ascii_hexdigit) =>
+        {
+            u64::from_str_radix(&String::from_utf8_lossy(hex), 16).ok()
+        }
+        decimal => value(&digits(decimal)?),
+    };
+    Ok(magnitude.map(|size| sign * i128::from(size)).filter(|&value| value >= i64::MIN.into()))
+}
+
+/// Whether a cell is a number of any sort, usable or not.
+#[inline]
+pub(crate) fn is_numeric(cell: &[u8]) -> bool {
+    !matches!(digits(cell), Err(Flaw::Empty | Flaw::NotANumber)) || integer(cell).is_ok()
+}
+
+/// Whether a cell is what a spreadsheet or a program writes when it has no number to give.
+pub(crate) fn is_stand_in(cell: &[u8]) -> bool {
+    const FAILURES: [&str; 8] =
+        ["#REF!", "#VALUE!", "#DIV/0!", "#NAME?", "#NUM!", "#NULL!", "inf", "Infinity"];
+    !cell.is_empty() && (is_missing(cell) || is_one_of(cell, &FAILURES))
+}
+
+/// Whether a cell is empty, or says that its value is not available.
+pub(crate) fn is_missing(cell: &[u8]) -> bool {
+    is_one_of(cell, &["", "NA", "NaN", "n/a", "#N/A", "<NA>", "null", "None", "\\N"])
+}
+
+pub(crate) fn is_one_of(cell: &[u8], words: &[&str]) -> bool {
+    words.iter().any(|word| cell.eq_ignore_ascii_case(word.as_bytes()))
 }
 
 /// The value of some digits, if it fits.
@@ -73,6 +138,10 @@ pub(crate) fn is_stand_in(field: &[u8]) -> bool {
 pub(crate) fn value(digits: &[u8]) -> Option<u64> {
     let append = |value: u64, digit: &u8| value.checked_mul(10)?.checked_add((digit - b'0').into());
     digits.iter().try_fold(0, append)
+}
+
+fn is_zero(digits: &[u8]) -> bool {
+    digits.iter().all(|&digit| digit == b'0')
 }
 
 fn leading_digits(text: &[u8]) -> (&[u8], &[u8]) {

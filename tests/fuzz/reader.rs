@@ -1,28 +1,38 @@
-//! The vector and portable kernels against the scalar reader, on any bytes.
+//! The kernels against the scalar reader, on any bytes and with any options.
 
 #![no_main]
 
 #[path = "../suite/support/agreement.rs"]
 mod agreement;
 
-use agreement::{PROBLEMS, assert_kernels_agree};
-use dabiao::batch::Engine;
+use agreement::{PROBLEMS, assert_kernels_agree, with_options};
 
-/// A problem, a header and a plain line.
-const OPENINGS: [(usize, &str, &str); 6] = [
+/// A problem, a header and a row that a kernel takes.
+const OPENINGS: [(usize, &str, &str); 16] = [
+    (0, "", ""),
     (0, "", "2 18 18\n"),
     (1, "", "1234567\n"),
     (2, "", "1000 1 20\n100 3\n"),
     (0, "id,a,h,d\n", "7,2,1,2\n"),
     (0, "h\td\ta\n", "1\t2\t2\r\n"),
     (2, "n m k p t\n", "3 1 2 1 3\n"),
+    (0, "note,h,d,a,more\n", "\"a,\n\"\"b\",1.0,\"2\", 2,x\n"),
+    (0, "h;x;d;a;;\r\n", "1;a,b;2;2.0;;\r\n"),
+    (0, "\"h\" \"d\" \"a\"\n", "\"1\" 1 2 2\n"),
+    (0, "x|h|d|a\n", "|1|2|2\n"),
+    (0, "# a d h\n", "2 2 1\n"),
+    (0, "", "1.0;2.0;2.0\n"),
+    (1, "id,n\n", "x,\"17\"\n"),
+    (1, "n\n", "17.0\r\n"),
+    (2, "t\tp\tk\tm\tn\tx\n", "3\t1\t2\t1\t3\t\n"),
 ];
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
-    let [opening, lead, cut, text @ ..] = data else { return };
-    let (problem, header, line) = OPENINGS[usize::from(*opening) % OPENINGS.len()];
-    // Plain lines first put the text in any lane, and at any place in a batch.
-    let lead = header.to_owned() + &line.repeat(usize::from(*lead).saturating_sub(64) * 3 / 2);
-    let input = [lead.as_bytes(), text].concat();
-    assert_kernels_agree(Engine::new(PROBLEMS[problem]), &input, &[lead.len(), usize::from(*cut)]);
+    let [opening, options, lead, cut, text @ ..] = data else { return };
+    let (problem, header, row) = OPENINGS[usize::from(*opening) % OPENINGS.len()];
+    // Rows before the text put it in any lane, and rows after it keep a kernel at work.
+    let lead = header.to_owned() + &row.repeat(usize::from(*lead).saturating_sub(64));
+    let input = [lead.as_bytes(), text, row.repeat(usize::from(opening / 16)).as_bytes()].concat();
+    let engine = with_options(PROBLEMS[problem], *options);
+    assert_kernels_agree(engine, &input, &[lead.len(), usize::from(*cut)]);
 });

@@ -5,28 +5,24 @@ use crate::support::agreement::{assert_kernels_agree, outcome};
 const FIRST: &str = "0.500000\n";
 const BOTH: &str = "0.500000\n0.363636\n";
 
+/// Returns the notes.
 #[track_caller]
-fn reads(problem: Problem, input: impl AsRef<[u8]>, answers: &str) {
-    assert_kernels_agree(Engine::new(problem), input.as_ref(), &[1]);
-    let (output, result) = outcome(Engine::new(problem), input.as_ref(), &[]);
-    assert_eq!(
-        (output.as_str(), result.err()),
-        (answers, None),
-        "{:?}",
-        input.as_ref().escape_ascii().to_string()
-    );
+fn reads(problem: Problem, input: impl AsRef<[u8]>, answers: &str) -> Vec<String> {
+    let outcome = assert_kernels_agree(Engine::new(problem), input.as_ref(), &[1]);
+    let shown = input.as_ref().escape_ascii();
+    assert_eq!((outcome.output.as_str(), outcome.result.err()), (answers, None), "{shown}");
+    outcome.notes
 }
 
 #[track_caller]
 fn refuses(problem: Problem, input: impl AsRef<[u8]>, answers: &str, line: u32, saying: &str) {
-    assert_kernels_agree(Engine::new(problem), input.as_ref(), &[1]);
-    let (output, result) = outcome(Engine::new(problem), input.as_ref(), &[]);
-    let message = result.expect_err(saying);
+    let outcome = assert_kernels_agree(Engine::new(problem), input.as_ref(), &[1]);
+    let message = outcome.result.expect_err(saying);
     assert!(
         message.starts_with(&format!("line {line}: ")) && message.contains(saying),
         "{message}"
     );
-    assert_eq!(output, answers);
+    assert_eq!(outcome.output, answers);
 }
 
 #[test]
@@ -81,7 +77,7 @@ fn a_bad_field_names_its_line_and_cause() {
         ("2 8.5 8", "not a whole number"),
         ("2;8,0;8", "comma"),
         ("2 1.000 8", "thousands"),
-        ("2 8E+0 8", "exponent"),
+        ("2 1.2E+2 8", "exponent"),
         ("#N/A,8,8", "not a number"),
         ("2,,8", "d (defender energy) is empty"),
         ("2 50 8", "must be from 0 to 49; `dabiao-gen solve game`"),
@@ -120,7 +116,7 @@ fn doubtful_first_lines_are_errors_not_titles() {
         refuses(Problem::Game, format!("{stand_in} ").repeat(3), "", 1, "not a number");
     }
     reads(Problem::Rod, "None of these is large\n17\n", "2 2\n");
-    refuses(Problem::Rod, "\"1e5\"\n17\n", "", 1, "exponent");
+    refuses(Problem::Rod, "\"1e25\"\n17\n", "", 1, "exponent");
 }
 
 #[test]
@@ -145,7 +141,109 @@ fn a_line_may_be_one_mebibyte() {
 
 #[test]
 fn titles_are_counted() {
-    let (_, result) =
-        outcome(Engine::new(Problem::Game), "My games\n结果\n1 2 2\n".as_bytes(), &[]);
+    let result =
+        outcome(Engine::new(Problem::Game), "My games\n结果\n1 2 2\n".as_bytes(), &[]).result;
     assert_eq!(result.map(|summary| (summary.queries, summary.skipped_titles)), Ok((1, 2)));
+}
+
+#[test]
+fn a_header_fixes_the_separator_and_other_cells_are_text() {
+    for input in [
+        "id,note,h,d,a\n1,C# dev,1,2,2\n2,ok; 你好，世界,２,8,8\n",
+        "名字，备注,h,C# level,d,a\n好；的,1,#,2,2\n5\" nail,2,x \"y,8,8\n",
+        "note,h,d,a\n\"two\r\n9,9,9\n\n# x\",1,2,2\n \"a,\"\"b\" ,2,8,8\n",
+        "id,\"two\nlines\",h,d,a\n1,,1,2,2\n2,,2,8,8\n",
+        "note\th\td\ta\nx, y\t1\t2\t2\n#\t2\t8\t8\n",
+        "h|d|a\n1|2|2\n2 8 8 # by its own rules\n",
+        "\"h\" \"d\" \"a\"\n\"1\" 1 2 2\n\"a b\" 2 8 8\n",
+        "h,d,a\nfirst,1,2,2\nsecond,2,8,8\n",
+        "h,d,a\n1,2,2\n\u{feff}a;d;h\n8;8;2\n",
+        "# a d h\n2.000e+00 2.000e+00 1.000e+00\n# h a d\n2e0 8e+00 80e-1\n",
+        "# made by me\n#id,a,d,h\n2\n7 2 2 1\n8 8 8 2\n",
+        "# here a is last, after d and h\n1 2 2\n2 8 8\n",
+        "id h d a note\n7 1 2 2\n8 2 8 8 x\n",
+    ] {
+        assert_eq!(
+            reads(Problem::Game, input, BOTH).iter().filter(|note| !note.contains("title")).count(),
+            0
+        );
+    }
+    reads(Problem::Snowman, "# n m k p t\n3 1 2\n1 3\n3 1 2 1 3\n", "3\n3\n");
+    reads(Problem::Game, "h,d,a\n", "");
+}
+
+#[test]
+fn an_exponent_must_show_every_digit_or_be_round() {
+    reads(
+        Problem::Rod,
+        "1.7e+01\n1.700000000000000000E+01\n1e+05\n1E5\n0.000e+00\n",
+        "2 2\n2 2\n1 0\n1 0\n0 0\n",
+    );
+    for cell in [
+        "1.23457E+11",
+        "1.235e+04",
+        "1.00E+05",
+        "1E+11",
+        "1e+15",
+        "1.234567890123456768e+18",
+        "1e999",
+    ] {
+        refuses(Problem::Rod, cell, "", 1, "exponent");
+    }
+    refuses(Problem::Rod, "1.75e+01", "", 1, "not a whole number");
+    refuses(Problem::Rod, "1e-5", "", 1, "not a whole number");
+}
+
+#[test]
+fn what_could_be_data_is_not_skipped_in_silence() {
+    let notes = reads(
+        Problem::Game,
+        "id,h,d,a\n# 7,9,9,9\n# of wins,1,2,2\n,,,\n# why\n8,2,8,8\n,,,\n",
+        BOTH,
+    );
+    assert_eq!(
+        notes.iter().map(|note| &note[..7]).collect::<Vec<_>>(),
+        ["line 2:", "line 3:", "line 4:"]
+    );
+    assert!(notes[0].contains("like a comment") && notes[1].contains("like a row"));
+    for (has_comments, queries) in [(true, 0), (false, 2)] {
+        let engine = Engine::new(Problem::Game).comments(has_comments);
+        let summary = outcome(engine, b"id,h,d,a\n# 7,9,9,9\n# x,1,2,2\n", &[]).result.unwrap();
+        assert_eq!((summary.queries, summary.notes), (queries, 0));
+    }
+    refuses(Problem::Game, "id,health,def,att\nr1,1,2,2\n", "", 2, "--columns");
+    refuses(Problem::Game, "Run id  h d a score\n7 1 2 2 5\n", "", 2, "in quotes");
+    refuses(
+        Problem::Game,
+        "\"h\" \"d\" \"a\"\n\"1\" 1 2 2\n2 8 8\n",
+        FIRST,
+        3,
+        "start with a name",
+    );
+    refuses(Problem::Game, "x,h,d,a,y\n好，1,2,2,oops,\n", "", 2, "`oops`");
+}
+
+#[test]
+fn an_open_quote_swallows_no_rows() {
+    refuses(Problem::Game, "x,h,d,a\n,1,2,2\n\"y,2,8,8\nz,2,8,8\n", FIRST, 3, "never closes");
+    refuses(Problem::Game, "x,h,d,a\n\"y,2,8,8\n\"z\",2,8,8\n", "", 2, "a later cell");
+    refuses(Problem::Game, "x,h,d,a\n\"a\nb\",1,2,2\n\"c\n\",1,2,x\n", FIRST, 4, "`x`");
+
+    let endless = std::io::Read::chain(&b"x,h,d,a\n\""[..], std::io::repeat(b'\n'));
+    let error = Engine::new(Problem::Game).run(endless, std::io::sink()).unwrap_err();
+    assert!(
+        error.to_string().starts_with("line 2: a quote opens here and is still open after 1 MiB")
+    );
+}
+
+#[test]
+fn other_kinds_of_file_are_named() {
+    for (start, saying) in [
+        (&b"\x1f\x8b\x08\n"[..], "gzip -dc"),
+        (b"PAR1\x15\x04", "Parquet"),
+        (b"PK\x03\x04\x14\0", "xlsx"),
+        (b"\x93NUMPY\x01\0v\0{'descr'", "npy"),
+    ] {
+        refuses(Problem::Game, start, "", 1, saying);
+    }
 }

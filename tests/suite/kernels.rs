@@ -2,7 +2,7 @@ use dabiao::batch::{Engine, Problem};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use crate::support::agreement::{PROBLEMS, assert_kernels_agree, outcome};
+use crate::support::agreement::{PROBLEMS, assert_kernels_agree, outcome, with_options};
 use crate::support::reference::Reference;
 
 /// One query, with its line end.
@@ -75,7 +75,7 @@ proptest! {
         seed: u64,
         cuts in prop::collection::vec(prop_oneof![1..20_usize, 1..3000_usize], 1..8),
     ) {
-        assert_kernels_agree(Engine::new(problem), &document(problem, seed, ""), &cuts);
+        assert_kernels_agree(with_options(problem, seed as u8 % 16), &document(problem, seed, ""), &cuts);
     }
 }
 
@@ -91,7 +91,7 @@ proptest! {
     ) {
         // Threads start only after the first megabyte.
         let padding = format!("# {}\n", "-".repeat(4000)).repeat(263);
-        let engine = Engine::new(problem).threads(threads.try_into().unwrap());
+        let engine = with_options(problem, seed as u8 % 8).threads(threads.try_into().unwrap());
         assert_kernels_agree(engine, &document(problem, seed, &padding), &[cuts, vec![900]].concat());
     }
 }
@@ -99,8 +99,21 @@ proptest! {
 #[test]
 fn every_game_state_comes_through_every_kernel() {
     let (input, expected) = Reference::load().queries_and_answers();
-    assert!(outcome(Engine::new(Problem::Game), input.as_bytes(), &[]).0 == expected);
-    assert_kernels_agree(Engine::new(Problem::Game), input.as_bytes(), &[4096]);
+    assert!(
+        assert_kernels_agree(Engine::new(Problem::Game), input.as_bytes(), &[4096]).output
+            == expected
+    );
+}
+
+#[test]
+fn every_division_comes_through_the_snowman_kernel() {
+    let (mut input, mut expected) = (String::new(), String::new());
+    for (snow, k) in (0..=11_000_u32).flat_map(|snow| (1..=100).map(move |k| (snow, k))) {
+        let m = (snow / 100).min(100);
+        input += &format!("{} {m} {k} 100 100\n", snow - m * 100);
+        expected += &format!("{}\n", (snow / k).min(10_000));
+    }
+    assert!(outcome(Engine::new(Problem::Snowman), input.as_bytes(), &[]).output == expected);
 }
 
 #[test]
@@ -110,6 +123,11 @@ fn any_byte_in_any_place_of_a_plain_line_is_read_alike() {
         (Problem::Game, "", " 1 , 2, 3 \r"),
         (Problem::Game, "id,a,h,d,note\n", "x7,1,2,3,y\n"),
         (Problem::Game, "h\tid\td\ta\n", "1\t77\t2 \t3\n"),
+        (Problem::Game, "x,h,d,a,y\n", "\"a,\"\"\n\",1.0,\"2\", 3,b\r\n"),
+        (Problem::Game, "x;h;d;a;\n", "# ;1;2,0;3;\n"),
+        (Problem::Game, "x h d a y\n", "\"a\" 1 2 3 b\n"),
+        (Problem::Game, "", "1.0|2|\"3\"\n"),
+        (Problem::Rod, "x,n\n", "a,\"9.0\"\r\n"),
         (Problem::Rod, "", "987\r\n"),
         (Problem::Rod, "id n\n", "1  987\n"),
         (Problem::Snowman, "", "1000 99 100\n10 100\n"),
@@ -117,10 +135,10 @@ fn any_byte_in_any_place_of_a_plain_line_is_read_alike() {
     ];
     for (problem, header, line) in lines {
         for (at, byte) in (0..line.len()).flat_map(|at| (0..=255).map(move |byte| (at, byte))) {
-            let mut input = (header.to_owned() + &line.repeat(8)).into_bytes();
+            let mut input = (header.to_owned() + &line.repeat(12)).into_bytes();
             // Far enough down for the vector kernel to have started.
             input[header.len() + 5 * line.len() + at] = byte;
-            assert_kernels_agree(Engine::new(problem), &input, &[]);
+            assert_kernels_agree(with_options(problem, 0b101), &input, &[]);
         }
     }
 }

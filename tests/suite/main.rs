@@ -1,10 +1,13 @@
 //! The library through its public API, and the programs through their real binaries.
 
+mod csv_writer;
 mod emit;
 mod engine;
 mod input_rules;
 mod kernels;
 mod lookups;
+mod options;
+mod output;
 mod pack;
 mod pictures;
 mod program;

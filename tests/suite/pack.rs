@@ -95,6 +95,58 @@ fn bad_files_say_where_and_why() {
 }
 
 #[test]
+fn tables_are_read_by_the_same_rules_as_queries() {
+    for (options, input) in [
+        ("", "5.000000000000000000e+00\n－7\n1e+03\n"),
+        ("", "ADC\n5\n-7\nADC\n1000\n"),
+        ("--header", "2024\n5\n-7\n1000\n"),
+        ("--column duty", "step|duty\n0|5\n1|-7\nstep|duty\n2|1000\n"),
+        ("--column v", "# t v\n0 5\n1 -7\n2 1000\n"),
+        ("--column v", "char\tv\n!\t5\n#\t-7\n$\t1000\n"),
+        ("--column v", "\"v\"\n\"1\" 5\n\"2\" -7\n\"3\" 1000\n"),
+        ("--column v --comments", "id,v\n1,5\n# 2,6\n3,-7\n4,1000\n"),
+        ("--column 2", ",0\n0,5\n1,-7\n2,1000\n"),
+        ("--column 2 --header", "rpm,10,20\n1,5,6\n2,-7,8\n3,1000,9\n"),
+        ("--column 2 --no-header", "a,5\n1,-7\n2,1000\n"),
+        ("--column 2", "a,5\nb,-7,low\nc,1000\n"),
+    ] {
+        assert_reads(options, input, &[5, -7, 1000]);
+    }
+    assert_eq!(
+        pack("--column v", "v\n5\n\n11\n\n").err,
+        "note: line 3: skipped an empty row among the others\n"
+    );
+}
+
+#[test]
+fn a_guess_that_could_shift_every_index_takes_a_shape() {
+    for (options, input, count, saying) in [
+        ("--column 1", "999\n1\u{202f}200\n", 2, "line 2: these spaces may be thousands"),
+        ("", "1\u{a0}200\n4\u{a0}095\n", 4, "line 1: these spaces may be thousands"),
+        ("", "998\n1 200\n", 3, "line 2: these spaces may be thousands"),
+        ("", "0\n0,5\n1\n", 4, "line 2: these may be decimal commas"),
+        ("", "1\t2\t3\n4\t\t6\n", 5, "line 2: this row has an empty cell"),
+        ("", "1,2,3\n4,5,\n7,8,9\n", 8, "line 2: this row has an empty cell"),
+        ("--column 2", "a,1000\nb,1,500\nc,700\n", 3, "line 2: this row is wider"),
+        ("--column 2", "rpm,10,20\n1000,5,6\n", 2, "line 1: this row may be a header"),
+        ("--column v", "id,v\n1,5\n# 2,6\n", 1, "line 3: `# 2,6` could be a comment or a row"),
+        ("", "l2\n5\n9\n", 2, "line 1: this looks like a row"),
+        ("", "value\nabout 10\n9\n", 1, "line 2: this looks like a row"),
+        ("", "ff\nfe\n10\n20\n", 2, "line 1: this may be hexadecimal"),
+        ("", "lut[] = { 1, 2, 3,\n4, 5, 6, 7\n", 4, "line 1: this ends in numbers"),
+        ("--column v", "name,v\na,1\nb,2\nTotal,3\n", 3, "line 4: this last row may hold totals"),
+        ("--column v", "name,v\na,1\nb,2\n,3\n", 3, "line 4: this last row may hold totals"),
+    ] {
+        assert_eq!(pack(options, input).fails(1, saying), "");
+        let confirmed = pack(&format!("{options} --shape {count}"), input);
+        assert!(confirmed.err.contains(&format!("note: {saying}")), "{}", confirmed.err);
+        confirmed.ok();
+    }
+    pack("--shape 2", "radix = 2;\n01,\n10;\n").fails(1, "line 1: `radix = 2;` names a radix");
+    pack("--column Value", "Sensor ID  Value  Err\n1 200 5\n").fails(1, "in quotes");
+}
+
+#[test]
 fn tables_pack_within_their_budgets() {
     let reference = Reference::load();
     let curve =

@@ -105,6 +105,24 @@ fn memory_stays_bounded_with_the_longest_lines_on_the_most_threads() {
     assert!(child.wait().unwrap().success());
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn sixty_four_copies_take_half_of_a_users_pipe_quota() {
+    let mut child = spawn(&["game"]);
+    let (mut input, mut output) = (child.stdin.take().unwrap(), child.stdout.take().unwrap());
+    thread::scope(|scope| {
+        scope.spawn(|| input.write_all("2 8 8\n".repeat(400_000).as_bytes()).unwrap());
+        output.read_exact(&mut vec![0; 9 * 400_000]).unwrap();
+    });
+    let size = |pipe| rustix::pipe::fcntl_getpipe_size(pipe).unwrap();
+    let both = size(std::os::fd::AsFd::as_fd(&input)) + size(std::os::fd::AsFd::as_fd(&output));
+    // The quota is counted in pages, of which a pipe starts with 16.
+    let (_reader, fresh) = rustix::pipe::pipe().unwrap();
+    assert!(64 * both <= 16_384 * (size(std::os::fd::AsFd::as_fd(&fresh)) / 16) / 2);
+    drop(input);
+    assert!(child.wait().unwrap().success());
+}
+
 #[test]
 fn only_the_generator_contains_the_solver() {
     let has_solver = |program| {

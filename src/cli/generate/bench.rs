@@ -14,9 +14,9 @@ use super::{Subject, emit, word};
 use crate::batch::Engine;
 use crate::batch::form::{self, Answerer, Form, Query};
 use crate::batch::output::Output;
-use crate::cli::failure::{Failure, note};
+use crate::cli::failure::{Failure, Notes};
 use crate::cli::streams;
-use crate::text::Fault;
+use crate::text::{Fault, Note};
 
 /// Each contender runs for about this long in each of `ROUNDS` rounds, and its median counts.
 const ROUND: Duration = Duration::from_millis(30);
@@ -188,13 +188,14 @@ fn read_workload(subject: Subject, path: &Path) -> Result<(Workload, String), Fa
         Subject::Snowman => (&form::SNOWMAN, Workload::Snowman(Vec::new())),
     };
     let collector = Collector { form, kept: Mutex::new((workload, 0, 0)) };
-    let engine = Engine::answering_with(&collector)
-        .threads(NonZeroUsize::MIN)
-        .on_title(&|title| note(title));
+    let notes = Notes::default();
+    let on_note = |note: &Note| notes.say(|| note);
+    let engine = Engine::answering_with(&collector).threads(NonZeroUsize::MIN).on_note(&on_note);
     let found = engine
         .run(streams::open(Some(path))?, io::sink())
-        .map_err(|error| Failure::from(&error))?
+        .map_err(|error| Failure::Run(error.to_string()))?
         .queries;
+    notes.finish();
     match collector.kept.into_inner().unwrap_or_else(PoisonError::into_inner) {
         (_, 0, _) => Err(Failure::Run(format!("{} has no queries to time", path.display()))),
         (workload, kept, _) if kept as u64 == found => {

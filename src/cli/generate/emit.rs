@@ -1,15 +1,13 @@
 //! `dabiao-gen emit`: a built-in table as a file of its own.
 
-use std::io::{self, IsTerminal, Write};
-use std::time::{Duration, Instant};
-
 use clap::{Args, value_parser};
 use dabiao_codegen::game::{Detail, MAX_BOUND, MAX_DECIMALS, ProvedTable};
 use dabiao_codegen::{Error, Lookup, Name, rod, snowman};
 
-use super::export::Export;
+use super::export::{Command, Export};
 use super::{Subject, word};
 use crate::cli::Failure;
+use crate::cli::progress::Progress;
 use crate::game::MAX_ENERGY;
 
 #[derive(Args)]
@@ -42,7 +40,8 @@ pub(super) fn run(arguments: Arguments) -> Result<(), Failure> {
         ("--max", max.map(|max| max.to_string())),
         ("--decimals", decimals.map(|decimals| decimals.to_string())),
     ];
-    export.write(generate(problem, name, max, decimals)?, ["emit", &word(problem)], &options)
+    let command = Command::new("emit", word(problem)).with(options);
+    export.write(generate(problem, name, max, decimals)?, command, None)
 }
 
 /// Each `None` stands for the crate's own choice.
@@ -58,22 +57,12 @@ pub(super) fn generate(
         Subject::Snowman => snowman::lookup(name),
         Subject::Game => {
             let bound = bound.unwrap_or(MAX_ENERGY);
-            let table = ProvedTable::new(bound, progress(bound))?;
+            let mut progress = Progress::start();
+            let show = |done: u32| {
+                progress.show(|| format!("proved up to defender energy {done} of {bound}"))
+            };
+            let table = ProvedTable::new(bound, show)?;
             table.lookup(name, decimals.unwrap_or(MAX_DECIMALS), Detail::Values)
-        }
-    }
-}
-
-/// Silent for a quick run. Otherwise one line on a terminal, and a line now and then in a log.
-fn progress(bound: u32) -> impl FnMut(u32) {
-    const INTERVAL: Duration = Duration::from_millis(500);
-    let is_terminal = io::stderr().is_terminal();
-    let (mut last_shown, mut has_shown) = (Instant::now(), false);
-    move |done| {
-        if last_shown.elapsed() >= INTERVAL || (has_shown && done == bound) {
-            let end = if is_terminal && done < bound { '\r' } else { '\n' };
-            let _ = write!(io::stderr(), "proved up to defender energy {done} of {bound}{end}");
-            (last_shown, has_shown) = (Instant::now(), true);
         }
     }
 }

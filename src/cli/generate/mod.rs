@@ -7,7 +7,6 @@ mod explain;
 mod export;
 mod pack;
 mod solve;
-mod values;
 
 use std::process::ExitCode;
 

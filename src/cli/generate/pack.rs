@@ -1,16 +1,17 @@
 //! `dabiao-gen pack`: a user's table from a file.
 
-use std::fs;
-use std::io::{self, Write};
 use std::ops::Range;
 use std::path::PathBuf;
 
 use clap::{Args, value_parser};
 use dabiao_codegen::{DEFAULT_MAX_LOADS, MAX_ENTRIES, Name, Table};
 
-use super::export::Export;
-use super::values;
-use crate::cli::{Failure, streams};
+use super::export::{Command, Export};
+use crate::cli::dialect::Dialect;
+use crate::cli::failure::{Failure, Notes};
+use crate::cli::progress::Metered;
+use crate::cli::streams;
+use crate::values;
 
 #[derive(Args)]
 pub(super) struct Arguments {
@@ -31,6 +32,9 @@ pub(super) struct Arguments {
     /// Take one column of a CSV, by its header or by its number from 1
     #[arg(long)]
     column: Option<String>,
+
+    #[command(flatten)]
+    dialect: Dialect,
 
     /// The most table reads that one lookup may make [default: 4]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
@@ -56,35 +60,34 @@ fn shape(text: &str) -> Result<Shape, String> {
 }
 
 pub(super) fn run(arguments: Arguments) -> Result<(), Failure> {
-    let Arguments { file, export, name, shape, column, max_loads, report } = arguments;
-    let output = export.file().and_then(|path| fs::canonicalize(path).ok());
-    if output.is_some() && output == fs::canonicalize(&file).ok() {
-        return Err(Failure::Usage(
-            "-o names the input file, whose values would be lost".to_owned(),
-        ));
-    }
+    let Arguments { file, export, name, shape, column, dialect, max_loads, report } = arguments;
+    streams::check_input_survives(export.file(), Some(&file))?;
     let sizes: Option<&[usize]> = shape.as_ref().map(|shape| &shape.0[..]);
     let table = {
-        let values = values::read(streams::open(Some(&file))?, column.as_deref(), sizes)
-            .map_err(|message| Failure::Run(format!("{}: {message}", file.display())))?;
+        let options = values::Options {
+            column: column.as_deref(),
+            shape: sizes,
+            has_header: dialect.has_header(),
+            has_comments: dialect.has_comments(),
+        };
+        let (input, notes) = (Metered::new(streams::open(Some(&file))?, true), Notes::default());
+        let values = values::read(input, options, |note| notes.say(|| note));
+        notes.finish();
+        let values =
+            values.map_err(|message| Failure::Run(format!("{}: {message}", file.display())))?;
         let domain: Vec<Range<usize>> =
             sizes.unwrap_or(&[values.len()]).iter().map(|&size| 0..size).collect();
         Table::from_slice(&name.to_string(), &domain[..], &values)?
     };
     let trade_offs = table.trade_offs();
     let lookup = trade_offs.pack(max_loads.unwrap_or(DEFAULT_MAX_LOADS))?;
-    if report {
-        let report = format!("{trade_offs}chosen: {} bytes\n", lookup.bytes());
-        match export.file() {
-            Some(_) => streams::print(report)?,
-            None => drop(io::stderr().write_all(report.as_bytes())),
-        }
-    }
+    let report = report.then(|| format!("{trade_offs}chosen: {} bytes\n", lookup.bytes()));
     let options = [
         ("--name", Some(name.to_string())),
         ("--shape", sizes.map(values::shape_text)),
         ("--column", column),
         ("--max-loads", max_loads.map(|loads| loads.to_string())),
     ];
-    export.write(lookup, ["pack", &file.to_string_lossy()], &options)
+    let command = Command::new("pack", file.to_string_lossy().into_owned()).with(options);
+    export.write(lookup, command.with_flags(dialect.flags()), report)
 }

@@ -9,7 +9,7 @@ use crate::batch::form::{self, Form};
 use crate::game::{self, MAX_ENERGY, Outcome};
 
 pub(super) const HEALTH: Form =
-    Form { fields: form::GAME.fields.split_at(1).0, first_line: None, beyond: None };
+    Form { fields: form::GAME.fields.split_at(1).0, beyond: None, ..form::GAME };
 
 /// The states with one health and one defender energy.
 pub(super) struct Row {

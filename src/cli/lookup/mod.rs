@@ -11,7 +11,7 @@ use std::process::ExitCode;
 use clap::Parser;
 use clap_complete::Shell;
 
-use super::queries::{Queries, numbers_of, with_query};
+use super::queries::{Queries, numbers_of, query_of};
 use super::{Failure, print_completions, run_program, streams};
 use crate::batch::{Problem, form};
 
@@ -26,6 +26,7 @@ Examples:
   dabiao rod 32768                   5 9
   dabiao snowman 3 1 2 1 3           3
   dabiao game --input queries.csv    one answer a line
+  dabiao game -i in.csv --append     each row with its answer
   dabiao strategy 2 8 8              how both sides should play
 
 Exit status: 0 done, 1 a bad query or failed I/O, 2 bad usage."
@@ -34,7 +35,7 @@ enum Program {
     /// The attacker's chance of winning, for health H and energies D and A (up to 49)
     #[command(
         override_usage = "dabiao game [OPTIONS] [H D A]",
-        after_help = "Examples:\n  dabiao game 2 8 8\n  printf '1 2 2\\n3 10 12\\n' | dabiao game"
+        after_help = "Examples:\n  dabiao game 2 8 8\n  printf '1 2 2\\n3 10 12\\n' | dabiao game\n  dabiao game -i in.csv --columns health,def,att --append -o out.csv"
     )]
     Game(Queries),
 
@@ -103,14 +104,14 @@ fn run(program: Program) -> Result<(), Failure> {
         Program::Game(queries) => queries.answer_with(&Problem::Game),
         Program::Snowman(queries) => queries.answer_with(&Problem::Snowman),
         Program::Rod { queries, draw: false } => queries.answer_with(&Problem::Rod),
-        Program::Rod { queries, draw: true } => with_query(&form::ROD, &queries.numbers, |query| {
-            streams::print(draw::rods(query.digits))
-        }),
+        Program::Rod { queries, draw: true } => {
+            queries.write(draw::rods(&query_of(&form::ROD, &queries.numbers)?.digits))
+        }
         Program::Strategy { queries, json } if json || queries.numbers.is_empty() => {
             queries.answer_with(&strategy::JsonLines)
         }
         Program::Strategy { queries, .. } => {
-            streams::print(strategy::describe(numbers_of(&form::GAME, &queries.numbers)?))
+            queries.write(strategy::describe(numbers_of(&form::GAME, &queries.numbers)?))
         }
         Program::Map { health, svg } => {
             let [health] = numbers_of(&map::HEALTH, &[health])?;

@@ -12,7 +12,7 @@ use crate::cli::queries::numbers_of;
 use crate::cli::streams::{self, print};
 use crate::strategy::{self, Player};
 use crate::text::lines::Lines;
-use crate::text::{MAX_LINE_BYTES, Quoted, number};
+use crate::text::{Line, MAX_LINE_BYTES, Quoted, number};
 
 #[derive(Args)]
 pub(super) struct Arguments {
@@ -83,13 +83,15 @@ pub(super) fn run(arguments: &Arguments) -> Result<(), Failure> {
 fn ask(lines: &mut Lines<impl Read>, energy: u32) -> Result<Option<u32>, Failure> {
     loop {
         print(format!("Your amount (1 to {energy}, or q to quit): "))?;
-        let line = lines.next().map_err(|error| Failure::from(&batch::Error::Read(error)))?;
+        let line =
+            lines.next().map_err(|error| Failure::Run(batch::Error::Read(error).to_string()))?;
         let Some(line) = line else { return Ok(None) };
-        let typed = line?.text.trim_ascii();
+        let mut scratch: Vec<u8> = Vec::new();
+        let typed = Line::scan(line.text(), true, &mut scratch).text.trim_ascii();
         if typed.eq_ignore_ascii_case(b"q") || typed.eq_ignore_ascii_case(b"quit") {
             return Ok(None);
         }
-        match number::digits(typed).ok().and_then(number::value) {
+        match number::digits(typed).ok().and_then(|digits| number::value(&digits)) {
             Some(amount) if (1..=energy.into()).contains(&amount) => {
                 return Ok(Some(amount as u32));
             }

@@ -1,6 +1,6 @@
 //! `dabiao strategy`: a state's value and both strategies, for people and for programs.
 
-use crate::batch::form::{self, Answerer, Form, Query};
+use crate::batch::form::{self, AnswerForm, AnswerLength, Answerer, Form, Query};
 use crate::batch::output::Output;
 use crate::cli::bars::strategy_bars;
 use crate::game::{self, Outcome};
@@ -46,7 +46,8 @@ pub(super) struct JsonLines;
 
 impl Answerer for JsonLines {
     fn form(&self) -> &'static Form {
-        &form::GAME
+        const ANSWER: AnswerForm = AnswerForm { names: &["strategy"], length: AnswerLength::Long };
+        &Form { answer: ANSWER, ..form::GAME }
     }
 
     fn answer(&self, query: &Query<'_>, output: &mut Output) -> Result<(), Fault> {

@@ -1,11 +1,15 @@
 //! The three problems, answered from the tables.
 
+mod game;
+mod rod;
+mod snowman;
+
 use super::flat;
 use super::form::{self, Answerer, Form, Query};
-use super::kernel::{Kernel, Processor};
 use super::output::Output;
+use crate::text::kernel::Run;
 use crate::text::{Cause, Fault};
-use crate::{rod, snowman};
+use crate::vector::{InstructionSet, Native, with_vectors};
 
 /// What the queries ask.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -21,19 +25,18 @@ pub enum Problem {
 
 impl Problem {
     /// Writes a query's answer, unless the query is outside the table.
-    #[inline(always)]
-    pub(super) fn write(self, query: &Query<'_>, output: &mut Output) -> Option<()> {
+    fn write(self, query: &Query<'_>, output: &mut Output) -> Option<()> {
         match (self, query.numbers) {
             (Self::Game, [h, d, a, ..]) => {
                 output.push(&flat::probability_text(flat::checked_slot([h, d, a])?)?);
                 output.push(b"\n");
             }
             (Self::Rod, _) => {
-                let rods = rod::count_digits(query.digits)?;
+                let rods = crate::rod::count_digits(&query.digits)?;
                 output.push_rows(&[[rods.horizontal, rods.vertical]]);
             }
             (Self::Snowman, [n, m, k, p, t]) => {
-                output.push_rows(&[[snowman::count(n, m, k, p, t)?]]);
+                output.push_rows(&[[crate::snowman::count(n, m, k, p, t)?]]);
             }
         }
         Some(())
@@ -41,7 +44,6 @@ impl Problem {
 }
 
 impl Answerer for Problem {
-    #[inline]
     fn form(&self) -> &'static Form {
         match self {
             Self::Game => &form::GAME,
@@ -55,7 +57,24 @@ impl Answerer for Problem {
             .ok_or_else(|| Fault::new(Cause::Range, "the query is outside the table"))
     }
 
-    fn kernel(&self, processor: Processor) -> Option<Kernel> {
-        Some(Kernel { problem: *self, processor })
+    fn answer_run(&self, run: &Run<'_>, vectors: Option<Native>, output: &mut Output) -> usize {
+        match (self, vectors) {
+            (Self::Game, _) => with_vectors(
+                vectors,
+                #[inline(always)]
+                || game::answer(run, output),
+            ),
+            (Self::Snowman, _) => with_vectors(
+                vectors,
+                #[inline(always)]
+                || snowman::answer(run, output),
+            ),
+            (Self::Rod, Some(set)) => set.run(
+                #[inline(always)]
+                || rod::answer(set, run, output),
+            ),
+            (Self::Rod, None) => return form::answer_one_by_one(self, run, output),
+        }
+        run.len()
     }
 }

@@ -1,0 +1,67 @@
+//! A run of rod queries of any length, four vectors of digits at a time from the units up.
+
+use crate::batch::output::Output;
+use crate::rod;
+use crate::text::kernel::{BATCH, Run};
+use crate::text::{MARGIN, Window};
+use crate::vector::{InstructionSet, Lanes, MOST_LANES};
+
+/// With the widest vectors the problem's numbers all fit in one, so their lengths cause no branch.
+const LONGEST_STRIDE: usize = 4 * MOST_LANES;
+
+/// Four digits have at most 20 rods along them, which leaves these bits for the rods across.
+const ACROSS_SHIFT: i32 = 5;
+
+const DIGIT_RODS: [u8; 16] = {
+    let (mut table, mut digit) = ([0; 16], 0);
+    while digit < 10 {
+        let upright = rod::count(digit as u64);
+        table[digit] = ((upright.horizontal << ACROSS_SHIFT) | upright.vertical) as u8;
+        digit += 1;
+    }
+    table
+};
+
+const NEIGHBOURS: [u8; 16] = [1, 0, 3, 2, 5, 4, 7, 6, 9, 8, 11, 10, 13, 12, 15, 14];
+
+/// A mask is cut from this to keep a stride's last lanes, and of each only a digit's value.
+static KEEP_LAST: [u8; 2 * LONGEST_STRIDE] = {
+    let (mut masks, mut at) = ([0; 2 * LONGEST_STRIDE], LONGEST_STRIDE);
+    while at < masks.len() {
+        masks[at] = 0x0F;
+        at += 1;
+    }
+    masks
+};
+
+#[inline(always)]
+pub(super) fn answer<Set: InstructionSet>(set: Set, run: &Run<'_>, output: &mut Output) {
+    let (mut all, stride) = ([[0_u32; 2]; BATCH], 4 * Set::LANES as u16);
+    for (rods, &[start, mut end]) in all.iter_mut().zip(run.digit_spans()) {
+        *rods = count_stride(set, run.window, end, stride.min(end - start));
+        while end - start > stride {
+            end -= stride;
+            let more = count_stride(set, run.window, end, stride.min(end - start));
+            *rods = [rods[0] + more[0], rods[1] + more[1]];
+        }
+    }
+    output.push_rows(&all[..run.len()]);
+}
+
+/// The horizontal and vertical rods in the `length` digits before `end`.
+#[inline(always)]
+fn count_stride<Set: InstructionSet>(set: Set, window: &Window, end: u16, length: u16) -> [u32; 2] {
+    const { assert!(LONGEST_STRIDE <= MARGIN) };
+    let stride = 4 * Set::LANES;
+    let text = &window[MARGIN + usize::from(end) - stride..][..stride];
+    let masks = &KEEP_LAST[LONGEST_STRIDE - stride + usize::from(length)..][..stride];
+    let (digit_rods, mut sums) = (set.load_parts(|_| &DIGIT_RODS), set.splat(0));
+    for at in (0..stride).step_by(Set::LANES) {
+        let digits = set.load(&text[at..]) & set.load(&masks[at..]);
+        sums = sums + digit_rods.shuffle(digits);
+    }
+    // Odd lanes hold upright digits. A rod across one digit lies the same way as its neighbour's.
+    let along = sums & set.splat((1 << ACROSS_SHIFT) - 1);
+    let across = sums.shift_right::<ACROSS_SHIFT>().shuffle(set.load_parts(|_| &NEIGHBOURS));
+    (along + across).alternate_sums().into()
+}

@@ -1,0 +1,177 @@
+//! From rows to queries: the count, queries that take two lines, and missing values.
+
+use std::borrow::Cow;
+
+use super::form::{Form, Query};
+use super::printer::Style;
+use crate::text::{Cause, Fault, InputError, MOST_COLUMNS, Quoted, Row, number};
+
+#[derive(Clone, Copy)]
+struct Count {
+    queries: u64,
+    line: u64,
+}
+
+/// The first line of a query that takes two.
+#[derive(Clone, Copy)]
+struct Half {
+    numbers: [u32; MOST_COLUMNS],
+    is_missing: bool,
+    line: u64,
+}
+
+/// What a row comes to.
+pub(super) enum Asked<'a> {
+    Query(Query<'a>),
+    Missing,
+    /// The rest is on the next line.
+    Half,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Queries {
+    form: &'static Form,
+    count: Option<Count>,
+    half: Option<Half>,
+    pub answered: u64,
+}
+
+impl Queries {
+    pub fn new(form: &'static Form) -> Self {
+        Self { form, count: None, half: None, answered: 0 }
+    }
+
+    pub fn is_between_queries(&self) -> bool {
+        self.half.is_none()
+    }
+
+    /// How many more the count allows.
+    pub fn allowance(&self) -> u64 {
+        self.count.map_or(u64::MAX, |count| count.queries - self.answered)
+    }
+
+    /// Whether the count allows all that a later reader has begun.
+    pub fn can_catch_up(&self, ahead: &Self) -> bool {
+        let begun = ahead.answered + u64::from(ahead.half.is_some());
+        self.is_between_queries() && begun <= self.allowance()
+    }
+
+    /// Moves past what that reader has read, after so many `lines`.
+    pub fn catch_up(&mut self, ahead: &Self, lines: u64) {
+        self.half = ahead.half.map(|half| Half { line: lines + half.line, ..half });
+        self.answered += ahead.answered;
+    }
+
+    pub fn read_count(&mut self, cell: &[u8], line: u64) -> Result<(), Fault> {
+        let digits =
+            number::digits(cell).map_err(|flaw| flaw.fault("the count of queries", cell))?;
+        let too_large = || {
+            Fault::new(Cause::Count, format!("the count {} is too large; remove it", Quoted(cell)))
+        };
+        self.count = Some(Count { queries: number::value(&digits).ok_or_else(too_large)?, line });
+        Ok(())
+    }
+
+    pub fn read<'a>(&mut self, row: &Row<'a>, style: Style<'_>) -> Result<Asked<'a>, Fault> {
+        if let Some(Count { queries, line }) = self.count.filter(|_| self.allowance() == 0) {
+            let message = format!(
+                "there are more queries than the count of {queries} at the top (line {line}); \
+                 correct it, or remove it"
+            );
+            return Err(Fault::new(Cause::Count, message));
+        }
+        let (first, given) = self.fields_given(row, style)?;
+        let (mut query, mut is_missing) = (Query::default(), false);
+        if let Some(half) = self.half.take() {
+            (query.numbers, is_missing) = (half.numbers, half.is_missing);
+        }
+        for (field, &cell) in (first..).zip(&row.picked.wanted[..given]) {
+            match cell {
+                Some(cell) if style.missing.is_some() && number::is_missing(cell) => {
+                    is_missing = true
+                }
+                _ => self.parse(field, cell, style, &mut query)?,
+            }
+        }
+        if first + given < self.form.fields.len() {
+            self.half = Some(Half { numbers: query.numbers, is_missing, line: row.line });
+            return Ok(Asked::Half);
+        }
+        Ok(if is_missing { Asked::Missing } else { Asked::Query(query) })
+    }
+
+    /// Checks that no query is left half given, now that `what` happens.
+    pub fn check_is_whole(&self, what: &str) -> Result<(), InputError> {
+        let Some(half) = self.half else { return Ok(()) };
+        let message = format!("{what} before this query's {}; add them", self.second_line());
+        Err(Fault::new(Cause::Fields, message).on_line(half.line))
+    }
+
+    /// Checks that the input may end here.
+    pub fn finish(&self) -> Result<(), InputError> {
+        self.check_is_whole("the input ends")?;
+        match self.count {
+            Some(Count { queries, line }) if queries != self.answered => {
+                let message = format!(
+                    "the count is {queries}, but the input ends after {}; correct it, or remove it",
+                    self.answered
+                );
+                Err(Fault::new(Cause::Count, message).on_line(line))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// `cell` is `None` where the row stops short.
+    fn parse<'a>(
+        &self,
+        field: usize,
+        cell: Option<&'a [u8]>,
+        style: Style<'_>,
+        query: &mut Query<'a>,
+    ) -> Result<(), Fault> {
+        let Err(fault) = self.form.parse(field, cell.unwrap_or_default(), query) else {
+            return Ok(());
+        };
+        match cell {
+            None => Err(fault.advising("the row stops short, so give it all its cells")),
+            Some(cell) if number::is_missing(cell) => {
+                Err(fault.advising("--missing NA answers such rows with NA"))
+            }
+            Some(cell) if style.has_decimal_commas && cell.contains(&b',') => {
+                let as_point = |&byte: &u8| if byte == b',' { b'.' } else { byte };
+                let pointed: Vec<u8> = cell.iter().map(as_point).collect();
+                let mut own = Query { numbers: query.numbers, digits: Cow::default() };
+                self.form.parse(field, &pointed, &mut own).map_err(|_| fault)?;
+                *query = Query { numbers: own.numbers, digits: own.digits.into_owned().into() };
+                Ok(())
+            }
+            Some(_) => Err(fault),
+        }
+    }
+
+    /// Which field a row starts with, and how many it gives.
+    fn fields_given(&self, row: &Row<'_>, style: Style<'_>) -> Result<(usize, usize), Fault> {
+        let (all, names) = (self.form.fields.len(), || self.form.names().join(" "));
+        let lacks_last = style.missing.is_some() && row.picked.cells == all && self.half.is_none();
+        let width = if lacks_last { all } else { row.picked.width };
+        let expected = match (row.header, self.half, self.form.first_line) {
+            (Some(_), ..) => return Ok((0, all)),
+            (None, Some(_), Some(first)) if first + width == all => return Ok((first, width)),
+            (None, Some(_), _) => format!("the query above still needs its {}", self.second_line()),
+            (None, None, first) if width == all || Some(width) == first => return Ok((0, width)),
+            (None, None, Some(first)) => {
+                format!("a query has {all} ({}), or {first} and then {}", names(), all - first)
+            }
+            (None, None, None) => format!("a query has {all} ({})", names()),
+        };
+        let (text, plural) = (Quoted(row.cells.text), if width == 1 { "" } else { "s" });
+        let advice = if width > all { "choose them with --columns" } else { "correct the line" };
+        let message = format!("{text} has {width} field{plural}, but {expected}; {advice}");
+        Err(Fault::new(Cause::Fields, message))
+    }
+
+    fn second_line(&self) -> String {
+        self.form.names()[self.form.first_line.unwrap_or(0)..].join(" and ")
+    }
+}

@@ -1,0 +1,69 @@
+//! All that an engine has been told, and what follows from it for the reader.
+
+use super::Error;
+use super::form::Answerer;
+use super::printer::Style;
+use crate::text::kernel::Content;
+use crate::text::{Column, MAX_LINE_BYTES, Note, Request, SkippedTitle, Wanted};
+use crate::vector::{InstructionSet, Native};
+
+#[derive(Clone, Copy)]
+pub(super) struct Settings<'a> {
+    pub answerer: &'a dyn Answerer,
+    pub content: Content,
+    pub has_kernels: bool,
+    pub vectors: Option<Native>,
+    pub style: Style<'a>,
+    pub columns: Option<&'a [&'a str]>,
+    pub has_header: Option<bool>,
+    pub has_comments: Option<bool>,
+    pub on_title: &'a (dyn Fn(&SkippedTitle) + Sync),
+    pub on_note: &'a (dyn Fn(&Note) + Sync),
+    pub on_error: &'a (dyn Fn(&Error) + Sync),
+}
+
+impl<'a> Settings<'a> {
+    pub fn new(answerer: &'a dyn Answerer) -> Self {
+        Self {
+            answerer,
+            content: answerer.form().content(),
+            has_kernels: true,
+            vectors: Native::detect(),
+            style: Style::default(),
+            columns: None,
+            has_header: None,
+            has_comments: None,
+            on_title: &|_| (),
+            on_note: &|_| (),
+            on_error: &|_| (),
+        }
+    }
+
+    /// The error says which settings make no sense.
+    pub fn request(&self) -> Result<Request<'a>, String> {
+        let form = self.answerer.form();
+        let usual: Vec<&str> = form.names();
+        let names: &[&'a str] = self.columns.unwrap_or(&usual);
+        if names.len() != usual.len() {
+            let (usual, given) = (usual.join(" "), names.len());
+            return Err(format!("a query is `{usual}`, but {given} columns are given"));
+        }
+        if self.style.missing.is_some_and(|text| text.contains(['\r', '\n'])) {
+            return Err("the answer for a missing value must be one line".to_owned());
+        }
+        let request = Request {
+            wanted: match self.columns {
+                Some(_) => Wanted::Chosen,
+                None => Wanted::Usual { first_line: form.first_line },
+            },
+            columns: names.iter().map(|name| Column::parse(name)).collect::<Result<_, _>>()?,
+            has_header: self.has_header,
+            has_comments: self.has_comments,
+            may_have_count: form.may_have_count(),
+            takes_missing: self.style.missing.is_some(),
+            refuses_doubts: false,
+            longest_line: MAX_LINE_BYTES,
+        };
+        request.checked()
+    }
+}

@@ -1,0 +1,103 @@
+//! Which rows the kernels take. The tests of the public API see only that the answers agree, as
+//! they would if no kernel ever ran.
+
+use std::sync::Mutex;
+
+use super::form::{Answerer, Form, Query};
+use super::output::Output;
+use super::{Engine, Problem};
+use crate::text::Fault;
+use crate::text::kernel::{Kernel, Run};
+use crate::vector::{InstructionSet, Native};
+
+const ROWS: usize = 1000;
+
+/// Counts the rows of each kernel, and last those of the scalar reader.
+struct Tally(Problem, Mutex<[usize; 4]>);
+
+impl Answerer for Tally {
+    fn form(&self) -> &'static Form {
+        self.0.form()
+    }
+
+    fn answer(&self, query: &Query<'_>, output: &mut Output) -> Result<(), Fault> {
+        self.1.lock().unwrap()[3] += 1;
+        self.0.answer(query, output)
+    }
+
+    fn answer_run(&self, run: &Run<'_>, vectors: Option<Native>, output: &mut Output) -> usize {
+        self.1.lock().unwrap()[run.kernel() as usize] += run.len();
+        self.0.answer_run(run, vectors, output)
+    }
+}
+
+fn taken(problem: Problem, input: &str, set_up: fn(Engine<'_>) -> Engine<'_>) -> [usize; 4] {
+    let tally = Tally(problem, Mutex::default());
+    set_up(Engine::answering_with(&tally)).run(input.as_bytes(), std::io::sink()).unwrap();
+    tally.1.into_inner().unwrap()
+}
+
+/// The first row settles the dialect, so it is always the scalar reader's.
+fn all_but_the_first(kernel: Kernel) -> [usize; 4] {
+    let mut counts = [0, 0, 0, 1];
+    counts[kernel as usize] = ROWS - 1;
+    counts
+}
+
+fn has_vectors() -> bool {
+    let has_them = Native::detect().is_some();
+    assert!(has_them || !cfg!(all(target_arch = "aarch64", target_endian = "little")));
+    has_them
+}
+
+#[test]
+fn each_kind_of_file_is_taken_whole_by_its_kernel() {
+    use Kernel::{Bytewise, Cells, Plain};
+    use Problem::{Game, Rod, Snowman};
+    let files = [
+        (Game, "", "2 18 18\n", Plain),
+        (Game, "h,d,a\r\n", "2,8,49\r\n", Plain),
+        (Game, "# h d a\n", "1\t2\t2\n", Plain),
+        (Rod, "", "12345678901234567890\r\n", Plain),
+        (Rod, "n\n", "7\n", Plain),
+        (Snowman, "", "1000 100 1\n100 3\n", Plain),
+        (Snowman, "", "1000;100;100;100;100\r\n", Plain),
+        (Game, "id,note,h,d,a\n", "7,C# dev; 你好，世界,1,2,2\n", Cells),
+        (Game, "\"\",\"note\",\"h\",\"d\",\"a\"\n", "\"7\",\"a \"\"b\"\", c\",1,2,2\n", Cells),
+        (Game, "a;note;h;d\r\n", "\"2\";\"two\r\nlines\";1000;\"49\"\r\n", Cells),
+        (Game, ",h,d,a\n", "0,1.0,22.0,2.0\n", Cells),
+        (Game, "h|d|a||\n", "1|2|2||\n", Cells),
+        (Game, "\"h\" \"d\" \"a\"\n", "\"r 1\" 1 2 2\n", Cells),
+        (Game, "", "1.0, 2.0, 2.0\n", Cells),
+        (Rod, "id,n\n", "x,\"123456789012345678901234567890\"\n", Cells),
+        (Snowman, "t\tp\tk\tm\tn\tnote\n", "3\t1\t2\t1\t1000.0\ta, b\n", Cells),
+        (Game, "", "  1   2   2 \n", Bytewise),
+        (Game, "id a h d\r", "x7 2 1 2\r", Bytewise),
+    ];
+    for (problem, header, row, kernel) in files {
+        if kernel == Bytewise || has_vectors() {
+            let input = header.to_owned() + &row.repeat(ROWS);
+            assert_eq!(taken(problem, &input, |engine| engine), all_but_the_first(kernel), "{row}");
+            assert_eq!(taken(problem, &input, |engine| engine.append()), all_but_the_first(kernel));
+        }
+    }
+}
+
+#[test]
+fn without_vectors_plain_rows_are_taken_a_byte_at_a_time() {
+    let input = "2 18 18\n".repeat(ROWS);
+    assert_eq!(
+        taken(Problem::Game, &input, |engine| engine.portable()),
+        all_but_the_first(Kernel::Bytewise)
+    );
+    assert_eq!(taken(Problem::Game, &input, |engine| engine.without_kernels()), [0, 0, 0, ROWS]);
+}
+
+#[test]
+fn a_stray_row_costs_only_itself() {
+    for stray in ["x,+1,2,2\n", "5\" nail,1,2,2\n", "x,1,2,2 # why\n", "x,1,2,2,,\n"] {
+        let rows = ("a b,1,2,2\n".repeat(49) + stray).repeat(ROWS / 50);
+        let counts = taken(Problem::Game, &format!("note,h,d,a\n{rows}"), |engine| engine);
+        assert!(counts == [0, ROWS - 21, 0, 21] || !has_vectors(), "{stray}: {counts:?}");
+    }
+}

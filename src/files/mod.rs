@@ -1,0 +1,57 @@
+//! The programs' inputs and outputs, without buffers of their own.
+
+mod input;
+mod output;
+mod pipe;
+mod replacement;
+
+use std::fs::{File, Metadata};
+use std::path::Path;
+
+pub(crate) use input::Input;
+pub(crate) use output::Output;
+
+/// `None` and `-` stand for a standard stream.
+pub(crate) fn named_file(path: Option<&Path>) -> Option<&Path> {
+    path.filter(|&path| path != Path::new("-"))
+}
+
+/// Whether writing to `output` would destroy `input`, however either is spelled or redirected.
+pub(crate) fn would_overwrite(output: Option<&Path>, input: Option<&Path>) -> bool {
+    let describe = |path: Option<&Path>, stream: Option<File>| match named_file(path) {
+        Some(path) => path.metadata().ok(),
+        None => stream?.metadata().ok(),
+    };
+    let written = describe(output, as_file(std::io::stdout())).filter(Metadata::is_file);
+    let is_same_path = || {
+        let real = |path: Option<&Path>| named_file(path)?.canonicalize().ok();
+        real(output).is_some_and(|output| Some(output) == real(input))
+    };
+    written.is_some_and(|written| {
+        describe(input, as_file(std::io::stdin())).is_some_and(|read| is_same_file(&read, &written))
+            || is_same_path()
+    })
+}
+
+#[cfg(unix)]
+fn is_same_file(one: &Metadata, other: &Metadata) -> bool {
+    use std::os::unix::fs::MetadataExt;
+    (one.dev(), one.ino()) == (other.dev(), other.ino())
+}
+
+/// The standard library cannot tell there.
+#[cfg(not(unix))]
+fn is_same_file(_: &Metadata, _: &Metadata) -> bool {
+    false
+}
+
+#[cfg(unix)]
+fn as_file(stream: impl std::os::fd::AsFd) -> Option<File> {
+    stream.as_fd().try_clone_to_owned().ok().map(File::from)
+}
+
+/// Elsewhere the standard streams translate for the console, so they are used as they are.
+#[cfg(not(unix))]
+fn as_file<Stream>(_: Stream) -> Option<File> {
+    None
+}

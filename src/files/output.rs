@@ -1,0 +1,92 @@
+//! The one writer behind every `-o`, and behind standard output.
+
+use std::fs::{self, File};
+use std::io::{self, IoSlice, Write};
+use std::path::{Path, PathBuf};
+
+use super::pipe::Traffic;
+use super::replacement::Replacement;
+use super::{as_file, is_same_file, named_file};
+
+/// As many as Linux follows.
+const MOST_LINKS: usize = 40;
+
+/// A regular file changes only at [`Output::finish`], and then all at once. Anything else is a
+/// stream, which is written as it is and never replaced.
+pub(crate) struct Output {
+    /// `None` for a standard output that cannot be had as a file.
+    file: Option<File>,
+    replacement: Option<Replacement>,
+    /// Whether it is standard output, under any name.
+    pub is_standard: bool,
+    traffic: Traffic,
+}
+
+impl Output {
+    pub fn open(path: Option<&Path>) -> io::Result<Self> {
+        let stream = |file: Option<File>, is_standard: bool| {
+            Ok(Self { file, replacement: None, is_standard, traffic: Traffic::default() })
+        };
+        let Some(path) = named_file(path) else { return stream(as_file(io::stdout()), true) };
+        let existing = fs::metadata(path).ok();
+        let is_at_path = |stream: &File| {
+            let both = stream.metadata().ok().zip(existing.as_ref());
+            both.is_some_and(|(stream, existing)| is_same_file(&stream, existing))
+        };
+        // Through the descriptor itself, the output lands where `>` or `>>` has put it.
+        if let Some(file) = as_file(io::stdout()).filter(is_at_path) {
+            return stream(Some(file), true);
+        }
+        if let Some(file) = as_file(io::stderr()).filter(is_at_path) {
+            return stream(Some(file), false);
+        }
+        match final_target(path)?.filter(|_| existing.as_ref().is_none_or(fs::Metadata::is_file)) {
+            Some(target) => {
+                let (replacement, draft) = Replacement::begin(target, existing)?;
+                Ok(Self { replacement: Some(replacement), ..stream(Some(draft), false)? })
+            }
+            None => stream(Some(File::options().append(true).open(path)?), false),
+        }
+    }
+
+    pub fn finish(mut self) -> io::Result<()> {
+        self.flush()?;
+        self.replacement
+            .zip(self.file)
+            .map_or(Ok(()), |(replacement, draft)| replacement.finish(draft))
+    }
+}
+
+impl Write for Output {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.write_vectored(&[IoSlice::new(bytes)])
+    }
+
+    fn write_vectored(&mut self, pieces: &[IoSlice<'_>]) -> io::Result<usize> {
+        let Some(file) = &mut self.file else { return io::stdout().write_vectored(pieces) };
+        let count = file.write_vectored(pieces)?;
+        self.traffic.add(count, file);
+        Ok(count)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        if self.file.is_none() { io::stdout().flush() } else { Ok(()) }
+    }
+}
+
+/// Where a chain of links ends, whether or not a file is there. `None` if it goes through an open
+/// descriptor, such as /dev/fd/3: that file is someone's stream.
+fn final_target(path: &Path) -> io::Result<Option<PathBuf>> {
+    let mut path: PathBuf = std::path::absolute(path)?;
+    for _ in 0..MOST_LINKS {
+        let folder: PathBuf = path.parent().unwrap_or(&path).canonicalize()?;
+        if folder.ends_with("fd") && (folder.starts_with("/proc") || folder.starts_with("/dev")) {
+            return Ok(None);
+        }
+        match fs::read_link(&path) {
+            Ok(target) => path = folder.join(target),
+            Err(_) => return Ok(Some(path)),
+        }
+    }
+    Err(io::Error::other("its links go round in a circle"))
+}

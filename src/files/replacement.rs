@@ -1,0 +1,94 @@
+//! Replaces a file whole, or not at all.
+//!
+//! The draft has no name until it is complete, so not even a killed program leaves one behind.
+
+use std::fs::{File, Metadata};
+use std::io::{self, ErrorKind, Seek};
+use std::path::{Path, PathBuf};
+
+pub(super) struct Replacement {
+    path: PathBuf,
+    existing: Option<Metadata>,
+}
+
+impl Replacement {
+    /// Returns the draft to write to as well. `path` is absolute, and not a link.
+    pub fn begin(path: PathBuf, existing: Option<Metadata>) -> io::Result<(Self, File)> {
+        if let Some(existing) = &existing {
+            // Renaming ignores the old file's permissions, and so does root.
+            if existing.permissions().readonly() {
+                let message = "it is read-only; make it writable, or remove it";
+                return Err(io::Error::new(ErrorKind::PermissionDenied, message));
+            }
+            File::options().append(true).open(&path)?;
+        }
+        let replacement = Self { path, existing };
+        let folder = replacement.folder();
+        let draft = system::linkable_file(folder).or_else(|_| tempfile::tempfile_in(folder))?;
+        Ok((replacement, draft))
+    }
+
+    pub fn finish(self, mut draft: File) -> io::Result<()> {
+        self.inherit(&draft)?;
+        let give_name = |name: &Path| {
+            system::link(&draft, name).or_else(|_| {
+                let mut copy = File::create_new(name)?;
+                let copied = self
+                    .inherit(&copy)
+                    .and_then(|()| draft.rewind())
+                    .and_then(|()| io::copy(&mut draft, &mut copy));
+                copied.map(drop).inspect_err(|_| drop(std::fs::remove_file(name)))
+            })
+        };
+        let named = tempfile::Builder::new().make_in(self.folder(), give_name)?;
+        named.persist(&self.path).map_err(|failed| failed.error)
+    }
+
+    fn folder(&self) -> &Path {
+        self.path.parent().unwrap_or(&self.path)
+    }
+
+    fn inherit(&self, file: &File) -> io::Result<()> {
+        let Some(existing) = &self.existing else { return Ok(()) };
+        #[cfg(unix)]
+        {
+            use std::os::unix::fs::{MetadataExt, fchown};
+            // Only root may give a file away, and anyone else may as well own the new one.
+            let _ = fchown(file, Some(existing.uid()), Some(existing.gid()));
+        }
+        file.set_permissions(existing.permissions())
+    }
+}
+
+#[cfg(target_os = "linux")]
+mod system {
+    use std::os::fd::AsRawFd;
+
+    use rustix::fs::{AtFlags, CWD, Mode, OFlags};
+
+    use super::{File, Path, io};
+
+    pub fn linkable_file(folder: &Path) -> io::Result<File> {
+        let flags = OFlags::TMPFILE | OFlags::RDWR | OFlags::CLOEXEC;
+        Ok(rustix::fs::open(folder, flags, Mode::from_raw_mode(0o666))?.into())
+    }
+
+    pub fn link(file: &File, name: &Path) -> io::Result<()> {
+        let descriptor = format!("/proc/self/fd/{}", file.as_raw_fd());
+        Ok(rustix::fs::linkat(CWD, descriptor, CWD, name, AtFlags::SYMLINK_FOLLOW)?)
+    }
+}
+
+/// Other systems cannot name a file that has none, so the draft is copied.
+#[cfg(not(target_os = "linux"))]
+mod system {
+    use super::{ErrorKind, File, Path, io};
+
+    pub fn linkable_file(_: &Path) -> io::Result<File> {
+        Err(ErrorKind::Unsupported.into())
+    }
+
+    pub fn link(_: &File, _: &Path) -> io::Result<()> {
+        Err(ErrorKind::Unsupported.into())
+    }
+}

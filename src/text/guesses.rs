@@ -1,0 +1,66 @@
+//! What a line is, where the columns are chosen by number or the header is only a comment. There
+//! no name marks the header, so the rows around it have to.
+
+use super::header::{Origin, Picked};
+use super::number::{self, is_numeric, is_stand_in};
+use super::{Header, Line, Request, Separator};
+
+/// Whether a line of words has a value where a row would. `line` is the scan of `text`.
+pub(super) fn has_wanted_value(line: Line<'_>, text: &[u8], request: &Request<'_>) -> bool {
+    line.readings(text).any(|reading| {
+        let has_value = |place: usize| reading.texts().nth(place).is_some_and(is_value);
+        // Blanks find a number in many a title, so with them it takes all the columns.
+        match reading.separator {
+            Separator::Blanks => {
+                line.separator == Separator::Blanks && request.places().all(has_value)
+            }
+            _ => request.places().any(has_value),
+        }
+    })
+}
+
+pub(super) fn is_row_under(header: &Header, text: &[u8], request: &Request<'_>) -> bool {
+    let row = Picked::from(Line::split(text, header.separator), Some(header));
+    header.fits(&row, |cell| is_value(cell) || (request.takes_missing && cell.is_empty()))
+}
+
+fn is_value(cell: &[u8]) -> bool {
+    is_numeric(cell) || is_stand_in(cell)
+}
+
+/// The candidate as a header, if this first row is of its kind.
+pub(super) fn confirmed(candidate: &Header, row: Line<'_>, text: &[u8]) -> Option<Header> {
+    if candidate.origin == Origin::Line && candidate.separator != Separator::Blanks {
+        return text.contains(&candidate.separator.byte()).then(|| candidate.clone());
+    }
+    // numpy writes the header as it is given, whatever separates the numbers.
+    let as_wide = row.readings(text).find(|reading| reading.cells().count() == candidate.cells)?;
+    Some(Header { separator: as_wide.separator, ..candidate.clone() })
+}
+
+/// The first row as a header: in the first reading that finds its numbers, or else in its own.
+pub(super) fn standing_in(row: Line<'_>, text: &[u8], request: &Request<'_>) -> Header {
+    let header_of = |reading: Line<'_>| Header {
+        separator: reading.separator,
+        columns: request.places().collect(),
+        cells: reading.cells().count(),
+        width: reading.width(),
+        origin: Origin::FirstRow,
+        has_row_names: false,
+        text: Vec::new(),
+    };
+    let has_numbers = |reading: &Line<'_>| {
+        let header = header_of(*reading);
+        let is_whole = |cell: &[u8]| number::integer(cell).is_ok();
+        reading.separator != Separator::Blanks
+            && header.fits(&Picked::from(*reading, Some(&header)), is_whole)
+    };
+    header_of(row.readings(text).find(has_numbers).unwrap_or(row))
+}
+
+/// pandas heads unnamed columns with their numbers, after an empty cell above its index.
+pub(super) fn is_pandas_numbering(line: Line<'_>) -> bool {
+    let mut cells = line.texts();
+    let counts_up = |(number, cell): (usize, &[u8])| cell == number.to_string().as_bytes();
+    line.width() > 1 && cells.next() == Some(b"") && cells.enumerate().all(counts_up)
+}

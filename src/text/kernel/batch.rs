@@ -1,0 +1,157 @@
+//! What a kernel makes of some rows, and the runs of valid ones among them.
+
+use std::ops::Range;
+
+use super::Kernel;
+use crate::text::{Cursor, MARGIN, MOST_COLUMNS, WINDOW, Window};
+use crate::vector::CHUNK;
+
+/// Enough rows to outweigh the loops' exits, and few enough to stay in the nearest cache.
+pub(crate) const BATCH: usize = 512;
+
+/// The text that a kernel looks at. A whole chunk past it, a position still fits in a `u16`.
+pub(super) fn reach(text: Cursor<'_>) -> usize {
+    text.rest().len().min(WINDOW - 2 * CHUNK)
+}
+
+/// Positions count from the batch's start.
+pub(super) struct Batch {
+    pub rows: usize,
+    /// Past each row's line end.
+    pub ends: [u16; BATCH],
+    /// Nonzero where the rest holds for that row.
+    pub valid: [u8; BATCH],
+    pub numbers: [[u16; BATCH]; MOST_COLUMNS],
+    /// Where each number of any length starts and ends.
+    pub digits: [[u16; 2]; BATCH],
+    /// What would go before a cell added to the row.
+    pub separators: [u8; BATCH],
+    /// Unless it varies.
+    pub lines_in_a_row: Option<u64>,
+    kernel: Kernel,
+    /// The position in the block.
+    start: usize,
+    /// The row that the reader has come to.
+    next: usize,
+}
+
+impl Default for Batch {
+    fn default() -> Self {
+        Self {
+            rows: 0,
+            ends: [0; BATCH],
+            valid: [0; BATCH],
+            numbers: [[0; BATCH]; MOST_COLUMNS],
+            digits: [[0; 2]; BATCH],
+            separators: [0; BATCH],
+            lines_in_a_row: None,
+            kernel: Kernel::Bytewise,
+            start: 0,
+            next: 0,
+        }
+    }
+}
+
+impl Batch {
+    pub fn clear(&mut self, start: usize) {
+        (self.rows, self.start, self.next) = (0, start, 0);
+    }
+
+    /// Drops invalid rows at the end, since another kernel may suit them. Returns how many are valid.
+    pub fn close(&mut self, kernel: Kernel) -> usize {
+        let valid = &self.valid[..self.rows];
+        self.kernel = kernel;
+        self.rows = valid.iter().rposition(|&valid| valid != 0).map_or(0, |last| last + 1);
+        usize::from(valid.iter().map(|&valid| u16::from(valid & 1)).sum::<u16>())
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.start_of(self.rows)
+    }
+
+    pub fn start_of(&self, row: usize) -> usize {
+        row.checked_sub(1).map_or(0, |before| self.ends[before].into())
+    }
+
+    /// Moves to the row that starts at this position in the block, and says whether there is one.
+    pub fn seek(&mut self, position: usize) -> bool {
+        if position >= self.start + self.bytes() {
+            self.next = self.rows;
+            return false;
+        }
+        let ahead = &self.ends[self.next..self.rows];
+        self.next += ahead.partition_point(|&end| self.start + usize::from(end) <= position);
+        self.start + self.start_of(self.next) == position
+    }
+
+    pub fn run<'a>(&'a self, text: Cursor<'a>) -> Option<Run<'a>> {
+        let ahead = &self.valid[self.next..self.rows];
+        let length = memchr::memchr(0, ahead).unwrap_or(ahead.len());
+        let rows = self.next..self.next + length;
+        (length > 0).then(|| Run { batch: self, window: text.window_at(self.start), rows })
+    }
+}
+
+/// Valid rows that follow one another. Its positions are in `window`, past the margin.
+#[derive(Clone)]
+pub(crate) struct Run<'a> {
+    batch: &'a Batch,
+    pub window: &'a Window,
+    rows: Range<usize>,
+}
+
+impl<'a> Run<'a> {
+    pub fn len(&self) -> usize {
+        self.rows.len()
+    }
+
+    pub fn truncate(&mut self, length: usize) {
+        self.rows.end = self.rows.start + length.min(self.len());
+    }
+
+    #[cfg_attr(not(test), allow(dead_code, reason = "tests assert which kernel takes a file"))]
+    pub fn kernel(&self) -> Kernel {
+        self.batch.kernel
+    }
+
+    #[inline(always)]
+    pub fn numbers(&self, column: usize) -> &'a [u16] {
+        &self.batch.numbers[column][self.rows.clone()]
+    }
+
+    pub fn digit_spans(&self) -> &'a [[u16; 2]] {
+        &self.batch.digits[self.rows.clone()]
+    }
+
+    pub fn separators(&self) -> &'a [u8] {
+        &self.batch.separators[self.rows.clone()]
+    }
+
+    pub fn start(&self) -> u16 {
+        self.batch.start_of(self.rows.start) as u16
+    }
+
+    /// Past each row's line end.
+    pub fn ends(&self) -> &'a [u16] {
+        &self.batch.ends[self.rows.clone()]
+    }
+
+    #[inline(always)]
+    pub fn between(&self, start: u16, end: u16) -> &'a [u8] {
+        &self.window[MARGIN + usize::from(start)..MARGIN + usize::from(end)]
+    }
+
+    pub fn text(&self) -> &'a [u8] {
+        self.between(self.start(), self.batch.start_of(self.rows.end) as u16)
+    }
+
+    pub fn lines(&self) -> u64 {
+        if let Some(each) = self.batch.lines_in_a_row {
+            return each * self.len() as u64;
+        }
+        let text = self.text();
+        let is_bare = |&at: &usize| text.get(at + 1) != Some(&b'\n');
+        let bare_returns = memchr::memchr_iter(b'\r', text).filter(is_bare).count();
+        (memchr::memchr_iter(b'\n', text).count() + bare_returns) as u64
+    }
+}

@@ -1,0 +1,112 @@
+//! The kernel for any processor, a byte at a time: numbers with any padding, among simple words.
+
+use super::batch::{self, Batch};
+use super::{Content, Layout};
+use crate::text::Cursor;
+
+/// Nine digits cannot overflow a `u32`.
+const MOST_DIGITS: usize = 9;
+
+pub(super) fn parse(text: Cursor<'_>, layout: Layout<'_>, most_rows: usize, batch: &mut Batch) {
+    let (text, reach) = (text.rest(), batch::reach(text));
+    let fixed = layout.header.filter(|_| !layout.is_plain()).map(|header| header.separator.byte());
+    let mut scanner = Scanner { rest: text, length: text.len(), separator: None };
+    batch.lines_in_a_row = None;
+    while batch.rows < most_rows {
+        scanner.separator = fixed;
+        if scanner.row(layout, batch).is_none() || scanner.position() > reach {
+            return;
+        }
+        (batch.ends[batch.rows], batch.valid[batch.rows]) = (scanner.position() as u16, 1);
+        batch.rows += 1;
+    }
+}
+
+struct Scanner<'a> {
+    rest: &'a [u8],
+    length: usize,
+    /// The current line's. A space stands for a run of them.
+    separator: Option<u8>,
+}
+
+impl<'a> Scanner<'a> {
+    fn position(&self) -> usize {
+        self.length - self.rest.len()
+    }
+
+    /// Fills in the batch's next row.
+    #[inline(always)]
+    fn row(&mut self, layout: Layout<'_>, batch: &mut Batch) -> Option<()> {
+        let (header, row) = (layout.header, batch.rows);
+        let cells = header.map_or(layout.wanted(), |header| header.cells);
+        let is_usable = |column: usize| header.is_none_or(|header| column < header.width);
+        if header.is_some_and(|header| header.columns.iter().any(|&column| column >= cells)) {
+            return None;
+        }
+        self.spaces();
+        for column in 0..cells {
+            if header.is_none() && Some(column) == layout.first_line && self.line_end().is_some() {
+                self.spaces();
+            } else if column > 0 {
+                self.separator()?;
+            }
+            match header.map_or(Some(column), |header| header.field_in(column)) {
+                Some(_) if layout.content == Content::Digits => {
+                    let start = self.position();
+                    self.take(|byte| byte.is_ascii_digit())?;
+                    batch.digits[row] = [start as u16, self.position() as u16];
+                }
+                Some(field) => batch.numbers[field][row] = self.number()?,
+                None if is_usable(column) => {
+                    self.take(|byte| byte.is_ascii_alphanumeric() || b"-._".contains(&byte))?;
+                }
+                None => return None,
+            }
+        }
+        let own = self.line_end()?.filter(|_| cells > 1);
+        batch.separators[row] = own.unwrap_or(layout.separator_to_write());
+        Some(())
+    }
+
+    /// At least one byte, and as many as pass.
+    #[inline(always)]
+    fn take(&mut self, passes: impl Fn(u8) -> bool) -> Option<&'a [u8]> {
+        let taken: &[u8];
+        (taken, self.rest) = self.rest.split_at(self.rest.iter().position(|&byte| !passes(byte))?);
+        Some(taken).filter(|taken| !taken.is_empty())
+    }
+
+    #[inline(always)]
+    fn spaces(&mut self) -> bool {
+        self.take(|byte| byte == b' ').is_some()
+    }
+
+    #[inline(always)]
+    fn number(&mut self) -> Option<u16> {
+        let (mut value, mut digits): (u32, usize) = (0, 0);
+        while let [digit @ b'0'..=b'9', after @ ..] = self.rest {
+            value = value.wrapping_mul(10).wrapping_add((digit - b'0').into());
+            (digits, self.rest) = (digits + 1, after);
+        }
+        u16::try_from(value).ok().filter(|_| (1..=MOST_DIGITS).contains(&digits))
+    }
+
+    #[inline(always)]
+    fn separator(&mut self) -> Option<()> {
+        let mut found = self.spaces().then_some(b' ');
+        if let [mark @ (b',' | b';' | b'\t'), after @ ..] = self.rest {
+            (found, self.rest) = (Some(*mark), after);
+            self.spaces();
+        }
+        (*self.separator.get_or_insert(found?) == found?).then_some(())
+    }
+
+    /// Returns the line's separator. Takes nothing unless it finds the end.
+    #[inline(always)]
+    fn line_end(&mut self) -> Option<Option<u8>> {
+        let end = &self.rest[self.rest.iter().position(|&byte| byte != b' ')?..];
+        let ([b'\r', b'\n', after @ ..] | [b'\n' | b'\r', after @ ..]) = end else { return None };
+        self.rest = after;
+        Some(self.separator.take())
+    }
+}

@@ -1,0 +1,165 @@
+//! The kernel for CSV. It finds every cell's end, and then parses the wanted cells a column at a
+//! time. A number may have quotes, `.0`, or one blank before it.
+
+use super::batch::{self, BATCH, Batch};
+use super::delimiters::Delimiters;
+use super::plain::are_digits;
+use super::transposed::{Transposed, WORD};
+use super::{Content, Layout};
+use crate::text::{Cursor, Line, MARGIN, Separator, Window};
+use crate::vector::{InstructionSet, Lanes};
+
+/// The rows of a batch, each with a delimiter after each of its cells.
+#[derive(Clone, Copy)]
+struct Grid<'a> {
+    window: &'a Window,
+    delimiters: &'a [u16],
+    cells: usize,
+    separator: Separator,
+}
+
+#[inline(always)]
+pub(super) fn parse<Set: InstructionSet>(
+    set: Set,
+    text: Cursor<'_>,
+    layout: Layout<'_>,
+    most_rows: usize,
+    delimiters: &mut Delimiters,
+    batch: &mut Batch,
+) {
+    let (separator, cells) = match layout.header {
+        Some(header) => (header.separator, header.cells),
+        None if layout.wanted() == 1 => (Separator::Blanks, 1),
+        None => (own_separator(text), layout.wanted()),
+    };
+    let window = text.window_at(text.position());
+    let found = delimiters.find(set, window, batch::reach(text), separator, most_rows * cells);
+    let grid = Grid { window, delimiters: &delimiters.0[..found.delimiters], cells, separator };
+    grid.find_rows(found.line_feeds, batch);
+    batch.lines_in_a_row = (!found.has_quoted_line_feed).then_some(1);
+    let written =
+        if layout.header.is_some() { layout.separator_to_write() } else { separator.byte() };
+    batch.separators[..batch.rows].fill(written);
+
+    if let Some(header) = layout.header.filter(|header| header.is_written()) {
+        grid.require_empty_from(header.width, batch);
+    }
+    let point =
+        if layout.has_decimal_commas && separator == Separator::Semicolon { b',' } else { b'.' };
+    for field in 0..layout.wanted() {
+        let column = layout.header.map_or(field, |header| header.columns[field]);
+        match layout.content {
+            _ if column >= cells => batch.rows = 0,
+            Content::Digits => grid.find_digits(column, batch),
+            Content::Numbers { .. } => grid.parse_numbers(set, column, field, point, batch),
+        }
+    }
+}
+
+fn own_separator(mut text: Cursor<'_>) -> Separator {
+    let line: &[u8] = text.next_line().map_or(&[], |line| line.text());
+    Line::scan(line, true, &mut Vec::new()).separator
+}
+
+impl Grid<'_> {
+    #[inline(always)]
+    fn byte_at(self, position: u16) -> u8 {
+        self.window[MARGIN + usize::from(position)]
+    }
+
+    /// Takes the rows before the first that has another number of cells.
+    #[inline(always)]
+    fn find_rows(self, line_feeds: usize, batch: &mut Batch) {
+        let is_feed = |&&position: &&u16| self.byte_at(position) == b'\n';
+        let mut rows: usize = 0;
+        for (row, end) in self.delimiters.chunks_exact(self.cells).zip(&mut batch.ends) {
+            let last = row[self.cells - 1];
+            if !is_feed(&&last) {
+                break;
+            }
+            (*end, rows) = (last + 1, rows + 1);
+        }
+        // Two short rows can pass for one. Counting the line feeds shows whether any have.
+        if rows + self.delimiters[rows * self.cells..].iter().filter(is_feed).count() != line_feeds
+        {
+            let is_one_line = |row: &&[u16]| row.iter().filter(is_feed).count() == 1;
+            rows =
+                self.delimiters.chunks_exact(self.cells).take(rows).take_while(is_one_line).count();
+        }
+        batch.rows = rows;
+
+        // These may start a comment, or a byte-order mark before one.
+        let may_be_comment = |start: u16| STARTS_COMMENT[usize::from(self.byte_at(start))];
+        batch.valid[0] = u8::from(!may_be_comment(0));
+        for (valid, &start) in batch.valid[1..].iter_mut().zip(&batch.ends[..rows]) {
+            *valid = u8::from(!may_be_comment(start));
+        }
+    }
+
+    /// Under a header that ends in empty cells, anything in their columns is an error.
+    #[inline(always)]
+    fn require_empty_from(self, column: usize, batch: &mut Batch) {
+        if column == self.cells {
+            return;
+        }
+        for (row, valid) in
+            self.delimiters.chunks_exact(self.cells).zip(&mut batch.valid[..batch.rows])
+        {
+            let (last_filled, feed) = (row[column - 1], row[self.cells - 1]);
+            let has_return = self.window[MARGIN + usize::from(feed) - 1] == b'\r';
+            let empty = self.cells - column + usize::from(has_return);
+            *valid &= u8::from(usize::from(feed - last_filled) == empty);
+        }
+    }
+
+    #[inline(always)]
+    fn parse_numbers<Set: InstructionSet>(
+        self,
+        set: Set,
+        column: usize,
+        field: usize,
+        point: u8,
+        batch: &mut Batch,
+    ) {
+        let mut words = [[0_u8; WORD]; BATCH];
+        for (row, word) in self.delimiters.chunks_exact(self.cells).zip(&mut words[..batch.rows]) {
+            word.copy_from_slice(&self.window[MARGIN + usize::from(row[column]) - WORD..][..WORD]);
+        }
+        let may_pad = set.splat(if self.separator == Separator::Blanks { 0 } else { u8::MAX });
+        for group in 0..batch.rows.div_ceil(Set::LANES) {
+            let row = group * Set::LANES % BATCH;
+            let mut cell = Transposed::from_words(set, &words[row..]);
+            cell.optional(b'\r');
+            let is_quoted = cell.optional(b'"');
+            cell.skip_where(cell.sees(0, b'0') & cell.sees(1, point), 2);
+            cell.number::<4>(&mut batch.numbers[field][row..]);
+            cell.require(cell.sees(0, b'"').equals(is_quoted));
+            cell.skip_where(is_quoted | (cell.sees(0, b' ') & may_pad), 1);
+            cell.one_of([self.separator.byte(), b'\n']);
+            (cell.valid & set.load(&batch.valid[row..])).store(&mut batch.valid[row..]);
+        }
+    }
+
+    #[inline(always)]
+    fn find_digits(self, column: usize, batch: &mut Batch) {
+        for (at, row) in self.delimiters.chunks_exact(self.cells).take(batch.rows).enumerate() {
+            let start =
+                if column == 0 { batch.start_of(at) } else { usize::from(row[column - 1]) + 1 };
+            let cell = &self.window[MARGIN + start..MARGIN + usize::from(row[column])];
+            let (start, cell) = match cell.strip_suffix(b"\r").unwrap_or(cell) {
+                [b'"', inner @ .., b'"'] => (start + 1, inner),
+                bare => (start, bare),
+            };
+            let digits = cell.strip_suffix(b".0").unwrap_or(cell);
+            batch.digits[at] = [start as u16, (start + digits.len()) as u16];
+            batch.valid[at] &= u8::from(!digits.is_empty() && are_digits(digits));
+        }
+    }
+}
+
+static STARTS_COMMENT: [bool; 256] = {
+    let mut table = [false; 256];
+    (table[b'#' as usize], table[b' ' as usize], table[b'\t' as usize]) = (true, true, true);
+    table["\u{FEFF}".as_bytes()[0] as usize] = true;
+    table
+};

@@ -1,0 +1,124 @@
+//! Finds the separators and line feeds that lie outside quotes, 64 bytes at a time.
+//!
+//! A byte is inside quotes if an odd number of them come before it. That holds only while every
+//! quote opens a cell, closes one, or is doubled, so the search stops at any other.
+
+use crate::text::{MARGIN, Separator, Window};
+use crate::vector::{CHUNK, InstructionSet, SET_BITS};
+
+/// A row with more cells than this is left to the scalar reader.
+const MOST_DELIMITERS: usize = 4096;
+
+/// [`SET_BITS`], wide enough to add a position to.
+static OFFSETS: [[u16; 8]; 256] = {
+    let (mut table, mut at) = ([[0; 8]; 256], 0);
+    while at < 8 * 256 {
+        table[at / 8][at % 8] = SET_BITS[at / 8][at % 8] as u16;
+        at += 1;
+    }
+    table
+};
+
+/// Their positions. The spare entries let a whole chunk's be written at once.
+pub(super) struct Delimiters(pub [u16; MOST_DELIMITERS + CHUNK]);
+
+impl Default for Delimiters {
+    fn default() -> Self {
+        Self([0; MOST_DELIMITERS + CHUNK])
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Found {
+    pub delimiters: usize,
+    /// Among those.
+    pub line_feeds: usize,
+    pub has_quoted_line_feed: bool,
+}
+
+/// What the last byte of one chunk means for the first of the next. Each is 0 or 1.
+struct Carry {
+    is_inside: u64,
+    is_delimiter: u64,
+    is_closing_quote: u64,
+    is_return: u64,
+}
+
+impl Delimiters {
+    /// Looks through the first `length` bytes, until it has found at least `most`.
+    #[inline(always)]
+    pub fn find<Set: InstructionSet>(
+        &mut self,
+        set: Set,
+        window: &Window,
+        length: usize,
+        separator: Separator,
+        most: usize,
+    ) -> Found {
+        let (most, mut found) = (most.min(MOST_DELIMITERS), Found::default());
+        let mut carry = Carry { is_inside: 0, is_delimiter: 1, is_closing_quote: 0, is_return: 0 };
+        let (mut start, mut quoted_feeds): (usize, u64) = (0, 0);
+        while found.delimiters < most {
+            let Some(chunk) = window[MARGIN + usize::from(start as u16)..].first_chunk() else {
+                break;
+            };
+            let Some(room) = self.0[found.delimiters..].first_chunk_mut() else { break };
+            let (feeds, returns) = (set.find(chunk, b'\n'), set.find(chunk, b'\r'));
+            let quotes = set.find(chunk, b'"');
+            // This has the opening quotes, and not the closing ones.
+            let inside = odd_counts(quotes) ^ carry.is_inside.wrapping_neg();
+            let mut delimiters = (set.find(chunk, separator.byte()) | feeds) & !inside;
+
+            let after_delimiter = (delimiters << 1) | carry.is_delimiter;
+            let after_closing = ((quotes & !inside) << 1) | carry.is_closing_quote;
+            let mut irregular = (quotes & inside & !(after_delimiter | after_closing))
+                | (after_closing & !(delimiters | quotes | returns))
+                | (((returns << 1) | carry.is_return) & !feeds);
+            if separator == Separator::Blanks {
+                irregular |= (after_delimiter & (delimiters | returns)) | set.find(chunk, b'\t');
+            }
+            carry = Carry {
+                is_inside: inside >> 63,
+                is_delimiter: delimiters >> 63,
+                is_closing_quote: (quotes & !inside) >> 63,
+                is_return: returns >> 63,
+            };
+
+            let is_last = irregular != 0 || start + CHUNK >= length;
+            if is_last {
+                let usable = (length - start).min(irregular.trailing_zeros() as usize);
+                delimiters &= u64::MAX.checked_shr((CHUNK - usable) as u32).unwrap_or(0);
+            }
+            found.delimiters += write_positions(delimiters, start as u16, room);
+            found.line_feeds += (feeds & delimiters).count_ones() as usize;
+            (start, quoted_feeds) = (start + CHUNK, quoted_feeds | (feeds & inside));
+            if is_last {
+                break;
+            }
+        }
+        Found { has_quoted_line_feed: quoted_feeds != 0, ..found }
+    }
+}
+
+/// For each bit, whether it and those below it have an odd number set.
+#[inline(always)]
+fn odd_counts(mut bits: u64) -> u64 {
+    for shift in [1, 2, 4, 8, 16, 32] {
+        bits ^= bits << shift;
+    }
+    bits
+}
+
+/// A byte at a time through a table, so that no branch depends on how many there are.
+#[inline(always)]
+fn write_positions(bits: u64, start: u16, room: &mut [u16; CHUNK]) -> usize {
+    let mut count: usize = 0;
+    for (byte, first) in bits.to_le_bytes().into_iter().zip((0_u16..).step_by(8)) {
+        let offsets = &OFFSETS[usize::from(byte)];
+        for (position, offset) in room[count..count + 8].iter_mut().zip(offsets) {
+            *position = start + first + offset;
+        }
+        count += byte.count_ones() as usize;
+    }
+    count
+}

@@ -1,0 +1,162 @@
+//! Fast paths that turn many rows into numbers at once.
+//!
+//! A kernel takes only rows that it fully validates, and leaves any other to [`Rows`](super::Rows),
+//! which defines the rules. So no kernel ever reports an error.
+
+mod batch;
+mod bytewise;
+mod cells;
+mod delimiters;
+mod line_ends;
+mod plain;
+mod transposed;
+
+pub(crate) use batch::{BATCH, Run};
+
+use self::batch::Batch;
+use super::{Cursor, Header, Separator};
+use crate::vector::{InstructionSet, MOST_LANES, Native};
+
+/// A kernel has paid for its start if it takes this many rows, and at least every second one.
+const WORTHWHILE_ROWS: usize = 4;
+
+/// The most turns that a kernel sits out after failing again and again.
+const LONGEST_REST: u32 = 512;
+
+/// The quickest first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Kernel {
+    /// Vectors, for bare numbers with one separator between them.
+    Plain,
+    /// Vectors, for CSV: any columns, among text and quotes.
+    Cells,
+    /// No vectors. It also takes padding, and CR as a line end.
+    Bytewise,
+}
+
+const KERNELS: [Kernel; 3] = [Kernel::Plain, Kernel::Cells, Kernel::Bytewise];
+
+/// What the wanted cells hold.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Content {
+    /// One number of any length.
+    Digits,
+    /// This many numbers, which mostly have no more than so many digits.
+    Numbers { count: usize, digits: usize },
+}
+
+/// All that a kernel knows about the rows to come.
+#[derive(Clone, Copy)]
+pub(crate) struct Layout<'a> {
+    pub content: Content,
+    pub header: Option<&'a Header>,
+    /// How many cells a first line holds, if a row without a header may take two lines.
+    pub first_line: Option<usize>,
+    /// A row may have another separator than its header.
+    pub may_change_separator: bool,
+    pub has_decimal_commas: bool,
+}
+
+impl Layout<'_> {
+    fn wanted(self) -> usize {
+        match self.content {
+            Content::Digits => 1,
+            Content::Numbers { count, .. } => count,
+        }
+    }
+
+    /// Whether rows hold just the wanted cells, in order, with any separator.
+    fn is_plain(self) -> bool {
+        self.header.is_none_or(|header| header.is_plain() && self.may_change_separator)
+    }
+
+    /// What goes before a cell that is added to a row of one cell, or of the header's kind.
+    fn separator_to_write(self) -> u8 {
+        self.header.map_or(Separator::Blanks.byte(), Header::separator_to_write)
+    }
+}
+
+/// A kernel that keeps failing is tried less and less often, so that a file of any kind pays little
+/// for the kernels that do not suit it.
+#[derive(Clone, Copy)]
+struct Standing {
+    turns_to_rest: u32,
+    next_rest: u32,
+    /// How far to look. What lies past a stray line is looked at in vain.
+    rows: usize,
+}
+
+pub(crate) struct Kernels {
+    vectors: Option<Native>,
+    standings: [Standing; KERNELS.len()],
+    batch: Batch,
+    line_ends: line_ends::LineEnds,
+    delimiters: delimiters::Delimiters,
+}
+
+impl Kernels {
+    pub fn new(vectors: Option<Native>) -> Box<Self> {
+        Box::new(Self {
+            vectors,
+            standings: [Standing { turns_to_rest: 0, next_rest: 0, rows: MOST_LANES };
+                KERNELS.len()],
+            batch: Batch::default(),
+            line_ends: Default::default(),
+            delimiters: Default::default(),
+        })
+    }
+
+    /// Drops the rows that were parsed ahead, for when the text or the header changes.
+    pub fn forget(&mut self) {
+        self.batch.clear(0);
+    }
+
+    /// The valid rows from `text` on, or `None` if the next row is for the scalar reader.
+    pub fn next_run<'a>(&'a mut self, text: Cursor<'a>, layout: Layout<'_>) -> Option<Run<'a>> {
+        if !self.batch.seek(text.position()) && !text.rest().is_empty() {
+            self.parse(text, layout);
+        }
+        self.batch.run(text)
+    }
+
+    fn parse(&mut self, text: Cursor<'_>, layout: Layout<'_>) {
+        for kernel in KERNELS {
+            let standing = self.standings[kernel as usize];
+            if standing.turns_to_rest > 0 {
+                self.standings[kernel as usize].turns_to_rest -= 1;
+                continue;
+            }
+            self.batch.clear(text.position());
+            self.parse_with(kernel, text, layout, standing.rows);
+            let (valid, rows) = (self.batch.close(kernel), self.batch.rows);
+            let reaches_end = self.batch.bytes() == text.rest().len();
+            if (valid >= WORTHWHILE_ROWS || reaches_end) && 2 * valid >= rows {
+                let rows =
+                    if reaches_end { standing.rows } else { (2 * rows).clamp(MOST_LANES, BATCH) };
+                self.standings[kernel as usize] = Standing { turns_to_rest: 0, next_rest: 0, rows };
+                return;
+            }
+            let rest = standing.next_rest;
+            let next_rest = LONGEST_REST.min(2 * rest + 1);
+            self.standings[kernel as usize] =
+                Standing { turns_to_rest: rest, next_rest, rows: MOST_LANES };
+        }
+        self.batch.clear(text.position());
+    }
+
+    fn parse_with(&mut self, kernel: Kernel, text: Cursor<'_>, layout: Layout<'_>, rows: usize) {
+        let Self { batch, line_ends, delimiters, .. } = self;
+        match (kernel, self.vectors) {
+            (Kernel::Plain, Some(set)) if layout.is_plain() => set.run(
+                #[inline(always)]
+                || plain::parse(set, text, layout, rows, line_ends, batch),
+            ),
+            (Kernel::Cells, Some(set)) => set.run(
+                #[inline(always)]
+                || cells::parse(set, text, layout, rows, delimiters, batch),
+            ),
+            (Kernel::Bytewise, _) => bytewise::parse(text, layout, rows, batch),
+            _ => {}
+        }
+    }
+}

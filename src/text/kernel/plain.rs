@@ -1,0 +1,192 @@
+//! The kernel for lines of bare numbers, with one separator between them and LF or CRLF after.
+
+use super::batch::{self, BATCH, Batch};
+use super::line_ends::LineEnds;
+use super::transposed::Transposed;
+use super::{Content, Layout};
+use crate::text::{Cursor, MARGIN, Window};
+use crate::vector::{InstructionSet, Lanes, MOST_LANES, PART};
+
+const SEPARATORS: [u8; 4] = *b" ,;\t";
+
+// The longest line of each kind, with the line feed before it.
+const THREE_SHORT: usize = "\n99 99 99\r".len();
+const THREE_LONG: usize = "\n9999 999 999\r".len();
+const TWO: usize = "\n999 999\r".len();
+const FIVE: usize = "\n9999 999 999 999 999\r".len();
+
+#[inline(always)]
+pub(super) fn parse<Set: InstructionSet>(
+    set: Set,
+    text: Cursor<'_>,
+    layout: Layout<'_>,
+    most_rows: usize,
+    line_ends: &mut LineEnds,
+    batch: &mut Batch,
+) {
+    let first_line = text.rest().iter().take(FIVE).take_while(|&&byte| byte != b'\n');
+    let is_split = layout.header.is_none()
+        && layout.first_line == Some(3)
+        && first_line.filter(|byte| SEPARATORS.contains(byte)).count() == 2;
+    let (window, lines) = (text.window_at(text.position()), 1 + usize::from(is_split));
+    batch.rows = line_ends.find(set, window, batch::reach(text), most_rows * lines) / lines;
+    batch.lines_in_a_row = Some(lines as u64);
+
+    let found = Found { set, window, line_ends };
+    match layout.content {
+        Content::Digits => found.digit_lines(layout, batch),
+        Content::Numbers { count: 3, digits: ..=2 } => {
+            found.lines_of_three::<THREE_SHORT, 2, 2>(batch)
+        }
+        Content::Numbers { count: 3, .. } => found.lines_of_three::<THREE_LONG, 4, 3>(batch),
+        Content::Numbers { count: 5, .. } if is_split => found.lines_of_three_and_two(batch),
+        Content::Numbers { count: 5, .. } => found.lines_of_five(batch),
+        Content::Numbers { .. } => batch.rows = 0,
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Found<'a, Set> {
+    set: Set,
+    window: &'a Window,
+    line_ends: &'a LineEnds,
+}
+
+impl<Set: InstructionSet> Found<'_, Set> {
+    /// The first row of each vector's worth. The remainder shows that no index needs a check.
+    #[inline(always)]
+    fn groups<const LINES: usize>(
+        self,
+        batch: &mut Batch,
+    ) -> impl Iterator<Item = usize> + use<Set, LINES> {
+        let rows_lines = self.line_ends.0.chunks_exact(LINES);
+        for (end, lines) in batch.ends[..batch.rows].iter_mut().zip(rows_lines) {
+            *end = lines[LINES - 1] as u16;
+        }
+        (0..batch.rows.div_ceil(Set::LANES)).map(|group| group * Set::LANES % BATCH)
+    }
+
+    /// Every `STEP`th line from `first` on, up to any carriage return at its end.
+    #[inline(always)]
+    fn lines<const DEPTH: usize, const STEP: usize>(self, first: usize) -> Transposed<Set, DEPTH> {
+        let mut lines = Transposed::from_tails(
+            self.set,
+            #[inline(always)]
+            |lane, back| {
+                let end = usize::from(self.line_ends.0[first + lane * STEP] as u16);
+                self.window[MARGIN + end - 1 - back - PART..].first_chunk().unwrap_or(&[0; PART])
+            },
+        );
+        lines.optional(b'\r');
+        lines
+    }
+
+    #[inline(always)]
+    fn lines_of_three<const DEPTH: usize, const FIRST: usize, const OTHERS: usize>(
+        self,
+        batch: &mut Batch,
+    ) {
+        for row in self.groups::<1>(batch) {
+            let mut line = self.lines::<DEPTH, 1>(row);
+            three::<Set, DEPTH, FIRST, OTHERS>(&mut line, row, batch)
+                .store(&mut batch.separators[row..]);
+            line.valid.store(&mut batch.valid[row..]);
+        }
+    }
+
+    #[inline(always)]
+    fn lines_of_three_and_two(self, batch: &mut Batch) {
+        for row in self.groups::<2>(batch) {
+            let mut first = self.lines::<THREE_LONG, 2>(2 * row);
+            three::<Set, THREE_LONG, 4, 3>(&mut first, row, batch);
+            let mut second = self.lines::<TWO, 2>(2 * row + 1);
+            last_two(&mut second, row, batch).store(&mut batch.separators[row..]);
+            second.one_of([b'\n']);
+            (first.valid & second.valid).store(&mut batch.valid[row..]);
+        }
+    }
+
+    #[inline(always)]
+    fn lines_of_five(self, batch: &mut Batch) {
+        for row in self.groups::<1>(batch) {
+            let mut line = self.lines::<FIVE, 1>(row);
+            let separator = last_two(&mut line, row, batch);
+            line.expect(separator);
+            let earlier = three::<Set, FIVE, 4, 3>(&mut line, row, batch);
+            separator.store(&mut batch.separators[row..]);
+            (line.valid & earlier.equals(separator)).store(&mut batch.valid[row..]);
+        }
+    }
+
+    /// Lines are checked one by one only if the whole text has too few digits.
+    #[inline(always)]
+    fn digit_lines(self, layout: Layout<'_>, batch: &mut Batch) {
+        let (text, rows) = (&self.window[MARGIN..], batch.rows);
+        let (mut start, mut lengths): (u16, usize) = (0, 0);
+        for row in 0..rows.min(BATCH) {
+            let end = self.line_ends.0[row] as u16;
+            let has_return = self.window[MARGIN + usize::from(end) - 2] == b'\r' && end > start + 1;
+            let last = end - 1 - u16::from(has_return);
+            (batch.ends[row], batch.digits[row]) = (end, [start, last]);
+            batch.valid[row] = u8::from(last > start);
+            (start, lengths) = (end, lengths + usize::from(last - start));
+        }
+        batch.separators[..rows].fill(layout.separator_to_write());
+        if self.count_digits(&text[..start.into()]) != lengths {
+            for (valid, &[start, end]) in batch.valid[..rows].iter_mut().zip(&batch.digits) {
+                *valid &= u8::from(are_digits(&text[start.into()..end.into()]));
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn count_digits(self, text: &[u8]) -> usize {
+        let (zero, nine) = (self.set.splat(b'0'), self.set.splat(9));
+        let (whole_vectors, rest) = text.split_at(text.len() / MOST_LANES * MOST_LANES);
+        let mut total = rest.iter().filter(|byte| byte.is_ascii_digit()).count();
+        for piece in whole_vectors.chunks(usize::from(u8::MAX) * Set::LANES) {
+            let mut counts = self.set.splat(0);
+            for vector in piece.chunks_exact(Set::LANES) {
+                counts = counts - (self.set.load(vector) - zero).at_most(nine);
+            }
+            let (even, odd) = counts.alternate_sums();
+            total += (even + odd) as usize;
+        }
+        total
+    }
+}
+
+/// With no early exit, this is compiled to vector instructions.
+#[inline(always)]
+pub(super) fn are_digits(text: &[u8]) -> bool {
+    text.iter().fold(true, |all, byte| all & byte.is_ascii_digit())
+}
+
+/// Takes the three numbers that start a line, and returns their separator.
+#[inline(always)]
+fn three<Set: InstructionSet, const DEPTH: usize, const FIRST: usize, const OTHERS: usize>(
+    line: &mut Transposed<Set, DEPTH>,
+    row: usize,
+    batch: &mut Batch,
+) -> Set::Lanes {
+    line.number::<OTHERS>(&mut batch.numbers[2][row..]);
+    let separator = line.one_of(SEPARATORS);
+    line.number::<OTHERS>(&mut batch.numbers[1][row..]);
+    line.expect(separator);
+    line.number::<FIRST>(&mut batch.numbers[0][row..]);
+    line.one_of([b'\n']);
+    separator
+}
+
+/// Takes the last two of five numbers, and returns their separator.
+#[inline(always)]
+fn last_two<Set: InstructionSet, const DEPTH: usize>(
+    line: &mut Transposed<Set, DEPTH>,
+    row: usize,
+    batch: &mut Batch,
+) -> Set::Lanes {
+    line.number::<3>(&mut batch.numbers[4][row..]);
+    let separator = line.one_of(SEPARATORS);
+    line.number::<3>(&mut batch.numbers[3][row..]);
+    separator
+}

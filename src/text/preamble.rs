@@ -1,0 +1,325 @@
+//! The lines above the rows: titles, comments, a header and a count.
+
+use super::event::Listener;
+use super::guesses::{confirmed, has_wanted_value, is_pandas_numbering, is_row_under, standing_in};
+use super::number::is_missing;
+use super::step::{Step, header_place};
+use super::titles::{self, Title};
+use super::{
+    Cause, Column, Event, Fault, Header, InputError, Line, Place, RawLine, Request, Separator,
+    SkippedTitle, Wanted,
+};
+
+/// A file with more lines of words than this above its first number is not a table.
+const MOST_TITLES: usize = 1000;
+
+/// What a line turns out to be.
+pub(super) enum Verdict {
+    /// It has been dealt with, and the preamble goes on.
+    Preamble,
+    Header(Header),
+    /// It is the first row, under this header.
+    FirstRow(Option<Header>),
+    /// It goes on in the next line.
+    Open(Separator),
+}
+
+/// A line that is the header if the first row agrees. Until then it is held back.
+#[derive(Clone)]
+struct Candidate {
+    header: Header,
+    line: u64,
+    bytes: Vec<u8>,
+    place: Place,
+    /// The note that it gets if it is no header.
+    title: Option<SkippedTitle>,
+    /// Comments and the like, between it and the first row.
+    following: Vec<u8>,
+}
+
+#[derive(Clone, Default)]
+pub(super) struct Preamble {
+    candidate: Option<Candidate>,
+    titles: Vec<Title>,
+    /// The last title, which `cat` may repeat.
+    pub last_title: Option<(u64, Vec<u8>)>,
+    /// A line of just `""`. It is an error, unless a title or header shows it to be above the data.
+    empty_cell: Option<u64>,
+    has_passed_header: bool,
+    pub has_count: bool,
+}
+
+impl Preamble {
+    /// `line` is the scan of the step's line.
+    pub fn read(
+        &mut self,
+        line: Line<'_>,
+        step: &mut Step<'_, impl Listener>,
+    ) -> Result<Verdict, InputError> {
+        let (request, number, text) = (step.request, step.number, step.raw.text());
+        let here = |fault: Fault| fault.on_line(number);
+        let is_a_missing_value = request.takes_missing
+            && request.has_header != Some(true)
+            && !(request.wanted == Wanted::Chosen && request.has_names())
+            && line.is_one_empty_cell();
+        if line.is_blank() && !is_a_missing_value {
+            return self.read_blank(line, step).map(|()| Verdict::Preamble);
+        }
+        let header = self.header_in(line, text, request).map_err(here)?;
+        let reading =
+            header.as_ref().map_or(Line::split(text, line.separator), |&(_, reading)| reading);
+        let may_go_on = request.wanted == Wanted::Chosen || titles::reads_as_title(line);
+        // A title may well start with a quote that never closes, but no later cell does.
+        if may_go_on
+            && reading.separator != Separator::Blanks
+            && reading.cells().skip(1).any(|cell| cell.is_open)
+            && !step.is_joined
+        {
+            return Ok(Verdict::Open(reading.separator));
+        }
+        if let Some((header, reading)) = header {
+            reading.check_quotes().map_err(here)?;
+            self.release(false, step.listener)?;
+            (self.empty_cell, self.has_passed_header) = (None, true);
+            step.tell_header(&header, reading)?;
+            let is_only_skipped = request.wanted == Wanted::EveryCell;
+            return Ok(if is_only_skipped { Verdict::Preamble } else { Verdict::Header(header) });
+        }
+        if self.is_title(line, text, request) {
+            return self.read_title(line, step).map(|()| Verdict::Preamble);
+        }
+        self.check_no_empty_cell()?;
+        if self.read_count(line, step)? {
+            return Ok(Verdict::Preamble);
+        }
+        self.settle(line, step).map(Verdict::FirstRow)
+    }
+
+    /// Takes the line if it is the count: a lone number, where that cannot be a row.
+    pub fn read_count(
+        &mut self,
+        line: Line<'_>,
+        step: &mut Step<'_, impl Listener>,
+    ) -> Result<bool, InputError> {
+        if !step.request.may_have_count || self.has_count || line.untabbed().width() != 1 {
+            return Ok(false);
+        }
+        let cell = line.untabbed().texts().next().unwrap_or_default();
+        if step.request.takes_missing && is_missing(cell) {
+            return Ok(false);
+        }
+        self.has_count = true;
+        step.tell(Event::Count { cell, line: step.number })?;
+        self.pass_over(step).map(|()| true)
+    }
+
+    /// Returns false unless the line before is being held back.
+    pub fn take_line_feed(&mut self) -> bool {
+        let Some(held) = &mut self.candidate else { return false };
+        if held.following.is_empty() { &mut held.bytes } else { &mut held.following }.push(b'\n');
+        true
+    }
+
+    /// For an input that ends before any row or header.
+    pub fn finish(
+        &mut self,
+        request: &Request<'_>,
+        listener: &mut impl Listener,
+    ) -> Result<(), InputError> {
+        let is_lone_header = self.titles.len() == 1
+            && self.candidate.as_ref().is_some_and(|held| held.header.cells > 1);
+        self.release(is_lone_header, listener)?;
+        self.check_no_empty_cell()?;
+        match self.last_title {
+            Some((line, _)) if !self.has_count && !is_lone_header => {
+                Err(only_titles(request).on_line(line))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn check_no_empty_cell(&self) -> Result<(), InputError> {
+        self.empty_cell.map_or(Ok(()), |line| Err(only_cell_is_empty().on_line(line)))
+    }
+
+    fn read_blank(
+        &mut self,
+        line: Line<'_>,
+        step: &mut Step<'_, impl Listener>,
+    ) -> Result<(), InputError> {
+        if line.is_one_empty_cell() {
+            self.empty_cell.get_or_insert(step.number);
+        }
+        match Header::in_comment(step.raw.text(), step.request) {
+            Some(header) => {
+                let reading = Line::split(step.raw.text(), header.separator);
+                self.hold(header, reading, None, step)
+            }
+            None => self.pass_over(step),
+        }
+    }
+
+    /// The header that names the wanted columns, or that the user has vouched for.
+    fn header_in<'a>(
+        &self,
+        line: Line<'a>,
+        text: &'a [u8],
+        request: &Request<'_>,
+    ) -> Result<Option<(Header, Line<'a>)>, Fault> {
+        let named = Header::named_in(text, line, request)?;
+        if named.is_some() || request.has_header != Some(true) || self.has_passed_header {
+            return Ok(named);
+        }
+        let in_order: Vec<Column<'_>> = (0..request.columns.len()).map(Column::Numbered).collect();
+        let is_usual = matches!(request.wanted, Wanted::Usual { .. });
+        for reading in line.readings(text) {
+            match Header::of(reading, if is_usual { &in_order } else { &request.columns })? {
+                Some(header) if is_usual && header.width > in_order.len() => {
+                    let message = "the header has more columns than a query; choose with --columns";
+                    return Err(Fault::new(Cause::Header, message));
+                }
+                Some(header) => return Ok(Some((header, reading))),
+                None => {}
+            }
+        }
+        Ok(None)
+    }
+
+    fn is_title(&self, line: Line<'_>, text: &[u8], request: &Request<'_>) -> bool {
+        if self.has_count || request.has_header == Some(false) {
+            return false;
+        }
+        if request.wanted != Wanted::Chosen {
+            return titles::reads_as_title(line);
+        }
+        if self.candidate.as_ref().is_some_and(|held| is_row_under(&held.header, text, request)) {
+            return false;
+        }
+        if request.has_names() {
+            return titles::reads_as_title(line);
+        }
+        (self.last_title.is_none() && is_pandas_numbering(line))
+            || (titles::reads_as_title(line) && !has_wanted_value(line, text, request))
+    }
+
+    fn read_title(
+        &mut self,
+        line: Line<'_>,
+        step: &mut Step<'_, impl Listener>,
+    ) -> Result<(), InputError> {
+        let (request, number) = (step.request, step.number);
+        let here = |fault: Fault| fault.on_line(number);
+        let commented = Header::in_comment(step.raw.text(), request);
+        if commented.is_none() {
+            titles::check_above_queries(line, request).map_err(here)?;
+        }
+        if !matches!(request.wanted, Wanted::Usual { .. }) {
+            titles::check_radix(line).map_err(here)?;
+            if self.titles.len() == MOST_TITLES {
+                return Err(here(only_titles(request)));
+            }
+            self.titles.push(Title::new(number, line));
+        }
+        (self.empty_cell, self.last_title) = (None, Some((number, step.raw.text().to_vec())));
+        let title = SkippedTitle::new(number, line.text);
+        let is_by_number = request.wanted == Wanted::Chosen && !request.has_names();
+        let numbered =
+            if is_by_number { Header::of(line, &request.columns).map_err(here)? } else { None };
+        match commented.or(numbered) {
+            Some(header) => self.hold(header, line, Some(title), step),
+            None => {
+                step.tell(Event::Title(title))?;
+                self.pass_over(step)
+            }
+        }
+    }
+
+    /// Decides, at the first row, what the lines above it were.
+    fn settle(
+        &mut self,
+        row: Line<'_>,
+        step: &mut Step<'_, impl Listener>,
+    ) -> Result<Option<Header>, InputError> {
+        let (request, text) = (step.request, step.raw.text());
+        let header = self.candidate.as_ref().and_then(|held| confirmed(&held.header, row, text));
+        let is_pandas = header
+            .as_ref()
+            .is_some_and(|header| is_pandas_numbering(Line::split(&header.text, header.separator)));
+        if is_pandas && row.texts().next() == Some(b"0") {
+            self.titles.clear();
+        }
+        self.release(header.is_some(), step.listener)?;
+        if let Some((line, message)) =
+            titles::first_doubt(&self.titles, row.untabbed(), request.wanted)
+        {
+            step.tell(Event::Note(request.doubt(line, Cause::Header, message)?))?;
+        }
+        if header.is_some() || request.wanted != Wanted::Chosen {
+            return Ok(header);
+        }
+        if request.has_names() {
+            return Err(request.no_header().on_line(step.number));
+        }
+        Ok(Some(standing_in(row, text, request)))
+    }
+
+    fn hold(
+        &mut self,
+        header: Header,
+        reading: Line<'_>,
+        title: Option<SkippedTitle>,
+        step: &mut Step<'_, impl Listener>,
+    ) -> Result<(), InputError> {
+        self.release(false, step.listener)?;
+        self.candidate = Some(Candidate {
+            place: header_place(step.raw, &header, reading),
+            header,
+            line: step.number,
+            bytes: step.raw.bytes().to_vec(),
+            title,
+            following: Vec::new(),
+        });
+        Ok(())
+    }
+
+    fn pass_over(&mut self, step: &mut Step<'_, impl Listener>) -> Result<(), InputError> {
+        let Some(held) = &mut self.candidate else { return step.pass_over() };
+        if held.following.len() > step.request.longest_line {
+            let message = "the rows start too far below this header; move it down to them";
+            return Err(Fault::new(Cause::Header, message).on_line(held.line));
+        }
+        held.following.extend_from_slice(step.raw.bytes());
+        Ok(())
+    }
+
+    fn release(&mut self, is_header: bool, listener: &mut impl Listener) -> Result<(), InputError> {
+        let Some(held) = self.candidate.take() else { return Ok(()) };
+        if is_header {
+            let raw = RawLine::new(&held.bytes);
+            listener(Event::Header { raw, place: held.place })?;
+        } else {
+            held.title.map_or(Ok(()), |title| listener(Event::Title(title)))?;
+            listener(Event::Other(&held.bytes))?;
+        }
+        if held.following.is_empty() { Ok(()) } else { listener(Event::Other(&held.following)) }
+    }
+}
+
+pub(super) fn only_cell_is_empty() -> Fault {
+    Fault::new(Cause::Number, "the only cell is empty, but needs a number; fill it, or remove it")
+}
+
+fn only_titles(request: &Request<'_>) -> Fault {
+    let message = match request.wanted {
+        Wanted::Chosen if request.has_names() => return request.no_header(),
+        Wanted::Usual { .. } => format!(
+            "every line reads as a title, so there are no queries; name the columns {} in a \
+             header, or choose them with --columns",
+            request.names().collect::<Vec<&str>>().join(", ")
+        ),
+        _ => "there are no values up to here, only titles; give lines of numbers, or choose a \
+              column that holds them"
+            .to_owned(),
+    };
+    Fault::new(Cause::Header, message)
+}

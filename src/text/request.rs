@@ -1,0 +1,121 @@
+//! What the caller wants from a file, and what its user has said about it.
+
+use super::{Cause, Fault, InputError, Note, Quoted};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Column<'a> {
+    Named(&'a str),
+    /// From 0.
+    Numbered(usize),
+}
+
+impl<'a> Column<'a> {
+    /// A name, or a number from 1.
+    pub fn parse(text: &'a str) -> Result<Self, String> {
+        match text.trim().parse::<usize>() {
+            Ok(0) => Err("columns are numbered from 1".to_owned()),
+            Ok(number) => Ok(Self::Numbered(number - 1)),
+            Err(_) => Ok(Self::Named(text.trim())),
+        }
+    }
+
+    pub fn name(self) -> Option<&'a str> {
+        match self {
+            Self::Named(name) => Some(name),
+            Self::Numbered(_) => None,
+        }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Wanted {
+    /// Every cell of every row.
+    #[cfg_attr(not(feature = "cli"), allow(dead_code))]
+    EveryCell,
+    /// The columns, which the file must have.
+    Chosen,
+    /// The columns if a header names them, and otherwise rows of just those cells, in order.
+    Usual {
+        /// How many of them a first line holds, if they may take two lines.
+        first_line: Option<usize>,
+    },
+}
+
+pub(crate) struct Request<'a> {
+    pub wanted: Wanted,
+    pub columns: Vec<Column<'a>>,
+    /// Whether the first row is a header, if the user has said.
+    pub has_header: Option<bool>,
+    /// Whether `#` starts a comment, if the user has said.
+    pub has_comments: Option<bool>,
+    /// A lone number above the rows is their count.
+    pub may_have_count: bool,
+    /// A row may lack a value.
+    pub takes_missing: bool,
+    /// A guess that could shift every later value is an error rather than a note.
+    pub refuses_doubts: bool,
+    pub longest_line: usize,
+}
+
+impl Request<'_> {
+    /// The error says which of the user's choices contradict each other.
+    pub fn checked(self) -> Result<Self, String> {
+        if self.wanted == Wanted::Chosen && self.has_names() && self.has_header == Some(false) {
+            return Err("without a header, columns must be given by number".to_owned());
+        }
+        if (1..self.columns.len()).any(|at| self.columns[..at].contains(&self.columns[at])) {
+            return Err("one column is given twice".to_owned());
+        }
+        Ok(self)
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.columns.iter().filter_map(|column| column.name())
+    }
+
+    /// The columns that are given by number.
+    pub(super) fn places(&self) -> impl Iterator<Item = usize> {
+        self.columns.iter().filter_map(|column| match column {
+            Column::Numbered(place) => Some(*place),
+            Column::Named(_) => None,
+        })
+    }
+
+    pub(super) fn has_names(&self) -> bool {
+        self.names().next().is_some()
+    }
+
+    pub(super) fn allows_comments(&self) -> bool {
+        self.has_comments != Some(false)
+    }
+
+    /// `message` says what was guessed, and how to settle it.
+    pub fn doubt(&self, line: u64, cause: Cause, message: String) -> Result<Note, InputError> {
+        if self.refuses_doubts {
+            let message = message + ", or confirm the count with --shape";
+            return Err(Fault::new(cause, message).on_line(line));
+        }
+        Ok(Note::new(line, message))
+    }
+
+    /// For a file whose header has not been found.
+    pub(super) fn no_header(&self) -> Fault {
+        let names: Vec<String> =
+            self.names().map(|name| Quoted(name.as_bytes()).to_string()).collect();
+        let columns = if names.len() == 1 { "a column" } else { "columns" };
+        let message = format!(
+            "no header up to here has {columns} named {}; check the spelling, or give numbers",
+            names.join(", ")
+        );
+        Fault::new(Cause::Header, message)
+    }
+
+    pub(super) fn check_length(&self, line: &[u8]) -> Result<(), Fault> {
+        if line.len() <= self.longest_line {
+            return Ok(());
+        }
+        let limit = self.longest_line >> 20;
+        let message = format!("the line is longer than the limit of {limit} MiB; break it up");
+        Err(Fault::new(Cause::Line, message))
+    }
+}

@@ -1,0 +1,153 @@
+//! Vectors of 32 bytes, on x86-64.
+//!
+//! An [`Avx2`] exists only if the processor has the instructions, and a [`Vector`] can be made only
+//! from an `Avx2`. Holding either is therefore the whole safety argument for an instruction that
+//! touches no memory.
+
+use std::arch::x86_64::*;
+use std::ops::{Add, BitAnd, BitOr, Sub};
+
+use super::{CHUNK, InstructionSet, Lanes, MOST_ENDS, NUMBERS, PART, SET_BITS};
+
+/// Proof that the processor has AVX2, BMI1, BMI2 and POPCNT.
+#[derive(Clone, Copy)]
+pub(crate) struct Avx2(());
+
+#[derive(Clone, Copy)]
+pub(crate) struct Vector(__m256i);
+
+impl InstructionSet for Avx2 {
+    type Lanes = Vector;
+
+    const LANES: usize = 32;
+
+    fn detect() -> Option<Self> {
+        let has_all = is_x86_feature_detected!("avx2")
+            && is_x86_feature_detected!("bmi1")
+            && is_x86_feature_detected!("bmi2")
+            && is_x86_feature_detected!("popcnt");
+        has_all.then_some(Self(()))
+    }
+
+    #[inline(always)]
+    fn run<T>(self, algorithm: impl FnOnce() -> T) -> T {
+        #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
+        unsafe fn enabled<T>(algorithm: impl FnOnce() -> T) -> T {
+            algorithm()
+        }
+        // SAFETY: `self` proves that the processor has each feature.
+        unsafe { enabled(algorithm) }
+    }
+
+    #[inline(always)]
+    fn splat(self, byte: u8) -> Vector {
+        // SAFETY: `self` proves AVX2.
+        Vector(unsafe { _mm256_set1_epi8(byte as i8) })
+    }
+
+    #[inline(always)]
+    fn load(self, bytes: &[u8]) -> Vector {
+        // SAFETY: `self` proves AVX2, and the slice has been cut to the 32 bytes that are read.
+        Vector(unsafe { _mm256_loadu_si256(bytes[..Self::LANES].as_ptr().cast()) })
+    }
+
+    #[inline(always)]
+    fn load_parts<'a>(self, part: impl Fn(usize) -> &'a [u8; PART]) -> Vector {
+        let (low, high) = (part(0), part(1));
+        // SAFETY: `self` proves AVX2, and each array has the 16 bytes that are read from it.
+        Vector(unsafe { _mm256_loadu2_m128i(high.as_ptr().cast(), low.as_ptr().cast()) })
+    }
+
+    #[inline(always)]
+    fn find(self, chunk: &[u8; CHUNK], byte: u8) -> u64 {
+        let low = self.load(chunk).equals(self.splat(byte)).bits();
+        let high = self.load(&chunk[Self::LANES..]).equals(self.splat(byte)).bits();
+        (u64::from(high) << Self::LANES) | u64::from(low)
+    }
+}
+
+impl Vector {
+    #[inline(always)]
+    fn bits(self) -> u32 {
+        // SAFETY: `self` proves AVX2.
+        unsafe { _mm256_movemask_epi8(self.0) as u32 }
+    }
+}
+
+macro_rules! binary {
+    ($name:ident = $intrinsic:path) => {
+        #[inline(always)]
+        fn $name(self, other: Self) -> Self {
+            // SAFETY: `self` proves AVX2.
+            Self(unsafe { $intrinsic(self.0, other.0) })
+        }
+    };
+}
+
+impl Lanes for Vector {
+    binary!(equals = _mm256_cmpeq_epi8);
+    binary!(shuffle = _mm256_shuffle_epi8);
+    binary!(interleave_low = _mm256_unpacklo_epi8);
+    binary!(interleave_high = _mm256_unpackhi_epi8);
+
+    #[inline(always)]
+    fn at_most(self, limit: Self) -> Self {
+        // SAFETY: `self` proves AVX2.
+        Self(unsafe { _mm256_min_epu8(self.0, limit.0) }).equals(self)
+    }
+
+    #[inline(always)]
+    fn select(self, chosen: Self, otherwise: Self) -> Self {
+        // SAFETY: `self` proves AVX2.
+        Self(unsafe { _mm256_blendv_epi8(otherwise.0, chosen.0, self.0) })
+    }
+
+    #[inline(always)]
+    fn shift_right<const BITS: i32>(self) -> Self {
+        // SAFETY: `self` proves AVX2.
+        Self(unsafe { _mm256_srli_epi16::<BITS>(self.0) }) & Avx2(()).splat(u8::MAX >> BITS)
+    }
+
+    #[inline(always)]
+    fn sparse_ends(self, start: u32, ends: &mut [u32; MOST_ENDS]) -> Option<usize> {
+        let numbers = self & Avx2(()).load(&NUMBERS);
+        // SAFETY: `self` proves AVX2. A row of `SET_BITS` has the 8 bytes that are read, and `ends`
+        // the 32 that are written.
+        let taken: u8 = unsafe {
+            let pairs = _mm256_maddubs_epi16(numbers.0, _mm256_set1_epi8(1));
+            let sums = _mm256_madd_epi16(pairs, _mm256_set1_epi16(1));
+            let is_taken = _mm256_cmpgt_epi32(sums, _mm256_setzero_si256());
+            let taken = _mm256_movemask_ps(_mm256_castsi256_ps(is_taken)) as u8;
+            let groups = _mm_loadl_epi64(SET_BITS[usize::from(taken)].as_ptr().cast());
+            let packed = _mm256_permutevar8x32_epi32(sums, _mm256_cvtepu8_epi32(groups));
+            let placed = _mm256_add_epi32(packed, _mm256_set1_epi32(start as i32));
+            _mm256_storeu_si256(ends.as_mut_ptr().cast(), placed);
+            taken
+        };
+        let count = self.bits().count_ones();
+        (count == taken.count_ones()).then_some(count as usize)
+    }
+
+    #[inline(always)]
+    fn alternate_sums(self) -> (u32, u32) {
+        // SAFETY: `self` proves AVX2.
+        let both = unsafe {
+            let zero = _mm256_setzero_si256();
+            let even = _mm256_sad_epu8(_mm256_and_si256(self.0, _mm256_set1_epi16(0xFF)), zero);
+            let odd = _mm256_sad_epu8(_mm256_srli_epi16::<8>(self.0), zero);
+            let four = _mm256_or_si256(even, _mm256_slli_epi64::<32>(odd));
+            let two =
+                _mm_add_epi64(_mm256_castsi256_si128(four), _mm256_extracti128_si256::<1>(four));
+            _mm_cvtsi128_si64(_mm_add_epi64(two, _mm_unpackhi_epi64(two, two))) as u64
+        };
+        (both as u32, (both >> 32) as u32)
+    }
+
+    #[inline(always)]
+    fn store(self, bytes: &mut [u8]) {
+        // SAFETY: `self` proves AVX2, and the slice has been cut to the 32 bytes that are written.
+        unsafe { _mm256_storeu_si256(bytes[..Avx2::LANES].as_mut_ptr().cast(), self.0) }
+    }
+}
+
+operators!(Vector: _mm256_add_epi8, _mm256_sub_epi8, _mm256_and_si256, _mm256_or_si256);

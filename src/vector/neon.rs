@@ -1,0 +1,144 @@
+//! Vectors of 16 bytes, on aarch64.
+//!
+//! A [`Neon`] exists only if the processor has the instructions, and a [`Vector`] can be made only
+//! from a `Neon`. Holding either is therefore the whole safety argument for an instruction that
+//! touches no memory.
+
+use std::arch::aarch64::*;
+use std::ops::{Add, BitAnd, BitOr, Sub};
+
+use super::{CHUNK, InstructionSet, Lanes, MOST_ENDS, NUMBERS, PART, SET_BITS};
+
+const GROUPS: usize = PART / 4;
+
+/// For each set of groups, the lanes of its members in order.
+static MEMBERS: [[u8; PART]; 1 << GROUPS] = {
+    let (mut table, mut at) = ([[0; PART]; 1 << GROUPS], 0);
+    while at < PART << GROUPS {
+        let (set, lane) = (at / PART, at % PART);
+        table[set][lane] = 4 * SET_BITS[set][lane / 4] + (lane % 4) as u8;
+        at += 1;
+    }
+    table
+};
+
+/// Proof that the processor has NEON.
+#[derive(Clone, Copy)]
+pub(crate) struct Neon(());
+
+#[derive(Clone, Copy)]
+pub(crate) struct Vector(uint8x16_t);
+
+impl InstructionSet for Neon {
+    type Lanes = Vector;
+
+    const LANES: usize = PART;
+
+    fn detect() -> Option<Self> {
+        cfg!(target_feature = "neon").then_some(Self(()))
+    }
+
+    #[inline(always)]
+    fn run<T>(self, algorithm: impl FnOnce() -> T) -> T {
+        algorithm()
+    }
+
+    #[inline(always)]
+    fn splat(self, byte: u8) -> Vector {
+        // SAFETY: `self` proves NEON.
+        Vector(unsafe { vdupq_n_u8(byte) })
+    }
+
+    #[inline(always)]
+    fn load(self, bytes: &[u8]) -> Vector {
+        // SAFETY: `self` proves NEON, and the slice has been cut to the 16 bytes that are read.
+        Vector(unsafe { vld1q_u8(bytes[..Self::LANES].as_ptr()) })
+    }
+
+    #[inline(always)]
+    fn load_parts<'a>(self, part: impl Fn(usize) -> &'a [u8; PART]) -> Vector {
+        self.load(part(0))
+    }
+
+    /// NEON has no instruction for a mask, so each lane keeps its own bit and neighbours are added.
+    #[inline(always)]
+    fn find(self, chunk: &[u8; CHUNK], byte: u8) -> u64 {
+        let bits = self.load(&[1, 2, 4, 8, 16, 32, 64, 128, 1, 2, 4, 8, 16, 32, 64, 128]);
+        let part = |at: usize| (self.load(&chunk[at * PART..]).equals(self.splat(byte)) & bits).0;
+        // SAFETY: `self` proves NEON.
+        unsafe {
+            let all = vpaddq_u8(vpaddq_u8(part(0), part(1)), vpaddq_u8(part(2), part(3)));
+            vgetq_lane_u64::<0>(vreinterpretq_u64_u8(vpaddq_u8(all, all)))
+        }
+    }
+}
+
+macro_rules! binary {
+    ($name:ident = $intrinsic:path) => {
+        #[inline(always)]
+        fn $name(self, other: Self) -> Self {
+            // SAFETY: `self` proves NEON.
+            Self(unsafe { $intrinsic(self.0, other.0) })
+        }
+    };
+}
+
+impl Lanes for Vector {
+    binary!(equals = vceqq_u8);
+    binary!(at_most = vcleq_u8);
+    binary!(shuffle = vqtbl1q_u8);
+    binary!(interleave_low = vzip1q_u8);
+    binary!(interleave_high = vzip2q_u8);
+
+    #[inline(always)]
+    fn select(self, chosen: Self, otherwise: Self) -> Self {
+        // SAFETY: `self` proves NEON.
+        Self(unsafe { vbslq_u8(self.0, chosen.0, otherwise.0) })
+    }
+
+    #[inline(always)]
+    fn shift_right<const BITS: i32>(self) -> Self {
+        // SAFETY: `self` proves NEON.
+        Self(unsafe { vshrq_n_u8::<BITS>(self.0) })
+    }
+
+    #[inline(always)]
+    fn sparse_ends(self, start: u32, ends: &mut [u32; MOST_ENDS]) -> Option<usize> {
+        // One sum gives the count of lanes, in its high bits, and the set of groups below them.
+        const WEIGHTS: [u8; PART] =
+            [17, 17, 17, 17, 18, 18, 18, 18, 20, 20, 20, 20, 24, 24, 24, 24];
+        let set = Neon(());
+        let (numbers, weights) = (self & set.load(&NUMBERS), self & set.load(&WEIGHTS));
+        // SAFETY: `self` proves NEON, and `ends` has the 16 bytes that are written.
+        let sum = unsafe {
+            let sum = usize::from(vaddlvq_u8(weights.0));
+            let sums = Self(vreinterpretq_u8_u32(vpaddlq_u16(vpaddlq_u8(numbers.0))));
+            let packed = sums.shuffle(set.load(&MEMBERS[sum % 16]));
+            let placed = vaddq_u32(vreinterpretq_u32_u8(packed.0), vdupq_n_u32(start));
+            vst1q_u32(ends.as_mut_ptr(), placed);
+            sum
+        };
+        // Two lanes in one group carry, which leaves fewer bits than lanes.
+        const BITS_IN: [u8; 16] = [0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4];
+        let count = usize::from(BITS_IN[sum % 16]);
+        (count == sum / 16).then_some(count)
+    }
+
+    #[inline(always)]
+    fn alternate_sums(self) -> (u32, u32) {
+        // SAFETY: `self` proves NEON.
+        unsafe {
+            let pairs = vreinterpretq_u16_u8(self.0);
+            let (even, odd) = (vandq_u16(pairs, vdupq_n_u16(0xFF)), vshrq_n_u16::<8>(pairs));
+            (vaddvq_u16(even).into(), vaddvq_u16(odd).into())
+        }
+    }
+
+    #[inline(always)]
+    fn store(self, bytes: &mut [u8]) {
+        // SAFETY: `self` proves NEON, and the slice has been cut to the 16 bytes that are written.
+        unsafe { vst1q_u8(bytes[..Neon::LANES].as_mut_ptr(), self.0) }
+    }
+}
+
+operators!(Vector: vaddq_u8, vsubq_u8, vandq_u8, vorrq_u8);

@@ -1,0 +1,55 @@
+use super::twin::Twin;
+use super::*;
+
+/// Every operation on the first part of two vectors, as bytes.
+fn results<Set: InstructionSet>(set: Set, left: &[u8; PART], right: &[u8; PART]) -> Vec<Vec<u8>> {
+    let (left, right) = (set.load_parts(|_| left), set.load_parts(|_| right));
+    let vectors = [
+        left + right,
+        left - right,
+        left & right,
+        left | right,
+        left.equals(right),
+        left.at_most(right).select(left, right),
+        left.shuffle(right & set.splat(15)),
+        left.interleave_low(right),
+        left.interleave_high(right),
+        left.shift_right::<5>(),
+    ];
+    let bytes = |vector: Set::Lanes| {
+        let mut bytes = [0; MOST_LANES];
+        vector.store(&mut bytes);
+        assert!(bytes[..Set::LANES].chunks(PART).all(|part| part == &bytes[..PART]));
+        bytes[..PART].to_vec()
+    };
+    vectors.map(bytes).into()
+}
+
+/// What a chunk's zeros give, a vector at a time.
+fn summaries<Set: InstructionSet>(
+    set: Set,
+    chunk: &[u8; CHUNK],
+) -> (u64, Option<Vec<u32>>, [u32; 2]) {
+    let (mut all, mut sums) = (Some(Vec::new()), [0, 0]);
+    for at in (0..CHUNK).step_by(Set::LANES) {
+        let (lanes, mut ends) = (set.load(&chunk[at..]), [0; MOST_ENDS]);
+        let count = lanes.equals(set.splat(0)).sparse_ends(at as u32, &mut ends);
+        all = all.zip(count).map(|(all, count)| [&all[..], &ends[..count]].concat());
+        let (even, odd) = lanes.alternate_sums();
+        sums = [sums[0] + even, sums[1] + odd];
+    }
+    (set.find(chunk, 0), all, sums)
+}
+
+#[test]
+fn the_native_instructions_do_as_the_safe_twin_does() {
+    let Some(native) = Native::detect() else { return };
+    let mut random = fastrand::Rng::with_seed(1);
+    for _ in 0..20_000 {
+        let most = [1, 9, 40, 255][random.usize(..4)];
+        let chunk: [u8; CHUNK] = std::array::from_fn(|_| random.u8(..=most));
+        let (left, right) = (chunk.first_chunk().unwrap(), chunk.last_chunk().unwrap());
+        assert_eq!(results(native, left, right), results(Twin, left, right));
+        assert_eq!(summaries(native, &chunk), summaries(Twin, &chunk));
+    }
+}

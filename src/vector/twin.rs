@@ -1,0 +1,94 @@
+//! Vectors as plain arrays, in safe code. This defines what each operation means.
+
+use std::array::from_fn;
+use std::ops::{Add, BitAnd, BitOr, Sub};
+
+use super::{CHUNK, InstructionSet, Lanes, MOST_ENDS, PART};
+
+#[derive(Clone, Copy)]
+pub(crate) struct Twin;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Vector([u8; PART]);
+
+impl InstructionSet for Twin {
+    type Lanes = Vector;
+
+    const LANES: usize = PART;
+
+    /// Reading a byte at a time is quicker than pretending to have vectors.
+    fn detect() -> Option<Self> {
+        None
+    }
+
+    fn run<T>(self, algorithm: impl FnOnce() -> T) -> T {
+        algorithm()
+    }
+
+    fn splat(self, byte: u8) -> Vector {
+        Vector([byte; PART])
+    }
+
+    fn load(self, bytes: &[u8]) -> Vector {
+        Vector(from_fn(|lane| bytes[lane]))
+    }
+
+    fn load_parts<'a>(self, part: impl Fn(usize) -> &'a [u8; PART]) -> Vector {
+        Vector(*part(0))
+    }
+
+    fn find(self, chunk: &[u8; CHUNK], byte: u8) -> u64 {
+        (0..CHUNK).map(|at| u64::from(chunk[at] == byte) << at).sum()
+    }
+}
+
+macro_rules! binary {
+    ($name:ident = $each:expr) => {
+        fn $name(self, other: Self) -> Self {
+            Self(from_fn(|lane| $each(self.0[lane], other.0[lane])))
+        }
+    };
+}
+
+impl Lanes for Vector {
+    binary!(equals = |left: u8, right: u8| u8::MAX * u8::from(left == right));
+    binary!(at_most = |left: u8, right: u8| u8::MAX * u8::from(left <= right));
+
+    fn select(self, chosen: Self, otherwise: Self) -> Self {
+        Self(from_fn(|lane| if self.0[lane] == 0 { otherwise.0[lane] } else { chosen.0[lane] }))
+    }
+
+    fn shuffle(self, numbers: Self) -> Self {
+        Self(numbers.0.map(|number| self.0[usize::from(number) % PART]))
+    }
+
+    fn interleave_low(self, other: Self) -> Self {
+        Self(from_fn(|lane| [self, other][lane % 2].0[lane / 2]))
+    }
+
+    fn interleave_high(self, other: Self) -> Self {
+        Self(from_fn(|lane| [self, other][lane % 2].0[(PART + lane) / 2]))
+    }
+
+    fn shift_right<const BITS: i32>(self) -> Self {
+        Self(self.0.map(|byte| byte >> BITS))
+    }
+
+    fn sparse_ends(self, start: u32, ends: &mut [u32; MOST_ENDS]) -> Option<usize> {
+        let lanes: Vec<u32> = (0..PART as u32).filter(|&lane| self.0[lane as usize] != 0).collect();
+        ends.iter_mut().zip(&lanes).for_each(|(end, lane)| *end = start + lane + 1);
+        lanes.windows(2).all(|pair| pair[0] / 4 != pair[1] / 4).then_some(lanes.len())
+    }
+
+    fn alternate_sums(self) -> (u32, u32) {
+        let sum_from =
+            |first: usize| self.0[first..].iter().step_by(2).map(|&byte| u32::from(byte)).sum();
+        (sum_from(0), sum_from(1))
+    }
+
+    fn store(self, bytes: &mut [u8]) {
+        bytes[..PART].copy_from_slice(&self.0);
+    }
+}
+
+operators!(Vector: u8::wrapping_add, u8::wrapping_sub, u8::bitand, u8::bitor);
