@@ -45,6 +45,8 @@ pub(super) fn standing_in(row: Line<'_>, text: &[u8], request: &Request<'_>) -> 
         columns: request.places().collect(),
         cells: reading.cells().count(),
         width: reading.width(),
+        limits_width: false,
+        is_full_width: reading.has_full_width_separator,
         origin: Origin::FirstRow,
         has_row_names: false,
         text: Vec::new(),
@@ -55,7 +57,10 @@ pub(super) fn standing_in(row: Line<'_>, text: &[u8], request: &Request<'_>) -> 
         reading.separator != Separator::Blanks
             && header.fits(&Picked::from(*reading, Some(&header)), is_whole)
     };
-    header_of(row.readings(text).find(has_numbers).unwrap_or(row))
+    let without_comment = row.has_clear_comment().then_some(row);
+    header_of(
+        without_comment.into_iter().chain(row.readings(text)).find(has_numbers).unwrap_or(row),
+    )
 }
 
 /// pandas heads unnamed columns with their numbers, after an empty cell above its index.

@@ -23,6 +23,10 @@ pub(crate) struct Header {
     pub cells: usize,
     /// `cells`, less the empty ones at the end.
     pub width: usize,
+    /// A wider row is an error. That is not so where blanks may lie in a last column of text.
+    pub(super) limits_width: bool,
+    /// Its separators are full-width ones, which RFC 4180 does not know, so rows are read alone.
+    pub is_full_width: bool,
     pub(super) origin: Origin,
     /// Each row starts with a name that has no heading, as R writes it. It counts among the cells.
     pub(super) has_row_names: bool,
@@ -93,6 +97,9 @@ impl Header {
             columns: places,
             cells: line.cells().count(),
             width,
+            limits_width: line.separator != Separator::Blanks
+                || columns.iter().any(|column| column.name().is_some()),
+            is_full_width: line.has_full_width_separator,
             origin: Origin::Line,
             has_row_names: false,
             text: line.text.to_vec(),
@@ -147,12 +154,17 @@ impl Header {
     /// in the next line, whether that is so up to here.
     #[inline]
     pub(super) fn fits(&self, row: &Picked<'_>, passes: impl Fn(&[u8]) -> bool) -> bool {
+        (row.width <= self.width || (!self.limits_width && row.cells <= self.cells))
+            && self.has_cells(row, passes)
+    }
+
+    #[inline]
+    pub(super) fn has_cells(&self, row: &Picked<'_>, passes: impl Fn(&[u8]) -> bool) -> bool {
         let is_fit = |(cell, &column): (&Option<&[u8]>, &usize)| match cell {
             Some(cell) => passes(cell) && !(row.is_open && column + 1 == row.cells),
             None => row.is_open,
         };
-        (row.width <= self.width || !self.is_written())
-            && row.wanted.iter().zip(&self.columns).all(is_fit)
+        row.wanted.iter().zip(&self.columns).all(is_fit)
     }
 
     /// The header as the first row under it shows it to be.

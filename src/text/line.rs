@@ -38,6 +38,7 @@ pub(crate) struct Line<'a> {
     pub(super) quoting: Quoting,
     /// Whether a comment has been cut off the text.
     pub(super) had_comment: bool,
+    pub(super) has_full_width_separator: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -54,7 +55,13 @@ pub(crate) struct Cell<'a> {
 impl<'a> Line<'a> {
     /// The line as RFC 4180 reads it: all but separators and quotes is text.
     pub fn split(text: &'a [u8], separator: Separator) -> Self {
-        Self { text, separator, quoting: Quoting::Strict, had_comment: false }
+        Self {
+            text,
+            separator,
+            quoting: Quoting::Strict,
+            had_comment: false,
+            has_full_width_separator: false,
+        }
     }
 
     /// The line on its own: in plain characters, without any comment, and with its own separator.
@@ -78,7 +85,16 @@ impl<'a> Line<'a> {
             };
             line.separator = line.separator.max(separator);
         }
+        let mark = line.separator.byte();
+        let count_in = |text: &[u8]| text.iter().filter(|&&byte| byte == mark).count();
+        line.has_full_width_separator =
+            mark != b' ' && text.len() < raw.len() && count_in(text) > count_in(raw);
         line
+    }
+
+    /// Whether the comment is set off by a blank, unlike the one in `C# dev`.
+    pub(super) fn has_clear_comment(self) -> bool {
+        self.had_comment && self.text.last().is_none_or(|&byte| is_blank(byte))
     }
 
     /// Each way to read a line that fixes the separator, the likeliest first. `self` is its scan.

@@ -52,8 +52,11 @@ pub(crate) fn digits(cell: &[u8]) -> Result<Cow<'_, [u8]>, Flaw> {
     } else if cell.is_ascii() {
         spelled_digits(cell)
     } else {
-        let digits = spelled_digits(trimmed(in_plain_forms(cell, &mut Vec::new())))?.into_owned();
-        Ok(Cow::Owned(digits))
+        // A full-width comma is never part of a number.
+        match spelled_digits(trimmed(in_plain_forms(cell, &mut Vec::new()))) {
+            Err(Flaw::Comma) if !cell.contains(&b',') => Err(Flaw::NotANumber),
+            digits => digits.map(|digits| Cow::Owned(digits.into_owned())),
+        }
     }
 }
 

@@ -68,7 +68,8 @@ impl Preamble {
         let header = self.header_in(line, text, request).map_err(here)?;
         let reading =
             header.as_ref().map_or(Line::split(text, line.separator), |&(_, reading)| reading);
-        let may_go_on = request.wanted == Wanted::Chosen || titles::reads_as_title(line);
+        let may_go_on = !line.has_clear_comment()
+            && (request.wanted == Wanted::Chosen || titles::reads_as_title(line));
         // A title may well start with a quote that never closes, but no later cell does.
         if may_go_on
             && reading.separator != Separator::Blanks

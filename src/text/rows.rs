@@ -148,7 +148,10 @@ impl<'a> Rows<'a> {
         if !self.is_between_rows() && !self.read_above_row(step)? {
             return Ok(());
         }
-        let Some(header) = self.header() else { return self.read_alone(None, step) };
+        let Some(header) = self.header().filter(|header| step.is_joined || !header.is_full_width)
+        else {
+            return self.read_alone(None, step);
+        };
         let cells = Line::split(text, header.separator);
         let picked = Picked::from(cells, Some(header));
         let takes_missing = self.request.takes_missing;
@@ -225,7 +228,7 @@ impl<'a> Rows<'a> {
         }
         let first = cells.texts().next().unwrap_or_default();
         let after_hash = trimmed(first.strip_prefix(b"#").unwrap_or(first));
-        if cells.separator == Separator::Tab && after_hash.is_empty() {
+        if cells.separator == Separator::Tab && cells.text.starts_with(b"#\t") {
             return Ok(true);
         }
         let is_row =
@@ -256,7 +259,7 @@ impl<'a> Rows<'a> {
             return self.read_blank(line, step);
         }
         let has_numbers = match self.header() {
-            Some(header) => header.fits(&picked, is_numeric),
+            Some(header) => header.has_cells(&picked, is_numeric),
             None => picked.wanted[0].is_some_and(is_numeric),
         };
         if !has_numbers && self.read_repeated_header(line, step)? {
@@ -381,7 +384,7 @@ impl<'a> Rows<'a> {
         let Some(header) = row.header else { return Ok(()) };
         let (cells, width) = (row.picked.cells, row.picked.width);
         let is_chosen = self.request.wanted == Wanted::Chosen;
-        let reason = if width > header.width && header.is_written() {
+        let reason = if width > header.width && header.limits_width {
             format!(
                 "has more fields than its header: it has {width}, and the header has {}; quote a \
                  cell that holds a separator, or name every column",

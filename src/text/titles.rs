@@ -31,7 +31,10 @@ pub(super) fn check_above_queries(line: Line<'_>, request: &Request<'_>) -> Resu
     let width = line.width();
     let has_a_name = line.texts().any(|cell| is_one_of(cell, &names));
     let is_query_wide = width == names.len() || (starts_a_query(width) && has_a_name);
-    if line.separator != Separator::Blanks && width > 1 && is_query_wide {
+    // Merged cells above a wider header leave gaps, and empty cells at the end.
+    let spans_columns =
+        line.texts().take(width).any(<[u8]>::is_empty) && line.cells().count() > width;
+    if line.separator != Separator::Blanks && width > 1 && is_query_wide && !spans_columns {
         let message = format!(
             "the header {text} does not name all of {}, so their order would be a guess; \
              give it with --columns",
@@ -66,7 +69,8 @@ impl Title {
         let cells = line.untabbed().texts().filter(|cell| !cell.is_empty());
         let is_like_digit = |byte: &u8| byte.is_ascii_digit() || b"lIoO".contains(byte);
         let is_hex = |cell: &[u8]| {
-            cell.iter().all(u8::is_ascii_hexdigit) && !is_one_of(cell, &["adc", "dac"])
+            let names_a_converter = is_one_of(&cell[..cell.len().min(3)], &["adc", "dac"]);
+            cell.iter().all(u8::is_ascii_hexdigit) && !names_a_converter
         };
         let last_bracket = line.text.iter().rposition(|byte| b"{[(}])".contains(byte));
         let in_open_bracket = last_bracket.filter(|&at| b"{[(".contains(&line.text[at]));

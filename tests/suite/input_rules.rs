@@ -161,6 +161,8 @@ fn a_header_fixes_the_separator_and_other_cells_are_text() {
         "# a d h\n2.000e+00 2.000e+00 1.000e+00\n# h a d\n2e0 8e+00 80e-1\n",
         "# made by me\n#id,a,d,h\n2\n7 2 2 1\n8 8 8 2\n",
         "# here a is last, after d and h\n1 2 2\n2 8 8\n",
+        "h，d，a，x\n1，2，2，\"y, z\"\n2,8,8,w\n",
+        "Who,,Values,,\nid,x,h,d,a\n,,1,2,2\n,,2,8,8\n",
         "id h d a note\n7 1 2 2\n8 2 8 8 x\n",
     ] {
         assert_eq!(

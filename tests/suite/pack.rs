@@ -108,6 +108,8 @@ fn tables_are_read_by_the_same_rules_as_queries() {
         ("--column 2", ",0\n0,5\n1,-7\n2,1000\n"),
         ("--column 2 --header", "rpm,10,20\n1,5,6\n2,-7,8\n3,1000,9\n"),
         ("--column 2 --no-header", "a,5\n1,-7\n2,1000\n"),
+        ("--column 1", "v name\n5 a\n-7 b c\n1000 d\n"),
+        ("--column 1", "5,1 # a, \"b\n-7,2\n1000,3\n"),
         ("--column 2", "a,5\nb,-7,low\nc,1000\n"),
     ] {
         assert_reads(options, input, &[5, -7, 1000]);

@@ -28,6 +28,7 @@ pub(super) fn parse<Set: InstructionSet>(
     batch: &mut Batch,
 ) {
     let (separator, cells) = match layout.header {
+        Some(header) if header.is_full_width => return,
         Some(header) => (header.separator, header.cells),
         None if layout.wanted() == 1 => (Separator::Blanks, 1),
         None => (own_separator(text), layout.wanted()),
