@@ -21,6 +21,7 @@ const NOWHERE: &str = "/dev/null";
 
 const LONG_RUNS: usize = 31;
 const SHORT_RUNS: usize = 201;
+const POLARS_RUNS: usize = 7;
 
 struct Figures {
     name: &'static str,
@@ -45,9 +46,7 @@ impl Track<'_> {
 
     fn ratio(&self, top: &[&str], bottom: &[&str], runs: usize) -> io::Result<f64> {
         let pair = |_| Ok(self.seconds(top)? / self.seconds(bottom)?);
-        let mut ratios: Vec<f64> = (0..runs).map(pair).collect::<io::Result<_>>()?;
-        ratios.sort_by(f64::total_cmp);
-        Ok(ratios[runs / 2])
+        (0..runs).map(pair).collect::<io::Result<_>>().map(median)
     }
 }
 
@@ -63,6 +62,29 @@ fn build_yardsticks(folder: &Path) -> io::Result<String> {
     Ok(folder.join("yardsticks").display().to_string())
 }
 
+/// How many times as fast we are as the same join in polars, if that is installed. Python's start,
+/// the import and loading the table are not counted against it.
+fn race_polars(track: &Track<'_>, ours: &[&str], expected: &[u8]) -> io::Result<Option<f64>> {
+    let has_polars = Command::new("python3").args(["-c", "import polars"]).output();
+    if !has_polars.is_ok_and(|output| output.status.success()) {
+        return Ok(None);
+    }
+    let mut ratios: Vec<f64> = Vec::new();
+    for _ in 0..POLARS_RUNS {
+        let mut join = Command::new("python3");
+        join.args(["-c", include_str!("join.py"), DABIAO]).args([track.input, track.output]);
+        let printed = String::from_utf8_lossy(&join.output()?.stdout).trim().parse::<f64>();
+        assert!(fs::read(track.output)? == expected, "polars gives other answers");
+        ratios.push(printed.map_err(io::Error::other)? / track.seconds(ours)?);
+    }
+    Ok(Some(median(ratios)))
+}
+
+fn median(mut ratios: Vec<f64>) -> f64 {
+    ratios.sort_by(f64::total_cmp);
+    ratios[ratios.len() / 2]
+}
+
 fn main() -> io::Result<()> {
     if !std::env::args().any(|argument| argument == "--bench") {
         return Ok(());
@@ -75,10 +97,11 @@ fn main() -> io::Result<()> {
     let discarded = Track { input: &input, output: Path::new(NOWHERE) };
 
     println!("| workload | x scalar | one thread | x copy |\n|---|--:|--:|--:|");
-    let mut all: Vec<Figures> = Vec::new();
+    let (mut all, mut beside_polars): (Vec<Figures>, Option<f64>) = Default::default();
     for workload in workloads::ALL {
         fs::write(&input, workload.text())?;
-        let (ours, scalar) = ([DABIAO, workload.problem], [yardsticks, workload.problem]);
+        let ours: Vec<&str> = [&[DABIAO], workload.ours].concat();
+        let scalar: Vec<&str> = [&[yardsticks.as_str()], workload.theirs].concat();
         to_file.seconds(&scalar)?;
         let expected = fs::read(&output)?;
         to_file.seconds(&ours)?;
@@ -87,17 +110,21 @@ fn main() -> io::Result<()> {
         let growth = (expected.len() as f64 / fs::metadata(&input)?.len() as f64).to_string();
         let speedup = discarded.ratio(&scalar, &ours, LONG_RUNS)?;
         let one_thread =
-            discarded.ratio(&scalar, &[DABIAO, workload.problem, "--threads=1"], LONG_RUNS)?;
+            discarded.ratio(&scalar, &[&ours[..], &["--threads=1"]].concat(), LONG_RUNS)?;
         let copy = to_file.ratio(&ours, &[yardsticks, "copy", &growth], LONG_RUNS)?;
         println!("| {} | {speedup:.1} | {one_thread:.1} | {copy:.2} |", workload.name);
+        if workload.name == "csv-append" {
+            beside_polars = race_polars(&to_file, &ours, &expected)?;
+        }
         all.push(Figures { name: workload.name, speedup, one_thread });
     }
 
+    match beside_polars {
+        Some(ratio) => println!("\ncsv-append: {ratio:.1} x polars"),
+        None => println!("\ncsv-append: `pip install polars` to race it too"),
+    }
     fs::write(&input, workloads::ALL[0].first(1200))?;
-    println!(
-        "\n1,200 queries: {:.2} x cat",
-        to_file.ratio(&[DABIAO, "game"], &["cat"], SHORT_RUNS)?
-    );
+    println!("1,200 queries: {:.2} x cat", to_file.ratio(&[DABIAO, "game"], &["cat"], SHORT_RUNS)?);
     fs::write(&input, workloads::mixed_states().concat())?;
     let solving = to_file.ratio(&[DABIAO_GEN, "solve", "game"], &["cat"], SHORT_RUNS)?;
     println!("solving every mixed state: {solving:.1} x cat");

@@ -1,32 +1,68 @@
-//! Seeded inputs of about 170 MB each.
+//! Seeded inputs of 110 to 190 MB each.
 
 use dabiao::game::{Outcome, outcome};
 use fastrand::Rng;
 
+#[derive(Clone, Copy)]
 pub struct Workload {
     pub name: &'static str,
-    pub problem: &'static str,
+    /// The arguments of `dabiao`, and of the yardstick.
+    pub ours: &'static [&'static str],
+    pub theirs: &'static [&'static str],
     queries: usize,
+    /// The first line. `None` for the count.
+    head: Option<&'static str>,
     /// The queries to draw from, each with its line end.
     pool: fn(&mut Rng) -> Vec<String>,
 }
 
-pub const ALL: [Workload; 5] = [
+const GAME: Workload = Workload {
+    name: "game",
+    ours: &["game"],
+    theirs: &["game"],
+    queries: 20_000_000,
+    head: None,
+    pool: |_| game_lines(" ", "\n"),
+};
+
+const CSV: Workload = Workload {
+    name: "csv-text",
+    theirs: &["csv"],
+    queries: 5_000_000,
+    head: Some("id,note,h,d,a\n"),
+    pool: |random| noted_rows(random, false),
+    ..GAME
+};
+
+pub const ALL: [Workload; 9] = [
+    GAME,
+    Workload { name: "game-mixed", pool: |_| mixed_states(), ..GAME },
+    Workload { name: "game-csv-crlf", pool: |_| game_lines(",", "\r\n"), ..GAME },
     Workload {
-        name: "game",
-        problem: "game",
-        queries: 20_000_000,
-        pool: |_| game_lines(" ", "\n"),
+        name: "rod",
+        ours: &["rod"],
+        theirs: &["rod"],
+        queries: 3_000_000,
+        head: Some(""),
+        pool: rod_lines,
     },
-    Workload { name: "game-mixed", problem: "game", queries: 20_000_000, pool: |_| mixed_states() },
     Workload {
-        name: "game-csv-crlf",
-        problem: "game",
-        queries: 20_000_000,
-        pool: |_| game_lines(",", "\r\n"),
+        name: "snowman",
+        ours: &["snowman"],
+        theirs: &["snowman"],
+        queries: 10_000_000,
+        head: None,
+        pool: snowman_lines,
     },
-    Workload { name: "rod", problem: "rod", queries: 3_000_000, pool: rod_lines },
-    Workload { name: "snowman", problem: "snowman", queries: 10_000_000, pool: snowman_lines },
+    CSV,
+    Workload {
+        name: "csv-quoted",
+        head: Some("\"\",\"note\",\"h\",\"d\",\"a\"\n"),
+        pool: |random| noted_rows(random, true),
+        ..CSV
+    },
+    Workload { name: "csv-floats", head: Some(",h,d,a\n"), pool: float_rows, ..CSV },
+    Workload { name: "csv-append", ours: &["game", "--append"], theirs: &["csv-append"], ..CSV },
 ];
 
 const RANDOM_POOL: usize = 200_000;
@@ -39,7 +75,7 @@ impl Workload {
     pub fn first(&self, queries: usize) -> String {
         let mut random = Rng::with_seed(1);
         let pool = (self.pool)(&mut random);
-        let mut text = if self.problem == "rod" { String::new() } else { format!("{queries}\n") };
+        let mut text = self.head.map_or(format!("{queries}\n"), str::to_owned);
         text.extend((0..queries).map(|_| pool[random.usize(..pool.len())].as_str()));
         text
     }
@@ -51,6 +87,40 @@ fn states() -> impl Iterator<Item = (u32, u32, u32)> {
 
 fn game_lines(separator: &str, end: &str) -> Vec<String> {
     states().map(|(h, d, a)| format!("{h}{separator}{d}{separator}{a}{end}")).collect()
+}
+
+/// As pandas writes them, or with all text quoted as R does.
+fn noted_rows(random: &mut Rng, quotes_all_text: bool) -> Vec<String> {
+    const PHRASES: [&str; 10] = [
+        "east",
+        "night run",
+        "A-7",
+        "again",
+        "Müller",
+        "南宁",
+        "F# build",
+        "won; barely",
+        "slow, then fast",
+        "a \"fair\" draw",
+    ];
+    let row = |(h, d, a): (u32, u32, u32)| {
+        let phrases: Vec<&str> =
+            (0..random.usize(1..=2)).map(|_| PHRASES[random.usize(..PHRASES.len())]).collect();
+        let cell = |text: String| match quotes_all_text || text.contains([',', '"']) {
+            true => format!("\"{}\"", text.replace('"', "\"\"")),
+            false => text,
+        };
+        format!(
+            "{},{},{h},{d},{a}\n",
+            cell(random.u32(1..=5_000_000).to_string()),
+            cell(phrases.join(" "))
+        )
+    };
+    states().map(row).collect()
+}
+
+fn float_rows(random: &mut Rng) -> Vec<String> {
+    states().map(|(h, d, a)| format!("{},{h}.0,{d}.0,{a}.0\n", random.u32(1..=5_000_000))).collect()
 }
 
 pub fn mixed_states() -> Vec<String> {

@@ -1,5 +1,7 @@
-/* Two yardsticks. `yardsticks game|rod|snowman` is a contest solution: raw buffered I/O, ready-made
-   answers, a byte at a time, and no validation. `yardsticks copy GROWTH` only moves as many bytes. */
+/* Two yardsticks. `yardsticks game|rod|snowman|csv|csv-append` is a contest solution: raw buffered
+   I/O, ready-made answers, a byte at a time, and no validation. `yardsticks copy GROWTH` only moves
+   as many bytes. */
+#define _GNU_SOURCE
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -87,6 +89,51 @@ SOLUTION void snowman(void) {
     }
 }
 
+/* Reads one of a CSV row's numbers, and passes its delimiter. */
+STEP unsigned cell_number(char **at) {
+    unsigned number = 0;
+    char *next = *at;
+    for (; *next >= '0'; next++) number = 10 * number + (*next - '0');
+    while (*next != ',' && *next != '\n') next++;
+    *at = next + 1;
+    return number;
+}
+
+/* The last three columns are h, d and a. No quoted cell has a line end. */
+STEP void csv(int appends) {
+    int others = -1;
+    size_t kept = 0;
+    for (ssize_t count; (count = read(STDIN_FILENO, input + kept, BUFFER - kept)) > 0;) {
+        char *row = input, *const end = input + kept + count, *whole = end;
+        while (whole > input && whole[-1] != '\n') whole--;
+        if (others < 0) {
+            for (others = -2; *row != '\n'; row++) others += *row == ',';
+            if (appends) written = stpcpy(mempcpy(written, input, row - input), ",chance\n");
+            row++;
+        }
+        for (char *at = row; row < whole; row = at) {
+            for (int commas = 0, inside = 0; commas < others; at++) {
+                inside ^= *at == '"';
+                commas += *at == ',' && !inside;
+            }
+            unsigned state = cell_number(&at);
+            state = 50 * state + cell_number(&at);
+            state = 50 * state + cell_number(&at);
+            if (appends) {
+                written = mempcpy(written, row, at - row);
+                written[-1] = ',';
+            }
+            written = mempcpy(written, &answers[8 * state], 8);
+            end_with('\n');
+        }
+        kept = end - whole;
+        memmove(input, whole, kept);
+    }
+}
+
+SOLUTION void csv_answers(void) { csv(0); }
+SOLUTION void csv_rows(void) { csv(1); }
+
 static void copy(double growth) {
     static char block[8 * BUFFER];
     ssize_t count;
@@ -99,6 +146,8 @@ int main(int count, char **words) {
     else if (count != 2) return 2;
     else if (strcmp(words[1], "game") == 0) game();
     else if (strcmp(words[1], "rod") == 0) rod();
+    else if (strcmp(words[1], "csv") == 0) csv_answers();
+    else if (strcmp(words[1], "csv-append") == 0) csv_rows();
     else snowman();
     drain();
     return 0;

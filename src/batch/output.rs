@@ -60,7 +60,9 @@ impl Output {
                     }
                     None => write_large(number, place),
                 };
-                place[digits] = if column + 1 < WIDTH { b' ' } else { b'\n' };
+                if column + 1 < WIDTH {
+                    place[digits] = b' ';
+                }
                 length += digits + 1;
             }
         }
@@ -99,11 +101,12 @@ impl Output {
     }
 }
 
+/// Like the ready-made text, this ends in a line feed.
 #[cold]
 fn write_large(number: u32, place: &mut [u8]) -> usize {
-    let text = number.to_string();
-    place[..text.len()].copy_from_slice(text.as_bytes());
-    text.len()
+    let line = format!("{number}\n");
+    place[..line.len()].copy_from_slice(line.as_bytes());
+    line.len() - 1
 }
 
 impl Write for Output {

@@ -9,7 +9,7 @@ use std::ops::{Add, BitAnd, BitOr, Sub};
 
 use super::{CHUNK, InstructionSet, Lanes, MOST_ENDS, NUMBERS, PART, SET_BITS};
 
-/// Proof that the processor has AVX2, BMI1, BMI2 and POPCNT.
+/// Proof that the processor has AVX2, BMI1, BMI2, PCLMULQDQ and POPCNT.
 #[derive(Clone, Copy)]
 pub(crate) struct Avx2(());
 
@@ -25,13 +25,14 @@ impl InstructionSet for Avx2 {
         let has_all = is_x86_feature_detected!("avx2")
             && is_x86_feature_detected!("bmi1")
             && is_x86_feature_detected!("bmi2")
+            && is_x86_feature_detected!("pclmulqdq")
             && is_x86_feature_detected!("popcnt");
         has_all.then_some(Self(()))
     }
 
     #[inline(always)]
     fn run<T>(self, algorithm: impl FnOnce() -> T) -> T {
-        #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
+        #[target_feature(enable = "avx2,bmi1,bmi2,pclmulqdq,popcnt")]
         unsafe fn enabled<T>(algorithm: impl FnOnce() -> T) -> T {
             algorithm()
         }
@@ -63,6 +64,17 @@ impl InstructionSet for Avx2 {
         let low = self.load(chunk).equals(self.splat(byte)).bits();
         let high = self.load(&chunk[Self::LANES..]).equals(self.splat(byte)).bits();
         (u64::from(high) << Self::LANES) | u64::from(low)
+    }
+
+    /// That is a product with all ones, without carries.
+    #[inline(always)]
+    fn odd_counts(self, bits: u64) -> u64 {
+        // SAFETY: `self` proves PCLMULQDQ.
+        unsafe {
+            let product =
+                _mm_clmulepi64_si128::<0>(_mm_cvtsi64_si128(bits as i64), _mm_set1_epi8(-1));
+            _mm_cvtsi128_si64(product) as u64
+        }
     }
 }
 
@@ -109,7 +121,7 @@ impl Lanes for Vector {
     }
 
     #[inline(always)]
-    fn sparse_ends(self, start: u32, ends: &mut [u32; MOST_ENDS]) -> Option<usize> {
+    fn sparse_ends(self, start: &mut Self, ends: &mut [u32; MOST_ENDS]) -> (usize, bool) {
         let numbers = self & Avx2(()).load(&NUMBERS);
         // SAFETY: `self` proves AVX2. A row of `SET_BITS` has the 8 bytes that are read, and `ends`
         // the 32 that are written.
@@ -120,12 +132,12 @@ impl Lanes for Vector {
             let taken = _mm256_movemask_ps(_mm256_castsi256_ps(is_taken)) as u8;
             let groups = _mm_loadl_epi64(SET_BITS[usize::from(taken)].as_ptr().cast());
             let packed = _mm256_permutevar8x32_epi32(sums, _mm256_cvtepu8_epi32(groups));
-            let placed = _mm256_add_epi32(packed, _mm256_set1_epi32(start as i32));
+            let placed = _mm256_add_epi32(packed, start.0);
+            start.0 = _mm256_add_epi32(start.0, _mm256_set1_epi32(Avx2::LANES as i32));
             _mm256_storeu_si256(ends.as_mut_ptr().cast(), placed);
             taken
         };
-        let count = self.bits().count_ones();
-        (count == taken.count_ones()).then_some(count as usize)
+        (taken.count_ones() as usize, taken.count_ones() == self.bits().count_ones())
     }
 
     #[inline(always)]

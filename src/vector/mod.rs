@@ -71,6 +71,12 @@ pub(crate) trait InstructionSet: Copy {
 
     /// A bit for each place of `chunk` that holds `byte`.
     fn find(self, chunk: &[u8; CHUNK], byte: u8) -> u64;
+
+    /// For each bit, whether it and those below it have an odd number set.
+    #[inline(always)]
+    fn odd_counts(self, bits: u64) -> u64 {
+        [1, 2, 4, 8, 16, 32].into_iter().fold(bits, |bits, shift| bits ^ (bits << shift))
+    }
 }
 
 /// Comparisons give 0xFF in each lane where they hold, and 0 elsewhere. Arithmetic wraps.
@@ -95,11 +101,12 @@ pub(crate) trait Lanes:
 
     fn shift_right<const BITS: i32>(self) -> Self;
 
-    /// For each lane where this comparison holds, writes `start` plus its number from 1. Returns
-    /// how many there are, or `None` if two of them share a group of four.
+    /// For each lane where this comparison holds, writes the position past it. Returns how many it
+    /// has written, and whether they are right: no two such lanes may share a group of four.
     ///
+    /// Each group of `start` is the vector's position as a `u32`, and is moved on to the next's.
     /// This is three times as fast as taking one bit at a time from a mask.
-    fn sparse_ends(self, start: u32, ends: &mut [u32; MOST_ENDS]) -> Option<usize>;
+    fn sparse_ends(self, start: &mut Self, ends: &mut [u32; MOST_ENDS]) -> (usize, bool);
 
     /// The sum of the even lanes, and the sum of the odd ones.
     fn alternate_sums(self) -> (u32, u32);

@@ -103,7 +103,7 @@ impl Lanes for Vector {
     }
 
     #[inline(always)]
-    fn sparse_ends(self, start: u32, ends: &mut [u32; MOST_ENDS]) -> Option<usize> {
+    fn sparse_ends(self, start: &mut Self, ends: &mut [u32; MOST_ENDS]) -> (usize, bool) {
         // One sum gives the count of lanes, in its high bits, and the set of groups below them.
         const WEIGHTS: [u8; PART] =
             [17, 17, 17, 17, 18, 18, 18, 18, 20, 20, 20, 20, 24, 24, 24, 24];
@@ -114,14 +114,16 @@ impl Lanes for Vector {
             let sum = usize::from(vaddlvq_u8(weights.0));
             let sums = Self(vreinterpretq_u8_u32(vpaddlq_u16(vpaddlq_u8(numbers.0))));
             let packed = sums.shuffle(set.load(&MEMBERS[sum % 16]));
-            let placed = vaddq_u32(vreinterpretq_u32_u8(packed.0), vdupq_n_u32(start));
+            let starts = vreinterpretq_u32_u8(start.0);
+            let placed = vaddq_u32(vreinterpretq_u32_u8(packed.0), starts);
+            start.0 = vreinterpretq_u8_u32(vaddq_u32(starts, vdupq_n_u32(PART as u32)));
             vst1q_u32(ends.as_mut_ptr(), placed);
             sum
         };
         // Two lanes in one group carry, which leaves fewer bits than lanes.
         const BITS_IN: [u8; 16] = [0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4];
         let count = usize::from(BITS_IN[sum % 16]);
-        (count == sum / 16).then_some(count)
+        (count, count == sum / 16)
     }
 
     #[inline(always)]

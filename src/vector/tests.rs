@@ -30,15 +30,15 @@ fn summaries<Set: InstructionSet>(
     set: Set,
     chunk: &[u8; CHUNK],
 ) -> (u64, Option<Vec<u32>>, [u32; 2]) {
-    let (mut all, mut sums) = (Some(Vec::new()), [0, 0]);
+    let (mut all, mut sums, mut start) = (Some(Vec::new()), [0, 0], set.splat(0));
     for at in (0..CHUNK).step_by(Set::LANES) {
         let (lanes, mut ends) = (set.load(&chunk[at..]), [0; MOST_ENDS]);
-        let count = lanes.equals(set.splat(0)).sparse_ends(at as u32, &mut ends);
-        all = all.zip(count).map(|(all, count)| [&all[..], &ends[..count]].concat());
+        let (count, is_right) = lanes.equals(set.splat(0)).sparse_ends(&mut start, &mut ends);
+        all = all.filter(|_| is_right).map(|all| [&all[..], &ends[..count]].concat());
         let (even, odd) = lanes.alternate_sums();
         sums = [sums[0] + even, sums[1] + odd];
     }
-    (set.find(chunk, 0), all, sums)
+    (set.odd_counts(set.find(chunk, 0)), all, sums)
 }
 
 #[test]

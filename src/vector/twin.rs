@@ -74,10 +74,12 @@ impl Lanes for Vector {
         Self(self.0.map(|byte| byte >> BITS))
     }
 
-    fn sparse_ends(self, start: u32, ends: &mut [u32; MOST_ENDS]) -> Option<usize> {
+    fn sparse_ends(self, start: &mut Self, ends: &mut [u32; MOST_ENDS]) -> (usize, bool) {
+        let position = u32::from_le_bytes(from_fn(|lane| start.0[lane]));
         let lanes: Vec<u32> = (0..PART as u32).filter(|&lane| self.0[lane as usize] != 0).collect();
-        ends.iter_mut().zip(&lanes).for_each(|(end, lane)| *end = start + lane + 1);
-        lanes.windows(2).all(|pair| pair[0] / 4 != pair[1] / 4).then_some(lanes.len())
+        ends.iter_mut().zip(&lanes).for_each(|(end, lane)| *end = position + lane + 1);
+        *start = Self(from_fn(|lane| (position + PART as u32).to_le_bytes()[lane % 4]));
+        (lanes.len().min(MOST_ENDS), lanes.windows(2).all(|pair| pair[0] / 4 != pair[1] / 4))
     }
 
     fn alternate_sums(self) -> (u32, u32) {

@@ -1,4 +1,4 @@
-# Sourced by `run` and `cost-table`, from this folder. `.ci/install` provides the tools.
+# Sourced by the scripts in this folder, from within it. `.ci/install` provides the tools.
 set -euo pipefail
 
 tools=${DABIAO_TOOLS:-$HOME/.cache/dabiao-tools}
@@ -14,6 +14,12 @@ generator=$PWD/../../target/debug/dabiao-gen
 fail() {
     echo "FAILED: $*" >&2
     exit 1
+}
+
+# at_most WHAT VALUE LIMIT
+at_most() {
+    [ "$2" -le "$3" ] || fail "$1 is $2, over its budget of $3"
+    echo "ok: $1 is $2 (at most $3)"
 }
 
 # cross TARGET COMMAND ARGUMENT...: uses an installed target, or else builds `core` from source.

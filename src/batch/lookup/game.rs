@@ -6,6 +6,8 @@ use crate::text::kernel::{BATCH, Run};
 
 const ANSWER: usize = "0.500000\n".len();
 
+const TURN: usize = 16;
+
 /// Two loops, so that the first is compiled to vector instructions.
 #[inline(always)]
 pub(super) fn answer(run: &Run<'_>, output: &mut Output) {
@@ -14,10 +16,14 @@ pub(super) fn answer(run: &Run<'_>, output: &mut Output) {
     for (((slot, &h), &d), &a) in slots.iter_mut().zip(h).zip(d).zip(a) {
         *slot = flat::slot(h, d, a);
     }
-    let lines = output.room(run.len() * ANSWER).chunks_exact_mut(ANSWER);
-    for (line, &slot) in lines.zip(&slots) {
-        line[..ANSWER - 1].copy_from_slice(&flat::probability_text(slot).expect("it is in range"));
-        line[ANSWER - 1] = b'\n';
+    // Whole turns, which are unrolled. Their spare answers are written past the end.
+    let room = output.room(run.len().next_multiple_of(TURN) * ANSWER);
+    for (lines, slots) in room.chunks_exact_mut(TURN * ANSWER).zip(slots.chunks_exact(TURN)) {
+        for (line, &slot) in lines.chunks_exact_mut(ANSWER).zip(slots) {
+            let text = flat::probability_text(slot).expect("the query is in range");
+            line[..ANSWER - 1].copy_from_slice(&text);
+            line[ANSWER - 1] = b'\n';
+        }
     }
     output.advance(run.len() * ANSWER);
 }

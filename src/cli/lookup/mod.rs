@@ -19,6 +19,8 @@ use crate::batch::{Problem, form};
 #[derive(Parser)]
 #[command(
     name = "dabiao",
+    // Only the chosen command's options are built, which is a tenth of a short run.
+    defer = true,
     version,
     after_help = "\
 Examples:

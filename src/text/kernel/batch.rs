@@ -14,9 +14,10 @@ pub(super) fn reach(text: Cursor<'_>) -> usize {
     text.rest().len().min(WINDOW - 2 * CHUNK)
 }
 
-/// Positions count from the batch's start.
+/// Positions count from the batch's start. The arrays come first, so that no vector written to
+/// them lies across two cache lines.
+#[repr(C, align(64))]
 pub(super) struct Batch {
-    pub rows: usize,
     /// Past each row's line end.
     pub ends: [u16; BATCH],
     /// Nonzero where the rest holds for that row.
@@ -26,6 +27,7 @@ pub(super) struct Batch {
     pub digits: [[u16; 2]; BATCH],
     /// What would go before a cell added to the row.
     pub separators: [u8; BATCH],
+    pub rows: usize,
     /// Unless it varies.
     pub lines_in_a_row: Option<u64>,
     kernel: Kernel,
@@ -62,7 +64,8 @@ impl Batch {
         let valid = &self.valid[..self.rows];
         self.kernel = kernel;
         self.rows = valid.iter().rposition(|&valid| valid != 0).map_or(0, |last| last + 1);
-        usize::from(valid.iter().map(|&valid| u16::from(valid & 1)).sum::<u16>())
+        let first_invalid = memchr::memchr(0, valid).unwrap_or(valid.len());
+        first_invalid + valid[first_invalid..].iter().filter(|&&valid| valid != 0).count()
     }
 
     pub fn bytes(&self) -> usize {

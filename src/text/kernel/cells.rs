@@ -2,18 +2,33 @@
 //! time. A number may have quotes, `.0`, or one blank before it.
 
 use super::batch::{self, BATCH, Batch};
-use super::delimiters::Delimiters;
+use super::delimiters::{CAPACITY, Delimiters};
 use super::plain::are_digits;
 use super::transposed::{Transposed, WORD};
 use super::{Content, Layout};
 use crate::text::{Cursor, Line, MARGIN, Separator, Window};
-use crate::vector::{InstructionSet, Lanes};
+use crate::vector::{InstructionSet, Lanes, PART};
+
+#[repr(C, align(64))]
+pub(super) struct Scratch {
+    /// The last bytes of one column's cells.
+    words: [[u8; WORD]; BATCH],
+    delimiters: Delimiters,
+}
+
+impl Default for Scratch {
+    fn default() -> Self {
+        Self { words: [[0; WORD]; BATCH], delimiters: Delimiters::default() }
+    }
+}
 
 /// The rows of a batch, each with a delimiter after each of its cells.
 #[derive(Clone, Copy)]
 struct Grid<'a> {
     window: &'a Window,
     delimiters: &'a [u16],
+    /// With the stale ones after those.
+    all_delimiters: &'a [u16; CAPACITY],
     cells: usize,
     separator: Separator,
 }
@@ -24,7 +39,7 @@ pub(super) fn parse<Set: InstructionSet>(
     text: Cursor<'_>,
     layout: Layout<'_>,
     most_rows: usize,
-    delimiters: &mut Delimiters,
+    Scratch { words, delimiters }: &mut Scratch,
     batch: &mut Batch,
 ) {
     let (separator, cells) = match layout.header {
@@ -35,7 +50,14 @@ pub(super) fn parse<Set: InstructionSet>(
     };
     let window = text.window_at(text.position());
     let found = delimiters.find(set, window, batch::reach(text), separator, most_rows * cells);
-    let grid = Grid { window, delimiters: &delimiters.0[..found.delimiters], cells, separator };
+    let all_delimiters = &delimiters.0;
+    let grid = Grid {
+        window,
+        delimiters: &all_delimiters[..found.delimiters],
+        all_delimiters,
+        cells,
+        separator,
+    };
     grid.find_rows(found.line_feeds, batch);
     batch.lines_in_a_row = (!found.has_quoted_line_feed).then_some(1);
     let written =
@@ -52,7 +74,7 @@ pub(super) fn parse<Set: InstructionSet>(
         match layout.content {
             _ if column >= cells => batch.rows = 0,
             Content::Digits => grid.find_digits(column, batch),
-            Content::Numbers { .. } => grid.parse_numbers(set, column, field, point, batch),
+            Content::Numbers { .. } => grid.parse_numbers(set, column, field, point, words, batch),
         }
     }
 }
@@ -72,13 +94,14 @@ impl Grid<'_> {
     #[inline(always)]
     fn find_rows(self, line_feeds: usize, batch: &mut Batch) {
         let is_feed = |&&position: &&u16| self.byte_at(position) == b'\n';
-        let mut rows: usize = 0;
-        for (row, end) in self.delimiters.chunks_exact(self.cells).zip(&mut batch.ends) {
-            let last = row[self.cells - 1];
+        let (mut rows, mut first_byte): (usize, u8) = (0, self.byte_at(0));
+        let lasts = self.delimiters.iter().skip(self.cells - 1).step_by(self.cells);
+        for ((end, valid), &last) in batch.ends.iter_mut().zip(&mut batch.valid).zip(lasts) {
             if !is_feed(&&last) {
                 break;
             }
-            (*end, rows) = (last + 1, rows + 1);
+            (*end, *valid, rows) = (last + 1, first_byte, rows + 1);
+            first_byte = self.window[MARGIN + usize::from(last) + 1];
         }
         // Two short rows can pass for one. Counting the line feeds shows whether any have.
         if rows + self.delimiters[rows * self.cells..].iter().filter(is_feed).count() != line_feeds
@@ -90,10 +113,9 @@ impl Grid<'_> {
         batch.rows = rows;
 
         // These may start a comment, or a byte-order mark before one.
-        let may_be_comment = |start: u16| STARTS_COMMENT[usize::from(self.byte_at(start))];
-        batch.valid[0] = u8::from(!may_be_comment(0));
-        for (valid, &start) in batch.valid[1..].iter_mut().zip(&batch.ends[..rows]) {
-            *valid = u8::from(!may_be_comment(start));
+        for first_byte in &mut batch.valid[..rows] {
+            *first_byte =
+                u8::from(b"# \t\xEF".iter().fold(true, |all, byte| all & (byte != first_byte)));
         }
     }
 
@@ -120,11 +142,17 @@ impl Grid<'_> {
         column: usize,
         field: usize,
         point: u8,
+        words: &mut [[u8; WORD]; BATCH],
         batch: &mut Batch,
     ) {
-        let mut words = [[0_u8; WORD]; BATCH];
-        for (row, word) in self.delimiters.chunks_exact(self.cells).zip(&mut words[..batch.rows]) {
-            word.copy_from_slice(&self.window[MARGIN + usize::from(row[column]) - WORD..][..WORD]);
+        // Whole vectors' worth, in loops that are unrolled. The remainder saves a bounds check.
+        let (used, mut at) = (&mut words[..batch.rows.next_multiple_of(PART)], column);
+        for part in used.chunks_exact_mut(PART) {
+            for word in part {
+                let end = MARGIN + usize::from(self.all_delimiters[at % CAPACITY]);
+                word.copy_from_slice(&self.window[end - WORD..end]);
+                at += self.cells;
+            }
         }
         let may_pad = set.splat(if self.separator == Separator::Blanks { 0 } else { u8::MAX });
         for group in 0..batch.rows.div_ceil(Set::LANES) {
@@ -157,10 +185,3 @@ impl Grid<'_> {
         }
     }
 }
-
-static STARTS_COMMENT: [bool; 256] = {
-    let mut table = [false; 256];
-    (table[b'#' as usize], table[b' ' as usize], table[b'\t' as usize]) = (true, true, true);
-    table["\u{FEFF}".as_bytes()[0] as usize] = true;
-    table
-};

@@ -3,11 +3,15 @@
 //! A byte is inside quotes if an odd number of them come before it. That holds only while every
 //! quote opens a cell, closes one, or is doubled, so the search stops at any other.
 
+use std::hint::black_box;
+
 use crate::text::{MARGIN, Separator, Window};
 use crate::vector::{CHUNK, InstructionSet, SET_BITS};
 
-/// A row with more cells than this is left to the scalar reader.
-const MOST_DELIMITERS: usize = 4096;
+pub(super) const CAPACITY: usize = 4096;
+
+/// The rest is room for a whole chunk's. A row with more cells is left to the scalar reader.
+const MOST_DELIMITERS: usize = CAPACITY - CHUNK;
 
 /// [`SET_BITS`], wide enough to add a position to.
 static OFFSETS: [[u16; 8]; 256] = {
@@ -19,12 +23,12 @@ static OFFSETS: [[u16; 8]; 256] = {
     table
 };
 
-/// Their positions. The spare entries let a whole chunk's be written at once.
-pub(super) struct Delimiters(pub [u16; MOST_DELIMITERS + CHUNK]);
+/// Their positions.
+pub(super) struct Delimiters(pub [u16; CAPACITY]);
 
 impl Default for Delimiters {
     fn default() -> Self {
-        Self([0; MOST_DELIMITERS + CHUNK])
+        Self([0; CAPACITY])
     }
 }
 
@@ -58,6 +62,8 @@ impl Delimiters {
         let (most, mut found) = (most.min(MOST_DELIMITERS), Found::default());
         let mut carry = Carry { is_inside: 0, is_delimiter: 1, is_closing_quote: 0, is_return: 0 };
         let (mut start, mut quoted_feeds): (usize, u64) = (0, 0);
+        // If the compiler saw that these are equal, it would spread one over a vector for each byte.
+        let mut starts: [u16; 8] = *black_box(&[0; 8]);
         while found.delimiters < most {
             let Some(chunk) = window[MARGIN + usize::from(start as u16)..].first_chunk() else {
                 break;
@@ -66,7 +72,7 @@ impl Delimiters {
             let (feeds, returns) = (set.find(chunk, b'\n'), set.find(chunk, b'\r'));
             let quotes = set.find(chunk, b'"');
             // This has the opening quotes, and not the closing ones.
-            let inside = odd_counts(quotes) ^ carry.is_inside.wrapping_neg();
+            let inside = set.odd_counts(quotes) ^ carry.is_inside.wrapping_neg();
             let mut delimiters = (set.find(chunk, separator.byte()) | feeds) & !inside;
 
             let after_delimiter = (delimiters << 1) | carry.is_delimiter;
@@ -89,7 +95,7 @@ impl Delimiters {
                 let usable = (length - start).min(irregular.trailing_zeros() as usize);
                 delimiters &= u64::MAX.checked_shr((CHUNK - usable) as u32).unwrap_or(0);
             }
-            found.delimiters += write_positions(delimiters, start as u16, room);
+            found.delimiters += write_positions(delimiters, &mut starts, room);
             found.line_feeds += (feeds & delimiters).count_ones() as usize;
             (start, quoted_feeds) = (start + CHUNK, quoted_feeds | (feeds & inside));
             if is_last {
@@ -100,23 +106,18 @@ impl Delimiters {
     }
 }
 
-/// For each bit, whether it and those below it have an odd number set.
+/// A byte at a time through a table, so that no branch depends on how many there are. Each of
+/// `starts` is the position of the lowest bit, and moves on to the next chunk.
 #[inline(always)]
-fn odd_counts(mut bits: u64) -> u64 {
-    for shift in [1, 2, 4, 8, 16, 32] {
-        bits ^= bits << shift;
-    }
-    bits
-}
-
-/// A byte at a time through a table, so that no branch depends on how many there are.
-#[inline(always)]
-fn write_positions(bits: u64, start: u16, room: &mut [u16; CHUNK]) -> usize {
+fn write_positions(bits: u64, starts: &mut [u16; 8], room: &mut [u16; CHUNK]) -> usize {
     let mut count: usize = 0;
-    for (byte, first) in bits.to_le_bytes().into_iter().zip((0_u16..).step_by(8)) {
+    for byte in bits.to_le_bytes() {
         let offsets = &OFFSETS[usize::from(byte)];
-        for (position, offset) in room[count..count + 8].iter_mut().zip(offsets) {
-            *position = start + first + offset;
+        for ((position, start), offset) in
+            room[count..count + 8].iter_mut().zip(&mut *starts).zip(offsets)
+        {
+            *position = *start + offset;
+            *start += 8;
         }
         count += byte.count_ones() as usize;
     }

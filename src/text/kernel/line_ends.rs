@@ -1,18 +1,18 @@
 //! Finds line feeds a vector at a time.
 
 use super::BATCH;
-use crate::text::{MARGIN, Window};
-use crate::vector::{InstructionSet, Lanes, MOST_LANES};
+use crate::text::{MARGIN, WINDOW, Window};
+use crate::vector::{CHUNK, InstructionSet, Lanes};
 
 /// A row may take two lines.
 const MOST_LINES: usize = 2 * BATCH;
 
-/// Past each line feed. The spare entries let a whole vector's finds be written at once.
-pub(super) struct LineEnds(pub [u32; MOST_LINES + 2 * MOST_LANES]);
+/// Past each line feed. The spare entries let a whole chunk's finds be written at once.
+pub(super) struct LineEnds(pub [u32; MOST_LINES + 2 * CHUNK]);
 
 impl Default for LineEnds {
     fn default() -> Self {
-        Self([0; MOST_LINES + 2 * MOST_LANES])
+        Self([0; MOST_LINES + 2 * CHUNK])
     }
 }
 
@@ -27,17 +27,21 @@ impl LineEnds {
         most: usize,
     ) -> usize {
         let (most, mut found) = (most.min(MOST_LINES), 0);
-        let vectors =
-            window[MARGIN..][..length.next_multiple_of(Set::LANES)].chunks_exact(Set::LANES);
-        for (vector, start) in vectors.zip((0_u32..).step_by(Set::LANES)) {
-            if found >= most {
-                break;
+        let (text, mut start) = (&window[MARGIN..], set.splat(0));
+        let mut scanned: usize = 0;
+        while found < most && scanned < length.min(WINDOW) {
+            let chunk = &text[scanned..scanned + CHUNK];
+            let (mut count, mut is_sparse): (usize, bool) = (0, true);
+            for at in (0..CHUNK).step_by(Set::LANES) {
+                let Some(room) = self.0[found + count..].first_chunk_mut() else { break };
+                let feeds = set.load(&chunk[at..]).equals(set.splat(b'\n'));
+                let (more, is_right) = feeds.sparse_ends(&mut start, room);
+                (count, is_sparse) = (count + more, is_sparse & is_right);
             }
-            let Some(room) = self.0[found..].first_chunk_mut() else { break };
-            found += match set.load(vector).equals(set.splat(b'\n')).sparse_ends(start, room) {
-                Some(count) => count,
-                None => find_one_by_one(vector, start, &mut self.0[found..]),
-            };
+            if !is_sparse {
+                count = find_one_by_one(chunk, scanned as u32, &mut self.0[found..]);
+            }
+            (found, scanned) = (found + count, scanned + CHUNK);
         }
         while found > 0 && self.0[found - 1] as usize > length {
             found -= 1;
@@ -47,7 +51,7 @@ impl LineEnds {
 }
 
 /// For very short lines.
-#[inline(always)]
+#[cold]
 fn find_one_by_one(bytes: &[u8], start: u32, ends: &mut [u32]) -> usize {
     let mut found: usize = 0;
     for (&byte, end) in bytes.iter().zip(start + 1..) {

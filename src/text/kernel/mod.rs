@@ -91,7 +91,8 @@ pub(crate) struct Kernels {
     standings: [Standing; KERNELS.len()],
     batch: Batch,
     line_ends: line_ends::LineEnds,
-    delimiters: delimiters::Delimiters,
+    /// Made when it is needed, which keeps a short plain job from touching its pages.
+    for_cells: Option<Box<cells::Scratch>>,
 }
 
 impl Kernels {
@@ -102,7 +103,7 @@ impl Kernels {
                 KERNELS.len()],
             batch: Batch::default(),
             line_ends: Default::default(),
-            delimiters: Default::default(),
+            for_cells: None,
         })
     }
 
@@ -145,16 +146,19 @@ impl Kernels {
     }
 
     fn parse_with(&mut self, kernel: Kernel, text: Cursor<'_>, layout: Layout<'_>, rows: usize) {
-        let Self { batch, line_ends, delimiters, .. } = self;
+        let Self { batch, line_ends, for_cells, .. } = self;
         match (kernel, self.vectors) {
             (Kernel::Plain, Some(set)) if layout.is_plain() => set.run(
                 #[inline(always)]
                 || plain::parse(set, text, layout, rows, line_ends, batch),
             ),
-            (Kernel::Cells, Some(set)) => set.run(
-                #[inline(always)]
-                || cells::parse(set, text, layout, rows, delimiters, batch),
-            ),
+            (Kernel::Cells, Some(set)) => {
+                let scratch = for_cells.get_or_insert_default();
+                set.run(
+                    #[inline(always)]
+                    || cells::parse(set, text, layout, rows, scratch, batch),
+                );
+            }
             (Kernel::Bytewise, _) => bytewise::parse(text, layout, rows, batch),
             _ => {}
         }

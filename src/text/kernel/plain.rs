@@ -34,6 +34,7 @@ pub(super) fn parse<Set: InstructionSet>(
 
     let found = Found { set, window, line_ends };
     match layout.content {
+        _ if batch.rows == 0 => {}
         Content::Digits => found.digit_lines(layout, batch),
         Content::Numbers { count: 3, digits: ..=2 } => {
             found.lines_of_three::<THREE_SHORT, 2, 2>(batch)
@@ -53,16 +54,21 @@ struct Found<'a, Set> {
 }
 
 impl<Set: InstructionSet> Found<'_, Set> {
+    #[inline(always)]
+    fn copy_ends<const LINES: usize>(self, batch: &mut Batch) {
+        let rows = self.line_ends.0.chunks_exact(LINES);
+        for (end, lines) in batch.ends[..batch.rows].iter_mut().zip(rows) {
+            *end = lines[LINES - 1] as u16;
+        }
+    }
+
     /// The first row of each vector's worth. The remainder shows that no index needs a check.
     #[inline(always)]
     fn groups<const LINES: usize>(
         self,
         batch: &mut Batch,
     ) -> impl Iterator<Item = usize> + use<Set, LINES> {
-        let rows_lines = self.line_ends.0.chunks_exact(LINES);
-        for (end, lines) in batch.ends[..batch.rows].iter_mut().zip(rows_lines) {
-            *end = lines[LINES - 1] as u16;
-        }
+        self.copy_ends::<LINES>(batch);
         (0..batch.rows.div_ceil(Set::LANES)).map(|group| group * Set::LANES % BATCH)
     }
 
@@ -118,21 +124,32 @@ impl<Set: InstructionSet> Found<'_, Set> {
         }
     }
 
-    /// Lines are checked one by one only if the whole text has too few digits.
+    /// Takes lines that end as the first does. They are checked one by one only if the whole text
+    /// has too few digits.
     #[inline(always)]
     fn digit_lines(self, layout: Layout<'_>, batch: &mut Batch) {
-        let (text, rows) = (&self.window[MARGIN..], batch.rows);
-        let (mut start, mut lengths): (u16, usize) = (0, 0);
-        for row in 0..rows.min(BATCH) {
-            let end = self.line_ends.0[row] as u16;
-            let has_return = self.window[MARGIN + usize::from(end) - 2] == b'\r' && end > start + 1;
-            let last = end - 1 - u16::from(has_return);
-            (batch.ends[row], batch.digits[row]) = (end, [start, last]);
-            batch.valid[row] = u8::from(last > start);
-            (start, lengths) = (end, lengths + usize::from(last - start));
+        let (text, rows) = (&self.window[MARGIN..], batch.rows.min(BATCH));
+        self.copy_ends::<1>(batch);
+        let has_return = |end: u16| self.window[MARGIN + usize::from(end) - 2] == b'\r';
+        let line_end: u16 = 1 + u16::from(has_return(batch.ends[0]));
+        let span = |start: u16, end: u16| [start, end.saturating_sub(line_end).max(start)];
+        batch.digits[0] = span(0, batch.ends[0]);
+        for row in 1..rows {
+            batch.digits[row] = span(batch.ends[row - 1], batch.ends[row]);
+        }
+        let mut length: u16 = 0;
+        for (valid, &[start, end]) in batch.valid[..rows].iter_mut().zip(&batch.digits) {
+            (*valid, length) = (u8::from(end > start), length + (end - start));
         }
         batch.separators[..rows].fill(layout.separator_to_write());
-        if self.count_digits(&text[..start.into()]) != lengths {
+        let mut are_ends_alike = true;
+        if line_end == 2 {
+            for (valid, &end) in batch.valid[..rows].iter_mut().zip(&batch.ends) {
+                *valid &= u8::from(has_return(end));
+                are_ends_alike &= has_return(end);
+            }
+        }
+        if !are_ends_alike || self.count_digits(&text[..batch.bytes()]) != usize::from(length) {
             for (valid, &[start, end]) in batch.valid[..rows].iter_mut().zip(&batch.digits) {
                 *valid &= u8::from(are_digits(&text[start.into()..end.into()]));
             }

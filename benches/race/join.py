@@ -1,0 +1,26 @@
+"""The job of `dabiao game --append` as a join in polars. Prints the seconds from reading to written.
+
+Arguments: the dabiao program, which supplies the table; the input; the output.
+"""
+
+import itertools
+import subprocess
+import sys
+import time
+
+import polars
+
+
+def main(dabiao: str, source: str, target: str) -> None:
+    states = "".join(f"{h},{d},{a}\n" for h, d, a in itertools.product(range(50), repeat=3))
+    listing = subprocess.check_output([dabiao, "game", "--append"], input=f"h,d,a\n{states}".encode())
+    numbers = dict.fromkeys("hda", polars.UInt8)
+    table = polars.read_csv(listing, schema_overrides={**numbers, "chance": polars.String})
+
+    start = time.perf_counter()
+    rows = polars.scan_csv(source, schema_overrides=numbers)
+    rows.join(table.lazy(), on=list("hda"), how="left", maintain_order="left").sink_csv(target)
+    print(time.perf_counter() - start)
+
+
+main(*sys.argv[1:])
