@@ -3,8 +3,8 @@
 use std::fmt;
 use std::ops::RangeInclusive;
 
-use crate::game::State;
 use crate::matrix_game::Bracket;
+use crate::state::State;
 
 /// Why a table could not be made.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -22,14 +22,14 @@
 
 mod emit;
 mod error;
-pub mod game;
 mod layout;
 pub mod matrix_game;
+mod problems;
 mod program;
-pub mod rod;
-pub mod snowman;
+mod state;
 mod table;
 
 pub use emit::{Lookup, Name, Section};
 pub use error::Error;
+pub use problems::{game, rod, snowman};
 pub use table::{DEFAULT_MAX_LOADS, Domain, MAX_ENTRIES, Table, TradeOffs, Value};

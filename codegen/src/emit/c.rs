@@ -26,9 +26,9 @@ pub(super) fn print(lookup: &Lookup) -> String {
     parts.extend((0..program.arrays.len()).map(|id| reader(lookup, id)));
     parts.extend((0..program.functions.len()).map(|id| private_function(lookup, id)));
     parts.extend(lookup.entries.iter().map(|entry| public_function(lookup, entry)));
-    if let Some(wrapper) = lookup.wrapper {
+    if let Some(most) = lookup.most_digits {
         let callee = lookup.function_name(program.functions.len() - 1);
-        parts.push((wrapper.c)(&lookup.public_name("get"), &callee));
+        parts.push(super::digit_pairs::in_c(&lookup.public_name("get"), &callee, most));
     }
     parts.push("#endif\n".to_owned());
     parts.join("\n")

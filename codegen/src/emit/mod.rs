@@ -1,10 +1,9 @@
 //! Prints a proved lookup as one self-contained file of Rust or C.
 
 mod c;
+mod digit_pairs;
 mod names;
 mod rust;
-
-use proc_macro2::{Ident, TokenStream};
 
 pub use names::{Name, Section};
 
@@ -16,26 +15,19 @@ pub struct Lookup {
     name: Name,
     program: Program,
     entries: Vec<Entry>,
-    wrapper: Option<Wrapper>,
+    /// If set, the public function loops over the pairs of up to so many digits.
+    most_digits: Option<u32>,
     section: Option<Section>,
     command: Option<String>,
 }
 
-/// A public function that needs a loop, so is written out in each language. Each is given its own
-/// name and that of the program's last function.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Wrapper {
-    pub rust: fn(&Ident, &Ident) -> TokenStream,
-    pub c: fn(&str, &str) -> String,
-}
-
 impl Lookup {
     pub(crate) fn new(name: Name, program: Program, entries: Vec<Entry>) -> Self {
-        Self { name, program, entries, wrapper: None, section: None, command: None }
+        Self { name, program, entries, most_digits: None, section: None, command: None }
     }
 
-    pub(crate) fn wrapped(name: Name, program: Program, wrapper: Wrapper) -> Self {
-        Self { wrapper: Some(wrapper), ..Self::new(name, program, Vec::new()) }
+    pub(crate) fn over_digit_pairs(name: Name, program: Program, most_digits: u32) -> Self {
+        Self { most_digits: Some(most_digits), ..Self::new(name, program, Vec::new()) }
     }
 
     /// The size of the arrays.

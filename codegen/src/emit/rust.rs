@@ -16,9 +16,9 @@ pub(super) fn print(lookup: &Lookup) -> String {
     let program = &lookup.program;
     let mut items: Vec<TokenStream> = Vec::new();
     items.extend(lookup.entries.iter().map(|entry| public_function(lookup, entry)));
-    if let Some(wrapper) = lookup.wrapper {
+    if let Some(most) = lookup.most_digits {
         let callee = ident(&lookup.function_name(program.functions.len() - 1));
-        items.push((wrapper.rust)(&ident(&lookup.public_name("get")), &callee));
+        items.push(super::digit_pairs::in_rust(&ident(&lookup.public_name("get")), &callee, most));
     }
     items.extend((0..program.functions.len()).rev().map(|id| private_function(lookup, id)));
     items.extend((0..program.arrays.len()).map(|id| reader(lookup, id)));

@@ -2,16 +2,16 @@
 
 mod round;
 mod solver;
-mod state;
 mod strategies;
 mod table;
 mod thresholds;
 
 pub use round::Round;
 pub use solver::Solver;
-pub use state::State;
 pub use strategies::WEIGHT_SCALE;
 pub use table::{Detail, ProvedTable};
+
+pub use crate::state::State;
 
 /// The largest energy that can be solved or tabulated.
 pub const MAX_BOUND: u32 = 255;

@@ -1,4 +1,4 @@
-//! The states of the game.
+//! The states of the game. [`Error`](crate::Error) names one, so they lie below the problems.
 
 use std::fmt;
 
@@ -25,7 +25,7 @@ impl State {
     }
 
     /// The least energy with which the attacker wins for certain, by always showing 1.
-    pub(super) const fn winning_energy(self) -> u32 {
+    pub(crate) const fn winning_energy(self) -> u32 {
         if self.health == 0 { 0 } else { self.health.saturating_add(self.defender_energy) }
     }
 }
