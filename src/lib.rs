@@ -29,6 +29,8 @@ pub mod batch;
 pub mod cli;
 #[cfg(feature = "cli")]
 mod files;
+#[cfg(feature = "cli")]
+mod fingerprint;
 pub mod game;
 pub mod rod;
 pub mod snowman;

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::ops::RangeInclusive;
 
+use crate::Target;
 use crate::matrix_game::Bracket;
 use crate::state::State;
 
@@ -46,6 +47,18 @@ pub enum Error {
         /// Where it fails.
         arguments: Vec<i128>,
     },
+    /// A name that no [`Target`] has.
+    Target(String),
+    /// A budget that no layout keeps.
+    #[non_exhaustive]
+    Budget {
+        /// What it counts.
+        unit: &'static str,
+        /// The most allowed.
+        budget: u64,
+        /// The least that a layout needs, within the other budgets.
+        nearest: u64,
+    },
 }
 
 impl Error {
@@ -76,6 +89,19 @@ impl fmt::Display for Error {
                 "the section {section:?} is not a section name: use up to 64 ASCII letters, \
                  digits and the marks . _ $"
             ),
+            Self::Target(name) => {
+                write!(
+                    formatter,
+                    "there is no target {name:?}: use one of {}",
+                    Target::names().join(", ")
+                )
+            }
+            Self::Budget { unit, budget, nearest } => {
+                write!(
+                    formatter,
+                    "no layout keeps within {budget} {unit}: the nearest takes {nearest}"
+                )
+            }
             Self::OutOfRange { what, value, min, max } => {
                 write!(formatter, "{what} must be from {min} to {max}, not {value}")
             }

@@ -16,10 +16,11 @@
 //! ```
 //!
 //! Every layout is lossless and O(1), and each [`Lookup`] is evaluated against its table before it
-//! can be printed. The modules hold the three problems whose tables the `dabiao` crate ships.
+//! can be printed. [`Options`] tune the choice of layout for a [`Target`] and a budget. The modules hold the three problems whose tables the `dabiao` crate ships.
 
 #![forbid(unsafe_code)]
 
+mod cost;
 mod emit;
 mod error;
 mod layout;
@@ -29,7 +30,10 @@ mod program;
 mod state;
 mod table;
 
+pub use cost::Target;
 pub use emit::{Lookup, Name, Section};
 pub use error::Error;
 pub use problems::{game, rod, snowman};
-pub use table::{DEFAULT_MAX_LOADS, Domain, MAX_ENTRIES, Table, TradeOffs, Value};
+pub use table::{
+    DEFAULT_MAX_LOADS, Domain, MAX_ENTRIES, Options, Table, TradeOff, TradeOffs, Value,
+};

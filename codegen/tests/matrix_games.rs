@@ -2,6 +2,7 @@
 
 mod dense;
 
+use dabiao_codegen::game::{Solver, State};
 use dabiao_codegen::matrix_game::{self, Bracket, Solution, Strategy};
 use dense::Dense;
 
@@ -72,6 +73,17 @@ fn a_spoiled_strategy_is_caught() {
         let value = Solution::proved_by(&matrix, rows, columns).value;
         assert!(value.contains(exact));
         assert_eq!(value.millionths(), None);
+    }
+}
+
+#[test]
+fn a_move_that_the_game_does_not_have_proves_nothing() {
+    let (round, _) = Solver::new().explain(State::new(2, 4, 5)).unwrap().unwrap();
+    for length in 1..12 {
+        let only_the_last = || Strategy::round(&[vec![0.0; length - 1], vec![1.0]].concat());
+        let value = Solution::proved_by(&round, only_the_last(), only_the_last()).value;
+        assert!(value.midpoint() - value.width() / 2.0 <= 1.0 / 3.0, "{length}: {value}");
+        assert!(value.midpoint() + value.width() / 2.0 >= 1.0 / 3.0, "{length}: {value}");
     }
 }
 

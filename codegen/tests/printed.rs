@@ -5,7 +5,8 @@ use std::ops::RangeInclusive;
 use std::path::Path;
 use std::process::Command;
 
-use dabiao_codegen::{Lookup, Table, Value};
+use dabiao_codegen::game::{Detail, ProvedTable};
+use dabiao_codegen::{Lookup, Options, Table, Target, Value, rod, snowman};
 
 struct Sample {
     name: String,
@@ -26,32 +27,39 @@ impl Samples {
         mut value: impl FnMut(Vec<i64>) -> V,
     ) {
         let mut values = Vec::new();
-        let name = format!("{}{}", ["t", "T__"][self.0.len() % 2], self.0.len());
-        let table = Table::from_fn(&name, domain, |point| {
+        Table::from_fn("t", domain, |point| {
             values.push(value(point));
             values[values.len() - 1]
-        });
+        })
+        .unwrap();
         let expected: Vec<u64> =
             values.iter().map(|&value| value.into() as u64).chain([1, 1]).collect();
-        let mut sizes = Vec::new();
-        for loads in [1, 3, 4, 9] {
-            let name = format!("{name}_{loads}");
-            let lookup = Table::from_slice(&name, domain, &values)
-                .unwrap()
-                .trade_offs()
-                .pack(loads)
-                .unwrap();
-            if !sizes.contains(&lookup.bytes()) {
-                sizes.push(lookup.bytes());
-                self.0.push(Sample {
-                    name,
-                    lookup,
-                    domain: domain.to_vec(),
-                    expected: expected.clone(),
-                });
+        // Two tables in a row have the same name but for its case.
+        let next_name =
+            |count: usize| format!("{}{}", ["t", "T", "t__", "T__"][count % 4], count / 4);
+        let mut seen = Vec::new();
+        for target in [Target::Generic, Target::Avr] {
+            let options = || Options::new().target(target);
+            for options in [
+                options(),
+                options().max_bytes(usize::MAX),
+                options().max_loads(1),
+                options().max_loads(99),
+            ] {
+                let name = next_name(self.0.len());
+                let lookup =
+                    Table::from_slice(&name, domain, &values).unwrap().pack_with(options).unwrap();
+                if !seen.contains(&(target, lookup.bytes())) {
+                    seen.push((target, lookup.bytes()));
+                    self.0.push(Sample {
+                        name,
+                        lookup,
+                        domain: domain.to_vec(),
+                        expected: expected.clone(),
+                    });
+                }
             }
         }
-        assert!(sizes.contains(&table.unwrap().pack().unwrap().bytes()));
     }
 
     fn add_row<V: Value + Into<i128>>(
@@ -82,6 +90,16 @@ fn samples() -> Vec<Sample> {
     samples.add_row(0..=4000, |i| (i + i64::from(i % 97 == 0) * 32) as u16);
     samples.add(&[0..=30, 0..=40], |p| ((p[1] - p[0]) * 40 + p[0]).clamp(-100, 100) as i8);
     samples.add(&[1..=3, -2..=9, 0..=0, 0..=20], |p| (p[3] * p[3] * (p[1] & 1) + p[0]) as u32);
+    samples.add_row(0..=100_100, |_| random.i16(..));
+    samples.add_row(0..=1023, |i| {
+        (32768.0 * (i as f64 / 512.0 * std::f64::consts::PI).sin()).round() as i16
+    });
+    samples.add_row(0..=255, |i| (i as u8).reverse_bits());
+    samples.add_row(-128..=127, |i| (i * i * i / 70) as i16);
+    samples.add_row(0..=2000, |i| [9_u16, 500, 60_000, 3, 77, 4000, 21][i as usize % 7]);
+    samples.add_row(0..=2000, |_| if random.u8(..9) == 0 { random.i32(..) } else { -5 });
+    samples.add_row(0..=2999, |i| (wave(i / 3 + i % 3 * 700) * 120.0) as i8);
+    samples.add(&[0..=299, 0..=2], |p| (wave(p[0] + p[1] * 700) * 9000.0) as i16);
     samples.0
 }
 
@@ -138,12 +156,13 @@ fn the_rust_is_right_and_has_no_warnings() {
         }
     }
     fs::write(folder.path().join("tables.rs"), items).unwrap();
-    let main =
-        format!("mod tables;\nuse tables::*;\n#[allow(clippy::all)]\nfn main() {{\n{body}}}");
+    let main = format!(
+        "mod tables;\n#[allow(clippy::wildcard_imports)]\nuse tables::*;\n#[allow(clippy::all, clippy::pedantic)]\nfn main() {{\n{body}}}"
+    );
     fs::write(folder.path().join("main.rs"), main).unwrap();
     // CI sets this to clippy-driver.
     let compiler = std::env::var("DABIAO_TEST_RUSTC").unwrap_or("rustc".to_owned());
-    run(folder.path(), &compiler, "--edition 2021 -D warnings main.rs");
+    run(folder.path(), &compiler, "--edition 2021 -D warnings -W clippy::pedantic main.rs");
     assert_prints_every_value(folder.path(), &samples);
 }
 
@@ -182,7 +201,22 @@ fn the_c_is_right_and_has_no_warnings() {
     run(
         folder.path(),
         "cc",
-        &format!("-std=c99 -Wall -Wextra -pedantic -Werror {extra} main.c -o main"),
+        &format!("-std=c99 -Wall -Wextra -Wshadow -pedantic -Werror {extra} main.c -o main"),
     );
     assert_prints_every_value(folder.path(), &samples);
+
+    let game =
+        ProvedTable::new(9, |_| ()).unwrap().lookup("game".parse().unwrap(), 6, Detail::Thresholds);
+    let built_in =
+        [game, rod::lookup("rod".parse().unwrap()), snowman::lookup("snowman".parse().unwrap())];
+    headers.extend(built_in.map(|lookup| lookup.unwrap().to_c()));
+    fs::write(folder.path().join("all.h"), headers).unwrap();
+    fs::write(folder.path().join("all.c"), "#include \"all.h\"\n").unwrap();
+    for language in ["c -std=c99", "c++ -std=c++11 -Wold-style-cast"] {
+        run(
+            folder.path(),
+            "cc",
+            &format!("-x {language} -Wall -Wextra -Wshadow -pedantic -Werror -fsyntax-only all.c"),
+        );
+    }
 }

@@ -1,7 +1,7 @@
 //! Users' tables through the public API: types, limits, sizes and errors.
 
 use dabiao_codegen::game::{Detail, ProvedTable};
-use dabiao_codegen::{Error, Lookup, Section, Table, rod, snowman};
+use dabiao_codegen::{Error, Lookup, Options, Section, Table, Target, rod, snowman};
 
 #[test]
 fn the_built_in_tables_keep_their_sizes() {
@@ -46,13 +46,49 @@ fn signatures_follow_the_domain_and_the_value_type() {
 }
 
 #[test]
-fn more_reads_never_cost_more_bytes() {
+fn more_reads_never_cost_more_flash() {
     let table = Table::from_fn("t", 0..3001, |i| (f64::from(i).sqrt() * 1000.0) as u32).unwrap();
     let trade_offs = table.trade_offs();
     let sizes: Vec<usize> = (1..10).map(|loads| trade_offs.pack(loads).unwrap().bytes()).collect();
-    assert!(sizes.iter().rev().is_sorted(), "{sizes:?}");
+    let flash = |loads| {
+        let options = Options::new().max_loads(loads);
+        table.trade_offs_with(options).chosen().unwrap().flash()
+    };
+    assert!((1..10).rev().map(flash).is_sorted());
     assert!(sizes[3] * 3 < sizes[0], "{sizes:?}");
     assert!(trade_offs.pack(0).is_err());
+}
+
+#[test]
+fn the_cap_on_reads_lasts_until_an_option_is_set() {
+    let steep = Table::from_fn("t", 0..60_000, |i| (f64::from(i).sqrt() * 1e5) as u32).unwrap();
+    let loads = |options| steep.trade_offs_with(options).chosen().unwrap().loads();
+    assert!(loads(Options::new()) <= 4 && loads(Options::new().target(Target::Generic)) > 4);
+}
+
+#[test]
+fn a_table_that_cannot_gain_stays_a_plain_array() {
+    let mut random = fastrand::Rng::with_seed(1);
+    let tiny_sine: Vec<i16> =
+        (0..16).map(|i| ((f64::from(i) / 5.0).sin() * 127.0) as i16).collect();
+    for values in [tiny_sine, (0..999).map(|_| random.i16(..) / 2).collect()] {
+        let table = Table::from_slice("t", 0..values.len(), &values).unwrap();
+        for target in [Target::Avr, Target::CortexM0, Target::X86_64] {
+            assert!(
+                table.trade_offs_with(Options::new().target(target)).chosen().unwrap().is_plain()
+            );
+        }
+    }
+}
+
+#[test]
+fn only_a_domain_that_fills_its_types_gets_a_getter_that_cannot_fail() {
+    let whole = Table::from_fn("t", (0..=255, -128..=127), |(i, j)| i < j).unwrap().pack().unwrap();
+    assert!(whole.to_rust().contains("pub const fn t_at(i: u8, j: i8) -> bool"));
+    assert!(whole.to_c().contains("t_value t_at(uint8_t i, int8_t j)"));
+    assert!(
+        !Table::from_fn("t", 0..255, |i| i).unwrap().pack().unwrap().to_rust().contains("t_at")
+    );
 }
 
 #[test]

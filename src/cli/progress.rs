@@ -3,6 +3,8 @@
 use std::fmt::Display;
 use std::io::{self, IsTerminal, Read, Write};
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::thread;
 use std::time::{Duration, Instant};
 
 use crate::files::Input;
@@ -42,6 +44,25 @@ impl Drop for Progress {
     fn drop(&mut self) {
         erase();
     }
+}
+
+/// Shows the seconds that go by, for work that cannot say how far it has come.
+pub(super) fn during<T>(what: &str, work: impl FnOnce() -> T) -> T {
+    if !io::stderr().is_terminal() {
+        return work();
+    }
+    let (working, has_ended) = mpsc::channel::<()>();
+    let tick = move || {
+        let (start, mut progress) = (Instant::now(), Progress::start());
+        while has_ended.recv_timeout(INTERVAL) == Err(RecvTimeoutError::Timeout) {
+            progress.show(|| format!("{what}: {} s", start.elapsed().as_secs()));
+        }
+    };
+    thread::scope(|scope| {
+        let _working = working;
+        drop(thread::Builder::new().spawn_scoped(scope, tick));
+        work()
+    })
 }
 
 /// Makes way for a message.

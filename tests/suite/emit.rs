@@ -52,7 +52,14 @@ fn exported_rust_is_no_std_and_const() {
         run(DABIAO_GEN, &format!("emit {problem} --lang rust -o {problem}.rs"));
     }
     run(DABIAO_GEN, "emit game --lang rust --name Tiny --max 1 --decimals 1 -o tiny.rs");
+    run(DABIAO_GEN, "emit rod --lang rust --target avr -o avr_rod.rs");
+    run(DABIAO_GEN, "emit snowman --lang rust --target avr -o avr_snowman.rs");
+    run(DABIAO_GEN, "emit game --lang rust --target avr -o avr_game.rs");
     let library = r#"#![no_std]
+        pub mod avr_game; pub mod avr_rod; pub mod avr_snowman;
+        const _: () = assert!(matches!(avr_game::dabiao_game_get(2, 8, 8), Some(363_636)));
+        const _: () = assert!(matches!(avr_rod::dabiao_rod_get(b"32768"), Some((5, 9))));
+        const _: () = assert!(matches!(avr_snowman::dabiao_snowman_get(3, 1, 2, 1, 3), Some(3)));
         pub mod game; pub mod rod; pub mod snowman; pub mod tiny;
         const _: () = assert!(matches!(game::dabiao_game_get(2, 8, 8), Some(363_636)));
         const _: () = assert!(matches!(rod::dabiao_rod_get(b"32768"), Some((5, 9))));
@@ -60,7 +67,7 @@ fn exported_rust_is_no_std_and_const() {
         const _: () = assert!(matches!(tiny::Tiny_get(1, 0, 1), Some(10)));"#;
     fs::write(folder.path().join("lib.rs"), library).unwrap();
     let compiler = std::env::var("DABIAO_TEST_RUSTC").unwrap_or("rustc".to_owned());
-    run(&compiler, "--edition 2024 --crate-type lib -D warnings lib.rs");
+    run(&compiler, "--edition 2024 --crate-type lib -D warnings -W clippy::pedantic lib.rs");
 }
 
 #[test]

@@ -14,3 +14,4 @@ mod program;
 mod solve;
 mod strategies;
 mod support;
+mod upgrades;

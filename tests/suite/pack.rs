@@ -11,8 +11,8 @@ fn pack(options: &str, input: impl Into<Vec<u8>>) -> Ran {
 fn assert_reads(options: &str, input: impl Into<Vec<u8>>, values: &[i128]) {
     let expected = Table::from_slice("t", 0..values.len(), values).unwrap().pack().unwrap().to_c();
     assert_eq!(
-        pack(options, input).ok().split_once('\n').unwrap().1,
-        expected.split_once('\n').unwrap().1
+        pack(options, input).ok().split_once("\n//\n").unwrap().1,
+        expected.split_once("\n//\n").unwrap().1
     );
 }
 
@@ -165,10 +165,47 @@ fn tables_pack_within_their_budgets() {
     );
 }
 
+fn report(options: &str) -> Vec<serde_json::Value> {
+    let curve: String =
+        (0..1000).map(|at| format!("{}\n", (f64::from(at).powf(1.7) / 3.0) as u32)).collect();
+    let json: serde_json::Value =
+        serde_json::from_str(&pack(&format!("--json {options}"), curve).err).unwrap();
+    json["layouts"].as_array().unwrap().clone()
+}
+
 #[test]
-fn the_report_lists_reads_and_bytes() {
-    let squares: String = (0..1000).map(|at| format!("{}\n", at * at)).collect();
-    let report = pack("--report --max-loads 1", squares).err;
-    assert!(report.starts_with("reads      bytes  layout\n    1       2500  20-bit\n"), "{report}");
-    assert!(report.contains("lines/") && report.ends_with("chosen: 2500 bytes\n"));
+fn each_budget_picks_its_own_best() {
+    let all = report("--target avr");
+    let number = |row: &serde_json::Value, key: &str| row[key].as_u64().unwrap();
+    let (plain, middle) = (&all[0], &all[all.len() / 2]);
+    assert_eq!((&plain["plain"], number(plain, "data_bytes")), (&true.into(), 2000));
+    for (flag, limited, least) in [
+        ("bytes", "flash_bytes", "cycles"),
+        ("cycles", "cycles", "flash_bytes"),
+        ("loads", "reads", "flash_bytes"),
+    ] {
+        let budget = number(middle, limited);
+        let rows = report(&format!("--target avr --max-{flag} {budget}"));
+        let chosen: Vec<_> = rows.iter().filter(|row| row["chosen"] == true).collect();
+        let best = rows
+            .iter()
+            .filter(|row| number(row, limited) <= budget)
+            .map(|row| number(row, least))
+            .min();
+        assert!(chosen.len() == 1 && number(chosen[0], limited) <= budget);
+        assert_eq!(Some(number(chosen[0], least)), best, "{flag}");
+    }
+}
+
+#[test]
+fn an_impossible_budget_names_the_nearest() {
+    let noise = "9 200 31 77";
+    let report = pack("--target cortex-m0 --report", noise).err;
+    let row: Vec<&str> = report.lines().nth(1).unwrap().split_whitespace().collect();
+    assert_eq!((row[0], row[2], row[6]), ("*", "4", "plain"));
+    pack("--target cortex-m0 --max-bytes 5", noise)
+        .fails(1, &format!("5 bytes of flash: the nearest takes {}", row[1]));
+    pack("--target cortex-m0 --max-cycles 1", noise)
+        .fails(1, &format!("1 cycles: the nearest takes {}", row[4]));
+    pack("--target z80", noise).fails(2, "avr, cortex-m0");
 }

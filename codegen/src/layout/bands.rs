@@ -4,20 +4,20 @@ use std::fmt;
 use std::ops::Range;
 use std::rc::Rc;
 
-use super::search::{Kind, Search, compose};
-use super::{Cost, Layout, Plan, Values, majority};
-use crate::program::Comparison::{AtLeast, Less};
-use crate::program::{Body, Expr, Program, Source};
+use super::plan::{Extent, Layout};
+use super::search::Search;
+use super::{Plan, Split, Values, majority, saves_enough};
+use crate::program::{Body, Expr, Role, Span};
 
 /// What rows hold on either side of their bands.
 #[derive(Clone, Copy)]
-struct Sides {
-    before: u64,
-    after: u64,
+pub(super) struct Sides {
+    pub before: i64,
+    pub after: i64,
 }
 
 impl Sides {
-    fn band(self, row: &[u64]) -> Range<usize> {
+    pub fn band(self, row: &[i64]) -> Range<usize> {
         let end = row.len() - row.iter().rev().take_while(|&&value| value == self.after).count();
         row[..end].iter().take_while(|&&value| value == self.before).count()..end
     }
@@ -31,23 +31,27 @@ struct Bands {
     sides: Sides,
 }
 
+pub(crate) const OFFSETS: Role =
+    Role::new("offsets", "offset", "where each row's band starts, and where the last ends");
+
 /// Where a row's band lies among all the stored values: its first position, and one past its last.
-pub(crate) fn extent(body: &mut Body, offsets: Source, row: &Expr) -> (Expr, Expr) {
-    (body.bind("first", offsets.at(row)), body.bind("limit", offsets.at(row + 1)))
+pub(crate) fn extent(body: &mut Body<'_>, offsets: &Plan, row: &Expr) -> (Expr, Expr) {
+    let first = offsets.item(body, OFFSETS.with_item("first"), row);
+    (first, offsets.item(body, OFFSETS.with_item("limit"), row + 1))
 }
 
 /// The position of the value that lies `distance` before the end of a row's band. If the band is
-/// shorter than that, the function returns `before`.
+/// shorter than that, the block ends with `before`.
 pub(crate) fn position(
-    body: &mut Body,
-    offsets: Source,
+    body: &mut Body<'_>,
+    offsets: &Plan,
     row: &Expr,
     distance: Expr,
-    before: u64,
+    before: i64,
 ) -> Expr {
-    let distance = body.bind("distance", distance);
+    let distance = body.bind("distance", distance.within(Span::new(1, i128::MAX)));
     let (first, limit) = extent(body, offsets, row);
-    body.return_if(&limit, Less, first + &distance, before);
+    body.leave_if(limit.is_below(first + &distance), before);
     limit - distance
 }
 
@@ -61,9 +65,9 @@ pub(super) fn row_plans(values: &Values, row_length: usize, search: Search) -> V
     let (mut ends, mut offsets, mut stored) = (Vec::new(), vec![0], Vec::new());
     for row in rows {
         let band = sides.band(row);
-        ends.push(band.end as u64);
+        ends.push(band.end as i64);
         stored.extend_from_slice(&row[band]);
-        offsets.push(stored.len() as u64);
+        offsets.push(stored.len() as i64);
     }
     if !saves_enough(stored.len(), values.len()) {
         return Vec::new();
@@ -71,81 +75,36 @@ pub(super) fn row_plans(values: &Values, row_length: usize, search: Search) -> V
     if stored.is_empty() {
         stored.push(sides.before);
     }
+    let extent =
+        Extent { lengths: Split::Given(row_length).lengths(values.len()), span: Span::of(values) };
     let parts = [ends, offsets, stored].map(|part| search.deeper().plans(&Rc::new(part)));
-    compose(parts, |[ends, offsets, values]| Rc::new(Bands { ends, offsets, values, sides }))
-}
-
-fn saves_enough(stored: usize, whole: usize) -> bool {
-    stored * 8 < whole * 7
+    search.compose(&extent, parts, |[ends, offsets, values]| Bands { ends, offsets, values, sides })
 }
 
 impl Layout for Bands {
-    fn cost(&self) -> Cost {
-        let second_offset = Cost { bytes: 0, ..self.offsets.cost() };
-        self.ends.cost() + self.offsets.cost() + second_offset + self.values.cost()
-    }
-
-    fn build(&self, program: &mut Program, role: &'static str) -> Source {
-        let ends = self.ends.build(program, "ends");
-        let offsets = self.offsets.build(program, "offsets");
-        let values = self.values.build(program, role);
-        let (mut body, [row, column]) = Body::taking(["row", "column"]);
-        let end = body.bind("end", ends.at(&row));
-        body.return_if(&column, AtLeast, &end, self.sides.after);
-        let position = position(&mut body, offsets, &row, end - column, self.sides.before);
-        program.add_function(body.returning(role, values.at(position)))
-    }
-
-    fn takes_rows(&self) -> bool {
-        true
+    fn value(&self, body: &mut Body<'_>, role: Role, at: &[Expr]) -> Expr {
+        let Sides { before, after } = self.sides;
+        body.explain(|| format!("Each row is {before}, then a band that is stored, then {after}."));
+        let (row, column) = (body.bind("row", at[0].clone()), body.bind("column", at[1].clone()));
+        body.block(role.item, |body| {
+            let end = self.ends.item(
+                body,
+                role.part("ends", "end", "the column after each row's band"),
+                &row,
+            );
+            body.leave_if(column.is_at_least(&end), after);
+            let position = position(body, &self.offsets, &row, end - column, before);
+            self.values.item(
+                body,
+                role.part(role.name, role.item, "the {} within the bands"),
+                position,
+            )
+        })
     }
 }
 
 impl fmt::Display for Bands {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(formatter, "bands({}, {}, {})", self.ends, self.offsets, self.values)
-    }
-}
-
-/// A whole table as one band, whose edges are constants in the code and cost no read.
-struct Trimmed {
-    band: Range<usize>,
-    values: Plan,
-    sides: Sides,
-}
-
-pub(super) fn trimmed_plans(values: &Values, search: Search) -> Vec<Plan> {
-    let sides = Sides { before: values[0], after: values[values.len() - 1] };
-    let mut band = sides.band(values);
-    // Blocks that repeat in a table tend to be aligned, and must stay so.
-    band.start -= band.start % (band.len() / 32).next_power_of_two();
-    if !saves_enough(band.len(), values.len()) {
-        return Vec::new();
-    }
-    let stored: Values = Rc::new(values[band.start..band.end.max(band.start + 1)].to_vec());
-    let wrap = |values: Plan| -> Plan { Rc::new(Trimmed { band: band.clone(), values, sides }) };
-    search.without(Kind::Trim).without(Kind::Ramp).plans(&stored).into_iter().map(wrap).collect()
-}
-
-impl Layout for Trimmed {
-    fn cost(&self) -> Cost {
-        self.values.cost()
-    }
-
-    fn build(&self, program: &mut Program, role: &'static str) -> Source {
-        let values = self.values.build(program, role);
-        let (start, end) = (self.band.start as u64, self.band.end as u64);
-        let (mut body, [index]) = Body::taking(["index"]);
-        if start > 0 {
-            body.return_if(&index, Less, start, self.sides.before);
-        }
-        body.return_if(&index, AtLeast, end, self.sides.after);
-        program.add_function(body.returning(role, values.at(index - start)))
-    }
-}
-
-impl fmt::Display for Trimmed {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "band({})", self.values)
     }
 }

@@ -8,11 +8,12 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use super::bits::Bits;
-use super::blocks::{Blocks, Numbered};
+use super::blocks::{Numbered, SharedBlocks};
 use super::overlap::{MOST_ITEMS, Placement};
-use super::search::{Kind, Search, compose};
-use super::{Plan, Split, Values, bits_for, largest, packed};
+use super::plan::Extent;
+use super::search::{Kind, Search};
+use super::{Plan, Split, Values, bits_for, fields};
+use crate::program::Span;
 
 /// The longest block of one stage is 2 to this power.
 const LONGEST_STAGE: usize = 9;
@@ -22,41 +23,75 @@ struct Stage {
     from: usize,
     to: usize,
     placement: Placement,
+    index_width: u32,
+    data_length: usize,
 }
 
 /// Stages from the values upwards, and the bits of their data.
 #[derive(Clone, Default)]
-struct Chain {
-    stages: Vec<Rc<Stage>>,
+struct Chain<'a> {
+    stages: Vec<&'a Stage>,
     bits: usize,
 }
 
 /// The cheapest chains that reach one level, by their length and the width of an index into them.
-type Chains = BTreeMap<(usize, usize), Chain>;
+type Chains<'a> = BTreeMap<(usize, u32), Chain<'a>>;
+
+/// The bits that a field of some width will take. The best block sizes differ with that.
+type Rounding = fn(u32) -> u32;
+
+const TIGHT: Rounding = |width| width;
+const WITHIN_BYTES: Rounding = |width| if width == 0 { 0 } else { width.next_power_of_two() };
+const WHOLE_BYTES: Rounding = |width| WITHIN_BYTES(width).next_multiple_of(8);
+
+/// For the values, and for the indices.
+const ROUNDINGS: [[Rounding; 2]; 5] = [
+    [TIGHT, TIGHT],
+    [TIGHT, WHOLE_BYTES],
+    [WITHIN_BYTES, WITHIN_BYTES],
+    [WITHIN_BYTES, WHOLE_BYTES],
+    [WHOLE_BYTES, WHOLE_BYTES],
+];
 
 struct Levels<'a> {
-    values: &'a [u64],
+    values: &'a [i64],
     /// From level 1 on.
     numbered: Vec<Numbered>,
 }
 
 pub(super) fn plans(values: &Values, search: Search) -> Vec<Plan> {
     let levels = Levels::new(values);
-    let chains = levels.cheapest_chains(Bits::tightest(values).width as usize);
+    let (stages, value_width) = (levels.stages(), Span::of(values).bits());
+    let mut chains: Vec<Chain<'_>> = Vec::new();
     let mut plans: Vec<Plan> = Vec::new();
-    for chain in &chains {
-        plans.extend(levels.plans(chain, |part| vec![packed(part)]));
-    }
-    // Searching the parts is slow, so only the best chain gets it.
-    if let Some(best) = chains.last() {
-        let search = search.deeper().without(Kind::Blocks);
-        plans.extend(levels.plans(best, |part| search.plans(part)));
+    for rounding in ROUNDINGS {
+        let found = levels.cheapest_chains(&stages, value_width, rounding);
+        // Searching the parts is slow, so only the smallest chain gets it.
+        if let Some(smallest) = found.last().filter(|_| chains.is_empty()) {
+            let deeper = search.deeper().without(Kind::Blocks);
+            plans.extend(levels.plans(smallest, search, |part| deeper.plans(part)));
+        }
+        for chain in found {
+            if !chains.iter().any(|known| known.has_stages_of(&chain)) {
+                plans.extend(
+                    levels.plans(&chain, search, |part| fields::plans(part, search.target)),
+                );
+                chains.push(chain);
+            }
+        }
     }
     plans
 }
 
+impl Chain<'_> {
+    fn has_stages_of(&self, other: &Self) -> bool {
+        let address = |stage: &&Stage| std::ptr::from_ref::<Stage>(stage);
+        self.stages.iter().map(address).eq(other.stages.iter().map(address))
+    }
+}
+
 impl<'a> Levels<'a> {
-    fn new(values: &'a [u64]) -> Self {
+    fn new(values: &'a [i64]) -> Self {
         let mut levels = Self { values, numbered: Vec::new() };
         loop {
             let below = levels.items(levels.numbered.len());
@@ -70,52 +105,71 @@ impl<'a> Levels<'a> {
         }
     }
 
-    fn items(&self, level: usize) -> &[u64] {
+    fn items(&self, level: usize) -> &[i64] {
         if level == 0 { self.values } else { &self.numbered[level - 1].numbers }
     }
 
-    /// Complete chains, each with more stages and fewer bits than the one before.
-    fn cheapest_chains(&self, value_width: usize) -> Vec<Chain> {
-        let mut reaching: Vec<Chains> = vec![Chains::from([((0, value_width), Chain::default())])];
-        let mut complete = Chains::new();
+    /// By rising `to`.
+    fn stages(&self) -> Vec<Stage> {
+        let mut stages: Vec<Stage> = Vec::new();
         for to in 1..=self.numbered.len() {
-            let mut chains = Chains::new();
-            for (from, below) in reaching.iter().enumerate().skip(to.saturating_sub(LONGEST_STAGE))
-            {
-                self.extend(below, from, to, &mut chains);
+            for from in to.saturating_sub(LONGEST_STAGE)..to {
+                let length: usize = 1 << (to - from);
+                for placement in self.numbered[to - 1].placements(self.items(from), length) {
+                    let (index_width, data_length) =
+                        (bits_for(placement.last_start() as u64), placement.data_length(length));
+                    stages.push(Stage { from, to, placement, index_width, data_length });
+                }
             }
-            for (&(length, width), chain) in &chains {
-                let bits = chain.bits + width * self.items(to).len();
-                keep_cheaper(&mut complete, (length, 0), Chain { bits, ..chain.clone() });
-            }
-            reaching.push(chains);
         }
-        let mut least = value_width * self.values.len();
-        let improves = |chain: &Chain| {
+        stages
+    }
+
+    /// Complete chains, each with more stages and fewer bits than the one before.
+    fn cheapest_chains<'s>(
+        &self,
+        stages: &'s [Stage],
+        value_width: u32,
+        [for_values, for_indices]: [Rounding; 2],
+    ) -> Vec<Chain<'s>> {
+        let mut reaching: Vec<Chains<'s>> = vec![Chains::new(); self.numbered.len() + 1];
+        reaching[0].insert((0, for_values(value_width)), Chain::default());
+        for stage in stages {
+            let (below, from_here) = reaching.split_at_mut(stage.to);
+            for (&(length, width), chain) in &below[stage.from] {
+                let bits = chain.bits + width as usize * stage.data_length;
+                let longer = || Chain { stages: [&chain.stages[..], &[stage]].concat(), bits };
+                keep_cheaper(
+                    &mut from_here[0],
+                    (length + 1, for_indices(stage.index_width)),
+                    bits,
+                    longer,
+                );
+            }
+        }
+        let mut complete = Chains::new();
+        for (level, chains) in reaching.iter().enumerate() {
+            for (&(length, width), chain) in chains {
+                let bits = chain.bits + width as usize * self.items(level).len();
+                keep_cheaper(&mut complete, (length, 0), bits, || Chain { bits, ..chain.clone() });
+            }
+        }
+        let mut least = usize::MAX;
+        let improves = |chain: &Chain<'_>| {
             let is_less = chain.bits < least;
             least = least.min(chain.bits);
-            is_less
+            is_less && !chain.stages.is_empty()
         };
         complete.into_values().filter(improves).collect()
     }
 
-    fn extend(&self, below: &Chains, from: usize, to: usize, chains: &mut Chains) {
-        let block_length: usize = 1 << (to - from);
-        for placement in self.numbered[to - 1].placements(self.items(from), block_length) {
-            let index_width = bits_for(largest(&placement.starts)) as usize;
-            let data_length = placement.data_length(block_length);
-            let stage = Rc::new(Stage { from, to, placement });
-            for (&(length, width), chain) in below {
-                let mut longer = chain.clone();
-                longer.stages.push(stage.clone());
-                longer.bits += width * data_length;
-                keep_cheaper(chains, (length + 1, index_width), longer);
-            }
-        }
-    }
-
     /// Writes out a chain's arrays, and nests whatever `plan` proposes for each.
-    fn plans(&self, chain: &Chain, plan: impl Fn(&Values) -> Vec<Plan>) -> Vec<Plan> {
+    fn plans(
+        &self,
+        chain: &Chain<'_>,
+        search: Search,
+        plan: impl Fn(&Values) -> Vec<Plan>,
+    ) -> Vec<Plan> {
         let Some(top) = chain.stages.last() else { return Vec::new() };
         let mut plans = plan(&Rc::new(top.placement.point_to(self.items(top.to))));
         for (at, stage) in chain.stages.iter().enumerate().rev() {
@@ -126,15 +180,27 @@ impl<'a> Levels<'a> {
             if let Some(below) = chain.stages[..at].last() {
                 data = below.placement.point_to(&data);
             }
+            let extent =
+                Extent { lengths: vec![self.items(stage.from).len()], span: Span::of(&data) };
             let parts = [plans, plan(&Rc::new(data))];
-            plans = compose(parts, |[index, data]| Rc::new(Blocks { split, unit, index, data }));
+            plans = search.compose(&extent, parts, |[index, data]| SharedBlocks {
+                split,
+                unit,
+                index,
+                data,
+            });
         }
         plans
     }
 }
 
-fn keep_cheaper(chains: &mut Chains, key: (usize, usize), chain: Chain) {
-    if chains.get(&key).is_none_or(|known| chain.bits < known.bits) {
-        chains.insert(key, chain);
+fn keep_cheaper<'a>(
+    chains: &mut Chains<'a>,
+    key: (usize, u32),
+    bits: usize,
+    chain: impl FnOnce() -> Chain<'a>,
+) {
+    if chains.get(&key).is_none_or(|known| bits < known.bits) {
+        chains.insert(key, chain());
     }
 }

@@ -1,61 +1,38 @@
-//! Lossless O(1) ways to store a sequence of unsigned integers.
+//! Lossless O(1) ways to store a sequence of integers.
 //!
-//! Layouts nest, since the index of one is itself a table. Each module holds one layout and
-//! proposes the [`Plan`]s in which it is outermost; [`search`] keeps the best of them.
+//! Layouts nest, since each part of one is itself a sequence. Each module holds one layout, and
+//! proposes the [`Plan`]s in which it is outermost. [`search`] keeps the best of them.
 
+mod axes;
 pub(crate) mod bands;
-mod bits;
+mod bitmap;
 mod blocks;
+mod fields;
+mod fit;
 mod levels;
-mod lines;
 mod overlap;
 mod palette;
+mod pieces;
+mod plan;
+mod ragged;
 mod ramp;
 mod search;
+mod symmetry;
+mod trim;
+mod two_tables;
 
-use std::fmt;
-use std::ops::Add;
 use std::rc::Rc;
 
-pub(crate) use bits::{packed, whole_bytes};
-pub(crate) use search::trade_offs;
+pub(crate) use axes::{packed_plan, plain_plan, table_plans};
+pub(crate) use fields::{packed, whole_bytes};
+pub(crate) use plan::Plan;
 
-use crate::program::{Body, Expr, Program, Source};
+use crate::program::{Body, Expr, Span};
 
 /// Shared, because many plans are proposed for the same values and only one is built. Never empty.
-pub(crate) type Values = Rc<Vec<u64>>;
+pub(crate) type Values = Rc<Vec<i64>>;
 
-pub(crate) type Plan = Rc<dyn Layout>;
-
-/// Displays as a short description, for reports.
-pub(crate) trait Layout: fmt::Display {
-    fn cost(&self) -> Cost;
-
-    /// Adds the arrays and functions, named after `role`, and returns what to look values up in.
-    fn build(&self, program: &mut Program, role: &'static str) -> Source;
-
-    /// Whether the lookup takes a row and a column, rather than one index.
-    fn takes_rows(&self) -> bool {
-        false
-    }
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Cost {
-    /// Array reads in the longest lookup.
-    pub loads: u32,
-    pub bytes: usize,
-}
-
-impl Add for Cost {
-    type Output = Self;
-
-    fn add(self, other: Self) -> Self {
-        Self { loads: self.loads + other.loads, bytes: self.bytes + other.bytes }
-    }
-}
-
-/// How a lookup comes by a row and a column without dividing.
+/// How a lookup comes by a row and a column.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Split {
     /// The caller has both: rows are this long.
@@ -72,13 +49,23 @@ impl Split {
         }
     }
 
-    /// Starts a function, and gives its row and column.
-    fn open(self) -> (Body, [Expr; 2]) {
-        let Self::Shift(shift) = self else { return Body::taking(["row", "column"]) };
-        let (mut body, [index]) = Body::taking(["index"]);
-        let block = body.bind("block", &index >> u64::from(shift));
-        let within = body.bind("within", index & ((1 << shift) - 1));
-        (body, [block, within])
+    /// The axes of a plan for so many values.
+    fn lengths(self, count: usize) -> Vec<usize> {
+        match self {
+            Self::Given(length) => vec![count / length, length],
+            Self::Shift(_) => vec![count],
+        }
+    }
+
+    /// The column is named only if it is used, and then where it is used.
+    fn row_and_column(self, body: &mut Body<'_>, at: &[Expr]) -> [Expr; 2] {
+        match self {
+            Self::Given(_) => [at[0].clone(), at[1].clone()],
+            Self::Shift(shift) => {
+                let index = body.bind("index", at[0].clone());
+                [&index >> shift, index & (self.row_length() - 1)]
+            }
+        }
     }
 }
 
@@ -86,16 +73,14 @@ fn bits_for(value: u64) -> u32 {
     u64::BITS - value.leading_zeros()
 }
 
-fn largest(values: &[u64]) -> u64 {
-    values.iter().copied().fold(0, u64::max)
+/// The bytes of the values as bit fields, which any other layout has to beat.
+fn packed_bytes(values: &[i64]) -> usize {
+    (values.len() * Span::of(values).bits() as usize).div_ceil(8)
 }
 
-/// Signed numbers as distances above the least of them, with that least, if the distances fit.
-fn above_least(numbers: impl Iterator<Item = i128> + Clone) -> Option<(Values, i128)> {
-    let least = numbers.clone().min()?;
-    let distances: Option<Vec<u64>> =
-        numbers.map(|number| (number - least).try_into().ok()).collect();
-    Some((Rc::new(distances?), least))
+/// The numbers as a sequence, if they all fit.
+fn values_from(numbers: impl Iterator<Item = i128>) -> Option<Values> {
+    numbers.map(|number| number.try_into().ok()).collect::<Option<Vec<i64>>>().map(Rc::new)
 }
 
 /// The item that makes up more than half of a sequence, if any does; otherwise a frequent one.
@@ -109,6 +94,11 @@ fn majority<T: PartialEq + Default>(items: impl Iterator<Item = T>) -> T {
         }
     }
     leader
+}
+
+/// Whether storing only a part is worth a search.
+fn saves_enough(stored: usize, whole: usize) -> bool {
+    stored * 8 < whole * 7
 }
 
 #[cfg(test)]

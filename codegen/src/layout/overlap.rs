@@ -14,20 +14,20 @@ const HASH_BASE: u64 = 0x9e37_79b9_7f4a_7c15;
 #[derive(Clone, Debug)]
 pub(super) struct Placement {
     pub unit: usize,
-    pub starts: Vec<u64>,
+    pub starts: Vec<i64>,
 }
 
 /// Blocks of one length, with the hash of every prefix of each.
-pub(super) struct Pieces<'a> {
-    items: &'a [u64],
+pub(super) struct HashedBlocks<'a> {
+    items: &'a [i64],
     length: usize,
     prefix_hashes: Vec<u64>,
 }
 
-impl<'a> Pieces<'a> {
-    pub fn new(items: &'a [u64], length: usize) -> Self {
-        let extend = |hash: &mut u64, item: &u64| {
-            *hash = hash.wrapping_mul(HASH_BASE).wrapping_add(*item);
+impl<'a> HashedBlocks<'a> {
+    pub fn new(items: &'a [i64], length: usize) -> Self {
+        let extend = |hash: &mut u64, item: &i64| {
+            *hash = hash.wrapping_mul(HASH_BASE).wrapping_add(*item as u64);
             Some(*hash)
         };
         let prefix_hashes =
@@ -38,25 +38,25 @@ impl<'a> Pieces<'a> {
     /// Places the blocks at multiples of `unit`, which must divide their length.
     pub fn place(&self, unit: usize) -> Placement {
         let count = self.items.len() / self.length;
-        let mut chains = Chains::new(count);
+        let mut trains = Trains::new(count);
         let mut by_prefix = Stacks { tops: FxHashMap::default(), below: vec![None; count] };
         for overlap in (1..self.length / unit).rev().map(|units| units * unit) {
-            self.join_overlapping(&mut chains, &mut by_prefix, overlap);
+            self.join_overlapping(&mut trains, &mut by_prefix, overlap);
         }
-        let mut starts: Vec<u64> = vec![0; count];
+        let mut starts: Vec<i64> = vec![0; count];
         let mut end: usize = 0;
-        for &head in &chains.heads {
+        for &head in &trains.heads {
             let mut link = Some((head, 0));
             while let Some((block, overlap)) = link {
-                starts[block] = ((end - overlap) / unit) as u64;
+                starts[block] = ((end - overlap) / unit) as i64;
                 end += self.length - overlap;
-                link = chains.next[block];
+                link = trains.next[block];
             }
         }
         Placement { unit, starts }
     }
 
-    fn join_overlapping(&self, chains: &mut Chains, by_prefix: &mut Stacks, overlap: usize) {
+    fn join_overlapping(&self, trains: &mut Trains, by_prefix: &mut Stacks, overlap: usize) {
         let rest = self.length - overlap;
         let prefix_hash =
             |block: usize, size: usize| self.prefix_hashes[block * self.length + size - 1];
@@ -64,22 +64,22 @@ impl<'a> Pieces<'a> {
         let shift = HASH_BASE.wrapping_pow(overlap as u32);
 
         by_prefix.tops.clear();
-        for &head in chains.heads.iter().rev() {
+        for &head in trains.heads.iter().rev() {
             by_prefix.push(prefix_hash(head, overlap), head);
         }
-        for at in 0..chains.tails.len() {
-            let tail = chains.tails[at];
+        for at in 0..trains.tails.len() {
+            let tail = trains.tails[at];
             let suffix_hash = prefix_hash(tail, self.length)
                 .wrapping_sub(prefix_hash(tail, rest).wrapping_mul(shift));
             let fits = |head: usize| {
-                head != chains.head_of[tail] && items(head)[..overlap] == items(tail)[rest..]
+                head != trains.head_of[tail] && items(head)[..overlap] == items(tail)[rest..]
             };
             if let Some(head) = by_prefix.take(suffix_hash, fits) {
-                chains.join(tail, head, overlap);
+                trains.join(tail, head, overlap);
             }
         }
-        chains.heads.retain(|&head| !chains.is_joined[head]);
-        chains.tails.retain(|&tail| chains.next[tail].is_none());
+        trains.heads.retain(|&head| !trains.is_joined[head]);
+        trains.tails.retain(|&tail| trains.next[tail].is_none());
     }
 }
 
@@ -107,8 +107,8 @@ impl Stacks {
     }
 }
 
-/// Blocks joined end to start. Knowing both ends of each chain keeps it from closing into a ring.
-struct Chains {
+/// Blocks joined end to start. Knowing both ends of each train keeps it from closing into a ring.
+struct Trains {
     heads: Vec<usize>,
     tails: Vec<usize>,
     head_of: Vec<usize>,
@@ -118,7 +118,7 @@ struct Chains {
     is_joined: Vec<bool>,
 }
 
-impl Chains {
+impl Trains {
     fn new(count: usize) -> Self {
         let each = || -> Vec<usize> { (0..count).collect() };
         Self {

@@ -1,18 +1,16 @@
-//! One slope taken off a whole table, for identity-like maps and evenly spaced indices.
+//! One slope taken off a whole sequence, for identity-like maps and evenly spaced indices.
 
 use std::fmt;
-use std::rc::Rc;
 
+use super::plan::{Extent, Layout};
 use super::search::{Kind, Search};
-use super::{Cost, Layout, Plan, Values, above_least, largest, majority};
-use crate::program::{Body, Expr, Program, Source, Word};
+use super::{Plan, Values, majority, values_from};
+use crate::program::{Body, Expr, Role};
 
-/// value = rest\[index\] + slope × index + intercept
+/// value = rest\[index\] + slope × index
 struct Ramp {
     rest: Plan,
     slope: i128,
-    intercept: i128,
-    word: Word,
 }
 
 pub(super) fn plans(values: &Values, search: Search) -> Vec<Plan> {
@@ -22,23 +20,21 @@ pub(super) fn plans(values: &Values, search: Search) -> Vec<Plan> {
         return Vec::new();
     }
     let rests = values.iter().zip(0..).map(|(&value, index)| i128::from(value) - slope * index);
-    let Some((rests, intercept)) = above_least(rests) else { return Vec::new() };
-    let word = Word::holding(largest(values));
-    let wrap = |rest: Plan| -> Plan { Rc::new(Ramp { rest, slope, intercept, word }) };
-    search.without(Kind::Ramp).plans(&rests).into_iter().map(wrap).collect()
+    let Some(rests) = values_from(rests) else { return Vec::new() };
+    let parts = [search.without(Kind::Ramp).plans(&rests)];
+    search.compose(&Extent::of(values), parts, |[rest]| Ramp { rest, slope })
 }
 
 impl Layout for Ramp {
-    fn cost(&self) -> Cost {
-        self.rest.cost()
-    }
-
-    fn build(&self, program: &mut Program, role: &'static str) -> Source {
-        let rest = self.rest.build(program, role);
-        let (body, [index]) = Body::taking(["index"]);
-        let rise = index.clone().wrapping_mul(Expr::wrapped(self.slope, self.word));
-        let value = rest.at(index).cast(self.word).wrapping_add(rise);
-        program.add_function(body.returning(role, value.wrapping_offset(self.intercept)))
+    fn value(&self, body: &mut Body<'_>, role: Role, at: &[Expr]) -> Expr {
+        body.explain(|| {
+            format!("The {} are stored less {} times their index.", role.name, self.slope)
+        });
+        let index = body.bind("index", at[0].clone());
+        let rest =
+            self.rest.item(body, role.part("rests", "rest", "the {}, less their ramp"), &index);
+        let rise = index * self.slope.abs();
+        if self.slope < 0 { rest - rise } else { rest + rise }
     }
 }
 

@@ -1,101 +1,143 @@
-//! Finds the layouts that no other beats on both bytes and reads.
+//! Finds the layouts that no other beats on flash, time and reads at once.
 
-use super::{Plan, Values, bands, blocks, levels, lines, packed, palette, ramp};
+use super::plan::{Extent, Layout};
+use super::{
+    Plan, Values, bitmap, fields, levels, packed_bytes, palette, pieces, ramp, symmetry, trim,
+    two_tables,
+};
+use crate::Target;
+use crate::cost::Cost;
 
-/// The code of another layout would outweigh what it saved on a table this small.
-const TINY_BYTES: usize = 48;
+/// The code of another layout would outweigh what it saved on a sequence this small.
+const TINY_BYTES: usize = 24;
 
-/// Each plan is smaller, and reads more, than the one before. Rows of `row_length` are the last
-/// dimension of a table that has several.
-pub(crate) fn trade_offs(values: &Values, row_length: usize) -> Vec<Plan> {
-    let mut plans = Search::ALL.plans(values);
-    if (2..values.len()).contains(&row_length) {
-        plans.extend(bands::row_plans(values, row_length, Search::ALL));
-        plans.extend(blocks::row_plans(values, row_length, Search::ALL));
-    }
-    frontier(plans)
-}
+/// Up to this many entries, a symmetric sequence is searched without its fold too.
+const LONGEST_SEARCHED_TWICE: usize = 1 << 10;
+
+/// A larger plan has to be faster by this share, or read less, to be kept as a part. That keeps
+/// the combinations few.
+const PART_SPEED_SHARE: u32 = 32;
 
 #[derive(Clone, Copy)]
 pub(super) enum Kind {
     Ramp,
     Trim,
+    Symmetry,
     Palette,
     Blocks,
+    Bitmap,
+    Pieces,
 }
 
 /// What may still be tried. Both limits only shrink on the way down, which keeps the work linear.
 #[derive(Clone, Copy)]
 pub(super) struct Search {
+    pub target: Target,
     excluded: u8,
-    /// How many more times a table may be divided into smaller ones.
+    /// How many more times a sequence may be divided into smaller ones.
     depth: u8,
 }
 
 impl Search {
-    pub const ALL: Self = Self { excluded: 0, depth: 2 };
+    const DEPTH: u8 = 2;
+
+    pub fn new(target: Target) -> Self {
+        Self { target, excluded: 0, depth: Self::DEPTH }
+    }
 
     pub fn without(self, kind: Kind) -> Self {
         Self { excluded: self.excluded | (1 << kind as u8), ..self }
     }
 
+    /// For a part. Symmetry belongs to the user's values, and seldom to an index into them.
     pub fn deeper(self) -> Self {
-        Self { depth: self.depth.saturating_sub(1), ..self }
+        Self { depth: self.depth.saturating_sub(1), ..self.without(Kind::Symmetry) }
+    }
+
+    pub fn is_outermost(self) -> bool {
+        self.depth == Self::DEPTH
     }
 
     fn allows(self, kind: Kind) -> bool {
         self.excluded & (1 << kind as u8) == 0
     }
 
-    /// The frontier for one sequence. It starts with a plan of at most one read.
+    /// The frontier for one sequence. It always has a plan of at most one read.
     pub fn plans(self, values: &Values) -> Vec<Plan> {
-        let mut plans: Vec<Plan> = vec![packed(values)];
-        let is_tiny = plans[0].cost().bytes <= TINY_BYTES;
+        let mut plans = fields::plans(values, self.target);
         if self.allows(Kind::Ramp) {
             plans.extend(ramp::plans(values, self));
         }
-        if is_tiny || plans.iter().any(|plan| plan.cost().bytes == 0) {
-            return frontier(plans);
+        if packed_bytes(values) > TINY_BYTES && plans.iter().all(|plan| plan.cost.data > 0) {
+            plans.extend(self.nested_plans(values));
         }
-        if self.allows(Kind::Trim) {
-            // Trimming costs no read, so the untrimmed table is not worth a search of its own.
-            let trimmed = bands::trimmed_plans(values, self);
-            if !trimmed.is_empty() {
-                plans.extend(trimmed);
-                return frontier(plans);
-            }
+        frontier(plans, |plan| plan.cost)
+    }
+
+    fn nested_plans(self, values: &Values) -> Vec<Plan> {
+        let try_if = |kind: Kind, propose: fn(&Values, Self) -> Vec<Plan>| {
+            if self.allows(kind) { propose(values, self) } else { Vec::new() }
+        };
+        // Neither of these costs a read, so the whole sequence is not worth a search of its own.
+        let mut plans = try_if(Kind::Trim, trim::plans);
+        if !plans.is_empty() {
+            return plans;
         }
-        if self.allows(Kind::Palette) {
-            plans.extend(palette::plans(values, self));
+        plans.extend(two_tables::plans(values, self));
+        let folded = try_if(Kind::Symmetry, symmetry::plans);
+        if !folded.is_empty() && values.len() > LONGEST_SEARCHED_TWICE {
+            return [plans, folded].concat();
         }
+        plans.extend(folded);
+        plans.extend(try_if(Kind::Palette, palette::plans));
         if self.depth > 0 {
-            if self.allows(Kind::Blocks) {
-                plans.extend(levels::plans(values, self));
-            }
-            plans.extend(lines::plans(values, self));
+            plans.extend(try_if(Kind::Blocks, levels::plans));
+            plans.extend(try_if(Kind::Bitmap, bitmap::plans));
+            plans.extend(try_if(Kind::Pieces, pieces::plans));
         }
-        frontier(plans)
+        plans
+    }
+
+    /// The frontier of a layout, over the choices of one plan for each of its parts. Sums of the
+    /// parts' costs prune the choices, and real programs rank those that are left.
+    pub fn compose<const N: usize, L: Layout + 'static>(
+        self,
+        extent: &Extent,
+        parts: [Vec<Plan>; N],
+        layout: impl Fn([Plan; N]) -> L,
+    ) -> Vec<Plan> {
+        let build =
+            |chosen: Vec<Plan>| Plan::new(layout(chosen.try_into().ok()?), extent, self.target);
+        frontier(choices(&parts).into_iter().filter_map(build).collect(), |plan| plan.cost)
     }
 }
 
-/// The frontier of a layout, over every choice of one plan for each of its parts.
-pub(super) fn compose<const N: usize>(
-    parts: [Vec<Plan>; N],
-    layout: impl Fn([Plan; N]) -> Plan,
-) -> Vec<Plan> {
-    let choose = |mut choice: usize| -> Plan {
-        layout(std::array::from_fn(|part| {
-            let plan = parts[part][choice % parts[part].len()].clone();
-            choice /= parts[part].len();
-            plan
-        }))
-    };
-    frontier((0..parts.iter().map(Vec::len).product()).map(choose).collect())
+/// The promising ways to take one plan from each part.
+pub(super) fn choices(parts: &[Vec<Plan>]) -> Vec<Vec<Plan>> {
+    let mut chosen: Vec<(Cost, Vec<&Plan>)> = vec![(Cost::default(), Vec::new())];
+    for part in parts {
+        let pairs = chosen.iter().flat_map(|before| part.iter().map(move |plan| (before, plan)));
+        let kept = frontier(pairs.collect(), |((cost, _), plan)| cost.and(plan.cost));
+        chosen = kept
+            .into_iter()
+            .map(|((cost, before), plan)| (cost.and(plan.cost), [before, &[plan][..]].concat()))
+            .collect();
+    }
+    chosen.into_iter().map(|(_, plans)| plans.into_iter().cloned().collect()).collect()
 }
 
-/// Among equals the earlier stays, and simpler layouts are proposed first.
-fn frontier(mut plans: Vec<Plan>) -> Vec<Plan> {
-    plans.sort_by_cached_key(|plan| (plan.cost().loads, plan.cost().bytes));
-    plans.dedup_by(|later, kept| later.cost().bytes >= kept.cost().bytes);
-    plans
+/// By rising flash. Among equals the earlier stays, and simpler layouts are proposed first.
+pub(super) fn frontier<T>(mut all: Vec<T>, cost: impl Fn(&T) -> Cost) -> Vec<T> {
+    all.sort_by_cached_key(|item| (cost(item).flash, cost(item).time, cost(item).loads));
+    let mut kept: Vec<Cost> = Vec::new();
+    all.retain(|item| {
+        let cost = cost(item);
+        let beats = |smaller: &Cost| {
+            smaller.loads <= cost.loads && smaller.time <= cost.time + cost.time / PART_SPEED_SHARE
+        };
+        let is_kept = !kept.iter().any(beats);
+        kept.extend(is_kept.then_some(cost));
+        is_kept
+    });
+    all
 }

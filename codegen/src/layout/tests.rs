@@ -1,11 +1,10 @@
-//! Random tables of every kind, through every layout that will take them.
+//! Random tables of every kind, through every plan that is proposed for them.
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use super::search::Search;
 use super::*;
-use crate::Table;
+use crate::{Table, Target};
 
 const ROW: usize = 23;
 
@@ -18,87 +17,115 @@ enum Kind {
     ConstantEnds,
     Banded,
     Curve,
+    SteepCurve,
+    Mirrored,
+    MirroredStart,
+    Periodic,
+    ClippedSine,
+    Sparse,
+    Xor,
+    RowsPlusColumns,
+    Columns,
+    Channels,
 }
 
-fn table(kind: Kind, rows: usize, bits: u32, base: u64, seed: u64) -> Values {
-    let mut random = fastrand::Rng::with_seed(seed);
-    let top = u64::MAX >> (64 - bits);
-    let pool: Vec<u64> = (0..64).map(|_| random.u64(..=top)).collect();
-    let (length, step) = (rows * ROW, (top >> 14).max(1));
-    let value = |at: usize| match kind {
-        Kind::Noise => random.u64(..=top),
-        Kind::Stepped => at as u64 * step + u64::from(at % 50 == 7),
-        Kind::FewValues => pool[random.usize(..5)],
-        Kind::Repeats => pool[(at % 16) + 4 * (at / 128 % 3)],
-        Kind::ConstantEnds if at < length / 3 || at > length / 2 => pool[2 * at / length],
-        Kind::ConstantEnds => random.u64(..=top),
-        Kind::Banded => match (at % ROW).checked_sub(1 + at / ROW % 17) {
-            None => pool[0],
-            Some(0..3) => random.u64(..=top),
-            Some(_) => pool[1],
-        },
-        Kind::Curve => ((at as f64 / 400.0).sin().abs().sqrt() * top as f64) as u64,
-    };
-    Rc::new((0..length).map(value).map(|value| value.wrapping_add(base)).collect())
-}
-
-/// Each layout's plans, with the kind of table that it is for.
-fn proposals(values: &Values) -> [(Kind, Vec<Plan>); 8] {
-    [
-        (Kind::Noise, vec![packed(values), whole_bytes(values)]),
-        (Kind::Stepped, ramp::plans(values, Search::ALL)),
-        (Kind::FewValues, palette::plans(values, Search::ALL)),
-        (Kind::Repeats, levels::plans(values, Search::ALL)),
-        (Kind::Repeats, blocks::row_plans(values, ROW, Search::ALL)),
-        (Kind::ConstantEnds, bands::trimmed_plans(values, Search::ALL)),
-        (Kind::Banded, bands::row_plans(values, ROW, Search::ALL)),
-        (Kind::Curve, lines::plans(values, Search::ALL)),
-    ]
-}
-
-fn assert_round_trip(values: &Values, plan: &Plan) {
-    let table = Table::from_slice("t", (0..values.len() / ROW, 0..ROW), values).unwrap();
-    let lookup = table.lookup(plan).unwrap_or_else(|error| panic!("{plan}: {error}"));
-    assert_eq!(lookup.bytes(), plan.cost().bytes, "{plan}");
-}
-
-const KINDS: [Kind; 7] = [
-    Kind::Noise,
-    Kind::Stepped,
-    Kind::FewValues,
-    Kind::Repeats,
-    Kind::ConstantEnds,
-    Kind::Banded,
-    Kind::Curve,
+/// Each with the layout that is meant for it.
+const KINDS: [(Kind, &str); 17] = [
+    (Kind::Noise, "-bit"),
+    (Kind::Stepped, "ramp("),
+    (Kind::FewValues, "palette("),
+    (Kind::Repeats, "overlapped/"),
+    (Kind::ConstantEnds, "band("),
+    (Kind::Banded, "bands("),
+    (Kind::Curve, "cubics/"),
+    (Kind::SteepCurve, "ragged("),
+    (Kind::Mirrored, "mirror("),
+    (Kind::MirroredStart, "negated-mirror("),
+    (Kind::Periodic, "period("),
+    (Kind::ClippedSine, "negated-period(mirror("),
+    (Kind::Sparse, "bitmap/"),
+    (Kind::Xor, "xor/"),
+    (Kind::RowsPlusColumns, "sum/23("),
+    (Kind::Columns, "axes/21("),
+    (Kind::Channels, "channels/3("),
 ];
 
-#[test]
-fn every_layout_shrinks_the_kind_of_table_that_it_is_for() {
-    for kind in &KINDS[1..] {
-        let values = table(*kind, 100, 20, 0, 1);
-        for (_, plans) in proposals(&values).iter().filter(|(suited, _)| suited == kind) {
-            let smallest = plans.iter().map(|plan| plan.cost().bytes).min().unwrap();
-            assert!(smallest * 2 < packed(&values).cost().bytes, "{kind:?}: {smallest}");
+fn table(kind: Kind, rows: usize, bits: u32, base: i64, seed: u64) -> Values {
+    let mut random = fastrand::Rng::with_seed(seed);
+    let (top, length) = (u64::MAX >> (64 - bits), rows * ROW);
+    let pool: Vec<u64> = (0..length + 64).map(|_| random.u64(..=top)).collect();
+    let wave = |angle: f64| ((angle.sin() + 1.0) / 2.0 * top as f64) as u64;
+    let value = |at: usize| match kind {
+        Kind::Noise => pool[at],
+        Kind::Stepped => at as u64 * (top >> 14).max(1) + u64::from(at % 50 == 7),
+        Kind::FewValues => pool[random.usize(..5)],
+        Kind::Repeats => pool[(at % 16) + (pool[at / 16] % 4) as usize * 4],
+        Kind::ConstantEnds if at < length / 3 || at > length / 2 => pool[2 * at / length],
+        Kind::ConstantEnds => pool[at],
+        Kind::Banded => match (at % ROW).checked_sub(1 + at / ROW % 17) {
+            None => pool[0],
+            Some(0..3) => pool[at],
+            Some(_) => pool[1],
+        },
+        Kind::Curve => wave((at as f64 / 400.0).powf(1.1)),
+        Kind::SteepCurve => ((at as f64 / length as f64).sqrt() * top as f64) as u64,
+        Kind::Mirrored => pool[at.min(length + 4 - at)],
+        Kind::MirroredStart if at < length * 2 / 5 => top - pool[length * 2 / 5 * 2 - 1 - at],
+        Kind::MirroredStart => pool[at],
+        Kind::Periodic => pool[at % 37],
+        Kind::ClippedSine => {
+            let (period, peak) = (length.next_multiple_of(4), (1_u64 << (bits.min(40) - 1)) as f64);
+            (peak * (std::f64::consts::TAU * at as f64 / period as f64).sin())
+                .round()
+                .min(peak - 1.0) as i64 as u64
         }
+        Kind::Sparse => pool[if random.u8(..8) == 0 { at } else { 0 }],
+        Kind::Xor => (0..16).filter(|bit| at >> bit & 1 == 1).fold(0, |sum, bit| sum ^ pool[bit]),
+        Kind::RowsPlusColumns => pool[at / ROW] / 2 + pool[at % ROW + 9] / 2,
+        Kind::Columns => wave((at / ROW) as f64 / 300.0 + (pool[at % ROW] % 99) as f64),
+        Kind::Channels => wave((at / 3) as f64 / [300.0, 450.0, 700.0][at % 3] + (at % 3) as f64),
+    };
+    Rc::new((0..length).map(value).map(|value| (value as i64).wrapping_add(base)).collect())
+}
+
+fn plans(values: &Values, target: Target) -> Vec<Plan> {
+    table_plans(values, &[values.len() / ROW, ROW], target)
+}
+
+#[test]
+fn every_layout_is_the_smallest_for_its_kind_of_table() {
+    for (kind, layout) in &KINDS[1..] {
+        let values = table(*kind, 100, 20, 0, 1);
+        let smallest =
+            plans(&values, Target::Generic).into_iter().min_by_key(|plan| plan.cost.flash).unwrap();
+        assert!(smallest.to_string().contains(layout), "{kind:?}: {smallest}");
+        assert!(
+            smallest.cost.data * 3 < packed_bytes(&values) * 2,
+            "{kind:?}: {:?}",
+            smallest.cost
+        );
     }
 }
 
 proptest! {
     #![proptest_config(ProptestConfig {
-        cases: 300, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default()
+        cases: 400, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default()
     })]
 
     #[test]
     fn every_plan_gives_its_table_back(
-        kind in prop::sample::select(&KINDS[..]),
+        (kind, _) in prop::sample::select(&KINDS[..]),
+        target in prop::sample::select(&[Target::Avr, Target::Generic][..]),
         rows in 1..60_usize,
-        bits in prop_oneof![1..=64_u32, Just(32), Just(64)],
-        base in prop_oneof![Just(0), Just(u64::MAX), Just(u64::from(u32::MAX) - 9), any::<u64>()],
+        bits in prop_oneof![1..=64_u32, 1..=17_u32, Just(32), Just(64)],
+        base in prop_oneof![Just(0), Just(-1), -70_000..70_000_i64, Just(i64::from(u32::MAX) - 9), any::<i64>()],
         seed: u64,
     ) {
         let values = table(kind, rows, bits, base, seed);
-        for plan in proposals(&values).iter().flat_map(|(_, plans)| plans) {
-            assert_round_trip(&values, plan);
+        let table = Table::from_slice("t", (0..rows, 0..ROW), &values).unwrap();
+        for plan in plans(&values, target) {
+            let lookup = table.lookup(&plan, target).unwrap_or_else(|error| panic!("{plan}: {error}"));
+            assert_eq!(lookup.bytes(), plan.cost.data, "{plan}");
         }
     }
 }

@@ -1,6 +1,6 @@
 //! What a strategy guarantees, in integers rounded outwards. The proofs trust nothing else.
 
-use super::Matrix;
+use super::{Bracket, Matrix};
 
 const WEIGHT_BITS: u32 = 60;
 const WHOLE: u64 = 1 << WEIGHT_BITS;
@@ -43,10 +43,12 @@ impl Strategy {
         self.weights.iter().map(|&weight| weight as f64 / WHOLE as f64)
     }
 
-    /// The expected payoff against one reply, with `WEIGHT_BITS` more fraction bits.
-    fn expectation(&self, payoff: impl Fn(usize) -> u64) -> u128 {
-        let mut sum: u128 = 0;
-        for (choice, &weight) in self.weights.iter().enumerate() {
+    /// The expected payoff against one reply, with `WEIGHT_BITS` more fraction bits. A move past the
+    /// last of the game's `moves` pays `forfeit`.
+    fn expectation(&self, moves: usize, forfeit: u64, payoff: impl Fn(usize) -> u64) -> u128 {
+        let (legal, illegal) = self.weights.split_at(moves.min(self.weights.len()));
+        let mut sum = u128::from(illegal.iter().sum::<u64>()) * u128::from(forfeit);
+        for (choice, &weight) in legal.iter().enumerate() {
             sum += u128::from(weight) * u128::from(payoff(choice));
         }
         sum
@@ -60,16 +62,22 @@ fn snap(weight: u64) -> u64 {
 
 /// A lower bound on the value: the row strategy's worst column, over the payoffs' lower ends.
 pub(super) fn least_won(matrix: &impl Matrix, rows: &Strategy) -> u64 {
-    let worst = (0..matrix.size().1)
-        .map(|column| rows.expectation(|row| matrix.payoff(row, column).low))
+    let (height, width) = matrix.size();
+    let worst = (0..width)
+        .map(|column| {
+            rows.expectation(height, Bracket::ZERO.low, |row| matrix.payoff(row, column).low)
+        })
         .fold(u128::MAX, u128::min);
     (worst >> WEIGHT_BITS) as u64
 }
 
 /// An upper bound on the value: the column strategy's worst row, over the payoffs' upper ends.
 pub(super) fn most_conceded(matrix: &impl Matrix, columns: &Strategy) -> u64 {
-    let worst = (0..matrix.size().0)
-        .map(|row| columns.expectation(|column| matrix.payoff(row, column).high))
+    let (height, width) = matrix.size();
+    let worst = (0..height)
+        .map(|row| {
+            columns.expectation(width, Bracket::ONE.high, |column| matrix.payoff(row, column).high)
+        })
         .fold(0, u128::max);
     worst.div_ceil(u128::from(WHOLE)) as u64
 }

@@ -75,7 +75,8 @@ pub fn solve(matrix: &impl Matrix, accept: impl Fn(Bracket) -> bool) -> Solution
 }
 
 impl Solution {
-    /// What any two strategies prove about a game, however they were found.
+    /// What any two strategies prove about a game, however they were found. A move that the game
+    /// does not have loses for whoever plays it.
     pub fn proved_by(matrix: &impl Matrix, rows: Strategy, columns: Strategy) -> Self {
         Self {
             value: Bracket {

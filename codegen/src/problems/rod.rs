@@ -2,8 +2,9 @@
 
 use std::rc::Rc;
 
-use crate::program::{Body, Entry, Parameter, Program, Verifier};
-use crate::{Error, Lookup, Name, layout};
+use crate::emit::Front;
+use crate::program::{Claim, Entry, Parameter, Program, Role, Verified};
+use crate::{Error, Lookup, Name, Target, layout};
 
 /// The longest number that the lookup takes, which keeps the counts within 32 bits.
 pub const MAX_DIGITS: u32 = 1 << 20;
@@ -28,22 +29,35 @@ pub fn simulate(digits: impl IntoIterator<Item = u8>) -> (u64, u64) {
 /// # Errors
 /// Only for a bug in the generator.
 pub fn lookup(name: Name) -> Result<Lookup, Error> {
-    let both_counts = |pair: u8| -> u64 {
-        let (horizontal, vertical) = simulate([pair / 10, pair % 10]);
-        (horizontal << 4) | vertical
-    };
-    let mut program = Program::default();
-    let pairs = layout::whole_bytes(&Rc::new((0..100).map(both_counts).collect()));
-    let pairs = pairs.build(&mut program, "pairs");
-    let (body, [tens, units]) = Body::taking(["tens", "units"]);
-    program.add_function(body.returning("pair", pairs.at(tens * 10 + units)));
+    lookup_for(name, Target::default())
+}
 
-    let digits = ["tens", "units"].map(|name| Parameter::unsigned(name, 0..=9));
-    let entry = Entry::get(&program, String::new(), digits.to_vec());
-    let mut verifier = Verifier::new(&program, &entry);
-    for pair in 0..100_u8 {
-        let digits = [pair / 10, pair % 10].map(i128::from);
-        verifier.verify(&digits, both_counts(pair).into())?;
-    }
-    Ok(Lookup::over_digit_pairs(name, program, MAX_DIGITS))
+/// As [`lookup`], with arithmetic that suits the target.
+///
+/// # Errors
+/// Only for a bug in the generator.
+pub fn lookup_for(name: Name, target: Target) -> Result<Lookup, Error> {
+    const PAIRS: Role = Role::new(
+        "pairs",
+        "both",
+        "for each pair of digits, its horizontal rods times 16, plus its vertical ones",
+    );
+    let both_counts = |pair: usize| -> i64 {
+        let (horizontal, vertical) = simulate([pair as u8 / 10, pair as u8 % 10]);
+        ((horizontal << 4) | vertical) as i64
+    };
+    let pairs = layout::whole_bytes(&Rc::new((0..100).map(both_counts).collect()), target);
+    let mut program = Program::new(target.narrowest());
+    let digits = ["tens", "units"].map(|name| Parameter::unsigned(name, 0, 9));
+    let entry = Entry::get(&mut program, "", &digits, |body, digits| {
+        body.explain(|| "From the units up, each pair of digits is flat and then upright, so one read gives its rods.".to_owned());
+        pairs.item(body, PAIRS, &digits[0] * 10 + &digits[1])
+    });
+    let claim = Claim::everywhere(entry, |pair, _| both_counts(pair).into());
+    Ok(Lookup::new(
+        name,
+        Verified::new(program, vec![claim])?,
+        target,
+        Front::DigitPairs(MAX_DIGITS),
+    ))
 }

@@ -1,11 +1,11 @@
 //! Snowmen: the simulation, and the formula over a table of reciprocals that replaces it.
 
-use std::ops::RangeInclusive;
 use std::rc::Rc;
 
-use crate::program::Comparison::Less;
-use crate::program::{Body, Entry, Parameter, Program, Verifier};
-use crate::{Error, Lookup, Name, layout};
+use crate::emit::Front;
+use crate::layout::{self, Plan};
+use crate::program::{Body, Claim, Entry, Expr, Parameter, Program, Role, Span, Verified};
+use crate::{Error, Lookup, Name, Target};
 
 /// The most snow at the start, n, that the lookup takes.
 pub const MAX_INITIAL_SNOW: u32 = 1000;
@@ -51,51 +51,78 @@ pub fn simulate(query: [u32; 5]) -> u64 {
 /// # Errors
 /// Only for a bug in the generator.
 pub fn lookup(name: Name) -> Result<Lookup, Error> {
-    let mut program = Program::default();
-    let reciprocals = (1..=u64::from(MAX_PARAMETER)).map(|k| u64::from(u16::MAX) / k).collect();
-    let reciprocals = layout::whole_bytes(&Rc::new(reciprocals)).build(&mut program, "reciprocals");
+    lookup_for(name, Target::default())
+}
 
-    let (mut body, [snow, k]) = Body::taking(["snow", "k"]);
-    let estimate = body.bind("estimate", (&snow * reciprocals.at(&k - 1)) >> 16);
-    body.return_if(snow - &estimate * &k, Less, k, &estimate);
-    let quotient = program.add_function(body.returning("quotient", estimate + 1));
-    verify_quotients(&program)?;
+/// As [`lookup`], with arithmetic that suits the target.
+///
+/// # Errors
+/// Only for a bug in the generator.
+pub fn lookup_for(name: Name, target: Target) -> Result<Lookup, Error> {
+    let reciprocals = (1..=i64::from(MAX_PARAMETER)).map(|k| i64::from(u16::MAX) / k).collect();
+    let reciprocals = layout::whole_bytes(&Rc::new(reciprocals), target);
+    verify_quotients(&reciprocals, target)?;
 
-    let (mut body, [n, m, k, p, t]) = Body::taking(["n", "m", "k", "p", "t"]);
-    let by_snow = body.bind("by_snow", quotient.call(vec![n + m * &t, k]));
-    let by_time = body.bind("by_time", p * t);
-    program.add_function(body.returning("formula", by_snow.min(by_time)));
-
-    let ranges: [(&str, RangeInclusive<u32>); 5] = [
-        ("n", 0..=MAX_INITIAL_SNOW),
-        ("m", 0..=MAX_PARAMETER),
-        ("k", 1..=MAX_PARAMETER),
-        ("p", 1..=MAX_PARAMETER),
-        ("t", 1..=MAX_PARAMETER),
+    let parameters = [
+        Parameter::unsigned("n", 0, MAX_INITIAL_SNOW),
+        Parameter::unsigned("m", 0, MAX_PARAMETER),
+        Parameter::unsigned("k", 1, MAX_PARAMETER),
+        Parameter::unsigned("p", 1, MAX_PARAMETER),
+        Parameter::unsigned("t", 1, MAX_PARAMETER),
     ];
-    let parameters = ranges.map(|(name, range)| Parameter::unsigned(name, range));
     let summary =
         "The most snowmen of k layers, at p a minute for t minutes, from n layers plus m a minute.";
-    let entry = Entry::get(&program, summary.to_owned(), parameters.to_vec());
-    Ok(Lookup::new(name, program, vec![entry]))
+    let mut program = Program::new(target.narrowest());
+    let entry = Entry::get(&mut program, summary, &parameters, |body, query| {
+        let [n, m, k, p, t] = std::array::from_fn(|at| &query[at]);
+        body.explain(|| "The answer is the lesser of p * t and (n + m * t) / k. A reciprocal, and one correction, stand in for the division.".to_owned());
+        let snow = body.bind("snow", n + m * t);
+        let by_snow = quotient(body, &reciprocals, &snow, k);
+        let by_time = body.bind("by_time", p * t);
+        body.min("least", &by_snow, by_time)
+    });
+
+    // The 10^11 queries cannot all be run. Every quotient has been, and the steps around it take
+    // their words from their spans, so they cannot overflow. What is left is how they are wired,
+    // which both ends of each range and a point between settle against the simulation.
+    let ends_and_middle = |Parameter { span, .. }: &Parameter| {
+        [span.least, span.least + 1, span.most * 3 / 8, span.most]
+            .map(|point| Span::new(point, point))
+            .to_vec()
+    };
+    let expected = |_, query: &[i128]| simulate(std::array::from_fn(|at| query[at] as u32)).into();
+    let claim = Claim {
+        cases: Some(parameters.iter().map(ends_and_middle).collect()),
+        ..Claim::everywhere(entry, expected)
+    };
+    Ok(Lookup::new(name, Verified::new(program, vec![claim])?, target, Front::Entries))
+}
+
+fn quotient(body: &mut Body<'_>, reciprocals: &Plan, snow: &Expr, k: &Expr) -> Expr {
+    const RECIPROCALS: Role =
+        Role::new("reciprocals", "reciprocal", "65535 / k, rounded down, for k from 1");
+    let reciprocal = reciprocals.item(body, RECIPROCALS, k - 1);
+    let estimate = body.bind("estimate", (snow * reciprocal) >> 16);
+    let left_over = (snow - &estimate * k).within(snow.span);
+    body.select("by_snow", left_over.is_below(k), &estimate, &estimate + 1)
 }
 
 /// The estimate only grows with the snow, so a quotient that is right at both ends of a run of
 /// equal quotients is right within it.
-fn verify_quotients(program: &Program) -> Result<(), Error> {
+fn verify_quotients(reciprocals: &Plan, target: Target) -> Result<(), Error> {
     let most_snow = MAX_INITIAL_SNOW + MAX_PARAMETER * MAX_PARAMETER;
-    let parameters = vec![
-        Parameter::unsigned("snow", 0..=most_snow),
-        Parameter::unsigned("k", 1..=MAX_PARAMETER),
-    ];
-    let entry = Entry::get(program, String::new(), parameters);
-    let mut verifier = Verifier::new(program, &entry);
-    for k in 1..=MAX_PARAMETER {
-        for quotient in 0..=most_snow / k {
-            for snow in [quotient * k, most_snow.min(quotient * k + k - 1)] {
-                verifier.verify(&[snow.into(), k.into()], quotient.into())?;
-            }
-        }
-    }
-    Ok(())
+    let parameters =
+        [Parameter::unsigned("snow", 0, most_snow), Parameter::unsigned("k", 1, MAX_PARAMETER)];
+    let mut program = Program::new(target.narrowest());
+    let entry = Entry::get(&mut program, "", &parameters, |body, at| {
+        quotient(body, reciprocals, &at[0], &at[1])
+    });
+    let claim = |k: u32| {
+        let run_ends = (0..=most_snow / k)
+            .flat_map(|quotient| [quotient * k, most_snow.min(quotient * k + k - 1)]);
+        let cases =
+            vec![run_ends.map(|snow| Span::new(snow, snow)).collect(), vec![Span::new(k, k)]];
+        Claim { cases: Some(cases), ..Claim::everywhere(entry.clone(), |_, at| at[0] / at[1]) }
+    };
+    Verified::new(program, (1..=MAX_PARAMETER).map(claim).collect()).map(drop)
 }

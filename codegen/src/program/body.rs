@@ -1,129 +1,170 @@
-//! Functions: named values and early returns, then a result.
+//! A function that is being written. Layouts nest by writing into the same one.
 
-use super::{Expr, Node, Word};
+use std::rc::Rc;
 
-#[derive(Clone, Copy, Debug)]
-pub(crate) enum Comparison {
-    Less,
-    AtLeast,
-}
+use super::{Array, Block, Condition, Expr, Function, Node, Program, Role, Span, Statement, Word};
 
-impl Comparison {
-    pub fn holds(self, left: u64, right: u64) -> bool {
-        match self {
-            Self::Less => left < right,
-            Self::AtLeast => left >= right,
-        }
-    }
-
-    pub fn symbol(self) -> &'static str {
-        match self {
-            Self::Less => "<",
-            Self::AtLeast => ">=",
-        }
-    }
-}
-
-#[derive(Clone, Debug)]
-pub(crate) enum Statement {
-    Let { variable: usize, value: Expr },
-    ReturnIf { left: Expr, comparison: Comparison, right: Expr, value: Expr },
-}
-
-#[derive(Clone, Debug)]
-pub(crate) struct Function {
-    pub role: &'static str,
-    /// The parameters come first.
-    pub variables: Vec<(&'static str, Word)>,
-    pub arity: usize,
-    pub statements: Vec<Statement>,
-    pub result: Expr,
-}
-
-impl Function {
-    pub fn uses(&self, variable: usize) -> bool {
-        self.result.uses(variable)
-            || self.statements.iter().any(|statement| match statement {
-                Statement::Let { value, .. } => value.uses(variable),
-                Statement::ReturnIf { left, right, value, .. } => {
-                    [left, right, value].iter().any(|expr| expr.uses(variable))
-                }
-            })
-    }
-}
-
-/// A function that is being written.
-#[derive(Debug, Default)]
-pub(crate) struct Body {
+pub(crate) struct Body<'a> {
+    program: &'a mut Program,
     variables: Vec<(&'static str, Word)>,
-    arity: usize,
+    /// Of the innermost block.
     statements: Vec<Statement>,
 }
 
-impl Body {
-    /// Starts a function of 32-bit parameters.
-    pub fn taking<const N: usize>(names: [&'static str; N]) -> (Self, [Expr; N]) {
-        let mut body = Self::default();
-        let parameters = names.map(|name| body.parameter(name, Word::U32));
-        (body, parameters)
+impl<'a> Body<'a> {
+    pub(super) fn new(program: &'a mut Program) -> Self {
+        Self { program, variables: Vec::new(), statements: Vec::new() }
     }
 
-    /// Adds a parameter, before any statement.
-    pub fn parameter(&mut self, name: &'static str, word: Word) -> Expr {
-        self.arity += 1;
-        self.declare(name, word)
+    /// Whether the target computes a byte at a time, so that a shift by whole bytes is free and any
+    /// other is a loop.
+    pub fn is_bytewise(&self) -> bool {
+        self.program.narrowest == u8::BITS
+    }
+
+    /// Adds a step to the account of how the lookup works.
+    pub fn explain(&mut self, sentence: impl FnOnce() -> String) {
+        if let Some(steps) = &mut self.program.steps {
+            let sentence = sentence();
+            if !steps.contains(&sentence) {
+                steps.push(sentence);
+            }
+        }
     }
 
     /// Names a value, so that it is computed once.
     pub fn bind(&mut self, name: &'static str, value: Expr) -> Expr {
-        if matches!(*value.node, Node::Constant(_) | Node::Variable(_)) {
+        let is_trivial = |expr: &Expr| matches!(*expr.node, Node::Constant(_) | Node::Variable(_));
+        if is_trivial(&value)
+            || matches!(&*value.node, Node::Cast(inner) if is_trivial(inner) && inner.word.bits <= value.word.bits)
+        {
             return value;
         }
-        let word = value.word;
-        self.statements.push(Statement::Let { variable: self.variables.len(), value });
-        self.declare(name, word)
+        let variable = self.declare(name, value.span);
+        self.statements.push(Statement::Let(self.variables.len() - 1, value.cast(variable.word)));
+        variable
     }
 
-    pub fn return_if(
+    pub fn read(
         &mut self,
-        left: impl Into<Expr>,
-        comparison: Comparison,
-        right: impl Into<Expr>,
-        value: impl Into<Expr>,
-    ) {
-        let (left, right, value) = (left.into(), right.into(), value.into());
-        let word = left.word.max(right.word);
-        let (left, right) = (left.cast(word), right.cast(word));
-        self.statements.push(Statement::ReturnIf { left, comparison, right, value });
+        name: &'static str,
+        array: &Rc<Array>,
+        role: Role,
+        index: &Expr,
+    ) -> Expr {
+        let arrays = &mut self.program.arrays;
+        let id =
+            arrays.iter().position(|(known, _)| Rc::ptr_eq(known, array)).unwrap_or_else(|| {
+                arrays.push((array.clone(), role));
+                arrays.len() - 1
+            });
+        let index = index.within(Span::below(array.length + 1 - array.window));
+        let read = Expr::new(Node::Read(id, index), array.span, self.program.narrowest);
+        self.bind(name, Expr { word: array.read_word(), ..read })
     }
 
-    pub fn returning(mut self, role: &'static str, result: Expr) -> Function {
-        let mut early_values: Vec<&mut Expr> = Vec::new();
-        for statement in &mut self.statements {
-            if let Statement::ReturnIf { value, .. } = statement {
-                early_values.push(value);
-            }
+    /// `chosen` if the condition holds, and else `otherwise`. Only the one is computed.
+    pub fn select(
+        &mut self,
+        name: &'static str,
+        condition: Condition,
+        chosen: impl Into<Expr>,
+        otherwise: impl Into<Expr>,
+    ) -> Expr {
+        let (chosen, otherwise) = (chosen.into(), otherwise.into());
+        if let Some(holds) = condition.outcome() {
+            return self.bind(name, if holds { chosen } else { otherwise });
         }
-        let word = early_values.iter().map(|value| value.word).fold(result.word, Word::max);
-        for value in early_values {
-            *value = value.clone().cast(word);
-        }
-        let Self { variables, arity, statements } = self;
-        let mut function =
-            Function { role, variables, arity, statements, result: result.cast(word) };
-
-        // Folding can leave a value unused, which both compilers would warn about.
-        for at in (0..function.statements.len()).rev() {
-            if matches!(function.statements[at], Statement::Let { variable, .. } if !function.uses(variable))
-            {
-                function.statements.remove(at);
-            }
-        }
-        function
+        let (span, narrowest) = (chosen.span.union(otherwise.span), self.program.narrowest);
+        let word = Word::holding(span, narrowest);
+        let node = Node::Select(condition, chosen.cast(word), otherwise.cast(word));
+        self.bind(name, Expr::new(node, span, narrowest))
     }
 
-    fn declare(&mut self, name: &'static str, word: Word) -> Expr {
-        self.variables.push((name, word));
-        Expr::new(Node::Variable(self.variables.len() - 1), word)
+    pub fn min(&mut self, name: &'static str, one: &Expr, other: impl Into<Expr>) -> Expr {
+        let (one, other) = (self.bind(name, one.clone()), other.into());
+        let span =
+            Span::new(one.span.least.min(other.span.least), one.span.most.min(other.span.most));
+        self.select(name, one.is_below(&other), one.within(span), other.within(span))
+    }
+
+    /// The quotient and the remainder of a value that is never negative, with no division.
+    pub fn divide(
+        &mut self,
+        [quotient, remainder]: [&'static str; 2],
+        value: &Expr,
+        divisor: usize,
+    ) -> [Expr; 2] {
+        let (value, divisor) = (self.bind("index", value.clone()), divisor as i128);
+        if divisor.count_ones() == 1 {
+            let quotient = self.bind(quotient, &value >> divisor.ilog2());
+            return [quotient, self.bind(remainder, value & (divisor - 1))];
+        }
+        // A reciprocal that is rounded up is exact while its error, times the value, stays below 1.
+        let reciprocal = |shift: u32| (1 << shift) / divisor + 1;
+        let is_exact = |&shift: &u32| {
+            (reciprocal(shift) * divisor - (1 << shift)) * value.span.most < 1 << shift
+        };
+        let shifts = (0..).step_by(if self.is_bytewise() { 8 } else { 1 });
+        let shift = shifts.into_iter().find(is_exact).expect("the error halves with each shift");
+        let quotient = self.bind(quotient, (&value * reciprocal(shift)) >> shift);
+        let rest = (value - &quotient * divisor).within(Span::new(0, divisor - 1));
+        [quotient, self.bind(remainder, rest)]
+    }
+
+    /// Ends the innermost block with this value, if the condition holds.
+    pub fn leave_if(&mut self, condition: Condition, value: impl Into<Expr>) {
+        if condition.outcome() != Some(false) {
+            self.statements.push(Statement::LeaveIf(condition, value.into()));
+        }
+    }
+
+    /// The value of steps that [`Body::leave_if`] may cut short.
+    pub fn block(&mut self, name: &'static str, write: impl FnOnce(&mut Self) -> Expr) -> Expr {
+        let outer = std::mem::take(&mut self.statements);
+        let result = write(self);
+        let (block, span) = self.close(result);
+        self.statements = outer;
+        if !block.statements.iter().any(|statement| matches!(statement, Statement::LeaveIf(..))) {
+            self.statements.extend(block.statements);
+            return self.bind(name, block.result);
+        }
+        let variable = self.declare(name, span);
+        self.statements.push(Statement::LetBlock(self.variables.len() - 1, block));
+        variable
+    }
+
+    pub(super) fn declare(&mut self, name: &'static str, span: Span) -> Expr {
+        let variable =
+            Expr::new(Node::Variable(self.variables.len()), span, self.program.narrowest);
+        self.variables.push((name, variable.word));
+        variable
+    }
+
+    pub(super) fn finish(mut self, arity: usize, result: Expr) -> Function {
+        let (mut block, _) = self.close(result);
+        block.drop_unused(&mut vec![false; self.variables.len()]);
+        Function { variables: self.variables, arity, block }
+    }
+
+    /// The innermost block, and the span of its results.
+    fn close(&mut self, mut result: Expr) -> (Block, Span) {
+        let mut statements: Vec<Statement> = Vec::new();
+        for statement in std::mem::take(&mut self.statements) {
+            match statement {
+                Statement::LeaveIf(condition, value) if condition.outcome() == Some(true) => {
+                    result = value;
+                    break;
+                }
+                statement => statements.push(statement),
+            }
+        }
+        let widen = |span: Span, statement: &Statement| match statement {
+            Statement::LeaveIf(_, value) => span.union(value.span),
+            _ => span,
+        };
+        let span = statements.iter().fold(result.span, widen);
+        let block = Block { statements, result }.cast(Word::holding(span, self.program.narrowest));
+        (block.without_last_name(), span)
     }
 }

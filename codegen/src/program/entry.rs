@@ -1,8 +1,6 @@
 //! The public face of a lookup: typed arguments, checked against their ranges.
 
-use std::ops::RangeInclusive;
-
-use super::{Program, Word};
+use super::{Body, Expr, Function, Program, Span, Word};
 
 /// The type of an argument or a result in generated code.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -15,86 +13,99 @@ pub enum Scalar {
 impl Scalar {
     pub(crate) const U32: Self = Self::Unsigned(32);
 
-    /// The narrowest integer type of at least `least_bits` that holds a range.
-    pub(crate) fn holding(range: &RangeInclusive<i128>, least_bits: u32) -> Option<Self> {
-        [8, 16, 32, 64]
-            .into_iter()
-            .filter(|&bits| bits >= least_bits)
-            .map(if *range.start() < 0 { Self::Signed } else { Self::Unsigned })
-            .find(|scalar| {
-                [range.start(), range.end()].iter().all(|end| scalar.range().contains(end))
-            })
-    }
-
-    pub(crate) fn range(self) -> RangeInclusive<i128> {
-        match self {
-            Self::Bool => 0..=1,
-            Self::Unsigned(bits) => 0..=(1 << bits) - 1,
-            Self::Signed(bits) => -(1 << (bits - 1))..=(1 << (bits - 1)) - 1,
-        }
+    /// The narrowest integer type of at least `least_bits` that holds a span.
+    pub(crate) fn holding(span: Span, least_bits: u32) -> Option<Self> {
+        let word = Word::holding(span, least_bits);
+        (word.bits <= Word::WIDEST).then(|| word.into())
     }
 
     pub(crate) fn word(self) -> Word {
         match self {
-            Self::Unsigned(64) | Self::Signed(64) => Word::U64,
-            _ => Word::U32,
+            Self::Bool => Word::unsigned(1),
+            Self::Unsigned(bits) => Word::unsigned(bits),
+            Self::Signed(bits) => Word { bits, is_signed: true },
         }
     }
 
     /// The conversion that the printed cast makes.
-    pub(super) fn convert(self, value: u64) -> i128 {
-        match self {
-            Self::Bool => (value != 0).into(),
-            Self::Unsigned(bits) => (value << (64 - bits) >> (64 - bits)).into(),
-            Self::Signed(bits) => ((value << (64 - bits)) as i64 >> (64 - bits)).into(),
-        }
+    pub(super) fn convert(self, value: i128) -> i128 {
+        if self == Self::Bool { (value != 0).into() } else { self.word().wrap(value) }
     }
 }
 
-#[derive(Clone, Debug)]
+impl From<Word> for Scalar {
+    fn from(Word { bits, is_signed }: Word) -> Self {
+        if is_signed { Self::Signed(bits) } else { Self::Unsigned(bits) }
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Parameter {
     pub name: &'static str,
     pub scalar: Scalar,
-    pub range: RangeInclusive<i128>,
+    pub span: Span,
 }
 
 impl Parameter {
-    pub fn unsigned(name: &'static str, range: RangeInclusive<u32>) -> Self {
-        Self { name, scalar: Scalar::U32, range: (*range.start()).into()..=(*range.end()).into() }
+    pub fn unsigned(name: &'static str, least: u32, most: u32) -> Self {
+        Self { name, scalar: Scalar::U32, span: Span::new(least, most) }
     }
 
     /// The least and the greatest value allowed, where the type alone does not ensure them.
     pub fn checks(&self) -> (Option<i128>, Option<i128>) {
-        let whole = self.scalar.range();
-        let unless = |end: &i128, limit: &i128| (end != limit).then_some(*end);
-        (unless(self.range.start(), whole.start()), unless(self.range.end(), whole.end()))
+        let whole = self.scalar.word().span();
+        let unless = |end: i128, limit: i128| (end != limit).then_some(end);
+        (unless(self.span.least, whole.least), unless(self.span.most, whole.most))
     }
 }
 
-/// Refuses arguments outside their ranges, and passes the rest on, each cast to its word.
+/// Refuses arguments outside their spans, and passes the rest on to its function.
 #[derive(Clone, Debug)]
 pub(crate) struct Entry {
-    /// Follows the table's name in the function's name.
+    /// Follows the table's name in the public function's name.
     pub suffix: &'static str,
     pub summary: String,
     pub parameters: Vec<Parameter>,
     pub result: Scalar,
-    pub function: usize,
+    pub function: Function,
 }
 
 impl Entry {
-    /// The entry `get`, in front of the function that was added last.
-    pub fn get(program: &Program, summary: String, parameters: Vec<Parameter>) -> Self {
-        let function = program.functions.len() - 1;
-        Self { suffix: "get", summary, parameters, result: Scalar::U32, function }
+    /// The entry `get`, with a 32-bit result. `write` is given the parameters.
+    pub fn get(
+        program: &mut Program,
+        summary: impl Into<String>,
+        parameters: &[Parameter],
+        write: impl FnOnce(&mut Body<'_>, &[Expr]) -> Expr,
+    ) -> Self {
+        let spans: Vec<(&str, Span)> =
+            parameters.iter().map(|parameter| (parameter.name, parameter.span)).collect();
+        let (summary, function) = (summary.into(), program.function(&spans, write));
+        Self {
+            suffix: "get",
+            summary,
+            parameters: parameters.to_vec(),
+            result: Scalar::U32,
+            function,
+        }
     }
 
     /// The summary, then the range of each argument that has one.
     pub fn documentation(&self) -> Vec<String> {
-        let ranges = self.parameters.iter().filter(|parameter| parameter.checks() != (None, None));
-        let describe = |Parameter { name, range, .. }: &Parameter| {
-            format!("`{name}` must be from {} to {}.", range.start(), range.end())
+        let bounded = self.parameters.iter().filter(|parameter| parameter.checks() != (None, None));
+        let describe = |Parameter { name, span, .. }: &Parameter| {
+            format!("`{name}` must be from {} to {}.", span.least, span.most)
         };
-        std::iter::once(self.summary.clone()).chain(ranges.map(describe)).collect()
+        std::iter::once(self.summary.clone()).chain(bounded.map(describe)).collect()
+    }
+
+    /// The parameters of a getter that cannot fail, if each span is just that of some type.
+    pub fn total_parameters(&self) -> Option<Vec<Parameter>> {
+        let narrowed = |parameter: &Parameter| {
+            let word = Word::holding(parameter.span, u8::BITS);
+            (word.span() == parameter.span)
+                .then_some(Parameter { scalar: word.into(), ..*parameter })
+        };
+        self.parameters.iter().map(narrowed).collect()
     }
 }

@@ -1,173 +1,256 @@
-//! Unsigned integer expressions, built with Rust's own operators.
+//! Integer expressions, built with Rust's own operators.
+//!
+//! A layout writes plain arithmetic on whole numbers. Each expression knows the span of its values,
+//! and from that takes the narrowest type that is safe, and folds away whatever does nothing.
 
 use std::ops;
 use std::rc::Rc;
 
-/// Lookups compute in 32 bits wherever they can, since small cores have nothing wider.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Word {
-    U32,
-    U64,
-}
-
-impl Word {
-    pub fn holding(value: u64) -> Self {
-        if value > Self::U32.largest() { Self::U64 } else { Self::U32 }
-    }
-
-    pub fn bits(self) -> u32 {
-        match self {
-            Self::U32 => 32,
-            Self::U64 => 64,
-        }
-    }
-
-    pub fn largest(self) -> u64 {
-        u64::MAX >> (64 - self.bits())
-    }
-}
-
-/// Only the wrapping operators may overflow: evaluation fails if any other does.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Operator {
-    Add,
-    Subtract,
-    Multiply,
-    WrappingAdd,
-    WrappingSubtract,
-    WrappingMultiply,
-    ShiftLeft,
-    ShiftRight,
-    And,
-    Min,
-}
-
-impl Operator {
-    pub fn apply(self, left: u64, right: u64, word: Word) -> Option<u64> {
-        let in_word = |value: &u64| *value <= word.largest();
-        let is_shift = right < word.bits().into();
-        match self {
-            Self::Add => left.checked_add(right).filter(in_word),
-            Self::Subtract => left.checked_sub(right),
-            Self::Multiply => left.checked_mul(right).filter(in_word),
-            Self::WrappingAdd => Some(left.wrapping_add(right) & word.largest()),
-            Self::WrappingSubtract => Some(left.wrapping_sub(right) & word.largest()),
-            Self::WrappingMultiply => Some(left.wrapping_mul(right) & word.largest()),
-            Self::ShiftLeft => is_shift.then(|| (left << right) & word.largest()),
-            Self::ShiftRight => is_shift.then(|| left >> right),
-            Self::And => Some(left & right),
-            Self::Min => Some(left.min(right)),
-        }
-    }
-}
+use super::{Comparison, Operator, Span, Word};
 
 #[derive(Debug)]
 pub(crate) enum Node {
-    Constant(u64),
+    Constant(i128),
     Variable(usize),
+    /// From the array of this number.
     Read(usize, Expr),
-    Call(usize, Vec<Expr>),
-    Binary(Operator, Expr, Expr),
+    /// Both sides have the expression's word, except for the count of a shift. Unless it wraps, a
+    /// result outside that word fails verification.
+    Binary {
+        operator: Operator,
+        wraps: bool,
+        left: Expr,
+        right: Expr,
+    },
     /// Widens or truncates to this expression's word.
     Cast(Expr),
+    Select(Condition, Expr, Expr),
 }
 
 #[derive(Clone, Debug)]
 pub(crate) struct Expr {
     pub node: Rc<Node>,
     pub word: Word,
+    pub span: Span,
+    /// The fewest bits worth computing in.
+    pub(super) narrowest: u32,
+}
+
+/// Both sides have one word.
+#[derive(Clone, Debug)]
+pub(crate) struct Condition {
+    pub left: Expr,
+    pub comparison: Comparison,
+    pub right: Expr,
+}
+
+impl Condition {
+    fn new(left: &Expr, comparison: Comparison, right: Expr) -> Self {
+        // Readers and lints expect a constant on the right.
+        match (left.as_constant(), comparison, right.as_constant()) {
+            (Some(limit), Comparison::Less, None) => return right.is_at_least(limit + 1),
+            (Some(limit), Comparison::AtLeast, None) => return right.is_below(limit + 1),
+            _ => {}
+        }
+        let word = Word::holding(left.span.union(right.span), left.narrowest.max(right.narrowest));
+        Self { left: left.clone().cast(word), comparison, right: right.cast(word) }
+    }
+
+    /// Whether it holds, if the spans alone tell.
+    pub(super) fn outcome(&self) -> Option<bool> {
+        let (left, right) = (self.left.span, self.right.span);
+        let (is_below, is_never_below) = (left.most < right.least, left.least >= right.most);
+        match self.comparison {
+            Comparison::Equal if left == right && left.least == left.most => Some(true),
+            Comparison::Equal => (is_below || left.least > right.most).then_some(false),
+            comparison => {
+                (is_below || is_never_below).then_some(is_below == (comparison == Comparison::Less))
+            }
+        }
+    }
 }
 
 impl Expr {
-    pub(super) fn new(node: Node, word: Word) -> Self {
-        Self { node: Rc::new(node), word }
+    pub(super) fn new(node: Node, span: Span, narrowest: u32) -> Self {
+        Self { node: Rc::new(node), word: Word::holding(span, narrowest), span, narrowest }
     }
 
-    /// A number modulo the word, as the wrapping operators want a negative one.
-    pub fn wrapped(value: i128, word: Word) -> Self {
-        Self::new(Node::Constant(value as u64 & word.largest()), word)
-    }
-
-    pub fn as_constant(&self) -> Option<u64> {
+    pub fn as_constant(&self) -> Option<i128> {
         match *self.node {
             Node::Constant(value) => Some(value),
             _ => None,
         }
     }
 
-    pub fn cast(self, word: Word) -> Self {
-        match self.as_constant() {
-            _ if self.word == word => self,
-            Some(value) => Self::wrapped(value.into(), word),
-            None => Self::new(Node::Cast(self), word),
+    pub fn is_below(&self, other: impl Into<Self>) -> Condition {
+        Condition::new(self, Comparison::Less, other.into())
+    }
+
+    pub fn is_at_least(&self, other: impl Into<Self>) -> Condition {
+        Condition::new(self, Comparison::AtLeast, other.into())
+    }
+
+    pub fn equals(&self, other: impl Into<Self>) -> Condition {
+        Condition::new(self, Comparison::Equal, other.into())
+    }
+
+    /// The same value, which the caller knows to lie in `span`. If the caller is wrong, the lookup
+    /// fails verification.
+    pub fn within(&self, span: Span) -> Self {
+        let least = span.least.max(self.span.least);
+        let span = Span::new(least, span.most.min(self.span.most).max(least));
+        if span.least == span.most {
+            return span.least.into();
         }
+        let word = Word::holding(span, self.narrowest);
+        let is_arithmetic = matches!(*self.node, Node::Binary { .. } | Node::Cast(_));
+        let narrowed = if word.bits < self.word.bits && is_arithmetic {
+            self.low_bits(word.bits)
+        } else {
+            self.clone()
+        };
+        Self { span, ..narrowed.cast(word) }
     }
 
-    pub fn min(&self, other: impl Into<Self>) -> Self {
-        self.clone().combine(Operator::Min, other.into())
-    }
-
-    pub fn wrapping_mul(self, other: impl Into<Self>) -> Self {
-        self.combine(Operator::WrappingMultiply, other.into())
-    }
-
-    pub fn wrapping_add(self, other: impl Into<Self>) -> Self {
-        self.combine(Operator::WrappingAdd, other.into())
-    }
-
-    pub fn wrapping_sub(self, other: impl Into<Self>) -> Self {
-        self.combine(Operator::WrappingSubtract, other.into())
-    }
-
-    /// Adds a constant of either sign, modulo the word.
-    pub fn wrapping_offset(self, offset: i128) -> Self {
-        let distance = Self::wrapped(offset.abs(), self.word);
-        if offset < 0 { self.wrapping_sub(distance) } else { self.wrapping_add(distance) }
-    }
-
-    pub fn uses(&self, variable: usize) -> bool {
+    /// The expression in another word, modulo that word if it does not fit.
+    pub(super) fn cast(self, word: Word) -> Self {
+        let span = if word.holds(self.span) { self.span } else { word.span() };
         match &*self.node {
-            Node::Constant(_) => false,
-            Node::Variable(id) => *id == variable,
-            Node::Read(_, inner) | Node::Cast(inner) => inner.uses(variable),
-            Node::Call(_, arguments) => arguments.iter().any(|argument| argument.uses(variable)),
-            Node::Binary(_, left, right) => left.uses(variable) || right.uses(variable),
+            _ if self.word == word => self,
+            Node::Constant(value) => Self { word, ..word.wrap(*value).into() },
+            Node::Cast(inner) if self.word.holds(inner.span) || word.bits <= self.word.bits => {
+                Self { span, ..inner.clone().cast(word) }
+            }
+            _ => Self { word, span, narrowest: self.narrowest, node: Rc::new(Node::Cast(self)) },
         }
+    }
+
+    /// The low bits of a sum or a product need only the low bits of its terms.
+    fn low_bits(&self, bits: u32) -> Self {
+        let word = Word::unsigned(bits);
+        match &*self.node {
+            Node::Binary { operator, left, right, .. }
+                if self.word.bits > bits && !operator.is_shift() =>
+            {
+                Self::wrapping(*operator, left, right, bits)
+            }
+            Node::Cast(inner) if self.word.bits >= bits && inner.word.bits > bits => {
+                inner.low_bits(bits)
+            }
+            _ => self.clone().cast(word),
+        }
+    }
+
+    fn wrapping(operator: Operator, left: &Self, right: &Self, bits: u32) -> Self {
+        let (left, right, word) = (left.low_bits(bits), right.low_bits(bits), Word::unsigned(bits));
+        match (operator, right.as_constant()) {
+            (Operator::And, Some(mask)) if mask == word.span().most => left,
+            (Operator::Add | Operator::Subtract, Some(0)) | (Operator::Multiply, Some(1)) => left,
+            (Operator::Multiply, Some(0)) => right,
+            (Operator::Add, _) if left.as_constant() == Some(0) => right,
+            _ => {
+                let narrowest = left.narrowest.max(right.narrowest);
+                let node = Node::Binary { operator, wraps: !operator.is_bitwise(), left, right };
+                Self { node: Rc::new(node), word, span: word.span(), narrowest }
+            }
+        }
+    }
+
+    fn combine(self, operator: Operator, right: Self) -> Self {
+        if let Some(simpler) = self.simplified(operator, &right) {
+            return simpler;
+        }
+        let (span, narrowest) =
+            (operator.span(self.span, right.span), self.narrowest.max(right.narrowest));
+        if span.least == span.most {
+            return span.least.into();
+        }
+        let operands = if operator.is_shift() { self.span } else { self.span.union(right.span) };
+        let mut word = Word::holding(span.union(operands), narrowest);
+        let for_result = Word::holding(span, narrowest);
+        if operator.is_shift() {
+            // Neither language shifts by a whole word.
+            word.bits = word.bits.max((right.span.most as u32 + 1).next_power_of_two());
+        } else if word.bits > for_result.bits {
+            return Self {
+                span,
+                ..Self::wrapping(operator, &self, &right, for_result.bits).cast(for_result)
+            };
+        }
+        let right = if operator.is_shift() { right } else { right.cast(word) };
+        let node = Node::Binary { operator, wraps: false, left: self.cast(word), right };
+        Self { node: Rc::new(node), word, span, narrowest }
     }
 
     /// Folds away what does nothing, so that layouts need no special cases to print cleanly.
-    fn combine(self, operator: Operator, other: Self) -> Self {
-        use Operator::*;
-        let (left, right) = if matches!(operator, ShiftLeft | ShiftRight) {
-            (self, other.cast(Word::U32))
-        } else {
-            let word = self.word.max(other.word);
-            (self.cast(word), other.cast(word))
-        };
-        let word = left.word;
-        let constants = (left.as_constant(), right.as_constant());
-        if let (Some(one), Some(other)) = constants {
-            if let Some(value) = operator.apply(one, other, word) {
-                return Self::new(Node::Constant(value), word);
+    fn simplified(&self, operator: Operator, right: &Self) -> Option<Self> {
+        use Operator::{Add, And, Multiply, Or, ShiftLeft, ShiftRight, Subtract, Xor};
+        let is_kept_by =
+            |mask: i128| mask & (mask + 1) == 0 && Span::new(0, mask).covers(self.span);
+        Some(match (operator, self.as_constant(), right.as_constant()) {
+            (_, Some(left), Some(right)) => operator.apply(left, right).into(),
+            (Add | Multiply | And | Or | Xor, Some(_), None) => {
+                right.clone().combine(operator, self.clone())
             }
+            (Add | Subtract | ShiftLeft | ShiftRight | Or | Xor, _, Some(0))
+            | (Multiply, _, Some(1)) => self.clone(),
+            (And, _, Some(mask)) if is_kept_by(mask) => self.clone(),
+            (Add | Subtract, _, Some(amount)) => {
+                let amount = if operator == Add { amount } else { -amount };
+                match self.as_offset() {
+                    Some((inner, earlier)) => (inner + (earlier + amount))
+                        .within(Add.span(self.span, Span::new(amount, amount))),
+                    None if operator == Add && amount < 0 => self - -amount,
+                    None if operator == Subtract && amount > 0 => self + amount,
+                    None => return None,
+                }
+            }
+            _ => return None,
+        })
+    }
+
+    /// The expression as another plus a constant.
+    fn as_offset(&self) -> Option<(&Self, i128)> {
+        match &*self.node {
+            Node::Binary { operator: Operator::Add, wraps: false, left, right } => {
+                Some((left, right.as_constant()?))
+            }
+            Node::Binary { operator: Operator::Subtract, wraps: false, left, right } => {
+                Some((left, -right.as_constant()?))
+            }
+            _ => None,
         }
-        match (operator, constants) {
-            (Add | WrappingAdd, (Some(0), _))
-            | (Multiply | WrappingMultiply, (Some(1), _) | (_, Some(0))) => right,
-            (Add | WrappingAdd | Subtract | WrappingSubtract, (_, Some(0)))
-            | (ShiftLeft | ShiftRight, (_, Some(0)))
-            | (Multiply | WrappingMultiply, (Some(0), _) | (_, Some(1))) => left,
-            (And, (_, Some(mask))) if mask == word.largest() => left,
-            _ => Self::new(Node::Binary(operator, left, right), word),
+    }
+
+    /// Calls `visit` on this expression and all within it.
+    pub fn walk(&self, visit: &mut impl FnMut(&Self)) {
+        visit(self);
+        match &*self.node {
+            Node::Constant(_) | Node::Variable(_) => {}
+            Node::Read(_, inner) | Node::Cast(inner) => inner.walk(visit),
+            Node::Binary { left, right, .. } => {
+                [left, right].into_iter().for_each(|side| side.walk(visit))
+            }
+            Node::Select(condition, chosen, otherwise) => {
+                [&condition.left, &condition.right, chosen, otherwise]
+                    .into_iter()
+                    .for_each(|part| part.walk(visit));
+            }
         }
     }
 }
 
-impl From<u64> for Expr {
-    fn from(value: u64) -> Self {
-        Self::new(Node::Constant(value), Word::holding(value))
-    }
+macro_rules! constants {
+    ($($integer:ty),*) => {$(
+        impl From<$integer> for Expr {
+            fn from(value: $integer) -> Self {
+                Self::new(Node::Constant(value as i128), Span::new(value as i128, value as i128), 8)
+            }
+        }
+    )*};
 }
+
+constants!(i32, u32, i64, usize, i128);
 
 impl From<&Expr> for Expr {
     fn from(expr: &Expr) -> Self {
@@ -198,5 +281,7 @@ operators!(
     Mul::mul => Multiply,
     Shl::shl => ShiftLeft,
     Shr::shr => ShiftRight,
-    BitAnd::bitand => And
+    BitAnd::bitand => And,
+    BitOr::bitor => Or,
+    BitXor::bitxor => Xor
 );

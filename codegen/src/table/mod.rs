@@ -1,17 +1,22 @@
 //! Anyone's function, from its values to a proved lookup.
 
 mod domain;
+mod options;
 mod shape;
+mod trade_offs;
 
 use std::fmt;
 use std::rc::Rc;
 
 pub use domain::{Domain, Value};
+pub use options::Options;
 use shape::Shape;
+pub use trade_offs::{TradeOff, TradeOffs};
 
+use crate::emit::Front;
 use crate::layout::{self, Plan, Values};
-use crate::program::{Entry, Program, Scalar, Verifier};
-use crate::{Error, Lookup, Name};
+use crate::program::{Claim, Entry, Expr, Program, Role, Scalar, Span, Verified, each_point};
+use crate::{Error, Lookup, Name, Target};
 
 /// The most entries that a table may have.
 pub const MAX_ENTRIES: usize = 1 << 24;
@@ -25,8 +30,7 @@ pub struct Table {
     name: Name,
     shape: Shape,
     scalar: Scalar,
-    /// Added to each of `values`, which layouts need to be unsigned.
-    offset: i128,
+    /// One above `i64::MAX` is kept as the `i64` with its bits, which the result's cast restores.
     values: Values,
 }
 
@@ -43,7 +47,8 @@ impl Table {
     ) -> Result<Self, Error> {
         let (name, shape) = (name.parse()?, Shape::new(domain.ranges())?);
         let mut values: Vec<V> = Vec::with_capacity(shape.entries);
-        shape.each_point(|_, indices| {
+        let axes: Vec<Vec<Span>> = shape.parameters.iter().map(|axis| vec![axis.span]).collect();
+        each_point(&axes, |indices| {
             values.push(function(D::point(indices)));
             Ok(())
         })?;
@@ -73,23 +78,33 @@ impl Table {
             return Err(Error::Length { expected: shape.entries, found: values.len() });
         }
         let wide = values.iter().map(|value| value.widen());
-        let range =
-            wide.clone().fold(i128::MAX, i128::min)..=wide.clone().fold(i128::MIN, i128::max);
-        let offset = (*range.start()).min(0);
-        let scalar = V::SCALAR.or(Scalar::holding(&range, 8)).ok_or(Error::TooWide(range))?;
-        let values = Rc::new(wide.map(|value| (value - offset) as u64).collect());
-        Ok(Self { name, shape, scalar, offset, values })
+        let span = Span::new(
+            wide.clone().fold(i128::MAX, i128::min),
+            wide.clone().fold(i128::MIN, i128::max),
+        );
+        let scalar =
+            V::SCALAR.or(Scalar::holding(span, 8)).ok_or(Error::TooWide(span.least..=span.most))?;
+        Ok(Self { name, shape, scalar, values: Rc::new(wide.map(|value| value as i64).collect()) })
     }
 
-    /// The smallest lookup that makes at most [`DEFAULT_MAX_LOADS`] table reads.
+    /// The lookup for [`Options::new`]: small and quick on a plain 32-bit core, with at most
+    /// [`DEFAULT_MAX_LOADS`] table reads.
     ///
     /// # Errors
-    /// As for [`TradeOffs::pack`].
+    /// Only for a bug in the generator.
     pub fn pack(&self) -> Result<Lookup, Error> {
-        self.trade_offs().pack(DEFAULT_MAX_LOADS)
+        self.pack_with(Options::new())
     }
 
-    /// Searches the layouts, and keeps the smallest for each number of table reads.
+    /// The lookup that the options ask for, checked on the whole domain.
+    ///
+    /// # Errors
+    /// As for [`TradeOffs::chosen`].
+    pub fn pack_with(&self, options: Options) -> Result<Lookup, Error> {
+        self.trade_offs_with(options).chosen()?.lookup()
+    }
+
+    /// Searches the layouts for a plain 32-bit core.
     ///
     /// ```
     /// let table = dabiao_codegen::Table::from_fn("square", 0..1000_u32, |i| i * i)?;
@@ -98,82 +113,45 @@ impl Table {
     /// # Ok::<(), dabiao_codegen::Error>(())
     /// ```
     pub fn trade_offs(&self) -> TradeOffs<'_> {
-        TradeOffs { table: self, plans: layout::trade_offs(&self.values, self.shape.row_length()) }
+        self.trade_offs_with(Options::new())
+    }
+
+    /// Searches the layouts for the options' target. Their budgets only mark the choice.
+    pub fn trade_offs_with(&self, options: Options) -> TradeOffs<'_> {
+        TradeOffs::new(self, options)
     }
 
     /// Bit packing alone, for values that no search would shrink.
     pub(crate) fn pack_plainly(&self) -> Result<Lookup, Error> {
-        self.lookup(&layout::packed(&self.values))
+        let target = Target::default();
+        self.lookup(&layout::packed_plan(&self.values, &self.shape.lengths(), target), target)
     }
 
-    pub(crate) fn lookup(&self, plan: &Plan) -> Result<Lookup, Error> {
-        let mut program = Program::default();
-        let values = plan.build(&mut program, "values");
-        let (body, [row, column]) = self.shape.open();
-        let stored = if plan.takes_rows() {
-            values.call(vec![row, column])
-        } else {
-            values.at(row * self.shape.row_length() as u64 + column)
-        };
-        let value = stored.cast(self.scalar.word()).wrapping_offset(self.offset);
-        program.add_function(body.returning("lookup", value));
+    pub(crate) fn lookup(&self, plan: &Plan, target: Target) -> Result<Lookup, Error> {
+        let mut program = Program::new(target.narrowest());
+        let entry = self.entry(&mut program, plan);
+        let expected =
+            |position: usize, _: &[i128]| self.scalar.word().wrap(self.values[position].into());
+        let verified = Verified::new(program, vec![Claim::everywhere(entry, expected)])?;
+        Ok(Lookup::new(self.name.clone(), verified, target, Front::Entries))
+    }
 
-        let summary = format!("The entry of the table `{}` at these indices.", self.name);
-        let entry = Entry::get(&program, summary, self.shape.parameters.clone());
-        let entry = Entry { result: self.scalar, ..entry };
-        let mut verifier = Verifier::new(&program, &entry);
-        self.shape.each_point(|position, indices| {
-            verifier.verify(indices, i128::from(self.values[position]) + self.offset)
-        })?;
-        Ok(Lookup::new(self.name.clone(), program, vec![entry]))
+    fn entry(&self, program: &mut Program, plan: &Plan) -> Entry {
+        let (summary, parameters) = (
+            format!("The entry of the table `{}` at these indices.", self.name),
+            &self.shape.parameters,
+        );
+        let entry = Entry::get(program, summary, parameters, |body, indices| {
+            let from_zero: Vec<Expr> =
+                indices.iter().map(|index| index - index.span.least).collect();
+            plan.value(body, Role::VALUES, &from_zero)
+        });
+        Entry { result: self.scalar, ..entry }
     }
 }
 
 impl fmt::Debug for Table {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(formatter, "Table({}, {} entries)", self.name, self.shape.entries)
-    }
-}
-
-/// The layouts of a table that no other beats on both bytes and reads.
-///
-/// It displays as a report, one layout a line.
-pub struct TradeOffs<'a> {
-    table: &'a Table,
-    /// By rising reads, from at most one.
-    plans: Vec<Plan>,
-}
-
-impl TradeOffs<'_> {
-    /// The smallest lookup that makes at most `max_loads` table reads, checked on the whole domain.
-    ///
-    /// # Errors
-    /// If `max_loads` is 0 and the table needs a read.
-    pub fn pack(&self, max_loads: u32) -> Result<Lookup, Error> {
-        let fewest = self.plans[0].cost().loads.into();
-        Error::unless_within(
-            "the number of table reads",
-            max_loads.into(),
-            fewest,
-            u32::MAX.into(),
-        )?;
-        let allowed = self.plans.partition_point(|plan| plan.cost().loads <= max_loads);
-        self.table.lookup(&self.plans[allowed - 1])
-    }
-}
-
-impl fmt::Display for TradeOffs<'_> {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        writeln!(formatter, "reads      bytes  layout")?;
-        for plan in &self.plans {
-            writeln!(formatter, "{:5} {:10}  {plan}", plan.cost().loads, plan.cost().bytes)?;
-        }
-        Ok(())
-    }
-}
-
-impl fmt::Debug for TradeOffs<'_> {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.debug_list().entries(self.plans.iter().map(|plan| plan.cost())).finish()
     }
 }

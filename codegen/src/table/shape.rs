@@ -1,10 +1,10 @@
-//! A checked domain, and the way from a lookup's arguments to a layout's index.
+//! A checked domain.
 
 use std::ops::RangeInclusive;
 
 use super::MAX_ENTRIES;
 use crate::Error;
-use crate::program::{Body, Expr, Parameter, Scalar, Word};
+use crate::program::{Parameter, Scalar, Span};
 
 const INDEX_NAMES: [&str; 4] = ["i", "j", "k", "l"];
 
@@ -21,9 +21,12 @@ impl Shape {
         let entries = ranges.iter().map(length).fold(1, u128::saturating_mul);
         Error::unless_within("the number of entries", entries, 1, MAX_ENTRIES as u128)?;
         let parameter = |(range, name): (RangeInclusive<i128>, &'static str)| {
-            let scalar =
-                Scalar::holding(&range, 32).ok_or_else(|| Error::TooWide(range.clone()))?;
-            Ok(Parameter { name, scalar, range })
+            let span = Span::new(*range.start(), *range.end());
+            Ok(Parameter {
+                name,
+                scalar: Scalar::holding(span, 32).ok_or(Error::TooWide(range))?,
+                span,
+            })
         };
         let parameters = ranges.into_iter().zip(INDEX_NAMES).map(parameter);
         Ok(Self {
@@ -32,41 +35,8 @@ impl Shape {
         })
     }
 
-    pub fn row_length(&self) -> usize {
-        self.parameters.last().map_or(1, |last| length(&last.range) as usize)
-    }
-
-    /// Visits every point in row-major order, with its position.
-    pub fn each_point(
-        &self,
-        mut visit: impl FnMut(usize, &[i128]) -> Result<(), Error>,
-    ) -> Result<(), Error> {
-        let mut point: Vec<i128> = self.parameters.iter().map(|axis| *axis.range.start()).collect();
-        for position in 0..self.entries {
-            visit(position, &point)?;
-            for (index, axis) in point.iter_mut().zip(&self.parameters).rev() {
-                if *index < *axis.range.end() {
-                    *index += 1;
-                    break;
-                }
-                *index = *axis.range.start();
-            }
-        }
-        Ok(())
-    }
-
-    /// Starts a function of this domain, and gives the row and the column of its arguments.
-    pub fn open(&self) -> (Body, [Expr; 2]) {
-        let mut body = Body::default();
-        let (mut row, mut column): (Expr, Expr) = (0.into(), 0.into());
-        let mut columns: u64 = 1;
-        for Parameter { name, scalar, range } in &self.parameters {
-            row = row * columns + column;
-            let argument = body.parameter(name, scalar.word());
-            column = argument.wrapping_offset(-range.start()).cast(Word::U32);
-            columns = length(range) as u64;
-        }
-        (body, [row, column])
+    pub fn lengths(&self) -> Vec<usize> {
+        self.parameters.iter().map(|axis| (axis.span.most - axis.span.least + 1) as usize).collect()
     }
 }
 

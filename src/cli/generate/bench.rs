@@ -7,6 +7,7 @@ use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use clap::{Args, ValueEnum};
+use dabiao_codegen::Target;
 use serde_json::{Value, json};
 
 use super::contest::{Contender, Workload};
@@ -81,7 +82,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<(), Failure> {
 
 fn measure(subject: Subject, workload: Workload, description: String) -> Result<Report, Failure> {
     let start = Instant::now();
-    let table_bytes = emit::generate(subject, None, None, None)?.bytes();
+    let table_bytes = emit::generate(subject, None, None, None, Target::default())?.bytes();
     let generation = start.elapsed();
     let timings = workload.contenders().map_err(Failure::Run)?.into_iter().map(time).collect();
     Ok(Report { subject, workload: description, table_bytes, generation, timings })

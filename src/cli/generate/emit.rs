@@ -2,7 +2,7 @@
 
 use clap::{Args, value_parser};
 use dabiao_codegen::game::{Detail, MAX_BOUND, MAX_DECIMALS, ProvedTable};
-use dabiao_codegen::{Error, Lookup, Name, rod, snowman};
+use dabiao_codegen::{Error, Lookup, Name, Target, rod, snowman};
 
 use super::export::{Command, Export};
 use super::{Subject, word};
@@ -41,7 +41,8 @@ pub(super) fn run(arguments: Arguments) -> Result<(), Failure> {
         ("--decimals", decimals.map(|decimals| decimals.to_string())),
     ];
     let command = Command::new("emit", word(problem)).with(options);
-    export.write(generate(problem, name, max, decimals)?, command, None)
+    let target = export.target.unwrap_or_default();
+    export.write(command, &[], || Ok(generate(problem, name, max, decimals, target)?), None)
 }
 
 /// Each `None` stands for the crate's own choice.
@@ -50,11 +51,12 @@ pub(super) fn generate(
     name: Option<Name>,
     bound: Option<u32>,
     decimals: Option<u32>,
+    target: Target,
 ) -> Result<Lookup, Error> {
     let name = name.map_or_else(|| format!("dabiao_{}", word(subject)).parse(), Ok)?;
     match subject {
-        Subject::Rod => rod::lookup(name),
-        Subject::Snowman => snowman::lookup(name),
+        Subject::Rod => rod::lookup_for(name, target),
+        Subject::Snowman => snowman::lookup_for(name, target),
         Subject::Game => {
             let bound = bound.unwrap_or(MAX_ENERGY);
             let mut progress = Progress::start();
@@ -62,7 +64,7 @@ pub(super) fn generate(
                 progress.show(|| format!("proved up to defender energy {done} of {bound}"))
             };
             let table = ProvedTable::new(bound, show)?;
-            table.lookup(name, decimals.unwrap_or(MAX_DECIMALS), Detail::Values)
+            table.lookup_for(name, decimals.unwrap_or(MAX_DECIMALS), Detail::Values, target)
         }
     }
 }

@@ -5,12 +5,13 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
-use dabiao_codegen::{Lookup, Section};
+use dabiao_codegen::{Lookup, Section, Target};
 
 use super::word;
 use crate::cli::Failure;
 use crate::cli::streams::{self, Destination};
 use crate::files;
+use crate::fingerprint::{self, Source, Standing};
 
 #[derive(Args)]
 pub(super) struct Export {
@@ -21,6 +22,10 @@ pub(super) struct Export {
     /// Write to this file instead of standard output
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
+
+    /// Tune for avr, cortex-m0, cortex-m4, x86-64, aarch64 or wasm32 [default: a plain 32-bit core]
+    #[arg(long)]
+    pub target: Option<Target>,
 
     /// Put the data in this linker section
     #[arg(long)]
@@ -71,65 +76,71 @@ impl Export {
         files::named_file(self.output.as_deref())
     }
 
-    /// The `report` comes last, so that whoever stops reading it cannot stop the rest.
+    /// `values` are the user's, if any. Only a file that is written needs its `lookup`. The `report`
+    /// comes last, so that whoever stops reading it cannot stop the rest.
     pub fn write(
         &self,
-        mut lookup: Lookup,
         command: Command,
+        values: &[i128],
+        lookup: impl FnOnce() -> Result<Lookup, Failure>,
         report: Option<String>,
     ) -> Result<(), Failure> {
         let own = Command::new(command.verb, command.subject).with([
             ("--lang", Some(word(self.lang))),
             ("--section", self.section.as_ref().map(Section::to_string)),
+            ("--target", self.target.as_ref().map(Target::to_string)),
         ]);
-        let options = own.options.iter().chain(&command.options).map(String::as_str);
-        if let Some(section) = &self.section {
-            lookup = lookup.in_section(section.clone());
-        }
-        let lookup =
-            lookup.made_by(["dabiao-gen", own.verb, &own.subject].into_iter().chain(options));
-        let text = match self.lang {
-            Language::Rust => lookup.to_rust(),
-            Language::C => lookup.to_c(),
-        };
+        let options: Vec<&str> =
+            own.options.iter().chain(&command.options).map(String::as_str).collect();
+        // One input has many spellings, so its values stand for it.
+        let subject = if values.is_empty() { own.subject.as_str() } else { "" };
+        let source =
+            Source::new([own.verb, subject].into_iter().chain(options.iter().copied()), values);
+
         let (result, is_standard_output_free) = match self.file() {
             None if self.check => {
                 return Err(Failure::Usage("--check needs a file at -o".to_owned()));
             }
-            Some(path) if self.check => (check(path, &text), true),
+            Some(path) if self.check => (check(path, source), true),
             path => {
                 let destination = Destination::open(path)?;
                 let is_free = !destination.output.is_standard;
-                (destination.write(text.as_bytes()), is_free)
+                let words = ["dabiao-gen", own.verb, &own.subject].into_iter().chain(options);
+                let text = lookup()
+                    .map(|lookup| fingerprint::marked(&self.print(lookup.made_by(words)), source));
+                (text.and_then(|text| destination.write(text.as_bytes())), is_free)
             }
         };
         match report {
             Some(report) if is_standard_output_free => result.and(streams::print(report)),
-            Some(report) => result.inspect(|()| drop(io::stderr().write_all(report.as_bytes()))),
+            Some(report) => {
+                let _ = io::stderr().write_all(report.as_bytes());
+                result
+            }
             None => result,
+        }
+    }
+
+    fn print(&self, mut lookup: Lookup) -> String {
+        if let Some(section) = &self.section {
+            lookup = lookup.in_section(section.clone());
+        }
+        match self.lang {
+            Language::Rust => lookup.to_rust(),
+            Language::C => lookup.to_c(),
         }
     }
 }
 
-fn check(path: &Path, text: &str) -> Result<(), Failure> {
+fn check(path: &Path, source: Source) -> Result<(), Failure> {
     let name = path.display();
     let stored =
         fs::read(path).map_err(|error| Failure::Run(format!("cannot check {name}: {error}")))?;
-    // Git on Windows may have changed the line ends.
-    let stored = String::from_utf8_lossy(&stored).replace("\r\n", "\n");
-    if without_input_path(&stored) == without_input_path(text) {
-        Ok(())
-    } else {
-        Err(Failure::Run(format!("{name} is stale; run the same command without --check")))
-    }
-}
-
-/// The text around the input's path in the first line. One file has many spellings, and its values
-/// decide the rest of the text.
-fn without_input_path(text: &str) -> (&str, &str) {
-    let first_line = text.lines().next().unwrap_or_default();
-    match (first_line.find("dabiao-gen pack "), first_line.rfind(" --lang ")) {
-        (Some(start), Some(end)) => (&text[..start], &text[end..]),
-        _ => (text, ""),
-    }
+    let reason = match fingerprint::standing(&stored, source) {
+        Standing::Current => return Ok(()),
+        Standing::Stale => "is stale: it was made from other values or options",
+        Standing::Edited => "is stale: it has been edited",
+        Standing::Unmarked => "has no fingerprint, so an older version wrote it",
+    };
+    Err(Failure::Run(format!("{name} {reason}; run the same command again without --check")))
 }

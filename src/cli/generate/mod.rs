@@ -55,7 +55,8 @@ Examples:
     /// Pack a table of your own, and write it with its lookup
     #[command(after_help = "\
 Examples:
-  dabiao-gen pack sine.txt --lang c --name sine -o sine.h --report
+  dabiao-gen pack sine.txt --lang c --name sine -o sine.h --target avr --report
+  dabiao-gen pack gamma.txt --lang c --name gamma --target cortex-m0 --max-bytes 512
   dabiao-gen pack curve.csv --column celsius --lang rust --name thermistor")]
     Pack(pack::Arguments),
 
@@ -94,7 +95,7 @@ fn run(program: Program) -> Result<(), Failure> {
     match program {
         Program::Solve { problem, queries } => queries.answer_with(&*solve::answerer(problem)),
         Program::Emit(arguments) => emit::run(arguments),
-        Program::Pack(arguments) => pack::run(arguments),
+        Program::Pack(arguments) => pack::run(&arguments),
         Program::Explain(arguments) => explain::run(&arguments),
         Program::Bench(arguments) => bench::run(&arguments),
         Program::Completions { shell } => print_completions::<Program>(shell),

@@ -1,15 +1,17 @@
 //! `dabiao-gen pack`: a user's table from a file.
 
+use std::cell::LazyCell;
 use std::ops::Range;
 use std::path::PathBuf;
 
 use clap::{Args, value_parser};
-use dabiao_codegen::{DEFAULT_MAX_LOADS, MAX_ENTRIES, Name, Table};
+use dabiao_codegen::{MAX_ENTRIES, Name, Options, Table, Target, TradeOff, TradeOffs};
+use serde_json::{Value, json};
 
 use super::export::{Command, Export};
 use crate::cli::dialect::Dialect;
 use crate::cli::failure::{Failure, Notes};
-use crate::cli::progress::Metered;
+use crate::cli::progress::{self, Metered};
 use crate::cli::streams;
 use crate::values;
 
@@ -36,13 +38,25 @@ pub(super) struct Arguments {
     #[command(flatten)]
     dialect: Dialect,
 
-    /// The most table reads that one lookup may make [default: 4]
+    /// Take the fastest lookup that fits in this much flash, code included
+    #[arg(long, value_name = "N")]
+    max_bytes: Option<usize>,
+
+    /// Take the smallest lookup that is this fast
+    #[arg(long, value_name = "N")]
+    max_cycles: Option<u32>,
+
+    /// Take the smallest lookup within this many table reads [at most 4, without a target or budget]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
     max_loads: Option<u32>,
 
-    /// List the smallest layout for each number of reads
+    /// List the best layouts, with their flash and time
     #[arg(long)]
     report: bool,
+
+    /// Write that report as JSON
+    #[arg(long)]
+    json: bool,
 }
 
 #[derive(Clone)]
@@ -59,35 +73,85 @@ fn shape(text: &str) -> Result<Shape, String> {
     Ok(Shape(sizes))
 }
 
-pub(super) fn run(arguments: Arguments) -> Result<(), Failure> {
-    let Arguments { file, export, name, shape, column, dialect, max_loads, report } = arguments;
-    streams::check_input_survives(export.file(), Some(&file))?;
-    let sizes: Option<&[usize]> = shape.as_ref().map(|shape| &shape.0[..]);
-    let table = {
+pub(super) fn run(arguments: &Arguments) -> Result<(), Failure> {
+    streams::check_input_survives(arguments.export.file(), Some(&arguments.file))?;
+    let values: Vec<i128> = arguments.read_values()?;
+    let domain: Vec<Range<usize>> =
+        arguments.sizes().unwrap_or(&[values.len()]).iter().map(|&size| 0..size).collect();
+    let table = Table::from_slice(&arguments.name.to_string(), &domain[..], &values)?;
+
+    // A check needs no search.
+    let trade_offs = LazyCell::new(|| {
+        progress::during("searching the layouts", || table.trade_offs_with(arguments.options()))
+    });
+    let lookup = || {
+        let chosen = trade_offs.chosen()?;
+        Ok(progress::during("checking every entry", || chosen.lookup())?)
+    };
+    let report = match (arguments.json, arguments.report) {
+        (true, _) => Some(format!(
+            "{:#}\n",
+            json_report(&trade_offs, arguments.export.target.unwrap_or_default())
+        )),
+        (false, true) => Some(trade_offs.to_string()),
+        (false, false) => None,
+    };
+    arguments.export.write(arguments.command(), &values, lookup, report)
+}
+
+impl Arguments {
+    fn sizes(&self) -> Option<&[usize]> {
+        self.shape.as_ref().map(|shape| &shape.0[..])
+    }
+
+    fn read_values(&self) -> Result<Vec<i128>, Failure> {
         let options = values::Options {
-            column: column.as_deref(),
-            shape: sizes,
-            has_header: dialect.has_header(),
-            has_comments: dialect.has_comments(),
+            column: self.column.as_deref(),
+            shape: self.sizes(),
+            has_header: self.dialect.has_header(),
+            has_comments: self.dialect.has_comments(),
         };
-        let (input, notes) = (Metered::new(streams::open(Some(&file))?, true), Notes::default());
+        let (input, notes) =
+            (Metered::new(streams::open(Some(&self.file))?, true), Notes::default());
         let values = values::read(input, options, |note| notes.say(|| note));
         notes.finish();
-        let values =
-            values.map_err(|message| Failure::Run(format!("{}: {message}", file.display())))?;
-        let domain: Vec<Range<usize>> =
-            sizes.unwrap_or(&[values.len()]).iter().map(|&size| 0..size).collect();
-        Table::from_slice(&name.to_string(), &domain[..], &values)?
+        values.map_err(|message| Failure::Run(format!("{}: {message}", self.file.display())))
+    }
+
+    fn options(&self) -> Options {
+        let options = self.export.target.into_iter().fold(Options::new(), Options::target);
+        let options = self.max_bytes.into_iter().fold(options, Options::max_bytes);
+        let options = self.max_cycles.into_iter().fold(options, Options::max_cycles);
+        self.max_loads.into_iter().fold(options, Options::max_loads)
+    }
+
+    fn command(&self) -> Command {
+        let options = [
+            ("--name", Some(self.name.to_string())),
+            ("--shape", self.sizes().map(values::shape_text)),
+            ("--column", self.column.clone()),
+            ("--max-loads", self.max_loads.map(|loads| loads.to_string())),
+            ("--max-bytes", self.max_bytes.map(|bytes| bytes.to_string())),
+            ("--max-cycles", self.max_cycles.map(|cycles| cycles.to_string())),
+        ];
+        Command::new("pack", self.file.to_string_lossy().into_owned())
+            .with(options)
+            .with_flags(self.dialect.flags())
+    }
+}
+
+fn json_report(trade_offs: &TradeOffs<'_>, target: Target) -> Value {
+    let row = |one: &TradeOff<'_>| {
+        json!({
+            "layout": one.to_string(),
+            "flash_bytes": one.flash(),
+            "data_bytes": one.bytes(),
+            "reads": one.loads(),
+            "cycles": one.cycles(),
+            "instructions": one.instructions(),
+            "plain": one.is_plain(),
+            "chosen": trade_offs.chosen().is_ok_and(|chosen| std::ptr::eq(chosen, one)),
+        })
     };
-    let trade_offs = table.trade_offs();
-    let lookup = trade_offs.pack(max_loads.unwrap_or(DEFAULT_MAX_LOADS))?;
-    let report = report.then(|| format!("{trade_offs}chosen: {} bytes\n", lookup.bytes()));
-    let options = [
-        ("--name", Some(name.to_string())),
-        ("--shape", sizes.map(values::shape_text)),
-        ("--column", column),
-        ("--max-loads", max_loads.map(|loads| loads.to_string())),
-    ];
-    let command = Command::new("pack", file.to_string_lossy().into_owned()).with(options);
-    export.write(lookup, command.with_flags(dialect.flags()), report)
+    json!({ "target": target.to_string(), "layouts": trade_offs.iter().map(row).collect::<Value>() })
 }

@@ -7,11 +7,11 @@ use std::rc::Rc;
 
 use super::solver::check_bound;
 use super::{MAX_BOUND, MAX_DECIMALS, Solver, State};
-use crate::layout::{self, bands};
+use crate::emit::Front;
+use crate::layout::{self, Plan, bands};
 use crate::matrix_game::Solution;
-use crate::program::Comparison::{AtLeast, Less};
-use crate::program::{Body, Entry, Expr, Parameter, Program, Source, Verifier};
-use crate::{Error, Lookup, Name};
+use crate::program::{Body, Claim, Entry, Expr, Parameter, Program, Role, Span, Verified};
+use crate::{Error, Lookup, Name, Target};
 
 /// Which functions a game lookup has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -75,14 +75,7 @@ impl ProvedTable {
     /// If the state is outside the table, or `decimals` is not from 1 to [`MAX_DECIMALS`].
     pub fn rounded(&self, state: State, decimals: u32) -> Result<u32, Error> {
         let scale = scale(decimals)?;
-        check_bound(state, self.bound)?;
-        Ok(if state.attacker_energy >= state.winning_energy() {
-            scale
-        } else if state.attacker_energy < self.threshold(state.health, state.defender_energy) {
-            0
-        } else {
-            self.mixed[self.rank(state)].1.value.rounded_as_tie(scale)
-        })
+        check_bound(state, self.bound).map(|()| self.scaled(state, scale))
     }
 
     /// The lookup, checked on every state. Its values are in units of 10^-`decimals`.
@@ -90,14 +83,39 @@ impl ProvedTable {
     /// # Errors
     /// If `decimals` is not from 1 to [`MAX_DECIMALS`].
     pub fn lookup(&self, name: Name, decimals: u32, detail: Detail) -> Result<Lookup, Error> {
-        let mut program = Program::default();
-        let index = self.index(&mut program);
-        let mut entries = vec![self.values_entry(&mut program, &index, decimals)?];
+        self.lookup_for(name, decimals, detail, Target::default())
+    }
+
+    /// As [`ProvedTable::lookup`], with arithmetic that suits the target.
+    ///
+    /// # Errors
+    /// As for [`ProvedTable::lookup`].
+    pub fn lookup_for(
+        &self,
+        name: Name,
+        decimals: u32,
+        detail: Detail,
+        target: Target,
+    ) -> Result<Lookup, Error> {
+        let (mut program, index) = (Program::new(target.narrowest()), self.index(target));
+        let mut claims = vec![self.values_claim(&mut program, &index, scale(decimals)?, target)];
         if detail == Detail::Thresholds {
-            entries.push(self.threshold_entry(&mut program, &index)?);
-            entries.push(self.rank_entry(&mut program, &index)?);
+            claims.extend([
+                self.threshold_claim(&mut program, &index),
+                self.rank_claim(&mut program, &index),
+            ]);
         }
-        Ok(Lookup::new(name, program, entries))
+        Ok(Lookup::new(name, Verified::new(program, claims)?, target, Front::Entries))
+    }
+
+    fn scaled(&self, state: State, scale: u32) -> u32 {
+        if state.attacker_energy >= state.winning_energy() {
+            scale
+        } else if state.attacker_energy < self.threshold(state.health, state.defender_energy) {
+            0
+        } else {
+            self.mixed[self.rank(state)].1.value.rounded_as_tie(scale)
+        }
     }
 
     fn threshold(&self, health: u32, defender_energy: u32) -> u32 {
@@ -108,121 +126,113 @@ impl ProvedTable {
         self.mixed.partition_point(|(other, _)| *other < state)
     }
 
-    fn index(&self, program: &mut Program) -> Index {
+    fn index(&self, target: Target) -> Index {
         let (side, certain_health) = (self.bound + 1, self.certain_health());
-        let offset = |row: u32| self.rank(State::new(1 + row / side, row % side, 0)) as u64;
+        let offset = |row: u32| self.rank(State::new(1 + row / side, row % side, 0)) as i64;
         let offsets = Rc::new((0..=(certain_health - 1) * side).map(offset).collect());
-        Index {
-            offsets: layout::whole_bytes(&offsets).build(program, "offsets"),
-            side: side.into(),
-            certain_health: certain_health.into(),
-        }
+        Index { offsets: layout::whole_bytes(&offsets, target), side, certain_health }
     }
 
-    fn values_entry(
+    fn values_claim(
         &self,
         program: &mut Program,
         index: &Index,
-        decimals: u32,
-    ) -> Result<Entry, Error> {
-        let scale = scale(decimals)?;
-        let rounded = self.mixed.iter().map(|(_, solution)| solution.value.rounded_as_tie(scale));
-        let mut stored: Vec<u64> = rounded.map(u64::from).collect();
+        win: u32,
+        target: Target,
+    ) -> Claim<'_> {
+        const CHANCES: Role =
+            Role::new("chances", "chance", "the chance at each mixed state, by rising (h, d, a)");
+        let rounded = self.mixed.iter().map(|(_, solution)| solution.value.rounded_as_tie(win));
+        let mut stored: Vec<i64> = rounded.map(i64::from).collect();
         stored.resize(stored.len().max(1), 0);
-        let values = layout::packed(&Rc::new(stored)).build(program, "values");
-
-        let win = u64::from(scale);
-        let (mut body, [h, d, a]) = Body::taking(["h", "d", "a"]);
-        body.return_if(&h, Less, 1, win);
-        body.return_if(&a, Less, &h, 0);
-        body.return_if(&a - &h, AtLeast, &d, win);
-        body.return_if(&h, AtLeast, index.certain_health, 0);
-        let (row, end) = (index.row(&mut body, &h, &d), index.end(&mut body, &h, &d));
-        let position = bands::position(&mut body, index.offsets, &row, end - a, 0);
-        program.add_function(body.returning("lookup", values.at(position)));
+        let chances = layout::packed(&Rc::new(stored), target);
 
         let summary = format!(
-            "The attacker's chance out of {scale}, at health h, defender energy d and attacker energy a."
+            "The attacker's chance out of {win}, at health h, defender energy d and attacker energy a."
         );
-        let entry = Entry::get(program, summary, self.parameters(&["d", "a"]));
-        let mut verifier = Verifier::new(program, &entry);
-        for (h, d) in self.rows() {
-            for a in 0..=self.bound {
-                let expected = self.rounded(State::new(h, d, a), decimals)?;
-                verifier.verify(&[h.into(), d.into(), a.into()], expected.into())?;
-            }
-        }
-        Ok(entry)
+        let entry = Entry::get(program, summary, &self.parameters(&["d", "a"]), |body, state| {
+            let [h, d, a] = [&state[0], &state[1], &state[2]];
+            body.explain(|| "Certain wins and losses follow from the arguments. For each (h, d), the other states are a band of attacker energies that ends just below h + d, and only the bands are stored.".to_owned());
+            body.leave_if(h.is_below(1), win);
+            body.leave_if(a.is_below(h), 0);
+            let h = h.within(Span::new(1, self.bound));
+            body.leave_if((a - &h).within(a.span).is_at_least(d), win);
+            body.leave_if(h.is_at_least(index.certain_health), 0);
+            let (row, end) = (index.row(body, &h, d), index.end(body, &h, d));
+            let position = bands::position(body, &index.offsets, &row, end - a, 0);
+            chances.item(body, CHANCES, position)
+        });
+        self.claim(entry, move |state| self.scaled(state, win))
     }
 
-    fn threshold_entry(&self, program: &mut Program, index: &Index) -> Result<Entry, Error> {
-        let (mut body, [h, d]) = Body::taking(["h", "d"]);
-        body.return_if(&h, Less, 1, 0);
-        body.return_if(&h, AtLeast, index.side, index.side);
-        let end = index.end(&mut body, &h, &d);
-        body.return_if(&h, AtLeast, index.certain_health, &end);
-        let row = index.row(&mut body, &h, &d);
-        let (first, limit) = bands::extent(&mut body, index.offsets, &row);
-        program.add_function(body.returning("threshold", end - (limit - first)));
-
+    fn threshold_claim(&self, program: &mut Program, index: &Index) -> Claim<'_> {
         let summary = "The least attacker energy with any chance, or one past the bound.";
-        self.row_entry(program, "threshold", summary, |h, d| self.threshold(h, d).into())
+        let entry = Entry::get(program, summary, &self.parameters(&["d"]), |body, state| {
+            let [h, d] = [&state[0], &state[1]];
+            body.leave_if(h.is_below(1), 0);
+            body.leave_if(h.is_at_least(index.side), index.side);
+            let h = h.within(Span::new(1, self.bound));
+            let end = index.end(body, &h, d);
+            body.leave_if(h.is_at_least(index.certain_health), &end);
+            let row = index.row(body, &h, d);
+            let (first, limit) = bands::extent(body, &index.offsets, &row);
+            let energies = Span::new(0, index.side);
+            (end - (limit - first).within(energies)).within(energies)
+        });
+        self.claim(Entry { suffix: "threshold", ..entry }, |state| {
+            self.threshold(state.health, state.defender_energy)
+        })
     }
 
-    fn rank_entry(&self, program: &mut Program, index: &Index) -> Result<Entry, Error> {
-        let (mut body, [h, d]) = Body::taking(["h", "d"]);
-        body.return_if(&h, Less, 1, 0);
-        body.return_if(&h, AtLeast, index.certain_health, self.mixed.len() as u64);
-        let row = index.row(&mut body, &h, &d);
-        program.add_function(body.returning("rank", index.offsets.at(row)));
-
+    fn rank_claim(&self, program: &mut Program, index: &Index) -> Claim<'_> {
         let summary = "The number of mixed states with a lower (h, d).";
-        self.row_entry(program, "rank", summary, |h, d| self.rank(State::new(h, d, 0)) as i128)
+        let entry = Entry::get(program, summary, &self.parameters(&["d"]), |body, state| {
+            let [h, d] = [&state[0], &state[1]];
+            body.leave_if(h.is_below(1), 0);
+            body.leave_if(h.is_at_least(index.certain_health), self.mixed.len());
+            let row = index.row(body, h, d);
+            index.offsets.item(body, bands::OFFSETS, row)
+        });
+        self.claim(Entry { suffix: "rank", ..entry }, |state| self.rank(state) as u32)
     }
 
-    fn row_entry(
-        &self,
-        program: &Program,
-        suffix: &'static str,
-        summary: &str,
-        expected: impl Fn(u32, u32) -> i128,
-    ) -> Result<Entry, Error> {
-        let entry =
-            Entry { suffix, ..Entry::get(program, summary.to_owned(), self.parameters(&["d"])) };
-        let mut verifier = Verifier::new(program, &entry);
-        for (h, d) in self.rows() {
-            verifier.verify(&[h.into(), d.into()], expected(h, d))?;
+    /// All healths above the bound take the same path, so two stand for them. An entry that takes
+    /// no attacker energy is asked about 0.
+    fn claim<'a>(&self, entry: Entry, expected: impl Fn(State) -> u32 + 'a) -> Claim<'a> {
+        let mut cases: Vec<Vec<Span>> =
+            entry.parameters.iter().map(|parameter| vec![parameter.span]).collect();
+        cases[0] = vec![Span::new(0, self.bound + 1), Span::new(u32::MAX, u32::MAX)];
+        let state = |at: &[i128]| {
+            State::new(at[0] as u32, at[1] as u32, at.get(2).map_or(0, |&a| a as u32))
+        };
+        Claim {
+            cases: Some(cases),
+            ..Claim::everywhere(entry, move |_, at| expected(state(at)).into())
         }
-        Ok(entry)
-    }
-
-    /// Every (h, d). All healths above the bound take the same path, so two stand for them.
-    fn rows(&self) -> impl Iterator<Item = (u32, u32)> {
-        let healths = (0..=self.bound + 1).chain([u32::MAX]);
-        healths.flat_map(|h| (0..=self.bound).map(move |d| (h, d)))
     }
 
     fn parameters(&self, energies: &[&'static str]) -> Vec<Parameter> {
-        let energies = energies.iter().map(|name| Parameter::unsigned(name, 0..=self.bound));
-        [Parameter::unsigned("h", 0..=u32::MAX)].into_iter().chain(energies).collect()
+        let energies = energies.iter().map(|name| Parameter::unsigned(name, 0, self.bound));
+        [Parameter::unsigned("h", 0, u32::MAX)].into_iter().chain(energies).collect()
     }
 }
 
 /// The bands' offsets, for health from 1 to just below `certain_health`.
 struct Index {
-    offsets: Source,
-    side: u64,
-    certain_health: u64,
+    offsets: Plan,
+    side: u32,
+    certain_health: u32,
 }
 
 impl Index {
-    fn row(&self, body: &mut Body, h: &Expr, d: &Expr) -> Expr {
+    fn row(&self, body: &mut Body<'_>, h: &Expr, d: &Expr) -> Expr {
+        let h = h.within(Span::new(1, self.certain_health - 1));
         body.bind("row", (h - 1) * self.side + d)
     }
 
-    fn end(&self, body: &mut Body, h: &Expr, d: &Expr) -> Expr {
+    fn end(&self, body: &mut Body<'_>, h: &Expr, d: &Expr) -> Expr {
         let winning = body.bind("winning", h + d);
-        body.bind("end", winning.min(self.side))
+        body.min("end", &winning, self.side)
     }
 }
 

@@ -1,0 +1,243 @@
+//! Adds up the prices of a function's steps.
+
+use super::chips::{Chip, Price};
+use super::{Cost, Target};
+use crate::program::{
+    Array, Block, Condition, Entry, Expr, Function, Node, Operator, Program, Scalar, Span,
+    Statement, Word,
+};
+
+/// A shift of this many steps or fewer is written out, rather than as a loop.
+const LONGEST_UNROLLED: u32 = 4;
+
+/// The function's steps alone, as they would lie within another's. `None` if it needs a word that
+/// no target has.
+pub(crate) fn estimate(program: &Program, function: &Function, target: Target) -> Option<Cost> {
+    Bill::of(program, function, target).total()
+}
+
+/// A whole public function: the call, the checks on the arguments, and the steps.
+pub(crate) fn estimate_entry(program: &Program, entry: &Entry, target: Target) -> Option<Cost> {
+    let mut bill = Bill::of(program, &entry.function, target);
+    let chip = bill.chip;
+    for (parameter, &(_, word)) in entry.parameters.iter().zip(&entry.function.variables) {
+        // Callers' own indices have at least 16 bits, and compilers see through the widening.
+        let word = Word::unsigned(word.bits.max(16));
+        if let (least, Some(most)) = parameter.checks() {
+            bill.price += chip.step * bill.words(word) * (1 + u32::from(least.is_some()));
+            bill.price +=
+                bill.constant(most, word, 0) + Price { cycles: chip.step.cycles, ..chip.branch };
+        }
+    }
+    let result = &entry.function.block.result;
+    let is_bare_read = matches!(&*result.node, Node::Read(..))
+        || matches!(&*result.node, Node::Cast(inner) if matches!(*inner.node, Node::Read(..)));
+    if entry.result != Scalar::Bool && entry.result.word().bits < result.word.bits && !is_bare_read
+    {
+        bill.price += chip.step;
+    }
+    // About half of the variables are live at once.
+    let [free, most_saved] = chip.registers;
+    let saved = (bill.variable_words.saturating_sub(free)).div_ceil(2).min(most_saved);
+    bill.price += chip.call + chip.saving[0] * saved.min(1) + chip.saving[1] * saved;
+    bill.total()
+}
+
+struct Bill<'a> {
+    chip: &'static Chip,
+    program: &'a Program,
+    price: Price,
+    loads: u32,
+    is_read: Vec<bool>,
+    routine_bytes: u32,
+    variable_words: u32,
+    is_too_wide: bool,
+}
+
+impl<'a> Bill<'a> {
+    fn of(program: &'a Program, function: &Function, target: Target) -> Self {
+        let mut bill = Self {
+            chip: target.chip(),
+            program,
+            price: Price::default(),
+            loads: 0,
+            is_read: vec![false; program.arrays.len()],
+            routine_bytes: 0,
+            variable_words: 0,
+            is_too_wide: false,
+        };
+        bill.block(&function.block);
+        bill
+    }
+
+    fn total(self) -> Option<Cost> {
+        let arrays = self.program.arrays.iter().zip(&self.is_read).filter(|(_, is_read)| **is_read);
+        let sizes = arrays.map(|((array, _), _)| array.bytes());
+        let data: usize = sizes.clone().sum();
+        (!self.is_too_wide).then(|| Cost {
+            flash: data + (self.price.bytes.div_ceil(10) + self.routine_bytes) as usize,
+            data,
+            time: self.price.cycles,
+            instructions: self.price.instructions.div_ceil(10),
+            loads: self.loads,
+            largest_array: sizes.max().unwrap_or(0),
+        })
+    }
+
+    fn words(&self, word: Word) -> u32 {
+        word.bits.div_ceil(self.chip.word_bits)
+    }
+
+    /// The slowest arguments leave no block early.
+    fn block(&mut self, block: &Block) {
+        for statement in &block.statements {
+            match statement {
+                Statement::Let(_, value) => {
+                    self.variable_words += self.words(value.word);
+                    self.expr(value);
+                }
+                Statement::LetBlock(_, block) => self.block(block),
+                Statement::LeaveIf(condition, value) => {
+                    self.condition(condition);
+                    let before = self.price;
+                    self.value(value);
+                    self.price = Price { bytes: self.price.bytes, ..before } + self.chip.branch;
+                }
+            }
+        }
+        self.value(&block.result);
+    }
+
+    /// An expression that has to end up in a register.
+    fn value(&mut self, expr: &Expr) {
+        match expr.as_constant() {
+            Some(value) => self.price += self.loaded_constant(value, expr.word),
+            None => self.expr(expr),
+        }
+    }
+
+    fn condition(&mut self, Condition { left, right, .. }: &Condition) {
+        self.operands(left, right, 0);
+        self.price += self.chip.step * self.words(left.word);
+    }
+
+    /// `kind` picks one of the chip's immediates.
+    fn operands(&mut self, left: &Expr, right: &Expr, kind: usize) {
+        self.value(left);
+        match right.as_constant() {
+            Some(value) => self.price += self.constant(value, right.word, kind),
+            None => self.expr(right),
+        }
+    }
+
+    fn constant(&self, value: i128, word: Word, kind: usize) -> Price {
+        if value.abs() <= self.chip.immediates[kind] {
+            Price::default()
+        } else {
+            self.loaded_constant(value, word)
+        }
+    }
+
+    fn loaded_constant(&self, value: i128, word: Word) -> Price {
+        self.chip.constants[usize::from(!(0..=255).contains(&value))] * self.words(word)
+    }
+
+    fn expr(&mut self, expr: &Expr) {
+        self.is_too_wide |= expr.word.bits > Word::WIDEST;
+        match &*expr.node {
+            _ if self.is_too_wide => {}
+            Node::Constant(_) | Node::Variable(_) => {}
+            Node::Cast(inner) => {
+                self.expr(inner);
+                self.price +=
+                    self.chip.widen * self.words(expr.word).saturating_sub(self.words(inner.word));
+            }
+            Node::Select(condition, chosen, otherwise) => {
+                self.condition(condition);
+                self.value(chosen);
+                self.value(otherwise);
+                self.price += self.chip.select;
+            }
+            Node::Read(id, index) => {
+                self.value(index);
+                (self.loads, self.is_read[*id]) = (self.loads + 1, true);
+                self.price += self.read(&self.program.arrays[*id].0, index);
+            }
+            Node::Binary { operator, left, right, .. } => {
+                self.binary(*operator, left, right, expr.word)
+            }
+        }
+    }
+
+    fn read(&self, array: &Array, index: &Expr) -> Price {
+        let chip = self.chip;
+        let doublings = array.element_size().ilog2();
+        let scaling =
+            chip.scale * if chip.shift_loop.is_some() { doublings } else { doublings.min(1) };
+        let to_pointer =
+            chip.widen * self.words(Word::unsigned(16)).saturating_sub(self.words(index.word));
+        let first = chip.address + to_pointer + scaling + chip.load * self.words(array.element);
+        let pieces =
+            if chip.has_unaligned_loads { array.window.count_ones() } else { array.window as u32 };
+        let joining = chip.step * (1 + self.words(array.read_word()));
+        let further = Price { cycles: chip.load.cycles.min(chip.step.cycles * 3), ..chip.load }
+            * self.words(array.element)
+            + joining;
+        first + further * (pieces - 1) + chip.step * u32::from(pieces > 1)
+    }
+
+    fn binary(&mut self, operator: Operator, left: &Expr, right: &Expr, word: Word) {
+        let factor = right.as_constant().filter(|_| operator == Operator::Multiply);
+        match factor {
+            Some(factor) if factor.count_ones() == 1 => {
+                self.expr(left);
+                self.price += self.shift(word, Span::new(factor.ilog2(), factor.ilog2()));
+            }
+            _ if operator.is_shift() => {
+                self.value(left);
+                self.expr(right);
+                self.price += self.shift(word, right.span);
+            }
+            _ if operator == Operator::Multiply => self.product(left, right, word),
+            _ => {
+                self.operands(left, right, operator.is_bitwise().into());
+                self.price += self.chip.step * self.words(word);
+            }
+        }
+    }
+
+    fn product(&mut self, left: &Expr, right: &Expr, word: Word) {
+        let is_half = |factor: &Expr| Word::holding(factor.span, 8).bits * 2 <= word.bits;
+        let (width, is_full) =
+            ((word.bits / 8).ilog2() as usize, usize::from(!(is_half(left) && is_half(right))));
+        for factor in [left, right] {
+            // A multiplier takes narrow factors as they are.
+            match &*factor.node {
+                Node::Cast(inner) if is_full == 0 => self.expr(inner),
+                _ => self.value(factor),
+            }
+        }
+        self.price += self.chip.products[width][is_full];
+        self.routine_bytes = self.routine_bytes.max(self.chip.routines[width][is_full]);
+    }
+
+    fn shift(&self, word: Word, count: Span) -> Price {
+        let (chip, words, most) = (self.chip, self.words(word), count.most.clamp(0, 64) as u32);
+        let is_fixed = count.least == count.most;
+        let Some(turn) = chip.shift_loop else {
+            // Bits also have to cross from one word to the next.
+            let steps = if is_fixed { 3 * words - 2 } else { 10 * words - 9 };
+            return chip.step * steps + chip.variable_shift * u32::from(!is_fixed);
+        };
+        let looped = |words: u32| (chip.step * words + turn).looped(most) + chip.step;
+        match (most / 8, most % 8) {
+            // C promotes a byte to `int`.
+            _ if !is_fixed => looped(words.max(2)),
+            (_, 0) => chip.step * words,
+            (0, bits) if words == 1 => chip.step * bits.min(3),
+            (0, bits) if bits * words <= LONGEST_UNROLLED => chip.step * bits * words,
+            (1, bits) if words == 2 => chip.step * (2 + bits.min(3)),
+            _ => looped(words),
+        }
+    }
+}

@@ -1,0 +1,88 @@
+//! The macros that keep the arrays in flash, and read them there, on each kind of chip.
+
+use crate::Target;
+use crate::emit::{Data, Lookup};
+
+/// Without ELPM, `pgm_read_byte` reaches only this far.
+const AVR_NEAR_BYTES: usize = 1 << 16;
+
+/// A bare toolchain for the ESP8266 names only its core and its calling convention.
+const IS_ESP8266: &str = "defined(ESP8266) || (defined(__XTENSA__) && defined(__XTENSA_CALL0_ABI__) \\\n    && !defined(ESP_PLATFORM) && !defined(__ZEPHYR__))";
+
+pub(super) fn macros(lookup: &Lookup, data: &[Data<'_>]) -> String {
+    let name = &lookup.name;
+    let place = |section: &str| format!(" __attribute__((section(\"{section}\")))");
+    let chosen: Option<&str> = lookup.section.as_ref().map(|section| section.0.as_str());
+    let chosen_or = |usual: &str| place(chosen.unwrap_or(usual));
+    // AVR linker scripts send a section to flash by this prefix, and `.rodata` to RAM.
+    let on_avr = chosen.map_or(" PROGMEM".to_owned(), |section| {
+        place(&format!(".progmem.{}", section.trim_start_matches('.')))
+    });
+    let (on_esp8266, on_teensy) = (chosen_or(".irom.text"), chosen_or(&format!(".progmem.{name}")));
+    let elsewhere = chosen.map_or(String::new(), place);
+    let section_refusals = chosen.map_or(String::new(), refusals_of_section);
+    let avr_refusal = refusal_on_avr(data);
+    let read = format!("#define {name}_READ(type, size, array, at)");
+    let plain_read = format!("{read} {name}_AS(type, (array)[at])");
+    format!(
+        "\
+// Where the data lives, and how to read it there.
+{section_refusals}#if defined(__AVR__) && !defined(__AVR_TINY__)
+#include <avr/pgmspace.h>
+{avr_refusal}#define {name}_PLACE{on_avr}
+#ifdef __AVR_HAVE_ELPM__
+{read} \\
+    {name}_AS(type, pgm_read_##size##_far(pgm_get_far_address(array) + (at) * sizeof *(array)))
+#else
+{read} {name}_AS(type, pgm_read_##size(&(array)[at]))
+#endif
+#elif {IS_ESP8266}
+#define {name}_PLACE{on_esp8266} __attribute__((aligned(4)))
+// This flash takes only aligned reads of 32 bits.
+static inline uint32_t {name}_fromFlash(const void *array, size_t offset, size_t size) {{
+    typedef uint32_t __attribute__((may_alias)) any_word;
+    const uint32_t whole = {name}_AS(const volatile any_word *, array)[offset / 4];
+    return (whole >> (8 * (offset % 4))) & (0xffffffffu >> (32 - 8 * size));
+}}
+{read} \\
+    {name}_AS(type, {name}_fromFlash(array, (at) * sizeof *(array), sizeof *(array)))
+#else
+#if defined(__IMXRT1062__) && defined(TEENSYDUINO)
+#define {name}_PLACE{on_teensy}
+#else
+#define {name}_PLACE{elsewhere}
+#endif
+{plain_read}
+#endif
+"
+    )
+}
+
+fn refusal_on_avr(data: &[Data<'_>]) -> &'static str {
+    let sizes = data.iter().map(|data| data.contents.len());
+    if sizes.clone().any(|size| size > Target::Avr.largest_array()) {
+        "#error \"this table is too large for AVR, where an array is under 32 KB; try --target avr, or split it\"\n"
+    } else if sizes.sum::<usize>() >= AVR_NEAR_BYTES {
+        "#ifndef __AVR_HAVE_ELPM__\n#error \"this table is too large for an AVR with 64 KB of flash\"\n#endif\n"
+    } else {
+        ""
+    }
+}
+
+fn refusals_of_section(section: &str) -> String {
+    let (is_wrong, advice) = match section.contains(',') {
+        true => (
+            "!defined(__MACH__)",
+            "only Mach-O takes a section with a comma; generate this with --section .name",
+        ),
+        false => (
+            "defined(__MACH__)",
+            "Mach-O needs a segment too; generate this with --section __TEXT,__name",
+        ),
+    };
+    format!(
+        "#if defined(__SDCC) || (defined(_MSC_VER) && !defined(__clang__)) || defined(__AVR_TINY__)\n\
+         #error \"this compiler or chip cannot take the data's section; generate this without --section\"\n\
+         #elif {is_wrong}\n#error \"{advice}\"\n#endif\n"
+    )
+}

@@ -1,0 +1,259 @@
+//! The Rust printer. Its output passes pedantic clippy and, by opting out item by item, rustfmt.
+
+mod steps;
+
+pub(super) use steps::literal;
+
+use super::naming::{Scope, found_by};
+use super::text::{self, INDENT};
+use super::{Data, Front, Lookup, digit_pairs};
+use crate::program::{Entry, Parameter, Scalar, Word};
+
+/// A longer list of numbers slows rustc and editors, where a byte string does not.
+const LONGEST_ARRAY_LITERAL: usize = 100_000;
+
+const BYTES_A_LINE: usize = 22;
+
+/// Rust on AVR copies statics to RAM. Up to this much does little harm there.
+const MOST_AVR_RAM: usize = 256;
+
+const CAST_LINTS: &str =
+    "clippy::cast_possible_truncation, clippy::cast_possible_wrap, clippy::cast_sign_loss";
+
+pub(super) fn print(lookup: &Lookup) -> String {
+    let (data, entries) = (lookup.data(), lookup.verified.entries());
+    let mut items: Vec<String> = match lookup.front {
+        Front::Entries => {
+            let getters = entries.iter().map(|entry| public_function(lookup, entry));
+            getters.chain(total_function(lookup, &entries[0])).collect()
+        }
+        Front::DigitPairs(most) => {
+            let (pair, word) =
+                (private_path(lookup, &entries[0]), word_type(entries[0].function.variables[0].1));
+            vec![digit_pairs::in_rust(
+                &attributes(lookup, ""),
+                &lookup.prefixed("get"),
+                &pair,
+                &word,
+                most,
+            )]
+        }
+    };
+    let private = entries.iter().map(|entry| private_function(entry, &data));
+    let private =
+        private.chain(data.iter().map(reader)).chain(data.iter().map(|data| array(lookup, data)));
+    let private: Vec<String> = refusals(lookup).into_iter().chain(private).collect();
+    items.push(format!(
+        "// Every cast here was checked on the whole table.\n\
+         #[rustfmt::skip]\n#[allow({CAST_LINTS})]\n\
+         #[allow(clippy::inline_always, clippy::many_single_char_names, clippy::similar_names{})]\n\
+         mod {} {{\n{}}}\n",
+        case_lint(lookup),
+        module_name(lookup),
+        text::indented(&private.join("\n"))
+    ));
+    items.join("\n")
+}
+
+/// All private names lie in a module, so that tables `t` and `T` can both have `VALUES`.
+fn module_name(lookup: &Lookup) -> String {
+    lookup.prefixed("packed")
+}
+
+fn private_path(lookup: &Lookup, entry: &Entry) -> String {
+    format!("{}::find_{}", module_name(lookup), found_by(entry))
+}
+
+fn case_lint(lookup: &Lookup) -> &'static str {
+    let name = lookup.prefixed("");
+    if name == name.to_lowercase() && !name.contains("__") { "" } else { ", non_snake_case" }
+}
+
+/// Only the lints that this function could set off are allowed.
+fn attributes(lookup: &Lookup, body: &str) -> String {
+    let casts = if body.contains(" as ") { CAST_LINTS } else { "" };
+    let parameters = lookup.verified.entries()[0].parameters.len();
+    let names = if parameters > 4 { ", clippy::many_single_char_names" } else { "" };
+    let lints = format!("{casts}{names}{}", case_lint(lookup));
+    let allowance = match lints.trim_start_matches(", ") {
+        "" => String::new(),
+        lints => format!("#[allow({lints})]\n"),
+    };
+    format!("#[rustfmt::skip]\n{allowance}#[inline]\n#[must_use]\n")
+}
+
+/// For targets on which the data would be read wrongly, or not be placed as it was asked for.
+fn refusals(lookup: &Lookup) -> Option<String> {
+    const ON_AVR: &str = "Rust on AVR reads statics only from RAM: generate C to keep this table in flash, or accept that with --section .data";
+    let refusal = |condition: &str, message: &str| {
+        format!("#[cfg({condition})]\ncompile_error!(\"{message}\");\n")
+    };
+    let section: Option<&str> = lookup.section.as_ref().map(|section| section.0.as_str());
+    let is_ram = |section: &str| section.starts_with(".data") || section.starts_with(".rodata");
+    let mut text = String::new();
+    if section.map_or(lookup.bytes() > MOST_AVR_RAM, |section| !is_ram(section)) {
+        text += &refusal("target_arch = \"avr\"", ON_AVR);
+    }
+    if section.is_some_and(|section| !section.contains(',')) {
+        text += &refusal(
+            "target_vendor = \"apple\"",
+            "Mach-O needs a segment too: generate this with --section __TEXT,__name",
+        );
+    }
+    Some(text).filter(|text| !text.is_empty() && lookup.bytes() > 0)
+}
+
+fn declared(parameters: &[Parameter]) -> String {
+    let declare =
+        |parameter: &Parameter| format!("{}: {}", parameter.name, scalar_type(parameter.scalar));
+    parameters.iter().map(declare).collect::<Vec<String>>().join(", ")
+}
+
+/// The value from the private function, for arguments that are within their spans.
+fn call(lookup: &Lookup, entry: &Entry, parameters: &[Parameter]) -> String {
+    let argument = |(parameter, &(name, word)): (&Parameter, &(&str, Word))| {
+        cast(name, parameter.scalar.word(), word)
+    };
+    let arguments: Vec<String> =
+        parameters.iter().zip(&entry.function.variables).map(argument).collect();
+    let call = format!("{}({})", private_path(lookup, entry), arguments.join(", "));
+    match entry.result {
+        Scalar::Bool => format!("{call} != 0"),
+        result => cast(&call, entry.function.block.result.word, result.word()),
+    }
+}
+
+fn public_function(lookup: &Lookup, entry: &Entry) -> String {
+    let documentation: String =
+        entry.documentation().iter().map(|line| format!("/// {line}\n")).collect();
+    let refusals: Vec<String> = entry.parameters.iter().filter_map(refusal).collect();
+    let guard = match refusals.join(" || ").as_str() {
+        "" => String::new(),
+        any => format!("    if {any} {{\n        return None;\n    }}\n"),
+    };
+    let (name, result) = (lookup.prefixed(entry.suffix), scalar_type(entry.result));
+    let call = call(lookup, entry, &entry.parameters);
+    let (attributes, parameters) = (attributes(lookup, &call), declared(&entry.parameters));
+    format!(
+        "{documentation}{attributes}pub const fn {name}({parameters}) -> Option<{result}> {{\n{guard}    Some({call})\n}}\n"
+    )
+}
+
+/// A caller may well use only one of the two getters.
+fn total_function(lookup: &Lookup, entry: &Entry) -> Option<String> {
+    let parameters = entry.total_parameters()?;
+    let (name, call) = (&lookup.name, call(lookup, entry, &parameters));
+    Some(format!(
+        "/// The same as `{name}_get`, for types that hold no other arguments.\n\
+         #[allow(dead_code)]\n{}pub const fn {name}_at({}) -> {} {{\n    {call}\n}}\n",
+        attributes(lookup, &call),
+        declared(&parameters),
+        scalar_type(entry.result)
+    ))
+}
+
+fn refusal(parameter: &Parameter) -> Option<String> {
+    let (name, (least, most)) = (parameter.name, parameter.checks());
+    match (least.map(literal), most.map(literal)) {
+        (None, None) => None,
+        (Some(least), None) => Some(format!("{name} < {least}")),
+        (None, Some(most)) => Some(format!("{name} > {most}")),
+        (Some(least), Some(most)) => Some(format!("!matches!({name}, {least}..={most})")),
+    }
+}
+
+fn private_function(entry: &Entry, data: &[Data<'_>]) -> String {
+    let function = &entry.function;
+    let declare = |(id, (name, word)): (usize, &(&str, Word))| {
+        format!("{}{name}: {}", if function.uses(id) { "" } else { "_" }, word_type(*word))
+    };
+    let parameters: Vec<String> =
+        function.variables[..function.arity].iter().enumerate().map(declare).collect();
+    format!(
+        "#[inline(always)]\npub(super) const fn find_{}({}) -> {} {{\n{}}}\n",
+        found_by(entry),
+        parameters.join(", "),
+        word_type(function.block.result.word),
+        text::indented(&steps::function_body(&Scope::new(function, data)))
+    )
+}
+
+fn is_byte_string(data: &Data<'_>) -> bool {
+    data.array.length > LONGEST_ARRAY_LITERAL
+}
+
+/// The length test is never false. It is there so that no panic path is linked.
+fn reader(data: &Data<'_>) -> String {
+    let (name, word) = (data.name.to_uppercase(), data.array.read_word());
+    let (result, mut count, mut size) =
+        (word_type(word), data.array.window, data.array.element_size());
+    let mut text =
+        format!("#[inline(always)]\nconst fn read_{}(at: usize) -> {result} {{\n", data.name);
+    if is_byte_string(data) && size > 1 {
+        text += &format!("    let at = at.wrapping_mul({size});\n");
+        (count, size) = (count * size, 1);
+    }
+    let item = |offset: usize| match offset {
+        0 => format!("{name}[at]"),
+        _ if offset < count => format!("{name}[at + {offset}]"),
+        _ => "0".to_owned(),
+    };
+    let value = match (count, size) {
+        (1, 1) if is_byte_string(data) => cast(&item(0), Word::unsigned(8), word),
+        (1, _) => item(0),
+        (_, 1) => format!(
+            "{result}::from_le_bytes([{}])",
+            (0..word.bits as usize / 8).map(item).collect::<Vec<String>>().join(", ")
+        ),
+        _ => format!("({} as {result}) | (({} as {result}) << 32)", item(0), item(1)),
+    };
+    let reach = if count > 1 { format!(" - {}", count - 1) } else { String::new() };
+    text + &format!("    if at < {name}.len(){reach} {{ {value} }} else {{ 0 }}\n}}\n")
+}
+
+fn array(lookup: &Lookup, data: &Data<'_>) -> String {
+    let mut text = text::wrapped("/// ", &data.description());
+    if let Some(section) = &lookup.section {
+        // There the attribute would make a second copy, in a custom section.
+        text += &format!(
+            "#[cfg_attr(not(target_family = \"wasm\"), unsafe(link_section = \"{section}\"))]\n"
+        );
+    }
+    let name = data.name.to_uppercase();
+    if is_byte_string(data) {
+        let line = |bytes: &[u8]| {
+            format!(
+                "{INDENT}{}\\\n",
+                bytes.iter().map(|byte| format!("\\x{byte:02x}")).collect::<String>()
+            )
+        };
+        let lines: String = data.contents.chunks(BYTES_A_LINE).map(line).collect();
+        return text
+            + &format!(
+                "static {name}: [u8; {}] = *b\"\\\n{lines}\";\n",
+                literal(data.contents.len() as i128)
+            );
+    }
+    let elements = text::filled(INDENT, data.elements().map(|element| literal(element) + ","));
+    text + &format!(
+        "static {name}: [{}; {}] = [\n{elements}];\n",
+        word_type(data.array.element),
+        literal(data.array.length as i128)
+    )
+}
+
+fn cast(value: &str, from: Word, to: Word) -> String {
+    if from == to { value.to_owned() } else { format!("{value} as {}", word_type(to)) }
+}
+
+fn word_type(word: Word) -> String {
+    scalar_type(word.into())
+}
+
+fn scalar_type(scalar: Scalar) -> String {
+    match scalar {
+        Scalar::Bool => "bool".to_owned(),
+        Scalar::Unsigned(bits) => format!("u{bits}"),
+        Scalar::Signed(bits) => format!("i{bits}"),
+    }
+}

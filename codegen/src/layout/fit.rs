@@ -1,0 +1,151 @@
+//! Fits a polynomial with integer coefficients to one piece of a sequence.
+//!
+//! Floating point only proposes the coefficients, with operations that every machine rounds alike.
+//! The residuals come from the same integer steps that the lookup takes.
+
+pub(super) const MOST_DEGREE: usize = 3;
+
+/// From the constant term up.
+pub(super) type Terms<T> = [T; MOST_DEGREE + 1];
+
+/// With t the place in a piece and x = t / 2^`shift`, a value is
+/// ⌊(c₀ + x·(c₁ + x·(c₂ + x·c₃))) / 2^`fraction`⌋ + residual, each product rounded down.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) struct Form {
+    pub shift: u32,
+    pub degree: usize,
+    pub fraction: u32,
+    /// Otherwise c₀ is a whole number, added after the division.
+    pub has_fractional_intercept: bool,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Polynomial {
+    pub coefficients: Terms<i128>,
+    /// None is negative.
+    pub largest_residual: i128,
+}
+
+/// Polynomials that are orthogonal over the places of a piece, so that each term of a fit is one
+/// weighted sum. The weights favour the ends as Chebyshev's do, which nearly minimises the worst error.
+pub(super) struct Basis {
+    length: usize,
+    /// For each, its coefficients, and what to weigh each value by.
+    members: Vec<(Terms<f64>, Vec<f64>)>,
+}
+
+/// For a sequence's whole pieces, and for a shorter last one.
+pub(super) struct Bases([Basis; 2]);
+
+impl Bases {
+    pub fn new(count: usize, shift: u32) -> Self {
+        Self([1 << shift, count % (1 << shift)].map(|length| Basis::new(length, shift)))
+    }
+
+    pub fn of(&self, piece: &[i64]) -> &Basis {
+        &self.0[usize::from(piece.len() != self.0[0].length)]
+    }
+}
+
+impl Basis {
+    fn new(length: usize, shift: u32) -> Self {
+        let places: Vec<f64> =
+            (0..length).map(|place| place as f64 / f64::from(1 << shift)).collect();
+        let weights: Vec<f64> = (0..length)
+            .map(|place| 1.0 / ((place as f64 + 0.5) * ((length - place) as f64 - 0.5)).sqrt())
+            .collect();
+        // Noise in a short last piece would make its high terms huge.
+        let degrees = if 2 * length <= 1 << shift { 2 } else { MOST_DEGREE + 1 };
+        let mut members: Vec<(Terms<f64>, Vec<f64>)> = Vec::new();
+        for degree in 0..degrees.min(length) {
+            let mut terms: Terms<f64> = std::array::from_fn(|power| f64::from(power == degree));
+            let at = |terms: Terms<f64>| {
+                places.iter().map(move |x| terms.iter().rev().fold(0.0, |sum, term| sum * x + term))
+            };
+            for (lower, weighing) in &members {
+                let share = dot(at(terms), weighing);
+                terms = std::array::from_fn(|power| terms[power] - share * lower[power]);
+            }
+            let weighted: Vec<f64> =
+                at(terms).zip(&weights).map(|(value, weight)| value * weight).collect();
+            let norm = dot(at(terms), &weighted);
+            members.push((terms, weighted.iter().map(|value| value / norm).collect()));
+        }
+        Self { length, members }
+    }
+
+    /// How much of each member the piece has.
+    pub fn shares(&self, piece: &[i64]) -> Terms<f64> {
+        let rises = piece.iter().map(|&value| (i128::from(value) - i128::from(piece[0])) as f64);
+        std::array::from_fn(|degree| {
+            self.members.get(degree).map_or(0.0, |(_, weighing)| dot(rises.clone(), weighing))
+        })
+    }
+
+    /// Rounds from the highest term down, so that the lower ones make up for each rounding.
+    pub fn fit(&self, piece: &[i64], shares: &Terms<f64>, form: Form) -> Polynomial {
+        let (mut coefficients, mut terms): (Terms<i128>, Terms<f64>) = Default::default();
+        for (degree, (member, _)) in
+            self.members.iter().enumerate().take(form.degree + 1).skip(1).rev()
+        {
+            let wanted = terms[degree] + shares[degree] * f64::from(1 << form.fraction);
+            coefficients[degree] = wanted.round() as i128;
+            let share = wanted.round() - terms[degree];
+            terms = std::array::from_fn(|power| terms[power] + share * member[power]);
+        }
+        form.with_best_intercept(piece, coefficients)
+    }
+}
+
+fn dot(values: impl Iterator<Item = f64>, weights: &[f64]) -> f64 {
+    values.zip(weights).map(|(value, weight)| value * weight).sum()
+}
+
+impl Form {
+    /// The polynomial without its constant term, in the intercept's unit.
+    #[inline(always)]
+    fn climb(self, coefficients: &Terms<i128>, place: usize) -> i128 {
+        let mut sum: i128 = 0;
+        for coefficient in coefficients[1..=self.degree].iter().rev() {
+            sum = ((sum + coefficient) * place as i128) >> self.shift;
+        }
+        sum >> (self.fraction - self.intercept_fraction())
+    }
+
+    fn intercept_fraction(self) -> u32 {
+        if self.has_fractional_intercept { self.fraction } else { 0 }
+    }
+
+    pub fn value(self, coefficients: &Terms<i128>, place: usize) -> i128 {
+        (coefficients[0] + self.climb(coefficients, place)) >> self.intercept_fraction()
+    }
+
+    /// The highest intercept that leaves no residual negative.
+    fn with_best_intercept(self, piece: &[i64], mut coefficients: Terms<i128>) -> Polynomial {
+        let (fraction, mut least, mut most) = (self.intercept_fraction(), i128::MAX, i128::MIN);
+        for (place, &value) in piece.iter().enumerate() {
+            let room = (i128::from(value) << fraction) - self.climb(&coefficients, place);
+            (least, most) = (least.min(room), most.max(room));
+        }
+        coefficients[0] = least + (1 << fraction) - 1;
+        Polynomial { coefficients, largest_residual: (most - least) >> fraction }
+    }
+
+    /// Rounding and noise can tilt a fit, so its neighbours are tried too: each coefficient moved,
+    /// alone or against the next lower one.
+    pub fn refined(self, piece: &[i64], mut best: Polynomial) -> Polynomial {
+        for degree in 1..=self.degree {
+            for (change, against) in [(1, 0), (-1, 0), (1, 1), (-1, 1)] {
+                if best.largest_residual > 1 && (against == 0 || degree > 1) {
+                    let mut coefficients = best.coefficients;
+                    coefficients[degree] += change;
+                    coefficients[degree - 1] -= change * against;
+                    let tried = self.with_best_intercept(piece, coefficients);
+                    best =
+                        if tried.largest_residual < best.largest_residual { tried } else { best };
+                }
+            }
+        }
+        best
+    }
+}

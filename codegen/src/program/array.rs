@@ -1,0 +1,88 @@
+//! A lookup's data.
+
+use std::fmt;
+use std::panic::{RefUnwindSafe, UnwindSafe};
+
+use super::{Span, Word};
+
+/// What a sequence is for. Generated code takes its names and comments from this.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Role {
+    /// One word, for the array.
+    pub name: &'static str,
+    /// For a variable that holds one item.
+    pub item: &'static str,
+    /// A noun phrase, in which `{}` stands for `owner`.
+    about: &'static str,
+    owner: &'static str,
+}
+
+impl Role {
+    pub const VALUES: Self = Self::new("values", "value", "the values");
+
+    pub const fn new(name: &'static str, item: &'static str, about: &'static str) -> Self {
+        Self { name, item, about, owner: "" }
+    }
+
+    /// The role of a sequence that helps to store this one.
+    pub fn part(self, name: &'static str, item: &'static str, about: &'static str) -> Self {
+        Self { name, item, about, owner: self.name }
+    }
+
+    pub fn with_item(self, item: &'static str) -> Self {
+        Self { item, ..self }
+    }
+
+    pub fn description(self) -> String {
+        self.about.replace("{}", self.owner)
+    }
+}
+
+/// Most arrays are only ever priced, so their bytes are not made until they are needed.
+type Contents = dyn Fn() -> Vec<u8> + UnwindSafe + RefUnwindSafe;
+
+pub(crate) struct Array {
+    /// Of 8, 16 or 32 bits. The target stores it in its own byte order.
+    pub element: Word,
+    pub length: usize,
+    /// How many adjacent elements one read joins, lowest first. They make up to 64 bits.
+    pub window: usize,
+    /// Of what a read gives.
+    pub span: Span,
+    /// How the items lie in the elements, if not one in each.
+    pub packing: Option<String>,
+    /// Little-endian.
+    pub contents: Box<Contents>,
+}
+
+impl Array {
+    pub fn element_size(&self) -> usize {
+        self.element.bits as usize / 8
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.length * self.element_size()
+    }
+
+    /// The narrowest type of a read.
+    pub fn read_word(&self) -> Word {
+        let bits = (self.element.bits * self.window as u32).next_power_of_two();
+        Word { bits, is_signed: self.span.least < 0 }
+    }
+
+    /// `contents` are this array's. `None` outside it.
+    #[inline]
+    pub fn read(&self, contents: &[u8], index: usize, word: Word, count: usize) -> Option<i128> {
+        let start = index.checked_mul(self.element_size())?;
+        let bytes = contents.get(start..start.checked_add(count * self.element_size())?)?;
+        let mut whole = [0_u8; 8];
+        whole[..bytes.len()].copy_from_slice(bytes);
+        Some(word.wrap(u64::from_le_bytes(whole).into()))
+    }
+}
+
+impl fmt::Debug for Array {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "Array({} bytes)", self.bytes())
+    }
+}

@@ -1,0 +1,221 @@
+//! Runs a program in the generator, more strictly than any target will.
+//!
+//! An overflow, an oversized shift or a read outside an array is a mismatch too, which is what lets
+//! the printed code go without those checks.
+
+use super::{Block, Condition, Entry, Expr, Node, Operator, Program, Span, Statement, Word};
+use crate::Error;
+
+/// What an entry must return.
+pub(crate) struct Claim<'a> {
+    pub entry: Entry,
+    /// It is given the point's number, in row-major order, and the arguments.
+    pub expected: Box<dyn Fn(usize, &[i128]) -> i128 + 'a>,
+    /// For each parameter, the spans to run through. `None` stands for the whole domain. Whoever
+    /// gives fewer has to say why those stand for the rest.
+    pub cases: Option<Vec<Vec<Span>>>,
+}
+
+impl<'a> Claim<'a> {
+    pub fn everywhere(entry: Entry, expected: impl Fn(usize, &[i128]) -> i128 + 'a) -> Self {
+        Self { entry, expected: Box::new(expected), cases: None }
+    }
+}
+
+/// A program whose entries have all been run against their claims. Nothing else can be printed.
+#[derive(Clone, Debug)]
+pub(crate) struct Verified {
+    program: Program,
+    entries: Vec<Entry>,
+    /// Of each array, or `None` if folding has left it unread.
+    contents: Vec<Option<Vec<u8>>>,
+}
+
+impl Verified {
+    pub fn new(program: Program, claims: Vec<Claim<'_>>) -> Result<Self, Error> {
+        let mut contents: Vec<Option<Vec<u8>>> = vec![None; program.arrays.len()];
+        let mut is_printable = true;
+        for claim in &claims {
+            claim.entry.function.block.walk(&mut |expr| {
+                is_printable &= expr.word.bits <= Word::WIDEST;
+                if let Node::Read(id, _) = *expr.node {
+                    let array = &program.arrays[id].0;
+                    is_printable &=
+                        contents[id].get_or_insert_with(&array.contents).len() == array.bytes();
+                }
+            });
+        }
+        if !is_printable {
+            return Err(Error::Mismatch { arguments: Vec::new() });
+        }
+        for claim in &claims {
+            let variables = vec![0; claim.entry.function.variables.len()];
+            Machine { program: &program, contents: &contents, variables }.check(claim)?;
+        }
+        Ok(Self {
+            program,
+            contents,
+            entries: claims.into_iter().map(|claim| claim.entry).collect(),
+        })
+    }
+
+    pub fn program(&self) -> &Program {
+        &self.program
+    }
+
+    pub fn entries(&self) -> &[Entry] {
+        &self.entries
+    }
+
+    /// The number and the bytes of each array that is read.
+    pub fn contents(&self) -> impl Iterator<Item = (usize, &[u8])> {
+        self.contents.iter().enumerate().filter_map(|(id, bytes)| Some((id, bytes.as_deref()?)))
+    }
+}
+
+/// Visits, in row-major order, every point whose coordinates lie in their axes' spans.
+pub(crate) fn each_point(
+    axes: &[Vec<Span>],
+    mut visit: impl FnMut(&[i128]) -> Result<(), Error>,
+) -> Result<(), Error> {
+    fn from_axis(
+        axes: &[Vec<Span>],
+        point: &mut Vec<i128>,
+        visit: &mut impl FnMut(&[i128]) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        let Some(spans) = axes.get(point.len()) else { return visit(point) };
+        for span in spans {
+            for coordinate in span.least..=span.most {
+                point.push(coordinate);
+                from_axis(axes, point, visit)?;
+                point.pop();
+            }
+        }
+        Ok(())
+    }
+    from_axis(axes, &mut Vec::new(), &mut visit)
+}
+
+struct Machine<'a> {
+    program: &'a Program,
+    contents: &'a [Option<Vec<u8>>],
+    variables: Vec<i128>,
+}
+
+impl Machine<'_> {
+    fn check(&mut self, Claim { entry, expected, cases }: &Claim<'_>) -> Result<(), Error> {
+        let whole = || entry.parameters.iter().map(|parameter| vec![parameter.span]).collect();
+        let mut number: usize = 0;
+        each_point(&cases.clone().unwrap_or_else(whole), |arguments| {
+            self.variables[..arguments.len()].copy_from_slice(arguments);
+            let result = self.run(&entry.function.block).map(|value| entry.result.convert(value));
+            let is_right = result == Some(expected(number, arguments));
+            number += 1;
+            if is_right { Ok(()) } else { Err(Error::Mismatch { arguments: arguments.to_vec() }) }
+        })
+    }
+
+    fn run(&mut self, block: &Block) -> Option<i128> {
+        for statement in &block.statements {
+            match statement {
+                Statement::Let(variable, value) => self.variables[*variable] = self.value(value)?,
+                Statement::LetBlock(variable, block) => {
+                    self.variables[*variable] = self.run(block)?
+                }
+                Statement::LeaveIf(condition, value) if self.holds(condition)? => {
+                    return self.value(value);
+                }
+                Statement::LeaveIf(..) => {}
+            }
+        }
+        self.value(&block.result)
+    }
+
+    fn holds(&self, Condition { left, comparison, right }: &Condition) -> Option<bool> {
+        Some(comparison.holds(self.value(left)?, self.value(right)?))
+    }
+
+    /// Leaves are half of all nodes, and are not worth a call.
+    #[inline(always)]
+    fn value(&self, expr: &Expr) -> Option<i128> {
+        match *expr.node {
+            Node::Constant(value) => Some(value),
+            Node::Variable(variable) => Some(self.variables[variable]),
+            _ => self.compound_value(expr),
+        }
+    }
+
+    fn compound_value(&self, expr: &Expr) -> Option<i128> {
+        match &*expr.node {
+            Node::Constant(_) | Node::Variable(_) => self.value(expr),
+            Node::Cast(inner) => Some(expr.word.wrap(self.value(inner)?)),
+            Node::Select(condition, chosen, otherwise) => {
+                self.value(if self.holds(condition)? { chosen } else { otherwise })
+            }
+            Node::Read(id, index) => {
+                let (array, index) =
+                    (&self.program.arrays[*id].0, usize::try_from(self.value(index)?).ok()?);
+                array.read(self.contents[*id].as_ref()?, index, expr.word, array.window)
+            }
+            Node::Binary { operator, wraps, left, right } => {
+                let (left, right) = (self.value(left)?, self.value(right)?);
+                // C leaves these shifts undefined.
+                let is_bad_count =
+                    operator.is_shift() && (right < 0 || right >= expr.word.bits.into());
+                if is_bad_count || (*operator == Operator::ShiftLeft && left < 0) {
+                    return None;
+                }
+                let exact = operator.apply(left, right);
+                let wrapped = expr.word.wrap(exact);
+                (*wraps || wrapped == exact).then_some(wrapped)
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::rc::Rc;
+
+    use crate::program::*;
+
+    fn is_verified(
+        write: impl Fn(&mut Body<'_>, &Expr) -> Expr,
+        expected: fn(i128) -> i128,
+    ) -> bool {
+        let mut program = Program::new(8);
+        let parameters = [Parameter::unsigned("i", 0, 255)];
+        let entry = Entry::get(&mut program, "", &parameters, |body, at| write(body, &at[0]));
+        Verified::new(program, vec![Claim::everywhere(entry, |_, at| expected(at[0]))]).is_ok()
+    }
+
+    #[test]
+    fn a_wrong_value_anywhere_is_a_mismatch() {
+        assert!(is_verified(|_, i| i * 300 + 7, |i| i * 300 + 7));
+        assert!(!is_verified(|_, i| i * 300 + 7, |i| i * 300 + 7 + i / 255));
+    }
+
+    #[test]
+    fn each_width_is_modelled() {
+        let as_byte = |_: &mut Body<'_>, i: &Expr| (i + 1).within(Span::new(0, 255));
+        assert!(!is_verified(as_byte, |i| i + 1));
+        assert!(is_verified(as_byte, |i| (i + 1) % 256));
+        // This sum is typed as a byte and does not wrap, so no result will do.
+        let overflows = |_: &mut Body<'_>, i: &Expr| i.within(Span::new(0, 200)) + 1;
+        assert!(!is_verified(overflows, |i| i + 1) && !is_verified(overflows, |i| (i + 1) % 256));
+    }
+
+    #[test]
+    fn a_stray_read_is_a_mismatch() {
+        for length in [255, 256] {
+            let (element, span, contents) =
+                (Word::unsigned(8), Span::new(0, 1), Box::new(move || vec![0; length]));
+            let array =
+                Rc::new(Array { element, length, window: 1, span, packing: None, contents });
+            assert_eq!(
+                is_verified(|body, i| body.read("value", &array, Role::VALUES, i), |_| 0),
+                length == 256
+            );
+        }
+    }
+}

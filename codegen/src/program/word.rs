@@ -1,0 +1,91 @@
+//! The values that an expression can take, and the integer types that hold them.
+
+/// From `least` to `most`, both included.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Span {
+    pub least: i128,
+    pub most: i128,
+}
+
+impl Span {
+    pub fn new(least: impl Into<i128>, most: impl Into<i128>) -> Self {
+        Self { least: least.into(), most: most.into() }
+    }
+
+    /// The positions in a sequence.
+    pub fn below(length: usize) -> Self {
+        Self::new(0, length as i128 - 1)
+    }
+
+    /// There must be at least one.
+    pub fn of(values: &[i64]) -> Self {
+        let (mut least, mut most) = (i64::MAX, i64::MIN);
+        for &value in values {
+            (least, most) = (least.min(value), most.max(value));
+        }
+        Self::new(least, most)
+    }
+
+    pub fn union(self, other: Self) -> Self {
+        Self::new(self.least.min(other.least), self.most.max(other.most))
+    }
+
+    pub fn covers(self, other: Self) -> bool {
+        self.least <= other.least && other.most <= self.most
+    }
+
+    /// The bits that tell its values apart.
+    pub fn bits(self) -> u32 {
+        u128::BITS - self.most.abs_diff(self.least).leading_zeros()
+    }
+}
+
+/// An integer type. One of 128 bits stands for any that no target has, and rules its program out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Word {
+    pub bits: u32,
+    pub is_signed: bool,
+}
+
+impl Word {
+    pub const WIDEST: u32 = 64;
+
+    pub const fn unsigned(bits: u32) -> Self {
+        Self { bits, is_signed: false }
+    }
+
+    /// The narrowest with at least so many bits. It is signed only if it has to be.
+    pub fn holding(span: Span, narrowest: u32) -> Self {
+        let mut word = Self { bits: narrowest, is_signed: span.least < 0 };
+        while word.bits <= Self::WIDEST && !word.holds(span) {
+            word.bits *= 2;
+        }
+        word
+    }
+
+    #[inline(always)]
+    pub fn span(self) -> Span {
+        match self {
+            Self { bits: 65.., .. } => Span { least: i128::MIN, most: i128::MAX },
+            Self { bits, is_signed: true } => {
+                Span { least: -1 << (bits - 1), most: (1 << (bits - 1)) - 1 }
+            }
+            Self { bits, is_signed: false } => Span { least: 0, most: (1 << bits) - 1 },
+        }
+    }
+
+    pub fn holds(self, span: Span) -> bool {
+        self.span().covers(span)
+    }
+
+    /// What a cast to this type makes of a value.
+    #[inline(always)]
+    pub fn wrap(self, value: i128) -> i128 {
+        let spare = i128::BITS - self.bits;
+        if self.is_signed {
+            (value << spare) >> spare
+        } else {
+            ((value as u128) << spare >> spare) as i128
+        }
+    }
+}

@@ -1,0 +1,130 @@
+"""What a generated header's lookup really costs: its flash, and its slowest call under emulation."""
+
+import re
+import subprocess
+from dataclasses import dataclass
+from pathlib import Path
+
+SMALL = ["-Os", "-ffunction-sections", "-fdata-sections", "-Wl,--gc-sections"]
+CORTEX_M0 = ["arm-none-eabi-gcc", "-mcpu=cortex-m0", "-mthumb", "-nostartfiles", *SMALL]
+AVR = ["avr-gcc", "-mmcu=atmega644p", *SMALL]
+
+# Calls the probe on each case. On both chips the last thing that it does tells whether all were right.
+DRIVER = """
+#include <stdint.h>
+#include "cases.h"
+RESULT probe(PARAMETERS);
+#define COUNT (sizeof cases / sizeof *cases)
+
+#ifdef __AVR__
+#include <avr/io.h>
+#include <stdlib.h>
+static void say(const char *text) {
+    for (; *text; text++) {
+        loop_until_bit_is_set(UCSR0A, UDRE0);
+        UDR0 = *text;
+    }
+}
+int main(void) {
+    char digits[8];
+    uint16_t slowest = 0, wrong = 0;
+    UCSR0B = _BV(TXEN0);
+    TCCR1B = _BV(CS10);
+    for (const struct one *one = cases; one < cases + COUNT; one++) {
+        const uint16_t i = one->i, j = one->j;
+        TCNT1 = 0;
+        const RESULT result = probe(ARGUMENTS);
+        const uint16_t cycles = TCNT1;
+        wrong += result != one->result;
+        if (cycles > slowest) slowest = cycles;
+    }
+    say(wrong ? "wrong " : "right ");
+    say(utoa(slowest, digits, 10));
+    say("\\n");
+    __asm__("cli\\n sleep");
+}
+#else
+void _start(void) {
+    unsigned wrong = 0;
+    for (const struct one *one = cases; one < cases + COUNT; one++) {
+        const uint16_t i = one->i, j = one->j;
+        wrong |= probe(ARGUMENTS) != one->result;
+    }
+    __asm__("mov r0, %0\\n mov r7, #1\\n svc 0" : : "l"(wrong) : "r0");
+}
+#endif
+"""
+
+
+@dataclass
+class Measured:
+    flash: int
+    cycles: int
+
+
+def run(*words: object, folder: Path) -> str:
+    done = subprocess.run([str(word) for word in words], cwd=folder, capture_output=True, text=True, check=False)
+    if done.returncode:
+        raise SystemExit(f"FAILED: {words[0]} exits with {done.returncode}: {done.stderr}")
+    return done.stdout + done.stderr
+
+
+def write_sources(folder: Path, dimensions: int, cases: list[tuple[int, int, int]]) -> None:
+    """The probe calls `t_get` from t.h. A case is i, j and the result."""
+    arguments = ", ".join("ij"[:dimensions])
+    parameters = ", ".join(f"uint16_t {name}" for name in "ij"[:dimensions])
+    result = re.findall(r"typedef (\w+) t_value", (folder / "t.h").read_text())[0]
+    body = f"t_value value; return t_get({arguments}, &value) ? value : 0;"
+    (folder / "probe.c").write_text(f'#include "t.h"\n{result} probe({parameters}) {{ {body} }}\n')
+    rows = "".join(f"{{{i}, {j}, {value}}}," for i, j, value in cases)
+    (folder / "cases.h").write_text(
+        f"#define RESULT {result}\n#define PARAMETERS {parameters}\n#define ARGUMENTS {arguments}\n"
+        f"static const struct one {{ uint16_t i, j; RESULT result; }} cases[] = {{{rows}}};\n"
+    )
+    (folder / "driver.c").write_text(DRIVER)
+
+
+def flash(folder: Path, compiler: list[str]) -> int:
+    """The probe alone, with whatever it needs from the compiler's library."""
+    run(*compiler, "-nostartfiles", "-Wl,-e,probe", "probe.c", "-o", "alone", folder=folder)
+    listing = run(compiler[0].replace("gcc", "size"), "-A", "alone", folder=folder)
+    sizes = {words[0]: int(words[1]) for words in map(str.split, listing.splitlines()) if len(words) == 3 and words[1].isdigit()}
+    if sizes.get(".data") or sizes.get(".bss"):
+        raise SystemExit("FAILED: the lookup takes static RAM")
+    return sizes[".text"] + sizes.get(".rodata", 0)
+
+
+def on_avr(folder: Path) -> Measured:
+    run(*AVR, "driver.c", "probe.c", "-o", "whole", folder=folder)
+    said = re.search(r"right (\d+)", run("simavr", "-m", "atmega644p", "-f", 16_000_000, "whole", folder=folder))
+    if not said:
+        raise SystemExit("FAILED: a wrong value on AVR")
+    return Measured(flash(folder, AVR), int(said[1]))
+
+
+def cortex_m0_cycles(mnemonic: str, operands: str, jumps: bool) -> int:
+    """With the one-cycle multiplier, and memory that does not wait."""
+    if "{" in operands:
+        return 2 + operands[operands.index("{") :].count(",") + 2 * jumps
+    if mnemonic.startswith(("ldr", "str")):
+        return 2
+    return 1 + 2 * jumps + (mnemonic == "bl")
+
+
+def on_cortex_m0(folder: Path) -> Measured:
+    run(*CORTEX_M0, "driver.c", "probe.c", "-o", "whole", folder=folder)
+    run("qemu-arm", "-singlestep", "-d", "exec,nochain", "-D", "trace", "whole", folder=folder)
+    listing = run("arm-none-eabi-objdump", "-d", "whole", folder=folder)
+    rows = re.findall(r"^ +(\w+):\t([0-9a-f ]+)\t(\S+)\t?(.*)", listing, re.MULTILINE)
+    code = {int(at, 16): (2 * len(encoding.split()), name, operands) for at, encoding, name, operands in rows}
+    steps = re.findall(r"\[\w+/(\w+)/.*\] ?(\w*)", (folder / "trace").read_text())
+    slowest = cycles = 0
+    for (at, function), (following, _) in zip(steps, steps[1:]):
+        size, mnemonic, operands = code[int(at, 16)]
+        jumps = int(following, 16) != int(at, 16) + size
+        cycles = 0 if function == "_start" else cycles + cortex_m0_cycles(mnemonic, operands, jumps)
+        slowest = max(slowest, cycles)
+    return Measured(flash(folder, CORTEX_M0), slowest)
+
+
+CHIPS = {"cortex-m0": on_cortex_m0, "avr": on_avr}
