@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::{env, fs};
 
 use dabiao_codegen::game::{Detail, MAX_DECIMALS, ProvedTable, State, WEIGHT_SCALE};
-use dabiao_codegen::{rod, snowman};
+use dabiao_codegen::{Lookup, Target, rod, snowman};
 
 const MAX_ENERGY: u32 = 49;
 
@@ -19,13 +19,23 @@ fn main() {
 
 fn generate() -> Outcome {
     let mut game = ProvedTable::new(MAX_ENERGY, |_| ())?;
-    let mut source: Vec<String> = vec![
-        game.lookup("game".parse()?, MAX_DECIMALS, Detail::Thresholds)?.to_rust(),
-        rod::lookup("rod".parse()?)?.to_rust(),
-        snowman::lookup("snowman".parse()?)?.to_rust(),
+    let target = Target::from_cargo();
+    let mut lookups: Vec<Lookup> = vec![
+        game.lookup_for("game".parse()?, MAX_DECIMALS, Detail::Thresholds, target)?,
+        rod::lookup_for("rod".parse()?, target)?,
+        snowman::lookup_for("snowman".parse()?, target)?,
     ];
     if env::var_os("CARGO_FEATURE_STRATEGY").is_some() {
-        source.extend(game.strategy_lookups(&"strategy".parse()?)?.map(|lookup| lookup.to_rust()));
+        lookups.extend(game.strategy_lookups(&"strategy".parse()?)?);
+    }
+    let mut source: Vec<String> = Vec::new();
+    for (number, mut lookup) in lookups.into_iter().enumerate() {
+        // A large table refuses AVR's RAM unless it is put there, which would shut out those who
+        // call only the small ones. `win_probability` warns instead.
+        if target == Target::Avr {
+            lookup = lookup.in_section(format!(".rodata.dabiao{number}").parse()?);
+        }
+        source.push(lookup.to_rust());
     }
     let constants = [
         ("MAX_ENERGY", MAX_ENERGY),

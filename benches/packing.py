@@ -1,142 +1,116 @@
 #!/usr/bin/env python3
-"""Prints the table in docs/packing.md: bytes and nanoseconds for our C, packTab's and a flat array.
+"""Prints the table of Unicode lookups in docs/packing.md: ours within the size of each of packTab's.
 
-Needs `pip install packtab==1.9.0`, a C compiler, and `cargo build --release`.
+Needs `pip install packtab==1.9.0`, a C compiler for x86-64, and `cargo build --release`.
 """
 
-import math
-import re
+import statistics
 import subprocess
 import sys
 import tempfile
 import time
 import unicodedata
+from collections.abc import Callable
 from pathlib import Path
 
-PROGRAMS = Path(__file__).resolve().parent.parent / "target/release"
+GENERATOR = Path(__file__).resolve().parent.parent / "target/release/dabiao-gen"
 
-# Each lookup is inlined in a loop over the same random indices. The rivals take turns, and the best
-# round of each counts.
+PROPERTIES: dict[str, Callable[[str], object]] = {
+    "category": unicodedata.category,
+    "identifier": str.isidentifier,
+    "width": unicodedata.east_asian_width,
+    "bidi class": unicodedata.bidirectional,
+}
+
+# Code points are drawn from all of Unicode, and from its first plane, where nearly all text is.
+LIMITS = [0x110000, 0x10000]
+
+LOOKUPS = {
+    "ours": "ours_value value = 0; ours_get(point, &value); return value;",
+    "peer": "return peer_get(point);",
+}
+
+# Each lookup is inlined in a loop over the same random points. The two take turns, and the median
+# of their ratios counts.
 DRIVER = """
 #include <stdio.h>
 #include <stdlib.h>
 #include <time.h>
-#include "four.h"
-#include "nine.h"
-#include "peer.h"
-#include "flat.h"
+#include "ours.c"
+#include "peer.c"
 
-enum { QUERIES = 1 << 16, ROUNDS = 200 };
-static uint32_t queries[QUERIES][3];
+enum { QUERIES = 1 << 16, ROUNDS = 300 };
+static uint32_t points[QUERIES];
 
-#define TIMED(name, lookup) \\
-    __attribute__((noinline)) static uint32_t name(void) { \\
+#define TIMED(name) \\
+    __attribute__((noinline, aligned(64))) static uint32_t time_##name(void) { \\
         uint32_t sum = 0; \\
-        for (int at = 0; at < QUERIES; at++) { \\
-            const uint32_t *q = queries[at]; four_value value = 0; \\
-            lookup; \\
-            sum = sum * 3 + (four_value)value; \\
-        } \\
+        for (int at = 0; at < QUERIES; at++) sum = sum * 3 + name(points[at]); \\
         return sum; \\
     }
-TIMED(time_flat, if (INDEX < COUNT) value = flat[INDEX])
-TIMED(time_peer, value = peer_get(INDEX))
-TIMED(time_four, four_get(ARGUMENTS, &value))
-TIMED(time_nine, nine_get(ARGUMENTS, &value))
+TIMED(ours)
+TIMED(peer)
 
-int main(void) {
-    uint32_t (*volatile rivals[])(void) = {time_flat, time_peer, time_four, time_nine};
-    double best[4] = {1e9, 1e9, 1e9, 1e9};
-    for (int at = 0; at < 3 * QUERIES; at++) queries[at / 3][at % 3] = rand() % SIDE;
-    for (int round = 0; round < 4 * ROUNDS; round++) {
+int main(int count, char **words) {
+    uint32_t (*volatile rivals[])(void) = {time_ours, time_peer};
+    for (int at = 0; at < QUERIES; at++) points[at] = rand() % atoi(words[count - 1]);
+    for (int round = 0; round < 2 * ROUNDS; round++) {
         struct timespec start, end;
         clock_gettime(CLOCK_MONOTONIC, &start);
-        rivals[round % 4]();
+        rivals[round % 2]();
         clock_gettime(CLOCK_MONOTONIC, &end);
-        const double each = ((end.tv_sec - start.tv_sec) * 1e9 + end.tv_nsec - start.tv_nsec) / QUERIES;
-        if (each < best[round % 4]) best[round % 4] = each;
+        printf("%f ", (end.tv_sec - start.tv_sec) * 1e9 + end.tv_nsec - start.tv_nsec);
     }
-    for (int rival = 0; rival < 4; rival++) {
-        if (rivals[rival]() != time_flat()) return 1;
-        printf("%.1f ", best[rival]);
-    }
+    return time_ours() != time_peer();
 }
 """
 
 
-def run(*command: object, text: str = "") -> str:
-    words = [str(word) for word in command]
-    return subprocess.run(words, input=text, stdout=subprocess.PIPE, text=True, check=True).stdout
+def run(*command: object) -> str:
+    return subprocess.run([str(word) for word in command], stdout=subprocess.PIPE, text=True, check=True).stdout
 
 
-def crc32_entry(byte: int) -> int:
-    for _ in range(8):
-        byte = (byte >> 1) ^ (0xEDB88320 if byte & 1 else 0)
-    return byte
+def generate(name: str, command: list[object], folder: Path) -> tuple[int, float]:
+    """Writes NAME.c, and gives its bytes of data and code, and the seconds that the command took."""
+    start = time.perf_counter()
+    source = run(*command)
+    seconds = time.perf_counter() - start
+    (folder / f"{name}.c").write_text(f"{source}\nLINKAGE uint32_t {name}(uint32_t point) {{ {LOOKUPS[name]} }}\n")
+    run("cc", "-O2", "-DLINKAGE=", "-c", folder / f"{name}.c", "-o", folder / "alone.o")
+    sections = [line.split() for line in run("size", "-A", folder / "alone.o").splitlines()]
+    return sum(int(words[1]) for words in sections if words and words[0] in (".text", ".rodata")), seconds
 
 
-def tables() -> dict[str, list[int]]:
-    characters = [chr(point) for point in range(sys.maxunicode + 1)]
-    categories = [unicodedata.category(character) for character in characters]
-    codes = {category: code for code, category in enumerate(dict.fromkeys(categories))}
-    states = "".join(f"{at // 2500} {at // 50 % 50} {at % 50}\n" for at in range(50**3))
-    return {
-        "sine": [round(math.sin(math.tau * step / 4096) * 32767) for step in range(4096)],
-        "gamma": [round((level / 4095) ** 2.2 * 4095) for level in range(4096)],
-        "crc32": [crc32_entry(byte) for byte in range(256)],
-        "category": [codes[category] for category in categories],
-        "identifier": [int(character.isidentifier()) for character in characters],
-        "game": [int(line.replace(".", "")) for line in run(PROGRAMS / "dabiao", "game", text=states).split()],
-    }
-
-
-def data_bytes(source: str) -> int:
-    arrays = re.findall(r"int(\d+)_t \w+\[(\d+)\][^;=]*=", source)
-    return sum(int(bits) // 8 * int(length) for bits, length in arrays)
-
-
-def row(name: str, values: list[int], folder: Path) -> str:
-    listing = folder / "values.txt"
-    listing.write_text("\n".join(map(str, values)))
-    is_cube = name == "game"
-    shape = ["--shape=50,50,50"] if is_cube else []
-    ours = [PROGRAMS / "dabiao-gen", "pack", listing, "--lang=c", *shape]
-    commands = {
-        "peer": [sys.executable, "-m", "packTab", "--compression=10", "--name=peer", "-i", listing],
-        "four": [*ours, "--name=four"],
-        "nine": [*ours, "--name=nine", "--max-loads=9"],
-    }
-    sources: dict[str, str] = {}
-    seconds: dict[str, float] = {}
-    for rival, command in commands.items():
-        start = time.perf_counter()
-        sources[rival] = run(*command)
-        seconds[rival] = time.perf_counter() - start
-    element = re.findall(r"typedef (\w+) four_value", sources["four"])[0]
-    flat = f"static const {element} flat[{len(values)}] = {{{','.join(map(str, values))}}};"
-    sources = {"flat": flat, **sources}
-    for rival, source in sources.items():
-        (folder / f"{rival}.h").write_text(source)
+def race(listing: Path, compression: int, folder: Path) -> tuple[str, list[float]]:
+    """The cells of one row, and our time over packTab's for each of the limits."""
+    pack_tab = [sys.executable, "-m", "packTab", f"--compression={compression}", "--name=peer", "-i", listing]
+    their_bytes, their_seconds = generate("peer", pack_tab, folder)
+    pack = [GENERATOR, "pack", listing, "--lang=c", "--name=ours", "--target=x86-64", f"--max-bytes={their_bytes}"]
+    our_bytes, our_seconds = generate("ours", pack, folder)
     (folder / "main.c").write_text(DRIVER)
-
-    macros = {
-        "COUNT": len(values),
-        "SIDE": 50 if is_cube else len(values),
-        "INDEX": "((q[0] * 50 + q[1]) * 50 + q[2])" if is_cube else "q[0]",
-        "ARGUMENTS": "q[0], q[1], q[2]" if is_cube else "q[0]",
-    }
-    run("cc", "-O2", *(f"-D{key}={value}" for key, value in macros.items()), folder / "main.c", "-o", folder / "main")
-    times = run(folder / "main").split()
-    cells = [f"{data_bytes(source):,} B, {each} ns" for source, each in zip(sources.values(), times)]
-    return f"| {name} | {' | '.join(cells)} | {seconds['nine'] / seconds['peer']:.2f} |"
+    run("cc", "-O2", "-DLINKAGE=static inline", folder / "main.c", "-o", folder / "main")
+    times = [[float(word) for word in run(folder / "main", limit).split()] for limit in LIMITS]
+    ratios = [statistics.median(ours / theirs for ours, theirs in zip(turns[::2], turns[1::2])) for turns in times]
+    cells = [f"{our_bytes:,} / {their_bytes:,}", *(f"{ratio:.2f}" for ratio in [*ratios, our_seconds / their_seconds])]
+    return " | ".join(cells), ratios
 
 
 def main() -> None:
-    print("| table | flat array | packTab, smallest | ours, 4 reads | ours, 9 reads | time to pack ÷ packTab's |")
+    print("| property | compression | bytes | time, any point | time, first plane | time to pack |")
     print("|---|--:|--:|--:|--:|--:|")
-    with tempfile.TemporaryDirectory() as folder:
-        for name, values in tables().items():
-            print(row(name, values, Path(folder)), flush=True)
+    ratios: list[float] = []
+    for name, function in PROPERTIES.items():
+        labels = [function(chr(point)) for point in range(sys.maxunicode + 1)]
+        # The last code point's value comes first, as the 0 that packTab takes for its default.
+        codes = {label: code for code, label in enumerate(dict.fromkeys([labels[-1], *labels]))}
+        with tempfile.TemporaryDirectory() as folder:
+            listing = Path(folder) / "values.txt"
+            listing.write_text("\n".join(str(codes[label]) for label in labels))
+            for compression in (1, 5, 10):
+                cells, more = race(listing, compression, Path(folder))
+                ratios += more
+                print(f"| {name} | {compression} | {cells} |", flush=True)
+    print(f"\nOur time over packTab's: {statistics.geometric_mean(ratios):.2f} in the mean, {max(ratios):.2f} at most.")
 
 
 if __name__ == "__main__":

@@ -75,6 +75,10 @@ pub enum Outcome {
 /// assert_eq!(win_probability(1, 2, 2).unwrap().to_string(), "0.500000");
 /// assert_eq!(win_probability(1, 50, 2), None);
 /// ```
+#[cfg_attr(
+    target_arch = "avr",
+    deprecated = "on AVR this takes 4.5 KB of RAM; `dabiao-gen emit game --lang c` keeps it in flash"
+)]
 #[inline]
 #[must_use]
 pub const fn win_probability(

@@ -92,6 +92,18 @@ fn only_a_domain_that_fills_its_types_gets_a_getter_that_cannot_fail() {
 }
 
 #[test]
+fn a_table_of_code_points_answers_ascii_first_if_its_budget_allows() {
+    let is_letter = |point| char::from_u32(point).is_some_and(char::is_alphabetic);
+    let table = Table::from_fn("t", 0..0x11_0000, is_letter).unwrap();
+    let trade_offs = table.trade_offs_with(Options::new().target(Target::X86_64));
+    let chosen = trade_offs.chosen().unwrap();
+    assert!(chosen.to_string().starts_with("ascii-first(") && chosen.lookup().is_ok());
+    let tight =
+        table.trade_offs_with(Options::new().target(Target::X86_64).max_bytes(chosen.flash() - 1));
+    assert!(tight.chosen().unwrap().flash() < chosen.flash());
+}
+
+#[test]
 fn bad_tables_are_refused_before_any_work() {
     let never = |_| -> u8 { panic!() };
     for name in ["", "_", "2x", "a b", "a;", "é", &"a".repeat(65)] {

@@ -236,6 +236,9 @@ impl Doubts {
 impl Neighbour {
     fn of(row: &Row<'_>) -> Self {
         let (line, width) = (row.line, row.picked.width);
+        if row.picked.cells == 1 && !row.cells.text.contains(&b'\t') {
+            return Self { line, cells: 1, filled: 1, width, may_be_split: false, has_label: true };
+        }
         let Some(header) = row.header else {
             let cells = row.cells.tabbed().texts();
             let filled = cells.clone().filter(|cell| !cell.is_empty()).count();

@@ -38,7 +38,7 @@ pub(super) struct Chip {
     pub products: [[Price; 2]; 4],
     /// The bytes of the library routines behind those, which are paid once.
     pub routines: [[u32; 2]; 4],
-    /// Finding an array.
+    /// Finding an array, and any padding that aligns it.
     pub address: Price,
     /// Doubling an index.
     pub scale: Price,
@@ -128,7 +128,7 @@ pub(super) const AVR: Chip = Chip {
 
 pub(super) const X86_64: Chip = Chip {
     word_bits: 64,
-    call: price(30, 20, 20),
+    call: price(120, 20, 20),
     step: price(38, 13, 10),
     widen: FREE,
     immediates: [i32::MAX as i128; 2],
@@ -137,12 +137,12 @@ pub(super) const X86_64: Chip = Chip {
     variable_shift: price(15, 8, 10),
     products: [[price(40, 10, 25); 2]; 4],
     routines: [[0; 2]; 4],
-    address: price(70, 10, 0),
+    address: price(230, 10, 0),
     scale: FREE,
     load: price(45, 12, 30),
     has_unaligned_loads: true,
-    branch: price(40, 10, 60),
-    select: price(30, 15, 15),
+    branch: price(110, 10, 60),
+    select: price(80, 15, 15),
     registers: [16, 4],
     saving: [FREE, price(25, 20, 5)],
 };

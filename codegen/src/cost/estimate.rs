@@ -99,9 +99,10 @@ impl<'a> Bill<'a> {
                 Statement::LetBlock(_, block) => self.block(block),
                 Statement::LeaveIf(condition, value) => {
                     self.condition(condition);
-                    let before = self.price;
+                    let (before, loads) = (self.price, self.loads);
                     self.value(value);
                     self.price = Price { bytes: self.price.bytes, ..before } + self.chip.branch;
+                    self.loads = loads;
                 }
             }
         }

@@ -84,6 +84,10 @@ impl Target {
         if self == Self::Avr { i16::MAX as usize } else { usize::MAX }
     }
 
+    pub(crate) fn predicts_branches(self) -> bool {
+        matches!(self, Self::X86_64 | Self::Aarch64 | Self::Wasm32)
+    }
+
     /// Whether its count of instructions has been held to a compiler's.
     pub(crate) fn counts_instructions(self) -> bool {
         self == Self::CortexM0

@@ -35,6 +35,11 @@ pub(super) fn plain(values: &Values, target: Target) -> Plan {
     Common { span, step: 1 }.plan(values, Word::holding(span, u8::BITS).bits, target)
 }
 
+pub(super) fn plain_array(values: Values) -> Array {
+    let span = Span::of(&values);
+    array(values, Word::holding(span, u8::BITS).bits, span, |value| value as u64)
+}
+
 /// The fewest bits a value.
 pub(crate) fn packed(values: &Values, target: Target) -> Plan {
     let common = Common::of(values);

@@ -76,7 +76,7 @@ impl Basis {
 
     /// How much of each member the piece has.
     pub fn shares(&self, piece: &[i64]) -> Terms<f64> {
-        let rises = piece.iter().map(|&value| (i128::from(value) - i128::from(piece[0])) as f64);
+        let rises = piece.iter().map(|&value| value.saturating_sub(piece[0]) as f64);
         std::array::from_fn(|degree| {
             self.members.get(degree).map_or(0.0, |(_, weighing)| dot(rises.clone(), weighing))
         })
@@ -89,7 +89,7 @@ impl Basis {
             self.members.iter().enumerate().take(form.degree + 1).skip(1).rev()
         {
             let wanted = terms[degree] + shares[degree] * f64::from(1 << form.fraction);
-            coefficients[degree] = wanted.round() as i128;
+            coefficients[degree] = (wanted.round() as i64).into();
             let share = wanted.round() - terms[degree];
             terms = std::array::from_fn(|power| terms[power] + share * member[power]);
         }
@@ -102,14 +102,21 @@ fn dot(values: impl Iterator<Item = f64>, weights: &[f64]) -> f64 {
 }
 
 impl Form {
+    /// Whether no product can leave 63 bits. Otherwise the results below mean nothing.
+    pub fn can_evaluate(self, coefficients: &Terms<i128>) -> bool {
+        let sum = coefficients[1..]
+            .iter()
+            .fold(0, |sum: u128, term| sum.saturating_add(term.unsigned_abs()));
+        sum < 1 << (i64::BITS - 2 - self.shift)
+    }
+
     /// The polynomial without its constant term, in the intercept's unit.
     #[inline(always)]
     fn climb(self, coefficients: &Terms<i128>, place: usize) -> i128 {
-        let mut sum: i128 = 0;
-        for coefficient in coefficients[1..=self.degree].iter().rev() {
-            sum = ((sum + coefficient) * place as i128) >> self.shift;
-        }
-        sum >> (self.fraction - self.intercept_fraction())
+        let step = |sum: i64, degree: usize| {
+            sum.wrapping_add(coefficients[degree] as i64).wrapping_mul(place as i64) >> self.shift
+        };
+        (step(step(step(0, 3), 2), 1) >> (self.fraction - self.intercept_fraction())).into()
     }
 
     fn intercept_fraction(self) -> u32 {

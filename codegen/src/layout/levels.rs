@@ -44,13 +44,22 @@ const TIGHT: Rounding = |width| width;
 const WITHIN_BYTES: Rounding = |width| if width == 0 { 0 } else { width.next_power_of_two() };
 const WHOLE_BYTES: Rounding = |width| WITHIN_BYTES(width).next_multiple_of(8);
 
-/// For the values, and for the indices.
-const ROUNDINGS: [[Rounding; 2]; 5] = [
-    [TIGHT, TIGHT],
-    [TIGHT, WHOLE_BYTES],
-    [WITHIN_BYTES, WITHIN_BYTES],
-    [WITHIN_BYTES, WHOLE_BYTES],
-    [WHOLE_BYTES, WHOLE_BYTES],
+/// How much room a chain gives up for speed.
+#[derive(Clone, Copy)]
+struct Alignment {
+    for_values: Rounding,
+    for_indices: Rounding,
+    /// Blocks of values start at whole bytes.
+    aligns_blocks: bool,
+}
+
+const ALIGNMENTS: [Alignment; 6] = [
+    Alignment { for_values: TIGHT, for_indices: TIGHT, aligns_blocks: false },
+    Alignment { for_values: TIGHT, for_indices: WHOLE_BYTES, aligns_blocks: false },
+    Alignment { for_values: WITHIN_BYTES, for_indices: WITHIN_BYTES, aligns_blocks: false },
+    Alignment { for_values: WITHIN_BYTES, for_indices: WHOLE_BYTES, aligns_blocks: false },
+    Alignment { for_values: WITHIN_BYTES, for_indices: WHOLE_BYTES, aligns_blocks: true },
+    Alignment { for_values: WHOLE_BYTES, for_indices: WHOLE_BYTES, aligns_blocks: true },
 ];
 
 struct Levels<'a> {
@@ -64,8 +73,8 @@ pub(super) fn plans(values: &Values, search: Search) -> Vec<Plan> {
     let (stages, value_width) = (levels.stages(), Span::of(values).bits());
     let mut chains: Vec<Chain<'_>> = Vec::new();
     let mut plans: Vec<Plan> = Vec::new();
-    for rounding in ROUNDINGS {
-        let found = levels.cheapest_chains(&stages, value_width, rounding);
+    for alignment in ALIGNMENTS {
+        let found = levels.cheapest_chains(&stages, value_width, alignment);
         // Searching the parts is slow, so only the smallest chain gets it.
         if let Some(smallest) = found.last().filter(|_| chains.is_empty()) {
             let deeper = search.deeper().without(Kind::Blocks);
@@ -130,11 +139,16 @@ impl<'a> Levels<'a> {
         &self,
         stages: &'s [Stage],
         value_width: u32,
-        [for_values, for_indices]: [Rounding; 2],
+        Alignment { for_values, for_indices, aligns_blocks }: Alignment,
     ) -> Vec<Chain<'s>> {
         let mut reaching: Vec<Chains<'s>> = vec![Chains::new(); self.numbered.len() + 1];
         reaching[0].insert((0, for_values(value_width)), Chain::default());
-        for stage in stages {
+        // Blocks that start within a byte take more steps to read.
+        let is_aligned =
+            |stage: &&Stage| (stage.placement.unit * for_values(value_width) as usize) % 8 == 0;
+        let keeps_alignment =
+            |stage: &&Stage| stage.from > 0 || !aligns_blocks || is_aligned(stage);
+        for stage in stages.iter().filter(keeps_alignment) {
             let (below, from_here) = reaching.split_at_mut(stage.to);
             for (&(length, width), chain) in &below[stage.from] {
                 let bits = chain.bits + width as usize * stage.data_length;

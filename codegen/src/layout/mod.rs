@@ -3,6 +3,7 @@
 //! Layouts nest, since each part of one is itself a sequence. Each module holds one layout, and
 //! proposes the [`Plan`]s in which it is outermost. [`search`] keeps the best of them.
 
+mod ascii;
 mod axes;
 pub(crate) mod bands;
 mod bitmap;
@@ -23,6 +24,7 @@ mod two_tables;
 
 use std::rc::Rc;
 
+pub(crate) use ascii::with_ascii_first;
 pub(crate) use axes::{packed_plan, plain_plan, table_plans};
 pub(crate) use fields::{packed, whole_bytes};
 pub(crate) use plan::Plan;

@@ -45,13 +45,17 @@ struct Forecast {
     form: Form,
     /// With ragged residuals, with even ones, and with every field aligned.
     bits: [usize; 3],
+    /// The part of the first that is residuals.
+    residual_bits: usize,
 }
 
-pub(super) fn plans(values: &Values, search: Search) -> Vec<Plan> {
-    let forecasts = forecasts(values, search);
+/// `smallest` is the flash of the smallest plan without pieces. Pieces take many steps, so one that
+/// is far larger than that would not be the faster either.
+pub(super) fn plans(values: &Values, smallest: usize, search: Search) -> Vec<Plan> {
+    let most_bytes = (packed_bytes(values) * 15 / 16).min(2 * smallest);
+    let forecasts = forecasts(values, most_bytes, search);
     let worthwhile = |forecast: &&Forecast, way: usize| {
-        forecast.bits[way] / 8 + CODE_BYTES_A_TERM * (forecast.form.degree + 1)
-            < packed_bytes(values) * 15 / 16
+        forecast.bits[way] / 8 + CODE_BYTES_A_TERM * (forecast.form.degree + 1) < most_bytes
     };
     let mut forms: Vec<Form> = Vec::new();
     let is_thorough = search.is_outermost() && values.len() <= LONG;
@@ -77,7 +81,7 @@ pub(super) fn plans(values: &Values, search: Search) -> Vec<Plan> {
     forms.into_iter().filter_map(|form| form_plans(values, form, search)).flatten().collect()
 }
 
-fn forecasts(values: &[i64], search: Search) -> Vec<Forecast> {
+fn forecasts(values: &[i64], most_bytes: usize, search: Search) -> Vec<Forecast> {
     let (most_degree, fractions) =
         if search.is_outermost() { (MOST_DEGREE, &FRACTIONS[..]) } else { (1, &FRACTIONS[..1]) };
     let mut forecasts: Vec<Forecast> = Vec::new();
@@ -102,6 +106,13 @@ fn forecasts(values: &[i64], search: Search) -> Vec<Forecast> {
                 forecasts.push(Forecast::new(form, &fits, values.len()));
             }
         }
+        // Longer pieces only leave larger residuals.
+        let of_shift = forecasts.iter().filter(|forecast| forecast.form.shift == shift);
+        let best =
+            forecasts.iter().map(|forecast| forecast.bits[2]).fold(8 * most_bytes, usize::min);
+        if of_shift.map(|forecast| forecast.residual_bits).min() > Some(best) {
+            break;
+        }
     }
     forecasts
 }
@@ -122,9 +133,11 @@ impl Forecast {
         let widths = fits.iter().map(|fit| Span::new(0, fit.largest_residual).bits() as usize);
         let (widest, sum) = (widths.clone().max().unwrap_or(0), widths.sum::<usize>());
         let place_width = bits_for((pieces * widest * widest) as u64) as usize;
-        let ragged = tight_terms + length * sum / fits.len() + pieces * place_width;
+        let residual_bits = length * sum / fits.len();
+        let ragged = tight_terms + residual_bits + pieces * place_width;
         Self {
             form,
+            residual_bits,
             bits: [ragged, tight_terms + length * widest, aligned_terms + length * aligned(widest)],
         }
     }
@@ -140,6 +153,9 @@ fn form_plans(values: &Values, form: Form, search: Search) -> Option<Vec<Plan>> 
         if values.len() <= LONG { form.refined(piece, fit) } else { fit }.coefficients
     };
     let fits: Vec<Terms<i128>> = values.chunks(length).map(fit).collect();
+    if !fits.iter().all(|terms| form.can_evaluate(terms)) {
+        return None;
+    }
     let mut curve = Span::new(i128::MAX, i128::MIN);
     let residual = |(at, &value): (usize, &i64)| {
         let on_curve = form.value(&fits[at >> form.shift], at & (length - 1));

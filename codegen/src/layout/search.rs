@@ -26,7 +26,6 @@ pub(super) enum Kind {
     Palette,
     Blocks,
     Bitmap,
-    Pieces,
 }
 
 /// What may still be tried. Both limits only shrink on the way down, which keeps the work linear.
@@ -93,7 +92,9 @@ impl Search {
         if self.depth > 0 {
             plans.extend(try_if(Kind::Blocks, levels::plans));
             plans.extend(try_if(Kind::Bitmap, bitmap::plans));
-            plans.extend(try_if(Kind::Pieces, pieces::plans));
+            let smallest =
+                plans.iter().map(|plan| plan.cost.flash).fold(packed_bytes(values), usize::min);
+            plans.extend(pieces::plans(values, smallest, self));
         }
         plans
     }

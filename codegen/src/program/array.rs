@@ -75,9 +75,8 @@ impl Array {
     pub fn read(&self, contents: &[u8], index: usize, word: Word, count: usize) -> Option<i128> {
         let start = index.checked_mul(self.element_size())?;
         let bytes = contents.get(start..start.checked_add(count * self.element_size())?)?;
-        let mut whole = [0_u8; 8];
-        whole[..bytes.len()].copy_from_slice(bytes);
-        Some(word.wrap(u64::from_le_bytes(whole).into()))
+        let whole = bytes.iter().rev().fold(0, |whole: u64, &byte| (whole << 8) | u64::from(byte));
+        Some(if word.is_signed { word.wrap(whole.into()) } else { whole.into() })
     }
 }
 

@@ -52,6 +52,12 @@ impl<'a> Body<'a> {
         role: Role,
         index: &Expr,
     ) -> Expr {
+        let element = self.element(array, role, index);
+        self.bind(name, element)
+    }
+
+    /// A read that is made only where the expression is used.
+    pub fn element(&mut self, array: &Rc<Array>, role: Role, index: &Expr) -> Expr {
         let arrays = &mut self.program.arrays;
         let id =
             arrays.iter().position(|(known, _)| Rc::ptr_eq(known, array)).unwrap_or_else(|| {
@@ -60,7 +66,7 @@ impl<'a> Body<'a> {
             });
         let index = index.within(Span::below(array.length + 1 - array.window));
         let read = Expr::new(Node::Read(id, index), array.span, self.program.narrowest);
-        self.bind(name, Expr { word: array.read_word(), ..read })
+        Expr { word: array.read_word(), ..read }
     }
 
     /// `chosen` if the condition holds, and else `otherwise`. Only the one is computed.
@@ -95,6 +101,10 @@ impl<'a> Body<'a> {
         value: &Expr,
         divisor: usize,
     ) -> [Expr; 2] {
+        if let Some((times, rest)) = value.split_multiple(divisor as i128) {
+            let [more, left_over] = self.divide([quotient, remainder], rest, divisor);
+            return [times + more, left_over];
+        }
         let (value, divisor) = (self.bind("index", value.clone()), divisor as i128);
         if divisor.count_ones() == 1 {
             let quotient = self.bind(quotient, &value >> divisor.ilog2());

@@ -222,6 +222,32 @@ impl Expr {
         }
     }
 
+    /// The expression as a multiple of `divisor` plus a rest that is never negative, if it is written
+    /// so. Returns how many times the divisor, and the rest.
+    pub(super) fn split_multiple(&self, divisor: i128) -> Option<(Self, &Self)> {
+        let Node::Binary { operator: Operator::Add, wraps: false, left, right: rest } =
+            &*self.uncast().node
+        else {
+            return None;
+        };
+        let Node::Binary { operator: Operator::Multiply, wraps: false, left, right } =
+            &*left.uncast().node
+        else {
+            return None;
+        };
+        let factor =
+            right.as_constant().filter(|factor| factor % divisor == 0 && rest.span.least >= 0)?;
+        Some((left.uncast() * (factor / divisor), rest.uncast()))
+    }
+
+    /// Without a cast that keeps its value.
+    fn uncast(&self) -> &Self {
+        match &*self.node {
+            Node::Cast(inner) if self.word.holds(inner.span) => inner,
+            _ => self,
+        }
+    }
+
     /// Calls `visit` on this expression and all within it.
     pub fn walk(&self, visit: &mut impl FnMut(&Self)) {
         visit(self);

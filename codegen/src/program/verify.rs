@@ -37,7 +37,7 @@ impl Verified {
         let mut is_printable = true;
         for claim in &claims {
             claim.entry.function.block.walk(&mut |expr| {
-                is_printable &= expr.word.bits <= Word::WIDEST;
+                is_printable &= expr.word.bits <= Word::WIDEST && expr.word.holds(expr.span);
                 if let Node::Read(id, _) = *expr.node {
                     let array = &program.arrays[id].0;
                     is_printable &=
@@ -148,7 +148,7 @@ impl Machine<'_> {
     fn compound_value(&self, expr: &Expr) -> Option<i128> {
         match &*expr.node {
             Node::Constant(_) | Node::Variable(_) => self.value(expr),
-            Node::Cast(inner) => Some(expr.word.wrap(self.value(inner)?)),
+            Node::Cast(inner) => Some(wrapped(expr, self.value(inner)?)),
             Node::Select(condition, chosen, otherwise) => {
                 self.value(if self.holds(condition)? { chosen } else { otherwise })
             }
@@ -166,11 +166,17 @@ impl Machine<'_> {
                     return None;
                 }
                 let exact = operator.apply(left, right);
-                let wrapped = expr.word.wrap(exact);
-                (*wraps || wrapped == exact).then_some(wrapped)
+                let result = wrapped(expr, exact);
+                (*wraps || result == exact).then_some(result)
             }
         }
     }
+}
+
+/// A span lies within its word, and is quicker to test.
+#[inline(always)]
+fn wrapped(expr: &Expr, value: i128) -> i128 {
+    if expr.span.least <= value && value <= expr.span.most { value } else { expr.word.wrap(value) }
 }
 
 #[cfg(test)]

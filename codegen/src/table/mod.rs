@@ -1,5 +1,6 @@
 //! Anyone's function, from its values to a proved lookup.
 
+mod choice;
 mod domain;
 mod options;
 mod shape;

@@ -56,6 +56,10 @@ impl Options {
         self.target.unwrap_or_default()
     }
 
+    pub(super) fn wants_smallest(&self) -> bool {
+        self.max_bytes.is_none() && self.max_cycles.or(self.max_loads).is_some()
+    }
+
     pub(super) fn most_loads(&self) -> u32 {
         let is_any_set =
             self.target.is_some() || self.max_bytes.is_some() || self.max_cycles.is_some();

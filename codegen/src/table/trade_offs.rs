@@ -1,14 +1,14 @@
-//! A table's best layouts, and the choice among them.
+//! A table's best layouts.
 
 use std::fmt;
 
-use super::{Options, Table};
+use super::{Options, Table, choice};
 use crate::cost::{Cost, estimate_entry};
 use crate::layout::{self, Plan};
 use crate::program::Program;
 use crate::{Error, Lookup, Target};
 
-/// A layout has to beat the plain array even if its code is larger than estimated by this share.
+/// A slower layout has to beat the plain array even if its code is larger than estimated by this share.
 const CODE_DOUBT_SHARE: usize = 3;
 
 /// The layouts of a table that no other beats on flash, time and reads at once, and the plain array.
@@ -26,9 +26,10 @@ const CODE_DOUBT_SHARE: usize = 3;
 /// # Ok::<(), dabiao_codegen::Error>(())
 /// ```
 pub struct TradeOffs<'a> {
-    options: Options,
+    target: Target,
     /// By falling flash.
     all: Vec<TradeOff<'a>>,
+    chosen: Result<usize, Error>,
 }
 
 /// One layout of a table. It displays as a short description, such as `mirror(16-bit)`.
@@ -45,41 +46,31 @@ pub struct TradeOff<'a> {
 impl<'a> TradeOffs<'a> {
     pub(super) fn new(table: &'a Table, options: Options) -> Self {
         let (target, lengths) = (options.processor(), table.shape.lengths());
-        let priced = |plan: Plan, is_plain: bool| {
-            let mut program = Program::unexplained(target.narrowest());
-            let entry = table.entry(&mut program, &plan);
-            Some(TradeOff {
-                table,
-                target,
-                cost: estimate_entry(&program, &entry, target)?,
-                plan,
-                is_plain,
-            })
-        };
-        let plain = priced(layout::plain_plan(&table.values, &lengths, target), true);
-        let plain = plain.expect("the values and the indices fit in 64 bits");
-        let beats_plain = |Cost { flash, data, time, .. }: Cost| {
-            flash + (flash - data) / CODE_DOUBT_SHARE < plain.cost.flash
-                || (flash < plain.cost.flash && time <= plain.cost.time)
+        let priced = |plan: Plan| TradeOff::new(table, plan, target);
+        let plain = priced(layout::plain_plan(&table.values, &lengths, target));
+        let plain = TradeOff {
+            is_plain: true,
+            ..plain.expect("the values and the indices fit in 64 bits")
         };
         let plans = layout::table_plans(&table.values, &lengths, target);
-        let mut all: Vec<TradeOff<'a>> = plans
-            .into_iter()
-            .filter_map(|plan| priced(plan, false))
-            .filter(|one| beats_plain(one.cost))
-            .collect();
-        all.sort_by_key(|one| (one.cost.flash, one.cost.time, one.cost.loads));
-        let mut kept: Vec<Cost> = Vec::new();
-        all.retain(|one| {
-            let is_beaten = kept
-                .iter()
-                .any(|smaller| smaller.cycles() <= one.cycles() && smaller.loads <= one.loads());
-            kept.push(one.cost);
-            !is_beaten
-        });
+        let mut all = unbeaten(
+            plans.into_iter().filter_map(priced).filter(|one| one.beats(&plain)).collect(),
+        );
         all.push(plain);
         all.reverse();
-        Self { options, all }
+
+        let mut chosen = choice::choose(&costs(&all), &options);
+        // Flash that is left over buys a fast path, unless the smallest is asked for.
+        if let Some(at) = chosen.as_mut().ok().filter(|_| !options.wants_smallest()) {
+            let faster =
+                layout::with_ascii_first(&table.values, &all[*at].plan, target).and_then(priced);
+            if let Some(faster) = faster.filter(|one| choice::choose(&[one.cost], &options).is_ok())
+            {
+                *at = all.partition_point(|one| one.flash() > faster.flash());
+                all.insert(*at, faster);
+            }
+        }
+        Self { target, all, chosen }
     }
 
     /// From the plain array down to the smallest.
@@ -92,7 +83,7 @@ impl<'a> TradeOffs<'a> {
     /// # Errors
     /// If none keeps their budgets. The error names the nearest that is possible.
     pub fn chosen(&self) -> Result<&TradeOff<'a>, Error> {
-        self.choose(&self.options)
+        self.chosen.clone().map(|at| &self.all[at])
     }
 
     /// The smallest lookup that makes at most `max_loads` table reads, checked on the whole domain.
@@ -100,57 +91,47 @@ impl<'a> TradeOffs<'a> {
     /// # Errors
     /// If `max_loads` is 0 and the table needs a read.
     pub fn pack(&self, max_loads: u32) -> Result<Lookup, Error> {
-        self.choose(&Options::new().max_loads(max_loads))?.lookup()
-    }
-
-    fn choose(&self, options: &Options) -> Result<&TradeOff<'a>, Error> {
-        let mut allowed: Vec<&TradeOff<'a>> = self.all.iter().collect();
-        let fewest = allowed.iter().map(|one| one.loads()).min().unwrap_or(0);
-        Error::unless_within(
-            "the number of table reads",
-            options.most_loads().into(),
-            fewest.into(),
-            u32::MAX.into(),
-        )?;
-        allowed.retain(|one| one.loads() <= options.most_loads());
-        let compiles = |one: &&TradeOff<'a>| one.cost.largest_array <= one.target.largest_array();
-        if allowed.iter().any(compiles) {
-            allowed.retain(compiles);
-        }
-        keep_within(&mut allowed, "cycles", options.max_cycles.map(u64::from), |one| {
-            one.cycles().into()
-        })?;
-        keep_within(
-            &mut allowed,
-            "bytes of flash",
-            options.max_bytes.map(|bytes| bytes as u64),
-            |one| one.flash() as u64,
-        )?;
-        let rank = |one: &&TradeOff<'a>| {
-            let (flash, time) = (one.cost.flash as u128, u128::from(one.cost.time));
-            match (options.max_bytes, options.max_cycles.or(options.max_loads)) {
-                (Some(_), _) => (time, flash),
-                (None, Some(_)) => (flash, time),
-                (None, None) => (flash.pow(3) * time, time),
-            }
-        };
-        Ok(allowed.into_iter().min_by_key(rank).expect("each budget has left one"))
+        let options = Options::new().target(self.target).max_loads(max_loads);
+        self.all[choice::choose(&costs(&self.all), &options)?].lookup()
     }
 }
 
-fn keep_within<'a>(
-    allowed: &mut Vec<&TradeOff<'a>>,
-    unit: &'static str,
-    budget: Option<u64>,
-    measure: impl Fn(&TradeOff<'a>) -> u64,
-) -> Result<(), Error> {
-    let Some(budget) = budget else { return Ok(()) };
-    let nearest = allowed.iter().map(|one| measure(one)).min().unwrap_or(0);
-    allowed.retain(|one| measure(one) <= budget);
-    if allowed.is_empty() { Err(Error::Budget { unit, budget, nearest }) } else { Ok(()) }
+fn costs(all: &[TradeOff<'_>]) -> Vec<Cost> {
+    all.iter().map(|one| one.cost).collect()
 }
 
-impl TradeOff<'_> {
+/// By rising flash.
+fn unbeaten(mut all: Vec<TradeOff<'_>>) -> Vec<TradeOff<'_>> {
+    all.sort_by_key(|one| (one.cost.flash, one.cost.time, one.cost.loads));
+    let mut smaller: Vec<Cost> = Vec::new();
+    all.retain(|one| {
+        let is_beaten =
+            smaller.iter().any(|cost| cost.cycles() <= one.cycles() && cost.loads <= one.loads());
+        smaller.push(one.cost);
+        !is_beaten
+    });
+    all
+}
+
+impl<'a> TradeOff<'a> {
+    fn new(table: &'a Table, plan: Plan, target: Target) -> Option<Self> {
+        let mut program = Program::unexplained(target.narrowest());
+        let entry = table.entry(&mut program, &plan);
+        Some(Self {
+            table,
+            target,
+            cost: estimate_entry(&program, &entry, target)?,
+            plan,
+            is_plain: false,
+        })
+    }
+
+    fn beats(&self, plain: &Self) -> bool {
+        let is_slower = self.cost.time > plain.cost.time;
+        let doubt = if is_slower { (self.flash() - self.bytes()) / CODE_DOUBT_SHARE } else { 0 };
+        self.flash() + doubt < plain.flash()
+    }
+
     /// The bytes of data and code.
     pub fn flash(&self) -> usize {
         self.cost.flash
@@ -202,7 +183,7 @@ impl fmt::Display for TradeOff<'_> {
 
 impl fmt::Display for TradeOffs<'_> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (chosen, counts) = (self.chosen().ok(), self.options.processor().counts_instructions());
+        let (chosen, counts) = (self.chosen().ok(), self.target.counts_instructions());
         let heading = if counts { " instructions" } else { "" };
         writeln!(formatter, "      flash      data reads cycles{heading}  layout")?;
         for one in &self.all {

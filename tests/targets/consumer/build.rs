@@ -2,7 +2,7 @@
 
 use std::{env, error::Error, f64::consts::TAU, fs, path::Path};
 
-use dabiao_codegen::Table;
+use dabiao_codegen::{Options, Table, Target};
 
 fn main() -> Result<(), Box<dyn Error>> {
     let sine = Table::from_fn("sine", 0..4096, |step| {
@@ -10,7 +10,8 @@ fn main() -> Result<(), Box<dyn Error>> {
     })?;
     let is_knight_move =
         Table::from_fn("is_knight_move", (-7..=7, -7..=7), |(x, y)| x * x + y * y == 5)?;
-    let source = sine.pack()?.to_rust() + &is_knight_move.pack()?.to_rust();
+    let options = Options::new().target(Target::from_cargo());
+    let source = sine.pack_with(options)?.to_rust() + &is_knight_move.pack()?.to_rust();
     fs::write(Path::new(&env::var("OUT_DIR")?).join("tables.rs"), source)?;
     println!("cargo::rerun-if-changed=build.rs");
     Ok(())
