@@ -104,6 +104,13 @@ fn a_table_of_code_points_answers_ascii_first_if_its_budget_allows() {
 }
 
 #[test]
+fn a_long_curve_shrinks_within_the_default_reads() {
+    let curve =
+        Table::from_fn("t", 0..300_000, |i| (f64::from(i + 1000).sqrt() * 1e6) as u32).unwrap();
+    assert!(curve.pack().unwrap().bytes() < 300_000 * 4 / 3);
+}
+
+#[test]
 fn bad_tables_are_refused_before_any_work() {
     let never = |_| -> u8 { panic!() };
     for name in ["", "_", "2x", "a b", "a;", "é", &"a".repeat(65)] {

@@ -17,7 +17,7 @@ const FRACTIONS: [(u32, bool); 5] = [(0, false), (1, true), (2, false), (2, true
 const SAMPLED_VALUES: usize = 2048;
 const SAMPLED_PIECES: usize = 8;
 
-/// Past this many values only the smallest forms are fitted in full, and no fit is refined.
+/// Past this many values fewer forms are fitted in full, and no fit is refined.
 const LONG: usize = 1 << 17;
 
 /// About what each term adds in code, so that a form that cannot pay for it is not fitted in full.
@@ -58,13 +58,17 @@ pub(super) fn plans(values: &Values, smallest: usize, search: Search) -> Vec<Pla
         forecast.bits[way] / 8 + CODE_BYTES_A_TERM * (forecast.form.degree + 1) < most_bytes
     };
     let mut forms: Vec<Form> = Vec::new();
-    let is_thorough = search.is_outermost() && values.len() <= LONG;
+    // The best of all, and of each simpler kind, which is faster and reads less.
+    let (degrees, fractions): (&[usize], &[u32]) = match search.is_outermost() {
+        true if values.len() <= LONG => (&[3, 2, 1, 0], &[u32::MAX, 2, 0]),
+        true => (&[3, 1], &[u32::MAX]),
+        false => (&[1], &[0]),
+    };
     for way in 0..3 {
-        // The best of all, and of each simpler kind, which is faster.
-        let limits = (0..=MOST_DEGREE)
-            .rev()
-            .flat_map(|degree| [u32::MAX, 2, 0].map(|fraction| (degree, fraction)));
-        for (degree, fraction) in limits.take(if is_thorough { usize::MAX } else { 1 }) {
+        let limits = degrees
+            .iter()
+            .flat_map(|&degree| fractions.iter().map(move |&fraction| (degree, fraction)));
+        for (degree, fraction) in limits {
             let is_of_kind = |forecast: &&Forecast| {
                 let form = forecast.form;
                 form.degree <= degree

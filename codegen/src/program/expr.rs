@@ -103,11 +103,22 @@ impl Expr {
             return span.least.into();
         }
         let word = Word::holding(span, self.narrowest);
-        let is_arithmetic = matches!(*self.node, Node::Binary { .. } | Node::Cast(_));
-        let narrowed = if word.bits < self.word.bits && is_arithmetic {
-            self.low_bits(word.bits)
-        } else {
-            self.clone()
+        let narrowed = match &*self.node {
+            // A difference that is known not to be negative needs no sign.
+            Node::Binary { operator: Operator::Subtract, wraps: false, left, right }
+                if word.holds(left.span.union(right.span)) =>
+            {
+                let (left, right) = (left.clone().cast(word), right.clone().cast(word));
+                Self::new(
+                    Node::Binary { operator: Operator::Subtract, wraps: false, left, right },
+                    span,
+                    self.narrowest,
+                )
+            }
+            Node::Binary { .. } | Node::Cast(_) if word.bits < self.word.bits => {
+                self.low_bits(word.bits)
+            }
+            _ => self.clone(),
         };
         Self { span, ..narrowed.cast(word) }
     }

@@ -6,11 +6,13 @@
 use super::{Block, Condition, Entry, Expr, Node, Operator, Program, Span, Statement, Word};
 use crate::Error;
 
+/// It is given a point's number, in row-major order, and its coordinates.
+type Expected<'a> = dyn Fn(usize, &[i128]) -> i128 + 'a;
+
 /// What an entry must return.
 pub(crate) struct Claim<'a> {
     pub entry: Entry,
-    /// It is given the point's number, in row-major order, and the arguments.
-    pub expected: Box<dyn Fn(usize, &[i128]) -> i128 + 'a>,
+    pub expected: Box<Expected<'a>>,
     /// For each parameter, the spans to run through. `None` stands for the whole domain. Whoever
     /// gives fewer has to say why those stand for the rest.
     pub cases: Option<Vec<Vec<Span>>>,

@@ -11,6 +11,9 @@ use crate::{Error, Lookup, Target};
 /// A slower layout has to beat the plain array even if its code is larger than estimated by this share.
 const CODE_DOUBT_SHARE: usize = 3;
 
+/// A slower layout that saves less than this share would only lengthen the report.
+const LEAST_SAVING_SHARE: usize = 200;
+
 /// The layouts of a table that no other beats on flash, time and reads at once, and the plain array.
 ///
 /// It displays as a report, one layout a line, with the choice marked.
@@ -102,14 +105,15 @@ fn costs(all: &[TradeOff<'_>]) -> Vec<Cost> {
 
 /// By rising flash.
 fn unbeaten(mut all: Vec<TradeOff<'_>>) -> Vec<TradeOff<'_>> {
-    all.sort_by_key(|one| (one.cost.flash, one.cost.time, one.cost.loads));
-    let mut smaller: Vec<Cost> = Vec::new();
+    all.sort_by_key(|one| (one.cycles(), one.flash(), one.loads()));
+    let mut faster: Vec<Cost> = Vec::new();
     all.retain(|one| {
-        let is_beaten =
-            smaller.iter().any(|cost| cost.cycles() <= one.cycles() && cost.loads <= one.loads());
-        smaller.push(one.cost);
-        !is_beaten
+        let flash = one.flash() + one.flash() / LEAST_SAVING_SHARE;
+        let is_kept = faster.iter().all(|cost| flash < cost.flash || one.loads() < cost.loads);
+        faster.extend(is_kept.then_some(one.cost));
+        is_kept
     });
+    all.sort_by_key(TradeOff::flash);
     all
 }
 

@@ -88,7 +88,11 @@ def flash(folder: Path, compiler: list[str]) -> int:
     """The probe alone, with whatever it needs from the compiler's library."""
     run(*compiler, "-nostartfiles", "-Wl,-e,probe", "probe.c", "-o", "alone", folder=folder)
     listing = run(compiler[0].replace("gcc", "size"), "-A", "alone", folder=folder)
-    sizes = {words[0]: int(words[1]) for words in map(str.split, listing.splitlines()) if len(words) == 3 and words[1].isdigit()}
+    sizes = {
+        words[0]: int(words[1])
+        for words in map(str.split, listing.splitlines())
+        if len(words) == 3 and words[1].isdigit()
+    }
     if sizes.get(".data") or sizes.get(".bss"):
         raise SystemExit("FAILED: the lookup takes static RAM")
     return sizes[".text"] + sizes.get(".rodata", 0)

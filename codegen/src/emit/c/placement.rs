@@ -34,7 +34,7 @@ pub(super) fn macros(lookup: &Lookup, data: &[Data<'_>]) -> String {
 {read} \\
     {name}_AS(type, pgm_read_##size##_far(pgm_get_far_address(array) + (at) * sizeof *(array)))
 #else
-{read} {name}_AS(type, pgm_read_##size(&(array)[at]))
+{read} {name}_AS(type, pgm_read_##size((array) + (at)))
 #endif
 #elif {IS_ESP8266}
 #define {name}_PLACE{on_esp8266} __attribute__((aligned(4)))

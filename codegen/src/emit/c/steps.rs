@@ -101,6 +101,12 @@ impl Printer<'_> {
                 }
                 data => format!("{}({})", reader_name(self.lookup, data), self.expr(index)),
             },
+            // Its variable or its function's result widens it.
+            Node::Cast(inner)
+                if matches!(*inner.node, Node::Read(..)) && expr.word.holds(inner.word.span()) =>
+            {
+                self.bare(inner)
+            }
             Node::Cast(inner) if inner.word.bits >= expr.word.bits => {
                 self.cast(expr.word, &self.bare(inner))
             }

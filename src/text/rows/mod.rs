@@ -3,6 +3,8 @@
 //! A line that fits the header is read as RFC 4180 says. Any other is read on its own, where it
 //! may have a comment, full-width characters, or another separator.
 
+mod strays;
+
 use std::sync::Arc;
 
 use super::event::Listener;
@@ -10,11 +12,11 @@ use super::header::{Origin, Picked};
 use super::line::{starts_comment, trimmed};
 use super::number::{is_missing, is_numeric};
 use super::open_row::OpenRow;
-use super::preamble::{self, Preamble, Verdict};
+use super::preamble::{Preamble, Verdict};
 use super::step::Step;
 use super::{
     Cause, Event, Fault, Header, InputError, Line, Note, Quoted, RawLine, Request, Row, Separator,
-    SkippedTitle, Wanted, formats,
+    Wanted, formats,
 };
 
 #[derive(Clone)]
@@ -214,152 +216,6 @@ impl<'a> Rows<'a> {
             }
         }
         Ok(true)
-    }
-
-    /// For a line that starts as a comment and fits the header. Unless the user has said which it
-    /// is, `# 7` is taken for a row put out of use, and `# of wins` for text.
-    fn is_row_despite_hash(
-        &self,
-        cells: Line<'_>,
-        step: &mut Step<'_, impl Listener>,
-    ) -> Result<bool, InputError> {
-        if self.request.has_comments.is_some() {
-            return Ok(false);
-        }
-        let first = cells.texts().next().unwrap_or_default();
-        let after_hash = trimmed(first.strip_prefix(b"#").unwrap_or(first));
-        if cells.separator == Separator::Tab && cells.text.starts_with(b"#\t") {
-            return Ok(true);
-        }
-        let is_row =
-            !after_hash.is_empty() && !after_hash.starts_with(b"\"") && !is_numeric(after_hash);
-        if !(is_row && cells.has_open_quote()) {
-            let taken_for = if is_row { "a row" } else { "a comment" };
-            let message = format!(
-                "{} could be a comment or a row, and looks more like {taken_for}; say which with \
-                 --comments or --no-comments",
-                Quoted(cells.text)
-            );
-            step.doubt(Cause::Line, message)?;
-        }
-        Ok(is_row)
-    }
-
-    /// Reads a line by its own rules. `by_header` is how the header would have split it.
-    fn read_alone(
-        &mut self,
-        by_header: Option<(Line<'_>, Picked<'_>)>,
-        step: &mut Step<'_, impl Listener>,
-    ) -> Result<(), InputError> {
-        let (text, mut scratch) = (step.raw.text(), Vec::<u8>::new());
-        let line = Line::scan(text, self.request.allows_comments(), &mut scratch);
-        let cells = if self.keeps_tabs(line) { line } else { line.untabbed() };
-        let picked = Picked::from(cells, self.header());
-        if picked.width == 0 {
-            return self.read_blank(line, step);
-        }
-        let has_numbers = match self.header() {
-            Some(header) => header.has_cells(&picked, is_numeric),
-            None => picked.wanted[0].is_some_and(is_numeric),
-        };
-        if !has_numbers && self.read_repeated_header(line, step)? {
-            return Ok(());
-        }
-        if let (Some(header), Some((split, as_split))) = (self.header(), by_header) {
-            // With all its cells in place, a line's other punctuation is text.
-            let is_whole = as_split.cells == header.cells && header.cells > 1;
-            let has_text = header.columns.len() < header.width && !line.had_comment;
-            let stays_split = !has_numbers || (has_text && header.separator != Separator::Blanks);
-            if is_whole && stays_split {
-                return self.tell_row(split, as_split, step);
-            }
-        }
-        self.tell_row(cells, picked, step)
-    }
-
-    /// Tabs are mere blanks, except under a tabbed header or where they show a missing value.
-    fn keeps_tabs(&self, line: Line<'_>) -> bool {
-        if let Some(header) = self.header() {
-            return header.separator == Separator::Tab;
-        }
-        let wanted = self.request.columns.len();
-        self.request.takes_missing
-            && line.cells().count() == wanted
-            && line.untabbed().width() < wanted
-    }
-
-    /// Takes the line if it is a header, or the title again, as `cat` leaves them between files.
-    fn read_repeated_header(
-        &mut self,
-        line: Line<'_>,
-        step: &mut Step<'_, impl Listener>,
-    ) -> Result<bool, InputError> {
-        let (number, text) = (step.number, step.raw.text());
-        let named =
-            Header::named_in(text, line, self.request).map_err(|fault| fault.on_line(number))?;
-        let same = self.header.as_deref().filter(|header| header.is_written()).and_then(|header| {
-            let reading = [Line::split(text, header.separator), line]
-                .into_iter()
-                .find(|reading| reading.text == header.text)?;
-            Some((header.clone(), reading))
-        });
-        if let Some((header, reading)) = named.or(same) {
-            reading.check_quotes().map_err(|fault| fault.on_line(number))?;
-            step.tell_header(&header, reading)?;
-            (self.header, self.is_header_new) = (Some(Arc::new(header)), true);
-            self.empty_row = None;
-            return Ok(true);
-        }
-        if self.title.as_deref() != Some(text) {
-            return Ok(false);
-        }
-        step.tell(Event::Note(Note::from(&SkippedTitle::new(number, line.text))))?;
-        step.pass_over().map(|()| true)
-    }
-
-    fn read_blank(
-        &mut self,
-        line: Line<'_>,
-        step: &mut Step<'_, impl Listener>,
-    ) -> Result<(), InputError> {
-        if line.had_comment {
-            return self.read_comment(step);
-        }
-        let width = match (self.header(), self.request.wanted) {
-            (Some(header), _) => header.cells,
-            (None, Wanted::EveryCell) => self.last_width,
-            (None, _) => self.request.columns.len(),
-        };
-        let is_row_wide = line.cells().count().max(1) == width;
-        if is_row_wide && self.request.takes_missing {
-            let picked = Picked {
-                wanted: [Some(b""); super::MOST_COLUMNS],
-                cells: width,
-                width,
-                is_open: false,
-            };
-            return self.tell_row(line, picked, step);
-        }
-        if line.is_one_empty_cell() {
-            return Err(preamble::only_cell_is_empty().on_line(step.number));
-        }
-        if is_row_wide {
-            self.empty_row.get_or_insert(step.number);
-        }
-        step.pass_over()
-    }
-
-    /// Under a header that was a comment, another such comment is the next file's header.
-    fn read_comment(&mut self, step: &mut Step<'_, impl Listener>) -> Result<(), InputError> {
-        let current = self.header.as_deref().filter(|header| header.origin == Origin::Comment);
-        let next = current.and_then(|current| {
-            let next = Header::in_comment(step.raw.text(), self.request)?;
-            (next.cells == current.cells).then_some(Header { separator: current.separator, ..next })
-        });
-        let Some(header) = next else { return step.pass_over() };
-        step.tell_header(&header, Line::split(step.raw.text(), header.separator))?;
-        self.header = Some(Arc::new(header));
-        Ok(())
     }
 
     fn tell_row(
