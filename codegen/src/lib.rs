@@ -16,7 +16,8 @@
 //! ```
 //!
 //! Every layout is lossless and O(1), and each [`Lookup`] is evaluated against its table before it
-//! can be printed. [`Options`] tune the choice of layout for a [`Target`] and a budget. The modules hold the three problems whose tables the `dabiao` crate ships.
+//! can be printed. [`Options`] tune the choice of layout for a [`Target`] and a budget. The modules
+//! hold the three problems whose tables the `dabiao` crate ships.
 
 #![forbid(unsafe_code)]
 

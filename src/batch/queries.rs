@@ -138,11 +138,17 @@ impl Queries {
             Some(cell) if number::is_missing(cell) => {
                 Err(fault.advising("--missing NA answers such rows with NA"))
             }
-            Some(cell) if style.has_decimal_commas && cell.contains(&b',') => {
+            Some(cell) if cell.contains(&b',') => {
                 let as_point = |&byte: &u8| if byte == b',' { b'.' } else { byte };
                 let pointed: Vec<u8> = cell.iter().map(as_point).collect();
                 let mut own = Query { numbers: query.numbers, digits: Cow::default() };
-                self.form.parse(field, &pointed, &mut own).map_err(|_| fault)?;
+                match self.form.parse(field, &pointed, &mut own) {
+                    Err(_) => return Err(fault),
+                    Ok(()) if !style.has_decimal_commas => {
+                        return Err(fault.advising("or give --decimal-comma"));
+                    }
+                    Ok(()) => {}
+                }
                 *query = Query { numbers: own.numbers, digits: own.digits.into_owned().into() };
                 Ok(())
             }

@@ -5,13 +5,18 @@ use std::io::{self, ErrorKind, IoSlice, Write};
 use super::reader::{Reader, Workspace};
 use super::settings::Settings;
 use super::{Error, Summary};
-use crate::text::{Block, Cursor, InputError, Note};
+use crate::text::{Block, Cursor, InputError, Line, Note};
+
+/// A row's label lies within this much of its start.
+const LABEL_BYTES: usize = 64;
 
 pub(super) struct Sink<'a, W> {
     pub settings: &'a Settings<'a>,
     pub reader: Reader<'a>,
     work: Workspace<'a>,
     writer: W,
+    /// A kernel reads no labels, so the last line of each block is looked at here.
+    ends_in_totals: bool,
     /// Of the inputs that have ended, and this one's titles and notes.
     pub summary: Summary,
 }
@@ -19,7 +24,14 @@ pub(super) struct Sink<'a, W> {
 impl<'a, W: Write> Sink<'a, W> {
     pub fn new(settings: &'a Settings<'a>, reader: Reader<'a>, writer: W) -> Self {
         let summary = Summary { queries: 0, skipped_titles: 0, notes: 0 };
-        Self { settings, reader, work: Workspace::new(settings), writer, summary }
+        Self {
+            settings,
+            reader,
+            work: Workspace::new(settings),
+            writer,
+            ends_in_totals: false,
+            summary,
+        }
     }
 
     /// Goes on to another input.
@@ -44,6 +56,10 @@ impl<'a, W: Write> Sink<'a, W> {
 
     /// Takes what the block before has left over.
     pub fn start(&mut self, block: &Block) -> Result<(), Error> {
+        if let Some(last) = block.cursor().last_line() {
+            let start = &last.text()[..last.text().len().min(LABEL_BYTES)];
+            self.ends_in_totals = Line::scan(start, true, &mut Vec::new()).is_labelled_as_totals();
+        }
         let result = if block.follows_cut_crlf {
             self.reader.read_line_feed(&mut self.work)
         } else {
@@ -75,6 +91,10 @@ impl<'a, W: Write> Sink<'a, W> {
 
     fn finish(&mut self) -> Result<(), Error> {
         let result = self.reader.finish(&mut self.work);
+        if std::mem::take(&mut self.ends_in_totals) && self.reader.answered() > 1 {
+            let message = "this last row was answered, but may hold totals rather than a query";
+            self.work.notes.push(Note::new(self.reader.lines(), message));
+        }
         self.summary.queries += self.reader.answered();
         self.check(result).and_then(|()| self.send(&[]))
     }

@@ -172,6 +172,12 @@ impl<'a> Cursor<'a> {
         Self { at: MARGIN + positions.start, end: MARGIN + positions.end, ..self }
     }
 
+    pub fn last_line(self) -> Option<RawLine<'a>> {
+        let all = Some(self.rest()).filter(|all| !all.is_empty())?;
+        let before = memrchr2(b'\n', b'\r', RawLine::new(all).without_end());
+        Some(RawLine::new(&all[before.map_or(0, |end| end + 1)..]))
+    }
+
     pub fn next_line(&mut self) -> Option<RawLine<'a>> {
         let rest = self.rest();
         let end = memchr2(b'\n', b'\r', rest)?;

@@ -1,8 +1,23 @@
 //! One line's cells: by a known separator, or by the rules for a line on its own.
 
+use super::number::is_one_of;
 use super::plain_forms::in_plain_forms;
 use super::quotes::{Quotes, Quoting};
 use super::{Cause, Fault, Quoted};
+
+const TOTALS: [&str; 11] = [
+    "total",
+    "totals",
+    "grand total",
+    "sum",
+    "mean",
+    "average",
+    "summe",
+    "gesamt",
+    "合计",
+    "总计",
+    "总和",
+];
 
 /// In the order in which they give way: a line's own separator is the last of these that it has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -153,6 +168,11 @@ impl<'a> Line<'a> {
 
     pub fn is_blank(self) -> bool {
         self.texts().all(<[u8]>::is_empty)
+    }
+
+    /// As spreadsheets label a last row that sums the others.
+    pub fn is_labelled_as_totals(self) -> bool {
+        self.texts().take(2).any(|cell| is_one_of(cell.strip_suffix(b":").unwrap_or(cell), &TOTALS))
     }
 
     /// A line of just `""` is how CSV writers put a missing value in a single column.

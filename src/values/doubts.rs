@@ -2,20 +2,6 @@
 
 use crate::text::{Cause, InputError, Note, Request, Row, Separator, number};
 
-const TOTALS: [&str; 11] = [
-    "total",
-    "totals",
-    "grand total",
-    "sum",
-    "mean",
-    "average",
-    "summe",
-    "gesamt",
-    "合计",
-    "总计",
-    "总和",
-];
-
 const NO_BREAK_SPACES: [&str; 3] = ["\u{A0}", "\u{2007}", "\u{202F}"];
 
 /// The weightiest first.
@@ -198,12 +184,10 @@ impl Doubts {
     }
 
     fn observe_totals(&mut self, row: &Row<'_>, this: Neighbour, value: i128) {
-        let is_total =
-            |cell: &[u8]| number::is_one_of(cell.strip_suffix(b":").unwrap_or(cell), &TOTALS);
         let lost_its_label =
             !this.has_label && self.previous.is_some_and(|before| before.has_label);
         let is_bare_sum = lost_its_label && self.rows > 1 && value == self.sum;
-        let has_totals = self.rows > 0 && (is_bare_sum || row.cells.texts().take(2).any(is_total));
+        let has_totals = self.rows > 0 && (is_bare_sum || row.cells.is_labelled_as_totals());
         self.if_last = has_totals.then_some((Sign::Totals, row.line));
         self.sum += value;
     }

@@ -226,6 +226,13 @@ fn what_could_be_data_is_not_skipped_in_silence() {
 }
 
 #[test]
+fn a_last_row_of_totals_gets_a_note() {
+    let rows = "x,h,d,a\r\n".to_owned() + &"Total,1,2,2\r\n".repeat(9);
+    assert!(reads(Problem::Game, &rows, &FIRST.repeat(9))[0].starts_with("line 10: this last row"));
+    assert!(reads(Problem::Game, rows + "y,1,2,2", &FIRST.repeat(10)).is_empty());
+}
+
+#[test]
 fn an_open_quote_swallows_no_rows() {
     refuses(Problem::Game, "x,h,d,a\n,1,2,2\n\"y,2,8,8\nz,2,8,8\n", FIRST, 3, "never closes");
     refuses(Problem::Game, "x,h,d,a\n\"y,2,8,8\n\"z\",2,8,8\n", "", 2, "a later cell");

@@ -61,6 +61,7 @@ fn decimal_commas_are_written_and_read() {
     gives(game().decimal_comma(), &"1,0;2,00;2\n1,0;2,0;2\n".repeat(9), &"0,500000\n".repeat(18));
     assert_eq!(dabiao("game 1 2 2 --decimal-comma", "").ok(), "0,500000\n");
     dabiao("game --decimal-comma", "1,000;2;2\n").fails(1, "comma");
+    dabiao("game", "1,0;2;2\n").fails(1, "or give --decimal-comma");
     dabiao("strategy --decimal-comma", "").fails(2, "JSON");
 }
 

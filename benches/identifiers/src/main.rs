@@ -10,6 +10,9 @@ include!(concat!(env!("OUT_DIR"), "/tables.rs"));
 const CHARACTERS: usize = 1 << 18;
 const ROUNDS: usize = 200;
 
+/// Whether a character starts an identifier, and whether it continues one.
+type Properties = [fn(char) -> bool; 2];
+
 fn is_start(character: char) -> bool {
     start_get(character.into()) == Some(true)
 }
@@ -19,7 +22,7 @@ fn is_continue(character: char) -> bool {
 }
 
 /// Both sides are called through pointers, so that neither is inlined.
-fn time(text: &[char], functions: [fn(char) -> bool; 2]) -> f64 {
+fn time(text: &[char], functions: Properties) -> f64 {
     let ([start, rest], begun) = (black_box(functions), Instant::now());
     black_box(text.iter().map(|&one| u32::from(start(one)) + u32::from(rest(one))).sum::<u32>());
     begun.elapsed().as_secs_f64()
@@ -37,7 +40,7 @@ fn data_bytes(module: &str) -> Result<usize, Box<dyn Error>> {
 }
 
 fn main() -> Result<(), Box<dyn Error>> {
-    let rivals: [[fn(char) -> bool; 2]; 2] =
+    let rivals: [Properties; 2] =
         [[is_start, is_continue], [unicode_ident::is_xid_start, unicode_ident::is_xid_continue]];
     let mut row = format!("| {} / {} |", data_bytes("_packed::")?, data_bytes("unicode_ident::")?);
     let mut random = fastrand::Rng::with_seed(1);

@@ -116,7 +116,8 @@ impl Lookup {
                 (self.target, cost.flash, cost.cycles(), cost.loads);
             let each = if self.front == Front::Entries { "" } else { " for each pair of digits" };
             let estimate = format!(
-                "Estimate for {target}: {flash} bytes of flash, and at most {cycles} cycles{each}. Reads: {loads}."
+                "Estimate for {target}: {flash} bytes of flash, and {cycles} cycles at \
+                    worst{each}. Reads: {loads}."
             );
             comment += &text::wrapped("// ", &estimate);
         }

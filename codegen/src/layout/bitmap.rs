@@ -56,7 +56,13 @@ pub(super) fn plans(values: &Values, search: Search) -> Vec<Plan> {
 
 impl Layout for Bitmap {
     fn value(&self, body: &mut Body<'_>, role: Role, at: &[Expr]) -> Expr {
-        body.explain(|| format!("Most of the {} are {}. A bitmap marks the others, and counting its bits finds them.", role.name, self.common));
+        body.explain(|| {
+            format!(
+                "Most of the {} are {}. A bitmap marks the others, and counting \
+            its bits finds them.",
+                role.name, self.common
+            )
+        });
         let [row, column] = Split::Shift(self.shift).row_and_column(body, at);
         let row = body.bind("group", row);
         body.block(role.item, |body| {

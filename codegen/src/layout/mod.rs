@@ -10,6 +10,7 @@ mod bitmap;
 mod blocks;
 mod fields;
 mod fit;
+mod forecast;
 mod levels;
 mod overlap;
 mod palette;

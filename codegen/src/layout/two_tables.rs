@@ -77,7 +77,13 @@ impl Join {
 impl Layout for TwoTables {
     fn value(&self, body: &mut Body<'_>, role: Role, at: &[Expr]) -> Expr {
         let (join, length) = (self.join.name(), self.split.row_length());
-        body.explain(|| format!("In rows of {length}, each of the {} is the {join} of a term for its row and one for its column.", role.name));
+        body.explain(|| {
+            format!(
+                "In rows of {length}, each of the {} is the {join} of a term for \
+            its row and one for its column.",
+                role.name
+            )
+        });
         let [row, column] = self.split.row_and_column(body, at);
         let high =
             self.by_row.item(body, role.part("highs", "high", "each row's term of the {}"), row);

@@ -50,7 +50,11 @@ pub fn lookup_for(name: Name, target: Target) -> Result<Lookup, Error> {
     let mut program = Program::new(target.narrowest());
     let digits = ["tens", "units"].map(|name| Parameter::unsigned(name, 0, 9));
     let entry = Entry::get(&mut program, "", &digits, |body, digits| {
-        body.explain(|| "From the units up, each pair of digits is flat and then upright, so one read gives its rods.".to_owned());
+        body.explain(|| {
+            "From the units up, each pair of digits is flat and then upright, so one \
+            read gives its rods."
+                .to_owned()
+        });
         pairs.item(body, PAIRS, &digits[0] * 10 + &digits[1])
     });
     let claim = Claim::everywhere(entry, |pair, _| both_counts(pair).into());

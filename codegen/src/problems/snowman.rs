@@ -75,7 +75,11 @@ pub fn lookup_for(name: Name, target: Target) -> Result<Lookup, Error> {
     let mut program = Program::new(target.narrowest());
     let entry = Entry::get(&mut program, summary, &parameters, |body, query| {
         let [n, m, k, p, t] = std::array::from_fn(|at| &query[at]);
-        body.explain(|| "The answer is the lesser of p * t and (n + m * t) / k. A reciprocal, and one correction, stand in for the division.".to_owned());
+        body.explain(|| {
+            "The answer is the lesser of p * t and (n + m * t) / k. A reciprocal, and \
+            one correction, stand in for the division."
+                .to_owned()
+        });
         let snow = body.bind("snow", n + m * t);
         let by_snow = quotient(body, &reciprocals, &snow, k);
         let by_time = body.bind("by_time", p * t);

@@ -1,5 +1,6 @@
 """What a generated header's lookup really costs: its flash, and its slowest call under emulation."""
 
+import itertools
 import re
 import subprocess
 from dataclasses import dataclass
@@ -123,7 +124,7 @@ def on_cortex_m0(folder: Path) -> Measured:
     code = {int(at, 16): (2 * len(encoding.split()), name, operands) for at, encoding, name, operands in rows}
     steps = re.findall(r"\[\w+/(\w+)/.*\] ?(\w*)", (folder / "trace").read_text())
     slowest = cycles = 0
-    for (at, function), (following, _) in zip(steps, steps[1:]):
+    for (at, function), (following, _) in itertools.pairwise(steps):
         size, mnemonic, operands = code[int(at, 16)]
         jumps = int(following, 16) != int(at, 16) + size
         cycles = 0 if function == "_start" else cycles + cortex_m0_cycles(mnemonic, operands, jumps)

@@ -84,7 +84,8 @@ fn attributes(lookup: &Lookup, body: &str) -> String {
 
 /// For targets on which the data would be read wrongly, or not be placed as it was asked for.
 fn refusals(lookup: &Lookup) -> Option<String> {
-    const ON_AVR: &str = "Rust on AVR reads statics only from RAM: generate C to keep this table in flash, or accept that with --section .data";
+    const ON_AVR: &str = "Rust on AVR reads statics only from RAM: generate C to keep this table \
+        in flash, or accept that with --section .data";
     let refusal = |condition: &str, message: &str| {
         format!("#[cfg({condition})]\ncompile_error!(\"{message}\");\n")
     };

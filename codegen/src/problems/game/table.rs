@@ -152,7 +152,12 @@ impl ProvedTable {
         );
         let entry = Entry::get(program, summary, &self.parameters(&["d", "a"]), |body, state| {
             let [h, d, a] = [&state[0], &state[1], &state[2]];
-            body.explain(|| "Certain wins and losses follow from the arguments. For each (h, d), the other states are a band of attacker energies that ends just below h + d, and only the bands are stored.".to_owned());
+            body.explain(|| {
+                "Certain wins and losses follow from the arguments. For each (h, d), \
+                the other states are a band of attacker energies that ends just below h + d, \
+                and only the bands are stored."
+                    .to_owned()
+            });
             body.leave_if(h.is_below(1), win);
             body.leave_if(a.is_below(h), 0);
             let h = h.within(Span::new(1, self.bound));

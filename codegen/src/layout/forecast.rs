@@ -1,0 +1,145 @@
+//! Picks the forms of polynomial pieces that are worth fitting in full, from a sample of pieces.
+
+use std::ops::RangeInclusive;
+
+use super::bits_for;
+use super::fit::{Bases, Form, MOST_DEGREE, Polynomial};
+use crate::program::Span;
+
+const SHIFTS: RangeInclusive<u32> = 2..=12;
+
+/// The bits below the point, and whether the intercept has them too. The simplest come first.
+const FRACTIONS: [(u32, bool); 5] = [(0, false), (2, false), (1, true), (2, true), (4, true)];
+
+/// Forms are tried on about this many values, and on this many pieces at least.
+const SAMPLED_VALUES: usize = 2048;
+const SAMPLED_PIECES: usize = 8;
+
+/// About what each term adds in code.
+const CODE_BYTES_A_TERM: usize = 14;
+
+/// Which forms to pick: the smallest within each pair of these limits, since a simpler form is
+/// faster and reads less. The loosest limits come first.
+pub(super) struct Effort {
+    degrees: &'static [usize],
+    /// How many of [`FRACTIONS`] are allowed.
+    fractions: &'static [usize],
+}
+
+impl Effort {
+    pub const THOROUGH: Self =
+        Self { degrees: &[MOST_DEGREE, 2, 1, 0], fractions: &[FRACTIONS.len(), 2, 1] };
+    pub const BRIEF: Self = Self { degrees: &[MOST_DEGREE, 1], fractions: &[FRACTIONS.len()] };
+    pub const LINES_ONLY: Self = Self { degrees: &[1], fractions: &[1] };
+}
+
+/// What a form would take, in bits.
+struct Forecast {
+    form: Form,
+    /// Its place in [`FRACTIONS`].
+    fraction: usize,
+    /// With each piece's residuals as wide as they need to be.
+    ragged: usize,
+    /// The part of that which is residuals.
+    residuals: usize,
+    /// With one width for all residuals.
+    even: usize,
+    /// With every field aligned too.
+    aligned: usize,
+}
+
+/// None of them is expected to take `most_bytes` or more.
+pub(super) fn promising_forms(values: &[i64], most_bytes: usize, effort: &Effort) -> Vec<Form> {
+    let forecasts = forecasts(values, most_bytes, effort);
+    let sizes: [fn(&Forecast) -> usize; 3] = [|one| one.ragged, |one| one.even, |one| one.aligned];
+    let mut forms: Vec<Form> = Vec::new();
+    for bits in sizes {
+        let pays = |one: &&Forecast| {
+            bits(one) / 8 + CODE_BYTES_A_TERM * (one.form.degree + 1) < most_bytes
+        };
+        for &degree in effort.degrees {
+            for &fractions in effort.fractions {
+                let is_allowed =
+                    |one: &&Forecast| one.form.degree <= degree && one.fraction < fractions;
+                let best =
+                    forecasts.iter().filter(is_allowed).filter(pays).min_by_key(|one| bits(one));
+                forms.extend(best.map(|one| one.form).filter(|form| !forms.contains(form)));
+            }
+        }
+    }
+    forms
+}
+
+fn forecasts(values: &[i64], most_bytes: usize, effort: &Effort) -> Vec<Forecast> {
+    let mut all: Vec<Forecast> = Vec::new();
+    for shift in SHIFTS.filter(|&shift| 1 << shift < 2 * values.len()) {
+        let of_shift = forecasts_of_shift(values, shift, effort);
+        let least_residuals = of_shift.iter().map(|one| one.residuals).min();
+        all.extend(of_shift);
+        // Longer pieces only leave larger residuals.
+        if least_residuals
+            > Some(all.iter().map(|one| one.aligned).fold(8 * most_bytes, usize::min))
+        {
+            break;
+        }
+    }
+    all
+}
+
+fn forecasts_of_shift(values: &[i64], shift: u32, effort: &Effort) -> Vec<Forecast> {
+    let (bases, count) = (Bases::new(values.len(), shift), values.len().div_ceil(1 << shift));
+    // Steep ends are the usual trouble, so the sample has both.
+    let sampled = count.min(SAMPLED_PIECES.max(SAMPLED_VALUES >> shift));
+    let piece = |at: usize| values.chunks(1 << shift).nth(at * (count - 1) / (sampled - 1).max(1));
+    let sample: Vec<_> = (0..sampled)
+        .filter_map(piece)
+        .map(|piece| (piece, bases.of(piece).shares(piece)))
+        .collect();
+
+    let mut forecasts: Vec<Forecast> = Vec::new();
+    for degree in 0..=effort.degrees[0] {
+        // A level has no use for a fraction.
+        let fractions = &FRACTIONS[..if degree == 0 { 1 } else { effort.fractions[0] }];
+        for (place, &(fraction, has_fractional_intercept)) in fractions.iter().enumerate() {
+            let form = Form { shift, degree, fraction, has_fractional_intercept };
+            let fits =
+                sample.iter().map(|(piece, shares)| bases.of(piece).fit(piece, shares, form));
+            forecasts.push(Forecast::new(
+                form,
+                place,
+                &fits.collect::<Vec<Polynomial>>(),
+                values.len(),
+            ));
+        }
+    }
+    forecasts
+}
+
+impl Forecast {
+    fn new(form: Form, fraction: usize, fits: &[Polynomial], length: usize) -> Self {
+        let pieces = length.div_ceil(1 << form.shift);
+        let term_widths = (0..=form.degree).map(|degree| {
+            let terms = fits
+                .iter()
+                .map(|fit| Span::new(fit.coefficients[degree], fit.coefficients[degree]));
+            terms.reduce(Span::union).map_or(0, Span::bits) as usize
+        });
+        let aligned = |width: usize| if width == 0 { 0 } else { width.next_power_of_two() };
+        let tight_terms = pieces * term_widths.clone().sum::<usize>();
+        let aligned_terms =
+            pieces * term_widths.map(|width| aligned(width).next_multiple_of(8)).sum::<usize>();
+
+        let widths = fits.iter().map(|fit| Span::new(0, fit.largest_residual).bits() as usize);
+        let widest = widths.clone().max().unwrap_or(0);
+        let residuals = length * widths.sum::<usize>() / fits.len();
+        let places = pieces * bits_for((pieces * widest * widest) as u64) as usize;
+        Self {
+            form,
+            fraction,
+            ragged: tight_terms + residuals + places,
+            residuals,
+            even: tight_terms + length * widest,
+            aligned: aligned_terms + length * aligned(widest),
+        }
+    }
+}
