@@ -3,7 +3,7 @@
 use super::printer::Printer;
 use super::queries::{Asked, Queries};
 use super::settings::Settings;
-use crate::text::kernel::{Kernels, Layout};
+use crate::text::kernel::{Kernels, RowShape};
 use crate::text::{Cursor, Event, Fault, InputError, Note, Request, Rows, SkippedTitle, Wanted};
 
 // A reader stops for its findings to be sent on once they pass these, which bounds the memory.
@@ -136,14 +136,14 @@ impl<'a> Reader<'a> {
             return false;
         }
         let form = self.settings.answerer.form();
-        let layout = Layout {
+        let shape = RowShape {
             content: self.settings.content,
             header: self.rows.header(),
             first_line: form.first_line,
             may_change_separator: self.request.wanted != Wanted::Chosen,
             has_decimal_commas: self.settings.style.has_decimal_commas,
         };
-        let run = work.kernels.as_mut().and_then(|kernels| kernels.next_run(*text, layout));
+        let run = work.kernels.as_mut().and_then(|kernels| kernels.next_run(*text, shape));
         let Some(mut run) = run else { return false };
         run.truncate(usize::try_from(self.queries.allowance()).unwrap_or(usize::MAX));
         work.printer.answer_run(&mut run);

@@ -4,7 +4,7 @@ use std::io::{self, ErrorKind, Write};
 use std::path::Path;
 
 use super::Failure;
-use crate::files::{self, Input, Output};
+use crate::files::{self, Input, Writer};
 
 pub(super) fn open(path: Option<&Path>) -> Result<Input, Failure> {
     Input::open(path).map_err(|error| Failure::Run(error.to_string()))
@@ -28,7 +28,7 @@ pub(super) fn check_input_survives(
 
 /// An output, with the name that the user gave it.
 pub(super) struct Destination<'a> {
-    pub output: Output,
+    pub output: Writer,
     pub name: OutputName<'a>,
 }
 
@@ -48,7 +48,7 @@ impl OutputName<'_> {
 
 impl<'a> Destination<'a> {
     pub fn open(path: Option<&'a Path>) -> Result<Self, Failure> {
-        let output = Output::open(path).map_err(|error| OutputName(path).failure(&error))?;
+        let output = Writer::open(path).map_err(|error| OutputName(path).failure(&error))?;
         Ok(Self { name: OutputName(path.filter(|_| !output.is_standard)), output })
     }
 

@@ -1,15 +1,15 @@
 //! The programs' inputs and outputs, without buffers of their own.
 
 mod input;
-mod output;
 mod pipe;
 mod replacement;
+mod writer;
 
 use std::fs::{File, Metadata};
 use std::path::Path;
 
 pub(crate) use input::Input;
-pub(crate) use output::Output;
+pub(crate) use writer::Writer;
 
 /// `None` and `-` stand for a standard stream.
 pub(crate) fn named_file(path: Option<&Path>) -> Option<&Path> {

@@ -11,7 +11,7 @@ pub(super) type Terms<T> = [T; MOST_DEGREE + 1];
 /// With t the place in a piece and x = t / 2^`shift`, a value is
 /// ⌊(c₀ + x·(c₁ + x·(c₂ + x·c₃))) / 2^`fraction`⌋ + residual, each product rounded down.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) struct Form {
+pub(super) struct PieceForm {
     pub shift: u32,
     pub degree: usize,
     pub fraction: u32,
@@ -83,7 +83,7 @@ impl Basis {
     }
 
     /// Rounds from the highest term down, so that the lower ones make up for each rounding.
-    pub fn fit(&self, piece: &[i64], shares: &Terms<f64>, form: Form) -> Polynomial {
+    pub fn fit(&self, piece: &[i64], shares: &Terms<f64>, form: PieceForm) -> Polynomial {
         let (mut coefficients, mut terms): (Terms<i128>, Terms<f64>) = Default::default();
         for (degree, (member, _)) in
             self.members.iter().enumerate().take(form.degree + 1).skip(1).rev()
@@ -101,7 +101,7 @@ fn dot(values: impl Iterator<Item = f64>, weights: &[f64]) -> f64 {
     values.zip(weights).map(|(value, weight)| value * weight).sum()
 }
 
-impl Form {
+impl PieceForm {
     /// Whether no product can leave 63 bits. Otherwise the results below mean nothing.
     pub fn can_evaluate(self, coefficients: &Terms<i128>) -> bool {
         let sum = coefficients[1..]

@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use super::bits_for;
-use super::fit::{Bases, Form, MOST_DEGREE, Polynomial};
+use super::fit::{Bases, MOST_DEGREE, PieceForm, Polynomial};
 use crate::program::Span;
 
 const SHIFTS: RangeInclusive<u32> = 2..=12;
@@ -35,7 +35,7 @@ impl Effort {
 
 /// What a form would take, in bits.
 struct Forecast {
-    form: Form,
+    form: PieceForm,
     /// Its place in [`FRACTIONS`].
     fraction: usize,
     /// With each piece's residuals as wide as they need to be.
@@ -49,10 +49,14 @@ struct Forecast {
 }
 
 /// None of them is expected to take `most_bytes` or more.
-pub(super) fn promising_forms(values: &[i64], most_bytes: usize, effort: &Effort) -> Vec<Form> {
+pub(super) fn promising_forms(
+    values: &[i64],
+    most_bytes: usize,
+    effort: &Effort,
+) -> Vec<PieceForm> {
     let forecasts = forecasts(values, most_bytes, effort);
     let sizes: [fn(&Forecast) -> usize; 3] = [|one| one.ragged, |one| one.even, |one| one.aligned];
-    let mut forms: Vec<Form> = Vec::new();
+    let mut forms: Vec<PieceForm> = Vec::new();
     for bits in sizes {
         let pays = |one: &&Forecast| {
             bits(one) / 8 + CODE_BYTES_A_TERM * (one.form.degree + 1) < most_bytes
@@ -101,7 +105,7 @@ fn forecasts_of_shift(values: &[i64], shift: u32, effort: &Effort) -> Vec<Foreca
         // A level has no use for a fraction.
         let fractions = &FRACTIONS[..if degree == 0 { 1 } else { effort.fractions[0] }];
         for (place, &(fraction, has_fractional_intercept)) in fractions.iter().enumerate() {
-            let form = Form { shift, degree, fraction, has_fractional_intercept };
+            let form = PieceForm { shift, degree, fraction, has_fractional_intercept };
             let fits =
                 sample.iter().map(|(piece, shares)| bases.of(piece).fit(piece, shares, form));
             forecasts.push(Forecast::new(
@@ -116,7 +120,7 @@ fn forecasts_of_shift(values: &[i64], shift: u32, effort: &Effort) -> Vec<Foreca
 }
 
 impl Forecast {
-    fn new(form: Form, fraction: usize, fits: &[Polynomial], length: usize) -> Self {
+    fn new(form: PieceForm, fraction: usize, fits: &[Polynomial], length: usize) -> Self {
         let pieces = length.div_ceil(1 << form.shift);
         let term_widths = (0..=form.degree).map(|degree| {
             let terms = fits

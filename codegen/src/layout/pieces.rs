@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::fit::{Bases, Form, Terms};
+use super::fit::{Bases, PieceForm, Terms};
 use super::forecast::{Effort, promising_forms};
 use super::plan::{Extent, Layout};
 use super::search::{Kind, Search, choices, frontier};
@@ -20,7 +20,7 @@ const TERM_ROLES: Terms<(&str, &str, &str)> = [
 ];
 
 struct Pieces {
-    form: Form,
+    form: PieceForm,
     /// From the constant term up.
     terms: Vec<Plan>,
     /// Of the polynomials' values, before and after their fraction is dropped.
@@ -43,7 +43,7 @@ pub(super) fn plans(values: &Values, smallest: usize, search: Search) -> Vec<Pla
 }
 
 /// `None` if some part would not fit in 64 bits.
-fn form_plans(values: &Values, form: Form, search: Search) -> Option<Vec<Plan>> {
+fn form_plans(values: &Values, form: PieceForm, search: Search) -> Option<Vec<Plan>> {
     let length: usize = 1 << form.shift;
     let bases = Bases::new(values.len(), form.shift);
     let fit = |piece: &[i64]| {
@@ -83,7 +83,7 @@ fn form_plans(values: &Values, form: Form, search: Search) -> Option<Vec<Plan>> 
 
 impl Layout for Pieces {
     fn value(&self, body: &mut Body<'_>, role: Role, at: &[Expr]) -> Expr {
-        let Form { shift, degree, fraction, has_fractional_intercept } = self.form;
+        let PieceForm { shift, degree, fraction, has_fractional_intercept } = self.form;
         let curve = ["a level", "a line", "a quadratic", "a cubic"][degree];
         body.explain(|| {
             format!(

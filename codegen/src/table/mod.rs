@@ -108,7 +108,7 @@ impl Table {
     /// Searches the layouts for a plain 32-bit core.
     ///
     /// ```
-    /// let table = dabiao_codegen::Table::from_fn("square", 0..1000_u32, |i| i * i)?;
+    /// let table = dabiao_codegen::Table::from_fn("root", 0..1000_u32, |i| (i * 10_000).isqrt())?;
     /// let trade_offs = table.trade_offs();
     /// assert!(trade_offs.pack(9)?.bytes() < trade_offs.pack(1)?.bytes());
     /// # Ok::<(), dabiao_codegen::Error>(())

@@ -11,9 +11,9 @@ use crate::Target;
 /// ```
 /// use dabiao_codegen::{Options, Table, Target};
 ///
-/// let table = Table::from_fn("square", 0..1000_u32, |i| i * i)?;
-/// let lookup = table.pack_with(Options::new().target(Target::from_cargo()).max_bytes(600))?;
-/// assert!(lookup.bytes() < 600);
+/// let table = Table::from_fn("root", 0..1000_u32, |i| (i * 10_000).isqrt())?;
+/// let lookup = table.pack_with(Options::new().target(Target::from_cargo()).max_bytes(1000))?;
+/// assert!(lookup.bytes() < 1000);
 /// # Ok::<(), dabiao_codegen::Error>(())
 /// ```
 #[derive(Clone, Debug, Default)]

@@ -21,11 +21,11 @@ const LEAST_SAVING_SHARE: usize = 200;
 /// ```
 /// use dabiao_codegen::{Options, Table, Target};
 ///
-/// let table = Table::from_fn("square", 0..1000_u32, |i| i * i)?;
+/// let table = Table::from_fn("root", 0..1000_u32, |i| (i * 10_000).isqrt())?;
 /// let trade_offs = table.trade_offs_with(Options::new().target(Target::Avr));
 /// let quick = trade_offs.iter().filter(|layout| layout.cycles() <= 200);
 /// let smallest = quick.min_by_key(|layout| layout.flash()).unwrap();
-/// assert!(smallest.lookup()?.to_c().contains("square_get"));
+/// assert!(smallest.lookup()?.to_c().contains("root_get"));
 /// # Ok::<(), dabiao_codegen::Error>(())
 /// ```
 pub struct TradeOffs<'a> {

@@ -1,20 +1,20 @@
 //! The kernel for any processor, a byte at a time: numbers with any padding, among simple words.
 
 use super::batch::{self, Batch};
-use super::{Content, Layout};
+use super::{Content, RowShape};
 use crate::text::Cursor;
 
 /// Nine digits cannot overflow a `u32`.
 const MOST_DIGITS: usize = 9;
 
-pub(super) fn parse(text: Cursor<'_>, layout: Layout<'_>, most_rows: usize, batch: &mut Batch) {
+pub(super) fn parse(text: Cursor<'_>, shape: RowShape<'_>, most_rows: usize, batch: &mut Batch) {
     let (text, reach) = (text.rest(), batch::reach(text));
-    let fixed = layout.header.filter(|_| !layout.is_plain()).map(|header| header.separator.byte());
+    let fixed = shape.header.filter(|_| !shape.is_plain()).map(|header| header.separator.byte());
     let mut scanner = Scanner { rest: text, length: text.len(), separator: None };
     batch.lines_in_a_row = None;
     while batch.rows < most_rows {
         scanner.separator = fixed;
-        if scanner.row(layout, batch).is_none() || scanner.position() > reach {
+        if scanner.row(shape, batch).is_none() || scanner.position() > reach {
             return;
         }
         (batch.ends[batch.rows], batch.valid[batch.rows]) = (scanner.position() as u16, 1);
@@ -36,22 +36,22 @@ impl<'a> Scanner<'a> {
 
     /// Fills in the batch's next row.
     #[inline(always)]
-    fn row(&mut self, layout: Layout<'_>, batch: &mut Batch) -> Option<()> {
-        let (header, row) = (layout.header, batch.rows);
-        let cells = header.map_or(layout.wanted(), |header| header.cells);
+    fn row(&mut self, shape: RowShape<'_>, batch: &mut Batch) -> Option<()> {
+        let (header, row) = (shape.header, batch.rows);
+        let cells = header.map_or(shape.wanted(), |header| header.cells);
         let is_usable = |column: usize| header.is_none_or(|header| column < header.width);
         if header.is_some_and(|header| header.columns.iter().any(|&column| column >= cells)) {
             return None;
         }
         self.spaces();
         for column in 0..cells {
-            if header.is_none() && Some(column) == layout.first_line && self.line_end().is_some() {
+            if header.is_none() && Some(column) == shape.first_line && self.line_end().is_some() {
                 self.spaces();
             } else if column > 0 {
                 self.separator()?;
             }
             match header.map_or(Some(column), |header| header.field_in(column)) {
-                Some(_) if layout.content == Content::Digits => {
+                Some(_) if shape.content == Content::Digits => {
                     let start = self.position();
                     self.take(|byte| byte.is_ascii_digit())?;
                     batch.digits[row] = [start as u16, self.position() as u16];
@@ -64,7 +64,7 @@ impl<'a> Scanner<'a> {
             }
         }
         let own = self.line_end()?.filter(|_| cells > 1);
-        batch.separators[row] = own.unwrap_or(layout.separator_to_write());
+        batch.separators[row] = own.unwrap_or(shape.separator_to_write());
         Some(())
     }
 

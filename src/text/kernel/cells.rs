@@ -5,7 +5,7 @@ use super::batch::{self, BATCH, Batch};
 use super::delimiters::{CAPACITY, Delimiters};
 use super::plain::are_digits;
 use super::transposed::{Transposed, WORD};
-use super::{Content, Layout};
+use super::{Content, RowShape};
 use crate::text::{Cursor, Line, MARGIN, Separator, Window};
 use crate::vector::{InstructionSet, Lanes, PART};
 
@@ -37,16 +37,16 @@ struct Grid<'a> {
 pub(super) fn parse<Set: InstructionSet>(
     set: Set,
     text: Cursor<'_>,
-    layout: Layout<'_>,
+    shape: RowShape<'_>,
     most_rows: usize,
     Scratch { words, delimiters }: &mut Scratch,
     batch: &mut Batch,
 ) {
-    let (separator, cells) = match layout.header {
+    let (separator, cells) = match shape.header {
         Some(header) if header.is_full_width => return,
         Some(header) => (header.separator, header.cells),
-        None if layout.wanted() == 1 => (Separator::Blanks, 1),
-        None => (own_separator(text), layout.wanted()),
+        None if shape.wanted() == 1 => (Separator::Blanks, 1),
+        None => (own_separator(text), shape.wanted()),
     };
     let window = text.window_at(text.position());
     let found = delimiters.find(set, window, batch::reach(text), separator, most_rows * cells);
@@ -61,17 +61,17 @@ pub(super) fn parse<Set: InstructionSet>(
     grid.find_rows(found.line_feeds, batch);
     batch.lines_in_a_row = (!found.has_quoted_line_feed).then_some(1);
     let written =
-        if layout.header.is_some() { layout.separator_to_write() } else { separator.byte() };
+        if shape.header.is_some() { shape.separator_to_write() } else { separator.byte() };
     batch.separators[..batch.rows].fill(written);
 
-    if let Some(header) = layout.header.filter(|header| header.is_written()) {
+    if let Some(header) = shape.header.filter(|header| header.is_written()) {
         grid.require_empty_from(header.width, batch);
     }
     let point =
-        if layout.has_decimal_commas && separator == Separator::Semicolon { b',' } else { b'.' };
-    for field in 0..layout.wanted() {
-        let column = layout.header.map_or(field, |header| header.columns[field]);
-        match layout.content {
+        if shape.has_decimal_commas && separator == Separator::Semicolon { b',' } else { b'.' };
+    for field in 0..shape.wanted() {
+        let column = shape.header.map_or(field, |header| header.columns[field]);
+        match shape.content {
             _ if column >= cells => batch.rows = 0,
             Content::Digits => grid.find_digits(column, batch),
             Content::Numbers { .. } => grid.parse_numbers(set, column, field, point, words, batch),

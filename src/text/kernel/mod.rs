@@ -47,7 +47,7 @@ pub(crate) enum Content {
 
 /// All that a kernel knows about the rows to come.
 #[derive(Clone, Copy)]
-pub(crate) struct Layout<'a> {
+pub(crate) struct RowShape<'a> {
     pub content: Content,
     pub header: Option<&'a Header>,
     /// How many cells a first line holds, if a row without a header may take two lines.
@@ -57,7 +57,7 @@ pub(crate) struct Layout<'a> {
     pub has_decimal_commas: bool,
 }
 
-impl Layout<'_> {
+impl RowShape<'_> {
     fn wanted(self) -> usize {
         match self.content {
             Content::Digits => 1,
@@ -79,7 +79,7 @@ impl Layout<'_> {
 /// A kernel that keeps failing is tried less and less often, so that a file of any kind pays little
 /// for the kernels that do not suit it.
 #[derive(Clone, Copy)]
-struct Standing {
+struct BackOff {
     turns_to_rest: u32,
     next_rest: u32,
     /// How far to look. What lies past a stray line is looked at in vain.
@@ -88,7 +88,7 @@ struct Standing {
 
 pub(crate) struct Kernels {
     vectors: Option<Native>,
-    standings: [Standing; KERNELS.len()],
+    back_offs: [BackOff; KERNELS.len()],
     batch: Batch,
     line_ends: line_ends::LineEnds,
     /// Made when it is needed, which keeps a short plain job from touching its pages.
@@ -99,7 +99,7 @@ impl Kernels {
     pub fn new(vectors: Option<Native>) -> Box<Self> {
         Box::new(Self {
             vectors,
-            standings: [Standing { turns_to_rest: 0, next_rest: 0, rows: MOST_LANES };
+            back_offs: [BackOff { turns_to_rest: 0, next_rest: 0, rows: MOST_LANES };
                 KERNELS.len()],
             batch: Batch::default(),
             line_ends: Default::default(),
@@ -113,53 +113,53 @@ impl Kernels {
     }
 
     /// The valid rows from `text` on, or `None` if the next row is for the scalar reader.
-    pub fn next_run<'a>(&'a mut self, text: Cursor<'a>, layout: Layout<'_>) -> Option<Run<'a>> {
+    pub fn next_run<'a>(&'a mut self, text: Cursor<'a>, shape: RowShape<'_>) -> Option<Run<'a>> {
         if !self.batch.seek(text.position()) && !text.rest().is_empty() {
-            self.parse(text, layout);
+            self.parse(text, shape);
         }
         self.batch.run(text)
     }
 
-    fn parse(&mut self, text: Cursor<'_>, layout: Layout<'_>) {
+    fn parse(&mut self, text: Cursor<'_>, shape: RowShape<'_>) {
         for kernel in KERNELS {
-            let standing = self.standings[kernel as usize];
-            if standing.turns_to_rest > 0 {
-                self.standings[kernel as usize].turns_to_rest -= 1;
+            let back_off = self.back_offs[kernel as usize];
+            if back_off.turns_to_rest > 0 {
+                self.back_offs[kernel as usize].turns_to_rest -= 1;
                 continue;
             }
             self.batch.clear(text.position());
-            self.parse_with(kernel, text, layout, standing.rows);
+            self.parse_with(kernel, text, shape, back_off.rows);
             let (valid, rows) = (self.batch.close(kernel), self.batch.rows);
             let reaches_end = self.batch.bytes() == text.rest().len();
             if (valid >= WORTHWHILE_ROWS || reaches_end) && 2 * valid >= rows {
                 let rows =
-                    if reaches_end { standing.rows } else { (2 * rows).clamp(MOST_LANES, BATCH) };
-                self.standings[kernel as usize] = Standing { turns_to_rest: 0, next_rest: 0, rows };
+                    if reaches_end { back_off.rows } else { (2 * rows).clamp(MOST_LANES, BATCH) };
+                self.back_offs[kernel as usize] = BackOff { turns_to_rest: 0, next_rest: 0, rows };
                 return;
             }
-            let rest = standing.next_rest;
+            let rest = back_off.next_rest;
             let next_rest = LONGEST_REST.min(2 * rest + 1);
-            self.standings[kernel as usize] =
-                Standing { turns_to_rest: rest, next_rest, rows: MOST_LANES };
+            self.back_offs[kernel as usize] =
+                BackOff { turns_to_rest: rest, next_rest, rows: MOST_LANES };
         }
         self.batch.clear(text.position());
     }
 
-    fn parse_with(&mut self, kernel: Kernel, text: Cursor<'_>, layout: Layout<'_>, rows: usize) {
+    fn parse_with(&mut self, kernel: Kernel, text: Cursor<'_>, shape: RowShape<'_>, rows: usize) {
         let Self { batch, line_ends, for_cells, .. } = self;
         match (kernel, self.vectors) {
-            (Kernel::Plain, Some(set)) if layout.is_plain() => set.run(
+            (Kernel::Plain, Some(set)) if shape.is_plain() => set.run(
                 #[inline(always)]
-                || plain::parse(set, text, layout, rows, line_ends, batch),
+                || plain::parse(set, text, shape, rows, line_ends, batch),
             ),
             (Kernel::Cells, Some(set)) => {
                 let scratch = for_cells.get_or_insert_default();
                 set.run(
                     #[inline(always)]
-                    || cells::parse(set, text, layout, rows, scratch, batch),
+                    || cells::parse(set, text, shape, rows, scratch, batch),
                 );
             }
-            (Kernel::Bytewise, _) => bytewise::parse(text, layout, rows, batch),
+            (Kernel::Bytewise, _) => bytewise::parse(text, shape, rows, batch),
             _ => {}
         }
     }

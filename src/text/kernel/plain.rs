@@ -3,7 +3,7 @@
 use super::batch::{self, BATCH, Batch};
 use super::line_ends::LineEnds;
 use super::transposed::Transposed;
-use super::{Content, Layout};
+use super::{Content, RowShape};
 use crate::text::{Cursor, MARGIN, Window};
 use crate::vector::{InstructionSet, Lanes, MOST_LANES, PART};
 
@@ -19,23 +19,23 @@ const FIVE: usize = "\n9999 999 999 999 999\r".len();
 pub(super) fn parse<Set: InstructionSet>(
     set: Set,
     text: Cursor<'_>,
-    layout: Layout<'_>,
+    shape: RowShape<'_>,
     most_rows: usize,
     line_ends: &mut LineEnds,
     batch: &mut Batch,
 ) {
     let first_line = text.rest().iter().take(FIVE).take_while(|&&byte| byte != b'\n');
-    let is_split = layout.header.is_none()
-        && layout.first_line == Some(3)
+    let is_split = shape.header.is_none()
+        && shape.first_line == Some(3)
         && first_line.filter(|byte| SEPARATORS.contains(byte)).count() == 2;
     let (window, lines) = (text.window_at(text.position()), 1 + usize::from(is_split));
     batch.rows = line_ends.find(set, window, batch::reach(text), most_rows * lines) / lines;
     batch.lines_in_a_row = Some(lines as u64);
 
     let found = Found { set, window, line_ends };
-    match layout.content {
+    match shape.content {
         _ if batch.rows == 0 => {}
-        Content::Digits => found.digit_lines(layout, batch),
+        Content::Digits => found.digit_lines(shape, batch),
         Content::Numbers { count: 3, digits: ..=2 } => {
             found.lines_of_three::<THREE_SHORT, 2, 2>(batch)
         }
@@ -127,7 +127,7 @@ impl<Set: InstructionSet> Found<'_, Set> {
     /// Takes lines that end as the first does. They are checked one by one only if the whole text
     /// has too few digits.
     #[inline(always)]
-    fn digit_lines(self, layout: Layout<'_>, batch: &mut Batch) {
+    fn digit_lines(self, shape: RowShape<'_>, batch: &mut Batch) {
         let (text, rows) = (&self.window[MARGIN..], batch.rows.min(BATCH));
         self.copy_ends::<1>(batch);
         let has_return = |end: u16| self.window[MARGIN + usize::from(end) - 2] == b'\r';
@@ -141,7 +141,7 @@ impl<Set: InstructionSet> Found<'_, Set> {
         for (valid, &[start, end]) in batch.valid[..rows].iter_mut().zip(&batch.digits) {
             (*valid, length) = (u8::from(end > start), length + (end - start));
         }
-        batch.separators[..rows].fill(layout.separator_to_write());
+        batch.separators[..rows].fill(shape.separator_to_write());
         let mut are_ends_alike = true;
         if line_end == 2 {
             for (valid, &end) in batch.valid[..rows].iter_mut().zip(&batch.ends) {

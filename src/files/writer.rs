@@ -11,9 +11,9 @@ use super::{as_file, is_same_file, named_file};
 /// As many as Linux follows.
 const MOST_LINKS: usize = 40;
 
-/// A regular file changes only at [`Output::finish`], and then all at once. Anything else is a
+/// A regular file changes only at [`Writer::finish`], and then all at once. Anything else is a
 /// stream, which is written as it is and never replaced.
-pub(crate) struct Output {
+pub(crate) struct Writer {
     /// `None` for a standard output that cannot be had as a file.
     file: Option<File>,
     replacement: Option<Replacement>,
@@ -22,7 +22,7 @@ pub(crate) struct Output {
     traffic: Traffic,
 }
 
-impl Output {
+impl Writer {
     pub fn open(path: Option<&Path>) -> io::Result<Self> {
         let stream = |file: Option<File>, is_standard: bool| {
             Ok(Self { file, replacement: None, is_standard, traffic: Traffic::default() })
@@ -57,7 +57,7 @@ impl Output {
     }
 }
 
-impl Write for Output {
+impl Write for Writer {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         self.write_vectored(&[IoSlice::new(bytes)])
     }
