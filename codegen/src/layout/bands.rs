@@ -4,7 +4,7 @@ use std::fmt;
 use std::ops::Range;
 use std::rc::Rc;
 
-use super::plan::{Extent, Layout};
+use super::plan::Layout;
 use super::search::Search;
 use super::{Plan, Split, Values, majority, saves_enough};
 use crate::program::{Body, Expr, Role, Span};
@@ -75,8 +75,7 @@ pub(super) fn row_plans(values: &Values, row_length: usize, search: Search) -> V
     if stored.is_empty() {
         stored.push(sides.before);
     }
-    let extent =
-        Extent { lengths: Split::Given(row_length).lengths(values.len()), span: Span::of(values) };
+    let extent = Split::Given(row_length).extent(values);
     let parts = [ends, offsets, stored].map(|part| search.deeper().plans(&Rc::new(part)));
     search.compose(&extent, parts, |[ends, offsets, values]| Bands { ends, offsets, values, sides })
 }

@@ -7,7 +7,7 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use super::overlap::{HashedBlocks, MOST_ITEMS, Placement};
-use super::plan::{Extent, Layout};
+use super::plan::Layout;
 use super::search::Search;
 use super::{Plan, Split, Values};
 use crate::program::{Body, Expr, Role, Span};
@@ -97,7 +97,7 @@ impl Placement {
 pub(super) fn row_plans(values: &Values, length: usize, search: Search) -> Vec<Plan> {
     let (rows, split) = (Numbered::new(values.chunks(length)), Split::Given(length));
     let distinct = rows.distinct(values, length);
-    let extent = Extent { lengths: split.lengths(values.len()), span: Span::of(values) };
+    let extent = split.extent(values);
     let mut plans: Vec<Plan> = Vec::new();
     for placement in rows.placements(values, length).iter().take(2) {
         if placement.data_length(length) < values.len() {

@@ -83,8 +83,8 @@ impl Common {
         let plan = if least == most {
             Plan::new(Constant(least), &extent, target)
         } else {
-            let is_typed = width >= u8::BITS && width.is_power_of_two();
-            let (base, step) = match (Word { bits: width, is_signed: is_typed && least < 0 }) {
+            let (base, step) = match (Word { bits: width, is_signed: is_typed(width) && least < 0 })
+            {
                 word if word.holds(self.span) => (0, 1),
                 _ if self.span.bits() <= width => (least, 1),
                 _ => (least, self.step),
@@ -99,13 +99,17 @@ impl Common {
     }
 }
 
+/// Whether some integer type has just this width.
+fn is_typed(width: u32) -> bool {
+    width >= u8::BITS && width.is_power_of_two()
+}
+
 fn array(
     values: Values,
     width: u32,
     span: Span,
     field: impl Fn(i128) -> u64 + std::panic::UnwindSafe + std::panic::RefUnwindSafe + 'static,
 ) -> Array {
-    let is_typed = width >= u8::BITS && width.is_power_of_two();
     let element = match width {
         8 | 16 | 32 => Word { bits: width, is_signed: span.least < 0 },
         64 => Word::unsigned(32),
@@ -117,7 +121,7 @@ fn array(
     let bytes = length * element.bits as usize / 8;
     let packing = match width {
         64 => Some("in two halves each, the low one first".to_owned()),
-        _ => (!is_typed).then(|| format!("in {width}-bit fields, lowest bit first")),
+        _ => (!is_typed(width)).then(|| format!("in {width}-bit fields, lowest bit first")),
     };
     let contents = Box::new(move || {
         let mut stream = BitStream::default();

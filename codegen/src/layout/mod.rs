@@ -30,6 +30,7 @@ pub(crate) use axes::{packed_plan, plain_plan, table_plans};
 pub(crate) use fields::{packed, whole_bytes};
 pub(crate) use plan::Plan;
 
+use self::plan::Extent;
 use crate::program::{Body, Expr, Span};
 
 /// Shared, because many plans are proposed for the same values and only one is built. Never empty.
@@ -52,12 +53,13 @@ impl Split {
         }
     }
 
-    /// The axes of a plan for so many values.
-    fn lengths(self, count: usize) -> Vec<usize> {
-        match self {
-            Self::Given(length) => vec![count / length, length],
-            Self::Shift(_) => vec![count],
-        }
+    /// What a plan that splits these values in this way is for.
+    fn extent(self, values: &[i64]) -> Extent {
+        let lengths = match self {
+            Self::Given(length) => vec![values.len() / length, length],
+            Self::Shift(_) => vec![values.len()],
+        };
+        Extent { lengths, span: Span::of(values) }
     }
 
     /// The column is named only if it is used, and then where it is used.

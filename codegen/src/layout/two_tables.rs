@@ -3,10 +3,10 @@
 use std::fmt;
 use std::rc::Rc;
 
-use super::plan::{Extent, Layout};
+use super::plan::Layout;
 use super::search::{Kind, Search};
 use super::{Plan, Split, Values};
-use crate::program::{Body, Expr, Role, Span};
+use crate::program::{Body, Expr, Role};
 
 #[derive(Clone, Copy)]
 enum Join {
@@ -36,7 +36,7 @@ pub(super) fn split_plans(values: &Values, split: Split, search: Search) -> Vec<
     let mut plans: Vec<Plan> = Vec::new();
     for join in [Join::Xor, Join::Sum] {
         let Some(by_row) = join.row_terms(values, length) else { continue };
-        let extent = Extent { lengths: split.lengths(values.len()), span: Span::of(values) };
+        let extent = split.extent(values);
         let parts =
             [by_row, values[..length].to_vec()].map(|part| search.deeper().plans(&Rc::new(part)));
         plans.extend(search.compose(&extent, parts, |[by_row, by_column]| TwoTables {

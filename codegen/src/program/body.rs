@@ -115,8 +115,8 @@ impl<'a> Body<'a> {
         let is_exact = |&shift: &u32| {
             (reciprocal(shift) * divisor - (1 << shift)) * value.span.most < 1 << shift
         };
-        let shifts = (0..).step_by(if self.is_bytewise() { 8 } else { 1 });
-        let shift = shifts.into_iter().find(is_exact).expect("the error halves with each shift");
+        let mut shifts = (0..).step_by(if self.is_bytewise() { 8 } else { 1 });
+        let shift = shifts.find(is_exact).expect("the error halves with each shift");
         let quotient = self.bind(quotient, (&value * reciprocal(shift)) >> shift);
         let rest = (value - &quotient * divisor).within(Span::new(0, divisor - 1));
         [quotient, self.bind(remainder, rest)]

@@ -252,7 +252,7 @@ impl Expr {
     }
 
     /// Without a cast that keeps its value.
-    fn uncast(&self) -> &Self {
+    pub(super) fn uncast(&self) -> &Self {
         match &*self.node {
             Node::Cast(inner) if self.word.holds(inner.span) => inner,
             _ => self,

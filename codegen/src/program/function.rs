@@ -55,10 +55,7 @@ impl Block {
 
     /// If the result is just the last variable, puts that variable's steps in its place.
     pub(super) fn without_last_name(mut self) -> Self {
-        let named = match &*self.result.node {
-            Node::Cast(inner) if self.result.word.holds(inner.span) => inner,
-            _ => &self.result,
-        };
+        let named = self.result.uncast();
         let (Node::Variable(result), word) = (&*named.node, self.result.word) else { return self };
         let last = match self.statements.last() {
             Some(Statement::Let(variable, value)) if variable == result => {
