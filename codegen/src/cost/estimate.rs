@@ -192,7 +192,7 @@ impl<'a> Bill<'a> {
         match factor {
             Some(factor) if factor.count_ones() == 1 => {
                 self.expr(left);
-                self.price += self.shift(word, Span::new(factor.ilog2(), factor.ilog2()));
+                self.price += self.shift(word, Span::only(factor.ilog2()));
             }
             _ if operator.is_shift() => {
                 self.value(left);

@@ -58,7 +58,7 @@ fn form_plans(values: &Values, form: PieceForm, search: Search) -> Option<Vec<Pl
     let mut curve = Span::new(i128::MAX, i128::MIN);
     let residual = |(at, &value): (usize, &i64)| {
         let on_curve = form.value(&fits[at >> form.shift], at & (length - 1));
-        curve = curve.union(Span::new(on_curve, on_curve));
+        curve = curve.union(Span::only(on_curve));
         i128::from(value) - on_curve
     };
     let residuals = values_from(values.iter().enumerate().map(residual))?;

@@ -90,9 +90,7 @@ pub fn lookup_for(name: Name, target: Target) -> Result<Lookup, Error> {
     // their words from their spans, so they cannot overflow. What is left is how they are wired,
     // which both ends of each range and a point between settle against the simulation.
     let ends_and_middle = |Parameter { span, .. }: &Parameter| {
-        [span.least, span.least + 1, span.most * 3 / 8, span.most]
-            .map(|point| Span::new(point, point))
-            .to_vec()
+        [span.least, span.least + 1, span.most * 3 / 8, span.most].map(Span::only).to_vec()
     };
     let expected = |_, query: &[i128]| simulate(std::array::from_fn(|at| query[at] as u32)).into();
     let claim = Claim {
@@ -124,8 +122,7 @@ fn verify_quotients(reciprocals: &Plan, target: Target) -> Result<(), Error> {
     let claim = |k: u32| {
         let run_ends = (0..=most_snow / k)
             .flat_map(|quotient| [quotient * k, most_snow.min(quotient * k + k - 1)]);
-        let cases =
-            vec![run_ends.map(|snow| Span::new(snow, snow)).collect(), vec![Span::new(k, k)]];
+        let cases = vec![run_ends.map(Span::only).collect(), vec![Span::only(k)]];
         Claim { cases: Some(cases), ..Claim::everywhere(entry.clone(), |_, at| at[0] / at[1]) }
     };
     Verified::new(program, (1..=MAX_PARAMETER).map(claim).collect()).map(drop)

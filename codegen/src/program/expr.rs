@@ -209,8 +209,9 @@ impl Expr {
             (Add | Subtract, _, Some(amount)) => {
                 let amount = if operator == Add { amount } else { -amount };
                 match self.as_offset() {
-                    Some((inner, earlier)) => (inner + (earlier + amount))
-                        .within(Add.span(self.span, Span::new(amount, amount))),
+                    Some((inner, earlier)) => {
+                        (inner + (earlier + amount)).within(Add.span(self.span, Span::only(amount)))
+                    }
                     None if operator == Add && amount < 0 => self - -amount,
                     None if operator == Subtract && amount > 0 => self + amount,
                     None => return None,
@@ -281,7 +282,7 @@ macro_rules! constants {
     ($($integer:ty),*) => {$(
         impl From<$integer> for Expr {
             fn from(value: $integer) -> Self {
-                Self::new(Node::Constant(value as i128), Span::new(value as i128, value as i128), 8)
+                Self::new(Node::Constant(value as i128), Span::only(value as i128), 8)
             }
         }
     )*};

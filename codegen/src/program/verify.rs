@@ -3,16 +3,19 @@
 //! An overflow, an oversized shift or a read outside an array is a mismatch too, which is what lets
 //! the printed code go without those checks.
 
-use super::{Block, Condition, Entry, Expr, Node, Operator, Program, Span, Statement, Word};
+use super::{
+    Block, Condition, Entry, Expr, Node, Operator, Parameter, Program, Span, Statement, Word,
+};
 use crate::Error;
 
-/// It is given a point's number, in row-major order, and its coordinates.
-type Expected<'a> = dyn Fn(usize, &[i128]) -> i128 + 'a;
+/// Whether a result is allowed. It is given each point in row-major order: its number, its
+/// coordinates and the result.
+type Judge<'a> = dyn FnMut(usize, &[i128], i128) -> bool + 'a;
 
 /// What an entry must return.
 pub(crate) struct Claim<'a> {
     pub entry: Entry,
-    pub expected: Box<Expected<'a>>,
+    pub judge: Box<Judge<'a>>,
     /// For each parameter, the spans to run through. `None` stands for the whole domain. Whoever
     /// gives fewer has to say why those stand for the rest.
     pub cases: Option<Vec<Vec<Span>>>,
@@ -20,7 +23,11 @@ pub(crate) struct Claim<'a> {
 
 impl<'a> Claim<'a> {
     pub fn everywhere(entry: Entry, expected: impl Fn(usize, &[i128]) -> i128 + 'a) -> Self {
-        Self { entry, expected: Box::new(expected), cases: None }
+        Self::judged(entry, move |number, at, result| result == expected(number, at))
+    }
+
+    pub fn judged(entry: Entry, judge: impl FnMut(usize, &[i128], i128) -> bool + 'a) -> Self {
+        Self { entry, judge: Box::new(judge), cases: None }
     }
 }
 
@@ -34,7 +41,7 @@ pub(crate) struct Verified {
 }
 
 impl Verified {
-    pub fn new(program: Program, claims: Vec<Claim<'_>>) -> Result<Self, Error> {
+    pub fn new(program: Program, mut claims: Vec<Claim<'_>>) -> Result<Self, Error> {
         let mut contents: Vec<Option<Vec<u8>>> = vec![None; program.arrays.len()];
         let mut is_printable = true;
         for claim in &claims {
@@ -50,9 +57,8 @@ impl Verified {
         if !is_printable {
             return Err(Error::Mismatch { arguments: Vec::new() });
         }
-        for claim in &claims {
-            let variables = vec![0; claim.entry.function.variables.len()];
-            Machine { program: &program, contents: &contents, variables }.check(claim)?;
+        for claim in &mut claims {
+            Machine::new(&program, &contents, &claim.entry).check(claim)?;
         }
         Ok(Self {
             program,
@@ -67,6 +73,16 @@ impl Verified {
 
     pub fn entries(&self) -> &[Entry] {
         &self.entries
+    }
+
+    /// What the first entry returns, or `None` for arguments that it refuses.
+    pub fn result(&self, arguments: &[i128]) -> Option<i128> {
+        let entry = &self.entries[0];
+        let is_allowed = |(parameter, &argument): (&Parameter, &i128)| parameter.span.has(argument);
+        let are_allowed = arguments.len() == entry.parameters.len()
+            && entry.parameters.iter().zip(arguments).all(is_allowed);
+        let mut machine = Machine::new(&self.program, &self.contents, entry);
+        are_allowed.then(|| machine.call(entry, arguments))?
     }
 
     /// The number and the bytes of each array that is read.
@@ -104,17 +120,25 @@ struct Machine<'a> {
     variables: Vec<i128>,
 }
 
-impl Machine<'_> {
-    fn check(&mut self, Claim { entry, expected, cases }: &Claim<'_>) -> Result<(), Error> {
+impl<'a> Machine<'a> {
+    fn new(program: &'a Program, contents: &'a [Option<Vec<u8>>], entry: &Entry) -> Self {
+        Self { program, contents, variables: vec![0; entry.function.variables.len()] }
+    }
+
+    fn check(&mut self, Claim { entry, judge, cases }: &mut Claim<'_>) -> Result<(), Error> {
         let whole = || entry.parameters.iter().map(|parameter| vec![parameter.span]).collect();
         let mut number: usize = 0;
         each_point(&cases.clone().unwrap_or_else(whole), |arguments| {
-            self.variables[..arguments.len()].copy_from_slice(arguments);
-            let result = self.run(&entry.function.block).map(|value| entry.result.convert(value));
-            let is_right = result == Some(expected(number, arguments));
+            let result = self.call(entry, arguments);
+            let is_right = result.is_some_and(|result| judge(number, arguments, result));
             number += 1;
             if is_right { Ok(()) } else { Err(Error::Mismatch { arguments: arguments.to_vec() }) }
         })
+    }
+
+    fn call(&mut self, entry: &Entry, arguments: &[i128]) -> Option<i128> {
+        self.variables[..arguments.len()].copy_from_slice(arguments);
+        self.run(&entry.function.block).map(|value| entry.result.convert(value))
     }
 
     fn run(&mut self, block: &Block) -> Option<i128> {
@@ -178,7 +202,7 @@ impl Machine<'_> {
 /// A span lies within its word, and is quicker to test.
 #[inline(always)]
 fn wrapped(expr: &Expr, value: i128) -> i128 {
-    if expr.span.least <= value && value <= expr.span.most { value } else { expr.word.wrap(value) }
+    if expr.span.has(value) { value } else { expr.word.wrap(value) }
 }
 
 #[cfg(test)]

@@ -12,6 +12,11 @@ impl Span {
         Self { least: least.into(), most: most.into() }
     }
 
+    pub fn only(value: impl Into<i128>) -> Self {
+        let value = value.into();
+        Self { least: value, most: value }
+    }
+
     /// The positions in a sequence.
     pub fn below(length: usize) -> Self {
         Self::new(0, length as i128 - 1)
@@ -28,6 +33,11 @@ impl Span {
 
     pub fn union(self, other: Self) -> Self {
         Self::new(self.least.min(other.least), self.most.max(other.most))
+    }
+
+    #[inline(always)]
+    pub fn has(self, value: i128) -> bool {
+        self.least <= value && value <= self.most
     }
 
     pub fn covers(self, other: Self) -> bool {

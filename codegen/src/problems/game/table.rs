@@ -206,7 +206,7 @@ impl ProvedTable {
     fn claim<'a>(&self, entry: Entry, expected: impl Fn(State) -> u32 + 'a) -> Claim<'a> {
         let mut cases: Vec<Vec<Span>> =
             entry.parameters.iter().map(|parameter| vec![parameter.span]).collect();
-        cases[0] = vec![Span::new(0, self.bound + 1), Span::new(u32::MAX, u32::MAX)];
+        cases[0] = vec![Span::new(0, self.bound + 1), Span::only(u32::MAX)];
         let state = |at: &[i128]| {
             State::new(at[0] as u32, at[1] as u32, at.get(2).map_or(0, |&a| a as u32))
         };
