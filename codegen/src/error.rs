@@ -59,6 +59,28 @@ pub enum Error {
         /// The least that a layout needs, within the other budgets.
         nearest: u64,
     },
+    /// A [`Tolerance`](crate::Tolerance) that is no number, or is negative.
+    Tolerance(String),
+    /// A curve's value that is not a number, or is too large for 64 bits.
+    #[non_exhaustive]
+    NotFinite {
+        /// Where it is.
+        arguments: Vec<i128>,
+    },
+    /// A curve's value that lies too far from every whole number.
+    #[non_exhaustive]
+    TooPrecise {
+        /// Where it is.
+        arguments: Vec<i128>,
+    },
+    /// A curve that both rises and falls by more than its tolerance can hide.
+    #[non_exhaustive]
+    NotMonotone {
+        /// Two indices between which it has to rise.
+        rise: [i128; 2],
+        /// Two between which it has to fall.
+        fall: [i128; 2],
+    },
 }
 
 impl Error {
@@ -102,6 +124,25 @@ impl fmt::Display for Error {
                     "no layout keeps within {budget} {unit}: the nearest takes {nearest}"
                 )
             }
+            Self::Tolerance(text) => write!(
+                formatter,
+                "{text:?} is not an error to allow: give a number that is not negative, such as \
+                 1.5, or a share of the values' span, such as 0.1%"
+            ),
+            Self::NotFinite { arguments } => {
+                write!(formatter, "the value at {arguments:?} is not a number that 64 bits hold")
+            }
+            Self::TooPrecise { arguments } => write!(
+                formatter,
+                "no whole number lies within the allowed error of the value at {arguments:?}: \
+                 allow at least 0.5, or scale the values up"
+            ),
+            Self::NotMonotone { rise, fall } => write!(
+                formatter,
+                "the curve cannot be monotone within the allowed error: it rises from index {} \
+                 to {}, and falls from {} to {}",
+                rise[0], rise[1], fall[0], fall[1]
+            ),
             Self::OutOfRange { what, value, min, max } => {
                 write!(formatter, "{what} must be from {min} to {max}, not {value}")
             }

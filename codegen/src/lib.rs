@@ -15,9 +15,10 @@
 //! # Ok::<(), dabiao_codegen::Error>(())
 //! ```
 //!
-//! Every layout is lossless and O(1), and each [`Lookup`] is evaluated against its table before it
-//! can be printed. [`Options`] tune the choice of layout for a [`Target`] and a budget. The modules
-//! hold the three problems whose tables the `dabiao` crate ships.
+//! Every layout is O(1), and each [`Lookup`] is evaluated against its table before it can be
+//! printed. It is lossless, unless [`Table::within`] allows an error. [`Options`] tune the choice of
+//! layout for a [`Target`] and a budget. The modules hold the three problems whose tables the
+//! `dabiao` crate ships.
 
 #![forbid(unsafe_code)]
 
@@ -32,9 +33,9 @@ mod state;
 mod table;
 
 pub use cost::Target;
-pub use emit::{Lookup, Name, Section};
+pub use emit::{Accuracy, Lookup, Name, Section};
 pub use error::Error;
 pub use problems::{game, rod, snowman};
 pub use table::{
-    DEFAULT_MAX_LOADS, Domain, MAX_ENTRIES, Options, Table, TradeOff, TradeOffs, Value,
+    DEFAULT_MAX_LOADS, Domain, MAX_ENTRIES, Options, Table, Tolerance, TradeOff, TradeOffs, Value,
 };

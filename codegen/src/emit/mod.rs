@@ -1,5 +1,6 @@
 //! Prints a verified lookup as one self-contained file of Rust or C.
 
+mod accuracy;
 mod c;
 mod digit_pairs;
 mod names;
@@ -7,6 +8,7 @@ mod naming;
 mod rust;
 mod text;
 
+pub use accuracy::Accuracy;
 pub use names::{Name, Section};
 
 use crate::Target;
@@ -20,6 +22,7 @@ pub struct Lookup {
     verified: Verified,
     target: Target,
     front: Front,
+    accuracy: Option<Accuracy>,
     section: Option<Section>,
     command: Option<String>,
 }
@@ -58,7 +61,28 @@ impl Data<'_> {
 
 impl Lookup {
     pub(crate) fn new(name: Name, verified: Verified, target: Target, front: Front) -> Self {
-        Self { name, verified, target, front, section: None, command: None }
+        Self { name, verified, target, front, accuracy: None, section: None, command: None }
+    }
+
+    pub(crate) fn with_accuracy(self, accuracy: Option<Accuracy>) -> Self {
+        Self { accuracy, ..self }
+    }
+
+    /// The errors that were found on the whole domain, if the table [allows any](crate::Table::within).
+    pub fn accuracy(&self) -> Option<Accuracy> {
+        self.accuracy
+    }
+
+    /// What the generated `NAME_get` returns, worked out here. A `bool` is 0 or 1, and a float is
+    /// its bits. The rod lookup takes text, so it gives `None`.
+    ///
+    /// ```
+    /// let lookup = dabiao_codegen::Table::from_fn("square", -9..=9, |i| i * i)?.pack()?;
+    /// assert_eq!((lookup.get(&[-7]), lookup.get(&[10])), (Some(49), None));
+    /// # Ok::<(), dabiao_codegen::Error>(())
+    /// ```
+    pub fn get(&self, arguments: &[i128]) -> Option<i128> {
+        self.verified.result(arguments).filter(|_| self.front == Front::Entries)
     }
 
     /// The size of the arrays.
@@ -109,6 +133,9 @@ impl Lookup {
             &account
         };
         comment += &text::wrapped("// ", account);
+        if let Some(accuracy) = self.accuracy {
+            comment += &text::wrapped("// ", &accuracy.to_string());
+        }
         let cost =
             estimate_entry(self.verified.program(), &self.verified.entries()[0], self.target);
         if let Some(cost) = cost {

@@ -10,10 +10,18 @@ pub(super) fn wrapped(prefix: &str, text: &str) -> String {
 }
 
 pub(super) fn filled(prefix: &str, words: impl Iterator<Item = impl AsRef<str>>) -> String {
+    filled_to(LINE_WIDTH, prefix, words)
+}
+
+pub(super) fn filled_to(
+    width: usize,
+    prefix: &str,
+    words: impl Iterator<Item = impl AsRef<str>>,
+) -> String {
     let (mut text, mut line_start): (String, usize) = (String::new(), 0);
     for word in words {
         let word = word.as_ref();
-        if text.is_empty() || text.len() - line_start + 1 + word.len() > LINE_WIDTH {
+        if text.is_empty() || text.len() - line_start + 1 + word.len() > width {
             text += if text.is_empty() { "" } else { "\n" };
             line_start = text.len();
             text += prefix;

@@ -8,6 +8,8 @@ mod axes;
 pub(crate) mod bands;
 mod bitmap;
 mod blocks;
+mod corridor;
+mod curves;
 mod fields;
 mod fit;
 mod forecast;
@@ -27,6 +29,8 @@ use std::rc::Rc;
 
 pub(crate) use ascii::with_ascii_first;
 pub(crate) use axes::{packed_plan, plain_plan, table_plans};
+pub(crate) use corridor::{Corridor, Trend};
+pub(crate) use curves::curve_plans;
 pub(crate) use fields::{packed, whole_bytes};
 pub(crate) use plan::Plan;
 

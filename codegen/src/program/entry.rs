@@ -8,6 +8,8 @@ pub enum Scalar {
     Bool,
     Unsigned(u32),
     Signed(u32),
+    /// The program finds its bits.
+    Float(u32),
 }
 
 impl Scalar {
@@ -22,7 +24,7 @@ impl Scalar {
     pub(crate) fn word(self) -> Word {
         match self {
             Self::Bool => Word::unsigned(1),
-            Self::Unsigned(bits) => Word::unsigned(bits),
+            Self::Unsigned(bits) | Self::Float(bits) => Word::unsigned(bits),
             Self::Signed(bits) => Word { bits, is_signed: true },
         }
     }

@@ -10,6 +10,7 @@ pub(super) mod sealed {
     pub trait Value: Copy {
         /// `None` stands for the narrowest type that holds the table's values.
         const SCALAR: Option<Scalar>;
+        /// A float gives its bits.
         fn widen(self) -> i128;
     }
 
@@ -22,7 +23,7 @@ pub(super) mod sealed {
     }
 }
 
-/// What a table can hold: `bool` or any integer type.
+/// What a table can hold: `bool`, any integer type, or a float, which is kept bit for bit.
 ///
 /// The lookup returns the same type. For `usize`, `isize` and `i128`, which not every target has
 /// alike, it returns the narrowest type of up to 64 bits that holds the values.
@@ -49,6 +50,22 @@ impl sealed::Value for bool {
         self.into()
     }
 }
+
+macro_rules! floats {
+    ($($float:ty: $bits:literal),+) => {$(
+        impl Value for $float {}
+
+        impl sealed::Value for $float {
+            const SCALAR: Option<Scalar> = Some(Scalar::Float($bits));
+
+            fn widen(self) -> i128 {
+                self.to_bits().into()
+            }
+        }
+    )+};
+}
+
+floats!(f32: 32, f64: 64);
 
 macro_rules! integers {
     ($($integer:ty),+ => $scalar:expr) => {$(

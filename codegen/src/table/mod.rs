@@ -1,17 +1,21 @@
 //! Anyone's function, from its values to a proved lookup.
 
 mod choice;
+mod curve;
 mod domain;
 mod options;
 mod shape;
+mod tolerance;
 mod trade_offs;
 
 use std::fmt;
 use std::rc::Rc;
 
+use curve::{Audit, Curve, Given};
 pub use domain::{Domain, Value};
 pub use options::Options;
 use shape::Shape;
+pub use tolerance::Tolerance;
 pub use trade_offs::{TradeOff, TradeOffs};
 
 use crate::emit::Front;
@@ -22,7 +26,7 @@ use crate::{Error, Lookup, Name, Target};
 /// The most entries that a table may have.
 pub const MAX_ENTRIES: usize = 1 << 24;
 
-/// The most table reads that [`Table::pack`] allows a lookup.
+/// The most table reads that [`Table::pack`] allows an exact lookup.
 pub const DEFAULT_MAX_LOADS: u32 = 4;
 
 /// The values of a function on its whole domain. See the [crate's example](crate).
@@ -33,6 +37,8 @@ pub struct Table {
     scalar: Scalar,
     /// One above `i64::MAX` is kept as the `i64` with its bits, which the result's cast restores.
     values: Values,
+    /// If there is one, `values` are only the best that it allows.
+    curve: Option<Rc<Curve>>,
 }
 
 impl Table {
@@ -85,11 +91,40 @@ impl Table {
         );
         let scalar =
             V::SCALAR.or(Scalar::holding(span, 8)).ok_or(Error::TooWide(span.least..=span.most))?;
-        Ok(Self { name, shape, scalar, values: Rc::new(wide.map(|value| value as i64).collect()) })
+        let values: Values = Rc::new(wide.map(|value| value as i64).collect());
+        Ok(Self { name, shape, scalar, values, curve: None })
     }
 
-    /// The lookup for [`Options::new`]: small and quick on a plain 32-bit core, with at most
-    /// [`DEFAULT_MAX_LOADS`] table reads.
+    /// Lets each result differ from its value, which takes far less flash for a smooth curve.
+    ///
+    /// The results are whole numbers, and lie between the least and the greatest value. Floats are
+    /// not rounded before they are compared, and give the narrowest integer type that holds them.
+    ///
+    /// ```
+    /// use dabiao_codegen::{Table, Tolerance};
+    ///
+    /// let root = Table::from_fn("root", 0..65536, |x| 100.0 * f64::from(x).sqrt())?;
+    /// let lookup = root.within(Tolerance::units(1.5).monotone())?.pack()?;
+    /// assert!(lookup.accuracy().unwrap().largest <= 1.5);
+    /// assert!(lookup.to_rust().contains("pub const fn root_get(i: u32) -> Option<u16>"));
+    /// # Ok::<(), dabiao_codegen::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the tolerance is negative, a value is not finite or has no whole number near enough, or the
+    /// curve has to be monotone and cannot be.
+    pub fn within(self, tolerance: Tolerance) -> Result<Self, Error> {
+        let (given, scalar) = match &self.curve {
+            Some(curve) => (curve.given.clone(), self.scalar),
+            None => Given::new(&self.values, self.scalar, &self.shape)?,
+        };
+        let curve = Curve::new(given, tolerance, &self.shape)?;
+        let values = curve.corridor.best.clone();
+        Ok(Self { scalar, values, curve: Some(Rc::new(curve)), ..self })
+    }
+
+    /// The lookup for [`Options::new`]: small and quick on a plain 32-bit core. An exact one makes
+    /// at most [`DEFAULT_MAX_LOADS`] table reads.
     ///
     /// # Errors
     /// Only for a bug in the generator.
@@ -133,8 +168,23 @@ impl Table {
         let entry = self.entry(&mut program, plan);
         let expected =
             |position: usize, _: &[i128]| self.scalar.word().wrap(self.values[position].into());
-        let verified = Verified::new(program, vec![Claim::everywhere(entry, expected)])?;
-        Ok(Lookup::new(self.name.clone(), verified, target, Front::Entries))
+        let mut audit: Option<Audit<'_>> = self.curve.as_deref().map(Audit::new);
+        let claim = match &mut audit {
+            Some(audit) => Claim::judged(entry, |at, _, result| audit.accepts(at, result)),
+            None => Claim::everywhere(entry, expected),
+        };
+        let verified = Verified::new(program, vec![claim])?;
+        let lookup = Lookup::new(self.name.clone(), verified, target, Front::Entries);
+        Ok(lookup.with_accuracy(audit.map(Audit::accuracy)))
+    }
+
+    fn plans(&self, target: Target) -> Vec<Plan> {
+        let lengths = self.shape.lengths();
+        let mut plans = layout::table_plans(&self.values, &lengths, target);
+        if let Some(curve) = &self.curve {
+            plans.extend(layout::curve_plans(&curve.corridor, &lengths, target));
+        }
+        plans
     }
 
     fn entry(&self, program: &mut Program, plan: &Plan) -> Entry {
@@ -145,7 +195,8 @@ impl Table {
         let entry = Entry::get(program, summary, parameters, |body, indices| {
             let from_zero: Vec<Expr> =
                 indices.iter().map(|index| index - index.span.least).collect();
-            plan.value(body, Role::VALUES, &from_zero)
+            let origin = self.curve.as_ref().map_or(0, |curve| curve.given.origin);
+            plan.value(body, Role::VALUES, &from_zero) + origin
         });
         Entry { result: self.scalar, ..entry }
     }

@@ -26,7 +26,7 @@ pub struct Options {
 }
 
 impl Options {
-    /// For a plain 32-bit core. Until any option is set, a lookup makes at most
+    /// For a plain 32-bit core. Until any option is set, an exact lookup makes at most
     /// [`DEFAULT_MAX_LOADS`] reads.
     pub fn new() -> Self {
         Self::default()

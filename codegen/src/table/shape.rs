@@ -35,6 +35,16 @@ impl Shape {
         })
     }
 
+    /// The indices of the entry at this place in row-major order.
+    pub fn arguments(&self, mut position: usize) -> Vec<i128> {
+        let mut arguments: Vec<i128> = Vec::new();
+        for (axis, length) in self.parameters.iter().zip(self.lengths()).rev() {
+            arguments.insert(0, axis.span.least + (position % length) as i128);
+            position /= length;
+        }
+        arguments
+    }
+
     pub fn lengths(&self) -> Vec<usize> {
         self.parameters.iter().map(|axis| (axis.span.most - axis.span.least + 1) as usize).collect()
     }

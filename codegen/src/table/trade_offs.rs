@@ -16,7 +16,8 @@ const LEAST_SAVING_SHARE: usize = 200;
 
 /// The layouts of a table that no other beats on flash, time and reads at once, and the plain array.
 ///
-/// It displays as a report, one layout a line, with the choice marked.
+/// It displays as a report, one layout a line, with the choice marked. For a curve, the
+/// errors of the choice follow.
 ///
 /// ```
 /// use dabiao_codegen::{Options, Table, Target};
@@ -49,13 +50,15 @@ pub struct TradeOff<'a> {
 impl<'a> TradeOffs<'a> {
     pub(super) fn new(table: &'a Table, options: Options) -> Self {
         let (target, lengths) = (options.processor(), table.shape.lengths());
+        // Each term of a polynomial is a read, so the usual limit on reads would spoil a curve.
+        let options = if table.curve.is_some() { options.target(target) } else { options };
         let priced = |plan: Plan| TradeOff::new(table, plan, target);
         let plain = priced(layout::plain_plan(&table.values, &lengths, target));
         let plain = TradeOff {
             is_plain: true,
             ..plain.expect("the values and the indices fit in 64 bits")
         };
-        let plans = layout::table_plans(&table.values, &lengths, target);
+        let plans = table.plans(target);
         let mut all = unbeaten(
             plans.into_iter().filter_map(priced).filter(|one| one.beats(&plain)).collect(),
         );
@@ -204,7 +207,11 @@ impl fmt::Display for TradeOffs<'_> {
                 one.cycles()
             )?;
         }
-        Ok(())
+        let curve = chosen.filter(|chosen| chosen.table.curve.is_some());
+        match curve.and_then(|chosen| chosen.lookup().ok()?.accuracy()) {
+            Some(accuracy) => formatter.write_str(&accuracy.paragraph()),
+            None => Ok(()),
+        }
     }
 }
 

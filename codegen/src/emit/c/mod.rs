@@ -29,6 +29,7 @@ pub(super) fn print(lookup: &Lookup) -> String {
     match lookup.front {
         Front::Entries => {
             parts.push(format!("typedef {} {name}_value;\n", scalar_type(entries[0].result)));
+            parts.extend(float_maker(lookup, entries[0].result));
             parts.extend(entries.iter().map(|entry| public_function(lookup, entry)));
             parts.extend(total_function(lookup, &entries[0]));
         }
@@ -138,6 +139,19 @@ fn private_function(lookup: &Lookup, entry: &Entry, data: &[Data<'_>]) -> String
     )
 }
 
+/// Copying the bytes is the one way that both C and C++ define. Compilers make nothing of it.
+fn float_maker(lookup: &Lookup, scalar: Scalar) -> Option<String> {
+    let Scalar::Float(bits) = scalar else { return None };
+    let (name, float) = (&lookup.name, scalar_type(scalar));
+    let is_other = if bits == 32 { "FLT_MANT_DIG != 24" } else { "DBL_MANT_DIG != 53" };
+    Some(format!(
+        "#include <float.h>\n#include <string.h>\n\
+         #if {is_other}\n#error \"this table needs a {float} of {bits} bits\"\n#endif\n\n\
+         static inline {float} {name}_fromBits(uint{bits}_t bits) {{\n    \
+         {float} value;\n    memcpy(&value, &bits, sizeof value);\n    return value;\n}}\n"
+    ))
+}
+
 /// The value from the private function, for arguments that are within their spans.
 fn call(lookup: &Lookup, entry: &Entry, parameters: &[Parameter]) -> String {
     let argument = |(parameter, &(name, word)): (&Parameter, &(&str, Word))| {
@@ -152,6 +166,9 @@ fn call(lookup: &Lookup, entry: &Entry, parameters: &[Parameter]) -> String {
     let call = format!("{}({})", private_name(lookup, entry), arguments.join(", "));
     match entry.result {
         Scalar::Bool => format!("{call} != 0"),
+        Scalar::Float(bits) => {
+            format!("{0}_fromBits({0}_AS(uint{bits}_t, {call}))", lookup.name)
+        }
         result if result.word() == entry.function.block.result.word => call,
         _ => format!("{0}_AS({0}_value, {call})", lookup.name),
     }
@@ -210,5 +227,7 @@ fn scalar_type(scalar: Scalar) -> String {
         Scalar::Bool => "bool".to_owned(),
         Scalar::Unsigned(bits) => format!("uint{bits}_t"),
         Scalar::Signed(bits) => format!("int{bits}_t"),
+        Scalar::Float(32) => "float".to_owned(),
+        Scalar::Float(_) => "double".to_owned(),
     }
 }

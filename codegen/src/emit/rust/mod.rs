@@ -120,6 +120,10 @@ fn call(lookup: &Lookup, entry: &Entry, parameters: &[Parameter]) -> String {
     let call = format!("{}({})", private_path(lookup, entry), arguments.join(", "));
     match entry.result {
         Scalar::Bool => format!("{call} != 0"),
+        Scalar::Float(bits) => {
+            let found = cast(&call, entry.function.block.result.word, Word::unsigned(bits));
+            format!("f{bits}::from_bits({found})")
+        }
         result => cast(&call, entry.function.block.result.word, result.word()),
     }
 }
@@ -256,5 +260,6 @@ fn scalar_type(scalar: Scalar) -> String {
         Scalar::Bool => "bool".to_owned(),
         Scalar::Unsigned(bits) => format!("u{bits}"),
         Scalar::Signed(bits) => format!("i{bits}"),
+        Scalar::Float(bits) => format!("f{bits}"),
     }
 }

@@ -1,0 +1,157 @@
+//! A table whose results may differ from its values: what that allows, and the check that it holds.
+
+use std::rc::Rc;
+
+use super::{Shape, Tolerance};
+use crate::layout::{Corridor, Trend, Values};
+use crate::program::{Scalar, Span};
+use crate::{Accuracy, Error};
+
+/// Each value is `origin` + a whole number + a fraction, so that neither a float nor a 64-bit
+/// integer is rounded.
+#[derive(Clone)]
+pub(super) struct Given {
+    /// Not zero only where that brings the whole numbers within an `i64`.
+    pub origin: i128,
+    wholes: Values,
+    /// From −½ to ½. Empty if all are zero.
+    fractions: Rc<Vec<f64>>,
+}
+
+pub(super) struct Curve {
+    pub given: Given,
+    bound: f64,
+    /// Less the origin.
+    pub corridor: Corridor,
+}
+
+impl Given {
+    /// From a table's stored values. Also gives the type of the results.
+    pub fn new(stored: &[i64], scalar: Scalar, shape: &Shape) -> Result<(Self, Scalar), Error> {
+        let floats: Vec<f64> = match scalar {
+            Scalar::Float(32) => {
+                stored.iter().map(|&bits| f32::from_bits(bits as u32).into()).collect()
+            }
+            Scalar::Float(_) => stored.iter().map(|&bits| f64::from_bits(bits as u64)).collect(),
+            _ => Vec::new(),
+        };
+        if let Some(at) = floats.iter().position(|float| !fits_64_bits(*float)) {
+            return Err(Error::NotFinite { arguments: shape.arguments(at) });
+        }
+        let whole = |at: usize| match floats.get(at) {
+            Some(float) => float.round_ties_even() as i128,
+            None => scalar.word().wrap(stored[at].into()),
+        };
+        let wholes = (0..stored.len()).map(whole);
+        let span = wholes.clone().map(Span::only).fold(Span::only(whole(0)), Span::union);
+        let narrowest = Scalar::holding(span, 8).ok_or(Error::TooWide(span.least..=span.most))?;
+        let origin: i128 = if span.most > i64::MAX.into() { 1 << 63 } else { 0 };
+        let given = Self {
+            origin,
+            wholes: Rc::new(wholes.map(|whole| (whole - origin) as i64).collect()),
+            fractions: Rc::new(
+                floats.iter().map(|float| float - float.round_ties_even()).collect(),
+            ),
+        };
+        Ok((given, if floats.is_empty() { scalar } else { narrowest }))
+    }
+
+    fn fraction(&self, at: usize) -> f64 {
+        self.fractions.get(at).copied().unwrap_or(0.0)
+    }
+
+    /// Whether a result lies within `bound` of a value, given how far it is above the whole part.
+    fn is_near(&self, at: usize, above: i128, bound: f64) -> bool {
+        // A float holds a large distance only roughly, so whole parts are compared apart.
+        let spare = (bound as i128 - above.abs()) as f64 + bound.fract();
+        let outwards = if above == 0 { -self.fraction(at).abs() } else { self.fraction(at) };
+        spare + if above < 0 { -outwards } else { outwards } >= 0.0
+    }
+
+    fn span(&self) -> f64 {
+        let value = |at: usize| (self.wholes[at], self.fraction(at));
+        let (mut least, mut most) = (value(0), value(0));
+        for next in (1..self.wholes.len()).map(value) {
+            least = if next < least { next } else { least };
+            most = if next > most { next } else { most };
+        }
+        most.0.abs_diff(least.0) as f64 + (most.1 - least.1)
+    }
+}
+
+fn fits_64_bits(float: f64) -> bool {
+    (i64::MIN as f64..u64::MAX as f64).contains(&float)
+}
+
+impl Curve {
+    pub fn new(given: Given, tolerance: Tolerance, shape: &Shape) -> Result<Self, Error> {
+        let bound = tolerance.bound(given.span())?;
+        // A result beyond the values could overflow the type, or the user's 12-bit register.
+        let limits = Span::of(&given.wholes);
+        let reach = (bound as i128).min(u64::MAX.into()) + 1;
+        let (mut lows, mut highs) = (Vec::<i64>::new(), Vec::<i64>::new());
+        for (at, &whole) in given.wholes.iter().enumerate() {
+            let farthest = |sign: i128| {
+                let mut distances = (0..=reach).rev().map(|distance| sign * distance);
+                let above = distances.find(|&above| given.is_near(at, above, bound))?;
+                Some((i128::from(whole) + above).clamp(limits.least, limits.most) as i64)
+            };
+            let too_precise = || Error::TooPrecise { arguments: shape.arguments(at) };
+            lows.push(farthest(-1).ok_or_else(too_precise)?);
+            highs.push(farthest(1).ok_or_else(too_precise)?);
+        }
+        let mut corridor = Corridor::new(lows, highs, given.wholes.clone());
+        if tolerance.is_monotone {
+            corridor = monotone(&corridor, shape)?;
+        }
+        Ok(Self { given, bound, corridor })
+    }
+}
+
+fn monotone(corridor: &Corridor, shape: &Shape) -> Result<Corridor, Error> {
+    let dimensions = shape.parameters.len() as u128;
+    Error::unless_within("the number of dimensions of a monotone curve", dimensions, 1, 1)?;
+    let indices = |places: [usize; 2]| places.map(|at| shape.arguments(at)[0]);
+    let ends_lower = corridor.best.last() < corridor.best.first();
+    match (corridor.with_trend(Trend::Rising), corridor.with_trend(Trend::Falling)) {
+        (Ok(_), Ok(falling)) if ends_lower => Ok(falling),
+        (Ok(either), _) | (_, Ok(either)) => Ok(either),
+        (Err(fall), Err(rise)) => {
+            Err(Error::NotMonotone { rise: indices(rise), fall: indices(fall) })
+        }
+    }
+}
+
+/// Holds a lookup's results, in order, against the given values rather than the corridor.
+pub(super) struct Audit<'a> {
+    curve: &'a Curve,
+    previous: Option<i128>,
+    largest: f64,
+    squares: f64,
+}
+
+impl<'a> Audit<'a> {
+    pub fn new(curve: &'a Curve) -> Self {
+        Self { curve, previous: None, largest: 0.0, squares: 0.0 }
+    }
+
+    pub fn accepts(&mut self, at: usize, result: i128) -> bool {
+        let Curve { given, bound, corridor } = self.curve;
+        let above = result - given.origin - i128::from(given.wholes[at]);
+        let error = (above as f64 - given.fraction(at)).abs();
+        self.largest = self.largest.max(error);
+        self.squares += error * error;
+        let step = result - self.previous.replace(result).unwrap_or(result);
+        given.is_near(at, above, *bound) && corridor.trend.is_none_or(|trend| trend.allows(step))
+    }
+
+    pub fn accuracy(self) -> Accuracy {
+        let Curve { given, bound, corridor } = self.curve;
+        Accuracy {
+            bound: *bound,
+            largest: self.largest.min(*bound),
+            rms: (self.squares / given.wholes.len() as f64).sqrt(),
+            is_monotone: corridor.trend.is_some(),
+        }
+    }
+}
