@@ -1,20 +1,17 @@
 //! Compiles and runs the Rust and the C that are printed for tables of every kind.
 
+mod compiled;
+
 use std::fs;
 use std::ops::RangeInclusive;
-use std::path::Path;
-use std::process::Command;
 
+use compiled::{Results, Subject, run};
 use dabiao_codegen::game::{Detail, ProvedTable};
-use dabiao_codegen::{Lookup, Options, Table, Target, Value, rod, snowman};
+use dabiao_codegen::{Options, Table, Target, Value, rod, snowman};
 
 struct Sample {
-    name: String,
-    lookup: Lookup,
-    /// The first and the last index of each dimension.
-    domain: Vec<RangeInclusive<i64>>,
-    /// Each value modulo 2^64, then a 1 for each end of the last range that is refused beyond.
-    expected: Vec<u64>,
+    subject: Subject,
+    expected: Results,
 }
 
 #[derive(Default)]
@@ -32,8 +29,10 @@ impl Samples {
             values[values.len() - 1]
         })
         .unwrap();
-        let expected: Vec<u64> =
-            values.iter().map(|&value| value.into() as u64).chain([1, 1]).collect();
+        let expected = Results {
+            bytes: size_of::<V>(),
+            values: values.iter().map(|&value| value.into()).collect(),
+        };
         // Two tables in a row have the same name but for its case.
         let next_name =
             |count: usize| format!("{}{}", ["t", "T", "t__", "T__"][count % 4], count / 4);
@@ -51,12 +50,8 @@ impl Samples {
                     Table::from_slice(&name, domain, &values).unwrap().pack_with(options).unwrap();
                 if !seen.contains(&(target, lookup.bytes())) {
                     seen.push((target, lookup.bytes()));
-                    self.0.push(Sample {
-                        name,
-                        lookup,
-                        domain: domain.to_vec(),
-                        expected: expected.clone(),
-                    });
+                    let subject = Subject::new(&name, &lookup, domain);
+                    self.0.push(Sample { subject, expected: expected.clone() });
                 }
             }
         }
@@ -103,108 +98,24 @@ fn samples() -> Vec<Sample> {
     samples.0
 }
 
-fn run(folder: &Path, program: &str, arguments: &str) -> String {
-    let output = Command::new(program)
-        .args(arguments.split_whitespace())
-        .current_dir(folder)
-        .output()
-        .unwrap();
-    assert!(output.status.success(), "{program}: {}", String::from_utf8_lossy(&output.stderr));
-    String::from_utf8(output.stdout).unwrap()
-}
-
-fn assert_prints_every_value(folder: &Path, samples: &[Sample]) {
-    let printed = run(folder, folder.join("main").to_str().unwrap(), "");
-    let mut printed = printed.lines().map(|line| line.parse::<u64>().unwrap());
-    for sample in samples {
-        let values = printed.by_ref().take(sample.expected.len());
-        assert!(values.eq(sample.expected.iter().copied()), "{}", sample.name);
-    }
-}
-
-impl Sample {
-    /// Arguments just outside the last range, on either side.
-    fn outside(&self) -> [Vec<i64>; 2] {
-        let (last, others) = self.domain.split_last().unwrap();
-        [last.start() - 1, last.end() + 1]
-            .map(|end| others.iter().map(|range| *range.start()).chain([end]).collect())
+fn assert_gives_every_value(samples: &[Sample], compile: fn(&[&Subject]) -> Vec<Results>) {
+    let subjects: Vec<&Subject> = samples.iter().map(|sample| &sample.subject).collect();
+    for (sample, results) in samples.iter().zip(compile(&subjects)) {
+        assert!(results == sample.expected, "{}", sample.subject.name);
     }
 }
 
 #[test]
 fn the_rust_is_right_and_has_no_warnings() {
-    let (folder, samples) = (tempfile::tempdir().unwrap(), samples());
-    let (mut items, mut body) = (String::new(), String::new());
-    for sample @ Sample { name, lookup, domain, .. } in &samples {
-        items += &lookup.to_rust();
-        let mut arguments = String::new();
-        for (axis, range) in domain.iter().enumerate() {
-            body += &format!("for x{axis} in {}_i64..={} {{ ", range.start(), range.end());
-            arguments += &format!("x{axis} as _, ");
-        }
-        body += &format!(
-            "println!(\"{{}}\", {name}_get({arguments}).unwrap() as u64);{}\n",
-            "}".repeat(domain.len())
-        );
-        for point in sample.outside() {
-            let arguments: Vec<String> =
-                point.iter().map(|index| format!("{index}_i64 as _")).collect();
-            body += &format!(
-                "println!(\"{{}}\", const {{ {name}_get({}).is_none() }} as u8);\n",
-                arguments.join(", ")
-            );
-        }
-    }
-    fs::write(folder.path().join("tables.rs"), items).unwrap();
-    let main = format!(
-        "mod tables;\n#[allow(clippy::wildcard_imports)]\nuse tables::*;\n#[allow(clippy::all, clippy::pedantic)]\nfn main() {{\n{body}}}"
-    );
-    fs::write(folder.path().join("main.rs"), main).unwrap();
-    // CI sets this to clippy-driver.
-    let compiler = std::env::var("DABIAO_TEST_RUSTC").unwrap_or("rustc".to_owned());
-    run(folder.path(), &compiler, "--edition 2021 -D warnings -W clippy::pedantic main.rs");
-    assert_prints_every_value(folder.path(), &samples);
+    assert_gives_every_value(&samples(), compiled::as_rust);
 }
 
 #[test]
 fn the_c_is_right_and_has_no_warnings() {
     let (folder, samples) = (tempfile::tempdir().unwrap(), samples());
-    let (mut headers, mut body) = (String::new(), String::new());
-    for sample @ Sample { name, lookup, domain, .. } in &samples {
-        headers += &lookup.to_c();
-        body += &format!("{{ {name}_value v = 0;\n");
-        let mut arguments = String::new();
-        for (axis, range) in domain.iter().enumerate() {
-            body += &format!(
-                "for (long long x{axis} = {}; x{axis} <= {}; x{axis}++) ",
-                range.start(),
-                range.end()
-            );
-            arguments += &format!("x{axis}, ");
-        }
-        body += &format!(
-            "if ({name}_get({arguments}&v)) printf(\"%llu\\n\", (unsigned long long)v);\n"
-        );
-        for point in sample.outside() {
-            let arguments: String = point.iter().map(|index| format!("{index}, ")).collect();
-            body += &format!("printf(\"%d\\n\", !{name}_get({arguments}&v));\n");
-        }
-        body += "}\n";
-    }
-    fs::write(
-        folder.path().join("main.c"),
-        format!("{headers}#include <stdio.h>\nint main(void) {{\n{body}}}\n"),
-    )
-    .unwrap();
-    // CI adds the sanitizers.
-    let extra = std::env::var("DABIAO_TEST_CFLAGS").unwrap_or_default();
-    run(
-        folder.path(),
-        "cc",
-        &format!("-std=c99 -Wall -Wextra -Wshadow -pedantic -Werror {extra} main.c -o main"),
-    );
-    assert_prints_every_value(folder.path(), &samples);
+    assert_gives_every_value(&samples, compiled::as_c);
 
+    let mut headers: String = samples.iter().map(|sample| sample.subject.c.as_str()).collect();
     let game =
         ProvedTable::new(9, |_| ()).unwrap().lookup("game".parse().unwrap(), 6, Detail::Thresholds);
     let built_in =

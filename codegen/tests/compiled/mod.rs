@@ -1,0 +1,148 @@
+//! Compiles printed lookups, with warnings as errors, and runs them on every input.
+
+use std::fs;
+use std::ops::RangeInclusive;
+use std::path::Path;
+use std::process::Command;
+
+use dabiao_codegen::Lookup;
+
+pub struct Subject {
+    pub name: String,
+    pub rust: String,
+    pub c: String,
+    /// The first and the last index of each dimension.
+    pub domain: Vec<RangeInclusive<i64>>,
+}
+
+/// What a compiled lookup gave.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Results {
+    /// The size of the result's type.
+    pub bytes: usize,
+    /// In row-major order, with the sign that the type gives them. A float gives its bits.
+    pub values: Vec<i128>,
+}
+
+impl Subject {
+    pub fn new(name: &str, lookup: &Lookup, domain: &[RangeInclusive<i64>]) -> Self {
+        Self { name: name.into(), rust: lookup.to_rust(), c: lookup.to_c(), domain: domain.into() }
+    }
+
+    /// Arguments just outside the last range, on either side.
+    fn outside(&self) -> [Vec<i64>; 2] {
+        let (last, others) = self.domain.split_last().unwrap();
+        [last.start() - 1, last.end() + 1]
+            .map(|end| others.iter().map(|range| *range.start()).chain([end]).collect())
+    }
+}
+
+pub fn run(folder: &Path, program: &str, arguments: &str) -> String {
+    let output = Command::new(program)
+        .args(arguments.split_whitespace())
+        .current_dir(folder)
+        .output()
+        .unwrap();
+    assert!(output.status.success(), "{program}: {}", String::from_utf8_lossy(&output.stderr));
+    String::from_utf8(output.stdout).unwrap()
+}
+
+/// For each subject the program prints a line: every result, a 1 for each refusal just outside the
+/// domain, and the size of a result.
+fn results_of_main(folder: &Path, subjects: &[&Subject]) -> Vec<Results> {
+    let printed = run(folder, folder.join("main").to_str().unwrap(), "");
+    assert_eq!(printed.lines().count(), subjects.len());
+    let parse = |(line, Subject { name, domain, .. }): (&str, &&Subject)| {
+        let mut values: Vec<i128> = line.split(' ').map(|word| word.parse().unwrap()).collect();
+        let bytes = values.pop().unwrap() as usize;
+        let entries = domain.iter().map(|range| range.clone().count()).product();
+        assert_eq!(values.split_off(entries), [1, 1], "{name}");
+        Results { bytes, values }
+    };
+    printed.lines().zip(subjects).map(parse).collect()
+}
+
+const RUST_PRELUDE: &str = "mod tables;
+#[allow(clippy::wildcard_imports)]
+use tables::*;
+trait Show: Sized { fn show(self) -> usize; }
+macro_rules! show {
+    ($($type:ty),+ => $number:expr) => {$(impl Show for $type {
+        fn show(self) -> usize { print!(\"{} \", $number(self)); size_of::<Self>() }
+    })+};
+}
+show!(bool, u8, i8, u16, i16, u32, i32, u64, i64 => i128::from);
+show!(f32, f64 => Self::to_bits);
+";
+
+pub fn as_rust(subjects: &[&Subject]) -> Vec<Results> {
+    let folder = tempfile::tempdir().unwrap();
+    let (mut items, mut body) = (String::new(), String::new());
+    for subject @ Subject { name, rust, domain, .. } in subjects {
+        items += rust;
+        let mut arguments = String::new();
+        for (axis, range) in domain.iter().enumerate() {
+            body += &format!("for x{axis} in {}_i64..={} {{ ", range.start(), range.end());
+            arguments += &format!("x{axis} as _, ");
+        }
+        let ends = "}".repeat(domain.len());
+        body += &format!("bytes = {name}_get({arguments}).unwrap().show();{ends}\n");
+        for point in subject.outside() {
+            let arguments: String = point.iter().map(|at| format!("{at}_i64 as _, ")).collect();
+            body += &format!("(const {{ {name}_get({arguments}).is_none() }}).show();\n");
+        }
+        body += "println!(\"{bytes}\");\n";
+    }
+    let main = format!(
+        "{RUST_PRELUDE}#[allow(clippy::all, clippy::pedantic)]\nfn main() {{\nlet mut bytes = 0;\n{body}}}"
+    );
+    fs::write(folder.path().join("tables.rs"), items).unwrap();
+    fs::write(folder.path().join("main.rs"), main).unwrap();
+    // CI sets this to clippy-driver.
+    let compiler = std::env::var("DABIAO_TEST_RUSTC").unwrap_or("rustc".to_owned());
+    run(folder.path(), &compiler, "--edition 2021 -D warnings -W clippy::pedantic main.rs");
+    results_of_main(folder.path(), subjects)
+}
+
+/// Only a floating type keeps a half.
+const C_PRELUDE: &str = r#"#include <stdio.h>
+#include <string.h>
+static void show_bits(const void *value, size_t size) {
+    uint32_t narrow = 0;
+    uint64_t wide = 0;
+    memcpy(size == sizeof narrow ? (void *)&narrow : (void *)&wide, value, size);
+    printf("%llu ", (unsigned long long)(narrow | wide));
+}
+#define SHOW(type, v) \
+    if ((double)(type)0.5 == 0.5) show_bits(&v, sizeof v); \
+    else if ((double)v < 0) printf("%lld ", (long long)v); \
+    else printf("%llu ", (unsigned long long)v);
+"#;
+
+pub fn as_c(subjects: &[&Subject]) -> Vec<Results> {
+    let folder = tempfile::tempdir().unwrap();
+    let (mut headers, mut body) = (String::new(), String::new());
+    for subject @ Subject { name, c, domain, .. } in subjects {
+        headers += c;
+        body += &format!("{{ {name}_value v = 0;\n");
+        let mut arguments = String::new();
+        for (axis, range) in domain.iter().enumerate() {
+            let (first, last) = (range.start(), range.end());
+            body += &format!("for (long long x{axis} = {first}; x{axis} <= {last}; x{axis}++) ");
+            arguments += &format!("x{axis}, ");
+        }
+        body += &format!("if ({name}_get({arguments}&v)) {{ SHOW({name}_value, v) }}\n");
+        for point in subject.outside() {
+            let arguments: String = point.iter().map(|index| format!("{index}, ")).collect();
+            body += &format!("printf(\"%d \", !{name}_get({arguments}&v));\n");
+        }
+        body += "printf(\"%d\\n\", (int)sizeof v); }\n";
+    }
+    let main = format!("{headers}{C_PRELUDE}int main(void) {{\n{body}}}\n");
+    fs::write(folder.path().join("main.c"), main).unwrap();
+    // CI adds the sanitizers.
+    let extra = std::env::var("DABIAO_TEST_CFLAGS").unwrap_or_default();
+    let flags = format!("-std=c99 -Wall -Wextra -Wshadow -pedantic -Werror {extra} main.c -o main");
+    run(folder.path(), "cc", &flags);
+    results_of_main(folder.path(), subjects)
+}
