@@ -79,6 +79,11 @@ impl Target {
         self.chip().word_bits.min(u32::BITS)
     }
 
+    /// See [`Body::is_bytewise`](crate::program::Body::is_bytewise).
+    pub(crate) fn is_bytewise(self) -> bool {
+        self.narrowest() == u8::BITS
+    }
+
     /// The most bytes that its compilers allow one array.
     pub(crate) fn largest_array(self) -> usize {
         if self == Self::Avr { i16::MAX as usize } else { usize::MAX }

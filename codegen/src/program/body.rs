@@ -94,6 +94,13 @@ impl<'a> Body<'a> {
         self.select(name, one.is_below(&other), one.within(span), other.within(span))
     }
 
+    /// A bytewise target drops whole bytes first, which leaves fewer to shift bit by bit.
+    pub fn shift_right(&mut self, name: &'static str, value: Expr, count: u32) -> Expr {
+        let bits = if self.is_bytewise() && count > u8::BITS { count % u8::BITS } else { 0 };
+        let upper = self.bind(if bits > 0 { "upper" } else { name }, value >> (count - bits));
+        self.bind(name, upper >> bits)
+    }
+
     /// The quotient and the remainder of a value that is never negative, with no division.
     pub fn divide(
         &mut self,

@@ -123,6 +123,29 @@ impl Expr {
         Self { span, ..narrowed.cast(word) }
     }
 
+    /// A left shift whose result the caller knows to lie in `span`, so that it needs no wider word.
+    pub fn shifted_left_within(&self, count: Self, span: Span) -> Self {
+        let most = self.span.most.saturating_mul(1 << count.span.most).min(span.most);
+        let (span, narrowest) = (Span::new(0, most), self.narrowest);
+        if count.as_constant().is_some() || self.as_constant().is_some() {
+            return (self << count).within(span);
+        }
+        let left = self.within(span).cast(Word::holding(span, narrowest));
+        let operator = Operator::ShiftLeft;
+        Self::new(Node::Binary { operator, wraps: false, left, right: count }, span, narrowest)
+    }
+
+    /// So many bits from `offset` up, of which the highest is a sign.
+    pub fn signed_bits(&self, offset: u32, width: u32) -> Self {
+        let signed = |bits: u32| Word { bits, is_signed: true };
+        if width == u8::BITS || width == u16::BITS {
+            return (self >> offset).cast(signed(width));
+        }
+        let bits = self.word.bits.max(self.narrowest);
+        let raise: Self = (1_i128 << (bits - offset - width)).into();
+        Self::wrapping(Operator::Multiply, self, &raise, bits).cast(signed(bits)) >> (bits - width)
+    }
+
     /// The expression in another word, modulo that word if it does not fit.
     pub(super) fn cast(self, word: Word) -> Self {
         let span = if word.holds(self.span) { self.span } else { word.span() };

@@ -8,6 +8,12 @@ pub(crate) struct Span {
 }
 
 impl Span {
+    /// What is known of a value when nothing is.
+    pub const ANY: Self = Self { least: i128::MIN, most: i128::MAX };
+
+    /// The union of no spans.
+    pub const NONE: Self = Self { least: i128::MAX, most: i128::MIN };
+
     pub fn new(least: impl Into<i128>, most: impl Into<i128>) -> Self {
         Self { least: least.into(), most: most.into() }
     }
@@ -44,6 +50,12 @@ impl Span {
         self.least <= other.least && other.most <= self.most
     }
 
+    /// The bits that hold its values as they are, with a sign if any is negative.
+    pub fn field_bits(self) -> u32 {
+        let magnitude = self.most.max(!self.least).max(0);
+        Self::new(0, magnitude).bits() + u32::from(self.least < 0)
+    }
+
     /// The bits that tell its values apart.
     pub fn bits(self) -> u32 {
         u128::BITS - self.most.abs_diff(self.least).leading_zeros()
@@ -76,7 +88,7 @@ impl Word {
     #[inline(always)]
     pub fn span(self) -> Span {
         match self {
-            Self { bits: 65.., .. } => Span { least: i128::MIN, most: i128::MAX },
+            Self { bits: 65.., .. } => Span::ANY,
             Self { bits, is_signed: true } => {
                 Span { least: -1 << (bits - 1), most: (1 << (bits - 1)) - 1 }
             }

@@ -43,7 +43,7 @@ impl Given {
             None => scalar.word().wrap(stored[at].into()),
         };
         let wholes = (0..stored.len()).map(whole);
-        let span = wholes.clone().map(Span::only).fold(Span::only(whole(0)), Span::union);
+        let span = wholes.clone().map(Span::only).fold(Span::NONE, Span::union);
         let narrowest = Scalar::holding(span, 8).ok_or(Error::TooWide(span.least..=span.most))?;
         let origin: i128 = if span.most > i64::MAX.into() { 1 << 63 } else { 0 };
         let given = Self {

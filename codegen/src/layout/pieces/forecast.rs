@@ -2,8 +2,8 @@
 
 use std::ops::RangeInclusive;
 
-use super::bits_for;
 use super::fit::{Bases, MOST_DEGREE, PieceForm, Polynomial};
+use crate::layout::bits_for;
 use crate::program::Span;
 
 const SHIFTS: RangeInclusive<u32> = 2..=12;
@@ -123,7 +123,7 @@ impl Forecast {
     fn new(form: PieceForm, fraction: usize, fits: &[Polynomial], length: usize) -> Self {
         let pieces = length.div_ceil(1 << form.shift);
         let term_widths = (0..=form.degree).map(|degree| {
-            let terms = fits.iter().map(|fit| Span::only(fit.coefficients[degree]));
+            let terms = fits.iter().map(|fit| Span::only(fit.term(degree)));
             terms.reduce(Span::union).map_or(0, Span::bits) as usize
         });
         let aligned = |width: usize| if width == 0 { 0 } else { width.next_power_of_two() };

@@ -3,10 +3,10 @@
 //! Floating point only proposes the coefficients, with operations that every machine rounds alike.
 //! The residuals come from the same integer steps that the lookup takes.
 
-pub(super) const MOST_DEGREE: usize = 3;
+use super::{Form, Terms};
 
-/// From the constant term up.
-pub(super) type Terms<T> = [T; MOST_DEGREE + 1];
+/// With residuals to store anyway, a higher one gains too little.
+pub(super) const MOST_DEGREE: usize = 3;
 
 /// With t the place in a piece and x = t / 2^`shift`, a value is
 /// ⌊(c₀ + x·(c₁ + x·(c₂ + x·c₃))) / 2^`fraction`⌋ + residual, each product rounded down.
@@ -21,7 +21,9 @@ pub(super) struct PieceForm {
 
 #[derive(Clone, Copy)]
 pub(super) struct Polynomial {
-    pub coefficients: Terms<i128>,
+    /// The constant term, which its fraction can take past 64 bits. The one in `terms` is unused.
+    pub intercept: i128,
+    pub terms: Terms<i64>,
     /// None is negative.
     pub largest_residual: i128,
 }
@@ -84,12 +86,12 @@ impl Basis {
 
     /// Rounds from the highest term down, so that the lower ones make up for each rounding.
     pub fn fit(&self, piece: &[i64], shares: &Terms<f64>, form: PieceForm) -> Polynomial {
-        let (mut coefficients, mut terms): (Terms<i128>, Terms<f64>) = Default::default();
+        let (mut coefficients, mut terms): (Terms<i64>, Terms<f64>) = Default::default();
         for (degree, (member, _)) in
             self.members.iter().enumerate().take(form.degree + 1).skip(1).rev()
         {
             let wanted = terms[degree] + shares[degree] * f64::from(1 << form.fraction);
-            coefficients[degree] = (wanted.round() as i64).into();
+            coefficients[degree] = wanted.round() as i64;
             let share = wanted.round() - terms[degree];
             terms = std::array::from_fn(|power| terms[power] + share * member[power]);
         }
@@ -101,41 +103,29 @@ fn dot(values: impl Iterator<Item = f64>, weights: &[f64]) -> f64 {
     values.zip(weights).map(|(value, weight)| value * weight).sum()
 }
 
+impl Polynomial {
+    pub fn term(&self, power: usize) -> i128 {
+        if power == 0 { self.intercept } else { self.terms[power].into() }
+    }
+}
+
 impl PieceForm {
-    /// Whether no product can leave 63 bits. Otherwise the results below mean nothing.
-    pub fn can_evaluate(self, coefficients: &Terms<i128>) -> bool {
-        let sum = coefficients[1..]
-            .iter()
-            .fold(0, |sum: u128, term| sum.saturating_add(term.unsigned_abs()));
-        sum < 1 << (i64::BITS - 2 - self.shift)
-    }
-
-    /// The polynomial without its constant term, in the intercept's unit.
-    #[inline(always)]
-    fn climb(self, coefficients: &Terms<i128>, place: usize) -> i128 {
-        let step = |sum: i64, degree: usize| {
-            sum.wrapping_add(coefficients[degree] as i64).wrapping_mul(place as i64) >> self.shift
-        };
-        (step(step(step(0, 3), 2), 1) >> (self.fraction - self.intercept_fraction())).into()
-    }
-
-    fn intercept_fraction(self) -> u32 {
-        if self.has_fractional_intercept { self.fraction } else { 0 }
-    }
-
-    pub fn value(self, coefficients: &Terms<i128>, place: usize) -> i128 {
-        (coefficients[0] + self.climb(coefficients, place)) >> self.intercept_fraction()
+    pub fn horner(self) -> Form {
+        let mut fractions: Terms<i32> = [self.fraction as i32; 5];
+        fractions[0] *= i32::from(self.has_fractional_intercept);
+        Form { degree: self.degree, point: self.shift, fractions, is_negated: [false; 5] }
     }
 
     /// The highest intercept that leaves no residual negative.
-    fn with_best_intercept(self, piece: &[i64], mut coefficients: Terms<i128>) -> Polynomial {
-        let (fraction, mut least, mut most) = (self.intercept_fraction(), i128::MAX, i128::MIN);
-        for (place, &value) in piece.iter().enumerate() {
-            let room = (i128::from(value) << fraction) - self.climb(&coefficients, place);
+    fn with_best_intercept(self, piece: &[i64], terms: Terms<i64>) -> Polynomial {
+        let (horner, mut least, mut most) = (self.horner(), i128::MAX, i128::MIN);
+        let fraction = horner.fractions[0];
+        for (&value, place) in piece.iter().zip(0..) {
+            let room = (i128::from(value) << fraction) - i128::from(horner.climb(&terms, place));
             (least, most) = (least.min(room), most.max(room));
         }
-        coefficients[0] = least + (1 << fraction) - 1;
-        Polynomial { coefficients, largest_residual: (most - least) >> fraction }
+        let intercept = least + (1 << fraction) - 1;
+        Polynomial { intercept, terms, largest_residual: (most - least) >> fraction }
     }
 
     /// Rounding and noise can tilt a fit, so its neighbours are tried too: each coefficient moved,
@@ -144,10 +134,10 @@ impl PieceForm {
         for degree in 1..=self.degree {
             for (change, against) in [(1, 0), (-1, 0), (1, 1), (-1, 1)] {
                 if best.largest_residual > 1 && (against == 0 || degree > 1) {
-                    let mut coefficients = best.coefficients;
-                    coefficients[degree] += change;
-                    coefficients[degree - 1] -= change * against;
-                    let tried = self.with_best_intercept(piece, coefficients);
+                    let mut terms = best.terms;
+                    terms[degree] = terms[degree].saturating_add(change);
+                    terms[degree - 1] = terms[degree - 1].saturating_sub(change * against);
+                    let tried = self.with_best_intercept(piece, terms);
                     best =
                         if tried.largest_residual < best.largest_residual { tried } else { best };
                 }

@@ -1,0 +1,74 @@
+//! Even pieces with a residual for each entry, which makes them lossless.
+
+use std::rc::Rc;
+
+use super::fit::{Bases, PieceForm, Polynomial};
+use super::forecast::{Effort, promising_forms};
+use super::{Even, Form, Pieces, Spans};
+use crate::layout::columns::Columns;
+use crate::layout::plan::Extent;
+use crate::layout::search::{Kind, Search, choices, frontier};
+use crate::layout::{Plan, Values, fields, packed_bytes, ragged, values_from};
+use crate::program::Span;
+
+/// Past this many values fewer forms are fitted, and no fit is refined.
+const LONG: usize = 1 << 17;
+
+/// `smallest` is the flash of the smallest plan without pieces. Pieces take many steps, so one that
+/// is far larger than that would not be the faster either.
+pub(in crate::layout) fn plans(values: &Values, smallest: usize, search: Search) -> Vec<Plan> {
+    let most_bytes = (packed_bytes(values) * 15 / 16).min(2 * smallest);
+    let effort = match search.is_outermost() {
+        true if values.len() <= LONG => Effort::THOROUGH,
+        true => Effort::BRIEF,
+        false => Effort::LINES_ONLY,
+    };
+    let forms = promising_forms(values, most_bytes, &effort);
+    forms.into_iter().filter_map(|form| form_plans(values, form, search)).flatten().collect()
+}
+
+/// `None` if some part would not fit in 64 bits.
+fn form_plans(values: &Values, form: PieceForm, search: Search) -> Option<Vec<Plan>> {
+    let length: usize = 1 << form.shift;
+    let bases = Bases::new(values.len(), form.shift);
+    let fit = |piece: &[i64]| {
+        let basis = bases.of(piece);
+        let fit = basis.fit(piece, &basis.shares(piece), form);
+        if values.len() <= LONG { form.refined(piece, fit) } else { fit }
+    };
+    let (fits, horner): (Vec<Polynomial>, Form) =
+        (values.chunks(length).map(fit).collect(), form.horner());
+    if !fits.iter().all(|fit| horner.can_evaluate(&fit.terms)) {
+        return None;
+    }
+    let mut curve = Span::NONE;
+    let residual = |(at, &value): (usize, &i64)| {
+        let fit = &fits[at >> form.shift];
+        let climb = horner.climb(&fit.terms, (at & (length - 1)) as i64);
+        let on_curve = (fit.intercept + i128::from(climb)) >> horner.fractions[0];
+        curve = curve.union(Span::only(on_curve));
+        i128::from(value) - on_curve
+    };
+    let residuals = values_from(values.iter().enumerate().map(residual))?;
+
+    let (deeper, extent) = (search.deeper().without(Kind::Bitmap), Extent::of(values));
+    let term_plans =
+        |degree: usize| Some(deeper.plans(&values_from(fits.iter().map(|fit| fit.term(degree)))?));
+    let mut parts: Vec<Vec<Plan>> = (0..=form.degree).map(term_plans).collect::<Option<_>>()?;
+    parts.push(
+        [fields::plans(&residuals, search.target), ragged::plans(&residuals, form.shift, search)]
+            .concat(),
+    );
+
+    // A place that fills whole bytes lets a product drop its low bytes, with no shift.
+    let point =
+        if search.target.is_bytewise() { form.shift.next_multiple_of(8) } else { form.shift };
+    let (partition, form) = (Rc::new(Even { shift: form.shift }), Form { point, ..horner });
+    let spans = Spans::of_values(&form, curve);
+    let build = |mut terms: Vec<Plan>| {
+        let (residuals, columns) = (terms.pop(), Columns::apart(terms));
+        let pieces = Pieces { partition: partition.clone(), form, spans, columns, residuals };
+        Plan::new(pieces, &extent, search.target)
+    };
+    Some(frontier(choices(&parts).into_iter().filter_map(build).collect(), |plan| plan.cost))
+}

@@ -1,0 +1,105 @@
+//! A polynomial in fixed point: the steps that a lookup takes, and the same steps in the generator.
+
+use crate::program::{Body, Expr, Span};
+
+pub(in crate::layout) const MOST_DEGREE: usize = 4;
+
+/// From the constant term up.
+pub(in crate::layout) type Terms<T> = [T; MOST_DEGREE + 1];
+
+/// Horner's rule on whole numbers. Each sum is a term plus the sum above it times the place along
+/// the piece, and each product is rounded down to the unit of the term that it joins.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(in crate::layout) struct Form {
+    pub degree: usize,
+    /// The place along a piece is a fraction with this many bits.
+    pub point: u32,
+    /// The bits of each term below the point. With fewer than none, its unit is more than 1.
+    pub fractions: Terms<i32>,
+    /// A sum that would always be negative is kept negated, so that it needs no sign.
+    pub is_negated: Terms<bool>,
+}
+
+/// What each sum and each product is known to lie within, which can narrow its type.
+#[derive(Clone, Copy)]
+pub(in crate::layout) struct Spans {
+    pub sums: Terms<Span>,
+    pub products: Terms<Span>,
+}
+
+impl Form {
+    /// The bits that the product at this power loses.
+    #[inline(always)]
+    pub fn dropped_bits(&self, power: usize) -> i32 {
+        self.point as i32 + self.fractions[power] - self.fractions[power - 1]
+    }
+
+    /// Whether the product at this power is taken from the next term.
+    #[inline(always)]
+    pub fn subtracts(&self, power: usize) -> bool {
+        self.is_negated[power] != self.is_negated[power - 1]
+    }
+
+    /// Whether no product can leave 63 bits. Otherwise [`Form::climb`] means nothing.
+    pub fn can_evaluate(&self, terms: &Terms<i64>) -> bool {
+        let mut largest: u128 = 0;
+        (1..=self.degree).rev().all(|power| {
+            let product = (largest + u128::from(terms[power].unsigned_abs())) << self.point;
+            let dropped = self.dropped_bits(power);
+            largest = (product >> dropped.clamp(0, 63)) + 1;
+            product < 1 << 62 && (0..63).contains(&dropped)
+        })
+    }
+
+    /// The polynomial without its constant term, in that term's unit.
+    #[inline(always)]
+    pub fn climb(&self, terms: &Terms<i64>, along: i64) -> i64 {
+        let (mut climb, mut power): (i64, usize) = (0, self.degree);
+        while power > 0 {
+            let product = climb.wrapping_add(terms[power]).wrapping_mul(along);
+            climb = product >> self.dropped_bits(power);
+            climb = if self.subtracts(power) { climb.wrapping_neg() } else { climb };
+            power -= 1;
+        }
+        climb
+    }
+
+    /// The last sums that give values within a span.
+    pub fn last_sums(&self, values: Span) -> Span {
+        match self.fractions[0] {
+            bits @ 0.. => Span::new(values.least << bits, ((values.most + 1) << bits) - 1),
+            bits => Span::new(((values.least - 1) >> -bits) + 1, values.most >> -bits),
+        }
+    }
+
+    /// `term` reads the term of a power, when it is needed.
+    pub fn write(
+        &self,
+        body: &mut Body<'_>,
+        along: &Expr,
+        spans: &Spans,
+        mut term: impl FnMut(&mut Body<'_>, usize) -> Expr,
+    ) -> Expr {
+        let mut sum = term(body, self.degree).within(spans.sums[self.degree]);
+        for power in (1..=self.degree).rev() {
+            let product = (body.bind("horner", sum) * along).within(spans.products[power]);
+            let climb = body.shift_right("climb", product, self.dropped_bits(power) as u32);
+            let lower = term(body, power - 1);
+            sum = if self.subtracts(power) { lower - climb } else { lower + climb };
+            sum = sum.within(spans.sums[power - 1]);
+        }
+        match self.fractions[0] {
+            bits @ 0.. => body.shift_right("curve", sum, bits as u32),
+            bits => sum * (1_i128 << -bits),
+        }
+    }
+}
+
+impl Spans {
+    /// Only the values are known.
+    pub fn of_values(form: &Form, values: Span) -> Self {
+        let mut spans = Self { sums: [Span::ANY; 5], products: [Span::ANY; 5] };
+        spans.sums[0] = form.last_sums(values);
+        spans
+    }
+}

@@ -1,0 +1,77 @@
+//! For smooth curves: a polynomial for each piece. With residuals it is lossless.
+
+mod exact;
+mod fit;
+mod forecast;
+mod horner;
+mod partition;
+
+use std::fmt;
+use std::rc::Rc;
+
+pub(super) use exact::plans;
+pub(super) use horner::{Form, MOST_DEGREE, Spans, Terms};
+pub(super) use partition::{Even, Partition, piece_and_place};
+
+use super::Plan;
+use super::columns::Columns;
+use super::plan::Layout;
+use crate::program::{Body, Expr, Role, Span};
+
+const TERM_ROLES: Terms<(&str, &str, &str)> = [
+    ("bases", "base", "the constant term of each piece of the {}"),
+    ("slopes", "slope", "the linear term of each piece of the {}"),
+    ("bends", "bend", "the square term of each piece of the {}"),
+    ("twists", "twist", "the cubic term of each piece of the {}"),
+    ("ripples", "ripple", "the quartic term of each piece of the {}"),
+];
+
+const DEGREE_NAMES: Terms<&str> = ["level", "line", "quadratic", "cubic", "quartic"];
+
+pub(super) struct Pieces {
+    pub partition: Rc<dyn Partition>,
+    pub form: Form,
+    pub spans: Spans,
+    /// The terms from the constant up. Then, if pieces differ in length and the partition does not
+    /// see to that, the shift that stretches each one's places.
+    pub columns: Columns,
+    pub residuals: Option<Plan>,
+}
+
+impl Layout for Pieces {
+    fn value(&self, body: &mut Body<'_>, role: Role, at: &[Expr]) -> Expr {
+        let Form { degree, point, .. } = self.form;
+        body.explain(|| {
+            let (pieces, curve) = (self.partition.description(), DEGREE_NAMES[degree]);
+            let rest = self.residuals.as_ref().map_or("", |_| ", plus a residual for each entry");
+            format!("The {} are cut into {pieces}, each a {curve}{rest}.", role.name)
+        });
+        let at: Vec<Expr> = at.iter().map(|index| body.bind("index", index.clone())).collect();
+        let [piece, mut along] = self.partition.locate(body, role, &at, point);
+        let piece = body.bind("piece", piece);
+        let joined = role.part("pieces", "terms", "for each piece of the {}, terms in bit fields");
+        let mut row = self.columns.row(piece, joined);
+        if self.columns.len() > degree + 1 {
+            let about = "the shift that gives each piece of the {} the same length";
+            let stretch = row.get(body, degree + 1, role.part("stretches", "stretch", about));
+            along = along.shifted_left_within(stretch, Span::below(1 << point));
+        }
+        let along = body.bind("along", along);
+        let on_curve = self.form.write(body, &along, &self.spans, |body, power| {
+            let (name, item, about) = TERM_ROLES[power];
+            row.get(body, power, role.part(name, item, about))
+        });
+        let Some(residuals) = &self.residuals else { return on_curve };
+        let about = "how far each of the {} lies above its piece's curve";
+        on_curve + residuals.item(body, role.part("residuals", "residual", about), &at[0])
+    }
+}
+
+impl fmt::Display for Pieces {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let name = DEGREE_NAMES[self.form.degree];
+        write!(formatter, "{name}s/{}({}", self.partition, self.columns)?;
+        self.residuals.iter().try_for_each(|residuals| write!(formatter, ", {residuals}"))?;
+        formatter.write_str(")")
+    }
+}

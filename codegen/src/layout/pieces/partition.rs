@@ -1,0 +1,56 @@
+//! How a lookup finds its piece.
+
+use std::fmt;
+
+use crate::program::{Body, Expr, Role};
+
+/// Displays as a word or a number, for reports.
+pub(in crate::layout) trait Partition: fmt::Display {
+    /// The number of the piece, and the place along it as a fraction of `point` bits.
+    fn locate(&self, body: &mut Body<'_>, role: Role, at: &[Expr], point: u32) -> [Expr; 2];
+
+    /// Goes on from "The values are cut into".
+    fn description(&self) -> String;
+}
+
+/// Pieces of one length. With two axes, each row starts a new one.
+pub(in crate::layout) struct Even {
+    pub shift: u32,
+}
+
+impl Partition for Even {
+    fn locate(&self, body: &mut Body<'_>, _: Role, at: &[Expr], point: u32) -> [Expr; 2] {
+        let column = body.bind("index", at[at.len() - 1].clone());
+        let [piece, along] = piece_and_place(body, &column, self.shift, point);
+        match at {
+            [row, _] => [row * (piece.span.most + 1) + piece, along],
+            _ => [piece, along],
+        }
+    }
+
+    fn description(&self) -> String {
+        format!("pieces of {}", 1_u64 << self.shift)
+    }
+}
+
+/// Splits a position at bit `shift`, and stretches its low part to `point` bits.
+pub(in crate::layout) fn piece_and_place(
+    body: &mut Body<'_>,
+    position: &Expr,
+    shift: u32,
+    point: u32,
+) -> [Expr; 2] {
+    let (stretched, mask) = (position * (1_i128 << (point - shift)), (1_i128 << point) - 1);
+    if point == u8::BITS && point > shift && stretched.span.bits() <= u16::BITS {
+        // One shift then leaves each part in a byte of its own.
+        let stretched = body.bind("stretched", stretched);
+        return [&stretched >> point, stretched & mask];
+    }
+    [position >> shift, stretched & mask]
+}
+
+impl fmt::Display for Even {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "{}", 1_u64 << self.shift)
+    }
+}
