@@ -1,5 +1,7 @@
 //! Adds up the prices of a function's steps.
 
+use std::rc::Rc;
+
 use super::chips::{Chip, Price};
 use super::{Cost, Target};
 use crate::program::{
@@ -43,6 +45,9 @@ pub(crate) fn estimate_entry(program: &Program, entry: &Entry, target: Target) -
     bill.total()
 }
 
+/// The two sides of a condition.
+type Test = (*const Node, *const Node);
+
 struct Bill<'a> {
     chip: &'static Chip,
     program: &'a Program,
@@ -52,6 +57,7 @@ struct Bill<'a> {
     routine_bytes: u32,
     variable_words: u32,
     is_too_wide: bool,
+    last_test: Option<Test>,
 }
 
 impl<'a> Bill<'a> {
@@ -65,6 +71,7 @@ impl<'a> Bill<'a> {
             routine_bytes: 0,
             variable_words: 0,
             is_too_wide: false,
+            last_test: None,
         };
         bill.block(&function.block);
         bill
@@ -93,6 +100,7 @@ impl<'a> Bill<'a> {
         for statement in &block.statements {
             match statement {
                 Statement::Let(_, value) => {
+                    self.last_test.take_if(|_| !matches!(*value.node, Node::Select(..)));
                     self.variable_words += self.words(value.word);
                     self.expr(value);
                 }
@@ -152,22 +160,43 @@ impl<'a> Bill<'a> {
                 self.expr(inner);
                 self.price +=
                     self.chip.widen * self.words(expr.word).saturating_sub(self.words(inner.word));
+                let is_cut = expr.word.bits < inner.word.bits.min(self.chip.word_bits).min(32);
+                self.price += self.chip.step * u32::from(is_cut);
             }
             Node::Select(condition, chosen, otherwise) => {
-                self.condition(condition);
+                // Compilers make one jump of a run of choices that have the same condition.
+                let test: Test =
+                    (Rc::as_ptr(&condition.left.node), Rc::as_ptr(&condition.right.node));
+                if self.last_test.replace(test) != Some(test) {
+                    self.condition(condition);
+                    self.price += self.chip.select;
+                }
                 self.value(chosen);
                 self.value(otherwise);
-                self.price += self.chip.select;
             }
             Node::Read(id, index) => {
                 self.value(index);
                 (self.loads, self.is_read[*id]) = (self.loads + 1, true);
                 self.price += self.read(&self.program.arrays[*id].0, index);
             }
+            Node::Search(id, key) => {
+                self.value(key);
+                self.search(*id, key.word, expr);
+            }
             Node::Binary { operator, left, right, .. } => {
                 self.binary(*operator, left, right, expr.word)
             }
         }
+    }
+
+    fn search(&mut self, id: usize, key: Word, place: &Expr) {
+        let (chip, array) = (self.chip, &self.program.arrays[id].0);
+        let turns = Span::below(array.items()).bits();
+        let counting = chip.step * self.words(place.word);
+        let comparing = chip.step * self.words(key) + chip.select;
+        let turn = self.read(array, place) + comparing + counting * 4 + chip.branch;
+        self.price += turn.looped(turns) + counting * 2;
+        (self.loads, self.is_read[id]) = (self.loads + turns, true);
     }
 
     fn read(&self, array: &Array, index: &Expr) -> Price {
@@ -200,11 +229,25 @@ impl<'a> Bill<'a> {
                 self.price += self.shift(word, right.span);
             }
             _ if operator == Operator::Multiply => self.product(left, right, word),
+            _ if operator == Operator::And && self.is_mask_by_shifts(right, word) => {
+                self.value(left);
+                let is_shifted = matches!(&*left.node, Node::Binary { operator: Operator::ShiftRight, right, .. }
+                    if right.as_constant().is_some());
+                let is_whole_bytes = matches!(right.span.most, 0xff | 0xffff);
+                self.price += self.chip.step * if is_shifted || is_whole_bytes { 1 } else { 2 };
+            }
             _ => {
                 self.operands(left, right, operator.is_bitwise().into());
                 self.price += self.chip.step * self.words(word);
             }
         }
+    }
+
+    /// Rather than load a long mask of low bits, a compiler shifts the others out and back.
+    fn is_mask_by_shifts(&self, mask: &Expr, word: Word) -> bool {
+        let is_long = |mask: i128| mask >= 0xff && mask > self.chip.immediates[1];
+        let is_low_bits = |mask: i128| is_long(mask) && mask & (mask + 1) == 0;
+        self.words(word) == 1 && mask.as_constant().is_some_and(is_low_bits)
     }
 
     fn product(&mut self, left: &Expr, right: &Expr, word: Word) {

@@ -13,7 +13,7 @@ pub use names::{Name, Section};
 
 use crate::Target;
 use crate::cost::estimate_entry;
-use crate::program::{Array, Role, Verified};
+use crate::program::{Array, Node, Role, Verified, Word};
 
 /// Static arrays and an O(1) function over them, checked against the table they were made from.
 #[derive(Clone, Debug)]
@@ -36,6 +36,9 @@ pub(crate) enum Front {
     DigitPairs(u32),
 }
 
+const SEARCH_SUMMARY: &str =
+    "The place of the last item that is at most the key. Every key takes as many turns.";
+
 /// An array that is printed.
 struct Data<'a> {
     id: usize,
@@ -44,6 +47,8 @@ struct Data<'a> {
     array: &'a Array,
     role: Role,
     contents: &'a [u8],
+    /// If a step searches it, the types of the key and of the place.
+    search: Option<[Word; 2]>,
 }
 
 impl Data<'_> {
@@ -51,6 +56,14 @@ impl Data<'_> {
         let packing =
             self.array.packing.as_ref().map_or(String::new(), |packing| format!(", {packing}"));
         format!("{}{packing}.", text::capitalised(&self.role.description()))
+    }
+
+    /// Where an item that fills a window starts.
+    fn index_of(&self, item: &str) -> String {
+        match self.array.window {
+            1 => item.to_owned(),
+            window => format!("{window} * {item}"),
+        }
     }
 
     fn elements(&self) -> impl Iterator<Item = i128> {
@@ -156,7 +169,14 @@ impl Lookup {
         let names = naming::numbered(self.verified.contents().map(|(id, _)| arrays[id].1.name));
         let data = |((id, contents), name)| {
             let (array, role): &(_, Role) = &arrays[id];
-            Data { id, name, array: std::rc::Rc::as_ref(array), role: *role, contents }
+            let mut search: Option<[Word; 2]> = None;
+            for entry in self.verified.entries() {
+                entry.function.block.walk(&mut |expr| match &*expr.node {
+                    Node::Search(read, key) if *read == id => search = Some([key.word, expr.word]),
+                    _ => {}
+                });
+            }
+            Data { id, name, array: std::rc::Rc::as_ref(array), role: *role, contents, search }
         };
         self.verified.contents().zip(names).map(data).collect()
     }

@@ -17,10 +17,15 @@ const SHORT: usize = 1 << 14;
 /// Roughness is judged on about this many pairs of neighbours.
 const SAMPLED_PAIRS: usize = 1 << 12;
 
-/// The axes in the order in which they are stored, the last varying fastest.
-struct Ordered {
-    order: Vec<usize>,
+#[derive(Clone)]
+pub(super) struct Order {
+    /// In the order in which they are stored, the last varying fastest.
+    axes: Vec<usize>,
     lengths: Vec<usize>,
+}
+
+struct Ordered {
+    order: Order,
     /// It takes one index, or a row and a column.
     values: Plan,
 }
@@ -44,37 +49,43 @@ pub(crate) fn packed_plan(values: &Values, lengths: &[usize], target: Target) ->
 
 fn in_given_order(plan: Plan, values: &Values, lengths: &[usize], target: Target) -> Plan {
     let extent = Extent { lengths: lengths.to_vec(), span: Span::of(values) };
-    let layout =
-        Ordered { order: (0..lengths.len()).collect(), lengths: lengths.to_vec(), values: plan };
+    let order = Order { axes: (0..lengths.len()).collect(), lengths: lengths.to_vec() };
+    let layout = Ordered { order, values: plan };
     Plan::new(layout, &extent, target).expect("an index has at most 24 bits")
 }
 
 /// The promising plans for a table in row-major order.
 pub(crate) fn table_plans(values: &Values, lengths: &[usize], target: Target) -> Vec<Plan> {
-    let (search, extent) =
-        (Search::new(target), Extent { lengths: lengths.to_vec(), span: Span::of(values) });
-    let mut plans: Vec<Plan> = Vec::new();
-    for (number, order) in orders(values, lengths).into_iter().enumerate() {
-        let values =
-            if number == 0 { values.clone() } else { Rc::new(reordered(values, lengths, &order)) };
+    let search = Search::new(target);
+    let extent = Extent { lengths: lengths.to_vec(), span: Span::of(values) };
+    in_each_order(values, &extent, target, |order| {
+        let (values, row_length) = (order.apply(values), order.row_length());
         let mut found = search.plans(&values);
-        let row_length = lengths[order[order.len() - 1]];
         if (2..values.len()).contains(&row_length) {
             found.extend(bands::row_plans(&values, row_length, search));
             found.extend(blocks::row_plans(&values, row_length, search));
             found.extend(two_tables::split_plans(&values, Split::Given(row_length), search));
         }
-        if number == 0 && row_length > MOST_CHANNELS {
+        if order.is_given() && row_length > MOST_CHANNELS {
             found.extend(channel_plans(&values, search));
         }
-        let wrap = |values: Plan| {
-            Plan::new(
-                Ordered { order: order.clone(), lengths: lengths.to_vec(), values },
-                &extent,
-                target,
-            )
-        };
-        plans.extend(found.into_iter().filter_map(wrap));
+        found
+    })
+}
+
+/// `propose` gives plans that take one index, or a row and a column, for the table in some order.
+pub(super) fn in_each_order(
+    values: &[i64],
+    extent: &Extent,
+    target: Target,
+    propose: impl Fn(&Order) -> Vec<Plan>,
+) -> Vec<Plan> {
+    let mut plans: Vec<Plan> = Vec::new();
+    for axes in orders(values, &extent.lengths) {
+        let order = Order { axes, lengths: extent.lengths.clone() };
+        let wrap =
+            |values: Plan| Plan::new(Ordered { order: order.clone(), values }, extent, target);
+        plans.extend(propose(&order).into_iter().filter_map(wrap));
     }
     plans
 }
@@ -114,18 +125,6 @@ fn roughness(values: &[i64], stride: usize, length: usize) -> usize {
     (1000 * bits.sum::<usize>()).checked_div(pairs.count()).unwrap_or(usize::MAX)
 }
 
-fn reordered(values: &[i64], lengths: &[usize], order: &[usize]) -> Vec<i64> {
-    let mut positions: Vec<u32> = vec![0];
-    for &axis in order {
-        let stride = lengths[axis + 1..].iter().product::<usize>() as u32;
-        positions = positions
-            .iter()
-            .flat_map(|&start| (0..lengths[axis] as u32).map(move |at| start + at * stride))
-            .collect();
-    }
-    positions.into_iter().map(|at| values[at as usize]).collect()
-}
-
 fn channel_plans(values: &Values, search: Search) -> Vec<Plan> {
     let roughness_at = |&stride: &usize| roughness(values, stride, values.len());
     let Some(count) = (2..=MOST_CHANNELS).min_by_key(roughness_at) else { return Vec::new() };
@@ -142,16 +141,37 @@ fn channel_plans(values: &Values, search: Search) -> Vec<Plan> {
     search.compose(&Extent::of(values), parts, |[values]| Channels { count, length, values })
 }
 
-impl Ordered {
+impl Order {
     fn is_given(&self) -> bool {
-        self.order.is_sorted()
+        self.axes.is_sorted()
+    }
+
+    pub fn row_length(&self) -> usize {
+        self.lengths[self.axes[self.axes.len() - 1]]
+    }
+
+    /// From row-major order to this one.
+    pub fn apply(&self, values: &Values) -> Values {
+        if self.is_given() {
+            return values.clone();
+        }
+        let mut positions: Vec<u32> = vec![0];
+        for &axis in &self.axes {
+            let (length, stride) =
+                (self.lengths[axis], self.lengths[axis + 1..].iter().product::<usize>());
+            positions = positions
+                .iter()
+                .flat_map(|&start| (0..length).map(move |at| start + (at * stride) as u32))
+                .collect();
+        }
+        Rc::new(positions.into_iter().map(|at| values[at as usize]).collect())
     }
 }
 
 impl Layout for Ordered {
     fn value(&self, body: &mut Body<'_>, role: Role, at: &[Expr]) -> Expr {
-        if !self.is_given() {
-            let numbers = self.order.iter().map(|axis| (axis + 1).to_string());
+        if !self.order.is_given() {
+            let numbers = self.order.axes.iter().map(|axis| (axis + 1).to_string());
             body.explain(|| {
                 format!(
                     "The axes are stored in the order {}, the last varying fastest.",
@@ -160,11 +180,12 @@ impl Layout for Ordered {
             });
         }
         let position = |axes: &[usize]| {
-            axes.iter().fold(Expr::from(0), |before, &axis| before * self.lengths[axis] + &at[axis])
+            axes.iter()
+                .fold(Expr::from(0), |before, &axis| before * self.order.lengths[axis] + &at[axis])
         };
-        let (rows, last) = self.order.split_at(self.order.len() - 1);
+        let (rows, last) = self.order.axes.split_at(self.order.axes.len() - 1);
         match self.values.axes() {
-            1 => self.values.value(body, role, &[position(&self.order)]),
+            1 => self.values.value(body, role, &[position(&self.order.axes)]),
             _ => self.values.value(body, role, &[position(rows), position(last)]),
         }
     }
@@ -172,10 +193,10 @@ impl Layout for Ordered {
 
 impl fmt::Display for Ordered {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if self.is_given() {
+        if self.order.is_given() {
             return self.values.fmt(formatter);
         }
-        let numbers: String = self.order.iter().map(|axis| (axis + 1).to_string()).collect();
+        let numbers: String = self.order.axes.iter().map(|axis| (axis + 1).to_string()).collect();
         write!(formatter, "axes/{numbers}({})", self.values)
     }
 }

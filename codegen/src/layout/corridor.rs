@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use super::Values;
+use crate::program::Span;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Trend {
@@ -15,13 +16,17 @@ impl Trend {
     pub fn allows(self, step: i128) -> bool {
         if self == Self::Rising { step >= 0 } else { step <= 0 }
     }
+
+    pub(super) fn is_kept_by(self, results: impl Iterator<Item = i64>) -> bool {
+        results.is_sorted_by(|before, after| self.allows(i128::from(*after) - i128::from(*before)))
+    }
 }
 
 /// With a trend, all three sequences follow it.
 #[derive(Clone)]
 pub(crate) struct Corridor {
-    pub(super) lows: Vec<i64>,
-    pub(super) highs: Vec<i64>,
+    pub(super) lows: Values,
+    pub(super) highs: Values,
     /// What to return where a choice costs nothing.
     pub best: Values,
     pub trend: Option<Trend>,
@@ -29,11 +34,34 @@ pub(crate) struct Corridor {
 
 impl Corridor {
     pub fn new(lows: Vec<i64>, highs: Vec<i64>, best: Values) -> Self {
-        Self { lows, highs, best, trend: None }
+        Self { lows: Rc::new(lows), highs: Rc::new(highs), best, trend: None }
     }
 
     pub fn len(&self) -> usize {
         self.lows.len()
+    }
+
+    /// `None` if some interval is empty. Each best value moves into its interval.
+    pub(super) fn narrowed(lows: Vec<i64>, highs: Vec<i64>, best: &[i64]) -> Option<Self> {
+        let within =
+            |at: usize| (lows[at] <= highs[at]).then(|| best[at].clamp(lows[at], highs[at]));
+        let best: Vec<i64> = (0..lows.len()).map(within).collect::<Option<_>>()?;
+        Some(Self::new(lows, highs, Rc::new(best)))
+    }
+
+    /// With the points of each sequence picked alike. The caller sees to the trend.
+    pub(super) fn rearranged(&self, pick: impl Fn(&Values) -> Values) -> Self {
+        Self { lows: pick(&self.lows), highs: pick(&self.highs), best: pick(&self.best), ..*self }
+    }
+
+    pub(super) fn span(&self) -> Span {
+        Span::of(&self.lows).union(Span::of(&self.highs))
+    }
+
+    /// How many results a point allows, on average.
+    pub(super) fn mean_width(&self) -> f64 {
+        let widths = self.lows.iter().zip(&*self.highs).map(|(low, high)| high.abs_diff(*low));
+        widths.map(|width| width as f64 + 1.0).sum::<f64>() / self.len() as f64
     }
 
     /// Without the results that the trend rules out. If none is left, gives two places between which
@@ -43,7 +71,7 @@ impl Corridor {
         if trend == Trend::Falling {
             upwards.reverse();
         }
-        let (mut lows, mut highs) = (self.lows.clone(), self.highs.clone());
+        let (mut lows, mut highs) = (self.lows.to_vec(), self.highs.to_vec());
         let mut highest = upwards[0];
         for &at in &upwards {
             highest = if self.lows[at] >= self.lows[highest] { at } else { highest };
@@ -60,6 +88,6 @@ impl Corridor {
             reached = reached.max(best[at].min(highs[at]));
             best[at] = reached.max(lows[at]);
         }
-        Ok(Self { lows, highs, best: Rc::new(best), trend: Some(trend) })
+        Ok(Self { trend: Some(trend), ..Self::new(lows, highs, Rc::new(best)) })
     }
 }

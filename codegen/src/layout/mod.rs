@@ -20,6 +20,7 @@ mod plan;
 mod ragged;
 mod ramp;
 mod search;
+mod sorted;
 mod symmetry;
 mod trim;
 mod two_tables;

@@ -63,6 +63,10 @@ impl Plan {
         body.bind(role.item, value)
     }
 
+    pub(super) fn length(&self) -> usize {
+        self.extent.lengths.iter().product()
+    }
+
     pub(super) fn axes(&self) -> usize {
         self.extent.lengths.len()
     }

@@ -57,7 +57,7 @@ impl Search {
         self.depth == Self::DEPTH
     }
 
-    fn allows(self, kind: Kind) -> bool {
+    pub fn allows(self, kind: Kind) -> bool {
         self.excluded & (1 << kind as u8) == 0
     }
 

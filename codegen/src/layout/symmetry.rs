@@ -11,25 +11,25 @@ use super::{Plan, Values, saves_enough};
 use crate::program::{Body, Expr, Role, Span};
 
 #[derive(Clone, Copy)]
-enum Motion {
+pub(super) enum Motion {
     /// An index and its image add up to this.
     Mirror(usize),
     Period(usize),
 }
 
 #[derive(Clone)]
-struct Fold {
-    motion: Motion,
-    kept: Range<usize>,
+pub(super) struct Fold {
+    pub motion: Motion,
+    pub kept: Range<usize>,
     /// A value and its image add up to this. Otherwise they are equal.
-    negation: Option<i128>,
+    pub negation: Option<i128>,
     /// The top value stands for one more too, as 32767 does in a sine of 16 bits.
-    clip: Option<i64>,
+    pub clip: Option<i64>,
 }
 
-struct Folded {
-    fold: Fold,
-    kept: Plan,
+pub(super) struct Folded {
+    pub fold: Fold,
+    pub kept: Plan,
 }
 
 /// Only the fold that saves most is tried. What it keeps may be folded again.
@@ -57,7 +57,7 @@ pub(super) fn plans(values: &Values, search: Search) -> Vec<Plan> {
     search.compose(&extent, [search.plans(&kept)], |[kept]| Folded { fold: fold.clone(), kept })
 }
 
-fn exact_folds(values: &[i64]) -> impl Iterator<Item = Fold> {
+pub(super) fn exact_folds(values: &[i64]) -> impl Iterator<Item = Fold> {
     let (length, at) = (values.len(), |index: usize| values[index]);
     let period = length - longest_overlap(length - 1, |index| at(index + 1), at);
     let [at_end, at_start] = palindromes(values);
@@ -129,16 +129,16 @@ fn longest_overlap(
 }
 
 impl Fold {
-    fn period(period: usize) -> Self {
+    pub fn period(period: usize) -> Self {
         Self { motion: Motion::Period(period), kept: 0..period, negation: None, clip: None }
     }
 
-    fn mirror_of_end(length: usize, mirrored: usize) -> Self {
+    pub fn mirror_of_end(length: usize, mirrored: usize) -> Self {
         let sum = 2 * length - 1 - mirrored;
         Self { motion: Motion::Mirror(sum), kept: 0..sum / 2 + 1, negation: None, clip: None }
     }
 
-    fn mirror_of_start(length: usize, mirrored: usize) -> Self {
+    pub fn mirror_of_start(length: usize, mirrored: usize) -> Self {
         Self {
             motion: Motion::Mirror(mirrored - 1),
             kept: mirrored / 2..length,
@@ -147,8 +147,13 @@ impl Fold {
         }
     }
 
+    /// The indices of a sequence that are not kept.
+    pub fn others(&self, length: usize) -> impl Iterator<Item = usize> + use<> {
+        (0..self.kept.start).chain(self.kept.end..length)
+    }
+
     /// For an index that is not kept.
-    fn image(&self, index: usize) -> usize {
+    pub fn image(&self, index: usize) -> usize {
         match self.motion {
             Motion::Mirror(sum) => sum - index,
             Motion::Period(period) => index % period,
@@ -158,7 +163,7 @@ impl Fold {
     /// What to store, if that gives every value back.
     fn kept_values(&self, values: &[i64]) -> Option<Values> {
         let mut kept: Vec<i64> = values[self.kept.clone()].to_vec();
-        for index in (0..self.kept.start).chain(self.kept.end..values.len()) {
+        for index in self.others(values.len()) {
             let stored = &mut kept[self.image(index) - self.kept.start];
             let turned =
                 |value: i64| self.negation.map_or(value.into(), |sum| sum - i128::from(value));

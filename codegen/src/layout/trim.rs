@@ -10,13 +10,13 @@ use super::search::{Kind, Search};
 use super::{Plan, Values, saves_enough};
 use crate::program::{Body, Expr, Role};
 
-struct Trimmed {
+pub(super) struct Trimmed {
     /// It has the first entry of the constant end, if there is one.
-    kept: Range<usize>,
-    values: Plan,
-    sides: Sides,
+    pub kept: Range<usize>,
+    pub values: Plan,
+    pub sides: Sides,
     /// An index beyond the end moves to the last kept entry, which needs no jump.
-    clamps: bool,
+    pub clamps: bool,
 }
 
 pub(super) fn plans(values: &Values, search: Search) -> Vec<Plan> {

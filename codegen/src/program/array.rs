@@ -64,6 +64,11 @@ impl Array {
         self.length * self.element_size()
     }
 
+    /// How many there are, if each fills one window.
+    pub fn items(&self) -> usize {
+        self.length / self.window
+    }
+
     /// The narrowest type of a read.
     pub fn read_word(&self) -> Word {
         let bits = (self.element.bits * self.window as u32).next_power_of_two();

@@ -58,15 +58,34 @@ impl<'a> Body<'a> {
 
     /// A read that is made only where the expression is used.
     pub fn element(&mut self, array: &Rc<Array>, role: Role, index: &Expr) -> Expr {
-        let arrays = &mut self.program.arrays;
-        let id =
-            arrays.iter().position(|(known, _)| Rc::ptr_eq(known, array)).unwrap_or_else(|| {
-                arrays.push((array.clone(), role));
-                arrays.len() - 1
-            });
         let index = index.within(Span::below(array.length + 1 - array.window));
-        let read = Expr::new(Node::Read(id, index), array.span, self.program.narrowest);
-        Expr { word: array.read_word(), ..read }
+        let read = Node::Read(self.array_number(array, role), index);
+        Expr { word: array.read_word(), ..Expr::new(read, array.span, self.program.narrowest) }
+    }
+
+    /// The place of the last item that is at most `key`, or else 0. The items must be sorted, and
+    /// fill whole elements.
+    pub fn search(
+        &mut self,
+        name: &'static str,
+        array: &Rc<Array>,
+        role: Role,
+        key: &Expr,
+    ) -> Expr {
+        let (count, narrowest) = (array.items(), self.program.narrowest);
+        let key = key.clone().cast(Word::holding(key.span.union(array.span), narrowest));
+        // The loop counts down from the length.
+        let found = Node::Search(self.array_number(array, role), key);
+        let found = Expr::new(found, Span::below(count + 1), narrowest);
+        self.bind(name, found.within(Span::below(count)))
+    }
+
+    fn array_number(&mut self, array: &Rc<Array>, role: Role) -> usize {
+        let arrays = &mut self.program.arrays;
+        arrays.iter().position(|(known, _)| Rc::ptr_eq(known, array)).unwrap_or_else(|| {
+            arrays.push((array.clone(), role));
+            arrays.len() - 1
+        })
     }
 
     /// `chosen` if the condition holds, and else `otherwise`. Only the one is computed.

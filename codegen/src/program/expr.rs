@@ -14,6 +14,9 @@ pub(crate) enum Node {
     Variable(usize),
     /// From the array of this number.
     Read(usize, Expr),
+    /// The place of the last item of this sorted array that is at most the key, or else 0. It is
+    /// the one loop, and its turns depend on the array's length alone.
+    Search(usize, Expr),
     /// Both sides have the expression's word, except for the count of a shift. Unless it wraps, a
     /// result outside that word fails verification.
     Binary {
@@ -288,7 +291,7 @@ impl Expr {
         visit(self);
         match &*self.node {
             Node::Constant(_) | Node::Variable(_) => {}
-            Node::Read(_, inner) | Node::Cast(inner) => inner.walk(visit),
+            Node::Read(_, inner) | Node::Search(_, inner) | Node::Cast(inner) => inner.walk(visit),
             Node::Binary { left, right, .. } => {
                 [left, right].into_iter().for_each(|side| side.walk(visit))
             }

@@ -1,4 +1,4 @@
-//! A lookup described once: arrays, and loop-free functions over them.
+//! A lookup described once: arrays, and functions that take a fixed number of steps over them.
 //!
 //! The cost model prices this description, the verifier runs it, and both printers print it, so
 //! the crate, the standalone Rust and the C cannot drift apart.

@@ -56,7 +56,7 @@ impl Operator {
 
     /// Holds every result. `And` needs a right side that is never negative, and `Or` and `Xor` two
     /// such sides.
-    pub(super) fn span(self, left: Span, right: Span) -> Span {
+    pub fn span(self, left: Span, right: Span) -> Span {
         let corners = |at: fn(i128, i128) -> i128| {
             let all =
                 [left.least, left.most].map(|one| [at(one, right.least), at(one, right.most)]);

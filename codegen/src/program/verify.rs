@@ -47,7 +47,7 @@ impl Verified {
         for claim in &claims {
             claim.entry.function.block.walk(&mut |expr| {
                 is_printable &= expr.word.bits <= Word::WIDEST && expr.word.holds(expr.span);
-                if let Node::Read(id, _) = *expr.node {
+                if let Node::Read(id, _) | Node::Search(id, _) = *expr.node {
                     let array = &program.arrays[id].0;
                     is_printable &=
                         contents[id].get_or_insert_with(&array.contents).len() == array.bytes();
@@ -161,6 +161,26 @@ impl<'a> Machine<'a> {
         Some(comparison.holds(self.value(left)?, self.value(right)?))
     }
 
+    #[inline(always)]
+    fn read(&self, id: usize, index: usize, word: Word) -> Option<i128> {
+        let array = &self.program.arrays[id].0;
+        array.read(self.contents[id].as_ref()?, index, word, array.window)
+    }
+
+    /// The printers' loop, step for step.
+    fn search(&self, id: usize, key: i128) -> Option<i128> {
+        let array = &self.program.arrays[id].0;
+        let (mut low, mut count): (usize, usize) = (0, array.items());
+        while count > 1 {
+            let middle = low + count / 2;
+            if self.read(id, middle * array.window, array.read_word())? <= key {
+                low = middle;
+            }
+            count -= count / 2;
+        }
+        Some(low as i128)
+    }
+
     /// Leaves are half of all nodes, and are not worth a call.
     #[inline(always)]
     fn value(&self, expr: &Expr) -> Option<i128> {
@@ -179,10 +199,9 @@ impl<'a> Machine<'a> {
                 self.value(if self.holds(condition)? { chosen } else { otherwise })
             }
             Node::Read(id, index) => {
-                let (array, index) =
-                    (&self.program.arrays[*id].0, usize::try_from(self.value(index)?).ok()?);
-                array.read(self.contents[*id].as_ref()?, index, expr.word, array.window)
+                self.read(*id, usize::try_from(self.value(index)?).ok()?, expr.word)
             }
+            Node::Search(id, key) => self.search(*id, self.value(key)?),
             Node::Binary { operator, wraps, left, right } => {
                 let (left, right) = (self.value(left)?, self.value(right)?);
                 // C leaves these shifts undefined.

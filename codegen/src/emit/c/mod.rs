@@ -5,7 +5,7 @@ mod steps;
 
 use super::naming::{Scope, found_by};
 use super::text::{self, INDENT};
-use super::{Data, Front, Lookup, digit_pairs};
+use super::{Data, Front, Lookup, SEARCH_SUMMARY, digit_pairs};
 use crate::program::{Entry, Parameter, Scalar, Word};
 
 pub(super) fn print(lookup: &Lookup) -> String {
@@ -25,6 +25,7 @@ pub(super) fn print(lookup: &Lookup) -> String {
     }
     let windows = data.iter().filter(|data| data.array.window > 1);
     parts.extend(windows.map(|data| window_reader(lookup, data)));
+    parts.extend(data.iter().filter_map(|data| searcher(lookup, data)));
     parts.extend(entries.iter().map(|entry| private_function(lookup, entry, &data)));
     match lookup.front {
         Front::Entries => {
@@ -50,6 +51,10 @@ fn array_name(lookup: &Lookup, data: &Data<'_>) -> String {
 
 fn reader_name(lookup: &Lookup, data: &Data<'_>) -> String {
     lookup.prefixed(&format!("{}At", data.name))
+}
+
+fn searcher_name(lookup: &Lookup, data: &Data<'_>) -> String {
+    lookup.prefixed(&format!("{}Search", data.name))
 }
 
 fn private_name(lookup: &Lookup, entry: &Entry) -> String {
@@ -101,6 +106,36 @@ fn element(lookup: &Lookup, data: &Data<'_>, word: Word, index: &str) -> String 
         word_type(word),
         array_name(lookup, data)
     )
+}
+
+/// All that one read gives.
+fn read(lookup: &Lookup, data: &Data<'_>, index: &str) -> String {
+    match data.array.window {
+        1 => element(lookup, data, data.array.element, index),
+        _ => format!("{}({index})", reader_name(lookup, data)),
+    }
+}
+
+fn searcher(lookup: &Lookup, data: &Data<'_>) -> Option<String> {
+    let [key, place] = data.search?.map(word_type);
+    let (name, cast, count) =
+        (searcher_name(lookup, data), lookup.prefixed("AS"), data.array.items());
+    let item = read(lookup, data, &data.index_of("middle"));
+    Some(format!(
+        "\
+// {SEARCH_SUMMARY}
+static inline {place} {name}({key} key) {{
+    {place} low = 0, count = {count}u;
+    do {{
+        const {place} half = {cast}({place}, count >> 1), middle = {cast}({place}, low + half);
+        const {key} item = {item};
+        if (item <= key) low = middle;
+        count = {cast}({place}, count - half);
+    }} while (count > 1);
+    return low;
+}}
+"
+    ))
 }
 
 fn window_reader(lookup: &Lookup, data: &Data<'_>) -> String {

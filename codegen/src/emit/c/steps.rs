@@ -4,7 +4,7 @@
 //! that the verifier has found to fit its word is the same in both, and one that wraps is computed
 //! unsigned and cast back.
 
-use super::{element, reader_name, word_type};
+use super::{read, searcher_name, word_type};
 use crate::emit::Lookup;
 use crate::emit::naming::Scope;
 use crate::emit::text::indented;
@@ -95,12 +95,10 @@ impl Printer<'_> {
         match &*expr.node {
             Node::Constant(value) => literal(*value, expr.word),
             Node::Variable(id) => self.scope.variables[*id].clone(),
-            Node::Read(id, index) => match self.scope.data(*id) {
-                data if data.array.window == 1 => {
-                    element(self.lookup, data, data.array.element, &self.expr(index))
-                }
-                data => format!("{}({})", reader_name(self.lookup, data), self.expr(index)),
-            },
+            Node::Read(id, index) => read(self.lookup, self.scope.data(*id), &self.expr(index)),
+            Node::Search(id, key) => {
+                format!("{}({})", searcher_name(self.lookup, self.scope.data(*id)), self.expr(key))
+            }
             // Its variable or its function's result widens it.
             Node::Cast(inner)
                 if matches!(*inner.node, Node::Read(..)) && expr.word.holds(inner.word.span()) =>

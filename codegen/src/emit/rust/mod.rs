@@ -6,7 +6,7 @@ pub(super) use steps::literal;
 
 use super::naming::{Scope, found_by};
 use super::text::{self, INDENT};
-use super::{Data, Front, Lookup, digit_pairs};
+use super::{Data, Front, Lookup, SEARCH_SUMMARY, digit_pairs};
 use crate::program::{Entry, Parameter, Scalar, Word};
 
 /// A longer list of numbers slows rustc and editors, where a byte string does not.
@@ -40,6 +40,7 @@ pub(super) fn print(lookup: &Lookup) -> String {
         }
     };
     let private = entries.iter().map(|entry| private_function(entry, &data));
+    let private = private.chain(data.iter().filter_map(searcher));
     let private =
         private.chain(data.iter().map(reader)).chain(data.iter().map(|data| array(lookup, data)));
     let private: Vec<String> = refusals(lookup).into_iter().chain(private).collect();
@@ -181,6 +182,32 @@ fn private_function(entry: &Entry, data: &[Data<'_>]) -> String {
         word_type(function.block.result.word),
         text::indented(&steps::function_body(&Scope::new(function, data)))
     )
+}
+
+fn searcher(data: &Data<'_>) -> Option<String> {
+    let [key, place] = data.search?;
+    let (name, count) = (&data.name, literal(data.array.items() as i128));
+    let read = format!("read_{name}({})", data.index_of("middle"));
+    let (item, key, place) =
+        (cast(&read, data.array.read_word(), key), word_type(key), word_type(place));
+    Some(format!(
+        "\
+/// {SEARCH_SUMMARY}
+#[inline(always)]
+const fn search_{name}(key: {key}) -> {place} {{
+    let (mut low, mut count): (usize, usize) = (0, {count});
+    while count > 1 {{
+        let middle: usize = low + count / 2;
+        let item: {key} = {item};
+        if item <= key {{
+            low = middle;
+        }}
+        count -= count / 2;
+    }}
+    low as {place}
+}}
+"
+    ))
 }
 
 fn is_byte_string(data: &Data<'_>) -> bool {

@@ -67,6 +67,9 @@ impl Printer<'_> {
                 let conversion = if index.as_constant().is_some() { "" } else { " as usize" };
                 format!("read_{}({}{conversion})", self.0.data(*id).name, self.castable(index))
             }
+            Node::Search(id, key) => {
+                format!("search_{}({})", self.0.data(*id).name, self.expr(key))
+            }
             Node::Cast(inner) => format!("{} as {}", self.castable(inner), word_type(expr.word)),
             Node::Select(condition, chosen, otherwise) => {
                 format!(

@@ -15,7 +15,7 @@ struct Coarse {
 }
 
 pub(super) fn plans(corridor: &Corridor, lengths: &[usize], target: Target) -> Vec<Plan> {
-    let widths = corridor.lows.iter().zip(&corridor.highs).map(|(low, high)| high.abs_diff(*low));
+    let widths = corridor.lows.iter().zip(&*corridor.highs).map(|(low, high)| high.abs_diff(*low));
     let widest = i128::from(widths.max().unwrap_or(0)) + 1;
     // An unrounded value allows one result fewer than a whole one. A power of two needs only a shift.
     let steps = [widest, widest - 1].into_iter().chain((1..=widest.ilog2()).rev().map(|n| 1 << n));

@@ -1,11 +1,73 @@
-//! Layouts that only keep within a corridor.
+//! Layouts that only have to keep within a corridor.
+//!
+//! A corridor is first made shorter where it can be, by [`shortcuts`] and [`folds`]. What is left is
+//! [cut](cut) into pieces that real polynomials fit, and those are [rounded](rounding) to the
+//! coarsest [`forms`] that still do.
 
 mod coarse;
+mod cut;
+mod even;
+mod exceptions;
+mod folds;
+mod forms;
+mod halving;
+mod indexed;
+mod knots;
+mod minimax;
+mod octaves;
+mod polynomials;
+mod rounding;
+mod searched;
+mod shortcuts;
 
+use super::axes::in_each_order;
+use super::plan::Extent;
+use super::search::{Search, frontier};
 use super::{Corridor, Plan};
 use crate::Target;
+use crate::program::Span;
+
+/// Beyond this, a value and its fraction would not fit in 64 bits, nor a fit in a float.
+const FITTED_VALUES: Span = Span { least: -1 << 46, most: 1 << 46 };
+
+/// No polynomial's code is smaller than so few entries.
+const FEWEST_POINTS: usize = 8;
 
 /// The promising plans for a table in row-major order.
 pub(crate) fn curve_plans(corridor: &Corridor, lengths: &[usize], target: Target) -> Vec<Plan> {
-    coarse::plans(corridor, lengths, target)
+    let mut plans = coarse::plans(corridor, lengths, target);
+    let (search, span) = (Search::new(target), corridor.span());
+    if !FITTED_VALUES.covers(span) {
+        return plans;
+    }
+    let extent = Extent { lengths: lengths.to_vec(), span };
+    plans.extend(in_each_order(&corridor.best, &extent, target, |order| {
+        let corridor = corridor.rearranged(|values| order.apply(values));
+        if (2..corridor.len()).contains(&order.row_length()) {
+            polynomials::row_plans(&corridor, order.row_length(), search)
+        } else {
+            sequence_plans(&corridor, search)
+        }
+    }));
+    plans
+}
+
+fn sequence_plans(corridor: &Corridor, search: Search) -> Vec<Plan> {
+    if corridor.len() < FEWEST_POINTS {
+        return Vec::new();
+    }
+    let plans = [
+        shortcuts::trimmed_plans(corridor, search),
+        folds::plans(corridor, search),
+        shortcuts::thinned_plans(corridor, search, |corridor| {
+            [knots::plans(corridor, search), polynomials::plans(corridor, search)].concat()
+        }),
+    ];
+    frontier(plans.concat(), |plan| plan.cost)
+}
+
+impl Extent {
+    fn of_corridor(corridor: &Corridor) -> Self {
+        Self { lengths: vec![corridor.len()], span: corridor.span() }
+    }
 }

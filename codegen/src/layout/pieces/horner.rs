@@ -1,6 +1,6 @@
 //! A polynomial in fixed point: the steps that a lookup takes, and the same steps in the generator.
 
-use crate::program::{Body, Expr, Span};
+use crate::program::{Body, Expr, Operator, Span};
 
 pub(in crate::layout) const MOST_DEGREE: usize = 4;
 
@@ -64,11 +64,12 @@ impl Form {
         climb
     }
 
-    /// The last sums that give values within a span.
-    pub fn last_sums(&self, values: Span) -> Span {
+    /// The least and the greatest last sum that give a result within these.
+    #[inline(always)]
+    pub fn last_sums(&self, (least, most): (i64, i64)) -> (i64, i64) {
         match self.fractions[0] {
-            bits @ 0.. => Span::new(values.least << bits, ((values.most + 1) << bits) - 1),
-            bits => Span::new(((values.least - 1) >> -bits) + 1, values.most >> -bits),
+            bits @ 0.. => (least << bits, ((most + 1) << bits) - 1),
+            bits => (((least - 1) >> -bits) + 1, most >> -bits),
         }
     }
 
@@ -99,7 +100,39 @@ impl Spans {
     /// Only the values are known.
     pub fn of_values(form: &Form, values: Span) -> Self {
         let mut spans = Self { sums: [Span::ANY; 5], products: [Span::ANY; 5] };
-        spans.sums[0] = form.last_sums(values);
+        spans.sums[0] = match form.fractions[0] {
+            bits @ 0.. => Span::new(values.least << bits, ((values.most + 1) << bits) - 1),
+            bits => Span::new(values.least >> -bits, values.most >> -bits),
+        };
+        spans
+    }
+
+    /// From each piece's terms and its last place, by interval arithmetic.
+    pub fn of_pieces<'a>(
+        form: &Form,
+        values: Span,
+        pieces: impl Iterator<Item = (&'a Terms<i64>, i64)>,
+    ) -> Self {
+        // Intervals overestimate by less on short parts.
+        const PARTS: i64 = 8;
+        let mut spans = Self { sums: [Span::NONE; 5], products: [Span::NONE; 5] };
+        for (terms, last) in pieces {
+            for part in 0..PARTS {
+                let along = Span::new(last * part / PARTS, last * (part + 1) / PARTS);
+                let mut sum = Span::only(terms[form.degree]);
+                for power in (1..=form.degree).rev() {
+                    let product = Operator::Multiply.span(sum, along);
+                    spans.sums[power] = spans.sums[power].union(sum);
+                    spans.products[power] = spans.products[power].union(product);
+                    let climb =
+                        Operator::ShiftRight.span(product, Span::only(form.dropped_bits(power)));
+                    let join =
+                        if form.subtracts(power) { Operator::Subtract } else { Operator::Add };
+                    sum = join.span(Span::only(terms[power - 1]), climb);
+                }
+            }
+        }
+        spans.sums[0] = Self::of_values(form, values).sums[0];
         spans
     }
 }

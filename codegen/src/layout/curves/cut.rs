@@ -1,0 +1,95 @@
+//! A division of a corridor into pieces, and the test that proposes such divisions.
+
+use std::ops::Range;
+use std::rc::Rc;
+
+use super::minimax::{Goal, Stretch};
+use crate::layout::Corridor;
+use crate::layout::pieces::Partition;
+
+/// The pieces of a cut have at least so many points on average, or storing each would do better.
+const LEAST_MEAN_LENGTH: usize = 4;
+
+#[derive(Clone, PartialEq, Eq)]
+pub(super) struct Piece {
+    /// Empty if exceptions stand in for all of them.
+    pub points: Range<usize>,
+    /// Where its place is 0.
+    pub origin: usize,
+    /// Its places are fractions of this many bits.
+    pub bits: u32,
+}
+
+#[derive(Clone)]
+pub(super) struct Cut {
+    /// Each finds the same pieces.
+    pub partitions: Vec<Rc<dyn Partition>>,
+    pub pieces: Vec<Piece>,
+    /// Whether a column has to stretch the places of shorter pieces.
+    pub stores_stretches: bool,
+}
+
+/// Asks whether polynomials of one degree fit, with room to spare for rounding them.
+#[derive(Clone, Copy)]
+pub(super) struct Probe<'a> {
+    pub corridor: &'a Corridor,
+    pub degree: usize,
+    /// See [`Fit::stray`](super::minimax::Fit::stray).
+    pub most_stray: f64,
+}
+
+impl Piece {
+    /// The 2^`bits` points from `origin`, as far as they lie before `end`.
+    pub fn aligned(origin: usize, bits: u32, end: usize) -> Self {
+        Self { points: origin..end.min(origin + (1 << bits)), origin, bits }
+    }
+}
+
+impl Cut {
+    pub fn new(partition: impl Partition + 'static, pieces: Vec<Piece>) -> Self {
+        Self { partitions: vec![Rc::new(partition)], pieces, stores_stretches: false }
+    }
+
+    /// The fewest bits that hold every piece's places.
+    pub fn point(&self) -> u32 {
+        self.pieces.iter().map(|piece| piece.bits).max().unwrap_or(0)
+    }
+
+    /// The points that are no exceptions.
+    pub fn covered(&self) -> Range<usize> {
+        let mut filled = self.pieces.iter().map(|piece| &piece.points).filter(|at| !at.is_empty());
+        let first: Range<usize> = filled.next().cloned().unwrap_or(0..0);
+        first.start..filled.next_back().map_or(first.end, |last| last.end)
+    }
+}
+
+impl Probe<'_> {
+    pub fn fits(&self, points: Range<usize>) -> bool {
+        let stretch = Stretch { corridor: self.corridor, origin: points.start, points };
+        let reaches = |degree: usize| {
+            let goal =
+                Goal { degree, anchor: None, most_stray: self.most_stray, wants_best: false };
+            stretch.fit(goal).is_some()
+        };
+        // A lower degree can keep a trend where a higher one wavers.
+        let lowest = if self.corridor.trend.is_some() { 0 } else { self.degree };
+        stretch.points.is_empty() || (lowest..=self.degree).rev().any(reaches)
+    }
+
+    pub fn most_pieces(&self) -> usize {
+        (self.corridor.len() / LEAST_MEAN_LENGTH.max(self.degree + 2)).max(1)
+    }
+}
+
+/// The last of `reached..missed` at which `holds`, to within `slack`. It holds at the first.
+pub(super) fn furthest(
+    (mut reached, mut missed): (usize, usize),
+    slack: usize,
+    holds: impl Fn(usize) -> bool,
+) -> usize {
+    while missed - reached > slack.max(1) {
+        let middle = reached + (missed - reached) / 2;
+        *(if holds(middle) { &mut reached } else { &mut missed }) = middle;
+    }
+    reached
+}

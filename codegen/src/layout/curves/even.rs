@@ -1,0 +1,50 @@
+//! Cuts into pieces of one length, with or without exceptions for a steep end.
+
+use super::cut::{Cut, Piece, Probe, furthest};
+use super::halving::{bits_within, equal_pieces};
+use crate::layout::pieces::Even;
+
+/// At each end.
+const MOST_EXCEPTIONS: usize = 64;
+
+/// The pieces are as long as they can be.
+pub(super) fn cut(probe: Probe<'_>, longest: &[Piece], row_length: usize) -> Option<Cut> {
+    let length = probe.corridor.len();
+    let shift = bits_within(longest, 0..length);
+    let rows = (0..length).step_by(row_length);
+    let pieces = rows.flat_map(|start| equal_pieces(start..start + row_length, shift));
+    let count = length / row_length * row_length.div_ceil(1 << shift);
+    (count <= probe.most_pieces()).then(|| Cut::new(Even { shift }, pieces.collect()))
+}
+
+/// One for each greater length that a few exceptions make possible.
+pub(super) fn cuts_with_exceptions(probe: Probe<'_>, longest: &[Piece]) -> Vec<Cut> {
+    let length = probe.corridor.len();
+    let most = MOST_EXCEPTIONS.min(length / 4);
+    let shifts = bits_within(longest, 0..length) + 1..=length.ilog2();
+    let cut = |shift: u32| {
+        let mut pieces: Vec<Piece> = equal_pieces(0..length, shift).collect();
+        let is_failing = |piece: &&Piece| bits_within(longest, piece.points.clone()) < shift;
+        let (mut start, mut end): (usize, usize) = (0, length);
+        for Piece { points, .. } in pieces.iter().filter(is_failing) {
+            let (first, limit) = (points.start.max(start), points.end.min(end));
+            let kept = |fits: &dyn Fn(usize) -> bool| furthest((0, limit - first), 1, fits);
+            if first >= limit {
+                continue;
+            } else if first < most && (limit < length || !probe.fits(first..limit - most)) {
+                start = limit - kept(&|count| probe.fits(limit - count..limit));
+            } else {
+                end = first + kept(&|count| probe.fits(first..first + count));
+            }
+            if start > most || length - end > most {
+                return None;
+            }
+        }
+        for Piece { points, .. } in &mut pieces {
+            *points = points.start.clamp(start, end)..points.end.clamp(start, end);
+        }
+        Some(Cut::new(Even { shift }, pieces))
+    };
+    let cuts = shifts.map_while(cut);
+    cuts.filter(|cut| cut.pieces.len() <= probe.most_pieces()).collect()
+}

@@ -1,0 +1,41 @@
+//! Halves a corridor until each part fits. Every partition into aligned pieces is read off these.
+
+use std::ops::Range;
+
+use super::cut::{Piece, Probe};
+use crate::program::Span;
+
+/// The longest aligned pieces that fit, in order, row by row. `None` if there are too many.
+pub(super) fn longest_pieces(probe: Probe<'_>, row_length: usize) -> Option<Vec<Piece>> {
+    let mut pieces: Vec<Piece> = Vec::new();
+    for start in (0..probe.corridor.len()).step_by(row_length) {
+        let end = start + row_length;
+        let mut untried = vec![Piece::aligned(start, Span::below(row_length).bits(), end)];
+        while let Some(piece) = untried.pop() {
+            if piece.bits == 0 || probe.fits(piece.points.clone()) {
+                pieces.push(piece);
+            } else {
+                let halves = [piece.origin + (1 << (piece.bits - 1)), piece.origin];
+                let inside = halves.into_iter().filter(|&origin| origin < end);
+                untried.extend(inside.map(|origin| Piece::aligned(origin, piece.bits - 1, end)));
+            }
+            if pieces.len() > probe.most_pieces() {
+                return None;
+            }
+        }
+    }
+    Some(pieces)
+}
+
+/// The bits of the shortest of the longest pieces that meet these points.
+pub(super) fn bits_within(longest: &[Piece], points: Range<usize>) -> u32 {
+    let first = longest.partition_point(|piece| piece.points.end <= points.start);
+    let meeting = longest[first..].iter().take_while(|piece| piece.origin < points.end);
+    meeting.map(|piece| piece.bits).min().unwrap_or(u32::MAX)
+}
+
+/// Pieces of one length that cover these points.
+pub(super) fn equal_pieces(points: Range<usize>, bits: u32) -> impl Iterator<Item = Piece> {
+    let end = points.end;
+    points.step_by(1 << bits).map(move |origin| Piece::aligned(origin, bits, end))
+}

@@ -1,0 +1,166 @@
+//! Straight lines between evenly spaced knots, each shared by the lines on either side of it.
+
+use std::fmt;
+use std::ops::RangeInclusive;
+use std::rc::Rc;
+
+use crate::layout::pieces::{Even, Partition};
+use crate::layout::plan::{Extent, Layout};
+use crate::layout::search::Search;
+use crate::layout::{Corridor, Plan, Trend, Values};
+use crate::program::{Body, Expr, Role, Span};
+
+/// The most values tried for a knot, besides its best.
+const MOST_HEIGHTS: i64 = 6;
+
+/// A rise times a place has to fit in 63 bits.
+const LONGEST_SHIFT: u32 = 14;
+
+struct Knots {
+    line: Line,
+    /// The bits of the place along a line.
+    point: u32,
+    knots: Plan,
+    /// From one knot to the next.
+    rises: Span,
+}
+
+#[derive(Clone, Copy)]
+struct Line {
+    shift: u32,
+    /// To the nearest, which takes a step more than rounding down.
+    rounds: bool,
+}
+
+/// A height that a knot can have, and the best way to it.
+#[derive(Clone, Copy)]
+struct Reached {
+    height: i64,
+    /// The distances of the knots so far from their best values, added up.
+    stray: u64,
+    /// Its place among the heights of the knot before.
+    from: usize,
+}
+
+/// With the longest lines that keep within the corridor.
+pub(super) fn plans(corridor: &Corridor, search: Search) -> Vec<Plan> {
+    let longest = (Span::below(corridor.len()).bits()).min(LONGEST_SHIFT);
+    let mut lines =
+        (1..=longest).rev().flat_map(|shift| [false, true].map(|rounds| Line { shift, rounds }));
+    let Some((line, knots)) = lines.find_map(|line| Some((line, line.knots(corridor)?))) else {
+        return Vec::new();
+    };
+    let rises: Vec<i64> = knots.windows(2).map(|pair| pair[1] - pair[0]).collect();
+    let (rises, stored) = (Span::of(&rises), search.deeper().plans(&knots));
+    let extent = Extent::of_corridor(corridor);
+    let with_point = |point: u32| {
+        search.compose(&extent, [stored.clone()], |[knots]| Knots { line, point, knots, rises })
+    };
+    let whole_bytes = search.target.is_bytewise().then_some(line.shift.next_multiple_of(8));
+    [line.shift].into_iter().chain(whole_bytes).flat_map(with_point).collect()
+}
+
+impl Line {
+    fn knots(self, corridor: &Corridor) -> Option<Values> {
+        let start =
+            |height: i64| Reached { height, stray: height.abs_diff(corridor.best[0]), from: 0 };
+        let mut layers: Vec<Vec<Reached>> = vec![heights(corridor, 0).map(start).collect()];
+        for first in (0..corridor.len()).step_by(1 << self.shift) {
+            let next = self.next_layer(corridor, first, layers.last()?);
+            if next.is_empty() {
+                return None;
+            }
+            layers.push(next);
+        }
+        let last = layers.last()?;
+        let mut place = (0..last.len()).min_by_key(|&place| last[place].stray)?;
+        let mut knots: Vec<i64> = Vec::new();
+        for layer in layers.iter().rev() {
+            knots.push(layer[place].height);
+            place = layer[place].from;
+        }
+        knots.reverse();
+        Some(Rc::new(knots))
+    }
+
+    /// The knots that can end the line from `first`.
+    fn next_layer(self, corridor: &Corridor, first: usize, starts: &[Reached]) -> Vec<Reached> {
+        let rises: Vec<RangeInclusive<i64>> =
+            starts.iter().map(|start| self.rises(corridor, first, start.height)).collect();
+        let open = || (0..starts.len()).filter(|&from| !rises[from].is_empty());
+        let end = first + (1 << self.shift);
+        if end >= corridor.len() {
+            // No point lies at this knot, so it only has to be near the others.
+            let least_rise = |from: usize| 0.clamp(*rises[from].start(), *rises[from].end());
+            let reach = |from: usize| Reached {
+                height: starts[from].height + least_rise(from),
+                from,
+                ..starts[from]
+            };
+            return open().map(reach).collect();
+        }
+        let reach = |height: i64| {
+            let leading =
+                open().filter(|&from| rises[from].contains(&(height - starts[from].height)));
+            let from = leading.min_by_key(|&from| starts[from].stray)?;
+            let stray = starts[from].stray.saturating_add(height.abs_diff(corridor.best[end]));
+            Some(Reached { height, stray, from })
+        };
+        heights(corridor, end).filter_map(reach).collect()
+    }
+
+    /// Those that keep the line from this point and height within the corridor.
+    fn rises(self, corridor: &Corridor, first: usize, height: i64) -> RangeInclusive<i64> {
+        const STEEPEST: i64 = 1 << 47;
+        let mut least = if corridor.trend == Some(Trend::Rising) { 0 } else { -STEEPEST };
+        let mut most = if corridor.trend == Some(Trend::Falling) { 0 } else { STEEPEST };
+        let half = i64::from(self.rounds) << (self.shift - 1);
+        for (at, place) in (first + 1..corridor.len().min(first + (1 << self.shift))).zip(1_i64..) {
+            let floor = ((corridor.lows[at] - height) << self.shift) - half;
+            let ceiling = ((corridor.highs[at] + 1 - height) << self.shift) - 1 - half;
+            if least * place < floor {
+                least = (floor - 1).div_euclid(place) + 1;
+            }
+            if most * place > ceiling {
+                most = ceiling.div_euclid(place);
+            }
+            if least > most {
+                break;
+            }
+        }
+        least..=most
+    }
+}
+
+/// The best value, and others spread over the interval.
+fn heights(corridor: &Corridor, at: usize) -> impl Iterator<Item = i64> {
+    let (low, width, best) =
+        (corridor.lows[at], corridor.highs[at] - corridor.lows[at], corridor.best[at]);
+    let steps = width.min(MOST_HEIGHTS);
+    let spread = (0..=steps).map(move |step| low + width * step / steps.max(1));
+    spread.filter(move |&height| height != best).chain([best])
+}
+
+impl Layout for Knots {
+    fn value(&self, body: &mut Body<'_>, role: Role, at: &[Expr]) -> Expr {
+        let Line { shift, rounds } = self.line;
+        body.explain(|| {
+            format!("The {} lie on straight lines between knots {} apart.", role.name, 1 << shift)
+        });
+        let point = self.point;
+        let [piece, along] = Even { shift }.locate(body, role, at, point);
+        let (piece, along) = (body.bind("piece", piece), body.bind("along", along));
+        let knots = role.part("knots", "left", "the {} at the knots");
+        let left = self.knots.item(body, knots, &piece);
+        let right = self.knots.item(body, knots.with_item("right"), piece + 1);
+        let rise = body.bind("rise", (right - &left).within(self.rises));
+        let half = i128::from(rounds) << (point - 1);
+        left + body.shift_right("climb", rise * along + half, point)
+    }
+}
+
+impl fmt::Display for Knots {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "knots/{}({})", 1 << self.line.shift, self.knots)
+    }
+}

@@ -1,0 +1,236 @@
+//! The real polynomial that keeps furthest from the sides of a corridor, by Remez's exchange.
+//!
+//! It works on a few points, and scans the rest only to find more that matter. Floating point only
+//! proposes, with operations that every machine rounds alike.
+
+use std::ops::Range;
+
+use crate::layout::pieces::{MOST_DEGREE, Terms};
+use crate::layout::{Corridor, Trend};
+
+/// The first guess is made on so many points, and each scan adds at most so many.
+const SAMPLED_POINTS: usize = 24;
+const SCANNED_PARTS: usize = 12;
+
+const MOST_SCANS: usize = 10;
+const MOST_EXCHANGES: usize = 40;
+
+/// A fit that is this near to the best possible is not worth another scan.
+const NEAR_ENOUGH: f64 = 0.02;
+
+/// The points of one piece.
+#[derive(Clone)]
+pub(super) struct Stretch<'a> {
+    pub corridor: &'a Corridor,
+    /// Never empty.
+    pub points: Range<usize>,
+    /// Where x is 0. It is 1 at the end of `points`.
+    pub origin: usize,
+}
+
+/// Its floor is the result.
+#[derive(Clone)]
+pub(super) struct Fit {
+    pub terms: Terms<f64>,
+    /// The most that it strays from the corridor's middle, as a share of the way to a side.
+    pub stray: f64,
+    /// The points where it comes near to a side.
+    pub witnesses: Vec<usize>,
+}
+
+/// What a fit is for.
+#[derive(Clone, Copy)]
+pub(super) struct Goal {
+    pub degree: usize,
+    /// The constant term, if it is not free.
+    pub anchor: Option<f64>,
+    pub most_stray: f64,
+    /// Otherwise the first that is good enough will do.
+    pub wants_best: bool,
+}
+
+impl Stretch<'_> {
+    /// The least and the greatest result at a point. With a trend, neighbouring pieces agree on a
+    /// level that neither crosses, so that each can be fitted alone.
+    #[inline(always)]
+    pub fn allowed(&self, at: usize) -> (i64, i64) {
+        let Corridor { lows, highs, best, trend } = self.corridor;
+        let (mut low, mut high) = (lows[at], highs[at]);
+        let (is_first, is_last) = (at == self.points.start, at + 1 == self.points.end);
+        if let (Some(trend), true) = (trend, is_first || is_last) {
+            for (is_end, join, is_lower) in [(is_first, at, true), (is_last, at + 1, false)] {
+                if is_end && (1..best.len()).contains(&join) {
+                    let level = (best[join - 1] + best[join]) >> 1;
+                    match is_lower == (*trend == Trend::Rising) {
+                        true => low = low.max(level),
+                        false => high = high.min(level),
+                    }
+                }
+            }
+        }
+        (low, high)
+    }
+
+    /// So many points, evenly spread, with both ends.
+    pub fn sample(&self, most: usize) -> impl Iterator<Item = usize> + use<> {
+        let (start, length) = (self.points.start, self.points.len());
+        let count = length.min(most);
+        (0..count).map(move |at| start + at * (length - 1) / (count - 1).max(1))
+    }
+
+    /// `None` if no polynomial reaches the goal, or the best one breaks the trend.
+    pub fn fit(&self, goal: Goal) -> Option<Fit> {
+        let mut working: Vec<usize> = self.sample(SAMPLED_POINTS).collect();
+        // No free term moves an anchored polynomial at its origin.
+        let is_movable = |at: &usize| goal.anchor.is_none() || *at != self.origin;
+        working.retain(is_movable);
+        let unknowns = goal.degree + usize::from(goal.anchor.is_none());
+        let count = working.len().min(unknowns + 1);
+        let spread = |at: usize| working[at * (working.len() - 1) / (count - 1).max(1)];
+        let mut reference: Vec<usize> = (0..count).map(spread).collect();
+        for scans in 1.. {
+            let (terms, least_stray) = self.fit_points(&working, &mut reference, goal)?;
+            let worst = self.worst_of_each_part(&terms, goal.anchor.is_some());
+            let stray = worst.iter().fold(0.0, |most: f64, &(_, stray)| most.max(stray));
+            let is_final = stray <= least_stray + NEAR_ENOUGH || scans >= MOST_SCANS;
+            if stray < goal.most_stray && (is_final || !goal.wants_best) {
+                let witnesses =
+                    reference.into_iter().chain(worst.iter().map(|&(at, _)| at)).collect();
+                return self.keeps_trend(&terms).then_some(Fit { terms, stray, witnesses });
+            }
+            if scans >= MOST_SCANS {
+                break;
+            }
+            working
+                .extend(worst.iter().filter(|(_, stray)| *stray > least_stray).map(|(at, _)| at));
+        }
+        None
+    }
+
+    /// The best for these points alone, and its stray there, which no fit of all can beat.
+    fn fit_points(
+        &self,
+        working: &[usize],
+        reference: &mut Vec<usize>,
+        goal: Goal,
+    ) -> Option<(Terms<f64>, f64)> {
+        let mut solution = self.levelled(reference, goal)?;
+        for _ in 0..MOST_EXCHANGES {
+            let (terms, level) = solution;
+            if level.abs() >= goal.most_stray {
+                return None;
+            }
+            let strays = working.iter().map(|&at| (at, self.stray(&terms, at)));
+            let worst = strays.max_by(|one, other| one.1.abs().total_cmp(&other.1.abs()));
+            let Some((at, stray)) = worst.filter(|(_, stray)| stray.abs() > level.abs() + 1e-6)
+            else {
+                break;
+            };
+            exchange(reference, at, (stray < 0.0) == (level < 0.0));
+            solution = self.levelled(reference, goal)?;
+        }
+        Some((solution.0, solution.1.abs()))
+    }
+
+    /// The polynomial that strays equally at the reference points, to either side in turn, and its
+    /// stray at the first. With too few points for that, it passes through them.
+    fn levelled(&self, reference: &[usize], goal: Goal) -> Option<(Terms<f64>, f64)> {
+        let lowest = usize::from(goal.anchor.is_some());
+        let unknowns = (goal.degree + 1 - lowest).min(reference.len());
+        // Solving for the rise above this keeps large values precise.
+        let base = goal.anchor.unwrap_or(self.corridor.best[self.points.start] as f64);
+        let mut rows = [[0.0; MOST_DEGREE + 3]; MOST_DEGREE + 2];
+        for (number, (row, &at)) in rows.iter_mut().zip(reference).enumerate() {
+            let ((middle, reach), x) = (self.middle_and_reach(at), self.x(at));
+            let mut power = if lowest == 0 { 1.0 } else { x };
+            for factor in &mut row[..unknowns] {
+                (*factor, power) = (power, power * x);
+            }
+            row[unknowns] = if number % 2 == 0 { reach } else { -reach };
+            row[reference.len()] = middle - base;
+        }
+        let solution = solve(&mut rows[..reference.len()])?;
+        let mut terms: Terms<f64> = [0.0; 5];
+        terms[lowest..lowest + unknowns].copy_from_slice(&solution[..unknowns]);
+        terms[0] += base;
+        Some((terms, solution[unknowns]))
+    }
+
+    fn worst_of_each_part(&self, terms: &Terms<f64>, is_anchored: bool) -> Vec<(usize, f64)> {
+        let start =
+            self.points.start + usize::from(is_anchored && self.points.start == self.origin);
+        let (end, part) = (self.points.end, self.points.len().div_ceil(SCANNED_PARTS));
+        let worst = |first: usize| {
+            let (mut worst, mut at): ((usize, f64), usize) = ((first, 0.0), first);
+            while at < end && at < first + part {
+                let (middle, reach) = self.middle_and_reach(at);
+                let distance = (middle - value(terms, self.x(at))).abs();
+                if distance > worst.1 * reach {
+                    worst = (at, distance / reach);
+                }
+                at += 1;
+            }
+            worst
+        };
+        (start..end).step_by(part).map(worst).collect()
+    }
+
+    fn keeps_trend(&self, terms: &Terms<f64>) -> bool {
+        let Some(trend) = self.corridor.trend else { return true };
+        trend.is_kept_by(self.points.clone().map(|at| value(terms, self.x(at)).floor() as i64))
+    }
+
+    /// Positive if the polynomial lies below the middle.
+    fn stray(&self, terms: &Terms<f64>, at: usize) -> f64 {
+        let (middle, reach) = self.middle_and_reach(at);
+        (middle - value(terms, self.x(at))) / reach
+    }
+
+    /// Of the real values whose floor is allowed.
+    #[inline(always)]
+    fn middle_and_reach(&self, at: usize) -> (f64, f64) {
+        let (low, high) = self.allowed(at);
+        ((low + high + 1) as f64 * 0.5, (high + 1 - low) as f64 * 0.5)
+    }
+
+    #[inline(always)]
+    fn x(&self, at: usize) -> f64 {
+        (at - self.origin) as i64 as f64 * (1.0 / (self.points.end - self.origin) as f64)
+    }
+}
+
+#[inline(always)]
+fn value(terms: &Terms<f64>, x: f64) -> f64 {
+    terms[0] + x * (terms[1] + x * (terms[2] + x * (terms[3] + x * terms[4])))
+}
+
+/// Takes a point into the reference so that the sides still alternate.
+fn exchange(reference: &mut Vec<usize>, point: usize, is_on_side_of_first: bool) {
+    let (place, count) = (reference.partition_point(|&at| at < point), reference.len());
+    let shares_side_with = |place: usize| (place % 2 == 0) == is_on_side_of_first;
+    if place < count && shares_side_with(place) {
+        reference[place] = point;
+    } else if place > 0 && shares_side_with(place - 1) {
+        reference[place - 1] = point;
+    } else {
+        reference.insert(place, point);
+        reference.remove(if place == 0 { count } else { 0 });
+    }
+}
+
+/// Gauss and Jordan's elimination. Each row has as many factors as there are rows, then its sum.
+fn solve(rows: &mut [[f64; MOST_DEGREE + 3]]) -> Option<[f64; MOST_DEGREE + 2]> {
+    let count = rows.len();
+    for column in 0..count {
+        let size = |row: &usize| rows[*row][column].abs();
+        let largest = (column..count).max_by(|one, other| size(one).total_cmp(&size(other)))?;
+        rows.swap(column, largest);
+        let pivot = rows[column];
+        for (_, row) in rows.iter_mut().enumerate().filter(|(number, _)| *number != column) {
+            let share = row[column] / pivot[column];
+            (column..=count).for_each(|at| row[at] -= share * pivot[at]);
+        }
+    }
+    let solution = std::array::from_fn(|at| rows.get(at).map_or(0.0, |row| row[count] / row[at]));
+    solution.iter().all(|number: &f64| number.is_finite()).then_some(solution)
+}

@@ -1,0 +1,146 @@
+//! Proposes cuts of every kind and degree, and turns those that could win into plans.
+
+use std::rc::Rc;
+
+use super::cut::{Cut, Probe};
+use super::exceptions::Exceptions;
+use super::forms::{Forms, Rounded};
+use super::octaves::Reversed;
+use super::rounding::{Fitted, fit_pieces};
+use super::{even, halving, indexed, octaves, searched};
+use crate::layout::columns::Columns;
+use crate::layout::pieces::{MOST_DEGREE, Pieces, Spans};
+use crate::layout::plan::Extent;
+use crate::layout::search::{Search, frontier};
+use crate::layout::{Corridor, Plan, Values};
+
+/// How much of the room a real fit may use up. The rest is for rounding it, so less can mean more
+/// pieces but narrower terms.
+const STRAYS: [f64; 3] = [0.7, 0.87, 0.98];
+
+/// A cut whose pieces have been fitted.
+struct Candidate<'a> {
+    corridor: &'a Corridor,
+    cut: Cut,
+    forms: Forms<'a>,
+}
+
+pub(super) fn plans(corridor: &Corridor, search: Search) -> Vec<Plan> {
+    let (length, extent) = (corridor.len(), Extent::of_corridor(corridor));
+    let mut plans = best_plans(corridor, &extent, search, |probe| {
+        let Some(longest) = halving::longest_pieces(probe, length) else { return Vec::new() };
+        let mut cuts: Vec<Cut> = even::cuts_with_exceptions(probe, &longest);
+        cuts.extend(even::cut(probe, &longest, length));
+        cuts.extend(octaves::cut(probe, &longest));
+        cuts.extend(indexed::cut(probe, &longest, search));
+        cuts.extend(searched::cuts(probe));
+        cuts
+    });
+    if let Some(reversed) = octaves::reversed(corridor) {
+        let by_octave = best_plans(&reversed, &extent, search, |probe| {
+            let longest = halving::longest_pieces(probe, length);
+            longest.and_then(|longest| octaves::cut(probe, &longest)).into_iter().collect()
+        });
+        plans.extend(search.compose(&extent, [by_octave], |[plan]| Reversed(plan)));
+    }
+    plans
+}
+
+/// Plans that take a row and a column, and fit each row by itself.
+pub(super) fn row_plans(corridor: &Corridor, row_length: usize, search: Search) -> Vec<Plan> {
+    let extent =
+        Extent { lengths: vec![corridor.len() / row_length, row_length], span: corridor.span() };
+    best_plans(corridor, &extent, search, |probe| {
+        let longest = halving::longest_pieces(probe, row_length);
+        longest.and_then(|longest| even::cut(probe, &longest, row_length)).into_iter().collect()
+    })
+}
+
+fn best_plans(
+    corridor: &Corridor,
+    extent: &Extent,
+    search: Search,
+    cuts: impl Fn(Probe<'_>) -> Vec<Cut>,
+) -> Vec<Plan> {
+    let mean_width = corridor.mean_width();
+    let mut candidates: Vec<(Vec<Plan>, Candidate<'_>)> = Vec::new();
+    for degree in 0..=MOST_DEGREE {
+        // With as many pieces, the cut that leaves more room is the better.
+        let mut kinds: Vec<(String, bool)> = Vec::new();
+        for probe in STRAYS.map(|most_stray| Probe { corridor, degree, most_stray }) {
+            for cut in cuts(probe) {
+                let kind = (format!("{} {}", cut.partitions[0], cut.point()), cut.stores_stretches);
+                if kinds.contains(&kind) {
+                    continue;
+                }
+                let Some(pieces) = fit_pieces(probe, &cut) else { continue };
+                kinds.push(kind);
+                let forms = Forms::new(pieces, degree, cut.point(), mean_width);
+                let candidate = Candidate { corridor, cut, forms };
+                let hopeful = candidate.forms.hopeful(search.target);
+                candidates.push((candidate.plans(&hopeful, extent, search.deeper()), candidate));
+            }
+        }
+    }
+    // Rounding takes many passes over the points, so it is kept for cuts that could still win.
+    candidates.sort_by_key(|(hopes, _)| hopes.first().map(|plan| plan.cost.flash));
+    let mut plans: Vec<Plan> = Vec::new();
+    for (hopes, mut candidate) in candidates {
+        let is_beaten = |hope: &Plan| {
+            plans
+                .iter()
+                .any(|plan| plan.cost.flash <= hope.cost.flash && plan.cost.time <= hope.cost.time)
+        };
+        if !hopes.iter().all(is_beaten) {
+            for rounded in candidate.forms.search(search.target) {
+                plans.extend(candidate.plans(&rounded, extent, search));
+            }
+            plans = frontier(plans, |plan| plan.cost);
+        }
+    }
+    plans
+}
+
+impl Candidate<'_> {
+    /// By rising flash.
+    fn plans(
+        &self,
+        Rounded { form, terms }: &Rounded,
+        extent: &Extent,
+        search: Search,
+    ) -> Vec<Plan> {
+        let Self { corridor, cut, forms } = self;
+        if !terms.iter().all(|terms| form.can_evaluate(terms)) {
+            return Vec::new();
+        }
+        let column = |power: usize| Rc::new(terms.iter().map(|terms| terms[power]).collect());
+        let mut columns: Vec<Values> = (0..=form.degree).map(column).collect();
+        if cut.stores_stretches {
+            columns.push(Rc::new(
+                cut.pieces.iter().map(|piece| (form.point - piece.bits).into()).collect(),
+            ));
+        }
+        let last_places =
+            forms.pieces().iter().map(|piece: &Fitted<'_>| piece.last_place(form.point));
+        let spans = Spans::of_pieces(form, extent.span, terms.iter().zip(last_places));
+        let (mut plans, covered): (Vec<Plan>, _) = (Vec::new(), cut.covered());
+        for columns in Columns::choices(&columns, search) {
+            for partition in cut.partitions.iter().cloned() {
+                let pieces = Pieces {
+                    partition,
+                    form: *form,
+                    spans,
+                    columns: columns.clone(),
+                    residuals: None,
+                };
+                plans.extend(Plan::new(pieces, extent, search.target));
+            }
+        }
+        if covered.len() == corridor.len() {
+            return frontier(plans, |plan| plan.cost);
+        }
+        search.compose(extent, [plans], |[rest]| {
+            Exceptions::new(&corridor.best, covered.clone(), rest)
+        })
+    }
+}

@@ -1,0 +1,234 @@
+//! Rounds a cut's real polynomials to whole terms, and checks each point by the lookup's own steps.
+
+use std::cell::OnceCell;
+
+use super::cut::{Cut, Piece, Probe};
+use super::minimax::{Fit, Goal, Stretch};
+use crate::layout::pieces::{Form, Terms};
+
+/// Chebyshev's polynomials for x from 0 to 1, each scaled to lead with 1. Adding a little of one
+/// rounds that power's term, and moves the curve least.
+const CHEBYSHEV: Terms<Terms<f64>> = [
+    [1.0, 0.0, 0.0, 0.0, 0.0],
+    [-0.5, 1.0, 0.0, 0.0, 0.0],
+    [0.125, -1.0, 1.0, 0.0, 0.0],
+    [-0.031_25, 0.562_5, -1.5, 1.0, 0.0],
+    [0.007_812_5, -0.25, 1.25, -2.0, 1.0],
+];
+
+/// For one piece and form, so many roundings are checked on every point.
+const MOST_SCANS: usize = 6;
+
+const MOST_WITNESSES: usize = 96;
+
+/// A piece, with what has been learnt about it.
+pub(super) struct Fitted<'a> {
+    /// `None` if exceptions stand in for it.
+    stretch: Option<Stretch<'a>>,
+    bits: u32,
+    degree: usize,
+    /// For x as the lookup has it, which ends at `length`.
+    pub terms: Terms<f64>,
+    pub length: f64,
+    /// Fits whose constant terms are whole already, since no other term can make up for that one.
+    anchored: OnceCell<Vec<Terms<f64>>>,
+    /// The points that have ruled a rounding out, and so are tried first.
+    witnesses: Vec<usize>,
+    pub stray: f64,
+}
+
+/// The constant terms that suit the points so far, and the points that set those limits.
+struct Intercepts {
+    least: (i64, usize),
+    most: (i64, usize),
+}
+
+/// `None` if some piece has no fit after all.
+pub(super) fn fit_pieces<'a>(probe: Probe<'a>, cut: &Cut) -> Option<Vec<Fitted<'a>>> {
+    cut.pieces.iter().map(|piece| Fitted::new(probe, piece)).collect()
+}
+
+/// 2 to this power.
+pub(super) fn power_of_two(exponent: i32) -> f64 {
+    f64::from_bits(((1023 + exponent) as u64) << 52)
+}
+
+impl<'a> Fitted<'a> {
+    fn new(probe: Probe<'a>, piece: &Piece) -> Option<Self> {
+        let Piece { points, origin, bits } = piece.clone();
+        let stretch = Stretch { corridor: probe.corridor, points, origin };
+        if stretch.points.is_empty() {
+            let nearest = probe.corridor.best[stretch.points.start.min(probe.corridor.len() - 1)];
+            let terms = [nearest as f64, 0.0, 0.0, 0.0, 0.0];
+            let fit = Fit { terms, stray: 0.0, witnesses: Vec::new() };
+            return Some(Self::with_fit(None, bits, 0, 1.0, fit));
+        }
+        let length = (stretch.points.end - origin) as f64 * power_of_two(-(bits as i32));
+        let best = |degree: usize, most_stray: f64| {
+            Some((
+                degree,
+                stretch.fit(Goal { degree, anchor: None, most_stray, wants_best: true })?,
+            ))
+        };
+        let mut found = (0..=probe.degree).rev().find_map(|degree| best(degree, 1.0))?;
+        // Noise in a short piece would make its high terms huge.
+        if length <= 0.5 || stretch.points.len() <= 4 * probe.degree {
+            let good_enough = (found.1.stray + probe.most_stray) / 2.0;
+            found = (0..found.0).find_map(|degree| best(degree, good_enough)).unwrap_or(found);
+        }
+        Some(Self::with_fit(Some(stretch), bits, found.0, length, found.1))
+    }
+
+    fn with_fit(
+        stretch: Option<Stretch<'a>>,
+        bits: u32,
+        degree: usize,
+        length: f64,
+        fit: Fit,
+    ) -> Self {
+        let Fit { terms, stray, mut witnesses } = fit;
+        witnesses.extend(stretch.iter().flat_map(|stretch| stretch.sample(2)));
+        let (terms, anchored) = (stretched(terms, 1.0 / length), OnceCell::new());
+        Self { stretch, bits, degree, terms, length, anchored, witnesses, stray }
+    }
+
+    /// The greatest place along it, with `point` bits.
+    pub fn last_place(&self, point: u32) -> i64 {
+        let last =
+            self.stretch.as_ref().map_or(0, |stretch| stretch.points.end - 1 - stretch.origin);
+        (last as i64) << (point - self.bits)
+    }
+
+    /// Whole terms that keep every point within the corridor, if the search finds any.
+    pub fn rounded(&mut self, form: &Form) -> Option<Terms<i64>> {
+        let Some(stretch) = self.stretch.clone() else {
+            return Some([(self.terms[0] * power_of_two(form.fractions[0])) as i64, 0, 0, 0, 0]);
+        };
+        let mut scans_left = MOST_SCANS;
+        let free = self.round_from(self.terms, &stretch, form, &mut scans_left);
+        if free.is_some() || form.fractions[0] > 1 || self.degree == 0 {
+            return free;
+        }
+        let anchored = self.anchored.get_or_init(|| self.anchored_fits(&stretch)).clone();
+        anchored.into_iter().find_map(|real| self.round_from(real, &stretch, form, &mut scans_left))
+    }
+
+    fn anchored_fits(&self, stretch: &Stretch<'_>) -> Vec<Terms<f64>> {
+        let nearest = self.terms[0].round();
+        let anchors = [nearest, nearest + (self.terms[0] - nearest).signum()];
+        let fit = |anchor: f64| {
+            let goal = Goal {
+                degree: self.degree,
+                anchor: Some(anchor),
+                most_stray: 1.0,
+                wants_best: true,
+            };
+            Some(stretched(stretch.fit(goal)?.terms, 1.0 / self.length))
+        };
+        anchors.into_iter().filter_map(fit).collect()
+    }
+
+    fn round_from(
+        &mut self,
+        real: Terms<f64>,
+        stretch: &Stretch<'_>,
+        form: &Form,
+        scans_left: &mut usize,
+    ) -> Option<Terms<i64>> {
+        for choices in 0..if self.degree == 0 { 1 } else { 2 << self.degree } {
+            let mut terms = self.rounding(real, form, choices);
+            if *scans_left == 0 || !form.can_evaluate(&terms) {
+                return None;
+            }
+            let witnesses = self.witnesses.iter().copied();
+            if self.intercepts(stretch, form, &terms, witnesses).middle().is_none() {
+                continue;
+            }
+            *scans_left -= 1;
+            let all = self.intercepts(stretch, form, &terms, stretch.points.clone());
+            if let Some(intercept) = all.middle() {
+                terms[0] = intercept;
+                if self.keeps_trend(stretch, form, &terms) {
+                    return Some(terms);
+                }
+            } else if self.witnesses.len() < MOST_WITNESSES {
+                self.witnesses.extend([all.least.1, all.most.1]);
+            }
+        }
+        None
+    }
+
+    /// From the highest term down, so that the lower ones make up for each rounding. The two lowest
+    /// bits of `choices` move the linear term, and each other bit rounds one term the other way.
+    fn rounding(&self, mut real: Terms<f64>, form: &Form, choices: usize) -> Terms<i64> {
+        let mut terms: Terms<i64> = [0; 5];
+        for power in (1..=self.degree).rev() {
+            let unit = power_of_two(-form.fractions[power])
+                * if form.is_negated[power] { -1.0 } else { 1.0 };
+            // The product that joins this term has lost half a unit on average.
+            let loss = match power < self.degree && form.dropped_bits(power + 1) > 0 {
+                true if form.subtracts(power + 1) => -0.5,
+                true => 0.5,
+                false => 0.0,
+            };
+            let wanted = real[power] / unit + loss;
+            let choice = if power == 1 { choices & 3 } else { (choices >> power) & 1 };
+            let rounded =
+                wanted.round() + [0.0, 1.0, -1.0, 2.0][choice] * (wanted - wanted.round()).signum();
+            terms[power] = rounded as i64;
+            let mut change = (rounded - wanted) * unit;
+            for lower in (0..power).rev() {
+                change *= self.length;
+                real[lower] += change * CHEBYSHEV[power][lower];
+            }
+        }
+        terms
+    }
+
+    fn intercepts(
+        &self,
+        stretch: &Stretch<'_>,
+        form: &Form,
+        terms: &Terms<i64>,
+        points: impl Iterator<Item = usize>,
+    ) -> Intercepts {
+        let mut found = Intercepts { least: (i64::MIN, 0), most: (i64::MAX, 0) };
+        for at in points {
+            let climb = form.climb(terms, self.place(stretch, form, at));
+            let (least, most) = form.last_sums(stretch.allowed(at));
+            if least - climb > found.least.0 {
+                found.least = (least - climb, at);
+            }
+            if most - climb < found.most.0 {
+                found.most = (most - climb, at);
+            }
+        }
+        found
+    }
+
+    fn keeps_trend(&self, stretch: &Stretch<'_>, form: &Form, terms: &Terms<i64>) -> bool {
+        let Some(trend) = stretch.corridor.trend else { return true };
+        let sum = |at: usize| terms[0] + form.climb(terms, self.place(stretch, form, at));
+        trend.is_kept_by(stretch.points.clone().map(|at| sum(at) >> form.fractions[0].max(0)))
+    }
+
+    #[inline(always)]
+    fn place(&self, stretch: &Stretch<'_>, form: &Form, at: usize) -> i64 {
+        ((at - stretch.origin) as i64) << (form.point - self.bits)
+    }
+}
+
+impl Intercepts {
+    fn middle(&self) -> Option<i64> {
+        let (least, most) = (self.least.0, self.most.0);
+        (least <= most).then(|| least + (most - least) / 2)
+    }
+}
+
+/// The terms for an x that is `factor` times smaller.
+fn stretched(mut terms: Terms<f64>, factor: f64) -> Terms<f64> {
+    for power in 1..terms.len() {
+        terms[power..].iter_mut().for_each(|term| *term *= factor);
+    }
+    terms
+}

@@ -1,0 +1,55 @@
+//! Finds a key's place among sorted items, in a number of steps that does not depend on the key.
+
+use std::rc::Rc;
+
+use super::{Values, fields};
+use crate::program::{Array, Body, Expr, Role};
+
+#[derive(Clone)]
+pub(super) struct Sorted {
+    items: Values,
+    array: Rc<Array>,
+    /// A loop is the smaller from about three steps up, and the slower always.
+    is_looped: bool,
+}
+
+impl Sorted {
+    /// Written out, and as a loop where that can be the smaller.
+    pub fn both_ways(items: &Values) -> Vec<Self> {
+        let array = Rc::new(fields::plain_array(items.clone()));
+        let ways: &[bool] = if items.len() > 4 { &[false, true] } else { &[false] };
+        let way =
+            |&is_looped: &bool| Self { items: items.clone(), array: array.clone(), is_looped };
+        ways.iter().map(way).collect()
+    }
+
+    pub fn name(&self) -> &'static str {
+        if self.is_looped { "search" } else { "unrolled-search" }
+    }
+
+    pub fn len(&self) -> usize {
+        self.items.len()
+    }
+
+    /// The place of the last item that is at most `key`, or else 0.
+    pub fn place_of(&self, body: &mut Body<'_>, role: Role, key: &Expr) -> Expr {
+        if self.is_looped {
+            return body.search("place", &self.array, role, key);
+        }
+        let (mut low, mut count): (Expr, usize) = (0.into(), self.items.len());
+        while count > 1 {
+            let middle = body.bind("middle", &low + count / 2);
+            let is_reached = key.is_at_least(self.item(body, role, &middle));
+            low = body.select("low", is_reached, middle, low);
+            count -= count / 2;
+        }
+        low
+    }
+
+    pub fn item(&self, body: &mut Body<'_>, role: Role, place: &Expr) -> Expr {
+        match place.as_constant() {
+            Some(place) => self.items[place as usize].into(),
+            None => body.read(role.item, &self.array, role, &(place * self.array.window)),
+        }
+    }
+}
