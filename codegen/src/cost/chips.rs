@@ -38,6 +38,8 @@ pub(super) struct Chip {
     pub products: [[Price; 2]; 4],
     /// The bytes of the library routines behind those, which are paid once.
     pub routines: [[u32; 2]; 4],
+    /// What a signed factor adds to a routine for narrow factors.
+    pub routine_signs: Price,
     /// Finding an array, and any padding that aligns it.
     pub address: Price,
     /// Doubling an index.
@@ -71,6 +73,7 @@ pub(super) const CORTEX_M0: Chip = Chip {
         [price(120, 400, 520); 2],
     ],
     routines: [[0; 2], [0; 2], [0; 2], [84; 2]],
+    routine_signs: FREE,
     address: price(60, 10, 20),
     scale: price(20, 10, 10),
     load: price(20, 10, 20),
@@ -109,10 +112,11 @@ pub(super) const AVR: Chip = Chip {
     products: [
         [price(60, 30, 40); 2],
         [price(60, 30, 40), price(160, 80, 110)],
-        [price(120, 280, 440), price(160, 450, 700)],
+        [price(90, 170, 300), price(160, 450, 700)],
         [price(400, 1500, 2200), price(400, 2200, 3000)],
     ],
-    routines: [[0; 2], [0; 2], [48, 84], [180, 220]],
+    routines: [[0; 2], [0; 2], [30, 84], [180, 220]],
+    routine_signs: price(160, 60, 140),
     address: price(60, 30, 30),
     scale: price(40, 20, 20),
     load: price(20, 10, 30),
@@ -137,6 +141,7 @@ pub(super) const X86_64: Chip = Chip {
     variable_shift: price(15, 8, 10),
     products: [[price(40, 10, 25); 2]; 4],
     routines: [[0; 2]; 4],
+    routine_signs: FREE,
     address: price(230, 10, 0),
     scale: FREE,
     load: price(45, 12, 30),

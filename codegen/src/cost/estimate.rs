@@ -45,6 +45,12 @@ pub(crate) fn estimate_entry(program: &Program, entry: &Entry, target: Target) -
     bill.total()
 }
 
+/// What a shift by half a word of 32 bits applies to.
+fn upper_half(expr: &Expr) -> Option<&Expr> {
+    let (whole, count) = expr.as_right_shift()?;
+    (expr.word.bits == u32::BITS && count == 16).then_some(whole)
+}
+
 /// The two sides of a condition.
 type Test = (*const Node, *const Node);
 
@@ -58,6 +64,7 @@ struct Bill<'a> {
     variable_words: u32,
     is_too_wide: bool,
     last_test: Option<Test>,
+    scaled: Vec<(*const Node, usize)>,
 }
 
 impl<'a> Bill<'a> {
@@ -72,6 +79,7 @@ impl<'a> Bill<'a> {
             variable_words: 0,
             is_too_wide: false,
             last_test: None,
+            scaled: Vec::new(),
         };
         bill.block(&function.block);
         bill
@@ -156,6 +164,10 @@ impl<'a> Bill<'a> {
         match &*expr.node {
             _ if self.is_too_wide => {}
             Node::Constant(_) | Node::Variable(_) => {}
+            // The upper half of a product is already in registers of its own.
+            Node::Cast(inner) if self.chip.shift_loop.is_some() && upper_half(inner).is_some() => {
+                upper_half(inner).into_iter().for_each(|whole| self.expr(whole));
+            }
             Node::Cast(inner) => {
                 self.expr(inner);
                 self.price +=
@@ -177,7 +189,14 @@ impl<'a> Bill<'a> {
             Node::Read(id, index) => {
                 self.value(index);
                 (self.loads, self.is_read[*id]) = (self.loads + 1, true);
-                self.price += self.read(&self.program.arrays[*id].0, index);
+                let array = &self.program.arrays[*id].0;
+                // An index is scaled once for all the arrays of one element size.
+                let scaled = (Rc::as_ptr(&index.node), array.element_size());
+                if !self.scaled.contains(&scaled) {
+                    self.scaled.push(scaled);
+                    self.price += self.scaling(array, index);
+                }
+                self.price += self.read(array);
             }
             Node::Search(id, key) => {
                 self.value(key);
@@ -194,19 +213,26 @@ impl<'a> Bill<'a> {
         let turns = Span::below(array.items()).bits();
         let counting = chip.step * self.words(place.word);
         let comparing = chip.step * self.words(key) + chip.select;
-        let turn = self.read(array, place) + comparing + counting * 4 + chip.branch;
+        let turn =
+            self.scaling(array, place) + self.read(array) + comparing + counting * 4 + chip.branch;
         self.price += turn.looped(turns) + counting * 2;
         (self.loads, self.is_read[id]) = (self.loads + turns, true);
     }
 
-    fn read(&self, array: &Array, index: &Expr) -> Price {
+    /// From an index to an offset in bytes.
+    fn scaling(&self, array: &Array, index: &Expr) -> Price {
         let chip = self.chip;
         let doublings = array.element_size().ilog2();
         let scaling =
             chip.scale * if chip.shift_loop.is_some() { doublings } else { doublings.min(1) };
         let to_pointer =
             chip.widen * self.words(Word::unsigned(16)).saturating_sub(self.words(index.word));
-        let first = chip.address + to_pointer + scaling + chip.load * self.words(array.element);
+        to_pointer + scaling
+    }
+
+    fn read(&self, array: &Array) -> Price {
+        let chip = self.chip;
+        let first = chip.address + chip.load * self.words(array.element);
         let pieces =
             if chip.has_unaligned_loads { array.window.count_ones() } else { array.window as u32 };
         let joining = chip.step * (1 + self.words(array.read_word()));
@@ -231,8 +257,7 @@ impl<'a> Bill<'a> {
             _ if operator == Operator::Multiply => self.product(left, right, word),
             _ if operator == Operator::And && self.is_mask_by_shifts(right, word) => {
                 self.value(left);
-                let is_shifted = matches!(&*left.node, Node::Binary { operator: Operator::ShiftRight, right, .. }
-                    if right.as_constant().is_some());
+                let is_shifted = left.as_right_shift().is_some();
                 let is_whole_bytes = matches!(right.span.most, 0xff | 0xffff);
                 self.price += self.chip.step * if is_shifted || is_whole_bytes { 1 } else { 2 };
             }
@@ -261,8 +286,14 @@ impl<'a> Bill<'a> {
                 _ => self.value(factor),
             }
         }
-        self.price += self.chip.products[width][is_full];
-        self.routine_bytes = self.routine_bytes.max(self.chip.routines[width][is_full]);
+        let (mut price, mut routine) =
+            (self.chip.products[width][is_full], self.chip.routines[width][is_full]);
+        if routine > 0 && is_full == 0 && left.span.least.min(right.span.least) < 0 {
+            let signs = self.chip.routine_signs;
+            (price, routine) = (price + Price { bytes: 0, ..signs }, routine + signs.bytes / 10);
+        }
+        self.price += price;
+        self.routine_bytes = self.routine_bytes.max(routine);
     }
 
     fn shift(&self, word: Word, count: Span) -> Price {
@@ -280,6 +311,7 @@ impl<'a> Bill<'a> {
             (_, 0) => chip.step * words,
             (0, bits) if words == 1 => chip.step * bits.min(3),
             (0, bits) if bits * words <= LONGEST_UNROLLED => chip.step * bits * words,
+            (0, 7) if words == 2 => chip.step * 5,
             (1, bits) if words == 2 => chip.step * (2 + bits.min(3)),
             _ => looped(words),
         }

@@ -65,7 +65,8 @@ impl Columns {
         };
         let parts: Vec<Vec<Plan>> = columns.iter().map(plans).collect();
         let mut all: Vec<Self> = choices(&parts).into_iter().map(Self::apart).collect();
-        for has_bases in [false, true] {
+        // A bytewise target needs registers for a whole element, which costs more than a read.
+        for has_bases in [false, true].into_iter().filter(|_| !search.target.is_bytewise()) {
             all.extend(Self::bundled(columns, &parts, has_bases, search.target));
         }
         all
@@ -78,9 +79,8 @@ impl Columns {
         has_bases: bool,
         target: Target,
     ) -> Option<Self> {
-        let member = |(column, values): (usize, &Values)| {
-            Member::new(column, Span::of(values), has_bases, target)
-        };
+        let member =
+            |(column, values): (usize, &Values)| Member::new(column, Span::of(values), has_bases);
         let members: Vec<Member> = columns.iter().enumerate().map(member).collect();
         let groups = best_groups(Vec::new(), &members, columns[0].len()).1;
         let bundle = |group: Vec<Member>| match group[..] {
@@ -140,18 +140,14 @@ fn element_bits(members: &[Member]) -> u32 {
 }
 
 impl Member {
-    fn new(column: usize, values: Span, has_base: bool, target: Target) -> Self {
-        let rounded = |span: Span| match span.field_bits() {
-            _ if span.least == span.most => 0,
-            bits if target.is_bytewise() => bits.next_power_of_two().max(u8::BITS),
-            bits => bits,
-        };
+    fn new(column: usize, values: Span, has_base: bool) -> Self {
+        let width = |span: Span| if span.least == span.most { 0 } else { span.field_bits() };
         let from_zero = Span::new(0, values.most - values.least);
-        let (base, span) = match has_base && rounded(from_zero) < rounded(values) {
+        let (base, span) = match has_base && width(from_zero) < width(values) {
             true => (values.least, from_zero),
             false => (0, values),
         };
-        Self { column, width: rounded(span), base, span }
+        Self { column, width: width(span), base, span }
     }
 }
 

@@ -247,6 +247,16 @@ impl Expr {
         })
     }
 
+    /// The expression as another, shifted right by a constant.
+    pub fn as_right_shift(&self) -> Option<(&Self, i128)> {
+        match &*self.node {
+            Node::Binary { operator: Operator::ShiftRight, left, right, .. } => {
+                Some((left, right.as_constant()?))
+            }
+            _ => None,
+        }
+    }
+
     /// The expression as another plus a constant.
     fn as_offset(&self) -> Option<(&Self, i128)> {
         match &*self.node {

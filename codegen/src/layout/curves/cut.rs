@@ -7,16 +7,19 @@ use super::minimax::{Goal, Stretch};
 use crate::layout::Corridor;
 use crate::layout::pieces::Partition;
 
-/// The pieces of a cut have at least so many points on average, or storing each would do better.
-const LEAST_MEAN_LENGTH: usize = 4;
-
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone)]
 pub(super) struct Piece {
     /// Empty if exceptions stand in for all of them.
     pub points: Range<usize>,
-    /// Where its place is 0.
-    pub origin: usize,
-    /// Its places are fractions of this many bits.
+    pub places: Places,
+}
+
+/// How far along a piece the lookup finds its points.
+#[derive(Clone, Copy)]
+pub(super) struct Places {
+    pub first: i64,
+    pub step: i64,
+    /// They are fractions of this many bits.
     pub bits: u32,
 }
 
@@ -36,12 +39,19 @@ pub(super) struct Probe<'a> {
     pub degree: usize,
     /// See [`Fit::stray`](super::minimax::Fit::stray).
     pub most_stray: f64,
+    pub most_pieces: usize,
 }
 
 impl Piece {
     /// The 2^`bits` points from `origin`, as far as they lie before `end`.
     pub fn aligned(origin: usize, bits: u32, end: usize) -> Self {
-        Self { points: origin..end.min(origin + (1 << bits)), origin, bits }
+        Self { points: origin..end.min(origin + (1 << bits)), places: Places::counted(bits) }
+    }
+}
+
+impl Places {
+    pub fn counted(bits: u32) -> Self {
+        Self { first: 0, step: 1, bits }
     }
 }
 
@@ -52,7 +62,7 @@ impl Cut {
 
     /// The fewest bits that hold every piece's places.
     pub fn point(&self) -> u32 {
-        self.pieces.iter().map(|piece| piece.bits).max().unwrap_or(0)
+        self.pieces.iter().map(|piece| piece.places.bits).max().unwrap_or(0)
     }
 
     /// The points that are no exceptions.
@@ -65,7 +75,7 @@ impl Cut {
 
 impl Probe<'_> {
     pub fn fits(&self, points: Range<usize>) -> bool {
-        let stretch = Stretch { corridor: self.corridor, origin: points.start, points };
+        let stretch = Stretch::new(self.corridor, Piece { points, places: Places::counted(0) });
         let reaches = |degree: usize| {
             let goal =
                 Goal { degree, anchor: None, most_stray: self.most_stray, wants_best: false };
@@ -74,10 +84,6 @@ impl Probe<'_> {
         // A lower degree can keep a trend where a higher one wavers.
         let lowest = if self.corridor.trend.is_some() { 0 } else { self.degree };
         stretch.points.is_empty() || (lowest..=self.degree).rev().any(reaches)
-    }
-
-    pub fn most_pieces(&self) -> usize {
-        (self.corridor.len() / LEAST_MEAN_LENGTH.max(self.degree + 2)).max(1)
     }
 }
 

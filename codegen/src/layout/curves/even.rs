@@ -1,11 +1,15 @@
 //! Cuts into pieces of one length, with or without exceptions for a steep end.
 
-use super::cut::{Cut, Piece, Probe, furthest};
+use super::cut::{Cut, Piece, Places, Probe, furthest};
 use super::halving::{bits_within, equal_pieces};
 use crate::layout::pieces::Even;
 
 /// At each end.
 const MOST_EXCEPTIONS: usize = 64;
+
+/// Lengths between a power of two and its double, longest first: 2 to this power, over this factor.
+/// Finer steps would take more bits from the products.
+const SCALINGS: [(u32, usize); 4] = [(4, 9), (3, 5), (2, 3), (3, 7)];
 
 /// The pieces are as long as they can be.
 pub(super) fn cut(probe: Probe<'_>, longest: &[Piece], row_length: usize) -> Option<Cut> {
@@ -14,7 +18,27 @@ pub(super) fn cut(probe: Probe<'_>, longest: &[Piece], row_length: usize) -> Opt
     let rows = (0..length).step_by(row_length);
     let pieces = rows.flat_map(|start| equal_pieces(start..start + row_length, shift));
     let count = length / row_length * row_length.div_ceil(1 << shift);
-    (count <= probe.most_pieces()).then(|| Cut::new(Even { shift }, pieces.collect()))
+    (count <= probe.most_pieces).then(|| Cut::new(Even::of_bits(shift), pieces.collect()))
+}
+
+/// Longer pieces than a power of two allows, for the price of a multiplication.
+pub(super) fn scaled_cut(probe: Probe<'_>, longest: &[Piece]) -> Option<Cut> {
+    let length = probe.corridor.len();
+    let bits = bits_within(longest, 0..length);
+    let cut = |&(more_bits, factor): &(u32, usize)| {
+        let shift = bits + more_bits;
+        let first_point = |piece: usize| (piece << shift).div_ceil(factor).min(length);
+        let piece = |piece: usize| {
+            let points = first_point(piece)..first_point(piece + 1);
+            let first = (points.start * factor - (piece << shift)) as i64;
+            Piece { points, places: Places { first, step: factor as i64, bits: shift } }
+        };
+        let count = (((length - 1) * factor) >> shift) + 1;
+        let pays = count < length.div_ceil(1 << bits) && count <= probe.most_pieces;
+        let fits = pays && (0..count).all(|at| probe.fits(piece(at).points));
+        fits.then(|| Cut::new(Even { shift, factor }, (0..count).map(piece).collect()))
+    };
+    SCALINGS.iter().find_map(cut)
 }
 
 /// One for each greater length that a few exceptions make possible.
@@ -40,11 +64,12 @@ pub(super) fn cuts_with_exceptions(probe: Probe<'_>, longest: &[Piece]) -> Vec<C
                 return None;
             }
         }
-        for Piece { points, .. } in &mut pieces {
+        for Piece { points, places } in &mut pieces {
+            places.first = start.saturating_sub(points.start) as i64;
             *points = points.start.clamp(start, end)..points.end.clamp(start, end);
         }
-        Some(Cut::new(Even { shift }, pieces))
+        Some(Cut::new(Even::of_bits(shift), pieces))
     };
     let cuts = shifts.map_while(cut);
-    cuts.filter(|cut| cut.pieces.len() <= probe.most_pieces()).collect()
+    cuts.filter(|cut| cut.pieces.len() <= probe.most_pieces).collect()
 }

@@ -12,14 +12,17 @@ pub(super) fn longest_pieces(probe: Probe<'_>, row_length: usize) -> Option<Vec<
         let end = start + row_length;
         let mut untried = vec![Piece::aligned(start, Span::below(row_length).bits(), end)];
         while let Some(piece) = untried.pop() {
-            if piece.bits == 0 || probe.fits(piece.points.clone()) {
+            if piece.places.bits == 0 || probe.fits(piece.points.clone()) {
                 pieces.push(piece);
             } else {
-                let halves = [piece.origin + (1 << (piece.bits - 1)), piece.origin];
+                let halves =
+                    [piece.points.start + (1 << (piece.places.bits - 1)), piece.points.start];
                 let inside = halves.into_iter().filter(|&origin| origin < end);
-                untried.extend(inside.map(|origin| Piece::aligned(origin, piece.bits - 1, end)));
+                untried.extend(
+                    inside.map(|origin| Piece::aligned(origin, piece.places.bits - 1, end)),
+                );
             }
-            if pieces.len() > probe.most_pieces() {
+            if pieces.len() > probe.most_pieces {
                 return None;
             }
         }
@@ -30,8 +33,8 @@ pub(super) fn longest_pieces(probe: Probe<'_>, row_length: usize) -> Option<Vec<
 /// The bits of the shortest of the longest pieces that meet these points.
 pub(super) fn bits_within(longest: &[Piece], points: Range<usize>) -> u32 {
     let first = longest.partition_point(|piece| piece.points.end <= points.start);
-    let meeting = longest[first..].iter().take_while(|piece| piece.origin < points.end);
-    meeting.map(|piece| piece.bits).min().unwrap_or(u32::MAX)
+    let meeting = longest[first..].iter().take_while(|piece| piece.points.start < points.end);
+    meeting.map(|piece| piece.places.bits).min().unwrap_or(u32::MAX)
 }
 
 /// Pieces of one length that cover these points.

@@ -38,7 +38,7 @@ pub(super) fn cut(probe: Probe<'_>, longest: &[Piece], search: Search) -> Option
     let fewest_bits = (shortest + 1).max((length / longest.len()).ilog2().saturating_sub(3));
     let block_bits = (fewest_bits..Span::below(length).bits()).min_by_key(size)?;
     let piece_bits = blocks(block_bits).map(|(bits, _)| bits).max()?;
-    if piece_bits == shortest || count(block_bits) > probe.most_pieces() {
+    if piece_bits == shortest || count(block_bits) > probe.most_pieces {
         return None;
     }
     let (mut pieces, mut halvings, mut firsts): (Vec<Piece>, Vec<i64>, Vec<i64>) =

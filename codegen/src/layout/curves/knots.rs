@@ -148,7 +148,7 @@ impl Layout for Knots {
             format!("The {} lie on straight lines between knots {} apart.", role.name, 1 << shift)
         });
         let point = self.point;
-        let [piece, along] = Even { shift }.locate(body, role, at, point);
+        let [piece, along] = Even::of_bits(shift).locate(body, role, at, point);
         let (piece, along) = (body.bind("piece", piece), body.bind("along", along));
         let knots = role.part("knots", "left", "the {} at the knots");
         let left = self.knots.item(body, knots, &piece);

@@ -5,6 +5,7 @@
 
 use std::ops::Range;
 
+use super::cut::{Piece, Places};
 use crate::layout::pieces::{MOST_DEGREE, Terms};
 use crate::layout::{Corridor, Trend};
 
@@ -24,8 +25,9 @@ pub(super) struct Stretch<'a> {
     pub corridor: &'a Corridor,
     /// Never empty.
     pub points: Range<usize>,
-    /// Where x is 0. It is 1 at the end of `points`.
-    pub origin: usize,
+    pub places: Places,
+    /// From a place to x, which would be 1 at the point after the last.
+    scale: f64,
 }
 
 /// Its floor is the result.
@@ -49,7 +51,17 @@ pub(super) struct Goal {
     pub wants_best: bool,
 }
 
-impl Stretch<'_> {
+impl<'a> Stretch<'a> {
+    pub fn new(corridor: &'a Corridor, Piece { points, places }: Piece) -> Self {
+        let scale = 1.0 / (places.first + points.len() as i64 * places.step) as f64;
+        Self { corridor, points, places, scale }
+    }
+
+    #[inline(always)]
+    pub fn place(&self, at: usize) -> i64 {
+        self.places.first + (at - self.points.start) as i64 * self.places.step
+    }
+
     /// The least and the greatest result at a point. With a trend, neighbouring pieces agree on a
     /// level that neither crosses, so that each can be fitted alone.
     #[inline(always)]
@@ -82,7 +94,7 @@ impl Stretch<'_> {
     pub fn fit(&self, goal: Goal) -> Option<Fit> {
         let mut working: Vec<usize> = self.sample(SAMPLED_POINTS).collect();
         // No free term moves an anchored polynomial at its origin.
-        let is_movable = |at: &usize| goal.anchor.is_none() || *at != self.origin;
+        let is_movable = |at: &usize| goal.anchor.is_none() || self.place(*at) > 0;
         working.retain(is_movable);
         let unknowns = goal.degree + usize::from(goal.anchor.is_none());
         let count = working.len().min(unknowns + 1);
@@ -157,8 +169,7 @@ impl Stretch<'_> {
     }
 
     fn worst_of_each_part(&self, terms: &Terms<f64>, is_anchored: bool) -> Vec<(usize, f64)> {
-        let start =
-            self.points.start + usize::from(is_anchored && self.points.start == self.origin);
+        let start = self.points.start + usize::from(is_anchored && self.places.first == 0);
         let (end, part) = (self.points.end, self.points.len().div_ceil(SCANNED_PARTS));
         let worst = |first: usize| {
             let (mut worst, mut at): ((usize, f64), usize) = ((first, 0.0), first);
@@ -195,7 +206,7 @@ impl Stretch<'_> {
 
     #[inline(always)]
     fn x(&self, at: usize) -> f64 {
-        (at - self.origin) as i64 as f64 * (1.0 / (self.points.end - self.origin) as f64)
+        self.place(at) as f64 * self.scale
     }
 }
 

@@ -1,7 +1,7 @@
 //! Layouts that only have to keep within a corridor.
 //!
 //! A corridor is first made shorter where it can be, by [`shortcuts`] and [`folds`]. What is left is
-//! [cut](cut) into pieces that real polynomials fit, and those are [rounded](rounding) to the
+//! [`cut`] into pieces that real polynomials fit, and those are [rounded](rounding) to the
 //! coarsest [`forms`] that still do.
 
 mod coarse;
@@ -23,33 +23,42 @@ mod shortcuts;
 use super::axes::in_each_order;
 use super::plan::Extent;
 use super::search::{Search, frontier};
-use super::{Corridor, Plan};
+use super::{Corridor, Plan, packed_bytes};
 use crate::Target;
 use crate::program::Span;
 
 /// Beyond this, a value and its fraction would not fit in 64 bits, nor a fit in a float.
 const FITTED_VALUES: Span = Span { least: -1 << 46, most: 1 << 46 };
 
+/// A curve that a fit shrinks this many times is not worth a search of coarser values.
+const SMOOTH_SAVING: usize = 32;
+
 /// No polynomial's code is smaller than so few entries.
 const FEWEST_POINTS: usize = 8;
 
 /// The promising plans for a table in row-major order.
 pub(crate) fn curve_plans(corridor: &Corridor, lengths: &[usize], target: Target) -> Vec<Plan> {
-    let mut plans = coarse::plans(corridor, lengths, target);
-    let (search, span) = (Search::new(target), corridor.span());
-    if !FITTED_VALUES.covers(span) {
-        return plans;
+    let mut plans = fitted_plans(corridor, lengths, Search::new(target));
+    let is_smooth = |plan: &Plan| plan.cost.flash * SMOOTH_SAVING < packed_bytes(&corridor.best);
+    if !plans.iter().any(is_smooth) {
+        plans.extend(coarse::plans(corridor, lengths, target));
     }
-    let extent = Extent { lengths: lengths.to_vec(), span };
-    plans.extend(in_each_order(&corridor.best, &extent, target, |order| {
+    plans
+}
+
+fn fitted_plans(corridor: &Corridor, lengths: &[usize], search: Search) -> Vec<Plan> {
+    let extent = Extent { lengths: lengths.to_vec(), span: corridor.span() };
+    if !FITTED_VALUES.covers(extent.span) {
+        return Vec::new();
+    }
+    in_each_order(&corridor.best, &extent, search.target, |order| {
         let corridor = corridor.rearranged(|values| order.apply(values));
         if (2..corridor.len()).contains(&order.row_length()) {
             polynomials::row_plans(&corridor, order.row_length(), search)
         } else {
             sequence_plans(&corridor, search)
         }
-    }));
-    plans
+    })
 }
 
 fn sequence_plans(corridor: &Corridor, search: Search) -> Vec<Plan> {

@@ -32,12 +32,12 @@ pub(super) fn cut(probe: Probe<'_>, longest: &[Piece]) -> Option<Cut> {
     let fitting = |split_bits: u32| {
         let counts = 2..index_bits.saturating_sub(split_bits);
         let mut all = counts.map(|count| Octaves { index_bits, count, split_bits });
-        let fits = |piece: &Piece| bits_within(longest, piece.points.clone()) >= piece.bits;
+        let fits = |piece: &Piece| bits_within(longest, piece.points.clone()) >= piece.places.bits;
         all.find(|octaves| octaves.pieces(length).iter().all(fits))
     };
     let cuts =
         (0..=MOST_SPLIT_BITS).filter_map(fitting).map(|one| Cut::new(one, one.pieces(length)));
-    cuts.min_by_key(|cut| cut.pieces.len()).filter(|cut| cut.pieces.len() <= probe.most_pieces())
+    cuts.min_by_key(|cut| cut.pieces.len()).filter(|cut| cut.pieces.len() <= probe.most_pieces)
 }
 
 /// The corridor from its other end, if that is the steep one.

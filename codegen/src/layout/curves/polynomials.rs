@@ -31,6 +31,7 @@ pub(super) fn plans(corridor: &Corridor, search: Search) -> Vec<Plan> {
         let Some(longest) = halving::longest_pieces(probe, length) else { return Vec::new() };
         let mut cuts: Vec<Cut> = even::cuts_with_exceptions(probe, &longest);
         cuts.extend(even::cut(probe, &longest, length));
+        cuts.extend(even::scaled_cut(probe, &longest));
         cuts.extend(octaves::cut(probe, &longest));
         cuts.extend(indexed::cut(probe, &longest, search));
         cuts.extend(searched::cuts(probe));
@@ -64,10 +65,12 @@ fn best_plans(
 ) -> Vec<Plan> {
     let mean_width = corridor.mean_width();
     let mut candidates: Vec<(Vec<Plan>, Candidate<'_>)> = Vec::new();
-    for degree in 0..=MOST_DEGREE {
+    for degree in (0..=MOST_DEGREE).rev() {
+        let fewest = candidates.iter().map(|(_, candidate)| candidate.cut.pieces.len()).min();
+        let most_pieces = most_pieces(corridor.len(), degree, fewest);
         // With as many pieces, the cut that leaves more room is the better.
         let mut kinds: Vec<(String, bool)> = Vec::new();
-        for probe in STRAYS.map(|most_stray| Probe { corridor, degree, most_stray }) {
+        for probe in STRAYS.map(|most_stray| Probe { corridor, degree, most_stray, most_pieces }) {
             for cut in cuts(probe) {
                 let kind = (format!("{} {}", cut.partitions[0], cut.point()), cut.stores_stretches);
                 if kinds.contains(&kind) {
@@ -101,6 +104,13 @@ fn best_plans(
     plans
 }
 
+/// More would be larger than storing each point, or too much larger than the `fewest` of a higher
+/// degree to be chosen for their speed.
+fn most_pieces(points: usize, degree: usize, fewest: Option<usize>) -> usize {
+    let worth_their_speed = fewest.map_or(usize::MAX, |fewest| 256 + 32 * fewest);
+    (points / (degree + 3)).clamp(1, worth_their_speed)
+}
+
 impl Candidate<'_> {
     /// By rising flash.
     fn plans(
@@ -117,7 +127,7 @@ impl Candidate<'_> {
         let mut columns: Vec<Values> = (0..=form.degree).map(column).collect();
         if cut.stores_stretches {
             columns.push(Rc::new(
-                cut.pieces.iter().map(|piece| (form.point - piece.bits).into()).collect(),
+                cut.pieces.iter().map(|piece| (form.point - piece.places.bits).into()).collect(),
             ));
         }
         let last_places =

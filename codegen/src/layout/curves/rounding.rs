@@ -25,7 +25,6 @@ const MOST_WITNESSES: usize = 96;
 pub(super) struct Fitted<'a> {
     /// `None` if exceptions stand in for it.
     stretch: Option<Stretch<'a>>,
-    bits: u32,
     degree: usize,
     /// For x as the lookup has it, which ends at `length`.
     pub terms: Terms<f64>,
@@ -55,15 +54,15 @@ pub(super) fn power_of_two(exponent: i32) -> f64 {
 
 impl<'a> Fitted<'a> {
     fn new(probe: Probe<'a>, piece: &Piece) -> Option<Self> {
-        let Piece { points, origin, bits } = piece.clone();
-        let stretch = Stretch { corridor: probe.corridor, points, origin };
+        let stretch = Stretch::new(probe.corridor, piece.clone());
         if stretch.points.is_empty() {
             let nearest = probe.corridor.best[stretch.points.start.min(probe.corridor.len() - 1)];
             let terms = [nearest as f64, 0.0, 0.0, 0.0, 0.0];
             let fit = Fit { terms, stray: 0.0, witnesses: Vec::new() };
-            return Some(Self::with_fit(None, bits, 0, 1.0, fit));
+            return Some(Self::with_fit(None, 0, 1.0, fit));
         }
-        let length = (stretch.points.end - origin) as f64 * power_of_two(-(bits as i32));
+        let length =
+            stretch.place(stretch.points.end) as f64 * power_of_two(-(piece.places.bits as i32));
         let best = |degree: usize, most_stray: f64| {
             Some((
                 degree,
@@ -76,27 +75,19 @@ impl<'a> Fitted<'a> {
             let good_enough = (found.1.stray + probe.most_stray) / 2.0;
             found = (0..found.0).find_map(|degree| best(degree, good_enough)).unwrap_or(found);
         }
-        Some(Self::with_fit(Some(stretch), bits, found.0, length, found.1))
+        Some(Self::with_fit(Some(stretch), found.0, length, found.1))
     }
 
-    fn with_fit(
-        stretch: Option<Stretch<'a>>,
-        bits: u32,
-        degree: usize,
-        length: f64,
-        fit: Fit,
-    ) -> Self {
+    fn with_fit(stretch: Option<Stretch<'a>>, degree: usize, length: f64, fit: Fit) -> Self {
         let Fit { terms, stray, mut witnesses } = fit;
         witnesses.extend(stretch.iter().flat_map(|stretch| stretch.sample(2)));
         let (terms, anchored) = (stretched(terms, 1.0 / length), OnceCell::new());
-        Self { stretch, bits, degree, terms, length, anchored, witnesses, stray }
+        Self { stretch, degree, terms, length, anchored, witnesses, stray }
     }
 
     /// The greatest place along it, with `point` bits.
     pub fn last_place(&self, point: u32) -> i64 {
-        let last =
-            self.stretch.as_ref().map_or(0, |stretch| stretch.points.end - 1 - stretch.origin);
-        (last as i64) << (point - self.bits)
+        self.stretch.as_ref().map_or(0, |stretch| along(stretch, point, stretch.points.end - 1))
     }
 
     /// Whole terms that keep every point within the corridor, if the search finds any.
@@ -194,7 +185,7 @@ impl<'a> Fitted<'a> {
     ) -> Intercepts {
         let mut found = Intercepts { least: (i64::MIN, 0), most: (i64::MAX, 0) };
         for at in points {
-            let climb = form.climb(terms, self.place(stretch, form, at));
+            let climb = form.climb(terms, along(stretch, form.point, at));
             let (least, most) = form.last_sums(stretch.allowed(at));
             if least - climb > found.least.0 {
                 found.least = (least - climb, at);
@@ -208,14 +199,14 @@ impl<'a> Fitted<'a> {
 
     fn keeps_trend(&self, stretch: &Stretch<'_>, form: &Form, terms: &Terms<i64>) -> bool {
         let Some(trend) = stretch.corridor.trend else { return true };
-        let sum = |at: usize| terms[0] + form.climb(terms, self.place(stretch, form, at));
+        let sum = |at: usize| terms[0] + form.climb(terms, along(stretch, form.point, at));
         trend.is_kept_by(stretch.points.clone().map(|at| sum(at) >> form.fractions[0].max(0)))
     }
+}
 
-    #[inline(always)]
-    fn place(&self, stretch: &Stretch<'_>, form: &Form, at: usize) -> i64 {
-        ((at - stretch.origin) as i64) << (form.point - self.bits)
-    }
+#[inline(always)]
+fn along(stretch: &Stretch<'_>, point: u32, at: usize) -> i64 {
+    stretch.place(at) << (point - stretch.places.bits)
 }
 
 impl Intercepts {

@@ -4,7 +4,7 @@ use std::fmt;
 use std::ops::Range;
 use std::rc::Rc;
 
-use super::cut::{Cut, Piece, Probe, furthest};
+use super::cut::{Cut, Piece, Places, Probe, furthest};
 use crate::layout::Values;
 use crate::layout::pieces::Partition;
 use crate::layout::sorted::Sorted;
@@ -50,7 +50,7 @@ fn longest_runs(probe: Probe<'_>, most_length: usize) -> Option<Vec<Range<usize>
     let (mut runs, total): (Vec<Range<usize>>, usize) = (Vec::new(), probe.corridor.len());
     let (mut start, mut guess): (usize, usize) = (0, 2);
     while start < total {
-        if runs.len() == MOST_PIECES.min(probe.most_pieces()) {
+        if runs.len() == MOST_PIECES.min(probe.most_pieces) {
             return None;
         }
         let most = most_length.min(total - start);
@@ -72,7 +72,7 @@ fn cut(runs: &[Range<usize>], longest: usize, stores_stretches: bool) -> Cut {
     let common_bits = (!stores_stretches).then_some(places.bits());
     let piece = |run: &Range<usize>| {
         let bits = common_bits.unwrap_or(Span::below(run.len()).bits());
-        Piece { points: run.clone(), origin: run.start, bits }
+        Piece { points: run.clone(), places: Places::counted(bits) }
     };
     let starts: Values = Rc::new(runs.iter().map(|run| run.start as i64).collect());
     let partition =

@@ -13,15 +13,26 @@ pub(in crate::layout) trait Partition: fmt::Display {
     fn description(&self) -> String;
 }
 
-/// Pieces of one length. With two axes, each row starts a new one.
+/// Pieces of one length, 2^`shift` / `factor`. With two axes, each row starts a new one.
+#[derive(Clone, Copy)]
 pub(in crate::layout) struct Even {
     pub shift: u32,
+    pub factor: usize,
+}
+
+impl Even {
+    pub fn of_bits(shift: u32) -> Self {
+        Self { shift, factor: 1 }
+    }
 }
 
 impl Partition for Even {
     fn locate(&self, body: &mut Body<'_>, _: Role, at: &[Expr], point: u32) -> [Expr; 2] {
         let column = body.bind("index", at[at.len() - 1].clone());
-        let [piece, along] = piece_and_place(body, &column, self.shift, point);
+        // The one product can stretch the place too, and so leave both parts in whole bytes.
+        let shift = if self.factor > 1 && point % u8::BITS == 0 { point } else { self.shift };
+        let scaled = body.bind("scaled", column * (self.factor << (shift - self.shift)));
+        let [piece, along] = piece_and_place(body, &scaled, shift, point);
         match at {
             [row, _] => [row * (piece.span.most + 1) + piece, along],
             _ => [piece, along],
@@ -29,7 +40,7 @@ impl Partition for Even {
     }
 
     fn description(&self) -> String {
-        format!("pieces of {}", 1_u64 << self.shift)
+        format!("pieces of {}{self}", if self.factor > 1 { "about " } else { "" })
     }
 }
 
@@ -51,6 +62,6 @@ pub(in crate::layout) fn piece_and_place(
 
 impl fmt::Display for Even {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "{}", 1_u64 << self.shift)
+        write!(formatter, "{}", (1_usize << self.shift) / self.factor)
     }
 }
