@@ -17,13 +17,16 @@ const LINES_ABOVE: usize = 3;
 pub(crate) struct Source(u64);
 
 impl Source {
-    pub fn new<'a>(words: impl IntoIterator<Item = &'a str>, values: &[i128]) -> Self {
+    pub fn new<'a>(
+        words: impl IntoIterator<Item = &'a str>,
+        values: impl Iterator<Item = i128>,
+    ) -> Self {
         let mut hasher = XxHash64::with_seed(0);
         for word in words {
             hasher.write(word.as_bytes());
             hasher.write(&[0]);
         }
-        values.iter().for_each(|value| hasher.write(&value.to_le_bytes()));
+        values.for_each(|value| hasher.write(&value.to_le_bytes()));
         Self(hasher.finish())
     }
 }

@@ -92,8 +92,8 @@ impl Doubts {
         Self { is_header_known: has_header.is_some(), ..Self::default() }
     }
 
-    /// `values` ends with this row's.
-    pub fn observe(&mut self, row: &Row<'_>, values: &[i128]) {
+    /// `value` is the row's last.
+    pub fn observe(&mut self, row: &Row<'_>, value: i128) {
         let this = Neighbour::of(row);
         if let Some(sign) = self.if_followed.take() {
             record(&mut self.found, sign);
@@ -107,7 +107,7 @@ impl Doubts {
         match row.header {
             None => self.observe_grid(row, this),
             Some(header) => {
-                self.observe_totals(row, this, values.last().copied().unwrap_or(0));
+                self.observe_totals(row, this, value);
                 if !header.is_written() {
                     self.observe_unheaded(row, this);
                 }

@@ -42,7 +42,7 @@ pub(super) fn run(arguments: Arguments) -> Result<(), Failure> {
     ];
     let command = Command::new("emit", word(problem)).with(options);
     let target = export.target.unwrap_or_default();
-    export.write(command, &[], || Ok(generate(problem, name, max, decimals, target)?), None)
+    export.write(command, [], || Ok(generate(problem, name, max, decimals, target)?), None)
 }
 
 /// Each `None` stands for the crate's own choice.

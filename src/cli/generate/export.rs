@@ -81,7 +81,7 @@ impl Export {
     pub fn write(
         &self,
         command: Command,
-        values: &[i128],
+        values: impl IntoIterator<Item = i128>,
         lookup: impl FnOnce() -> Result<Lookup, Failure>,
         report: Option<String>,
     ) -> Result<(), Failure> {
@@ -93,7 +93,8 @@ impl Export {
         let options: Vec<&str> =
             own.options.iter().chain(&command.options).map(String::as_str).collect();
         // One input has many spellings, so its values stand for it.
-        let subject = if values.is_empty() { own.subject.as_str() } else { "" };
+        let mut values = values.into_iter().peekable();
+        let subject = if values.peek().is_none() { own.subject.as_str() } else { "" };
         let source =
             Source::new([own.verb, subject].into_iter().chain(options.iter().copied()), values);
 

@@ -7,6 +7,7 @@ mod explain;
 mod export;
 mod pack;
 mod solve;
+mod source;
 
 use std::process::ExitCode;
 

@@ -1,25 +1,19 @@
 //! `dabiao-gen pack`: a user's table from a file.
 
 use std::cell::LazyCell;
-use std::ops::Range;
-use std::path::PathBuf;
 
 use clap::{Args, value_parser};
-use dabiao_codegen::{MAX_ENTRIES, Name, Options, Table, Target, TradeOff, TradeOffs};
+use dabiao_codegen::{Name, Options, Table, Target, TradeOff, TradeOffs};
 use serde_json::{Value, json};
 
 use super::export::{Command, Export};
-use crate::cli::dialect::Dialect;
-use crate::cli::failure::{Failure, Notes};
-use crate::cli::progress::{self, Metered};
-use crate::cli::streams;
-use crate::values;
+use super::source::Source;
+use crate::cli::failure::Failure;
+use crate::cli::{progress, streams};
+use crate::values::Given;
 
 #[derive(Args)]
 pub(super) struct Arguments {
-    /// Integers in row-major order, decimal or 0x hex; - is standard input
-    file: PathBuf,
-
     #[command(flatten)]
     export: Export,
 
@@ -27,16 +21,8 @@ pub(super) struct Arguments {
     #[arg(long)]
     name: Name,
 
-    /// The size of each of up to four dimensions, such as 50,50,50 [default: one dimension]
-    #[arg(long, value_name = "SIZES", value_parser = shape)]
-    shape: Option<Shape>,
-
-    /// Take one column of a CSV, by its header or by its number from 1
-    #[arg(long)]
-    column: Option<String>,
-
     #[command(flatten)]
-    dialect: Dialect,
+    source: Source,
 
     /// Take the fastest lookup that fits in this much flash, code included
     #[arg(long, value_name = "N")]
@@ -59,26 +45,10 @@ pub(super) struct Arguments {
     json: bool,
 }
 
-#[derive(Clone)]
-struct Shape(Vec<usize>);
-
-fn shape(text: &str) -> Result<Shape, String> {
-    let size = |part: &str| part.trim().parse::<usize>().ok().filter(|&size| size > 0);
-    let sizes: Vec<usize> = (text.split([',', 'x']).map(size).collect::<Option<Vec<usize>>>())
-        .filter(|sizes| sizes.len() <= 4)
-        .ok_or("give one to four sizes of at least 1, such as 50,50,50")?;
-    if sizes.iter().copied().fold(1, usize::saturating_mul) > MAX_ENTRIES {
-        return Err(format!("that is more than the limit of {MAX_ENTRIES} entries (2^24)"));
-    }
-    Ok(Shape(sizes))
-}
-
 pub(super) fn run(arguments: &Arguments) -> Result<(), Failure> {
-    streams::check_input_survives(arguments.export.file(), Some(&arguments.file))?;
-    let values: Vec<i128> = arguments.read_values()?;
-    let domain: Vec<Range<usize>> =
-        arguments.sizes().unwrap_or(&[values.len()]).iter().map(|&size| 0..size).collect();
-    let table = Table::from_slice(&arguments.name.to_string(), &domain[..], &values)?;
+    streams::check_input_survives(arguments.export.file(), Some(arguments.source.file()))?;
+    let given: Given = arguments.source.read()?;
+    let table: Table = given.table(&arguments.name.to_string())?;
 
     // A check needs no search.
     let trade_offs = LazyCell::new(|| {
@@ -96,28 +66,10 @@ pub(super) fn run(arguments: &Arguments) -> Result<(), Failure> {
         (false, true) => Some(trade_offs.to_string()),
         (false, false) => None,
     };
-    arguments.export.write(arguments.command(), &values, lookup, report)
+    arguments.export.write(arguments.command(), given.identity(), lookup, report)
 }
 
 impl Arguments {
-    fn sizes(&self) -> Option<&[usize]> {
-        self.shape.as_ref().map(|shape| &shape.0[..])
-    }
-
-    fn read_values(&self) -> Result<Vec<i128>, Failure> {
-        let options = values::Options {
-            column: self.column.as_deref(),
-            shape: self.sizes(),
-            has_header: self.dialect.has_header(),
-            has_comments: self.dialect.has_comments(),
-        };
-        let (input, notes) =
-            (Metered::new(streams::open(Some(&self.file))?, true), Notes::default());
-        let values = values::read(input, options, |note| notes.say(|| note));
-        notes.finish();
-        values.map_err(|message| Failure::Run(format!("{}: {message}", self.file.display())))
-    }
-
     fn options(&self) -> Options {
         let options = self.export.target.into_iter().fold(Options::new(), Options::target);
         let options = self.max_bytes.into_iter().fold(options, Options::max_bytes);
@@ -126,17 +78,14 @@ impl Arguments {
     }
 
     fn command(&self) -> Command {
-        let options = [
-            ("--name", Some(self.name.to_string())),
-            ("--shape", self.sizes().map(values::shape_text)),
-            ("--column", self.column.clone()),
+        let named = Command::new("pack", self.source.file().to_string_lossy().into_owned())
+            .with([("--name", Some(self.name.to_string()))]);
+        let budgets = [
             ("--max-loads", self.max_loads.map(|loads| loads.to_string())),
             ("--max-bytes", self.max_bytes.map(|bytes| bytes.to_string())),
             ("--max-cycles", self.max_cycles.map(|cycles| cycles.to_string())),
         ];
-        Command::new("pack", self.file.to_string_lossy().into_owned())
-            .with(options)
-            .with_flags(self.dialect.flags())
+        self.source.record(named).with(budgets).with_flags(self.source.dialect.flags())
     }
 }
 
