@@ -31,6 +31,8 @@ pub mod cli;
 mod files;
 #[cfg(feature = "cli")]
 mod fingerprint;
+#[cfg(feature = "cli")]
+mod formula;
 pub mod game;
 pub mod rod;
 pub mod snowman;

@@ -11,6 +11,8 @@ use crate::text::Fault;
 pub(super) enum Failure {
     /// Arguments that clap accepts, but that make no sense together.
     Usage(String),
+    /// An argument with a mistake after so many characters.
+    Mistyped { message: String, argument: String, place: usize },
     /// A bad query, or failed I/O.
     Run(String),
     /// Whoever was reading has all they want, so this ends the program quietly.
@@ -24,6 +26,11 @@ impl Failure {
             Self::ClosedPipe => return 0,
             Self::Run(message) => (message, 1),
             Self::Usage(message) => (message + "; see --help", 2),
+            Self::Mistyped { message, argument, place } => {
+                say("error", message);
+                let _ = io::stderr().write_all(pointing(&argument, place).as_bytes());
+                return 2;
+            }
         };
         say("error", message);
         status
@@ -72,6 +79,21 @@ fn say(kind: &str, message: impl Display) {
     let line = format!("{kind}: {}\n", printable(&message.to_string()));
     // If standard error is closed there is nobody to tell.
     let _ = io::stderr().write_all(line.as_bytes());
+}
+
+/// Two lines: the text around a place, and a caret under that place.
+fn pointing(text: &str, place: usize) -> String {
+    const EACH_SIDE: usize = 45;
+    let shown = |from: usize, count: usize| {
+        let part: String = text.chars().skip(from).take(count).collect();
+        printable(&part.replace(char::is_whitespace, " "))
+    };
+    let start: usize = place.saturating_sub(EACH_SIDE);
+    let before: String =
+        (if start > 0 { "…" } else { "" }).to_owned() + &shown(start, place - start);
+    let cut: &str = if text.chars().count() > place + EACH_SIDE { "…" } else { "" };
+    let indent: String = " ".repeat(before.chars().count());
+    format!("  {before}{}{cut}\n  {indent}^\n", shown(place, EACH_SIDE))
 }
 
 /// The text with everything escaped that a terminal would act on.

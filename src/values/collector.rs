@@ -33,12 +33,19 @@ impl Collector {
     }
 
     pub fn push_whole(&mut self, value: i128) -> Result<(), Misfit> {
+        if !(i64::MIN.into()..=u64::MAX.into()).contains(&value) {
+            return Err(Misfit::TooLarge);
+        }
         self.extremes = (self.extremes.0.min(value), self.extremes.1.max(value));
         if self.extremes.0 < 0 && self.extremes.1 > i64::MAX.into() {
             return Err(Misfit::BothSigns);
         }
         self.values.push(value);
         Ok(())
+    }
+
+    pub fn push_float(&mut self, value: f64) -> Result<(), Misfit> {
+        self.push_whole(libm::rint(value) as i128)
     }
 
     pub fn finish(self) -> Vec<i128> {

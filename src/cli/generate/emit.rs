@@ -40,7 +40,7 @@ pub(super) fn run(arguments: Arguments) -> Result<(), Failure> {
         ("--max", max.map(|max| max.to_string())),
         ("--decimals", decimals.map(|decimals| decimals.to_string())),
     ];
-    let command = Command::new("emit", word(problem)).with(options);
+    let command = Command::new("emit", Some(word(problem))).with(options);
     let target = export.target.unwrap_or_default();
     export.write(command, [], || Ok(generate(problem, name, max, decimals, target)?), None)
 }

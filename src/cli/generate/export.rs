@@ -46,12 +46,12 @@ enum Language {
 /// is the same wherever it is written.
 pub(super) struct Command {
     verb: &'static str,
-    subject: String,
+    subject: Option<String>,
     options: Vec<String>,
 }
 
 impl Command {
-    pub fn new(verb: &'static str, subject: String) -> Self {
+    pub fn new(verb: &'static str, subject: Option<String>) -> Self {
         Self { verb, subject, options: Vec::new() }
     }
 
@@ -94,7 +94,7 @@ impl Export {
             own.options.iter().chain(&command.options).map(String::as_str).collect();
         // One input has many spellings, so its values stand for it.
         let mut values = values.into_iter().peekable();
-        let subject = if values.peek().is_none() { own.subject.as_str() } else { "" };
+        let subject = own.subject.as_deref().filter(|_| values.peek().is_none()).unwrap_or("");
         let source =
             Source::new([own.verb, subject].into_iter().chain(options.iter().copied()), values);
 
@@ -106,7 +106,10 @@ impl Export {
             path => {
                 let destination = Destination::open(path)?;
                 let is_free = !destination.output.is_standard;
-                let words = ["dabiao-gen", own.verb, &own.subject].into_iter().chain(options);
+                let words = ["dabiao-gen", own.verb]
+                    .into_iter()
+                    .chain(own.subject.as_deref())
+                    .chain(options);
                 let text = lookup()
                     .map(|lookup| fingerprint::marked(&self.print(lookup.made_by(words)), source));
                 (text.and_then(|text| destination.write(text.as_bytes())), is_free)

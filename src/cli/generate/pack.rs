@@ -1,4 +1,4 @@
-//! `dabiao-gen pack`: a user's table from a file.
+//! `dabiao-gen pack`: a user's table from a file or a formula.
 
 use std::cell::LazyCell;
 
@@ -46,7 +46,9 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn run(arguments: &Arguments) -> Result<(), Failure> {
-    streams::check_input_survives(arguments.export.file(), Some(arguments.source.file()))?;
+    if let Some(input) = arguments.source.file() {
+        streams::check_input_survives(arguments.export.file(), Some(input))?;
+    }
     let given: Given = arguments.source.read()?;
     let table: Table = given.table(&arguments.name.to_string())?;
 
@@ -78,8 +80,9 @@ impl Arguments {
     }
 
     fn command(&self) -> Command {
-        let named = Command::new("pack", self.source.file().to_string_lossy().into_owned())
-            .with([("--name", Some(self.name.to_string()))]);
+        let file: Option<String> =
+            self.source.file().map(|path| path.to_string_lossy().into_owned());
+        let named = Command::new("pack", file).with([("--name", Some(self.name.to_string()))]);
         let budgets = [
             ("--max-loads", self.max_loads.map(|loads| loads.to_string())),
             ("--max-bytes", self.max_bytes.map(|bytes| bytes.to_string())),

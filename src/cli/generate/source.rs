@@ -7,15 +7,28 @@ use dabiao_codegen::MAX_ENTRIES;
 
 use super::export::Command;
 use crate::cli::dialect::Dialect;
-use crate::cli::failure::{Failure, Notes};
-use crate::cli::progress::Metered;
+use crate::cli::failure::{self, Failure, Notes};
+use crate::cli::progress::{self, Metered};
 use crate::cli::streams;
+use crate::formula::{Formula, SyntaxError};
+use crate::values::axis::Axis;
+use crate::values::computed::Grid;
 use crate::values::{Given, file, list};
 
 #[derive(Args)]
 pub(super) struct Source {
     /// Integers in row-major order, decimal or 0x hex; - is standard input
-    file: PathBuf,
+    #[arg(required_unless_present = "formula")]
+    file: Option<PathBuf>,
+
+    /// Compute the values instead, such as '32767*sin(2*pi*x/1024)'
+    #[arg(long, value_name = "EXPR", allow_hyphen_values = true, requires = "domain")]
+    #[arg(conflicts_with_all = ["file", "shape", "column", "dialect"])]
+    formula: Option<String>,
+
+    /// A variable of the formula and its range, such as x=-128..127. Both ends count; give up to four
+    #[arg(long, value_name = "NAME=A..B", requires = "formula", conflicts_with = "file")]
+    domain: Vec<Axis>,
 
     /// The size of each of up to four dimensions, such as 50,50,50 [default: one dimension]
     #[arg(long, value_name = "SIZES", value_parser = shape)]
@@ -44,26 +57,45 @@ fn shape(text: &str) -> Result<Shape, String> {
 }
 
 impl Source {
-    pub fn file(&self) -> &Path {
-        &self.file
+    pub fn file(&self) -> Option<&Path> {
+        self.file.as_deref()
     }
 
     pub fn read(&self) -> Result<Given, Failure> {
+        match &self.file {
+            Some(path) => self.read_file(path),
+            None => self.compute(self.formula.as_deref().unwrap_or_default()),
+        }
+    }
+
+    fn compute(&self, text: &str) -> Result<Given, Failure> {
+        let grid: Grid<'_> = Grid::new(&self.domain).map_err(Failure::Usage)?;
+        let mistyped = |SyntaxError { place, reason }| Failure::Mistyped {
+            message: format!("--formula, column {}: {reason}", place + 1),
+            argument: text.to_owned(),
+            place,
+        };
+        let formula: Formula = Formula::parse(text, &grid.variables()).map_err(mistyped)?;
+        progress::during("computing the values", || grid.tabulate(&formula, failure::note))
+            .map_err(Failure::Run)
+    }
+
+    fn read_file(&self, path: &Path) -> Result<Given, Failure> {
         let options = file::Options {
             columns: self.column.as_slice(),
             has_header: self.dialect.has_header(),
             has_comments: self.dialect.has_comments(),
         };
-        let (input, notes) =
-            (Metered::new(streams::open(Some(&self.file))?, true), Notes::default());
+        let (input, notes) = (Metered::new(streams::open(Some(path))?, true), Notes::default());
         let given = list::read(input, options, self.sizes(), |note| notes.say(|| note));
         notes.finish();
-        given.map_err(|message| Failure::Run(format!("{}: {message}", self.file.display())))
+        given.map_err(|message| Failure::Run(format!("{}: {message}", path.display())))
     }
 
     /// Adds all but the dialect.
     pub fn record(&self, command: Command) -> Command {
-        command.with([
+        let domain = self.domain.iter().map(|axis| ("--domain", Some(axis.to_string())));
+        command.with([("--formula", self.formula.clone())]).with(domain).with([
             ("--shape", self.sizes().map(list::shape_text)),
             ("--column", self.column.clone()),
         ])

@@ -1,0 +1,253 @@
+//! From a formula's text to its tree. Each token takes the blanks that follow it.
+
+use winnow::Parser;
+use winnow::ascii::{digit0, digit1, hex_digit1, multispace0};
+use winnow::combinator::{Infix, Postfix, alt, expression, opt, preceded, separated, terminated};
+use winnow::error::ParserError;
+use winnow::stream::Stateful;
+use winnow::token::{one_of, take_while};
+
+use super::names::{self, Function};
+use super::tree::{Node, Operator};
+
+// Both limits keep the parser and the tree well within the stack.
+const MOST_CHARACTERS: usize = 4096;
+const MOST_DEPTH: usize = 64;
+
+// How tightly each kind of operator binds.
+const CHOICE: i64 = 0;
+const EITHER: i64 = 2;
+const BOTH: i64 = 4;
+const COMPARISON: i64 = 6;
+const SUM: i64 = 8;
+const PRODUCT: i64 = 10;
+const POWER: i64 = 12;
+
+#[derive(Debug)]
+pub(crate) struct SyntaxError {
+    /// How many characters come before it.
+    pub place: usize,
+    pub reason: String,
+}
+
+#[derive(Debug)]
+struct Scope<'a> {
+    variables: &'a [&'a str],
+    depth: usize,
+}
+
+type Input<'a> = Stateful<&'a str, Scope<'a>>;
+
+/// Without a reason it is no error yet: another alternative may fit.
+#[derive(Debug)]
+struct Stop {
+    bytes_left: usize,
+    reason: Option<String>,
+}
+
+impl Stop {
+    fn before(rest: &str, reason: impl Into<String>) -> Self {
+        Self { bytes_left: rest.len(), reason: Some(reason.into()) }
+    }
+
+    fn expecting(wanted: &str, rest: &str) -> Self {
+        let Some(found) = rest.chars().next() else {
+            return Self::before(rest, format!("expected {wanted}, but the formula ends"));
+        };
+        let advice: &str = match found {
+            '=' => "; a comparison is written ==",
+            '&' | '|' => "; conditions are joined with && and ||",
+            '(' => "; a product needs its *",
+            _ if found.is_ascii_alphanumeric() => "; a product needs its *",
+            _ => "",
+        };
+        Self::before(rest, format!("expected {wanted}, but found `{found}`{advice}"))
+    }
+}
+
+impl ParserError<Input<'_>> for Stop {
+    type Inner = Self;
+
+    fn from_input(input: &Input<'_>) -> Self {
+        Self { bytes_left: input.len(), reason: None }
+    }
+
+    fn is_backtrack(&self) -> bool {
+        self.reason.is_none()
+    }
+
+    fn into_inner(self) -> Result<Self, Self> {
+        Ok(self)
+    }
+}
+
+pub(super) fn formula(text: &str, variables: &[&str]) -> Result<Node, SyntaxError> {
+    if text.chars().count() > MOST_CHARACTERS {
+        let reason: String = format!("it is longer than the limit of {MOST_CHARACTERS} characters");
+        return Err(SyntaxError { place: MOST_CHARACTERS, reason });
+    }
+    let mut input = Input { input: text.trim_start(), state: Scope { variables, depth: 0 } };
+    let stop: Stop = match nested(&mut input, CHOICE) {
+        Ok(tree) if input.is_empty() => return Ok(tree),
+        Ok(_) => Stop::expecting("an operator", input.input),
+        Err(stop) => stop,
+    };
+    Err(SyntaxError {
+        place: text[..text.len() - stop.bytes_left].chars().count(),
+        reason: stop.reason.unwrap_or_else(|| "this cannot be read".to_owned()),
+    })
+}
+
+pub(crate) fn is_name(text: &str) -> bool {
+    text.starts_with(starts_name) && text.chars().all(continues_name)
+}
+
+fn starts_name(character: char) -> bool {
+    character.is_ascii_alphabetic() || character == '_'
+}
+
+fn continues_name(character: char) -> bool {
+    starts_name(character) || character.is_ascii_digit()
+}
+
+/// An expression whose operators bind at least this tightly. All unbounded recursion comes through
+/// here, which is why signs and the operators that group to the right are not left to winnow.
+fn nested(input: &mut Input<'_>, binding: i64) -> Result<Node, Stop> {
+    if input.state.depth > MOST_DEPTH {
+        let reason: String = format!("this is nested deeper than the limit of {MOST_DEPTH}");
+        return Err(Stop::before(input.input, reason));
+    }
+    input.state.depth += 1;
+    let tree: Node = expression(operand)
+        .current_precedence_level(binding)
+        .postfix(grouping_right)
+        .infix(grouping_left)
+        .parse_next(input)?;
+    input.state.depth -= 1;
+    Ok(tree)
+}
+
+fn token<'a, Output>(
+    parser: impl Parser<Input<'a>, Output, Stop>,
+) -> impl Parser<Input<'a>, Output, Stop> {
+    terminated(parser, multispace0)
+}
+
+fn takes(input: &mut Input<'_>, mark: char) -> bool {
+    token(mark).parse_next(input).is_ok()
+}
+
+fn expect(input: &mut Input<'_>, mark: char) -> Result<(), Stop> {
+    if takes(input, mark) {
+        Ok(())
+    } else {
+        Err(Stop::expecting(&format!("`{mark}`"), input.input))
+    }
+}
+
+fn grouping_right<'a>(input: &mut Input<'a>) -> Result<Postfix<Input<'a>, Node, Stop>, Stop> {
+    let power = Postfix(POWER, |input, base| Ok(Operator::Power.of(base, nested(input, POWER)?)));
+    let choice = Postfix(CHOICE, |input, condition| {
+        let then: Node = nested(input, CHOICE)?;
+        expect(input, ':')?;
+        Ok(Node::choice(condition, then, nested(input, CHOICE)?))
+    });
+    token(alt((alt(("^", "**")).value(power), "?".value(choice)))).parse_next(input)
+}
+
+fn grouping_left<'a>(input: &mut Input<'a>) -> Result<Infix<Input<'a>, Node, Stop>, Stop> {
+    use Infix::Left;
+    use Operator::*;
+
+    let mark = alt((comparison_mark, "&&", "||", one_of(['+', '-', '*', '/', '%']).take()));
+    Ok(match token(mark).parse_next(input)? {
+        "+" => Left(SUM, |_, a, b| Ok(Add.of(a, b))),
+        "-" => Left(SUM, |_, a, b| Ok(Subtract.of(a, b))),
+        "*" => Left(PRODUCT, |_, a, b| Ok(Multiply.of(a, b))),
+        "/" => Left(PRODUCT, |_, a, b| Ok(Divide.of(a, b))),
+        "%" => Left(PRODUCT, |_, a, b| Ok(Remainder.of(a, b))),
+        "<" => Left(COMPARISON, |input, a, b| unchained(input, Less.of(a, b))),
+        "<=" => Left(COMPARISON, |input, a, b| unchained(input, AtMost.of(a, b))),
+        ">" => Left(COMPARISON, |input, a, b| unchained(input, Greater.of(a, b))),
+        ">=" => Left(COMPARISON, |input, a, b| unchained(input, AtLeast.of(a, b))),
+        "==" => Left(COMPARISON, |input, a, b| unchained(input, Equal.of(a, b))),
+        "!=" => Left(COMPARISON, |input, a, b| unchained(input, Unequal.of(a, b))),
+        "&&" => Left(BOTH, |_, a, b| Ok(Node::choice(a, b.truth(), Node::Number(0.0)))),
+        _ => Left(EITHER, |_, a, b| Ok(Node::choice(a, Node::Number(1.0), b.truth()))),
+    })
+}
+
+fn comparison_mark<'a>(input: &mut Input<'a>) -> Result<&'a str, Stop> {
+    alt(("<=", ">=", "==", "!=", "<", ">")).parse_next(input)
+}
+
+/// Mathematics and C read `0 < x < 5` differently, so neither is guessed.
+fn unchained(input: &mut Input<'_>, comparison: Node) -> Result<Node, Stop> {
+    let rest: &str = input.input;
+    match opt(comparison_mark).parse_next(input)? {
+        None => Ok(comparison),
+        Some(_) => Err(Stop::before(rest, "comparisons do not chain; write a < b && b < c")),
+    }
+}
+
+fn operand(input: &mut Input<'_>) -> Result<Node, Stop> {
+    let start: &str = input.input;
+    if takes(input, '(') {
+        let inner: Node = nested(input, CHOICE)?;
+        expect(input, ')').map(|()| inner)
+    } else if takes(input, '-') {
+        Ok(Operator::Multiply.of(Node::Number(-1.0), nested(input, POWER)?))
+    } else if takes(input, '+') {
+        nested(input, POWER)
+    } else if takes(input, '!') {
+        Ok(Operator::Equal.of(nested(input, POWER)?, Node::Number(0.0)))
+    } else if start.starts_with(starts_name) {
+        named(input)
+    } else {
+        match opt(token(number)).parse_next(input)? {
+            Some(number) if number.is_finite() => Ok(Node::Number(number)),
+            Some(_) => Err(Stop::before(start, "this number is too large")),
+            None => Err(Stop::expecting("a number, a name or `(`", start)),
+        }
+    }
+}
+
+fn number(input: &mut Input<'_>) -> Result<f64, Stop> {
+    let hex = preceded(alt(("0x", "0X")), hex_digit1).map(|digits: &str| {
+        u128::from_str_radix(digits, 16).map_or(f64::INFINITY, |number| number as f64)
+    });
+    let mantissa = alt(((digit1, opt(('.', digit0))).void(), ('.', digit1).void()));
+    let exponent = (one_of(['e', 'E']), opt(one_of(['+', '-'])), digit1);
+    alt((hex, (mantissa, opt(exponent)).take().parse_to())).parse_next(input)
+}
+
+/// A variable, a constant or a call. A variable hides a constant of its name.
+fn named(input: &mut Input<'_>) -> Result<Node, Stop> {
+    let (start, variables): (&str, &[&str]) = (input.input, input.state.variables);
+    let name: &str = token(take_while(1.., continues_name)).parse_next(input)?;
+    let variable = variables.iter().position(|&known| known == name).map(Node::Variable);
+    let value: Option<Node> = variable.or(names::constant(name).map(Node::Number));
+    let reason: String = match (Function::named(name), input.starts_with('('), value) {
+        (Some(function), true, _) => match function.call(arguments(input)?) {
+            Ok(call) => return Ok(call),
+            Err(arguments) => format!("`{name}` takes {arguments}"),
+        },
+        (_, _, Some(value)) => return Ok(value),
+        (Some(_), false, None) => format!("`{name}` is a function, so write {name}(…)"),
+        (None, true, None) => {
+            format!("there is no function `{name}`; use one of {}", Function::all_names().join(" "))
+        }
+        (None, false, None) => {
+            let known: Vec<&str> = [variables, &names::constant_names()].concat();
+            format!("`{name}` is unknown; use one of {}, or give it a --domain", known.join(" "))
+        }
+    };
+    Err(Stop::before(start, reason))
+}
+
+fn arguments(input: &mut Input<'_>) -> Result<Vec<Node>, Stop> {
+    expect(input, '(')?;
+    let argument = |input: &mut Input<'_>| nested(input, CHOICE);
+    let all: Vec<Node> = separated(1.., argument, token(',')).parse_next(input)?;
+    expect(input, ')').map(|()| all)
+}

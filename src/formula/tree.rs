@@ -1,0 +1,124 @@
+//! A parsed formula, and its value at a point.
+
+use std::fmt;
+
+/// Floating point has every whole number below this one, 2^53.
+pub(crate) const EXACT_UP_TO: f64 = (1_u64 << f64::MANTISSA_DIGITS) as f64;
+
+#[derive(Clone)]
+pub(super) enum Node {
+    Number(f64),
+    Variable(usize),
+    Operation(Operator, Box<[Node; 2]>),
+    CallOfOne(&'static str, fn(f64) -> f64, Box<Node>),
+    CallOfTwo(&'static str, fn(f64, f64) -> f64, Box<[Node; 2]>),
+    /// A condition and two branches, of which only one is evaluated.
+    Choice(Box<[Node; 3]>),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Operator {
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Remainder,
+    Power,
+    Less,
+    AtMost,
+    Greater,
+    AtLeast,
+    Equal,
+    Unequal,
+}
+
+/// The step at which a formula has no value. It displays as a clause, such as `sqrt(-1) is NaN`.
+#[derive(Debug)]
+pub(crate) enum Undefined {
+    NotANumber(String),
+    /// Its dividend has lost its last digits, so a remainder would be noise.
+    InexactRemainder(f64),
+}
+
+impl fmt::Display for Undefined {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::NotANumber(step) => write!(formatter, "{step} is NaN, not a number"),
+            Self::InexactRemainder(dividend) => write!(
+                formatter,
+                "{dividend:?} is beyond 2^53, so floating point has lost its remainder"
+            ),
+        }
+    }
+}
+
+impl Node {
+    pub fn choice(condition: Self, then: Self, otherwise: Self) -> Self {
+        Self::Choice(Box::new([condition, then, otherwise]))
+    }
+
+    /// 1 if it is true, and otherwise 0.
+    pub fn truth(self) -> Self {
+        Operator::Unequal.of(self, Self::Number(0.0))
+    }
+
+    /// A NaN stops it at once, since `min` or a comparison further up would hide one.
+    pub fn at(&self, point: &[f64]) -> Result<f64, Box<Undefined>> {
+        match self {
+            Self::Number(number) => Ok(*number),
+            Self::Variable(place) => Ok(point[*place]),
+            Self::Operation(operator, sides) => {
+                operator.apply(sides[0].at(point)?, sides[1].at(point)?)
+            }
+            Self::CallOfOne(name, function, argument) => {
+                let argument: f64 = argument.at(point)?;
+                defined(function(argument), || format!("{name}({argument:?})"))
+            }
+            Self::CallOfTwo(name, function, arguments) => {
+                let (first, second): (f64, f64) =
+                    (arguments[0].at(point)?, arguments[1].at(point)?);
+                defined(function(first, second), || format!("{name}({first:?}, {second:?})"))
+            }
+            Self::Choice(parts) => parts[if parts[0].at(point)? != 0.0 { 1 } else { 2 }].at(point),
+        }
+    }
+}
+
+impl Operator {
+    pub fn of(self, left: Node, right: Node) -> Node {
+        Node::Operation(self, Box::new([left, right]))
+    }
+
+    #[inline]
+    fn apply(self, left: f64, right: f64) -> Result<f64, Box<Undefined>> {
+        let (value, sign): (f64, &str) = match self {
+            Self::Add => (left + right, "+"),
+            Self::Subtract => (left - right, "-"),
+            Self::Multiply => (left * right, "*"),
+            Self::Divide => (left / right, "/"),
+            Self::Remainder if left.abs() >= EXACT_UP_TO && left.is_finite() => {
+                return Err(Box::new(Undefined::InexactRemainder(left)));
+            }
+            Self::Remainder => (floored_remainder(left, right), "%"),
+            Self::Power => (libm::pow(left, right), "^"),
+            Self::Less => return Ok((left < right).into()),
+            Self::AtMost => return Ok((left <= right).into()),
+            Self::Greater => return Ok((left > right).into()),
+            Self::AtLeast => return Ok((left >= right).into()),
+            Self::Equal => return Ok((left == right).into()),
+            Self::Unequal => return Ok((left != right).into()),
+        };
+        defined(value, || format!("({left:?}) {sign} ({right:?})"))
+    }
+}
+
+/// It has the divisor's sign, so that `x % period` repeats below zero too.
+fn floored_remainder(dividend: f64, divisor: f64) -> f64 {
+    let rest: f64 = libm::fmod(dividend, divisor);
+    if rest != 0.0 && (rest < 0.0) != (divisor < 0.0) { rest + divisor } else { rest }
+}
+
+#[inline]
+fn defined(value: f64, step: impl FnOnce() -> String) -> Result<f64, Box<Undefined>> {
+    if value.is_nan() { Err(Box::new(Undefined::NotANumber(step()))) } else { Ok(value) }
+}
