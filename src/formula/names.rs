@@ -60,9 +60,9 @@ const FUNCTIONS: &[(&str, Rule)] = &[
 ];
 
 #[derive(Clone, Copy)]
-pub(super) struct Function(&'static str, Rule);
+pub(super) struct Builtin(&'static str, Rule);
 
-impl Function {
+impl Builtin {
     pub fn named(name: &str) -> Option<Self> {
         FUNCTIONS.iter().find(|(known, _)| *known == name).map(|&(name, rule)| Self(name, rule))
     }

@@ -7,7 +7,7 @@ use winnow::error::ParserError;
 use winnow::stream::Stateful;
 use winnow::token::{one_of, take_while};
 
-use super::names::{self, Function};
+use super::names::{self, Builtin};
 use super::tree::{Node, Operator};
 
 // Both limits keep the parser and the tree well within the stack.
@@ -36,7 +36,7 @@ struct Scope<'a> {
     depth: usize,
 }
 
-type Input<'a> = Stateful<&'a str, Scope<'a>>;
+type Unread<'a> = Stateful<&'a str, Scope<'a>>;
 
 /// Without a reason it is no error yet: another alternative may fit.
 #[derive(Debug)]
@@ -65,10 +65,10 @@ impl Stop {
     }
 }
 
-impl ParserError<Input<'_>> for Stop {
+impl ParserError<Unread<'_>> for Stop {
     type Inner = Self;
 
-    fn from_input(input: &Input<'_>) -> Self {
+    fn from_input(input: &Unread<'_>) -> Self {
         Self { bytes_left: input.len(), reason: None }
     }
 
@@ -86,7 +86,7 @@ pub(super) fn formula(text: &str, variables: &[&str]) -> Result<Node, SyntaxErro
         let reason: String = format!("it is longer than the limit of {MOST_CHARACTERS} characters");
         return Err(SyntaxError { place: MOST_CHARACTERS, reason });
     }
-    let mut input = Input { input: text.trim_start(), state: Scope { variables, depth: 0 } };
+    let mut input = Unread { input: text.trim_start(), state: Scope { variables, depth: 0 } };
     let stop: Stop = match nested(&mut input, CHOICE) {
         Ok(tree) if input.is_empty() => return Ok(tree),
         Ok(_) => Stop::expecting("an operator", input.input),
@@ -112,7 +112,7 @@ fn continues_name(character: char) -> bool {
 
 /// An expression whose operators bind at least this tightly. All unbounded recursion comes through
 /// here, which is why signs and the operators that group to the right are not left to winnow.
-fn nested(input: &mut Input<'_>, binding: i64) -> Result<Node, Stop> {
+fn nested(input: &mut Unread<'_>, binding: i64) -> Result<Node, Stop> {
     if input.state.depth > MOST_DEPTH {
         let reason: String = format!("this is nested deeper than the limit of {MOST_DEPTH}");
         return Err(Stop::before(input.input, reason));
@@ -128,16 +128,16 @@ fn nested(input: &mut Input<'_>, binding: i64) -> Result<Node, Stop> {
 }
 
 fn token<'a, Output>(
-    parser: impl Parser<Input<'a>, Output, Stop>,
-) -> impl Parser<Input<'a>, Output, Stop> {
+    parser: impl Parser<Unread<'a>, Output, Stop>,
+) -> impl Parser<Unread<'a>, Output, Stop> {
     terminated(parser, multispace0)
 }
 
-fn takes(input: &mut Input<'_>, mark: char) -> bool {
+fn takes(input: &mut Unread<'_>, mark: char) -> bool {
     token(mark).parse_next(input).is_ok()
 }
 
-fn expect(input: &mut Input<'_>, mark: char) -> Result<(), Stop> {
+fn expect(input: &mut Unread<'_>, mark: char) -> Result<(), Stop> {
     if takes(input, mark) {
         Ok(())
     } else {
@@ -145,7 +145,7 @@ fn expect(input: &mut Input<'_>, mark: char) -> Result<(), Stop> {
     }
 }
 
-fn grouping_right<'a>(input: &mut Input<'a>) -> Result<Postfix<Input<'a>, Node, Stop>, Stop> {
+fn grouping_right<'a>(input: &mut Unread<'a>) -> Result<Postfix<Unread<'a>, Node, Stop>, Stop> {
     let power = Postfix(POWER, |input, base| Ok(Operator::Power.of(base, nested(input, POWER)?)));
     let choice = Postfix(CHOICE, |input, condition| {
         let then: Node = nested(input, CHOICE)?;
@@ -155,7 +155,7 @@ fn grouping_right<'a>(input: &mut Input<'a>) -> Result<Postfix<Input<'a>, Node, 
     token(alt((alt(("^", "**")).value(power), "?".value(choice)))).parse_next(input)
 }
 
-fn grouping_left<'a>(input: &mut Input<'a>) -> Result<Infix<Input<'a>, Node, Stop>, Stop> {
+fn grouping_left<'a>(input: &mut Unread<'a>) -> Result<Infix<Unread<'a>, Node, Stop>, Stop> {
     use Infix::Left;
     use Operator::*;
 
@@ -177,12 +177,12 @@ fn grouping_left<'a>(input: &mut Input<'a>) -> Result<Infix<Input<'a>, Node, Sto
     })
 }
 
-fn comparison_mark<'a>(input: &mut Input<'a>) -> Result<&'a str, Stop> {
+fn comparison_mark<'a>(input: &mut Unread<'a>) -> Result<&'a str, Stop> {
     alt(("<=", ">=", "==", "!=", "<", ">")).parse_next(input)
 }
 
 /// Mathematics and C read `0 < x < 5` differently, so neither is guessed.
-fn unchained(input: &mut Input<'_>, comparison: Node) -> Result<Node, Stop> {
+fn unchained(input: &mut Unread<'_>, comparison: Node) -> Result<Node, Stop> {
     let rest: &str = input.input;
     match opt(comparison_mark).parse_next(input)? {
         None => Ok(comparison),
@@ -190,7 +190,7 @@ fn unchained(input: &mut Input<'_>, comparison: Node) -> Result<Node, Stop> {
     }
 }
 
-fn operand(input: &mut Input<'_>) -> Result<Node, Stop> {
+fn operand(input: &mut Unread<'_>) -> Result<Node, Stop> {
     let start: &str = input.input;
     if takes(input, '(') {
         let inner: Node = nested(input, CHOICE)?;
@@ -212,7 +212,7 @@ fn operand(input: &mut Input<'_>) -> Result<Node, Stop> {
     }
 }
 
-fn number(input: &mut Input<'_>) -> Result<f64, Stop> {
+fn number(input: &mut Unread<'_>) -> Result<f64, Stop> {
     let hex = preceded(alt(("0x", "0X")), hex_digit1).map(|digits: &str| {
         u128::from_str_radix(digits, 16).map_or(f64::INFINITY, |number| number as f64)
     });
@@ -222,12 +222,12 @@ fn number(input: &mut Input<'_>) -> Result<f64, Stop> {
 }
 
 /// A variable, a constant or a call. A variable hides a constant of its name.
-fn named(input: &mut Input<'_>) -> Result<Node, Stop> {
+fn named(input: &mut Unread<'_>) -> Result<Node, Stop> {
     let (start, variables): (&str, &[&str]) = (input.input, input.state.variables);
     let name: &str = token(take_while(1.., continues_name)).parse_next(input)?;
     let variable = variables.iter().position(|&known| known == name).map(Node::Variable);
     let value: Option<Node> = variable.or(names::constant(name).map(Node::Number));
-    let reason: String = match (Function::named(name), input.starts_with('('), value) {
+    let reason: String = match (Builtin::named(name), input.starts_with('('), value) {
         (Some(function), true, _) => match function.call(arguments(input)?) {
             Ok(call) => return Ok(call),
             Err(arguments) => format!("`{name}` takes {arguments}"),
@@ -235,7 +235,7 @@ fn named(input: &mut Input<'_>) -> Result<Node, Stop> {
         (_, _, Some(value)) => return Ok(value),
         (Some(_), false, None) => format!("`{name}` is a function, so write {name}(…)"),
         (None, true, None) => {
-            format!("there is no function `{name}`; use one of {}", Function::all_names().join(" "))
+            format!("there is no function `{name}`; use one of {}", Builtin::all_names().join(" "))
         }
         (None, false, None) => {
             let known: Vec<&str> = [variables, &names::constant_names()].concat();
@@ -245,9 +245,9 @@ fn named(input: &mut Input<'_>) -> Result<Node, Stop> {
     Err(Stop::before(start, reason))
 }
 
-fn arguments(input: &mut Input<'_>) -> Result<Vec<Node>, Stop> {
+fn arguments(input: &mut Unread<'_>) -> Result<Vec<Node>, Stop> {
     expect(input, '(')?;
-    let argument = |input: &mut Input<'_>| nested(input, CHOICE);
+    let argument = |input: &mut Unread<'_>| nested(input, CHOICE);
     let all: Vec<Node> = separated(1.., argument, token(',')).parse_next(input)?;
     expect(input, ')').map(|()| all)
 }

@@ -2,7 +2,7 @@
 
 use dabiao_codegen::MAX_ENTRIES;
 
-use super::Given;
+use super::Samples;
 use super::axis::Axis;
 use super::collector::Collector;
 use crate::formula::{EXACT_UP_TO, Formula};
@@ -46,7 +46,7 @@ impl<'a> Grid<'a> {
         &self,
         formula: &Formula,
         mut on_note: impl FnMut(String),
-    ) -> Result<Given, String> {
+    ) -> Result<Samples, String> {
         let ends = |axis: &Axis| (*axis.range.start() as f64, *axis.range.end() as f64);
         let ends: Vec<(f64, f64)> = self.axes.iter().map(ends).collect();
         let mut point: Vec<f64> = ends.iter().map(|&(first, _)| first).collect();
@@ -67,7 +67,7 @@ impl<'a> Grid<'a> {
             advance(&mut point, &ends);
         }
         let domain = self.axes.iter().map(|axis| axis.range.clone()).collect();
-        Ok(Given { domain, values: values.finish() })
+        Ok(Samples { domain, values: values.finish() })
     }
 
     fn describe(&self, point: &[f64]) -> String {

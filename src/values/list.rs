@@ -4,7 +4,7 @@ use std::io::Read;
 
 use dabiao_codegen::MAX_ENTRIES;
 
-use super::Given;
+use super::Samples;
 use super::collector::{Collector, Misfit};
 use super::doubts::Doubts;
 use super::file::{self, Options};
@@ -16,7 +16,7 @@ pub(crate) fn read(
     options: Options<'_>,
     shape: Option<&[usize]>,
     mut on_note: impl FnMut(&Note),
-) -> Result<Given, String> {
+) -> Result<Samples, String> {
     // A line that is wrongly skipped or split shifts every index after it. A count catches that.
     let request: Request<'_> = options.request(shape.is_none())?;
     let (mut list, mut doubts) = (List::new(shape), Doubts::new(options.has_header));
@@ -27,7 +27,7 @@ pub(crate) fn read(
     list.check_count().map_err(|fault| say(fault.on_line(last_line)))?;
     doubts.settle(&request, count).map_err(say)?.iter().for_each(on_note);
     let domain = shape.unwrap_or(&[count]).iter().map(|&size| 0..=size as i128 - 1).collect();
-    Ok(Given { domain, values: list.values.finish() })
+    Ok(Samples { domain, values: list.values.finish() })
 }
 
 pub(crate) fn shape_text(sizes: &[usize]) -> String {

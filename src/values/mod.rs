@@ -12,13 +12,13 @@ use std::ops::RangeInclusive;
 use dabiao_codegen::{Error, Table};
 
 /// What every source comes down to.
-pub(crate) struct Given {
+pub(crate) struct Samples {
     pub domain: Vec<RangeInclusive<i128>>,
     /// In row-major order.
     pub values: Vec<i128>,
 }
 
-impl Given {
+impl Samples {
     pub fn table(&self, name: &str) -> Result<Table, Error> {
         Table::from_slice(name, &self.domain[..], &self.values)
     }

@@ -7,10 +7,10 @@ use dabiao_codegen::{Name, Options, Table, Target, TradeOff, TradeOffs};
 use serde_json::{Value, json};
 
 use super::export::{Command, Export};
-use super::source::Source;
+use super::source;
 use crate::cli::failure::Failure;
 use crate::cli::{progress, streams};
-use crate::values::Given;
+use crate::values::Samples;
 
 #[derive(Args)]
 pub(super) struct Arguments {
@@ -22,7 +22,7 @@ pub(super) struct Arguments {
     name: Name,
 
     #[command(flatten)]
-    source: Source,
+    source: source::Arguments,
 
     /// Take the fastest lookup that fits in this much flash, code included
     #[arg(long, value_name = "N")]
@@ -49,8 +49,8 @@ pub(super) fn run(arguments: &Arguments) -> Result<(), Failure> {
     if let Some(input) = arguments.source.file() {
         streams::check_input_survives(arguments.export.file(), Some(input))?;
     }
-    let given: Given = arguments.source.read()?;
-    let table: Table = given.table(&arguments.name.to_string())?;
+    let samples: Samples = arguments.source.read()?;
+    let table: Table = samples.table(&arguments.name.to_string())?;
 
     // A check needs no search.
     let trade_offs = LazyCell::new(|| {
@@ -68,7 +68,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<(), Failure> {
         (false, true) => Some(trade_offs.to_string()),
         (false, false) => None,
     };
-    arguments.export.write(arguments.command(), given.identity(), lookup, report)
+    arguments.export.write(arguments.command(), samples.identity(), lookup, report)
 }
 
 impl Arguments {

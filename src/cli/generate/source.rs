@@ -13,10 +13,11 @@ use crate::cli::streams;
 use crate::formula::{Formula, SyntaxError};
 use crate::values::axis::Axis;
 use crate::values::computed::Grid;
-use crate::values::{Given, file, list};
+use crate::values::{Samples, file, list};
 
 #[derive(Args)]
-pub(super) struct Source {
+#[group(skip)]
+pub(super) struct Arguments {
     /// Integers in row-major order, decimal or 0x hex; - is standard input
     #[arg(required_unless_present = "formula")]
     file: Option<PathBuf>,
@@ -56,19 +57,19 @@ fn shape(text: &str) -> Result<Shape, String> {
     Ok(Shape(sizes))
 }
 
-impl Source {
+impl Arguments {
     pub fn file(&self) -> Option<&Path> {
         self.file.as_deref()
     }
 
-    pub fn read(&self) -> Result<Given, Failure> {
+    pub fn read(&self) -> Result<Samples, Failure> {
         match &self.file {
             Some(path) => self.read_file(path),
             None => self.compute(self.formula.as_deref().unwrap_or_default()),
         }
     }
 
-    fn compute(&self, text: &str) -> Result<Given, Failure> {
+    fn compute(&self, text: &str) -> Result<Samples, Failure> {
         let grid: Grid<'_> = Grid::new(&self.domain).map_err(Failure::Usage)?;
         let mistyped = |SyntaxError { place, reason }| Failure::Mistyped {
             message: format!("--formula, column {}: {reason}", place + 1),
@@ -80,16 +81,16 @@ impl Source {
             .map_err(Failure::Run)
     }
 
-    fn read_file(&self, path: &Path) -> Result<Given, Failure> {
+    fn read_file(&self, path: &Path) -> Result<Samples, Failure> {
         let options = file::Options {
             columns: self.column.as_slice(),
             has_header: self.dialect.has_header(),
             has_comments: self.dialect.has_comments(),
         };
         let (input, notes) = (Metered::new(streams::open(Some(path))?, true), Notes::default());
-        let given = list::read(input, options, self.sizes(), |note| notes.say(|| note));
+        let samples = list::read(input, options, self.sizes(), |note| notes.say(|| note));
         notes.finish();
-        given.map_err(|message| Failure::Run(format!("{}: {message}", path.display())))
+        samples.map_err(|message| Failure::Run(format!("{}: {message}", path.display())))
     }
 
     /// Adds all but the dialect.
