@@ -31,14 +31,13 @@ impl Dialect {
         (self.comments || self.no_comments).then_some(self.comments)
     }
 
-    /// The flags that were given.
-    pub fn flags(&self) -> impl Iterator<Item = &'static str> {
-        let all = [
+    /// Each flag, and whether it was given.
+    pub fn flags(&self) -> [(&'static str, bool); 4] {
+        [
             ("--header", self.header),
             ("--no-header", self.no_header),
             ("--comments", self.comments),
             ("--no-comments", self.no_comments),
-        ];
-        all.into_iter().filter_map(|(flag, is_given)| is_given.then_some(flag))
+        ]
     }
 }

@@ -3,7 +3,7 @@
 
 use super::header::{Origin, Picked};
 use super::number::{self, is_numeric, is_stand_in};
-use super::{Header, Line, Request, Separator};
+use super::{Header, Line, Notation, Request, Separator};
 
 /// Whether a line of words has a value where a row would. `line` is the scan of `text`.
 pub(super) fn has_wanted_value(line: Line<'_>, text: &[u8], request: &Request<'_>) -> bool {
@@ -53,9 +53,12 @@ pub(super) fn standing_in(row: Line<'_>, text: &[u8], request: &Request<'_>) -> 
     };
     let has_numbers = |reading: &Line<'_>| {
         let header = header_of(*reading);
-        let is_whole = |cell: &[u8]| number::integer(cell).is_ok();
+        let is_usable = |cell: &[u8]| match request.notation {
+            Notation::Whole => number::integer(cell).is_ok(),
+            _ => is_numeric(cell),
+        };
         reading.separator != Separator::Blanks
-            && header.fits(&Picked::from(*reading, Some(&header)), is_whole)
+            && header.fits(&Picked::from(*reading, Some(&header)), is_usable)
     };
     let without_comment = row.has_clear_comment().then_some(row);
     header_of(

@@ -1,5 +1,6 @@
 //! One line's cells: by a known separator, or by the rules for a line on its own.
 
+use super::decimal::Decimal;
 use super::number::is_one_of;
 use super::plain_forms::in_plain_forms;
 use super::quotes::{Quotes, Quoting};
@@ -54,6 +55,8 @@ pub(crate) struct Line<'a> {
     /// Whether a comment has been cut off the text.
     pub(super) had_comment: bool,
     pub(super) has_full_width_separator: bool,
+    /// Its commas are known to separate nothing.
+    has_decimal_commas: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -76,6 +79,7 @@ impl<'a> Line<'a> {
             quoting: Quoting::Strict,
             had_comment: false,
             has_full_width_separator: false,
+            has_decimal_commas: false,
         }
     }
 
@@ -107,6 +111,30 @@ impl<'a> Line<'a> {
         line
     }
 
+    /// The same scan with a lesser separator, if that leaves each comma within a decimal.
+    ///
+    /// Blanks are found in text too, and `1,5` may be two numbers. So unless decimal commas
+    /// `are_promised`, blanks take over only where they part several numbers and nothing else.
+    pub(super) fn with_decimal_commas(self, are_promised: bool) -> Self {
+        let is_decimal = |cell: &[u8]| Decimal::parse(cell).is_ok();
+        let is_fit = |reading: &Self| {
+            let is_parted: bool = reading.width() > 1;
+            let keeps_commas =
+                || reading.texts().all(|cell| !cell.contains(&b',') || is_decimal(cell));
+            match reading.separator {
+                Separator::Blanks if are_promised => keeps_commas(),
+                Separator::Blanks => is_parted && reading.texts().all(is_decimal),
+                _ => is_parted && keeps_commas(),
+            }
+        };
+        if self.separator != Separator::Comma || self.has_full_width_separator {
+            return self;
+        }
+        let lesser = [Separator::Tab, Separator::Bar, Separator::Blanks];
+        let readings = lesser.map(|separator| Self { separator, has_decimal_commas: true, ..self });
+        readings.into_iter().find(is_fit).unwrap_or(self)
+    }
+
     /// Whether the comment is set off by a blank, unlike the one in `C# dev`.
     pub(super) fn has_clear_comment(self) -> bool {
         self.had_comment && self.text.last().is_none_or(|&byte| is_blank(byte))
@@ -115,7 +143,10 @@ impl<'a> Line<'a> {
     /// Each way to read a line that fixes the separator, the likeliest first. `self` is its scan.
     pub(super) fn readings(self, raw: &'a [u8]) -> impl Iterator<Item = Self> {
         let marks = [Separator::Semicolon, Separator::Comma, Separator::Tab, Separator::Bar];
-        let marks = marks.into_iter().filter(|mark| raw.contains(&mark.byte()));
+        let may_separate =
+            move |mark: Separator| mark != Separator::Comma || !self.has_decimal_commas;
+        let marks =
+            marks.into_iter().filter(move |&mark| raw.contains(&mark.byte()) && may_separate(mark));
         marks.map(|mark| Self::split(raw, mark)).chain([self, self.untabbed()])
     }
 

@@ -7,6 +7,7 @@
 //! [`Rows`] is the one reader, for queries and tables alike. Nothing here knows what either means.
 
 mod blocks;
+pub(crate) mod decimal;
 mod decode;
 mod event;
 mod fault;
@@ -33,5 +34,5 @@ pub use fault::{Cause, InputError, Note, SkippedTitle};
 pub(crate) use fault::{Fault, Quoted};
 pub(crate) use header::{Header, MOST_COLUMNS};
 pub(crate) use line::{Line, Separator};
-pub(crate) use request::{Column, Request, Wanted};
+pub(crate) use request::{Column, Notation, Request, Wanted};
 pub(crate) use rows::Rows;

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use super::decimal::{LARGEST_EXPONENT, MOST_DIGITS};
 use super::line::trimmed;
 use super::plain_forms::in_plain_forms;
 use super::{Cause, Fault, Quoted};
@@ -13,7 +14,7 @@ const LARGEST_EXACT_FLOAT: u64 = 1 << 53;
 const R_ROUNDS_FROM: i64 = 15;
 const EXCEL_ROUNDS_FROM: i64 = 11;
 
-/// Why a cell is not a whole number.
+/// Why a cell is not a whole number, or not a decimal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Flaw {
     Empty,
@@ -22,6 +23,8 @@ pub(crate) enum Flaw {
     Comma,
     ThreeZeros,
     Exponent,
+    Grouped,
+    TooLong,
     NotANumber,
 }
 
@@ -38,6 +41,10 @@ impl Flaw {
             Self::Comma => "has a decimal or a thousands comma; write a whole number without it",
             Self::ThreeZeros => "may have a thousands separator; write it without the point",
             Self::Exponent => "has an exponent, so digits may have been dropped; write it in full",
+            Self::Grouped => "has a thousands separator; remove it",
+            Self::TooLong => &format!(
+                "is beyond the limits of {MOST_DIGITS} digits and an exponent of ±{LARGEST_EXPONENT}"
+            ),
             Self::NotANumber => "is not a number; write it in digits alone",
         };
         Fault::new(Cause::Number, format!("{what} is {}, which {reason}", Quoted(cell)))
@@ -147,6 +154,6 @@ fn is_zero(digits: &[u8]) -> bool {
     digits.iter().all(|&digit| digit == b'0')
 }
 
-fn leading_digits(text: &[u8]) -> (&[u8], &[u8]) {
+pub(super) fn leading_digits(text: &[u8]) -> (&[u8], &[u8]) {
     text.split_at(text.iter().take_while(|byte| byte.is_ascii_digit()).count())
 }

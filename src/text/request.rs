@@ -1,6 +1,6 @@
 //! What the caller wants from a file, and what its user has said about it.
 
-use super::{Cause, Fault, InputError, Note, Quoted};
+use super::{Cause, Fault, InputError, Line, Note, Quoted};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Column<'a> {
@@ -41,6 +41,17 @@ pub(crate) enum Wanted {
     },
 }
 
+/// How the numbers may be written.
+#[derive(Clone, Copy, PartialEq, Eq)]
+#[cfg_attr(not(feature = "cli"), allow(dead_code))]
+pub(crate) enum Notation {
+    Whole,
+    /// With a point, or with a comma where that cannot be the separator.
+    Decimal,
+    /// With a comma, as the user has said.
+    DecimalComma,
+}
+
 pub(crate) struct Request<'a> {
     pub wanted: Wanted,
     pub columns: Vec<Column<'a>>,
@@ -48,6 +59,7 @@ pub(crate) struct Request<'a> {
     pub has_header: Option<bool>,
     /// Whether `#` starts a comment, if the user has said.
     pub has_comments: Option<bool>,
+    pub notation: Notation,
     /// A lone number above the rows is their count.
     pub may_have_count: bool,
     /// A row may lack a value.
@@ -83,6 +95,15 @@ impl Request<'_> {
 
     pub(super) fn has_names(&self) -> bool {
         self.names().next().is_some()
+    }
+
+    /// A line on its own, by the rules for this file.
+    pub(super) fn scan<'a>(&self, raw: &'a [u8], scratch: &'a mut Vec<u8>) -> Line<'a> {
+        let line = Line::scan(raw, self.allows_comments(), scratch);
+        match self.notation {
+            Notation::Whole => line,
+            notation => line.with_decimal_commas(notation == Notation::DecimalComma),
+        }
     }
 
     pub(super) fn allows_comments(&self) -> bool {

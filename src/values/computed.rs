@@ -4,7 +4,7 @@ use dabiao_codegen::MAX_ENTRIES;
 
 use super::Samples;
 use super::axis::Axis;
-use super::collector::Collector;
+use super::collector::{Collector, Precision};
 use crate::formula::{EXACT_UP_TO, Formula};
 
 const MOST_AXES: usize = 4;
@@ -45,12 +45,13 @@ impl<'a> Grid<'a> {
     pub fn tabulate(
         &self,
         formula: &Formula,
+        precision: Precision,
         mut on_note: impl FnMut(String),
     ) -> Result<Samples, String> {
         let ends = |axis: &Axis| (*axis.range.start() as f64, *axis.range.end() as f64);
         let ends: Vec<(f64, f64)> = self.axes.iter().map(ends).collect();
         let mut point: Vec<f64> = ends.iter().map(|&(first, _)| first).collect();
-        let (mut values, mut is_exact): (Collector, bool) = (Collector::default(), true);
+        let (mut values, mut is_exact): (Collector, bool) = (Collector::new(precision), true);
         for _ in 0..self.points {
             let here = |what: String| format!("at {}, {what}", self.describe(&point));
             let value: f64 = formula.at(&point).map_err(|why| here(format!("{why}; {AVOID}")))?;
@@ -67,7 +68,7 @@ impl<'a> Grid<'a> {
             advance(&mut point, &ends);
         }
         let domain = self.axes.iter().map(|axis| axis.range.clone()).collect();
-        Ok(Samples { domain, values: values.finish() })
+        Ok(Samples { domain, numbers: values.finish() })
     }
 
     fn describe(&self, point: &[f64]) -> String {

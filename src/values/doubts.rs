@@ -1,6 +1,7 @@
 //! Signs that a table's rows, though each can be read, were not meant as they were read.
 
-use crate::text::{Cause, InputError, Note, Request, Row, Separator, number};
+use crate::text::decimal::{Decimal, Mark};
+use crate::text::{Cause, InputError, Notation, Note, Request, Row, Separator, number};
 
 const NO_BREAK_SPACES: [&str; 3] = ["\u{A0}", "\u{2007}", "\u{202F}"];
 
@@ -21,7 +22,9 @@ impl Sign {
         match self {
             Self::ThousandsCommas => "these commas may be thousands separators; remove them",
             Self::ThousandsSpaces => "these spaces may be thousands separators; remove them",
-            Self::DecimalCommas => "these may be decimal commas; scale the values to whole numbers",
+            Self::DecimalCommas => {
+                "these may be decimal commas; if so, give --decimal-comma and --scale"
+            }
             Self::EmptyCell => {
                 "this row has an empty cell where its neighbour has a value; fill it"
             }
@@ -64,6 +67,7 @@ pub(super) struct Doubts {
     /// The first line that shows each sign.
     found: Vec<(Sign, u64)>,
     is_header_known: bool,
+    takes_decimals: bool,
     rows: usize,
     pairs: usize,
     previous: Option<Neighbour>,
@@ -75,6 +79,9 @@ pub(super) struct Doubts {
     has_decimal_commas: bool,
     has_ungrouped: bool,
     has_short_row: bool,
+    /// A row such as `0,5`, which is suspect wherever another row has a comma within a cell.
+    first_split_decimal: Option<u64>,
+    has_comma_in_cell: bool,
     /// Signs that count only if another row follows, and only if none does.
     if_followed: Option<(Sign, u64)>,
     if_last: Option<(Sign, u64)>,
@@ -88,8 +95,9 @@ fn record(signs: &mut Vec<(Sign, u64)>, (sign, line): (Sign, u64)) {
 }
 
 impl Doubts {
-    pub fn new(has_header: Option<bool>) -> Self {
-        Self { is_header_known: has_header.is_some(), ..Self::default() }
+    pub fn new(request: &Request<'_>) -> Self {
+        let takes_decimals: bool = request.notation != Notation::Whole;
+        Self { is_header_known: request.has_header.is_some(), takes_decimals, ..Self::default() }
     }
 
     /// `value` is the row's last.
@@ -122,11 +130,16 @@ impl Doubts {
         self.found.extend(self.if_last);
         if self.rows > 1 && !self.has_several_numbers {
             let is_due = |&(sign, _): &(Sign, u64)| match sign {
-                Sign::DecimalCommas => self.has_short_row,
+                Sign::DecimalCommas => self.has_short_row || self.takes_decimals,
                 Sign::ThousandsSpaces => self.has_ungrouped && !self.has_decimal_commas,
                 _ => !self.has_decimal_commas,
             };
             self.found.extend(self.if_all_single.iter().copied().filter(is_due));
+        }
+        let is_alone: bool = self.takes_decimals && self.rows == 1;
+        if let Some(line) = self.first_split_decimal.filter(|_| self.has_comma_in_cell || is_alone)
+        {
+            record(&mut self.found, (Sign::DecimalCommas, line));
         }
         self.found.sort();
         let doubt = |&(sign, line): &(Sign, u64)| {
@@ -148,7 +161,13 @@ impl Doubts {
     fn observe_grouping(&mut self, row: &Row<'_>) {
         // A short last line is how a list of pairs ends, so only an earlier one counts.
         self.has_short_row |= self.previous.is_some_and(|before| before.width == 1);
-        let sign = match grouping(row) {
+        if self.takes_decimals && row.header.is_none() {
+            self.has_comma_in_cell |= row.cells.texts().any(|cell| cell.contains(&b','));
+            if is_split_decimal(row) {
+                self.first_split_decimal.get_or_insert(row.line);
+            }
+        }
+        let sign = match grouping(row, self.takes_decimals) {
             None => return self.has_several_numbers = true,
             Some(Grouping::Ungrouped) => return self.has_ungrouped = true,
             Some(Grouping::DecimalComma) => {
@@ -186,7 +205,9 @@ impl Doubts {
     fn observe_totals(&mut self, row: &Row<'_>, this: Neighbour, value: i128) {
         let lost_its_label =
             !this.has_label && self.previous.is_some_and(|before| before.has_label);
-        let is_bare_sum = lost_its_label && self.rows > 1 && value == self.sum;
+        let rounding: usize = if self.takes_decimals { self.rows.div_ceil(2) } else { 0 };
+        let is_bare_sum =
+            lost_its_label && self.rows > 1 && value.abs_diff(self.sum) <= rounding as u128;
         let has_totals = self.rows > 0 && (is_bare_sum || row.cells.is_labelled_as_totals());
         self.if_last = has_totals.then_some((Sign::Totals, row.line));
         self.sum += value;
@@ -259,21 +280,37 @@ impl Neighbour {
 }
 
 /// `None` for a row that can only be several numbers.
-fn grouping(row: &Row<'_>) -> Option<Grouping> {
+fn grouping(row: &Row<'_>, takes_decimals: bool) -> Option<Grouping> {
     if row.picked.width == 1 {
         return Some(Grouping::Ungrouped);
     }
-    let (text, mark) = (row.cells.text.trim_ascii(), row.cells.separator.byte());
+    let (whole_row, mark) = (row.cells.text.trim_ascii(), row.cells.separator.byte());
+    let starts_fraction = |&byte: &u8| takes_decimals && byte != mark && b".,".contains(&byte);
+    let text: &[u8] = match whole_row.iter().rposition(starts_fraction) {
+        Some(at) if whole_row[at + 1..].iter().all(u8::is_ascii_digit) => &whole_row[..at],
+        _ => whole_row,
+    };
     let mut groups = text.strip_prefix(b"-").unwrap_or(text).split(|&byte| byte == mark);
     let are_digits = |group: &[u8]| !group.is_empty() && group.iter().all(u8::is_ascii_digit);
-    let first =
-        groups.next().filter(|_| b", ".contains(&mark) && groups.clone().all(are_digits))?;
+    let as_decimal = || (takes_decimals && is_split_decimal(row)).then_some(Grouping::DecimalComma);
+    let Some(first) =
+        groups.next().filter(|_| b", ".contains(&mark) && groups.clone().all(are_digits))
+    else {
+        return as_decimal();
+    };
     let leads = are_digits(first) && first.len() <= 3 && first[0] != b'0';
     if leads && groups.clone().all(|group| group.len() == 3) {
         Some(Grouping::Thousands { mark, has_leading_zero: groups.any(|group| group[0] == b'0') })
+    } else if takes_decimals {
+        as_decimal()
     } else {
         (mark == b',' && row.picked.cells == 2).then_some(Grouping::DecimalComma)
     }
+}
+
+fn is_split_decimal(row: &Row<'_>) -> bool {
+    let has_comma = |decimal: Decimal| decimal.mark == Some(Mark::Comma);
+    row.cells.separator == Separator::Comma && Decimal::parse(row.cells.text).is_ok_and(has_comma)
 }
 
 /// Whether a no-break space stands between a digit and just three more.

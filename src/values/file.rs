@@ -2,8 +2,9 @@
 
 use std::io::Read;
 
+use super::Precision;
 use crate::text::lines::Lines;
-use crate::text::{Column, Event, Fault, Note, Request, Row, Rows, Wanted};
+use crate::text::{Column, Event, Fault, Notation, Note, Request, Row, Rows, Wanted};
 
 /// A whole table may be on one line.
 const LONGEST_LINE: usize = 256 << 20;
@@ -14,6 +15,8 @@ pub(crate) struct Options<'a> {
     pub columns: &'a [String],
     pub has_header: Option<bool>,
     pub has_comments: Option<bool>,
+    pub notation: Notation,
+    pub precision: Precision,
 }
 
 impl<'a> Options<'a> {
@@ -24,6 +27,7 @@ impl<'a> Options<'a> {
             columns: columns.collect::<Result<Vec<Column<'a>>, String>>()?,
             has_header: self.has_header,
             has_comments: self.has_comments,
+            notation: self.notation,
             may_have_count: false,
             takes_missing: false,
             refuses_doubts,

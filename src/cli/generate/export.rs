@@ -65,8 +65,10 @@ impl Command {
         self
     }
 
-    pub fn with_flags(mut self, flags: impl Iterator<Item = &'static str>) -> Self {
-        self.options.extend(flags.map(str::to_owned));
+    /// Adds the flags that were given.
+    pub fn with_flags(mut self, flags: impl IntoIterator<Item = (&'static str, bool)>) -> Self {
+        let given = flags.into_iter().filter(|&(_, is_given)| is_given);
+        self.options.extend(given.map(|(flag, _)| flag.to_owned()));
         self
     }
 }

@@ -10,7 +10,7 @@ use super::export::{Command, Export};
 use super::source;
 use crate::cli::failure::Failure;
 use crate::cli::{progress, streams};
-use crate::values::Samples;
+use crate::values::{Precision, Samples};
 
 #[derive(Args)]
 pub(super) struct Arguments {
@@ -49,7 +49,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<(), Failure> {
     if let Some(input) = arguments.source.file() {
         streams::check_input_survives(arguments.export.file(), Some(input))?;
     }
-    let samples: Samples = arguments.source.read()?;
+    let samples: Samples = arguments.source.read(Precision::Rounded)?;
     let table: Table = samples.table(&arguments.name.to_string())?;
 
     // A check needs no search.

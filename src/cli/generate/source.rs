@@ -11,33 +11,51 @@ use crate::cli::failure::{self, Failure, Notes};
 use crate::cli::progress::{self, Metered};
 use crate::cli::streams;
 use crate::formula::{Formula, SyntaxError};
+use crate::text::{Notation, Note};
 use crate::values::axis::Axis;
 use crate::values::computed::Grid;
-use crate::values::{Samples, file, list};
+use crate::values::exact::Factor;
+use crate::values::{Precision, Samples, file, list, points};
 
 #[derive(Args)]
 #[group(skip)]
 pub(super) struct Arguments {
-    /// Integers in row-major order, decimal or 0x hex; - is standard input
+    /// Numbers in row-major order, decimal or 0x hex, or else --points; - is standard input
     #[arg(required_unless_present = "formula")]
     file: Option<PathBuf>,
 
     /// Compute the values instead, such as '32767*sin(2*pi*x/1024)'
     #[arg(long, value_name = "EXPR", allow_hyphen_values = true, requires = "domain")]
-    #[arg(conflicts_with_all = ["file", "shape", "column", "dialect"])]
+    #[arg(conflicts_with_all = ["file", "shape", "column", "points", "inverse", "scale", "decimal_comma", "dialect"])]
     formula: Option<String>,
 
     /// A variable of the formula and its range, such as x=-128..127. Both ends count; give up to four
     #[arg(long, value_name = "NAME=A..B", requires = "formula", conflicts_with = "file")]
     domain: Vec<Axis>,
 
+    /// The rows are x and y: take every whole x between the ends, on the straight lines through them
+    #[arg(long, conflicts_with = "shape")]
+    points: bool,
+
+    /// Look up x by y
+    #[arg(long, requires = "points")]
+    inverse: bool,
+
+    /// Multiply the file's decimals by this. With --points give x's and y's, such as 10,1000
+    #[arg(long, value_name = "FACTORS", value_delimiter = ',', allow_hyphen_values = true)]
+    scale: Vec<Factor>,
+
+    /// A comma within a number is its decimal mark
+    #[arg(long)]
+    decimal_comma: bool,
+
     /// The size of each of up to four dimensions, such as 50,50,50 [default: one dimension]
     #[arg(long, value_name = "SIZES", value_parser = shape)]
     shape: Option<Shape>,
 
-    /// Take one column of a CSV, by its header or by its number from 1
+    /// Take one column of a CSV, by its header or by its number from 1. With --points give it twice: x, then y
     #[arg(long)]
-    column: Option<String>,
+    column: Vec<String>,
 
     #[command(flatten)]
     pub dialect: Dialect,
@@ -62,14 +80,14 @@ impl Arguments {
         self.file.as_deref()
     }
 
-    pub fn read(&self) -> Result<Samples, Failure> {
+    pub fn read(&self, precision: Precision) -> Result<Samples, Failure> {
         match &self.file {
-            Some(path) => self.read_file(path),
-            None => self.compute(self.formula.as_deref().unwrap_or_default()),
+            Some(path) => self.read_file(path, precision),
+            None => self.compute(self.formula.as_deref().unwrap_or_default(), precision),
         }
     }
 
-    fn compute(&self, text: &str) -> Result<Samples, Failure> {
+    fn compute(&self, text: &str, precision: Precision) -> Result<Samples, Failure> {
         let grid: Grid<'_> = Grid::new(&self.domain).map_err(Failure::Usage)?;
         let mistyped = |SyntaxError { place, reason }| Failure::Mistyped {
             message: format!("--formula, column {}: {reason}", place + 1),
@@ -77,29 +95,76 @@ impl Arguments {
             place,
         };
         let formula: Formula = Formula::parse(text, &grid.variables()).map_err(mistyped)?;
-        progress::during("computing the values", || grid.tabulate(&formula, failure::note))
-            .map_err(Failure::Run)
+        progress::during("computing the values", || {
+            grid.tabulate(&formula, precision, failure::note)
+        })
+        .map_err(Failure::Run)
     }
 
-    fn read_file(&self, path: &Path) -> Result<Samples, Failure> {
+    fn read_file(&self, path: &Path, precision: Precision) -> Result<Samples, Failure> {
+        self.check_columns()?;
         let options = file::Options {
-            columns: self.column.as_slice(),
+            columns: &self.column,
             has_header: self.dialect.has_header(),
             has_comments: self.dialect.has_comments(),
+            notation: self.notation(precision)?,
+            precision,
         };
+        let factors: [Factor; 2] = [0, 1].map(|at| self.scale.get(at).cloned().unwrap_or_default());
         let (input, notes) = (Metered::new(streams::open(Some(path))?, true), Notes::default());
-        let samples = list::read(input, options, self.sizes(), |note| notes.say(|| note));
+        let on_note = |note: &Note| notes.say(|| note);
+        let samples: Result<Samples, String> = match self.points {
+            true => points::read(input, options, &factors, self.inverse, on_note),
+            false => list::read(input, options, self.sizes(), &factors[0], on_note),
+        };
         notes.finish();
         samples.map_err(|message| Failure::Run(format!("{}: {message}", path.display())))
+    }
+
+    fn check_columns(&self) -> Result<(), Failure> {
+        let advice: String = match (self.points, self.column.len(), &self.scale[..]) {
+            (true, 0 | 2, [] | [_, _]) | (false, 0 | 1, [] | [_]) => return Ok(()),
+            (true, 0 | 2, [one]) => format!(
+                "--points needs a factor for each column: --scale {one},1 scales only x, and \
+                 --scale 1,{one} only y"
+            ),
+            (true, 0 | 2, _) => "--points takes two factors, such as --scale 10,1000".to_owned(),
+            (true, ..) => "with --points, give --column twice: for x, then for y".to_owned(),
+            (false, 0 | 1, _) => {
+                "without --points, --scale takes one factor, such as 2.5".to_owned()
+            }
+            (false, ..) => "without --points, give only one --column".to_owned(),
+        };
+        Err(Failure::Usage(advice))
+    }
+
+    /// Decimals are taken only where the user has said what is to become of them.
+    fn notation(&self, precision: Precision) -> Result<Notation, Failure> {
+        let takes_decimals: bool =
+            self.points || !self.scale.is_empty() || precision == Precision::Unrounded;
+        match (takes_decimals, self.decimal_comma) {
+            (true, true) => Ok(Notation::DecimalComma),
+            (true, false) => Ok(Notation::Decimal),
+            (false, false) => Ok(Notation::Whole),
+            (false, true) => Err(Failure::Usage(
+                "--decimal-comma needs --scale, --points or --max-error".to_owned(),
+            )),
+        }
     }
 
     /// Adds all but the dialect.
     pub fn record(&self, command: Command) -> Command {
         let domain = self.domain.iter().map(|axis| ("--domain", Some(axis.to_string())));
-        command.with([("--formula", self.formula.clone())]).with(domain).with([
-            ("--shape", self.sizes().map(list::shape_text)),
-            ("--column", self.column.clone()),
-        ])
+        let columns = self.column.iter().map(|column| ("--column", Some(column.clone())));
+        let factors: Vec<String> = self.scale.iter().map(Factor::to_string).collect();
+        command
+            .with([("--formula", self.formula.clone())])
+            .with(domain)
+            .with([("--shape", self.sizes().map(list::shape_text))])
+            .with(columns)
+            .with_flags([("--points", self.points), ("--inverse", self.inverse)])
+            .with([("--scale", (!factors.is_empty()).then(|| factors.join(",")))])
+            .with_flags([("--decimal-comma", self.decimal_comma)])
     }
 
     fn sizes(&self) -> Option<&[usize]> {

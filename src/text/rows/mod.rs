@@ -178,7 +178,7 @@ impl<'a> Rows<'a> {
     /// Deals with the top of the file and of each header. Returns whether the line is left to read.
     fn read_above_row(&mut self, step: &mut Step<'_, impl Listener>) -> Result<bool, InputError> {
         let (text, mut scratch) = (step.raw.text(), Vec::<u8>::new());
-        let line = Line::scan(text, self.request.allows_comments(), &mut scratch);
+        let line = self.request.scan(text, &mut scratch);
         match (&mut self.preamble, &self.header) {
             (Some(preamble), None) => match preamble.read(line, step)? {
                 Verdict::Preamble => return Ok(false),

@@ -51,7 +51,7 @@ impl Rows<'_> {
         step: &mut Step<'_, impl Listener>,
     ) -> Result<(), InputError> {
         let (text, mut scratch) = (step.raw.text(), Vec::<u8>::new());
-        let line = Line::scan(text, self.request.allows_comments(), &mut scratch);
+        let line = self.request.scan(text, &mut scratch);
         let cells = if self.keeps_tabs(line) { line } else { line.untabbed() };
         let picked = Picked::from(cells, self.header());
         if picked.width == 0 {

@@ -1,0 +1,87 @@
+//! Decimals as fractions, so that neither scaling nor rounding ever meets a binary error.
+
+use std::cmp::Ordering;
+use std::fmt;
+use std::str::FromStr;
+
+use num::{BigInt, BigRational, Integer, One, ToPrimitive, Zero};
+
+use crate::text::decimal::Decimal;
+use crate::text::number;
+
+/// What a column is multiplied by: a number, or a quotient such as `4095/3.3`. It displays as given.
+#[derive(Clone)]
+pub(crate) struct Factor {
+    text: String,
+    value: BigRational,
+}
+
+impl Factor {
+    /// The product is not reduced, which would take most of a large file's time.
+    pub(super) fn times(&self, number: &BigRational) -> BigRational {
+        BigRational::new_raw(
+            number.numer() * self.value.numer(),
+            number.denom() * self.value.denom(),
+        )
+    }
+}
+
+impl Default for Factor {
+    fn default() -> Self {
+        Self { text: "1".to_owned(), value: BigRational::one() }
+    }
+}
+
+impl FromStr for Factor {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let part = |text: &str| {
+            let decimal: Option<BigRational> = Decimal::parse(text.as_bytes()).ok().map(value);
+            let part = decimal.or_else(|| hexadecimal(text.as_bytes()));
+            part.filter(|part| !part.is_zero())
+                .ok_or("give a number other than 0, such as 1000, 0.25 or 4095/3.3")
+        };
+        let (above, below): (&str, &str) = text.split_once('/').unwrap_or((text, "1"));
+        Ok(Self { text: text.trim().to_owned(), value: part(above)? / part(below)? })
+    }
+}
+
+impl fmt::Display for Factor {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(&self.text)
+    }
+}
+
+/// Not reduced.
+pub(super) fn value(decimal: Decimal) -> BigRational {
+    let size: BigInt = BigInt::parse_bytes(&decimal.digits, 10).unwrap_or_default();
+    let digits: BigInt = if decimal.is_negative { -size } else { size };
+    let power: BigInt = BigInt::from(10).pow(decimal.exponent.unsigned_abs());
+    if decimal.exponent < 0 { BigRational::new_raw(digits, power) } else { (digits * power).into() }
+}
+
+/// For a cell that is no decimal.
+pub(super) fn hexadecimal(cell: &[u8]) -> Option<BigRational> {
+    Some(BigInt::from(number::integer(cell).ok()??).into())
+}
+
+/// A fraction's nearest whole number, or the even one of two.
+#[derive(Clone, Copy)]
+pub(super) struct Nearest {
+    pub whole: i128,
+    pub is_exact: bool,
+}
+
+impl Nearest {
+    /// `None` beyond 128 bits.
+    pub fn to(number: &BigRational) -> Option<Self> {
+        let (floor, rest): (BigInt, BigInt) = number.numer().div_mod_floor(number.denom());
+        let is_exact: bool = rest.is_zero();
+        let goes_up: bool = match (rest << 1_u8).cmp(number.denom()) {
+            Ordering::Equal => floor.is_odd(),
+            side => side.is_gt(),
+        };
+        Some(Self { whole: floor.to_i128()?.checked_add(goes_up.into())?, is_exact })
+    }
+}
