@@ -9,7 +9,7 @@ mod tree;
 pub(crate) use parse::{SyntaxError, is_name};
 pub(crate) use tree::{EXACT_UP_TO, Undefined};
 
-pub(crate) struct Formula(tree::Node);
+pub(crate) struct Formula(tree::Subtree);
 
 impl Formula {
     pub fn parse(text: &str, variables: &[&str]) -> Result<Self, SyntaxError> {

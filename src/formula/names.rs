@@ -3,12 +3,12 @@
 
 use std::f64::consts::{E, PI, TAU};
 
-use super::tree::{Node, Operator};
+use super::tree::{Operator, Subtree};
 
 const CONSTANTS: [(&str, f64); 3] = [("pi", PI), ("tau", TAU), ("e", E)];
 
 #[derive(Clone, Copy)]
-enum Rule {
+enum Signature {
     OfOne(fn(f64) -> f64),
     OfTwo(fn(f64, f64) -> f64),
     OfTwoOrMore(fn(f64, f64) -> f64),
@@ -18,53 +18,56 @@ enum Rule {
     If,
 }
 
-const FUNCTIONS: &[(&str, Rule)] = &[
-    ("sin", Rule::OfOne(libm::sin)),
-    ("cos", Rule::OfOne(libm::cos)),
-    ("tan", Rule::OfOne(libm::tan)),
-    ("asin", Rule::OfOne(libm::asin)),
-    ("acos", Rule::OfOne(libm::acos)),
-    ("atan", Rule::OfOne(libm::atan)),
-    ("atan2", Rule::OfTwo(libm::atan2)),
-    ("sinh", Rule::OfOne(libm::sinh)),
-    ("cosh", Rule::OfOne(libm::cosh)),
-    ("tanh", Rule::OfOne(libm::tanh)),
-    ("asinh", Rule::OfOne(libm::asinh)),
-    ("acosh", Rule::OfOne(libm::acosh)),
-    ("atanh", Rule::OfOne(libm::atanh)),
-    ("exp", Rule::OfOne(libm::exp)),
-    ("exp2", Rule::OfOne(libm::exp2)),
-    ("expm1", Rule::OfOne(libm::expm1)),
-    ("ln", Rule::OfOne(libm::log)),
-    ("log", Rule::Logarithm),
-    ("log2", Rule::OfOne(libm::log2)),
-    ("log10", Rule::OfOne(libm::log10)),
-    ("log1p", Rule::OfOne(libm::log1p)),
-    ("sqrt", Rule::OfOne(libm::sqrt)),
-    ("cbrt", Rule::OfOne(libm::cbrt)),
-    ("pow", Rule::OfTwo(libm::pow)),
-    ("hypot", Rule::OfTwo(libm::hypot)),
-    ("erf", Rule::OfOne(libm::erf)),
-    ("erfc", Rule::OfOne(libm::erfc)),
-    ("abs", Rule::OfOne(libm::fabs)),
-    ("sign", Rule::OfOne(sign)),
-    ("floor", Rule::OfOne(libm::floor)),
-    ("ceil", Rule::OfOne(libm::ceil)),
-    ("trunc", Rule::OfOne(libm::trunc)),
-    ("round", Rule::OfOne(libm::round)),
-    ("mod", Rule::Modulo),
-    ("min", Rule::OfTwoOrMore(least)),
-    ("max", Rule::OfTwoOrMore(most)),
-    ("clamp", Rule::Clamp),
-    ("if", Rule::If),
+const FUNCTIONS: &[(&str, Signature)] = &[
+    ("sin", Signature::OfOne(libm::sin)),
+    ("cos", Signature::OfOne(libm::cos)),
+    ("tan", Signature::OfOne(libm::tan)),
+    ("asin", Signature::OfOne(libm::asin)),
+    ("acos", Signature::OfOne(libm::acos)),
+    ("atan", Signature::OfOne(libm::atan)),
+    ("atan2", Signature::OfTwo(libm::atan2)),
+    ("sinh", Signature::OfOne(libm::sinh)),
+    ("cosh", Signature::OfOne(libm::cosh)),
+    ("tanh", Signature::OfOne(libm::tanh)),
+    ("asinh", Signature::OfOne(libm::asinh)),
+    ("acosh", Signature::OfOne(libm::acosh)),
+    ("atanh", Signature::OfOne(libm::atanh)),
+    ("exp", Signature::OfOne(libm::exp)),
+    ("exp2", Signature::OfOne(libm::exp2)),
+    ("expm1", Signature::OfOne(libm::expm1)),
+    ("ln", Signature::OfOne(libm::log)),
+    ("log", Signature::Logarithm),
+    ("log2", Signature::OfOne(libm::log2)),
+    ("log10", Signature::OfOne(libm::log10)),
+    ("log1p", Signature::OfOne(libm::log1p)),
+    ("sqrt", Signature::OfOne(libm::sqrt)),
+    ("cbrt", Signature::OfOne(libm::cbrt)),
+    ("pow", Signature::OfTwo(libm::pow)),
+    ("hypot", Signature::OfTwo(libm::hypot)),
+    ("erf", Signature::OfOne(libm::erf)),
+    ("erfc", Signature::OfOne(libm::erfc)),
+    ("abs", Signature::OfOne(libm::fabs)),
+    ("sign", Signature::OfOne(sign)),
+    ("floor", Signature::OfOne(libm::floor)),
+    ("ceil", Signature::OfOne(libm::ceil)),
+    ("trunc", Signature::OfOne(libm::trunc)),
+    ("round", Signature::OfOne(libm::round)),
+    ("mod", Signature::Modulo),
+    ("min", Signature::OfTwoOrMore(least)),
+    ("max", Signature::OfTwoOrMore(most)),
+    ("clamp", Signature::Clamp),
+    ("if", Signature::If),
 ];
 
 #[derive(Clone, Copy)]
-pub(super) struct Builtin(&'static str, Rule);
+pub(super) struct Builtin(&'static str, Signature);
 
 impl Builtin {
     pub fn named(name: &str) -> Option<Self> {
-        FUNCTIONS.iter().find(|(known, _)| *known == name).map(|&(name, rule)| Self(name, rule))
+        FUNCTIONS
+            .iter()
+            .find(|(known, _)| *known == name)
+            .map(|&(name, signature)| Self(name, signature))
     }
 
     pub fn all_names() -> Vec<&'static str> {
@@ -72,31 +75,35 @@ impl Builtin {
     }
 
     /// The error says how many arguments it takes.
-    pub fn call(self, arguments: Vec<Node>) -> Result<Node, &'static str> {
-        let Self(name, rule) = self;
-        let of_one = |function, argument: Node| Node::CallOfOne(name, function, Box::new(argument));
-        let of_two = |function, pair: [Node; 2]| Node::CallOfTwo(name, function, Box::new(pair));
-        match rule {
-            Rule::OfOne(function) => {
+    pub fn call(self, arguments: Vec<Subtree>) -> Result<Subtree, &'static str> {
+        let Self(name, signature) = self;
+        let of_one =
+            |function, argument: Subtree| Subtree::CallOfOne(name, function, Box::new(argument));
+        let of_two =
+            |function, pair: [Subtree; 2]| Subtree::CallOfTwo(name, function, Box::new(pair));
+        match signature {
+            Signature::OfOne(function) => {
                 exactly(arguments, "one argument").map(|[x]| of_one(function, x))
             }
-            Rule::OfTwo(function) => exactly(arguments, TWO).map(|pair| of_two(function, pair)),
-            Rule::OfTwoOrMore(function) => {
+            Signature::OfTwo(function) => {
+                exactly(arguments, TWO).map(|pair| of_two(function, pair))
+            }
+            Signature::OfTwoOrMore(function) => {
                 let is_enough: bool = arguments.len() > 1;
                 let all =
                     arguments.into_iter().reduce(|left, right| of_two(function, [left, right]));
                 all.filter(|_| is_enough).ok_or("two or more arguments")
             }
-            Rule::Logarithm => match <[Node; 1]>::try_from(arguments) {
+            Signature::Logarithm => match <[Subtree; 1]>::try_from(arguments) {
                 Ok([x]) => Ok(of_one(libm::log, x)),
                 Err(arguments) => exactly(arguments, "a number, and perhaps a base")
                     .map(|pair| of_two(logarithm, pair)),
             },
-            Rule::Modulo => exactly(arguments, TWO).map(|[x, y]| Operator::Remainder.of(x, y)),
-            Rule::Clamp => exactly(arguments, "a number and its two bounds")
+            Signature::Modulo => exactly(arguments, TWO).map(|[x, y]| Operator::Remainder.of(x, y)),
+            Signature::Clamp => exactly(arguments, "a number and its two bounds")
                 .map(|[x, low, high]| of_two(least, [of_two(most, [x, low]), high])),
-            Rule::If => exactly(arguments, "a condition and two results")
-                .map(|[condition, then, otherwise]| Node::choice(condition, then, otherwise)),
+            Signature::If => exactly(arguments, "a condition and two results")
+                .map(|[condition, then, otherwise]| Subtree::choice(condition, then, otherwise)),
         }
     }
 }
@@ -104,9 +111,9 @@ impl Builtin {
 const TWO: &str = "two arguments";
 
 fn exactly<const COUNT: usize>(
-    arguments: Vec<Node>,
+    arguments: Vec<Subtree>,
     takes: &'static str,
-) -> Result<[Node; COUNT], &'static str> {
+) -> Result<[Subtree; COUNT], &'static str> {
     arguments.try_into().map_err(|_| takes)
 }
 

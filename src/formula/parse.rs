@@ -8,7 +8,7 @@ use winnow::stream::Stateful;
 use winnow::token::{one_of, take_while};
 
 use super::names::{self, Builtin};
-use super::tree::{Node, Operator};
+use super::tree::{Operator, Subtree};
 
 // Both limits keep the parser and the tree well within the stack.
 const MOST_CHARACTERS: usize = 4096;
@@ -31,12 +31,12 @@ pub(crate) struct SyntaxError {
 }
 
 #[derive(Debug)]
-struct Scope<'a> {
+struct Surroundings<'a> {
     variables: &'a [&'a str],
     depth: usize,
 }
 
-type Unread<'a> = Stateful<&'a str, Scope<'a>>;
+type Unread<'a> = Stateful<&'a str, Surroundings<'a>>;
 
 /// Without a reason it is no error yet: another alternative may fit.
 #[derive(Debug)]
@@ -81,12 +81,13 @@ impl ParserError<Unread<'_>> for Stop {
     }
 }
 
-pub(super) fn formula(text: &str, variables: &[&str]) -> Result<Node, SyntaxError> {
+pub(super) fn formula(text: &str, variables: &[&str]) -> Result<Subtree, SyntaxError> {
     if text.chars().count() > MOST_CHARACTERS {
         let reason: String = format!("it is longer than the limit of {MOST_CHARACTERS} characters");
         return Err(SyntaxError { place: MOST_CHARACTERS, reason });
     }
-    let mut input = Unread { input: text.trim_start(), state: Scope { variables, depth: 0 } };
+    let mut input =
+        Unread { input: text.trim_start(), state: Surroundings { variables, depth: 0 } };
     let stop: Stop = match nested(&mut input, CHOICE) {
         Ok(tree) if input.is_empty() => return Ok(tree),
         Ok(_) => Stop::expecting("an operator", input.input),
@@ -112,13 +113,13 @@ fn continues_name(character: char) -> bool {
 
 /// An expression whose operators bind at least this tightly. All unbounded recursion comes through
 /// here, which is why signs and the operators that group to the right are not left to winnow.
-fn nested(input: &mut Unread<'_>, binding: i64) -> Result<Node, Stop> {
+fn nested(input: &mut Unread<'_>, binding: i64) -> Result<Subtree, Stop> {
     if input.state.depth > MOST_DEPTH {
         let reason: String = format!("this is nested deeper than the limit of {MOST_DEPTH}");
         return Err(Stop::before(input.input, reason));
     }
     input.state.depth += 1;
-    let tree: Node = expression(operand)
+    let tree: Subtree = expression(operand)
         .current_precedence_level(binding)
         .postfix(grouping_right)
         .infix(grouping_left)
@@ -145,17 +146,17 @@ fn expect(input: &mut Unread<'_>, mark: char) -> Result<(), Stop> {
     }
 }
 
-fn grouping_right<'a>(input: &mut Unread<'a>) -> Result<Postfix<Unread<'a>, Node, Stop>, Stop> {
+fn grouping_right<'a>(input: &mut Unread<'a>) -> Result<Postfix<Unread<'a>, Subtree, Stop>, Stop> {
     let power = Postfix(POWER, |input, base| Ok(Operator::Power.of(base, nested(input, POWER)?)));
     let choice = Postfix(CHOICE, |input, condition| {
-        let then: Node = nested(input, CHOICE)?;
+        let then: Subtree = nested(input, CHOICE)?;
         expect(input, ':')?;
-        Ok(Node::choice(condition, then, nested(input, CHOICE)?))
+        Ok(Subtree::choice(condition, then, nested(input, CHOICE)?))
     });
     token(alt((alt(("^", "**")).value(power), "?".value(choice)))).parse_next(input)
 }
 
-fn grouping_left<'a>(input: &mut Unread<'a>) -> Result<Infix<Unread<'a>, Node, Stop>, Stop> {
+fn grouping_left<'a>(input: &mut Unread<'a>) -> Result<Infix<Unread<'a>, Subtree, Stop>, Stop> {
     use Infix::Left;
     use Operator::*;
 
@@ -172,8 +173,8 @@ fn grouping_left<'a>(input: &mut Unread<'a>) -> Result<Infix<Unread<'a>, Node, S
         ">=" => Left(COMPARISON, |input, a, b| unchained(input, AtLeast.of(a, b))),
         "==" => Left(COMPARISON, |input, a, b| unchained(input, Equal.of(a, b))),
         "!=" => Left(COMPARISON, |input, a, b| unchained(input, Unequal.of(a, b))),
-        "&&" => Left(BOTH, |_, a, b| Ok(Node::choice(a, b.truth(), Node::Number(0.0)))),
-        _ => Left(EITHER, |_, a, b| Ok(Node::choice(a, Node::Number(1.0), b.truth()))),
+        "&&" => Left(BOTH, |_, a, b| Ok(Subtree::choice(a, b.truth(), Subtree::Number(0.0)))),
+        _ => Left(EITHER, |_, a, b| Ok(Subtree::choice(a, Subtree::Number(1.0), b.truth()))),
     })
 }
 
@@ -182,7 +183,7 @@ fn comparison_mark<'a>(input: &mut Unread<'a>) -> Result<&'a str, Stop> {
 }
 
 /// Mathematics and C read `0 < x < 5` differently, so neither is guessed.
-fn unchained(input: &mut Unread<'_>, comparison: Node) -> Result<Node, Stop> {
+fn unchained(input: &mut Unread<'_>, comparison: Subtree) -> Result<Subtree, Stop> {
     let rest: &str = input.input;
     match opt(comparison_mark).parse_next(input)? {
         None => Ok(comparison),
@@ -190,22 +191,22 @@ fn unchained(input: &mut Unread<'_>, comparison: Node) -> Result<Node, Stop> {
     }
 }
 
-fn operand(input: &mut Unread<'_>) -> Result<Node, Stop> {
+fn operand(input: &mut Unread<'_>) -> Result<Subtree, Stop> {
     let start: &str = input.input;
     if takes(input, '(') {
-        let inner: Node = nested(input, CHOICE)?;
+        let inner: Subtree = nested(input, CHOICE)?;
         expect(input, ')').map(|()| inner)
     } else if takes(input, '-') {
-        Ok(Operator::Multiply.of(Node::Number(-1.0), nested(input, POWER)?))
+        Ok(Operator::Multiply.of(Subtree::Number(-1.0), nested(input, POWER)?))
     } else if takes(input, '+') {
         nested(input, POWER)
     } else if takes(input, '!') {
-        Ok(Operator::Equal.of(nested(input, POWER)?, Node::Number(0.0)))
+        Ok(Operator::Equal.of(nested(input, POWER)?, Subtree::Number(0.0)))
     } else if start.starts_with(starts_name) {
         named(input)
     } else {
         match opt(token(number)).parse_next(input)? {
-            Some(number) if number.is_finite() => Ok(Node::Number(number)),
+            Some(number) if number.is_finite() => Ok(Subtree::Number(number)),
             Some(_) => Err(Stop::before(start, "this number is too large")),
             None => Err(Stop::expecting("a number, a name or `(`", start)),
         }
@@ -222,11 +223,11 @@ fn number(input: &mut Unread<'_>) -> Result<f64, Stop> {
 }
 
 /// A variable, a constant or a call. A variable hides a constant of its name.
-fn named(input: &mut Unread<'_>) -> Result<Node, Stop> {
+fn named(input: &mut Unread<'_>) -> Result<Subtree, Stop> {
     let (start, variables): (&str, &[&str]) = (input.input, input.state.variables);
     let name: &str = token(take_while(1.., continues_name)).parse_next(input)?;
-    let variable = variables.iter().position(|&known| known == name).map(Node::Variable);
-    let value: Option<Node> = variable.or(names::constant(name).map(Node::Number));
+    let variable = variables.iter().position(|&known| known == name).map(Subtree::Variable);
+    let value: Option<Subtree> = variable.or(names::constant(name).map(Subtree::Number));
     let reason: String = match (Builtin::named(name), input.starts_with('('), value) {
         (Some(function), true, _) => match function.call(arguments(input)?) {
             Ok(call) => return Ok(call),
@@ -245,9 +246,9 @@ fn named(input: &mut Unread<'_>) -> Result<Node, Stop> {
     Err(Stop::before(start, reason))
 }
 
-fn arguments(input: &mut Unread<'_>) -> Result<Vec<Node>, Stop> {
+fn arguments(input: &mut Unread<'_>) -> Result<Vec<Subtree>, Stop> {
     expect(input, '(')?;
     let argument = |input: &mut Unread<'_>| nested(input, CHOICE);
-    let all: Vec<Node> = separated(1.., argument, token(',')).parse_next(input)?;
+    let all: Vec<Subtree> = separated(1.., argument, token(',')).parse_next(input)?;
     expect(input, ')').map(|()| all)
 }

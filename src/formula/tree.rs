@@ -6,14 +6,14 @@ use std::fmt;
 pub(crate) const EXACT_UP_TO: f64 = (1_u64 << f64::MANTISSA_DIGITS) as f64;
 
 #[derive(Clone)]
-pub(super) enum Node {
+pub(super) enum Subtree {
     Number(f64),
     Variable(usize),
-    Operation(Operator, Box<[Node; 2]>),
-    CallOfOne(&'static str, fn(f64) -> f64, Box<Node>),
-    CallOfTwo(&'static str, fn(f64, f64) -> f64, Box<[Node; 2]>),
+    Operation(Operator, Box<[Subtree; 2]>),
+    CallOfOne(&'static str, fn(f64) -> f64, Box<Subtree>),
+    CallOfTwo(&'static str, fn(f64, f64) -> f64, Box<[Subtree; 2]>),
     /// A condition and two branches, of which only one is evaluated.
-    Choice(Box<[Node; 3]>),
+    Choice(Box<[Subtree; 3]>),
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -52,7 +52,7 @@ impl fmt::Display for Undefined {
     }
 }
 
-impl Node {
+impl Subtree {
     pub fn choice(condition: Self, then: Self, otherwise: Self) -> Self {
         Self::Choice(Box::new([condition, then, otherwise]))
     }
@@ -85,8 +85,8 @@ impl Node {
 }
 
 impl Operator {
-    pub fn of(self, left: Node, right: Node) -> Node {
-        Node::Operation(self, Box::new([left, right]))
+    pub fn of(self, left: Subtree, right: Subtree) -> Subtree {
+        Subtree::Operation(self, Box::new([left, right]))
     }
 
     #[inline]

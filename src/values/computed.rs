@@ -3,19 +3,19 @@
 use dabiao_codegen::MAX_ENTRIES;
 
 use super::Samples;
+use super::accumulator::{Accumulator, Precision};
 use super::axis::Axis;
-use super::collector::{Collector, Precision};
 use crate::formula::{EXACT_UP_TO, Formula};
 
 const MOST_AXES: usize = 4;
 
 /// Axes that together make a table.
-pub(crate) struct Grid<'a> {
+pub(crate) struct Lattice<'a> {
     axes: &'a [Axis],
     points: usize,
 }
 
-impl<'a> Grid<'a> {
+impl<'a> Lattice<'a> {
     pub fn new(axes: &'a [Axis]) -> Result<Self, String> {
         if axes.len() > MOST_AXES {
             return Err(format!(
@@ -51,7 +51,7 @@ impl<'a> Grid<'a> {
         let ends = |axis: &Axis| (*axis.range.start() as f64, *axis.range.end() as f64);
         let ends: Vec<(f64, f64)> = self.axes.iter().map(ends).collect();
         let mut point: Vec<f64> = ends.iter().map(|&(first, _)| first).collect();
-        let (mut values, mut is_exact): (Collector, bool) = (Collector::new(precision), true);
+        let (mut values, mut is_exact): (Accumulator, bool) = (Accumulator::new(precision), true);
         for _ in 0..self.points {
             let here = |what: String| format!("at {}, {what}", self.describe(&point));
             let value: f64 = formula.at(&point).map_err(|why| here(format!("{why}; {AVOID}")))?;

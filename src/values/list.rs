@@ -5,7 +5,7 @@ use std::io::Read;
 use dabiao_codegen::MAX_ENTRIES;
 
 use super::Samples;
-use super::collector::{Collector, Misfit};
+use super::accumulator::{Accumulator, Misfit};
 use super::decimals::Decimals;
 use super::doubts::Doubts;
 use super::exact::Factor;
@@ -43,7 +43,7 @@ pub(crate) fn shape_text(sizes: &[usize]) -> String {
 }
 
 struct List<'a> {
-    values: Collector,
+    values: Accumulator,
     /// `None` where only whole numbers are taken.
     decimals: Option<Decimals>,
     factor: &'a Factor,
@@ -56,7 +56,7 @@ impl<'a> List<'a> {
         let most = shape.map_or(MAX_ENTRIES, |sizes| sizes.iter().product());
         let decimals =
             (options.notation != Notation::Whole).then(|| Decimals::new(options.notation));
-        Self { values: Collector::new(options.precision), decimals, factor, shape, most }
+        Self { values: Accumulator::new(options.precision), decimals, factor, shape, most }
     }
 
     fn push_row(&mut self, row: &Row<'_>) -> Result<(), Fault> {

@@ -1,7 +1,7 @@
 //! The values of a user's table, and the sources that they come from.
 
+mod accumulator;
 pub(crate) mod axis;
-mod collector;
 pub(crate) mod computed;
 mod decimals;
 mod doubts;
@@ -15,7 +15,7 @@ use std::ops::RangeInclusive;
 
 use dabiao_codegen::{Error, Table};
 
-pub(crate) use collector::{Numbers, Precision};
+pub(crate) use accumulator::{Numbers, Precision};
 
 /// What every source comes down to.
 pub(crate) struct Samples {

@@ -7,7 +7,7 @@ use dabiao_codegen::MAX_ENTRIES;
 use num::{BigInt, BigRational, Integer, ToPrimitive};
 
 use super::Samples;
-use super::collector::{Collector, Misfit, Precision};
+use super::accumulator::{Accumulator, Misfit, Precision};
 use crate::text::{Cause, Fault, InputError, Note};
 
 pub(super) struct Point {
@@ -60,7 +60,7 @@ impl Polyline {
         mut on_note: impl FnMut(&Note),
     ) -> Result<Samples, InputError> {
         let (first, last): (i128, i128) = self.whole_ends()?;
-        let mut values = Collector::new(precision);
+        let mut values = Accumulator::new(precision);
         let mut before: Option<&Point> = None;
         for run in self.points.chunk_by(|one, other| one.x == other.x) {
             let (arrival, departure): (&Point, &Point) = (&run[0], &run[run.len() - 1]);
@@ -145,7 +145,7 @@ fn first_turn(points: &[Point]) -> Option<usize> {
 }
 
 /// The values at the whole x strictly between two points.
-fn push_between(from: &Point, to: &Point, values: &mut Collector) -> Result<(), Misfit> {
+fn push_between(from: &Point, to: &Point, values: &mut Accumulator) -> Result<(), Misfit> {
     let first: BigRational = from.x.floor() + BigInt::from(1);
     let count: usize = (to.x.ceil() - &first).to_integer().to_usize().unwrap_or(0);
     if count == 0 {

@@ -13,7 +13,7 @@ use crate::cli::streams;
 use crate::formula::{Formula, SyntaxError};
 use crate::text::{Notation, Note};
 use crate::values::axis::Axis;
-use crate::values::computed::Grid;
+use crate::values::computed::Lattice;
 use crate::values::exact::Factor;
 use crate::values::{Precision, Samples, file, list, points};
 
@@ -88,15 +88,15 @@ impl Arguments {
     }
 
     fn compute(&self, text: &str, precision: Precision) -> Result<Samples, Failure> {
-        let grid: Grid<'_> = Grid::new(&self.domain).map_err(Failure::Usage)?;
+        let lattice: Lattice<'_> = Lattice::new(&self.domain).map_err(Failure::Usage)?;
         let mistyped = |SyntaxError { place, reason }| Failure::Mistyped {
             message: format!("--formula, column {}: {reason}", place + 1),
             argument: text.to_owned(),
             place,
         };
-        let formula: Formula = Formula::parse(text, &grid.variables()).map_err(mistyped)?;
+        let formula: Formula = Formula::parse(text, &lattice.variables()).map_err(mistyped)?;
         progress::during("computing the values", || {
-            grid.tabulate(&formula, precision, failure::note)
+            lattice.tabulate(&formula, precision, failure::note)
         })
         .map_err(Failure::Run)
     }

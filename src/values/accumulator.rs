@@ -43,7 +43,7 @@ impl fmt::Display for Misfit {
     }
 }
 
-pub(super) struct Collector {
+pub(super) struct Accumulator {
     precision: Precision,
     numbers: Numbers,
     /// The least and the greatest so far, and the last, all rounded.
@@ -51,7 +51,7 @@ pub(super) struct Collector {
     last: i128,
 }
 
-impl Collector {
+impl Accumulator {
     pub fn new(precision: Precision) -> Self {
         Self { precision, numbers: Numbers::Whole(Vec::new()), extremes: (0, 0), last: 0 }
     }
