@@ -1,5 +1,7 @@
 //! What the caller wants from a file, and what its user has said about it.
 
+use super::decimal::Decimal;
+use super::number;
 use super::{Cause, Fault, InputError, Line, Note, Quoted};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -103,6 +105,15 @@ impl Request<'_> {
         match self.notation {
             Notation::Whole => line,
             notation => line.with_decimal_commas(notation == Notation::DecimalComma),
+        }
+    }
+
+    /// Whether a cell needs no other reading of its line to be a number.
+    #[inline]
+    pub(super) fn is_number(&self, cell: &[u8]) -> bool {
+        match self.notation {
+            Notation::Whole => number::is_numeric(cell),
+            _ => Decimal::parse(cell).is_ok() || number::integer(cell).is_ok(),
         }
     }
 

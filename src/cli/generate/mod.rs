@@ -53,12 +53,20 @@ Examples:
   dabiao-gen emit game --lang rust --max 20 --decimals 3 -o game.rs --check")]
     Emit(emit::Arguments),
 
-    /// Pack a table of your own, and write it with its lookup
+    /// Pack a table of your own, from a file or a formula, and write it with its lookup
     #[command(after_help = "\
+A formula has + - * / % ^, comparisons, && || !, condition ? a : b, the constants pi, tau and e, and
+functions such as sin, atan2, exp, ln, log10, sqrt, abs, floor, min and clamp. Angles are in radians.
+Without --max-error, values are rounded half to even.
+
 Examples:
   dabiao-gen pack sine.txt --lang c --name sine -o sine.h --target avr --report
   dabiao-gen pack gamma.txt --lang c --name gamma --target cortex-m0 --max-bytes 512
-  dabiao-gen pack curve.csv --column celsius --lang rust --name thermistor")]
+  dabiao-gen pack curve.csv --column celsius --lang rust --name thermistor
+  dabiao-gen pack volts.txt --scale 1000 --lang c --name millivolts
+  dabiao-gen pack --formula '32767*sin(2*pi*x/32768)' --domain x=0..32767 --max-error 1.5 --lang c --name sine
+  dabiao-gen pack --formula 'hypot(x, y)' --domain x=-8..7 --domain y=-8..7 --lang rust --name distance
+  dabiao-gen pack type-k.csv --points --inverse --scale 10,1000 --max-error 0.1% --monotone --lang c --name k")]
     Pack(pack::Arguments),
 
     /// Show how one answer comes about

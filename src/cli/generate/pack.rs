@@ -3,7 +3,9 @@
 use std::cell::LazyCell;
 
 use clap::{Args, value_parser};
-use dabiao_codegen::{Name, Options, Table, Target, TradeOff, TradeOffs};
+use dabiao_codegen::{
+    Accuracy, Error, Lookup, Name, Options, Table, Target, Tolerance, TradeOff, TradeOffs,
+};
 use serde_json::{Value, json};
 
 use super::export::{Command, Export};
@@ -23,6 +25,14 @@ pub(super) struct Arguments {
 
     #[command(flatten)]
     source: source::Arguments,
+
+    /// Let each result be this far from the unrounded value: in units, or as 0.1% of the values' span
+    #[arg(long, value_name = "E", allow_negative_numbers = true)]
+    max_error: Option<Tolerance>,
+
+    /// Never let a rising curve's results fall, nor a falling one's rise
+    #[arg(long)]
+    monotone: bool,
 
     /// Take the fastest lookup that fits in this much flash, code included
     #[arg(long, value_name = "N")]
@@ -49,29 +59,43 @@ pub(super) fn run(arguments: &Arguments) -> Result<(), Failure> {
     if let Some(input) = arguments.source.file() {
         streams::check_input_survives(arguments.export.file(), Some(input))?;
     }
-    let samples: Samples = arguments.source.read(Precision::Rounded)?;
+    let samples: Samples = arguments.source.read(arguments.precision())?;
     let table: Table = samples.table(&arguments.name.to_string())?;
+    let table: Table = arguments.tolerance().into_iter().try_fold(table, Table::within)?;
 
     // A check needs no search.
     let trade_offs = LazyCell::new(|| {
         progress::during("searching the layouts", || table.trade_offs_with(arguments.options()))
     });
-    let lookup = || {
+    let lookup = LazyCell::new(|| -> Result<Lookup, Error> {
         let chosen = trade_offs.chosen()?;
-        Ok(progress::during("checking every entry", || chosen.lookup())?)
-    };
+        progress::during("checking every entry", || chosen.lookup())
+    });
     let report = match (arguments.json, arguments.report) {
-        (true, _) => Some(format!(
-            "{:#}\n",
-            json_report(&trade_offs, arguments.export.target.unwrap_or_default())
-        )),
+        (true, _) => {
+            let accuracy: Option<Accuracy> =
+                arguments.tolerance().and_then(|_| lookup.as_ref().ok()?.accuracy());
+            let target: Target = arguments.export.target.unwrap_or_default();
+            Some(format!("{:#}\n", json_report(&trade_offs, target, accuracy)))
+        }
         (false, true) => Some(trade_offs.to_string()),
         (false, false) => None,
     };
-    arguments.export.write(arguments.command(), samples.identity(), lookup, report)
+    arguments.export.write(arguments.command(), samples.identity(), || Ok(lookup.clone()?), report)
 }
 
 impl Arguments {
+    fn precision(&self) -> Precision {
+        if self.max_error.is_some() { Precision::Unrounded } else { Precision::Rounded }
+    }
+
+    fn tolerance(&self) -> Option<Tolerance> {
+        match self.monotone {
+            true => Some(self.max_error.unwrap_or(Tolerance::units(0.0)).monotone()),
+            false => self.max_error,
+        }
+    }
+
     fn options(&self) -> Options {
         let options = self.export.target.into_iter().fold(Options::new(), Options::target);
         let options = self.max_bytes.into_iter().fold(options, Options::max_bytes);
@@ -88,11 +112,16 @@ impl Arguments {
             ("--max-bytes", self.max_bytes.map(|bytes| bytes.to_string())),
             ("--max-cycles", self.max_cycles.map(|cycles| cycles.to_string())),
         ];
-        self.source.record(named).with(budgets).with_flags(self.source.dialect.flags())
+        self.source
+            .record(named)
+            .with([("--max-error", self.max_error.map(|error| error.to_string()))])
+            .with_flags([("--monotone", self.monotone)])
+            .with(budgets)
+            .with_flags(self.source.dialect.flags())
     }
 }
 
-fn json_report(trade_offs: &TradeOffs<'_>, target: Target) -> Value {
+fn json_report(trade_offs: &TradeOffs<'_>, target: Target, accuracy: Option<Accuracy>) -> Value {
     let row = |one: &TradeOff<'_>| {
         json!({
             "layout": one.to_string(),
@@ -105,5 +134,11 @@ fn json_report(trade_offs: &TradeOffs<'_>, target: Target) -> Value {
             "chosen": trade_offs.chosen().is_ok_and(|chosen| std::ptr::eq(chosen, one)),
         })
     };
-    json!({ "target": target.to_string(), "layouts": trade_offs.iter().map(row).collect::<Value>() })
+    let mut report: Value = json!({ "target": target.to_string(), "layouts": trade_offs.iter().map(row).collect::<Value>() });
+    if let Some(accuracy) = accuracy {
+        report["max_error"] = accuracy.bound.into();
+        report["largest_error"] = accuracy.largest.into();
+        report["rms_error"] = accuracy.rms.into();
+    }
+    report
 }

@@ -160,7 +160,9 @@ impl<'a> Rows<'a> {
         let fits = if self.request.allows_comments() && starts_comment(trimmed(text)) {
             header.fits(&picked, is_numeric) && self.is_row_despite_hash(cells, step)?
         } else {
-            header.fits(&picked, |cell| is_numeric(cell) || (takes_missing && is_missing(cell)))
+            header.fits(&picked, |cell| {
+                self.request.is_number(cell) || (takes_missing && is_missing(cell))
+            })
         };
         if !fits && step.is_joined {
             let is_header = self.read_repeated_header(cells, step)?;
