@@ -4,6 +4,7 @@ fn plain_form(character: char) -> Option<u8> {
     match character {
         '０'..='９' => Some(b'0' + (character as u32 - '０' as u32) as u8),
         '，' => Some(b','),
+        '．' => Some(b'.'),
         '；' => Some(b';'),
         '＋' => Some(b'+'),
         '−' | '－' => Some(b'-'),

@@ -1,7 +1,7 @@
 //! Signs that a table's rows, though each can be read, were not meant as they were read.
 
 use crate::text::decimal::{Decimal, Mark};
-use crate::text::{Cause, InputError, Notation, Note, Request, Row, Separator, number};
+use crate::text::{Cause, Header, InputError, Notation, Note, Request, Row, Separator, number};
 
 const NO_BREAK_SPACES: [&str; 3] = ["\u{A0}", "\u{2007}", "\u{202F}"];
 
@@ -183,7 +183,8 @@ impl Doubts {
                 if mark == b',' { Sign::ThousandsCommas } else { Sign::ThousandsSpaces }
             }
         };
-        if row.header.is_none() || sign != Sign::DecimalCommas {
+        let is_first_column = |header: &Header| self.takes_decimals && header.columns == [0];
+        if row.header.is_none_or(is_first_column) || sign != Sign::DecimalCommas {
             record(&mut self.if_all_single, (sign, row.line));
         }
     }

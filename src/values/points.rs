@@ -63,10 +63,9 @@ pub(crate) fn read(
 
 /// A third cell may be the rest of a number, and otherwise leaves open which two are meant.
 fn check_is_pair(row: &Row<'_>) -> Result<(), Fault> {
-    let width: usize = row.header.map_or(2, |header| header.columns[1] + 1);
     let advice: &str = match row.picked.width {
-        1 => "has one cell, but a point needs x and y",
-        cells if cells <= width => return Ok(()),
+        1 if row.picked.cells == 1 => "has one cell, but a point needs x and y",
+        ..=2 => return Ok(()),
         _ => {
             "has more than x and y; choose them with --column twice, or if a separator has split a \
              number, put semicolons between the columns"
