@@ -1,7 +1,7 @@
 //! From a formula's text to its tree. Each token takes the blanks that follow it.
 
 use winnow::Parser;
-use winnow::ascii::{digit0, digit1, hex_digit1, multispace0};
+use winnow::ascii::{digit0, digit1, hex_digit1};
 use winnow::combinator::{Infix, Postfix, alt, expression, opt, preceded, separated, terminated};
 use winnow::error::ParserError;
 use winnow::stream::Stateful;
@@ -131,7 +131,7 @@ fn nested(input: &mut Unread<'_>, binding: i64) -> Result<Subtree, Stop> {
 fn token<'a, Output>(
     parser: impl Parser<Unread<'a>, Output, Stop>,
 ) -> impl Parser<Unread<'a>, Output, Stop> {
-    terminated(parser, multispace0)
+    terminated(parser, take_while(0.., char::is_whitespace))
 }
 
 fn takes(input: &mut Unread<'_>, mark: char) -> bool {
