@@ -1,8 +1,10 @@
 //! The library through its public API, and the programs through their real binaries.
 
 mod csv_writer;
+mod decimals;
 mod emit;
 mod engine;
+mod formulas;
 mod input_rules;
 mod kernels;
 mod lookups;
@@ -10,6 +12,7 @@ mod options;
 mod output;
 mod pack;
 mod pictures;
+mod points;
 mod program;
 mod solve;
 mod strategies;

@@ -1,20 +1,5 @@
-use dabiao_codegen::Table;
-
-use crate::support::programs::{Ran, dabiao_gen};
+use crate::support::packed::{assert_reads, pack};
 use crate::support::reference::{Reference, all_states};
-
-fn pack(options: &str, input: impl Into<Vec<u8>>) -> Ran {
-    dabiao_gen(&format!("pack - --lang c --name t {options}"), input)
-}
-
-#[track_caller]
-fn assert_reads(options: &str, input: impl Into<Vec<u8>>, values: &[i128]) {
-    let expected = Table::from_slice("t", 0..values.len(), values).unwrap().pack().unwrap().to_c();
-    assert_eq!(
-        pack(options, input).ok().split_once("\n//\n").unwrap().1,
-        expected.split_once("\n//\n").unwrap().1
-    );
-}
 
 fn packed_bytes(options: &str, values: impl Iterator<Item = i64>) -> usize {
     let header = pack(options, values.map(|value| format!("{value}\n")).collect::<String>()).ok();

@@ -1,3 +1,4 @@
 pub mod agreement;
+pub mod packed;
 pub mod programs;
 pub mod reference;

@@ -13,8 +13,17 @@ pub struct Ran {
 }
 
 pub fn run_in(folder: &Path, program: &str, arguments: &str, input: impl Into<Vec<u8>>) -> Ran {
+    run_words(folder, program, arguments.split(' ').filter(|word| !word.is_empty()), input)
+}
+
+pub fn run_words<'a>(
+    folder: &Path,
+    program: &str,
+    words: impl IntoIterator<Item = &'a str>,
+    input: impl Into<Vec<u8>>,
+) -> Ran {
     let mut command = assert_cmd::Command::new(program);
-    command.current_dir(folder).args(arguments.split(' ').filter(|word| !word.is_empty()));
+    command.current_dir(folder).args(words);
     let output = command.write_stdin(input).timeout(Duration::from_secs(300)).output().unwrap();
     let text = |bytes| String::from_utf8(bytes).unwrap();
     Ran { status: output.status.code(), out: text(output.stdout), err: text(output.stderr) }

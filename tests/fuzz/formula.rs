@@ -1,0 +1,32 @@
+//! The formula parser on any text: it points within the text, or gives a formula that brackets and
+//! blanks do not change.
+
+#![no_main]
+
+// The parser is private to its crate.
+#[allow(unused_imports)]
+#[path = "../../src/formula/mod.rs"]
+mod formula;
+
+use formula::Formula;
+
+const VARIABLES: [&str; 2] = ["x", "y"];
+const POINTS: [[f64; 2]; 4] = [[0.0, 0.0], [1.0, -1.0], [-7.0, 3.0], [formula::EXACT_UP_TO, 255.0]];
+
+libfuzzer_sys::fuzz_target!(|text: &str| {
+    let bracketed = Formula::parse(&format!(" ( {text} ) "), &VARIABLES);
+    match (Formula::parse(text, &VARIABLES), bracketed) {
+        (Err(error), _) => {
+            assert!(error.place <= text.chars().count() && !error.reason.is_empty());
+            assert!(!formula::is_name(text) || error.place == 0 || error.reason.contains("limit"));
+        }
+        (Ok(_), Err(error)) => assert!(error.reason.contains("limit"), "{}", error.reason),
+        (Ok(plain), Ok(bracketed)) => {
+            for point in POINTS {
+                let at = |formula: &Formula| formula.at(&point).map_err(|why| why.to_string());
+                // NaN would equal nothing.
+                assert_eq!(at(&plain), at(&bracketed));
+            }
+        }
+    }
+});

@@ -1,0 +1,227 @@
+use std::f64::consts::TAU;
+use std::fs;
+use std::path::Path;
+
+use crate::support::packed::{assert_holds, compiled_results};
+use crate::support::programs::{DABIAO_GEN, Ran, dabiao_gen, run_in, run_words};
+
+fn pack(formula: &str, options: &str) -> Ran {
+    let words = ["pack", "--lang", "c", "--name", "t", "--formula", formula];
+    run_words(Path::new("."), DABIAO_GEN, words.into_iter().chain(options.split(' ')), "")
+}
+
+#[track_caller]
+fn assert_gives(formula: &str, values: [i128; 5]) {
+    assert_holds(pack(formula, "--domain x=-2..2"), -2..=2, &values);
+}
+
+#[test]
+fn operators_bind_as_in_mathematics() {
+    for (formula, values) in [
+        ("-x^2", [-4, -1, 0, -1, -4]),
+        ("(-x)**2", [4, 1, 0, 1, 4]),
+        ("2^3^2 + x", [510, 511, 512, 513, 514]),
+        ("2^-x*8", [32, 16, 8, 4, 2]),
+        ("1/2*4*x", [-4, -2, 0, 2, 4]),
+        ("100 - 10 - x * 3", [96, 93, 90, 87, 84]),
+        ("64/4/2 - -x", [6, 7, 8, 9, 10]),
+        ("x % 3", [1, 2, 0, 1, 2]),
+        ("x + 1 >= 2", [0, 0, 0, 1, 1]),
+        ("x < -1 || x > 0 && x != 2", [1, 0, 0, 1, 0]),
+        ("!x + (x && 7) * 5", [5, 5, 1, 5, 5]),
+        ("x < 0 ? 7 : x == 0 ? 8 : 9 + x", [7, 7, 8, 10, 11]),
+        ("\t0x10 + 1e1 +\n.5\u{a0}+ 1.5E+0 + 2. * x ", [24, 26, 28, 30, 32]),
+    ] {
+        assert_gives(formula, values);
+    }
+}
+
+#[test]
+fn halves_round_to_even_and_only_the_taken_branch_counts() {
+    assert_gives("x + 0.5", [-2, 0, 0, 2, 2]);
+    assert_gives("round(x + 0.5)", [-2, -1, 1, 2, 3]);
+    assert_gives("if(x > 0, 4 / x, 0)", [0, 0, 0, 4, 2]);
+    assert_gives("x > 0 && sqrt(x) > 1", [0, 0, 0, 0, 1]);
+    assert_gives("max(-9, 10 * log2(abs(x)))", [10, 0, -9, 0, 10]);
+    assert_gives("clamp(x, -1, 0) + min(9, 5, x + 5) + sign(x)", [1, 2, 5, 6, 6]);
+    assert_gives("floor(log(1000, 10)) + mod(x, 2)", [3, 4, 3, 4, 3]);
+}
+
+#[test]
+fn each_function_agrees_with_the_standard_library() {
+    let x: f64 = 0.625;
+    let calls: [(&str, f64); 30] = [
+        ("sin(X)", x.sin()),
+        ("cos(X)", x.cos()),
+        ("tan(X)", x.tan()),
+        ("asin(X)", x.asin()),
+        ("acos(X)", x.acos()),
+        ("atan(X)", x.atan()),
+        ("atan2(X, -2)", x.atan2(-2.0)),
+        ("sinh(X)", x.sinh()),
+        ("cosh(X)", x.cosh()),
+        ("tanh(X)", x.tanh()),
+        ("asinh(X)", x.asinh()),
+        ("acosh(1 + X)", (1.0 + x).acosh()),
+        ("atanh(X)", x.atanh()),
+        ("exp(X)", x.exp()),
+        ("exp2(X)", x.exp2()),
+        ("expm1(X)", x.exp_m1()),
+        ("ln(X)", x.ln()),
+        ("log(X)", x.ln()),
+        ("log(X, 3)", x.log(3.0)),
+        ("log2(X)", x.log2()),
+        ("log10(X)", x.log10()),
+        ("log1p(X)", x.ln_1p()),
+        ("sqrt(X)", x.sqrt()),
+        ("cbrt(X)", x.cbrt()),
+        ("pow(X, 2.2)", x.powf(2.2)),
+        ("hypot(X, 2)", x.hypot(2.0)),
+        ("erf(1) + 2 * erfc(1)", 1.157_299_207),
+        ("floor(-X) + 10 * ceil(X) + 100 * trunc(-X)", 9.0),
+        ("pi + tau", 1.5 * TAU),
+        ("e", std::f64::consts::E),
+    ];
+    let terms = calls.iter().enumerate().map(|(at, (call, _))| format!("(i == {at}) * ({call})"));
+    let sum: String = terms.collect::<Vec<String>>().join(" + ").replace('X', &x.to_string());
+    let values: [i128; 30] = calls.map(|(_, value)| (value * 1e6).round() as i128);
+    assert_holds(pack(&format!("1e6 * ({sum})"), "--domain i=0..29"), 0..30, &values);
+}
+
+#[test]
+fn domains_are_in_row_major_order_and_count_both_ends() {
+    let ran: Ran = pack(
+        "100*a + 10*e + c - d",
+        "--domain a=1..2 --domain e=-1..=0 --domain c=0x7..7 --domain d=0..1",
+    );
+    assert_holds(ran, (1..=2, -1..=0, 7..=7, 0..=1), &[97, 96, 107, 106, 197, 196, 207, 206]);
+
+    for (options, saying) in [
+        ("--domain x=0..16777216", "2^24"),
+        ("--domain x=0..9007199254740992 --domain y=0..9007199254740992", "2^24"),
+        ("--domain x=9007199254740993..9007199254740993", "2^53"),
+        ("--domain x=5..4", "lower end first"),
+        ("--domain x=0..1.5", "whole numbers"),
+        ("--domain x=0...5", "such as x=0..255"),
+        ("--domain 0..5", "such as x=0..255"),
+        ("--domain x=0..1 --domain x=0..1", "more than one"),
+        (
+            "--domain x=0..1 --domain a=0..1 --domain b=0..1 --domain c=0..1 --domain d=0..1",
+            "at most 4",
+        ),
+        ("--report", "--domain"),
+        ("--domain x=0..1 values.txt", "cannot be used with"),
+        ("--domain x=0..1 --scale 10", "cannot be used with"),
+    ] {
+        pack("x", options).fails(2, saying);
+    }
+    dabiao_gen("pack - --lang c --name t --domain x=0..1", "1 2").fails(2, "--domain");
+}
+
+#[test]
+fn a_mistake_is_pointed_at() {
+    for (formula, column, saying) in [
+        ("", 1, "the formula ends"),
+        ("1 + * 2", 5, "found `*`"),
+        ("sin(x", 6, "expected `)`"),
+        ("x)", 2, "expected an operator"),
+        ("2x", 2, "a product needs its *"),
+        ("x (1)", 3, "a product needs its *"),
+        ("x = 1", 3, "=="),
+        ("x ? 1", 6, "expected `:`"),
+        ("1 && 0 < x < 2", 12, "do not chain"),
+        ("1 + sine(x)", 5, "no function `sine`"),
+        ("x + y", 5, "`y` is unknown"),
+        ("sin x", 1, "sin(…)"),
+        ("1 + atan2(x)", 5, "two arguments"),
+        ("min(x,)", 7, "found `)`"),
+        ("1e999", 1, "too large"),
+        ("2 × x", 3, "found `×`"),
+    ] {
+        let ran: Ran = pack(formula, "--domain x=0..1");
+        assert!(ran.err.ends_with(&format!("\n  {formula}\n  {:>column$}\n", "^")), "{}", ran.err);
+        assert!(ran.err.contains(&format!("column {column}:")), "{}", ran.err);
+        ran.fails(2, saying);
+    }
+    assert!(!pack("x\u{1b}[2J", "--domain x=0..1").err.contains('\u{1b}'));
+}
+
+#[test]
+fn length_and_depth_are_limited() {
+    for opening in ["(", "-", "!", "1^", "abs(", "x?1:", "1||1&&1<1+1*("] {
+        pack(&(opening.repeat(300) + "1"), "--domain x=0..1").fails(2, "limit of 64");
+    }
+    assert_gives(&format!("{}x{}", "(".repeat(64), ")".repeat(64)), [-2, -1, 0, 1, 2]);
+    assert_gives(&("x+".repeat(2047) + "x"), [-4096, -2048, 0, 2048, 4096]);
+    pack(&("x+".repeat(2048) + "x"), "--domain x=0..1").fails(2, "limit of 4096");
+}
+
+#[test]
+fn a_point_without_a_usable_value_is_named() {
+    for (formula, saying) in [
+        ("sqrt(1 - x)", "at x = 2, sqrt(-1.0) is NaN"),
+        ("min(5, sin(x) / x)", "at x = 0, (0.0) / (0.0) is NaN"),
+        ("1 / (x - 3)", "at x = 3, the formula is infinite"),
+        ("2^(61 + x)", "at x = 3, the formula overflows"),
+        ("x * 2^62", "at x = 2, the formula overflows"),
+        ("3^(33 + x) % 7", "at x = 1, 1.6677181699666568e16 is beyond 2^53"),
+    ] {
+        assert_eq!(pack(formula, "--domain x=-1..5").fails(1, saying), "");
+    }
+    pack("1 / (x + y)", "--domain x=1..2 --domain y=-2..-2").fails(1, "at x = 2, y = -2,");
+    let powers: Ran = pack("2^x", "--domain x=0..63");
+    assert!(powers.err.contains("note: at x = 54, the formula passes 2^53"));
+    assert_holds(powers, 0..64, &(0..64).map(|x| 1 << x).collect::<Vec<i128>>());
+}
+
+#[test]
+fn the_error_is_measured_from_unrounded_values() {
+    let ran: Ran =
+        pack("1000*sin(tau*x/2048)", "--domain x=-512..512 --max-error 0.75 --monotone --json");
+    let report: serde_json::Value = serde_json::from_str(&ran.err).unwrap();
+    let results: Vec<i64> = compiled_results(&ran.ok(), -512..=512);
+    let error = |(x, &result): (i32, &i64)| {
+        (result as f64 - 1000.0 * (TAU * f64::from(x) / 2048.0).sin()).abs()
+    };
+    let errors: Vec<f64> = (-512..).zip(&results).map(error).collect();
+    let largest: f64 = errors.iter().copied().fold(0.0, f64::max);
+    let rms: f64 = (errors.iter().map(|error| error * error).sum::<f64>() / 1025.0).sqrt();
+    assert!(largest <= 0.75 && results.is_sorted());
+    for (key, expected) in [("max_error", 0.75), ("largest_error", largest), ("rms_error", rms)] {
+        assert!((report[key].as_f64().unwrap() - expected).abs() < 1e-9, "{key}");
+    }
+
+    assert!(
+        pack("x", "--domain x=0..400 --max-error 0.5% --json").err.contains("\"max_error\": 2.0")
+    );
+    assert!(!pack("x", "--domain x=0..400 --json").err.contains("_error"));
+    pack("x/2", "--domain x=0..9 --max-error 0.4").fails(1, "at least 0.5");
+    pack("x", "--domain x=0..9 --max-error -1").fails(2, "not negative");
+    pack("x^2", "--domain x=-3..3 --monotone").fails(1, "cannot be monotone");
+    pack("(x % 2) / 4", "--domain x=-3..3 --monotone").ok();
+}
+
+#[test]
+fn the_recorded_command_makes_the_same_file_and_check_follows_it() {
+    let folder = tempfile::tempdir().unwrap();
+    let formula: &str = "-x^2 /\n3 * (x<0 ? 1 : !x || 2)";
+    let run = |formula: &str, options: &str| {
+        let words = "pack --lang rust --name t -o t.rs".split(' ').chain(options.split(' '));
+        run_words(folder.path(), DABIAO_GEN, words.chain(["--formula", formula]), "")
+    };
+    let options: &str = "--domain x=-9..=0 --max-error 2% --monotone";
+    run(formula, options).ok();
+    let written: String = fs::read_to_string(folder.path().join("t.rs")).unwrap();
+    let command: &str =
+        written.lines().next().unwrap().strip_prefix("// Generated by: dabiao-gen").unwrap();
+    let script: String = format!("\"$0\" {command}");
+    assert_eq!(run_words(folder.path(), "bash", ["-c", &script, DABIAO_GEN], "").ok(), written);
+    run_in(folder.path(), "rustc", "--edition 2024 --crate-type lib -D warnings t.rs", "").ok();
+
+    let options: String = format!("--check {options}");
+    run(formula, &options).ok();
+    run(&formula.replace('3', "3.0001"), &options).fails(1, "stale");
+    for (old, new) in [("-9", "-8"), ("2%", "2"), (" --monotone", "")] {
+        run(formula, &options.replace(old, new)).fails(1, "stale");
+    }
+}
