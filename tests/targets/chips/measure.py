@@ -85,6 +85,15 @@ def write_sources(folder: Path, dimensions: int, cases: list[tuple[int, int, int
     (folder / "driver.c").write_text(DRIVER)
 
 
+def results_on_host(folder: Path, indices: range) -> list[int]:
+    """What `t_get` from t.h gives at each index, for a table of one dimension."""
+    call = 'if (t_get(i, &value)) printf("%ld\\n", (long)value);'
+    loop = f"t_value value; for (uint32_t i = {indices.start}; i < {indices.stop}; i++) {call}"
+    (folder / "host.c").write_text(f'#include <stdio.h>\n#include "t.h"\nint main(void) {{ {loop} }}\n')
+    run("cc", "-fsanitize=undefined", "-fno-sanitize-recover=all", "host.c", "-o", "host", folder=folder)
+    return [int(word) for word in run("./host", folder=folder).split()]
+
+
 def flash(folder: Path, compiler: list[str]) -> int:
     """The probe alone, with whatever it needs from the compiler's library."""
     run(*compiler, "-nostartfiles", "-Wl,-e,probe", "probe.c", "-o", "alone", folder=folder)
