@@ -34,10 +34,14 @@ mod fingerprint;
 #[cfg(feature = "cli")]
 mod formula;
 pub mod game;
+#[cfg(feature = "cli")]
+mod plot;
 pub mod rod;
 pub mod snowman;
 #[cfg(feature = "strategy")]
 pub mod strategy;
+#[cfg(feature = "cli")]
+mod svg;
 #[cfg(feature = "std")]
 mod text;
 #[cfg(feature = "cli")]

@@ -2,6 +2,7 @@
 
 use super::map::{Row, colour};
 use crate::game::MAX_ENERGY;
+use crate::svg::{self, Anchor};
 
 const CELL: usize = 8;
 const CELLS: usize = MAX_ENERGY as usize + 1;
@@ -18,27 +19,22 @@ const WIN_LINE: &str = r##"fill="none" stroke="#000" stroke-width="2""##;
 pub(super) fn draw(health: u32) -> String {
     let rows: Vec<Row> = (0..=MAX_ENERGY).map(|d| Row::new(health, d)).collect();
     let title = format!("The attacker's chance of winning at health {health}");
-    let (width, height, middle) = (SIDE + 260, SIDE + 100, SIDE / 2);
-    format!(
-        r##"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="-56 -44 {width} {height}" font-family="sans-serif" font-size="12">
-<title>{title}</title>
-<rect x="-56" y="-44" width="{width}" height="{height}" fill="#fff"/>
-<text y="-16" font-size="15">{title}</text>
-<g shape-rendering="crispEdges">
-{}</g>
-<path {LOSS_LINE} d="{}"/>
-<path {WIN_LINE} d="{}"/>
-{}<text x="{middle}" y="{}" text-anchor="middle">attacker energy a</text>
-<text transform="translate(-36 {middle}) rotate(-90)" text-anchor="middle">defender energy d</text>
-{}</svg>
-"##,
+    let body = format!(
+        "<g shape-rendering=\"crispEdges\">\n{}</g>\n\
+         <path {LOSS_LINE} d=\"{}\"/>\n<path {WIN_LINE} d=\"{}\"/>\n{}{}{}{}",
         cells(&rows),
         staircase(rows.iter().map(|row| row.losses)),
         staircase(rows.iter().map(|row| row.wins_from)),
         ticks(),
-        SIDE + 40,
+        label([SIDE / 2, SIDE + 40], Anchor::Middle, "attacker energy a"),
+        svg::upright_text([-36.0, SIDE as f64 / 2.0], "defender energy d"),
         legend(),
-    )
+    );
+    svg::document(&title, [-56, -44], [SIDE + 260, SIDE + 100], &body)
+}
+
+fn label(place: [usize; 2], anchor: Anchor, words: &str) -> String {
+    svg::text(place.map(|pixels| pixels as f64), anchor, words)
 }
 
 fn rectangle([x, y, width, height]: [usize; 4], chance: f64) -> String {
@@ -71,22 +67,16 @@ fn staircase(edges: impl Iterator<Item = usize>) -> String {
 fn ticks() -> String {
     let pair = |energy: usize| {
         let (x, y) = (energy * CELL + CELL / 2, SIDE - energy * CELL - CELL / 2);
-        format!(
-            "<path stroke=\"#000\" d=\"M{x} {SIDE}v4M0 {y}h-4\"/>\n\
-             <text x=\"{x}\" y=\"{}\" text-anchor=\"middle\">{energy}</text>\n\
-             <text x=\"-8\" y=\"{}\" text-anchor=\"end\">{energy}</text>\n",
-            SIDE + 18,
-            y + 4
-        )
+        format!("<path stroke=\"#000\" d=\"M{x} {SIDE}v4M0 {y}h-4\"/>\n")
+            + &label([x, SIDE + 18], Anchor::Middle, &energy.to_string())
+            + &svg::text([-8.0, y as f64 + 4.0], Anchor::End, &energy.to_string())
     };
     (0..CELLS).step_by(10).chain([CELLS - 1]).map(pair).collect()
 }
 
 fn legend() -> String {
     let step_height = SCALE_HEIGHT / SCALE_STEPS;
-    let label = |y: usize, text: &str| {
-        format!("<text x=\"{}\" y=\"{}\">{text}</text>\n", LEGEND + 26, y + 4)
-    };
+    let label = |y: usize, words: &str| label([LEGEND + 26, y + 4], Anchor::Start, words);
     let mut text = String::new();
     for step in 0..SCALE_STEPS {
         let chance = 1.0 - step as f64 / (SCALE_STEPS - 1) as f64;

@@ -1,0 +1,71 @@
+//! A series of any length, kept as its least and greatest number in each column of pixels.
+
+use super::number::{Millionths, from_whole};
+
+pub(super) struct Envelope {
+    /// The x of the first number. Each next one lies a unit further.
+    start: i128,
+    count: usize,
+    columns: Vec<[Millionths; 2]>,
+    most_columns: usize,
+    length: usize,
+}
+
+impl Envelope {
+    /// For a series of `length` numbers.
+    pub fn new(start: i128, length: usize, most_columns: usize) -> Self {
+        Self { start, length, most_columns, columns: Vec::new(), count: 0 }
+    }
+
+    pub fn push(&mut self, number: Millionths) {
+        let is_due: bool = self.count >= self.first_of(self.columns.len());
+        match self.columns.last_mut().filter(|_| !is_due) {
+            Some([least, most]) => (*least, *most) = (number.min(*least), number.max(*most)),
+            None => self.columns.push([number; 2]),
+        }
+        self.count += 1;
+    }
+
+    /// The least and the greatest of all.
+    pub fn ends(&self) -> [Millionths; 2] {
+        ends(self.columns.iter().flatten().copied())
+    }
+
+    /// Whether some column stands for several numbers.
+    pub fn is_condensed(&self) -> bool {
+        self.length > self.most_columns
+    }
+
+    /// The points along the top, and for a condensed series those back along the bottom.
+    pub fn outline(&self) -> Vec<[Millionths; 2]> {
+        let middle = |column: usize| {
+            let (first, last) = (self.first_of(column), self.first_of(column + 1) - 1);
+            from_whole(self.start) + from_whole((first + last) as i128) / 2
+        };
+        let side = |side: usize| {
+            self.columns.iter().enumerate().map(move |(column, ends)| [middle(column), ends[side]])
+        };
+        side(1).chain(side(0).rev().filter(|_| self.is_condensed())).collect()
+    }
+
+    /// The place in the series of a column's first number.
+    fn first_of(&self, column: usize) -> usize {
+        let columns: usize = self.most_columns.min(self.length).max(1);
+        (column as u64 * self.length as u64 / columns as u64) as usize
+    }
+}
+
+/// The least and the greatest, or zeros if there are none.
+pub(super) fn ends(numbers: impl Iterator<Item = Millionths> + Clone) -> [Millionths; 2] {
+    [numbers.clone().min(), numbers.max()].map(Option::unwrap_or_default)
+}
+
+#[test]
+fn a_lone_spike_survives_in_the_longest_series() {
+    let mut envelope = Envelope::new(-5, 1 << 24, 700);
+    (0..1 << 24).for_each(|at| envelope.push(if at == 9_999_999 { -7 } else { 1 }));
+    let outline = envelope.outline();
+    let spikes: Vec<i128> = outline.iter().filter(|[_, y]| *y == -7).map(|[x, _]| *x).collect();
+    assert_eq!((outline.len(), spikes.len(), envelope.ends()), (1400, 1, [-7, 1]));
+    assert!((spikes[0] - from_whole(9_999_994)).abs() < from_whole((1 << 24) / 700));
+}

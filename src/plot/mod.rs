@@ -1,0 +1,75 @@
+//! A table's picture: its curve, its lookup's error, and what its layouts cost.
+
+mod axis;
+mod costs;
+mod curve;
+mod envelope;
+pub(crate) mod number;
+mod panel;
+
+use std::ops::RangeInclusive;
+
+use dabiao_codegen::{Lookup, Target, TradeOffs};
+
+use crate::svg::{self, Anchor};
+use curve::Curve;
+use number::Millionths;
+
+/// Around the panels. The left holds the labels of an axis, and the top the title and the summary.
+const LEFT: usize = 110;
+const RIGHT: usize = 40;
+const TOP: usize = 70;
+
+const LONGEST_TITLE: usize = 84;
+const LONGEST_LINE: usize = 104;
+
+pub(crate) struct Plot<'a> {
+    pub name: &'a str,
+    pub domain: &'a [RangeInclusive<i128>],
+    pub target: Target,
+    pub trade_offs: &'a TradeOffs<'a>,
+    /// That of the chosen layout.
+    pub lookup: &'a Lookup,
+}
+
+impl Plot<'_> {
+    /// The given `values` are in row-major order.
+    pub fn to_svg(&self, values: impl ExactSizeIterator<Item = Millionths>) -> String {
+        let curve = Curve::new(self.domain, values, self.lookup);
+        let (panels, height) = panel::stacked(&[
+            curve.values_panel(),
+            curve.error_panel(),
+            costs::panel(self.trade_offs, self.target),
+        ]);
+        let (corner, size) =
+            ([-(LEFT as i32), -(TOP as i32)], [LEFT + panel::WIDTH + RIGHT, TOP + height]);
+        svg::document(&self.title(), corner, size, &(self.summary() + &panels))
+    }
+
+    fn title(&self) -> String {
+        let layout = self.trade_offs.chosen().map_or(String::new(), |one| format!(": {one}"));
+        shortened(&format!("{}{layout}", self.name), LONGEST_TITLE)
+    }
+
+    /// In two lines at most.
+    fn summary(&self) -> String {
+        let summary: String = match self.lookup.accuracy() {
+            Some(accuracy) => accuracy.to_string(),
+            None => "Checked on every input: each result is exact.".to_owned(),
+        };
+        let blanks = summary.match_indices(' ').map(|(at, _)| at).chain([summary.len()]);
+        let (first, second) =
+            summary.split_at(blanks.take_while(|&at| at <= LONGEST_LINE).last().unwrap_or(0));
+        let lines = [(first, -20.0), (second.trim(), -4.0)].into_iter();
+        (lines.filter(|(line, _)| !line.is_empty()))
+            .map(|(line, y)| svg::text([0.0, y], Anchor::Start, &shortened(line, LONGEST_LINE)))
+            .collect()
+    }
+}
+
+fn shortened(text: &str, most_letters: usize) -> String {
+    match text.char_indices().nth(most_letters) {
+        Some((cut, _)) => format!("{}…", &text[..cut]),
+        None => text.to_owned(),
+    }
+}

@@ -1,0 +1,31 @@
+//! Numbers in fixed point, since an `f64` would hide the error of a 64-bit value.
+
+/// The millionths in one unit.
+pub(super) const ONE: Millionths = 1_000_000;
+
+pub(crate) type Millionths = i128;
+
+pub(crate) fn from_whole(whole: i128) -> Millionths {
+    whole.saturating_mul(ONE)
+}
+
+pub(crate) fn from_float(float: f64) -> Millionths {
+    from_whole(float as i128).saturating_add((float.fract() * ONE as f64).round() as i128)
+}
+
+/// Exactly, with commas between the thousands and no zeros at the end of a fraction.
+pub(super) fn spelled(number: Millionths) -> String {
+    let digits: String = (number / ONE).unsigned_abs().to_string();
+    let mut text = String::from(if number < 0 { "−" } else { "" });
+    for (at, digit) in digits.char_indices() {
+        text.extend((at > 0 && (digits.len() - at) % 3 == 0).then_some(','));
+        text.push(digit);
+    }
+    text + format!(".{:06}", (number % ONE).abs()).trim_end_matches('0').trim_end_matches('.')
+}
+
+#[test]
+fn numbers_are_spelled_exactly() {
+    let numbers = [0, from_float(-0.25), from_float(1000.5), from_whole(u64::MAX.into())];
+    assert_eq!(numbers.map(spelled), ["0", "−0.25", "1,000.5", "18,446,744,073,709,551,615"]);
+}
