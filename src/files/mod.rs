@@ -33,6 +33,16 @@ pub(crate) fn would_overwrite(output: Option<&Path>, input: Option<&Path>) -> bo
     })
 }
 
+/// Whether two outputs would end up in one place, even if no file is there yet.
+pub(crate) fn is_same_output(one: &Path, other: &Path) -> bool {
+    let place = |path: &Path| {
+        let target = writer::final_target(named_file(Some(path))?).ok()??;
+        Some(target.parent()?.canonicalize().ok()?.join(target.file_name()?))
+    };
+    would_overwrite(Some(one), Some(other))
+        || place(one).is_some_and(|one| Some(one) == place(other))
+}
+
 #[cfg(unix)]
 fn is_same_file(one: &Metadata, other: &Metadata) -> bool {
     use std::os::unix::fs::MetadataExt;

@@ -76,7 +76,7 @@ impl Write for Writer {
 
 /// Where a chain of links ends, whether or not a file is there. `None` if it goes through an open
 /// descriptor, such as /dev/fd/3: that file is someone's stream.
-fn final_target(path: &Path) -> io::Result<Option<PathBuf>> {
+pub(super) fn final_target(path: &Path) -> io::Result<Option<PathBuf>> {
     let mut path: PathBuf = std::path::absolute(path)?;
     for _ in 0..MOST_LINKS {
         let folder: PathBuf = path.parent().unwrap_or(&path).canonicalize()?;

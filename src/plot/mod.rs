@@ -4,16 +4,15 @@ mod axis;
 mod costs;
 mod curve;
 mod envelope;
-pub(crate) mod number;
+mod number;
 mod panel;
-
-use std::ops::RangeInclusive;
 
 use dabiao_codegen::{Lookup, Target, TradeOffs};
 
 use crate::svg::{self, Anchor};
+use crate::values::{Numbers, Samples};
 use curve::Curve;
-use number::Millionths;
+use number::{from_float, from_whole};
 
 /// Around the panels. The left holds the labels of an axis, and the top the title and the summary.
 const LEFT: usize = 110;
@@ -25,7 +24,7 @@ const LONGEST_LINE: usize = 104;
 
 pub(crate) struct Plot<'a> {
     pub name: &'a str,
-    pub domain: &'a [RangeInclusive<i128>],
+    pub samples: &'a Samples,
     pub target: Target,
     pub trade_offs: &'a TradeOffs<'a>,
     /// That of the chosen layout.
@@ -33,9 +32,12 @@ pub(crate) struct Plot<'a> {
 }
 
 impl Plot<'_> {
-    /// The given `values` are in row-major order.
-    pub fn to_svg(&self, values: impl ExactSizeIterator<Item = Millionths>) -> String {
-        let curve = Curve::new(self.domain, values, self.lookup);
+    pub fn to_svg(&self) -> String {
+        let (Samples { domain, numbers }, lookup) = (self.samples, self.lookup);
+        let curve: Curve<'_> = match numbers {
+            Numbers::Whole(all) => Curve::new(domain, all.iter().copied().map(from_whole), lookup),
+            Numbers::Real(all) => Curve::new(domain, all.iter().copied().map(from_float), lookup),
+        };
         let (panels, height) = panel::stacked(&[
             curve.values_panel(),
             curve.error_panel(),

@@ -3,13 +3,13 @@
 /// The millionths in one unit.
 pub(super) const ONE: Millionths = 1_000_000;
 
-pub(crate) type Millionths = i128;
+pub(super) type Millionths = i128;
 
-pub(crate) fn from_whole(whole: i128) -> Millionths {
+pub(super) fn from_whole(whole: i128) -> Millionths {
     whole.saturating_mul(ONE)
 }
 
-pub(crate) fn from_float(float: f64) -> Millionths {
+pub(super) fn from_float(float: f64) -> Millionths {
     from_whole(float as i128).saturating_add((float.fract() * ONE as f64).round() as i128)
 }
 

@@ -12,6 +12,7 @@ mod options;
 mod output;
 mod pack;
 mod pictures;
+mod plot;
 mod points;
 mod program;
 mod solve;

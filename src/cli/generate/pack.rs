@@ -1,6 +1,7 @@
 //! `dabiao-gen pack`: a user's table from a file or a formula.
 
 use std::cell::LazyCell;
+use std::path::{Path, PathBuf};
 
 use clap::{Args, value_parser};
 use dabiao_codegen::{
@@ -11,7 +12,10 @@ use serde_json::{Value, json};
 use super::export::{Command, Export};
 use super::source;
 use crate::cli::failure::Failure;
-use crate::cli::{progress, streams};
+use crate::cli::progress;
+use crate::cli::streams::{self, Destination};
+use crate::files;
+use crate::plot::Plot;
 use crate::values::{Precision, Samples};
 
 #[derive(Args)]
@@ -53,14 +57,21 @@ pub(super) struct Arguments {
     /// Write that report as JSON
     #[arg(long)]
     json: bool,
+
+    /// Draw the curve, its error and the layouts' costs in this SVG file
+    #[arg(long, value_name = "FILE", conflicts_with = "check")]
+    plot: Option<PathBuf>,
 }
 
 pub(super) fn run(arguments: &Arguments) -> Result<(), Failure> {
     if let Some(input) = arguments.source.file() {
         streams::check_input_survives(arguments.export.file(), Some(input))?;
     }
+    let picture: Option<Destination<'_>> =
+        arguments.plot.as_deref().map(|path| arguments.open_plot(path)).transpose()?;
+    let (name, target) = (arguments.name.to_string(), arguments.export.target.unwrap_or_default());
     let samples: Samples = arguments.source.read(arguments.precision())?;
-    let table: Table = samples.table(&arguments.name.to_string())?;
+    let table: Table = samples.table(&name)?;
     let table: Table = arguments.tolerance().into_iter().try_fold(table, Table::within)?;
 
     // A check needs no search.
@@ -75,16 +86,45 @@ pub(super) fn run(arguments: &Arguments) -> Result<(), Failure> {
         (true, _) => {
             let accuracy: Option<Accuracy> =
                 arguments.tolerance().and_then(|_| lookup.as_ref().ok()?.accuracy());
-            let target: Target = arguments.export.target.unwrap_or_default();
             Some(format!("{:#}\n", json_report(&trade_offs, target, accuracy)))
         }
         (false, true) => Some(trade_offs.to_string()),
         (false, false) => None,
     };
-    arguments.export.write(arguments.command(), samples.identity(), || Ok(lookup.clone()?), report)
+    // This runs once -o is open and before it is written, so a failure of either spares both files.
+    let plotted = || {
+        let lookup: Lookup = lookup.clone()?;
+        if let Some(picture) = picture {
+            let plot = Plot {
+                name: &name,
+                samples: &samples,
+                target,
+                trade_offs: &trade_offs,
+                lookup: &lookup,
+            };
+            picture.write(progress::during("drawing the plot", || plot.to_svg()).as_bytes())?;
+        }
+        Ok(lookup)
+    };
+    arguments.export.write(arguments.command(), samples.identity(), plotted, report)
 }
 
 impl Arguments {
+    fn open_plot<'a>(&self, path: &'a Path) -> Result<Destination<'a>, Failure> {
+        if let Some(input) = self.source.file() {
+            streams::check_input_survives(Some(path), Some(input))?;
+        }
+        let (picture, output) = (Destination::open(Some(path))?, self.export.file());
+        let is_standard_output_taken: bool = output.is_none() || self.report || self.json;
+        if (picture.output.is_standard && is_standard_output_taken)
+            || output.is_some_and(|output| files::is_same_output(path, output))
+        {
+            let message = "--plot needs a file of its own, apart from the code and the report";
+            return Err(Failure::Usage(message.to_owned()));
+        }
+        Ok(picture)
+    }
+
     fn precision(&self) -> Precision {
         if self.max_error.is_some() { Precision::Unrounded } else { Precision::Rounded }
     }
