@@ -37,7 +37,9 @@ impl fmt::Display for Misfit {
             Self::BothSigns => {
                 "but no 64-bit type holds both negative values and ones above 2^63 - 1"
             }
-            Self::TooLargeForFractions => "but a curve with fractions must stay within ±2^53",
+            Self::TooLargeForFractions => {
+                "but a curve cannot have both fractions and values beyond ±2^53"
+            }
         };
         write!(formatter, "{reason}; scale the values down")
     }

@@ -46,5 +46,5 @@ impl fmt::Display for Accuracy {
 
 /// Without the last digits, which a share of the span leaves noisy.
 fn short(number: f64) -> f64 {
-    format!("{number:.11e}").parse().unwrap_or(number)
+    format!("{number:.9}").parse().unwrap_or(number)
 }

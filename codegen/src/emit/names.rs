@@ -77,7 +77,9 @@ pub(super) fn shell_word(word: &str) -> String {
     if !word.is_empty() && word.chars().all(is_plain) {
         return word.to_owned();
     }
-    if word.chars().all(|c| is_plain(c) || " ()[]&#~".contains(c)) {
+    // C reads these pairs as a comment's ends, or as the start of a trigraph.
+    let has_pair = ["*/", "/*", "??"].iter().any(|pair| word.contains(pair));
+    if !has_pair && word.chars().all(|c| is_plain(c) || " ()[]&#~*^<>=!|?".contains(c)) {
         return format!("'{word}'");
     }
     let escape = |byte: u8| -> String {

@@ -15,8 +15,13 @@ const MOST_SHARED_BITS: u32 = 32;
 const ARRAY_CODE_BYTES: usize = 9;
 const FIELD_CODE_BYTES: usize = 3;
 
-/// Shorter columns have too little to gain from layouts of their own.
-const SHORTEST_SEARCHED: usize = 256;
+/// What a column that shares no array may be stored as.
+#[derive(Clone, Copy)]
+pub(super) enum Storage {
+    Fields(Target),
+    /// Any layout, which takes far longer to find.
+    Nested(Search),
+}
 
 #[derive(Clone)]
 pub(super) struct Columns(Vec<Bundle>);
@@ -46,6 +51,15 @@ pub(super) struct Row<'a> {
     read: Vec<Option<Expr>>,
 }
 
+impl Storage {
+    pub fn target(self) -> Target {
+        match self {
+            Self::Fields(target) => target,
+            Self::Nested(search) => search.target,
+        }
+    }
+}
+
 impl Columns {
     pub fn apart(plans: Vec<Plan>) -> Self {
         Self(
@@ -58,16 +72,17 @@ impl Columns {
     }
 
     /// The promising ways to store them.
-    pub fn choices(columns: &[Values], search: Search) -> Vec<Self> {
-        let plans = |column: &Values| match column.len() {
-            SHORTEST_SEARCHED.. if search.is_outermost() => search.deeper().plans(column),
-            _ => fields::plans(column, search.target),
+    pub fn choices(columns: &[Values], storage: Storage) -> Vec<Self> {
+        let target = storage.target();
+        let plans = |column: &Values| match storage {
+            Storage::Fields(_) => fields::plans(column, target),
+            Storage::Nested(search) => search.plans(column),
         };
         let parts: Vec<Vec<Plan>> = columns.iter().map(plans).collect();
         let mut all: Vec<Self> = choices(&parts).into_iter().map(Self::apart).collect();
         // A bytewise target needs registers for a whole element, which costs more than a read.
-        for has_bases in [false, true].into_iter().filter(|_| !search.target.is_bytewise()) {
-            all.extend(Self::bundled(columns, &parts, has_bases, search.target));
+        for has_bases in [false, true].into_iter().filter(|_| !target.is_bytewise()) {
+            all.extend(Self::bundled(columns, &parts, has_bases, target));
         }
         all
     }

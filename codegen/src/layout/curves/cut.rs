@@ -65,6 +65,14 @@ impl Cut {
         self.pieces.iter().map(|piece| piece.places.bits).max().unwrap_or(0)
     }
 
+    /// Whether their lookups would differ only in their numbers.
+    pub fn is_like(&self, other: &Self) -> bool {
+        let traits = |cut: &Self| {
+            (cut.partitions[0].to_string(), cut.point(), cut.stores_stretches, cut.covered())
+        };
+        self.pieces.len() == other.pieces.len() && traits(self) == traits(other)
+    }
+
     /// The points that are no exceptions.
     pub fn covered(&self) -> Range<usize> {
         let mut filled = self.pieces.iter().map(|piece| &piece.points).filter(|at| !at.is_empty());

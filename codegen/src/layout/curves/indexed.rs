@@ -5,9 +5,9 @@ use std::rc::Rc;
 
 use super::cut::{Cut, Piece, Probe};
 use super::halving::{bits_within, equal_pieces};
-use crate::layout::columns::Columns;
+use crate::Target;
+use crate::layout::columns::{Columns, Storage};
 use crate::layout::pieces::{Partition, piece_and_place};
-use crate::layout::search::Search;
 use crate::program::{Body, Expr, Role, Span};
 
 struct Indexed {
@@ -22,7 +22,7 @@ struct Indexed {
 }
 
 /// With the length of block that takes the fewest bytes.
-pub(super) fn cut(probe: Probe<'_>, longest: &[Piece], search: Search) -> Option<Cut> {
+pub(super) fn cut(probe: Probe<'_>, longest: &[Piece], target: Target) -> Option<Cut> {
     let length = probe.corridor.len();
     let blocks = |block_bits: u32| {
         equal_pieces(0..length, block_bits).map(move |block| {
@@ -52,7 +52,7 @@ pub(super) fn cut(probe: Probe<'_>, longest: &[Piece], search: Search) -> Option
     let partition = |blocks: Columns| -> Rc<dyn Partition> {
         Rc::new(Indexed { block_bits, piece_bits, blocks, stretched, pieces: pieces.len() })
     };
-    let stored = Columns::choices(&[halvings, firsts].map(Rc::new), search.deeper());
+    let stored = Columns::choices(&[halvings, firsts].map(Rc::new), Storage::Fields(target));
     Some(Cut {
         partitions: stored.into_iter().map(partition).collect(),
         pieces,

@@ -19,6 +19,8 @@ mod polynomials;
 mod rounding;
 mod searched;
 mod shortcuts;
+#[cfg(test)]
+mod tests;
 
 use super::axes::in_each_order;
 use super::plan::Extent;
@@ -29,6 +31,9 @@ use crate::program::Span;
 
 /// Beyond this, a value and its fraction would not fit in 64 bits, nor a fit in a float.
 const FITTED_VALUES: Span = Span { least: -1 << 46, most: 1 << 46 };
+
+/// Larger values are fitted in a unit that leaves them so many bits.
+const GRADE_BITS: u32 = 40;
 
 /// A curve that a fit shrinks this many times is not worth a search of coarser values.
 const SMOOTH_SAVING: usize = 32;
@@ -49,7 +54,10 @@ pub(crate) fn curve_plans(corridor: &Corridor, lengths: &[usize], target: Target
 fn fitted_plans(corridor: &Corridor, lengths: &[usize], search: Search) -> Vec<Plan> {
     let extent = Extent { lengths: lengths.to_vec(), span: corridor.span() };
     if !FITTED_VALUES.covers(extent.span) {
-        return Vec::new();
+        let step: i128 = 1 << extent.span.bits().saturating_sub(GRADE_BITS);
+        let fit = |grades: &Corridor| fitted_plans(grades, lengths, search);
+        let unit = coarse::Unit { step, base: extent.span.least };
+        return unit.plans(corridor, lengths, search.target, fit).unwrap_or_default();
     }
     in_each_order(&corridor.best, &extent, search.target, |order| {
         let corridor = corridor.rearranged(|values| order.apply(values));

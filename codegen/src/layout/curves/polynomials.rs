@@ -8,7 +8,7 @@ use super::forms::{Forms, Rounded};
 use super::octaves::Reversed;
 use super::rounding::{Fitted, fit_pieces};
 use super::{even, halving, indexed, octaves, searched};
-use crate::layout::columns::Columns;
+use crate::layout::columns::{Columns, Storage};
 use crate::layout::pieces::{MOST_DEGREE, Pieces, Spans};
 use crate::layout::plan::Extent;
 use crate::layout::search::{Search, frontier};
@@ -33,7 +33,7 @@ pub(super) fn plans(corridor: &Corridor, search: Search) -> Vec<Plan> {
         cuts.extend(even::cut(probe, &longest, length));
         cuts.extend(even::scaled_cut(probe, &longest));
         cuts.extend(octaves::cut(probe, &longest));
-        cuts.extend(indexed::cut(probe, &longest, search));
+        cuts.extend(indexed::cut(probe, &longest, search.target));
         cuts.extend(searched::cuts(probe));
         cuts
     });
@@ -63,45 +63,64 @@ fn best_plans(
     search: Search,
     cuts: impl Fn(Probe<'_>) -> Vec<Cut>,
 ) -> Vec<Plan> {
-    let mean_width = corridor.mean_width();
-    let mut candidates: Vec<(Vec<Plan>, Candidate<'_>)> = Vec::new();
-    for degree in (0..=MOST_DEGREE).rev() {
-        let fewest = candidates.iter().map(|(_, candidate)| candidate.cut.pieces.len()).min();
-        let most_pieces = most_pieces(corridor.len(), degree, fewest);
-        // With as many pieces, the cut that leaves more room is the better.
-        let mut kinds: Vec<(String, bool)> = Vec::new();
-        for probe in STRAYS.map(|most_stray| Probe { corridor, degree, most_stray, most_pieces }) {
-            for cut in cuts(probe) {
-                let kind = (format!("{} {}", cut.partitions[0], cut.point()), cut.stores_stretches);
-                if kinds.contains(&kind) {
-                    continue;
-                }
-                let Some(pieces) = fit_pieces(probe, &cut) else { continue };
-                kinds.push(kind);
-                let forms = Forms::new(pieces, degree, cut.point(), mean_width);
-                let candidate = Candidate { corridor, cut, forms };
-                let hopeful = candidate.forms.hopeful(search.target);
-                candidates.push((candidate.plans(&hopeful, extent, search.deeper()), candidate));
+    let hoped = |candidate: &Candidate<'_>| {
+        candidate.plans(
+            &candidate.forms.hopeful(search.target),
+            extent,
+            Storage::Fields(search.target),
+        )
+    };
+    let mut candidates = candidates(corridor, cuts);
+    let hopes: Vec<Vec<Plan>> = candidates.iter().map(hoped).collect();
+    let least_flash = |plans: &[Plan]| plans.first().map_or(usize::MAX, |plan| plan.cost.flash);
+    let mut turns: Vec<usize> = (0..candidates.len()).collect();
+    turns.sort_by_key(|&at| least_flash(&hopes[at]));
+
+    let (mut plans, mut smallest): (Vec<Plan>, Option<(usize, Rounded)>) = (Vec::new(), None);
+    for at in turns {
+        // Rounding takes many passes over the points, so it is kept for cuts that could still win.
+        let beats = |plan: &Plan, hope: &Plan| {
+            plan.cost.flash <= hope.cost.flash && plan.cost.time <= hope.cost.time
+        };
+        if hopes[at].iter().all(|hope| plans.iter().any(|plan| beats(plan, hope))) {
+            continue;
+        }
+        for rounded in candidates[at].forms.search(search.target) {
+            let found = candidates[at].plans(&rounded, extent, Storage::Fields(search.target));
+            if least_flash(&found) < least_flash(&plans) {
+                smallest = Some((at, rounded));
             }
+            plans = frontier([plans, found].concat(), |plan| plan.cost);
         }
     }
-    // Rounding takes many passes over the points, so it is kept for cuts that could still win.
-    candidates.sort_by_key(|(hopes, _)| hopes.first().map(|plan| plan.cost.flash));
-    let mut plans: Vec<Plan> = Vec::new();
-    for (hopes, mut candidate) in candidates {
-        let is_beaten = |hope: &Plan| {
-            plans
-                .iter()
-                .any(|plan| plan.cost.flash <= hope.cost.flash && plan.cost.time <= hope.cost.time)
-        };
-        if !hopes.iter().all(is_beaten) {
-            for rounded in candidate.forms.search(search.target) {
-                plans.extend(candidate.plans(&rounded, extent, search));
-            }
-            plans = frontier(plans, |plan| plan.cost);
-        }
+    if let Some((at, rounded)) = smallest {
+        plans.extend(candidates[at].plans(&rounded, extent, Storage::Nested(search.deeper())));
     }
     plans
+}
+
+fn candidates<'a>(
+    corridor: &'a Corridor,
+    cuts: impl Fn(Probe<'_>) -> Vec<Cut>,
+) -> Vec<Candidate<'a>> {
+    let (mut candidates, mean_width) = (Vec::<Candidate<'_>>::new(), corridor.mean_width());
+    for degree in (0..=MOST_DEGREE).rev() {
+        let fewest = candidates.iter().map(|candidate| candidate.cut.pieces.len()).min();
+        let (most_pieces, first) = (most_pieces(corridor.len(), degree, fewest), candidates.len());
+        for probe in STRAYS.map(|most_stray| Probe { corridor, degree, most_stray, most_pieces }) {
+            for cut in cuts(probe) {
+                // Of two that are alike, the earlier leaves more room.
+                if candidates[first..].iter().any(|earlier| earlier.cut.is_like(&cut)) {
+                    continue;
+                }
+                if let Some(pieces) = fit_pieces(probe, &cut) {
+                    let forms = Forms::new(pieces, degree, cut.point(), mean_width);
+                    candidates.push(Candidate { corridor, cut, forms });
+                }
+            }
+        }
+    }
+    candidates
 }
 
 /// More would be larger than storing each point, or too much larger than the `fewest` of a higher
@@ -117,7 +136,7 @@ impl Candidate<'_> {
         &self,
         Rounded { form, terms }: &Rounded,
         extent: &Extent,
-        search: Search,
+        storage: Storage,
     ) -> Vec<Plan> {
         let Self { corridor, cut, forms } = self;
         if !terms.iter().all(|terms| form.can_evaluate(terms)) {
@@ -134,7 +153,7 @@ impl Candidate<'_> {
             forms.pieces().iter().map(|piece: &Fitted<'_>| piece.last_place(form.point));
         let spans = Spans::of_pieces(form, extent.span, terms.iter().zip(last_places));
         let (mut plans, covered): (Vec<Plan>, _) = (Vec::new(), cut.covered());
-        for columns in Columns::choices(&columns, search) {
+        for columns in Columns::choices(&columns, storage) {
             for partition in cut.partitions.iter().cloned() {
                 let pieces = Pieces {
                     partition,
@@ -143,13 +162,13 @@ impl Candidate<'_> {
                     columns: columns.clone(),
                     residuals: None,
                 };
-                plans.extend(Plan::new(pieces, extent, search.target));
+                plans.extend(Plan::new(pieces, extent, storage.target()));
             }
         }
         if covered.len() == corridor.len() {
             return frontier(plans, |plan| plan.cost);
         }
-        search.compose(extent, [plans], |[rest]| {
+        Search::new(storage.target()).compose(extent, [plans], |[rest]| {
             Exceptions::new(&corridor.best, covered.clone(), rest)
         })
     }

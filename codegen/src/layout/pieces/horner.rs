@@ -111,14 +111,14 @@ impl Spans {
     pub fn of_pieces<'a>(
         form: &Form,
         values: Span,
-        pieces: impl Iterator<Item = (&'a Terms<i64>, i64)>,
+        pieces: impl ExactSizeIterator<Item = (&'a Terms<i64>, i64)>,
     ) -> Self {
-        // Intervals overestimate by less on short parts.
-        const PARTS: i64 = 8;
+        // Intervals overestimate by less on short parts, and many pieces are short already.
+        let parts = (64 / pieces.len() as i64).clamp(1, 8);
         let mut spans = Self { sums: [Span::NONE; 5], products: [Span::NONE; 5] };
         for (terms, last) in pieces {
-            for part in 0..PARTS {
-                let along = Span::new(last * part / PARTS, last * (part + 1) / PARTS);
+            for part in 0..parts {
+                let along = Span::new(last * part / parts, last * (part + 1) / parts);
                 let mut sum = Span::only(terms[form.degree]);
                 for power in (1..=form.degree).rev() {
                     let product = Operator::Multiply.span(sum, along);
