@@ -180,11 +180,10 @@ impl Table {
 
     fn plans(&self, target: Target) -> Vec<Plan> {
         let lengths = self.shape.lengths();
-        let mut plans = layout::table_plans(&self.values, &lengths, target);
-        if let Some(curve) = &self.curve {
-            plans.extend(layout::curve_plans(&curve.corridor, &lengths, target));
+        match &self.curve {
+            Some(curve) => layout::curve_plans(&curve.corridor, &lengths, target),
+            None => layout::table_plans(&self.values, &lengths, target),
         }
-        plans
     }
 
     fn entry(&self, program: &mut Program, plan: &Plan) -> Entry {

@@ -82,6 +82,11 @@ impl Cut {
 }
 
 impl Probe<'_> {
+    /// Leaves out cuts that have too many more pieces than this to be chosen for their speed.
+    pub fn rivalling(self, pieces: usize) -> Self {
+        Self { most_pieces: self.most_pieces.min(256 + 32 * pieces), ..self }
+    }
+
     pub fn fits(&self, points: Range<usize>) -> bool {
         let stretch = Stretch::new(self.corridor, Piece { points, places: Places::counted(0) });
         let reaches = |degree: usize| {

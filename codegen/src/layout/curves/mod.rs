@@ -25,7 +25,7 @@ mod tests;
 use super::axes::in_each_order;
 use super::plan::Extent;
 use super::search::{Search, frontier};
-use super::{Corridor, Plan, packed_bytes};
+use super::{Corridor, Plan, packed_bytes, table_plans};
 use crate::Target;
 use crate::program::Span;
 
@@ -35,8 +35,11 @@ const FITTED_VALUES: Span = Span { least: -1 << 46, most: 1 << 46 };
 /// Larger values are fitted in a unit that leaves them so many bits.
 const GRADE_BITS: u32 = 40;
 
-/// A curve that a fit shrinks this many times is not worth a search of coarser values.
+/// A curve that a fit shrinks this many times is not worth a search of the lossless layouts.
 const SMOOTH_SAVING: usize = 32;
+
+/// Where folds leave so few points, storing them all is tried too.
+const MOST_STORED: usize = 256;
 
 /// No polynomial's code is smaller than so few entries.
 const FEWEST_POINTS: usize = 8;
@@ -46,6 +49,7 @@ pub(crate) fn curve_plans(corridor: &Corridor, lengths: &[usize], target: Target
     let mut plans = fitted_plans(corridor, lengths, Search::new(target));
     let is_smooth = |plan: &Plan| plan.cost.flash * SMOOTH_SAVING < packed_bytes(&corridor.best);
     if !plans.iter().any(is_smooth) {
+        plans.extend(table_plans(&corridor.best, lengths, target));
         plans.extend(coarse::plans(corridor, lengths, target));
     }
     plans
@@ -70,10 +74,13 @@ fn fitted_plans(corridor: &Corridor, lengths: &[usize], search: Search) -> Vec<P
 }
 
 fn sequence_plans(corridor: &Corridor, search: Search) -> Vec<Plan> {
+    let stored =
+        if corridor.len() <= MOST_STORED { search.plans(&corridor.best) } else { Vec::new() };
     if corridor.len() < FEWEST_POINTS {
-        return Vec::new();
+        return stored;
     }
     let plans = [
+        stored,
         shortcuts::trimmed_plans(corridor, search),
         folds::plans(corridor, search),
         shortcuts::thinned_plans(corridor, search, |corridor| {

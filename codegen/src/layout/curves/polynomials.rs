@@ -29,6 +29,7 @@ pub(super) fn plans(corridor: &Corridor, search: Search) -> Vec<Plan> {
     let (length, extent) = (corridor.len(), Extent::of_corridor(corridor));
     let mut plans = best_plans(corridor, &extent, search, |probe| {
         let Some(longest) = halving::longest_pieces(probe, length) else { return Vec::new() };
+        let probe = probe.rivalling(longest.len());
         let mut cuts: Vec<Cut> = even::cuts_with_exceptions(probe, &longest);
         cuts.extend(even::cut(probe, &longest, length));
         cuts.extend(even::scaled_cut(probe, &longest));
@@ -106,8 +107,11 @@ fn candidates<'a>(
     let (mut candidates, mean_width) = (Vec::<Candidate<'_>>::new(), corridor.mean_width());
     for degree in (0..=MOST_DEGREE).rev() {
         let fewest = candidates.iter().map(|candidate| candidate.cut.pieces.len()).min();
-        let (most_pieces, first) = (most_pieces(corridor.len(), degree, fewest), candidates.len());
-        for probe in STRAYS.map(|most_stray| Probe { corridor, degree, most_stray, most_pieces }) {
+        // More would be larger than storing each point.
+        let (most_pieces, first) = ((corridor.len() / (degree + 3)).max(1), candidates.len());
+        for most_stray in STRAYS {
+            let probe = Probe { corridor, degree, most_stray, most_pieces };
+            let probe = fewest.into_iter().fold(probe, Probe::rivalling);
             for cut in cuts(probe) {
                 // Of two that are alike, the earlier leaves more room.
                 if candidates[first..].iter().any(|earlier| earlier.cut.is_like(&cut)) {
@@ -121,13 +125,6 @@ fn candidates<'a>(
         }
     }
     candidates
-}
-
-/// More would be larger than storing each point, or too much larger than the `fewest` of a higher
-/// degree to be chosen for their speed.
-fn most_pieces(points: usize, degree: usize, fewest: Option<usize>) -> usize {
-    let worth_their_speed = fewest.map_or(usize::MAX, |fewest| 256 + 32 * fewest);
-    (points / (degree + 3)).clamp(1, worth_their_speed)
 }
 
 impl Candidate<'_> {

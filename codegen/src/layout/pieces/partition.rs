@@ -52,8 +52,9 @@ pub(in crate::layout) fn piece_and_place(
     point: u32,
 ) -> [Expr; 2] {
     let (stretched, mask) = (position * (1_i128 << (point - shift)), (1_i128 << point) - 1);
-    if point == u8::BITS && point > shift && stretched.span.bits() <= u16::BITS {
-        // One shift then leaves each part in a byte of its own.
+    if point == u8::BITS && (1..=2).contains(&(point - shift)) && stretched.span.bits() <= u16::BITS
+    {
+        // One short shift then leaves each part in a byte of its own.
         let stretched = body.bind("stretched", stretched);
         return [&stretched >> point, stretched & mask];
     }
