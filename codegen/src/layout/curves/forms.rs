@@ -60,6 +60,14 @@ impl Reach {
     }
 }
 
+/// With each term fine enough that its product needs no shift to the left.
+fn joinable(mut form: Form) -> Form {
+    for power in 1..=form.degree {
+        form.fractions[power] -= form.dropped_bits(power).min(0);
+    }
+    form
+}
+
 /// The logarithm to base 2, rounded down.
 fn exponent(number: f64) -> i32 {
     (number.to_bits() >> 52) as i32 - 1023
@@ -98,17 +106,16 @@ impl<'a> Forms<'a> {
     /// About as coarse as any form can be. It is not checked, and serves only for a lowest price.
     pub fn hopeful(&self, target: Target) -> Rounded {
         let Form { degree, mut point, .. } = self.plain;
-        let mut fractions: Terms<i32> = [0; 5];
+        let mut fractions: Terms<i32> = [(1 - self.width_bits).min(0); 5];
         if target.is_bytewise() {
             point = point.next_multiple_of(8);
         } else {
-            fractions[1..=degree].fill(1 - self.width_bits);
-            fractions[degree] -= 2 * degree as i32 - 1;
+            fractions[degree] -= (2 * degree as i32 - 1).max(0);
         }
-        let form = Form { point, fractions, ..self.plain };
+        let form = joinable(Form { point, fractions, ..self.plain });
         let rounded = |piece: &Fitted<'_>| -> Terms<i64> {
             std::array::from_fn(|power| {
-                let term = (piece.terms[power] * power_of_two(fractions[power])) as i64;
+                let term = (piece.terms[power] * power_of_two(form.fractions[power])) as i64;
                 if form.is_negated[power] { term.saturating_neg() } else { term }
             })
         };
@@ -162,12 +169,12 @@ impl<'a> Forms<'a> {
                 0 => self.sums[0].finest_fraction(product_bits),
                 _ => self.products[power].finest_fraction(product_bits - point),
             };
-            let joinable =
+            let above =
                 if power < form.degree { point + form.fractions[power + 1] } else { i32::MAX };
             form.fractions[power] =
-                (fineness - self.width_bits).min(fitting).min(joinable).min(MOST_FRACTION);
+                (fineness - self.width_bits).min(fitting).min(above).min(MOST_FRACTION);
         }
-        form
+        joinable(form)
     }
 
     fn in_fewer_bytes(&mut self, mut best: Rounded, lowest_free: usize) -> Rounded {
