@@ -4,7 +4,8 @@
 //! that the verifier has found to fit its word is the same in both, and one that wraps is computed
 //! unsigned and cast back.
 
-use super::{read, searcher_name, word_type};
+use super::data::{read, searcher_name};
+use super::word_type;
 use crate::emit::Lookup;
 use crate::emit::naming::Scope;
 use crate::emit::text::indented;

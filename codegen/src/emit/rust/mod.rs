@@ -1,18 +1,14 @@
 //! The Rust printer. Its output passes pedantic clippy and, by opting out item by item, rustfmt.
 
+mod data;
 mod steps;
 
 pub(super) use steps::literal;
 
 use super::naming::{Scope, found_by};
-use super::text::{self, INDENT};
-use super::{Data, Front, Lookup, SEARCH_SUMMARY, digit_pairs};
+use super::text;
+use super::{Data, Front, Lookup, digit_pairs};
 use crate::program::{Entry, Parameter, Scalar, Word};
-
-/// A longer list of numbers slows rustc and editors, where a byte string does not.
-const LONGEST_ARRAY_LITERAL: usize = 100_000;
-
-const BYTES_A_LINE: usize = 22;
 
 /// Rust on AVR copies statics to RAM. Up to this much does little harm there.
 const MOST_AVR_RAM: usize = 256;
@@ -40,9 +36,7 @@ pub(super) fn print(lookup: &Lookup) -> String {
         }
     };
     let private = entries.iter().map(|entry| private_function(entry, &data));
-    let private = private.chain(data.iter().filter_map(searcher));
-    let private =
-        private.chain(data.iter().map(reader)).chain(data.iter().map(|data| array(lookup, data)));
+    let private = private.chain(data::items(lookup, &data));
     let private: Vec<String> = refusals(lookup).into_iter().chain(private).collect();
     items.push(format!(
         "// Every cast here was checked on the whole table.\n\
@@ -181,96 +175,6 @@ fn private_function(entry: &Entry, data: &[Data<'_>]) -> String {
         parameters.join(", "),
         word_type(function.block.result.word),
         text::indented(&steps::function_body(&Scope::new(function, data)))
-    )
-}
-
-fn searcher(data: &Data<'_>) -> Option<String> {
-    let [key, place] = data.search?;
-    let (name, count) = (&data.name, literal(data.array.items() as i128));
-    let read = format!("read_{name}({})", data.index_of("middle"));
-    let (item, key, place) =
-        (cast(&read, data.array.read_word(), key), word_type(key), word_type(place));
-    Some(format!(
-        "\
-/// {SEARCH_SUMMARY}
-#[inline(always)]
-const fn search_{name}(key: {key}) -> {place} {{
-    let (mut low, mut count): (usize, usize) = (0, {count});
-    while count > 1 {{
-        let middle: usize = low + count / 2;
-        let item: {key} = {item};
-        if item <= key {{
-            low = middle;
-        }}
-        count -= count / 2;
-    }}
-    low as {place}
-}}
-"
-    ))
-}
-
-fn is_byte_string(data: &Data<'_>) -> bool {
-    data.array.length > LONGEST_ARRAY_LITERAL
-}
-
-/// The length test is never false. It is there so that no panic path is linked.
-fn reader(data: &Data<'_>) -> String {
-    let (name, word) = (data.name.to_uppercase(), data.array.read_word());
-    let (result, mut count, mut size) =
-        (word_type(word), data.array.window, data.array.element_size());
-    let mut text =
-        format!("#[inline(always)]\nconst fn read_{}(at: usize) -> {result} {{\n", data.name);
-    if is_byte_string(data) && size > 1 {
-        text += &format!("    let at = at.wrapping_mul({size});\n");
-        (count, size) = (count * size, 1);
-    }
-    let item = |offset: usize| match offset {
-        0 => format!("{name}[at]"),
-        _ if offset < count => format!("{name}[at + {offset}]"),
-        _ => "0".to_owned(),
-    };
-    let value = match (count, size) {
-        (1, 1) if is_byte_string(data) => cast(&item(0), Word::unsigned(8), word),
-        (1, _) => item(0),
-        (_, 1) => format!(
-            "{result}::from_le_bytes([{}])",
-            (0..word.bits as usize / 8).map(item).collect::<Vec<String>>().join(", ")
-        ),
-        _ => format!("({} as {result}) | (({} as {result}) << 32)", item(0), item(1)),
-    };
-    let reach = if count > 1 { format!(" - {}", count - 1) } else { String::new() };
-    text + &format!("    if at < {name}.len(){reach} {{ {value} }} else {{ 0 }}\n}}\n")
-}
-
-fn array(lookup: &Lookup, data: &Data<'_>) -> String {
-    let mut text = text::wrapped("/// ", &data.description());
-    if let Some(section) = &lookup.section {
-        // There the attribute would make a second copy, in a custom section.
-        text += &format!(
-            "#[cfg_attr(not(target_family = \"wasm\"), unsafe(link_section = \"{section}\"))]\n"
-        );
-    }
-    let name = data.name.to_uppercase();
-    if is_byte_string(data) {
-        let line = |bytes: &[u8]| {
-            format!(
-                "{INDENT}{}\\\n",
-                bytes.iter().map(|byte| format!("\\x{byte:02x}")).collect::<String>()
-            )
-        };
-        let lines: String = data.contents.chunks(BYTES_A_LINE).map(line).collect();
-        return text
-            + &format!(
-                "static {name}: [u8; {}] = *b\"\\\n{lines}\";\n",
-                literal(data.contents.len() as i128)
-            );
-    }
-    let elements = text::filled(INDENT, data.elements().map(|element| literal(element) + ","));
-    text + &format!(
-        "static {name}: [{}; {}] = [\n{elements}];\n",
-        word_type(data.array.element),
-        literal(data.array.length as i128)
     )
 }
 

@@ -1,0 +1,127 @@
+//! A lookup's arrays in C, and the functions that read them.
+
+use super::{placement, word_type};
+use crate::emit::text::{self, INDENT};
+use crate::emit::{Data, Lookup, SEARCH_SUMMARY};
+use crate::program::Word;
+
+pub(super) fn parts(lookup: &Lookup, data: &[Data<'_>]) -> Vec<String> {
+    let mut parts: Vec<String> = Vec::new();
+    if !data.is_empty() {
+        parts.extend([placement::macros(lookup, data), arrays(lookup, data)]);
+    }
+    let windows = data.iter().filter(|data| data.array.window > 1);
+    parts.extend(windows.map(|data| window_reader(lookup, data)));
+    parts.extend(data.iter().filter_map(|data| searcher(lookup, data)));
+    parts
+}
+
+// Private names have a capital letter in their word, which keeps them clear of the caller's own.
+
+fn array_name(lookup: &Lookup, data: &Data<'_>) -> String {
+    lookup.prefixed(&format!("{}Data", data.name))
+}
+
+fn reader_name(lookup: &Lookup, data: &Data<'_>) -> String {
+    lookup.prefixed(&format!("{}At", data.name))
+}
+
+pub(super) fn searcher_name(lookup: &Lookup, data: &Data<'_>) -> String {
+    lookup.prefixed(&format!("{}Search", data.name))
+}
+
+fn arrays(lookup: &Lookup, all: &[Data<'_>]) -> String {
+    let name = &lookup.name;
+    let (mut declarations, mut definitions) = (String::new(), String::new());
+    for data in all {
+        let (element, length) = (word_type(data.array.element), data.array.length);
+        let declarator =
+            format!("const {element} {}[{length}] {name}_PLACE", array_name(lookup, data));
+        let initialiser = |element: i128| match element {
+            _ if element == i32::MIN.into() => "INT32_MIN,".to_owned(),
+            _ if element > i32::MAX.into() => format!("{element}u,"),
+            _ => format!("{element},"),
+        };
+        declarations += &format!("extern {declarator};\n");
+        definitions += &text::wrapped("// ", &data.description());
+        definitions += &format!(
+            "{name}_LINKAGE {declarator} = {{\n{}}};\n",
+            text::filled(INDENT, data.elements().map(initialiser))
+        );
+    }
+    format!(
+        "// Each file that calls the lookup gets its own copy of the data. For a single copy, define\n\
+         // {name}_SHARED in every such file, and {name}_DEFINE as well in one of them.\n\
+         #ifdef {name}_SHARED\n\
+         #define {name}_LINKAGE\n\
+         #ifdef __cplusplus\nextern \"C\" {{\n#endif\n\
+         {declarations}\
+         #ifdef __cplusplus\n}}\n#endif\n\
+         #else\n\
+         #define {name}_LINKAGE static\n\
+         #endif\n\n\
+         #if !defined({name}_SHARED) || defined({name}_DEFINE)\n\
+         {definitions}\
+         #endif\n"
+    )
+}
+
+/// One element, as `word`.
+fn element(lookup: &Lookup, data: &Data<'_>, word: Word, index: &str) -> String {
+    let size = ["byte", "word", "dword"][data.array.element_size() / 2];
+    format!(
+        "{}_READ({}, {size}, {}, {index})",
+        lookup.name,
+        word_type(word),
+        array_name(lookup, data)
+    )
+}
+
+/// All that one read gives.
+pub(super) fn read(lookup: &Lookup, data: &Data<'_>, index: &str) -> String {
+    match data.array.window {
+        1 => element(lookup, data, data.array.element, index),
+        _ => format!("{}({index})", reader_name(lookup, data)),
+    }
+}
+
+fn searcher(lookup: &Lookup, data: &Data<'_>) -> Option<String> {
+    let [key, place] = data.search?.map(word_type);
+    let (name, cast, count) =
+        (searcher_name(lookup, data), lookup.prefixed("AS"), data.array.items());
+    let item = read(lookup, data, &data.index_of("middle"));
+    Some(format!(
+        "\
+// {SEARCH_SUMMARY}
+static inline {place} {name}({key} key) {{
+    {place} low = 0, count = {count}u;
+    do {{
+        const {place} half = {cast}({place}, count >> 1), middle = {cast}({place}, low + half);
+        const {key} item = {item};
+        if (item <= key) low = middle;
+        count = {cast}({place}, count - half);
+    }} while (count > 1);
+    return low;
+}}
+"
+    ))
+}
+
+fn window_reader(lookup: &Lookup, data: &Data<'_>) -> String {
+    let (word, bits) = (data.array.read_word(), data.array.element.bits as usize);
+    let piece = |at: usize| match at {
+        0 => element(lookup, data, Word::unsigned(word.bits), "at"),
+        _ => format!(
+            "({} << {})",
+            element(lookup, data, Word::unsigned(word.bits), &format!("at + {at}")),
+            at * bits
+        ),
+    };
+    let pieces: Vec<String> = (0..data.array.window).map(piece).collect();
+    let (word, name) = (word_type(word), reader_name(lookup, data));
+    let joined = pieces.join("\n        | ");
+    format!(
+        "static inline {word} {name}(size_t at) {{\n    return {}_AS({word}, {joined});\n}}\n",
+        lookup.name
+    )
+}
