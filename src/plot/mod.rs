@@ -10,7 +10,7 @@ mod panel;
 use dabiao_codegen::{Lookup, Target, TradeOffs};
 
 use crate::svg::{self, Anchor};
-use crate::values::{Numbers, Samples};
+use crate::values::{Inputs, Numbers, Samples};
 use curve::Curve;
 use number::{from_float, from_whole};
 
@@ -33,8 +33,8 @@ pub(crate) struct Plot<'a> {
 
 impl Plot<'_> {
     pub fn to_svg(&self) -> String {
-        let (Samples { domain, numbers }, lookup) = (self.samples, self.lookup);
-        let curve: Curve<'_> = match numbers {
+        let (Inputs::Grid(domain), lookup) = (&self.samples.inputs, self.lookup);
+        let curve: Curve<'_> = match &self.samples.fields[0].numbers {
             Numbers::Whole(all) => Curve::new(domain, all.iter().copied().map(from_whole), lookup),
             Numbers::Real(all) => Curve::new(domain, all.iter().copied().map(from_float), lookup),
         };

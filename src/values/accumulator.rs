@@ -4,22 +4,17 @@ use std::fmt;
 
 use num::{BigRational, ToPrimitive};
 
-use super::exact::Nearest;
+use super::exact::{self, Nearest};
+use super::{Field, Numbers, ValueType};
 use crate::formula::EXACT_UP_TO;
 
-/// What becomes of a fraction.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Precision {
-    /// To the nearest whole number, or the even one of two.
-    Rounded,
-    /// It is kept, for an error to be measured from.
-    Unrounded,
-}
-
-pub(crate) enum Numbers {
-    Whole(Vec<i128>),
-    /// At least one has a fraction.
-    Real(Vec<f64>),
+/// What becomes of a number.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Precision {
+    /// For an error to be measured from. Otherwise a number goes to the nearest value of the type,
+    /// or the even one of two.
+    pub keeps_fractions: bool,
+    pub value_type: ValueType,
 }
 
 /// Why a value cannot join the others. It displays as a clause that follows the value.
@@ -28,6 +23,7 @@ pub(super) enum Misfit {
     TooLarge,
     BothSigns,
     TooLargeForFractions,
+    Outside(ValueType),
 }
 
 impl fmt::Display for Misfit {
@@ -39,6 +35,12 @@ impl fmt::Display for Misfit {
             }
             Self::TooLargeForFractions => {
                 "but a curve cannot have both fractions and values beyond ±2^53"
+            }
+            Self::Outside(value_type) => {
+                write!(formatter, "which does not fit in --type {value_type}")?;
+                return value_type.range().map_or(Ok(()), |range| {
+                    write!(formatter, ", from {} to {}", range.start(), range.end())
+                });
             }
         };
         write!(formatter, "{reason}; scale the values down")
@@ -70,26 +72,56 @@ impl Accumulator {
     }
 
     pub fn push_whole(&mut self, value: i128) -> Result<(), Misfit> {
+        if self.precision.value_type.is_float() {
+            return self.push_exact(&BigRational::from_integer(value.into()));
+        }
         self.push(value, None)
     }
 
+    /// Only a float type takes an infinity or a NaN, and keeps the sign of a zero.
     pub fn push_float(&mut self, value: f64) -> Result<(), Misfit> {
+        match self.precision.value_type {
+            ValueType::F64 => return self.push_bits(Some(value.to_bits())),
+            ValueType::F32 => {
+                // A cast may give any NaN, but the output must not vary.
+                let sign: u32 = u32::from(value.is_sign_negative()) << 31;
+                let bits: u32 =
+                    if value.is_nan() { sign | 0x7FC0_0000 } else { (value as f32).to_bits() };
+                let fits: bool = f32::from_bits(bits).is_finite() == value.is_finite();
+                return self.push_bits(fits.then_some(bits.into()));
+            }
+            _ if !value.is_finite() => return Err(Misfit::TooLarge),
+            _ => {}
+        }
         let rounded: f64 = libm::rint(value);
-        let is_kept: bool = rounded != value && self.precision == Precision::Unrounded;
+        let is_kept: bool = rounded != value && self.precision.keeps_fractions;
         self.push(rounded as i128, is_kept.then_some(value))
     }
 
     pub fn push_exact(&mut self, value: &BigRational) -> Result<(), Misfit> {
+        match self.precision.value_type {
+            ValueType::F32 => return self.push_bits(exact::float_bits(value, 8, 23)),
+            ValueType::F64 => return self.push_bits(exact::float_bits(value, 11, 52)),
+            _ => {}
+        }
         let nearest: Nearest = Nearest::to(value).ok_or(Misfit::TooLarge)?;
-        let is_kept: bool = !nearest.is_exact && self.precision == Precision::Unrounded;
+        let is_kept: bool = !nearest.is_exact && self.precision.keeps_fractions;
         self.push(nearest.whole, is_kept.then(|| value.to_f64()).flatten())
     }
 
-    pub fn finish(self) -> Numbers {
-        self.numbers
+    pub fn finish(self) -> Field {
+        Field { value_type: self.precision.value_type, numbers: self.numbers }
+    }
+
+    /// `None` stands for a number beyond the float's range.
+    fn push_bits(&mut self, bits: Option<u64>) -> Result<(), Misfit> {
+        self.push(bits.ok_or(Misfit::Outside(self.precision.value_type))?.into(), None)
     }
 
     fn push(&mut self, rounded: i128, unrounded: Option<f64>) -> Result<(), Misfit> {
+        if self.precision.value_type.range().is_some_and(|range| !range.contains(&rounded)) {
+            return Err(Misfit::Outside(self.precision.value_type));
+        }
         let (least, most) = (self.extremes.0.min(rounded), self.extremes.1.max(rounded));
         if least < i64::MIN.into() || most > u64::MAX.into() {
             return Err(Misfit::TooLarge);

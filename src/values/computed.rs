@@ -55,20 +55,20 @@ impl<'a> Lattice<'a> {
         for _ in 0..self.points {
             let here = |what: String| format!("at {}, {what}", self.describe(&point));
             let value: f64 = formula.at(&point).map_err(|why| here(format!("{why}; {AVOID}")))?;
-            if value.is_infinite() {
+            if value.is_infinite() && !precision.value_type.is_float() {
                 return Err(here(format!("the formula is infinite; {AVOID}")));
             }
             values.push_float(value).map_err(|misfit| {
                 here(format!("the formula overflows: it is {value:?}, {misfit}"))
             })?;
-            if is_exact && value.abs() > EXACT_UP_TO {
+            if is_exact && !precision.value_type.is_float() && value.abs() > EXACT_UP_TO {
                 is_exact = false;
                 on_note(here("the formula passes 2^53, so its last digits may be off".to_owned()));
             }
             advance(&mut point, &ends);
         }
         let domain = self.axes.iter().map(|axis| axis.range.clone()).collect();
-        Ok(Samples { domain, numbers: values.finish() })
+        Ok(Samples::grid(domain, values.finish()))
     }
 
     fn describe(&self, point: &[f64]) -> String {

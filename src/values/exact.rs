@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 use std::fmt;
 use std::str::FromStr;
 
-use num::{BigInt, BigRational, Integer, One, ToPrimitive, Zero};
+use num::{BigInt, BigRational, Integer, One, Signed, ToPrimitive, Zero};
 
 use crate::text::decimal::Decimal;
 use crate::text::number;
@@ -84,4 +84,30 @@ impl Nearest {
         };
         Some(Self { whole: floor.to_i128()?.checked_add(goes_up.into())?, is_exact })
     }
+}
+
+/// The nearest IEEE 754 float with parts of these widths, or `None` if that is infinite. Going by
+/// way of a double would round an `f32` twice.
+pub(super) fn float_bits(
+    number: &BigRational,
+    exponent_bits: u32,
+    fraction_bits: u32,
+) -> Option<u64> {
+    let (above, below): (BigInt, BigInt) = (number.numer().abs(), number.denom().abs());
+    if above.is_zero() {
+        return Some(0);
+    }
+    let over_two_to = |power: i64| match power {
+        0.. => BigRational::new_raw(above.clone(), &below << power),
+        _ => BigRational::new_raw(&above << -power, below.clone()),
+    };
+    let estimate: i64 = above.bits() as i64 - below.bits() as i64;
+    let scaled: BigRational = over_two_to(estimate);
+    let least: i64 = 2 - (1 << (exponent_bits - 1));
+    let exponent: i64 = (estimate - i64::from(scaled.numer() < scaled.denom())).max(least);
+    let significand: i128 = Nearest::to(&over_two_to(exponent - i64::from(fraction_bits)))?.whole;
+    // The leading bit carries into the exponent, which suits subnormals and rounding up alike.
+    let size: i128 = (i128::from(exponent - least) << fraction_bits) + significand;
+    let sign: u64 = u64::from(number.is_negative()) << (exponent_bits + fraction_bits);
+    (size >> fraction_bits < (1 << exponent_bits) - 1).then_some(sign | size as u64)
 }

@@ -35,7 +35,7 @@ pub(crate) fn read(
     let on_marks: Option<Note> = list.decimals.map_or(Ok(None), Decimals::settle).map_err(say)?;
     notes.iter().chain(&on_marks).for_each(on_note);
     let domain = shape.unwrap_or(&[count]).iter().map(|&size| 0..=size as i128 - 1).collect();
-    Ok(Samples { domain, numbers: list.values.finish() })
+    Ok(Samples::grid(domain, list.values.finish()))
 }
 
 pub(crate) fn shape_text(sizes: &[usize]) -> String {

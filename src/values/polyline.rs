@@ -86,7 +86,7 @@ impl Polyline {
             );
             on_note(&Note::new(point.line, message));
         }
-        Ok(Samples { domain: vec![first..=last], numbers: values.finish() })
+        Ok(Samples::grid(vec![first..=last], values.finish()))
     }
 
     fn whole_ends(&self) -> Result<(i128, i128), InputError> {

@@ -16,7 +16,7 @@ use crate::cli::progress;
 use crate::cli::streams::{self, Destination};
 use crate::files;
 use crate::plot::Plot;
-use crate::values::{Precision, Samples};
+use crate::values::Samples;
 
 #[derive(Args)]
 pub(super) struct Arguments {
@@ -70,7 +70,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<(), Failure> {
     let picture: Option<Destination<'_>> =
         arguments.plot.as_deref().map(|path| arguments.open_plot(path)).transpose()?;
     let (name, target) = (arguments.name.to_string(), arguments.export.target.unwrap_or_default());
-    let samples: Samples = arguments.source.read(arguments.precision())?;
+    let samples: Samples = arguments.source.read(arguments.max_error.is_some())?;
     let table: Table = samples.table(&name)?;
     let table: Table = arguments.tolerance().into_iter().try_fold(table, Table::within)?;
 
@@ -123,10 +123,6 @@ impl Arguments {
             return Err(Failure::Usage(message.to_owned()));
         }
         Ok(picture)
-    }
-
-    fn precision(&self) -> Precision {
-        if self.max_error.is_some() { Precision::Unrounded } else { Precision::Rounded }
     }
 
     fn tolerance(&self) -> Option<Tolerance> {

@@ -2,20 +2,21 @@
 
 use std::path::{Path, PathBuf};
 
-use clap::Args;
+use clap::{Args, ValueEnum};
 use dabiao_codegen::MAX_ENTRIES;
 
 use super::export::Command;
+use super::word;
 use crate::cli::dialect::Dialect;
 use crate::cli::failure::{self, Failure, Notes};
 use crate::cli::progress::{self, Metered};
 use crate::cli::streams;
 use crate::formula::{Formula, SyntaxError};
-use crate::text::{Notation, Note};
+use crate::text::{Notation, Note, number};
 use crate::values::axis::Axis;
 use crate::values::computed::Lattice;
 use crate::values::exact::Factor;
-use crate::values::{Precision, Samples, file, list, points};
+use crate::values::{Precision, Samples, ValueType, file, list, points};
 
 #[derive(Args)]
 #[group(skip)]
@@ -24,9 +25,13 @@ pub(super) struct Arguments {
     #[arg(required_unless_present = "formula")]
     file: Option<PathBuf>,
 
+    /// What kind of file it is
+    #[arg(long)]
+    format: Option<Format>,
+
     /// Compute the values instead, such as '32767*sin(2*pi*x/1024)'
     #[arg(long, value_name = "EXPR", allow_hyphen_values = true, requires = "domain")]
-    #[arg(conflicts_with_all = ["file", "shape", "column", "points", "inverse", "scale", "decimal_comma", "dialect"])]
+    #[arg(conflicts_with_all = ["file", "shape", "column", "points", "inverse", "scale", "decimal_comma", "dialect", "format", "origin"])]
     formula: Option<String>,
 
     /// A variable of the formula and its range, such as x=-128..127. Both ends count; give up to four
@@ -53,12 +58,31 @@ pub(super) struct Arguments {
     #[arg(long, value_name = "SIZES", value_parser = shape)]
     shape: Option<Shape>,
 
+    /// The first index of each dimension, such as -270 [default: 0]
+    #[arg(long, value_name = "INDICES", value_delimiter = ',', allow_hyphen_values = true)]
+    #[arg(value_parser = index, conflicts_with = "points")]
+    origin: Vec<i128>,
+
+    /// The result's type, or one for each --column. A value outside it is an error
+    #[arg(long = "type", value_name = "TYPES", value_delimiter = ',')]
+    types: Vec<ValueType>,
+
     /// Take one column of a CSV, by its header or by its number from 1. With --points give it twice: x, then y
     #[arg(long)]
     column: Vec<String>,
 
     #[command(flatten)]
     pub dialect: Dialect,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum Format {
+    /// Rows of cells, as in a CSV
+    Text,
+}
+
+fn index(text: &str) -> Result<i128, &'static str> {
+    number::integer(text.as_bytes()).ok().flatten().ok_or("give a whole number of up to 64 bits")
 }
 
 #[derive(Clone)]
@@ -80,11 +104,14 @@ impl Arguments {
         self.file.as_deref()
     }
 
-    pub fn read(&self, precision: Precision) -> Result<Samples, Failure> {
-        match &self.file {
-            Some(path) => self.read_file(path, precision),
-            None => self.compute(self.formula.as_deref().unwrap_or_default(), precision),
-        }
+    pub fn read(&self, keeps_fractions: bool) -> Result<Samples, Failure> {
+        let value_type: ValueType = self.types.first().copied().unwrap_or_default();
+        let precision = Precision { keeps_fractions, value_type };
+        let samples: Samples = match &self.file {
+            Some(path) => self.read_file(path, precision)?,
+            None => self.compute(self.formula.as_deref().unwrap_or_default(), precision)?,
+        };
+        samples.starting_at(&self.origin).map_err(Failure::Usage)
     }
 
     fn compute(&self, text: &str, precision: Precision) -> Result<Samples, Failure> {
@@ -140,8 +167,10 @@ impl Arguments {
 
     /// Decimals are taken only where the user has said what is to become of them.
     fn notation(&self, precision: Precision) -> Result<Notation, Failure> {
-        let takes_decimals: bool =
-            self.points || !self.scale.is_empty() || precision == Precision::Unrounded;
+        let takes_decimals: bool = self.points
+            || !self.scale.is_empty()
+            || precision.keeps_fractions
+            || precision.value_type.is_float();
         match (takes_decimals, self.decimal_comma) {
             (true, true) => Ok(Notation::DecimalComma),
             (true, false) => Ok(Notation::Decimal),
@@ -156,18 +185,25 @@ impl Arguments {
     pub fn record(&self, command: Command) -> Command {
         let domain = self.domain.iter().map(|axis| ("--domain", Some(axis.to_string())));
         let columns = self.column.iter().map(|column| ("--column", Some(column.clone())));
-        let factors: Vec<String> = self.scale.iter().map(Factor::to_string).collect();
         command
             .with([("--formula", self.formula.clone())])
             .with(domain)
             .with([("--shape", self.sizes().map(list::shape_text))])
             .with(columns)
             .with_flags([("--points", self.points), ("--inverse", self.inverse)])
-            .with([("--scale", (!factors.is_empty()).then(|| factors.join(",")))])
+            .with([("--scale", listed(&self.scale))])
             .with_flags([("--decimal-comma", self.decimal_comma)])
+            .with([("--format", self.format.map(word))])
+            .with([("--origin", listed(&self.origin)), ("--type", listed(&self.types))])
     }
 
     fn sizes(&self) -> Option<&[usize]> {
         self.shape.as_ref().map(|shape| &shape.0[..])
     }
+}
+
+/// `None` for an option that was not given.
+fn listed(values: &[impl ToString]) -> Option<String> {
+    let words: Vec<String> = values.iter().map(ToString::to_string).collect();
+    (!words.is_empty()).then(|| words.join(","))
 }
