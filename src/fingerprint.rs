@@ -7,8 +7,6 @@ use std::hash::Hasher;
 
 use twox_hash::XxHash64;
 
-const PREFIX: &str = "// Fingerprint: ";
-
 /// It follows the command, the size and the licence.
 const LINES_ABOVE: usize = 3;
 
@@ -42,13 +40,13 @@ pub(crate) enum Standing {
 pub(crate) fn marked(text: &str, source: Source) -> String {
     let (above, below) =
         text.split_at(text.split_inclusive('\n').take(LINES_ABOVE).map(str::len).sum());
-    format!("{above}{PREFIX}{:016x} {:016x}\n{below}", source.0, text_hash(text))
+    format!("{above}{}{:016x} {:016x}\n{below}", prefix(text), source.0, text_hash(text))
 }
 
 pub(crate) fn standing(stored: &[u8], source: Source) -> Standing {
     // Git on Windows may have changed the line ends.
     let stored = String::from_utf8_lossy(stored).replace("\r\n", "\n");
-    let Some((above, rest)) = stored.split_once(PREFIX) else { return Standing::Unmarked };
+    let Some((above, rest)) = stored.split_once(prefix(&stored)) else { return Standing::Unmarked };
     let (line, below) = rest.split_once('\n').unwrap_or_default();
     let hashes: Vec<Option<u64>> =
         line.split(' ').map(|hash| u64::from_str_radix(hash, 16).ok()).collect();
@@ -57,6 +55,11 @@ pub(crate) fn standing(stored: &[u8], source: Source) -> Standing {
         [Some(_), Some(text)] if text == text_hash(&[above, below].concat()) => Standing::Current,
         _ => Standing::Edited,
     }
+}
+
+/// The line is a comment like the one that opens the file.
+fn prefix(text: &str) -> &'static str {
+    if text.starts_with("# ") { "# Fingerprint: " } else { "// Fingerprint: " }
 }
 
 fn text_hash(text: &str) -> u64 {

@@ -35,6 +35,8 @@ mod fingerprint;
 mod formula;
 pub mod game;
 #[cfg(feature = "cli")]
+mod game_csv;
+#[cfg(feature = "cli")]
 mod plot;
 pub mod rod;
 pub mod snowman;

@@ -174,6 +174,7 @@ fn trials_of(number: usize, random: &mut Rng) -> Vec<Trial> {
     for (at, one) in layouts.into_iter().take(LAYOUTS_EACH).enumerate() {
         let layout = format!("curve {number}, {}: {one} for {target}", promise.description);
         let lookup = one.lookup().expect(&layout);
+        let lookup = if (number + at) % 3 == 0 { lookup.compact() } else { lookup };
         let name = format!("t{number}_{at}");
         let renamed = |text: &str| {
             text.replace(NAME, &name).replace(&NAME.to_uppercase(), &name.to_uppercase())

@@ -4,6 +4,7 @@ mod compiled;
 
 use std::fs;
 use std::ops::RangeInclusive;
+use std::sync::LazyLock;
 
 use compiled::{Results, Subject, run};
 use dabiao_codegen::game::{Detail, ProvedTable};
@@ -45,13 +46,23 @@ impl Samples {
                 options().max_loads(1),
                 options().max_loads(99),
             ] {
+                let pack = |name: &str| {
+                    Table::from_slice(name, domain, &values)
+                        .unwrap()
+                        .pack_with(options.clone())
+                        .unwrap()
+                };
                 let name = next_name(self.0.len());
-                let lookup =
-                    Table::from_slice(&name, domain, &values).unwrap().pack_with(options).unwrap();
+                let lookup = pack(&name);
                 if !seen.contains(&(target, lookup.bytes())) {
                     seen.push((target, lookup.bytes()));
                     let subject = Subject::new(&name, &lookup, domain);
                     self.0.push(Sample { subject, expected: expected.clone() });
+                    if target == Target::Generic {
+                        let name = next_name(self.0.len());
+                        let subject = Subject::new(&name, &pack(&name).compact(), domain);
+                        self.0.push(Sample { subject, expected: expected.clone() });
+                    }
                 }
             }
         }
@@ -65,6 +76,8 @@ impl Samples {
         self.add(&[range], |point| value(point[0]));
     }
 }
+
+static SAMPLES: LazyLock<Vec<Sample>> = LazyLock::new(samples);
 
 fn samples() -> Vec<Sample> {
     let (mut samples, mut random) = (Samples::default(), fastrand::Rng::with_seed(1));
@@ -86,6 +99,7 @@ fn samples() -> Vec<Sample> {
     samples.add(&[0..=30, 0..=40], |p| ((p[1] - p[0]) * 40 + p[0]).clamp(-100, 100) as i8);
     samples.add(&[1..=3, -2..=9, 0..=0, 0..=20], |p| (p[3] * p[3] * (p[1] & 1) + p[0]) as u32);
     samples.add_row(0..=100_100, |_| random.i16(..));
+    samples.add_row(0..=50_100, |_| random.i64(..));
     samples.add_row(0..=1023, |i| {
         (32768.0 * (i as f64 / 512.0 * std::f64::consts::PI).sin()).round() as i16
     });
@@ -107,13 +121,13 @@ fn assert_gives_every_value(samples: &[Sample], compile: fn(&[&Subject]) -> Vec<
 
 #[test]
 fn the_rust_is_right_and_has_no_warnings() {
-    assert_gives_every_value(&samples(), compiled::as_rust);
+    assert_gives_every_value(&SAMPLES, compiled::as_rust);
 }
 
 #[test]
 fn the_c_is_right_and_has_no_warnings() {
-    let (folder, samples) = (tempfile::tempdir().unwrap(), samples());
-    assert_gives_every_value(&samples, compiled::as_c);
+    let (folder, samples) = (tempfile::tempdir().unwrap(), &*SAMPLES);
+    assert_gives_every_value(samples, compiled::as_c);
 
     let mut headers: String = samples.iter().map(|sample| sample.subject.c.as_str()).collect();
     let game =

@@ -23,13 +23,16 @@ impl Replacement {
             File::options().append(true).open(&path)?;
         }
         let replacement = Self { path, existing };
-        let folder = replacement.folder();
+        // Missing folders wait for `finish`, so that a failed run leaves none.
+        let folder: &Path = replacement.folder();
+        let folder: &Path = folder.ancestors().find(|folder| folder.exists()).unwrap_or(folder);
         let draft = system::linkable_file(folder).or_else(|_| tempfile::tempfile_in(folder))?;
         Ok((replacement, draft))
     }
 
     pub fn finish(self, mut draft: File) -> io::Result<()> {
         self.inherit(&draft)?;
+        std::fs::create_dir_all(self.folder())?;
         let give_name = |name: &Path| {
             system::link(&draft, name).or_else(|_| {
                 let mut copy = File::create_new(name)?;

@@ -74,12 +74,23 @@ impl Write for Writer {
     }
 }
 
+/// Where an absolute folder is, or will be once it has been created.
+pub(super) fn real_folder(folder: &Path) -> io::Result<PathBuf> {
+    // A `..` has no file name, so it cannot lead from a missing folder back to a file that exists.
+    match (folder.canonicalize(), folder.parent().zip(folder.file_name())) {
+        (Err(error), Some((parent, name))) if error.kind() == io::ErrorKind::NotFound => {
+            Ok(real_folder(parent)?.join(name))
+        }
+        (found, _) => found,
+    }
+}
+
 /// Where a chain of links ends, whether or not a file is there. `None` if it goes through an open
 /// descriptor, such as /dev/fd/3: that file is someone's stream.
 pub(super) fn final_target(path: &Path) -> io::Result<Option<PathBuf>> {
     let mut path: PathBuf = std::path::absolute(path)?;
     for _ in 0..MOST_LINKS {
-        let folder: PathBuf = path.parent().unwrap_or(&path).canonicalize()?;
+        let folder: PathBuf = real_folder(path.parent().unwrap_or(&path))?;
         if folder.ends_with("fd") && (folder.starts_with("/proc") || folder.starts_with("/dev")) {
             return Ok(None);
         }

@@ -97,7 +97,7 @@ fn check_finds_a_stale_file_and_nothing_touches_it() {
     run("emit rod --lang c --name a;b -o g.h").fails(2, "not an identifier");
     run("pack missing.txt --lang c --name t -o g.h").fails(1, "missing.txt");
     run("pack g.h --lang c --name t -o g.h").fails(2, "input file");
-    run("emit rod --lang c -o missing/g.h").fails(1, "cannot write");
+    run("emit rod --lang c -o g.h/g.h").fails(1, "cannot write");
     assert_eq!(fs::read_to_string(&file).unwrap(), written);
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
 }

@@ -6,6 +6,7 @@ mod emit;
 mod engine;
 mod formulas;
 mod input_rules;
+mod judges;
 mod kernels;
 mod lookups;
 mod options;

@@ -121,8 +121,9 @@ fn a_plot_destroys_nothing() {
         ("-o new.h --plot sub/../new.h", 2, "--plot needs a file of its own"),
         ("--plot -", 2, "--plot needs a file of its own"),
         ("-o old.h --report --plot -", 2, "--plot needs a file of its own"),
-        ("-o old.h --plot absent/t.svg", 1, "cannot write absent/t.svg"),
-        ("-o absent/t.h --plot old.svg", 1, "cannot write absent/t.h"),
+        ("-o old.h --plot old.svg/t.svg", 1, "cannot write old.svg/t.svg"),
+        ("-o old.h/t.h --plot old.svg", 1, "cannot write old.h/t.h"),
+        ("-o new/t.h --plot new/t.h", 2, "a file of its own"),
         ("-o old.h --plot old.svg --max-bytes 1", 1, "no layout keeps"),
     ] {
         assert_eq!(pack(folder, &format!("values {options}"), "").fails(status, saying), "");

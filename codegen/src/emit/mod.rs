@@ -6,6 +6,7 @@ mod digit_pairs;
 mod names;
 mod naming;
 mod rust;
+mod spelling;
 mod text;
 
 pub use accuracy::Accuracy;
@@ -25,6 +26,7 @@ pub struct Lookup {
     accuracy: Option<Accuracy>,
     section: Option<Section>,
     command: Option<String>,
+    is_compact: bool,
 }
 
 /// What callers see of a program.
@@ -74,7 +76,16 @@ impl Data<'_> {
 
 impl Lookup {
     pub(crate) fn new(name: Name, verified: Verified, target: Target, front: Front) -> Self {
-        Self { name, verified, target, front, accuracy: None, section: None, command: None }
+        Self {
+            name,
+            verified,
+            target,
+            front,
+            accuracy: None,
+            section: None,
+            command: None,
+            is_compact: false,
+        }
     }
 
     pub(crate) fn with_accuracy(self, accuracy: Option<Accuracy>) -> Self {
@@ -109,6 +120,20 @@ impl Lookup {
         Self { section: Some(section), ..self }
     }
 
+    /// Makes the source short, for a judge that limits its size: the data becomes printable text
+    /// of at most 1.4 bytes a byte, which each read decodes in place.
+    ///
+    /// ```
+    /// let table = dabiao_codegen::Table::from_fn("cube", 0..9999_u64, |i| i.pow(3) % 65521)?;
+    /// let lookup = table.pack()?.compact();
+    /// assert!(lookup.to_c().len() < lookup.bytes() * 14 / 10 + 3000);
+    /// # Ok::<(), dabiao_codegen::Error>(())
+    /// ```
+    #[must_use]
+    pub fn compact(self) -> Self {
+        Self { is_compact: true, ..self }
+    }
+
     /// Records the command that makes the file, word by word, for its opening comment.
     #[must_use]
     pub fn made_by(self, command: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
@@ -138,6 +163,11 @@ impl Lookup {
              // This file is free to use under any licence, with no attribution needed.\n//\n",
             self.bytes()
         );
+        if self.is_compact {
+            let accuracy =
+                self.accuracy.map(|accuracy| text::wrapped("// ", &accuracy.to_string()));
+            return comment + &accuracy.unwrap_or_default();
+        }
         let steps = self.verified.program().steps.iter().flatten().map(String::as_str);
         let account = steps.collect::<Vec<&str>>().join(" ");
         let account = if account.is_empty() {

@@ -9,6 +9,7 @@ use super::{Subject, word};
 use crate::cli::Failure;
 use crate::cli::progress::Progress;
 use crate::game::MAX_ENERGY;
+use crate::game_csv;
 
 #[derive(Args)]
 pub(super) struct Arguments {
@@ -35,6 +36,21 @@ pub(super) fn run(arguments: Arguments) -> Result<(), Failure> {
     if problem != Subject::Game && max.or(decimals).is_some() {
         return Err(Failure::Usage("--max and --decimals apply only to the game".to_owned()));
     }
+    if export.is_csv() {
+        let refusal: &str = match problem {
+            Subject::Rod => "rod takes numbers of any length, so it has no plain table for a CSV",
+            Subject::Snowman => {
+                "snowman has too many queries to list in a CSV; only the game has a plain table"
+            }
+            Subject::Game if name.is_some() => "a CSV holds no code, so it takes no --name",
+            Subject::Game => {
+                let (bound, decimals) =
+                    (max.unwrap_or(MAX_ENERGY), decimals.unwrap_or(MAX_DECIMALS));
+                return export.write_csv(|| Ok(game_csv::text(&prove(bound)?, bound, decimals)?));
+            }
+        };
+        return Err(Failure::Usage(refusal.to_owned()));
+    }
     let options = [
         ("--name", name.as_ref().map(Name::to_string)),
         ("--max", max.map(|max| max.to_string())),
@@ -42,7 +58,7 @@ pub(super) fn run(arguments: Arguments) -> Result<(), Failure> {
     ];
     let command = Command::new("emit", Some(word(problem))).with(options);
     let target = export.target.unwrap_or_default();
-    export.write(command, [], || Ok(generate(problem, name, max, decimals, target)?), None)
+    export.write(command, [], || Ok(generate(problem, name, max, decimals, target)?), |_| None)
 }
 
 /// Each `None` stands for the crate's own choice.
@@ -58,13 +74,15 @@ pub(super) fn generate(
         Subject::Rod => rod::lookup_for(name, target),
         Subject::Snowman => snowman::lookup_for(name, target),
         Subject::Game => {
-            let bound = bound.unwrap_or(MAX_ENERGY);
-            let mut progress = Progress::start();
-            let show = |done: u32| {
-                progress.show(|| format!("proved up to defender energy {done} of {bound}"))
-            };
-            let table = ProvedTable::new(bound, show)?;
+            let table: ProvedTable = prove(bound.unwrap_or(MAX_ENERGY))?;
             table.lookup_for(name, decimals.unwrap_or(MAX_DECIMALS), Detail::Values, target)
         }
     }
+}
+
+fn prove(bound: u32) -> Result<ProvedTable, Error> {
+    let mut progress = Progress::start();
+    let show =
+        |done: u32| progress.show(|| format!("proved up to defender energy {done} of {bound}"));
+    ProvedTable::new(bound, show)
 }

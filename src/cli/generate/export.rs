@@ -31,15 +31,21 @@ pub(super) struct Export {
     #[arg(long)]
     section: Option<Section>,
 
+    /// Write the data as dense text, for a judge that limits the source's size
+    #[arg(long)]
+    pub compact: bool,
+
     /// Write nothing, but fail unless the file at -o is up to date
     #[arg(long, requires = "output")]
     check: bool,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 enum Language {
     Rust,
     C,
+    /// The plain table, for `emit game` only
+    Csv,
 }
 
 /// What decides a file's text, which the file records. Its own path is no part of that, so that it
@@ -78,20 +84,44 @@ impl Export {
         files::named_file(self.output.as_deref())
     }
 
+    pub fn is_csv(&self) -> bool {
+        self.lang == Language::Csv
+    }
+
+    /// A CSV has no place for a fingerprint, so its check compares the text.
+    pub fn write_csv(&self, text: impl FnOnce() -> Result<String, Failure>) -> Result<(), Failure> {
+        if self.compact || self.section.is_some() || self.target.is_some() {
+            let message = "a CSV holds no code, so it takes no --compact, --section or --target";
+            return Err(Failure::Usage(message.to_owned()));
+        }
+        match self.file_to_check()? {
+            Some(path) => check(path, |stored| {
+                // Git on Windows may have changed the line ends.
+                let is_same: bool = String::from_utf8_lossy(stored).lines().eq(text()?.lines());
+                Ok(if is_same { Standing::Current } else { Standing::Stale })
+            }),
+            None => Destination::open(self.file())?.write(text()?.as_bytes()),
+        }
+    }
+
     /// `values` are the user's, if any. Only a file that is written needs its `lookup`. The `report`
-    /// comes last, so that whoever stops reading it cannot stop the rest.
+    /// is told that file's size. It comes last, so that whoever stops reading it cannot stop the rest.
     pub fn write(
         &self,
         command: Command,
         values: impl IntoIterator<Item = i128>,
         lookup: impl FnOnce() -> Result<Lookup, Failure>,
-        report: Option<String>,
+        report: impl FnOnce(Option<usize>) -> Option<String>,
     ) -> Result<(), Failure> {
-        let own = Command::new(command.verb, command.subject).with([
-            ("--lang", Some(word(self.lang))),
-            ("--section", self.section.as_ref().map(Section::to_string)),
-            ("--target", self.target.as_ref().map(Target::to_string)),
-        ]);
+        let printer: fn(&Lookup) -> String = self.printer()?;
+        let movable = |subject: String| files::movable_path(subject.as_ref()).display().to_string();
+        let own = Command::new(command.verb, command.subject.map(movable))
+            .with([
+                ("--lang", Some(word(self.lang))),
+                ("--section", self.section.as_ref().map(Section::to_string)),
+                ("--target", self.target.as_ref().map(Target::to_string)),
+            ])
+            .with_flags([("--compact", self.compact)]);
         let options: Vec<&str> =
             own.options.iter().chain(&command.options).map(String::as_str).collect();
         // One input has many spellings, so its values stand for it.
@@ -100,24 +130,24 @@ impl Export {
         let source =
             Source::new([own.verb, subject].into_iter().chain(options.iter().copied()), values);
 
-        let (result, is_standard_output_free) = match self.file() {
-            None if self.check => {
-                return Err(Failure::Usage("--check needs a file at -o".to_owned()));
-            }
-            Some(path) if self.check => (check(path, source), true),
-            path => {
-                let destination = Destination::open(path)?;
+        let mut size: Option<usize> = None;
+        let (result, is_standard_output_free) = match self.file_to_check()? {
+            Some(path) => (check(path, |stored| Ok(fingerprint::standing(stored, source))), true),
+            None => {
+                let destination = Destination::open(self.file())?;
                 let is_free = !destination.output.is_standard;
                 let words = ["dabiao-gen", own.verb]
                     .into_iter()
                     .chain(own.subject.as_deref())
                     .chain(options);
-                let text = lookup()
-                    .map(|lookup| fingerprint::marked(&self.print(lookup.made_by(words)), source));
+                let text = lookup().map(|lookup| {
+                    fingerprint::marked(&printer(&self.adjusted(lookup).made_by(words)), source)
+                });
+                size = text.as_ref().ok().map(String::len);
                 (text.and_then(|text| destination.write(text.as_bytes())), is_free)
             }
         };
-        match report {
+        match report(size) {
             Some(report) if is_standard_output_free => result.and(streams::print(report)),
             Some(report) => {
                 let _ = io::stderr().write_all(report.as_bytes());
@@ -127,22 +157,38 @@ impl Export {
         }
     }
 
-    fn print(&self, mut lookup: Lookup) -> String {
-        if let Some(section) = &self.section {
-            lookup = lookup.in_section(section.clone());
+    fn file_to_check(&self) -> Result<Option<&Path>, Failure> {
+        match self.file() {
+            None if self.check => Err(Failure::Usage("--check needs a file at -o".to_owned())),
+            file => Ok(file.filter(|_| self.check)),
         }
-        match self.lang {
-            Language::Rust => lookup.to_rust(),
-            Language::C => lookup.to_c(),
-        }
+    }
+
+    fn printer(&self) -> Result<fn(&Lookup) -> String, Failure> {
+        let refusal: &str = match self.lang {
+            Language::Rust => return Ok(Lookup::to_rust),
+            Language::C => return Ok(Lookup::to_c),
+            Language::Csv => {
+                "--lang csv is only for `emit game`: a CSV cannot hold a packed lookup"
+            }
+        };
+        Err(Failure::Usage(refusal.to_owned()))
+    }
+
+    fn adjusted(&self, lookup: Lookup) -> Lookup {
+        let lookup: Lookup = self.section.iter().cloned().fold(lookup, Lookup::in_section);
+        if self.compact { lookup.compact() } else { lookup }
     }
 }
 
-fn check(path: &Path, source: Source) -> Result<(), Failure> {
+fn check(
+    path: &Path,
+    standing: impl FnOnce(&[u8]) -> Result<Standing, Failure>,
+) -> Result<(), Failure> {
     let name = path.display();
     let stored =
         fs::read(path).map_err(|error| Failure::Run(format!("cannot check {name}: {error}")))?;
-    let reason = match fingerprint::standing(&stored, source) {
+    let reason = match standing(&stored)? {
         Standing::Current => return Ok(()),
         Standing::Stale => "is stale: it was made from other values or options",
         Standing::Edited => "is stale: it has been edited",

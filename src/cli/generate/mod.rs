@@ -67,7 +67,7 @@ Examples:
   dabiao-gen pack --formula '32767*sin(2*pi*x/32768)' --domain x=0..32767 --max-error 1.5 --lang c --name sine
   dabiao-gen pack --formula 'hypot(x, y)' --domain x=-8..7 --domain y=-8..7 --lang rust --name distance
   dabiao-gen pack type-k.csv --points --inverse --scale 10,1000 --max-error 0.1% --monotone --lang c --name k")]
-    Pack(pack::Arguments),
+    Pack(Box<pack::Arguments>),
 
     /// Show how one answer comes about
     #[command(subcommand)]

@@ -82,13 +82,19 @@ pub(super) fn run(arguments: &Arguments) -> Result<(), Failure> {
         let chosen = trade_offs.chosen()?;
         progress::during("checking every entry", || chosen.lookup())
     });
-    let report = match (arguments.json, arguments.report) {
+    let report = |source_bytes: Option<usize>| match (arguments.json, arguments.report) {
         (true, _) => {
             let accuracy: Option<Accuracy> =
                 arguments.tolerance().and_then(|_| lookup.as_ref().ok()?.accuracy());
-            Some(format!("{:#}\n", json_report(&trade_offs, target, accuracy)))
+            let mut report: Value = json_report(&trade_offs, target, accuracy);
+            report["source_bytes"] = source_bytes.into();
+            Some(format!("{report:#}\n"))
         }
-        (false, true) => Some(trade_offs.to_string()),
+        (false, true) => {
+            let size: Option<String> =
+                source_bytes.map(|bytes| format!("Source: {bytes} bytes.\n"));
+            Some(trade_offs.to_string() + &size.unwrap_or_default())
+        }
         (false, false) => None,
     };
     // This runs once -o is open and before it is written, so a failure of either spares both files.
@@ -136,7 +142,9 @@ impl Arguments {
         let options = self.export.target.into_iter().fold(Options::new(), Options::target);
         let options = self.max_bytes.into_iter().fold(options, Options::max_bytes);
         let options = self.max_cycles.into_iter().fold(options, Options::max_cycles);
-        self.max_loads.into_iter().fold(options, Options::max_loads)
+        // Any limit on reads asks for the smallest layout, which is what a short source needs.
+        let max_loads: Option<u32> = self.max_loads.or(self.export.compact.then_some(u32::MAX));
+        max_loads.into_iter().fold(options, Options::max_loads)
     }
 
     fn command(&self) -> Command {

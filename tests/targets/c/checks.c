@@ -5,6 +5,7 @@
 #include "dabiao_rod.h"
 #include "dabiao_snowman.h"
 #include "wave.h"
+#include "wave_compact.h"
 #include "wave_values.h"
 
 #define SAMPLES 5000
@@ -52,11 +53,13 @@ static uint32_t snowman(void) {
     return hash;
 }
 
-/* A packed table of 64-bit lines and residuals, against the same values stored plainly. */
+/* A packed table of 64-bit lines and residuals, against the same values stored plainly and as text. */
 static bool packing_agrees(void) {
-    wave_value packed = 0, plain = 1;
+    wave_value packed = 0, plain = 1, compact = 2;
     uint32_t at = 0;
-    while (wave_get(at, &packed) && wave_values_get(at, &plain) && packed == plain) at++;
+    while (wave_get(at, &packed) && wave_values_get(at, &plain) && wave_compact_get(at, &compact)
+           && packed == plain && compact == plain)
+        at++;
     return at == 1000;
 }
 

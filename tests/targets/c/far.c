@@ -5,6 +5,11 @@
 #include "far1.h"
 #include "far2.h"
 
+/* How many of its 15,000 values each table holds. */
+#ifndef STORED
+#define STORED 15000
+#endif
+
 int main(void) {
     uint32_t random = 1;
     uint16_t wrong = 0;
@@ -14,7 +19,7 @@ int main(void) {
         if (at < 15000) far0_get(at, &value);
         else if (at < 30000) far1_get(at - 15000, &value);
         else far2_get(at - 30000, &value);
-        wrong += value != (uint16_t)random;
+        wrong += at % 15000 < STORED && value != (uint16_t)random;
     }
     UCSR0B = _BV(TXEN0);
     for (const char *text = wrong ? "wrong\n" : "right\n"; *text; text++) {

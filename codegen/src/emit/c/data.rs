@@ -1,6 +1,7 @@
 //! A lookup's arrays in C, and the functions that read them.
 
-use super::{placement, word_type};
+use super::{placement, strings, word_type};
+use crate::emit::spelling::Spelling;
 use crate::emit::text::{self, INDENT};
 use crate::emit::{Data, Lookup, SEARCH_SUMMARY};
 use crate::program::Word;
@@ -10,8 +11,10 @@ pub(super) fn parts(lookup: &Lookup, data: &[Data<'_>]) -> Vec<String> {
     if !data.is_empty() {
         parts.extend([placement::macros(lookup, data), arrays(lookup, data)]);
     }
-    let windows = data.iter().filter(|data| data.array.window > 1);
-    parts.extend(windows.map(|data| window_reader(lookup, data)));
+    if lookup.is_compact && !data.is_empty() {
+        parts.push(strings::digit_decoder(lookup));
+    }
+    parts.extend(data.iter().filter_map(|data| reader(lookup, data)));
     parts.extend(data.iter().filter_map(|data| searcher(lookup, data)));
     parts
 }
@@ -32,22 +35,29 @@ pub(super) fn searcher_name(lookup: &Lookup, data: &Data<'_>) -> String {
 
 fn arrays(lookup: &Lookup, all: &[Data<'_>]) -> String {
     let name = &lookup.name;
+    let linkage: String =
+        if lookup.is_compact { "static".to_owned() } else { lookup.prefixed("LINKAGE") };
     let (mut declarations, mut definitions) = (String::new(), String::new());
     for data in all {
-        let (element, length) = (word_type(data.array.element), data.array.length);
-        let declarator =
-            format!("const {element} {}[{length}] {name}_PLACE", array_name(lookup, data));
-        let initialiser = |element: i128| match element {
-            _ if element == i32::MIN.into() => "INT32_MIN,".to_owned(),
-            _ if element > i32::MAX.into() => format!("{element}u,"),
-            _ => format!("{element},"),
-        };
+        let (element, lengths, initialisers): (Word, String, String) =
+            match Spelling::of(lookup, data) {
+                Spelling::Numbers => {
+                    (data.array.element, format!("[{}]", data.array.length), numbers(data))
+                }
+                Spelling::Bytes | Spelling::Compact => {
+                    let [rows, size] = strings::dimensions(lookup, data);
+                    (Word::unsigned(8), format!("[{rows}][{size}]"), strings::rows(lookup, data))
+                }
+            };
+        let (element, array) = (word_type(element), array_name(lookup, data));
+        let declarator: String = format!("const {element} {array}{lengths} {name}_PLACE");
         declarations += &format!("extern {declarator};\n");
         definitions += &text::wrapped("// ", &data.description());
-        definitions += &format!(
-            "{name}_LINKAGE {declarator} = {{\n{}}};\n",
-            text::filled(INDENT, data.elements().map(initialiser))
-        );
+        definitions += &format!("{linkage} {declarator} = {{\n{initialisers}}};\n");
+    }
+    // A judge takes one file, which has no other to share the data with.
+    if lookup.is_compact {
+        return definitions;
     }
     format!(
         "// Each file that calls the lookup gets its own copy of the data. For a single copy, define\n\
@@ -66,6 +76,15 @@ fn arrays(lookup: &Lookup, all: &[Data<'_>]) -> String {
     )
 }
 
+fn numbers(data: &Data<'_>) -> String {
+    let initialiser = |element: i128| match element {
+        _ if element == i32::MIN.into() => "INT32_MIN,".to_owned(),
+        _ if element > i32::MAX.into() => format!("{element}u,"),
+        _ => format!("{element},"),
+    };
+    text::filled(INDENT, data.elements().map(initialiser))
+}
+
 /// One element, as `word`.
 fn element(lookup: &Lookup, data: &Data<'_>, word: Word, index: &str) -> String {
     let size = ["byte", "word", "dword"][data.array.element_size() / 2];
@@ -79,8 +98,8 @@ fn element(lookup: &Lookup, data: &Data<'_>, word: Word, index: &str) -> String 
 
 /// All that one read gives.
 pub(super) fn read(lookup: &Lookup, data: &Data<'_>, index: &str) -> String {
-    match data.array.window {
-        1 => element(lookup, data, data.array.element, index),
+    match (Spelling::of(lookup, data), data.array.window) {
+        (Spelling::Numbers, 1) => element(lookup, data, data.array.element, index),
         _ => format!("{}({index})", reader_name(lookup, data)),
     }
 }
@@ -107,7 +126,18 @@ static inline {place} {name}({key} key) {{
     ))
 }
 
-fn window_reader(lookup: &Lookup, data: &Data<'_>) -> String {
+/// `None` if a read is just one element of a list.
+fn reader(lookup: &Lookup, data: &Data<'_>) -> Option<String> {
+    let body: String = match (Spelling::of(lookup, data), data.array.window) {
+        (Spelling::Numbers, 1) => return None,
+        (Spelling::Numbers, _) => window_reader_body(lookup, data),
+        _ => strings::reader_body(lookup, data, &array_name(lookup, data)),
+    };
+    let (word, name) = (word_type(data.array.read_word()), reader_name(lookup, data));
+    Some(format!("static inline {word} {name}(size_t at) {{\n{}}}\n", text::indented(&body)))
+}
+
+fn window_reader_body(lookup: &Lookup, data: &Data<'_>) -> String {
     let (word, bits) = (data.array.read_word(), data.array.element.bits as usize);
     let piece = |at: usize| match at {
         0 => element(lookup, data, Word::unsigned(word.bits), "at"),
@@ -118,10 +148,5 @@ fn window_reader(lookup: &Lookup, data: &Data<'_>) -> String {
         ),
     };
     let pieces: Vec<String> = (0..data.array.window).map(piece).collect();
-    let (word, name) = (word_type(word), reader_name(lookup, data));
-    let joined = pieces.join("\n        | ");
-    format!(
-        "static inline {word} {name}(size_t at) {{\n    return {}_AS({word}, {joined});\n}}\n",
-        lookup.name
-    )
+    format!("return {}_AS({}, {});\n", lookup.name, word_type(word), pieces.join("\n    | "))
 }

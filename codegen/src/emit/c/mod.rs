@@ -4,6 +4,7 @@ mod data;
 mod entries;
 mod placement;
 mod steps;
+mod strings;
 
 use super::Lookup;
 use crate::program::{Scalar, Word};

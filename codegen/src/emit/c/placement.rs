@@ -1,6 +1,8 @@
 //! The macros that keep the arrays in flash, and read them there, on each kind of chip.
 
+use super::strings;
 use crate::Target;
+use crate::emit::spelling::Spelling;
 use crate::emit::{Data, Lookup};
 
 /// Without ELPM, `pgm_read_byte` reaches only this far.
@@ -21,22 +23,26 @@ pub(super) fn macros(lookup: &Lookup, data: &[Data<'_>]) -> String {
     let (on_esp8266, on_teensy) = (chosen_or(".irom.text"), chosen_or(&format!(".progmem.{name}")));
     let elsewhere = chosen.map_or(String::new(), place);
     let section_refusals = chosen.map_or(String::new(), refusals_of_section);
-    let avr_refusal = refusal_on_avr(data);
-    let read = format!("#define {name}_READ(type, size, array, at)");
-    let plain_read = format!("{read} {name}_AS(type, (array)[at])");
-    format!(
+    let avr_refusal = refusal_on_avr(lookup, data);
+    let [far_reads, near_reads, aligned_reads, plain_reads] = reads(lookup, data);
+    let avr_branch: String = format!(
         "\
-// Where the data lives, and how to read it there.
-{section_refusals}#if defined(__AVR__) && !defined(__AVR_TINY__)
+#if defined(__AVR__) && !defined(__AVR_TINY__)
 #include <avr/pgmspace.h>
 {avr_refusal}#define {name}_PLACE{on_avr}
 #ifdef __AVR_HAVE_ELPM__
-{read} \\
-    {name}_AS(type, pgm_read_##size##_far(pgm_get_far_address(array) + (at) * sizeof *(array)))
-#else
-{read} {name}_AS(type, pgm_read_##size((array) + (at)))
-#endif
-#elif {IS_ESP8266}
+{far_reads}#else
+{near_reads}#endif
+"
+    );
+    // On the other chips, plain `const` data is read rightly, though it takes RAM.
+    if lookup.is_compact && chosen.is_none() {
+        return format!("{avr_branch}#else\n#define {name}_PLACE\n{plain_reads}#endif\n");
+    }
+    format!(
+        "\
+// Where the data lives, and how to read it there.
+{section_refusals}{avr_branch}#elif {IS_ESP8266}
 #define {name}_PLACE{on_esp8266} __attribute__((aligned(4)))
 // This flash takes only aligned reads of 32 bits.
 static inline uint32_t {name}_fromFlash(const void *array, size_t offset, size_t size) {{
@@ -44,22 +50,64 @@ static inline uint32_t {name}_fromFlash(const void *array, size_t offset, size_t
     const uint32_t whole = {name}_AS(const volatile any_word *, array)[offset / 4];
     return (whole >> (8 * (offset % 4))) & (0xffffffffu >> (32 - 8 * size));
 }}
-{read} \\
-    {name}_AS(type, {name}_fromFlash(array, (at) * sizeof *(array), sizeof *(array)))
-#else
+{aligned_reads}#else
 #if defined(__IMXRT1062__) && defined(TEENSYDUINO)
 #define {name}_PLACE{on_teensy}
 #else
 #define {name}_PLACE{elsewhere}
 #endif
-{plain_read}
-#endif
+{plain_reads}#endif
 "
     )
 }
 
-fn refusal_on_avr(data: &[Data<'_>]) -> &'static str {
-    let sizes = data.iter().map(|data| data.contents.len());
+/// The macros that the arrays need: for AVR's far and near flash, the ESP8266's, and plain memory.
+fn reads(lookup: &Lookup, data: &[Data<'_>]) -> [String; 4] {
+    let name = &lookup.name;
+    let is_list = |data: &Data<'_>| Spelling::of(lookup, data) == Spelling::Numbers;
+    let of_list: [String; 4] = [
+        format!(
+            "\\\n    {name}_AS(type, pgm_read_##size##_far(pgm_get_far_address(array) + (at) * sizeof *(array)))"
+        ),
+        format!("{name}_AS(type, pgm_read_##size((array) + (at)))"),
+        format!(
+            "\\\n    {name}_AS(type, {name}_fromFlash(array, (at) * sizeof *(array), sizeof *(array)))"
+        ),
+        format!("{name}_AS(type, (array)[at])"),
+    ];
+    let offset: &str = "(row) * sizeof *(array) + (column) + (next)";
+    let of_string: [String; 4] = [
+        format!("\\\n    pgm_read_byte_far(pgm_get_far_address(array) + {offset})"),
+        "pgm_read_byte(&(array)[row][column] + (next))".to_owned(),
+        format!("\\\n    {name}_fromFlash(array, {offset}, 1)"),
+        format!("{name}_byteAfter((array)[row] + (column), next)"),
+    ];
+    let mut reads: [String; 4] = std::array::from_fn(|kind| {
+        let mut macros = String::new();
+        if data.iter().any(is_list) {
+            macros += &format!("#define {name}_READ(type, size, array, at) {}\n", of_list[kind]);
+        }
+        if !data.iter().all(is_list) {
+            macros +=
+                &format!("#define {name}_BYTE(array, row, column, next) {}\n", of_string[kind]);
+        }
+        macros
+    });
+    if !data.iter().all(is_list) {
+        // Only if they share one pointer does gcc join the bytes of a read into one load.
+        reads[3] += &format!(
+            "static inline uint8_t {name}_byteAfter(const uint8_t *first, size_t next) {{\n    \
+             return first[next];\n}}\n"
+        );
+    }
+    reads
+}
+
+fn refusal_on_avr(lookup: &Lookup, data: &[Data<'_>]) -> &'static str {
+    let sizes = data.iter().map(|data| match Spelling::of(lookup, data) {
+        Spelling::Numbers => data.contents.len(),
+        Spelling::Bytes | Spelling::Compact => strings::dimensions(lookup, data).iter().product(),
+    });
     if sizes.clone().any(|size| size > Target::Avr.largest_array()) {
         "#error \"this table is too large for AVR, where an array is under 32 KB; try --target avr, or split it\"\n"
     } else if sizes.sum::<usize>() >= AVR_NEAR_BYTES {

@@ -1,17 +1,17 @@
 //! A lookup's arrays in Rust, and the functions that read them.
 
 use super::{cast, literal, word_type};
+use crate::emit::spelling::{self, DIGIT_SUMMARY, Spelling};
 use crate::emit::text::{self, INDENT};
 use crate::emit::{Data, Lookup, SEARCH_SUMMARY};
 use crate::program::Word;
 
-/// A longer list of numbers slows rustc and editors, where a byte string does not.
-const LONGEST_ARRAY_LITERAL: usize = 100_000;
-
 const BYTES_A_LINE: usize = 22;
 
 pub(super) fn items(lookup: &Lookup, data: &[Data<'_>]) -> Vec<String> {
-    let functions = data.iter().filter_map(searcher).chain(data.iter().map(reader));
+    let readers = data.iter().map(|data| reader(data, Spelling::of(lookup, data)));
+    let decoder: Option<String> = (lookup.is_compact && !data.is_empty()).then(decoder);
+    let functions = data.iter().filter_map(searcher).chain(readers).chain(decoder);
     functions.chain(data.iter().map(|data| array(lookup, data))).collect()
 }
 
@@ -41,20 +41,43 @@ const fn search_{name}(key: {key}) -> {place} {{
     ))
 }
 
-fn is_byte_string(data: &Data<'_>) -> bool {
-    data.array.length > LONGEST_ARRAY_LITERAL
+/// What the readers of compact text share. Its pattern always matches.
+fn decoder() -> String {
+    format!(
+        "\
+/// {DIGIT_SUMMARY}
+const fn digit(code: u8) -> u64 {{
+    (code - 35 - (code > 63) as u8 - (code > 92) as u8) as u64
+}}
+
+const fn decode(text: &[u8], start: usize, count: usize) -> u64 {{
+    let (mut whole, mut at): (u64, usize) = (0, start + count);
+    while at > start {{
+        at -= 1;
+        if let Some((_, [low, high, ..])) = text.split_at_checked(at + at / 3) {{
+            whole = (whole << 8) | (((digit(*low) | (digit(*high) << 6)) >> (at % 3 * 2)) & 0xff);
+        }}
+    }}
+    whole
+}}
+"
+    )
 }
 
 /// The length test is never false. It is there so that no panic path is linked.
-fn reader(data: &Data<'_>) -> String {
+fn reader(data: &Data<'_>, spelling: Spelling) -> String {
     let (name, word) = (data.name.to_uppercase(), data.array.read_word());
     let (result, mut count, mut size) =
         (word_type(word), data.array.window, data.array.element_size());
     let mut text =
         format!("#[inline(always)]\nconst fn read_{}(at: usize) -> {result} {{\n", data.name);
-    if is_byte_string(data) && size > 1 {
+    if spelling != Spelling::Numbers && size > 1 {
         text += &format!("    let at = at.wrapping_mul({size});\n");
         (count, size) = (count * size, 1);
+    }
+    if spelling == Spelling::Compact {
+        let whole: String = format!("decode(&{name}, at, {count})");
+        return text + &format!("    {}\n}}\n", cast(&whole, Word::unsigned(64), word));
     }
     let item = |offset: usize| match offset {
         0 => format!("{name}[at]"),
@@ -62,7 +85,7 @@ fn reader(data: &Data<'_>) -> String {
         _ => "0".to_owned(),
     };
     let value = match (count, size) {
-        (1, 1) if is_byte_string(data) => cast(&item(0), Word::unsigned(8), word),
+        (1, 1) if spelling == Spelling::Bytes => cast(&item(0), Word::unsigned(8), word),
         (1, _) => item(0),
         (_, 1) => format!(
             "{result}::from_le_bytes([{}])",
@@ -83,24 +106,25 @@ fn array(lookup: &Lookup, data: &Data<'_>) -> String {
         );
     }
     let name = data.name.to_uppercase();
-    if is_byte_string(data) {
-        let line = |bytes: &[u8]| {
-            format!(
-                "{INDENT}{}\\\n",
-                bytes.iter().map(|byte| format!("\\x{byte:02x}")).collect::<String>()
-            )
-        };
-        let lines: String = data.contents.chunks(BYTES_A_LINE).map(line).collect();
-        return text
-            + &format!(
-                "static {name}: [u8; {}] = *b\"\\\n{lines}\";\n",
-                literal(data.contents.len() as i128)
-            );
-    }
-    let elements = text::filled(INDENT, data.elements().map(|element| literal(element) + ","));
-    text + &format!(
-        "static {name}: [{}; {}] = [\n{elements}];\n",
-        word_type(data.array.element),
-        literal(data.array.length as i128)
-    )
+    let (length, lines): (usize, String) = match Spelling::of(lookup, data) {
+        Spelling::Numbers => {
+            let elements =
+                text::filled(INDENT, data.elements().map(|element| literal(element) + ","));
+            let (element, length) =
+                (word_type(data.array.element), literal(data.array.length as i128));
+            return text + &format!("static {name}: [{element}; {length}] = [\n{elements}];\n");
+        }
+        Spelling::Bytes => {
+            let line = |bytes: &[u8]| {
+                let escapes: String = bytes.iter().map(|byte| format!("\\x{byte:02x}")).collect();
+                format!("{INDENT}{escapes}\\\n")
+            };
+            (data.contents.len(), data.contents.chunks(BYTES_A_LINE).map(line).collect())
+        }
+        Spelling::Compact => (
+            spelling::compact_length(data.contents.len()),
+            spelling::compact_lines(data.contents).map(|line| line + "\\\n").collect(),
+        ),
+    };
+    text + &format!("static {name}: [u8; {}] = *b\"\\\n{lines}\";\n", literal(length as i128))
 }
