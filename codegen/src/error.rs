@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 
 use crate::Target;
 use crate::matrix_game::Bracket;
+use crate::program::Span;
 use crate::state::State;
 
 /// Why a table could not be made.
@@ -81,9 +82,44 @@ pub enum Error {
         /// Two between which it has to fall.
         fall: [i128; 2],
     },
+    /// A key that is given twice, with different values.
+    #[non_exhaustive]
+    Repeated {
+        /// The first such key.
+        key: i128,
+        /// The places of the two entries, from 0.
+        entries: [usize; 2],
+    },
+    /// A label or a field's name that would have the identifier of another, or of generated code.
+    #[non_exhaustive]
+    Collision {
+        /// The text as it was given.
+        text: String,
+        /// The other text, if it is the user's.
+        other: Option<String>,
+        /// What both would be called.
+        identifier: String,
+    },
+    /// A value that the type asked for does not hold.
+    #[non_exhaustive]
+    Misfit {
+        /// The value.
+        value: i128,
+        /// What the type holds.
+        allowed: RangeInclusive<i128>,
+    },
+    /// A request that does not apply to this kind of table. The text says why.
+    Unsupported(&'static str),
 }
 
 impl Error {
+    pub(crate) fn unless_holding(allowed: Span, values: Span) -> Result<(), Self> {
+        match [values.least, values.most].into_iter().find(|&value| !allowed.has(value)) {
+            Some(value) => Err(Self::Misfit { value, allowed: allowed.least..=allowed.most }),
+            None => Ok(()),
+        }
+    }
+
     pub(crate) fn unless_within(
         what: &'static str,
         value: u128,
@@ -143,6 +179,25 @@ impl fmt::Display for Error {
                  to {}, and falls from {} to {}",
                 rise[0], rise[1], fall[0], fall[1]
             ),
+            Self::Repeated { key, entries: [one, other] } => write!(
+                formatter,
+                "the key {key} has different values in entries {one} and {other}, counting from 0"
+            ),
+            Self::Collision { text, other: Some(other), identifier } => write!(
+                formatter,
+                "{other:?} and {text:?} would both be called {identifier} in code: rename one"
+            ),
+            Self::Collision { text, other: None, identifier } => write!(
+                formatter,
+                "{text:?} would be called {identifier}, which the generated code needs: rename it"
+            ),
+            Self::Misfit { value, allowed } => write!(
+                formatter,
+                "the value {value} is outside the result's type, which runs from {} to {}",
+                allowed.start(),
+                allowed.end()
+            ),
+            Self::Unsupported(reason) => formatter.write_str(reason),
             Self::OutOfRange { what, value, min, max } => {
                 write!(formatter, "{what} must be from {min} to {max}, not {value}")
             }

@@ -37,5 +37,6 @@ pub use emit::{Accuracy, Lookup, Name, Section};
 pub use error::Error;
 pub use problems::{game, rod, snowman};
 pub use table::{
-    DEFAULT_MAX_LOADS, Domain, MAX_ENTRIES, Options, Table, Tolerance, TradeOff, TradeOffs, Value,
+    Cell, DEFAULT_MAX_LOADS, Domain, Keys, MAX_ENTRIES, Options, Table, Tolerance, TradeOff,
+    TradeOffs, Value,
 };

@@ -303,7 +303,7 @@ fn a_curve_is_monotone_only_if_the_bound_hides_its_turns() {
     let error = within(&values, Tolerance::units(1.9).monotone()).unwrap_err();
     assert!(matches!(error, Error::NotMonotone { fall: [-1, 0], .. }), "{error}");
     let lookup = within(&values, Tolerance::units(2.0).monotone()).unwrap().pack().unwrap();
-    assert_eq!([lookup.get(&[-1]), lookup.get(&[0])], [Some(8); 2]);
+    assert_eq!([lookup.get(&[-1]), lookup.get(&[0])], [Some(vec![8]), Some(vec![8])]);
 
     let plane = Table::from_fn(NAME, (0..3, 0..3), |(i, j)| 3 * i + j).unwrap();
     let error = plane.within(Tolerance::units(1.0).monotone()).unwrap_err();

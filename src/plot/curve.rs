@@ -39,7 +39,8 @@ impl<'a> Curve<'a> {
         let mut indices: Vec<i128> = domain.iter().map(|range| *range.start()).collect();
         for value in values {
             // The verifier has shown that an exact lookup gives back its values.
-            let result = accuracy.and_then(|_| lookup.get(&indices)).map_or(value, from_whole);
+            let result =
+                accuracy.and_then(|_| lookup.get(&indices)?.pop()).map_or(value, from_whole);
             given.push(value);
             results.push(result);
             errors.push(result - value);

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::chips::{Chip, Price};
 use super::{Cost, Target};
 use crate::program::{
-    Array, Block, Condition, Entry, Expr, Function, Node, Operator, Program, Scalar, Span,
+    Array, Block, Condition, Entry, Expr, Function, Node, Operator, Output, Program, Scalar, Span,
     Statement, Word,
 };
 
@@ -15,14 +15,17 @@ const LONGEST_UNROLLED: u32 = 4;
 /// The function's steps alone, as they would lie within another's. `None` if it needs a word that
 /// no target has.
 pub(crate) fn estimate(program: &Program, function: &Function, target: Target) -> Option<Cost> {
-    Bill::of(program, function, target).total()
+    let mut bill = Bill::new(program, target);
+    bill.block(&function.block);
+    bill.total()
 }
 
 /// A whole public function: the call, the checks on the arguments, and the steps.
 pub(crate) fn estimate_entry(program: &Program, entry: &Entry, target: Target) -> Option<Cost> {
-    let mut bill = Bill::of(program, &entry.function, target);
+    let mut bill = Bill::new(program, target);
+    entry.functions().for_each(|function| bill.block(&function.block));
     let chip = bill.chip;
-    for (parameter, &(_, word)) in entry.parameters.iter().zip(&entry.function.variables) {
+    for (parameter, &(_, word)) in entry.parameters.iter().zip(&entry.first_function().variables) {
         // Callers' own indices have at least 16 bits, and compilers see through the widening.
         let word = Word::unsigned(word.bits.max(16));
         if let (least, Some(most)) = parameter.checks() {
@@ -31,12 +34,13 @@ pub(crate) fn estimate_entry(program: &Program, entry: &Entry, target: Target) -
                 bill.constant(most, word, 0) + Price { cycles: chip.step.cycles, ..chip.branch };
         }
     }
-    let result = &entry.function.block.result;
-    let is_bare_read = matches!(&*result.node, Node::Read(..))
-        || matches!(&*result.node, Node::Cast(inner) if matches!(*inner.node, Node::Read(..)));
-    if entry.result != Scalar::Bool && entry.result.word().bits < result.word.bits && !is_bare_read
-    {
-        bill.price += chip.step;
+    for Output { scalar, function, .. } in &entry.outputs {
+        let result = &function.block.result;
+        let is_bare_read = matches!(&*result.node, Node::Read(..))
+            || matches!(&*result.node, Node::Cast(inner) if matches!(*inner.node, Node::Read(..)));
+        if *scalar != Scalar::Bool && scalar.word().bits < result.word.bits && !is_bare_read {
+            bill.price += chip.step;
+        }
     }
     // About half of the variables are live at once.
     let [free, most_saved] = chip.registers;
@@ -68,8 +72,8 @@ struct Bill<'a> {
 }
 
 impl<'a> Bill<'a> {
-    fn of(program: &'a Program, function: &Function, target: Target) -> Self {
-        let mut bill = Self {
+    fn new(program: &'a Program, target: Target) -> Self {
+        Self {
             chip: target.chip(),
             program,
             price: Price::default(),
@@ -80,9 +84,7 @@ impl<'a> Bill<'a> {
             is_too_wide: false,
             last_test: None,
             scaled: Vec::new(),
-        };
-        bill.block(&function.block);
-        bill
+        }
     }
 
     fn total(self) -> Option<Cost> {

@@ -6,7 +6,8 @@ use super::text;
 
 const REPORT_WIDTH: usize = 80;
 
-/// The errors of a lookup on its whole domain, in the units of its results.
+/// The errors of a lookup on its whole domain, in the units of its results. With several
+/// fields, each figure is the worst.
 ///
 /// It displays as the sentences that the generated file has.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -22,6 +23,16 @@ pub struct Accuracy {
 }
 
 impl Accuracy {
+    /// Of two fields of one table.
+    pub(crate) fn worse(self, other: Self) -> Self {
+        Self {
+            bound: self.bound.max(other.bound),
+            largest: self.largest.max(other.largest),
+            rms: self.rms.max(other.rms),
+            is_monotone: self.is_monotone && other.is_monotone,
+        }
+    }
+
     pub(crate) fn paragraph(self) -> String {
         text::filled_to(REPORT_WIDTH, "", self.to_string().split(' '))
     }

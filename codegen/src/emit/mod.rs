@@ -3,6 +3,7 @@
 mod accuracy;
 mod c;
 mod digit_pairs;
+mod identifiers;
 mod names;
 mod naming;
 mod rust;
@@ -10,6 +11,7 @@ mod spelling;
 mod text;
 
 pub use accuracy::Accuracy;
+pub(crate) use identifiers::{field_names, label_names, rust_path};
 pub use names::{Name, Section};
 
 use crate::Target;
@@ -97,15 +99,15 @@ impl Lookup {
         self.accuracy
     }
 
-    /// What the generated `NAME_get` returns, worked out here. A `bool` is 0 or 1, and a float is
-    /// its bits. The rod lookup takes text, so it gives `None`.
+    /// What the generated `NAME_get` returns, worked out here: a number for each field. A `bool` is
+    /// 0 or 1, a label its place, and a float its bits. The rod lookup takes text, so it gives `None`.
     ///
     /// ```
     /// let lookup = dabiao_codegen::Table::from_fn("square", -9..=9, |i| i * i)?.pack()?;
-    /// assert_eq!((lookup.get(&[-7]), lookup.get(&[10])), (Some(49), None));
+    /// assert_eq!((lookup.get(&[-7]), lookup.get(&[10])), (Some(vec![49]), None));
     /// # Ok::<(), dabiao_codegen::Error>(())
     /// ```
-    pub fn get(&self, arguments: &[i128]) -> Option<i128> {
+    pub fn get(&self, arguments: &[i128]) -> Option<Vec<i128>> {
         self.verified.result(arguments).filter(|_| self.front == Front::Entries)
     }
 
@@ -201,7 +203,7 @@ impl Lookup {
             let (array, role): &(_, Role) = &arrays[id];
             let mut search: Option<[Word; 2]> = None;
             for entry in self.verified.entries() {
-                entry.function.block.walk(&mut |expr| match &*expr.node {
+                entry.walk(&mut |expr| match &*expr.node {
                     Node::Search(read, key) if *read == id => search = Some([key.word, expr.word]),
                     _ => {}
                 });

@@ -17,9 +17,25 @@ pub(super) fn numbered<'a>(words: impl Iterator<Item = &'a str>) -> Vec<String> 
     words.iter().enumerate().map(name).collect()
 }
 
-/// What an entry's private function finds.
-pub(super) fn found_by(entry: &Entry) -> &'static str {
-    if entry.suffix == "get" { "value" } else { entry.suffix }
+/// What an entry's function for this output finds.
+pub(super) fn found_by(entry: &Entry, output: usize) -> String {
+    match entry.suffix {
+        _ if entry.outputs.len() > 1 => format!("field{}", output + 1),
+        "get" => "value".to_owned(),
+        suffix => suffix.to_owned(),
+    }
+}
+
+/// The variable that holds a row, and what its function finds.
+pub(super) fn row_name(entry: &Entry) -> &'static str {
+    if entry.outputs[0].is_the_row() && entry.outputs.len() == 1 { "entry" } else { "row" }
+}
+
+/// Each function of an entry that is printed, with what it finds.
+pub(super) fn private_functions(entry: &Entry) -> impl Iterator<Item = (String, &Function)> {
+    let row = entry.row.iter().map(|row| (row_name(entry).to_owned(), &row.function));
+    let outputs = entry.outputs.iter().enumerate().filter(|(_, output)| !output.is_the_row());
+    row.chain(outputs.map(|(number, output)| (found_by(entry, number), &output.function)))
 }
 
 /// The names that one function's statements can use.

@@ -48,7 +48,7 @@ pub(crate) fn packed_plan(values: &Values, lengths: &[usize], target: Target) ->
 }
 
 fn in_given_order(plan: Plan, values: &Values, lengths: &[usize], target: Target) -> Plan {
-    let extent = Extent { lengths: lengths.to_vec(), span: Span::of(values) };
+    let extent = Extent::new(lengths, Span::of(values));
     let order = Order { axes: (0..lengths.len()).collect(), lengths: lengths.to_vec() };
     let layout = Ordered { order, values: plan };
     Plan::new(layout, &extent, target).expect("an index has at most 24 bits")
@@ -57,7 +57,7 @@ fn in_given_order(plan: Plan, values: &Values, lengths: &[usize], target: Target
 /// The promising plans for a table in row-major order.
 pub(crate) fn table_plans(values: &Values, lengths: &[usize], target: Target) -> Vec<Plan> {
     let search = Search::new(target);
-    let extent = Extent { lengths: lengths.to_vec(), span: Span::of(values) };
+    let extent = Extent::new(lengths, Span::of(values));
     in_each_order(values, &extent, target, |order| {
         let (values, row_length) = (order.apply(values), order.row_length());
         let mut found = search.plans(&values);
@@ -81,8 +81,8 @@ pub(super) fn in_each_order(
     propose: impl Fn(&Order) -> Vec<Plan>,
 ) -> Vec<Plan> {
     let mut plans: Vec<Plan> = Vec::new();
-    for axes in orders(values, &extent.lengths) {
-        let order = Order { axes, lengths: extent.lengths.clone() };
+    for axes in orders(values, &extent.lengths()) {
+        let order = Order { axes, lengths: extent.lengths() };
         let wrap =
             |values: Plan| Plan::new(Ordered { order: order.clone(), values }, extent, target);
         plans.extend(propose(&order).into_iter().filter_map(wrap));

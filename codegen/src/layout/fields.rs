@@ -62,6 +62,16 @@ pub(super) fn plans(values: &Values, target: Target) -> Vec<Plan> {
     widths.into_iter().map(|width| common.plan(values, width, target)).collect()
 }
 
+/// Tight and whole fields with nothing taken out, so that the array's bits alone bound a value. None
+/// may be negative.
+pub(super) fn unshifted_plans(values: &Values, target: Target) -> Vec<Plan> {
+    let span = Span::of(values);
+    let fewest = Span::new(0, span.most).bits().max(1);
+    let tight = Some(fewest).filter(|width| width % 8 != 0);
+    let widths = tight.into_iter().chain([Word::holding(span, u8::BITS).bits]);
+    widths.map(|width| Common { span, step: 1 }.plan(values, width, target)).collect()
+}
+
 impl Common {
     fn of(values: &[i64]) -> Self {
         let span = Span::of(values);
@@ -78,7 +88,7 @@ impl Common {
 
     /// Takes out no more than it must, since each thing taken out is a step to put back.
     fn plan(self, values: &Values, width: u32, target: Target) -> Plan {
-        let extent = Extent { lengths: vec![values.len()], span: self.span };
+        let extent = Extent::new(&[values.len()], self.span);
         let Span { least, most } = self.span;
         let plan = if least == most {
             Plan::new(Constant(least), &extent, target)

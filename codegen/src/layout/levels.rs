@@ -194,8 +194,7 @@ impl<'a> Levels<'a> {
             if let Some(below) = chain.stages[..at].last() {
                 data = below.placement.point_to(&data);
             }
-            let extent =
-                Extent { lengths: vec![self.items(stage.from).len()], span: Span::of(&data) };
+            let extent = Extent::new(&[self.items(stage.from).len()], Span::of(&data));
             let parts = [plans, plan(&Rc::new(data))];
             plans = search.compose(&extent, parts, |[index, data]| SharedBlocks {
                 split,

@@ -12,6 +12,8 @@ mod columns;
 mod corridor;
 mod curves;
 mod fields;
+mod fills;
+mod keys;
 mod levels;
 mod overlap;
 mod palette;
@@ -32,7 +34,10 @@ pub(crate) use axes::{packed_plan, plain_plan, table_plans};
 pub(crate) use corridor::{Corridor, Trend};
 pub(crate) use curves::curve_plans;
 pub(crate) use fields::{packed, whole_bytes};
+pub(crate) use fills::{fills, partial, repeating};
+pub(crate) use keys::{Keyed, key_plans, plain_key_plan, slot_plans};
 pub(crate) use plan::Plan;
+pub(crate) use search::choices;
 
 use self::plan::Extent;
 use crate::program::{Body, Expr, Span};
@@ -63,7 +68,7 @@ impl Split {
             Self::Given(length) => vec![values.len() / length, length],
             Self::Shift(_) => vec![values.len()],
         };
-        Extent { lengths, span: Span::of(values) }
+        Extent::new(&lengths, Span::of(values))
     }
 
     /// The column is named only if it is used, and then where it is used.

@@ -13,16 +13,24 @@ pub(super) trait Layout: fmt::Display {
     fn value(&self, body: &mut Body<'_>, role: Role, at: &[Expr]) -> Expr;
 }
 
-/// What a plan is for: the length of each axis, and the span of the values.
+/// What a plan is for: the span of each coordinate, and that of the values.
 #[derive(Clone)]
 pub(super) struct Extent {
-    pub lengths: Vec<usize>,
+    pub axes: Vec<Span>,
     pub span: Span,
 }
 
 impl Extent {
+    pub fn new(lengths: &[usize], span: Span) -> Self {
+        Self { axes: lengths.iter().copied().map(Span::below).collect(), span }
+    }
+
     pub fn of(values: &[i64]) -> Self {
-        Self { lengths: vec![values.len()], span: Span::of(values) }
+        Self::new(&[values.len()], Span::of(values))
+    }
+
+    pub fn lengths(&self) -> Vec<usize> {
+        self.axes.iter().map(|axis| axis.count() as usize).collect()
     }
 }
 
@@ -43,8 +51,7 @@ impl Plan {
     ) -> Option<Self> {
         let mut plan =
             Self { layout: Rc::new(layout), extent: extent.clone(), cost: Cost::default() };
-        let axes: Vec<(&str, Span)> =
-            extent.lengths.iter().map(|&length| ("index", Span::below(length))).collect();
+        let axes: Vec<(&str, Span)> = extent.axes.iter().map(|&axis| ("index", axis)).collect();
         let mut program = Program::unexplained(target.narrowest());
         let function = program.function(&axes, |body, at| plan.value(body, Role::VALUES, at));
         plan.cost = cost::estimate(&program, &function, target)?;
@@ -52,8 +59,8 @@ impl Plan {
     }
 
     pub fn value(&self, body: &mut Body<'_>, role: Role, at: &[Expr]) -> Expr {
-        let within_axis = |(at, &length): (&Expr, &usize)| at.within(Span::below(length));
-        let at: Vec<Expr> = at.iter().zip(&self.extent.lengths).map(within_axis).collect();
+        let within_axis = |(at, &axis): (&Expr, &Span)| at.within(axis);
+        let at: Vec<Expr> = at.iter().zip(&self.extent.axes).map(within_axis).collect();
         self.layout.value(body, role, &at).within(self.extent.span)
     }
 
@@ -63,12 +70,12 @@ impl Plan {
         body.bind(role.item, value)
     }
 
-    pub(super) fn length(&self) -> usize {
-        self.extent.lengths.iter().product()
+    pub fn length(&self) -> usize {
+        self.extent.lengths().iter().product()
     }
 
     pub(super) fn axes(&self) -> usize {
-        self.extent.lengths.len()
+        self.extent.axes.len()
     }
 }
 

@@ -114,7 +114,7 @@ impl Search {
 }
 
 /// The promising ways to take one plan from each part.
-pub(super) fn choices(parts: &[Vec<Plan>]) -> Vec<Vec<Plan>> {
+pub(crate) fn choices(parts: &[Vec<Plan>]) -> Vec<Vec<Plan>> {
     let mut chosen: Vec<(Cost, Vec<&Plan>)> = vec![(Cost::default(), Vec::new())];
     for part in parts {
         let pairs = chosen.iter().flat_map(|before| part.iter().map(move |plan| (before, plan)));

@@ -4,6 +4,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::*;
+use crate::table::Scheme;
 use crate::{Table, Target};
 
 const ROW: usize = 23;
@@ -124,7 +125,7 @@ proptest! {
         let values = table(kind, rows, bits, base, seed);
         let table = Table::from_slice("t", (0..rows, 0..ROW), &values).unwrap();
         for plan in plans(&values, target) {
-            let lookup = table.lookup(&plan, target).unwrap_or_else(|error| panic!("{plan}: {error}"));
+            let lookup = table.lookup(&Scheme::apart(vec![plan.clone()]), target).unwrap_or_else(|error| panic!("{plan}: {error}"));
             assert_eq!(lookup.bytes(), plan.cost.data, "{plan}");
         }
     }

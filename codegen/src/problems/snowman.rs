@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use crate::emit::Front;
 use crate::layout::{self, Plan};
-use crate::program::{Body, Claim, Entry, Expr, Parameter, Program, Role, Span, Verified};
+use crate::program::{Body, Cases, Claim, Entry, Expr, Parameter, Program, Role, Span, Verified};
 use crate::{Error, Lookup, Name, Target};
 
 /// The most snow at the start, n, that the lookup takes.
@@ -94,7 +94,7 @@ pub fn lookup_for(name: Name, target: Target) -> Result<Lookup, Error> {
     };
     let expected = |_, query: &[i128]| simulate(std::array::from_fn(|at| query[at] as u32)).into();
     let claim = Claim {
-        cases: Some(parameters.iter().map(ends_and_middle).collect()),
+        cases: Cases::Some(parameters.iter().map(ends_and_middle).collect()),
         ..Claim::everywhere(entry, expected)
     };
     Ok(Lookup::new(name, Verified::new(program, vec![claim])?, target, Front::Entries))
@@ -123,7 +123,10 @@ fn verify_quotients(reciprocals: &Plan, target: Target) -> Result<(), Error> {
         let run_ends = (0..=most_snow / k)
             .flat_map(|quotient| [quotient * k, most_snow.min(quotient * k + k - 1)]);
         let cases = vec![run_ends.map(Span::only).collect(), vec![Span::only(k)]];
-        Claim { cases: Some(cases), ..Claim::everywhere(entry.clone(), |_, at| at[0] / at[1]) }
+        Claim {
+            cases: Cases::Some(cases),
+            ..Claim::everywhere(entry.clone(), |_, at| at[0] / at[1])
+        }
     };
     Verified::new(program, (1..=MAX_PARAMETER).map(claim).collect()).map(drop)
 }

@@ -40,6 +40,11 @@ impl<'a> Body<'a> {
         {
             return value;
         }
+        self.define(name, value)
+    }
+
+    /// Names a value, however simple it is.
+    pub fn define(&mut self, name: &'static str, value: Expr) -> Expr {
         let variable = self.declare(name, value.span);
         self.statements.push(Statement::Let(self.variables.len() - 1, value.cast(variable.word)));
         variable

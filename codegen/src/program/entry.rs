@@ -1,6 +1,6 @@
 //! The public face of a lookup: typed arguments, checked against their ranges.
 
-use super::{Body, Expr, Function, Program, Span, Word};
+use super::{Body, Expr, Function, Node, Program, Returned, Span, Word};
 
 /// The type of an argument or a result in generated code.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -10,6 +10,9 @@ pub enum Scalar {
     Signed(u32),
     /// The program finds its bits.
     Float(u32),
+    Char,
+    /// The place of one among the labels of the returned type.
+    Label,
 }
 
 impl Scalar {
@@ -24,6 +27,8 @@ impl Scalar {
     pub(crate) fn word(self) -> Word {
         match self {
             Self::Bool => Word::unsigned(1),
+            Self::Label => Word::unsigned(16),
+            Self::Char => Word::unsigned(32),
             Self::Unsigned(bits) | Self::Float(bits) => Word::unsigned(bits),
             Self::Signed(bits) => Word { bits, is_signed: true },
         }
@@ -53,6 +58,10 @@ impl Parameter {
         Self { name, scalar: Scalar::U32, span: Span::new(least, most) }
     }
 
+    pub fn spans(all: &[Self]) -> Vec<(&'static str, Span)> {
+        all.iter().map(|parameter| (parameter.name, parameter.span)).collect()
+    }
+
     /// The least and the greatest value allowed, where the type alone does not ensure them.
     pub fn checks(&self) -> (Option<i128>, Option<i128>) {
         let whole = self.scalar.word().span();
@@ -61,15 +70,42 @@ impl Parameter {
     }
 }
 
-/// Refuses arguments outside their spans, and passes the rest on to its function.
+/// Refuses arguments outside their spans, and passes the rest on to its functions.
 #[derive(Clone, Debug)]
 pub(crate) struct Entry {
     /// Follows the table's name in the public function's name.
     pub suffix: &'static str,
     pub summary: String,
     pub parameters: Vec<Parameter>,
-    pub result: Scalar,
+    pub row: Option<RowFinder>,
+    /// One for each number in the returned value.
+    pub outputs: Vec<Output>,
+    pub returned: Returned,
+}
+
+/// Finds one number from the arguments, which outputs may start from instead.
+#[derive(Clone, Debug)]
+pub(crate) struct RowFinder {
     pub function: Function,
+    /// The row that means that the entry has nothing to return.
+    pub absent: Option<i128>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Output {
+    pub scalar: Scalar,
+    pub function: Function,
+    pub takes_row: bool,
+}
+
+impl Output {
+    /// Whether its function would only hand the row back, and so is not printed.
+    pub fn is_the_row(&self) -> bool {
+        let block = &self.function.block;
+        self.takes_row
+            && block.statements.is_empty()
+            && matches!(*block.result.node, Node::Variable(0))
+    }
 }
 
 impl Entry {
@@ -80,16 +116,34 @@ impl Entry {
         parameters: &[Parameter],
         write: impl FnOnce(&mut Body<'_>, &[Expr]) -> Expr,
     ) -> Self {
-        let spans: Vec<(&str, Span)> =
-            parameters.iter().map(|parameter| (parameter.name, parameter.span)).collect();
-        let (summary, function) = (summary.into(), program.function(&spans, write));
+        let function = program.function(&Parameter::spans(parameters), write);
         Self {
             suffix: "get",
-            summary,
+            summary: summary.into(),
             parameters: parameters.to_vec(),
-            result: Scalar::U32,
-            function,
+            row: None,
+            outputs: vec![Output { scalar: Scalar::U32, function, takes_row: false }],
+            returned: Returned::default(),
         }
+    }
+
+    pub fn functions(&self) -> impl Iterator<Item = &Function> {
+        let outputs = self.outputs.iter().map(|output| &output.function);
+        self.row.iter().map(|row| &row.function).chain(outputs)
+    }
+
+    /// One that takes the arguments.
+    pub fn first_function(&self) -> &Function {
+        self.row.as_ref().map_or(&self.outputs[0].function, |row| &row.function)
+    }
+
+    /// Calls `visit` on every expression.
+    pub fn walk(&self, visit: &mut impl FnMut(&Expr)) {
+        self.functions().for_each(|function| function.block.walk(visit));
+    }
+
+    pub fn absent(&self) -> Option<i128> {
+        self.row.as_ref()?.absent
     }
 
     /// The summary, then the range of each argument that has one.
@@ -108,6 +162,10 @@ impl Entry {
             (word.span() == parameter.span)
                 .then_some(Parameter { scalar: word.into(), ..*parameter })
         };
-        self.parameters.iter().map(narrowed).collect()
+        self.parameters
+            .iter()
+            .map(narrowed)
+            .collect::<Option<_>>()
+            .filter(|_| self.absent().is_none())
     }
 }

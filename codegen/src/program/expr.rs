@@ -61,15 +61,7 @@ impl Condition {
 
     /// Whether it holds, if the spans alone tell.
     pub(super) fn outcome(&self) -> Option<bool> {
-        let (left, right) = (self.left.span, self.right.span);
-        let (is_below, is_never_below) = (left.most < right.least, left.least >= right.most);
-        match self.comparison {
-            Comparison::Equal if left == right && left.least == left.most => Some(true),
-            Comparison::Equal => (is_below || left.least > right.most).then_some(false),
-            comparison => {
-                (is_below || is_never_below).then_some(is_below == (comparison == Comparison::Less))
-            }
-        }
+        self.comparison.outcome(self.left.span, self.right.span)
     }
 }
 
@@ -95,6 +87,10 @@ impl Expr {
 
     pub fn equals(&self, other: impl Into<Self>) -> Condition {
         Condition::new(self, Comparison::Equal, other.into())
+    }
+
+    pub fn differs_from(&self, other: impl Into<Self>) -> Condition {
+        Condition::new(self, Comparison::Unequal, other.into())
     }
 
     /// The same value, which the caller knows to lie in `span`. If the caller is wrong, the lookup

@@ -93,7 +93,7 @@ impl Block {
 }
 
 impl Statement {
-    fn walk(&self, visit: &mut impl FnMut(&Expr)) {
+    pub(super) fn walk(&self, visit: &mut impl FnMut(&Expr)) {
         match self {
             Self::Let(_, value) => value.walk(visit),
             Self::LetBlock(_, block) => block.walk(visit),

@@ -5,10 +5,15 @@
 
 mod array;
 mod body;
+mod bounds;
+mod determined;
 mod entry;
 mod expr;
 mod function;
+mod keys;
+mod machine;
 mod operator;
+mod returned;
 mod verify;
 mod word;
 
@@ -17,11 +22,14 @@ use std::rc::Rc;
 pub(crate) use array::{Array, Role};
 pub(crate) use body::Body;
 pub use entry::Scalar;
-pub(crate) use entry::{Entry, Parameter};
+pub(crate) use entry::{Entry, Output, Parameter, RowFinder};
 pub(crate) use expr::{Condition, Expr, Node};
 pub(crate) use function::{Block, Function, Statement};
+pub(crate) use keys::{SLOT, Stretch};
 pub(crate) use operator::{Comparison, Operator};
-pub(crate) use verify::{Claim, Verified, each_point};
+pub use returned::Pattern;
+pub(crate) use returned::Returned;
+pub(crate) use verify::{Cases, Claim, Verified, each_point};
 pub(crate) use word::{Span, Word};
 
 /// What a lookup's functions share.

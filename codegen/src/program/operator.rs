@@ -83,6 +83,7 @@ pub(crate) enum Comparison {
     Less,
     AtLeast,
     Equal,
+    Unequal,
 }
 
 impl Comparison {
@@ -92,6 +93,18 @@ impl Comparison {
             Self::Less => left < right,
             Self::AtLeast => left >= right,
             Self::Equal => left == right,
+            Self::Unequal => left != right,
+        }
+    }
+
+    /// Whether it holds, if it is the same for all values of these spans.
+    pub(super) fn outcome(self, left: Span, right: Span) -> Option<bool> {
+        let (is_below, is_never_below) = (left.most < right.least, left.least >= right.most);
+        match self {
+            Self::Equal if left == right && left.least == left.most => Some(true),
+            Self::Equal => (is_below || left.least > right.most).then_some(false),
+            Self::Unequal => Self::Equal.outcome(left, right).map(|is_equal| !is_equal),
+            _ => (is_below || is_never_below).then_some(is_below == (self == Self::Less)),
         }
     }
 
@@ -100,6 +113,7 @@ impl Comparison {
             Self::Less => "<",
             Self::AtLeast => ">=",
             Self::Equal => "==",
+            Self::Unequal => "!=",
         }
     }
 }

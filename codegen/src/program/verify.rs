@@ -1,33 +1,36 @@
-//! Runs a program in the generator, more strictly than any target will.
-//!
-//! An overflow, an oversized shift or a read outside an array is a mismatch too, which is what lets
-//! the printed code go without those checks.
+//! Holds a program to what is claimed of it.
 
-use super::{
-    Block, Condition, Entry, Expr, Node, Operator, Parameter, Program, Span, Statement, Word,
-};
+use super::keys::{self, Stretch};
+use super::machine::{Machine, Memory};
+use super::{Entry, Node, Parameter, Program, Span, Word};
 use crate::Error;
 
-/// Whether a result is allowed. It is given each point in row-major order: its number, its
-/// coordinates and the result.
-type Judge<'a> = dyn FnMut(usize, &[i128], i128) -> bool + 'a;
+/// Whether an entry's outputs are allowed. It is given the case's number, its arguments and the
+/// outputs, of which an absent key has none.
+type Judge<'a> = dyn FnMut(usize, &[i128], &[i128]) -> bool + 'a;
 
 /// What an entry must return.
 pub(crate) struct Claim<'a> {
     pub entry: Entry,
     pub judge: Box<Judge<'a>>,
-    /// For each parameter, the spans to run through. `None` stands for the whole domain. Whoever
-    /// gives fewer has to say why those stand for the rest.
-    pub cases: Option<Vec<Vec<Span>>>,
+    pub cases: Cases,
+}
+
+pub(crate) enum Cases {
+    /// Every point of the domain, in row-major order.
+    All,
+    /// For each parameter, the spans to run through. Whoever gives these has to say why they stand
+    /// for the rest.
+    Some(Vec<Vec<Span>>),
+    /// All keys, in order. The keys of one stretch share its number, and must have one answer.
+    Keys(Vec<Stretch>),
 }
 
 impl<'a> Claim<'a> {
     pub fn everywhere(entry: Entry, expected: impl Fn(usize, &[i128]) -> i128 + 'a) -> Self {
-        Self::judged(entry, move |number, at, result| result == expected(number, at))
-    }
-
-    pub fn judged(entry: Entry, judge: impl FnMut(usize, &[i128], i128) -> bool + 'a) -> Self {
-        Self { entry, judge: Box::new(judge), cases: None }
+        let judge =
+            move |number: usize, at: &[i128], outputs: &[i128]| outputs == [expected(number, at)];
+        Self { entry, judge: Box::new(judge), cases: Cases::All }
     }
 }
 
@@ -45,7 +48,7 @@ impl Verified {
         let mut contents: Vec<Option<Vec<u8>>> = vec![None; program.arrays.len()];
         let mut is_printable = true;
         for claim in &claims {
-            claim.entry.function.block.walk(&mut |expr| {
+            claim.entry.walk(&mut |expr| {
                 is_printable &= expr.word.bits <= Word::WIDEST && expr.word.holds(expr.span);
                 if let Node::Read(id, _) | Node::Search(id, _) = *expr.node {
                     let array = &program.arrays[id].0;
@@ -58,7 +61,7 @@ impl Verified {
             return Err(Error::Mismatch { arguments: Vec::new() });
         }
         for claim in &mut claims {
-            Machine::new(&program, &contents, &claim.entry).check(claim)?;
+            claim.check(Memory { program: &program, contents: &contents })?;
         }
         Ok(Self {
             program,
@@ -76,13 +79,15 @@ impl Verified {
     }
 
     /// What the first entry returns, or `None` for arguments that it refuses.
-    pub fn result(&self, arguments: &[i128]) -> Option<i128> {
+    pub fn result(&self, arguments: &[i128]) -> Option<Vec<i128>> {
         let entry = &self.entries[0];
         let is_allowed = |(parameter, &argument): (&Parameter, &i128)| parameter.span.has(argument);
         let are_allowed = arguments.len() == entry.parameters.len()
             && entry.parameters.iter().zip(arguments).all(is_allowed);
-        let mut machine = Machine::new(&self.program, &self.contents, entry);
-        are_allowed.then(|| machine.call(entry, arguments))?
+        let memory = Memory { program: &self.program, contents: &self.contents };
+        let mut machine = Machine::new(memory, entry);
+        let outputs: &[i128] = are_allowed.then(|| machine.call(entry, arguments))??;
+        (!outputs.is_empty()).then(|| outputs.to_vec())
     }
 
     /// The number and the bytes of each array that is read.
@@ -114,114 +119,26 @@ pub(crate) fn each_point(
     from_axis(axes, &mut Vec::new(), &mut visit)
 }
 
-struct Machine<'a> {
-    program: &'a Program,
-    contents: &'a [Option<Vec<u8>>],
-    variables: Vec<i128>,
-}
-
-impl<'a> Machine<'a> {
-    fn new(program: &'a Program, contents: &'a [Option<Vec<u8>>], entry: &Entry) -> Self {
-        Self { program, contents, variables: vec![0; entry.function.variables.len()] }
-    }
-
-    fn check(&mut self, Claim { entry, judge, cases }: &mut Claim<'_>) -> Result<(), Error> {
+impl Claim<'_> {
+    fn check(&mut self, memory: Memory<'_>) -> Result<(), Error> {
+        let Self { entry, judge, cases } = self;
+        let mut machine = Machine::new(memory, entry);
+        let mut check_point = |number: usize, arguments: &[i128]| match machine
+            .call(entry, arguments)
+            .is_some_and(|outputs| judge(number, arguments, outputs))
+        {
+            true => Ok(()),
+            false => Err(Error::Mismatch { arguments: arguments.to_vec() }),
+        };
         let whole = || entry.parameters.iter().map(|parameter| vec![parameter.span]).collect();
-        let mut number: usize = 0;
-        each_point(&cases.clone().unwrap_or_else(whole), |arguments| {
-            let result = self.call(entry, arguments);
-            let is_right = result.is_some_and(|result| judge(number, arguments, result));
-            number += 1;
-            if is_right { Ok(()) } else { Err(Error::Mismatch { arguments: arguments.to_vec() }) }
-        })
+        let axes: Vec<Vec<Span>> = match cases {
+            Cases::Keys(stretches) => return keys::check(memory, entry, stretches, check_point),
+            Cases::Some(axes) => axes.clone(),
+            Cases::All => whole(),
+        };
+        let mut numbers = 0..;
+        each_point(&axes, |arguments| check_point(numbers.next().unwrap_or(0), arguments))
     }
-
-    fn call(&mut self, entry: &Entry, arguments: &[i128]) -> Option<i128> {
-        self.variables[..arguments.len()].copy_from_slice(arguments);
-        self.run(&entry.function.block).map(|value| entry.result.convert(value))
-    }
-
-    fn run(&mut self, block: &Block) -> Option<i128> {
-        for statement in &block.statements {
-            match statement {
-                Statement::Let(variable, value) => self.variables[*variable] = self.value(value)?,
-                Statement::LetBlock(variable, block) => {
-                    self.variables[*variable] = self.run(block)?
-                }
-                Statement::LeaveIf(condition, value) if self.holds(condition)? => {
-                    return self.value(value);
-                }
-                Statement::LeaveIf(..) => {}
-            }
-        }
-        self.value(&block.result)
-    }
-
-    fn holds(&self, Condition { left, comparison, right }: &Condition) -> Option<bool> {
-        Some(comparison.holds(self.value(left)?, self.value(right)?))
-    }
-
-    #[inline(always)]
-    fn read(&self, id: usize, index: usize, word: Word) -> Option<i128> {
-        let array = &self.program.arrays[id].0;
-        array.read(self.contents[id].as_ref()?, index, word, array.window)
-    }
-
-    /// The printers' loop, step for step.
-    fn search(&self, id: usize, key: i128) -> Option<i128> {
-        let array = &self.program.arrays[id].0;
-        let (mut low, mut count): (usize, usize) = (0, array.items());
-        while count > 1 {
-            let middle = low + count / 2;
-            if self.read(id, middle * array.window, array.read_word())? <= key {
-                low = middle;
-            }
-            count -= count / 2;
-        }
-        Some(low as i128)
-    }
-
-    /// Leaves are half of all nodes, and are not worth a call.
-    #[inline(always)]
-    fn value(&self, expr: &Expr) -> Option<i128> {
-        match *expr.node {
-            Node::Constant(value) => Some(value),
-            Node::Variable(variable) => Some(self.variables[variable]),
-            _ => self.compound_value(expr),
-        }
-    }
-
-    fn compound_value(&self, expr: &Expr) -> Option<i128> {
-        match &*expr.node {
-            Node::Constant(_) | Node::Variable(_) => self.value(expr),
-            Node::Cast(inner) => Some(wrapped(expr, self.value(inner)?)),
-            Node::Select(condition, chosen, otherwise) => {
-                self.value(if self.holds(condition)? { chosen } else { otherwise })
-            }
-            Node::Read(id, index) => {
-                self.read(*id, usize::try_from(self.value(index)?).ok()?, expr.word)
-            }
-            Node::Search(id, key) => self.search(*id, self.value(key)?),
-            Node::Binary { operator, wraps, left, right } => {
-                let (left, right) = (self.value(left)?, self.value(right)?);
-                // C leaves these shifts undefined.
-                let is_bad_count =
-                    operator.is_shift() && (right < 0 || right >= expr.word.bits.into());
-                if is_bad_count || (*operator == Operator::ShiftLeft && left < 0) {
-                    return None;
-                }
-                let exact = operator.apply(left, right);
-                let result = wrapped(expr, exact);
-                (*wraps || result == exact).then_some(result)
-            }
-        }
-    }
-}
-
-/// A span lies within its word, and is quicker to test.
-#[inline(always)]
-fn wrapped(expr: &Expr, value: i128) -> i128 {
-    if expr.span.has(value) { value } else { expr.word.wrap(value) }
 }
 
 #[cfg(test)]

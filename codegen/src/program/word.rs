@@ -46,6 +46,11 @@ impl Span {
         self.least <= value && value <= self.most
     }
 
+    /// How many values it has.
+    pub fn count(self) -> u128 {
+        self.most.abs_diff(self.least).saturating_add(1)
+    }
+
     pub fn covers(self, other: Self) -> bool {
         self.least <= other.least && other.most <= self.most
     }

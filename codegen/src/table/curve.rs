@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use super::column::{Column, narrowest};
 use super::{Shape, Tolerance};
 use crate::layout::{Corridor, Trend, Values};
 use crate::program::{Scalar, Span};
@@ -25,9 +26,24 @@ pub(super) struct Curve {
     pub corridor: Corridor,
 }
 
+/// The column with its results free to differ from its values.
+pub(super) fn of_column(
+    column: &Column,
+    tolerance: Tolerance,
+    shape: &Shape,
+) -> Result<Column, Error> {
+    let (given, scalar) = match &column.curve {
+        Some(curve) => (curve.given.clone(), column.scalar),
+        None => Given::new(&column.values, column.scalar, shape)?,
+    };
+    let curve = Curve::new(given, tolerance, shape, |at| column.matters_at(at))?;
+    let values = curve.corridor.best.clone();
+    Ok(Column { scalar, values, curve: Some(Rc::new(curve)), ..column.clone() })
+}
+
 impl Given {
     /// From a table's stored values. Also gives the type of the results.
-    pub fn new(stored: &[i64], scalar: Scalar, shape: &Shape) -> Result<(Self, Scalar), Error> {
+    fn new(stored: &[i64], scalar: Scalar, shape: &Shape) -> Result<(Self, Scalar), Error> {
         let floats: Vec<f64> = match scalar {
             Scalar::Float(32) => {
                 stored.iter().map(|&bits| f32::from_bits(bits as u32).into()).collect()
@@ -44,7 +60,7 @@ impl Given {
         };
         let wholes = (0..stored.len()).map(whole);
         let span = wholes.clone().map(Span::only).fold(Span::NONE, Span::union);
-        let narrowest = Scalar::holding(span, 8).ok_or(Error::TooWide(span.least..=span.most))?;
+        let narrowest = narrowest(span)?;
         let origin: i128 = if span.most > i64::MAX.into() { 1 << 63 } else { 0 };
         let given = Self {
             origin,
@@ -84,7 +100,12 @@ fn fits_64_bits(float: f64) -> bool {
 }
 
 impl Curve {
-    pub fn new(given: Given, tolerance: Tolerance, shape: &Shape) -> Result<Self, Error> {
+    fn new(
+        given: Given,
+        tolerance: Tolerance,
+        shape: &Shape,
+        matters: impl Fn(usize) -> bool,
+    ) -> Result<Self, Error> {
         let bound = tolerance.bound(given.span())?;
         // A result beyond the values could overflow the type, or the user's 12-bit register.
         let limits = Span::of(&given.wholes);
@@ -92,6 +113,9 @@ impl Curve {
         let (mut lows, mut highs) = (Vec::<i64>::new(), Vec::<i64>::new());
         for (at, &whole) in given.wholes.iter().enumerate() {
             let farthest = |sign: i128| {
+                if !matters(at) {
+                    return Some(if sign < 0 { limits.least } else { limits.most } as i64);
+                }
                 let mut distances = (0..=reach).rev().map(|distance| sign * distance);
                 let above = distances.find(|&above| given.is_near(at, above, bound))?;
                 Some((i128::from(whole) + above).clamp(limits.least, limits.most) as i64)
@@ -128,29 +152,33 @@ pub(super) struct Audit<'a> {
     previous: Option<i128>,
     largest: f64,
     squares: f64,
+    count: f64,
 }
 
 impl<'a> Audit<'a> {
     pub fn new(curve: &'a Curve) -> Self {
-        Self { curve, previous: None, largest: 0.0, squares: 0.0 }
+        Self { curve, previous: None, largest: 0.0, squares: 0.0, count: 0.0 }
     }
 
-    pub fn accepts(&mut self, at: usize, result: i128) -> bool {
+    pub fn accepts(&mut self, at: usize, result: i128, matters: bool) -> bool {
         let Curve { given, bound, corridor } = self.curve;
         let above = result - given.origin - i128::from(given.wholes[at]);
         let error = (above as f64 - given.fraction(at)).abs();
-        self.largest = self.largest.max(error);
-        self.squares += error * error;
+        if matters {
+            self.largest = self.largest.max(error);
+            (self.squares, self.count) = (self.squares + error * error, self.count + 1.0);
+        }
         let step = result - self.previous.replace(result).unwrap_or(result);
-        given.is_near(at, above, *bound) && corridor.trend.is_none_or(|trend| trend.allows(step))
+        (given.is_near(at, above, *bound) || !matters)
+            && corridor.trend.is_none_or(|trend| trend.allows(step))
     }
 
     pub fn accuracy(self) -> Accuracy {
-        let Curve { given, bound, corridor } = self.curve;
+        let Curve { bound, corridor, .. } = self.curve;
         Accuracy {
             bound: *bound,
             largest: self.largest.min(*bound),
-            rms: (self.squares / given.wholes.len() as f64).sqrt(),
+            rms: (self.squares / self.count.max(1.0)).sqrt(),
             is_monotone: corridor.trend.is_some(),
         }
     }

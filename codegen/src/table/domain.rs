@@ -1,20 +1,12 @@
-//! The Rust types that a table's indices and values can be given in.
+//! The Rust types that a table's indices can be given in.
 
 use std::ops::{Range, RangeInclusive};
 
-use crate::program::Scalar;
-
 pub(super) mod sealed {
-    use super::{RangeInclusive, Scalar};
+    use super::RangeInclusive;
 
-    pub trait Value: Copy {
-        /// `None` stands for the narrowest type that holds the table's values.
-        const SCALAR: Option<Scalar>;
-        /// A float gives its bits.
+    pub trait Integer: Copy {
         fn widen(self) -> i128;
-    }
-
-    pub trait Integer: Value {
         fn narrow(value: i128) -> Self;
     }
 
@@ -22,12 +14,6 @@ pub(super) mod sealed {
         fn ranges(&self) -> Vec<RangeInclusive<i128>>;
     }
 }
-
-/// What a table can hold: `bool`, any integer type, or a float, which is kept bit for bit.
-///
-/// The lookup returns the same type. For `usize`, `isize` and `i128`, which not every target has
-/// alike, it returns the narrowest type of up to 64 bits that holds the values.
-pub trait Value: sealed::Value {}
 
 /// A table's indices: a range of integers, or a tuple or a slice of up to four ranges.
 ///
@@ -41,45 +27,13 @@ pub trait Domain: sealed::Domain {
     fn point(indices: &[i128]) -> Self::Point;
 }
 
-impl Value for bool {}
-
-impl sealed::Value for bool {
-    const SCALAR: Option<Scalar> = Some(Scalar::Bool);
-
-    fn widen(self) -> i128 {
-        self.into()
-    }
-}
-
-macro_rules! floats {
-    ($($float:ty: $bits:literal),+) => {$(
-        impl Value for $float {}
-
-        impl sealed::Value for $float {
-            const SCALAR: Option<Scalar> = Some(Scalar::Float($bits));
-
-            fn widen(self) -> i128 {
-                self.to_bits().into()
-            }
-        }
-    )+};
-}
-
-floats!(f32: 32, f64: 64);
-
 macro_rules! integers {
-    ($($integer:ty),+ => $scalar:expr) => {$(
-        impl Value for $integer {}
-
-        impl sealed::Value for $integer {
-            const SCALAR: Option<Scalar> = $scalar(<$integer>::BITS);
-
+    ($($integer:ty),+) => {$(
+        impl sealed::Integer for $integer {
             fn widen(self) -> i128 {
                 self as i128
             }
-        }
 
-        impl sealed::Integer for $integer {
             fn narrow(value: i128) -> Self {
                 value as Self
             }
@@ -87,21 +41,7 @@ macro_rules! integers {
     )+};
 }
 
-const fn unsigned(bits: u32) -> Option<Scalar> {
-    Some(Scalar::Unsigned(bits))
-}
-
-const fn signed(bits: u32) -> Option<Scalar> {
-    Some(Scalar::Signed(bits))
-}
-
-const fn narrowest(_: u32) -> Option<Scalar> {
-    None
-}
-
-integers!(u8, u16, u32, u64 => unsigned);
-integers!(i8, i16, i32, i64 => signed);
-integers!(usize, isize, i128 => narrowest);
+integers!(u8, u16, u32, u64, usize, i8, i16, i32, i64, isize, i128);
 
 macro_rules! ranges {
     ($($kind:ident: |$range:ident| $ends:expr;)+) => {$(

@@ -1,27 +1,35 @@
 //! Anyone's function, from its values to a proved lookup.
 
 mod choice;
+mod column;
 mod curve;
 mod domain;
+mod map;
 mod options;
+mod proposals;
+mod returned;
+mod scheme;
 mod shape;
 mod tolerance;
 mod trade_offs;
+mod value;
 
 use std::fmt;
 use std::rc::Rc;
 
-use curve::{Audit, Curve, Given};
-pub use domain::{Domain, Value};
+use column::{Column, Gatherer};
+pub use domain::Domain;
+pub use map::Keys;
+use map::Runs;
 pub use options::Options;
+pub(crate) use scheme::Scheme;
 use shape::Shape;
 pub use tolerance::Tolerance;
 pub use trade_offs::{TradeOff, TradeOffs};
+pub use value::{Cell, Value};
 
-use crate::emit::Front;
-use crate::layout::{self, Plan, Values};
-use crate::program::{Claim, Entry, Expr, Program, Role, Scalar, Span, Verified, each_point};
-use crate::{Error, Lookup, Name, Target};
+use crate::program::{Parameter, Returned, Scalar, Span, each_point};
+use crate::{Error, Lookup, Name, Target, layout};
 
 /// The most entries that a table may have.
 pub const MAX_ENTRIES: usize = 1 << 24;
@@ -33,12 +41,34 @@ pub const DEFAULT_MAX_LOADS: u32 = 4;
 #[derive(Clone)]
 pub struct Table {
     name: Name,
-    shape: Shape,
-    scalar: Scalar,
-    /// One above `i64::MAX` is kept as the `i64` with its bits, which the result's cast restores.
-    values: Values,
-    /// If there is one, `values` are only the best that it allows.
-    curve: Option<Rc<Curve>>,
+    indices: Indices,
+    /// One for each number in a value.
+    columns: Vec<Column>,
+    returned: Returned,
+}
+
+#[derive(Clone)]
+enum Indices {
+    Dense(Shape),
+    Sparse(Rc<Runs>),
+}
+
+impl Indices {
+    fn parameters(&self) -> &[Parameter] {
+        match self {
+            Self::Dense(shape) => &shape.parameters,
+            Self::Sparse(runs) => std::slice::from_ref(&runs.parameter),
+        }
+    }
+
+    fn is_same(&self, other: &Self) -> bool {
+        let have_same_keys = match (self, other) {
+            (Self::Sparse(own), Self::Sparse(other)) => own.keys == other.keys,
+            _ => true,
+        };
+        have_same_keys
+            && Parameter::spans(self.parameters()) == Parameter::spans(other.parameters())
+    }
 }
 
 impl Table {
@@ -53,13 +83,13 @@ impl Table {
         mut function: impl FnMut(D::Point) -> V,
     ) -> Result<Self, Error> {
         let (name, shape) = (name.parse()?, Shape::new(domain.ranges())?);
-        let mut values: Vec<V> = Vec::with_capacity(shape.entries);
+        let mut gatherer = Gatherer::new::<V>()?;
         let axes: Vec<Vec<Span>> = shape.parameters.iter().map(|axis| vec![axis.span]).collect();
         each_point(&axes, |indices| {
-            values.push(function(D::point(indices)));
+            gatherer.push(function(D::point(indices)));
             Ok(())
         })?;
-        Self::new(name, shape, &values)
+        Self::dense(name, shape, gatherer)
     }
 
     /// Takes the values in row-major order: the last index varies fastest.
@@ -77,28 +107,26 @@ impl Table {
         domain: impl Domain,
         values: &[V],
     ) -> Result<Self, Error> {
-        Self::new(name.parse()?, Shape::new(domain.ranges())?, values)
-    }
-
-    fn new<V: Value>(name: Name, shape: Shape, values: &[V]) -> Result<Self, Error> {
+        let (name, shape) = (name.parse()?, Shape::new(domain.ranges())?);
         if values.len() != shape.entries {
             return Err(Error::Length { expected: shape.entries, found: values.len() });
         }
-        let wide = values.iter().map(|value| value.widen());
-        let span = Span::new(
-            wide.clone().fold(i128::MAX, i128::min),
-            wide.clone().fold(i128::MIN, i128::max),
-        );
-        let scalar =
-            V::SCALAR.or(Scalar::holding(span, 8)).ok_or(Error::TooWide(span.least..=span.most))?;
-        let values: Values = Rc::new(wide.map(|value| value as i64).collect());
-        Ok(Self { name, shape, scalar, values, curve: None })
+        let mut gatherer = Gatherer::new::<V>()?;
+        values.iter().for_each(|value| gatherer.push(value));
+        Self::dense(name, shape, gatherer)
+    }
+
+    fn dense(name: Name, shape: Shape, gatherer: Gatherer) -> Result<Self, Error> {
+        let (pattern, columns) = gatherer.finish()?;
+        let returned = Returned { pattern, ..Returned::default() };
+        Ok(Self { name, indices: Indices::Dense(shape), columns, returned })
     }
 
     /// Lets each result differ from its value, which takes far less flash for a smooth curve.
     ///
     /// The results are whole numbers, and lie between the least and the greatest value. Floats are
     /// not rounded before they are compared, and give the narrowest integer type that holds them.
+    /// Each field of a tuple is a curve of its own, but for labels and characters.
     ///
     /// ```
     /// use dabiao_codegen::{Table, Tolerance};
@@ -111,20 +139,29 @@ impl Table {
     /// ```
     ///
     /// # Errors
-    /// If the tolerance is negative, a value is not finite or has no whole number near enough, or the
+    /// If the table is a map, the tolerance is negative, a value is not finite or has no whole number near enough, or the
     /// curve has to be monotone and cannot be.
-    pub fn within(self, tolerance: Tolerance) -> Result<Self, Error> {
-        let (given, scalar) = match &self.curve {
-            Some(curve) => (curve.given.clone(), self.scalar),
-            None => Given::new(&self.values, self.scalar, &self.shape)?,
+    pub fn within(mut self, tolerance: Tolerance) -> Result<Self, Error> {
+        let Indices::Dense(shape) = &self.indices else {
+            return Err(Error::Unsupported("a table of keys is exact, and cannot allow an error"));
         };
-        let curve = Curve::new(given, tolerance, &self.shape)?;
-        let values = curve.corridor.best.clone();
-        Ok(Self { scalar, values, curve: Some(Rc::new(curve)), ..self })
+        if self.returned.pattern.has_array()
+            && self.columns.iter().any(|one| matches!(one.scalar, Scalar::Float(_)))
+        {
+            return Err(Error::Unsupported(
+                "an array of floats cannot allow an error: use a tuple",
+            ));
+        }
+        for column in &mut self.columns {
+            if !matches!(column.scalar, Scalar::Char | Scalar::Label) {
+                *column = curve::of_column(column, tolerance, shape)?;
+            }
+        }
+        Ok(self)
     }
 
-    /// The lookup for [`Options::new`]: small and quick on a plain 32-bit core. An exact one makes
-    /// at most [`DEFAULT_MAX_LOADS`] table reads.
+    /// The lookup for [`Options::new`]: small and quick on a plain 32-bit core. An exact table of
+    /// single numbers, with no keys, makes at most [`DEFAULT_MAX_LOADS`] table reads.
     ///
     /// # Errors
     /// Only for a bug in the generator.
@@ -159,50 +196,23 @@ impl Table {
 
     /// Bit packing alone, for values that no search would shrink.
     pub(crate) fn pack_plainly(&self) -> Result<Lookup, Error> {
-        let target = Target::default();
-        self.lookup(&layout::packed_plan(&self.values, &self.shape.lengths(), target), target)
+        let (target, values) = (Target::default(), &self.columns[0].values);
+        let lengths = self.indices.parameters().iter().map(|axis| axis.span.count() as usize);
+        let plan = layout::packed_plan(values, &lengths.collect::<Vec<usize>>(), target);
+        self.lookup(&Scheme::apart(vec![plan]), target)
     }
 
-    pub(crate) fn lookup(&self, plan: &Plan, target: Target) -> Result<Lookup, Error> {
-        let mut program = Program::new(target.narrowest());
-        let entry = self.entry(&mut program, plan);
-        let expected =
-            |position: usize, _: &[i128]| self.scalar.word().wrap(self.values[position].into());
-        let mut audit: Option<Audit<'_>> = self.curve.as_deref().map(Audit::new);
-        let claim = match &mut audit {
-            Some(audit) => Claim::judged(entry, |at, _, result| audit.accepts(at, result)),
-            None => Claim::everywhere(entry, expected),
-        };
-        let verified = Verified::new(program, vec![claim])?;
-        let lookup = Lookup::new(self.name.clone(), verified, target, Front::Entries);
-        Ok(lookup.with_accuracy(audit.map(Audit::accuracy)))
-    }
-
-    fn plans(&self, target: Target) -> Vec<Plan> {
-        let lengths = self.shape.lengths();
-        match &self.curve {
-            Some(curve) => layout::curve_plans(&curve.corridor, &lengths, target),
-            None => layout::table_plans(&self.values, &lengths, target),
+    /// Its values, if it is an exact table of single numbers with no keys.
+    fn simple_values(&self) -> Option<&layout::Values> {
+        match (&self.indices, &self.columns[..]) {
+            (Indices::Dense(_), [Column { curve: None, values, .. }]) => Some(values),
+            _ => None,
         }
-    }
-
-    fn entry(&self, program: &mut Program, plan: &Plan) -> Entry {
-        let (summary, parameters) = (
-            format!("The entry of the table `{}` at these indices.", self.name),
-            &self.shape.parameters,
-        );
-        let entry = Entry::get(program, summary, parameters, |body, indices| {
-            let from_zero: Vec<Expr> =
-                indices.iter().map(|index| index - index.span.least).collect();
-            let origin = self.curve.as_ref().map_or(0, |curve| curve.given.origin);
-            plan.value(body, Role::VALUES, &from_zero) + origin
-        });
-        Entry { result: self.scalar, ..entry }
     }
 }
 
 impl fmt::Debug for Table {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "Table({}, {} entries)", self.name, self.shape.entries)
+        write!(formatter, "Table({}, {} entries)", self.name, self.columns[0].values.len())
     }
 }

@@ -2,9 +2,8 @@
 
 use std::fmt;
 
-use super::{Options, Table, choice};
+use super::{Options, Scheme, Table, choice};
 use crate::cost::{Cost, estimate_entry};
-use crate::layout::{self, Plan};
 use crate::program::Program;
 use crate::{Error, Lookup, Target};
 
@@ -42,34 +41,31 @@ pub struct TradeOffs<'a> {
 pub struct TradeOff<'a> {
     table: &'a Table,
     target: Target,
-    plan: Plan,
+    scheme: Scheme,
     cost: Cost,
     is_plain: bool,
 }
 
 impl<'a> TradeOffs<'a> {
     pub(super) fn new(table: &'a Table, options: Options) -> Self {
-        let (target, lengths) = (options.processor(), table.shape.lengths());
-        // Each term of a polynomial is a read, so the usual limit on reads would spoil a curve.
-        let options = if table.curve.is_some() { options.target(target) } else { options };
-        let priced = |plan: Plan| TradeOff::new(table, plan, target);
-        let plain = priced(layout::plain_plan(&table.values, &lengths, target));
+        let target = options.processor();
+        // Each term, field and turn of a search is a read, so the usual limit would spoil those.
+        let options =
+            if table.simple_values().is_some() { options } else { options.target(target) };
+        let priced = |scheme: Scheme| TradeOff::new(table, scheme, target);
         let plain = TradeOff {
             is_plain: true,
-            ..plain.expect("the values and the indices fit in 64 bits")
+            ..priced(table.plain_scheme(target)).expect("the values and the indices fit in 64 bits")
         };
-        let plans = table.plans(target);
-        let mut all = unbeaten(
-            plans.into_iter().filter_map(priced).filter(|one| one.beats(&plain)).collect(),
-        );
+        let others = table.schemes(target).into_iter().filter_map(priced);
+        let mut all = unbeaten(others.filter(|one| one.beats(&plain)).collect());
         all.push(plain);
-        all.reverse();
+        all.sort_by_key(|one| std::cmp::Reverse((one.flash(), one.is_plain)));
 
         let mut chosen = choice::choose(&costs(&all), &options);
         // Flash that is left over buys a fast path, unless the smallest is asked for.
         if let Some(at) = chosen.as_mut().ok().filter(|_| !options.wants_smallest()) {
-            let faster =
-                layout::with_ascii_first(&table.values, &all[*at].plan, target).and_then(priced);
+            let faster = table.with_ascii_first(&all[*at].scheme, target).and_then(priced);
             if let Some(faster) = faster.filter(|one| choice::choose(&[one.cost], &options).is_ok())
             {
                 *at = all.partition_point(|one| one.flash() > faster.flash());
@@ -121,14 +117,14 @@ fn unbeaten(mut all: Vec<TradeOff<'_>>) -> Vec<TradeOff<'_>> {
 }
 
 impl<'a> TradeOff<'a> {
-    fn new(table: &'a Table, plan: Plan, target: Target) -> Option<Self> {
+    fn new(table: &'a Table, scheme: Scheme, target: Target) -> Option<Self> {
         let mut program = Program::unexplained(target.narrowest());
-        let entry = table.entry(&mut program, &plan);
+        let entry = table.entry(&mut program, &scheme);
         Some(Self {
             table,
             target,
             cost: estimate_entry(&program, &entry, target)?,
-            plan,
+            scheme,
             is_plain: false,
         })
     }
@@ -136,7 +132,8 @@ impl<'a> TradeOff<'a> {
     fn beats(&self, plain: &Self) -> bool {
         let is_slower = self.cost.time > plain.cost.time;
         let doubt = if is_slower { (self.flash() - self.bytes()) / CODE_DOUBT_SHARE } else { 0 };
-        self.flash() + doubt < plain.flash()
+        // Only a map has layouts that are much faster than the plain one.
+        self.flash() + doubt < plain.flash() || 2 * self.cost.time < plain.cost.time
     }
 
     /// The bytes of data and code.
@@ -174,16 +171,16 @@ impl<'a> TradeOff<'a> {
     /// # Errors
     /// Only for a bug in the generator.
     pub fn lookup(&self) -> Result<Lookup, Error> {
-        self.table.lookup(&self.plan, self.target)
+        self.table.lookup(&self.scheme, self.target)
     }
 }
 
 impl fmt::Display for TradeOff<'_> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         if self.is_plain {
-            write!(formatter, "plain array, {}", self.plan)
+            write!(formatter, "plain array, {}", self.scheme)
         } else {
-            self.plan.fmt(formatter)
+            self.scheme.fmt(formatter)
         }
     }
 }
@@ -207,7 +204,8 @@ impl fmt::Display for TradeOffs<'_> {
                 one.cycles()
             )?;
         }
-        let curve = chosen.filter(|chosen| chosen.table.curve.is_some());
+        let curve =
+            chosen.filter(|chosen| chosen.table.columns.iter().any(|one| one.curve.is_some()));
         match curve.and_then(|chosen| chosen.lookup().ok()?.accuracy()) {
             Some(accuracy) => formatter.write_str(&accuracy.paragraph()),
             None => Ok(()),

@@ -1,35 +1,41 @@
 //! A lookup's functions in C.
 
-use super::{scalar_type, steps, word_type};
-use crate::emit::naming::{Scope, found_by};
+use super::{returned, scalar_type, steps, word_type};
+use crate::emit::naming::{Scope, found_by, private_functions, row_name};
 use crate::emit::{Data, Front, Lookup, digit_pairs, text};
-use crate::program::{Entry, Parameter, Scalar, Word};
+use crate::program::{Entry, Function, Parameter, Pattern, Word};
 
 pub(super) fn parts(lookup: &Lookup, data: &[Data<'_>]) -> Vec<String> {
-    let (name, entries) = (&lookup.name, lookup.verified.entries());
-    let mut parts: Vec<String> = Vec::new();
-    parts.extend(entries.iter().map(|entry| private_function(lookup, entry, data)));
+    let entries = lookup.verified.entries();
+    let private = entries.iter().flat_map(private_functions);
+    let mut parts: Vec<String> =
+        private.map(|(found, function)| private_function(lookup, &found, function, data)).collect();
     match lookup.front {
         Front::Entries => {
-            parts.push(format!("typedef {} {name}_value;\n", scalar_type(entries[0].result)));
-            parts.extend(float_maker(lookup, entries[0].result));
+            parts.extend(returned::declarations(lookup, &entries[0]));
             parts.extend(entries.iter().map(|entry| public_function(lookup, entry)));
             parts.extend(total_function(lookup, &entries[0]));
         }
         Front::DigitPairs(most) => {
-            let (pair, cast) = (private_name(lookup, &entries[0]), lookup.prefixed("AS"));
+            let (pair, cast) =
+                (private_name(lookup, &found_by(&entries[0], 0)), lookup.prefixed("AS"));
             parts.push(digit_pairs::in_c(&lookup.prefixed("get"), &pair, &cast, most));
         }
     }
     parts
 }
 
-fn private_name(lookup: &Lookup, entry: &Entry) -> String {
-    lookup.prefixed(&format!("find{}", text::capitalised(found_by(entry))))
+fn private_name(lookup: &Lookup, found: &str) -> String {
+    lookup.prefixed(&format!("find{}", text::capitalised(found)))
 }
 
-fn private_function(lookup: &Lookup, entry: &Entry, data: &[Data<'_>]) -> String {
-    let (function, scope) = (&entry.function, Scope::new(&entry.function, data));
+fn private_function(
+    lookup: &Lookup,
+    found: &str,
+    function: &Function,
+    data: &[Data<'_>],
+) -> String {
+    let scope = Scope::new(function, data);
     let parameters = &function.variables[..function.arity];
     let declared: Vec<String> =
         parameters.iter().map(|(name, word)| format!("{} {name}", word_type(*word))).collect();
@@ -39,45 +45,48 @@ fn private_function(lookup: &Lookup, entry: &Entry, data: &[Data<'_>]) -> String
     format!(
         "static inline {} {}({}) {{\n{}}}\n",
         word_type(function.block.result.word),
-        private_name(lookup, entry),
+        private_name(lookup, found),
         declared.join(", "),
         text::indented(&(lines + &steps::function_body(lookup, &scope)))
     )
 }
 
-/// Copying the bytes is the one way that both C and C++ define. Compilers make nothing of it.
-fn float_maker(lookup: &Lookup, scalar: Scalar) -> Option<String> {
-    let Scalar::Float(bits) = scalar else { return None };
-    let (name, float) = (&lookup.name, scalar_type(scalar));
-    let is_other = if bits == 32 { "FLT_MANT_DIG != 24" } else { "DBL_MANT_DIG != 53" };
-    Some(format!(
-        "#include <float.h>\n#include <string.h>\n\
-         #if {is_other}\n#error \"this table needs a {float} of {bits} bits\"\n#endif\n\n\
-         static inline {float} {name}_fromBits(uint{bits}_t bits) {{\n    \
-         {float} value;\n    memcpy(&value, &bits, sizeof value);\n    return value;\n}}\n"
-    ))
+/// Each argument is a name and its type.
+fn call(lookup: &Lookup, found: &str, function: &Function, arguments: &[(&str, Word)]) -> String {
+    let argument =
+        |(&(name, given), &(_, word)): (&(&str, Word), &(&str, Word))| match given == word {
+            true => name.to_owned(),
+            false => format!("{}_AS({}, {name})", lookup.name, word_type(word)),
+        };
+    let arguments: Vec<String> = arguments.iter().zip(&function.variables).map(argument).collect();
+    format!("{}({})", private_name(lookup, found), arguments.join(", "))
 }
 
-/// The value from the private function, for arguments that are within their spans.
-fn call(lookup: &Lookup, entry: &Entry, parameters: &[Parameter]) -> String {
-    let argument = |(parameter, &(name, word)): (&Parameter, &(&str, Word))| {
-        if parameter.scalar.word() == word {
-            name.to_owned()
-        } else {
-            format!("{}_AS({}, {name})", lookup.name, word_type(word))
-        }
-    };
-    let arguments: Vec<String> =
-        parameters.iter().zip(&entry.function.variables).map(argument).collect();
-    let call = format!("{}({})", private_name(lookup, entry), arguments.join(", "));
-    match entry.result {
-        Scalar::Bool => format!("{call} != 0"),
-        Scalar::Float(bits) => {
-            format!("{0}_fromBits({0}_AS(uint{bits}_t, {call}))", lookup.name)
-        }
-        result if result.word() == entry.function.block.result.word => call,
-        _ => format!("{0}_AS({0}_value, {call})", lookup.name),
+/// For arguments that are within their spans: the lines that find the row, and then each output.
+fn finding(lookup: &Lookup, entry: &Entry, parameters: &[Parameter]) -> (String, Vec<String>) {
+    let arguments: Vec<(&str, Word)> =
+        parameters.iter().map(|parameter| (parameter.name, parameter.scalar.word())).collect();
+    let (row, row_word) = (row_name(entry), entry.first_function().block.result.word);
+    let mut lines = String::new();
+    if let Some(finder) = &entry.row {
+        let found = call(lookup, row, &finder.function, &arguments);
+        lines += &format!("const {} {row} = {found};\n", word_type(row_word));
     }
+    if let Some(absent) = entry.absent() {
+        lines += &format!("if ({row} == {}) return false;\n", steps::literal(absent, row_word));
+    }
+    let output = |number: usize| {
+        let (output, found) = (&entry.outputs[number], found_by(entry, number));
+        let given: &[(&str, Word)] = if output.takes_row { &[(row, row_word)] } else { &arguments };
+        let (value, word) = match output.is_the_row() {
+            true => (row.to_owned(), row_word),
+            false => {
+                (call(lookup, &found, &output.function, given), output.function.block.result.word)
+            }
+        };
+        returned::converted(lookup, entry, output.scalar, &value, word)
+    };
+    (lines, (0..entry.outputs.len()).map(output).collect())
 }
 
 fn declared(parameters: &[Parameter]) -> String {
@@ -107,19 +116,25 @@ fn public_function(lookup: &Lookup, entry: &Entry) -> String {
     if !refusals.is_empty() {
         text += &format!("    if ({}) return false;\n", refusals.join(" || "));
     }
-    text + &format!(
-        "    *out = {};\n    return true;\n}}\n",
-        call(lookup, entry, &entry.parameters)
-    )
+    let (lines, outputs) = finding(lookup, entry, &entry.parameters);
+    let stores = returned::stores(entry, ["*out", "out->"], &outputs);
+    text + &text::indented(&format!("{lines}{stores}return true;\n")) + "}\n"
 }
 
 fn total_function(lookup: &Lookup, entry: &Entry) -> Option<String> {
-    let parameters = entry.total_parameters()?;
+    let (name, parameters) = (&lookup.name, entry.total_parameters()?);
+    let (lines, outputs) = finding(lookup, entry, &parameters);
+    let giving = match entry.returned.pattern {
+        Pattern::One => format!("return {};\n", outputs[0]),
+        _ => {
+            let stores = returned::stores(entry, ["value", "value."], &outputs);
+            format!("{name}_value value;\n{stores}return value;\n")
+        }
+    };
     Some(format!(
         "// The same, for types that hold no other arguments.\n\
-         static inline {0}_value {0}_at({1}) {{\n    return {2};\n}}\n",
-        lookup.name,
+         static inline {name}_value {name}_at({}) {{\n{}}}\n",
         declared(&parameters),
-        call(lookup, entry, &parameters)
+        text::indented(&(lines + &giving))
     ))
 }

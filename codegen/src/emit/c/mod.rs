@@ -3,6 +3,7 @@
 mod data;
 mod entries;
 mod placement;
+mod returned;
 mod steps;
 mod strings;
 
@@ -36,6 +37,7 @@ fn scalar_type(scalar: Scalar) -> String {
         Scalar::Bool => "bool".to_owned(),
         Scalar::Unsigned(bits) => format!("uint{bits}_t"),
         Scalar::Signed(bits) => format!("int{bits}_t"),
+        Scalar::Char | Scalar::Label => word_type(scalar.word()),
         Scalar::Float(32) => "float".to_owned(),
         Scalar::Float(_) => "double".to_owned(),
     }

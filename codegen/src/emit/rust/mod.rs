@@ -1,14 +1,15 @@
 //! The Rust printer. Its output passes pedantic clippy and, by opting out item by item, rustfmt.
 
 mod data;
+mod returned;
 mod steps;
 
 pub(super) use steps::literal;
 
-use super::naming::{Scope, found_by};
+use super::naming::{Scope, found_by, private_functions, row_name};
 use super::text;
 use super::{Data, Front, Lookup, digit_pairs};
-use crate::program::{Entry, Parameter, Scalar, Word};
+use crate::program::{Entry, Function, Parameter, Scalar, Word};
 
 /// Rust on AVR copies statics to RAM. Up to this much does little harm there.
 const MOST_AVR_RAM: usize = 256;
@@ -21,11 +22,14 @@ pub(super) fn print(lookup: &Lookup) -> String {
     let mut items: Vec<String> = match lookup.front {
         Front::Entries => {
             let getters = entries.iter().map(|entry| public_function(lookup, entry));
-            getters.chain(total_function(lookup, &entries[0])).collect()
+            let types = returned::declarations(lookup, &entries[0]).into_iter();
+            types.chain(getters).chain(total_function(lookup, &entries[0])).collect()
         }
         Front::DigitPairs(most) => {
-            let (pair, word) =
-                (private_path(lookup, &entries[0]), word_type(entries[0].function.variables[0].1));
+            let (pair, word) = (
+                private_path(lookup, &found_by(&entries[0], 0)),
+                word_type(entries[0].first_function().variables[0].1),
+            );
             vec![digit_pairs::in_rust(
                 &attributes(lookup, ""),
                 &lookup.prefixed("get"),
@@ -35,7 +39,8 @@ pub(super) fn print(lookup: &Lookup) -> String {
             )]
         }
     };
-    let private = entries.iter().map(|entry| private_function(entry, &data));
+    let private = entries.iter().flat_map(private_functions);
+    let private = private.map(|(found, function)| private_function(&found, function, &data));
     let private = private.chain(data::items(lookup, &data));
     let private: Vec<String> = refusals(lookup).into_iter().chain(private).collect();
     items.push(format!(
@@ -55,8 +60,8 @@ fn module_name(lookup: &Lookup) -> String {
     lookup.prefixed("packed")
 }
 
-fn private_path(lookup: &Lookup, entry: &Entry) -> String {
-    format!("{}::find_{}", module_name(lookup), found_by(entry))
+fn private_path(lookup: &Lookup, found: &str) -> String {
+    format!("{}::find_{found}", module_name(lookup))
 }
 
 fn case_lint(lookup: &Lookup) -> &'static str {
@@ -105,22 +110,40 @@ fn declared(parameters: &[Parameter]) -> String {
     parameters.iter().map(declare).collect::<Vec<String>>().join(", ")
 }
 
-/// The value from the private function, for arguments that are within their spans.
-fn call(lookup: &Lookup, entry: &Entry, parameters: &[Parameter]) -> String {
-    let argument = |(parameter, &(name, word)): (&Parameter, &(&str, Word))| {
-        cast(name, parameter.scalar.word(), word)
-    };
-    let arguments: Vec<String> =
-        parameters.iter().zip(&entry.function.variables).map(argument).collect();
-    let call = format!("{}({})", private_path(lookup, entry), arguments.join(", "));
-    match entry.result {
-        Scalar::Bool => format!("{call} != 0"),
-        Scalar::Float(bits) => {
-            let found = cast(&call, entry.function.block.result.word, Word::unsigned(bits));
-            format!("f{bits}::from_bits({found})")
-        }
-        result => cast(&call, entry.function.block.result.word, result.word()),
+/// Each argument is a name and its type.
+fn call(lookup: &Lookup, found: &str, function: &Function, arguments: &[(&str, Word)]) -> String {
+    let argument =
+        |(&(name, given), &(_, word)): (&(&str, Word), &(&str, Word))| cast(name, given, word);
+    let arguments: Vec<String> = arguments.iter().zip(&function.variables).map(argument).collect();
+    format!("{}({})", private_path(lookup, found), arguments.join(", "))
+}
+
+/// For arguments that are within their spans: the lines that find the row, and then the value.
+fn finding(lookup: &Lookup, entry: &Entry, parameters: &[Parameter]) -> (String, String) {
+    let arguments: Vec<(&str, Word)> =
+        parameters.iter().map(|parameter| (parameter.name, parameter.scalar.word())).collect();
+    let (row, row_word) = (row_name(entry), entry.first_function().block.result.word);
+    let mut lines = String::new();
+    if let Some(finder) = &entry.row {
+        let found = call(lookup, row, &finder.function, &arguments);
+        lines += &format!("let {row}: {} = {found};\n", word_type(row_word));
     }
+    if let Some(absent) = entry.absent() {
+        lines += &format!("if {row} == {} {{\n    return None;\n}}\n", literal(absent));
+    }
+    let output = |number: usize| {
+        let (output, found) = (&entry.outputs[number], found_by(entry, number));
+        let given: &[(&str, Word)] = if output.takes_row { &[(row, row_word)] } else { &arguments };
+        let (value, word) = match output.is_the_row() {
+            true => (row.to_owned(), row_word),
+            false => {
+                (call(lookup, &found, &output.function, given), output.function.block.result.word)
+            }
+        };
+        returned::converted(lookup, output.scalar, &value, word)
+    };
+    let outputs: Vec<String> = (0..entry.outputs.len()).map(output).collect();
+    (lines, returned::value(lookup, entry, &outputs))
 }
 
 fn public_function(lookup: &Lookup, entry: &Entry) -> String {
@@ -131,24 +154,26 @@ fn public_function(lookup: &Lookup, entry: &Entry) -> String {
         "" => String::new(),
         any => format!("    if {any} {{\n        return None;\n    }}\n"),
     };
-    let (name, result) = (lookup.prefixed(entry.suffix), scalar_type(entry.result));
-    let call = call(lookup, entry, &entry.parameters);
-    let (attributes, parameters) = (attributes(lookup, &call), declared(&entry.parameters));
+    let (name, result) = (lookup.prefixed(entry.suffix), returned::type_name(lookup, entry));
+    let (lines, value) = finding(lookup, entry, &entry.parameters);
+    let body = text::indented(&format!("{lines}Some({value})\n"));
+    let (attributes, parameters) = (attributes(lookup, &body), declared(&entry.parameters));
     format!(
-        "{documentation}{attributes}pub const fn {name}({parameters}) -> Option<{result}> {{\n{guard}    Some({call})\n}}\n"
+        "{documentation}{attributes}pub const fn {name}({parameters}) -> Option<{result}> {{\n{guard}{body}}}\n"
     )
 }
 
 /// A caller may well use only one of the two getters.
 fn total_function(lookup: &Lookup, entry: &Entry) -> Option<String> {
     let parameters = entry.total_parameters()?;
-    let (name, call) = (&lookup.name, call(lookup, entry, &parameters));
+    let (lines, value) = finding(lookup, entry, &parameters);
+    let (name, body) = (&lookup.name, text::indented(&format!("{lines}{value}\n")));
     Some(format!(
         "/// The same as `{name}_get`, for types that hold no other arguments.\n\
-         #[allow(dead_code)]\n{}pub const fn {name}_at({}) -> {} {{\n    {call}\n}}\n",
-        attributes(lookup, &call),
+         #[allow(dead_code)]\n{}pub const fn {name}_at({}) -> {} {{\n{body}}}\n",
+        attributes(lookup, &body),
         declared(&parameters),
-        scalar_type(entry.result)
+        returned::type_name(lookup, entry)
     ))
 }
 
@@ -162,16 +187,14 @@ fn refusal(parameter: &Parameter) -> Option<String> {
     }
 }
 
-fn private_function(entry: &Entry, data: &[Data<'_>]) -> String {
-    let function = &entry.function;
+fn private_function(found: &str, function: &Function, data: &[Data<'_>]) -> String {
     let declare = |(id, (name, word)): (usize, &(&str, Word))| {
         format!("{}{name}: {}", if function.uses(id) { "" } else { "_" }, word_type(*word))
     };
     let parameters: Vec<String> =
         function.variables[..function.arity].iter().enumerate().map(declare).collect();
     format!(
-        "#[inline(always)]\npub(super) const fn find_{}({}) -> {} {{\n{}}}\n",
-        found_by(entry),
+        "#[inline(always)]\npub(super) const fn find_{found}({}) -> {} {{\n{}}}\n",
         parameters.join(", "),
         word_type(function.block.result.word),
         text::indented(&steps::function_body(&Scope::new(function, data)))
@@ -189,6 +212,8 @@ fn word_type(word: Word) -> String {
 fn scalar_type(scalar: Scalar) -> String {
     match scalar {
         Scalar::Bool => "bool".to_owned(),
+        Scalar::Char => "char".to_owned(),
+        Scalar::Label => word_type(scalar.word()),
         Scalar::Unsigned(bits) => format!("u{bits}"),
         Scalar::Signed(bits) => format!("i{bits}"),
         Scalar::Float(bits) => format!("f{bits}"),

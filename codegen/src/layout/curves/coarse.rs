@@ -51,7 +51,7 @@ impl Unit {
         let grades = Corridor::narrowed(lows, highs, &graded(&corridor.best, step / 2))?;
         let Span { least, most } = grades.span();
         let span = Span::new(least * step + base, most * step + base);
-        let extent = Extent { lengths: lengths.to_vec(), span };
+        let extent = Extent::new(lengths, span);
         let wrap = |grades: Plan| Plan::new(Coarse { grades, unit: self }, &extent, target);
         Some(
             store(&Corridor { trend: corridor.trend, ..grades })

@@ -56,7 +56,7 @@ pub(crate) fn curve_plans(corridor: &Corridor, lengths: &[usize], target: Target
 }
 
 fn fitted_plans(corridor: &Corridor, lengths: &[usize], search: Search) -> Vec<Plan> {
-    let extent = Extent { lengths: lengths.to_vec(), span: corridor.span() };
+    let extent = Extent::new(lengths, corridor.span());
     if !FITTED_VALUES.covers(extent.span) {
         let step: i128 = 1 << extent.span.bits().saturating_sub(GRADE_BITS);
         let fit = |grades: &Corridor| fitted_plans(grades, lengths, search);
@@ -92,6 +92,6 @@ fn sequence_plans(corridor: &Corridor, search: Search) -> Vec<Plan> {
 
 impl Extent {
     fn of_corridor(corridor: &Corridor) -> Self {
-        Self { lengths: vec![corridor.len()], span: corridor.span() }
+        Self::new(&[corridor.len()], corridor.span())
     }
 }

@@ -50,8 +50,7 @@ pub(super) fn plans(corridor: &Corridor, search: Search) -> Vec<Plan> {
 
 /// Plans that take a row and a column, and fit each row by itself.
 pub(super) fn row_plans(corridor: &Corridor, row_length: usize, search: Search) -> Vec<Plan> {
-    let extent =
-        Extent { lengths: vec![corridor.len() / row_length, row_length], span: corridor.span() };
+    let extent = Extent::new(&[corridor.len() / row_length, row_length], corridor.span());
     best_plans(corridor, &extent, search, |probe| {
         let longest = halving::longest_pieces(probe, row_length);
         longest.and_then(|longest| even::cut(probe, &longest, row_length)).into_iter().collect()

@@ -8,7 +8,7 @@ use crate::{Options, Table, Target, Tolerance};
 type Case = (&'static str, Target, u32, f64, fn(f64) -> f64);
 
 const CASES: [Case; 12] = [
-    ("coarse/16777216(quartics/", Target::X86_64, 4000, 1e15, |x| 9e18 * (9.0 * x).sin()),
+    ("coarse/16777216(cubics/", Target::X86_64, 4000, 1e15, |x| 9e18 * (9.0 * x).sin()),
     ("quartics/4096(constant", Target::CortexM0, 4096, 1.2, |x| 4095.0 * x.powf(2.2)),
     ("knots/", Target::Avr, 4096, 1.2, |x| 4095.0 * x.powf(2.2)),
     ("negated-period(", Target::CortexM0, 8192, 1.5, |x| 32767.0 * (TAU * x).sin()),

@@ -10,7 +10,7 @@ use super::{MAX_BOUND, MAX_DECIMALS, Solver, State};
 use crate::emit::Front;
 use crate::layout::{self, Plan, bands};
 use crate::matrix_game::Solution;
-use crate::program::{Body, Claim, Entry, Expr, Parameter, Program, Role, Span, Verified};
+use crate::program::{Body, Cases, Claim, Entry, Expr, Parameter, Program, Role, Span, Verified};
 use crate::{Error, Lookup, Name, Target};
 
 /// Which functions a game lookup has.
@@ -211,7 +211,7 @@ impl ProvedTable {
             State::new(at[0] as u32, at[1] as u32, at.get(2).map_or(0, |&a| a as u32))
         };
         Claim {
-            cases: Some(cases),
+            cases: Cases::Some(cases),
             ..Claim::everywhere(entry, move |_, at| expected(state(at)).into())
         }
     }

@@ -1,0 +1,158 @@
+//! A perfect hash that stores only the bits of a key that its slot does not imply.
+//!
+//! Multiplying by an odd number mixes a key and loses nothing. The low bits of the product are the
+//! tag, and the rest are its home. The tag picks a bucket, whose displacement turns the home into a
+//! slot. A slot and a tag thus give the key back, so comparing tags is as good as comparing keys.
+
+use std::fmt;
+use std::rc::Rc;
+
+use super::placing::{Placement, Scheme, place};
+use super::{Keyed, Window};
+use crate::MAX_ENTRIES;
+use crate::Target;
+use crate::layout::columns::{Columns, Storage};
+use crate::layout::plan::{Extent, Layout};
+use crate::layout::search::{Kind, Search, frontier};
+use crate::layout::{Plan, Values, fields};
+use crate::program::{Body, Expr, Role, SLOT, Span};
+
+/// A search of fewer keys is smaller and as fast.
+const FEWEST_KEYS: u128 = 8;
+
+/// Ranges are hashed key by key only while they are this short on average.
+const MOST_KEYS_A_RUN: u128 = 4;
+
+/// Up to so many keys, a second size of slot is tried.
+const FEW_KEYS: usize = 1 << 12;
+
+#[derive(Clone)]
+struct Hashed {
+    window: Window,
+    scheme: Scheme,
+    displacements: Plan,
+    slots: usize,
+    /// The tags, and then the values, unless the slot itself is the result.
+    columns: Columns,
+}
+
+/// The keys in their slots.
+struct Table {
+    window: Window,
+    placement: Placement,
+    /// For each slot, its tag and its run. An empty one has a tag that no key has, and any run.
+    tags: Values,
+    runs: Vec<usize>,
+}
+
+pub(super) fn plans(keyed: Keyed<'_>, search: Search) -> Vec<Plan> {
+    let plans = |table: Table| {
+        let values: Values = Rc::new(table.runs.iter().map(|&run| keyed.values[run]).collect());
+        table.plans(Some(values), &keyed.extent(), search)
+    };
+    tables(keyed).into_iter().flat_map(plans).collect()
+}
+
+/// Plans that give the slot, or for an absent key the number of slots. Each set of them comes with
+/// the run of each slot.
+pub(crate) fn slot_plans(keyed: Keyed<'_>, target: Target) -> Vec<(Vec<Plan>, Vec<usize>)> {
+    let plans = |mut table: Table| {
+        table.window.absent = table.runs.len() as i64;
+        let extent = Extent { axes: vec![keyed.domain], span: Span::below(table.runs.len() + 1) };
+        (table.plans(None, &extent, Search::new(target)), table.runs)
+    };
+    tables(keyed).into_iter().map(plans).collect()
+}
+
+fn tables(keyed: Keyed<'_>) -> Vec<Table> {
+    let most_keys = (MOST_KEYS_A_RUN * keyed.runs.len() as u128).min(MAX_ENTRIES as u128);
+    if !(FEWEST_KEYS..=most_keys).contains(&keyed.key_count()) {
+        return Vec::new();
+    }
+    let hull = keyed.hull();
+    let is_from_zero = hull.least >= 0 && Span::new(0, hull.most).bits() == hull.bits();
+    let (origin, key_bits) = (if is_from_zero { 0 } else { hull.least }, hull.bits());
+    // A key within these bits needs no test of its own, since its tag will not match.
+    let keys = Span::new(origin, (origin + (1 << key_bits) - 1).min(keyed.domain.most));
+    let window = Window { keys, origin, absent: keyed.absent };
+    let (mut offsets, mut runs) = (Vec::<u64>::new(), Vec::<usize>::new());
+    for (number, run) in keyed.runs.iter().enumerate() {
+        offsets.extend((run.least..=run.most).map(|key| (key - origin) as u64));
+        runs.resize(offsets.len(), number);
+    }
+    let table = |placement: Placement| {
+        let scheme = placement.scheme;
+        let tag = |key: &Option<usize>| {
+            key.map_or(1 << scheme.tag_bits(), |key| scheme.tag(offsets[key]))
+        };
+        let tags: Values = Rc::new(placement.keys.iter().map(|key| tag(key) as i64).collect());
+        let runs = placement.keys.iter().map(|key| runs[key.unwrap_or(0)]).collect();
+        Table { window, placement, tags, runs }
+    };
+    let fewest_bits = Span::below(offsets.len()).bits();
+    let slot_bits = (fewest_bits..key_bits).take(2);
+    let placements = slot_bits.filter_map(|slot_bits| place(&offsets, key_bits, slot_bits));
+    placements.take(if offsets.len() <= FEW_KEYS { 2 } else { 1 }).map(table).collect()
+}
+
+impl Table {
+    fn plans(&self, values: Option<Values>, extent: &Extent, search: Search) -> Vec<Plan> {
+        let Placement { scheme, displacements, keys } = &self.placement;
+        // The slots are in no order, so only a palette could gain on plain fields.
+        let shallow = search.deeper().deeper().without(Kind::Trim).without(Kind::Ramp);
+        let columns: Vec<Values> = [self.tags.clone()].into_iter().chain(values).collect();
+        let mut plans: Vec<Plan> = Vec::new();
+        for columns in Columns::choices(&columns, Storage::Nested(shallow)) {
+            for displacements in fields::unshifted_plans(displacements, search.target) {
+                let (window, columns) = (self.window, columns.clone());
+                let hashed =
+                    Hashed { window, scheme: *scheme, displacements, slots: keys.len(), columns };
+                plans.extend(Plan::new(hashed, extent, search.target));
+            }
+        }
+        frontier(plans, |plan| plan.cost)
+    }
+}
+
+impl Layout for Hashed {
+    fn value(&self, body: &mut Body<'_>, role: Role, at: &[Expr]) -> Expr {
+        let (scheme, absent) = (self.scheme, self.window.absent);
+        let (tag_bits, kept_bits) = (scheme.tag_bits(), scheme.kept_bits());
+        body.explain(|| {
+            format!(
+                "A perfect hash gives each key one of {} slots. A slot has the {tag_bits} bits that \
+                 its place does not imply, which no other key shares.",
+                self.slots
+            )
+        });
+        let low = |value: &Expr, bits: u32| value & ((1_i128 << bits) - 1);
+        let mut mixed = self.window.offset(body, &at[0]);
+        if scheme.mixes_twice {
+            mixed =
+                body.bind("stirred", low(&(mixed * i128::from(scheme.factor)), scheme.key_bits));
+            mixed = body.bind("folded", &mixed ^ (&mixed >> scheme.key_bits.div_ceil(2)));
+        }
+        let mixed = body.bind("mixed", low(&(mixed * i128::from(scheme.factor)), scheme.key_bits));
+        let tag = body.bind("tag", low(&mixed, tag_bits));
+        let picking = if kept_bits == 0 { tag.clone() } else { low(&mixed, tag_bits + kept_bits) };
+        let bucket = body.shift_right("bucket", picking, tag_bits + kept_bits - scheme.bucket_bits);
+        let about = "what moves each bucket's keys to free slots";
+        let displacement =
+            self.displacements.item(body, role.part("moves", "displacement", about), bucket);
+        let home = body.shift_right("home", mixed, tag_bits);
+        let slot = body.define(SLOT, home ^ (displacement * (1_i128 << kept_bits)));
+        body.leave_if(slot.is_at_least(self.slots), absent);
+        let slot = slot.within(Span::below(self.slots));
+        let mut row =
+            self.columns.row(slot.clone(), role.part("slots", "both", "each slot's tag and value"));
+        let stored = row.get(body, 0, role.part("tags", "stored", "the tag of each slot's key"));
+        body.leave_if(tag.differs_from(stored), absent);
+        if self.columns.len() > 1 { row.get(body, 1, role) } else { slot }
+    }
+}
+
+impl fmt::Display for Hashed {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "hash/{}({}, {})", self.slots, self.displacements, self.columns)
+    }
+}

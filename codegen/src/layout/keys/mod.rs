@@ -1,0 +1,72 @@
+//! Layouts that find a value by a sparse key, and tell every other key apart.
+//!
+//! Each is outermost, and ends its function early with the value for an absent key.
+
+mod dense;
+mod hash;
+mod placing;
+mod search;
+
+use super::Plan;
+use super::plan::Extent;
+use super::search::Search;
+use crate::Target;
+use crate::program::{Body, Expr, Span};
+
+pub(crate) use hash::slot_plans;
+pub(crate) use search::plain_plan as plain_key_plan;
+
+/// Keys and their values.
+#[derive(Clone, Copy)]
+pub(crate) struct Keyed<'a> {
+    /// All that a caller can ask for.
+    pub domain: Span,
+    /// In order, and not overlapping. There is at least one.
+    pub runs: &'a [Span],
+    /// One for each run. None of them is `absent`.
+    pub values: &'a [i64],
+    pub absent: i64,
+}
+
+/// Turns away the keys beyond both ends, and counts the rest from an origin.
+#[derive(Clone, Copy)]
+struct Window {
+    keys: Span,
+    origin: i128,
+    absent: i64,
+}
+
+pub(crate) fn key_plans(keyed: Keyed<'_>, target: Target) -> Vec<Plan> {
+    let search = Search::new(target);
+    [dense::plans(keyed, target), search::plans(keyed, search), hash::plans(keyed, search)].concat()
+}
+
+impl Keyed<'_> {
+    /// From the first key to the last.
+    fn hull(&self) -> Span {
+        self.runs[0].union(self.runs[self.runs.len() - 1])
+    }
+
+    fn key_count(&self) -> u128 {
+        self.runs.iter().map(|run| run.count()).sum()
+    }
+
+    fn extent(&self) -> Extent {
+        Extent {
+            axes: vec![self.domain],
+            span: Span::of(self.values).union(Span::only(self.absent)),
+        }
+    }
+}
+
+impl Window {
+    fn offset(self, body: &mut Body<'_>, key: &Expr) -> Expr {
+        let Span { least, most } = self.keys;
+        body.leave_if(key.is_below(least), self.absent);
+        if most < key.span.most {
+            body.leave_if(key.is_at_least(most + 1), self.absent);
+        }
+        let offsets = Span::new(least - self.origin, most - self.origin);
+        body.bind("offset", (key.within(self.keys) - self.origin).within(offsets))
+    }
+}

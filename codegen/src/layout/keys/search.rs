@@ -1,0 +1,108 @@
+//! A search of fixed depth among the runs' first keys. It suits ranges of any width.
+
+use std::fmt;
+use std::rc::Rc;
+
+use super::{Keyed, Window};
+use crate::Target;
+use crate::layout::plan::Layout;
+use crate::layout::search::{Search, choices};
+use crate::layout::sorted::Sorted;
+use crate::layout::{Plan, Values, fields, values_from};
+use crate::program::{Body, Expr, Role, Span, Word};
+
+/// With more runs than this, their lengths and values are not searched for layouts of their own.
+const MOST_SEARCHED: usize = 1 << 16;
+
+struct Searched {
+    window: Window,
+    starts: Sorted,
+    /// How far each run reaches past its start. Without these, the gaps are runs too.
+    reaches: Option<Plan>,
+    values: Plan,
+}
+
+/// The sorted arrays that one would write by hand.
+pub(crate) fn plain_plan(keyed: Keyed<'_>, target: Target) -> Plan {
+    let found = with_parts(keyed, target, |part| vec![fields::plain(part, target)]);
+    found.into_iter().min_by_key(|plan| plan.cost.flash).expect("a search takes any keys")
+}
+
+pub(super) fn plans(keyed: Keyed<'_>, search: Search) -> Vec<Plan> {
+    with_parts(keyed, search.target, |part| match part.len() {
+        ..=MOST_SEARCHED => search.deeper().plans(part),
+        _ => fields::plans(part, search.target),
+    })
+}
+
+fn with_parts(keyed: Keyed<'_>, target: Target, store: impl Fn(&Values) -> Vec<Plan>) -> Vec<Plan> {
+    let (keys, extent) = (keyed.hull(), keyed.extent());
+    let bits = |span: Span| Word::holding(span, u8::BITS).bits;
+    let origin: i128 = match keys.most - keys.least {
+        last if bits(Span::new(0, last)) < bits(keys) => keys.least,
+        _ if keys.most > i64::MAX.into() => 1 << 63,
+        _ => 0,
+    };
+    let window = Window { keys, origin, absent: keyed.absent };
+    let mut plans: Vec<Plan> = Vec::new();
+    let mut propose = |starts: Vec<i128>, values: Vec<i64>, reaches: Option<Values>| {
+        let starts: Values = Rc::new(starts.iter().map(|start| (start - origin) as i64).collect());
+        let parts: Vec<Vec<Plan>> = [Rc::new(values)].iter().chain(&reaches).map(&store).collect();
+        let ways = Sorted::both_ways(&starts);
+        for chosen in choices(&parts) {
+            for starts in ways.iter().cloned() {
+                let (values, reaches) = (chosen[0].clone(), chosen.get(1).cloned());
+                plans.extend(Plan::new(
+                    Searched { window, starts, reaches, values },
+                    &extent,
+                    target,
+                ));
+            }
+        }
+    };
+
+    let (mut starts, mut values, mut next) = (Vec::<i128>::new(), Vec::<i64>::new(), keys.least);
+    for (run, &value) in keyed.runs.iter().zip(keyed.values) {
+        if run.least > next {
+            starts.push(next);
+            values.push(keyed.absent);
+        }
+        starts.push(run.least);
+        values.push(value);
+        next = run.most + 1;
+    }
+    let has_gaps = starts.len() > keyed.runs.len();
+    propose(starts, values, None);
+    let reaches = values_from(keyed.runs.iter().map(|run| run.most - run.least));
+    if has_gaps && reaches.is_some() {
+        propose(keyed.runs.iter().map(|run| run.least).collect(), keyed.values.to_vec(), reaches);
+    }
+    plans
+}
+
+impl Layout for Searched {
+    fn value(&self, body: &mut Body<'_>, role: Role, at: &[Expr]) -> Expr {
+        body.explain(|| format!("A search finds the key's run, among {}.", self.starts.len()));
+        let (key, starts) = (
+            self.window.offset(body, &at[0]),
+            role.part("starts", "start", "the first key of each run"),
+        );
+        let run = self.starts.place_of(body, starts, &key);
+        if let Some(reaches) = &self.reaches {
+            let start = self.starts.item(body, starts, &run);
+            let beyond = (&key - start).within(Span::new(0, key.span.most - key.span.least));
+            let about = "how far each run reaches past its first key";
+            let reach = reaches.item(body, role.part("reaches", "reach", about), &run);
+            body.leave_if(reach.is_below(beyond), self.window.absent);
+        }
+        self.values.item(body, role, run)
+    }
+}
+
+impl fmt::Display for Searched {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "{}/{}(", self.starts.name(), self.starts.len())?;
+        self.reaches.iter().try_for_each(|reaches| write!(formatter, "{reaches}, "))?;
+        write!(formatter, "{})", self.values)
+    }
+}

@@ -1,0 +1,243 @@
+//! The schemes that are worth pricing for a table.
+
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use super::column::Column;
+use super::map::Runs;
+use super::scheme::{Scheme, Stored};
+use super::{Indices, Table};
+use crate::Target;
+use crate::layout::{self, Keyed, Plan, Values, choices};
+use crate::program::{Scalar, Span};
+
+/// Columns share a row only while the distinct rows are this many times fewer than the entries.
+const LEAST_REPEATS: usize = 2;
+
+/// The distinct combinations of some columns' values, numbered as they first appear.
+struct Rows {
+    /// The row of each entry.
+    numbers: Vec<i64>,
+    /// An entry that has each row.
+    entries: Vec<usize>,
+}
+
+/// A map with no run that the default makes needless, and no two that could be one.
+struct Map {
+    domain: Span,
+    runs: Vec<Span>,
+    /// Of the table, for each run.
+    entries: Vec<usize>,
+}
+
+impl Rows {
+    fn of(columns: &[&Column], entries: impl Iterator<Item = usize> + Clone) -> Self {
+        let mut rows = Self { numbers: entries.clone().map(|_| 0).collect(), entries: Vec::new() };
+        for column in columns {
+            let mut numbers: FxHashMap<(i64, i64), i64> = FxHashMap::default();
+            rows.entries.clear();
+            for (number, entry) in rows.numbers.iter_mut().zip(entries.clone()) {
+                *number = *numbers.entry((*number, column.values[entry])).or_insert_with(|| {
+                    rows.entries.push(entry);
+                    rows.entries.len() as i64 - 1
+                });
+            }
+        }
+        rows
+    }
+}
+
+impl Table {
+    /// What one would write by hand: plain arrays, or for a map sorted ones.
+    pub(super) fn plain_scheme(&self, target: Target) -> Scheme {
+        let plain =
+            |values: &Values, lengths: &[usize]| layout::plain_plan(values, lengths, target);
+        match &self.indices {
+            Indices::Dense(shape) => Scheme::apart(
+                self.columns.iter().map(|one| plain(&one.values, &shape.lengths())).collect(),
+            ),
+            Indices::Sparse(runs) => {
+                let find = |keyed: Keyed<'_>| vec![layout::plain_key_plan(keyed, target)];
+                let store = |values: &Values| vec![plain(values, &[values.len()])];
+                self.keyed_schemes(&self.map(runs), find, store).swap_remove(0)
+            }
+        }
+    }
+
+    pub(super) fn schemes(&self, target: Target) -> Vec<Scheme> {
+        let store = |values: &Values| layout::table_plans(values, &[values.len()], target);
+        match &self.indices {
+            Indices::Dense(shape) => self.dense_schemes(&shape.lengths(), target, store),
+            Indices::Sparse(runs) => {
+                let map = self.map(runs);
+                let mut schemes =
+                    self.keyed_schemes(&map, |keyed| layout::key_plans(keyed, target), store);
+                if self.columns.len() > 1 {
+                    let keyed =
+                        Keyed { domain: map.domain, runs: &map.runs, values: &[], absent: 0 };
+                    for (plans, runs) in layout::slot_plans(keyed, target) {
+                        let entries: Vec<usize> =
+                            runs.iter().map(|&run| map.entries[run]).collect();
+                        schemes.extend(self.with_fields_at_rows(plans, &entries, store));
+                    }
+                }
+                schemes
+            }
+        }
+    }
+
+    /// See [`layout::with_ascii_first`].
+    pub(super) fn with_ascii_first(&self, scheme: &Scheme, target: Target) -> Option<Scheme> {
+        let [Stored::AtIndices(plan)] = &scheme.columns[..] else { return None };
+        Some(Scheme::apart(vec![layout::with_ascii_first(self.simple_values()?, plan, target)?]))
+    }
+
+    fn dense_schemes(
+        &self,
+        lengths: &[usize],
+        target: Target,
+        store: impl Fn(&Values) -> Vec<Plan>,
+    ) -> Vec<Scheme> {
+        let mut apart: Vec<Vec<Plan>> =
+            self.columns.iter().map(|one| one.plans(lengths, target)).collect();
+        if apart.len() == 1 {
+            return apart.remove(0).into_iter().map(|plan| Scheme::apart(vec![plan])).collect();
+        }
+        let mut schemes: Vec<Scheme> = choices(&apart).into_iter().map(Scheme::apart).collect();
+        for (sharing, rows) in self.sharings() {
+            let matters_at =
+                |at: usize| sharing.iter().any(|&column| self.columns[column].matters_at(at));
+            let matters: Vec<bool> = (0..rows.numbers.len()).map(matters_at).collect();
+            let matters = matters.contains(&false).then_some(matters);
+            let mut parts = apart.clone();
+            for &column in &sharing {
+                parts[column] = store(&self.columns[column].picked(&rows.entries).values);
+            }
+            parts.push(Column::new(Scalar::U32, rows.numbers, matters).plans(lengths, target));
+            for mut chosen in choices(&parts) {
+                let row = chosen.pop();
+                let stored = |(column, plan): (usize, Plan)| match sharing.contains(&column) {
+                    true => Stored::AtRow(plan),
+                    false => Stored::AtIndices(plan),
+                };
+                let columns = chosen.into_iter().enumerate().map(stored).collect();
+                schemes.push(Scheme { row, absent: None, columns });
+            }
+        }
+        schemes
+    }
+
+    /// Sets of columns that could share a row: those with the fewest values, as long as they keep
+    /// the rows few, and as long as they add hardly any.
+    fn sharings(&self) -> Vec<(Vec<usize>, Rows)> {
+        let count = self.columns[0].values.len();
+        let rows_of = |set: &[usize]| {
+            Rows::of(&set.iter().map(|&at| &self.columns[at]).collect::<Vec<&Column>>(), 0..count)
+        };
+        let exact = (0..self.columns.len()).filter(|&at| self.columns[at].curve.is_none());
+        let mut by_variety: Vec<(usize, usize)> =
+            exact.map(|at| (rows_of(&[at]).entries.len(), at)).collect();
+        by_variety.retain(|&(variety, _)| variety > 1);
+        by_variety.sort_unstable();
+        let mut sets: Vec<Vec<usize>> = Vec::new();
+        for most_growth in [count, 2] {
+            let mut set: Vec<usize> = Vec::new();
+            for &(variety, column) in &by_variety {
+                set.push(column);
+                if rows_of(&set).entries.len()
+                    > (count / LEAST_REPEATS).min(most_growth.saturating_mul(variety))
+                {
+                    set.pop();
+                }
+            }
+            sets.extend(Some(set).filter(|set| set.len() > 1 && !sets.contains(set)));
+        }
+        sets.into_iter().map(|set| (set.clone(), rows_of(&set))).collect()
+    }
+
+    fn map(&self, runs: &Runs) -> Map {
+        let mut map = Map { domain: runs.parameter.span, runs: Vec::new(), entries: Vec::new() };
+        for (entry, &keys) in runs.keys.iter().enumerate().filter(|&(at, _)| !self.is_default(at)) {
+            let is_alike = |other: usize| {
+                self.columns.iter().all(|one| one.values[other] == one.values[entry])
+            };
+            match map.runs.last_mut().zip(map.entries.last()) {
+                Some((last, &other)) if last.most + 1 == keys.least && is_alike(other) => {
+                    last.most = keys.most
+                }
+                _ => {
+                    map.runs.push(keys);
+                    map.entries.push(entry);
+                }
+            }
+        }
+        if map.runs.is_empty() {
+            // Every key gives the default.
+            (map.runs, map.entries) = (vec![map.domain], vec![0]);
+        }
+        map
+    }
+
+    /// `find` proposes ways from a key to a number, and `store` ways to keep a sequence.
+    fn keyed_schemes(
+        &self,
+        map: &Map,
+        find: impl Fn(Keyed<'_>) -> Vec<Plan>,
+        store: impl Fn(&Values) -> Vec<Plan>,
+    ) -> Vec<Scheme> {
+        let find = |values: &[i64], absent: i64| {
+            find(Keyed { domain: map.domain, runs: &map.runs, values, absent })
+        };
+        if let [column] = &self.columns[..] {
+            let values = column.picked(&map.entries).values;
+            let absent = column.default.unwrap_or_else(|| unused(&values));
+            let scheme = |plan: Plan| Scheme {
+                row: Some(plan),
+                absent: column.default.is_none().then_some(absent),
+                columns: vec![Stored::AsRow],
+            };
+            return find(&values, absent).into_iter().map(scheme).collect();
+        }
+        let rows =
+            Rows::of(&self.columns.iter().collect::<Vec<&Column>>(), map.entries.iter().copied());
+        self.with_fields_at_rows(
+            find(&rows.numbers, rows.entries.len() as i64),
+            &rows.entries,
+            store,
+        )
+    }
+
+    /// The finders give the place of one of these entries, or else the place after the last.
+    fn with_fields_at_rows(
+        &self,
+        finders: Vec<Plan>,
+        entries: &[usize],
+        store: impl Fn(&Values) -> Vec<Plan>,
+    ) -> Vec<Scheme> {
+        let field = |column: &Column| {
+            let values = entries.iter().map(|&entry| column.values[entry]).chain(column.default);
+            store(&Rc::new(values.collect()))
+        };
+        let parts: Vec<Vec<Plan>> = self.columns.iter().map(field).chain([finders]).collect();
+        let absent = self.columns[0].default.is_none().then_some(entries.len() as i64);
+        let scheme = |mut chosen: Vec<Plan>| Scheme {
+            row: chosen.pop(),
+            absent,
+            columns: chosen.into_iter().map(Stored::AtRow).collect(),
+        };
+        choices(&parts).into_iter().map(scheme).collect()
+    }
+}
+
+/// A number that is none of these, and widens them least. Zero is the quickest to test for.
+fn unused(values: &[i64]) -> i64 {
+    let mut sorted: Vec<i64> = values.to_vec();
+    sorted.sort_unstable();
+    let (span, is_unused) =
+        (Span::of(values), |number: &i64| sorted.binary_search(number).is_err());
+    let within = sorted.iter().filter_map(|value| value.checked_add(1)).find(is_unused);
+    let candidates =
+        [Some(0), within, sorted[0].checked_sub(1)].into_iter().flatten().filter(is_unused);
+    candidates.min_by_key(|&number| span.union(Span::only(number)).bits()).unwrap_or(0)
+}
