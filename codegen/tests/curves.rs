@@ -1,4 +1,4 @@
-//! Holds the compiled Rust and C of random curves to their bounds, on every input.
+//! Holds the printed Rust, C and Python of random curves to their bounds, on every input.
 //!
 //! `DABIAO_TEST_SEED=N` tries other curves.
 
@@ -180,7 +180,12 @@ fn trials_of(number: usize, random: &mut Rng) -> Vec<Trial> {
             text.replace(NAME, &name).replace(&NAME.to_uppercase(), &name.to_uppercase())
         };
         let subject = Subject::new(&name, &lookup, &promise.domain);
-        let subject = Subject { rust: renamed(&subject.rust), c: renamed(&subject.c), ..subject };
+        let subject = Subject {
+            rust: renamed(&subject.rust),
+            c: renamed(&subject.c),
+            python: renamed(&subject.python),
+            ..subject
+        };
         let stated = lookup.accuracy().expect(&layout);
         trials.push(Trial { promise: promise.clone(), layout, stated, subject });
     }
@@ -201,7 +206,7 @@ fn is_close(one: f64, other: f64) -> bool {
 impl Trial {
     fn assert_kept_by(&self, Results { bytes, values: results }: &Results) {
         let Self { promise, layout, stated, .. } = self;
-        assert_eq!(*bytes, promise.result_bytes, "{layout}");
+        assert!(bytes.is_none_or(|bytes| bytes == promise.result_bytes), "{layout}");
         assert!(is_close(stated.bound, promise.bound), "{stated:?} of {layout}");
 
         let error = |(result, value): (&i128, &i128)| (result * PARTS - value).abs();
@@ -241,6 +246,11 @@ fn random_curves_keep_their_promises_in_c() {
     assert_every_promise_is_kept(compiled::as_c);
 }
 
+#[test]
+fn random_curves_keep_their_promises_in_python() {
+    assert_every_promise_is_kept(compiled::as_python);
+}
+
 fn float_subject<V: Value>(name: &str, values: &[V], target: Target) -> Subject {
     let domain = [-3..=values.len() as i64 - 4];
     let table = Table::from_slice(name, &domain[..], values).unwrap();
@@ -263,13 +273,27 @@ fn floats_without_a_tolerance_keep_every_bit() {
         subjects.push(float_subject(&format!("wide{at}"), wide, target));
         subjects.push(float_subject(&format!("narrow{at}"), &narrow, target));
         expected.extend([
-            Results { bytes: 8, values: wide.iter().map(|one| one.to_bits().into()).collect() },
-            Results { bytes: 4, values: narrow.iter().map(|one| one.to_bits().into()).collect() },
+            Results {
+                bytes: Some(8),
+                values: wide.iter().map(|one| one.to_bits().into()).collect(),
+            },
+            Results {
+                bytes: Some(4),
+                values: narrow.iter().map(|one| one.to_bits().into()).collect(),
+            },
         ]);
     }
     let subjects: Vec<&Subject> = subjects.iter().collect();
     assert_eq!(compiled::as_rust(&subjects), expected);
     assert_eq!(compiled::as_c(&subjects), expected);
+    for Results { bytes, values } in &mut expected {
+        if bytes.take() == Some(4) {
+            let widened =
+                |bits: &i128| i128::from(f64::from(f32::from_bits(*bits as u32)).to_bits());
+            *values = values.iter().map(widened).collect();
+        }
+    }
+    assert_eq!(compiled::as_python(&subjects), expected);
 }
 
 /// The first index is −2.

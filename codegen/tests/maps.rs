@@ -92,7 +92,7 @@ fn every_layout_of_a_random_map_finds_its_keys_and_no_others() {
     let seed = std::env::var("DABIAO_TEST_SEED").map_or(1, |seed| seed.parse().unwrap());
     let mut random = fastrand::Rng::with_seed(seed);
     let (mut lookups, mut layouts) = (Vec::new(), String::new());
-    let [mut rust, mut c, mut expected] = [const { String::new() }; 3];
+    let [mut rust, mut c, mut python, mut expected] = [const { String::new() }; 4];
     for number in 0..120 {
         let (entries, name) = (random_entries(&mut random), format!("t{number}"));
         let default = [None, None, Some(entries[0].1), Some(7)][random.usize(..4)];
@@ -124,7 +124,16 @@ fn every_layout_of_a_random_map_finds_its_keys_and_no_others() {
             layouts += &one.to_string();
             all.push(lookup);
         }
-        lookups.push(all.swap_remove(random.usize(..all.len())));
+        let lookup: Lookup = all.swap_remove(random.usize(..all.len()));
+        let lookup: Lookup = if number % 2 == 0 { lookup } else { lookup.compact() };
+        let first: &str = if is_record { "[0]" } else { "" };
+        python += &lookup.to_python();
+        writeln!(
+            python,
+            "for v in map({name}_get, {probes:?}): print('' if v is None else v{first})"
+        )
+        .unwrap();
+        lookups.push(lookup);
         let list = |suffix: &str| {
             probes.iter().map(|&key| format!("{}{suffix},", key as u64)).collect::<String>()
         };
@@ -144,7 +153,8 @@ fn every_layout_of_a_random_map_finds_its_keys_and_no_others() {
     for layout in ["hash/", "search/", "unrolled-search/", "dense(", "at row"] {
         assert!(layouts.contains(layout), "{layout}");
     }
-    for printed in printed_by(&lookups, &format!("pub fn main() {{ {rust} }}"), &c) {
+    let compiled: [String; 2] = printed_by(&lookups, &format!("pub fn main() {{ {rust} }}"), &c);
+    for printed in compiled.into_iter().chain([compiled::run_python(&python)]) {
         assert_eq!(
             printed.lines().zip(expected.lines()).position(|(one, other)| one != other),
             None

@@ -1,4 +1,4 @@
-//! Compiles and runs the Rust and the C that are printed for tables of every kind.
+//! Compiles and runs the Rust, C and Python that are printed for tables of every kind.
 
 mod compiled;
 
@@ -31,7 +31,7 @@ impl Samples {
         })
         .unwrap();
         let expected = Results {
-            bytes: size_of::<V>(),
+            bytes: Some(size_of::<V>()),
             values: values.iter().map(|&value| value.into()).collect(),
         };
         // Two tables in a row have the same name but for its case.
@@ -115,13 +115,20 @@ fn samples() -> Vec<Sample> {
 fn assert_gives_every_value(samples: &[Sample], compile: fn(&[&Subject]) -> Vec<Results>) {
     let subjects: Vec<&Subject> = samples.iter().map(|sample| &sample.subject).collect();
     for (sample, results) in samples.iter().zip(compile(&subjects)) {
-        assert!(results == sample.expected, "{}", sample.subject.name);
+        let Sample { subject: Subject { name, .. }, expected } = sample;
+        assert!(results.values == expected.values, "{name}");
+        assert_eq!(results.bytes.or(expected.bytes), expected.bytes, "{name}");
     }
 }
 
 #[test]
 fn the_rust_is_right_and_has_no_warnings() {
     assert_gives_every_value(&SAMPLES, compiled::as_rust);
+}
+
+#[test]
+fn the_python_is_right() {
+    assert_gives_every_value(&SAMPLES, compiled::as_python);
 }
 
 #[test]

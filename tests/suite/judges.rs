@@ -15,7 +15,7 @@ fn factorials() -> String {
 
 #[test]
 fn ten_thousand_factorials_fit_a_judge() {
-    for language in ["c", "rust"] {
+    for language in ["c", "rust", "python"] {
         let command = format!("pack - --lang {language} --name f --compact --json");
         let ran = dabiao_gen(&command, factorials());
         let report: serde_json::Value = serde_json::from_str(&ran.err).unwrap();
@@ -30,6 +30,38 @@ fn ten_thousand_factorials_fit_a_judge() {
 }
 
 #[test]
+fn the_built_in_tables_run_in_python_and_can_be_checked() {
+    let folder = tempfile::tempdir().unwrap();
+    let run = |program: &str, arguments: &str| run_in(folder.path(), program, arguments, "");
+    for problem in ["game", "rod", "snowman"] {
+        let command = format!("emit {problem} --lang python --name t -o {problem}.py");
+        run(DABIAO_GEN, &command).ok();
+        run(DABIAO_GEN, &format!("{command} --check")).ok();
+        run(DABIAO_GEN, &format!("{command} --check --compact"))
+            .fails(1, "other values or options");
+    }
+    run(DABIAO_GEN, "emit rod --lang python --section .x").fails(2, "no linker");
+    run(
+        DABIAO_GEN,
+        "pack --formula coding*coding --domain coding=0..9 --lang python --name t -o square.py",
+    )
+    .ok();
+    let main = "import game, rod, snowman, square
+assert square.t_get(7) == 49
+assert rod.t_get('32768') == rod.t_get(b'32768') == rod.t_get(32768) == (5, 9)
+assert rod.t_get('') is rod.t_get('1x2') is rod.t_get(-1) is None
+assert snowman.t_get(3, 1, 2, 1, 3) == 3
+assert game.t_get(-1, 0, 0) is game.t_get(1, 50, 0) is game.t_get(2**32, 0, 0) is None
+for at in range(9 * 50 * 50):
+    print(game.t_get(at // 2500, at // 50 % 50, at % 50))
+";
+    fs::write(folder.path().join("main.py"), main).unwrap();
+    let reference = Reference::load();
+    let line = |at: u32| format!("{}\n", reference.rounded([at / 2500, at / 50 % 50, at % 50], 6));
+    assert!(run("python3", "-B main.py").ok() == (0..9 * 50 * 50).map(line).collect::<String>());
+}
+
+#[test]
 fn the_csv_has_every_state_with_its_independent_value() {
     let (text, reference) = (dabiao_gen("emit game --lang csv", "").ok(), Reference::load());
     let mut reader = csv::Reader::from_reader(text.as_bytes());
@@ -37,7 +69,7 @@ fn the_csv_has_every_state_with_its_independent_value() {
     let rows: Vec<(u32, u32, u32, f64)> = reader.deserialize().map(Result::unwrap).collect();
     assert_eq!(rows.len(), 50 * 50 * 50);
     for (h, d, a, chance) in rows {
-        let expected = reference.rounded([h, d, a].map(|part| part as _), 6);
+        let expected = reference.rounded([h, d, a], 6);
         assert_eq!((chance * 1e6).round(), expected as f64, "{h} {d} {a}");
     }
 }

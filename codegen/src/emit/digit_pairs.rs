@@ -64,3 +64,24 @@ static inline bool {name}(const char *digits, size_t length, uint32_t *horizonta
 "
     )
 }
+
+pub(super) fn in_python(name: &str, pair: &str, most_digits: u32) -> String {
+    format!(
+        "\
+def {name}(digits):
+    \"\"\"The horizontal and the vertical rods that lay out a number, given as an int or its digits.
+    Returns None unless there are from 1 to {most_digits} ASCII digits, and nothing else.
+    \"\"\"
+    digits = digits.decode(\"latin-1\") if isinstance(digits, bytes) else str(digits)
+    if not 1 <= len(digits) <= {most_digits} or digits.strip(\"0123456789\"):
+        return None
+    digits = \"0\" * (len(digits) % 2) + digits
+    horizontal = vertical = 0
+    for tens, units in zip(digits[::2], digits[1::2]):
+        both = {pair}(int(tens), int(units))
+        horizontal += both >> 4
+        vertical += both & 0xf
+    return horizontal, vertical
+"
+    )
+}

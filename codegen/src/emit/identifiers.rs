@@ -25,7 +25,7 @@ const C_WORDS: &str = "alignas alignof and_eq asm auto bitand bitor bool case ca
     int8_t int16_t int32_t int64_t uint8_t uint16_t uint32_t uint64_t size_t";
 
 /// What generated C puts after a table's name.
-const GENERATED: &str = "at get label value AS DEFINE INCLUDED LINKAGE PLACE READ SHARED";
+const GENERATED: &str = "at get label value AS BYTE DEFINE INCLUDED LINKAGE PLACE READ SHARED";
 
 pub(crate) fn label_names(texts: &[&str]) -> Result<Vec<String>, Error> {
     let names = distinct(texts, |name| is_among(KEYWORDS, name))?;
@@ -65,9 +65,18 @@ fn is_among(words: &str, name: &str) -> bool {
 fn is_generated(name: &str) -> bool {
     let is_private = name.starts_with(|c: char| c.is_ascii_lowercase())
         && (["Data", "At", "Search"].iter().any(|end| name.ends_with(end))
-            || ["findField", "findValue", "findRow", "findEntry", "fromBits", "fromFlash"]
-                .iter()
-                .any(|start| name.starts_with(start)));
+            || [
+                "findField",
+                "findValue",
+                "findRow",
+                "findEntry",
+                "fromBits",
+                "fromDigit",
+                "fromFlash",
+                "byteAfter",
+            ]
+            .iter()
+            .any(|start| name.starts_with(start)));
     is_private || is_among(GENERATED, name)
 }
 

@@ -1,4 +1,4 @@
-//! Prints a verified lookup as one self-contained file of Rust or C.
+//! Prints a verified lookup as one self-contained file of Rust, C or Python.
 
 mod accuracy;
 mod c;
@@ -6,6 +6,7 @@ mod digit_pairs;
 mod identifiers;
 mod names;
 mod naming;
+mod python;
 mod rust;
 mod spelling;
 mod text;
@@ -155,6 +156,12 @@ impl Lookup {
     /// A C99 and C++ header with `bool NAME_get(…, NAME_value *out)`, and `NAME_at` as for Rust.
     pub fn to_c(&self) -> String {
         self.opening_comment() + &c::print(self)
+    }
+
+    /// A Python module with `NAME_get(…)`, which returns the value or `None`. It imports nothing
+    /// beyond the standard library.
+    pub fn to_python(&self) -> String {
+        python::print(self)
     }
 
     fn opening_comment(&self) -> String {

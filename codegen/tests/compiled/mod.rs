@@ -11,6 +11,7 @@ pub struct Subject {
     pub name: String,
     pub rust: String,
     pub c: String,
+    pub python: String,
     /// The first and the last index of each dimension.
     pub domain: Vec<RangeInclusive<i64>>,
 }
@@ -18,15 +19,21 @@ pub struct Subject {
 /// What a compiled lookup gave.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Results {
-    /// The size of the result's type.
-    pub bytes: usize,
+    /// The size of the result's type, in a language whose types have one.
+    pub bytes: Option<usize>,
     /// In row-major order, with the sign that the type gives them. A float gives its bits.
     pub values: Vec<i128>,
 }
 
 impl Subject {
     pub fn new(name: &str, lookup: &Lookup, domain: &[RangeInclusive<i64>]) -> Self {
-        Self { name: name.into(), rust: lookup.to_rust(), c: lookup.to_c(), domain: domain.into() }
+        Self {
+            name: name.into(),
+            rust: lookup.to_rust(),
+            c: lookup.to_c(),
+            python: lookup.to_python(),
+            domain: domain.into(),
+        }
     }
 
     /// Arguments just outside the last range, on either side.
@@ -48,13 +55,16 @@ pub fn run(folder: &Path, program: &str, arguments: &str) -> String {
 }
 
 /// For each subject the program prints a line: every result, a 1 for each refusal just outside the
-/// domain, and the size of a result.
+/// domain, and the size of a result or 0.
 fn results_of_main(folder: &Path, subjects: &[&Subject]) -> Vec<Results> {
-    let printed = run(folder, folder.join("main").to_str().unwrap(), "");
+    results_in(&run(folder, folder.join("main").to_str().unwrap(), ""), subjects)
+}
+
+fn results_in(printed: &str, subjects: &[&Subject]) -> Vec<Results> {
     assert_eq!(printed.lines().count(), subjects.len());
     let parse = |(line, Subject { name, domain, .. }): (&str, &&Subject)| {
         let mut values: Vec<i128> = line.split(' ').map(|word| word.parse().unwrap()).collect();
-        let bytes = values.pop().unwrap() as usize;
+        let bytes = Some(values.pop().unwrap() as usize).filter(|&bytes| bytes > 0);
         let entries = domain.iter().map(|range| range.clone().count()).product();
         assert_eq!(values.split_off(entries), [1, 1], "{name}");
         Results { bytes, values }
@@ -145,4 +155,31 @@ pub fn as_c(subjects: &[&Subject]) -> Vec<Results> {
     let flags = format!("-std=c99 -Wall -Wextra -Wshadow -pedantic -Werror {extra} main.c -o main");
     run(folder.path(), "cc", &flags);
     results_of_main(folder.path(), subjects)
+}
+
+/// A float gives the bits of a double, which is all that Python has.
+const PYTHON_PRELUDE: &str = "import itertools, struct
+def number(value):
+    return struct.unpack('<Q', struct.pack('<d', value))[0] if type(value) is float else int(value)
+def show(get, domain, outside):
+    values = [number(get(*point)) for point in itertools.product(*domain)]
+    print(' '.join(map(str, values + [int(get(*point) is None) for point in outside] + [0])))
+";
+
+pub fn run_python(script: &str) -> String {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("main.py"), script).unwrap();
+    run(folder.path(), "python3", "-S -W error main.py")
+}
+
+pub fn as_python(subjects: &[&Subject]) -> Vec<Results> {
+    let (mut tables, mut body) = (String::new(), String::new());
+    for subject @ Subject { name, python, domain, .. } in subjects {
+        tables += python;
+        let range =
+            |range: &RangeInclusive<i64>| format!("range({}, {} + 1),", range.start(), range.end());
+        let ranges: String = domain.iter().map(range).collect();
+        body += &format!("show({name}_get, [{ranges}], {:?})\n", subject.outside());
+    }
+    results_in(&run_python(&format!("{tables}{PYTHON_PRELUDE}{body}")), subjects)
 }

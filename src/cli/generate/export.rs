@@ -44,6 +44,7 @@ pub(super) struct Export {
 enum Language {
     Rust,
     C,
+    Python,
     /// The plain table, for `emit game` only
     Csv,
 }
@@ -168,6 +169,8 @@ impl Export {
         let refusal: &str = match self.lang {
             Language::Rust => return Ok(Lookup::to_rust),
             Language::C => return Ok(Lookup::to_c),
+            Language::Python if self.section.is_none() => return Ok(Lookup::to_python),
+            Language::Python => "Python has no linker, so it takes no --section",
             Language::Csv => {
                 "--lang csv is only for `emit game`: a CSV cannot hold a packed lookup"
             }

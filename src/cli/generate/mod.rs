@@ -17,7 +17,7 @@ use clap_complete::Shell;
 use super::queries::Queries;
 use super::{Failure, print_completions, run_program};
 
-/// Solves queries without tables, and generates tables as standalone Rust or C
+/// Solves queries without tables, and generates tables as standalone Rust, C or Python
 #[derive(Parser)]
 #[command(
     name = "dabiao-gen",

@@ -1,0 +1,86 @@
+//! A lookup's functions in Python.
+
+use super::{identifier, private, returned, steps};
+use crate::emit::naming::{Scope, found_by, private_functions, row_name};
+use crate::emit::{Data, Front, Lookup, digit_pairs, text};
+use crate::program::{Entry, Function, Parameter};
+
+pub(super) fn parts(lookup: &Lookup, data: &[Data<'_>]) -> Vec<String> {
+    let entries: &[Entry] = lookup.verified.entries();
+    let mut parts: Vec<String> = returned::declarations(lookup, &entries[0]);
+    match lookup.front {
+        Front::Entries => parts.extend(entries.iter().map(|entry| public_function(lookup, entry))),
+        Front::DigitPairs(most) => {
+            let pair: String = private_name(lookup, &found_by(&entries[0], 0));
+            parts.push(digit_pairs::in_python(&lookup.prefixed("get"), &pair, most));
+        }
+    }
+    let functions = entries.iter().flat_map(private_functions);
+    parts.extend(
+        functions.map(|(found, function)| private_function(lookup, &found, function, data)),
+    );
+    parts
+}
+
+fn private_name(lookup: &Lookup, found: &str) -> String {
+    private(lookup, &format!("find_{found}"))
+}
+
+fn private_function(
+    lookup: &Lookup,
+    found: &str,
+    function: &Function,
+    data: &[Data<'_>],
+) -> String {
+    let scope = Scope::new(function, data);
+    let parameters: Vec<String> =
+        scope.variables[..function.arity].iter().map(|name| identifier(name)).collect();
+    let body: String = text::indented(&steps::function_body(lookup, &scope));
+    format!("def {}({}):\n{body}", private_name(lookup, found), parameters.join(", "))
+}
+
+fn public_function(lookup: &Lookup, entry: &Entry) -> String {
+    let names: Vec<String> =
+        entry.parameters.iter().map(|parameter| identifier(parameter.name)).collect();
+    // NumPy's integers would overflow in the steps, and a float is no index.
+    let conversions: String =
+        names.iter().map(|name| format!("{name} = {name}.__index__()\n")).collect();
+    // No type limits an argument here, so both its ends are checked.
+    let check = |(Parameter { span, .. }, name): (&Parameter, &String)| {
+        format!("{} <= {name} <= {}", span.least, span.most)
+    };
+    let checks: Vec<String> = entry.parameters.iter().zip(&names).map(check).collect();
+    let arguments: String = names.join(", ");
+    let body: String = format!(
+        "\"\"\"{}\nReturns None for any other arguments.\n\"\"\"\n\
+         {conversions}if not ({}):\n    return None\n{}",
+        entry.documentation().join("\n"),
+        checks.join(" and "),
+        finding(lookup, entry, &arguments)
+    );
+    format!("def {}({arguments}):\n{}", lookup.prefixed(entry.suffix), text::indented(&body))
+}
+
+/// For arguments that are within their spans: the lines that find the row, and return the value.
+fn finding(lookup: &Lookup, entry: &Entry, arguments: &str) -> String {
+    let row: &str = row_name(entry);
+    let mut lines = String::new();
+    if entry.row.is_some() {
+        lines += &format!("{row} = {}({arguments})\n", private_name(lookup, row));
+    }
+    if let Some(absent) = entry.absent() {
+        lines += &format!("if {row} == {absent}:\n    return None\n");
+    }
+    let output = |number: usize| {
+        let (output, finder) =
+            (&entry.outputs[number], private_name(lookup, &found_by(entry, number)));
+        let (value, function): (String, &Function) = match output.takes_row {
+            true if output.is_the_row() => (row.to_owned(), entry.first_function()),
+            true => (format!("{finder}({row})"), &output.function),
+            false => (format!("{finder}({arguments})"), &output.function),
+        };
+        returned::converted(lookup, entry, output.scalar, &value, function.block.result.word)
+    };
+    let outputs: Vec<String> = (0..entry.outputs.len()).map(output).collect();
+    format!("{lines}return {}\n", returned::value(lookup, entry, &outputs))
+}
