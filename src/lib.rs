@@ -37,6 +37,8 @@ pub mod game;
 #[cfg(feature = "cli")]
 mod game_csv;
 #[cfg(feature = "cli")]
+mod literals;
+#[cfg(feature = "cli")]
 mod plot;
 pub mod rod;
 pub mod snowman;

@@ -27,6 +27,8 @@ mod request;
 mod rows;
 mod step;
 mod titles;
+#[cfg(feature = "cli")]
+pub(crate) mod whole;
 
 pub(crate) use blocks::{Block, Blocks, Cursor, MARGIN, MAX_LINE_BYTES, RawLine, WINDOW, Window};
 pub(crate) use event::{Event, Place, Row};

@@ -11,6 +11,7 @@ pub(crate) mod list;
 pub(crate) mod points;
 mod polyline;
 mod samples;
+pub(crate) mod source_array;
 mod table;
 mod value_type;
 

@@ -17,6 +17,7 @@ mod plot;
 mod points;
 mod program;
 mod solve;
+mod source_arrays;
 mod strategies;
 mod support;
 mod upgrades;

@@ -1,5 +1,6 @@
 //! The arguments that say where `pack`'s values come from.
 
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
@@ -12,22 +13,28 @@ use crate::cli::failure::{self, Failure, Notes};
 use crate::cli::progress::{self, Metered};
 use crate::cli::streams;
 use crate::formula::{Formula, SyntaxError};
+use crate::literals::Language;
 use crate::text::{Notation, Note, number};
 use crate::values::axis::Axis;
 use crate::values::computed::Lattice;
 use crate::values::exact::Factor;
+use crate::values::source_array::{self, Reading};
 use crate::values::{Precision, Samples, ValueType, file, list, points};
 
 #[derive(Args)]
 #[group(skip)]
 pub(super) struct Arguments {
-    /// Numbers in row-major order, decimal or 0x hex, or else --points; - is standard input
+    /// Numbers in row-major order, decimal or 0x hex, source code with an array, or else --points; - is standard input
     #[arg(required_unless_present = "formula")]
     file: Option<PathBuf>,
 
     /// What kind of file it is
     #[arg(long)]
     format: Option<Format>,
+
+    /// Take this array from source code that has several. NAME:LINE tells two of one name apart
+    #[arg(long, value_name = "NAME", conflicts_with = "formula")]
+    array: Option<String>,
 
     /// Compute the values instead, such as '32767*sin(2*pi*x/1024)'
     #[arg(long, value_name = "EXPR", allow_hyphen_values = true, requires = "domain")]
@@ -79,6 +86,26 @@ pub(super) struct Arguments {
 enum Format {
     /// Rows of cells, as in a CSV
     Text,
+    /// An array in C, C++ or Arduino source
+    C,
+    /// An array in Rust source
+    Rust,
+    /// A list or tuple in Python source
+    Python,
+    /// An array in JSON
+    Json,
+}
+
+impl Format {
+    fn language(self) -> Option<Language> {
+        match self {
+            Self::C => Some(Language::C),
+            Self::Rust => Some(Language::Rust),
+            Self::Python => Some(Language::Python),
+            Self::Json => Some(Language::Json),
+            Self::Text => None,
+        }
+    }
 }
 
 fn index(text: &str) -> Result<i128, &'static str> {
@@ -130,6 +157,46 @@ impl Arguments {
 
     fn read_file(&self, path: &Path, precision: Precision) -> Result<Samples, Failure> {
         self.check_columns()?;
+        let format: Option<Language> = self.format.and_then(Format::language);
+        let has_rows: bool = self.describes_rows();
+        if has_rows && (format.is_some() || self.array.is_some()) {
+            let message = "an array in source code takes no option for rows, such as --column";
+            return Err(Failure::Usage(message.to_owned()));
+        }
+        let input = Metered::new(streams::open(Some(path))?, true);
+        if has_rows {
+            return self.read_rows(path, input, precision);
+        }
+        let options = source_array::Options {
+            format,
+            extension: Language::of_file(path),
+            name: self.array.as_deref(),
+            shape: self.sizes(),
+            factor: self.scale.first(),
+            precision,
+        };
+        match source_array::read(input, &options, failure::note) {
+            Ok(Reading::Array(samples)) => Ok(samples),
+            Ok(Reading::Rows(input)) => self.read_rows(path, input, precision),
+            Err(message) => Err(Failure::Run(format!("{}: {message}", path.display()))),
+        }
+    }
+
+    /// Whether an option says that the file is no source code.
+    fn describes_rows(&self) -> bool {
+        self.format.is_some_and(|format| format.language().is_none())
+            || self.points
+            || self.decimal_comma
+            || !self.column.is_empty()
+            || self.dialect.flags().iter().any(|&(_, is_given)| is_given)
+    }
+
+    fn read_rows(
+        &self,
+        path: &Path,
+        input: impl Read,
+        precision: Precision,
+    ) -> Result<Samples, Failure> {
         let options = file::Options {
             columns: &self.column,
             has_header: self.dialect.has_header(),
@@ -138,7 +205,7 @@ impl Arguments {
             precision,
         };
         let factors: [Factor; 2] = [0, 1].map(|at| self.scale.get(at).cloned().unwrap_or_default());
-        let (input, notes) = (Metered::new(streams::open(Some(path))?, true), Notes::default());
+        let notes: Notes = Notes::default();
         let on_note = |note: &Note| notes.say(|| note);
         let samples: Result<Samples, String> = match self.points {
             true => points::read(input, options, &factors, self.inverse, on_note),
@@ -193,7 +260,7 @@ impl Arguments {
             .with_flags([("--points", self.points), ("--inverse", self.inverse)])
             .with([("--scale", listed(&self.scale))])
             .with_flags([("--decimal-comma", self.decimal_comma)])
-            .with([("--format", self.format.map(word))])
+            .with([("--format", self.format.map(word)), ("--array", self.array.clone())])
             .with([("--origin", listed(&self.origin)), ("--type", listed(&self.types))])
     }
 

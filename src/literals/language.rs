@@ -1,0 +1,34 @@
+//! The languages that are read, and the file names that tell them.
+
+use std::path::Path;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Language {
+    /// With C++ and Arduino.
+    C,
+    Rust,
+    Python,
+    Json,
+}
+
+impl Language {
+    pub fn of_file(path: &Path) -> Option<Self> {
+        match &path.extension()?.to_str()?.to_ascii_lowercase()[..] {
+            "c" | "h" | "cc" | "hh" | "cpp" | "hpp" | "cxx" | "hxx" | "c++" | "h++" | "ino"
+            | "pde" | "inc" | "inl" | "ipp" | "tcc" | "cu" | "cuh" | "xbm" => Some(Self::C),
+            "rs" => Some(Self::Rust),
+            "py" | "pyi" | "pyw" => Some(Self::Python),
+            "json" | "jsonc" => Some(Self::Json),
+            _ => None,
+        }
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::C => "C",
+            Self::Rust => "Rust",
+            Self::Python => "Python",
+            Self::Json => "JSON",
+        }
+    }
+}

@@ -1,0 +1,182 @@
+//! The type of an array's elements, and what it makes of a value.
+
+use num::{BigInt, BigRational};
+
+use super::number::Number;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Type {
+    /// Values stay as they are written.
+    Unknown,
+    Integer(Integer),
+    /// C's `char`, which is signed for some compilers.
+    PlainChar,
+    Bool,
+    Single,
+    Double,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Integer {
+    /// The most that it has on any chip.
+    bits: u32,
+    is_signed: bool,
+    /// Every compiler takes a value beyond it, and keeps the same bits.
+    wraps: bool,
+}
+
+impl Type {
+    fn integer(bits: u32, is_signed: bool, wraps: bool) -> Self {
+        Self::Integer(Integer { bits, is_signed, wraps })
+    }
+
+    /// A name such as `uint8` or `s16`.
+    fn sized(name: &str, wraps: bool) -> Option<Self> {
+        let (sign, bits): (&str, &str) = name.split_at(name.find(|c: char| c.is_ascii_digit())?);
+        let bits: u32 = bits.parse().ok().filter(|bits| [8, 16, 32, 64].contains(bits))?;
+        match (sign, bits) {
+            ("u" | "uint" | "u_int" | "guint" | "uint_least" | "char", _) => {
+                Some(Self::integer(bits, false, wraps))
+            }
+            ("i" | "s" | "int" | "sint" | "gint" | "int_least", _) => {
+                Some(Self::integer(bits, true, wraps))
+            }
+            ("uint_fast" | "int_fast", _) => Some(Self::integer(bits, sign == "int_fast", false)),
+            ("f" | "float", 32) => Some(Self::Single),
+            ("f" | "float", 64) => Some(Self::Double),
+            _ => None,
+        }
+    }
+
+    pub fn of_rust(name: &str) -> Option<Self> {
+        match name {
+            "usize" | "u128" => Some(Self::integer(64, false, false)),
+            "isize" | "i128" => Some(Self::integer(65, true, false)),
+            _ if name.len() <= 3 => Self::sized(name, false),
+            _ => None,
+        }
+    }
+
+    /// A `dtype` of numpy, or a type code of the module `array`.
+    pub fn of_python(name: &str) -> Option<Self> {
+        match name {
+            "b" | "byte" => Some(Self::integer(8, true, false)),
+            "B" | "ubyte" => Some(Self::integer(8, false, false)),
+            "h" | "H" => Some(Self::integer(16, name == "h", false)),
+            "i" | "I" => Some(Self::integer(32, name == "i", false)),
+            "l" | "q" | "int" => Some(Self::integer(64, true, false)),
+            "L" | "Q" => Some(Self::integer(64, false, false)),
+            "f" | "single" => Some(Self::Single),
+            "d" | "float" | "double" => Some(Self::Double),
+            "bool" | "bool_" => Some(Self::Bool),
+            // numpy's `u8` has eight bytes.
+            _ if name.len() > 3 => Self::sized(name, false),
+            _ => None,
+        }
+    }
+
+    /// From a declaration's words. Those that name no type, such as `PROGMEM`, are passed over.
+    pub fn of_c(words: &[&str]) -> Option<Self> {
+        let count = |wanted: &str| words.iter().filter(|&&word| word == wanted).count();
+        let (is_signed, has_sign) =
+            (count("unsigned") == 0, count("unsigned") + count("signed") > 0);
+        let by_keywords: Option<Self> = match () {
+            () if count("double") > 0 => Some(Self::Double),
+            () if count("float") > 0 => Some(Self::Single),
+            () if count("char") > 0 && !has_sign => Some(Self::PlainChar),
+            () if count("char") > 0 => Some(Self::integer(8, is_signed, true)),
+            () if count("short") > 0 => Some(Self::integer(16, is_signed, true)),
+            () if count("long") > 0 => Some(Self::integer(64, is_signed, count("long") > 1)),
+            () if count("int") > 0 || has_sign => Some(Self::integer(32, is_signed, false)),
+            () => None,
+        };
+        let mut named = words.iter().filter_map(|word| Self::of_c_name(word)).chain(by_keywords);
+        named.next().filter(|&first| named.all(|other| other == first))
+    }
+
+    fn of_c_name(name: &str) -> Option<Self> {
+        let lowercase: String = name.to_ascii_lowercase();
+        let bare: &str = lowercase.trim_start_matches('_').trim_start_matches("prog_");
+        match bare.trim_end_matches("_t") {
+            "bool" | "boolean" => Some(Self::Bool).filter(|_| !name.starts_with('B')),
+            "byte" | "uchar" | "u_char" => Some(Self::integer(8, false, true)),
+            "ushort" | "u_short" => Some(Self::integer(16, false, true)),
+            "word" | "dword" | "uint" | "u_int" => Some(Self::integer(32, false, false)),
+            "size" | "uintptr" | "ulong" if name == bare && bare != "size" => {
+                Some(Self::integer(64, false, false))
+            }
+            "q7" => Some(Self::integer(8, true, true)),
+            "q15" => Some(Self::integer(16, true, true)),
+            "q31" => Some(Self::integer(32, true, true)),
+            sized => Self::sized(sized, true),
+        }
+    }
+
+    /// Whether only a value's lowest `bits` matter to it.
+    pub fn wraps_within(self, bits: u32) -> bool {
+        matches!(self, Self::Integer(integer) if integer.wraps && integer.bits <= bits)
+    }
+
+    /// Its least width, if it stays unsigned in C's arithmetic.
+    pub fn unsigned_bits(self) -> Option<u32> {
+        match self {
+            Self::Integer(Integer { bits: 32.., is_signed: false, .. }) => Some(32),
+            _ => None,
+        }
+    }
+
+    /// The error is a clause.
+    pub fn convert(self, number: Number) -> Result<Number, String> {
+        let whole = || number.whole().ok_or("is not a whole number that its integer type can hold");
+        match self {
+            Self::Unknown => Ok(number),
+            Self::Integer(integer) => {
+                integer.convert(whole()?, matches!(number, Number::Whole(_))).map(Number::Whole)
+            }
+            Self::PlainChar => match whole()? {
+                ascii @ 0..=127 => Ok(Number::Whole(ascii)),
+                _ => Err("is in a `char`, whose sign depends on the compiler; declare it \
+                          `signed char` or `unsigned char`"
+                    .to_owned()),
+            },
+            Self::Bool => match whole()? {
+                truth @ (0 | 1) => Ok(Number::Whole(truth)),
+                _ => Err("is neither 0 nor 1, but its type is boolean".to_owned()),
+            },
+            Self::Single => to_float(number, |value| (value as f32).into(), |x| (x as f32).into()),
+            Self::Double => to_float(number, |value| value as f64, |double| double),
+        }
+    }
+}
+
+fn to_float(
+    number: Number,
+    from_whole: fn(i128) -> f64,
+    from_double: fn(f64) -> f64,
+) -> Result<Number, String> {
+    match &number {
+        Number::Whole(value) if from_whole(*value) as i128 != *value => {
+            Number::real(BigRational::from(BigInt::from(*value)), from_whole(*value))
+        }
+        Number::Real(real) if from_double(real.compiled) != real.compiled => {
+            Number::real(real.written.clone(), from_double(real.compiled))
+        }
+        _ => Ok(number),
+    }
+}
+
+impl Integer {
+    fn convert(self, value: i128, may_wrap: bool) -> Result<i128, String> {
+        let count: i128 = 1 << self.bits;
+        let least: i128 = if self.is_signed { -count / 2 } else { 0 };
+        match value {
+            _ if (least..least + count).contains(&value) => Ok(value),
+            _ if self.wraps && may_wrap => Ok((value - least).rem_euclid(count) + least),
+            _ => Err(format!(
+                "is beyond its type, which holds {least} to {} at most; write the value that is \
+                 meant",
+                least + count - 1
+            )),
+        }
+    }
+}

@@ -1,0 +1,34 @@
+//! The reader of source arrays on any text: it refuses with a reason, or gives a full grid that a
+//! comment above the text does not change.
+
+#![no_main]
+
+// The reader is private to its crate.
+#[allow(dead_code, unused_imports)]
+#[path = "../../src/literals/mod.rs"]
+mod literals;
+#[allow(dead_code)]
+#[path = "../../src/text/fault.rs"]
+mod text;
+
+use literals::{Language, Number, Source};
+
+const MOST_ENTRIES: usize = 4096;
+
+fn read(text: &str, language: Language) -> Option<(Vec<usize>, Vec<Number>)> {
+    let source = Source::new(text, language);
+    source.is_cut_short();
+    let array =
+        source.array(None, None, MOST_ENTRIES).map_err(|why| assert!(!why.is_empty())).ok()?;
+    assert!((1..=4).contains(&array.shape.len()));
+    assert!((1..=MOST_ENTRIES).contains(&array.entries.len()));
+    assert_eq!(array.shape.iter().product::<usize>(), array.entries.len());
+    Some((array.shape, array.entries.into_iter().map(|entry| entry.number).collect()))
+}
+
+libfuzzer_sys::fuzz_target!(|text: &str| {
+    for language in [Language::C, Language::Rust, Language::Python, Language::Json] {
+        let mark: &str = if language == Language::Python { "#" } else { "//" };
+        assert_eq!(read(text, language), read(&format!("{mark} '{{[\"\n{text}"), language));
+    }
+});
