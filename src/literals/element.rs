@@ -37,8 +37,8 @@ impl<'a> Elements<'a> {
             (Kind::Character, text, language) => character::parse(text, language, self.declared)
                 .map(|code| whole(code.into()))
                 .map_err(|why| token.refuse(why))?,
-            (_, "true", C | Rust | Json) | (_, "True", Python) => whole(1),
-            (_, "false", C | Rust | Json) | (_, "False", Python) => whole(0),
+            (_, "true", C | Rust | Json) | (_, "True", Python) => Number::Truth(true).into(),
+            (_, "false", C | Rust | Json) | (_, "False", Python) => Number::Truth(false).into(),
             (_, "+", _) => self.operand(lexer, depth + 1)?,
             (_, "-", _) => {
                 let Literal { number, unsigned_bits } = self.operand(lexer, depth + 1)?;
@@ -106,6 +106,8 @@ fn arduino_binary(word: &str) -> Option<i128> {
 /// For a token where a value should be.
 fn stray(token: Token<'_>) -> Refusal {
     token.refuse(match (token.kind, token.text) {
+        (_, "null" | "None") => "is a missing value; give every entry a number",
+        (_, "NaN" | "NAN" | "nan" | "Infinity" | "INFINITY" | "inf") => "is not a finite number",
         (Kind::Word, _) => "is a macro or a name, and only literals are read; write its value",
         (Kind::String, _) => "is a string, not a number",
         (Kind::Directive, _) => {

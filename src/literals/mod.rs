@@ -125,7 +125,7 @@ impl<'a> Source<'a> {
             return match (&numeric[..], &all[..]) {
                 ([(only, _)], _) | ([], [(only, _)]) => Ok(only),
                 ([], _) => Err(self.none_found()),
-                _ => Err(format!("choose one of its arrays with --array:{}", list(&numeric))),
+                _ => Err(format!("choose one of its arrays with --array: {}", list(&numeric))),
             };
         };
         let mut named = select(&|(one, _)| one.name == wanted);
@@ -139,8 +139,8 @@ impl<'a> Source<'a> {
         match named[..] {
             [(only, _)] => Ok(only),
             [] if numeric.is_empty() => Err(self.none_found()),
-            [] => Err(format!("it has no array {quoted}, but has:{}", list(&numeric))),
-            _ => Err(format!("choose one {quoted} with --array NAME:LINE:{}", list(&named))),
+            [] => Err(format!("it has no array {quoted}, but has {}", list(&numeric))),
+            _ => Err(format!("choose one {quoted} with --array NAME:LINE: {}", list(&named))),
         }
     }
 
@@ -153,15 +153,12 @@ impl<'a> Source<'a> {
 type Located<'b, 'a> = (&'b Declaration<'a>, usize);
 
 fn list(arrays: &[Located<'_, '_>]) -> String {
-    let item = |(one, line): &Located<'_, '_>| format!("\n  {} on line {line}", shown(&one.name));
-    let listed: String = arrays.iter().take(MOST_LISTED).map(item).collect();
+    // A name is given in full, since it has to be typed back.
+    let item = |(one, line): &Located<'_, '_>| format!("`{}` on line {line}", one.name);
+    let listed: String =
+        arrays.iter().take(MOST_LISTED).map(item).collect::<Vec<String>>().join(", ");
     match arrays.len().saturating_sub(MOST_LISTED) {
         0 => listed,
-        rest => format!("{listed}\n  and {rest} more"),
+        rest => format!("{listed} and {rest} more"),
     }
-}
-
-/// In full, since it has to be typed back.
-fn shown(name: &str) -> String {
-    format!("`{}`", name.escape_debug())
 }

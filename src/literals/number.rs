@@ -17,6 +17,7 @@ const MALFORMED: &str = "is not a number as this language writes them";
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Number {
     Whole(i128),
+    Truth(bool),
     Real(Rc<Real>),
 }
 
@@ -37,6 +38,7 @@ impl Real {
 impl fmt::Display for Number {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
+            Self::Truth(truth) => write!(formatter, "{truth}"),
             Self::Whole(value) => write!(formatter, "{value}"),
             Self::Real(real) => {
                 write!(formatter, "{:?}", real.written.to_f64().unwrap_or(real.compiled))
@@ -58,6 +60,7 @@ impl Number {
     pub(super) fn negated(&self) -> Self {
         match self {
             Self::Whole(value) => Self::Whole(-value),
+            Self::Truth(truth) => Self::Whole(-i128::from(*truth)),
             Self::Real(real) => {
                 Self::Real(Rc::new(Real { written: -&real.written, compiled: -real.compiled }))
             }
@@ -68,6 +71,7 @@ impl Number {
     pub(super) fn whole(&self) -> Option<i128> {
         match self {
             Self::Whole(value) => Some(*value),
+            Self::Truth(truth) => Some((*truth).into()),
             Self::Real(real) => real.written.to_integer().to_i128().filter(|_| real.is_whole()),
         }
     }

@@ -2,6 +2,7 @@
 
 use super::element::{self, Elements};
 use super::lexer::{Lexer, Token};
+use super::types::Type;
 use super::{Array, Entry, Number, Refusal, too_many};
 
 #[derive(Clone, Copy)]
@@ -78,8 +79,10 @@ impl<'a> Reader<'a, '_> {
         match room.unwrap_or((self.entries.len() - start).next_multiple_of(row)) {
             0 => Err(open.refuse("opens a list with no values")),
             length => {
-                let zero = Entry { number: Number::Whole(0), place: open.place };
-                self.entries.resize(start + length, zero);
+                let is_boolean: bool = self.elements.declared == Type::Bool;
+                let number: Number =
+                    if is_boolean { Number::Truth(false) } else { Number::Whole(0) };
+                self.entries.resize(start + length, Entry { number, place: open.place });
                 Ok(())
             }
         }

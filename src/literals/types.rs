@@ -140,7 +140,7 @@ impl Type {
                     .to_owned()),
             },
             Self::Bool => match whole()? {
-                truth @ (0 | 1) => Ok(Number::Whole(truth)),
+                truth @ (0 | 1) => Ok(Number::Truth(truth == 1)),
                 _ => Err("is neither 0 nor 1, but its type is boolean".to_owned()),
             },
             Self::Single => to_float(number, |value| (value as f32).into(), |x| (x as f32).into()),
@@ -161,6 +161,7 @@ fn to_float(
         Number::Real(real) if from_double(real.compiled) != real.compiled => {
             Number::real(real.written.clone(), from_double(real.compiled))
         }
+        Number::Truth(truth) => Ok(Number::Whole((*truth).into())),
         _ => Ok(number),
     }
 }

@@ -7,7 +7,7 @@ use num::BigRational;
 
 use super::accumulator::{Accumulator, Misfit};
 use super::exact::Factor;
-use super::{Precision, Samples, list};
+use super::{Precision, Samples, ValueType, list};
 use crate::literals::{Array, Language, Number, Refusal, Source};
 use crate::text::whole;
 
@@ -78,11 +78,13 @@ pub(crate) fn read<R: Read>(
 fn is_code(text: &str, source: &Source<'_>, is_named_as_code: bool) -> bool {
     let mut lines = text.lines().rev().map(|line| line.split('#').next().unwrap_or(line).trim());
     let last: &str = lines.find(|line| !line.is_empty()).unwrap_or_default();
-    let ends_as_code: bool = last.contains(['[', ']', '{', '}', '(', ')', '=', '/']);
-    let ends_in_a_word: bool = last.starts_with(char::is_alphabetic) || last.ends_with("\"\"\"");
-    ends_as_code
-        || (source.has_arrays() && ends_in_a_word)
-        || (is_named_as_code && source.is_cut_short())
+    let ends_as_code: bool = last.contains(['[', ']', '{', '}', '(', ')', '='])
+        || last.starts_with("//")
+        || last.ends_with("*/");
+    let ends_in_text: bool = last.starts_with(|first: char| first.is_alphabetic() || first == '_')
+        || last.ends_with("\"\"\"")
+        || last.ends_with("'''");
+    ends_as_code || (is_named_as_code && (ends_in_text || source.is_cut_short()))
 }
 
 fn samples(
@@ -96,7 +98,13 @@ fn samples(
         let (own, given) = (list::shape_text(&shape), list::shape_text(sizes));
         return Err(format!("the array's shape is {own}, which does not fill --shape {given}"));
     }
-    let mut values: Accumulator = Accumulator::new(options.precision);
+    let mut precision: Precision = options.precision;
+    let is_plain: bool = options.factor.is_none() && !precision.keeps_fractions;
+    let has_truths: bool = entries.iter().all(|entry| matches!(entry.number, Number::Truth(_)));
+    if is_plain && has_truths && precision.value_type == ValueType::Auto {
+        precision.value_type = ValueType::Bool;
+    }
+    let mut values: Accumulator = Accumulator::new(precision);
     for entry in entries {
         push(&mut values, &entry.number, options)
             .map_err(|reason| source.say(&Refusal { place: entry.place, reason }))?;
@@ -108,6 +116,7 @@ fn samples(
 fn push(values: &mut Accumulator, number: &Number, options: &Options<'_>) -> Result<(), String> {
     let Precision { keeps_fractions, value_type, .. } = options.precision;
     let pushed: Result<(), Misfit> = match (number, options.factor) {
+        (Number::Truth(truth), _) => return push(values, &Number::Whole((*truth).into()), options),
         (Number::Whole(value), None) => values.push_whole(*value),
         (Number::Whole(value), Some(factor)) => {
             values.push_exact(&factor.times(&BigRational::from_integer((*value).into())))

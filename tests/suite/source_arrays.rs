@@ -107,6 +107,8 @@ fn the_content_tells_the_language() {
 fn rows_stay_rows_whatever_their_name_or_title() {
     assert_holds(pack_file("t.h", "", "// gamma\n010,\n11,\n12,\n"), 0..3, &[10, 11, 12]);
     assert_reads("", "# sizes = [3]\nsizes = [n]\n5\n6\n7\n", &[5, 6, 7]);
+    pack("", "shape = (2, 3)\n1\n2\nNaN\n").fails(1, "line 4");
+    pack_file("t.h", "", "int f();\n__END_DECLS\n").fails(1, "declares no array");
     pack_file("t.h", "", "int t[] = {\n1,\n2,\n").fails(1, "the file ends within the array");
 }
 
@@ -117,7 +119,7 @@ fn brackets_give_the_shape() {
         "int t[2][3] = {{1, 2}, {4}};",
         "std::array<std::array<int, 3>, 2> t{{ {{1, 2}}, {4} }};",
     ] {
-        assert_holds(pack("", text), [0..2, 0..3], &[1, 2, 0, 4, 0, 0]);
+        assert_holds(pack("", text), &[0..2, 0..3][..], &[1, 2, 0, 4, 0, 0]);
     }
     assert_reads("--shape 3", "int t[ELSEWHERE] = {1};", &[1, 0, 0]);
     pack("--shape 3", "[1, 2]").fails(1, "does not fill --shape 3");
@@ -126,7 +128,7 @@ fn brackets_give_the_shape() {
 #[test]
 fn one_of_several_is_chosen_by_name() {
     let text = "int a[] = {1};\n#if X\nint b[] = {2};\n#else\nint b[] = {3};\n#endif\n";
-    pack("", text).fails(1, "--array:\n  `a` on line 1\n  `b` on line 3");
+    pack("", text).fails(1, "--array: `a` on line 1, `b` on line 3");
     pack("--array b", text).fails(1, "NAME:LINE");
     pack("--array c", text).fails(1, "no array `c`");
     assert_reads("--array b:5", text, &[3]);
@@ -141,6 +143,20 @@ fn fractions_are_scaled_exactly() {
     pack("", text).fails(1, "line 1, column 20: the value 1.01");
     pack("--max-error 1", text).ok();
     pack("", "thing t[] = {1};").fails(0, "`thing` is not a type known here");
+}
+
+#[test]
+fn truths_and_floats_keep_their_types() {
+    let code = |options: &str, text: &str| {
+        pack(options, text).ok().split_once("\n//\n").unwrap().1.to_owned()
+    };
+    assert_eq!(code("", "bool t[3] = {true, 0};"), code("--type bool", "1 0 0"));
+    assert_eq!(
+        code("--origin -1", "[true, false, true]"),
+        code("--origin -1 --type bool", "1 0 1")
+    );
+    let widened: &str = "0.10000000149011612\n0.1\n";
+    assert_eq!(code("--type f64", "double t[] = {0.1f, 0.1};"), code("--type f64", widened));
 }
 
 #[test]

@@ -46,7 +46,7 @@ fn declaration<'a>(first: Token<'a>, mut lexer: Lexer<'a>) -> Option<Declaration
 
 /// The `array` of `np.array`.
 fn last_of_path<'a>(mut last: Token<'a>, lexer: &mut Lexer<'a>) -> Token<'a> {
-    while lexer.eat(".") {
+    while lexer.eat(".") && !lexer.peek().starts_line {
         last = lexer.advance();
     }
     last
