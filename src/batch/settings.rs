@@ -4,7 +4,9 @@ use super::Error;
 use super::form::Answerer;
 use super::printer::Style;
 use crate::text::kernel::Content;
-use crate::text::{Column, MAX_LINE_BYTES, Notation, Note, Request, SkippedTitle, Wanted};
+use crate::text::{
+    Column, MAX_LINE_BYTES, Notation, Note, Request, SkippedTitle, Vocabulary, Wanted,
+};
 use crate::vector::{InstructionSet, Native};
 
 #[derive(Clone, Copy)]
@@ -61,6 +63,7 @@ impl<'a> Settings<'a> {
             has_comments: self.has_comments,
             may_have_count: form.may_have_count(),
             notation: Notation::Whole,
+            vocabulary: Vocabulary::default(),
             takes_missing: self.style.missing.is_some(),
             refuses_doubts: false,
             longest_line: MAX_LINE_BYTES,

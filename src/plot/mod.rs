@@ -31,9 +31,24 @@ pub(crate) struct Plot<'a> {
     pub lookup: &'a Lookup,
 }
 
+/// Why these samples have no picture, if they have none.
+pub(crate) fn obstacle(samples: &Samples) -> Option<&'static str> {
+    match (&samples.inputs, &samples.fields[..]) {
+        (Inputs::Keys(_), _) => Some("these are keys; --report lists their layouts"),
+        (_, [_, _, ..]) => Some("this is a record; plot one --column at a time"),
+        (_, [field]) if field.has_labels => Some("these are labels; --report lists their layouts"),
+        (_, [field]) if field.value_type.is_float() => Some("these are floats; try --scale"),
+        (_, [field]) if !field.dont_care.is_empty() => Some("--dont-care leaves gaps in this one"),
+        _ => None,
+    }
+}
+
 impl Plot<'_> {
+    /// For samples that have no [`obstacle`].
     pub fn to_svg(&self) -> String {
-        let (Inputs::Grid(domain), lookup) = (&self.samples.inputs, self.lookup);
+        let (Inputs::Grid(domain), lookup) = (&self.samples.inputs, self.lookup) else {
+            return String::new();
+        };
         let curve: Curve<'_> = match &self.samples.fields[0].numbers {
             Numbers::Whole(all) => Curve::new(domain, all.iter().copied().map(from_whole), lookup),
             Numbers::Real(all) => Curve::new(domain, all.iter().copied().map(from_float), lookup),

@@ -3,12 +3,21 @@
 
 use super::header::{Origin, Picked};
 use super::number::{self, is_numeric, is_stand_in};
+use super::vocabulary::truth;
 use super::{Header, Line, Notation, Request, Separator};
 
 /// Whether a line of words has a value where a row would. `line` is the scan of `text`.
 pub(super) fn has_wanted_value(line: Line<'_>, text: &[u8], request: &Request<'_>) -> bool {
     line.readings(text).any(|reading| {
-        let has_value = |place: usize| reading.texts().nth(place).is_some_and(is_value);
+        // No key is a truth value, so above the keys `No` is a heading.
+        let keys: Option<usize> = request.places().next().filter(|_| request.vocabulary.has_ranges);
+        let has_value = |place: usize| {
+            let is_heading = |cell: &[u8]| Some(place) == keys && truth(cell).is_some();
+            reading
+                .texts()
+                .nth(place)
+                .is_some_and(|cell| is_value(cell, request) && !is_heading(cell))
+        };
         // Blanks find a number in many a title, so with them it takes all the columns.
         match reading.separator {
             Separator::Blanks => {
@@ -19,13 +28,19 @@ pub(super) fn has_wanted_value(line: Line<'_>, text: &[u8], request: &Request<'_
     })
 }
 
-pub(super) fn is_row_under(header: &Header, text: &[u8], request: &Request<'_>) -> bool {
-    let row = Picked::from(Line::split(text, header.separator), Some(header));
-    header.fits(&row, |cell| is_value(cell) || (request.takes_missing && cell.is_empty()))
+/// Whether a line of words would be a row, given that its wanted cells may be empty.
+pub(super) fn lacks_only_values(line: Line<'_>, request: &Request<'_>) -> bool {
+    request.vocabulary.is_dont_care(b"")
+        && request.places().all(|place| line.texts().nth(place) == Some(b""))
 }
 
-fn is_value(cell: &[u8]) -> bool {
-    is_numeric(cell) || is_stand_in(cell)
+pub(super) fn is_row_under(header: &Header, text: &[u8], request: &Request<'_>) -> bool {
+    let row = Picked::from(Line::split(text, header.separator), Some(header));
+    header.fits(&row, |cell| is_value(cell, request) || (request.takes_missing && cell.is_empty()))
+}
+
+fn is_value(cell: &[u8], request: &Request<'_>) -> bool {
+    request.vocabulary.is_value(cell) || is_stand_in(cell)
 }
 
 /// The candidate as a header, if this first row is of its kind.
@@ -54,6 +69,7 @@ pub(super) fn standing_in(row: Line<'_>, text: &[u8], request: &Request<'_>) -> 
     let has_numbers = |reading: &Line<'_>| {
         let header = header_of(*reading);
         let is_usable = |cell: &[u8]| match request.notation {
+            _ if request.vocabulary.admits(cell) => true,
             Notation::Whole => number::integer(cell).is_ok(),
             _ => is_numeric(cell),
         };

@@ -3,7 +3,7 @@
 use super::line::trimmed;
 use super::{Cause, Column, Fault, Line, Quoted, Request, Separator, number};
 
-/// The most columns that can be asked for.
+/// The most columns that one pass over a row picks out.
 pub(crate) const MOST_COLUMNS: usize = 5;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -139,6 +139,16 @@ impl Header {
     /// Whether rows hold the wanted cells in order, and nothing else.
     pub fn is_plain(&self) -> bool {
         self.columns.iter().copied().eq(0..self.cells)
+    }
+
+    /// The text above a column, if there is any.
+    #[cfg(feature = "cli")]
+    pub fn heading(&self, column: usize) -> Option<String> {
+        let (line, shift) =
+            (Line::split(&self.text, self.separator), usize::from(self.has_row_names));
+        let text: &[u8] = line.texts().nth(column.checked_sub(shift)?)?;
+        let is_usable: bool = line.cells().count() + shift == self.cells && !text.is_empty();
+        is_usable.then(|| String::from_utf8_lossy(text).replace("\"\"", "\""))
     }
 
     pub fn is_written(&self) -> bool {

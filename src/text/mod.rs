@@ -27,6 +27,7 @@ mod request;
 mod rows;
 mod step;
 mod titles;
+pub(crate) mod vocabulary;
 #[cfg(feature = "cli")]
 pub(crate) mod whole;
 
@@ -38,3 +39,4 @@ pub(crate) use header::{Header, MOST_COLUMNS};
 pub(crate) use line::{Line, Separator};
 pub(crate) use request::{Column, Notation, Request, Wanted};
 pub(crate) use rows::Rows;
+pub(crate) use vocabulary::Vocabulary;

@@ -26,6 +26,7 @@ pub(crate) enum Flaw {
     Grouped,
     TooLong,
     NotANumber,
+    NotInRadix,
 }
 
 impl Flaw {
@@ -46,6 +47,7 @@ impl Flaw {
                 "is beyond the limits of {MOST_DIGITS} digits and an exponent of ±{LARGEST_EXPONENT}"
             ),
             Self::NotANumber => "is not a number; write it in digits alone",
+            Self::NotInRadix => "is not a whole number in the --radix",
         };
         Fault::new(Cause::Number, format!("{what} is {}, which {reason}", Quoted(cell)))
     }

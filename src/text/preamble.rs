@@ -1,13 +1,15 @@
 //! The lines above the rows: titles, comments, a header and a count.
 
 use super::event::Listener;
-use super::guesses::{confirmed, has_wanted_value, is_pandas_numbering, is_row_under, standing_in};
+use super::guesses::{
+    confirmed, has_wanted_value, is_pandas_numbering, is_row_under, lacks_only_values, standing_in,
+};
 use super::number::is_missing;
 use super::step::{Step, header_place};
 use super::titles::{self, Title};
 use super::{
-    Cause, Column, Event, Fault, Header, InputError, Line, Place, RawLine, Request, Separator,
-    SkippedTitle, Wanted,
+    Cause, Column, Event, Fault, Header, InputError, Line, Note, Place, Quoted, RawLine, Request,
+    Separator, SkippedTitle, Wanted,
 };
 
 /// A file with more lines of words than this above its first number is not a table.
@@ -58,10 +60,11 @@ impl Preamble {
     ) -> Result<Verdict, InputError> {
         let (request, number, text) = (step.request, step.number, step.raw.text());
         let here = |fault: Fault| fault.on_line(number);
-        let is_a_missing_value = request.takes_missing
-            && request.has_header != Some(true)
+        let takes_empty: bool = request.vocabulary.is_dont_care(b"");
+        let is_a_missing_value = (request.takes_missing || takes_empty)
+            && (request.has_header != Some(true) || (takes_empty && self.has_passed_header))
             && !(request.wanted == Wanted::Chosen && request.has_names())
-            && line.is_one_empty_cell();
+            && (line.is_one_empty_cell() || (takes_empty && line.cells().count() > 1));
         if line.is_blank() && !is_a_missing_value {
             return self.read_blank(line, step).map(|()| Verdict::Preamble);
         }
@@ -69,7 +72,7 @@ impl Preamble {
         let reading =
             header.as_ref().map_or(Line::split(text, line.separator), |&(_, reading)| reading);
         let may_go_on = !line.has_clear_comment()
-            && (request.wanted == Wanted::Chosen || titles::reads_as_title(line));
+            && (request.wanted == Wanted::Chosen || titles::reads_as_title(line, request));
         // A title may well start with a quote that never closes, but no later cell does.
         if may_go_on
             && reading.separator != Separator::Blanks
@@ -151,6 +154,10 @@ impl Preamble {
         if line.is_one_empty_cell() {
             self.empty_cell.get_or_insert(step.number);
         }
+        if step.request.vocabulary.is_dont_care(b"") && step.raw.text().is_empty() {
+            let message = "skipped a blank line above the rows; if it is a cell, write it as \"\"";
+            step.tell(Event::Note(Note::new(step.number, message)))?;
+        }
         match Header::in_comment(step.raw.text(), step.request) {
             Some(header) => {
                 let reading = Line::split(step.raw.text(), header.separator);
@@ -187,20 +194,21 @@ impl Preamble {
     }
 
     fn is_title(&self, line: Line<'_>, text: &[u8], request: &Request<'_>) -> bool {
-        if self.has_count || request.has_header == Some(false) {
+        let is_label: bool = request.vocabulary.has_labels && self.has_passed_header;
+        if self.has_count || request.has_header == Some(false) || is_label {
             return false;
         }
         if request.wanted != Wanted::Chosen {
-            return titles::reads_as_title(line);
+            return titles::reads_as_title(line, request);
         }
         if self.candidate.as_ref().is_some_and(|held| is_row_under(&held.header, text, request)) {
             return false;
         }
         if request.has_names() {
-            return titles::reads_as_title(line);
+            return titles::reads_as_title(line, request);
         }
         (self.last_title.is_none() && is_pandas_numbering(line))
-            || (titles::reads_as_title(line) && !has_wanted_value(line, text, request))
+            || (titles::reads_as_title(line, request) && !has_wanted_value(line, text, request))
     }
 
     fn read_title(
@@ -215,15 +223,23 @@ impl Preamble {
             titles::check_above_queries(line, request).map_err(here)?;
         }
         if !matches!(request.wanted, Wanted::Usual { .. }) {
-            titles::check_radix(line).map_err(here)?;
+            titles::check_radix(line, request).map_err(here)?;
             if self.titles.len() == MOST_TITLES {
                 return Err(here(only_titles(request)));
             }
-            self.titles.push(Title::new(number, line));
+            self.titles.push(Title::new(number, line, request));
         }
         (self.empty_cell, self.last_title) = (None, Some((number, step.raw.text().to_vec())));
         let title = SkippedTitle::new(number, line.text);
         let is_by_number = request.wanted == Wanted::Chosen && !request.has_names();
+        if is_by_number && lacks_only_values(line, request) {
+            let message: String = format!(
+                "{} may be a title, or a row with empty cells; say which with --no-header, or put \
+                 `# ` before it",
+                Quoted(line.text)
+            );
+            step.doubt(Cause::Header, message)?;
+        }
         let numbered =
             if is_by_number { Header::of(line, &request.columns).map_err(here)? } else { None };
         match commented.or(numbered) {
@@ -318,6 +334,10 @@ fn only_titles(request: &Request<'_>) -> Fault {
              header, or choose them with --columns",
             request.names().collect::<Vec<&str>>().join(", ")
         ),
+        _ if request.vocabulary.has_ranges => {
+            "there are no keys up to here, only titles; choose their column with --key-column"
+                .to_owned()
+        }
         _ => "there are no values up to here, only titles; give lines of numbers, or choose a \
               column that holds them"
             .to_owned(),

@@ -1,8 +1,8 @@
 //! What the caller wants from a file, and what its user has said about it.
 
 use super::decimal::Decimal;
-use super::number;
-use super::{Cause, Fault, InputError, Line, Note, Quoted};
+use super::{Cause, Fault, InputError, Line, Note, Quoted, Vocabulary};
+use super::{number, vocabulary};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Column<'a> {
@@ -62,6 +62,7 @@ pub(crate) struct Request<'a> {
     /// Whether `#` starts a comment, if the user has said.
     pub has_comments: Option<bool>,
     pub notation: Notation,
+    pub vocabulary: Vocabulary<'a>,
     /// A lone number above the rows is their count.
     pub may_have_count: bool,
     /// A row may lack a value.
@@ -101,20 +102,22 @@ impl Request<'_> {
 
     /// A line on its own, by the rules for this file.
     pub(super) fn scan<'a>(&self, raw: &'a [u8], scratch: &'a mut Vec<u8>) -> Line<'a> {
-        let line = Line::scan(raw, self.allows_comments(), scratch);
+        let is_hash_text: bool = self.vocabulary.has_labels && !vocabulary::has_clear_comment(raw);
+        let line = Line::scan(raw, self.allows_comments() && !is_hash_text, scratch);
         match self.notation {
             Notation::Whole => line,
             notation => line.with_decimal_commas(notation == Notation::DecimalComma),
         }
     }
 
-    /// Whether a cell needs no other reading of its line to be a number.
+    /// Whether a cell needs no other reading of its line to be a value.
     #[inline]
-    pub(super) fn is_number(&self, cell: &[u8]) -> bool {
-        match self.notation {
+    pub(super) fn accepts(&self, cell: &[u8]) -> bool {
+        let is_number: bool = match self.notation {
             Notation::Whole => number::is_numeric(cell),
             _ => Decimal::parse(cell).is_ok() || number::integer(cell).is_ok(),
-        }
+        };
+        is_number || self.vocabulary.admits(cell)
     }
 
     pub(super) fn allows_comments(&self) -> bool {

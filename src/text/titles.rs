@@ -4,14 +4,17 @@ use super::number::{is_numeric, is_one_of, is_stand_in};
 use super::{Cause, Fault, Line, Quoted, Request, Separator, Wanted};
 
 /// Whether the line holds a word, and does not start as a number would.
-pub(super) fn reads_as_title(line: Line<'_>) -> bool {
+pub(super) fn reads_as_title(line: Line<'_>, request: &Request<'_>) -> bool {
     let first = line.texts().next().unwrap_or_default();
     let starts_as_number =
         matches!(first.iter().find(|&&byte| byte != b'.'), Some(b'0'..=b'9' | b'+' | b'-'));
     // Bytes that are not UTF-8 are most likely letters in an older encoding.
     let is_letter = |c: char| c.is_alphabetic() || c == char::REPLACEMENT_CHARACTER;
-    let is_word =
-        |cell: &[u8]| String::from_utf8_lossy(cell).contains(is_letter) && !is_stand_in(cell);
+    let is_word = |cell: &[u8]| {
+        String::from_utf8_lossy(cell).contains(is_letter)
+            && !is_stand_in(cell)
+            && !request.vocabulary.has(cell)
+    };
     !starts_as_number && line.texts().any(is_word)
 }
 
@@ -64,7 +67,7 @@ pub(super) struct Title {
 }
 
 impl Title {
-    pub fn new(number: u64, line: Line<'_>) -> Self {
+    pub fn new(number: u64, line: Line<'_>, request: &Request<'_>) -> Self {
         let has_digit = line.text.iter().any(u8::is_ascii_digit);
         let cells = line.untabbed().texts().filter(|cell| !cell.is_empty());
         let is_like_digit = |byte: &u8| byte.is_ascii_digit() || b"lIoO".contains(byte);
@@ -79,7 +82,7 @@ impl Title {
             quoted: Quoted(line.text).to_string(),
             separator: line.separator,
             width: line.width(),
-            has_number: cells.clone().any(is_numeric),
+            has_number: cells.clone().any(|cell| request.vocabulary.is_value(cell)),
             has_digit,
             is_mistyped_number: has_digit && cells.clone().flatten().all(is_like_digit),
             hex_digits: cells.clone().next().filter(|_| cells.clone().all(is_hex)).map(<[u8]>::len),
@@ -95,20 +98,24 @@ fn words(text: &[u8]) -> impl DoubleEndedIterator<Item = &[u8]> {
 }
 
 /// A line such as `radix=16` changes what every number means, so no count can settle it.
-pub(super) fn check_radix(line: Line<'_>) -> Result<(), Fault> {
+pub(super) fn check_radix(line: Line<'_>, request: &Request<'_>) -> Result<(), Fault> {
     let mut rest =
         words(line.text).skip_while(|word| !word.to_ascii_lowercase().ends_with(b"radix"));
-    match rest.nth(1) {
-        Some(radix) if is_one_of(radix, &["2", "8", "16", "bin", "oct", "hex"]) => {
-            let message = format!(
-                "{} names a radix, but values are read as decimal or 0x hex; convert them, and \
-                 remove this line",
-                Quoted(line.text)
-            );
-            Err(Fault::new(Cause::Number, message))
-        }
-        _ => Ok(()),
+    let radix: u32 = match &rest.nth(1).unwrap_or_default().to_ascii_lowercase()[..] {
+        b"2" | b"bin" => 2,
+        b"8" | b"oct" => 8,
+        b"10" | b"dec" => 10,
+        b"16" | b"hex" => 16,
+        _ => return Ok(()),
+    };
+    if radix == request.vocabulary.radix.unwrap_or(10) {
+        return Ok(());
     }
+    let message = format!(
+        "{} names a radix that the values are not read in; give --radix {radix}",
+        Quoted(line.text)
+    );
+    Err(Fault::new(Cause::Number, message))
 }
 
 /// The first title that may be data, or a header that puts the values in doubt, with a message.

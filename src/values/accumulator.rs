@@ -17,6 +17,13 @@ pub(crate) struct Precision {
     pub value_type: ValueType,
 }
 
+impl Precision {
+    /// Whether it says what is to become of a fraction.
+    pub fn takes_decimals(self) -> bool {
+        self.keeps_fractions || self.value_type.is_float()
+    }
+}
+
 /// Why a value cannot join the others. It displays as a clause that follows the value.
 #[derive(Clone, Copy)]
 pub(super) enum Misfit {
@@ -53,11 +60,18 @@ pub(super) struct Accumulator {
     /// The least and the greatest so far, and the last, all rounded.
     extremes: (i128, i128),
     last: i128,
+    dont_care: Vec<usize>,
 }
 
 impl Accumulator {
     pub fn new(precision: Precision) -> Self {
-        Self { precision, numbers: Numbers::Whole(Vec::new()), extremes: (0, 0), last: 0 }
+        Self {
+            precision,
+            numbers: Numbers::Whole(Vec::new()),
+            extremes: (0, 0),
+            last: 0,
+            dont_care: Vec::new(),
+        }
     }
 
     pub fn count(&self) -> usize {
@@ -109,8 +123,23 @@ impl Accumulator {
         self.push(nearest.whole, is_kept.then(|| value.to_f64()).flatten())
     }
 
+    pub fn push_dont_care(&mut self) {
+        self.dont_care.push(self.count());
+        self.last = 0;
+        match &mut self.numbers {
+            Numbers::Whole(values) => values.push(0),
+            Numbers::Real(values) => values.push(0.0),
+        }
+    }
+
     pub fn finish(self) -> Field {
-        Field { value_type: self.precision.value_type, numbers: self.numbers }
+        Field {
+            name: None,
+            value_type: self.precision.value_type,
+            has_labels: false,
+            numbers: self.numbers,
+            dont_care: self.dont_care,
+        }
     }
 
     /// `None` stands for a number beyond the float's range.

@@ -2,9 +2,10 @@
 
 use num::BigRational;
 
-use super::exact;
+use super::fields::Cell;
+use super::{MOST_FIELDS, exact};
 use crate::text::decimal::{Decimal, Mark};
-use crate::text::{Cause, Fault, InputError, MOST_COLUMNS, Notation, Note, Quoted, Row, Separator};
+use crate::text::{Cause, Fault, InputError, Notation, Note, Quoted, Separator};
 
 /// The first cell that has a mark.
 #[derive(Clone)]
@@ -22,14 +23,14 @@ pub(super) struct Decimals {
     is_settled: bool,
     /// For each wanted column, whether it has a cell with a mark, and one such as `999`. Together
     /// they are just what thousands separators look like.
-    has_mark: [bool; MOST_COLUMNS],
-    has_hundreds: [bool; MOST_COLUMNS],
+    has_mark: [bool; MOST_FIELDS],
+    has_hundreds: [bool; MOST_FIELDS],
 }
 
 impl Decimals {
     pub fn new(notation: Notation) -> Self {
         let has_promised_commas: bool = notation == Notation::DecimalComma;
-        let (has_mark, has_hundreds) = Default::default();
+        let (has_mark, has_hundreds) = ([false; MOST_FIELDS], [false; MOST_FIELDS]);
         let is_settled: bool = has_promised_commas;
         Self { has_promised_commas, first: None, is_settled, has_mark, has_hundreds }
     }
@@ -37,8 +38,8 @@ impl Decimals {
     /// `field` counts the wanted columns, and `what` names the cell.
     pub fn read(
         &mut self,
-        cell: &[u8],
-        (row, field): (&Row<'_>, usize),
+        Cell { text: cell, line, separator, .. }: Cell<'_>,
+        field: usize,
         what: impl Fn() -> String,
     ) -> Result<BigRational, Fault> {
         let decimal: Decimal = match Decimal::parse(cell) {
@@ -51,9 +52,9 @@ impl Decimals {
         };
         let first: &Marked = self.first.get_or_insert_with(|| Marked {
             mark,
-            line: row.line,
+            line,
             quoted: Quoted(cell).to_string(),
-            separator: row.cells.separator,
+            separator,
         });
         let conflict: String = if self.has_promised_commas && mark == Mark::Point {
             "--decimal-comma is given".to_owned()
@@ -73,9 +74,9 @@ impl Decimals {
     }
 
     /// Where every mark could be either, the likelier reading gets a note, and any other is refused.
-    pub fn settle(self) -> Result<Option<Note>, InputError> {
+    pub fn settle(&self) -> Result<Option<Note>, InputError> {
         let Some(Marked { mark, line, quoted, separator }) =
-            self.first.filter(|_| !self.is_settled)
+            self.first.clone().filter(|_| !self.is_settled)
         else {
             return Ok(None);
         };

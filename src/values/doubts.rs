@@ -1,7 +1,9 @@
 //! Signs that a table's rows, though each can be read, were not meant as they were read.
 
 use crate::text::decimal::{Decimal, Mark};
-use crate::text::{Cause, Header, InputError, Notation, Note, Request, Row, Separator, number};
+use crate::text::{
+    Cause, Header, InputError, Notation, Note, Request, Row, Separator, Vocabulary, number,
+};
 
 const NO_BREAK_SPACES: [&str; 3] = ["\u{A0}", "\u{2007}", "\u{202F}"];
 
@@ -15,6 +17,8 @@ enum Sign {
     SplitNumber,
     NumbersInHeader,
     Totals,
+    SplitLabel,
+    TrailingSeparator,
 }
 
 impl Sign {
@@ -37,6 +41,12 @@ impl Sign {
                  --header or --no-header"
             }
             Self::Totals => "this last row may hold totals rather than a value; remove it",
+            Self::SplitLabel => {
+                "this row is wider than others, so a blank may have split a label; put it in quotes"
+            }
+            Self::TrailingSeparator => {
+                "every row up to here ends in a separator, which adds an empty cell; remove it"
+            }
         }
     }
 }
@@ -63,7 +73,9 @@ struct Neighbour {
 }
 
 #[derive(Default)]
-pub(super) struct Doubts {
+pub(super) struct Doubts<'a> {
+    vocabulary: Vocabulary<'a>,
+    has_filled_end: bool,
     /// The first line that shows each sign.
     found: Vec<(Sign, u64)>,
     is_header_known: bool,
@@ -94,10 +106,15 @@ fn record(signs: &mut Vec<(Sign, u64)>, (sign, line): (Sign, u64)) {
     }
 }
 
-impl Doubts {
-    pub fn new(request: &Request<'_>) -> Self {
+impl<'a> Doubts<'a> {
+    pub fn new(request: &Request<'a>) -> Self {
         let takes_decimals: bool = request.notation != Notation::Whole;
-        Self { is_header_known: request.has_header.is_some(), takes_decimals, ..Self::default() }
+        Self {
+            is_header_known: request.has_header.is_some(),
+            takes_decimals,
+            vocabulary: request.vocabulary,
+            ..Self::default()
+        }
     }
 
     /// `value` is the row's last.
@@ -112,7 +129,16 @@ impl Doubts {
         if row.header.is_none_or(|header| !header.is_written()) {
             self.observe_grouping(row);
         }
+        if self.vocabulary.has_labels && row.cells.separator == Separator::Blanks {
+            self.observe_words(this);
+        }
         match row.header {
+            None if self.vocabulary.is_dont_care(b"") => {
+                self.has_filled_end |=
+                    row.picked.width == row.picked.cells || row.picked.cells == 1;
+                self.if_last =
+                    (!self.has_filled_end).then_some((Sign::TrailingSeparator, row.line));
+            }
             None => self.observe_grid(row, this),
             Some(header) => {
                 self.observe_totals(row, this, value);
@@ -189,6 +215,13 @@ impl Doubts {
         }
     }
 
+    fn observe_words(&mut self, this: Neighbour) {
+        if let Some(before) = self.previous.filter(|before| before.width != this.width) {
+            let wider: Neighbour = if this.width > before.width { this } else { before };
+            record(&mut self.found, (Sign::SplitLabel, wider.line));
+        }
+    }
+
     /// Tabs count as blanks and trailing separators as nothing, which hides an empty cell.
     fn observe_grid(&mut self, row: &Row<'_>, this: Neighbour) {
         let Some(before) = self.previous.filter(|before| before.cells == this.cells) else {
@@ -209,7 +242,8 @@ impl Doubts {
         let rounding: usize = if self.takes_decimals { self.rows.div_ceil(2) } else { 0 };
         let is_bare_sum =
             lost_its_label && self.rows > 1 && value.abs_diff(self.sum) <= rounding as u128;
-        let has_totals = self.rows > 0 && (is_bare_sum || row.cells.is_labelled_as_totals());
+        let is_labelled: bool = row.picked.cells > 1 && row.cells.is_labelled_as_totals();
+        let has_totals = self.rows > 0 && (is_bare_sum || is_labelled);
         self.if_last = has_totals.then_some((Sign::Totals, row.line));
         self.sum += value;
     }
@@ -217,7 +251,7 @@ impl Doubts {
     fn observe_unheaded(&mut self, row: &Row<'_>, this: Neighbour) {
         let Some(before) = self.previous else {
             let is_word = |(_, cell): &(usize, &[u8])| {
-                !cell.is_empty() && !number::is_numeric(cell) && !number::is_stand_in(cell)
+                !cell.is_empty() && !self.vocabulary.is_value(cell) && !number::is_stand_in(cell)
             };
             self.first_words =
                 row.cells.texts().enumerate().filter(is_word).map(|(at, _)| at).collect();
@@ -273,7 +307,7 @@ impl Neighbour {
             may_be_split: row
                 .cells
                 .texts()
-                .nth(header.columns[0] + 1)
+                .nth(header.columns.iter().max().map_or(0, |last| last + 1))
                 .is_some_and(is_rest_of_number),
             has_label: row.cells.texts().next().is_some_and(|cell| !cell.is_empty()),
         }

@@ -17,6 +17,14 @@ pub(crate) struct Factor {
 }
 
 impl Factor {
+    pub(super) fn is_one(&self) -> bool {
+        self.value.is_one()
+    }
+
+    pub(super) fn is_negative(&self) -> bool {
+        self.value.is_negative()
+    }
+
     /// The product is not reduced, which would take most of a large file's time.
     pub(super) fn times(&self, number: &BigRational) -> BigRational {
         BigRational::new_raw(

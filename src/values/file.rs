@@ -2,9 +2,11 @@
 
 use std::io::Read;
 
-use super::Precision;
+use super::exact::Factor;
+use super::fields::Cell;
+use super::{Precision, ValueType};
 use crate::text::lines::Lines;
-use crate::text::{Column, Event, Fault, Notation, Note, Request, Row, Rows, Wanted};
+use crate::text::{Column, Event, Fault, Notation, Note, Request, Row, Rows, Vocabulary, Wanted};
 
 /// A whole table may be on one line.
 const LONGEST_LINE: usize = 256 << 20;
@@ -16,7 +18,11 @@ pub(crate) struct Options<'a> {
     pub has_header: Option<bool>,
     pub has_comments: Option<bool>,
     pub notation: Notation,
+    pub vocabulary: Vocabulary<'a>,
     pub precision: Precision,
+    /// Each has none, one for all the fields, or one for each.
+    pub factors: &'a [Factor],
+    pub types: &'a [ValueType],
 }
 
 impl<'a> Options<'a> {
@@ -28,6 +34,7 @@ impl<'a> Options<'a> {
             has_header: self.has_header,
             has_comments: self.has_comments,
             notation: self.notation,
+            vocabulary: self.vocabulary,
             may_have_count: false,
             takes_missing: false,
             refuses_doubts,
@@ -35,6 +42,25 @@ impl<'a> Options<'a> {
         };
         request.checked()
     }
+}
+
+/// The chosen columns in their order, or else every cell.
+pub(super) fn wanted_cells<'a>(
+    row: &'a Row<'a>,
+    options: Options<'_>,
+) -> impl Iterator<Item = Cell<'a>> + use<'a> {
+    let chosen: &[usize] = row.header.map_or(&[], |header| &header.columns);
+    let picked = chosen.iter().enumerate().map(|(field, &column)| {
+        let text = row.picked.wanted.get(field).copied();
+        (column, text.unwrap_or_else(|| row.cells.texts().nth(column)).unwrap_or_default())
+    });
+    let count: usize = match row.header {
+        Some(_) => 0,
+        None if options.vocabulary.is_dont_care(b"") => row.picked.cells,
+        None => row.picked.width,
+    };
+    let all = row.cells.texts().take(count).enumerate();
+    picked.chain(all).map(|(column, text)| Cell::of(row, column, text))
 }
 
 /// Returns the number of the last line. The error says where and why.

@@ -8,6 +8,7 @@ use super::Samples;
 use super::decimals::Decimals;
 use super::doubts::Doubts;
 use super::exact::Factor;
+use super::fields::Cell;
 use super::file::{self, Options};
 use super::polyline::{Point, Polyline};
 use crate::text::{Cause, Fault, InputError, Note, Quoted, Request, Row};
@@ -40,8 +41,8 @@ pub(crate) fn read(
             return Err(Fault::new(Cause::Count, message));
         }
         let mut coordinate = |field: usize, name: &str| -> Result<BigRational, Fault> {
-            let cell: &[u8] = row.picked.wanted[field].unwrap_or_default();
-            let number: BigRational = decimals.read(cell, (row, field), || name.to_owned())?;
+            let cell = Cell::of(row, field, row.picked.wanted[field].unwrap_or_default());
+            let number: BigRational = decimals.read(cell, field, || name.to_owned())?;
             Ok(factors[field].times(&number).reduced())
         };
         points.push(Point { x: coordinate(0, "x")?, y: coordinate(1, "y")?, line: row.line });

@@ -83,7 +83,6 @@ fn bad_decimals_and_factors_are_refused() {
         ("--scale 1/0", "other than 0"),
         ("--scale 1,000", "other than 0"),
         ("--scale 2,5", "one factor"),
-        ("--column a --column b", "only one --column"),
         ("--decimal-comma", "needs --scale"),
     ] {
         pack(options, "1").fails(2, saying);

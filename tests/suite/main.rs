@@ -1,5 +1,6 @@
 //! The library through its public API, and the programs through their real binaries.
 
+mod cells;
 mod csv_writer;
 mod decimals;
 mod emit;
@@ -8,6 +9,7 @@ mod formulas;
 mod input_rules;
 mod judges;
 mod kernels;
+mod keys;
 mod lookups;
 mod options;
 mod output;

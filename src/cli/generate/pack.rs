@@ -15,7 +15,7 @@ use crate::cli::failure::Failure;
 use crate::cli::progress;
 use crate::cli::streams::{self, Destination};
 use crate::files;
-use crate::plot::Plot;
+use crate::plot::{self, Plot};
 use crate::values::Samples;
 
 #[derive(Args)]
@@ -71,8 +71,10 @@ pub(super) fn run(arguments: &Arguments) -> Result<(), Failure> {
         arguments.plot.as_deref().map(|path| arguments.open_plot(path)).transpose()?;
     let (name, target) = (arguments.name.to_string(), arguments.export.target.unwrap_or_default());
     let samples: Samples = arguments.source.read(arguments.max_error.is_some())?;
-    let table: Table = samples.table(&name)?;
-    let table: Table = arguments.tolerance().into_iter().try_fold(table, Table::within)?;
+    if let Some(reason) = picture.as_ref().and_then(|_| plot::obstacle(&samples)) {
+        return Err(Failure::Usage(format!("--plot draws one curve of integers, but {reason}")));
+    }
+    let table: Table = samples.table(&name, arguments.tolerance()).map_err(Failure::Run)?;
 
     // A check needs no search.
     let trade_offs = LazyCell::new(|| {

@@ -7,19 +7,19 @@ use clap::{Args, ValueEnum};
 use dabiao_codegen::MAX_ENTRIES;
 
 use super::export::Command;
-use super::word;
+use super::{cells, word};
 use crate::cli::dialect::Dialect;
 use crate::cli::failure::{self, Failure, Notes};
 use crate::cli::progress::{self, Metered};
 use crate::cli::streams;
 use crate::formula::{Formula, SyntaxError};
 use crate::literals::Language;
-use crate::text::{Notation, Note, number};
+use crate::text::{Notation, Note, Vocabulary, number};
 use crate::values::axis::Axis;
 use crate::values::computed::Lattice;
 use crate::values::exact::Factor;
 use crate::values::source_array::{self, Reading};
-use crate::values::{Precision, Samples, ValueType, file, list, points};
+use crate::values::{Precision, Samples, ValueType, file, keys, list, points, ucd};
 
 #[derive(Args)]
 #[group(skip)]
@@ -53,7 +53,7 @@ pub(super) struct Arguments {
     #[arg(long, requires = "points")]
     inverse: bool,
 
-    /// Multiply the file's decimals by this. With --points give x's and y's, such as 10,1000
+    /// Multiply the file's decimals by this. Give one for all columns or one for each, and for --points x's and y's: 10,1000
     #[arg(long, value_name = "FACTORS", value_delimiter = ',', allow_hyphen_values = true)]
     scale: Vec<Factor>,
 
@@ -74,9 +74,12 @@ pub(super) struct Arguments {
     #[arg(long = "type", value_name = "TYPES", value_delimiter = ',')]
     types: Vec<ValueType>,
 
-    /// Take one column of a CSV, by its header or by its number from 1. With --points give it twice: x, then y
+    /// Take a column of a CSV, by its header or by its number from 1; several make a record. With --points give it twice: x, then y
     #[arg(long)]
     column: Vec<String>,
+
+    #[command(flatten)]
+    cells: cells::Arguments,
 
     #[command(flatten)]
     pub dialect: Dialect,
@@ -94,6 +97,8 @@ enum Format {
     Python,
     /// An array in JSON
     Json,
+    /// A file of the Unicode Character Database
+    Ucd,
 }
 
 impl Format {
@@ -103,7 +108,7 @@ impl Format {
             Self::Rust => Some(Language::Rust),
             Self::Python => Some(Language::Python),
             Self::Json => Some(Language::Json),
-            Self::Text => None,
+            Self::Text | Self::Ucd => None,
         }
     }
 }
@@ -132,6 +137,7 @@ impl Arguments {
     }
 
     pub fn read(&self, keeps_fractions: bool) -> Result<Samples, Failure> {
+        self.check_options().map_err(|reason| Failure::Usage(reason.to_owned()))?;
         let value_type: ValueType = self.types.first().copied().unwrap_or_default();
         let precision = Precision { keeps_fractions, value_type };
         let samples: Samples = match &self.file {
@@ -185,6 +191,7 @@ impl Arguments {
     /// Whether an option says that the file is no source code.
     fn describes_rows(&self) -> bool {
         self.format.is_some_and(|format| format.language().is_none())
+            || self.cells.describe_rows()
             || self.points
             || self.decimal_comma
             || !self.column.is_empty()
@@ -202,48 +209,93 @@ impl Arguments {
             has_header: self.dialect.has_header(),
             has_comments: self.dialect.has_comments(),
             notation: self.notation(precision)?,
+            vocabulary: Vocabulary { has_non_finite: self.has_floats(), ..self.cells.vocabulary() },
             precision,
+            factors: &self.scale,
+            types: &self.types,
         };
         let factors: [Factor; 2] = [0, 1].map(|at| self.scale.get(at).cloned().unwrap_or_default());
         let notes: Notes = Notes::default();
         let on_note = |note: &Note| notes.say(|| note);
-        let samples: Result<Samples, String> = match self.points {
-            true => points::read(input, options, &factors, self.inverse, on_note),
-            false => list::read(input, options, self.sizes(), &factors[0], on_note),
+        let samples: Result<Samples, String> = if self.format == Some(Format::Ucd) {
+            ucd::read(input, self.ucd_options(precision.value_type)?)
+        } else if self.points {
+            points::read(input, options, &factors, self.inverse, on_note)
+        } else if self.cells.keys {
+            let (key_column, default) = (&self.cells.key_column, &self.cells.default);
+            keys::read(input, options, key_column.as_deref(), default.as_deref(), on_note)
+        } else {
+            list::read(input, options, self.sizes(), on_note)
         };
         notes.finish();
         samples.map_err(|message| Failure::Run(format!("{}: {message}", path.display())))
     }
 
+    fn ucd_options(&self, value_type: ValueType) -> Result<ucd::Options<'_>, Failure> {
+        let column: Option<usize> = match &self.column[..] {
+            [] => None,
+            [one] if one.parse::<usize>().is_ok() => one.parse().ok(),
+            _ => return Err(Failure::Usage("--format ucd takes one --column, by number".into())),
+        };
+        let (property, default) = (self.cells.property.as_deref(), self.cells.default.as_deref());
+        Ok(ucd::Options { property, column, default, has_labels: self.cells.labels, value_type })
+    }
+
+    fn check_options(&self) -> Result<(), &'static str> {
+        let (cells, is_ucd) = (&self.cells, self.format == Some(Format::Ucd));
+        let has_radix: bool = cells.vocabulary().radix.is_some();
+        let has_other_options: bool = cells.keys
+            || has_radix
+            || cells.dont_care.is_some()
+            || self.points
+            || self.decimal_comma
+            || self.shape.is_some()
+            || !(self.scale.is_empty() && self.origin.is_empty())
+            || self.dialect.flags().iter().any(|&(_, is_given)| is_given);
+        let has_one_field: bool = is_ucd || self.points || (!cells.keys && self.column.len() < 2);
+        let conflicts = [
+            (
+                is_ucd && has_other_options,
+                "--format ucd is read with only --property, --column, --default, --labels and --type",
+            ),
+            (!is_ucd && cells.property.is_some(), "--property needs --format ucd"),
+            (!is_ucd && !cells.keys && cells.default.is_some(), "--default needs --keys"),
+            (has_one_field && self.types.len() > 1, "a single value takes one --type"),
+            (has_radix && self.has_floats(), "floats are decimal, so they take no --radix"),
+        ];
+        conflicts.into_iter().find(|&(is_so, _)| is_so).map_or(Ok(()), |(_, reason)| Err(reason))
+    }
+
+    fn has_floats(&self) -> bool {
+        self.types.iter().any(|value_type| value_type.is_float())
+    }
+
     fn check_columns(&self) -> Result<(), Failure> {
         let advice: String = match (self.points, self.column.len(), &self.scale[..]) {
-            (true, 0 | 2, [] | [_, _]) | (false, 0 | 1, [] | [_]) => return Ok(()),
+            (true, 0 | 2, [] | [_, _]) | (false, _, [] | [_]) | (false, 2.., _) => return Ok(()),
+            (false, ..) if self.cells.keys => return Ok(()),
             (true, 0 | 2, [one]) => format!(
                 "--points needs a factor for each column: --scale {one},1 scales only x, and \
                  --scale 1,{one} only y"
             ),
             (true, 0 | 2, _) => "--points takes two factors, such as --scale 10,1000".to_owned(),
             (true, ..) => "with --points, give --column twice: for x, then for y".to_owned(),
-            (false, 0 | 1, _) => {
-                "without --points, --scale takes one factor, such as 2.5".to_owned()
-            }
-            (false, ..) => "without --points, give only one --column".to_owned(),
+            (false, ..) => "without --points, --scale takes one factor, such as 2.5".to_owned(),
         };
         Err(Failure::Usage(advice))
     }
 
     /// Decimals are taken only where the user has said what is to become of them.
     fn notation(&self, precision: Precision) -> Result<Notation, Failure> {
-        let takes_decimals: bool = self.points
-            || !self.scale.is_empty()
-            || precision.keeps_fractions
-            || precision.value_type.is_float();
+        let takes_decimals: bool =
+            self.points || !self.scale.is_empty() || precision.keeps_fractions || self.has_floats();
         match (takes_decimals, self.decimal_comma) {
             (true, true) => Ok(Notation::DecimalComma),
             (true, false) => Ok(Notation::Decimal),
             (false, false) => Ok(Notation::Whole),
             (false, true) => Err(Failure::Usage(
-                "--decimal-comma needs --scale, --points or --max-error".to_owned(),
+                "--decimal-comma needs --scale, --points or --max-error, or a float --type"
+                    .to_owned(),
             )),
         }
     }
@@ -252,7 +304,8 @@ impl Arguments {
     pub fn record(&self, command: Command) -> Command {
         let domain = self.domain.iter().map(|axis| ("--domain", Some(axis.to_string())));
         let columns = self.column.iter().map(|column| ("--column", Some(column.clone())));
-        command
+        self.cells
+            .record(command)
             .with([("--formula", self.formula.clone())])
             .with(domain)
             .with([("--shape", self.sizes().map(list::shape_text))])

@@ -10,7 +10,7 @@ use std::sync::Arc;
 use super::event::Listener;
 use super::header::{Origin, Picked};
 use super::line::{starts_comment, trimmed};
-use super::number::{is_missing, is_numeric};
+use super::number::is_missing;
 use super::open_row::OpenRow;
 use super::preamble::{Preamble, Verdict};
 use super::step::Step;
@@ -158,11 +158,12 @@ impl<'a> Rows<'a> {
         let picked = Picked::from(cells, Some(header));
         let takes_missing = self.request.takes_missing;
         let fits = if self.request.allows_comments() && starts_comment(trimmed(text)) {
-            header.fits(&picked, is_numeric) && self.is_row_despite_hash(cells, step)?
+            header.fits(&picked, |cell| self.request.vocabulary.is_value(cell))
+                && self.is_row_despite_hash(cells, step)?
         } else {
             header.fits(&picked, |cell| {
-                self.request.is_number(cell) || (takes_missing && is_missing(cell))
-            })
+                self.request.accepts(cell) || (takes_missing && is_missing(cell))
+            }) && !(self.request.vocabulary.has_labels && header.text == text)
         };
         if !fits && step.is_joined {
             let is_header = self.read_repeated_header(cells, step)?;
@@ -226,7 +227,9 @@ impl<'a> Rows<'a> {
         picked: Picked<'_>,
         step: &mut Step<'_, impl Listener>,
     ) -> Result<(), InputError> {
-        (self.preamble, self.is_header_new, self.last_width) = (None, false, picked.width);
+        let takes_empty: bool = self.request.vocabulary.is_dont_care(b"");
+        self.last_width = if takes_empty { picked.cells } else { picked.width };
+        (self.preamble, self.is_header_new) = (None, false);
         if let Some(line) = self.empty_row.take() {
             step.tell(Event::Note(Note::new(line, "skipped an empty row among the others")))?;
         }

@@ -11,7 +11,7 @@ use crate::text::number::is_numeric;
 use crate::text::step::Step;
 use crate::text::{
     Cause, Event, Header, InputError, Line, MOST_COLUMNS, Note, Quoted, Separator, SkippedTitle,
-    Wanted, preamble,
+    Vocabulary, Wanted, preamble,
 };
 
 impl Rows<'_> {
@@ -57,11 +57,13 @@ impl Rows<'_> {
         if picked.width == 0 {
             return self.read_blank(line, step);
         }
+        let vocabulary: Vocabulary<'_> = self.request.vocabulary;
+        let is_value = |cell: &[u8]| is_numeric(cell) || vocabulary.admits(cell);
         let has_numbers = match self.header() {
-            Some(header) => header.has_cells(&picked, is_numeric),
-            None => picked.wanted[0].is_some_and(is_numeric),
+            Some(header) => header.has_cells(&picked, is_value),
+            None => picked.wanted[0].is_some_and(is_value),
         };
-        if !has_numbers && self.read_repeated_header(line, step)? {
+        if (!has_numbers || vocabulary.has_labels) && self.read_repeated_header(line, step)? {
             return Ok(());
         }
         if let (Some(header), Some((split, as_split))) = (self.header(), by_header) {
@@ -80,6 +82,10 @@ impl Rows<'_> {
     fn keeps_tabs(&self, line: Line<'_>) -> bool {
         if let Some(header) = self.header() {
             return header.separator == Separator::Tab;
+        }
+        let vocabulary: Vocabulary<'_> = self.request.vocabulary;
+        if vocabulary.has_labels || vocabulary.is_dont_care(b"") {
+            return true;
         }
         let wanted = self.request.columns.len();
         self.request.takes_missing
@@ -129,8 +135,12 @@ impl Rows<'_> {
             (None, Wanted::EveryCell) => self.last_width,
             (None, _) => self.request.columns.len(),
         };
+        let takes_empty: bool = self.request.vocabulary.is_dont_care(b"");
+        // A first row has none before it to be as wide as.
+        let width: usize =
+            if takes_empty && width == 0 { line.cells().count().max(1) } else { width };
         let is_row_wide = line.cells().count().max(1) == width;
-        if is_row_wide && self.request.takes_missing {
+        if is_row_wide && (self.request.takes_missing || takes_empty) {
             let picked =
                 Picked { wanted: [Some(b""); MOST_COLUMNS], cells: width, width, is_open: false };
             return self.tell_row(line, picked, step);

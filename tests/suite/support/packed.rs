@@ -26,7 +26,7 @@ pub fn assert_holds(ran: Ran, domain: impl Domain, values: &[i128]) {
 /// What the compiled `t_get` gives at these indices, which must be all that it takes.
 #[track_caller]
 pub fn compiled_results(header: &str, indices: RangeInclusive<i64>) -> Vec<i64> {
-    let (folder, (first, last)) = (tempfile::tempdir().unwrap(), indices.into_inner());
+    let (first, last) = indices.into_inner();
     let main = format!(
         r#"{header}#include <stdio.h>
         int main(void) {{
@@ -39,9 +39,43 @@ pub fn compiled_results(header: &str, indices: RangeInclusive<i64>) -> Vec<i64> 
         }}
         "#
     );
+    printed_by(&main).lines().map(|line| line.parse().unwrap()).collect()
+}
+
+/// For each index, what `printf` makes of these arguments, in which `v` is the result. An index that
+/// has no result gives an empty text.
+#[track_caller]
+pub fn probed(header: &str, indices: &[i128], format: &str, arguments: &str) -> Vec<String> {
+    let probe = |index: &i128| {
+        let suffix: &str = if *index < 0 { "" } else { "u" };
+        format!("if (t_get({index}{suffix}, &v)) printf(\"{format}\", {arguments});\nputs(\"\");\n")
+    };
+    let probes: String = indices.iter().map(probe).collect();
+    let main = format!(
+        "{header}#include <stdio.h>\n#include <string.h>
+        unsigned long long bits(const void *from, size_t size) {{
+            unsigned long long all = 0;
+            memcpy(&all, from, size);
+            return all;
+        }}
+        int main(void) {{ t_value v;\n{probes}}}\n"
+    );
+    printed_by(&main).lines().map(str::to_owned).collect()
+}
+
+/// That the compiled lookup gives these integers, where an empty text stands for no result.
+#[track_caller]
+pub fn assert_gives(options: &str, input: &str, expected: &[(i128, &str)]) {
+    let (indices, values): (Vec<i128>, Vec<&str>) = expected.iter().copied().unzip();
+    let results: Vec<String> = probed(&pack(options, input).ok(), &indices, "%lld", "(long long)v");
+    assert_eq!(results, values, "{options} on {input:?}");
+}
+
+#[track_caller]
+fn printed_by(main: &str) -> String {
+    let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("main.c"), main).unwrap();
     let run = |program: &str, arguments: &str| run_in(folder.path(), program, arguments, "").ok();
     run("cc", "-std=c99 -Wall -Wextra -pedantic -Werror main.c -o main");
-    let printed: String = run(folder.path().join("main").to_str().unwrap(), "");
-    printed.lines().map(|line| line.parse().unwrap()).collect()
+    run(folder.path().join("main").to_str().unwrap(), "")
 }

@@ -1,0 +1,101 @@
+//! What else than a decimal number a cell may be, and still make its line a row.
+
+use super::line::trimmed;
+use super::number::{self, Flaw, is_one_of};
+use super::plain_forms::in_plain_forms;
+
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Vocabulary<'a> {
+    /// That of whole numbers without a prefix, unless it is 10.
+    pub radix: Option<u32>,
+    pub has_truths: bool,
+    /// `nan` and `inf`.
+    pub has_non_finite: bool,
+    pub has_ranges: bool,
+    /// Any text may be a value. A title is text too, so a label alone never marks the first row.
+    pub has_labels: bool,
+    pub dont_care: Option<&'a str>,
+}
+
+impl Vocabulary<'_> {
+    /// Whether the cell is a value by these rules, other than a label or an empty one.
+    #[inline]
+    pub fn has(&self, cell: &[u8]) -> bool {
+        let is_integer = |cell: &[u8]| self.integer(cell).is_ok();
+        (self.radix.is_some() && is_integer(cell))
+            || (self.has_truths && truth(cell).is_some())
+            || (self.has_non_finite && non_finite(cell).is_some())
+            || (self.has_ranges && range_ends(cell).is_some_and(|(first, _)| is_integer(first)))
+            || (!cell.is_empty() && self.is_dont_care(cell))
+    }
+
+    /// Whether the cell is that, or a number of any sort.
+    #[inline]
+    pub fn is_value(&self, cell: &[u8]) -> bool {
+        number::is_numeric(cell) || self.has(cell)
+    }
+
+    /// Whether the cell may stand in a row that is known to be one.
+    #[inline]
+    pub(super) fn admits(&self, cell: &[u8]) -> bool {
+        self.has(cell)
+            || self.is_dont_care(cell)
+            || (self.has_labels && !cell.is_empty() && !has_clear_comment(cell))
+    }
+
+    #[inline]
+    pub fn is_dont_care(&self, cell: &[u8]) -> bool {
+        self.dont_care.is_some_and(|text| text.trim().as_bytes() == cell)
+    }
+
+    /// As [`number::integer`], in the radix.
+    pub fn integer(&self, cell: &[u8]) -> Result<Option<i128>, Flaw> {
+        let Some(radix) = self.radix else { return number::integer(cell) };
+        let mut scratch: Vec<u8> = Vec::new();
+        let (sign, unsigned): (i128, &[u8]) = match trimmed(in_plain_forms(cell, &mut scratch)) {
+            [] => return Err(Flaw::Empty),
+            [b'-', unsigned @ ..] => (-1, unsigned),
+            [b'+', unsigned @ ..] | unsigned => (1, unsigned),
+        };
+        let ((2, [b'0', b'b' | b'B', digits @ ..])
+        | (8, [b'0', b'o' | b'O', digits @ ..])
+        | (16, [b'0', b'x' | b'X', digits @ ..])
+        | (_, digits)) = (radix, unsigned);
+        if matches!(digits, [] | [b'_', ..]) {
+            return Err(Flaw::NotInRadix);
+        }
+        let mut size: Option<u64> = Some(0);
+        for &byte in digits.iter().filter(|&&byte| byte != b'_') {
+            let digit: u32 = char::from(byte).to_digit(radix).ok_or(Flaw::NotInRadix)?;
+            size = size.and_then(|size| size.checked_mul(radix.into())?.checked_add(digit.into()));
+        }
+        Ok(size.map(|size| sign * i128::from(size)).filter(|&value| value >= i64::MIN.into()))
+    }
+}
+
+pub(crate) fn truth(cell: &[u8]) -> Option<bool> {
+    let is_true: bool = is_one_of(cell, &["true", "yes"]);
+    (is_true || is_one_of(cell, &["false", "no"])).then_some(is_true)
+}
+
+pub(crate) fn non_finite(cell: &[u8]) -> Option<f64> {
+    let (sign, word): (f64, &[u8]) = match cell {
+        [b'-', word @ ..] => (-1.0, word),
+        [b'+', word @ ..] | word => (1.0, word),
+    };
+    let is_infinite: bool = is_one_of(word, &["inf", "infinity"]);
+    let size: f64 = if is_infinite { f64::INFINITY } else { f64::from_bits(0x7FF8 << 48) };
+    (is_infinite || is_one_of(word, &["nan"])).then(|| size.copysign(sign))
+}
+
+/// The two sides of `10..12` or `10..=12`.
+pub(crate) fn range_ends(cell: &[u8]) -> Option<(&[u8], &[u8])> {
+    let at: usize = cell.windows(2).position(|pair| pair == b"..")?;
+    let last: &[u8] = &cell[at + 2..];
+    Some((trimmed(&cell[..at]), trimmed(last.strip_prefix(b"=").unwrap_or(last))))
+}
+
+/// Whether some `#` has a blank or an end on each side, unlike the one in `C#`.
+pub(super) fn has_clear_comment(text: &[u8]) -> bool {
+    text.split(|byte| b" \t".contains(byte)).any(|word| word == b"#")
+}
