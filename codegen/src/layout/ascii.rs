@@ -5,10 +5,10 @@
 use std::fmt;
 use std::rc::Rc;
 
-use super::plan::{Extent, Layout};
-use super::{Plan, Values, fields};
+use super::plan::Layout;
+use super::{Plan, fields};
 use crate::Target;
-use crate::program::{Array, Body, Expr, Role};
+use crate::program::{Array, Body, Expr, Role, Span};
 
 const ASCII: usize = 0x80;
 const CODE_POINTS: usize = char::MAX as usize + 1;
@@ -18,17 +18,20 @@ struct AsciiFirst {
     all: Plan,
 }
 
-/// `None` unless the table has an entry for each code point, and the plan could gain.
-pub(crate) fn with_ascii_first(values: &Values, all: &Plan, target: Target) -> Option<Plan> {
-    if !target.predicts_branches()
-        || values.len() != CODE_POINTS
-        || all.axes() != 1
-        || all.cost.loads < 2
-    {
+/// `value` gives the table's for each of the `indices`. `None` unless those are the code points, and
+/// the plan could gain.
+pub(crate) fn with_ascii_first(
+    indices: Span,
+    value: impl Fn(usize) -> i64,
+    all: &Plan,
+    target: Target,
+) -> Option<Plan> {
+    let is_unicode = indices == Span::below(CODE_POINTS) && all.axes() == 1;
+    if !target.predicts_branches() || !is_unicode || all.cost.loads < 2 {
         return None;
     }
-    let ascii = Rc::new(fields::plain_array(Rc::new(values[..ASCII].to_vec())));
-    Plan::new(AsciiFirst { ascii, all: all.clone() }, &Extent::of(values), target)
+    let ascii = Rc::new(fields::plain_array(Rc::new((0..ASCII).map(value).collect())));
+    Plan::new(AsciiFirst { ascii, all: all.clone() }, all.extent(), target)
 }
 
 impl Layout for AsciiFirst {
@@ -39,7 +42,7 @@ impl Layout for AsciiFirst {
             let ascii = body.element(
                 &self.ascii,
                 role.part("ascii", role.item, "the {} for ASCII"),
-                &point,
+                &(point.within(Span::below(ASCII)) * self.ascii.window),
             );
             body.leave_if(point.is_below(ASCII), ascii);
             self.all.item(body, role, &point)

@@ -74,6 +74,10 @@ impl Plan {
         self.extent.lengths().iter().product()
     }
 
+    pub(super) fn extent(&self) -> &Extent {
+        &self.extent
+    }
+
     pub(super) fn axes(&self) -> usize {
         self.extent.axes.len()
     }

@@ -86,8 +86,8 @@ impl Determined {
                     self.learn(right, bits & self.bits(left));
                 }
                 // These can be undone modulo any power of two.
-                (Operator::Add | Operator::Subtract, Some(_)) => {
-                    self.learn(left, lowest(bits.trailing_ones()))
+                (Operator::Add | Operator::Subtract, _) => {
+                    self.learn(left, lowest((bits & self.bits(right)).trailing_ones()));
                 }
                 (Operator::Multiply, Some(factor)) if factor % 2 != 0 => {
                     self.learn(left, lowest(bits.trailing_ones()));

@@ -158,3 +158,73 @@ fn definitions(statements: &[Statement]) -> Vec<(usize, &Expr)> {
     });
     lets.collect()
 }
+
+#[cfg(test)]
+mod tests {
+    use std::rc::Rc;
+
+    use crate::Target;
+    use crate::layout::whole_bytes;
+    use crate::program::*;
+
+    const KEYS: [i128; 3] = [0x1000_0005, 0x5000_0006, 0x9000_0007];
+
+    /// `write` has to give 1 for each of the keys, and 0 for every other.
+    fn is_verified(write: impl FnOnce(&mut Body<'_>, &Expr) -> Expr) -> bool {
+        let mut program = Program::new(32);
+        let parameters = [Parameter::unsigned("key", 0, u32::MAX)];
+        let function =
+            program.function(&Parameter::spans(&parameters), |body, key| write(body, &key[0]));
+        let mut entry = Entry::get(&mut program, "", &parameters, |_, row| row[0].clone());
+        (entry.row, entry.outputs[0].takes_row) =
+            (Some(RowFinder { function, absent: None }), true);
+
+        let (mut stretches, mut next) = (Vec::new(), 0);
+        for key in KEYS {
+            stretches.push(Stretch { keys: Span::new(next, key - 1), is_listed: false });
+            stretches.push(Stretch { keys: Span::only(key), is_listed: true });
+            next = key + 1;
+        }
+        stretches.push(Stretch { keys: Span::new(next, u32::MAX), is_listed: false });
+        let claim = Claim::everywhere(entry, |_, key| KEYS.contains(&key[0]).into());
+        Verified::new(program, vec![Claim { cases: Cases::Keys(stretches), ..claim }]).is_ok()
+    }
+
+    /// The top two bits of the product are the slot. The last slot is empty.
+    fn is_hash_verified(factor: i128, tag_bits: u32, empty_tag: i64) -> bool {
+        let mask: i128 = (1 << tag_bits) - 1;
+        let mut tags = vec![empty_tag; 4];
+        for key in KEYS {
+            tags[((key * factor) >> 30 & 3) as usize] = ((key * factor) & mask) as i64;
+        }
+        let tags = whole_bytes(&Rc::new(tags), Target::Generic);
+        is_verified(|body, key| {
+            let mixed = body.bind("mixed", (key * factor) & u32::MAX);
+            let tag = body.bind("tag", &mixed & mask);
+            let slot = body.define(SLOT, mixed >> 30);
+            let stored = tags.item(body, Role::VALUES, slot);
+            body.leave_if(tag.differs_from(stored), 0);
+            1.into()
+        })
+    }
+
+    #[test]
+    fn a_hash_that_lets_another_key_in_is_a_mismatch() {
+        assert!(is_hash_verified(5, 30, 1 << 30));
+        assert!(!is_hash_verified(5, 29, 1 << 30), "a bit of the key is never compared");
+        assert!(!is_hash_verified(5, 30, 12_345), "the empty slot has some key's tag");
+        assert!(!is_hash_verified(5 + (1 << 30) + 1, 30, 1 << 30), "an even factor loses a bit");
+    }
+
+    #[test]
+    fn one_wrong_key_in_a_wide_gap_is_a_mismatch() {
+        let accepting = |keys: &[i128]| {
+            is_verified(|body, key| {
+                keys.iter().for_each(|&one| body.leave_if(key.equals(one), 1));
+                0.into()
+            })
+        };
+        assert!(accepting(&KEYS));
+        assert!(!accepting(&[&KEYS[..], &[0xC123_4567]].concat()));
+    }
+}

@@ -33,6 +33,18 @@ pub(super) struct Runs {
     pub keys: Vec<Span>,
 }
 
+impl Runs {
+    pub fn hull(&self) -> Span {
+        self.keys[0].union(self.keys[self.keys.len() - 1])
+    }
+
+    /// Such keys are a dense table in all but name, and are never hashed.
+    pub fn are_long_and_gapless(&self) -> bool {
+        let count: u128 = self.keys.iter().map(|run| run.count()).sum();
+        count == self.hull().count() && count > 16 * self.keys.len() as u128
+    }
+}
+
 macro_rules! keys {
     ($($($kind:ty),+ => $wide:expr, |$key:ident| $number:expr;)+) => {$($(
         keys!(@one $kind, $wide, |$key| [$number; 2]);

@@ -202,12 +202,12 @@ impl Table {
         self.lookup(&Scheme::apart(vec![plan]), target)
     }
 
-    /// Its values, if it is an exact table of single numbers with no keys.
-    fn simple_values(&self) -> Option<&layout::Values> {
-        match (&self.indices, &self.columns[..]) {
-            (Indices::Dense(_), [Column { curve: None, values, .. }]) => Some(values),
-            _ => None,
-        }
+    /// Whether it is an exact table of single numbers, with no keys.
+    fn is_simple(&self) -> bool {
+        matches!(
+            (&self.indices, &self.columns[..]),
+            (Indices::Dense(_), [Column { curve: None, .. }])
+        )
     }
 }
 

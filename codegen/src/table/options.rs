@@ -60,9 +60,13 @@ impl Options {
         self.max_bytes.is_none() && self.max_cycles.or(self.max_loads).is_some()
     }
 
+    /// Of flash or of time.
+    pub(super) fn has_budget(&self) -> bool {
+        self.max_bytes.is_some() || self.max_cycles.is_some()
+    }
+
     pub(super) fn most_loads(&self) -> u32 {
-        let is_any_set =
-            self.target.is_some() || self.max_bytes.is_some() || self.max_cycles.is_some();
+        let is_any_set = self.target.is_some() || self.has_budget();
         self.max_loads.unwrap_or(if is_any_set { u32::MAX } else { DEFAULT_MAX_LOADS })
     }
 }

@@ -76,7 +76,7 @@ impl Table {
                 if self.columns.len() > 1 {
                     let keyed =
                         Keyed { domain: map.domain, runs: &map.runs, values: &[], absent: 0 };
-                    for (plans, runs) in layout::slot_plans(keyed, target) {
+                    if let Some((plans, runs)) = layout::slot_plans(keyed, target) {
                         let entries: Vec<usize> =
                             runs.iter().map(|&run| map.entries[run]).collect();
                         schemes.extend(self.with_fields_at_rows(plans, &entries, store));
@@ -89,8 +89,25 @@ impl Table {
 
     /// See [`layout::with_ascii_first`].
     pub(super) fn with_ascii_first(&self, scheme: &Scheme, target: Target) -> Option<Scheme> {
-        let [Stored::AtIndices(plan)] = &scheme.columns[..] else { return None };
-        Some(Scheme::apart(vec![layout::with_ascii_first(self.simple_values()?, plan, target)?]))
+        let values: &[i64] = &self.columns[0].values;
+        match (&self.indices, &scheme.row, &scheme.columns[..]) {
+            (Indices::Dense(_), None, [Stored::AtIndices(plan)]) if self.is_simple() => {
+                let plan = layout::with_ascii_first(
+                    Span::below(values.len()),
+                    |at| values[at],
+                    plan,
+                    target,
+                )?;
+                Some(Scheme::apart(vec![plan]))
+            }
+            (Indices::Sparse(runs), Some(plan), [Stored::AsRow]) if runs.are_long_and_gapless() => {
+                let value =
+                    |key: usize| values[runs.keys.partition_point(|run| run.most < key as i128)];
+                let row = layout::with_ascii_first(runs.hull(), value, plan, target)?;
+                Some(Scheme { row: Some(row), ..scheme.clone() })
+            }
+            _ => None,
+        }
     }
 
     fn dense_schemes(

@@ -59,10 +59,8 @@ impl Table {
             let function =
                 program.function(&spans, |body, indices| at_indices(body, plan, role, indices));
             // Where no key is missing, the test for that is left out.
-            let absent = scheme
-                .absent
-                .map(i128::from)
-                .filter(|&absent| function.block.result.word.span().has(absent));
+            let can_be_found = |absent: &i128| function.block.result.word.span().has(*absent);
+            let absent = scheme.absent.map(i128::from).filter(can_be_found);
             RowFinder { function, absent }
         });
         let mut outputs: Vec<Output> = Vec::new();

@@ -50,15 +50,14 @@ impl<'a> TradeOffs<'a> {
     pub(super) fn new(table: &'a Table, options: Options) -> Self {
         let target = options.processor();
         // Each term, field and turn of a search is a read, so the usual limit would spoil those.
-        let options =
-            if table.simple_values().is_some() { options } else { options.target(target) };
+        let options = if table.is_simple() { options } else { options.target(target) };
         let priced = |scheme: Scheme| TradeOff::new(table, scheme, target);
         let plain = TradeOff {
             is_plain: true,
             ..priced(table.plain_scheme(target)).expect("the values and the indices fit in 64 bits")
         };
         let others = table.schemes(target).into_iter().filter_map(priced);
-        let mut all = unbeaten(others.filter(|one| one.beats(&plain)).collect());
+        let mut all = unbeaten(others.filter(|one| one.beats(&plain, &options)).collect());
         all.push(plain);
         all.sort_by_key(|one| std::cmp::Reverse((one.flash(), one.is_plain)));
 
@@ -129,11 +128,14 @@ impl<'a> TradeOff<'a> {
         })
     }
 
-    fn beats(&self, plain: &Self) -> bool {
+    fn beats(&self, plain: &Self, options: &Options) -> bool {
+        // Only a map has layouts that are much faster than the plain one. A budget may want them.
+        if 2 * self.cost.time < plain.cost.time && options.has_budget() {
+            return true;
+        }
         let is_slower = self.cost.time > plain.cost.time;
         let doubt = if is_slower { (self.flash() - self.bytes()) / CODE_DOUBT_SHARE } else { 0 };
-        // Only a map has layouts that are much faster than the plain one.
-        self.flash() + doubt < plain.flash() || 2 * self.cost.time < plain.cost.time
+        self.flash() + doubt < plain.flash()
     }
 
     /// The bytes of data and code.

@@ -23,9 +23,6 @@ const FEWEST_KEYS: u128 = 8;
 /// Ranges are hashed key by key only while they are this short on average.
 const MOST_KEYS_A_RUN: u128 = 4;
 
-/// Up to so many keys, a second size of slot is tried.
-const FEW_KEYS: usize = 1 << 12;
-
 #[derive(Clone)]
 struct Hashed {
     window: Window,
@@ -37,7 +34,7 @@ struct Hashed {
 }
 
 /// The keys in their slots.
-struct Table {
+struct Slots {
     window: Window,
     placement: Placement,
     /// For each slot, its tag and its run. An empty one has a tag that no key has, and any run.
@@ -46,28 +43,26 @@ struct Table {
 }
 
 pub(super) fn plans(keyed: Keyed<'_>, search: Search) -> Vec<Plan> {
-    let plans = |table: Table| {
+    let plans = |table: Slots| {
         let values: Values = Rc::new(table.runs.iter().map(|&run| keyed.values[run]).collect());
         table.plans(Some(values), &keyed.extent(), search)
     };
-    tables(keyed).into_iter().flat_map(plans).collect()
+    table(keyed).map(plans).unwrap_or_default()
 }
 
-/// Plans that give the slot, or for an absent key the number of slots. Each set of them comes with
-/// the run of each slot.
-pub(crate) fn slot_plans(keyed: Keyed<'_>, target: Target) -> Vec<(Vec<Plan>, Vec<usize>)> {
-    let plans = |mut table: Table| {
-        table.window.absent = table.runs.len() as i64;
-        let extent = Extent { axes: vec![keyed.domain], span: Span::below(table.runs.len() + 1) };
-        (table.plans(None, &extent, Search::new(target)), table.runs)
-    };
-    tables(keyed).into_iter().map(plans).collect()
+/// Plans that give the slot, or for an absent key the number of slots. They come with the run of
+/// each slot.
+pub(crate) fn slot_plans(keyed: Keyed<'_>, target: Target) -> Option<(Vec<Plan>, Vec<usize>)> {
+    let mut table = table(keyed)?;
+    table.window.absent = table.runs.len() as i64;
+    let extent = Extent { axes: vec![keyed.domain], span: Span::below(table.runs.len() + 1) };
+    Some((table.plans(None, &extent, Search::new(target)), table.runs))
 }
 
-fn tables(keyed: Keyed<'_>) -> Vec<Table> {
+fn table(keyed: Keyed<'_>) -> Option<Slots> {
     let most_keys = (MOST_KEYS_A_RUN * keyed.runs.len() as u128).min(MAX_ENTRIES as u128);
     if !(FEWEST_KEYS..=most_keys).contains(&keyed.key_count()) {
-        return Vec::new();
+        return None;
     }
     let hull = keyed.hull();
     let is_from_zero = hull.least >= 0 && Span::new(0, hull.most).bits() == hull.bits();
@@ -80,22 +75,16 @@ fn tables(keyed: Keyed<'_>) -> Vec<Table> {
         offsets.extend((run.least..=run.most).map(|key| (key - origin) as u64));
         runs.resize(offsets.len(), number);
     }
-    let table = |placement: Placement| {
-        let scheme = placement.scheme;
-        let tag = |key: &Option<usize>| {
-            key.map_or(1 << scheme.tag_bits(), |key| scheme.tag(offsets[key]))
-        };
-        let tags: Values = Rc::new(placement.keys.iter().map(|key| tag(key) as i64).collect());
-        let runs = placement.keys.iter().map(|key| runs[key.unwrap_or(0)]).collect();
-        Table { window, placement, tags, runs }
-    };
-    let fewest_bits = Span::below(offsets.len()).bits();
-    let slot_bits = (fewest_bits..key_bits).take(2);
-    let placements = slot_bits.filter_map(|slot_bits| place(&offsets, key_bits, slot_bits));
-    placements.take(if offsets.len() <= FEW_KEYS { 2 } else { 1 }).map(table).collect()
+    let placement = place(&offsets, key_bits)?;
+    let scheme = placement.scheme;
+    let tag =
+        |key: &Option<usize>| key.map_or(1 << scheme.tag_bits(), |key| scheme.tag(offsets[key]));
+    let tags: Values = Rc::new(placement.keys.iter().map(|key| tag(key) as i64).collect());
+    let runs: Vec<usize> = placement.keys.iter().map(|key| runs[key.unwrap_or(0)]).collect();
+    Some(Slots { window, placement, tags, runs })
 }
 
-impl Table {
+impl Slots {
     fn plans(&self, values: Option<Values>, extent: &Extent, search: Search) -> Vec<Plan> {
         let Placement { scheme, displacements, keys } = &self.placement;
         // The slots are in no order, so only a palette could gain on plain fields.
@@ -140,7 +129,10 @@ impl Layout for Hashed {
         let displacement =
             self.displacements.item(body, role.part("moves", "displacement", about), bucket);
         let home = body.shift_right("home", mixed, tag_bits);
-        let slot = body.define(SLOT, home ^ (displacement * (1_i128 << kept_bits)));
+        let distance = displacement * (1_i128 << kept_bits);
+        let moved =
+            if scheme.adds() { low(&(home + distance), scheme.slot_bits) } else { home ^ distance };
+        let slot = body.define(SLOT, moved);
         body.leave_if(slot.is_at_least(self.slots), absent);
         let slot = slot.within(Span::below(self.slots));
         let mut row =

@@ -4,6 +4,7 @@ use std::collections::BinaryHeap;
 use std::rc::Rc;
 
 use crate::layout::Values;
+use crate::program::Span;
 
 /// Placing needs about 1.44 bits of choice for each key, and is slow unless it has well over that.
 const LEAST_CHOICE_A_KEY: f64 = 1.9;
@@ -17,7 +18,7 @@ const FEWEST_FACTORS: usize = 12;
 const MOST_PLACINGS: usize = 4;
 
 /// When every displacement collides, so many are weighed for what they would evict.
-const MOST_WEIGHED: u32 = 512;
+const MOST_WEIGHED: usize = 512;
 
 /// A bucket that was placed this recently is not evicted, which would start a cycle.
 const RECENT: usize = 4;
@@ -30,7 +31,9 @@ const FREE: u32 = u32::MAX;
 #[derive(Clone, Copy)]
 pub(super) struct Scheme {
     pub key_bits: u32,
-    slot_bits: u32,
+    pub slot_bits: u32,
+    /// As many, or one fewer where the table ends far short of a power of two.
+    home_bits: u32,
     pub bucket_bits: u32,
     pub factor: u64,
     /// For keys so regular that one product leaves them in a few buckets.
@@ -44,7 +47,7 @@ pub(super) struct Placement {
     pub keys: Vec<Option<usize>>,
 }
 
-/// The keys' homes, bucket by bucket.
+/// The keys' homes, bucket by bucket, and rising within each.
 struct Buckets {
     starts: Vec<u32>,
     homes: Vec<u32>,
@@ -52,13 +55,23 @@ struct Buckets {
 
 impl Scheme {
     pub fn tag_bits(self) -> u32 {
-        self.key_bits - self.slot_bits
+        self.key_bits - self.home_bits
     }
 
     /// Where a tag is too short to pick a bucket, the lowest bits of the home help. No displacement
     /// changes those, so the slot still implies them.
     pub fn kept_bits(self) -> u32 {
         self.bucket_bits.saturating_sub(self.tag_bits())
+    }
+
+    /// An exclusive or needs no mask, but would keep some bucket's keys in both halves of the slots.
+    pub fn adds(self) -> bool {
+        self.home_bits < self.slot_bits
+    }
+
+    fn slot(self, home: u32, displacement: u32) -> usize {
+        let moved = if self.adds() { home + displacement } else { home ^ displacement };
+        (moved & ((1 << self.slot_bits) - 1)) as usize
     }
 
     pub fn tag(self, key: u64) -> u64 {
@@ -84,24 +97,32 @@ fn low(value: u64, bits: u32) -> u64 {
     value & (u64::MAX >> (u64::BITS - bits))
 }
 
-/// With as few buckets as it can. The keys are distinct, and no more than the slot's bits can count.
-pub(super) fn place(keys: &[u64], key_bits: u32, slot_bits: u32) -> Option<Placement> {
-    let scheme = |bucket_bits: u32| Scheme {
-        key_bits,
-        slot_bits,
-        bucket_bits,
-        factor: 1,
-        mixes_twice: false,
-    };
+/// With as few buckets, and then as short a tag, as it can. The keys are distinct.
+pub(super) fn place(keys: &[u64], key_bits: u32) -> Option<Placement> {
+    let slot_bits = Span::below(keys.len()).bits();
+    let is_nearly_full = keys.len() * 8 > 7 << slot_bits;
+    let mut schemes: Vec<Scheme> = Vec::new();
+    for bucket_bits in 1..=slot_bits {
+        for home_bits in [slot_bits, slot_bits - 1].into_iter().skip(usize::from(!is_nearly_full)) {
+            schemes.push(Scheme {
+                key_bits,
+                slot_bits,
+                home_bits,
+                bucket_bits,
+                factor: 1,
+                mixes_twice: false,
+            });
+        }
+    }
+    schemes.retain(|scheme| scheme.home_bits < key_bits && scheme.bucket_bits <= key_bits);
     let is_promising = |scheme: &Scheme| {
         let a_bucket = keys.len() as f64 / f64::from(1 << scheme.bucket_bits);
-        let choice = f64::from(slot_bits - scheme.kept_bits());
+        let choice = f64::from(scheme.home_bits - scheme.kept_bits());
         a_bucket <= MOST_KEYS_A_BUCKET.min(choice / LEAST_CHOICE_A_KEY)
     };
-    let schemes = (1..=slot_bits).map(scheme).filter(is_promising).take(2);
-    let mut both_ways =
-        schemes.flat_map(|one| [false, true].map(|mixes_twice| Scheme { mixes_twice, ..one }));
-    both_ways.find_map(|scheme| with_any_factor(keys, scheme))
+    let both_ways = |one: Scheme| [false, true].map(|mixes_twice| Scheme { mixes_twice, ..one });
+    let mut tried = schemes.into_iter().filter(is_promising).flat_map(both_ways);
+    tried.find_map(|scheme| with_any_factor(keys, scheme))
 }
 
 fn with_any_factor(keys: &[u64], scheme: Scheme) -> Option<Placement> {
@@ -119,7 +140,7 @@ fn with_any_factor(keys: &[u64], scheme: Scheme) -> Option<Placement> {
         let mut placed: Vec<Option<usize>> = vec![None; slots];
         for (number, &key) in keys.iter().enumerate() {
             let (bucket, home) = scheme.bucket_and_home(key);
-            placed[(home ^ displacements[bucket]) as usize] = Some(number);
+            placed[scheme.slot(home, displacements[bucket])] = Some(number);
         }
         let stored = displacements.iter().map(|&all| i64::from(all >> scheme.kept_bits()));
         Some(Placement { scheme, displacements: Rc::new(stored.collect()), keys: placed })
@@ -132,7 +153,7 @@ fn slot_count(homes: &[u32], scheme: Scheme) -> Option<usize> {
     let mask = counts.len() - 1;
     homes.iter().for_each(|&home| counts[home as usize & mask] += 1);
     let needed = counts.iter().max()? * counts.len();
-    let slack = if homes.len() > MOST_WITHOUT_SLACK { needed / 128 } else { 0 };
+    let slack = if homes.len() > MOST_WITHOUT_SLACK { needed / 48 } else { 0 };
     let most = (1 << scheme.slot_bits).min(homes.len() + homes.len() / 2);
     (needed <= most).then_some((needed + slack).min(most))
 }
@@ -168,54 +189,95 @@ impl Buckets {
 
     /// Largest bucket first. One that fits nowhere evicts the least that it can.
     fn displacements(&self, scheme: Scheme, slots: usize) -> Option<Vec<u32>> {
-        let (count, choices) =
-            (self.starts.len() as u32 - 1, 1_u32 << (scheme.slot_bits - scheme.kept_bits()));
+        let count = self.starts.len() as u32 - 1;
         let sized = |bucket: u32| (self.homes(bucket).len(), bucket);
         let mut waiting: BinaryHeap<(usize, u32)> =
-            (0..count).map(sized).filter(|(size, _)| *size > 0).collect();
-        let (mut owners, mut displacements) = (vec![FREE; slots], vec![0_u32; count as usize]);
-        // Far smaller than `owners`, so it stays in the cache.
-        let mut is_free: Vec<bool> = (0..1 << scheme.slot_bits).map(|slot| slot < slots).collect();
-        let (mut recent, mut evictions_left) = ([FREE; RECENT], 2048 + self.homes.len() / 64);
-        for turn in 0_u32.. {
-            let Some((_, bucket)) = waiting.pop() else { break };
-            let homes = self.homes(bucket);
-            let start = turn.wrapping_mul(0x9E37_79B9) >> 7;
-            let mut all =
-                (0..choices).map(|step| ((start + step) & (choices - 1)) << scheme.kept_bits());
-            let weight = |displacement: u32| {
-                let weigh = |home: &u32| match *owners.get((home ^ displacement) as usize)? {
-                    FREE => Some(0),
-                    owner => (!recent.contains(&owner)).then(|| self.homes(owner).len().pow(2)),
-                };
-                Some((homes.iter().map(weigh).sum::<Option<usize>>()?, displacement))
-            };
-            let weighed = all.clone().take(MOST_WEIGHED as usize);
+            (0..count).map(sized).filter(|&(size, _)| size > 0).collect();
+        let mut board = Board {
+            scheme,
+            buckets: self,
+            owners: vec![FREE; slots],
+            is_free: (0..1 << scheme.slot_bits).map(|slot| slot < slots).collect(),
+            displacements: vec![0; count as usize],
+        };
+        let (mut recent, mut evictions_left) = ([FREE; RECENT], 2048 + self.homes.len() / 256);
+        let mut turn: u32 = 0;
+        while let Some((_, bucket)) = waiting.pop() {
+            turn += 1;
             let displacement =
-                match all.find(|moved| homes.iter().all(|home| is_free[(home ^ moved) as usize])) {
+                match board.choices(bucket, turn).find(|&one| board.fits(bucket, one)) {
                     Some(free) => free,
                     None => {
                         evictions_left = evictions_left.checked_sub(1)?;
-                        weighed.filter_map(weight).min_by_key(|&(weight, _)| weight)?.1
+                        let weighed =
+                            |one: u32| Some((board.evicted_weight(bucket, one, &recent)?, one));
+                        board.choices(bucket, turn).take(MOST_WEIGHED).filter_map(weighed).min()?.1
                     }
                 };
-            for slot in homes.iter().map(|home| (home ^ displacement) as usize) {
-                let evicted = owners[slot];
-                if evicted != FREE {
-                    for freed in self
-                        .homes(evicted)
-                        .iter()
-                        .map(|home| (home ^ displacements[evicted as usize]) as usize)
-                    {
-                        (owners[freed], is_free[freed]) = (FREE, true);
-                    }
-                    waiting.push(sized(evicted));
-                }
-                (owners[slot], is_free[slot]) = (bucket, false);
-            }
-            (displacements[bucket as usize], recent[turn as usize % RECENT]) =
-                (displacement, bucket);
+            board.put(bucket, displacement, |evicted| waiting.push(sized(evicted)));
+            recent[turn as usize % RECENT] = bucket;
         }
-        Some(displacements)
+        Some(board.displacements)
+    }
+}
+
+/// The slots, while buckets are being placed.
+struct Board<'a> {
+    scheme: Scheme,
+    buckets: &'a Buckets,
+    owners: Vec<u32>,
+    /// Far smaller than `owners`, so it stays in the cache. It covers every slot that has a number.
+    is_free: Vec<bool>,
+    displacements: Vec<u32>,
+}
+
+impl<'a> Board<'a> {
+    /// Those that may keep a bucket within the table, from a start that differs with each turn.
+    fn choices(&self, bucket: u32, turn: u32) -> impl Iterator<Item = u32> + use<> {
+        let (scheme, homes) = (self.scheme, self.buckets.homes(bucket));
+        let (kept, all) = (scheme.kept_bits(), 1_u32 << scheme.slot_bits);
+        let (first, count) = match scheme.adds() {
+            true => {
+                let lowest = homes[0] >> kept << kept;
+                let room =
+                    (self.owners.len() as u32).saturating_sub(homes[homes.len() - 1] - lowest);
+                (all - lowest, room.div_ceil(1 << kept))
+            }
+            false => (0, all >> kept),
+        };
+        let start = (turn.wrapping_mul(0x9E37_79B9) >> 7) % count.max(1);
+        (start..count).chain(0..start).map(move |step| (first + (step << kept)) & (all - 1))
+    }
+
+    fn slots(&self, bucket: u32, displacement: u32) -> impl Iterator<Item = usize> + use<'a> {
+        let scheme = self.scheme;
+        self.buckets.homes(bucket).iter().map(move |&home| scheme.slot(home, displacement))
+    }
+
+    fn fits(&self, bucket: u32, displacement: u32) -> bool {
+        self.slots(bucket, displacement).all(|slot| self.is_free[slot])
+    }
+
+    /// `None` if the bucket would leave the table, or evict one that is to be spared.
+    fn evicted_weight(&self, bucket: u32, displacement: u32, spared: &[u32]) -> Option<usize> {
+        let weigh = |slot: usize| match *self.owners.get(slot)? {
+            FREE => Some(0),
+            owner => (!spared.contains(&owner)).then(|| self.buckets.homes(owner).len().pow(2)),
+        };
+        self.slots(bucket, displacement).map(weigh).sum()
+    }
+
+    fn put(&mut self, bucket: u32, displacement: u32, mut on_evicted: impl FnMut(u32)) {
+        for slot in self.slots(bucket, displacement) {
+            let evicted = self.owners[slot];
+            if evicted != FREE {
+                for freed in self.slots(evicted, self.displacements[evicted as usize]) {
+                    (self.owners[freed], self.is_free[freed]) = (FREE, true);
+                }
+                on_evicted(evicted);
+            }
+            (self.owners[slot], self.is_free[slot]) = (bucket, false);
+        }
+        self.displacements[bucket as usize] = displacement;
     }
 }

@@ -43,9 +43,14 @@ fn with_parts(keyed: Keyed<'_>, target: Target, store: impl Fn(&Values) -> Vec<P
         _ if keys.most > i64::MAX.into() => 1 << 63,
         _ => 0,
     };
-    let window = Window { keys, origin, absent: keyed.absent };
     let mut plans: Vec<Plan> = Vec::new();
     let mut propose = |starts: Vec<i128>, values: Vec<i64>, reaches: Option<Values>| {
+        let is_singly = reaches.as_ref().is_some_and(|all| all.iter().all(|&reach| reach == 0));
+        // Single keys are compared whole, so there the window only serves to narrow the type.
+        let narrowed = Word::holding(keys, target.narrowest()).span();
+        let keys =
+            if is_singly && origin == 0 && keyed.domain.covers(narrowed) { narrowed } else { keys };
+        let window = Window { keys, origin, absent: keyed.absent };
         let starts: Values = Rc::new(starts.iter().map(|start| (start - origin) as i64).collect());
         let parts: Vec<Vec<Plan>> = [Rc::new(values)].iter().chain(&reaches).map(&store).collect();
         let ways = Sorted::both_ways(&starts);
@@ -74,7 +79,7 @@ fn with_parts(keyed: Keyed<'_>, target: Target, store: impl Fn(&Values) -> Vec<P
     let has_gaps = starts.len() > keyed.runs.len();
     propose(starts, values, None);
     let reaches = values_from(keyed.runs.iter().map(|run| run.most - run.least));
-    if has_gaps && reaches.is_some() {
+    if reaches.is_some() && (has_gaps || keyed.key_count() == keyed.runs.len() as u128) {
         propose(keyed.runs.iter().map(|run| run.least).collect(), keyed.values.to_vec(), reaches);
     }
     plans
@@ -90,10 +95,14 @@ impl Layout for Searched {
         let run = self.starts.place_of(body, starts, &key);
         if let Some(reaches) = &self.reaches {
             let start = self.starts.item(body, starts, &run);
-            let beyond = (&key - start).within(Span::new(0, key.span.most - key.span.least));
+            let beyond = (&key - &start).within(Span::new(0, key.span.most - key.span.least));
             let about = "how far each run reaches past its first key";
             let reach = reaches.item(body, role.part("reaches", "reach", about), &run);
-            body.leave_if(reach.is_below(beyond), self.window.absent);
+            let is_outside = match reach.as_constant() {
+                Some(0) => key.differs_from(start),
+                _ => reach.is_below(beyond),
+            };
+            body.leave_if(is_outside, self.window.absent);
         }
         self.values.item(body, role, run)
     }
