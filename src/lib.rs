@@ -25,6 +25,8 @@
 #[cfg(feature = "std")]
 pub mod batch;
 #[cfg(feature = "cli")]
+mod bench;
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
 #[cfg(feature = "cli")]

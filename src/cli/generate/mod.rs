@@ -2,13 +2,17 @@
 
 mod bench;
 mod cells;
-pub mod contest;
 mod emit;
 mod explain;
 mod export;
 mod pack;
 mod solve;
 mod source;
+
+/// What the criterion benchmarks time.
+pub mod contest {
+    pub use crate::bench::workload::{Contender, Workload};
+}
 
 use std::process::ExitCode;
 
