@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
 /// A clock with coarser steps cannot time a round.
-const COARSEST_STEP: Duration = Duration::from_micros(50);
+pub(super) const COARSEST_STEP: Duration = Duration::from_micros(50);
 
 /// Some sandboxes count processor time only in ticks of the scheduler.
 static IS_FINE: LazyLock<bool> = LazyLock::new(|| {

@@ -6,6 +6,7 @@ mod rivals;
 mod rounds;
 pub(crate) mod sample;
 pub(crate) mod statistics;
+pub(crate) mod table;
 mod timers;
 pub(crate) mod timing;
 pub(crate) mod workload;

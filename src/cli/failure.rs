@@ -15,6 +15,8 @@ pub(super) enum Failure {
     Mistyped { message: String, argument: String, place: usize },
     /// A bad query, or failed I/O.
     Run(String),
+    /// The same, with lines that another program wrote.
+    Quoting { message: String, quoted: Vec<String> },
     /// Whoever was reading has all they want, so this ends the program quietly.
     ClosedPipe,
 }
@@ -26,6 +28,13 @@ impl Failure {
             Self::ClosedPipe => return 0,
             Self::Run(message) => (message, 1),
             Self::Usage(message) => (message + "; see --help", 2),
+            Self::Quoting { message, quoted } => {
+                say("error", message);
+                for line in quoted {
+                    let _ = writeln!(io::stderr(), "  {}", printable(&line.replace('\t', " ")));
+                }
+                return 1;
+            }
             Self::Mistyped { message, argument, place } => {
                 say("error", message);
                 let _ = io::stderr().write_all(pointing(&argument, place).as_bytes());

@@ -1,5 +1,6 @@
 //! The library through its public API, and the programs through their real binaries.
 
+mod bench;
 mod cells;
 mod csv_writer;
 mod decimals;

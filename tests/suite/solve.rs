@@ -57,16 +57,3 @@ fn explaining_snowmen() {
     );
     assert!(text.ends_with("min(3, 3) = 3.\n"));
 }
-
-#[test]
-fn bench_reports_on_a_users_queries() {
-    let json = dabiao_gen("bench snowman --input - --json", "3 1 2\n1 3\n9 9 9 9 9\n").ok();
-    let report = &serde_json::from_str::<serde_json::Value>(&json).unwrap()[0];
-    assert_eq!(
-        (report["workload"].as_str(), report["table_bytes"].as_u64()),
-        (Some("your 2 queries"), Some(200))
-    );
-    assert_eq!(report["timings"][5]["method"], "formula, with division");
-    dabiao_gen("bench --input -", "").fails(1, "no queries");
-    dabiao_gen("bench --input -", "1 2 x").fails(1, "line 1");
-}

@@ -57,7 +57,7 @@ pub(super) fn run(arguments: Arguments) -> Result<(), Failure> {
         ("--decimals", decimals.map(|decimals| decimals.to_string())),
     ];
     let command = Command::new("emit", Some(word(problem))).with(options);
-    let target = export.target.unwrap_or_default();
+    let target = export.tuning.target.unwrap_or_default();
     export.write(command, [], || Ok(generate(problem, name, max, decimals, target)?), |_| None)
 }
 

@@ -23,21 +23,28 @@ pub(super) struct Export {
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
 
-    /// Tune for avr, cortex-m0, cortex-m4, x86-64, aarch64 or wasm32 [default: a plain 32-bit core]
-    #[arg(long)]
-    pub target: Option<Target>,
+    #[command(flatten)]
+    pub tuning: Tuning,
 
     /// Put the data in this linker section
     #[arg(long)]
     section: Option<Section>,
 
-    /// Write the data as dense text, for a judge that limits the source's size
-    #[arg(long)]
-    pub compact: bool,
-
     /// Write nothing, but fail unless the file at -o is up to date
     #[arg(long, requires = "output")]
     check: bool,
+}
+
+/// The options that bear on which layout is chosen, and on its speed.
+#[derive(Args)]
+pub(super) struct Tuning {
+    /// Tune for avr, cortex-m0, cortex-m4, x86-64, aarch64 or wasm32 [default: a plain 32-bit core]
+    #[arg(long)]
+    pub target: Option<Target>,
+
+    /// Write the data as dense text, for a judge that limits the source's size
+    #[arg(long)]
+    pub compact: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -91,7 +98,7 @@ impl Export {
 
     /// A CSV has no place for a fingerprint, so its check compares the text.
     pub fn write_csv(&self, text: impl FnOnce() -> Result<String, Failure>) -> Result<(), Failure> {
-        if self.compact || self.section.is_some() || self.target.is_some() {
+        if self.tuning.compact || self.section.is_some() || self.tuning.target.is_some() {
             let message = "a CSV holds no code, so it takes no --compact, --section or --target";
             return Err(Failure::Usage(message.to_owned()));
         }
@@ -120,9 +127,9 @@ impl Export {
             .with([
                 ("--lang", Some(word(self.lang))),
                 ("--section", self.section.as_ref().map(Section::to_string)),
-                ("--target", self.target.as_ref().map(Target::to_string)),
+                ("--target", self.tuning.target.as_ref().map(Target::to_string)),
             ])
-            .with_flags([("--compact", self.compact)]);
+            .with_flags([("--compact", self.tuning.compact)]);
         let options: Vec<&str> =
             own.options.iter().chain(&command.options).map(String::as_str).collect();
         // One input has many spellings, so its values stand for it.
@@ -180,7 +187,7 @@ impl Export {
 
     fn adjusted(&self, lookup: Lookup) -> Lookup {
         let lookup: Lookup = self.section.iter().cloned().fold(lookup, Lookup::in_section);
-        if self.compact { lookup.compact() } else { lookup }
+        if self.tuning.compact { lookup.compact() } else { lookup }
     }
 }
 

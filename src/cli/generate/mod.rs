@@ -86,9 +86,11 @@ Examples:
     Explain(explain::Arguments),
 
     /// Compare lookup with solving on the fly, on this machine
-    #[command(
-        after_help = "Examples:\n  dabiao-gen bench\n  dabiao-gen bench game --input queries.txt --json"
-    )]
+    #[command(after_help = "\
+Examples:
+  dabiao-gen bench
+  dabiao-gen bench game --input queries.txt --json
+  dabiao-gen bench table popcount.txt --against popcount.c")]
     Bench(bench::Arguments),
 
     /// Write a shell's completion script

@@ -9,7 +9,7 @@ use dabiao_codegen::{
 };
 use serde_json::{Value, json};
 
-use super::export::{Command, Export};
+use super::export::{Command, Export, Tuning};
 use super::source;
 use crate::cli::failure::Failure;
 use crate::cli::progress;
@@ -27,6 +27,25 @@ pub(super) struct Arguments {
     #[arg(long)]
     name: Name,
 
+    #[command(flatten)]
+    recipe: Recipe,
+
+    /// List the best layouts, with their flash and time
+    #[arg(long)]
+    report: bool,
+
+    /// Write that report as JSON
+    #[arg(long)]
+    json: bool,
+
+    /// Draw the curve, its error and the layouts' costs in this SVG file
+    #[arg(long, value_name = "FILE", conflicts_with = "check")]
+    plot: Option<PathBuf>,
+}
+
+/// The values of a table and the demands on its lookup, which `bench table` takes too.
+#[derive(Args)]
+pub(super) struct Recipe {
     #[command(flatten)]
     source: source::Arguments,
 
@@ -49,36 +68,27 @@ pub(super) struct Arguments {
     /// Take the smallest lookup within this many table reads [at most 4, without a target or budget]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
     max_loads: Option<u32>,
-
-    /// List the best layouts, with their flash and time
-    #[arg(long)]
-    report: bool,
-
-    /// Write that report as JSON
-    #[arg(long)]
-    json: bool,
-
-    /// Draw the curve, its error and the layouts' costs in this SVG file
-    #[arg(long, value_name = "FILE", conflicts_with = "check")]
-    plot: Option<PathBuf>,
 }
 
 pub(super) fn run(arguments: &Arguments) -> Result<(), Failure> {
-    if let Some(input) = arguments.source.file() {
+    if let Some(input) = arguments.recipe.source.file() {
         streams::check_input_survives(arguments.export.file(), Some(input))?;
     }
     let picture: Option<Destination<'_>> =
         arguments.plot.as_deref().map(|path| arguments.open_plot(path)).transpose()?;
-    let (name, target) = (arguments.name.to_string(), arguments.export.target.unwrap_or_default());
-    let samples: Samples = arguments.source.read(arguments.max_error.is_some())?;
+    let (name, target) =
+        (arguments.name.to_string(), arguments.export.tuning.target.unwrap_or_default());
+    let samples: Samples = arguments.recipe.read()?;
     if let Some(reason) = picture.as_ref().and_then(|_| plot::obstacle(&samples)) {
         return Err(Failure::Usage(format!("--plot draws one curve of integers, but {reason}")));
     }
-    let table: Table = samples.table(&name, arguments.tolerance()).map_err(Failure::Run)?;
+    let table: Table = arguments.recipe.table(&samples, &name)?;
 
     // A check needs no search.
     let trade_offs = LazyCell::new(|| {
-        progress::during("searching the layouts", || table.trade_offs_with(arguments.options()))
+        progress::during("searching the layouts", || {
+            table.trade_offs_with(arguments.recipe.options(&arguments.export.tuning))
+        })
     });
     let lookup = LazyCell::new(|| -> Result<Lookup, Error> {
         let chosen = trade_offs.chosen()?;
@@ -87,7 +97,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<(), Failure> {
     let report = |source_bytes: Option<usize>| match (arguments.json, arguments.report) {
         (true, _) => {
             let accuracy: Option<Accuracy> =
-                arguments.tolerance().and_then(|_| lookup.as_ref().ok()?.accuracy());
+                arguments.recipe.tolerance().and_then(|_| lookup.as_ref().ok()?.accuracy());
             let mut report: Value = json_report(&trade_offs, target, accuracy);
             report["source_bytes"] = source_bytes.into();
             Some(format!("{report:#}\n"))
@@ -119,7 +129,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<(), Failure> {
 
 impl Arguments {
     fn open_plot<'a>(&self, path: &'a Path) -> Result<Destination<'a>, Failure> {
-        if let Some(input) = self.source.file() {
+        if let Some(input) = self.recipe.source.file() {
             streams::check_input_survives(Some(path), Some(input))?;
         }
         let (picture, output) = (Destination::open(Some(path))?, self.export.file());
@@ -133,6 +143,34 @@ impl Arguments {
         Ok(picture)
     }
 
+    fn command(&self) -> Command {
+        let file: Option<String> =
+            self.recipe.source.file().map(|path| path.to_string_lossy().into_owned());
+        let named = Command::new("pack", file).with([("--name", Some(self.name.to_string()))]);
+        let budgets = [
+            ("--max-loads", self.recipe.max_loads.map(|loads| loads.to_string())),
+            ("--max-bytes", self.recipe.max_bytes.map(|bytes| bytes.to_string())),
+            ("--max-cycles", self.recipe.max_cycles.map(|cycles| cycles.to_string())),
+        ];
+        self.recipe
+            .source
+            .record(named)
+            .with([("--max-error", self.recipe.max_error.map(|error| error.to_string()))])
+            .with_flags([("--monotone", self.recipe.monotone)])
+            .with(budgets)
+            .with_flags(self.recipe.source.dialect.flags())
+    }
+}
+
+impl Recipe {
+    pub fn read(&self) -> Result<Samples, Failure> {
+        self.source.read(self.max_error.is_some())
+    }
+
+    pub fn table(&self, samples: &Samples, name: &str) -> Result<Table, Failure> {
+        samples.table(name, self.tolerance()).map_err(Failure::Run)
+    }
+
     fn tolerance(&self) -> Option<Tolerance> {
         match self.monotone {
             true => Some(self.max_error.unwrap_or(Tolerance::units(0.0)).monotone()),
@@ -140,30 +178,13 @@ impl Arguments {
         }
     }
 
-    fn options(&self) -> Options {
-        let options = self.export.target.into_iter().fold(Options::new(), Options::target);
+    pub fn options(&self, tuning: &Tuning) -> Options {
+        let options = tuning.target.into_iter().fold(Options::new(), Options::target);
         let options = self.max_bytes.into_iter().fold(options, Options::max_bytes);
         let options = self.max_cycles.into_iter().fold(options, Options::max_cycles);
         // Any limit on reads asks for the smallest layout, which is what a short source needs.
-        let max_loads: Option<u32> = self.max_loads.or(self.export.compact.then_some(u32::MAX));
+        let max_loads: Option<u32> = self.max_loads.or(tuning.compact.then_some(u32::MAX));
         max_loads.into_iter().fold(options, Options::max_loads)
-    }
-
-    fn command(&self) -> Command {
-        let file: Option<String> =
-            self.source.file().map(|path| path.to_string_lossy().into_owned());
-        let named = Command::new("pack", file).with([("--name", Some(self.name.to_string()))]);
-        let budgets = [
-            ("--max-loads", self.max_loads.map(|loads| loads.to_string())),
-            ("--max-bytes", self.max_bytes.map(|bytes| bytes.to_string())),
-            ("--max-cycles", self.max_cycles.map(|cycles| cycles.to_string())),
-        ];
-        self.source
-            .record(named)
-            .with([("--max-error", self.max_error.map(|error| error.to_string()))])
-            .with_flags([("--monotone", self.monotone)])
-            .with(budgets)
-            .with_flags(self.source.dialect.flags())
     }
 }
 

@@ -1,12 +1,13 @@
 //! `dabiao-gen bench`: what the tables buy on this machine.
 
 mod figures;
+mod table;
 
 use std::io;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
-use clap::{Args, ValueEnum};
+use clap::{Args, Subcommand, ValueEnum};
 use dabiao_codegen::Target;
 use serde_json::Value;
 
@@ -22,7 +23,11 @@ use crate::text::Note;
 use figures::Summary;
 
 #[derive(Args)]
+#[command(args_conflicts_with_subcommands = true, disable_help_subcommand = true)]
 pub(super) struct Arguments {
+    #[command(subcommand)]
+    own: Option<Own>,
+
     /// Only this problem [default: all three, or game with --input]
     problem: Option<Subject>,
 
@@ -35,6 +40,22 @@ pub(super) struct Arguments {
     json: bool,
 }
 
+#[derive(Subcommand)]
+enum Own {
+    /// Time a table of your own in C, against a plain array and your function
+    #[command(after_help = "\
+It takes any source of `pack`. The compiler is CC with its flags, or else cc,
+gcc or clang. `compute` has one argument for each dimension, of any integer
+type that holds its range.
+
+Examples:
+  dabiao-gen bench table sine.txt --max-error 1.5
+  dabiao-gen bench table popcount.txt --against popcount.c --json
+  dabiao-gen bench table --formula 'sqrt(x)' --domain x=0..4095 --against root.c
+  CC='clang -O3' dabiao-gen bench table can.csv --keys")]
+    Table(Box<table::Arguments>),
+}
+
 struct Report {
     subject: Subject,
     workload: String,
@@ -42,6 +63,9 @@ struct Report {
 }
 
 pub(super) fn run(arguments: &Arguments) -> Result<(), Failure> {
+    if let Some(Own::Table(table)) = &arguments.own {
+        return table::run(table);
+    }
     let mut reports: Vec<Report> = Vec::new();
     if let Some(path) = &arguments.input {
         let subject = arguments.problem.unwrap_or(Subject::Game);
