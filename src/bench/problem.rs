@@ -42,7 +42,7 @@ pub(crate) fn compare<Error>(
         queries,
         trivial,
         table_bytes,
-        generation: Estimate::of(generations),
+        generation: Estimate::of_few(generations),
         timings,
         best_rival: 0,
         useless_caches: Vec::new(),

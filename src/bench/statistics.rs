@@ -34,6 +34,12 @@ impl Estimate {
         Self { low: rounds[last / 4], middle: rounds[last / 2], high: rounds[last - last / 4] }
     }
 
+    /// For work that is too slow to repeat until its spread shows.
+    pub fn of_few(rounds: Vec<f64>) -> Self {
+        let Self { low, middle, high } = Self::of(rounds);
+        Self { low: low / LEAST_LEAD, middle, high: high * LEAST_LEAD }
+    }
+
     pub fn map(self, rising: impl Fn(f64) -> f64) -> Self {
         Self { low: rising(self.low), middle: rising(self.middle), high: rising(self.high) }
     }

@@ -36,7 +36,7 @@ impl Layouts {
         let mut layouts = Self {
             all: Vec::new(),
             chosen: 0,
-            generation: Estimate::of(vec![(search + verification).as_nanos() as f64]),
+            generation: Estimate::of_few(vec![(search + verification).as_nanos() as f64]),
             allowed_error: lookup.accuracy().map_or(0.0, |accuracy| accuracy.bound),
         };
         for one in trade_offs.iter() {

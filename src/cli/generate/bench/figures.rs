@@ -22,9 +22,7 @@ pub(super) fn row(name: &str, timing: &Timing, remark: Option<String>) -> String
 }
 
 pub(super) fn size_and_generation(bytes: usize, nanoseconds: Estimate) -> String {
-    // Generation is timed too few times to know a third digit.
-    let least_doubt = Estimate { high: nanoseconds.high * 1.2, ..nanoseconds };
-    let milliseconds: f64 = least_doubt.map(|time| time / 1e6).rounded().middle;
+    let milliseconds: f64 = nanoseconds.map(|time| time / 1e6).rounded().middle;
     format!("  The table has {bytes} bytes, and takes about {milliseconds} ms to generate.\n")
 }
 

@@ -98,11 +98,12 @@ impl Report {
                 text += &figures::row(mode, timing, timing.verdict.map(|one| one.to_string()));
             }
         }
-        if let Some([throughput @ Timing { verdict: Some(verdict), .. }, ..]) =
-            rival.map(|rival| &rival.timings)
-        {
-            text += &format!("The chosen layout against `compute`, in throughput: {verdict}.\n");
-            text += figures::break_even(throughput).trim_start();
+        if let Some(rival) = rival {
+            text += "The chosen layout against `compute`\n";
+            for (mode, timing) in MODES.iter().zip(&rival.timings) {
+                text.extend(timing.verdict.map(|verdict| format!("  {mode}: {verdict}\n")));
+            }
+            text += &figures::break_even(&rival.timings[0]);
         }
         text
     }
