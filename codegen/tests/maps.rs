@@ -21,19 +21,13 @@ fn printed_by(lookups: &[Lookup], rust_main: &str, c_main: &str) -> [String; 2] 
         "{rust}#[allow(clippy::all, clippy::pedantic)]\nmod run {{ use super::*;\n{rust_main} }}\nfn main() {{ run::main(); }}\n"
     );
     fs::write(path.join("main.rs"), main).unwrap();
-    let compiler = std::env::var("DABIAO_TEST_RUSTC").unwrap_or("rustc".to_owned());
-    run(&compiler, "--edition 2021 -D warnings -W clippy::pedantic main.rs");
+    run(&compiled::strict_rustc(), "--edition 2021 -D warnings -W clippy::pedantic main.rs");
     let from_rust = run(path.join("main").to_str().unwrap(), "");
 
     let c: String = lookups.iter().map(Lookup::to_c).collect();
-    fs::write(
-        path.join("main.c"),
-        format!("{c}#include <stdio.h>\nint main(void) {{\n{c_main}}}\n"),
-    )
-    .unwrap();
-    let extra = std::env::var("DABIAO_TEST_CFLAGS").unwrap_or_default();
+    compiled::write_c(path, &c, &format!("#include <stdio.h>\nint main(void) {{\n{c_main}}}\n"));
     run("c++", "-x c++ -std=c++11 -Wall -Wextra -Werror -fsyntax-only main.c");
-    run("cc", &format!("-std=c99 -Wall -Wextra -Wshadow -pedantic -Werror {extra} main.c -o main"));
+    run("cc", "-std=c99 -Wall -Wextra -Wshadow -pedantic -Werror main.c -o main");
     [from_rust, run(path.join("main").to_str().unwrap(), "")]
 }
 

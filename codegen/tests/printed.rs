@@ -2,7 +2,6 @@
 
 mod compiled;
 
-use std::fs;
 use std::ops::RangeInclusive;
 use std::sync::LazyLock;
 
@@ -142,13 +141,8 @@ fn the_c_is_right_and_has_no_warnings() {
     let built_in =
         [game, rod::lookup("rod".parse().unwrap()), snowman::lookup("snowman".parse().unwrap())];
     headers.extend(built_in.map(|lookup| lookup.unwrap().to_c()));
-    fs::write(folder.path().join("all.h"), headers).unwrap();
-    fs::write(folder.path().join("all.c"), "#include \"all.h\"\n").unwrap();
-    for language in ["c -std=c99", "c++ -std=c++11 -Wold-style-cast"] {
-        run(
-            folder.path(),
-            "cc",
-            &format!("-x {language} -Wall -Wextra -Wshadow -pedantic -Werror -fsyntax-only all.c"),
-        );
-    }
+    compiled::write_c(folder.path(), &headers, "");
+    let strict = "-Wall -Wextra -Wshadow -pedantic -Werror -fsyntax-only main.c";
+    run(folder.path(), "cc", &format!("-std=c99 {strict}"));
+    run(folder.path(), "c++", &format!("-x c++ -std=c++11 -Wold-style-cast {strict}"));
 }

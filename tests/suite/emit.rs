@@ -1,6 +1,6 @@
 use std::fs;
 
-use crate::support::programs::{DABIAO_GEN, dabiao_gen, run_in};
+use crate::support::programs::{DABIAO_GEN, dabiao_gen, run_in, strict_rustc};
 use crate::support::reference::Reference;
 
 #[test]
@@ -37,7 +37,7 @@ fn exported_c_has_the_independent_values_at_every_precision() {
             }}
         }}
         int main(void) {{ {calls} }}
-        "#
+"#
     );
     fs::write(folder.path().join("main.c"), main).unwrap();
     run("cc", "-std=c99 -Wall -Wextra -pedantic -Werror main.c -o main");
@@ -66,8 +66,7 @@ fn exported_rust_is_no_std_and_const() {
         const _: () = assert!(matches!(snowman::dabiao_snowman_get(3, 1, 2, 1, 3), Some(3)));
         const _: () = assert!(matches!(tiny::Tiny_get(1, 0, 1), Some(10)));"#;
     fs::write(folder.path().join("lib.rs"), library).unwrap();
-    let compiler = std::env::var("DABIAO_TEST_RUSTC").unwrap_or("rustc".to_owned());
-    run(&compiler, "--edition 2024 --crate-type lib -D warnings -W clippy::pedantic lib.rs");
+    run(&strict_rustc(), "--edition 2024 --crate-type lib -D warnings -W clippy::pedantic lib.rs");
 }
 
 #[test]

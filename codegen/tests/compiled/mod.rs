@@ -1,9 +1,9 @@
 //! Compiles printed lookups, with warnings as errors, and runs them on every input.
 
-use std::fs;
 use std::ops::RangeInclusive;
 use std::path::Path;
 use std::process::Command;
+use std::{env, fs};
 
 use dabiao_codegen::Lookup;
 
@@ -44,12 +44,43 @@ impl Subject {
     }
 }
 
+const NEEDS: &str = "The tests need cc, c++ and python3, or others named by CC, CXX and PYTHON.";
+
+/// The command for a program. `cc`, `c++`, `rustc` and `python3` are chosen by the usual variables.
+fn command(program: &str) -> Command {
+    let (choice, flags) = match program {
+        "cc" => ("CC", Some("CFLAGS")),
+        "c++" => ("CXX", Some("CXXFLAGS")),
+        "rustc" => ("RUSTC", None),
+        "python3" => ("PYTHON", None),
+        _ => return Command::new(program),
+    };
+    let [chosen, flags] = [Some(choice), flags]
+        .map(|name| name.and_then(|name| env::var(name).ok()).unwrap_or_default());
+    // As in Make, a choice such as `ccache gcc` is several words. A path may have spaces, though.
+    let mut words = chosen.split_whitespace();
+    let mut command = if Path::new(&chosen).is_file() {
+        Command::new(&chosen)
+    } else {
+        let mut command = Command::new(words.next().unwrap_or(program));
+        command.args(words);
+        command
+    };
+    command.args(flags.split_whitespace());
+    command
+}
+
+/// The compiler for Rust that must have no warnings. CI chooses clippy-driver.
+pub fn strict_rustc() -> String {
+    env::var("DABIAO_TEST_RUSTC").unwrap_or("rustc".to_owned())
+}
+
 pub fn run(folder: &Path, program: &str, arguments: &str) -> String {
-    let output = Command::new(program)
+    let output = command(program)
         .args(arguments.split_whitespace())
         .current_dir(folder)
         .output()
-        .unwrap();
+        .unwrap_or_else(|error| panic!("cannot start {program}: {error}. {NEEDS}"));
     assert!(output.status.success(), "{program}: {}", String::from_utf8_lossy(&output.stderr));
     String::from_utf8(output.stdout).unwrap()
 }
@@ -108,9 +139,7 @@ pub fn as_rust(subjects: &[&Subject]) -> Vec<Results> {
     );
     fs::write(folder.path().join("tables.rs"), items).unwrap();
     fs::write(folder.path().join("main.rs"), main).unwrap();
-    // CI sets this to clippy-driver.
-    let compiler = std::env::var("DABIAO_TEST_RUSTC").unwrap_or("rustc".to_owned());
-    run(folder.path(), &compiler, "--edition 2021 -D warnings -W clippy::pedantic main.rs");
+    run(folder.path(), &strict_rustc(), "--edition 2021 -D warnings -W clippy::pedantic main.rs");
     results_of_main(folder.path(), subjects)
 }
 
@@ -128,6 +157,12 @@ static void show_bits(const void *value, size_t size) {
     else if ((double)v < 0) printf("%lld ", (long long)v); \
     else printf("%llu ", (unsigned long long)v);
 "#;
+
+/// Writes main.c. The tables go in a header, as clang warns of unused inline functions elsewhere.
+pub fn write_c(folder: &Path, tables: &str, main: &str) {
+    fs::write(folder.join("tables.h"), tables).unwrap();
+    fs::write(folder.join("main.c"), format!("#include \"tables.h\"\n{main}")).unwrap();
+}
 
 pub fn as_c(subjects: &[&Subject]) -> Vec<Results> {
     let folder = tempfile::tempdir().unwrap();
@@ -148,12 +183,8 @@ pub fn as_c(subjects: &[&Subject]) -> Vec<Results> {
         }
         body += "printf(\"%d\\n\", (int)sizeof v); }\n";
     }
-    let main = format!("{headers}{C_PRELUDE}int main(void) {{\n{body}}}\n");
-    fs::write(folder.path().join("main.c"), main).unwrap();
-    // CI adds the sanitizers.
-    let extra = std::env::var("DABIAO_TEST_CFLAGS").unwrap_or_default();
-    let flags = format!("-std=c99 -Wall -Wextra -Wshadow -pedantic -Werror {extra} main.c -o main");
-    run(folder.path(), "cc", &flags);
+    write_c(folder.path(), &headers, &format!("{C_PRELUDE}int main(void) {{\n{body}}}\n"));
+    run(folder.path(), "cc", "-std=c99 -Wall -Wextra -Wshadow -pedantic -Werror main.c -o main");
     results_of_main(folder.path(), subjects)
 }
 

@@ -28,7 +28,7 @@ pub fn assert_holds(ran: Ran, domain: impl Domain, values: &[i128]) {
 pub fn compiled_results(header: &str, indices: RangeInclusive<i64>) -> Vec<i64> {
     let (first, last) = indices.into_inner();
     let main = format!(
-        r#"{header}#include <stdio.h>
+        r#"#include <stdio.h>
         int main(void) {{
             t_value value;
             for (long at = {first}; at <= {last}; at++) {{
@@ -36,10 +36,9 @@ pub fn compiled_results(header: &str, indices: RangeInclusive<i64>) -> Vec<i64> 
                 printf("%lld\n", (long long)value);
             }}
             return t_get({first} - 1, &value) || t_get({last} + 1, &value);
-        }}
-        "#
+        }}"#
     );
-    printed_by(&main).lines().map(|line| line.parse().unwrap()).collect()
+    printed_by(header, &main).lines().map(|line| line.parse().unwrap()).collect()
 }
 
 /// For each index, what `printf` makes of these arguments, in which `v` is the result. An index that
@@ -52,7 +51,7 @@ pub fn probed(header: &str, indices: &[i128], format: &str, arguments: &str) -> 
     };
     let probes: String = indices.iter().map(probe).collect();
     let main = format!(
-        "{header}#include <stdio.h>\n#include <string.h>
+        "#include <stdio.h>\n#include <string.h>
         unsigned long long bits(const void *from, size_t size) {{
             unsigned long long all = 0;
             memcpy(&all, from, size);
@@ -60,7 +59,7 @@ pub fn probed(header: &str, indices: &[i128], format: &str, arguments: &str) -> 
         }}
         int main(void) {{ t_value v;\n{probes}}}\n"
     );
-    printed_by(&main).lines().map(str::to_owned).collect()
+    printed_by(header, &main).lines().map(str::to_owned).collect()
 }
 
 /// That the compiled lookup gives these integers, where an empty text stands for no result.
@@ -72,9 +71,10 @@ pub fn assert_gives(options: &str, input: &str, expected: &[(i128, &str)]) {
 }
 
 #[track_caller]
-fn printed_by(main: &str) -> String {
+fn printed_by(header: &str, main: &str) -> String {
     let folder = tempfile::tempdir().unwrap();
-    fs::write(folder.path().join("main.c"), main).unwrap();
+    fs::write(folder.path().join("t.h"), header).unwrap();
+    fs::write(folder.path().join("main.c"), format!("#include \"t.h\"\n{main}\n")).unwrap();
     let run = |program: &str, arguments: &str| run_in(folder.path(), program, arguments, "").ok();
     run("cc", "-std=c99 -Wall -Wextra -pedantic -Werror main.c -o main");
     run(folder.path().join("main").to_str().unwrap(), "")
