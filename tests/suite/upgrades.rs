@@ -5,6 +5,10 @@ use std::path::{Path, PathBuf};
 
 use crate::support::programs::{DABIAO_GEN, run_in};
 
+#[allow(dead_code, clippy::type_complexity, reason = "the check is that it compiles")]
+#[path = "../data/released/api.rs"]
+mod released_api;
+
 fn copy_of(name: &str) -> (tempfile::TempDir, Vec<PathBuf>) {
     let (folder, mut files) = (tempfile::tempdir().unwrap(), Vec::new());
     for entry in fs::read_dir(Path::new("tests/data").join(name)).unwrap().map(Result::unwrap) {
