@@ -90,7 +90,10 @@ def race(listing: Path, compression: int, folder: Path) -> tuple[str, list[float
     (folder / "main.c").write_text(DRIVER)
     run("cc", "-O2", "-DLINKAGE=static inline", folder / "main.c", "-o", folder / "main")
     times = [[float(word) for word in run(folder / "main", limit).split()] for limit in LIMITS]
-    ratios = [statistics.median(ours / theirs for ours, theirs in zip(turns[::2], turns[1::2])) for turns in times]
+    ratios = [
+        statistics.median(ours / theirs for ours, theirs in zip(turns[::2], turns[1::2], strict=True))
+        for turns in times
+    ]
     cells = [f"{our_bytes:,} / {their_bytes:,}", *(f"{ratio:.2f}" for ratio in [*ratios, our_seconds / their_seconds])]
     return " | ".join(cells), ratios
 

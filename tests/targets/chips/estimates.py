@@ -61,7 +61,9 @@ def main(generator: str, *flags: str) -> None:
         print(f"| {name} | {' | '.join(cells)} |", flush=True)
 
     for chip, ratios in errors.items():
-        flash, time = (statistics.median(abs(ratio - 1) for ratio in kind) for kind in zip(*ratios.values()))
+        flash, time = (
+            statistics.median(abs(ratio - 1) for ratio in kind) for kind in zip(*ratios.values(), strict=True)
+        )
         verdict = f"{chip}, over {len(ratios)} layouts: the median error is {flash:.0%} in flash and {time:.0%} in time"
         if flash > MOST_FLASH_ERROR or time > MOST_TIME_ERROR:
             raise SystemExit(f"FAILED: {verdict}")
