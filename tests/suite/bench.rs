@@ -61,7 +61,7 @@ fn a_users_queries_are_timed() {
 #[test]
 fn a_record_has_its_chosen_and_plain_layouts_timed() {
     let (options, rows) = ("- --keys --labels", "id,int,kind\n7,1,on\n900,5,off\n70000,2,on\n");
-    let report: Value = report(dabiao_gen(&format!("bench table {options} --json"), rows));
+    let report: Value = report(dabiao_gen(&format!("bench --json table {options}"), rows));
     for key in ["chosen", "plain"] {
         let marked = timings(&report).iter().filter(|timing| timing[key] == true);
         let modes: Vec<&Value> = marked.map(|timing| &timing["mode"]).collect();
@@ -69,6 +69,7 @@ fn a_record_has_its_chosen_and_plain_layouts_timed() {
     }
     assert!(report["verdict"].is_null());
     against(options, rows, "").fails(2, "choose one --column");
+    dabiao_gen("bench rod table -", "1").fails(2, "takes no problem");
 }
 
 #[test]

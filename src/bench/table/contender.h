@@ -33,4 +33,5 @@ static inline uint64_t dabiao_bits(double value) {
         } \
         dabiao_sink = last; \
     } \
+    extern const dabiao_contender name; \
     const dabiao_contender name = {{dabiao_throughput, dabiao_chain}};

@@ -48,8 +48,13 @@ impl<'a> Points<'a> {
         }
     }
 
-    /// Whether a check reaches every point. Ranges of keys can be too wide for that.
+    /// Whether a check reaches every point. A default also holds beyond the outermost keys.
     pub fn are_all_checked(&self) -> bool {
+        let has_default = matches!(&self.samples.inputs, Inputs::Keys(keys) if keys.has_default);
+        self.are_few() && !has_default
+    }
+
+    fn are_few(&self) -> bool {
         self.rows.iter().map(|(range, _)| length(range)).sum::<u128>() <= MAX_ENTRIES as u128
     }
 
@@ -61,7 +66,7 @@ impl<'a> Points<'a> {
         };
         let entries: u128 = if domain.is_empty() { 0 } else { domain.iter().map(length).product() };
         let of_grid = (0..entries as usize).map(|place| (in_grid(domain, place), place));
-        let most: u128 = match self.are_all_checked() {
+        let most: u128 = match self.are_few() {
             true => u128::MAX,
             false => LEAST_IN_A_ROW.max((MAX_ENTRIES / 4 / self.rows.len()) as u128),
         };

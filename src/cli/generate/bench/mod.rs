@@ -23,7 +23,7 @@ use crate::text::Note;
 use figures::Summary;
 
 #[derive(Args)]
-#[command(args_conflicts_with_subcommands = true, disable_help_subcommand = true)]
+#[command(disable_help_subcommand = true)]
 pub(super) struct Arguments {
     #[command(subcommand)]
     own: Option<Own>,
@@ -36,7 +36,7 @@ pub(super) struct Arguments {
     input: Option<PathBuf>,
 
     /// Write JSON
-    #[arg(long)]
+    #[arg(long, global = true)]
     json: bool,
 }
 
@@ -64,7 +64,11 @@ struct Report {
 
 pub(super) fn run(arguments: &Arguments) -> Result<(), Failure> {
     if let Some(Own::Table(table)) = &arguments.own {
-        return table::run(table);
+        if arguments.problem.is_some() || arguments.input.is_some() {
+            let message = "`bench table` takes no problem and no --input";
+            return Err(Failure::Usage(message.to_owned()));
+        }
+        return table::run(table, arguments.json);
     }
     let mut reports: Vec<Report> = Vec::new();
     if let Some(path) = &arguments.input {

@@ -24,10 +24,6 @@ pub(super) struct Arguments {
     #[arg(long, value_name = "FILE.c")]
     against: Option<PathBuf>,
 
-    /// Write JSON
-    #[arg(long)]
-    json: bool,
-
     #[command(flatten)]
     recipe: Recipe,
 
@@ -47,7 +43,7 @@ impl From<table::Error> for Failure {
     }
 }
 
-pub(super) fn run(arguments: &Arguments) -> Result<(), Failure> {
+pub(super) fn run(arguments: &Arguments, is_json: bool) -> Result<(), Failure> {
     let (recipe, tuning) = (&arguments.recipe, &arguments.tuning);
     let rival: Option<&Path> = arguments.against.as_deref();
     let compiler = Compiler::find()?;
@@ -64,7 +60,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<(), Failure> {
         table::compare(&compiler, &samples, &layouts, rival)
     })?;
     let report = Report { compiler: compiler.words().join(" "), layouts, comparison };
-    streams::print(match arguments.json {
+    streams::print(match is_json {
         true => format!("{:#}\n", json!([report.to_json()])),
         false => report.to_text(),
     })
