@@ -43,6 +43,12 @@ pub enum Error {
         /// The best that was proved.
         bracket: Bracket,
     },
+    /// A game state at which the rules contradict a threshold. This is a bug in the generator.
+    #[non_exhaustive]
+    Refuted {
+        /// The state.
+        state: State,
+    },
     /// A lookup that fails to give back its table. This is a bug in the generator.
     Mismatch {
         /// Where it fails.
@@ -210,6 +216,11 @@ impl fmt::Display for Error {
             Self::Unproved { state, bracket } => write!(
                 formatter,
                 "cannot prove the game at (h, d, a) = {state}: the best bracket is {bracket}"
+            ),
+            Self::Refuted { state } => write!(
+                formatter,
+                "the game's rules refute a threshold at (h, d, a) = {state}; this is a bug in \
+                 dabiao-codegen"
             ),
             Self::Mismatch { arguments } => write!(
                 formatter,

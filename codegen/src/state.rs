@@ -1,4 +1,5 @@
-//! The states of the game. [`Error`](crate::Error) names one, so they lie below the problems.
+//! The states of the game, and its rules. [`Error`](crate::Error) names a state, so they lie below
+//! the problems.
 
 use std::fmt;
 
@@ -15,13 +16,44 @@ pub struct State {
 
 impl State {
     /// The state (h, d, a).
+    #[inline]
     pub const fn new(health: u32, defender_energy: u32, attacker_energy: u32) -> Self {
         Self { health, defender_energy, attacker_energy }
     }
 
     /// Whether there is a round left to play.
+    #[inline]
     pub const fn is_in_play(self) -> bool {
         self.health > 0 && self.attacker_energy >= self.health && self.defender_energy > 0
+    }
+
+    /// Whether the game is over, and the attacker has won it.
+    pub const fn is_won(self) -> bool {
+        self.health == 0 || (self.attacker_energy >= self.health && self.defender_energy == 0)
+    }
+
+    /// The state after a round in which these amounts are shown. `None` if the game is over, or an
+    /// amount is not from 1 to its player's energy.
+    ///
+    /// ```
+    /// use dabiao_codegen::game::State;
+    ///
+    /// assert_eq!(State::new(2, 8, 8).after(3, 1), Some(State::new(1, 8, 5)));
+    /// assert_eq!(State::new(2, 8, 8).after(9, 1), None);
+    /// ```
+    #[inline]
+    pub const fn after(self, attack: u32, defence: u32) -> Option<Self> {
+        let Self { health: h, defender_energy: d, attacker_energy: a } = self;
+        if !self.is_in_play() || attack < 1 || attack > a || defence < 1 || defence > d {
+            return None;
+        }
+        Some(if attack > defence {
+            Self::new(h - 1, d, a - attack)
+        } else if attack < defence {
+            Self::new(h.saturating_add(1), d - defence, a)
+        } else {
+            Self::new(h, d - defence, a - attack)
+        })
     }
 
     /// The least energy with which the attacker wins for certain, by always showing 1.

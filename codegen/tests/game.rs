@@ -2,6 +2,7 @@
 
 mod dense;
 
+use std::cmp::Ordering;
 use std::collections::HashMap;
 
 use dabiao_codegen::Error;
@@ -14,19 +15,23 @@ fn by_the_simplex(size: (usize, usize), payoff: impl FnMut(usize, usize) -> Brac
     matrix_game::solve(&matrix, |value| value.width() < 2e-12 && value.millionths().is_some()).value
 }
 
+/// The rules once more, so that these tests do not take them from the solver.
+fn after((h, d, a): (u32, u32, u32), x: u32, y: u32) -> (u32, u32, u32) {
+    match x.cmp(&y) {
+        Ordering::Greater => (h - 1, d, a - x),
+        Ordering::Less => (h + 1, d - y, a),
+        Ordering::Equal => (h, d - y, a - x),
+    }
+}
+
 fn by_the_rules(state: (u32, u32, u32), known: &mut HashMap<(u32, u32, u32), Bracket>) -> Bracket {
     let value = match state {
         _ if known.contains_key(&state) => known[&state],
         (0, ..) => Bracket::ONE,
         (h, _, a) if a < h => Bracket::ZERO,
         (_, 0, _) => Bracket::ONE,
-        (h, d, a) => by_the_simplex((a as usize, d as usize), |row, column| {
-            let next = match (row as u32 + 1, column as u32 + 1) {
-                (x, y) if x > y => (h - 1, d, a - x),
-                (x, y) if x < y => (h + 1, d - y, a),
-                (x, y) => (h, d - y, a - x),
-            };
-            by_the_rules(next, known)
+        (_, d, a) => by_the_simplex((a as usize, d as usize), |row, column| {
+            by_the_rules(after(state, row as u32 + 1, column as u32 + 1), known)
         }),
     };
     known.insert(state, value);
@@ -36,6 +41,40 @@ fn by_the_rules(state: (u32, u32, u32), known: &mut HashMap<(u32, u32, u32), Bra
 fn states(bound: u32) -> impl Iterator<Item = (u32, u32, u32)> {
     (0..=bound)
         .flat_map(move |h| (0..=bound).flat_map(move |d| (0..=bound).map(move |a| (h, d, a))))
+}
+
+#[test]
+fn every_pair_of_amounts_follows_the_rules() {
+    let mut solver: Solver = Solver::new();
+    for (h, d, a) in states(10) {
+        let state: State = State::new(h, d, a);
+        assert_eq!(state.is_won(), h == 0 || (a >= h && d == 0));
+        let round = solver.explain(state).unwrap().map(|(round, _)| round);
+        for (x, y) in (0..=11).flat_map(|x| (0..=11).map(move |y| (x, y))) {
+            let is_legal: bool = (1..=a).contains(&x) && (1..=d).contains(&y);
+            let Some(round) = round.as_ref().filter(|_| is_legal) else {
+                assert_eq!(state.after(x, y), None);
+                continue;
+            };
+            let (h, d, a) = after((h, d, a), x, y);
+            assert_eq!(state.after(x, y), Some(State::new(h, d, a)));
+            let payoff: Bracket = round.payoff(x as usize - 1, y as usize - 1);
+            assert_eq!(Ok(payoff), solver.value(State::new(h, d, a)));
+        }
+    }
+}
+
+#[test]
+fn only_what_is_proved_is_known() {
+    let mut solver: Solver = Solver::new();
+    assert_eq!(solver.known_millionths(State::new(2, 8, 10)), None);
+    assert_eq!(solver.known_millionths(State::new(0, 8, 10)), Some(1_000_000));
+    assert_eq!(solver.known_millionths(State::new(0, 8, 256)), None);
+    solver.millionths(State::new(2, 8, 10)).unwrap();
+    assert_eq!(solver.known_millionths(State::new(2, 8, 10)), Some(1_000_000));
+    assert_eq!(solver.known_millionths(State::new(2, 8, 8)), None);
+    solver.millionths(State::new(2, 8, 8)).unwrap();
+    assert_eq!(solver.known_millionths(State::new(2, 8, 8)), Some(363_636));
 }
 
 #[test]
@@ -109,7 +148,6 @@ fn every_small_bound_and_precision_makes_a_lookup() {
 }
 
 #[test]
-#[ignore = "slow: proves 68,987 states"]
 fn the_largest_bound_is_proved() {
     assert_agrees_with_a_smaller_table(255, 127);
 }

@@ -3,7 +3,7 @@
 mod dense;
 
 use dabiao_codegen::game::{Solver, State};
-use dabiao_codegen::matrix_game::{self, Bracket, Solution, Strategy};
+use dabiao_codegen::matrix_game::{self, Bracket, Matrix, Solution, Strategy};
 use dense::Dense;
 
 /// A fraction or a decimal, as a numerator and a denominator.
@@ -84,6 +84,25 @@ fn a_move_that_the_game_does_not_have_proves_nothing() {
         let value = Solution::proved_by(&round, only_the_last(), only_the_last()).value;
         assert!(value.midpoint() - value.width() / 2.0 <= 1.0 / 3.0, "{length}: {value}");
         assert!(value.midpoint() + value.width() / 2.0 >= 1.0 / 3.0, "{length}: {value}");
+    }
+}
+
+#[test]
+fn running_sums_prove_just_what_the_whole_matrix_does() {
+    let (mut random, mut solver) = (fastrand::Rng::with_seed(1), Solver::new());
+    for _ in 0..2000 {
+        let state: State = State::new(random.u32(1..5), random.u32(1..40), random.u32(4..40));
+        let (round, best) = solver.explain(state).unwrap().unwrap();
+        let dense: Dense = Dense::from_fn(round.size(), |row, column| round.payoff(row, column));
+        // Some are shorter than the game's moves, and some longer.
+        let any: [Strategy; 2] = [(); 2].map(|()| {
+            Strategy::round(&(0..random.u32(..45)).map(|_| random.f64() - 0.3).collect::<Vec<_>>())
+        });
+        for [rows, columns] in [any, [best.row_strategy, best.column_strategy]] {
+            let expected: Bracket =
+                Solution::proved_by(&dense, rows.clone(), columns.clone()).value;
+            assert_eq!(Solution::proved_by(&round, rows, columns).value, expected, "{state}");
+        }
     }
 }
 

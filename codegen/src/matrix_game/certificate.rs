@@ -12,6 +12,11 @@ const WHOLE: u64 = 1 << WEIGHT_BITS;
 const SNAP_GRID: u64 = WHOLE >> 20;
 const SNAP_REACH: u64 = WHOLE >> 46;
 
+// The places in an entry of `Matrix::by_larger_move`.
+pub(crate) const COLUMN_IS_LARGER: usize = 0;
+pub(crate) const TIE: usize = 1;
+pub(crate) const ROW_IS_LARGER: usize = 2;
+
 /// A mixed strategy: integer weights for the first rows or columns, which add up to exactly 1.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Strategy {
@@ -43,16 +48,47 @@ impl Strategy {
         self.weights.iter().map(|&weight| weight as f64 / WHOLE as f64)
     }
 
-    /// The expected payoff against one reply, with `WEIGHT_BITS` more fraction bits. A move past the
-    /// last of the game's `moves` pays `forfeit`.
-    fn expectation(&self, moves: usize, forfeit: u64, payoff: impl Fn(usize) -> u64) -> u128 {
+    /// The weights of the game's `moves`, and what the others add to an expectation if each pays
+    /// `forfeit`. An expectation has `WEIGHT_BITS` more fraction bits than a payoff.
+    fn legal(&self, moves: usize, forfeit: u64) -> (&[u64], u128) {
         let (legal, illegal) = self.weights.split_at(moves.min(self.weights.len()));
-        let mut sum = u128::from(illegal.iter().sum::<u64>()) * u128::from(forfeit);
-        for (choice, &weight) in legal.iter().enumerate() {
-            sum += u128::from(weight) * u128::from(payoff(choice));
-        }
-        sum
+        (legal, product(illegal.iter().sum(), forfeit))
     }
+}
+
+#[inline(always)]
+fn product(weight: u64, payoff: u64) -> u128 {
+    weight as u128 * payoff as u128
+}
+
+/// The expected payoff against one reply.
+fn expectation(weights: &[u64], payoff: impl Fn(usize) -> u64) -> u128 {
+    weights.iter().enumerate().map(|(choice, &weight)| product(weight, payoff(choice))).sum()
+}
+
+/// The expected payoff against each reply in turn, by running sums. `payoffs` gives a move's when
+/// it is the reply and the larger, when it ties, and when it is the strategy's and the larger.
+fn expectations_by_larger_move(
+    weights: &[u64],
+    replies: usize,
+    payoffs: impl Fn(usize) -> [u64; 3],
+) -> impl Iterator<Item = u128> {
+    let mut weight_below: u64 = 0;
+    let mut paid_above: u128 = expectation(weights, |choice| payoffs(choice)[2]);
+    (0..replies).map(move |reply| {
+        let [if_outbid, if_tied, if_outbidding] = payoffs(reply);
+        let paid_below: u128 = product(weight_below, if_outbid);
+        let Some(&weight) = weights.get(reply) else { return paid_below };
+        weight_below += weight;
+        paid_above -= product(weight, if_outbidding);
+        paid_below + product(weight, if_tied) + paid_above
+    })
+}
+
+/// [`Matrix::by_larger_move`], if it covers every move.
+fn by_larger_move(matrix: &impl Matrix) -> Option<&[[Bracket; 3]]> {
+    let (height, width) = matrix.size();
+    matrix.by_larger_move()?.get(..height.max(width))
 }
 
 fn snap(weight: u64) -> u64 {
@@ -63,21 +99,33 @@ fn snap(weight: u64) -> u64 {
 /// A lower bound on the value: the row strategy's worst column, over the payoffs' lower ends.
 pub(super) fn least_won(matrix: &impl Matrix, rows: &Strategy) -> u64 {
     let (height, width) = matrix.size();
-    let worst = (0..width)
-        .map(|column| {
-            rows.expectation(height, Bracket::ZERO.low, |row| matrix.payoff(row, column).low)
+    let (weights, forfeited) = rows.legal(height, Bracket::ZERO.low);
+    let worst: Option<u128> = match by_larger_move(matrix) {
+        Some(moves) => expectations_by_larger_move(weights, width, |at| {
+            let payoffs: &[Bracket; 3] = &moves[at];
+            [payoffs[COLUMN_IS_LARGER].low, payoffs[TIE].low, payoffs[ROW_IS_LARGER].low]
         })
-        .fold(u128::MAX, u128::min);
-    (worst >> WEIGHT_BITS) as u64
+        .min(),
+        None => (0..width)
+            .map(|column| expectation(weights, |row| matrix.payoff(row, column).low))
+            .min(),
+    };
+    (worst.map_or(u128::MAX, |worst| worst + forfeited) >> WEIGHT_BITS) as u64
 }
 
 /// An upper bound on the value: the column strategy's worst row, over the payoffs' upper ends.
 pub(super) fn most_conceded(matrix: &impl Matrix, columns: &Strategy) -> u64 {
     let (height, width) = matrix.size();
-    let worst = (0..height)
-        .map(|row| {
-            columns.expectation(width, Bracket::ONE.high, |column| matrix.payoff(row, column).high)
+    let (weights, forfeited) = columns.legal(width, Bracket::ONE.high);
+    let worst: Option<u128> = match by_larger_move(matrix) {
+        Some(moves) => expectations_by_larger_move(weights, height, |at| {
+            let payoffs: &[Bracket; 3] = &moves[at];
+            [payoffs[ROW_IS_LARGER].high, payoffs[TIE].high, payoffs[COLUMN_IS_LARGER].high]
         })
-        .fold(0, u128::max);
-    worst.div_ceil(u128::from(WHOLE)) as u64
+        .max(),
+        None => (0..height)
+            .map(|row| expectation(weights, |column| matrix.payoff(row, column).high))
+            .max(),
+    };
+    worst.map_or(0, |worst| worst + forfeited).div_ceil(u128::from(WHOLE)) as u64
 }

@@ -10,6 +10,7 @@ mod simplex;
 pub use bracket::Bracket;
 pub use certificate::Strategy;
 
+pub(crate) use certificate::{COLUMN_IS_LARGER, ROW_IS_LARGER, TIE};
 use simplex::{Pivoting, Rule};
 
 /// The payoffs of a game, to the row player, who maximises.
@@ -19,6 +20,13 @@ pub trait Matrix {
 
     /// Bounds on one payoff.
     fn payoff(&self, row: usize, column: usize) -> Bracket;
+
+    /// The same payoffs, for a game in which only the larger of the two moves matters, and who made
+    /// it. Entry i holds them for a column i above the row, for (i, i), and for a row i above the
+    /// column. The proof then takes linear time, and trusts this as it trusts [`Matrix::payoff`].
+    fn by_larger_move(&self) -> Option<&[[Bracket; 3]]> {
+        None
+    }
 
     /// How many leading rows and columns the simplex needs, if the rest are dominated.
     ///

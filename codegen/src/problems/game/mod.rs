@@ -1,5 +1,7 @@
 //! The Attacker-Defender Game: its rules, its proved values and their tables.
 
+mod certainty;
+mod memory;
 mod round;
 mod solver;
 mod strategies;

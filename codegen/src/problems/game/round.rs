@@ -1,7 +1,7 @@
 //! One round of the game, as a matrix.
 
 use super::State;
-use crate::matrix_game::{Bracket, Matrix};
+use crate::matrix_game::{Bracket, COLUMN_IS_LARGER as PARRY, Matrix, ROW_IS_LARGER as HIT, TIE};
 
 /// The values that one round can lead to. Row i is the attacker showing i + 1, and column j the
 /// defender showing j + 1.
@@ -13,9 +13,9 @@ pub struct Round {
     values: Vec<[Bracket; 3]>,
 }
 
-const PARRY: usize = 0;
-const TIE: usize = 1;
-const HIT: usize = 2;
+/// Up to this energy the simplex is quick, and takes the rounds whose run has a gap. Some of them
+/// have several optimal attacks, and users keep the one that it has always given them.
+const MOST_ENERGY_FOR_SIMPLEX: usize = 127;
 
 impl Round {
     /// The round at a state in play, given the value of each state that can follow it.
@@ -23,18 +23,18 @@ impl Round {
         state: State,
         mut value: impl FnMut(State) -> Result<Bracket, E>,
     ) -> Result<Self, E> {
-        let State { health: h, defender_energy: d, attacker_energy: a } = state;
-        let mut values = vec![[Bracket::ZERO; 3]; a.max(d) as usize];
-        // Showing 1 outbids nobody.
-        for y in 2..d + 1 {
-            values[y as usize - 1][PARRY] = value(State::new(h + 1, d - y, a))?;
-        }
-        for x in 2..a + 1 {
-            values[x as usize - 1][HIT] = value(State::new(h - 1, d, a - x))?;
-        }
-        for x in 1..a.min(d) + 1 {
-            values[x as usize - 1][TIE] = value(State::new(h, d - x, a - x))?;
-        }
+        let State { defender_energy: d, attacker_energy: a, .. } = state;
+        let mut values: Vec<[Bracket; 3]> = vec![[Bracket::ZERO; 3]; a.max(d) as usize];
+        let mut fill = |place: usize, attack: u32, defence: u32| -> Result<(), E> {
+            if let Some(next) = state.after(attack, defence) {
+                values[attack.max(defence) as usize - 1][place] = value(next)?;
+            }
+            Ok(())
+        };
+        // An amount of 1 stands for every one that is outbid, and outbids nobody.
+        (2..d + 1).try_for_each(|defence| fill(PARRY, 1, defence))?;
+        (2..a + 1).try_for_each(|attack| fill(HIT, attack, 1))?;
+        (1..a.min(d) + 1).try_for_each(|amount| fill(TIE, amount, amount))?;
         Ok(Self { attacker_energy: a as usize, defender_energy: d as usize, values })
     }
 }
@@ -47,6 +47,10 @@ impl Matrix for Round {
     #[inline]
     fn payoff(&self, row: usize, column: usize) -> Bracket {
         self.values[row.max(column)][usize::from(row >= column) + usize::from(row > column)]
+    }
+
+    fn by_larger_move(&self) -> Option<&[[Bracket; 3]]> {
+        Some(&self.values)
     }
 
     /// Nobody gains by showing an amount that loses for certain when it ties or outbids, nor by
@@ -67,18 +71,30 @@ impl Matrix for Round {
     /// Most rounds are played best over one run of amounts, the same for both sides. It starts just
     /// before the defender comes to prefer a tie to outbidding. Making the opponent indifferent
     /// between one amount and the next then gives each weight from those before it.
+    ///
+    /// Where the defender would rather outbid with the run's second amount than tie at the first,
+    /// the defender leaves out the first, and the attacker the second.
     fn guess(&self) -> Option<(Vec<f64>, Vec<f64>)> {
         let shared = &self.values[..self.attacker_energy.min(self.defender_energy)];
-        let values: Vec<[f64; 3]> =
-            shared.iter().map(|three| three.map(Bracket::midpoint)).collect();
-        let first = values[1..].iter().position(|next| next[PARRY] > next[TIE])?;
+        let values = |at: usize| -> [f64; 3] { shared[at].map(Bracket::midpoint) };
+        let first = (1..shared.len())
+            .position(|next| shared[next][PARRY].midpoint() > shared[next][TIE].midpoint())?;
+        let has_gap: bool = self.values.len() > MOST_ENERGY_FOR_SIMPLEX
+            && first + 2 < shared.len()
+            && values(first + 1)[PARRY] < values(first)[TIE];
+        let start: usize = first + usize::from(has_gap);
 
-        let mut attack: Vec<f64> = vec![0.0; values.len()];
-        attack[first] = 1.0;
+        let mut attack: Vec<f64> = vec![0.0; start + 1];
         let mut defence = attack.clone();
-        let (mut attacks_below, mut defences_below): (f64, f64) = (0.0, 0.0);
-        for at in first..values.len() - 1 {
-            let (this, next) = (values[at], values[at + 1]);
+        (attack[first], defence[start]) = (1.0, 1.0);
+        let (mut attacks_below, mut defences_below): (f64, f64) = (f64::from(has_gap), 0.0);
+        let mut this: [f64; 3] = values(start);
+        if has_gap {
+            // The attack to compare with the next is the one below the gap, which is parried here.
+            this[TIE] = this[PARRY];
+        }
+        for at in start..shared.len() - 1 {
+            let next: [f64; 3] = values(at + 1);
             let following = |theirs: usize, ours: usize, below: f64, weight: f64| -> f64 {
                 ((next[theirs] - this[theirs]) * below + (next[theirs] - this[TIE]) * weight)
                     / (next[ours] - next[TIE])
@@ -92,7 +108,9 @@ impl Matrix for Round {
             }
             attacks_below += attack[at];
             defences_below += defence[at];
-            [attack[at + 1], defence[at + 1]] = weights;
+            attack.push(weights[0]);
+            defence.push(weights[1]);
+            this = next;
         }
         Some((attack, defence))
     }

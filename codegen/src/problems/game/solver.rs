@@ -1,5 +1,7 @@
 //! Proved values of states, worked out as they are asked for.
 
+use super::certainty::{self, Reach};
+use super::memory::Memory;
 use super::thresholds::Thresholds;
 use super::{MAX_BOUND, Round, State};
 use crate::Error;
@@ -19,8 +21,9 @@ const WIDEST_BRACKET: f64 = 2e-12;
 #[derive(Debug, Default)]
 pub struct Solver {
     pub(super) thresholds: Thresholds,
-    /// The mixed states solved so far: by h, then d, then a from the top of its band down.
-    solved: Vec<Vec<Vec<Option<Bracket>>>>,
+    /// How far the thresholds are proved. No value is read beyond it.
+    proved: Option<Reach>,
+    memory: Memory,
 }
 
 impl Solver {
@@ -37,12 +40,25 @@ impl Solver {
         settled(state, self.value(state)?)
     }
 
+    /// What [`Solver::millionths`] would return, if that needs no more proof. Threads can share this.
+    #[inline]
+    pub fn known_millionths(&self, state: State) -> Option<u32> {
+        if self.is_proved(state) {
+            return self.memory.millionths(state);
+        }
+        check_bound(state, MAX_BOUND).ok().and(final_value(state)?.millionths())
+    }
+
     /// A bracket around the attacker's chance of winning that settles its sixth decimal.
     ///
     /// # Errors
     /// If an energy exceeds [`MAX_BOUND`], or a state's value cannot be proved.
     pub fn value(&mut self, state: State) -> Result<Bracket, Error> {
         check_bound(state, MAX_BOUND)?;
+        if let Some(value) = final_value(state) {
+            return Ok(value);
+        }
+        self.prove_thresholds(state)?;
         self.bounded_value(state)
     }
 
@@ -52,7 +68,32 @@ impl Solver {
     /// As for [`Solver::value`].
     pub fn explain(&mut self, state: State) -> Result<Option<(Round, Solution)>, Error> {
         check_bound(state, MAX_BOUND)?;
-        state.is_in_play().then(|| self.solve(state)).transpose()
+        if !state.is_in_play() {
+            return Ok(None);
+        }
+        self.prove_thresholds(state)?;
+        self.solve(state).map(Some)
+    }
+
+    /// Proves the certain values of all states with no more energy than this one.
+    pub(super) fn prove_thresholds(&mut self, state: State) -> Result<(), Error> {
+        if self.is_proved(state) {
+            return Ok(());
+        }
+        // Each proof starts afresh, so doubling keeps rising queries from repeating it often.
+        let grown = |old: u32, needed: u32| -> u32 {
+            if needed <= old { old } else { needed.max(2 * old).min(MAX_BOUND) }
+        };
+        let old: Reach = self.proved.unwrap_or(Reach { defender_energy: 0, attacker_energy: 0 });
+        let reach: Reach = Reach {
+            defender_energy: grown(old.defender_energy, state.defender_energy),
+            attacker_energy: grown(old.attacker_energy, state.attacker_energy),
+        };
+        self.thresholds.fill_to(reach.defender_energy);
+        certainty::prove(&self.thresholds, reach)?;
+        self.memory.extend_to(reach.defender_energy, &self.thresholds);
+        self.proved = Some(reach);
+        Ok(())
     }
 
     pub(super) fn round(&mut self, state: State) -> Result<Round, Error> {
@@ -66,34 +107,27 @@ impl Solver {
             value.width() <= WIDEST_BRACKET && value.millionths().is_some()
         });
         settled(state, solution.value)?;
-        if self.certain_value(state).is_none() {
-            *self.memory(state) = Some(solution.value);
-        }
+        self.memory.remember(state, solution.value);
         Ok((round, solution))
     }
 
     #[inline(always)]
     fn bounded_value(&mut self, state: State) -> Result<Bracket, Error> {
-        match self.certain_value(state).or_else(|| *self.memory(state)) {
+        match self.memory.value(state) {
             Some(known) => Ok(known),
             None => Ok(self.solve(state)?.1.value),
         }
     }
 
     #[inline]
-    fn certain_value(&mut self, state: State) -> Option<Bracket> {
-        if state.attacker_energy >= state.winning_energy() {
-            return Some(Bracket::ONE);
-        }
-        let threshold = self.thresholds.get(state.health, state.defender_energy).energy;
-        (state.attacker_energy < threshold).then_some(Bracket::ZERO)
+    fn is_proved(&self, state: State) -> bool {
+        self.proved.is_some_and(|reach| reach.holds(state))
     }
+}
 
-    #[inline]
-    fn memory(&mut self, mixed: State) -> &mut Option<Bracket> {
-        let band = grown_to(grown_to(&mut self.solved, mixed.health), mixed.defender_energy);
-        grown_to(band, mixed.winning_energy() - 1 - mixed.attacker_energy)
-    }
+/// The value of a game that is over.
+fn final_value(state: State) -> Option<Bracket> {
+    (!state.is_in_play()).then_some(if state.is_won() { Bracket::ONE } else { Bracket::ZERO })
 }
 
 pub(super) fn check_bound(state: State, bound: u32) -> Result<(), Error> {
@@ -106,12 +140,4 @@ fn settled(state: State, bracket: Bracket) -> Result<u32, Error> {
         Some(millionths) => Ok(millionths),
         None => Err(Error::Unproved { state, bracket }),
     }
-}
-
-#[inline]
-fn grown_to<T: Default>(items: &mut Vec<T>, index: u32) -> &mut T {
-    if items.len() <= index as usize {
-        items.resize_with(index as usize + 1, T::default);
-    }
-    &mut items[index as usize]
 }

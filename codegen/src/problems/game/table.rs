@@ -5,6 +5,7 @@
 
 use std::rc::Rc;
 
+use super::certainty::{self, Reach};
 use super::solver::check_bound;
 use super::{MAX_BOUND, MAX_DECIMALS, Solver, State};
 use crate::emit::Front;
@@ -43,17 +44,28 @@ pub struct ProvedTable {
 }
 
 impl ProvedTable {
-    /// Solves and proves every mixed state. `progress` hears each defender energy as it is finished.
+    /// Proves the thresholds, then solves and proves every mixed state. `progress` hears each
+    /// defender energy as it is finished.
     ///
     /// # Errors
     /// At once if the bound is not from 1 to [`MAX_BOUND`]; later if a state cannot be proved.
-    pub fn new(bound: u32, mut progress: impl FnMut(u32)) -> Result<Self, Error> {
+    pub fn new(bound: u32, progress: impl FnMut(u32)) -> Result<Self, Error> {
         Error::unless_within("the bound", bound.into(), 1, MAX_BOUND.into())?;
-        let mut solver = Solver::new();
+        Self::solved_by(Solver::new(), bound, progress)
+    }
+
+    pub(super) fn solved_by(
+        mut solver: Solver,
+        bound: u32,
+        mut progress: impl FnMut(u32),
+    ) -> Result<Self, Error> {
+        solver.prove_thresholds(State::new(1, bound, bound))?;
+        let reach: Reach = Reach { defender_energy: bound, attacker_energy: bound };
+        certainty::prove_exact(&solver.thresholds, reach)?;
         let mut mixed: Vec<(State, Solution)> = Vec::new();
         for d in 1..=bound {
             for h in 1..=bound {
-                for a in solver.thresholds.get(h, d).energy..(h + d).min(bound + 1) {
+                for a in solver.thresholds.filled(h, d).energy..(h + d).min(bound + 1) {
                     let state = State::new(h, d, a);
                     mixed.push((state, solver.solve(state)?.1));
                 }

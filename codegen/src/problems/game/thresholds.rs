@@ -3,7 +3,7 @@
 use super::MAX_BOUND;
 
 /// Stands for every threshold beyond the largest table.
-const SATURATED: u32 = MAX_BOUND + 1;
+pub(super) const SATURATED: u32 = MAX_BOUND + 1;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Threshold {
@@ -12,7 +12,7 @@ pub(super) struct Threshold {
     pub(super) winning_defence: u32,
 }
 
-/// Filled on demand, by rising d.
+/// Filled on demand, by rising d. This only proposes them: `certainty` is their proof.
 #[derive(Debug, Default)]
 pub(super) struct Thresholds {
     /// By d, then h up to `SATURATED`: since r(h, d) ≥ h, more health changes nothing.
@@ -20,15 +20,19 @@ pub(super) struct Thresholds {
 }
 
 impl Thresholds {
-    #[inline]
-    pub(super) fn get(&mut self, health: u32, defender_energy: u32) -> Threshold {
+    pub(super) fn fill_to(&mut self, defender_energy: u32) {
         while self.by_defender_energy.len() <= defender_energy as usize {
             self.fill_next();
         }
-        self.filled(health, defender_energy)
     }
 
-    /// An entry that an earlier `get` has reached.
+    #[cfg(test)]
+    pub(super) fn entry(&mut self, health: u32, defender_energy: u32) -> &mut Threshold {
+        &mut self.by_defender_energy[defender_energy as usize][health as usize]
+    }
+
+    /// An entry that `fill_to` has reached.
+    #[inline]
     pub(super) fn filled(&self, health: u32, defender_energy: u32) -> Threshold {
         self.by_defender_energy[defender_energy as usize][health.min(SATURATED) as usize]
     }
