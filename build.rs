@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::{env, fs};
 
-use dabiao_codegen::game::{Detail, MAX_DECIMALS, ProvedTable, State, WEIGHT_SCALE};
+use dabiao_codegen::game::{Detail, MAX_BOUND, MAX_DECIMALS, ProvedTable, State, WEIGHT_SCALE};
 use dabiao_codegen::{Lookup, Target, rod, snowman};
 
 const MAX_ENERGY: u32 = 49;
@@ -39,6 +39,7 @@ fn generate() -> Outcome {
     }
     let constants = [
         ("MAX_ENERGY", MAX_ENERGY),
+        ("MAX_SOLVED_ENERGY", MAX_BOUND),
         ("CERTAIN_HEALTH", game.certain_health()),
         ("WEIGHT_SCALE", WEIGHT_SCALE),
         ("MAX_DIGITS", rod::MAX_DIGITS),

@@ -7,7 +7,7 @@ use super::output::Output;
 use crate::text::kernel::{Content, Run};
 use crate::text::{Cause, Fault, MOST_COLUMNS, Quoted, number};
 use crate::vector::Native;
-use crate::{game, snowman};
+use crate::{game, snowman, tables};
 
 pub(crate) struct Field {
     /// As a header names it.
@@ -22,7 +22,7 @@ const fn field(name: &'static str, label: &'static str, min: u32, max: u32) -> F
     Field { name, label, range: Some(min..=max) }
 }
 
-pub(crate) const fn game_fields(max_energy: u32) -> [Field; 3] {
+const fn game_fields(max_energy: u32) -> [Field; 3] {
     [
         field("h", "h (health)", 0, u32::MAX),
         field("d", "d (defender energy)", 0, max_energy),
@@ -30,7 +30,7 @@ pub(crate) const fn game_fields(max_energy: u32) -> [Field; 3] {
     ]
 }
 
-pub(crate) const fn snowman_fields(max_snow: u32, max_rate: u32, max_minutes: u32) -> [Field; 5] {
+const fn snowman_fields(max_snow: u32, max_rate: u32, max_minutes: u32) -> [Field; 5] {
     [
         field("n", "n (initial snow)", 0, max_snow),
         field("m", "m (snow a minute)", 0, max_rate),
@@ -45,9 +45,20 @@ pub(crate) struct Form {
     /// How many fields the first line has, if a query may take two.
     pub first_line: Option<usize>,
     /// Where to turn for numbers above the fields' ranges.
-    pub beyond: Option<&'static str>,
+    pub beyond: Option<Beyond>,
     pub answer: AnswerForm,
 }
+
+/// A command that takes the same fields, with wider ranges.
+pub(crate) struct Beyond {
+    command: &'static str,
+    fields: &'static [Field],
+}
+
+const SOLVED_GAME_FIELDS: &[Field] = &game_fields(tables::MAX_SOLVED_ENERGY);
+
+/// These limits keep the slowest query within milliseconds.
+const SOLVED_SNOWMAN_FIELDS: &[Field] = &snowman_fields(1_000_000_000, 1_000_000_000, 1_000_000);
 
 /// An answer is one line, with a space between its cells if it has several.
 pub(crate) struct AnswerForm {
@@ -70,7 +81,7 @@ pub(crate) enum AnswerLength {
 pub(crate) const GAME: Form = Form {
     fields: &game_fields(game::MAX_ENERGY),
     first_line: None,
-    beyond: Some("dabiao-gen solve game"),
+    beyond: Some(Beyond { command: "dabiao-gen solve game", fields: SOLVED_GAME_FIELDS }),
     answer: AnswerForm { names: &["chance"], length: AnswerLength::Fixed("0.500000\n".len()) },
 };
 
@@ -88,9 +99,16 @@ pub(crate) const SNOWMAN: Form = Form {
         snowman::MAX_PARAMETER,
     ),
     first_line: Some(3),
-    beyond: Some("dabiao-gen solve snowman"),
+    beyond: Some(Beyond { command: "dabiao-gen solve snowman", fields: SOLVED_SNOWMAN_FIELDS }),
     answer: AnswerForm { names: &["snowmen"], length: AnswerLength::Short },
 };
+
+#[cfg(feature = "cli")]
+pub(crate) const SOLVED_GAME: Form = Form { fields: SOLVED_GAME_FIELDS, beyond: None, ..GAME };
+
+#[cfg(feature = "cli")]
+pub(crate) const SOLVED_SNOWMAN: Form =
+    Form { fields: SOLVED_SNOWMAN_FIELDS, beyond: None, ..SNOWMAN };
 
 /// A query whose fields are all within their ranges.
 #[derive(Clone, Default)]
@@ -132,7 +150,7 @@ impl Form {
         };
         match number::value(&digits).and_then(|value| u32::try_from(value).ok()) {
             Some(value) if range.contains(&value) => query.numbers[at] = value,
-            value => return Err(self.out_of_range(field.label, range, cell, value)),
+            value => return Err(self.out_of_range(at, range, cell, value)),
         }
         Ok(())
     }
@@ -157,16 +175,19 @@ impl Form {
     #[cold]
     fn out_of_range(
         &self,
-        label: &str,
+        at: usize,
         range: &RangeInclusive<u32>,
         cell: &[u8],
         value: Option<u32>,
     ) -> Fault {
         let (cell, min, max) = (Quoted(cell), range.start(), range.end());
+        let label: &str = self.fields[at].label;
         let mut message = format!("{label} is {cell}, but must be from {min} to {max}");
-        if let Some(command) = self.beyond.filter(|_| value.is_some_and(|value| value > *max)) {
-            message += &format!("; `{command}` goes beyond the table");
-        }
+        let hint: Option<String> = self.beyond.as_ref().and_then(|Beyond { command, fields }| {
+            let wider: &RangeInclusive<u32> = fields.get(at)?.range.as_ref()?;
+            wider.contains(&value?).then(|| format!("; `{command}` goes up to {}", wider.end()))
+        });
+        message.extend(hint);
         Fault::new(Cause::Range, message)
     }
 }

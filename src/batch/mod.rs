@@ -25,6 +25,8 @@ mod reader;
 mod settings;
 mod sink;
 pub mod slices;
+#[cfg(feature = "cli")]
+pub(crate) mod solved_game;
 #[cfg(test)]
 mod tests;
 

@@ -1,3 +1,5 @@
+use dabiao_codegen::game::{Solver, State};
+
 use crate::support::programs::{dabiao, dabiao_gen};
 use crate::support::reference::Reference;
 
@@ -22,11 +24,58 @@ fn solving_reads_and_writes_as_lookup_does() {
 #[test]
 fn solving_goes_beyond_the_tables_up_to_its_limits() {
     // f(1, n, n) = 1 − 2^(1 − n).
-    assert_eq!(dabiao_gen("solve game 1 127 127", "").ok(), "1.000000\n");
-    dabiao_gen("solve game 1 128 5", "").fails(1, "from 0 to 127");
+    assert_eq!(dabiao_gen("solve game 1 255 255", "").ok(), "1.000000\n");
+    dabiao_gen("solve game 1 256 5", "").fails(1, "from 0 to 255");
     let largest = "solve snowman 1000000000 1000000000 1 1000000000 1000000";
     assert_eq!(dabiao_gen(largest, "").ok(), "1000000000000000\n");
     dabiao_gen("solve snowman 1 1 1 1 1000001", "").fails(1, "from 1 to 1000000");
+}
+
+#[test]
+fn a_hint_names_the_solver_only_for_a_number_that_it_takes() {
+    dabiao("game 3 200 190", "").fails(1, "49; `dabiao-gen solve game` goes up to 255\n");
+    let chance: String = dabiao_gen("solve game 3 200 190", "").ok();
+    assert!(dabiao_gen("explain game 3 200 190", "").ok().contains(chance.trim_end()));
+    dabiao("game 3 256 190", "").fails(1, "from 0 to 49\n");
+    dabiao("snowman 1 1 1 1 101", "").fails(1, "`dabiao-gen solve snowman` goes up to 1000000\n");
+    dabiao("snowman 1 1 1 1 1000001", "").fails(1, "from 1 to 100\n");
+    dabiao("snowman 1 1 0 1 1", "").fails(1, "from 1 to 100\n");
+}
+
+#[test]
+fn threads_that_share_the_solver_answer_as_it_does_alone() {
+    let (mut random, mut solver) = (fastrand::Rng::with_seed(1), Solver::new());
+    let (mut input, mut expected) = (String::new(), String::new());
+    // The energies rise, so that there is still something to prove once the threads have started.
+    for most in (0..256_000).map(|query: u32| query / 1000) {
+        let h: u32 = if random.u8(..) == 0 { random.u32(..) } else { random.u32(..12) };
+        let (d, a) = (random.u32(..=most), random.u32(..=most));
+        let chance: u32 = solver.millionths(State::new(h, d, a)).unwrap();
+        input += &format!("{h} {d} {a}\n");
+        expected += &format!("{:.6}\n", f64::from(chance) / 1e6);
+    }
+    assert!(dabiao_gen("solve game --threads 3", input).ok() == expected);
+}
+
+#[test]
+fn explanations_and_play_fit_a_terminal() {
+    let explained = ["3 40 38", "1 8 8", "1 9 9", "2 3 255", "4294967295 255 255"]
+        .map(|state| dabiao_gen(&format!("explain game {state}"), "").ok());
+    let played = ["3 49 49", "20 49 21 --as defender"]
+        .map(|state| dabiao(&format!("play {state} --seed 1"), "1\n".repeat(99)).ok());
+    for text in explained.iter().chain(&played) {
+        // On a terminal, the person's answer ends the prompt's line.
+        for line in text.replace("quit): ", "quit):\n").lines() {
+            assert!(line.chars().count() <= 80, "{line}");
+        }
+    }
+}
+
+#[test]
+fn a_wide_matrix_is_explained_by_the_larger_amount() {
+    let text: String = dabiao_gen("explain game 1 9 5", "").ok();
+    assert!(text.contains("     1         -  0.000000         -\n"), "{text}");
+    assert!(text.contains("     9  1.000000         -         -\n"), "{text}");
 }
 
 #[test]

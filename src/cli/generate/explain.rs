@@ -2,15 +2,18 @@
 
 use clap::Subcommand;
 use dabiao_codegen::game::{Round, Solver, State};
-use dabiao_codegen::matrix_game::{Matrix, Strategy};
+use dabiao_codegen::matrix_game::{Bracket, Matrix, Strategy};
 use dabiao_codegen::snowman;
 
-use super::solve;
+use crate::batch::form;
 use crate::cli::Failure;
 use crate::cli::bars::strategy_bars;
 use crate::cli::queries::numbers_of;
 use crate::cli::streams::print;
 use crate::game::Probability;
+
+/// A matrix with more is wider than a terminal.
+const MOST_COLUMNS: usize = 8;
 
 #[derive(Subcommand)]
 pub(super) enum Arguments {
@@ -19,7 +22,7 @@ pub(super) enum Arguments {
         after_help = "Examples:\n  dabiao-gen explain game 1 3 3\n  dabiao-gen explain game 2 8 8 --nfg > round.nfg"
     )]
     Game {
-        /// The defender's health and energy, and the attacker's energy
+        /// The defender's health and energy, and the attacker's energy (up to 255)
         #[arg(value_names = ["H", "D", "A"], num_args = 3, required = true, allow_negative_numbers = true)]
         state: Vec<String>,
         /// Write the matrix in Gambit's payoff format instead
@@ -38,10 +41,10 @@ pub(super) enum Arguments {
 pub(super) fn run(arguments: &Arguments) -> Result<(), Failure> {
     match arguments {
         Arguments::Game { state, nfg } => {
-            let [h, d, a] = numbers_of(&solve::GAME, state)?;
+            let [h, d, a] = numbers_of(&form::SOLVED_GAME, state)?;
             print(game(State::new(h, d, a), *nfg)?)
         }
-        Arguments::Snowman { query } => print(snowmen(numbers_of(&solve::SNOWMAN, query)?)),
+        Arguments::Snowman { query } => print(snowmen(numbers_of(&form::SOLVED_SNOWMAN, query)?)),
     }
 }
 
@@ -53,7 +56,7 @@ fn game(state: State, as_nfg: bool) -> Result<String, Failure> {
         return if as_nfg {
             Err(Failure::Run(over))
         } else {
-            Ok(format!("The attacker's chance is {chance}: {over}.\n"))
+            Ok(format!("The attacker's chance is {chance}:\n{over}.\n"))
         };
     };
     if as_nfg {
@@ -61,10 +64,13 @@ fn game(state: State, as_nfg: bool) -> Result<String, Failure> {
     }
     Ok(format!(
         "The attacker's chance after one round from (h, d, a) = {state}.\n\
-         The attacker shows the row's amount, and the defender the column's.\n\n{}{}{}\n\
-         The attacker's worst column and the defender's worst row, in integers rounded outwards,\n\
-         prove that the value lies in {}.\nTo six decimals it is {chance}.\n",
-        matrix(&round),
+         {}{}{}\n\
+         The attacker's worst column and the defender's worst row, in integers rounded\n\
+         outwards, prove that the value lies in\n{}.\nTo six decimals it is {chance}.\n",
+        match round.by_larger_move() {
+            Some(payoffs) if round.size().1 > MOST_COLUMNS => by_larger_amount(state, payoffs),
+            _ => matrix(&round),
+        },
         strategy_bars("attacker", played(&solution.row_strategy)),
         strategy_bars("defender", played(&solution.column_strategy)),
         solution.value,
@@ -77,7 +83,8 @@ fn played(strategy: &Strategy) -> impl Iterator<Item = (u32, f64)> {
 
 fn matrix(round: &Round) -> String {
     let (rows, columns) = round.size();
-    let mut text = " ".repeat(5);
+    let mut text: String =
+        "The attacker shows the row's amount, and the defender the column's.\n\n     ".to_owned();
     text.extend((1..=columns).map(|amount| format!("{amount:9}")));
     for row in 0..rows {
         text += &format!("\n{:5}", row + 1);
@@ -86,6 +93,30 @@ fn matrix(round: &Round) -> String {
         );
     }
     text + "\n"
+}
+
+/// The whole matrix in three columns.
+fn by_larger_amount(state: State, payoffs: &[[Bracket; 3]]) -> String {
+    let mut text: String = "\
+The attacker picks a row of the matrix, and the defender a column. Only the
+larger of their amounts matters, and who shows it.
+
+amount  defender      both  attacker
+"
+    .to_owned();
+    for (amount, payoffs) in (1..).zip(payoffs) {
+        let rounds: [(u32, u32); 3] = [(1, amount), (amount, amount), (amount, 1)];
+        text += &format!("{amount:6}");
+        for (column, (payoff, (attack, defence))) in payoffs.iter().zip(rounds).enumerate() {
+            let is_possible: bool =
+                state.after(attack, defence).is_some() && (amount > 1 || column == 1);
+            let cell: String =
+                if is_possible { format!("{:.6}", payoff.midpoint()) } else { "-".to_owned() };
+            text += &format!("{cell:>10}");
+        }
+        text += "\n";
+    }
+    text
 }
 
 /// Each player's payoff is their chance of winning. The two are written from one integer, because
@@ -118,7 +149,7 @@ fn snowmen(query: [u32; 5]) -> String {
     }
     let (by_time, by_snow) = (p * t, (n + m * t) / k);
     format!(
-        "{text}\nThe formula gives min(p·t, ⌊(n + m·t) / k⌋) = min({by_time}, {by_snow}) = {}.\n",
+        "{text}\nThe formula gives min(p·t, ⌊(n + m·t) / k⌋)\n= min({by_time}, {by_snow}) = {}.\n",
         by_time.min(by_snow)
     )
 }

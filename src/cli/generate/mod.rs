@@ -40,7 +40,8 @@ Exit status: 0 done, 1 bad input, a stale file or failed I/O, 2 bad usage."
 enum Program {
     /// Answer queries as `dabiao` does, but with no table
     #[command(after_help = "\
-Limits: game energies up to 127; snowman n, m, k and p up to 1000000000, and t up to 1000000.
+Limits: game energies up to 255; snowman n, m, k and p up to 1000000000, and
+t up to 1000000.
 
 Examples:
   dabiao-gen solve game 3 100 90

@@ -4,6 +4,7 @@ use std::cmp::Ordering;
 use std::io::Read;
 
 use clap::{Args, ValueEnum};
+use dabiao_codegen::game::State;
 
 use super::strategy::odds;
 use crate::batch::{self, form};
@@ -36,12 +37,15 @@ enum Side {
 }
 
 const RULES: &str = "\
-Each round both sides show an amount. The larger is paid, and on a tie both are. A larger attack
-takes 1 health, and a larger defence adds 1. The attacker loses on having less energy than there
-is health, and wins when the defender's health or energy runs out.";
+Each round both sides show an amount. The larger is paid, and on a tie both are.
+A larger attack takes 1 health, and a larger defence adds 1. The attacker loses
+on having less energy than there is health, and wins when the defender's health
+or energy runs out.";
 
 pub(super) fn run(arguments: &Arguments) -> Result<(), Failure> {
-    let mut state: [u32; 3] = numbers_of(&form::GAME, &arguments.state)?;
+    let [h, d, a] = numbers_of(&form::GAME, &arguments.state)?;
+    let mut state: State = State::new(h, d, a);
+    let odds = |state: State| odds([state.health, state.defender_energy, state.attacker_energy]);
     let mut random = arguments.seed.map_or_else(fastrand::Rng::new, fastrand::Rng::with_seed);
     let mut lines = Lines::new(streams::open(None)?, MAX_LINE_BYTES);
     let is_attacking = arguments.side == Side::Attacker;
@@ -50,7 +54,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<(), Failure> {
     print(format!("{RULES}\nYou are the {role}. The attacker's chance is {}.\n", odds(state)))?;
 
     for round in 1_u32.. {
-        let [h, d, a] = state;
+        let State { health: h, defender_energy: d, attacker_energy: a } = state;
         let Some(strategy) = strategy::optimal(table, h, d, a) else { break };
         let committed = strategy.pick(random.u32(..));
         print(format!(
@@ -60,10 +64,13 @@ pub(super) fn run(arguments: &Arguments) -> Result<(), Failure> {
             return print("\nThe game is left unfinished.\n");
         };
         let (attack, defence) = if is_attacking { (yours, committed) } else { (committed, yours) };
-        let (next, event) = match attack.cmp(&defence) {
-            Ordering::Greater => ([h - 1, d, a - attack], "the attack lands"),
-            Ordering::Less => ([h + 1, d - defence, a], "the defence holds"),
-            Ordering::Equal => ([h, d - defence, a - attack], "a tie"),
+        let Some(next) = state.after(attack, defence) else {
+            return Err(Failure::Run(format!("the table cannot show {committed} at {state}")));
+        };
+        let event: &str = match attack.cmp(&defence) {
+            Ordering::Greater => "the attack lands",
+            Ordering::Less => "the defence holds",
+            Ordering::Equal => "a tie",
         };
         let (before, after) = (odds(state), odds(next));
         print(format!(
@@ -71,10 +78,11 @@ pub(super) fn run(arguments: &Arguments) -> Result<(), Failure> {
         ))?;
         state = next;
     }
-    let (attacker_won, reason) = match state {
-        [0, ..] => (true, "The health is 0"),
-        [h, _, a] if a < h => (false, "The attacker has less energy than the defender has health"),
-        _ => (true, "The defender has no energy left"),
+    let attacker_won: bool = state.is_won();
+    let reason: &str = match (attacker_won, state.health) {
+        (false, _) => "The attacker has less energy than the defender has health",
+        (true, 0) => "The health is 0",
+        (true, _) => "The defender has no energy left",
     };
     print(format!("\n{reason}. {} win.\n", if attacker_won == is_attacking { "You" } else { "I" }))
 }

@@ -41,12 +41,9 @@ impl Solver {
     }
 
     /// What [`Solver::millionths`] would return, if that needs no more proof. Threads can share this.
-    #[inline]
+    #[inline(always)]
     pub fn known_millionths(&self, state: State) -> Option<u32> {
-        if self.is_proved(state) {
-            return self.memory.millionths(state);
-        }
-        check_bound(state, MAX_BOUND).ok().and(final_value(state)?.millionths())
+        if self.is_proved(state) { self.memory.millionths(state) } else { final_millionths(state) }
     }
 
     /// A bracket around the attacker's chance of winning that settles its sixth decimal.
@@ -128,6 +125,11 @@ impl Solver {
 /// The value of a game that is over.
 fn final_value(state: State) -> Option<Bracket> {
     (!state.is_in_play()).then_some(if state.is_won() { Bracket::ONE } else { Bracket::ZERO })
+}
+
+#[cold]
+fn final_millionths(state: State) -> Option<u32> {
+    check_bound(state, MAX_BOUND).ok().and(final_value(state)?.millionths())
 }
 
 pub(super) fn check_bound(state: State, bound: u32) -> Result<(), Error> {
