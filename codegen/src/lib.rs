@@ -32,6 +32,10 @@ mod program;
 mod state;
 mod table;
 
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct ReadmeExample;
+
 pub use cost::Target;
 pub use emit::{Accuracy, Lookup, Name, Section};
 pub use error::Error;
