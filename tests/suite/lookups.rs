@@ -140,3 +140,15 @@ fn slices_stop_at_the_first_bad_query() {
     assert_eq!(result, Err(slices::Error::OutOfRange { index: 0 }));
     assert_eq!(slices::rod(&[1], &mut []), Err(slices::Error::Lengths { queries: 1, answers: 0 }));
 }
+
+#[test]
+fn rods_refuse_any_other_byte_at_any_place() {
+    for length in 1..=25 {
+        for (place, byte) in (0..length).flat_map(|place| (0..=255).map(move |byte| (place, byte)))
+        {
+            let mut digits = vec![b'9'; length];
+            digits[place] = byte;
+            assert_eq!(rod::count_digits(&digits).is_some(), byte.is_ascii_digit(), "{digits:?}");
+        }
+    }
+}

@@ -20,6 +20,33 @@ pub(super) fn in_rust(
     if digits.is_empty() || digits.len() as u64 > {longest} {{
         return None;
     }}
+    // A 64-bit core takes eight digits at a time, starting with the few that are left over.
+    if let (true, Some(head)) = (cfg!(target_pointer_width = \"64\"), digits.first_chunk::<8>()) {{
+        const ONES: u64 = u64::MAX / 0xff;
+        // The pairs again, by the number that they spell, with room for a sum of each kind of rod.
+        const SPREAD: &[u64; 128] = &{{
+            let (mut spread, mut pair): ([u64; 128], {argument}) = ([0; 128], 0);
+            while pair < 100 {{
+                let both: u64 = {pair}(pair / 10, pair % 10) as u64;
+                spread[pair as usize] = ((both >> 4) << 32) | (both & 0xf);
+                pair += 1;
+            }}
+            spread
+        }};
+        let first: u64 = u64::from_le_bytes(*head) ^ (ONES * 0x30);
+        let (mut eight, mut sums): (u64, u64) = ((first << 8) << (56 - digits.len() % 8 * 8), 0);
+        while (eight | eight.wrapping_add(ONES * 0x76)) & (ONES * 0x80) == 0 {{
+            // Every other byte gets the number that a pair of digits spells.
+            let pairs: u64 = eight * 10 + (eight >> 8);
+            sums += SPREAD[(pairs & 0x7f) as usize] + SPREAD[((pairs >> 16) & 0x7f) as usize]
+                + SPREAD[((pairs >> 32) & 0x7f) as usize] + SPREAD[((pairs >> 48) & 0x7f) as usize];
+            let Some((rest, last)) = digits.split_last_chunk::<8>() else {{
+                return Some(((sums >> 32) as u32, sums as u32));
+            }};
+            (digits, eight) = (rest, u64::from_le_bytes(*last) ^ (ONES * 0x30));
+        }}
+        return None;
+    }}
     let (mut horizontal, mut vertical) = (0, 0);
     loop {{
         let (rest, tens, units): (&[u8], u8, u8) = match digits {{
