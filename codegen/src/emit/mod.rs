@@ -3,6 +3,7 @@
 mod accuracy;
 mod c;
 mod digit_pairs;
+mod finding;
 mod identifiers;
 mod names;
 mod naming;

@@ -46,7 +46,7 @@ impl Shape {
     }
 
     pub fn lengths(&self) -> Vec<usize> {
-        self.parameters.iter().map(|axis| (axis.span.most - axis.span.least + 1) as usize).collect()
+        self.parameters.iter().map(|axis| axis.span.count() as usize).collect()
     }
 }
 

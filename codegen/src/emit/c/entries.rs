@@ -1,7 +1,8 @@
 //! A lookup's functions in C.
 
 use super::{returned, scalar_type, steps, word_type};
-use crate::emit::naming::{Scope, found_by, private_functions, row_name};
+use crate::emit::finding::Finding;
+use crate::emit::naming::{Scope, found_by, private_functions};
 use crate::emit::{Data, Front, Lookup, digit_pairs, text};
 use crate::program::{Entry, Function, Parameter, Pattern, Word};
 
@@ -64,29 +65,20 @@ fn call(lookup: &Lookup, found: &str, function: &Function, arguments: &[(&str, W
 
 /// For arguments that are within their spans: the lines that find the row, and then each output.
 fn finding(lookup: &Lookup, entry: &Entry, parameters: &[Parameter]) -> (String, Vec<String>) {
-    let arguments: Vec<(&str, Word)> =
-        parameters.iter().map(|parameter| (parameter.name, parameter.scalar.word())).collect();
-    let (row, row_word) = (row_name(entry), entry.first_function().block.result.word);
+    let Finding { row, outputs } = Finding::new(entry, parameters, |found, function, arguments| {
+        call(lookup, found, function, arguments)
+    });
     let mut lines = String::new();
-    if let Some(finder) = &entry.row {
-        let found = call(lookup, row, &finder.function, &arguments);
-        lines += &format!("const {} {row} = {found};\n", word_type(row_word));
+    if let Some(((row, word), found)) = row {
+        lines += &format!("const {} {row} = {found};\n", word_type(word));
+        if let Some(absent) = entry.absent() {
+            lines += &format!("if ({row} == {}) return false;\n", steps::literal(absent, word));
+        }
     }
-    if let Some(absent) = entry.absent() {
-        lines += &format!("if ({row} == {}) return false;\n", steps::literal(absent, row_word));
-    }
-    let output = |number: usize| {
-        let (output, found) = (&entry.outputs[number], found_by(entry, number));
-        let given: &[(&str, Word)] = if output.takes_row { &[(row, row_word)] } else { &arguments };
-        let (value, word) = match output.is_the_row() {
-            true => (row.to_owned(), row_word),
-            false => {
-                (call(lookup, &found, &output.function, given), output.function.block.result.word)
-            }
-        };
-        returned::converted(lookup, entry, output.scalar, &value, word)
+    let converted = |(scalar, value, word): &(_, String, _)| {
+        returned::converted(lookup, entry, *scalar, value, *word)
     };
-    (lines, (0..entry.outputs.len()).map(output).collect())
+    (lines, outputs.iter().map(converted).collect())
 }
 
 fn declared(parameters: &[Parameter]) -> String {

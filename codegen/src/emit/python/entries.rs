@@ -1,7 +1,8 @@
 //! A lookup's functions in Python.
 
 use super::{identifier, private, returned, steps};
-use crate::emit::naming::{Scope, found_by, private_functions, row_name};
+use crate::emit::finding::Finding;
+use crate::emit::naming::{Scope, found_by, private_functions};
 use crate::emit::{Data, Front, Lookup, digit_pairs, text};
 use crate::program::{Entry, Function, Parameter};
 
@@ -56,31 +57,27 @@ fn public_function(lookup: &Lookup, entry: &Entry) -> String {
          {conversions}if not ({}):\n    return None\n{}",
         entry.documentation().join("\n"),
         checks.join(" and "),
-        finding(lookup, entry, &arguments)
+        finding(lookup, entry)
     );
     format!("def {}({arguments}):\n{}", lookup.prefixed(entry.suffix), text::indented(&body))
 }
 
 /// For arguments that are within their spans: the lines that find the row, and return the value.
-fn finding(lookup: &Lookup, entry: &Entry, arguments: &str) -> String {
-    let row: &str = row_name(entry);
+fn finding(lookup: &Lookup, entry: &Entry) -> String {
+    let Finding { row, outputs } = Finding::new(entry, &entry.parameters, |found, _, arguments| {
+        let names: Vec<String> = arguments.iter().map(|(name, _)| identifier(name)).collect();
+        format!("{}({})", private_name(lookup, found), names.join(", "))
+    });
     let mut lines = String::new();
-    if entry.row.is_some() {
-        lines += &format!("{row} = {}({arguments})\n", private_name(lookup, row));
+    if let Some(((row, _), found)) = row {
+        lines += &format!("{row} = {found}\n");
+        if let Some(absent) = entry.absent() {
+            lines += &format!("if {row} == {absent}:\n    return None\n");
+        }
     }
-    if let Some(absent) = entry.absent() {
-        lines += &format!("if {row} == {absent}:\n    return None\n");
-    }
-    let output = |number: usize| {
-        let (output, finder) =
-            (&entry.outputs[number], private_name(lookup, &found_by(entry, number)));
-        let (value, function): (String, &Function) = match output.takes_row {
-            true if output.is_the_row() => (row.to_owned(), entry.first_function()),
-            true => (format!("{finder}({row})"), &output.function),
-            false => (format!("{finder}({arguments})"), &output.function),
-        };
-        returned::converted(lookup, entry, output.scalar, &value, function.block.result.word)
+    let converted = |(scalar, value, word): &(_, String, _)| {
+        returned::converted(lookup, entry, *scalar, value, *word)
     };
-    let outputs: Vec<String> = (0..entry.outputs.len()).map(output).collect();
+    let outputs: Vec<String> = outputs.iter().map(converted).collect();
     format!("{lines}return {}\n", returned::value(lookup, entry, &outputs))
 }

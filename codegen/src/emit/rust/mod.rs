@@ -6,7 +6,8 @@ mod steps;
 
 pub(super) use steps::literal;
 
-use super::naming::{Scope, found_by, private_functions, row_name};
+use super::finding::Finding;
+use super::naming::{Scope, found_by, private_functions};
 use super::text;
 use super::{Data, Front, Lookup, digit_pairs};
 use crate::program::{Entry, Function, Parameter, Scalar, Word};
@@ -31,7 +32,7 @@ pub(super) fn print(lookup: &Lookup) -> String {
                 word_type(entries[0].first_function().variables[0].1),
             );
             vec![digit_pairs::in_rust(
-                &attributes(lookup, ""),
+                &attributes(lookup, " as "),
                 &lookup.prefixed("get"),
                 &pair,
                 &word,
@@ -120,29 +121,19 @@ fn call(lookup: &Lookup, found: &str, function: &Function, arguments: &[(&str, W
 
 /// For arguments that are within their spans: the lines that find the row, and then the value.
 fn finding(lookup: &Lookup, entry: &Entry, parameters: &[Parameter]) -> (String, String) {
-    let arguments: Vec<(&str, Word)> =
-        parameters.iter().map(|parameter| (parameter.name, parameter.scalar.word())).collect();
-    let (row, row_word) = (row_name(entry), entry.first_function().block.result.word);
+    let Finding { row, outputs } = Finding::new(entry, parameters, |found, function, arguments| {
+        call(lookup, found, function, arguments)
+    });
     let mut lines = String::new();
-    if let Some(finder) = &entry.row {
-        let found = call(lookup, row, &finder.function, &arguments);
-        lines += &format!("let {row}: {} = {found};\n", word_type(row_word));
+    if let Some(((row, word), found)) = row {
+        lines += &format!("let {row}: {} = {found};\n", word_type(word));
+        if let Some(absent) = entry.absent() {
+            lines += &format!("if {row} == {} {{\n    return None;\n}}\n", literal(absent));
+        }
     }
-    if let Some(absent) = entry.absent() {
-        lines += &format!("if {row} == {} {{\n    return None;\n}}\n", literal(absent));
-    }
-    let output = |number: usize| {
-        let (output, found) = (&entry.outputs[number], found_by(entry, number));
-        let given: &[(&str, Word)] = if output.takes_row { &[(row, row_word)] } else { &arguments };
-        let (value, word) = match output.is_the_row() {
-            true => (row.to_owned(), row_word),
-            false => {
-                (call(lookup, &found, &output.function, given), output.function.block.result.word)
-            }
-        };
-        returned::converted(lookup, output.scalar, &value, word)
-    };
-    let outputs: Vec<String> = (0..entry.outputs.len()).map(output).collect();
+    let converted =
+        |(scalar, value, word): &(_, String, _)| returned::converted(lookup, *scalar, value, *word);
+    let outputs: Vec<String> = outputs.iter().map(converted).collect();
     (lines, returned::value(lookup, entry, &outputs))
 }
 
