@@ -164,7 +164,7 @@ impl<'a> Fields<'a> {
             }
         };
         let fields: Vec<Field> = self.readers.into_iter().map(field).collect();
-        Samples { inputs, fields, labels: self.labels.finish() }
+        Samples { inputs, fields, labels: self.labels.finish(), has_own_shape: false }
     }
 }
 

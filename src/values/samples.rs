@@ -12,6 +12,8 @@ pub(crate) struct Samples {
     pub fields: Vec<Field>,
     /// One list for all the fields that have labels.
     pub labels: Vec<String>,
+    /// Whether the file gave the grid its shape, which no option then records.
+    pub has_own_shape: bool,
 }
 
 pub(crate) enum Inputs {
@@ -49,7 +51,12 @@ pub(crate) enum Numbers {
 
 impl Samples {
     pub fn grid(domain: Vec<RangeInclusive<i128>>, field: Field) -> Self {
-        Self { inputs: Inputs::Grid(domain), fields: vec![field], labels: Vec::new() }
+        Self {
+            inputs: Inputs::Grid(domain),
+            fields: vec![field],
+            labels: Vec::new(),
+            has_own_shape: false,
+        }
     }
 
     /// The same grid with other first indices. The error says why they do not suit it.
@@ -79,7 +86,9 @@ impl Samples {
             Inputs::Keys(keys) => (&[], &keys.ranges),
         };
         let starts = domain.iter().map(|range| *range.start()).filter(|&start| start != 0);
+        let rows = domain.iter().skip(1).filter(|_| self.has_own_shape);
         (starts.map(|start| START + start))
+            .chain(rows.map(|range| SIZE + range.end() - range.start()))
             .chain(keys.iter().flat_map(|range| [KEY + range.start(), KEY + range.end()]))
             .chain(self.fields.iter().flat_map(Field::identity))
             .chain(self.labels.iter().flat_map(|label| text_identity(label)))
@@ -93,6 +102,7 @@ const TEXT: i128 = 3 << 96;
 const DONT_CARE: i128 = 4 << 96;
 const TRUTHS: i128 = 5 << 96;
 const LABELS: i128 = 6 << 96;
+const SIZE: i128 = 7 << 96;
 
 fn text_identity(text: &str) -> impl Iterator<Item = i128> {
     [TEXT + text.len() as i128].into_iter().chain(text.bytes().map(i128::from))

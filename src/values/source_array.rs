@@ -110,7 +110,8 @@ fn samples(
             .map_err(|reason| source.say(&Refusal { place: entry.place, reason }))?;
     }
     note.map(|note| source.say(&note)).map(on_note);
-    Ok(Samples::grid(sizes.iter().map(|&size| 0..=size as i128 - 1).collect(), values.finish()))
+    let domain = sizes.iter().map(|&size| 0..=size as i128 - 1).collect();
+    Ok(Samples { has_own_shape: true, ..Samples::grid(domain, values.finish()) })
 }
 
 fn push(values: &mut Accumulator, number: &Number, options: &Options<'_>) -> Result<(), String> {

@@ -206,3 +206,13 @@ fn limits_are_met_quickly() {
         pack("", text).fails(1, saying);
     }
 }
+
+#[test]
+fn a_new_shape_makes_the_file_stale() {
+    let folder = tempfile::tempdir().unwrap();
+    let header = folder.path().join("t.h");
+    let output = format!("-o {}", header.display());
+    assert_eq!(pack(&output, "int t[2][3] = {1, 2, 3, 4, 5, 6};").err, "");
+    assert_eq!(pack(&format!("{output} --check"), "int t[2][3] = {{1, 2, 3}, {4, 5, 6}};").err, "");
+    pack(&format!("{output} --check"), "int t[3][2] = {1, 2, 3, 4, 5, 6};").fails(1, "stale");
+}

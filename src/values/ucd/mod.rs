@@ -66,7 +66,12 @@ pub(crate) fn read(input: impl Read, options: Options<'_>) -> Result<Samples, St
         keys.lines.push(run.line);
     }
     let fields: Vec<Field> = vec![Field { has_labels, ..values.finish() }];
-    Ok(Samples { inputs: Inputs::Keys(keys), fields, labels: labels.finish() })
+    Ok(Samples {
+        inputs: Inputs::Keys(keys),
+        fields,
+        labels: labels.finish(),
+        has_own_shape: false,
+    })
 }
 
 /// Line 0 stands for none, so such a run is in no set, even one whose rows have no text.
