@@ -1,7 +1,6 @@
 //! `dabiao-gen`, which solves and generates.
 
 mod bench;
-mod cells;
 mod emit;
 mod explain;
 mod export;

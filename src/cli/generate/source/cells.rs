@@ -3,7 +3,7 @@
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
-use super::export::Command;
+use crate::cli::generate::export::Command;
 use crate::text::Vocabulary;
 
 #[derive(Args)]
