@@ -25,6 +25,7 @@ use super::{Failure, print_completions, run_program};
 #[derive(Parser)]
 #[command(
     name = "dabiao-gen",
+    max_term_width = 80,
     version,
     after_help = "\
 Examples:
@@ -66,19 +67,27 @@ Without --max-error, values are rounded half to even.
 
 Examples:
   dabiao-gen pack sine.txt --lang c --name sine -o sine.h --target avr --report
-  dabiao-gen pack gamma.txt --lang c --name gamma --target cortex-m0 --max-bytes 512
+  dabiao-gen pack gamma.txt --lang c --name gamma --target cortex-m0 \\
+    --max-bytes 512
   dabiao-gen pack curve.csv --column celsius --lang rust --name thermistor
   dabiao-gen pack volts.txt --scale 1000 --lang c --name millivolts
-  dabiao-gen pack --formula '32767*sin(2*pi*x/32768)' --domain x=0..32767 --max-error 1.5 --lang c --name sine
-  dabiao-gen pack --formula 'hypot(x, y)' --domain x=-8..7 --domain y=-8..7 --lang rust --name distance
-  dabiao-gen pack type-k.csv --points --inverse --scale 10,1000 --max-error 0.1% --monotone --lang c --name k
+  dabiao-gen pack --formula '32767*sin(2*pi*x/32768)' --domain x=0..32767 \\
+    --max-error 1.5 --lang c --name sine
+  dabiao-gen pack --formula 'hypot(x, y)' --domain x=-8..7 --domain y=-8..7 \\
+    --lang rust --name distance
+  dabiao-gen pack type-k.csv --points --inverse --scale 10,1000 \\
+    --max-error 0.1% --monotone --lang c --name k
   dabiao-gen pack type-k.txt --origin -270 --type f32 --lang c --name millivolts
   dabiao-gen pack font.mem --radix 16 --type u8 --lang c --name font
-  dabiao-gen pack notes.csv --column hertz --column colour --scale 100,1 --labels --lang c --name note
-  dabiao-gen pack endgame.txt --shape 64,64,64 --dont-care x --lang c --name moves
-  dabiao-gen pack can.csv --keys --key-column id --column handler --labels --default drop --lang c --name route
+  dabiao-gen pack notes.csv --column hertz --column colour --scale 100,1 \\
+    --labels --lang c --name note
+  dabiao-gen pack endgame.txt --shape 64,64,64 --dont-care x --lang c \\
+    --name moves
+  dabiao-gen pack can.csv --keys --key-column id --column handler --labels \\
+    --default drop --lang c --name route
   dabiao-gen pack Scripts.txt --format ucd --lang rust --name script
-  dabiao-gen pack PropList.txt --format ucd --property White_Space --lang rust --name space")]
+  dabiao-gen pack PropList.txt --format ucd --property White_Space \\
+    --lang rust --name space")]
     Pack(Box<pack::Arguments>),
 
     /// Show how one answer comes about

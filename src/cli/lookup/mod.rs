@@ -19,6 +19,7 @@ use crate::batch::{Problem, form};
 #[derive(Parser)]
 #[command(
     name = "dabiao",
+    max_term_width = 80,
     // Only the chosen command's options are built, which is a tenth of a short run.
     defer = true,
     version,
