@@ -257,3 +257,10 @@ fn what_cannot_be_stored_is_refused_with_its_reason() {
         assert!(error.contains(reason), "{error}");
     }
 }
+
+#[test]
+fn the_last_key_of_a_type_is_tested_as_clippy_wants() -> Result<(), Error> {
+    let code = Table::from_map("t", [(0, 1_u8), (u32::MAX, 2)])?.pack()?.to_rust();
+    assert!(code.contains("== 4_294_967_295") && !code.contains(">= 4_294_967_295"), "{code}");
+    Ok(())
+}

@@ -3,7 +3,7 @@
 use super::word_type;
 use crate::emit::naming::Scope;
 use crate::emit::text::indented;
-use crate::program::{Block, Condition, Expr, Node, Operator, Statement};
+use crate::program::{Block, Comparison, Condition, Expr, Node, Operator, Statement};
 
 /// Clippy finds longer runs of digits unreadable.
 const LONGEST_UNGROUPED: usize = 5;
@@ -56,6 +56,12 @@ impl Printer<'_> {
     }
 
     fn condition(&self, Condition { left, comparison, right }: &Condition) -> String {
+        // Clippy refuses `>=` where nothing can be greater.
+        let is_top = right.as_constant() == Some(right.word.span().most);
+        let comparison = match comparison {
+            Comparison::AtLeast if is_top => Comparison::Equal,
+            _ => *comparison,
+        };
         format!("{} {} {}", self.operand(left), comparison.symbol(), self.operand(right))
     }
 
