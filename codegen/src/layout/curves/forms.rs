@@ -136,14 +136,13 @@ impl<'a> Forms<'a> {
         if target.is_bytewise() {
             found.extend(self.aligned(found.last().map(|coarsest| coarsest.form)));
         }
-        let mut seen: Vec<Form> = Vec::new();
-        found.retain(|one| {
-            !seen.contains(&one.form) && {
-                seen.push(one.form);
-                true
+        let mut distinct: Vec<Rounded> = Vec::new();
+        for rounded in found {
+            if distinct.iter().all(|earlier| earlier.form != rounded.form) {
+                distinct.push(rounded);
             }
-        });
-        found
+        }
+        distinct
     }
 
     /// With a whole constant term, which saves a shift, and without. Each comes with terms that fill

@@ -7,7 +7,7 @@
 use std::fmt;
 use std::rc::Rc;
 
-use super::placing::{Placement, Scheme, place};
+use super::placing::{Hashing, Placement, place};
 use super::{Keyed, Window};
 use crate::MAX_ENTRIES;
 use crate::Target;
@@ -26,7 +26,7 @@ const MOST_KEYS_A_RUN: u128 = 4;
 #[derive(Clone)]
 struct Hashed {
     window: Window,
-    scheme: Scheme,
+    hashing: Hashing,
     displacements: Plan,
     slots: usize,
     /// The tags, and then the values, unless the slot itself is the result.
@@ -76,9 +76,9 @@ fn table(keyed: Keyed<'_>) -> Option<Slots> {
         runs.resize(offsets.len(), number);
     }
     let placement = place(&offsets, key_bits)?;
-    let scheme = placement.scheme;
+    let hashing = placement.hashing;
     let tag =
-        |key: &Option<usize>| key.map_or(1 << scheme.tag_bits(), |key| scheme.tag(offsets[key]));
+        |key: &Option<usize>| key.map_or(1 << hashing.tag_bits(), |key| hashing.tag(offsets[key]));
     let tags: Values = Rc::new(placement.keys.iter().map(|key| tag(key) as i64).collect());
     let runs: Vec<usize> = placement.keys.iter().map(|key| runs[key.unwrap_or(0)]).collect();
     Some(Slots { window, placement, tags, runs })
@@ -86,7 +86,7 @@ fn table(keyed: Keyed<'_>) -> Option<Slots> {
 
 impl Slots {
     fn plans(&self, values: Option<Values>, extent: &Extent, search: Search) -> Vec<Plan> {
-        let Placement { scheme, displacements, keys } = &self.placement;
+        let Placement { hashing, displacements, keys } = &self.placement;
         // The slots are in no order, so only a palette could gain on plain fields.
         let shallow = search.deeper().deeper().without(Kind::Trim).without(Kind::Ramp);
         let columns: Vec<Values> = [self.tags.clone()].into_iter().chain(values).collect();
@@ -95,7 +95,7 @@ impl Slots {
             for displacements in fields::unshifted_plans(displacements, search.target) {
                 let (window, columns) = (self.window, columns.clone());
                 let hashed =
-                    Hashed { window, scheme: *scheme, displacements, slots: keys.len(), columns };
+                    Hashed { window, hashing: *hashing, displacements, slots: keys.len(), columns };
                 plans.extend(Plan::new(hashed, extent, search.target));
             }
         }
@@ -105,8 +105,8 @@ impl Slots {
 
 impl Layout for Hashed {
     fn value(&self, body: &mut Body<'_>, role: Role, at: &[Expr]) -> Expr {
-        let (scheme, absent) = (self.scheme, self.window.absent);
-        let (tag_bits, kept_bits) = (scheme.tag_bits(), scheme.kept_bits());
+        let (hashing, absent) = (self.hashing, self.window.absent);
+        let (tag_bits, kept_bits) = (hashing.tag_bits(), hashing.kept_bits());
         body.explain(|| {
             format!(
                 "A perfect hash gives each key one of {} slots. A slot has the {tag_bits} bits that \
@@ -116,22 +116,27 @@ impl Layout for Hashed {
         });
         let low = |value: &Expr, bits: u32| value & ((1_i128 << bits) - 1);
         let mut mixed = self.window.offset(body, &at[0]);
-        if scheme.mixes_twice {
+        if hashing.mixes_twice {
             mixed =
-                body.bind("stirred", low(&(mixed * i128::from(scheme.factor)), scheme.key_bits));
-            mixed = body.bind("folded", &mixed ^ (&mixed >> scheme.key_bits.div_ceil(2)));
+                body.bind("stirred", low(&(mixed * i128::from(hashing.factor)), hashing.key_bits));
+            mixed = body.bind("folded", &mixed ^ (&mixed >> hashing.key_bits.div_ceil(2)));
         }
-        let mixed = body.bind("mixed", low(&(mixed * i128::from(scheme.factor)), scheme.key_bits));
+        let mixed =
+            body.bind("mixed", low(&(mixed * i128::from(hashing.factor)), hashing.key_bits));
         let tag = body.bind("tag", low(&mixed, tag_bits));
         let picking = if kept_bits == 0 { tag.clone() } else { low(&mixed, tag_bits + kept_bits) };
-        let bucket = body.shift_right("bucket", picking, tag_bits + kept_bits - scheme.bucket_bits);
+        let bucket =
+            body.shift_right("bucket", picking, tag_bits + kept_bits - hashing.bucket_bits);
         let about = "what moves each bucket's keys to free slots";
         let displacement =
             self.displacements.item(body, role.part("moves", "displacement", about), bucket);
         let home = body.shift_right("home", mixed, tag_bits);
         let distance = displacement * (1_i128 << kept_bits);
-        let moved =
-            if scheme.adds() { low(&(home + distance), scheme.slot_bits) } else { home ^ distance };
+        let moved = if hashing.adds() {
+            low(&(home + distance), hashing.slot_bits)
+        } else {
+            home ^ distance
+        };
         let slot = body.define(SLOT, moved);
         body.leave_if(slot.is_at_least(self.slots), absent);
         let slot = slot.within(Span::below(self.slots));

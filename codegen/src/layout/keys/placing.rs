@@ -29,7 +29,7 @@ const MOST_WITHOUT_SLACK: usize = 1 << 14;
 const FREE: u32 = u32::MAX;
 
 #[derive(Clone, Copy)]
-pub(super) struct Scheme {
+pub(super) struct Hashing {
     pub key_bits: u32,
     pub slot_bits: u32,
     /// As many, or one fewer where the table ends far short of a power of two.
@@ -41,7 +41,7 @@ pub(super) struct Scheme {
 }
 
 pub(super) struct Placement {
-    pub scheme: Scheme,
+    pub hashing: Hashing,
     pub displacements: Values,
     /// The number of the key in each slot.
     pub keys: Vec<Option<usize>>,
@@ -53,7 +53,7 @@ struct Buckets {
     homes: Vec<u32>,
 }
 
-impl Scheme {
+impl Hashing {
     pub fn tag_bits(self) -> u32 {
         self.key_bits - self.home_bits
     }
@@ -101,10 +101,10 @@ fn low(value: u64, bits: u32) -> u64 {
 pub(super) fn place(keys: &[u64], key_bits: u32) -> Option<Placement> {
     let slot_bits = Span::below(keys.len()).bits();
     let is_nearly_full = keys.len() * 8 > 7 << slot_bits;
-    let mut schemes: Vec<Scheme> = Vec::new();
+    let mut hashings: Vec<Hashing> = Vec::new();
     for bucket_bits in 1..=slot_bits {
         for home_bits in [slot_bits, slot_bits - 1].into_iter().skip(usize::from(!is_nearly_full)) {
-            schemes.push(Scheme {
+            hashings.push(Hashing {
                 key_bits,
                 slot_bits,
                 home_bits,
@@ -114,69 +114,69 @@ pub(super) fn place(keys: &[u64], key_bits: u32) -> Option<Placement> {
             });
         }
     }
-    schemes.retain(|scheme| scheme.home_bits < key_bits && scheme.bucket_bits <= key_bits);
-    let is_promising = |scheme: &Scheme| {
-        let a_bucket = keys.len() as f64 / f64::from(1 << scheme.bucket_bits);
-        let choice = f64::from(scheme.home_bits - scheme.kept_bits());
+    hashings.retain(|hashing| hashing.home_bits < key_bits);
+    let is_promising = |hashing: &Hashing| {
+        let a_bucket = keys.len() as f64 / f64::from(1 << hashing.bucket_bits);
+        let choice = f64::from(hashing.home_bits - hashing.kept_bits());
         a_bucket <= MOST_KEYS_A_BUCKET.min(choice / LEAST_CHOICE_A_KEY)
     };
-    let both_ways = |one: Scheme| [false, true].map(|mixes_twice| Scheme { mixes_twice, ..one });
-    let mut tried = schemes.into_iter().filter(is_promising).flat_map(both_ways);
-    tried.find_map(|scheme| with_any_factor(keys, scheme))
+    let both_ways = |one: Hashing| [false, true].map(|mixes_twice| Hashing { mixes_twice, ..one });
+    let mut tried = hashings.into_iter().filter(is_promising).flat_map(both_ways);
+    tried.find_map(|hashing| with_any_factor(keys, hashing))
 }
 
-fn with_any_factor(keys: &[u64], scheme: Scheme) -> Option<Placement> {
+fn with_any_factor(keys: &[u64], hashing: Hashing) -> Option<Placement> {
     // The top bits of multiples of the golden ratio are well spread.
     let factor = |number: u64| {
-        (number.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> (u64::BITS - scheme.key_bits)) | 1
+        (number.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> (u64::BITS - hashing.key_bits)) | 1
     };
     let tries = (KEYS_MIXED / keys.len()).max(FEWEST_FACTORS) as u64;
-    let factors = (1..=tries).map(factor).filter(|factor| factor.ilog2() >= scheme.key_bits / 2);
-    let schemes = factors.map(|factor| Scheme { factor, ..scheme });
-    let separable = schemes.filter_map(|scheme| Some((scheme, Buckets::new(keys, scheme)?)));
-    separable.take(MOST_PLACINGS).find_map(|(scheme, buckets)| {
-        let slots = slot_count(&buckets.homes, scheme)?;
-        let displacements = buckets.displacements(scheme, slots)?;
+    let factors = (1..=tries).map(factor).filter(|factor| factor.ilog2() >= hashing.key_bits / 2);
+    let hashings = factors.map(|factor| Hashing { factor, ..hashing });
+    let separable = hashings.filter_map(|hashing| Some((hashing, Buckets::new(keys, hashing)?)));
+    separable.take(MOST_PLACINGS).find_map(|(hashing, buckets)| {
+        let slots = slot_count(&buckets.homes, hashing)?;
+        let displacements = buckets.displacements(hashing, slots)?;
         let mut placed: Vec<Option<usize>> = vec![None; slots];
         for (number, &key) in keys.iter().enumerate() {
-            let (bucket, home) = scheme.bucket_and_home(key);
-            placed[scheme.slot(home, displacements[bucket])] = Some(number);
+            let (bucket, home) = hashing.bucket_and_home(key);
+            placed[hashing.slot(home, displacements[bucket])] = Some(number);
         }
-        let stored = displacements.iter().map(|&all| i64::from(all >> scheme.kept_bits()));
-        Some(Placement { scheme, displacements: Rc::new(stored.collect()), keys: placed })
+        let stored = displacements.iter().map(|&all| i64::from(all >> hashing.kept_bits()));
+        Some(Placement { hashing, displacements: Rc::new(stored.collect()), keys: placed })
     })
 }
 
 /// A key can only move among the slots that have its kept bits, so the most common such bits decide.
-fn slot_count(homes: &[u32], scheme: Scheme) -> Option<usize> {
-    let mut counts: Vec<usize> = vec![0; 1 << scheme.kept_bits()];
+fn slot_count(homes: &[u32], hashing: Hashing) -> Option<usize> {
+    let mut counts: Vec<usize> = vec![0; 1 << hashing.kept_bits()];
     let mask = counts.len() - 1;
     homes.iter().for_each(|&home| counts[home as usize & mask] += 1);
     let needed = counts.iter().max()? * counts.len();
     let slack = if homes.len() > MOST_WITHOUT_SLACK { needed / 48 } else { 0 };
-    let most = (1 << scheme.slot_bits).min(homes.len() + homes.len() / 2);
+    let most = (1 << hashing.slot_bits).min(homes.len() + homes.len() / 2);
     (needed <= most).then_some((needed + slack).min(most))
 }
 
 impl Buckets {
     /// `None` if two keys of a bucket have one home, or if the keys are badly spread.
-    fn new(keys: &[u64], scheme: Scheme) -> Option<Self> {
+    fn new(keys: &[u64], hashing: Hashing) -> Option<Self> {
         let mut pairs: Vec<(u32, u32)> = keys
             .iter()
-            .map(|&key| scheme.bucket_and_home(key))
+            .map(|&key| hashing.bucket_and_home(key))
             .map(|(bucket, home)| (bucket as u32, home))
             .collect();
         pairs.sort_unstable();
         // A table of one tag would not need its slots, which the verifier looks for.
-        let has_one_tag = keys.iter().all(|&key| scheme.tag(key) == scheme.tag(keys[0]));
-        let is_crowded = |bucket: &[(u32, u32)]| bucket.len() > 2 * scheme.slot_bits as usize;
+        let has_one_tag = keys.iter().all(|&key| hashing.tag(key) == hashing.tag(keys[0]));
+        let is_crowded = |bucket: &[(u32, u32)]| bucket.len() > 2 * hashing.slot_bits as usize;
         if has_one_tag
             || pairs.windows(2).any(|two| two[0] == two[1])
             || pairs.chunk_by(|one, next| one.0 == next.0).any(is_crowded)
         {
             return None;
         }
-        let mut starts: Vec<u32> = vec![0; (1 << scheme.bucket_bits) + 1];
+        let mut starts: Vec<u32> = vec![0; (1 << hashing.bucket_bits) + 1];
         pairs.iter().for_each(|&(bucket, _)| starts[bucket as usize + 1] += 1);
         (1..starts.len()).for_each(|bucket| starts[bucket] += starts[bucket - 1]);
         Some(Self { starts, homes: pairs.into_iter().map(|(_, home)| home).collect() })
@@ -188,16 +188,16 @@ impl Buckets {
     }
 
     /// Largest bucket first. One that fits nowhere evicts the least that it can.
-    fn displacements(&self, scheme: Scheme, slots: usize) -> Option<Vec<u32>> {
+    fn displacements(&self, hashing: Hashing, slots: usize) -> Option<Vec<u32>> {
         let count = self.starts.len() as u32 - 1;
         let sized = |bucket: u32| (self.homes(bucket).len(), bucket);
         let mut waiting: BinaryHeap<(usize, u32)> =
             (0..count).map(sized).filter(|&(size, _)| size > 0).collect();
         let mut board = Board {
-            scheme,
+            hashing,
             buckets: self,
             owners: vec![FREE; slots],
-            is_free: (0..1 << scheme.slot_bits).map(|slot| slot < slots).collect(),
+            is_free: (0..1 << hashing.slot_bits).map(|slot| slot < slots).collect(),
             displacements: vec![0; count as usize],
         };
         let (mut recent, mut evictions_left) = ([FREE; RECENT], 2048 + self.homes.len() / 256);
@@ -223,7 +223,7 @@ impl Buckets {
 
 /// The slots, while buckets are being placed.
 struct Board<'a> {
-    scheme: Scheme,
+    hashing: Hashing,
     buckets: &'a Buckets,
     owners: Vec<u32>,
     /// Far smaller than `owners`, so it stays in the cache. It covers every slot that has a number.
@@ -234,9 +234,9 @@ struct Board<'a> {
 impl<'a> Board<'a> {
     /// Those that may keep a bucket within the table, from a start that differs with each turn.
     fn choices(&self, bucket: u32, turn: u32) -> impl Iterator<Item = u32> + use<> {
-        let (scheme, homes) = (self.scheme, self.buckets.homes(bucket));
-        let (kept, all) = (scheme.kept_bits(), 1_u32 << scheme.slot_bits);
-        let (first, count) = match scheme.adds() {
+        let (hashing, homes) = (self.hashing, self.buckets.homes(bucket));
+        let (kept, all) = (hashing.kept_bits(), 1_u32 << hashing.slot_bits);
+        let (first, count) = match hashing.adds() {
             true => {
                 let lowest = homes[0] >> kept << kept;
                 let room =
@@ -250,8 +250,8 @@ impl<'a> Board<'a> {
     }
 
     fn slots(&self, bucket: u32, displacement: u32) -> impl Iterator<Item = usize> + use<'a> {
-        let scheme = self.scheme;
-        self.buckets.homes(bucket).iter().map(move |&home| scheme.slot(home, displacement))
+        let hashing = self.hashing;
+        self.buckets.homes(bucket).iter().map(move |&home| hashing.slot(home, displacement))
     }
 
     fn fits(&self, bucket: u32, displacement: u32) -> bool {
