@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 
 use crate::Target;
 use crate::matrix_game::Bracket;
-use crate::program::Span;
+use crate::program::Interval;
 use crate::state::State;
 
 /// Why a table could not be made.
@@ -119,7 +119,7 @@ pub enum Error {
 }
 
 impl Error {
-    pub(crate) fn unless_holding(allowed: Span, values: Span) -> Result<(), Self> {
+    pub(crate) fn unless_holding(allowed: Interval, values: Interval) -> Result<(), Self> {
         match [values.least, values.most].into_iter().find(|&value| !allowed.has(value)) {
             Some(value) => Err(Self::Misfit { value, allowed: allowed.least..=allowed.most }),
             None => Ok(()),

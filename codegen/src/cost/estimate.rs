@@ -5,8 +5,8 @@ use std::rc::Rc;
 use super::chips::{Chip, Price};
 use super::{Cost, Target};
 use crate::program::{
-    Array, Block, Condition, Entry, Expr, Function, Node, Operator, Output, Program, Scalar, Span,
-    Statement, Word,
+    Array, Block, Condition, Entry, Expr, Function, IntType, Interval, Node, Operator, Output,
+    Program, Scalar, Statement,
 };
 
 /// A shift of this many steps or fewer is written out, rather than as a loop.
@@ -25,20 +25,20 @@ pub(crate) fn estimate_entry(program: &Program, entry: &Entry, target: Target) -
     let mut bill = Bill::new(program, target);
     entry.functions().for_each(|function| bill.block(&function.block));
     let chip = bill.chip;
-    for (parameter, &(_, word)) in entry.parameters.iter().zip(&entry.first_function().variables) {
+    for (parameter, &(_, ty)) in entry.parameters.iter().zip(&entry.first_function().variables) {
         // Callers' own indices have at least 16 bits, and compilers see through the widening.
-        let word = Word::unsigned(word.bits.max(16));
+        let ty = IntType::unsigned(ty.bits.max(16));
         if let (least, Some(most)) = parameter.checks() {
-            bill.price += chip.step * bill.words(word) * (1 + u32::from(least.is_some()));
+            bill.price += chip.step * bill.words(ty) * (1 + u32::from(least.is_some()));
             bill.price +=
-                bill.constant(most, word, 0) + Price { cycles: chip.step.cycles, ..chip.branch };
+                bill.constant(most, ty, 0) + Price { cycles: chip.step.cycles, ..chip.branch };
         }
     }
     for Output { scalar, function, .. } in &entry.outputs {
         let result = &function.block.result;
         let is_bare_read = matches!(&*result.node, Node::Read(..))
             || matches!(&*result.node, Node::Cast(inner) if matches!(*inner.node, Node::Read(..)));
-        if *scalar != Scalar::Bool && scalar.word().bits < result.word.bits && !is_bare_read {
+        if *scalar != Scalar::Bool && scalar.int_type().bits < result.ty.bits && !is_bare_read {
             bill.price += chip.step;
         }
     }
@@ -52,7 +52,7 @@ pub(crate) fn estimate_entry(program: &Program, entry: &Entry, target: Target) -
 /// What a shift by half a word of 32 bits applies to.
 fn upper_half(expr: &Expr) -> Option<&Expr> {
     let (whole, count) = expr.as_right_shift()?;
-    (expr.word.bits == u32::BITS && count == 16).then_some(whole)
+    (expr.ty.bits == u32::BITS && count == 16).then_some(whole)
 }
 
 /// The two sides of a condition.
@@ -101,8 +101,8 @@ impl<'a> Bill<'a> {
         })
     }
 
-    fn words(&self, word: Word) -> u32 {
-        word.bits.div_ceil(self.chip.word_bits)
+    fn words(&self, ty: IntType) -> u32 {
+        ty.bits.div_ceil(self.chip.word_bits)
     }
 
     /// The slowest arguments leave no block early.
@@ -111,7 +111,7 @@ impl<'a> Bill<'a> {
             match statement {
                 Statement::Let(_, value) => {
                     self.last_test.take_if(|_| !matches!(*value.node, Node::Select(..)));
-                    self.variable_words += self.words(value.word);
+                    self.variable_words += self.words(value.ty);
                     self.expr(value);
                 }
                 Statement::LetBlock(_, block) => self.block(block),
@@ -130,39 +130,39 @@ impl<'a> Bill<'a> {
     /// An expression that has to end up in a register.
     fn value(&mut self, expr: &Expr) {
         match expr.as_constant() {
-            Some(value) => self.price += self.loaded_constant(value, expr.word),
+            Some(value) => self.price += self.loaded_constant(value, expr.ty),
             None => self.expr(expr),
         }
     }
 
     fn condition(&mut self, Condition { left, right, .. }: &Condition) {
         self.operands(left, right, 0);
-        self.price += self.chip.step * self.words(left.word);
+        self.price += self.chip.step * self.words(left.ty);
     }
 
     /// `kind` picks one of the chip's immediates.
     fn operands(&mut self, left: &Expr, right: &Expr, kind: usize) {
         self.value(left);
         match right.as_constant() {
-            Some(value) => self.price += self.constant(value, right.word, kind),
+            Some(value) => self.price += self.constant(value, right.ty, kind),
             None => self.expr(right),
         }
     }
 
-    fn constant(&self, value: i128, word: Word, kind: usize) -> Price {
+    fn constant(&self, value: i128, ty: IntType, kind: usize) -> Price {
         if value.abs() <= self.chip.immediates[kind] {
             Price::default()
         } else {
-            self.loaded_constant(value, word)
+            self.loaded_constant(value, ty)
         }
     }
 
-    fn loaded_constant(&self, value: i128, word: Word) -> Price {
-        self.chip.constants[usize::from(!(0..=255).contains(&value))] * self.words(word)
+    fn loaded_constant(&self, value: i128, ty: IntType) -> Price {
+        self.chip.constants[usize::from(!(0..=255).contains(&value))] * self.words(ty)
     }
 
     fn expr(&mut self, expr: &Expr) {
-        self.is_too_wide |= expr.word.bits > Word::WIDEST;
+        self.is_too_wide |= expr.ty.bits > IntType::WIDEST;
         match &*expr.node {
             _ if self.is_too_wide => {}
             Node::Constant(_) | Node::Variable(_) => {}
@@ -173,8 +173,8 @@ impl<'a> Bill<'a> {
             Node::Cast(inner) => {
                 self.expr(inner);
                 self.price +=
-                    self.chip.widen * self.words(expr.word).saturating_sub(self.words(inner.word));
-                let is_cut = expr.word.bits < inner.word.bits.min(self.chip.word_bits).min(32);
+                    self.chip.widen * self.words(expr.ty).saturating_sub(self.words(inner.ty));
+                let is_cut = expr.ty.bits < inner.ty.bits.min(self.chip.word_bits).min(32);
                 self.price += self.chip.step * u32::from(is_cut);
             }
             Node::Select(condition, chosen, otherwise) => {
@@ -202,18 +202,18 @@ impl<'a> Bill<'a> {
             }
             Node::Search(id, key) => {
                 self.value(key);
-                self.search(*id, key.word, expr);
+                self.search(*id, key.ty, expr);
             }
             Node::Binary { operator, left, right, .. } => {
-                self.binary(*operator, left, right, expr.word)
+                self.binary(*operator, left, right, expr.ty)
             }
         }
     }
 
-    fn search(&mut self, id: usize, key: Word, place: &Expr) {
+    fn search(&mut self, id: usize, key: IntType, place: &Expr) {
         let (chip, array) = (self.chip, &self.program.arrays[id].0);
-        let turns = Span::below(array.items()).bits();
-        let counting = chip.step * self.words(place.word);
+        let turns = Interval::below(array.items()).bits();
+        let counting = chip.step * self.words(place.ty);
         let comparing = chip.step * self.words(key) + chip.select;
         let turn =
             self.scaling(array, place) + self.read(array) + comparing + counting * 4 + chip.branch;
@@ -228,7 +228,7 @@ impl<'a> Bill<'a> {
         let scaling =
             chip.scale * if chip.shift_loop.is_some() { doublings } else { doublings.min(1) };
         let to_pointer =
-            chip.widen * self.words(Word::unsigned(16)).saturating_sub(self.words(index.word));
+            chip.widen * self.words(IntType::unsigned(16)).saturating_sub(self.words(index.ty));
         to_pointer + scaling
     }
 
@@ -237,50 +237,50 @@ impl<'a> Bill<'a> {
         let first = chip.address + chip.load * self.words(array.element);
         let pieces =
             if chip.has_unaligned_loads { array.window.count_ones() } else { array.window as u32 };
-        let joining = chip.step * (1 + self.words(array.read_word()));
+        let joining = chip.step * (1 + self.words(array.read_type()));
         let further = Price { cycles: chip.load.cycles.min(chip.step.cycles * 3), ..chip.load }
             * self.words(array.element)
             + joining;
         first + further * (pieces - 1) + chip.step * u32::from(pieces > 1)
     }
 
-    fn binary(&mut self, operator: Operator, left: &Expr, right: &Expr, word: Word) {
+    fn binary(&mut self, operator: Operator, left: &Expr, right: &Expr, ty: IntType) {
         let factor = right.as_constant().filter(|_| operator == Operator::Multiply);
         match factor {
             Some(factor) if factor.count_ones() == 1 => {
                 self.expr(left);
-                self.price += self.shift(word, Span::only(factor.ilog2()));
+                self.price += self.shift(ty, Interval::only(factor.ilog2()));
             }
             _ if operator.is_shift() => {
                 self.value(left);
                 self.expr(right);
-                self.price += self.shift(word, right.span);
+                self.price += self.shift(ty, right.interval);
             }
-            _ if operator == Operator::Multiply => self.product(left, right, word),
-            _ if operator == Operator::And && self.is_mask_by_shifts(right, word) => {
+            _ if operator == Operator::Multiply => self.product(left, right, ty),
+            _ if operator == Operator::And && self.is_mask_by_shifts(right, ty) => {
                 self.value(left);
                 let is_shifted = left.as_right_shift().is_some();
-                let is_whole_bytes = matches!(right.span.most, 0xff | 0xffff);
+                let is_whole_bytes = matches!(right.interval.most, 0xff | 0xffff);
                 self.price += self.chip.step * if is_shifted || is_whole_bytes { 1 } else { 2 };
             }
             _ => {
                 self.operands(left, right, operator.is_bitwise().into());
-                self.price += self.chip.step * self.words(word);
+                self.price += self.chip.step * self.words(ty);
             }
         }
     }
 
     /// Rather than load a long mask of low bits, a compiler shifts the others out and back.
-    fn is_mask_by_shifts(&self, mask: &Expr, word: Word) -> bool {
+    fn is_mask_by_shifts(&self, mask: &Expr, ty: IntType) -> bool {
         let is_long = |mask: i128| mask >= 0xff && mask > self.chip.immediates[1];
         let is_low_bits = |mask: i128| is_long(mask) && mask & (mask + 1) == 0;
-        self.words(word) == 1 && mask.as_constant().is_some_and(is_low_bits)
+        self.words(ty) == 1 && mask.as_constant().is_some_and(is_low_bits)
     }
 
-    fn product(&mut self, left: &Expr, right: &Expr, word: Word) {
-        let is_half = |factor: &Expr| Word::holding(factor.span, 8).bits * 2 <= word.bits;
+    fn product(&mut self, left: &Expr, right: &Expr, ty: IntType) {
+        let is_half = |factor: &Expr| IntType::holding(factor.interval, 8).bits * 2 <= ty.bits;
         let (width, is_full) =
-            ((word.bits / 8).ilog2() as usize, usize::from(!(is_half(left) && is_half(right))));
+            ((ty.bits / 8).ilog2() as usize, usize::from(!(is_half(left) && is_half(right))));
         for factor in [left, right] {
             // A multiplier takes narrow factors as they are.
             match &*factor.node {
@@ -290,7 +290,7 @@ impl<'a> Bill<'a> {
         }
         let (mut price, mut routine) =
             (self.chip.products[width][is_full], self.chip.routines[width][is_full]);
-        if routine > 0 && is_full == 0 && left.span.least.min(right.span.least) < 0 {
+        if routine > 0 && is_full == 0 && left.interval.least.min(right.interval.least) < 0 {
             let signs = self.chip.routine_signs;
             (price, routine) = (price + Price { bytes: 0, ..signs }, routine + signs.bytes / 10);
         }
@@ -298,8 +298,8 @@ impl<'a> Bill<'a> {
         self.routine_bytes = self.routine_bytes.max(routine);
     }
 
-    fn shift(&self, word: Word, count: Span) -> Price {
-        let (chip, words, most) = (self.chip, self.words(word), count.most.clamp(0, 64) as u32);
+    fn shift(&self, ty: IntType, count: Interval) -> Price {
+        let (chip, words, most) = (self.chip, self.words(ty), count.most.clamp(0, 64) as u32);
         let is_fixed = count.least == count.most;
         let Some(turn) = chip.shift_loop else {
             // Bits also have to cross from one word to the next.

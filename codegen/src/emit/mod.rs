@@ -18,7 +18,7 @@ pub use names::{Name, Section};
 
 use crate::Target;
 use crate::cost::estimate_entry;
-use crate::program::{Array, Node, Role, Verified, Word};
+use crate::program::{Array, IntType, Node, Role, Verified};
 
 /// Static arrays and an O(1) function over them, checked against the table they were made from.
 #[derive(Clone, Debug)]
@@ -54,7 +54,7 @@ struct Data<'a> {
     role: Role,
     contents: &'a [u8],
     /// If a step searches it, the types of the key and of the place.
-    search: Option<[Word; 2]>,
+    search: Option<[IntType; 2]>,
 }
 
 impl Data<'_> {
@@ -209,10 +209,10 @@ impl Lookup {
         let names = naming::numbered(self.verified.contents().map(|(id, _)| arrays[id].1.name));
         let data = |((id, contents), name)| {
             let (array, role): &(_, Role) = &arrays[id];
-            let mut search: Option<[Word; 2]> = None;
+            let mut search: Option<[IntType; 2]> = None;
             for entry in self.verified.entries() {
                 entry.walk(&mut |expr| match &*expr.node {
-                    Node::Search(read, key) if *read == id => search = Some([key.word, expr.word]),
+                    Node::Search(read, key) if *read == id => search = Some([key.ty, expr.ty]),
                     _ => {}
                 });
             }

@@ -8,7 +8,7 @@ use std::rc::Rc;
 use super::plan::Layout;
 use super::{Plan, fields};
 use crate::Target;
-use crate::program::{Array, Body, Expr, Role, Span};
+use crate::program::{Array, Body, Expr, Interval, Role};
 
 const ASCII: usize = 0x80;
 const CODE_POINTS: usize = char::MAX as usize + 1;
@@ -21,12 +21,12 @@ struct AsciiFirst {
 /// `value` gives the table's for each of the `indices`. `None` unless those are the code points, and
 /// the plan could gain.
 pub(crate) fn with_ascii_first(
-    indices: Span,
+    indices: Interval,
     value: impl Fn(usize) -> i64,
     all: &Plan,
     target: Target,
 ) -> Option<Plan> {
-    let is_unicode = indices == Span::below(CODE_POINTS) && all.axes() == 1;
+    let is_unicode = indices == Interval::below(CODE_POINTS) && all.axes() == 1;
     if !target.predicts_branches() || !is_unicode || all.cost.loads < 2 {
         return None;
     }
@@ -42,7 +42,7 @@ impl Layout for AsciiFirst {
             let ascii = body.element(
                 &self.ascii,
                 role.part("ascii", role.item, "the {} for ASCII"),
-                &(point.within(Span::below(ASCII)) * self.ascii.window),
+                &(point.within(Interval::below(ASCII)) * self.ascii.window),
             );
             body.leave_if(point.is_below(ASCII), ascii);
             self.all.item(body, role, &point)

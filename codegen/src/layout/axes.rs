@@ -7,7 +7,7 @@ use super::plan::{Extent, Layout};
 use super::search::Search;
 use super::{Plan, Split, Values, bands, bits_for, blocks, fields, two_tables};
 use crate::Target;
-use crate::program::{Body, Expr, Role, Span};
+use crate::program::{Body, Expr, Interval, Role};
 
 const MOST_CHANNELS: usize = 4;
 
@@ -48,7 +48,7 @@ pub(crate) fn packed_plan(values: &Values, lengths: &[usize], target: Target) ->
 }
 
 fn in_given_order(plan: Plan, values: &Values, lengths: &[usize], target: Target) -> Plan {
-    let extent = Extent::new(lengths, Span::of(values));
+    let extent = Extent::new(lengths, Interval::of(values));
     let order = Order { axes: (0..lengths.len()).collect(), lengths: lengths.to_vec() };
     let layout = Ordered { order, values: plan };
     Plan::new(layout, &extent, target).expect("an index has at most 24 bits")
@@ -57,7 +57,7 @@ fn in_given_order(plan: Plan, values: &Values, lengths: &[usize], target: Target
 /// The promising plans for a table in row-major order.
 pub(crate) fn table_plans(values: &Values, lengths: &[usize], target: Target) -> Vec<Plan> {
     let search = Search::new(target);
-    let extent = Extent::new(lengths, Span::of(values));
+    let extent = Extent::new(lengths, Interval::of(values));
     in_each_order(values, &extent, target, |order| {
         let (values, row_length) = (order.apply(values), order.row_length());
         let mut found = search.plans(&values);

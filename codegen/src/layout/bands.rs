@@ -7,7 +7,7 @@ use std::rc::Rc;
 use super::plan::Layout;
 use super::search::Search;
 use super::{Plan, Split, Values, majority, saves_enough};
-use crate::program::{Body, Expr, Role, Span};
+use crate::program::{Body, Expr, Interval, Role};
 
 /// What rows hold on either side of their bands.
 #[derive(Clone, Copy)]
@@ -49,7 +49,7 @@ pub(crate) fn position(
     distance: Expr,
     before: i64,
 ) -> Expr {
-    let distance = body.bind("distance", distance.within(Span::new(1, i128::MAX)));
+    let distance = body.bind("distance", distance.within(Interval::new(1, i128::MAX)));
     let (first, limit) = extent(body, offsets, row);
     body.leave_if(limit.is_below(first + &distance), before);
     limit - distance

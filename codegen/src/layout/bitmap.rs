@@ -6,7 +6,7 @@ use std::rc::Rc;
 use super::plan::{Extent, Layout};
 use super::search::{Kind, Search};
 use super::{Plan, Split, Values, fields, majority};
-use crate::program::{Body, Expr, Role, Span};
+use crate::program::{Body, Expr, Interval, Role};
 
 /// An entry's place among the others is the count up to its word's end, less the bits from its own.
 struct Bitmap {
@@ -21,7 +21,7 @@ struct Bitmap {
 pub(super) fn plans(values: &Values, search: Search) -> Vec<Plan> {
     let (common, extent) = (majority(values.iter().copied()), Extent::of(values));
     let others: Vec<i64> = values.iter().copied().filter(|&value| value != common).collect();
-    let saved_bits = (values.len() - others.len()) * extent.span.bits() as usize;
+    let saved_bits = (values.len() - others.len()) * extent.interval.bits() as usize;
     if others.is_empty() || saved_bits < 2 * values.len() {
         return Vec::new();
     }
@@ -91,7 +91,8 @@ impl Layout for Bitmap {
 /// Counts in pairs, then in fours, then in bytes, since small cores have no instruction for it.
 fn ones(body: &mut Body<'_>, word: &Expr, bits: u32) -> Expr {
     let all: i128 = (1 << bits) - 1;
-    let pairs = body.bind("pairs", (word - ((word >> 1) & (all / 3))).within(Span::new(0, all)));
+    let pairs =
+        body.bind("pairs", (word - ((word >> 1) & (all / 3))).within(Interval::new(0, all)));
     let fours = body.bind("fours", (&pairs & (all / 5)) + ((&pairs >> 2) & (all / 5)));
     let mut sums = (&fours + (&fours >> 4)) & (all / 17);
     for shift in [8, 16].into_iter().filter(|&shift| shift < bits) {

@@ -10,7 +10,7 @@ use super::overlap::{HashedBlocks, MOST_ITEMS, Placement};
 use super::plan::Layout;
 use super::search::Search;
 use super::{Plan, Split, Values};
-use crate::program::{Body, Expr, Role, Span};
+use crate::program::{Body, Expr, Interval, Role};
 
 /// An index, the index into that, and so on.
 const INDEX_NAMES: [(&str, &str); 5] = [
@@ -72,7 +72,7 @@ impl Numbered {
 
 impl Placement {
     pub fn last_start(&self) -> usize {
-        Span::of(&self.starts).most as usize
+        Interval::of(&self.starts).most as usize
     }
 
     pub fn data_length(&self, length: usize) -> usize {

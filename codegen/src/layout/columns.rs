@@ -6,7 +6,7 @@ use std::rc::Rc;
 use super::search::{Search, choices};
 use super::{Plan, Values, fields};
 use crate::Target;
-use crate::program::{Body, Expr, Role, Span};
+use crate::program::{Body, Expr, Interval, Role};
 
 /// The widest element of an array.
 const MOST_SHARED_BITS: u32 = 32;
@@ -40,7 +40,7 @@ struct Member {
     width: u32,
     base: i128,
     /// Of the fields.
-    span: Span,
+    interval: Interval,
 }
 
 /// The items at one index. Each bundle is read once, when it is first needed.
@@ -94,8 +94,9 @@ impl Columns {
         has_bases: bool,
         target: Target,
     ) -> Option<Self> {
-        let member =
-            |(column, values): (usize, &Values)| Member::new(column, Span::of(values), has_bases);
+        let member = |(column, values): (usize, &Values)| {
+            Member::new(column, Interval::of(values), has_bases)
+        };
         let members: Vec<Member> = columns.iter().enumerate().map(member).collect();
         let groups = best_groups(Vec::new(), &members, columns[0].len()).1;
         let bundle = |group: Vec<Member>| match group[..] {
@@ -155,25 +156,27 @@ fn element_bits(members: &[Member]) -> u32 {
 }
 
 impl Member {
-    fn new(column: usize, values: Span, has_base: bool) -> Self {
-        let width = |span: Span| if span.least == span.most { 0 } else { span.field_bits() };
-        let from_zero = Span::new(0, values.most - values.least);
-        let (base, span) = match has_base && width(from_zero) < width(values) {
+    fn new(column: usize, values: Interval, has_base: bool) -> Self {
+        let width = |interval: Interval| {
+            if interval.least == interval.most { 0 } else { interval.field_bits() }
+        };
+        let from_zero = Interval::new(0, values.most - values.least);
+        let (base, interval) = match has_base && width(from_zero) < width(values) {
             true => (values.least, from_zero),
             false => (0, values),
         };
-        Self { column, width: width(span), base, span }
+        Self { column, width: width(interval), base, interval }
     }
 }
 
 impl Bundle {
     fn alone(column: usize, plan: Plan) -> Self {
-        Self { plan, members: vec![Member { column, width: 0, base: 0, span: Span::ANY }] }
+        Self { plan, members: vec![Member { column, width: 0, base: 0, interval: Interval::ANY }] }
     }
 
     fn joining(mut members: Vec<Member>, columns: &[Values], target: Target) -> Self {
         // The highest field takes one step, even with a sign. So does a lowest of 8 or 16 bits.
-        members.sort_by_key(|member| (member.span.least < 0, member.width));
+        members.sort_by_key(|member| (member.interval.least < 0, member.width));
         let padded = members[0].width.next_multiple_of(8);
         if width_of(&members[1..]) + padded <= element_bits(&members) {
             members[0].width = padded;
@@ -203,15 +206,16 @@ impl Row<'_> {
         }
         let item: &Expr =
             self.read[number].get_or_insert_with(|| plan.item(body, self.joined, &self.index));
-        let (Member { width, base, span, .. }, offset) = (members[at], width_of(&members[..at]));
+        let (Member { width, base, interval, .. }, offset) =
+            (members[at], width_of(&members[..at]));
         let field = if at == members.len() - 1 {
             item >> offset
-        } else if span.least < 0 {
+        } else if interval.least < 0 {
             item.signed_bits(offset, width)
         } else {
             (item >> offset) & ((1_i128 << width) - 1)
         };
-        body.bind(role.item, field.within(span) + base)
+        body.bind(role.item, field.within(interval) + base)
     }
 }
 

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::Values;
-use crate::program::Span;
+use crate::program::Interval;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Trend {
@@ -54,8 +54,8 @@ impl Corridor {
         Self { lows: pick(&self.lows), highs: pick(&self.highs), best: pick(&self.best), ..*self }
     }
 
-    pub(super) fn span(&self) -> Span {
-        Span::of(&self.lows).union(Span::of(&self.highs))
+    pub(super) fn interval(&self) -> Interval {
+        Interval::of(&self.lows).union(Interval::of(&self.highs))
     }
 
     /// How many results a point allows, on average.

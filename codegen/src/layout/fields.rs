@@ -6,7 +6,7 @@ use std::rc::Rc;
 use super::plan::{Extent, Layout};
 use super::{Plan, Values, bits_for};
 use crate::Target;
-use crate::program::{Array, Body, Expr, Role, Span, Word};
+use crate::program::{Array, Body, Expr, IntType, Interval, Role};
 
 /// The widest field that eight bytes hold wherever it starts within the first.
 pub(super) const WIDEST_UNALIGNED: u32 = 57;
@@ -17,7 +17,7 @@ struct Fields {
     base: i128,
     step: i128,
     /// Of the fields.
-    span: Span,
+    interval: Interval,
 }
 
 struct Constant(i128);
@@ -25,19 +25,19 @@ struct Constant(i128);
 /// What can be taken out of every value.
 #[derive(Clone, Copy)]
 struct Common {
-    span: Span,
+    interval: Interval,
     step: i128,
 }
 
 /// An array of the narrowest type that holds the values, as one would write it by hand.
 pub(super) fn plain(values: &Values, target: Target) -> Plan {
-    let span = Span::of(values);
-    Common { span, step: 1 }.plan(values, Word::holding(span, u8::BITS).bits, target)
+    let interval = Interval::of(values);
+    Common { interval, step: 1 }.plan(values, IntType::holding(interval, u8::BITS).bits, target)
 }
 
 pub(super) fn plain_array(values: Values) -> Array {
-    let span = Span::of(&values);
-    array(values, Word::holding(span, u8::BITS).bits, span, |value| value as u64)
+    let interval = Interval::of(&values);
+    array(values, IntType::holding(interval, u8::BITS).bits, interval, |value| value as u64)
 }
 
 /// The fewest bits a value.
@@ -48,14 +48,18 @@ pub(crate) fn packed(values: &Values, target: Target) -> Plan {
 
 /// The fewest whole bytes a value, with nothing taken out. No value may be negative.
 pub(crate) fn whole_bytes(values: &Values, target: Target) -> Plan {
-    let span = Span::of(values);
-    Common { span, step: 1 }.plan(values, bits_for(span.most as u64).next_multiple_of(8), target)
+    let interval = Interval::of(values);
+    Common { interval, step: 1 }.plan(
+        values,
+        bits_for(interval.most as u64).next_multiple_of(8),
+        target,
+    )
 }
 
 /// From the tightest fields to whole elements, which take the fewest instructions to read.
 pub(super) fn plans(values: &Values, target: Target) -> Vec<Plan> {
     let common = Common::of(values);
-    let (fewest, plain) = (common.fewest_bits(), Word::holding(common.span, u8::BITS).bits);
+    let (fewest, plain) = (common.fewest_bits(), IntType::holding(common.interval, u8::BITS).bits);
     let mut widths = vec![fewest, fewest.next_power_of_two(), fewest.next_multiple_of(8), plain];
     widths.sort_unstable();
     widths.dedup();
@@ -65,22 +69,22 @@ pub(super) fn plans(values: &Values, target: Target) -> Vec<Plan> {
 /// Tight and whole fields with nothing taken out, so that the array's bits alone bound a value. None
 /// may be negative.
 pub(super) fn unshifted_plans(values: &Values, target: Target) -> Vec<Plan> {
-    let span = Span::of(values);
-    let fewest = Span::new(0, span.most).bits().max(1);
+    let interval = Interval::of(values);
+    let fewest = Interval::new(0, interval.most).bits().max(1);
     let tight = Some(fewest).filter(|width| width % 8 != 0);
-    let widths = tight.into_iter().chain([Word::holding(span, u8::BITS).bits]);
-    widths.map(|width| Common { span, step: 1 }.plan(values, width, target)).collect()
+    let widths = tight.into_iter().chain([IntType::holding(interval, u8::BITS).bits]);
+    widths.map(|width| Common { interval, step: 1 }.plan(values, width, target)).collect()
 }
 
 impl Common {
     fn of(values: &[i64]) -> Self {
-        let span = Span::of(values);
-        let distances = values.iter().map(|value| value.abs_diff(span.least as i64));
-        Self { span, step: common_divisor(distances).max(1).into() }
+        let interval = Interval::of(values);
+        let distances = values.iter().map(|value| value.abs_diff(interval.least as i64));
+        Self { interval, step: common_divisor(distances).max(1).into() }
     }
 
     fn fewest_bits(self) -> u32 {
-        match bits_for(((self.span.most - self.span.least) / self.step) as u64) {
+        match bits_for(((self.interval.most - self.interval.least) / self.step) as u64) {
             width @ ..=WIDEST_UNALIGNED => width,
             _ => u64::BITS,
         }
@@ -88,24 +92,24 @@ impl Common {
 
     /// Takes out no more than it must, since each thing taken out is a step to put back.
     fn plan(self, values: &Values, width: u32, target: Target) -> Plan {
-        let extent = Extent::new(&[values.len()], self.span);
-        let Span { least, most } = self.span;
+        let extent = Extent::new(&[values.len()], self.interval);
+        let Interval { least, most } = self.interval;
         let plan = if least == most {
             Plan::new(Constant(least), &extent, target)
         } else {
-            let (base, step) = match (Word { bits: width, is_signed: is_typed(width) && least < 0 })
-            {
-                word if word.holds(self.span) => (0, 1),
-                _ if self.span.bits() <= width => (least, 1),
-                _ => (least, self.step),
-            };
-            let span = Span::new((least - base) / step, (most - base) / step);
-            let array = Rc::new(array(values.clone(), width, span, move |value| {
+            let (base, step) =
+                match (IntType { bits: width, is_signed: is_typed(width) && least < 0 }) {
+                    ty if ty.holds(self.interval) => (0, 1),
+                    _ if self.interval.bits() <= width => (least, 1),
+                    _ => (least, self.step),
+                };
+            let interval = Interval::new((least - base) / step, (most - base) / step);
+            let array = Rc::new(array(values.clone(), width, interval, move |value| {
                 ((value - base) / step) as u64
             }));
-            Plan::new(Fields { array, width, base, step, span }, &extent, target)
+            Plan::new(Fields { array, width, base, step, interval }, &extent, target)
         };
-        plan.expect("every step lies within the span of the values")
+        plan.expect("every step lies within the interval of the values")
     }
 }
 
@@ -117,13 +121,13 @@ fn is_typed(width: u32) -> bool {
 fn array(
     values: Values,
     width: u32,
-    span: Span,
+    interval: Interval,
     field: impl Fn(i128) -> u64 + std::panic::UnwindSafe + std::panic::RefUnwindSafe + 'static,
 ) -> Array {
     let element = match width {
-        8 | 16 | 32 => Word { bits: width, is_signed: span.least < 0 },
-        64 => Word::unsigned(32),
-        _ => Word::unsigned(8),
+        8 | 16 | 32 => IntType { bits: width, is_signed: interval.least < 0 },
+        64 => IntType::unsigned(32),
+        _ => IntType::unsigned(8),
     };
     let latest_start = 8 - (1 << width.trailing_zeros().min(3));
     let window = (latest_start + width).div_ceil(element.bits) as usize;
@@ -138,12 +142,12 @@ fn array(
         values.iter().for_each(|&value| stream.push(field(value.into()), width));
         stream.into_bytes(bytes)
     });
-    let span = if width % 8 == 0 { span } else { window_span(window) };
-    Array { element, length, window, span, packing, contents }
+    let interval = if width % 8 == 0 { interval } else { window_interval(window) };
+    Array { element, length, window, interval, packing, contents }
 }
 
-pub(super) fn window_span(bytes: usize) -> Span {
-    Span::new(0, (1_i128 << (8 * bytes)) - 1)
+pub(super) fn window_interval(bytes: usize) -> Interval {
+    Interval::new(0, (1_i128 << (8 * bytes)) - 1)
 }
 
 impl Layout for Fields {
@@ -159,7 +163,7 @@ impl Layout for Fields {
         } else {
             bits_from(body, &self.array, role, index * width) & mask()
         };
-        field.within(self.span) * self.step + self.base
+        field.within(self.interval) * self.step + self.base
     }
 }
 

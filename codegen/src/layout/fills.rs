@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::{Values, bits_for, majority};
-use crate::program::Span;
+use crate::program::Interval;
 
 /// Beyond this many entries, only the fill for blocks is searched.
 const MOST_FILLED_EVERY_WAY: usize = 1 << 18;
@@ -60,7 +60,7 @@ fn sloping(partial: &[Option<i64>]) -> Vec<i64> {
 
 /// Makes blocks equal where they can be: at the length that gains most, and then at shorter ones.
 fn merged(partial: &[Option<i64>], lengths: &[usize]) -> Partial {
-    let width = Span::of(&repeating(partial)).bits() as usize;
+    let width = Interval::of(&repeating(partial)).bits() as usize;
     let rows = (1..lengths.len()).map(|axis| lengths[axis..].iter().product::<usize>());
     let block_lengths: Vec<usize> = rows.chain(BLOCK_LENGTHS).collect();
     let sample = &partial[..partial.len().min(MOST_FILLED_EVERY_WAY)];

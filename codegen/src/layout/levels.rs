@@ -13,7 +13,7 @@ use super::overlap::{MOST_ITEMS, Placement};
 use super::plan::Extent;
 use super::search::{Kind, Search};
 use super::{Plan, Split, Values, bits_for, fields};
-use crate::program::Span;
+use crate::program::Interval;
 
 /// The longest block of one stage is 2 to this power.
 const LONGEST_STAGE: usize = 9;
@@ -70,7 +70,7 @@ struct Levels<'a> {
 
 pub(super) fn plans(values: &Values, search: Search) -> Vec<Plan> {
     let levels = Levels::new(values);
-    let (stages, value_width) = (levels.stages(), Span::of(values).bits());
+    let (stages, value_width) = (levels.stages(), Interval::of(values).bits());
     let mut chains: Vec<Chain<'_>> = Vec::new();
     let mut plans: Vec<Plan> = Vec::new();
     for alignment in ALIGNMENTS {
@@ -194,7 +194,7 @@ impl<'a> Levels<'a> {
             if let Some(below) = chain.stages[..at].last() {
                 data = below.placement.point_to(&data);
             }
-            let extent = Extent::new(&[self.items(stage.from).len()], Span::of(&data));
+            let extent = Extent::new(&[self.items(stage.from).len()], Interval::of(&data));
             let parts = [plans, plan(&Rc::new(data))];
             plans = search.compose(&extent, parts, |[index, data]| SharedBlocks {
                 split,

@@ -40,7 +40,7 @@ pub(crate) use plan::Plan;
 pub(crate) use search::choices;
 
 use self::plan::Extent;
-use crate::program::{Body, Expr, Span};
+use crate::program::{Body, Expr, Interval};
 
 /// Shared, because many plans are proposed for the same values and only one is built. Never empty.
 pub(crate) type Values = Rc<Vec<i64>>;
@@ -68,7 +68,7 @@ impl Split {
             Self::Given(length) => vec![values.len() / length, length],
             Self::Shift(_) => vec![values.len()],
         };
-        Extent::new(&lengths, Span::of(values))
+        Extent::new(&lengths, Interval::of(values))
     }
 
     /// The column is named only if it is used, and then where it is used.
@@ -89,7 +89,7 @@ fn bits_for(value: u64) -> u32 {
 
 /// The bytes of the values as bit fields, which any other layout has to beat.
 fn packed_bytes(values: &[i64]) -> usize {
-    (values.len() * Span::of(values).bits() as usize).div_ceil(8)
+    (values.len() * Interval::of(values).bits() as usize).div_ceil(8)
 }
 
 /// The numbers as a sequence, if they all fit.

@@ -18,7 +18,7 @@ struct Palette {
 
 pub(super) fn plans(values: &Values, search: Search) -> Vec<Plan> {
     let extent = Extent::of(values);
-    let Some(mut codes) = distinct_if_few(values, extent.span.bits() as usize) else {
+    let Some(mut codes) = distinct_if_few(values, extent.interval.bits() as usize) else {
         return Vec::new();
     };
 

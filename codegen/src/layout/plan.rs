@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use crate::Target;
 use crate::cost::{self, Cost};
-use crate::program::{Body, Expr, Program, Role, Span};
+use crate::program::{Body, Expr, Interval, Program, Role};
 
 /// Displays as a short description, for reports.
 pub(super) trait Layout: fmt::Display {
@@ -13,20 +13,20 @@ pub(super) trait Layout: fmt::Display {
     fn value(&self, body: &mut Body<'_>, role: Role, at: &[Expr]) -> Expr;
 }
 
-/// What a plan is for: the span of each coordinate, and that of the values.
+/// What a plan is for: the interval of each coordinate, and that of the values.
 #[derive(Clone)]
 pub(super) struct Extent {
-    pub axes: Vec<Span>,
-    pub span: Span,
+    pub axes: Vec<Interval>,
+    pub interval: Interval,
 }
 
 impl Extent {
-    pub fn new(lengths: &[usize], span: Span) -> Self {
-        Self { axes: lengths.iter().copied().map(Span::below).collect(), span }
+    pub fn new(lengths: &[usize], interval: Interval) -> Self {
+        Self { axes: lengths.iter().copied().map(Interval::below).collect(), interval }
     }
 
     pub fn of(values: &[i64]) -> Self {
-        Self::new(&[values.len()], Span::of(values))
+        Self::new(&[values.len()], Interval::of(values))
     }
 
     pub fn lengths(&self) -> Vec<usize> {
@@ -51,7 +51,7 @@ impl Plan {
     ) -> Option<Self> {
         let mut plan =
             Self { layout: Rc::new(layout), extent: extent.clone(), cost: Cost::default() };
-        let axes: Vec<(&str, Span)> = extent.axes.iter().map(|&axis| ("index", axis)).collect();
+        let axes: Vec<(&str, Interval)> = extent.axes.iter().map(|&axis| ("index", axis)).collect();
         let mut program = Program::unexplained(target.narrowest());
         let function = program.function(&axes, |body, at| plan.value(body, Role::VALUES, at));
         plan.cost = cost::estimate(&program, &function, target)?;
@@ -59,9 +59,9 @@ impl Plan {
     }
 
     pub fn value(&self, body: &mut Body<'_>, role: Role, at: &[Expr]) -> Expr {
-        let within_axis = |(at, &axis): (&Expr, &Span)| at.within(axis);
+        let within_axis = |(at, &axis): (&Expr, &Interval)| at.within(axis);
         let at: Vec<Expr> = at.iter().zip(&self.extent.axes).map(within_axis).collect();
-        self.layout.value(body, role, &at).within(self.extent.span)
+        self.layout.value(body, role, &at).within(self.extent.interval)
     }
 
     /// The item of a plan with one axis, under its role's name.

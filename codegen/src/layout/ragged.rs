@@ -3,11 +3,11 @@
 use std::fmt;
 use std::rc::Rc;
 
-use super::fields::{BitStream, WIDEST_UNALIGNED, bits_from, window_span};
+use super::fields::{BitStream, WIDEST_UNALIGNED, bits_from, window_interval};
 use super::plan::{Extent, Layout};
 use super::search::Search;
 use super::{Plan, Split, Values, bits_for};
-use crate::program::{Array, Body, Expr, Role, Span, Word};
+use crate::program::{Array, Body, Expr, IntType, Interval, Role};
 
 struct Ragged {
     shift: u32,
@@ -21,7 +21,7 @@ struct Ragged {
 /// No value may be negative. A block has 2 to the power `shift` of them.
 pub(super) fn plans(values: &Values, shift: u32, search: Search) -> Vec<Plan> {
     let widths: Vec<u32> =
-        values.chunks(1 << shift).map(|block| bits_for(Span::of(block).most as u64)).collect();
+        values.chunks(1 << shift).map(|block| bits_for(Interval::of(block).most as u64)).collect();
     let widest = widths.iter().copied().max().unwrap_or(0);
     if widest > WIDEST_UNALIGNED || widths.iter().all(|&width| width == widest) {
         return Vec::new();
@@ -43,10 +43,10 @@ pub(super) fn plans(values: &Values, shift: u32, search: Search) -> Vec<Plan> {
     });
     let packing = Some("in fields of each block's own width, lowest bit first".to_owned());
     let fields = Rc::new(Array {
-        element: Word::unsigned(8),
+        element: IntType::unsigned(8),
         length,
         window,
-        span: window_span(window),
+        interval: window_interval(window),
         packing,
         contents,
     });
@@ -72,14 +72,14 @@ impl Layout for Ragged {
         let place = self.places.item(body, places, row);
         let width = body.bind(
             "width",
-            (&place & ((1_i128 << self.width_bits) - 1)).within(Span::new(0, self.widest)),
+            (&place & ((1_i128 << self.width_bits) - 1)).within(Interval::new(0, self.widest)),
         );
         let position = ((place >> self.width_bits) << self.shift) + column * &width;
         let bits = bits_from(
             body,
             &self.fields,
             role,
-            position.within(Span::below(8 * self.fields.length)),
+            position.within(Interval::below(8 * self.fields.length)),
         );
         bits & ((Expr::from(1) << width) - 1)
     }

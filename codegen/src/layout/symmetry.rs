@@ -8,7 +8,7 @@ use std::rc::Rc;
 use super::plan::{Extent, Layout};
 use super::search::Search;
 use super::{Plan, Values, saves_enough};
-use crate::program::{Body, Expr, Role, Span};
+use crate::program::{Body, Expr, Interval, Role};
 
 #[derive(Clone, Copy)]
 pub(super) enum Motion {
@@ -38,8 +38,8 @@ pub(super) fn plans(values: &Values, search: Search) -> Vec<Plan> {
 
     let mut best = exact_folds(values).min_by_key(|fold| fold.kept.len());
     // With the bottom clipped too, the sequence is exactly symmetric.
-    let (bottom, top) = (extent.span.least as i64, extent.span.most as i64);
-    if extent.span.bits() > 2 && top < i64::MAX {
+    let (bottom, top) = (extent.interval.least as i64, extent.interval.most as i64);
+    if extent.interval.bits() > 2 && top < i64::MAX {
         let clipped: Vec<i64> = values.iter().map(|&value| value.max(bottom + 1)).collect();
         let folds = negated_folds(&clipped).map(|fold| Fold { clip: Some(top), ..fold });
         let is_better = |fold: &Fold| {
@@ -199,14 +199,14 @@ impl Layout for Folded {
         body.explain(|| self.fold.explanation(role.name));
         let index = body.bind("index", at[0].clone());
         let is_image = if start > 0 { index.is_below(start) } else { index.is_at_least(end) };
-        let kept = Span::new(start as i128, end as i128 - 1);
+        let kept = Interval::new(start as i128, end as i128 - 1);
         let mut unless_kept = |image: Expr| {
             body.select("folded", is_image.clone(), image.within(kept), index.within(kept))
         };
         let folded = match motion {
             Motion::Mirror(sum) => unless_kept(Expr::from(sum) - &index),
             Motion::Period(period)
-                if !period.is_power_of_two() && index.span.most < 2 * period as i128 =>
+                if !period.is_power_of_two() && index.interval.most < 2 * period as i128 =>
             {
                 unless_kept(&index - period)
             }

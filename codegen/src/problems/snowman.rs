@@ -4,7 +4,9 @@ use std::rc::Rc;
 
 use crate::emit::Front;
 use crate::layout::{self, Plan};
-use crate::program::{Body, Cases, Claim, Entry, Expr, Parameter, Program, Role, Span, Verified};
+use crate::program::{
+    Body, Cases, Claim, Entry, Expr, Interval, Parameter, Program, Role, Verified,
+};
 use crate::{Error, Lookup, Name, Target};
 
 /// The most snow at the start, n, that the lookup takes.
@@ -87,10 +89,12 @@ pub fn lookup_for(name: Name, target: Target) -> Result<Lookup, Error> {
     });
 
     // The 10^11 queries cannot all be run. Every quotient has been, and the steps around it take
-    // their words from their spans, so they cannot overflow. What is left is how they are wired,
+    // their types from their intervals, so they cannot overflow. What is left is how they are wired,
     // which both ends of each range and a point between settle against the simulation.
-    let ends_and_middle = |Parameter { span, .. }: &Parameter| {
-        [span.least, span.least + 1, span.most * 3 / 8, span.most].map(Span::only).to_vec()
+    let ends_and_middle = |Parameter { interval, .. }: &Parameter| {
+        [interval.least, interval.least + 1, interval.most * 3 / 8, interval.most]
+            .map(Interval::only)
+            .to_vec()
     };
     let expected = |_, query: &[i128]| simulate(std::array::from_fn(|at| query[at] as u32)).into();
     let claim = Claim {
@@ -105,7 +109,7 @@ fn quotient(body: &mut Body<'_>, reciprocals: &Plan, snow: &Expr, k: &Expr) -> E
         Role::new("reciprocals", "reciprocal", "65535 / k, rounded down, for k from 1");
     let reciprocal = reciprocals.item(body, RECIPROCALS, k - 1);
     let estimate = body.bind("estimate", (snow * reciprocal) >> 16);
-    let left_over = (snow - &estimate * k).within(snow.span);
+    let left_over = (snow - &estimate * k).within(snow.interval);
     body.select("by_snow", left_over.is_below(k), &estimate, &estimate + 1)
 }
 
@@ -122,7 +126,7 @@ fn verify_quotients(reciprocals: &Plan, target: Target) -> Result<(), Error> {
     let claim = |k: u32| {
         let run_ends = (0..=most_snow / k)
             .flat_map(|quotient| [quotient * k, most_snow.min(quotient * k + k - 1)]);
-        let cases = vec![run_ends.map(Span::only).collect(), vec![Span::only(k)]];
+        let cases = vec![run_ends.map(Interval::only).collect(), vec![Interval::only(k)]];
         Claim {
             cases: Cases::Some(cases),
             ..Claim::everywhere(entry.clone(), |_, at| at[0] / at[1])

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::panic::{RefUnwindSafe, UnwindSafe};
 
-use super::{Span, Word};
+use super::{IntType, Interval};
 
 /// What a sequence is for. Generated code takes its names and comments from this.
 #[derive(Clone, Copy, Debug)]
@@ -43,12 +43,12 @@ type Contents = dyn Fn() -> Vec<u8> + UnwindSafe + RefUnwindSafe;
 
 pub(crate) struct Array {
     /// Of 8, 16 or 32 bits. The target stores it in its own byte order.
-    pub element: Word,
+    pub element: IntType,
     pub length: usize,
     /// How many adjacent elements one read joins, lowest first. They make up to 64 bits.
     pub window: usize,
     /// Of what a read gives.
-    pub span: Span,
+    pub interval: Interval,
     /// How the items lie in the elements, if not one in each.
     pub packing: Option<String>,
     /// Little-endian.
@@ -70,18 +70,18 @@ impl Array {
     }
 
     /// The narrowest type of a read.
-    pub fn read_word(&self) -> Word {
+    pub fn read_type(&self) -> IntType {
         let bits = (self.element.bits * self.window as u32).next_power_of_two();
-        Word { bits, is_signed: self.span.least < 0 }
+        IntType { bits, is_signed: self.interval.least < 0 }
     }
 
     /// `contents` are this array's. `None` outside it.
     #[inline]
-    pub fn read(&self, contents: &[u8], index: usize, word: Word, count: usize) -> Option<i128> {
+    pub fn read(&self, contents: &[u8], index: usize, ty: IntType, count: usize) -> Option<i128> {
         let start = index.checked_mul(self.element_size())?;
         let bytes = contents.get(start..start.checked_add(count * self.element_size())?)?;
         let whole = bytes.iter().rev().fold(0, |whole: u64, &byte| (whole << 8) | u64::from(byte));
-        Some(if word.is_signed { word.wrap(whole.into()) } else { whole.into() })
+        Some(if ty.is_signed { ty.wrap(whole.into()) } else { whole.into() })
     }
 }
 

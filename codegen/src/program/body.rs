@@ -2,11 +2,13 @@
 
 use std::rc::Rc;
 
-use super::{Array, Block, Condition, Expr, Function, Node, Program, Role, Span, Statement, Word};
+use super::{
+    Array, Block, Condition, Expr, Function, IntType, Interval, Node, Program, Role, Statement,
+};
 
 pub(crate) struct Body<'a> {
     program: &'a mut Program,
-    variables: Vec<(&'static str, Word)>,
+    variables: Vec<(&'static str, IntType)>,
     /// Of the innermost block.
     statements: Vec<Statement>,
 }
@@ -36,7 +38,7 @@ impl<'a> Body<'a> {
     pub fn bind(&mut self, name: &'static str, value: Expr) -> Expr {
         let is_trivial = |expr: &Expr| matches!(*expr.node, Node::Constant(_) | Node::Variable(_));
         if is_trivial(&value)
-            || matches!(&*value.node, Node::Cast(inner) if is_trivial(inner) && inner.word.bits <= value.word.bits)
+            || matches!(&*value.node, Node::Cast(inner) if is_trivial(inner) && inner.ty.bits <= value.ty.bits)
         {
             return value;
         }
@@ -45,8 +47,8 @@ impl<'a> Body<'a> {
 
     /// Names a value, however simple it is.
     pub fn define(&mut self, name: &'static str, value: Expr) -> Expr {
-        let variable = self.declare(name, value.span);
-        self.statements.push(Statement::Let(self.variables.len() - 1, value.cast(variable.word)));
+        let variable = self.declare(name, value.interval);
+        self.statements.push(Statement::Let(self.variables.len() - 1, value.cast(variable.ty)));
         variable
     }
 
@@ -63,9 +65,9 @@ impl<'a> Body<'a> {
 
     /// A read that is made only where the expression is used.
     pub fn element(&mut self, array: &Rc<Array>, role: Role, index: &Expr) -> Expr {
-        let index = index.within(Span::below(array.length + 1 - array.window));
+        let index = index.within(Interval::below(array.length + 1 - array.window));
         let read = Node::Read(self.array_number(array, role), index);
-        Expr { word: array.read_word(), ..Expr::new(read, array.span, self.program.narrowest) }
+        Expr { ty: array.read_type(), ..Expr::new(read, array.interval, self.program.narrowest) }
     }
 
     /// The place of the last item that is at most `key`, or else 0. The items must be sorted, and
@@ -78,11 +80,11 @@ impl<'a> Body<'a> {
         key: &Expr,
     ) -> Expr {
         let (count, narrowest) = (array.items(), self.program.narrowest);
-        let key = key.clone().cast(Word::holding(key.span.union(array.span), narrowest));
+        let key = key.clone().cast(IntType::holding(key.interval.union(array.interval), narrowest));
         // The loop counts down from the length.
         let found = Node::Search(self.array_number(array, role), key);
-        let found = Expr::new(found, Span::below(count + 1), narrowest);
-        self.bind(name, found.within(Span::below(count)))
+        let found = Expr::new(found, Interval::below(count + 1), narrowest);
+        self.bind(name, found.within(Interval::below(count)))
     }
 
     fn array_number(&mut self, array: &Rc<Array>, role: Role) -> usize {
@@ -105,17 +107,20 @@ impl<'a> Body<'a> {
         if let Some(holds) = condition.outcome() {
             return self.bind(name, if holds { chosen } else { otherwise });
         }
-        let (span, narrowest) = (chosen.span.union(otherwise.span), self.program.narrowest);
-        let word = Word::holding(span, narrowest);
-        let node = Node::Select(condition, chosen.cast(word), otherwise.cast(word));
-        self.bind(name, Expr::new(node, span, narrowest))
+        let (interval, narrowest) =
+            (chosen.interval.union(otherwise.interval), self.program.narrowest);
+        let ty = IntType::holding(interval, narrowest);
+        let node = Node::Select(condition, chosen.cast(ty), otherwise.cast(ty));
+        self.bind(name, Expr::new(node, interval, narrowest))
     }
 
     pub fn min(&mut self, name: &'static str, one: &Expr, other: impl Into<Expr>) -> Expr {
         let (one, other) = (self.bind(name, one.clone()), other.into());
-        let span =
-            Span::new(one.span.least.min(other.span.least), one.span.most.min(other.span.most));
-        self.select(name, one.is_below(&other), one.within(span), other.within(span))
+        let interval = Interval::new(
+            one.interval.least.min(other.interval.least),
+            one.interval.most.min(other.interval.most),
+        );
+        self.select(name, one.is_below(&other), one.within(interval), other.within(interval))
     }
 
     /// A bytewise target drops whole bytes first, which leaves fewer to shift bit by bit.
@@ -144,12 +149,12 @@ impl<'a> Body<'a> {
         // A reciprocal that is rounded up is exact while its error, times the value, stays below 1.
         let reciprocal = |shift: u32| (1 << shift) / divisor + 1;
         let is_exact = |&shift: &u32| {
-            (reciprocal(shift) * divisor - (1 << shift)) * value.span.most < 1 << shift
+            (reciprocal(shift) * divisor - (1 << shift)) * value.interval.most < 1 << shift
         };
         let mut shifts = (0..).step_by(if self.is_bytewise() { 8 } else { 1 });
         let shift = shifts.find(is_exact).expect("the error halves with each shift");
         let quotient = self.bind(quotient, (&value * reciprocal(shift)) >> shift);
-        let rest = (value - &quotient * divisor).within(Span::new(0, divisor - 1));
+        let rest = (value - &quotient * divisor).within(Interval::new(0, divisor - 1));
         [quotient, self.bind(remainder, rest)]
     }
 
@@ -164,21 +169,21 @@ impl<'a> Body<'a> {
     pub fn block(&mut self, name: &'static str, write: impl FnOnce(&mut Self) -> Expr) -> Expr {
         let outer = std::mem::take(&mut self.statements);
         let result = write(self);
-        let (block, span) = self.close(result);
+        let (block, interval) = self.close(result);
         self.statements = outer;
         if !block.statements.iter().any(|statement| matches!(statement, Statement::LeaveIf(..))) {
             self.statements.extend(block.statements);
             return self.bind(name, block.result);
         }
-        let variable = self.declare(name, span);
+        let variable = self.declare(name, interval);
         self.statements.push(Statement::LetBlock(self.variables.len() - 1, block));
         variable
     }
 
-    pub(super) fn declare(&mut self, name: &'static str, span: Span) -> Expr {
+    pub(super) fn declare(&mut self, name: &'static str, interval: Interval) -> Expr {
         let variable =
-            Expr::new(Node::Variable(self.variables.len()), span, self.program.narrowest);
-        self.variables.push((name, variable.word));
+            Expr::new(Node::Variable(self.variables.len()), interval, self.program.narrowest);
+        self.variables.push((name, variable.ty));
         variable
     }
 
@@ -188,8 +193,8 @@ impl<'a> Body<'a> {
         Function { variables: self.variables, arity, block }
     }
 
-    /// The innermost block, and the span of its results.
-    fn close(&mut self, mut result: Expr) -> (Block, Span) {
+    /// The innermost block, and the interval of its results.
+    fn close(&mut self, mut result: Expr) -> (Block, Interval) {
         let mut statements: Vec<Statement> = Vec::new();
         for statement in std::mem::take(&mut self.statements) {
             match statement {
@@ -200,12 +205,13 @@ impl<'a> Body<'a> {
                 statement => statements.push(statement),
             }
         }
-        let widen = |span: Span, statement: &Statement| match statement {
-            Statement::LeaveIf(_, value) => span.union(value.span),
-            _ => span,
+        let widen = |interval: Interval, statement: &Statement| match statement {
+            Statement::LeaveIf(_, value) => interval.union(value.interval),
+            _ => interval,
         };
-        let span = statements.iter().fold(result.span, widen);
-        let block = Block { statements, result }.cast(Word::holding(span, self.program.narrowest));
-        (block.without_last_name(), span)
+        let interval = statements.iter().fold(result.interval, widen);
+        let block =
+            Block { statements, result }.cast(IntType::holding(interval, self.program.narrowest));
+        (block.without_last_name(), interval)
     }
 }

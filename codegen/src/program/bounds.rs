@@ -1,29 +1,35 @@
-//! Runs a function on a whole span of arguments at once, by interval arithmetic.
+//! Runs a function on a whole interval of arguments at once, by interval arithmetic.
 //!
-//! It trusts no span that a layout has claimed. `None` means only that it cannot tell.
+//! It trusts no interval that a layout has claimed. `None` means only that it cannot tell.
 
 use super::machine::{Memory, is_defined, step};
-use super::{Block, Comparison, Condition, Expr, Function, Node, Operator, Span, Statement, Word};
+use super::{
+    Block, Comparison, Condition, Expr, Function, IntType, Interval, Node, Operator, Statement,
+};
 
 pub(super) struct Bounds<'a> {
     memory: Memory<'a>,
-    pub variables: Vec<Span>,
+    pub variables: Vec<Interval>,
     /// Whether to look at every item that a read could give, rather than give up.
     pub scans_arrays: bool,
 }
 
 impl<'a> Bounds<'a> {
     pub fn new(memory: Memory<'a>, function: &Function) -> Self {
-        Self { memory, variables: vec![Span::ANY; function.variables.len()], scans_arrays: false }
+        Self {
+            memory,
+            variables: vec![Interval::ANY; function.variables.len()],
+            scans_arrays: false,
+        }
     }
 
     /// Whether a function of one argument is safe on all these, and has one result.
-    pub fn is_constant(&mut self, function: &Function, arguments: Span) -> bool {
+    pub fn is_constant(&mut self, function: &Function, arguments: Interval) -> bool {
         self.variables[0] = arguments;
         self.run(&function.block).is_some_and(|results| results.count() == 1)
     }
 
-    fn run(&mut self, block: &Block) -> Option<Span> {
+    fn run(&mut self, block: &Block) -> Option<Interval> {
         for statement in &block.statements {
             match statement {
                 Statement::Let(variable, value) => self.variables[*variable] = self.value(value)?,
@@ -48,30 +54,30 @@ impl<'a> Bounds<'a> {
         let (Node::Variable(variable), limit) = (&*left.uncast().node, right.as_constant()?) else {
             return None;
         };
-        let Span { least, most } = self.variables[*variable];
+        let Interval { least, most } = self.variables[*variable];
         self.variables[*variable] = match comparison {
-            _ if !left.word.holds(self.variables[*variable]) => return None,
-            Comparison::Less => Span::new(least.max(limit), most),
-            Comparison::AtLeast => Span::new(least, most.min(limit - 1)),
+            _ if !left.ty.holds(self.variables[*variable]) => return None,
+            Comparison::Less => Interval::new(least.max(limit), most),
+            Comparison::AtLeast => Interval::new(least, most.min(limit - 1)),
             Comparison::Equal | Comparison::Unequal => return None,
         };
         Some(())
     }
 
-    pub fn value(&self, expr: &Expr) -> Option<Span> {
+    pub fn value(&self, expr: &Expr) -> Option<Interval> {
         match &*expr.node {
-            Node::Constant(value) => Some(Span::only(*value)),
+            Node::Constant(value) => Some(Interval::only(*value)),
             Node::Variable(variable) => Some(self.variables[*variable]),
-            Node::Cast(inner) => Some(wrapped(self.value(inner)?, expr.word)),
+            Node::Cast(inner) => Some(wrapped(self.value(inner)?, expr.ty)),
             Node::Select(condition, chosen, otherwise) => {
                 self.value(if self.holds(condition)? { chosen } else { otherwise })
             }
-            Node::Search(id, key) => self.memory.search(*id, self.value(key)?).map(Span::only),
+            Node::Search(id, key) => self.memory.search(*id, self.value(key)?).map(Interval::only),
             Node::Read(id, index) => {
                 let indices =
                     self.value(index).filter(|all| all.count() == 1 || self.scans_arrays)?;
-                (indices.least..=indices.most).try_fold(Span::NONE, |items, index| {
-                    Some(items.union(Span::only(self.memory.read(*id, index, expr.word)?)))
+                (indices.least..=indices.most).try_fold(Interval::NONE, |items, index| {
+                    Some(items.union(Interval::only(self.memory.read(*id, index, expr.ty)?)))
                 })
             }
             Node::Binary { operator, wraps, left, right } => {
@@ -81,26 +87,31 @@ impl<'a> Bounds<'a> {
     }
 }
 
-fn binary(expr: &Expr, operator: Operator, wraps: bool, [left, right]: [Span; 2]) -> Option<Span> {
+fn binary(
+    expr: &Expr,
+    operator: Operator,
+    wraps: bool,
+    [left, right]: [Interval; 2],
+) -> Option<Interval> {
     if left.count() == 1 && right.count() == 1 {
-        return step(expr, operator, wraps, left.least, right.least).map(Span::only);
+        return step(expr, operator, wraps, left.least, right.least).map(Interval::only);
     }
     let is_safe = [right.least, right.most]
         .iter()
-        .all(|&right| is_defined(operator, expr.word, left.least, right));
-    let has_span = match operator {
+        .all(|&right| is_defined(operator, expr.ty, left.least, right));
+    let has_interval = match operator {
         Operator::And => right.least >= 0,
         Operator::Or | Operator::Xor => left.least >= 0 && right.least >= 0,
         _ => true,
     };
-    let exact = (is_safe && has_span).then(|| operator.span(left, right))?;
-    (wraps || expr.word.holds(exact)).then(|| wrapped(exact, expr.word))
+    let exact = (is_safe && has_interval).then(|| operator.interval(left, right))?;
+    (wraps || expr.ty.holds(exact)).then(|| wrapped(exact, expr.ty))
 }
 
-fn wrapped(span: Span, word: Word) -> Span {
-    let (least, most) = (word.wrap(span.least), word.wrap(span.most));
+fn wrapped(interval: Interval, ty: IntType) -> Interval {
+    let (least, most) = (ty.wrap(interval.least), ty.wrap(interval.most));
     // A product that has passed 128 bits has lost its ends.
-    let is_whole = span.least > i128::MIN && span.most < i128::MAX;
-    let wraps_alike = least <= most && Span::new(least, most).count() == span.count();
-    if is_whole && wraps_alike { Span::new(least, most) } else { word.span() }
+    let is_whole = interval.least > i128::MIN && interval.most < i128::MAX;
+    let wraps_alike = least <= most && Interval::new(least, most).count() == interval.count();
+    if is_whole && wraps_alike { Interval::new(least, most) } else { ty.interval() }
 }

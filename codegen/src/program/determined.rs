@@ -4,7 +4,7 @@
 
 use super::{Expr, Node, Operator};
 
-/// A set bit is determined. So are all beyond a value's word.
+/// A set bit is determined. So are all beyond a value's type.
 type Bits = u128;
 
 const ALL: Bits = Bits::MAX;
@@ -53,14 +53,14 @@ impl Determined {
             Node::Read(_, inner) | Node::Search(_, inner) => all_or_none(&[inner]),
             Node::Select(test, one, other) => all_or_none(&[&test.left, &test.right, one, other]),
             // Widening repeats a sign, which may be open.
-            Node::Cast(inner) if inner.word.is_signed && !self.has(inner) => {
+            Node::Cast(inner) if inner.ty.is_signed && !self.has(inner) => {
                 self.bits(inner) & within(inner)
             }
             Node::Cast(inner) => self.bits(inner),
             Node::Binary { operator, left, right, .. } => match (operator, right.as_constant()) {
                 (Operator::And, Some(mask)) => self.bits(left) | !(mask as Bits),
                 (Operator::Xor, _) => self.bits(left) & self.bits(right),
-                (Operator::ShiftRight, Some(count)) if !left.word.is_signed => {
+                (Operator::ShiftRight, Some(count)) if !left.ty.is_signed => {
                     !(!self.bits(left) >> count)
                 }
                 (Operator::Multiply, Some(factor)) => {
@@ -104,5 +104,5 @@ fn lowest(count: u32) -> Bits {
 }
 
 fn within(expr: &Expr) -> Bits {
-    lowest(expr.word.bits)
+    lowest(expr.ty.bits)
 }

@@ -1,6 +1,6 @@
 //! The public face of a lookup: typed arguments, checked against their ranges.
 
-use super::{Body, Expr, Function, Node, Program, Returned, Span, Word};
+use super::{Body, Expr, Function, IntType, Interval, Node, Program, Returned};
 
 /// The type of an argument or a result in generated code.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -18,30 +18,30 @@ pub enum Scalar {
 impl Scalar {
     pub(crate) const U32: Self = Self::Unsigned(32);
 
-    /// The narrowest integer type of at least `least_bits` that holds a span.
-    pub(crate) fn holding(span: Span, least_bits: u32) -> Option<Self> {
-        let word = Word::holding(span, least_bits);
-        (word.bits <= Word::WIDEST).then(|| word.into())
+    /// The narrowest integer type of at least `least_bits` that holds an interval.
+    pub(crate) fn holding(interval: Interval, least_bits: u32) -> Option<Self> {
+        let ty = IntType::holding(interval, least_bits);
+        (ty.bits <= IntType::WIDEST).then(|| ty.into())
     }
 
-    pub(crate) fn word(self) -> Word {
+    pub(crate) fn int_type(self) -> IntType {
         match self {
-            Self::Bool => Word::unsigned(1),
-            Self::Label => Word::unsigned(16),
-            Self::Char => Word::unsigned(32),
-            Self::Unsigned(bits) | Self::Float(bits) => Word::unsigned(bits),
-            Self::Signed(bits) => Word { bits, is_signed: true },
+            Self::Bool => IntType::unsigned(1),
+            Self::Label => IntType::unsigned(16),
+            Self::Char => IntType::unsigned(32),
+            Self::Unsigned(bits) | Self::Float(bits) => IntType::unsigned(bits),
+            Self::Signed(bits) => IntType { bits, is_signed: true },
         }
     }
 
     /// The conversion that the printed cast makes.
     pub(super) fn convert(self, value: i128) -> i128 {
-        if self == Self::Bool { (value != 0).into() } else { self.word().wrap(value) }
+        if self == Self::Bool { (value != 0).into() } else { self.int_type().wrap(value) }
     }
 }
 
-impl From<Word> for Scalar {
-    fn from(Word { bits, is_signed }: Word) -> Self {
+impl From<IntType> for Scalar {
+    fn from(IntType { bits, is_signed }: IntType) -> Self {
         if is_signed { Self::Signed(bits) } else { Self::Unsigned(bits) }
     }
 }
@@ -50,27 +50,27 @@ impl From<Word> for Scalar {
 pub(crate) struct Parameter {
     pub name: &'static str,
     pub scalar: Scalar,
-    pub span: Span,
+    pub interval: Interval,
 }
 
 impl Parameter {
     pub fn unsigned(name: &'static str, least: u32, most: u32) -> Self {
-        Self { name, scalar: Scalar::U32, span: Span::new(least, most) }
+        Self { name, scalar: Scalar::U32, interval: Interval::new(least, most) }
     }
 
-    pub fn spans(all: &[Self]) -> Vec<(&'static str, Span)> {
-        all.iter().map(|parameter| (parameter.name, parameter.span)).collect()
+    pub fn intervals(all: &[Self]) -> Vec<(&'static str, Interval)> {
+        all.iter().map(|parameter| (parameter.name, parameter.interval)).collect()
     }
 
     /// The least and the greatest value allowed, where the type alone does not ensure them.
     pub fn checks(&self) -> (Option<i128>, Option<i128>) {
-        let whole = self.scalar.word().span();
+        let whole = self.scalar.int_type().interval();
         let unless = |end: i128, limit: i128| (end != limit).then_some(end);
-        (unless(self.span.least, whole.least), unless(self.span.most, whole.most))
+        (unless(self.interval.least, whole.least), unless(self.interval.most, whole.most))
     }
 }
 
-/// Refuses arguments outside their spans, and passes the rest on to its functions.
+/// Refuses arguments outside their intervals, and passes the rest on to its functions.
 #[derive(Clone, Debug)]
 pub(crate) struct Entry {
     /// Follows the table's name in the public function's name.
@@ -116,7 +116,7 @@ impl Entry {
         parameters: &[Parameter],
         write: impl FnOnce(&mut Body<'_>, &[Expr]) -> Expr,
     ) -> Self {
-        let function = program.function(&Parameter::spans(parameters), write);
+        let function = program.function(&Parameter::intervals(parameters), write);
         Self {
             suffix: "get",
             summary: summary.into(),
@@ -149,18 +149,18 @@ impl Entry {
     /// The summary, then the range of each argument that has one.
     pub fn documentation(&self) -> Vec<String> {
         let bounded = self.parameters.iter().filter(|parameter| parameter.checks() != (None, None));
-        let describe = |Parameter { name, span, .. }: &Parameter| {
-            format!("`{name}` must be from {} to {}.", span.least, span.most)
+        let describe = |Parameter { name, interval, .. }: &Parameter| {
+            format!("`{name}` must be from {} to {}.", interval.least, interval.most)
         };
         std::iter::once(self.summary.clone()).chain(bounded.map(describe)).collect()
     }
 
-    /// The parameters of a getter that cannot fail, if each span is just that of some type.
+    /// The parameters of a getter that cannot fail, if each interval is just that of some type.
     pub fn total_parameters(&self) -> Option<Vec<Parameter>> {
         let narrowed = |parameter: &Parameter| {
-            let word = Word::holding(parameter.span, u8::BITS);
-            (word.span() == parameter.span)
-                .then_some(Parameter { scalar: word.into(), ..*parameter })
+            let ty = IntType::holding(parameter.interval, u8::BITS);
+            (ty.interval() == parameter.interval)
+                .then_some(Parameter { scalar: ty.into(), ..*parameter })
         };
         self.parameters
             .iter()

@@ -1,12 +1,12 @@
 //! Integer expressions, built with Rust's own operators.
 //!
-//! A layout writes plain arithmetic on whole numbers. Each expression knows the span of its values,
+//! A layout writes plain arithmetic on whole numbers. Each expression knows the interval of its values,
 //! and from that takes the narrowest type that is safe, and folds away whatever does nothing.
 
 use std::ops;
 use std::rc::Rc;
 
-use super::{Comparison, Operator, Span, Word};
+use super::{Comparison, IntType, Interval, Operator};
 
 #[derive(Debug)]
 pub(crate) enum Node {
@@ -17,15 +17,15 @@ pub(crate) enum Node {
     /// The place of the last item of this sorted array that is at most the key, or else 0. It is
     /// the one loop, and its turns depend on the array's length alone.
     Search(usize, Expr),
-    /// Both sides have the expression's word, except for the count of a shift. Unless it wraps, a
-    /// result outside that word fails verification.
+    /// Both sides have the expression's type, except for the count of a shift. Unless it wraps, a
+    /// result outside that type fails verification.
     Binary {
         operator: Operator,
         wraps: bool,
         left: Expr,
         right: Expr,
     },
-    /// Widens or truncates to this expression's word.
+    /// Widens or truncates to this expression's type.
     Cast(Expr),
     Select(Condition, Expr, Expr),
 }
@@ -33,13 +33,13 @@ pub(crate) enum Node {
 #[derive(Clone, Debug)]
 pub(crate) struct Expr {
     pub node: Rc<Node>,
-    pub word: Word,
-    pub span: Span,
+    pub ty: IntType,
+    pub interval: Interval,
     /// The fewest bits worth computing in.
     pub(super) narrowest: u32,
 }
 
-/// Both sides have one word.
+/// Both sides have one type.
 #[derive(Clone, Debug)]
 pub(crate) struct Condition {
     pub left: Expr,
@@ -55,19 +55,22 @@ impl Condition {
             (Some(limit), Comparison::AtLeast, None) => return right.is_below(limit + 1),
             _ => {}
         }
-        let word = Word::holding(left.span.union(right.span), left.narrowest.max(right.narrowest));
-        Self { left: left.clone().cast(word), comparison, right: right.cast(word) }
+        let ty = IntType::holding(
+            left.interval.union(right.interval),
+            left.narrowest.max(right.narrowest),
+        );
+        Self { left: left.clone().cast(ty), comparison, right: right.cast(ty) }
     }
 
-    /// Whether it holds, if the spans alone tell.
+    /// Whether it holds, if the intervals alone tell.
     pub(super) fn outcome(&self) -> Option<bool> {
-        self.comparison.outcome(self.left.span, self.right.span)
+        self.comparison.outcome(self.left.interval, self.right.interval)
     }
 }
 
 impl Expr {
-    pub(super) fn new(node: Node, span: Span, narrowest: u32) -> Self {
-        Self { node: Rc::new(node), word: Word::holding(span, narrowest), span, narrowest }
+    pub(super) fn new(node: Node, interval: Interval, narrowest: u32) -> Self {
+        Self { node: Rc::new(node), ty: IntType::holding(interval, narrowest), interval, narrowest }
     }
 
     pub fn as_constant(&self) -> Option<i128> {
@@ -93,98 +96,97 @@ impl Expr {
         Condition::new(self, Comparison::Unequal, other.into())
     }
 
-    /// The same value, which the caller knows to lie in `span`. If the caller is wrong, the lookup
+    /// The same value, which the caller knows to lie in `interval`. If the caller is wrong, the lookup
     /// fails verification.
-    pub fn within(&self, span: Span) -> Self {
-        let least = span.least.max(self.span.least);
-        let span = Span::new(least, span.most.min(self.span.most).max(least));
-        if span.least == span.most {
-            return span.least.into();
+    pub fn within(&self, interval: Interval) -> Self {
+        let least = interval.least.max(self.interval.least);
+        let interval = Interval::new(least, interval.most.min(self.interval.most).max(least));
+        if interval.least == interval.most {
+            return interval.least.into();
         }
-        let word = Word::holding(span, self.narrowest);
+        let ty = IntType::holding(interval, self.narrowest);
         let narrowed = match &*self.node {
             // A difference that is known not to be negative needs no sign.
             Node::Binary { operator: Operator::Subtract, wraps: false, left, right }
-                if word.holds(left.span.union(right.span)) =>
+                if ty.holds(left.interval.union(right.interval)) =>
             {
-                let (left, right) = (left.clone().cast(word), right.clone().cast(word));
+                let (left, right) = (left.clone().cast(ty), right.clone().cast(ty));
                 Self::new(
                     Node::Binary { operator: Operator::Subtract, wraps: false, left, right },
-                    span,
+                    interval,
                     self.narrowest,
                 )
             }
-            Node::Binary { .. } | Node::Cast(_) if word.bits < self.word.bits => {
-                self.low_bits(word.bits)
-            }
+            Node::Binary { .. } | Node::Cast(_) if ty.bits < self.ty.bits => self.low_bits(ty.bits),
             _ => self.clone(),
         };
-        Self { span, ..narrowed.cast(word) }
+        Self { interval, ..narrowed.cast(ty) }
     }
 
-    /// A left shift whose result the caller knows to lie in `span`, so that it needs no wider word.
-    pub fn shifted_left_within(&self, count: Self, span: Span) -> Self {
-        let most = self.span.most.saturating_mul(1 << count.span.most).min(span.most);
-        let (span, narrowest) = (Span::new(0, most), self.narrowest);
+    /// A left shift whose result the caller knows to lie in `interval`, so that it needs no wider type.
+    pub fn shifted_left_within(&self, count: Self, interval: Interval) -> Self {
+        let most = self.interval.most.saturating_mul(1 << count.interval.most).min(interval.most);
+        let (interval, narrowest) = (Interval::new(0, most), self.narrowest);
         if count.as_constant().is_some() || self.as_constant().is_some() {
-            return (self << count).within(span);
+            return (self << count).within(interval);
         }
-        let left = self.within(span).cast(Word::holding(span, narrowest));
+        let left = self.within(interval).cast(IntType::holding(interval, narrowest));
         let operator = Operator::ShiftLeft;
-        Self::new(Node::Binary { operator, wraps: false, left, right: count }, span, narrowest)
+        Self::new(Node::Binary { operator, wraps: false, left, right: count }, interval, narrowest)
     }
 
     /// So many bits from `offset` up, of which the highest is a sign.
     pub fn signed_bits(&self, offset: u32, width: u32) -> Self {
-        let signed = |bits: u32| Word { bits, is_signed: true };
+        let signed = |bits: u32| IntType { bits, is_signed: true };
         if width == u8::BITS || width == u16::BITS {
             return (self >> offset).cast(signed(width));
         }
-        let bits = self.word.bits.max(self.narrowest);
+        let bits = self.ty.bits.max(self.narrowest);
         let raise: Self = (1_i128 << (bits - offset - width)).into();
         Self::wrapping(Operator::Multiply, self, &raise, bits).cast(signed(bits)) >> (bits - width)
     }
 
-    /// The expression in another word, modulo that word if it does not fit.
-    pub(super) fn cast(self, word: Word) -> Self {
-        let span = if word.holds(self.span) { self.span } else { word.span() };
+    /// The expression in another type, modulo that type if it does not fit.
+    pub(super) fn cast(self, ty: IntType) -> Self {
+        let interval = if ty.holds(self.interval) { self.interval } else { ty.interval() };
         match &*self.node {
-            _ if self.word == word => self,
-            Node::Constant(value) => Self { word, ..word.wrap(*value).into() },
-            Node::Cast(inner) if self.word.holds(inner.span) || word.bits <= self.word.bits => {
-                Self { span, ..inner.clone().cast(word) }
+            _ if self.ty == ty => self,
+            Node::Constant(value) => Self { ty, ..ty.wrap(*value).into() },
+            Node::Cast(inner) if self.ty.holds(inner.interval) || ty.bits <= self.ty.bits => {
+                Self { interval, ..inner.clone().cast(ty) }
             }
-            _ => Self { word, span, narrowest: self.narrowest, node: Rc::new(Node::Cast(self)) },
+            _ => Self { ty, interval, narrowest: self.narrowest, node: Rc::new(Node::Cast(self)) },
         }
     }
 
     /// The low bits of a sum or a product need only the low bits of its terms.
     fn low_bits(&self, bits: u32) -> Self {
-        let word = Word::unsigned(bits);
+        let ty = IntType::unsigned(bits);
         match &*self.node {
             Node::Binary { operator, left, right, .. }
-                if self.word.bits > bits && !operator.is_shift() =>
+                if self.ty.bits > bits && !operator.is_shift() =>
             {
                 Self::wrapping(*operator, left, right, bits)
             }
-            Node::Cast(inner) if self.word.bits >= bits && inner.word.bits > bits => {
+            Node::Cast(inner) if self.ty.bits >= bits && inner.ty.bits > bits => {
                 inner.low_bits(bits)
             }
-            _ => self.clone().cast(word),
+            _ => self.clone().cast(ty),
         }
     }
 
     fn wrapping(operator: Operator, left: &Self, right: &Self, bits: u32) -> Self {
-        let (left, right, word) = (left.low_bits(bits), right.low_bits(bits), Word::unsigned(bits));
+        let (left, right, ty) =
+            (left.low_bits(bits), right.low_bits(bits), IntType::unsigned(bits));
         match (operator, right.as_constant()) {
-            (Operator::And, Some(mask)) if mask == word.span().most => left,
+            (Operator::And, Some(mask)) if mask == ty.interval().most => left,
             (Operator::Add | Operator::Subtract, Some(0)) | (Operator::Multiply, Some(1)) => left,
             (Operator::Multiply, Some(0)) => right,
             (Operator::Add, _) if left.as_constant() == Some(0) => right,
             _ => {
                 let narrowest = left.narrowest.max(right.narrowest);
                 let node = Node::Binary { operator, wraps: !operator.is_bitwise(), left, right };
-                Self { node: Rc::new(node), word, span: word.span(), narrowest }
+                Self { node: Rc::new(node), ty, interval: ty.interval(), narrowest }
             }
         }
     }
@@ -193,33 +195,34 @@ impl Expr {
         if let Some(simpler) = self.simplified(operator, &right) {
             return simpler;
         }
-        let (span, narrowest) =
-            (operator.span(self.span, right.span), self.narrowest.max(right.narrowest));
-        if span.least == span.most {
-            return span.least.into();
+        let (interval, narrowest) =
+            (operator.interval(self.interval, right.interval), self.narrowest.max(right.narrowest));
+        if interval.least == interval.most {
+            return interval.least.into();
         }
-        let operands = if operator.is_shift() { self.span } else { self.span.union(right.span) };
-        let mut word = Word::holding(span.union(operands), narrowest);
-        let for_result = Word::holding(span, narrowest);
+        let operands =
+            if operator.is_shift() { self.interval } else { self.interval.union(right.interval) };
+        let mut ty = IntType::holding(interval.union(operands), narrowest);
+        let for_result = IntType::holding(interval, narrowest);
         if operator.is_shift() {
-            // Neither language shifts by a whole word.
-            word.bits = word.bits.max((right.span.most as u32 + 1).next_power_of_two());
-        } else if word.bits > for_result.bits {
+            // Neither language shifts by a whole type.
+            ty.bits = ty.bits.max((right.interval.most as u32 + 1).next_power_of_two());
+        } else if ty.bits > for_result.bits {
             return Self {
-                span,
+                interval,
                 ..Self::wrapping(operator, &self, &right, for_result.bits).cast(for_result)
             };
         }
-        let right = if operator.is_shift() { right } else { right.cast(word) };
-        let node = Node::Binary { operator, wraps: false, left: self.cast(word), right };
-        Self { node: Rc::new(node), word, span, narrowest }
+        let right = if operator.is_shift() { right } else { right.cast(ty) };
+        let node = Node::Binary { operator, wraps: false, left: self.cast(ty), right };
+        Self { node: Rc::new(node), ty, interval, narrowest }
     }
 
     /// Folds away what does nothing, so that layouts need no special cases to print cleanly.
     fn simplified(&self, operator: Operator, right: &Self) -> Option<Self> {
         use Operator::{Add, And, Multiply, Or, ShiftLeft, ShiftRight, Subtract, Xor};
         let is_kept_by =
-            |mask: i128| mask & (mask + 1) == 0 && Span::new(0, mask).covers(self.span);
+            |mask: i128| mask & (mask + 1) == 0 && Interval::new(0, mask).covers(self.interval);
         Some(match (operator, self.as_constant(), right.as_constant()) {
             (_, Some(left), Some(right)) => operator.apply(left, right).into(),
             (Add | Multiply | And | Or | Xor, Some(_), None) => {
@@ -231,9 +234,8 @@ impl Expr {
             (Add | Subtract, _, Some(amount)) => {
                 let amount = if operator == Add { amount } else { -amount };
                 match self.as_offset() {
-                    Some((inner, earlier)) => {
-                        (inner + (earlier + amount)).within(Add.span(self.span, Span::only(amount)))
-                    }
+                    Some((inner, earlier)) => (inner + (earlier + amount))
+                        .within(Add.interval(self.interval, Interval::only(amount))),
                     None if operator == Add && amount < 0 => self - -amount,
                     None if operator == Subtract && amount > 0 => self + amount,
                     None => return None,
@@ -279,15 +281,16 @@ impl Expr {
         else {
             return None;
         };
-        let factor =
-            right.as_constant().filter(|factor| factor % divisor == 0 && rest.span.least >= 0)?;
+        let factor = right
+            .as_constant()
+            .filter(|factor| factor % divisor == 0 && rest.interval.least >= 0)?;
         Some((left.uncast() * (factor / divisor), rest.uncast()))
     }
 
     /// Without a cast that keeps its value.
     pub(super) fn uncast(&self) -> &Self {
         match &*self.node {
-            Node::Cast(inner) if self.word.holds(inner.span) => inner,
+            Node::Cast(inner) if self.ty.holds(inner.interval) => inner,
             _ => self,
         }
     }
@@ -314,7 +317,7 @@ macro_rules! constants {
     ($($integer:ty),*) => {$(
         impl From<$integer> for Expr {
             fn from(value: $integer) -> Self {
-                Self::new(Node::Constant(value as i128), Span::only(value as i128), 8)
+                Self::new(Node::Constant(value as i128), Interval::only(value as i128), 8)
             }
         }
     )*};

@@ -1,6 +1,6 @@
 //! Functions: named values and early exits, then a result.
 
-use super::{Condition, Expr, Node, Word};
+use super::{Condition, Expr, IntType, Node};
 
 #[derive(Clone, Debug)]
 pub(crate) enum Statement {
@@ -11,7 +11,7 @@ pub(crate) enum Statement {
     LeaveIf(Condition, Expr),
 }
 
-/// All its results have one word.
+/// All its results have one type.
 #[derive(Clone, Debug)]
 pub(crate) struct Block {
     pub statements: Vec<Statement>,
@@ -21,7 +21,7 @@ pub(crate) struct Block {
 #[derive(Clone, Debug)]
 pub(crate) struct Function {
     /// The parameters come first. Some of the others may be unused.
-    pub variables: Vec<(&'static str, Word)>,
+    pub variables: Vec<(&'static str, IntType)>,
     pub arity: usize,
     pub block: Block,
 }
@@ -43,20 +43,20 @@ impl Block {
         self.result.walk(visit);
     }
 
-    /// Gives every result this word.
-    pub(super) fn cast(mut self, word: Word) -> Self {
+    /// Gives every result this type.
+    pub(super) fn cast(mut self, ty: IntType) -> Self {
         for statement in &mut self.statements {
             if let Statement::LeaveIf(_, value) = statement {
-                *value = value.clone().cast(word);
+                *value = value.clone().cast(ty);
             }
         }
-        Self { result: self.result.cast(word), ..self }
+        Self { result: self.result.cast(ty), ..self }
     }
 
     /// If the result is just the last variable, puts that variable's steps in its place.
     pub(super) fn without_last_name(mut self) -> Self {
         let named = self.result.uncast();
-        let (Node::Variable(result), word) = (&*named.node, self.result.word) else { return self };
+        let (Node::Variable(result), ty) = (&*named.node, self.result.ty) else { return self };
         let last = match self.statements.last() {
             Some(Statement::Let(variable, value)) if variable == result => {
                 Self { statements: Vec::new(), result: value.clone() }
@@ -64,7 +64,7 @@ impl Block {
             Some(Statement::LetBlock(variable, block)) if variable == result => block.clone(),
             _ => return self,
         };
-        let last = last.cast(word);
+        let last = last.cast(ty);
         self.statements.pop();
         self.statements.extend(last.statements);
         Self { result: last.result, ..self }

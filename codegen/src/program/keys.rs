@@ -7,7 +7,7 @@
 use super::bounds::Bounds;
 use super::determined::Determined;
 use super::machine::{Machine, Memory};
-use super::{Comparison, Condition, Entry, Expr, Function, Span, Statement};
+use super::{Comparison, Condition, Entry, Expr, Function, Interval, Statement};
 use crate::Error;
 
 /// What a hash calls the variable that holds its slot.
@@ -18,7 +18,7 @@ const FEW_KEYS: u128 = 16;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Stretch {
-    pub keys: Span,
+    pub keys: Interval,
     /// Otherwise they have the answer of any key that is not in the table.
     pub is_listed: bool,
 }
@@ -30,7 +30,7 @@ pub(super) fn check(
     stretches: &[Stretch],
     mut check_key: impl FnMut(usize, &[i128]) -> Result<(), Error>,
 ) -> Result<(), Error> {
-    let (function, domain) = (entry.first_function(), entry.parameters[0].span);
+    let (function, domain) = (entry.first_function(), entry.parameters[0].interval);
     let follow = |next: i128, one: &Stretch| (one.keys.least == next).then_some(one.keys.most + 1);
     let are_all_keys = stretches.iter().try_fold(domain.least, follow) == Some(domain.most + 1);
     if !are_all_keys || entry.row.is_none() || !entry.outputs.iter().all(|output| output.takes_row)
@@ -49,15 +49,15 @@ pub(super) fn check(
         // Every key that a hash turns away gets the same row, so one of them shows the answer.
         let is_turned_away = accepts_only_listed && !stretch.is_listed;
         let mut open =
-            vec![if is_turned_away { Span::only(stretch.keys.least) } else { stretch.keys }];
-        while let Some(keys @ Span { least, most }) = open.pop() {
+            vec![if is_turned_away { Interval::only(stretch.keys.least) } else { stretch.keys }];
+        while let Some(keys @ Interval { least, most }) = open.pop() {
             if keys.count() <= FEW_KEYS {
                 (least..=most).try_for_each(|key| check_key(number, &[key]))?;
             } else if bounds.is_constant(function, keys) {
                 check_key(number, &[least])?;
             } else {
                 let middle = least + (most - least) / 2;
-                open.extend([Span::new(middle + 1, most), Span::new(least, middle)]);
+                open.extend([Interval::new(middle + 1, most), Interval::new(least, middle)]);
             }
         }
     }
@@ -79,7 +79,7 @@ fn most_accepted(memory: Memory<'_>, entry: &Entry) -> Option<u128> {
     let function = entry.first_function();
     let hash = Hash::of(function)?;
     let mut bounds = Bounds::new(memory, function);
-    (bounds.variables[0], bounds.scans_arrays) = (entry.parameters[0].span, true);
+    (bounds.variables[0], bounds.scans_arrays) = (entry.parameters[0].interval, true);
     for statement in hash.of_key {
         match statement {
             Statement::Let(variable, value) => bounds.variables[*variable] = bounds.value(value)?,
@@ -174,18 +174,18 @@ mod tests {
         let mut program = Program::new(32);
         let parameters = [Parameter::unsigned("key", 0, u32::MAX)];
         let function =
-            program.function(&Parameter::spans(&parameters), |body, key| write(body, &key[0]));
+            program.function(&Parameter::intervals(&parameters), |body, key| write(body, &key[0]));
         let mut entry = Entry::get(&mut program, "", &parameters, |_, row| row[0].clone());
         (entry.row, entry.outputs[0].takes_row) =
             (Some(RowFinder { function, absent: None }), true);
 
         let (mut stretches, mut next) = (Vec::new(), 0);
         for key in KEYS {
-            stretches.push(Stretch { keys: Span::new(next, key - 1), is_listed: false });
-            stretches.push(Stretch { keys: Span::only(key), is_listed: true });
+            stretches.push(Stretch { keys: Interval::new(next, key - 1), is_listed: false });
+            stretches.push(Stretch { keys: Interval::only(key), is_listed: true });
             next = key + 1;
         }
-        stretches.push(Stretch { keys: Span::new(next, u32::MAX), is_listed: false });
+        stretches.push(Stretch { keys: Interval::new(next, u32::MAX), is_listed: false });
         let claim = Claim::everywhere(entry, |_, key| KEYS.contains(&key[0]).into());
         Verified::new(program, vec![Claim { cases: Cases::Keys(stretches), ..claim }]).is_ok()
     }

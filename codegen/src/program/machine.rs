@@ -4,7 +4,7 @@
 //! printed code go without those checks.
 
 use super::{
-    Block, Condition, Entry, Expr, Function, Node, Operator, Program, Span, Statement, Word,
+    Block, Condition, Entry, Expr, Function, IntType, Interval, Node, Operator, Program, Statement,
 };
 
 /// A program's arrays.
@@ -22,18 +22,18 @@ pub(super) struct Machine<'a> {
 
 impl Memory<'_> {
     #[inline(always)]
-    pub fn read(self, id: usize, index: i128, word: Word) -> Option<i128> {
+    pub fn read(self, id: usize, index: i128, ty: IntType) -> Option<i128> {
         let array = &self.program.arrays[id].0;
-        array.read(self.contents[id].as_ref()?, index.try_into().ok()?, word, array.window)
+        array.read(self.contents[id].as_ref()?, index.try_into().ok()?, ty, array.window)
     }
 
     /// The printers' loop, step for step. `None` unless all these keys take the same steps.
-    pub fn search(self, id: usize, keys: Span) -> Option<i128> {
+    pub fn search(self, id: usize, keys: Interval) -> Option<i128> {
         let array = &self.program.arrays[id].0;
         let (mut low, mut count): (usize, usize) = (0, array.items());
         while count > 1 {
             let middle = low + count / 2;
-            let item = self.read(id, (middle * array.window) as i128, array.read_word())?;
+            let item = self.read(id, (middle * array.window) as i128, array.read_type())?;
             if item <= keys.least {
                 low = middle;
             } else if item <= keys.most {
@@ -112,8 +112,8 @@ impl<'a> Machine<'a> {
             Node::Select(condition, chosen, otherwise) => {
                 self.value(if self.holds(condition)? { chosen } else { otherwise })
             }
-            Node::Read(id, index) => self.memory.read(*id, self.value(index)?, expr.word),
-            Node::Search(id, key) => self.memory.search(*id, Span::only(self.value(key)?)),
+            Node::Read(id, index) => self.memory.read(*id, self.value(index)?, expr.ty),
+            Node::Search(id, key) => self.memory.search(*id, Interval::only(self.value(key)?)),
             Node::Binary { operator, wraps, left, right } => {
                 step(expr, *operator, *wraps, self.value(left)?, self.value(right)?)
             }
@@ -129,7 +129,7 @@ pub(super) fn step(
     left: i128,
     right: i128,
 ) -> Option<i128> {
-    if !is_defined(operator, expr.word, left, right) {
+    if !is_defined(operator, expr.ty, left, right) {
         return None;
     }
     let exact = operator.apply(left, right);
@@ -139,13 +139,13 @@ pub(super) fn step(
 
 /// C leaves some shifts undefined.
 #[inline(always)]
-pub(super) fn is_defined(operator: Operator, word: Word, left: i128, right: i128) -> bool {
-    let is_bad_count = operator.is_shift() && (right < 0 || right >= word.bits.into());
+pub(super) fn is_defined(operator: Operator, ty: IntType, left: i128, right: i128) -> bool {
+    let is_bad_count = operator.is_shift() && (right < 0 || right >= ty.bits.into());
     !is_bad_count && (operator != Operator::ShiftLeft || left >= 0)
 }
 
-/// A span lies within its word, and is quicker to test.
+/// An interval lies within its type, and is quicker to test.
 #[inline(always)]
 fn wrapped(expr: &Expr, value: i128) -> i128 {
-    if expr.span.has(value) { value } else { expr.word.wrap(value) }
+    if expr.interval.has(value) { value } else { expr.ty.wrap(value) }
 }

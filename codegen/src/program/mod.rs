@@ -10,12 +10,13 @@ mod determined;
 mod entry;
 mod expr;
 mod function;
+mod int_type;
+mod interval;
 mod keys;
 mod machine;
 mod operator;
 mod returned;
 mod verify;
-mod word;
 
 use std::rc::Rc;
 
@@ -25,12 +26,13 @@ pub use entry::Scalar;
 pub(crate) use entry::{Entry, Output, Parameter, RowFinder};
 pub(crate) use expr::{Condition, Expr, Node};
 pub(crate) use function::{Block, Function, Statement};
+pub(crate) use int_type::IntType;
+pub(crate) use interval::Interval;
 pub(crate) use keys::{SLOT, Stretch};
 pub(crate) use operator::{Comparison, Operator};
 pub use returned::Pattern;
 pub(crate) use returned::Returned;
 pub(crate) use verify::{Cases, Claim, Verified, each_point};
-pub(crate) use word::{Span, Word};
 
 /// What a lookup's functions share.
 #[derive(Clone, Debug)]
@@ -54,12 +56,12 @@ impl Program {
     /// `write` is given the parameters, and returns the result.
     pub fn function(
         &mut self,
-        parameters: &[(&'static str, Span)],
+        parameters: &[(&'static str, Interval)],
         write: impl FnOnce(&mut Body<'_>, &[Expr]) -> Expr,
     ) -> Function {
         let mut body = Body::new(self);
         let parameters: Vec<Expr> =
-            parameters.iter().map(|&(name, span)| body.declare(name, span)).collect();
+            parameters.iter().map(|&(name, interval)| body.declare(name, interval)).collect();
         let result = write(&mut body, &parameters);
         body.finish(parameters.len(), result)
     }

@@ -1,6 +1,6 @@
-//! What each operator does to values, and to their spans.
+//! What each operator does to values, and to their intervals.
 
-use super::Span;
+use super::Interval;
 
 /// On whole numbers without limit. A right shift rounds down.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -39,7 +39,7 @@ impl Operator {
     }
 
     /// Modulo 2^128. Only a product of two 64-bit values can reach that, and it is then beyond any
-    /// word's span, or wanted modulo a word.
+    /// type's interval, or wanted modulo a type.
     #[inline(always)]
     pub fn apply(self, left: i128, right: i128) -> i128 {
         match self {
@@ -56,12 +56,12 @@ impl Operator {
 
     /// Holds every result. `And` needs a right side that is never negative, and `Or` and `Xor` two
     /// such sides.
-    pub fn span(self, left: Span, right: Span) -> Span {
+    pub fn interval(self, left: Interval, right: Interval) -> Interval {
         let corners = |at: fn(i128, i128) -> i128| {
             let all =
                 [left.least, left.most].map(|one| [at(one, right.least), at(one, right.most)]);
             let (least, most) = (all[0][0].min(all[0][1]), all[0][0].max(all[0][1]));
-            Span::new(least.min(all[1][0]).min(all[1][1]), most.max(all[1][0]).max(all[1][1]))
+            Interval::new(least.min(all[1][0]).min(all[1][1]), most.max(all[1][0]).max(all[1][1]))
         };
         match self {
             Self::Add => corners(i128::saturating_add),
@@ -69,10 +69,10 @@ impl Operator {
             Self::Multiply => corners(i128::saturating_mul),
             Self::ShiftLeft => corners(|value, by| value.saturating_mul(1 << by.clamp(0, 126))),
             Self::ShiftRight => corners(|value, by| value >> by.clamp(0, 127)),
-            Self::And if left.least < 0 => Span::new(0, right.most),
-            Self::And => Span::new(0, left.most.min(right.most)),
+            Self::And if left.least < 0 => Interval::new(0, right.most),
+            Self::And => Interval::new(0, left.most.min(right.most)),
             Self::Or | Self::Xor => {
-                Span::new(0, (1_i128 << Span::new(0, left.most | right.most).bits()) - 1)
+                Interval::new(0, (1_i128 << Interval::new(0, left.most | right.most).bits()) - 1)
             }
         }
     }
@@ -97,8 +97,8 @@ impl Comparison {
         }
     }
 
-    /// Whether it holds, if it is the same for all values of these spans.
-    pub(super) fn outcome(self, left: Span, right: Span) -> Option<bool> {
+    /// Whether it holds, if it is the same for all values of these intervals.
+    pub(super) fn outcome(self, left: Interval, right: Interval) -> Option<bool> {
         let (is_below, is_never_below) = (left.most < right.least, left.least >= right.most);
         match self {
             Self::Equal if left == right && left.least == left.most => Some(true),

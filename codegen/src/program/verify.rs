@@ -2,7 +2,7 @@
 
 use super::keys::{self, Stretch};
 use super::machine::{Machine, Memory};
-use super::{Entry, Node, Parameter, Program, Span, Word};
+use super::{Entry, IntType, Interval, Node, Parameter, Program};
 use crate::Error;
 
 /// Whether an entry's outputs are allowed. It is given the case's number, its arguments and the
@@ -19,9 +19,9 @@ pub(crate) struct Claim<'a> {
 pub(crate) enum Cases {
     /// Every point of the domain, in row-major order.
     All,
-    /// For each parameter, the spans to run through. Whoever gives these has to say why they stand
+    /// For each parameter, the intervals to run through. Whoever gives these has to say why they stand
     /// for the rest.
-    Some(Vec<Vec<Span>>),
+    Some(Vec<Vec<Interval>>),
     /// All keys, in order. The keys of one stretch share its number, and must have one answer.
     Keys(Vec<Stretch>),
 }
@@ -49,7 +49,7 @@ impl Verified {
         let mut is_printable = true;
         for claim in &claims {
             claim.entry.walk(&mut |expr| {
-                is_printable &= expr.word.bits <= Word::WIDEST && expr.word.holds(expr.span);
+                is_printable &= expr.ty.bits <= IntType::WIDEST && expr.ty.holds(expr.interval);
                 if let Node::Read(id, _) | Node::Search(id, _) = *expr.node {
                     let array = &program.arrays[id].0;
                     is_printable &=
@@ -81,7 +81,8 @@ impl Verified {
     /// What the first entry returns, or `None` for arguments that it refuses.
     pub fn result(&self, arguments: &[i128]) -> Option<Vec<i128>> {
         let entry = &self.entries[0];
-        let is_allowed = |(parameter, &argument): (&Parameter, &i128)| parameter.span.has(argument);
+        let is_allowed =
+            |(parameter, &argument): (&Parameter, &i128)| parameter.interval.has(argument);
         let are_allowed = arguments.len() == entry.parameters.len()
             && entry.parameters.iter().zip(arguments).all(is_allowed);
         let memory = Memory { program: &self.program, contents: &self.contents };
@@ -96,19 +97,19 @@ impl Verified {
     }
 }
 
-/// Visits, in row-major order, every point whose coordinates lie in their axes' spans.
+/// Visits, in row-major order, every point whose coordinates lie in their axes' intervals.
 pub(crate) fn each_point(
-    axes: &[Vec<Span>],
+    axes: &[Vec<Interval>],
     mut visit: impl FnMut(&[i128]) -> Result<(), Error>,
 ) -> Result<(), Error> {
     fn from_axis(
-        axes: &[Vec<Span>],
+        axes: &[Vec<Interval>],
         point: &mut Vec<i128>,
         visit: &mut impl FnMut(&[i128]) -> Result<(), Error>,
     ) -> Result<(), Error> {
-        let Some(spans) = axes.get(point.len()) else { return visit(point) };
-        for span in spans {
-            for coordinate in span.least..=span.most {
+        let Some(intervals) = axes.get(point.len()) else { return visit(point) };
+        for interval in intervals {
+            for coordinate in interval.least..=interval.most {
                 point.push(coordinate);
                 from_axis(axes, point, visit)?;
                 point.pop();
@@ -130,8 +131,8 @@ impl Claim<'_> {
             true => Ok(()),
             false => Err(Error::Mismatch { arguments: arguments.to_vec() }),
         };
-        let whole = || entry.parameters.iter().map(|parameter| vec![parameter.span]).collect();
-        let axes: Vec<Vec<Span>> = match cases {
+        let whole = || entry.parameters.iter().map(|parameter| vec![parameter.interval]).collect();
+        let axes: Vec<Vec<Interval>> = match cases {
             Cases::Keys(stretches) => return keys::check(memory, entry, stretches, check_point),
             Cases::Some(axes) => axes.clone(),
             Cases::All => whole(),
@@ -165,21 +166,21 @@ mod tests {
 
     #[test]
     fn each_width_is_modelled() {
-        let as_byte = |_: &mut Body<'_>, i: &Expr| (i + 1).within(Span::new(0, 255));
+        let as_byte = |_: &mut Body<'_>, i: &Expr| (i + 1).within(Interval::new(0, 255));
         assert!(!is_verified(as_byte, |i| i + 1));
         assert!(is_verified(as_byte, |i| (i + 1) % 256));
         // This sum is typed as a byte and does not wrap, so no result will do.
-        let overflows = |_: &mut Body<'_>, i: &Expr| i.within(Span::new(0, 200)) + 1;
+        let overflows = |_: &mut Body<'_>, i: &Expr| i.within(Interval::new(0, 200)) + 1;
         assert!(!is_verified(overflows, |i| i + 1) && !is_verified(overflows, |i| (i + 1) % 256));
     }
 
     #[test]
     fn a_stray_read_is_a_mismatch() {
         for length in [255, 256] {
-            let (element, span, contents) =
-                (Word::unsigned(8), Span::new(0, 1), Box::new(move || vec![0; length]));
+            let (element, interval, contents) =
+                (IntType::unsigned(8), Interval::new(0, 1), Box::new(move || vec![0; length]));
             let array =
-                Rc::new(Array { element, length, window: 1, span, packing: None, contents });
+                Rc::new(Array { element, length, window: 1, interval, packing: None, contents });
             assert_eq!(
                 is_verified(|body, i| body.read("value", &array, Role::VALUES, i), |_| 0),
                 length == 256

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::Value;
 use super::curve::Curve;
 use crate::layout::{self, Plan, Values};
-use crate::program::{Pattern, Scalar, Span};
+use crate::program::{Interval, Pattern, Scalar};
 use crate::{Error, Target};
 
 /// The most numbers in one value.
@@ -32,9 +32,9 @@ pub(super) struct Gatherer {
     pattern: Pattern,
     scalars: Vec<Option<Scalar>>,
     numbers: Vec<Vec<i64>>,
-    /// For each column, the entries that do not matter, and the span of the others.
+    /// For each column, the entries that do not matter, and the interval of the others.
     ignored: Vec<Vec<usize>>,
-    spans: Vec<Span>,
+    intervals: Vec<Interval>,
 }
 
 impl Gatherer {
@@ -47,14 +47,16 @@ impl Gatherer {
         }
         V::list_scalars(&mut scalars);
         let (numbers, ignored) = (vec![Vec::new(); count], vec![Vec::new(); count]);
-        Ok(Self { pattern, scalars, numbers, ignored, spans: vec![Span::NONE; count] })
+        Ok(Self { pattern, scalars, numbers, ignored, intervals: vec![Interval::NONE; count] })
     }
 
     pub fn push(&mut self, value: impl Value) {
         let mut column: usize = 0;
         value.give(&mut |number| {
             match number {
-                Some(number) => self.spans[column] = self.spans[column].union(Span::only(number)),
+                Some(number) => {
+                    self.intervals[column] = self.intervals[column].union(Interval::only(number))
+                }
                 None => self.ignored[column].push(self.numbers[column].len()),
             }
             self.numbers[column].push(number.unwrap_or(0) as i64);
@@ -63,11 +65,15 @@ impl Gatherer {
     }
 
     pub fn finish(mut self) -> Result<(Pattern, Vec<Column>), Error> {
-        share_within_arrays(&self.pattern, &mut self.spans);
+        share_within_arrays(&self.pattern, &mut self.intervals);
         let mut columns: Vec<Column> = Vec::new();
         for (at, numbers) in self.numbers.into_iter().enumerate() {
-            let span = if self.spans[at] == Span::NONE { Span::only(0) } else { self.spans[at] };
-            let scalar = self.scalars[at].map_or_else(|| narrowest(span), Ok)?;
+            let interval = if self.intervals[at] == Interval::NONE {
+                Interval::only(0)
+            } else {
+                self.intervals[at]
+            };
+            let scalar = self.scalars[at].map_or_else(|| narrowest(interval), Ok)?;
             let matters = (!self.ignored[at].is_empty()).then(|| {
                 let mut matters = vec![true; numbers.len()];
                 self.ignored[at].iter().for_each(|&entry| matters[entry] = false);
@@ -80,8 +86,8 @@ impl Gatherer {
     }
 }
 
-pub(super) fn narrowest(span: Span) -> Result<Scalar, Error> {
-    Scalar::holding(span, u8::BITS).ok_or(Error::TooWide(span.least..=span.most))
+pub(super) fn narrowest(interval: Interval) -> Result<Scalar, Error> {
+    Scalar::holding(interval, u8::BITS).ok_or(Error::TooWide(interval.least..=interval.most))
 }
 
 fn has_empty_part(pattern: &Pattern) -> bool {
@@ -89,19 +95,19 @@ fn has_empty_part(pattern: &Pattern) -> bool {
 }
 
 /// The items of an array have one type.
-fn share_within_arrays(pattern: &Pattern, spans: &mut [Span]) {
+fn share_within_arrays(pattern: &Pattern, intervals: &mut [Interval]) {
     let mut start: usize = 0;
     for part in pattern.parts() {
-        share_within_arrays(part, &mut spans[start..start + part.outputs()]);
+        share_within_arrays(part, &mut intervals[start..start + part.outputs()]);
         start += part.outputs();
     }
     if let Pattern::Array(item, _) = pattern {
-        for (first, at) in (0..item.outputs()).cycle().zip(0..spans.len()) {
-            spans[at] = spans[first..]
+        for (first, at) in (0..item.outputs()).cycle().zip(0..intervals.len()) {
+            intervals[at] = intervals[first..]
                 .iter()
                 .step_by(item.outputs())
                 .copied()
-                .fold(Span::NONE, Span::union);
+                .fold(Interval::NONE, Interval::union);
         }
     }
 }
@@ -138,13 +144,13 @@ impl Column {
 
     /// The result that a stored number stands for.
     pub fn result(&self, stored: i64) -> i128 {
-        self.scalar.word().wrap(i128::from(stored) + self.origin())
+        self.scalar.int_type().wrap(i128::from(stored) + self.origin())
     }
 
     /// Of its results, with the default.
-    pub fn span(&self) -> Span {
+    pub fn interval(&self) -> Interval {
         let results = self.values.iter().chain(&self.default).map(|&stored| self.result(stored));
-        results.map(Span::only).fold(Span::NONE, Span::union)
+        results.map(Interval::only).fold(Interval::NONE, Interval::union)
     }
 
     pub fn is_integer(&self) -> bool {

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::column::{Column, narrowest};
 use super::{Shape, Tolerance};
 use crate::layout::{Corridor, Trend, Values};
-use crate::program::{Scalar, Span};
+use crate::program::{Interval, Scalar};
 use crate::{Accuracy, Error};
 
 /// Each value is `origin` + a whole number + a fraction, so that neither a float nor a 64-bit
@@ -56,12 +56,12 @@ impl Given {
         }
         let whole = |at: usize| match floats.get(at) {
             Some(float) => float.round_ties_even() as i128,
-            None => scalar.word().wrap(stored[at].into()),
+            None => scalar.int_type().wrap(stored[at].into()),
         };
         let wholes = (0..stored.len()).map(whole);
-        let span = wholes.clone().map(Span::only).fold(Span::NONE, Span::union);
-        let narrowest = narrowest(span)?;
-        let origin: i128 = if span.most > i64::MAX.into() { 1 << 63 } else { 0 };
+        let interval = wholes.clone().map(Interval::only).fold(Interval::NONE, Interval::union);
+        let narrowest = narrowest(interval)?;
+        let origin: i128 = if interval.most > i64::MAX.into() { 1 << 63 } else { 0 };
         let given = Self {
             origin,
             wholes: Rc::new(wholes.map(|whole| (whole - origin) as i64).collect()),
@@ -84,7 +84,7 @@ impl Given {
         spare + if above < 0 { -outwards } else { outwards } >= 0.0
     }
 
-    fn span(&self) -> f64 {
+    fn width(&self) -> f64 {
         let value = |at: usize| (self.wholes[at], self.fraction(at));
         let (mut least, mut most) = (value(0), value(0));
         for next in (1..self.wholes.len()).map(value) {
@@ -106,9 +106,9 @@ impl Curve {
         shape: &Shape,
         matters: impl Fn(usize) -> bool,
     ) -> Result<Self, Error> {
-        let bound = tolerance.bound(given.span())?;
+        let bound = tolerance.bound(given.width())?;
         // A result beyond the values could overflow the type, or the user's 12-bit register.
-        let limits = Span::of(&given.wholes);
+        let limits = Interval::of(&given.wholes);
         let reach = (bound as i128).min(u64::MAX.into()) + 1;
         let (mut lows, mut highs) = (Vec::<i64>::new(), Vec::<i64>::new());
         for (at, &whole) in given.wholes.iter().enumerate() {

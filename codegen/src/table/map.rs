@@ -7,7 +7,7 @@ use super::column::{Column, Gatherer, narrowest};
 use super::domain::sealed::Integer;
 use super::{Indices, MAX_ENTRIES, Table, Value};
 use crate::Error;
-use crate::program::{Parameter, Returned, Scalar, Span};
+use crate::program::{Interval, Parameter, Returned, Scalar};
 
 mod sealed {
     pub trait Keys {
@@ -30,11 +30,11 @@ pub(super) struct Runs {
     /// It spans its whole type.
     pub parameter: Parameter,
     /// In order, and not overlapping.
-    pub keys: Vec<Span>,
+    pub keys: Vec<Interval>,
 }
 
 impl Runs {
-    pub fn hull(&self) -> Span {
+    pub fn hull(&self) -> Interval {
         self.keys[0].union(self.keys[self.keys.len() - 1])
     }
 
@@ -106,10 +106,10 @@ impl Table {
         entries: impl IntoIterator<Item = (K, V)>,
     ) -> Result<Self, Error> {
         let (name, mut gatherer, mut given) =
-            (name.parse()?, Gatherer::new::<V>()?, Vec::<Span>::new());
+            (name.parse()?, Gatherer::new::<V>()?, Vec::<Interval>::new());
         for (keys, value) in entries.into_iter().take(MAX_ENTRIES + 1) {
             let [least, most] = keys.ends();
-            given.push(Span { least, most });
+            given.push(Interval { least, most });
             gatherer.push(value);
         }
         let mut order: Vec<usize> =
@@ -117,10 +117,10 @@ impl Table {
         let count = if given.len() > MAX_ENTRIES { given.len() } else { order.len() };
         Error::unless_within("the number of entries", count as u128, 1, MAX_ENTRIES as u128)?;
         order.sort_by_key(|&at| given[at].least);
-        let hull = order.iter().map(|&at| given[at]).fold(Span::NONE, Span::union);
+        let hull = order.iter().map(|&at| given[at]).fold(Interval::NONE, Interval::union);
         narrowest(hull)?;
         let scalar = K::WIDE.or(Scalar::holding(hull, 32)).unwrap_or(Scalar::U32);
-        let parameter = Parameter { name: "key", scalar, span: scalar.word().span() };
+        let parameter = Parameter { name: "key", scalar, interval: scalar.int_type().interval() };
 
         let (pattern, columns) = gatherer.finish()?;
         let (keys, kept) = without_overlaps(&given, &order, &columns)?;
@@ -155,13 +155,13 @@ impl Table {
         }
         for (column, default) in self.columns.iter_mut().zip(defaults) {
             if column.is_narrowest && column.is_integer() && !pattern.has_array() {
-                column.scalar = narrowest(column.span().union(default.span()))?;
+                column.scalar = narrowest(column.interval().union(default.interval()))?;
             }
             let allowed = match column.scalar {
-                Scalar::Label => Span::below(self.returned.labels.len()),
-                scalar => scalar.word().span(),
+                Scalar::Label => Interval::below(self.returned.labels.len()),
+                scalar => scalar.int_type().interval(),
             };
-            Error::unless_holding(allowed, default.span())?;
+            Error::unless_holding(allowed, default.interval())?;
             column.default = Some(default.values[0]);
         }
         Ok(self)
@@ -170,11 +170,11 @@ impl Table {
 
 /// The keys that each entry adds to those before it, and which entries add any.
 fn without_overlaps(
-    given: &[Span],
+    given: &[Interval],
     order: &[usize],
     columns: &[Column],
-) -> Result<(Vec<Span>, Vec<usize>), Error> {
-    let (mut runs, mut kept) = (Vec::<Span>::new(), Vec::<usize>::new());
+) -> Result<(Vec<Interval>, Vec<usize>), Error> {
+    let (mut runs, mut kept) = (Vec::<Interval>::new(), Vec::<usize>::new());
     for &entry in order {
         let mut keys = given[entry];
         // The last run reaches furthest, and agrees with all others that reach this one.

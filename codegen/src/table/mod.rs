@@ -28,7 +28,7 @@ pub use tolerance::Tolerance;
 pub use trade_offs::{TradeOff, TradeOffs};
 pub use value::{Cell, Value};
 
-use crate::program::{Parameter, Returned, Scalar, Span, each_point};
+use crate::program::{Interval, Parameter, Returned, Scalar, each_point};
 use crate::{Error, Lookup, Name, Target, layout};
 
 /// The most entries that a table may have.
@@ -67,7 +67,7 @@ impl Indices {
             _ => true,
         };
         have_same_keys
-            && Parameter::spans(self.parameters()) == Parameter::spans(other.parameters())
+            && Parameter::intervals(self.parameters()) == Parameter::intervals(other.parameters())
     }
 }
 
@@ -84,7 +84,8 @@ impl Table {
     ) -> Result<Self, Error> {
         let (name, shape) = (name.parse()?, Shape::new(domain.ranges())?);
         let mut gatherer = Gatherer::new::<V>()?;
-        let axes: Vec<Vec<Span>> = shape.parameters.iter().map(|axis| vec![axis.span]).collect();
+        let axes: Vec<Vec<Interval>> =
+            shape.parameters.iter().map(|axis| vec![axis.interval]).collect();
         each_point(&axes, |indices| {
             gatherer.push(function(D::point(indices)));
             Ok(())
@@ -197,7 +198,7 @@ impl Table {
     /// Bit packing alone, for values that no search would shrink.
     pub(crate) fn pack_plainly(&self) -> Result<Lookup, Error> {
         let (target, values) = (Target::default(), &self.columns[0].values);
-        let lengths = self.indices.parameters().iter().map(|axis| axis.span.count() as usize);
+        let lengths = self.indices.parameters().iter().map(|axis| axis.interval.count() as usize);
         let plan = layout::packed_plan(values, &lengths.collect::<Vec<usize>>(), target);
         self.lookup(&Scheme::apart(vec![plan]), target)
     }

@@ -10,7 +10,7 @@ use super::scheme::{Scheme, Stored};
 use super::{Indices, Table};
 use crate::Target;
 use crate::layout::{self, Keyed, Plan, Values, choices};
-use crate::program::{Scalar, Span};
+use crate::program::{Interval, Scalar};
 
 /// Columns share a row only while the distinct rows are this many times fewer than the entries.
 const LEAST_REPEATS: usize = 2;
@@ -25,8 +25,8 @@ struct Rows {
 
 /// A map with no run that the default makes needless, and no two that could be one.
 struct Map {
-    domain: Span,
-    runs: Vec<Span>,
+    domain: Interval,
+    runs: Vec<Interval>,
     /// Of the table, for each run.
     entries: Vec<usize>,
 }
@@ -93,7 +93,7 @@ impl Table {
         match (&self.indices, &scheme.row, &scheme.columns[..]) {
             (Indices::Dense(_), None, [Stored::AtIndices(plan)]) if self.is_simple() => {
                 let plan = layout::with_ascii_first(
-                    Span::below(values.len()),
+                    Interval::below(values.len()),
                     |at| values[at],
                     plan,
                     target,
@@ -174,7 +174,8 @@ impl Table {
     }
 
     fn map(&self, runs: &Runs) -> Map {
-        let mut map = Map { domain: runs.parameter.span, runs: Vec::new(), entries: Vec::new() };
+        let mut map =
+            Map { domain: runs.parameter.interval, runs: Vec::new(), entries: Vec::new() };
         for (entry, &keys) in runs.keys.iter().enumerate().filter(|&(at, _)| !self.is_default(at)) {
             let is_alike = |other: usize| {
                 self.columns.iter().all(|one| one.values[other] == one.values[entry])
@@ -251,10 +252,10 @@ impl Table {
 fn unused(values: &[i64]) -> i64 {
     let mut sorted: Vec<i64> = values.to_vec();
     sorted.sort_unstable();
-    let (span, is_unused) =
-        (Span::of(values), |number: &i64| sorted.binary_search(number).is_err());
+    let (interval, is_unused) =
+        (Interval::of(values), |number: &i64| sorted.binary_search(number).is_err());
     let within = sorted.iter().filter_map(|value| value.checked_add(1)).find(is_unused);
     let candidates =
         [Some(0), within, sorted[0].checked_sub(1)].into_iter().flatten().filter(is_unused);
-    candidates.min_by_key(|&number| span.union(Span::only(number)).bits()).unwrap_or(0)
+    candidates.min_by_key(|&number| interval.union(Interval::only(number)).bits()).unwrap_or(0)
 }

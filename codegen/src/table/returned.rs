@@ -2,7 +2,7 @@
 
 use super::column::{Column, Gatherer, MOST_FIELDS};
 use super::{Table, Value};
-use crate::program::{Pattern, Returned, Scalar, Span};
+use crate::program::{Interval, Pattern, Returned, Scalar};
 use crate::{Error, emit};
 
 /// A C enum has to fit in an `int`, which may have 16 bits.
@@ -27,7 +27,7 @@ impl Table {
                 "only integers can change their type, to one of 8 to 64 bits",
             ));
         }
-        Error::unless_holding(wanted[0].scalar.word().span(), column.span())?;
+        Error::unless_holding(wanted[0].scalar.int_type().interval(), column.interval())?;
         (column.scalar, column.is_narrowest) = (wanted[0].scalar, false);
         Ok(self)
     }
@@ -53,7 +53,7 @@ impl Table {
             if !column.is_integer() || column.curve.is_some() {
                 return Err(Error::Unsupported("only exact integers can stand for labels"));
             }
-            Error::unless_holding(Span::below(texts.len()), column.span())?;
+            Error::unless_holding(Interval::below(texts.len()), column.interval())?;
             column.scalar = Scalar::Label;
         }
         self.returned.labels =

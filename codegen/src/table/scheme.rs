@@ -7,8 +7,8 @@ use super::{Indices, Table};
 use crate::emit::Front;
 use crate::layout::Plan;
 use crate::program::{
-    Body, Cases, Claim, Entry, Expr, Output, Parameter, Program, Role, RowFinder, Span, Stretch,
-    Verified,
+    Body, Cases, Claim, Entry, Expr, Interval, Output, Parameter, Program, Role, RowFinder,
+    Stretch, Verified,
 };
 use crate::{Accuracy, Error, Lookup, Target};
 
@@ -48,29 +48,29 @@ impl Scheme {
 impl Table {
     pub(super) fn entry(&self, program: &mut Program, scheme: &Scheme) -> Entry {
         let parameters: &[Parameter] = self.indices.parameters();
-        let (spans, is_sparse) =
-            (Parameter::spans(parameters), matches!(self.indices, Indices::Sparse(_)));
+        let (intervals, is_sparse) =
+            (Parameter::intervals(parameters), matches!(self.indices, Indices::Sparse(_)));
         let at_indices = |body: &mut Body<'_>, plan: &Plan, role: Role, indices: &[Expr]| {
-            let from_zero = |index: &Expr| index - if is_sparse { 0 } else { index.span.least };
+            let from_zero = |index: &Expr| index - if is_sparse { 0 } else { index.interval.least };
             plan.value(body, role, &indices.iter().map(from_zero).collect::<Vec<Expr>>())
         };
         let row = scheme.row.as_ref().map(|plan| {
             let role = if scheme.is_row_the_value() { Role::VALUES } else { ROWS };
             let function =
-                program.function(&spans, |body, indices| at_indices(body, plan, role, indices));
+                program.function(&intervals, |body, indices| at_indices(body, plan, role, indices));
             // Where no key is missing, the test for that is left out.
-            let can_be_found = |absent: &i128| function.block.result.word.span().has(*absent);
+            let can_be_found = |absent: &i128| function.block.result.ty.interval().has(*absent);
             let absent = scheme.absent.map(i128::from).filter(can_be_found);
             RowFinder { function, absent }
         });
         let mut outputs: Vec<Output> = Vec::new();
         for (column, stored) in self.columns.iter().zip(&scheme.columns) {
             let function = match (stored, &row) {
-                (Stored::AtIndices(plan), _) => program.function(&spans, |body, indices| {
+                (Stored::AtIndices(plan), _) => program.function(&intervals, |body, indices| {
                     at_indices(body, plan, Role::VALUES, indices) + column.origin()
                 }),
                 (Stored::AtRow(plan), _) => {
-                    program.function(&[("row", Span::below(plan.length()))], |body, row| {
+                    program.function(&[("row", Interval::below(plan.length()))], |body, row| {
                         body.explain(|| "Fields that go together are read at one row.".to_owned());
                         plan.value(body, Role::VALUES, row)
                     })
@@ -78,7 +78,7 @@ impl Table {
                 (Stored::AsRow, row) => {
                     let rows = row
                         .as_ref()
-                        .map_or(Span::only(0), |row| row.function.block.result.word.span());
+                        .map_or(Interval::only(0), |row| row.function.block.result.ty.interval());
                     program.function(&[("row", rows)], |_, row| row[0].clone())
                 }
             };
@@ -124,7 +124,7 @@ impl Table {
     fn cases(&self) -> (Cases, Option<Vec<Option<usize>>>) {
         let Indices::Sparse(runs) = &self.indices else { return (Cases::All, None) };
         let (mut stretches, mut entries) = (Vec::<Stretch>::new(), Vec::<Option<usize>>::new());
-        let mut add = |keys: Span, entry: Option<usize>| {
+        let mut add = |keys: Interval, entry: Option<usize>| {
             if keys.least <= keys.most {
                 stretches.push(Stretch {
                     keys,
@@ -133,13 +133,13 @@ impl Table {
                 entries.push(entry);
             }
         };
-        let Span { least: mut next, most: last } = runs.parameter.span;
+        let Interval { least: mut next, most: last } = runs.parameter.interval;
         for (entry, &keys) in runs.keys.iter().enumerate() {
-            add(Span::new(next, keys.least - 1), None);
+            add(Interval::new(next, keys.least - 1), None);
             add(keys, Some(entry));
             next = keys.most + 1;
         }
-        add(Span::new(next, last), None);
+        add(Interval::new(next, last), None);
         (Cases::Keys(stretches), Some(entries))
     }
 

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use super::MAX_ENTRIES;
 use crate::Error;
-use crate::program::{Parameter, Scalar, Span};
+use crate::program::{Interval, Parameter, Scalar};
 
 const INDEX_NAMES: [&str; 4] = ["i", "j", "k", "l"];
 
@@ -21,11 +21,11 @@ impl Shape {
         let entries = ranges.iter().map(length).fold(1, u128::saturating_mul);
         Error::unless_within("the number of entries", entries, 1, MAX_ENTRIES as u128)?;
         let parameter = |(range, name): (RangeInclusive<i128>, &'static str)| {
-            let span = Span::new(*range.start(), *range.end());
+            let interval = Interval::new(*range.start(), *range.end());
             Ok(Parameter {
                 name,
-                scalar: Scalar::holding(span, 32).ok_or(Error::TooWide(range))?,
-                span,
+                scalar: Scalar::holding(interval, 32).ok_or(Error::TooWide(range))?,
+                interval,
             })
         };
         let parameters = ranges.into_iter().zip(INDEX_NAMES).map(parameter);
@@ -39,14 +39,14 @@ impl Shape {
     pub fn arguments(&self, mut position: usize) -> Vec<i128> {
         let mut arguments: Vec<i128> = Vec::new();
         for (axis, length) in self.parameters.iter().zip(self.lengths()).rev() {
-            arguments.insert(0, axis.span.least + (position % length) as i128);
+            arguments.insert(0, axis.interval.least + (position % length) as i128);
             position /= length;
         }
         arguments
     }
 
     pub fn lengths(&self) -> Vec<usize> {
-        self.parameters.iter().map(|axis| axis.span.count() as usize).collect()
+        self.parameters.iter().map(|axis| axis.interval.count() as usize).collect()
     }
 }
 

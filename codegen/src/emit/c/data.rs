@@ -4,7 +4,7 @@ use super::{placement, strings, word_type};
 use crate::emit::spelling::Spelling;
 use crate::emit::text::{self, INDENT};
 use crate::emit::{Data, Lookup, SEARCH_SUMMARY};
-use crate::program::Word;
+use crate::program::IntType;
 
 pub(super) fn parts(lookup: &Lookup, data: &[Data<'_>]) -> Vec<String> {
     let mut parts: Vec<String> = Vec::new();
@@ -39,14 +39,14 @@ fn arrays(lookup: &Lookup, all: &[Data<'_>]) -> String {
         if lookup.is_compact { "static".to_owned() } else { lookup.prefixed("LINKAGE") };
     let (mut declarations, mut definitions) = (String::new(), String::new());
     for data in all {
-        let (element, lengths, initialisers): (Word, String, String) =
+        let (element, lengths, initialisers): (IntType, String, String) =
             match Spelling::of(lookup, data) {
                 Spelling::Numbers => {
                     (data.array.element, format!("[{}]", data.array.length), numbers(data))
                 }
                 Spelling::Bytes | Spelling::Compact => {
                     let [rows, size] = strings::dimensions(lookup, data);
-                    (Word::unsigned(8), format!("[{rows}][{size}]"), strings::rows(lookup, data))
+                    (IntType::unsigned(8), format!("[{rows}][{size}]"), strings::rows(lookup, data))
                 }
             };
         let (element, array) = (word_type(element), array_name(lookup, data));
@@ -86,12 +86,12 @@ fn numbers(data: &Data<'_>) -> String {
 }
 
 /// One element, as `word`.
-fn element(lookup: &Lookup, data: &Data<'_>, word: Word, index: &str) -> String {
+fn element(lookup: &Lookup, data: &Data<'_>, ty: IntType, index: &str) -> String {
     let size = ["byte", "word", "dword"][data.array.element_size() / 2];
     format!(
         "{}_READ({}, {size}, {}, {index})",
         lookup.name,
-        word_type(word),
+        word_type(ty),
         array_name(lookup, data)
     )
 }
@@ -133,20 +133,20 @@ fn reader(lookup: &Lookup, data: &Data<'_>) -> Option<String> {
         (Spelling::Numbers, _) => window_reader_body(lookup, data),
         _ => strings::reader_body(lookup, data, &array_name(lookup, data)),
     };
-    let (word, name) = (word_type(data.array.read_word()), reader_name(lookup, data));
-    Some(format!("static inline {word} {name}(size_t at) {{\n{}}}\n", text::indented(&body)))
+    let (ty, name) = (word_type(data.array.read_type()), reader_name(lookup, data));
+    Some(format!("static inline {ty} {name}(size_t at) {{\n{}}}\n", text::indented(&body)))
 }
 
 fn window_reader_body(lookup: &Lookup, data: &Data<'_>) -> String {
-    let (word, bits) = (data.array.read_word(), data.array.element.bits as usize);
+    let (ty, bits) = (data.array.read_type(), data.array.element.bits as usize);
     let piece = |at: usize| match at {
-        0 => element(lookup, data, Word::unsigned(word.bits), "at"),
+        0 => element(lookup, data, IntType::unsigned(ty.bits), "at"),
         _ => format!(
             "({} << {})",
-            element(lookup, data, Word::unsigned(word.bits), &format!("at + {at}")),
+            element(lookup, data, IntType::unsigned(ty.bits), &format!("at + {at}")),
             at * bits
         ),
     };
     let pieces: Vec<String> = (0..data.array.window).map(piece).collect();
-    format!("return {}_AS({}, {});\n", lookup.name, word_type(word), pieces.join("\n    | "))
+    format!("return {}_AS({}, {});\n", lookup.name, word_type(ty), pieces.join("\n    | "))
 }

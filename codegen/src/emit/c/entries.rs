@@ -4,7 +4,7 @@ use super::{returned, scalar_type, steps, word_type};
 use crate::emit::finding::Finding;
 use crate::emit::naming::{Scope, found_by, private_functions};
 use crate::emit::{Data, Front, Lookup, digit_pairs, text};
-use crate::program::{Entry, Function, Parameter, Pattern, Word};
+use crate::program::{Entry, Function, IntType, Parameter, Pattern};
 
 pub(super) fn parts(lookup: &Lookup, data: &[Data<'_>]) -> Vec<String> {
     let entries = lookup.verified.entries();
@@ -39,13 +39,13 @@ fn private_function(
     let scope = Scope::new(function, data);
     let parameters = &function.variables[..function.arity];
     let declared: Vec<String> =
-        parameters.iter().map(|(name, word)| format!("{} {name}", word_type(*word))).collect();
+        parameters.iter().map(|(name, ty)| format!("{} {name}", word_type(*ty))).collect();
     let unused = (0..function.arity).filter(|&variable| !function.uses(variable));
     let lines: String =
         unused.map(|variable| format!("(void){};\n", parameters[variable].0)).collect();
     format!(
         "static inline {} {}({}) {{\n{}}}\n",
-        word_type(function.block.result.word),
+        word_type(function.block.result.ty),
         private_name(lookup, found),
         declared.join(", "),
         text::indented(&(lines + &steps::function_body(lookup, &scope)))
@@ -53,30 +53,35 @@ fn private_function(
 }
 
 /// Each argument is a name and its type.
-fn call(lookup: &Lookup, found: &str, function: &Function, arguments: &[(&str, Word)]) -> String {
+fn call(
+    lookup: &Lookup,
+    found: &str,
+    function: &Function,
+    arguments: &[(&str, IntType)],
+) -> String {
     let argument =
-        |(&(name, given), &(_, word)): (&(&str, Word), &(&str, Word))| match given == word {
+        |(&(name, given), &(_, ty)): (&(&str, IntType), &(&str, IntType))| match given == ty {
             true => name.to_owned(),
-            false => format!("{}_AS({}, {name})", lookup.name, word_type(word)),
+            false => format!("{}_AS({}, {name})", lookup.name, word_type(ty)),
         };
     let arguments: Vec<String> = arguments.iter().zip(&function.variables).map(argument).collect();
     format!("{}({})", private_name(lookup, found), arguments.join(", "))
 }
 
-/// For arguments that are within their spans: the lines that find the row, and then each output.
+/// For arguments that are within their intervals: the lines that find the row, and then each output.
 fn finding(lookup: &Lookup, entry: &Entry, parameters: &[Parameter]) -> (String, Vec<String>) {
     let Finding { row, outputs } = Finding::new(entry, parameters, |found, function, arguments| {
         call(lookup, found, function, arguments)
     });
     let mut lines = String::new();
-    if let Some(((row, word), found)) = row {
-        lines += &format!("const {} {row} = {found};\n", word_type(word));
+    if let Some(((row, ty), found)) = row {
+        lines += &format!("const {} {row} = {found};\n", word_type(ty));
         if let Some(absent) = entry.absent() {
-            lines += &format!("if ({row} == {}) return false;\n", steps::literal(absent, word));
+            lines += &format!("if ({row} == {}) return false;\n", steps::literal(absent, ty));
         }
     }
-    let converted = |(scalar, value, word): &(_, String, _)| {
-        returned::converted(lookup, entry, *scalar, value, *word)
+    let converted = |(scalar, value, ty): &(_, String, _)| {
+        returned::converted(lookup, entry, *scalar, value, *ty)
     };
     (lines, outputs.iter().map(converted).collect())
 }
@@ -98,7 +103,7 @@ fn public_function(lookup: &Lookup, entry: &Entry) -> String {
     );
     let refusals = |parameter: &Parameter| {
         let ((least, most), name) = (parameter.checks(), parameter.name);
-        let limit = |limit: i128| steps::literal(limit, parameter.scalar.word());
+        let limit = |limit: i128| steps::literal(limit, parameter.scalar.int_type());
         [
             least.map(|least| format!("{name} < {}", limit(least))),
             most.map(|most| format!("{name} > {}", limit(most))),

@@ -8,7 +8,7 @@ mod steps;
 mod strings;
 
 use super::Lookup;
-use crate::program::{Scalar, Word};
+use crate::program::{IntType, Scalar};
 
 pub(super) fn print(lookup: &Lookup) -> String {
     let (name, data) = (&lookup.name, lookup.data());
@@ -28,8 +28,8 @@ pub(super) fn print(lookup: &Lookup) -> String {
     parts.join("\n")
 }
 
-fn word_type(word: Word) -> String {
-    scalar_type(word.into())
+fn word_type(ty: IntType) -> String {
+    scalar_type(ty.into())
 }
 
 fn scalar_type(scalar: Scalar) -> String {
@@ -37,7 +37,7 @@ fn scalar_type(scalar: Scalar) -> String {
         Scalar::Bool => "bool".to_owned(),
         Scalar::Unsigned(bits) => format!("uint{bits}_t"),
         Scalar::Signed(bits) => format!("int{bits}_t"),
-        Scalar::Char | Scalar::Label => word_type(scalar.word()),
+        Scalar::Char | Scalar::Label => word_type(scalar.int_type()),
         Scalar::Float(32) => "float".to_owned(),
         Scalar::Float(_) => "double".to_owned(),
     }

@@ -3,7 +3,7 @@
 use super::scalar_type;
 use crate::emit::Lookup;
 use crate::emit::text::{self, INDENT};
-use crate::program::{Entry, Output, Pattern, Scalar, Word};
+use crate::program::{Entry, IntType, Output, Pattern, Scalar};
 
 /// The member of a struct that only wraps an array.
 const ITEMS: &str = "items";
@@ -81,13 +81,13 @@ pub(super) fn converted(
     entry: &Entry,
     scalar: Scalar,
     value: &str,
-    word: Word,
+    ty: IntType,
 ) -> String {
     let name = &lookup.name;
     match scalar {
         Scalar::Bool => format!("{value} != 0"),
         Scalar::Float(bits) => format!("{name}_fromBits{bits}({name}_AS(uint{bits}_t, {value}))"),
-        _ if scalar != Scalar::Label && scalar.word() == word => value.to_owned(),
+        _ if scalar != Scalar::Label && scalar.int_type() == ty => value.to_owned(),
         _ => format!("{name}_AS({}, {value})", type_of(lookup, entry, scalar)),
     }
 }
@@ -123,7 +123,7 @@ pub(super) fn stores(
 
 /// Copying the bytes is the one way that both C and C++ define. Compilers make nothing of it.
 fn float_maker(lookup: &Lookup, scalar: Scalar) -> String {
-    let (name, float, bits) = (&lookup.name, scalar_type(scalar), scalar.word().bits);
+    let (name, float, bits) = (&lookup.name, scalar_type(scalar), scalar.int_type().bits);
     let is_other = if bits == 32 { "FLT_MANT_DIG != 24" } else { "DBL_MANT_DIG != 53" };
     format!(
         "#include <float.h>\n#include <string.h>\n\

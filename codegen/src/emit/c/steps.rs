@@ -9,19 +9,19 @@ use super::word_type;
 use crate::emit::Lookup;
 use crate::emit::naming::Scope;
 use crate::emit::text::indented;
-use crate::program::{Condition, Expr, Node, Operator, Statement, Word};
+use crate::program::{Condition, Expr, IntType, Node, Operator, Statement};
 
 pub(super) fn function_body(lookup: &Lookup, scope: &Scope<'_>) -> String {
     let block = &scope.function.block;
     Printer { lookup, scope }.statements(&block.statements, &block.result, None)
 }
 
-pub(super) fn literal(value: i128, word: Word) -> String {
-    match word {
-        Word { bits: 32.., is_signed: true } if value == word.span().least => {
-            format!("INT{}_MIN", word.bits)
+pub(super) fn literal(value: i128, ty: IntType) -> String {
+    match ty {
+        IntType { bits: 32.., is_signed: true } if value == ty.interval().least => {
+            format!("INT{}_MIN", ty.bits)
         }
-        Word { bits: 16.., is_signed: false } => format!("{value}u"),
+        IntType { bits: 16.., is_signed: false } => format!("{value}u"),
         _ => value.to_string(),
     }
 }
@@ -82,19 +82,19 @@ impl Printer<'_> {
         format!("{} {} {}", self.operand(left), comparison.symbol(), self.operand(right))
     }
 
-    fn cast(&self, word: Word, value: &str) -> String {
-        format!("{}_AS({}, {value})", self.lookup.name, word_type(word))
+    fn cast(&self, ty: IntType, value: &str) -> String {
+        format!("{}_AS({}, {value})", self.lookup.name, word_type(ty))
     }
 
     fn expr(&self, expr: &Expr) -> String {
         let bare = self.bare(expr);
-        if is_promoted(expr) { self.cast(expr.word, &bare) } else { bare }
+        if is_promoted(expr) { self.cast(expr.ty, &bare) } else { bare }
     }
 
     /// Its type may be wider than its word.
     fn bare(&self, expr: &Expr) -> String {
         match &*expr.node {
-            Node::Constant(value) => literal(*value, expr.word),
+            Node::Constant(value) => literal(*value, expr.ty),
             Node::Variable(id) => self.scope.variables[*id].clone(),
             Node::Read(id, index) => read(self.lookup, self.scope.data(*id), &self.expr(index)),
             Node::Search(id, key) => {
@@ -102,14 +102,14 @@ impl Printer<'_> {
             }
             // Its variable or its function's result widens it.
             Node::Cast(inner)
-                if matches!(*inner.node, Node::Read(..)) && expr.word.holds(inner.word.span()) =>
+                if matches!(*inner.node, Node::Read(..)) && expr.ty.holds(inner.ty.interval()) =>
             {
                 self.bare(inner)
             }
-            Node::Cast(inner) if inner.word.bits >= expr.word.bits => {
-                self.cast(expr.word, &self.bare(inner))
+            Node::Cast(inner) if inner.ty.bits >= expr.ty.bits => {
+                self.cast(expr.ty, &self.bare(inner))
             }
-            Node::Cast(inner) => self.cast(expr.word, &self.expr(inner)),
+            Node::Cast(inner) => self.cast(expr.ty, &self.expr(inner)),
             Node::Select(condition, chosen, otherwise) => {
                 format!(
                     "{} ? {} : {}",
@@ -121,17 +121,17 @@ impl Printer<'_> {
             Node::Binary { operator, wraps, left, right } => {
                 let mut left_text = self.term(left);
                 if operator.is_shift() && left.as_constant().is_some() {
-                    left_text = self.cast(left.word, &left_text);
+                    left_text = self.cast(left.ty, &left_text);
                 }
                 let right_text = match right.as_constant() {
                     Some(count) if operator.is_shift() => count.to_string(),
                     Some(mask) if operator.is_bitwise() && mask >= 0 => {
-                        format!("{mask:#x}{}", if right.word.is_signed { "" } else { "u" })
+                        format!("{mask:#x}{}", if right.ty.is_signed { "" } else { "u" })
                     }
                     _ => self.term(right),
                 };
                 let may_overflow_int =
-                    *wraps && *operator == Operator::Multiply && expr.word.bits < u32::BITS;
+                    *wraps && *operator == Operator::Multiply && expr.ty.bits < u32::BITS;
                 format!(
                     "{}{left_text} {} {right_text}",
                     if may_overflow_int { "1u * " } else { "" },
@@ -144,7 +144,7 @@ impl Printer<'_> {
     /// A result of 16 bits that does not wrap needs no cast to be right, or to be quick on AVR.
     fn term(&self, expr: &Expr) -> String {
         match *expr.node {
-            Node::Binary { wraps: false, .. } if expr.word.bits == u16::BITS => {
+            Node::Binary { wraps: false, .. } if expr.ty.bits == u16::BITS => {
                 format!("({})", self.bare(expr))
             }
             _ => self.operand(expr),
@@ -163,5 +163,5 @@ impl Printer<'_> {
 }
 
 fn is_promoted(expr: &Expr) -> bool {
-    expr.word.bits < u32::BITS && matches!(*expr.node, Node::Binary { .. } | Node::Select(..))
+    expr.ty.bits < u32::BITS && matches!(*expr.node, Node::Binary { .. } | Node::Select(..))
 }

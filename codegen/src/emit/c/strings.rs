@@ -7,7 +7,7 @@ use super::word_type;
 use crate::emit::spelling::{self, COMPACT_LINE_BYTES, DIGIT_SUMMARY};
 use crate::emit::text::INDENT;
 use crate::emit::{Data, Lookup};
-use crate::program::Word;
+use crate::program::IntType;
 
 /// A power of two, so that finding a row takes no division.
 const ROW_BYTES: usize = 2048;
@@ -51,11 +51,11 @@ pub(super) fn digit_decoder(lookup: &Lookup) -> String {
 
 /// The statements that return the read at element `at` of `array`.
 pub(super) fn reader_body(lookup: &Lookup, data: &Data<'_>, array: &str) -> String {
-    let (name, size, word) = (&lookup.name, data.array.element_size(), data.array.read_word());
-    let (count, result) = (size * data.array.window, word_type(word));
+    let (name, size, ty) = (&lookup.name, data.array.element_size(), data.array.read_type());
+    let (count, result) = (size * data.array.window, word_type(ty));
     let byte = |next: usize| format!("{name}_BYTE({array}, row, column, {next})");
     let start: String = if size == 1 { "at".to_owned() } else { format!("{size} * at") };
-    let whole: String = word_type(Word::unsigned(word.bits.max(u32::BITS)));
+    let whole: String = word_type(IntType::unsigned(ty.bits.max(u32::BITS)));
     if lookup.is_compact {
         let [low, high] = [0, 1].map(byte);
         return format!(

@@ -37,7 +37,7 @@ pub(super) fn read(lookup: &Lookup, data: &Data<'_>, index: &str) -> String {
 fn reader(lookup: &Lookup, data: &Data<'_>) -> Option<String> {
     let (array, size, window) =
         (array_name(lookup, data), data.array.element_size(), data.array.window);
-    let (count, word) = (size * window, data.array.read_word());
+    let (count, ty) = (size * window, data.array.read_type());
     let start: String = if size == 1 { "at".to_owned() } else { format!("{size} * at") };
     let unsigned: String = match Spelling::of(lookup, data) {
         Spelling::Numbers if window == 1 => return None,
@@ -50,8 +50,8 @@ fn reader(lookup: &Lookup, data: &Data<'_>) -> Option<String> {
         }
         Spelling::Compact => format!("{}({array}, {start}, {count})", private(lookup, "decode")),
     };
-    let value: String = match word.is_signed {
-        true => super::steps::wrapped(&format!("({unsigned})"), word),
+    let value: String = match ty.is_signed {
+        true => super::steps::wrapped(&format!("({unsigned})"), ty),
         false => unsigned,
     };
     Some(format!("def {}(at):\n    return {value}\n", reader_name(lookup, data)))

@@ -47,8 +47,8 @@ fn public_function(lookup: &Lookup, entry: &Entry) -> String {
     let conversions: String =
         names.iter().map(|name| format!("{name} = {name}.__index__()\n")).collect();
     // No type limits an argument here, so both its ends are checked.
-    let check = |(Parameter { span, .. }, name): (&Parameter, &String)| {
-        format!("{} <= {name} <= {}", span.least, span.most)
+    let check = |(Parameter { interval, .. }, name): (&Parameter, &String)| {
+        format!("{} <= {name} <= {}", interval.least, interval.most)
     };
     let checks: Vec<String> = entry.parameters.iter().zip(&names).map(check).collect();
     let arguments: String = names.join(", ");
@@ -62,7 +62,7 @@ fn public_function(lookup: &Lookup, entry: &Entry) -> String {
     format!("def {}({arguments}):\n{}", lookup.prefixed(entry.suffix), text::indented(&body))
 }
 
-/// For arguments that are within their spans: the lines that find the row, and return the value.
+/// For arguments that are within their intervals: the lines that find the row, and return the value.
 fn finding(lookup: &Lookup, entry: &Entry) -> String {
     let Finding { row, outputs } = Finding::new(entry, &entry.parameters, |found, _, arguments| {
         let names: Vec<String> = arguments.iter().map(|(name, _)| identifier(name)).collect();
@@ -75,8 +75,8 @@ fn finding(lookup: &Lookup, entry: &Entry) -> String {
             lines += &format!("if {row} == {absent}:\n    return None\n");
         }
     }
-    let converted = |(scalar, value, word): &(_, String, _)| {
-        returned::converted(lookup, entry, *scalar, value, *word)
+    let converted = |(scalar, value, ty): &(_, String, _)| {
+        returned::converted(lookup, entry, *scalar, value, *ty)
     };
     let outputs: Vec<String> = outputs.iter().map(converted).collect();
     format!("{lines}return {}\n", returned::value(lookup, entry, &outputs))

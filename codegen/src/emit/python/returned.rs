@@ -3,7 +3,7 @@
 use super::steps::wrapped;
 use crate::emit::Lookup;
 use crate::emit::text::{INDENT, indented};
-use crate::program::{Entry, Pattern, Scalar, Word};
+use crate::program::{Entry, IntType, Pattern, Scalar};
 
 /// The imports, and the classes for labels and records.
 pub(super) fn declarations(lookup: &Lookup, entry: &Entry) -> Vec<String> {
@@ -81,11 +81,11 @@ pub(super) fn converted(
     entry: &Entry,
     scalar: Scalar,
     value: &str,
-    word: Word,
+    ty: IntType,
 ) -> String {
-    let wanted: Word = scalar.word();
+    let wanted: IntType = scalar.int_type();
     let number: String =
-        if wanted.holds(word.span()) { value.to_owned() } else { wrapped(value, wanted) };
+        if wanted.holds(ty.interval()) { value.to_owned() } else { wrapped(value, wanted) };
     match scalar {
         Scalar::Bool => format!("{value} != 0"),
         Scalar::Float(32) => format!("struct.unpack(\"<f\", struct.pack(\"<I\", {number}))[0]"),

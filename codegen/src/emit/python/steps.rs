@@ -8,7 +8,7 @@ use super::identifier;
 use crate::emit::Lookup;
 use crate::emit::naming::Scope;
 use crate::emit::text::indented;
-use crate::program::{Condition, Expr, Node, Statement, Word};
+use crate::program::{Condition, Expr, IntType, Node, Statement};
 
 pub(super) fn function_body(lookup: &Lookup, scope: &Scope<'_>) -> String {
     let block = &scope.function.block;
@@ -16,9 +16,9 @@ pub(super) fn function_body(lookup: &Lookup, scope: &Scope<'_>) -> String {
 }
 
 /// What a cast to `word` makes of an operand.
-pub(super) fn wrapped(operand: &str, word: Word) -> String {
-    let mask: i128 = Word::unsigned(word.bits).span().most;
-    match -word.span().least {
+pub(super) fn wrapped(operand: &str, ty: IntType) -> String {
+    let mask: i128 = IntType::unsigned(ty.bits).interval().most;
+    match -ty.interval().least {
         0 => format!("{operand} & {mask:#x}"),
         half => format!("(({operand} + {half:#x}) & {mask:#x}) - {half:#x}"),
     }
@@ -75,7 +75,7 @@ impl Printer<'_> {
             Node::Search(id, key) => {
                 format!("{}({})", searcher_name(self.lookup, self.scope.data(*id)), self.expr(key))
             }
-            Node::Cast(inner) => wrapped(&self.operand(inner), expr.word),
+            Node::Cast(inner) => wrapped(&self.operand(inner), expr.ty),
             Node::Select(condition, chosen, otherwise) => {
                 let (chosen, otherwise) = (self.operand(chosen), self.operand(otherwise));
                 format!("{chosen} if {} else {otherwise}", self.condition(condition))
@@ -86,7 +86,7 @@ impl Printer<'_> {
                     _ => self.operand(right),
                 };
                 let exact: String = format!("{} {} {right}", self.operand(left), operator.symbol());
-                if *wraps { wrapped(&format!("({exact})"), expr.word) } else { exact }
+                if *wraps { wrapped(&format!("({exact})"), expr.ty) } else { exact }
             }
         }
     }
@@ -102,10 +102,10 @@ impl Printer<'_> {
     }
 }
 
-/// This goes by the words, which the verifier enforces, and not by the spans, which it does not.
+/// This goes by the words, which the verifier enforces, and not by the intervals, which it does not.
 fn without_widening(expr: &Expr) -> &Expr {
     match &*expr.node {
-        Node::Cast(inner) if expr.word.holds(without_widening(inner).word.span()) => {
+        Node::Cast(inner) if expr.ty.holds(without_widening(inner).ty.interval()) => {
             without_widening(inner)
         }
         _ => expr,

@@ -4,7 +4,7 @@ use super::{cast, literal, word_type};
 use crate::emit::spelling::{self, DIGIT_SUMMARY, Spelling};
 use crate::emit::text::{self, INDENT};
 use crate::emit::{Data, Lookup, SEARCH_SUMMARY};
-use crate::program::Word;
+use crate::program::IntType;
 
 const BYTES_A_LINE: usize = 22;
 
@@ -20,7 +20,7 @@ fn searcher(data: &Data<'_>) -> Option<String> {
     let (name, count) = (&data.name, literal(data.array.items() as i128));
     let read = format!("read_{name}({})", data.index_of("middle"));
     let (item, key, place) =
-        (cast(&read, data.array.read_word(), key), word_type(key), word_type(place));
+        (cast(&read, data.array.read_type(), key), word_type(key), word_type(place));
     Some(format!(
         "\
 /// {SEARCH_SUMMARY}
@@ -66,9 +66,9 @@ const fn decode(text: &[u8], start: usize, count: usize) -> u64 {{
 
 /// The length test is never false. It is there so that no panic path is linked.
 fn reader(data: &Data<'_>, spelling: Spelling) -> String {
-    let (name, word) = (data.name.to_uppercase(), data.array.read_word());
+    let (name, ty) = (data.name.to_uppercase(), data.array.read_type());
     let (result, mut count, mut size) =
-        (word_type(word), data.array.window, data.array.element_size());
+        (word_type(ty), data.array.window, data.array.element_size());
     let mut text =
         format!("#[inline(always)]\nconst fn read_{}(at: usize) -> {result} {{\n", data.name);
     if spelling != Spelling::Numbers && size > 1 {
@@ -77,7 +77,7 @@ fn reader(data: &Data<'_>, spelling: Spelling) -> String {
     }
     if spelling == Spelling::Compact {
         let whole: String = format!("decode(&{name}, at, {count})");
-        return text + &format!("    {}\n}}\n", cast(&whole, Word::unsigned(64), word));
+        return text + &format!("    {}\n}}\n", cast(&whole, IntType::unsigned(64), ty));
     }
     let item = |offset: usize| match offset {
         0 => format!("{name}[at]"),
@@ -85,11 +85,11 @@ fn reader(data: &Data<'_>, spelling: Spelling) -> String {
         _ => "0".to_owned(),
     };
     let value = match (count, size) {
-        (1, 1) if spelling == Spelling::Bytes => cast(&item(0), Word::unsigned(8), word),
+        (1, 1) if spelling == Spelling::Bytes => cast(&item(0), IntType::unsigned(8), ty),
         (1, _) => item(0),
         (_, 1) => format!(
             "{result}::from_le_bytes([{}])",
-            (0..word.bits as usize / 8).map(item).collect::<Vec<String>>().join(", ")
+            (0..ty.bits as usize / 8).map(item).collect::<Vec<String>>().join(", ")
         ),
         _ => format!("({} as {result}) | (({} as {result}) << 32)", item(0), item(1)),
     };

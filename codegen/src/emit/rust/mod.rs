@@ -10,7 +10,7 @@ use super::finding::Finding;
 use super::naming::{Scope, found_by, private_functions};
 use super::text;
 use super::{Data, Front, Lookup, digit_pairs};
-use crate::program::{Entry, Function, Parameter, Scalar, Word};
+use crate::program::{Entry, Function, IntType, Parameter, Scalar};
 
 /// Rust on AVR copies statics to RAM. Up to this much does little harm there.
 const MOST_AVR_RAM: usize = 256;
@@ -27,7 +27,7 @@ pub(super) fn print(lookup: &Lookup) -> String {
             types.chain(getters).chain(total_function(lookup, &entries[0])).collect()
         }
         Front::DigitPairs(most) => {
-            let (pair, word) = (
+            let (pair, ty) = (
                 private_path(lookup, &found_by(&entries[0], 0)),
                 word_type(entries[0].first_function().variables[0].1),
             );
@@ -35,7 +35,7 @@ pub(super) fn print(lookup: &Lookup) -> String {
                 &attributes(lookup, " as "),
                 &lookup.prefixed("get"),
                 &pair,
-                &word,
+                &ty,
                 most,
             )]
         }
@@ -112,27 +112,32 @@ fn declared(parameters: &[Parameter]) -> String {
 }
 
 /// Each argument is a name and its type.
-fn call(lookup: &Lookup, found: &str, function: &Function, arguments: &[(&str, Word)]) -> String {
+fn call(
+    lookup: &Lookup,
+    found: &str,
+    function: &Function,
+    arguments: &[(&str, IntType)],
+) -> String {
     let argument =
-        |(&(name, given), &(_, word)): (&(&str, Word), &(&str, Word))| cast(name, given, word);
+        |(&(name, given), &(_, ty)): (&(&str, IntType), &(&str, IntType))| cast(name, given, ty);
     let arguments: Vec<String> = arguments.iter().zip(&function.variables).map(argument).collect();
     format!("{}({})", private_path(lookup, found), arguments.join(", "))
 }
 
-/// For arguments that are within their spans: the lines that find the row, and then the value.
+/// For arguments that are within their intervals: the lines that find the row, and then the value.
 fn finding(lookup: &Lookup, entry: &Entry, parameters: &[Parameter]) -> (String, String) {
     let Finding { row, outputs } = Finding::new(entry, parameters, |found, function, arguments| {
         call(lookup, found, function, arguments)
     });
     let mut lines = String::new();
-    if let Some(((row, word), found)) = row {
-        lines += &format!("let {row}: {} = {found};\n", word_type(word));
+    if let Some(((row, ty), found)) = row {
+        lines += &format!("let {row}: {} = {found};\n", word_type(ty));
         if let Some(absent) = entry.absent() {
             lines += &format!("if {row} == {} {{\n    return None;\n}}\n", literal(absent));
         }
     }
     let converted =
-        |(scalar, value, word): &(_, String, _)| returned::converted(lookup, *scalar, value, *word);
+        |(scalar, value, ty): &(_, String, _)| returned::converted(lookup, *scalar, value, *ty);
     let outputs: Vec<String> = outputs.iter().map(converted).collect();
     (lines, returned::value(lookup, entry, &outputs))
 }
@@ -179,32 +184,32 @@ fn refusal(parameter: &Parameter) -> Option<String> {
 }
 
 fn private_function(found: &str, function: &Function, data: &[Data<'_>]) -> String {
-    let declare = |(id, (name, word)): (usize, &(&str, Word))| {
-        format!("{}{name}: {}", if function.uses(id) { "" } else { "_" }, word_type(*word))
+    let declare = |(id, (name, ty)): (usize, &(&str, IntType))| {
+        format!("{}{name}: {}", if function.uses(id) { "" } else { "_" }, word_type(*ty))
     };
     let parameters: Vec<String> =
         function.variables[..function.arity].iter().enumerate().map(declare).collect();
     format!(
         "#[inline(always)]\npub(super) const fn find_{found}({}) -> {} {{\n{}}}\n",
         parameters.join(", "),
-        word_type(function.block.result.word),
+        word_type(function.block.result.ty),
         text::indented(&steps::function_body(&Scope::new(function, data)))
     )
 }
 
-fn cast(value: &str, from: Word, to: Word) -> String {
+fn cast(value: &str, from: IntType, to: IntType) -> String {
     if from == to { value.to_owned() } else { format!("{value} as {}", word_type(to)) }
 }
 
-fn word_type(word: Word) -> String {
-    scalar_type(word.into())
+fn word_type(ty: IntType) -> String {
+    scalar_type(ty.into())
 }
 
 fn scalar_type(scalar: Scalar) -> String {
     match scalar {
         Scalar::Bool => "bool".to_owned(),
         Scalar::Char => "char".to_owned(),
-        Scalar::Label => word_type(scalar.word()),
+        Scalar::Label => word_type(scalar.int_type()),
         Scalar::Unsigned(bits) => format!("u{bits}"),
         Scalar::Signed(bits) => format!("i{bits}"),
         Scalar::Float(bits) => format!("f{bits}"),

@@ -3,7 +3,7 @@
 use super::{cast, literal, scalar_type};
 use crate::emit::Lookup;
 use crate::emit::text::{INDENT, indented};
-use crate::program::{Entry, Pattern, Scalar, Word};
+use crate::program::{Entry, IntType, Pattern, Scalar};
 
 const TYPE_ATTRIBUTES: &str = "#[rustfmt::skip]\n\
     #[allow(dead_code, missing_docs, non_camel_case_types, non_snake_case, clippy::all, clippy::pedantic)]\n";
@@ -59,8 +59,8 @@ fn label_items(lookup: &Lookup, entry: &Entry) -> Vec<String> {
 }
 
 fn label_type(lookup: &Lookup, entry: &Entry) -> String {
-    let word = if entry.returned.pattern == Pattern::One { "value" } else { "label" };
-    entry.returned.labels_path.clone().unwrap_or_else(|| lookup.prefixed(word))
+    let ty = if entry.returned.pattern == Pattern::One { "value" } else { "label" };
+    entry.returned.labels_path.clone().unwrap_or_else(|| lookup.prefixed(ty))
 }
 
 pub(super) fn type_name(lookup: &Lookup, entry: &Entry) -> String {
@@ -121,8 +121,8 @@ fn members(pattern: &Pattern, outputs: &[String], is_type: bool) -> Vec<String> 
 }
 
 /// A function's value as an output's type.
-pub(super) fn converted(lookup: &Lookup, scalar: Scalar, value: &str, word: Word) -> String {
-    let (name, number) = (&lookup.name, cast(value, word, scalar.word()));
+pub(super) fn converted(lookup: &Lookup, scalar: Scalar, value: &str, ty: IntType) -> String {
+    let (name, number) = (&lookup.name, cast(value, ty, scalar.int_type()));
     match scalar {
         Scalar::Bool => format!("{value} != 0"),
         Scalar::Float(bits) => format!("f{bits}::from_bits({number})"),

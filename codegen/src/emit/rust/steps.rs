@@ -57,7 +57,7 @@ impl Printer<'_> {
 
     fn condition(&self, Condition { left, comparison, right }: &Condition) -> String {
         // Clippy refuses `>=` where nothing can be greater.
-        let is_top = right.as_constant() == Some(right.word.span().most);
+        let is_top = right.as_constant() == Some(right.ty.interval().most);
         let comparison = match comparison {
             Comparison::AtLeast if is_top => Comparison::Equal,
             _ => *comparison,
@@ -76,7 +76,7 @@ impl Printer<'_> {
             Node::Search(id, key) => {
                 format!("search_{}({})", self.0.data(*id).name, self.expr(key))
             }
-            Node::Cast(inner) => format!("{} as {}", self.castable(inner), word_type(expr.word)),
+            Node::Cast(inner) => format!("{} as {}", self.castable(inner), word_type(expr.ty)),
             Node::Select(condition, chosen, otherwise) => {
                 format!(
                     "if {} {{ {} }} else {{ {} }}",
@@ -93,12 +93,12 @@ impl Printer<'_> {
 
     fn binary(&self, operator: Operator, wraps: bool, left: &Expr, right: &Expr) -> String {
         let left_text = match left.as_constant() {
-            Some(0) if operator == Operator::Subtract && !wraps && left.word.is_signed => {
+            Some(0) if operator == Operator::Subtract && !wraps && left.ty.is_signed => {
                 return format!("-{}", self.operand(right));
             }
             // These constants have nothing to take their type from.
             Some(value) if wraps || operator.is_shift() => {
-                format!("{}_{}", literal(value), word_type(left.word))
+                format!("{}_{}", literal(value), word_type(left.ty))
             }
             _ => self.operand(left),
         };

@@ -5,7 +5,7 @@ use std::fmt;
 use crate::Target;
 use crate::layout::plan::{Extent, Layout};
 use crate::layout::{Corridor, Plan, table_plans};
-use crate::program::{Body, Expr, Role, Span};
+use crate::program::{Body, Expr, Interval, Role};
 
 struct Coarse {
     grades: Plan,
@@ -22,11 +22,11 @@ pub(super) struct Unit {
 /// The coarsest grades that the corridor allows, stored losslessly.
 pub(super) fn plans(corridor: &Corridor, lengths: &[usize], target: Target) -> Vec<Plan> {
     let widths = corridor.lows.iter().zip(&*corridor.highs).map(|(low, high)| high.abs_diff(*low));
-    let (widest, span) = (i128::from(widths.max().unwrap_or(0)) + 1, corridor.span());
+    let (widest, interval) = (i128::from(widths.max().unwrap_or(0)) + 1, corridor.interval());
     // An unrounded value allows one result fewer than a whole one. A power of two needs only a shift.
     let steps = [widest, widest - 1].into_iter().chain((1..=widest.ilog2()).rev().map(|n| 1 << n));
     let mut units = steps.filter(|&step| step > 1).flat_map(|step| {
-        [span.least, span.most].map(|end| Unit { step, base: end.rem_euclid(step) })
+        [interval.least, interval.most].map(|end| Unit { step, base: end.rem_euclid(step) })
     });
     let stored = |grades: &Corridor| table_plans(&grades.best, lengths, target);
     units.find_map(|unit| unit.plans(corridor, lengths, target, stored)).unwrap_or_default()
@@ -49,9 +49,9 @@ impl Unit {
         let (lows, highs) = (graded(&corridor.lows, step - 1), graded(&corridor.highs, 0));
         // Rounding keeps any trend.
         let grades = Corridor::narrowed(lows, highs, &graded(&corridor.best, step / 2))?;
-        let Span { least, most } = grades.span();
-        let span = Span::new(least * step + base, most * step + base);
-        let extent = Extent::new(lengths, span);
+        let Interval { least, most } = grades.interval();
+        let interval = Interval::new(least * step + base, most * step + base);
+        let extent = Extent::new(lengths, interval);
         let wrap = |grades: Plan| Plan::new(Coarse { grades, unit: self }, &extent, target);
         Some(
             store(&Corridor { trend: corridor.trend, ..grades })

@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use crate::layout::plan::Layout;
 use crate::layout::{Plan, fields};
-use crate::program::{Array, Body, Expr, Role, Span};
+use crate::program::{Array, Body, Expr, Interval, Role};
 
 pub(super) struct Exceptions {
     covered: Range<usize>,
@@ -44,9 +44,9 @@ impl Layout for Exceptions {
         body.block(role.item, |body| {
             for (array, (is_beyond, first, role)) in self.ends.iter().zip(sides) {
                 let Some(array) = array else { continue };
-                let place = (&index - first).within(Span::below(array.items()));
-                let value = match array.span {
-                    Span { least, most } if least == most => least.into(),
+                let place = (&index - first).within(Interval::below(array.items()));
+                let value = match array.interval {
+                    Interval { least, most } if least == most => least.into(),
                     _ => body.element(array, role, &(place * array.window)),
                 };
                 body.leave_if(is_beyond, value);

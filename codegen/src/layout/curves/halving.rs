@@ -3,14 +3,14 @@
 use std::ops::Range;
 
 use super::cut::{Piece, Probe};
-use crate::program::Span;
+use crate::program::Interval;
 
 /// The longest aligned pieces that fit, in order, row by row. `None` if there are too many.
 pub(super) fn longest_pieces(probe: Probe<'_>, row_length: usize) -> Option<Vec<Piece>> {
     let mut pieces: Vec<Piece> = Vec::new();
     for start in (0..probe.corridor.len()).step_by(row_length) {
         let end = start + row_length;
-        let mut untried = vec![Piece::aligned(start, Span::below(row_length).bits(), end)];
+        let mut untried = vec![Piece::aligned(start, Interval::below(row_length).bits(), end)];
         while let Some(piece) = untried.pop() {
             if piece.places.bits == 0 || probe.fits(piece.points.clone()) {
                 pieces.push(piece);

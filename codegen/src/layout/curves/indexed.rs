@@ -8,7 +8,7 @@ use super::halving::{bits_within, equal_pieces};
 use crate::Target;
 use crate::layout::columns::{Columns, Storage};
 use crate::layout::pieces::{Partition, piece_and_place};
-use crate::program::{Body, Expr, Role, Span};
+use crate::program::{Body, Expr, Interval, Role};
 
 struct Indexed {
     /// The bits of a block, and of the longest piece.
@@ -17,7 +17,7 @@ struct Indexed {
     /// For each block, how often its pieces are halved, and the number of its first.
     blocks: Columns,
     /// Holds every place within a block, once it is doubled for each halving.
-    stretched: Span,
+    stretched: Interval,
     pieces: usize,
 }
 
@@ -36,7 +36,7 @@ pub(super) fn cut(probe: Probe<'_>, longest: &[Piece], target: Target) -> Option
     let size = |&bits: &u32| count(bits) * (probe.degree + 1) + length.div_ceil(1 << bits);
     let shortest = bits_within(longest, 0..length);
     let fewest_bits = (shortest + 1).max((length / longest.len()).ilog2().saturating_sub(3));
-    let block_bits = (fewest_bits..Span::below(length).bits()).min_by_key(size)?;
+    let block_bits = (fewest_bits..Interval::below(length).bits()).min_by_key(size)?;
     let piece_bits = blocks(block_bits).map(|(bits, _)| bits).max()?;
     if piece_bits == shortest || count(block_bits) > probe.most_pieces {
         return None;
@@ -48,7 +48,7 @@ pub(super) fn cut(probe: Probe<'_>, longest: &[Piece], target: Target) -> Option
         firsts.push(pieces.len() as i64);
         pieces.extend(equal_pieces(points, bits));
     }
-    let stretched = Span::below(1 << (block_bits + piece_bits - shortest));
+    let stretched = Interval::below(1 << (block_bits + piece_bits - shortest));
     let partition = |blocks: Columns| -> Rc<dyn Partition> {
         Rc::new(Indexed { block_bits, piece_bits, blocks, stretched, pieces: pieces.len() })
     };
@@ -73,7 +73,7 @@ impl Partition for Indexed {
         let [within, along] = piece_and_place(body, &stretched, self.piece_bits, point);
         let about = "the first piece of each block of the {}";
         let first = row.get(body, 1, role.part("firsts", "first", about));
-        [(first + within).within(Span::below(self.pieces)), along]
+        [(first + within).within(Interval::below(self.pieces)), along]
     }
 
     fn description(&self) -> String {

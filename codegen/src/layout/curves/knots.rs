@@ -8,7 +8,7 @@ use crate::layout::pieces::{Even, Partition};
 use crate::layout::plan::{Extent, Layout};
 use crate::layout::search::Search;
 use crate::layout::{Corridor, Plan, Trend, Values};
-use crate::program::{Body, Expr, Role, Span};
+use crate::program::{Body, Expr, Interval, Role};
 
 /// The most values tried for a knot, besides its best.
 const MOST_HEIGHTS: i64 = 6;
@@ -22,7 +22,7 @@ struct Knots {
     point: u32,
     knots: Plan,
     /// From one knot to the next.
-    rises: Span,
+    rises: Interval,
 }
 
 #[derive(Clone, Copy)]
@@ -44,14 +44,14 @@ struct Reached {
 
 /// With the longest lines that keep within the corridor.
 pub(super) fn plans(corridor: &Corridor, search: Search) -> Vec<Plan> {
-    let longest = (Span::below(corridor.len()).bits()).min(LONGEST_SHIFT);
+    let longest = (Interval::below(corridor.len()).bits()).min(LONGEST_SHIFT);
     let mut lines =
         (1..=longest).rev().flat_map(|shift| [false, true].map(|rounds| Line { shift, rounds }));
     let Some((line, knots)) = lines.find_map(|line| Some((line, line.knots(corridor)?))) else {
         return Vec::new();
     };
     let rises: Vec<i64> = knots.windows(2).map(|pair| pair[1] - pair[0]).collect();
-    let (rises, stored) = (Span::of(&rises), search.deeper().plans(&knots));
+    let (rises, stored) = (Interval::of(&rises), search.deeper().plans(&knots));
     let extent = Extent::of_corridor(corridor);
     let with_point = |point: u32| {
         search.compose(&extent, [stored.clone()], |[knots]| Knots { line, point, knots, rises })
@@ -155,7 +155,7 @@ impl Layout for Knots {
         let right = self.knots.item(body, knots.with_item("right"), piece + 1);
         let rise = body.bind("rise", (right - &left).within(self.rises));
         let half = i128::from(rounds) << (point - 1);
-        left + body.shift_right("climb", rise * along + half, point)
+        left + body.shift_right("product", rise * along + half, point)
     }
 }
 

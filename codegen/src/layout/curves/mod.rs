@@ -27,10 +27,10 @@ use super::plan::Extent;
 use super::search::{Search, frontier};
 use super::{Corridor, Plan, packed_bytes, table_plans};
 use crate::Target;
-use crate::program::Span;
+use crate::program::Interval;
 
 /// Beyond this, a value and its fraction would not fit in 64 bits, nor a fit in a float.
-const FITTED_VALUES: Span = Span { least: -1 << 46, most: 1 << 46 };
+const FITTED_VALUES: Interval = Interval { least: -1 << 46, most: 1 << 46 };
 
 /// Larger values are fitted in a unit that leaves them so many bits.
 const GRADE_BITS: u32 = 40;
@@ -56,11 +56,11 @@ pub(crate) fn curve_plans(corridor: &Corridor, lengths: &[usize], target: Target
 }
 
 fn fitted_plans(corridor: &Corridor, lengths: &[usize], search: Search) -> Vec<Plan> {
-    let extent = Extent::new(lengths, corridor.span());
-    if !FITTED_VALUES.covers(extent.span) {
-        let step: i128 = 1 << extent.span.bits().saturating_sub(GRADE_BITS);
+    let extent = Extent::new(lengths, corridor.interval());
+    if !FITTED_VALUES.covers(extent.interval) {
+        let step: i128 = 1 << extent.interval.bits().saturating_sub(GRADE_BITS);
         let fit = |grades: &Corridor| fitted_plans(grades, lengths, search);
-        let unit = coarse::Unit { step, base: extent.span.least };
+        let unit = coarse::Unit { step, base: extent.interval.least };
         return unit.plans(corridor, lengths, search.target, fit).unwrap_or_default();
     }
     in_each_order(&corridor.best, &extent, search.target, |order| {
@@ -92,6 +92,6 @@ fn sequence_plans(corridor: &Corridor, search: Search) -> Vec<Plan> {
 
 impl Extent {
     fn of_corridor(corridor: &Corridor) -> Self {
-        Self::new(&[corridor.len()], corridor.span())
+        Self::new(&[corridor.len()], corridor.interval())
     }
 }

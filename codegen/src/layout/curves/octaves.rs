@@ -8,7 +8,7 @@ use super::halving::{bits_within, equal_pieces};
 use crate::layout::pieces::{Partition, piece_and_place};
 use crate::layout::plan::Layout;
 use crate::layout::{Corridor, Plan, Trend};
-use crate::program::{Body, Expr, Role, Span};
+use crate::program::{Body, Expr, Interval, Role};
 
 /// Each octave has 2 to at most this power of pieces.
 const MOST_SPLIT_BITS: u32 = 4;
@@ -28,7 +28,7 @@ pub(super) struct Reversed(pub Plan);
 /// With as few pieces as will do.
 pub(super) fn cut(probe: Probe<'_>, longest: &[Piece]) -> Option<Cut> {
     let length = probe.corridor.len();
-    let index_bits = Span::below(length).bits();
+    let index_bits = Interval::below(length).bits();
     let fitting = |split_bits: u32| {
         let counts = 2..index_bits.saturating_sub(split_bits);
         let mut all = counts.map(|count| Octaves { index_bits, count, split_bits });
@@ -73,7 +73,7 @@ impl Partition for Octaves {
             let doublings = doublings_left.div_ceil(2);
             let is_low = scaled.is_below(1_i128 << (self.index_bits - doublings));
             let doubled =
-                (&scaled * (1_i128 << doublings)).within(Span::below(1 << self.index_bits));
+                (&scaled * (1_i128 << doublings)).within(Interval::below(1 << self.index_bits));
             scaled = body.select("scaled", is_low.clone(), doubled, scaled);
             first = body.select("first", is_low, &first - (doublings << self.split_bits), first);
             doublings_left -= doublings;

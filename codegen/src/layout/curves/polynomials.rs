@@ -9,7 +9,7 @@ use super::octaves::Reversed;
 use super::rounding::{Fitted, fit_pieces};
 use super::{even, halving, indexed, octaves, searched};
 use crate::layout::columns::{Columns, Storage};
-use crate::layout::pieces::{MOST_DEGREE, Pieces, Spans};
+use crate::layout::pieces::{Intervals, MOST_DEGREE, Pieces};
 use crate::layout::plan::Extent;
 use crate::layout::search::{Search, frontier};
 use crate::layout::{Corridor, Plan, Values};
@@ -50,7 +50,7 @@ pub(super) fn plans(corridor: &Corridor, search: Search) -> Vec<Plan> {
 
 /// Plans that take a row and a column, and fit each row by itself.
 pub(super) fn row_plans(corridor: &Corridor, row_length: usize, search: Search) -> Vec<Plan> {
-    let extent = Extent::new(&[corridor.len() / row_length, row_length], corridor.span());
+    let extent = Extent::new(&[corridor.len() / row_length, row_length], corridor.interval());
     best_plans(corridor, &extent, search, |probe| {
         let longest = halving::longest_pieces(probe, row_length);
         longest.and_then(|longest| even::cut(probe, &longest, row_length)).into_iter().collect()
@@ -147,14 +147,14 @@ impl Candidate<'_> {
         }
         let last_places =
             forms.pieces().iter().map(|piece: &Fitted<'_>| piece.last_place(form.point));
-        let spans = Spans::of_pieces(form, extent.span, terms.iter().zip(last_places));
+        let intervals = Intervals::of_pieces(form, extent.interval, terms.iter().zip(last_places));
         let (mut plans, covered): (Vec<Plan>, _) = (Vec::new(), cut.covered());
         for columns in Columns::choices(&columns, storage) {
             for partition in cut.partitions.iter().cloned() {
                 let pieces = Pieces {
                     partition,
                     form: *form,
-                    spans,
+                    intervals,
                     columns: columns.clone(),
                     residuals: None,
                 };

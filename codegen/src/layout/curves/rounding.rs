@@ -185,13 +185,13 @@ impl<'a> Fitted<'a> {
     ) -> Intercepts {
         let mut found = Intercepts { least: (i64::MIN, 0), most: (i64::MAX, 0) };
         for at in points {
-            let climb = form.climb(terms, along(stretch, form.point, at));
+            let higher_terms = form.without_constant(terms, along(stretch, form.point, at));
             let (least, most) = form.last_sums(stretch.allowed(at));
-            if least - climb > found.least.0 {
-                found.least = (least - climb, at);
+            if least - higher_terms > found.least.0 {
+                found.least = (least - higher_terms, at);
             }
-            if most - climb < found.most.0 {
-                found.most = (most - climb, at);
+            if most - higher_terms < found.most.0 {
+                found.most = (most - higher_terms, at);
             }
         }
         found
@@ -199,7 +199,8 @@ impl<'a> Fitted<'a> {
 
     fn keeps_trend(&self, stretch: &Stretch<'_>, form: &Form, terms: &Terms<i64>) -> bool {
         let Some(trend) = stretch.corridor.trend else { return true };
-        let sum = |at: usize| terms[0] + form.climb(terms, along(stretch, form.point, at));
+        let sum =
+            |at: usize| terms[0] + form.without_constant(terms, along(stretch, form.point, at));
         trend.is_kept_by(stretch.points.clone().map(|at| sum(at) >> form.fractions[0].max(0)))
     }
 }

@@ -8,7 +8,7 @@ use super::cut::{Cut, Piece, Places, Probe, furthest};
 use crate::layout::Values;
 use crate::layout::pieces::Partition;
 use crate::layout::sorted::Sorted;
-use crate::program::{Body, Expr, Role, Span};
+use crate::program::{Body, Expr, Interval, Role};
 
 /// An index does nearly as well for more, and is far quicker.
 const MOST_PIECES: usize = 512;
@@ -22,7 +22,7 @@ const LARGEST_AREA: u128 = 1 << 29;
 struct Searched {
     starts: Sorted,
     /// Of the distance from a start.
-    places: Span,
+    places: Interval,
     /// The bits that every piece's places count as, unless each has its own.
     common_bits: Option<u32>,
 }
@@ -35,7 +35,7 @@ pub(super) fn cuts(probe: Probe<'_>) -> Vec<Cut> {
         };
         let longest = runs.iter().map(Range::len).max().unwrap_or(0);
         cuts.extend([cut(&runs, longest, false), cut(&runs, longest, true)]);
-        let rise = |run: &Range<usize>| Span::of(&probe.corridor.best[run.clone()]).bits();
+        let rise = |run: &Range<usize>| Interval::of(&probe.corridor.best[run.clone()]).bits();
         if (longest.next_power_of_two() as u128) << runs.iter().map(rise).max().unwrap_or(0)
             <= LARGEST_AREA
         {
@@ -68,10 +68,10 @@ fn longest_runs(probe: Probe<'_>, most_length: usize) -> Option<Vec<Range<usize>
 
 /// Stretching each piece to one length takes a column, but keeps a short piece's terms small.
 fn cut(runs: &[Range<usize>], longest: usize, stores_stretches: bool) -> Cut {
-    let places = Span::below(longest);
+    let places = Interval::below(longest);
     let common_bits = (!stores_stretches).then_some(places.bits());
     let piece = |run: &Range<usize>| {
-        let bits = common_bits.unwrap_or(Span::below(run.len()).bits());
+        let bits = common_bits.unwrap_or(Interval::below(run.len()).bits());
         Piece { points: run.clone(), places: Places::counted(bits) }
     };
     let starts: Values = Rc::new(runs.iter().map(|run| run.start as i64).collect());

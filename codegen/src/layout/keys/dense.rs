@@ -6,7 +6,7 @@ use std::rc::Rc;
 use super::{Keyed, Window};
 use crate::layout::plan::Layout;
 use crate::layout::{Plan, table_plans};
-use crate::program::{Body, Expr, Role, Span};
+use crate::program::{Body, Expr, Interval, Role};
 use crate::{MAX_ENTRIES, Target};
 
 /// So many entries are searched in a second or two, however few of them are listed.
@@ -24,7 +24,7 @@ pub(super) fn plans(keyed: Keyed<'_>, target: Target) -> Vec<Plan> {
     let (hull, runs) = (keyed.hull(), keyed.runs.len() as u128);
     // Blocks that repeat tend to be aligned, and must stay so.
     let alignment = (hull.count() / 32).next_power_of_two() as i128;
-    let keys = Span::new(
+    let keys = Interval::new(
         (hull.least - hull.least.rem_euclid(alignment)).max(keyed.domain.least),
         hull.most,
     );
@@ -47,7 +47,7 @@ pub(super) fn plans(keyed: Keyed<'_>, target: Target) -> Vec<Plan> {
 
 impl Layout for Dense {
     fn value(&self, body: &mut Body<'_>, role: Role, at: &[Expr]) -> Expr {
-        let Span { least, most } = self.window.keys;
+        let Interval { least, most } = self.window.keys;
         body.explain(|| format!("Every key from {least} to {most} has an entry."));
         let offset = self.window.offset(body, &at[0]);
         self.values.item(body, role, offset)

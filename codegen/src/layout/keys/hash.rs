@@ -15,7 +15,7 @@ use crate::layout::columns::{Columns, Storage};
 use crate::layout::plan::{Extent, Layout};
 use crate::layout::search::{Kind, Search, frontier};
 use crate::layout::{Plan, Values, fields};
-use crate::program::{Body, Expr, Role, SLOT, Span};
+use crate::program::{Body, Expr, Interval, Role, SLOT};
 
 /// A search of fewer keys is smaller and as fast.
 const FEWEST_KEYS: u128 = 8;
@@ -55,7 +55,8 @@ pub(super) fn plans(keyed: Keyed<'_>, search: Search) -> Vec<Plan> {
 pub(crate) fn slot_plans(keyed: Keyed<'_>, target: Target) -> Option<(Vec<Plan>, Vec<usize>)> {
     let mut table = table(keyed)?;
     table.window.absent = table.runs.len() as i64;
-    let extent = Extent { axes: vec![keyed.domain], span: Span::below(table.runs.len() + 1) };
+    let extent =
+        Extent { axes: vec![keyed.domain], interval: Interval::below(table.runs.len() + 1) };
     Some((table.plans(None, &extent, Search::new(target)), table.runs))
 }
 
@@ -65,10 +66,10 @@ fn table(keyed: Keyed<'_>) -> Option<Slots> {
         return None;
     }
     let hull = keyed.hull();
-    let is_from_zero = hull.least >= 0 && Span::new(0, hull.most).bits() == hull.bits();
+    let is_from_zero = hull.least >= 0 && Interval::new(0, hull.most).bits() == hull.bits();
     let (origin, key_bits) = (if is_from_zero { 0 } else { hull.least }, hull.bits());
     // A key within these bits needs no test of its own, since its tag will not match.
-    let keys = Span::new(origin, (origin + (1 << key_bits) - 1).min(keyed.domain.most));
+    let keys = Interval::new(origin, (origin + (1 << key_bits) - 1).min(keyed.domain.most));
     let window = Window { keys, origin, absent: keyed.absent };
     let (mut offsets, mut runs) = (Vec::<u64>::new(), Vec::<usize>::new());
     for (number, run) in keyed.runs.iter().enumerate() {
@@ -139,7 +140,7 @@ impl Layout for Hashed {
         };
         let slot = body.define(SLOT, moved);
         body.leave_if(slot.is_at_least(self.slots), absent);
-        let slot = slot.within(Span::below(self.slots));
+        let slot = slot.within(Interval::below(self.slots));
         let mut row =
             self.columns.row(slot.clone(), role.part("slots", "both", "each slot's tag and value"));
         let stored = row.get(body, 0, role.part("tags", "stored", "the tag of each slot's key"));

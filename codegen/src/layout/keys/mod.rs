@@ -11,7 +11,7 @@ use super::Plan;
 use super::plan::Extent;
 use super::search::Search;
 use crate::Target;
-use crate::program::{Body, Expr, Span};
+use crate::program::{Body, Expr, Interval};
 
 pub(crate) use hash::slot_plans;
 pub(crate) use search::plain_plan as plain_key_plan;
@@ -20,9 +20,9 @@ pub(crate) use search::plain_plan as plain_key_plan;
 #[derive(Clone, Copy)]
 pub(crate) struct Keyed<'a> {
     /// All that a caller can ask for.
-    pub domain: Span,
+    pub domain: Interval,
     /// In order, and not overlapping. There is at least one.
-    pub runs: &'a [Span],
+    pub runs: &'a [Interval],
     /// One for each run. None of them is `absent`.
     pub values: &'a [i64],
     pub absent: i64,
@@ -31,7 +31,7 @@ pub(crate) struct Keyed<'a> {
 /// Turns away the keys beyond both ends, and counts the rest from an origin.
 #[derive(Clone, Copy)]
 struct Window {
-    keys: Span,
+    keys: Interval,
     origin: i128,
     absent: i64,
 }
@@ -43,7 +43,7 @@ pub(crate) fn key_plans(keyed: Keyed<'_>, target: Target) -> Vec<Plan> {
 
 impl Keyed<'_> {
     /// From the first key to the last.
-    fn hull(&self) -> Span {
+    fn hull(&self) -> Interval {
         self.runs[0].union(self.runs[self.runs.len() - 1])
     }
 
@@ -54,19 +54,19 @@ impl Keyed<'_> {
     fn extent(&self) -> Extent {
         Extent {
             axes: vec![self.domain],
-            span: Span::of(self.values).union(Span::only(self.absent)),
+            interval: Interval::of(self.values).union(Interval::only(self.absent)),
         }
     }
 }
 
 impl Window {
     fn offset(self, body: &mut Body<'_>, key: &Expr) -> Expr {
-        let Span { least, most } = self.keys;
+        let Interval { least, most } = self.keys;
         body.leave_if(key.is_below(least), self.absent);
-        if most < key.span.most {
+        if most < key.interval.most {
             body.leave_if(key.is_at_least(most + 1), self.absent);
         }
-        let offsets = Span::new(least - self.origin, most - self.origin);
+        let offsets = Interval::new(least - self.origin, most - self.origin);
         body.bind("offset", (key.within(self.keys) - self.origin).within(offsets))
     }
 }

@@ -4,7 +4,7 @@ use std::collections::BinaryHeap;
 use std::rc::Rc;
 
 use crate::layout::Values;
-use crate::program::Span;
+use crate::program::Interval;
 
 /// Placing needs about 1.44 bits of choice for each key, and is slow unless it has well over that.
 const LEAST_CHOICE_A_KEY: f64 = 1.9;
@@ -99,7 +99,7 @@ fn low(value: u64, bits: u32) -> u64 {
 
 /// With as few buckets, and then as short a tag, as it can. The keys are distinct.
 pub(super) fn place(keys: &[u64], key_bits: u32) -> Option<Placement> {
-    let slot_bits = Span::below(keys.len()).bits();
+    let slot_bits = Interval::below(keys.len()).bits();
     let is_nearly_full = keys.len() * 8 > 7 << slot_bits;
     let mut hashings: Vec<Hashing> = Vec::new();
     for bucket_bits in 1..=slot_bits {

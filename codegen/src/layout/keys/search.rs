@@ -9,7 +9,7 @@ use crate::layout::plan::Layout;
 use crate::layout::search::{Search, choices};
 use crate::layout::sorted::Sorted;
 use crate::layout::{Plan, Values, fields, values_from};
-use crate::program::{Body, Expr, Role, Span, Word};
+use crate::program::{Body, Expr, IntType, Interval, Role};
 
 /// With more runs than this, their lengths and values are not searched for layouts of their own.
 const MOST_SEARCHED: usize = 1 << 16;
@@ -37,9 +37,9 @@ pub(super) fn plans(keyed: Keyed<'_>, search: Search) -> Vec<Plan> {
 
 fn with_parts(keyed: Keyed<'_>, target: Target, store: impl Fn(&Values) -> Vec<Plan>) -> Vec<Plan> {
     let (keys, extent) = (keyed.hull(), keyed.extent());
-    let bits = |span: Span| Word::holding(span, u8::BITS).bits;
+    let bits = |interval: Interval| IntType::holding(interval, u8::BITS).bits;
     let origin: i128 = match keys.most - keys.least {
-        last if bits(Span::new(0, last)) < bits(keys) => keys.least,
+        last if bits(Interval::new(0, last)) < bits(keys) => keys.least,
         _ if keys.most > i64::MAX.into() => 1 << 63,
         _ => 0,
     };
@@ -47,7 +47,7 @@ fn with_parts(keyed: Keyed<'_>, target: Target, store: impl Fn(&Values) -> Vec<P
     let mut propose = |starts: Vec<i128>, values: Vec<i64>, reaches: Option<Values>| {
         let is_singly = reaches.as_ref().is_some_and(|all| all.iter().all(|&reach| reach == 0));
         // Single keys are compared whole, so there the window only serves to narrow the type.
-        let narrowed = Word::holding(keys, target.narrowest()).span();
+        let narrowed = IntType::holding(keys, target.narrowest()).interval();
         let keys =
             if is_singly && origin == 0 && keyed.domain.covers(narrowed) { narrowed } else { keys };
         let window = Window { keys, origin, absent: keyed.absent };
@@ -95,7 +95,8 @@ impl Layout for Searched {
         let run = self.starts.place_of(body, starts, &key);
         if let Some(reaches) = &self.reaches {
             let start = self.starts.item(body, starts, &run);
-            let beyond = (&key - &start).within(Span::new(0, key.span.most - key.span.least));
+            let beyond =
+                (&key - &start).within(Interval::new(0, key.interval.most - key.interval.least));
             let about = "how far each run reaches past its first key";
             let reach = reaches.item(body, role.part("reaches", "reach", about), &run);
             let is_outside = match reach.as_constant() {

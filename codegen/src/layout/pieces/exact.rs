@@ -4,12 +4,12 @@ use std::rc::Rc;
 
 use super::fit::{Bases, PieceForm, Polynomial};
 use super::forecast::{Effort, promising_forms};
-use super::{Even, Form, Pieces, Spans};
+use super::{Even, Form, Intervals, Pieces};
 use crate::layout::columns::Columns;
 use crate::layout::plan::Extent;
 use crate::layout::search::{Kind, Search, choices, frontier};
 use crate::layout::{Plan, Values, fields, packed_bytes, ragged, values_from};
-use crate::program::Span;
+use crate::program::Interval;
 
 /// Past this many values fewer forms are fitted, and no fit is refined.
 const LONG: usize = 1 << 17;
@@ -41,12 +41,12 @@ fn form_plans(values: &Values, form: PieceForm, search: Search) -> Option<Vec<Pl
     if !fits.iter().all(|fit| horner.can_evaluate(&fit.terms)) {
         return None;
     }
-    let mut curve = Span::NONE;
+    let mut curve = Interval::NONE;
     let residual = |(at, &value): (usize, &i64)| {
         let fit = &fits[at >> form.shift];
-        let climb = horner.climb(&fit.terms, (at & (length - 1)) as i64);
-        let on_curve = (fit.intercept + i128::from(climb)) >> horner.fractions[0];
-        curve = curve.union(Span::only(on_curve));
+        let higher_terms = horner.without_constant(&fit.terms, (at & (length - 1)) as i64);
+        let on_curve = (fit.intercept + i128::from(higher_terms)) >> horner.fractions[0];
+        curve = curve.union(Interval::only(on_curve));
         i128::from(value) - on_curve
     };
     let residuals = values_from(values.iter().enumerate().map(residual))?;
@@ -64,10 +64,10 @@ fn form_plans(values: &Values, form: PieceForm, search: Search) -> Option<Vec<Pl
     let point =
         if search.target.is_bytewise() { form.shift.next_multiple_of(8) } else { form.shift };
     let (partition, form) = (Rc::new(Even::of_bits(form.shift)), Form { point, ..horner });
-    let spans = Spans::of_values(&form, curve);
+    let intervals = Intervals::of_values(&form, curve);
     let build = |mut terms: Vec<Plan>| {
         let (residuals, columns) = (terms.pop(), Columns::apart(terms));
-        let pieces = Pieces { partition: partition.clone(), form, spans, columns, residuals };
+        let pieces = Pieces { partition: partition.clone(), form, intervals, columns, residuals };
         Plan::new(pieces, &extent, search.target)
     };
     Some(frontier(choices(&parts).into_iter().filter_map(build).collect(), |plan| plan.cost))

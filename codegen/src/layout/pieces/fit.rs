@@ -121,7 +121,8 @@ impl PieceForm {
         let (horner, mut least, mut most) = (self.horner(), i128::MAX, i128::MIN);
         let fraction = horner.fractions[0];
         for (&value, place) in piece.iter().zip(0..) {
-            let room = (i128::from(value) << fraction) - i128::from(horner.climb(&terms, place));
+            let room = (i128::from(value) << fraction)
+                - i128::from(horner.without_constant(&terms, place));
             (least, most) = (least.min(room), most.max(room));
         }
         let intercept = least + (1 << fraction) - 1;

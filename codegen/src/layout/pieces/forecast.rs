@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use super::fit::{Bases, MOST_DEGREE, PieceForm, Polynomial};
 use crate::layout::bits_for;
-use crate::program::Span;
+use crate::program::Interval;
 
 const SHIFTS: RangeInclusive<u32> = 2..=12;
 
@@ -123,15 +123,15 @@ impl Forecast {
     fn new(form: PieceForm, fraction: usize, fits: &[Polynomial], length: usize) -> Self {
         let pieces = length.div_ceil(1 << form.shift);
         let term_widths = (0..=form.degree).map(|degree| {
-            let terms = fits.iter().map(|fit| Span::only(fit.term(degree)));
-            terms.reduce(Span::union).map_or(0, Span::bits) as usize
+            let terms = fits.iter().map(|fit| Interval::only(fit.term(degree)));
+            terms.reduce(Interval::union).map_or(0, Interval::bits) as usize
         });
         let aligned = |width: usize| if width == 0 { 0 } else { width.next_power_of_two() };
         let tight_terms = pieces * term_widths.clone().sum::<usize>();
         let aligned_terms =
             pieces * term_widths.map(|width| aligned(width).next_multiple_of(8)).sum::<usize>();
 
-        let widths = fits.iter().map(|fit| Span::new(0, fit.largest_residual).bits() as usize);
+        let widths = fits.iter().map(|fit| Interval::new(0, fit.largest_residual).bits() as usize);
         let widest = widths.clone().max().unwrap_or(0);
         let residuals = length * widths.sum::<usize>() / fits.len();
         let places = pieces * bits_for((pieces * widest * widest) as u64) as usize;

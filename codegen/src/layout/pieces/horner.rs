@@ -1,6 +1,6 @@
 //! A polynomial in fixed point: the steps that a lookup takes, and the same steps in the generator.
 
-use crate::program::{Body, Expr, Operator, Span};
+use crate::program::{Body, Expr, Interval, Operator};
 
 pub(in crate::layout) const MOST_DEGREE: usize = 4;
 
@@ -22,9 +22,9 @@ pub(in crate::layout) struct Form {
 
 /// What each sum and each product is known to lie within, which can narrow its type.
 #[derive(Clone, Copy)]
-pub(in crate::layout) struct Spans {
-    pub sums: Terms<Span>,
-    pub products: Terms<Span>,
+pub(in crate::layout) struct Intervals {
+    pub sums: Terms<Interval>,
+    pub products: Terms<Interval>,
 }
 
 impl Form {
@@ -40,7 +40,7 @@ impl Form {
         self.is_negated[power] != self.is_negated[power - 1]
     }
 
-    /// Whether no product can leave 63 bits. Otherwise [`Form::climb`] means nothing.
+    /// Whether no product can leave 63 bits. Otherwise [`Form::without_constant`] means nothing.
     pub fn can_evaluate(&self, terms: &Terms<i64>) -> bool {
         let mut largest: u128 = 0;
         (1..=self.degree).rev().all(|power| {
@@ -53,15 +53,16 @@ impl Form {
 
     /// The polynomial without its constant term, in that term's unit.
     #[inline(always)]
-    pub fn climb(&self, terms: &Terms<i64>, along: i64) -> i64 {
-        let (mut climb, mut power): (i64, usize) = (0, self.degree);
+    pub fn without_constant(&self, terms: &Terms<i64>, along: i64) -> i64 {
+        let (mut higher_terms, mut power): (i64, usize) = (0, self.degree);
         while power > 0 {
-            let product = climb.wrapping_add(terms[power]).wrapping_mul(along);
-            climb = product >> self.dropped_bits(power);
-            climb = if self.subtracts(power) { climb.wrapping_neg() } else { climb };
+            let product = higher_terms.wrapping_add(terms[power]).wrapping_mul(along);
+            higher_terms = product >> self.dropped_bits(power);
+            higher_terms =
+                if self.subtracts(power) { higher_terms.wrapping_neg() } else { higher_terms };
             power -= 1;
         }
-        climb
+        higher_terms
     }
 
     /// The least and the greatest last sum that give a result within these.
@@ -78,16 +79,17 @@ impl Form {
         &self,
         body: &mut Body<'_>,
         along: &Expr,
-        spans: &Spans,
+        intervals: &Intervals,
         mut term: impl FnMut(&mut Body<'_>, usize) -> Expr,
     ) -> Expr {
-        let mut sum = term(body, self.degree).within(spans.sums[self.degree]);
+        let mut sum = term(body, self.degree).within(intervals.sums[self.degree]);
         for power in (1..=self.degree).rev() {
-            let product = (body.bind("horner", sum) * along).within(spans.products[power]);
-            let climb = body.shift_right("climb", product, self.dropped_bits(power) as u32);
+            let product = (body.bind("acc", sum) * along).within(intervals.products[power]);
+            let higher_terms =
+                body.shift_right("product", product, self.dropped_bits(power) as u32);
             let lower = term(body, power - 1);
-            sum = if self.subtracts(power) { lower - climb } else { lower + climb };
-            sum = sum.within(spans.sums[power - 1]);
+            sum = if self.subtracts(power) { lower - higher_terms } else { lower + higher_terms };
+            sum = sum.within(intervals.sums[power - 1]);
         }
         match self.fractions[0] {
             bits @ 0.. => body.shift_right("curve", sum, bits as u32),
@@ -96,43 +98,43 @@ impl Form {
     }
 }
 
-impl Spans {
+impl Intervals {
     /// Only the values are known.
-    pub fn of_values(form: &Form, values: Span) -> Self {
-        let mut spans = Self { sums: [Span::ANY; 5], products: [Span::ANY; 5] };
-        spans.sums[0] = match form.fractions[0] {
-            bits @ 0.. => Span::new(values.least << bits, ((values.most + 1) << bits) - 1),
-            bits => Span::new(values.least >> -bits, values.most >> -bits),
+    pub fn of_values(form: &Form, values: Interval) -> Self {
+        let mut intervals = Self { sums: [Interval::ANY; 5], products: [Interval::ANY; 5] };
+        intervals.sums[0] = match form.fractions[0] {
+            bits @ 0.. => Interval::new(values.least << bits, ((values.most + 1) << bits) - 1),
+            bits => Interval::new(values.least >> -bits, values.most >> -bits),
         };
-        spans
+        intervals
     }
 
     /// From each piece's terms and its last place, by interval arithmetic.
     pub fn of_pieces<'a>(
         form: &Form,
-        values: Span,
+        values: Interval,
         pieces: impl ExactSizeIterator<Item = (&'a Terms<i64>, i64)>,
     ) -> Self {
         // Intervals overestimate by less on short parts, and many pieces are short already.
         let parts = (64 / pieces.len() as i64).clamp(1, 8);
-        let mut spans = Self { sums: [Span::NONE; 5], products: [Span::NONE; 5] };
+        let mut intervals = Self { sums: [Interval::NONE; 5], products: [Interval::NONE; 5] };
         for (terms, last) in pieces {
             for part in 0..parts {
-                let along = Span::new(last * part / parts, last * (part + 1) / parts);
-                let mut sum = Span::only(terms[form.degree]);
+                let along = Interval::new(last * part / parts, last * (part + 1) / parts);
+                let mut sum = Interval::only(terms[form.degree]);
                 for power in (1..=form.degree).rev() {
-                    let product = Operator::Multiply.span(sum, along);
-                    spans.sums[power] = spans.sums[power].union(sum);
-                    spans.products[power] = spans.products[power].union(product);
-                    let climb =
-                        Operator::ShiftRight.span(product, Span::only(form.dropped_bits(power)));
+                    let product = Operator::Multiply.interval(sum, along);
+                    intervals.sums[power] = intervals.sums[power].union(sum);
+                    intervals.products[power] = intervals.products[power].union(product);
+                    let higher_terms = Operator::ShiftRight
+                        .interval(product, Interval::only(form.dropped_bits(power)));
                     let join =
                         if form.subtracts(power) { Operator::Subtract } else { Operator::Add };
-                    sum = join.span(Span::only(terms[power - 1]), climb);
+                    sum = join.interval(Interval::only(terms[power - 1]), higher_terms);
                 }
             }
         }
-        spans.sums[0] = Self::of_values(form, values).sums[0];
-        spans
+        intervals.sums[0] = Self::of_values(form, values).sums[0];
+        intervals
     }
 }

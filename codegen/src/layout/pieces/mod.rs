@@ -10,20 +10,20 @@ use std::fmt;
 use std::rc::Rc;
 
 pub(super) use exact::plans;
-pub(super) use horner::{Form, MOST_DEGREE, Spans, Terms};
+pub(super) use horner::{Form, Intervals, MOST_DEGREE, Terms};
 pub(super) use partition::{Even, Partition, piece_and_place};
 
 use super::Plan;
 use super::columns::Columns;
 use super::plan::Layout;
-use crate::program::{Body, Expr, Role, Span};
+use crate::program::{Body, Expr, Interval, Role};
 
 const TERM_ROLES: Terms<(&str, &str, &str)> = [
-    ("bases", "base", "the constant term of each piece of the {}"),
-    ("slopes", "slope", "the linear term of each piece of the {}"),
-    ("bends", "bend", "the square term of each piece of the {}"),
-    ("twists", "twist", "the cubic term of each piece of the {}"),
-    ("ripples", "ripple", "the quartic term of each piece of the {}"),
+    ("constants", "c0", "the constant term of each piece of the {}"),
+    ("slopes", "c1", "the linear term of each piece of the {}"),
+    ("squares", "c2", "the square term of each piece of the {}"),
+    ("cubes", "c3", "the cubic term of each piece of the {}"),
+    ("quartics", "c4", "the quartic term of each piece of the {}"),
 ];
 
 const DEGREE_NAMES: Terms<&str> = ["level", "line", "quadratic", "cubic", "quartic"];
@@ -31,7 +31,7 @@ const DEGREE_NAMES: Terms<&str> = ["level", "line", "quadratic", "cubic", "quart
 pub(super) struct Pieces {
     pub partition: Rc<dyn Partition>,
     pub form: Form,
-    pub spans: Spans,
+    pub intervals: Intervals,
     /// The terms from the constant up. Then, if pieces differ in length and the partition does not
     /// see to that, the shift that stretches each one's places.
     pub columns: Columns,
@@ -54,10 +54,10 @@ impl Layout for Pieces {
         if self.columns.len() > degree + 1 {
             let about = "the shift that gives each piece of the {} the same length";
             let stretch = row.get(body, degree + 1, role.part("stretches", "stretch", about));
-            along = along.shifted_left_within(stretch, Span::below(1 << point));
+            along = along.shifted_left_within(stretch, Interval::below(1 << point));
         }
         let along = body.bind("along", along);
-        let on_curve = self.form.write(body, &along, &self.spans, |body, power| {
+        let on_curve = self.form.write(body, &along, &self.intervals, |body, power| {
             let (name, item, about) = TERM_ROLES[power];
             row.get(body, power, role.part(name, item, about))
         });

@@ -34,7 +34,7 @@ impl Partition for Even {
         let scaled = body.bind("scaled", column * (self.factor << (shift - self.shift)));
         let [piece, along] = piece_and_place(body, &scaled, shift, point);
         match at {
-            [row, _] => [row * (piece.span.most + 1) + piece, along],
+            [row, _] => [row * (piece.interval.most + 1) + piece, along],
             _ => [piece, along],
         }
     }
@@ -52,7 +52,9 @@ pub(in crate::layout) fn piece_and_place(
     point: u32,
 ) -> [Expr; 2] {
     let (stretched, mask) = (position * (1_i128 << (point - shift)), (1_i128 << point) - 1);
-    if point == u8::BITS && (1..=2).contains(&(point - shift)) && stretched.span.bits() <= u16::BITS
+    if point == u8::BITS
+        && (1..=2).contains(&(point - shift))
+        && stretched.interval.bits() <= u16::BITS
     {
         // One short shift then leaves each part in a byte of its own.
         let stretched = body.bind("stretched", stretched);

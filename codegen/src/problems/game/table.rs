@@ -11,7 +11,9 @@ use super::{MAX_BOUND, MAX_DECIMALS, Solver, State};
 use crate::emit::Front;
 use crate::layout::{self, Plan, bands};
 use crate::matrix_game::Solution;
-use crate::program::{Body, Cases, Claim, Entry, Expr, Parameter, Program, Role, Span, Verified};
+use crate::program::{
+    Body, Cases, Claim, Entry, Expr, Interval, Parameter, Program, Role, Verified,
+};
 use crate::{Error, Lookup, Name, Target};
 
 /// Which functions a game lookup has.
@@ -172,8 +174,8 @@ impl ProvedTable {
             });
             body.leave_if(h.is_below(1), win);
             body.leave_if(a.is_below(h), 0);
-            let h = h.within(Span::new(1, self.bound));
-            body.leave_if((a - &h).within(a.span).is_at_least(d), win);
+            let h = h.within(Interval::new(1, self.bound));
+            body.leave_if((a - &h).within(a.interval).is_at_least(d), win);
             body.leave_if(h.is_at_least(index.certain_health), 0);
             let (row, end) = (index.row(body, &h, d), index.end(body, &h, d));
             let position = bands::position(body, &index.offsets, &row, end - a, 0);
@@ -188,12 +190,12 @@ impl ProvedTable {
             let [h, d] = [&state[0], &state[1]];
             body.leave_if(h.is_below(1), 0);
             body.leave_if(h.is_at_least(index.side), index.side);
-            let h = h.within(Span::new(1, self.bound));
+            let h = h.within(Interval::new(1, self.bound));
             let end = index.end(body, &h, d);
             body.leave_if(h.is_at_least(index.certain_health), &end);
             let row = index.row(body, &h, d);
             let (first, limit) = bands::extent(body, &index.offsets, &row);
-            let energies = Span::new(0, index.side);
+            let energies = Interval::new(0, index.side);
             (end - (limit - first).within(energies)).within(energies)
         });
         self.claim(Entry { suffix: "threshold", ..entry }, |state| {
@@ -216,9 +218,9 @@ impl ProvedTable {
     /// All healths above the bound take the same path, so two stand for them. An entry that takes
     /// no attacker energy is asked about 0.
     fn claim<'a>(&self, entry: Entry, expected: impl Fn(State) -> u32 + 'a) -> Claim<'a> {
-        let mut cases: Vec<Vec<Span>> =
-            entry.parameters.iter().map(|parameter| vec![parameter.span]).collect();
-        cases[0] = vec![Span::new(0, self.bound + 1), Span::only(u32::MAX)];
+        let mut cases: Vec<Vec<Interval>> =
+            entry.parameters.iter().map(|parameter| vec![parameter.interval]).collect();
+        cases[0] = vec![Interval::new(0, self.bound + 1), Interval::only(u32::MAX)];
         let state = |at: &[i128]| {
             State::new(at[0] as u32, at[1] as u32, at.get(2).map_or(0, |&a| a as u32))
         };
@@ -243,7 +245,7 @@ struct Index {
 
 impl Index {
     fn row(&self, body: &mut Body<'_>, h: &Expr, d: &Expr) -> Expr {
-        let h = h.within(Span::new(1, self.certain_health - 1));
+        let h = h.within(Interval::new(1, self.certain_health - 1));
         body.bind("row", (h - 1) * self.side + d)
     }
 

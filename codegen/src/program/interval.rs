@@ -1,17 +1,17 @@
-//! The values that an expression can take, and the integer types that hold them.
+//! The values that an expression can take.
 
 /// From `least` to `most`, both included.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Span {
+pub(crate) struct Interval {
     pub least: i128,
     pub most: i128,
 }
 
-impl Span {
+impl Interval {
     /// What is known of a value when nothing is.
     pub const ANY: Self = Self { least: i128::MIN, most: i128::MAX };
 
-    /// The union of no spans.
+    /// The union of no intervals.
     pub const NONE: Self = Self { least: i128::MAX, most: i128::MIN };
 
     pub fn new(least: impl Into<i128>, most: impl Into<i128>) -> Self {
@@ -64,55 +64,5 @@ impl Span {
     /// The bits that tell its values apart.
     pub fn bits(self) -> u32 {
         u128::BITS - self.most.abs_diff(self.least).leading_zeros()
-    }
-}
-
-/// An integer type. One of 128 bits stands for any that no target has, and rules its program out.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Word {
-    pub bits: u32,
-    pub is_signed: bool,
-}
-
-impl Word {
-    pub const WIDEST: u32 = 64;
-
-    pub const fn unsigned(bits: u32) -> Self {
-        Self { bits, is_signed: false }
-    }
-
-    /// The narrowest with at least so many bits. It is signed only if it has to be.
-    pub fn holding(span: Span, narrowest: u32) -> Self {
-        let mut word = Self { bits: narrowest, is_signed: span.least < 0 };
-        while word.bits <= Self::WIDEST && !word.holds(span) {
-            word.bits *= 2;
-        }
-        word
-    }
-
-    #[inline(always)]
-    pub fn span(self) -> Span {
-        match self {
-            Self { bits: 65.., .. } => Span::ANY,
-            Self { bits, is_signed: true } => {
-                Span { least: -1 << (bits - 1), most: (1 << (bits - 1)) - 1 }
-            }
-            Self { bits, is_signed: false } => Span { least: 0, most: (1 << bits) - 1 },
-        }
-    }
-
-    pub fn holds(self, span: Span) -> bool {
-        self.span().covers(span)
-    }
-
-    /// What a cast to this type makes of a value.
-    #[inline(always)]
-    pub fn wrap(self, value: i128) -> i128 {
-        let spare = i128::BITS - self.bits;
-        if self.is_signed {
-            (value << spare) >> spare
-        } else {
-            ((value as u128) << spare >> spare) as i128
-        }
     }
 }

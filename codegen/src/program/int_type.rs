@@ -1,0 +1,53 @@
+//! The integer types that a program computes in.
+
+use super::Interval;
+
+/// An integer type. One of 128 bits stands for any that no target has, and rules its program out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct IntType {
+    pub bits: u32,
+    pub is_signed: bool,
+}
+
+impl IntType {
+    pub const WIDEST: u32 = 64;
+
+    pub const fn unsigned(bits: u32) -> Self {
+        Self { bits, is_signed: false }
+    }
+
+    /// The narrowest with at least so many bits. It is signed only if it has to be.
+    pub fn holding(interval: Interval, narrowest: u32) -> Self {
+        let mut ty = Self { bits: narrowest, is_signed: interval.least < 0 };
+        while ty.bits <= Self::WIDEST && !ty.holds(interval) {
+            ty.bits *= 2;
+        }
+        ty
+    }
+
+    #[inline(always)]
+    pub fn interval(self) -> Interval {
+        match self {
+            Self { bits: 65.., .. } => Interval::ANY,
+            Self { bits, is_signed: true } => {
+                Interval { least: -1 << (bits - 1), most: (1 << (bits - 1)) - 1 }
+            }
+            Self { bits, is_signed: false } => Interval { least: 0, most: (1 << bits) - 1 },
+        }
+    }
+
+    pub fn holds(self, interval: Interval) -> bool {
+        self.interval().covers(interval)
+    }
+
+    /// What a cast to this type makes of a value.
+    #[inline(always)]
+    pub fn wrap(self, value: i128) -> i128 {
+        let spare = i128::BITS - self.bits;
+        if self.is_signed {
+            (value << spare) >> spare
+        } else {
+            ((value as u128) << spare >> spare) as i128
+        }
+    }
+}
