@@ -9,7 +9,9 @@ use crate::program::Interval;
 use crate::state::State;
 
 /// Why a table could not be made.
-#[derive(Clone, Debug, PartialEq, Eq)]
+///
+/// `Debug` gives the same message as `Display`, since that is what `main` prints when it returns one.
+#[derive(Clone, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Error {
     /// A name that is not an identifier in both Rust and C.
@@ -114,6 +116,12 @@ pub enum Error {
         /// What the type holds.
         allowed: RangeInclusive<i128>,
     },
+    /// A text that is not one of Rust's visibilities.
+    #[non_exhaustive]
+    Visibility {
+        /// The text as it was given.
+        text: String,
+    },
     /// A request that does not apply to this kind of table. The text says why.
     Unsupported(&'static str),
 }
@@ -171,6 +179,9 @@ impl fmt::Display for Error {
                 "{text:?} is not an error to allow: give a number that is not negative, such as \
                  1.5, or a share of the values' span, such as 0.1%"
             ),
+            Self::NotFinite { arguments } if arguments.is_empty() => {
+                formatter.write_str("the default is not a number that 64 bits hold")
+            }
             Self::NotFinite { arguments } => {
                 write!(formatter, "the value at {arguments:?} is not a number that 64 bits hold")
             }
@@ -203,6 +214,10 @@ impl fmt::Display for Error {
                 allowed.start(),
                 allowed.end()
             ),
+            Self::Visibility { text } => write!(
+                formatter,
+                "{text:?} is not a visibility: use pub, pub(crate), pub(super), pub(in path) or nothing"
+            ),
             Self::Unsupported(reason) => formatter.write_str(reason),
             Self::OutOfRange { what, value, min, max } => {
                 write!(formatter, "{what} must be from {min} to {max}, not {value}")
@@ -222,11 +237,20 @@ impl fmt::Display for Error {
                 "the game's rules refute a threshold at (h, d, a) = {state}; this is a bug in \
                  dabiao-codegen"
             ),
+            Self::Mismatch { arguments } if arguments.is_empty() => formatter.write_str(
+                "the generated lookup cannot be proved; this is a bug in dabiao-codegen",
+            ),
             Self::Mismatch { arguments } => write!(
                 formatter,
                 "the generated lookup is wrong at {arguments:?}; this is a bug in dabiao-codegen"
             ),
         }
+    }
+}
+
+impl fmt::Debug for Error {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, formatter)
     }
 }
 

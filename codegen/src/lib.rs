@@ -1,4 +1,4 @@
-//! Turns a function into small static tables and a `const fn` lookup, in Rust or C.
+//! Turns a function into small static tables and a `const fn` lookup, in Rust, C or Python.
 //!
 //! ```
 //! use dabiao_codegen::Table;
@@ -11,36 +11,43 @@
 //! assert!(lookup.bytes() < 4096 * 2 / 3);
 //!
 //! // A build script writes this to OUT_DIR, for its crate to `include!`.
-//! assert!(lookup.to_rust().contains("pub const fn sine_get(i: u32) -> Option<i16>"));
+//! assert!(lookup.to_rust().contains("pub const fn sine_get(i: u32)"));
 //! # Ok::<(), dabiao_codegen::Error>(())
 //! ```
 //!
-//! Every layout is O(1), and each [`Lookup`] is evaluated against its table before it can be
+//! Each [`Lookup`] takes a bounded number of steps, and is held to its table before it can be
 //! printed. It is lossless, unless [`Table::within`] allows an error. [`Options`] tune the choice of
 //! layout for a [`Target`] and a budget. The modules hold the three problems whose tables the
 //! `dabiao` crate ships.
 
 #![forbid(unsafe_code)]
+#![cfg_attr(not(test), warn(unused_crate_dependencies))]
 
 mod cost;
 mod emit;
 mod error;
 mod layout;
+mod lookup;
 pub mod matrix_game;
+mod names;
+mod pack;
 mod problems;
 mod program;
 mod state;
 mod table;
+mod text;
+mod verify;
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]
 struct ReadmeExample;
 
 pub use cost::Target;
-pub use emit::{Accuracy, Lookup, Name, Section};
 pub use error::Error;
+pub use lookup::{Accuracy, Lookup};
+pub use names::{Name, Section};
+pub use pack::{DEFAULT_MAX_LOADS, Goal, Options, TradeOff, TradeOffs};
 pub use problems::{game, rod, snowman};
-pub use table::{
-    Cell, DEFAULT_MAX_LOADS, Domain, Keys, MAX_ENTRIES, Options, Table, Tolerance, TradeOff,
-    TradeOffs, Value,
-};
+#[doc(hidden)]
+pub use table::builder;
+pub use table::{Cell, Domain, Keys, MAX_ENTRIES, Outside, Table, Tolerance, Value};

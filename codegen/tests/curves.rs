@@ -2,6 +2,7 @@
 //!
 //! `DABIAO_TEST_SEED=N` tries other curves.
 
+#[allow(dead_code)]
 mod compiled;
 mod shapes;
 

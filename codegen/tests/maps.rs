@@ -2,7 +2,6 @@
 
 use std::collections::{BTreeMap, HashMap};
 use std::fmt::Write;
-use std::fs;
 use std::ops::RangeInclusive;
 
 use dabiao_codegen::{Cell, Error, Lookup, Options, Table, Target};
@@ -10,26 +9,7 @@ use dabiao_codegen::{Cell, Error, Lookup, Options, Table, Target};
 #[allow(dead_code)]
 mod compiled;
 
-/// Runs `main` after the tables, in Rust and in C, and gives what each printed.
-fn printed_by(lookups: &[Lookup], rust_main: &str, c_main: &str) -> [String; 2] {
-    let folder = tempfile::tempdir().unwrap();
-    let (path, run) = (folder.path(), |program: &str, arguments: &str| {
-        compiled::run(folder.path(), program, arguments)
-    });
-    let rust: String = lookups.iter().map(Lookup::to_rust).collect();
-    let main = format!(
-        "{rust}#[allow(clippy::all, clippy::pedantic)]\nmod run {{ use super::*;\n{rust_main} }}\nfn main() {{ run::main(); }}\n"
-    );
-    fs::write(path.join("main.rs"), main).unwrap();
-    run(&compiled::strict_rustc(), "--edition 2021 -D warnings -W clippy::pedantic main.rs");
-    let from_rust = run(path.join("main").to_str().unwrap(), "");
-
-    let c: String = lookups.iter().map(Lookup::to_c).collect();
-    compiled::write_c(path, &c, &format!("#include <stdio.h>\nint main(void) {{\n{c_main}}}\n"));
-    run("c++", "-x c++ -std=c++11 -Wall -Wextra -Werror -fsyntax-only main.c");
-    run("cc", "-std=c99 -Wall -Wextra -Wshadow -pedantic -Werror main.c -o main");
-    [from_rust, run(path.join("main").to_str().unwrap(), "")]
-}
+use compiled::printed_by;
 
 type Entries = Vec<(RangeInclusive<i128>, i128)>;
 
@@ -241,12 +221,13 @@ fn what_cannot_be_stored_is_refused_with_its_reason() {
         (map(&[(1..=1, 1)]).unwrap().otherwise(256), "256 is outside"),
         (map(&[(1..=1, 1)]).unwrap().otherwise(0.5), "same kind"),
         (map(&[(1..=1, 1)]).unwrap().within("1".parse().unwrap()), "exact"),
-        (small().otherwise(0), "only a table of keys"),
+        (small().otherwise(256), "256 is outside"),
         (small().labelled(["a", "b"]), "2 is outside"),
         (small().labelled(["a-b", "c", "a b"]), "both be called a_b"),
         (small().labelled(["a", "get", "b"]), "generated code needs"),
         (small().labelled(["a", "", "b"]), "length of a label"),
         (small().defined_as("Kind; fn evil() {}"), "not an identifier"),
+        (small().defined_as("crate::fn"), "not an identifier"),
         (small().with_fields(["a"]), "only a tuple"),
         (Table::zip([small(), map(&[(0..=2, 1)]).unwrap()]), "same indices"),
         (Table::from_fn("t", 0..3, |i| i - 1).unwrap().returning::<u8>(), "-1 is outside"),
@@ -262,5 +243,17 @@ fn what_cannot_be_stored_is_refused_with_its_reason() {
 fn the_last_key_of_a_type_is_tested_as_clippy_wants() -> Result<(), Error> {
     let code = Table::from_map("t", [(0, 1_u8), (u32::MAX, 2)])?.pack()?.to_rust();
     assert!(code.contains("== 4_294_967_295") && !code.contains(">= 4_294_967_295"), "{code}");
+    Ok(())
+}
+
+#[test]
+fn a_label_may_have_the_name_of_a_private_function_in_c() -> Result<(), Error> {
+    let table = Table::from_fn("t", 0..99_u8, |i| i % 7 % 3)?;
+    let lookup = table.labelled(["findValue", "readValues", "valuesData"])?.pack()?.compact();
+    let c = r#"t_value v; printf("%d", t_get(9, &v) && v == t_valuesData);"#;
+    assert_eq!(
+        printed_by(&[lookup], r#"pub fn main() { print!("{:?}", t_get(9)); }"#, c),
+        ["Some(valuesData)", "1"]
+    );
     Ok(())
 }

@@ -1,5 +1,6 @@
 //! Compiles and runs the Rust, C and Python that are printed for tables of every kind.
 
+#[allow(dead_code)]
 mod compiled;
 
 use std::ops::RangeInclusive;

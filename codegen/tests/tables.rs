@@ -1,7 +1,9 @@
 //! Users' tables through the public API: types, limits, sizes and errors.
 
 use dabiao_codegen::game::{Detail, ProvedTable};
-use dabiao_codegen::{Error, Lookup, Options, Section, Table, Target, rod, snowman};
+use dabiao_codegen::{
+    Error, Goal, Lookup, Options, Section, Table, Target, Tolerance, rod, snowman,
+};
 
 #[test]
 fn the_built_in_tables_keep_their_sizes() {
@@ -39,7 +41,7 @@ fn signatures_follow_the_domain_and_the_value_type() {
             .pack()
             .unwrap()
             .to_rust()
-            .contains("fn t_get(i: i32, j: u32, k: u64) -> Option<bool>")
+            .contains("fn t_get(i: i32, j: u32, k: u64) -> t_packed::Option<bool>")
     );
     let narrowest = Table::from_slice("t", 0..2, &[-1_i128, 200]).unwrap().pack().unwrap();
     assert!(narrowest.to_c().contains("typedef int16_t t_value;"));
@@ -64,6 +66,45 @@ fn the_cap_on_reads_lasts_until_an_option_is_set() {
     let steep = Table::from_fn("t", 0..60_000, |i| (f64::from(i).sqrt() * 1e5) as u32).unwrap();
     let loads = |options| steep.trade_offs_with(options).chosen().unwrap().loads();
     assert!(loads(Options::new()) <= 4 && loads(Options::new().target(Target::Generic)) > 4);
+}
+
+#[test]
+fn a_goal_chooses_within_the_budgets() {
+    let table = Table::from_fn("t", 0..3001, |i| (f64::from(i).sqrt() * 1000.0) as u32).unwrap();
+    let chosen = |options: Options| {
+        let trade_offs = table.trade_offs_with(options);
+        trade_offs.chosen().map(|one| (one.flash(), one.cycles())).unwrap()
+    };
+    let all: Vec<(usize, u32)> =
+        table.trade_offs().iter().map(|one| (one.flash(), one.cycles())).collect();
+    let (small, fast) = (Options::new().prefer(Goal::Size), Options::new().prefer(Goal::Speed));
+    let (smallest, fastest) = (chosen(small.clone()), chosen(fast.clone()));
+    assert!(all.iter().all(|one| one.0 >= smallest.0 && one.1 >= fastest.1));
+
+    let (bytes, cycles) = all[all.len() / 2];
+    assert_eq!(chosen(small.clone().max_bytes(bytes)), smallest);
+    assert_eq!(chosen(fast.clone().max_cycles(cycles)), fastest);
+    assert_eq!(chosen(small.max_cycles(cycles)), chosen(Options::new().max_cycles(cycles)));
+    assert_eq!(chosen(fast.max_bytes(bytes)), chosen(Options::new().max_bytes(bytes)));
+}
+
+#[test]
+fn an_impossible_limit_on_reads_names_the_nearest_and_reads_so_from_main() {
+    let table = Table::from_map("t", (0..6).map(|at| (at * at * 99_991, at * at))).unwrap();
+    let fewest = table.trade_offs().iter().map(|one| one.loads()).min().unwrap();
+    let error: Box<dyn std::error::Error> =
+        table.pack_with(Options::new().max_loads(0)).unwrap_err().into();
+    let message = format!("no layout keeps within 0 table reads: the nearest takes {fewest}");
+    assert_eq!([error.to_string(), format!("{error:?}")], [message.clone(), message]);
+}
+
+#[test]
+fn a_truth_beside_a_curve_stays_exact() {
+    let is_marked = |i: i32| i % 7 == 0;
+    let table =
+        Table::from_fn("t", 0..1000, |i| (f64::from(i).sqrt() * 99.0, is_marked(i))).unwrap();
+    let lookup = table.within(Tolerance::units(1.0)).unwrap().pack().unwrap();
+    assert!((0..1000).all(|i| lookup.get(&[i.into()]).unwrap()[1] == is_marked(i).into()));
 }
 
 #[test]

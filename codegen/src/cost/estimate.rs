@@ -1,18 +1,13 @@
-//! Adds up the prices of a function's steps.
+//! The cost of a layout's steps, and of a whole getter.
 
-use std::rc::Rc;
-
-use super::chips::{Chip, Price};
+use super::bill::Bill;
+use super::chips::Price;
 use super::{Cost, Target};
 use crate::program::{
-    Array, Block, Condition, Entry, Expr, Function, IntType, Interval, Node, Operator, Output,
-    Program, Scalar, Statement,
+    Comparison, Condition, Expr, Function, Getter, IntType, Node, Parameter, Program, Statement,
 };
 
-/// A shift of this many steps or fewer is written out, rather than as a loop.
-const LONGEST_UNROLLED: u32 = 4;
-
-/// The function's steps alone, as they would lie within another's. `None` if it needs a word that
+/// The function's steps alone, as they would lie within another's. `None` if it needs a type that
 /// no target has.
 pub(crate) fn estimate(program: &Program, function: &Function, target: Target) -> Option<Cost> {
     let mut bill = Bill::new(program, target);
@@ -20,302 +15,56 @@ pub(crate) fn estimate(program: &Program, function: &Function, target: Target) -
     bill.total()
 }
 
-/// A whole public function: the call, the checks on the arguments, and the steps.
-pub(crate) fn estimate_entry(program: &Program, entry: &Entry, target: Target) -> Option<Cost> {
-    let mut bill = Bill::new(program, target);
-    entry.functions().for_each(|function| bill.block(&function.block));
-    let chip = bill.chip;
-    for (parameter, &(_, ty)) in entry.parameters.iter().zip(&entry.first_function().variables) {
-        // Callers' own indices have at least 16 bits, and compilers see through the widening.
-        let ty = IntType::unsigned(ty.bits.max(16));
-        if let (least, Some(most)) = parameter.checks() {
-            bill.price += chip.step * bill.words(ty) * (1 + u32::from(least.is_some()));
-            bill.price +=
-                bill.constant(most, ty, 0) + Price { cycles: chip.step.cycles, ..chip.branch };
+/// A public function, as compilers inline it into a caller that tests its result.
+pub(crate) fn estimate_getter(program: &Program, getter: &Getter, target: Target) -> Option<Cost> {
+    let (mut bill, block) = (Bill::new(program, target), &getter.function.block);
+    for statement in &block.statements {
+        match statement {
+            Statement::Let(_, value) => bill.value(value),
+            // Any other exit is for an absent key, and the jump that finds that out serves for it.
+            Statement::LeaveIf(condition, _) => {
+                let guarded = condition.left.as_variable().and_then(|at| getter.parameters.get(at));
+                guarded
+                    .into_iter()
+                    .for_each(|parameter| add_guard(&mut bill, parameter, condition));
+            }
+            _ => {}
         }
     }
-    for Output { scalar, function, .. } in &entry.outputs {
-        let result = &function.block.result;
-        let is_bare_read = matches!(&*result.node, Node::Read(..))
-            || matches!(&*result.node, Node::Cast(inner) if matches!(*inner.node, Node::Read(..)));
-        if *scalar != Scalar::Bool && scalar.int_type().bits < result.ty.bits && !is_bare_read {
-            bill.price += chip.step;
-        }
+    if let Node::Answer(numbers) = &*block.result.node {
+        numbers.iter().for_each(|number| add_number(&mut bill, number));
     }
     // About half of the variables are live at once.
-    let [free, most_saved] = chip.registers;
-    let saved = (bill.variable_words.saturating_sub(free)).div_ceil(2).min(most_saved);
+    let (chip, [free, most_saved]) = (bill.chip, bill.chip.registers);
+    let saved: u32 = (bill.variable_words.saturating_sub(free)).div_ceil(2).min(most_saved);
     bill.price += chip.call + chip.saving[0] * saved.min(1) + chip.saving[1] * saved;
     bill.total()
 }
 
-/// What a shift by half a word of 32 bits applies to.
-fn upper_half(expr: &Expr) -> Option<&Expr> {
-    let (whole, count) = expr.as_right_shift()?;
-    (expr.ty.bits == u32::BITS && count == 16).then_some(whole)
+/// Compilers subtract a domain's lower end, and so need one comparison for both.
+fn add_guard(bill: &mut Bill<'_>, parameter: &Parameter, condition: &Condition) {
+    if condition.is_ruled_out_by_type() {
+        return;
+    }
+    // Callers' own indices have at least 16 bits, and compilers see through the widening.
+    let (chip, ty) = (bill.chip, IntType::holding(parameter.domain, u16::BITS));
+    bill.price += chip.step * bill.words(ty);
+    if condition.comparison != Comparison::Less {
+        let jump = Price { cycles: chip.step.cycles, ..chip.branch };
+        bill.price += bill.constant(parameter.domain.most, ty, 0) + jump;
+    }
 }
 
-/// The two sides of a condition.
-type Test = (*const Node, *const Node);
-
-struct Bill<'a> {
-    chip: &'static Chip,
-    program: &'a Program,
-    price: Price,
-    loads: u32,
-    is_read: Vec<bool>,
-    routine_bytes: u32,
-    variable_words: u32,
-    is_too_wide: bool,
-    last_test: Option<Test>,
-    scaled: Vec<(*const Node, usize)>,
-}
-
-impl<'a> Bill<'a> {
-    fn new(program: &'a Program, target: Target) -> Self {
-        Self {
-            chip: target.chip(),
-            program,
-            price: Price::default(),
-            loads: 0,
-            is_read: vec![false; program.arrays.len()],
-            routine_bytes: 0,
-            variable_words: 0,
-            is_too_wide: false,
-            last_test: None,
-            scaled: Vec::new(),
-        }
-    }
-
-    fn total(self) -> Option<Cost> {
-        let arrays = self.program.arrays.iter().zip(&self.is_read).filter(|(_, is_read)| **is_read);
-        let sizes = arrays.map(|((array, _), _)| array.bytes());
-        let data: usize = sizes.clone().sum();
-        (!self.is_too_wide).then(|| Cost {
-            flash: data + (self.price.bytes.div_ceil(10) + self.routine_bytes) as usize,
-            data,
-            time: self.price.cycles,
-            instructions: self.price.instructions.div_ceil(10),
-            loads: self.loads,
-            largest_array: sizes.max().unwrap_or(0),
-        })
-    }
-
-    fn words(&self, ty: IntType) -> u32 {
-        ty.bits.div_ceil(self.chip.word_bits)
-    }
-
-    /// The slowest arguments leave no block early.
-    fn block(&mut self, block: &Block) {
-        for statement in &block.statements {
-            match statement {
-                Statement::Let(_, value) => {
-                    self.last_test.take_if(|_| !matches!(*value.node, Node::Select(..)));
-                    self.variable_words += self.words(value.ty);
-                    self.expr(value);
-                }
-                Statement::LetBlock(_, block) => self.block(block),
-                Statement::LeaveIf(condition, value) => {
-                    self.condition(condition);
-                    let (before, loads) = (self.price, self.loads);
-                    self.value(value);
-                    self.price = Price { bytes: self.price.bytes, ..before } + self.chip.branch;
-                    self.loads = loads;
-                }
-            }
-        }
-        self.value(&block.result);
-    }
-
-    /// An expression that has to end up in a register.
-    fn value(&mut self, expr: &Expr) {
-        match expr.as_constant() {
-            Some(value) => self.price += self.loaded_constant(value, expr.ty),
-            None => self.expr(expr),
-        }
-    }
-
-    fn condition(&mut self, Condition { left, right, .. }: &Condition) {
-        self.operands(left, right, 0);
-        self.price += self.chip.step * self.words(left.ty);
-    }
-
-    /// `kind` picks one of the chip's immediates.
-    fn operands(&mut self, left: &Expr, right: &Expr, kind: usize) {
-        self.value(left);
-        match right.as_constant() {
-            Some(value) => self.price += self.constant(value, right.ty, kind),
-            None => self.expr(right),
-        }
-    }
-
-    fn constant(&self, value: i128, ty: IntType, kind: usize) -> Price {
-        if value.abs() <= self.chip.immediates[kind] {
-            Price::default()
-        } else {
-            self.loaded_constant(value, ty)
-        }
-    }
-
-    fn loaded_constant(&self, value: i128, ty: IntType) -> Price {
-        self.chip.constants[usize::from(!(0..=255).contains(&value))] * self.words(ty)
-    }
-
-    fn expr(&mut self, expr: &Expr) {
-        self.is_too_wide |= expr.ty.bits > IntType::WIDEST;
-        match &*expr.node {
-            _ if self.is_too_wide => {}
-            Node::Constant(_) | Node::Variable(_) => {}
-            // The upper half of a product is already in registers of its own.
-            Node::Cast(inner) if self.chip.shift_loop.is_some() && upper_half(inner).is_some() => {
-                upper_half(inner).into_iter().for_each(|whole| self.expr(whole));
-            }
-            Node::Cast(inner) => {
-                self.expr(inner);
-                self.price +=
-                    self.chip.widen * self.words(expr.ty).saturating_sub(self.words(inner.ty));
-                let is_cut = expr.ty.bits < inner.ty.bits.min(self.chip.word_bits).min(32);
-                self.price += self.chip.step * u32::from(is_cut);
-            }
-            Node::Select(condition, chosen, otherwise) => {
-                // Compilers make one jump of a run of choices that have the same condition.
-                let test: Test =
-                    (Rc::as_ptr(&condition.left.node), Rc::as_ptr(&condition.right.node));
-                if self.last_test.replace(test) != Some(test) {
-                    self.condition(condition);
-                    self.price += self.chip.select;
-                }
-                self.value(chosen);
-                self.value(otherwise);
-            }
-            Node::Read(id, index) => {
-                self.value(index);
-                (self.loads, self.is_read[*id]) = (self.loads + 1, true);
-                let array = &self.program.arrays[*id].0;
-                // An index is scaled once for all the arrays of one element size.
-                let scaled = (Rc::as_ptr(&index.node), array.element_size());
-                if !self.scaled.contains(&scaled) {
-                    self.scaled.push(scaled);
-                    self.price += self.scaling(array, index);
-                }
-                self.price += self.read(array);
-            }
-            Node::Search(id, key) => {
-                self.value(key);
-                self.search(*id, key.ty, expr);
-            }
-            Node::Binary { operator, left, right, .. } => {
-                self.binary(*operator, left, right, expr.ty)
-            }
-        }
-    }
-
-    fn search(&mut self, id: usize, key: IntType, place: &Expr) {
-        let (chip, array) = (self.chip, &self.program.arrays[id].0);
-        let turns = Interval::below(array.items()).bits();
-        let counting = chip.step * self.words(place.ty);
-        let comparing = chip.step * self.words(key) + chip.select;
-        let turn =
-            self.scaling(array, place) + self.read(array) + comparing + counting * 4 + chip.branch;
-        self.price += turn.looped(turns) + counting * 2;
-        (self.loads, self.is_read[id]) = (self.loads + turns, true);
-    }
-
-    /// From an index to an offset in bytes.
-    fn scaling(&self, array: &Array, index: &Expr) -> Price {
-        let chip = self.chip;
-        let doublings = array.element_size().ilog2();
-        let scaling =
-            chip.scale * if chip.shift_loop.is_some() { doublings } else { doublings.min(1) };
-        let to_pointer =
-            chip.widen * self.words(IntType::unsigned(16)).saturating_sub(self.words(index.ty));
-        to_pointer + scaling
-    }
-
-    fn read(&self, array: &Array) -> Price {
-        let chip = self.chip;
-        let first = chip.address + chip.load * self.words(array.element);
-        let pieces =
-            if chip.has_unaligned_loads { array.window.count_ones() } else { array.window as u32 };
-        let joining = chip.step * (1 + self.words(array.read_type()));
-        let further = Price { cycles: chip.load.cycles.min(chip.step.cycles * 3), ..chip.load }
-            * self.words(array.element)
-            + joining;
-        first + further * (pieces - 1) + chip.step * u32::from(pieces > 1)
-    }
-
-    fn binary(&mut self, operator: Operator, left: &Expr, right: &Expr, ty: IntType) {
-        let factor = right.as_constant().filter(|_| operator == Operator::Multiply);
-        match factor {
-            Some(factor) if factor.count_ones() == 1 => {
-                self.expr(left);
-                self.price += self.shift(ty, Interval::only(factor.ilog2()));
-            }
-            _ if operator.is_shift() => {
-                self.value(left);
-                self.expr(right);
-                self.price += self.shift(ty, right.interval);
-            }
-            _ if operator == Operator::Multiply => self.product(left, right, ty),
-            _ if operator == Operator::And && self.is_mask_by_shifts(right, ty) => {
-                self.value(left);
-                let is_shifted = left.as_right_shift().is_some();
-                let is_whole_bytes = matches!(right.interval.most, 0xff | 0xffff);
-                self.price += self.chip.step * if is_shifted || is_whole_bytes { 1 } else { 2 };
-            }
-            _ => {
-                self.operands(left, right, operator.is_bitwise().into());
-                self.price += self.chip.step * self.words(ty);
-            }
-        }
-    }
-
-    /// Rather than load a long mask of low bits, a compiler shifts the others out and back.
-    fn is_mask_by_shifts(&self, mask: &Expr, ty: IntType) -> bool {
-        let is_long = |mask: i128| mask >= 0xff && mask > self.chip.immediates[1];
-        let is_low_bits = |mask: i128| is_long(mask) && mask & (mask + 1) == 0;
-        self.words(ty) == 1 && mask.as_constant().is_some_and(is_low_bits)
-    }
-
-    fn product(&mut self, left: &Expr, right: &Expr, ty: IntType) {
-        let is_half = |factor: &Expr| IntType::holding(factor.interval, 8).bits * 2 <= ty.bits;
-        let (width, is_full) =
-            ((ty.bits / 8).ilog2() as usize, usize::from(!(is_half(left) && is_half(right))));
-        for factor in [left, right] {
-            // A multiplier takes narrow factors as they are.
-            match &*factor.node {
-                Node::Cast(inner) if is_full == 0 => self.expr(inner),
-                _ => self.value(factor),
-            }
-        }
-        let (mut price, mut routine) =
-            (self.chip.products[width][is_full], self.chip.routines[width][is_full]);
-        if routine > 0 && is_full == 0 && left.interval.least.min(right.interval.least) < 0 {
-            let signs = self.chip.routine_signs;
-            (price, routine) = (price + Price { bytes: 0, ..signs }, routine + signs.bytes / 10);
-        }
-        self.price += price;
-        self.routine_bytes = self.routine_bytes.max(routine);
-    }
-
-    fn shift(&self, ty: IntType, count: Interval) -> Price {
-        let (chip, words, most) = (self.chip, self.words(ty), count.most.clamp(0, 64) as u32);
-        let is_fixed = count.least == count.most;
-        let Some(turn) = chip.shift_loop else {
-            // Bits also have to cross from one word to the next.
-            let steps = if is_fixed { 3 * words - 2 } else { 10 * words - 9 };
-            return chip.step * steps + chip.variable_shift * u32::from(!is_fixed);
-        };
-        let looped = |words: u32| (chip.step * words + turn).looped(most) + chip.step;
-        match (most / 8, most % 8) {
-            // C promotes a byte to `int`.
-            _ if !is_fixed => looped(words.max(2)),
-            (_, 0) => chip.step * words,
-            (0, bits) if words == 1 => chip.step * bits.min(3),
-            (0, bits) if bits * words <= LONGEST_UNROLLED => chip.step * bits * words,
-            (0, 7) if words == 2 => chip.step * 5,
-            (1, bits) if words == 2 => chip.step * (2 + bits.min(3)),
-            _ => looped(words),
-        }
+/// A result that is narrowed takes a step, unless a load has just given it.
+fn add_number(bill: &mut Bill<'_>, number: &Expr) {
+    let found: &Expr = number.before_cast();
+    bill.value(found);
+    let last_step: &Expr = match &*found.node {
+        Node::Call(helper, _) => &bill.program.helpers[*helper].function.block.result,
+        _ => found,
+    };
+    let is_loaded: bool = matches!(*last_step.before_cast().node, Node::Read(..));
+    if number.ty.bits < found.ty.bits && !is_loaded {
+        bill.price += bill.chip.step;
     }
 }

@@ -2,11 +2,12 @@
 //!
 //! A new layout therefore needs no formula, and a new target is one row of prices.
 
+mod bill;
 mod chips;
 mod estimate;
 mod target;
 
-pub(crate) use estimate::{estimate, estimate_entry};
+pub(crate) use estimate::{estimate, estimate_getter};
 pub use target::Target;
 
 /// An estimate for one lookup, in C at `-Os`. Times are for the slowest arguments.

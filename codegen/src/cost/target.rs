@@ -33,27 +33,82 @@ pub enum Target {
     Wasm32,
 }
 
-const NAMES: [(Target, &str); 7] = [
-    (Target::Generic, "generic"),
-    (Target::Avr, "avr"),
-    (Target::CortexM0, "cortex-m0"),
-    (Target::CortexM4, "cortex-m4"),
-    (Target::X86_64, "x86-64"),
-    (Target::Aarch64, "aarch64"),
-    (Target::Wasm32, "wasm32"),
-];
+/// All that is known of one target.
+struct Row {
+    target: Target,
+    name: &'static str,
+    /// How Rust's names for it start. The first row that matches counts.
+    triples: &'static [&'static str],
+    chip: &'static Chip,
+    /// The most bytes that its compilers allow one array.
+    largest_array: usize,
+    predicts_branches: bool,
+    /// Whether it takes a remainder without a library routine.
+    divides: bool,
+    /// Whether its count of instructions has been held to a compiler's.
+    counts_instructions: bool,
+}
 
-/// How Rust's names for targets start. The first match counts.
-const TRIPLES: [(&str, Target); 9] = [
-    ("avr", Target::Avr),
-    ("thumbv6m", Target::CortexM0),
-    ("thumbv8m.base", Target::CortexM0),
-    ("thumbv7", Target::CortexM4),
-    ("thumbv8", Target::CortexM4),
-    ("x86_64", Target::X86_64),
-    ("aarch64", Target::Aarch64),
-    ("arm64", Target::Aarch64),
-    ("wasm32", Target::Wasm32),
+const GENERIC: Row = Row {
+    target: Target::Generic,
+    name: "generic",
+    triples: &[],
+    chip: &chips::CORTEX_M0,
+    largest_array: usize::MAX,
+    predicts_branches: false,
+    divides: false,
+    counts_instructions: false,
+};
+
+const HOST: Row = Row { predicts_branches: true, divides: true, ..GENERIC };
+
+/// In the order of [`Target`]'s variants.
+const ROWS: &[Row] = &[
+    GENERIC,
+    Row {
+        target: Target::Avr,
+        name: "avr",
+        triples: &["avr"],
+        chip: &chips::AVR,
+        largest_array: i16::MAX as usize,
+        ..GENERIC
+    },
+    Row {
+        target: Target::CortexM0,
+        name: "cortex-m0",
+        triples: &["thumbv6m", "thumbv8m.base"],
+        counts_instructions: true,
+        ..GENERIC
+    },
+    Row {
+        target: Target::CortexM4,
+        name: "cortex-m4",
+        triples: &["thumbv7", "thumbv8"],
+        chip: &chips::CORTEX_M4,
+        divides: true,
+        ..GENERIC
+    },
+    Row {
+        target: Target::X86_64,
+        name: "x86-64",
+        triples: &["x86_64"],
+        chip: &chips::X86_64,
+        ..HOST
+    },
+    Row {
+        target: Target::Aarch64,
+        name: "aarch64",
+        triples: &["aarch64", "arm64"],
+        chip: &chips::AARCH64,
+        ..HOST
+    },
+    Row {
+        target: Target::Wasm32,
+        name: "wasm32",
+        triples: &["wasm32"],
+        chip: &chips::WASM32,
+        ..HOST
+    },
 ];
 
 impl Target {
@@ -64,14 +119,16 @@ impl Target {
     }
 
     fn from_triple(triple: &str) -> Self {
-        TRIPLES
-            .iter()
-            .find(|(start, _)| triple.starts_with(start))
-            .map_or(Self::Generic, |&(_, target)| target)
+        let matches = |row: &&Row| row.triples.iter().any(|start| triple.starts_with(start));
+        ROWS.iter().find(matches).map_or(Self::Generic, |row| row.target)
     }
 
-    pub(crate) fn names() -> [&'static str; 7] {
-        NAMES.map(|(_, name)| name)
+    fn row(self) -> &'static Row {
+        &ROWS[self as usize]
+    }
+
+    pub(crate) fn names() -> Vec<&'static str> {
+        ROWS.iter().map(|row| row.name).collect()
     }
 
     /// The fewest bits worth computing in.
@@ -84,29 +141,25 @@ impl Target {
         self.narrowest() == u8::BITS
     }
 
-    /// The most bytes that its compilers allow one array.
     pub(crate) fn largest_array(self) -> usize {
-        if self == Self::Avr { i16::MAX as usize } else { usize::MAX }
+        self.row().largest_array
     }
 
     pub(crate) fn predicts_branches(self) -> bool {
-        matches!(self, Self::X86_64 | Self::Aarch64 | Self::Wasm32)
+        self.row().predicts_branches
     }
 
-    /// Whether its count of instructions has been held to a compiler's.
+    /// Whether it takes a remainder of so many bits without a library routine.
+    pub(crate) fn divides(self, bits: u32) -> bool {
+        self.row().divides && bits <= self.chip().word_bits
+    }
+
     pub(crate) fn counts_instructions(self) -> bool {
-        self == Self::CortexM0
+        self.row().counts_instructions
     }
 
     pub(super) fn chip(self) -> &'static Chip {
-        match self {
-            Self::Generic | Self::CortexM0 => &chips::CORTEX_M0,
-            Self::Avr => &chips::AVR,
-            Self::CortexM4 => &chips::CORTEX_M4,
-            Self::X86_64 => &chips::X86_64,
-            Self::Aarch64 => &chips::AARCH64,
-            Self::Wasm32 => &chips::WASM32,
-        }
+        self.row().chip
     }
 }
 
@@ -114,23 +167,20 @@ impl FromStr for Target {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self, Error> {
-        let named =
-            NAMES.iter().find(|(_, name)| name.eq_ignore_ascii_case(&text.replace('_', "-")));
-        named
-            .map(|&(target, _)| target)
-            .ok_or_else(|| Error::Target(text.chars().take(64).collect()))
+        let named = ROWS.iter().find(|row| row.name.eq_ignore_ascii_case(&text.replace('_', "-")));
+        named.map(|row| row.target).ok_or_else(|| Error::Target(text.chars().take(64).collect()))
     }
 }
 
 impl fmt::Display for Target {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.pad(NAMES[*self as usize].1)
+        formatter.pad(self.row().name)
     }
 }
 
 #[test]
 fn names_and_triples_find_their_targets() {
-    for (target, name) in NAMES {
+    for &Row { target, name, .. } in ROWS {
         assert_eq!((target.to_string().as_str(), name.parse()), (name, Ok(target)));
     }
     let triples =

@@ -1,15 +1,21 @@
 //! How an array's contents are written in source code, in any language.
 
-use super::{Data, Lookup};
+use std::rc::Rc;
+
+use crate::program::{Array, IntType};
 
 /// A longer list of numbers slows compilers and editors, where a string does not.
-const LONGEST_LIST: usize = 100_000;
+pub(super) const LONGEST_LIST: usize = 100_000;
 
-/// The bytes in a line of compact text. No group of three is split between lines.
-pub(super) const COMPACT_LINE_BYTES: usize = 96;
+/// The characters in a line of compact text, and the bytes that they hold.
+pub(super) const COMPACT_LINE: usize = 128;
+pub(super) const COMPACT_LINE_BYTES: usize = COMPACT_LINE / 4 * 3;
 
-pub(super) const DIGIT_SUMMARY: &str =
-    "A character holds 6 bits, lowest first: they count from '#' and skip '?' and the backslash.";
+/// The bytes that start in a row of a string. A power of two, so that finding it takes no division.
+pub(super) const ROW_BYTES: usize = 2048;
+
+/// What a row has beyond those: the start of the next, so that no read leaves its row, and a NUL.
+pub(super) const ROW_PADDING: usize = 8;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Spelling {
@@ -21,39 +27,69 @@ pub(super) enum Spelling {
     Compact,
 }
 
-impl Spelling {
-    pub fn of(lookup: &Lookup, data: &Data<'_>) -> Self {
-        match data.array.length {
-            _ if lookup.is_compact => Self::Compact,
-            ..=LONGEST_LIST => Self::Numbers,
-            _ => Self::Bytes,
+/// What a language needs of its arrays.
+#[derive(Clone, Copy)]
+pub(super) struct Storage {
+    pub longest_list: usize,
+    /// Whether its string literals have to be short.
+    pub has_rows: bool,
+    /// Whether it checks every index, and so links a way to fail unless each read is guarded.
+    pub checks_bounds: bool,
+}
+
+impl Storage {
+    pub fn spelling(self, array: &Array, is_compact: bool) -> Spelling {
+        match array.length <= self.longest_list {
+            _ if is_compact => Spelling::Compact,
+            true => Spelling::Numbers,
+            false => Spelling::Bytes,
         }
+    }
+
+    /// What is printed of an array: the type of its elements, their bytes, and the length of a row.
+    pub fn stored(
+        self,
+        array: &Array,
+        contents: &Rc<Vec<u8>>,
+        spelling: Spelling,
+    ) -> (IntType, Rc<Vec<u8>>, Option<usize>) {
+        let (string, step, padding): (Rc<Vec<u8>>, usize, usize) = match spelling {
+            Spelling::Numbers => return (array.element, contents.clone(), None),
+            Spelling::Bytes => (contents.clone(), ROW_BYTES, ROW_PADDING),
+            Spelling::Compact => (Rc::new(compact_text(contents)), COMPACT_LINE, 1),
+        };
+        if !self.has_rows {
+            return (IntType::unsigned(8), string, None);
+        }
+        let (mut rows, length) = (Vec::<u8>::new(), step.min(string.len()) + padding);
+        for start in (0..string.len()).step_by(step) {
+            let end: usize = rows.len() + length;
+            rows.extend(&string[start..string.len().min(start + length - 1)]);
+            rows.resize(end, 0);
+        }
+        (IntType::unsigned(8), Rc::new(rows), Some(length))
     }
 }
 
-pub(super) fn compact_length(bytes: usize) -> usize {
-    (bytes * 4).div_ceil(3)
-}
-
 /// No character needs an escape or can make a trigraph, so the size does not depend on the values.
-pub(super) fn compact_lines(contents: &[u8]) -> impl Iterator<Item = String> {
+fn compact_text(contents: &[u8]) -> Vec<u8> {
     let character = |digit: u32| {
         let skip = |code: u8, skipped: u8| code + u8::from(code >= skipped);
-        char::from([b'?', b'\\'].into_iter().fold(b'#' + (digit % 64) as u8, skip))
+        [b'?', b'\\'].into_iter().fold(b'#' + (digit % 64) as u8, skip)
     };
-    let group = move |bytes: &[u8]| {
+    let group = |bytes: &[u8]| {
         let whole: u32 = bytes.iter().rev().fold(0, |whole, &byte| (whole << 8) | u32::from(byte));
-        (0..compact_length(bytes.len())).map(move |at| character(whole >> (6 * at)))
+        (0..=bytes.len()).map(move |at| character(whole >> (6 * at)))
     };
-    contents.chunks(COMPACT_LINE_BYTES).map(move |line| line.chunks(3).flat_map(group).collect())
+    contents.chunks(3).flat_map(group).collect()
 }
 
 /// The insides of string literals, for C and Python. In C a hex escape would run on into the next
 /// character, and an octal one stops at three digits.
-pub(super) fn escaped_lines(contents: &[u8]) -> impl Iterator<Item = String> {
-    const BYTES_A_LINE: usize = 32;
-    contents.chunks(BYTES_A_LINE).map(|bytes| {
-        let mut line: String = String::with_capacity(4 * BYTES_A_LINE);
+pub(super) fn escaped_lines(string: &[u8], spelling: Spelling) -> impl Iterator<Item = String> {
+    let bytes_a_line: usize = if spelling == Spelling::Compact { COMPACT_LINE } else { 32 };
+    string.chunks(bytes_a_line).map(|bytes| {
+        let mut line: String = String::with_capacity(COMPACT_LINE);
         for &byte in bytes {
             if byte.is_ascii_graphic() && !b"\"?\\".contains(&byte) {
                 line.push(byte.into());

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::{Values, fields};
-use crate::program::{Array, Body, Expr, Role};
+use crate::program::{Array, Body, Expr, Interval, Role};
 
 #[derive(Clone)]
 pub(super) struct Sorted {
@@ -34,7 +34,7 @@ impl Sorted {
     /// The place of the last item that is at most `key`, or else 0.
     pub fn place_of(&self, body: &mut Body<'_>, role: Role, key: &Expr) -> Expr {
         if self.is_looped {
-            return body.search("place", &self.array, role, key);
+            return self.place_by_loop(body, role, key);
         }
         let (mut low, mut count): (Expr, usize) = (0.into(), self.items.len());
         while count > 1 {
@@ -43,6 +43,21 @@ impl Sorted {
             low = body.select("low", is_reached, middle, low);
             count -= count / 2;
         }
+        low
+    }
+
+    /// The same steps, whose number depends on the length alone.
+    fn place_by_loop(&self, body: &mut Body<'_>, role: Role, key: &Expr) -> Expr {
+        let (places, key) = (Interval::below(self.len()), body.bind("sought", key.clone()));
+        let low = body.variable("low", places, 0.into());
+        let count = body.variable("count", Interval::new(1, places.most + 1), self.len().into());
+        body.repeat(count.is_above(1), places.bits(), |body| {
+            let half = body.define("half", &count >> 1);
+            let middle = body.define("middle", (&low + &half).within(places));
+            let is_reached = key.is_at_least(self.item(body, role, &middle));
+            body.assign(&low, body.choice(is_reached, middle, &low));
+            body.assign(&count, &count - half);
+        });
         low
     }
 

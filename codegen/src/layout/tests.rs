@@ -4,7 +4,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::*;
-use crate::table::Scheme;
+use crate::pack::Scheme;
 use crate::{Table, Target};
 
 const ROW: usize = 23;

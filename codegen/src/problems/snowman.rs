@@ -2,11 +2,9 @@
 
 use std::rc::Rc;
 
-use crate::emit::Front;
 use crate::layout::{self, Plan};
-use crate::program::{
-    Body, Cases, Claim, Entry, Expr, Interval, Parameter, Program, Role, Verified,
-};
+use crate::program::{Body, Expr, Getter, Interval, Parameter, Program, Role};
+use crate::verify::{Claim, Proof, Verified};
 use crate::{Error, Lookup, Name, Target};
 
 /// The most snow at the start, n, that the lookup takes.
@@ -75,7 +73,7 @@ pub fn lookup_for(name: Name, target: Target) -> Result<Lookup, Error> {
     let summary =
         "The most snowmen of k layers, at p a minute for t minutes, from n layers plus m a minute.";
     let mut program = Program::new(target.narrowest());
-    let entry = Entry::get(&mut program, summary, &parameters, |body, query| {
+    let getter = Getter::checked(&mut program, "get", summary, &parameters, |body, query| {
         let [n, m, k, p, t] = std::array::from_fn(|at| &query[at]);
         body.explain(|| {
             "The answer is the lesser of p * t and (n + m * t) / k. A reciprocal, and \
@@ -91,17 +89,17 @@ pub fn lookup_for(name: Name, target: Target) -> Result<Lookup, Error> {
     // The 10^11 queries cannot all be run. Every quotient has been, and the steps around it take
     // their types from their intervals, so they cannot overflow. What is left is how they are wired,
     // which both ends of each range and a point between settle against the simulation.
-    let ends_and_middle = |Parameter { interval, .. }: &Parameter| {
-        [interval.least, interval.least + 1, interval.most * 3 / 8, interval.most]
+    let ends_and_middle = |Parameter { domain, .. }: &Parameter| {
+        [domain.least, domain.least + 1, domain.most * 3 / 8, domain.most]
             .map(Interval::only)
             .to_vec()
     };
     let expected = |_, query: &[i128]| simulate(std::array::from_fn(|at| query[at] as u32)).into();
     let claim = Claim {
-        cases: Cases::Some(parameters.iter().map(ends_and_middle).collect()),
-        ..Claim::everywhere(entry, expected)
+        proof: Proof::SomePoints(parameters.iter().map(ends_and_middle).collect()),
+        ..Claim::everywhere(getter, expected)
     };
-    Ok(Lookup::new(name, Verified::new(program, vec![claim])?, target, Front::Entries))
+    Ok(Lookup::new(name, Verified::new(program, vec![claim])?, target))
 }
 
 fn quotient(body: &mut Body<'_>, reciprocals: &Plan, snow: &Expr, k: &Expr) -> Expr {
@@ -120,7 +118,7 @@ fn verify_quotients(reciprocals: &Plan, target: Target) -> Result<(), Error> {
     let parameters =
         [Parameter::unsigned("snow", 0, most_snow), Parameter::unsigned("k", 1, MAX_PARAMETER)];
     let mut program = Program::new(target.narrowest());
-    let entry = Entry::get(&mut program, "", &parameters, |body, at| {
+    let getter = Getter::checked(&mut program, "get", "", &parameters, |body, at| {
         quotient(body, reciprocals, &at[0], &at[1])
     });
     let claim = |k: u32| {
@@ -128,8 +126,8 @@ fn verify_quotients(reciprocals: &Plan, target: Target) -> Result<(), Error> {
             .flat_map(|quotient| [quotient * k, most_snow.min(quotient * k + k - 1)]);
         let cases = vec![run_ends.map(Interval::only).collect(), vec![Interval::only(k)]];
         Claim {
-            cases: Cases::Some(cases),
-            ..Claim::everywhere(entry.clone(), |_, at| at[0] / at[1])
+            proof: Proof::SomePoints(cases),
+            ..Claim::everywhere(getter.clone(), |_, at| at[0] / at[1])
         }
     };
     Verified::new(program, (1..=MAX_PARAMETER).map(claim).collect()).map(drop)

@@ -69,17 +69,22 @@ impl Array {
         self.length / self.window
     }
 
+    /// Where a read may start.
+    pub fn indices(&self) -> Interval {
+        Interval::below(self.length + 1 - self.window)
+    }
+
     /// The narrowest type of a read.
     pub fn read_type(&self) -> IntType {
         let bits = (self.element.bits * self.window as u32).next_power_of_two();
         IntType { bits, is_signed: self.interval.least < 0 }
     }
 
-    /// `contents` are this array's. `None` outside it.
+    /// What a read means. `contents` are this array's. `None` outside it.
     #[inline]
-    pub fn read(&self, contents: &[u8], index: usize, ty: IntType, count: usize) -> Option<i128> {
+    pub fn read(&self, contents: &[u8], index: usize, ty: IntType) -> Option<i128> {
         let start = index.checked_mul(self.element_size())?;
-        let bytes = contents.get(start..start.checked_add(count * self.element_size())?)?;
+        let bytes = contents.get(start..start.checked_add(self.window * self.element_size())?)?;
         let whole = bytes.iter().rev().fold(0, |whole: u64, &byte| (whole << 8) | u64::from(byte));
         Some(if ty.is_signed { ty.wrap(whole.into()) } else { whole.into() })
     }

@@ -7,15 +7,16 @@ use super::{
 };
 
 pub(crate) struct Body<'a> {
-    program: &'a mut Program,
-    variables: Vec<(&'static str, IntType)>,
+    pub(super) program: &'a mut Program,
+    pub(super) variables: Vec<(&'static str, IntType)>,
     /// Of the innermost block.
     statements: Vec<Statement>,
+    slot: Option<usize>,
 }
 
 impl<'a> Body<'a> {
     pub(super) fn new(program: &'a mut Program) -> Self {
-        Self { program, variables: Vec::new(), statements: Vec::new() }
+        Self { program, variables: Vec::new(), statements: Vec::new(), slot: None }
     }
 
     /// Whether the target computes a byte at a time, so that a shift by whole bytes is free and any
@@ -47,9 +48,45 @@ impl<'a> Body<'a> {
 
     /// Names a value, however simple it is.
     pub fn define(&mut self, name: &'static str, value: Expr) -> Expr {
-        let variable = self.declare(name, value.interval);
+        self.variable(name, value.interval, value)
+    }
+
+    /// Names the slot of a perfect hash, which tells the verifier to prove the function as one.
+    pub fn define_slot(&mut self, value: Expr) -> Expr {
+        let slot = self.define("slot", value);
+        self.slot = slot.as_variable();
+        slot
+    }
+
+    /// A variable that starts as `value`, and stays within `interval` whatever it is assigned.
+    pub fn variable(&mut self, name: &'static str, interval: Interval, value: Expr) -> Expr {
+        let variable = self.declare(name, interval);
         self.statements.push(Statement::Let(self.variables.len() - 1, value.cast(variable.ty)));
         variable
+    }
+
+    /// `variable` is what [`Body::variable`] gave.
+    pub fn assign(&mut self, variable: &Expr, value: Expr) {
+        let number: usize = variable.as_variable().expect("only a variable is assigned");
+        let value: Expr = value.within(variable.interval).cast(variable.ty);
+        self.statements.push(Statement::Assign(number, value));
+    }
+
+    /// Takes the steps that `write` adds while the condition holds: from once to `most_turns` times.
+    pub fn repeat(&mut self, condition: Condition, most_turns: u32, write: impl FnOnce(&mut Self)) {
+        let outer = std::mem::take(&mut self.statements);
+        write(self);
+        let steps = std::mem::replace(&mut self.statements, outer);
+        self.statements.push(Statement::While { condition, most_turns, steps });
+    }
+
+    /// The caller knows that each argument fits its parameter.
+    pub fn call(&self, helper: usize, arguments: &[Expr]) -> Expr {
+        let callee: &Function = &self.program.helpers[helper].function;
+        let cast = |(argument, &(_, ty)): (&Expr, &(&str, IntType))| argument.clone().cast(ty);
+        let arguments: Vec<Expr> = arguments.iter().zip(callee.parameters()).map(cast).collect();
+        let call = Expr::of_type(Node::Call(helper, arguments), callee.result_type());
+        Expr { narrowest: self.program.narrowest, ..call }
     }
 
     pub fn read(
@@ -65,26 +102,9 @@ impl<'a> Body<'a> {
 
     /// A read that is made only where the expression is used.
     pub fn element(&mut self, array: &Rc<Array>, role: Role, index: &Expr) -> Expr {
-        let index = index.within(Interval::below(array.length + 1 - array.window));
+        let index = index.within(array.indices());
         let read = Node::Read(self.array_number(array, role), index);
         Expr { ty: array.read_type(), ..Expr::new(read, array.interval, self.program.narrowest) }
-    }
-
-    /// The place of the last item that is at most `key`, or else 0. The items must be sorted, and
-    /// fill whole elements.
-    pub fn search(
-        &mut self,
-        name: &'static str,
-        array: &Rc<Array>,
-        role: Role,
-        key: &Expr,
-    ) -> Expr {
-        let (count, narrowest) = (array.items(), self.program.narrowest);
-        let key = key.clone().cast(IntType::holding(key.interval.union(array.interval), narrowest));
-        // The loop counts down from the length.
-        let found = Node::Search(self.array_number(array, role), key);
-        let found = Expr::new(found, Interval::below(count + 1), narrowest);
-        self.bind(name, found.within(Interval::below(count)))
     }
 
     fn array_number(&mut self, array: &Rc<Array>, role: Role) -> usize {
@@ -96,6 +116,23 @@ impl<'a> Body<'a> {
     }
 
     /// `chosen` if the condition holds, and else `otherwise`. Only the one is computed.
+    pub fn choice(
+        &self,
+        condition: Condition,
+        chosen: impl Into<Expr>,
+        otherwise: impl Into<Expr>,
+    ) -> Expr {
+        let (chosen, otherwise) = (chosen.into(), otherwise.into());
+        if let Some(holds) = condition.outcome() {
+            return if holds { chosen } else { otherwise };
+        }
+        let interval: Interval = chosen.interval.union(otherwise.interval);
+        let ty = IntType::holding(interval, self.program.narrowest);
+        let node = Node::Select(condition, chosen.cast(ty), otherwise.cast(ty));
+        Expr::new(node, interval, self.program.narrowest)
+    }
+
+    /// A [`Body::choice`] under a name.
     pub fn select(
         &mut self,
         name: &'static str,
@@ -103,15 +140,8 @@ impl<'a> Body<'a> {
         chosen: impl Into<Expr>,
         otherwise: impl Into<Expr>,
     ) -> Expr {
-        let (chosen, otherwise) = (chosen.into(), otherwise.into());
-        if let Some(holds) = condition.outcome() {
-            return self.bind(name, if holds { chosen } else { otherwise });
-        }
-        let (interval, narrowest) =
-            (chosen.interval.union(otherwise.interval), self.program.narrowest);
-        let ty = IntType::holding(interval, narrowest);
-        let node = Node::Select(condition, chosen.cast(ty), otherwise.cast(ty));
-        self.bind(name, Expr::new(node, interval, narrowest))
+        let choice = self.choice(condition, chosen, otherwise);
+        self.bind(name, choice)
     }
 
     pub fn min(&mut self, name: &'static str, one: &Expr, other: impl Into<Expr>) -> Expr {
@@ -165,6 +195,13 @@ impl<'a> Body<'a> {
         }
     }
 
+    /// Ends the function with `below` or `above` if a parameter is outside the domain. A test that
+    /// its type rules out is kept, for a language whose integers have no type.
+    pub fn guard(&mut self, parameter: &Expr, domain: Interval, [below, above]: [Expr; 2]) {
+        self.statements.push(Statement::LeaveIf(parameter.is_below(domain.least), below));
+        self.statements.push(Statement::LeaveIf(parameter.is_above(domain.most), above));
+    }
+
     /// The value of steps that [`Body::leave_if`] may cut short.
     pub fn block(&mut self, name: &'static str, write: impl FnOnce(&mut Self) -> Expr) -> Expr {
         let outer = std::mem::take(&mut self.statements);
@@ -190,7 +227,7 @@ impl<'a> Body<'a> {
     pub(super) fn finish(mut self, arity: usize, result: Expr) -> Function {
         let (mut block, _) = self.close(result);
         block.drop_unused(&mut vec![false; self.variables.len()]);
-        Function { variables: self.variables, arity, block }
+        Function { variables: self.variables, arity, block, slot: self.slot }
     }
 
     /// The innermost block, and the interval of its results.

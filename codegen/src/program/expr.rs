@@ -1,12 +1,8 @@
-//! Integer expressions, built with Rust's own operators.
-//!
-//! A layout writes plain arithmetic on whole numbers. Each expression knows the interval of its values,
-//! and from that takes the narrowest type that is safe, and folds away whatever does nothing.
+//! Integer expressions, each with its type and the interval of its values.
 
-use std::ops;
 use std::rc::Rc;
 
-use super::{Comparison, IntType, Interval, Operator};
+use super::{Condition, IntType, Interval, Operator};
 
 #[derive(Debug)]
 pub(crate) enum Node {
@@ -14,9 +10,8 @@ pub(crate) enum Node {
     Variable(usize),
     /// From the array of this number.
     Read(usize, Expr),
-    /// The place of the last item of this sorted array that is at most the key, or else 0. It is
-    /// the one loop, and its turns depend on the array's length alone.
-    Search(usize, Expr),
+    /// Of the helper of this number.
+    Call(usize, Vec<Expr>),
     /// Both sides have the expression's type, except for the count of a shift. Unless it wraps, a
     /// result outside that type fails verification.
     Binary {
@@ -28,49 +23,29 @@ pub(crate) enum Node {
     /// Widens or truncates to this expression's type.
     Cast(Expr),
     Select(Condition, Expr, Expr),
+    /// What a getter returns: a number for each of the program's scalars, or none at all if it
+    /// refuses its arguments.
+    Answer(Vec<Expr>),
 }
 
 #[derive(Clone, Debug)]
 pub(crate) struct Expr {
     pub node: Rc<Node>,
     pub ty: IntType,
+    /// What the layout claims. The verifier does not rely on it.
     pub interval: Interval,
     /// The fewest bits worth computing in.
     pub(super) narrowest: u32,
 }
 
-/// Both sides have one type.
-#[derive(Clone, Debug)]
-pub(crate) struct Condition {
-    pub left: Expr,
-    pub comparison: Comparison,
-    pub right: Expr,
-}
-
-impl Condition {
-    fn new(left: &Expr, comparison: Comparison, right: Expr) -> Self {
-        // Readers and lints expect a constant on the right.
-        match (left.as_constant(), comparison, right.as_constant()) {
-            (Some(limit), Comparison::Less, None) => return right.is_at_least(limit + 1),
-            (Some(limit), Comparison::AtLeast, None) => return right.is_below(limit + 1),
-            _ => {}
-        }
-        let ty = IntType::holding(
-            left.interval.union(right.interval),
-            left.narrowest.max(right.narrowest),
-        );
-        Self { left: left.clone().cast(ty), comparison, right: right.cast(ty) }
-    }
-
-    /// Whether it holds, if the intervals alone tell.
-    pub(super) fn outcome(&self) -> Option<bool> {
-        self.comparison.outcome(self.left.interval, self.right.interval)
-    }
-}
-
 impl Expr {
     pub(super) fn new(node: Node, interval: Interval, narrowest: u32) -> Self {
         Self { node: Rc::new(node), ty: IntType::holding(interval, narrowest), interval, narrowest }
+    }
+
+    /// One that may have any value of its type.
+    pub fn of_type(node: Node, ty: IntType) -> Self {
+        Self::new(node, ty.interval(), ty.bits)
     }
 
     pub fn as_constant(&self) -> Option<i128> {
@@ -80,169 +55,11 @@ impl Expr {
         }
     }
 
-    pub fn is_below(&self, other: impl Into<Self>) -> Condition {
-        Condition::new(self, Comparison::Less, other.into())
-    }
-
-    pub fn is_at_least(&self, other: impl Into<Self>) -> Condition {
-        Condition::new(self, Comparison::AtLeast, other.into())
-    }
-
-    pub fn equals(&self, other: impl Into<Self>) -> Condition {
-        Condition::new(self, Comparison::Equal, other.into())
-    }
-
-    pub fn differs_from(&self, other: impl Into<Self>) -> Condition {
-        Condition::new(self, Comparison::Unequal, other.into())
-    }
-
-    /// The same value, which the caller knows to lie in `interval`. If the caller is wrong, the lookup
-    /// fails verification.
-    pub fn within(&self, interval: Interval) -> Self {
-        let least = interval.least.max(self.interval.least);
-        let interval = Interval::new(least, interval.most.min(self.interval.most).max(least));
-        if interval.least == interval.most {
-            return interval.least.into();
+    pub fn as_variable(&self) -> Option<usize> {
+        match *self.node {
+            Node::Variable(variable) => Some(variable),
+            _ => None,
         }
-        let ty = IntType::holding(interval, self.narrowest);
-        let narrowed = match &*self.node {
-            // A difference that is known not to be negative needs no sign.
-            Node::Binary { operator: Operator::Subtract, wraps: false, left, right }
-                if ty.holds(left.interval.union(right.interval)) =>
-            {
-                let (left, right) = (left.clone().cast(ty), right.clone().cast(ty));
-                Self::new(
-                    Node::Binary { operator: Operator::Subtract, wraps: false, left, right },
-                    interval,
-                    self.narrowest,
-                )
-            }
-            Node::Binary { .. } | Node::Cast(_) if ty.bits < self.ty.bits => self.low_bits(ty.bits),
-            _ => self.clone(),
-        };
-        Self { interval, ..narrowed.cast(ty) }
-    }
-
-    /// A left shift whose result the caller knows to lie in `interval`, so that it needs no wider type.
-    pub fn shifted_left_within(&self, count: Self, interval: Interval) -> Self {
-        let most = self.interval.most.saturating_mul(1 << count.interval.most).min(interval.most);
-        let (interval, narrowest) = (Interval::new(0, most), self.narrowest);
-        if count.as_constant().is_some() || self.as_constant().is_some() {
-            return (self << count).within(interval);
-        }
-        let left = self.within(interval).cast(IntType::holding(interval, narrowest));
-        let operator = Operator::ShiftLeft;
-        Self::new(Node::Binary { operator, wraps: false, left, right: count }, interval, narrowest)
-    }
-
-    /// So many bits from `offset` up, of which the highest is a sign.
-    pub fn signed_bits(&self, offset: u32, width: u32) -> Self {
-        let signed = |bits: u32| IntType { bits, is_signed: true };
-        if width == u8::BITS || width == u16::BITS {
-            return (self >> offset).cast(signed(width));
-        }
-        let bits = self.ty.bits.max(self.narrowest);
-        let raise: Self = (1_i128 << (bits - offset - width)).into();
-        Self::wrapping(Operator::Multiply, self, &raise, bits).cast(signed(bits)) >> (bits - width)
-    }
-
-    /// The expression in another type, modulo that type if it does not fit.
-    pub(super) fn cast(self, ty: IntType) -> Self {
-        let interval = if ty.holds(self.interval) { self.interval } else { ty.interval() };
-        match &*self.node {
-            _ if self.ty == ty => self,
-            Node::Constant(value) => Self { ty, ..ty.wrap(*value).into() },
-            Node::Cast(inner) if self.ty.holds(inner.interval) || ty.bits <= self.ty.bits => {
-                Self { interval, ..inner.clone().cast(ty) }
-            }
-            _ => Self { ty, interval, narrowest: self.narrowest, node: Rc::new(Node::Cast(self)) },
-        }
-    }
-
-    /// The low bits of a sum or a product need only the low bits of its terms.
-    fn low_bits(&self, bits: u32) -> Self {
-        let ty = IntType::unsigned(bits);
-        match &*self.node {
-            Node::Binary { operator, left, right, .. }
-                if self.ty.bits > bits && !operator.is_shift() =>
-            {
-                Self::wrapping(*operator, left, right, bits)
-            }
-            Node::Cast(inner) if self.ty.bits >= bits && inner.ty.bits > bits => {
-                inner.low_bits(bits)
-            }
-            _ => self.clone().cast(ty),
-        }
-    }
-
-    fn wrapping(operator: Operator, left: &Self, right: &Self, bits: u32) -> Self {
-        let (left, right, ty) =
-            (left.low_bits(bits), right.low_bits(bits), IntType::unsigned(bits));
-        match (operator, right.as_constant()) {
-            (Operator::And, Some(mask)) if mask == ty.interval().most => left,
-            (Operator::Add | Operator::Subtract, Some(0)) | (Operator::Multiply, Some(1)) => left,
-            (Operator::Multiply, Some(0)) => right,
-            (Operator::Add, _) if left.as_constant() == Some(0) => right,
-            _ => {
-                let narrowest = left.narrowest.max(right.narrowest);
-                let node = Node::Binary { operator, wraps: !operator.is_bitwise(), left, right };
-                Self { node: Rc::new(node), ty, interval: ty.interval(), narrowest }
-            }
-        }
-    }
-
-    fn combine(self, operator: Operator, right: Self) -> Self {
-        if let Some(simpler) = self.simplified(operator, &right) {
-            return simpler;
-        }
-        let (interval, narrowest) =
-            (operator.interval(self.interval, right.interval), self.narrowest.max(right.narrowest));
-        if interval.least == interval.most {
-            return interval.least.into();
-        }
-        let operands =
-            if operator.is_shift() { self.interval } else { self.interval.union(right.interval) };
-        let mut ty = IntType::holding(interval.union(operands), narrowest);
-        let for_result = IntType::holding(interval, narrowest);
-        if operator.is_shift() {
-            // Neither language shifts by a whole type.
-            ty.bits = ty.bits.max((right.interval.most as u32 + 1).next_power_of_two());
-        } else if ty.bits > for_result.bits {
-            return Self {
-                interval,
-                ..Self::wrapping(operator, &self, &right, for_result.bits).cast(for_result)
-            };
-        }
-        let right = if operator.is_shift() { right } else { right.cast(ty) };
-        let node = Node::Binary { operator, wraps: false, left: self.cast(ty), right };
-        Self { node: Rc::new(node), ty, interval, narrowest }
-    }
-
-    /// Folds away what does nothing, so that layouts need no special cases to print cleanly.
-    fn simplified(&self, operator: Operator, right: &Self) -> Option<Self> {
-        use Operator::{Add, And, Multiply, Or, ShiftLeft, ShiftRight, Subtract, Xor};
-        let is_kept_by =
-            |mask: i128| mask & (mask + 1) == 0 && Interval::new(0, mask).covers(self.interval);
-        Some(match (operator, self.as_constant(), right.as_constant()) {
-            (_, Some(left), Some(right)) => operator.apply(left, right).into(),
-            (Add | Multiply | And | Or | Xor, Some(_), None) => {
-                right.clone().combine(operator, self.clone())
-            }
-            (Add | Subtract | ShiftLeft | ShiftRight | Or | Xor, _, Some(0))
-            | (Multiply, _, Some(1)) => self.clone(),
-            (And, _, Some(mask)) if is_kept_by(mask) => self.clone(),
-            (Add | Subtract, _, Some(amount)) => {
-                let amount = if operator == Add { amount } else { -amount };
-                match self.as_offset() {
-                    Some((inner, earlier)) => (inner + (earlier + amount))
-                        .within(Add.interval(self.interval, Interval::only(amount))),
-                    None if operator == Add && amount < 0 => self - -amount,
-                    None if operator == Subtract && amount > 0 => self + amount,
-                    None => return None,
-                }
-            }
-            _ => return None,
-        })
     }
 
     /// The expression as another, shifted right by a constant.
@@ -256,7 +73,7 @@ impl Expr {
     }
 
     /// The expression as another plus a constant.
-    fn as_offset(&self) -> Option<(&Self, i128)> {
+    pub fn as_offset(&self) -> Option<(&Self, i128)> {
         match &*self.node {
             Node::Binary { operator: Operator::Add, wraps: false, left, right } => {
                 Some((left, right.as_constant()?))
@@ -268,29 +85,18 @@ impl Expr {
         }
     }
 
-    /// The expression as a multiple of `divisor` plus a rest that is never negative, if it is written
-    /// so. Returns how many times the divisor, and the rest.
-    pub(super) fn split_multiple(&self, divisor: i128) -> Option<(Self, &Self)> {
-        let Node::Binary { operator: Operator::Add, wraps: false, left, right: rest } =
-            &*self.uncast().node
-        else {
-            return None;
-        };
-        let Node::Binary { operator: Operator::Multiply, wraps: false, left, right } =
-            &*left.uncast().node
-        else {
-            return None;
-        };
-        let factor = right
-            .as_constant()
-            .filter(|factor| factor % divisor == 0 && rest.interval.least >= 0)?;
-        Some((left.uncast() * (factor / divisor), rest.uncast()))
-    }
-
-    /// Without a cast that keeps its value.
+    /// Without a cast that keeps its value, if its claimed interval is right.
     pub(super) fn uncast(&self) -> &Self {
         match &*self.node {
             Node::Cast(inner) if self.ty.holds(inner.interval) => inner,
+            _ => self,
+        }
+    }
+
+    /// What it is a cast of, or else itself.
+    pub fn before_cast(&self) -> &Self {
+        match &*self.node {
+            Node::Cast(inner) => inner,
             _ => self,
         }
     }
@@ -300,14 +106,18 @@ impl Expr {
         visit(self);
         match &*self.node {
             Node::Constant(_) | Node::Variable(_) => {}
-            Node::Read(_, inner) | Node::Search(_, inner) | Node::Cast(inner) => inner.walk(visit),
+            Node::Read(_, inner) | Node::Cast(inner) => inner.walk(visit),
+            Node::Call(_, parts) | Node::Answer(parts) => {
+                parts.iter().for_each(|part| part.walk(visit))
+            }
             Node::Binary { left, right, .. } => {
-                [left, right].into_iter().for_each(|side| side.walk(visit))
+                left.walk(visit);
+                right.walk(visit);
             }
             Node::Select(condition, chosen, otherwise) => {
-                [&condition.left, &condition.right, chosen, otherwise]
-                    .into_iter()
-                    .for_each(|part| part.walk(visit));
+                condition.walk(visit);
+                chosen.walk(visit);
+                otherwise.walk(visit);
             }
         }
     }
@@ -330,31 +140,3 @@ impl From<&Expr> for Expr {
         expr.clone()
     }
 }
-
-macro_rules! operators {
-    ($($name:ident :: $method:ident => $operator:ident),*) => {$(
-        impl<Right: Into<Expr>> ops::$name<Right> for Expr {
-            type Output = Expr;
-            fn $method(self, right: Right) -> Expr {
-                self.combine(Operator::$operator, right.into())
-            }
-        }
-        impl<Right: Into<Expr>> ops::$name<Right> for &Expr {
-            type Output = Expr;
-            fn $method(self, right: Right) -> Expr {
-                self.clone().combine(Operator::$operator, right.into())
-            }
-        }
-    )*};
-}
-
-operators!(
-    Add::add => Add,
-    Sub::sub => Subtract,
-    Mul::mul => Multiply,
-    Shl::shl => ShiftLeft,
-    Shr::shr => ShiftRight,
-    BitAnd::bitand => And,
-    BitOr::bitor => Or,
-    BitXor::bitxor => Xor
-);

@@ -1,4 +1,4 @@
-//! Functions: named values and early exits, then a result.
+//! Functions: named values, early exits and bounded loops, then a result.
 
 use super::{Condition, Expr, IntType, Node};
 
@@ -9,6 +9,14 @@ pub(crate) enum Statement {
     LetBlock(usize, Block),
     /// Ends the block at once, with this result.
     LeaveIf(Condition, Expr),
+    Assign(usize, Expr),
+    /// Takes the steps while the condition holds. It fails verification unless that is at least
+    /// once, so a language may test before each turn or after it.
+    While {
+        condition: Condition,
+        most_turns: u32,
+        steps: Vec<Statement>,
+    },
 }
 
 /// All its results have one type.
@@ -24,14 +32,27 @@ pub(crate) struct Function {
     pub variables: Vec<(&'static str, IntType)>,
     pub arity: usize,
     pub block: Block,
+    /// The variable that holds the slot, if the function finds a key by a perfect hash.
+    pub slot: Option<usize>,
 }
 
 impl Function {
+    pub fn parameters(&self) -> &[(&'static str, IntType)] {
+        &self.variables[..self.arity]
+    }
+
+    pub fn result_type(&self) -> IntType {
+        self.block.result.ty
+    }
+
+    /// With its results cast to this type.
+    pub fn returning(self, ty: IntType) -> Self {
+        Self { block: self.block.cast(ty), ..self }
+    }
+
     pub fn uses(&self, variable: usize) -> bool {
         let mut is_used = false;
-        self.block.walk(&mut |expr| {
-            is_used |= matches!(*expr.node, Node::Variable(id) if id == variable)
-        });
+        self.block.walk(&mut |expr| is_used |= expr.as_variable() == Some(variable));
         is_used
     }
 }
@@ -41,6 +62,10 @@ impl Block {
     pub fn walk(&self, visit: &mut impl FnMut(&Expr)) {
         self.statements.iter().for_each(|statement| statement.walk(visit));
         self.result.walk(visit);
+    }
+
+    pub fn assigns(&self, variable: usize) -> bool {
+        self.statements.iter().any(|statement| statement.assigns(&|other| other == variable))
     }
 
     /// Gives every result this type.
@@ -85,6 +110,11 @@ impl Block {
                 {
                     self.statements.remove(at);
                 }
+                Statement::While { steps, .. }
+                    if !steps.iter().any(|step| step.assigns(&|one| is_used[one])) =>
+                {
+                    self.statements.remove(at);
+                }
                 Statement::LetBlock(_, block) => block.drop_unused(is_used),
                 statement => statement.walk(&mut |expr| mark(expr, is_used)),
             }
@@ -93,15 +123,29 @@ impl Block {
 }
 
 impl Statement {
-    pub(super) fn walk(&self, visit: &mut impl FnMut(&Expr)) {
+    pub fn walk(&self, visit: &mut impl FnMut(&Expr)) {
         match self {
-            Self::Let(_, value) => value.walk(visit),
+            Self::Let(_, value) | Self::Assign(_, value) => value.walk(visit),
             Self::LetBlock(_, block) => block.walk(visit),
             Self::LeaveIf(condition, value) => {
-                [&condition.left, &condition.right, value]
-                    .into_iter()
-                    .for_each(|part| part.walk(visit));
+                condition.walk(visit);
+                value.walk(visit);
             }
+            Self::While { condition, steps, .. } => {
+                condition.walk(visit);
+                steps.iter().for_each(|step| step.walk(visit));
+            }
+        }
+    }
+
+    /// Whether it gives any of these variables a new value.
+    fn assigns(&self, is_wanted: &impl Fn(usize) -> bool) -> bool {
+        match self {
+            Self::Assign(variable, _) => is_wanted(*variable),
+            Self::LetBlock(_, Block { statements: steps, .. }) | Self::While { steps, .. } => {
+                steps.iter().any(|step| step.assigns(is_wanted))
+            }
+            Self::Let(..) | Self::LeaveIf(..) => false,
         }
     }
 }

@@ -66,3 +66,26 @@ impl Interval {
         u128::BITS - self.most.abs_diff(self.least).leading_zeros()
     }
 }
+
+/// Visits, in row-major order, every point whose coordinates lie in their axes' intervals.
+pub(crate) fn each_point<E>(
+    axes: &[Vec<Interval>],
+    mut visit: impl FnMut(&[i128]) -> Result<(), E>,
+) -> Result<(), E> {
+    fn from_axis<E>(
+        axes: &[Vec<Interval>],
+        point: &mut Vec<i128>,
+        visit: &mut impl FnMut(&[i128]) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let Some(intervals) = axes.get(point.len()) else { return visit(point) };
+        for interval in intervals {
+            for coordinate in interval.least..=interval.most {
+                point.push(coordinate);
+                from_axis(axes, point, visit)?;
+                point.pop();
+            }
+        }
+        Ok(())
+    }
+    from_axis(axes, &mut Vec::new(), &mut visit)
+}

@@ -1,56 +1,73 @@
-//! A lookup described once: arrays, and functions that take a fixed number of steps over them.
+//! A lookup described once: arrays, private functions over them, and the public getters.
 //!
-//! The cost model prices this description, the verifier runs it, and both printers print it, so
-//! the crate, the standalone Rust and the C cannot drift apart.
+//! The cost model prices this description, the verifier runs it, and the printers give it each
+//! language's syntax, so the crate, the Rust, the C and the Python cannot drift apart.
 
 mod array;
 mod body;
-mod bounds;
-mod determined;
-mod entry;
+mod condition;
 mod expr;
+mod folding;
 mod function;
+mod getter;
 mod int_type;
 mod interval;
-mod keys;
-mod machine;
 mod operator;
-mod returned;
-mod verify;
+mod record;
 
 use std::rc::Rc;
 
 pub(crate) use array::{Array, Role};
 pub(crate) use body::Body;
-pub use entry::Scalar;
-pub(crate) use entry::{Entry, Output, Parameter, RowFinder};
-pub(crate) use expr::{Condition, Expr, Node};
+pub(crate) use condition::{Comparison, Condition};
+pub(crate) use expr::{Expr, Node};
 pub(crate) use function::{Block, Function, Statement};
+pub(crate) use getter::{Getter, Parameter, Signature};
 pub(crate) use int_type::IntType;
-pub(crate) use interval::Interval;
-pub(crate) use keys::{SLOT, Stretch};
-pub(crate) use operator::{Comparison, Operator};
-pub use returned::Pattern;
-pub(crate) use returned::Returned;
-pub(crate) use verify::{Cases, Claim, Verified, each_point};
+pub(crate) use interval::{Interval, each_point};
+pub(crate) use operator::Operator;
+pub(crate) use record::Record;
+pub use record::{Pattern, Scalar};
 
-/// What a lookup's functions share.
+/// What a lookup's getters share.
 #[derive(Clone, Debug)]
 pub(crate) struct Program {
     pub arrays: Vec<(Rc<Array>, Role)>,
+    /// Each calls only those before it.
+    pub helpers: Vec<Helper>,
+    /// The type of each number that a getter returns.
+    pub scalars: Vec<Scalar>,
     /// Arithmetic in fewer bits than this gains nothing on the target.
-    narrowest: u32,
+    pub narrowest: u32,
     /// How the lookup works, a sentence a step. `None` while only its cost is wanted.
     pub steps: Option<Vec<String>>,
 }
 
+/// A private function.
+#[derive(Clone, Debug)]
+pub(crate) struct Helper {
+    /// Two or more small words, joined by underscores.
+    pub name: String,
+    /// A sentence for whoever reads the code, where the name does not say enough.
+    pub comment: Option<&'static str>,
+    pub function: Function,
+}
+
 impl Program {
+    /// Its getters return one `u32`, until `scalars` is set.
     pub fn new(narrowest: u32) -> Self {
-        Self { arrays: Vec::new(), narrowest, steps: Some(Vec::new()) }
+        Self { scalars: vec![Scalar::U32], steps: Some(Vec::new()), ..Self::unexplained(narrowest) }
     }
 
+    /// A program that is only priced.
     pub fn unexplained(narrowest: u32) -> Self {
-        Self { steps: None, ..Self::new(narrowest) }
+        Self {
+            arrays: Vec::new(),
+            helpers: Vec::new(),
+            scalars: Vec::new(),
+            narrowest,
+            steps: None,
+        }
     }
 
     /// `write` is given the parameters, and returns the result.
@@ -64,5 +81,11 @@ impl Program {
             parameters.iter().map(|&(name, interval)| body.declare(name, interval)).collect();
         let result = write(&mut body, &parameters);
         body.finish(parameters.len(), result)
+    }
+
+    /// Returns the number by which [`Body::call`] knows the helper.
+    pub fn add(&mut self, name: impl Into<String>, function: Function) -> usize {
+        self.helpers.push(Helper { name: name.into(), comment: None, function });
+        self.helpers.len() - 1
     }
 }

@@ -8,6 +8,9 @@ pub(crate) enum Operator {
     Add,
     Subtract,
     Multiply,
+    /// This and `Remainder` take a left side that is not negative, and a positive right one.
+    Divide,
+    Remainder,
     ShiftLeft,
     ShiftRight,
     And,
@@ -22,6 +25,8 @@ impl Operator {
             Self::Add => "+",
             Self::Subtract => "-",
             Self::Multiply => "*",
+            Self::Divide => "/",
+            Self::Remainder => "%",
             Self::ShiftLeft => "<<",
             Self::ShiftRight => ">>",
             Self::And => "&",
@@ -38,6 +43,11 @@ impl Operator {
         matches!(self, Self::And | Self::Or | Self::Xor)
     }
 
+    /// Whether the low bits of its result need only the low bits of both sides.
+    pub fn is_modular(self) -> bool {
+        self.is_bitwise() || matches!(self, Self::Add | Self::Subtract | Self::Multiply)
+    }
+
     /// Modulo 2^128. Only a product of two 64-bit values can reach that, and it is then beyond any
     /// type's interval, or wanted modulo a type.
     #[inline(always)]
@@ -46,6 +56,8 @@ impl Operator {
             Self::Add => left.wrapping_add(right),
             Self::Subtract => left.wrapping_sub(right),
             Self::Multiply => left.wrapping_mul(right),
+            Self::Divide => left / right,
+            Self::Remainder => left % right,
             Self::ShiftLeft => left.wrapping_shl(right as u32),
             Self::ShiftRight => left.wrapping_shr(right as u32),
             Self::And => left & right,
@@ -67,6 +79,8 @@ impl Operator {
             Self::Add => corners(i128::saturating_add),
             Self::Subtract => corners(i128::saturating_sub),
             Self::Multiply => corners(i128::saturating_mul),
+            Self::Divide => corners(|value, by| value / by),
+            Self::Remainder => Interval::new(0, left.most.min(right.most - 1)),
             Self::ShiftLeft => corners(|value, by| value.saturating_mul(1 << by.clamp(0, 126))),
             Self::ShiftRight => corners(|value, by| value >> by.clamp(0, 127)),
             Self::And if left.least < 0 => Interval::new(0, right.most),
@@ -74,46 +88,6 @@ impl Operator {
             Self::Or | Self::Xor => {
                 Interval::new(0, (1_i128 << Interval::new(0, left.most | right.most).bits()) - 1)
             }
-        }
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Comparison {
-    Less,
-    AtLeast,
-    Equal,
-    Unequal,
-}
-
-impl Comparison {
-    #[inline(always)]
-    pub fn holds(self, left: i128, right: i128) -> bool {
-        match self {
-            Self::Less => left < right,
-            Self::AtLeast => left >= right,
-            Self::Equal => left == right,
-            Self::Unequal => left != right,
-        }
-    }
-
-    /// Whether it holds, if it is the same for all values of these intervals.
-    pub(super) fn outcome(self, left: Interval, right: Interval) -> Option<bool> {
-        let (is_below, is_never_below) = (left.most < right.least, left.least >= right.most);
-        match self {
-            Self::Equal if left == right && left.least == left.most => Some(true),
-            Self::Equal => (is_below || left.least > right.most).then_some(false),
-            Self::Unequal => Self::Equal.outcome(left, right).map(|is_equal| !is_equal),
-            _ => (is_below || is_never_below).then_some(is_below == (self == Self::Less)),
-        }
-    }
-
-    pub fn symbol(self) -> &'static str {
-        match self {
-            Self::Less => "<",
-            Self::AtLeast => ">=",
-            Self::Equal => "==",
-            Self::Unequal => "!=",
         }
     }
 }

@@ -2,8 +2,8 @@
 
 use std::rc::Rc;
 
-use super::column::{Column, narrowest};
-use super::{Shape, Tolerance};
+use super::field::{Allowed, Field, Mask, narrowest};
+use super::{Axes, Tolerance};
 use crate::layout::{Corridor, Trend, Values};
 use crate::program::{Interval, Scalar};
 use crate::{Accuracy, Error};
@@ -11,48 +11,61 @@ use crate::{Accuracy, Error};
 /// Each value is `origin` + a whole number + a fraction, so that neither a float nor a 64-bit
 /// integer is rounded.
 #[derive(Clone)]
-pub(super) struct Given {
+struct Given {
     /// Not zero only where that brings the whole numbers within an `i64`.
-    pub origin: i128,
+    origin: i128,
     wholes: Values,
     /// From −½ to ½. Empty if all are zero.
     fractions: Rc<Vec<f64>>,
 }
 
-pub(super) struct Curve {
-    pub given: Given,
+pub(crate) struct Curve {
+    given: Given,
     bound: f64,
-    /// Less the origin.
+    /// Which entries matter, unless all do.
+    pub(super) matters: Option<Mask>,
+    /// The results that each entry allows, with the origin taken off.
     pub corridor: Corridor,
 }
 
-/// The column with its results free to differ from its values.
-pub(super) fn of_column(
-    column: &Column,
-    tolerance: Tolerance,
-    shape: &Shape,
-) -> Result<Column, Error> {
-    let (given, scalar) = match &column.curve {
-        Some(curve) => (curve.given.clone(), column.scalar),
-        None => Given::new(&column.values, column.scalar, shape)?,
-    };
-    let curve = Curve::new(given, tolerance, shape, |at| column.matters_at(at))?;
-    let values = curve.corridor.best.clone();
-    Ok(Column { scalar, values, curve: Some(Rc::new(curve)), ..column.clone() })
+impl Field {
+    /// With its results free to differ from its values.
+    pub(super) fn within(&self, tolerance: Tolerance, axes: &Axes) -> Result<Self, Error> {
+        let (given, scalar) = match self.curve() {
+            Some(curve) => (curve.given.clone(), self.scalar),
+            None => Given::new(&self.values, self.scalar, axes)?,
+        };
+        let curve = Curve::new(given, tolerance, axes, self.mask().cloned())?;
+        let values: Values = curve.corridor.best.clone();
+        let mut field = Self { scalar, values, allowed: Allowed::Within(Rc::new(curve)), ..*self };
+        if self.is_float() {
+            let default: Option<f64> = self.default.map(|bits| float(bits as i64, self.scalar));
+            if !default.is_none_or(fits_64_bits) {
+                return Err(Error::NotFinite { arguments: Vec::new() });
+            }
+            field.default = default.map(|default| default.round_ties_even() as i128);
+            (field.scalar, field.is_narrowest) = (narrowest(field.interval())?, true);
+        }
+        Ok(field)
+    }
+}
+
+fn float(bits: i64, scalar: Scalar) -> f64 {
+    match scalar {
+        Scalar::Float(32) => f32::from_bits(bits as u32).into(),
+        _ => f64::from_bits(bits as u64),
+    }
 }
 
 impl Given {
     /// From a table's stored values. Also gives the type of the results.
-    fn new(stored: &[i64], scalar: Scalar, shape: &Shape) -> Result<(Self, Scalar), Error> {
+    fn new(stored: &[i64], scalar: Scalar, axes: &Axes) -> Result<(Self, Scalar), Error> {
         let floats: Vec<f64> = match scalar {
-            Scalar::Float(32) => {
-                stored.iter().map(|&bits| f32::from_bits(bits as u32).into()).collect()
-            }
-            Scalar::Float(_) => stored.iter().map(|&bits| f64::from_bits(bits as u64)).collect(),
+            Scalar::Float(_) => stored.iter().map(|&bits| float(bits, scalar)).collect(),
             _ => Vec::new(),
         };
         if let Some(at) = floats.iter().position(|float| !fits_64_bits(*float)) {
-            return Err(Error::NotFinite { arguments: shape.arguments(at) });
+            return Err(Error::NotFinite { arguments: axes.arguments(at) });
         }
         let whole = |at: usize| match floats.get(at) {
             Some(float) => float.round_ties_even() as i128,
@@ -100,11 +113,16 @@ fn fits_64_bits(float: f64) -> bool {
 }
 
 impl Curve {
+    /// What the lookup adds to each stored number.
+    pub(super) fn origin(&self) -> i128 {
+        self.given.origin
+    }
+
     fn new(
         given: Given,
         tolerance: Tolerance,
-        shape: &Shape,
-        matters: impl Fn(usize) -> bool,
+        axes: &Axes,
+        matters: Option<Mask>,
     ) -> Result<Self, Error> {
         let bound = tolerance.bound(given.width())?;
         // A result beyond the values could overflow the type, or the user's 12-bit register.
@@ -113,29 +131,29 @@ impl Curve {
         let (mut lows, mut highs) = (Vec::<i64>::new(), Vec::<i64>::new());
         for (at, &whole) in given.wholes.iter().enumerate() {
             let farthest = |sign: i128| {
-                if !matters(at) {
+                if matters.as_ref().is_some_and(|matters| !matters[at]) {
                     return Some(if sign < 0 { limits.least } else { limits.most } as i64);
                 }
                 let mut distances = (0..=reach).rev().map(|distance| sign * distance);
                 let above = distances.find(|&above| given.is_near(at, above, bound))?;
                 Some((i128::from(whole) + above).clamp(limits.least, limits.most) as i64)
             };
-            let too_precise = || Error::TooPrecise { arguments: shape.arguments(at) };
+            let too_precise = || Error::TooPrecise { arguments: axes.arguments(at) };
             lows.push(farthest(-1).ok_or_else(too_precise)?);
             highs.push(farthest(1).ok_or_else(too_precise)?);
         }
         let mut corridor = Corridor::new(lows, highs, given.wholes.clone());
         if tolerance.is_monotone {
-            corridor = monotone(&corridor, shape)?;
+            corridor = monotone(&corridor, axes)?;
         }
-        Ok(Self { given, bound, corridor })
+        Ok(Self { given, bound, matters, corridor })
     }
 }
 
-fn monotone(corridor: &Corridor, shape: &Shape) -> Result<Corridor, Error> {
-    let dimensions = shape.parameters.len() as u128;
+fn monotone(corridor: &Corridor, axes: &Axes) -> Result<Corridor, Error> {
+    let dimensions = axes.parameters.len() as u128;
     Error::unless_within("the number of dimensions of a monotone curve", dimensions, 1, 1)?;
-    let indices = |places: [usize; 2]| places.map(|at| shape.arguments(at)[0]);
+    let indices = |places: [usize; 2]| places.map(|at| axes.arguments(at)[0]);
     let ends_lower = corridor.best.last() < corridor.best.first();
     match (corridor.with_trend(Trend::Rising), corridor.with_trend(Trend::Falling)) {
         (Ok(_), Ok(falling)) if ends_lower => Ok(falling),
@@ -147,7 +165,7 @@ fn monotone(corridor: &Corridor, shape: &Shape) -> Result<Corridor, Error> {
 }
 
 /// Holds a lookup's results, in order, against the given values rather than the corridor.
-pub(super) struct Audit<'a> {
+pub(crate) struct Audit<'a> {
     curve: &'a Curve,
     previous: Option<i128>,
     largest: f64,
@@ -161,7 +179,7 @@ impl<'a> Audit<'a> {
     }
 
     pub fn accepts(&mut self, at: usize, result: i128, matters: bool) -> bool {
-        let Curve { given, bound, corridor } = self.curve;
+        let Curve { given, bound, corridor, .. } = self.curve;
         let above = result - given.origin - i128::from(given.wholes[at]);
         let error = (above as f64 - given.fraction(at)).abs();
         if matters {

@@ -1,12 +1,10 @@
 //! Says what type a table's lookup returns.
 
-use super::column::{Column, Gatherer, MOST_FIELDS};
-use super::{Table, Value};
-use crate::program::{Interval, Pattern, Returned, Scalar};
-use crate::{Error, emit};
-
-/// A C enum has to fit in an `int`, which may have 16 bits.
-const MOST_LABELS: usize = i16::MAX as usize;
+use super::builder::{MOST_FIELDS, MOST_LABELS};
+use super::conflicts::Demand;
+use super::{Field, Table, Value};
+use crate::program::{Interval, Pattern, Record, Scalar};
+use crate::{Error, names};
 
 impl Table {
     /// Returns this integer type, in place of the one that the values were given in.
@@ -14,21 +12,10 @@ impl Table {
     /// # Errors
     /// If the type does not hold some value, or if it or the table's is no integer.
     pub fn returning<V: Value>(mut self) -> Result<Self, Error> {
-        let wanted = Gatherer::new::<V>()?.finish()?.1;
-        let [column] = &mut self.columns[..] else {
-            return Err(Error::Unsupported("a type is set for each field before they are joined"));
-        };
-        if wanted.len() > 1
-            || wanted[0].is_narrowest
-            || !wanted[0].is_integer()
-            || !column.is_integer()
-        {
-            return Err(Error::Unsupported(
-                "only integers can change their type, to one of 8 to 64 bits",
-            ));
-        }
-        Error::unless_holding(wanted[0].scalar.int_type().interval(), column.interval())?;
-        (column.scalar, column.is_narrowest) = (wanted[0].scalar, false);
+        let mut wanted: Vec<Option<Scalar>> = Vec::new();
+        V::list_scalars(&mut wanted);
+        self.validate(Demand::Type(&wanted))?;
+        wanted.into_iter().flatten().try_for_each(|scalar| self.fields[0].retype(scalar))?;
         Ok(self)
     }
 
@@ -48,16 +35,18 @@ impl Table {
         labels: impl IntoIterator<Item = impl AsRef<str>>,
     ) -> Result<Self, Error> {
         let texts: Vec<_> = labels.into_iter().take(MOST_LABELS + 1).collect();
-        Error::unless_within("the number of labels", texts.len() as u128, 1, MOST_LABELS as u128)?;
-        for column in &mut self.columns {
-            if !column.is_integer() || column.curve.is_some() {
-                return Err(Error::Unsupported("only exact integers can stand for labels"));
-            }
-            Error::unless_holding(Interval::below(texts.len()), column.interval())?;
-            column.scalar = Scalar::Label;
+        self.validate(Demand::Labels)?;
+        for field in &mut self.fields {
+            Error::unless_holding(Interval::below(texts.len().max(1)), field.interval())?;
+            field.scalar = Scalar::Label;
         }
-        self.returned.labels =
-            emit::label_names(&texts.iter().map(AsRef::as_ref).collect::<Vec<&str>>())?;
+        self.with_labels(&texts)
+    }
+
+    /// For the fields that are labels, whose numbers must all be places among these.
+    pub(super) fn with_labels(mut self, texts: &[impl AsRef<str>]) -> Result<Self, Error> {
+        Error::unless_within("the number of labels", texts.len() as u128, 1, MOST_LABELS as u128)?;
+        self.record.labels = names::label_names(texts)?;
         Ok(self)
     }
 
@@ -68,39 +57,13 @@ impl Table {
     /// If the tables differ in their indices or their labels, or have more than 64 numbers in all.
     pub fn zip(tables: impl IntoIterator<Item = Self>) -> Result<Self, Error> {
         let tables: Vec<Self> = tables.into_iter().take(MOST_FIELDS + 1).collect();
-        let columns: Vec<Column> = tables.iter().flat_map(|table| table.columns.clone()).collect();
-        Error::unless_within(
-            "the number of fields",
-            columns.len() as u128,
-            1,
-            MOST_FIELDS as u128,
-        )?;
-        let (first, all) = (&tables[0], tables.iter().map(|table| &table.returned));
-        let labelled = all.clone().find(|one| !one.labels.is_empty()).unwrap_or(&first.returned);
-        let shares_labels = |one: &Returned| {
-            one.labels.is_empty()
-                || (&one.labels, &one.labels_path) == (&labelled.labels, &labelled.labels_path)
-        };
-        let refusal = if tables.iter().any(|table| !table.indices.is_same(&first.indices)) {
-            "tables that are joined must have the same indices or keys"
-        } else if columns
-            .iter()
-            .any(|column| column.default.is_some() != columns[0].default.is_some())
-        {
-            "tables that are joined must all have a default, or none"
-        } else if !all.clone().all(shares_labels) {
-            "tables that are joined must have the same labels"
-        } else if all.clone().any(|one| !one.field_names.is_empty() || one.path.is_some()) {
-            "a struct cannot be a field of another"
-        } else {
-            let pattern = Pattern::Tuple(all.map(|one| one.pattern.clone()).collect());
-            return Ok(Self {
-                columns,
-                returned: Returned { pattern, ..labelled.clone() },
-                ..first.clone()
-            });
-        };
-        Err(Error::Unsupported(refusal))
+        let fields: Vec<Field> = tables.iter().flat_map(|table| table.fields.clone()).collect();
+        Error::unless_within("the number of fields", fields.len() as u128, 1, MOST_FIELDS as u128)?;
+        let labelled = tables.iter().find(|table| !table.record.labels.is_empty());
+        let model: &Self = labelled.unwrap_or(&tables[0]);
+        tables.iter().try_for_each(|table| model.validate(Demand::Join(table)))?;
+        let pattern = Pattern::Tuple(tables.iter().map(|one| one.record.pattern.clone()).collect());
+        Ok(Self { fields, record: Record { pattern, ..model.record.clone() }, ..tables[0].clone() })
     }
 
     /// Returns a struct `NAME_value` in place of a tuple. Any text will do for a name.
@@ -118,14 +81,11 @@ impl Table {
         mut self,
         names: impl IntoIterator<Item = impl AsRef<str>>,
     ) -> Result<Self, Error> {
-        let Pattern::Tuple(parts) = &self.returned.pattern else {
-            return Err(Error::Unsupported("only a tuple's parts can have names"));
-        };
-        let (texts, count) =
-            (names.into_iter().take(MOST_FIELDS + 1).collect::<Vec<_>>(), parts.len() as u128);
+        self.validate(Demand::FieldNames)?;
+        let texts: Vec<_> = names.into_iter().take(MOST_FIELDS + 1).collect();
+        let count = self.record.pattern.parts().len() as u128;
         Error::unless_within("the number of names", texts.len() as u128, count, count)?;
-        self.returned.field_names =
-            emit::field_names(&texts.iter().map(AsRef::as_ref).collect::<Vec<&str>>())?;
+        self.record.field_names = names::field_names(&texts)?;
         Ok(self)
     }
 
@@ -135,16 +95,16 @@ impl Table {
     /// ```
     /// let table = dabiao_codegen::Table::from_fn("class", 0..128_u8, |b| u8::from(b.is_ascii_digit()))?;
     /// let code = table.labelled(["Other", "Digit"])?.defined_as("crate::Class")?.pack()?.to_rust();
-    /// assert!(code.contains("-> Option<crate::Class>"));
+    /// assert!(code.contains("Option<crate::Class>"));
     /// # Ok::<(), dabiao_codegen::Error>(())
     /// ```
     ///
     /// # Errors
     /// If the path is not identifiers joined by `::`.
     pub fn defined_as(mut self, path: &str) -> Result<Self, Error> {
-        let Returned { pattern, labels, labels_path, path: own_path, .. } = &mut self.returned;
+        let Record { pattern, labels, labels_path, path: own_path, .. } = &mut self.record;
         let is_enum = *pattern == Pattern::One && !labels.is_empty();
-        *(if is_enum { labels_path } else { own_path }) = Some(emit::rust_path(path)?);
+        *(if is_enum { labels_path } else { own_path }) = Some(names::rust_path(path)?);
         Ok(self)
     }
 }

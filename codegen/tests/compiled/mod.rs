@@ -1,11 +1,13 @@
 //! Compiles printed lookups, with warnings as errors, and runs them on every input.
 
+mod tools;
+
+use std::fs;
 use std::ops::RangeInclusive;
 use std::path::Path;
-use std::process::Command;
-use std::{env, fs};
 
 use dabiao_codegen::Lookup;
+pub use tools::{run, strict_rustc};
 
 pub struct Subject {
     pub name: String,
@@ -42,47 +44,6 @@ impl Subject {
         [last.start() - 1, last.end() + 1]
             .map(|end| others.iter().map(|range| *range.start()).chain([end]).collect())
     }
-}
-
-const NEEDS: &str = "The tests need cc, c++ and python3, or others named by CC, CXX and PYTHON.";
-
-/// The command for a program. `cc`, `c++`, `rustc` and `python3` are chosen by the usual variables.
-fn command(program: &str) -> Command {
-    let (choice, flags) = match program {
-        "cc" => ("CC", Some("CFLAGS")),
-        "c++" => ("CXX", Some("CXXFLAGS")),
-        "rustc" => ("RUSTC", None),
-        "python3" => ("PYTHON", None),
-        _ => return Command::new(program),
-    };
-    let [chosen, flags] = [Some(choice), flags]
-        .map(|name| name.and_then(|name| env::var(name).ok()).unwrap_or_default());
-    // As in Make, a choice such as `ccache gcc` is several words. A path may have spaces, though.
-    let mut words = chosen.split_whitespace();
-    let mut command = if Path::new(&chosen).is_file() {
-        Command::new(&chosen)
-    } else {
-        let mut command = Command::new(words.next().unwrap_or(program));
-        command.args(words);
-        command
-    };
-    command.args(flags.split_whitespace());
-    command
-}
-
-/// The compiler for Rust that must have no warnings. CI chooses clippy-driver.
-pub fn strict_rustc() -> String {
-    env::var("DABIAO_TEST_RUSTC").unwrap_or("rustc".to_owned())
-}
-
-pub fn run(folder: &Path, program: &str, arguments: &str) -> String {
-    let output = command(program)
-        .args(arguments.split_whitespace())
-        .current_dir(folder)
-        .output()
-        .unwrap_or_else(|error| panic!("cannot start {program}: {error}. {NEEDS}"));
-    assert!(output.status.success(), "{program}: {}", String::from_utf8_lossy(&output.stderr));
-    String::from_utf8(output.stdout).unwrap()
 }
 
 /// For each subject the program prints a line: every result, a 1 for each refusal just outside the
@@ -213,4 +174,24 @@ pub fn as_python(subjects: &[&Subject]) -> Vec<Results> {
         body += &format!("show({name}_get, [{ranges}], {:?})\n", subject.outside());
     }
     results_in(&run_python(&format!("{tables}{PYTHON_PRELUDE}{body}")), subjects)
+}
+
+/// Runs `main` after the tables, in Rust and in C, and gives what each printed.
+pub fn printed_by(lookups: &[Lookup], rust_main: &str, c_main: &str) -> [String; 2] {
+    let folder = tempfile::tempdir().unwrap();
+    let (path, run) =
+        (folder.path(), |program: &str, arguments: &str| run(folder.path(), program, arguments));
+    let rust: String = lookups.iter().map(Lookup::to_rust).collect();
+    let main = format!(
+        "{rust}#[allow(clippy::all, clippy::pedantic)]\nmod run {{ use super::*;\n{rust_main} }}\nfn main() {{ run::main(); }}\n"
+    );
+    fs::write(path.join("main.rs"), main).unwrap();
+    run(&strict_rustc(), "--edition 2021 -D warnings -W clippy::pedantic main.rs");
+    let from_rust = run(path.join("main").to_str().unwrap(), "");
+
+    let c: String = lookups.iter().map(Lookup::to_c).collect();
+    write_c(path, &c, &format!("#include <stdio.h>\nint main(void) {{\n{c_main}}}\n"));
+    run("c++", "-x c++ -std=c++11 -Wall -Wextra -Werror -fsyntax-only main.c");
+    run("cc", "-std=c99 -Wall -Wextra -Wshadow -pedantic -Werror main.c -o main");
+    [from_rust, run(path.join("main").to_str().unwrap(), "")]
 }

@@ -1,17 +1,22 @@
 //! The C printer. Its output is C99 and C++, for any byte order and an `int` of 16 bits or more.
 
 mod data;
-mod entries;
+mod functions;
 mod placement;
 mod returned;
 mod steps;
-mod strings;
 
-use super::Lookup;
-use crate::program::{IntType, Scalar};
+use super::listing::Listing;
+use super::spelling::{LONGEST_LIST, Storage};
+use crate::program::IntType;
+use crate::{Lookup, text};
+
+/// C99 promises only 4,095 characters in a literal, and MSVC 65,535.
+const STORAGE: Storage =
+    Storage { longest_list: LONGEST_LIST, has_rows: true, checks_bounds: false };
 
 pub(super) fn print(lookup: &Lookup) -> String {
-    let (name, data) = (&lookup.name, lookup.data());
+    let (name, listing) = (&lookup.name, Listing::new(lookup, STORAGE));
     let mut parts: Vec<String> = vec![format!(
         "// clang-format off\n\
          #ifndef {name}_INCLUDED\n#define {name}_INCLUDED\n\n\
@@ -22,23 +27,30 @@ pub(super) fn print(lookup: &Lookup) -> String {
          #define {name}_AS(type, value) ((type)(value))\n\
          #endif\n"
     )];
-    parts.extend(data::parts(lookup, &data));
-    parts.extend(entries::parts(lookup, &data));
+    if !listing.arrays.is_empty() {
+        parts.extend([placement::macros(&listing), data::arrays(&listing)]);
+    }
+    parts.extend(functions::parts(&listing));
     parts.push("#endif\n// clang-format on\n".to_owned());
     parts.join("\n")
 }
 
-fn word_type(ty: IntType) -> String {
-    scalar_type(ty.into())
+/// The words are joined with capitals, which keeps the name clear of the caller's own. It gives way
+/// to a label.
+fn private(lookup: &Lookup, words: &str) -> String {
+    let (first, others) = words.split_once('_').unwrap_or((words, ""));
+    let mut word: String =
+        others.split('_').map(text::capitalised).fold(first.into(), |all, one| all + &one);
+    while lookup.record.labels.contains(&word) {
+        word.push('_');
+    }
+    lookup.prefixed(&word)
 }
 
-fn scalar_type(scalar: Scalar) -> String {
-    match scalar {
-        Scalar::Bool => "bool".to_owned(),
-        Scalar::Unsigned(bits) => format!("uint{bits}_t"),
-        Scalar::Signed(bits) => format!("int{bits}_t"),
-        Scalar::Char | Scalar::Label => word_type(scalar.int_type()),
-        Scalar::Float(32) => "float".to_owned(),
-        Scalar::Float(_) => "double".to_owned(),
-    }
+fn int_type(ty: IntType) -> String {
+    format!("{}int{}_t", if ty.is_signed { "" } else { "u" }, ty.bits)
+}
+
+fn cast(lookup: &Lookup, ty: &str, value: &str) -> String {
+    format!("{}_AS({ty}, {value})", lookup.name)
 }

@@ -1,9 +1,10 @@
 //! The macros that keep the arrays in flash, and read them there, on each kind of chip.
 
-use super::strings;
+use super::private;
+use crate::Lookup;
 use crate::Target;
+use crate::emit::listing::{Data, Listing};
 use crate::emit::spelling::Spelling;
-use crate::emit::{Data, Lookup};
 
 /// Without ELPM, `pgm_read_byte` reaches only this far.
 const AVR_NEAR_BYTES: usize = 1 << 16;
@@ -11,8 +12,9 @@ const AVR_NEAR_BYTES: usize = 1 << 16;
 /// A bare toolchain for the ESP8266 names only its core and its calling convention.
 const IS_ESP8266: &str = "defined(ESP8266) || (defined(__XTENSA__) && defined(__XTENSA_CALL0_ABI__) \\\n    && !defined(ESP_PLATFORM) && !defined(__ZEPHYR__))";
 
-pub(super) fn macros(lookup: &Lookup, data: &[Data<'_>]) -> String {
-    let name = &lookup.name;
+pub(super) fn macros(listing: &Listing<'_>) -> String {
+    let (lookup, data): (&Lookup, &[Data]) = (listing.lookup, &listing.arrays);
+    let (name, from_flash) = (&lookup.name, private(lookup, "from_flash"));
     let place = |section: &str| format!(" __attribute__((section(\"{section}\")))");
     let chosen: Option<&str> = lookup.section.as_ref().map(|section| section.0.as_str());
     let chosen_or = |usual: &str| place(chosen.unwrap_or(usual));
@@ -23,7 +25,7 @@ pub(super) fn macros(lookup: &Lookup, data: &[Data<'_>]) -> String {
     let (on_esp8266, on_teensy) = (chosen_or(".irom.text"), chosen_or(&format!(".progmem.{name}")));
     let elsewhere = chosen.map_or(String::new(), place);
     let section_refusals = chosen.map_or(String::new(), refusals_of_section);
-    let avr_refusal = refusal_on_avr(lookup, data);
+    let avr_refusal = refusal_on_avr(data);
     let [far_reads, near_reads, aligned_reads, plain_reads] = reads(lookup, data);
     let avr_branch: String = format!(
         "\
@@ -45,7 +47,7 @@ pub(super) fn macros(lookup: &Lookup, data: &[Data<'_>]) -> String {
 {section_refusals}{avr_branch}#elif {IS_ESP8266}
 #define {name}_PLACE{on_esp8266} __attribute__((aligned(4)))
 // This flash takes only aligned reads of 32 bits.
-static inline uint32_t {name}_fromFlash(const void *array, size_t offset, size_t size) {{
+static inline uint32_t {from_flash}(const void *array, size_t offset, size_t size) {{
     typedef uint32_t __attribute__((may_alias)) any_word;
     const uint32_t whole = {name}_AS(const volatile any_word *, array)[offset / 4];
     return (whole >> (8 * (offset % 4))) & (0xffffffffu >> (32 - 8 * size));
@@ -62,25 +64,26 @@ static inline uint32_t {name}_fromFlash(const void *array, size_t offset, size_t
 }
 
 /// The macros that the arrays need: for AVR's far and near flash, the ESP8266's, and plain memory.
-fn reads(lookup: &Lookup, data: &[Data<'_>]) -> [String; 4] {
+fn reads(lookup: &Lookup, data: &[Data]) -> [String; 4] {
     let name = &lookup.name;
-    let is_list = |data: &Data<'_>| Spelling::of(lookup, data) == Spelling::Numbers;
+    let [from_flash, byte_after] = ["from_flash", "byte_after"].map(|word| private(lookup, word));
+    let is_list = |data: &Data| data.spelling == Spelling::Numbers;
     let of_list: [String; 4] = [
         format!(
             "\\\n    {name}_AS(type, pgm_read_##size##_far(pgm_get_far_address(array) + (at) * sizeof *(array)))"
         ),
         format!("{name}_AS(type, pgm_read_##size((array) + (at)))"),
         format!(
-            "\\\n    {name}_AS(type, {name}_fromFlash(array, (at) * sizeof *(array), sizeof *(array)))"
+            "\\\n    {name}_AS(type, {from_flash}(array, (at) * sizeof *(array), sizeof *(array)))"
         ),
         format!("{name}_AS(type, (array)[at])"),
     ];
-    let offset: &str = "(row) * sizeof *(array) + (column) + (next)";
+    let first: String = format!("{name}_AS(const uint8_t *, {name}_AS(const void *, &(array)))");
     let of_string: [String; 4] = [
-        format!("\\\n    pgm_read_byte_far(pgm_get_far_address(array) + {offset})"),
-        "pgm_read_byte(&(array)[row][column] + (next))".to_owned(),
-        format!("\\\n    {name}_fromFlash(array, {offset}, 1)"),
-        format!("{name}_byteAfter((array)[row] + (column), next)"),
+        "pgm_read_byte_far(pgm_get_far_address(array) + (at) + (next))".to_owned(),
+        format!("\\\n    pgm_read_byte({first} + (at) + (next))"),
+        format!("{from_flash}(array, (at) + (next), 1)"),
+        format!("\\\n    {byte_after}({first} + (at), next)"),
     ];
     let mut reads: [String; 4] = std::array::from_fn(|kind| {
         let mut macros = String::new();
@@ -88,26 +91,22 @@ fn reads(lookup: &Lookup, data: &[Data<'_>]) -> [String; 4] {
             macros += &format!("#define {name}_READ(type, size, array, at) {}\n", of_list[kind]);
         }
         if !data.iter().all(is_list) {
-            macros +=
-                &format!("#define {name}_BYTE(array, row, column, next) {}\n", of_string[kind]);
+            macros += &format!("#define {name}_BYTE(array, at, next) {}\n", of_string[kind]);
         }
         macros
     });
     if !data.iter().all(is_list) {
         // Only if they share one pointer does gcc join the bytes of a read into one load.
         reads[3] += &format!(
-            "static inline uint8_t {name}_byteAfter(const uint8_t *first, size_t next) {{\n    \
+            "static inline uint8_t {byte_after}(const uint8_t *first, size_t next) {{\n    \
              return first[next];\n}}\n"
         );
     }
     reads
 }
 
-fn refusal_on_avr(lookup: &Lookup, data: &[Data<'_>]) -> &'static str {
-    let sizes = data.iter().map(|data| match Spelling::of(lookup, data) {
-        Spelling::Numbers => data.contents.len(),
-        Spelling::Bytes | Spelling::Compact => strings::dimensions(lookup, data).iter().product(),
-    });
+fn refusal_on_avr(data: &[Data]) -> &'static str {
+    let sizes = data.iter().map(|data| data.contents.len());
     if sizes.clone().any(|size| size > Target::Avr.largest_array()) {
         "#error \"this table is too large for AVR, where an array is under 32 KB; try --target avr, or split it\"\n"
     } else if sizes.sum::<usize>() >= AVR_NEAR_BYTES {

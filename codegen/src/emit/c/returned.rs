@@ -1,71 +1,60 @@
 //! The returned type in C. A tuple or an array is a struct there.
 
-use super::scalar_type;
-use crate::emit::Lookup;
-use crate::emit::text::{self, INDENT};
-use crate::program::{Entry, IntType, Output, Pattern, Scalar};
+use super::{cast, int_type, private};
+use crate::Lookup;
+use crate::program::{Pattern, Record, Scalar};
+use crate::text::{self, INDENT};
 
 /// The member of a struct that only wraps an array.
 const ITEMS: &str = "items";
 
-pub(super) fn declarations(lookup: &Lookup, entry: &Entry) -> Vec<String> {
-    let (name, returned) = (&lookup.name, &entry.returned);
+pub(super) fn declarations(lookup: &Lookup) -> Vec<String> {
+    let (record, scalars): (&Record, &[Scalar]) =
+        (&lookup.record, &lookup.verified.program().scalars);
     let mut parts: Vec<String> = Vec::new();
-    if !returned.labels.is_empty() {
-        let constants: Vec<String> =
-            returned.labels.iter().map(|label| format!("{INDENT}{name}_{label}")).collect();
-        let kind = type_of(lookup, entry, Scalar::Label);
-        parts.push(format!("typedef enum {{\n{}\n}} {kind};\n", constants.join(",\n")));
+    if !record.labels.is_empty() {
+        let constant = |label: &String| format!("{INDENT}{}", lookup.prefixed(label));
+        let constants: Vec<String> = record.labels.iter().map(constant).collect();
+        let ty: String = type_of(lookup, Scalar::Label);
+        parts.push(format!("typedef enum {{\n{}\n}} {ty};\n", constants.join(",\n")));
     }
-    let value = lookup.prefixed("value");
-    let (pattern, outputs) = (&returned.pattern, &entry.outputs[..]);
-    let declared = match pattern {
-        Pattern::One if outputs[0].scalar == Scalar::Label => None,
+    let (pattern, value) = (&record.pattern, lookup.prefixed("value"));
+    let declared: Option<String> = match pattern {
+        Pattern::One if scalars[0] == Scalar::Label => None,
         Pattern::Array(..) => {
-            Some(structure(&declaration(lookup, entry, pattern, outputs, ITEMS), &value))
+            Some(structure(&declaration(lookup, pattern, scalars, ITEMS), &value))
         }
-        _ => Some(declaration(lookup, entry, pattern, outputs, &value)),
+        _ => Some(declaration(lookup, pattern, scalars, &value)),
     };
     parts.extend(declared.map(|declared| format!("typedef {declared}")));
-    let is_used = |scalar: &Scalar| outputs.iter().any(|output| output.scalar == *scalar);
-    let floats = [Scalar::Float(32), Scalar::Float(64)].into_iter().filter(is_used);
-    parts.extend(floats.map(|scalar| float_maker(lookup, scalar)));
+    let floats = [32, 64].into_iter().filter(|&bits| scalars.contains(&Scalar::Float(bits)));
+    parts.extend(floats.map(|bits| float_maker(lookup, bits)));
     parts
 }
 
-fn type_of(lookup: &Lookup, entry: &Entry, scalar: Scalar) -> String {
-    match (scalar, &entry.returned.pattern) {
-        (Scalar::Label, Pattern::One) => lookup.prefixed("value"),
-        (Scalar::Label, _) => lookup.prefixed("label"),
-        _ => scalar_type(scalar),
+fn type_of(lookup: &Lookup, scalar: Scalar) -> String {
+    match scalar {
+        Scalar::Bool => "bool".to_owned(),
+        Scalar::Float(32) => "float".to_owned(),
+        Scalar::Float(_) => "double".to_owned(),
+        Scalar::Label => lookup.prefixed(lookup.record.label_type_suffix()),
+        Scalar::Char | Scalar::Unsigned(_) | Scalar::Signed(_) => int_type(scalar.int_type()),
     }
 }
 
 /// With its semicolon and line end.
-fn declaration(
-    lookup: &Lookup,
-    entry: &Entry,
-    pattern: &Pattern,
-    outputs: &[Output],
-    name: &str,
-) -> String {
+fn declaration(lookup: &Lookup, pattern: &Pattern, scalars: &[Scalar], name: &str) -> String {
     match pattern {
-        Pattern::One => format!("{} {name};\n", type_of(lookup, entry, outputs[0].scalar)),
+        Pattern::One => format!("{} {name};\n", type_of(lookup, scalars[0])),
         Pattern::Array(item, count) => {
-            declaration(lookup, entry, item, outputs, &format!("{name}[{count}]"))
+            declaration(lookup, item, scalars, &format!("{name}[{count}]"))
         }
         Pattern::Tuple(_) => {
-            let member = |(number, (part, outputs)): (usize, (&Pattern, &[Output]))| {
-                declaration(
-                    lookup,
-                    entry,
-                    part,
-                    outputs,
-                    &entry.returned.member_name(pattern, number),
-                )
+            let member = |(number, (part, scalars)): (usize, (&Pattern, &[Scalar]))| {
+                declaration(lookup, part, scalars, &lookup.record.member_name(pattern, number))
             };
             let members: String =
-                pattern.split(outputs).into_iter().enumerate().map(member).collect();
+                pattern.split(scalars).into_iter().enumerate().map(member).collect();
             structure(&members, name)
         }
     }
@@ -75,60 +64,54 @@ fn structure(members: &str, name: &str) -> String {
     format!("struct {{\n{}}} {name};\n", text::indented(members))
 }
 
-/// A function's value as an output's type.
-pub(super) fn converted(
-    lookup: &Lookup,
-    entry: &Entry,
-    scalar: Scalar,
-    value: &str,
-    ty: IntType,
-) -> String {
-    let name = &lookup.name;
+/// An operand as the scalar that it stands for.
+pub(super) fn converted(lookup: &Lookup, scalar: Scalar, number: &str) -> String {
     match scalar {
-        Scalar::Bool => format!("{value} != 0"),
-        Scalar::Float(bits) => format!("{name}_fromBits{bits}({name}_AS(uint{bits}_t, {value}))"),
-        _ if scalar != Scalar::Label && scalar.int_type() == ty => value.to_owned(),
-        _ => format!("{name}_AS({}, {value})", type_of(lookup, entry, scalar)),
+        Scalar::Bool => format!("{number} != 0"),
+        Scalar::Float(bits) => format!("{}({number})", float_maker_name(lookup, bits)),
+        Scalar::Label => cast(lookup, &type_of(lookup, scalar), number),
+        Scalar::Char | Scalar::Unsigned(_) | Scalar::Signed(_) => number.to_owned(),
     }
 }
 
-/// The lines that store the outputs in `whole`. Its members start with `before_member`.
+/// The lines that store the scalars in `whole`. Its members start with `before_member`.
 pub(super) fn stores(
-    entry: &Entry,
+    record: &Record,
     [whole, before_member]: [&str; 2],
-    outputs: &[String],
+    scalars: &[String],
 ) -> String {
-    fn places(entry: &Entry, pattern: &Pattern, path: &str) -> Vec<String> {
-        let within = |(number, part): (usize, &Pattern)| match pattern {
-            Pattern::Array(..) => places(entry, part, &format!("{path}[{number}]")),
-            _ => places(
-                entry,
-                part,
-                &format!("{path}.{}", entry.returned.member_name(pattern, number)),
-            ),
-        };
-        match pattern {
-            Pattern::One => vec![path.to_owned()],
-            _ => pattern.parts().into_iter().enumerate().flat_map(within).collect(),
-        }
-    }
-    let pattern = &entry.returned.pattern;
-    let root = if matches!(pattern, Pattern::Array(..)) { ITEMS } else { "" };
-    let store = |(place, output): (String, &String)| match place.trim_start_matches('.') {
-        "" => format!("{whole} = {output};\n"),
-        member => format!("{before_member}{member} = {output};\n"),
+    let root: &str = if matches!(record.pattern, Pattern::Array(..)) { ITEMS } else { "" };
+    let store = |(place, scalar): (String, &String)| match place.trim_start_matches('.') {
+        "" => format!("{whole} = {scalar};\n"),
+        member => format!("{before_member}{member} = {scalar};\n"),
     };
-    places(entry, pattern, root).into_iter().zip(outputs).map(store).collect()
+    places(record, &record.pattern, root).into_iter().zip(scalars).map(store).collect()
+}
+
+/// The path to each scalar within a pattern that lies at `path`.
+fn places(record: &Record, pattern: &Pattern, path: &str) -> Vec<String> {
+    let within = |(number, part): (usize, &Pattern)| match pattern {
+        Pattern::Array(..) => places(record, part, &format!("{path}[{number}]")),
+        _ => places(record, part, &format!("{path}.{}", record.member_name(pattern, number))),
+    };
+    match pattern {
+        Pattern::One => vec![path.to_owned()],
+        _ => pattern.parts().into_iter().enumerate().flat_map(within).collect(),
+    }
+}
+
+fn float_maker_name(lookup: &Lookup, bits: u32) -> String {
+    private(lookup, &format!("from_bits{bits}"))
 }
 
 /// Copying the bytes is the one way that both C and C++ define. Compilers make nothing of it.
-fn float_maker(lookup: &Lookup, scalar: Scalar) -> String {
-    let (name, float, bits) = (&lookup.name, scalar_type(scalar), scalar.int_type().bits);
-    let is_other = if bits == 32 { "FLT_MANT_DIG != 24" } else { "DBL_MANT_DIG != 53" };
+fn float_maker(lookup: &Lookup, bits: u32) -> String {
+    let (name, float) = (float_maker_name(lookup, bits), type_of(lookup, Scalar::Float(bits)));
+    let is_other: &str = if bits == 32 { "FLT_MANT_DIG != 24" } else { "DBL_MANT_DIG != 53" };
     format!(
         "#include <float.h>\n#include <string.h>\n\
          #if {is_other}\n#error \"this table needs a {float} of {bits} bits\"\n#endif\n\n\
-         static inline {float} {name}_fromBits{bits}(uint{bits}_t bits) {{\n    \
+         static inline {float} {name}(uint{bits}_t bits) {{\n    \
          {float} value;\n    memcpy(&value, &bits, sizeof value);\n    return value;\n}}\n"
     )
 }

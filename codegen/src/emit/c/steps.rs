@@ -1,79 +1,101 @@
 //! A function's statements and expressions in C.
 //!
 //! C promotes a narrow type to `int`, which has 16 bits on some targets and 32 on others. A result
-//! that the verifier has found to fit its word is the same in both, and one that wraps is computed
+//! that the verifier has found to fit its type is the same in both, and one that wraps is computed
 //! unsigned and cast back.
 
-use super::data::{read, searcher_name};
-use super::word_type;
-use crate::emit::Lookup;
-use crate::emit::naming::Scope;
-use crate::emit::text::indented;
-use crate::program::{Condition, Expr, IntType, Node, Operator, Statement};
+use super::data::array_name;
+use super::{cast, int_type, private, returned};
+use crate::Lookup;
+use crate::emit::listing::Access;
+use crate::emit::scope::{Scope, is_untyped, printed};
+use crate::emit::spelling::Spelling;
+use crate::program::{Block, Condition, Expr, IntType, Node, Operator, Pattern, Scalar, Statement};
+use crate::text::indented;
 
-pub(super) fn function_body(lookup: &Lookup, scope: &Scope<'_>) -> String {
-    let block = &scope.function.block;
-    Printer { lookup, scope }.statements(&block.statements, &block.result, None)
+pub(super) struct Steps<'a> {
+    pub scope: Scope<'a>,
+    /// Whether an answer is returned, and not stored in `*out`.
+    pub is_total: bool,
 }
 
-pub(super) fn literal(value: i128, ty: IntType) -> String {
-    match ty {
-        IntType { bits: 32.., is_signed: true } if value == ty.interval().least => {
-            format!("INT{}_MIN", ty.bits)
-        }
-        IntType { bits: 16.., is_signed: false } => format!("{value}u"),
-        _ => value.to_string(),
+impl Steps<'_> {
+    pub fn body(&self) -> String {
+        self.block(&self.scope.function.block, None)
     }
-}
 
-struct Printer<'a> {
-    lookup: &'a Lookup,
-    scope: &'a Scope<'a>,
-}
+    fn lookup(&self) -> &Lookup {
+        self.scope.listing.lookup
+    }
 
-impl Printer<'_> {
     /// The result is assigned to `variable`, or else returned.
-    fn statements(
-        &self,
-        statements: &[Statement],
-        result: &Expr,
-        variable: Option<&str>,
-    ) -> String {
-        let give = |value: &Expr| match variable {
-            Some(variable) => format!("{variable} = {};\n", self.expr(value)),
-            None => format!("return {};\n", self.expr(value)),
+    fn block(&self, block: &Block, variable: Option<usize>) -> String {
+        self.statements(&block.statements, self.giving(&block.result, variable), variable)
+    }
+
+    /// They are put before `rest`, last first, since an exit from an inner block nests all that follows.
+    fn statements(&self, all: &[Statement], rest: String, variable: Option<usize>) -> String {
+        let prepend = |rest: String, (statement, conditions): (&Statement, Vec<&Condition>)| {
+            match statement {
+                Statement::Let(id, value) => {
+                    let qualifier: &str =
+                        if self.scope.function.block.assigns(*id) { "" } else { "const " };
+                    format!("{qualifier}{} = {};\n{rest}", self.declared(*id), self.assigned(value))
+                }
+                Statement::LetBlock(id, block) => {
+                    format!("{};\n{}{rest}", self.declared(*id), self.block(block, Some(*id)))
+                }
+                Statement::Assign(id, value) => self.giving(value, Some(*id)) + &rest,
+                Statement::LeaveIf(_, value) => {
+                    let tests: Vec<String> =
+                        conditions.iter().map(|one| self.condition(one)).collect();
+                    let (test, giving) = (tests.join(" || "), self.giving(value, variable));
+                    match (variable, giving.lines().count()) {
+                        (None, 1) => format!("if ({test}) {giving}{rest}"),
+                        (None, _) => format!("if ({test}) {{\n{}}}\n{rest}", indented(&giving)),
+                        _ => format!(
+                            "if ({test}) {{\n{}}} else {{\n{}}}\n",
+                            indented(&giving),
+                            indented(&rest)
+                        ),
+                    }
+                }
+                Statement::While { condition, steps, .. } => {
+                    let steps: String = indented(&self.statements(steps, String::new(), None));
+                    format!("do {{\n{steps}}} while ({});\n{rest}", self.condition(condition))
+                }
+            }
         };
-        let Some((first, rest)) = statements.split_first() else { return give(result) };
-        let rest = self.statements(rest, result, variable);
-        let declared = |id: usize| {
-            format!(
-                "{} {}",
-                word_type(self.scope.function.variables[id].1),
-                self.scope.variables[id]
-            )
+        printed(all, true).into_iter().rev().fold(rest, prepend)
+    }
+
+    fn declared(&self, variable: usize) -> String {
+        format!("{} {}", int_type(self.scope.type_of(variable)), self.scope.names[variable])
+    }
+
+    fn giving(&self, value: &Expr, variable: Option<usize>) -> String {
+        match (&*value.node, variable) {
+            (Node::Answer(numbers), _) => self.answer(numbers),
+            (_, Some(variable)) => {
+                format!("{} = {};\n", self.scope.names[variable], self.assigned(value))
+            }
+            (_, None) => format!("return {};\n", self.assigned(value)),
+        }
+    }
+
+    fn answer(&self, numbers: &[Expr]) -> String {
+        let (lookup, record) = (self.lookup(), &self.lookup().record);
+        let convert = |(number, &scalar): (&Expr, &Scalar)| {
+            returned::converted(lookup, scalar, &self.operand(number))
         };
-        match first {
-            Statement::Let(id, value) => {
-                format!("const {} = {};\n{rest}", declared(*id), self.expr(value))
-            }
-            Statement::LetBlock(id, block) => {
-                let steps = self.statements(
-                    &block.statements,
-                    &block.result,
-                    Some(&self.scope.variables[*id]),
-                );
-                format!("{};\n{steps}{rest}", declared(*id))
-            }
-            Statement::LeaveIf(condition, value) if variable.is_none() => {
-                format!("if ({}) {}{rest}", self.condition(condition), give(value))
-            }
-            Statement::LeaveIf(condition, value) => {
-                format!(
-                    "if ({}) {{\n{}}} else {{\n{}}}\n",
-                    self.condition(condition),
-                    indented(&give(value)),
-                    indented(&rest)
-                )
+        let scalars = numbers.iter().zip(&lookup.verified.program().scalars).map(convert);
+        match (&scalars.collect::<Vec<String>>()[..], self.is_total) {
+            ([], _) => "return false;\n".to_owned(),
+            (all, false) => returned::stores(record, ["*out", "out->"], all) + "return true;\n",
+            ([only], true) if record.pattern == Pattern::One => format!("return {only};\n"),
+            (all, true) => {
+                let stores: String = returned::stores(record, ["result", "result."], all);
+                format!("{} result;\n{stores}return result;\n", lookup.prefixed("value"))
             }
         }
     }
@@ -83,62 +105,89 @@ impl Printer<'_> {
     }
 
     fn cast(&self, ty: IntType, value: &str) -> String {
-        format!("{}_AS({}, {value})", self.lookup.name, word_type(ty))
+        cast(self.lookup(), &int_type(ty), value)
+    }
+
+    /// For a variable or a result of its type, which widens a read by itself.
+    fn assigned(&self, expr: &Expr) -> String {
+        let read: &Expr = expr.before_cast();
+        let is_widened_read: bool =
+            matches!(*read.node, Node::Read(..)) && expr.ty.holds(read.ty.interval());
+        self.expr(if is_widened_read { read } else { expr })
     }
 
     fn expr(&self, expr: &Expr) -> String {
-        let bare = self.bare(expr);
+        let bare: String = self.bare(expr);
         if is_promoted(expr) { self.cast(expr.ty, &bare) } else { bare }
     }
 
-    /// Its type may be wider than its word.
+    /// C may give it a wider type than its own.
     fn bare(&self, expr: &Expr) -> String {
         match &*expr.node {
             Node::Constant(value) => literal(*value, expr.ty),
-            Node::Variable(id) => self.scope.variables[*id].clone(),
-            Node::Read(id, index) => read(self.lookup, self.scope.data(*id), &self.expr(index)),
-            Node::Search(id, key) => {
-                format!("{}({})", searcher_name(self.lookup, self.scope.data(*id)), self.expr(key))
+            Node::Variable(variable) => self.scope.names[*variable].clone(),
+            Node::Read(array, index) => self.read(*array, index, expr.ty),
+            Node::Call(helper, arguments) => {
+                let arguments: Vec<String> =
+                    arguments.iter().map(|one| self.assigned(one)).collect();
+                let name: String = private(self.lookup(), &self.scope.listing.helper(*helper).name);
+                format!("{name}({})", arguments.join(", "))
             }
-            // Its variable or its function's result widens it.
-            Node::Cast(inner)
-                if matches!(*inner.node, Node::Read(..)) && expr.ty.holds(inner.ty.interval()) =>
-            {
-                self.bare(inner)
-            }
-            Node::Cast(inner) if inner.ty.bits >= expr.ty.bits => {
-                self.cast(expr.ty, &self.bare(inner))
-            }
-            Node::Cast(inner) => self.cast(expr.ty, &self.expr(inner)),
+            Node::Cast(inner) => self.converted(inner, expr.ty),
             Node::Select(condition, chosen, otherwise) => {
-                format!(
-                    "{} ? {} : {}",
-                    self.condition(condition),
-                    self.operand(chosen),
-                    self.operand(otherwise)
-                )
+                let (chosen, otherwise) = (self.operand(chosen), self.operand(otherwise));
+                format!("{} ? {chosen} : {otherwise}", self.condition(condition))
             }
             Node::Binary { operator, wraps, left, right } => {
-                let mut left_text = self.term(left);
-                if operator.is_shift() && left.as_constant().is_some() {
-                    left_text = self.cast(left.ty, &left_text);
-                }
-                let right_text = match right.as_constant() {
-                    Some(count) if operator.is_shift() => count.to_string(),
-                    Some(mask) if operator.is_bitwise() && mask >= 0 => {
-                        format!("{mask:#x}{}", if right.ty.is_signed { "" } else { "u" })
-                    }
-                    _ => self.term(right),
-                };
-                let may_overflow_int =
-                    *wraps && *operator == Operator::Multiply && expr.ty.bits < u32::BITS;
-                format!(
-                    "{}{left_text} {} {right_text}",
-                    if may_overflow_int { "1u * " } else { "" },
-                    operator.symbol()
-                )
+                self.binary(*operator, *wraps, left, right)
             }
+            Node::Answer(_) => unreachable!("the type check lets an answer be only a result"),
         }
+    }
+
+    fn converted(&self, value: &Expr, ty: IntType) -> String {
+        match &*value.node {
+            Node::Read(array, index) if !value.ty.is_signed => self.read(*array, index, ty),
+            _ if value.ty.bits >= ty.bits => self.cast(ty, &self.bare(value)),
+            _ => self.cast(ty, &self.expr(value)),
+        }
+    }
+
+    /// As `ty`, which must be the read's own unless that has no sign.
+    fn read(&self, array: usize, index: &Expr, ty: IntType) -> String {
+        let (data, index, offset) = match self.scope.listing.access(array, index) {
+            Access::Element { data, index, offset } => (data, self.assigned(index), offset),
+            Access::Call(call) if call.ty == ty => return self.bare(&call),
+            Access::Call(call) => return self.cast(ty, &self.bare(&call)),
+        };
+        let (name, array) = (&self.lookup().name, array_name(self.lookup(), data));
+        if data.spelling != Spelling::Numbers {
+            return self.cast(ty, &format!("{name}_BYTE({array}, {index}, {offset})"));
+        }
+        let size: &str = ["byte", "word", "dword"][data.element.bits as usize / 16];
+        let at: String = match offset {
+            0 => index,
+            _ => format!("{} + {offset}", cast(self.lookup(), "size_t", &index)),
+        };
+        format!("{name}_READ({}, {size}, {array}, {at})", int_type(ty))
+    }
+
+    fn binary(&self, operator: Operator, wraps: bool, left: &Expr, right: &Expr) -> String {
+        let mut left_text: String = self.term(left);
+        if is_untyped(left) && (operator.is_shift() || is_untyped(right)) {
+            left_text = self.cast(left.ty, &left_text);
+        }
+        let right_text: String = match right.as_constant() {
+            Some(count) if operator.is_shift() => count.to_string(),
+            Some(mask) if operator.is_bitwise() && mask >= 0 => {
+                format!("{mask:#x}{}", if right.ty.is_signed { "" } else { "u" })
+            }
+            _ => self.term(right),
+        };
+        let may_overflow_int: bool =
+            wraps && operator == Operator::Multiply && left.ty.bits < u32::BITS;
+        let unsigned: &str = if may_overflow_int { "1u * " } else { "" };
+        format!("{unsigned}{left_text} {} {right_text}", operator.symbol())
     }
 
     /// A result of 16 bits that does not wrap needs no cast to be right, or to be quick on AVR.
@@ -153,12 +202,22 @@ impl Printer<'_> {
 
     /// Bracketed unless it binds as tightly as a call, so that no reader needs precedence rules.
     fn operand(&self, expr: &Expr) -> String {
-        let is_compound = matches!(*expr.node, Node::Binary { .. } | Node::Select(..));
+        let is_compound: bool = matches!(*expr.node, Node::Binary { .. } | Node::Select(..));
         if is_compound && !is_promoted(expr) {
             format!("({})", self.expr(expr))
         } else {
             self.expr(expr)
         }
+    }
+}
+
+fn literal(value: i128, ty: IntType) -> String {
+    match ty {
+        IntType { bits: 32.., is_signed: true } if value == ty.interval().least => {
+            format!("INT{}_MIN", ty.bits)
+        }
+        IntType { bits: 16.., is_signed: false } => format!("{value}u"),
+        _ => value.to_string(),
     }
 }
 

@@ -1,65 +1,63 @@
 //! A function's statements and expressions in Python.
 //!
-//! Its integers have no limit, like the verifier's. So a step that fits its word needs nothing, and
+//! Its integers have no limit, like the verifier's. So a step that fits its type needs nothing, and
 //! one that wraps, or a cast that narrows, needs a mask.
 
-use super::data::{read, searcher_name};
-use super::identifier;
-use crate::emit::Lookup;
-use crate::emit::naming::Scope;
-use crate::emit::text::indented;
-use crate::program::{Condition, Expr, IntType, Node, Statement};
+use super::data::array_name;
+use super::{private, returned};
+use crate::emit::listing::Access;
+use crate::emit::scope::{Scope, printed};
+use crate::program::{Block, Condition, Expr, IntType, Node, Operator, Scalar, Statement};
+use crate::text::indented;
 
-pub(super) fn function_body(lookup: &Lookup, scope: &Scope<'_>) -> String {
-    let block = &scope.function.block;
-    Printer { lookup, scope }.statements(&block.statements, &block.result, None)
-}
+pub(super) struct Steps<'a>(pub Scope<'a>);
 
-/// What a cast to `word` makes of an operand.
-pub(super) fn wrapped(operand: &str, ty: IntType) -> String {
-    let mask: i128 = IntType::unsigned(ty.bits).interval().most;
-    match -ty.interval().least {
-        0 => format!("{operand} & {mask:#x}"),
-        half => format!("(({operand} + {half:#x}) & {mask:#x}) - {half:#x}"),
+impl Steps<'_> {
+    pub fn body(&self) -> String {
+        self.block(&self.0.function.block, None)
     }
-}
 
-struct Printer<'a> {
-    lookup: &'a Lookup,
-    scope: &'a Scope<'a>,
-}
-
-impl Printer<'_> {
     /// The result is assigned to `variable`, or else returned.
-    fn statements(
-        &self,
-        statements: &[Statement],
-        result: &Expr,
-        variable: Option<usize>,
-    ) -> String {
-        let assign =
-            |id: usize, value: &Expr| format!("{} = {}\n", self.variable(id), self.expr(value));
-        let give = |value: &Expr| match variable {
-            Some(id) => assign(id, value),
-            None => format!("return {}\n", self.expr(value)),
-        };
-        let Some((first, rest)) = statements.split_first() else { return give(result) };
-        let rest: String = self.statements(rest, result, variable);
-        match first {
-            Statement::Let(id, value) => assign(*id, value) + &rest,
-            Statement::LetBlock(id, block) => {
-                self.statements(&block.statements, &block.result, Some(*id)) + &rest
-            }
-            Statement::LeaveIf(condition, value) => {
-                let rest: String =
-                    if variable.is_some() { format!("else:\n{}", indented(&rest)) } else { rest };
-                format!("if {}:\n{}{rest}", self.condition(condition), indented(&give(value)))
-            }
-        }
+    fn block(&self, block: &Block, variable: Option<usize>) -> String {
+        self.statements(&block.statements, self.giving(&block.result, variable), variable)
     }
 
-    fn variable(&self, id: usize) -> String {
-        identifier(&self.scope.variables[id])
+    /// They are put before `rest`, last first, since an exit from an inner block nests all that follows.
+    fn statements(&self, all: &[Statement], rest: String, variable: Option<usize>) -> String {
+        let prepend = |rest: String, (statement, conditions): (&Statement, Vec<&Condition>)| {
+            match statement {
+                Statement::Let(id, value) | Statement::Assign(id, value) => {
+                    self.giving(value, Some(*id)) + &rest
+                }
+                Statement::LetBlock(id, block) => self.block(block, Some(*id)) + &rest,
+                Statement::LeaveIf(_, value) => {
+                    let tests: Vec<String> =
+                        conditions.iter().map(|one| self.condition(one)).collect();
+                    let rest: String = if variable.is_some() {
+                        format!("else:\n{}", indented(&rest))
+                    } else {
+                        rest
+                    };
+                    format!(
+                        "if {}:\n{}{rest}",
+                        tests.join(" or "),
+                        indented(&self.giving(value, variable))
+                    )
+                }
+                Statement::While { condition, steps, .. } => {
+                    let steps: String = indented(&self.statements(steps, String::new(), None));
+                    format!("while {}:\n{steps}{rest}", self.condition(condition))
+                }
+            }
+        };
+        printed(all, false).into_iter().rev().fold(rest, prepend)
+    }
+
+    fn giving(&self, value: &Expr, variable: Option<usize>) -> String {
+        match variable {
+            Some(variable) => format!("{} = {}\n", self.0.names[variable], self.expr(value)),
+            None => format!("return {}\n", self.expr(value)),
+        }
     }
 
     fn condition(&self, Condition { left, comparison, right }: &Condition) -> String {
@@ -67,13 +65,20 @@ impl Printer<'_> {
     }
 
     fn expr(&self, expr: &Expr) -> String {
-        let expr: &Expr = without_widening(expr);
+        let (expr, listing) = (without_widening(expr), self.0.listing);
         match &*expr.node {
             Node::Constant(value) => value.to_string(),
-            Node::Variable(id) => self.variable(*id),
-            Node::Read(id, index) => read(self.lookup, self.scope.data(*id), &self.expr(index)),
-            Node::Search(id, key) => {
-                format!("{}({})", searcher_name(self.lookup, self.scope.data(*id)), self.expr(key))
+            Node::Variable(variable) => self.0.names[*variable].clone(),
+            Node::Read(array, index) => match listing.access(*array, index) {
+                Access::Element { data, .. } => {
+                    format!("{}[{}]", array_name(listing.lookup, data), self.expr(index))
+                }
+                Access::Call(call) => self.expr(&call),
+            },
+            Node::Call(helper, arguments) => {
+                let arguments: Vec<String> = arguments.iter().map(|one| self.expr(one)).collect();
+                let name: String = private(listing.lookup, &listing.helper(*helper).name);
+                format!("{name}({})", arguments.join(", "))
             }
             Node::Cast(inner) => wrapped(&self.operand(inner), expr.ty),
             Node::Select(condition, chosen, otherwise) => {
@@ -85,8 +90,18 @@ impl Printer<'_> {
                     Some(mask) if operator.is_bitwise() && mask >= 0 => format!("{mask:#x}"),
                     _ => self.operand(right),
                 };
-                let exact: String = format!("{} {} {right}", self.operand(left), operator.symbol());
+                let sign: &str =
+                    if *operator == Operator::Divide { "//" } else { operator.symbol() };
+                let exact: String = format!("{} {sign} {right}", self.operand(left));
                 if *wraps { wrapped(&format!("({exact})"), expr.ty) } else { exact }
+            }
+            Node::Answer(numbers) if numbers.is_empty() => "None".to_owned(),
+            Node::Answer(numbers) => {
+                let convert = |(number, &scalar): (&Expr, &Scalar)| {
+                    returned::converted(listing.lookup, scalar, self.expr(number))
+                };
+                let scalars = numbers.iter().zip(&listing.verified.program().scalars).map(convert);
+                returned::value(listing.lookup, &scalars.collect::<Vec<String>>())
             }
         }
     }
@@ -102,7 +117,16 @@ impl Printer<'_> {
     }
 }
 
-/// This goes by the words, which the verifier enforces, and not by the intervals, which it does not.
+/// What a cast to `ty` makes of an operand.
+fn wrapped(operand: &str, ty: IntType) -> String {
+    let mask: i128 = IntType::unsigned(ty.bits).interval().most;
+    match -ty.interval().least {
+        0 => format!("{operand} & {mask:#x}"),
+        half => format!("(({operand} + {half:#x}) & {mask:#x}) - {half:#x}"),
+    }
+}
+
+/// This goes by the types, which the verifier enforces, and not by the intervals, which it does not.
 fn without_widening(expr: &Expr) -> &Expr {
     match &*expr.node {
         Node::Cast(inner) if expr.ty.holds(without_widening(inner).ty.interval()) => {

@@ -1,133 +1,175 @@
 //! The returned type in Rust.
 
-use super::{cast, literal, scalar_type};
-use crate::emit::Lookup;
-use crate::emit::text::{INDENT, indented};
-use crate::program::{Entry, IntType, Pattern, Scalar};
+use proc_macro2::{Ident, Literal, TokenStream};
+use quote::quote;
 
-const TYPE_ATTRIBUTES: &str = "#[rustfmt::skip]\n\
-    #[allow(dead_code, missing_docs, non_camel_case_types, non_snake_case, clippy::all, clippy::pedantic)]\n";
-
-const CONVERTER_ATTRIBUTES: &str =
-    "#[rustfmt::skip]\n#[allow(non_snake_case, clippy::all, clippy::pedantic)]\n#[inline]\n";
+use super::syntax::{docs, ident, number, parsed};
+use crate::Lookup;
+use crate::program::{Pattern, Record, Scalar};
 
 /// The types that the user has not defined, and the functions that make labels and characters.
-pub(super) fn declarations(lookup: &Lookup, entry: &Entry) -> Vec<String> {
-    let (name, returned) = (&lookup.name, &entry.returned);
-    let mut items: Vec<String> = Vec::new();
-    if !returned.field_names.is_empty() && returned.path.is_none() {
-        let types = member_types(lookup, entry);
-        let field = |(name, kind): (&String, String)| format!("{INDENT}pub {name}: {kind},\n");
-        let fields: String = returned.field_names.iter().zip(types).map(field).collect();
-        let has_floats =
-            entry.outputs.iter().any(|output| matches!(output.scalar, Scalar::Float(_)));
-        let exact = if has_floats { "" } else { ", Eq, Hash" };
-        items.push(format!(
-            "/// An entry of the table `{name}`.\n{TYPE_ATTRIBUTES}\
-             #[derive(Clone, Copy, Debug, PartialEq{exact})]\npub struct {name}_value {{\n{fields}}}\n"
-        ));
+pub(super) fn declarations(lookup: &Lookup) -> TokenStream {
+    let (record, mut items): (&Record, TokenStream) = (&lookup.record, TokenStream::new());
+    if !record.field_names.is_empty() && record.path.is_none() {
+        items.extend(structure(lookup));
     }
-    if !returned.labels.is_empty() {
-        items.extend(label_items(lookup, entry));
+    if !record.labels.is_empty() {
+        items.extend(record.labels_path.is_none().then(|| enumeration(lookup)));
+        items.extend(label_maker(lookup));
     }
-    if entry.outputs.iter().any(|output| output.scalar == Scalar::Char) {
-        items.push(format!(
-            "{CONVERTER_ATTRIBUTES}const fn {name}_character(code: u32) -> char {{\n    \
-             match char::from_u32(code) {{ Some(character) => character, None => '\\0' }}\n}}\n"
-        ));
+    if scalars(lookup).contains(&Scalar::Char) {
+        let module: Ident = super::module_name(lookup);
+        let function: TokenStream = quote! {
+            (code: u32) -> char {
+                match char::from_u32(code) {
+                    #module::Option::Some(character) => character,
+                    #module::Option::None => '\0',
+                }
+            }
+        };
+        items.extend(maker(lookup, "character", function));
     }
     items
 }
 
-fn label_items(lookup: &Lookup, entry: &Entry) -> Vec<String> {
-    let (name, labels, kind) = (&lookup.name, &entry.returned.labels, label_type(lookup, entry));
-    let variants: String = labels.iter().map(|label| format!("{INDENT}{label},\n")).collect();
-    let declared = format!(
-        "/// A label in the table `{name}`.\n{TYPE_ATTRIBUTES}\
-         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]\npub enum {kind} {{\n{variants}}}\n"
-    );
-    let arm = |(code, label): (usize, &String)| {
-        let code = if code + 1 == labels.len() { "_".to_owned() } else { literal(code as i128) };
-        format!("{INDENT}{INDENT}{code} => {kind}::{label},\n")
-    };
-    let converter = format!(
-        "{CONVERTER_ATTRIBUTES}const fn {name}_labelled(code: u16) -> {kind} {{\n    match code {{\n{}    }}\n}}\n",
-        labels.iter().enumerate().map(arm).collect::<String>()
-    );
-    let is_own = entry.returned.labels_path.is_none();
-    is_own.then_some(declared).into_iter().chain([converter]).collect()
+fn scalars(lookup: &Lookup) -> &[Scalar] {
+    &lookup.verified.program().scalars
 }
 
-fn label_type(lookup: &Lookup, entry: &Entry) -> String {
-    let ty = if entry.returned.pattern == Pattern::One { "value" } else { "label" };
-    entry.returned.labels_path.clone().unwrap_or_else(|| lookup.prefixed(ty))
-}
-
-pub(super) fn type_name(lookup: &Lookup, entry: &Entry) -> String {
-    let returned = &entry.returned;
-    match &returned.path {
-        Some(path) => path.clone(),
-        None if !returned.field_names.is_empty() => lookup.prefixed("value"),
-        None => written(&returned.pattern, &output_types(lookup, entry), true),
+fn type_attributes() -> TokenStream {
+    quote! {
+        #[rustfmt::skip]
+        #[allow(dead_code, non_camel_case_types, non_snake_case, clippy::all, clippy::pedantic)]
     }
 }
 
-fn output_types(lookup: &Lookup, entry: &Entry) -> Vec<String> {
-    let of = |scalar: Scalar| match scalar {
-        Scalar::Label => label_type(lookup, entry),
-        _ => scalar_type(scalar),
+fn structure(lookup: &Lookup) -> TokenStream {
+    let field = |(name, ty): (&String, TokenStream)| {
+        let (docs, name) = (docs([format!("The entry's `{name}`.")]), ident(name));
+        quote!(#docs pub #name: #ty)
     };
-    entry.outputs.iter().map(|output| of(output.scalar)).collect()
+    let types: Vec<TokenStream> = members(&lookup.record.pattern, &number_types(lookup), true);
+    let fields = lookup.record.field_names.iter().zip(types).map(field);
+    let has_floats: bool = scalars(lookup).iter().any(|scalar| matches!(scalar, Scalar::Float(_)));
+    let exact_traits: Option<TokenStream> = (!has_floats).then(|| quote!(, Eq, Hash));
+    let (docs, attributes) =
+        (docs([format!("An entry of the table `{}`.", lookup.name)]), type_attributes());
+    let (visibility, name) = (parsed(&lookup.visibility), type_name(lookup));
+    quote! {
+        #docs
+        #attributes
+        #[derive(Clone, Copy, Debug, PartialEq #exact_traits)]
+        #visibility struct #name { #(#fields,)* }
+    }
 }
 
-fn member_types(lookup: &Lookup, entry: &Entry) -> Vec<String> {
-    members(&entry.returned.pattern, &output_types(lookup, entry), true)
+fn enumeration(lookup: &Lookup) -> TokenStream {
+    let variants = lookup.record.labels.iter().enumerate().map(|(place, label)| {
+        let (docs, label) = (docs([format!("Label {place}.")]), ident(label));
+        quote!(#docs #label)
+    });
+    let (docs, attributes) =
+        (docs([format!("A label in the table `{}`.", lookup.name)]), type_attributes());
+    let (visibility, name) = (parsed(&lookup.visibility), label_type(lookup));
+    quote! {
+        #docs
+        #attributes
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #visibility enum #name { #(#variants,)* }
+    }
 }
 
-/// The returned value, from an expression for each output.
-pub(super) fn value(lookup: &Lookup, entry: &Entry, outputs: &[String]) -> String {
-    let returned = &entry.returned;
-    if !returned.field_names.is_empty() {
-        let field = |(name, value): (&String, String)| match *name == value {
-            true => format!("{name},\n"),
-            false => format!("{name}: {value},\n"),
+fn label_maker(lookup: &Lookup) -> TokenStream {
+    let (ty, labels): (TokenStream, &[String]) = (label_type(lookup), &lookup.record.labels);
+    let arms = labels.iter().enumerate().map(|(place, label)| {
+        let (code, label): (Literal, Ident) = (number(place as i128), ident(label));
+        if place + 1 < labels.len() {
+            quote!(#code => #ty::#label)
+        } else {
+            quote!(_ => #ty::#label)
+        }
+    });
+    maker(lookup, "labelled", quote!((code: u16) -> #ty { match code { #(#arms,)* } }))
+}
+
+/// A private function beside the user's types. `function` is all that follows its name.
+fn maker(lookup: &Lookup, word: &str, function: TokenStream) -> TokenStream {
+    let name: Ident = ident(&lookup.prefixed(word));
+    quote! {
+        #[rustfmt::skip]
+        #[allow(non_snake_case, clippy::all, clippy::pedantic)]
+        #[inline]
+        const fn #name #function
+    }
+}
+
+fn label_type(lookup: &Lookup) -> TokenStream {
+    let own = || lookup.prefixed(lookup.record.label_type_suffix());
+    parsed(&lookup.record.labels_path.clone().unwrap_or_else(own))
+}
+
+pub(super) fn type_name(lookup: &Lookup) -> TokenStream {
+    let record: &Record = &lookup.record;
+    match &record.path {
+        Some(path) => parsed(path),
+        None if !record.field_names.is_empty() => parsed(&lookup.prefixed("value")),
+        None => written(&record.pattern, &number_types(lookup), true),
+    }
+}
+
+fn number_types(lookup: &Lookup) -> Vec<TokenStream> {
+    let type_of = |scalar: &Scalar| match scalar {
+        Scalar::Label => label_type(lookup),
+        _ => parsed(&scalar.to_string()),
+    };
+    scalars(lookup).iter().map(type_of).collect()
+}
+
+/// A number as the scalar that it stands for. A truth is given as a `bool` already.
+pub(super) fn converted(lookup: &Lookup, scalar: Scalar, number: TokenStream) -> TokenStream {
+    let maker: TokenStream = parsed(&match scalar {
+        Scalar::Float(_) => format!("{scalar}::from_bits"),
+        Scalar::Char => lookup.prefixed("character"),
+        Scalar::Label => lookup.prefixed("labelled"),
+        Scalar::Bool | Scalar::Unsigned(_) | Scalar::Signed(_) => return number,
+    });
+    quote!(#maker(#number))
+}
+
+/// The returned value, from an expression for each scalar.
+pub(super) fn value(lookup: &Lookup, scalars: &[TokenStream]) -> TokenStream {
+    let (record, ty): (&Record, TokenStream) = (&lookup.record, type_name(lookup));
+    if !record.field_names.is_empty() {
+        let field = |(name, value): (&String, TokenStream)| match (ident(name), value) {
+            (name, value) if name == value.to_string() => value,
+            (name, value) => quote!(#name: #value),
         };
-        let values = members(&returned.pattern, outputs, false);
-        let fields: String = returned.field_names.iter().zip(values).map(field).collect();
-        return format!("{} {{\n{}}}", type_name(lookup, entry), indented(&fields));
+        let fields =
+            record.field_names.iter().zip(members(&record.pattern, scalars, false)).map(field);
+        return quote!(#ty { #(#fields,)* });
     }
-    let plain = written(&returned.pattern, outputs, false);
-    match (&returned.path, &returned.pattern) {
-        (Some(path), Pattern::Tuple(_)) => format!("{path}{plain}"),
-        (Some(path), _) => format!("{path}({plain})"),
+    let plain: TokenStream = written(&record.pattern, scalars, false);
+    match (&record.path, &record.pattern) {
+        (Some(_), Pattern::Tuple(_)) => quote!(#ty #plain),
+        (Some(_), _) => quote!(#ty(#plain)),
         (None, _) => plain,
     }
 }
 
-/// A type from its outputs' types, or a value from their values.
-fn written(pattern: &Pattern, outputs: &[String], is_type: bool) -> String {
-    let members = members(pattern, outputs, is_type);
+/// A type from its scalars' types, or a value from their values.
+fn written(pattern: &Pattern, scalars: &[TokenStream], is_type: bool) -> TokenStream {
+    let members: Vec<TokenStream> = members(pattern, scalars, is_type);
     match pattern {
-        Pattern::One => outputs[0].clone(),
-        Pattern::Array(_, count) if is_type => format!("[{}; {count}]", members[0]),
-        Pattern::Array(..) => format!("[{}]", members.join(", ")),
-        Pattern::Tuple(parts) if parts.len() == 1 => format!("({},)", members[0]),
-        Pattern::Tuple(_) => format!("({})", members.join(", ")),
+        Pattern::One => scalars[0].clone(),
+        Pattern::Array(_, count) if is_type => {
+            let (item, count) = (&members[0], number(*count as i128));
+            quote!([#item; #count])
+        }
+        Pattern::Array(..) => quote!([#(#members),*]),
+        Pattern::Tuple(_) => quote!((#(#members,)*)),
     }
 }
 
-fn members(pattern: &Pattern, outputs: &[String], is_type: bool) -> Vec<String> {
-    pattern.split(outputs).into_iter().map(|(part, own)| written(part, own, is_type)).collect()
-}
-
-/// A function's value as an output's type.
-pub(super) fn converted(lookup: &Lookup, scalar: Scalar, value: &str, ty: IntType) -> String {
-    let (name, number) = (&lookup.name, cast(value, ty, scalar.int_type()));
-    match scalar {
-        Scalar::Bool => format!("{value} != 0"),
-        Scalar::Float(bits) => format!("f{bits}::from_bits({number})"),
-        Scalar::Char => format!("{name}_character({number})"),
-        Scalar::Label => format!("{name}_labelled({number})"),
-        Scalar::Unsigned(_) | Scalar::Signed(_) => number,
-    }
+fn members(pattern: &Pattern, scalars: &[TokenStream], is_type: bool) -> Vec<TokenStream> {
+    pattern.split(scalars).into_iter().map(|(part, own)| written(part, own, is_type)).collect()
 }

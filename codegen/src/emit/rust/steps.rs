@@ -1,132 +1,222 @@
 //! A function's statements and expressions in Rust.
 
-use super::word_type;
-use crate::emit::naming::Scope;
-use crate::emit::text::indented;
-use crate::program::{Block, Comparison, Condition, Expr, Node, Operator, Statement};
+use proc_macro2::{Ident, TokenStream};
+use quote::{ToTokens, quote};
 
-/// Clippy finds longer runs of digits unreadable.
-const LONGEST_UNGROUPED: usize = 5;
+use super::data::array_name;
+use super::syntax::{ident, int_type, mask, number, parsed, typed_number};
+use super::{module_name, returned};
+use crate::emit::listing::Access;
+use crate::emit::scope::{Scope, is_untyped, printed};
+use crate::program::{Block, Comparison, Condition, Expr, Node, Operator, Scalar, Statement};
 
-pub(super) fn function_body(scope: &Scope<'_>) -> String {
-    Printer(scope).block(&scope.function.block, "return")
+pub(super) struct Steps<'a> {
+    pub scope: Scope<'a>,
+    pub place: Place,
 }
 
-pub(in crate::emit) fn literal(value: i128) -> String {
-    format!("{}{}", if value < 0 { "-" } else { "" }, grouped(value.unsigned_abs().to_string(), 3))
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Place {
+    /// Outside the private module.
+    Getter {
+        is_total: bool,
+    },
+    Helper,
 }
 
-fn grouped(mut digits: String, group: usize) -> String {
-    if digits.len() > LONGEST_UNGROUPED {
-        (1..digits.len())
-            .rev()
-            .skip(group - 1)
-            .step_by(group)
-            .for_each(|at| digits.insert(at, '_'));
+impl Steps<'_> {
+    pub fn body(&self) -> TokenStream {
+        self.block(&self.scope.function.block, &quote!(return))
     }
-    digits
-}
 
-struct Printer<'a>(&'a Scope<'a>);
-
-impl Printer<'_> {
     /// `leave` goes before a result that is given early.
-    fn block(&self, block: &Block, leave: &str) -> String {
-        let declared = |id: usize| {
-            format!("let {}: {}", self.0.variables[id], word_type(self.0.function.variables[id].1))
-        };
-        let statement = |statement: &Statement| match statement {
-            Statement::Let(id, value) => format!("{} = {};\n", declared(*id), self.expr(value)),
-            Statement::LetBlock(id, block) => {
-                let label = format!("'{}", self.0.variables[*id]);
-                let steps = indented(&self.block(block, &format!("break {label}")));
-                format!("{} = {label}: {{\n{steps}}};\n", declared(*id))
-            }
-            Statement::LeaveIf(condition, value) => {
-                format!(
-                    "if {} {{\n    {leave} {};\n}}\n",
-                    self.condition(condition),
-                    self.expr(value)
-                )
-            }
-        };
-        block.statements.iter().map(statement).collect::<String>()
-            + &self.expr(&block.result)
-            + "\n"
+    fn block(&self, block: &Block, leave: &TokenStream) -> TokenStream {
+        let (statements, result) =
+            (self.statements(&block.statements, leave), self.expr(&block.result));
+        quote!(#statements #result)
     }
 
-    fn condition(&self, Condition { left, comparison, right }: &Condition) -> String {
+    fn statements(&self, all: &[Statement], leave: &TokenStream) -> TokenStream {
+        let print = |(statement, conditions): (&Statement, Vec<&Condition>)| match statement {
+            Statement::Let(variable, value) => self.declaration(*variable, self.expr(value)),
+            Statement::LetBlock(variable, block) => {
+                let label = parsed(&format!("'{}", self.name(*variable)));
+                let steps: TokenStream = self.block(block, &quote!(break #label));
+                self.declaration(*variable, quote!(#label: { #steps }))
+            }
+            Statement::Assign(variable, value) => self.assignment(*variable, value),
+            Statement::LeaveIf(_, value) => {
+                let (tests, value) =
+                    (conditions.iter().map(|one| self.condition(one)), self.expr(value));
+                quote!(if #(#tests)||* { #leave #value; })
+            }
+            Statement::While { condition, steps, .. } => {
+                let (test, steps) = (self.condition(condition), self.statements(steps, leave));
+                quote!(while #test { #steps })
+            }
+        };
+        printed(all, true).into_iter().map(print).collect()
+    }
+
+    fn name(&self, variable: usize) -> Ident {
+        ident(&self.scope.names[variable])
+    }
+
+    fn declaration(&self, variable: usize, value: TokenStream) -> TokenStream {
+        let mutability = self.scope.function.block.assigns(variable).then(|| quote!(mut));
+        let (name, ty) = (self.name(variable), int_type(self.scope.type_of(variable)));
+        quote!(let #mutability #name: #ty = #value;)
+    }
+
+    fn assignment(&self, variable: usize, value: &Expr) -> TokenStream {
+        let (sign, value): (String, TokenStream) = match &*value.node {
+            Node::Binary { operator, wraps: false, left, right }
+                if left.as_variable() == Some(variable) =>
+            {
+                (format!("{}=", operator.symbol()), self.right_side(*operator, right))
+            }
+            _ => ("=".to_owned(), self.expr(value)),
+        };
+        let (name, sign) = (self.name(variable), parsed(&sign));
+        quote!(#name #sign #value;)
+    }
+
+    fn condition(&self, Condition { left, comparison, right }: &Condition) -> TokenStream {
         // Clippy refuses `>=` where nothing can be greater.
-        let is_top = right.as_constant() == Some(right.ty.interval().most);
-        let comparison = match comparison {
-            Comparison::AtLeast if is_top => Comparison::Equal,
-            _ => *comparison,
+        let is_top: bool = right.as_constant() == Some(right.ty.interval().most);
+        let sign: TokenStream = match comparison {
+            Comparison::AtLeast if is_top => quote!(==),
+            _ => parsed(comparison.symbol()),
         };
-        format!("{} {} {}", self.operand(left), comparison.symbol(), self.operand(right))
+        let (left, right) = (self.typed_operand(left), self.operand(right));
+        quote!(#left #sign #right)
     }
 
-    fn expr(&self, expr: &Expr) -> String {
+    fn expr(&self, expr: &Expr) -> TokenStream {
         match &*expr.node {
-            Node::Constant(value) => literal(*value),
-            Node::Variable(id) => self.0.variables[*id].clone(),
-            Node::Read(id, index) => {
-                let conversion = if index.as_constant().is_some() { "" } else { " as usize" };
-                format!("read_{}({}{conversion})", self.0.data(*id).name, self.castable(index))
+            Node::Constant(value) => number(*value).into_token_stream(),
+            Node::Variable(variable) => self.name(*variable).into_token_stream(),
+            Node::Read(array, index) => self.read(*array, index),
+            Node::Call(helper, arguments) => {
+                let name: Ident = ident(&self.scope.listing.helper(*helper).name);
+                let arguments = arguments.iter().map(|argument| self.expr(argument));
+                self.in_module(quote!(#name(#(#arguments),*)))
             }
-            Node::Search(id, key) => {
-                format!("search_{}({})", self.0.data(*id).name, self.expr(key))
+            Node::Cast(inner) => {
+                let (inner, ty) = (self.castable(inner), int_type(expr.ty));
+                quote!(#inner as #ty)
             }
-            Node::Cast(inner) => format!("{} as {}", self.castable(inner), word_type(expr.ty)),
             Node::Select(condition, chosen, otherwise) => {
-                format!(
-                    "if {} {{ {} }} else {{ {} }}",
-                    self.condition(condition),
-                    self.expr(chosen),
-                    self.expr(otherwise)
-                )
+                self.choice(condition, self.expr(chosen), otherwise)
             }
             Node::Binary { operator, wraps, left, right } => {
                 self.binary(*operator, *wraps, left, right)
             }
+            Node::Answer(numbers) => self.answer(numbers),
         }
     }
 
-    fn binary(&self, operator: Operator, wraps: bool, left: &Expr, right: &Expr) -> String {
-        let left_text = match left.as_constant() {
-            Some(0) if operator == Operator::Subtract && !wraps && left.ty.is_signed => {
-                return format!("-{}", self.operand(right));
-            }
-            // These constants have nothing to take their type from.
-            Some(value) if wraps || operator.is_shift() => {
-                format!("{}_{}", literal(value), word_type(left.ty))
-            }
-            _ => self.operand(left),
+    fn in_module(&self, item: TokenStream) -> TokenStream {
+        let module: Ident = module_name(self.scope.listing.lookup);
+        if self.place == Place::Helper { item } else { quote!(#module::#item) }
+    }
+
+    fn read(&self, array: usize, index: &Expr) -> TokenStream {
+        let (data, index, offset) = match self.scope.listing.access(array, index) {
+            Access::Element { data, index, offset } => (data, index, offset),
+            Access::Call(call) => return self.expr(&call),
         };
-        let method = match operator {
-            Operator::Add => "add",
-            Operator::Subtract => "sub",
-            _ => "mul",
-        };
+        let (array, first) = (array_name(data), self.castable(index));
+        match (index.as_constant().map(|first| number(first + offset)), number(offset)) {
+            (Some(place), _) => quote!(#array[#place]),
+            _ if offset == 0 => quote!(#array[#first as usize]),
+            (None, offset) => quote!(#array[#first as usize + #offset]),
+        }
+    }
+
+    fn choice(&self, condition: &Condition, chosen: TokenStream, otherwise: &Expr) -> TokenStream {
+        let (test, otherwise) = (self.condition(condition), self.expr(otherwise));
+        quote!(if #test { #chosen } else { #otherwise })
+    }
+
+    fn binary(&self, operator: Operator, wraps: bool, left: &Expr, right: &Expr) -> TokenStream {
+        if wraps {
+            let method: TokenStream = match operator {
+                Operator::Add => quote!(wrapping_add),
+                Operator::Subtract => quote!(wrapping_sub),
+                _ => quote!(wrapping_mul),
+            };
+            let (left, right) = (self.typed_operand(left), self.expr(right));
+            return quote!(#left.#method(#right));
+        }
+        if operator == Operator::Subtract && left.as_constant() == Some(0) && left.ty.is_signed {
+            let right: TokenStream = self.typed_operand(right);
+            return quote!(-#right);
+        }
+        let needs_type: bool = operator.is_shift() || is_untyped(right);
+        let left: TokenStream =
+            if needs_type { self.typed_operand(left) } else { self.operand(left) };
+        let (sign, bare) = (parsed(operator.symbol()), self.right_side(operator, right));
+        let right: TokenStream = bracketed(right, bare);
+        quote!(#left #sign #right)
+    }
+
+    /// Without its brackets.
+    fn right_side(&self, operator: Operator, right: &Expr) -> TokenStream {
         match right.as_constant() {
-            _ if wraps => format!("{left_text}.wrapping_{method}({})", self.expr(right)),
-            Some(mask) if operator.is_bitwise() && mask >= 0 => {
-                format!("{left_text} {} 0x{}", operator.symbol(), grouped(format!("{mask:x}"), 4))
-            }
-            _ => format!("{left_text} {} {}", operator.symbol(), self.operand(right)),
+            Some(bits) if operator.is_bitwise() && bits >= 0 => mask(bits).into_token_stream(),
+            None if operator.is_shift() => self.typed(right),
+            _ => self.expr(right),
         }
     }
 
-    fn castable(&self, expr: &Expr) -> String {
-        if matches!(*expr.node, Node::Cast(_)) { self.expr(expr) } else { self.operand(expr) }
+    fn answer(&self, numbers: &[Expr]) -> TokenStream {
+        let (lookup, option) = (self.scope.listing.lookup, self.in_module(quote!(Option)));
+        if numbers.is_empty() {
+            return quote!(#option::None);
+        }
+        let convert = |(number, &scalar): (&Expr, &Scalar)| match (scalar, number.as_constant()) {
+            (Scalar::Bool, Some(constant)) => (constant != 0).into_token_stream(),
+            (Scalar::Bool, None) => self.condition(&number.differs_from(0)),
+            _ => returned::converted(lookup, scalar, self.expr(number)),
+        };
+        let scalars = numbers.iter().zip(&lookup.verified.program().scalars).map(convert);
+        let value: TokenStream = returned::value(lookup, &scalars.collect::<Vec<TokenStream>>());
+        if self.place == (Place::Getter { is_total: true }) {
+            value
+        } else {
+            quote!(#option::Some(#value))
+        }
     }
 
-    /// Bracketed unless it binds as tightly as a call, so that no reader needs precedence rules.
-    fn operand(&self, expr: &Expr) -> String {
-        match *expr.node {
-            Node::Binary { wraps: false, .. } | Node::Cast(_) | Node::Select(..) => {
-                format!("({})", self.expr(expr))
+    /// For a place from which a literal could not take its type.
+    fn typed(&self, expr: &Expr) -> TokenStream {
+        match &*expr.node {
+            Node::Constant(value) => typed_number(*value, expr.ty).into_token_stream(),
+            Node::Select(condition, chosen, otherwise) if is_untyped(expr) => {
+                self.choice(condition, self.typed(chosen), otherwise)
             }
             _ => self.expr(expr),
         }
+    }
+
+    fn castable(&self, expr: &Expr) -> TokenStream {
+        if matches!(*expr.node, Node::Cast(_)) { self.expr(expr) } else { self.typed_operand(expr) }
+    }
+
+    fn operand(&self, expr: &Expr) -> TokenStream {
+        bracketed(expr, self.expr(expr))
+    }
+
+    fn typed_operand(&self, expr: &Expr) -> TokenStream {
+        bracketed(expr, self.typed(expr))
+    }
+}
+
+/// Unless it binds as tightly as a call, so that no reader needs precedence rules.
+fn bracketed(expr: &Expr, tokens: TokenStream) -> TokenStream {
+    match *expr.node {
+        Node::Binary { wraps: false, .. } | Node::Cast(_) | Node::Select(..) => quote!((#tokens)),
+        _ => tokens,
     }
 }

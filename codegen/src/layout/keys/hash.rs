@@ -15,7 +15,7 @@ use crate::layout::columns::{Columns, Storage};
 use crate::layout::plan::{Extent, Layout};
 use crate::layout::search::{Kind, Search, frontier};
 use crate::layout::{Plan, Values, fields};
-use crate::program::{Body, Expr, Interval, Role, SLOT};
+use crate::program::{Body, Expr, Interval, Role};
 
 /// A search of fewer keys is smaller and as fast.
 const FEWEST_KEYS: u128 = 8;
@@ -138,7 +138,7 @@ impl Layout for Hashed {
         } else {
             home ^ distance
         };
-        let slot = body.define(SLOT, moved);
+        let slot = body.define_slot(moved);
         body.leave_if(slot.is_at_least(self.slots), absent);
         let slot = slot.within(Interval::below(self.slots));
         let mut row =

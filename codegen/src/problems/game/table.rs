@@ -8,12 +8,10 @@ use std::rc::Rc;
 use super::certainty::{self, Reach};
 use super::solver::check_bound;
 use super::{MAX_BOUND, MAX_DECIMALS, Solver, State};
-use crate::emit::Front;
 use crate::layout::{self, Plan, bands};
 use crate::matrix_game::Solution;
-use crate::program::{
-    Body, Cases, Claim, Entry, Expr, Interval, Parameter, Program, Role, Verified,
-};
+use crate::program::{Body, Expr, Getter, Interval, Parameter, Program, Role};
+use crate::verify::{Claim, Proof, Verified};
 use crate::{Error, Lookup, Name, Target};
 
 /// Which functions a game lookup has.
@@ -119,7 +117,7 @@ impl ProvedTable {
                 self.rank_claim(&mut program, &index),
             ]);
         }
-        Ok(Lookup::new(name, Verified::new(program, claims)?, target, Front::Entries))
+        Ok(Lookup::new(name, Verified::new(program, claims)?, target))
     }
 
     fn scaled(&self, state: State, scale: u32) -> u32 {
@@ -164,69 +162,80 @@ impl ProvedTable {
         let summary = format!(
             "The attacker's chance out of {win}, at health h, defender energy d and attacker energy a."
         );
-        let entry = Entry::get(program, summary, &self.parameters(&["d", "a"]), |body, state| {
-            let [h, d, a] = [&state[0], &state[1], &state[2]];
-            body.explain(|| {
-                "Certain wins and losses follow from the arguments. For each (h, d), \
+        let getter = Getter::checked(
+            program,
+            "get",
+            summary,
+            &self.parameters(&["d", "a"]),
+            |body, state| {
+                let [h, d, a] = [&state[0], &state[1], &state[2]];
+                body.explain(|| {
+                    "Certain wins and losses follow from the arguments. For each (h, d), \
                 the other states are a band of attacker energies that ends just below h + d, \
                 and only the bands are stored."
-                    .to_owned()
-            });
-            body.leave_if(h.is_below(1), win);
-            body.leave_if(a.is_below(h), 0);
-            let h = h.within(Interval::new(1, self.bound));
-            body.leave_if((a - &h).within(a.interval).is_at_least(d), win);
-            body.leave_if(h.is_at_least(index.certain_health), 0);
-            let (row, end) = (index.row(body, &h, d), index.end(body, &h, d));
-            let position = bands::position(body, &index.offsets, &row, end - a, 0);
-            chances.item(body, CHANCES, position)
-        });
-        self.claim(entry, move |state| self.scaled(state, win))
+                        .to_owned()
+                });
+                body.leave_if(h.is_below(1), win);
+                body.leave_if(a.is_below(h), 0);
+                let h = h.within(Interval::new(1, self.bound));
+                body.leave_if((a - &h).within(a.interval).is_at_least(d), win);
+                body.leave_if(h.is_at_least(index.certain_health), 0);
+                let (row, end) = (index.row(body, &h, d), index.end(body, &h, d));
+                let position = bands::position(body, &index.offsets, &row, end - a, 0);
+                chances.item(body, CHANCES, position)
+            },
+        );
+        self.claim(getter, move |state| self.scaled(state, win))
     }
 
     fn threshold_claim(&self, program: &mut Program, index: &Index) -> Claim<'_> {
         let summary = "The least attacker energy with any chance, or one past the bound.";
-        let entry = Entry::get(program, summary, &self.parameters(&["d"]), |body, state| {
-            let [h, d] = [&state[0], &state[1]];
-            body.leave_if(h.is_below(1), 0);
-            body.leave_if(h.is_at_least(index.side), index.side);
-            let h = h.within(Interval::new(1, self.bound));
-            let end = index.end(body, &h, d);
-            body.leave_if(h.is_at_least(index.certain_health), &end);
-            let row = index.row(body, &h, d);
-            let (first, limit) = bands::extent(body, &index.offsets, &row);
-            let energies = Interval::new(0, index.side);
-            (end - (limit - first).within(energies)).within(energies)
-        });
-        self.claim(Entry { suffix: "threshold", ..entry }, |state| {
-            self.threshold(state.health, state.defender_energy)
-        })
+        let getter = Getter::checked(
+            program,
+            "threshold",
+            summary,
+            &self.parameters(&["d"]),
+            |body, state| {
+                let [h, d] = [&state[0], &state[1]];
+                body.leave_if(h.is_below(1), 0);
+                body.leave_if(h.is_at_least(index.side), index.side);
+                let h = h.within(Interval::new(1, self.bound));
+                let end = index.end(body, &h, d);
+                body.leave_if(h.is_at_least(index.certain_health), &end);
+                let row = index.row(body, &h, d);
+                let (first, limit) = bands::extent(body, &index.offsets, &row);
+                let energies = Interval::new(0, index.side);
+                (end - (limit - first).within(energies)).within(energies)
+            },
+        );
+        self.claim(getter, |state| self.threshold(state.health, state.defender_energy))
     }
 
     fn rank_claim(&self, program: &mut Program, index: &Index) -> Claim<'_> {
         let summary = "The number of mixed states with a lower (h, d).";
-        let entry = Entry::get(program, summary, &self.parameters(&["d"]), |body, state| {
-            let [h, d] = [&state[0], &state[1]];
-            body.leave_if(h.is_below(1), 0);
-            body.leave_if(h.is_at_least(index.certain_health), self.mixed.len());
-            let row = index.row(body, h, d);
-            index.offsets.item(body, bands::OFFSETS, row)
-        });
-        self.claim(Entry { suffix: "rank", ..entry }, |state| self.rank(state) as u32)
+        let getter =
+            Getter::checked(program, "rank", summary, &self.parameters(&["d"]), |body, state| {
+                let [h, d] = [&state[0], &state[1]];
+                body.leave_if(h.is_below(1), 0);
+                body.leave_if(h.is_at_least(index.certain_health), self.mixed.len());
+                let row = index.row(body, h, d);
+                index.offsets.item(body, bands::OFFSETS, row)
+            });
+        self.claim(getter, |state| self.rank(state) as u32)
     }
 
-    /// All healths above the bound take the same path, so two stand for them. An entry that takes
+    /// All healths above the bound take the same path, so two stand for them. A getter that takes
     /// no attacker energy is asked about 0.
-    fn claim<'a>(&self, entry: Entry, expected: impl Fn(State) -> u32 + 'a) -> Claim<'a> {
+    fn claim<'a>(&self, getter: Getter, expected: impl Fn(State) -> u32 + 'a) -> Claim<'a> {
         let mut cases: Vec<Vec<Interval>> =
-            entry.parameters.iter().map(|parameter| vec![parameter.interval]).collect();
+            getter.parameters.iter().map(|parameter| vec![parameter.domain]).collect();
         cases[0] = vec![Interval::new(0, self.bound + 1), Interval::only(u32::MAX)];
         let state = |at: &[i128]| {
             State::new(at[0] as u32, at[1] as u32, at.get(2).map_or(0, |&a| a as u32))
         };
         Claim {
-            cases: Cases::Some(cases),
-            ..Claim::everywhere(entry, move |_, at| expected(state(at)).into())
+            proof: Proof::SomePoints(cases),
+            ..Claim::everywhere(getter, move |_, at| expected(state(at)).into())
         }
     }
 

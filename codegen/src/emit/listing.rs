@@ -1,0 +1,110 @@
+//! A lookup as one language stores it: the arrays that are printed, and the helpers that read them.
+
+use std::rc::Rc;
+
+use super::readers::Readers;
+use super::scope::numbered;
+use super::spelling::{Spelling, Storage};
+use crate::program::{Array, Expr, Helper, IntType, Node, Role};
+use crate::verify::Verified;
+use crate::{Lookup, text};
+
+pub(super) struct Listing<'a> {
+    pub lookup: &'a Lookup,
+    /// The lookup's program with the readers added, and proved.
+    pub verified: Verified,
+    pub arrays: Vec<Data>,
+}
+
+/// An array that is printed. A read of it gives one element.
+pub(super) struct Data {
+    id: usize,
+    /// One word, which no other array has.
+    pub name: String,
+    pub description: String,
+    pub spelling: Spelling,
+    pub element: IntType,
+    /// Little-endian.
+    pub contents: Rc<Vec<u8>>,
+    /// The bytes in each row, if it is a string that is cut into rows. Each ends in a NUL.
+    pub row_length: Option<usize>,
+}
+
+/// What a read comes to.
+pub(super) enum Access<'a> {
+    /// The element at the sum of an index and a constant, which compilers find best when the two are
+    /// added as addresses.
+    Element {
+        data: &'a Data,
+        index: &'a Expr,
+        offset: i128,
+    },
+    Call(Expr),
+}
+
+impl<'a> Listing<'a> {
+    pub fn new(lookup: &'a Lookup, storage: Storage) -> Self {
+        let mut listing = Self { lookup, verified: lookup.verified.clone(), arrays: Vec::new() };
+        let (arrays, mut readers) = (&lookup.verified.program().arrays, Readers::new(storage));
+        let names = numbered(lookup.verified.contents().map(|(id, _)| arrays[id].1.name));
+        for ((id, contents), name) in lookup.verified.contents().zip(names) {
+            let (array, role): &(Rc<Array>, Role) = &arrays[id];
+            let spelling: Spelling = storage.spelling(array, lookup.is_compact);
+            let (element, contents, row_length) = storage.stored(array, contents, spelling);
+            let description: String = describe(array, *role);
+            let mut data = Data { id, name, description, spelling, element, contents, row_length };
+            if readers.is_needed(array, spelling) {
+                // The reader's own array comes after all that the program has so far.
+                data.id = listing.verified.program().arrays.len();
+                let added = listing.verified.read_through(id, |to| readers.add(to, array, &data));
+                added.unwrap_or_else(|error| panic!("the reader of the {}: {error}", data.name));
+            }
+            listing.arrays.push(data);
+        }
+        listing
+    }
+
+    /// Each comes after those that it calls, so the readers are first.
+    pub fn helpers(&self) -> impl DoubleEndedIterator<Item = &Helper> {
+        let own: usize = self.lookup.verified.program().helpers.len();
+        let (own, readers) = self.verified.program().helpers.split_at(own);
+        readers.iter().chain(own)
+    }
+
+    pub fn helper(&self, number: usize) -> &Helper {
+        &self.verified.program().helpers[number]
+    }
+
+    pub fn access<'b>(&'b self, array: usize, index: &'b Expr) -> Access<'b> {
+        if let Some(reader) = self.verified.reader(array) {
+            let function = &self.helper(reader).function;
+            let index: Expr = index.clone().cast(function.parameters()[0].1);
+            return Access::Call(Expr::of_type(
+                Node::Call(reader, vec![index]),
+                function.result_type(),
+            ));
+        }
+        let data = self.arrays.iter().find(|data| data.id == array);
+        let sum = index.as_offset().filter(|(first, offset)| !first.ty.is_signed && *offset > 0);
+        let (index, offset) = sum.unwrap_or((index, 0));
+        Access::Element { data: data.expect("every array that is read is printed"), index, offset }
+    }
+}
+
+impl Data {
+    pub fn length(&self) -> usize {
+        self.contents.len() / (self.element.bits as usize / 8)
+    }
+
+    pub fn elements(&self) -> impl Iterator<Item = i128> {
+        let number =
+            |bytes: &[u8]| bytes.iter().rev().fold(0, |all, &byte| all << 8 | i128::from(byte));
+        let size: usize = self.element.bits as usize / 8;
+        self.contents.chunks(size).map(move |bytes| self.element.wrap(number(bytes)))
+    }
+}
+
+fn describe(array: &Array, role: Role) -> String {
+    let packing: Option<String> = array.packing.as_ref().map(|packing| format!(", {packing}"));
+    format!("{}{}.", text::capitalised(&role.description()), packing.unwrap_or_default())
+}

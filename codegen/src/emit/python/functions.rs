@@ -1,0 +1,58 @@
+//! A lookup's public and private functions in Python.
+
+use super::private;
+use super::steps::Steps;
+use crate::emit::listing::Listing;
+use crate::emit::scope::Scope;
+use crate::program::{Function, Getter, Helper, Parameter, Signature};
+use crate::text;
+
+pub(super) fn parts(listing: &Listing<'_>) -> Vec<String> {
+    let (lookup, mut parts) = (listing.lookup, Vec::<String>::new());
+    if let Some(wrapper) = lookup.wrapper {
+        let [parameters, body] = (wrapper.python)(&private(lookup, &listing.helper(0).name));
+        let body: String = docstring((wrapper.documentation)()) + &body;
+        parts.push(definition(&lookup.prefixed("get"), &parameters, &body));
+    }
+    for getter in listing.verified.getters().iter().filter(|_| lookup.wrapper.is_none()) {
+        // No type limits an argument here, so a function is total only if it refuses nothing at all.
+        let signatures =
+            getter.signatures.iter().filter(|one| !one.is_total || !getter.has_refusal());
+        parts.extend(signatures.map(|signature| public(listing, getter, signature)));
+    }
+    parts.extend(listing.helpers().rev().map(|one| helper(listing, one)));
+    parts
+}
+
+fn public(listing: &Listing<'_>, getter: &Getter, signature: &Signature) -> String {
+    let mut lines: Vec<String> = signature.documentation.clone();
+    lines.extend(getter.has_refusal().then(|| "Returns None for any other arguments.".to_owned()));
+    // NumPy's integers would overflow in the steps, and a float is no index. The steps that wrap are
+    // proved for the values of a type, and a remainder is among those.
+    let convert = |Parameter { name, domain, .. }: &Parameter| match getter.wraps {
+        true => format!("{name} = {name}.__index__() % {}\n", domain.count()),
+        false => format!("{name} = {name}.__index__()\n"),
+    };
+    let opening: String =
+        docstring(lines) + &getter.parameters.iter().map(convert).collect::<String>();
+    function(listing, &listing.lookup.prefixed(signature.suffix), &getter.function, &opening)
+}
+
+fn helper(listing: &Listing<'_>, helper: &Helper) -> String {
+    let comment: String = helper.comment.map_or(String::new(), |about| format!("# {about}\n"));
+    function(listing, &private(listing.lookup, &helper.name), &helper.function, &comment)
+}
+
+fn function(listing: &Listing<'_>, name: &str, function: &Function, opening: &str) -> String {
+    let steps = Steps(Scope::new(listing, function));
+    let parameters: String = steps.0.names[..function.arity].join(", ");
+    definition(name, &parameters, &format!("{opening}{}", steps.body()))
+}
+
+fn definition(name: &str, parameters: &str, body: &str) -> String {
+    format!("def {name}({parameters}):\n{}", text::indented(body))
+}
+
+fn docstring(lines: Vec<String>) -> String {
+    format!("\"\"\"{}\n\"\"\"\n", lines.join("\n"))
+}

@@ -1,0 +1,111 @@
+//! The helpers that make one read of an array out of the elements that are printed for it.
+
+use std::rc::Rc;
+
+use super::listing::Data;
+use super::spelling::{COMPACT_LINE_BYTES, ROW_BYTES, ROW_PADDING, Spelling, Storage};
+use crate::program::{Array, Body, Expr, Function, IntType, Interval, Program, Role};
+
+const DIGIT_COMMENT: &str =
+    "A character holds 6 bits, lowest first: they count from '#' and skip '?' and the backslash.";
+
+pub(super) struct Readers {
+    storage: Storage,
+    /// The helper that all compact text shares, once it is there.
+    digit_decoder: Option<usize>,
+}
+
+impl Readers {
+    pub fn new(storage: Storage) -> Self {
+        Self { storage, digit_decoder: None }
+    }
+
+    /// Otherwise a read is just an element of a list.
+    pub fn is_needed(&self, array: &Array, spelling: Spelling) -> bool {
+        spelling != Spelling::Numbers || array.window > 1 || self.storage.checks_bounds
+    }
+
+    /// Adds the reader of an array that is printed as `data`, and returns its number.
+    pub fn add(&mut self, program: &mut Program, array: &Array, data: &Data) -> usize {
+        let stored: Rc<Array> = stored_array(data);
+        let decoder: Option<usize> = (data.spelling == Spelling::Compact)
+            .then(|| self.add_decoder(program, array.bytes(), data, &stored));
+        let pieces_an_element: usize = (array.element.bits / data.element.bits) as usize;
+        let is_guarded: bool = self.storage.checks_bounds && decoder.is_none();
+        let reader: Function = indexed(program, array.indices(), is_guarded, |body, at| {
+            let mut first = body.bind("first", at * pieces_an_element);
+            if data.spelling == Spelling::Bytes && data.row_length.is_some() {
+                first = body.bind("place", &first + (&first >> ROW_BYTES.ilog2()) * ROW_PADDING);
+            }
+            let mut piece = |number: usize| match decoder {
+                Some(decoder) => body.call(decoder, &[&first + number]),
+                None => body.element(&stored, Role::VALUES, &(&first + number)),
+            };
+            let higher = 1..array.window * pieces_an_element;
+            let bits = data.element.bits as usize;
+            higher.fold(piece(0), |whole, number| whole | (piece(number) << (number * bits)))
+        });
+        program.add(format!("read_{}", data.name), reader.returning(array.read_type()))
+    }
+
+    /// Gives the byte at a place from the two characters that share it.
+    fn add_decoder(
+        &mut self,
+        program: &mut Program,
+        bytes: usize,
+        data: &Data,
+        text: &Rc<Array>,
+    ) -> usize {
+        let digit: usize = *self.digit_decoder.get_or_insert_with(|| add_digit_decoder(program));
+        let is_guarded: bool = self.storage.checks_bounds;
+        let decoder: Function = indexed(program, Interval::below(bytes), is_guarded, |body, at| {
+            let row_ends: Expr = data.row_length.map_or(0.into(), |_| at / COMPACT_LINE_BYTES);
+            let first = body.bind("first", at + at / 3 + row_ends);
+            let [low, high] = [("low", 0), ("high", 1)].map(|(name, next)| {
+                let code = body.element(text, Role::VALUES, &(&first + next));
+                body.bind(name, body.call(digit, &[code]).within(Interval::below(64)))
+            });
+            ((low | (high << 6)) >> (at % 3 * 2)) & 0xff
+        });
+        program.add(format!("decode_{}", data.name), decoder.returning(IntType::unsigned(8)))
+    }
+}
+
+fn add_digit_decoder(program: &mut Program) -> usize {
+    let decoder = program.function(&[("code", Interval::new(b'#', b'd'))], |_, code| {
+        let code: &Expr = &code[0];
+        let skipped = (code >> 6) + ((code + (127 - u32::from(b'\\'))) >> 7);
+        (code - u32::from(b'#') - skipped).within(Interval::below(64))
+    });
+    let helper: usize = program.add("decode_digit", decoder);
+    program.helpers[helper].comment = Some(DIGIT_COMMENT);
+    helper
+}
+
+/// A function of one index. No lookup ever meets its guard, which is there for the compiler.
+fn indexed(
+    program: &mut Program,
+    indices: Interval,
+    is_guarded: bool,
+    write: impl FnOnce(&mut Body<'_>, &Expr) -> Expr,
+) -> Function {
+    let any_index: Interval = IntType::holding(indices, program.narrowest).interval();
+    program.function(&[("at", any_index)], |body, at| {
+        if is_guarded {
+            body.leave_if(at[0].is_above(indices.most), 0);
+        }
+        write(body, &at[0].within(indices))
+    })
+}
+
+fn stored_array(data: &Data) -> Rc<Array> {
+    let (element, contents): (IntType, Rc<Vec<u8>>) = (data.element, data.contents.clone());
+    Rc::new(Array {
+        element,
+        length: data.length(),
+        window: 1,
+        interval: element.interval(),
+        packing: None,
+        contents: Box::new(move || contents.to_vec()),
+    })
+}

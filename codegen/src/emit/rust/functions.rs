@@ -1,0 +1,107 @@
+//! A lookup's public and private functions in Rust.
+
+use proc_macro2::TokenStream;
+use quote::quote;
+
+use super::steps::{Place, Steps};
+use super::syntax::{allowing, docs, ident, int_type, parsed};
+use super::{CAST_LINTS, case_lint, module_name, returned};
+use crate::Lookup;
+use crate::emit::listing::Listing;
+use crate::emit::scope::Scope;
+use crate::program::{Function, Helper, IntType, Node, Signature};
+
+/// Clippy finds more parameters of one letter confusing.
+const MOST_LETTERS: usize = 4;
+
+pub(super) fn getters(listing: &Listing<'_>) -> TokenStream {
+    let (lookup, getters) = (listing.lookup, listing.verified.getters());
+    let signatures = || getters.iter().flat_map(|getter| &getter.signatures);
+    // A caller may well use only one of `get` and `at`.
+    let is_optional: bool = signatures().any(|signature| signature.is_total);
+    let mut items = TokenStream::new();
+    for getter in getters {
+        let function: &Function = &getter.function;
+        let mut lints: Vec<&str> = Vec::new();
+        function.block.walk(&mut |expr| {
+            if matches!(*expr.node, Node::Cast(_)) && lints.is_empty() {
+                lints.extend(CAST_LINTS);
+            }
+        });
+        lints.extend((function.arity > MOST_LETTERS).then_some("clippy::many_single_char_names"));
+        lints.extend(is_optional.then_some("dead_code"));
+        for signature @ &Signature { is_total, .. } in &getter.signatures {
+            let steps =
+                Steps { scope: Scope::new(listing, function), place: Place::Getter { is_total } };
+            let (module, value) = (module_name(lookup), returned::type_name(lookup));
+            let result: TokenStream =
+                if is_total { value } else { quote!(#module::Option<#value>) };
+            let (parameters, body) = (parameters(function), steps.body());
+            items.extend(public(
+                lookup,
+                signature,
+                &lints,
+                quote!((#parameters) -> #result { #body }),
+            ));
+        }
+    }
+    items
+}
+
+/// `function` is all that follows the name.
+pub(super) fn wrapper(
+    lookup: &Lookup,
+    documentation: &[String],
+    function: TokenStream,
+) -> TokenStream {
+    let signature =
+        Signature { suffix: "get", documentation: documentation.to_vec(), is_total: false };
+    public(lookup, &signature, &[], function)
+}
+
+fn public(
+    lookup: &Lookup,
+    signature: &Signature,
+    lints: &[&str],
+    function: TokenStream,
+) -> TokenStream {
+    let mut lines: Vec<String> = signature.documentation.clone();
+    if let Some(own) = lookup.doc.as_ref().filter(|_| signature.suffix == "get") {
+        let gap: Option<String> = (lines.len() > 1).then(String::new);
+        lines.splice(..1, own.iter().cloned().chain(gap));
+    }
+    let (docs, allowance) = (docs(lines), allowing(lints.iter().copied().chain(case_lint(lookup))));
+    let (visibility, name) =
+        (parsed(&lookup.visibility), ident(&lookup.prefixed(signature.suffix)));
+    quote! {
+        #docs
+        #[rustfmt::skip]
+        #allowance
+        #[inline]
+        #[must_use]
+        #visibility const fn #name #function
+    }
+}
+
+pub(super) fn helper(listing: &Listing<'_>, helper: &Helper) -> TokenStream {
+    let function: &Function = &helper.function;
+    let steps = Steps { scope: Scope::new(listing, function), place: Place::Helper };
+    let (docs, name, parameters) =
+        (docs(helper.comment), ident(&helper.name), parameters(function));
+    let (result, body) = (int_type(function.result_type()), steps.body());
+    quote! {
+        #docs
+        #[inline(always)]
+        pub(super) const fn #name(#parameters) -> #result { #body }
+    }
+}
+
+fn parameters(function: &Function) -> TokenStream {
+    let declare = |(variable, &(name, ty)): (usize, &(&str, IntType))| {
+        let mark: &str = if function.uses(variable) { "" } else { "_" };
+        let (name, ty) = (ident(&format!("{mark}{name}")), int_type(ty));
+        quote!(#name: #ty)
+    };
+    let declared = function.parameters().iter().enumerate().map(declare);
+    quote!(#(#declared),*)
+}

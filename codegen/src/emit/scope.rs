@@ -1,0 +1,71 @@
+//! What all three printers need to know of one function.
+
+use super::listing::Listing;
+use crate::program::{Condition, Expr, Function, IntType, Node, Statement};
+
+pub(super) struct Scope<'a> {
+    pub listing: &'a Listing<'a>,
+    pub function: &'a Function,
+    /// No two are the same. A variable that folding has dropped takes no number from the others.
+    pub names: Vec<String>,
+}
+
+impl<'a> Scope<'a> {
+    pub fn new(listing: &'a Listing<'a>, function: &'a Function) -> Self {
+        let word = |(id, &(name, _)): (usize, &(&'static str, _))| {
+            if id < function.arity || function.uses(id) { name } else { "unused" }
+        };
+        Self { listing, function, names: numbered(function.variables.iter().enumerate().map(word)) }
+    }
+
+    pub fn type_of(&self, variable: usize) -> IntType {
+        self.function.variables[variable].1
+    }
+}
+
+/// A word that has been used before gets a number: `start`, `start2`, but `c1`, `c1_2`.
+pub(super) fn numbered<'a>(words: impl Iterator<Item = &'a str>) -> Vec<String> {
+    let words: Vec<&str> = words.collect();
+    let name = |(at, &word): (usize, &&str)| {
+        let mark: &str = if word.ends_with(|last: char| last.is_ascii_digit()) { "_" } else { "" };
+        match words[..at].iter().filter(|&&earlier| earlier == word).count() {
+            0 => word.to_owned(),
+            earlier => format!("{word}{mark}{}", earlier + 1),
+        }
+    };
+    words.iter().enumerate().map(name).collect()
+}
+
+/// Each statement that is printed. A run of exits with one answer is printed as one, and comes with
+/// all of its conditions. With `has_types`, those that a type rules out are left out.
+pub(super) fn printed(
+    statements: &[Statement],
+    has_types: bool,
+) -> Vec<(&Statement, Vec<&Condition>)> {
+    let share_answer = |one: &Statement, next: &Statement| {
+        matches!((one, next), (Statement::LeaveIf(_, one), Statement::LeaveIf(_, next))
+            if matches!(*one.node, Node::Answer(_)) && std::rc::Rc::ptr_eq(&one.node, &next.node))
+    };
+    let mut printed: Vec<(&Statement, Vec<&Condition>)> = Vec::new();
+    for run in statements.chunk_by(share_answer) {
+        let conditions = run.iter().filter_map(|statement| match statement {
+            Statement::LeaveIf(condition, _) => Some(condition),
+            _ => None,
+        });
+        let needed: Vec<&Condition> =
+            conditions.filter(|one| !(has_types && one.is_ruled_out_by_type())).collect();
+        if !needed.is_empty() || !matches!(run[0], Statement::LeaveIf(..)) {
+            printed.push((&run[0], needed));
+        }
+    }
+    printed
+}
+
+/// Whether only literals could give an expression its type, which in C and Rust they do not.
+pub(super) fn is_untyped(expr: &Expr) -> bool {
+    match &*expr.node {
+        Node::Constant(_) => true,
+        Node::Select(_, chosen, otherwise) => is_untyped(chosen) && is_untyped(otherwise),
+        _ => false,
+    }
+}

@@ -1,0 +1,119 @@
+//! Programs that no layout would write, printed in every language and held to the verifier's machine.
+
+mod random;
+#[allow(dead_code)]
+#[path = "../../../tests/compiled/tools.rs"]
+mod tools;
+
+use std::fmt::Write;
+use std::fs;
+use std::rc::Rc;
+
+use crate::program::*;
+use crate::verify::{Claim, Proof, Verified};
+use crate::{Lookup, Target};
+
+/// A lookup of two arguments, and some to try it on.
+type Trial = (Lookup, Vec<[i128; 2]>);
+
+fn trial(number: usize, program: Program, getter: Getter, arguments: [Vec<i128>; 2]) -> Trial {
+    let points = arguments.each_ref().map(|all| all.iter().copied().map(Interval::only).collect());
+    let signatures = vec![Signature { suffix: "get", documentation: Vec::new(), is_total: false }];
+    let claim = Claim {
+        judge: Box::new(|_, _, _| true),
+        proof: Proof::SomePoints(points.to_vec()),
+        ..Claim::everywhere(Getter { signatures, ..getter }, |_, _| 0)
+    };
+    let verified = Verified::new(program, vec![claim]).unwrap();
+    let lookup = Lookup::new(format!("t{number}").parse().unwrap(), verified, Target::Generic);
+    let [firsts, seconds] = arguments;
+    (lookup, firsts.iter().flat_map(|&i| seconds.iter().map(move |&j| [i, j])).collect())
+}
+
+/// Each language prints every result modulo 2^64, or a dash for a refusal.
+fn assert_languages_agree_with_the_machine(trials: &[Trial]) {
+    let [mut rust, mut c, mut python, mut rust_main, mut c_main] = [const { String::new() }; 5];
+    let mut expected: Vec<(String, String)> = Vec::new();
+    for (lookup, points) in trials {
+        let name = &lookup.name;
+        for point in points {
+            let result = lookup.get(point).map_or("-".into(), |all| (all[0] as u64).to_string());
+            expected.push((format!("{name} at {point:?}"), result));
+        }
+        let bits: Vec<[u64; 2]> = points.iter().map(|point| point.map(|one| one as u64)).collect();
+        let in_c: String = bits.iter().map(|[i, j]| format!("{{{i}u, {j}u}},")).collect();
+        rust += &lookup.to_rust();
+        c += &lookup.to_c();
+        python += &lookup.to_python();
+        writeln!(rust_main, "run(&{bits:?}, |i, j| {name}_get(i as _, j as _).map(|v| v as u64));")
+            .unwrap();
+        writeln!(c_main, "{{ static const uint64_t at[][2] = {{{in_c}}}; RUN({name}) }}").unwrap();
+        writeln!(python, "for at in {points:?}:\n    v = {name}_get(*at)\n    print('-' if v is None else v % 2**64)").unwrap();
+    }
+    let rust = format!(
+        r#"{rust}
+        fn run(points: &[[u64; 2]], get: fn(u64, u64) -> Option<u64>) {{
+            for &[i, j] in points {{ println!("{{}}", get(i, j).map_or("-".into(), |v| v.to_string())) }}
+        }}
+        fn main() {{ {rust_main} }}"#
+    );
+    let c = format!(
+        r#"{c}#include <stdio.h>
+        #define RUN(t) for (size_t n = 0; n < sizeof at / sizeof *at; n++) {{ t##_value v; \
+            if (t##_get(at[n][0], at[n][1], &v)) printf("%llu\n", (unsigned long long)v); else puts("-"); }}
+        int main(void) {{ {c_main} }}
+"#
+    );
+    let folder = tempfile::tempdir().unwrap();
+    let run = |program: &str, arguments: &str| tools::run(folder.path(), program, arguments);
+    let built = |compiler: &str, arguments: &str| {
+        run(compiler, arguments);
+        run(folder.path().join("main").to_str().unwrap(), "")
+    };
+    for (file, text) in [("main.rs", rust), ("main.c", c), ("main.py", python)] {
+        fs::write(folder.path().join(file), text).unwrap();
+    }
+    for (language, printed) in [
+        ("Rust", built("rustc", "--edition 2021 -A warnings main.rs")),
+        ("C", built("cc", "-std=c99 -w main.c -o main")),
+        ("Python", run("python3", "-S main.py")),
+    ] {
+        assert_eq!(printed.lines().count(), expected.len(), "{language}");
+        for (line, (call, result)) in printed.lines().zip(&expected) {
+            assert_eq!(line, result, "{call} in {language}");
+        }
+    }
+}
+
+#[test]
+fn random_programs_mean_the_same_in_c_rust_and_python() {
+    let seed = std::env::var("DABIAO_TEST_SEED").map_or(1, |seed| seed.parse().unwrap());
+    let mut random = fastrand::Rng::with_seed(seed);
+    let one = |number: usize| {
+        let (program, getter) = random::program(&mut random);
+        let arguments = [0, 1].map(|at| {
+            (0..4).map(|_| random::number(&mut random, getter.parameters[at].ty)).collect()
+        });
+        let (lookup, points) = trial(number, program, getter, arguments);
+        (if number % 4 == 0 { lookup.compact() } else { lookup }, points)
+    };
+    assert_languages_agree_with_the_machine(&(0..200).map(one).collect::<Vec<Trial>>());
+}
+
+#[test]
+fn a_read_is_widened_before_it_is_shifted_in_c() {
+    let (element, contents) = (IntType::unsigned(8), Box::new(|| (0..=255).collect()));
+    let interval = element.interval();
+    let bytes =
+        Rc::new(Array { element, length: 256, window: 1, interval, packing: None, contents });
+    let mut program = Program::new(32);
+    program.scalars = vec![Scalar::Unsigned(64)];
+    let parameters = ["i", "j"].map(|name| Parameter::unsigned(name, 0, u32::MAX));
+    let getter = Getter::new(&mut program, &parameters, |body, at| {
+        let element = body.element(&bytes, Role::VALUES, &(&at[0] & 0xff));
+        body.answer([element << 33])
+    });
+    let trial = trial(0, program, getter, [vec![1, 255], vec![0]]);
+    assert_eq!(trial.0.get(&[255, 0]), Some(vec![255 << 33]));
+    assert_languages_agree_with_the_machine(&[trial]);
+}

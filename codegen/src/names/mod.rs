@@ -1,0 +1,121 @@
+//! The user's words that reach generated code, checked so that they stay names and comments.
+
+mod identifiers;
+
+use std::fmt;
+use std::str::FromStr;
+
+pub(crate) use identifiers::{field_names, label_names};
+
+use crate::Error;
+
+const LONGEST: usize = 64;
+
+/// The prefix of everything in a generated file: an ASCII identifier of up to 64 characters.
+///
+/// ```
+/// use dabiao_codegen::Name;
+///
+/// assert!("sine_q15".parse::<Name>().is_ok());
+/// assert!("2fast".parse::<Name>().is_err());
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Name(String);
+
+impl FromStr for Name {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        let starts_well =
+            text.trim_start_matches('_').starts_with(|c: char| c.is_ascii_alphabetic());
+        if starts_well && is_made_of(text, "_") {
+            Ok(Self(text.to_owned()))
+        } else {
+            Err(Error::Name(shortened(text)))
+        }
+    }
+}
+
+impl fmt::Display for Name {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(&self.0)
+    }
+}
+
+/// A linker section, such as `.rodata.tables`: up to 64 ASCII letters, digits and `. _ $`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Section(pub(crate) String);
+
+impl FromStr for Section {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        // The assembler reads a comma as the start of flags, except in Mach-O's `__SEGMENT,__name`.
+        let marks = if text.starts_with("__") { "._$," } else { "._$" };
+        if is_made_of(text, marks) {
+            Ok(Self(text.to_owned()))
+        } else {
+            Err(Error::Section(shortened(text)))
+        }
+    }
+}
+
+impl fmt::Display for Section {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(&self.0)
+    }
+}
+
+/// Such as `crate::units::Celsius`.
+pub(crate) fn rust_path(text: &str) -> Result<String, Error> {
+    let is_plain: bool = text.chars().all(|c| c.is_ascii_alphanumeric() || "_:".contains(c));
+    match is_plain && syn::parse_str::<syn::Path>(text).is_ok() {
+        true => Ok(text.to_owned()),
+        false => Err(Error::Name(shortened(text))),
+    }
+}
+
+pub(crate) fn rust_visibility(text: &str) -> Result<String, Error> {
+    match syn::parse_str::<syn::Visibility>(text) {
+        Ok(_) => Ok(text.to_owned()),
+        Err(_) => Err(Error::Visibility { text: shortened(text) }),
+    }
+}
+
+/// With escapes for the characters that rustc refuses in a comment, or that would hide in one.
+pub(crate) fn comment_line(line: &str) -> String {
+    let turns_text = |c: char| matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    let spell = |c: char| match (c.is_control() && c != '\t') || turns_text(c) {
+        true => c.escape_unicode().to_string(),
+        false => c.to_string(),
+    };
+    line.chars().map(spell).collect()
+}
+
+fn is_made_of(text: &str, marks: &str) -> bool {
+    (1..=LONGEST).contains(&text.len())
+        && text.chars().all(|c| c.is_ascii_alphanumeric() || marks.contains(c))
+}
+
+fn shortened(text: &str) -> String {
+    text.chars().take(LONGEST + 1).collect()
+}
+
+/// A word of a command as a shell would take it, with nothing that could end or extend a comment.
+pub(crate) fn shell_word(word: &str) -> String {
+    let is_plain = |c: char| c.is_alphanumeric() || "_-+=.,:/@%".contains(c);
+    if !word.is_empty() && word.chars().all(is_plain) {
+        return word.to_owned();
+    }
+    // C reads these pairs as a comment's ends, or as the start of a trigraph.
+    let has_pair = ["*/", "/*", "??"].iter().any(|pair| word.contains(pair));
+    if !has_pair && word.chars().all(|c| is_plain(c) || " ()[]&#~*^<>=!|?".contains(c)) {
+        return format!("'{word}'");
+    }
+    let escape = |byte: u8| -> String {
+        let character = char::from(byte);
+        let is_safe = byte.is_ascii() && (is_plain(character) || byte == b' ');
+        if is_safe { character.into() } else { format!("\\x{byte:02x}") }
+    };
+    format!("$'{}'", word.bytes().map(escape).collect::<String>())
+}

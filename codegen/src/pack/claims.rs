@@ -1,0 +1,98 @@
+//! What a table claims of its getters, for the verifier to hold them to.
+
+use super::Scheme;
+use super::lower::Lowered;
+use crate::program::{Getter, Interval, Program};
+use crate::table::{Audit, Runs};
+use crate::verify::{Beyond, Claim, Proof, Stretch, Verified};
+use crate::{Accuracy, Error, Lookup, Outside, Table, Target};
+
+/// For each field that is a curve.
+type Audits<'a> = Vec<Option<Audit<'a>>>;
+
+impl Table {
+    pub(crate) fn lookup(&self, scheme: &Scheme, target: Target) -> Result<Lookup, Error> {
+        let mut program = Program::new(target.narrowest());
+        let lowered = Lowered::new(self, scheme, &mut program, target);
+        let getter: Getter = lowered.getter(&mut program);
+        let narrow = getter.can_fail().then(|| lowered.narrow_getter(&mut program)).flatten();
+        let slot: Option<usize> = lowered.row.and_then(|row| program.helpers[row].function.slot);
+
+        let new_audits = || self.fields.iter().map(|one| one.curve().map(Audit::new)).collect();
+        let mut audits: [Audits<'_>; 2] = [new_audits(), new_audits()];
+        let getters = [getter].into_iter().chain(narrow);
+        let claims = getters.zip(&mut audits).map(|(one, audits)| self.claim(one, slot, audits));
+        let verified = Verified::new(program, claims.collect())?;
+
+        let [audits, _] = audits;
+        let accuracy = audits.into_iter().flatten().map(Audit::accuracy).reduce(Accuracy::worse);
+        let lookup = Lookup::new(self.name.clone(), verified, target);
+        Ok(Lookup { record: self.record.clone(), accuracy, ..lookup })
+    }
+
+    /// `slot` is the variable of a perfect hash, if the row is found by one.
+    fn claim<'a>(
+        &'a self,
+        getter: Getter,
+        slot: Option<usize>,
+        audits: &'a mut Audits<'_>,
+    ) -> Claim<'a> {
+        let (proof, entries): (Proof, Option<Vec<Option<usize>>>) = match &self.axes.runs {
+            None => (Proof::EveryPoint, None),
+            Some(runs) => match (self.stretches(runs), slot) {
+                ((stretches, entries), Some(slot)) => {
+                    (Proof::Hash { stretches, slot }, Some(entries))
+                }
+                ((stretches, entries), None) => (Proof::Intervals(stretches), Some(entries)),
+            },
+        };
+        let default: Vec<i128> = self.default();
+        let judge = move |number: usize, _: &[i128], answer: &[i128]| match entries
+            .as_ref()
+            .map_or(Some(number), |entries| entries[number])
+        {
+            Some(entry) => self.allows(entry, answer, audits),
+            None => answer == default,
+        };
+        let beyond: Beyond = match self.axes.outside {
+            Some(Outside::Clamp) => Beyond::Clamps,
+            Some(Outside::Wrap) => Beyond::Wraps,
+            None => Beyond::Answers(self.default()),
+        };
+        Claim { getter, judge: Box::new(judge), proof, beyond }
+    }
+
+    fn allows(&self, entry: usize, answer: &[i128], audits: &mut Audits<'_>) -> bool {
+        let mut results = self.fields.iter().zip(audits).zip(answer);
+        answer.len() == self.fields.len()
+            && results.all(|((field, audit), &result)| match audit {
+                Some(audit) => audit.accepts(entry, result, field.matters_at(entry)),
+                None => result == field.result(field.values[entry]) || !field.matters_at(entry),
+            })
+    }
+
+    /// All the keys of a map's type, and the entry of each stretch that has one.
+    fn stretches(&self, runs: &Runs) -> (Vec<Stretch>, Vec<Option<usize>>) {
+        let (mut stretches, mut entries) = (Vec::<Stretch>::new(), Vec::<Option<usize>>::new());
+        let mut add = |keys: Interval, entry: Option<usize>| {
+            if keys.least <= keys.most {
+                let is_listed: bool = entry.is_some_and(|entry| !self.is_default(entry));
+                stretches.push(Stretch { keys, is_listed });
+                entries.push(entry);
+            }
+        };
+        let Interval { least: mut next, most: last } = self.axes.parameters[0].domain;
+        for (entry, &keys) in runs.0.iter().enumerate() {
+            add(Interval::new(next, keys.least - 1), None);
+            add(keys, Some(entry));
+            next = keys.most + 1;
+        }
+        add(Interval::new(next, last), None);
+        (stretches, entries)
+    }
+
+    /// Whether an entry of a map might as well not be there.
+    pub(super) fn is_default(&self, entry: usize) -> bool {
+        self.fields.iter().all(|field| field.default == Some(field.result(field.values[entry])))
+    }
+}

@@ -1,0 +1,172 @@
+//! A table and a scheme, lowered into one whole program: locate the arguments, find the row, read
+//! the fields, and give the answer.
+
+use super::scheme::Stored;
+use super::{Scheme, outside};
+use crate::layout::Plan;
+use crate::program::{
+    Body, Expr, Function, Getter, IntType, Interval, Parameter, Program, Role, Signature,
+};
+use crate::{Outside, Table, Target};
+
+const ROWS: Role = Role::new("rows", "row", "the numbers of the rows");
+
+/// The helpers that a table's getters call, by their numbers.
+pub(super) struct Lowered<'a> {
+    table: &'a Table,
+    scheme: &'a Scheme,
+    /// For each parameter, if the table moves an index that is outside.
+    movers: Vec<usize>,
+    pub row: Option<usize>,
+    /// `None` for a field that is the row itself.
+    fields: Vec<Option<usize>>,
+}
+
+impl<'a> Lowered<'a> {
+    pub fn new(
+        table: &'a Table,
+        scheme: &'a Scheme,
+        program: &mut Program,
+        target: Target,
+    ) -> Self {
+        program.scalars = table.fields.iter().map(|field| field.scalar).collect();
+        let mut lowered = Self { table, scheme, movers: Vec::new(), row: None, fields: Vec::new() };
+        if let Some(rule) = table.axes.outside {
+            let add = |parameter| outside::add_mover(program, parameter, rule, target);
+            lowered.movers = table.axes.parameters.iter().map(add).collect();
+        }
+        if let Some(plan) = &scheme.row {
+            let role: Role = if lowered.is_row_the_value() { Role::VALUES } else { ROWS };
+            let finder: Function = lowered.at_arguments(program, plan, role, 0);
+            lowered.row = Some(program.add(format!("find_{}", lowered.row_name()), finder));
+        }
+        lowered.fields = (0..table.fields.len()).map(|at| lowered.add_field(program, at)).collect();
+        lowered
+    }
+
+    fn is_row_the_value(&self) -> bool {
+        matches!(self.scheme.fields[..], [Stored::AsRow])
+    }
+
+    fn row_name(&self) -> &'static str {
+        if self.is_row_the_value() { "value" } else { "row" }
+    }
+
+    /// A plan counts a grid's indices from 0, and takes a key as it is.
+    fn at_arguments(
+        &self,
+        program: &mut Program,
+        plan: &Plan,
+        role: Role,
+        origin: i128,
+    ) -> Function {
+        let axes = &self.table.axes;
+        program.function(&Parameter::domains(&axes.parameters), |body, arguments| {
+            let from_zero =
+                |one: &Expr| one - if axes.runs.is_some() { 0 } else { one.interval.least };
+            plan.value(body, role, &arguments.iter().map(from_zero).collect::<Vec<Expr>>()) + origin
+        })
+    }
+
+    fn add_field(&self, program: &mut Program, at: usize) -> Option<usize> {
+        let finder: Function = match &self.scheme.fields[at] {
+            Stored::AsRow => return None,
+            Stored::AtIndices(plan) => {
+                self.at_arguments(program, plan, Role::VALUES, self.table.fields[at].origin())
+            }
+            Stored::AtRow(plan) => {
+                program.function(&[("row", Interval::below(plan.length()))], |body, row| {
+                    body.explain(|| "Fields that go together are read at one row.".to_owned());
+                    plan.value(body, Role::VALUES, row)
+                })
+            }
+        };
+        Some(match self.table.fields.len() {
+            1 => program.add("find_value", finder),
+            _ => program.add(format!("find_field{}", at + 1), finder),
+        })
+    }
+
+    /// `NAME_get`, which is also `NAME_at` if it cannot fail.
+    pub fn getter(&self, program: &mut Program) -> Getter {
+        let Table { name, axes, .. } = self.table;
+        let mut getter: Getter = self.getter_of(program, &axes.parameters);
+        let (has_default, is_map) = (!self.table.default().is_empty(), axes.runs.is_some());
+        let place: &str = if is_map { "for this key" } else { "at these indices" };
+        let verb: &str = match axes.outside {
+            Some(Outside::Clamp) => "is clamped to the range",
+            Some(Outside::Wrap) => "is wrapped into the range",
+            None if has_default => "gives the default unless it is",
+            None => "must be",
+        };
+        let mut documentation = vec![format!("The entry of the table `{name}` {place}.")];
+        documentation.extend(Parameter::describe_domains(&axes.parameters, verb));
+        getter.signatures.push(Signature { suffix: "get", documentation, is_total: false });
+        if !getter.can_fail() {
+            getter.signatures.push(self.total_signature("which cannot fail"));
+        }
+        getter
+    }
+
+    /// `NAME_at` for a getter that can fail, if each domain is just that of some narrower type.
+    pub fn narrow_getter(&self, program: &mut Program) -> Option<Getter> {
+        let narrowed = |parameter: &Parameter| {
+            let ty = IntType::holding(parameter.domain, u8::BITS);
+            (ty.interval() == parameter.domain && ty != parameter.ty)
+                .then_some(Parameter { ty, ..*parameter })
+        };
+        let parameters = self.table.axes.parameters.iter().map(narrowed);
+        let getter: Getter =
+            self.getter_of(program, &parameters.collect::<Option<Vec<Parameter>>>()?);
+        let signature: Signature = self.total_signature("for types that hold no other arguments");
+        Some(Getter { signatures: vec![signature], ..getter })
+    }
+
+    fn total_signature(&self, clause: &str) -> Signature {
+        let summary: String = format!("The same as `{}_get`, {clause}.", self.table.name);
+        Signature { suffix: "at", documentation: vec![summary], is_total: true }
+    }
+
+    fn getter_of(&self, program: &mut Program, parameters: &[Parameter]) -> Getter {
+        let getter = Getter::new(program, parameters, |body, arguments| {
+            let inside: Vec<Expr> = self.locate(body, parameters, arguments);
+            self.answer(body, &inside)
+        });
+        Getter { wraps: self.table.axes.outside == Some(Outside::Wrap), ..getter }
+    }
+
+    /// Deals with arguments outside their domains, and returns ones within.
+    fn locate(
+        &self,
+        body: &mut Body<'_>,
+        parameters: &[Parameter],
+        arguments: &[Expr],
+    ) -> Vec<Expr> {
+        if self.movers.is_empty() {
+            // A map's default is among its rows. Its guard only turns away what is no key at all.
+            let default =
+                self.table.default().into_iter().filter(|_| self.table.axes.runs.is_none());
+            body.guard_all(parameters, arguments, &body.answer(default.map(Expr::from)));
+            return arguments.to_vec();
+        }
+        let names = ["inside_i", "inside_j", "inside_k", "inside_l"];
+        let moved = |((&mover, argument), name): ((&usize, &Expr), &'static str)| {
+            body.define(name, body.call(mover, std::slice::from_ref(argument)))
+        };
+        self.movers.iter().zip(arguments).zip(names).map(moved).collect()
+    }
+
+    fn answer(&self, body: &mut Body<'_>, arguments: &[Expr]) -> Expr {
+        let find_row = |finder: usize| body.define(self.row_name(), body.call(finder, arguments));
+        let row: Vec<Expr> = self.row.map(find_row).into_iter().collect();
+        if let Some((row, absent)) = row.first().zip(self.scheme.absent) {
+            body.leave_if(row.equals(absent), body.refusal());
+        }
+        let number = |(finder, stored): (&Option<usize>, &Stored)| match (*finder, stored) {
+            (Some(finder), Stored::AtIndices(_)) => body.call(finder, arguments),
+            (Some(finder), _) => body.call(finder, &row),
+            (None, _) => row[0].clone(),
+        };
+        body.answer(self.fields.iter().zip(&self.scheme.fields).map(number))
+    }
+}

@@ -1,0 +1,60 @@
+//! From a table to a proved lookup: the schemes that could store it, the whole program of each,
+//! and the choice among them.
+
+mod choice;
+mod claims;
+mod lower;
+mod options;
+mod outside;
+mod proposals;
+mod scheme;
+mod trade_offs;
+
+pub use options::{DEFAULT_MAX_LOADS, Goal, Options};
+pub(crate) use scheme::Scheme;
+pub use trade_offs::{TradeOff, TradeOffs};
+
+use crate::{Error, Lookup, Table, Target, layout};
+
+impl Table {
+    /// The lookup for [`Options::new`]: small and quick on a plain 32-bit core. An exact table of
+    /// single numbers, with no keys, makes at most [`DEFAULT_MAX_LOADS`] table reads.
+    ///
+    /// # Errors
+    /// Only for a bug in the generator.
+    pub fn pack(&self) -> Result<Lookup, Error> {
+        self.pack_with(Options::new())
+    }
+
+    /// The lookup that the options ask for, checked on the whole domain.
+    ///
+    /// # Errors
+    /// As for [`TradeOffs::chosen`].
+    pub fn pack_with(&self, options: Options) -> Result<Lookup, Error> {
+        self.trade_offs_with(options).chosen()?.lookup()
+    }
+
+    /// Searches the layouts for a plain 32-bit core.
+    ///
+    /// ```
+    /// let table = dabiao_codegen::Table::from_fn("root", 0..1000_u32, |i| (i * 10_000).isqrt())?;
+    /// let trade_offs = table.trade_offs();
+    /// assert!(trade_offs.pack(9)?.bytes() < trade_offs.pack(1)?.bytes());
+    /// # Ok::<(), dabiao_codegen::Error>(())
+    /// ```
+    pub fn trade_offs(&self) -> TradeOffs<'_> {
+        self.trade_offs_with(Options::new())
+    }
+
+    /// Searches the layouts for the options' target. Their goal and budgets only mark the choice.
+    pub fn trade_offs_with(&self, options: Options) -> TradeOffs<'_> {
+        TradeOffs::new(self, &options)
+    }
+
+    /// Bit packing alone, for values that no search would shrink.
+    pub(crate) fn pack_plainly(&self) -> Result<Lookup, Error> {
+        let target = Target::default();
+        let plan = layout::packed_plan(&self.fields[0].values, &self.axes.lengths(), target);
+        self.lookup(&Scheme::apart(vec![plan]), target)
+    }
+}

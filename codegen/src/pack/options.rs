@@ -1,0 +1,107 @@
+//! What a table's lookup is tuned for, and the budgets that it must keep.
+
+use crate::Target;
+
+/// The most table reads that [`Table::pack`](crate::Table::pack) allows an exact lookup.
+pub const DEFAULT_MAX_LOADS: u32 = 4;
+
+/// What [`Options::prefer`] asks for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Goal {
+    /// The fewest cycles, whatever the flash.
+    Speed,
+    /// The least flash, whatever the time.
+    Size,
+}
+
+/// How to choose among a table's layouts. Flash and cycles are [estimates](crate::TradeOff).
+///
+/// With no goal or budget, a lookup that is twice as slow as another has to save a fifth of the
+/// flash: the least flash³ × time wins.
+///
+/// ```
+/// use dabiao_codegen::{Goal, Options, Table, Target};
+///
+/// let table = Table::from_fn("root", 0..1000_u32, |i| (i * 10_000).isqrt())?;
+/// let options = Options::new().target(Target::from_cargo()).max_bytes(1000);
+/// let fastest = table.pack_with(options.clone())?;
+/// let smallest = table.pack_with(options.prefer(Goal::Size))?;
+/// assert!(smallest.bytes() <= fastest.bytes() && fastest.bytes() < 1000);
+/// # Ok::<(), dabiao_codegen::Error>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct Options {
+    target: Option<Target>,
+    goal: Option<Goal>,
+    max_bytes: Option<usize>,
+    max_cycles: Option<u32>,
+    max_loads: Option<u32>,
+}
+
+/// The options, with all that they leave unsaid filled in.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Criteria {
+    pub target: Target,
+    /// Without one, flash and time are balanced.
+    pub goal: Option<Goal>,
+    /// Whether the goal was asked for, and not just implied by a budget.
+    pub is_goal_given: bool,
+    pub max_bytes: Option<usize>,
+    pub max_cycles: Option<u32>,
+    pub max_loads: Option<u32>,
+}
+
+impl Options {
+    /// For a plain 32-bit core. Until any option is set, an exact lookup makes at most
+    /// [`DEFAULT_MAX_LOADS`] reads.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// The processor to tune for.
+    pub fn target(self, target: Target) -> Self {
+        Self { target: Some(target), ..self }
+    }
+
+    /// Takes the fastest or the smallest lookup that keeps all the budgets.
+    pub fn prefer(self, goal: Goal) -> Self {
+        Self { goal: Some(goal), ..self }
+    }
+
+    /// Allows this much flash, code included. With no goal, takes the fastest such lookup.
+    pub fn max_bytes(self, bytes: usize) -> Self {
+        Self { max_bytes: Some(bytes), ..self }
+    }
+
+    /// Allows this many cycles. With no goal or limit on flash, takes the smallest such lookup.
+    pub fn max_cycles(self, cycles: u32) -> Self {
+        Self { max_cycles: Some(cycles), ..self }
+    }
+
+    /// Allows this many table reads. With no goal or limit on flash, takes the smallest such lookup.
+    pub fn max_loads(self, loads: u32) -> Self {
+        Self { max_loads: Some(loads), ..self }
+    }
+
+    /// Each term, field and turn of a search is a read, so only a simple table has the usual limit.
+    pub(super) fn criteria(&self, is_table_simple: bool) -> Criteria {
+        let Self { target, goal: given_goal, max_bytes, max_cycles, max_loads } = *self;
+        let implied_goal: Option<Goal> = match (max_bytes, max_cycles.or(max_loads)) {
+            (Some(_), _) => Some(Goal::Speed),
+            (None, Some(_)) => Some(Goal::Size),
+            (None, None) => None,
+        };
+        let goal: Option<Goal> = given_goal.or(implied_goal);
+        let has_usual_limit: bool = is_table_simple && target.is_none() && goal.is_none();
+        Criteria {
+            target: target.unwrap_or_default(),
+            goal,
+            is_goal_given: given_goal.is_some(),
+            max_bytes,
+            max_cycles,
+            max_loads: if has_usual_limit { Some(DEFAULT_MAX_LOADS) } else { max_loads },
+        }
+    }
+}

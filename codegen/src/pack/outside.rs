@@ -1,0 +1,61 @@
+//! The steps that move an index from outside its domain into it.
+
+use crate::program::{Body, Expr, IntType, Interval, Parameter, Program};
+use crate::{Outside, Target};
+
+/// Adds a helper that takes any argument, and returns its number.
+pub(super) fn add_mover(
+    program: &mut Program,
+    &Parameter { name, ty, domain }: &Parameter,
+    rule: Outside,
+    target: Target,
+) -> usize {
+    let mover = program.function(&[(name, ty.interval())], |body, arguments| match rule {
+        Outside::Clamp => {
+            body.guard(&arguments[0], domain, [domain.least.into(), domain.most.into()]);
+            arguments[0].within(domain)
+        }
+        Outside::Wrap => wrapped(body, &arguments[0], domain, target),
+    });
+    let verb: &str = if rule == Outside::Clamp { "clamp" } else { "wrap" };
+    program.add(format!("{verb}_{name}"), mover)
+}
+
+fn wrapped(body: &mut Body<'_>, argument: &Expr, domain: Interval, target: Target) -> Expr {
+    let (length, ty) = (domain.count() as i128, argument.ty);
+    if length.count_ones() == 1 {
+        return ((argument - domain.least) & (length - 1)) + domain.least;
+    }
+    // Counted from the least of its type, no argument is negative.
+    let lowest: i128 = ty.interval().least;
+    let rest: Expr = if target.divides(ty.bits) {
+        body.bind("rest", (argument - lowest) % length)
+    } else {
+        let offset = (argument - domain.least) & IntType::unsigned(ty.bits).interval().most;
+        body.leave_if(offset.is_below(length), argument.within(domain));
+        remainder_by_loop(body, argument - lowest, length)
+    };
+    let offsets = Interval::below(length as usize);
+    let offset: Expr = match (lowest - domain.least).rem_euclid(length) {
+        0 => rest,
+        turn => {
+            // A tighter interval could fold the subtraction away, and the proof has to see it.
+            let sum = body.variable("sum", Interval::below(2 * length as usize), rest + turn);
+            body.select("offset", sum.is_at_least(length), (&sum - length).within(offsets), &sum)
+        }
+    };
+    offset.within(offsets) + domain.least
+}
+
+/// Long division without the quotient, which is a fraction of the size of a library's routine.
+fn remainder_by_loop(body: &mut Body<'_>, number: Expr, divisor: i128) -> Expr {
+    let doublings: u32 = (number.interval.most / divisor).ilog2();
+    let rest = body.variable("rest", number.interval, number);
+    let multiple = body.variable("multiple", rest.interval, (divisor << doublings).into());
+    body.repeat(multiple.is_at_least(divisor), doublings + 1, |body| {
+        let less = (&rest - &multiple).within(rest.interval);
+        body.assign(&rest, body.choice(rest.is_at_least(&multiple), less, &rest));
+        body.assign(&multiple, &multiple >> 1);
+    });
+    rest.within(Interval::below(divisor as usize))
+}

@@ -1,0 +1,274 @@
+//! The schemes that are worth pricing for a table.
+
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use super::scheme::{Scheme, Stored};
+use crate::layout::{self, Keyed, Plan, Values, choices};
+use crate::program::{Interval, Scalar};
+use crate::table::{Allowed, Field, Runs};
+use crate::{Table, Target};
+
+/// Fields share a row only while the distinct rows are this many times fewer than the entries.
+const LEAST_REPEATS: usize = 2;
+
+/// The distinct combinations of some fields' values, numbered as they first appear.
+struct Rows {
+    /// The row of each entry.
+    numbers: Vec<i64>,
+    /// An entry that has each row.
+    entries: Vec<usize>,
+}
+
+/// A map with no run that the default makes needless, and no two that could be one.
+struct Map {
+    domain: Interval,
+    runs: Vec<Interval>,
+    /// Of the table, for each run.
+    entries: Vec<usize>,
+}
+
+impl Rows {
+    fn of(fields: &[&Field], entries: impl Iterator<Item = usize> + Clone) -> Self {
+        let mut rows = Self { numbers: entries.clone().map(|_| 0).collect(), entries: Vec::new() };
+        for field in fields {
+            let mut numbers: FxHashMap<(i64, i64), i64> = FxHashMap::default();
+            rows.entries.clear();
+            for (number, entry) in rows.numbers.iter_mut().zip(entries.clone()) {
+                *number = *numbers.entry((*number, field.values[entry])).or_insert_with(|| {
+                    rows.entries.push(entry);
+                    rows.entries.len() as i64 - 1
+                });
+            }
+        }
+        rows
+    }
+}
+
+impl Table {
+    /// What one would write by hand: plain arrays, or for a map sorted ones.
+    pub(super) fn plain_scheme(&self, target: Target) -> Scheme {
+        let plain =
+            |values: &Values, lengths: &[usize]| layout::plain_plan(values, lengths, target);
+        match &self.axes.runs {
+            None => Scheme::apart(
+                self.fields.iter().map(|one| plain(&one.values, &self.axes.lengths())).collect(),
+            ),
+            Some(runs) => {
+                let find = |keyed: Keyed<'_>| vec![layout::plain_key_plan(keyed, target)];
+                let store = |values: &Values| vec![plain(values, &[values.len()])];
+                self.keyed_schemes(&self.map(runs), find, store).swap_remove(0)
+            }
+        }
+    }
+
+    pub(super) fn schemes(&self, target: Target) -> Vec<Scheme> {
+        let store = |values: &Values| layout::table_plans(values, &[values.len()], target);
+        match &self.axes.runs {
+            None => self.dense_schemes(&self.axes.lengths(), target, store),
+            Some(runs) => {
+                let map = self.map(runs);
+                let mut schemes =
+                    self.keyed_schemes(&map, |keyed| layout::key_plans(keyed, target), store);
+                if self.fields.len() > 1 {
+                    let keyed =
+                        Keyed { domain: map.domain, runs: &map.runs, values: &[], absent: 0 };
+                    if let Some((plans, runs)) = layout::slot_plans(keyed, target) {
+                        let entries: Vec<usize> =
+                            runs.iter().map(|&run| map.entries[run]).collect();
+                        schemes.extend(self.with_fields_at_rows(plans, &entries, store));
+                    }
+                }
+                schemes
+            }
+        }
+    }
+
+    /// See [`layout::with_ascii_first`].
+    pub(super) fn with_ascii_first(&self, scheme: &Scheme, target: Target) -> Option<Scheme> {
+        let values: &[i64] = &self.fields[0].values;
+        match (&self.axes.runs, &scheme.row, &scheme.fields[..]) {
+            (None, None, [Stored::AtIndices(plan)]) if self.is_simple() => {
+                let plan = layout::with_ascii_first(
+                    Interval::below(values.len()),
+                    |at| values[at],
+                    plan,
+                    target,
+                )?;
+                Some(Scheme::apart(vec![plan]))
+            }
+            (Some(runs), Some(plan), [Stored::AsRow]) if runs.are_long_and_gapless() => {
+                let value =
+                    |key: usize| values[runs.0.partition_point(|run| run.most < key as i128)];
+                let row = layout::with_ascii_first(runs.hull(), value, plan, target)?;
+                Some(Scheme { row: Some(row), ..scheme.clone() })
+            }
+            _ => None,
+        }
+    }
+
+    fn dense_schemes(
+        &self,
+        lengths: &[usize],
+        target: Target,
+        store: impl Fn(&Values) -> Vec<Plan>,
+    ) -> Vec<Scheme> {
+        let mut apart: Vec<Vec<Plan>> =
+            self.fields.iter().map(|one| plans(one, lengths, target)).collect();
+        if apart.len() == 1 {
+            return apart.remove(0).into_iter().map(|plan| Scheme::apart(vec![plan])).collect();
+        }
+        let mut schemes: Vec<Scheme> = choices(&apart).into_iter().map(Scheme::apart).collect();
+        for (sharing, rows) in self.sharings() {
+            let matters_at =
+                |at: usize| sharing.iter().any(|&field| self.fields[field].matters_at(at));
+            let matters: Vec<bool> = (0..rows.numbers.len()).map(matters_at).collect();
+            let mut parts = apart.clone();
+            for &field in &sharing {
+                parts[field] = store(&self.fields[field].picked(&rows.entries));
+            }
+            parts.push(plans(&Field::new(Scalar::U32, rows.numbers, matters), lengths, target));
+            for mut chosen in choices(&parts) {
+                let row = chosen.pop();
+                let stored = |(field, plan): (usize, Plan)| match sharing.contains(&field) {
+                    true => Stored::AtRow(plan),
+                    false => Stored::AtIndices(plan),
+                };
+                let fields = chosen.into_iter().enumerate().map(stored).collect();
+                schemes.push(Scheme { row, absent: None, fields });
+            }
+        }
+        schemes
+    }
+
+    /// Sets of fields that could share a row: those with the fewest values, as long as they keep
+    /// the rows few, and as long as they add hardly any.
+    fn sharings(&self) -> Vec<(Vec<usize>, Rows)> {
+        let count = self.fields[0].values.len();
+        let rows_of = |set: &[usize]| {
+            Rows::of(&set.iter().map(|&at| &self.fields[at]).collect::<Vec<&Field>>(), 0..count)
+        };
+        let exact = (0..self.fields.len()).filter(|&at| self.fields[at].curve().is_none());
+        let mut by_variety: Vec<(usize, usize)> =
+            exact.map(|at| (rows_of(&[at]).entries.len(), at)).collect();
+        by_variety.retain(|&(variety, _)| variety > 1);
+        by_variety.sort_unstable();
+        let mut sets: Vec<Vec<usize>> = Vec::new();
+        for most_growth in [count, 2] {
+            let mut set: Vec<usize> = Vec::new();
+            for &(variety, field) in &by_variety {
+                set.push(field);
+                if rows_of(&set).entries.len()
+                    > (count / LEAST_REPEATS).min(most_growth.saturating_mul(variety))
+                {
+                    set.pop();
+                }
+            }
+            sets.extend(Some(set).filter(|set| set.len() > 1 && !sets.contains(set)));
+        }
+        sets.into_iter().map(|set| (set.clone(), rows_of(&set))).collect()
+    }
+
+    fn map(&self, runs: &Runs) -> Map {
+        let mut map =
+            Map { domain: self.axes.parameters[0].domain, runs: Vec::new(), entries: Vec::new() };
+        for (entry, &keys) in runs.0.iter().enumerate().filter(|&(at, _)| !self.is_default(at)) {
+            let is_alike =
+                |other: usize| self.fields.iter().all(|one| one.values[other] == one.values[entry]);
+            match map.runs.last_mut().zip(map.entries.last()) {
+                Some((last, &other)) if last.most + 1 == keys.least && is_alike(other) => {
+                    last.most = keys.most
+                }
+                _ => {
+                    map.runs.push(keys);
+                    map.entries.push(entry);
+                }
+            }
+        }
+        if map.runs.is_empty() {
+            // Every key gives the default.
+            (map.runs, map.entries) = (vec![map.domain], vec![0]);
+        }
+        map
+    }
+
+    /// `find` proposes ways from a key to a number, and `store` ways to keep a sequence.
+    fn keyed_schemes(
+        &self,
+        map: &Map,
+        find: impl Fn(Keyed<'_>) -> Vec<Plan>,
+        store: impl Fn(&Values) -> Vec<Plan>,
+    ) -> Vec<Scheme> {
+        let find = |values: &[i64], absent: i64| {
+            find(Keyed { domain: map.domain, runs: &map.runs, values, absent })
+        };
+        if let [field] = &self.fields[..] {
+            let values = field.picked(&map.entries);
+            let absent = stored_default(field).unwrap_or_else(|| unused(&values));
+            let scheme = |plan: Plan| Scheme {
+                row: Some(plan),
+                absent: field.default.is_none().then_some(absent),
+                fields: vec![Stored::AsRow],
+            };
+            return find(&values, absent).into_iter().map(scheme).collect();
+        }
+        let rows =
+            Rows::of(&self.fields.iter().collect::<Vec<&Field>>(), map.entries.iter().copied());
+        self.with_fields_at_rows(
+            find(&rows.numbers, rows.entries.len() as i64),
+            &rows.entries,
+            store,
+        )
+    }
+
+    /// The finders give the place of one of these entries, or else the place after the last.
+    fn with_fields_at_rows(
+        &self,
+        finders: Vec<Plan>,
+        entries: &[usize],
+        store: impl Fn(&Values) -> Vec<Plan>,
+    ) -> Vec<Scheme> {
+        let at_rows = |field: &Field| {
+            let values =
+                entries.iter().map(|&entry| field.values[entry]).chain(stored_default(field));
+            store(&Rc::new(values.collect()))
+        };
+        let parts: Vec<Vec<Plan>> = self.fields.iter().map(at_rows).chain([finders]).collect();
+        let absent = self.fields[0].default.is_none().then_some(entries.len() as i64);
+        let scheme = |mut chosen: Vec<Plan>| Scheme {
+            row: chosen.pop(),
+            absent,
+            fields: chosen.into_iter().map(Stored::AtRow).collect(),
+        };
+        choices(&parts).into_iter().map(scheme).collect()
+    }
+}
+
+fn plans(field: &Field, lengths: &[usize], target: Target) -> Vec<Plan> {
+    let exact = |values: &Values| layout::table_plans(values, lengths, target);
+    match &field.allowed {
+        Allowed::Exact => exact(&field.values),
+        Allowed::Where(matters) => {
+            layout::fills(&field.values, matters, lengths).iter().flat_map(exact).collect()
+        }
+        Allowed::Within(curve) => layout::curve_plans(&curve.corridor, lengths, target),
+    }
+}
+
+/// A map stores its default as it does its values.
+fn stored_default(field: &Field) -> Option<i64> {
+    field.default.map(|default| default as i64)
+}
+
+/// A number that is none of these, and widens them least. Zero is the quickest to test for.
+fn unused(values: &[i64]) -> i64 {
+    let mut sorted: Vec<i64> = values.to_vec();
+    sorted.sort_unstable();
+    let (interval, is_unused) =
+        (Interval::of(values), |number: &i64| sorted.binary_search(number).is_err());
+    let within = sorted.iter().filter_map(|value| value.checked_add(1)).find(is_unused);
+    let candidates =
+        [Some(0), within, sorted[0].checked_sub(1)].into_iter().flatten().filter(is_unused);
+    candidates.min_by_key(|&number| interval.union(Interval::only(number)).bits()).unwrap_or(0)
+}

@@ -1,0 +1,236 @@
+//! A table's best layouts.
+
+use std::fmt;
+
+use super::lower::Lowered;
+use super::options::Criteria;
+use super::{Goal, Options, Scheme, choice};
+use crate::cost::{Cost, estimate_getter};
+use crate::program::{Getter, Program};
+use crate::{Error, Lookup, Table, Target};
+
+/// A slower layout has to beat the plain array even if its code is larger than estimated by this share.
+const CODE_DOUBT_SHARE: usize = 3;
+
+/// A slower layout that saves less than this share would only lengthen the report.
+const LEAST_SAVING_SHARE: usize = 200;
+
+/// The layouts of a table that no other beats on flash, time and reads at once, and the plain array.
+///
+/// It displays as a report, one layout a line, with the choice marked. For a curve, the
+/// errors of the choice follow.
+///
+/// ```
+/// use dabiao_codegen::{Options, Table, Target};
+///
+/// let table = Table::from_fn("root", 0..1000_u32, |i| (i * 10_000).isqrt())?;
+/// let trade_offs = table.trade_offs_with(Options::new().target(Target::Avr));
+/// let quick = trade_offs.iter().filter(|layout| layout.cycles() <= 200);
+/// let smallest = quick.min_by_key(|layout| layout.flash()).unwrap();
+/// assert!(smallest.lookup()?.to_c().contains("root_get"));
+/// # Ok::<(), dabiao_codegen::Error>(())
+/// ```
+pub struct TradeOffs<'a> {
+    target: Target,
+    /// By falling flash.
+    all: Vec<TradeOff<'a>>,
+    chosen: Result<usize, Error>,
+}
+
+/// One layout of a table. It displays as a short description, such as `mirror(16-bit)`.
+///
+/// Flash and time are estimated from its program, for C at `-Os` on the target.
+pub struct TradeOff<'a> {
+    table: &'a Table,
+    target: Target,
+    scheme: Scheme,
+    cost: Cost,
+    is_plain: bool,
+}
+
+impl<'a> TradeOffs<'a> {
+    pub(super) fn new(table: &'a Table, options: &Options) -> Self {
+        let criteria @ Criteria { target, .. } = options.criteria(table.is_simple());
+        let priced = |scheme: Scheme| TradeOff::new(table, scheme, target);
+        let plain = TradeOff {
+            is_plain: true,
+            ..priced(table.plain_scheme(target)).expect("the values and the indices fit in 64 bits")
+        };
+        let others = table.schemes(target).into_iter().filter_map(priced);
+        let mut all = unbeaten(others.filter(|one| one.beats(&plain, &criteria)).collect());
+        all.push(plain);
+        all.sort_by_key(|one| std::cmp::Reverse((one.flash(), one.is_plain)));
+
+        let mut chosen = choice::choose(&costs(&all), &criteria);
+        // Flash that is left over buys a fast path, unless the smallest is asked for.
+        if let Some(at) = chosen.as_mut().ok().filter(|_| criteria.goal != Some(Goal::Size)) {
+            let faster = table.with_ascii_first(&all[*at].scheme, target).and_then(priced);
+            if let Some(faster) =
+                faster.filter(|one| choice::choose(&[one.cost], &criteria).is_ok())
+            {
+                *at = all.partition_point(|one| one.flash() > faster.flash());
+                all.insert(*at, faster);
+            }
+        }
+        Self { target, all, chosen }
+    }
+
+    /// From the plain array down to the smallest.
+    pub fn iter(&self) -> impl Iterator<Item = &TradeOff<'a>> {
+        self.all.iter()
+    }
+
+    /// The one that the options ask for.
+    ///
+    /// # Errors
+    /// If none keeps their budgets. The error names the nearest that is possible.
+    pub fn chosen(&self) -> Result<&TradeOff<'a>, Error> {
+        self.chosen.clone().map(|at| &self.all[at])
+    }
+
+    /// The smallest lookup that makes at most `max_loads` table reads, checked on the whole domain.
+    ///
+    /// # Errors
+    /// If every layout makes more reads. The error names the fewest.
+    pub fn pack(&self, max_loads: u32) -> Result<Lookup, Error> {
+        let criteria: Criteria =
+            Options::new().target(self.target).max_loads(max_loads).criteria(false);
+        self.all[choice::choose(&costs(&self.all), &criteria)?].lookup()
+    }
+}
+
+fn costs(all: &[TradeOff<'_>]) -> Vec<Cost> {
+    all.iter().map(|one| one.cost).collect()
+}
+
+/// By rising flash.
+fn unbeaten(mut all: Vec<TradeOff<'_>>) -> Vec<TradeOff<'_>> {
+    all.sort_by_key(|one| (one.cycles(), one.flash(), one.loads()));
+    let mut faster: Vec<Cost> = Vec::new();
+    all.retain(|one| {
+        let flash = one.flash() + one.flash() / LEAST_SAVING_SHARE;
+        let is_kept = faster.iter().all(|cost| flash < cost.flash || one.loads() < cost.loads);
+        faster.extend(is_kept.then_some(one.cost));
+        is_kept
+    });
+    all.sort_by_key(TradeOff::flash);
+    all
+}
+
+impl<'a> TradeOff<'a> {
+    fn new(table: &'a Table, scheme: Scheme, target: Target) -> Option<Self> {
+        let mut program = Program::unexplained(target.narrowest());
+        let getter: Getter =
+            Lowered::new(table, &scheme, &mut program, target).getter(&mut program);
+        Some(Self {
+            table,
+            target,
+            cost: estimate_getter(&program, &getter, target)?,
+            scheme,
+            is_plain: false,
+        })
+    }
+
+    /// Whether it is worth offering beside the plain layout.
+    fn beats(&self, plain: &Self, criteria: &Criteria) -> bool {
+        // Only a map has layouts that are much faster than the plain one. A budget may want them.
+        let has_budget: bool = criteria.max_bytes.is_some() || criteria.max_cycles.is_some();
+        let wants_speed: bool = criteria.is_goal_given && criteria.goal == Some(Goal::Speed);
+        if (has_budget && 2 * self.cost.time < plain.cost.time)
+            || (wants_speed && self.cost.time < plain.cost.time)
+        {
+            return true;
+        }
+        let is_slower = self.cost.time > plain.cost.time;
+        let doubt = if is_slower { (self.flash() - self.bytes()) / CODE_DOUBT_SHARE } else { 0 };
+        self.flash() + doubt < plain.flash()
+    }
+
+    /// The bytes of data and code.
+    pub fn flash(&self) -> usize {
+        self.cost.flash
+    }
+
+    /// The bytes of data alone. This is exact.
+    pub fn bytes(&self) -> usize {
+        self.cost.data
+    }
+
+    /// For the slowest arguments, with no wait for memory.
+    pub fn cycles(&self) -> u32 {
+        self.cost.cycles()
+    }
+
+    /// For the slowest arguments, on [`Target::CortexM0`], where emulators count these and not cycles.
+    pub fn instructions(&self) -> Option<u32> {
+        self.target.counts_instructions().then_some(self.cost.instructions)
+    }
+
+    /// The most table reads in one lookup.
+    pub fn loads(&self) -> u32 {
+        self.cost.loads
+    }
+
+    /// Whether it is the plain array.
+    pub fn is_plain(&self) -> bool {
+        self.is_plain
+    }
+
+    /// Its lookup, checked on the whole domain.
+    ///
+    /// # Errors
+    /// Only for a bug in the generator.
+    pub fn lookup(&self) -> Result<Lookup, Error> {
+        self.table.lookup(&self.scheme, self.target)
+    }
+}
+
+impl fmt::Display for TradeOff<'_> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.is_plain {
+            write!(formatter, "plain array, {}", self.scheme)
+        } else {
+            self.scheme.fmt(formatter)
+        }
+    }
+}
+
+impl fmt::Display for TradeOffs<'_> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (chosen, counts) = (self.chosen().ok(), self.target.counts_instructions());
+        let heading = if counts { " instructions" } else { "" };
+        writeln!(formatter, "      flash      data reads cycles{heading}  layout")?;
+        for one in &self.all {
+            let mark =
+                if chosen.is_some_and(|chosen| std::ptr::eq(chosen, one)) { '*' } else { ' ' };
+            let instructions =
+                one.instructions().map_or(String::new(), |count| format!("{count:13}"));
+            writeln!(
+                formatter,
+                "{mark}{:10}{:10}{:6}{:7}{instructions}  {one}",
+                one.flash(),
+                one.bytes(),
+                one.loads(),
+                one.cycles()
+            )?;
+        }
+        let curve =
+            chosen.filter(|chosen| chosen.table.fields.iter().any(|one| one.curve().is_some()));
+        match curve.and_then(|chosen| chosen.lookup().ok()?.accuracy()) {
+            Some(accuracy) => formatter.write_str(&accuracy.paragraph()),
+            None => Ok(()),
+        }
+    }
+}
+
+impl fmt::Debug for TradeOff<'_> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "TradeOff({self}, {} bytes, {} cycles)", self.flash(), self.cycles())
+    }
+}
+
+impl fmt::Debug for TradeOffs<'_> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_list().entries(&self.all).finish()
+    }
+}

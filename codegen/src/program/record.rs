@@ -1,0 +1,139 @@
+//! The type that a lookup returns, and how it is put together from numbers.
+
+use std::fmt;
+use std::ops::RangeInclusive;
+
+use super::{IntType, Interval};
+
+/// The type of one number in what a lookup returns.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Scalar {
+    /// The program finds 0 or 1.
+    Bool,
+    /// Of so many bits.
+    Unsigned(u32),
+    /// Of so many bits.
+    Signed(u32),
+    /// Of so many bits, which the program finds.
+    Float(u32),
+    /// The program finds its code point.
+    Char,
+    /// The program finds its place among the table's labels.
+    Label,
+}
+
+/// How outputs make up a value. Each `One` takes the next output.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub enum Pattern {
+    #[default]
+    One,
+    Tuple(Vec<Pattern>),
+    Array(Box<Pattern>, usize),
+}
+
+/// The shape of what a lookup returns. All names in it are safe identifiers.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Record {
+    pub pattern: Pattern,
+    /// If there are any, the pattern is a tuple that is printed as a struct.
+    pub field_names: Vec<String>,
+    /// The user's Rust type to build, in place of declaring one.
+    pub path: Option<String>,
+    /// Shared by every output that is a label.
+    pub labels: Vec<String>,
+    /// The user's Rust enum that has them.
+    pub labels_path: Option<String>,
+}
+
+impl Scalar {
+    pub(crate) const U32: Self = Self::Unsigned(32);
+
+    /// The integer that stands for it in a program.
+    pub(crate) fn int_type(self) -> IntType {
+        match self {
+            Self::Bool => IntType::unsigned(1),
+            Self::Label => IntType::unsigned(16),
+            Self::Char => IntType::unsigned(32),
+            Self::Unsigned(bits) | Self::Float(bits) => IntType::unsigned(bits),
+            Self::Signed(bits) => IntType { bits, is_signed: true },
+        }
+    }
+
+    /// Whether it is a whole number, and not one that stands for something else.
+    pub fn is_integer(self) -> bool {
+        matches!(self, Self::Unsigned(_) | Self::Signed(_))
+    }
+
+    /// The least and the greatest number that can stand for it.
+    pub fn range(self) -> RangeInclusive<i128> {
+        let Interval { least, most } = self.int_type().interval();
+        least..=most
+    }
+}
+
+impl From<IntType> for Scalar {
+    fn from(IntType { bits, is_signed }: IntType) -> Self {
+        if is_signed { Self::Signed(bits) } else { Self::Unsigned(bits) }
+    }
+}
+
+/// As Rust names the type.
+impl fmt::Display for Scalar {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Bool => formatter.write_str("bool"),
+            Self::Unsigned(bits) => write!(formatter, "u{bits}"),
+            Self::Signed(bits) => write!(formatter, "i{bits}"),
+            Self::Float(bits) => write!(formatter, "f{bits}"),
+            Self::Char => formatter.write_str("char"),
+            Self::Label => formatter.write_str("label"),
+        }
+    }
+}
+
+impl Record {
+    /// The word after the table's name in the name of the labels' type.
+    pub fn label_type_suffix(&self) -> &'static str {
+        if self.pattern == Pattern::One { "value" } else { "label" }
+    }
+
+    /// Of a tuple within its pattern. Only the outermost can have names of the user's.
+    pub fn member_name(&self, tuple: &Pattern, number: usize) -> String {
+        let named = self.field_names.get(number).filter(|_| std::ptr::eq(tuple, &self.pattern));
+        named.cloned().unwrap_or_else(|| format!("_{number}"))
+    }
+}
+
+impl Pattern {
+    pub(crate) fn outputs(&self) -> usize {
+        match self {
+            Self::One => 1,
+            Self::Tuple(parts) => parts.iter().map(Self::outputs).fold(0, usize::saturating_add),
+            Self::Array(item, count) => item.outputs().saturating_mul(*count),
+        }
+    }
+
+    pub(crate) fn has_array(&self) -> bool {
+        matches!(self, Self::Array(..)) || self.parts().into_iter().any(Self::has_array)
+    }
+
+    /// Its members, in order.
+    pub(crate) fn parts(&self) -> Vec<&Self> {
+        match self {
+            Self::One => Vec::new(),
+            Self::Tuple(parts) => parts.iter().collect(),
+            Self::Array(item, count) => vec![item; *count],
+        }
+    }
+
+    /// Each member, with its share of a list that has an item for each output.
+    pub(crate) fn split<'a, T>(&self, mut items: &'a [T]) -> Vec<(&Self, &'a [T])> {
+        let mut shares: Vec<(&Self, &[T])> = Vec::new();
+        for part in self.parts() {
+            let (own, rest) = items.split_at(part.outputs());
+            shares.push((part, own));
+            items = rest;
+        }
+        shares
+    }
+}

@@ -1,0 +1,102 @@
+//! The arguments for which a table has entries.
+
+use std::ops::RangeInclusive;
+use std::rc::Rc;
+
+use super::MAX_ENTRIES;
+use super::field::narrowest;
+use crate::Error;
+use crate::program::{IntType, Interval, Parameter};
+
+const INDEX_NAMES: [&str; 4] = ["i", "j", "k", "l"];
+
+/// Where [`Table::outside`](crate::Table::outside) moves an index that is outside the domain.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Outside {
+    /// To the nearer end.
+    Clamp,
+    /// By a whole number of the domain's lengths, as for an angle.
+    Wrap,
+}
+
+#[derive(Clone)]
+pub(crate) struct Axes {
+    /// A map's one key has all of its type for a domain.
+    pub parameters: Vec<Parameter>,
+    /// A map's keys, with a run for each entry. Any other table has an entry for each point of the
+    /// domains, in row-major order.
+    pub runs: Option<Rc<Runs>>,
+    pub outside: Option<Outside>,
+}
+
+/// In order, and not overlapping. There is at least one.
+#[derive(PartialEq, Eq)]
+pub(crate) struct Runs(pub Vec<Interval>);
+
+impl Axes {
+    pub fn grid(ranges: &[RangeInclusive<i128>]) -> Result<Self, Error> {
+        let (dimensions, most) = (ranges.len() as u128, INDEX_NAMES.len() as u128);
+        Error::unless_within("the number of dimensions", dimensions, 1, most)?;
+        let entries: u128 = ranges.iter().map(length).fold(1, u128::saturating_mul);
+        Error::unless_within("the number of entries", entries, 1, MAX_ENTRIES as u128)?;
+        let parameter = |(range, name): (&RangeInclusive<i128>, &'static str)| {
+            let domain = Interval::new(*range.start(), *range.end());
+            Ok(Parameter { name, ty: argument_type(domain)?, domain })
+        };
+        let parameters = ranges.iter().zip(INDEX_NAMES).map(parameter);
+        Ok(Self {
+            parameters: parameters.collect::<Result<_, Error>>()?,
+            runs: None,
+            outside: None,
+        })
+    }
+
+    /// Without a type, the key has the narrowest that an argument can.
+    pub fn keys(runs: Runs, ty: Option<IntType>) -> Result<Self, Error> {
+        let ty: IntType = ty.unwrap_or(argument_type(runs.hull())?);
+        let parameters = vec![Parameter { name: "key", ty, domain: ty.interval() }];
+        Ok(Self { parameters, runs: Some(Rc::new(runs)), outside: None })
+    }
+
+    /// Of each axis of a grid.
+    pub fn lengths(&self) -> Vec<usize> {
+        self.parameters.iter().map(|axis| axis.domain.count() as usize).collect()
+    }
+
+    /// The indices of a grid's entry at this place.
+    pub fn arguments(&self, mut place: usize) -> Vec<i128> {
+        let mut arguments: Vec<i128> = Vec::new();
+        for (axis, length) in self.parameters.iter().zip(self.lengths()).rev() {
+            arguments.insert(0, axis.domain.least + (place % length) as i128);
+            place /= length;
+        }
+        arguments
+    }
+
+    pub fn is_same(&self, other: &Self) -> bool {
+        (&self.runs, self.outside) == (&other.runs, other.outside)
+            && Parameter::domains(&self.parameters) == Parameter::domains(&other.parameters)
+    }
+}
+
+impl Runs {
+    /// From the first key to the last.
+    pub fn hull(&self) -> Interval {
+        self.0[0].union(self.0[self.0.len() - 1])
+    }
+
+    /// Such keys are a dense table in all but name, and are never hashed.
+    pub fn are_long_and_gapless(&self) -> bool {
+        let count: u128 = self.0.iter().map(|run| run.count()).sum();
+        count == self.hull().count() && count > 16 * self.0.len() as u128
+    }
+}
+
+fn argument_type(arguments: Interval) -> Result<IntType, Error> {
+    narrowest(arguments).map(|_| IntType::holding(arguments, u32::BITS))
+}
+
+fn length(range: &RangeInclusive<i128>) -> u128 {
+    if range.is_empty() { 0 } else { range.end().abs_diff(*range.start()).saturating_add(1) }
+}

@@ -1,0 +1,254 @@
+//! A table as its source gives it. Closures, slices, maps and the files of `dabiao-gen` all fill
+//! this one builder.
+//!
+//! It is public only for that program. It is not part of the API, and may change in any release.
+
+use std::ops::RangeInclusive;
+
+use super::conflicts::Demand;
+use super::field::narrowest;
+use super::{Allowed, Axes, Field, MAX_ENTRIES, Outside, Runs, Table, Tolerance};
+use crate::Error;
+pub use crate::program::Scalar;
+use crate::program::{Interval, Pattern, Record};
+
+/// The most numbers in one value.
+pub const MOST_FIELDS: usize = 64;
+
+/// A C enum has to fit in an `int`, which may have 16 bits.
+pub const MOST_LABELS: usize = i16::MAX as usize;
+
+/// The entries of a table, in the source's order, and what is asked of them.
+pub struct Builder {
+    /// The arguments of the entries.
+    pub points: Points,
+    /// Several make a record.
+    pub columns: Vec<Column>,
+    /// One list for all the columns that have labels.
+    pub labels: Vec<String>,
+    /// Whether each column has one more number, which is for any argument that has no entry.
+    pub has_default: bool,
+    /// What becomes of an index outside a grid.
+    pub outside: Option<Outside>,
+    /// For each column of integers. The others stay exact.
+    pub tolerance: Option<Tolerance>,
+    pub(super) pattern: Pattern,
+    pub(super) key_type: Option<Scalar>,
+}
+
+/// The arguments of a table's entries.
+pub enum Points {
+    /// The indices of each axis. The entries are in row-major order.
+    Grid(Vec<RangeInclusive<i128>>),
+    /// The keys of each entry.
+    Keys(Vec<RangeInclusive<i128>>),
+}
+
+/// One number of each entry.
+#[derive(Default)]
+pub struct Column {
+    /// Only in a record.
+    pub name: Option<String>,
+    /// Without one, the result is the narrowest integer that holds the numbers.
+    pub scalar: Option<Scalar>,
+    /// One for each entry.
+    pub numbers: Numbers,
+    /// The places, in rising order, whose numbers mean nothing.
+    pub dont_care: Vec<usize>,
+}
+
+/// A column's numbers.
+pub enum Numbers {
+    /// Each stands for a value as its [`Scalar`] says.
+    Whole(Vec<i128>),
+    /// At least one has a fraction, which the tolerance is measured from.
+    Real(Vec<f64>),
+}
+
+impl Default for Numbers {
+    fn default() -> Self {
+        Self::Whole(Vec::new())
+    }
+}
+
+impl Builder {
+    /// There must be from one to [`MOST_FIELDS`] columns.
+    pub fn new(points: Points, columns: Vec<Column>) -> Self {
+        let pattern: Pattern = match columns.len() {
+            1 => Pattern::One,
+            count => Pattern::Tuple(vec![Pattern::One; count]),
+        };
+        Self {
+            points,
+            columns,
+            labels: Vec::new(),
+            has_default: false,
+            outside: None,
+            tolerance: None,
+            pattern,
+            key_type: None,
+        }
+    }
+
+    /// The table, checked.
+    pub fn build(&self, name: &str) -> Result<Table, Error> {
+        let mut table: Table = self.exact_table(name)?;
+        if let Some(tolerance) = self.tolerance {
+            let are_curves: Vec<bool> = self.columns.iter().map(Column::has_integers).collect();
+            table.validate(Demand::Curves(&are_curves))?;
+            table = table.with_curves(&are_curves, tolerance)?;
+        }
+        // Fractions take their integer type only now that they are curves.
+        for (field, column) in table.fields.iter_mut().zip(&self.columns) {
+            if let (Numbers::Real(_), Some(scalar)) = (&column.numbers, column.scalar) {
+                field.retype(scalar)?;
+            }
+        }
+        if self.columns.iter().any(|column| column.scalar == Some(Scalar::Label)) {
+            table = table.with_labels(&self.labels)?;
+        }
+        if self.columns[0].name.is_some() {
+            table = table.with_fields(self.columns.iter().filter_map(|one| one.name.as_deref()))?;
+        }
+        if self.has_default {
+            table = table.with_default(self.columns.iter().map(Column::last_rounded))?;
+        }
+        self.outside.into_iter().try_fold(table, Table::outside)
+    }
+
+    fn exact_table(&self, name: &str) -> Result<Table, Error> {
+        let entries: usize = self.columns[0].count() - usize::from(self.has_default);
+        let mut intervals: Vec<Interval> =
+            self.columns.iter().map(|one| one.interval(entries)).collect();
+        share_within_arrays(&self.pattern, &mut intervals);
+        let fields = self.columns.iter().zip(intervals).map(|(one, all)| one.field(entries, all));
+        let mut fields: Vec<Field> = fields.collect::<Result<_, _>>()?;
+        let axes: Axes = match &self.points {
+            Points::Grid(ranges) => Axes::grid(ranges)?,
+            Points::Keys(keys) => {
+                let (runs, kept) = without_overlaps(keys, &fields)?;
+                for field in &mut fields {
+                    (field.values, field.allowed) = (field.picked(&kept), Allowed::Exact);
+                }
+                Axes::keys(runs, self.key_type.map(Scalar::int_type))?
+            }
+        };
+        let record = Record { pattern: self.pattern.clone(), ..Record::default() };
+        Ok(Table { name: name.parse()?, axes, fields, record })
+    }
+}
+
+impl Column {
+    /// How many numbers it has.
+    pub fn count(&self) -> usize {
+        match &self.numbers {
+            Numbers::Whole(all) => all.len(),
+            Numbers::Real(all) => all.len(),
+        }
+    }
+
+    /// Whether its results are whole numbers that stand for nothing else.
+    pub fn has_integers(&self) -> bool {
+        self.scalar.is_none_or(Scalar::is_integer)
+    }
+
+    /// Adds a whole number.
+    pub fn push(&mut self, number: i128) {
+        match &mut self.numbers {
+            Numbers::Whole(all) => all.push(number),
+            Numbers::Real(all) => all.push(number as f64),
+        }
+    }
+
+    /// Adds an entry whose number does not matter.
+    pub fn push_dont_care(&mut self) {
+        self.dont_care.push(self.count());
+        self.push(0);
+    }
+
+    /// Its last number, or the even one of the two nearest that are whole.
+    pub fn last_rounded(&self) -> i128 {
+        match &self.numbers {
+            Numbers::Whole(all) => all.last().copied().unwrap_or(0),
+            Numbers::Real(all) => all.last().map_or(0, |last| last.round_ties_even() as i128),
+        }
+    }
+
+    fn matters(&self, entries: usize) -> Vec<bool> {
+        let mut matters: Vec<bool> = vec![true; entries];
+        self.dont_care.iter().filter(|&&at| at < entries).for_each(|&at| matters[at] = false);
+        matters
+    }
+
+    /// Of the whole numbers that matter.
+    fn interval(&self, entries: usize) -> Interval {
+        let Numbers::Whole(all) = &self.numbers else { return Interval::NONE };
+        let mattering = all.iter().zip(self.matters(entries)).filter(|&(_, matters)| matters);
+        mattering.map(|(&number, _)| Interval::only(number)).fold(Interval::NONE, Interval::union)
+    }
+
+    fn field(&self, entries: usize, interval: Interval) -> Result<Field, Error> {
+        let interval = if interval == Interval::NONE { Interval::only(0) } else { interval };
+        let (scalar, values): (Scalar, Vec<i64>) = match &self.numbers {
+            Numbers::Whole(all) => (
+                self.scalar.map_or_else(|| narrowest(interval), Ok)?,
+                all[..entries].iter().map(|&number| number as i64).collect(),
+            ),
+            Numbers::Real(all) => (
+                Scalar::Float(64),
+                all[..entries].iter().map(|real| real.to_bits() as i64).collect(),
+            ),
+        };
+        Error::unless_holding(scalar.int_type().interval(), interval)?;
+        let field = Field::new(scalar, values, self.matters(entries));
+        Ok(Field { is_narrowest: self.scalar.is_none(), ..field })
+    }
+}
+
+/// The items of an array have one type.
+fn share_within_arrays(pattern: &Pattern, intervals: &mut [Interval]) {
+    let mut start: usize = 0;
+    for part in pattern.parts() {
+        share_within_arrays(part, &mut intervals[start..start + part.outputs()]);
+        start += part.outputs();
+    }
+    if let Pattern::Array(item, _) = pattern {
+        for (first, at) in (0..item.outputs()).cycle().zip(0..intervals.len()) {
+            let alike = intervals[first..].iter().step_by(item.outputs());
+            intervals[at] = alike.copied().fold(Interval::NONE, Interval::union);
+        }
+    }
+}
+
+/// By rising keys: those that each entry adds to the ones before it, and which entries add any.
+fn without_overlaps(
+    given: &[RangeInclusive<i128>],
+    fields: &[Field],
+) -> Result<(Runs, Vec<usize>), Error> {
+    let mut order: Vec<usize> = (0..given.len()).filter(|&at| !given[at].is_empty()).collect();
+    let count: usize = if given.len() > MAX_ENTRIES { given.len() } else { order.len() };
+    Error::unless_within("the number of entries", count as u128, 1, MAX_ENTRIES as u128)?;
+    order.sort_by_key(|&at| *given[at].start());
+    let keys_of = |entry: usize| Interval::new(*given[entry].start(), *given[entry].end());
+    narrowest(order.iter().map(|&entry| keys_of(entry)).fold(Interval::NONE, Interval::union))?;
+
+    let (mut runs, mut kept) = (Vec::<Interval>::new(), Vec::<usize>::new());
+    for entry in order {
+        let mut keys: Interval = keys_of(entry);
+        // The last run reaches furthest, and agrees with all others that reach this one.
+        let overlapped = runs.last().zip(kept.last()).filter(|(last, _)| last.most >= keys.least);
+        if let Some((last, &earlier)) = overlapped {
+            let cell = |field: &Field, at: usize| field.matters_at(at).then(|| field.values[at]);
+            if fields.iter().any(|field| cell(field, entry) != cell(field, earlier)) {
+                let entries = [earlier.min(entry), earlier.max(entry)];
+                return Err(Error::Repeated { key: keys.least, entries });
+            }
+            keys.least = last.most + 1;
+        }
+        if keys.least <= keys.most {
+            runs.push(keys);
+            kept.push(entry);
+        }
+    }
+    Ok((Runs(runs), kept))
+}

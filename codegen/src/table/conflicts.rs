@@ -1,0 +1,100 @@
+//! The one list of what cannot be combined in a table, whatever its source.
+
+use super::{Field, Table};
+use crate::Error;
+use crate::program::{Pattern, Record, Scalar};
+
+/// Something that is asked of a table.
+pub(super) enum Demand<'a> {
+    Tolerance,
+    /// A tolerance that has to apply somewhere. Each field is a curve, or is not.
+    Curves(&'a [bool]),
+    Default,
+    /// The one value of this table as the default.
+    DefaultLike(&'a Table),
+    Outside,
+    /// A result type with these numbers, where `None` is one of no fixed width.
+    Type(&'a [Option<Scalar>]),
+    Labels,
+    FieldNames,
+    /// This table as a further part of the value.
+    Join(&'a Table),
+}
+
+const BOTH_OUTSIDE: &str =
+    "an index outside the table either gives a default, or is clamped or wrapped, but not both";
+
+impl Table {
+    pub(super) fn validate(&self, demand: Demand<'_>) -> Result<(), Error> {
+        self.conflict(demand).map_or(Ok(()), |reason| Err(Error::Unsupported(reason)))
+    }
+
+    fn conflict(&self, demand: Demand<'_>) -> Option<&'static str> {
+        let (is_map, has_default) = (self.axes.runs.is_some(), !self.default().is_empty());
+        let (pattern, fields) = (&self.record.pattern, &self.fields[..]);
+        let is_exact_integer = |field: &Field| field.scalar.is_integer() && field.curve().is_none();
+        Some(match demand {
+            Demand::Tolerance if is_map => {
+                "a maximum error is only for curves: a table of keys is exact, and has no values \
+                 between its keys"
+            }
+            Demand::Tolerance if pattern.has_array() && fields.iter().any(Field::is_float) => {
+                "an array of floats cannot allow an error: use a tuple"
+            }
+            Demand::Curves(are_curves) if !is_map && !are_curves.contains(&true) => {
+                "a maximum error is only for curves, which have integer results: labels, truths \
+                 and floats are stored exactly"
+            }
+            Demand::Default if self.axes.outside.is_some() => BOTH_OUTSIDE,
+            Demand::DefaultLike(default) if !self.is_of_one_kind_with(default) => {
+                "the default must be of the same kind as the values"
+            }
+            Demand::Outside if is_map => {
+                "only indices can be clamped or wrapped: for keys that are not listed, give a default"
+            }
+            Demand::Outside if has_default => BOTH_OUTSIDE,
+            Demand::Type(_) if fields.len() > 1 => {
+                "a type is set for each field before they are joined"
+            }
+            Demand::Type(wanted) if !matches!(wanted, [Some(one)] if one.is_integer() && fields[0].scalar.is_integer()) => {
+                "only integers can change their type, to one of 8 to 64 bits"
+            }
+            Demand::Labels if !fields.iter().all(is_exact_integer) => {
+                "only exact integers can stand for labels"
+            }
+            Demand::FieldNames if !matches!(pattern, Pattern::Tuple(_)) => {
+                "only a tuple's parts can have names"
+            }
+            Demand::Join(other) if !self.axes.is_same(&other.axes) => {
+                "tables that are joined must have the same indices or keys, and treat others alike"
+            }
+            Demand::Join(other) if has_default == other.default().is_empty() => {
+                "tables that are joined must all have a default, or none"
+            }
+            Demand::Join(other) if !shares_labels(&self.record, &other.record) => {
+                "tables that are joined must have the same labels"
+            }
+            Demand::Join(Table { record, .. })
+                if !record.field_names.is_empty() || record.path.is_some() =>
+            {
+                "a struct cannot be a field of another"
+            }
+            _ => return None,
+        })
+    }
+
+    /// An integer of any type may stand for another, or for a label.
+    fn is_of_one_kind_with(&self, other: &Self) -> bool {
+        let is_alike = |(own, other): (&Field, &Field)| {
+            let is_number: bool = own.scalar.is_integer() || own.scalar == Scalar::Label;
+            own.scalar == other.scalar || (is_number && other.scalar.is_integer())
+        };
+        self.record.pattern == other.record.pattern
+            && self.fields.iter().zip(&other.fields).all(is_alike)
+    }
+}
+
+fn shares_labels(own: &Record, other: &Record) -> bool {
+    other.labels.is_empty()
+        || (&own.labels, &own.labels_path) == (&other.labels, &other.labels_path)
+}

@@ -1,0 +1,109 @@
+//! Proves what a getter does with every argument outside its domain, without trying each.
+
+use super::halving::halve_until;
+use super::machine::{Machine, Memory};
+use super::residue::Residue;
+use super::values::Value;
+use crate::program::{Expr, Function, Getter, Interval, Node, Parameter, Statement};
+
+/// A sound wrap is decided in a few halvings for each bit of its argument.
+const MOST_HALVINGS: usize = 1024;
+
+/// What a getter must do outside its domain.
+pub(crate) enum Beyond {
+    /// Give this answer, which is empty for a refusal.
+    Answers(Vec<i128>),
+    /// Answer as for the nearest argument inside.
+    Clamps,
+    /// Answer as for the argument inside that lies a whole number of domains away.
+    Wraps,
+}
+
+impl Beyond {
+    pub(super) fn is_kept_by(&self, memory: Memory<'_>, getter: &Getter) -> bool {
+        let is_moved_rightly = |(at, parameter): (usize, &Parameter)| {
+            let Some(helper) = sole_reader(&getter.function, at) else { return false };
+            let mover: &Function = &memory.program.helpers[helper].function;
+            if getter.wraps {
+                wraps(memory, mover, parameter)
+            } else {
+                clamps(memory, mover, parameter)
+            }
+        };
+        getter.wraps == matches!(self, Self::Wraps)
+            && match self {
+                Self::Answers(expected) => answers(memory, getter, expected),
+                Self::Clamps | Self::Wraps => {
+                    getter.parameters.iter().enumerate().all(is_moved_rightly)
+                }
+            }
+    }
+}
+
+/// The arguments below the domain and those above it, each with the nearest one inside.
+fn sides(parameter: &Parameter) -> impl Iterator<Item = (Interval, i128)> {
+    let (all, Interval { least, most }) = (parameter.ty.interval(), parameter.domain);
+    let both =
+        [(Interval::new(all.least, least - 1), least), (Interval::new(most + 1, all.most), most)];
+    both.into_iter().filter(|(side, _)| side.least <= side.most)
+}
+
+/// Any point outside has a first argument that is outside, and those after it may be anything.
+fn answers(memory: Memory<'_>, getter: &Getter, expected: &[i128]) -> bool {
+    let expected: Vec<Interval> = expected.iter().copied().map(Interval::only).collect();
+    let mut machine: Machine<'_, Interval> = Machine::new(memory);
+    let mut arguments: Vec<Interval> =
+        getter.parameters.iter().map(|one| one.ty.interval()).collect();
+    getter.parameters.iter().enumerate().all(|(at, parameter)| {
+        let is_right: bool = sides(parameter).all(|(side, _)| {
+            arguments[at] = side;
+            machine.answer(&getter.function, &arguments) == Some(&expected)
+        });
+        arguments[at] = parameter.domain;
+        is_right
+    })
+}
+
+fn clamps(memory: Memory<'_>, mover: &Function, parameter: &Parameter) -> bool {
+    let mut machine: Machine<'_, Interval> = Machine::new(memory);
+    sides(parameter).all(|(side, nearest)| {
+        let inside: Option<Interval> = machine.call(mover, &[Interval::only(nearest)]);
+        inside.is_some() && machine.call(mover, &[side]) == inside
+    })
+}
+
+/// Only one number in the domain is congruent to an argument, so congruent arguments meet there.
+fn wraps(memory: Memory<'_>, mover: &Function, parameter: &Parameter) -> bool {
+    let (length, mut halvings) = (parameter.domain.count() as i128, 0..MOST_HALVINGS);
+    let mut machine: Machine<'_, Residue> = Machine::new(memory);
+    let is_proved = |arguments: Interval| {
+        let moved: Option<Residue> = machine.call(mover, &[Residue::argument(arguments, length)]);
+        let is_right: bool = moved.is_some_and(|moved| {
+            parameter.domain.covers(moved.interval()) && moved.is_congruent_to(arguments, length)
+        });
+        let can_halve: bool = arguments.count() > 1 && halvings.next().is_some();
+        if is_right || can_halve { Ok(is_right) } else { Err(()) }
+    };
+    halve_until(parameter.ty.interval(), is_proved).is_ok()
+}
+
+/// The one helper through which alone a getter's answer depends on this parameter.
+pub(super) fn sole_reader(getter: &Function, parameter: usize) -> Option<usize> {
+    let is_parameter = |expr: &Expr| expr.as_variable() == Some(parameter);
+    let (mut uses, mut readers): (usize, Vec<usize>) = (0, Vec::new());
+    let mut visit = |expr: &Expr| match &*expr.node {
+        Node::Call(helper, arguments) if matches!(&arguments[..], [only] if is_parameter(only)) => {
+            readers.push(*helper)
+        }
+        _ => uses += usize::from(is_parameter(expr)),
+    };
+    for statement in &getter.block.statements {
+        match statement {
+            Statement::LeaveIf(condition, _) if condition.is_ruled_out_by_type() => {}
+            _ => statement.walk(&mut visit),
+        }
+    }
+    getter.block.result.walk(&mut visit);
+    let first: usize = *readers.first()?;
+    (uses == readers.len() && readers.iter().all(|&reader| reader == first)).then_some(first)
+}

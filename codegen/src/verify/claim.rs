@@ -1,0 +1,119 @@
+//! What a getter must return, and the proofs that cover its domain.
+
+use super::halving::halve_until;
+use super::machine::{Machine, Memory};
+use super::{Beyond, hash, unproved};
+use crate::Error;
+use crate::program::{Getter, Interval, each_point};
+
+/// So few keys are quicker to try one by one.
+const FEW_KEYS: u128 = 16;
+
+/// Whether an answer is allowed. It is given the number of the point or of the stretch, the
+/// arguments, and the answer, which is empty for a refusal.
+type Judge<'a> = dyn FnMut(usize, &[i128], &[i128]) -> bool + 'a;
+
+pub(crate) struct Claim<'a> {
+    pub getter: Getter,
+    pub judge: Box<Judge<'a>>,
+    pub proof: Proof,
+    pub beyond: Beyond,
+}
+
+/// How the arguments within the domain are covered.
+pub(crate) enum Proof {
+    /// Each point is run, in row-major order.
+    EveryPoint,
+    /// For each parameter, the intervals to run through. Whoever gives these has to say why they
+    /// stand for the rest.
+    SomePoints(Vec<Vec<Interval>>),
+    /// All keys, in order. A search or a dense table takes one path for a long stretch of keys,
+    /// which the machine follows for all of them at once.
+    Intervals(Vec<Stretch>),
+    /// The same keys, but the unlisted ones are covered by the [argument for a hash](hash).
+    Hash { stretches: Vec<Stretch>, slot: usize },
+}
+
+/// Keys that must all have one answer.
+#[derive(Clone, Copy)]
+pub(crate) struct Stretch {
+    pub keys: Interval,
+    /// Otherwise they have the answer of any key that is not in the table.
+    pub is_listed: bool,
+}
+
+impl<'a> Claim<'a> {
+    /// The getter returns this number at every point, and refuses all other arguments.
+    pub fn everywhere(getter: Getter, expected: impl Fn(usize, &[i128]) -> i128 + 'a) -> Self {
+        let judge =
+            move |number: usize, at: &[i128], answer: &[i128]| answer == [expected(number, at)];
+        let beyond = Beyond::Answers(Vec::new());
+        Self { getter, judge: Box::new(judge), proof: Proof::EveryPoint, beyond }
+    }
+
+    pub(super) fn check(&mut self, memory: Memory<'_>) -> Result<(), Error> {
+        let Self { getter, judge, proof, beyond } = self;
+        if !beyond.is_kept_by(memory, getter) {
+            return Err(unproved());
+        }
+        let mut machine: Machine<'_, i128> = Machine::new(memory);
+        let mut check_point = |number: usize, arguments: &[i128]| {
+            let answer: Option<&[i128]> = machine.answer(&getter.function, arguments);
+            match answer.is_some_and(|answer| judge(number, arguments, answer)) {
+                true => Ok(()),
+                false => Err(Error::Mismatch { arguments: arguments.to_vec() }),
+            }
+        };
+        let axes: Vec<Vec<Interval>> = match proof {
+            Proof::EveryPoint => getter.parameters.iter().map(|one| vec![one.domain]).collect(),
+            Proof::SomePoints(axes) => axes.clone(),
+            Proof::Intervals(stretches) => {
+                return check_keys(memory, getter, stretches, None, check_point);
+            }
+            Proof::Hash { stretches, slot } => {
+                return check_keys(memory, getter, stretches, Some(*slot), check_point);
+            }
+        };
+        let mut numbers = 0..;
+        each_point(&axes, |arguments| check_point(numbers.next().unwrap_or(0), arguments))
+    }
+}
+
+/// `check_key` is given a stretch's number and one of its keys.
+fn check_keys(
+    memory: Memory<'_>,
+    getter: &Getter,
+    stretches: &[Stretch],
+    slot: Option<usize>,
+    mut check_key: impl FnMut(usize, &[i128]) -> Result<(), Error>,
+) -> Result<(), Error> {
+    let [key] = getter.parameters[..] else { return Err(unproved()) };
+    let follow = |next: i128, one: &Stretch| (one.keys.least == next).then_some(one.keys.most + 1);
+    let end: Option<i128> = stretches.iter().try_fold(key.domain.least, follow);
+    let listed = stretches.iter().filter(|one| one.is_listed);
+    let listed = listed.flat_map(|one| one.keys.least..=one.keys.most);
+    if end != Some(key.domain.most + 1)
+        || slot.is_some_and(|slot| !hash::accepts_only(memory, getter, slot, listed))
+    {
+        return Err(unproved());
+    }
+    let mut bounds: Machine<'_, Interval> = Machine::new(memory);
+    let is_single = |number: &Interval| number.count() == 1;
+    for (number, stretch) in stretches.iter().enumerate() {
+        // Every key that a hash turns away gets the same answer, so one of them shows it.
+        let is_turned_away: bool = slot.is_some() && !stretch.is_listed;
+        let open = if is_turned_away { Interval::only(stretch.keys.least) } else { stretch.keys };
+        halve_until(open, |keys| {
+            if keys.count() <= FEW_KEYS {
+                (keys.least..=keys.most).try_for_each(|key| check_key(number, &[key]))?;
+                return Ok(true);
+            }
+            let answer: Option<&[Interval]> = bounds.answer(&getter.function, &[keys]);
+            if answer.is_some_and(|answer| answer.iter().all(is_single)) {
+                return check_key(number, &[keys.least]).map(|()| true);
+            }
+            Ok(false)
+        })?;
+    }
+    Ok(())
+}

@@ -1,0 +1,109 @@
+//! Works out which bits of a function's variables follow from some that are given.
+//!
+//! It shows that a hash loses nothing: if a slot and a tag determine the key, no two keys share both.
+
+use crate::program::{Expr, Node, Operator};
+
+/// A set bit is determined. So are all beyond a value's type.
+type Bits = u128;
+
+const ALL: Bits = Bits::MAX;
+
+pub(super) struct Determined {
+    variables: Vec<Bits>,
+}
+
+impl Determined {
+    pub fn new(variables: usize, given: usize) -> Self {
+        Self { variables: (0..variables).map(|at| if at == given { ALL } else { 0 }).collect() }
+    }
+
+    pub fn has(&self, expr: &Expr) -> bool {
+        self.bits(expr) == ALL
+    }
+
+    /// How many of a variable's lowest bits are determined.
+    pub fn low_bits(&self, variable: usize) -> u32 {
+        self.variables[variable].trailing_ones()
+    }
+
+    pub fn give(&mut self, expr: &Expr) {
+        self.learn(expr, ALL);
+    }
+
+    /// Follows each variable's definition forwards and backwards, until nothing more follows.
+    pub fn settle(&mut self, definitions: &[(usize, &Expr)]) {
+        let mut before: Vec<Bits> = Vec::new();
+        while before != self.variables {
+            before.clone_from(&self.variables);
+            for &(variable, value) in definitions {
+                self.variables[variable] |= self.bits(value);
+                self.learn(value, self.variables[variable]);
+            }
+        }
+    }
+
+    /// What follows from an expression's parts.
+    fn bits(&self, expr: &Expr) -> Bits {
+        let all_or_none =
+            |parts: &[&Expr]| if parts.iter().all(|part| self.has(part)) { ALL } else { 0 };
+        let own = match &*expr.node {
+            Node::Constant(_) => ALL,
+            Node::Variable(variable) => self.variables[*variable],
+            Node::Read(_, index) => all_or_none(&[index]),
+            Node::Call(..) | Node::Answer(_) => 0,
+            Node::Select(test, one, other) => all_or_none(&[&test.left, &test.right, one, other]),
+            // Widening repeats a sign, which may be open.
+            Node::Cast(inner) if inner.ty.is_signed && !self.has(inner) => {
+                self.bits(inner) & within(inner)
+            }
+            Node::Cast(inner) => self.bits(inner),
+            Node::Binary { operator, left, right, .. } => match (operator, right.as_constant()) {
+                (Operator::And, Some(mask)) => self.bits(left) | !(mask as Bits),
+                (Operator::Xor, _) => self.bits(left) & self.bits(right),
+                (Operator::ShiftRight, Some(count)) if !left.ty.is_signed => {
+                    !(!self.bits(left) >> count)
+                }
+                (Operator::Multiply, Some(factor)) => {
+                    lowest(self.bits(left).trailing_ones() + factor.trailing_zeros())
+                }
+                _ => all_or_none(&[left, right]),
+            },
+        };
+        own | !within(expr)
+    }
+
+    /// What follows for an expression's parts, when these bits of it are determined.
+    fn learn(&mut self, expr: &Expr, bits: Bits) {
+        let bits = (bits | self.bits(expr)) & within(expr);
+        match &*expr.node {
+            Node::Variable(variable) => self.variables[*variable] |= bits,
+            Node::Cast(inner) => self.learn(inner, bits),
+            Node::Binary { operator, left, right, .. } => match (operator, right.as_constant()) {
+                (Operator::And, Some(mask)) => self.learn(left, bits & mask as Bits),
+                (Operator::ShiftRight, Some(count)) => self.learn(left, bits << count),
+                (Operator::Xor, _) => {
+                    self.learn(left, bits & self.bits(right));
+                    self.learn(right, bits & self.bits(left));
+                }
+                // These can be undone modulo any power of two.
+                (Operator::Add | Operator::Subtract, _) => {
+                    self.learn(left, lowest((bits & self.bits(right)).trailing_ones()));
+                }
+                (Operator::Multiply, Some(factor)) if factor % 2 != 0 => {
+                    self.learn(left, lowest(bits.trailing_ones()));
+                }
+                _ => {}
+            },
+            _ => {}
+        }
+    }
+}
+
+fn lowest(count: u32) -> Bits {
+    ALL.checked_shl(count).map_or(ALL, |above| !above)
+}
+
+fn within(expr: &Expr) -> Bits {
+    lowest(expr.ty.bits)
+}

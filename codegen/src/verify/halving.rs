@@ -1,0 +1,19 @@
+//! Cuts an interval into parts that are each simple enough to prove.
+
+use crate::program::Interval;
+
+/// Offers `is_settled` the interval, and both halves of any part that it leaves open, lowest first.
+/// It must settle a single number, or fail.
+pub(super) fn halve_until<E>(
+    whole: Interval,
+    mut is_settled: impl FnMut(Interval) -> Result<bool, E>,
+) -> Result<(), E> {
+    let mut open: Vec<Interval> = vec![whole];
+    while let Some(part @ Interval { least, most }) = open.pop() {
+        if !is_settled(part)? {
+            let middle: i128 = least + (most - least) / 2;
+            open.extend([Interval::new(middle + 1, most), Interval::new(least, middle)]);
+        }
+    }
+    Ok(())
+}

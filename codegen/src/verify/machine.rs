@@ -1,0 +1,216 @@
+//! Runs a program in the generator, more strictly than any target will.
+//!
+//! An overflow, an oversized shift, a read outside an array or a loop past its bound gives `None`,
+//! which is what lets the printed code go without those checks. On values that stand for many
+//! numbers, `None` can also mean that those do not all take one path.
+
+use std::rc::Rc;
+
+use super::values::Value;
+use crate::program::{
+    Block, Comparison, Condition, Expr, Function, Interval, Node, Program, Statement,
+};
+
+/// A well-typed program, with the bytes of each array that it reads.
+#[derive(Clone, Copy)]
+pub(super) struct Memory<'a> {
+    pub program: &'a Program,
+    pub contents: &'a [Option<Rc<Vec<u8>>>],
+}
+
+pub(super) struct Machine<'a, V> {
+    memory: Memory<'a>,
+    /// The variables of every function that is running. Those of the innermost start at `frame`.
+    stack: Vec<V>,
+    frame: usize,
+    answer: Vec<V>,
+    /// Whether a read at an uncertain index looks at every item that it could give.
+    pub scans_arrays: bool,
+}
+
+/// How a run of statements ends.
+pub(super) enum Flow<V> {
+    GoesOn,
+    Leaves(V),
+}
+
+impl Memory<'_> {
+    #[inline(always)]
+    pub fn read(self, array: usize, index: i128, read: &Expr) -> Option<i128> {
+        let contents: &[u8] = self.contents[array].as_ref()?;
+        self.program.arrays[array].0.read(contents, index.try_into().ok()?, read.ty)
+    }
+}
+
+impl<'a, V: Value> Machine<'a, V> {
+    pub fn new(memory: Memory<'a>) -> Self {
+        Self { memory, stack: Vec::new(), frame: 0, answer: Vec::new(), scans_arrays: false }
+    }
+
+    /// The arguments must be of the parameters' types.
+    pub fn call(&mut self, function: &Function, arguments: &[V]) -> Option<V> {
+        self.enter(function, arguments);
+        self.block(&function.block)
+    }
+
+    /// What a getter's function returns, which is nothing if it refuses.
+    pub fn answer(&mut self, function: &Function, arguments: &[V]) -> Option<&[V]> {
+        self.call(function, arguments).map(|_| &self.answer[..])
+    }
+
+    /// Starts a function, for whoever takes its statements one by one.
+    pub fn enter(&mut self, function: &Function, arguments: &[V]) {
+        self.stack.clear();
+        self.stack.extend_from_slice(arguments);
+        self.stack.resize(function.variables.len(), V::exactly(0));
+        self.frame = 0;
+    }
+
+    #[inline(always)]
+    pub fn variable(&mut self, number: usize) -> &mut V {
+        &mut self.stack[self.frame + number]
+    }
+
+    fn block(&mut self, block: &Block) -> Option<V> {
+        match self.run(&block.statements)? {
+            Flow::GoesOn => self.value(&block.result),
+            Flow::Leaves(result) => Some(result),
+        }
+    }
+
+    pub fn run(&mut self, statements: &[Statement]) -> Option<Flow<V>> {
+        for statement in statements {
+            match statement {
+                Statement::Let(variable, value) | Statement::Assign(variable, value) => {
+                    *self.variable(*variable) = self.value(value)?
+                }
+                Statement::LetBlock(variable, block) => {
+                    *self.variable(*variable) = self.block(block)?
+                }
+                Statement::LeaveIf(condition, value) if self.holds(condition)? => {
+                    return self.value(value).map(Flow::Leaves);
+                }
+                Statement::LeaveIf(..) => {}
+                Statement::While { condition, most_turns, steps } => {
+                    self.repeat(condition, *most_turns, steps)?
+                }
+            }
+        }
+        Some(Flow::GoesOn)
+    }
+
+    fn repeat(
+        &mut self,
+        condition: &Condition,
+        most_turns: u32,
+        steps: &[Statement],
+    ) -> Option<()> {
+        let mut turns: u32 = 0;
+        while turns <= most_turns && self.holds(condition)? {
+            self.run(steps)?;
+            turns += 1;
+        }
+        (1..=most_turns).contains(&turns).then_some(())
+    }
+
+    #[inline(always)]
+    fn holds(&mut self, condition: &Condition) -> Option<bool> {
+        let (left, right) = (self.value(&condition.left)?, self.value(&condition.right)?);
+        V::compare(condition.comparison, left, right)
+    }
+
+    /// Goes on with only the values for which a test of a variable against one number has this
+    /// outcome. Returns the variable, and what it was before.
+    pub fn assume(&mut self, condition: &Condition, outcome: bool) -> Option<(usize, V)> {
+        let variable: usize = condition.left.before_cast().as_variable()?;
+        let (before, limit) = (*self.variable(variable), self.value(&condition.right)?.interval());
+        let Interval { least, most } = before.interval();
+        if limit.count() > 1 || !condition.left.ty.holds(before.interval()) {
+            return None;
+        }
+        let kept: Interval = match (condition.comparison, outcome) {
+            (Comparison::Less, true) | (Comparison::AtLeast, false) => {
+                Interval::new(least, most.min(limit.least - 1))
+            }
+            (Comparison::Less, false) | (Comparison::AtLeast, true) => {
+                Interval::new(least.max(limit.least), most)
+            }
+            _ => return None,
+        };
+        *self.variable(variable) = before.narrowed(kept);
+        Some((variable, before))
+    }
+
+    /// Leaves are half of all nodes, and are not worth a call.
+    #[inline(always)]
+    pub fn value(&mut self, expr: &Expr) -> Option<V> {
+        match *expr.node {
+            Node::Constant(value) => Some(V::exactly(value)),
+            Node::Variable(variable) => Some(*self.variable(variable)),
+            _ => self.compound_value(expr),
+        }
+    }
+
+    fn compound_value(&mut self, expr: &Expr) -> Option<V> {
+        match &*expr.node {
+            Node::Constant(_) | Node::Variable(_) => self.value(expr),
+            Node::Cast(inner) => Some(self.value(inner)?.cast(expr)),
+            Node::Binary { operator, wraps, left, right } => {
+                V::apply(expr, *operator, *wraps, self.value(left)?, self.value(right)?)
+            }
+            Node::Select(condition, chosen, otherwise) => {
+                let (left, right) = (self.value(&condition.left)?, self.value(&condition.right)?);
+                match V::compare(condition.comparison, left, right) {
+                    Some(holds) => self.value(if holds { chosen } else { otherwise }),
+                    None => {
+                        let one: V = self.value_if(condition, true, chosen)?;
+                        one.union(self.value_if(condition, false, otherwise)?)
+                    }
+                }
+            }
+            Node::Read(array, index) => match self.value(index)?.interval() {
+                Interval { least, most } if least == most => {
+                    self.memory.read(*array, least, expr).map(V::exactly)
+                }
+                indices => self.any_item(*array, indices, expr),
+            },
+            Node::Call(helper, arguments) => self.call_helper(*helper, arguments),
+            Node::Answer(numbers) => {
+                self.answer.clear();
+                for number in numbers {
+                    let number: V = self.value(number)?;
+                    self.answer.push(number);
+                }
+                Some(V::exactly(0))
+            }
+        }
+    }
+
+    fn value_if(&mut self, condition: &Condition, outcome: bool, expr: &Expr) -> Option<V> {
+        let (variable, before) = self.assume(condition, outcome)?;
+        let value: Option<V> = self.value(expr);
+        *self.variable(variable) = before;
+        value
+    }
+
+    fn any_item(&self, array: usize, indices: Interval, read: &Expr) -> Option<V> {
+        let item = |index: i128| self.memory.read(array, index, read).map(V::exactly);
+        let first: V = item(indices.least).filter(|_| self.scans_arrays)?;
+        (indices.least..=indices.most).try_fold(first, |items, index| items.union(item(index)?))
+    }
+
+    fn call_helper(&mut self, helper: usize, arguments: &[Expr]) -> Option<V> {
+        let callee: &Function = &self.memory.program.helpers[helper].function;
+        let (callers_frame, frame) = (self.frame, self.stack.len());
+        for argument in arguments {
+            let argument: V = self.value(argument)?;
+            self.stack.push(argument);
+        }
+        self.stack.resize(frame + callee.variables.len(), V::exactly(0));
+        self.frame = frame;
+        let result: Option<V> = self.block(&callee.block);
+        self.stack.truncate(frame);
+        self.frame = callers_frame;
+        result
+    }
+}

@@ -1,0 +1,133 @@
+//! Holds a program to what is claimed of it. This folder is all that a proof has to trust, with
+//! the meaning of the operators and of a read.
+//!
+//! A [type check](types) comes first. One [machine] then runs the whole public function: on single
+//! numbers, on intervals, or on intervals that know their [remainder](residue).
+
+mod beyond;
+mod claim;
+mod determined;
+mod halving;
+mod hash;
+mod machine;
+mod residue;
+#[cfg(test)]
+mod tests;
+mod types;
+mod values;
+
+use std::rc::Rc;
+
+pub(crate) use beyond::Beyond;
+pub(crate) use claim::{Claim, Proof, Stretch};
+use machine::{Machine, Memory};
+
+use crate::Error;
+use crate::program::{Array, Function, Getter, Node, Program};
+
+/// A program whose getters have all been held to their claims. Nothing else can be printed.
+#[derive(Clone, Debug)]
+pub(crate) struct Verified {
+    program: Program,
+    getters: Vec<Getter>,
+    /// Of each array, or `None` if folding has left it unread.
+    contents: Vec<Option<Rc<Vec<u8>>>>,
+    /// Each array whose reads are calls, with the helper that they call.
+    readers: Vec<(usize, usize)>,
+}
+
+/// For a fault that no one point shows.
+fn unproved() -> Error {
+    Error::Mismatch { arguments: Vec::new() }
+}
+
+impl Verified {
+    pub fn new(program: Program, mut claims: Vec<Claim<'_>>) -> Result<Self, Error> {
+        let getters: Vec<Getter> = claims.iter().map(|claim| claim.getter.clone()).collect();
+        let mut verified = Self { program, getters, contents: Vec::new(), readers: Vec::new() };
+        verified.load()?;
+        claims.iter_mut().try_for_each(|claim| claim.check(verified.memory()))?;
+        Ok(verified)
+    }
+
+    /// Checks the types, and makes the bytes of the arrays that are read.
+    fn load(&mut self) -> Result<(), Error> {
+        let Self { program, getters, contents, .. } = self;
+        let mut is_sound: bool = (0..program.helpers.len())
+            .all(|helper| types::is_helper_typed(program, helper))
+            && getters.iter().all(|getter| types::is_getter_typed(program, getter));
+        contents.resize(program.arrays.len(), None);
+        let helpers = program.helpers.iter().map(|helper| &helper.function);
+        for function in helpers.chain(getters.iter().map(|getter| &getter.function)) {
+            function.block.walk(&mut |expr| {
+                if let Node::Read(id, _) = *expr.node {
+                    let array: &Array = &program.arrays[id].0;
+                    let bytes = contents[id].get_or_insert_with(|| Rc::new((array.contents)()));
+                    is_sound &= bytes.len() == array.bytes();
+                }
+            });
+        }
+        if is_sound { Ok(()) } else { Err(unproved()) }
+    }
+
+    /// Has each read of an array call a helper instead, which `add` puts into the program. That is
+    /// run at every index, and must give what the read gives.
+    pub fn read_through(
+        &mut self,
+        id: usize,
+        add: impl FnOnce(&mut Program) -> usize,
+    ) -> Result<(), Error> {
+        let helper: usize = add(&mut self.program);
+        self.load()?;
+        let (array, reader): (&Array, &Function) =
+            (&self.program.arrays[id].0, &self.program.helpers[helper].function);
+        let contents: &[u8] = self.contents[id].as_ref().ok_or_else(unproved)?;
+        let takes_every_index: bool =
+            matches!(reader.parameters(), [(_, ty)] if ty.holds(array.indices()));
+        if !takes_every_index || reader.result_type() != array.read_type() {
+            return Err(unproved());
+        }
+        let mut machine: Machine<'_, i128> = Machine::new(self.memory());
+        for index in 0..=array.indices().most {
+            let item: Option<i128> = array.read(contents, index as usize, array.read_type());
+            if machine.call(reader, &[index]) != item {
+                return Err(Error::Mismatch { arguments: vec![index] });
+            }
+        }
+        self.readers.push((id, helper));
+        Ok(())
+    }
+
+    fn memory(&self) -> Memory<'_> {
+        Memory { program: &self.program, contents: &self.contents }
+    }
+
+    pub fn program(&self) -> &Program {
+        &self.program
+    }
+
+    pub fn getters(&self) -> &[Getter] {
+        &self.getters
+    }
+
+    /// The helper that stands for a read of this array, if one does.
+    pub fn reader(&self, array: usize) -> Option<usize> {
+        self.readers.iter().find(|&&(read, _)| read == array).map(|&(_, helper)| helper)
+    }
+
+    /// The number and the bytes of each array that is read, and not through a helper.
+    pub fn contents(&self) -> impl Iterator<Item = (usize, &Rc<Vec<u8>>)> {
+        let all = self.contents.iter().enumerate().filter(|&(id, _)| self.reader(id).is_none());
+        all.filter_map(|(id, bytes)| Some((id, bytes.as_ref()?)))
+    }
+
+    /// What the first getter returns. `None` if it refuses, or the arguments are not of its types.
+    pub fn answer(&self, arguments: &[i128]) -> Option<Vec<i128>> {
+        let Getter { parameters, function, .. } = &self.getters[0];
+        let are_typed: bool = arguments.len() == parameters.len()
+            && parameters.iter().zip(arguments).all(|(one, &given)| one.ty.interval().has(given));
+        let mut machine: Machine<'_, i128> = Machine::new(self.memory());
+        let answer: &[i128] = are_typed.then(|| machine.answer(function, arguments))??;
+        (!answer.is_empty()).then(|| answer.to_vec())
+    }
+}

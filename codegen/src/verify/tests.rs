@@ -1,0 +1,219 @@
+//! Programs that are each wrong in one way, beside their sound twins.
+
+use std::rc::Rc;
+
+use super::*;
+use crate::Target;
+use crate::layout::whole_bytes;
+use crate::program::*;
+
+const BYTE: [Parameter; 1] =
+    [Parameter { name: "i", ty: IntType::unsigned(32), domain: Interval { least: 0, most: 255 } }];
+
+fn verified(
+    write: impl Fn(&mut Body<'_>, &Expr) -> Expr,
+    expected: fn(i128) -> i128,
+) -> Option<Verified> {
+    let mut program = Program::new(8);
+    let getter = Getter::checked(&mut program, "get", "", &BYTE, |body, at| write(body, &at[0]));
+    Verified::new(program, vec![Claim::everywhere(getter, |_, at| expected(at[0]))]).ok()
+}
+
+fn is_verified(write: impl Fn(&mut Body<'_>, &Expr) -> Expr, expected: fn(i128) -> i128) -> bool {
+    verified(write, expected).is_some()
+}
+
+fn zeros(length: usize) -> Rc<Array> {
+    let (element, interval) = (IntType::unsigned(8), Interval::new(0, 1));
+    let contents = Box::new(move || vec![0; length]);
+    Rc::new(Array { element, length, window: 1, interval, packing: None, contents })
+}
+
+#[test]
+fn a_wrong_value_anywhere_is_a_mismatch() {
+    assert!(is_verified(|_, i| i * 300 + 7, |i| i * 300 + 7));
+    assert!(!is_verified(|_, i| i * 300 + 7, |i| i * 300 + 7 + i / 255));
+}
+
+#[test]
+fn each_width_is_modelled() {
+    let as_byte = |_: &mut Body<'_>, i: &Expr| (i + 1).within(Interval::new(0, 255));
+    assert!(!is_verified(as_byte, |i| i + 1));
+    assert!(is_verified(as_byte, |i| (i + 1) % 256));
+    // This sum is typed as a byte and does not wrap, so no result will do.
+    let overflows = |_: &mut Body<'_>, i: &Expr| i.within(Interval::new(0, 200)) + 1;
+    assert!(!is_verified(overflows, |i| i + 1) && !is_verified(overflows, |i| (i + 1) % 256));
+}
+
+#[test]
+fn a_stray_read_is_a_mismatch() {
+    for length in [255, 256] {
+        let read =
+            |body: &mut Body<'_>, i: &Expr| body.read("value", &zeros(length), Role::VALUES, i);
+        assert_eq!(is_verified(read, |_| 0), length == 256);
+    }
+}
+
+#[test]
+fn operands_of_different_types_are_refused() {
+    for bits in [8, 16, 32] {
+        let sum = |_: &mut Body<'_>, i: &Expr| {
+            let [left, right] = [16, bits].map(|bits| i.clone().cast(IntType::unsigned(bits)));
+            let node = Node::Binary { operator: Operator::Add, wraps: false, left, right };
+            Expr::of_type(node, IntType::unsigned(16))
+        };
+        assert_eq!(is_verified(sum, |i| 2 * i), bits == 16);
+    }
+}
+
+#[test]
+fn a_loop_must_keep_its_bound_and_take_a_turn() {
+    let counts_down = |start: u32, most_turns: u32| {
+        let write = |body: &mut Body<'_>, _: &Expr| {
+            let left = body.variable("left", Interval::new(0, 9), start.into());
+            body.repeat(left.is_above(0), most_turns, |body| body.assign(&left, &left - 1));
+            left
+        };
+        is_verified(write, |_| 0)
+    };
+    assert!(counts_down(3, 3) && !counts_down(4, 3) && !counts_down(0, 3));
+}
+
+#[test]
+fn a_reader_must_give_every_item() {
+    let read = |body: &mut Body<'_>, i: &Expr| body.read("value", &zeros(256), Role::VALUES, i);
+    for shift in [7, 8] {
+        let add = |program: &mut Program| {
+            let reader = program.function(&[("at", Interval::below(256))], |_, at| &at[0] >> shift);
+            program.add("read_values", reader)
+        };
+        assert_eq!(verified(read, |_| 0).unwrap().read_through(0, add).is_ok(), shift == 8);
+    }
+}
+
+#[test]
+fn a_guard_must_turn_away_all_that_is_outside() {
+    let is_guarded = |most: u32, is_total: bool| {
+        let mut program = Program::new(32);
+        let mut getter = Getter::new(&mut program, &BYTE, |body, at| {
+            body.guard(&at[0], Interval::new(0, most), [body.refusal(), body.refusal()]);
+            body.answer([&at[0] & 0xff])
+        });
+        getter.signatures.push(Signature { suffix: "get", documentation: Vec::new(), is_total });
+        Verified::new(program, vec![Claim::everywhere(getter, |_, at| at[0])]).is_ok()
+    };
+    assert!(is_guarded(255, false));
+    assert!(!is_guarded(254, false) && !is_guarded(256, false) && !is_guarded(u32::MAX, false));
+    assert!(!is_guarded(255, true), "a function that refuses cannot return a bare value");
+}
+
+/// The table gives back each index from 0 to 359. `leak` is added to its answer.
+fn is_moved(
+    beyond: Beyond,
+    leak: fn(&Expr) -> Expr,
+    write: fn(&mut Body<'_>, &Expr) -> Expr,
+) -> bool {
+    let (mut program, parameters) = (Program::new(32), [Parameter::unsigned("i", 0, 359)]);
+    let mover =
+        program.function(&[("i", parameters[0].ty.interval())], |body, at| write(body, &at[0]));
+    let mover = program.add("move_i", mover);
+    let getter = Getter::new(&mut program, &parameters, |body, at| {
+        body.answer([body.call(mover, at) ^ leak(&at[0])])
+    });
+    let getter = Getter { wraps: matches!(beyond, Beyond::Wraps), ..getter };
+    Verified::new(program, vec![Claim { beyond, ..Claim::everywhere(getter, |_, at| at[0]) }])
+        .is_ok()
+}
+
+#[test]
+fn a_clamp_or_a_wrap_must_be_right_far_outside_too() {
+    let no_leak = |_: &Expr| Expr::from(0);
+    let clamp = |body: &mut Body<'_>, i: &Expr| {
+        body.leave_if(i.is_above(359), 359);
+        i.clone()
+    };
+    assert!(is_moved(Beyond::Clamps, no_leak, clamp));
+    assert!(is_moved(Beyond::Wraps, no_leak, |_, i| i % 360));
+    assert!(!is_moved(Beyond::Wraps, no_leak, clamp));
+    assert!(!is_moved(Beyond::Clamps, no_leak, |_, i| i % 360));
+    assert!(!is_moved(Beyond::Clamps, |i| i >> 31, clamp), "the answer sees the raw argument");
+    assert!(!is_moved(Beyond::Wraps, no_leak, |_, i| (i & 0x7fff_ffff) % 360));
+    assert!(!is_moved(Beyond::Wraps, no_leak, |_, i| i % 720));
+    assert!(!is_moved(Beyond::Wraps, no_leak, |_, i| ((i + 360) & u32::MAX) % 360));
+}
+
+const KEYS: [i128; 3] = [0x1000_0005, 0x5000_0006, 0x9000_0007];
+
+/// `write` has to give these values for the keys, and 0 for every other.
+fn is_map_verified(values: [i128; 3], write: impl FnOnce(&mut Body<'_>, &Expr) -> Expr) -> bool {
+    let (mut program, parameters) = (Program::new(32), [Parameter::unsigned("key", 0, u32::MAX)]);
+    let getter =
+        Getter::checked(&mut program, "get", "", &parameters, |body, key| write(body, &key[0]));
+    let (mut stretches, mut next) = (Vec::new(), 0);
+    for key in KEYS {
+        stretches.push(Stretch { keys: Interval::new(next, key - 1), is_listed: false });
+        stretches.push(Stretch { keys: Interval::only(key), is_listed: true });
+        next = key + 1;
+    }
+    stretches.push(Stretch { keys: Interval::new(next, u32::MAX), is_listed: false });
+    let proof = match program.helpers[0].function.slot {
+        Some(slot) => Proof::Hash { stretches, slot },
+        None => Proof::Intervals(stretches),
+    };
+    let value =
+        |_, at: &[i128]| KEYS.iter().position(|&key| key == at[0]).map_or(0, |at| values[at]);
+    Verified::new(program, vec![Claim { proof, ..Claim::everywhere(getter, value) }]).is_ok()
+}
+
+/// A hash that gives 1 for these keys. The top two bits of the product are the slot, and one is empty.
+fn hash_of(
+    keys: [i128; 3],
+    factor: i128,
+    tag_bits: u32,
+    empty_tag: i64,
+) -> impl FnOnce(&mut Body<'_>, &Expr) -> Expr {
+    let mask: i128 = (1 << tag_bits) - 1;
+    let mut tags = vec![empty_tag; 4];
+    for key in keys {
+        tags[((key * factor) >> 30 & 3) as usize] = ((key * factor) & mask) as i64;
+    }
+    let tags = whole_bytes(&Rc::new(tags), Target::Generic);
+    move |body, key| {
+        let mixed = body.bind("mixed", (key * factor) & u32::MAX);
+        let tag = body.bind("tag", &mixed & mask);
+        let slot = body.define_slot(mixed >> 30);
+        let stored = tags.item(body, Role::VALUES, slot);
+        body.leave_if(tag.differs_from(stored), 0);
+        1.into()
+    }
+}
+
+#[test]
+fn a_hash_that_lets_another_key_in_is_a_mismatch() {
+    let is_sound =
+        |factor, bits, empty| is_map_verified([1; 3], hash_of(KEYS, factor, bits, empty));
+    assert!(is_sound(5, 30, 1 << 30));
+    assert!(!is_sound(5, 29, 1 << 30), "a bit of the key is never compared");
+    assert!(!is_sound(5, 30, 12_345), "the empty slot has some key's tag");
+    assert!(!is_sound(5 + (1 << 30) + 1, 30, 1 << 30), "an even factor loses a bit");
+}
+
+#[test]
+fn a_hash_that_accepts_a_stranger_in_place_of_a_listed_key_is_a_mismatch() {
+    // The last key's value is that of an absent one, so running it shows nothing amiss, and as many
+    // slots are in use as keys are listed.
+    let with_stranger = [KEYS[0], KEYS[1], KEYS[2] + 0x100];
+    assert!(!is_map_verified([1, 1, 0], hash_of(with_stranger, 5, 30, 1 << 30)));
+}
+
+#[test]
+fn one_wrong_key_in_a_wide_gap_is_a_mismatch() {
+    let accepting = |keys: &[i128]| {
+        is_map_verified([1; 3], |body, key| {
+            keys.iter().for_each(|&one| body.leave_if(key.equals(one), 1));
+            0.into()
+        })
+    };
+    assert!(accepting(&KEYS));
+    assert!(!accepting(&[&KEYS[..], &[0xC123_4567]].concat()));
+}

@@ -1,0 +1,141 @@
+//! What the machine computes with: single numbers, or intervals that stand for many at once.
+
+use crate::program::{Comparison, Expr, IntType, Interval, Operator};
+
+/// Every operation gives a value that stands for all of its possible results. None of them trusts
+/// an interval that a layout has claimed.
+pub(super) trait Value: Copy {
+    fn exactly(number: i128) -> Self;
+
+    fn interval(self) -> Interval;
+
+    /// To the type of `cast`.
+    fn cast(self, cast: &Expr) -> Self;
+
+    /// `None` unless the step is safe for all operands.
+    fn apply(step: &Expr, operator: Operator, wraps: bool, left: Self, right: Self)
+    -> Option<Self>;
+
+    /// Without the numbers outside a part of its interval.
+    fn narrowed(self, part: Interval) -> Self;
+
+    /// `None` if no one value can stand for both.
+    fn union(self, other: Self) -> Option<Self>;
+
+    /// `None` if the outcome is not the same for all numbers.
+    fn compare(comparison: Comparison, left: Self, right: Self) -> Option<bool> {
+        comparison.outcome(left.interval(), right.interval())
+    }
+}
+
+impl Value for i128 {
+    #[inline(always)]
+    fn exactly(number: i128) -> Self {
+        number
+    }
+
+    #[inline(always)]
+    fn interval(self) -> Interval {
+        Interval { least: self, most: self }
+    }
+
+    /// The type check has shown that the interval lies within the type, and it is quicker to test.
+    #[inline(always)]
+    fn cast(self, cast: &Expr) -> Self {
+        if cast.interval.has(self) { self } else { cast.ty.wrap(self) }
+    }
+
+    #[inline(always)]
+    fn apply(
+        step: &Expr,
+        operator: Operator,
+        wraps: bool,
+        left: Self,
+        right: Self,
+    ) -> Option<Self> {
+        if !is_defined(operator, step.ty, left, right) {
+            return None;
+        }
+        let exact: i128 = operator.apply(left, right);
+        let result: i128 = exact.cast(step);
+        (wraps || result == exact).then_some(result)
+    }
+
+    fn narrowed(self, _: Interval) -> Self {
+        self
+    }
+
+    fn union(self, other: Self) -> Option<Self> {
+        (self == other).then_some(self)
+    }
+
+    #[inline(always)]
+    fn compare(comparison: Comparison, left: Self, right: Self) -> Option<bool> {
+        Some(comparison.holds(left, right))
+    }
+}
+
+impl Value for Interval {
+    fn exactly(number: i128) -> Self {
+        Self::only(number)
+    }
+
+    fn interval(self) -> Interval {
+        self
+    }
+
+    fn cast(self, cast: &Expr) -> Self {
+        wrapped_alike(self, cast.ty).unwrap_or(cast.ty.interval())
+    }
+
+    fn apply(
+        step: &Expr,
+        operator: Operator,
+        wraps: bool,
+        left: Self,
+        right: Self,
+    ) -> Option<Self> {
+        if left.least == left.most && right.least == right.most {
+            return i128::apply(step, operator, wraps, left.least, right.least).map(Self::only);
+        }
+        let is_safe = |right: i128| is_defined(operator, step.ty, left.least, right);
+        let has_interval: bool = match operator {
+            Operator::And => right.least >= 0,
+            Operator::Or | Operator::Xor => left.least >= 0 && right.least >= 0,
+            _ => true,
+        };
+        if !(is_safe(right.least) && is_safe(right.most) && has_interval) {
+            return None;
+        }
+        let exact: Self = operator.interval(left, right);
+        (wraps || step.ty.holds(exact)).then(|| exact.cast(step))
+    }
+
+    fn narrowed(self, part: Interval) -> Self {
+        part
+    }
+
+    fn union(self, other: Self) -> Option<Self> {
+        Some(Interval::union(self, other))
+    }
+}
+
+/// The languages differ on the other shifts and divisions, or leave them undefined.
+#[inline(always)]
+fn is_defined(operator: Operator, ty: IntType, left: i128, right: i128) -> bool {
+    match operator {
+        Operator::ShiftLeft => left >= 0 && 0 <= right && right < ty.bits.into(),
+        Operator::ShiftRight => 0 <= right && right < ty.bits.into(),
+        Operator::Divide | Operator::Remainder => left >= 0 && right > 0,
+        _ => true,
+    }
+}
+
+/// The numbers after a cast, if it moves them all by the same amount.
+pub(super) fn wrapped_alike(numbers: Interval, ty: IntType) -> Option<Interval> {
+    let wrapped = Interval::new(ty.wrap(numbers.least), ty.wrap(numbers.most));
+    // A product that has passed 128 bits has lost its ends.
+    let is_whole: bool = numbers.least > i128::MIN && numbers.most < i128::MAX;
+    (is_whole && wrapped.least <= wrapped.most && wrapped.count() == numbers.count())
+        .then_some(wrapped)
+}
