@@ -4,17 +4,16 @@ use std::hint::black_box;
 use std::time::Duration;
 
 use criterion::{Criterion, SamplingMode, Throughput};
-use dabiao::batch::slices;
-use dabiao::cli::generate::Subject;
-use dabiao::cli::generate::contest::Workload;
+use dabiao::batch::{Problem, slices};
 use dabiao::game::{self, Probability};
+use dabiao::tools::commands::generate::contest::Workload;
 
 fn lookup_against_solving(criterion: &mut Criterion) {
     for (name, workload) in [
-        ("game", Workload::random(Subject::Game)),
+        ("game", Workload::random(Problem::Game)),
         ("game-mixed", Workload::Game(Workload::mixed_states())),
-        ("rod", Workload::random(Subject::Rod)),
-        ("snowman", Workload::random(Subject::Snowman)),
+        ("rod", Workload::random(Problem::Rod)),
+        ("snowman", Workload::random(Problem::Snowman)),
     ] {
         let mut group = criterion.benchmark_group(name);
         group.throughput(Throughput::Elements(1)).sampling_mode(SamplingMode::Flat);
@@ -38,7 +37,7 @@ fn slices_against_a_flat_array(criterion: &mut Criterion) {
         }
         Some(())
     };
-    let Workload::Game(uniform) = Workload::random(Subject::Game) else { unreachable!() };
+    let Workload::Game(uniform) = Workload::random(Problem::Game) else { unreachable!() };
     for (name, states) in [("slices-uniform", uniform), ("slices-mixed", Workload::mixed_states())]
     {
         let mut answers: Vec<Probability> = vec![Probability::default(); states.len()];

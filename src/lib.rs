@@ -22,38 +22,24 @@
 
 #![cfg_attr(not(feature = "std"), no_std, forbid(unsafe_code))]
 
-#[cfg(feature = "std")]
-pub mod batch;
-#[cfg(feature = "cli")]
-mod bench;
-#[cfg(feature = "cli")]
-#[doc(hidden)]
-pub mod cli;
-#[cfg(feature = "cli")]
-mod files;
-#[cfg(feature = "cli")]
-mod fingerprint;
-#[cfg(feature = "cli")]
-mod formula;
+// Three layers, each of which imports only those before it: the lookups, the batch engine, and the
+// programs.
 pub mod game;
-#[cfg(feature = "cli")]
-mod game_csv;
-#[cfg(feature = "cli")]
-mod literals;
-#[cfg(feature = "cli")]
-mod plot;
 pub mod rod;
 pub mod snowman;
 #[cfg(feature = "strategy")]
 pub mod strategy;
-#[cfg(feature = "cli")]
-mod svg;
+
+#[cfg(feature = "std")]
+pub mod batch;
 #[cfg(feature = "std")]
 mod text;
-#[cfg(feature = "cli")]
-mod values;
 #[cfg(feature = "std")]
 mod vector;
+
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod tools;
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]

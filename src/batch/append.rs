@@ -1,7 +1,7 @@
 //! Copies rows byte for byte, and adds cells to them.
 
-use super::form::{AnswerForm, AnswerLength};
 use super::output::Output;
+use super::query_format::{AnswerFormat, AnswerLength};
 use crate::text::kernel::Run;
 use crate::text::{MARGIN, Place, RawLine};
 
@@ -42,8 +42,11 @@ fn push_quoted(cell: &[u8], output: &mut Output) {
 }
 
 /// `answer` is one line.
-pub(super) fn cells_of<'a>(answer: &'a [u8], form: &AnswerForm) -> impl Iterator<Item = &'a [u8]> {
-    answer.trim_ascii_end().splitn(form.names.len(), |&byte| byte == b' ')
+pub(super) fn cells_of<'a>(
+    answer: &'a [u8],
+    format: &AnswerFormat,
+) -> impl Iterator<Item = &'a [u8]> {
+    answer.trim_ascii_end().splitn(format.names.len(), |&byte| byte == b' ')
 }
 
 /// `answers` has a line for each row. It is used up.
@@ -51,22 +54,22 @@ pub(super) fn cells_of<'a>(answer: &'a [u8], form: &AnswerForm) -> impl Iterator
 pub(super) fn append_to_run(
     run: &Run<'_>,
     answers: &mut Output,
-    form: &AnswerForm,
+    format: &AnswerFormat,
     has_decimal_commas: bool,
     output: &mut Output,
 ) {
     let Some(&separator) = run.separators().first() else { return };
     let is_uniform = run.separators().iter().fold(true, |all, &each| all & (each == separator));
     let needs_quotes =
-        form.length == AnswerLength::Long || (has_decimal_commas && separator == b',');
+        format.length == AnswerLength::Long || (has_decimal_commas && separator == b',');
     if !is_uniform || needs_quotes {
-        return append_one_by_one(run, answers.as_bytes(), form, output);
+        return append_one_by_one(run, answers.as_bytes(), format, output);
     }
-    if form.names.len() > 1 {
+    if format.names.len() > 1 {
         answers.replace(0, b' ', separator);
     }
     answers.push(&[b'\n'; ANSWER_PIECE]);
-    match form.length {
+    match format.length {
         AnswerLength::Fixed(length) => {
             merge(run, answers.as_bytes(), separator, |_| length, output)
         }
@@ -74,12 +77,12 @@ pub(super) fn append_to_run(
     }
 }
 
-fn append_one_by_one(run: &Run<'_>, answers: &[u8], form: &AnswerForm, output: &mut Output) {
+fn append_one_by_one(run: &Run<'_>, answers: &[u8], format: &AnswerFormat, output: &mut Output) {
     let (mut start, answers) = (run.start(), answers.split_inclusive(|&byte| byte == b'\n'));
     for ((&end, &separator), answer) in run.ends().iter().zip(run.separators()).zip(answers) {
         let raw = RawLine::new(run.between(start, end));
         let place = Place { at: raw.without_end().len(), separator, omitted: 0 };
-        append_cells(raw, place, cells_of(answer, form), output);
+        append_cells(raw, place, cells_of(answer, format), output);
         start = end;
     }
 }

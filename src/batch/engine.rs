@@ -4,7 +4,7 @@ use std::io::{self, Read, Write};
 use std::num::NonZeroUsize;
 use std::{fmt, thread};
 
-use super::form::Answerer;
+use super::query_format::Answerer;
 use super::reader::Reader;
 use super::settings::Settings;
 use super::sink::Sink;
@@ -18,7 +18,6 @@ const SERIAL_BYTES: usize = 1 << 20;
 const MOST_THREADS: usize = 16;
 
 /// Why a run stopped early. Every answer before that point has been written, unless writing failed.
-#[derive(Debug)]
 #[non_exhaustive]
 pub enum Error {
     /// A line breaks the input rules.
@@ -39,6 +38,13 @@ impl fmt::Display for Error {
             Self::Write(error) => write!(formatter, "cannot write the output: {error}"),
             Self::Settings(reason) => formatter.write_str(reason),
         }
+    }
+}
+
+/// The same message, since this is what `main` prints when it returns the error.
+impl fmt::Debug for Error {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, formatter)
     }
 }
 

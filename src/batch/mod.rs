@@ -15,18 +15,16 @@ mod append;
 mod draft;
 mod engine;
 mod flat;
-pub(crate) mod form;
 mod lookup;
 pub(crate) mod output;
 mod parallel;
 mod printer;
 mod queries;
+pub(crate) mod query_format;
 mod reader;
 mod settings;
 mod sink;
 pub mod slices;
-#[cfg(feature = "cli")]
-pub(crate) mod solved_game;
 #[cfg(test)]
 mod tests;
 

@@ -1,8 +1,8 @@
 //! Turns answers, and the rest of the input, into the output that was asked for.
 
 use super::append::{append_cells, append_to_run, cells_of};
-use super::form::{Answerer, Query};
 use super::output::Output;
+use super::query_format::{Answerer, Query};
 use crate::text::kernel::Run;
 use crate::text::{Fault, Place, RawLine, Row};
 use crate::vector::{Native, with_vectors};
@@ -38,7 +38,7 @@ impl<'a> Printer<'a> {
 
     pub fn header(&mut self, raw: RawLine<'_>, place: Place) {
         if self.style.appends {
-            let names = self.answerer.form().answer.names.iter().map(|name| name.as_bytes());
+            let names = self.answerer.format().answer.names.iter().map(|name| name.as_bytes());
             append_cells(raw, place, names, &mut self.output);
         }
     }
@@ -46,7 +46,7 @@ impl<'a> Printer<'a> {
     pub fn missing(&mut self, row: &Row<'_>) {
         let text = self.style.missing.unwrap_or_default().as_bytes();
         if self.style.appends {
-            let cells = std::iter::repeat_n(text, self.answerer.form().answer.names.len());
+            let cells = std::iter::repeat_n(text, self.answerer.format().answer.names.len());
             append_cells(row.raw, row.place(), cells, &mut self.output);
         } else {
             self.output.push(text);
@@ -58,7 +58,7 @@ impl<'a> Printer<'a> {
         let answerer = self.answerer;
         self.collect(|answers| answerer.answer(query, answers))?;
         if self.style.appends {
-            let cells = cells_of(self.answers.as_bytes(), &answerer.form().answer);
+            let cells = cells_of(self.answers.as_bytes(), &answerer.format().answer);
             append_cells(row.raw, row.place(), cells, &mut self.output);
         }
         Ok(())
@@ -66,11 +66,11 @@ impl<'a> Printer<'a> {
 
     /// Cuts the run down to the rows that it has answered.
     pub fn answer_run(&mut self, run: &mut Run<'_>) {
-        let (answerer, form, vectors) = (self.answerer, self.answerer.form(), self.vectors);
+        let (answerer, format, vectors) = (self.answerer, self.answerer.format(), self.vectors);
         with_vectors(
             vectors,
             #[inline(always)]
-            || form.keep_in_range(run),
+            || format.keep_in_range(run),
         );
         let answered = self.collect(|answers| answerer.answer_run(run, vectors, answers));
         run.truncate(answered);
@@ -79,7 +79,7 @@ impl<'a> Printer<'a> {
             with_vectors(
                 vectors,
                 #[inline(always)]
-                || append_to_run(run, answers, &form.answer, style.has_decimal_commas, output),
+                || append_to_run(run, answers, &format.answer, style.has_decimal_commas, output),
             );
         }
     }

@@ -2,8 +2,8 @@
 
 use std::borrow::Cow;
 
-use super::form::{Form, Query};
 use super::printer::Style;
+use super::query_format::{Query, QueryFormat};
 use crate::text::{Cause, Fault, InputError, MOST_COLUMNS, Quoted, Row, number};
 
 #[derive(Clone, Copy)]
@@ -30,15 +30,15 @@ pub(super) enum Asked<'a> {
 
 #[derive(Clone, Copy)]
 pub(super) struct Queries {
-    form: &'static Form,
+    format: &'static QueryFormat,
     count: Option<Count>,
     half: Option<Half>,
     pub answered: u64,
 }
 
 impl Queries {
-    pub fn new(form: &'static Form) -> Self {
-        Self { form, count: None, half: None, answered: 0 }
+    pub fn new(format: &'static QueryFormat) -> Self {
+        Self { format, count: None, half: None, answered: 0 }
     }
 
     pub fn is_between_queries(&self) -> bool {
@@ -64,7 +64,7 @@ impl Queries {
 
     pub fn read_count(&mut self, cell: &[u8], line: u64) -> Result<(), Fault> {
         let digits =
-            number::digits(cell).map_err(|flaw| flaw.fault("the count of queries", cell))?;
+            number::digits(cell).map_err(|error| error.fault("the count of queries", cell))?;
         let too_large = || {
             Fault::new(Cause::Count, format!("the count {} is too large; remove it", Quoted(cell)))
         };
@@ -93,7 +93,7 @@ impl Queries {
                 _ => self.parse(field, cell, style, &mut query)?,
             }
         }
-        if first + given < self.form.fields.len() {
+        if first + given < self.format.fields.len() {
             self.half = Some(Half { numbers: query.numbers, is_missing, line: row.line });
             return Ok(Asked::Half);
         }
@@ -130,7 +130,7 @@ impl Queries {
         style: Style<'_>,
         query: &mut Query<'a>,
     ) -> Result<(), Fault> {
-        let Err(fault) = self.form.parse(field, cell.unwrap_or_default(), query) else {
+        let Err(fault) = self.format.parse(field, cell.unwrap_or_default(), query) else {
             return Ok(());
         };
         match cell {
@@ -142,7 +142,7 @@ impl Queries {
                 let as_point = |&byte: &u8| if byte == b',' { b'.' } else { byte };
                 let pointed: Vec<u8> = cell.iter().map(as_point).collect();
                 let mut own = Query { numbers: query.numbers, digits: Cow::default() };
-                match self.form.parse(field, &pointed, &mut own) {
+                match self.format.parse(field, &pointed, &mut own) {
                     Err(_) => return Err(fault),
                     Ok(()) if !style.has_decimal_commas => {
                         return Err(fault.advising("or give --decimal-comma"));
@@ -158,10 +158,10 @@ impl Queries {
 
     /// Which field a row starts with, and how many it gives.
     fn fields_given(&self, row: &Row<'_>, style: Style<'_>) -> Result<(usize, usize), Fault> {
-        let (all, names) = (self.form.fields.len(), || self.form.names().join(" "));
+        let (all, names) = (self.format.fields.len(), || self.format.names().join(" "));
         let lacks_last = style.missing.is_some() && row.picked.cells == all && self.half.is_none();
         let width = if lacks_last { all } else { row.picked.width };
-        let expected = match (row.header, self.half, self.form.first_line) {
+        let expected = match (row.header, self.half, self.format.first_line) {
             (Some(_), ..) => return Ok((0, all)),
             (None, Some(_), Some(first)) if first + width == all => return Ok((first, width)),
             (None, Some(_), _) => format!("the query above still needs its {}", self.second_line()),
@@ -178,6 +178,6 @@ impl Queries {
     }
 
     fn second_line(&self) -> String {
-        self.form.names()[self.form.first_line.unwrap_or(0)..].join(" and ")
+        self.format.names()[self.format.first_line.unwrap_or(0)..].join(" and ")
     }
 }

@@ -58,7 +58,7 @@ pub(super) struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     pub fn new(settings: &'a Settings<'a>, request: &'a Request<'a>) -> Self {
-        let queries = Queries::new(settings.answerer.form());
+        let queries = Queries::new(settings.answerer.format());
         Self { settings, request, rows: Rows::new(request), queries }
     }
 
@@ -115,7 +115,7 @@ impl<'a> Reader<'a> {
 
     /// A reader for a later block, which assumes that it starts between two queries.
     pub fn ahead(&self) -> Self {
-        let queries = Queries::new(self.settings.answerer.form());
+        let queries = Queries::new(self.settings.answerer.format());
         Self { rows: self.rows.ahead(), queries, ..*self }
     }
 
@@ -135,11 +135,11 @@ impl<'a> Reader<'a> {
         if !self.rows.is_between_rows() || !self.queries.is_between_queries() {
             return false;
         }
-        let form = self.settings.answerer.form();
+        let format = self.settings.answerer.format();
         let shape = RowShape {
             content: self.settings.content,
             header: self.rows.header(),
-            first_line: form.first_line,
+            first_line: format.first_line,
             may_change_separator: self.request.wanted != Wanted::Chosen,
             has_decimal_commas: self.settings.style.has_decimal_commas,
         };

@@ -1,11 +1,11 @@
 //! All that an engine has been told, and what follows from it for the reader.
 
 use super::Error;
-use super::form::Answerer;
 use super::printer::Style;
+use super::query_format::Answerer;
 use crate::text::kernel::Content;
 use crate::text::{
-    Column, MAX_LINE_BYTES, Notation, Note, Request, SkippedTitle, Vocabulary, Wanted,
+    Column, MAX_LINE_BYTES, Notation, Note, OptionNames, Request, SkippedTitle, Vocabulary, Wanted,
 };
 use crate::vector::{InstructionSet, Native};
 
@@ -28,7 +28,7 @@ impl<'a> Settings<'a> {
     pub fn new(answerer: &'a dyn Answerer) -> Self {
         Self {
             answerer,
-            content: answerer.form().content(),
+            content: answerer.format().content(),
             has_kernels: true,
             vectors: Native::detect(),
             style: Style::default(),
@@ -43,8 +43,8 @@ impl<'a> Settings<'a> {
 
     /// The error says which settings make no sense.
     pub fn request(&self) -> Result<Request<'a>, String> {
-        let form = self.answerer.form();
-        let usual: Vec<&str> = form.names();
+        let format = self.answerer.format();
+        let usual: Vec<&str> = format.names();
         let names: &[&'a str] = self.columns.unwrap_or(&usual);
         if names.len() != usual.len() {
             let (usual, given) = (usual.join(" "), names.len());
@@ -56,17 +56,18 @@ impl<'a> Settings<'a> {
         let request = Request {
             wanted: match self.columns {
                 Some(_) => Wanted::Chosen,
-                None => Wanted::Usual { first_line: form.first_line },
+                None => Wanted::Usual { first_line: format.first_line },
             },
             columns: names.iter().map(|name| Column::parse(name)).collect::<Result<_, _>>()?,
             has_header: self.has_header,
             has_comments: self.has_comments,
-            may_have_count: form.may_have_count(),
+            may_have_count: format.may_have_count(),
             notation: Notation::Whole,
             vocabulary: Vocabulary::default(),
             takes_missing: self.style.missing.is_some(),
             refuses_doubts: false,
             longest_line: MAX_LINE_BYTES,
+            options: OptionNames::default(),
         };
         request.checked()
     }

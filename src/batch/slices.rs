@@ -18,7 +18,7 @@ use crate::rod::{self, Rods};
 use crate::snowman;
 
 /// Why a slice was not answered to its end.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Error {
     /// The slices differ in length. Nothing was written.
@@ -45,6 +45,13 @@ impl fmt::Display for Error {
                 write!(formatter, "the query at index {index} is outside the table")
             }
         }
+    }
+}
+
+/// The same message, since this is what `main` prints when it returns the error.
+impl fmt::Debug for Error {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, formatter)
     }
 }
 

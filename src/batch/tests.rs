@@ -3,8 +3,8 @@
 
 use std::sync::Mutex;
 
-use super::form::{Answerer, Form, Query};
 use super::output::Output;
+use super::query_format::{Answerer, Query, QueryFormat};
 use super::{Engine, Problem};
 use crate::text::Fault;
 use crate::text::kernel::{Kernel, Run};
@@ -16,8 +16,8 @@ const ROWS: usize = 1000;
 struct Tally(Problem, Mutex<[usize; 4]>);
 
 impl Answerer for Tally {
-    fn form(&self) -> &'static Form {
-        self.0.form()
+    fn format(&self) -> &'static QueryFormat {
+        self.0.format()
     }
 
     fn answer(&self, query: &Query<'_>, output: &mut Output) -> Result<(), Fault> {

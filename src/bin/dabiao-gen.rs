@@ -1,5 +1,5 @@
 //! Solves queries without tables, and generates tables.
 
 fn main() -> std::process::ExitCode {
-    dabiao::cli::generate::main()
+    dabiao::tools::commands::generate::main()
 }

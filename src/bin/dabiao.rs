@@ -1,5 +1,5 @@
 //! Answers queries by table lookup alone.
 
 fn main() -> std::process::ExitCode {
-    dabiao::cli::lookup::main()
+    dabiao::tools::commands::lookup::main()
 }

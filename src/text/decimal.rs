@@ -1,7 +1,7 @@
 //! Numbers with a fraction or an exponent, taken apart without losing a digit.
 
 use super::line::trimmed;
-use super::number::{Flaw, leading_digits};
+use super::number::{NumberError, leading_digits};
 use super::plain_forms::in_plain_forms;
 
 // Far more than any double needs, and little enough to keep exact arithmetic quick.
@@ -26,10 +26,10 @@ pub(crate) struct Decimal {
 }
 
 impl Decimal {
-    pub fn parse(cell: &[u8]) -> Result<Self, Flaw> {
+    pub fn parse(cell: &[u8]) -> Result<Self, NumberError> {
         let mut scratch: Vec<u8> = Vec::new();
         let (is_negative, unsigned) = match trimmed(in_plain_forms(cell, &mut scratch)) {
-            [] => return Err(Flaw::Empty),
+            [] => return Err(NumberError::Empty),
             [b'-', unsigned @ ..] => (true, unsigned),
             [b'+', unsigned @ ..] | unsigned => (false, unsigned),
         };
@@ -43,20 +43,22 @@ impl Decimal {
             _ => (None, (&[][..], rest)),
         };
         let exponent: i32 = match rest {
-            _ if whole.is_empty() && fraction.is_empty() => return Err(Flaw::NotANumber),
+            _ if whole.is_empty() && fraction.is_empty() => return Err(NumberError::NotANumber),
             [] => 0,
             [b'e' | b'E', exponent @ ..] => {
-                String::from_utf8_lossy(exponent).parse().map_err(|_| Flaw::NotANumber)?
+                String::from_utf8_lossy(exponent).parse().map_err(|_| NumberError::NotANumber)?
             }
             [b'.' | b',' | b' ' | b'\'', b'0'..=b'9', b'0'..=b'9', b'0'..=b'9', ..] => {
-                return Err(Flaw::Grouped);
+                return Err(NumberError::Grouped);
             }
-            [b'.' | b',', b'0'..=b'9', ..] if fraction.len() == 3 => return Err(Flaw::Grouped),
-            _ => return Err(Flaw::NotANumber),
+            [b'.' | b',', b'0'..=b'9', ..] if fraction.len() == 3 => {
+                return Err(NumberError::Grouped);
+            }
+            _ => return Err(NumberError::NotANumber),
         };
         if whole.len() + fraction.len() > MOST_DIGITS || exponent.unsigned_abs() > LARGEST_EXPONENT
         {
-            return Err(Flaw::TooLong);
+            return Err(NumberError::TooLong);
         }
         let could_lead: bool = (1..=3).contains(&whole.len()) && whole[0] != b'0';
         Ok(Self {

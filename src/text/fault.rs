@@ -50,7 +50,7 @@ impl fmt::Display for Fault {
 }
 
 /// A line that cannot be used. It displays as `line N: ` and the reason in words.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq)]
 pub struct InputError {
     line: u64,
     fault: Fault,
@@ -71,6 +71,13 @@ impl InputError {
 impl fmt::Display for InputError {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(formatter, "line {}: {}", self.line, self.fault)
+    }
+}
+
+/// The same message, since this is what `main` prints when it returns the error.
+impl fmt::Debug for InputError {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, formatter)
     }
 }
 

@@ -60,7 +60,7 @@ pub(crate) struct Line<'a> {
 }
 
 #[derive(Clone, Copy)]
-pub(crate) struct Cell<'a> {
+pub(crate) struct SplitCell<'a> {
     /// Without padding and enclosing quotes.
     pub text: &'a [u8],
     pub is_quoted: bool,
@@ -167,7 +167,7 @@ impl<'a> Line<'a> {
 
     /// An empty cell keeps its place, unless blanks are the separator.
     #[inline]
-    pub fn cells(self) -> impl Iterator<Item = Cell<'a>> + Clone {
+    pub fn cells(self) -> impl Iterator<Item = SplitCell<'a>> + Clone {
         let mut start: usize = 0;
         std::iter::from_fn(move || {
             if self.separator == Separator::Blanks {
@@ -183,7 +183,7 @@ impl<'a> Line<'a> {
             };
             let end = start + length;
             start = end + 1;
-            Some(Cell { text, is_quoted, is_open: quotes == Quotes::Inside, end })
+            Some(SplitCell { text, is_quoted, is_open: quotes == Quotes::Inside, end })
         })
     }
 

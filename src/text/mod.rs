@@ -37,6 +37,6 @@ pub use fault::{Cause, InputError, Note, SkippedTitle};
 pub(crate) use fault::{Fault, Quoted};
 pub(crate) use header::{Header, MOST_COLUMNS};
 pub(crate) use line::{Line, Separator};
-pub(crate) use request::{Column, Notation, Request, Wanted};
+pub(crate) use request::{Column, Notation, OptionNames, Request, Wanted};
 pub(crate) use rows::Rows;
 pub(crate) use vocabulary::Vocabulary;

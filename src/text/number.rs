@@ -16,7 +16,7 @@ const EXCEL_ROUNDS_FROM: i64 = 11;
 
 /// Why a cell is not a whole number, or not a decimal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Flaw {
+pub(crate) enum NumberError {
     Empty,
     Negative,
     Fraction,
@@ -29,7 +29,7 @@ pub(crate) enum Flaw {
     NotInRadix,
 }
 
-impl Flaw {
+impl NumberError {
     /// `what` names the cell.
     #[cold]
     pub fn fault(self, what: &str, cell: &[u8]) -> Fault {
@@ -47,7 +47,7 @@ impl Flaw {
                 "is beyond the limits of {MOST_DIGITS} digits and an exponent of ±{LARGEST_EXPONENT}"
             ),
             Self::NotANumber => "is not a number; write it in digits alone",
-            Self::NotInRadix => "is not a whole number in the --radix",
+            Self::NotInRadix => "is not a whole number in the radix that is given",
         };
         Fault::new(Cause::Number, format!("{what} is {}, which {reason}", Quoted(cell)))
     }
@@ -55,7 +55,7 @@ impl Flaw {
 
 /// The digits of a whole number, at least one. `+8`, `008`, `8.0` and `8.000e+00` are all 8.
 #[inline]
-pub(crate) fn digits(cell: &[u8]) -> Result<Cow<'_, [u8]>, Flaw> {
+pub(crate) fn digits(cell: &[u8]) -> Result<Cow<'_, [u8]>, NumberError> {
     if !cell.is_empty() && cell.iter().all(u8::is_ascii_digit) {
         Ok(Cow::Borrowed(cell))
     } else if cell.is_ascii() {
@@ -63,52 +63,58 @@ pub(crate) fn digits(cell: &[u8]) -> Result<Cow<'_, [u8]>, Flaw> {
     } else {
         // A full-width comma is never part of a number.
         match spelled_digits(trimmed(in_plain_forms(cell, &mut Vec::new()))) {
-            Err(Flaw::Comma) if !cell.contains(&b',') => Err(Flaw::NotANumber),
+            Err(NumberError::Comma) if !cell.contains(&b',') => Err(NumberError::NotANumber),
             digits => digits.map(|digits| Cow::Owned(digits.into_owned())),
         }
     }
 }
 
-fn spelled_digits(cell: &[u8]) -> Result<Cow<'_, [u8]>, Flaw> {
+fn spelled_digits(cell: &[u8]) -> Result<Cow<'_, [u8]>, NumberError> {
     let (whole, rest) = leading_digits(cell.strip_prefix(b"+").unwrap_or(cell));
     let (fraction, rest) = rest.strip_prefix(b".").map_or((&[][..], rest), leading_digits);
     Err(match rest {
-        _ if cell.is_empty() => Flaw::Empty,
-        [b'-', b'0'..=b'9' | b'.', ..] if rest.len() == cell.len() => Flaw::Negative,
-        _ if whole.is_empty() && fraction.is_empty() => Flaw::NotANumber,
+        _ if cell.is_empty() => NumberError::Empty,
+        [b'-', b'0'..=b'9' | b'.', ..] if rest.len() == cell.len() => NumberError::Negative,
+        _ if whole.is_empty() && fraction.is_empty() => NumberError::NotANumber,
         [letter @ (b'e' | b'E'), exponent @ ..] => {
             return shifted(whole, fraction, *letter, exponent).map(Cow::Owned);
         }
-        [b',', b'0'..=b'9', ..] => Flaw::Comma,
-        [_, ..] => Flaw::NotANumber,
-        [] if whole.is_empty() || !is_zero(fraction) => Flaw::Fraction,
-        [] if fraction.len() == 3 => Flaw::ThreeZeros,
+        [b',', b'0'..=b'9', ..] => NumberError::Comma,
+        [_, ..] => NumberError::NotANumber,
+        [] if whole.is_empty() || !is_zero(fraction) => NumberError::Fraction,
+        [] if fraction.len() == 3 => NumberError::ThreeZeros,
         [] => return Ok(Cow::Borrowed(whole)),
     })
 }
 
 /// The digits of a number with an exponent, if it shows them all or is as round as R's `1e+05`.
-fn shifted(whole: &[u8], fraction: &[u8], letter: u8, exponent: &[u8]) -> Result<Vec<u8>, Flaw> {
-    let exponent: i16 = String::from_utf8_lossy(exponent).parse().map_err(|_| Flaw::NotANumber)?;
+fn shifted(
+    whole: &[u8],
+    fraction: &[u8],
+    letter: u8,
+    exponent: &[u8],
+) -> Result<Vec<u8>, NumberError> {
+    let exponent: i16 =
+        String::from_utf8_lossy(exponent).parse().map_err(|_| NumberError::NotANumber)?;
     let exponent = i64::from(exponent);
     let mut digits: Vec<u8> = [b"0", whole, fraction].concat();
     let length = (1 + whole.len() as i64 + exponent).max(1) as usize;
     let rounds_from = if letter == b'e' { R_ROUNDS_FROM } else { EXCEL_ROUNDS_FROM };
     let is_round = whole.len() == 1 && fraction.is_empty() && exponent < rounds_from;
     match digits.get(length..) {
-        Some(rest) if !is_zero(rest) => return Err(Flaw::Fraction),
-        None if !is_round => return Err(Flaw::Exponent),
+        Some(rest) if !is_zero(rest) => return Err(NumberError::Fraction),
+        None if !is_round => return Err(NumberError::Exponent),
         _ => digits.resize(length, b'0'),
     }
-    value(&digits).filter(|&value| value <= LARGEST_EXACT_FLOAT).ok_or(Flaw::Exponent)?;
+    value(&digits).filter(|&value| value <= LARGEST_EXACT_FLOAT).ok_or(NumberError::Exponent)?;
     Ok(digits)
 }
 
 /// A whole number that may also be negative or hexadecimal, or `None` for one beyond 64 bits.
-pub(crate) fn integer(cell: &[u8]) -> Result<Option<i128>, Flaw> {
+pub(crate) fn integer(cell: &[u8]) -> Result<Option<i128>, NumberError> {
     let mut scratch: Vec<u8> = Vec::new();
     let (sign, unsigned) = match trimmed(in_plain_forms(cell, &mut scratch)) {
-        [b'+' | b'-'] | [b'+' | b'-', b'+' | b'-', ..] => return Err(Flaw::NotANumber),
+        [b'+' | b'-'] | [b'+' | b'-', b'+' | b'-', ..] => return Err(NumberError::NotANumber),
         [b'-', unsigned @ ..] => (-1, unsigned),
         [b'+', unsigned @ ..] | unsigned => (1, unsigned),
     };
@@ -126,7 +132,8 @@ pub(crate) fn integer(cell: &[u8]) -> Result<Option<i128>, Flaw> {
 /// Whether a cell is a number of any sort, usable or not.
 #[inline]
 pub(crate) fn is_numeric(cell: &[u8]) -> bool {
-    !matches!(digits(cell), Err(Flaw::Empty | Flaw::NotANumber)) || integer(cell).is_ok()
+    !matches!(digits(cell), Err(NumberError::Empty | NumberError::NotANumber))
+        || integer(cell).is_ok()
 }
 
 /// Whether a cell is what a spreadsheet or a program writes when it has no number to give.

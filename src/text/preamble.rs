@@ -16,7 +16,7 @@ use super::{
 const MOST_TITLES: usize = 1000;
 
 /// What a line turns out to be.
-pub(super) enum Verdict {
+pub(super) enum LineKind {
     /// It has been dealt with, and the preamble goes on.
     Preamble,
     Header(Header),
@@ -57,7 +57,7 @@ impl Preamble {
         &mut self,
         line: Line<'_>,
         step: &mut Step<'_, impl Listener>,
-    ) -> Result<Verdict, InputError> {
+    ) -> Result<LineKind, InputError> {
         let (request, number, text) = (step.request, step.number, step.raw.text());
         let here = |fault: Fault| fault.on_line(number);
         let takes_empty: bool = request.vocabulary.is_dont_care(b"");
@@ -66,7 +66,7 @@ impl Preamble {
             && !(request.wanted == Wanted::Chosen && request.has_names())
             && (line.is_one_empty_cell() || (takes_empty && line.cells().count() > 1));
         if line.is_blank() && !is_a_missing_value {
-            return self.read_blank(line, step).map(|()| Verdict::Preamble);
+            return self.read_blank(line, step).map(|()| LineKind::Preamble);
         }
         let header = self.header_in(line, text, request).map_err(here)?;
         let reading =
@@ -79,7 +79,7 @@ impl Preamble {
             && reading.cells().skip(1).any(|cell| cell.is_open)
             && !step.is_joined
         {
-            return Ok(Verdict::Open(reading.separator));
+            return Ok(LineKind::Open(reading.separator));
         }
         if let Some((header, reading)) = header {
             reading.check_quotes().map_err(here)?;
@@ -87,16 +87,16 @@ impl Preamble {
             (self.empty_cell, self.has_passed_header) = (None, true);
             step.tell_header(&header, reading)?;
             let is_only_skipped = request.wanted == Wanted::EveryCell;
-            return Ok(if is_only_skipped { Verdict::Preamble } else { Verdict::Header(header) });
+            return Ok(if is_only_skipped { LineKind::Preamble } else { LineKind::Header(header) });
         }
         if self.is_title(line, text, request) {
-            return self.read_title(line, step).map(|()| Verdict::Preamble);
+            return self.read_title(line, step).map(|()| LineKind::Preamble);
         }
         self.check_no_empty_cell()?;
         if self.read_count(line, step)? {
-            return Ok(Verdict::Preamble);
+            return Ok(LineKind::Preamble);
         }
-        self.settle(line, step).map(Verdict::FirstRow)
+        self.settle(line, step).map(LineKind::FirstRow)
     }
 
     /// Takes the line if it is the count: a lone number, where that cannot be a row.
@@ -266,9 +266,7 @@ impl Preamble {
             self.titles.clear();
         }
         self.release(header.is_some(), step.listener)?;
-        if let Some((line, message)) =
-            titles::first_doubt(&self.titles, row.untabbed(), request.wanted)
-        {
+        if let Some((line, message)) = titles::first_doubt(&self.titles, row.untabbed(), request) {
             step.tell(Event::Note(request.doubt(line, Cause::Header, message)?))?;
         }
         if header.is_some() || request.wanted != Wanted::Chosen {
@@ -335,8 +333,10 @@ fn only_titles(request: &Request<'_>) -> Fault {
             request.names().collect::<Vec<&str>>().join(", ")
         ),
         _ if request.vocabulary.has_ranges => {
-            "there are no keys up to here, only titles; choose their column with --key-column"
-                .to_owned()
+            format!(
+                "there are no keys up to here, only titles; choose their column with {}",
+                request.options.key_column
+            )
         }
         _ => "there are no values up to here, only titles; give lines of numbers, or choose a \
               column that holds them"

@@ -70,6 +70,16 @@ pub(crate) struct Request<'a> {
     /// A guess that could shift every later value is an error rather than a note.
     pub refuses_doubts: bool,
     pub longest_line: usize,
+    pub options: OptionNames,
+}
+
+/// What the caller's user gives to settle a doubt about a table, for a message to name.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct OptionNames {
+    pub column: &'static str,
+    pub key_column: &'static str,
+    pub radix: &'static str,
+    pub shape: &'static str,
 }
 
 impl Request<'_> {
@@ -127,7 +137,7 @@ impl Request<'_> {
     /// `message` says what was guessed, and how to settle it.
     pub fn doubt(&self, line: u64, cause: Cause, message: String) -> Result<Note, InputError> {
         if self.refuses_doubts {
-            let message = message + ", or confirm the count with --shape";
+            let message = format!("{message}, or confirm the count with {}", self.options.shape);
             return Err(Fault::new(cause, message).on_line(line));
         }
         Ok(Note::new(line, message))

@@ -112,8 +112,9 @@ pub(super) fn check_radix(line: Line<'_>, request: &Request<'_>) -> Result<(), F
         return Ok(());
     }
     let message = format!(
-        "{} names a radix that the values are not read in; give --radix {radix}",
-        Quoted(line.text)
+        "{} names a radix that the values are not read in; give {} {radix}",
+        Quoted(line.text),
+        request.options.radix
     );
     Err(Fault::new(Cause::Number, message))
 }
@@ -122,7 +123,7 @@ pub(super) fn check_radix(line: Line<'_>, request: &Request<'_>) -> Result<(), F
 pub(super) fn first_doubt(
     titles: &[Title],
     first_row: Line<'_>,
-    wanted: Wanted,
+    request: &Request<'_>,
 ) -> Option<(u64, String)> {
     let row_width = first_row.width();
     let first_length = first_row.texts().next().map(<[u8]>::len).filter(|&length| length > 1);
@@ -141,8 +142,8 @@ pub(super) fn first_doubt(
             "may be hexadecimal, which needs 0x"
         } else if ends_in_values {
             "ends in numbers, which need a line of their own if they are values"
-        } else if is_row_wide && row_width > 1 && wanted == Wanted::EveryCell {
-            "looks like a header, so pick one column with --column"
+        } else if is_row_wide && row_width > 1 && request.wanted == Wanted::EveryCell {
+            &format!("looks like a header, so pick one column with {}", request.options.column)
         } else {
             is_under_header |= is_row_wide;
             continue;

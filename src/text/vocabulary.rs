@@ -1,7 +1,7 @@
 //! What else than a decimal number a cell may be, and still make its line a row.
 
 use super::line::trimmed;
-use super::number::{self, Flaw, is_one_of};
+use super::number::{self, NumberError, is_one_of};
 use super::plain_forms::in_plain_forms;
 
 #[derive(Clone, Copy, Default)]
@@ -49,11 +49,11 @@ impl Vocabulary<'_> {
     }
 
     /// As [`number::integer`], in the radix.
-    pub fn integer(&self, cell: &[u8]) -> Result<Option<i128>, Flaw> {
+    pub fn integer(&self, cell: &[u8]) -> Result<Option<i128>, NumberError> {
         let Some(radix) = self.radix else { return number::integer(cell) };
         let mut scratch: Vec<u8> = Vec::new();
         let (sign, unsigned): (i128, &[u8]) = match trimmed(in_plain_forms(cell, &mut scratch)) {
-            [] => return Err(Flaw::Empty),
+            [] => return Err(NumberError::Empty),
             [b'-', unsigned @ ..] => (-1, unsigned),
             [b'+', unsigned @ ..] | unsigned => (1, unsigned),
         };
@@ -62,11 +62,11 @@ impl Vocabulary<'_> {
         | (16, [b'0', b'x' | b'X', digits @ ..])
         | (_, digits)) = (radix, unsigned);
         if matches!(digits, [] | [b'_', ..]) {
-            return Err(Flaw::NotInRadix);
+            return Err(NumberError::NotInRadix);
         }
         let mut size: Option<u64> = Some(0);
         for &byte in digits.iter().filter(|&&byte| byte != b'_') {
-            let digit: u32 = char::from(byte).to_digit(radix).ok_or(Flaw::NotInRadix)?;
+            let digit: u32 = char::from(byte).to_digit(radix).ok_or(NumberError::NotInRadix)?;
             size = size.and_then(|size| size.checked_mul(radix.into())?.checked_add(digit.into()));
         }
         Ok(size.map(|size| sign * i128::from(size)).filter(|&value| value >= i64::MIN.into()))

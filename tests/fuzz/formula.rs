@@ -5,7 +5,7 @@
 
 // The parser is private to its crate.
 #[allow(unused_imports)]
-#[path = "../../src/formula/mod.rs"]
+#[path = "../../src/tools/sources/formula/mod.rs"]
 mod formula;
 
 use formula::Formula;

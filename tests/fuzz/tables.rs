@@ -5,9 +5,9 @@
 // The readers are private to their crate, and much of what they share with it is not needed here.
 #![allow(dead_code, unused_imports)]
 
-#[path = "../../src/formula/mod.rs"]
+#[path = "../../src/tools/sources/formula/mod.rs"]
 mod formula;
-#[path = "../../src/literals/mod.rs"]
+#[path = "../../src/tools/sources/literals/mod.rs"]
 mod literals;
 #[path = "../../src/text/mod.rs"]
 mod text;

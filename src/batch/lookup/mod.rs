@@ -5,8 +5,8 @@ mod rod;
 mod snowman;
 
 use super::flat;
-use super::form::{self, Answerer, Form, Query};
 use super::output::Output;
+use super::query_format::{self, Answerer, Query, QueryFormat};
 use crate::text::kernel::Run;
 use crate::text::{Cause, Fault};
 use crate::vector::{InstructionSet, Native, with_vectors};
@@ -44,11 +44,11 @@ impl Problem {
 }
 
 impl Answerer for Problem {
-    fn form(&self) -> &'static Form {
+    fn format(&self) -> &'static QueryFormat {
         match self {
-            Self::Game => &form::GAME,
-            Self::Rod => &form::ROD,
-            Self::Snowman => &form::SNOWMAN,
+            Self::Game => &query_format::GAME,
+            Self::Rod => &query_format::ROD,
+            Self::Snowman => &query_format::SNOWMAN,
         }
     }
 
@@ -73,7 +73,7 @@ impl Answerer for Problem {
                 #[inline(always)]
                 || rod::answer(set, run, output),
             ),
-            (Self::Rod, None) => return form::answer_one_by_one(self, run, output),
+            (Self::Rod, None) => return query_format::answer_one_by_one(self, run, output),
         }
         run.len()
     }

@@ -12,7 +12,7 @@ use super::header::{Origin, Picked};
 use super::line::{starts_comment, trimmed};
 use super::number::is_missing;
 use super::open_row::OpenRow;
-use super::preamble::{Preamble, Verdict};
+use super::preamble::{LineKind, Preamble};
 use super::step::Step;
 use super::{
     Cause, Event, Fault, Header, InputError, Line, Note, Quoted, RawLine, Request, Row, Separator,
@@ -184,16 +184,16 @@ impl<'a> Rows<'a> {
         let line = self.request.scan(text, &mut scratch);
         match (&mut self.preamble, &self.header) {
             (Some(preamble), None) => match preamble.read(line, step)? {
-                Verdict::Preamble => return Ok(false),
-                Verdict::Open(separator) => {
+                LineKind::Preamble => return Ok(false),
+                LineKind::Open(separator) => {
                     self.open = Some(OpenRow::new(step.raw, step.number, separator));
                     return Ok(false);
                 }
-                Verdict::Header(header) => {
+                LineKind::Header(header) => {
                     (self.header, self.is_header_new) = (Some(Arc::new(header)), true);
                     return Ok(false);
                 }
-                Verdict::FirstRow(header) => {
+                LineKind::FirstRow(header) => {
                     self.title = preamble.last_title.take().map(|(_, title)| title.into());
                     (self.header, self.preamble) = (header.map(Arc::new), None);
                 }

@@ -1,0 +1,232 @@
+//! What the reader needs to know about a problem: the format of its queries, and who answers them.
+
+use std::borrow::Cow;
+use std::ops::RangeInclusive;
+
+use super::output::Output;
+use crate::text::kernel::{Content, Run};
+use crate::text::{Cause, Fault, MOST_COLUMNS, Quoted, number};
+use crate::vector::Native;
+use crate::{game, snowman, tables};
+
+pub(crate) struct QueryField {
+    /// As a header names it.
+    pub name: &'static str,
+    /// As a message names it.
+    pub label: &'static str,
+    /// `None` for a number of any length, which is passed on as digits.
+    pub range: Option<RangeInclusive<u32>>,
+}
+
+const fn field(name: &'static str, label: &'static str, min: u32, max: u32) -> QueryField {
+    QueryField { name, label, range: Some(min..=max) }
+}
+
+const fn game_fields(max_energy: u32) -> [QueryField; 3] {
+    [
+        field("h", "h (health)", 0, u32::MAX),
+        field("d", "d (defender energy)", 0, max_energy),
+        field("a", "a (attacker energy)", 0, max_energy),
+    ]
+}
+
+const fn snowman_fields(max_snow: u32, max_rate: u32, max_minutes: u32) -> [QueryField; 5] {
+    [
+        field("n", "n (initial snow)", 0, max_snow),
+        field("m", "m (snow a minute)", 0, max_rate),
+        field("k", "k (snow a snowman)", 1, max_rate),
+        field("p", "p (snowmen a minute)", 1, max_rate),
+        field("t", "t (minutes)", 1, max_minutes),
+    ]
+}
+
+pub(crate) struct QueryFormat {
+    pub fields: &'static [QueryField],
+    /// How many fields the first line has, if a query may take two.
+    pub first_line: Option<usize>,
+    /// Where to turn for numbers above the fields' ranges.
+    pub beyond: Option<Beyond>,
+    pub answer: AnswerFormat,
+}
+
+/// A command that takes the same fields, with wider ranges.
+pub(crate) struct Beyond {
+    command: &'static str,
+    fields: &'static [QueryField],
+}
+
+const SOLVED_GAME_FIELDS: &[QueryField] = &game_fields(tables::MAX_SOLVED_ENERGY);
+
+/// These limits keep the slowest query within milliseconds.
+const SOLVED_SNOWMAN_FIELDS: &[QueryField] =
+    &snowman_fields(1_000_000_000, 1_000_000_000, 1_000_000);
+
+/// An answer is one line, with a space between its cells if it has several.
+pub(crate) struct AnswerFormat {
+    /// The heading of each cell.
+    pub names: &'static [&'static str],
+    pub length: AnswerLength,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum AnswerLength {
+    /// Numbers of just so many bytes, line end included.
+    Fixed(usize),
+    /// Numbers, of a few bytes in all.
+    Short,
+    /// Text, which may need quotes.
+    #[cfg_attr(not(feature = "cli"), allow(dead_code))]
+    Long,
+}
+
+pub(crate) const GAME: QueryFormat = QueryFormat {
+    fields: &game_fields(game::MAX_ENERGY),
+    first_line: None,
+    beyond: Some(Beyond { command: "dabiao-gen solve game", fields: SOLVED_GAME_FIELDS }),
+    answer: AnswerFormat { names: &["chance"], length: AnswerLength::Fixed("0.500000\n".len()) },
+};
+
+pub(crate) const ROD: QueryFormat = QueryFormat {
+    fields: &[QueryField { name: "n", label: "n (the number)", range: None }],
+    first_line: None,
+    beyond: None,
+    answer: AnswerFormat { names: &["horizontal", "vertical"], length: AnswerLength::Short },
+};
+
+pub(crate) const SNOWMAN: QueryFormat = QueryFormat {
+    fields: &snowman_fields(
+        snowman::MAX_INITIAL_SNOW,
+        snowman::MAX_PARAMETER,
+        snowman::MAX_PARAMETER,
+    ),
+    first_line: Some(3),
+    beyond: Some(Beyond { command: "dabiao-gen solve snowman", fields: SOLVED_SNOWMAN_FIELDS }),
+    answer: AnswerFormat { names: &["snowmen"], length: AnswerLength::Short },
+};
+
+#[cfg(feature = "cli")]
+pub(crate) const SOLVED_GAME: QueryFormat =
+    QueryFormat { fields: SOLVED_GAME_FIELDS, beyond: None, ..GAME };
+
+#[cfg(feature = "cli")]
+pub(crate) const SOLVED_SNOWMAN: QueryFormat =
+    QueryFormat { fields: SOLVED_SNOWMAN_FIELDS, beyond: None, ..SNOWMAN };
+
+/// A query whose fields are all within their ranges.
+#[derive(Clone, Default)]
+pub(crate) struct Query<'a> {
+    pub numbers: [u32; MOST_COLUMNS],
+    /// The field that has no range.
+    pub digits: Cow<'a, [u8]>,
+}
+
+impl QueryFormat {
+    pub fn names(&self) -> Vec<&'static str> {
+        self.fields.iter().map(|field| field.name).collect()
+    }
+
+    /// A lone number can be a count only where it cannot be a query.
+    pub fn may_have_count(&self) -> bool {
+        self.fields.len() > 1
+    }
+
+    /// What the kernels are to look for. Health has no bound to go by, and is mostly small.
+    pub(super) fn content(&self) -> Content {
+        let bounds = self.fields.iter().filter_map(|field| Some(*field.range.as_ref()?.end()));
+        match bounds.filter(|&bound| bound < u32::MAX).max() {
+            Some(bound) => {
+                Content::Numbers { count: self.fields.len(), digits: bound.ilog10() as usize + 1 }
+            }
+            None => Content::Digits,
+        }
+    }
+
+    /// Reads a cell into one of the query's fields.
+    #[inline]
+    pub fn parse<'a>(&self, at: usize, cell: &'a [u8], query: &mut Query<'a>) -> Result<(), Fault> {
+        let field = &self.fields[at];
+        let digits = number::digits(cell).map_err(|error| error.fault(field.label, cell))?;
+        let Some(range) = &field.range else {
+            query.digits = digits;
+            return Ok(());
+        };
+        match number::value(&digits).and_then(|value| u32::try_from(value).ok()) {
+            Some(value) if range.contains(&value) => query.numbers[at] = value,
+            value => return Err(self.out_of_range(at, range, cell, value)),
+        }
+        Ok(())
+    }
+
+    /// Cuts a run short before its first number that is out of range.
+    #[inline(always)]
+    pub(super) fn keep_in_range(&self, run: &mut Run<'_>) {
+        for (column, field) in self.fields.iter().enumerate() {
+            let Some(range) = &field.range else { continue };
+            let (least, most) = (*range.start() as u16, (*range.end()).min(u16::MAX.into()) as u16);
+            let excess = |&number: &u16| number.wrapping_sub(least).saturating_sub(most - least);
+            let numbers = run.numbers(column);
+            // With no early exit, this first look is compiled to vector instructions.
+            if most - least < u16::MAX
+                && numbers.iter().map(excess).fold(0, |all, one| all | one) > 0
+            {
+                run.truncate(numbers.iter().take_while(|number| excess(number) == 0).count());
+            }
+        }
+    }
+
+    #[cold]
+    fn out_of_range(
+        &self,
+        at: usize,
+        range: &RangeInclusive<u32>,
+        cell: &[u8],
+        value: Option<u32>,
+    ) -> Fault {
+        let (cell, min, max) = (Quoted(cell), range.start(), range.end());
+        let label: &str = self.fields[at].label;
+        let mut message = format!("{label} is {cell}, but must be from {min} to {max}");
+        let hint: Option<String> = self.beyond.as_ref().and_then(|Beyond { command, fields }| {
+            let wider: &RangeInclusive<u32> = fields.get(at)?.range.as_ref()?;
+            wider.contains(&value?).then(|| format!("; `{command}` goes up to {}", wider.end()))
+        });
+        message.extend(hint);
+        Fault::new(Cause::Range, message)
+    }
+}
+
+pub(crate) trait Answerer: Sync {
+    fn format(&self) -> &'static QueryFormat;
+
+    /// Writes one line.
+    fn answer(&self, query: &Query<'_>, output: &mut Output) -> Result<(), Fault>;
+
+    /// Writes a line for each of these queries, which are all in range. Returns how many it has
+    /// answered: it stops without a word where `answer` would fail.
+    fn answer_run(&self, run: &Run<'_>, _: Option<Native>, output: &mut Output) -> usize {
+        answer_one_by_one(self, run, output)
+    }
+
+    /// The input to take at a time. It and its answers should stay in a core's own cache.
+    fn read_size(&self) -> usize {
+        1 << 17
+    }
+}
+
+pub(super) fn answer_one_by_one(
+    answerer: &(impl Answerer + ?Sized),
+    run: &Run<'_>,
+    output: &mut Output,
+) -> usize {
+    let has_digits = answerer.format().content() == Content::Digits;
+    let is_answered = |&row: &usize| {
+        let mut query = Query::default();
+        if has_digits {
+            let [start, end] = run.digit_spans()[row];
+            query.digits = run.between(start, end).into();
+        } else {
+            query.numbers = std::array::from_fn(|column| run.numbers(column)[row].into());
+        }
+        answerer.answer(&query, output).is_ok()
+    };
+    (0..run.len()).take_while(is_answered).count()
+}

@@ -1,0 +1,84 @@
+//! A user's queries, or a fair sample of them if timing all would take too long.
+
+use std::sync::{Mutex, PoisonError};
+
+use super::workload::Workload;
+use crate::batch::output::Output;
+use crate::batch::query_format::{Answerer, Query, QueryFormat};
+use crate::text::Fault;
+
+const MOST_QUERIES: usize = 1 << 18;
+const MOST_DIGITS: usize = 1 << 24;
+
+/// Keeps queries instead of answering them.
+pub(crate) struct Sampler {
+    format: &'static QueryFormat,
+    sample: Mutex<Sample>,
+}
+
+struct Sample {
+    workload: Workload,
+    digits: usize,
+    /// Each query so far has had one chance in this many, wherever it stands in the file.
+    odds: u64,
+    random: fastrand::Rng,
+}
+
+impl Sampler {
+    pub fn new(format: &'static QueryFormat, empty: Workload) -> Self {
+        let random = fastrand::Rng::with_seed(1);
+        Self { format, sample: Mutex::new(Sample { workload: empty, digits: 0, odds: 1, random }) }
+    }
+
+    pub fn finish(self) -> Workload {
+        self.sample.into_inner().unwrap_or_else(PoisonError::into_inner).workload
+    }
+}
+
+impl Answerer for Sampler {
+    fn format(&self) -> &'static QueryFormat {
+        self.format
+    }
+
+    fn answer(&self, query: &Query<'_>, _: &mut Output) -> Result<(), Fault> {
+        self.sample.lock().unwrap_or_else(PoisonError::into_inner).offer(query);
+        Ok(())
+    }
+}
+
+impl Sample {
+    fn offer(&mut self, query: &Query<'_>) {
+        let count: usize = self.workload.count();
+        if count >= MOST_QUERIES || (self.digits >= MOST_DIGITS && count > 1) {
+            self.thin();
+        }
+        if self.random.u64(..self.odds) > 0 {
+            return;
+        }
+        let [h, d, a, ..] = query.numbers;
+        match &mut self.workload {
+            Workload::Game(kept) => kept.push([h, d, a]),
+            Workload::Snowman(kept) => kept.push(query.numbers),
+            Workload::Rod(kept) => {
+                kept.push(query.digits.to_vec());
+                self.digits += query.digits.len();
+            }
+        }
+    }
+
+    fn thin(&mut self) {
+        fn halve<Query>(kept: &mut Vec<Query>, random: &mut fastrand::Rng) {
+            random.shuffle(kept);
+            kept.truncate(kept.len().div_ceil(2));
+        }
+        self.odds = self.odds.saturating_mul(2);
+        match &mut self.workload {
+            Workload::Game(kept) => halve(kept, &mut self.random),
+            Workload::Snowman(kept) => halve(kept, &mut self.random),
+            Workload::Rod(kept) => {
+                halve(kept, &mut self.random);
+                self.digits = kept.iter().map(Vec::len).sum();
+            }
+        }
+    }
+}

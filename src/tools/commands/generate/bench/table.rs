@@ -1,0 +1,156 @@
+//! `dabiao-gen bench table`: a user's table against a plain array, and against their function.
+
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use dabiao_codegen::Table;
+use serde_json::{Value, json};
+
+use super::figures::{self, Summary};
+use crate::tools::bench::table::{self, Comparison, Compiler, Layout, Layouts, MODES, TABLE_NAME};
+use crate::tools::bench::timing::Timing;
+use crate::tools::commands::failure::{Failure, printable};
+use crate::tools::commands::generate::export::Tuning;
+use crate::tools::commands::generate::pack::Recipe;
+use crate::tools::commands::{progress, streams};
+use crate::tools::sources::Samples;
+
+const WORKLOAD: &str = "random queries";
+
+#[derive(Args)]
+#[group(skip)]
+pub(super) struct Arguments {
+    /// Also time `int64_t compute(uint32_t x)` from this C file, once it is found to agree
+    #[arg(long, value_name = "FILE.c")]
+    against: Option<PathBuf>,
+
+    #[command(flatten)]
+    recipe: Recipe,
+
+    #[command(flatten)]
+    tuning: Tuning,
+}
+
+struct Report {
+    compiler: String,
+    layouts: Layouts,
+    comparison: Comparison,
+}
+
+impl From<table::Error> for Failure {
+    fn from(table::Error { message, quoted }: table::Error) -> Self {
+        Self::Quoting { message, quoted }
+    }
+}
+
+pub(super) fn run(arguments: &Arguments, is_json: bool) -> Result<(), Failure> {
+    let (recipe, tuning) = (&arguments.recipe, &arguments.tuning);
+    let rival: Option<&Path> = arguments.against.as_deref();
+    let compiler = Compiler::find()?;
+    let samples: Samples = recipe.read()?;
+    if rival.is_some() && samples.fields.len() > 1 {
+        let message = "--against compares one value, not a record: choose one --column";
+        return Err(Failure::Usage(message.to_owned()));
+    }
+    let table: Table = recipe.table(&samples, TABLE_NAME)?;
+    let layouts: Layouts = progress::during("searching the layouts", || {
+        Layouts::of(&table, recipe.options(tuning), tuning.compact)
+    })?;
+    let comparison: Comparison = progress::during("compiling and timing", || {
+        table::compare(&compiler, &samples, &layouts, rival)
+    })?;
+    let report = Report { compiler: compiler.words().join(" "), layouts, comparison };
+    streams::print(match is_json {
+        true => format!("{:#}\n", json!([report.to_json()])),
+        false => report.to_text(),
+    })
+}
+
+impl Report {
+    fn chosen_bytes(&self) -> usize {
+        self.layouts.all[self.layouts.chosen].bytes
+    }
+
+    fn to_text(&self) -> String {
+        let rival = self.comparison.rival.as_ref();
+        let mut text = format!("your table, on {WORKLOAD}, with {}\n", printable(&self.compiler));
+        if let Some(rival) = rival {
+            let share: &str = if rival.are_all_checked { "all" } else { "a spread of" };
+            text += &format!("  `compute` agrees on {share} {} inputs.\n", rival.points_checked);
+        }
+        text += &figures::size_and_generation(self.chosen_bytes(), self.layouts.generation);
+        text += &figures::heading();
+        if let Some(rival) = rival {
+            text += "compute\n";
+            for (mode, timing) in MODES.iter().zip(&rival.timings) {
+                text += &figures::row(mode, timing, None);
+            }
+        }
+        let layouts = self.layouts.all.iter().zip(&self.comparison.layouts);
+        for (at, (layout, timings)) in layouts.enumerate() {
+            let mark: &str = if at == self.layouts.chosen { ", chosen" } else { "" };
+            text += &wrapped(&format!("{} bytes{mark}: {}", layout.bytes, layout.name));
+            for (mode, timing) in MODES.iter().zip(timings) {
+                text += &figures::row(mode, timing, timing.verdict.map(|one| one.to_string()));
+            }
+        }
+        if let Some(rival) = rival {
+            text += "The chosen layout against `compute`\n";
+            for (mode, timing) in MODES.iter().zip(&rival.timings) {
+                text.extend(timing.verdict.map(|verdict| format!("  {mode}: {verdict}\n")));
+            }
+            text += &figures::break_even(&rival.timings[0]);
+        }
+        text
+    }
+
+    fn to_json(&self) -> Value {
+        let rival = self.comparison.rival.as_ref();
+        let mut timings: Vec<Value> = Vec::new();
+        let mut push = |own: &[Timing; 3], layout: Option<&Layout>, is_chosen: bool| {
+            for (mode, timing) in MODES.into_iter().zip(own) {
+                let mut row: Value = figures::timing_json(timing);
+                row["mode"] = mode.into();
+                row["layout"] = layout.map(|layout| &*layout.name).into();
+                row["table_bytes"] = layout.map(|layout| layout.bytes).into();
+                row["plain"] = layout.is_some_and(|layout| layout.is_plain).into();
+                row["chosen"] = is_chosen.into();
+                timings.push(row);
+            }
+        };
+        // As for a built-in problem, the first timing is the lookup's throughput.
+        let chosen: usize = self.layouts.chosen;
+        let others = (0..self.layouts.all.len()).filter(|&at| at != chosen);
+        for at in [chosen].into_iter().chain(others) {
+            push(&self.comparison.layouts[at], Some(&self.layouts.all[at]), at == chosen);
+        }
+        if let Some(rival) = rival {
+            push(&rival.timings, None, false);
+        }
+        let summary = Summary {
+            problem: "table",
+            workload: WORKLOAD,
+            table_bytes: self.chosen_bytes(),
+            generation: self.layouts.generation,
+            best_rival: rival.map(|rival| &rival.timings[0]),
+        };
+        let mut report: Value = summary.to_json(timings.into());
+        report["compiler"] = self.compiler.as_str().into();
+        report["inputs_checked"] = rival.map(|rival| rival.points_checked).into();
+        report
+    }
+}
+
+/// A nested layout's name can be longer than a line.
+fn wrapped(title: &str) -> String {
+    const WIDTH: usize = 80;
+    let mut lines: Vec<String> = Vec::new();
+    for word in title.split(' ') {
+        match lines.last_mut() {
+            Some(line) if line.len() + word.len() < WIDTH => *line += &format!(" {word}"),
+            Some(_) => lines.push(format!("    {word}")),
+            None => lines.push(word.to_owned()),
+        }
+    }
+    lines.join("\n") + "\n"
+}

@@ -1,0 +1,208 @@
+//! Where a generated file goes, for `emit` and `pack` alike.
+
+use std::fs;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use clap::{Args, ValueEnum};
+use dabiao_codegen::{Lookup, Section, Target};
+
+use super::word;
+use crate::tools::commands::Failure;
+use crate::tools::commands::streams::{self, Destination};
+use crate::tools::files;
+use crate::tools::files::fingerprint::{self, Source, Standing};
+
+#[derive(Args)]
+pub(super) struct Export {
+    /// The language to write
+    #[arg(long)]
+    lang: Language,
+
+    /// Write to this file instead of standard output
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+
+    #[command(flatten)]
+    pub tuning: Tuning,
+
+    /// Put the data in this linker section
+    #[arg(long)]
+    section: Option<Section>,
+
+    /// Write nothing, but fail unless the file at -o is up to date
+    #[arg(long, requires = "output")]
+    check: bool,
+}
+
+/// The options that bear on which layout is chosen, and on its speed.
+#[derive(Args)]
+pub(super) struct Tuning {
+    /// Tune for avr, cortex-m0, cortex-m4, x86-64, aarch64 or wasm32 [default: a plain 32-bit core]
+    #[arg(long)]
+    pub target: Option<Target>,
+
+    /// Write the data as dense text, for a judge that limits the source's size
+    #[arg(long)]
+    pub compact: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum Language {
+    Rust,
+    C,
+    Python,
+    /// The plain table, for `emit game` only
+    Csv,
+}
+
+/// What decides a file's text, which the file records. Its own path is no part of that, so that it
+/// is the same wherever it is written.
+pub(super) struct Command {
+    verb: &'static str,
+    subject: Option<String>,
+    options: Vec<String>,
+}
+
+impl Command {
+    pub fn new(verb: &'static str, subject: Option<String>) -> Self {
+        Self { verb, subject, options: Vec::new() }
+    }
+
+    /// Adds the options that were given a value.
+    pub fn with(
+        mut self,
+        options: impl IntoIterator<Item = (&'static str, Option<String>)>,
+    ) -> Self {
+        let given = options.into_iter().filter_map(|(flag, value)| Some([flag.to_owned(), value?]));
+        self.options.extend(given.flatten());
+        self
+    }
+
+    /// Adds the flags that were given.
+    pub fn with_flags(mut self, flags: impl IntoIterator<Item = (&'static str, bool)>) -> Self {
+        let given = flags.into_iter().filter(|&(_, is_given)| is_given);
+        self.options.extend(given.map(|(flag, _)| flag.to_owned()));
+        self
+    }
+}
+
+impl Export {
+    pub fn file(&self) -> Option<&Path> {
+        files::named_file(self.output.as_deref())
+    }
+
+    pub fn is_csv(&self) -> bool {
+        self.lang == Language::Csv
+    }
+
+    /// A CSV has no place for a fingerprint, so its check compares the text.
+    pub fn write_csv(&self, text: impl FnOnce() -> Result<String, Failure>) -> Result<(), Failure> {
+        if self.tuning.compact || self.section.is_some() || self.tuning.target.is_some() {
+            let message = "a CSV holds no code, so it takes no --compact, --section or --target";
+            return Err(Failure::Usage(message.to_owned()));
+        }
+        match self.file_to_check()? {
+            Some(path) => check(path, |stored| {
+                // Git on Windows may have changed the line ends.
+                let is_same: bool = String::from_utf8_lossy(stored).lines().eq(text()?.lines());
+                Ok(if is_same { Standing::Current } else { Standing::Stale })
+            }),
+            None => Destination::open(self.file())?.write(text()?.as_bytes()),
+        }
+    }
+
+    /// `values` are the user's, if any. Only a file that is written needs its `lookup`. The `report`
+    /// is told that file's size. It comes last, so that whoever stops reading it cannot stop the rest.
+    pub fn write(
+        &self,
+        command: Command,
+        values: impl IntoIterator<Item = i128>,
+        lookup: impl FnOnce() -> Result<Lookup, Failure>,
+        report: impl FnOnce(Option<usize>) -> Option<String>,
+    ) -> Result<(), Failure> {
+        let printer: fn(&Lookup) -> String = self.printer()?;
+        let movable = |subject: String| files::movable_path(subject.as_ref()).display().to_string();
+        let own = Command::new(command.verb, command.subject.map(movable))
+            .with([
+                ("--lang", Some(word(self.lang))),
+                ("--section", self.section.as_ref().map(Section::to_string)),
+                ("--target", self.tuning.target.as_ref().map(Target::to_string)),
+            ])
+            .with_flags([("--compact", self.tuning.compact)]);
+        let options: Vec<&str> =
+            own.options.iter().chain(&command.options).map(String::as_str).collect();
+        // One input has many spellings, so its values stand for it.
+        let mut values = values.into_iter().peekable();
+        let subject = own.subject.as_deref().filter(|_| values.peek().is_none()).unwrap_or("");
+        let source =
+            Source::new([own.verb, subject].into_iter().chain(options.iter().copied()), values);
+
+        let mut size: Option<usize> = None;
+        let (result, is_standard_output_free) = match self.file_to_check()? {
+            Some(path) => (check(path, |stored| Ok(fingerprint::standing(stored, source))), true),
+            None => {
+                let destination = Destination::open(self.file())?;
+                let is_free = !destination.output.is_standard;
+                let words = ["dabiao-gen", own.verb]
+                    .into_iter()
+                    .chain(own.subject.as_deref())
+                    .chain(options);
+                let text = lookup().map(|lookup| {
+                    fingerprint::marked(&printer(&self.adjusted(lookup).made_by(words)), source)
+                });
+                size = text.as_ref().ok().map(String::len);
+                (text.and_then(|text| destination.write(text.as_bytes())), is_free)
+            }
+        };
+        match report(size) {
+            Some(report) if is_standard_output_free => result.and(streams::print(report)),
+            Some(report) => {
+                let _ = io::stderr().write_all(report.as_bytes());
+                result
+            }
+            None => result,
+        }
+    }
+
+    fn file_to_check(&self) -> Result<Option<&Path>, Failure> {
+        match self.file() {
+            None if self.check => Err(Failure::Usage("--check needs a file at -o".to_owned())),
+            file => Ok(file.filter(|_| self.check)),
+        }
+    }
+
+    fn printer(&self) -> Result<fn(&Lookup) -> String, Failure> {
+        let refusal: &str = match self.lang {
+            Language::Rust => return Ok(Lookup::to_rust),
+            Language::C => return Ok(Lookup::to_c),
+            Language::Python if self.section.is_none() => return Ok(Lookup::to_python),
+            Language::Python => "Python has no linker, so it takes no --section",
+            Language::Csv => {
+                "--lang csv is only for `emit game`: a CSV cannot hold a packed lookup"
+            }
+        };
+        Err(Failure::Usage(refusal.to_owned()))
+    }
+
+    fn adjusted(&self, lookup: Lookup) -> Lookup {
+        let lookup: Lookup = self.section.iter().cloned().fold(lookup, Lookup::in_section);
+        if self.tuning.compact { lookup.compact() } else { lookup }
+    }
+}
+
+fn check(
+    path: &Path,
+    standing: impl FnOnce(&[u8]) -> Result<Standing, Failure>,
+) -> Result<(), Failure> {
+    let name = path.display();
+    let stored =
+        fs::read(path).map_err(|error| Failure::Run(format!("cannot check {name}: {error}")))?;
+    let reason = match standing(&stored)? {
+        Standing::Current => return Ok(()),
+        Standing::Stale => "is stale: it was made from other values or options",
+        Standing::Edited => "is stale: it has been edited",
+        Standing::Unmarked => "has no fingerprint, so an older version wrote it",
+    };
+    Err(Failure::Run(format!("{name} {reason}; run the same command again without --check")))
+}

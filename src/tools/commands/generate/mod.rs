@@ -1,0 +1,151 @@
+//! `dabiao-gen`, which solves and generates.
+
+mod bench;
+mod emit;
+mod explain;
+mod export;
+mod pack;
+mod solve;
+mod source;
+
+/// What the criterion benchmarks time.
+pub mod contest {
+    pub use crate::tools::bench::workload::{Contender, Workload};
+}
+
+use std::process::ExitCode;
+
+use clap::{Parser, ValueEnum};
+use clap_complete::Shell;
+
+use super::queries::Queries;
+use super::{Failure, print_completions, run_program};
+use crate::batch::Problem;
+
+/// Solves queries without tables, and generates tables as standalone Rust, C or Python
+#[derive(Parser)]
+#[command(
+    name = "dabiao-gen",
+    max_term_width = 80,
+    version,
+    after_help = "\
+Examples:
+  dabiao-gen solve game 3 100 90
+  dabiao-gen emit game --lang c -o dabiao_game.h
+  dabiao-gen pack sine.txt --lang rust --name sine -o sine.rs
+  dabiao-gen explain game 1 3 3
+  dabiao-gen bench
+
+Exit status: 0 done, 1 bad input, a stale file or failed I/O, 2 bad usage."
+)]
+enum Program {
+    /// Answer queries as `dabiao` does, but with no table
+    #[command(after_help = "\
+Limits: game energies up to 255; snowman n, m, k and p up to 1000000000, and
+t up to 1000000.
+
+Examples:
+  dabiao-gen solve game 3 100 90
+  dabiao-gen solve snowman --input queries.txt")]
+    Solve {
+        problem: Subject,
+        #[command(flatten)]
+        queries: Queries,
+    },
+
+    /// Write a built-in table and its lookup as one self-contained file
+    #[command(after_help = "\
+Examples:
+  dabiao-gen emit game --lang c -o dabiao_game.h
+  dabiao-gen emit game --lang rust --max 20 --decimals 3 -o game.rs --check")]
+    Emit(emit::Arguments),
+
+    /// Pack a table of your own, from a file or a formula, and write it with its lookup
+    #[command(after_help = "\
+A formula has + - * / % ^, comparisons, && || !, condition ? a : b, the constants pi, tau and e, and
+functions such as sin, atan2, exp, ln, log10, sqrt, abs, floor, min and clamp. Angles are in radians.
+Without --max-error, values are rounded half to even.
+
+Examples:
+  dabiao-gen pack sine.txt --lang c --name sine -o sine.h --target avr --report
+  dabiao-gen pack gamma.txt --lang c --name gamma --target cortex-m0 \\
+    --max-bytes 512
+  dabiao-gen pack curve.csv --column celsius --lang rust --name thermistor
+  dabiao-gen pack volts.txt --scale 1000 --lang c --name millivolts
+  dabiao-gen pack --formula '32767*sin(2*pi*x/32768)' --domain x=0..32767 \\
+    --max-error 1.5 --lang c --name sine
+  dabiao-gen pack --formula 'hypot(x, y)' --domain x=-8..7 --domain y=-8..7 \\
+    --lang rust --name distance
+  dabiao-gen pack type-k.csv --points --inverse --scale 10,1000 \\
+    --max-error 0.1% --monotone --lang c --name k
+  dabiao-gen pack type-k.txt --origin -270 --type f32 --lang c --name millivolts
+  dabiao-gen pack font.mem --radix 16 --type u8 --lang c --name font
+  dabiao-gen pack notes.csv --column hertz --column colour --scale 100,1 \\
+    --labels --lang c --name note
+  dabiao-gen pack endgame.txt --shape 64,64,64 --dont-care x --lang c \\
+    --name moves
+  dabiao-gen pack can.csv --keys --key-column id --column handler --labels \\
+    --default drop --lang c --name route
+  dabiao-gen pack Scripts.txt --format ucd --lang rust --name script
+  dabiao-gen pack PropList.txt --format ucd --property White_Space \\
+    --lang rust --name space")]
+    Pack(Box<pack::Arguments>),
+
+    /// Show how one answer comes about
+    #[command(subcommand)]
+    Explain(explain::Arguments),
+
+    /// Compare lookup with solving on the fly, on this machine
+    #[command(after_help = "\
+Examples:
+  dabiao-gen bench
+  dabiao-gen bench game --input queries.txt --json
+  dabiao-gen bench table popcount.txt --against popcount.c")]
+    Bench(bench::Arguments),
+
+    /// Write a shell's completion script
+    #[command(after_help = "Example:\n  source <(dabiao-gen completions bash)")]
+    Completions { shell: Shell },
+}
+
+/// One of the three problems.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+enum Subject {
+    /// The Attacker-Defender Game: h d a
+    Game,
+    /// Counting rods: n
+    Rod,
+    /// Snowmen: n m k p t
+    Snowman,
+}
+
+impl From<Subject> for Problem {
+    fn from(subject: Subject) -> Self {
+        match subject {
+            Subject::Game => Self::Game,
+            Subject::Rod => Self::Rod,
+            Subject::Snowman => Self::Snowman,
+        }
+    }
+}
+
+/// Runs the program on this process's arguments.
+pub fn main() -> ExitCode {
+    run_program(run)
+}
+
+fn run(program: Program) -> Result<(), Failure> {
+    match program {
+        Program::Solve { problem, queries } => queries.answer_with(&*solve::answerer(problem)),
+        Program::Emit(arguments) => emit::run(arguments),
+        Program::Pack(arguments) => pack::run(&arguments),
+        Program::Explain(arguments) => explain::run(&arguments),
+        Program::Bench(arguments) => bench::run(&arguments),
+        Program::Completions { shell } => print_completions::<Program>(shell),
+    }
+}
+
+/// The word for a choice on the command line.
+fn word(choice: impl ValueEnum) -> String {
+    choice.to_possible_value().map(|value| value.get_name().to_owned()).unwrap_or_default()
+}

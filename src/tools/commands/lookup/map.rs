@@ -1,0 +1,100 @@
+//! `dabiao map H`: what the map shows, and its form for terminals.
+
+use std::env;
+use std::io::{self, IsTerminal};
+
+use colorous::{Color, VIRIDIS};
+
+use crate::batch::query_format::{self, QueryFormat};
+use crate::game::{self, MAX_ENERGY, Outcome};
+
+pub(super) const HEALTH: QueryFormat = QueryFormat {
+    fields: query_format::GAME.fields.split_at(1).0,
+    beyond: None,
+    ..query_format::GAME
+};
+
+/// The states with one health and one defender energy.
+pub(super) struct Row {
+    /// By attacker energy.
+    pub chances: Vec<f64>,
+    /// The number of certain losses, which is the threshold r(h, d) if that is in the table.
+    pub losses: usize,
+    /// Where the certain wins start: at h + d, or at the end of the row.
+    pub wins_from: usize,
+}
+
+impl Row {
+    pub fn new(h: u32, d: u32) -> Self {
+        let count =
+            |wanted| (0..=MAX_ENERGY).filter(|&a| game::outcome(h, d, a) == Some(wanted)).count();
+        let chances = (0..=MAX_ENERGY).filter_map(|a| game::win_probability(h, d, a));
+        let chances: Vec<f64> = chances.map(game::Probability::to_f64).collect();
+        Self {
+            losses: count(Outcome::CertainLoss),
+            wins_from: chances.len() - count(Outcome::CertainWin),
+            chances,
+        }
+    }
+
+    /// Brackets mark the thresholds, so that they show without colour.
+    fn symbol(&self, a: usize) -> char {
+        match a {
+            _ if a + 1 == self.losses && self.losses < self.chances.len() => '[',
+            _ if a < self.losses => '.',
+            _ if a == self.wins_from => ']',
+            _ if a > self.wins_from => '#',
+            _ => char::from(b'0' + ((self.chances[a] * 10.0) as u8).min(9)),
+        }
+    }
+}
+
+/// Viridis is perceptually uniform, and keeps its order in grey and for colour-blind eyes.
+pub(super) fn colour(chance: f64) -> Color {
+    VIRIDIS.eval_continuous(chance)
+}
+
+pub(super) fn wants_colour() -> bool {
+    let is_refused = env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty());
+    let is_dumb = env::var_os("TERM").is_some_and(|term| term == "dumb");
+    io::stdout().is_terminal() && !is_refused && !is_dumb
+}
+
+pub(super) fn draw(health: u32, in_colour: bool) -> String {
+    let paint = |symbol: char, chance: f64| -> String {
+        if !in_colour {
+            return symbol.to_string();
+        }
+        let (Color { r, g, b }, ink) = (colour(chance), if chance < 0.5 { 97 } else { 30 });
+        format!("\x1b[{ink};48;2;{r};{g};{b}m{symbol}\x1b[0m")
+    };
+    let mut text =
+        format!("The attacker's chance of winning at health {health}\n\n  d (defender energy)\n");
+    for d in (0..=MAX_ENERGY).rev() {
+        let row = Row::new(health, d);
+        text += &if d % 5 == 0 || d == MAX_ENERGY {
+            format!("{d:3} ┤")
+        } else {
+            "    │".to_owned()
+        };
+        text.extend(
+            row.chances.iter().enumerate().map(|(a, &chance)| paint(row.symbol(a), chance)),
+        );
+        text += "\n";
+    }
+    let ticks = (0..=MAX_ENERGY).step_by(5);
+    let axis: String = ticks.clone().map(|_| "┬────").collect();
+    let labels: String = ticks.map(|a| format!("{a:<5}")).collect();
+    let tenths: String =
+        ('0'..='9').zip(0..).map(|(digit, at)| paint(digit, 0.05 + 0.1 * f64::from(at))).collect();
+    format!(
+        "{text}    └{axis}\n     {labels}a (attacker energy)\n\n  \
+         {}{}          certain loss; [ is the last, below the threshold a = r(h, d)\n  \
+         {tenths}  mixed: the chance in tenths, rounded down\n  \
+         {}{}          certain win; ] is the first, at the threshold a = h + d\n",
+        paint('.', 0.0),
+        paint('[', 0.0),
+        paint(']', 1.0),
+        paint('#', 1.0),
+    )
+}

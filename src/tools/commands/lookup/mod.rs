@@ -1,0 +1,130 @@
+//! `dabiao`, which only looks things up.
+
+mod draw;
+mod map;
+mod play;
+mod strategy;
+mod svg;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+use clap_complete::Shell;
+
+use super::queries::{Queries, numbers_of, query_of};
+use super::{Failure, print_completions, run_program, streams};
+use crate::batch::{Problem, query_format};
+
+/// Answers game, counting-rod and snowman queries from tables proved at build time
+#[derive(Parser)]
+#[command(
+    name = "dabiao",
+    max_term_width = 80,
+    // Only the chosen command's options are built, which is a tenth of a short run.
+    defer = true,
+    version,
+    after_help = "\
+Examples:
+  dabiao game 2 8 8                  0.363636
+  dabiao rod 32768                   5 9
+  dabiao snowman 3 1 2 1 3           3
+  dabiao game --input queries.csv    one answer a line
+  dabiao game -i in.csv --append     each row with its answer
+  dabiao strategy 2 8 8              how both sides should play
+
+Exit status: 0 done, 1 a bad query or failed I/O, 2 bad usage."
+)]
+enum Program {
+    /// The attacker's chance of winning, for health H and energies D and A (up to 49)
+    #[command(
+        override_usage = "dabiao game [OPTIONS] [H D A]",
+        after_help = "Examples:\n  dabiao game 2 8 8\n  printf '1 2 2\\n3 10 12\\n' | dabiao game\n  dabiao game -i in.csv --columns health,def,att --append -o out.csv"
+    )]
+    Game(Queries),
+
+    /// The horizontal and vertical counting rods that lay out N
+    #[command(
+        override_usage = "dabiao rod [OPTIONS] [N]",
+        after_help = "Examples:\n  dabiao rod 32768\n  dabiao rod 2019 --draw\n  seq 100 | dabiao rod"
+    )]
+    Rod {
+        #[command(flatten)]
+        queries: Queries,
+        /// Draw the rods of N
+        #[arg(long, requires = "numbers")]
+        draw: bool,
+    },
+
+    /// The most snowmen of K layers, at P a minute for T minutes, from N layers plus M a minute
+    #[command(
+        override_usage = "dabiao snowman [OPTIONS] [N M K P T]",
+        after_help = "Examples:\n  dabiao snowman 3 1 2 1 3\n  printf '3 1 2\\n1 3\\n' | dabiao snowman"
+    )]
+    Snowman(Queries),
+
+    /// Both players' optimal strategies; for a stream of queries, as JSON Lines
+    #[command(
+        override_usage = "dabiao strategy [OPTIONS] [H D A]",
+        after_help = "Examples:\n  dabiao strategy 2 8 8\n  dabiao strategy 1 2 2 --json"
+    )]
+    Strategy {
+        #[command(flatten)]
+        queries: Queries,
+        /// Write JSON for a single query too
+        #[arg(long)]
+        json: bool,
+    },
+
+    /// Draw the attacker's chance over both energies, at health H
+    #[command(after_help = "Examples:\n  dabiao map 2\n  dabiao map 2 --svg > map.svg")]
+    Map {
+        /// The defender's health
+        #[arg(value_name = "H", allow_negative_numbers = true)]
+        health: String,
+        /// Write SVG instead of text
+        #[arg(long)]
+        svg: bool,
+    },
+
+    /// Play against the table
+    #[command(
+        after_help = "Examples:\n  dabiao play 2 8 8\n  dabiao play 3 10 12 --as defender --seed 7"
+    )]
+    Play(play::Arguments),
+
+    /// Write a shell's completion script
+    #[command(after_help = "Example:\n  source <(dabiao completions bash)")]
+    Completions { shell: Shell },
+}
+
+/// Runs the program on this process's arguments.
+pub fn main() -> ExitCode {
+    run_program(run)
+}
+
+fn run(program: Program) -> Result<(), Failure> {
+    match program {
+        Program::Game(queries) => queries.answer_with(&Problem::Game),
+        Program::Snowman(queries) => queries.answer_with(&Problem::Snowman),
+        Program::Rod { queries, draw: false } => queries.answer_with(&Problem::Rod),
+        Program::Rod { queries, draw: true } => {
+            queries.write(draw::rods(&query_of(&query_format::ROD, &queries.numbers)?.digits))
+        }
+        Program::Strategy { queries, json } if json || queries.numbers.is_empty() => {
+            queries.answer_with(&strategy::JsonLines)
+        }
+        Program::Strategy { queries, .. } => {
+            queries.write(strategy::describe(numbers_of(&query_format::GAME, &queries.numbers)?))
+        }
+        Program::Map { health, svg } => {
+            let [health] = numbers_of(&map::HEALTH, &[health])?;
+            streams::print(if svg {
+                svg::draw(health)
+            } else {
+                map::draw(health, map::wants_colour())
+            })
+        }
+        Program::Play(arguments) => play::run(&arguments),
+        Program::Completions { shell } => print_completions::<Program>(shell),
+    }
+}

@@ -1,0 +1,82 @@
+//! The programs' inputs and outputs, without buffers of their own.
+
+pub(crate) mod fingerprint;
+mod input;
+mod pipe;
+mod replacement;
+mod writer;
+
+use std::fs::{File, Metadata};
+use std::path::{Path, PathBuf};
+
+pub(crate) use input::Input;
+pub(crate) use writer::Writer;
+
+/// `None` and `-` stand for a standard stream.
+pub(crate) fn named_file(path: Option<&Path>) -> Option<&Path> {
+    path.filter(|&path| path != Path::new("-"))
+}
+
+/// A spelling of an input that does not depend on where its project lies. A relative path is one
+/// already. An absolute one becomes the file's name, which finds it from its own folder.
+pub(crate) fn movable_path(path: &Path) -> PathBuf {
+    let is_device: bool = path.parent().is_some_and(|folder| {
+        ["/dev", "/dev/fd", "/proc/self/fd"].map(Path::new).contains(&folder)
+    });
+    match path.file_name().filter(|_| path.has_root() && !is_device) {
+        // Alone, it would be taken for an option.
+        Some(name) if name.as_encoded_bytes().starts_with(b"-") => Path::new(".").join(name),
+        Some(name) => name.into(),
+        None => path.into(),
+    }
+}
+
+/// Whether writing to `output` would destroy `input`, however either is spelled or redirected.
+pub(crate) fn would_overwrite(output: Option<&Path>, input: Option<&Path>) -> bool {
+    let describe = |path: Option<&Path>, stream: Option<File>| match named_file(path) {
+        Some(path) => path.metadata().ok(),
+        None => stream?.metadata().ok(),
+    };
+    let written = describe(output, as_file(std::io::stdout())).filter(Metadata::is_file);
+    let is_same_path = || {
+        let real = |path: Option<&Path>| named_file(path)?.canonicalize().ok();
+        real(output).is_some_and(|output| Some(output) == real(input))
+    };
+    written.is_some_and(|written| {
+        describe(input, as_file(std::io::stdin())).is_some_and(|read| is_same_file(&read, &written))
+            || is_same_path()
+    })
+}
+
+/// Whether two outputs would end up in one place, even if no file is there yet.
+pub(crate) fn is_same_output(one: &Path, other: &Path) -> bool {
+    let place = |path: &Path| {
+        let target = writer::final_target(named_file(Some(path))?).ok()??;
+        Some(writer::real_folder(target.parent()?).ok()?.join(target.file_name()?))
+    };
+    would_overwrite(Some(one), Some(other))
+        || place(one).is_some_and(|one| Some(one) == place(other))
+}
+
+#[cfg(unix)]
+fn is_same_file(one: &Metadata, other: &Metadata) -> bool {
+    use std::os::unix::fs::MetadataExt;
+    (one.dev(), one.ino()) == (other.dev(), other.ino())
+}
+
+/// The standard library cannot tell there.
+#[cfg(not(unix))]
+fn is_same_file(_: &Metadata, _: &Metadata) -> bool {
+    false
+}
+
+#[cfg(unix)]
+fn as_file(stream: impl std::os::fd::AsFd) -> Option<File> {
+    stream.as_fd().try_clone_to_owned().ok().map(File::from)
+}
+
+/// Elsewhere the standard streams translate for the console, so they are used as they are.
+#[cfg(not(unix))]
+fn as_file<Stream>(_: Stream) -> Option<File> {
+    None
+}

@@ -1,0 +1,93 @@
+//! A table's picture: its curve, its lookup's error, and what its layouts cost.
+
+mod axis;
+mod costs;
+mod curve;
+mod envelope;
+mod number;
+mod panel;
+pub(crate) mod svg;
+
+use dabiao_codegen::{Lookup, Target, TradeOffs};
+
+use crate::tools::sources::{Inputs, Numbers, Samples};
+use curve::Curve;
+use number::{from_float, from_whole};
+use svg::Anchor;
+
+/// Around the panels. The left holds the labels of an axis, and the top the title and the summary.
+const LEFT: usize = 110;
+const RIGHT: usize = 40;
+const TOP: usize = 70;
+
+const LONGEST_TITLE: usize = 84;
+const LONGEST_LINE: usize = 104;
+
+pub(crate) struct Plot<'a> {
+    pub name: &'a str,
+    pub samples: &'a Samples,
+    pub target: Target,
+    pub trade_offs: &'a TradeOffs<'a>,
+    /// That of the chosen layout.
+    pub lookup: &'a Lookup,
+}
+
+/// Why these samples have no picture, if they have none.
+pub(crate) fn obstacle(samples: &Samples) -> Option<&'static str> {
+    match (&samples.inputs, &samples.fields[..]) {
+        (Inputs::Keys(_), _) => Some("these are keys; --report lists their layouts"),
+        (_, [_, _, ..]) => Some("this is a record; plot one --column at a time"),
+        (_, [field]) if field.has_labels => Some("these are labels; --report lists their layouts"),
+        (_, [field]) if field.value_type.is_float() => Some("these are floats; try --scale"),
+        (_, [field]) if !field.dont_care.is_empty() => Some("--dont-care leaves gaps in this one"),
+        _ => None,
+    }
+}
+
+impl Plot<'_> {
+    /// For samples that have no [`obstacle`].
+    pub fn to_svg(&self) -> String {
+        let (Inputs::Grid(domain), lookup) = (&self.samples.inputs, self.lookup) else {
+            return String::new();
+        };
+        let curve: Curve<'_> = match &self.samples.fields[0].numbers {
+            Numbers::Whole(all) => Curve::new(domain, all.iter().copied().map(from_whole), lookup),
+            Numbers::Real(all) => Curve::new(domain, all.iter().copied().map(from_float), lookup),
+        };
+        let (panels, height) = panel::stacked(&[
+            curve.values_panel(),
+            curve.error_panel(),
+            costs::panel(self.trade_offs, self.target),
+        ]);
+        let (corner, size) =
+            ([-(LEFT as i32), -(TOP as i32)], [LEFT + panel::WIDTH + RIGHT, TOP + height]);
+        svg::document(&self.title(), corner, size, &(self.summary() + &panels))
+    }
+
+    fn title(&self) -> String {
+        let layout = self.trade_offs.chosen().map_or(String::new(), |one| format!(": {one}"));
+        shortened(&format!("{}{layout}", self.name), LONGEST_TITLE)
+    }
+
+    /// In two lines at most.
+    fn summary(&self) -> String {
+        let summary: String = match self.lookup.accuracy() {
+            Some(accuracy) => accuracy.to_string(),
+            None => "Checked on every input: each result is exact.".to_owned(),
+        };
+        let blanks = summary.match_indices(' ').map(|(at, _)| at).chain([summary.len()]);
+        let (first, second) =
+            summary.split_at(blanks.take_while(|&at| at <= LONGEST_LINE).last().unwrap_or(0));
+        let lines = [(first, -20.0), (second.trim(), -4.0)].into_iter();
+        (lines.filter(|(line, _)| !line.is_empty()))
+            .map(|(line, y)| svg::text([0.0, y], Anchor::Start, &shortened(line, LONGEST_LINE)))
+            .collect()
+    }
+}
+
+fn shortened(text: &str, most_letters: usize) -> String {
+    match text.char_indices().nth(most_letters) {
+        Some((cut, _)) => format!("{}…", &text[..cut]),
+        None => text.to_owned(),
+    }
+}

@@ -1,0 +1,129 @@
+//! A file that lists a table's values: all the cells in it, or some columns of them.
+
+use std::io::Read;
+
+use dabiao_codegen::MAX_ENTRIES;
+
+use super::doubts::Doubts;
+use super::fields::{Fields, PlacedCell};
+use super::file::{self, Options};
+use super::survey::Surveyed;
+use super::{Inputs, Samples};
+use crate::text::{Cause, Fault, InputError, Note, Request, Row, Separator};
+
+/// The error says where and why.
+pub(crate) fn read(
+    input: impl Read,
+    options: Options<'_>,
+    shape: Option<&[usize]>,
+    mut on_note: impl FnMut(&Note),
+) -> Result<Samples, String> {
+    let mut input = Surveyed::new(input);
+    let is_header_open: bool =
+        options.has_header.is_none() && options.request(false)?.names().next().is_none();
+    let options: Options<'_> = match options.vocabulary.has_labels && is_header_open {
+        true => input.with_header_of_labels(options, shape.is_some(), &mut on_note)?,
+        false => input.with_truths(options),
+    };
+    let have_labels: Vec<bool> =
+        input.labelled_fields(options, options.columns.len().max(1), &mut on_note)?;
+    let mut list = List::new(Fields::new(options, &have_labels)?, options, shape);
+
+    // A line that is wrongly skipped or split shifts every index after it. A count catches that.
+    let request: Request<'_> = options.request(shape.is_none())?;
+    let mut doubts = Doubts::new(&request);
+    let on_row = |row: &Row<'_>| {
+        list.push_row(row).map(|()| doubts.observe(row, list.fields.last_rounded()))
+    };
+    let last_line: u64 = file::read_rows(input.rewound(), &request, on_row, &mut on_note)?;
+
+    let say = |error: InputError| error.to_string();
+    let on_blanks: Option<Note> = list.finish().map_err(|fault| say(fault.on_line(last_line)))?;
+    let count: usize = list.fields.rows();
+    let notes: Vec<Note> = doubts.settle(&request, count).map_err(say)?;
+    let on_marks: Option<Note> = list.fields.settle().map_err(say)?;
+    notes.iter().chain(&on_marks).chain(&on_blanks).for_each(on_note);
+    let domain = shape.unwrap_or(&[count]).iter().map(|&size| 0..=size as i128 - 1).collect();
+    Ok(list.fields.finish(Inputs::Grid(domain)))
+}
+
+pub(crate) fn shape_text(sizes: &[usize]) -> String {
+    sizes.iter().map(usize::to_string).collect::<Vec<String>>().join(",")
+}
+
+struct List<'a> {
+    fields: Fields<'a>,
+    options: Options<'a>,
+    shape: Option<&'a [usize]>,
+    most: usize,
+    /// Blank lines that are empty cells if a row follows: the first of them, and how many.
+    blanks: Option<(u64, usize)>,
+}
+
+impl<'a> List<'a> {
+    fn new(fields: Fields<'a>, options: Options<'a>, shape: Option<&'a [usize]>) -> Self {
+        let most = shape.map_or(MAX_ENTRIES, |sizes| sizes.iter().product());
+        Self { fields, options, shape, most, blanks: None }
+    }
+
+    fn push_row(&mut self, row: &Row<'_>) -> Result<(), Fault> {
+        if row.cells.text.trim_ascii().is_empty() && row.picked.cells <= 1 {
+            self.blanks.get_or_insert((row.line, 0)).1 += 1;
+            return Ok(());
+        }
+        self.push_blanks(usize::MAX)?;
+        if let Some(header) = row.header.filter(|_| self.fields.rows() == 0) {
+            self.fields.name(header, &header.columns);
+        }
+        for (at, cell) in file::wanted_cells(row, self.options).enumerate() {
+            self.push(if row.header.is_some() { at } else { 0 }, cell)?;
+        }
+        Ok(())
+    }
+
+    fn push_blanks(&mut self, most: usize) -> Result<(), Fault> {
+        let Some((line, count)) = self.blanks.take() else { return Ok(()) };
+        let cell = PlacedCell { text: b"", column: Some(0), line, separator: Separator::Blanks };
+        let fields: usize = self.options.columns.len().max(1);
+        (0..count.min(most) * fields).try_for_each(|at| self.push(at % fields, cell))
+    }
+
+    fn push(&mut self, field: usize, cell: PlacedCell<'_>) -> Result<(), Fault> {
+        self.fields.push(field, cell)?;
+        if self.fields.rows() > self.most {
+            let message = format!("there are more values than {}", self.capacity());
+            return Err(Fault::new(Cause::Count, message));
+        }
+        Ok(())
+    }
+
+    /// Checks the count. Only a shape can show that blank lines at the end are cells.
+    fn finish(&mut self) -> Result<Option<Note>, Fault> {
+        if self.shape.is_some() {
+            self.push_blanks(self.most - self.fields.rows())?;
+        }
+        let message = match self.fields.rows() {
+            0 => "there are no values up to here; give at least one".to_owned(),
+            count if self.shape.is_some() && count < self.most => {
+                format!("the file ends after {count} values, short of {}", self.capacity())
+            }
+            _ => {
+                let message = "skipped the blank lines at the end; if they are cells, give --shape";
+                return Ok(self.blanks.map(|(line, _)| Note::new(line, message)));
+            }
+        };
+        Err(Fault::new(Cause::Count, message))
+    }
+
+    fn capacity(&self) -> String {
+        match self.shape {
+            Some(sizes) => format!(
+                "the {} of --shape {}; check the shape, or say what the first row is with --header \
+                 or --no-header",
+                self.most,
+                shape_text(sizes)
+            ),
+            None => format!("the limit of {MAX_ENTRIES} (2^24); split the table"),
+        }
+    }
+}

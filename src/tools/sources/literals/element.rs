@@ -1,0 +1,134 @@
+//! One element of an array: a literal, with its signs, brackets and casts.
+
+use super::Language::{C, Json, Python, Rust};
+use super::definitions::Definitions;
+use super::lexer::{Kind, Lexer, Token};
+use super::number::{self, Literal, Number};
+use super::types::Type;
+use super::{Element, SourceError, character};
+
+const MOST_PREFIXES: usize = 16;
+const LONGEST_CAST: usize = 8;
+
+#[derive(Clone, Copy)]
+pub(super) struct ElementReader<'a> {
+    pub declared: Type,
+    pub definitions: &'a Definitions<'a>,
+}
+
+impl<'a> ElementReader<'a> {
+    pub fn read(self, lexer: &mut Lexer<'a>) -> Result<Element, SourceError> {
+        let (place, literal) = (lexer.peek().place, self.operand(lexer, 0)?);
+        let number: Number = (self.declared.convert(literal.number))
+            .map_err(|clause| lexer.since(place).refuse(clause))?;
+        Ok(Element { number, place })
+    }
+
+    fn operand(self, lexer: &mut Lexer<'a>, depth: usize) -> Result<Literal, SourceError> {
+        let token: Token<'a> = lexer.advance();
+        if depth > MOST_PREFIXES {
+            return Err(token.refuse(format!("follows over {MOST_PREFIXES} signs and brackets")));
+        }
+        let whole = |value: i128| Literal::from(Number::Whole(value));
+        let literal: Literal = match (token.kind, token.text, lexer.language) {
+            (Kind::Number, text, language) => {
+                number::parse(text, language, self.declared).map_err(|why| token.refuse(why))?
+            }
+            (Kind::Character, text, language) => character::parse(text, language, self.declared)
+                .map(|code| whole(code.into()))
+                .map_err(|why| token.refuse(why))?,
+            (_, "true", C | Rust | Json) | (_, "True", Python) => Number::Truth(true).into(),
+            (_, "false", C | Rust | Json) | (_, "False", Python) => Number::Truth(false).into(),
+            (_, "+", _) => self.operand(lexer, depth + 1)?,
+            (_, "-", _) => {
+                let Literal { number, unsigned_bits } = self.operand(lexer, depth + 1)?;
+                if unsigned_bits.is_some_and(|bits| !self.declared.wraps_within(bits)) {
+                    let clause = "negates an unsigned number, which wraps; write the value meant";
+                    return Err(lexer.since(token.place).refuse(clause));
+                }
+                Literal { number: number.negated(), unsigned_bits }
+            }
+            (_, "(", _) => self.bracketed(lexer, token, depth + 1)?,
+            (Kind::Word, word, C) => whole(arduino_binary(word).ok_or_else(|| stray(token))?),
+            _ => return Err(stray(token)),
+        };
+        match lexer.language == Rust && depth == 0 && lexer.eat("as") {
+            true => {
+                let name: Token<'a> = lexer.advance();
+                cast(literal.number, Type::of_rust(name.text), lexer.since(token.place))
+            }
+            false => Ok(literal),
+        }
+    }
+
+    fn bracketed(
+        self,
+        lexer: &mut Lexer<'a>,
+        open: Token<'a>,
+        depth: usize,
+    ) -> Result<Literal, SourceError> {
+        let mut ahead: Lexer<'a> = *lexer;
+        let words: Vec<Token<'a>> =
+            { ahead }.take(LONGEST_CAST).take_while(|token| token.kind == Kind::Word).collect();
+        let is_cast: bool = lexer.language == C
+            && !words.is_empty()
+            && ahead.nth(words.len()).is_some_and(|token| token.text == ")")
+            && !matches!(ahead.peek().text, "," | "}" | ")");
+        if is_cast {
+            *lexer = ahead;
+            let Some(declared) = self.definitions.c_type(&words) else {
+                return Err(lexer.since(open.place).refuse(UNKNOWN_CAST));
+            };
+            let number: Number = Self { declared, ..self }.operand(lexer, depth)?.number;
+            return cast(number, Some(declared), lexer.since(open.place));
+        }
+        let literal: Literal = self.operand(lexer, depth)?;
+        match lexer.advance() {
+            token if token.text == ")" => Ok(literal),
+            token => Err(after_value(token)),
+        }
+    }
+}
+
+const UNKNOWN_CAST: &str = "is a cast to a type that is not known here";
+
+fn cast(number: Number, to: Option<Type>, whole_cast: Token<'_>) -> Result<Literal, SourceError> {
+    let to: Type = to.ok_or_else(|| whole_cast.refuse(UNKNOWN_CAST))?;
+    let number: Number = to.convert(number).map_err(|clause| whole_cast.refuse(clause))?;
+    Ok(Literal { number, unsigned_bits: to.unsigned_bits() })
+}
+
+/// `B0101`, which Arduino defines for up to eight digits.
+fn arduino_binary(word: &str) -> Option<i128> {
+    i128::from_str_radix(word.strip_prefix('B').filter(|digits| digits.len() <= 8)?, 2).ok()
+}
+
+/// For a token where a value should be.
+fn stray(token: Token<'_>) -> SourceError {
+    token.refuse(match (token.kind, token.text) {
+        (_, "null" | "None") => "is a missing value; give every entry a number",
+        (_, "NaN" | "NAN" | "nan" | "Infinity" | "INFINITY" | "inf") => "is not a finite number",
+        (Kind::Word, _) => "is a macro or a name, and only literals are read; write its value",
+        (Kind::String, _) => "is a string, not a number",
+        (Kind::Directive, _) => {
+            "is within the array, whose values then depend on the preprocessor; run the file \
+             through `cc -E -P` first"
+        }
+        (_, "[" | ".") => "starts a designator, which is not read; list every value in order",
+        (_, "{") => "opens an object or a structure, where a number should be",
+        (_, ",") => "has no value before it",
+        _ if token.closes() => "comes where a value should be",
+        _ => "starts an expression, and only literals are read; write its value",
+    })
+}
+
+/// For a token where a comma or the closing bracket should be.
+pub(super) fn after_value(token: Token<'_>) -> SourceError {
+    match token.kind {
+        Kind::Directive => stray(token),
+        Kind::Number | Kind::Character => token.refuse("has no comma before it"),
+        _ if token.opens() => token.refuse("has no comma before it"),
+        _ if token.closes() || token.text == ";" => token.refuse("does not close the last bracket"),
+        _ => token.refuse("makes an expression, and only literals are read; write its value"),
+    }
+}

@@ -1,0 +1,165 @@
+//! `int name[2][3] = {` and `std::array<int, 3> name{`, outside `#if 0`.
+
+use super::super::lexer::{Kind, Lexer, Token};
+use super::{Declaration, Dimension, LONGEST_DECLARATION, MOST_ARRAYS};
+
+/// They may stand anywhere, and say nothing about the values.
+const QUALIFIERS: [&str; 9] =
+    ["const", "constexpr", "constinit", "static", "inline", "volatile", "PROGMEM", "std", ":"];
+
+pub(super) fn declarations(mut lexer: Lexer<'_>) -> Vec<Declaration<'_>> {
+    let (mut found, mut statement) = (Vec::new(), Vec::new());
+    while let Some(token) = lexer.next().filter(|_| found.len() < MOST_ARRAYS) {
+        match token.text {
+            _ if token.kind == Kind::Directive => skip_if_disabled(token, &mut lexer),
+            "{" => match declaration(&statement, token) {
+                // The statement stays, since another array may share its type.
+                Some(declaration) => {
+                    found.push(declaration);
+                    skip_initialiser(&mut lexer);
+                }
+                None => statement.clear(),
+            },
+            ";" | "}" => statement.clear(),
+            "[" if lexer.peek().text == "[" => drop(lexer.skip_group()),
+            // Attributes and alignments, however they are spelled.
+            "(" if is_call(&statement, lexer) => {
+                statement.pop();
+                skip_arguments(&mut lexer);
+                statement.push(Token { text: "()", ..token });
+            }
+            text if QUALIFIERS.contains(&text) && !is_in_size(&statement) => {}
+            _ if statement.len() == LONGEST_DECLARATION => statement.clear(),
+            _ => statement.push(token),
+        }
+    }
+    found
+}
+
+fn is_in_size(statement: &[Token<'_>]) -> bool {
+    let bracket = statement.iter().rfind(|token| matches!(token.text, "[" | "]" | "<" | ">"));
+    bracket.is_some_and(|bracket| bracket.text == "[")
+}
+
+fn is_call(statement: &[Token<'_>], lexer: Lexer<'_>) -> bool {
+    statement.last().is_some_and(|token| token.kind == Kind::Word)
+        && !is_in_size(statement)
+        && lexer.peek().text != "*"
+}
+
+/// Brackets need not balance across `#if`, so this stops at what no attribute holds.
+fn skip_arguments(lexer: &mut Lexer<'_>) {
+    let mut depth: usize = 1;
+    while depth > 0 && !matches!(lexer.peek().text, "" | ";" | "{") {
+        let token: Token<'_> = lexer.advance();
+        depth = depth + usize::from(token.opens()) - usize::from(token.closes());
+    }
+}
+
+fn skip_initialiser(lexer: &mut Lexer<'_>) {
+    let mut depth: usize = 1;
+    while depth > 0 && !matches!(lexer.peek().text, "" | ";") {
+        let token: Token<'_> = lexer.advance();
+        depth = depth + usize::from(token.text == "{") - usize::from(token.text == "}");
+    }
+}
+
+fn skip_if_disabled<'a>(directive: Token<'a>, lexer: &mut Lexer<'a>) {
+    if !Lexer::within(directive).map(|token| token.text).eq(["if", "0"]) {
+        return;
+    }
+    let mut depth: usize = 0;
+    for inner in lexer.filter(|token| token.kind == Kind::Directive) {
+        match Lexer::within(inner).peek().text {
+            "if" | "ifdef" | "ifndef" => depth += 1,
+            "endif" | "else" | "elif" | "elifdef" | "elifndef" if depth == 0 => return,
+            "endif" => depth -= 1,
+            _ => {}
+        }
+    }
+}
+
+fn declaration<'a>(statement: &[Token<'a>], open: Token<'a>) -> Option<Declaration<'a>> {
+    let tokens: &[Token<'a>] = match statement.split_last()? {
+        (last, before) if last.text == "=" => before,
+        // A function's body.
+        _ if statement.iter().rev().take(2).any(|token| token.text == "()") => return None,
+        _ => statement,
+    };
+    let tokens: Vec<Token<'a>> =
+        tokens.iter().copied().filter(|token| token.text != "()").collect();
+    container(&tokens, open).or_else(|| built_in(&tokens, open))
+}
+
+fn built_in<'a>(tokens: &[Token<'a>], open: Token<'a>) -> Option<Declaration<'a>> {
+    let comma: Option<usize> = tokens.iter().rposition(|token| token.text == ",");
+    let declarator: &[Token<'a>] = &tokens[comma.map_or(0, |at| at + 1)..];
+    let bracket: usize = declarator.iter().position(|token| token.text == "[")?;
+    let (&name, before) = declarator[..bracket].split_last()?;
+    let mut type_tokens: Vec<Token<'a>> = Vec::new();
+    if comma.is_some() {
+        let end: usize = tokens.iter().position(|token| matches!(token.text, "[" | "=" | ","))?;
+        type_tokens.extend(tokens[..end].split_last()?.1.iter().filter(|token| token.text != "*"));
+    }
+    type_tokens.extend(before);
+    let is_statement =
+        |token: &Token<'_>| matches!(token.text, "=" | "." | "else" | "return" | "new");
+    if name.kind != Kind::Word || type_tokens.is_empty() || type_tokens.iter().any(is_statement) {
+        return None;
+    }
+    let mut declaration = Declaration::new(name, open, type_tokens);
+    let rest: &[Token<'a>] = sizes(&declarator[bracket..], &mut declaration.dimensions)?;
+    rest.iter().all(|token| token.kind == Kind::Word).then_some(declaration)
+}
+
+/// Takes each `[size]`, and returns what follows.
+fn sizes<'a, 'b>(
+    mut rest: &'b [Token<'a>],
+    dimensions: &mut Vec<Dimension<'a>>,
+) -> Option<&'b [Token<'a>]> {
+    while rest.first().is_some_and(|token| token.text == "[") {
+        let close: usize = rest.iter().position(|token| token.text == "]")?;
+        dimensions.push(Dimension { size: rest[1..close].to_vec(), is_wrapped: false });
+        rest = &rest[close + 1..];
+    }
+    Some(rest)
+}
+
+fn container<'a>(tokens: &[Token<'a>], open: Token<'a>) -> Option<Declaration<'a>> {
+    let is_container =
+        |token: &Token<'_>| matches!(token.text, "array" | "vector" | "initializer_list");
+    let start: usize = tokens.iter().position(is_container)?;
+    let (mut rest, mut nest): (&[Token<'a>], Vec<&str>) = (&tokens[start..], Vec::new());
+    while let [outer, angle, inside @ ..] = rest {
+        if !is_container(outer) || angle.text != "<" {
+            break;
+        }
+        nest.push(outer.text);
+        rest = inside;
+    }
+    let type_length: usize = match nest.len() {
+        0 => 1,
+        _ => rest.iter().position(|token| matches!(token.text, "," | ">"))?,
+    };
+    let (type_tokens, mut rest) = rest.split_at(type_length);
+    let mut dimensions: Vec<Dimension<'a>> = Vec::new();
+    for _ in &nest {
+        let close: usize = rest.iter().position(|token| token.text == ">")?;
+        let size: Vec<Token<'a>> = rest[..close].iter().skip(1).copied().collect();
+        dimensions.insert(0, Dimension { size, is_wrapped: true });
+        rest = &rest[close + 1..];
+    }
+    let name: Token<'a> = match (&tokens[..start], rest) {
+        ([.., name, equals], []) if equals.text == "=" => *name,
+        (_, [name] | [_, name]) if name.kind == Kind::Word && rest[0].kind == Kind::Word => *name,
+        _ => return None,
+    };
+    // Without arguments, the type and the size come from the values.
+    let type_tokens: &[Token<'a>] = if nest.is_empty() { &[] } else { type_tokens };
+    if !nest.contains(&"array") {
+        dimensions.clear();
+    } else if nest[0] != "array" {
+        dimensions[0].is_wrapped = false;
+    }
+    Some(Declaration { dimensions, ..Declaration::new(name, open, type_tokens.to_vec()) })
+}

@@ -1,0 +1,65 @@
+//! `name = [`, a tuple, or either within `np.array(`, `bytes(` and the like.
+
+use super::super::lexer::{Kind, Lexer, Token};
+use super::{Declaration, LONGEST_DECLARATION, MOST_ARRAYS};
+
+/// They keep the values of their argument, and its order.
+const FUNCTIONS: [&str; 6] = ["array", "asarray", "bytes", "bytearray", "list", "tuple"];
+
+pub(super) fn declarations(mut lexer: Lexer<'_>) -> Vec<Declaration<'_>> {
+    let (mut found, mut follows_statement): (Vec<Declaration<'_>>, bool) = (Vec::new(), false);
+    while let Some(token) = lexer.next().filter(|_| found.len() < MOST_ARRAYS) {
+        if token.opens() {
+            // A keyword argument is no assignment.
+            lexer.skip_group();
+        } else if token.kind == Kind::Word && (token.starts_line || follows_statement) {
+            found.extend(declaration(token, lexer));
+        }
+        follows_statement = token.text == ";";
+    }
+    found
+}
+
+fn declaration<'a>(first: Token<'a>, mut lexer: Lexer<'a>) -> Option<Declaration<'a>> {
+    let name: Token<'a> = last_of_path(first, &mut lexer);
+    if lexer.eat(":") {
+        let mut annotation = lexer.by_ref().take(LONGEST_DECLARATION);
+        annotation.find(|end| end.text == "=" || end.starts_line).filter(|end| end.text == "=")?;
+    } else if !lexer.eat("=") {
+        return None;
+    }
+    let (mut open, mut call): (Token<'a>, Vec<Token<'a>>) = (lexer.next()?, Vec::new());
+    if open.kind == Kind::Word {
+        call.push(last_of_path(open, &mut lexer));
+        if !FUNCTIONS.contains(&call[0].text) || !lexer.eat("(") {
+            return None;
+        }
+        if lexer.peek().kind == Kind::String {
+            call.push(lexer.advance());
+            lexer.eat(",");
+        }
+        open = lexer.next()?;
+    }
+    (open.text == "[" || (open.text == "(" && has_comma(lexer)))
+        .then(|| Declaration::new(name, open, call))
+}
+
+/// The `array` of `np.array`.
+fn last_of_path<'a>(mut last: Token<'a>, lexer: &mut Lexer<'a>) -> Token<'a> {
+    while lexer.eat(".") && !lexer.peek().starts_line {
+        last = lexer.advance();
+    }
+    last
+}
+
+/// Brackets make a tuple only around a comma.
+fn has_comma(mut lexer: Lexer<'_>) -> bool {
+    while let Some(token) = lexer.next().filter(|token| !token.closes()) {
+        if token.text == "," {
+            return true;
+        } else if token.opens() {
+            lexer.skip_group();
+        }
+    }
+    false
+}

@@ -1,0 +1,164 @@
+//! An array of numbers in C, C++, Rust, Python or JSON source.
+//!
+//! ```text
+//! text ─▶ tokens ─▶ declarations ─▶ the chosen one's type and sizes ─▶ elements
+//! ```
+//!
+//! Nothing is run. A value is what the compiler would make of a literal, or else it is refused.
+
+mod character;
+mod declared;
+mod definitions;
+mod element;
+mod find;
+mod language;
+mod lexer;
+mod nested;
+mod number;
+mod padded;
+mod python;
+mod types;
+
+use find::{Declaration, MOST_ARRAYS};
+pub(crate) use language::Language;
+use lexer::{Lexer, Token};
+pub(crate) use number::Number;
+
+use crate::text::Quoted;
+
+const MOST_DIMENSIONS: usize = 4;
+const MOST_LISTED: usize = 100;
+
+pub(crate) struct Array {
+    pub shape: Vec<usize>,
+    /// In row-major order.
+    pub entries: Vec<Element>,
+    /// A doubt that was too slight to refuse the array for.
+    pub note: Option<SourceError>,
+}
+
+#[derive(Clone)]
+pub(crate) struct Element {
+    pub number: Number,
+    /// In bytes from the start of the source.
+    pub place: usize,
+}
+
+pub(crate) struct SourceError {
+    pub place: usize,
+    pub reason: String,
+}
+
+fn too_many(place: usize, most: usize) -> SourceError {
+    SourceError { place, reason: format!("the array passes the limit of {most} entries; split it") }
+}
+
+fn too_deep(open: Token<'_>) -> SourceError {
+    open.refuse(format!("passes the limit of {MOST_DIMENSIONS} dimensions"))
+}
+
+/// A text, and the arrays that it declares.
+pub(crate) struct Source<'a> {
+    text: &'a str,
+    lexer: Lexer<'a>,
+    declarations: Vec<Declaration<'a>>,
+}
+
+impl<'a> Source<'a> {
+    /// Lines must end in LF.
+    pub fn new(text: &'a str, language: Language) -> Self {
+        let lexer: Lexer<'a> = Lexer::new(text, language);
+        Self { text, lexer, declarations: find::declarations(lexer) }
+    }
+
+    /// In the language whose declarations it has. Where two could, they agree or refuse a value.
+    pub fn recognise(text: &'a str) -> Option<Self> {
+        let languages = [Language::Json, Language::Rust, Language::C, Language::Python];
+        languages.into_iter().map(|language| Self::new(text, language)).find(Self::has_arrays)
+    }
+
+    pub fn has_arrays(&self) -> bool {
+        !self.declarations.is_empty()
+    }
+
+    /// Whether the text ends within an array.
+    pub fn is_cut_short(&self) -> bool {
+        self.declarations
+            .last()
+            .is_some_and(|last| !self.lexer.at(last.open.place + 1).skip_group())
+    }
+
+    /// `wanted` is a name, or `NAME:LINE`. `shape` stands in for sizes that the source does not
+    /// give. The error says where and why.
+    pub fn array(
+        &self,
+        wanted: Option<&str>,
+        shape: Option<&[usize]>,
+        most_entries: usize,
+    ) -> Result<Array, String> {
+        declared::read(self.lexer, self.choose(wanted)?, shape, most_entries)
+            .map_err(|refusal| self.say(&refusal))
+    }
+
+    pub fn say(&self, SourceError { place, reason }: &SourceError) -> String {
+        let before: &str = &self.text[..*place];
+        let column: usize = before.chars().rev().take_while(|&letter| letter != '\n').count() + 1;
+        format!("line {}, column {column}: {reason}", before.matches('\n').count() + 1)
+    }
+
+    fn choose(&self, wanted: Option<&str>) -> Result<&Declaration<'a>, String> {
+        if self.declarations.len() == MOST_ARRAYS {
+            return Err(format!("it reaches the limit of {MOST_ARRAYS} arrays; split it"));
+        }
+        let (mut line, mut counted): (usize, usize) = (1, 0);
+        let all = self.declarations.iter().map(|declaration| {
+            line += self.text[counted..declaration.place].matches('\n').count();
+            counted = declaration.place;
+            (declaration, line)
+        });
+        let all: Vec<Located<'_, 'a>> = all.collect();
+        let select = |test: &dyn Fn(&Located<'_, 'a>) -> bool| -> Vec<Located<'_, 'a>> {
+            all.iter().copied().filter(test).collect()
+        };
+        let numeric: Vec<Located<'_, 'a>> = select(&|(one, _)| one.may_hold_numbers(self.lexer));
+        let Some(wanted) = wanted else {
+            return match (&numeric[..], &all[..]) {
+                ([(only, _)], _) | ([], [(only, _)]) => Ok(only),
+                ([], _) => Err(self.none_found()),
+                _ => Err(format!("choose one of its arrays with --array: {}", list(&numeric))),
+            };
+        };
+        let mut named = select(&|(one, _)| one.name == wanted);
+        if named.is_empty() {
+            let ending: String = format!(".{wanted}");
+            named = select(&|(one, line)| {
+                one.name.ends_with(&ending) || format!("{}:{line}", one.name) == wanted
+            });
+        }
+        let quoted = Quoted(wanted.as_bytes());
+        match named[..] {
+            [(only, _)] => Ok(only),
+            [] if numeric.is_empty() => Err(self.none_found()),
+            [] => Err(format!("it has no array {quoted}, but has {}", list(&numeric))),
+            _ => Err(format!("choose one {quoted} with --array NAME:LINE: {}", list(&named))),
+        }
+    }
+
+    fn none_found(&self) -> String {
+        format!("it declares no array of numbers in {}", self.lexer.language.name())
+    }
+}
+
+/// With its line.
+type Located<'b, 'a> = (&'b Declaration<'a>, usize);
+
+fn list(arrays: &[Located<'_, '_>]) -> String {
+    // A name is given in full, since it has to be typed back.
+    let item = |(one, line): &Located<'_, '_>| format!("`{}` on line {line}", one.name);
+    let listed: String =
+        arrays.iter().take(MOST_LISTED).map(item).collect::<Vec<String>>().join(", ");
+    match arrays.len().saturating_sub(MOST_LISTED) {
+        0 => listed,
+        rest => format!("{listed} and {rest} more"),
+    }
+}

@@ -1,0 +1,71 @@
+//! What Python does to a list after its closing bracket.
+
+use super::find::Declaration;
+use super::lexer::{Kind, Lexer, Token};
+use super::types::Type;
+use super::{SourceError, element};
+
+/// From the call around the list, if there is one. Nothing else may follow in the statement.
+pub(super) fn element_type<'a>(
+    source: Lexer<'a>,
+    declaration: &Declaration<'a>,
+) -> Result<Option<Type>, SourceError> {
+    let mut lexer: Lexer<'a> = source.at(declaration.open.place + 1);
+    if !lexer.skip_group() {
+        return Ok(None);
+    }
+    let mut declared: Option<Type> = None;
+    if let [function, code @ ..] = &declaration.type_tokens[..] {
+        let mut name: Option<Token<'a>> = code.first().copied();
+        if lexer.eat(",") && lexer.peek().text != ")" {
+            let _ = lexer.eat("dtype") && lexer.eat("=");
+            name = Some(lexer.advance());
+            while lexer.eat(".") {
+                name = Some(lexer.advance());
+            }
+            lexer.eat(",");
+        }
+        declared = match name {
+            Some(name) => Some(
+                Type::of_python(name.text.trim_matches(['"', '\'']))
+                    .ok_or_else(|| name.refuse("is not a type known here"))?,
+            ),
+            None => Type::of_python("B").filter(|_| function.text.starts_with("byte")),
+        };
+        if !lexer.eat(")") {
+            return Err(element::after_value(lexer.peek()));
+        }
+    }
+    match lexer.peek() {
+        next if next.starts_line || next.kind == Kind::End || next.text == ";" => Ok(declared),
+        next => Err(element::after_value(next)),
+    }
+}
+
+/// A list is often only the seed of a table, which a loop then fills.
+pub(super) fn check_is_final<'a>(
+    source: Lexer<'a>,
+    declaration: &Declaration<'a>,
+) -> Result<(), SourceError> {
+    let mut lexer: Lexer<'a> = source.at(declaration.open.place);
+    while let Some(name) = lexer.find(|token| token.text == declaration.name) {
+        while lexer.eat("[") {
+            lexer.skip_group();
+        }
+        let next: Vec<&str> = lexer.take(3).map(|token| token.text).collect();
+        let is_changed: bool = match next[..] {
+            [".", "append" | "extend" | "insert" | "pop" | "remove" | "reverse" | "sort", ..] => {
+                true
+            }
+            ["=", "=", ..] => false,
+            ["=", ..] => name.starts_line && lexer.since(name.place).text != name.text,
+            ["+" | "-" | "*" | "/" | "%" | "&" | "|" | "^", "=", ..] => true,
+            [first @ ("<" | ">" | "/" | "*"), second, "="] => first == second,
+            _ => false,
+        };
+        if is_changed {
+            return Err(name.refuse("is changed here, so its literal is not the whole table"));
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,165 @@
+//! The straight lines through some points, and their exact value at every whole index.
+
+use std::cmp::Ordering;
+use std::mem;
+
+use dabiao_codegen::MAX_ENTRIES;
+use num::{BigInt, BigRational, Integer, ToPrimitive};
+
+use super::Samples;
+use super::accumulator::{Accumulator, Precision, RangeError};
+use crate::text::{Cause, Fault, InputError, Note};
+
+pub(super) struct Point {
+    pub x: BigRational,
+    pub y: BigRational,
+    pub line: u64,
+}
+
+/// By rising x. Several points have the same x only in the inverse of a level run.
+pub(super) struct Polyline {
+    points: Vec<Point>,
+    /// What the user calls the index.
+    index_name: &'static str,
+}
+
+impl Polyline {
+    pub fn through(
+        mut points: Vec<Point>,
+        is_inverse: bool,
+        last_line: u64,
+    ) -> Result<Self, InputError> {
+        check_is_function(&points)?;
+        if is_inverse {
+            points.iter_mut().for_each(|point| mem::swap(&mut point.x, &mut point.y));
+            if let Some(at) = first_turn(&points) {
+                let reason: String = format!(
+                    "y turns back after line {}, so the curve has no inverse; keep only a part \
+                     that rises or falls",
+                    points[at - 1].line
+                );
+                return Err(refusal(points[at].line, reason));
+            }
+        }
+        let index_name: &str = if is_inverse { "y" } else { "x" };
+        match points.first().zip(points.last()).map(|(first, last)| first.x.cmp(&last.x)) {
+            Some(Ordering::Less) => {}
+            Some(Ordering::Greater) => points.reverse(),
+            Some(Ordering::Equal) | None => {
+                let reason =
+                    format!("a curve needs at least two points that differ in {index_name}");
+                return Err(refusal(last_line, reason));
+            }
+        }
+        Ok(Self { points, index_name })
+    }
+
+    pub fn sample(
+        &self,
+        precision: Precision,
+        mut on_note: impl FnMut(&Note),
+    ) -> Result<Samples, InputError> {
+        let (first, last): (i128, i128) = self.whole_ends()?;
+        let mut values = Accumulator::new(precision);
+        let mut before: Option<&Point> = None;
+        for run in self.points.chunk_by(|one, other| one.x == other.x) {
+            let (arrival, departure): (&Point, &Point) = (&run[0], &run[run.len() - 1]);
+            let refuse = |error: RangeError| {
+                refusal(arrival.line, format!("here the curve reaches a value, {error}"))
+            };
+            before
+                .map_or(Ok(()), |before| push_between(before, arrival, &mut values))
+                .map_err(refuse)?;
+            if arrival.x.is_integer() {
+                values
+                    .push_exact(&((&arrival.y + &departure.y) / BigInt::from(2)))
+                    .map_err(refuse)?;
+            }
+            before = Some(departure);
+        }
+        let between = self.points.iter().filter(|point| !point.x.is_integer());
+        if let Some(point) = between.clone().next().filter(|_| between.count() > values.count()) {
+            let message: String = format!(
+                "the table takes only the whole {} from {first} to {last}, which passes over most \
+                 points; --scale gives finer steps",
+                self.index_name
+            );
+            on_note(&Note::new(point.line, message));
+        }
+        Ok(Samples::grid(vec![first..=last], values.finish()))
+    }
+
+    fn whole_ends(&self) -> Result<(i128, i128), InputError> {
+        let (low, high): (&Point, &Point) = (&self.points[0], &self.points[self.points.len() - 1]);
+        let name: &str = self.index_name;
+        let index = |whole: BigRational, line: u64| {
+            let too_large = || refusal(line, format!("{name} is beyond 2^63; scale it down"));
+            whole.to_integer().to_i64().map(i128::from).ok_or_else(too_large)
+        };
+        let (first, last) = (index(low.x.ceil(), low.line)?, index(high.x.floor(), high.line)?);
+        let reason: String = match last - first + 1 {
+            ..=0 => format!("no whole {name} lies between the ends; multiply it with --scale"),
+            count if count > MAX_ENTRIES as i128 => format!(
+                "{name} runs from {first} to {last}, which is more than the limit of {MAX_ENTRIES} \
+                 entries (2^24); give it a smaller --scale"
+            ),
+            _ => return Ok((first, last)),
+        };
+        Err(refusal(low.line.max(high.line), reason))
+    }
+}
+
+fn refusal(line: u64, reason: String) -> InputError {
+    Fault::new(Cause::Range, reason).on_line(line)
+}
+
+/// A row out of order is more likely a typing mistake than one to be sorted into place.
+fn check_is_function(points: &[Point]) -> Result<(), InputError> {
+    let clash = |earlier: &Point, later: &Point| {
+        let reason: String =
+            format!("this repeats the x of line {} with another y; keep one of them", earlier.line);
+        refusal(later.line, reason)
+    };
+    let clashes = |one: &Point, other: &Point| one.x == other.x && one.y != other.y;
+    let (ordered, astray) = points.split_at(first_turn(points).unwrap_or(points.len()));
+    if let Some(pair) = ordered.windows(2).find(|pair| clashes(&pair[0], &pair[1])) {
+        return Err(clash(&pair[0], &pair[1]));
+    }
+    let Some(stray) = astray.first() else { return Ok(()) };
+    if let Some(earlier) = ordered.iter().find(|earlier| clashes(earlier, stray)) {
+        return Err(clash(earlier, stray));
+    }
+    let reason: String = format!(
+        "x turns back after line {}; correct it, or sort the rows by x",
+        ordered[ordered.len() - 1].line
+    );
+    Err(refusal(stray.line, reason))
+}
+
+/// The first point whose x goes the other way than those before it.
+fn first_turn(points: &[Point]) -> Option<usize> {
+    let steps = (1..points.len()).map(|at| (at, points[at].x.cmp(&points[at - 1].x)));
+    let mut steps = steps.filter(|(_, step)| step.is_ne());
+    let (_, direction): (usize, Ordering) = steps.next()?;
+    steps.find(|&(_, step)| step != direction).map(|(at, _)| at)
+}
+
+/// The values at the whole x strictly between two points.
+fn push_between(from: &Point, to: &Point, values: &mut Accumulator) -> Result<(), RangeError> {
+    let first: BigRational = from.x.floor() + BigInt::from(1);
+    let count: usize = (to.x.ceil() - &first).to_integer().to_usize().unwrap_or(0);
+    if count == 0 {
+        return Ok(());
+    }
+    let slope: BigRational = (&to.y - &from.y) / (&to.x - &from.x);
+    let start: BigRational = &from.y + &slope * (first - &from.x);
+    // Over one denominator, each step is a mere addition.
+    let denominator: BigInt = start.denom().lcm(slope.denom());
+    let step: BigInt = (slope * &denominator).to_integer();
+    let mut numerator: BigInt = (start * &denominator).to_integer();
+    for _ in 0..count {
+        values.push_exact(&BigRational::new_raw(numerator.clone(), denominator.clone()))?;
+        numerator += &step;
+    }
+    Ok(())
+}
