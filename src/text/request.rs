@@ -44,9 +44,10 @@ pub(crate) enum Wanted {
 }
 
 /// How the numbers may be written.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 #[cfg_attr(not(feature = "cli"), allow(dead_code))]
 pub(crate) enum Notation {
+    #[default]
     Whole,
     /// With a point, or with a comma where that cannot be the separator.
     Decimal,

@@ -11,19 +11,21 @@ mod literals;
 #[path = "../../src/text/fault.rs"]
 mod text;
 
-use literals::{Language, Number, Source};
+use literals::{Item, Language, Source, Words};
 
 const MOST_ENTRIES: usize = 4096;
 
-fn read(text: &str, language: Language) -> Option<(Vec<usize>, Vec<Number>)> {
+fn read(text: &str, language: Language) -> Option<(Vec<usize>, Vec<Item>)> {
     let source = Source::new(text, language);
     source.is_cut_short();
-    let array =
-        source.array(None, None, MOST_ENTRIES).map_err(|why| assert!(!why.is_empty())).ok()?;
+    let array = source
+        .array(None, None, Words::default(), MOST_ENTRIES)
+        .map_err(|why| assert!(!why.is_empty()))
+        .ok()?;
     assert!((1..=4).contains(&array.shape.len()));
     assert!((1..=MOST_ENTRIES).contains(&array.entries.len()));
     assert_eq!(array.shape.iter().product::<usize>(), array.entries.len());
-    Some((array.shape, array.entries.into_iter().map(|entry| entry.number).collect()))
+    Some((array.shape, array.entries.into_iter().map(|entry| entry.item).collect()))
 }
 
 libfuzzer_sys::fuzz_target!(|text: &str| {

@@ -111,7 +111,7 @@ fn domains_are_in_row_major_order_and_count_both_ends() {
         ),
         ("--report", "--domain"),
         ("--domain x=0..1 values.txt", "cannot be used with"),
-        ("--domain x=0..1 --scale 10", "cannot be used with"),
+        ("--domain x=0..1 --origin 10", "cannot be used with"),
     ] {
         pack("x", options).fails(2, saying);
     }

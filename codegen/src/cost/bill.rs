@@ -79,7 +79,10 @@ impl<'a> Bill<'a> {
                 Statement::Let(_, value) => {
                     self.last_test.take_if(|_| !matches!(*value.node, Node::Select(..)));
                     self.variable_words += self.words(value.ty);
-                    self.value(value);
+                    // Only a loop's variable starts as a constant, and that takes a step.
+                    let starts: u32 = value.as_constant().map_or(0, |_| self.words(value.ty));
+                    self.price += self.chip.step * starts;
+                    self.expr(value);
                 }
                 Statement::LetBlock(_, block) => self.block(block),
                 Statement::LeaveIf(condition, value) => {

@@ -10,8 +10,8 @@ pub(crate) mod svg;
 
 use dabiao_codegen::{Lookup, Target, TradeOffs};
 
-use crate::tools::sources::{Inputs, Numbers, Samples};
 use curve::Curve;
+use dabiao_codegen::builder::{Builder, Column, Numbers, Points, Scalar};
 use number::{from_float, from_whole};
 use svg::Anchor;
 
@@ -25,34 +25,45 @@ const LONGEST_LINE: usize = 104;
 
 pub(crate) struct Plot<'a> {
     pub name: &'a str,
-    pub samples: &'a Samples,
+    pub given: &'a Builder,
     pub target: Target,
     pub trade_offs: &'a TradeOffs<'a>,
     /// That of the chosen layout.
     pub lookup: &'a Lookup,
 }
 
-/// Why these samples have no picture, if they have none.
-pub(crate) fn obstacle(samples: &Samples) -> Option<&'static str> {
-    match (&samples.inputs, &samples.fields[..]) {
-        (Inputs::Keys(_), _) => Some("these are keys; --report lists their layouts"),
+/// Why these values have no picture, if they have none.
+pub(crate) fn obstacle(given: &Builder) -> Option<&'static str> {
+    match (&given.points, &given.columns[..]) {
+        (Points::Keys(_), _) => Some("these are keys; --report lists their layouts"),
         (_, [_, _, ..]) => Some("this is a record; plot one --column at a time"),
-        (_, [field]) if field.has_labels => Some("these are labels; --report lists their layouts"),
-        (_, [field]) if field.value_type.is_float() => Some("these are floats; try --scale"),
+        (_, [field]) if field.scalar == Some(Scalar::Label) => {
+            Some("these are labels; --report lists their layouts")
+        }
+        (_, [field]) if matches!(field.scalar, Some(Scalar::Float(_))) => {
+            Some("these are floats; try --scale")
+        }
         (_, [field]) if !field.dont_care.is_empty() => Some("--dont-care leaves gaps in this one"),
         _ => None,
     }
 }
 
 impl Plot<'_> {
-    /// For samples that have no [`obstacle`].
+    /// For values that have no [`obstacle`].
     pub fn to_svg(&self) -> String {
-        let (Inputs::Grid(domain), lookup) = (&self.samples.inputs, self.lookup) else {
+        let (Points::Grid(domain), lookup) = (&self.given.points, self.lookup) else {
             return String::new();
         };
-        let curve: Curve<'_> = match &self.samples.fields[0].numbers {
-            Numbers::Whole(all) => Curve::new(domain, all.iter().copied().map(from_whole), lookup),
-            Numbers::Real(all) => Curve::new(domain, all.iter().copied().map(from_float), lookup),
+        // A default comes after the entries.
+        let column: &Column = &self.given.columns[0];
+        let entries: usize = column.count() - usize::from(self.given.has_default);
+        let curve: Curve<'_> = match &column.numbers {
+            Numbers::Whole(all) => {
+                Curve::new(domain, all[..entries].iter().copied().map(from_whole), lookup)
+            }
+            Numbers::Real(all) => {
+                Curve::new(domain, all[..entries].iter().copied().map(from_float), lookup)
+            }
         };
         let (panels, height) = panel::stacked(&[
             curve.values_panel(),

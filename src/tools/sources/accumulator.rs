@@ -1,28 +1,13 @@
-//! Gathers a table's values, as long as one type can hold them all.
+//! Gathers one field's numbers, as long as one type can hold them all.
 
 use std::fmt;
 
+use dabiao_codegen::builder::{Column, Numbers, Scalar};
 use num::{BigRational, ToPrimitive};
 
 use super::exact::{self, Nearest};
 use super::formula::EXACT_UP_TO;
-use super::{Field, Numbers, ValueType};
-
-/// What becomes of a number.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Precision {
-    /// For an error to be measured from. Otherwise a number goes to the nearest value of the type,
-    /// or the even one of two.
-    pub keeps_fractions: bool,
-    pub value_type: ValueType,
-}
-
-impl Precision {
-    /// Whether it says what is to become of a fraction.
-    pub fn takes_decimals(self) -> bool {
-        self.keeps_fractions || self.value_type.is_float()
-    }
-}
+use super::options::{ResultType, is_float};
 
 /// Why a value cannot join the others. It displays as a clause that follows the value.
 #[derive(Clone, Copy)]
@@ -30,7 +15,7 @@ pub(super) enum RangeError {
     TooLarge,
     BothSigns,
     TooLargeForFractions,
-    Outside(ValueType),
+    Outside(Scalar),
 }
 
 impl fmt::Display for RangeError {
@@ -43,11 +28,15 @@ impl fmt::Display for RangeError {
             Self::TooLargeForFractions => {
                 "but a curve cannot have both fractions and values beyond ±2^53"
             }
-            Self::Outside(value_type) => {
-                write!(formatter, "which does not fit in --type {value_type}")?;
-                return value_type.range().map_or(Ok(()), |range| {
-                    write!(formatter, ", from {} to {}", range.start(), range.end())
-                });
+            Self::Outside(float @ Scalar::Float(_)) => {
+                return write!(formatter, "which does not fit in --type {float}");
+            }
+            Self::Outside(scalar) => {
+                let (least, most) = scalar.range().into_inner();
+                return write!(
+                    formatter,
+                    "which does not fit in --type {scalar}, from {least} to {most}"
+                );
             }
         };
         write!(formatter, "{reason}; scale the values down")
@@ -55,38 +44,28 @@ impl fmt::Display for RangeError {
 }
 
 pub(super) struct Accumulator {
-    precision: Precision,
-    numbers: Numbers,
-    /// The least and the greatest so far, and the last, all rounded.
+    pub column: Column,
+    keeps_fractions: bool,
+    /// The least and the greatest so far, rounded.
     extremes: (i128, i128),
-    last: i128,
-    dont_care: Vec<usize>,
 }
 
 impl Accumulator {
-    pub fn new(precision: Precision) -> Self {
-        Self {
-            precision,
-            numbers: Numbers::Whole(Vec::new()),
-            extremes: (0, 0),
-            last: 0,
-            dont_care: Vec::new(),
-        }
+    pub fn new(scalar: ResultType, keeps_fractions: bool) -> Self {
+        Self { column: Column { scalar, ..Column::default() }, keeps_fractions, extremes: (0, 0) }
     }
 
-    pub fn count(&self) -> usize {
-        match &self.numbers {
-            Numbers::Whole(values) => values.len(),
-            Numbers::Real(values) => values.len(),
-        }
+    pub fn has_floats(&self) -> bool {
+        is_float(self.column.scalar)
     }
 
-    pub fn last_rounded(&self) -> i128 {
-        self.last
+    /// Whether it has been told what is to become of a fraction.
+    pub fn takes_decimals(&self) -> bool {
+        self.keeps_fractions || self.has_floats()
     }
 
     pub fn push_whole(&mut self, value: i128) -> Result<(), RangeError> {
-        if self.precision.value_type.is_float() {
+        if self.has_floats() {
             return self.push_exact(&BigRational::from_integer(value.into()));
         }
         self.push(value, None)
@@ -94,62 +73,44 @@ impl Accumulator {
 
     /// Only a float type takes an infinity or a NaN, and keeps the sign of a zero.
     pub fn push_float(&mut self, value: f64) -> Result<(), RangeError> {
-        match self.precision.value_type {
-            ValueType::F64 => return self.push_bits(Some(value.to_bits())),
-            ValueType::F32 => {
+        match self.column.scalar {
+            Some(Scalar::Float(32)) => {
                 // A cast may give any NaN, but the output must not vary.
                 let sign: u32 = u32::from(value.is_sign_negative()) << 31;
                 let bits: u32 =
                     if value.is_nan() { sign | 0x7FC0_0000 } else { (value as f32).to_bits() };
                 let fits: bool = f32::from_bits(bits).is_finite() == value.is_finite();
-                return self.push_bits(fits.then_some(bits.into()));
+                return self.push_bits(fits.then_some(bits.into()), 32);
             }
+            Some(Scalar::Float(_)) => return self.push_bits(Some(value.to_bits()), 64),
             _ if !value.is_finite() => return Err(RangeError::TooLarge),
             _ => {}
         }
         let rounded: f64 = libm::rint(value);
-        let is_kept: bool = rounded != value && self.precision.keeps_fractions;
+        let is_kept: bool = rounded != value && self.keeps_fractions;
         self.push(rounded as i128, is_kept.then_some(value))
     }
 
     pub fn push_exact(&mut self, value: &BigRational) -> Result<(), RangeError> {
-        match self.precision.value_type {
-            ValueType::F32 => return self.push_bits(exact::float_bits(value, 8, 23)),
-            ValueType::F64 => return self.push_bits(exact::float_bits(value, 11, 52)),
+        match self.column.scalar {
+            Some(Scalar::Float(32)) => return self.push_bits(exact::float_bits(value, 8, 23), 32),
+            Some(Scalar::Float(_)) => return self.push_bits(exact::float_bits(value, 11, 52), 64),
             _ => {}
         }
         let nearest: Nearest = Nearest::to(value).ok_or(RangeError::TooLarge)?;
-        let is_kept: bool = !nearest.is_exact && self.precision.keeps_fractions;
+        let is_kept: bool = !nearest.is_exact && self.keeps_fractions;
         self.push(nearest.whole, is_kept.then(|| value.to_f64()).flatten())
     }
 
-    pub fn push_dont_care(&mut self) {
-        self.dont_care.push(self.count());
-        self.last = 0;
-        match &mut self.numbers {
-            Numbers::Whole(values) => values.push(0),
-            Numbers::Real(values) => values.push(0.0),
-        }
-    }
-
-    pub fn finish(self) -> Field {
-        Field {
-            name: None,
-            value_type: self.precision.value_type,
-            has_labels: false,
-            numbers: self.numbers,
-            dont_care: self.dont_care,
-        }
-    }
-
-    /// `None` stands for a number beyond the float's range.
-    fn push_bits(&mut self, bits: Option<u64>) -> Result<(), RangeError> {
-        self.push(bits.ok_or(RangeError::Outside(self.precision.value_type))?.into(), None)
+    /// `None` stands for a number beyond the range of a float of this width.
+    fn push_bits(&mut self, bits: Option<u64>, width: u32) -> Result<(), RangeError> {
+        self.push(bits.ok_or(RangeError::Outside(Scalar::Float(width)))?.into(), None)
     }
 
     fn push(&mut self, rounded: i128, unrounded: Option<f64>) -> Result<(), RangeError> {
-        if self.precision.value_type.range().is_some_and(|range| !range.contains(&rounded)) {
-            return Err(RangeError::Outside(self.precision.value_type));
+        if let Some(scalar) = self.column.scalar.filter(|scalar| !scalar.range().contains(&rounded))
+        {
+            return Err(RangeError::Outside(scalar));
         }
         let (least, most) = (self.extremes.0.min(rounded), self.extremes.1.max(rounded));
         if least < i64::MIN.into() || most > u64::MAX.into() {
@@ -158,11 +119,12 @@ impl Accumulator {
         if least < 0 && most > i64::MAX.into() {
             return Err(RangeError::BothSigns);
         }
-        (self.extremes, self.last) = ((least, most), rounded);
-        if let (Numbers::Whole(values), Some(_)) = (&self.numbers, unrounded) {
-            self.numbers = Numbers::Real(values.iter().map(|&value| value as f64).collect());
+        self.extremes = (least, most);
+        let numbers: &mut Numbers = &mut self.column.numbers;
+        if let (Numbers::Whole(values), Some(_)) = (&*numbers, unrounded) {
+            *numbers = Numbers::Real(values.iter().map(|&value| value as f64).collect());
         }
-        match &mut self.numbers {
+        match numbers {
             Numbers::Whole(values) => values.push(rounded),
             Numbers::Real(_) if most.max(-least) > EXACT_UP_TO as i128 => {
                 return Err(RangeError::TooLargeForFractions);

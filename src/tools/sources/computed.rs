@@ -1,33 +1,36 @@
 //! A formula's values on its whole domain.
 
 use dabiao_codegen::MAX_ENTRIES;
+use dabiao_codegen::builder::Points;
+use num::ToPrimitive;
 
-use super::Samples;
-use super::accumulator::{Accumulator, Precision};
-use super::axis::Axis;
+use super::fields::Fields;
 use super::formula::{EXACT_UP_TO, Formula};
+use super::variable::Variable;
+use super::{Loaded, SourceOptions};
+use crate::text::vocabulary::non_finite;
 
 const MOST_AXES: usize = 4;
 
 /// Axes that together make a table.
 pub(crate) struct Lattice<'a> {
-    axes: &'a [Axis],
+    axes: &'a [Variable],
     points: usize,
 }
 
 impl<'a> Lattice<'a> {
-    pub fn new(axes: &'a [Axis]) -> Result<Self, String> {
+    pub fn new(axes: &'a [Variable]) -> Result<Self, String> {
         if axes.len() > MOST_AXES {
             return Err(format!(
                 "a table has at most {MOST_AXES} dimensions, one for each --domain"
             ));
         }
-        for (at, Axis { variable, .. }) in axes.iter().enumerate() {
-            if axes[..at].iter().any(|earlier| earlier.variable == *variable) {
-                return Err(format!("`{variable}` has more than one --domain"));
+        for (at, Variable { name, .. }) in axes.iter().enumerate() {
+            if axes[..at].iter().any(|earlier| earlier.name == *name) {
+                return Err(format!("`{name}` has more than one --domain"));
             }
         }
-        let points: u128 = axes.iter().map(Axis::length).fold(1, u128::saturating_mul);
+        let points: u128 = axes.iter().map(Variable::length).fold(1, u128::saturating_mul);
         if points > MAX_ENTRIES as u128 {
             return Err(format!(
                 "the domain has more points than the limit of {MAX_ENTRIES} (2^24), with both \
@@ -38,46 +41,68 @@ impl<'a> Lattice<'a> {
     }
 
     pub fn variables(&self) -> Vec<&'a str> {
-        self.axes.iter().map(|axis| axis.variable.as_str()).collect()
+        self.axes.iter().map(|axis| axis.name.as_str()).collect()
     }
 
     /// The error names the first point that has no usable value.
     pub fn tabulate(
         &self,
         formula: &Formula,
-        precision: Precision,
+        options: SourceOptions<'_>,
         mut on_note: impl FnMut(String),
-    ) -> Result<Samples, String> {
-        let ends = |axis: &Axis| (*axis.range.start() as f64, *axis.range.end() as f64);
+    ) -> Result<Loaded, String> {
+        let ends = |axis: &Variable| (*axis.range.start() as f64, *axis.range.end() as f64);
         let ends: Vec<(f64, f64)> = self.axes.iter().map(ends).collect();
         let mut point: Vec<f64> = ends.iter().map(|&(first, _)| first).collect();
-        let (mut values, mut is_exact): (Accumulator, bool) = (Accumulator::new(precision), true);
+        let (mut fields, mut is_exact): (Fields<'_>, bool) =
+            (Fields::new(options, &[false])?, true);
+        let (values, dont_care) = (&mut fields.readers[0], dont_care_value(options)?);
+        let has_floats: bool = values.values.has_floats();
         for _ in 0..self.points {
             let here = |what: String| format!("at {}, {what}", self.describe(&point));
-            let value: f64 = formula.at(&point).map_err(|why| here(format!("{why}; {AVOID}")))?;
-            if value.is_infinite() && !precision.value_type.is_float() {
-                return Err(here(format!("the formula is infinite; {AVOID}")));
-            }
-            values.push_float(value).map_err(|error| {
-                here(format!("the formula overflows: it is {value:?}, {error}"))
-            })?;
-            if is_exact && !precision.value_type.is_float() && value.abs() > EXACT_UP_TO {
-                is_exact = false;
-                on_note(here("the formula passes 2^53, so its last digits may be off".to_owned()));
+            match formula.at(&point) {
+                Err(_) if dont_care.is_some_and(f64::is_nan) => {
+                    values.values.column.push_dont_care()
+                }
+                Err(why) => return Err(here(format!("{why}; {AVOID}"))),
+                Ok(value) if dont_care == Some(value) => values.values.column.push_dont_care(),
+                Ok(value) if value.is_infinite() && !has_floats => {
+                    return Err(here(format!("the formula is infinite; {AVOID}")));
+                }
+                Ok(value) => {
+                    let overflow =
+                        |error| here(format!("the formula overflows: it is {value:?}, {error}"));
+                    values.push_float(value).map_err(overflow)?;
+                    if is_exact && !has_floats && value.abs() > EXACT_UP_TO {
+                        is_exact = false;
+                        on_note(here(
+                            "the formula passes 2^53, so its last digits may be off".into(),
+                        ));
+                    }
+                }
             }
             advance(&mut point, &ends);
         }
-        let domain = self.axes.iter().map(|axis| axis.range.clone()).collect();
-        Ok(Samples::grid(domain, values.finish()))
+        fields.finish(Points::Grid(self.axes.iter().map(|axis| axis.range.clone()).collect()))
     }
 
     fn describe(&self, point: &[f64]) -> String {
-        let equation = |(axis, index): (&Axis, &f64)| format!("{} = {index}", axis.variable);
+        let equation = |(axis, index): (&Variable, &f64)| format!("{} = {index}", axis.name);
         self.axes.iter().zip(point).map(equation).collect::<Vec<String>>().join(", ")
     }
 }
 
 const AVOID: &str = "narrow the domain, or give that point a value with `condition ? a : b`";
+
+/// A NaN stands for the points at which the formula is undefined.
+fn dont_care_value(options: SourceOptions<'_>) -> Result<Option<f64>, String> {
+    let Some(text) = options.vocabulary.dont_care else { return Ok(None) };
+    let number: Option<f64> = options.dont_care_number().and_then(|number| number.to_f64());
+    let value: Option<f64> = number.or(non_finite(text.trim().as_bytes()));
+    value
+        .map(Some)
+        .ok_or_else(|| "with a formula, --dont-care takes a number, inf or nan".to_owned())
+}
 
 /// To the next point in row-major order.
 fn advance(point: &mut [f64], ends: &[(f64, f64)]) {

@@ -1,9 +1,10 @@
 //! A file's decimals, and whether it shows that their mark is no thousands separator.
 
+use dabiao_codegen::builder::MOST_FIELDS;
 use num::BigRational;
 
+use super::exact;
 use super::fields::PlacedCell;
-use super::{MOST_FIELDS, exact};
 use crate::text::decimal::{Decimal, Mark};
 use crate::text::{Cause, Fault, InputError, Notation, Note, Quoted, Separator};
 

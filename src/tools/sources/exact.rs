@@ -45,9 +45,8 @@ impl FromStr for Factor {
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
         let part = |text: &str| {
-            let decimal: Option<BigRational> = Decimal::parse(text.as_bytes()).ok().map(value);
-            let part = decimal.or_else(|| hexadecimal(text.as_bytes()));
-            part.filter(|part| !part.is_zero())
+            parse(text)
+                .filter(|part| !part.is_zero())
                 .ok_or("give a number other than 0, such as 1000, 0.25 or 4095/3.3")
         };
         let (above, below): (&str, &str) = text.split_once('/').unwrap_or((text, "1"));
@@ -59,6 +58,11 @@ impl fmt::Display for Factor {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.write_str(&self.text)
     }
+}
+
+/// A decimal, or a whole number in hex.
+pub(super) fn parse(text: &str) -> Option<BigRational> {
+    Decimal::parse(text.as_bytes()).ok().map(value).or_else(|| hexadecimal(text.as_bytes()))
 }
 
 /// Not reduced.

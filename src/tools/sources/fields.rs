@@ -1,19 +1,20 @@
-//! From the cells of a file to the values of each field.
+//! From a source's cells or numbers to the values of each field. Scaling, types, labels, entries
+//! that do not matter and the default are all applied here, whatever the source.
 
 use std::fmt::Display;
 
-use num::BigInt;
+use dabiao_codegen::builder::{Builder, Column, MOST_FIELDS, Points, Scalar};
+use num::{BigInt, BigRational};
 
 use super::accumulator::{Accumulator, RangeError};
 use super::decimals::Decimals;
 use super::exact::Factor;
-use super::file::Options;
 use super::labels::Labels;
-use super::{Field, Inputs, MOST_FIELDS, Precision, Samples, ValueType};
+use super::{Loaded, ResultType, SourceOptions};
 use crate::text::decimal::Decimal;
 use crate::text::number::NumberError;
 use crate::text::vocabulary::{non_finite, truth};
-use crate::text::{Cause, Fault, Header, InputError, Note, Quoted, Row, Separator, Vocabulary};
+use crate::text::{Cause, Fault, InputError, Note, Quoted, Row, Separator, Vocabulary};
 
 /// A cell, and where it is.
 #[derive(Clone, Copy)]
@@ -39,86 +40,88 @@ impl<'a> PlacedCell<'a> {
     }
 }
 
-struct FieldReader {
-    name: String,
-    values: Accumulator,
-    value_type: ValueType,
+pub(super) struct FieldReader {
+    /// It takes numbers that have been scaled.
+    pub values: Accumulator,
     factor: Factor,
-    takes_decimals: bool,
-    has_labels: bool,
-    /// Whether the first value was a word such as `true`, and its line.
+    is_scaled: bool,
+    /// Whether the first cell was a word such as `true`, and its line.
     first: Option<(bool, u64)>,
 }
 
 pub(super) struct Fields<'a> {
-    readers: Vec<FieldReader>,
+    pub readers: Vec<FieldReader>,
     vocabulary: Vocabulary<'a>,
+    default: Option<&'a str>,
     decimals: Decimals,
-    labels: Labels,
+    pub labels: Labels,
 }
 
 impl<'a> Fields<'a> {
     /// `have_labels` has an entry for each field. The error says which option does not suit them.
-    pub fn new(options: Options<'a>, have_labels: &[bool]) -> Result<Self, String> {
+    pub fn new(options: SourceOptions<'a>, have_labels: &[bool]) -> Result<Self, String> {
         let count: usize = have_labels.len();
         if count > MOST_FIELDS {
             return Err(format!("{count} columns are more than the limit of {MOST_FIELDS} fields"));
         }
         let factors: Vec<Factor> = for_each_field("--scale", options.factors, count)?;
-        let types: Vec<ValueType> = for_each_field("--type", options.types, count)?;
+        let types: Vec<ResultType> = for_each_field("--type", options.types, count)?;
         let reader = |(at, &has_labels): (usize, &bool)| {
-            let value_type: ValueType = types.get(at).copied().unwrap_or_default();
+            let ty: ResultType = types.get(at).copied().flatten();
             let factor: Factor = factors.get(at).cloned().unwrap_or_default();
-            let is_typed: bool = options.types.len() == count && value_type != ValueType::Auto;
+            let is_typed: bool = options.types.len() == count && ty.is_some();
             if has_labels && (is_typed || (options.factors.len() == count && !factor.is_one())) {
                 return Err(format!(
                     "field {} has labels, which take no --type or --scale",
                     at + 1
                 ));
             }
-            let value_type: ValueType = if has_labels { ValueType::Auto } else { value_type };
-            let precision = Precision { value_type, ..options.precision };
-            Ok(FieldReader {
-                name: String::new(),
-                values: Accumulator::new(precision),
-                value_type,
-                factor,
-                takes_decimals: !factors.is_empty() || precision.takes_decimals(),
-                has_labels,
-                first: None,
-            })
+            let ty: ResultType = if has_labels { Some(Scalar::Label) } else { ty };
+            let values = Accumulator::new(ty, options.keeps_fractions);
+            Ok(FieldReader { values, factor, is_scaled: !factors.is_empty(), first: None })
         };
         Ok(Self {
             readers: have_labels.iter().enumerate().map(reader).collect::<Result<_, String>>()?,
             vocabulary: options.vocabulary,
+            default: options.default,
             decimals: Decimals::new(options.notation),
             labels: Labels::default(),
         })
     }
 
+    /// One field that is true for each of so many keys.
+    pub fn of_set(options: SourceOptions<'a>, keys: usize) -> Result<Self, String> {
+        let mut fields = Self::new(options, &[false])?;
+        fields.readers[0].expect_truths();
+        let pushed = (0..keys).try_for_each(|_| fields.readers[0].push_whole(1));
+        pushed.map(|()| fields).map_err(|error| format!("each key gives 1, {error}"))
+    }
+
     /// How many values each field has.
     pub fn rows(&self) -> usize {
-        self.readers[0].values.count()
+        self.readers[0].values.column.count()
     }
 
     pub fn last_rounded(&self) -> i128 {
-        self.readers[0].values.last_rounded()
+        self.readers[0].values.column.last_rounded()
     }
 
-    /// Names each field after its column.
-    pub fn name(&mut self, header: &Header, columns: &[usize]) {
-        for (reader, &column) in self.readers.iter_mut().zip(columns) {
-            reader.name = header.heading(column).unwrap_or_else(|| format!("column{}", column + 1));
+    /// Names each field of a record after its column's heading, or else its number.
+    pub fn name(&mut self, columns: &[usize], heading: impl Fn(usize) -> Option<String>) {
+        let is_record: bool = self.readers.len() > 1;
+        for (reader, &column) in self.readers.iter_mut().zip(columns).filter(|_| is_record) {
+            let name: String = heading(column).unwrap_or_else(|| format!("column{}", column + 1));
+            reader.values.column.name = Some(name);
         }
     }
 
     pub fn push(&mut self, field: usize, cell: PlacedCell<'_>) -> Result<(), Fault> {
         let reader: &mut FieldReader = &mut self.readers[field];
         if self.vocabulary.is_dont_care(cell.text) {
-            reader.values.push_dont_care();
+            reader.values.column.push_dont_care();
             return Ok(());
         }
-        let pushed: Result<(), RangeError> = if reader.has_labels {
+        let pushed: Result<(), RangeError> = if reader.has_labels() {
             if cell.text.is_empty() {
                 let message = format!("{} is empty, but needs a label", cell.what());
                 return Err(Fault::new(Cause::Fields, message).advising("or give --dont-care ''"));
@@ -135,8 +138,32 @@ impl<'a> Fields<'a> {
         pushed.map_err(|error| cell.refusal(Cause::Range, error))
     }
 
-    /// Adds the text of `--default` as a last row.
-    pub fn push_default(&mut self, text: &str) -> Result<(), String> {
+    /// For a source that has no cells. The error says why the label cannot be one.
+    pub fn push_label(&mut self, field: usize, text: &str) -> Result<(), String> {
+        let place: usize =
+            self.labels.place_of(text.as_bytes()).map_err(|fault| fault.to_string())?;
+        self.readers[field].values.column.push(place as i128);
+        Ok(())
+    }
+
+    /// For when the file's rows have all been read.
+    pub fn settle(&self) -> Result<Option<Note>, InputError> {
+        self.decimals.settle()
+    }
+
+    /// Adds the default as a last row. The error says why it does not suit the fields.
+    pub fn finish(mut self, points: Points) -> Result<Loaded, String> {
+        self.default.map_or(Ok(()), |text| self.push_default(text))?;
+        let column = |reader: FieldReader| match reader.first {
+            Some((true, _)) => Column { scalar: Some(Scalar::Bool), ..reader.values.column },
+            _ => reader.values.column,
+        };
+        let mut builder = Builder::new(points, self.readers.into_iter().map(column).collect());
+        (builder.labels, builder.has_default) = (self.labels.finish(), self.default.is_some());
+        Ok(Loaded { builder, key_lines: Vec::new(), has_own_shape: false })
+    }
+
+    fn push_default(&mut self, text: &str) -> Result<(), String> {
         let count: usize = self.readers.len();
         let parts: Vec<&str> = if count == 1 { vec![text] } else { text.split(',').collect() };
         for (field, part) in for_each_field("--default", &parts, count)?.into_iter().enumerate() {
@@ -146,29 +173,53 @@ impl<'a> Fields<'a> {
         }
         Ok(())
     }
-
-    /// For when the file's rows have all been read.
-    pub fn settle(&self) -> Result<Option<Note>, InputError> {
-        self.decimals.settle()
-    }
-
-    pub fn finish(self, inputs: Inputs) -> Samples {
-        let is_record: bool = self.readers.len() > 1;
-        let field = |reader: FieldReader| {
-            let has_truths: bool = reader.first.is_some_and(|(is_truth, _)| is_truth);
-            Field {
-                name: is_record.then_some(reader.name),
-                value_type: if has_truths { ValueType::Bool } else { reader.value_type },
-                has_labels: reader.has_labels,
-                ..reader.values.finish()
-            }
-        };
-        let fields: Vec<Field> = self.readers.into_iter().map(field).collect();
-        Samples { inputs, fields, labels: self.labels.finish(), has_own_shape: false }
-    }
 }
 
 impl FieldReader {
+    pub fn has_labels(&self) -> bool {
+        self.values.column.scalar == Some(Scalar::Label)
+    }
+
+    /// Whether it has been told what is to become of a fraction.
+    pub fn takes_decimals(&self) -> bool {
+        self.is_scaled || self.values.takes_decimals()
+    }
+
+    /// Whether a float is stored just as a program would hold it.
+    pub fn keeps_bits(&self) -> bool {
+        self.values.has_floats() && !self.is_scaled
+    }
+
+    /// For a source whose values are all truths. An option that makes numbers of them comes first.
+    pub fn expect_truths(&mut self) {
+        if !self.takes_decimals() {
+            self.values.column.scalar.get_or_insert(Scalar::Bool);
+        }
+    }
+
+    pub fn push_whole(&mut self, whole: i128) -> Result<(), RangeError> {
+        match self.factor.is_one() {
+            true => self.values.push_whole(whole),
+            false => self.push_exact(&BigInt::from(whole).into()),
+        }
+    }
+
+    pub fn push_exact(&mut self, number: &BigRational) -> Result<(), RangeError> {
+        self.values.push_exact(&self.factor.times(number))
+    }
+
+    /// No fraction is infinite, a NaN, or a zero with a sign. A factor can only turn those round.
+    pub fn push_float(&mut self, value: f64) -> Result<(), RangeError> {
+        if self.factor.is_one() {
+            return self.values.push_float(value);
+        }
+        match BigRational::from_float(value).filter(|_| value != 0.0) {
+            Some(exact) => self.push_exact(&exact),
+            None if self.factor.is_negative() && !value.is_nan() => self.values.push_float(-value),
+            None => self.values.push_float(value),
+        }
+    }
+
     /// The outer error is for a cell that is no number, and the inner for one that does not fit.
     fn push_number(
         &mut self,
@@ -177,49 +228,49 @@ impl FieldReader {
         vocabulary: &Vocabulary<'_>,
         decimals: &mut Decimals,
     ) -> Result<Result<(), RangeError>, Fault> {
-        if !self.takes_decimals || vocabulary.radix.is_some() {
+        if !self.takes_decimals() || vocabulary.radix.is_some() {
             let whole: Option<i128> = vocabulary.integer(cell.text).map_err(|error| {
                 let fault: Fault = error.fault(&cell.what(), cell.text);
                 let advice: &str = "or give --scale or --max-error, or a float --type";
                 if error == NumberError::Fraction { fault.advising(advice) } else { fault }
             })?;
-            return Ok(match whole {
-                None => Err(RangeError::TooLarge),
-                Some(whole) if self.factor.is_one() => self.values.push_whole(whole),
-                Some(whole) => {
-                    self.values.push_exact(&self.factor.times(&BigInt::from(whole).into()))
-                }
-            });
+            return Ok(whole.map_or(Err(RangeError::TooLarge), |whole| self.push_whole(whole)));
         }
-        let is_float: bool = self.value_type.is_float();
-        // A fraction has neither these nor a zero with a sign.
-        if let Some(value) = is_float.then(|| non_finite(cell.text).or(zero(cell.text))).flatten() {
-            let is_turned: bool = self.factor.is_negative() && !value.is_nan();
+        let special = self.values.has_floats().then(|| non_finite(cell.text).or(zero(cell.text)));
+        if let Some(value) = special.flatten() {
             if value == 0.0 {
                 decimals.read(cell, field, || cell.what())?;
             }
-            return Ok(self.values.push_float(if is_turned { -value } else { value }));
+            return Ok(self.push_float(value));
         }
-        let number = decimals.read(cell, field, || cell.what())?;
-        Ok(self.values.push_exact(&self.factor.times(&number)))
+        let number: BigRational = decimals.read(cell, field, || cell.what())?;
+        Ok(self.push_exact(&number))
     }
 
     /// Words above numbers may be a header, so only a type lets a field have both.
     fn check_kind(&mut self, is_truth: bool, cell: PlacedCell<'_>) -> Result<(), Fault> {
-        if self.value_type != ValueType::Auto {
+        if self.values.column.scalar.is_some() {
             return Ok(());
         }
-        match *self.first.get_or_insert((is_truth, cell.line)) {
-            (was_truth, _) if was_truth == is_truth => Ok(()),
-            (was_truth, line) => {
-                let kind: &str = if was_truth { "a truth value" } else { "a number" };
-                let reason: String = format!(
-                    "but line {line} has {kind}; give --header if that is one, or else --type to \
-                     take true and false as 1 and 0"
-                );
-                Err(cell.refusal(Cause::Number, reason))
-            }
-        }
+        let follows_numbers: bool =
+            self.first.is_none() && cell.column.is_none() && !self.are_all_free();
+        let (was_truth, line) = match follows_numbers {
+            true => (false, 0),
+            false => *self.first.get_or_insert((is_truth, cell.line)),
+        };
+        let (kind, kinds) =
+            if was_truth { ("a truth value", "truths") } else { ("a number", "numbers") };
+        let reason: String = match cell.column {
+            _ if was_truth == is_truth => return Ok(()),
+            Some(_) => format!("but line {line} has {kind}; give --header if that is one, or else"),
+            None => format!("but the values are {kinds}; give"),
+        };
+        Err(cell.refusal(Cause::Number, reason + " --type to take true and false as 1 and 0"))
+    }
+
+    /// Whether none of its entries so far matters.
+    fn are_all_free(&self) -> bool {
+        self.values.column.dont_care.len() == self.values.column.count()
     }
 }
 

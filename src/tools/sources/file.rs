@@ -2,13 +2,10 @@
 
 use std::io::Read;
 
-use super::exact::Factor;
+use super::SourceOptions;
 use super::fields::PlacedCell;
-use super::{Precision, ValueType};
 use crate::text::lines::Lines;
-use crate::text::{
-    Column, Event, Fault, Notation, Note, OptionNames, Request, Row, Rows, Vocabulary, Wanted,
-};
+use crate::text::{Column, Event, Fault, Note, OptionNames, Request, Row, Rows, Wanted};
 
 /// A whole table may be on one line.
 const LONGEST_LINE: usize = 256 << 20;
@@ -20,21 +17,7 @@ const OPTION_NAMES: OptionNames = OptionNames {
     shape: "--shape",
 };
 
-/// What the user has said about the file.
-#[derive(Clone, Copy)]
-pub(crate) struct Options<'a> {
-    pub columns: &'a [String],
-    pub has_header: Option<bool>,
-    pub has_comments: Option<bool>,
-    pub notation: Notation,
-    pub vocabulary: Vocabulary<'a>,
-    pub precision: Precision,
-    /// Each has none, one for all the fields, or one for each.
-    pub factors: &'a [Factor],
-    pub types: &'a [ValueType],
-}
-
-impl<'a> Options<'a> {
+impl<'a> SourceOptions<'a> {
     pub(super) fn request(self, refuses_doubts: bool) -> Result<Request<'a>, String> {
         let columns = self.columns.iter().map(|column| Column::parse(column));
         let request = Request {
@@ -57,7 +40,7 @@ impl<'a> Options<'a> {
 /// The chosen columns in their order, or else every cell.
 pub(super) fn wanted_cells<'a>(
     row: &'a Row<'a>,
-    options: Options<'_>,
+    options: SourceOptions<'_>,
 ) -> impl Iterator<Item = PlacedCell<'a>> + use<'a> {
     let chosen: &[usize] = row.header.map_or(&[], |header| &header.columns);
     let picked = chosen.iter().enumerate().map(|(field, &column)| {

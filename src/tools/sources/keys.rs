@@ -4,38 +4,47 @@ use std::io::Read;
 use std::ops::RangeInclusive;
 
 use dabiao_codegen::MAX_ENTRIES;
+use dabiao_codegen::builder::Points;
 
 use super::doubts::Doubts;
 use super::fields::{Fields, PlacedCell};
-use super::file::{self, Options};
+use super::file;
 use super::survey::Surveyed;
-use super::{Inputs, Keys, Samples};
+use super::{Loaded, SourceOptions};
 use crate::text::vocabulary::range_ends;
 use crate::text::{Cause, Fault, InputError, Note, Quoted, Request, Row, Vocabulary};
 
-/// The error says where and why. Without a `key_column`, the keys are in the first.
-pub(crate) fn read(
+/// One range and one line for each row.
+#[derive(Default)]
+struct Keys {
+    ranges: Vec<RangeInclusive<i128>>,
+    lines: Vec<u64>,
+}
+
+/// The error says where and why.
+pub(super) fn read(
     input: impl Read,
-    mut options: Options<'_>,
-    key_column: Option<&str>,
-    default: Option<&str>,
+    mut options: SourceOptions<'_>,
     mut on_note: impl FnMut(&Note),
-) -> Result<Samples, String> {
+) -> Result<Loaded, String> {
     let (mut input, are_chosen) = (Surveyed::new(input), !options.columns.is_empty());
     options.vocabulary.has_ranges = true;
-    let mut columns: Vec<String> = vec![key_column.unwrap_or("1").to_owned()];
+    let mut columns: Vec<String> = vec![options.key_column.unwrap_or("1").to_owned()];
     let others: Vec<String> = match are_chosen {
         true => options.columns.to_vec(),
-        false => other_columns(&mut input, Options { columns: &columns, ..options }, &mut on_note),
+        false => {
+            other_columns(&mut input, SourceOptions { columns: &columns, ..options }, &mut on_note)
+        }
     };
     columns.extend(others);
-    let options: Options<'_> = input.with_truths(Options { columns: &columns, ..options });
+    let options: SourceOptions<'_> =
+        input.with_truths(SourceOptions { columns: &columns, ..options });
     // Each row has its own key, so a line that is wrongly skipped moves no other.
     let request: Request<'_> = options.request(false)?;
     let count: usize = (columns.len() - 1).max(1);
     let mut fields = Fields::new(options, &input.labelled_fields(options, count, &mut on_note)?)?;
 
-    let mut keys = Keys { has_default: default.is_some(), ..Keys::default() };
+    let mut keys = Keys::default();
     let mut doubts = Doubts::new(&request);
     let on_row = |row: &Row<'_>| {
         // An empty row reaches here where an empty cell is a value, but it has no key.
@@ -59,14 +68,13 @@ pub(crate) fn read(
     }
     let notes: Vec<Note> = doubts.settle(&request, keys.ranges.len()).map_err(say)?;
     notes.iter().chain(&fields.settle().map_err(say)?).for_each(on_note);
-    default.map_or(Ok(()), |text| fields.push_default(text))?;
-    Ok(fields.finish(Inputs::Keys(keys)))
+    Ok(Loaded { key_lines: keys.lines, ..fields.finish(Points::Keys(keys.ranges))? })
 }
 
 /// The numbers of all columns but the key's, which is the one that `options` has.
 fn other_columns(
     input: &mut Surveyed<impl Read>,
-    options: Options<'_>,
+    options: SourceOptions<'_>,
     on_note: &mut impl FnMut(&Note),
 ) -> Vec<String> {
     // A title can pass for the header of a lone first column, and so hide every row.
@@ -112,7 +120,7 @@ fn check_width(row: &Row<'_>, width: usize) -> Result<(), Fault> {
 
 fn push_row(
     row: &Row<'_>,
-    options: Options<'_>,
+    options: SourceOptions<'_>,
     keys: &mut Keys,
     fields: &mut Fields<'_>,
 ) -> Result<(), Fault> {
@@ -121,7 +129,7 @@ fn push_row(
         return Err(Fault::new(Cause::Count, message));
     }
     if let Some(header) = row.header.filter(|_| keys.ranges.is_empty()) {
-        fields.name(header, &header.columns[1..]);
+        fields.name(&header.columns[1..], |column| header.heading(column));
     }
     let mut cells = file::wanted_cells(row, options);
     let Some(key) = cells.next() else { return Ok(()) };

@@ -2,9 +2,9 @@
 
 use std::collections::HashMap;
 
-use crate::text::{Cause, Fault, Quoted};
+use dabiao_codegen::builder::MOST_LABELS;
 
-pub(super) const MOST_LABELS: usize = i16::MAX as usize;
+use crate::text::{Cause, Fault, Quoted};
 
 #[derive(Default)]
 pub(super) struct Labels {

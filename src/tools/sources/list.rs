@@ -6,28 +6,28 @@ use dabiao_codegen::MAX_ENTRIES;
 
 use super::doubts::Doubts;
 use super::fields::{Fields, PlacedCell};
-use super::file::{self, Options};
+use super::file;
+use super::loaded::grid;
 use super::survey::Surveyed;
-use super::{Inputs, Samples};
+use super::{Loaded, SourceOptions};
 use crate::text::{Cause, Fault, InputError, Note, Request, Row, Separator};
 
 /// The error says where and why.
-pub(crate) fn read(
+pub(super) fn read(
     input: impl Read,
-    options: Options<'_>,
-    shape: Option<&[usize]>,
+    options: SourceOptions<'_>,
     mut on_note: impl FnMut(&Note),
-) -> Result<Samples, String> {
-    let mut input = Surveyed::new(input);
+) -> Result<Loaded, String> {
+    let (mut input, shape) = (Surveyed::new(input), options.shape);
     let is_header_open: bool =
         options.has_header.is_none() && options.request(false)?.names().next().is_none();
-    let options: Options<'_> = match options.vocabulary.has_labels && is_header_open {
+    let options: SourceOptions<'_> = match options.vocabulary.has_labels && is_header_open {
         true => input.with_header_of_labels(options, shape.is_some(), &mut on_note)?,
         false => input.with_truths(options),
     };
     let have_labels: Vec<bool> =
         input.labelled_fields(options, options.columns.len().max(1), &mut on_note)?;
-    let mut list = List::new(Fields::new(options, &have_labels)?, options, shape);
+    let mut list = List::new(Fields::new(options, &have_labels)?, options);
 
     // A line that is wrongly skipped or split shifts every index after it. A count catches that.
     let request: Request<'_> = options.request(shape.is_none())?;
@@ -43,8 +43,7 @@ pub(crate) fn read(
     let notes: Vec<Note> = doubts.settle(&request, count).map_err(say)?;
     let on_marks: Option<Note> = list.fields.settle().map_err(say)?;
     notes.iter().chain(&on_marks).chain(&on_blanks).for_each(on_note);
-    let domain = shape.unwrap_or(&[count]).iter().map(|&size| 0..=size as i128 - 1).collect();
-    Ok(list.fields.finish(Inputs::Grid(domain)))
+    list.fields.finish(grid(shape.unwrap_or(&[count])))
 }
 
 pub(crate) fn shape_text(sizes: &[usize]) -> String {
@@ -53,17 +52,16 @@ pub(crate) fn shape_text(sizes: &[usize]) -> String {
 
 struct List<'a> {
     fields: Fields<'a>,
-    options: Options<'a>,
-    shape: Option<&'a [usize]>,
+    options: SourceOptions<'a>,
     most: usize,
     /// Blank lines that are empty cells if a row follows: the first of them, and how many.
     blanks: Option<(u64, usize)>,
 }
 
 impl<'a> List<'a> {
-    fn new(fields: Fields<'a>, options: Options<'a>, shape: Option<&'a [usize]>) -> Self {
-        let most = shape.map_or(MAX_ENTRIES, |sizes| sizes.iter().product());
-        Self { fields, options, shape, most, blanks: None }
+    fn new(fields: Fields<'a>, options: SourceOptions<'a>) -> Self {
+        let most = options.shape.map_or(MAX_ENTRIES, |sizes| sizes.iter().product());
+        Self { fields, options, most, blanks: None }
     }
 
     fn push_row(&mut self, row: &Row<'_>) -> Result<(), Fault> {
@@ -73,7 +71,7 @@ impl<'a> List<'a> {
         }
         self.push_blanks(usize::MAX)?;
         if let Some(header) = row.header.filter(|_| self.fields.rows() == 0) {
-            self.fields.name(header, &header.columns);
+            self.fields.name(&header.columns, |column| header.heading(column));
         }
         for (at, cell) in file::wanted_cells(row, self.options).enumerate() {
             self.push(if row.header.is_some() { at } else { 0 }, cell)?;
@@ -99,12 +97,12 @@ impl<'a> List<'a> {
 
     /// Checks the count. Only a shape can show that blank lines at the end are cells.
     fn finish(&mut self) -> Result<Option<Note>, Fault> {
-        if self.shape.is_some() {
+        if self.options.shape.is_some() {
             self.push_blanks(self.most - self.fields.rows())?;
         }
         let message = match self.fields.rows() {
             0 => "there are no values up to here; give at least one".to_owned(),
-            count if self.shape.is_some() && count < self.most => {
+            count if self.options.shape.is_some() && count < self.most => {
                 format!("the file ends after {count} values, short of {}", self.capacity())
             }
             _ => {
@@ -116,7 +114,7 @@ impl<'a> List<'a> {
     }
 
     fn capacity(&self) -> String {
-        match self.shape {
+        match self.options.shape {
             Some(sizes) => format!(
                 "the {} of --shape {}; check the shape, or say what the first row is with --header \
                  or --no-header",

@@ -1,27 +1,55 @@
-//! The values of a user's table, and the sources that they come from.
+//! The sources of a user's table. Each reads its entries into the generator's one builder.
+//!
+//! ```text
+//! rows, an array in source code, Unicode's files, a formula ─▶ fields ─▶ builder
+//! ```
 
 mod accumulator;
-pub(crate) mod axis;
+mod array;
 pub(crate) mod computed;
 mod decimals;
 mod doubts;
 pub(crate) mod exact;
 mod fields;
-pub(crate) mod file;
+mod file;
 pub(crate) mod formula;
-pub(crate) mod keys;
+mod keys;
 mod labels;
 pub(crate) mod list;
 pub(crate) mod literals;
-pub(crate) mod points;
+mod loaded;
+mod options;
+mod points;
 mod polyline;
-mod samples;
-pub(crate) mod source_array;
 mod survey;
-mod table;
-pub(crate) mod ucd;
-mod value_type;
+mod ucd;
+pub(crate) mod variable;
 
-pub(crate) use accumulator::Precision;
-pub(crate) use samples::{Field, Inputs, Keys, MOST_FIELDS, Numbers, Samples};
-pub(crate) use value_type::ValueType;
+use std::io::Read;
+
+use array::Reading;
+pub(crate) use loaded::Loaded;
+pub(crate) use options::{Entries, FileFormat, ResultType, SourceOptions, is_float};
+
+use crate::text::Note;
+
+/// The error says where and why.
+pub(crate) fn read(
+    input: impl Read,
+    options: SourceOptions<'_>,
+    mut on_note: impl FnMut(&dyn std::fmt::Display),
+) -> Result<Loaded, String> {
+    let input = match options.format {
+        Some(FileFormat::Ucd) => return ucd::read(input, options),
+        _ => match array::read(input, options, &mut on_note)? {
+            Reading::Array(loaded) => return Ok(loaded),
+            Reading::Rows(input) => input,
+        },
+    };
+    let on_note = |note: &Note| on_note(note);
+    match options.entries {
+        Entries::List => list::read(input, options, on_note),
+        Entries::Keys => keys::read(input, options, on_note),
+        Entries::Points { is_inverse } => points::read(input, options, is_inverse, on_note),
+    }
+}

@@ -2,32 +2,32 @@
 
 use std::io::Read;
 
+use dabiao_codegen::builder::Points;
 use num::BigRational;
 
-use super::Samples;
 use super::decimals::Decimals;
 use super::doubts::Doubts;
 use super::exact::Factor;
-use super::fields::PlacedCell;
-use super::file::{self, Options};
+use super::fields::{Fields, PlacedCell};
+use super::file;
 use super::polyline::{Point, Polyline};
+use super::{Loaded, SourceOptions};
 use crate::text::{Cause, Fault, InputError, Note, Quoted, Request, Row};
 
 /// Exact fractions take some hundred bytes a point.
-const MOST_POINTS: usize = 1 << 20;
+pub(super) const MOST_POINTS: usize = 1 << 20;
 
-/// The error says where and why. `factors` are for x and y, whichever of them is the index.
-pub(crate) fn read(
+/// The error says where and why.
+pub(super) fn read(
     input: impl Read,
-    options: Options<'_>,
-    factors: &[Factor; 2],
+    options: SourceOptions<'_>,
     is_inverse: bool,
     mut on_note: impl FnMut(&Note),
-) -> Result<Samples, String> {
+) -> Result<Loaded, String> {
     let (first_two, are_chosen) = (["1", "2"].map(str::to_owned), !options.columns.is_empty());
     let columns: &[String] = if are_chosen { options.columns } else { &first_two };
     // Each row has its own x, so a line that is wrongly skipped moves no other.
-    let request: Request<'_> = Options { columns, ..options }.request(false)?;
+    let request: Request<'_> = SourceOptions { columns, ..options }.request(false)?;
     let (mut decimals, mut doubts) = (Decimals::new(request.notation), Doubts::new(&request));
     let mut points: Vec<Point> = Vec::new();
     let on_row = |row: &Row<'_>| {
@@ -37,29 +37,46 @@ pub(crate) fn read(
             check_is_pair(row)?;
         }
         if points.len() == MOST_POINTS {
-            let message = format!("there are more points than the limit of {MOST_POINTS} (2^20)");
-            return Err(Fault::new(Cause::Count, message));
+            return Err(Fault::new(Cause::Count, too_many()));
         }
         let mut coordinate = |field: usize, name: &str| -> Result<BigRational, Fault> {
             let cell = PlacedCell::of(row, field, row.picked.wanted[field].unwrap_or_default());
-            let number: BigRational = decimals.read(cell, field, || name.to_owned())?;
-            Ok(factors[field].times(&number).reduced())
+            decimals.read(cell, field, || name.to_owned())
         };
         points.push(Point { x: coordinate(0, "x")?, y: coordinate(1, "y")?, line: row.line });
         Ok(())
     };
     let last_line: u64 = file::read_rows(input, &request, on_row, &mut on_note)?;
 
-    let finish = || -> Result<Samples, InputError> {
-        doubts
-            .settle(&request, points.len())?
-            .iter()
-            .chain(&decimals.settle()?)
-            .for_each(&mut on_note);
-        let polyline: Polyline = Polyline::through(points, is_inverse, last_line)?;
-        polyline.sample(options.precision, on_note)
-    };
-    finish().map_err(|error| error.to_string())
+    let say = |error: InputError| error.to_string();
+    let notes: Vec<Note> = doubts.settle(&request, points.len()).map_err(say)?;
+    notes.iter().chain(&decimals.settle().map_err(say)?).for_each(&mut on_note);
+    through(points, is_inverse, last_line, options, on_note)
+}
+
+pub(super) fn too_many() -> String {
+    format!("there are more points than the limit of {MOST_POINTS} (2^20)")
+}
+
+/// The table on the straight lines through these points, once they are scaled. The factors are for x
+/// and y, whichever of them is the index.
+pub(super) fn through(
+    mut points: Vec<Point>,
+    is_inverse: bool,
+    last_line: u64,
+    options: SourceOptions<'_>,
+    on_note: impl FnMut(&Note),
+) -> Result<Loaded, String> {
+    let factors: [Factor; 2] =
+        [0, 1].map(|at| options.factors.get(at).cloned().unwrap_or_default());
+    for Point { x, y, .. } in &mut points {
+        (*x, *y) = (factors[0].times(x).reduced(), factors[1].times(y).reduced());
+    }
+    let of_result: &[Factor] = if is_inverse { &factors[..1] } else { &factors[1..] };
+    let mut fields = Fields::new(SourceOptions { factors: of_result, ..options }, &[false])?;
+    let sample = |polyline: Polyline| polyline.sample(&mut fields.readers[0].values, on_note);
+    let indices = Polyline::through(points, is_inverse, last_line).and_then(sample);
+    fields.finish(Points::Grid(vec![indices.map_err(|error| error.to_string())?]))
 }
 
 /// A third cell may be the rest of a number, and otherwise leaves open which two are meant.

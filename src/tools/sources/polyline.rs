@@ -2,12 +2,12 @@
 
 use std::cmp::Ordering;
 use std::mem;
+use std::ops::RangeInclusive;
 
 use dabiao_codegen::MAX_ENTRIES;
 use num::{BigInt, BigRational, Integer, ToPrimitive};
 
-use super::Samples;
-use super::accumulator::{Accumulator, Precision, RangeError};
+use super::accumulator::{Accumulator, RangeError};
 use crate::text::{Cause, Fault, InputError, Note};
 
 pub(super) struct Point {
@@ -54,13 +54,13 @@ impl Polyline {
         Ok(Self { points, index_name })
     }
 
+    /// Gives `values` those at each whole index, and returns the indices.
     pub fn sample(
         &self,
-        precision: Precision,
+        values: &mut Accumulator,
         mut on_note: impl FnMut(&Note),
-    ) -> Result<Samples, InputError> {
+    ) -> Result<RangeInclusive<i128>, InputError> {
         let (first, last): (i128, i128) = self.whole_ends()?;
-        let mut values = Accumulator::new(precision);
         let mut before: Option<&Point> = None;
         for run in self.points.chunk_by(|one, other| one.x == other.x) {
             let (arrival, departure): (&Point, &Point) = (&run[0], &run[run.len() - 1]);
@@ -68,7 +68,7 @@ impl Polyline {
                 refusal(arrival.line, format!("here the curve reaches a value, {error}"))
             };
             before
-                .map_or(Ok(()), |before| push_between(before, arrival, &mut values))
+                .map_or(Ok(()), |before| push_between(before, arrival, values))
                 .map_err(refuse)?;
             if arrival.x.is_integer() {
                 values
@@ -78,7 +78,9 @@ impl Polyline {
             before = Some(departure);
         }
         let between = self.points.iter().filter(|point| !point.x.is_integer());
-        if let Some(point) = between.clone().next().filter(|_| between.count() > values.count()) {
+        if let Some(point) =
+            between.clone().next().filter(|_| between.count() > values.column.count())
+        {
             let message: String = format!(
                 "the table takes only the whole {} from {first} to {last}, which passes over most \
                  points; --scale gives finer steps",
@@ -86,7 +88,7 @@ impl Polyline {
             );
             on_note(&Note::new(point.line, message));
         }
-        Ok(Samples::grid(vec![first..=last], values.finish()))
+        Ok(first..=last)
     }
 
     fn whole_ends(&self) -> Result<(i128, i128), InputError> {

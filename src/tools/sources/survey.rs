@@ -4,11 +4,11 @@ use std::collections::HashSet;
 use std::io::{self, Read};
 
 use dabiao_codegen::MAX_ENTRIES;
+use dabiao_codegen::builder::{MOST_FIELDS, MOST_LABELS};
 
-use super::MOST_FIELDS;
+use super::SourceOptions;
 use super::fields::PlacedCell;
-use super::file::{self, Options};
-use super::labels::MOST_LABELS;
+use super::file;
 use crate::text::number::is_stand_in;
 use crate::text::vocabulary::truth;
 use crate::text::{Cause, Fault, Note, Quoted, Row, Vocabulary};
@@ -32,7 +32,7 @@ impl<R: Read> Surveyed<R> {
     }
 
     /// Shows rows until `goes_on` says no. Faults are left for the real reading to report.
-    pub fn rows(&mut self, options: Options<'_>, mut goes_on: impl FnMut(&Row<'_>) -> bool) {
+    pub fn rows(&mut self, options: SourceOptions<'_>, mut goes_on: impl FnMut(&Row<'_>) -> bool) {
         let Ok(request) = options.request(false) else { return };
         let on_row = |row: &Row<'_>| goes_on(row).then_some(()).ok_or_else(enough);
         let _ = file::read_rows(Replay { stream: self, at: 0 }, &request, on_row, &mut |_| {});
@@ -40,7 +40,7 @@ impl<R: Read> Surveyed<R> {
 
     /// The options, with words such as `true` as values if the file has those. `No` above numbers
     /// is a heading, though above only zeros and ones it may be either.
-    pub fn with_truths<'a>(&mut self, mut options: Options<'a>) -> Options<'a> {
+    pub fn with_truths<'a>(&mut self, mut options: SourceOptions<'a>) -> SourceOptions<'a> {
         options.vocabulary.has_truths = true;
         let (mut rows, mut values): (usize, usize) = (0, 0);
         let (mut is_in_first, mut is_in_rest, mut has_numbers) = (false, false, false);
@@ -69,11 +69,11 @@ impl<R: Read> Surveyed<R> {
     /// Where that stays in doubt, only a `--shape` or labels that all differ let it go on.
     pub fn with_header_of_labels<'a>(
         &mut self,
-        options: Options<'a>,
+        options: SourceOptions<'a>,
         has_shape: bool,
         on_note: &mut impl FnMut(&Note),
-    ) -> Result<Options<'a>, String> {
-        let as_data = Options { has_header: Some(false), ..options };
+    ) -> Result<SourceOptions<'a>, String> {
+        let as_data = SourceOptions { has_header: Some(false), ..options };
         let mut signs = HeaderSigns::default();
         self.rows(as_data, |row| signs.observe(row, options));
         let (line, quoted): (u64, &str) = (signs.line, &signs.quoted);
@@ -89,7 +89,7 @@ impl<R: Read> Surveyed<R> {
                 return Err(Note::new(line, message).to_string());
             }
             on_note(&Note::new(line, format!("took {quoted} for the header")));
-            return Ok(Options { has_header: Some(true), ..options });
+            return Ok(SourceOptions { has_header: Some(true), ..options });
         }
         if !signs.recurs && !is_above_numbers(true) {
             let message: String = format!(
@@ -108,7 +108,7 @@ impl<R: Read> Surveyed<R> {
     /// other than one such as `NaN` that stands in for a number.
     pub fn labelled_fields(
         &mut self,
-        options: Options<'_>,
+        options: SourceOptions<'_>,
         count: usize,
         on_note: &mut impl FnMut(&Note),
     ) -> Result<Vec<bool>, String> {
@@ -187,7 +187,7 @@ struct HeaderSigns {
 
 impl HeaderSigns {
     /// Returns whether more rows could change the verdict.
-    fn observe(&mut self, row: &Row<'_>, options: Options<'_>) -> bool {
+    fn observe(&mut self, row: &Row<'_>, options: SourceOptions<'_>) -> bool {
         let is_value = |text: &[u8]| options.vocabulary.is_value(text) || truth(text).is_some();
         let labels = file::wanted_cells(row, options).map(|cell| cell.text);
         if self.rows == 0 {

@@ -3,7 +3,7 @@
 mod check;
 mod compiler;
 mod layouts;
-mod points;
+mod probes;
 mod process;
 mod sources;
 
@@ -16,10 +16,10 @@ use std::time::Duration;
 use super::rounds::COLD_ROUNDS;
 use super::statistics::Estimate;
 use super::timing::Timing;
-use crate::tools::sources::Samples;
 pub(crate) use compiler::Compiler;
+use dabiao_codegen::builder::Builder;
 pub(crate) use layouts::{Layout, Layouts};
-use points::Points;
+use probes::Probes;
 use process::{Harness, Run};
 pub(crate) use sources::TABLE_NAME;
 
@@ -60,17 +60,17 @@ pub(crate) struct Rival {
     pub are_all_checked: bool,
 }
 
-/// `rival` is a C file that defines `compute`. With one, the samples must have one field.
+/// `rival` is a C file that defines `compute`. With one, the table must have one field.
 pub(crate) fn compare(
     compiler: &Compiler,
-    samples: &Samples,
+    given: &Builder,
     layouts: &Layouts,
     rival: Option<&Path>,
 ) -> Result<Comparison, Error> {
-    let points = Points::new(samples);
-    let harness: Harness = build(compiler, samples, layouts, rival, points.dimensions())?;
+    let points = Probes::new(given);
+    let harness: Harness = build(compiler, given, layouts, rival, points.dimensions())?;
     let check = |path: &Path| {
-        check::check(&harness, samples, &points, layouts.allowed_error).map_err(|error| Error {
+        check::check(&harness, given, &points, layouts.allowed_error).map_err(|error| Error {
             message: format!("{}: {}", path.display(), error.message),
             ..error
         })
@@ -102,7 +102,7 @@ pub(crate) fn compare(
 
 fn build(
     compiler: &Compiler,
-    samples: &Samples,
+    given: &Builder,
     layouts: &Layouts,
     rival: Option<&Path>,
     dimensions: usize,
@@ -110,14 +110,14 @@ fn build(
     let (harness, word) = (Harness::new(dimensions)?, OsStr::new::<str>);
     let mut files: Vec<PathBuf> = Vec::new();
     for (number, layout) in layouts.all.iter().enumerate() {
-        let text: String = sources::lookup(number, dimensions, &layout.header, &samples.fields);
+        let text: String = sources::lookup(number, dimensions, &layout.header, &given.columns);
         files.push(harness.write(&format!("layout{number}.c"), &text)?);
     }
     let mut complaint: String = "the C compiler cannot build the benchmark".to_owned();
     if let Some(path) = rival {
         let users: PathBuf = (File::open(path).and_then(|_| path::absolute(path)))
             .map_err(|error| format!("cannot open {}: {error}", path.display()))?;
-        let text: String = sources::rival(files.len(), dimensions, &samples.fields[0]);
+        let text: String = sources::rival(files.len(), dimensions, &given.columns[0]);
         let (caller, object) = (harness.write("caller.c", &text)?, harness.path("caller.o"));
         let parameters: Vec<String> =
             ["x", "y", "z", "w"].iter().take(dimensions).map(|x| format!("uint32_t {x}")).collect();
@@ -143,7 +143,7 @@ fn build(
 
 fn time(
     harness: &Harness,
-    points: &Points<'_>,
+    points: &Probes<'_>,
     contenders: usize,
 ) -> Result<Vec<[Estimate; 3]>, Error> {
     let run: Run = harness.run("time", points.to_time().into_iter(), 2 * PATIENCE)?;

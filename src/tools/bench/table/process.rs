@@ -9,7 +9,7 @@ use std::{env, thread};
 
 use tempfile::TempDir;
 
-use super::points::Point;
+use super::probes::Point;
 
 const POLL: Duration = Duration::from_millis(5);
 

@@ -4,7 +4,7 @@ use crate::tools::bench::clock::COARSEST_STEP;
 use crate::tools::bench::rounds::{COLD_ROUNDS, ROUNDS, TURN};
 use crate::tools::bench::timers::EVICTION_BYTES;
 use crate::tools::bench::workload::RANDOM_QUERIES;
-use crate::tools::sources::{Field, ValueType};
+use dabiao_codegen::builder::{Column, Scalar};
 
 /// The prefix of the generated names.
 pub(crate) const TABLE_NAME: &str = "table";
@@ -35,7 +35,7 @@ pub(super) fn harness(contenders: usize, dimensions: usize) -> String {
 }
 
 /// Every field counts towards the result, or the compiler would drop its reads.
-pub(super) fn lookup(number: usize, dimensions: usize, header: &str, fields: &[Field]) -> String {
+pub(super) fn lookup(number: usize, dimensions: usize, header: &str, fields: &[Column]) -> String {
     // Only the header knows what the fields' names became in C.
     let member = |line: &str| {
         let (name, _) = line.trim_start().strip_prefix("out->")?.split_once(" = ")?;
@@ -56,16 +56,16 @@ pub(super) fn lookup(number: usize, dimensions: usize, header: &str, fields: &[F
 }
 
 /// It follows the user's file, whose own prototype converts the arguments.
-pub(super) fn rival(number: usize, dimensions: usize, field: &Field) -> String {
+pub(super) fn rival(number: usize, dimensions: usize, field: &Column) -> String {
     // In brackets, a name that is not declared is an error in every version of C.
     let call: String = format!("(compute)({})", arguments(dimensions));
     contender(number, dimensions, &format!("return {};", as_bits(field, &call)))
 }
 
-fn as_bits(field: &Field, value: &str) -> String {
-    match field.value_type {
-        ValueType::F32 => format!("dabiao_bits((float){value})"),
-        ValueType::F64 => format!("dabiao_bits({value})"),
+fn as_bits(field: &Column, value: &str) -> String {
+    match field.scalar {
+        Some(Scalar::Float(32)) => format!("dabiao_bits((float){value})"),
+        Some(Scalar::Float(_)) => format!("dabiao_bits({value})"),
         _ => format!("(uint64_t)(int64_t){value}"),
     }
 }

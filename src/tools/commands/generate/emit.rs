@@ -5,6 +5,7 @@ use dabiao_codegen::game::{Detail, MAX_BOUND, MAX_DECIMALS, ProvedTable};
 use dabiao_codegen::{Error, Lookup, Name, Target, rod, snowman};
 
 use super::export::{Command, Export};
+use super::recorded::Recorded;
 use super::{Subject, word};
 use crate::game::MAX_ENERGY;
 use crate::tools::commands::Failure;
@@ -56,7 +57,11 @@ pub(super) fn run(arguments: Arguments) -> Result<(), Failure> {
         ("--max", max.map(|max| max.to_string())),
         ("--decimals", decimals.map(|decimals| decimals.to_string())),
     ];
-    let command = Command::new("emit", Some(word(problem))).with(options);
+    let command = Command {
+        verb: "emit",
+        subject: Some(word(problem)),
+        options: Recorded::default().with(options),
+    };
     let target = export.tuning.target.unwrap_or_default();
     export.write(command, [], || Ok(generate(problem, name, max, decimals, target)?), |_| None)
 }

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use clap::{Args, ValueEnum};
 use dabiao_codegen::{Lookup, Section, Target};
 
+use super::recorded::Recorded;
 use super::word;
 use crate::tools::commands::Failure;
 use crate::tools::commands::streams::{self, Destination};
@@ -59,32 +60,9 @@ enum Language {
 /// What decides a file's text, which the file records. Its own path is no part of that, so that it
 /// is the same wherever it is written.
 pub(super) struct Command {
-    verb: &'static str,
-    subject: Option<String>,
-    options: Vec<String>,
-}
-
-impl Command {
-    pub fn new(verb: &'static str, subject: Option<String>) -> Self {
-        Self { verb, subject, options: Vec::new() }
-    }
-
-    /// Adds the options that were given a value.
-    pub fn with(
-        mut self,
-        options: impl IntoIterator<Item = (&'static str, Option<String>)>,
-    ) -> Self {
-        let given = options.into_iter().filter_map(|(flag, value)| Some([flag.to_owned(), value?]));
-        self.options.extend(given.flatten());
-        self
-    }
-
-    /// Adds the flags that were given.
-    pub fn with_flags(mut self, flags: impl IntoIterator<Item = (&'static str, bool)>) -> Self {
-        let given = flags.into_iter().filter(|&(_, is_given)| is_given);
-        self.options.extend(given.map(|(flag, _)| flag.to_owned()));
-        self
-    }
+    pub verb: &'static str,
+    pub subject: Option<String>,
+    pub options: Recorded,
 }
 
 impl Export {
@@ -123,20 +101,19 @@ impl Export {
     ) -> Result<(), Failure> {
         let printer: fn(&Lookup) -> String = self.printer()?;
         let movable = |subject: String| files::movable_path(subject.as_ref()).display().to_string();
-        let own = Command::new(command.verb, command.subject.map(movable))
+        let (verb, subject) = (command.verb, command.subject.map(movable));
+        let options: Recorded = Recorded::default()
             .with([
                 ("--lang", Some(word(self.lang))),
                 ("--section", self.section.as_ref().map(Section::to_string)),
                 ("--target", self.tuning.target.as_ref().map(Target::to_string)),
             ])
-            .with_flags([("--compact", self.tuning.compact)]);
-        let options: Vec<&str> =
-            own.options.iter().chain(&command.options).map(String::as_str).collect();
+            .with_flags([("--compact", self.tuning.compact)])
+            .then(command.options);
         // One input has many spellings, so its values stand for it.
         let mut values = values.into_iter().peekable();
-        let subject = own.subject.as_deref().filter(|_| values.peek().is_none()).unwrap_or("");
-        let source =
-            Source::new([own.verb, subject].into_iter().chain(options.iter().copied()), values);
+        let named: &str = subject.as_deref().filter(|_| values.peek().is_none()).unwrap_or("");
+        let source = Source::new([verb, named].into_iter().chain(options.words()), values);
 
         let mut size: Option<usize> = None;
         let (result, is_standard_output_free) = match self.file_to_check()? {
@@ -144,10 +121,10 @@ impl Export {
             None => {
                 let destination = Destination::open(self.file())?;
                 let is_free = !destination.output.is_standard;
-                let words = ["dabiao-gen", own.verb]
+                let words = ["dabiao-gen", verb]
                     .into_iter()
-                    .chain(own.subject.as_deref())
-                    .chain(options);
+                    .chain(subject.as_deref())
+                    .chain(options.words());
                 let text = lookup().map(|lookup| {
                     fingerprint::marked(&printer(&self.adjusted(lookup).made_by(words)), source)
                 });

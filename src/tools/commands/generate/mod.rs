@@ -5,6 +5,7 @@ mod emit;
 mod explain;
 mod export;
 mod pack;
+mod recorded;
 mod solve;
 mod source;
 
@@ -78,6 +79,7 @@ Examples:
     --lang rust --name distance
   dabiao-gen pack type-k.csv --points --inverse --scale 10,1000 \\
     --max-error 0.1% --monotone --lang c --name k
+  dabiao-gen pack ntc.h --points --outside clamp --prefer size --lang c --name t
   dabiao-gen pack type-k.txt --origin -270 --type f32 --lang c --name millivolts
   dabiao-gen pack font.mem --radix 16 --type u8 --lang c --name font
   dabiao-gen pack notes.csv --column hertz --column colour --scale 100,1 \\

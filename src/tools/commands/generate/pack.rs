@@ -3,20 +3,22 @@
 use std::cell::LazyCell;
 use std::path::{Path, PathBuf};
 
-use clap::{Args, value_parser};
+use clap::{Args, ValueEnum};
 use dabiao_codegen::{
-    Accuracy, Error, Lookup, Name, Options, Table, Target, Tolerance, TradeOff, TradeOffs,
+    Accuracy, Error, Goal, Lookup, Name, Options, Outside, Table, Target, Tolerance, TradeOff,
+    TradeOffs,
 };
 use serde_json::{Value, json};
 
 use super::export::{Command, Export, Tuning};
-use super::source;
+use super::recorded::Recorded;
+use super::{source, word};
 use crate::tools::commands::failure::Failure;
 use crate::tools::commands::progress;
 use crate::tools::commands::streams::{self, Destination};
 use crate::tools::files;
 use crate::tools::plot::{self, Plot};
-use crate::tools::sources::Samples;
+use crate::tools::sources::Loaded;
 
 #[derive(Args)]
 pub(super) struct Arguments {
@@ -57,6 +59,14 @@ pub(super) struct Recipe {
     #[arg(long)]
     monotone: bool,
 
+    /// What an index outside the table gives, so that the lookup cannot fail
+    #[arg(long, value_name = "RULE")]
+    outside: Option<OutsideRule>,
+
+    /// Take the fastest or the smallest lookup within the budgets [default: a balance]
+    #[arg(long, value_name = "GOAL")]
+    prefer: Option<Preference>,
+
     /// Take the fastest lookup that fits in this much flash, code included
     #[arg(long, value_name = "N")]
     max_bytes: Option<usize>,
@@ -66,8 +76,22 @@ pub(super) struct Recipe {
     max_cycles: Option<u32>,
 
     /// Take the smallest lookup within this many table reads [at most 4, without a target or budget]
-    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
+    #[arg(long, value_name = "N")]
     max_loads: Option<u32>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum OutsideRule {
+    /// The entry at the nearer end
+    Clamp,
+    /// The entry a whole number of the table's lengths away
+    Wrap,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Preference {
+    Speed,
+    Size,
 }
 
 pub(super) fn run(arguments: &Arguments) -> Result<(), Failure> {
@@ -78,11 +102,11 @@ pub(super) fn run(arguments: &Arguments) -> Result<(), Failure> {
         arguments.plot.as_deref().map(|path| arguments.open_plot(path)).transpose()?;
     let (name, target) =
         (arguments.name.to_string(), arguments.export.tuning.target.unwrap_or_default());
-    let samples: Samples = arguments.recipe.read()?;
-    if let Some(reason) = picture.as_ref().and_then(|_| plot::obstacle(&samples)) {
+    let loaded: Loaded = arguments.recipe.read()?;
+    if let Some(reason) = picture.as_ref().and_then(|_| plot::obstacle(&loaded.builder)) {
         return Err(Failure::Usage(format!("--plot draws one curve of integers, but {reason}")));
     }
-    let table: Table = arguments.recipe.table(&samples, &name)?;
+    let table: Table = loaded.table(&name).map_err(Failure::Run)?;
 
     // A check needs no search.
     let trade_offs = LazyCell::new(|| {
@@ -115,7 +139,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<(), Failure> {
         if let Some(picture) = picture {
             let plot = Plot {
                 name: &name,
-                samples: &samples,
+                given: &loaded.builder,
                 target,
                 trade_offs: &trade_offs,
                 lookup: &lookup,
@@ -124,7 +148,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<(), Failure> {
         }
         Ok(lookup)
     };
-    arguments.export.write(arguments.command(), samples.identity(), plotted, report)
+    arguments.export.write(arguments.command(), loaded.identity(), plotted, report)
 }
 
 impl Arguments {
@@ -144,31 +168,34 @@ impl Arguments {
     }
 
     fn command(&self) -> Command {
-        let file: Option<String> =
-            self.recipe.source.file().map(|path| path.to_string_lossy().into_owned());
-        let named = Command::new("pack", file).with([("--name", Some(self.name.to_string()))]);
-        let budgets = [
-            ("--max-loads", self.recipe.max_loads.map(|loads| loads.to_string())),
-            ("--max-bytes", self.recipe.max_bytes.map(|bytes| bytes.to_string())),
-            ("--max-cycles", self.recipe.max_cycles.map(|cycles| cycles.to_string())),
-        ];
-        self.recipe
-            .source
-            .record(named)
-            .with([("--max-error", self.recipe.max_error.map(|error| error.to_string()))])
-            .with_flags([("--monotone", self.recipe.monotone)])
-            .with(budgets)
-            .with_flags(self.recipe.source.dialect.flags())
+        let (recipe, source) = (&self.recipe, &self.recipe.source);
+        let options: Recorded = Recorded::default()
+            .with([("--name", Some(self.name.to_string()))])
+            .then(source.recorded())
+            .with([("--max-error", recipe.max_error.map(|error| error.to_string()))])
+            .with_flags([("--monotone", recipe.monotone)])
+            .with([
+                ("--outside", recipe.outside.map(word)),
+                ("--prefer", recipe.prefer.map(word)),
+                ("--max-loads", recipe.max_loads.map(|loads| loads.to_string())),
+                ("--max-bytes", recipe.max_bytes.map(|bytes| bytes.to_string())),
+                ("--max-cycles", recipe.max_cycles.map(|cycles| cycles.to_string())),
+            ])
+            .with_flags(source.dialect.flags());
+        let subject: Option<String> = source.file().map(|path| path.to_string_lossy().into_owned());
+        Command { verb: "pack", subject, options }
     }
 }
 
 impl Recipe {
-    pub fn read(&self) -> Result<Samples, Failure> {
-        self.source.read(self.max_error.is_some())
-    }
-
-    pub fn table(&self, samples: &Samples, name: &str) -> Result<Table, Failure> {
-        samples.table(name, self.tolerance()).map_err(Failure::Run)
+    pub fn read(&self) -> Result<Loaded, Failure> {
+        let mut loaded: Loaded = self.source.read(self.max_error.is_some())?;
+        loaded.builder.tolerance = self.tolerance();
+        loaded.builder.outside = self.outside.map(|rule| match rule {
+            OutsideRule::Clamp => Outside::Clamp,
+            OutsideRule::Wrap => Outside::Wrap,
+        });
+        Ok(loaded)
     }
 
     fn tolerance(&self) -> Option<Tolerance> {
@@ -182,9 +209,14 @@ impl Recipe {
         let options = tuning.target.into_iter().fold(Options::new(), Options::target);
         let options = self.max_bytes.into_iter().fold(options, Options::max_bytes);
         let options = self.max_cycles.into_iter().fold(options, Options::max_cycles);
-        // Any limit on reads asks for the smallest layout, which is what a short source needs.
-        let max_loads: Option<u32> = self.max_loads.or(tuning.compact.then_some(u32::MAX));
-        max_loads.into_iter().fold(options, Options::max_loads)
+        let options = self.max_loads.into_iter().fold(options, Options::max_loads);
+        match self.prefer {
+            Some(Preference::Speed) => options.prefer(Goal::Speed),
+            Some(Preference::Size) => options.prefer(Goal::Size),
+            // A short source needs the smallest layout, unless a limit on flash sees to that.
+            None if tuning.compact && self.max_bytes.is_none() => options.prefer(Goal::Size),
+            None => options,
+        }
     }
 }
 

@@ -7,13 +7,14 @@ use super::find::{Declaration, Dimension};
 use super::lexer::{Kind, Lexer, Token};
 use super::padded::{self, Level};
 use super::types::Type;
-use super::{Array, MOST_DIMENSIONS, SourceError, nested, python, too_deep};
+use super::{Array, MOST_DIMENSIONS, SourceError, Words, nested, python, too_deep};
 
 /// `shape` stands in for sizes that the source does not give.
 pub(super) fn read<'a>(
     source: Lexer<'a>,
     declaration: &Declaration<'a>,
     shape: Option<&[usize]>,
+    words: Words<'a>,
     most: usize,
 ) -> Result<Array, SourceError> {
     let mut lexer: Lexer<'_> = source.at(declaration.open.place);
@@ -23,13 +24,18 @@ pub(super) fn read<'a>(
         Python | Json => Definitions::gather(source, 0),
     };
     let declared: Option<Type> = match lexer.language {
+        // Labels may be the constants of an enum, or pointers to strings.
+        C if words.are_labels => definitions.c_type(&declaration.type_tokens),
         C => c_type(declaration, &definitions)?,
         Rust => rust_type(&declaration.type_tokens),
         Python => python::element_type(source, declaration)?,
         Json => None,
     };
-    let elements =
-        ElementReader { declared: declared.unwrap_or(Type::Unknown), definitions: &definitions };
+    let elements = ElementReader {
+        declared: declared.unwrap_or(Type::Unknown),
+        definitions: &definitions,
+        words,
+    };
     let mut array: Array = match &levels(declaration, &definitions, shape)?[..] {
         [] => nested::read(&mut lexer, elements, most)?,
         levels => padded::read(&mut lexer, elements, levels, most)?,
@@ -42,7 +48,8 @@ pub(super) fn read<'a>(
         _ if matches!(next.text, ";" | "," | "}") => {}
         _ => return Err(element::after_value(next)),
     }
-    if let (C, None, Some(name)) = (lexer.language, declared, declaration.type_tokens.last()) {
+    let is_type_in_doubt: bool = lexer.language == C && declared.is_none() && !words.are_labels;
+    if let Some(name) = declaration.type_tokens.last().filter(|_| is_type_in_doubt) {
         array.note = Some(name.refuse("is not a type known here, so values are taken as written"));
     }
     Ok(array)

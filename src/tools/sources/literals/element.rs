@@ -5,7 +5,7 @@ use super::definitions::Definitions;
 use super::lexer::{Kind, Lexer, Token};
 use super::number::{self, Literal, Number};
 use super::types::Type;
-use super::{Element, SourceError, character};
+use super::{Element, Item, SourceError, Words, character};
 
 const MOST_PREFIXES: usize = 16;
 const LONGEST_CAST: usize = 8;
@@ -14,14 +14,21 @@ const LONGEST_CAST: usize = 8;
 pub(super) struct ElementReader<'a> {
     pub declared: Type,
     pub definitions: &'a Definitions<'a>,
+    pub words: Words<'a>,
 }
 
 impl<'a> ElementReader<'a> {
     pub fn read(self, lexer: &mut Lexer<'a>) -> Result<Element, SourceError> {
-        let (place, literal) = (lexer.peek().place, self.operand(lexer, 0)?);
+        let (place, mut ahead): (usize, Lexer<'a>) = (lexer.peek().place, *lexer);
+        let is_wanted = |word: &&str| self.words.are_labels || self.words.dont_care == Some(word);
+        if let Some(word) = lone_word(&mut ahead).filter(is_wanted) {
+            *lexer = ahead;
+            return Ok(Element { item: Item::Word(word.into()), place });
+        }
+        let literal: Literal = self.operand(lexer, 0)?;
         let number: Number = (self.declared.convert(literal.number))
             .map_err(|clause| lexer.since(place).refuse(clause))?;
-        Ok(Element { number, place })
+        Ok(Element { item: Item::Number(number), place })
     }
 
     fn operand(self, lexer: &mut Lexer<'a>, depth: usize) -> Result<Literal, SourceError> {
@@ -90,6 +97,25 @@ impl<'a> ElementReader<'a> {
     }
 }
 
+/// The text of an element that is just a string with no escapes, or a name.
+fn lone_word<'a>(lexer: &mut Lexer<'a>) -> Option<&'a str> {
+    let mut token: Token<'a> = lexer.advance();
+    while token.kind == Kind::Word && (lexer.eat(".") || (lexer.eat(":") && lexer.eat(":"))) {
+        token = lexer.advance();
+    }
+    let word: &str = match (token.kind, token.text.as_bytes()) {
+        (Kind::Word, b"true" | b"false" | b"True" | b"False") => return None,
+        (Kind::Word, _) => token.text,
+        (Kind::String, [open @ (b'"' | b'\''), inside @ .., close]) if open == close => {
+            Some(&token.text[1..=inside.len()])
+                .filter(|word| !word.contains(['\\', char::from(*open)]))?
+        }
+        _ => return None,
+    };
+    let next: Token<'a> = lexer.peek();
+    (next.closes() || matches!(next.text, "," | ";")).then_some(word)
+}
+
 const UNKNOWN_CAST: &str = "is a cast to a type that is not known here";
 
 fn cast(number: Number, to: Option<Type>, whole_cast: Token<'_>) -> Result<Literal, SourceError> {
@@ -109,7 +135,7 @@ fn stray(token: Token<'_>) -> SourceError {
         (_, "null" | "None") => "is a missing value; give every entry a number",
         (_, "NaN" | "NAN" | "nan" | "Infinity" | "INFINITY" | "inf") => "is not a finite number",
         (Kind::Word, _) => "is a macro or a name, and only literals are read; write its value",
-        (Kind::String, _) => "is a string, not a number",
+        (Kind::String, _) => "is a string, not a number; --labels takes those that have no escapes",
         (Kind::Directive, _) => {
             "is within the array, whose values then depend on the preprocessor; run the file \
              through `cc -E -P` first"

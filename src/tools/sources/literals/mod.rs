@@ -19,6 +19,9 @@ mod padded;
 mod python;
 mod types;
 
+use std::cell::OnceCell;
+use std::rc::Rc;
+
 use find::{Declaration, MOST_ARRAYS};
 pub(crate) use language::Language;
 use lexer::{Lexer, Token};
@@ -39,9 +42,32 @@ pub(crate) struct Array {
 
 #[derive(Clone)]
 pub(crate) struct Element {
-    pub number: Number,
+    pub item: Item,
     /// In bytes from the start of the source.
     pub place: usize,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Item {
+    Number(Number),
+    /// A string without its quotes, or the last part of a name such as `Kind::Solid`.
+    Word(Rc<str>),
+}
+
+/// The names and strings that an array may hold beside its numbers.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Words<'a> {
+    pub are_labels: bool,
+    pub dont_care: Option<&'a str>,
+}
+
+impl Item {
+    pub fn as_number(&self) -> Option<&Number> {
+        match self {
+            Self::Number(number) => Some(number),
+            Self::Word(_) => None,
+        }
+    }
 }
 
 pub(crate) struct SourceError {
@@ -62,13 +88,15 @@ pub(crate) struct Source<'a> {
     text: &'a str,
     lexer: Lexer<'a>,
     declarations: Vec<Declaration<'a>>,
+    /// Where each line ends, once that is asked.
+    line_ends: OnceCell<Vec<usize>>,
 }
 
 impl<'a> Source<'a> {
     /// Lines must end in LF.
     pub fn new(text: &'a str, language: Language) -> Self {
         let lexer: Lexer<'a> = Lexer::new(text, language);
-        Self { text, lexer, declarations: find::declarations(lexer) }
+        Self { text, lexer, declarations: find::declarations(lexer), line_ends: OnceCell::new() }
     }
 
     /// In the language whose declarations it has. Where two could, they agree or refuse a value.
@@ -94,33 +122,35 @@ impl<'a> Source<'a> {
         &self,
         wanted: Option<&str>,
         shape: Option<&[usize]>,
+        words: Words<'a>,
         most_entries: usize,
     ) -> Result<Array, String> {
-        declared::read(self.lexer, self.choose(wanted)?, shape, most_entries)
+        declared::read(self.lexer, self.choose(wanted, words)?, shape, words, most_entries)
             .map_err(|refusal| self.say(&refusal))
     }
 
     pub fn say(&self, SourceError { place, reason }: &SourceError) -> String {
         let before: &str = &self.text[..*place];
         let column: usize = before.chars().rev().take_while(|&letter| letter != '\n').count() + 1;
-        format!("line {}, column {column}: {reason}", before.matches('\n').count() + 1)
+        format!("line {}, column {column}: {reason}", self.line_of(*place))
     }
 
-    fn choose(&self, wanted: Option<&str>) -> Result<&Declaration<'a>, String> {
+    pub fn line_of(&self, place: usize) -> u64 {
+        let find_ends = || self.text.match_indices('\n').map(|(end, _)| end).collect();
+        self.line_ends.get_or_init(find_ends).partition_point(|&end| end < place) as u64 + 1
+    }
+
+    fn choose(&self, wanted: Option<&str>, words: Words<'_>) -> Result<&Declaration<'a>, String> {
         if self.declarations.len() == MOST_ARRAYS {
             return Err(format!("it reaches the limit of {MOST_ARRAYS} arrays; split it"));
         }
-        let (mut line, mut counted): (usize, usize) = (1, 0);
-        let all = self.declarations.iter().map(|declaration| {
-            line += self.text[counted..declaration.place].matches('\n').count();
-            counted = declaration.place;
-            (declaration, line)
-        });
+        let all = self.declarations.iter().map(|one| (one, self.line_of(one.place)));
         let all: Vec<Located<'_, 'a>> = all.collect();
         let select = |test: &dyn Fn(&Located<'_, 'a>) -> bool| -> Vec<Located<'_, 'a>> {
             all.iter().copied().filter(test).collect()
         };
-        let numeric: Vec<Located<'_, 'a>> = select(&|(one, _)| one.may_hold_numbers(self.lexer));
+        let numeric: Vec<Located<'_, 'a>> =
+            select(&|(one, _)| one.may_hold_values(self.lexer, words));
         let Some(wanted) = wanted else {
             return match (&numeric[..], &all[..]) {
                 ([(only, _)], _) | ([], [(only, _)]) => Ok(only),
@@ -150,7 +180,7 @@ impl<'a> Source<'a> {
 }
 
 /// With its line.
-type Located<'b, 'a> = (&'b Declaration<'a>, usize);
+type Located<'b, 'a> = (&'b Declaration<'a>, u64);
 
 fn list(arrays: &[Located<'_, '_>]) -> String {
     // A name is given in full, since it has to be typed back.

@@ -67,8 +67,17 @@ impl Number {
         }
     }
 
+    /// Exactly what its digits say.
+    pub fn written(&self) -> BigRational {
+        match self {
+            Self::Whole(value) => BigInt::from(*value).into(),
+            Self::Truth(truth) => BigInt::from(u8::from(*truth)).into(),
+            Self::Real(real) => real.written.clone(),
+        }
+    }
+
     /// `None` if it has a fraction, or is beyond 128 bits.
-    pub(super) fn whole(&self) -> Option<i128> {
+    pub fn whole(&self) -> Option<i128> {
         match self {
             Self::Whole(value) => Some(*value),
             Self::Truth(truth) => Some((*truth).into()),

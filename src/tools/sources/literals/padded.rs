@@ -3,7 +3,7 @@
 use super::element::{self, ElementReader};
 use super::lexer::{Lexer, Token};
 use super::types::Type;
-use super::{Array, Element, Number, SourceError, too_many};
+use super::{Array, Element, Item, Number, SourceError, too_many};
 
 #[derive(Clone, Copy)]
 pub(super) struct Level {
@@ -82,7 +82,10 @@ impl<'a> Reader<'a, '_> {
                 let is_boolean: bool = self.elements.declared == Type::Bool;
                 let number: Number =
                     if is_boolean { Number::Truth(false) } else { Number::Whole(0) };
-                self.entries.resize(start + length, Element { number, place: open.place });
+                self.entries.resize(
+                    start + length,
+                    Element { item: Item::Number(number), place: open.place },
+                );
                 Ok(())
             }
         }

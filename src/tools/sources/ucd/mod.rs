@@ -5,73 +5,87 @@ mod records;
 
 use std::io::Read;
 
-use super::accumulator::Accumulator;
-use super::labels::Labels;
-use super::{Field, Inputs, Keys, Precision, Samples, ValueType};
+use dabiao_codegen::builder::Points;
+
+use super::fields::Fields;
+use super::{Loaded, SourceOptions};
 use crate::text::{Quoted, number};
 use property::{Assignment, Property};
 use records::{LAST_CODE_POINT, Records, code_point};
 
-/// What the user has said about the file.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Options<'a> {
-    pub property: Option<&'a str>,
-    /// From 1, where the code points are.
-    pub column: Option<usize>,
-    /// For code points to which the file gives no value.
-    pub default: Option<&'a str>,
-    /// Even values that are all numbers are labels.
-    pub has_labels: bool,
-    pub value_type: ValueType,
+/// The error says where and why.
+pub(super) fn read(input: impl Read, options: SourceOptions<'_>) -> Result<Loaded, String> {
+    let records: Records = Records::read(input)?;
+    let column: Option<usize> = options.columns.first().and_then(|column| column.parse().ok());
+    let property: Property<'_> = Property::choose(&records, options.property, column)?;
+    let runs: Vec<Assignment<'_>> = runs(&property)?;
+    let fields: Fields<'_> = match property.member {
+        Some(member) => set(&runs, member, options)?,
+        None => match runs.iter().find(|run| !is_given(run.text) && options.default.is_none()) {
+            None => values(&runs, options)?,
+            Some(gap) => {
+                return Err(format!(
+                    "it gives U+{:04X} no value, so give --default, or choose a set with --property: {}",
+                    gap.code_points.start(),
+                    property.values()
+                ));
+            }
+        },
+    };
+    let keys =
+        |run: &Assignment<'_>| *run.code_points.start() as i128..=*run.code_points.end() as i128;
+    let loaded: Loaded = fields.finish(Points::Keys(runs.iter().map(keys).collect()))?;
+    Ok(Loaded { key_lines: runs.iter().map(|run| run.line).collect(), ..loaded })
 }
 
-/// The error says where and why.
-pub(crate) fn read(input: impl Read, options: Options<'_>) -> Result<Samples, String> {
-    let records: Records = Records::read(input)?;
-    let property: Property<'_> = Property::choose(&records, options.property, options.column)?;
-    if property.member.is_some() && (options.default.is_some() || options.has_labels) {
+/// Every code point is in it or not, so a default is only for the keys beyond them.
+fn set<'a>(
+    runs: &[Assignment<'_>],
+    member: &str,
+    options: SourceOptions<'a>,
+) -> Result<Fields<'a>, String> {
+    if options.vocabulary.has_labels || options.vocabulary.dont_care.is_some() {
         return Err(
-            "a set is true or false everywhere, so it takes no --default or --labels".into()
+            "a set is true or false everywhere, so it takes no --labels or --dont-care".into()
         );
     }
-    let runs: Vec<Assignment<'_>> = runs(&property)?;
-    let gap: Option<&Assignment<'_>> = runs.iter().find(|run| !is_given(run.text));
-    if let Some(gap) = gap.filter(|_| property.member.is_none() && options.default.is_none()) {
-        return Err(format!(
-            "it gives U+{:04X} no value, so give --default, or choose a set with --property: {}",
-            gap.code_points.start(),
-            property.values()
-        ));
-    }
+    let mut fields = Fields::new(options, &[false])?;
+    fields.readers[0].expect_truths();
+    runs.iter().try_for_each(|run| push_number(&mut fields, run, is_member(run, member).into()))?;
+    Ok(fields)
+}
 
-    let numbers: Option<Vec<i128>> = match property.member {
-        Some(member) => Some(runs.iter().map(|run| is_member(run, member).into()).collect()),
-        None if options.has_labels => None,
-        None => as_numbers(&runs, options.default),
+/// The default is for the code points to which the file gives no value.
+fn values<'a>(runs: &[Assignment<'_>], options: SourceOptions<'a>) -> Result<Fields<'a>, String> {
+    let default: Option<&str> = options.default;
+    let text_of = |run: &Assignment<'_>| {
+        if is_given(run.text) { run.text } else { default.unwrap_or("") }.to_owned()
     };
-    let (has_labels, mut labels): (bool, Labels) = (numbers.is_none(), Labels::default());
-    let numbers: Vec<i128> = match numbers {
-        Some(numbers) => numbers,
-        None if options.value_type == ValueType::Auto => as_labels(&runs, options, &mut labels)?,
-        None => return Err("its values are labels, which take no --type".to_owned()),
-    };
-    let is_plain_set: bool = property.member.is_some() && options.value_type == ValueType::Auto;
-    let value_type: ValueType = if is_plain_set { ValueType::Bool } else { options.value_type };
-    let mut values = Accumulator::new(Precision { keeps_fractions: false, value_type });
-    let mut keys = Keys::default();
-    for (run, number) in runs.iter().zip(numbers) {
-        let (first, last) = (*run.code_points.start(), *run.code_points.end());
-        values.push_whole(number).map_err(|why| format!("U+{first:04X} has {number}, {why}"))?;
-        keys.ranges.push(first as i128..=last as i128);
-        keys.lines.push(run.line);
+    let matters = |run: &&Assignment<'_>| options.vocabulary.dont_care != Some(&text_of(run));
+    let mut mattering: Vec<&Assignment<'_>> = runs.iter().filter(matters).collect();
+    let numbers: Option<Vec<i128>> =
+        as_numbers(&mattering, default).filter(|_| !options.vocabulary.has_labels);
+    let mut fields = Fields::new(SourceOptions { default: None, ..options }, &[numbers.is_none()])?;
+    // Labels are numbered in the file's order.
+    mattering.sort_by_key(|run| run.line);
+    for run in mattering.into_iter().filter(|_| numbers.is_none()) {
+        let place = fields.labels.place_of(text_of(run).as_bytes());
+        place.map_err(|fault| fault.on_line(run.line).to_string())?;
     }
-    let fields: Vec<Field> = vec![Field { has_labels, ..values.finish() }];
-    Ok(Samples {
-        inputs: Inputs::Keys(keys),
-        fields,
-        labels: labels.finish(),
-        has_own_shape: false,
-    })
+    let mut numbers = numbers.into_iter().flatten();
+    for run in runs {
+        match matters(&run).then(|| numbers.next()) {
+            None => fields.readers[0].values.column.push_dont_care(),
+            Some(Some(number)) => push_number(&mut fields, run, number)?,
+            Some(None) => fields.push_label(0, &text_of(run))?,
+        }
+    }
+    Ok(fields)
+}
+
+fn push_number(fields: &mut Fields<'_>, run: &Assignment<'_>, number: i128) -> Result<(), String> {
+    let pushed = fields.readers[0].push_whole(number);
+    pushed.map_err(|why| format!("U+{:04X} has {number}, {why}", run.code_points.start()))
 }
 
 /// Line 0 stands for none, so such a run is in no set, even one whose rows have no text.
@@ -134,29 +148,13 @@ fn runs<'a>(property: &Property<'a>) -> Result<Vec<Assignment<'a>>, String> {
 }
 
 /// The values, if all are code points, as those of a mapping are, or all are whole numbers.
-fn as_numbers(runs: &[Assignment<'_>], default: Option<&str>) -> Option<Vec<i128>> {
+fn as_numbers(runs: &[&Assignment<'_>], default: Option<&str>) -> Option<Vec<i128>> {
     let is_decimal = |text: &str| text.parse::<i64>().is_ok_and(|value| value.to_string() == text);
     let are_decimal: bool = runs.iter().all(|run| !is_given(run.text) || is_decimal(run.text));
-    let value = |run: &Assignment<'_>| match run.text {
+    let value = |run: &&Assignment<'_>| match run.text {
         text if !is_given(text) => number::integer(default?.as_bytes()).ok()?,
         text if are_decimal => text.parse().ok(),
         text => code_point(text.as_bytes()).map(|value| value as i128),
     };
     runs.iter().map(value).collect()
-}
-
-fn as_labels(
-    runs: &[Assignment<'_>],
-    options: Options<'_>,
-    labels: &mut Labels,
-) -> Result<Vec<i128>, String> {
-    let mut place_of = |run: &Assignment<'_>| {
-        let text: &str = if is_given(run.text) { run.text } else { options.default.unwrap_or("") };
-        let place = labels.place_of(text.as_bytes());
-        place.map(|place| place as i128).map_err(|fault| fault.on_line(run.line).to_string())
-    };
-    let mut in_file_order: Vec<&Assignment<'_>> = runs.iter().collect();
-    in_file_order.sort_by_key(|run| run.line);
-    in_file_order.into_iter().try_for_each(|run| place_of(run).map(drop))?;
-    runs.iter().map(place_of).collect()
 }

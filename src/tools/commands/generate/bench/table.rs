@@ -13,7 +13,7 @@ use crate::tools::commands::failure::{Failure, printable};
 use crate::tools::commands::generate::export::Tuning;
 use crate::tools::commands::generate::pack::Recipe;
 use crate::tools::commands::{progress, streams};
-use crate::tools::sources::Samples;
+use crate::tools::sources::Loaded;
 
 const WORKLOAD: &str = "random queries";
 
@@ -47,17 +47,17 @@ pub(super) fn run(arguments: &Arguments, is_json: bool) -> Result<(), Failure> {
     let (recipe, tuning) = (&arguments.recipe, &arguments.tuning);
     let rival: Option<&Path> = arguments.against.as_deref();
     let compiler = Compiler::find()?;
-    let samples: Samples = recipe.read()?;
-    if rival.is_some() && samples.fields.len() > 1 {
+    let loaded: Loaded = recipe.read()?;
+    if rival.is_some() && loaded.builder.columns.len() > 1 {
         let message = "--against compares one value, not a record: choose one --column";
         return Err(Failure::Usage(message.to_owned()));
     }
-    let table: Table = recipe.table(&samples, TABLE_NAME)?;
+    let table: Table = loaded.table(TABLE_NAME).map_err(Failure::Run)?;
     let layouts: Layouts = progress::during("searching the layouts", || {
         Layouts::of(&table, recipe.options(tuning), tuning.compact)
     })?;
     let comparison: Comparison = progress::during("compiling and timing", || {
-        table::compare(&compiler, &samples, &layouts, rival)
+        table::compare(&compiler, &loaded.builder, &layouts, rival)
     })?;
     let report = Report { compiler: compiler.words().join(" "), layouts, comparison };
     streams::print(match is_json {

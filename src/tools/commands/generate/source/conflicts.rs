@@ -1,67 +1,108 @@
-//! The options for a source that make no sense together.
+//! The one list of which options go with which source. What cannot be combined in a table, whatever
+//! its source, is for the generator to say.
 
 use super::{Arguments, Format};
-use crate::text::Notation;
-use crate::tools::commands::failure::Failure;
-use crate::tools::sources::Precision;
+
+/// Each kind of source, and the options that it takes beside `--type` and `--default`. The first that
+/// is given decides. A file with none of them is a list.
+const SOURCES: [(&str, &[&[&str]]); 4] = [
+    ("--formula", &[&["--domain", "--scale", "--dont-care"]]),
+    ("--format ucd", &[&["--property", "--column", "--labels", "--scale", "--dont-care"]]),
+    ("--points", &[OF_ROWS, &["--inverse"]]),
+    ("--keys", &[OF_ROWS, OF_CELLS, &["--key-column"]]),
+];
+const LIST: &[&[&str]] = &[OF_ROWS, OF_CELLS, &["--shape", "--origin"]];
+
+const OF_ROWS: &[&str] = &[
+    "--format",
+    "--array",
+    "--column",
+    "--scale",
+    "--decimal-comma",
+    "--header",
+    "--no-header",
+    "--comments",
+    "--no-comments",
+];
+const OF_CELLS: &[&str] = &["--labels", "--dont-care", "--radix"];
+
+/// In source code, the language settles what these would.
+const OF_TEXT: [&str; 6] =
+    ["--radix", "--decimal-comma", "--header", "--no-header", "--comments", "--no-comments"];
 
 impl Arguments {
-    pub(super) fn check_options(&self) -> Result<(), &'static str> {
-        let (cells, is_ucd) = (&self.cells, self.format == Some(Format::Ucd));
-        let has_radix: bool = cells.vocabulary().radix.is_some();
-        let has_other_options: bool = cells.keys
-            || has_radix
-            || cells.dont_care.is_some()
-            || self.points
-            || self.decimal_comma
-            || self.shape.is_some()
-            || !(self.scale.is_empty() && self.origin.is_empty())
-            || self.dialect.flags().iter().any(|&(_, is_given)| is_given);
-        let has_one_field: bool = is_ucd || self.points || (!cells.keys && self.column.len() < 2);
-        let conflicts = [
-            (
-                is_ucd && has_other_options,
-                "--format ucd is read with only --property, --column, --default, --labels and --type",
-            ),
-            (!is_ucd && cells.property.is_some(), "--property needs --format ucd"),
-            (!is_ucd && !cells.keys && cells.default.is_some(), "--default needs --keys"),
-            (has_one_field && self.types.len() > 1, "a single value takes one --type"),
-            (has_radix && self.has_floats(), "floats are decimal, so they take no --radix"),
-        ];
-        conflicts.into_iter().find(|&(is_so, _)| is_so).map_or(Ok(()), |(_, reason)| Err(reason))
+    /// The error names two options that do not go together, or one that is missing.
+    pub(super) fn validate(&self, keeps_fractions: bool) -> Result<(), String> {
+        let given: Vec<&str> = self.given();
+        let source = SOURCES.into_iter().find(|(name, _)| given.contains(name));
+        let (source, taken) = source.unwrap_or(("", LIST));
+        let is_taken = |option: &&str| {
+            [source, "--type", "--default"].contains(option) || taken.concat().contains(option)
+        };
+        if let Some(stray) = given.iter().copied().find(|option| !is_taken(option)) {
+            let owner = SOURCES.into_iter().find(|(_, taken)| taken.concat().contains(&stray));
+            return Err(match (source, owner) {
+                ("", Some((owner, _))) => format!("{stray} needs {owner}"),
+                _ => format!("{stray} cannot be used with {source}"),
+            });
+        }
+        let is_code: bool =
+            self.array.is_some() || self.format.and_then(Format::language).is_some();
+        let for_text = OF_TEXT.into_iter().find(|option| given.contains(option));
+        match for_text.or((self.format == Some(Format::Text)).then_some("--format text")) {
+            Some(option) if is_code => Err(format!("an array in source code takes no {option}")),
+            _ => self.validate_values(keeps_fractions),
+        }
     }
 
-    pub(super) fn has_floats(&self) -> bool {
-        self.types.iter().any(|value_type| value_type.is_float())
-    }
-
-    pub(super) fn check_columns(&self) -> Result<(), Failure> {
-        let advice: String = match (self.points, self.column.len(), &self.scale[..]) {
-            (true, 0 | 2, [] | [_, _]) | (false, _, [] | [_]) | (false, 2.., _) => return Ok(()),
-            (false, ..) if self.cells.keys => return Ok(()),
-            (true, 0 | 2, [one]) => format!(
+    /// What depends on an option's value, or on how often it is given.
+    fn validate_values(&self, keeps_fractions: bool) -> Result<(), String> {
+        let is_ucd: bool = self.format == Some(Format::Ucd);
+        let is_record: bool = !self.points && !is_ucd && (self.keys || self.column.len() > 1);
+        let is_numbered = |column: &String| column.parse::<usize>().is_ok();
+        let reason: &str = match (&self.scale[..], &self.column[..]) {
+            _ if self.formula.is_some() && self.file.is_some() => {
+                "--formula cannot be used with a file"
+            }
+            _ if self.formula.is_some() && self.domain.is_empty() => "--formula needs a --domain",
+            _ if !is_record && self.types.len() > 1 => "a single value takes one --type",
+            _ if self.radix().is_some() && self.has_floats() => {
+                "floats are decimal, so they take no --radix"
+            }
+            _ if self.decimal_comma && !self.takes_decimals(keeps_fractions) => {
+                "--decimal-comma needs --scale, --points or --max-error, or a float --type"
+            }
+            (_, columns) if is_ucd && (columns.len() > 1 || !columns.iter().all(is_numbered)) => {
+                "--format ucd takes one --column, by number"
+            }
+            (_, [_] | [_, _, _, ..]) if self.points => {
+                "with --points, give --column twice: for x, then for y"
+            }
+            ([one], _) if self.points => &format!(
                 "--points needs a factor for each column: --scale {one},1 scales only x, and \
                  --scale 1,{one} only y"
             ),
-            (true, 0 | 2, _) => "--points takes two factors, such as --scale 10,1000".to_owned(),
-            (true, ..) => "with --points, give --column twice: for x, then for y".to_owned(),
-            (false, ..) => "without --points, --scale takes one factor, such as 2.5".to_owned(),
+            ([_, _, _, ..], _) if self.points => {
+                "--points takes two factors, such as --scale 10,1000"
+            }
+            ([_, _, ..], _) if !self.points && !is_record => {
+                "without --points, --scale takes one factor, such as 2.5"
+            }
+            _ => return Ok(()),
         };
-        Err(Failure::Usage(advice))
+        Err(reason.to_owned())
     }
 
-    /// Decimals are taken only where the user has said what is to become of them.
-    pub(super) fn notation(&self, precision: Precision) -> Result<Notation, Failure> {
-        let takes_decimals: bool =
-            self.points || !self.scale.is_empty() || precision.keeps_fractions || self.has_floats();
-        match (takes_decimals, self.decimal_comma) {
-            (true, true) => Ok(Notation::DecimalComma),
-            (true, false) => Ok(Notation::Decimal),
-            (false, false) => Ok(Notation::Whole),
-            (false, true) => Err(Failure::Usage(
-                "--decimal-comma needs --scale, --points or --max-error, or a float --type"
-                    .to_owned(),
-            )),
-        }
+    /// The names of the options that are given. `--radix 10` says nothing.
+    fn given(&self) -> Vec<&'static str> {
+        let words = self.recorded().0.into_iter().filter_map(|(option, value)| {
+            match (option, value.as_deref()) {
+                ("--format", Some("ucd")) => Some("--format ucd"),
+                ("--radix", Some("10")) => None,
+                _ => Some(option),
+            }
+        });
+        let flags = self.dialect.flags().into_iter().filter(|&(_, is_given)| is_given);
+        words.chain(flags.map(|(flag, _)| flag)).collect()
     }
 }

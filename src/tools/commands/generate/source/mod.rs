@@ -1,28 +1,42 @@
 //! The arguments that say where `pack`'s values come from.
 
-mod cells;
 mod conflicts;
 
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum};
 use dabiao_codegen::MAX_ENTRIES;
+use dabiao_codegen::builder::Scalar::{Bool, Float, Signed, Unsigned};
 
-use super::export::Command;
+use super::recorded::Recorded;
 use super::word;
-use crate::text::{Note, Vocabulary, number};
+use crate::text::{Notation, Vocabulary, number};
 use crate::tools::commands::dialect::Dialect;
 use crate::tools::commands::failure::{self, Failure, Notes};
 use crate::tools::commands::progress::{self, Metered};
 use crate::tools::commands::streams;
-use crate::tools::sources::axis::Axis;
 use crate::tools::sources::computed::Lattice;
 use crate::tools::sources::exact::Factor;
 use crate::tools::sources::formula::{Formula, SyntaxError};
 use crate::tools::sources::literals::Language;
-use crate::tools::sources::source_array::{self, Reading};
-use crate::tools::sources::{Precision, Samples, ValueType, file, keys, list, points, ucd};
+use crate::tools::sources::variable::Variable;
+use crate::tools::sources::{self, Entries, FileFormat, Loaded, ResultType, SourceOptions, list};
+
+const TYPES: [(&str, ResultType); 12] = [
+    ("auto", None),
+    ("u8", Some(Unsigned(8))),
+    ("u16", Some(Unsigned(16))),
+    ("u32", Some(Unsigned(32))),
+    ("u64", Some(Unsigned(64))),
+    ("i8", Some(Signed(8))),
+    ("i16", Some(Signed(16))),
+    ("i32", Some(Signed(32))),
+    ("i64", Some(Signed(64))),
+    ("bool", Some(Bool)),
+    ("f32", Some(Float(32))),
+    ("f64", Some(Float(64))),
+];
 
 #[derive(Args)]
 #[group(skip)]
@@ -36,27 +50,26 @@ pub(super) struct Arguments {
     format: Option<Format>,
 
     /// Take this array from source code that has several. NAME:LINE tells two of one name apart
-    #[arg(long, value_name = "NAME", conflicts_with = "formula")]
+    #[arg(long, value_name = "NAME")]
     array: Option<String>,
 
     /// Compute the values instead, such as '32767*sin(2*pi*x/1024)'
-    #[arg(long, value_name = "EXPR", allow_hyphen_values = true, requires = "domain")]
-    #[arg(conflicts_with_all = ["file", "shape", "column", "points", "inverse", "scale", "decimal_comma", "dialect", "format", "origin"])]
+    #[arg(long, value_name = "EXPR", allow_hyphen_values = true)]
     formula: Option<String>,
 
     /// A variable of the formula and its range, such as x=-128..127. Both ends count; give up to four
-    #[arg(long, value_name = "NAME=A..B", requires = "formula", conflicts_with = "file")]
-    domain: Vec<Axis>,
+    #[arg(long, value_name = "NAME=A..B")]
+    domain: Vec<Variable>,
 
     /// The rows are x and y: take every whole x between the ends, on the straight lines through them
-    #[arg(long, conflicts_with = "shape")]
+    #[arg(long)]
     points: bool,
 
     /// Look up x by y
-    #[arg(long, requires = "points")]
+    #[arg(long)]
     inverse: bool,
 
-    /// Multiply the file's decimals by this. Give one for all columns or one for each, and for --points x's and y's: 10,1000
+    /// Multiply the values by this. Give one for all columns or one for each, and for --points x's and y's: 10,1000
     #[arg(long, value_name = "FACTORS", value_delimiter = ',', allow_hyphen_values = true)]
     scale: Vec<Factor>,
 
@@ -70,19 +83,45 @@ pub(super) struct Arguments {
 
     /// The first index of each dimension, such as -270 [default: 0]
     #[arg(long, value_name = "INDICES", value_delimiter = ',', allow_hyphen_values = true)]
-    #[arg(value_parser = index, conflicts_with = "points")]
+    #[arg(value_parser = index)]
     origin: Vec<i128>,
 
     /// The result's type, or one for each --column. A value outside it is an error
     #[arg(long = "type", value_name = "TYPES", value_delimiter = ',')]
-    types: Vec<ValueType>,
+    #[arg(value_parser = PossibleValuesParser::new(TYPES.map(|(name, _)| name)).map(named_type))]
+    types: Vec<ResultType>,
 
     /// Take a column of a CSV, by its header or by its number from 1; several make a record. With --points give it twice: x, then y
     #[arg(long)]
     column: Vec<String>,
 
-    #[command(flatten)]
-    cells: cells::Arguments,
+    /// Each row is a key, or a range such as 10..12 in which both ends count, and its values
+    #[arg(long)]
+    keys: bool,
+
+    /// The column of the keys, by its header or by its number [default: the first]
+    #[arg(long, value_name = "COLUMN")]
+    key_column: Option<String>,
+
+    /// The result for any other key or index, written as a cell is. For a record: one, or a list such as 0,idle
+    #[arg(long, value_name = "VALUE", allow_hyphen_values = true)]
+    default: Option<String>,
+
+    /// With --format ucd: the set of code points to tell from the rest, such as Alphabetic or Greek
+    #[arg(long, value_name = "NAME")]
+    property: Option<String>,
+
+    /// The cells are labels, and the result an enum. In a record, only the columns that have words
+    #[arg(long)]
+    labels: bool,
+
+    /// A cell with just this text may return anything, such as x, NaN, -1 or ''
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    dont_care: Option<String>,
+
+    /// The radix of the file's numbers, keys included
+    #[arg(long, value_parser = PossibleValuesParser::new(["2", "8", "10", "16"]).try_map(|text| text.parse::<u32>()))]
+    radix: Option<u32>,
 
     #[command(flatten)]
     pub dialect: Dialect,
@@ -114,6 +153,15 @@ impl Format {
             Self::Text | Self::Ucd => None,
         }
     }
+
+    fn of_file(self) -> FileFormat {
+        let otherwise = if self == Self::Ucd { FileFormat::Ucd } else { FileFormat::Rows };
+        self.language().map_or(otherwise, FileFormat::Code)
+    }
+}
+
+fn named_type(name: String) -> ResultType {
+    TYPES.into_iter().find(|&(known, _)| known == name).and_then(|(_, ty)| ty)
 }
 
 fn index(text: &str) -> Result<i128, &'static str> {
@@ -139,18 +187,68 @@ impl Arguments {
         self.file.as_deref()
     }
 
-    pub fn read(&self, keeps_fractions: bool) -> Result<Samples, Failure> {
-        self.check_options().map_err(|reason| Failure::Usage(reason.to_owned()))?;
-        let value_type: ValueType = self.types.first().copied().unwrap_or_default();
-        let precision = Precision { keeps_fractions, value_type };
-        let samples: Samples = match &self.file {
-            Some(path) => self.read_file(path, precision)?,
-            None => self.compute(self.formula.as_deref().unwrap_or_default(), precision)?,
+    /// With `keeps_fractions`, values are not rounded, since an error is to be measured from them.
+    pub fn read(&self, keeps_fractions: bool) -> Result<Loaded, Failure> {
+        self.validate(keeps_fractions).map_err(Failure::Usage)?;
+        let options: SourceOptions<'_> = self.options(keeps_fractions);
+        let mut loaded: Loaded = match &self.file {
+            Some(path) => read_file(path, options)?,
+            None => self.compute(self.formula.as_deref().unwrap_or_default(), options)?,
         };
-        samples.starting_at(&self.origin).map_err(Failure::Usage)
+        loaded.start_at(&self.origin).map_err(Failure::Usage)?;
+        Ok(loaded)
     }
 
-    fn compute(&self, text: &str, precision: Precision) -> Result<Samples, Failure> {
+    fn options(&self, keeps_fractions: bool) -> SourceOptions<'_> {
+        SourceOptions {
+            format: self.format.map(Format::of_file),
+            extension: self.file().and_then(Language::of_file),
+            array: self.array.as_deref(),
+            property: self.property.as_deref(),
+            entries: match (self.points, self.keys) {
+                (true, _) => Entries::Points { is_inverse: self.inverse },
+                (_, true) => Entries::Keys,
+                _ => Entries::List,
+            },
+            shape: self.sizes(),
+            key_column: self.key_column.as_deref(),
+            columns: &self.column,
+            has_header: self.dialect.has_header(),
+            has_comments: self.dialect.has_comments(),
+            notation: match self.takes_decimals(keeps_fractions) {
+                _ if self.decimal_comma => Notation::DecimalComma,
+                true => Notation::Decimal,
+                false => Notation::Whole,
+            },
+            vocabulary: Vocabulary {
+                radix: self.radix(),
+                has_labels: self.labels,
+                dont_care: self.dont_care.as_deref(),
+                has_non_finite: self.has_floats(),
+                ..Vocabulary::default()
+            },
+            keeps_fractions,
+            factors: &self.scale,
+            types: &self.types,
+            default: self.default.as_deref(),
+        }
+    }
+
+    /// Decimals are taken only where the user has said what is to become of them.
+    fn takes_decimals(&self, keeps_fractions: bool) -> bool {
+        self.points || !self.scale.is_empty() || keeps_fractions || self.has_floats()
+    }
+
+    fn has_floats(&self) -> bool {
+        self.types.iter().copied().any(sources::is_float)
+    }
+
+    /// Unless it is the usual one.
+    fn radix(&self) -> Option<u32> {
+        self.radix.filter(|&radix| radix != 10)
+    }
+
+    fn compute(&self, text: &str, options: SourceOptions<'_>) -> Result<Loaded, Failure> {
         let lattice: Lattice<'_> = Lattice::new(&self.domain).map_err(Failure::Usage)?;
         let mistyped = |SyntaxError { place, reason }| Failure::Mistyped {
             message: format!("--formula, column {}: {reason}", place + 1),
@@ -159,111 +257,45 @@ impl Arguments {
         };
         let formula: Formula = Formula::parse(text, &lattice.variables()).map_err(mistyped)?;
         progress::during("computing the values", || {
-            lattice.tabulate(&formula, precision, failure::note)
+            lattice.tabulate(&formula, options, failure::note)
         })
         .map_err(Failure::Run)
     }
 
-    fn read_file(&self, path: &Path, precision: Precision) -> Result<Samples, Failure> {
-        self.check_columns()?;
-        let format: Option<Language> = self.format.and_then(Format::language);
-        let has_rows: bool = self.describes_rows();
-        if has_rows && (format.is_some() || self.array.is_some()) {
-            let message = "an array in source code takes no option for rows, such as --column";
-            return Err(Failure::Usage(message.to_owned()));
-        }
-        let input = Metered::new(streams::open(Some(path))?, true);
-        if has_rows {
-            return self.read_rows(path, input, precision);
-        }
-        let options = source_array::Options {
-            format,
-            extension: Language::of_file(path),
-            name: self.array.as_deref(),
-            shape: self.sizes(),
-            factor: self.scale.first(),
-            precision,
-        };
-        match source_array::read(input, &options, failure::note) {
-            Ok(Reading::Array(samples)) => Ok(samples),
-            Ok(Reading::Rows(input)) => self.read_rows(path, input, precision),
-            Err(message) => Err(Failure::Run(format!("{}: {message}", path.display()))),
-        }
-    }
-
-    /// Whether an option says that the file is no source code.
-    fn describes_rows(&self) -> bool {
-        self.format.is_some_and(|format| format.language().is_none())
-            || self.cells.describe_rows()
-            || self.points
-            || self.decimal_comma
-            || !self.column.is_empty()
-            || self.dialect.flags().iter().any(|&(_, is_given)| is_given)
-    }
-
-    fn read_rows(
-        &self,
-        path: &Path,
-        input: impl Read,
-        precision: Precision,
-    ) -> Result<Samples, Failure> {
-        let options = file::Options {
-            columns: &self.column,
-            has_header: self.dialect.has_header(),
-            has_comments: self.dialect.has_comments(),
-            notation: self.notation(precision)?,
-            vocabulary: Vocabulary { has_non_finite: self.has_floats(), ..self.cells.vocabulary() },
-            precision,
-            factors: &self.scale,
-            types: &self.types,
-        };
-        let factors: [Factor; 2] = [0, 1].map(|at| self.scale.get(at).cloned().unwrap_or_default());
-        let notes: Notes = Notes::default();
-        let on_note = |note: &Note| notes.say(|| note);
-        let samples: Result<Samples, String> = if self.format == Some(Format::Ucd) {
-            ucd::read(input, self.ucd_options(precision.value_type)?)
-        } else if self.points {
-            points::read(input, options, &factors, self.inverse, on_note)
-        } else if self.cells.keys {
-            let (key_column, default) = (&self.cells.key_column, &self.cells.default);
-            keys::read(input, options, key_column.as_deref(), default.as_deref(), on_note)
-        } else {
-            list::read(input, options, self.sizes(), on_note)
-        };
-        notes.finish();
-        samples.map_err(|message| Failure::Run(format!("{}: {message}", path.display())))
-    }
-
-    fn ucd_options(&self, value_type: ValueType) -> Result<ucd::Options<'_>, Failure> {
-        let column: Option<usize> = match &self.column[..] {
-            [] => None,
-            [one] if one.parse::<usize>().is_ok() => one.parse().ok(),
-            _ => return Err(Failure::Usage("--format ucd takes one --column, by number".into())),
-        };
-        let (property, default) = (self.cells.property.as_deref(), self.cells.default.as_deref());
-        Ok(ucd::Options { property, column, default, has_labels: self.cells.labels, value_type })
-    }
-
-    /// Adds all but the dialect.
-    pub fn record(&self, command: Command) -> Command {
-        let domain = self.domain.iter().map(|axis| ("--domain", Some(axis.to_string())));
-        let columns = self.column.iter().map(|column| ("--column", Some(column.clone())));
-        self.cells
-            .record(command)
-            .with([("--formula", self.formula.clone())])
-            .with(domain)
+    /// All but the dialect, in the order that fingerprints have them in.
+    pub fn recorded(&self) -> Recorded {
+        let type_names: Vec<String> =
+            self.types.iter().map(|ty| ty.map_or("auto".to_owned(), |ty| ty.to_string())).collect();
+        Recorded::default()
+            .with_flags([("--keys", self.keys), ("--labels", self.labels)])
+            .with([
+                ("--key-column", self.key_column.clone()),
+                ("--default", self.default.clone()),
+                ("--property", self.property.clone()),
+                ("--dont-care", self.dont_care.clone()),
+                ("--radix", self.radix.map(|radix| radix.to_string())),
+                ("--formula", self.formula.clone()),
+            ])
+            .with(self.domain.iter().map(|variable| ("--domain", Some(variable.to_string()))))
             .with([("--shape", self.sizes().map(list::shape_text))])
-            .with(columns)
+            .with(self.column.iter().map(|column| ("--column", Some(column.clone()))))
             .with_flags([("--points", self.points), ("--inverse", self.inverse)])
             .with([("--scale", listed(&self.scale))])
             .with_flags([("--decimal-comma", self.decimal_comma)])
             .with([("--format", self.format.map(word)), ("--array", self.array.clone())])
-            .with([("--origin", listed(&self.origin)), ("--type", listed(&self.types))])
+            .with([("--origin", listed(&self.origin)), ("--type", listed(&type_names))])
     }
 
     fn sizes(&self) -> Option<&[usize]> {
         self.shape.as_ref().map(|shape| &shape.0[..])
     }
+}
+
+fn read_file(path: &Path, options: SourceOptions<'_>) -> Result<Loaded, Failure> {
+    let (input, notes) = (Metered::new(streams::open(Some(path))?, true), Notes::default());
+    let loaded: Result<Loaded, String> = sources::read(input, options, |note| notes.say(|| note));
+    notes.finish();
+    loaded.map_err(|message| Failure::Run(format!("{}: {message}", path.display())))
 }
 
 /// `None` for an option that was not given.

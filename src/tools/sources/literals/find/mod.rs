@@ -5,8 +5,8 @@ mod json;
 mod python;
 mod rust;
 
-use super::Language;
 use super::lexer::{Kind, Lexer, Token};
+use super::{Language, Words};
 
 /// No more are looked for.
 pub(super) const MOST_ARRAYS: usize = 1 << 16;
@@ -36,12 +36,13 @@ impl<'a> Declaration<'a> {
         Self { name, place, open, type_tokens, dimensions: Vec::new() }
     }
 
-    /// Not if it starts with a string, or is empty and has no size.
-    pub fn may_hold_numbers(&self, source: Lexer<'a>) -> bool {
+    /// Not if it starts with a string that is no label, or is empty and has no size.
+    pub fn may_hold_values(&self, source: Lexer<'a>, words: Words<'_>) -> bool {
         let mut inside = source.at(self.open.place);
         let first = inside.find(|token| !token.opens() && !matches!(token.text, "&" | "b"));
         first.is_none_or(|first| {
-            first.kind != Kind::String && !(first.closes() && self.dimensions.is_empty())
+            (first.kind != Kind::String || words.are_labels)
+                && !(first.closes() && self.dimensions.is_empty())
         })
     }
 }

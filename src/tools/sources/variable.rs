@@ -9,18 +9,18 @@ use crate::text::number;
 
 /// It reads and displays as `x=-8..7`, where both ends count.
 #[derive(Clone)]
-pub(crate) struct Axis {
-    pub variable: String,
+pub(crate) struct Variable {
+    pub name: String,
     pub range: RangeInclusive<i128>,
 }
 
-impl Axis {
+impl Variable {
     pub(super) fn length(&self) -> u128 {
         self.range.end().abs_diff(*self.range.start()) + 1
     }
 }
 
-impl FromStr for Axis {
+impl FromStr for Variable {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
@@ -38,12 +38,12 @@ impl FromStr for Axis {
         if range.is_empty() {
             return Err("give the lower end first");
         }
-        Ok(Self { variable: variable.trim().to_owned(), range })
+        Ok(Self { name: variable.trim().to_owned(), range })
     }
 }
 
-impl fmt::Display for Axis {
+impl fmt::Display for Variable {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "{}={}..{}", self.variable, self.range.start(), self.range.end())
+        write!(formatter, "{}={}..{}", self.name, self.range.start(), self.range.end())
     }
 }

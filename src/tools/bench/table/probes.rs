@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use dabiao_codegen::MAX_ENTRIES;
 
 use crate::tools::bench::workload::RANDOM_QUERIES;
-use crate::tools::sources::{Inputs, Samples};
+use dabiao_codegen::builder::{Builder, Points};
 
 /// Each row of keys is checked at this many points at least, or at all that it has.
 const LEAST_IN_A_ROW: u128 = 2;
@@ -13,8 +13,8 @@ const LEAST_IN_A_ROW: u128 = 2;
 /// Arguments, with zeros for the dimensions that the table lacks.
 pub(super) type Point = [i128; 4];
 
-pub(super) struct Points<'a> {
-    samples: &'a Samples,
+pub(super) struct Probes<'a> {
+    given: &'a Builder,
     /// For a map: its ranges of keys, each with the place of its value. If there is a default, the
     /// gaps between the keys are among them.
     rows: Vec<(RangeInclusive<i128>, usize)>,
@@ -24,33 +24,33 @@ fn length(range: &RangeInclusive<i128>) -> u128 {
     range.end().abs_diff(*range.start()) + 1
 }
 
-impl<'a> Points<'a> {
-    pub fn new(samples: &'a Samples) -> Self {
+impl<'a> Probes<'a> {
+    pub fn new(given: &'a Builder) -> Self {
         let mut rows: Vec<(RangeInclusive<i128>, usize)> = Vec::new();
-        if let Inputs::Keys(keys) = &samples.inputs {
-            let mut listed: Vec<_> = keys.ranges.iter().cloned().zip(0..).collect();
+        if let Points::Keys(keys) = &given.points {
+            let mut listed: Vec<_> = keys.iter().cloned().zip(0..).collect();
             listed.sort_by_key(|(range, _)| *range.start());
             let mut next: Option<i128> = None;
             for (range, place) in listed {
-                let gap = next.filter(|next| keys.has_default && next < range.start());
-                rows.extend(gap.map(|first| (first..=range.start() - 1, keys.ranges.len())));
+                let gap = next.filter(|next| given.has_default && next < range.start());
+                rows.extend(gap.map(|first| (first..=range.start() - 1, keys.len())));
                 next = next.max(Some(range.end() + 1));
                 rows.push((range, place));
             }
         }
-        Self { samples, rows }
+        Self { given, rows }
     }
 
     pub fn dimensions(&self) -> usize {
-        match &self.samples.inputs {
-            Inputs::Grid(domain) => domain.len(),
-            Inputs::Keys(_) => 1,
+        match &self.given.points {
+            Points::Grid(domain) => domain.len(),
+            Points::Keys(_) => 1,
         }
     }
 
     /// Whether a check reaches every point. A default also holds beyond the outermost keys.
     pub fn are_all_checked(&self) -> bool {
-        let has_default = matches!(&self.samples.inputs, Inputs::Keys(keys) if keys.has_default);
+        let has_default = self.given.has_default;
         self.are_few() && !has_default
     }
 
@@ -60,9 +60,9 @@ impl<'a> Points<'a> {
 
     /// The points whose values matter, each with the place of its value.
     pub fn to_check(&self) -> impl Iterator<Item = (Point, usize)> + Send {
-        let domain: &[RangeInclusive<i128>] = match &self.samples.inputs {
-            Inputs::Grid(domain) => domain,
-            Inputs::Keys(_) => &[],
+        let domain: &[RangeInclusive<i128>] = match &self.given.points {
+            Points::Grid(domain) => domain,
+            Points::Keys(_) => &[],
         };
         let entries: u128 = if domain.is_empty() { 0 } else { domain.iter().map(length).product() };
         let of_grid = (0..entries as usize).map(|place| (in_grid(domain, place), place));
@@ -81,24 +81,24 @@ impl<'a> Points<'a> {
     /// Seeded. Every point of a grid is as likely as another, and so is every row of keys.
     pub fn to_time(&self) -> Vec<Point> {
         let mut random = fastrand::Rng::with_seed(1);
-        let count: usize = match &self.samples.inputs {
-            Inputs::Grid(domain) => domain.iter().map(length).product::<u128>() as usize,
-            Inputs::Keys(_) => self.rows.len(),
+        let count: usize = match &self.given.points {
+            Points::Grid(domain) => domain.iter().map(length).product::<u128>() as usize,
+            Points::Keys(_) => self.rows.len(),
         };
         let place = |choice: usize| self.rows.get(choice).map_or(choice, |&(_, place)| place);
         let choices: Vec<usize> = (0..count).filter(|&one| self.matters(place(one))).collect();
         let point = |_| {
             let choice: usize = random.choice(&choices).copied().unwrap_or(0);
-            match &self.samples.inputs {
-                Inputs::Grid(domain) => in_grid(domain, choice),
-                Inputs::Keys(_) => [random.i128(self.rows[choice].0.clone()), 0, 0, 0],
+            match &self.given.points {
+                Points::Grid(domain) => in_grid(domain, choice),
+                Points::Keys(_) => [random.i128(self.rows[choice].0.clone()), 0, 0, 0],
             }
         };
         (0..RANDOM_QUERIES).map(point).collect()
     }
 
     fn matters(&self, place: usize) -> bool {
-        self.samples.fields.iter().any(|field| field.dont_care.binary_search(&place).is_err())
+        self.given.columns.iter().any(|field| field.dont_care.binary_search(&place).is_err())
     }
 
     /// Such as `compute(3, -4)`.

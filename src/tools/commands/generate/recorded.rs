@@ -1,0 +1,33 @@
+//! The options that a generated file records.
+
+/// Each option that was given, with its value unless it is a flag. Their order is part of a file's
+/// fingerprint, so those of a release must keep it.
+#[derive(Default)]
+pub(super) struct Recorded(pub Vec<(&'static str, Option<String>)>);
+
+impl Recorded {
+    /// Adds the options that were given a value.
+    pub fn with(
+        mut self,
+        options: impl IntoIterator<Item = (&'static str, Option<String>)>,
+    ) -> Self {
+        self.0.extend(options.into_iter().filter(|(_, value)| value.is_some()));
+        self
+    }
+
+    /// Adds the flags that were given.
+    pub fn with_flags(mut self, flags: impl IntoIterator<Item = (&'static str, bool)>) -> Self {
+        let given = flags.into_iter().filter(|&(_, is_given)| is_given);
+        self.0.extend(given.map(|(flag, _)| (flag, None)));
+        self
+    }
+
+    pub fn then(mut self, others: Self) -> Self {
+        self.0.extend(others.0);
+        self
+    }
+
+    pub fn words(&self) -> impl Iterator<Item = &str> + Clone {
+        self.0.iter().flat_map(|(option, value)| [*option].into_iter().chain(value.as_deref()))
+    }
+}

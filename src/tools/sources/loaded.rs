@@ -1,0 +1,99 @@
+//! A source that has been read, and what stands for it in a fingerprint.
+
+use std::ops::RangeInclusive;
+
+use dabiao_codegen::builder::{Builder, Column, Numbers, Points, Scalar};
+use dabiao_codegen::{Error, Table};
+
+pub(crate) struct Loaded {
+    pub builder: Builder,
+    /// For a map, the line of each entry.
+    pub key_lines: Vec<u64>,
+    /// Whether the file gave the grid its shape, which no option then records.
+    pub has_own_shape: bool,
+}
+
+// A table of whole numbers from index 0 must always be just those numbers in a fingerprint, so all
+// else has a tag that puts it beyond 64 bits.
+const START: i128 = 1 << 80;
+const REAL: i128 = 1 << 96;
+const KEY: i128 = 2 << 96;
+const TEXT: i128 = 3 << 96;
+const DONT_CARE: i128 = 4 << 96;
+const TRUTHS: i128 = 5 << 96;
+const LABELS: i128 = 6 << 96;
+const SIZE: i128 = 7 << 96;
+
+/// Indices from 0, for a grid of these sizes.
+pub(super) fn grid(sizes: &[usize]) -> Points {
+    Points::Grid(sizes.iter().map(|&size| 0..=size as i128 - 1).collect())
+}
+
+impl Loaded {
+    /// Gives a grid other first indices. The error says why they do not suit it.
+    pub fn start_at(&mut self, origin: &[i128]) -> Result<(), String> {
+        let Points::Grid(domain) = &mut self.builder.points else { return Ok(()) };
+        if ![0, domain.len()].contains(&origin.len()) {
+            return Err(format!(
+                "--origin needs one index for each dimension: here {}",
+                domain.len()
+            ));
+        }
+        for (range, &first) in domain.iter_mut().zip(origin) {
+            *range = first..=first + (range.end() - range.start());
+        }
+        Ok(())
+    }
+
+    /// The error says where and why.
+    pub fn table(&self, name: &str) -> Result<Table, String> {
+        self.builder.build(name).map_err(|error| {
+            let Error::Repeated { key, entries, .. } = error else { return error.to_string() };
+            let [one, other]: [u64; 2] = entries.map(|entry| self.key_lines[entry]);
+            let hex: String = if key > 9 { format!(" ({key:#X})") } else { String::new() };
+            format!(
+                "line {}: the key {key}{hex} has another value on line {}; give each key once",
+                one.max(other),
+                one.min(other)
+            )
+        })
+    }
+
+    /// All that the source says, and no option does.
+    pub fn identity(&self) -> impl Iterator<Item = i128> {
+        let Builder { points, columns, labels, .. } = &self.builder;
+        let (domain, keys): (&[RangeInclusive<i128>], &[RangeInclusive<i128>]) = match points {
+            Points::Grid(domain) => (domain, &[]),
+            Points::Keys(keys) => (&[], keys),
+        };
+        let starts = domain.iter().map(|range| *range.start()).filter(|&start| start != 0);
+        let rows = domain.iter().skip(1).filter(|_| self.has_own_shape);
+        (starts.map(|start| START + start))
+            .chain(rows.map(|range| SIZE + range.end() - range.start()))
+            .chain(keys.iter().flat_map(|range| [KEY + range.start(), KEY + range.end()]))
+            .chain(columns.iter().flat_map(column_identity))
+            .chain(labels.iter().flat_map(|label| text_identity(label)))
+    }
+}
+
+fn text_identity(text: &str) -> impl Iterator<Item = i128> {
+    [TEXT + text.len() as i128].into_iter().chain(text.bytes().map(i128::from))
+}
+
+fn column_identity(column: &Column) -> impl Iterator<Item = i128> {
+    let (whole, real): (&[i128], &[f64]) = match &column.numbers {
+        Numbers::Whole(values) => (values, &[]),
+        Numbers::Real(values) => (&[], values),
+    };
+    // Any other type is among the options.
+    let kind: Option<i128> = match column.scalar {
+        Some(Scalar::Bool) => Some(TRUTHS),
+        Some(Scalar::Label) => Some(LABELS),
+        _ => None,
+    };
+    (column.name.iter().flat_map(|name| text_identity(name)))
+        .chain(kind)
+        .chain(whole.iter().copied())
+        .chain(real.iter().map(|value| REAL + i128::from(value.to_bits())))
+        .chain(column.dont_care.iter().map(|&place| DONT_CARE + place as i128))
+}

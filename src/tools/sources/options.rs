@@ -1,0 +1,68 @@
+//! What the user has said about a source.
+
+use dabiao_codegen::builder::Scalar;
+use num::BigRational;
+
+use super::exact::{self, Factor};
+use super::literals::Language;
+use crate::text::{Notation, Vocabulary};
+
+/// `None` stands for the narrowest integer, or for `bool` where the values are words such as `true`.
+pub(crate) type ResultType = Option<Scalar>;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum FileFormat {
+    Rows,
+    Code(Language),
+    Ucd,
+}
+
+/// What a file's rows stand for.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) enum Entries {
+    /// The values at each index in turn.
+    #[default]
+    List,
+    Keys,
+    Points {
+        is_inverse: bool,
+    },
+}
+
+#[derive(Clone, Copy, Default)]
+pub(crate) struct SourceOptions<'a> {
+    pub format: Option<FileFormat>,
+    /// What the file's name suggests.
+    pub extension: Option<Language>,
+    /// The array to take from source code.
+    pub array: Option<&'a str>,
+    /// The property to take from a file of Unicode's.
+    pub property: Option<&'a str>,
+    pub entries: Entries,
+    pub shape: Option<&'a [usize]>,
+    pub key_column: Option<&'a str>,
+    pub columns: &'a [String],
+    pub has_header: Option<bool>,
+    pub has_comments: Option<bool>,
+    pub notation: Notation,
+    pub vocabulary: Vocabulary<'a>,
+    /// For an error to be measured from. Otherwise a number goes to the nearest value of its type,
+    /// or the even one of two.
+    pub keeps_fractions: bool,
+    /// Each has none, one for all the fields, or one for each.
+    pub factors: &'a [Factor],
+    pub types: &'a [ResultType],
+    /// The cells of one more row, which is for any argument that has no entry.
+    pub default: Option<&'a str>,
+}
+
+impl SourceOptions<'_> {
+    /// The value of the entries that do not matter, for a source that has numbers and not cells.
+    pub(super) fn dont_care_number(&self) -> Option<BigRational> {
+        self.vocabulary.dont_care.and_then(|text| exact::parse(text.trim()))
+    }
+}
+
+pub(crate) fn is_float(ty: ResultType) -> bool {
+    matches!(ty, Some(Scalar::Float(_)))
+}
