@@ -10,7 +10,8 @@ use crate::state::State;
 
 /// Why a table could not be made.
 ///
-/// `Debug` gives the same message as `Display`, since that is what `main` prints when it returns one.
+/// `Debug` gives the same message as `Display`, since that is what `main` prints when it returns
+/// one.
 #[derive(Clone, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Error {
@@ -53,7 +54,7 @@ pub enum Error {
     },
     /// A lookup that fails to give back its table. This is a bug in the generator.
     Mismatch {
-        /// Where it fails.
+        /// The arguments at which it fails. There are none if no one point shows the fault.
         arguments: Vec<i128>,
     },
     /// A name that no [`Target`] has.
@@ -73,13 +74,13 @@ pub enum Error {
     /// A curve's value that is not a number, or is too large for 64 bits.
     #[non_exhaustive]
     NotFinite {
-        /// Where it is.
+        /// The indices of the value. There are none for the default.
         arguments: Vec<i128>,
     },
     /// A curve's value that lies too far from every whole number.
     #[non_exhaustive]
     TooPrecise {
-        /// Where it is.
+        /// The indices of the value.
         arguments: Vec<i128>,
     },
     /// A curve that both rises and falls by more than its tolerance can hide.

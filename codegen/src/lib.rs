@@ -16,8 +16,8 @@
 //! ```
 //!
 //! Each [`Lookup`] takes a bounded number of steps, and is held to its table before it can be
-//! printed. It is lossless, unless [`Table::within`] allows an error. [`Options`] tune the choice of
-//! layout for a [`Target`] and a budget. The modules hold the three problems whose tables the
+//! printed. It is lossless, unless [`Table::within`] allows an error. [`Options`] tune the choice
+//! of layout for a [`Target`] and a budget. The modules hold the three problems whose tables the
 //! `dabiao` crate ships.
 
 #![forbid(unsafe_code)]

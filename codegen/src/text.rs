@@ -4,7 +4,7 @@ const LINE_WIDTH: usize = 100;
 
 pub(crate) const INDENT: &str = "    ";
 
-/// As many words in each line as fit after `prefix`.
+/// The text in lines, each with as many words as fit after `prefix`.
 pub(crate) fn wrapped(prefix: &str, text: &str) -> String {
     filled(prefix, text.split(' '))
 }

@@ -184,7 +184,8 @@ fn fields_that_go_together_share_an_index() -> Result<(), Error> {
     let rows: Vec<(u16, u16, u16)> =
         (0..16).map(|_| (random.u16(..), random.u16(..), random.u16(..))).collect();
     let table = Table::from_fn("t", 0..4000, |_| (rows[random.usize(..16)], random.u8(..)))?;
-    // Half a byte for the row, and the noise as it is. Apart, each of the three would take the half.
+    // Half a byte for the row, and the noise as it is. Apart, each of the three would take the
+    // half.
     assert!(table.pack()?.bytes() < 4000 * 3 / 2 + 200);
     Ok(())
 }

@@ -87,7 +87,7 @@ fn append_one_by_one(run: &Run<'_>, answers: &[u8], format: &AnswerFormat, outpu
     }
 }
 
-/// Up to and with the first line feed, looking at all the bytes at once.
+/// The bytes up to and with the first line feed, found by looking at all of them at once.
 #[inline(always)]
 fn line_length(answer: &[u8; ANSWER_PIECE]) -> usize {
     const ONES: u128 = u128::MAX / 0xFF;

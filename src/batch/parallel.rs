@@ -13,14 +13,15 @@ use super::reader::Reader;
 use super::sink::Sink;
 use crate::text::Blocks;
 
-/// Beyond one for each thread. This bounds both the memory and how far a thread may get ahead.
+/// The drafts beyond one for each thread. This bounds both the memory and how far a thread may get
+/// ahead.
 const SPARE_DRAFTS: usize = 3;
 
 /// Most waits for a lock are over sooner than a sleeping thread could be woken.
 const SPIN: Duration = Duration::from_micros(60);
 
 struct Crew<'s, 'a, R, W> {
-    /// With the number of the next block.
+    /// The input, with the number of its next block.
     input: Mutex<(Blocks<R>, u64)>,
     queue: Mutex<Queue<'s, 'a, W>>,
     has_changed: Condvar,
@@ -29,7 +30,7 @@ struct Crew<'s, 'a, R, W> {
 
 struct Queue<'s, 'a, W> {
     unused: Vec<Draft<'a>>,
-    /// By block number, each with whether there was a block to read.
+    /// The finished drafts by block number, each with whether there was a block to read.
     finished: BTreeMap<u64, (io::Result<bool>, Draft<'a>)>,
     due: u64,
     /// Taken out by the thread that is writing.

@@ -29,7 +29,7 @@ impl<'a> Printer<'a> {
         Self { answerer, style, vectors, answers: Output::default(), output: Output::default() }
     }
 
-    /// For input that gets no answer.
+    /// Copies input that gets no answer.
     pub fn copy(&mut self, bytes: &[u8]) {
         if self.style.appends {
             self.output.push(bytes);

@@ -10,9 +10,9 @@ use crate::vector::Native;
 use crate::{game, snowman, tables};
 
 pub(crate) struct QueryField {
-    /// As a header names it.
+    /// The field's name in a header.
     pub name: &'static str,
-    /// As a message names it.
+    /// The field's name in a message.
     pub label: &'static str,
     /// `None` for a number of any length, which is passed on as digits.
     pub range: Option<RangeInclusive<u32>>,

@@ -17,7 +17,7 @@ pub(super) struct Sink<'a, W> {
     writer: W,
     /// A kernel reads no labels, so the last line of each block is looked at here.
     ends_in_totals: bool,
-    /// Of the inputs that have ended, and this one's titles and notes.
+    /// The summary of the inputs that have ended, with this one's titles and notes.
     pub summary: Summary,
 }
 
@@ -119,7 +119,7 @@ impl<'a, W: Write> Sink<'a, W> {
     }
 }
 
-/// In one call, where the writer can.
+/// Writes both in one call, where the writer can.
 fn write_both(writer: &mut impl Write, first: &[u8], second: &[u8]) -> io::Result<()> {
     let mut rest: &mut [IoSlice<'_>] = &mut [IoSlice::new(first), IoSlice::new(second)];
     IoSlice::advance_slices(&mut rest, 0);

@@ -40,7 +40,7 @@ pub(crate) struct Row<'a> {
 /// Where and how a cell can be added to a line, so that it lies in a new last column.
 #[derive(Clone, Copy)]
 pub(crate) struct Place {
-    /// In the raw line's bytes.
+    /// The position in the raw line's bytes.
     pub at: usize,
     pub separator: u8,
     /// The empty cells that the line leaves out.
@@ -59,7 +59,7 @@ impl Row<'_> {
 }
 
 impl Place {
-    /// After so many `cells` of `line`, or all that it has, and before its comment.
+    /// The place after so many `cells` of `line`, or all that it has, and before its comment.
     pub(super) fn after(raw: RawLine<'_>, line: Line<'_>, cells: Option<usize>) -> Self {
         let count = line.cells().count();
         let length = match cells {

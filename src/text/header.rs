@@ -9,7 +9,7 @@ pub(crate) const MOST_COLUMNS: usize = 5;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Origin {
     Line,
-    /// As numpy writes it.
+    /// The header is a comment, as numpy writes it.
     Comment,
     /// There is none, so the first row stands in for it.
     FirstRow,
@@ -36,8 +36,8 @@ pub(crate) struct Header {
 /// What one pass over a row finds.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Picked<'a> {
-    /// In the order in which they were asked for; without a header, the first cells. `None` where
-    /// the row stops short.
+    /// The cells in the order in which they were asked for; without a header, the first cells.
+    /// `None` where the row stops short.
     pub wanted: [Option<&'a [u8]>; MOST_COLUMNS],
     pub cells: usize,
     /// `cells`, less the empty ones at the end.
@@ -122,7 +122,8 @@ impl Header {
         Ok(None)
     }
 
-    /// The header in a line that starts with `#`. Prose may name a column twice, so that is no error.
+    /// The header in a line that starts with `#`. Prose may name a column twice, so that is no
+    /// error.
     pub(super) fn in_comment(raw: &[u8], request: &Request<'_>) -> Option<Self> {
         let (text, mut scratch) = (trimmed(raw).strip_prefix(b"#")?, Vec::<u8>::new());
         let line = Line::scan(text, false, &mut scratch);
@@ -231,7 +232,7 @@ impl Header {
     }
 }
 
-/// In any letter case.
+/// The places of the cells that have this name, in any letter case.
 fn places_named(line: Line<'_>, name: &str) -> impl Iterator<Item = usize> {
     let name = name.to_lowercase();
     let is_named = move |text: &[u8]| match text.is_ascii() {

@@ -20,7 +20,7 @@ const TOTALS: [&str; 11] = [
     "总和",
 ];
 
-/// In the order in which they give way: a line's own separator is the last of these that it has.
+/// Separators, in the order in which they give way: a line's own is the last of these that it has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Separator {
     Blanks,
@@ -61,7 +61,7 @@ pub(crate) struct Line<'a> {
 
 #[derive(Clone, Copy)]
 pub(crate) struct SplitCell<'a> {
-    /// Without padding and enclosing quotes.
+    /// The cell's text, without padding and enclosing quotes.
     pub text: &'a [u8],
     pub is_quoted: bool,
     /// Its quote does not close on this line.
@@ -201,7 +201,7 @@ impl<'a> Line<'a> {
         self.texts().all(<[u8]>::is_empty)
     }
 
-    /// As spreadsheets label a last row that sums the others.
+    /// Whether the row is labelled as spreadsheets label one that sums the others.
     pub fn is_labelled_as_totals(self) -> bool {
         self.texts().take(2).any(|cell| is_one_of(cell.strip_suffix(b":").unwrap_or(cell), &TOTALS))
     }

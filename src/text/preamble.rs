@@ -124,7 +124,7 @@ impl Preamble {
         true
     }
 
-    /// For an input that ends before any row or header.
+    /// Ends an input that has had no row or header.
     pub fn finish(
         &mut self,
         request: &Request<'_>,

@@ -5,7 +5,7 @@
 pub(super) enum Quoting {
     /// At the start of a cell, as in RFC 4180. For a line whose separator is known.
     Strict,
-    /// After anything that could be a separator.
+    /// A quote may open after anything that could be a separator.
     Loose,
 }
 

@@ -7,7 +7,7 @@ use super::{number, vocabulary};
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Column<'a> {
     Named(&'a str),
-    /// From 0.
+    /// The column's place, from 0.
     Numbered(usize),
 }
 
@@ -49,7 +49,7 @@ pub(crate) enum Wanted {
 pub(crate) enum Notation {
     #[default]
     Whole,
-    /// With a point, or with a comma where that cannot be the separator.
+    /// Decimals have a point, or a comma where that cannot be the separator.
     Decimal,
     /// With a comma, as the user has said.
     DecimalComma,
@@ -144,7 +144,7 @@ impl Request<'_> {
         Ok(Note::new(line, message))
     }
 
-    /// For a file whose header has not been found.
+    /// The fault of a file whose header has not been found.
     pub(super) fn no_header(&self) -> Fault {
         let names: Vec<String> =
             self.names().map(|name| Quoted(name.as_bytes()).to_string()).collect();

@@ -48,7 +48,7 @@ impl Vocabulary<'_> {
         self.dont_care.is_some_and(|text| text.trim().as_bytes() == cell)
     }
 
-    /// As [`number::integer`], in the radix.
+    /// The same as [`number::integer`], in the radix.
     pub fn integer(&self, cell: &[u8]) -> Result<Option<i128>, NumberError> {
         let Some(radix) = self.radix else { return number::integer(cell) };
         let mut scratch: Vec<u8> = Vec::new();

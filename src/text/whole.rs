@@ -6,7 +6,7 @@ use super::blocks::CTRL_Z;
 use super::decode::Decoder;
 use super::formats;
 
-/// With LF for every line end. The error says why it is no text.
+/// The text, with LF for every line end. The error says why it is no text.
 pub(crate) fn decode(bytes: &[u8]) -> Result<String, String> {
     let mut decoded: Vec<u8> = Vec::new();
     Decoder::new(bytes).read_to_end(&mut decoded).map_err(|error| error.to_string())?;

@@ -195,7 +195,7 @@ impl<'a> Bill<'a> {
         }
     }
 
-    /// From an index to an offset in bytes.
+    /// The price of turning an index into an offset in bytes.
     fn scaling(&self, array: &Array, index: &Expr) -> Price {
         let chip = self.chip;
         let doublings = array.element_size().ilog2();

@@ -33,8 +33,8 @@ pub(super) struct Chip {
     pub shift_loop: Option<Price>,
     /// A shift by a count in a register, beyond a step.
     pub variable_shift: Price,
-    /// By the product's width, from 8 to 64 bits: of factors that are at most half as wide, and of
-    /// any.
+    /// The price of a product, by its width from 8 to 64 bits: of factors that are at most half as
+    /// wide, and of any.
     pub products: [[Price; 2]; 4],
     /// The bytes of the library routines behind those, which are paid once.
     pub routines: [[u32; 2]; 4],

@@ -16,7 +16,7 @@ pub(crate) struct Cost {
     /// Data and code, with any helpers from the compiler's library.
     pub flash: usize,
     pub data: usize,
-    /// In tenths, so that small differences still order the layouts.
+    /// The cycles, in tenths, so that small differences still order the layouts.
     pub time: u32,
     pub instructions: u32,
     pub loads: u32,

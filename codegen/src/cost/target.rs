@@ -62,7 +62,7 @@ const GENERIC: Row = Row {
 
 const HOST: Row = Row { predicts_branches: true, divides: true, ..GENERIC };
 
-/// In the order of [`Target`]'s variants.
+/// The rows are in the order of [`Target`]'s variants.
 const ROWS: &[Row] = &[
     GENERIC,
     Row {

@@ -24,7 +24,7 @@ pub(super) struct Data {
     pub description: String,
     pub spelling: Spelling,
     pub element: IntType,
-    /// Little-endian.
+    /// The bytes of its elements, little-endian.
     pub contents: Rc<Vec<u8>>,
     /// The bytes in each row, if it is a string that is cut into rows. Each ends in a NUL.
     pub row_length: Option<usize>,
@@ -32,8 +32,8 @@ pub(super) struct Data {
 
 /// What a read comes to.
 pub(super) enum Access<'a> {
-    /// The element at the sum of an index and a constant, which compilers find best when the two are
-    /// added as addresses.
+    /// The element at the sum of an index and a constant, which compilers find best when the two
+    /// are added as addresses.
     Element {
         data: &'a Data,
         index: &'a Expr,

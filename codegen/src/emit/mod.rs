@@ -19,10 +19,11 @@ use quote::ToTokens;
 use crate::Lookup;
 
 impl Lookup {
-    /// `no_std` Rust with `pub const fn NAME_get(…) -> Option<…>`, to `include!` or use as a module.
+    /// `no_std` Rust with `pub const fn NAME_get(…) -> Option<…>`, to `include!` or use as a
+    /// module.
     ///
-    /// A lookup that cannot fail also has `NAME_at`, which returns the bare value. So does one whose
-    /// indices each cover all of `u8`, `i8`, `u16` or `i16`, and there it takes those types.
+    /// A lookup that cannot fail also has `NAME_at`, which returns the bare value. So does one
+    /// whose indices each cover all of `u8`, `i8`, `u16` or `i16`, and there it takes those types.
     pub fn to_rust(&self) -> String {
         opening::comment(self, "//") + &rust::formatted(rust::items(self))
     }
@@ -36,7 +37,8 @@ impl Lookup {
     /// beyond the standard library.
     pub fn to_python(&self) -> String {
         let comment: String = opening::comment(self, "#");
-        // Python would take `coding=x` in the command for the file's encoding, unless one comes first.
+        // Python would take `coding=x` in the command for the file's encoding, unless one comes
+        // first.
         let encoding: &str = if comment.contains("coding") { "# coding: utf-8\n" } else { "" };
         format!("{encoding}{comment}{}", python::print(self))
     }

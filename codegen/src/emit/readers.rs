@@ -20,7 +20,7 @@ impl Readers {
         Self { storage, digit_decoder: None }
     }
 
-    /// Otherwise a read is just an element of a list.
+    /// Whether an array needs a reader. Otherwise a read is just an element of a list.
     pub fn is_needed(&self, array: &Array, spelling: Spelling) -> bool {
         spelling != Spelling::Numbers || array.window > 1 || self.storage.checks_bounds
     }

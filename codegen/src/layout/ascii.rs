@@ -18,8 +18,8 @@ struct AsciiFirst {
     all: Plan,
 }
 
-/// `value` gives the table's for each of the `indices`. `None` unless those are the code points, and
-/// the plan could gain.
+/// `value` gives the table's for each of the `indices`. `None` unless those are the code points,
+/// and the plan could gain.
 pub(crate) fn with_ascii_first(
     indices: Interval,
     value: impl Fn(usize) -> i64,

@@ -19,7 +19,7 @@ const SAMPLED_PAIRS: usize = 1 << 12;
 
 #[derive(Clone)]
 pub(super) struct Order {
-    /// In the order in which they are stored, the last varying fastest.
+    /// The axes in the order in which they are stored, the last varying fastest.
     axes: Vec<usize>,
     lengths: Vec<usize>,
 }
@@ -150,7 +150,7 @@ impl Order {
         self.lengths[self.axes[self.axes.len() - 1]]
     }
 
-    /// From row-major order to this one.
+    /// The values, moved from row-major order to this one.
     pub fn apply(&self, values: &Values) -> Values {
         if self.is_given() {
             return values.clone();

@@ -39,7 +39,7 @@ struct Member {
     column: usize,
     width: u32,
     base: i128,
-    /// Of the fields.
+    /// The interval of the stored fields.
     interval: Interval,
 }
 

@@ -49,7 +49,7 @@ impl Corridor {
         Some(Self::new(lows, highs, Rc::new(best)))
     }
 
-    /// With the points of each sequence picked alike. The caller sees to the trend.
+    /// The corridor with the points of each sequence picked alike. The caller sees to the trend.
     pub(super) fn rearranged(&self, pick: impl Fn(&Values) -> Values) -> Self {
         Self { lows: pick(&self.lows), highs: pick(&self.highs), best: pick(&self.best), ..*self }
     }
@@ -64,8 +64,8 @@ impl Corridor {
         widths.map(|width| width as f64 + 1.0).sum::<f64>() / self.len() as f64
     }
 
-    /// Without the results that the trend rules out. If none is left, gives two places between which
-    /// the curve has to go the other way.
+    /// The corridor without the results that the trend rules out. If none is left, gives two places
+    /// between which the curve has to go the other way.
     pub fn with_trend(&self, trend: Trend) -> Result<Self, [usize; 2]> {
         let mut upwards: Vec<usize> = (0..self.len()).collect();
         if trend == Trend::Falling {

@@ -16,7 +16,7 @@ struct Fields {
     width: u32,
     base: i128,
     step: i128,
-    /// Of the fields.
+    /// The interval of the stored fields.
     interval: Interval,
 }
 
@@ -56,7 +56,7 @@ pub(crate) fn whole_bytes(values: &Values, target: Target) -> Plan {
     )
 }
 
-/// From the tightest fields to whole elements, which take the fewest instructions to read.
+/// Plans from the tightest fields to whole elements, which take the fewest instructions to read.
 pub(super) fn plans(values: &Values, target: Target) -> Vec<Plan> {
     let common = Common::of(values);
     let (fewest, plain) = (common.fewest_bits(), IntType::holding(common.interval, u8::BITS).bits);
@@ -66,8 +66,8 @@ pub(super) fn plans(values: &Values, target: Target) -> Vec<Plan> {
     widths.into_iter().map(|width| common.plan(values, width, target)).collect()
 }
 
-/// Tight and whole fields with nothing taken out, so that the array's bits alone bound a value. None
-/// may be negative.
+/// Tight and whole fields with nothing taken out, so that the array's bits alone bound a value.
+/// None may be negative.
 pub(super) fn unshifted_plans(values: &Values, target: Target) -> Vec<Plan> {
     let interval = Interval::of(values);
     let fewest = Interval::new(0, interval.most).bits().max(1);

@@ -44,7 +44,7 @@ pub(crate) fn repeating(partial: &[Option<i64>]) -> Vec<i64> {
     partial.iter().map(repeat).collect()
 }
 
-/// On the line between the neighbours that matter, which keeps a curve smooth.
+/// Fills each gap on the line between the neighbours that matter, which keeps a curve smooth.
 fn sloping(partial: &[Option<i64>]) -> Vec<i64> {
     let mut filled = repeating(partial);
     let known: Vec<usize> = (0..partial.len()).filter(|&at| partial[at].is_some()).collect();
@@ -75,7 +75,7 @@ fn merged(partial: &[Option<i64>], lengths: &[usize]) -> Partial {
     })
 }
 
-/// Also gives the number of distinct blocks.
+/// Fills gaps so that blocks become equal. Also gives the number of distinct blocks.
 fn with_equal_blocks(partial: &[Option<i64>], length: usize) -> (Partial, usize) {
     let blocks: Vec<&[Option<i64>]> = partial.chunks(length).collect();
     // The fullest go first, since the others can fit in with them.

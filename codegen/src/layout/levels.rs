@@ -64,7 +64,7 @@ const ALIGNMENTS: [Alignment; 6] = [
 
 struct Levels<'a> {
     values: &'a [i64],
-    /// From level 1 on.
+    /// The numbered blocks of each level, from level 1 on.
     numbered: Vec<Numbered>,
 }
 
@@ -118,7 +118,7 @@ impl<'a> Levels<'a> {
         if level == 0 { self.values } else { &self.numbered[level - 1].numbers }
     }
 
-    /// By rising `to`.
+    /// The stages, by rising `to`.
     fn stages(&self) -> Vec<Stage> {
         let mut stages: Vec<Stage> = Vec::new();
         for to in 1..=self.numbered.len() {

@@ -42,7 +42,8 @@ pub(crate) use search::choices;
 use self::plan::Extent;
 use crate::program::{Body, Expr, Interval};
 
-/// Shared, because many plans are proposed for the same values and only one is built. Never empty.
+/// A sequence, which is never empty. It is shared, because many plans are proposed for the same
+/// values.
 pub(crate) type Values = Rc<Vec<i64>>;
 
 /// How a lookup comes by a row and a column.

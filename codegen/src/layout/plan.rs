@@ -38,7 +38,7 @@ impl Extent {
 pub(crate) struct Plan {
     layout: Rc<dyn Layout>,
     extent: Extent,
-    /// Of its steps alone.
+    /// The cost of its steps alone.
     pub cost: Cost,
 }
 

@@ -48,7 +48,8 @@ impl Search {
         Self { excluded: self.excluded | (1 << kind as u8), ..self }
     }
 
-    /// For a part. Symmetry belongs to the user's values, and seldom to an index into them.
+    /// The search for a part. Symmetry belongs to the user's values, and seldom to an index into
+    /// them.
     pub fn deeper(self) -> Self {
         Self { depth: self.depth.saturating_sub(1), ..self.without(Kind::Symmetry) }
     }
@@ -127,7 +128,8 @@ pub(crate) fn choices(parts: &[Vec<Plan>]) -> Vec<Vec<Plan>> {
     chosen.into_iter().map(|(_, plans)| plans.into_iter().cloned().collect()).collect()
 }
 
-/// By rising flash. Among equals the earlier stays, and simpler layouts are proposed first.
+/// The unbeaten items, by rising flash. Among equals the earlier stays, and simpler layouts are
+/// proposed first.
 pub(super) fn frontier<T>(mut all: Vec<T>, cost: impl Fn(&T) -> Cost) -> Vec<T> {
     all.sort_by_cached_key(|item| (cost(item).flash, cost(item).time, cost(item).loads));
     let mut kept: Vec<Cost> = Vec::new();

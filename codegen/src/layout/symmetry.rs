@@ -1,5 +1,5 @@
-//! Stores a part of a sequence, and folds the rest onto it: by a mirror or a period, with the values
-//! as they are or upside down.
+//! Stores a part of a sequence, and folds the rest onto it: by a mirror or a period, with the
+//! values as they are or upside down.
 
 use std::fmt;
 use std::ops::Range;
@@ -152,7 +152,7 @@ impl Fold {
         (0..self.kept.start).chain(self.kept.end..length)
     }
 
-    /// For an index that is not kept.
+    /// The kept index that stands for one that is not kept.
     pub fn image(&self, index: usize) -> usize {
         match self.motion {
             Motion::Mirror(sum) => sum - index,

@@ -23,7 +23,7 @@ pub struct Accuracy {
 }
 
 impl Accuracy {
-    /// Of two fields of one table.
+    /// The worse figures of two fields of one table.
     pub(crate) fn worse(self, other: Self) -> Self {
         Self {
             bound: self.bound.max(other.bound),
@@ -55,7 +55,7 @@ impl fmt::Display for Accuracy {
     }
 }
 
-/// Without the last digits, which a share of the span leaves noisy.
+/// The number without its last digits, which a share of the span leaves noisy.
 fn short(number: f64) -> f64 {
     format!("{number:.9}").parse().unwrap_or(number)
 }

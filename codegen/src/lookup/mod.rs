@@ -75,13 +75,15 @@ impl Lookup {
         }
     }
 
-    /// The errors that were found on the whole domain, if the table [allows any](crate::Table::within).
+    /// The errors that were found on the whole domain, if the table [allows
+    /// any](crate::Table::within).
     pub fn accuracy(&self) -> Option<Accuracy> {
         self.accuracy
     }
 
     /// What the generated `NAME_get` returns, worked out here: a number for each field. A `bool` is
-    /// 0 or 1, a label its place, and a float its bits. The rod lookup takes text, so it gives `None`.
+    /// 0 or 1, a label its place, and a float its bits. The rod lookup takes text, so it gives
+    /// `None`.
     ///
     /// ```
     /// let lookup = dabiao_codegen::Table::from_fn("square", -9..=9, |i| i * i)?.pack()?;
@@ -125,8 +127,8 @@ impl Lookup {
         Self { command: Some(words.join(" ")), ..self }
     }
 
-    /// In Rust, gives the functions and types this visibility in place of `pub`. An empty text makes
-    /// them private.
+    /// In Rust, gives the functions and types this visibility in place of `pub`. An empty text
+    /// makes them private.
     ///
     /// ```
     /// let lookup = dabiao_codegen::Table::from_fn("square", 0..10, |i| i * i)?.pack()?;

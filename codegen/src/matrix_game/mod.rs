@@ -66,7 +66,8 @@ const ATTEMPTS: [Pivoting; 8] = [
     Pivoting::new(Rule::Bland, 1e-10),
 ];
 
-/// Solves a game, trying again with other pivots until `accept` likes the bracket or no way is left.
+/// Solves a game, trying again with other pivots until `accept` likes the bracket or no way is
+/// left.
 ///
 /// Always terminates. The bracket is true either way, but may be wider than `accept` wants.
 pub fn solve(matrix: &impl Matrix, accept: impl Fn(Bracket) -> bool) -> Solution {

@@ -66,7 +66,7 @@ impl fmt::Display for Section {
     }
 }
 
-/// Such as `crate::units::Celsius`.
+/// Checks a path such as `crate::units::Celsius`.
 pub(crate) fn rust_path(text: &str) -> Result<String, Error> {
     let is_plain: bool = text.chars().all(|c| c.is_ascii_alphanumeric() || "_:".contains(c));
     match is_plain && syn::parse_str::<syn::Path>(text).is_ok() {
@@ -82,7 +82,8 @@ pub(crate) fn rust_visibility(text: &str) -> Result<String, Error> {
     }
 }
 
-/// With escapes for the characters that rustc refuses in a comment, or that would hide in one.
+/// The line with escapes for the characters that rustc refuses in a comment, or that would hide in
+/// one.
 pub(crate) fn comment_line(line: &str) -> String {
     let turns_text = |c: char| matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
     let spell = |c: char| match (c.is_control() && c != '\t') || turns_text(c) {

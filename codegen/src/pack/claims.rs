@@ -7,7 +7,7 @@ use crate::table::{Audit, Runs};
 use crate::verify::{Beyond, Claim, Proof, Stretch, Verified};
 use crate::{Accuracy, Error, Lookup, Outside, Table, Target};
 
-/// For each field that is a curve.
+/// An audit for each field that is a curve.
 type Audits<'a> = Vec<Option<Audit<'a>>>;
 
 impl Table {

@@ -15,7 +15,7 @@ const ROWS: Role = Role::new("rows", "row", "the numbers of the rows");
 pub(super) struct Lowered<'a> {
     table: &'a Table,
     scheme: &'a Scheme,
-    /// For each parameter, if the table moves an index that is outside.
+    /// The helper that moves each index into its domain, if the table has such a rule.
     movers: Vec<usize>,
     pub row: Option<usize>,
     /// `None` for a field that is the row itself.

@@ -54,7 +54,7 @@ pub(super) struct Criteria {
 }
 
 impl Options {
-    /// For a plain 32-bit core. Until any option is set, an exact lookup makes at most
+    /// Options for a plain 32-bit core. Until any is set, an exact lookup makes at most
     /// [`DEFAULT_MAX_LOADS`] reads.
     pub fn new() -> Self {
         Self::default()
@@ -80,7 +80,8 @@ impl Options {
         Self { max_cycles: Some(cycles), ..self }
     }
 
-    /// Allows this many table reads. With no goal or limit on flash, takes the smallest such lookup.
+    /// Allows this many table reads. With no goal or limit on flash, takes the smallest such
+    /// lookup.
     pub fn max_loads(self, loads: u32) -> Self {
         Self { max_loads: Some(loads), ..self }
     }

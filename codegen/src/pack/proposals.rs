@@ -25,7 +25,7 @@ struct Rows {
 struct Map {
     domain: Interval,
     runs: Vec<Interval>,
-    /// Of the table, for each run.
+    /// The table's entry for each run.
     entries: Vec<usize>,
 }
 

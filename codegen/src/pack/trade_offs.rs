@@ -9,13 +9,15 @@ use crate::cost::{Cost, estimate_getter};
 use crate::program::{Getter, Program};
 use crate::{Error, Lookup, Table, Target};
 
-/// A slower layout has to beat the plain array even if its code is larger than estimated by this share.
+/// A slower layout has to beat the plain array even if its code is larger than estimated by this
+/// share.
 const CODE_DOUBT_SHARE: usize = 3;
 
 /// A slower layout that saves less than this share would only lengthen the report.
 const LEAST_SAVING_SHARE: usize = 200;
 
-/// The layouts of a table that no other beats on flash, time and reads at once, and the plain array.
+/// The layouts of a table that no other beats on flash, time and reads at once, and the plain
+/// array.
 ///
 /// It displays as a report, one layout a line, with the choice marked. For a curve, the
 /// errors of the choice follow.
@@ -32,7 +34,7 @@ const LEAST_SAVING_SHARE: usize = 200;
 /// ```
 pub struct TradeOffs<'a> {
     target: Target,
-    /// By falling flash.
+    /// The layouts, by falling flash.
     all: Vec<TradeOff<'a>>,
     chosen: Result<usize, Error>,
 }
@@ -75,7 +77,7 @@ impl<'a> TradeOffs<'a> {
         Self { target, all, chosen }
     }
 
-    /// From the plain array down to the smallest.
+    /// The layouts, from the plain array down to the smallest.
     pub fn iter(&self) -> impl Iterator<Item = &TradeOff<'a>> {
         self.all.iter()
     }
@@ -103,7 +105,7 @@ fn costs(all: &[TradeOff<'_>]) -> Vec<Cost> {
     all.iter().map(|one| one.cost).collect()
 }
 
-/// By rising flash.
+/// The layouts that no other beats, by rising flash.
 fn unbeaten(mut all: Vec<TradeOff<'_>>) -> Vec<TradeOff<'_>> {
     all.sort_by_key(|one| (one.cycles(), one.flash(), one.loads()));
     let mut faster: Vec<Cost> = Vec::new();
@@ -156,12 +158,13 @@ impl<'a> TradeOff<'a> {
         self.cost.data
     }
 
-    /// For the slowest arguments, with no wait for memory.
+    /// The cycles for the slowest arguments, with no wait for memory.
     pub fn cycles(&self) -> u32 {
         self.cost.cycles()
     }
 
-    /// For the slowest arguments, on [`Target::CortexM0`], where emulators count these and not cycles.
+    /// The instructions for the slowest arguments, on [`Target::CortexM0`], where emulators count
+    /// these and not cycles.
     pub fn instructions(&self) -> Option<u32> {
         self.target.counts_instructions().then_some(self.cost.instructions)
     }

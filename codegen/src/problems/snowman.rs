@@ -54,7 +54,7 @@ pub fn lookup(name: Name) -> Result<Lookup, Error> {
     lookup_for(name, Target::default())
 }
 
-/// As [`lookup`], with arithmetic that suits the target.
+/// The same as [`lookup`], with arithmetic that suits the target.
 ///
 /// # Errors
 /// Only for a bug in the generator.
@@ -87,8 +87,8 @@ pub fn lookup_for(name: Name, target: Target) -> Result<Lookup, Error> {
     });
 
     // The 10^11 queries cannot all be run. Every quotient has been, and the steps around it take
-    // their types from their intervals, so they cannot overflow. What is left is how they are wired,
-    // which both ends of each range and a point between settle against the simulation.
+    // their types from their intervals, so they cannot overflow. What is left is how they are
+    // wired, which both ends of each range and a point between settle against the simulation.
     let ends_and_middle = |Parameter { domain, .. }: &Parameter| {
         [domain.least, domain.least + 1, domain.most * 3 / 8, domain.most]
             .map(Interval::only)

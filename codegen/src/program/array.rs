@@ -10,7 +10,7 @@ use super::{IntType, Interval};
 pub(crate) struct Role {
     /// One word, for the array.
     pub name: &'static str,
-    /// For a variable that holds one item.
+    /// One word, for a variable that holds one item.
     pub item: &'static str,
     /// A noun phrase, in which `{}` stands for `owner`.
     about: &'static str,
@@ -42,16 +42,16 @@ impl Role {
 type Contents = dyn Fn() -> Vec<u8> + UnwindSafe + RefUnwindSafe;
 
 pub(crate) struct Array {
-    /// Of 8, 16 or 32 bits. The target stores it in its own byte order.
+    /// An element has 8, 16 or 32 bits. The target stores it in its own byte order.
     pub element: IntType,
     pub length: usize,
     /// How many adjacent elements one read joins, lowest first. They make up to 64 bits.
     pub window: usize,
-    /// Of what a read gives.
+    /// The interval of what a read gives.
     pub interval: Interval,
     /// How the items lie in the elements, if not one in each.
     pub packing: Option<String>,
-    /// Little-endian.
+    /// Makes the bytes of the elements, little-endian.
     pub contents: Box<Contents>,
 }
 

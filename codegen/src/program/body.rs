@@ -9,7 +9,7 @@ use super::{
 pub(crate) struct Body<'a> {
     pub(super) program: &'a mut Program,
     pub(super) variables: Vec<(&'static str, IntType)>,
-    /// Of the innermost block.
+    /// The statements of the innermost block.
     statements: Vec<Statement>,
     slot: Option<usize>,
 }
@@ -72,7 +72,8 @@ impl<'a> Body<'a> {
         self.statements.push(Statement::Assign(number, value));
     }
 
-    /// Takes the steps that `write` adds while the condition holds: from once to `most_turns` times.
+    /// Takes the steps that `write` adds while the condition holds: from once to `most_turns`
+    /// times.
     pub fn repeat(&mut self, condition: Condition, most_turns: u32, write: impl FnOnce(&mut Self)) {
         let outer = std::mem::take(&mut self.statements);
         write(self);

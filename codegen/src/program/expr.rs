@@ -8,9 +8,9 @@ use super::{Condition, IntType, Interval, Operator};
 pub(crate) enum Node {
     Constant(i128),
     Variable(usize),
-    /// From the array of this number.
+    /// An item of the array of this number.
     Read(usize, Expr),
-    /// Of the helper of this number.
+    /// A call of the helper of this number.
     Call(usize, Vec<Expr>),
     /// Both sides have the expression's type, except for the count of a shift. Unless it wraps, a
     /// result outside that type fails verification.
@@ -85,7 +85,7 @@ impl Expr {
         }
     }
 
-    /// Without a cast that keeps its value, if its claimed interval is right.
+    /// The expression without a cast that keeps its value, if its claimed interval is right.
     pub(super) fn uncast(&self) -> &Self {
         match &*self.node {
             Node::Cast(inner) if self.ty.holds(inner.interval) => inner,

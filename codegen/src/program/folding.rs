@@ -9,8 +9,8 @@ use std::rc::Rc;
 use super::{Expr, IntType, Interval, Node, Operator};
 
 impl Expr {
-    /// The same value, which the caller knows to lie in `interval`. If the caller is wrong, the lookup
-    /// fails verification.
+    /// The same value, which the caller knows to lie in `interval`. If the caller is wrong, the
+    /// lookup fails verification.
     pub fn within(&self, interval: Interval) -> Self {
         let least = interval.least.max(self.interval.least);
         let interval = Interval::new(least, interval.most.min(self.interval.most).max(least));
@@ -36,7 +36,8 @@ impl Expr {
         Self { interval, ..narrowed.cast(ty) }
     }
 
-    /// A left shift whose result the caller knows to lie in `interval`, so that it needs no wider type.
+    /// A left shift whose result the caller knows to lie in `interval`, so that it needs no wider
+    /// type.
     pub fn shifted_left_within(&self, count: Self, interval: Interval) -> Self {
         let most = self.interval.most.saturating_mul(1 << count.interval.most).min(interval.most);
         let (interval, narrowest) = (Interval::new(0, most), self.narrowest);
@@ -158,8 +159,8 @@ impl Expr {
         })
     }
 
-    /// The expression as a multiple of `divisor` plus a rest that is never negative, if it is written
-    /// so. Returns how many times the divisor, and the rest.
+    /// The expression as a multiple of `divisor` plus a rest that is never negative, if it is
+    /// written so. Returns how many times the divisor, and the rest.
     pub(super) fn split_multiple(&self, divisor: i128) -> Option<(Self, &Self)> {
         let Node::Binary { operator: Operator::Add, wraps: false, left, right: rest } =
             &*self.uncast().node

@@ -45,7 +45,7 @@ impl Function {
         self.block.result.ty
     }
 
-    /// With its results cast to this type.
+    /// The function with its results cast to this type.
     pub fn returning(self, ty: IntType) -> Self {
         Self { block: self.block.cast(ty), ..self }
     }

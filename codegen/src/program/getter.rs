@@ -36,7 +36,7 @@ impl Parameter {
         Self { name, ty: IntType::unsigned(32), domain: Interval::new(least, most) }
     }
 
-    /// For a helper that is given only arguments within their domains.
+    /// The parameters of a helper that is given only arguments within their domains.
     pub fn domains(all: &[Self]) -> Vec<(&'static str, Interval)> {
         all.iter().map(|parameter| (parameter.name, parameter.domain)).collect()
     }

@@ -1,6 +1,6 @@
 //! The values that an expression can take.
 
-/// From `least` to `most`, both included.
+/// The whole numbers from `least` to `most`, both included.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Interval {
     pub least: i128,

@@ -2,7 +2,7 @@
 
 use super::Interval;
 
-/// On whole numbers without limit. A right shift rounds down.
+/// An operator on whole numbers without limit. A right shift rounds down.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Operator {
     Add,
@@ -48,8 +48,8 @@ impl Operator {
         self.is_bitwise() || matches!(self, Self::Add | Self::Subtract | Self::Multiply)
     }
 
-    /// Modulo 2^128. Only a product of two 64-bit values can reach that, and it is then beyond any
-    /// type's interval, or wanted modulo a type.
+    /// The result modulo 2^128. Only a product of two 64-bit values can reach that, and it is then
+    /// beyond any type's interval, or wanted modulo a type.
     #[inline(always)]
     pub fn apply(self, left: i128, right: i128) -> i128 {
         match self {

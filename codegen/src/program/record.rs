@@ -10,11 +10,11 @@ use super::{IntType, Interval};
 pub enum Scalar {
     /// The program finds 0 or 1.
     Bool,
-    /// Of so many bits.
+    /// An integer of so many bits, with no sign.
     Unsigned(u32),
-    /// Of so many bits.
+    /// An integer of so many bits, with a sign.
     Signed(u32),
-    /// Of so many bits, which the program finds.
+    /// A float of so many bits, which the program finds.
     Float(u32),
     /// The program finds its code point.
     Char,
@@ -39,7 +39,7 @@ pub(crate) struct Record {
     pub field_names: Vec<String>,
     /// The user's Rust type to build, in place of declaring one.
     pub path: Option<String>,
-    /// Shared by every output that is a label.
+    /// The labels, which every scalar that is one shares.
     pub labels: Vec<String>,
     /// The user's Rust enum that has them.
     pub labels_path: Option<String>,
@@ -77,7 +77,7 @@ impl From<IntType> for Scalar {
     }
 }
 
-/// As Rust names the type.
+/// A scalar displays as Rust names its type.
 impl fmt::Display for Scalar {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
@@ -97,7 +97,8 @@ impl Record {
         if self.pattern == Pattern::One { "value" } else { "label" }
     }
 
-    /// Of a tuple within its pattern. Only the outermost can have names of the user's.
+    /// The name of a member of a tuple within the pattern. Only the outermost can have names of the
+    /// user's.
     pub fn member_name(&self, tuple: &Pattern, number: usize) -> String {
         let named = self.field_names.get(number).filter(|_| std::ptr::eq(tuple, &self.pattern));
         named.cloned().unwrap_or_else(|| format!("_{number}"))

@@ -14,9 +14,9 @@ const INDEX_NAMES: [&str; 4] = ["i", "j", "k", "l"];
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Outside {
-    /// To the nearer end.
+    /// The index moves to the nearer end.
     Clamp,
-    /// By a whole number of the domain's lengths, as for an angle.
+    /// The index moves by a whole number of the domain's lengths, as an angle does.
     Wrap,
 }
 
@@ -30,7 +30,7 @@ pub(crate) struct Axes {
     pub outside: Option<Outside>,
 }
 
-/// In order, and not overlapping. There is at least one.
+/// Runs of keys, in order and not overlapping. There is at least one.
 #[derive(PartialEq, Eq)]
 pub(crate) struct Runs(pub Vec<Interval>);
 
@@ -59,7 +59,7 @@ impl Axes {
         Ok(Self { parameters, runs: Some(Rc::new(runs)), outside: None })
     }
 
-    /// Of each axis of a grid.
+    /// The length of each axis of a grid.
     pub fn lengths(&self) -> Vec<usize> {
         self.parameters.iter().map(|axis| axis.domain.count() as usize).collect()
     }
@@ -81,7 +81,7 @@ impl Axes {
 }
 
 impl Runs {
-    /// From the first key to the last.
+    /// The interval from the first key to the last.
     pub fn hull(&self) -> Interval {
         self.0[0].union(self.0[self.0.len() - 1])
     }

@@ -30,7 +30,7 @@ pub struct Builder {
     pub has_default: bool,
     /// What becomes of an index outside a grid.
     pub outside: Option<Outside>,
-    /// For each column of integers. The others stay exact.
+    /// The error allowed in each column of integers. The others stay exact.
     pub tolerance: Option<Tolerance>,
     pub(super) pattern: Pattern,
     pub(super) key_type: Option<Scalar>,
@@ -47,7 +47,7 @@ pub enum Points {
 /// One number of each entry.
 #[derive(Default)]
 pub struct Column {
-    /// Only in a record.
+    /// Only the columns of a record have names.
     pub name: Option<String>,
     /// Without one, the result is the narrowest integer that holds the numbers.
     pub scalar: Option<Scalar>,
@@ -180,7 +180,7 @@ impl Column {
         matters
     }
 
-    /// Of the whole numbers that matter.
+    /// The interval of the whole numbers that matter.
     fn interval(&self, entries: usize) -> Interval {
         let Numbers::Whole(all) = &self.numbers else { return Interval::NONE };
         let mattering = all.iter().zip(self.matters(entries)).filter(|&(_, matters)| matters);
@@ -220,7 +220,7 @@ fn share_within_arrays(pattern: &Pattern, intervals: &mut [Interval]) {
     }
 }
 
-/// By rising keys: those that each entry adds to the ones before it, and which entries add any.
+/// The keys that each entry adds to the ones before it, in rising order, and which entries add any.
 fn without_overlaps(
     given: &[RangeInclusive<i128>],
     fields: &[Field],

@@ -12,10 +12,10 @@ use crate::{Accuracy, Error};
 /// integer is rounded.
 #[derive(Clone)]
 struct Given {
-    /// Not zero only where that brings the whole numbers within an `i64`.
+    /// The origin is zero, unless another brings the whole numbers within an `i64`.
     origin: i128,
     wholes: Values,
-    /// From −½ to ½. Empty if all are zero.
+    /// Each fraction is from −½ to ½. There are none if all are zero.
     fractions: Rc<Vec<f64>>,
 }
 
@@ -29,7 +29,7 @@ pub(crate) struct Curve {
 }
 
 impl Field {
-    /// With its results free to differ from its values.
+    /// The field with its results free to differ from its values.
     pub(super) fn within(&self, tolerance: Tolerance, axes: &Axes) -> Result<Self, Error> {
         let (given, scalar) = match self.curve() {
             Some(curve) => (curve.given.clone(), self.scalar),
@@ -58,7 +58,7 @@ fn float(bits: i64, scalar: Scalar) -> f64 {
 }
 
 impl Given {
-    /// From a table's stored values. Also gives the type of the results.
+    /// Takes a field's stored values apart. Also gives the type of the results.
     fn new(stored: &[i64], scalar: Scalar, axes: &Axes) -> Result<(Self, Scalar), Error> {
         let floats: Vec<f64> = match scalar {
             Scalar::Float(_) => stored.iter().map(|&bits| float(bits, scalar)).collect(),

@@ -80,7 +80,7 @@ impl Field {
         self.scalar.int_type().wrap(i128::from(stored) + self.origin())
     }
 
-    /// Of its results, with the default.
+    /// The interval of its results, with the default.
     pub(super) fn interval(&self) -> Interval {
         let results = self.values.iter().map(|&stored| self.result(stored)).chain(self.default);
         results.map(Interval::only).fold(Interval::NONE, Interval::union)
@@ -90,7 +90,7 @@ impl Field {
         matches!(self.scalar, Scalar::Float(_))
     }
 
-    /// From one integer type to another.
+    /// Changes one integer type for another.
     pub(super) fn retype(&mut self, scalar: Scalar) -> Result<(), Error> {
         Error::unless_holding(scalar.int_type().interval(), self.interval())?;
         (self.scalar, self.is_narrowest) = (scalar, false);

@@ -15,7 +15,8 @@ pub(super) mod sealed {
     }
 }
 
-/// What has a value in [`Table::from_map`](crate::Table::from_map): an integer, a `char`, or a range of either.
+/// What has a value in [`Table::from_map`](crate::Table::from_map): an integer, a `char`, or a
+/// range of either.
 ///
 /// The lookup takes a `u32`, or an `i32` if a key is negative. It takes 64 bits where the keys need
 /// them, or have a 64-bit type.
@@ -51,7 +52,7 @@ keys! {
     char => None, |key| u32::from(*key).into();
 }
 
-/// As a map's iterator gives it.
+/// A reference is a key too, since a map's iterator gives those.
 impl<K: Keys> Keys for &K {}
 
 impl<K: Keys> sealed::Keys for &K {

@@ -43,15 +43,15 @@ impl Table {
         self.with_labels(&texts)
     }
 
-    /// For the fields that are labels, whose numbers must all be places among these.
+    /// Names the labels. The numbers of the fields that have them must all be places among these.
     pub(super) fn with_labels(mut self, texts: &[impl AsRef<str>]) -> Result<Self, Error> {
         Error::unless_within("the number of labels", texts.len() as u128, 1, MOST_LABELS as u128)?;
         self.record.labels = names::label_names(texts)?;
         Ok(self)
     }
 
-    /// Returns a tuple of what these tables return, under the name of the first. Each part is packed
-    /// as suits it, and parts share an index where that is smaller.
+    /// Returns a tuple of what these tables return, under the name of the first. Each part is
+    /// packed as suits it, and parts share an index where that is smaller.
     ///
     /// # Errors
     /// If the tables differ in their indices or their labels, or have more than 64 numbers in all.
@@ -89,8 +89,9 @@ impl Table {
         Ok(self)
     }
 
-    /// In Rust, returns your own type at this path: the enum that has the [labels](Table::labelled),
-    /// the struct that has the [fields](Table::with_fields), or else a tuple struct.
+    /// In Rust, returns your own type at this path: the enum that has the
+    /// [labels](Table::labelled), the struct that has the [fields](Table::with_fields), or else a
+    /// tuple struct.
     ///
     /// ```
     /// let table = dabiao_codegen::Table::from_fn("class", 0..128_u8, |b| u8::from(b.is_ascii_digit()))?;

@@ -65,8 +65,8 @@ impl Table {
     /// ```
     ///
     /// # Errors
-    /// If the name is no identifier, there are no keys or more than [`MAX_ENTRIES`] entries, a key has
-    /// two different values, or no 64-bit type holds the keys or the values.
+    /// If the name is no identifier, there are no keys or more than [`MAX_ENTRIES`] entries, a key
+    /// has two different values, or no 64-bit type holds the keys or the values.
     pub fn from_map<K: Keys, V: Value>(
         name: &str,
         entries: impl IntoIterator<Item = (K, V)>,
@@ -83,7 +83,7 @@ impl Table {
 }
 
 impl Builder {
-    /// With an empty column for each number in a value.
+    /// A builder with an empty column for each number in a value.
     fn of<V: Value>(points: Points) -> Result<Self, Error> {
         let (pattern, mut scalars): (Pattern, Vec<Option<Scalar>>) = (V::pattern(), Vec::new());
         let count = pattern.outputs() as u128;

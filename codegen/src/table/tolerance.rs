@@ -22,12 +22,12 @@ pub struct Tolerance {
 }
 
 impl Tolerance {
-    /// In the units of the results.
+    /// An error in the units of the results.
     pub const fn units(units: f64) -> Self {
         Self { amount: units, is_percent: false, is_monotone: false }
     }
 
-    /// As a share of the span from the least value to the greatest.
+    /// An error as a share of the span from the least value to the greatest.
     pub const fn percent(percent: f64) -> Self {
         Self { is_percent: true, ..Self::units(percent) }
     }
@@ -38,7 +38,7 @@ impl Tolerance {
         Self { is_monotone: true, ..self }
     }
 
-    /// In units, for values that span so many.
+    /// The error in units, for values that span so many.
     pub(super) fn bound(self, span: f64) -> Result<f64, Error> {
         if !self.is_valid() {
             return Err(Error::Tolerance(self.to_string()));

@@ -10,7 +10,8 @@ pub(super) mod sealed {
             Pattern::One
         }
 
-        /// Adds the type of each number in it. `None` stands for the narrowest that holds the table's.
+        /// Adds the type of each number in it. `None` stands for the narrowest that holds the
+        /// table's.
         fn list_scalars(scalars: &mut Vec<Option<Scalar>>);
 
         /// Gives each number in it, or `None` for one that does not matter. A float gives its bits.
@@ -20,9 +21,10 @@ pub(super) mod sealed {
 
 /// What a table can hold: `bool`, `char`, an integer, a float, or a tuple or an array of these.
 ///
-/// The lookup returns the same type, and a float bit for bit. For `usize`, `isize` and `i128`, which
-/// not every target has alike, it returns the narrowest type of up to 64 bits that holds the values.
-/// In C, a `char` is a `uint32_t`, and a tuple or an array is a struct of `_0`, `_1`, … or of `items`.
+/// The lookup returns the same type, and a float bit for bit. For `usize`, `isize` and `i128`,
+/// which not every target has alike, it returns the narrowest type of up to 64 bits that holds the
+/// values. In C, a `char` is a `uint32_t`, and a tuple or an array is a struct of `_0`, `_1`, … or
+/// of `items`.
 pub trait Value: sealed::Value {}
 
 /// A value, or an entry for which the lookup may return anything. That freedom saves flash.
@@ -92,7 +94,7 @@ impl<V: Value> sealed::Value for Cell<V> {
     }
 }
 
-/// As a map's iterator gives it.
+/// A reference is a value too, since a map's iterator gives those.
 impl<V: Value> Value for &V {}
 
 impl<V: Value> sealed::Value for &V {

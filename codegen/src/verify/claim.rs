@@ -38,7 +38,8 @@ pub(crate) enum Proof {
 #[derive(Clone, Copy)]
 pub(crate) struct Stretch {
     pub keys: Interval,
-    /// Otherwise they have the answer of any key that is not in the table.
+    /// Whether the table lists these keys. Otherwise they have the answer of any key that it does
+    /// not.
     pub is_listed: bool,
 }
 

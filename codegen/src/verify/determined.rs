@@ -1,6 +1,7 @@
 //! Works out which bits of a function's variables follow from some that are given.
 //!
-//! It shows that a hash loses nothing: if a slot and a tag determine the key, no two keys share both.
+//! It shows that a hash loses nothing: if a slot and a tag determine the key, no two keys share
+//! both.
 
 use crate::program::{Expr, Node, Operator};
 

@@ -12,7 +12,7 @@ use crate::program::{Comparison, Condition, Expr, Function, Getter, Interval, St
 struct Hash<'a> {
     function: &'a Function,
     slot: usize,
-    /// Up to the slot, and from there to the test of the tag.
+    /// The steps up to the slot, and those from there to the test of the tag.
     of_key: &'a [Statement],
     of_slot: &'a [Statement],
     /// Both of those, and that test.

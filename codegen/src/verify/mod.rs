@@ -30,13 +30,13 @@ use crate::program::{Array, Function, Getter, Node, Program};
 pub(crate) struct Verified {
     program: Program,
     getters: Vec<Getter>,
-    /// Of each array, or `None` if folding has left it unread.
+    /// The bytes of each array, or `None` if folding has left it unread.
     contents: Vec<Option<Rc<Vec<u8>>>>,
     /// Each array whose reads are calls, with the helper that they call.
     readers: Vec<(usize, usize)>,
 }
 
-/// For a fault that no one point shows.
+/// The error for a fault that no one point shows.
 fn unproved() -> Error {
     Error::Mismatch { arguments: Vec::new() }
 }

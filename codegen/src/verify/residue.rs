@@ -21,7 +21,8 @@ impl Congruence {
         Self { offset: (self.offset + amount).rem_euclid(self.modulus), ..self }
     }
 
-    /// After these numbers are cast, which adds a multiple of a power of two to each.
+    /// The congruence after these numbers are cast, which adds a multiple of a power of two to
+    /// each.
     fn wrapped(self, numbers: Interval, ty: IntType) -> Option<Self> {
         match wrapped_alike(numbers, ty) {
             Some(wrapped) => Some(self.plus(wrapped.least - numbers.least)),

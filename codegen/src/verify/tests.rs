@@ -165,7 +165,8 @@ fn is_map_verified(values: [i128; 3], write: impl FnOnce(&mut Body<'_>, &Expr) -
     Verified::new(program, vec![Claim { proof, ..Claim::everywhere(getter, value) }]).is_ok()
 }
 
-/// A hash that gives 1 for these keys. The top two bits of the product are the slot, and one is empty.
+/// A hash that gives 1 for these keys. The top two bits of the product are the slot, and one is
+/// empty.
 fn hash_of(
     keys: [i128; 3],
     factor: i128,

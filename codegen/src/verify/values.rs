@@ -9,14 +9,14 @@ pub(super) trait Value: Copy {
 
     fn interval(self) -> Interval;
 
-    /// To the type of `cast`.
+    /// The value in the type of `cast`.
     fn cast(self, cast: &Expr) -> Self;
 
     /// `None` unless the step is safe for all operands.
     fn apply(step: &Expr, operator: Operator, wraps: bool, left: Self, right: Self)
     -> Option<Self>;
 
-    /// Without the numbers outside a part of its interval.
+    /// The value without the numbers outside a part of its interval.
     fn narrowed(self, part: Interval) -> Self;
 
     /// `None` if no one value can stand for both.

@@ -28,7 +28,7 @@ pub(super) struct Batch {
     /// What would go before a cell added to the row.
     pub separators: [u8; BATCH],
     pub rows: usize,
-    /// Unless it varies.
+    /// How many lines each row takes, unless that varies.
     pub lines_in_a_row: Option<u64>,
     kernel: Kernel,
     /// The position in the block.
@@ -59,7 +59,8 @@ impl Batch {
         (self.rows, self.start, self.next) = (0, start, 0);
     }
 
-    /// Drops invalid rows at the end, since another kernel may suit them. Returns how many are valid.
+    /// Drops invalid rows at the end, since another kernel may suit them. Returns how many are
+    /// valid.
     pub fn close(&mut self, kernel: Kernel) -> usize {
         let valid = &self.valid[..self.rows];
         self.kernel = kernel;

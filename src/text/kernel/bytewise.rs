@@ -68,7 +68,7 @@ impl<'a> Scanner<'a> {
         Some(())
     }
 
-    /// At least one byte, and as many as pass.
+    /// Takes at least one byte, and as many as pass.
     #[inline(always)]
     fn take(&mut self, passes: impl Fn(u8) -> bool) -> Option<&'a [u8]> {
         let taken: &[u8];

@@ -27,7 +27,7 @@ impl Default for Scratch {
 struct Grid<'a> {
     window: &'a Window,
     delimiters: &'a [u16],
-    /// With the stale ones after those.
+    /// Those delimiters, with the stale ones after them.
     all_delimiters: &'a [u16; CAPACITY],
     cells: usize,
     separator: Separator,

@@ -62,7 +62,8 @@ impl Delimiters {
         let (most, mut found) = (most.min(MOST_DELIMITERS), Found::default());
         let mut carry = Carry { is_inside: 0, is_delimiter: 1, is_closing_quote: 0, is_return: 0 };
         let (mut start, mut quoted_feeds): (usize, u64) = (0, 0);
-        // If the compiler saw that these are equal, it would spread one over a vector for each byte.
+        // If the compiler saw that these are equal, it would spread one over a vector for each
+        // byte.
         let mut starts: [u16; 8] = *black_box(&[0; 8]);
         while found.delimiters < most {
             let Some(chunk) = window[MARGIN + usize::from(start as u16)..].first_chunk() else {

@@ -50,7 +50,7 @@ impl LineEnds {
     }
 }
 
-/// For very short lines.
+/// Finds the ends a byte at a time, which suits very short lines.
 #[cold]
 fn find_one_by_one(bytes: &[u8], start: u32, ends: &mut [u32]) -> usize {
     let mut found: usize = 0;

@@ -9,7 +9,8 @@ use crate::vector::{InstructionSet, Lanes, MOST_LANES, PART};
 /// The bytes of a cell that are looked at, with what comes before it.
 pub(super) const WORD: usize = PART / 2;
 
-/// Up to `DEPTH` bytes of each text. The compiler drops the work on those that are never reached.
+/// Holds up to `DEPTH` bytes of each text. The compiler drops the work on those that are never
+/// reached.
 pub(super) struct Transposed<Set: InstructionSet, const DEPTH: usize> {
     set: Set,
     /// Nearest first.
@@ -18,7 +19,7 @@ pub(super) struct Transposed<Set: InstructionSet, const DEPTH: usize> {
 }
 
 impl<Set: InstructionSet> Transposed<Set, WORD> {
-    /// From one word for each lane.
+    /// Transposes one word for each lane.
     #[inline(always)]
     pub fn from_words(set: Set, words: &[[u8; WORD]]) -> Self {
         let bytes: &[u8] = words[..Set::LANES].as_flattened();

@@ -22,7 +22,7 @@ use super::{
 #[derive(Clone)]
 pub(crate) struct Rows<'a> {
     request: &'a Request<'a>,
-    /// Until the first row.
+    /// The preamble is there until the first row.
     preamble: Option<Box<Preamble>>,
     header: Option<Arc<Header>>,
     /// No row has been seen under the header yet.

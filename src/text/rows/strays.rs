@@ -15,8 +15,8 @@ use crate::text::{
 };
 
 impl Rows<'_> {
-    /// For a line that starts as a comment and fits the header. Unless the user has said which it
-    /// is, `# 7` is taken for a row put out of use, and `# of wins` for text.
+    /// Decides on a line that starts as a comment and fits the header. Unless the user has said
+    /// which it is, `# 7` is taken for a row put out of use, and `# of wins` for text.
     pub(super) fn is_row_despite_hash(
         &self,
         cells: Line<'_>,

@@ -14,7 +14,7 @@ pub(crate) struct Comparison {
     /// How many queries are trivial, and what makes them so.
     pub trivial: (usize, &'static str),
     pub table_bytes: usize,
-    /// In nanoseconds.
+    /// The time to generate the table, in nanoseconds.
     pub generation: Estimate,
     /// The first is the lookup's throughput, which has the verdict against the best rival.
     pub timings: Vec<Timing>,
@@ -116,7 +116,7 @@ mod tests {
     use super::*;
     use crate::tools::bench::statistics::Verdict;
 
-    /// Of 1,000 queries, with a table that takes 100 µs to generate.
+    /// A comparison on 1,000 queries, with a table that takes 100 µs to generate.
     fn judged(nanoseconds: [f64; 4]) -> Comparison {
         let exactly = |time: f64| Estimate::of(vec![time]);
         let roles =

@@ -15,7 +15,7 @@ use crate::{game, rod, snowman};
 
 const FROM_COLD: &str = "solve, from cold";
 
-/// In the order of the report.
+/// The roles, in the order of the report.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Role {
     Lookup(Mode),

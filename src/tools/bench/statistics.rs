@@ -15,7 +15,7 @@ pub(crate) struct Estimate {
     pub high: f64,
 }
 
-/// From the worst for the table to the best.
+/// The verdicts, from the worst for the table to the best.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Verdict {
     Loses,
@@ -34,7 +34,7 @@ impl Estimate {
         Self { low: rounds[last / 4], middle: rounds[last / 2], high: rounds[last - last / 4] }
     }
 
-    /// For work that is too slow to repeat until its spread shows.
+    /// An estimate for work that is too slow to repeat until its spread shows.
     pub fn of_few(rounds: Vec<f64>) -> Self {
         let Self { low, middle, high } = Self::of(rounds);
         Self { low: low / LEAST_LEAD, middle, high: high * LEAST_LEAD }

@@ -13,7 +13,7 @@ pub(crate) enum Mode {
 pub(crate) struct Timing {
     pub method: String,
     pub uses_table: bool,
-    /// For one query.
+    /// The time for one query.
     pub nanoseconds: Estimate,
     pub verdict: Option<Verdict>,
     /// The queries after which the table has saved the time to generate it, if it wins.

@@ -10,7 +10,7 @@ use super::{as_file, named_file};
 pub(crate) struct Input {
     /// `None` for a standard input that cannot be had as a file.
     file: Option<File>,
-    /// As it was when the file was opened. A pipe has none.
+    /// The file's length when it was opened. A pipe has none.
     pub length: Option<u64>,
     traffic: Traffic,
 }

@@ -8,7 +8,7 @@ use super::pipe::Traffic;
 use super::replacement::Replacement;
 use super::{as_file, is_same_file, named_file};
 
-/// As many as Linux follows.
+/// The most links that are followed, as on Linux.
 const MOST_LINKS: usize = 40;
 
 /// A regular file changes only at [`Writer::finish`], and then all at once. Anything else is a

@@ -93,7 +93,7 @@ impl<'a> Curve<'a> {
     }
 }
 
-/// To the next point in row-major order.
+/// Moves to the next point in row-major order.
 fn advance(indices: &mut [i128], domain: &[RangeInclusive<i128>]) {
     for (index, range) in indices.iter_mut().zip(domain).rev() {
         if *index < *range.end() {

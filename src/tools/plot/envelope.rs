@@ -12,7 +12,7 @@ pub(super) struct Envelope {
 }
 
 impl Envelope {
-    /// For a series of `length` numbers.
+    /// An envelope for a series of `length` numbers.
     pub fn new(start: i128, length: usize, most_columns: usize) -> Self {
         Self { start, length, most_columns, columns: Vec::new(), count: 0 }
     }

@@ -15,7 +15,8 @@ use dabiao_codegen::builder::{Builder, Column, Numbers, Points, Scalar};
 use number::{from_float, from_whole};
 use svg::Anchor;
 
-/// Around the panels. The left holds the labels of an axis, and the top the title and the summary.
+/// The margins around the panels. The left holds the labels of an axis, and the top the title and
+/// the summary.
 const LEFT: usize = 110;
 const RIGHT: usize = 40;
 const TOP: usize = 70;
@@ -49,7 +50,7 @@ pub(crate) fn obstacle(given: &Builder) -> Option<&'static str> {
 }
 
 impl Plot<'_> {
-    /// For values that have no [`obstacle`].
+    /// The picture of values that have no [`obstacle`].
     pub fn to_svg(&self) -> String {
         let (Points::Grid(domain), lookup) = (&self.given.points, self.lookup) else {
             return String::new();
@@ -80,7 +81,7 @@ impl Plot<'_> {
         shortened(&format!("{}{layout}", self.name), LONGEST_TITLE)
     }
 
-    /// In two lines at most.
+    /// The errors, in two lines at most.
     fn summary(&self) -> String {
         let summary: String = match self.lookup.accuracy() {
             Some(accuracy) => accuracy.to_string(),

@@ -39,7 +39,7 @@ pub(crate) fn upright_text([x, y]: [f64; 2], words: &str) -> String {
     )
 }
 
-/// For the content of an element. XML has no way to write most control characters.
+/// The words as the content of an element. XML has no way to write most control characters.
 pub(crate) fn escaped(words: &str) -> String {
     let escape = |character: char| match character {
         '&' => "&amp;".to_owned(),

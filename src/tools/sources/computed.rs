@@ -104,7 +104,7 @@ fn dont_care_value(options: SourceOptions<'_>) -> Result<Option<f64>, String> {
         .ok_or_else(|| "with a formula, --dont-care takes a number, inf or nan".to_owned())
 }
 
-/// To the next point in row-major order.
+/// Moves to the next point in row-major order.
 fn advance(point: &mut [f64], ends: &[(f64, f64)]) {
     for (index, &(first, last)) in point.iter_mut().zip(ends).rev() {
         if *index < last {

@@ -76,7 +76,8 @@ impl Decimals {
         Err(Fault::new(Cause::Number, message))
     }
 
-    /// Where every mark could be either, the likelier reading gets a note, and any other is refused.
+    /// Where every mark could be either, the likelier reading gets a note, and any other is
+    /// refused.
     pub fn settle(&self) -> Result<Option<Note>, InputError> {
         let Some(Marked { mark, line, quoted, separator }) =
             self.first.clone().filter(|_| !self.is_settled)

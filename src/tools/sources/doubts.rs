@@ -63,7 +63,7 @@ enum Grouping {
 #[derive(Clone, Copy)]
 struct Neighbour {
     line: u64,
-    /// With tabs as separators, and empty cells counted.
+    /// The row's cells, with tabs as separators and empty cells counted.
     cells: usize,
     filled: usize,
     width: usize,

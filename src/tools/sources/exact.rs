@@ -9,7 +9,8 @@ use num::{BigInt, BigRational, Integer, One, Signed, ToPrimitive, Zero};
 use crate::text::decimal::Decimal;
 use crate::text::number;
 
-/// What a column is multiplied by: a number, or a quotient such as `4095/3.3`. It displays as given.
+/// What a column is multiplied by: a number, or a quotient such as `4095/3.3`. It displays as
+/// given.
 #[derive(Clone)]
 pub(crate) struct Factor {
     text: String,
@@ -65,7 +66,7 @@ pub(super) fn parse(text: &str) -> Option<BigRational> {
     Decimal::parse(text.as_bytes()).ok().map(value).or_else(|| hexadecimal(text.as_bytes()))
 }
 
-/// Not reduced.
+/// The decimal as a fraction, which is not reduced.
 pub(super) fn value(decimal: Decimal) -> BigRational {
     let size: BigInt = BigInt::parse_bytes(&decimal.digits, 10).unwrap_or_default();
     let digits: BigInt = if decimal.is_negative { -size } else { size };
@@ -73,7 +74,7 @@ pub(super) fn value(decimal: Decimal) -> BigRational {
     if decimal.exponent < 0 { BigRational::new_raw(digits, power) } else { (digits * power).into() }
 }
 
-/// For a cell that is no decimal.
+/// The value of a cell that is no decimal, if it is hex.
 pub(super) fn hexadecimal(cell: &[u8]) -> Option<BigRational> {
     Some(BigInt::from(number::integer(cell).ok()??).into())
 }

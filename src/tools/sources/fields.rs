@@ -20,7 +20,7 @@ use crate::text::{Cause, Fault, InputError, Note, Quoted, Row, Separator, Vocabu
 #[derive(Clone, Copy)]
 pub(super) struct PlacedCell<'a> {
     pub text: &'a [u8],
-    /// From 0. A default has none.
+    /// The column's place, from 0. A default has none.
     pub column: Option<usize>,
     pub line: u64,
     pub separator: Separator,
@@ -138,7 +138,7 @@ impl<'a> Fields<'a> {
         pushed.map_err(|error| cell.refusal(Cause::Range, error))
     }
 
-    /// For a source that has no cells. The error says why the label cannot be one.
+    /// Adds a label from a source that has no cells. The error says why it cannot be one.
     pub fn push_label(&mut self, field: usize, text: &str) -> Result<(), String> {
         let place: usize =
             self.labels.place_of(text.as_bytes()).map_err(|fault| fault.to_string())?;
@@ -146,7 +146,7 @@ impl<'a> Fields<'a> {
         Ok(())
     }
 
-    /// For when the file's rows have all been read.
+    /// Settles the doubts that are left once the file's rows have all been read.
     pub fn settle(&self) -> Result<Option<Note>, InputError> {
         self.decimals.settle()
     }
@@ -190,7 +190,7 @@ impl FieldReader {
         self.values.has_floats() && !self.is_scaled
     }
 
-    /// For a source whose values are all truths. An option that makes numbers of them comes first.
+    /// Makes the field one of truths, unless an option makes numbers of them.
     pub fn expect_truths(&mut self) {
         if !self.takes_decimals() {
             self.values.column.scalar.get_or_insert(Scalar::Bool);

@@ -7,7 +7,8 @@ use super::exact::{self, Factor};
 use super::literals::Language;
 use crate::text::{Notation, Vocabulary};
 
-/// `None` stands for the narrowest integer, or for `bool` where the values are words such as `true`.
+/// `None` stands for the narrowest integer, or for `bool` where the values are words such as
+/// `true`.
 pub(crate) type ResultType = Option<Scalar>;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -46,8 +47,8 @@ pub(crate) struct SourceOptions<'a> {
     pub has_comments: Option<bool>,
     pub notation: Notation,
     pub vocabulary: Vocabulary<'a>,
-    /// For an error to be measured from. Otherwise a number goes to the nearest value of its type,
-    /// or the even one of two.
+    /// Whether fractions are kept, for an error to be measured from. Otherwise a number goes to the
+    /// nearest value of its type, or the even one of two.
     pub keeps_fractions: bool,
     /// Each has none, one for all the fields, or one for each.
     pub factors: &'a [Factor],

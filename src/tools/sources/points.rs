@@ -58,8 +58,8 @@ pub(super) fn too_many() -> String {
     format!("there are more points than the limit of {MOST_POINTS} (2^20)")
 }
 
-/// The table on the straight lines through these points, once they are scaled. The factors are for x
-/// and y, whichever of them is the index.
+/// The table on the straight lines through these points, once they are scaled. The factors are for
+/// x and y, whichever of them is the index.
 pub(super) fn through(
     mut points: Vec<Point>,
     is_inverse: bool,

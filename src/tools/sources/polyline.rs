@@ -16,7 +16,7 @@ pub(super) struct Point {
     pub line: u64,
 }
 
-/// By rising x. Several points have the same x only in the inverse of a level run.
+/// Points by rising x. Several have the same x only in the inverse of a level run.
 pub(super) struct Polyline {
     points: Vec<Point>,
     /// What the user calls the index.

@@ -41,8 +41,8 @@ pub fn compiled_results(header: &str, indices: RangeInclusive<i64>) -> Vec<i64> 
     printed_by(header, &main).lines().map(|line| line.parse().unwrap()).collect()
 }
 
-/// For each index, what `printf` makes of these arguments, in which `v` is the result. An index that
-/// has no result gives an empty text.
+/// For each index, what `printf` makes of these arguments, in which `v` is the result. An index
+/// that has no result gives an empty text.
 #[track_caller]
 pub fn probed(header: &str, indices: &[i128], format: &str, arguments: &str) -> Vec<String> {
     let probe = |index: &i128| {

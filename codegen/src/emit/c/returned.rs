@@ -42,7 +42,7 @@ fn type_of(lookup: &Lookup, scalar: Scalar) -> String {
     }
 }
 
-/// With its semicolon and line end.
+/// The declaration of `name`, with its semicolon and line end.
 fn declaration(lookup: &Lookup, pattern: &Pattern, scalars: &[Scalar], name: &str) -> String {
     match pattern {
         Pattern::One => format!("{} {name};\n", type_of(lookup, scalars[0])),

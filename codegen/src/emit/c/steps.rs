@@ -33,7 +33,8 @@ impl Steps<'_> {
         self.statements(&block.statements, self.giving(&block.result, variable), variable)
     }
 
-    /// They are put before `rest`, last first, since an exit from an inner block nests all that follows.
+    /// They are put before `rest`, last first, since an exit from an inner block nests all that
+    /// follows.
     fn statements(&self, all: &[Statement], rest: String, variable: Option<usize>) -> String {
         let prepend = |rest: String, (statement, conditions): (&Statement, Vec<&Condition>)| {
             match statement {
@@ -108,7 +109,7 @@ impl Steps<'_> {
         cast(self.lookup(), &int_type(ty), value)
     }
 
-    /// For a variable or a result of its type, which widens a read by itself.
+    /// The value for a variable or a result of its type, which widens a read by itself.
     fn assigned(&self, expr: &Expr) -> String {
         let read: &Expr = expr.before_cast();
         let is_widened_read: bool =
@@ -153,7 +154,7 @@ impl Steps<'_> {
         }
     }
 
-    /// As `ty`, which must be the read's own unless that has no sign.
+    /// The read as a `ty`, which must be its own type unless that has no sign.
     fn read(&self, array: usize, index: &Expr, ty: IntType) -> String {
         let (data, index, offset) = match self.scope.listing.access(array, index) {
             Access::Element { data, index, offset } => (data, self.assigned(index), offset),

@@ -15,7 +15,8 @@ pub(super) fn parts(listing: &Listing<'_>) -> Vec<String> {
         parts.push(definition(&lookup.prefixed("get"), &parameters, &body));
     }
     for getter in listing.verified.getters().iter().filter(|_| lookup.wrapper.is_none()) {
-        // No type limits an argument here, so a function is total only if it refuses nothing at all.
+        // No type limits an argument here, so a function is total only if it refuses nothing at
+        // all.
         let signatures =
             getter.signatures.iter().filter(|one| !one.is_total || !getter.has_refusal());
         parts.extend(signatures.map(|signature| public(listing, getter, signature)));
@@ -27,8 +28,8 @@ pub(super) fn parts(listing: &Listing<'_>) -> Vec<String> {
 fn public(listing: &Listing<'_>, getter: &Getter, signature: &Signature) -> String {
     let mut lines: Vec<String> = signature.documentation.clone();
     lines.extend(getter.has_refusal().then(|| "Returns None for any other arguments.".to_owned()));
-    // NumPy's integers would overflow in the steps, and a float is no index. The steps that wrap are
-    // proved for the values of a type, and a remainder is among those.
+    // NumPy's integers would overflow in the steps, and a float is no index. The steps that wrap
+    // are proved for the values of a type, and a remainder is among those.
     let convert = |Parameter { name, domain, .. }: &Parameter| match getter.wraps {
         true => format!("{name} = {name}.__index__() % {}\n", domain.count()),
         false => format!("{name} = {name}.__index__()\n"),

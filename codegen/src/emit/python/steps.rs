@@ -22,7 +22,8 @@ impl Steps<'_> {
         self.statements(&block.statements, self.giving(&block.result, variable), variable)
     }
 
-    /// They are put before `rest`, last first, since an exit from an inner block nests all that follows.
+    /// They are put before `rest`, last first, since an exit from an inner block nests all that
+    /// follows.
     fn statements(&self, all: &[Statement], rest: String, variable: Option<usize>) -> String {
         let prepend = |rest: String, (statement, conditions): (&Statement, Vec<&Condition>)| {
             match statement {
@@ -126,7 +127,8 @@ fn wrapped(operand: &str, ty: IntType) -> String {
     }
 }
 
-/// This goes by the types, which the verifier enforces, and not by the intervals, which it does not.
+/// This goes by the types, which the verifier enforces, and not by the intervals, which it does
+/// not.
 fn without_widening(expr: &Expr) -> &Expr {
     match &*expr.node {
         Node::Cast(inner) if expr.ty.holds(without_widening(inner).ty.interval()) => {

@@ -57,7 +57,7 @@ fn escaped_line(bytes: &[u8]) -> String {
     String::from_utf8_lossy(&line).into_owned() + "\\\n"
 }
 
-/// For targets on which the data would be read wrongly, or not be placed as it was asked for.
+/// The compile errors for targets on which the data would be read wrongly, or be placed elsewhere.
 pub(super) fn refusals(lookup: &Lookup) -> TokenStream {
     const ON_AVR: &str = "Rust on AVR reads statics only from RAM: generate C to keep this table \
         in flash, or accept that with --section .data";

@@ -1,5 +1,5 @@
-//! The Rust printer, which builds tokens. They pass pedantic clippy and fit into any crate: all that
-//! they need of the prelude comes through their own private module.
+//! The Rust printer, which builds tokens. They pass pedantic clippy and fit into any crate: all
+//! that they need of the prelude comes through their own private module.
 
 mod data;
 mod format;

@@ -161,7 +161,7 @@ impl Steps<'_> {
         quote!(#left #sign #right)
     }
 
-    /// Without its brackets.
+    /// The right side of an operator, without its brackets.
     fn right_side(&self, operator: Operator, right: &Expr) -> TokenStream {
         match right.as_constant() {
             Some(bits) if operator.is_bitwise() && bits >= 0 => mask(bits).into_token_stream(),
@@ -189,7 +189,7 @@ impl Steps<'_> {
         }
     }
 
-    /// For a place from which a literal could not take its type.
+    /// The expression, for a place from which a literal could not take its type.
     fn typed(&self, expr: &Expr) -> TokenStream {
         match &*expr.node {
             Node::Constant(value) => typed_number(*value, expr.ty).into_token_stream(),
@@ -213,7 +213,8 @@ impl Steps<'_> {
     }
 }
 
-/// Unless it binds as tightly as a call, so that no reader needs precedence rules.
+/// Brackets an expression unless it binds as tightly as a call, so that no reader needs precedence
+/// rules.
 fn bracketed(expr: &Expr, tokens: TokenStream) -> TokenStream {
     match *expr.node {
         Node::Binary { wraps: false, .. } | Node::Cast(_) | Node::Select(..) => quote!((#tokens)),

@@ -1,4 +1,5 @@
-//! Programs that no layout would write, printed in every language and held to the verifier's machine.
+//! Programs that no layout would write, printed in every language and held to the verifier's
+//! machine.
 
 mod random;
 #[allow(dead_code)]

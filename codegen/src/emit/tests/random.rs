@@ -248,7 +248,7 @@ impl<'a> Writer<'a> {
         }
     }
 
-    /// From 0 to `most`.
+    /// A count from 0 to `most`.
     fn count(&mut self, ty: IntType, most: u32, depth: u32) -> Expr {
         if self.random.bool() {
             constant(most.into(), ty)
@@ -257,7 +257,7 @@ impl<'a> Writer<'a> {
         }
     }
 
-    /// At least 0, and below 2 to the power `bits`.
+    /// A number that is at least 0, and below 2 to the power `bits`.
     fn natural(&mut self, ty: IntType, bits: u32, depth: u32) -> Expr {
         let mut literal =
             || constant(self.random.i128(0..1 << bits) >> self.random.u32(..=bits), ty);
@@ -270,7 +270,7 @@ impl<'a> Writer<'a> {
         }
     }
 
-    /// Within 2 to the power `bits` of zero.
+    /// A number within 2 to the power `bits` of zero.
     fn small(&mut self, ty: IntType, bits: u32, depth: u32) -> Expr {
         match ty.is_signed && self.random.bool() {
             true => binary(constant(0, ty), Subtract, self.natural(ty, bits, depth)),

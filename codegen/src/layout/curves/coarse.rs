@@ -23,7 +23,8 @@ pub(super) struct Unit {
 pub(super) fn plans(corridor: &Corridor, lengths: &[usize], target: Target) -> Vec<Plan> {
     let widths = corridor.lows.iter().zip(&*corridor.highs).map(|(low, high)| high.abs_diff(*low));
     let (widest, interval) = (i128::from(widths.max().unwrap_or(0)) + 1, corridor.interval());
-    // An unrounded value allows one result fewer than a whole one. A power of two needs only a shift.
+    // An unrounded value allows one result fewer than a whole one. A power of two needs only a
+    // shift.
     let steps = [widest, widest - 1].into_iter().chain((1..=widest.ilog2()).rev().map(|n| 1 << n));
     let mut units = steps.filter(|&step| step > 1).flat_map(|step| {
         [interval.least, interval.most].map(|end| Unit { step, base: end.rem_euclid(step) })

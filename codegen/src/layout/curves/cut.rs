@@ -9,7 +9,7 @@ use crate::layout::pieces::Partition;
 
 #[derive(Clone)]
 pub(super) struct Piece {
-    /// Empty if exceptions stand in for all of them.
+    /// The points that it fits. There are none if exceptions stand in for all of them.
     pub points: Range<usize>,
     pub places: Places,
 }

@@ -4,7 +4,7 @@ use super::cut::{Cut, Piece, Places, Probe, furthest};
 use super::halving::{bits_within, equal_pieces};
 use crate::layout::pieces::Even;
 
-/// At each end.
+/// The most exceptions at each end.
 const MOST_EXCEPTIONS: usize = 64;
 
 /// Lengths between a power of two and its double, longest first: 2 to this power, over this factor.

@@ -56,7 +56,8 @@ fn kept_corridor(corridor: &Corridor, fold: &Fold) -> Option<Corridor> {
     let Some(trend) = corridor.trend else {
         return Corridor::narrowed(lows, highs, &corridor.best[kept()]);
     };
-    // Only a negated mirror keeps a trend, and only if the kept part stays on its side of the middle.
+    // Only a negated mirror keeps a trend, and only if the kept part stays on its side of the
+    // middle.
     let (Motion::Mirror(_), Some(sum)) = (fold.motion, fold.negation) else { return None };
     if (trend == Trend::Rising) == (fold.kept.start == 0) {
         highs.iter_mut().for_each(|high| *high = (*high).min(sum as i64 >> 1));

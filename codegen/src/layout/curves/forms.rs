@@ -10,7 +10,7 @@ const MOST_FRACTION: i32 = 15;
 /// The first units tried are this many bits finer than the corridor is wide.
 const FIRST_FINENESS: [i32; 3] = [5, 9, 13];
 
-/// Of the forms that suit a bytewise target, so many that work are kept.
+/// The most forms that are kept, of those that work and suit a bytewise target.
 const MOST_ALIGNED: usize = 2;
 
 /// A form, and each piece's terms in it.
@@ -33,7 +33,7 @@ pub(super) struct Forms<'a> {
     plain: Form,
     /// The bits of the corridor's width.
     width_bits: i32,
-    /// Of each power's terms, sums and products, with their signs as in the form.
+    /// The reach of each power's terms, sums and products, with their signs as in the form.
     terms: Terms<Reach>,
     sums: Terms<Reach>,
     products: Terms<Reach>,
@@ -60,7 +60,7 @@ impl Reach {
     }
 }
 
-/// With each term fine enough that its product needs no shift to the left.
+/// The form with each term fine enough that its product needs no shift to the left.
 fn joinable(mut form: Form) -> Form {
     for power in 1..=form.degree {
         form.fractions[power] -= form.dropped_bits(power).min(0);
@@ -145,8 +145,8 @@ impl<'a> Forms<'a> {
         distinct
     }
 
-    /// With a whole constant term, which saves a shift, and without. Each comes with terms that fill
-    /// their bytes, and with the fewest bits.
+    /// Forms with a whole constant term, which saves a shift, and without. Each comes with terms
+    /// that fill their bytes, and with the fewest bits.
     fn with_products_of(&mut self, bits: i32) -> Vec<Rounded> {
         let mut found: Vec<Rounded> = Vec::new();
         for lowest_free in [1, 0] {

@@ -21,7 +21,7 @@ struct Indexed {
     pieces: usize,
 }
 
-/// With the length of block that takes the fewest bytes.
+/// The cut whose length of block takes the fewest bytes.
 pub(super) fn cut(probe: Probe<'_>, longest: &[Piece], target: Target) -> Option<Cut> {
     let length = probe.corridor.len();
     let blocks = |block_bits: u32| {

@@ -21,14 +21,14 @@ struct Knots {
     /// The bits of the place along a line.
     point: u32,
     knots: Plan,
-    /// From one knot to the next.
+    /// The interval of the steps from one knot to the next.
     rises: Interval,
 }
 
 #[derive(Clone, Copy)]
 struct Line {
     shift: u32,
-    /// To the nearest, which takes a step more than rounding down.
+    /// Whether a line rounds to the nearest, which takes a step more than rounding down.
     rounds: bool,
 }
 
@@ -42,7 +42,7 @@ struct Reached {
     from: usize,
 }
 
-/// With the longest lines that keep within the corridor.
+/// The plans with the longest lines that keep within the corridor.
 pub(super) fn plans(corridor: &Corridor, search: Search) -> Vec<Plan> {
     let longest = (Interval::below(corridor.len()).bits()).min(LONGEST_SHIFT);
     let mut lines =

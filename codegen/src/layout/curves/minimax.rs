@@ -23,10 +23,10 @@ const NEAR_ENOUGH: f64 = 0.02;
 #[derive(Clone)]
 pub(super) struct Stretch<'a> {
     pub corridor: &'a Corridor,
-    /// Never empty.
+    /// The stretch has at least one of these.
     pub points: Range<usize>,
     pub places: Places,
-    /// From a place to x, which would be 1 at the point after the last.
+    /// The factor from a place to x, which would be 1 at the point after the last.
     scale: f64,
 }
 
@@ -47,7 +47,7 @@ pub(super) struct Goal {
     /// The constant term, if it is not free.
     pub anchor: Option<f64>,
     pub most_stray: f64,
-    /// Otherwise the first that is good enough will do.
+    /// Whether the best fit is wanted. Otherwise the first that is good enough will do.
     pub wants_best: bool,
 }
 
@@ -197,7 +197,7 @@ impl<'a> Stretch<'a> {
         (middle - value(terms, self.x(at))) / reach
     }
 
-    /// Of the real values whose floor is allowed.
+    /// The middle of the real values whose floor is allowed, and how far they reach from it.
     #[inline(always)]
     fn middle_and_reach(&self, at: usize) -> (f64, f64) {
         let (low, high) = self.allowed(at);

@@ -1,7 +1,7 @@
 //! Layouts that only have to keep within a corridor.
 //!
-//! A corridor is first made shorter where it can be, by [`shortcuts`] and [`folds`]. What is left is
-//! [`cut`] into pieces that real polynomials fit, and those are [rounded](rounding) to the
+//! A corridor is first made shorter where it can be, by [`shortcuts`] and [`folds`]. What is left
+//! is [`cut`] into pieces that real polynomials fit, and those are [rounded](rounding) to the
 //! coarsest [`forms`] that still do.
 
 mod coarse;

@@ -25,7 +25,7 @@ struct Octaves {
 /// A sequence that is stored from its last entry to its first.
 pub(super) struct Reversed(pub Plan);
 
-/// With as few pieces as will do.
+/// The cut with as few pieces as will do.
 pub(super) fn cut(probe: Probe<'_>, longest: &[Piece]) -> Option<Cut> {
     let length = probe.corridor.len();
     let index_bits = Interval::below(length).bits();

@@ -127,7 +127,7 @@ fn candidates<'a>(
 }
 
 impl Candidate<'_> {
-    /// By rising flash.
+    /// The plans come by rising flash.
     fn plans(
         &self,
         Rounded { form, terms }: &Rounded,

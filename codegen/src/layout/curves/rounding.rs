@@ -26,7 +26,7 @@ pub(super) struct Fitted<'a> {
     /// `None` if exceptions stand in for it.
     stretch: Option<Stretch<'a>>,
     degree: usize,
-    /// For x as the lookup has it, which ends at `length`.
+    /// The terms for x as the lookup has it, which ends at `length`.
     pub terms: Terms<f64>,
     pub length: f64,
     /// Fits whose constant terms are whole already, since no other term can make up for that one.
@@ -149,8 +149,9 @@ impl<'a> Fitted<'a> {
         None
     }
 
-    /// From the highest term down, so that the lower ones make up for each rounding. The two lowest
-    /// bits of `choices` move the linear term, and each other bit rounds one term the other way.
+    /// Rounds from the highest term down, so that the lower ones make up for each rounding. The two
+    /// lowest bits of `choices` move the linear term, and each other bit rounds one term the other
+    /// way.
     fn rounding(&self, mut real: Terms<f64>, form: &Form, choices: usize) -> Terms<i64> {
         let mut terms: Terms<i64> = [0; 5];
         for power in (1..=self.degree).rev() {

@@ -21,7 +21,7 @@ const LARGEST_AREA: u128 = 1 << 29;
 
 struct Searched {
     starts: Sorted,
-    /// Of the distance from a start.
+    /// The interval of the distance from a start.
     places: Interval,
     /// The bits that every piece's places count as, unless each has its own.
     common_bits: Option<u32>,

@@ -21,7 +21,7 @@ pub(crate) use search::plain_plan as plain_key_plan;
 pub(crate) struct Keyed<'a> {
     /// All that a caller can ask for.
     pub domain: Interval,
-    /// In order, and not overlapping. There is at least one.
+    /// The runs of keys, in order and not overlapping. There is at least one.
     pub runs: &'a [Interval],
     /// One for each run. None of them is `absent`.
     pub values: &'a [i64],
@@ -42,7 +42,7 @@ pub(crate) fn key_plans(keyed: Keyed<'_>, target: Target) -> Vec<Plan> {
 }
 
 impl Keyed<'_> {
-    /// From the first key to the last.
+    /// The interval from the first key to the last.
     fn hull(&self) -> Interval {
         self.runs[0].union(self.runs[self.runs.len() - 1])
     }

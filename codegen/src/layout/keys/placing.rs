@@ -14,7 +14,7 @@ const MOST_KEYS_A_BUCKET: f64 = 5.0;
 const KEYS_MIXED: usize = 1 << 17;
 const FEWEST_FACTORS: usize = 12;
 
-/// Of those that put no two keys of a bucket in one home, so many are tried in full.
+/// The most factors that are tried in full, of those that put no two keys of a bucket in one home.
 const MOST_PLACINGS: usize = 4;
 
 /// When every displacement collides, so many are weighed for what they would evict.
@@ -32,11 +32,13 @@ const FREE: u32 = u32::MAX;
 pub(super) struct Hashing {
     pub key_bits: u32,
     pub slot_bits: u32,
-    /// As many, or one fewer where the table ends far short of a power of two.
+    /// A home has as many bits as a slot, or one fewer where the table ends far short of a power of
+    /// two.
     home_bits: u32,
     pub bucket_bits: u32,
     pub factor: u64,
-    /// For keys so regular that one product leaves them in a few buckets.
+    /// Whether a second product is needed, for keys so regular that one leaves them in a few
+    /// buckets.
     pub mixes_twice: bool,
 }
 
@@ -64,7 +66,8 @@ impl Hashing {
         self.bucket_bits.saturating_sub(self.tag_bits())
     }
 
-    /// An exclusive or needs no mask, but would keep some bucket's keys in both halves of the slots.
+    /// An exclusive or needs no mask, but would keep some bucket's keys in both halves of the
+    /// slots.
     pub fn adds(self) -> bool {
         self.home_bits < self.slot_bits
     }
@@ -147,7 +150,8 @@ fn with_any_factor(keys: &[u64], hashing: Hashing) -> Option<Placement> {
     })
 }
 
-/// A key can only move among the slots that have its kept bits, so the most common such bits decide.
+/// A key can only move among the slots that have its kept bits, so the most common such bits
+/// decide.
 fn slot_count(homes: &[u32], hashing: Hashing) -> Option<usize> {
     let mut counts: Vec<usize> = vec![0; 1 << hashing.kept_bits()];
     let mask = counts.len() - 1;

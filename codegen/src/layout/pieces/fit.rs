@@ -15,7 +15,7 @@ pub(super) struct PieceForm {
     pub shift: u32,
     pub degree: usize,
     pub fraction: u32,
-    /// Otherwise c₀ is a whole number, added after the division.
+    /// Whether c₀ has a fraction. Otherwise it is a whole number, added after the division.
     pub has_fractional_intercept: bool,
 }
 
@@ -29,14 +29,15 @@ pub(super) struct Polynomial {
 }
 
 /// Polynomials that are orthogonal over the places of a piece, so that each term of a fit is one
-/// weighted sum. The weights favour the ends as Chebyshev's do, which nearly minimises the worst error.
+/// weighted sum. The weights favour the ends as Chebyshev's do, which nearly minimises the worst
+/// error.
 pub(super) struct Basis {
     length: usize,
     /// For each, its coefficients, and what to weigh each value by.
     members: Vec<(Terms<f64>, Vec<f64>)>,
 }
 
-/// For a sequence's whole pieces, and for a shorter last one.
+/// The bases for a sequence's whole pieces, and for a shorter last one.
 pub(super) struct Bases([Basis; 2]);
 
 impl Bases {

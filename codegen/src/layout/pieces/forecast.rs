@@ -38,13 +38,13 @@ struct Forecast {
     form: PieceForm,
     /// Its place in [`FRACTIONS`].
     fraction: usize,
-    /// With each piece's residuals as wide as they need to be.
+    /// The size with each piece's residuals as wide as they need to be.
     ragged: usize,
     /// The part of that which is residuals.
     residuals: usize,
-    /// With one width for all residuals.
+    /// The size with one width for all residuals.
     even: usize,
-    /// With every field aligned too.
+    /// The size with every field aligned too.
     aligned: usize,
 }
 

@@ -4,7 +4,7 @@ use crate::program::{Body, Expr, Interval, Operator};
 
 pub(in crate::layout) const MOST_DEGREE: usize = 4;
 
-/// From the constant term up.
+/// A polynomial's terms, from the constant up.
 pub(in crate::layout) type Terms<T> = [T; MOST_DEGREE + 1];
 
 /// Horner's rule on whole numbers. Each sum is a term plus the sum above it times the place along
@@ -99,7 +99,7 @@ impl Form {
 }
 
 impl Intervals {
-    /// Only the values are known.
+    /// The intervals that follow from the values alone.
     pub fn of_values(form: &Form, values: Interval) -> Self {
         let mut intervals = Self { sums: [Interval::ANY; 5], products: [Interval::ANY; 5] };
         intervals.sums[0] = match form.fractions[0] {
@@ -109,7 +109,7 @@ impl Intervals {
         intervals
     }
 
-    /// From each piece's terms and its last place, by interval arithmetic.
+    /// The intervals that follow from each piece's terms and its last place.
     pub fn of_pieces<'a>(
         form: &Form,
         values: Interval,

@@ -20,9 +20,9 @@ struct Band {
 
 #[derive(Debug)]
 pub(super) struct Memory {
-    /// By d, then h.
+    /// The bands, by d and then h.
     bands: Vec<Band>,
-    /// By slot.
+    /// The value at each slot, once it is known.
     values: Vec<Option<Bracket>>,
     /// The same values, rounded. Apart, they stay in cache for a stream of queries.
     millionths: Vec<Option<u32>>,

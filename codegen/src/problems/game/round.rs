@@ -9,7 +9,8 @@ use crate::matrix_game::{Bracket, COLUMN_IS_LARGER as PARRY, Matrix, ROW_IS_LARG
 pub struct Round {
     attacker_energy: usize,
     defender_energy: usize,
-    /// By the larger amount, since the smaller does not matter, and then by who showed it.
+    /// The payoffs, by the larger amount, since the smaller does not matter, and then by who showed
+    /// it.
     values: Vec<[Bracket; 3]>,
 }
 

@@ -40,7 +40,8 @@ impl Solver {
         settled(state, self.value(state)?)
     }
 
-    /// What [`Solver::millionths`] would return, if that needs no more proof. Threads can share this.
+    /// What [`Solver::millionths`] would return, if that needs no more proof. Threads can share
+    /// this.
     #[inline(always)]
     pub fn known_millionths(&self, state: State) -> Option<u32> {
         if self.is_proved(state) { self.memory.millionths(state) } else { final_millionths(state) }

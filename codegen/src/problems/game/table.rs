@@ -39,7 +39,7 @@ pub enum Detail {
 pub struct ProvedTable {
     pub(super) bound: u32,
     pub(super) solver: Solver,
-    /// By rising (h, d, a).
+    /// The mixed states, by rising (h, d, a).
     pub(super) mixed: Vec<(State, Solution)>,
 }
 
@@ -98,7 +98,7 @@ impl ProvedTable {
         self.lookup_for(name, decimals, detail, Target::default())
     }
 
-    /// As [`ProvedTable::lookup`], with arithmetic that suits the target.
+    /// The same as [`ProvedTable::lookup`], with arithmetic that suits the target.
     ///
     /// # Errors
     /// As for [`ProvedTable::lookup`].

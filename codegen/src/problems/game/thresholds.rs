@@ -15,7 +15,8 @@ pub(super) struct Threshold {
 /// Filled on demand, by rising d. This only proposes them: `certainty` is their proof.
 #[derive(Debug, Default)]
 pub(super) struct Thresholds {
-    /// By d, then h up to `SATURATED`: since r(h, d) ≥ h, more health changes nothing.
+    /// The thresholds by d, then h up to `SATURATED`: since r(h, d) ≥ h, more health changes
+    /// nothing.
     by_defender_energy: Vec<Vec<Threshold>>,
 }
 

@@ -34,7 +34,7 @@ pub fn lookup(name: Name) -> Result<Lookup, Error> {
     lookup_for(name, Target::default())
 }
 
-/// As [`lookup`], with arithmetic that suits the target.
+/// The same as [`lookup`], with arithmetic that suits the target.
 ///
 /// # Errors
 /// Only for a bug in the generator.

@@ -65,8 +65,8 @@ fn in_rust(module: &Ident, find_pair: &Ident, ty: IntType) -> RustWrapper {
             }
         }
 
-        /// A 64-bit core takes eight digits at a time, starting with the few that are left over. Every
-        /// other byte of `pairs` gets the number that a pair of them spells.
+        /// A 64-bit core takes eight digits at a time, starting with the few that are left over.
+        /// Every other byte of `pairs` gets the number that a pair of them spells.
         #[inline(always)]
         const fn count_by_eights(head: [u8; 8], mut digits: &[u8]) -> Option<(u32, u32)> {
             const ONES: u64 = u64::MAX / 0xff;

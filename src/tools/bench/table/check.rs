@@ -7,7 +7,7 @@ use super::process::{Harness, Run};
 use super::{Error, PATIENCE};
 use dabiao_codegen::builder::{Builder, Column, Numbers, Scalar};
 
-/// For one call, once the function is known to go wrong nearby.
+/// How long one call may take, once the function is known to go wrong nearby.
 const SHORT_PATIENCE: Duration = Duration::from_secs(1);
 
 const RESULT_BYTES: usize = size_of::<u64>();

@@ -6,7 +6,7 @@ use crate::tools::bench::clock;
 use crate::tools::bench::statistics::Estimate;
 
 pub(crate) struct Layouts {
-    /// By falling flash.
+    /// The layouts, by falling flash.
     pub all: Vec<Layout>,
     pub chosen: usize,
     /// The nanoseconds to find the chosen one, and to verify it.

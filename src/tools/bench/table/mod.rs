@@ -26,7 +26,7 @@ pub(crate) use sources::TABLE_NAME;
 /// How long the harness may go without a result.
 const PATIENCE: Duration = Duration::from_secs(5);
 
-/// In the order in which the harness numbers them.
+/// The modes, in the order in which the harness numbers them.
 pub(crate) const MODES: [&str; 3] = ["throughput", "dependent chain", "cold cache"];
 
 pub(crate) struct Error {

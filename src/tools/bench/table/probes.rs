@@ -78,7 +78,8 @@ impl<'a> Probes<'a> {
         of_grid.chain(of_keys).filter(|&(_, place)| self.matters(place))
     }
 
-    /// Seeded. Every point of a grid is as likely as another, and so is every row of keys.
+    /// Seeded points to time. Every point of a grid is as likely as another, and so is every row of
+    /// keys.
     pub fn to_time(&self) -> Vec<Point> {
         let mut random = fastrand::Rng::with_seed(1);
         let count: usize = match &self.given.points {
@@ -101,7 +102,7 @@ impl<'a> Probes<'a> {
         self.given.columns.iter().any(|field| field.dont_care.binary_search(&place).is_err())
     }
 
-    /// Such as `compute(3, -4)`.
+    /// The call at a point, such as `compute(3, -4)`.
     pub fn call(&self, point: Point) -> String {
         let arguments: Vec<String> =
             point[..self.dimensions()].iter().map(i128::to_string).collect();

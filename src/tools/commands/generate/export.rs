@@ -90,8 +90,9 @@ impl Export {
         }
     }
 
-    /// `values` are the user's, if any. Only a file that is written needs its `lookup`. The `report`
-    /// is told that file's size. It comes last, so that whoever stops reading it cannot stop the rest.
+    /// `values` are the user's, if any. Only a file that is written needs its `lookup`. The
+    /// `report` is told that file's size. It comes last, so that whoever stops reading it cannot
+    /// stop the rest.
     pub fn write(
         &self,
         command: Command,

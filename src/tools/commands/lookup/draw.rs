@@ -6,7 +6,7 @@ const WIDTH: usize = 9;
 const HEIGHT: usize = 5;
 const GAP: &str = "   ";
 
-/// As many as fit in 80 columns, and even, so that each row starts with the same form.
+/// A row has as many digits as fit in 80 columns. That is even, so each starts with the same form.
 const DIGITS_A_ROW: usize = 6;
 
 // Unicode's names are the reverse of the problem's: its "tens digits" are the upright forms.

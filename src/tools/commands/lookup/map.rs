@@ -16,7 +16,7 @@ pub(super) const HEALTH: QueryFormat = QueryFormat {
 
 /// The states with one health and one defender energy.
 pub(super) struct Row {
-    /// By attacker energy.
+    /// The chance at each attacker energy.
     pub chances: Vec<f64>,
     /// The number of certain losses, which is the threshold r(h, d) if that is in the table.
     pub losses: usize,

@@ -107,7 +107,7 @@ impl<'a> Rows<'a> {
         Ok(Loaded { key_lines, ..fields.finish(Points::Keys(keys))? })
     }
 
-    /// Not yet scaled.
+    /// The points, not yet scaled.
     fn points(&self, chosen: &[usize]) -> Result<Vec<Point>, String> {
         let [x, y]: [usize; 2] = match (chosen, self.width) {
             (&[x, y], _) => [x, y],

@@ -7,7 +7,7 @@ use super::lexer::{Kind, Lexer, Token};
 use super::number;
 use super::types::Type;
 
-/// Of a definition, and of a size or a type once its names are replaced.
+/// The most tokens of a definition, and of a size or a type once its names are replaced.
 const MOST_TOKENS: usize = 128;
 
 /// `None` stands for a name with several meanings, or one that cannot be followed.

@@ -129,7 +129,7 @@ fn arduino_binary(word: &str) -> Option<i128> {
     i128::from_str_radix(word.strip_prefix('B').filter(|digits| digits.len() <= 8)?, 2).ok()
 }
 
-/// For a token where a value should be.
+/// The error for a token where a value should be.
 fn stray(token: Token<'_>) -> SourceError {
     token.refuse(match (token.kind, token.text) {
         (_, "null" | "None") => "is a missing value; give every entry a number",
@@ -148,7 +148,7 @@ fn stray(token: Token<'_>) -> SourceError {
     })
 }
 
-/// For a token where a comma or the closing bracket should be.
+/// The error for a token where a comma or the closing bracket should be.
 pub(super) fn after_value(token: Token<'_>) -> SourceError {
     match token.kind {
         Kind::Directive => stray(token),

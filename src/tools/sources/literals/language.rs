@@ -4,7 +4,7 @@ use std::path::Path;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Language {
-    /// With C++ and Arduino.
+    /// C, with C++ and Arduino.
     C,
     Rust,
     Python,

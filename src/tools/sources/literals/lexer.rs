@@ -21,7 +21,7 @@ pub(super) enum Kind {
 pub(super) struct Token<'a> {
     pub kind: Kind,
     pub text: &'a str,
-    /// In bytes from the start of the source.
+    /// The token's place, in bytes from the start of the source.
     pub place: usize,
     pub starts_line: bool,
 }
@@ -179,7 +179,7 @@ impl<'a> Lexer<'a> {
         length
     }
 
-    /// As much as could belong to a number, so that a bad one is refused whole.
+    /// The length of all that could belong to a number, so that a bad one is refused whole.
     fn number_length(self, rest: &str) -> usize {
         let bytes: &[u8] = rest.as_bytes();
         let exponent: u8 = if matches!(bytes, [b'0', b'x' | b'X', ..]) { b'p' } else { b'e' };
@@ -230,7 +230,7 @@ fn word_length(rest: &str) -> usize {
     rest.find(|letter: char| !letter.is_alphanumeric() && letter != '_').unwrap_or(rest.len())
 }
 
-/// Up to the repeat of the first `quotes` bytes. A stray quote spoils only its own line.
+/// The length up to the repeat of the first `quotes` bytes. A stray quote spoils only its own line.
 fn escaped_length(rest: &str, quotes: usize, spans_lines: bool) -> usize {
     let (bytes, mut at): (&[u8], usize) = (rest.as_bytes(), quotes);
     while at < bytes.len() {

@@ -34,7 +34,7 @@ const MOST_LISTED: usize = 100;
 
 pub(crate) struct Array {
     pub shape: Vec<usize>,
-    /// In row-major order.
+    /// The elements, in row-major order.
     pub entries: Vec<Element>,
     /// A doubt that was too slight to refuse the array for.
     pub note: Option<SourceError>,
@@ -43,7 +43,7 @@ pub(crate) struct Array {
 #[derive(Clone)]
 pub(crate) struct Element {
     pub item: Item,
-    /// In bytes from the start of the source.
+    /// The element's place, in bytes from the start of the source.
     pub place: usize,
 }
 
@@ -99,7 +99,8 @@ impl<'a> Source<'a> {
         Self { text, lexer, declarations: find::declarations(lexer), line_ends: OnceCell::new() }
     }
 
-    /// In the language whose declarations it has. Where two could, they agree or refuse a value.
+    /// The text in the language whose declarations it has. Where two could, they agree or refuse a
+    /// value.
     pub fn recognise(text: &'a str) -> Option<Self> {
         let languages = [Language::Json, Language::Rust, Language::C, Language::Python];
         languages.into_iter().map(|language| Self::new(text, language)).find(Self::has_arrays)
@@ -179,7 +180,7 @@ impl<'a> Source<'a> {
     }
 }
 
-/// With its line.
+/// A declaration, with its line.
 type Located<'b, 'a> = (&'b Declaration<'a>, u64);
 
 fn list(arrays: &[Located<'_, '_>]) -> String {

@@ -5,7 +5,8 @@ use super::lexer::{Kind, Lexer, Token};
 use super::types::Type;
 use super::{SourceError, element};
 
-/// From the call around the list, if there is one. Nothing else may follow in the statement.
+/// The type that the call around the list gives, if there is one. Nothing else may follow in the
+/// statement.
 pub(super) fn element_type<'a>(
     source: Lexer<'a>,
     declaration: &Declaration<'a>,

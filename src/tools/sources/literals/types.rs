@@ -75,7 +75,8 @@ impl Type {
         }
     }
 
-    /// From a declaration's words. Those that name no type, such as `PROGMEM`, are passed over.
+    /// The type that a declaration's words name. Those that name none, such as `PROGMEM`, are
+    /// passed over.
     pub fn of_c(words: &[&str]) -> Option<Self> {
         let count = |wanted: &str| words.iter().filter(|&&word| word == wanted).count();
         let (is_signed, has_sign) =

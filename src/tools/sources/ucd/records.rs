@@ -1,4 +1,5 @@
-//! The lines of a file of the Unicode Character Database, as Unicode Standard Annex 44 lays them out.
+//! The lines of a file of the Unicode Character Database, as Unicode Standard Annex 44 lays them
+//! out.
 
 use std::collections::HashMap;
 use std::io::Read;
@@ -26,7 +27,7 @@ pub(super) struct Records {
     pub rows: Vec<Record>,
     /// The `@missing` lines, of which a later one overrides an earlier.
     pub defaults: Vec<Record>,
-    /// From the value in a heading such as `# Bidi_Class=Left_To_Right` to that of the row below.
+    /// Maps the value in a heading such as `# Bidi_Class=Left_To_Right` to that of the row below.
     pub short_names: HashMap<String, String>,
     heading: Option<String>,
 }

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use crate::tools::bench::statistics::Estimate;
 use crate::tools::bench::timing::Timing;
 
-/// Such as `4.6 (4.5 to 4.9)`, with the figure ending at a column.
+/// A figure such as `4.6 (4.5 to 4.9)`, whose first number ends at a column.
 pub(super) fn with_interval(estimate: Estimate, column: usize) -> String {
     let Estimate { low, middle, high } = estimate.rounded();
     format!("{middle:>column$} ({low} to {high})")

@@ -3,8 +3,8 @@
 
 use super::{Arguments, Format};
 
-/// Each kind of source, and the options that it takes beside `--type` and `--default`. The first that
-/// is given decides. A file with none of them is a list.
+/// Each kind of source, and the options that it takes beside `--type` and `--default`. The first
+/// that is given decides. A file with none of them is a list.
 const SOURCES: [(&str, &[&[&str]]); 4] = [
     ("--formula", &[&["--domain", "--scale", "--dont-care"]]),
     ("--format ucd", &[&["--property", "--column", "--labels", "--scale", "--dont-care"]]),

@@ -243,7 +243,7 @@ impl Arguments {
         self.types.iter().copied().any(sources::is_float)
     }
 
-    /// Unless it is the usual one.
+    /// The radix, unless it is the usual one.
     fn radix(&self) -> Option<u32> {
         self.radix.filter(|&radix| radix != 10)
     }

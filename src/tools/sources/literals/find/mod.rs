@@ -10,11 +10,12 @@ use super::{Language, Words};
 
 /// No more are looked for.
 pub(super) const MOST_ARRAYS: usize = 1 << 16;
-/// In tokens, before the opening bracket.
+/// The most tokens before a declaration's opening bracket.
 const LONGEST_DECLARATION: usize = 256;
 
 pub(super) struct Declaration<'a> {
-    /// Empty for a file that is just the array. In JSON, the keys that lead to it, joined by points.
+    /// The name is empty for a file that is just the array. In JSON it is the keys that lead to it,
+    /// joined by points.
     pub name: String,
     /// Where the name is.
     pub place: usize,
@@ -36,7 +37,8 @@ impl<'a> Declaration<'a> {
         Self { name, place, open, type_tokens, dimensions: Vec::new() }
     }
 
-    /// Not if it starts with a string that is no label, or is empty and has no size.
+    /// An array holds no values if it starts with a string that is no label, or is empty and has no
+    /// size.
     pub fn may_hold_values(&self, source: Lexer<'a>, words: Words<'_>) -> bool {
         let mut inside = source.at(self.open.place);
         let first = inside.find(|token| !token.opens() && !matches!(token.text, "&" | "b"));
