@@ -99,12 +99,12 @@ pub enum Error {
         /// The places of the two entries, from 0.
         entries: [usize; 2],
     },
-    /// A label or a field's name that would have the identifier of another, or of generated code.
+    /// A label that is listed twice.
     #[non_exhaustive]
     Collision {
         /// The text as it was given.
         text: String,
-        /// The other text, if it is the user's.
+        /// The text that it repeats.
         other: Option<String>,
         /// What both would be called.
         identifier: String,
@@ -201,14 +201,9 @@ impl fmt::Display for Error {
                 formatter,
                 "the key {key} has different values in entries {one} and {other}, counting from 0"
             ),
-            Self::Collision { text, other: Some(other), identifier } => write!(
-                formatter,
-                "{other:?} and {text:?} would both be called {identifier} in code: rename one"
-            ),
-            Self::Collision { text, other: None, identifier } => write!(
-                formatter,
-                "{text:?} would be called {identifier}, which the generated code needs: rename it"
-            ),
+            Self::Collision { text, .. } => {
+                write!(formatter, "the label {text:?} is listed twice: rename one")
+            }
             Self::Misfit { value, allowed } => write!(
                 formatter,
                 "the value {value} is outside the result's type, which runs from {} to {}",

@@ -223,7 +223,7 @@ impl Preamble {
             titles::check_above_queries(line, request).map_err(here)?;
         }
         if !matches!(request.wanted, Wanted::Usual { .. }) {
-            titles::check_radix(line, request).map_err(here)?;
+            titles::check_radix(line, request).and(titles::check_address(line)).map_err(here)?;
             if self.titles.len() == MOST_TITLES {
                 return Err(here(only_titles(request)));
             }
@@ -266,8 +266,8 @@ impl Preamble {
             self.titles.clear();
         }
         self.release(header.is_some(), step.listener)?;
-        if let Some((line, message)) = titles::first_doubt(&self.titles, row.untabbed(), request) {
-            step.tell(Event::Note(request.doubt(line, Cause::Header, message)?))?;
+        if let Some(note) = titles::first_doubt(&self.titles, row.untabbed(), request)? {
+            step.tell(Event::Note(note))?;
         }
         if header.is_some() || request.wanted != Wanted::Chosen {
             return Ok(header);

@@ -1,7 +1,7 @@
 //! Lines of words above the data, and the signs that one was meant as something else.
 
 use super::number::{is_numeric, is_one_of, is_stand_in};
-use super::{Cause, Fault, Line, Quoted, Request, Separator, Wanted};
+use super::{Cause, Fault, InputError, Line, Note, Quoted, Request, Separator, Wanted};
 
 /// Whether the line holds a word, and does not start as a number would.
 pub(super) fn reads_as_title(line: Line<'_>, request: &Request<'_>) -> bool {
@@ -64,6 +64,8 @@ pub(super) struct Title {
     /// How many numbers end it.
     closing_numbers: usize,
     has_number_in_open_bracket: bool,
+    /// It ends as `vector=FF,` does, where the list goes on in the next line.
+    starts_list: bool,
 }
 
 impl Title {
@@ -89,7 +91,34 @@ impl Title {
             closing_numbers: words(line.text).rev().take_while(|word| is_numeric(word)).count(),
             has_number_in_open_bracket: in_open_bracket
                 .is_some_and(|at| words(&line.text[at + 1..]).any(is_numeric)),
+            starts_list: starts_list(line, request),
         }
+    }
+}
+
+/// A setting such as `n=3` looks much the same, so it takes one more sign.
+fn starts_list(line: Line<'_>, request: &Request<'_>) -> bool {
+    let Some(equals) = line.text.iter().rposition(|&byte| byte == b'=') else { return false };
+    let (name, assigned) = (line.text[..equals].trim_ascii(), line.text[equals + 1..].trim_ascii());
+    let is_list: bool = name.to_ascii_lowercase().ends_with(b"vector")
+        || (assigned.ends_with(b",") && !assigned.ends_with(b",,") && line.width() == 1);
+    is_list && words(assigned).next().is_some_and(|first| request.vocabulary.is_value(first))
+}
+
+/// In a memory file, `@0A` says where the values after it go.
+pub(super) fn check_address(line: Line<'_>) -> Result<(), Fault> {
+    match words(line.text).next() {
+        Some([b'@', digits @ ..])
+            if !digits.is_empty() && digits.iter().all(u8::is_ascii_hexdigit) =>
+        {
+            let message: String = format!(
+                "{} sets an address, which is not read; remove it, and give the first index with \
+                 --origin",
+                Quoted(line.text)
+            );
+            Err(Fault::new(Cause::Number, message))
+        }
+        _ => Ok(()),
     }
 }
 
@@ -119,12 +148,13 @@ pub(super) fn check_radix(line: Line<'_>, request: &Request<'_>) -> Result<(), F
     Err(Fault::new(Cause::Number, message))
 }
 
-/// The first title that may be data, or a header that puts the values in doubt, with a message.
+/// The note on the first title that may be data, or on a header that puts the values in doubt. No
+/// count can show that a key is missing, so a title that may be a row of keys is always an error.
 pub(super) fn first_doubt(
     titles: &[Title],
     first_row: Line<'_>,
     request: &Request<'_>,
-) -> Option<(u64, String)> {
+) -> Result<Option<Note>, InputError> {
     let row_width = first_row.width();
     let first_length = first_row.texts().next().map(<[u8]>::len).filter(|&length| length > 1);
     let mut is_under_header = false;
@@ -135,7 +165,7 @@ pub(super) fn first_doubt(
             is_under_header && if row_width > 1 { has_cells } else { is_last && title.has_digit };
         let is_mistyped = is_row_wide && (title.has_number || title.is_mistyped_number);
         let ends_in_values = title.has_number_in_open_bracket
-            || (is_last && title.closing_numbers.min(row_width) > 1);
+            || (is_last && (title.starts_list || title.closing_numbers.min(row_width) > 1));
         let doubt = if is_mistyped || is_one_more_row {
             "looks like a row with a mistyped or missing value"
         } else if is_row_wide && first_length.is_some() && title.hex_digits == first_length {
@@ -150,7 +180,10 @@ pub(super) fn first_doubt(
         };
         let text = &title.quoted;
         let message = format!("this {doubt}: {text}; if it is a title, put `# ` before it");
-        return Some((title.line, message));
+        if request.vocabulary.has_ranges && (is_mistyped || is_one_more_row) {
+            return Err(Fault::new(Cause::Header, message).on_line(title.line));
+        }
+        return request.doubt(title.line, Cause::Header, message).map(Some);
     }
-    None
+    Ok(None)
 }

@@ -11,6 +11,7 @@ pub(crate) struct Vocabulary<'a> {
     pub has_truths: bool,
     /// `nan` and `inf`.
     pub has_non_finite: bool,
+    /// Ranges of keys, and addresses.
     pub has_ranges: bool,
     /// Any text may be a value. A title is text too, so a label alone never marks the first row.
     pub has_labels: bool,
@@ -26,6 +27,7 @@ impl Vocabulary<'_> {
             || (self.has_truths && truth(cell).is_some())
             || (self.has_non_finite && non_finite(cell).is_some())
             || (self.has_ranges && range_ends(cell).is_some_and(|(first, _)| is_integer(first)))
+            || (self.has_ranges && starts_as_address(cell))
             || (!cell.is_empty() && self.is_dont_care(cell))
     }
 
@@ -93,6 +95,12 @@ pub(crate) fn range_ends(cell: &[u8]) -> Option<(&[u8], &[u8])> {
     let at: usize = cell.windows(2).position(|pair| pair == b"..")?;
     let last: &[u8] = &cell[at + 2..];
     Some((trimmed(&cell[..at]), trimmed(last.strip_prefix(b"=").unwrap_or(last))))
+}
+
+/// Whether it has the three points of an IPv4 address, which no number has.
+pub(crate) fn starts_as_address(cell: &[u8]) -> bool {
+    let parts = cell.splitn(5, |&byte| byte == b'.').take(4);
+    parts.filter(|part| part.first().is_some_and(u8::is_ascii_digit)).count() == 4
 }
 
 /// Whether some `#` has a blank or an end on each side, unlike the one in `C#`.

@@ -1,13 +1,15 @@
 //! The two programs, and all that only they need. This is not part of the library's API, and may
 //! change in any release.
 //!
-//! Only `commands` imports the others, except that `bench` and `plot` are given what `sources`
-//! reads.
+//! Each of these imports only those before it: `files`, `sources`, `compiled`, `scan`, `plot`,
+//! `bench` and `commands`.
 
 mod bench;
 pub mod commands;
+mod compiled;
 mod files;
 mod game_csv;
 mod plot;
+mod scan;
 mod solved_game;
 mod sources;

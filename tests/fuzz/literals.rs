@@ -11,15 +11,14 @@ mod literals;
 #[path = "../../src/text/fault.rs"]
 mod text;
 
-use literals::{Item, Language, Source, Words};
+use literals::{Item, Language, Source, Context};
 
 const MOST_ENTRIES: usize = 4096;
 
 fn read(text: &str, language: Language) -> Option<(Vec<usize>, Vec<Item>)> {
     let source = Source::new(text, language);
-    source.is_cut_short();
     let array = source
-        .array(None, None, Words::default(), MOST_ENTRIES)
+        .array(None, None, Context::default(), MOST_ENTRIES)
         .map_err(|why| assert!(!why.is_empty()))
         .ok()?;
     assert!((1..=4).contains(&array.shape.len()));

@@ -17,6 +17,7 @@ use sources::{Entries, FileFormat, Loaded, SourceOptions};
 use text::{Notation, Vocabulary};
 
 const COLUMNS: [&[&str]; 4] = [&[], &["2"], &["v"], &["3", "2"]];
+const PROPERTIES: [&[&str]; 4] = [&[], &["C", "S"], &["A"], &["Wide"]];
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let [reader, first, second, input @ ..] = bytes else { return };
@@ -31,9 +32,11 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
 fn read(reader: u8, choice: impl Fn(u32) -> usize, input: &[u8]) -> Result<Loaded, String> {
     let ty = [None, None, Some(Scalar::Signed(8)), Some(Scalar::Float(32))][choice(0)];
     let columns: Vec<String> = COLUMNS[choice(3)].iter().map(|&name| name.to_owned()).collect();
+    let properties: Vec<String> = PROPERTIES[choice(4)].iter().map(|&name| name.to_owned()).collect();
     let options = SourceOptions {
         format: (reader == 2).then_some(FileFormat::Ucd),
-        property: [None, None, Some("A"), Some("Wide")][choice(4)],
+        properties: &properties,
+        end_column: (choice(1) == 1).then_some("2"),
         entries: if reader == 1 { Entries::Keys } else { Entries::List },
         shape: (choice(7) == 3 && reader == 0).then_some(&[2, 2]),
         key_column: [None, None, Some("2"), Some("k")][choice(7)],
@@ -59,7 +62,7 @@ fn assert_agrees(loaded: &Loaded, covers_unicode: bool) {
     let entries: usize = match points {
         Points::Grid(domain) => domain.iter().map(|range| range.clone().count()).product(),
         Points::Keys(keys) => {
-            assert_eq!(keys.len(), loaded.key_lines.len());
+            assert_eq!(keys.len(), loaded.key_places.len());
             assert!(keys.iter().all(|range| !range.is_empty()));
             if covers_unicode {
                 let follow = |next: i128, range: &std::ops::RangeInclusive<i128>| {

@@ -17,6 +17,11 @@ fn upper_half(expr: &Expr) -> Option<&Expr> {
     (expr.ty.bits == u32::BITS && count == 16).then_some(whole)
 }
 
+/// A routine that multiplies by adding goes on until no bit of its second factor is left.
+fn product_turns(factor: &Expr, ty: IntType) -> u32 {
+    if factor.interval.least < 0 { ty.bits } else { Interval::new(0, factor.interval.most).bits() }
+}
+
 /// The two sides of a condition.
 type Test = (*const Node, *const Node);
 
@@ -273,6 +278,9 @@ impl<'a> Bill<'a> {
         if routine > 0 && is_full == 0 && left.interval.least.min(right.interval.least) < 0 {
             let signs = self.chip.routine_signs;
             (price, routine) = (price + Price { bytes: 0, ..signs }, routine + signs.bytes / 10);
+        }
+        if let Some(turn) = self.chip.product_turn {
+            price += turn * product_turns(right, ty);
         }
         self.price += price;
         self.routine_bytes = self.routine_bytes.max(routine);

@@ -40,6 +40,8 @@ pub(super) struct Chip {
     pub routines: [[u32; 2]; 4],
     /// What a signed factor adds to a routine for narrow factors.
     pub routine_signs: Price,
+    /// With no multiplier, that routine is a loop. This is one turn, for one bit of a factor.
+    pub product_turn: Option<Price>,
     /// Finding an array, and any padding that aligns it.
     pub address: Price,
     /// Doubling an index.
@@ -74,6 +76,7 @@ pub(super) const CORTEX_M0: Chip = Chip {
     ],
     routines: [[0; 2], [0; 2], [0; 2], [84; 2]],
     routine_signs: FREE,
+    product_turn: None,
     address: price(60, 10, 20),
     scale: price(20, 10, 10),
     load: price(20, 10, 20),
@@ -100,6 +103,38 @@ pub(super) const CORTEX_M4: Chip = Chip {
     ..CORTEX_M0
 };
 
+pub(super) const RV32IMC: Chip = Chip {
+    call: price(30, 15, 30),
+    step: price(28, 11, 11),
+    immediates: [2047, 2047],
+    constants: [price(25, 10, 10), price(50, 16, 16)],
+    products: [
+        [price(40, 10, 10); 2],
+        [price(40, 10, 10); 2],
+        [price(40, 10, 10); 2],
+        [price(80, 20, 20), price(200, 60, 60)],
+    ],
+    routines: [[0; 2]; 4],
+    address: price(100, 30, 30),
+    load: price(35, 10, 20),
+    branch: price(50, 12, 25),
+    select: price(35, 12, 20),
+    registers: [32, 0],
+    ..CORTEX_M0
+};
+
+pub(super) const RV32EC: Chip = Chip {
+    products: [
+        [price(80, 70, 100); 2],
+        [price(80, 70, 100); 2],
+        [price(80, 70, 100); 2],
+        [price(160, 700, 900); 2],
+    ],
+    routines: [[34; 2], [34; 2], [34; 2], [150; 2]],
+    product_turn: Some(price(0, 55, 80)),
+    ..RV32IMC
+};
+
 pub(super) const AVR: Chip = Chip {
     word_bits: 8,
     call: price(50, 25, 110),
@@ -117,6 +152,7 @@ pub(super) const AVR: Chip = Chip {
     ],
     routines: [[0; 2], [0; 2], [30, 84], [180, 220]],
     routine_signs: price(160, 60, 140),
+    product_turn: None,
     address: price(60, 30, 30),
     scale: price(40, 20, 20),
     load: price(20, 10, 30),
@@ -142,6 +178,7 @@ pub(super) const X86_64: Chip = Chip {
     products: [[price(40, 10, 25); 2]; 4],
     routines: [[0; 2]; 4],
     routine_signs: FREE,
+    product_turn: None,
     address: price(230, 10, 0),
     scale: FREE,
     load: price(45, 12, 30),

@@ -31,13 +31,19 @@ pub enum Target {
     Aarch64,
     /// `wasm32`.
     Wasm32,
+    /// `rv32imc`, and the other 32-bit RISC-V cores that multiply.
+    Rv32imc,
+    /// `rv32ec`, as in the CH32V003, and the other RISC-V cores that have no multiplier.
+    Rv32ec,
 }
 
 /// All that is known of one target.
 struct Row {
     target: Target,
     name: &'static str,
-    /// How Rust's names for it start. The first row that matches counts.
+    /// The usual names of its near relatives, between blanks.
+    aliases: &'static str,
+    /// How Rust's names for it start, and for the processors that are most like it. The first row that matches counts.
     triples: &'static [&'static str],
     chip: &'static Chip,
     /// The most bytes that its compilers allow one array.
@@ -52,6 +58,7 @@ struct Row {
 const GENERIC: Row = Row {
     target: Target::Generic,
     name: "generic",
+    aliases: "",
     triples: &[],
     chip: &chips::CORTEX_M0,
     largest_array: usize::MAX,
@@ -68,7 +75,8 @@ const ROWS: &[Row] = &[
     Row {
         target: Target::Avr,
         name: "avr",
-        triples: &["avr"],
+        aliases: "atmega atmega328 atmega328p atmega32u4 atmega2560",
+        triples: &["avr", "msp430"],
         chip: &chips::AVR,
         largest_array: i16::MAX as usize,
         ..GENERIC
@@ -76,6 +84,7 @@ const ROWS: &[Row] = &[
     Row {
         target: Target::CortexM0,
         name: "cortex-m0",
+        aliases: "cortex-m0+ cortex-m0plus cortex-m1 cortex-m23 armv6-m rp2040",
         triples: &["thumbv6m", "thumbv8m.base"],
         counts_instructions: true,
         ..GENERIC
@@ -83,7 +92,9 @@ const ROWS: &[Row] = &[
     Row {
         target: Target::CortexM4,
         name: "cortex-m4",
-        triples: &["thumbv7", "thumbv8"],
+        aliases: "cortex-m3 cortex-m4f cortex-m7 cortex-m7f cortex-m33 cortex-m35p cortex-m55 \
+            cortex-m85 armv7 armv7-m armv7e-m",
+        triples: &["thumbv7", "thumbv8", "armv7", "armv8"],
         chip: &chips::CORTEX_M4,
         divides: true,
         ..GENERIC
@@ -91,29 +102,49 @@ const ROWS: &[Row] = &[
     Row {
         target: Target::X86_64,
         name: "x86-64",
-        triples: &["x86_64"],
+        aliases: "amd64 x64 x86 i686",
+        triples: &["x86_64", "i586", "i686"],
         chip: &chips::X86_64,
         ..HOST
     },
     Row {
         target: Target::Aarch64,
         name: "aarch64",
-        triples: &["aarch64", "arm64"],
+        aliases: "arm64 riscv64 rv64gc",
+        triples: &["aarch64", "arm64", "riscv64", "powerpc64", "s390x", "loongarch64"],
         chip: &chips::AARCH64,
         ..HOST
     },
     Row {
         target: Target::Wasm32,
         name: "wasm32",
+        aliases: "wasm",
         triples: &["wasm32"],
         chip: &chips::WASM32,
         ..HOST
     },
+    Row {
+        target: Target::Rv32imc,
+        name: "rv32imc",
+        aliases: "riscv32 rv32im rv32imac rv32imafc rv32gc rv32emc esp32 esp32-c3 esp32c3 xtensa",
+        triples: &["riscv32im", "riscv32em", "riscv32g", "xtensa"],
+        chip: &chips::RV32IMC,
+        divides: true,
+        ..GENERIC
+    },
+    Row {
+        target: Target::Rv32ec,
+        name: "rv32ec",
+        aliases: "rv32e rv32i rv32ic ch32v003",
+        triples: &["riscv32"],
+        chip: &chips::RV32EC,
+        ..GENERIC
+    },
 ];
 
 impl Target {
-    /// In a build script, what Cargo is building for. Anywhere else, and for any processor that has
-    /// no prices of its own, it is [`Target::Generic`].
+    /// In a build script, what Cargo is building for, or the target that is most like it. Anywhere
+    /// else, and for a processor that is like none, it is [`Target::Generic`].
     pub fn from_cargo() -> Self {
         Self::from_triple(&env::var("TARGET").unwrap_or_default())
     }
@@ -167,7 +198,10 @@ impl FromStr for Target {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self, Error> {
-        let named = ROWS.iter().find(|row| row.name.eq_ignore_ascii_case(&text.replace('_', "-")));
+        let name: String = text.replace('_', "-").to_ascii_lowercase();
+        let is_named =
+            |row: &&Row| row.name == name || row.aliases.split_whitespace().any(|one| one == name);
+        let named = ROWS.iter().find(is_named);
         named.map(|row| row.target).ok_or_else(|| Error::Target(text.chars().take(64).collect()))
     }
 }
@@ -183,10 +217,22 @@ fn names_and_triples_find_their_targets() {
     for &Row { target, name, .. } in ROWS {
         assert_eq!((target.to_string().as_str(), name.parse()), (name, Ok(target)));
     }
-    let triples =
-        ["thumbv6m-none-eabi", "thumbv7em-none-eabihf", "avr-none", "riscv32imc-unknown-none-elf"];
     assert_eq!(
-        triples.map(Target::from_triple),
-        [Target::CortexM0, Target::CortexM4, Target::Avr, Target::Generic]
+        ["Cortex_M3", "rv32imac"].map(str::parse),
+        [Target::CortexM4, Target::Rv32imc].map(Ok)
     );
+    for (triple, target) in [
+        ("thumbv6m-none-eabi", Target::CortexM0),
+        ("thumbv8m.base-none-eabi", Target::CortexM0),
+        ("thumbv7em-none-eabihf", Target::CortexM4),
+        ("armv7-unknown-linux-gnueabihf", Target::CortexM4),
+        ("avr-none", Target::Avr),
+        ("riscv32imc-unknown-none-elf", Target::Rv32imc),
+        ("riscv32e-unknown-none-elf", Target::Rv32ec),
+        ("riscv32i-unknown-none-elf", Target::Rv32ec),
+        ("s390x-unknown-linux-gnu", Target::Aarch64),
+        ("m68k-unknown-linux-gnu", Target::Generic),
+    ] {
+        assert_eq!(Target::from_triple(triple), target, "{triple}");
+    }
 }

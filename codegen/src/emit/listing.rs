@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use super::parts;
 use super::readers::Readers;
 use super::scope::numbered;
 use super::spelling::{Spelling, Storage};
@@ -14,6 +15,8 @@ pub(super) struct Listing<'a> {
     /// The lookup's program with the readers added, and proved.
     pub verified: Verified,
     pub arrays: Vec<Data>,
+    /// How many helpers the program has before its readers.
+    readers_start: usize,
 }
 
 /// An array that is printed. A read of it gives one element.
@@ -44,10 +47,13 @@ pub(super) enum Access<'a> {
 
 impl<'a> Listing<'a> {
     pub fn new(lookup: &'a Lookup, storage: Storage) -> Self {
-        let mut listing = Self { lookup, verified: lookup.verified.clone(), arrays: Vec::new() };
-        let (arrays, mut readers) = (&lookup.verified.program().arrays, Readers::new(storage));
-        let names = numbered(lookup.verified.contents().map(|(id, _)| arrays[id].1.name));
-        for ((id, contents), name) in lookup.verified.contents().zip(names) {
+        let parted: Verified = parts::within_limit(lookup, storage);
+        let readers_start: usize = parted.program().helpers.len();
+        let mut listing =
+            Self { lookup, verified: parted.clone(), arrays: Vec::new(), readers_start };
+        let (arrays, mut readers) = (&parted.program().arrays, Readers::new(storage));
+        let names = numbered(parted.contents().map(|(id, _)| arrays[id].1.name));
+        for ((id, contents), name) in parted.contents().zip(names) {
             let (array, role): &(Rc<Array>, Role) = &arrays[id];
             let spelling: Spelling = storage.spelling(array, lookup.is_compact);
             let (element, contents, row_length) = storage.stored(array, contents, spelling);
@@ -64,11 +70,11 @@ impl<'a> Listing<'a> {
         listing
     }
 
-    /// Each comes after those that it calls, so the readers are first.
+    /// Each comes after those that it calls, so the readers are first, then those of arrays in parts.
     pub fn helpers(&self) -> impl DoubleEndedIterator<Item = &Helper> {
         let own: usize = self.lookup.verified.program().helpers.len();
-        let (own, readers) = self.verified.program().helpers.split_at(own);
-        readers.iter().chain(own)
+        let (earlier, readers) = self.verified.program().helpers.split_at(self.readers_start);
+        readers.iter().chain(&earlier[own..]).chain(&earlier[..own])
     }
 
     pub fn helper(&self, number: usize) -> &Helper {

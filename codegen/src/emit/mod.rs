@@ -5,6 +5,7 @@
 mod c;
 mod listing;
 mod opening;
+mod parts;
 mod python;
 mod readers;
 mod rust;

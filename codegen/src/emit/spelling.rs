@@ -35,6 +35,8 @@ pub(super) struct Storage {
     pub has_rows: bool,
     /// Whether it checks every index, and so links a way to fail unless each read is guarded.
     pub checks_bounds: bool,
+    /// Whether the target's limit on the size of one array holds for it.
+    pub limits_arrays: bool,
 }
 
 impl Storage {

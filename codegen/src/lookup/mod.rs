@@ -1,8 +1,10 @@
 //! A verified program, with all that is said about how to print it.
 
 mod accuracy;
+mod extras;
 
 pub use accuracy::Accuracy;
+pub(crate) use extras::{COUNT_SUMMARY, Copier, Extras};
 use proc_macro2::{Ident, TokenStream};
 
 use crate::program::{IntType, Record};
@@ -27,6 +29,7 @@ pub struct Lookup {
     pub(crate) target: Target,
     pub(crate) record: Record,
     pub(crate) accuracy: Option<Accuracy>,
+    pub(crate) extras: Extras,
     pub(crate) wrapper: Option<&'static Wrapper>,
     pub(crate) section: Option<Section>,
     pub(crate) command: Option<String>,
@@ -66,6 +69,7 @@ impl Lookup {
             target,
             record: Record::default(),
             accuracy: None,
+            extras: Extras::default(),
             wrapper: None,
             section: None,
             command: None,

@@ -1,6 +1,6 @@
 //! Users' labels and field names, made into identifiers that C, C++, Rust and Python all take.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::Error;
 
@@ -27,15 +27,42 @@ const C_WORDS: &str = "alignas alignof and_eq asm auto bitand bitor bool case ca
 /// What the public names and the macros of generated C have after a table's name.
 const GENERATED: &str = "at get label value AS BYTE DEFINE INCLUDED LINKAGE PLACE READ SHARED";
 
+/// The words for the marks that tell names such as `C`, `C#` and `C++` apart.
+const MARKS: [(char, &str); 17] = [
+    ('#', "sharp"),
+    ('+', "plus"),
+    ('-', "minus"),
+    ('*', "star"),
+    ('/', "slash"),
+    ('.', "dot"),
+    (',', "comma"),
+    (':', "colon"),
+    ('=', "equals"),
+    ('<', "less"),
+    ('>', "greater"),
+    ('%', "percent"),
+    ('&', "and"),
+    ('!', "bang"),
+    ('?', "query"),
+    ('$', "dollar"),
+    ('\'', "prime"),
+];
+
+/// The error is for a label that is listed twice, which would stand for two numbers.
 pub(crate) fn label_names(texts: &[impl AsRef<str>]) -> Result<Vec<String>, Error> {
-    let names = distinct(texts, |name| is_among(KEYWORDS, name))?;
-    match names.iter().position(|name| is_among(GENERATED, name)) {
-        Some(at) => Err(collision(texts[at].as_ref(), None, &names[at])),
-        None => Ok(names),
+    let mut seen: FxHashSet<&str> = FxHashSet::default();
+    if let Some(twice) = texts.iter().map(AsRef::as_ref).find(|text| !seen.insert(text)) {
+        let text: String = twice.chars().take(LONGEST).collect();
+        return Err(Error::Collision {
+            other: Some(text.clone()),
+            identifier: identifier(twice),
+            text,
+        });
     }
+    Ok(distinct(texts, |name| is_among(KEYWORDS, name) || is_among(GENERATED, name)))
 }
 
-pub(crate) fn field_names(texts: &[impl AsRef<str>]) -> Result<Vec<String>, Error> {
+pub(crate) fn field_names(texts: &[impl AsRef<str>]) -> Vec<String> {
     let is_limit = |name: &str| {
         let is_of_type = ["INT", "UINT", "SIZE_"].iter().any(|start| name.starts_with(start));
         is_of_type && (name.ends_with("_MAX") || name.ends_with("_MIN"))
@@ -49,28 +76,42 @@ fn is_among(words: &str, name: &str) -> bool {
     words.split(' ').any(|word| word == name)
 }
 
-fn distinct(
-    texts: &[impl AsRef<str>],
-    is_reserved: impl Fn(&str) -> bool,
-) -> Result<Vec<String>, Error> {
-    let (mut names, mut owners) = (Vec::<String>::new(), FxHashMap::<String, &str>::default());
-    for text in texts.iter().map(AsRef::as_ref) {
-        let mut name = identifier(text);
-        Error::unless_within(
-            "the length of a label or a name",
-            name.len() as u128,
-            1,
-            LONGEST as u128,
-        )?;
-        if is_reserved(&name) {
-            name.push('_');
+/// A text keeps its identifier unless another has the same. Of those that share one, a text that
+/// is just that keeps it, and the others have their marks spelled out, or at last get a number.
+fn distinct(texts: &[impl AsRef<str>], is_reserved: impl Fn(&str) -> bool) -> Vec<String> {
+    let unreserved = |name: String| if is_reserved(&name) { name + "_" } else { name };
+    let mut names: Vec<String> =
+        texts.iter().map(|text| unreserved(identifier(text.as_ref()))).collect();
+    let mut counts: FxHashMap<String, usize> = FxHashMap::default();
+    names.iter().for_each(|name| *counts.entry(name.clone()).or_default() += 1);
+
+    let mut taken: FxHashSet<String> = FxHashSet::default();
+    let mut sharing: Vec<(&str, &mut String)> = Vec::new();
+    for (text, name) in texts.iter().map(AsRef::as_ref).zip(&mut names) {
+        let may_keep: bool = counts[name] == 1 || text == name;
+        if !(may_keep && taken.insert(name.clone())) {
+            sharing.push((text, name));
         }
-        if let Some(other) = owners.insert(name.clone(), text) {
-            return Err(collision(text, Some(other), &name));
-        }
-        names.push(name);
     }
-    Ok(names)
+    let mut last_numbers: FxHashMap<String, usize> = FxHashMap::default();
+    for (text, name) in sharing {
+        let stem: String = unreserved(identifier(&with_marks_spelled(text)));
+        let number: &mut usize = last_numbers.entry(stem.clone()).or_insert(1);
+        name.clone_from(&stem);
+        while !taken.insert(name.clone()) {
+            *number += 1;
+            *name = format!("{}_{number}", stem.trim_end_matches('_'));
+        }
+    }
+    names
+}
+
+fn with_marks_spelled(text: &str) -> String {
+    let spelled = |c: char| match MARKS.iter().find(|&&(mark, _)| mark == c) {
+        Some((_, word)) => format!(" {word} "),
+        None => c.to_string(),
+    };
+    text.chars().map(spelled).collect()
 }
 
 /// Marks between words become one underscore. Other letters, and marks that are all that there is,
@@ -85,15 +126,12 @@ fn identifier(text: &str) -> String {
         text.split(|c: char| has_words && !c.is_alphanumeric()).filter(|word| !word.is_empty());
     let name =
         words.map(|word| word.chars().map(spelled).collect()).collect::<Vec<String>>().join("_");
-    // Python hides a member that starts with an underscore.
-    if name.starts_with(|c: char| c.is_ascii_digit()) { format!("n{name}") } else { name }
-}
-
-fn collision(text: &str, other: Option<&str>, identifier: &str) -> Error {
-    let short = |text: &str| text.chars().take(LONGEST).collect();
-    Error::Collision {
-        text: short(text),
-        other: other.map(short),
-        identifier: identifier.to_owned(),
-    }
+    let mut name: String = match name.chars().next() {
+        None => "empty".to_owned(),
+        // Python hides a member that starts with an underscore.
+        Some('0'..='9') => format!("n{name}"),
+        Some(_) => name,
+    };
+    name.truncate(LONGEST);
+    name
 }

@@ -103,7 +103,7 @@ fn shortened(text: &str) -> String {
 }
 
 /// A word of a command as a shell would take it, with nothing that could end or extend a comment.
-pub(crate) fn shell_word(word: &str) -> String {
+pub fn shell_word(word: &str) -> String {
     let is_plain = |c: char| c.is_alphanumeric() || "_-+=.,:/@%".contains(c);
     if !word.is_empty() && word.chars().all(is_plain) {
         return word.to_owned();

@@ -2,10 +2,11 @@
 
 use super::Scheme;
 use super::lower::Lowered;
+use crate::lookup::{Copier, Extras};
 use crate::program::{Getter, Interval, Program};
 use crate::table::{Audit, Runs};
 use crate::verify::{Beyond, Claim, Proof, Stretch, Verified};
-use crate::{Accuracy, Error, Lookup, Outside, Table, Target};
+use crate::{Accuracy, Error, Extra, Lookup, Outside, Table, Target};
 
 /// An audit for each field that is a curve.
 type Audits<'a> = Vec<Option<Audit<'a>>>;
@@ -16,18 +17,28 @@ impl Table {
         let lowered = Lowered::new(self, scheme, &mut program, target);
         let getter: Getter = lowered.getter(&mut program);
         let narrow = getter.can_fail().then(|| lowered.narrow_getter(&mut program)).flatten();
+        let has_copy: bool = self.extras.contains(&Extra::Copy);
+        let by_place = (has_copy && self.axes.parameters.len() > 1)
+            .then(|| lowered.getter_by_place(&mut program));
+        let extras = Extras {
+            count: self.extras.contains(&Extra::Count).then(|| self.axes.count() as u64),
+            copier: has_copy.then(|| Copier::calling(by_place.as_ref().unwrap_or(&getter))),
+        };
         let slot: Option<usize> = lowered.row.and_then(|row| program.helpers[row].function.slot);
 
         let new_audits = || self.fields.iter().map(|one| one.curve().map(Audit::new)).collect();
-        let mut audits: [Audits<'_>; 2] = [new_audits(), new_audits()];
-        let getters = [getter].into_iter().chain(narrow);
-        let claims = getters.zip(&mut audits).map(|(one, audits)| self.claim(one, slot, audits));
-        let verified = Verified::new(program, claims.collect())?;
+        let [mut audits, mut of_narrow, mut of_places]: [Audits<'_>; 3] =
+            [(); 3].map(|()| new_audits());
+        let mut claims: Vec<Claim<'_>> = vec![self.claim(getter, slot, &mut audits)];
+        claims.extend(narrow.map(|getter| self.claim(getter, slot, &mut of_narrow)));
+        let by_place: Option<Claim<'_>> =
+            by_place.map(|getter| self.claim(getter, slot, &mut of_places));
+        claims.extend(by_place.map(|claim| Claim { beyond: Beyond::Answers(Vec::new()), ..claim }));
+        let verified = Verified::new(program, claims)?;
 
-        let [audits, _] = audits;
         let accuracy = audits.into_iter().flatten().map(Audit::accuracy).reduce(Accuracy::worse);
         let lookup = Lookup::new(self.name.clone(), verified, target);
-        Ok(Lookup { record: self.record.clone(), accuracy, ..lookup })
+        Ok(Lookup { record: self.record.clone(), accuracy, extras, ..lookup })
     }
 
     /// `slot` is the variable of a perfect hash, if the row is found by one.

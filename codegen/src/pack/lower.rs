@@ -101,7 +101,7 @@ impl<'a> Lowered<'a> {
         };
         let mut documentation = vec![format!("The entry of the table `{name}` {place}.")];
         documentation.extend(Parameter::describe_domains(&axes.parameters, verb));
-        getter.signatures.push(Signature { suffix: "get", documentation, is_total: false });
+        getter.signatures.push(Signature::new("get", documentation));
         if !getter.can_fail() {
             getter.signatures.push(self.total_signature("which cannot fail"));
         }
@@ -122,9 +122,37 @@ impl<'a> Lowered<'a> {
         Some(Getter { signatures: vec![signature], ..getter })
     }
 
+    /// A private getter that takes an entry's place in row-major order, for several dimensions.
+    pub fn getter_by_place(&self, program: &mut Program) -> Getter {
+        let (axes, lengths) = (&self.table.axes.parameters, self.table.axes.lengths());
+        let place = [Parameter::unsigned("place", 0, lengths.iter().product::<usize>() as u32 - 1)];
+        let index_finder = |axis: usize| {
+            let finder: Function = program.function(&Parameter::domains(&place), |body, place| {
+                let [rows, _] =
+                    body.divide(["rows", "rest"], &place[0], lengths[axis + 1..].iter().product());
+                let [_, index] = body.divide(["turns", "offset"], &rows, lengths[axis]);
+                index + axes[axis].domain.least
+            });
+            program.add(format!("find_{}", axes[axis].name), finder)
+        };
+        let index_finders: Vec<usize> = (0..axes.len()).map(index_finder).collect();
+        let getter = Getter::new(program, &place, |body, arguments| {
+            body.guard_all(&place, arguments, &body.refusal());
+            let index = |(&finder, axis): (&usize, &Parameter)| {
+                body.define(axis.name, body.call(finder, arguments))
+            };
+            let indices: Vec<Expr> = index_finders.iter().zip(axes).map(index).collect();
+            self.answer(body, &indices)
+        });
+        let summary: String =
+            "The entry at this place in row-major order, counted from 0.".to_owned();
+        let signature = Signature { is_private: true, ..Signature::new("by_place", vec![summary]) };
+        Getter { signatures: vec![signature], ..getter }
+    }
+
     fn total_signature(&self, clause: &str) -> Signature {
         let summary: String = format!("The same as `{}_get`, {clause}.", self.table.name);
-        Signature { suffix: "at", documentation: vec![summary], is_total: true }
+        Signature { is_total: true, ..Signature::new("at", vec![summary]) }
     }
 
     fn getter_of(&self, program: &mut Program, parameters: &[Parameter]) -> Getter {

@@ -33,7 +33,7 @@ const LEAST_SAVING_SHARE: usize = 200;
 /// # Ok::<(), dabiao_codegen::Error>(())
 /// ```
 pub struct TradeOffs<'a> {
-    target: Target,
+    criteria: Criteria,
     /// The layouts, by falling flash.
     all: Vec<TradeOff<'a>>,
     chosen: Result<usize, Error>,
@@ -74,7 +74,7 @@ impl<'a> TradeOffs<'a> {
                 all.insert(*at, faster);
             }
         }
-        Self { target, all, chosen }
+        Self { criteria, all, chosen }
     }
 
     /// The layouts, from the plain array down to the smallest.
@@ -96,8 +96,31 @@ impl<'a> TradeOffs<'a> {
     /// If every layout makes more reads. The error names the fewest.
     pub fn pack(&self, max_loads: u32) -> Result<Lookup, Error> {
         let criteria: Criteria =
-            Options::new().target(self.target).max_loads(max_loads).criteria(false);
+            Options::new().target(self.criteria.target).max_loads(max_loads).criteria(false);
         self.all[choice::choose(&costs(&self.all), &criteria)?].lookup()
+    }
+
+    /// Moves the choice to the best layout whose file keeps within `budget` bytes. It is public only
+    /// for `dabiao-gen`, which alone knows that size, and is not part of the API.
+    #[doc(hidden)]
+    pub fn limit_source(&mut self, budget: u64, file_size: impl Fn(Lookup) -> u64) {
+        let mut untried: Vec<usize> = (0..self.all.len()).collect();
+        let mut nearest: Option<u64> = None;
+        self.chosen = loop {
+            let costs: Vec<Cost> = untried.iter().map(|&at| self.all[at].cost).collect();
+            let best: usize = match (choice::choose(&costs, &self.criteria), nearest) {
+                (Ok(best), _) if !untried.is_empty() => untried.remove(best),
+                (Err(error), None) => break Err(error),
+                _ => {
+                    let nearest: u64 = nearest.unwrap_or_default();
+                    break Err(Error::Budget { unit: "bytes of source", budget, nearest });
+                }
+            };
+            match self.all[best].lookup().map(&file_size) {
+                Ok(size) if size > budget => nearest = Some(size.min(nearest.unwrap_or(size))),
+                outcome => break outcome.map(|_| best),
+            }
+        };
     }
 }
 
@@ -200,7 +223,7 @@ impl fmt::Display for TradeOff<'_> {
 
 impl fmt::Display for TradeOffs<'_> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (chosen, counts) = (self.chosen().ok(), self.target.counts_instructions());
+        let (chosen, counts) = (self.chosen().ok(), self.criteria.target.counts_instructions());
         let heading = if counts { " instructions" } else { "" };
         writeln!(formatter, "      flash      data reads cycles{heading}  layout")?;
         for one in &self.all {

@@ -29,6 +29,15 @@ pub(crate) struct Signature {
     pub documentation: Vec<String>,
     /// Whether it returns a bare value. Its function must then refuse no value of its types.
     pub is_total: bool,
+    /// Whether only the file's own code calls it.
+    pub is_private: bool,
+}
+
+impl Signature {
+    /// That of a public function which says whether it has found a value.
+    pub fn new(suffix: &'static str, documentation: Vec<String>) -> Self {
+        Self { suffix, documentation, is_total: false, is_private: false }
+    }
 }
 
 impl Parameter {
@@ -84,7 +93,7 @@ impl Getter {
         });
         let mut documentation: Vec<String> = vec![summary.into()];
         documentation.extend(Parameter::describe_domains(parameters, "must be"));
-        Self { signatures: vec![Signature { suffix, documentation, is_total: false }], ..getter }
+        Self { signatures: vec![Signature::new(suffix, documentation)], ..getter }
     }
 
     /// Whether it refuses some value of its parameters' types.

@@ -64,6 +64,14 @@ impl Axes {
         self.parameters.iter().map(|axis| axis.domain.count() as usize).collect()
     }
 
+    /// How many arguments have an entry.
+    pub fn count(&self) -> u128 {
+        match &self.runs {
+            Some(runs) => runs.0.iter().map(|run| run.count()).sum(),
+            None => self.parameters.iter().map(|axis| axis.domain.count()).product(),
+        }
+    }
+
     /// The indices of a grid's entry at this place.
     pub fn arguments(&self, mut place: usize) -> Vec<i128> {
         let mut arguments: Vec<i128> = Vec::new();

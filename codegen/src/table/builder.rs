@@ -9,6 +9,7 @@ use super::conflicts::Demand;
 use super::field::narrowest;
 use super::{Allowed, Axes, Field, MAX_ENTRIES, Outside, Runs, Table, Tolerance};
 use crate::Error;
+pub use crate::names::shell_word;
 pub use crate::program::Scalar;
 use crate::program::{Interval, Pattern, Record};
 
@@ -134,7 +135,7 @@ impl Builder {
             }
         };
         let record = Record { pattern: self.pattern.clone(), ..Record::default() };
-        Ok(Table { name: name.parse()?, axes, fields, record })
+        Ok(Table { name: name.parse()?, axes, fields, record, extras: Vec::new() })
     }
 }
 

@@ -1,6 +1,6 @@
 //! The one list of what cannot be combined in a table, whatever its source.
 
-use super::{Field, Table};
+use super::{Extra, Field, Table};
 use crate::Error;
 use crate::program::{Pattern, Record, Scalar};
 
@@ -17,6 +17,7 @@ pub(super) enum Demand<'a> {
     Type(&'a [Option<Scalar>]),
     Labels,
     FieldNames,
+    Extra(Extra),
     /// This table as a further part of the value.
     Join(&'a Table),
 }
@@ -64,6 +65,12 @@ impl Table {
             }
             Demand::FieldNames if !matches!(pattern, Pattern::Tuple(_)) => {
                 "only a tuple's parts can have names"
+            }
+            Demand::Extra(Extra::Copy) if is_map => {
+                "a table of keys has no run of values to copy: its keys have gaps between them"
+            }
+            Demand::Extra(Extra::Count) if self.axes.count() > u64::MAX.into() => {
+                "a count of every 64-bit key does not fit in 64 bits"
             }
             Demand::Join(other) if !self.axes.is_same(&other.axes) => {
                 "tables that are joined must have the same indices or keys, and treat others alike"

@@ -5,6 +5,7 @@ pub mod builder;
 mod conflicts;
 mod curve;
 mod domain;
+mod extra;
 mod field;
 mod keys;
 mod returned;
@@ -19,6 +20,7 @@ pub(crate) use axes::{Axes, Runs};
 use conflicts::Demand;
 pub(crate) use curve::Audit;
 pub use domain::Domain;
+pub use extra::Extra;
 pub(crate) use field::{Allowed, Field};
 pub use keys::Keys;
 pub use tolerance::Tolerance;
@@ -38,6 +40,7 @@ pub struct Table {
     /// One for each number in a value.
     pub(crate) fields: Vec<Field>,
     pub(crate) record: Record,
+    pub(crate) extras: Vec<Extra>,
 }
 
 impl Table {

@@ -20,7 +20,7 @@ impl Table {
     }
 
     /// Returns an enum `NAME_value`: each value is the place of a label. In C, its constants are
-    /// `NAME_label`. Any text will do, since it is made an identifier.
+    /// `NAME_label`. Any text will do, since each is made an identifier of its own.
     ///
     /// ```
     /// let parity = dabiao_codegen::Table::from_fn("parity", 0..256_u32, |i| i.count_ones() % 2)?;
@@ -29,7 +29,7 @@ impl Table {
     /// ```
     ///
     /// # Errors
-    /// If a value has no label, two labels would have one identifier, or there are over 32,767.
+    /// If a value has no label, a label is listed twice, or there are over 32,767.
     pub fn labelled(
         mut self,
         labels: impl IntoIterator<Item = impl AsRef<str>>,
@@ -76,7 +76,7 @@ impl Table {
     /// ```
     ///
     /// # Errors
-    /// Unless the values are tuples of that many parts, or if two names would have one identifier.
+    /// Unless the values are tuples of that many parts.
     pub fn with_fields(
         mut self,
         names: impl IntoIterator<Item = impl AsRef<str>>,
@@ -85,7 +85,7 @@ impl Table {
         let texts: Vec<_> = names.into_iter().take(MOST_FIELDS + 1).collect();
         let count = self.record.pattern.parts().len() as u128;
         Error::unless_within("the number of names", texts.len() as u128, count, count)?;
-        self.record.field_names = names::field_names(&texts)?;
+        self.record.field_names = names::field_names(&texts);
         Ok(self)
     }
 

@@ -99,7 +99,12 @@ fn a_guard_must_turn_away_all_that_is_outside() {
             body.guard(&at[0], Interval::new(0, most), [body.refusal(), body.refusal()]);
             body.answer([&at[0] & 0xff])
         });
-        getter.signatures.push(Signature { suffix: "get", documentation: Vec::new(), is_total });
+        getter.signatures.push(Signature {
+            suffix: "get",
+            documentation: Vec::new(),
+            is_total,
+            is_private: false,
+        });
         Verified::new(program, vec![Claim::everywhere(getter, |_, at| at[0])]).is_ok()
     };
     assert!(is_guarded(255, false));

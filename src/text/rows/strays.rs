@@ -9,9 +9,10 @@ use crate::text::header::{Origin, Picked};
 use crate::text::line::trimmed;
 use crate::text::number::is_numeric;
 use crate::text::step::Step;
+use crate::text::vocabulary::has_clear_comment;
 use crate::text::{
-    Cause, Event, Header, InputError, Line, MOST_COLUMNS, Note, Quoted, Separator, SkippedTitle,
-    Vocabulary, Wanted, preamble,
+    Cause, Event, Fault, Header, InputError, Line, MOST_COLUMNS, Note, Quoted, Separator,
+    SkippedTitle, Vocabulary, Wanted, preamble,
 };
 
 impl Rows<'_> {
@@ -66,6 +67,14 @@ impl Rows<'_> {
         if (!has_numbers || vocabulary.has_labels) && self.read_repeated_header(line, step)? {
             return Ok(());
         }
+        if vocabulary.has_labels && line.had_comment {
+            if let Some((split, as_split)) =
+                by_header.filter(|&(split, _)| self.has_hash_inside(split))
+            {
+                return self.tell_row(split, as_split, step);
+            }
+            self.doubt_comment(cells, by_header.map(|(split, _)| split), step)?;
+        }
         if let (Some(header), Some((split, as_split))) = (self.header(), by_header) {
             // With all its cells in place, a line's other punctuation is text.
             let is_whole = as_split.cells == header.cells && header.cells > 1;
@@ -76,6 +85,46 @@ impl Rows<'_> {
             }
         }
         self.tell_row(cells, picked, step)
+    }
+
+    fn fills_header(&self, split: Line<'_>) -> bool {
+        self.header().is_some_and(|header| {
+            header.is_written()
+                && header.separator != Separator::Blanks
+                && split.cells().count() == header.cells
+        })
+    }
+
+    /// Whether the row has all its cells only if its first `#` is text.
+    fn has_hash_inside(&self, split: Line<'_>) -> bool {
+        let after_hash = split.texts().skip_while(|cell| !has_clear_comment(cell));
+        self.fills_header(split) && after_hash.count() > 1
+    }
+
+    /// What follows a label may be the rest of it, as in `Pump # 2`. `cells` are those before it.
+    fn doubt_comment(
+        &self,
+        cells: Line<'_>,
+        split: Option<Line<'_>>,
+        step: &mut Step<'_, impl Listener>,
+    ) -> Result<(), InputError> {
+        let Some((column, last)) = cells.cells().enumerate().last() else { return Ok(()) };
+        let is_label: bool = self.header().is_none_or(|header| header.field_in(column).is_some())
+            && !last.is_quoted
+            && !last.text.is_empty()
+            && !self.request.vocabulary.is_value(last.text);
+        if !is_label || self.request.has_comments.is_some() {
+            return Ok(());
+        }
+        let message: String = format!(
+            "the `#` after {} may start a comment, or be part of the label; say which with \
+             --comments or --no-comments",
+            Quoted(last.text)
+        );
+        if split.is_some_and(|split| self.fills_header(split)) {
+            return Err(Fault::new(Cause::Line, message).on_line(step.number));
+        }
+        step.tell(Event::Note(Note::new(step.number, message + "; it was taken for a comment")))
     }
 
     /// Tabs are mere blanks, except under a tabbed header or where they show a missing value.

@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::progress;
 use crate::text::Fault;
+use crate::tools::compiled;
 
 #[derive(Debug)]
 pub(super) enum Failure {
@@ -49,6 +50,12 @@ impl Failure {
 impl From<Fault> for Failure {
     fn from(fault: Fault) -> Self {
         Self::Run(fault.to_string())
+    }
+}
+
+impl From<compiled::Error> for Failure {
+    fn from(compiled::Error { message, quoted }: compiled::Error) -> Self {
+        Self::Quoting { message, quoted }
     }
 }
 

@@ -1,14 +1,14 @@
-//! A formula's values on its whole domain.
+//! A domain of named variables, and a formula's values on all of it.
+
+use std::ops::RangeInclusive;
 
 use dabiao_codegen::MAX_ENTRIES;
 use dabiao_codegen::builder::Points;
-use num::ToPrimitive;
 
 use super::fields::Fields;
 use super::formula::{EXACT_UP_TO, Formula};
 use super::variable::Variable;
 use super::{Loaded, SourceOptions};
-use crate::text::vocabulary::non_finite;
 
 const MOST_AXES: usize = 4;
 
@@ -42,6 +42,10 @@ impl<'a> Lattice<'a> {
 
     pub fn variables(&self) -> Vec<&'a str> {
         self.axes.iter().map(|axis| axis.name.as_str()).collect()
+    }
+
+    pub fn ranges(&self) -> Vec<RangeInclusive<i128>> {
+        self.axes.iter().map(|axis| axis.range.clone()).collect()
     }
 
     /// The error names the first point that has no usable value.
@@ -83,7 +87,7 @@ impl<'a> Lattice<'a> {
             }
             advance(&mut point, &ends);
         }
-        fields.finish(Points::Grid(self.axes.iter().map(|axis| axis.range.clone()).collect()))
+        fields.finish(Points::Grid(self.ranges()))
     }
 
     fn describe(&self, point: &[f64]) -> String {
@@ -96,12 +100,10 @@ const AVOID: &str = "narrow the domain, or give that point a value with `conditi
 
 /// A NaN stands for the points at which the formula is undefined.
 fn dont_care_value(options: SourceOptions<'_>) -> Result<Option<f64>, String> {
-    let Some(text) = options.vocabulary.dont_care else { return Ok(None) };
-    let number: Option<f64> = options.dont_care_number().and_then(|number| number.to_f64());
-    let value: Option<f64> = number.or(non_finite(text.trim().as_bytes()));
-    value
-        .map(Some)
-        .ok_or_else(|| "with a formula, --dont-care takes a number, inf or nan".to_owned())
+    match (options.vocabulary.dont_care, options.dont_care_float()) {
+        (Some(_), None) => Err("with a formula, --dont-care takes a number, inf or nan".to_owned()),
+        (_, value) => Ok(value),
+    }
 }
 
 /// Moves to the next point in row-major order.

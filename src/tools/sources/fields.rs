@@ -55,6 +55,8 @@ pub(super) struct Fields<'a> {
     default: Option<&'a str>,
     decimals: Decimals,
     pub labels: Labels,
+    are_types_given: bool,
+    has_own_types: bool,
 }
 
 impl<'a> Fields<'a> {
@@ -86,6 +88,8 @@ impl<'a> Fields<'a> {
             default: options.default,
             decimals: Decimals::new(options.notation),
             labels: Labels::default(),
+            are_types_given: !types.is_empty(),
+            has_own_types: false,
         })
     }
 
@@ -95,6 +99,19 @@ impl<'a> Fields<'a> {
         fields.readers[0].expect_truths();
         let pushed = (0..keys).try_for_each(|_| fields.readers[0].push_whole(1));
         pushed.map(|()| fields).map_err(|error| format!("each key gives 1, {error}"))
+    }
+
+    /// Gives a field the type that its source declares, unless an option asks for another: a scaled
+    /// value or a curve is an integer, and `--type auto` the narrowest one.
+    pub fn declare(&mut self, field: usize, scalar: Scalar) {
+        let reader: &mut FieldReader = &mut self.readers[field];
+        let is_kept: bool = match scalar.is_integer() {
+            true => reader.factor.is_one() && !self.are_types_given,
+            false => !reader.takes_decimals(),
+        };
+        if is_kept && reader.values.column.scalar.is_none() {
+            (reader.values.column.scalar, self.has_own_types) = (Some(scalar), true);
+        }
     }
 
     /// How many values each field has.
@@ -160,7 +177,7 @@ impl<'a> Fields<'a> {
         };
         let mut builder = Builder::new(points, self.readers.into_iter().map(column).collect());
         (builder.labels, builder.has_default) = (self.labels.finish(), self.default.is_some());
-        Ok(Loaded { builder, key_lines: Vec::new(), has_own_shape: false })
+        Ok(Loaded { has_own_types: self.has_own_types, ..Loaded::new(builder) })
     }
 
     fn push_default(&mut self, text: &str) -> Result<(), String> {

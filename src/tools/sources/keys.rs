@@ -8,17 +8,19 @@ use dabiao_codegen::builder::Points;
 
 use super::doubts::Doubts;
 use super::fields::{Fields, PlacedCell};
-use super::file;
+use super::place::Place;
 use super::survey::Surveyed;
-use super::{Loaded, SourceOptions};
-use crate::text::vocabulary::range_ends;
-use crate::text::{Cause, Fault, InputError, Note, Quoted, Request, Row, Vocabulary};
+use super::{Loaded, SourceOptions, file, key};
+use crate::text::{Cause, Fault, InputError, Note, Quoted, Request, Row};
 
-/// One range and one line for each row.
+/// One range and one place for each row that has values.
 #[derive(Default)]
 struct Keys {
     ranges: Vec<RangeInclusive<i128>>,
-    lines: Vec<u64>,
+    places: Vec<Place>,
+    headings: Vec<String>,
+    /// The line of the first row that has none.
+    first_unassigned: Option<u64>,
 }
 
 /// The error says where and why.
@@ -29,7 +31,8 @@ pub(super) fn read(
 ) -> Result<Loaded, String> {
     let (mut input, are_chosen) = (Surveyed::new(input), !options.columns.is_empty());
     options.vocabulary.has_ranges = true;
-    let mut columns: Vec<String> = vec![options.key_column.unwrap_or("1").to_owned()];
+    let of_keys = [options.key_column.unwrap_or("1")].into_iter().chain(options.end_column);
+    let mut columns: Vec<String> = of_keys.map(str::to_owned).collect();
     let others: Vec<String> = match are_chosen {
         true => options.columns.to_vec(),
         false => {
@@ -41,7 +44,7 @@ pub(super) fn read(
         input.with_truths(SourceOptions { columns: &columns, ..options });
     // Each row has its own key, so a line that is wrongly skipped moves no other.
     let request: Request<'_> = options.request(false)?;
-    let count: usize = (columns.len() - 1).max(1);
+    let count: usize = (columns.len() - options.key_columns()).max(1);
     let mut fields = Fields::new(options, &input.labelled_fields(options, count, &mut on_note)?)?;
 
     let mut keys = Keys::default();
@@ -57,7 +60,7 @@ pub(super) fn read(
         if !are_chosen {
             check_width(row, columns.len())?;
         }
-        push_row(row, options, &mut keys, &mut fields)
+        keys.push_row(row, options, &mut fields)
     };
     let last_line: u64 = file::read_rows(input.rewound(), &request, on_row, &mut on_note)?;
 
@@ -66,12 +69,15 @@ pub(super) fn read(
         let message: &str = "there are no keys up to here; give at least one";
         return Err(say(Fault::new(Cause::Count, message).on_line(last_line)));
     }
-    let notes: Vec<Note> = doubts.settle(&request, keys.ranges.len()).map_err(say)?;
+    keys.check_header(&fields, &request)?;
+    let mut notes: Vec<Note> = doubts.settle(&request, keys.ranges.len()).map_err(say)?;
+    let unassigned: &str = "this key has no value, so it and any others like it are left out";
+    notes.extend(keys.first_unassigned.map(|line| Note::new(line, unassigned)));
     notes.iter().chain(&fields.settle().map_err(say)?).for_each(on_note);
-    Ok(Loaded { key_lines: keys.lines, ..fields.finish(Points::Keys(keys.ranges))? })
+    Ok(Loaded { key_places: keys.places, ..fields.finish(Points::Keys(keys.ranges))? })
 }
 
-/// The numbers of all columns but the key's, which is the one that `options` has.
+/// The numbers of all columns but those of the keys, which are the ones that `options` has.
 fn other_columns(
     input: &mut Surveyed<impl Read>,
     options: SourceOptions<'_>,
@@ -87,7 +93,7 @@ fn other_columns(
             true => header.cells.max(row.picked.cells),
             false => header.width.max(row.picked.width),
         };
-        let columns = (0..width).filter(|&column| column != header.columns[0]);
+        let columns = (0..width).filter(|column| !header.columns.contains(column));
         others = columns.map(|column| (column + 1).to_string()).collect();
         if others.is_empty() {
             on_note(&Note::new(row.line, "the keys have no values, so each gives true"));
@@ -118,44 +124,56 @@ fn check_width(row: &Row<'_>, width: usize) -> Result<(), Fault> {
     Err(Fault::new(Cause::Fields, message))
 }
 
-fn push_row(
-    row: &Row<'_>,
-    options: SourceOptions<'_>,
-    keys: &mut Keys,
-    fields: &mut Fields<'_>,
-) -> Result<(), Fault> {
-    if keys.ranges.len() == MAX_ENTRIES {
-        let message = format!("there are more rows than the limit of {MAX_ENTRIES} (2^24)");
-        return Err(Fault::new(Cause::Count, message));
+impl Keys {
+    fn push_row(
+        &mut self,
+        row: &Row<'_>,
+        options: SourceOptions<'_>,
+        fields: &mut Fields<'_>,
+    ) -> Result<(), Fault> {
+        if self.ranges.len() == MAX_ENTRIES {
+            let message = format!("there are more rows than the limit of {MAX_ENTRIES} (2^24)");
+            return Err(Fault::new(Cause::Count, message));
+        }
+        let key_columns: usize = options.key_columns();
+        if let Some(header) = row.header.filter(|_| self.ranges.is_empty()) {
+            let of_values: &[usize] = &header.columns[key_columns..];
+            fields.name(of_values, |column| header.heading(column));
+            self.headings = of_values.iter().filter_map(|&column| header.heading(column)).collect();
+        }
+        let mut cells = file::wanted_cells(row, options);
+        let Some(key) = cells.next() else { return Ok(()) };
+        let end: Option<&[u8]> = options.end_column.and_then(|_| cells.next()).map(|end| end.text);
+        let range: RangeInclusive<i128> = key::range(key.text, end, &options.vocabulary)?;
+        if options.columns.len() == key_columns {
+            fields.push(0, PlacedCell { text: b"true", ..key })?;
+        } else if has_no_values(row, options) {
+            self.first_unassigned.get_or_insert(row.line);
+            return Ok(());
+        }
+        self.ranges.push(range);
+        self.places.push(Place::Line(row.line));
+        cells.enumerate().try_for_each(|(field, cell)| fields.push(field, cell))
     }
-    if let Some(header) = row.header.filter(|_| keys.ranges.is_empty()) {
-        fields.name(&header.columns[1..], |column| header.heading(column));
+
+    /// A first row whose key is no number passes for a header, unless its label is seen again.
+    fn check_header(&self, fields: &Fields<'_>, request: &Request<'_>) -> Result<(), String> {
+        let is_guessed: bool = request.has_header.is_none() && request.names().next().is_none();
+        match self.headings.iter().find(|heading| is_guessed && fields.labels.has(heading)) {
+            Some(label) => Err(self.places[0].say(format!(
+                "the row above this has the label {}, so it may be one with a mistyped key; if it \
+                 is the header, give --header",
+                Quoted(label.as_bytes())
+            ))),
+            None => Ok(()),
+        }
     }
-    let mut cells = file::wanted_cells(row, options);
-    let Some(key) = cells.next() else { return Ok(()) };
-    keys.ranges.push(range(key.text, &options.vocabulary)?);
-    keys.lines.push(row.line);
-    if options.columns.len() == 1 {
-        return fields.push(0, PlacedCell { text: b"true", ..key });
-    }
-    cells.enumerate().try_for_each(|(field, cell)| fields.push(field, cell))
 }
 
-fn range(cell: &[u8], vocabulary: &Vocabulary<'_>) -> Result<RangeInclusive<i128>, Fault> {
-    let refuse =
-        |reason: &str| Fault::new(Cause::Range, format!("the key is {}, {reason}", Quoted(cell)));
-    let end = |text: &[u8], what: &str| {
-        let key: Option<i128> =
-            vocabulary.integer(text).map_err(|error| error.fault(what, text))?;
-        key.ok_or_else(|| refuse("which does not fit in 64 bits"))
-    };
-    let Some((first, last)) = range_ends(cell) else {
-        return end(cell, "the key").map(|key| key..=key);
-    };
-    // `1...5` and `1..2.5` would otherwise be called fractions.
-    if last.contains(&b'.') {
-        return Err(refuse("but a range is written 10..12 or 10..=12"));
-    }
-    let range = end(first, "the range's start")?..=end(last, "the range's end")?;
-    if range.is_empty() { Err(refuse("but a range has its lower end first")) } else { Ok(range) }
+/// A code page lists its unassigned codes in this way. A row that stops short may be cut off.
+fn has_no_values(row: &Row<'_>, options: SourceOptions<'_>) -> bool {
+    let is_empty =
+        |cell: PlacedCell<'_>| cell.text.is_empty() && cell.column < Some(row.picked.cells);
+    !options.vocabulary.is_dont_care(b"")
+        && file::wanted_cells(row, options).skip(options.key_columns()).all(is_empty)
 }

@@ -30,6 +30,10 @@ impl Labels {
         Ok(self.texts.len() - 1)
     }
 
+    pub fn has(&self, text: &str) -> bool {
+        self.places.contains_key(text.as_bytes())
+    }
+
     pub fn finish(self) -> Vec<String> {
         self.texts
     }

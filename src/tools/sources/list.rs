@@ -4,6 +4,7 @@ use std::io::Read;
 
 use dabiao_codegen::MAX_ENTRIES;
 
+use super::directives::Directives;
 use super::doubts::Doubts;
 use super::fields::{Fields, PlacedCell};
 use super::file;
@@ -31,8 +32,9 @@ pub(super) fn read(
 
     // A line that is wrongly skipped or split shifts every index after it. A count catches that.
     let request: Request<'_> = options.request(shape.is_none())?;
-    let mut doubts = Doubts::new(&request);
+    let (mut doubts, mut directives) = (Doubts::new(&request), Directives::default());
     let on_row = |row: &Row<'_>| {
+        directives.observe(row);
         list.push_row(row).map(|()| doubts.observe(row, list.fields.last_rounded()))
     };
     let last_line: u64 = file::read_rows(input.rewound(), &request, on_row, &mut on_note)?;
@@ -41,8 +43,9 @@ pub(super) fn read(
     let on_blanks: Option<Note> = list.finish().map_err(|fault| say(fault.on_line(last_line)))?;
     let count: usize = list.fields.rows();
     let notes: Vec<Note> = doubts.settle(&request, count).map_err(say)?;
+    let on_first_row: Option<Note> = directives.settle(&request).map_err(say)?;
     let on_marks: Option<Note> = list.fields.settle().map_err(say)?;
-    notes.iter().chain(&on_marks).chain(&on_blanks).for_each(on_note);
+    notes.iter().chain(&on_first_row).chain(&on_marks).chain(&on_blanks).for_each(on_note);
     list.fields.finish(grid(shape.unwrap_or(&[count])))
 }
 

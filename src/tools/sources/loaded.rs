@@ -3,14 +3,20 @@
 use std::ops::RangeInclusive;
 
 use dabiao_codegen::builder::{Builder, Column, Numbers, Points, Scalar};
-use dabiao_codegen::{Error, Table};
+use dabiao_codegen::{Error, Table, Target};
+
+use super::place::Place;
 
 pub(crate) struct Loaded {
     pub builder: Builder,
-    /// For a map, the line of each entry.
-    pub key_lines: Vec<u64>,
+    /// For a map, where each entry comes from.
+    pub key_places: Vec<Place>,
     /// Whether the file gave the grid its shape, which no option then records.
     pub has_own_shape: bool,
+    /// The same for the types of the results.
+    pub has_own_types: bool,
+    /// The microcontroller that the source was compiled for.
+    pub target: Option<Target>,
 }
 
 // A table of whole numbers from index 0 must always be just those numbers in a fingerprint, so all
@@ -23,6 +29,7 @@ const DONT_CARE: i128 = 4 << 96;
 const TRUTHS: i128 = 5 << 96;
 const LABELS: i128 = 6 << 96;
 const SIZE: i128 = 7 << 96;
+const TYPE: i128 = 8 << 96;
 
 /// Indices from 0, for a grid of these sizes.
 pub(super) fn grid(sizes: &[usize]) -> Points {
@@ -30,6 +37,11 @@ pub(super) fn grid(sizes: &[usize]) -> Points {
 }
 
 impl Loaded {
+    pub(super) fn new(builder: Builder) -> Self {
+        let (has_own_shape, has_own_types) = (false, false);
+        Self { builder, key_places: Vec::new(), has_own_shape, has_own_types, target: None }
+    }
+
     /// Gives a grid other first indices. The error says why they do not suit it.
     pub fn start_at(&mut self, origin: &[i128]) -> Result<(), String> {
         let Points::Grid(domain) = &mut self.builder.points else { return Ok(()) };
@@ -49,10 +61,10 @@ impl Loaded {
     pub fn table(&self, name: &str) -> Result<Table, String> {
         self.builder.build(name).map_err(|error| {
             let Error::Repeated { key, entries, .. } = error else { return error.to_string() };
-            let [one, other]: [u64; 2] = entries.map(|entry| self.key_lines[entry]);
+            let [one, other]: [Place; 2] = entries.map(|entry| self.key_places[entry]);
             let hex: String = if key > 9 { format!(" ({key:#X})") } else { String::new() };
             format!(
-                "line {}: the key {key}{hex} has another value on line {}; give each key once",
+                "{}: the key {key}{hex} has another value on {}; give each key once",
                 one.max(other),
                 one.min(other)
             )
@@ -68,7 +80,10 @@ impl Loaded {
         };
         let starts = domain.iter().map(|range| *range.start()).filter(|&start| start != 0);
         let rows = domain.iter().skip(1).filter(|_| self.has_own_shape);
+        let types = columns.iter().filter_map(|one| one.scalar).filter(|_| self.has_own_types);
+        let types: String = types.map(|scalar| scalar.to_string()).collect();
         (starts.map(|start| START + start))
+            .chain(types.into_bytes().into_iter().map(|letter| TYPE + i128::from(letter)))
             .chain(rows.map(|range| SIZE + range.end() - range.start()))
             .chain(keys.iter().flat_map(|range| [KEY + range.start(), KEY + range.end()]))
             .chain(columns.iter().flat_map(column_identity))

@@ -1,24 +1,28 @@
 //! The sources of a user's table. Each reads its entries into the generator's one builder.
 //!
 //! ```text
-//! rows, an array in source code, Unicode's files, a formula ─▶ fields ─▶ builder
+//! rows, an array in source or object code, Unicode's files, a formula ─▶ fields ─▶ builder
 //! ```
 
 mod accumulator;
-mod array;
+pub(crate) mod array;
 pub(crate) mod computed;
 mod decimals;
+mod directives;
 mod doubts;
 pub(crate) mod exact;
 mod fields;
 mod file;
 pub(crate) mod formula;
+mod key;
 mod keys;
 mod labels;
 pub(crate) mod list;
 pub(crate) mod literals;
 mod loaded;
+pub(crate) mod object;
 mod options;
+pub(crate) mod place;
 mod points;
 mod polyline;
 mod survey;
@@ -40,16 +44,15 @@ pub(crate) fn read(
     mut on_note: impl FnMut(&dyn std::fmt::Display),
 ) -> Result<Loaded, String> {
     let input = match options.format {
-        Some(FileFormat::Ucd) => return ucd::read(input, options),
+        Some(FileFormat::Ucd) => return ucd::read(input, options, on_note),
         _ => match array::read(input, options, &mut on_note)? {
             Reading::Array(loaded) => return Ok(loaded),
             Reading::Rows(input) => input,
         },
     };
-    let on_note = |note: &Note| on_note(note);
     match options.entries {
-        Entries::List => list::read(input, options, on_note),
-        Entries::Keys => keys::read(input, options, on_note),
+        Entries::List => list::read(input, options, |note: &Note| on_note(note)),
+        Entries::Keys => keys::read(input, options, |note: &Note| on_note(note)),
         Entries::Points { is_inverse } => points::read(input, options, is_inverse, on_note),
     }
 }

@@ -1,10 +1,12 @@
 //! What the user has said about a source.
 
+use dabiao_codegen::Target;
 use dabiao_codegen::builder::Scalar;
-use num::BigRational;
+use num::{BigRational, ToPrimitive};
 
 use super::exact::{self, Factor};
 use super::literals::Language;
+use crate::text::vocabulary::non_finite;
 use crate::text::{Notation, Vocabulary};
 
 /// `None` stands for the narrowest integer, or for `bool` where the values are words such as
@@ -37,11 +39,17 @@ pub(crate) struct SourceOptions<'a> {
     pub extension: Option<Language>,
     /// The array to take from source code.
     pub array: Option<&'a str>,
-    /// The property to take from a file of Unicode's.
-    pub property: Option<&'a str>,
+    /// What to take from a file of Unicode's: one property, or the union of several sets.
+    pub properties: &'a [String],
+    /// Whether the user has said that the numbers are decimal, which mostly goes without saying.
+    pub is_decimal: bool,
+    /// The chip, where it is known and bears on what source code means.
+    pub target: Option<Target>,
     pub entries: Entries,
     pub shape: Option<&'a [usize]>,
     pub key_column: Option<&'a str>,
+    /// The column in which each range of keys ends.
+    pub end_column: Option<&'a str>,
     pub columns: &'a [String],
     pub has_header: Option<bool>,
     pub has_comments: Option<bool>,
@@ -58,9 +66,23 @@ pub(crate) struct SourceOptions<'a> {
 }
 
 impl SourceOptions<'_> {
+    /// How many of a row's wanted cells make up its keys. They come first.
+    pub(super) fn key_columns(&self) -> usize {
+        match self.entries {
+            Entries::Keys => 1 + usize::from(self.end_column.is_some()),
+            _ => 0,
+        }
+    }
+
     /// The value of the entries that do not matter, for a source that has numbers and not cells.
     pub(super) fn dont_care_number(&self) -> Option<BigRational> {
         self.vocabulary.dont_care.and_then(|text| exact::parse(text.trim()))
+    }
+
+    /// The same as a float, which may also be `inf` or `nan`.
+    pub(super) fn dont_care_float(&self) -> Option<f64> {
+        let number: Option<f64> = self.dont_care_number().and_then(|number| number.to_f64());
+        number.or(non_finite(self.vocabulary.dont_care?.trim().as_bytes()))
     }
 }
 

@@ -1,8 +1,9 @@
 //! A data sheet's points: rows of x and y, in order of x.
 
+use std::fmt::Display;
 use std::io::Read;
 
-use dabiao_codegen::builder::Points;
+use dabiao_codegen::builder::{Points, Scalar};
 use num::BigRational;
 
 use super::decimals::Decimals;
@@ -10,6 +11,7 @@ use super::doubts::Doubts;
 use super::exact::Factor;
 use super::fields::{Fields, PlacedCell};
 use super::file;
+use super::place::Place;
 use super::polyline::{Point, Polyline};
 use super::{Loaded, SourceOptions};
 use crate::text::{Cause, Fault, InputError, Note, Quoted, Request, Row};
@@ -22,7 +24,7 @@ pub(super) fn read(
     input: impl Read,
     options: SourceOptions<'_>,
     is_inverse: bool,
-    mut on_note: impl FnMut(&Note),
+    mut on_note: impl FnMut(&dyn Display),
 ) -> Result<Loaded, String> {
     let (first_two, are_chosen) = (["1", "2"].map(str::to_owned), !options.columns.is_empty());
     let columns: &[String] = if are_chosen { options.columns } else { &first_two };
@@ -43,15 +45,16 @@ pub(super) fn read(
             let cell = PlacedCell::of(row, field, row.picked.wanted[field].unwrap_or_default());
             decimals.read(cell, field, || name.to_owned())
         };
-        points.push(Point { x: coordinate(0, "x")?, y: coordinate(1, "y")?, line: row.line });
+        let (x, y) = (coordinate(0, "x")?, coordinate(1, "y")?);
+        points.push(Point { x, y, place: Place::Line(row.line) });
         Ok(())
     };
-    let last_line: u64 = file::read_rows(input, &request, on_row, &mut on_note)?;
+    let last_line: u64 = file::read_rows(input, &request, on_row, &mut |note| on_note(note))?;
 
     let say = |error: InputError| error.to_string();
     let notes: Vec<Note> = doubts.settle(&request, points.len()).map_err(say)?;
-    notes.iter().chain(&decimals.settle().map_err(say)?).for_each(&mut on_note);
-    through(points, is_inverse, last_line, options, on_note)
+    notes.iter().chain(&decimals.settle().map_err(say)?).for_each(|note| on_note(note));
+    through(points, is_inverse, Place::Line(last_line), None, options, on_note)
 }
 
 pub(super) fn too_many() -> String {
@@ -59,24 +62,29 @@ pub(super) fn too_many() -> String {
 }
 
 /// The table on the straight lines through these points, once they are scaled. The factors are for
-/// x and y, whichever of them is the index.
+/// x and y, whichever of them is the index. `declared` is the result's type in the source.
 pub(super) fn through(
     mut points: Vec<Point>,
     is_inverse: bool,
-    last_line: u64,
+    end: Place,
+    declared: Option<Scalar>,
     options: SourceOptions<'_>,
-    on_note: impl FnMut(&Note),
+    on_note: impl FnMut(&dyn Display),
 ) -> Result<Loaded, String> {
     let factors: [Factor; 2] =
         [0, 1].map(|at| options.factors.get(at).cloned().unwrap_or_default());
     for Point { x, y, .. } in &mut points {
         (*x, *y) = (factors[0].times(x).reduced(), factors[1].times(y).reduced());
     }
-    let of_result: &[Factor] = if is_inverse { &factors[..1] } else { &factors[1..] };
+    let of_result: &[Factor] = match &factors[usize::from(!is_inverse)] {
+        unscaled if unscaled.is_one() && declared.is_some() => &[],
+        factor => std::slice::from_ref(factor),
+    };
     let mut fields = Fields::new(SourceOptions { factors: of_result, ..options }, &[false])?;
+    declared.into_iter().for_each(|scalar| fields.declare(0, scalar));
     let sample = |polyline: Polyline| polyline.sample(&mut fields.readers[0].values, on_note);
-    let indices = Polyline::through(points, is_inverse, last_line).and_then(sample);
-    fields.finish(Points::Grid(vec![indices.map_err(|error| error.to_string())?]))
+    let indices = Polyline::through(points, is_inverse, end).and_then(sample)?;
+    fields.finish(Points::Grid(vec![indices]))
 }
 
 /// A third cell may be the rest of a number, and otherwise leaves open which two are meant.

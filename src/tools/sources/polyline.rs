@@ -1,6 +1,7 @@
 //! The straight lines through some points, and their exact value at every whole index.
 
 use std::cmp::Ordering;
+use std::fmt::Display;
 use std::mem;
 use std::ops::RangeInclusive;
 
@@ -8,12 +9,12 @@ use dabiao_codegen::MAX_ENTRIES;
 use num::{BigInt, BigRational, Integer, ToPrimitive};
 
 use super::accumulator::{Accumulator, RangeError};
-use crate::text::{Cause, Fault, InputError, Note};
+use super::place::Place;
 
 pub(super) struct Point {
     pub x: BigRational,
     pub y: BigRational,
-    pub line: u64,
+    pub place: Place,
 }
 
 /// Points by rising x. Several have the same x only in the inverse of a level run.
@@ -24,21 +25,17 @@ pub(super) struct Polyline {
 }
 
 impl Polyline {
-    pub fn through(
-        mut points: Vec<Point>,
-        is_inverse: bool,
-        last_line: u64,
-    ) -> Result<Self, InputError> {
+    pub fn through(mut points: Vec<Point>, is_inverse: bool, end: Place) -> Result<Self, String> {
         check_is_function(&points)?;
         if is_inverse {
             points.iter_mut().for_each(|point| mem::swap(&mut point.x, &mut point.y));
             if let Some(at) = first_turn(&points) {
                 let reason: String = format!(
-                    "y turns back after line {}, so the curve has no inverse; keep only a part \
+                    "y turns back after {}, so the curve has no inverse; keep only a part \
                      that rises or falls",
-                    points[at - 1].line
+                    points[at - 1].place
                 );
-                return Err(refusal(points[at].line, reason));
+                return Err(points[at].place.say(reason));
             }
         }
         let index_name: &str = if is_inverse { "y" } else { "x" };
@@ -48,7 +45,7 @@ impl Polyline {
             Some(Ordering::Equal) | None => {
                 let reason =
                     format!("a curve needs at least two points that differ in {index_name}");
-                return Err(refusal(last_line, reason));
+                return Err(end.say(reason));
             }
         }
         Ok(Self { points, index_name })
@@ -58,14 +55,14 @@ impl Polyline {
     pub fn sample(
         &self,
         values: &mut Accumulator,
-        mut on_note: impl FnMut(&Note),
-    ) -> Result<RangeInclusive<i128>, InputError> {
+        mut on_note: impl FnMut(&dyn Display),
+    ) -> Result<RangeInclusive<i128>, String> {
         let (first, last): (i128, i128) = self.whole_ends()?;
         let mut before: Option<&Point> = None;
         for run in self.points.chunk_by(|one, other| one.x == other.x) {
             let (arrival, departure): (&Point, &Point) = (&run[0], &run[run.len() - 1]);
             let refuse = |error: RangeError| {
-                refusal(arrival.line, format!("here the curve reaches a value, {error}"))
+                arrival.place.say(format!("here the curve reaches a value, {error}"))
             };
             before
                 .map_or(Ok(()), |before| push_between(before, arrival, values))
@@ -86,19 +83,19 @@ impl Polyline {
                  points; --scale gives finer steps",
                 self.index_name
             );
-            on_note(&Note::new(point.line, message));
+            on_note(&point.place.say(message));
         }
         Ok(first..=last)
     }
 
-    fn whole_ends(&self) -> Result<(i128, i128), InputError> {
+    fn whole_ends(&self) -> Result<(i128, i128), String> {
         let (low, high): (&Point, &Point) = (&self.points[0], &self.points[self.points.len() - 1]);
         let name: &str = self.index_name;
-        let index = |whole: BigRational, line: u64| {
-            let too_large = || refusal(line, format!("{name} is beyond 2^63; scale it down"));
+        let index = |whole: BigRational, place: Place| {
+            let too_large = || place.say(format!("{name} is beyond 2^63; scale it down"));
             whole.to_integer().to_i64().map(i128::from).ok_or_else(too_large)
         };
-        let (first, last) = (index(low.x.ceil(), low.line)?, index(high.x.floor(), high.line)?);
+        let (first, last) = (index(low.x.ceil(), low.place)?, index(high.x.floor(), high.place)?);
         let reason: String = match last - first + 1 {
             ..=0 => format!("no whole {name} lies between the ends; multiply it with --scale"),
             count if count > MAX_ENTRIES as i128 => format!(
@@ -107,20 +104,16 @@ impl Polyline {
             ),
             _ => return Ok((first, last)),
         };
-        Err(refusal(low.line.max(high.line), reason))
+        Err(low.place.max(high.place).say(reason))
     }
 }
 
-fn refusal(line: u64, reason: String) -> InputError {
-    Fault::new(Cause::Range, reason).on_line(line)
-}
-
 /// A row out of order is more likely a typing mistake than one to be sorted into place.
-fn check_is_function(points: &[Point]) -> Result<(), InputError> {
+fn check_is_function(points: &[Point]) -> Result<(), String> {
     let clash = |earlier: &Point, later: &Point| {
         let reason: String =
-            format!("this repeats the x of line {} with another y; keep one of them", earlier.line);
-        refusal(later.line, reason)
+            format!("this repeats the x of {} with another y; keep one of them", earlier.place);
+        later.place.say(reason)
     };
     let clashes = |one: &Point, other: &Point| one.x == other.x && one.y != other.y;
     let (ordered, astray) = points.split_at(first_turn(points).unwrap_or(points.len()));
@@ -132,10 +125,10 @@ fn check_is_function(points: &[Point]) -> Result<(), InputError> {
         return Err(clash(earlier, stray));
     }
     let reason: String = format!(
-        "x turns back after line {}; correct it, or sort the rows by x",
-        ordered[ordered.len() - 1].line
+        "x turns back after {}; correct it, or sort the rows by x",
+        ordered[ordered.len() - 1].place
     );
-    Err(refusal(stray.line, reason))
+    Err(stray.place.say(reason))
 }
 
 /// The first point whose x goes the other way than those before it.

@@ -46,7 +46,7 @@ impl<R: Read> Surveyed<R> {
         let (mut is_in_first, mut is_in_rest, mut has_numbers) = (false, false, false);
         self.rows(options, |row| {
             let cells = file::wanted_cells(row, options).map(|cell| cell.text);
-            let cells = cells.skip(options.vocabulary.has_ranges.into());
+            let cells = cells.skip(options.key_columns());
             for text in cells.filter(|text| !options.vocabulary.is_dont_care(text)) {
                 match truth(text) {
                     Some(_) if rows == 0 => is_in_first = true,
@@ -119,7 +119,7 @@ impl<R: Read> Surveyed<R> {
         let mut first_words: Vec<Option<Note>> = vec![None; count];
         let (mut have_numbers, mut rows): (Vec<bool>, usize) = (vec![false; count], 0);
         self.rows(options, |row| {
-            let cells = file::wanted_cells(row, options).skip(options.vocabulary.has_ranges.into());
+            let cells = file::wanted_cells(row, options).skip(options.key_columns());
             for (field, cell) in
                 cells.enumerate().filter(|(_, cell)| !words.is_dont_care(cell.text))
             {

@@ -1,36 +1,54 @@
 //! A lookup's private and public functions in C.
 
 use super::steps::Steps;
-use super::{int_type, private, returned};
+use super::{extras, int_type, private, returned};
+use crate::Lookup;
 use crate::emit::listing::Listing;
 use crate::emit::scope::Scope;
-use crate::program::{Function, Getter, Helper, IntType, Signature};
+use crate::program::{Function, Getter, Helper, IntType, Pattern, Signature};
 use crate::text;
 
-pub(super) fn parts(listing: &Listing<'_>) -> Vec<String> {
-    let lookup = listing.lookup;
-    let mut parts: Vec<String> = listing.helpers().map(|one| helper(listing, one)).collect();
+/// The public types and functions.
+pub(super) fn public_parts(listing: &Listing<'_>) -> Vec<String> {
+    let lookup: &Lookup = listing.lookup;
     if let Some(wrapper) = lookup.wrapper {
         let [name, cast] = ["get", "AS"].map(|word| lookup.prefixed(word));
         let function: String = (wrapper.c)(&name, &private(lookup, &listing.helper(0).name), &cast);
-        parts.push(comment((wrapper.documentation)()) + &function);
-        return parts;
+        return vec![comment((wrapper.documentation)()) + &function];
     }
-    parts.extend(returned::declarations(lookup));
+    let mut parts: Vec<String> = returned::declarations(lookup);
     for getter in listing.verified.getters() {
-        parts.extend(getter.signatures.iter().map(|one| public(listing, getter, one)));
+        parts.extend(getter.signatures.iter().map(|one| getter_function(listing, getter, one)));
     }
+    parts.extend(extras::parts(lookup));
     parts
 }
 
-fn helper(listing: &Listing<'_>, Helper { name, comment: about, function }: &Helper) -> String {
-    let (result, name) = (int_type(function.result_type()), private(listing.lookup, name));
-    let (parameters, body) = (parameters(function), body(listing, function, false));
-    format!("{}static inline {result} {name}({parameters}) {{\n{body}}}\n", comment(*about))
+/// All of a helper's definition that comes after its linkage and before its body.
+pub(super) fn heading(lookup: &Lookup, Helper { name, function, .. }: &Helper) -> String {
+    format!(
+        "{} {}({})",
+        int_type(function.result_type()),
+        private(lookup, name),
+        parameters(function)
+    )
 }
 
-fn public(listing: &Listing<'_>, getter: &Getter, signature: &Signature) -> String {
-    let [name, value] = [signature.suffix, "value"].map(|word| listing.lookup.prefixed(word));
+pub(super) fn helper(listing: &Listing<'_>, helper: &Helper, linkage: &str) -> String {
+    let (heading, body) = (heading(listing.lookup, helper), body(listing, &helper.function, false));
+    format!("{}{linkage} {heading} {{\n{body}}}\n", comment(helper.comment))
+}
+
+pub(super) fn name_of(lookup: &Lookup, signature: &Signature) -> String {
+    if signature.is_private {
+        private(lookup, signature.suffix)
+    } else {
+        lookup.prefixed(signature.suffix)
+    }
+}
+
+fn getter_function(listing: &Listing<'_>, getter: &Getter, signature: &Signature) -> String {
+    let (name, value) = (name_of(listing.lookup, signature), listing.lookup.prefixed("value"));
     let parameters: String = parameters(&getter.function);
     let mut about: String = comment(&signature.documentation);
     let heading: String = match signature.is_total {
@@ -41,10 +59,16 @@ fn public(listing: &Listing<'_>, getter: &Getter, signature: &Signature) -> Stri
         about += &comment(["Returns false, and leaves *out alone, for any other arguments."]);
     }
     let body: String = body(listing, &getter.function, signature.is_total);
-    format!("{about}static inline {heading} {{\n{body}}}\n")
+    let function: String = format!("{about}static inline {heading} {{\n{body}}}\n");
+    match signature.is_total && listing.lookup.record.pattern != Pattern::One {
+        true => format!(
+            "// With sdcc, no function can return a struct.\n#ifndef __SDCC\n{function}#endif\n"
+        ),
+        false => function,
+    }
 }
 
-fn comment(lines: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+pub(super) fn comment(lines: impl IntoIterator<Item = impl AsRef<str>>) -> String {
     lines.into_iter().map(|line| format!("// {}\n", line.as_ref())).collect()
 }
 

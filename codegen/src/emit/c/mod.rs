@@ -1,19 +1,33 @@
 //! The C printer. Its output is C99 and C++, for any byte order and an `int` of 16 bits or more.
 
 mod data;
+mod extras;
 mod functions;
+mod names;
 mod placement;
 mod returned;
+mod sharing;
 mod steps;
 
 use super::listing::Listing;
 use super::spelling::{LONGEST_LIST, Storage};
-use crate::program::IntType;
+use crate::program::{IntType, Node, Operator};
 use crate::{Lookup, text};
 
 /// C99 promises only 4,095 characters in a literal, and MSVC 65,535.
-const STORAGE: Storage =
-    Storage { longest_list: LONGEST_LIST, has_rows: true, checks_bounds: false };
+const STORAGE: Storage = Storage {
+    longest_list: LONGEST_LIST,
+    has_rows: true,
+    checks_bounds: false,
+    limits_arrays: true,
+};
+
+const SIGNED_SHIFTS: &str = "\
+// C leaves the right shift of a negative number to the compiler. This code needs it to round down.
+#if (-5 >> 1) != -3
+#error \"this table needs a right shift that keeps the sign\"
+#endif
+";
 
 pub(super) fn print(lookup: &Lookup) -> String {
     let (name, listing) = (&lookup.name, Listing::new(lookup, STORAGE));
@@ -27,12 +41,22 @@ pub(super) fn print(lookup: &Lookup) -> String {
          #define {name}_AS(type, value) ((type)(value))\n\
          #endif\n"
     )];
-    if !listing.arrays.is_empty() {
-        parts.extend([placement::macros(&listing), data::arrays(&listing)]);
-    }
-    parts.extend(functions::parts(&listing));
+    parts.extend(shifts_negative_numbers(&listing).then(|| SIGNED_SHIFTS.to_owned()));
+    parts.extend((!listing.arrays.is_empty()).then(|| placement::macros(&listing)));
+    parts.extend(sharing::private_parts(&listing));
+    parts.extend(functions::public_parts(&listing));
     parts.push("#endif\n// clang-format on\n".to_owned());
     parts.join("\n")
+}
+
+fn shifts_negative_numbers(listing: &Listing<'_>) -> bool {
+    let mut is_found: bool = false;
+    for helper in listing.helpers() {
+        helper.function.block.walk(&mut |expr| {
+            is_found |= matches!(&*expr.node, Node::Binary { operator: Operator::ShiftRight, left, .. } if left.interval.least < 0);
+        });
+    }
+    is_found
 }
 
 /// The words are joined with capitals, which keeps the name clear of the caller's own. It gives way

@@ -22,6 +22,16 @@ pub(super) fn macros(listing: &Listing<'_>) -> String {
     let on_avr = chosen.map_or(" PROGMEM".to_owned(), |section| {
         place(&format!(".progmem.{}", section.trim_start_matches('.')))
     });
+    // Far reads need no room in the first 64 KB, which other code does need. Without a section for
+    // that, the data lies among the code, and has to keep it aligned.
+    let far_on_avr: String = match chosen {
+        Some(_) => format!("#define {name}_PLACE{on_avr}\n"),
+        None => format!(
+            "#ifdef PROGMEM_FAR\n#define {name}_PLACE PROGMEM_FAR\n#else\n\
+             #define {name}_PLACE{} __attribute__((aligned(2)))\n#endif\n",
+            place(&format!(".text.{name}.data"))
+        ),
+    };
     let (on_esp8266, on_teensy) = (chosen_or(".irom.text"), chosen_or(&format!(".progmem.{name}")));
     let elsewhere = chosen.map_or(String::new(), place);
     let section_refusals = chosen.map_or(String::new(), refusals_of_section);
@@ -31,9 +41,9 @@ pub(super) fn macros(listing: &Listing<'_>) -> String {
         "\
 #if defined(__AVR__) && !defined(__AVR_TINY__)
 #include <avr/pgmspace.h>
-{avr_refusal}#define {name}_PLACE{on_avr}
-#ifdef __AVR_HAVE_ELPM__
-{far_reads}#else
+{avr_refusal}#ifdef __AVR_HAVE_ELPM__
+{far_on_avr}{far_reads}#else
+#define {name}_PLACE{on_avr}
 {near_reads}#endif
 "
     );
@@ -108,7 +118,7 @@ fn reads(lookup: &Lookup, data: &[Data]) -> [String; 4] {
 fn refusal_on_avr(data: &[Data]) -> &'static str {
     let sizes = data.iter().map(|data| data.contents.len());
     if sizes.clone().any(|size| size > Target::Avr.largest_array()) {
-        "#error \"this table is too large for AVR, where an array is under 32 KB; try --target avr, or split it\"\n"
+        "#error \"an array on AVR is under 32 KB; generate this with --target avr, which splits it\"\n"
     } else if sizes.sum::<usize>() >= AVR_NEAR_BYTES {
         "#ifndef __AVR_HAVE_ELPM__\n#error \"this table is too large for an AVR with 64 KB of flash\"\n#endif\n"
     } else {

@@ -1,6 +1,6 @@
 //! The returned type in C. A tuple or an array is a struct there.
 
-use super::{cast, int_type, private};
+use super::{cast, int_type, names, private};
 use crate::Lookup;
 use crate::program::{Pattern, Record, Scalar};
 use crate::text::{self, INDENT};
@@ -10,11 +10,11 @@ const ITEMS: &str = "items";
 
 pub(super) fn declarations(lookup: &Lookup) -> Vec<String> {
     let (record, scalars): (&Record, &[Scalar]) =
-        (&lookup.record, &lookup.verified.program().scalars);
-    let mut parts: Vec<String> = Vec::new();
-    if !record.labels.is_empty() {
-        let constant = |label: &String| format!("{INDENT}{}", lookup.prefixed(label));
-        let constants: Vec<String> = record.labels.iter().map(constant).collect();
+        (&names::record(lookup), &lookup.verified.program().scalars);
+    let mut parts: Vec<String> = Vec::from_iter(names::field_macros(lookup));
+    if !lookup.record.labels.is_empty() {
+        let constant = |label: &String| format!("{INDENT}{}", names::label(lookup, label));
+        let constants: Vec<String> = lookup.record.labels.iter().map(constant).collect();
         let ty: String = type_of(lookup, Scalar::Label);
         parts.push(format!("typedef enum {{\n{}\n}} {ty};\n", constants.join(",\n")));
     }
@@ -22,9 +22,9 @@ pub(super) fn declarations(lookup: &Lookup) -> Vec<String> {
     let declared: Option<String> = match pattern {
         Pattern::One if scalars[0] == Scalar::Label => None,
         Pattern::Array(..) => {
-            Some(structure(&declaration(lookup, pattern, scalars, ITEMS), &value))
+            Some(structure(&declaration(lookup, record, pattern, scalars, ITEMS), &value))
         }
-        _ => Some(declaration(lookup, pattern, scalars, &value)),
+        _ => Some(declaration(lookup, record, pattern, scalars, &value)),
     };
     parts.extend(declared.map(|declared| format!("typedef {declared}")));
     let floats = [32, 64].into_iter().filter(|&bits| scalars.contains(&Scalar::Float(bits)));
@@ -43,15 +43,21 @@ fn type_of(lookup: &Lookup, scalar: Scalar) -> String {
 }
 
 /// The declaration of `name`, with its semicolon and line end.
-fn declaration(lookup: &Lookup, pattern: &Pattern, scalars: &[Scalar], name: &str) -> String {
+fn declaration(
+    lookup: &Lookup,
+    record: &Record,
+    pattern: &Pattern,
+    scalars: &[Scalar],
+    name: &str,
+) -> String {
     match pattern {
         Pattern::One => format!("{} {name};\n", type_of(lookup, scalars[0])),
         Pattern::Array(item, count) => {
-            declaration(lookup, item, scalars, &format!("{name}[{count}]"))
+            declaration(lookup, record, item, scalars, &format!("{name}[{count}]"))
         }
         Pattern::Tuple(_) => {
             let member = |(number, (part, scalars)): (usize, (&Pattern, &[Scalar]))| {
-                declaration(lookup, part, scalars, &lookup.record.member_name(pattern, number))
+                declaration(lookup, record, part, scalars, &record.member_name(pattern, number))
             };
             let members: String =
                 pattern.split(scalars).into_iter().enumerate().map(member).collect();

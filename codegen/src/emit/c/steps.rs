@@ -5,7 +5,7 @@
 //! unsigned and cast back.
 
 use super::data::array_name;
-use super::{cast, int_type, private, returned};
+use super::{cast, int_type, names, private, returned};
 use crate::Lookup;
 use crate::emit::listing::Access;
 use crate::emit::scope::{Scope, is_untyped, printed};
@@ -85,7 +85,7 @@ impl Steps<'_> {
     }
 
     fn answer(&self, numbers: &[Expr]) -> String {
-        let (lookup, record) = (self.lookup(), &self.lookup().record);
+        let (lookup, record) = (self.lookup(), &names::record(self.lookup()));
         let convert = |(number, &scalar): (&Expr, &Scalar)| {
             returned::converted(lookup, scalar, &self.operand(number))
         };
@@ -212,10 +212,11 @@ impl Steps<'_> {
     }
 }
 
+/// No literal is the least of its type, and older C++ hides the macros for that.
 fn literal(value: i128, ty: IntType) -> String {
     match ty {
         IntType { bits: 32.., is_signed: true } if value == ty.interval().least => {
-            format!("INT{}_MIN", ty.bits)
+            format!("({} - 1)", value + 1)
         }
         IntType { bits: 16.., is_signed: false } => format!("{value}u"),
         _ => value.to_string(),

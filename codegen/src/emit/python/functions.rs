@@ -1,7 +1,8 @@
 //! A lookup's public and private functions in Python.
 
-use super::private;
 use super::steps::Steps;
+use super::{extras, private};
+use crate::Lookup;
 use crate::emit::listing::Listing;
 use crate::emit::scope::Scope;
 use crate::program::{Function, Getter, Helper, Parameter, Signature};
@@ -21,6 +22,7 @@ pub(super) fn parts(listing: &Listing<'_>) -> Vec<String> {
             getter.signatures.iter().filter(|one| !one.is_total || !getter.has_refusal());
         parts.extend(signatures.map(|signature| public(listing, getter, signature)));
     }
+    parts.extend(extras::parts(lookup));
     parts.extend(listing.helpers().rev().map(|one| helper(listing, one)));
     parts
 }
@@ -28,15 +30,28 @@ pub(super) fn parts(listing: &Listing<'_>) -> Vec<String> {
 fn public(listing: &Listing<'_>, getter: &Getter, signature: &Signature) -> String {
     let mut lines: Vec<String> = signature.documentation.clone();
     lines.extend(getter.has_refusal().then(|| "Returns None for any other arguments.".to_owned()));
-    // NumPy's integers would overflow in the steps, and a float is no index. The steps that wrap
-    // are proved for the values of a type, and a remainder is among those.
+    // The steps that wrap are proved for the values of a type, and a remainder is among those.
     let convert = |Parameter { name, domain, .. }: &Parameter| match getter.wraps {
-        true => format!("{name} = {name}.__index__() % {}\n", domain.count()),
-        false => format!("{name} = {name}.__index__()\n"),
+        true => format!("{}{name} %= {}\n", to_integer(name), domain.count()),
+        false => to_integer(name),
     };
     let opening: String =
         docstring(lines) + &getter.parameters.iter().map(convert).collect::<String>();
-    function(listing, &listing.lookup.prefixed(signature.suffix), &getter.function, &opening)
+    function(listing, &name_of(listing.lookup, signature), &getter.function, &opening)
+}
+
+pub(super) fn name_of(lookup: &Lookup, signature: &Signature) -> String {
+    if signature.is_private {
+        private(lookup, signature.suffix)
+    } else {
+        lookup.prefixed(signature.suffix)
+    }
+}
+
+/// NumPy's integers would overflow in the steps, and a float is no index. MicroPython's own
+/// integers lack the method.
+pub(super) fn to_integer(name: &str) -> String {
+    format!("{name} = {name} if type({name}) is int else {name}.__index__()\n")
 }
 
 fn helper(listing: &Listing<'_>, helper: &Helper) -> String {
@@ -50,10 +65,10 @@ fn function(listing: &Listing<'_>, name: &str, function: &Function, opening: &st
     definition(name, &parameters, &format!("{opening}{}", steps.body()))
 }
 
-fn definition(name: &str, parameters: &str, body: &str) -> String {
+pub(super) fn definition(name: &str, parameters: &str, body: &str) -> String {
     format!("def {name}({parameters}):\n{}", text::indented(body))
 }
 
-fn docstring(lines: Vec<String>) -> String {
+pub(super) fn docstring(lines: Vec<String>) -> String {
     format!("\"\"\"{}\n\"\"\"\n", lines.join("\n"))
 }

@@ -1,6 +1,7 @@
-//! The Python printer. Its output imports only the standard library.
+//! The Python printer. Its output imports only the standard library, and runs on MicroPython too.
 
 mod data;
+mod extras;
 mod functions;
 mod returned;
 mod steps;
@@ -9,8 +10,12 @@ use super::listing::Listing;
 use super::spelling::{LONGEST_LIST, Storage};
 use crate::Lookup;
 
-const STORAGE: Storage =
-    Storage { longest_list: LONGEST_LIST, has_rows: false, checks_bounds: false };
+const STORAGE: Storage = Storage {
+    longest_list: LONGEST_LIST,
+    has_rows: false,
+    checks_bounds: false,
+    limits_arrays: false,
+};
 
 pub(super) fn print(lookup: &Lookup) -> String {
     let listing = Listing::new(lookup, STORAGE);

@@ -1,5 +1,6 @@
 //! The returned type in Python. Its tuples and arrays are both tuples.
 
+use super::private;
 use crate::Lookup;
 use crate::program::{Pattern, Record, Scalar};
 use crate::text::{INDENT, indented};
@@ -10,47 +11,42 @@ pub(super) fn declarations(lookup: &Lookup) -> Vec<String> {
         (&lookup.name, &lookup.record, &lookup.verified.program().scalars);
     let (has_labels, has_fields) = (!record.labels.is_empty(), !record.field_names.is_empty());
     let has_floats: bool = scalars.iter().any(|scalar| matches!(scalar, Scalar::Float(_)));
-    let imports: String = [("enum", has_labels), ("struct", has_floats), ("typing", has_fields)]
+    let imports: String = [("collections", has_fields), ("struct", has_floats)]
         .into_iter()
         .filter(|&(_, is_needed)| is_needed)
         .map(|(module, _)| format!("import {module}\n"))
         .collect();
     let mut parts: Vec<String> = Vec::from_iter((!imports.is_empty()).then_some(imports));
     if has_labels {
+        let (base, ty) = (private(lookup, "Labels"), label_type(lookup));
         let member = |(code, label): (usize, &String)| format!("{INDENT}{label} = {code}\n");
         parts.push(format!(
-            "class {}(enum.IntEnum):\n{INDENT}\"\"\"A label in the table `{name}`.\"\"\"\n{}",
-            label_type(lookup),
+            "try:\n{INDENT}from enum import IntEnum as {base}\n\
+             except ImportError:\n{INDENT}# On MicroPython, labels are plain integers.\n{INDENT}{base} = object\n"
+        ));
+        parts.push(format!(
+            "class {ty}({base}):\n{INDENT}\"\"\"A label in the table `{name}`.\"\"\"\n{}",
             record.labels.iter().enumerate().map(member).collect::<String>()
         ));
+        parts.push(format!("{} = int if {base} is object else {ty}\n", label_maker(lookup)));
     }
     if has_fields {
-        let types = record.pattern.split(scalars).into_iter().map(|(part, own)| match part {
-            Pattern::One => type_name(lookup, own[0]),
-            _ => "tuple".to_owned(),
-        });
-        let field = |(field, ty): (&String, String)| format!("{INDENT}{field}: {ty}\n");
+        let fields: String =
+            record.field_names.iter().map(|field| format!("\"{field}\",\n")).collect();
         parts.push(format!(
-            "class {name}_value(typing.NamedTuple):\n{INDENT}\"\"\"An entry of the table `{name}`.\"\"\"\n{}",
-            record.field_names.iter().zip(types).map(field).collect::<String>()
+            "# An entry of the table `{name}`.\n{name}_value = collections.namedtuple(\"{name}_value\", (\n{}))\n",
+            indented(&fields)
         ));
     }
     parts
 }
 
-fn label_type(lookup: &Lookup) -> String {
-    lookup.prefixed(lookup.record.label_type_suffix())
+fn label_maker(lookup: &Lookup) -> String {
+    private(lookup, "labelled")
 }
 
-fn type_name(lookup: &Lookup, scalar: Scalar) -> String {
-    match scalar {
-        Scalar::Bool => "bool".to_owned(),
-        Scalar::Unsigned(_) | Scalar::Signed(_) => "int".to_owned(),
-        Scalar::Float(_) => "float".to_owned(),
-        Scalar::Char => "str".to_owned(),
-        // Unquoted, a name that starts with two underscores would be changed within a class.
-        Scalar::Label => format!("\"{}\"", label_type(lookup)),
-    }
+fn label_type(lookup: &Lookup) -> String {
+    lookup.prefixed(lookup.record.label_type_suffix())
 }
 
 /// A number as the scalar that it stands for.
@@ -60,7 +56,7 @@ pub(super) fn converted(lookup: &Lookup, scalar: Scalar, number: String) -> Stri
         Scalar::Float(32) => format!("struct.unpack(\"<f\", struct.pack(\"<I\", {number}))[0]"),
         Scalar::Float(_) => format!("struct.unpack(\"<d\", struct.pack(\"<Q\", {number}))[0]"),
         Scalar::Char => format!("chr({number})"),
-        Scalar::Label => format!("{}({number})", label_type(lookup)),
+        Scalar::Label => format!("{}({number})", label_maker(lookup)),
         Scalar::Unsigned(_) | Scalar::Signed(_) => number,
     }
 }

@@ -17,8 +17,9 @@ const MOST_LETTERS: usize = 4;
 pub(super) fn getters(listing: &Listing<'_>) -> TokenStream {
     let (lookup, getters) = (listing.lookup, listing.verified.getters());
     let signatures = || getters.iter().flat_map(|getter| &getter.signatures);
-    // A caller may well use only one of `get` and `at`.
-    let is_optional: bool = signatures().any(|signature| signature.is_total);
+    // A caller may well use only one of `get`, `at` and `copy`.
+    let is_optional: bool =
+        signatures().any(|signature| signature.is_total) || lookup.extras.copier.is_some();
     let mut items = TokenStream::new();
     for getter in getters {
         let function: &Function = &getter.function;
@@ -54,12 +55,10 @@ pub(super) fn wrapper(
     documentation: &[String],
     function: TokenStream,
 ) -> TokenStream {
-    let signature =
-        Signature { suffix: "get", documentation: documentation.to_vec(), is_total: false };
-    public(lookup, &signature, &[], function)
+    public(lookup, &Signature::new("get", documentation.to_vec()), &[], function)
 }
 
-fn public(
+pub(super) fn public(
     lookup: &Lookup,
     signature: &Signature,
     lints: &[&str],
@@ -71,8 +70,9 @@ fn public(
         lines.splice(..1, own.iter().cloned().chain(gap));
     }
     let (docs, allowance) = (docs(lines), allowing(lints.iter().copied().chain(case_lint(lookup))));
-    let (visibility, name) =
-        (parsed(&lookup.visibility), ident(&lookup.prefixed(signature.suffix)));
+    let visibility: TokenStream =
+        parsed(if signature.is_private { "" } else { &lookup.visibility });
+    let name = ident(&lookup.prefixed(signature.suffix));
     quote! {
         #docs
         #[rustfmt::skip]

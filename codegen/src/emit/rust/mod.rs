@@ -2,6 +2,7 @@
 //! that they need of the prelude comes through their own private module.
 
 mod data;
+mod extras;
 mod format;
 mod functions;
 mod returned;
@@ -19,7 +20,8 @@ use crate::Lookup;
 use crate::lookup::RustWrapper;
 
 /// A longer list takes an unoptimised build script too long to format.
-const STORAGE: Storage = Storage { longest_list: 16_000, has_rows: false, checks_bounds: true };
+const STORAGE: Storage =
+    Storage { longest_list: 16_000, has_rows: false, checks_bounds: true, limits_arrays: false };
 
 const CAST_LINTS: [&str; 3] =
     ["clippy::cast_possible_truncation", "clippy::cast_possible_wrap", "clippy::cast_sign_loss"];
@@ -35,7 +37,8 @@ pub(super) fn items(lookup: &Lookup) -> TokenStream {
         }
         None => {
             let (types, getters) = (returned::declarations(lookup), functions::getters(&listing));
-            (quote!(#types #getters), TokenStream::new())
+            let extras: TokenStream = extras::items(lookup);
+            (quote!(#types #getters #extras), TokenStream::new())
         }
     };
     let helpers = listing.helpers().rev().map(|helper| functions::helper(&listing, helper));

@@ -19,7 +19,12 @@ type Trial = (Lookup, Vec<[i128; 2]>);
 
 fn trial(number: usize, program: Program, getter: Getter, arguments: [Vec<i128>; 2]) -> Trial {
     let points = arguments.each_ref().map(|all| all.iter().copied().map(Interval::only).collect());
-    let signatures = vec![Signature { suffix: "get", documentation: Vec::new(), is_total: false }];
+    let signatures = vec![Signature {
+        suffix: "get",
+        documentation: Vec::new(),
+        is_total: false,
+        is_private: false,
+    }];
     let claim = Claim {
         judge: Box::new(|_, _, _| true),
         proof: Proof::SomePoints(points.to_vec()),

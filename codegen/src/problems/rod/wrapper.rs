@@ -138,8 +138,8 @@ if not 1 <= len(digits) <= {MAX_DIGITS} or digits.strip(\"0123456789\"):
     return None
 digits = \"0\" * (len(digits) % 2) + digits
 horizontal = vertical = 0
-for tens, units in zip(digits[::2], digits[1::2]):
-    both = {find_pair}(int(tens), int(units))
+for at in range(0, len(digits), 2):
+    both = {find_pair}(int(digits[at]), int(digits[at + 1]))
     horizontal += both >> 4
     vertical += both & 0xf
 return horizontal, vertical

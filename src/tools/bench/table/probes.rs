@@ -3,15 +3,14 @@
 use std::ops::RangeInclusive;
 
 use dabiao_codegen::MAX_ENTRIES;
+use dabiao_codegen::builder::{Builder, Points};
 
 use crate::tools::bench::workload::RANDOM_QUERIES;
-use dabiao_codegen::builder::{Builder, Points};
+use crate::tools::compiled::harness::Point;
+use crate::tools::compiled::tabulate::in_grid;
 
 /// Each row of keys is checked at this many points at least, or at all that it has.
 const LEAST_IN_A_ROW: u128 = 2;
-
-/// Arguments, with zeros for the dimensions that the table lacks.
-pub(super) type Point = [i128; 4];
 
 pub(super) struct Probes<'a> {
     given: &'a Builder,
@@ -101,20 +100,4 @@ impl<'a> Probes<'a> {
     fn matters(&self, place: usize) -> bool {
         self.given.columns.iter().any(|field| field.dont_care.binary_search(&place).is_err())
     }
-
-    /// The call at a point, such as `compute(3, -4)`.
-    pub fn call(&self, point: Point) -> String {
-        let arguments: Vec<String> =
-            point[..self.dimensions()].iter().map(i128::to_string).collect();
-        format!("compute({})", arguments.join(", "))
-    }
-}
-
-fn in_grid(domain: &[RangeInclusive<i128>], mut place: usize) -> Point {
-    let mut point: Point = [0; 4];
-    for (argument, range) in point.iter_mut().zip(domain).rev() {
-        let size = length(range) as usize;
-        (*argument, place) = (range.start() + (place % size) as i128, place / size);
-    }
-    point
 }

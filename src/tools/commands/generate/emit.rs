@@ -59,11 +59,16 @@ pub(super) fn run(arguments: Arguments) -> Result<(), Failure> {
     ];
     let command = Command {
         verb: "emit",
+        subject_option: None,
         subject: Some(word(problem)),
         options: Recorded::default().with(options),
     };
     let target = export.tuning.target.unwrap_or_default();
-    export.write(command, [], || Ok(generate(problem, name, max, decimals, target)?), |_| None)
+    export.write(
+        &export.printer(command, [])?,
+        || Ok(generate(problem, name, max, decimals, target)?),
+        |_| None,
+    )
 }
 
 /// Each `None` stands for the crate's own choice.

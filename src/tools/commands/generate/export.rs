@@ -39,7 +39,7 @@ pub(super) struct Export {
 /// The options that bear on which layout is chosen, and on its speed.
 #[derive(Args)]
 pub(super) struct Tuning {
-    /// Tune for avr, cortex-m0, cortex-m4, x86-64, aarch64 or wasm32 [default: a plain 32-bit core]
+    /// Tune for avr, cortex-m0, cortex-m4, rv32imc, rv32ec, x86-64, aarch64 or wasm32, or a near relative such as cortex-m3 [default: a plain 32-bit core]
     #[arg(long)]
     pub target: Option<Target>,
 
@@ -61,6 +61,8 @@ enum Language {
 /// is the same wherever it is written.
 pub(super) struct Command {
     pub verb: &'static str,
+    /// The option that stands before the subject, if any does.
+    pub subject_option: Option<&'static str>,
     pub subject: Option<String>,
     pub options: Recorded,
 }
@@ -90,17 +92,12 @@ impl Export {
         }
     }
 
-    /// `values` are the user's, if any. Only a file that is written needs its `lookup`. The
-    /// `report` is told that file's size. It comes last, so that whoever stops reading it cannot
-    /// stop the rest.
-    pub fn write(
+    /// What prints this command's files, which stand for these values of the user's, if any.
+    pub fn printer(
         &self,
         command: Command,
         values: impl IntoIterator<Item = i128>,
-        lookup: impl FnOnce() -> Result<Lookup, Failure>,
-        report: impl FnOnce(Option<usize>) -> Option<String>,
-    ) -> Result<(), Failure> {
-        let printer: fn(&Lookup) -> String = self.printer()?;
+    ) -> Result<Printer<'_>, Failure> {
         let movable = |subject: String| files::movable_path(subject.as_ref()).display().to_string();
         let (verb, subject) = (command.verb, command.subject.map(movable));
         let options: Recorded = Recorded::default()
@@ -115,20 +112,28 @@ impl Export {
         let mut values = values.into_iter().peekable();
         let named: &str = subject.as_deref().filter(|_| values.peek().is_none()).unwrap_or("");
         let source = Source::new([verb, named].into_iter().chain(options.words()), values);
+        let opening = ["dabiao-gen", verb].into_iter().chain(command.subject_option);
+        let words = opening.chain(subject.as_deref()).chain(options.words()).map(str::to_owned);
+        Ok(Printer { export: self, print: self.language()?, words: words.collect(), source })
+    }
 
+    /// Only a file that is written needs its `lookup`. The `report` is told that file's size. It
+    /// comes last, so that whoever stops reading it cannot stop the rest.
+    pub fn write(
+        &self,
+        printer: &Printer<'_>,
+        lookup: impl FnOnce() -> Result<Lookup, Failure>,
+        report: impl FnOnce(Option<usize>) -> Option<String>,
+    ) -> Result<(), Failure> {
         let mut size: Option<usize> = None;
         let (result, is_standard_output_free) = match self.file_to_check()? {
-            Some(path) => (check(path, |stored| Ok(fingerprint::standing(stored, source))), true),
+            Some(path) => {
+                (check(path, |stored| Ok(fingerprint::standing(stored, printer.source))), true)
+            }
             None => {
                 let destination = Destination::open(self.file())?;
                 let is_free = !destination.output.is_standard;
-                let words = ["dabiao-gen", verb]
-                    .into_iter()
-                    .chain(subject.as_deref())
-                    .chain(options.words());
-                let text = lookup().map(|lookup| {
-                    fingerprint::marked(&printer(&self.adjusted(lookup).made_by(words)), source)
-                });
+                let text = lookup().map(|lookup| printer.text(lookup));
                 size = text.as_ref().ok().map(String::len);
                 (text.and_then(|text| destination.write(text.as_bytes())), is_free)
             }
@@ -150,7 +155,7 @@ impl Export {
         }
     }
 
-    fn printer(&self) -> Result<fn(&Lookup) -> String, Failure> {
+    fn language(&self) -> Result<fn(&Lookup) -> String, Failure> {
         let refusal: &str = match self.lang {
             Language::Rust => return Ok(Lookup::to_rust),
             Language::C => return Ok(Lookup::to_c),
@@ -162,10 +167,21 @@ impl Export {
         };
         Err(Failure::Usage(refusal.to_owned()))
     }
+}
 
-    fn adjusted(&self, lookup: Lookup) -> Lookup {
-        let lookup: Lookup = self.section.iter().cloned().fold(lookup, Lookup::in_section);
-        if self.tuning.compact { lookup.compact() } else { lookup }
+pub(super) struct Printer<'a> {
+    export: &'a Export,
+    print: fn(&Lookup) -> String,
+    /// The command that the file records.
+    words: Vec<String>,
+    source: Source,
+}
+
+impl Printer<'_> {
+    pub fn text(&self, lookup: Lookup) -> String {
+        let lookup: Lookup = self.export.section.iter().cloned().fold(lookup, Lookup::in_section);
+        let lookup: Lookup = if self.export.tuning.compact { lookup.compact() } else { lookup };
+        fingerprint::marked(&(self.print)(&lookup.made_by(&self.words)), self.source)
     }
 }
 

@@ -6,6 +6,7 @@ mod explain;
 mod export;
 mod pack;
 mod recorded;
+mod scan;
 mod solve;
 mod source;
 
@@ -34,6 +35,7 @@ Examples:
   dabiao-gen solve game 3 100 90
   dabiao-gen emit game --lang c -o dabiao_game.h
   dabiao-gen pack sine.txt --lang rust --name sine -o sine.rs
+  dabiao-gen scan firmware.elf
   dabiao-gen explain game 1 3 3
   dabiao-gen bench
 
@@ -61,7 +63,7 @@ Examples:
   dabiao-gen emit game --lang rust --max 20 --decimals 3 -o game.rs --check")]
     Emit(emit::Arguments),
 
-    /// Pack a table of your own, from a file or a formula, and write it with its lookup
+    /// Pack a table of your own, from a file, a formula or a function, and write it with its lookup
     #[command(after_help = "\
 A formula has + - * / % ^, comparisons, && || !, condition ? a : b, the constants pi, tau and e, and
 functions such as sin, atan2, exp, ln, log10, sqrt, abs, floor, min and clamp. Angles are in radians.
@@ -81,6 +83,11 @@ Examples:
     --max-error 0.1% --monotone --lang c --name k
   dabiao-gen pack ntc.h --points --outside clamp --prefer size --lang c --name t
   dabiao-gen pack type-k.txt --origin -270 --type f32 --lang c --name millivolts
+  dabiao-gen pack ntc.cpp --cc 'avr-gcc -mmcu=atmega328p -Iinclude' --points \\
+    --lang c --name ntc
+  dabiao-gen pack firmware.elf --array sine --with count,copy --lang c --name s
+  dabiao-gen pack --function solve.cpp --domain n=0..9999 --max-source 60000 \\
+    --compact --lang c --name answer
   dabiao-gen pack font.mem --radix 16 --type u8 --lang c --name font
   dabiao-gen pack notes.csv --column hertz --column colour --scale 100,1 \\
     --labels --lang c --name note
@@ -92,6 +99,12 @@ Examples:
   dabiao-gen pack PropList.txt --format ucd --property White_Space \\
     --lang rust --name space")]
     Pack(Box<pack::Arguments>),
+
+    /// List the constant arrays of a firmware image, by the flash that packing would save
+    #[command(
+        after_help = "Examples:\n  dabiao-gen scan firmware.elf\n  dabiao-gen scan tables.o --json"
+    )]
+    Scan(scan::Arguments),
 
     /// Show how one answer comes about
     #[command(subcommand)]
@@ -141,6 +154,7 @@ fn run(program: Program) -> Result<(), Failure> {
         Program::Solve { problem, queries } => queries.answer_with(&*solve::answerer(problem)),
         Program::Emit(arguments) => emit::run(arguments),
         Program::Pack(arguments) => pack::run(&arguments),
+        Program::Scan(arguments) => scan::run(&arguments),
         Program::Explain(arguments) => explain::run(&arguments),
         Program::Bench(arguments) => bench::run(&arguments),
         Program::Completions { shell } => print_completions::<Program>(shell),

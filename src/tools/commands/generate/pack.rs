@@ -1,19 +1,19 @@
-//! `dabiao-gen pack`: a user's table from a file or a formula.
+//! `dabiao-gen pack`: a user's table from a file, a formula or a function.
 
 use std::cell::LazyCell;
 use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
 use dabiao_codegen::{
-    Accuracy, Error, Goal, Lookup, Name, Options, Outside, Table, Target, Tolerance, TradeOff,
-    TradeOffs,
+    Accuracy, Error, Extra, Goal, Lookup, Name, Options, Outside, Table, Target, Tolerance,
+    TradeOff, TradeOffs,
 };
 use serde_json::{Value, json};
 
-use super::export::{Command, Export, Tuning};
+use super::export::{Command, Export, Printer, Tuning};
 use super::recorded::Recorded;
 use super::{source, word};
-use crate::tools::commands::failure::Failure;
+use crate::tools::commands::failure::{self, Failure};
 use crate::tools::commands::progress;
 use crate::tools::commands::streams::{self, Destination};
 use crate::tools::files;
@@ -32,6 +32,14 @@ pub(super) struct Arguments {
     #[command(flatten)]
     recipe: Recipe,
 
+    /// Add these items to the file
+    #[arg(long, value_name = "LIST", value_delimiter = ',')]
+    with: Vec<Item>,
+
+    /// Take the fastest lookup whose file has at most this many bytes, as a judge may demand
+    #[arg(long, value_name = "N")]
+    max_source: Option<u64>,
+
     /// List the best layouts, with their flash and time
     #[arg(long)]
     report: bool,
@@ -49,7 +57,7 @@ pub(super) struct Arguments {
 #[derive(Args)]
 pub(super) struct Recipe {
     #[command(flatten)]
-    source: source::Arguments,
+    pub source: source::Arguments,
 
     /// Let each result be this far from the unrounded value: in units, or as 0.1% of the values' span
     #[arg(long, value_name = "E", allow_negative_numbers = true)]
@@ -94,25 +102,34 @@ enum Preference {
     Size,
 }
 
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Item {
+    /// NAME_COUNT, the number of entries
+    Count,
+    /// NAME_copy(first, out, count), which writes a run of values
+    Copy,
+}
+
 pub(super) fn run(arguments: &Arguments) -> Result<(), Failure> {
     if let Some(input) = arguments.recipe.source.file() {
         streams::check_input_survives(arguments.export.file(), Some(input))?;
     }
     let picture: Option<Destination<'_>> =
         arguments.plot.as_deref().map(|path| arguments.open_plot(path)).transpose()?;
-    let (name, target) =
-        (arguments.name.to_string(), arguments.export.tuning.target.unwrap_or_default());
-    let loaded: Loaded = arguments.recipe.read()?;
+    let (name, tuning) = (arguments.name.to_string(), &arguments.export.tuning);
+    let loaded: Loaded = arguments.recipe.read(tuning)?;
+    let target: Target = tuning.target.or(loaded.target).unwrap_or_default();
     if let Some(reason) = picture.as_ref().and_then(|_| plot::obstacle(&loaded.builder)) {
         return Err(Failure::Usage(format!("--plot draws one curve of integers, but {reason}")));
     }
     let table: Table = loaded.table(&name).map_err(Failure::Run)?;
+    let table: Table =
+        arguments.with.iter().map(|&item| item.into()).try_fold(table, Table::with)?;
+    let printer: Printer<'_> = arguments.export.printer(arguments.command(), loaded.identity())?;
 
     // A check needs no search.
     let trade_offs = LazyCell::new(|| {
-        progress::during("searching the layouts", || {
-            table.trade_offs_with(arguments.recipe.options(&arguments.export.tuning))
-        })
+        progress::during("searching the layouts", || arguments.search(&table, &loaded, &printer))
     });
     let lookup = LazyCell::new(|| -> Result<Lookup, Error> {
         let chosen = trade_offs.chosen()?;
@@ -148,10 +165,51 @@ pub(super) fn run(arguments: &Arguments) -> Result<(), Failure> {
         }
         Ok(lookup)
     };
-    arguments.export.write(arguments.command(), loaded.identity(), plotted, report)
+    arguments.export.write(&printer, plotted, |size| {
+        arguments.advise_on(size);
+        report(size)
+    })
+}
+
+impl From<Item> for Extra {
+    fn from(item: Item) -> Self {
+        match item {
+            Item::Count => Self::Count,
+            Item::Copy => Self::Copy,
+        }
+    }
 }
 
 impl Arguments {
+    fn search<'a>(
+        &self,
+        table: &'a Table,
+        loaded: &Loaded,
+        printer: &Printer<'_>,
+    ) -> TradeOffs<'a> {
+        let options: Options = self.recipe.options(&self.export.tuning, loaded);
+        let Some(budget) = self.max_source else { return table.trade_offs_with(options) };
+        let options =
+            if self.recipe.prefer.is_none() { options.prefer(Goal::Speed) } else { options };
+        let mut trade_offs: TradeOffs<'a> = table.trade_offs_with(options);
+        trade_offs.limit_source(budget, |lookup| printer.text(lookup).len() as u64);
+        if trade_offs.chosen().is_err() && !self.export.tuning.compact {
+            failure::note("--compact writes the same data in a shorter file");
+        }
+        trade_offs
+    }
+
+    /// Whoever gives a budget with `--compact` most likely means it for the file.
+    fn advise_on(&self, file_size: Option<usize>) {
+        let is_for_a_judge: bool = self.export.tuning.compact && self.max_source.is_none();
+        let excess = file_size.zip(self.recipe.max_bytes).filter(|(size, budget)| size > budget);
+        if let Some((size, _)) = excess.filter(|_| is_for_a_judge) {
+            failure::note(format!(
+                "the file has {size} bytes; --max-bytes limits flash, and --max-source the file"
+            ));
+        }
+    }
+
     fn open_plot<'a>(&self, path: &'a Path) -> Result<Destination<'a>, Failure> {
         if let Some(input) = self.recipe.source.file() {
             streams::check_input_survives(Some(path), Some(input))?;
@@ -169,6 +227,8 @@ impl Arguments {
 
     fn command(&self) -> Command {
         let (recipe, source) = (&self.recipe, &self.recipe.source);
+        let items = Item::value_variants().iter().filter(|item| self.with.contains(item));
+        let items: Vec<String> = items.copied().map(word).collect();
         let options: Recorded = Recorded::default()
             .with([("--name", Some(self.name.to_string()))])
             .then(source.recorded())
@@ -180,16 +240,18 @@ impl Arguments {
                 ("--max-loads", recipe.max_loads.map(|loads| loads.to_string())),
                 ("--max-bytes", recipe.max_bytes.map(|bytes| bytes.to_string())),
                 ("--max-cycles", recipe.max_cycles.map(|cycles| cycles.to_string())),
+                ("--max-source", self.max_source.map(|bytes| bytes.to_string())),
+                ("--with", (!items.is_empty()).then(|| items.join(","))),
             ])
             .with_flags(source.dialect.flags());
         let subject: Option<String> = source.file().map(|path| path.to_string_lossy().into_owned());
-        Command { verb: "pack", subject, options }
+        Command { verb: "pack", subject_option: source.file_option(), subject, options }
     }
 }
 
 impl Recipe {
-    pub fn read(&self) -> Result<Loaded, Failure> {
-        let mut loaded: Loaded = self.source.read(self.max_error.is_some())?;
+    pub fn read(&self, tuning: &Tuning) -> Result<Loaded, Failure> {
+        let mut loaded: Loaded = self.source.read(self.max_error.is_some(), tuning.target)?;
         loaded.builder.tolerance = self.tolerance();
         loaded.builder.outside = self.outside.map(|rule| match rule {
             OutsideRule::Clamp => Outside::Clamp,
@@ -205,8 +267,9 @@ impl Recipe {
         }
     }
 
-    pub fn options(&self, tuning: &Tuning) -> Options {
-        let options = tuning.target.into_iter().fold(Options::new(), Options::target);
+    pub fn options(&self, tuning: &Tuning, loaded: &Loaded) -> Options {
+        let options =
+            tuning.target.or(loaded.target).into_iter().fold(Options::new(), Options::target);
         let options = self.max_bytes.into_iter().fold(options, Options::max_bytes);
         let options = self.max_cycles.into_iter().fold(options, Options::max_cycles);
         let options = self.max_loads.into_iter().fold(options, Options::max_loads);

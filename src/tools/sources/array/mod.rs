@@ -1,15 +1,20 @@
-//! An array in source code, and how such a file is told from one of rows.
+//! An array in source code or in an object file, and how such a file is told from one of rows.
 
-mod entries;
+mod columns;
+pub(crate) mod elements;
+pub(crate) mod entries;
 
 use std::fmt::Display;
 use std::io::{Chain, Cursor, Read};
 
-use dabiao_codegen::MAX_ENTRIES;
+use dabiao_codegen::builder::{Column, Numbers};
+use dabiao_codegen::{MAX_ENTRIES, Target};
 
-use super::literals::{Array, Language, Source, Words};
+use super::literals::{Array, Context, Language, Source, SourceError};
+use super::object::{self, Image, LARGEST_OBJECT};
 use super::{Entries, FileFormat, Loaded, SourceOptions};
 use crate::text::{Notation, whole};
+use elements::Written;
 
 const LARGEST_FILE: usize = 256 << 20;
 /// A file with no array this near its start is not held in memory on the chance of one.
@@ -39,6 +44,13 @@ pub(super) fn read<R: Read>(
         rest.read_to_end(bytes).map_err(|error| format!("cannot read it: {error}"))
     };
     read_up_to(OPENING, &mut bytes)?;
+    if object::is_object(&bytes) && options.format.is_none() {
+        read_up_to(LARGEST_OBJECT + 1, &mut bytes)?;
+        let image = Image::parse(&bytes)?;
+        return image
+            .load(image.choose(options.array, None)?, options, on_note)
+            .map(Reading::Array);
+    }
     let may_be_source: bool = is_asked_for
         || language.is_some()
         || whole::decode(&bytes).is_ok_and(|text| Source::recognise(&text).is_some());
@@ -81,6 +93,7 @@ fn takes_rows_apart(options: SourceOptions<'_>) -> bool {
 
 /// Rows may have any title, even one that declares an array, but they never end as code does.
 fn is_code(text: &str, source: &Source<'_>, options: SourceOptions<'_>) -> bool {
+    let (is_named_as_code, vocabulary) = (options.extension.is_some(), options.vocabulary);
     let mut lines = text.lines().rev().map(|line| line.split('#').next().unwrap_or(line).trim());
     let last: &str = lines.find(|line| !line.is_empty()).unwrap_or_default();
     let ends_as_code: bool = last.contains(['[', ']', '{', '}', '(', ')', '='])
@@ -89,14 +102,16 @@ fn is_code(text: &str, source: &Source<'_>, options: SourceOptions<'_>) -> bool 
     let ends_in_text: bool = last.starts_with(|first: char| first.is_alphabetic() || first == '_')
         || last.ends_with("\"\"\"")
         || last.ends_with("'''");
-    let (is_named_as_code, vocabulary) = (options.extension.is_some(), options.vocabulary);
+    if source.has_arrays() && (is_named_as_code || (last.ends_with(';') && source.has_statements()))
+    {
+        return true;
+    }
     // With these options a row may hold any text, so it takes more to tell that it is none.
     if takes_rows_apart(options) || vocabulary.has_labels || vocabulary.dont_care.is_some() {
         let closes_array: bool = last.trim_end_matches(';').ends_with([']', '}']);
-        return source.has_arrays()
-            && (closes_array || (is_named_as_code && (ends_as_code || ends_in_text)));
+        return source.has_arrays() && closes_array;
     }
-    ends_as_code || (is_named_as_code && (ends_in_text || source.is_cut_short()))
+    ends_as_code || (is_named_as_code && ends_in_text)
 }
 
 fn load<'a>(
@@ -104,13 +119,29 @@ fn load<'a>(
     options: SourceOptions<'a>,
     on_note: &mut impl FnMut(&dyn Display),
 ) -> Result<Loaded, String> {
-    let words = Words {
-        are_labels: options.vocabulary.has_labels,
+    let context = Context {
+        has_labels: options.vocabulary.has_labels,
         dont_care: options.vocabulary.dont_care,
+        is_for_avr: options.target == Some(Target::Avr),
     };
     let shape: Option<&[usize]> = options.shape.filter(|_| !takes_rows_apart(options));
-    let array: Array = source.array(options.array, shape, words, MAX_ENTRIES)?;
-    let loaded: Loaded = entries::load(source, &array, options, on_note)?;
-    array.note.iter().for_each(|note| on_note(&source.say(note)));
+    let array: Array = source.array(options.array, shape, context, MAX_ENTRIES)?;
+    let loaded: Loaded = entries::load(&Written { source, array: &array }, options, on_note)?;
+    array.notes.iter().for_each(|note| on_note(&source.say(note)));
+    let loses_sign: bool =
+        options.types.is_empty() && loaded.builder.columns.iter().any(is_wide_unsigned);
+    if let Some(place) = array.signed_at.filter(|_| loses_sign) {
+        let reason: &str = "the array is signed, but no value is negative, so the result is unsigned \
+            and a difference of two would wrap; --type i32 or i64 keeps the sign";
+        on_note(&source.say(&SourceError { place, reason: reason.to_owned() }));
+    }
     Ok(loaded)
+}
+
+/// Whether its narrowest type is one that stays unsigned in C's arithmetic.
+fn is_wide_unsigned(column: &Column) -> bool {
+    let Numbers::Whole(all) = &column.numbers else { return false };
+    column.scalar.is_none()
+        && all.iter().all(|&value| value >= 0)
+        && all.iter().any(|&value| value > u16::MAX.into())
 }

@@ -9,10 +9,14 @@ use super::types::Type;
 
 /// The most tokens of a definition, and of a size or a type once its names are replaced.
 const MOST_TOKENS: usize = 128;
+const MOST_MEANINGS: usize = 16;
 
-/// `None` stands for a name with several meanings, or one that cannot be followed.
+/// The meaning of a name that cannot be followed. An unbalanced bracket is no number and no type.
+const UNKNOWN: &[&str] = &["("];
+
+/// A name is left as it is unless it has just one meaning.
 pub(super) struct Definitions<'a> {
-    meanings: BTreeMap<&'a str, Option<Vec<&'a str>>>,
+    meanings: BTreeMap<&'a str, Vec<Vec<&'a str>>>,
     language: Language,
 }
 
@@ -21,26 +25,77 @@ impl<'a> Definitions<'a> {
     pub fn gather(mut lexer: Lexer<'a>, end: usize) -> Self {
         let mut all = Self { meanings: BTreeMap::new(), language: lexer.language };
         while let Some(token) = lexer.next().filter(|token| token.place < end) {
-            if token.kind == Kind::Directive {
-                let words: Vec<&'a str> = texts(Lexer::within(token));
-                if let ["define", name, meaning @ ..] = &words[..] {
-                    // A macro with parameters is left as an unbalanced one, which has no value.
-                    let has_parameters: bool = token.text.contains(&format!("{name}("));
-                    all.define(name, if has_parameters { &["("] } else { meaning });
+            match token.text {
+                _ if token.kind == Kind::Directive => {
+                    all.define_macro(token);
+                    lexer.skip_if_disabled(token);
                 }
-            } else if matches!(token.text, "typedef" | "using" | "const" | "constexpr") {
-                all.define_statement(token.text, &texts(lexer.take_while(|end| end.text != ";")));
+                "enum" if lexer.language == C => all.define_enumerators(lexer),
+                "struct" | "union" | "class" if lexer.language == C => {
+                    if let [name, "{" | ":"] = texts(lexer.take(2))[..] {
+                        all.define(name, &["struct"]);
+                    }
+                }
+                "typedef" => all.define_alias(lexer),
+                "using" | "const" | "constexpr" => {
+                    all.define_statement(
+                        token.text,
+                        &texts(lexer.take_while(|end| end.text != ";")),
+                    );
+                }
+                _ => {}
             }
         }
         all
     }
 
+    fn define_macro(&mut self, directive: Token<'a>) {
+        match texts(Lexer::within(directive))[..] {
+            ["define", name, ..] if directive.text.contains(&format!("{name}(")) => {
+                self.define(name, UNKNOWN);
+            }
+            ["define", name, ref meaning @ ..] => self.define(name, meaning),
+            ["undef", name] if self.has(name) => self.define(name, UNKNOWN),
+            _ => {}
+        }
+    }
+
+    fn define_enumerators(&mut self, mut lexer: Lexer<'a>) {
+        let opening =
+            lexer.by_ref().take(MOST_TOKENS).find(|end| matches!(end.text, "{" | ";" | "="));
+        if opening.is_some_and(|opening| opening.text == "{") {
+            let mut starts_item: bool = true;
+            for token in lexer.take_while(|end| !matches!(end.text, "}" | "{" | ";")) {
+                if starts_item && token.kind == Kind::Word {
+                    self.define(token.text, UNKNOWN);
+                }
+                starts_item = token.text == "," || token.kind == Kind::Directive;
+            }
+        }
+    }
+
+    fn define_alias(&mut self, lexer: Lexer<'a>) {
+        let (mut words, mut depth): (Vec<&'a str>, usize) = (Vec::new(), 0);
+        for token in lexer.take(MOST_TOKENS * MOST_TOKENS) {
+            match (token.text, depth) {
+                (";", 0) | ("typedef", _) => break,
+                ("{", _) => depth += 1,
+                ("}", 1..) => depth -= 1,
+                (word, 0) => words.push(word),
+                _ => {}
+            }
+        }
+        match words[..] {
+            [ref meaning @ .., name] if is_compound(meaning) => self.define(name, &["struct"]),
+            [ref meaning @ .., name] => self.define(name, meaning),
+            [] => {}
+        }
+    }
+
     fn define_statement(&mut self, keyword: &str, words: &[&'a str]) {
         let equals: Option<usize> = words.iter().position(|&word| word == "=");
         match (keyword, words, equals) {
-            ("typedef", [meaning @ .., name], _) | ("using", [name, "=", meaning @ ..], _) => {
-                self.define(name, meaning);
-            }
+            ("using", [name, "=", meaning @ ..], _) => self.define(name, meaning),
             (_, _, Some(equals @ 1..)) => {
                 let name: &'a str = words[if self.language == C { equals - 1 } else { 0 }];
                 if name.starts_with(|first: char| first.is_alphabetic() || first == '_') {
@@ -52,18 +107,34 @@ impl<'a> Definitions<'a> {
     }
 
     fn define(&mut self, name: &'a str, meaning: &[&'a str]) {
-        let known = self.meanings.entry(name).or_insert_with(|| Some(meaning.to_vec()));
-        known.take_if(|known| known != meaning);
+        let known: &mut Vec<Vec<&'a str>> = self.meanings.entry(name).or_default();
+        if known.len() < MOST_MEANINGS && known.iter().all(|one| one != meaning) {
+            known.push(meaning.to_vec());
+        }
+    }
+
+    pub fn has(&self, name: &str) -> bool {
+        self.meanings.contains_key(name)
+    }
+
+    /// Each type that a name with several meanings may stand for.
+    pub fn alternatives(&self, name: &str) -> Vec<Type> {
+        let meanings = self.meanings.get(name).filter(|all| all.len() > 1).into_iter().flatten();
+        meanings.filter_map(|words| Type::of_c(&self.expand_words(words)?)).collect()
     }
 
     /// Replaces names as the preprocessor would, so `2+2` times 2 is 6.
     pub fn expand(&self, tokens: &[Token<'a>]) -> Option<Vec<&'a str>> {
-        let mut pending: Vec<&'a str> = tokens.iter().rev().map(|token| token.text).collect();
+        self.expand_words(&tokens.iter().map(|token| token.text).collect::<Vec<&'a str>>())
+    }
+
+    fn expand_words(&self, words: &[&'a str]) -> Option<Vec<&'a str>> {
+        let mut pending: Vec<&'a str> = words.iter().rev().copied().collect();
         let mut expanded: Vec<&'a str> = Vec::new();
         for _ in 0..MOST_TOKENS {
             let Some(word) = pending.pop() else { return Some(expanded) };
-            match self.meanings.get(word) {
-                Some(Some(meaning)) => pending.extend(meaning.iter().rev()),
+            match self.meanings.get(word).map(Vec::as_slice) {
+                Some([meaning]) => pending.extend(meaning.iter().rev()),
                 _ => expanded.push(word),
             }
         }

@@ -1,11 +1,12 @@
 //! One element of an array: a literal, with its signs, brackets and casts.
 
-use super::Language::{C, Json, Python, Rust};
+use super::Language::{self, C, Json, Python, Rust};
 use super::definitions::Definitions;
 use super::lexer::{Kind, Lexer, Token};
 use super::number::{self, Literal, Number};
+use super::remarks::Remarks;
 use super::types::Type;
-use super::{Element, Item, SourceError, Words, character};
+use super::{ASK_THE_COMPILER, Context, Element, Item, SourceError, character};
 
 const MOST_PREFIXES: usize = 16;
 const LONGEST_CAST: usize = 8;
@@ -14,20 +15,26 @@ const LONGEST_CAST: usize = 8;
 pub(super) struct ElementReader<'a> {
     pub declared: Type,
     pub definitions: &'a Definitions<'a>,
-    pub words: Words<'a>,
+    pub context: Context<'a>,
+    pub remarks: &'a Remarks,
 }
 
 impl<'a> ElementReader<'a> {
     pub fn read(self, lexer: &mut Lexer<'a>) -> Result<Element, SourceError> {
         let (place, mut ahead): (usize, Lexer<'a>) = (lexer.peek().place, *lexer);
-        let is_wanted = |word: &&str| self.words.are_labels || self.words.dont_care == Some(word);
+        let is_wanted =
+            |word: &&str| self.context.has_labels || self.context.dont_care == Some(word);
         if let Some(word) = lone_word(&mut ahead).filter(is_wanted) {
             *lexer = ahead;
             return Ok(Element { item: Item::Word(word.into()), place });
         }
         let literal: Literal = self.operand(lexer, 0)?;
-        let number: Number = (self.declared.convert(literal.number))
+        let number: Number = (self.declared.convert(literal.number.clone()))
             .map_err(|clause| lexer.since(place).refuse(clause))?;
+        if matches!(self.declared, Type::Integer(_)) && number.whole() != literal.number.whole() {
+            let clause = || format!("is beyond its type, and wraps to {number}");
+            self.remarks.wrap.get_or_init(|| lexer.since(place).refuse(clause()));
+        }
         Ok(Element { item: Item::Number(number), place })
     }
 
@@ -56,8 +63,8 @@ impl<'a> ElementReader<'a> {
                 Literal { number: number.negated(), unsigned_bits }
             }
             (_, "(", _) => self.bracketed(lexer, token, depth + 1)?,
-            (Kind::Word, word, C) => whole(arduino_binary(word).ok_or_else(|| stray(token))?),
-            _ => return Err(stray(token)),
+            (Kind::Word, _, C) => whole(self.arduino_binary(token).ok_or_else(|| stray(token, C))?),
+            (.., language) => return Err(stray(token, language)),
         };
         match lexer.language == Rust && depth == 0 && lexer.eat("as") {
             true => {
@@ -84,7 +91,8 @@ impl<'a> ElementReader<'a> {
         if is_cast {
             *lexer = ahead;
             let Some(declared) = self.definitions.c_type(&words) else {
-                return Err(lexer.since(open.place).refuse(UNKNOWN_CAST));
+                let clause: String = format!("{UNKNOWN_CAST}; {ASK_THE_COMPILER}");
+                return Err(lexer.since(open.place).refuse(clause));
             };
             let number: Number = Self { declared, ..self }.operand(lexer, depth)?.number;
             return cast(number, Some(declared), lexer.since(open.place));
@@ -92,8 +100,17 @@ impl<'a> ElementReader<'a> {
         let literal: Literal = self.operand(lexer, depth)?;
         match lexer.advance() {
             token if token.text == ")" => Ok(literal),
-            token => Err(after_value(token)),
+            token => Err(after_value(token, lexer.language)),
         }
+    }
+
+    /// `B0101`, which Arduino defines for up to eight digits, unless the file means another by it.
+    fn arduino_binary(self, name: Token<'a>) -> Option<i128> {
+        let digits: &str = name.text.strip_prefix('B').filter(|digits| digits.len() <= 8)?;
+        let value: usize = usize::from_str_radix(digits, 2).ok()?;
+        let is_other: bool =
+            self.definitions.has(name.text) && self.definitions.size(&[name]) != Some(value);
+        (!is_other).then_some(value as i128)
     }
 }
 
@@ -124,37 +141,35 @@ fn cast(number: Number, to: Option<Type>, whole_cast: Token<'_>) -> Result<Liter
     Ok(Literal { number, unsigned_bits: to.unsigned_bits() })
 }
 
-/// `B0101`, which Arduino defines for up to eight digits.
-fn arduino_binary(word: &str) -> Option<i128> {
-    i128::from_str_radix(word.strip_prefix('B').filter(|digits| digits.len() <= 8)?, 2).ok()
-}
-
 /// The error for a token where a value should be.
-fn stray(token: Token<'_>) -> SourceError {
+fn stray(token: Token<'_>, language: Language) -> SourceError {
+    let beyond_literals = |what: &str| not_a_literal(token, what, language);
     token.refuse(match (token.kind, token.text) {
         (_, "null" | "None") => "is a missing value; give every entry a number",
-        (_, "NaN" | "NAN" | "nan" | "Infinity" | "INFINITY" | "inf") => "is not a finite number",
-        (Kind::Word, _) => "is a macro or a name, and only literals are read; write its value",
+        (_, "NaN" | "nan" | "Infinity" | "inf") => "is not a finite number",
+        (Kind::Word, _) => return beyond_literals("is a macro or a name"),
         (Kind::String, _) => "is a string, not a number; --labels takes those that have no escapes",
-        (Kind::Directive, _) => {
-            "is within the array, whose values then depend on the preprocessor; run the file \
-             through `cc -E -P` first"
-        }
-        (_, "[" | ".") => "starts a designator, which is not read; list every value in order",
+        (Kind::Directive, _) => return beyond_literals("is within the array"),
+        (_, "[" | ".") => return beyond_literals("starts a designator"),
         (_, "{") => "opens an object or a structure, where a number should be",
         (_, ",") => "has no value before it",
         _ if token.closes() => "comes where a value should be",
-        _ => "starts an expression, and only literals are read; write its value",
+        _ => return beyond_literals("starts an expression"),
     })
 }
 
 /// The error for a token where a comma or the closing bracket should be.
-pub(super) fn after_value(token: Token<'_>) -> SourceError {
+pub(super) fn after_value(token: Token<'_>, language: Language) -> SourceError {
     match token.kind {
-        Kind::Directive => stray(token),
+        Kind::Directive => stray(token, language),
         Kind::Number | Kind::Character => token.refuse("has no comma before it"),
         _ if token.opens() => token.refuse("has no comma before it"),
         _ if token.closes() || token.text == ";" => token.refuse("does not close the last bracket"),
-        _ => token.refuse("makes an expression, and only literals are read; write its value"),
+        _ => not_a_literal(token, "makes an expression", language),
     }
+}
+
+fn not_a_literal(token: Token<'_>, what: &str, language: Language) -> SourceError {
+    let way_out: &str = if language == C { ASK_THE_COMPILER } else { "write its value" };
+    token.refuse(format!("{what}, and only literals are read; {way_out}"))
 }

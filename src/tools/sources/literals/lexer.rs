@@ -115,6 +115,39 @@ impl<'a> Lexer<'a> {
         })
     }
 
+    /// If the token just taken is `#if 0`, moves past the lines that it turns off.
+    pub fn skip_if_disabled(&mut self, directive: Token<'a>) {
+        if !Self::within(directive).map(|token| token.text).eq(["if", "0"]) {
+            return;
+        }
+        *self = self.after_branch().unwrap_or(self.at(self.text.len()));
+    }
+
+    /// The rest of the text, from where this branch of an `#if` ends. `None` outside any.
+    pub fn after_branch(mut self) -> Option<Self> {
+        let mut depth: usize = 0;
+        loop {
+            let directive: Token<'a> = self.find(|token| token.kind == Kind::Directive)?;
+            match Self::within(directive).peek().text {
+                "if" | "ifdef" | "ifndef" => depth += 1,
+                "endif" | "else" | "elif" | "elifdef" | "elifndef" if depth == 0 => {
+                    return Some(self);
+                }
+                "endif" => depth -= 1,
+                _ => {}
+            }
+        }
+    }
+
+    /// The same bookmark in a text that stops at `end`.
+    pub fn until(self, end: usize) -> Self {
+        Self { text: &self.text[..end], ..self }
+    }
+
+    pub fn whole_text(self) -> &'a str {
+        self.text
+    }
+
     fn plain_token(&mut self) -> Token<'a> {
         let starts_line: bool = self.skip_blanks();
         let (place, rest): (usize, &'a str) = (self.place, &self.text[self.place..]);

@@ -6,6 +6,7 @@
 //!
 //! Nothing is run. A value is what the compiler would make of a literal, or else it is refused.
 
+mod changes;
 mod character;
 mod declared;
 mod definitions;
@@ -17,6 +18,7 @@ mod nested;
 mod number;
 mod padded;
 mod python;
+mod remarks;
 mod types;
 
 use std::cell::OnceCell;
@@ -32,12 +34,23 @@ use crate::text::Quoted;
 const MOST_DIMENSIONS: usize = 4;
 const MOST_LISTED: usize = 100;
 
+/// The way out wherever C takes more than reading its literals.
+const ASK_THE_COMPILER: &str = "have your compiler read the file, with --cc cc";
+
 pub(crate) struct Array {
     pub shape: Vec<usize>,
     /// The elements, in row-major order.
     pub entries: Vec<Element>,
-    /// A doubt that was too slight to refuse the array for.
-    pub note: Option<SourceError>,
+    /// The doubts that were too slight to refuse the array for.
+    pub notes: Vec<SourceError>,
+    /// The place of its declaration, if that gives it integers with a sign.
+    pub signed_at: Option<usize>,
+}
+
+impl Array {
+    fn new(shape: Vec<usize>, entries: Vec<Element>) -> Self {
+        Self { shape, entries, notes: Vec::new(), signed_at: None }
+    }
 }
 
 #[derive(Clone)]
@@ -54,11 +67,13 @@ pub(crate) enum Item {
     Word(Rc<str>),
 }
 
-/// The names and strings that an array may hold beside its numbers.
+/// What the user has said that bears on how an array is read.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Words<'a> {
-    pub are_labels: bool,
+pub(crate) struct Context<'a> {
+    /// Whether it may hold names and strings beside its numbers.
+    pub has_labels: bool,
     pub dont_care: Option<&'a str>,
+    pub is_for_avr: bool,
 }
 
 impl Item {
@@ -70,6 +85,7 @@ impl Item {
     }
 }
 
+#[derive(Clone)]
 pub(crate) struct SourceError {
     pub place: usize,
     pub reason: String,
@@ -110,11 +126,9 @@ impl<'a> Source<'a> {
         !self.declarations.is_empty()
     }
 
-    /// Whether the text ends within an array.
-    pub fn is_cut_short(&self) -> bool {
-        self.declarations
-            .last()
-            .is_some_and(|last| !self.lexer.at(last.open.place + 1).skip_group())
+    /// Whether a semicolon ends its statements.
+    pub fn has_statements(&self) -> bool {
+        matches!(self.lexer.language, Language::C | Language::Rust)
     }
 
     /// `wanted` is a name, or `NAME:LINE`. `shape` stands in for sizes that the source does not
@@ -123,10 +137,11 @@ impl<'a> Source<'a> {
         &self,
         wanted: Option<&str>,
         shape: Option<&[usize]>,
-        words: Words<'a>,
+        context: Context<'a>,
         most_entries: usize,
     ) -> Result<Array, String> {
-        declared::read(self.lexer, self.choose(wanted, words)?, shape, words, most_entries)
+        let chosen: &Declaration<'a> = self.choose(wanted, context)?;
+        declared::read(self.lexer, chosen, &self.declarations, shape, context, most_entries)
             .map_err(|refusal| self.say(&refusal))
     }
 
@@ -141,7 +156,11 @@ impl<'a> Source<'a> {
         self.line_ends.get_or_init(find_ends).partition_point(|&end| end < place) as u64 + 1
     }
 
-    fn choose(&self, wanted: Option<&str>, words: Words<'_>) -> Result<&Declaration<'a>, String> {
+    fn choose(
+        &self,
+        wanted: Option<&str>,
+        context: Context<'_>,
+    ) -> Result<&Declaration<'a>, String> {
         if self.declarations.len() == MOST_ARRAYS {
             return Err(format!("it reaches the limit of {MOST_ARRAYS} arrays; split it"));
         }
@@ -151,7 +170,7 @@ impl<'a> Source<'a> {
             all.iter().copied().filter(test).collect()
         };
         let numeric: Vec<Located<'_, 'a>> =
-            select(&|(one, _)| one.may_hold_values(self.lexer, words));
+            select(&|(one, _)| one.may_hold_values(self.lexer, context));
         let Some(wanted) = wanted else {
             return match (&numeric[..], &all[..]) {
                 ([(only, _)], _) | ([], [(only, _)]) => Ok(only),
@@ -186,10 +205,13 @@ type Located<'b, 'a> = (&'b Declaration<'a>, u64);
 fn list(arrays: &[Located<'_, '_>]) -> String {
     // A name is given in full, since it has to be typed back.
     let item = |(one, line): &Located<'_, '_>| format!("`{}` on line {line}", one.name);
-    let listed: String =
-        arrays.iter().take(MOST_LISTED).map(item).collect::<Vec<String>>().join(", ");
-    match arrays.len().saturating_sub(MOST_LISTED) {
-        0 => listed,
-        rest => format!("{listed} and {rest} more"),
+    listed(arrays.iter().map(item).collect())
+}
+
+/// The first of the items, and how many more there are.
+pub(super) fn listed(items: Vec<String>) -> String {
+    match items.split_at_checked(MOST_LISTED) {
+        Some((first, rest @ [_, ..])) => format!("{} and {} more", first.join(", "), rest.len()),
+        _ => items.join(", "),
     }
 }

@@ -12,7 +12,7 @@ pub(super) fn read<'a>(
 ) -> Result<Array, SourceError> {
     let mut reader = Reader { lexer, elements, most, entries: Vec::new(), shape: Vec::new() };
     reader.list(0)?;
-    Ok(Array { shape: reader.shape, entries: reader.entries, note: None })
+    Ok(Array::new(reader.shape, reader.entries))
 }
 
 struct Reader<'a, 'b> {
@@ -55,7 +55,7 @@ impl<'a> Reader<'a, '_> {
                     count = self.repeat(start)?;
                     break;
                 }
-                next => return Err(element::after_value(next)),
+                next => return Err(element::after_value(next, self.lexer.language)),
             }
         }
         match std::mem::replace(&mut self.shape[depth], count) {

@@ -19,6 +19,8 @@ pub(crate) enum Number {
     Whole(i128),
     Truth(bool),
     Real(Rc<Real>),
+    /// A float that a compiler has made, which has no digits.
+    Held(f64),
 }
 
 #[derive(Debug, PartialEq)]
@@ -40,6 +42,7 @@ impl fmt::Display for Number {
         match self {
             Self::Truth(truth) => write!(formatter, "{truth}"),
             Self::Whole(value) => write!(formatter, "{value}"),
+            Self::Held(held) => write!(formatter, "{held:?}"),
             Self::Real(real) => {
                 write!(formatter, "{:?}", real.written.to_f64().unwrap_or(real.compiled))
             }
@@ -61,18 +64,19 @@ impl Number {
         match self {
             Self::Whole(value) => Self::Whole(-value),
             Self::Truth(truth) => Self::Whole(-i128::from(*truth)),
+            Self::Held(held) => Self::Held(-held),
             Self::Real(real) => {
                 Self::Real(Rc::new(Real { written: -&real.written, compiled: -real.compiled }))
             }
         }
     }
 
-    /// Exactly what its digits say.
-    pub fn written(&self) -> BigRational {
+    /// Exactly what its digits say, if it has any. `None` unless it is finite.
+    pub fn exact(&self) -> Option<BigRational> {
         match self {
-            Self::Whole(value) => BigInt::from(*value).into(),
-            Self::Truth(truth) => BigInt::from(u8::from(*truth)).into(),
-            Self::Real(real) => real.written.clone(),
+            Self::Whole(_) | Self::Truth(_) => Some(BigInt::from(self.whole()?).into()),
+            Self::Real(real) => Some(real.written.clone()),
+            Self::Held(held) => BigRational::from_float(*held),
         }
     }
 
@@ -82,6 +86,7 @@ impl Number {
             Self::Whole(value) => Some(*value),
             Self::Truth(truth) => Some((*truth).into()),
             Self::Real(real) => real.written.to_integer().to_i128().filter(|_| real.is_whole()),
+            Self::Held(held) => held.to_i128().filter(|_| held.fract() == 0.0),
         }
     }
 }

@@ -3,7 +3,7 @@
 use super::element::{self, ElementReader};
 use super::lexer::{Lexer, Token};
 use super::types::Type;
-use super::{Array, Element, Item, Number, SourceError, too_many};
+use super::{ASK_THE_COMPILER, Array, Element, Item, Number, SourceError, too_many};
 
 #[derive(Clone, Copy)]
 pub(super) struct Level {
@@ -26,7 +26,7 @@ pub(super) fn read<'a>(
     reader.braces(levels, levels[0].is_wrapped)?;
     let rows: usize = reader.entries.len() / capacity(&levels[1..]);
     let shape: Vec<usize> = levels.iter().map(|level| level.size.unwrap_or(rows)).collect();
-    Ok(Array { shape, entries: reader.entries, note: None })
+    Ok(Array::new(shape, reader.entries))
 }
 
 fn capacity(levels: &[Level]) -> usize {
@@ -58,7 +58,9 @@ impl<'a> Reader<'a, '_> {
             if first.text != "{" {
                 self.entries.push(self.elements.read(self.lexer)?);
             } else if levels.len() == 1 {
-                return Err(first.refuse("opens a row or a structure, but one value is declared"));
+                return Err(first.refuse(format!(
+                    "opens a row or a structure, but one value is declared; {ASK_THE_COMPILER}"
+                )));
             } else if filled % row != 0 {
                 return Err(first.refuse("is in the middle of a row; give every row its braces"));
             } else {
@@ -73,12 +75,18 @@ impl<'a> Reader<'a, '_> {
             match self.lexer.advance() {
                 next if next.text == "," => {}
                 next if next.text == "}" => break,
-                next => return Err(element::after_value(next)),
+                next => return Err(element::after_value(next, self.lexer.language)),
             }
         }
         match room.unwrap_or((self.entries.len() - start).next_multiple_of(row)) {
             0 => Err(open.refuse("opens a list with no values")),
             length => {
+                let written: usize = self.entries.len() - start;
+                if written < length {
+                    self.elements.remarks.padding.get_or_init(|| {
+                        open.refuse(format!("opens {written} of {length} values; the rest are 0"))
+                    });
+                }
                 let is_boolean: bool = self.elements.declared == Type::Bool;
                 let number: Number =
                     if is_boolean { Number::Truth(false) } else { Number::Whole(0) };

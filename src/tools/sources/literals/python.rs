@@ -34,39 +34,11 @@ pub(super) fn element_type<'a>(
             None => Type::of_python("B").filter(|_| function.text.starts_with("byte")),
         };
         if !lexer.eat(")") {
-            return Err(element::after_value(lexer.peek()));
+            return Err(element::after_value(lexer.peek(), lexer.language));
         }
     }
     match lexer.peek() {
         next if next.starts_line || next.kind == Kind::End || next.text == ";" => Ok(declared),
-        next => Err(element::after_value(next)),
+        next => Err(element::after_value(next, lexer.language)),
     }
-}
-
-/// A list is often only the seed of a table, which a loop then fills.
-pub(super) fn check_is_final<'a>(
-    source: Lexer<'a>,
-    declaration: &Declaration<'a>,
-) -> Result<(), SourceError> {
-    let mut lexer: Lexer<'a> = source.at(declaration.open.place);
-    while let Some(name) = lexer.find(|token| token.text == declaration.name) {
-        while lexer.eat("[") {
-            lexer.skip_group();
-        }
-        let next: Vec<&str> = lexer.take(3).map(|token| token.text).collect();
-        let is_changed: bool = match next[..] {
-            [".", "append" | "extend" | "insert" | "pop" | "remove" | "reverse" | "sort", ..] => {
-                true
-            }
-            ["=", "=", ..] => false,
-            ["=", ..] => name.starts_line && lexer.since(name.place).text != name.text,
-            ["+" | "-" | "*" | "/" | "%" | "&" | "|" | "^", "=", ..] => true,
-            [first @ ("<" | ">" | "/" | "*"), second, "="] => first == second,
-            _ => false,
-        };
-        if is_changed {
-            return Err(name.refuse("is changed here, so its literal is not the whole table"));
-        }
-    }
-    Ok(())
 }

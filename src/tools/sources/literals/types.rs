@@ -118,6 +118,22 @@ impl Type {
         matches!(self, Self::Integer(integer) if integer.wraps && integer.bits <= bits)
     }
 
+    pub fn is_signed_integer(self) -> bool {
+        matches!(self, Self::Integer(Integer { is_signed: true, .. }))
+    }
+
+    /// The type that these words name on AVR, if it is narrower there.
+    pub fn on_avr(self, words: &[&str]) -> Option<Self> {
+        let Self::Integer(Integer { is_signed, wraps: false, .. }) = self else { return None };
+        let has = |names: &[&str]| words.iter().any(|word| names.contains(word));
+        let bits: u32 = match () {
+            () if has(&["long", "ulong"]) => 32,
+            () if has(&["int", "unsigned", "signed", "word", "uint", "size_t"]) => 16,
+            () => return None,
+        };
+        Some(Self::integer(bits, is_signed, true))
+    }
+
     /// Its least width, if it stays unsigned in C's arithmetic.
     pub fn unsigned_bits(self) -> Option<u32> {
         match self {
@@ -137,7 +153,7 @@ impl Type {
             Self::PlainChar => match whole()? {
                 ascii @ 0..=127 => Ok(Number::Whole(ascii)),
                 _ => Err("is in a `char`, whose sign depends on the compiler; declare it \
-                          `signed char` or `unsigned char`"
+                          `signed char` or `unsigned char`, or give --cc"
                     .to_owned()),
             },
             Self::Bool => match whole()? {

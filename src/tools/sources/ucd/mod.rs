@@ -2,27 +2,38 @@
 
 mod property;
 mod records;
+mod values;
 
+use std::fmt::Display;
 use std::io::Read;
 
 use dabiao_codegen::builder::Points;
 
 use super::fields::Fields;
+use super::place::Place;
 use super::{Loaded, SourceOptions};
-use crate::text::{Quoted, number};
+use crate::text::Quoted;
 use property::{Assignment, Property};
-use records::{LAST_CODE_POINT, Records, code_point};
+use records::{LAST_CODE_POINT, Records};
+use values::is_given;
 
 /// The error says where and why.
-pub(super) fn read(input: impl Read, options: SourceOptions<'_>) -> Result<Loaded, String> {
+pub(super) fn read(
+    input: impl Read,
+    options: SourceOptions<'_>,
+    mut on_note: impl FnMut(&dyn Display),
+) -> Result<Loaded, String> {
     let records: Records = Records::read(input)?;
     let column: Option<usize> = options.columns.first().and_then(|column| column.parse().ok());
-    let property: Property<'_> = Property::choose(&records, options.property, column)?;
+    let property: Property<'_> = Property::choose(&records, options.properties, column)?;
     let runs: Vec<Assignment<'_>> = runs(&property)?;
     let fields: Fields<'_> = match property.member {
         Some(member) => set(&runs, member, options)?,
         None => match runs.iter().find(|run| !is_given(run.text) && options.default.is_none()) {
-            None => values(&runs, options)?,
+            None => {
+                let is_decimal: bool = options.is_decimal || property.is_decimal;
+                values::read(&runs, SourceOptions { is_decimal, ..options }, &mut on_note)?
+            }
             Some(gap) => {
                 return Err(format!(
                     "it gives U+{:04X} no value, so give --default, or choose a set with --property: {}",
@@ -32,10 +43,15 @@ pub(super) fn read(input: impl Read, options: SourceOptions<'_>) -> Result<Loade
             }
         },
     };
+    if property.defers_to_script() {
+        on_note(
+            &"it lists only code points whose extensions differ from their Script; Scripts.txt has the others",
+        );
+    }
     let keys =
         |run: &Assignment<'_>| *run.code_points.start() as i128..=*run.code_points.end() as i128;
     let loaded: Loaded = fields.finish(Points::Keys(runs.iter().map(keys).collect()))?;
-    Ok(Loaded { key_lines: runs.iter().map(|run| run.line).collect(), ..loaded })
+    Ok(Loaded { key_places: runs.iter().map(|run| Place::Line(run.line)).collect(), ..loaded })
 }
 
 /// Every code point is in it or not, so a default is only for the keys beyond them.
@@ -51,52 +67,16 @@ fn set<'a>(
     }
     let mut fields = Fields::new(options, &[false])?;
     fields.readers[0].expect_truths();
-    runs.iter().try_for_each(|run| push_number(&mut fields, run, is_member(run, member).into()))?;
-    Ok(fields)
-}
-
-/// The default is for the code points to which the file gives no value.
-fn values<'a>(runs: &[Assignment<'_>], options: SourceOptions<'a>) -> Result<Fields<'a>, String> {
-    let default: Option<&str> = options.default;
-    let text_of = |run: &Assignment<'_>| {
-        if is_given(run.text) { run.text } else { default.unwrap_or("") }.to_owned()
-    };
-    let matters = |run: &&Assignment<'_>| options.vocabulary.dont_care != Some(&text_of(run));
-    let mut mattering: Vec<&Assignment<'_>> = runs.iter().filter(matters).collect();
-    let numbers: Option<Vec<i128>> =
-        as_numbers(&mattering, default).filter(|_| !options.vocabulary.has_labels);
-    let mut fields = Fields::new(SourceOptions { default: None, ..options }, &[numbers.is_none()])?;
-    // Labels are numbered in the file's order.
-    mattering.sort_by_key(|run| run.line);
-    for run in mattering.into_iter().filter(|_| numbers.is_none()) {
-        let place = fields.labels.place_of(text_of(run).as_bytes());
-        place.map_err(|fault| fault.on_line(run.line).to_string())?;
-    }
-    let mut numbers = numbers.into_iter().flatten();
     for run in runs {
-        match matters(&run).then(|| numbers.next()) {
-            None => fields.readers[0].values.column.push_dont_care(),
-            Some(Some(number)) => push_number(&mut fields, run, number)?,
-            Some(None) => fields.push_label(0, &text_of(run))?,
-        }
+        let pushed = fields.readers[0].push_whole(is_member(run, member).into());
+        pushed.map_err(|why| format!("U+{:04X} has 1, {why}", run.code_points.start()))?;
     }
     Ok(fields)
-}
-
-fn push_number(fields: &mut Fields<'_>, run: &Assignment<'_>, number: i128) -> Result<(), String> {
-    let pushed = fields.readers[0].push_whole(number);
-    pushed.map_err(|why| format!("U+{:04X} has {number}, {why}", run.code_points.start()))
 }
 
 /// Line 0 stands for none, so such a run is in no set, even one whose rows have no text.
 fn is_member(run: &Assignment<'_>, member: &str) -> bool {
     run.text == member && (run.line > 0 || !member.is_empty())
-}
-
-/// A placeholder such as `<none>` is no value.
-fn is_given(text: &str) -> bool {
-    let is_placeholder: bool = text.starts_with('<') && text.ends_with('>');
-    !text.is_empty() && !is_placeholder
 }
 
 /// Every code point, in the fewest runs of one text. Where the file says nothing, that is empty.
@@ -145,16 +125,4 @@ fn runs<'a>(property: &Property<'a>) -> Result<Vec<Assignment<'a>>, String> {
         }
     };
     Ok(owners.chunk_by(|one, other| text(one) == text(other)).map(run).collect())
-}
-
-/// The values, if all are code points, as those of a mapping are, or all are whole numbers.
-fn as_numbers(runs: &[&Assignment<'_>], default: Option<&str>) -> Option<Vec<i128>> {
-    let is_decimal = |text: &str| text.parse::<i64>().is_ok_and(|value| value.to_string() == text);
-    let are_decimal: bool = runs.iter().all(|run| !is_given(run.text) || is_decimal(run.text));
-    let value = |run: &&Assignment<'_>| match run.text {
-        text if !is_given(text) => number::integer(default?.as_bytes()).ok()?,
-        text if are_decimal => text.parse().ok(),
-        text => code_point(text.as_bytes()).map(|value| value as i128),
-    };
-    runs.iter().map(value).collect()
 }

@@ -24,7 +24,15 @@ const SHORT_NAMES: [(&str, &str); 12] = [
 
 /// UnicodeData.txt has no `@missing` lines. These are its defaults, by column.
 const UNICODE_DATA_DEFAULTS: [(usize, &str); 3] = [(3, "Cn"), (4, "0"), (10, "N")];
+const UNICODE_DATA_DECIMALS: [usize; 4] = [4, 7, 8, 9];
 const UNICODE_DATA_COLUMNS: usize = 15;
+
+/// The names of what the rows marked C and S make up in CaseFolding.txt.
+const SIMPLE_FOLDING: [&str; 2] = ["Simple_Case_Folding", "scf"];
+
+/// In the rows of these properties, an empty field maps a code point to nothing at all.
+const MAY_MAP_TO_NOTHING: [&str; 2] = ["NFKC_CF", "NFKC_SCF"];
+pub(super) const EMPTY_MAPPING: &str = "empty";
 
 #[derive(Clone)]
 pub(super) struct Assignment<'a> {
@@ -38,29 +46,52 @@ pub(super) struct Property<'a> {
     pub defaults: Vec<Assignment<'a>>,
     /// The value whose code points are wanted as a set.
     pub member: Option<&'a str>,
+    /// Whether its values are known to be decimal, however much they look like code points.
+    pub is_decimal: bool,
 }
 
 impl<'a> Property<'a> {
-    /// `column` counts from 1, where the code points are.
+    /// Several names give the rows of any of them. `column` counts from 1, where the code points
+    /// are.
     pub fn choose(
         records: &'a Records,
-        name: Option<&str>,
+        names: &[String],
         column: Option<usize>,
     ) -> Result<Self, String> {
-        let is_named =
-            |record: &Record| name.zip(record.fields.first()).is_some_and(|(a, b)| is_same(a, b));
-        let has_value = |record: &Record| record.fields.get(1).is_some_and(|text| !text.is_empty());
-        // As in `0340 ; NFC_QC; N`.
-        if column.is_none() && records.rows.iter().any(|row| is_named(row) && has_value(row)) {
-            return Ok(Self::in_column(records, 3, is_named));
-        }
+        let names: Vec<&str> = match names {
+            [name] if SIMPLE_FOLDING.iter().any(|alias| is_same(alias, name)) => vec!["C", "S"],
+            _ => names.iter().map(String::as_str).collect(),
+        };
+        let has_field = |record: &Record, at: usize, name: &str| {
+            record.fields.get(at).is_some_and(|field| is_same(name, field))
+        };
+        let is_named = |record: &Record| names.iter().any(|name| has_field(record, 0, name));
+        let has_value = |record: &Record| !text_in(record, 3).is_empty();
         let width: usize = records.rows.iter().map(|row| row.fields.len() + 1).max().unwrap_or(1);
+        if column.is_some_and(|column| !(2..=width).contains(&column)) {
+            return Err(format!("--column must be from 2 to {width} for this file"));
+        }
+        // As in `0340 ; NFC_QC; N`, where the name picks rows and a later column has their values.
+        let of_values: usize = column.unwrap_or(3);
+        let is_a_value =
+            |row: &Record| names.iter().any(|name| has_field(row, of_values - 2, name));
+        if records.rows.iter().any(|row| is_named(row) && has_value(row))
+            && (column.is_none() || !records.rows.iter().any(is_a_value))
+        {
+            let has_rows = |name: &str| {
+                records.rows.iter().any(|row| has_field(row, 0, name) && has_value(row))
+            };
+            return match names.iter().find(|name| !has_rows(name) && names != ["C", "S"]) {
+                Some(name) => Err(format!(
+                    "{} has no values in it, so it cannot be joined to a property that has",
+                    Quoted(name.as_bytes())
+                )),
+                None => Ok(Self::in_column(records, of_values, is_named)),
+            };
+        }
         let mut property: Self = match column {
-            Some(column) if (2..=width).contains(&column) => {
-                Self::in_column(records, column, |_| true)
-            }
-            Some(_) => return Err(format!("--column must be from 2 to {width} for this file")),
-            None if name.is_some() || !records.rows.iter().any(has_value) => {
+            Some(column) => Self::in_column(records, column, |_| true),
+            None if !names.is_empty() || !records.rows.iter().any(has_value) => {
                 Self::in_column(records, 2, |_| true)
             }
             None if records.rows.iter().all(has_value) => {
@@ -68,8 +99,8 @@ impl<'a> Property<'a> {
             }
             None => return Err(Self::in_column(records, 2, |_| true).several()),
         };
-        if let Some(name) = name {
-            property.keep_set(name, records)?;
+        if !names.is_empty() {
+            property.keep_set(&names, records)?;
         } else if width == 1 {
             property.member = Some("");
         }
@@ -81,7 +112,7 @@ impl<'a> Property<'a> {
             let assignment = |record: &'a Record| Assignment {
                 line: record.line,
                 code_points: record.code_points.clone(),
-                text: record.fields.get(column - 2).map_or("", String::as_str),
+                text: text_in(record, column),
             };
             all.iter().filter(|record| is_wanted(record)).map(assignment).collect()
         };
@@ -91,7 +122,8 @@ impl<'a> Property<'a> {
             let mut names_a_property = records.defaults.iter().map(|line| line.fields.len() > 1);
             defaults.retain(|_| names_a_property.next() == Some(false));
         }
-        if records.rows[0].fields.len() + 1 == UNICODE_DATA_COLUMNS {
+        let is_unicode_data: bool = records.rows[0].fields.len() + 1 == UNICODE_DATA_COLUMNS;
+        if is_unicode_data {
             let known = UNICODE_DATA_DEFAULTS.iter().filter(|&&(at, _)| at == column);
             let everywhere = |&(_, text): &(usize, &'a str)| Assignment {
                 line: 0,
@@ -104,20 +136,47 @@ impl<'a> Property<'a> {
         for default in &mut defaults {
             default.text = as_in_rows(default.text, &used, records).unwrap_or(default.text);
         }
-        Self { rows, defaults, member: None }
+        let is_decimal: bool = is_unicode_data && UNICODE_DATA_DECIMALS.contains(&column);
+        Self { rows, defaults, member: None, is_decimal }
     }
 
-    fn keep_set(&mut self, name: &str, records: &'a Records) -> Result<(), String> {
-        let all: Vec<&str> = [distinct(&self.rows), distinct(&self.defaults)].concat();
-        let member: &str = as_in_rows(name, &all, records).ok_or_else(|| {
-            format!("it has no property {}, but only {}", Quoted(name.as_bytes()), listing(&all))
-        })?;
-        // Other rows matter only where they override a default, and may overlap these.
-        if self.defaults.iter().all(|default| default.text != member) {
-            self.rows.retain(|row| row.text == member);
+    fn keep_set(&mut self, names: &[&str], records: &'a Records) -> Result<(), String> {
+        let has_lists: bool = self.has_lists_of_scripts();
+        let parts = move |text: &'a str| text.split(move |blank: char| has_lists && blank == ' ');
+        let texts: Vec<&str> = [distinct(&self.rows), distinct(&self.defaults)].concat();
+        let all: Vec<&str> = texts.into_iter().flat_map(parts).collect();
+        let spelled = |name: &&str| {
+            as_in_rows(name, &all, records).ok_or_else(|| {
+                format!(
+                    "it has no property {}, but only {}",
+                    Quoted(name.as_bytes()),
+                    listing(&all)
+                )
+            })
+        };
+        let members: Vec<&'a str> = names.iter().map(spelled).collect::<Result<_, String>>()?;
+        for assignment in self.rows.iter_mut().chain(&mut self.defaults) {
+            if parts(assignment.text).any(|part| members.contains(&part)) {
+                assignment.text = members[0];
+            }
         }
-        self.member = Some(member);
+        // Other rows matter only where they override a default, and may overlap these.
+        if self.defaults.iter().all(|default| default.text != members[0]) {
+            self.rows.retain(|row| row.text == members[0]);
+        }
+        self.member = Some(members[0]);
         Ok(())
+    }
+
+    /// As in `0964 ; Beng Deva`. Any other value with a blank, such as a block's name, is one.
+    fn has_lists_of_scripts(&self) -> bool {
+        let is_code = |word: &str| matches!(word.as_bytes(), [b'A'..=b'Z', b'a'..=b'z', _, _]);
+        self.rows.iter().all(|row| row.text.split_whitespace().all(is_code))
+    }
+
+    /// Whether the file leaves most code points to their Script, which it does not list.
+    pub fn defers_to_script(&self) -> bool {
+        self.defaults.iter().any(|default| default.text == "<script>")
     }
 
     pub fn several(&self) -> String {
@@ -126,6 +185,15 @@ impl<'a> Property<'a> {
 
     pub fn values(&self) -> String {
         listing(&distinct(&self.rows))
+    }
+}
+
+fn text_in(record: &Record, column: usize) -> &str {
+    match (&record.fields[..], column) {
+        ([name, mapping], 3) if mapping.is_empty() && MAY_MAP_TO_NOTHING.contains(&&**name) => {
+            EMPTY_MAPPING
+        }
+        (fields, _) => fields.get(column - 2).map_or("", String::as_str),
     }
 }
 

@@ -45,13 +45,15 @@ enum Own {
     /// Time a table of your own in C, against a plain array and your function
     #[command(after_help = "\
 It takes any source of `pack`. The compiler is CC with its flags, or else cc,
-gcc or clang. `compute` has one argument for each dimension, of any integer
-type that holds its range.
+gcc or clang; for C++ it is CXX, and for Rust RUSTC. `compute` has one argument
+for each dimension, of any type that holds its range. With --function, it is
+both the table and the rival.
 
 Examples:
   dabiao-gen bench table sine.txt --max-error 1.5
   dabiao-gen bench table popcount.txt --against popcount.c --json
   dabiao-gen bench table --formula 'sqrt(x)' --domain x=0..4095 --against root.c
+  dabiao-gen bench table --function collatz.rs --domain n=1..65535
   CC='clang -O3' dabiao-gen bench table can.csv --keys")]
     Table(Box<table::Arguments>),
 }

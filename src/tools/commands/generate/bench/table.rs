@@ -1,18 +1,20 @@
 //! `dabiao-gen bench table`: a user's table against a plain array, and against their function.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::Args;
 use dabiao_codegen::Table;
 use serde_json::{Value, json};
 
 use super::figures::{self, Summary};
-use crate::tools::bench::table::{self, Comparison, Compiler, Layout, Layouts, MODES, TABLE_NAME};
+use crate::tools::bench::table::{self, Comparison, Layout, Layouts, MODES, Opponent, TABLE_NAME};
 use crate::tools::bench::timing::Timing;
 use crate::tools::commands::failure::{Failure, printable};
 use crate::tools::commands::generate::export::Tuning;
 use crate::tools::commands::generate::pack::Recipe;
 use crate::tools::commands::{progress, streams};
+use crate::tools::compiled::function::Function;
+use crate::tools::compiled::{Compiler, Dialect};
 use crate::tools::sources::Loaded;
 
 const WORKLOAD: &str = "random queries";
@@ -20,8 +22,8 @@ const WORKLOAD: &str = "random queries";
 #[derive(Args)]
 #[group(skip)]
 pub(super) struct Arguments {
-    /// Also time `int64_t compute(uint32_t x)` from this C file, once it is found to agree
-    #[arg(long, value_name = "FILE.c")]
+    /// Also time `compute` from this file of C, C++ or Rust, once it is found to agree
+    #[arg(long, value_name = "FILE")]
     against: Option<PathBuf>,
 
     #[command(flatten)]
@@ -32,34 +34,30 @@ pub(super) struct Arguments {
 }
 
 struct Report {
-    compiler: String,
     layouts: Layouts,
     comparison: Comparison,
 }
 
-impl From<table::Error> for Failure {
-    fn from(table::Error { message, quoted }: table::Error) -> Self {
-        Self::Quoting { message, quoted }
-    }
-}
-
 pub(super) fn run(arguments: &Arguments, is_json: bool) -> Result<(), Failure> {
     let (recipe, tuning) = (&arguments.recipe, &arguments.tuning);
-    let rival: Option<&Path> = arguments.against.as_deref();
-    let compiler = Compiler::find()?;
-    let loaded: Loaded = recipe.read()?;
-    if rival.is_some() && loaded.builder.columns.len() > 1 {
+    let opponent: Opponent<'_> = match (&arguments.against, recipe.source.function()?) {
+        (Some(path), _) => Opponent::Other(Function::open(path, None, recipe.source.patience())?),
+        (None, Some(function)) => Opponent::Source(function),
+        (None, None) => Opponent::Nobody(Compiler::find(Dialect::C, recipe.source.patience())?),
+    };
+    let loaded: Loaded = recipe.read(tuning)?;
+    if arguments.against.is_some() && loaded.builder.columns.len() > 1 {
         let message = "--against compares one value, not a record: choose one --column";
         return Err(Failure::Usage(message.to_owned()));
     }
     let table: Table = loaded.table(TABLE_NAME).map_err(Failure::Run)?;
     let layouts: Layouts = progress::during("searching the layouts", || {
-        Layouts::of(&table, recipe.options(tuning), tuning.compact)
+        Layouts::of(&table, recipe.options(tuning, &loaded), tuning.compact)
     })?;
     let comparison: Comparison = progress::during("compiling and timing", || {
-        table::compare(&compiler, &loaded.builder, &layouts, rival)
+        table::compare(&opponent, &loaded.builder, &layouts)
     })?;
-    let report = Report { compiler: compiler.words().join(" "), layouts, comparison };
+    let report = Report { layouts, comparison };
     streams::print(match is_json {
         true => format!("{:#}\n", json!([report.to_json()])),
         false => report.to_text(),
@@ -73,7 +71,8 @@ impl Report {
 
     fn to_text(&self) -> String {
         let rival = self.comparison.rival.as_ref();
-        let mut text = format!("your table, on {WORKLOAD}, with {}\n", printable(&self.compiler));
+        let mut text =
+            format!("your table, on {WORKLOAD}, with {}\n", printable(&self.comparison.compiler));
         if let Some(rival) = rival {
             let share: &str = if rival.are_all_checked { "all" } else { "a spread of" };
             text += &format!("  `compute` agrees on {share} {} inputs.\n", rival.points_checked);
@@ -135,7 +134,7 @@ impl Report {
             best_rival: rival.map(|rival| &rival.timings[0]),
         };
         let mut report: Value = summary.to_json(timings.into());
-        report["compiler"] = self.compiler.as_str().into();
+        report["compiler"] = self.comparison.compiler.as_str().into();
         report["inputs_checked"] = rival.map(|rival| rival.points_checked).into();
         report
     }

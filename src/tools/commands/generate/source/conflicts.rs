@@ -5,17 +5,19 @@ use super::{Arguments, Format};
 
 /// Each kind of source, and the options that it takes beside `--type` and `--default`. The first
 /// that is given decides. A file with none of them is a list.
-const SOURCES: [(&str, &[&[&str]]); 4] = [
+const SOURCES: [(&str, &[&[&str]]); 5] = [
     ("--formula", &[&["--domain", "--scale", "--dont-care"]]),
+    ("--function", &[&["--domain", "--scale", "--dont-care", "--cc"]]),
     ("--format ucd", &[&["--property", "--column", "--labels", "--scale", "--dont-care"]]),
     ("--points", &[OF_ROWS, &["--inverse"]]),
-    ("--keys", &[OF_ROWS, OF_CELLS, &["--key-column"]]),
+    ("--keys", &[OF_ROWS, OF_CELLS, &["--key-column", "--end-column"]]),
 ];
 const LIST: &[&[&str]] = &[OF_ROWS, OF_CELLS, &["--shape", "--origin"]];
 
 const OF_ROWS: &[&str] = &[
     "--format",
     "--array",
+    "--cc",
     "--column",
     "--scale",
     "--decimal-comma",
@@ -42,29 +44,40 @@ impl Arguments {
         if let Some(stray) = given.iter().copied().find(|option| !is_taken(option)) {
             let owner = SOURCES.into_iter().find(|(_, taken)| taken.concat().contains(&stray));
             return Err(match (source, owner) {
+                ("", _) if stray == "--domain" => {
+                    "--domain needs --formula or --function".to_owned()
+                }
                 ("", Some((owner, _))) => format!("{stray} needs {owner}"),
                 _ => format!("{stray} cannot be used with {source}"),
             });
         }
-        let is_code: bool =
-            self.array.is_some() || self.format.and_then(Format::language).is_some();
+        let is_code: bool = self.array.is_some()
+            || self.cc.is_some()
+            || self.format.and_then(Format::language).is_some();
         let for_text = OF_TEXT.into_iter().find(|option| given.contains(option));
         match for_text.or((self.format == Some(Format::Text)).then_some("--format text")) {
             Some(option) if is_code => Err(format!("an array in source code takes no {option}")),
-            _ => self.validate_values(keeps_fractions),
+            _ => self.validate_values(source, keeps_fractions),
         }
     }
 
     /// What depends on an option's value, or on how often it is given.
-    fn validate_values(&self, keeps_fractions: bool) -> Result<(), String> {
+    fn validate_values(&self, source: &str, keeps_fractions: bool) -> Result<(), String> {
         let is_ucd: bool = self.format == Some(Format::Ucd);
-        let is_record: bool = !self.points && !is_ucd && (self.keys || self.column.len() > 1);
+        let is_computed: bool = self.formula.is_some() || self.function.is_some();
+        let may_be_structs: bool = !is_computed && (self.cc.is_some() || self.array.is_some());
+        let is_record: bool = !self.points
+            && !is_ucd
+            && (self.keys || self.column.len() > 1 || (may_be_structs && self.column.is_empty()));
         let is_numbered = |column: &String| column.parse::<usize>().is_ok();
         let reason: &str = match (&self.scale[..], &self.column[..]) {
-            _ if self.formula.is_some() && self.file.is_some() => {
-                "--formula cannot be used with a file"
+            _ if is_computed && self.file.is_some() => {
+                &format!("{source} cannot be used with a file")
             }
-            _ if self.formula.is_some() && self.domain.is_empty() => "--formula needs a --domain",
+            _ if is_computed && self.domain.is_empty() => &format!("{source} needs a --domain"),
+            _ if self.cc.is_some() && self.format.is_some_and(|format| format != Format::C) => {
+                "--cc compiles C and C++, so it takes no other --format"
+            }
             _ if !is_record && self.types.len() > 1 => "a single value takes one --type",
             _ if self.radix().is_some() && self.has_floats() => {
                 "floats are decimal, so they take no --radix"
@@ -103,6 +116,6 @@ impl Arguments {
             }
         });
         let flags = self.dialect.flags().into_iter().filter(|&(_, is_given)| is_given);
-        words.chain(flags.map(|(flag, _)| flag)).collect()
+        words.chain(self.file_option()).chain(flags.map(|(flag, _)| flag)).collect()
     }
 }

@@ -1,27 +1,25 @@
 //! The arguments that say where `pack`'s values come from.
 
 mod conflicts;
+mod reading;
 
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum};
-use dabiao_codegen::MAX_ENTRIES;
 use dabiao_codegen::builder::Scalar::{Bool, Float, Signed, Unsigned};
+use dabiao_codegen::{MAX_ENTRIES, Target};
 
 use super::recorded::Recorded;
 use super::word;
 use crate::text::{Notation, Vocabulary, number};
 use crate::tools::commands::dialect::Dialect;
-use crate::tools::commands::failure::{self, Failure, Notes};
-use crate::tools::commands::progress::{self, Metered};
-use crate::tools::commands::streams;
-use crate::tools::sources::computed::Lattice;
+use crate::tools::compiled::CommandLine;
 use crate::tools::sources::exact::Factor;
-use crate::tools::sources::formula::{Formula, SyntaxError};
 use crate::tools::sources::literals::Language;
 use crate::tools::sources::variable::Variable;
-use crate::tools::sources::{self, Entries, FileFormat, Loaded, ResultType, SourceOptions, list};
+use crate::tools::sources::{self, Entries, FileFormat, ResultType, SourceOptions, list};
 
 const TYPES: [(&str, ResultType); 12] = [
     ("auto", None),
@@ -41,15 +39,15 @@ const TYPES: [(&str, ResultType); 12] = [
 #[derive(Args)]
 #[group(skip)]
 pub(super) struct Arguments {
-    /// Numbers in row-major order, decimal or 0x hex, source code with an array, or else --points; - is standard input
-    #[arg(required_unless_present = "formula")]
+    /// Numbers in row-major order, decimal or 0x hex, source or object code with an array, or else --points; - is standard input
+    #[arg(required_unless_present_any = ["formula", "function"])]
     file: Option<PathBuf>,
 
     /// What kind of file it is
     #[arg(long)]
     format: Option<Format>,
 
-    /// Take this array from source code that has several. NAME:LINE tells two of one name apart
+    /// Take this array from a file that has several. NAME:LINE tells two of one name apart
     #[arg(long, value_name = "NAME")]
     array: Option<String>,
 
@@ -57,7 +55,19 @@ pub(super) struct Arguments {
     #[arg(long, value_name = "EXPR", allow_hyphen_values = true)]
     formula: Option<String>,
 
-    /// A variable of the formula and its range, such as x=-128..127. Both ends count; give up to four
+    /// Compute them with `compute` from this file of C, C++ or Rust, which is compiled and run
+    #[arg(long, value_name = "FILE")]
+    function: Option<PathBuf>,
+
+    /// Compile the file with this command, such as 'avr-gcc -mmcu=atmega328p -Iinclude', and take the array from the object
+    #[arg(long, value_name = "COMMAND")]
+    cc: Option<CommandLine>,
+
+    /// Stop a compiler, or one call of `compute`, after so many seconds
+    #[arg(long, value_name = "SECONDS", default_value_t = 30, value_parser = clap::value_parser!(u32).range(1..))]
+    timeout: u32,
+
+    /// An argument of the formula or function and its range, such as x=-128..127. Both ends count; give up to four
     #[arg(long, value_name = "NAME=A..B")]
     domain: Vec<Variable>,
 
@@ -91,11 +101,11 @@ pub(super) struct Arguments {
     #[arg(value_parser = PossibleValuesParser::new(TYPES.map(|(name, _)| name)).map(named_type))]
     types: Vec<ResultType>,
 
-    /// Take a column of a CSV, by its header or by its number from 1; several make a record. With --points give it twice: x, then y
+    /// Take a column of a CSV or a member of a struct, by its name or by its number from 1; several make a record. With --points give it twice: x, then y
     #[arg(long)]
     column: Vec<String>,
 
-    /// Each row is a key, or a range such as 10..12 in which both ends count, and its values
+    /// Each row is a key and its values. A key may be a range such as 10..12 in which both ends count, an IPv4 address or a CIDR block
     #[arg(long)]
     keys: bool,
 
@@ -103,13 +113,17 @@ pub(super) struct Arguments {
     #[arg(long, value_name = "COLUMN")]
     key_column: Option<String>,
 
+    /// The column in which each range of keys ends, that key included
+    #[arg(long, value_name = "COLUMN")]
+    end_column: Option<String>,
+
     /// The result for any other key or index, written as a cell is. For a record: one, or a list such as 0,idle
     #[arg(long, value_name = "VALUE", allow_hyphen_values = true)]
     default: Option<String>,
 
-    /// With --format ucd: the set of code points to tell from the rest, such as Alphabetic or Greek
+    /// With --format ucd: the set of code points to tell from the rest, such as Alphabetic or Greek. Several make a union
     #[arg(long, value_name = "NAME")]
-    property: Option<String>,
+    property: Vec<String>,
 
     /// The cells are labels, and the result an enum. In a record, only the columns that have words
     #[arg(long)]
@@ -183,28 +197,28 @@ fn shape(text: &str) -> Result<Shape, String> {
 }
 
 impl Arguments {
+    /// The file that is read or compiled.
     pub fn file(&self) -> Option<&Path> {
-        self.file.as_deref()
+        self.file.as_deref().or(self.function.as_deref())
     }
 
-    /// With `keeps_fractions`, values are not rounded, since an error is to be measured from them.
-    pub fn read(&self, keeps_fractions: bool) -> Result<Loaded, Failure> {
-        self.validate(keeps_fractions).map_err(Failure::Usage)?;
-        let options: SourceOptions<'_> = self.options(keeps_fractions);
-        let mut loaded: Loaded = match &self.file {
-            Some(path) => read_file(path, options)?,
-            None => self.compute(self.formula.as_deref().unwrap_or_default(), options)?,
-        };
-        loaded.start_at(&self.origin).map_err(Failure::Usage)?;
-        Ok(loaded)
+    /// The option that stands before that file, if any does.
+    pub fn file_option(&self) -> Option<&'static str> {
+        self.function.as_ref().map(|_| "--function")
     }
 
-    fn options(&self, keeps_fractions: bool) -> SourceOptions<'_> {
+    pub fn patience(&self) -> Duration {
+        Duration::from_secs(self.timeout.into())
+    }
+
+    fn options(&self, keeps_fractions: bool, target: Option<Target>) -> SourceOptions<'_> {
         SourceOptions {
             format: self.format.map(Format::of_file),
             extension: self.file().and_then(Language::of_file),
             array: self.array.as_deref(),
-            property: self.property.as_deref(),
+            properties: &self.property,
+            is_decimal: self.radix == Some(10),
+            target,
             entries: match (self.points, self.keys) {
                 (true, _) => Entries::Points { is_inverse: self.inverse },
                 (_, true) => Entries::Keys,
@@ -212,6 +226,7 @@ impl Arguments {
             },
             shape: self.sizes(),
             key_column: self.key_column.as_deref(),
+            end_column: self.end_column.as_deref(),
             columns: &self.column,
             has_header: self.dialect.has_header(),
             has_comments: self.dialect.has_comments(),
@@ -248,20 +263,6 @@ impl Arguments {
         self.radix.filter(|&radix| radix != 10)
     }
 
-    fn compute(&self, text: &str, options: SourceOptions<'_>) -> Result<Loaded, Failure> {
-        let lattice: Lattice<'_> = Lattice::new(&self.domain).map_err(Failure::Usage)?;
-        let mistyped = |SyntaxError { place, reason }| Failure::Mistyped {
-            message: format!("--formula, column {}: {reason}", place + 1),
-            argument: text.to_owned(),
-            place,
-        };
-        let formula: Formula = Formula::parse(text, &lattice.variables()).map_err(mistyped)?;
-        progress::during("computing the values", || {
-            lattice.tabulate(&formula, options, failure::note)
-        })
-        .map_err(Failure::Run)
-    }
-
     /// All but the dialect, in the order that fingerprints have them in.
     pub fn recorded(&self) -> Recorded {
         let type_names: Vec<String> =
@@ -270,8 +271,11 @@ impl Arguments {
             .with_flags([("--keys", self.keys), ("--labels", self.labels)])
             .with([
                 ("--key-column", self.key_column.clone()),
+                ("--end-column", self.end_column.clone()),
                 ("--default", self.default.clone()),
-                ("--property", self.property.clone()),
+            ])
+            .with(self.property.iter().map(|name| ("--property", Some(name.clone()))))
+            .with([
                 ("--dont-care", self.dont_care.clone()),
                 ("--radix", self.radix.map(|radix| radix.to_string())),
                 ("--formula", self.formula.clone()),
@@ -283,19 +287,13 @@ impl Arguments {
             .with([("--scale", listed(&self.scale))])
             .with_flags([("--decimal-comma", self.decimal_comma)])
             .with([("--format", self.format.map(word)), ("--array", self.array.clone())])
+            .with([("--cc", self.cc.as_ref().map(CommandLine::to_string))])
             .with([("--origin", listed(&self.origin)), ("--type", listed(&type_names))])
     }
 
     fn sizes(&self) -> Option<&[usize]> {
         self.shape.as_ref().map(|shape| &shape.0[..])
     }
-}
-
-fn read_file(path: &Path, options: SourceOptions<'_>) -> Result<Loaded, Failure> {
-    let (input, notes) = (Metered::new(streams::open(Some(path))?, true), Notes::default());
-    let loaded: Result<Loaded, String> = sources::read(input, options, |note| notes.say(|| note));
-    notes.finish();
-    loaded.map_err(|message| Failure::Run(format!("{}: {message}", path.display())))
 }
 
 /// `None` for an option that was not given.

@@ -9,16 +9,18 @@ const QUALIFIERS: [&str; 9] =
 
 pub(super) fn declarations(mut lexer: Lexer<'_>) -> Vec<Declaration<'_>> {
     let (mut found, mut statement) = (Vec::new(), Vec::new());
+    let mut is_const: bool = false;
     while let Some(token) = lexer.next().filter(|_| found.len() < MOST_ARRAYS) {
+        is_const = matches!(token.text, "const" | "constexpr") || (is_const && token.text != ";");
         match token.text {
-            _ if token.kind == Kind::Directive => skip_if_disabled(token, &mut lexer),
+            _ if token.kind == Kind::Directive => lexer.skip_if_disabled(token),
             "{" => match declaration(&statement, token) {
                 // The statement stays, since another array may share its type.
                 Some(declaration) => {
-                    found.push(declaration);
+                    found.push(Declaration { may_change: !is_const, ..declaration });
                     skip_initialiser(&mut lexer);
                 }
-                None => statement.clear(),
+                None => (statement, is_const) = (Vec::new(), false),
             },
             ";" | "}" => statement.clear(),
             "[" if lexer.peek().text == "[" => drop(lexer.skip_group()),
@@ -61,21 +63,6 @@ fn skip_initialiser(lexer: &mut Lexer<'_>) {
     while depth > 0 && !matches!(lexer.peek().text, "" | ";") {
         let token: Token<'_> = lexer.advance();
         depth = depth + usize::from(token.text == "{") - usize::from(token.text == "}");
-    }
-}
-
-fn skip_if_disabled<'a>(directive: Token<'a>, lexer: &mut Lexer<'a>) {
-    if !Lexer::within(directive).map(|token| token.text).eq(["if", "0"]) {
-        return;
-    }
-    let mut depth: usize = 0;
-    for inner in lexer.filter(|token| token.kind == Kind::Directive) {
-        match Lexer::within(inner).peek().text {
-            "if" | "ifdef" | "ifndef" => depth += 1,
-            "endif" | "else" | "elif" | "elifdef" | "elifndef" if depth == 0 => return,
-            "endif" => depth -= 1,
-            _ => {}
-        }
     }
 }
 

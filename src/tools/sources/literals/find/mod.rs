@@ -5,8 +5,10 @@ mod json;
 mod python;
 mod rust;
 
+pub(super) use python::KEEP_VALUES;
+
 use super::lexer::{Kind, Lexer, Token};
-use super::{Language, Words};
+use super::{Context, Language};
 
 /// No more are looked for.
 pub(super) const MOST_ARRAYS: usize = 1 << 16;
@@ -24,6 +26,8 @@ pub(super) struct Declaration<'a> {
     pub type_tokens: Vec<Token<'a>>,
     /// Only where the declaration, rather than the brackets, gives the shape.
     pub dimensions: Vec<Dimension<'a>>,
+    /// Whether the language lets a later statement change it.
+    pub may_change: bool,
 }
 
 pub(super) struct Dimension<'a> {
@@ -34,16 +38,16 @@ pub(super) struct Dimension<'a> {
 impl<'a> Declaration<'a> {
     fn new(name: Token<'a>, open: Token<'a>, type_tokens: Vec<Token<'a>>) -> Self {
         let (name, place) = (name.text.to_owned(), name.place);
-        Self { name, place, open, type_tokens, dimensions: Vec::new() }
+        Self { name, place, open, type_tokens, dimensions: Vec::new(), may_change: false }
     }
 
     /// An array holds no values if it starts with a string that is no label, or is empty and has no
     /// size.
-    pub fn may_hold_values(&self, source: Lexer<'a>, words: Words<'_>) -> bool {
+    pub fn may_hold_values(&self, source: Lexer<'a>, context: Context<'_>) -> bool {
         let mut inside = source.at(self.open.place);
         let first = inside.find(|token| !token.opens() && !matches!(token.text, "&" | "b"));
         first.is_none_or(|first| {
-            (first.kind != Kind::String || words.are_labels)
+            (first.kind != Kind::String || context.has_labels)
                 && !(first.closes() && self.dimensions.is_empty())
         })
     }

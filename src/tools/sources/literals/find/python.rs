@@ -4,7 +4,8 @@ use super::super::lexer::{Kind, Lexer, Token};
 use super::{Declaration, LONGEST_DECLARATION, MOST_ARRAYS};
 
 /// They keep the values of their argument, and its order.
-const FUNCTIONS: [&str; 6] = ["array", "asarray", "bytes", "bytearray", "list", "tuple"];
+pub(crate) const KEEP_VALUES: [&str; 6] =
+    ["array", "asarray", "bytes", "bytearray", "list", "tuple"];
 
 pub(super) fn declarations(mut lexer: Lexer<'_>) -> Vec<Declaration<'_>> {
     let (mut found, mut follows_statement): (Vec<Declaration<'_>>, bool) = (Vec::new(), false);
@@ -31,7 +32,7 @@ fn declaration<'a>(first: Token<'a>, mut lexer: Lexer<'a>) -> Option<Declaration
     let (mut open, mut call): (Token<'a>, Vec<Token<'a>>) = (lexer.next()?, Vec::new());
     if open.kind == Kind::Word {
         call.push(last_of_path(open, &mut lexer));
-        if !FUNCTIONS.contains(&call[0].text) || !lexer.eat("(") {
+        if !KEEP_VALUES.contains(&call[0].text) || !lexer.eat("(") {
             return None;
         }
         if lexer.peek().kind == Kind::String {
@@ -41,7 +42,7 @@ fn declaration<'a>(first: Token<'a>, mut lexer: Lexer<'a>) -> Option<Declaration
         open = lexer.next()?;
     }
     (open.text == "[" || (open.text == "(" && has_comma(lexer)))
-        .then(|| Declaration::new(name, open, call))
+        .then(|| Declaration { may_change: true, ..Declaration::new(name, open, call) })
 }
 
 /// The `array` of `np.array`.

@@ -17,7 +17,8 @@ pub(super) fn declarations(mut lexer: Lexer<'_>) -> Vec<Declaration<'_>> {
 }
 
 fn declaration(mut lexer: Lexer<'_>) -> Option<Declaration<'_>> {
-    let _ = lexer.eat("mut") || lexer.eat("ref");
+    let mut may_change: bool = lexer.eat("mut");
+    lexer.eat("ref");
     let name: Token<'_> = lexer.next().filter(|name| name.kind == Kind::Word)?;
     if !matches!(lexer.peek().text, ":" | "=") {
         return None;
@@ -32,12 +33,12 @@ fn declaration(mut lexer: Lexer<'_>) -> Option<Declaration<'_>> {
         type_tokens.push(token);
     }
     if lexer.eat("&") {
-        lexer.eat("mut");
+        may_change |= lexer.eat("mut");
     } else if lexer.eat("vec") {
         lexer.eat("!");
     }
     let is_tuple: bool = type_tokens.get(1).is_some_and(|first| first.text == "(");
     let open: Token<'_> =
         lexer.next().filter(|open| open.text == if is_tuple { "(" } else { "[" })?;
-    Some(Declaration::new(name, open, type_tokens))
+    Some(Declaration { may_change, ..Declaration::new(name, open, type_tokens) })
 }

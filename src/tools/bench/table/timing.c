@@ -1,26 +1,9 @@
-/* Runs the contenders and writes raw numbers to a file. Rust does the judging.
- *
- *   harness time OUT       a line for each round: contender, mode, nanoseconds a query
- *   harness check OUT      the last contender's result at each point, as 64 bits
- *   harness locate OUT     the same, each written at once, to see where it stops
- *
- * Standard input has the points, as DIMENSIONS integers of 64 bits each.
+/* Times the contenders, and writes a line for each round: contender, mode, nanoseconds a query.
  * The capitals and the array `contenders` come from the lines put before this file. */
 
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 #include <time.h>
-#ifdef _WIN32
-#include <fcntl.h>
-#include <io.h>
-#endif
 
 enum { THROUGHPUT, DEPENDENT_CHAIN, COLD_CACHE };
-enum { CONTENDERS = sizeof contenders / sizeof *contenders };
-
-volatile uint64_t dabiao_sink;
-volatile uint64_t dabiao_zero;
 
 static int64_t queries[QUERIES * DIMENSIONS];
 static clockid_t turn_clock = CLOCK_MONOTONIC;
@@ -97,25 +80,11 @@ static void time_cold(FILE *out) {
     }
 }
 
-int main(int count, char **arguments) {
-#ifdef _WIN32
-    _setmode(_fileno(stdin), _O_BINARY);
-#endif
-    FILE *const out = count == 3 ? fopen(arguments[2], "wb") : NULL;
-    if (!out) return 2;
-    if (strcmp(arguments[1], "time") == 0) {
-        if (fread(queries, sizeof queries, 1, stdin) != 1) return 2;
-        choose_clock();
-        time_warm(out, THROUGHPUT);
-        time_warm(out, DEPENDENT_CHAIN);
-        time_cold(out);
-    } else {
-        if (strcmp(arguments[1], "locate") == 0) setvbuf(out, NULL, _IONBF, 0);
-        while (fread(queries, sizeof *queries, DIMENSIONS, stdin) == DIMENSIONS) {
-            contenders[CONTENDERS - 1]->loops[THROUGHPUT](queries, 1);
-            const uint64_t result = dabiao_sink;
-            fwrite(&result, sizeof result, 1, out);
-        }
-    }
-    return fclose(out) != 0;
+static int drive(const char *verb, FILE *out) {
+    if (strcmp(verb, "time") != 0 || fread(queries, sizeof queries, 1, stdin) != 1) return 1;
+    choose_clock();
+    time_warm(out, THROUGHPUT);
+    time_warm(out, DEPENDENT_CHAIN);
+    time_cold(out);
+    return 0;
 }

@@ -1,0 +1,70 @@
+//! Labels and fields in C, where a header's macros and types may have taken their names.
+
+use super::private;
+use crate::Lookup;
+use crate::program::Record;
+
+/// Macros of these names take arguments, so they leave a field alone.
+const WITH_ARGUMENTS: [&str; 8] = ["ABS", "BIT", "CLAMP", "F", "MAX", "MIN", "PSTR", "SIGN"];
+
+/// The constant for a label. It gives way to a standard name, and to an optional item.
+pub(super) fn label(lookup: &Lookup, label: &str) -> String {
+    let is_optional_item: bool = (label == "COUNT" && lookup.extras.count.is_some())
+        || (label == "copy" && lookup.extras.copier.is_some());
+    match lookup.prefixed(label) {
+        name if is_optional_item || is_standard(&name) => name + "_",
+        name => name,
+    }
+}
+
+/// Whether stdint.h or stddef.h defines it.
+fn is_standard(name: &str) -> bool {
+    let is_integer = |stem: &str| {
+        let Some(rest) = stem.strip_prefix("int") else { return false };
+        let width: &str = rest.trim_start_matches("_least").trim_start_matches("_fast");
+        ["8", "16", "32", "64"].contains(&width) || ["ptr", "max"].contains(&rest)
+    };
+    let Some((stem, ending)) = name.rsplit_once('_') else { return false };
+    let (lower, is_upper): (String, bool) = (stem.to_lowercase(), stem == stem.to_uppercase());
+    let is_signed: bool = is_integer(&lower) || ["ptrdiff", "wchar"].contains(&&*lower);
+    let is_unsigned: bool = lower == "size" || lower.strip_prefix('u').is_some_and(is_integer);
+    let has_limits_only: bool = ["WINT", "SIG_ATOMIC"].contains(&stem);
+    match ending {
+        "t" => stem == lower && (is_signed || is_unsigned),
+        "MAX" => is_upper && (is_signed || is_unsigned || has_limits_only),
+        "MIN" => is_upper && (is_signed || has_limits_only),
+        _ => false,
+    }
+}
+
+fn may_be_macro(field: &str) -> bool {
+    field == field.to_uppercase() && !WITH_ARGUMENTS.contains(&field)
+}
+
+fn field_macro(lookup: &Lookup, field: &str) -> String {
+    private(lookup, "field_named") + field
+}
+
+/// The record, with a macro in place of each field that may be one elsewhere.
+pub(super) fn record(lookup: &Lookup) -> Record {
+    let written = |field: &String| {
+        if may_be_macro(field) { field_macro(lookup, field) } else { field.clone() }
+    };
+    let field_names: Vec<String> = lookup.record.field_names.iter().map(written).collect();
+    Record { pattern: lookup.record.pattern.clone(), field_names, ..Record::default() }
+}
+
+/// The definitions of those macros, if there are any.
+pub(super) fn field_macros(lookup: &Lookup) -> Option<String> {
+    let fields: &[String] = &lookup.record.field_names;
+    let define = |field: &String| {
+        let (name, mut other): (String, String) = (field_macro(lookup, field), format!("{field}_"));
+        while fields.contains(&other) {
+            other.push('_');
+        }
+        format!("#ifdef {field}\n#define {name} {other}\n#else\n#define {name} {field}\n#endif\n")
+    };
+    let all: String = fields.iter().filter(|field| may_be_macro(field)).map(define).collect();
+    let comment: &str = "// A field gets an underscore where a macro has its name.";
+    (!all.is_empty()).then(|| format!("{comment}\n{all}"))
+}

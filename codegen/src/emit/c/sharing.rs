@@ -1,0 +1,55 @@
+//! A lookup's data and helpers, which several source files may share.
+
+use super::{data, functions};
+use crate::emit::listing::Listing;
+use crate::program::{Helper, Node};
+
+pub(super) fn private_parts(listing: &Listing<'_>) -> Vec<String> {
+    let (lookup, name) = (listing.lookup, &listing.lookup.name);
+    // A judge takes one file, which has no other to share with.
+    let shared: Vec<&Helper> =
+        if lookup.is_compact { Vec::new() } else { called_by_getters(listing) };
+    let define = |helper: &Helper| match shared.iter().any(|&one| std::ptr::eq(one, helper)) {
+        true => functions::helper(listing, helper, &lookup.prefixed("LINKAGE")),
+        false => functions::helper(listing, helper, "static inline"),
+    };
+    let arrays: Option<String> = (!listing.arrays.is_empty()).then(|| data::arrays(listing));
+    let definitions: Vec<String> =
+        arrays.into_iter().chain(listing.helpers().map(define)).collect();
+    if shared.is_empty() {
+        return definitions;
+    }
+    let declare = |helper: &&Helper| format!("extern {};\n", functions::heading(lookup, helper));
+    let (declarations, definitions) =
+        (shared.iter().map(declare).collect::<String>(), definitions.join("\n"));
+    vec![format!(
+        "// Each file that calls the lookup gets its own copy of the data and the code. For a single copy,\n\
+         // define {name}_SHARED in every such file, and {name}_DEFINE as well in one of them.\n\
+         #ifdef {name}_SHARED\n\
+         #ifdef __cplusplus\nextern \"C\" {{\n#endif\n\
+         {declarations}\
+         #ifdef __cplusplus\n}}\n#endif\n\
+         #endif\n\
+         #if !defined({name}_SHARED)\n#define {name}_LINKAGE static inline\n\
+         #elif defined(__GNUC__)\n#define {name}_LINKAGE __attribute__((__noinline__))\n\
+         #else\n#define {name}_LINKAGE\n#endif\n\n\
+         #if !defined({name}_SHARED) || defined({name}_DEFINE)\n\
+         {definitions}\
+         #endif\n"
+    )]
+}
+
+/// All reads lie behind these. The getters stay inline, so that a caller's own checks cancel theirs.
+fn called_by_getters<'a>(listing: &'a Listing<'_>) -> Vec<&'a Helper> {
+    let mut numbers: Vec<usize> = Vec::from_iter(listing.lookup.wrapper.map(|_| 0));
+    for getter in listing.verified.getters().iter().filter(|_| listing.lookup.wrapper.is_none()) {
+        getter.function.block.walk(&mut |expr| {
+            if let Node::Call(helper, _) = *expr.node {
+                numbers.push(helper);
+            }
+        });
+    }
+    numbers.sort_unstable();
+    numbers.dedup();
+    numbers.into_iter().map(|number| listing.helper(number)).collect()
+}

@@ -1,0 +1,37 @@
+//! The optional items of a generated file.
+
+use crate::program::{Getter, IntType, Interval, Signature};
+
+pub(crate) const COUNT_SUMMARY: &str = "The number of entries, or of keys that have one.";
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Extras {
+    pub count: Option<u64>,
+    pub copier: Option<Copier>,
+}
+
+/// `NAME_copy` is a loop around a proved getter of one argument. The loop is tested, not proved.
+#[derive(Clone, Debug)]
+pub(crate) struct Copier {
+    pub getter: Signature,
+    pub ty: IntType,
+    /// The arguments for which that has a value.
+    pub indices: Interval,
+}
+
+impl Copier {
+    pub fn calling(getter: &Getter) -> Self {
+        let (ty, domain) = (getter.parameters[0].ty, getter.parameters[0].domain);
+        let indices: Interval = if getter.can_fail() { domain } else { ty.interval() };
+        Self { getter: getter.signatures[0].clone(), ty, indices }
+    }
+
+    pub fn documentation(&self) -> Vec<String> {
+        let order: &str = if self.getter.is_private { ", in row-major order" } else { "" };
+        let Interval { least, most } = self.indices;
+        vec![
+            format!("Writes `count` entries to `out`, from the one at `first` on{order}."),
+            format!("It fails, and writes nothing, unless they all lie from {least} to {most}."),
+        ]
+    }
+}

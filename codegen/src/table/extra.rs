@@ -1,0 +1,36 @@
+//! What a table's file may have beside its lookup.
+
+use super::Table;
+use super::conflicts::Demand;
+use crate::Error;
+
+/// An optional item, which [`Table::with`] adds in every language.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Extra {
+    /// The constant `NAME_COUNT`: the number of entries, or for a map of the keys that have one.
+    Count,
+    /// `NAME_copy(first, out, count)`, which writes a run of values and says whether it could. With
+    /// several dimensions, `first` counts entries from 0 in row-major order.
+    Copy,
+}
+
+impl Table {
+    /// Adds an item to the generated file.
+    ///
+    /// ```
+    /// use dabiao_codegen::{Extra, Table};
+    ///
+    /// let squares = Table::from_fn("square", 0..10, |i| i * i)?.with(Extra::Count)?;
+    /// assert!(squares.pack()?.to_c().contains("#define square_COUNT 10"));
+    /// # Ok::<(), dabiao_codegen::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If it is [`Extra::Copy`] and the table is a map.
+    pub fn with(mut self, extra: Extra) -> Result<Self, Error> {
+        self.validate(Demand::Extra(extra))?;
+        self.extras.push(extra);
+        Ok(self)
+    }
+}

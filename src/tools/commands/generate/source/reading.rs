@@ -1,0 +1,78 @@
+//! Takes a source's arguments to its reader, and tells the user how that goes.
+
+use std::fmt::Display;
+use std::path::Path;
+
+use dabiao_codegen::Target;
+
+use super::Arguments;
+use crate::tools::commands::failure::{self, Failure, Notes};
+use crate::tools::commands::progress::{self, Metered};
+use crate::tools::commands::streams;
+use crate::tools::compiled::function::Function;
+use crate::tools::compiled::tabulate::tabulate;
+use crate::tools::compiled::{self, Compiler};
+use crate::tools::files;
+use crate::tools::sources::computed::Lattice;
+use crate::tools::sources::formula::{Formula, SyntaxError};
+use crate::tools::sources::{self, Loaded, SourceOptions};
+
+impl Arguments {
+    /// With `keeps_fractions`, values are not rounded, since an error is to be measured from them.
+    pub fn read(&self, keeps_fractions: bool, target: Option<Target>) -> Result<Loaded, Failure> {
+        self.validate(keeps_fractions).map_err(Failure::Usage)?;
+        let options: SourceOptions<'_> = self.options(keeps_fractions, target);
+        let mut loaded: Loaded = match &self.file {
+            Some(path) => self.read_file(path, options)?,
+            None => self.compute(options)?,
+        };
+        loaded.start_at(&self.origin).map_err(Failure::Usage)?;
+        Ok(loaded)
+    }
+
+    pub fn function(&self) -> Result<Option<Function<'_>>, Failure> {
+        let open = |path| Function::open(path, self.cc.as_ref(), self.patience());
+        Ok(self.function.as_deref().map(open).transpose()?)
+    }
+
+    fn read_file(&self, path: &Path, options: SourceOptions<'_>) -> Result<Loaded, Failure> {
+        let (input, notes) = (streams::open(Some(path))?, Notes::default());
+        let on_note = |note: &dyn Display| notes.say(|| note);
+        let loaded: Result<Loaded, compiled::Error> = match &self.cc {
+            None => sources::read(Metered::new(input, true), options, on_note).map_err(Into::into),
+            Some(command) => progress::during("compiling", || {
+                // A pipe cannot be opened again.
+                let file: Option<&Path> =
+                    files::named_file(Some(path)).filter(|_| input.length.is_some());
+                compiled::array::read(
+                    file,
+                    input,
+                    &Compiler::new(command, self.patience()),
+                    options,
+                    on_note,
+                )
+            }),
+        };
+        notes.finish();
+        Ok(loaded.map_err(|error| error.about(path))?)
+    }
+
+    fn compute(&self, options: SourceOptions<'_>) -> Result<Loaded, Failure> {
+        const WORK: &str = "computing the values";
+        let lattice: Lattice<'_> = Lattice::new(&self.domain).map_err(Failure::Usage)?;
+        if let Some(function) = self.function()? {
+            let on_note = |note: &dyn Display| failure::note(note);
+            let work = || tabulate(&function, &lattice.ranges(), self.patience(), options, on_note);
+            return Ok(progress::during(WORK, work)?);
+        }
+        let text: &str = self.formula.as_deref().unwrap_or_default();
+        let mistyped = |SyntaxError { place, reason }| Failure::Mistyped {
+            message: format!("--formula, column {}: {reason}", place + 1),
+            argument: text.to_owned(),
+            place,
+        };
+        let formula: Formula = Formula::parse(text, &lattice.variables()).map_err(mistyped)?;
+        progress::during(WORK, || lattice.tabulate(&formula, options, failure::note))
+            .map_err(Failure::Run)
+    }
+}

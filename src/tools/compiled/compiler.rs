@@ -1,0 +1,139 @@
+//! A compiler, with the user's flags.
+
+use std::ffi::OsStr;
+use std::io::Write;
+use std::path::Path;
+use std::process::{Command, Stdio};
+use std::str::FromStr;
+use std::time::Duration;
+use std::{env, fmt};
+
+use super::process::{self, Ended, Limits};
+use super::scratch::Scratch;
+use super::{Dialect, Error};
+
+/// The rest of a compiler's complaints mostly follow from these.
+const MOST_LINES: usize = 20;
+const LONGEST_LINE: usize = 300;
+const MOST_PRINTED: u64 = 16 << 20;
+
+/// A program and its flags, split as a shell would split them. It displays as it was given.
+#[derive(Clone)]
+pub(crate) struct CommandLine {
+    text: String,
+    words: Vec<String>,
+}
+
+impl FromStr for CommandLine {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        // A path may have spaces, or Windows's backslashes.
+        let words: Option<Vec<String>> = if Path::new(text).is_file() {
+            Some(vec![text.to_owned()])
+        } else {
+            shlex::split(text)
+        };
+        match words.ok_or("a quote in the command is left open")? {
+            words if words.is_empty() => {
+                Err("give a compiler and its flags, such as 'cc -Iinclude'")
+            }
+            words => Ok(Self { text: text.to_owned(), words }),
+        }
+    }
+}
+
+impl fmt::Display for CommandLine {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(&self.text)
+    }
+}
+
+#[derive(Clone)]
+pub(crate) struct Compiler {
+    words: Vec<String>,
+    /// How long one run of it may take.
+    pub patience: Duration,
+}
+
+impl Compiler {
+    pub fn new(command: &CommandLine, patience: Duration) -> Self {
+        Self { words: command.words.clone(), patience }
+    }
+
+    /// The one that `CC`, `CXX` or `RUSTC` names, or else the first of the usual ones that runs.
+    pub fn find(dialect: Dialect, patience: Duration) -> Result<Self, Error> {
+        let (variable, usual): (&str, &[&str]) = dialect.compilers();
+        if let Some(given) = env::var(variable).ok().filter(|given| !given.trim().is_empty()) {
+            let command = given.parse().map_err(|reason| format!("{variable}: {reason}"))?;
+            return Ok(Self::new(&command, patience));
+        }
+        let runs = |name: &&&str| {
+            Command::new(name).arg("--version").stdin(Stdio::null()).output().is_ok()
+        };
+        match usual.iter().find(runs) {
+            Some(&name) => Ok(Self { words: vec![name.to_owned()], patience }),
+            None => {
+                let (language, names) = (dialect.name(), usual.join(" or "));
+                Err(format!("found no {language} compiler: install {names}, or set {variable}")
+                    .into())
+            }
+        }
+    }
+
+    /// Adds a flag, unless the user has one that starts in any of these ways.
+    pub(super) fn with_default(mut self, flag: &str, starts: &[&str]) -> Self {
+        let is_given = |word: &String| starts.iter().any(|start| word.starts_with(start));
+        if !self.words[1..].iter().any(is_given) {
+            self.words.push(flag.to_owned());
+        }
+        self
+    }
+
+    /// The program and the user's flags, with these arguments after them.
+    pub(super) fn command(
+        &self,
+        arguments: impl IntoIterator<Item = impl AsRef<OsStr>>,
+    ) -> Command {
+        let mut command = Command::new(&self.words[0]);
+        command.args(&self.words[1..]).args(arguments);
+        command
+    }
+
+    /// The libraries among the user's flags, which a linker needs after the objects.
+    pub(super) fn libraries(&self) -> impl Iterator<Item = &String> {
+        self.words[1..].iter().filter(|word| word.starts_with("-l") && word.len() > 2)
+    }
+
+    /// If it refuses, the error is `complaint` and what it said.
+    pub(super) fn run(
+        &self,
+        command: Command,
+        input: &[u8],
+        scratch: &Scratch,
+        complaint: &str,
+    ) -> Result<(), Error> {
+        let (program, patience): (&str, Duration) = (&self.words[0], self.patience);
+        let limits =
+            Limits { patience, results: None, most_printed: MOST_PRINTED, has_children: true };
+        let Ended { status, printed } =
+            process::run(command, scratch, &limits, |mut pipe| pipe.write_all(input))
+                .map_err(|error| format!("cannot run the compiler `{program}`: {error}"))?;
+        let message: String = match status {
+            Some(status) if status.success() => return Ok(()),
+            None if printed.len() as u64 <= MOST_PRINTED => format!(
+                "`{program}` has not ended after {} s, so it was stopped; --timeout allows more",
+                patience.as_secs()
+            ),
+            _ => complaint.to_owned(),
+        };
+        let shortened = |line: &str| line.chars().take(LONGEST_LINE).collect();
+        Err(Error { message, quoted: printed.lines().take(MOST_LINES).map(shortened).collect() })
+    }
+}
+
+impl fmt::Display for Compiler {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(&self.words.join(" "))
+    }
+}

@@ -1,0 +1,166 @@
+//! Builds contenders, which are lookups or a user's function, into a program, and runs that.
+
+use std::ffi::OsStr;
+use std::io::{self, BufWriter, Write};
+use std::path::PathBuf;
+use std::process::Command;
+use std::time::Duration;
+use std::{env, fs};
+
+use super::process::{self, Ended, Limits};
+use super::scratch::Scratch;
+use super::{Compiler, Dialect, Error};
+
+const SHARED: &str = include_str!("contender.h");
+const MOST_PRINTED: u64 = 1 << 16;
+
+/// Arguments, with zeros for the dimensions that the table lacks.
+pub(crate) type Point = [i128; 4];
+
+pub(crate) struct Harness {
+    pub(super) scratch: Scratch,
+    /// It compiles all the C, be it as C++, and links.
+    pub compiler: Compiler,
+    dialect: Dialect,
+    pub(super) dimensions: usize,
+    /// One for each contender, by its number.
+    pub(super) objects: Vec<PathBuf>,
+    /// What Rust's standard library needs, if that is among them.
+    pub(super) libraries: &'static [&'static str],
+}
+
+pub(crate) struct Run {
+    ended: Ended,
+    pub results: Vec<u8>,
+}
+
+impl Harness {
+    /// `dialect` is C or C++.
+    pub fn new(compiler: Compiler, dialect: Dialect, dimensions: usize) -> io::Result<Self> {
+        let (compiler, scratch) = (compiler.with_default("-O2", &["-O"]), Scratch::new()?);
+        Ok(Self { scratch, compiler, dialect, dimensions, objects: Vec::new(), libraries: &[] })
+    }
+
+    /// The C for the arguments at a point, within a contender's body.
+    pub fn arguments(&self) -> String {
+        let argument = |axis: usize| format!("dabiao_point[{axis}] + dabiao_wait");
+        (0..self.dimensions).map(argument).collect::<Vec<String>>().join(", ")
+    }
+
+    /// Adds a contender whose `body` returns 64 bits, and which needs `declarations` above it.
+    pub fn add(&mut self, declarations: &str, body: &str) -> Result<(), Error> {
+        let text: String = self.contender(declarations, body, "0");
+        let object: PathBuf = self.compile(&text, &[], "the compiler cannot build a lookup")?;
+        self.objects.push(object);
+        Ok(())
+    }
+
+    /// The source of the next contender.
+    pub(super) fn contender(&self, declarations: &str, body: &str, kind: &str) -> String {
+        let (number, dimensions) = (self.objects.len(), self.dimensions);
+        format!(
+            "{SHARED}\n{declarations}\n__attribute__((always_inline))\n\
+             static inline uint64_t dabiao_answer(const int64_t *dabiao_point, int64_t dabiao_wait) \
+             {{\n    {body}\n}}\n\
+             DABIAO_CONTENDER(dabiao_{number}, {dimensions}, dabiao_answer, {kind})\n"
+        )
+    }
+
+    /// Returns the object, which is that of the next contender unless it is made again.
+    pub(super) fn compile(
+        &self,
+        text: &str,
+        flags: &[&OsStr],
+        complaint: &str,
+    ) -> Result<PathBuf, Error> {
+        let object: PathBuf = self.scratch.path(&format!("{}.o", self.objects.len()));
+        let mut command: Command = self.compiler.command(flags);
+        command.args(["-w", "-c"]).arg(self.source(text)?).arg("-o").arg(&object);
+        self.compiler.run(command, b"", &self.scratch, complaint).map(|()| object)
+    }
+
+    pub(super) fn source(&self, text: &str) -> io::Result<PathBuf> {
+        self.scratch.write(&format!("harness.{}", self.dialect.extension()), text)
+    }
+
+    /// Links the contenders so far with a `driver` in C, which defines `drive`.
+    pub fn link(&self, driver: &str) -> Result<(), Error> {
+        let names: Vec<String> = (0..self.objects.len()).map(|at| format!("dabiao_{at}")).collect();
+        let text: String = format!(
+            "#define _POSIX_C_SOURCE 200809L\n#define DIMENSIONS {}\n{SHARED}\
+             DABIAO_EXTERN const dabiao_contender {};\n\
+             static const dabiao_contender *const contenders[] = {{&{}}};\n{}{driver}",
+            self.dimensions,
+            names.join(", "),
+            names.join(", &"),
+            include_str!("main.c")
+        );
+        let mut command: Command = self.compiler.command(["-w", "-o"]);
+        command.arg(self.program()).arg(self.source(&text)?).args(&self.objects);
+        command.args(self.compiler.libraries()).args(self.libraries).arg("-lm");
+        let complaint: &str = "it cannot be linked; give any library beyond the standard ones as a \
+            flag of the compiler";
+        self.compiler.run(command, b"", &self.scratch, complaint)
+    }
+
+    fn program(&self) -> PathBuf {
+        self.scratch.path(&format!("harness{}", env::consts::EXE_SUFFIX))
+    }
+
+    /// Runs what was linked last. It is stopped once it has written no result for so long.
+    pub fn run(
+        &self,
+        verb: &str,
+        points: impl Iterator<Item = Point> + Send,
+        patience: Duration,
+    ) -> Result<Run, Error> {
+        let results: PathBuf = self.scratch.write("results", "")?;
+        let mut command = Command::new(self.program());
+        command.arg(verb).arg(&results);
+        let dimensions: usize = self.dimensions;
+        let feed = move |input| {
+            let mut input = BufWriter::new(input);
+            let mut arguments = points.flat_map(|point: Point| point.into_iter().take(dimensions));
+            arguments.try_for_each(|one| input.write_all(&(one as i64).to_ne_bytes()))
+        };
+        let limits = Limits {
+            patience,
+            results: Some(results.clone()),
+            most_printed: MOST_PRINTED,
+            has_children: false,
+        };
+        let ended: Ended = process::run(command, &self.scratch, &limits, feed).map_err(|error| {
+            format!("cannot run what the compiler has built, which has to be for this computer: {error}")
+        })?;
+        Ok(Run { ended, results: fs::read(results)? })
+    }
+}
+
+impl Run {
+    /// What went wrong, to follow the name of the code at fault.
+    pub fn mishap(&self, is_complete: bool) -> Option<String> {
+        Some(match self.ended.status {
+            Some(status) if status.code().is_none_or(|code| code < 0) => {
+                format!("crashed ({status})")
+            }
+            Some(status) if !status.success() || !is_complete => {
+                format!("ended the program ({status})")
+            }
+            _ if !self.ended.printed.is_empty() => {
+                "prints, but has only to return a value".to_owned()
+            }
+            None => "hangs or is far too slow, so it was stopped".to_owned(),
+            Some(_) => return None,
+        })
+    }
+
+    /// Whether it went wrong at one point, rather than by printing at many.
+    pub(super) fn has_culprit(&self) -> bool {
+        self.ended.printed.is_empty() || self.ended.status.is_some_and(|status| !status.success())
+    }
+
+    pub fn first_lines(&self) -> Vec<String> {
+        let lines = self.ended.printed.lines().filter(|line| !line.is_empty());
+        lines.take(3).map(|line| line.chars().take(200).collect()).collect()
+    }
+}

@@ -1,0 +1,187 @@
+//! Statements that change an array. Its literal is then only the seed of the table.
+
+use super::Language::{self, C, Python};
+use super::SourceError;
+use super::find::{Declaration, KEEP_VALUES};
+use super::lexer::{Kind, Lexer, Token};
+
+/// The most tokens after a name that are looked at.
+const LONGEST_USE: usize = 256;
+
+/// How the names of the methods start that change a list, a vector or a slice.
+const CHANGING: &str = "append assign byteswap clear clone_from copy_from copy_within dedup emplace \
+    erase extend fill insert iter_mut pop push put remove resize retain reverse rotate sort swap \
+    truncate";
+
+/// The functions that are known to leave their argument alone.
+const READING: &str = "all any enumerate len max min print reversed sizeof sorted sum zip";
+
+enum Use {
+    Read,
+    /// Other code gets hold of the array.
+    Share,
+    Change,
+}
+
+/// One mention of the array's name.
+struct Mention<'a> {
+    /// The two tokens before it, the nearer last.
+    before: [Option<Token<'a>>; 2],
+    /// What stands before the innermost bracket around it.
+    callee: Option<&'a str>,
+    is_indexed: bool,
+    /// What follows its indices, within its statement.
+    after: Vec<&'a str>,
+}
+
+/// A change is an error. Sharing is only worth a note, since most code just reads what it is given.
+/// `all` are the file's declarations, among which another of this name is another array.
+pub(super) fn check<'a>(
+    source: Lexer<'a>,
+    array: &Declaration<'a>,
+    all: &[Declaration<'a>],
+) -> Result<Option<SourceError>, SourceError> {
+    let (mut lexer, mut note): (Lexer<'a>, Option<SourceError>) = (source, None);
+    let (mut before, mut callees) = ([None::<Token<'a>>; 2], Vec::<&'a str>::new());
+    while let Some(token) = lexer.next().filter(|_| array.may_change) {
+        let is_declared = || all.binary_search_by_key(&token.place, |one| one.place).is_ok();
+        if token.kind == Kind::Directive {
+            lexer.skip_if_disabled(token);
+        } else if token.opens() {
+            callees.push(before[1].map_or("", |callee| callee.text));
+        } else if token.closes() {
+            callees.pop();
+        } else if token.text == array.name && !is_declared() {
+            let mention = Mention::new(before, callees.last().copied(), lexer);
+            match mention.judge(source.language, array, token) {
+                Use::Change => return Err(token.refuse(changed(source.language))),
+                Use::Share => drop(note.get_or_insert_with(|| token.refuse(SHARED))),
+                Use::Read => {}
+            }
+        }
+        before = [before[1], Some(token)];
+    }
+    Ok(note)
+}
+
+const SHARED: &str = "is handed on here, and may be changed; its first values were taken";
+
+fn changed(language: Language) -> String {
+    let way_out: &str = match language {
+        C => "print its final values and pack those, or take the first ones with --cc cc",
+        _ => "print its final values, and pack those",
+    };
+    format!("is changed here, so its literal is not the whole table; {way_out}")
+}
+
+fn is_among(words: &str, test: impl Fn(&str) -> bool) -> bool {
+    words.split(' ').any(test)
+}
+
+impl<'a> Mention<'a> {
+    fn new(before: [Option<Token<'a>>; 2], callee: Option<&'a str>, lexer: Lexer<'a>) -> Self {
+        let is_indexed: bool = lexer.peek().text == "[";
+        let (mut after, mut depth): (Vec<&'a str>, usize) = (Vec::new(), 0);
+        for token in lexer.take(LONGEST_USE) {
+            let is_index: bool = after.is_empty() && (depth > 0 || token.text == "[");
+            if is_index {
+                depth = depth + usize::from(token.opens()) - usize::from(token.closes());
+            } else if token.text == ";" || (token.starts_line && lexer.language == Python) {
+                break;
+            } else {
+                after.push(token.text);
+            }
+        }
+        Self { before, callee, is_indexed, after }
+    }
+
+    fn judge(&self, language: Language, array: &Declaration<'_>, name: Token<'_>) -> Use {
+        let is_other: bool = match language {
+            C => self.is_other_in_c(array),
+            Python => {
+                let is_keyword: bool = self.callee.is_some() && self.is_assigned();
+                let is_harmless: bool = name.place < array.place || self.keeps_values(name.text);
+                !self.is_indexed && (is_keyword || is_harmless)
+            }
+            _ => matches!(self.texts_before(), [_, "let" | "."] | ["let", "mut"]),
+        };
+        match () {
+            () if self.calls_changing_method() => Use::Change,
+            () if is_other => Use::Read,
+            () if self.is_assigned() || self.is_written_otherwise(language) => Use::Change,
+            () if self.is_shared(language, array) => Use::Share,
+            () => Use::Read,
+        }
+    }
+
+    fn texts_before(&self) -> [&'a str; 2] {
+        self.before.map(|token| token.map_or("", |token| token.text))
+    }
+
+    /// Whether it is a member, a declaration, or a number that has the name of a built-in array.
+    fn is_other_in_c(&self, array: &Declaration<'_>) -> bool {
+        let is_type = |token: Option<Token<'_>>| {
+            token.is_some_and(|token| {
+                token.kind == Kind::Word && !matches!(token.text, "else" | "do")
+            })
+        };
+        let is_built_in: bool = array.dimensions.first().is_some_and(|outer| !outer.is_wrapped);
+        match self.texts_before() {
+            [_, "."] | ["-", ">"] => true,
+            [_, "*"] => is_type(self.before[0]),
+            _ if is_type(self.before[1]) => true,
+            _ => is_built_in && !self.is_indexed && self.is_assigned(),
+        }
+    }
+
+    fn is_assigned(&self) -> bool {
+        match self.after[..] {
+            ["=", "=", ..] => false,
+            ["=", ..] | ["+" | "-" | "*" | "/" | "%" | "&" | "|" | "^", "=", ..] => true,
+            [first @ ("<" | ">" | "/" | "*"), second, "=", ..] => first == second,
+            _ => false,
+        }
+    }
+
+    fn is_written_otherwise(&self, language: Language) -> bool {
+        let is_step = |pair: &[&str]| matches!(pair, ["+", "+", ..] | ["-", "-", ..]);
+        match language {
+            C => self.is_indexed && (is_step(&self.texts_before()) || is_step(&self.after)),
+            Python if self.texts_before()[1] == "del" => self.is_indexed,
+            // As in `t, u = u, t`.
+            Python => {
+                let is_target = |text: &str| text == "," || text.starts_with(char::is_alphabetic);
+                let mut rest = self.after.iter().skip_while(|text| is_target(text));
+                let is_unpacked: bool = self.callee.is_none() && self.after.first() == Some(&",");
+                is_unpacked && rest.next() == Some(&"=") && rest.next() != Some(&"=")
+            }
+            _ => false,
+        }
+    }
+
+    /// As in `t = np.array(t)`.
+    fn keeps_values(&self, name: &str) -> bool {
+        matches!(self.after[..], ["=", function, "(", only, ")"] | ["=", _, ".", function, "(", only, ")"]
+            if only == name && KEEP_VALUES.contains(&function))
+    }
+
+    fn calls_changing_method(&self) -> bool {
+        matches!(self.after[..], [".", method, "(", ..] if is_among(CHANGING, |start| method.starts_with(start)))
+    }
+
+    fn is_shared(&self, language: Language, array: &Declaration<'_>) -> bool {
+        let callee: &str = self.callee.unwrap_or_default();
+        let is_read: bool =
+            is_among(READING, |name| name == callee) || KEEP_VALUES.contains(&callee);
+        match (language, self.texts_before()) {
+            (C, [_, "sizeof" | "*" | ":"]) => false,
+            (C, [before, "&"]) if self.is_indexed => matches!(before, "(" | "," | "="),
+            (C, _) => !self.is_indexed && !is_read && !self.after.starts_with(&[".", "size"]),
+            (Python, [_, "(" | "," | "="]) => {
+                let is_whole: bool = matches!(self.after[..], [] | [")" | ",", ..]);
+                is_whole && !self.is_indexed && !is_read && array.open.text == "["
+            }
+            (_, before) => before == ["&", "mut"],
+        }
+    }
+}

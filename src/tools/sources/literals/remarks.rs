@@ -1,0 +1,46 @@
+//! What a C compiler makes of an array that its author may not expect.
+
+use std::cell::OnceCell;
+
+use super::lexer::Lexer;
+use super::types::Type;
+use super::{Element, Item, Number, SourceError};
+
+/// Only the first of each kind is worth a note.
+#[derive(Default)]
+pub(super) struct Remarks {
+    pub padding: OnceCell<SourceError>,
+    pub wrap: OnceCell<SourceError>,
+}
+
+impl Remarks {
+    pub fn notes(&self) -> impl Iterator<Item = SourceError> {
+        [&self.wrap, &self.padding].into_iter().filter_map(OnceCell::get).cloned()
+    }
+}
+
+/// Fonts often name the backslash in a comment, which then takes in the next line. `lexer` is just
+/// past the array, which opens at `start`.
+pub(super) fn swallowed_row(lexer: Lexer<'_>, start: usize) -> Option<SourceError> {
+    let text: &str = lexer.since(start).text;
+    let swallows = |&(at, _): &(usize, &str)| {
+        let (rest, next): (&str, &str) = text[at + 1..].split_once('\n').unwrap_or(("\\", ""));
+        let next: &str = next.lines().next().unwrap_or_default().trim();
+        let is_comment = || text[..at].rsplit('\n').next().is_some_and(|line| line.contains("//"));
+        rest.trim().is_empty() && !next.is_empty() && !next.starts_with("//") && is_comment()
+    };
+    let is_last = |&(at, _): &(usize, &str)| text[at + 1..].starts_with(char::is_whitespace);
+    let (at, _) = text.match_indices('\\').filter(is_last).find(swallows)?;
+    let reason: &str = "this backslash makes the next line part of the comment, so its values are \
+        left out, as a compiler leaves them";
+    Some(SourceError { place: start + at, reason: reason.to_owned() })
+}
+
+/// The first integer that another type would hold as another value, and that value.
+pub(super) fn first_to_differ(entries: &[Element], other: Type) -> Option<(usize, Option<Number>)> {
+    entries.iter().find_map(|entry| {
+        let Item::Number(number @ Number::Whole(_)) = &entry.item else { return None };
+        let held: Option<Number> = other.convert(number.clone()).ok();
+        (held.as_ref().and_then(Number::whole) != number.whole()).then_some((entry.place, held))
+    })
+}

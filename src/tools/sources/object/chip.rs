@@ -1,0 +1,63 @@
+//! The processor that an object file is for.
+
+use dabiao_codegen::Target;
+use object::elf::FileHeader32;
+use object::read::elf::{AttributeReader, AttributesSection};
+use object::{Architecture, Endianness, File, Object, ObjectSection};
+
+// The tags of build attributes, in Arm's and RISC-V's ABIs.
+const ARM_CPU_NAMES: [u64; 2] = [4, 5];
+const ARM_ARCHITECTURE: u64 = 6;
+const RISCV_ARCHITECTURE: u64 = 5;
+
+pub(super) fn of(file: &File<'_>) -> Option<Target> {
+    match file.architecture() {
+        Architecture::Avr => Some(Target::Avr),
+        Architecture::X86_64 => Some(Target::X86_64),
+        Architecture::Aarch64 => Some(Target::Aarch64),
+        Architecture::Arm => of_arm(attributes(file, ".ARM.attributes")?),
+        Architecture::Riscv32 => of_riscv(attributes(file, ".riscv.attributes")?),
+        _ => None,
+    }
+}
+
+fn attributes<'a>(file: &File<'a>, section: &str) -> Option<AttributeReader<'a>> {
+    let bytes: &[u8] = file.section_by_name(section)?.data().ok()?;
+    let all = AttributesSection::<FileHeader32<Endianness>>::new(file.endianness(), bytes).ok()?;
+    let of_vendor = all.subsections().ok()?.next().ok()??;
+    Some(of_vendor.subsubsections().next().ok()??.attributes())
+}
+
+fn of_arm(attributes: AttributeReader<'_>) -> Option<Target> {
+    let is_text = |tag: u64| ARM_CPU_NAMES.contains(&tag) || (tag > 32 && tag % 2 == 1);
+    match value_of(attributes, ARM_ARCHITECTURE, is_text)?.read_integer().ok()? {
+        // Armv6-M and Armv8-M Baseline.
+        11 | 12 | 16 => Some(Target::CortexM0),
+        // The others that have Thumb-2.
+        10 | 13.. => Some(Target::CortexM4),
+        _ => None,
+    }
+}
+
+fn of_riscv(attributes: AttributeReader<'_>) -> Option<Target> {
+    let mut value = value_of(attributes, RISCV_ARCHITECTURE, |tag| tag % 2 == 1)?;
+    // Such as `rv32i2p1_m2p0_c2p0`.
+    let mut extensions = value.read_string().ok()?.split(|&byte| byte == b'_');
+    let multiplies: bool = extensions.any(|one| one.starts_with(b"m") || one.starts_with(b"zmmul"));
+    Some(if multiplies { Target::Rv32imc } else { Target::Rv32ec })
+}
+
+/// The reader, just after the wanted tag.
+fn value_of(
+    mut attributes: AttributeReader<'_>,
+    wanted: u64,
+    is_text: impl Fn(u64) -> bool,
+) -> Option<AttributeReader<'_>> {
+    loop {
+        match attributes.read_tag().ok()?? {
+            tag if tag == wanted => return Some(attributes),
+            tag if is_text(tag) => drop(attributes.read_string().ok()?),
+            _ => drop(attributes.read_integer().ok()?),
+        }
+    }
+}

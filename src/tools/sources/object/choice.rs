@@ -1,0 +1,73 @@
+//! Which of an image's arrays the user means, and what to call each so that it is clear.
+
+use super::super::literals::listed;
+use super::{Image, Variable};
+use crate::text::Quoted;
+
+impl<'a> Image<'a> {
+    /// Without a name it is the only array, or the only one that `own_file` declares. The error
+    /// says which there are.
+    pub fn choose(
+        &self,
+        wanted: Option<&str>,
+        own_file: Option<&str>,
+    ) -> Result<&Variable<'a>, String> {
+        let own: Vec<&Variable<'a>> = self.select(|one| Some(&*one.file) == own_file);
+        let all: Vec<&Variable<'a>> = if own.is_empty() { self.select(|_| true) } else { own };
+        let Some(wanted) = wanted else {
+            return match all[..] {
+                [only] => Ok(only),
+                [] => Err("it has no array".to_owned()),
+                _ => Err(format!("choose one of its arrays with --array: {}", self.list(&all))),
+            };
+        };
+        let quoted = Quoted(wanted.as_bytes());
+        match &self.named(wanted)[..] {
+            [only] => Ok(only),
+            [] if all.is_empty() => Err(format!("it has no array {quoted}, nor any other")),
+            [] => Err(format!("it has no array {quoted}, but has {}", self.list(&all))),
+            several => Err(format!("choose one {quoted} with --array: {}", self.list(several))),
+        }
+    }
+
+    /// The shortest text by which `--array` finds just this array.
+    pub fn spelling_of(&self, variable: &Variable<'a>) -> String {
+        let is_clear =
+            |text: &String| matches!(self.named(text)[..], [only] if std::ptr::eq(only, variable));
+        let spellings: Vec<String> = self.spellings(variable);
+        spellings.into_iter().find(is_clear).unwrap_or_else(|| variable.path())
+    }
+
+    fn select(&self, is_wanted: impl Fn(&Variable<'a>) -> bool) -> Vec<&Variable<'a>> {
+        self.variables.iter().filter(|one| is_wanted(one)).collect()
+    }
+
+    /// An array that is in the file goes before one that is left out, and a whole path before the
+    /// end of one.
+    fn named(&self, wanted: &str) -> Vec<&Variable<'a>> {
+        let mut all: Vec<&Variable<'a>> = self.select(|one| {
+            wanted.contains(&one.name) && self.spellings(one).iter().any(|text| text == wanted)
+        });
+        let rank = |one: &&Variable<'a>| (one.is_left_out(), one.path() != wanted);
+        let best: Option<(bool, bool)> = all.iter().map(rank).min();
+        all.retain(|one| Some(rank(one)) == best);
+        all
+    }
+
+    /// `name`, `scope::name`, `file.c::scope::name`, `name:LINE`, and at last `name#2`.
+    fn spellings(&self, variable: &Variable<'a>) -> Vec<String> {
+        let name: &str = &variable.name;
+        let mut all: Vec<String> = vec![name.to_owned()];
+        for scope in variable.scopes.iter().rev().chain([&variable.unit]) {
+            all.push(format!("{scope}::{}", all[all.len() - 1]));
+        }
+        let namesakes = self.variables.iter().filter(|other| other.name == name);
+        let earlier: usize = namesakes.take_while(|&other| !std::ptr::eq(other, variable)).count();
+        all.extend([format!("{name}:{}", variable.line), format!("{name}#{}", earlier + 1)]);
+        all
+    }
+
+    fn list(&self, arrays: &[&Variable<'a>]) -> String {
+        listed(arrays.iter().map(|one| format!("`{}`", self.spelling_of(one))).collect())
+    }
+}

@@ -1,0 +1,84 @@
+//! The arrays in an object file or a linked image, as its debug information describes them.
+//!
+//! ```text
+//! file ─▶ sections ─▶ variables ─▶ each one's type and bytes ─▶ elements
+//! ```
+
+mod chip;
+mod choice;
+mod debug;
+mod sections;
+mod stored;
+mod types;
+mod variables;
+
+use std::fmt::Display;
+
+use dabiao_codegen::Target;
+use object::{File, FileKind, Object};
+
+use super::array::entries;
+use super::{Loaded, SourceOptions};
+use debug::DebugInfo;
+use sections::Sections;
+use stored::Stored;
+pub(crate) use variables::Variable;
+
+pub(crate) const LARGEST_OBJECT: usize = 1 << 30;
+
+const NO_DEBUG_INFORMATION: &str = "it has no debug information, which says what its arrays are; \
+    build it with -g, and do not strip it";
+
+/// Whether a file that starts with these bytes is compiled code.
+pub(crate) fn is_object(opening: &[u8]) -> bool {
+    opening.starts_with(&object::elf::ELFMAG) || FileKind::parse(opening).is_ok()
+}
+
+pub(crate) struct Image<'a> {
+    /// Those that are arrays, each once.
+    pub variables: Vec<Variable<'a>>,
+    /// `None` for a processor that has no prices of its own.
+    pub target: Option<Target>,
+    is_big_endian: bool,
+}
+
+impl<'a> Image<'a> {
+    /// The error says why the file cannot be used.
+    pub fn parse(bytes: &'a [u8]) -> Result<Self, String> {
+        if bytes.len() > LARGEST_OBJECT {
+            return Err("it passes the limit of 1 GiB for an object file".to_owned());
+        }
+        let file: File<'a> = File::parse(bytes).map_err(damaged)?;
+        if file.section_by_name(".debug_info").is_none() {
+            return Err(NO_DEBUG_INFORMATION.to_owned());
+        }
+        let sections = Sections::load(&file).map_err(damaged)?;
+        let debug = DebugInfo::load(&sections).map_err(damaged)?;
+        let variables: Vec<Variable<'a>> = variables::arrays(&debug, &sections).map_err(damaged)?;
+        Ok(Self { variables, target: chip::of(&file), is_big_endian: !file.is_little_endian() })
+    }
+
+    /// The error names the array, and says where and why.
+    pub fn load(
+        &self,
+        variable: &Variable<'_>,
+        options: SourceOptions<'_>,
+        on_note: &mut impl FnMut(&dyn Display),
+    ) -> Result<Loaded, String> {
+        let name: &str = &variable.name;
+        let stored = Stored::new(variable, self.is_big_endian, options.vocabulary.has_labels)
+            .map_err(|clause| format!("`{name}` {clause}"))?;
+        let loaded: Loaded = entries::load(&stored, options, on_note)
+            .map_err(|reason| format!("`{name}`: {reason}"))?;
+        if !variable.is_constant {
+            on_note(&format!("`{name}` is not const, so the program may change these values"));
+        }
+        // A table that is compiled on a computer may well be meant for another.
+        let is_computer = |target: &Target| matches!(target, Target::X86_64 | Target::Aarch64);
+        Ok(Loaded { target: self.target.filter(|target| !is_computer(target)), ..loaded })
+    }
+}
+
+fn damaged(error: impl Display) -> String {
+    format!("it is a damaged object file, or one of a kind that is not read: {error}")
+}

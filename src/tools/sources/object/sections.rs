@@ -1,0 +1,186 @@
+//! A file's debug sections, and the bytes that an address in them stands for.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+
+use gimli::{DwarfSections, RunTimeEndian, SectionId};
+use object::{
+    Architecture, Endian, File, Object, ObjectKind, ObjectSection, ObjectSymbol, Relocation,
+    RelocationKind, RelocationTarget, Section, SectionIndex, SectionKind,
+};
+
+/// The sections that variables and types are described in.
+const NEEDED: [SectionId; 7] = [
+    SectionId::DebugInfo,
+    SectionId::DebugAbbrev,
+    SectionId::DebugAddr,
+    SectionId::DebugLine,
+    SectionId::DebugLineStr,
+    SectionId::DebugStr,
+    SectionId::DebugStrOffsets,
+];
+
+/// A section, and an address as that section counts them.
+pub(super) type Location = (usize, u64);
+
+pub(super) struct Sections<'file, 'a> {
+    file: &'file File<'a>,
+    pub debug: DwarfSections<Cow<'a, [u8]>>,
+    addresses: Addresses<'a>,
+}
+
+/// What the addresses in the debug sections mean.
+enum Addresses<'a> {
+    /// Sections have none before they are linked. So each is replaced by its number among these.
+    Numbered(Vec<Location>),
+    /// The name and the section of the symbols at each.
+    Linked(BTreeMap<u64, Vec<(&'a str, usize)>>),
+}
+
+/// What a variable holds when the program starts.
+pub(super) struct Contents<'a> {
+    /// They are empty where the file only reserves room.
+    pub bytes: &'a [u8],
+    pub is_writable: bool,
+    /// The offsets at which a linker is still to write an address.
+    pub links: Vec<u64>,
+}
+
+impl<'file, 'a> Sections<'file, 'a> {
+    pub fn load(file: &'file File<'a>) -> object::Result<Self> {
+        // An address that nothing has set stays 0, and stands for no location.
+        let mut locations: Vec<Location> = vec![(usize::MAX, 0)];
+        let is_linked: bool = file.kind() != ObjectKind::Relocatable;
+        let debug = DwarfSections::load(|id: SectionId| {
+            match file.section_by_name(id.name()).filter(|_| NEEDED.contains(&id)) {
+                Some(section) if is_linked => section.uncompressed_data(),
+                Some(section) => relocated(file, &section, &mut locations).map(Cow::Owned),
+                None => Ok(Cow::default()),
+            }
+        })?;
+        let addresses: Addresses<'a> = if is_linked {
+            Addresses::Linked(symbols(file))
+        } else {
+            Addresses::Numbered(locations)
+        };
+        Ok(Self { file, debug, addresses })
+    }
+
+    pub fn byte_order(&self) -> RunTimeEndian {
+        if self.file.is_little_endian() { RunTimeEndian::Little } else { RunTimeEndian::Big }
+    }
+
+    /// `None` for a variable that is not in the file. One that a linker has dropped keeps a false
+    /// address, so a symbol of its name has to confirm it.
+    pub fn locate(&self, name: &str, address: u64, offset: u64) -> Option<Location> {
+        match &self.addresses {
+            Addresses::Numbered(locations) => {
+                let &(section, start) = locations.get(usize::try_from(address).ok()?)?;
+                Some((section, start.checked_add(offset)?)).filter(|_| address > 0)
+            }
+            Addresses::Linked(symbols) => {
+                let address: u64 = address.checked_add(offset)?;
+                let named = symbols.get(&address)?.iter().find(|(full, _)| full.contains(name));
+                named.map(|&(_, section)| (section, address))
+            }
+        }
+    }
+
+    /// `None` if the section does not reach that far.
+    pub fn contents(&self, (section, address): Location, size: u64) -> Option<Contents<'a>> {
+        let section: Section<'a, 'file> = self.file.section_by_index(SectionIndex(section)).ok()?;
+        let (start, end) = (address.checked_sub(section.address())?, address.checked_add(size)?);
+        let bytes: &'a [u8] = match section.kind().is_bss() {
+            true => &[],
+            false => {
+                section.data().ok()?.get(start as usize..)?.get(..usize::try_from(size).ok()?)?
+            }
+        };
+        let links: Vec<u64> = match self.addresses {
+            Addresses::Numbered(_) => section.relocations().map(|(at, _)| at).collect(),
+            Addresses::Linked(_) => {
+                let all = self.file.dynamic_relocations().into_iter().flatten();
+                all.map(|(at, _)| at.wrapping_sub(section.address())).collect()
+            }
+        };
+        let within = links.into_iter().filter_map(|at| at.checked_sub(start));
+        let links: Vec<u64> = within.filter(|&at| at < end - address).collect();
+        // Some linker scripts mark flash as writable, and a loader writes to `.data.rel.ro`.
+        let name: &str = section.name().unwrap_or_default();
+        let is_named_constant: bool = name.contains("rodata") || name.contains(".rel.ro");
+        let is_data: bool = section.kind() == SectionKind::Data || section.kind().is_bss();
+        Some(Contents { bytes, is_writable: is_data && !is_named_constant, links })
+    }
+
+    /// Whether constants lie among the data that a program may write.
+    pub fn mixes_constants_with_data(&self) -> bool {
+        self.file.architecture() == Architecture::Avr
+            && matches!(self.addresses, Addresses::Linked(_))
+    }
+}
+
+fn symbols<'a>(file: &File<'a>) -> BTreeMap<u64, Vec<(&'a str, usize)>> {
+    let mut all: BTreeMap<u64, Vec<(&'a str, usize)>> = BTreeMap::new();
+    for symbol in file.symbols() {
+        if let (Ok(name), Some(section)) = (symbol.name(), symbol.section_index()) {
+            all.entry(symbol.address()).or_default().push((name, section.0));
+        }
+    }
+    all
+}
+
+/// The bytes of a debug section, with its references to others filled in.
+fn relocated(
+    file: &File<'_>,
+    section: &Section<'_, '_>,
+    locations: &mut Vec<Location>,
+) -> object::Result<Vec<u8>> {
+    let mut bytes: Vec<u8> = section.uncompressed_data()?.into_owned();
+    for (offset, relocation) in section.relocations() {
+        // The other kinds are distances within code, which no variable needs.
+        let is_plain: bool =
+            matches!(relocation.kind(), RelocationKind::Absolute | RelocationKind::SectionOffset);
+        let size: usize = usize::from(relocation.size() / 8).min(size_of::<u64>());
+        let field = bytes.get_mut(offset as usize..).and_then(|rest| rest.get_mut(..size));
+        let Some(field) = field.filter(|_| is_plain) else { continue };
+        let is_big_endian: bool = file.endianness().is_big_endian();
+        let written = super::stored::unsigned(field, is_big_endian) as u64;
+        let value: u64 = match target(file, &relocation, written)? {
+            Some((target, address)) if is_debug(&target) => address.wrapping_sub(target.address()),
+            Some((target, address)) => {
+                locations.push((target.index().0, address));
+                locations.len() as u64 - 1
+            }
+            None => 0,
+        };
+        match is_big_endian {
+            true => field.copy_from_slice(&value.to_be_bytes()[size_of::<u64>() - size..]),
+            false => field.copy_from_slice(&value.to_le_bytes()[..size]),
+        }
+    }
+    Ok(bytes)
+}
+
+/// `None` for a symbol that another file defines.
+fn target<'file, 'a>(
+    file: &'file File<'a>,
+    relocation: &Relocation,
+    written: u64,
+) -> object::Result<Option<(Section<'a, 'file>, u64)>> {
+    let (section, start): (Option<SectionIndex>, u64) = match relocation.target() {
+        RelocationTarget::Symbol(index) => {
+            let symbol = file.symbol_by_index(index)?;
+            (symbol.section_index(), symbol.address())
+        }
+        RelocationTarget::Section(index) => (Some(index), 0),
+        _ => (None, 0),
+    };
+    let implicit: u64 = if relocation.has_implicit_addend() { written } else { 0 };
+    let address: u64 = start.wrapping_add(implicit).wrapping_add_signed(relocation.addend());
+    section.map(|index| Ok((file.section_by_index(index)?, address))).transpose()
+}
+
+fn is_debug(section: &Section<'_, '_>) -> bool {
+    let name: &str = section.name().unwrap_or_default();
+    [".debug_", ".zdebug_", "__debug_"].iter().any(|start| name.starts_with(start))
+}

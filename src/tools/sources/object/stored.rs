@@ -1,0 +1,97 @@
+//! An array's numbers, read from its bytes.
+
+use dabiao_codegen::MAX_ENTRIES;
+use dabiao_codegen::builder::Scalar;
+
+use super::super::array::elements::{Elements, Member};
+use super::super::literals::{Item, Number};
+use super::super::place::Place;
+use super::types::{ArrayType, Leaf};
+use super::variables::Variable;
+
+pub(super) struct Stored<'a> {
+    ty: &'a ArrayType,
+    bytes: &'a [u8],
+    members: Vec<Member>,
+    is_big_endian: bool,
+    /// Whether an enum gives its names.
+    has_labels: bool,
+}
+
+impl<'a> Stored<'a> {
+    /// The error is a clause that says why the variable has no numbers to give.
+    pub fn new(
+        Variable { ty, contents, .. }: &'a Variable<'_>,
+        is_big_endian: bool,
+        has_labels: bool,
+    ) -> Result<Self, String> {
+        let contents = contents.as_ref().map_err(|&clause| clause)?;
+        if ty.length() > MAX_ENTRIES {
+            return Err(format!("passes the limit of {MAX_ENTRIES} entries; split it"));
+        }
+        if ty.leaves.is_empty() || ty.element_bytes == 0 {
+            return Err("has elements that are not plain numbers or small structs of them".into());
+        }
+        let member = |leaf: &Leaf| {
+            let is_within =
+                |link: &u64| (leaf.first_bit..leaf.end()).contains(&(link % ty.element_bytes * 8));
+            let mut member: Member = leaf.member.clone();
+            if member.scalar.is_ok() && contents.links.iter().any(is_within) {
+                member.scalar = Err("may be an address, which only the linker knows");
+            }
+            member
+        };
+        let members: Vec<Member> = ty.leaves.iter().map(member).collect();
+        Ok(Self { ty, bytes: contents.bytes, members, is_big_endian, has_labels })
+    }
+
+    fn bits(&self, entry: usize, leaf: &Leaf) -> u64 {
+        let element: &[u8] = &self.bytes[entry * self.ty.element_bytes as usize..];
+        let bytes: &[u8] = &element[leaf.first_bit as usize / 8..leaf.end().div_ceil(8) as usize];
+        let below: u64 = match self.is_big_endian {
+            true => leaf.end().next_multiple_of(8) - leaf.end(),
+            false => leaf.first_bit % 8,
+        };
+        ((unsigned(bytes, self.is_big_endian) >> below) & ((1 << leaf.bits) - 1)) as u64
+    }
+}
+
+pub(super) fn unsigned(bytes: &[u8], is_big_endian: bool) -> u128 {
+    let append = |whole: u128, &byte: &u8| whole << 8 | u128::from(byte);
+    if is_big_endian { bytes.iter().fold(0, append) } else { bytes.iter().rev().fold(0, append) }
+}
+
+impl Elements for Stored<'_> {
+    fn shape(&self) -> &[usize] {
+        &self.ty.shape
+    }
+
+    fn members(&self) -> &[Member] {
+        &self.members
+    }
+
+    /// The member must have a scalar.
+    fn item(&self, at: usize) -> Item {
+        let leaf: &Leaf = &self.ty.leaves[at % self.members.len()];
+        let bits: u64 = self.bits(at / self.members.len(), leaf);
+        let (number, width): (Number, u32) = match leaf.member.scalar {
+            Ok(Some(Scalar::Bool)) => (Number::Truth(bits != 0), u64::BITS),
+            Ok(Some(Scalar::Float(32))) => (Number::Held(f32::from_bits(bits as u32).into()), 32),
+            Ok(Some(Scalar::Float(_))) => (Number::Held(f64::from_bits(bits)), 64),
+            Ok(Some(Scalar::Signed(width))) => {
+                let unused: u64 = 64 - leaf.bits;
+                (Number::Whole(((bits << unused) as i64 >> unused).into()), width)
+            }
+            _ => (Number::Whole(bits.into()), u64::BITS),
+        };
+        let as_enum = number.whole().map(|whole| whole as u64 & (u64::MAX >> (u64::BITS - width)));
+        match as_enum.filter(|_| self.has_labels).and_then(|bits| leaf.enumerators.get(&bits)) {
+            Some(name) => Item::Word(name.as_str().into()),
+            None => Item::Number(number),
+        }
+    }
+
+    fn place(&self, at: usize) -> Place {
+        Place::Entry(at / self.members.len() / self.ty.shape[1..].iter().product::<usize>())
+    }
+}

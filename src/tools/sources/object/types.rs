@@ -1,0 +1,293 @@
+//! An array's type: its dimensions, and where each number lies within an element.
+
+use std::collections::BTreeMap;
+
+use dabiao_codegen::builder::Scalar;
+use gimli::constants as dwarf;
+use gimli::{AttributeValue, Operation};
+
+use super::super::array::elements::Member;
+use super::debug::Entry;
+
+/// A type that takes more steps than this, or is nested deeper, is no table's or is damaged.
+const MOST_STEPS: usize = 1 << 14;
+const DEEPEST: usize = 32;
+
+const BYTE: u64 = 8;
+const POINTER: &str = "is a pointer";
+const OTHER_KIND: &str = "is no integer, truth or float of up to 64 bits";
+
+pub(super) struct ArrayType {
+    pub shape: Vec<usize>,
+    pub element_bytes: u64,
+    /// Each number in an element. There are none if that is too intricate to list.
+    pub leaves: Vec<Leaf>,
+    pub is_const: bool,
+}
+
+#[derive(Clone)]
+pub(super) struct Leaf {
+    pub member: Member,
+    /// It counts in the order of memory: from the lowest bit of the first byte, or on a big-endian
+    /// chip from its highest.
+    pub first_bit: u64,
+    pub bits: u64,
+    /// For an enum, the first name of each value's bits.
+    pub enumerators: BTreeMap<u64, String>,
+}
+
+impl ArrayType {
+    /// `None` unless it is an array of known size, or only wraps one as `std::array` does.
+    pub fn of(mut ty: Entry<'_>, is_big_endian: bool) -> Option<Self> {
+        let (mut shape, mut is_const): (Vec<usize>, bool) = (Vec::new(), false);
+        for _ in 0..DEEPEST {
+            is_const |= aliases(ty).any(|alias| alias.tag == dwarf::DW_TAG_const_type);
+            let Some(array) = unwrapped_array(ty) else { break };
+            shape.extend(dimensions(array)?);
+            ty = array.ty()?;
+        }
+        let element_bytes: u64 = size_of(ty, 0).filter(|_| !shape.is_empty())?;
+        let mut walk = Walk { leaves: Vec::new(), steps: 0, is_big_endian };
+        let is_listed: bool = walk.add(ty, "", 0, 0).is_some()
+            && walk.leaves.iter().all(|leaf| leaf.end() <= element_bytes.saturating_mul(BYTE));
+        let leaves: Vec<Leaf> = if is_listed { walk.leaves } else { Vec::new() };
+        Some(Self { shape, element_bytes, leaves, is_const })
+    }
+
+    pub fn length(&self) -> usize {
+        self.shape.iter().copied().fold(1, usize::saturating_mul)
+    }
+
+    pub fn bytes(&self) -> u64 {
+        self.element_bytes.saturating_mul(self.length() as u64)
+    }
+}
+
+impl Leaf {
+    pub fn end(&self) -> u64 {
+        self.first_bit.saturating_add(self.bits)
+    }
+}
+
+/// The type, and each that it is just another name or a qualified form of.
+fn aliases(ty: Entry<'_>) -> impl Iterator<Item = Entry<'_>> {
+    const ALIASES: [dwarf::DwTag; 4] = [
+        dwarf::DW_TAG_typedef,
+        dwarf::DW_TAG_const_type,
+        dwarf::DW_TAG_volatile_type,
+        dwarf::DW_TAG_atomic_type,
+    ];
+    std::iter::successors(Some(ty), |ty| ty.ty().filter(|_| ALIASES.contains(&ty.tag)))
+        .take(DEEPEST)
+}
+
+fn bare(ty: Entry<'_>) -> Entry<'_> {
+    aliases(ty).last().unwrap_or(ty)
+}
+
+fn is_struct(ty: Entry<'_>) -> bool {
+    matches!(ty.tag, dwarf::DW_TAG_structure_type | dwarf::DW_TAG_class_type)
+}
+
+/// The members that lie within a value, with its bases.
+fn members(ty: Entry<'_>) -> Option<Vec<Entry<'_>>> {
+    let is_within = |child: &Entry<'_>| {
+        let is_member: bool = matches!(
+            child.tag,
+            dwarf::DW_TAG_member | dwarf::DW_TAG_inheritance | dwarf::DW_TAG_variant_part
+        );
+        is_member && child.value(dwarf::DW_AT_declaration).is_none()
+    };
+    Some(ty.children()?.into_iter().filter(is_within).collect())
+}
+
+fn unwrapped_array(wrapper: Entry<'_>) -> Option<Entry<'_>> {
+    let mut ty: Entry<'_> = bare(wrapper);
+    for _ in 0..DEEPEST {
+        if !is_struct(ty) {
+            break;
+        }
+        let [only] = members(ty)?[..] else { return None };
+        ty = bare(only.ty()?);
+    }
+    Some(ty)
+        .filter(|ty| ty.tag == dwarf::DW_TAG_array_type && size_of(*ty, 0) == size_of(wrapper, 0))
+}
+
+fn dimensions(array: Entry<'_>) -> Option<Vec<usize>> {
+    let length = |range: Entry<'_>| {
+        let by_bound = || range.number(dwarf::DW_AT_upper_bound)?.checked_add(1);
+        usize::try_from(range.number(dwarf::DW_AT_count).or_else(by_bound)?).ok()
+    };
+    array.children()?.into_iter().map(length).collect()
+}
+
+fn size_of(ty: Entry<'_>, depth: usize) -> Option<u64> {
+    let ty: Entry<'_> = bare(ty);
+    match (ty.number(dwarf::DW_AT_byte_size), ty.tag) {
+        (Some(size), _) => Some(size),
+        (None, dwarf::DW_TAG_array_type) if depth < DEEPEST => (dimensions(ty)?.into_iter())
+            .try_fold(size_of(ty.ty()?, depth + 1)?, |size, length| {
+                size.checked_mul(length as u64)
+            }),
+        (None, dwarf::DW_TAG_pointer_type | dwarf::DW_TAG_reference_type) => {
+            Some(ty.address_size())
+        }
+        _ => None,
+    }
+}
+
+struct Walk {
+    leaves: Vec<Leaf>,
+    steps: usize,
+    is_big_endian: bool,
+}
+
+impl Walk {
+    /// Adds the numbers of a value that starts at `first_bit`. `None` gives the whole type up.
+    fn add(&mut self, ty: Entry<'_>, path: &str, first_bit: u64, depth: usize) -> Option<()> {
+        self.steps += 1;
+        if self.steps > MOST_STEPS || depth > DEEPEST {
+            return None;
+        }
+        let ty: Entry<'_> = bare(ty);
+        if ty.tag == dwarf::DW_TAG_array_type {
+            return self.add_items(ty, path, first_bit, depth);
+        }
+        if !is_struct(ty) && ty.tag != dwarf::DW_TAG_union_type {
+            self.leaves.push(leaf(ty, path, first_bit));
+            return Some(());
+        }
+        let (start, members): (usize, Vec<Entry<'_>>) = (self.leaves.len(), members(ty)?);
+        members.iter().try_for_each(|&member| self.add_member(member, path, first_bit, depth))?;
+        if ty.tag == dwarf::DW_TAG_union_type && members.len() > 1 {
+            self.overlay(start, path);
+        }
+        Some(())
+    }
+
+    fn add_items(
+        &mut self,
+        array: Entry<'_>,
+        path: &str,
+        first_bit: u64,
+        depth: usize,
+    ) -> Option<()> {
+        let (item, shape): (Entry<'_>, Vec<usize>) = (array.ty()?, dimensions(array)?);
+        let item_bits: u64 = size_of(item, 0)?.checked_mul(BYTE)?;
+        for place in 0..shape.iter().copied().fold(1, usize::saturating_mul) {
+            let (mut indices, mut rest): (String, usize) = (String::new(), place);
+            for length in shape.iter().rev() {
+                (indices, rest) = (format!("[{}]{indices}", rest % length), rest / length);
+            }
+            let first_bit: u64 = first_bit.checked_add(item_bits.checked_mul(place as u64)?)?;
+            self.add(item, &format!("{path}{indices}"), first_bit, depth + 1)?;
+        }
+        Some(())
+    }
+
+    fn add_member(&mut self, member: Entry<'_>, path: &str, base: u64, depth: usize) -> Option<()> {
+        let path: String = match member.name() {
+            Some(name) if path.is_empty() => name,
+            Some(name) => format!("{path}.{name}"),
+            None => path.to_owned(),
+        };
+        let (ty, start): (Entry<'_>, u64) = (member.ty()?, self.first_bit_of(member)?);
+        let first_bit: u64 = base.checked_add(start)?;
+        match member.number(dwarf::DW_AT_bit_size) {
+            Some(bits @ 1..=64) => {
+                self.leaves.push(Leaf { bits, ..leaf(bare(ty), &path, first_bit) })
+            }
+            Some(_) => return None,
+            None => self.add(ty, &path, first_bit, depth + 1)?,
+        }
+        Some(())
+    }
+
+    fn first_bit_of(&self, member: Entry<'_>) -> Option<u64> {
+        const LOCATION: dwarf::DwAt = dwarf::DW_AT_data_member_location;
+        if let Some(bit) = member.number(dwarf::DW_AT_data_bit_offset) {
+            return Some(bit);
+        }
+        let byte: u64 = match (member.number(LOCATION), member.steps(LOCATION).as_deref()) {
+            (Some(byte), _) | (_, Some(&[Operation::PlusConstant { value: byte }])) => byte,
+            _ => member.value(LOCATION).is_none().then_some(0)?,
+        };
+        // The older form counts from the top of a word. A packed field may start above that.
+        let from_top: i64 = match member.value(dwarf::DW_AT_bit_offset) {
+            Some(offset) => offset.udata_value().map(|bits| bits as i64).or(offset.sdata_value())?,
+            None => return byte.checked_mul(BYTE),
+        };
+        if self.is_big_endian {
+            return byte.checked_mul(BYTE)?.checked_add_signed(from_top);
+        }
+        let word: u64 = member.number(dwarf::DW_AT_byte_size).or(size_of(member.ty()?, 0))?;
+        let top: u64 = byte.checked_add(word)?.checked_mul(BYTE)?;
+        let end: u64 = top.checked_add_signed(from_top.checked_neg()?)?;
+        end.checked_sub(member.number(dwarf::DW_AT_bit_size)?)
+    }
+
+    /// Deals with the leaves of a union. If all are alike, they are one number with several names.
+    fn overlay(&mut self, start: usize, path: &str) {
+        let all: &mut [Leaf] = &mut self.leaves[start..];
+        let form = |leaf: &Leaf| (leaf.first_bit, leaf.bits, leaf.member.scalar);
+        if all.is_empty() || all.iter().any(|leaf| form(leaf) != form(&all[0])) {
+            return all.iter_mut().for_each(|leaf| leaf.member.is_overlaid = true);
+        }
+        let own = Some(path.to_owned()).filter(|path| !path.is_empty());
+        let aliases = all.iter().flat_map(|leaf| leaf.member.names.clone());
+        all[0].member.names = own.into_iter().chain(aliases).collect();
+        self.leaves.truncate(start + 1);
+    }
+}
+
+fn leaf(ty: Entry<'_>, path: &str, first_bit: u64) -> Leaf {
+    let bits: u64 = size_of(ty, 0).unwrap_or(0).saturating_mul(BYTE);
+    let mut enumerators: BTreeMap<u64, String> = BTreeMap::new();
+    let mut has_negative: bool = false;
+    for constant in ty.children().unwrap_or_default() {
+        let value: u64 = match constant.value(dwarf::DW_AT_const_value) {
+            Some(AttributeValue::Sdata(value)) => {
+                has_negative |= value < 0;
+                value as u64
+            }
+            value => value.and_then(|value| value.udata_value()).unwrap_or(0),
+        };
+        let unused: u64 = 64 - bits.clamp(1, 64);
+        enumerators.entry(value << unused >> unused).or_insert(constant.name().unwrap_or_default());
+    }
+    let scalar = scalar(ty, bits, has_negative).map(Some);
+    let member = Member { names: vec![path.to_owned()], scalar, is_overlaid: false };
+    Leaf { member, first_bit, bits, enumerators }
+}
+
+/// An older compiler gives an enum no type, but makes it signed only if it has to.
+fn scalar(ty: Entry<'_>, bits: u64, has_negative: bool) -> Result<Scalar, &'static str> {
+    let encoding = |ty: Entry<'_>| match ty.value(dwarf::DW_AT_encoding)? {
+        AttributeValue::Encoding(encoding) => Some(encoding),
+        _ => None,
+    };
+    let encoding: dwarf::DwAte = match ty.tag {
+        dwarf::DW_TAG_base_type => encoding(ty).ok_or(OTHER_KIND)?,
+        dwarf::DW_TAG_enumeration_type => (ty.ty().and_then(|base| encoding(bare(base))))
+            .unwrap_or(if has_negative { dwarf::DW_ATE_signed } else { dwarf::DW_ATE_unsigned }),
+        dwarf::DW_TAG_pointer_type
+        | dwarf::DW_TAG_reference_type
+        | dwarf::DW_TAG_ptr_to_member_type => return Err(POINTER),
+        _ => return Err(OTHER_KIND),
+    };
+    if ty.value(dwarf::DW_AT_endianity).is_some() {
+        return Err("has a byte order of its own");
+    }
+    // AVR has integers of 24 bits.
+    let width: u32 = (bits.min(128) as u32).next_power_of_two();
+    match (encoding, bits) {
+        (dwarf::DW_ATE_boolean, 8..=64) => Ok(Scalar::Bool),
+        (dwarf::DW_ATE_float, 32 | 64) => Ok(Scalar::Float(width)),
+        (dwarf::DW_ATE_signed | dwarf::DW_ATE_signed_char, 8..=64) => Ok(Scalar::Signed(width)),
+        (dwarf::DW_ATE_unsigned | dwarf::DW_ATE_unsigned_char | dwarf::DW_ATE_UTF, 8..=64) => {
+            Ok(Scalar::Unsigned(width))
+        }
+        _ => Err(OTHER_KIND),
+    }
+}

@@ -1,0 +1,162 @@
+//! The arrays that debug information declares, each with the bytes that it holds.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use gimli::constants as dwarf;
+use gimli::{Operation, RunTimeEndian, UnitOffset};
+
+use super::debug::{DebugInfo, Entry};
+use super::sections::{Contents, Location, Sections};
+use super::types::ArrayType;
+
+/// How compilers name the function that gives a C++ file's variables their values.
+const INITIALISERS: [&str; 2] = ["_GLOBAL__sub_I", "_GLOBAL__I"];
+
+const LEFT_OUT: &str = "is declared, but is not in the file; the compiler or the linker has left \
+    it out, so make use of it, or build without -O";
+const FILLED_LATER: &str = "gets its values only when the program runs, so they are not in the \
+    file; declare it constexpr, or pack a function that computes them with --function";
+const PERHAPS_FILLED_LATER: &str = "may get values only when the program starts, as something in \
+    its C++ file does; declare it constexpr";
+
+pub(crate) struct Variable<'a> {
+    pub name: String,
+    /// The namespaces, classes and functions around it, outermost first.
+    pub(super) scopes: Vec<String>,
+    /// The name of the file that was compiled, and that of the one which declares it.
+    pub(super) unit: String,
+    pub(super) file: String,
+    pub(super) line: u64,
+    pub(super) ty: ArrayType,
+    /// The error is a clause that says why the file does not have its values.
+    pub(super) contents: Result<Contents<'a>, &'static str>,
+    pub is_constant: bool,
+}
+
+impl Variable<'_> {
+    pub fn bytes(&self) -> u64 {
+        self.ty.bytes()
+    }
+
+    pub fn is_left_out(&self) -> bool {
+        matches!(self.contents, Err(LEFT_OUT))
+    }
+
+    /// Its name as C++ qualifies it.
+    pub fn path(&self) -> String {
+        self.scopes.iter().map(|scope| format!("{scope}::")).collect::<String>() + &self.name
+    }
+}
+
+/// What a walk over all the entries finds.
+#[derive(Default)]
+struct Declared<'a> {
+    definitions: Vec<Entry<'a>>,
+    /// The entries around each that may declare an array.
+    parents: BTreeMap<(usize, UnitOffset), Vec<Entry<'a>>>,
+    units_with_initialisers: BTreeSet<usize>,
+}
+
+pub(super) fn arrays<'a, 'debug>(
+    debug: &'debug DebugInfo<'debug>,
+    sections: &Sections<'_, 'a>,
+) -> gimli::Result<Vec<Variable<'a>>> {
+    let mut declared = Declared::default();
+    debug.walk(|entry, parents| declared.add(entry, parents))?;
+    let found = declared.definitions.iter().filter_map(|&one| declared.variable(one, sections));
+    let found: Vec<(Option<Location>, Variable<'a>)> = found.collect();
+
+    // Each unit that includes a header describes its variables again, with or without an address.
+    let origin = |one: &Variable<'_>| (one.path(), one.file.clone(), one.line);
+    let stored = found.iter().filter(|(location, _)| location.is_some());
+    let mut origins: BTreeSet<_> = stored.map(|(_, one)| origin(one)).collect();
+    let mut locations: BTreeSet<(Location, String)> = BTreeSet::new();
+    let is_first = |(location, one): &(Option<Location>, Variable<'_>)| match location {
+        Some(location) => locations.insert((*location, one.name.clone())),
+        None => origins.insert(origin(one)),
+    };
+    Ok(found.into_iter().filter(is_first).map(|(_, variable)| variable).collect())
+}
+
+impl<'a> Declared<'a> {
+    fn add(&mut self, entry: Entry<'a>, parents: &[Entry<'a>]) {
+        let is_declaration = || entry.value(dwarf::DW_AT_declaration).is_some();
+        match entry.tag {
+            dwarf::DW_TAG_variable if !is_declaration() => {
+                let is_local: bool = parents.iter().any(|one| one.tag == dwarf::DW_TAG_subprogram);
+                if is_local && address(entry).is_none() {
+                    // It may be the origin of one that has an address.
+                    return drop(self.parents.insert(entry.id, parents.to_vec()));
+                }
+                self.definitions.push(entry);
+            }
+            dwarf::DW_TAG_variable | dwarf::DW_TAG_member if is_declaration() => {}
+            dwarf::DW_TAG_subprogram if is_initialiser(entry) => {
+                return self.units_with_initialisers.extend(entry.chain().map(|one| one.id.0));
+            }
+            _ => return,
+        }
+        self.parents.insert(entry.id, parents.to_vec());
+    }
+
+    fn variable<'b>(
+        &self,
+        entry: Entry<'_>,
+        sections: &Sections<'_, 'b>,
+    ) -> Option<(Option<Location>, Variable<'b>)> {
+        let (name, declaration): (String, Entry<'_>) = (entry.name()?, entry.chain().last()?);
+        // Such as `__func__`.
+        if declaration.value(dwarf::DW_AT_artificial).is_some() {
+            return None;
+        }
+        let ty = ArrayType::of(entry.ty()?, sections.byte_order() == RunTimeEndian::Big)?;
+        let location: Option<Location> =
+            address(entry).and_then(|(address, offset)| sections.locate(&name, address, offset));
+        let contents: Option<Contents<'b>> =
+            location.and_then(|at| sections.contents(at, ty.bytes()));
+        let is_constant: bool =
+            ty.is_const || contents.as_ref().is_some_and(|one| !one.is_writable);
+        // A constant is writable only if the compiler could not work it out.
+        let is_in_doubt: bool = !(ty.is_const && sections.mixes_constants_with_data())
+            && entry.chain().any(|one| self.units_with_initialisers.contains(&one.id.0));
+        let contents: Result<Contents<'b>, &str> = match contents {
+            None => Err(LEFT_OUT),
+            Some(contents) if contents.bytes.is_empty() => Err(FILLED_LATER),
+            Some(contents) if contents.is_writable && is_in_doubt => Err(PERHAPS_FILLED_LATER),
+            Some(contents) => Ok(contents),
+        };
+        let (unit, scopes) = self.parents.get(&declaration.id)?.split_first()?;
+        let variable = Variable {
+            name,
+            scopes: scopes.iter().filter_map(|scope| scope.name()).collect(),
+            unit: file_name(unit.name()),
+            file: file_name(entry.file()),
+            line: entry.chain().find_map(|one| one.number(dwarf::DW_AT_decl_line)).unwrap_or(0),
+            ty,
+            contents,
+            is_constant,
+        };
+        Some((location, variable))
+    }
+}
+
+fn is_initialiser(function: Entry<'_>) -> bool {
+    let names = [dwarf::DW_AT_name, dwarf::DW_AT_linkage_name].map(|name| function.text(name));
+    names.iter().flatten().any(|name| INITIALISERS.iter().any(|start| name.starts_with(start)))
+}
+
+/// A fixed address, and an offset from it.
+fn address(variable: Entry<'_>) -> Option<(u64, u64)> {
+    match variable.steps(dwarf::DW_AT_location)?[..] {
+        [Operation::Address { address }] => Some((address, 0)),
+        [Operation::Address { address }, Operation::PlusConstant { value }] => {
+            Some((address, value))
+        }
+        _ => None,
+    }
+}
+
+/// The file may have been compiled on any system.
+fn file_name(path: Option<String>) -> String {
+    path.unwrap_or_default().rsplit(['/', '\\']).next().unwrap_or_default().to_owned()
+}
