@@ -16,6 +16,7 @@ fn each_kind_of_value_has_its_python_type() -> Result<(), Error> {
         Table::from_fn("mixed", 0..99_u8, |i| (char::from(i + 150), i % 2 == 0, [i]))?,
     ];
     let script = r#"
+import enum
 assert issubclass(kind_value, enum.IntEnum) and record_value._fields == ("from_", "rest")
 for i in range(99):
     assert kind_get(i) is (kind_value.class_, kind_value["name"], kind_value.n2_b)[i % 3]

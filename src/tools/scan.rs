@@ -8,8 +8,9 @@ use std::thread;
 
 use dabiao_codegen::{Options, Table, Target, TradeOff, TradeOffs};
 
-use super::sources::object::{Image, Variable};
+use super::sources::object::{BUILD_WITH_DEBUG, Image, Variable};
 use super::sources::{Loaded, SourceOptions};
+use crate::text::Quoted;
 
 pub(crate) struct Scan {
     /// Those that can be packed, by falling saving.
@@ -44,7 +45,7 @@ pub(crate) fn scan(
     target: Option<Target>,
     mut on_progress: impl FnMut(usize, usize),
 ) -> Scan {
-    let is_in_flash = |one: &&Variable<'_>| one.is_constant && !one.is_left_out();
+    let is_in_flash = |one: &&Variable<'_>| one.is_constant && one.is_stored;
     let mut arrays: Vec<&Variable<'_>> = image.variables.iter().filter(is_in_flash).collect();
     // The largest take longest, so they must not come last.
     arrays.sort_by_key(|array| Reverse(array.bytes()));
@@ -72,6 +73,13 @@ pub(crate) fn scan(
     scan.findings.sort_by_key(|one| {
         (i128::from(one.packed_bytes) - i128::from(one.bytes), one.name.clone())
     });
+    if let Some((largest, _)) = image.undescribed.iter().max_by_key(|(_, bytes)| bytes) {
+        let bytes: u64 = image.undescribed.iter().map(|one| one.1).fold(0, u64::saturating_add);
+        let largest = Quoted(largest.as_bytes());
+        let why: String =
+            format!("constants such as {largest} have no debug information; {BUILD_WITH_DEBUG}");
+        scan.others.push((bytes, why));
+    }
     scan.others.sort_by(|one, other| other.cmp(one));
     scan
 }

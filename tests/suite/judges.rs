@@ -30,6 +30,20 @@ fn ten_thousand_factorials_fit_a_judge() {
 }
 
 #[test]
+fn a_limit_on_the_source_holds_for_the_whole_file() {
+    let command: &str = "pack --formula floor(sqrt(x)*9) --domain x=0..39999 --name t";
+    for options in ["--lang c --compact", "--lang rust", "--lang python --compact"] {
+        let size = |limit: &str| dabiao_gen(&format!("{command} {options} {limit}"), "").ok().len();
+        let fastest: usize = size("--max-source 9999999");
+        let limit: usize = fastest - 1;
+        assert!(size(&format!("--max-source {limit}")) <= limit, "{options}");
+    }
+    dabiao_gen(&format!("{command} --lang c --max-source 99"), "").fails(1, "bytes of source");
+    let by_flash: &str = "pack - --lang c --name f --compact --max-bytes 45000";
+    dabiao_gen(by_flash, factorials()).fails(0, "--max-source");
+}
+
+#[test]
 fn the_built_in_tables_run_in_python_and_can_be_checked() {
     let folder = tempfile::tempdir().unwrap();
     let run = |program: &str, arguments: &str| run_in(folder.path(), program, arguments, "");

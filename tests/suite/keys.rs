@@ -97,3 +97,55 @@ fn unicode_data_has_ranges_numbers_and_mappings() {
     pack("--format ucd", input).fails(1, "choose one with --column");
     pack("--format ucd", "110000 ; A\n").fails(1, "line 1: `110000` is neither");
 }
+
+#[test]
+fn a_range_may_end_in_another_column() {
+    let expected = [(99, ""), (100, "4"), (199, "4"), (299, "5"), (300, "")];
+    assert_gives("--keys --end-column to", "from,v,to\n100,4,199\n200,5,299\n", &expected);
+    assert_gives("--keys --end-column 2", "[[100, 199, 4], [200, 299, 5]]", &expected);
+    pack("--keys --end-column 2", "9,3,1\n").fails(1, "line 1: the range's end is `3`");
+}
+
+#[test]
+fn addresses_and_blocks_are_keys() {
+    let input: &str = "net,v\n10.0.0.0/8,1\n192.0.2.7,2\n192.0.2.10-192.0.2.12,3\n";
+    let expected = [(0x0AFF_FFFF, "1"), (0x0B00_0000, ""), (0xC000_0207, "2"), (0xC000_020C, "3")];
+    assert_gives("--keys", input, &expected);
+    assert_gives("--keys --end-column 2", "0.0.1.0,0.0.1.9,7\n", &[(265, "7"), (266, "")]);
+    for (key, saying) in [
+        ("10.0.0.1/8", "10.0.0.0"),
+        ("10.0.0.0/33", "0 to 32 bits"),
+        ("10.0.010.1", "leading zeros"),
+        ("2001:db8::/32", "IPv6"),
+    ] {
+        pack("--keys", format!("1.2.3.4,1\n{key},2\n")).fails(1, saying);
+    }
+}
+
+#[test]
+fn a_key_with_an_empty_value_is_absent() {
+    let page: &str = "0x80\t0x20AC\t#EURO\n0x81\t  \t#UNDEFINED\n0x82\t0x201A\t#QUOTE\n";
+    assert_gives("--keys --column 2", page, &[(0x80, "8364"), (0x81, ""), (0x82, "8218")]);
+}
+
+#[test]
+fn a_set_may_join_properties_and_find_a_script_in_a_list() {
+    let categories: &str = "0041 ; Lu\n0061 ; Ll\n0030 ; Nd\n";
+    let letters = [(0x41, "1"), (0x61, "1"), (0x30, "0")];
+    assert_gives("--format ucd --property Lu --property Ll", categories, &letters);
+    let scripts: &str = "1CD1 ; Deva\n0964..0965 ; Beng Deva\n0342 ; Grek\n";
+    assert_gives("--format ucd --property Deva", scripts, &[(0x1CD1, "1"), (0x964, "1"), (0x342, "0")]);
+}
+
+#[test]
+fn mappings_and_numeric_values_are_read_as_unicode_means_them() {
+    assert_gives("--format ucd --default 0", "2264; 2265\n3008; 3009\n", &[(0x3008, "12297")]);
+    let folding: &str = "0041; C; 0061;\n00DF; F; 0073 0073;\n1E9E; F; 0073 0073;\n1E9E; S; 00DF;\n0049; T; 0131;\n";
+    let simple = [(0x41, "97"), (0xDF, "0"), (0x1E9E, "223"), (0x49, "0")];
+    assert_gives("--format ucd --property Simple_Case_Folding --default 0", folding, &simple);
+    let removed: &str = "0041 ; NFKC_CF; 0061\n00AD ; NFKC_CF;\n";
+    pack("--format ucd --property NFKC_CF --default 0", removed).fails(1, "U+00AD maps to nothing");
+    let numbers: &str = "00BD ; 0.5 ; ; 1/2\n216F ; 1000.0 ; ; 1000\n";
+    let doubled = [(0xBD, "1"), (0x216F, "2000"), (0x41, "0")];
+    assert_gives("--format ucd --column 4 --scale 2 --default 0", numbers, &doubled);
+}

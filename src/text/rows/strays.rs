@@ -121,7 +121,12 @@ impl Rows<'_> {
              --comments or --no-comments",
             Quoted(last.text)
         );
-        if split.is_some_and(|split| self.fills_header(split)) {
+        // A number is more often part of a name than a comment of its own.
+        let is_numbered = |split: Line<'_>| {
+            let after_hash = split.text.split(|&byte| byte == b'#').skip(1);
+            after_hash.map(trimmed).any(|rest| rest.first().is_some_and(u8::is_ascii_digit))
+        };
+        if split.is_some_and(|split| self.fills_header(split) && is_numbered(split)) {
             return Err(Fault::new(Cause::Line, message).on_line(step.number));
         }
         step.tell(Event::Note(Note::new(step.number, message + "; it was taken for a comment")))

@@ -100,7 +100,8 @@ impl Build<'_> {
             command.arg("-include").arg(self.scratch.write("sketch.h", ABOVE_SKETCH)?);
         }
         command.arg("-include").arg(&self.path).arg(main).arg("-o").arg(&object);
-        let complaint: &str = "it does not compile; --cc takes the flags that it needs, such as -I";
+        let complaint: &str = "it does not compile; --cc takes the flags that it needs, such as -I, \
+            and a header that cannot stand alone is read through a file that includes it";
         self.compiler.run(command, b"", &self.scratch, complaint)?;
         fs::read(object)
             .map_err(|_| "the command of --cc has made no object file".to_owned().into())

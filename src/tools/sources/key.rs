@@ -30,8 +30,9 @@ pub(super) fn range(
     }
     let range =
         one(first, "the range's start", vocabulary)?..=one(last, "the range's end", vocabulary)?;
+    let (what, text) = end.map_or(("the key", cell), |end| ("the range's end", end));
     match range.is_empty() {
-        true => Err(refusal("the range's end", last, "but a range has its lower end first")),
+        true => Err(refusal(what, text, "but a range has its lower end first")),
         false => Ok(range),
     }
 }

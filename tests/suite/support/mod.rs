@@ -1,4 +1,5 @@
 pub mod agreement;
 pub mod packed;
 pub mod programs;
+pub mod project;
 pub mod reference;

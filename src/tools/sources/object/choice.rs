@@ -1,7 +1,7 @@
 //! Which of an image's arrays the user means, and what to call each so that it is clear.
 
 use super::super::literals::listed;
-use super::{Image, Variable};
+use super::{BUILD_WITH_DEBUG, Image, Variable};
 use crate::text::Quoted;
 
 impl<'a> Image<'a> {
@@ -12,21 +12,28 @@ impl<'a> Image<'a> {
         wanted: Option<&str>,
         own_file: Option<&str>,
     ) -> Result<&Variable<'a>, String> {
-        let own: Vec<&Variable<'a>> = self.select(|one| Some(&*one.file) == own_file);
-        let all: Vec<&Variable<'a>> = if own.is_empty() { self.select(|_| true) } else { own };
-        let Some(wanted) = wanted else {
-            return match all[..] {
-                [only] => Ok(only),
-                [] => Err("it has no array".to_owned()),
+        let is_own = |one: &Variable<'a>| Some(&*one.file) == own_file;
+        let own: Vec<&Variable<'a>> = self.select(is_own);
+        let all: Vec<&Variable<'a>> = [own.clone(), self.select(|one| !is_own(one))].concat();
+        let is_meant = |&(name, _): &(&str, u64)| wanted.map_or(all.is_empty(), |one| one == name);
+        let named: Vec<&Variable<'a>> = wanted.map_or(Vec::new(), |wanted| self.named(wanted));
+        let may_lack_debug: bool = named.is_empty() && own_file.is_none();
+        if let Some((name, _)) = self.undescribed.iter().find(|one| may_lack_debug && is_meant(one)) {
+            let name = Quoted(name.as_bytes());
+            return Err(format!("{name} has no debug information; {BUILD_WITH_DEBUG}"));
+        }
+        let Some(wanted) = wanted.map(|wanted| Quoted(wanted.as_bytes())) else {
+            return match (&own[..], &all[..]) {
+                (&[only], _) | (_, &[only]) => Ok(only),
+                (_, []) => Err("it has no array".to_owned()),
                 _ => Err(format!("choose one of its arrays with --array: {}", self.list(&all))),
             };
         };
-        let quoted = Quoted(wanted.as_bytes());
-        match &self.named(wanted)[..] {
+        match &named[..] {
             [only] => Ok(only),
-            [] if all.is_empty() => Err(format!("it has no array {quoted}, nor any other")),
-            [] => Err(format!("it has no array {quoted}, but has {}", self.list(&all))),
-            several => Err(format!("choose one {quoted} with --array: {}", self.list(several))),
+            [] if all.is_empty() => Err(format!("it has no array {wanted}, nor any other")),
+            [] => Err(format!("it has no array {wanted}, but has {}", self.list(&all))),
+            several => Err(format!("choose one {wanted} with --array: {}", self.list(several))),
         }
     }
 

@@ -87,6 +87,14 @@ impl<'a> Entry<'a> {
         Some(bytes.to_string_lossy().into_owned())
     }
 
+    /// The bytes of a constant, where the entry itself has them.
+    pub fn constant_bytes(self) -> Option<Vec<u8>> {
+        self.chain().find_map(|entry| match entry.value(dwarf::DW_AT_const_value)? {
+            AttributeValue::Block(bytes) => Some(bytes.to_vec()),
+            text => Some([&*self.debug.dwarf.attr_string(entry.unit(), text).ok()?, &[0]].concat()),
+        })
+    }
+
     pub fn name(self) -> Option<String> {
         self.text(dwarf::DW_AT_name)
     }

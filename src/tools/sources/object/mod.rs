@@ -15,7 +15,7 @@ mod variables;
 use std::fmt::Display;
 
 use dabiao_codegen::Target;
-use object::{File, FileKind, Object};
+use object::{Architecture, File, FileKind, Object, ObjectKind};
 
 use super::array::entries;
 use super::{Loaded, SourceOptions};
@@ -26,8 +26,9 @@ pub(crate) use variables::Variable;
 
 pub(crate) const LARGEST_OBJECT: usize = 1 << 30;
 
-const NO_DEBUG_INFORMATION: &str = "it has no debug information, which says what its arrays are; \
-    build it with -g, and do not strip it";
+/// Debian's avr-gcc takes plain `-g` for an older format.
+pub(crate) const BUILD_WITH_DEBUG: &str = "build it with -g, or for avr-gcc with -gdwarf-4, and \
+    neither strip it nor split that information off";
 
 /// Whether a file that starts with these bytes is compiled code.
 pub(crate) fn is_object(opening: &[u8]) -> bool {
@@ -37,6 +38,8 @@ pub(crate) fn is_object(opening: &[u8]) -> bool {
 pub(crate) struct Image<'a> {
     /// Those that are arrays, each once.
     pub variables: Vec<Variable<'a>>,
+    /// The name and size of each constant that has no debug information.
+    pub undescribed: Vec<(&'a str, u64)>,
     /// `None` for a processor that has no prices of its own.
     pub target: Option<Target>,
     is_big_endian: bool,
@@ -49,13 +52,22 @@ impl<'a> Image<'a> {
             return Err("it passes the limit of 1 GiB for an object file".to_owned());
         }
         let file: File<'a> = File::parse(bytes).map_err(damaged)?;
-        if file.section_by_name(".debug_info").is_none() {
-            return Err(NO_DEBUG_INFORMATION.to_owned());
+        let has = |section: &str| file.section_by_name(section).is_some();
+        let has_unknown_relocations: bool =
+            file.kind() == ObjectKind::Relocatable && file.architecture() == Architecture::Unknown;
+        if has_unknown_relocations || (has(".gnu.lto_.opts") && !has(".debug_info")) {
+            return Err("only a linker can read it, so give the linked image".to_owned());
+        }
+        if !has(".debug_info") {
+            return Err(format!(
+                "it has no debug information, which says what its arrays are; {BUILD_WITH_DEBUG}"
+            ));
         }
         let sections = Sections::load(&file).map_err(damaged)?;
         let debug = DebugInfo::load(&sections).map_err(damaged)?;
-        let variables: Vec<Variable<'a>> = variables::arrays(&debug, &sections).map_err(damaged)?;
-        Ok(Self { variables, target: chip::of(&file), is_big_endian: !file.is_little_endian() })
+        let (variables, undescribed) = variables::find(&debug, &sections).map_err(damaged)?;
+        let (target, is_big_endian) = (chip::of(&file), !file.is_little_endian());
+        Ok(Self { variables, undescribed, target, is_big_endian })
     }
 
     /// The error names the array, and says where and why.

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use gimli::{DwarfSections, RunTimeEndian, SectionId};
 use object::{
     Architecture, Endian, File, Object, ObjectKind, ObjectSection, ObjectSymbol, Relocation,
-    RelocationKind, RelocationTarget, Section, SectionIndex, SectionKind,
+    RelocationKind, RelocationTarget, Section, SectionIndex, SectionKind, Symbol, SymbolKind,
 };
 
 /// The sections that variables and types are described in.
@@ -40,7 +40,7 @@ enum Addresses<'a> {
 /// What a variable holds when the program starts.
 pub(super) struct Contents<'a> {
     /// They are empty where the file only reserves room.
-    pub bytes: &'a [u8],
+    pub bytes: Cow<'a, [u8]>,
     pub is_writable: bool,
     /// The offsets at which a linker is still to write an address.
     pub links: Vec<u64>,
@@ -105,11 +105,19 @@ impl<'file, 'a> Sections<'file, 'a> {
         };
         let within = links.into_iter().filter_map(|at| at.checked_sub(start));
         let links: Vec<u64> = within.filter(|&at| at < end - address).collect();
-        // Some linker scripts mark flash as writable, and a loader writes to `.data.rel.ro`.
-        let name: &str = section.name().unwrap_or_default();
-        let is_named_constant: bool = name.contains("rodata") || name.contains(".rel.ro");
-        let is_data: bool = section.kind() == SectionKind::Data || section.kind().is_bss();
-        Some(Contents { bytes, is_writable: is_data && !is_named_constant, links })
+        Some(Contents { bytes: bytes.into(), is_writable: is_writable(&section), links })
+    }
+
+    /// The constants that have a symbol, each with its name and size.
+    pub fn constants(&self) -> impl Iterator<Item = (Location, (&'a str, u64))> {
+        let is_data = |symbol: &Symbol<'a, 'file>| symbol.kind() == SymbolKind::Data;
+        self.file.symbols().filter(is_data).filter_map(|symbol| {
+            let section = self.file.section_by_index(symbol.section_index()?).ok()?;
+            let location: Location = (section.index().0, symbol.address());
+            let may_be_constant: bool = !is_writable(&section)
+                || (self.mixes_constants_with_data() && !section.kind().is_bss());
+            (may_be_constant && symbol.size() > 0).then_some((location, (symbol.name().ok()?, symbol.size())))
+        })
     }
 
     /// Whether constants lie among the data that a program may write.
@@ -117,6 +125,13 @@ impl<'file, 'a> Sections<'file, 'a> {
         self.file.architecture() == Architecture::Avr
             && matches!(self.addresses, Addresses::Linked(_))
     }
+}
+
+/// Some linker scripts mark flash as writable, and a loader writes to `.data.rel.ro`.
+fn is_writable(section: &Section<'_, '_>) -> bool {
+    let name: &str = section.name().unwrap_or_default();
+    let is_named_constant: bool = name.contains("rodata") || name.contains(".rel.ro");
+    (section.kind() == SectionKind::Data || section.kind().is_bss()) && !is_named_constant
 }
 
 fn symbols<'a>(file: &File<'a>) -> BTreeMap<u64, Vec<(&'a str, usize)>> {
@@ -175,7 +190,10 @@ fn target<'file, 'a>(
         RelocationTarget::Section(index) => (Some(index), 0),
         _ => (None, 0),
     };
-    let implicit: u64 = if relocation.has_implicit_addend() { written } else { 0 };
+    // Xtensa's assembler leaves the addend in place, although its relocations have room for one.
+    let is_in_place: bool =
+        relocation.has_implicit_addend() || file.architecture() == Architecture::Xtensa;
+    let implicit: u64 = if is_in_place { written } else { 0 };
     let address: u64 = start.wrapping_add(implicit).wrapping_add_signed(relocation.addend());
     section.map(|index| Ok((file.section_by_index(index)?, address))).transpose()
 }

@@ -42,7 +42,7 @@ impl<'a> Stored<'a> {
             member
         };
         let members: Vec<Member> = ty.leaves.iter().map(member).collect();
-        Ok(Self { ty, bytes: contents.bytes, members, is_big_endian, has_labels })
+        Ok(Self { ty, bytes: &contents.bytes, members, is_big_endian, has_labels })
     }
 
     fn bits(&self, entry: usize, leaf: &Leaf) -> u64 {

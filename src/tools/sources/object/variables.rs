@@ -31,6 +31,8 @@ pub(crate) struct Variable<'a> {
     /// The error is a clause that says why the file does not have its values.
     pub(super) contents: Result<Contents<'a>, &'static str>,
     pub is_constant: bool,
+    /// Whether it takes room. The debug information may have the values of one that does not.
+    pub is_stored: bool,
 }
 
 impl Variable<'_> {
@@ -48,6 +50,9 @@ impl Variable<'_> {
     }
 }
 
+/// The name and the size of what lies at each location.
+type Symbols<'a> = BTreeMap<Location, (&'a str, u64)>;
+
 /// What a walk over all the entries finds.
 #[derive(Default)]
 struct Declared<'a> {
@@ -57,14 +62,20 @@ struct Declared<'a> {
     units_with_initialisers: BTreeSet<usize>,
 }
 
-pub(super) fn arrays<'a, 'debug>(
+/// The arrays, and the name and size of each constant that no debug information describes.
+pub(super) fn find<'a, 'debug>(
     debug: &'debug DebugInfo<'debug>,
     sections: &Sections<'_, 'a>,
-) -> gimli::Result<Vec<Variable<'a>>> {
+) -> gimli::Result<(Vec<Variable<'a>>, Vec<(&'a str, u64)>)> {
     let mut declared = Declared::default();
     debug.walk(|entry, parents| declared.add(entry, parents))?;
-    let found = declared.definitions.iter().filter_map(|&one| declared.variable(one, sections));
-    let found: Vec<(Option<Location>, Variable<'a>)> = found.collect();
+    let mut undescribed: Symbols<'a> = sections.constants().collect();
+    for location in declared.definitions.iter().filter_map(|&one| location(one, sections)) {
+        undescribed.remove(&location);
+    }
+    let variable = |&one: &Entry<'debug>| declared.variable(one, sections, &mut undescribed);
+    let found: Vec<(Option<Location>, Variable<'a>)> =
+        declared.definitions.iter().filter_map(variable).collect();
 
     // Each unit that includes a header describes its variables again, with or without an address.
     let origin = |one: &Variable<'_>| (one.path(), one.file.clone(), one.line);
@@ -75,7 +86,8 @@ pub(super) fn arrays<'a, 'debug>(
         Some(location) => locations.insert((*location, one.name.clone())),
         None => origins.insert(origin(one)),
     };
-    Ok(found.into_iter().filter(is_first).map(|(_, variable)| variable).collect())
+    let arrays = found.into_iter().filter(is_first).map(|(_, variable)| variable);
+    Ok((arrays.collect(), undescribed.into_values().collect()))
 }
 
 impl<'a> Declared<'a> {
@@ -84,7 +96,7 @@ impl<'a> Declared<'a> {
         match entry.tag {
             dwarf::DW_TAG_variable if !is_declaration() => {
                 let is_local: bool = parents.iter().any(|one| one.tag == dwarf::DW_TAG_subprogram);
-                if is_local && address(entry).is_none() {
+                if is_local && address(entry).is_none() && entry.constant_bytes().is_none() {
                     // It may be the origin of one that has an address.
                     return drop(self.parents.insert(entry.id, parents.to_vec()));
                 }
@@ -103,6 +115,7 @@ impl<'a> Declared<'a> {
         &self,
         entry: Entry<'_>,
         sections: &Sections<'_, 'b>,
+        undescribed: &mut Symbols<'b>,
     ) -> Option<(Option<Location>, Variable<'b>)> {
         let (name, declaration): (String, Entry<'_>) = (entry.name()?, entry.chain().last()?);
         // Such as `__func__`.
@@ -110,10 +123,16 @@ impl<'a> Declared<'a> {
             return None;
         }
         let ty = ArrayType::of(entry.ty()?, sections.byte_order() == RunTimeEndian::Big)?;
-        let location: Option<Location> =
-            address(entry).and_then(|(address, offset)| sections.locate(&name, address, offset));
-        let contents: Option<Contents<'b>> =
-            location.and_then(|at| sections.contents(at, ty.bytes()));
+        let (location, contents) = match location(entry, sections) {
+            Some(location) => (Some(location), sections.contents(location, ty.bytes())),
+            None => {
+                let bytes = entry.constant_bytes().filter(|bytes| bytes.len() as u64 == ty.bytes());
+                let location = bytes.as_ref().and_then(|bytes| claim(&name, bytes, sections, undescribed));
+                let of_entry =
+                    |bytes: Vec<u8>| Contents { bytes: bytes.into(), is_writable: false, links: Vec::new() };
+                (location, bytes.map(of_entry))
+            }
+        };
         let is_constant: bool =
             ty.is_const || contents.as_ref().is_some_and(|one| !one.is_writable);
         // A constant is writable only if the compiler could not work it out.
@@ -135,6 +154,7 @@ impl<'a> Declared<'a> {
             ty,
             contents,
             is_constant,
+            is_stored: location.is_some(),
         };
         Some((location, variable))
     }
@@ -143,6 +163,26 @@ impl<'a> Declared<'a> {
 fn is_initialiser(function: Entry<'_>) -> bool {
     let names = [dwarf::DW_AT_name, dwarf::DW_AT_linkage_name].map(|name| function.text(name));
     names.iter().flatten().any(|name| INITIALISERS.iter().any(|start| name.starts_with(start)))
+}
+
+fn location(variable: Entry<'_>, sections: &Sections<'_, '_>) -> Option<Location> {
+    let (address, offset): (u64, u64) = address(variable)?;
+    sections.locate(&variable.name()?, address, offset)
+}
+
+/// GCC gives some constants' bytes in place of their address. The symbol that has them shows where
+/// they are.
+fn claim(
+    name: &str,
+    bytes: &[u8],
+    sections: &Sections<'_, '_>,
+    undescribed: &mut Symbols<'_>,
+) -> Option<Location> {
+    let (&location, _) = undescribed.iter().find(|&(&location, &(symbol, size))| {
+        let has_bytes = || sections.contents(location, size).is_some_and(|one| *one.bytes == *bytes);
+        size == bytes.len() as u64 && symbol.contains(name) && has_bytes()
+    })?;
+    undescribed.remove(&location).map(|_| location)
 }
 
 /// A fixed address, and an offset from it.

@@ -1,0 +1,61 @@
+//! Files that could be read in more than one way: each is read rightly, noted or refused.
+
+use crate::support::packed::{assert_gives, assert_reads, pack};
+
+#[test]
+fn an_array_in_doubt_is_refused_with_the_way_out() {
+    for (text, saying) in [
+        ("#ifdef S\nconst char\n#else\nconst int\n#endif\nt[] = {3};", "--cc"),
+        ("#ifdef S\ntypedef short T;\n#else\ntypedef signed char T;\n#endif\nT t[] = {200};", "several definitions"),
+        ("#define N 8\n#undef N\nenum { N = 3 };\nint t[N] = {1};", "--cc"),
+        ("enum { B0 = 31 };\nint t[] = {B0};", "--cc"),
+        ("typedef struct { int a, b; } P;\nP t[] = {{1, 2}};", "--cc"),
+        ("int t[] = {1, 2};\nvoid f(void) { t[0] += 9; }", "line 2, column 16: `t` is changed"),
+        ("t = [1, 2]\nt = t + t[::-1]", "`t` is changed"),
+        ("t = [1, 2]\nfor i in range(2): t[i] = i", "`t` is changed"),
+        ("fn f() { let mut t = [1, 2]; t.reverse(); }", "`t` is changed"),
+    ] {
+        pack("", text).fails(1, saying);
+    }
+}
+
+#[test]
+fn what_may_surprise_an_arrays_author_is_noted() {
+    for (options, text, values, saying) in [
+        ("", "short t[3] = {1, 2};", &[1, 2, 0][..], "line 1"),
+        ("", "extern const int t[3];\nconst int t[] = {1, 2};", &[1, 2, 0], "line 2"),
+        ("", "unsigned char t[] = {128, 256};", &[128, 0], "wraps to 0"),
+        ("", "char t[] = {\n1, // \\\n2,\n3};", &[1, 3], "line 2, column 7: this backslash"),
+        ("", "int32_t t[] = {70000, 69000};", &[70000, 69000], "--type i32"),
+        ("", "int t[] PROGMEM = {0, 0x8001};", &[0, 0x8001], "on AVR its type makes it -32767"),
+        ("", "int t[] = {1, 2};\nvoid f(void) { shuffle(t); }", &[1, 2], "may be changed"),
+    ] {
+        pack(options, text).fails(0, saying);
+        assert_reads(options, text, values);
+    }
+    let only_read: &str = "int t[] = {1, 2};\nint f(int i) { return t[i] == 2 ? sizeof t : s.t[0]++; }";
+    assert_eq!(pack("", only_read).err, "");
+}
+
+#[test]
+fn a_directive_is_neither_dropped_nor_counted_on_a_guess() {
+    for (options, text, saying) in [
+        ("--scale 100 --column 2", "LUT_1D_SIZE 2\n0.0 0.1 0.2\n0.5 0.6 0.7\n", "line 1"),
+        ("", "# ndims: 2\n 1 3\n 10\n 20\n 30\n", "line 2: this row may give the size"),
+        ("--radix 16", "@0A\n11\n22\n", "line 1: `@0A` sets an address"),
+        ("--radix 16", "memory_initialization_vector=FF,\n0B,\nFE;\n", "line 1"),
+        ("--keys --labels", "code,zone\nSW1A,north\n10115,east\n", "line 2"),
+    ] {
+        pack(options, text).fails(1, saying);
+    }
+}
+
+#[test]
+fn a_hash_within_a_row_is_text() {
+    let pumps: &str = "id,name,x\n1,Pump # 1,1\n2,Pump # 2,1\n";
+    assert_gives("--keys --labels --column name", pumps, &[(1, "0"), (2, "1")]);
+    let at_the_end: &str = "id,name\n1,Pump # 1\n2,Pump # 2\n";
+    pack("--keys --labels", at_the_end).fails(1, "line 2: the `#` after `Pump`");
+    assert_gives("--keys --labels --no-comments", at_the_end, &[(1, "0"), (2, "1")]);
+    pack("--keys --labels", "id,name\n1,red # warm\n").fails(0, "taken for a comment");
+}
