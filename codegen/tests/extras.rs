@@ -42,10 +42,12 @@ fn a_run_is_copied_whole_or_not_at_all() -> Result<(), Error> {
             r#"{{ int32_t o[3] = {{0}}; bool ok = {name}_copy({first}, o, {count});
             printf("%s %d %d %d\n", ok ? "true" : "false", o[0], o[1], o[2]); }}"#
         );
-        python += &format!("o = [0] * 3\nprint(str({name}_copy({first}, o, {count})).lower(), *o)\n");
+        python +=
+            &format!("o = [0] * 3\nprint(str({name}_copy({first}, o, {count})).lower(), *o)\n");
         expected += &format!("{outcome}\n");
     }
-    let [from_rust, from_c] = compiled::printed_by(&lookups, &format!("pub fn main() {{ {rust} }}"), &c);
+    let [from_rust, from_c] =
+        compiled::printed_by(&lookups, &format!("pub fn main() {{ {rust} }}"), &c);
     assert_eq!([from_rust, from_c, compiled::run_python(&python)], [expected.as_str(); 3]);
     Ok(())
 }

@@ -120,7 +120,9 @@ fn a_function_that_misbehaves_is_reported() {
 #[test]
 fn a_missing_compiler_is_reported() {
     let empty = tempfile::tempdir().unwrap();
-    for (compiler, message) in [("", "found no C compiler"), ("absent -O3", "cannot run the compiler `absent`")] {
+    for (compiler, message) in
+        [("", "found no C compiler"), ("absent -O3", "cannot run the compiler `absent`")]
+    {
         let mut command = assert_cmd::Command::new(DABIAO_GEN);
         command.args(["bench", "table"]).args(SQUARES.split(' '));
         let output = command.env("PATH", empty.path()).env("CC", compiler).output().unwrap();

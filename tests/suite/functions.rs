@@ -6,16 +6,24 @@ use crate::support::project::Project;
 
 const PRODUCTS: [(&str, &str); 3] = [
     ("f.c", "long long compute(int x, int y) { return x * 1000000007LL * y; }"),
-    ("f.cpp", "#include <vector>\nstatic auto compute(int x, int y) { return std::vector<long long>(1, x * 1000000007LL)[0] * y; }\nint main() {}"),
-    ("f.rs", "fn compute(x: i32, y: u8) -> i64 { vec![i64::from(x) * 1_000_000_007][0] * i64::from(y) }\nfn main() {}"),
+    (
+        "f.cpp",
+        "#include <vector>\nstatic auto compute(int x, int y) { return std::vector<long long>(1, x * 1000000007LL)[0] * y; }\nint main() {}",
+    ),
+    (
+        "f.rs",
+        "fn compute(x: i32, y: u8) -> i64 { vec![i64::from(x) * 1_000_000_007][0] * i64::from(y) }\nfn main() {}",
+    ),
 ];
 const DOMAIN: &str = "--domain x=-3..3 --domain y=0..9";
 
 #[test]
 fn a_function_in_each_language_is_tabulated() {
     for (name, text) in PRODUCTS {
-        let results: String = Project::with(name, text)
-            .evaluate(&format!("--function {name} {DOMAIN}"), "t_get(-3, 9), t_get(2, 1), t_get(4, 0)");
+        let results: String = Project::with(name, text).evaluate(
+            &format!("--function {name} {DOMAIN}"),
+            "t_get(-3, 9), t_get(2, 1), t_get(4, 0)",
+        );
         assert_eq!(results, "-27000000189 2000000014 None", "{name}");
     }
 }
@@ -24,11 +32,17 @@ fn a_function_in_each_language_is_tabulated() {
 fn a_function_in_each_language_is_a_rival() {
     for (name, text) in PRODUCTS {
         let project = Project::with(name, text);
-        for source in [format!("--function {name}"), format!("--formula x*y*1000000007 --against {name}")] {
-            let report: String = project.generate(&format!("bench table {source} {DOMAIN} --json")).ok();
+        for source in
+            [format!("--function {name}"), format!("--formula x*y*1000000007 --against {name}")]
+        {
+            let report: String =
+                project.generate(&format!("bench table {source} {DOMAIN} --json")).ok();
             let report: Value = serde_json::from_str(&report).unwrap();
             let timings: &[Value] = report[0]["timings"].as_array().unwrap();
-            assert!(report[0]["answers_agree"] == true && timings.iter().any(|one| one["uses_table"] == false));
+            assert!(
+                report[0]["answers_agree"] == true
+                    && timings.iter().any(|one| one["uses_table"] == false)
+            );
         }
     }
 }
@@ -36,12 +50,27 @@ fn a_function_in_each_language_is_a_rival() {
 #[test]
 fn results_keep_their_kind() {
     for (name, text, options, expected) in [
-        ("f.c", "unsigned long long compute(unsigned x) { return -1ULL - x; }", "", "[18446744073709551615, 18446744073709551614]"),
+        (
+            "f.c",
+            "unsigned long long compute(unsigned x) { return -1ULL - x; }",
+            "",
+            "[18446744073709551615, 18446744073709551614]",
+        ),
         ("f.c", "_Bool compute(int x) { return x; }", "", "[False, True]"),
-        ("f.c", "#include <math.h>\ndouble compute(double x) { return sqrt(x / 4); }", "", "[0.0, 0.5]"),
+        (
+            "f.c",
+            "#include <math.h>\ndouble compute(double x) { return sqrt(x / 4); }",
+            "",
+            "[0.0, 0.5]",
+        ),
         ("f.c", "float compute(int x) { return x / 4.0f; }", "--scale 100", "[0, 25]"),
         ("f.c", "int compute(int x) { return K + x; }", "--cc 'cc -DK=7'", "[7, 8]"),
-        ("f.cc", "#define int long long\nint compute(int x) { return -x; }\nsigned main() {}", "", "[0, -1]"),
+        (
+            "f.cc",
+            "#define int long long\nint compute(int x) { return -x; }\nsigned main() {}",
+            "",
+            "[0, -1]",
+        ),
         ("f.rs", "pub const fn compute(x: usize) -> bool { x == 0 }", "", "[True, False]"),
     ] {
         let arguments: String = format!("--function {name} --domain x=0..1 {options}");
@@ -52,10 +81,18 @@ fn results_keep_their_kind() {
 #[test]
 fn a_function_that_goes_wrong_is_named_with_its_argument() {
     for (name, text, saying) in [
-        ("f.c", "int compute(int x) { if (x == 77) __builtin_trap(); return x; }", "compute(77) crashed"),
+        (
+            "f.c",
+            "int compute(int x) { if (x == 77) __builtin_trap(); return x; }",
+            "compute(77) crashed",
+        ),
         ("f.c", "int compute(volatile int x) { while (x == 5) {} return x; }", "compute(5) hangs"),
         ("f.c", "int compute(signed char x) { return x; }", "do not hold every value"),
-        ("f.c", "int compute(int x, int y) { return x + y; }", "lacks `int64_t compute(uint32_t x)`"),
+        (
+            "f.c",
+            "int compute(int x, int y) { return x + y; }",
+            "lacks `int64_t compute(uint32_t x)`",
+        ),
         ("f.rs", "fn compute(x: u8) -> u8 { x }", "do not hold every value"),
         ("f.rs", "fn compute(x: u16) -> u16 { x * x }", "compute(256) crashed"),
         ("f.rs", "fn other() {}", "lacks `fn compute(x: u32) -> i64`"),

@@ -134,7 +134,11 @@ fn a_set_may_join_properties_and_find_a_script_in_a_list() {
     let letters = [(0x41, "1"), (0x61, "1"), (0x30, "0")];
     assert_gives("--format ucd --property Lu --property Ll", categories, &letters);
     let scripts: &str = "1CD1 ; Deva\n0964..0965 ; Beng Deva\n0342 ; Grek\n";
-    assert_gives("--format ucd --property Deva", scripts, &[(0x1CD1, "1"), (0x964, "1"), (0x342, "0")]);
+    assert_gives(
+        "--format ucd --property Deva",
+        scripts,
+        &[(0x1CD1, "1"), (0x964, "1"), (0x342, "0")],
+    );
 }
 
 #[test]

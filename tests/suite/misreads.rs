@@ -6,7 +6,10 @@ use crate::support::packed::{assert_gives, assert_reads, pack};
 fn an_array_in_doubt_is_refused_with_the_way_out() {
     for (text, saying) in [
         ("#ifdef S\nconst char\n#else\nconst int\n#endif\nt[] = {3};", "--cc"),
-        ("#ifdef S\ntypedef short T;\n#else\ntypedef signed char T;\n#endif\nT t[] = {200};", "several definitions"),
+        (
+            "#ifdef S\ntypedef short T;\n#else\ntypedef signed char T;\n#endif\nT t[] = {200};",
+            "several definitions",
+        ),
         ("#define N 8\n#undef N\nenum { N = 3 };\nint t[N] = {1};", "--cc"),
         ("enum { B0 = 31 };\nint t[] = {B0};", "--cc"),
         ("typedef struct { int a, b; } P;\nP t[] = {{1, 2}};", "--cc"),
@@ -33,7 +36,8 @@ fn what_may_surprise_an_arrays_author_is_noted() {
         pack(options, text).fails(0, saying);
         assert_reads(options, text, values);
     }
-    let only_read: &str = "int t[] = {1, 2};\nint f(int i) { return t[i] == 2 ? sizeof t : s.t[0]++; }";
+    let only_read: &str =
+        "int t[] = {1, 2};\nint f(int i) { return t[i] == 2 ? sizeof t : s.t[0]++; }";
     assert_eq!(pack("", only_read).err, "");
 }
 

@@ -12,7 +12,8 @@ const GLYPHS: &str = "
 #[test]
 fn the_compiler_settles_macros_conditions_and_includes() {
     let source: &str = "#include \"ov.h\"\nstatic const short t[N] = {OV(20), OV(40) - 1,\n#ifdef W\nW\n#endif\n};";
-    let project = Project::with("t.h", source).and("my files/ov.h", "#define OV(n) (n * 16)\n#define N 4");
+    let project =
+        Project::with("t.h", source).and("my files/ov.h", "#define OV(n) (n * 16)\n#define N 4");
     assert_eq!(project.values("t.h --cc 'cc -I\"my files\"'"), "[320, 639, 0, 0]");
     assert_eq!(project.values("t.h --cc 'cc -O2 -I my\\ files -DW=-5'"), "[320, 639, -5, 0]");
     project.pack("t.h --cc cc").fails(1, "ov.h");
@@ -28,7 +29,9 @@ fn the_result_has_the_declared_type() {
         ("float", "float"),
         ("double", "double"),
     ] {
-        let header = Project::with("t.c", &format!("const {declared} t[] = {{1, 0}};")).pack("t.c --cc cc").ok();
+        let header = Project::with("t.c", &format!("const {declared} t[] = {{1, 0}};"))
+            .pack("t.c --cc cc")
+            .ok();
         assert!(header.contains(&format!("typedef {ty} t_value;")), "{header}");
     }
     let project = Project::with("t.c", "const float t[][2] = {{0.25f, 1}, {-2, 3}};");
@@ -45,12 +48,16 @@ fn structs_give_records_columns_keys_and_points() {
     assert_eq!(project.evaluate(chosen, "t_get(0)"), "t_value(rise=-8, at_x=1, at_y=-2)");
     let by_code: &str = "t_get(64), t_get(65), t_get(67)";
     assert_eq!(project.evaluate("t.c --cc cc --keys --column rise", by_code), "None -8 7");
-    assert_eq!(project.evaluate("t.c --cc cc --points --column code --column rise", by_code), "None -8 7");
+    assert_eq!(
+        project.evaluate("t.c --cc cc --points --column code --column rise", by_code),
+        "None -8 7"
+    );
 }
 
 #[test]
 fn a_union_needs_a_choice_unless_its_members_are_alike() {
-    let source: &str = "const struct { union { short freq, code; } fc; char bits; } alike[] = {{{7}, 1}};
+    let source: &str =
+        "const struct { union { short freq, code; } fc; char bits; } alike[] = {{{7}, 1}};
         const union { float real; unsigned bits; } mixed[] = {{1.0f}};";
     let project = Project::with("t.c", source);
     assert_eq!(project.evaluate("t.c --cc cc --array alike", "t_get(0)"), "t_value(fc=7, bits=1)");
@@ -60,7 +67,8 @@ fn a_union_needs_a_choice_unless_its_members_are_alike() {
 
 #[test]
 fn an_enum_gives_numbers_or_labels() {
-    let project = Project::with("t.c", "enum way { UP = -1, DOWN = 5 }; const enum way t[] = {DOWN, UP};");
+    let project =
+        Project::with("t.c", "enum way { UP = -1, DOWN = 5 }; const enum way t[] = {DOWN, UP};");
     assert_eq!(project.values("t.c --cc cc"), "[5, -1]");
     assert_eq!(project.evaluate("t.c --cc cc --labels", "t_get(0).name, t_get(1).name"), "DOWN UP");
 }

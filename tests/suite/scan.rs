@@ -5,7 +5,8 @@ use serde_json::Value;
 use crate::support::project::Project;
 
 fn firmware() -> Project {
-    let listed = |entry: fn(u32) -> u32| (0..1000).map(|at| format!("{},", entry(at))).collect::<String>();
+    let listed =
+        |entry: fn(u32) -> u32| (0..1000).map(|at| format!("{},", entry(at))).collect::<String>();
     let source: String = format!(
         "const unsigned short ramp[] = {{{}}};\nconst int squares[] = {{{}}};\n\
          const char tiny[] = {{3, 1}};\nconst char *const names[] = {{\"a\"}};\nint variable[] = {{1}};\n",
@@ -20,24 +21,31 @@ fn firmware() -> Project {
 #[test]
 fn constant_arrays_are_listed_by_what_they_save() {
     let ran = firmware().generate("scan t.o --target cortex-m3 --json");
-    let report: Vec<Value> = serde_json::from_str(&ran.fails(0, "`names`: each element is a pointer")).unwrap();
+    let report: Vec<Value> =
+        serde_json::from_str(&ran.fails(0, "`names`: each element is a pointer")).unwrap();
     let row = |row: &Value| format!("{} {}", row["name"].as_str().unwrap(), row["bytes"]);
-    assert_eq!(report.iter().map(row).collect::<Vec<String>>(), ["squares 4000", "ramp 2000", "tiny 2"]);
+    assert_eq!(
+        report.iter().map(row).collect::<Vec<String>>(),
+        ["squares 4000", "ramp 2000", "tiny 2"]
+    );
     assert!(report[..2].iter().all(|row| row["packed_bytes"].as_u64().unwrap() < 200));
 }
 
 #[test]
 fn each_command_makes_the_lookup_that_was_estimated() {
     let project = firmware();
-    let report: Vec<Value> = serde_json::from_str(&project.generate("scan t.o --json").ok()).unwrap();
+    let report: Vec<Value> =
+        serde_json::from_str(&project.generate("scan t.o --json").ok()).unwrap();
     let text: String = project.generate("scan t.o").ok();
     assert!(text.contains("through a pointer") && text.contains("2 of these 3 arrays"), "{text}");
     for row in &report[..2] {
         let command: &str = row["command"].as_str().unwrap();
         assert!(text.contains(command));
-        let layouts: String = project.generate(&(command.replace("dabiao-gen", "") + " --json")).ok();
+        let layouts: String =
+            project.generate(&(command.replace("dabiao-gen", "") + " --json")).ok();
         let layouts: Value = serde_json::from_str(&layouts).unwrap();
-        let chosen = layouts["layouts"].as_array().unwrap().iter().find(|one| one["chosen"] == true);
+        let chosen =
+            layouts["layouts"].as_array().unwrap().iter().find(|one| one["chosen"] == true);
         assert_eq!(chosen.unwrap()["flash_bytes"], row["packed_bytes"]);
     }
 }
@@ -59,5 +67,9 @@ fn a_constant_in_a_namespace_counts_only_if_it_is_stored() {
     let project = Project::with("t.cpp", source);
     project.run("c++", "-g -O1 -c -fno-sanitize=all t.cpp").ok();
     let ran = project.generate("scan t.o");
-    assert!(ran.err.is_empty() && ran.out.contains(" used") && !ran.out.contains("unused"), "{}", ran.out);
+    assert!(
+        ran.err.is_empty() && ran.out.contains(" used") && !ran.out.contains("unused"),
+        "{}",
+        ran.out
+    );
 }

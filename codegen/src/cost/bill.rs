@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use super::chips::{Chip, Price};
+use super::library::{Library, Routine};
 use super::{Cost, Target};
 use crate::program::{
     Array, Block, Condition, Expr, IntType, Interval, Node, Operator, Program, Statement,
@@ -17,11 +18,6 @@ fn upper_half(expr: &Expr) -> Option<&Expr> {
     (expr.ty.bits == u32::BITS && count == 16).then_some(whole)
 }
 
-/// A routine that multiplies by adding goes on until no bit of its second factor is left.
-fn product_turns(factor: &Expr, ty: IntType) -> u32 {
-    if factor.interval.least < 0 { ty.bits } else { Interval::new(0, factor.interval.most).bits() }
-}
-
 /// The two sides of a condition.
 type Test = (*const Node, *const Node);
 
@@ -31,10 +27,12 @@ pub(super) struct Bill<'a> {
     pub price: Price,
     loads: u32,
     is_read: Vec<bool>,
-    routine_bytes: u32,
+    pub library: Library,
     pub variable_words: u32,
     is_too_wide: bool,
     last_test: Option<Test>,
+    tests: Vec<Test>,
+    retests: u32,
     scaled: Vec<(*const Node, usize)>,
 }
 
@@ -46,10 +44,12 @@ impl<'a> Bill<'a> {
             price: Price::default(),
             loads: 0,
             is_read: vec![false; program.arrays.len()],
-            routine_bytes: 0,
+            library: Library::default(),
             variable_words: 0,
             is_too_wide: false,
             last_test: None,
+            tests: Vec::new(),
+            retests: 0,
             scaled: Vec::new(),
         }
     }
@@ -58,11 +58,12 @@ impl<'a> Bill<'a> {
         let arrays = self.program.arrays.iter().zip(&self.is_read).filter(|(_, is_read)| **is_read);
         let sizes = arrays.map(|((array, _), _)| array.bytes());
         let data: usize = sizes.clone().sum();
+        let price: Price = self.price + self.library.price(self.chip);
         (!self.is_too_wide).then(|| Cost {
-            flash: data + (self.price.bytes.div_ceil(10) + self.routine_bytes) as usize,
+            flash: data + price.bytes.div_ceil(10) as usize,
             data,
-            time: self.price.cycles,
-            instructions: self.price.instructions.div_ceil(10),
+            time: price.cycles,
+            instructions: price.instructions.div_ceil(10),
             loads: self.loads,
             largest_array: sizes.max().unwrap_or(0),
         })
@@ -125,7 +126,7 @@ impl<'a> Bill<'a> {
 
     fn condition(&mut self, Condition { left, right, .. }: &Condition) {
         self.operands(left, right, 0);
-        self.price += self.chip.step * self.words(left.ty);
+        self.step(Routine::Compare, left.ty, right);
     }
 
     /// `kind` picks one of the chip's immediates.
@@ -145,11 +146,11 @@ impl<'a> Bill<'a> {
         }
     }
 
-    fn loaded_constant(&self, value: i128, ty: IntType) -> Price {
+    pub fn loaded_constant(&self, value: i128, ty: IntType) -> Price {
         self.chip.constants[usize::from(!(0..=255).contains(&value))] * self.words(ty)
     }
 
-    fn expr(&mut self, expr: &Expr) {
+    pub fn expr(&mut self, expr: &Expr) {
         self.is_too_wide |= expr.ty.bits > IntType::WIDEST;
         match &*expr.node {
             _ if self.is_too_wide => {}
@@ -172,13 +173,16 @@ impl<'a> Bill<'a> {
                 if self.last_test.replace(test) != Some(test) {
                     self.condition(condition);
                     self.price += self.chip.select;
+                    self.add_copies(test);
                 }
                 self.value(chosen);
                 self.value(otherwise);
             }
             Node::Read(id, index) => {
                 self.value(index);
-                (self.loads, self.is_read[*id]) = (self.loads + 1, true);
+                let is_repeated: bool = std::mem::replace(&mut self.is_read[*id], true);
+                let bytes_before: u32 = self.price.bytes;
+                self.loads += 1;
                 let array = &self.program.arrays[*id].0;
                 // An index is scaled once for all the arrays of one element size.
                 let scaled = (Rc::as_ptr(&index.node), array.element_size());
@@ -187,6 +191,12 @@ impl<'a> Bill<'a> {
                     self.price += self.scaling(array, index);
                 }
                 self.price += self.read(array);
+                // A reader that calls the library to join its pieces is too long to be inlined twice.
+                if self.call_to_shift(Routine::ShiftLeft, array.read_type(), u32::BITS)
+                    && is_repeated
+                {
+                    self.price.bytes = bytes_before + self.chip.call.bytes;
+                }
             }
             // Compilers inline a helper, and see through the casts of its arguments.
             Node::Call(helper, arguments) => {
@@ -198,6 +208,16 @@ impl<'a> Bill<'a> {
                 self.binary(*operator, left, right, expr.ty)
             }
         }
+    }
+
+    /// A compiler copies the code between a test and its repetition, to skip the second. That code
+    /// includes the copies for each pair within it.
+    fn add_copies(&mut self, test: Test) {
+        if self.tests.contains(&test) {
+            self.price += self.chip.retest * (2 * self.retests + 1);
+            self.retests += 1;
+        }
+        self.tests.push(test);
     }
 
     /// The price of turning an index into an offset in bytes.
@@ -228,19 +248,19 @@ impl<'a> Bill<'a> {
         match factor {
             Some(factor) if factor.count_ones() == 1 => {
                 self.expr(left);
-                self.price += self.shift(ty, Interval::only(factor.ilog2()));
+                self.shift(Routine::ShiftLeft, ty, Interval::only(factor.ilog2()));
             }
             _ if operator.is_shift() => {
                 self.value(left);
                 self.expr(right);
-                self.price += self.shift(ty, right.interval);
+                self.shift(Routine::of(operator), ty, right.interval);
             }
             _ if operator == Operator::Multiply => self.product(left, right, ty),
             // Compilers multiply by a reciprocal of twice the width, and then take the rest.
             _ if matches!(operator, Operator::Divide | Operator::Remainder) => {
                 self.operands(left, right, 0);
-                self.price +=
-                    self.chip.products[3][0] + self.chip.products[2][1] + self.chip.step * 2;
+                let [.., narrow, wide] = self.chip.products;
+                self.price += wide[0].price + narrow[2].price + self.chip.step * 2;
             }
             _ if operator == Operator::And && self.is_mask_by_shifts(right, ty) => {
                 self.value(left);
@@ -248,9 +268,13 @@ impl<'a> Bill<'a> {
                 let is_whole_bytes = matches!(right.interval.most, 0xff | 0xffff);
                 self.price += self.chip.step * if is_shifted || is_whole_bytes { 1 } else { 2 };
             }
-            _ => {
-                self.operands(left, right, operator.is_bitwise().into());
+            _ if operator.is_bitwise() => {
+                self.operands(left, right, 1);
                 self.price += self.chip.step * self.words(ty);
+            }
+            _ => {
+                self.operands(left, right, 0);
+                self.step(Routine::of(operator), ty, right);
             }
         }
     }
@@ -259,39 +283,26 @@ impl<'a> Bill<'a> {
     fn is_mask_by_shifts(&self, mask: &Expr, ty: IntType) -> bool {
         let is_long = |mask: i128| mask >= 0xff && mask > self.chip.immediates[1];
         let is_low_bits = |mask: i128| is_long(mask) && mask & (mask + 1) == 0;
-        self.words(ty) == 1 && mask.as_constant().is_some_and(is_low_bits)
+        let changes_one_word: bool = self.words(ty) == 1 || self.chip.word_bits == u32::BITS;
+        changes_one_word && mask.as_constant().is_some_and(is_low_bits)
     }
 
-    fn product(&mut self, left: &Expr, right: &Expr, ty: IntType) {
-        let is_half = |factor: &Expr| IntType::holding(factor.interval, 8).bits * 2 <= ty.bits;
-        let (width, is_full) =
-            ((ty.bits / 8).ilog2() as usize, usize::from(!(is_half(left) && is_half(right))));
-        for factor in [left, right] {
-            // A multiplier takes narrow factors as they are.
-            match &*factor.node {
-                Node::Cast(inner) if is_full == 0 => self.expr(inner),
-                _ => self.value(factor),
-            }
+    fn shift(&mut self, routine: Routine, ty: IntType, count: Interval) {
+        if !self.call_to_shift(routine, ty, count.most.clamp(0, 64) as u32) {
+            self.price += self.inline_shift(ty, count);
         }
-        let (mut price, mut routine) =
-            (self.chip.products[width][is_full], self.chip.routines[width][is_full]);
-        if routine > 0 && is_full == 0 && left.interval.least.min(right.interval.least) < 0 {
-            let signs = self.chip.routine_signs;
-            (price, routine) = (price + Price { bytes: 0, ..signs }, routine + signs.bytes / 10);
-        }
-        if let Some(turn) = self.chip.product_turn {
-            price += turn * product_turns(right, ty);
-        }
-        self.price += price;
-        self.routine_bytes = self.routine_bytes.max(routine);
     }
 
-    fn shift(&self, ty: IntType, count: Interval) -> Price {
+    fn inline_shift(&self, ty: IntType, count: Interval) -> Price {
         let (chip, words, most) = (self.chip, self.words(ty), count.most.clamp(0, 64) as u32);
         let is_fixed = count.least == count.most;
         let Some(turn) = chip.shift_loop else {
             // Bits also have to cross from one word to the next.
-            let steps = if is_fixed { 3 * words - 2 } else { 10 * words - 9 };
+            let steps: u32 = match is_fixed {
+                true if most >= chip.word_bits => 1,
+                true => 3 * words - 2,
+                false => 10 * words - 9,
+            };
             return chip.step * steps + chip.variable_shift * u32::from(!is_fixed);
         };
         let looped = |words: u32| (chip.step * words + turn).looped(most) + chip.step;

@@ -16,6 +16,34 @@ const fn price(bytes: u32, instructions: u32, cycles: u32) -> Price {
 
 const FREE: Price = price(0, 0, 0);
 
+/// A step that may call the compiler's library.
+#[derive(Clone, Copy)]
+pub(super) struct Operation {
+    pub price: Price,
+    /// The bytes of that routine, which are paid once.
+    pub routine: u32,
+}
+
+const fn inline(price: Price) -> Operation {
+    Operation { price, routine: 0 }
+}
+
+const fn calling(routine: u32, price: Price) -> Operation {
+    Operation { price, routine }
+}
+
+/// On a narrow processor, most steps of 64 bits are calls, which take their operands in fixed
+/// registers.
+pub(super) struct WideCalls {
+    /// A sum or a comparison.
+    pub step: Operation,
+    pub shift: Operation,
+    /// What a shift takes for each whole byte, and for each further bit.
+    pub shift_turns: [Price; 2],
+    /// Saving those registers.
+    pub frame: Price,
+}
+
 /// Prices "a word" are paid for each of the processor's words that a value takes.
 pub(super) struct Chip {
     pub word_bits: u32,
@@ -33,15 +61,16 @@ pub(super) struct Chip {
     pub shift_loop: Option<Price>,
     /// A shift by a count in a register, beyond a step.
     pub variable_shift: Price,
-    /// The price of a product, by its width from 8 to 64 bits: of factors that are at most half as
-    /// wide, and of any.
-    pub products: [[Price; 2]; 4],
-    /// The bytes of the library routines behind those, which are paid once.
-    pub routines: [[u32; 2]; 4],
+    /// A product, by its width from 8 to 64 bits, and then by how many of its factors are more than
+    /// half as wide. A larger routine includes the smaller ones.
+    pub products: [[Operation; 3]; 4],
     /// What a signed factor adds to a routine for narrow factors.
     pub routine_signs: Price,
     /// With no multiplier, that routine is a loop. This is one turn, for one bit of a factor.
     pub product_turn: Option<Price>,
+    /// What a function pays for calling any such routine.
+    pub frame: Price,
+    pub wide_calls: Option<WideCalls>,
     /// Finding an array, and any padding that aligns it.
     pub address: Price,
     /// Doubling an index.
@@ -53,6 +82,8 @@ pub(super) struct Chip {
     pub branch: Price,
     /// Choosing between two values.
     pub select: Price,
+    /// The code that is copied when a choice repeats an earlier one's test.
+    pub retest: Price,
     /// The words of variables that fit in free registers, and the most registers that are saved.
     pub registers: [u32; 2],
     /// Saving any register, and then each.
@@ -69,20 +100,22 @@ pub(super) const CORTEX_M0: Chip = Chip {
     shift_loop: None,
     variable_shift: FREE,
     products: [
-        [price(24, 12, 12); 2],
-        [price(24, 12, 12); 2],
-        [price(24, 12, 12); 2],
-        [price(120, 400, 520); 2],
+        [inline(price(24, 12, 12)); 3],
+        [inline(price(24, 12, 12)); 3],
+        [inline(price(24, 12, 12)); 3],
+        [calling(84, price(120, 400, 520)); 3],
     ],
-    routines: [[0; 2], [0; 2], [0; 2], [84; 2]],
     routine_signs: FREE,
     product_turn: None,
+    frame: FREE,
+    wide_calls: None,
     address: price(60, 10, 20),
     scale: price(20, 10, 10),
     load: price(20, 10, 20),
     has_unaligned_loads: false,
     branch: price(40, 15, 25),
     select: price(25, 12, 20),
+    retest: FREE,
     registers: [4, 4],
     saving: [price(20, 10, 30), price(0, 0, 20)],
 };
@@ -91,15 +124,15 @@ pub(super) const CORTEX_M4: Chip = Chip {
     step: price(28, 9, 9),
     immediates: [4095, 0xFFFF],
     products: [
-        [price(28, 9, 9); 2],
-        [price(28, 9, 9); 2],
-        [price(28, 9, 9); 2],
-        [price(40, 10, 10), price(120, 30, 40)],
+        [inline(price(28, 9, 9)); 3],
+        [inline(price(28, 9, 9)); 3],
+        [inline(price(28, 9, 9)); 3],
+        [inline(price(40, 10, 10)), inline(price(90, 20, 30)), inline(price(120, 30, 40))],
     ],
-    routines: [[0; 2]; 4],
     scale: price(20, 0, 0),
     has_unaligned_loads: true,
     select: price(25, 10, 10),
+    retest: price(25, 0, 0),
     ..CORTEX_M0
 };
 
@@ -109,29 +142,29 @@ pub(super) const RV32IMC: Chip = Chip {
     immediates: [2047, 2047],
     constants: [price(25, 10, 10), price(50, 16, 16)],
     products: [
-        [price(40, 10, 10); 2],
-        [price(40, 10, 10); 2],
-        [price(40, 10, 10); 2],
-        [price(80, 20, 20), price(200, 60, 60)],
+        [inline(price(40, 10, 10)); 3],
+        [inline(price(40, 10, 10)); 3],
+        [inline(price(40, 10, 10)); 3],
+        [inline(price(80, 20, 20)), inline(price(140, 40, 40)), inline(price(200, 60, 60))],
     ],
-    routines: [[0; 2]; 4],
-    address: price(100, 30, 30),
-    load: price(35, 10, 20),
-    branch: price(50, 12, 25),
-    select: price(35, 12, 20),
+    address: price(95, 30, 30),
+    load: price(30, 10, 20),
+    branch: price(35, 8, 20),
+    select: price(40, 12, 20),
+    retest: price(70, 0, 0),
     registers: [32, 0],
     ..CORTEX_M0
 };
 
 pub(super) const RV32EC: Chip = Chip {
     products: [
-        [price(80, 70, 100); 2],
-        [price(80, 70, 100); 2],
-        [price(80, 70, 100); 2],
-        [price(160, 700, 900); 2],
+        [calling(24, price(80, 70, 100)); 3],
+        [calling(24, price(80, 70, 100)); 3],
+        [calling(24, price(80, 70, 100)); 3],
+        [calling(150, price(160, 700, 900)); 3],
     ],
-    routines: [[34; 2], [34; 2], [34; 2], [150; 2]],
     product_turn: Some(price(0, 55, 80)),
+    frame: price(160, 70, 100),
     ..RV32IMC
 };
 
@@ -145,20 +178,35 @@ pub(super) const AVR: Chip = Chip {
     shift_loop: Some(price(60, 20, 30)),
     variable_shift: FREE,
     products: [
-        [price(60, 30, 40); 2],
-        [price(60, 30, 40), price(160, 80, 110)],
-        [price(90, 170, 300), price(160, 450, 700)],
-        [price(400, 1500, 2200), price(400, 2200, 3000)],
+        [inline(price(60, 30, 40)); 3],
+        [inline(price(60, 30, 40)), inline(price(120, 60, 80)), inline(price(160, 80, 110))],
+        [
+            calling(30, price(90, 170, 300)),
+            calling(52, price(110, 280, 500)),
+            calling(84, price(160, 450, 700)),
+        ],
+        [
+            calling(130, price(300, 1500, 2200)),
+            calling(208, price(400, 2200, 3000)),
+            calling(208, price(400, 2200, 3000)),
+        ],
     ],
-    routines: [[0; 2], [0; 2], [30, 84], [180, 220]],
     routine_signs: price(160, 60, 140),
     product_turn: None,
+    frame: FREE,
+    wide_calls: Some(WideCalls {
+        step: calling(18, price(400, 280, 340)),
+        shift: calling(53, price(240, 200, 290)),
+        shift_turns: [price(0, 120, 130), price(0, 100, 110)],
+        frame: price(360, 180, 360),
+    }),
     address: price(60, 30, 30),
     scale: price(40, 20, 20),
     load: price(20, 10, 30),
     has_unaligned_loads: false,
     branch: price(60, 20, 25),
     select: price(40, 15, 20),
+    retest: FREE,
     registers: [14, 14],
     saving: [FREE, price(40, 20, 40)],
 };
@@ -175,16 +223,18 @@ pub(super) const X86_64: Chip = Chip {
     constants: [price(100, 10, 0); 2],
     shift_loop: None,
     variable_shift: price(15, 8, 10),
-    products: [[price(40, 10, 25); 2]; 4],
-    routines: [[0; 2]; 4],
+    products: [[inline(price(40, 10, 25)); 3]; 4],
     routine_signs: FREE,
     product_turn: None,
+    frame: FREE,
+    wide_calls: None,
     address: price(230, 10, 0),
     scale: FREE,
     load: price(45, 12, 30),
     has_unaligned_loads: true,
     branch: price(110, 10, 60),
     select: price(80, 15, 15),
+    retest: FREE,
     registers: [16, 4],
     saving: [FREE, price(25, 20, 5)],
 };

@@ -5,6 +5,7 @@
 mod bill;
 mod chips;
 mod estimate;
+mod library;
 mod target;
 
 pub(crate) use estimate::{estimate, estimate_getter};

@@ -43,7 +43,7 @@ struct Row {
     name: &'static str,
     /// The usual names of its near relatives, between blanks.
     aliases: &'static str,
-    /// How Rust's names for it start, and for the processors that are most like it. The first row that matches counts.
+    /// How Rust's names start, for it and for the processors most like it. The first match counts.
     triples: &'static [&'static str],
     chip: &'static Chip,
     /// The most bytes that its compilers allow one array.
@@ -53,6 +53,8 @@ struct Row {
     divides: bool,
     /// Whether its count of instructions has been held to a compiler's.
     counts_instructions: bool,
+    /// The balanced choice has the least time × flash to this power.
+    flash_weight: u32,
 }
 
 const GENERIC: Row = Row {
@@ -65,6 +67,7 @@ const GENERIC: Row = Row {
     predicts_branches: false,
     divides: false,
     counts_instructions: false,
+    flash_weight: 3,
 };
 
 const HOST: Row = Row { predicts_branches: true, divides: true, ..GENERIC };
@@ -138,6 +141,8 @@ const ROWS: &[Row] = &[
         aliases: "rv32e rv32i rv32ic ch32v003",
         triples: &["riscv32"],
         chip: &chips::RV32EC,
+        // A product takes as long here as a whole lookup elsewhere, so time is worth more.
+        flash_weight: 2,
         ..GENERIC
     },
 ];
@@ -187,6 +192,10 @@ impl Target {
 
     pub(crate) fn counts_instructions(self) -> bool {
         self.row().counts_instructions
+    }
+
+    pub(crate) fn flash_weight(self) -> u32 {
+        self.row().flash_weight
     }
 
     pub(super) fn chip(self) -> &'static Chip {

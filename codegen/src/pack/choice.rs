@@ -25,7 +25,7 @@ pub(super) fn choose(costs: &[Cost], criteria: &Criteria) -> Result<usize, Error
         match criteria.goal {
             Some(Goal::Speed) => (time, flash),
             Some(Goal::Size) => (flash, time),
-            None => (flash.pow(3) * time, time),
+            None => (flash.pow(criteria.target.flash_weight()) * time, time),
         }
     };
     Ok(allowed.into_iter().min_by_key(rank).map_or(0, |(place, _)| place))

@@ -18,7 +18,7 @@ pub enum Goal {
 /// How to choose among a table's layouts. Flash and cycles are [estimates](crate::TradeOff).
 ///
 /// With no goal or budget, a lookup that is twice as slow as another has to save a fifth of the
-/// flash: the least flash³ × time wins.
+/// flash: the least flash³ × time wins, or on a core with no multiplier flash² × time.
 ///
 /// ```
 /// use dabiao_codegen::{Goal, Options, Table, Target};

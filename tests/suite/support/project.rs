@@ -41,7 +41,8 @@ impl Project {
     /// What Python prints for an expression, in which `t_get` is the packed lookup.
     #[track_caller]
     pub fn evaluate(&self, arguments: &str, expression: &str) -> String {
-        let module: String = self.generate(&format!("pack --lang python --name t {arguments}")).ok();
+        let module: String =
+            self.generate(&format!("pack --lang python --name t {arguments}")).ok();
         let script: String = format!("{module}\nprint({expression}, end='')");
         run_in(self.0.path(), "python3", "-", script).ok()
     }
@@ -50,6 +51,9 @@ impl Project {
     #[track_caller]
     pub fn values(&self, arguments: &str) -> String {
         let all: &str = "iter(map(t_get, range(99)).__next__, None)";
-        self.evaluate(arguments, &format!("[tuple(v) if isinstance(v, tuple) else v for v in {all}]"))
+        self.evaluate(
+            arguments,
+            &format!("[tuple(v) if isinstance(v, tuple) else v for v in {all}]"),
+        )
     }
 }

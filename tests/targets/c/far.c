@@ -1,5 +1,7 @@
-/* Three tables of 30 KB, so that at least one lies beyond the first 64 KB of an ATmega2560. */
+/* Three tables of 30 KB, so that at least one lies beyond the first 64 KB of an ATmega2560. They
+ * must leave room there for other files' data, such as `near`. */
 #include <avr/io.h>
+#include <avr/pgmspace.h>
 
 #include "far0.h"
 #include "far1.h"
@@ -10,9 +12,11 @@
 #define STORED 15000
 #endif
 
+extern const uint8_t near[] PROGMEM;
+
 int main(void) {
     uint32_t random = 1;
-    uint16_t wrong = 0;
+    uint16_t wrong = pgm_read_byte(&near[1]) != 128;
     for (uint16_t at = 0; at < 3 * 15000u; at++) {
         uint16_t value = 0;
         random = random * 75 % 65537 + (at % 7 == 0);

@@ -9,6 +9,14 @@ from pathlib import Path
 SMALL = ["-Os", "-ffunction-sections", "-fdata-sections", "-Wl,--gc-sections"]
 CORTEX_M0 = ["arm-none-eabi-gcc", "-mcpu=cortex-m0", "-mthumb", "-nostartfiles", *SMALL]
 AVR = ["avr-gcc", "-mmcu=atmega644p", *SMALL]
+RISC_V = ["riscv64-unknown-elf-gcc", "-ffreestanding", "-nostdlib", "-msmall-data-limit=0", *SMALL]
+COMPILERS = {
+    "avr": AVR,
+    "cortex-m0": CORTEX_M0,
+    "cortex-m4": ["arm-none-eabi-gcc", "-mcpu=cortex-m4", "-mthumb", *SMALL],
+    "rv32imc": [*RISC_V, "-march=rv32imc", "-mabi=ilp32"],
+    "rv32ec": [*RISC_V, "-march=rv32ec", "-mabi=ilp32e"],
+}
 
 # Calls the probe on each case. On both chips the last thing that it does tells whether all were right.
 DRIVER = """
@@ -70,13 +78,20 @@ def run(*words: object, folder: Path) -> str:
     return done.stdout + done.stderr
 
 
+def write_probe(folder: Path, types: list[str]) -> None:
+    """The probe takes arguments of these types, and calls `t_get` from t.h."""
+    names = "ij"[: len(types)]
+    parameters = ", ".join(map(" ".join, zip(types, names, strict=True)))
+    body = f"t_value value; return t_get({', '.join(names)}, &value) ? value : 0;"
+    (folder / "probe.c").write_text(f'#include "t.h"\nt_value probe({parameters}) {{ {body} }}\n')
+
+
 def write_sources(folder: Path, dimensions: int, cases: list[tuple[int, int, int]]) -> None:
-    """The probe calls `t_get` from t.h. A case is i, j and the result."""
+    """The probe, and a driver of it. A case is i, j and the result."""
+    write_probe(folder, ["uint16_t"] * dimensions)
     arguments = ", ".join("ij"[:dimensions])
     parameters = ", ".join(f"uint16_t {name}" for name in "ij"[:dimensions])
     result = re.findall(r"typedef (\w+) t_value", (folder / "t.h").read_text())[0]
-    body = f"t_value value; return t_get({arguments}, &value) ? value : 0;"
-    (folder / "probe.c").write_text(f'#include "t.h"\n{result} probe({parameters}) {{ {body} }}\n')
     rows = "".join(f"{{{i}, {j}, {value}}}," for i, j, value in cases)
     (folder / "cases.h").write_text(
         f"#define RESULT {result}\n#define PARAMETERS {parameters}\n#define ARGUMENTS {arguments}\n"
@@ -96,7 +111,7 @@ def results_on_host(folder: Path, indices: range) -> list[int]:
 
 def flash(folder: Path, compiler: list[str]) -> int:
     """The probe alone, with whatever it needs from the compiler's library."""
-    run(*compiler, "-nostartfiles", "-Wl,-e,probe", "probe.c", "-o", "alone", folder=folder)
+    run(*compiler, "-nostartfiles", "-Wl,-e,probe", "probe.c", "-lgcc", "-o", "alone", folder=folder)
     listing = run(compiler[0].replace("gcc", "size"), "-A", "alone", folder=folder)
     sizes = {
         words[0]: int(words[1])

@@ -18,7 +18,8 @@ impl<'a> Image<'a> {
         let is_meant = |&(name, _): &(&str, u64)| wanted.map_or(all.is_empty(), |one| one == name);
         let named: Vec<&Variable<'a>> = wanted.map_or(Vec::new(), |wanted| self.named(wanted));
         let may_lack_debug: bool = named.is_empty() && own_file.is_none();
-        if let Some((name, _)) = self.undescribed.iter().find(|one| may_lack_debug && is_meant(one)) {
+        if let Some((name, _)) = self.undescribed.iter().find(|one| may_lack_debug && is_meant(one))
+        {
             let name = Quoted(name.as_bytes());
             return Err(format!("{name} has no debug information; {BUILD_WITH_DEBUG}"));
         }

@@ -116,7 +116,8 @@ impl<'file, 'a> Sections<'file, 'a> {
             let location: Location = (section.index().0, symbol.address());
             let may_be_constant: bool = !is_writable(&section)
                 || (self.mixes_constants_with_data() && !section.kind().is_bss());
-            (may_be_constant && symbol.size() > 0).then_some((location, (symbol.name().ok()?, symbol.size())))
+            (may_be_constant && symbol.size() > 0)
+                .then_some((location, (symbol.name().ok()?, symbol.size())))
         })
     }
 

@@ -127,9 +127,13 @@ impl<'a> Declared<'a> {
             Some(location) => (Some(location), sections.contents(location, ty.bytes())),
             None => {
                 let bytes = entry.constant_bytes().filter(|bytes| bytes.len() as u64 == ty.bytes());
-                let location = bytes.as_ref().and_then(|bytes| claim(&name, bytes, sections, undescribed));
-                let of_entry =
-                    |bytes: Vec<u8>| Contents { bytes: bytes.into(), is_writable: false, links: Vec::new() };
+                let location =
+                    bytes.as_ref().and_then(|bytes| claim(&name, bytes, sections, undescribed));
+                let of_entry = |bytes: Vec<u8>| Contents {
+                    bytes: bytes.into(),
+                    is_writable: false,
+                    links: Vec::new(),
+                };
                 (location, bytes.map(of_entry))
             }
         };
@@ -179,7 +183,8 @@ fn claim(
     undescribed: &mut Symbols<'_>,
 ) -> Option<Location> {
     let (&location, _) = undescribed.iter().find(|&(&location, &(symbol, size))| {
-        let has_bytes = || sections.contents(location, size).is_some_and(|one| *one.bytes == *bytes);
+        let has_bytes =
+            || sections.contents(location, size).is_some_and(|one| *one.bytes == *bytes);
         size == bytes.len() as u64 && symbol.contains(name) && has_bytes()
     })?;
     undescribed.remove(&location).map(|_| location)

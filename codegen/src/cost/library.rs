@@ -1,0 +1,123 @@
+//! The steps that a compiler may leave to its library: products, and wide steps on a narrow chip.
+
+use super::bill::Bill;
+use super::chips::{Chip, Operation, Price, WideCalls};
+use crate::program::{Expr, IntType, Interval, Node, Operator};
+
+/// With no multiplier, a product by a constant is written out if it takes at most so many steps.
+const LONGEST_WRITTEN_OUT: u32 = 7;
+
+/// The routines for 64 bits.
+#[derive(Clone, Copy)]
+pub(super) enum Routine {
+    Add,
+    Subtract,
+    Compare,
+    ShiftLeft,
+    ShiftRight,
+}
+
+impl Routine {
+    pub fn of(operator: Operator) -> Self {
+        match operator {
+            Operator::ShiftLeft => Self::ShiftLeft,
+            Operator::ShiftRight => Self::ShiftRight,
+            Operator::Subtract => Self::Subtract,
+            _ => Self::Add,
+        }
+    }
+}
+
+/// The bytes of each routine that a function calls, or 0.
+#[derive(Default)]
+pub(super) struct Library {
+    product: u32,
+    wide: [u32; 5],
+}
+
+impl Library {
+    /// What they cost once, however often they are called.
+    pub fn price(&self, chip: &Chip) -> Price {
+        let wide: u32 = self.wide.iter().sum();
+        let wide_frame: Price =
+            chip.wide_calls.as_ref().map_or(Price::default(), |calls| calls.frame);
+        let routines = Price { bytes: 10 * (self.product + wide), ..Price::default() };
+        routines + chip.frame * self.product.min(1) + wide_frame * wide.min(1)
+    }
+}
+
+impl Bill<'_> {
+    fn wide_calls(&self, ty: IntType) -> Option<&'static WideCalls> {
+        self.chip.wide_calls.as_ref().filter(|_| ty.bits == u64::BITS)
+    }
+
+    fn call(&mut self, routine: Routine, operation: Operation) {
+        self.price += operation.price;
+        self.library.wide[routine as usize] = operation.routine;
+    }
+
+    /// A sum, a difference or a comparison. With a constant it is never a call.
+    pub fn step(&mut self, routine: Routine, ty: IntType, right: &Expr) {
+        match self.wide_calls(ty).filter(|_| right.as_constant().is_none()) {
+            Some(calls) => self.call(routine, calls.step),
+            None => self.price += self.chip.step * self.words(ty),
+        }
+    }
+
+    /// Returns false, and adds nothing, unless a shift of this type is a call.
+    pub fn call_to_shift(&mut self, routine: Routine, ty: IntType, count: u32) -> bool {
+        let Some(calls) = self.wide_calls(ty) else { return false };
+        self.call(routine, calls.shift);
+        self.price += calls.shift_turns[0] * (count / 8) + calls.shift_turns[1] * (count % 8);
+        true
+    }
+
+    pub fn product(&mut self, left: &Expr, right: &Expr, ty: IntType) {
+        let written_out = self.chip.product_turn.and(right.as_constant()).map(steps_to_multiply);
+        if let Some(steps @ ..=LONGEST_WRITTEN_OUT) = written_out.filter(|_| self.words(ty) == 1) {
+            self.expr(left);
+            return self.price += self.chip.step * steps;
+        }
+        let is_half = |factor: &Expr| IntType::holding(factor.interval, 8).bits * 2 <= ty.bits;
+        let full_factors: usize = [left, right].into_iter().filter(|one| !is_half(one)).count();
+        for factor in [left, right] {
+            // A multiplier takes narrow factors as they are.
+            match &*factor.node {
+                Node::Cast(inner) if is_half(factor) => self.expr(inner),
+                &Node::Constant(value) if is_half(factor) => {
+                    self.price += self.loaded_constant(value, IntType::unsigned(ty.bits / 2));
+                }
+                _ => self.value(factor),
+            }
+        }
+        let kinds: [Operation; 3] = self.chip.products[(ty.bits / 8).ilog2() as usize];
+        // gcc picks no routine for one narrow factor if the other is a constant, or if it has
+        // widened that factor for an earlier product.
+        let is_missed: bool = self.library.product > 0 || right.as_constant().is_some();
+        let Operation { mut price, mut routine } = match full_factors {
+            1 if kinds[1].routine > 0 && is_missed => kinds[2],
+            _ => kinds[full_factors],
+        };
+        if routine > 0 && full_factors == 0 && left.interval.least.min(right.interval.least) < 0 {
+            let signs: Price = self.chip.routine_signs;
+            (price, routine) = (price + Price { bytes: 0, ..signs }, routine + signs.bytes / 10);
+        }
+        if let Some(turn) = self.chip.product_turn {
+            price += turn * turns_to_multiply(right, ty);
+        }
+        self.price += price;
+        self.library.product = self.library.product.max(routine);
+    }
+}
+
+/// The shifts and sums that make up a product by this factor, where a run of ones is a difference.
+fn steps_to_multiply(factor: i128) -> u32 {
+    let size: u128 = factor.unsigned_abs();
+    let terms: u32 = ((3 * size) ^ size).count_ones();
+    2 * terms.saturating_sub(1) + u32::from(size % 2 == 0)
+}
+
+/// A routine that multiplies by adding goes on until no bit of its second factor is left.
+fn turns_to_multiply(factor: &Expr, ty: IntType) -> u32 {
+    if factor.interval.least < 0 { ty.bits } else { Interval::new(0, factor.interval.most).bits() }
+}
