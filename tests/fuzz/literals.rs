@@ -11,7 +11,7 @@ mod literals;
 #[path = "../../src/text/fault.rs"]
 mod text;
 
-use literals::{Item, Language, Source, Context};
+use literals::{Context, Item, Language, Source};
 
 const MOST_ENTRIES: usize = 4096;
 

@@ -32,7 +32,8 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
 fn read(reader: u8, choice: impl Fn(u32) -> usize, input: &[u8]) -> Result<Loaded, String> {
     let ty = [None, None, Some(Scalar::Signed(8)), Some(Scalar::Float(32))][choice(0)];
     let columns: Vec<String> = COLUMNS[choice(3)].iter().map(|&name| name.to_owned()).collect();
-    let properties: Vec<String> = PROPERTIES[choice(4)].iter().map(|&name| name.to_owned()).collect();
+    let properties: Vec<String> =
+        PROPERTIES[choice(4)].iter().map(|&name| name.to_owned()).collect();
     let options = SourceOptions {
         format: (reader == 2).then_some(FileFormat::Ucd),
         properties: &properties,

@@ -249,7 +249,13 @@ impl FieldReader {
             let whole: Option<i128> = vocabulary.integer(cell.text).map_err(|error| {
                 let fault: Fault = error.fault(&cell.what(), cell.text);
                 let advice: &str = "or give --scale or --max-error, or a float --type";
-                if error == NumberError::Fraction { fault.advising(advice) } else { fault }
+                match error {
+                    NumberError::Fraction => fault.advising(advice),
+                    NumberError::NotANumber if !cell.text.iter().any(u8::is_ascii_digit) => {
+                        fault.advising("or give --labels")
+                    }
+                    _ => fault,
+                }
             })?;
             return Ok(whole.map_or(Err(RangeError::TooLarge), |whole| self.push_whole(whole)));
         }

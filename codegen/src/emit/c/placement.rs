@@ -59,8 +59,8 @@ pub(super) fn macros(listing: &Listing<'_>) -> String {
 // This flash takes only aligned reads of 32 bits.
 static inline uint32_t {from_flash}(const void *array, size_t offset, size_t size) {{
     typedef uint32_t __attribute__((may_alias)) any_word;
-    const uint32_t whole = {name}_AS(const volatile any_word *, array)[offset / 4];
-    return (whole >> (8 * (offset % 4))) & (0xffffffffu >> (32 - 8 * size));
+    const uint32_t whole = {name}_AS(const volatile any_word *, array)[offset / 4u];
+    return (whole >> (8u * (offset % 4u))) & (0xffffffffu >> (32u - (8u * size)));
 }}
 {aligned_reads}#else
 #if defined(__IMXRT1062__) && defined(TEENSYDUINO)
@@ -80,7 +80,7 @@ fn reads(lookup: &Lookup, data: &[Data]) -> [String; 4] {
     let is_list = |data: &Data| data.spelling == Spelling::Numbers;
     let of_list: [String; 4] = [
         format!(
-            "\\\n    {name}_AS(type, pgm_read_##size##_far(pgm_get_far_address(array) + (at) * sizeof *(array)))"
+            "\\\n    {name}_AS(type, pgm_read_##size##_far(pgm_get_far_address(array) + ((at) * sizeof *(array))))"
         ),
         format!("{name}_AS(type, pgm_read_##size((array) + (at)))"),
         format!(

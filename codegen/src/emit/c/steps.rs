@@ -48,17 +48,11 @@ impl Steps<'_> {
                 }
                 Statement::Assign(id, value) => self.giving(value, Some(*id)) + &rest,
                 Statement::LeaveIf(_, value) => {
-                    let tests: Vec<String> =
-                        conditions.iter().map(|one| self.condition(one)).collect();
-                    let (test, giving) = (tests.join(" || "), self.giving(value, variable));
-                    match (variable, giving.lines().count()) {
-                        (None, 1) => format!("if ({test}) {giving}{rest}"),
-                        (None, _) => format!("if ({test}) {{\n{}}}\n{rest}", indented(&giving)),
-                        _ => format!(
-                            "if ({test}) {{\n{}}} else {{\n{}}}\n",
-                            indented(&giving),
-                            indented(&rest)
-                        ),
+                    let (test, giving) =
+                        (self.any_of(&conditions), indented(&self.giving(value, variable)));
+                    match variable {
+                        None => format!("if ({test}) {{\n{giving}}}\n{rest}"),
+                        _ => format!("if ({test}) {{\n{giving}}} else {{\n{}}}\n", indented(&rest)),
                     }
                 }
                 Statement::While { condition, steps, .. } => {
@@ -105,6 +99,11 @@ impl Steps<'_> {
         format!("{} {} {}", self.operand(left), comparison.symbol(), self.operand(right))
     }
 
+    fn any_of(&self, conditions: &[&Condition]) -> String {
+        let tests: Vec<String> = conditions.iter().map(|one| self.condition(one)).collect();
+        if tests.len() > 1 { format!("({})", tests.join(") || (")) } else { tests.concat() }
+    }
+
     fn cast(&self, ty: IntType, value: &str) -> String {
         cast(self.lookup(), &int_type(ty), value)
     }
@@ -137,7 +136,7 @@ impl Steps<'_> {
             Node::Cast(inner) => self.converted(inner, expr.ty),
             Node::Select(condition, chosen, otherwise) => {
                 let (chosen, otherwise) = (self.operand(chosen), self.operand(otherwise));
-                format!("{} ? {chosen} : {otherwise}", self.condition(condition))
+                format!("({}) ? {chosen} : {otherwise}", self.condition(condition))
             }
             Node::Binary { operator, wraps, left, right } => {
                 self.binary(*operator, *wraps, left, right)

@@ -113,11 +113,15 @@ fn in_c(name: &str, find_pair: &str, cast: &str) -> String {
 static inline bool {name}(const char *digits, size_t length, uint32_t *horizontal, uint32_t *vertical) {{
     uint32_t across = 0, upright = 0;
     const uintmax_t count = length;
-    if (count == 0 || count > {MAX_DIGITS}u) return false;
+    if ((count == 0u) || (count > {MAX_DIGITS}u)) {{
+        return false;
+    }}
     while (length > 0) {{
         const uint8_t units = {cast}(uint8_t, digits[--length] - '0');
         const uint8_t tens = {cast}(uint8_t, length > 0 ? digits[--length] - '0' : 0);
-        if (tens > 9 || units > 9) return false;
+        if ((tens > 9u) || (units > 9u)) {{
+            return false;
+        }}
         const uint32_t both = {find_pair}(tens, units);
         across += both >> 4;
         upright += both & 0xfu;
