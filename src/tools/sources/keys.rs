@@ -66,7 +66,10 @@ pub(super) fn read(
 
     let say = |error: InputError| error.to_string();
     if keys.ranges.is_empty() {
-        let message: &str = "there are no keys up to here; give at least one";
+        let message: &str = match keys.first_unassigned {
+            Some(_) => "the values are empty in every row up to here; choose others with --column",
+            None => "there are no keys up to here; give at least one",
+        };
         return Err(say(Fault::new(Cause::Count, message).on_line(last_line)));
     }
     keys.check_header(&fields, &request)?;
