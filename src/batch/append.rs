@@ -1,5 +1,6 @@
 //! Copies rows byte for byte, and adds cells to them.
 
+use super::cells::{push_cell, push_cells};
 use super::output::Output;
 use super::query_format::{AnswerFormat, AnswerLength};
 use crate::text::kernel::Run;
@@ -11,34 +12,31 @@ const ANSWER_PIECE: usize = 16;
 
 const LINE_END: usize = "\r\n".len();
 
-pub(super) fn append_cells<'a>(
+pub(super) fn append_cells(
     raw: RawLine<'_>,
     place: Place,
-    cells: impl Iterator<Item = &'a [u8]>,
+    cells: impl IntoIterator<Item = impl AsRef<[u8]>>,
     output: &mut Output,
+) {
+    append_with(raw, place, output, |output| push_cells(cells, place.separator, output));
+}
+
+/// `write` gives the new cells, with their separators between them.
+pub(super) fn append_with(
+    raw: RawLine<'_>,
+    place: Place,
+    output: &mut Output,
+    write: impl FnOnce(&mut Output),
 ) {
     let (before, after) = raw.bytes().split_at(place.at);
     output.push(before);
-    for cell in std::iter::repeat_n(&[][..], place.omitted).chain(cells) {
+    for _ in 0..place.omitted {
         output.push(&[place.separator]);
-        let is_special = |byte: &u8| b"\"\r\n".contains(byte) || *byte == place.separator;
-        // Blanks cannot show an empty cell by themselves.
-        if cell.iter().any(is_special) || (cell.is_empty() && place.separator == b' ') {
-            push_quoted(cell, output);
-        } else {
-            output.push(cell);
-        }
+        push_cell(b"", place.separator, output);
     }
+    output.push(&[place.separator]);
+    write(output);
     output.push(after);
-}
-
-fn push_quoted(cell: &[u8], output: &mut Output) {
-    output.push(b"\"");
-    for piece in cell.split_inclusive(|&byte| byte == b'"') {
-        output.push(piece);
-        output.push(if piece.ends_with(b"\"") { b"\"" } else { b"" });
-    }
-    output.push(b"\"");
 }
 
 /// `answer` is one line.
@@ -58,22 +56,22 @@ pub(super) fn append_to_run(
     has_decimal_commas: bool,
     output: &mut Output,
 ) {
-    let Some(&separator) = run.separators().first() else { return };
-    let is_uniform = run.separators().iter().fold(true, |all, &each| all & (each == separator));
+    let mut alike: Run<'_> = run.clone();
+    let separator: u8 = alike.keep_one_separator();
     let needs_quotes =
         format.length == AnswerLength::Long || (has_decimal_commas && separator == b',');
-    if !is_uniform || needs_quotes {
+    if alike.len() < run.len() || needs_quotes {
         return append_one_by_one(run, answers.as_bytes(), format, output);
     }
     if format.names.len() > 1 {
         answers.replace(0, b' ', separator);
     }
-    answers.push(&[b'\n'; ANSWER_PIECE]);
+    // The remainders show that each answer is one piece.
     match format.length {
         AnswerLength::Fixed(length) => {
-            merge(run, answers.as_bytes(), separator, |_| length, output)
+            merge(run, answers, separator, |_, _| (length - 1) % ANSWER_PIECE, output)
         }
-        _ => merge(run, answers.as_bytes(), separator, line_length, output),
+        _ => merge(run, answers, separator, |_, line| text_length(line) % ANSWER_PIECE, output),
     }
 }
 
@@ -87,42 +85,54 @@ fn append_one_by_one(run: &Run<'_>, answers: &[u8], format: &AnswerFormat, outpu
     }
 }
 
-/// The bytes up to and with the first line feed, found by looking at all of them at once.
+/// The bytes before the first line feed, found by looking at all of them at once.
 #[inline(always)]
-fn line_length(answer: &[u8; ANSWER_PIECE]) -> usize {
+fn text_length(answer: &[u8; ANSWER_PIECE]) -> usize {
     const ONES: u128 = u128::MAX / 0xFF;
     let differences = u128::from_le_bytes(*answer) ^ (ONES * u128::from(b'\n'));
     let zero_bytes = differences.wrapping_sub(ONES) & !differences & (ONES << 7);
-    zero_bytes.trailing_zeros() as usize / 8 + 1
+    zero_bytes.trailing_zeros() as usize / 8
 }
 
+/// Adds a line of `answers` to each row. `length_of` is given the row's number and the start of its
+/// answer, and says how long that is without its line feed.
 #[inline(always)]
-fn merge(
+pub(super) fn merge(
     run: &Run<'_>,
-    mut answers: &[u8],
+    answers: &mut Output,
     separator: u8,
-    length_of: impl Fn(&[u8; ANSWER_PIECE]) -> usize,
+    length_of: impl Fn(usize, &[u8; ANSWER_PIECE]) -> usize,
     output: &mut Output,
 ) {
     const TAIL: usize = 1 + ANSWER_PIECE + LINE_END;
+    answers.push(&[b'\n'; ANSWER_PIECE]);
+    let mut answers: &[u8] = answers.as_bytes();
     let room = output.room(run.text().len() + answers.len() + ROW_PIECE + TAIL);
     let (mut start, mut written): (usize, usize) = (MARGIN + usize::from(run.start()), 0);
-    for &end in run.ends() {
+    for (number, &end) in run.ends().iter().enumerate() {
         let Some(answer) = answers.first_chunk::<ANSWER_PIECE>() else { break };
         let end = MARGIN + usize::from(end);
         let line_end = 1 + usize::from(run.window[end - LINE_END..end] == *b"\r\n");
-        let (row, digits) = (end - line_end - start, (length_of(answer) - 1) % ANSWER_PIECE);
+        let (row, added) = (end - line_end - start, length_of(number, answer));
         if row <= ROW_PIECE {
             room[written..][..ROW_PIECE].copy_from_slice(&run.window[start..][..ROW_PIECE]);
         } else {
             room[written..][..row].copy_from_slice(&run.window[start..][..row]);
         }
-        let tail = &mut room[written + row..][..TAIL];
-        tail[0] = separator;
-        tail[1..][..ANSWER_PIECE].copy_from_slice(answer);
-        tail[1 + digits..][..LINE_END].copy_from_slice(&run.window[end - line_end..][..LINE_END]);
-        (start, written) = (end, written + row + 1 + digits + line_end);
-        answers = &answers[digits + 1..];
+        let ending: &[u8] = &run.window[end - line_end..][..LINE_END];
+        if added <= ANSWER_PIECE {
+            let tail = &mut room[written + row..][..TAIL];
+            tail[0] = separator;
+            tail[1..][..ANSWER_PIECE].copy_from_slice(answer);
+            tail[1 + added..][..LINE_END].copy_from_slice(ending);
+        } else {
+            let tail = &mut room[written + row..][..1 + added + LINE_END];
+            tail[0] = separator;
+            tail[1..][..added].copy_from_slice(&answers[..added]);
+            tail[1 + added..].copy_from_slice(ending);
+        }
+        (start, written) = (end, written + row + 1 + added + line_end);
+        answers = &answers[added + 1..];
     }
     output.advance(written);
 }

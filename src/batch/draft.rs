@@ -26,7 +26,7 @@ pub(super) struct Draft<'a> {
 
 impl<'a> Draft<'a> {
     pub fn new(settings: &Settings<'a>) -> Self {
-        let read_size = settings.answerer.read_size();
+        let read_size = settings.source.read_size();
         let (block, work) = (Block::new(read_size), Workspace::new(settings));
         Self { block, longest_block: 2 * read_size, work, body: None }
     }

@@ -4,11 +4,11 @@ use std::io::{self, Read, Write};
 use std::num::NonZeroUsize;
 use std::{fmt, thread};
 
-use super::query_format::Answerer;
 use super::reader::Reader;
 use super::settings::Settings;
 use super::sink::Sink;
-use super::{InputError, Note, Problem, SkippedTitle, parallel};
+use super::source::Source;
+use super::{InputError, Note, Problem, SkippedTitle, Table, parallel};
 use crate::text::{Block, Blocks, MAX_LINE_BYTES};
 
 /// Less input than this is answered sooner than threads could start.
@@ -86,15 +86,21 @@ pub struct Engine<'a> {
 impl<'a> Engine<'a> {
     /// An engine that uses every core and the best kernel for this processor.
     pub fn new(problem: Problem) -> Self {
-        Self::answering_with(match problem {
+        Self::with_source(Source::Problem(match problem {
             Problem::Game => &Problem::Game,
             Problem::Rod => &Problem::Rod,
             Problem::Snowman => &Problem::Snowman,
-        })
+        }))
     }
 
-    pub(crate) fn answering_with(answerer: &'a dyn Answerer) -> Self {
-        Self { settings: Settings::new(answerer), threads: None }
+    /// An engine that answers each key with its cells in this table. A key that is not there gets
+    /// empty cells, or those of [`Engine::missing`].
+    pub fn for_table(table: &'a Table) -> Self {
+        Self::with_source(Source::Table(table))
+    }
+
+    pub(crate) fn with_source(source: Source<'a>) -> Self {
+        Self { settings: Settings::new(source), threads: None }
     }
 
     /// Uses up to this many threads, the caller's included, and never more than 16. The first
@@ -139,7 +145,8 @@ impl<'a> Engine<'a> {
         self
     }
 
-    /// Answers a row with this text if a cell that it needs is empty, or says `NA` or the like.
+    /// Answers a row with this text if a cell that it needs is empty, or says `NA` or the like, or
+    /// if its key is not in the table.
     pub fn missing(mut self, text: &'a str) -> Self {
         self.settings.style.missing = Some(text);
         self
@@ -214,7 +221,7 @@ impl<'a> Engine<'a> {
         let request =
             &settings.request().map_err(Error::Settings).inspect_err(settings.on_error)?;
         let mut sink = Sink::new(settings, Reader::new(settings, request), output);
-        let mut block = Block::new(settings.answerer.read_size());
+        let mut block = Block::new(settings.source.read_size());
         for input in inputs {
             let input = input.map_err(Error::Read).inspect_err(settings.on_error)?;
             self.answer_input(Blocks::new(input, MAX_LINE_BYTES), &mut block, &mut sink)?;

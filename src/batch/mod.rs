@@ -12,23 +12,27 @@
 //! The text follows the same input rules as the `dabiao` program, which is built on this module.
 
 mod append;
+mod cells;
 mod draft;
 mod engine;
 mod flat;
 mod lookup;
 pub(crate) mod output;
 mod parallel;
-mod printer;
+pub(crate) mod printer;
 mod queries;
 pub(crate) mod query_format;
 mod reader;
 mod settings;
 mod sink;
 pub mod slices;
+pub(crate) mod source;
+pub(crate) mod table;
 #[cfg(test)]
 mod tests;
 
 pub use engine::{Engine, Error, Summary};
 pub use lookup::Problem;
+pub use table::{Table, TableError};
 
 pub use crate::text::{Cause, InputError, Note, SkippedTitle};

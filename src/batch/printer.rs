@@ -1,72 +1,129 @@
 //! Turns answers, and the rest of the input, into the output that was asked for.
 
-use super::append::{append_cells, append_to_run, cells_of};
+use super::append::{append_cells, append_to_run, append_with, cells_of, merge};
 use super::output::Output;
 use super::query_format::{Answerer, Query};
+use super::source::Source;
+use super::table::Join;
 use crate::text::kernel::Run;
 use crate::text::{Fault, Place, RawLine, Row};
 use crate::vector::{Native, with_vectors};
 
 #[derive(Clone, Copy, Default)]
-pub(super) struct Style<'a> {
+pub(crate) struct Style<'a> {
     pub appends: bool,
     pub has_decimal_commas: bool,
-    /// The answer to a row that lacks a value.
+    /// The answer to a row that lacks a value, or whose key is not in the table.
     pub missing: Option<&'a str>,
 }
 
-pub(super) struct Printer<'a> {
-    answerer: &'a dyn Answerer,
+/// A source of answers, with what one thread needs to draw on it.
+enum Answers<'a> {
+    Lines(&'a dyn Answerer),
+    Cells(Box<Join<'a>>),
+}
+
+pub(crate) struct Printer<'a> {
+    source: Answers<'a>,
+    headings: Vec<&'a str>,
     style: Style<'a>,
     vectors: Option<Native>,
     /// Answers on their way into rows.
-    answers: Output,
+    aside: Output,
     pub output: Output,
 }
 
 impl<'a> Printer<'a> {
-    pub fn new(answerer: &'a dyn Answerer, style: Style<'a>, vectors: Option<Native>) -> Self {
-        Self { answerer, style, vectors, answers: Output::default(), output: Output::default() }
+    pub fn new(source: Source<'a>, style: Style<'a>, vectors: Option<Native>) -> Self {
+        let headings: Vec<&str> = source.answer_names();
+        let source: Answers<'a> = match source {
+            Source::Problem(answerer) => Answers::Lines(answerer),
+            Source::Table(table) => Answers::Cells(Join::new(table, style)),
+        };
+        let (aside, output) = (Output::default(), Output::default());
+        Self { source, headings, style, vectors, aside, output }
     }
 
     /// Copies input that gets no answer.
-    pub fn copy(&mut self, bytes: &[u8]) {
+    pub(super) fn copy(&mut self, bytes: &[u8]) {
         if self.style.appends {
             self.output.push(bytes);
         }
     }
 
-    pub fn header(&mut self, raw: RawLine<'_>, place: Place) {
+    pub(super) fn header(&mut self, raw: RawLine<'_>, place: Place) {
         if self.style.appends {
-            let names = self.answerer.format().answer.names.iter().map(|name| name.as_bytes());
-            append_cells(raw, place, names, &mut self.output);
+            append_cells(raw, place, &self.headings, &mut self.output);
         }
     }
 
-    pub fn missing(&mut self, row: &Row<'_>) {
-        let text = self.style.missing.unwrap_or_default().as_bytes();
+    pub(super) fn missing(&mut self, row: &Row<'_>) {
+        let text: &str = self.style.missing.unwrap_or_default();
         if self.style.appends {
-            let cells = std::iter::repeat_n(text, self.answerer.format().answer.names.len());
-            append_cells(row.raw, row.place(), cells, &mut self.output);
-        } else {
-            self.output.push(text);
-            self.output.push(b"\n");
+            let cells = std::iter::repeat_n(text, self.headings.len());
+            return append_cells(row.raw, row.place(), cells, &mut self.output);
         }
+        match &mut self.source {
+            Answers::Lines(_) => self.output.push(text.as_bytes()),
+            Answers::Cells(join) => self.output.push(join.missing(join.own_separator())),
+        }
+        self.output.push(b"\n");
     }
 
-    pub fn answer(&mut self, row: &Row<'_>, query: &Query<'_>) -> Result<(), Fault> {
-        let answerer = self.answerer;
-        self.collect(|answers| answerer.answer(query, answers))?;
-        if self.style.appends {
-            let cells = cells_of(self.answers.as_bytes(), &answerer.format().answer);
-            append_cells(row.raw, row.place(), cells, &mut self.output);
+    pub(super) fn answer(&mut self, row: &Row<'_>, query: &Query<'_>) -> Result<(), Fault> {
+        match &mut self.source {
+            _ if !self.style.appends => self.answer_alone(query)?,
+            &mut Answers::Lines(answerer) => {
+                self.collect(|answers| answerer.answer(query, answers))?;
+                let cells = cells_of(self.aside.as_bytes(), &answerer.format().answer);
+                append_cells(row.raw, row.place(), cells, &mut self.output);
+            }
+            Answers::Cells(join) => {
+                let place: Place = row.place();
+                let cells: &[u8] = join.one(&query.keys, place.separator);
+                append_with(row.raw, place, &mut self.output, |output| output.push(cells));
+            }
+        }
+        Ok(())
+    }
+
+    /// Writes an answer as a line of its own.
+    pub fn answer_alone(&mut self, query: &Query<'_>) -> Result<(), Fault> {
+        match &mut self.source {
+            &mut Answers::Lines(answerer) => self.collect(|lines| answerer.answer(query, lines))?,
+            Answers::Cells(join) => {
+                self.output.push(join.one(&query.keys, join.own_separator()));
+                self.output.push(b"\n");
+            }
         }
         Ok(())
     }
 
     /// Cuts the run down to the rows that it has answered.
-    pub fn answer_run(&mut self, run: &mut Run<'_>) {
-        let (answerer, format, vectors) = (self.answerer, self.answerer.format(), self.vectors);
+    pub(super) fn answer_run(&mut self, run: &mut Run<'_>) {
+        let Self { aside, output, style, vectors, .. } = self;
+        match &mut self.source {
+            &mut Answers::Lines(answerer) => self.answer_run_with(answerer, run),
+            Answers::Cells(join) if style.appends => with_vectors(
+                *vectors,
+                #[inline(always)]
+                || {
+                    let separator: u8 = run.keep_one_separator();
+                    aside.truncate(0);
+                    let lengths: &[u32] = join.run(run, separator, aside);
+                    merge(run, aside, separator, |row, _| lengths[row] as usize, output);
+                },
+            ),
+            Answers::Cells(join) => with_vectors(
+                *vectors,
+                #[inline(always)]
+                || _ = join.run(run, join.own_separator(), output),
+            ),
+        }
+    }
+
+    fn answer_run_with(&mut self, answerer: &dyn Answerer, run: &mut Run<'_>) {
+        let (format, vectors) = (answerer.format(), self.vectors);
         with_vectors(
             vectors,
             #[inline(always)]
@@ -75,19 +132,19 @@ impl<'a> Printer<'a> {
         let answered = self.collect(|answers| answerer.answer_run(run, vectors, answers));
         run.truncate(answered);
         if self.style.appends {
-            let Self { answers, output, style, .. } = self;
+            let Self { aside, output, style, .. } = self;
             with_vectors(
                 vectors,
                 #[inline(always)]
-                || append_to_run(run, answers, &format.answer, style.has_decimal_commas, output),
+                || append_to_run(run, aside, &format.answer, style.has_decimal_commas, output),
             );
         }
     }
 
     /// Has `write` put bare answers where they belong: aside, if they are to join their rows.
     fn collect<T>(&mut self, write: impl FnOnce(&mut Output) -> T) -> T {
-        self.answers.truncate(0);
-        let answers = if self.style.appends { &mut self.answers } else { &mut self.output };
+        self.aside.truncate(0);
+        let answers = if self.style.appends { &mut self.aside } else { &mut self.output };
         let start = answers.len();
         let result = write(answers);
         if self.style.has_decimal_commas {

@@ -141,7 +141,7 @@ impl Queries {
             Some(cell) if cell.contains(&b',') => {
                 let as_point = |&byte: &u8| if byte == b',' { b'.' } else { byte };
                 let pointed: Vec<u8> = cell.iter().map(as_point).collect();
-                let mut own = Query { numbers: query.numbers, digits: Cow::default() };
+                let mut own = Query { digits: Cow::default(), ..*query };
                 match self.format.parse(field, &pointed, &mut own) {
                     Err(_) => return Err(fault),
                     Ok(()) if !style.has_decimal_commas => {
@@ -149,7 +149,7 @@ impl Queries {
                     }
                     Ok(()) => {}
                 }
-                *query = Query { numbers: own.numbers, digits: own.digits.into_owned().into() };
+                *query = Query { digits: own.digits.into_owned().into(), ..own };
                 Ok(())
             }
             Some(_) => Err(fault),

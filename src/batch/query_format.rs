@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 
 use super::output::Output;
 use crate::text::kernel::{Content, Run};
-use crate::text::{Cause, Fault, MOST_COLUMNS, Quoted, number};
+use crate::text::{Cause, Fault, MOST_COLUMNS, Quoted, Vocabulary, key, number};
 use crate::vector::Native;
 use crate::{game, snowman, tables};
 
@@ -14,12 +14,29 @@ pub(crate) struct QueryField {
     pub name: &'static str,
     /// The field's name in a message.
     pub label: &'static str,
-    /// `None` for a number of any length, which is passed on as digits.
-    pub range: Option<RangeInclusive<u32>>,
+    kind: FieldKind,
+}
+
+enum FieldKind {
+    Bounded(RangeInclusive<u32>),
+    /// A number of any length, which is passed on as digits.
+    Digits,
+    /// A key or an index of a user's table.
+    Key,
+}
+
+impl QueryField {
+    fn range(&self) -> Option<&RangeInclusive<u32>> {
+        if let FieldKind::Bounded(range) = &self.kind { Some(range) } else { None }
+    }
+}
+
+const fn key_field(name: &'static str, label: &'static str) -> QueryField {
+    QueryField { name, label, kind: FieldKind::Key }
 }
 
 const fn field(name: &'static str, label: &'static str, min: u32, max: u32) -> QueryField {
-    QueryField { name, label, range: Some(min..=max) }
+    QueryField { name, label, kind: FieldKind::Bounded(min..=max) }
 }
 
 const fn game_fields(max_energy: u32) -> [QueryField; 3] {
@@ -75,7 +92,6 @@ pub(crate) enum AnswerLength {
     /// Numbers, of a few bytes in all.
     Short,
     /// Text, which may need quotes.
-    #[cfg_attr(not(feature = "cli"), allow(dead_code))]
     Long,
 }
 
@@ -87,7 +103,7 @@ pub(crate) const GAME: QueryFormat = QueryFormat {
 };
 
 pub(crate) const ROD: QueryFormat = QueryFormat {
-    fields: &[QueryField { name: "n", label: "n (the number)", range: None }],
+    fields: &[QueryField { name: "n", label: "n (the number)", kind: FieldKind::Digits }],
     first_line: None,
     beyond: None,
     answer: AnswerFormat { names: &["horizontal", "vertical"], length: AnswerLength::Short },
@@ -104,6 +120,26 @@ pub(crate) const SNOWMAN: QueryFormat = QueryFormat {
     answer: AnswerFormat { names: &["snowmen"], length: AnswerLength::Short },
 };
 
+/// The most axes that a user's table has.
+pub(super) const MOST_AXES: usize = 4;
+
+const INDICES: [QueryField; MOST_AXES] = [
+    key_field("i", "i (the first index)"),
+    key_field("j", "j (the second index)"),
+    key_field("k", "k (the third index)"),
+    key_field("l", "l (the fourth index)"),
+];
+
+/// The queries of a user's table with one axis, two, and so on. The table has its own answers.
+pub(super) const KEYS: [QueryFormat; MOST_AXES] = {
+    const fn of(fields: &'static [QueryField]) -> QueryFormat {
+        let answer = AnswerFormat { names: &[], length: AnswerLength::Long };
+        QueryFormat { fields, first_line: None, beyond: None, answer }
+    }
+    const KEY: &[QueryField] = &[key_field("key", "the key")];
+    [of(KEY), of(INDICES.split_at(2).0), of(INDICES.split_at(3).0), of(&INDICES)]
+};
+
 #[cfg(feature = "cli")]
 pub(crate) const SOLVED_GAME: QueryFormat =
     QueryFormat { fields: SOLVED_GAME_FIELDS, beyond: None, ..GAME };
@@ -116,7 +152,8 @@ pub(crate) const SOLVED_SNOWMAN: QueryFormat =
 #[derive(Clone, Default)]
 pub(crate) struct Query<'a> {
     pub numbers: [u32; MOST_COLUMNS],
-    /// The field that has no range.
+    pub keys: [i128; MOST_AXES],
+    /// The field of any length.
     pub digits: Cow<'a, [u8]>,
 }
 
@@ -132,7 +169,10 @@ impl QueryFormat {
 
     /// What the kernels are to look for. Health has no bound to go by, and is mostly small.
     pub(super) fn content(&self) -> Content {
-        let bounds = self.fields.iter().filter_map(|field| Some(*field.range.as_ref()?.end()));
+        if let FieldKind::Key = self.fields[0].kind {
+            return Content::Keys { count: self.fields.len(), texts: 0 };
+        }
+        let bounds = self.fields.iter().filter_map(|field| Some(*field.range()?.end()));
         match bounds.filter(|&bound| bound < u32::MAX).max() {
             Some(bound) => {
                 Content::Numbers { count: self.fields.len(), digits: bound.ilog10() as usize + 1 }
@@ -145,14 +185,18 @@ impl QueryFormat {
     #[inline]
     pub fn parse<'a>(&self, at: usize, cell: &'a [u8], query: &mut Query<'a>) -> Result<(), Fault> {
         let field = &self.fields[at];
-        let digits = number::digits(cell).map_err(|error| error.fault(field.label, cell))?;
-        let Some(range) = &field.range else {
-            query.digits = digits;
-            return Ok(());
-        };
-        match number::value(&digits).and_then(|value| u32::try_from(value).ok()) {
-            Some(value) if range.contains(&value) => query.numbers[at] = value,
-            value => return Err(self.out_of_range(at, range, cell, value)),
+        let digits = || number::digits(cell).map_err(|error| error.fault(field.label, cell));
+        match &field.kind {
+            FieldKind::Key => {
+                query.keys[at] = key::parse(cell, field.label, &Vocabulary::default())?
+            }
+            FieldKind::Digits => query.digits = digits()?,
+            FieldKind::Bounded(range) => {
+                match number::value(&digits()?).and_then(|value| u32::try_from(value).ok()) {
+                    Some(value) if range.contains(&value) => query.numbers[at] = value,
+                    value => return Err(self.out_of_range(at, range, cell, value)),
+                }
+            }
         }
         Ok(())
     }
@@ -161,7 +205,7 @@ impl QueryFormat {
     #[inline(always)]
     pub(super) fn keep_in_range(&self, run: &mut Run<'_>) {
         for (column, field) in self.fields.iter().enumerate() {
-            let Some(range) = &field.range else { continue };
+            let Some(range) = field.range() else { continue };
             let (least, most) = (*range.start() as u16, (*range.end()).min(u16::MAX.into()) as u16);
             let excess = |&number: &u16| number.wrapping_sub(least).saturating_sub(most - least);
             let numbers = run.numbers(column);
@@ -186,7 +230,7 @@ impl QueryFormat {
         let label: &str = self.fields[at].label;
         let mut message = format!("{label} is {cell}, but must be from {min} to {max}");
         let hint: Option<String> = self.beyond.as_ref().and_then(|Beyond { command, fields }| {
-            let wider: &RangeInclusive<u32> = fields.get(at)?.range.as_ref()?;
+            let wider: &RangeInclusive<u32> = fields.get(at)?.range()?;
             wider.contains(&value?).then(|| format!("; `{command}` goes up to {}", wider.end()))
         });
         message.extend(hint);
@@ -221,7 +265,7 @@ pub(super) fn answer_one_by_one(
     let is_answered = |&row: &usize| {
         let mut query = Query::default();
         if has_digits {
-            let [start, end] = run.digit_spans()[row];
+            let [start, end] = run.spans(0)[row];
             query.digits = run.between(start, end).into();
         } else {
             query.numbers = std::array::from_fn(|column| run.numbers(column)[row].into());

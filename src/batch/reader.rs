@@ -24,8 +24,8 @@ pub(super) struct Workspace<'a> {
 impl<'a> Workspace<'a> {
     pub fn new(settings: &Settings<'a>) -> Self {
         Self {
-            kernels: settings.has_kernels.then(|| Kernels::new(settings.vectors)),
-            printer: Printer::new(settings.answerer, settings.style, settings.vectors),
+            kernels: settings.has_kernels.then(|| Kernels::new(settings.vectors, settings.content)),
+            printer: Printer::new(settings.source, settings.style, settings.vectors),
             titles: Vec::new(),
             notes: Vec::new(),
             header: None,
@@ -58,7 +58,7 @@ pub(super) struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     pub fn new(settings: &'a Settings<'a>, request: &'a Request<'a>) -> Self {
-        let queries = Queries::new(settings.answerer.format());
+        let queries = Queries::new(settings.source.format());
         Self { settings, request, rows: Rows::new(request), queries }
     }
 
@@ -115,7 +115,7 @@ impl<'a> Reader<'a> {
 
     /// A reader for a later block, which assumes that it starts between two queries.
     pub fn ahead(&self) -> Self {
-        let queries = Queries::new(self.settings.answerer.format());
+        let queries = Queries::new(self.settings.source.format());
         Self { rows: self.rows.ahead(), queries, ..*self }
     }
 
@@ -135,7 +135,7 @@ impl<'a> Reader<'a> {
         if !self.rows.is_between_rows() || !self.queries.is_between_queries() {
             return false;
         }
-        let format = self.settings.answerer.format();
+        let format = self.settings.source.format();
         let shape = RowShape {
             content: self.settings.content,
             header: self.rows.header(),

@@ -2,7 +2,7 @@
 
 use super::Error;
 use super::printer::Style;
-use super::query_format::Answerer;
+use super::source::Source;
 use crate::text::kernel::Content;
 use crate::text::{
     Column, MAX_LINE_BYTES, Notation, Note, OptionNames, Request, SkippedTitle, Vocabulary, Wanted,
@@ -11,7 +11,7 @@ use crate::vector::{InstructionSet, Native};
 
 #[derive(Clone, Copy)]
 pub(super) struct Settings<'a> {
-    pub answerer: &'a dyn Answerer,
+    pub source: Source<'a>,
     pub content: Content,
     pub has_kernels: bool,
     pub vectors: Option<Native>,
@@ -25,10 +25,10 @@ pub(super) struct Settings<'a> {
 }
 
 impl<'a> Settings<'a> {
-    pub fn new(answerer: &'a dyn Answerer) -> Self {
+    pub fn new(source: Source<'a>) -> Self {
         Self {
-            answerer,
-            content: answerer.format().content(),
+            source,
+            content: source.format().content(),
             has_kernels: true,
             vectors: Native::detect(),
             style: Style::default(),
@@ -43,8 +43,8 @@ impl<'a> Settings<'a> {
 
     /// The error says which settings make no sense.
     pub fn request(&self) -> Result<Request<'a>, String> {
-        let format = self.answerer.format();
-        let usual: Vec<&str> = format.names();
+        let format = self.source.format();
+        let usual: Vec<&str> = self.source.query_names();
         let names: &[&'a str] = self.columns.unwrap_or(&usual);
         if names.len() != usual.len() {
             let (usual, given) = (usual.join(" "), names.len());
@@ -58,16 +58,24 @@ impl<'a> Settings<'a> {
                 Some(_) => Wanted::Chosen,
                 None => Wanted::Usual { first_line: format.first_line },
             },
-            columns: names.iter().map(|name| Column::parse(name)).collect::<Result<_, _>>()?,
+            columns: match self.columns {
+                Some(_) => {
+                    names.iter().map(|name| Column::parse(name)).collect::<Result<_, _>>()?
+                }
+                None => usual.into_iter().map(Column::Named).collect(),
+            },
             has_header: self.has_header,
             has_comments: self.has_comments,
             may_have_count: format.may_have_count(),
             notation: Notation::Whole,
-            vocabulary: Vocabulary::default(),
+            vocabulary: Vocabulary {
+                has_ranges: matches!(self.content, Content::Keys { .. }),
+                ..Vocabulary::default()
+            },
             takes_missing: self.style.missing.is_some(),
             refuses_doubts: false,
             longest_line: MAX_LINE_BYTES,
-            options: OptionNames::default(),
+            options: OptionNames { key_column: "--columns", ..OptionNames::default() },
         };
         request.checked()
     }

@@ -5,9 +5,10 @@ use std::sync::Mutex;
 
 use super::output::Output;
 use super::query_format::{Answerer, Query, QueryFormat};
+use super::source::Source;
 use super::{Engine, Problem};
-use crate::text::Fault;
-use crate::text::kernel::{Kernel, Run};
+use crate::text::kernel::{Content, Kernel, Kernels, RowShape, Run};
+use crate::text::{Block, Blocks, Fault};
 use crate::vector::{InstructionSet, Native};
 
 const ROWS: usize = 1000;
@@ -33,7 +34,9 @@ impl Answerer for Tally {
 
 fn taken(problem: Problem, input: &str, set_up: fn(Engine<'_>) -> Engine<'_>) -> [usize; 4] {
     let tally = Tally(problem, Mutex::default());
-    set_up(Engine::answering_with(&tally)).run(input.as_bytes(), std::io::sink()).unwrap();
+    set_up(Engine::with_source(Source::Problem(&tally)))
+        .run(input.as_bytes(), std::io::sink())
+        .unwrap();
     tally.1.into_inner().unwrap()
 }
 
@@ -80,6 +83,31 @@ fn each_kind_of_file_is_taken_whole_by_its_kernel() {
             assert_eq!(taken(problem, &input, |engine| engine), all_but_the_first(kernel), "{row}");
             assert_eq!(taken(problem, &input, |engine| engine.append()), all_but_the_first(kernel));
         }
+    }
+}
+
+#[test]
+fn keys_of_any_width_are_taken_by_a_kernel() {
+    let content = Content::Keys { count: 1, texts: 0 };
+    let (header, first_line) = (None, None);
+    let shape = RowShape {
+        content,
+        header,
+        first_line,
+        may_change_separator: true,
+        has_decimal_commas: false,
+    };
+    let widest: i128 = u64::MAX.into();
+    let keys = [("-7", -7), ("18446744073709551615", widest), ("1.0.0.2", 16_777_218), ("5.0", 5)];
+    for ((text, key), vectors) in
+        keys.into_iter().flat_map(|one| [(one, None), (one, Native::detect())])
+    {
+        let (input, mut block) = (format!("{text}\n").repeat(20), Block::new(1000));
+        assert!(Blocks::new(input.as_bytes(), 1000).next(&mut block).unwrap());
+        let mut kernels = Kernels::new(vectors, content);
+        let run = kernels.next_run(block.cursor(), shape).unwrap();
+        assert_eq!(run.kernel(), if vectors.is_some() { Kernel::Cells } else { Kernel::Bytewise });
+        assert_eq!(run.keys(0), [key; 20]);
     }
 }
 

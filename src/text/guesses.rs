@@ -73,8 +73,11 @@ pub(super) fn standing_in(row: Line<'_>, text: &[u8], request: &Request<'_>) -> 
             Notation::Whole => number::integer(cell).is_ok(),
             _ => is_numeric(cell),
         };
-        reading.separator != Separator::Blanks
-            && header.fits(&Picked::from(*reading, Some(&header)), is_usable)
+        let picked = Picked::from(*reading, Some(&header));
+        // Any text passes for a label, but none for a key.
+        let has_key: bool = !request.vocabulary.has_ranges
+            || picked.wanted[0].is_some_and(|key| request.vocabulary.is_value(key));
+        reading.separator != Separator::Blanks && has_key && header.fits(&picked, is_usable)
     };
     let without_comment = row.has_clear_comment().then_some(row);
     header_of(

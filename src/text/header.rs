@@ -206,9 +206,9 @@ impl Header {
             return false;
         };
         let mut headings = Line::split(&self.text, self.separator).cells();
-        let is_quoted_as_by_r = first.is_quoted
-            && headings.all(|heading| heading.is_quoted)
-            && row.cells().any(|cell| !cell.is_quoted);
+        let is_quoted_as_by_r = first.quoted.is_some()
+            && headings.all(|heading| heading.quoted.is_some())
+            && row.cells().any(|cell| cell.quoted.is_none());
         let is_word = first.text.first().is_some_and(|byte| byte.is_ascii_alphabetic())
             && !number::is_stand_in(first.text);
         is_quoted_as_by_r || (is_word && self.field_in(0).is_some())
@@ -226,7 +226,7 @@ impl Header {
         let joins_next = |at: usize| {
             let (word, next) = (words[at], words[at + 1]);
             let is_close = next.end == word.end + 1 + next.text.len();
-            is_close && !word.is_quoted && is_unused(at) && (is_aligned || is_unused(at + 1))
+            is_close && word.quoted.is_none() && is_unused(at) && (is_aligned || is_unused(at + 1))
         };
         (0..last.min(words.len().saturating_sub(1))).any(joins_next)
     }

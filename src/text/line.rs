@@ -1,5 +1,7 @@
 //! One line's cells: by a known separator, or by the rules for a line on its own.
 
+use std::borrow::Cow;
+
 use super::decimal::Decimal;
 use super::number::is_one_of;
 use super::plain_forms::in_plain_forms;
@@ -63,11 +65,28 @@ pub(crate) struct Line<'a> {
 pub(crate) struct SplitCell<'a> {
     /// The cell's text, without padding and enclosing quotes.
     pub text: &'a [u8],
-    pub is_quoted: bool,
+    /// All between those quotes, if it has any.
+    pub quoted: Option<&'a [u8]>,
     /// Its quote does not close on this line.
     pub is_open: bool,
     /// Where the separator after it is, or the line's end.
     pub end: usize,
+}
+
+impl<'a> SplitCell<'a> {
+    /// The text that was meant: with any padding inside its quotes, and with none doubled.
+    pub fn verbatim(self) -> Cow<'a, [u8]> {
+        let Some(quoted) = self.quoted else { return self.text.into() };
+        if !quoted.contains(&b'"') {
+            return quoted.into();
+        }
+        let mut is_second: bool = true;
+        let is_kept = |&byte: &u8| {
+            is_second ^= byte == b'"';
+            byte != b'"' || !is_second
+        };
+        quoted.iter().copied().filter(is_kept).collect()
+    }
 }
 
 impl<'a> Line<'a> {
@@ -177,13 +196,13 @@ impl<'a> Line<'a> {
             let ends_cell =
                 |&byte: &u8| !quotes.hide(byte, self.quoting) && self.separator.matches(byte);
             let length = rest.iter().position(ends_cell).unwrap_or(rest.len());
-            let (text, is_quoted) = match trimmed(&rest[..length]) {
-                [b'"', inner @ .., b'"'] => (trimmed(inner), true),
-                text => (text, false),
+            let (text, quoted) = match trimmed(&rest[..length]) {
+                [b'"', inner @ .., b'"'] => (trimmed(inner), Some(inner)),
+                text => (text, None),
             };
             let end = start + length;
             start = end + 1;
-            Some(SplitCell { text, is_quoted, is_open: quotes == Quotes::Inside, end })
+            Some(SplitCell { text, quoted, is_open: quotes == Quotes::Inside, end })
         })
     }
 

@@ -15,6 +15,7 @@ mod formats;
 mod guesses;
 mod header;
 pub(crate) mod kernel;
+pub(crate) mod key;
 mod line;
 #[cfg(feature = "cli")]
 pub(crate) mod lines;
@@ -36,6 +37,8 @@ pub(crate) use event::{Event, Place, Row};
 pub use fault::{Cause, InputError, Note, SkippedTitle};
 pub(crate) use fault::{Fault, Quoted};
 pub(crate) use header::{Header, MOST_COLUMNS};
+#[cfg(feature = "cli")]
+pub(crate) use line::SplitCell;
 pub(crate) use line::{Line, Separator};
 pub(crate) use request::{Column, Notation, OptionNames, Request, Wanted};
 pub(crate) use rows::Rows;

@@ -15,6 +15,8 @@ pub(crate) struct Vocabulary<'a> {
     pub has_ranges: bool,
     /// Any text may be a value. A title is text too, so a label alone never marks the first row.
     pub has_labels: bool,
+    /// A quoted value may go on in the next line.
+    pub has_line_breaks: bool,
     pub dont_care: Option<&'a str>,
 }
 

@@ -1,7 +1,7 @@
 //! The two programs, and all that only they need. This is not part of the library's API, and may
 //! change in any release.
 //!
-//! Each of these imports only those before it: `files`, `sources`, `compiled`, `scan`, `plot`,
+//! Each of these imports only those before it: `files`, `sources`, `text_table`, `compiled`, `scan`, `plot`,
 //! `bench` and `commands`.
 
 mod bench;
@@ -13,3 +13,4 @@ mod plot;
 mod scan;
 mod solved_game;
 mod sources;
+mod text_table;

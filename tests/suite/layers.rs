@@ -42,7 +42,7 @@ fn nothing_imports_a_layer_above_it() {
     assert_ordered(
         "src/tools",
         "crate::tools::",
-        &["files", "sources", "compiled", "scan", "plot", "bench", "commands"],
+        &["files", "sources", "text_table", "compiled", "scan", "plot", "bench", "commands"],
     );
     let generator = [
         "program", "names", "cost", "verify", "layout", "lookup", "table", "pack", "emit",

@@ -37,7 +37,7 @@ static KEEP_LAST: [u8; 2 * LONGEST_STRIDE] = {
 #[inline(always)]
 pub(super) fn answer<Set: InstructionSet>(set: Set, run: &Run<'_>, output: &mut Output) {
     let (mut all, stride) = ([[0_u32; 2]; BATCH], 4 * Set::LANES as u16);
-    for (rods, &[start, mut end]) in all.iter_mut().zip(run.digit_spans()) {
+    for (rods, &[start, mut end]) in all.iter_mut().zip(run.spans(0)) {
         *rods = count_stride(set, run.window, end, stride.min(end - start));
         while end - start > stride {
             end -= stride;

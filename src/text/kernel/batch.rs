@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::Kernel;
+use super::{Content, Kernel};
 use crate::text::{Cursor, MARGIN, MOST_COLUMNS, WINDOW, Window};
 use crate::vector::CHUNK;
 
@@ -23,10 +23,11 @@ pub(super) struct Batch {
     /// Nonzero where the rest holds for that row.
     pub valid: [u8; BATCH],
     pub numbers: [[u16; BATCH]; MOST_COLUMNS],
-    /// Where each number of any length starts and ends.
-    pub digits: [[u16; 2]; BATCH],
     /// What would go before a cell added to the row.
     pub separators: [u8; BATCH],
+    pub keys: Vec<[i128; BATCH]>,
+    /// Where each text, or each number of any length, starts and ends.
+    pub spans: Vec<[[u16; 2]; BATCH]>,
     pub rows: usize,
     /// How many lines each row takes, unless that varies.
     pub lines_in_a_row: Option<u64>,
@@ -37,14 +38,20 @@ pub(super) struct Batch {
     next: usize,
 }
 
-impl Default for Batch {
-    fn default() -> Self {
+impl Batch {
+    pub fn new(content: Content) -> Self {
+        let (keys, spans): (usize, usize) = match content {
+            Content::Digits => (0, 1),
+            Content::Numbers { .. } => (0, 0),
+            Content::Keys { count, texts } => (count, texts),
+        };
         Self {
             rows: 0,
             ends: [0; BATCH],
             valid: [0; BATCH],
             numbers: [[0; BATCH]; MOST_COLUMNS],
-            digits: [[0; 2]; BATCH],
+            keys: vec![[0; BATCH]; keys],
+            spans: vec![[[0; 2]; BATCH]; spans],
             separators: [0; BATCH],
             lines_in_a_row: None,
             kernel: Kernel::Bytewise,
@@ -52,9 +59,7 @@ impl Default for Batch {
             next: 0,
         }
     }
-}
 
-impl Batch {
     pub fn clear(&mut self, start: usize) {
         (self.rows, self.start, self.next) = (0, start, 0);
     }
@@ -123,12 +128,29 @@ impl<'a> Run<'a> {
         &self.batch.numbers[column][self.rows.clone()]
     }
 
-    pub fn digit_spans(&self) -> &'a [[u16; 2]] {
-        &self.batch.digits[self.rows.clone()]
+    pub fn keys(&self, column: usize) -> &'a [i128] {
+        &self.batch.keys[column][self.rows.clone()]
+    }
+
+    /// A text's span takes in its quotes.
+    pub fn spans(&self, column: usize) -> &'a [[u16; 2]] {
+        &self.batch.spans[column][self.rows.clone()]
     }
 
     pub fn separators(&self) -> &'a [u8] {
         &self.batch.separators[self.rows.clone()]
+    }
+
+    /// Cuts the run short where the separator changes, and returns the one that is left.
+    #[inline(always)]
+    pub fn keep_one_separator(&mut self) -> u8 {
+        let separators: &[u8] = self.separators();
+        let first: u8 = separators.first().copied().unwrap_or_default();
+        // With no early exit, this first look is compiled to vector instructions.
+        if !separators.iter().fold(true, |all, &each| all & (each == first)) {
+            self.truncate(separators.iter().take_while(|&&each| each == first).count());
+        }
+        first
     }
 
     pub fn start(&self) -> u16 {

@@ -1,16 +1,16 @@
 //! The kernel for any processor, a byte at a time: numbers with any padding, among simple words.
 
 use super::batch::{self, Batch};
-use super::{Content, RowShape};
-use crate::text::Cursor;
+use super::{Content, RowShape, keys};
+use crate::text::{Cursor, Window};
 
 /// Nine digits cannot overflow a `u32`.
 const MOST_DIGITS: usize = 9;
 
 pub(super) fn parse(text: Cursor<'_>, shape: RowShape<'_>, most_rows: usize, batch: &mut Batch) {
-    let (text, reach) = (text.rest(), batch::reach(text));
+    let (window, reach, text) = (text.window_at(text.position()), batch::reach(text), text.rest());
     let fixed = shape.header.filter(|_| !shape.is_plain()).map(|header| header.separator.byte());
-    let mut scanner = Scanner { rest: text, length: text.len(), separator: None };
+    let mut scanner = Scanner { window, rest: text, length: text.len(), separator: None };
     batch.lines_in_a_row = None;
     while batch.rows < most_rows {
         scanner.separator = fixed;
@@ -23,6 +23,7 @@ pub(super) fn parse(text: Cursor<'_>, shape: RowShape<'_>, most_rows: usize, bat
 }
 
 struct Scanner<'a> {
+    window: &'a Window,
     rest: &'a [u8],
     length: usize,
     /// The current line's. A space stands for a run of them.
@@ -43,6 +44,7 @@ impl<'a> Scanner<'a> {
         if header.is_some_and(|header| header.columns.iter().any(|&column| column >= cells)) {
             return None;
         }
+        let mut spellings: u8 = u8::MAX;
         self.spaces();
         for column in 0..cells {
             if header.is_none() && Some(column) == shape.first_line && self.line_end().is_some() {
@@ -50,20 +52,25 @@ impl<'a> Scanner<'a> {
             } else if column > 0 {
                 self.separator()?;
             }
-            match header.map_or(Some(column), |header| header.field_in(column)) {
-                Some(_) if shape.content == Content::Digits => {
-                    let start = self.position();
-                    self.take(|byte| byte.is_ascii_digit())?;
-                    batch.digits[row] = [start as u16, self.position() as u16];
+            match (header.map_or(Some(column), |header| header.field_in(column)), shape.content) {
+                (Some(_), Content::Digits) => {
+                    batch.spans[0][row] = self.span(|byte| byte.is_ascii_digit())?;
                 }
-                Some(field) => batch.numbers[field][row] = self.number()?,
-                None if is_usable(column) => {
-                    self.take(|byte| byte.is_ascii_alphanumeric() || b"-._".contains(&byte))?;
+                (Some(field), Content::Numbers { .. }) => {
+                    batch.numbers[field][row] = self.number()?;
                 }
-                None => return None,
+                (Some(field), Content::Keys { count, .. }) if field < count => {
+                    let (key, spelling) = keys::parse(self.window, self.word()?)?;
+                    (batch.keys[field][row], spellings) = (key, spellings & spelling as u8);
+                }
+                (Some(field), Content::Keys { count, .. }) => {
+                    batch.spans[field - count][row] = self.word()?;
+                }
+                (None, _) if is_usable(column) => _ = self.word()?,
+                (None, _) => return None,
             }
         }
-        let own = self.line_end()?.filter(|_| cells > 1);
+        let own = self.line_end().filter(|_| spellings != 0)?.filter(|_| cells > 1);
         batch.separators[row] = own.unwrap_or(shape.separator_to_write());
         Some(())
     }
@@ -74,6 +81,19 @@ impl<'a> Scanner<'a> {
         let taken: &[u8];
         (taken, self.rest) = self.rest.split_at(self.rest.iter().position(|&byte| !passes(byte))?);
         Some(taken).filter(|taken| !taken.is_empty())
+    }
+
+    /// Where those bytes lie, if a `u16` can say.
+    #[inline(always)]
+    fn span(&mut self, passes: impl Fn(u8) -> bool) -> Option<[u16; 2]> {
+        let start: usize = self.position();
+        self.take(passes)?;
+        Some([start as u16, u16::try_from(self.position()).ok()?])
+    }
+
+    #[inline(always)]
+    fn word(&mut self) -> Option<[u16; 2]> {
+        self.span(|byte| byte.is_ascii_alphanumeric() || b"-._".contains(&byte))
     }
 
     #[inline(always)]

@@ -5,7 +5,8 @@ use super::batch::{self, BATCH, Batch};
 use super::delimiters::{CAPACITY, Delimiters};
 use super::plain::are_digits;
 use super::transposed::{Transposed, WORD};
-use super::{Content, RowShape};
+use super::{Content, RowShape, keys};
+use crate::text::vocabulary::has_clear_comment;
 use crate::text::{Cursor, Line, MARGIN, Separator, Window};
 use crate::vector::{InstructionSet, Lanes, PART};
 
@@ -75,6 +76,10 @@ pub(super) fn parse<Set: InstructionSet>(
             _ if column >= cells => batch.rows = 0,
             Content::Digits => grid.find_digits(column, batch),
             Content::Numbers { .. } => grid.parse_numbers(set, column, field, point, words, batch),
+            Content::Keys { count, .. } if field < count => grid.parse_keys(column, field, batch),
+            // Whoever takes texts counts on one line for each row.
+            Content::Keys { .. } if found.has_quoted_line_feed => batch.rows = 0,
+            Content::Keys { count, .. } => grid.find_texts(column, field - count, batch),
         }
     }
 }
@@ -88,6 +93,11 @@ impl Grid<'_> {
     #[inline(always)]
     fn byte_at(self, position: u16) -> u8 {
         self.window[MARGIN + usize::from(position)]
+    }
+
+    #[inline(always)]
+    fn byte_before(self, position: u16) -> u8 {
+        self.window[MARGIN + usize::from(position) - 1]
     }
 
     /// Takes the rows before the first that has another number of cells.
@@ -129,7 +139,7 @@ impl Grid<'_> {
             self.delimiters.chunks_exact(self.cells).zip(&mut batch.valid[..batch.rows])
         {
             let (last_filled, feed) = (row[column - 1], row[self.cells - 1]);
-            let has_return = self.window[MARGIN + usize::from(feed) - 1] == b'\r';
+            let has_return = self.byte_before(feed) == b'\r';
             let empty = self.cells - column + usize::from(has_return);
             *valid &= u8::from(usize::from(feed - last_filled) == empty);
         }
@@ -169,19 +179,67 @@ impl Grid<'_> {
         }
     }
 
+    /// Where each row's cell in a column starts and ends, without a carriage return.
+    #[inline(always)]
+    fn spans(self, column: usize) -> impl Iterator<Item = [u16; 2]> {
+        (column..).step_by(self.cells).map(move |cell| {
+            let delimiter = |number: usize| self.all_delimiters[number % CAPACITY];
+            let start: u16 = cell.checked_sub(1).map_or(0, |before| delimiter(before) + 1);
+            let end: u16 = delimiter(cell);
+            [start, end - u16::from((self.byte_before(end) == b'\r') & (end > start))]
+        })
+    }
+
+    #[inline(always)]
+    fn unquoted(self, [start, end]: [u16; 2]) -> [u16; 2] {
+        let is_quoted: bool = self.byte_at(start) == b'"';
+        [start + u16::from(is_quoted), end - u16::from(is_quoted)]
+    }
+
+    #[inline(always)]
+    fn text(&self, [start, end]: [u16; 2]) -> &[u8] {
+        &self.window[MARGIN + usize::from(start)..MARGIN + usize::from(end)]
+    }
+
     #[inline(always)]
     fn find_digits(self, column: usize, batch: &mut Batch) {
-        for (at, row) in self.delimiters.chunks_exact(self.cells).take(batch.rows).enumerate() {
-            let start =
-                if column == 0 { batch.start_of(at) } else { usize::from(row[column - 1]) + 1 };
-            let cell = &self.window[MARGIN + start..MARGIN + usize::from(row[column])];
-            let (start, cell) = match cell.strip_suffix(b"\r").unwrap_or(cell) {
-                [b'"', inner @ .., b'"'] => (start + 1, inner),
-                bare => (start, bare),
-            };
-            let digits = cell.strip_suffix(b".0").unwrap_or(cell);
-            batch.digits[at] = [start as u16, (start + digits.len()) as u16];
-            batch.valid[at] &= u8::from(!digits.is_empty() && are_digits(digits));
+        let rows = batch.valid[..batch.rows].iter_mut().zip(&mut batch.spans[0]);
+        for ((valid, span), cell) in rows.zip(self.spans(column)) {
+            let [start, end] = self.unquoted(cell);
+            let text: &[u8] = self.text([start, end]);
+            let digits: &[u8] = text.strip_suffix(b".0").unwrap_or(text);
+            *span = [start, start + digits.len() as u16];
+            *valid &= u8::from(!digits.is_empty() && are_digits(digits));
+        }
+    }
+
+    /// A row stays valid while its keys have one spelling.
+    #[inline(always)]
+    fn parse_keys(self, column: usize, field: usize, batch: &mut Batch) {
+        let rows = batch.valid[..batch.rows].iter_mut().zip(&mut batch.keys[field]);
+        for ((valid, key), cell) in rows.zip(self.spans(column)) {
+            let parsed = keys::parse(self.window, cell).or_else(
+                #[inline(always)]
+                || {
+                    let [start, end] = self.unquoted(cell);
+                    keys::parse(self.window, [start + u16::from(self.byte_at(start) == b' '), end])
+                },
+            );
+            let spellings: u8 = if field == 0 { valid.wrapping_neg() } else { *valid };
+            (*key, *valid) = parsed.map_or((0, 0), |(key, own)| (key, spellings & own as u8));
+        }
+    }
+
+    /// Takes texts that have no padding, and nothing that could start a comment.
+    #[inline(always)]
+    fn find_texts(self, column: usize, field: usize, batch: &mut Batch) {
+        let has_hashes: bool = memchr::memchr(b'#', self.text([0, batch.bytes() as u16])).is_some();
+        let is_blank = |byte: u8| (byte == b' ') | (byte == b'\t');
+        let rows = batch.valid[..batch.rows].iter_mut().zip(&mut batch.spans[field]);
+        for ((valid, span), [start, end]) in rows.zip(self.spans(column)) {
+            let is_padded: bool = is_blank(self.byte_at(start)) | is_blank(self.byte_before(end));
+            let is_doubtful: bool = has_hashes && has_clear_comment(self.text([start, end]));
+            (*span, *valid) = ([start, end], if is_padded | is_doubtful { 0 } else { *valid });
         }
     }
 }

@@ -7,6 +7,7 @@ mod batch;
 mod bytewise;
 mod cells;
 mod delimiters;
+mod keys;
 mod line_ends;
 mod plain;
 mod transposed;
@@ -43,6 +44,8 @@ pub(crate) enum Content {
     Digits,
     /// This many numbers, which mostly have no more than so many digits.
     Numbers { count: usize, digits: usize },
+    /// This many keys, and then so many cells of any text.
+    Keys { count: usize, texts: usize },
 }
 
 /// All that a kernel knows about the rows to come.
@@ -62,7 +65,12 @@ impl RowShape<'_> {
         match self.content {
             Content::Digits => 1,
             Content::Numbers { count, .. } => count,
+            Content::Keys { count, texts } => count + texts,
         }
+    }
+
+    fn has_keys(self) -> bool {
+        matches!(self.content, Content::Keys { .. })
     }
 
     /// Whether rows hold just the wanted cells, in order, with any separator.
@@ -96,12 +104,12 @@ pub(crate) struct Kernels {
 }
 
 impl Kernels {
-    pub fn new(vectors: Option<Native>) -> Box<Self> {
+    pub fn new(vectors: Option<Native>, content: Content) -> Box<Self> {
         Box::new(Self {
             vectors,
             back_offs: [BackOff { turns_to_rest: 0, next_rest: 0, rows: MOST_LANES };
                 KERNELS.len()],
-            batch: Batch::default(),
+            batch: Batch::new(content),
             line_ends: Default::default(),
             for_cells: None,
         })
@@ -148,7 +156,7 @@ impl Kernels {
     fn parse_with(&mut self, kernel: Kernel, text: Cursor<'_>, shape: RowShape<'_>, rows: usize) {
         let Self { batch, line_ends, for_cells, .. } = self;
         match (kernel, self.vectors) {
-            (Kernel::Plain, Some(set)) if shape.is_plain() => set.run(
+            (Kernel::Plain, Some(set)) if shape.is_plain() && !shape.has_keys() => set.run(
                 #[inline(always)]
                 || plain::parse(set, text, shape, rows, line_ends, batch),
             ),

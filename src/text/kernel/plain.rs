@@ -42,7 +42,7 @@ pub(super) fn parse<Set: InstructionSet>(
         Content::Numbers { count: 3, .. } => found.lines_of_three::<THREE_LONG, 4, 3>(batch),
         Content::Numbers { count: 5, .. } if is_split => found.lines_of_three_and_two(batch),
         Content::Numbers { count: 5, .. } => found.lines_of_five(batch),
-        Content::Numbers { .. } => batch.rows = 0,
+        Content::Numbers { .. } | Content::Keys { .. } => batch.rows = 0,
     }
 }
 
@@ -133,12 +133,13 @@ impl<Set: InstructionSet> Found<'_, Set> {
         let has_return = |end: u16| self.window[MARGIN + usize::from(end) - 2] == b'\r';
         let line_end: u16 = 1 + u16::from(has_return(batch.ends[0]));
         let span = |start: u16, end: u16| [start, end.saturating_sub(line_end).max(start)];
-        batch.digits[0] = span(0, batch.ends[0]);
+        let spans: &mut [[u16; 2]; BATCH] = &mut batch.spans[0];
+        spans[0] = span(0, batch.ends[0]);
         for row in 1..rows {
-            batch.digits[row] = span(batch.ends[row - 1], batch.ends[row]);
+            spans[row] = span(batch.ends[row - 1], batch.ends[row]);
         }
         let mut length: u16 = 0;
-        for (valid, &[start, end]) in batch.valid[..rows].iter_mut().zip(&batch.digits) {
+        for (valid, &[start, end]) in batch.valid[..rows].iter_mut().zip(&batch.spans[0]) {
             (*valid, length) = (u8::from(end > start), length + (end - start));
         }
         batch.separators[..rows].fill(shape.separator_to_write());
@@ -150,7 +151,7 @@ impl<Set: InstructionSet> Found<'_, Set> {
             }
         }
         if !are_ends_alike || self.count_digits(&text[..batch.bytes()]) != usize::from(length) {
-            for (valid, &[start, end]) in batch.valid[..rows].iter_mut().zip(&batch.digits) {
+            for (valid, &[start, end]) in batch.valid[..rows].iter_mut().zip(&batch.spans[0]) {
                 *valid &= u8::from(are_digits(&text[start.into()..end.into()]));
             }
         }

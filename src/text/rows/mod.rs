@@ -160,6 +160,8 @@ impl<'a> Rows<'a> {
         let fits = if self.request.allows_comments() && starts_comment(trimmed(text)) {
             header.fits(&picked, |cell| self.request.vocabulary.is_value(cell))
                 && self.is_row_despite_hash(cells, step)?
+        } else if self.request.vocabulary.has_line_breaks && picked.is_open {
+            picked.cells <= header.cells
         } else {
             header.fits(&picked, |cell| {
                 self.request.accepts(cell) || (takes_missing && is_missing(cell))

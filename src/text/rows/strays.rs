@@ -110,7 +110,7 @@ impl Rows<'_> {
     ) -> Result<(), InputError> {
         let Some((column, last)) = cells.cells().enumerate().last() else { return Ok(()) };
         let is_label: bool = self.header().is_none_or(|header| header.field_in(column).is_some())
-            && !last.is_quoted
+            && last.quoted.is_none()
             && !last.text.is_empty()
             && !self.request.vocabulary.is_value(last.text);
         if !is_label || self.request.has_comments.is_some() {

@@ -23,6 +23,10 @@ pub(super) struct Dialect {
 }
 
 impl Dialect {
+    pub fn new(header: bool, no_header: bool, comments: bool, no_comments: bool) -> Self {
+        Self { header, no_header, comments, no_comments }
+    }
+
     pub fn has_header(&self) -> Option<bool> {
         (self.header || self.no_header).then_some(self.header)
     }

@@ -7,6 +7,8 @@ pub mod generate;
 pub mod lookup;
 mod progress;
 mod queries;
+mod recorded;
+mod source;
 mod streams;
 
 use std::ffi::OsString;

@@ -11,8 +11,9 @@ use super::dialect::Dialect;
 use super::failure::{Failure, Notes, note};
 use super::progress::Metered;
 use super::streams::{self, Destination};
-use crate::batch::output::Output;
+use crate::batch::printer::{Printer, Style};
 use crate::batch::query_format::{AnswerLength, Answerer, Query, QueryFormat};
+use crate::batch::source::Source;
 use crate::batch::{self, Engine, Note};
 use crate::text::number;
 use crate::tools::files::{self, Input};
@@ -43,7 +44,7 @@ pub(super) struct Queries {
     #[arg(long, value_name = "LIST", value_delimiter = ',')]
     columns: Option<Vec<String>>,
 
-    /// The answer for a row with an empty or NA cell [default: an error]
+    /// The answer for a row with an empty or NA cell [default: an error], and for a key that is not in a table [default: empty]
     #[arg(long, value_name = "TEXT", allow_negative_numbers = true)]
     missing: Option<String>,
 
@@ -64,15 +65,32 @@ impl Queries {
         if self.decimal_comma && answerer.format().answer.length == AnswerLength::Long {
             return Err(Failure::Usage("JSON cannot have a --decimal-comma".to_owned()));
         }
+        self.answer_from(Source::Problem(answerer))
+    }
+
+    pub fn answer_from(&self, source: Source<'_>) -> Result<(), Failure> {
         if self.numbers.is_empty() {
-            return self.answer_streams(answerer);
+            return self.answer_streams(source);
         }
-        let mut answer = Output::default();
-        answerer.answer(&query_of(answerer.format(), &self.numbers)?, &mut answer)?;
-        if self.decimal_comma {
-            answer.replace(0, b'.', b',');
+        let (has_decimal_commas, missing) = (self.decimal_comma, self.missing.as_deref());
+        let mut printer =
+            Printer::new(source, Style { appends: false, has_decimal_commas, missing }, None);
+        printer.answer_alone(&query_of(source.format(), &self.numbers)?)?;
+        self.write(printer.output.as_bytes())
+    }
+
+    /// Checks that a table's file is neither the output nor the stream of queries.
+    pub fn check_apart_from(&self, table: &Path) -> Result<(), Failure> {
+        streams::check_input_survives(self.output.as_deref(), Some(table))?;
+        let is_standard = |path: &Path| files::named_file(Some(path)).is_none();
+        if is_standard(table)
+            && self.numbers.is_empty()
+            && self.paths().into_iter().any(is_standard)
+        {
+            let message = "the table is on standard input, so give the queries with --input";
+            return Err(Failure::Usage(message.to_owned()));
         }
-        self.write(answer.as_bytes())
+        Ok(())
     }
 
     /// Writes the whole output.
@@ -80,17 +98,21 @@ impl Queries {
         Destination::open(self.output.as_deref())?.write(text.as_ref())
     }
 
-    fn answer_streams(&self, answerer: &dyn Answerer) -> Result<(), Failure> {
-        let paths: Vec<&Path> = match &self.input[..] {
+    fn paths(&self) -> Vec<&Path> {
+        match &self.input[..] {
             [] => vec![Path::new("-")],
             given => given.iter().map(PathBuf::as_path).collect(),
-        };
+        }
+    }
+
+    fn answer_streams(&self, source: Source<'_>) -> Result<(), Failure> {
+        let paths: Vec<&Path> = self.paths();
         for &path in &paths {
             Input::check_exists(Some(path)).map_err(|error| Failure::Run(error.to_string()))?;
             streams::check_input_survives(self.output.as_deref(), Some(path))?;
             if files::named_file(Some(path)).is_none() && io::stdin().is_terminal() {
                 let end = if cfg!(windows) { "Ctrl-Z and Enter" } else { "Ctrl-D" };
-                let names = answerer.format().names().join(" ");
+                let names = source.query_names().join(" ");
                 note(format!("waiting for queries, one a line as `{names}`; {end} ends"));
             }
         }
@@ -119,18 +141,14 @@ impl Queries {
         });
         let columns: Option<Vec<&str>> =
             self.columns.as_ref().map(|columns| columns.iter().map(String::as_str).collect());
-        let engine = self.engine(answerer, columns.as_deref()).on_note(&on_note).on_error(&exit);
+        let engine = self.engine(source, columns.as_deref()).on_note(&on_note).on_error(&exit);
         engine.run_all(inputs, &mut destination.output).map_err(|error| failure(&error))?;
         notes.finish();
         destination.write(&[])
     }
 
-    fn engine<'a>(
-        &'a self,
-        answerer: &'a dyn Answerer,
-        columns: Option<&'a [&'a str]>,
-    ) -> Engine<'a> {
-        let mut engine = Engine::answering_with(answerer);
+    fn engine<'a>(&'a self, source: Source<'a>, columns: Option<&'a [&'a str]>) -> Engine<'a> {
+        let mut engine = Engine::with_source(source);
         engine = if self.append { engine.append() } else { engine };
         engine = if self.decimal_comma { engine.decimal_comma() } else { engine };
         engine = columns.map_or(engine, |columns| engine.columns(columns));

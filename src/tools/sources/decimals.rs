@@ -4,7 +4,7 @@ use dabiao_codegen::builder::MOST_FIELDS;
 use num::BigRational;
 
 use super::exact;
-use super::fields::PlacedCell;
+use super::placed_cell::PlacedCell;
 use crate::text::decimal::{Decimal, Mark};
 use crate::text::{Cause, Fault, InputError, Notation, Note, Quoted, Separator};
 

@@ -1,8 +1,6 @@
 //! From a source's cells or numbers to the values of each field. Scaling, types, labels, entries
 //! that do not matter and the default are all applied here, whatever the source.
 
-use std::fmt::Display;
-
 use dabiao_codegen::builder::{Builder, Column, MOST_FIELDS, Points, Scalar};
 use num::{BigInt, BigRational};
 
@@ -10,35 +8,12 @@ use super::accumulator::{Accumulator, RangeError};
 use super::decimals::Decimals;
 use super::exact::Factor;
 use super::labels::Labels;
+use super::placed_cell::PlacedCell;
 use super::{Loaded, ResultType, SourceOptions};
 use crate::text::decimal::Decimal;
 use crate::text::number::NumberError;
 use crate::text::vocabulary::{non_finite, truth};
-use crate::text::{Cause, Fault, InputError, Note, Quoted, Row, Separator, Vocabulary};
-
-/// A cell, and where it is.
-#[derive(Clone, Copy)]
-pub(super) struct PlacedCell<'a> {
-    pub text: &'a [u8],
-    /// The column's place, from 0. A default has none.
-    pub column: Option<usize>,
-    pub line: u64,
-    pub separator: Separator,
-}
-
-impl<'a> PlacedCell<'a> {
-    pub fn of(row: &Row<'_>, column: usize, text: &'a [u8]) -> Self {
-        Self { text, column: Some(column), line: row.line, separator: row.cells.separator }
-    }
-
-    fn what(&self) -> String {
-        self.column.map_or("--default".to_owned(), |at| format!("the value in column {}", at + 1))
-    }
-
-    fn refusal(&self, cause: Cause, reason: impl Display) -> Fault {
-        Fault::new(cause, format!("{} is {}, {reason}", self.what(), Quoted(self.text)))
-    }
-}
+use crate::text::{Cause, Fault, InputError, Note, Separator, Vocabulary};
 
 pub(super) struct FieldReader {
     /// It takes numbers that have been scaled.
@@ -181,11 +156,8 @@ impl<'a> Fields<'a> {
     }
 
     fn push_default(&mut self, text: &str) -> Result<(), String> {
-        let count: usize = self.readers.len();
-        let parts: Vec<&str> = if count == 1 { vec![text] } else { text.split(',').collect() };
-        for (field, part) in for_each_field("--default", &parts, count)?.into_iter().enumerate() {
-            let text: &[u8] = part.trim().as_bytes();
-            let cell = PlacedCell { text, column: None, line: 0, separator: Separator::Comma };
+        for (field, part) in default_cells(text, self.readers.len())?.into_iter().enumerate() {
+            let cell = PlacedCell::alone(part.as_bytes(), Separator::Comma);
             self.push(field, cell).map_err(|fault| fault.to_string())?;
         }
         Ok(())
@@ -301,6 +273,12 @@ fn zero(cell: &[u8]) -> Option<f64> {
     let decimal = Decimal::parse(cell).ok()?;
     let is_zero: bool = decimal.digits.iter().all(|&digit| digit == b'0');
     is_zero.then_some(if decimal.is_negative { -0.0 } else { 0.0 })
+}
+
+/// The text of `--default` for each of so many fields.
+pub(crate) fn default_cells(text: &str, count: usize) -> Result<Vec<&str>, String> {
+    let parts = text.splitn(if count == 1 { 1 } else { usize::MAX }, ',');
+    for_each_field("--default", &parts.map(str::trim).collect::<Vec<&str>>(), count)
 }
 
 /// None, one for all the fields, or one for each.

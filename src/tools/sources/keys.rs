@@ -4,80 +4,67 @@ use std::io::Read;
 use std::ops::RangeInclusive;
 
 use dabiao_codegen::MAX_ENTRIES;
-use dabiao_codegen::builder::Points;
 
 use super::doubts::Doubts;
-use super::fields::{Fields, PlacedCell};
-use super::place::Place;
+use super::file::{self, RowTaker, check_width};
+use super::gatherer::Gatherer;
+use super::placed_cell::PlacedCell;
 use super::survey::Surveyed;
-use super::{Loaded, SourceOptions, file, key};
+use super::{SourceOptions, key_range};
+use crate::text::kernel::{Content, Run};
 use crate::text::{Cause, Fault, InputError, Note, Quoted, Request, Row};
 
-/// One range and one place for each row that has values.
-#[derive(Default)]
-struct Keys {
-    ranges: Vec<RangeInclusive<i128>>,
-    places: Vec<Place>,
-    headings: Vec<String>,
-    /// The line of the first row that has none.
-    first_unassigned: Option<u64>,
+/// The columns of the keys, and then those of the values.
+pub(super) fn columns(
+    input: &mut Surveyed<impl Read>,
+    options: SourceOptions<'_>,
+    on_note: &mut impl FnMut(&Note),
+) -> Vec<String> {
+    let of_keys = [options.key_column.unwrap_or("1")].into_iter().chain(options.end_column);
+    let of_keys: Vec<String> = of_keys.map(str::to_owned).collect();
+    let others: Vec<String> = match options.columns {
+        [] => other_columns(input, SourceOptions { columns: &of_keys, ..options }, on_note),
+        chosen => chosen.to_vec(),
+    };
+    [of_keys, others].concat()
 }
 
 /// The error says where and why.
-pub(super) fn read(
-    input: impl Read,
-    mut options: SourceOptions<'_>,
+pub(super) fn read<'a, Entries: Gatherer<'a>>(
+    mut input: Surveyed<impl Read>,
+    options: SourceOptions<'a>,
+    columns: &'a [String],
     mut on_note: impl FnMut(&Note),
-) -> Result<Loaded, String> {
-    let (mut input, are_chosen) = (Surveyed::new(input), !options.columns.is_empty());
-    options.vocabulary.has_ranges = true;
-    let of_keys = [options.key_column.unwrap_or("1")].into_iter().chain(options.end_column);
-    let mut columns: Vec<String> = of_keys.map(str::to_owned).collect();
-    let others: Vec<String> = match are_chosen {
-        true => options.columns.to_vec(),
-        false => {
-            other_columns(&mut input, SourceOptions { columns: &columns, ..options }, &mut on_note)
-        }
-    };
-    columns.extend(others);
-    let options: SourceOptions<'_> =
-        input.with_truths(SourceOptions { columns: &columns, ..options });
+) -> Result<Entries::Gathered, String> {
+    let are_chosen: bool = !options.columns.is_empty();
+    let options: SourceOptions<'a> = input.with_truths(SourceOptions { columns, ..options });
     // Each row has its own key, so a line that is wrongly skipped moves no other.
-    let request: Request<'_> = options.request(false)?;
-    let count: usize = (columns.len() - options.key_columns()).max(1);
-    let mut fields = Fields::new(options, &input.labelled_fields(options, count, &mut on_note)?)?;
-
-    let mut keys = Keys::default();
-    let mut doubts = Doubts::new(&request);
-    let on_row = |row: &Row<'_>| {
-        // An empty row reaches here where an empty cell is a value, but it has no key.
-        if row.cells.is_blank() {
-            return Ok(());
-        }
-        if are_chosen || options.vocabulary.has_labels {
-            doubts.observe(row, 0);
-        }
-        if !are_chosen {
-            check_width(row, columns.len())?;
-        }
-        keys.push_row(row, options, &mut fields)
+    let request: Request<'a> = options.request(false)?;
+    let fields: usize = (columns.len() - options.key_columns()).max(1);
+    let mut keys = Keys {
+        entries: Entries::new(&mut input, options, fields, &mut on_note)?,
+        options,
+        are_chosen,
+        doubts: Doubts::new(&request),
+        first_row: None,
+        first_unassigned: None,
     };
-    let last_line: u64 = file::read_rows(input.rewound(), &request, on_row, &mut on_note)?;
+    let last_line: u64 = file::read_rows(input.rewound(), &request, &mut keys, &mut on_note)?;
 
     let say = |error: InputError| error.to_string();
-    if keys.ranges.is_empty() {
+    if keys.entries.rows() == 0 {
         let message: &str = match keys.first_unassigned {
             Some(_) => "the values are empty in every row up to here; choose others with --column",
             None => "there are no keys up to here; give at least one",
         };
         return Err(say(Fault::new(Cause::Count, message).on_line(last_line)));
     }
-    keys.check_header(&fields, &request)?;
-    let mut notes: Vec<Note> = doubts.settle(&request, keys.ranges.len()).map_err(say)?;
+    keys.check_header(&request).map_err(say)?;
+    let mut notes: Vec<Note> = keys.doubts.settle(&request, keys.entries.rows()).map_err(say)?;
     let unassigned: &str = "this key has no value, so it and any others like it are left out";
     notes.extend(keys.first_unassigned.map(|line| Note::new(line, unassigned)));
-    notes.iter().chain(&fields.settle().map_err(say)?).for_each(on_note);
-    Ok(Loaded { key_places: keys.places, ..fields.finish(Points::Keys(keys.ranges))? })
+    notes.iter().chain(&keys.entries.settle().map_err(say)?).for_each(on_note);
+    keys.entries.finish(None)
 }
 
 /// The numbers of all columns but those of the keys, which are the ones that `options` has.
@@ -114,69 +101,97 @@ fn other_columns(
     others
 }
 
-/// A further cell may be the rest of a number or of a label.
-fn check_width(row: &Row<'_>, width: usize) -> Result<(), Fault> {
-    if row.picked.width <= width {
-        return Ok(());
-    }
-    let message: String = format!(
-        "{} has more cells than the {width} above; quote a cell that holds a separator, or choose \
-         with --column",
-        Quoted(row.cells.text)
-    );
-    Err(Fault::new(Cause::Fields, message))
+struct Keys<'a, Entries> {
+    entries: Entries,
+    options: SourceOptions<'a>,
+    /// Whether the user has chosen the columns of the values.
+    are_chosen: bool,
+    doubts: Doubts<'a>,
+    /// The line of the first entry, and the headings above its values.
+    first_row: Option<(u64, Vec<String>)>,
+    /// The line of the first row that has no values.
+    first_unassigned: Option<u64>,
 }
 
-impl Keys {
-    fn push_row(
-        &mut self,
-        row: &Row<'_>,
-        options: SourceOptions<'_>,
-        fields: &mut Fields<'_>,
-    ) -> Result<(), Fault> {
-        if self.ranges.len() == MAX_ENTRIES {
+impl<'a, Entries: Gatherer<'a>> RowTaker for Keys<'a, Entries> {
+    fn take_row(&mut self, row: &Row<'_>) -> Result<(), Fault> {
+        // An empty row reaches here where an empty cell is a value, but it has no key.
+        if row.cells.is_blank() {
+            return Ok(());
+        }
+        if self.are_chosen || self.options.vocabulary.has_labels {
+            self.doubts.observe(row, 0);
+        }
+        if !self.are_chosen {
+            check_width(row, self.options.columns.len())?;
+        }
+        if self.entries.rows() == MAX_ENTRIES {
             let message = format!("there are more rows than the limit of {MAX_ENTRIES} (2^24)");
             return Err(Fault::new(Cause::Count, message));
         }
-        let key_columns: usize = options.key_columns();
-        if let Some(header) = row.header.filter(|_| self.ranges.is_empty()) {
-            let of_values: &[usize] = &header.columns[key_columns..];
-            fields.name(of_values, |column| header.heading(column));
-            self.headings = of_values.iter().filter_map(|&column| header.heading(column)).collect();
+        if self.entries.rows() == 0 {
+            self.name_columns(row);
         }
+        self.push_row(row)
+    }
+
+    fn content(&self) -> Option<Content> {
+        let count: usize = self.options.key_columns();
+        let content = Content::Keys { count, texts: self.options.columns.len() - count };
+        (Entries::KEEPS_TEXT && self.options.vocabulary.radix.is_none()).then_some(content)
+    }
+
+    fn take_run(&mut self, run: &Run<'_>, line: u64) -> usize {
+        self.entries.push_run(run, line)
+    }
+}
+
+impl<'a, Entries: Gatherer<'a>> Keys<'a, Entries> {
+    fn name_columns(&mut self, row: &Row<'_>) {
+        let Some(header) = row.header else { return };
+        let key_columns: usize = self.options.key_columns();
+        self.entries.name(header, key_columns);
+        let headings = header.columns[key_columns..].iter().filter_map(|&at| header.heading(at));
+        self.first_row = Some((row.line, headings.collect()));
+    }
+
+    fn push_row(&mut self, row: &Row<'_>) -> Result<(), Fault> {
+        let options: SourceOptions<'_> = self.options;
         let mut cells = file::wanted_cells(row, options);
         let Some(key) = cells.next() else { return Ok(()) };
         let end: Option<&[u8]> = options.end_column.and_then(|_| cells.next()).map(|end| end.text);
-        let range: RangeInclusive<i128> = key::range(key.text, end, &options.vocabulary)?;
-        if options.columns.len() == key_columns {
-            fields.push(0, PlacedCell { text: b"true", ..key })?;
-        } else if has_no_values(row, options) {
+        let keys: RangeInclusive<i128> = key_range::parse(key.text, end, &options.vocabulary)?;
+        let is_set: bool = options.columns.len() == options.key_columns();
+        if !is_set && !Entries::KEEPS_TEXT && has_no_values(row, options) {
             self.first_unassigned.get_or_insert(row.line);
             return Ok(());
         }
-        self.ranges.push(range);
-        self.places.push(Place::Line(row.line));
-        cells.enumerate().try_for_each(|(field, cell)| fields.push(field, cell))
+        self.entries.push_keys(keys, row.line)?;
+        let cells = cells.chain(is_set.then(|| key.with_text(b"true")));
+        cells.enumerate().try_for_each(|(field, cell)| self.entries.push(field, cell))
     }
 
     /// A first row whose key is no number passes for a header, unless its label is seen again.
-    fn check_header(&self, fields: &Fields<'_>, request: &Request<'_>) -> Result<(), String> {
+    fn check_header(&self, request: &Request<'_>) -> Result<(), InputError> {
         let is_guessed: bool = request.has_header.is_none() && request.names().next().is_none();
-        match self.headings.iter().find(|heading| is_guessed && fields.labels.has(heading)) {
-            Some(label) => Err(self.places[0].say(format!(
-                "the row above this has the label {}, so it may be one with a mistyped key; if it \
-                 is the header, give --header",
-                Quoted(label.as_bytes())
-            ))),
-            None => Ok(()),
-        }
+        let Some((line, headings)) = self.first_row.as_ref().filter(|_| is_guessed) else {
+            return Ok(());
+        };
+        let Some(label) = headings.iter().find(|heading| self.entries.has_label(heading)) else {
+            return Ok(());
+        };
+        let message: String = format!(
+            "the row above this has the label {}, so it may be one with a mistyped key; if it is \
+             the header, give --header",
+            Quoted(label.as_bytes())
+        );
+        Err(Fault::new(Cause::Header, message).on_line(*line))
     }
 }
 
 /// A code page lists its unassigned codes in this way. A row that stops short may be cut off.
 fn has_no_values(row: &Row<'_>, options: SourceOptions<'_>) -> bool {
-    let is_empty =
-        |cell: PlacedCell<'_>| cell.text.is_empty() && cell.column < Some(row.picked.cells);
+    let is_empty = |cell: PlacedCell<'_>| cell.text.is_empty() && !cell.is_cut_off;
     !options.vocabulary.is_dont_care(b"")
         && file::wanted_cells(row, options).skip(options.key_columns()).all(is_empty)
 }

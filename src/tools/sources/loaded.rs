@@ -32,8 +32,30 @@ const SIZE: i128 = 7 << 96;
 const TYPE: i128 = 8 << 96;
 
 /// Indices from 0, for a grid of these sizes.
+pub(crate) fn axes(sizes: &[usize]) -> Vec<RangeInclusive<i128>> {
+    sizes.iter().map(|&size| 0..=size as i128 - 1).collect()
+}
+
 pub(super) fn grid(sizes: &[usize]) -> Points {
-    Points::Grid(sizes.iter().map(|&size| 0..=size as i128 - 1).collect())
+    Points::Grid(axes(sizes))
+}
+
+/// Gives axes other first indices. The error says why those do not suit them.
+pub(crate) fn start_at(axes: &mut [RangeInclusive<i128>], origin: &[i128]) -> Result<(), String> {
+    if ![0, axes.len()].contains(&origin.len()) {
+        return Err(format!("--origin needs one index for each dimension: here {}", axes.len()));
+    }
+    for (range, &first) in axes.iter_mut().zip(origin) {
+        *range = first..=first + (range.end() - range.start());
+    }
+    Ok(())
+}
+
+/// What is said of a key that two entries give different values.
+pub(crate) fn repeated(key: i128, [one, other]: [Place; 2]) -> String {
+    let hex: String = if key > 9 { format!(" ({key:#X})") } else { String::new() };
+    let reason = format!("the key {key}{hex} has another value on {}", one.min(other));
+    one.max(other).say(reason + "; give each key once")
 }
 
 impl Loaded {
@@ -45,29 +67,14 @@ impl Loaded {
     /// Gives a grid other first indices. The error says why they do not suit it.
     pub fn start_at(&mut self, origin: &[i128]) -> Result<(), String> {
         let Points::Grid(domain) = &mut self.builder.points else { return Ok(()) };
-        if ![0, domain.len()].contains(&origin.len()) {
-            return Err(format!(
-                "--origin needs one index for each dimension: here {}",
-                domain.len()
-            ));
-        }
-        for (range, &first) in domain.iter_mut().zip(origin) {
-            *range = first..=first + (range.end() - range.start());
-        }
-        Ok(())
+        start_at(domain, origin)
     }
 
     /// The error says where and why.
     pub fn table(&self, name: &str) -> Result<Table, String> {
         self.builder.build(name).map_err(|error| {
             let Error::Repeated { key, entries, .. } = error else { return error.to_string() };
-            let [one, other]: [Place; 2] = entries.map(|entry| self.key_places[entry]);
-            let hex: String = if key > 9 { format!(" ({key:#X})") } else { String::new() };
-            format!(
-                "{}: the key {key}{hex} has another value on {}; give each key once",
-                one.max(other),
-                one.min(other)
-            )
+            repeated(key, entries.map(|entry| self.key_places[entry]))
         })
     }
 

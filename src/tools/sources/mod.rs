@@ -6,6 +6,7 @@
 
 mod accumulator;
 pub(crate) mod array;
+mod columns;
 pub(crate) mod computed;
 mod decimals;
 mod directives;
@@ -14,7 +15,8 @@ pub(crate) mod exact;
 mod fields;
 mod file;
 pub(crate) mod formula;
-mod key;
+mod gatherer;
+mod key_range;
 mod keys;
 mod labels;
 pub(crate) mod list;
@@ -23,17 +25,25 @@ mod loaded;
 pub(crate) mod object;
 mod options;
 pub(crate) mod place;
+mod placed_cell;
 mod points;
 mod polyline;
 mod survey;
 mod ucd;
 pub(crate) mod variable;
 
+use std::fmt::Display;
 use std::io::Read;
 
-use array::Reading;
-pub(crate) use loaded::Loaded;
+pub(crate) use array::Reading;
+pub(crate) use columns::Columns;
+pub(crate) use fields::default_cells;
+pub(crate) use gatherer::Gatherer;
+use gatherer::Values;
+pub(crate) use loaded::{Loaded, axes, repeated, start_at};
 pub(crate) use options::{Entries, FileFormat, ResultType, SourceOptions, is_float};
+pub(crate) use placed_cell::PlacedCell;
+pub(crate) use survey::Surveyed;
 
 use crate::text::Note;
 
@@ -41,18 +51,31 @@ use crate::text::Note;
 pub(crate) fn read(
     input: impl Read,
     options: SourceOptions<'_>,
-    mut on_note: impl FnMut(&dyn std::fmt::Display),
+    mut on_note: impl FnMut(&dyn Display),
 ) -> Result<Loaded, String> {
-    let input = match options.format {
-        Some(FileFormat::Ucd) => return ucd::read(input, options, on_note),
-        _ => match array::read(input, options, &mut on_note)? {
-            Reading::Array(loaded) => return Ok(loaded),
-            Reading::Rows(input) => input,
-        },
-    };
-    match options.entries {
-        Entries::List => list::read(input, options, |note: &Note| on_note(note)),
-        Entries::Keys => keys::read(input, options, |note: &Note| on_note(note)),
-        Entries::Points { is_inverse } => points::read(input, options, is_inverse, on_note),
+    match read_unless_cells(input, options, &mut on_note)? {
+        Reading::Loaded(loaded) => Ok(loaded),
+        Reading::Rows(input) => {
+            let (mut input, mut on_note) = (Surveyed::new(input), |note: &Note| on_note(note));
+            let columns: Columns = Columns::of(&mut input, options, &mut on_note);
+            columns.read::<Values<'_>>(input, options, on_note)
+        }
+    }
+}
+
+/// Reads any source but a list or keys in rows of cells, which it gives back.
+pub(crate) fn read_unless_cells<R: Read>(
+    input: R,
+    options: SourceOptions<'_>,
+    on_note: &mut impl FnMut(&dyn Display),
+) -> Result<Reading<R>, String> {
+    if options.format == Some(FileFormat::Ucd) {
+        return ucd::read(input, options, on_note).map(Reading::Loaded);
+    }
+    match (array::read(input, options, on_note)?, options.entries) {
+        (Reading::Rows(input), Entries::Points { is_inverse }) => {
+            points::read(input, options, is_inverse, on_note).map(Reading::Loaded)
+        }
+        (reading, _) => Ok(reading),
     }
 }

@@ -67,11 +67,16 @@ pub(crate) struct SourceOptions<'a> {
 
 impl SourceOptions<'_> {
     /// How many of a row's wanted cells make up its keys. They come first.
-    pub(super) fn key_columns(&self) -> usize {
+    pub fn key_columns(&self) -> usize {
         match self.entries {
             Entries::Keys => 1 + usize::from(self.end_column.is_some()),
             _ => 0,
         }
+    }
+
+    /// The same, where a cell may be a range of keys or an address.
+    pub(super) fn with_ranges(self) -> Self {
+        Self { vocabulary: Vocabulary { has_ranges: true, ..self.vocabulary }, ..self }
     }
 
     /// The value of the entries that do not matter, for a source that has numbers and not cells.

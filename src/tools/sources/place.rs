@@ -11,7 +11,7 @@ pub(crate) enum Place {
 }
 
 impl Place {
-    pub(super) fn say(self, reason: impl fmt::Display) -> String {
+    pub fn say(self, reason: impl fmt::Display) -> String {
         format!("{self}: {reason}")
     }
 }

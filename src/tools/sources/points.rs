@@ -9,9 +9,10 @@ use num::BigRational;
 use super::decimals::Decimals;
 use super::doubts::Doubts;
 use super::exact::Factor;
-use super::fields::{Fields, PlacedCell};
+use super::fields::Fields;
 use super::file;
 use super::place::Place;
+use super::placed_cell::PlacedCell;
 use super::polyline::{Point, Polyline};
 use super::{Loaded, SourceOptions};
 use crate::text::{Cause, Fault, InputError, Note, Quoted, Request, Row};
@@ -32,7 +33,7 @@ pub(super) fn read(
     let request: Request<'_> = SourceOptions { columns, ..options }.request(false)?;
     let (mut decimals, mut doubts) = (Decimals::new(request.notation), Doubts::new(&request));
     let mut points: Vec<Point> = Vec::new();
-    let on_row = |row: &Row<'_>| {
+    let mut on_row = |row: &Row<'_>| {
         if are_chosen {
             doubts.observe(row, 0);
         } else {
@@ -42,14 +43,15 @@ pub(super) fn read(
             return Err(Fault::new(Cause::Count, too_many()));
         }
         let mut coordinate = |field: usize, name: &str| -> Result<BigRational, Fault> {
-            let cell = PlacedCell::of(row, field, row.picked.wanted[field].unwrap_or_default());
+            let cell = PlacedCell::of(row, field, None)
+                .with_text(row.picked.wanted[field].unwrap_or_default());
             decimals.read(cell, field, || name.to_owned())
         };
         let (x, y) = (coordinate(0, "x")?, coordinate(1, "y")?);
         points.push(Point { x, y, place: Place::Line(row.line) });
         Ok(())
     };
-    let last_line: u64 = file::read_rows(input, &request, on_row, &mut |note| on_note(note))?;
+    let last_line: u64 = file::read_rows(input, &request, &mut on_row, &mut |note| on_note(note))?;
 
     let say = |error: InputError| error.to_string();
     let notes: Vec<Note> = doubts.settle(&request, points.len()).map_err(say)?;

@@ -7,8 +7,8 @@ use dabiao_codegen::MAX_ENTRIES;
 use dabiao_codegen::builder::{MOST_FIELDS, MOST_LABELS};
 
 use super::SourceOptions;
-use super::fields::PlacedCell;
 use super::file;
+use super::placed_cell::PlacedCell;
 use crate::text::number::is_stand_in;
 use crate::text::vocabulary::truth;
 use crate::text::{Cause, Fault, Note, Quoted, Row, Vocabulary};
@@ -17,7 +17,7 @@ use crate::text::{Cause, Fault, Note, Quoted, Row, Vocabulary};
 const VALUES_SURVEYED: usize = 256;
 
 /// A stream that can be read again from its start, though it may be a pipe.
-pub(super) struct Surveyed<R> {
+pub(crate) struct Surveyed<R> {
     seen: Vec<u8>,
     rest: R,
 }
@@ -34,8 +34,8 @@ impl<R: Read> Surveyed<R> {
     /// Shows rows until `goes_on` says no. Faults are left for the real reading to report.
     pub fn rows(&mut self, options: SourceOptions<'_>, mut goes_on: impl FnMut(&Row<'_>) -> bool) {
         let Ok(request) = options.request(false) else { return };
-        let on_row = |row: &Row<'_>| goes_on(row).then_some(()).ok_or_else(enough);
-        let _ = file::read_rows(Replay { stream: self, at: 0 }, &request, on_row, &mut |_| {});
+        let mut on_row = |row: &Row<'_>| goes_on(row).then_some(()).ok_or_else(enough);
+        let _ = file::read_rows(Replay { stream: self, at: 0 }, &request, &mut on_row, &mut |_| {});
     }
 
     /// The options, with words such as `true` as values if the file has those. `No` above numbers
@@ -63,6 +63,26 @@ impl<R: Read> Surveyed<R> {
         });
         options.vocabulary.has_truths = is_in_rest || (is_in_first && !has_numbers);
         options
+    }
+
+    /// What the first values of a list are like.
+    pub fn list_signs(&mut self, options: SourceOptions<'_>) -> ListSigns {
+        let vocabulary = Vocabulary { has_labels: true, ..options.vocabulary };
+        let is_named: bool = options.request(false).is_ok_and(|all| all.names().next().is_some());
+        let has_header: Option<bool> = options.has_header.or((!is_named).then_some(false));
+        let options = SourceOptions { vocabulary, has_header, ..options };
+        let (mut rows, mut words, mut is_one_column): (usize, usize, bool) = (0, 0, true);
+        let is_word = |text: &[u8]| !text.is_empty() && !vocabulary.is_value(text);
+        self.rows(options, |row| {
+            // A title may be wider than the values.
+            is_one_column &=
+                row.picked.width <= 1 || (rows == words && row.cells.texts().all(is_word));
+            let mut wanted = file::wanted_cells(row, options).take(VALUES_SURVEYED);
+            let has_word: bool = wanted.any(|cell| is_word(cell.text));
+            (rows, words) = (rows + 1, words + usize::from(has_word));
+            rows < VALUES_SURVEYED
+        });
+        ListSigns { has_words: 2 * words > rows, is_one_column }
     }
 
     /// The options, with it settled whether a file of labels has a header, which looks like a row.
@@ -141,6 +161,12 @@ impl<R: Read> Surveyed<R> {
         mixed.filter_map(|(note, _)| note.as_ref()).for_each(on_note);
         Ok(first_words.iter().map(Option::is_some).collect())
     }
+}
+
+pub(crate) struct ListSigns {
+    /// Most rows have a word, so those are no titles.
+    pub has_words: bool,
+    pub is_one_column: bool,
 }
 
 fn enough() -> Fault {

@@ -53,7 +53,14 @@ pub fn with_options(problem: Problem, options: u8) -> Engine<'static> {
         Problem::Rod => &["1"],
         _ => &["1", "2", "3", "4", "5"],
     };
-    let mut engine = Engine::new(problem);
+    with_stream_options(Engine::new(problem), numbers, options)
+}
+
+pub fn with_stream_options<'a>(
+    mut engine: Engine<'a>,
+    numbers: &'a [&'a str],
+    options: u8,
+) -> Engine<'a> {
     for bit in (0..8).filter(|bit| options >> bit & 1 == 1) {
         engine = match bit {
             0 => engine.append(),

@@ -4,12 +4,12 @@ use clap::{Args, value_parser};
 use dabiao_codegen::game::{Detail, MAX_BOUND, MAX_DECIMALS, ProvedTable};
 use dabiao_codegen::{Error, Lookup, Name, Target, rod, snowman};
 
+use super::Subject;
 use super::export::{Command, Export};
-use super::recorded::Recorded;
-use super::{Subject, word};
 use crate::game::MAX_ENERGY;
 use crate::tools::commands::Failure;
 use crate::tools::commands::progress::Progress;
+use crate::tools::commands::recorded::{Recorded, word};
 use crate::tools::game_csv;
 
 #[derive(Args)]

@@ -7,9 +7,8 @@ use std::path::{Path, PathBuf};
 use clap::{Args, ValueEnum};
 use dabiao_codegen::{Lookup, Section, Target};
 
-use super::recorded::Recorded;
-use super::word;
 use crate::tools::commands::Failure;
+use crate::tools::commands::recorded::{Recorded, word};
 use crate::tools::commands::streams::{self, Destination};
 use crate::tools::files;
 use crate::tools::files::fingerprint::{self, Source, Standing};

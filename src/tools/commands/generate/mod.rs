@@ -5,10 +5,8 @@ mod emit;
 mod explain;
 mod export;
 mod pack;
-mod recorded;
 mod scan;
 mod solve;
-mod source;
 
 /// What the criterion benchmarks time.
 pub mod contest {
@@ -159,9 +157,4 @@ fn run(program: Program) -> Result<(), Failure> {
         Program::Bench(arguments) => bench::run(&arguments),
         Program::Completions { shell } => print_completions::<Program>(shell),
     }
-}
-
-/// The word for a choice on the command line.
-fn word(choice: impl ValueEnum) -> String {
-    choice.to_possible_value().map(|value| value.get_name().to_owned()).unwrap_or_default()
 }

@@ -11,10 +11,10 @@ use dabiao_codegen::{
 use serde_json::{Value, json};
 
 use super::export::{Command, Export, Printer, Tuning};
-use super::recorded::Recorded;
-use super::{source, word};
 use crate::tools::commands::failure::{self, Failure};
 use crate::tools::commands::progress;
+use crate::tools::commands::recorded::{Recorded, word};
+use crate::tools::commands::source::{self, OutsideRule};
 use crate::tools::commands::streams::{self, Destination};
 use crate::tools::files;
 use crate::tools::plot::{self, Plot};
@@ -86,14 +86,6 @@ pub(super) struct Recipe {
     /// Take the smallest lookup within this many table reads [at most 4, without a target or budget]
     #[arg(long, value_name = "N")]
     max_loads: Option<u32>,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum OutsideRule {
-    /// The entry at the nearer end
-    Clamp,
-    /// The entry a whole number of the table's lengths away
-    Wrap,
 }
 
 #[derive(Clone, Copy, ValueEnum)]

@@ -5,6 +5,7 @@ mod map;
 mod play;
 mod strategy;
 mod svg;
+mod table;
 
 use std::process::ExitCode;
 
@@ -15,7 +16,7 @@ use super::queries::{Queries, numbers_of, query_of};
 use super::{Failure, print_completions, run_program, streams};
 use crate::batch::{Problem, query_format};
 
-/// Answers game, counting-rod and snowman queries from tables proved at build time
+/// Answers game, counting-rod and snowman queries from tables proved at build time, and any others from your own table
 #[derive(Parser)]
 #[command(
     name = "dabiao",
@@ -30,6 +31,7 @@ Examples:
   dabiao snowman 3 1 2 1 3           3
   dabiao game --input queries.csv    one answer a line
   dabiao game -i in.csv --append     each row with its answer
+  dabiao lookup t.csv --keys 443     a key's values in your own table
   dabiao strategy 2 8 8              how both sides should play
 
 Exit status: 0 done, 1 a bad query or failed I/O, 2 bad usage."
@@ -61,6 +63,13 @@ enum Program {
         after_help = "Examples:\n  dabiao snowman 3 1 2 1 3\n  printf '3 1 2\\n1 3\\n' | dabiao snowman"
     )]
     Snowman(Queries),
+
+    /// The values of each key in your own table
+    #[command(
+        override_usage = "dabiao lookup TABLE [OPTIONS] [KEY]...",
+        after_help = "Examples:\n  dabiao lookup ports.csv --keys 443\n  dabiao lookup rates.txt --shape 12,31 --origin 1,1 -i days.txt\n  dabiao lookup zones.csv --keys --end-column last -i visits.csv --columns ip --append"
+    )]
+    Lookup(Box<table::Arguments>),
 
     /// Both players' optimal strategies; for a stream of queries, as JSON Lines
     #[command(
@@ -106,6 +115,7 @@ fn run(program: Program) -> Result<(), Failure> {
     match program {
         Program::Game(queries) => queries.answer_with(&Problem::Game),
         Program::Snowman(queries) => queries.answer_with(&Problem::Snowman),
+        Program::Lookup(arguments) => table::run(*arguments),
         Program::Rod { queries, draw: false } => queries.answer_with(&Problem::Rod),
         Program::Rod { queries, draw: true } => {
             queries.write(draw::rods(&query_of(&query_format::ROD, &queries.numbers)?.digits))

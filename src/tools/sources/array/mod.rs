@@ -20,8 +20,8 @@ const LARGEST_FILE: usize = 256 << 20;
 /// A file with no array this near its start is not held in memory on the chance of one.
 const OPENING: usize = 64 << 10;
 
-pub(super) enum Reading<R> {
-    Array(Loaded),
+pub(crate) enum Reading<R> {
+    Loaded(Loaded),
     /// It is no source code. This is the input from its start.
     Rows(Chain<Cursor<Vec<u8>>, R>),
 }
@@ -49,7 +49,7 @@ pub(super) fn read<R: Read>(
         let image = Image::parse(&bytes)?;
         return image
             .load(image.choose(options.array, None)?, options, on_note)
-            .map(Reading::Array);
+            .map(Reading::Loaded);
     }
     let may_be_source: bool = is_asked_for
         || language.is_some()
@@ -68,7 +68,7 @@ pub(super) fn read<R: Read>(
         let text: String = whole::decode(&bytes)?;
         match language.map(|known| Source::new(&text, known)).or_else(|| Source::recognise(&text)) {
             Some(source) if is_asked_for || is_code(&text, &source, options) => {
-                return load(&source, options, on_note).map(Reading::Array);
+                return load(&source, options, on_note).map(Reading::Loaded);
             }
             None if is_asked_for => {
                 return Err("it declares no array in C, Rust, Python or JSON".to_owned());

@@ -50,8 +50,10 @@ impl Variable<'_> {
     }
 }
 
-/// The name and the size of what lies at each location.
-type Symbols<'a> = BTreeMap<Location, (&'a str, u64)>;
+/// A name, and the size of what it names.
+type Symbol<'a> = (&'a str, u64);
+
+type Symbols<'a> = BTreeMap<Location, Symbol<'a>>;
 
 /// What a walk over all the entries finds.
 #[derive(Default)]
@@ -66,7 +68,7 @@ struct Declared<'a> {
 pub(super) fn find<'a, 'debug>(
     debug: &'debug DebugInfo<'debug>,
     sections: &Sections<'_, 'a>,
-) -> gimli::Result<(Vec<Variable<'a>>, Vec<(&'a str, u64)>)> {
+) -> gimli::Result<(Vec<Variable<'a>>, Vec<Symbol<'a>>)> {
     let mut declared = Declared::default();
     debug.walk(|entry, parents| declared.add(entry, parents))?;
     let mut undescribed: Symbols<'a> = sections.constants().collect();

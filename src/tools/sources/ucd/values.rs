@@ -4,7 +4,8 @@ use std::fmt::Display;
 
 use num::{BigInt, BigRational, Zero};
 
-use super::super::fields::{Fields, PlacedCell};
+use super::super::fields::Fields;
+use super::super::placed_cell::PlacedCell;
 use super::super::{SourceOptions, exact};
 use super::property::{Assignment, EMPTY_MAPPING};
 use super::records::code_point;
@@ -56,7 +57,7 @@ pub(super) fn read<'a>(
                 .map_err(|why| format!("U+{:04X} has {number}, {why}", run.code_points.start()))?,
             None => {
                 let (text, separator) = (default.as_bytes(), Separator::Semicolon);
-                let cell = PlacedCell { text, column: None, line: 0, separator };
+                let cell = PlacedCell::alone(text, separator);
                 fields.push(0, cell).map_err(|fault| fault.to_string())?;
             }
         }

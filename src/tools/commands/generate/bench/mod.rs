@@ -11,7 +11,8 @@ use clap::{Args, Subcommand, ValueEnum};
 use dabiao_codegen::Target;
 use serde_json::Value;
 
-use super::{Subject, emit, word};
+use super::{Subject, emit};
+use crate::batch::source::Source;
 use crate::batch::{Engine, query_format};
 use crate::text::Note;
 use crate::tools::bench::problem::{self, Comparison};
@@ -19,6 +20,7 @@ use crate::tools::bench::sample::Sampler;
 use crate::tools::bench::timing::Timing;
 use crate::tools::bench::workload::Workload;
 use crate::tools::commands::failure::{Failure, Notes};
+use crate::tools::commands::recorded::word;
 use crate::tools::commands::{progress, streams};
 use figures::Summary;
 
@@ -154,7 +156,8 @@ fn read_workload(subject: Subject, path: &Path) -> Result<(Workload, String), Fa
     };
     let notes = Notes::default();
     let on_note = |note: &Note| notes.say(|| note);
-    let engine = Engine::answering_with(&sampler).threads(NonZeroUsize::MIN).on_note(&on_note);
+    let engine =
+        Engine::with_source(Source::Problem(&sampler)).threads(NonZeroUsize::MIN).on_note(&on_note);
     let found = engine
         .run(streams::open(Some(path))?, io::sink())
         .map_err(|error| Failure::Run(error.to_string()))?

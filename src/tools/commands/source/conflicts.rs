@@ -51,11 +51,11 @@ impl Arguments {
                 _ => format!("{stray} cannot be used with {source}"),
             });
         }
-        let is_code: bool = self.array.is_some()
+        let is_code: bool = self.contents.array.is_some()
             || self.cc.is_some()
-            || self.format.and_then(Format::language).is_some();
+            || self.contents.format.and_then(Format::language).is_some();
         let for_text = OF_TEXT.into_iter().find(|option| given.contains(option));
-        match for_text.or((self.format == Some(Format::Text)).then_some("--format text")) {
+        match for_text.or((self.contents.format == Some(Format::Text)).then_some("--format text")) {
             Some(option) if is_code => Err(format!("an array in source code takes no {option}")),
             _ => self.validate_values(source, keeps_fractions),
         }
@@ -63,22 +63,27 @@ impl Arguments {
 
     /// What depends on an option's value, or on how often it is given.
     fn validate_values(&self, source: &str, keeps_fractions: bool) -> Result<(), String> {
-        let is_ucd: bool = self.format == Some(Format::Ucd);
+        let is_ucd: bool = self.contents.format == Some(Format::Ucd);
         let is_computed: bool = self.formula.is_some() || self.function.is_some();
-        let may_be_structs: bool = !is_computed && (self.cc.is_some() || self.array.is_some());
-        let is_record: bool = !self.points
+        let may_be_structs: bool =
+            !is_computed && (self.cc.is_some() || self.contents.array.is_some());
+        let is_record: bool = !self.contents.points
             && !is_ucd
-            && (self.keys || self.column.len() > 1 || (may_be_structs && self.column.is_empty()));
+            && (self.contents.keys
+                || self.contents.column.len() > 1
+                || (may_be_structs && self.contents.column.is_empty()));
         let is_numbered = |column: &String| column.parse::<usize>().is_ok();
-        let reason: &str = match (&self.scale[..], &self.column[..]) {
+        let reason: &str = match (&self.contents.scale[..], &self.contents.column[..]) {
             _ if is_computed && self.file.is_some() => {
                 &format!("{source} cannot be used with a file")
             }
             _ if is_computed && self.domain.is_empty() => &format!("{source} needs a --domain"),
-            _ if self.cc.is_some() && self.format.is_some_and(|format| format != Format::C) => {
+            _ if self.cc.is_some()
+                && self.contents.format.is_some_and(|format| format != Format::C) =>
+            {
                 "--cc compiles C and C++, so it takes no other --format"
             }
-            _ if !is_record && self.types.len() > 1 => "a single value takes one --type",
+            _ if !is_record && self.contents.types.len() > 1 => "a single value takes one --type",
             _ if self.radix().is_some() && self.has_floats() => {
                 "floats are decimal, so they take no --radix"
             }
@@ -88,17 +93,17 @@ impl Arguments {
             (_, columns) if is_ucd && (columns.len() > 1 || !columns.iter().all(is_numbered)) => {
                 "--format ucd takes one --column, by number"
             }
-            (_, [_] | [_, _, _, ..]) if self.points => {
+            (_, [_] | [_, _, _, ..]) if self.contents.points => {
                 "with --points, give --column twice: for x, then for y"
             }
-            ([one], _) if self.points => &format!(
+            ([one], _) if self.contents.points => &format!(
                 "--points needs a factor for each column: --scale {one},1 scales only x, and \
                  --scale 1,{one} only y"
             ),
-            ([_, _, _, ..], _) if self.points => {
+            ([_, _, _, ..], _) if self.contents.points => {
                 "--points takes two factors, such as --scale 10,1000"
             }
-            ([_, _, ..], _) if !self.points && !is_record => {
+            ([_, _, ..], _) if !self.contents.points && !is_record => {
                 "without --points, --scale takes one factor, such as 2.5"
             }
             _ => return Ok(()),

@@ -1,5 +1,7 @@
 //! The options that a generated file records.
 
+use clap::ValueEnum;
+
 /// Each option that was given, with its value unless it is a flag. Their order is part of a file's
 /// fingerprint, so those of a release must keep it.
 #[derive(Default)]
@@ -30,4 +32,9 @@ impl Recorded {
     pub fn words(&self) -> impl Iterator<Item = &str> + Clone {
         self.0.iter().flat_map(|(option, value)| [*option].into_iter().chain(value.as_deref()))
     }
+}
+
+/// The word for a choice on the command line.
+pub(super) fn word(choice: impl ValueEnum) -> String {
+    choice.to_possible_value().map(|value| value.get_name().to_owned()).unwrap_or_default()
 }

@@ -5,7 +5,9 @@ use std::path::Path;
 
 use dabiao_codegen::Target;
 
-use super::Arguments;
+use super::{Arguments, Format, OutsideRule};
+use crate::batch::Table;
+use crate::batch::table::Beyond;
 use crate::tools::commands::failure::{self, Failure, Notes};
 use crate::tools::commands::progress::{self, Metered};
 use crate::tools::commands::streams;
@@ -16,6 +18,7 @@ use crate::tools::files;
 use crate::tools::sources::computed::Lattice;
 use crate::tools::sources::formula::{Formula, SyntaxError};
 use crate::tools::sources::{self, Loaded, SourceOptions};
+use crate::tools::text_table::{self, Indices};
 
 impl Arguments {
     /// With `keeps_fractions`, values are not rounded, since an error is to be measured from them.
@@ -26,8 +29,37 @@ impl Arguments {
             Some(path) => self.read_file(path, options)?,
             None => self.compute(options)?,
         };
-        loaded.start_at(&self.origin).map_err(Failure::Usage)?;
+        loaded.start_at(&self.contents.origin).map_err(Failure::Usage)?;
         Ok(loaded)
+    }
+
+    /// Reads the file with each value as text. `reword` has its say on each message.
+    pub fn read_as_text(
+        &self,
+        outside: Option<OutsideRule>,
+        reword: fn(String) -> String,
+    ) -> Result<Table, Failure> {
+        self.validate(true).map_err(reword).map_err(Failure::Usage)?;
+        let beyond: Beyond = match outside {
+            None => Beyond::Nothing,
+            Some(_) if self.contents.keys || self.contents.format == Some(Format::Ucd) => {
+                return Err(Failure::Usage("keys take a --default, and no --outside".to_owned()));
+            }
+            Some(_) if self.contents.default.is_some() => {
+                return Err(Failure::Usage("--outside cannot be used with --default".to_owned()));
+            }
+            Some(OutsideRule::Clamp) => Beyond::NearerEnd,
+            Some(OutsideRule::Wrap) => Beyond::Wrapped,
+        };
+        let (path, notes) = (self.file().unwrap_or(Path::new("-")), Notes::default());
+        let on_note = |note: &dyn Display| {
+            notes.say(|| format!("{}: {}", path.display(), reword(note.to_string())))
+        };
+        let input = Metered::new(streams::open(Some(path))?, true);
+        let indices = Indices { origin: &self.contents.origin, beyond };
+        let table = text_table::read(input, self.options(false, None), indices, on_note);
+        notes.finish();
+        Ok(table.map_err(|reason| compiled::Error::from(reword(reason)).about(path))?)
     }
 
     pub fn function(&self) -> Result<Option<Function<'_>>, Failure> {

@@ -1,13 +1,14 @@
 //! The keys that a cell stands for: a number, a range, an IPv4 address or a block of them.
 
-use std::net::{Ipv4Addr, Ipv6Addr};
+use std::net::Ipv4Addr;
 use std::ops::RangeInclusive;
 
+use crate::text::key::{self, address, refusal};
 use crate::text::vocabulary::{range_ends, starts_as_address};
-use crate::text::{Cause, Fault, Quoted, Vocabulary};
+use crate::text::{Fault, Vocabulary};
 
 /// `end` is the cell of the last key, where that has a column of its own.
-pub(super) fn range(
+pub(super) fn parse(
     cell: &[u8],
     end: Option<&[u8]>,
     vocabulary: &Vocabulary<'_>,
@@ -18,7 +19,7 @@ pub(super) fn range(
     let Some((first, last)) = ends else {
         return match split_at(cell, b'/').filter(|_| starts_as_address(cell)) {
             Some((address, length)) => block(cell, address, length),
-            None => one(cell, "the key", vocabulary).map(|key| key..=key),
+            None => key::parse(cell, "the key", vocabulary).map(|key| key..=key),
         };
     };
     // `1...5` and `1..2.5` would otherwise be called fractions.
@@ -28,34 +29,13 @@ pub(super) fn range(
     if starts_as_address(first) != starts_as_address(last) {
         return Err(refusal("the range's end", last, "but only one of its ends is an address"));
     }
-    let range =
-        one(first, "the range's start", vocabulary)?..=one(last, "the range's end", vocabulary)?;
+    let range = key::parse(first, "the range's start", vocabulary)?
+        ..=key::parse(last, "the range's end", vocabulary)?;
     let (what, text) = end.map_or(("the key", cell), |end| ("the range's end", end));
     match range.is_empty() {
         true => Err(refusal(what, text, "but a range has its lower end first")),
         false => Ok(range),
     }
-}
-
-fn one(text: &[u8], what: &str, vocabulary: &Vocabulary<'_>) -> Result<i128, Fault> {
-    if starts_as_address(text) {
-        return address(text, what).map(i128::from);
-    }
-    let key: Option<i128> = vocabulary.integer(text).map_err(|error| {
-        let address: &[u8] = split_at(text, b'/').map_or(text, |(address, _)| address);
-        match String::from_utf8_lossy(address).parse::<Ipv6Addr>() {
-            Ok(_) => refusal(what, text, "but an IPv6 address does not fit in 64 bits"),
-            Err(_) => error.fault(what, text),
-        }
-    })?;
-    key.ok_or_else(|| refusal(what, text, "which does not fit in 64 bits"))
-}
-
-/// Some programs read a part with a leading zero as octal, so that is refused.
-fn address(text: &[u8], what: &str) -> Result<u32, Fault> {
-    let reason: &str = "but an IPv4 address is four numbers up to 255, with no leading zeros";
-    let address: Result<Ipv4Addr, _> = String::from_utf8_lossy(text).parse();
-    address.map(u32::from).map_err(|_| refusal(what, text, reason))
 }
 
 /// A CIDR block such as `10.0.0.0/8`.
@@ -77,8 +57,4 @@ fn block(cell: &[u8], first: &[u8], length: &[u8]) -> Result<RangeInclusive<i128
 fn split_at(cell: &[u8], mark: u8) -> Option<(&[u8], &[u8])> {
     let at: usize = cell.iter().position(|&byte| byte == mark)?;
     Some((cell[..at].trim_ascii(), cell[at + 1..].trim_ascii()))
-}
-
-fn refusal(what: &str, text: &[u8], reason: &str) -> Fault {
-    Fault::new(Cause::Range, format!("{what} is {}, {reason}", Quoted(text)))
 }

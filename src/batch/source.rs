@@ -1,0 +1,44 @@
+//! Where an engine's answers come from.
+
+use super::Table;
+use super::query_format::{self, Answerer, QueryFormat};
+
+#[derive(Clone, Copy)]
+pub(crate) enum Source<'a> {
+    /// A problem, which writes each answer as a line.
+    Problem(&'a dyn Answerer),
+    /// A user's table, which holds its answers as cells.
+    Table(&'a Table),
+}
+
+impl<'a> Source<'a> {
+    pub fn format(self) -> &'static QueryFormat {
+        match self {
+            Self::Problem(answerer) => answerer.format(),
+            Self::Table(table) => &query_format::KEYS[table.axes() - 1],
+        }
+    }
+
+    /// What a header calls a query's columns, unless the user chooses others.
+    pub fn query_names(self) -> Vec<&'a str> {
+        match self {
+            Self::Table(Table { key_heading: Some(heading), .. }) => vec![heading],
+            _ => self.format().names(),
+        }
+    }
+
+    pub(super) fn answer_names(self) -> Vec<&'a str> {
+        match self {
+            Self::Problem(answerer) => answerer.format().answer.names.to_vec(),
+            Self::Table(table) => table.headings.iter().map(String::as_str).collect(),
+        }
+    }
+
+    /// The input to take at a time. It and its answers should stay in a core's own cache.
+    pub(super) fn read_size(self) -> usize {
+        match self {
+            Self::Problem(answerer) => answerer.read_size(),
+            Self::Table(table) => table.read_size(),
+        }
+    }
+}

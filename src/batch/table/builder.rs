@@ -1,0 +1,230 @@
+//! Gathers a table's entries in any order, and indexes them.
+
+use std::fmt;
+#[cfg(feature = "cli")]
+use std::ops::RangeInclusive;
+
+use super::Table;
+use super::grid::{Beyond, Grid};
+use super::index::Index;
+use super::sorted::{Runs, Sorted};
+use super::texts::{Entries, Texts};
+use crate::batch::cells::push_cell;
+
+const MOST_ENTRIES: usize = 1 << 24;
+const MOST_ENTRY_BYTES: usize = 1 << 20;
+
+/// Quotes can at most triple this, so a `u32` can point into any spelling.
+const MOST_BYTES: usize = 1 << 30;
+
+/// Why an entry, or all of them, make no table.
+#[derive(Clone, Copy)]
+pub(crate) enum Flaw {
+    Empty,
+    EmptyRange,
+    TooMany,
+    KeysTooWide,
+    Cells {
+        needed: usize,
+    },
+    EntryTooLong,
+    TooLong,
+    /// The earlier entry comes first.
+    Repeated {
+        key: i128,
+        entries: [usize; 2],
+    },
+}
+
+impl fmt::Display for Flaw {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(match *self {
+            Self::Empty => "a table needs at least one entry and one heading",
+            Self::EmptyRange => "the range is empty; give its lower end first",
+            Self::TooMany => "there are more entries than the limit of 16777216 (2^24)",
+            Self::KeysTooWide => "no 64-bit type, signed or not, holds all the keys up to here",
+            Self::Cells { needed } => {
+                return write!(formatter, "it needs a cell for each heading: here {needed}");
+            }
+            Self::EntryTooLong => "its values are longer than the limit of 1 MiB",
+            Self::TooLong => "the values up to here are longer than the limit of 1 GiB",
+            Self::Repeated { key, .. } => {
+                return write!(formatter, "the key {key} has another value");
+            }
+        })
+    }
+}
+
+pub(crate) struct Builder {
+    pub key_heading: Option<String>,
+    pub headings: Vec<String>,
+    /// What is to go between the cells of an answer that joins no row.
+    pub separator: u8,
+    /// Whether the last cells are for any key that has no entry.
+    pub has_default: bool,
+    texts: Texts,
+    /// How many cells the entry that is being written has.
+    open_cells: usize,
+    /// The low 64 bits of each entry's first key, and of its last once any has several.
+    firsts: Vec<u64>,
+    lasts: Vec<u64>,
+    least: i128,
+    most: i128,
+    /// Whether each entry's keys are above all those before.
+    is_in_order: bool,
+}
+
+impl Builder {
+    pub fn new(headings: Vec<String>) -> Self {
+        Self {
+            key_heading: None,
+            headings,
+            separator: b',',
+            has_default: false,
+            texts: Texts::new(),
+            open_cells: 0,
+            firsts: Vec::new(),
+            lasts: Vec::new(),
+            least: i128::MAX,
+            most: i128::MIN,
+            is_in_order: true,
+        }
+    }
+
+    /// How many entries have all their cells.
+    pub fn entries(&self) -> usize {
+        self.texts.count()
+    }
+
+    /// Adds the keys of the next entry.
+    #[inline(always)]
+    pub fn push_keys(&mut self, first: i128, last: i128) -> Result<(), Flaw> {
+        let (least, most) = (self.least.min(first), self.most.max(last));
+        let widest: i128 = if least < 0 { i64::MAX.into() } else { u64::MAX.into() };
+        match () {
+            _ if first > last => return Err(Flaw::EmptyRange),
+            _ if least < i64::MIN.into() || most > widest => return Err(Flaw::KeysTooWide),
+            _ if self.firsts.len() == MOST_ENTRIES => return Err(Flaw::TooMany),
+            _ => {}
+        }
+        if first < last || !self.lasts.is_empty() {
+            self.lasts.extend_from_slice(&self.firsts[self.lasts.len()..]);
+            self.lasts.push(last as u64);
+        }
+        self.firsts.push(first as u64);
+        self.is_in_order &= first > self.most;
+        (self.least, self.most) = (least, most);
+        Ok(())
+    }
+
+    /// Adds all the cells of the next entry.
+    pub fn push_cells(&mut self, cells: impl IntoIterator<Item: AsRef<[u8]>>) -> Result<(), Flaw> {
+        let entries: usize = self.entries();
+        cells.into_iter().try_for_each(|cell| self.push_cell(cell.as_ref()))?;
+        match (self.entries() - entries, self.open_cells) {
+            (1, 0) => Ok(()),
+            _ if self.headings.is_empty() => Err(Flaw::Empty),
+            _ => Err(Flaw::Cells { needed: self.headings.len() }),
+        }
+    }
+
+    /// Adds one cell. An entry ends when it has one for each heading.
+    pub fn push_cell(&mut self, cell: &[u8]) -> Result<(), Flaw> {
+        if self.texts.open_length() + cell.len() > MOST_ENTRY_BYTES {
+            return Err(Flaw::EntryTooLong);
+        }
+        self.push_small_cell(cell);
+        if self.texts.bytes.len() > MOST_BYTES { Err(Flaw::TooLong) } else { Ok(()) }
+    }
+
+    /// Whether cells from so much text are sure to pass no limit, even if they gain quotes.
+    #[cfg(feature = "cli")]
+    pub fn has_room_for(&self, bytes: usize) -> bool {
+        3 * bytes <= MOST_ENTRY_BYTES.min(MOST_BYTES.saturating_sub(self.texts.bytes.len()))
+    }
+
+    /// Adds one cell that there is known to be room for.
+    #[inline(always)]
+    pub fn push_small_cell(&mut self, cell: &[u8]) {
+        push_cell(cell, b',', &mut self.texts.bytes);
+        self.open_cells += 1;
+        if self.open_cells == self.headings.len() {
+            self.texts.end_text();
+            self.open_cells = 0;
+        } else {
+            self.texts.bytes.push(b",");
+        }
+    }
+
+    /// Whether any entry has this cell.
+    #[cfg(feature = "cli")]
+    pub fn has_cell(&self, text: &[u8]) -> bool {
+        let finder = memchr::memmem::Finder::new(text);
+        let is_in = |entry: &[u8]| {
+            finder.find(entry).is_some() && super::texts::cells_of(entry).any(|cell| cell == text)
+        };
+        finder.find(self.texts.bytes.as_bytes()).is_some()
+            && (0..self.entries()).any(|entry| is_in(self.texts.get(entry)))
+    }
+
+    /// For entries that were given no keys, and that fill these axes in row-major order.
+    #[cfg(feature = "cli")]
+    pub fn finish_grid(self, indices: Vec<RangeInclusive<i128>>, beyond: Beyond) -> Table {
+        self.finish(Index::Grid(Grid { indices, beyond }))
+    }
+
+    pub fn finish_keys(mut self) -> Result<Table, Flaw> {
+        if self.firsts.is_empty() {
+            return Err(Flaw::Empty);
+        }
+        let is_full: bool = self.most - self.least + 1 == self.firsts.len() as i128;
+        if self.is_in_order && is_full {
+            let grid = Grid { indices: vec![self.least..=self.most], beyond: Beyond::Nothing };
+            return Ok(self.finish(Index::Grid(grid)));
+        }
+        let (firsts, lasts) = (std::mem::take(&mut self.firsts), std::mem::take(&mut self.lasts));
+        let mut runs = Runs { least: self.least, firsts, lasts, entries: Vec::new() };
+        for key in runs.firsts.iter_mut().chain(&mut runs.lasts) {
+            *key = key.wrapping_sub(self.least as u64);
+        }
+        if !self.is_in_order {
+            runs = self.in_order(runs)?;
+        }
+        Ok(self.finish(Index::Sorted(Sorted::new(runs))))
+    }
+
+    /// Sorts the runs, and cuts off each the keys that an entry with the same cells has already.
+    fn in_order(&self, given: Runs) -> Result<Runs, Flaw> {
+        let Runs { least, firsts: mut room, lasts: given_lasts, .. } = given;
+        let mut order: Vec<(u64, u32)> = room.drain(..).zip(0..).collect();
+        order.sort_unstable_by_key(|&(first, _)| first);
+
+        let mut runs = Runs { least, firsts: room, lasts: Vec::new(), entries: Vec::new() };
+        // The last run reaches furthest, and agrees with all others that reach this one.
+        let mut reach: Option<(u64, usize)> = None;
+        for (mut first, entry) in order.into_iter().map(|(first, at)| (first, at as usize)) {
+            let last: u64 = given_lasts.get(entry).copied().unwrap_or(first);
+            if let Some((reached, other)) = reach.filter(|&(reached, _)| reached >= first) {
+                if self.texts.get(entry) != self.texts.get(other) {
+                    let (key, entries) =
+                        (least + i128::from(first), [other.min(entry), other.max(entry)]);
+                    return Err(Flaw::Repeated { key, entries });
+                }
+                if last <= reached {
+                    continue;
+                }
+                first = reached + 1;
+            }
+            runs.firsts.push(first);
+            runs.lasts.extend((!given_lasts.is_empty()).then_some(last));
+            runs.entries.push(entry as u32);
+            reach = Some((last, entry));
+        }
+        Ok(runs)
+    }
+
+    fn finish(self, index: Index) -> Table {
+        let Self { key_heading, headings, separator, has_default, texts, .. } = self;
+        Table { index, entries: Entries::new(texts), has_default, separator, key_heading, headings }
+    }
+}

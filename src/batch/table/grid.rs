@@ -1,0 +1,54 @@
+//! The index of a table that has an entry for every key of each axis.
+
+use std::ops::RangeInclusive;
+
+use super::index::{ABSENT, present_if};
+
+/// What an index beyond its axis stands for.
+#[derive(Clone, Copy)]
+#[cfg_attr(not(feature = "cli"), allow(dead_code))]
+pub(crate) enum Beyond {
+    Nothing,
+    NearerEnd,
+    /// The index that is a whole number of the axis's lengths away.
+    Wrapped,
+}
+
+/// Its entries are in row-major order.
+pub(super) struct Grid {
+    pub indices: Vec<RangeInclusive<i128>>,
+    pub beyond: Beyond,
+}
+
+impl Grid {
+    pub fn axes(&self) -> usize {
+        self.indices.len()
+    }
+
+    #[inline(always)]
+    pub fn find<'a>(&self, keys_on: impl Fn(usize) -> &'a [i128], entries: &mut [u32]) {
+        entries.fill(0);
+        for (axis, indices) in self.indices.iter().enumerate() {
+            let (first, size) = (*indices.start(), indices.end() - indices.start() + 1);
+            for (entry, &key) in entries.iter_mut().zip(keys_on(axis)) {
+                let offset: i128 = match self.beyond {
+                    Beyond::Nothing => key - first,
+                    Beyond::NearerEnd => (key - first).max(0).min(size - 1),
+                    Beyond::Wrapped => wrapped(key - first, size),
+                };
+                let is_present: bool = (*entry != ABSENT) & ((offset as u128) < size as u128);
+                let place: u32 = entry.wrapping_mul(size as u32).wrapping_add(offset as u32);
+                *entry = present_if(is_present, place);
+            }
+        }
+    }
+}
+
+/// Processors divide 64 bits in one instruction, and 128 in many.
+#[inline(always)]
+fn wrapped(offset: i128, size: i128) -> i128 {
+    match i64::try_from(offset) {
+        Ok(offset) => offset.rem_euclid(size as i64).into(),
+        Err(_) => offset.rem_euclid(size),
+    }
+}

@@ -1,0 +1,120 @@
+//! A user's own table, as a source of answers.
+//!
+//! It is indexed in the plainest way that is quick, since it is built anew for each process. The
+//! search for a small layout would take longer than most inputs do.
+
+mod builder;
+mod grid;
+mod index;
+mod join;
+mod sorted;
+mod texts;
+
+use std::fmt;
+use std::ops::RangeInclusive;
+
+pub(crate) use builder::{Builder, Flaw};
+#[cfg(feature = "cli")]
+pub(crate) use grid::Beyond;
+pub(super) use join::Join;
+
+use index::Index;
+use texts::Entries;
+
+/// Keys, or ranges of keys, each with cells of text. [`Engine::for_table`](super::Engine::for_table)
+/// joins it on to a stream.
+///
+/// ```
+/// use dabiao::batch::{Engine, Table};
+///
+/// let ports = Table::from_keys("port", &["service"], [(22, ["ssh"]), (80, ["http, plain"])])?;
+/// let mut joined = Vec::new();
+/// Engine::for_table(&ports).append().run("host,port\na,80\nb,81\n".as_bytes(), &mut joined)?;
+/// assert_eq!(joined, b"host,port,service\na,80,\"http, plain\"\nb,81,\n");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub struct Table {
+    index: Index,
+    entries: Entries,
+    /// Whether there is one more entry, which is for any key that has none.
+    has_default: bool,
+    /// What goes between the cells of an answer that joins no row.
+    separator: u8,
+    pub(super) key_heading: Option<String>,
+    pub(super) headings: Vec<String>,
+}
+
+impl Table {
+    /// Each key has a cell for each of `headings`. A stream's header names the column of its keys
+    /// `key_heading`, unless the engine is given another.
+    ///
+    /// # Errors
+    /// If a key comes twice with different cells, or if the table is empty or passes a limit: 2^24
+    /// entries, keys of 64 bits, 1 MiB of text in an entry, and 1 GiB in all.
+    pub fn from_keys<Key: Into<i128> + Copy, Cells: IntoIterator<Item: AsRef<[u8]>>>(
+        key_heading: &str,
+        headings: &[&str],
+        entries: impl IntoIterator<Item = (Key, Cells)>,
+    ) -> Result<Self, TableError> {
+        let entries = entries.into_iter().map(|(key, cells)| (key..=key, cells));
+        Self::from_ranges(key_heading, headings, entries)
+    }
+
+    /// The same for ranges of keys. An IPv4 address in a stream is the key that [`u32::from`] gives.
+    ///
+    /// # Errors
+    /// As for [`Table::from_keys`], and if a range is empty.
+    pub fn from_ranges<Key: Into<i128> + Copy, Cells: IntoIterator<Item: AsRef<[u8]>>>(
+        key_heading: &str,
+        headings: &[&str],
+        entries: impl IntoIterator<Item = (RangeInclusive<Key>, Cells)>,
+    ) -> Result<Self, TableError> {
+        let mut builder = Builder::new(headings.iter().map(|&name| name.to_owned()).collect());
+        builder.key_heading = Some(key_heading.to_owned());
+        for (entry, (keys, cells)) in entries.into_iter().enumerate() {
+            let here = |flaw: Flaw| TableError(format!("entry {entry}: {flaw}"));
+            builder.push_keys((*keys.start()).into(), (*keys.end()).into()).map_err(here)?;
+            builder.push_cells(cells).map_err(here)?;
+        }
+        builder.finish_keys().map_err(|flaw| match flaw {
+            Flaw::Repeated { entries: [earlier, later], .. } => {
+                TableError(format!("entry {later}: {flaw} in entry {earlier}"))
+            }
+            _ => TableError(flaw.to_string()),
+        })
+    }
+
+    pub(super) fn axes(&self) -> usize {
+        self.index.axes()
+    }
+
+    /// Long answers would swell a block of short queries beyond the cache.
+    pub(super) fn read_size(&self) -> usize {
+        ((1 << 21) / (4 + self.entries.mean_length())).clamp(1 << 12, 1 << 17)
+    }
+}
+
+impl fmt::Debug for Table {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_struct("Table").field("headings", &self.headings).finish_non_exhaustive()
+    }
+}
+
+/// Why some entries make no [`Table`]. It displays as the reason in words, and counts entries from 0.
+#[derive(Clone, PartialEq, Eq)]
+pub struct TableError(String);
+
+impl fmt::Display for TableError {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(&self.0)
+    }
+}
+
+/// The same message, since this is what `main` prints when it returns the error.
+impl fmt::Debug for TableError {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, formatter)
+    }
+}
+
+impl std::error::Error for TableError {}

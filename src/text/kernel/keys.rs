@@ -1,0 +1,107 @@
+//! A key in its plainest spellings, read many bytes at a time from its end. No branch depends on
+//! how many digits it has.
+
+use crate::text::{MARGIN, Window};
+
+/// A 1 in each byte.
+const ONES: u64 = u64::MAX / 0xFF;
+
+const LONGEST_NUMBER: usize = "18446744073709551615".len();
+
+/// How a key is spelled. A range must spell both its ends alike, so each has a bit of its own.
+#[derive(Clone, Copy)]
+pub(super) enum Spelling {
+    Number = 1,
+    Address = 2,
+}
+
+/// The key between two positions, if it is digits after any minus, or an IPv4 address.
+#[inline(always)]
+pub(super) fn parse(window: &Window, [start, end]: [u16; 2]) -> Option<(i128, Spelling)> {
+    if let Some(number) = signed(window, start, end) {
+        return Some((number, Spelling::Number));
+    }
+    if let Some(address) = address(window, start, end) {
+        return Some((address.into(), Spelling::Address));
+    }
+    // pandas writes this after each number of a column in which one is missing.
+    let whole_end: u16 = end.checked_sub(2).filter(|_| bytes_before(window, end, 0) == *b".0")?;
+    signed(window, start, whole_end).map(|number| (number, Spelling::Number))
+}
+
+/// The bytes that end `back` before a position.
+#[inline(always)]
+fn bytes_before<const COUNT: usize>(window: &Window, position: u16, back: usize) -> [u8; COUNT] {
+    let start: usize = MARGIN + usize::from(position) - back - COUNT;
+    *window[start..].first_chunk().expect("a window has its margins")
+}
+
+#[inline(always)]
+fn signed(window: &Window, start: u16, end: u16) -> Option<i128> {
+    let is_negative: bool = window[MARGIN + usize::from(start)] == b'-';
+    let digits: usize = usize::from(end.checked_sub(start)?).wrapping_sub(is_negative.into());
+    let size: u64 = unsigned(window, end, digits)?;
+    let sign: i128 = -i128::from(is_negative);
+    (!is_negative | (size <= i64::MIN.unsigned_abs())).then_some((i128::from(size) ^ sign) - sign)
+}
+
+#[inline(always)]
+fn unsigned(window: &Window, end: u16, digits: usize) -> Option<u64> {
+    if !(1..=LONGEST_NUMBER).contains(&digits) {
+        return None;
+    }
+    let group = |number: usize| {
+        let kept: &[u8] = &KEEP_LAST[digits + 16 - 8 * number..];
+        let mask: [u8; 8] = *kept.first_chunk().expect("there are masks for each length");
+        eight_digits(bytes_before(window, end, 8 * number), mask)
+    };
+    let last_sixteen: u64 = group(1)? * 10_u64.pow(8) + group(0)?;
+    if digits <= 16 {
+        return Some(last_sixteen);
+    }
+    group(2)?.checked_mul(10_u64.pow(16))?.checked_add(last_sixteen)
+}
+
+/// The 24 bytes from any place in this are a mask that keeps the last so many.
+static KEEP_LAST: [u8; 48] = {
+    let (mut masks, mut at) = ([0; 48], 24);
+    while at < masks.len() {
+        masks[at] = u8::MAX;
+        at += 1;
+    }
+    masks
+};
+
+/// The value of the bytes under the mask, if they are all digits.
+#[inline(always)]
+fn eight_digits(text: [u8; 8], mask: [u8; 8]) -> Option<u64> {
+    let digits: u64 = (u64::from_le_bytes(text) ^ (ONES * 0x30)) & u64::from_le_bytes(mask);
+    let pairs: u64 = (digits.wrapping_mul((10 << 8) + 1) >> 8) & 0x00FF_00FF_00FF_00FF;
+    let fours: u64 = (pairs.wrapping_mul((100 << 16) + 1) >> 16) & 0x0000_FFFF_0000_FFFF;
+    (above_nine(digits) == 0).then_some(fours.wrapping_mul((10_000 << 32) + 1) >> 32)
+}
+
+/// The top bit of the lowest byte that is above 9, and perhaps of later ones.
+#[inline(always)]
+fn above_nine(bytes: u64) -> u64 {
+    (bytes | bytes.wrapping_add(ONES * (0x80 - 10))) & (ONES * 0x80)
+}
+
+#[inline(always)]
+fn address(window: &Window, start: u16, end: u16) -> Option<u32> {
+    /// The least value that has so many digits and no leading zero. None has 0 digits, or 4.
+    const LEAST: [u32; 5] = [u32::MAX, 0, 10, 100, u32::MAX];
+    let (mut address, mut taken, mut is_valid): (u32, usize, bool) = (0, 0, true);
+    for part in 0..4 {
+        // The units are in the lowest byte.
+        let text: u32 = u32::from_be_bytes(bytes_before(window, end, taken)) ^ 0x3030_3030;
+        let digits: usize = (above_nine(text.into()) as u32).trailing_zeros() as usize / 8;
+        let own_bytes: u32 = text & ((1_u64 << (8 * digits)) - 1) as u32;
+        let [units, tens, hundreds, _] = own_bytes.to_le_bytes().map(u32::from);
+        let value: u32 = 100 * hundreds + 10 * tens + units;
+        is_valid &= (value >= LEAST[digits]) & (value <= 255);
+        is_valid &= part == 3 || bytes_before(window, end, taken + digits) == *b".";
+        (address, taken) = (address | (value << (8 * part)), taken + digits + 1);
+    }
+    (is_valid & (usize::from(start) + taken == usize::from(end) + 1)).then_some(address)
+}

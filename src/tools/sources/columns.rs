@@ -1,0 +1,44 @@
+//! Which columns of a file hold a table's cells, and which reader takes them.
+
+use std::io::Read;
+
+use super::{Entries, Gatherer, SourceOptions, Surveyed, keys, list};
+use crate::text::Note;
+
+pub(crate) enum Columns {
+    /// Those that the options choose, or else every cell.
+    OfList,
+    /// The one column of a list, whose heading is wanted.
+    Only([String; 1]),
+    /// Those of the keys, and then those of the values.
+    OfKeys(Vec<String>),
+}
+
+impl Columns {
+    pub fn of(
+        input: &mut Surveyed<impl Read>,
+        options: SourceOptions<'_>,
+        on_note: &mut impl FnMut(&Note),
+    ) -> Self {
+        match options.entries {
+            Entries::Keys => Self::OfKeys(keys::columns(input, options.with_ranges(), on_note)),
+            _ => Self::OfList,
+        }
+    }
+
+    /// The error says where and why.
+    pub fn read<'a, Cells: Gatherer<'a>>(
+        &'a self,
+        input: Surveyed<impl Read>,
+        options: SourceOptions<'a>,
+        on_note: impl FnMut(&Note),
+    ) -> Result<Cells::Gathered, String> {
+        match self {
+            Self::OfList => list::read::<Cells>(input, options, false, on_note),
+            Self::Only(columns) => {
+                list::read::<Cells>(input, SourceOptions { columns, ..options }, true, on_note)
+            }
+            Self::OfKeys(all) => keys::read::<Cells>(input, options.with_ranges(), all, on_note),
+        }
+    }
+}

@@ -1,0 +1,135 @@
+//! `dabiao lookup`, on tables as people save them.
+
+use std::fs;
+
+use crate::support::programs::{DABIAO, Ran, run_in};
+
+fn look_up(table: impl AsRef<[u8]>, options: &str, queries: &str) -> Ran {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("t"), table).unwrap();
+    run_in(folder.path(), DABIAO, &format!("lookup t {options}"), queries)
+}
+
+const ZONES: &str =
+    "first,last,zone,rate\n10.0.0.0,10.0.0.255,\"lab, east\",1.50\n10.0.2.0,10.0.3.9,office,\n";
+
+#[test]
+fn ranges_are_joined_on_to_rows_with_their_headings() {
+    let options = "--keys --end-column last --columns ip --append";
+    assert_eq!(
+        look_up(ZONES, options, "ip,n\n10.0.0.7,1\n10.0.1.0,2\n167772928,3\n").ok(),
+        "ip,n,zone,rate\n10.0.0.7,1,\"lab, east\",1.50\n10.0.1.0,2,,\n167772928,3,office,\n"
+    );
+    assert_eq!(
+        look_up(
+            ZONES,
+            &format!("{options} --decimal-comma --missing NA"),
+            "n;ip\r\n1;10.0.0.7\r\n2;\r\n3;1\r\n"
+        )
+        .ok(),
+        "n;ip;zone;rate\r\n1;10.0.0.7;lab, east;1,50\r\n2;;NA;NA\r\n3;1;NA;NA\r\n"
+    );
+}
+
+#[test]
+fn each_kind_of_table_gives_its_values_as_written() {
+    let cases = [
+        (
+            "id,name\n-5,\" a \"\"b\"\" \"\n7,0x1F\n",
+            "--keys",
+            "-5\n7\n8\n",
+            "\" a \"\"b\"\" \"\n0x1F\n\n",
+        ),
+        ("id,name\n7,a\n", "--keys --append", "x,id\n1,7\n", "x,id,name\n1,7,a\n"),
+        ("1\tleft, right\t2\n2\tb\t3\n", "--keys", "1\n", "left, right\t2\n"),
+        ("1,a;b\n2,c\n", "--keys --default none", "1\n3\n", "a;b\nnone\n"),
+        ("1..5,a,b\n4..9,a,b\n", "--keys --default x,y", "9\n10\n", "a,b\nx,y\n"),
+        ("10.0.0.0/8,private\n", "--keys --missing -", "10.9.9.9\n11.0.0.0\n", "private\n-\n"),
+        ("a,b,c\nx,y,3\n", "--keys --key-column c --column a 3", "", "x\n"),
+        ("FF,a\n10,b\n", "--keys --radix 16", "255\n0x10\n", "a\nb\n"),
+        ("3\n5\n", "--keys --default false", "3\n4\n", "true\nfalse\n"),
+        ("1.50 2e3 -0.0\n", "", "0\n1\n2\n3\n-1\n", "1.50\n2e3\n-0.0\n\n\n"),
+        ("rate\n1.5\n2.5\n", "--append --header", "day\n1\n", "day,rate\n1,2.5\n"),
+        ("1,5\n2,5\n", "--table-decimal-comma", "1\n", "\"2,5\"\n"),
+        ("mon\ntue\nwed\n", "--table-no-header --origin 1 --outside wrap", "0\n5\n", "wed\ntue\n"),
+        ("1 2 3\n4 5 6\n", "--shape 2,3 --outside clamp", "1 1\n9 -9\n", "5\n4\n"),
+        ("1 2 3\n4 5 6\n", "--shape 2,3 --default 0", "j,i\n2,0\n3,0\n", "3\n0\n"),
+        ("1 2 3 4\n", "--shape 1,2,1,2 0 1 0 1", "", "4\n"),
+        ("r;g;b\n1;2;x\n", "--column b --column r", "0\n", "x;1\n"),
+        ("const float t[2][2] = {{0.1f, 2}, {3, -4.5}};", "", "0 0\n1 1\n", "0.1\n-4.5\n"),
+        ("[1.25, 2]", "", "0\n1\n", "1.25\n2\n"),
+        ("0,0\n10,100\n", "--points", "3\n", "30\n"),
+        ("0.5\n", "--scale 10", "0\n", "5\n"),
+    ];
+    for (table, options, queries, answers) in cases {
+        assert_eq!(look_up(table, options, queries).ok(), answers, "{table} {options}");
+    }
+}
+
+/// Far enough down for a kernel to take the rows, among some that it must leave.
+fn long_table(strays: &[&str]) -> String {
+    let row = |key: usize| match strays.get(key.wrapping_sub(1000)) {
+        Some(stray) => stray.to_string(),
+        None => format!("{key},{key},name {key}\n"),
+    };
+    "first,last,name\n".to_owned() + &(0..40_000).map(row).collect::<String>()
+}
+
+#[test]
+fn a_long_table_is_read_as_a_short_one_is() {
+    let strays = [
+        "1000,1000,  padded \n",
+        "1001,1001,\"two\r\nlines\"\r\n",
+        "# note\n1002,1002,\"a \"\"b\"\", c\"\n",
+        "0x3EB,1003,C#\n",
+        "1004,1004,\n",
+        "\"1005\",1005.0,\" 北京\"\n",
+    ];
+    let queries: String = (0..40_000).map(|key| format!("{key}\n")).collect();
+    let values = ["padded", "\"two\r\nlines\"", "\"a \"\"b\"\", c\"", "C#", "", "\" 北京\""];
+    let value = |key: usize| match values.get(key.wrapping_sub(1000)) {
+        Some(value) => format!("{value}\n"),
+        None => format!("name {key}\n"),
+    };
+    let answers = look_up(long_table(&strays), "--keys --end-column last", &queries).ok();
+    assert!(answers == (0..40_000).map(value).collect::<String>());
+}
+
+#[test]
+fn a_bad_table_is_refused_by_line() {
+    let far_down = [
+        ("5,5,other\n", "line 1002: the key 5 has another value on line 7"),
+        ("\n39999,39999,x\n", "line 40002: the key 39999 (0x9C3F) has another value on line 1003"),
+        ("1001,1000,x\n", "line 1002: the range's end is `1000`, but a range has its lower end"),
+        ("0.0.3.232,1000,x\n", "line 1002: the range's end is `1000`, but only one of its ends"),
+        ("1000,1000,a,b\n", "line 1002: `1000,1000,a,b` has more fields than its header"),
+        ("1000,1000\n", "line 1002: the row stops before the value in column 3"),
+        ("1e,1000,x\n", "line 1002: the range's start is `1e`"),
+    ];
+    for (stray, message) in far_down {
+        let ran = look_up(long_table(&[stray]), "--keys --end-column last", "1\n");
+        assert_eq!(ran.fails(1, message), "");
+    }
+    look_up("-1,a\n0xFFFFFFFFFFFFFFFF,b\n", "--keys 1", "").fails(1, "line 2: no 64-bit type");
+    look_up(format!("1,{}\n", "x".repeat(1 << 21)), "--keys 1", "").fails(1, "line 1: its values");
+    look_up("day\nmon\nmon\n", "1", "").fails(1, "--table-header or --table-no-header");
+    look_up("1\n".repeat(300) + "2 3\n", "1", "").fails(1, "line 301: `2 3` has more cells");
+}
+
+#[test]
+fn a_bad_query_ends_the_run_after_every_earlier_answer() {
+    let ran = look_up("1,a\n", "--keys", "1\n2\nx\n1\n");
+    assert_eq!(ran.fails(1, "line 3: the key is `x`, which is not a number"), "a\n\n");
+}
+
+#[test]
+fn options_that_would_lose_a_file_or_mean_nothing_are_refused() {
+    look_up("1,a\n", "--keys -o t", "1\n").fails(2, "the output is the input file");
+    look_up("1,a\n", "--keys --outside wrap", "").fails(2, "keys take a --default");
+    look_up("1,a\n", "--keys --shape 2", "").fails(2, "--shape cannot be used with --keys");
+    look_up("1\n", "--outside wrap --default 0", "").fails(2, "cannot be used with --default");
+    let from_standard_input =
+        |more: &str| run_in(".".as_ref(), DABIAO, &format!("lookup - --keys {more}"), "1,a\n");
+    from_standard_input("").fails(2, "give the queries with --input");
+    assert_eq!(from_standard_input("1").ok(), "a\n");
+}
