@@ -66,6 +66,12 @@ impl InstructionSet for Avx2 {
         (u64::from(high) << Self::LANES) | u64::from(low)
     }
 
+    #[inline(always)]
+    fn prefetch<T>(value: &T) {
+        // SAFETY: every x86-64 processor has this instruction, and it changes nothing.
+        unsafe { _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(value).cast()) }
+    }
+
     /// That is a product with all ones, without carries.
     #[inline(always)]
     fn odd_counts(self, bits: u64) -> u64 {
@@ -138,6 +144,20 @@ impl Lanes for Vector {
             taken
         };
         (taken.count_ones() as usize, taken.count_ones() == self.bits().count_ones())
+    }
+
+    #[inline(always)]
+    fn eight_digit_numbers(self) -> Self {
+        // SAFETY: `self` proves AVX2.
+        Self(unsafe {
+            let pairs = _mm256_maddubs_epi16(self.0, _mm256_set1_epi16((1 << 8) | 10));
+            let fours = _mm256_madd_epi16(pairs, _mm256_set1_epi32((1 << 16) | 100));
+            let leading = _mm256_mul_epu32(fours, _mm256_set1_epi64x(10_000));
+            let numbers = _mm256_add_epi64(leading, _mm256_srli_epi64::<32>(fours));
+            let excess = _mm256_subs_epu8(self.0, _mm256_set1_epi8(9));
+            let are_digits = _mm256_cmpeq_epi64(excess, _mm256_setzero_si256());
+            _mm256_blendv_epi8(_mm256_set1_epi8(-1), numbers, are_digits)
+        })
     }
 
     #[inline(always)]

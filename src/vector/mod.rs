@@ -72,6 +72,9 @@ pub(crate) trait InstructionSet: Copy {
     /// A bit for each place of `chunk` that holds `byte`.
     fn find(self, chunk: &[u8; CHUNK], byte: u8) -> u64;
 
+    /// Starts to bring a value into the cache, and does not wait for it.
+    fn prefetch<T>(_value: &T) {}
+
     /// For each bit, whether it and those below it have an odd number set.
     #[inline(always)]
     fn odd_counts(self, bits: u64) -> u64 {
@@ -107,6 +110,10 @@ pub(crate) trait Lanes:
     /// Each group of `start` is the vector's position as a `u32`, and is moved on to the next's.
     /// This is three times as fast as taking one bit at a time from a mask.
     fn sparse_ends(self, start: &mut Self, ends: &mut [u32; MOST_ENDS]) -> (usize, bool);
+
+    /// Each group of eight lanes is the digits of a number, and becomes that number as a `u64`. It
+    /// becomes all ones if any is above 9.
+    fn eight_digit_numbers(self) -> Self;
 
     /// The sum of the even lanes, and the sum of the odd ones.
     fn alternate_sums(self) -> (u32, u32);

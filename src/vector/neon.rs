@@ -60,6 +60,18 @@ impl InstructionSet for Neon {
         self.load(part(0))
     }
 
+    #[inline(always)]
+    fn prefetch<T>(value: &T) {
+        // SAFETY: every aarch64 processor has this instruction, and it changes nothing.
+        unsafe {
+            std::arch::asm!(
+                "prfm pldl1keep, [{address}]",
+                address = in(reg) std::ptr::from_ref(value),
+                options(nostack, readonly, preserves_flags),
+            );
+        }
+    }
+
     /// NEON has no instruction for a mask, so each lane keeps its own bit and neighbours are added.
     #[inline(always)]
     fn find(self, chunk: &[u8; CHUNK], byte: u8) -> u64 {
@@ -124,6 +136,21 @@ impl Lanes for Vector {
         const BITS_IN: [u8; 16] = [0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4];
         let count = usize::from(BITS_IN[sum % 16]);
         (count, count == sum / 16)
+    }
+
+    #[inline(always)]
+    fn eight_digit_numbers(self) -> Self {
+        let tens = Neon(()).load(&[10, 1, 10, 1, 10, 1, 10, 1, 10, 1, 10, 1, 10, 1, 10, 1]);
+        // SAFETY: `self` proves NEON.
+        Self(unsafe {
+            let hundreds = vreinterpretq_u16_u32(vdupq_n_u32((1 << 16) | 100));
+            let ten_thousands = vreinterpretq_u32_u64(vdupq_n_u64((1 << 32) | 10_000));
+            let pairs = vpaddlq_u8(vmulq_u8(self.0, tens.0));
+            let fours = vpaddlq_u16(vmulq_u16(pairs, hundreds));
+            let numbers = vpaddlq_u32(vmulq_u32(fours, ten_thousands));
+            let excess = vreinterpretq_u64_u8(vqsubq_u8(self.0, vdupq_n_u8(9)));
+            vreinterpretq_u8_u64(vorrq_u64(numbers, vtstq_u64(excess, excess)))
+        })
     }
 
     #[inline(always)]

@@ -15,6 +15,7 @@ fn results<Set: InstructionSet>(set: Set, left: &[u8; PART], right: &[u8; PART])
         left.interleave_low(right),
         left.interleave_high(right),
         left.shift_right::<5>(),
+        left.eight_digit_numbers(),
     ];
     let bytes = |vector: Set::Lanes| {
         let mut bytes = [0; MOST_LANES];
@@ -46,7 +47,7 @@ fn the_native_instructions_do_as_the_safe_twin_does() {
     let Some(native) = Native::detect() else { return };
     let mut random = fastrand::Rng::with_seed(1);
     for _ in 0..20_000 {
-        let most = [1, 9, 40, 255][random.usize(..4)];
+        let most = [1, 9, 10, 40, 255][random.usize(..5)];
         let chunk: [u8; CHUNK] = std::array::from_fn(|_| random.u8(..=most));
         let (left, right) = (chunk.first_chunk().unwrap(), chunk.last_chunk().unwrap());
         assert_eq!(results(native, left, right), results(Twin, left, right));

@@ -82,6 +82,12 @@ impl Lanes for Vector {
         (lanes.len().min(MOST_ENDS), lanes.windows(2).all(|pair| pair[0] / 4 != pair[1] / 4))
     }
 
+    fn eight_digit_numbers(self) -> Self {
+        let append = |number: u64, &digit: &u8| (digit <= 9).then(|| 10 * number + u64::from(digit));
+        let number = |group: usize| self.0[8 * group..][..8].iter().try_fold(0, append);
+        Self(from_fn(|lane| number(lane / 8).unwrap_or(u64::MAX).to_le_bytes()[lane % 8]))
+    }
+
     fn alternate_sums(self) -> (u32, u32) {
         let sum_from =
             |first: usize| self.0[first..].iter().step_by(2).map(|&byte| u32::from(byte)).sum();

@@ -2,6 +2,7 @@
 
 use super::grid::Grid;
 use super::sorted::Sorted;
+use crate::vector::{InstructionSet, Native};
 
 /// Stands for the entry of a key that has none.
 pub(super) const ABSENT: u32 = u32::MAX;
@@ -37,4 +38,13 @@ impl Index {
 #[inline(always)]
 pub(super) fn present_if(is_present: bool, entry: u32) -> u32 {
     entry | u32::from(!is_present).wrapping_neg()
+}
+
+/// Asks for the items at these places all at once, unless there are so few that they stay in cache.
+#[inline(always)]
+pub(super) fn prefetch_each<T>(items: &[T], places: impl Iterator<Item = usize>) {
+    const CACHED_BYTES: usize = 1 << 19;
+    if size_of_val(items) > CACHED_BYTES {
+        places.for_each(|place| Native::prefetch(&items[place.min(items.len() - 1)]));
+    }
 }

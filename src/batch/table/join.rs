@@ -1,12 +1,14 @@
 //! One thread's use of a table: from keys to their texts, a stage at a time.
 
 use super::Table;
+use super::index::prefetch_each;
 use super::texts::{PIECE, Spelling, Texts};
 use crate::batch::cells::push_cells;
 use crate::batch::output::Output;
 use crate::batch::printer::Style;
 use crate::batch::query_format::MOST_AXES;
 use crate::text::kernel::{BATCH, Run};
+use crate::vector::{InstructionSet, Native};
 
 /// A run is cut short once its answers pass this, which bounds the memory.
 const MOST_BYTES: usize = 1 << 18;
@@ -47,16 +49,20 @@ impl<'a> Join<'a> {
     /// down to the rows that it has answered.
     #[inline(always)]
     pub fn run(&mut self, run: &mut Run<'_>, separator: u8, lines: &mut Output) -> &[u32] {
-        let (mut entries, mut lengths) = ([0_u32; BATCH], [0_u32; BATCH]);
-        self.table.index.find::<BATCH>(|axis| run.keys(axis), &mut entries[..run.len()]);
+        let entries: &mut [u32] = &mut [0; BATCH][..run.len()];
+        self.table.index.find::<BATCH>(|axis| run.keys(axis), entries);
 
         let answers: Answers<'_> = self.answers(separator);
-        let (mut texts, mut bytes): ([&[u8]; BATCH], usize) = ([&[]; BATCH], 0);
-        for (row, &entry) in entries[..run.len()].iter().enumerate() {
+        let [present, _] = answers.texts;
+        prefetch_each(&present.starts, entries.iter().map(|&entry| entry as usize));
+        let (mut texts, mut lengths) = ([&[][..]; BATCH], [0_u32; BATCH]);
+        let mut bytes: usize = 0;
+        for ((text, length), &entry) in texts.iter_mut().zip(&mut lengths).zip(&*entries) {
             let (all, number) = answers.of(entry);
-            let (start, end) = (all.starts[number], all.starts[number + 1]);
-            (texts[row], lengths[row]) = (&all.bytes.as_bytes()[start as usize..], end - start);
-            bytes += lengths[row] as usize + 1;
+            let (end, start) = (all.starts[number + 1], all.starts[number]);
+            (*text, *length) = (&all.bytes.as_bytes()[start as usize..], end - start);
+            Native::prefetch(&text[0]);
+            bytes += *length as usize + 1;
         }
         while bytes > MOST_BYTES && run.len() > 1 {
             bytes -= lengths[run.len() - 1] as usize + 1;
@@ -66,12 +72,14 @@ impl<'a> Join<'a> {
         let (room, mut written) = (lines.room(bytes + PIECE), 0_usize);
         for (text, &length) in texts.iter().zip(&lengths[..run.len()]) {
             let length: usize = length as usize;
-            if length <= PIECE {
-                room[written..][..PIECE].copy_from_slice(&text[..PIECE]);
+            if length < PIECE {
+                let piece: &mut [u8] = &mut room[written..][..PIECE];
+                piece.copy_from_slice(&text[..PIECE]);
+                piece[length] = b'\n';
             } else {
                 room[written..][..length].copy_from_slice(&text[..length]);
+                room[written + length] = b'\n';
             }
-            room[written + length] = b'\n';
             written += length + 1;
         }
         lines.advance(written);

@@ -4,7 +4,7 @@
 //! All the searches of a run take their steps together. The loads of one step do not wait for each
 //! other, and nothing branches on what they find, so a table beyond the cache costs little more.
 
-use super::index::present_if;
+use super::index::{prefetch_each, present_if};
 
 /// One key in so many, at each end, may lie far from the rest without crowding those together.
 const OUTLIERS: usize = 64;
@@ -57,8 +57,16 @@ impl Buckets {
 #[derive(Clone, Copy, Default)]
 struct Search {
     query: u32,
-    /// How many more runs may start at or below the key.
+    /// How many runs are known to start at or below the key, and how many more may.
+    passed: u32,
     open: u32,
+}
+
+impl Search {
+    #[inline(always)]
+    fn middle(&self) -> usize {
+        (self.passed + self.open / 2) as usize
+    }
 }
 
 impl Sorted {
@@ -78,45 +86,50 @@ impl Sorted {
 
     #[inline(always)]
     pub fn find<const MOST: usize>(&self, keys: &[i128], entries: &mut [u32]) {
-        let Runs { least, firsts, lasts, entries: entry_of_run } = &self.runs;
-        let mut distances: [u64; MOST] = [0; MOST];
+        let (least, mut distances) = (self.runs.least, [0_u64; MOST]);
         for (distance, &key) in distances.iter_mut().zip(keys) {
             *distance = (key - least) as u64;
         }
+        let lasts: &[u64] = if self.runs.lasts.is_empty() { &self.runs.firsts } else { &self.runs.lasts };
         self.count_runs_up_to(&distances, entries);
-        let lasts: &[u64] = if lasts.is_empty() { firsts } else { lasts };
+        prefetch_each(lasts, entries.iter().map(|&count| count as usize - 1));
         for (entry, &key) in entries.iter_mut().zip(keys) {
             let run: u32 = *entry - 1;
             *entry = present_if((key - least) as u128 <= lasts[run as usize].into(), run);
         }
-        if !entry_of_run.is_empty() {
-            for entry in entries {
-                let run: usize = (*entry as usize).min(entry_of_run.len() - 1);
-                *entry = present_if(run == *entry as usize, entry_of_run[run]);
-            }
+
+        let entry_of_run: &[u32] = &self.runs.entries;
+        let Some(last_run) = entry_of_run.len().checked_sub(1) else { return };
+        prefetch_each(entry_of_run, entries.iter().map(|&run| run as usize));
+        for entry in entries {
+            let run: usize = (*entry as usize).min(last_run);
+            *entry = present_if(run == *entry as usize, entry_of_run[run]);
         }
     }
 
     /// For each key, how many runs start at or below it. The first run starts at 0.
     #[inline(always)]
     fn count_runs_up_to<const MOST: usize>(&self, keys: &[u64; MOST], counts: &mut [u32]) {
-        let (mut searches, mut unfinished) = ([Search::default(); MOST], 0_usize);
-        for ((count, &key), query) in counts.iter_mut().zip(keys).zip(0..) {
-            let bucket: usize = self.buckets.of(key);
-            let (before, through) = (self.runs_before[bucket], self.runs_before[bucket + 1]);
-            (*count, searches[unfinished % MOST]) =
-                (before, Search { query, open: through - before });
-            unfinished += usize::from(through > before);
+        let (firsts, runs_before, buckets) = (&self.runs.firsts[..], &self.runs_before[..], self.buckets);
+        let keys: &[u64] = &keys[..counts.len()];
+        prefetch_each(runs_before, keys.iter().map(|&key| buckets.of(key)));
+        let mut searches: [Search; MOST] = [Search::default(); MOST];
+        for ((search, &key), query) in searches.iter_mut().zip(keys).zip(0..) {
+            let bucket: usize = buckets.of(key);
+            let (through, passed) = (runs_before[bucket + 1], runs_before[bucket]);
+            *search = Search { query, passed, open: through - passed };
         }
+        let mut unfinished: usize = keys.len();
         while unfinished > 0 {
+            prefetch_each(firsts, searches[..unfinished].iter().map(Search::middle));
             for at in 0..std::mem::take(&mut unfinished) {
-                let Search { query, open } = searches[at % MOST];
-                let (count, half): (&mut u32, u32) = (&mut counts[query as usize], open / 2);
-                let first: u64 = self.runs.firsts[(*count + half) as usize];
-                let is_passed = u32::from(first <= keys[query as usize % MOST]);
-                *count += is_passed * (half + 1);
-                let open: u32 = (open - is_passed) / 2;
-                searches[unfinished % MOST] = Search { query, open };
+                let Search { query, passed, open } = searches[at % MOST];
+                // A search of an empty bucket meets the first run after it, which it cannot pass.
+                let first: Option<&u64> = firsts.get(searches[at % MOST].middle());
+                let passes = u32::from(first.is_some_and(|&first| first <= keys[query as usize]));
+                let (passed, open) = (passed + passes * (open / 2 + 1), (open - passes) / 2);
+                counts[query as usize] = passed;
+                searches[unfinished % MOST] = Search { query, passed, open };
                 unfinished += usize::from(open > 0);
             }
         }

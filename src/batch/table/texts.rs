@@ -7,8 +7,8 @@ use crate::batch::cells::push_cells;
 use crate::batch::output::Output;
 use crate::text::{Line, Separator};
 
-/// Texts up to this length are moved as one piece that overshoots their end.
-pub(super) const PIECE: usize = 32;
+/// Texts below this length are moved as one piece that overshoots their end.
+pub(super) const PIECE: usize = 16;
 
 const SEPARATORS: [u8; 5] = *b", |\t;";
 

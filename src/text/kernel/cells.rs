@@ -5,7 +5,8 @@ use super::batch::{self, BATCH, Batch};
 use super::delimiters::{CAPACITY, Delimiters};
 use super::plain::are_digits;
 use super::transposed::{Transposed, WORD};
-use super::{Content, RowShape, keys};
+use super::keys::{self, Halves, Spelling};
+use super::{Content, RowShape};
 use crate::text::vocabulary::has_clear_comment;
 use crate::text::{Cursor, Line, MARGIN, Separator, Window};
 use crate::vector::{InstructionSet, Lanes, PART};
@@ -14,12 +15,16 @@ use crate::vector::{InstructionSet, Lanes, PART};
 pub(super) struct Scratch {
     /// The last bytes of one column's cells.
     words: [[u8; WORD]; BATCH],
+    /// The cells of a column of keys.
+    spans: [[u16; 2]; BATCH],
+    halves: Halves,
     delimiters: Delimiters,
 }
 
 impl Default for Scratch {
     fn default() -> Self {
-        Self { words: [[0; WORD]; BATCH], delimiters: Delimiters::default() }
+        let (spans, halves) = ([[0; 2]; BATCH], [[0; PART]; BATCH]);
+        Self { words: [[0; WORD]; BATCH], spans, halves, delimiters: Delimiters::default() }
     }
 }
 
@@ -40,7 +45,7 @@ pub(super) fn parse<Set: InstructionSet>(
     text: Cursor<'_>,
     shape: RowShape<'_>,
     most_rows: usize,
-    Scratch { words, delimiters }: &mut Scratch,
+    Scratch { words, spans, halves, delimiters }: &mut Scratch,
     batch: &mut Batch,
 ) {
     let (separator, cells) = match shape.header {
@@ -76,7 +81,12 @@ pub(super) fn parse<Set: InstructionSet>(
             _ if column >= cells => batch.rows = 0,
             Content::Digits => grid.find_digits(column, batch),
             Content::Numbers { .. } => grid.parse_numbers(set, column, field, point, words, batch),
-            Content::Keys { count, .. } if field < count => grid.parse_keys(column, field, batch),
+            Content::Keys { count, .. } if field < count => {
+                let spans: &mut [[u16; 2]] = &mut spans[..batch.rows.next_multiple_of(2)];
+                grid.find_spans(column, spans);
+                keys::read_halves(set, window, spans, halves);
+                grid.parse_keys(spans, halves, field, batch);
+            }
             // Whoever takes texts counts on one line for each row.
             Content::Keys { .. } if found.has_quoted_line_feed => batch.rows = 0,
             Content::Keys { count, .. } => grid.find_texts(column, field - count, batch),
@@ -179,15 +189,23 @@ impl Grid<'_> {
         }
     }
 
-    /// Where each row's cell in a column starts and ends, without a carriage return.
+    /// Finds where each row's cell in a column starts and ends, without a carriage return.
     #[inline(always)]
-    fn spans(self, column: usize) -> impl Iterator<Item = [u16; 2]> {
-        (column..).step_by(self.cells).map(move |cell| {
-            let delimiter = |number: usize| self.all_delimiters[number % CAPACITY];
-            let start: u16 = cell.checked_sub(1).map_or(0, |before| delimiter(before) + 1);
-            let end: u16 = delimiter(cell);
-            [start, end - u16::from((self.byte_before(end) == b'\r') & (end > start))]
-        })
+    fn find_spans(self, column: usize, spans: &mut [[u16; 2]]) {
+        let delimiter = |cell: usize| self.all_delimiters[cell % CAPACITY];
+        let mut cell: usize = column;
+        for span in &mut *spans {
+            *span = [delimiter(cell.wrapping_sub(1)).wrapping_add(1), delimiter(cell)];
+            cell += self.cells;
+        }
+        if let (0, [[start, _], ..]) = (column, &mut *spans) {
+            *start = 0;
+        }
+        if column + 1 == self.cells {
+            for [start, end] in spans {
+                *end -= u16::from((self.byte_before(*end) == b'\r') & (end > start));
+            }
+        }
     }
 
     #[inline(always)]
@@ -203,9 +221,9 @@ impl Grid<'_> {
 
     #[inline(always)]
     fn find_digits(self, column: usize, batch: &mut Batch) {
-        let rows = batch.valid[..batch.rows].iter_mut().zip(&mut batch.spans[0]);
-        for ((valid, span), cell) in rows.zip(self.spans(column)) {
-            let [start, end] = self.unquoted(cell);
+        self.find_spans(column, &mut batch.spans[0][..batch.rows]);
+        for (valid, span) in batch.valid[..batch.rows].iter_mut().zip(&mut batch.spans[0]) {
+            let [start, end] = self.unquoted(*span);
             let text: &[u8] = self.text([start, end]);
             let digits: &[u8] = text.strip_suffix(b".0").unwrap_or(text);
             *span = [start, start + digits.len() as u16];
@@ -213,19 +231,19 @@ impl Grid<'_> {
         }
     }
 
-    /// A row stays valid while its keys have one spelling.
+    /// `valid` takes the bit of the keys' spelling, so a row loses it if they differ.
     #[inline(always)]
-    fn parse_keys(self, column: usize, field: usize, batch: &mut Batch) {
+    fn parse_keys(self, spans: &[[u16; 2]], halves: &Halves, field: usize, batch: &mut Batch) {
         let rows = batch.valid[..batch.rows].iter_mut().zip(&mut batch.keys[field]);
-        for ((valid, key), cell) in rows.zip(self.spans(column)) {
-            let parsed = keys::parse(self.window, cell).or_else(
-                #[inline(always)]
-                || {
-                    let [start, end] = self.unquoted(cell);
-                    keys::parse(self.window, [start + u16::from(self.byte_at(start) == b' '), end])
-                },
-            );
+        for ((valid, key), (&span, &halves)) in rows.zip(spans.iter().zip(halves)) {
             let spellings: u8 = if field == 0 { valid.wrapping_neg() } else { *valid };
+            let parsed: Option<(i128, Spelling)> = match keys::joined(halves, span) {
+                Some(number) => Some((number.into(), Spelling::Number)),
+                None => {
+                    let [start, end] = self.unquoted(span);
+                    keys::parse(self.window, [start + u16::from(self.byte_at(start) == b' '), end])
+                }
+            };
             (*key, *valid) = parsed.map_or((0, 0), |(key, own)| (key, spellings & own as u8));
         }
     }
@@ -235,11 +253,11 @@ impl Grid<'_> {
     fn find_texts(self, column: usize, field: usize, batch: &mut Batch) {
         let has_hashes: bool = memchr::memchr(b'#', self.text([0, batch.bytes() as u16])).is_some();
         let is_blank = |byte: u8| (byte == b' ') | (byte == b'\t');
-        let rows = batch.valid[..batch.rows].iter_mut().zip(&mut batch.spans[field]);
-        for ((valid, span), [start, end]) in rows.zip(self.spans(column)) {
+        self.find_spans(column, &mut batch.spans[field][..batch.rows]);
+        for (valid, &[start, end]) in batch.valid[..batch.rows].iter_mut().zip(&batch.spans[field]) {
             let is_padded: bool = is_blank(self.byte_at(start)) | is_blank(self.byte_before(end));
             let is_doubtful: bool = has_hashes && has_clear_comment(self.text([start, end]));
-            (*span, *valid) = ([start, end], if is_padded | is_doubtful { 0 } else { *valid });
+            *valid = if is_padded | is_doubtful { 0 } else { *valid };
         }
     }
 }

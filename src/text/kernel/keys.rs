@@ -1,7 +1,9 @@
 //! A key in its plainest spellings, read many bytes at a time from its end. No branch depends on
 //! how many digits it has.
 
+use super::BATCH;
 use crate::text::{MARGIN, Window};
+use crate::vector::{InstructionSet, Lanes, PART};
 
 /// A 1 in each byte.
 const ONES: u64 = u64::MAX / 0xFF;
@@ -13,6 +15,48 @@ const LONGEST_NUMBER: usize = "18446744073709551615".len();
 pub(super) enum Spelling {
     Number = 1,
     Address = 2,
+}
+
+/// For each cell, its 16 last digits in two halves, as little-endian numbers.
+pub(super) type Halves = [[u8; PART]; BATCH];
+
+/// Reads up to 16 bytes of each cell as digits, a vector's worth of cells at a time.
+#[inline(always)]
+pub(super) fn read_halves<Set: InstructionSet>(
+    set: Set,
+    window: &Window,
+    cells: &[[u16; 2]],
+    halves: &mut Halves,
+) {
+    let vectors = halves.as_flattened_mut().chunks_exact_mut(Set::LANES);
+    for (vector, cells) in vectors.zip(cells.chunks_exact(Set::LANES / PART)) {
+        let text = set.load_parts(
+            #[inline(always)]
+            |part| first_part(&window[MARGIN + usize::from(cells[part][1]) - PART..]),
+        );
+        let mask = set.load_parts(
+            #[inline(always)]
+            |part| {
+                let length: u16 = cells[part][1].wrapping_sub(cells[part][0]);
+                first_part(&KEEP_LAST[8 + usize::from(length) % (2 * PART)..])
+            },
+        );
+        ((text - set.splat(b'0')) & mask).eight_digit_numbers().store(vector);
+    }
+}
+
+#[inline(always)]
+fn first_part(bytes: &[u8]) -> &[u8; PART] {
+    bytes.first_chunk().expect("there are margins for any cell")
+}
+
+/// The number of a cell that is just from 1 to 16 digits.
+#[inline(always)]
+pub(super) fn joined(halves: [u8; PART], [start, end]: [u16; 2]) -> Option<u64> {
+    let halves: u128 = u128::from_le_bytes(halves);
+    let (high, low) = (halves as u64, (halves >> 64) as u64);
+    let is_whole: bool = usize::from(end.wrapping_sub(start).wrapping_sub(1)) < PART;
+    (is_whole & ((high | low) != u64::MAX)).then(|| high * 10_u64.pow(8) + low)
 }
 
 /// The key between two positions, if it is digits after any minus, or an IPv4 address.
@@ -63,8 +107,8 @@ fn unsigned(window: &Window, end: u16, digits: usize) -> Option<u64> {
 }
 
 /// The 24 bytes from any place in this are a mask that keeps the last so many.
-static KEEP_LAST: [u8; 48] = {
-    let (mut masks, mut at) = ([0; 48], 24);
+static KEEP_LAST: [u8; 56] = {
+    let (mut masks, mut at) = ([0; 56], 24);
     while at < masks.len() {
         masks[at] = u8::MAX;
         at += 1;
