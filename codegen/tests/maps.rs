@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::fmt::Write;
 use std::ops::RangeInclusive;
 
-use dabiao_codegen::{Cell, Error, Lookup, Options, Table, Target};
+use dabiao_codegen::{Cell, Error, Goal, Lookup, Options, Table, Target};
 
 #[allow(dead_code)]
 mod compiled;
@@ -84,8 +84,9 @@ fn every_layout_of_a_random_map_finds_its_keys_and_no_others() {
             entries.iter().find(|(keys, _)| keys.contains(key)).map(|entry| entry.1).or(default)
         };
         let target = [Target::Generic, Target::Avr, Target::X86_64][number % 3];
-        let (trade_offs, probes) =
-            (table.trade_offs_with(Options::new().target(target)), probes(&entries));
+        let options = Options::new().target(target);
+        let options = if number % 6 < 3 { options } else { options.prefer(Goal::Speed) };
+        let (trade_offs, probes) = (table.trade_offs_with(options), probes(&entries));
         let mut all: Vec<Lookup> = Vec::new();
         for one in trade_offs.iter() {
             let lookup = one.lookup().unwrap_or_else(|error| panic!("{name}, {one}: {error}"));
@@ -124,7 +125,8 @@ fn every_layout_of_a_random_map_finds_its_keys_and_no_others() {
             probes.iter().map(|key| answer(key).map_or("\n".into(), |value| format!("{value}\n"))),
         );
     }
-    for layout in ["hash/", "search/", "unrolled-search/", "dense(", "at row"] {
+    for layout in ["hash/", "search/", "unrolled-search/", "indexed-", "tree-", "dense(", "at row"]
+    {
         assert!(layouts.contains(layout), "{layout}");
     }
     let compiled: [String; 2] = printed_by(&lookups, &format!("pub fn main() {{ {rust} }}"), &c);

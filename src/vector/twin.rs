@@ -83,7 +83,8 @@ impl Lanes for Vector {
     }
 
     fn eight_digit_numbers(self) -> Self {
-        let append = |number: u64, &digit: &u8| (digit <= 9).then(|| 10 * number + u64::from(digit));
+        let append =
+            |number: u64, &digit: &u8| (digit <= 9).then(|| 10 * number + u64::from(digit));
         let number = |group: usize| self.0[8 * group..][..8].iter().try_fold(0, append);
         Self(from_fn(|lane| number(lane / 8).unwrap_or(u64::MAX).to_le_bytes()[lane % 8]))
     }

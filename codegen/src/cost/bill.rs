@@ -99,8 +99,9 @@ impl<'a> Bill<'a> {
                     self.loads = loads;
                 }
                 Statement::Assign(_, value) => self.value(value),
-                Statement::While { condition, most_turns, steps } => {
-                    self.looped(condition, *most_turns, steps)
+                Statement::While { condition, most_turns, is_tally, steps } => {
+                    let at_once: u32 = if *is_tally { self.chip.lanes } else { 1 };
+                    self.looped(condition, most_turns.div_ceil(at_once), steps)
                 }
             }
         }

@@ -47,6 +47,8 @@ pub(super) struct WideCalls {
 /// Prices "a word" are paid for each of the processor's words that a value takes.
 pub(super) struct Chip {
     pub word_bits: u32,
+    /// How many turns of a tally it takes at once.
+    pub lanes: u32,
     /// Entering and leaving the lookup.
     pub call: Price,
     /// An addition or the like, a word, with its share of moves between registers.
@@ -92,6 +94,7 @@ pub(super) struct Chip {
 
 pub(super) const CORTEX_M0: Chip = Chip {
     word_bits: 32,
+    lanes: 1,
     call: price(30, 15, 35),
     step: price(22, 11, 11),
     widen: price(20, 10, 10),
@@ -170,6 +173,7 @@ pub(super) const RV32EC: Chip = Chip {
 
 pub(super) const AVR: Chip = Chip {
     word_bits: 8,
+    lanes: 1,
     call: price(50, 25, 110),
     step: price(24, 12, 12),
     widen: price(22, 11, 11),
@@ -216,6 +220,7 @@ pub(super) const AVR: Chip = Chip {
 
 pub(super) const X86_64: Chip = Chip {
     word_bits: 64,
+    lanes: 8,
     call: price(120, 20, 20),
     step: price(38, 13, 10),
     widen: FREE,
@@ -254,6 +259,7 @@ pub(super) const AARCH64: Chip = Chip {
 };
 
 pub(super) const WASM32: Chip = Chip {
+    lanes: 1,
     step: price(35, 20, 10),
     immediates: [63; 2],
     constants: [price(10, 0, 0), price(20, 0, 0)],

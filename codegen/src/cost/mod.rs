@@ -7,9 +7,11 @@ mod chips;
 mod estimate;
 mod library;
 mod target;
+mod throughput;
 
 pub(crate) use estimate::{estimate, estimate_getter};
 pub use target::Target;
+pub(crate) use throughput::estimate_many;
 
 /// An estimate for one lookup, in C at `-Os`. Times are for the slowest arguments.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -185,6 +185,11 @@ impl Target {
         self.row().predicts_branches
     }
 
+    /// Whether it may have the caches and the vectors that many lookups in stages are made for.
+    pub(crate) fn gains_by_stages(self) -> bool {
+        self == Self::Generic || self.predicts_branches()
+    }
+
     /// Whether it takes a remainder of so many bits without a library routine.
     pub(crate) fn divides(self, bits: u32) -> bool {
         self.row().divides && bits <= self.chip().word_bits

@@ -1,7 +1,7 @@
 //! What all three printers need to know of one function.
 
 use super::listing::Listing;
-use crate::program::{Condition, Expr, Function, IntType, Node, Statement};
+use crate::program::{Condition, Expr, Function, IntType, Node, Stages, Statement};
 
 pub(super) struct Scope<'a> {
     pub listing: &'a Listing<'a>,
@@ -12,15 +12,30 @@ pub(super) struct Scope<'a> {
 
 impl<'a> Scope<'a> {
     pub fn new(listing: &'a Listing<'a>, function: &'a Function) -> Self {
+        Self::avoiding(listing, function, &[])
+    }
+
+    /// Its variables take none of these names.
+    pub fn avoiding(listing: &'a Listing<'a>, function: &'a Function, taken: &[&'a str]) -> Self {
         let word = |(id, &(name, _)): (usize, &(&'static str, _))| {
             if id < function.arity || function.uses(id) { name } else { "unused" }
         };
-        Self { listing, function, names: numbered(function.variables.iter().enumerate().map(word)) }
+        let words = taken.iter().copied().chain(function.variables.iter().enumerate().map(word));
+        Self { listing, function, names: numbered(words).split_off(taken.len()) }
     }
 
     pub fn type_of(&self, variable: usize) -> IntType {
         self.function.variables[variable].1
     }
+}
+
+/// The names that `NAME_many` has for itself.
+pub(super) const NAMES_IN_MANY: [&str; 5] = ["at", "count", "done", "keys", "out"];
+
+/// The name of each array that carries values from stage to stage.
+pub(super) fn carrier_names(stages: &Stages) -> Vec<String> {
+    let names = numbered(stages.carriers.iter().map(|&(name, _)| name));
+    names.into_iter().map(|name| name + "_of").collect()
 }
 
 /// A word that has been used before gets a number: `start`, `start2`, but `c1`, `c1_2`.

@@ -1,4 +1,4 @@
-//! Lossless O(1) ways to store a sequence of integers.
+//! Lossless ways to store a sequence of integers.
 //!
 //! Layouts nest, since each part of one is itself a sequence. Each module holds one layout, and
 //! proposes the [`Plan`]s in which it is outermost. [`search`] keeps the best of them.
@@ -15,6 +15,7 @@ mod fields;
 mod fills;
 mod keys;
 mod levels;
+mod narrowing;
 mod overlap;
 mod palette;
 mod pieces;

@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use super::narrowing::Narrowing;
 use super::{Values, fields};
 use crate::program::{Array, Body, Expr, Interval, Role};
 
@@ -11,6 +12,7 @@ pub(super) struct Sorted {
     array: Rc<Array>,
     /// A loop is the smaller from about three steps up, and the slower always.
     is_looped: bool,
+    narrowing: Option<Narrowing>,
 }
 
 impl Sorted {
@@ -18,13 +20,24 @@ impl Sorted {
     pub fn both_ways(items: &Values) -> Vec<Self> {
         let array = Rc::new(fields::plain_array(items.clone()));
         let ways: &[bool] = if items.len() > 4 { &[false, true] } else { &[false] };
-        let way =
-            |&is_looped: &bool| Self { items: items.clone(), array: array.clone(), is_looped };
+        let way = |&is_looped: &bool| Self {
+            items: items.clone(),
+            array: array.clone(),
+            is_looped,
+            narrowing: None,
+        };
         ways.iter().map(way).collect()
     }
 
-    pub fn name(&self) -> &'static str {
-        if self.is_looped { "search" } else { "unrolled-search" }
+    pub fn after(&self, narrowing: &Narrowing) -> Self {
+        let is_looped: bool = self.is_looped && narrowing.window() > 1;
+        Self { narrowing: Some(narrowing.clone()), is_looped, ..self.clone() }
+    }
+
+    pub fn name(&self) -> String {
+        let before = self.narrowing.iter().map(Narrowing::name);
+        let words = before.chain((!self.is_looped).then_some("unrolled")).chain(["search"]);
+        words.collect::<Vec<&str>>().join("-")
     }
 
     pub fn len(&self) -> usize {
@@ -33,10 +46,13 @@ impl Sorted {
 
     /// The place of the last item that is at most `key`, or else 0.
     pub fn place_of(&self, body: &mut Body<'_>, role: Role, key: &Expr) -> Expr {
+        let (mut low, mut count): (Expr, usize) = match &self.narrowing {
+            Some(narrowing) => (narrowing.start(body, role, key, self.len()), narrowing.window()),
+            None => (0.into(), self.len()),
+        };
         if self.is_looped {
-            return self.place_by_loop(body, role, key);
+            return self.place_by_loop(body, role, key, low, count);
         }
-        let (mut low, mut count): (Expr, usize) = (0.into(), self.items.len());
         while count > 1 {
             let middle = body.bind("middle", &low + count / 2);
             let is_reached = key.is_at_least(self.item(body, role, &middle));
@@ -47,11 +63,18 @@ impl Sorted {
     }
 
     /// The same steps, whose number depends on the length alone.
-    fn place_by_loop(&self, body: &mut Body<'_>, role: Role, key: &Expr) -> Expr {
+    fn place_by_loop(
+        &self,
+        body: &mut Body<'_>,
+        role: Role,
+        key: &Expr,
+        first: Expr,
+        window: usize,
+    ) -> Expr {
         let (places, key) = (Interval::below(self.len()), body.bind("sought", key.clone()));
-        let low = body.variable("low", places, 0.into());
-        let count = body.variable("count", Interval::new(1, places.most + 1), self.len().into());
-        body.repeat(count.is_above(1), places.bits(), |body| {
+        let low = body.variable("low", places, first);
+        let count = body.variable("count", Interval::new(1, window as i128), window.into());
+        body.repeat(count.is_above(1), Interval::below(window).bits(), |body| {
             let half = body.define("half", &count >> 1);
             let middle = body.define("middle", (&low + &half).within(places));
             let is_reached = key.is_at_least(self.item(body, role, &middle));

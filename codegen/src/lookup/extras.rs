@@ -1,6 +1,7 @@
 //! The optional items of a generated file.
 
-use crate::program::{Getter, IntType, Interval, Signature};
+use crate::Name;
+use crate::program::{Getter, IntType, Interval, Parameter, Signature};
 
 pub(crate) const COUNT_SUMMARY: &str = "The number of entries, or of keys that have one.";
 
@@ -8,6 +9,30 @@ pub(crate) const COUNT_SUMMARY: &str = "The number of entries, or of keys that h
 pub(crate) struct Extras {
     pub count: Option<u64>,
     pub copier: Option<Copier>,
+    pub many: Option<Many>,
+}
+
+/// `NAME_many` takes whole blocks of keys through the stages of a straightened getter, and any
+/// others through `NAME_get`.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Many {
+    pub key: IntType,
+    /// The number of that getter. A small core has none, since it would gain nothing.
+    pub straightened: Option<usize>,
+}
+
+impl Many {
+    /// The name of the array for each of these parameters.
+    pub fn arrays(parameters: &[Parameter]) -> Vec<String> {
+        match parameters {
+            [_] => vec!["keys".to_owned()],
+            _ => parameters.iter().map(|one| format!("{}_keys", one.name)).collect(),
+        }
+    }
+
+    pub fn summary(name: &Name) -> String {
+        format!("Writes to `out` what `{name}_get` gives for each of the keys.")
+    }
 }
 
 /// `NAME_copy` is a loop around a proved getter of one argument. The loop is tested, not proved.

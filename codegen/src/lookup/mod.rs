@@ -4,7 +4,7 @@ mod accuracy;
 mod extras;
 
 pub use accuracy::Accuracy;
-pub(crate) use extras::{COUNT_SUMMARY, Copier, Extras};
+pub(crate) use extras::{COUNT_SUMMARY, Copier, Extras, Many};
 use proc_macro2::{Ident, TokenStream};
 
 use crate::program::{IntType, Record};

@@ -25,6 +25,7 @@ pub(super) fn choose(costs: &[Cost], criteria: &Criteria) -> Result<usize, Error
         match criteria.goal {
             Some(Goal::Speed) => (time, flash),
             Some(Goal::Size) => (flash, time),
+            None if criteria.counts_throughput => (flash * time.pow(3), time),
             None => (flash.pow(criteria.target.flash_weight()) * time, time),
         }
     };

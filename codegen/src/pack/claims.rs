@@ -2,7 +2,7 @@
 
 use super::Scheme;
 use super::lower::Lowered;
-use crate::lookup::{Copier, Extras};
+use crate::lookup::{Copier, Extras, Many};
 use crate::program::{Getter, Interval, Program};
 use crate::table::{Audit, Runs};
 use crate::verify::{Beyond, Claim, Proof, Stretch, Verified};
@@ -17,12 +17,13 @@ impl Table {
         let lowered = Lowered::new(self, scheme, &mut program, target);
         let getter: Getter = lowered.getter(&mut program);
         let narrow = getter.can_fail().then(|| lowered.narrow_getter(&mut program)).flatten();
-        let has_copy: bool = self.extras.contains(&Extra::Copy);
+        let has_copy: bool = self.has(Extra::Copy);
         let by_place = (has_copy && self.axes.parameters.len() > 1)
             .then(|| lowered.getter_by_place(&mut program));
-        let extras = Extras {
-            count: self.extras.contains(&Extra::Count).then(|| self.axes.count() as u64),
+        let mut extras = Extras {
+            count: self.has(Extra::Count).then(|| self.axes.count() as u64),
             copier: has_copy.then(|| Copier::calling(by_place.as_ref().unwrap_or(&getter))),
+            many: None,
         };
         let slot: Option<usize> = lowered.row.and_then(|row| program.helpers[row].function.slot);
 
@@ -34,11 +35,49 @@ impl Table {
         let by_place: Option<Claim<'_>> =
             by_place.map(|getter| self.claim(getter, slot, &mut of_places));
         claims.extend(by_place.map(|claim| Claim { beyond: Beyond::Answers(Vec::new()), ..claim }));
-        let verified = Verified::new(program, claims)?;
+        let mut verified = Verified::new(program, claims)?;
+        if self.has(Extra::Many) {
+            let straighten =
+                |getter: &Getter, program: &mut Program| self.straightened(getter, program, target);
+            let straightened: Option<usize> =
+                verified.add_twin(straighten, &self.telling_keys())?;
+            extras.many = Some(Many { key: self.axes.key_type(), straightened });
+        }
 
         let accuracy = audits.into_iter().flatten().map(Audit::accuracy).reduce(Accuracy::worse);
         let lookup = Lookup::new(self.name.clone(), verified, target);
         Ok(Lookup { record: self.record.clone(), accuracy, extras, ..lookup })
+    }
+
+    /// The getter as `NAME_many` takes it in stages, if the table has that and the target gains.
+    pub(super) fn straightened(
+        &self,
+        getter: &Getter,
+        program: &mut Program,
+        target: Target,
+    ) -> Option<Getter> {
+        self.is_staged_on(target).then(|| getter.straightened(program, self.axes.key_type()))?
+    }
+
+    /// For each parameter of `NAME_many`: every index, or the ends of every run and gap, and the ends
+    /// of the type.
+    fn telling_keys(&self) -> Vec<Vec<Interval>> {
+        let all: Interval = self.axes.key_type().interval();
+        let ends = |Interval { least, most }: Interval| {
+            [Interval::only(least)].into_iter().chain((most > least).then(|| Interval::only(most)))
+        };
+        let around = |Interval { least, most }: Interval| {
+            Interval::new(all.least.max(least - 1), all.most.min(most + 1))
+        };
+        match &self.axes.runs {
+            Some(runs) => {
+                vec![self.stretches(runs).0.iter().flat_map(|one| ends(one.keys)).collect()]
+            }
+            None => {
+                let domains = self.axes.parameters.iter().map(|one| around(one.domain));
+                domains.map(|domain| ends(all).chain([domain]).collect()).collect()
+            }
+        }
     }
 
     /// `slot` is the variable of a perfect hash, if the row is found by one.

@@ -32,7 +32,10 @@ impl<'a> Lowered<'a> {
         program.scalars = table.fields.iter().map(|field| field.scalar).collect();
         let mut lowered = Self { table, scheme, movers: Vec::new(), row: None, fields: Vec::new() };
         if let Some(rule) = table.axes.outside {
-            let add = |parameter| outside::add_mover(program, parameter, rule, target);
+            let add = |one: &Parameter| {
+                let may_divide: bool = target.divides(one.ty.bits) || table.is_staged_on(target);
+                outside::add_mover(program, one, rule, may_divide)
+            };
             lowered.movers = table.axes.parameters.iter().map(add).collect();
         }
         if let Some(plan) = &scheme.row {

@@ -48,9 +48,28 @@ pub(super) struct Criteria {
     pub goal: Option<Goal>,
     /// Whether the goal was asked for, and not just implied by a budget.
     pub is_goal_given: bool,
+    /// Whether the time is that for each of many lookups. Whoever wants those has flash to spare.
+    pub counts_throughput: bool,
     pub max_bytes: Option<usize>,
     pub max_cycles: Option<u32>,
     pub max_loads: Option<u32>,
+}
+
+impl Criteria {
+    /// Whether a layout that is faster than the plain one may be chosen, though it is larger.
+    pub fn wants_speed(&self) -> bool {
+        match self.goal {
+            Some(Goal::Speed) => self.is_goal_given || self.counts_throughput,
+            Some(_) => false,
+            None => self.counts_throughput,
+        }
+    }
+
+    /// The most bytes that a layout is worth making for, beside a plain one of so many.
+    pub fn room(&self, plain_bytes: usize) -> usize {
+        let is_for_speed: bool = self.wants_speed() || self.max_cycles.is_some();
+        self.max_bytes.unwrap_or(if is_for_speed { usize::MAX } else { plain_bytes })
+    }
 }
 
 impl Options {
@@ -100,6 +119,7 @@ impl Options {
             target: target.unwrap_or_default(),
             goal,
             is_goal_given: given_goal.is_some(),
+            counts_throughput: false,
             max_bytes,
             max_cycles,
             max_loads: if has_usual_limit { Some(DEFAULT_MAX_LOADS) } else { max_loads },

@@ -1,34 +1,35 @@
 //! The steps that move an index from outside its domain into it.
 
+use crate::Outside;
 use crate::program::{Body, Expr, IntType, Interval, Parameter, Program};
-use crate::{Outside, Target};
 
-/// Adds a helper that takes any argument, and returns its number.
+/// Adds a helper that takes any argument, and returns its number. With `may_divide`, it wraps by
+/// taking a remainder.
 pub(super) fn add_mover(
     program: &mut Program,
     &Parameter { name, ty, domain }: &Parameter,
     rule: Outside,
-    target: Target,
+    may_divide: bool,
 ) -> usize {
     let mover = program.function(&[(name, ty.interval())], |body, arguments| match rule {
         Outside::Clamp => {
             body.guard(&arguments[0], domain, [domain.least.into(), domain.most.into()]);
             arguments[0].within(domain)
         }
-        Outside::Wrap => wrapped(body, &arguments[0], domain, target),
+        Outside::Wrap => wrapped(body, &arguments[0], domain, may_divide),
     });
     let verb: &str = if rule == Outside::Clamp { "clamp" } else { "wrap" };
     program.add(format!("{verb}_{name}"), mover)
 }
 
-fn wrapped(body: &mut Body<'_>, argument: &Expr, domain: Interval, target: Target) -> Expr {
+fn wrapped(body: &mut Body<'_>, argument: &Expr, domain: Interval, may_divide: bool) -> Expr {
     let (length, ty) = (domain.count() as i128, argument.ty);
     if length.count_ones() == 1 {
         return ((argument - domain.least) & (length - 1)) + domain.least;
     }
     // Counted from the least of its type, no argument is negative.
     let lowest: i128 = ty.interval().least;
-    let rest: Expr = if target.divides(ty.bits) {
+    let rest: Expr = if may_divide {
         body.bind("rest", (argument - lowest) % length)
     } else {
         let offset = (argument - domain.least) & IntType::unsigned(ty.bits).interval().most;

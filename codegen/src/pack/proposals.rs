@@ -63,14 +63,15 @@ impl Table {
         }
     }
 
-    pub(super) fn schemes(&self, target: Target) -> Vec<Scheme> {
+    /// A layout that is sure to take more than `room` bytes may be left out.
+    pub(super) fn schemes(&self, target: Target, room: usize) -> Vec<Scheme> {
         let store = |values: &Values| layout::table_plans(values, &[values.len()], target);
         match &self.axes.runs {
             None => self.dense_schemes(&self.axes.lengths(), target, store),
             Some(runs) => {
                 let map = self.map(runs);
                 let mut schemes =
-                    self.keyed_schemes(&map, |keyed| layout::key_plans(keyed, target), store);
+                    self.keyed_schemes(&map, |keyed| layout::key_plans(keyed, target, room), store);
                 if self.fields.len() > 1 {
                     let keyed =
                         Keyed { domain: map.domain, runs: &map.runs, values: &[], absent: 0 };

@@ -5,9 +5,9 @@ use std::fmt;
 use super::lower::Lowered;
 use super::options::Criteria;
 use super::{Goal, Options, Scheme, choice};
-use crate::cost::{Cost, estimate_getter};
+use crate::cost::{Cost, estimate_getter, estimate_many};
 use crate::program::{Getter, Program};
-use crate::{Error, Lookup, Table, Target};
+use crate::{Error, Extra, Lookup, Table, Target};
 
 /// A slower layout has to beat the plain array even if its code is larger than estimated by this
 /// share.
@@ -52,20 +52,27 @@ pub struct TradeOff<'a> {
 
 impl<'a> TradeOffs<'a> {
     pub(super) fn new(table: &'a Table, options: &Options) -> Self {
-        let criteria @ Criteria { target, .. } = options.criteria(table.is_simple());
+        let has_many: bool = table.has(Extra::Many);
+        let mut criteria @ Criteria { target, .. } =
+            options.criteria(table.is_simple() && !has_many);
+        criteria.counts_throughput = table.is_staged_on(target);
         let priced = |scheme: Scheme| TradeOff::new(table, scheme, target);
         let plain = TradeOff {
             is_plain: true,
             ..priced(table.plain_scheme(target)).expect("the values and the indices fit in 64 bits")
         };
-        let others = table.schemes(target).into_iter().filter_map(priced);
-        let mut all = unbeaten(others.filter(|one| one.beats(&plain, &criteria)).collect());
+        let others =
+            table.schemes(target, criteria.room(plain.flash())).into_iter().filter_map(priced);
+        let mut all =
+            unbeaten(others.filter(|one| one.beats(&plain, &criteria)).collect(), &criteria);
         all.push(plain);
         all.sort_by_key(|one| std::cmp::Reverse((one.flash(), one.is_plain)));
 
         let mut chosen = choice::choose(&costs(&all), &criteria);
         // Flash that is left over buys a fast path, unless the smallest is asked for.
-        if let Some(at) = chosen.as_mut().ok().filter(|_| criteria.goal != Some(Goal::Size)) {
+        let takes_fast_path: bool =
+            criteria.goal != Some(Goal::Size) && !criteria.counts_throughput;
+        if let Some(at) = chosen.as_mut().ok().filter(|_| takes_fast_path) {
             let faster = table.with_ascii_first(&all[*at].scheme, target).and_then(priced);
             if let Some(faster) =
                 faster.filter(|one| choice::choose(&[one.cost], &criteria).is_ok())
@@ -129,8 +136,11 @@ fn costs(all: &[TradeOff<'_>]) -> Vec<Cost> {
 }
 
 /// The layouts that no other beats, by rising flash.
-fn unbeaten(mut all: Vec<TradeOff<'_>>) -> Vec<TradeOff<'_>> {
-    all.sort_by_key(|one| (one.cycles(), one.flash(), one.loads()));
+fn unbeaten<'a>(mut all: Vec<TradeOff<'a>>, criteria: &Criteria) -> Vec<TradeOff<'a>> {
+    // Only on a large core is part of a cycle a share worth having.
+    let is_fine: bool = criteria.counts_throughput || criteria.target.predicts_branches();
+    let time = |one: &TradeOff<'_>| if is_fine { one.cost.time } else { one.cycles() };
+    all.sort_by_key(|one| (time(one), one.flash(), one.loads()));
     let mut faster: Vec<Cost> = Vec::new();
     all.retain(|one| {
         let flash = one.flash() + one.flash() / LEAST_SAVING_SHARE;
@@ -147,22 +157,18 @@ impl<'a> TradeOff<'a> {
         let mut program = Program::unexplained(target.narrowest());
         let getter: Getter =
             Lowered::new(table, &scheme, &mut program, target).getter(&mut program);
-        Some(Self {
-            table,
-            target,
-            cost: estimate_getter(&program, &getter, target)?,
-            scheme,
-            is_plain: false,
-        })
+        let single: Cost = estimate_getter(&program, &getter, target)?;
+        let straightened: Option<Getter> = table.straightened(&getter, &mut program, target);
+        let cost: Cost = straightened.map_or(single, |many| estimate_many(&program, &many, single));
+        Some(Self { table, target, cost, scheme, is_plain: false })
     }
 
     /// Whether it is worth offering beside the plain layout.
     fn beats(&self, plain: &Self, criteria: &Criteria) -> bool {
         // Only a map has layouts that are much faster than the plain one. A budget may want them.
         let has_budget: bool = criteria.max_bytes.is_some() || criteria.max_cycles.is_some();
-        let wants_speed: bool = criteria.is_goal_given && criteria.goal == Some(Goal::Speed);
         if (has_budget && 2 * self.cost.time < plain.cost.time)
-            || (wants_speed && self.cost.time < plain.cost.time)
+            || (criteria.wants_speed() && self.cost.time < plain.cost.time)
         {
             return true;
         }
@@ -181,7 +187,8 @@ impl<'a> TradeOff<'a> {
         self.cost.data
     }
 
-    /// The cycles for the slowest arguments, with no wait for memory.
+    /// The cycles for the slowest arguments, with no wait for memory. With [`Extra::Many`], they are
+    /// those for each of many lookups.
     pub fn cycles(&self) -> u32 {
         self.cost.cycles()
     }

@@ -51,6 +51,15 @@ impl<'a> Body<'a> {
         self.variable(name, value.interval, value)
     }
 
+    /// Names a value in its own type, though a narrower one may hold it.
+    pub(super) fn define_as_typed(&mut self, name: &'static str, value: Expr) -> Expr {
+        let variable = Expr::of_type(Node::Variable(self.variables.len()), value.ty);
+        let variable = Expr { interval: value.interval, ..variable };
+        self.statements.push(Statement::Let(self.variables.len(), value));
+        self.variables.push((name, variable.ty));
+        variable
+    }
+
     /// Names the slot of a perfect hash, which tells the verifier to prove the function as one.
     pub fn define_slot(&mut self, value: Expr) -> Expr {
         let slot = self.define("slot", value);
@@ -78,7 +87,29 @@ impl<'a> Body<'a> {
         let outer = std::mem::take(&mut self.statements);
         write(self);
         let steps = std::mem::replace(&mut self.statements, outer);
-        self.statements.push(Statement::While { condition, most_turns, steps });
+        self.statements.push(Statement::While { condition, most_turns, is_tally: false, steps });
+    }
+
+    /// How many of the `count` items from `first` on are at most `key`. `item` reads one.
+    pub fn tally(
+        &mut self,
+        key: &Expr,
+        first: &Expr,
+        count: usize,
+        item: impl FnOnce(&mut Self, &Expr) -> Expr,
+    ) -> Expr {
+        let total = self.variable("passed", Interval::below(count + 1), 0.into());
+        let turn = self.variable("turn", Interval::below(count + 1), 0.into());
+        self.repeat(turn.is_below(count), count as u32, |body| {
+            let is_passed =
+                key.is_at_least(item(body, &(first + turn.within(Interval::below(count)))));
+            body.assign(&total, &total + body.choice(is_passed, 1, 0));
+            body.assign(&turn, &turn + 1);
+        });
+        if let Some(Statement::While { is_tally, .. }) = self.statements.last_mut() {
+            *is_tally = true;
+        }
+        total
     }
 
     /// The caller knows that each argument fits its parameter.

@@ -44,6 +44,20 @@ impl Comparison {
         }
     }
 
+    /// The numbers for which a comparison with `limit` has this outcome, if it is one of order.
+    pub fn narrowing(self, numbers: Interval, limit: i128, outcome: bool) -> Option<Interval> {
+        let Interval { least, most } = numbers;
+        match (self, outcome) {
+            (Self::Less, true) | (Self::AtLeast, false) => {
+                Some(Interval::new(least, most.min(limit - 1)))
+            }
+            (Self::Less, false) | (Self::AtLeast, true) => {
+                Some(Interval::new(least.max(limit), most))
+            }
+            _ => None,
+        }
+    }
+
     /// The same in all three languages.
     pub fn symbol(self) -> &'static str {
         match self {

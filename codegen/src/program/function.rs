@@ -15,6 +15,8 @@ pub(crate) enum Statement {
     While {
         condition: Condition,
         most_turns: u32,
+        /// No turn waits for another, so a compiler may take a vector of them at once.
+        is_tally: bool,
         steps: Vec<Statement>,
     },
 }

@@ -14,6 +14,8 @@ mod int_type;
 mod interval;
 mod operator;
 mod record;
+mod stages;
+mod straight;
 
 use std::rc::Rc;
 
@@ -28,6 +30,7 @@ pub(crate) use interval::{Interval, each_point};
 pub(crate) use operator::Operator;
 pub(crate) use record::Record;
 pub use record::{Pattern, Scalar};
+pub(crate) use stages::{LANES, Stage, Stages};
 
 /// What a lookup's getters share.
 #[derive(Clone, Debug)]

@@ -64,6 +64,12 @@ impl Axes {
         self.parameters.iter().map(|axis| axis.domain.count() as usize).collect()
     }
 
+    /// The narrowest type that holds every domain.
+    pub fn key_type(&self) -> IntType {
+        let domains = self.parameters.iter().map(|axis| axis.domain);
+        IntType::holding(domains.fold(Interval::NONE, Interval::union), u8::BITS)
+    }
+
     /// How many arguments have an entry.
     pub fn count(&self) -> u128 {
         match &self.runs {

@@ -2,7 +2,7 @@
 
 use super::{Extra, Field, Table};
 use crate::Error;
-use crate::program::{Pattern, Record, Scalar};
+use crate::program::{IntType, Pattern, Record, Scalar};
 
 /// Something that is asked of a table.
 pub(super) enum Demand<'a> {
@@ -72,6 +72,14 @@ impl Table {
             Demand::Extra(Extra::Count) if self.axes.count() > u64::MAX.into() => {
                 "a count of every 64-bit key does not fit in 64 bits"
             }
+            Demand::Extra(Extra::Many) if !self.answers_every_key() => {
+                "a lookup of many keys cannot fail, so it needs an answer for any key: give a \
+                 default with --default, or for indices a rule with --outside"
+            }
+            Demand::Extra(Extra::Many) if !self.keeps_keys_apart() => {
+                "a lookup of many keys takes one type for all dimensions, and none suits these: \
+                 start each from 0, or each below 0"
+            }
             Demand::Join(other) if !self.axes.is_same(&other.axes) => {
                 "tables that are joined must have the same indices or keys, and treat others alike"
             }
@@ -88,6 +96,23 @@ impl Table {
             }
             _ => return None,
         })
+    }
+
+    fn answers_every_key(&self) -> bool {
+        let (axes, keys) = (&self.axes, self.axes.key_type().interval());
+        let is_full: bool =
+            axes.runs.is_none() && axes.parameters.iter().all(|one| one.domain == keys);
+        is_full || axes.outside.is_some() || !self.default().is_empty()
+    }
+
+    /// Whether each argument of the common type means in its own type what it did. A negative one may
+    /// become a large one, if both give the default.
+    fn keeps_keys_apart(&self) -> bool {
+        let key: IntType = self.axes.key_type();
+        let has_default: bool = !self.default().is_empty();
+        let is_kept =
+            |ty: IntType| ty.holds(key.interval()) || (has_default && ty.bits >= key.bits);
+        key.bits <= IntType::WIDEST && self.axes.parameters.iter().all(|one| is_kept(one.ty))
     }
 
     /// An integer of any type may stand for another, or for a label.

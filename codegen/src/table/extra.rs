@@ -2,7 +2,7 @@
 
 use super::Table;
 use super::conflicts::Demand;
-use crate::Error;
+use crate::{Error, Target};
 
 /// An optional item, which [`Table::with`] adds in every language.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -13,6 +13,9 @@ pub enum Extra {
     /// `NAME_copy(first, out, count)`, which writes a run of values and says whether it could. With
     /// several dimensions, `first` counts entries from 0 in row-major order.
     Copy,
+    /// `NAME_many(keys, out, count)`, which looks up an array of keys, with one array for each
+    /// dimension. In Rust it takes slices, and no count. The layout is then chosen for its throughput.
+    Many,
 }
 
 impl Table {
@@ -27,10 +30,20 @@ impl Table {
     /// ```
     ///
     /// # Errors
-    /// If it is [`Extra::Copy`] and the table is a map.
+    /// If it is [`Extra::Copy`] and the table is a map, or [`Extra::Many`] and the lookup can fail.
+    /// Call [`Table::otherwise`] or [`Table::outside`] first, unless each index covers its type.
     pub fn with(mut self, extra: Extra) -> Result<Self, Error> {
         self.validate(Demand::Extra(extra))?;
         self.extras.push(extra);
         Ok(self)
+    }
+
+    /// Whether it has a `NAME_many` that takes its keys in stages.
+    pub(crate) fn is_staged_on(&self, target: Target) -> bool {
+        self.has(Extra::Many) && target.gains_by_stages()
+    }
+
+    pub(crate) fn has(&self, extra: Extra) -> bool {
+        self.extras.contains(&extra)
     }
 }

@@ -7,9 +7,7 @@
 use std::rc::Rc;
 
 use super::values::Value;
-use crate::program::{
-    Block, Comparison, Condition, Expr, Function, Interval, Node, Program, Statement,
-};
+use crate::program::{Block, Condition, Expr, Function, Interval, Node, Program, Statement};
 
 /// A well-typed program, with the bytes of each array that it reads.
 #[derive(Clone, Copy)]
@@ -24,7 +22,7 @@ pub(super) struct Machine<'a, V> {
     stack: Vec<V>,
     frame: usize,
     answer: Vec<V>,
-    /// Whether a read at an uncertain index looks at every item that it could give.
+    /// Whether a read at an uncertain index may give any of its items. Otherwise they must be equal.
     pub scans_arrays: bool,
 }
 
@@ -91,7 +89,7 @@ impl<'a, V: Value> Machine<'a, V> {
                     return self.value(value).map(Flow::Leaves);
                 }
                 Statement::LeaveIf(..) => {}
-                Statement::While { condition, most_turns, steps } => {
+                Statement::While { condition, most_turns, steps, .. } => {
                     self.repeat(condition, *most_turns, steps)?
                 }
             }
@@ -124,19 +122,11 @@ impl<'a, V: Value> Machine<'a, V> {
     pub fn assume(&mut self, condition: &Condition, outcome: bool) -> Option<(usize, V)> {
         let variable: usize = condition.left.before_cast().as_variable()?;
         let (before, limit) = (*self.variable(variable), self.value(&condition.right)?.interval());
-        let Interval { least, most } = before.interval();
         if limit.count() > 1 || !condition.left.ty.holds(before.interval()) {
             return None;
         }
-        let kept: Interval = match (condition.comparison, outcome) {
-            (Comparison::Less, true) | (Comparison::AtLeast, false) => {
-                Interval::new(least, most.min(limit.least - 1))
-            }
-            (Comparison::Less, false) | (Comparison::AtLeast, true) => {
-                Interval::new(least.max(limit.least), most)
-            }
-            _ => return None,
-        };
+        let kept: Interval =
+            condition.comparison.narrowing(before.interval(), limit.least, outcome)?;
         *self.variable(variable) = before.narrowed(kept);
         Some((variable, before))
     }
@@ -187,16 +177,21 @@ impl<'a, V: Value> Machine<'a, V> {
     }
 
     fn value_if(&mut self, condition: &Condition, outcome: bool, expr: &Expr) -> Option<V> {
-        let (variable, before) = self.assume(condition, outcome)?;
+        let Some((variable, before)) = self.assume(condition, outcome) else {
+            return self.scans_arrays.then(|| self.value(expr))?;
+        };
         let value: Option<V> = self.value(expr);
         *self.variable(variable) = before;
         value
     }
 
     fn any_item(&self, array: usize, indices: Interval, read: &Expr) -> Option<V> {
-        let item = |index: i128| self.memory.read(array, index, read).map(V::exactly);
-        let first: V = item(indices.least).filter(|_| self.scans_arrays)?;
-        (indices.least..=indices.most).try_fold(first, |items, index| items.union(item(index)?))
+        let item = |index: i128| self.memory.read(array, index, read);
+        let first: i128 = item(indices.least)?;
+        // The far end is the likeliest to differ.
+        (indices.least..=indices.most).rev().try_fold(V::exactly(first), |items, index| {
+            items.union(V::exactly(item(index).filter(|&one| one == first || self.scans_arrays)?))
+        })
     }
 
     fn call_helper(&mut self, helper: usize, arguments: &[Expr]) -> Option<V> {

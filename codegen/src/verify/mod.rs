@@ -13,6 +13,7 @@ mod machine;
 mod residue;
 #[cfg(test)]
 mod tests;
+mod twin;
 mod types;
 mod values;
 

@@ -107,7 +107,8 @@ impl Value for Interval {
         if !(is_safe(right.least) && is_safe(right.most) && has_interval) {
             return None;
         }
-        let exact: Self = operator.interval(left, right);
+        let masked: Option<Self> = low_bits(left, right).filter(|_| operator == Operator::And);
+        let exact: Self = masked.unwrap_or(operator.interval(left, right));
         (wraps || step.ty.holds(exact)).then(|| exact.cast(step))
     }
 
@@ -118,6 +119,14 @@ impl Value for Interval {
     fn union(self, other: Self) -> Option<Self> {
         Some(Interval::union(self, other))
     }
+}
+
+/// What a mask of low bits leaves of numbers that agree in all higher bits.
+fn low_bits(numbers: Interval, masks: Interval) -> Option<Interval> {
+    let mask: i128 = masks.most;
+    let is_low_bits: bool = masks.least == mask && mask & (mask + 1) == 0;
+    (is_low_bits && (numbers.least ^ numbers.most) & !mask == 0)
+        .then(|| Interval::new(numbers.least & mask, numbers.most & mask))
 }
 
 /// The languages differ on the other shifts and divisions, or leave them undefined.

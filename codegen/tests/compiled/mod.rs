@@ -190,7 +190,11 @@ pub fn printed_by(lookups: &[Lookup], rust_main: &str, c_main: &str) -> [String;
     let from_rust = run(path.join("main").to_str().unwrap(), "");
 
     let c: String = lookups.iter().map(Lookup::to_c).collect();
-    write_c(path, &c, &format!("#include <stdio.h>\nint main(void) {{\n{c_main}}}\n"));
+    write_c(
+        path,
+        &c,
+        &format!("#include <stdio.h>\n#include <string.h>\nint main(void) {{\n{c_main}}}\n"),
+    );
     run("c++", "-x c++ -std=c++11 -Wall -Wextra -Werror -fsyntax-only main.c");
     run("cc", "-std=c99 -Wall -Wextra -Wshadow -pedantic -Werror main.c -o main");
     [from_rust, run(path.join("main").to_str().unwrap(), "")]

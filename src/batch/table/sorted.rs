@@ -90,7 +90,8 @@ impl Sorted {
         for (distance, &key) in distances.iter_mut().zip(keys) {
             *distance = (key - least) as u64;
         }
-        let lasts: &[u64] = if self.runs.lasts.is_empty() { &self.runs.firsts } else { &self.runs.lasts };
+        let lasts: &[u64] =
+            if self.runs.lasts.is_empty() { &self.runs.firsts } else { &self.runs.lasts };
         self.count_runs_up_to(&distances, entries);
         prefetch_each(lasts, entries.iter().map(|&count| count as usize - 1));
         for (entry, &key) in entries.iter_mut().zip(keys) {
@@ -110,7 +111,8 @@ impl Sorted {
     /// For each key, how many runs start at or below it. The first run starts at 0.
     #[inline(always)]
     fn count_runs_up_to<const MOST: usize>(&self, keys: &[u64; MOST], counts: &mut [u32]) {
-        let (firsts, runs_before, buckets) = (&self.runs.firsts[..], &self.runs_before[..], self.buckets);
+        let (firsts, runs_before, buckets) =
+            (&self.runs.firsts[..], &self.runs_before[..], self.buckets);
         let keys: &[u64] = &keys[..counts.len()];
         prefetch_each(runs_before, keys.iter().map(|&key| buckets.of(key)));
         let mut searches: [Search; MOST] = [Search::default(); MOST];

@@ -3,9 +3,9 @@
 
 use super::batch::{self, BATCH, Batch};
 use super::delimiters::{CAPACITY, Delimiters};
+use super::keys::{self, Halves, Spelling};
 use super::plain::are_digits;
 use super::transposed::{Transposed, WORD};
-use super::keys::{self, Halves, Spelling};
 use super::{Content, RowShape};
 use crate::text::vocabulary::has_clear_comment;
 use crate::text::{Cursor, Line, MARGIN, Separator, Window};
@@ -254,7 +254,8 @@ impl Grid<'_> {
         let has_hashes: bool = memchr::memchr(b'#', self.text([0, batch.bytes() as u16])).is_some();
         let is_blank = |byte: u8| (byte == b' ') | (byte == b'\t');
         self.find_spans(column, &mut batch.spans[field][..batch.rows]);
-        for (valid, &[start, end]) in batch.valid[..batch.rows].iter_mut().zip(&batch.spans[field]) {
+        for (valid, &[start, end]) in batch.valid[..batch.rows].iter_mut().zip(&batch.spans[field])
+        {
             let is_padded: bool = is_blank(self.byte_at(start)) | is_blank(self.byte_before(end));
             let is_doubtful: bool = has_hashes && has_clear_comment(self.text([start, end]));
             *valid = if is_padded | is_doubtful { 0 } else { *valid };

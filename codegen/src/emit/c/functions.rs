@@ -1,7 +1,7 @@
 //! A lookup's private and public functions in C.
 
-use super::steps::Steps;
-use super::{extras, int_type, private, returned};
+use super::steps::{Delivery, Steps};
+use super::{extras, int_type, many, private, returned};
 use crate::Lookup;
 use crate::emit::listing::Listing;
 use crate::emit::scope::Scope;
@@ -21,6 +21,7 @@ pub(super) fn public_parts(listing: &Listing<'_>) -> Vec<String> {
         parts.extend(getter.signatures.iter().map(|one| getter_function(listing, getter, one)));
     }
     parts.extend(extras::parts(lookup));
+    parts.extend(lookup.extras.many.map(|extra| many::function(listing, extra)));
     parts
 }
 
@@ -81,5 +82,6 @@ fn body(listing: &Listing<'_>, function: &Function, is_total: bool) -> String {
     let unused = (0..function.arity).filter(|&variable| !function.uses(variable));
     let lines: String =
         unused.map(|one| format!("(void){};\n", function.variables[one].0)).collect();
-    text::indented(&(lines + &Steps { scope: Scope::new(listing, function), is_total }.body()))
+    let delivery: Delivery = if is_total { Delivery::Returned } else { Delivery::Stored };
+    text::indented(&(lines + &Steps { scope: Scope::new(listing, function), delivery }.body()))
 }

@@ -3,6 +3,7 @@
 mod data;
 mod extras;
 mod functions;
+mod many;
 mod names;
 mod placement;
 mod returned;

@@ -10,7 +10,8 @@ const WITH_ARGUMENTS: [&str; 8] = ["ABS", "BIT", "CLAMP", "F", "MAX", "MIN", "PS
 /// The constant for a label. It gives way to a standard name, and to an optional item.
 pub(super) fn label(lookup: &Lookup, label: &str) -> String {
     let is_optional_item: bool = (label == "COUNT" && lookup.extras.count.is_some())
-        || (label == "copy" && lookup.extras.copier.is_some());
+        || (label == "copy" && lookup.extras.copier.is_some())
+        || (["key", "many"].contains(&label) && lookup.extras.many.is_some());
     match lookup.prefixed(label) {
         name if is_optional_item || is_standard(&name) => name + "_",
         name => name,

@@ -1,14 +1,13 @@
 //! A lookup's data and helpers, which several source files may share.
 
 use super::{data, functions};
+use crate::Name;
 use crate::emit::listing::Listing;
 use crate::program::{Helper, Node};
 
 pub(super) fn private_parts(listing: &Listing<'_>) -> Vec<String> {
     let (lookup, name) = (listing.lookup, &listing.lookup.name);
-    // A judge takes one file, which has no other to share with.
-    let shared: Vec<&Helper> =
-        if lookup.is_compact { Vec::new() } else { called_by_getters(listing) };
+    let shared: Vec<&Helper> = shared_helpers(listing);
     let define = |helper: &Helper| match shared.iter().any(|&one| std::ptr::eq(one, helper)) {
         true => functions::helper(listing, helper, &lookup.prefixed("LINKAGE")),
         false => functions::helper(listing, helper, "static inline"),
@@ -25,18 +24,40 @@ pub(super) fn private_parts(listing: &Listing<'_>) -> Vec<String> {
     vec![format!(
         "// Each file that calls the lookup gets its own copy of the data and the code. For a single copy,\n\
          // define {name}_SHARED in every such file, and {name}_DEFINE as well in one of them.\n\
-         #ifdef {name}_SHARED\n\
-         #ifdef __cplusplus\nextern \"C\" {{\n#endif\n\
-         {declarations}\
-         #ifdef __cplusplus\n}}\n#endif\n\
-         #endif\n\
+         {}\
          #if !defined({name}_SHARED)\n#define {name}_LINKAGE static inline\n\
          #elif defined(__GNUC__)\n#define {name}_LINKAGE __attribute__((__noinline__))\n\
          #else\n#define {name}_LINKAGE\n#endif\n\n\
-         #if !defined({name}_SHARED) || defined({name}_DEFINE)\n\
-         {definitions}\
-         #endif\n"
+         {}",
+        if_shared(name, &declarations),
+        if_defining(name, &definitions)
     )]
+}
+
+/// A public function that reads the arrays itself, and so is defined only where they are.
+pub(super) fn reading_function(listing: &Listing<'_>, heading: &str, body: &str) -> String {
+    let name: &Name = &listing.lookup.name;
+    if shared_helpers(listing).is_empty() {
+        return format!("static inline {heading} {{\n{body}}}\n");
+    }
+    if_shared(name, &format!("extern {heading};\n"))
+        + &if_defining(name, &format!("{name}_LINKAGE {heading} {{\n{body}}}\n"))
+}
+
+fn if_shared(name: &Name, declarations: &str) -> String {
+    format!(
+        "#ifdef {name}_SHARED\n#ifdef __cplusplus\nextern \"C\" {{\n#endif\n\
+         {declarations}#ifdef __cplusplus\n}}\n#endif\n#endif\n"
+    )
+}
+
+fn if_defining(name: &Name, definitions: &str) -> String {
+    format!("#if !defined({name}_SHARED) || defined({name}_DEFINE)\n{definitions}#endif\n")
+}
+
+/// A judge takes one file, which has no other to share with.
+fn shared_helpers<'a>(listing: &'a Listing<'_>) -> Vec<&'a Helper> {
+    if listing.lookup.is_compact { Vec::new() } else { called_by_getters(listing) }
 }
 
 /// All reads lie behind these. The getters stay inline, so that a caller's own checks cancel theirs.

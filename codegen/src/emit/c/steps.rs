@@ -10,18 +10,38 @@ use crate::Lookup;
 use crate::emit::listing::Access;
 use crate::emit::scope::{Scope, is_untyped, printed};
 use crate::emit::spelling::Spelling;
-use crate::program::{Block, Condition, Expr, IntType, Node, Operator, Pattern, Scalar, Statement};
+use crate::program::{
+    Block, Condition, Expr, IntType, Node, Operator, Pattern, Scalar, Stage, Statement,
+};
 use crate::text::indented;
 
 pub(super) struct Steps<'a> {
     pub scope: Scope<'a>,
-    /// Whether an answer is returned, and not stored in `*out`.
-    pub is_total: bool,
+    pub delivery: Delivery,
+}
+
+/// Where an answer goes.
+#[derive(Clone, Copy)]
+pub(super) enum Delivery {
+    /// Into `*out`, with a truth returned.
+    Stored,
+    Returned,
+    /// Into its place among many.
+    InLane,
 }
 
 impl Steps<'_> {
     pub fn body(&self) -> String {
         self.block(&self.scope.function.block, None)
+    }
+
+    /// A stage's own steps, before `rest`.
+    pub fn stage(&self, stage: &Stage, rest: String) -> String {
+        self.statements(&stage.statements, rest, None)
+    }
+
+    pub fn result(&self) -> String {
+        self.giving(&self.scope.function.block.result, None)
     }
 
     fn lookup(&self) -> &Lookup {
@@ -64,7 +84,7 @@ impl Steps<'_> {
         printed(all, true).into_iter().rev().fold(rest, prepend)
     }
 
-    fn declared(&self, variable: usize) -> String {
+    pub fn declared(&self, variable: usize) -> String {
         format!("{} {}", int_type(self.scope.type_of(variable)), self.scope.names[variable])
     }
 
@@ -84,11 +104,18 @@ impl Steps<'_> {
             returned::converted(lookup, scalar, &self.operand(number))
         };
         let scalars = numbers.iter().zip(&lookup.verified.program().scalars).map(convert);
-        match (&scalars.collect::<Vec<String>>()[..], self.is_total) {
+        match (&scalars.collect::<Vec<String>>()[..], self.delivery) {
             ([], _) => "return false;\n".to_owned(),
-            (all, false) => returned::stores(record, ["*out", "out->"], all) + "return true;\n",
-            ([only], true) if record.pattern == Pattern::One => format!("return {only};\n"),
-            (all, true) => {
+            (all, Delivery::InLane) => {
+                returned::stores(record, ["out[done + at]", "out[done + at]."], all)
+            }
+            (all, Delivery::Stored) => {
+                returned::stores(record, ["*out", "out->"], all) + "return true;\n"
+            }
+            ([only], Delivery::Returned) if record.pattern == Pattern::One => {
+                format!("return {only};\n")
+            }
+            (all, Delivery::Returned) => {
                 let stores: String = returned::stores(record, ["result", "result."], all);
                 format!("{} result;\n{stores}return result;\n", lookup.prefixed("value"))
             }

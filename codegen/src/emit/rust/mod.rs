@@ -5,6 +5,7 @@ mod data;
 mod extras;
 mod format;
 mod functions;
+mod many;
 mod returned;
 mod steps;
 mod syntax;
@@ -38,7 +39,8 @@ pub(super) fn items(lookup: &Lookup) -> TokenStream {
         None => {
             let (types, getters) = (returned::declarations(lookup), functions::getters(&listing));
             let extras: TokenStream = extras::items(lookup);
-            (quote!(#types #getters #extras), TokenStream::new())
+            let many = lookup.extras.many.map(|extra| many::function(&listing, extra));
+            (quote!(#types #getters #extras #many), TokenStream::new())
         }
     };
     let helpers = listing.helpers().rev().map(|helper| functions::helper(&listing, helper));

@@ -8,7 +8,9 @@ use super::syntax::{ident, int_type, mask, number, parsed, typed_number};
 use super::{module_name, returned};
 use crate::emit::listing::Access;
 use crate::emit::scope::{Scope, is_untyped, printed};
-use crate::program::{Block, Comparison, Condition, Expr, Node, Operator, Scalar, Statement};
+use crate::program::{
+    Block, Comparison, Condition, Expr, Node, Operator, Scalar, Stage, Statement,
+};
 
 pub(super) struct Steps<'a> {
     pub scope: Scope<'a>,
@@ -27,6 +29,14 @@ pub(super) enum Place {
 impl Steps<'_> {
     pub fn body(&self) -> TokenStream {
         self.block(&self.scope.function.block, &quote!(return))
+    }
+
+    pub fn stage(&self, stage: &Stage) -> TokenStream {
+        self.statements(&stage.statements, &quote!(return))
+    }
+
+    pub fn result(&self) -> TokenStream {
+        self.expr(&self.scope.function.block.result)
     }
 
     /// `leave` goes before a result that is given early.
@@ -58,11 +68,11 @@ impl Steps<'_> {
         printed(all, true).into_iter().map(print).collect()
     }
 
-    fn name(&self, variable: usize) -> Ident {
+    pub fn name(&self, variable: usize) -> Ident {
         ident(&self.scope.names[variable])
     }
 
-    fn declaration(&self, variable: usize, value: TokenStream) -> TokenStream {
+    pub fn declaration(&self, variable: usize, value: TokenStream) -> TokenStream {
         let mutability = self.scope.function.block.assigns(variable).then(|| quote!(mut));
         let (name, ty) = (self.name(variable), int_type(self.scope.type_of(variable)));
         quote!(let #mutability #name: #ty = #value;)

@@ -123,3 +123,20 @@ fn a_read_is_widened_before_it_is_shifted_in_c() {
     assert_eq!(trial.0.get(&[255, 0]), Some(vec![255 << 33]));
     assert_languages_agree_with_the_machine(&[trial]);
 }
+
+#[test]
+fn a_random_program_is_safe_and_the_same_once_straightened() {
+    let (mut random, mut straightened) = (fastrand::Rng::with_seed(2), 0);
+    for number in 0..3000 {
+        let (program, getter) = random::program(&mut random);
+        let key = IntType { bits: 8 << random.u32(..4), is_signed: random.bool() };
+        let points = [(); 2]
+            .map(|()| (0..5).map(|_| Interval::only(random::number(&mut random, key))).collect());
+        let (mut lookup, _) = trial(number, program, getter, [vec![0], vec![0]]);
+        let added =
+            lookup.verified.add_twin(|getter, program| getter.straightened(program, key), &points);
+        straightened +=
+            added.unwrap_or_else(|error| panic!("{error}: {}", lookup.to_c())).iter().count();
+    }
+    assert!(straightened > 1500, "{straightened}");
+}

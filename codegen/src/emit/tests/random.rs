@@ -149,7 +149,7 @@ impl<'a> Writer<'a> {
         [
             Statement::Let(total, start),
             Statement::Let(counter, constant(turns.into(), counter_type)),
-            Statement::While { condition, most_turns: turns, steps },
+            Statement::While { condition, most_turns: turns, is_tally: false, steps },
         ]
     }
 

@@ -6,6 +6,7 @@ mod dense;
 mod hash;
 mod placing;
 mod search;
+mod trie;
 
 use super::Plan;
 use super::plan::Extent;
@@ -36,15 +37,28 @@ struct Window {
     absent: i64,
 }
 
-pub(crate) fn key_plans(keyed: Keyed<'_>, target: Target) -> Vec<Plan> {
-    let search = Search::new(target);
-    [dense::plans(keyed, target), search::plans(keyed, search), hash::plans(keyed, search)].concat()
+/// A layout that is sure to take more than `room` bytes may be left out.
+pub(crate) fn key_plans(keyed: Keyed<'_>, target: Target, room: usize) -> Vec<Plan> {
+    let (search, mut direct) = (Search::new(target), dense::plans(keyed, target));
+    if direct.is_empty() {
+        direct = trie::plans(keyed, target, room);
+    }
+    [direct, search::plans(keyed, search), hash::plans(keyed, search)].concat()
 }
 
 impl Keyed<'_> {
     /// The interval from the first key to the last.
     fn hull(&self) -> Interval {
         self.runs[0].union(self.runs[self.runs.len() - 1])
+    }
+
+    /// The first key and the value of each run, and of each gap between two.
+    fn with_gaps(&self) -> impl Iterator<Item = (i128, i64)> {
+        let ends = [None].into_iter().chain(self.runs.iter().map(|run| Some(run.most + 1)));
+        self.runs.iter().zip(self.values).zip(ends).flat_map(|((run, &value), end_before)| {
+            let gap: Option<i128> = end_before.filter(|&end| end < run.least);
+            gap.map(|first| (first, self.absent)).into_iter().chain([(run.least, value)])
+        })
     }
 
     fn key_count(&self) -> u128 {
@@ -66,7 +80,10 @@ impl Window {
         if most < key.interval.most {
             body.leave_if(key.is_at_least(most + 1), self.absent);
         }
-        let offsets = Interval::new(least - self.origin, most - self.origin);
-        body.bind("offset", (key.within(self.keys) - self.origin).within(offsets))
+        body.bind("offset", (key.within(self.keys) - self.origin).within(self.offsets()))
+    }
+
+    fn offsets(self) -> Interval {
+        Interval::new(self.keys.least - self.origin, self.keys.most - self.origin)
     }
 }

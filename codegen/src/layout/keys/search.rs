@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use super::{Keyed, Window};
 use crate::Target;
+use crate::layout::narrowing::Narrowing;
 use crate::layout::plan::Layout;
 use crate::layout::search::{Search, choices};
 use crate::layout::sorted::Sorted;
@@ -24,18 +25,29 @@ struct Searched {
 
 /// The sorted arrays that one would write by hand.
 pub(crate) fn plain_plan(keyed: Keyed<'_>, target: Target) -> Plan {
-    let found = with_parts(keyed, target, |part| vec![fields::plain(part, target)]);
+    let found =
+        with_parts(keyed, target, |_, _| Vec::new(), |part| vec![fields::plain(part, target)]);
     found.into_iter().min_by_key(|plan| plan.cost.flash).expect("a search takes any keys")
 }
 
 pub(super) fn plans(keyed: Keyed<'_>, search: Search) -> Vec<Plan> {
-    with_parts(keyed, search.target, |part| match part.len() {
+    let narrowings = |starts: &[i64], keys: Interval| {
+        let tree = Narrowing::tree(starts).filter(|_| search.target.predicts_branches());
+        Narrowing::indexes(starts, keys).into_iter().chain(tree).collect()
+    };
+    with_parts(keyed, search.target, narrowings, |part| match part.len() {
         ..=MOST_SEARCHED => search.deeper().plans(part),
         _ => fields::plans(part, search.target),
     })
 }
 
-fn with_parts(keyed: Keyed<'_>, target: Target, store: impl Fn(&Values) -> Vec<Plan>) -> Vec<Plan> {
+/// `narrowings` is given the runs' first keys, and all that may be sought among them.
+fn with_parts(
+    keyed: Keyed<'_>,
+    target: Target,
+    narrowings: impl Fn(&[i64], Interval) -> Vec<Narrowing>,
+    store: impl Fn(&Values) -> Vec<Plan>,
+) -> Vec<Plan> {
     let (keys, extent) = (keyed.hull(), keyed.extent());
     let bits = |interval: Interval| IntType::holding(interval, u8::BITS).bits;
     let origin: i128 = match keys.most - keys.least {
@@ -53,7 +65,12 @@ fn with_parts(keyed: Keyed<'_>, target: Target, store: impl Fn(&Values) -> Vec<P
         let window = Window { keys, origin, absent: keyed.absent };
         let starts: Values = Rc::new(starts.iter().map(|start| (start - origin) as i64).collect());
         let parts: Vec<Vec<Plan>> = [Rc::new(values)].iter().chain(&reaches).map(&store).collect();
-        let ways = Sorted::both_ways(&starts);
+        let mut ways: Vec<Sorted> = Sorted::both_ways(&starts);
+        let narrowed: Vec<Sorted> = narrowings(&starts, window.offsets())
+            .iter()
+            .flat_map(|narrowing| ways.iter().map(|way| way.after(narrowing)))
+            .collect();
+        ways.extend(narrowed);
         for chosen in choices(&parts) {
             for starts in ways.iter().cloned() {
                 let (values, reaches) = (chosen[0].clone(), chosen.get(1).cloned());
@@ -66,16 +83,7 @@ fn with_parts(keyed: Keyed<'_>, target: Target, store: impl Fn(&Values) -> Vec<P
         }
     };
 
-    let (mut starts, mut values, mut next) = (Vec::<i128>::new(), Vec::<i64>::new(), keys.least);
-    for (run, &value) in keyed.runs.iter().zip(keyed.values) {
-        if run.least > next {
-            starts.push(next);
-            values.push(keyed.absent);
-        }
-        starts.push(run.least);
-        values.push(value);
-        next = run.most + 1;
-    }
+    let (starts, values): (Vec<i128>, Vec<i64>) = keyed.with_gaps().unzip();
     let has_gaps = starts.len() > keyed.runs.len();
     propose(starts, values, None);
     let reaches = values_from(keyed.runs.iter().map(|run| run.most - run.least));

@@ -100,6 +100,8 @@ enum Item {
     Count,
     /// NAME_copy(first, out, count), which writes a run of values
     Copy,
+    /// NAME_many(keys, out, count), which looks up an array of keys. The layout is then chosen for throughput
+    Many,
 }
 
 pub(super) fn run(arguments: &Arguments) -> Result<(), Failure> {
@@ -168,6 +170,7 @@ impl From<Item> for Extra {
         match item {
             Item::Count => Self::Count,
             Item::Copy => Self::Copy,
+            Item::Many => Self::Many,
         }
     }
 }

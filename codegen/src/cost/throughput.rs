@@ -1,0 +1,54 @@
+//! What a lookup costs when many are made at once, in stages, on a core with caches and vectors.
+
+use super::Cost;
+use crate::program::{Expr, Getter, Node, Operator, Program, Stages};
+
+// Times are in hundredths of a cycle for each lookup, with vectors of 256 bits.
+
+/// A step on 32-bit lanes.
+const STEP: u32 = 5;
+/// A load of an index, the read, and a store of the item.
+const READ: u32 = 80;
+/// Storing a value for a later stage, or loading it there.
+const CARRY: u32 = 6;
+
+/// What a read adds, for an array of more than so many bytes.
+const CACHE_MISSES: [(usize, u32); 4] =
+    [(16 << 20, 1200), (1 << 20, 600), (256 << 10, 120), (32 << 10, 50)];
+
+const BYTES_A_STAGE: usize = 40;
+const BYTES_A_STEP: usize = 6;
+
+/// `single` is the cost of the getter that `straightened` was made from, which is there too.
+pub(crate) fn estimate_many(program: &Program, straightened: &Getter, single: Cost) -> Cost {
+    let stages = Stages::of(&straightened.function);
+    let carried: usize = stages.all.iter().map(|one| one.takes.len() + one.gives.len()).sum();
+    let (mut time, mut steps): (u32, usize) = (CARRY * carried as u32, carried);
+    straightened.function.block.walk(&mut |expr| {
+        let own: u32 = time_of(program, expr);
+        (time, steps) = (time + own, steps + usize::from(own > 0));
+    });
+    let code: usize = BYTES_A_STAGE * stages.all.len() + BYTES_A_STEP * steps;
+    Cost { flash: single.flash + code, time: time.div_ceil(10), ..single }
+}
+
+/// The time of one step, without its operands.
+fn time_of(program: &Program, expr: &Expr) -> u32 {
+    let step: u32 = STEP * expr.ty.bits.div_ceil(u32::BITS);
+    match &*expr.node {
+        Node::Read(id, index) if index.as_constant().is_none() => {
+            let array = &program.arrays[*id].0;
+            let miss = CACHE_MISSES.iter().find(|&&(bytes, _)| array.bytes() > bytes);
+            let pieces: u32 = array.window.count_ones();
+            READ * pieces
+                + READ / 4 * u32::from(array.window > 1)
+                + miss.map_or(0, |&(_, time)| time)
+        }
+        Node::Binary { operator: Operator::Multiply, .. } if expr.ty.bits > u32::BITS => 6 * step,
+        Node::Binary { operator: Operator::Divide | Operator::Remainder, .. } => 8 * step,
+        Node::Binary { operator: Operator::Multiply, .. } | Node::Select(..) => 2 * step,
+        Node::Binary { .. } => step,
+        Node::Cast(inner) if inner.ty.bits != expr.ty.bits => step,
+        _ => 0,
+    }
+}

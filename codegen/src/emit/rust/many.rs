@@ -1,0 +1,87 @@
+//! `NAME_many` in Rust.
+
+use proc_macro2::{Ident, TokenStream};
+use quote::quote;
+
+use super::steps::{Place, Steps};
+use super::syntax::{allowing, docs, ident, int_type, number, parsed};
+use super::{case_lint, module_name, returned};
+use crate::emit::listing::Listing;
+use crate::emit::scope::{NAMES_IN_MANY, Scope, carrier_names};
+use crate::lookup::Many;
+use crate::program::{Function, LANES, Parameter, Stage, Stages};
+
+/// Stages are long, plain loops over several arrays, whose steps no one has tidied.
+const LINTS: [&str; 3] = ["dead_code", "clippy::all", "clippy::pedantic"];
+
+pub(super) fn function(listing: &Listing<'_>, many: Many) -> TokenStream {
+    let (lookup, getters) = (listing.lookup, listing.verified.getters());
+    let [name, get] = ["many", "get"].map(|word| ident(&lookup.prefixed(word)));
+    let (key, value, module) =
+        (int_type(many.key), returned::type_name(lookup), module_name(lookup));
+    let arrays: Vec<Ident> =
+        Many::arrays(&getters[0].parameters).iter().map(|array| ident(array)).collect();
+    let argument = |(array, parameter): (&Ident, &Parameter)| {
+        let cast = (parameter.ty != many.key).then(|| int_type(parameter.ty)).into_iter();
+        quote!(#array[done] #(as #cast)*)
+    };
+    let arguments = arrays.iter().zip(&getters[0].parameters).map(argument);
+    let blocks =
+        many.straightened.map(|number| blocks(listing, &getters[number].function, &arrays));
+    let docs: TokenStream =
+        docs([&*Many::summary(&lookup.name), "", "# Panics", "If the slices differ in length."]);
+    let (allowance, visibility) =
+        (allowing(LINTS.into_iter().chain(case_lint(lookup))), parsed(&lookup.visibility));
+    quote! {
+        #docs
+        #[rustfmt::skip]
+        #allowance
+        #[inline]
+        #visibility fn #name(#(#arrays: &[#key],)* out: &mut [#value]) {
+            #(assert!(#arrays.len() == out.len(), "each key needs one place in `out`");)*
+            let mut done: usize = 0;
+            #blocks
+            while done < out.len() {
+                if let #module::Option::Some(value) = #get(#(#arguments),*) {
+                    out[done] = value;
+                }
+                done += 1;
+            }
+        }
+    }
+}
+
+fn blocks(listing: &Listing<'_>, function: &Function, arrays: &[Ident]) -> TokenStream {
+    let (stages, lanes) = (Stages::of(function), number(LANES as i128));
+    let scope = Scope::avoiding(listing, function, &NAMES_IN_MANY);
+    let steps = Steps { scope, place: Place::Getter { is_total: true } };
+    let carriers: Vec<Ident> = carrier_names(&stages).iter().map(|name| ident(name)).collect();
+    let types = stages.carriers.iter().map(|&(_, ty)| int_type(ty));
+    let take = |&(variable, carrier): &(usize, Option<usize>)| {
+        let array: &Ident = carrier.map_or_else(|| &arrays[variable], |carrier| &carriers[carrier]);
+        steps.declaration(variable, quote!(#array[at]))
+    };
+    let give = |&(variable, carrier): &(usize, usize)| {
+        let (carrier, variable) = (&carriers[carrier], steps.name(variable));
+        quote!(#carrier[at] = #variable;)
+    };
+    let stage_loop = |stage: &Stage| {
+        let (taken, own, given) =
+            (stage.takes.iter().map(take), steps.stage(stage), stage.gives.iter().map(give));
+        let answer = stage.gives.is_empty().then(|| steps.result()).into_iter();
+        quote!(for at in 0..#lanes { #(#taken)* #own #(#given)* #(out[at] = #answer;)* })
+    };
+    let loops = stages.all.iter().map(stage_loop);
+    let is_read = |&(at, _): &(usize, &Ident)| function.uses(at);
+    let read: Vec<&Ident> =
+        arrays.iter().enumerate().filter(is_read).map(|(_, array)| array).collect();
+    quote! {
+        #(let mut #carriers: [#types; #lanes] = [0; #lanes];)*
+        while out.len() - done >= #lanes {
+            #(let #read = &#read[done..][..#lanes];)*
+            let out = &mut out[done..][..#lanes];
+            #(#loops)*
+            done += #lanes;
+        }
+    }
+}

@@ -1,0 +1,202 @@
+//! A trie over a key's bits, whose equal nodes are stored once. Ranges in a wide space take a few
+//! reads, and no comparison.
+
+use std::fmt;
+use std::rc::Rc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{Keyed, Window};
+use crate::layout::plan::Layout;
+use crate::layout::{Plan, fields};
+use crate::program::{Body, Expr, IntType, Interval, Role};
+use crate::{MAX_ENTRIES, Target};
+
+const MOST_LEVELS: usize = 5;
+
+/// A level takes at most so many of a key's bits.
+const MOST_BITS: u32 = 20;
+
+/// A search of fewer runs is as fast.
+const FEWEST_RUNS: usize = 32;
+
+struct Trie {
+    window: Window,
+    /// From the top: the bits of a key that are left below each level, and its nodes end to end.
+    levels: Vec<(u32, Plan)>,
+}
+
+/// The first offset and the value of each run and gap. The first is at 0.
+struct Steps(Vec<(u128, i64)>);
+
+/// The bits that are left below each level, from the top, and about the bytes of all its nodes.
+#[derive(Clone)]
+struct Cut {
+    shifts: Vec<u32>,
+    bytes: u128,
+}
+
+pub(super) fn plans(keyed: Keyed<'_>, target: Target, room: usize) -> Vec<Plan> {
+    if !(FEWEST_RUNS..=MAX_ENTRIES / 8).contains(&keyed.runs.len()) {
+        return Vec::new();
+    }
+    // Ranges tend to be aligned, and must stay so.
+    let hull: Interval = keyed.hull();
+    let alignment = (hull.count() / 32).next_power_of_two() as i128;
+    let origin: i128 = (hull.least - hull.least.rem_euclid(alignment)).max(keyed.domain.least);
+    let window = Window { keys: Interval::new(origin, hull.most), origin, absent: keyed.absent };
+    let before = (origin < hull.least).then_some((origin, keyed.absent));
+    let steps = before.into_iter().chain(keyed.with_gaps());
+    let steps = Steps(steps.map(|(first, value)| ((first - origin) as u128, value)).collect());
+
+    let extent = keyed.extent();
+    let value_bytes: u32 = IntType::holding(extent.interval, u8::BITS).bits / 8;
+    let last: u128 = (hull.most - origin) as u128;
+    let plan = |Cut { shifts, .. }: Cut| {
+        let levels =
+            steps.levels(&shifts, last).map(|items| fields::plain(&Rc::new(items), target));
+        Plan::new(
+            Trie { window, levels: shifts.iter().copied().zip(levels).collect() },
+            &extent,
+            target,
+        )
+    };
+    let fits = |cut: &Cut| cut.bytes <= room.min(MAX_ENTRIES) as u128;
+    steps.cuts(last, value_bytes.into()).into_iter().filter(fits).filter_map(plan).collect()
+}
+
+impl Steps {
+    /// The smallest cut into each number of levels, while more levels still make it smaller.
+    fn cuts(&self, last: u128, value_bytes: u128) -> Vec<Cut> {
+        let top: u32 = u128::BITS - last.leading_zeros();
+        let lowest: u32 =
+            self.0.iter().map(|(first, _)| first.trailing_zeros()).fold(top - 1, u32::min);
+        let nodes: Vec<u128> = self.most_nodes(top);
+        let item_bytes = |shift: u32| match nodes[shift as usize] {
+            _ if shift == lowest => value_bytes,
+            count => {
+                (IntType::holding(Interval::new(0, count as i128 - 1), u8::BITS).bits / 8).into()
+            }
+        };
+        // The best way to store the nodes that span so many bits, in the levels that there are so far.
+        let mut below: Vec<Option<Cut>> = vec![None; top as usize];
+        below[lowest as usize] = Some(Cut { shifts: Vec::new(), bytes: 0 });
+        let mut cuts: Vec<Cut> = Vec::new();
+        for _ in 0..MOST_LEVELS {
+            let best_above = |span: u32, items: &dyn Fn(u32) -> u128| {
+                let with_level = |shift: u32| {
+                    let Cut { shifts, bytes } = below[shift as usize].as_ref()?;
+                    let bytes: u128 = bytes + items(shift) * item_bytes(shift);
+                    Some(Cut { shifts: [&[shift], &shifts[..]].concat(), bytes })
+                };
+                (span.saturating_sub(MOST_BITS)..span)
+                    .filter_map(with_level)
+                    .min_by_key(|cut| cut.bytes)
+            };
+            let whole: Option<Cut> = best_above(top, &|shift| (last >> shift) + 1);
+            cuts.extend(
+                whole.filter(|cut| cuts.last().is_none_or(|fewer| cut.bytes < fewer.bytes)),
+            );
+            let of_span =
+                |span: u32| best_above(span, &|shift| nodes[span as usize] << (span - shift));
+            below = (0..top).map(of_span).collect();
+        }
+        cuts
+    }
+
+    /// For each span of bits: the nodes that a step lies inside, and one for each value that may fill a
+    /// whole node.
+    fn most_nodes(&self, top: u32) -> Vec<u128> {
+        let values: usize =
+            self.0.iter().map(|&(_, value)| value).collect::<FxHashSet<i64>>().len();
+        let mut nodes: Vec<u128> = vec![values as u128; top as usize];
+        for pair in self.0.windows(2) {
+            let (before, first) = (pair[0].0, pair[1].0);
+            // In wider spans, the step before is inside the same node.
+            let widest: u32 = (before ^ first).ilog2().max(before.trailing_zeros());
+            let spans = nodes.iter_mut().take(widest as usize + 1);
+            spans.skip(first.trailing_zeros() as usize + 1).for_each(|count| *count += 1);
+        }
+        nodes
+    }
+
+    /// The items of each level, from the top.
+    fn levels(&self, shifts: &[u32], last: u128) -> impl Iterator<Item = Vec<i64>> + use<> {
+        let lower: Vec<Level> = shifts[1..].iter().map(|_| Level::default()).collect();
+        let mut builder = Builder { steps: &self.0, shifts, lower };
+        let top: Vec<i64> =
+            (0..=last >> shifts[0]).map(|at| builder.item(0, at << shifts[0])).collect();
+        [top].into_iter().chain(builder.lower.into_iter().map(|level| level.items))
+    }
+}
+
+/// The distinct nodes of a level below the top.
+#[derive(Default)]
+struct Level {
+    items: Vec<i64>,
+    numbers: FxHashMap<Vec<i64>, i64>,
+    /// The number of the node that is all one value.
+    filled_with: FxHashMap<i64, i64>,
+}
+
+/// Goes through the keys in rising order.
+struct Builder<'a> {
+    /// The steps from the one that holds the current key.
+    steps: &'a [(u128, i64)],
+    shifts: &'a [u32],
+    lower: Vec<Level>,
+}
+
+impl Builder<'_> {
+    /// A level's item for the keys from `first` on: their value, or the number of their node.
+    fn item(&mut self, level: usize, first: u128) -> i64 {
+        while self.steps.get(1).is_some_and(|&(next, _)| next <= first) {
+            self.steps = &self.steps[1..];
+        }
+        let (value, span): (i64, u32) = (self.steps[0].1, self.shifts[level]);
+        let Some(&shift) = self.shifts.get(level + 1) else { return value };
+        let is_filled: bool =
+            self.steps.get(1).is_none_or(|&(next, _)| next >= first + (1 << span));
+        if let Some(&known) = self.lower[level].filled_with.get(&value).filter(|_| is_filled) {
+            return known;
+        }
+        let children = (0..1 << (span - shift)).map(|at: u128| first + (at << shift));
+        let node: Vec<i64> = children.map(|child| self.item(level + 1, child)).collect();
+        let Level { items, numbers, filled_with } = &mut self.lower[level];
+        let count: i64 = numbers.len() as i64;
+        let number: i64 = *numbers.entry(node).or_insert_with_key(|node| {
+            items.extend(node);
+            count
+        });
+        filled_with.extend(is_filled.then_some((value, number)));
+        number
+    }
+}
+
+impl Layout for Trie {
+    fn value(&self, body: &mut Body<'_>, role: Role, at: &[Expr]) -> Expr {
+        body.explain(|| {
+            format!(
+                "A trie of {} levels follows the key's bits. Equal nodes are stored once.",
+                self.levels.len()
+            )
+        });
+        let offset: Expr = self.window.offset(body, &at[0]);
+        let nodes: Role = role.part("nodes", "node", "a level of the trie above the {}");
+        let (mut item, mut span): (Expr, u32) = (0.into(), offset.interval.bits());
+        for (level, (shift, plan)) in self.levels.iter().enumerate() {
+            let children: i128 = 1 << (span - shift);
+            let place: Expr = item * children + ((&offset >> *shift) & (children - 1));
+            let role: Role = if level + 1 == self.levels.len() { role } else { nodes };
+            (item, span) = (plan.item(body, role, place), *shift);
+        }
+        item
+    }
+}
+
+impl fmt::Display for Trie {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let parts: Vec<String> = self.levels.iter().map(|(_, plan)| plan.to_string()).collect();
+        write!(formatter, "trie({})", parts.join(", "))
+    }
+}

@@ -1,0 +1,299 @@
+//! A getter rewritten without calls, loops or exits, so that many lookups can take each step together.
+//!
+//! The steps after an exit now run for every argument, so each is made safe for any: a result that
+//! could overflow wraps, and an index that could leave its array is clamped. For the arguments that
+//! reached a step before, neither changes anything. No interval that a layout has claimed is used.
+
+use super::{
+    Block, Body, Comparison, Condition, Expr, Function, Getter, IntType, Interval, Node, Operator,
+    Parameter, Program, Statement,
+};
+
+impl Getter {
+    /// The same answers for arguments of type `key`, which must keep their meaning in this getter's
+    /// types. Each read is a statement of its own, and its index is a variable or a constant.
+    ///
+    /// `None` if it may refuse such arguments, or if they decide how many turns a loop takes.
+    pub fn straightened(&self, program: &mut Program, key: IntType) -> Option<Self> {
+        let of_key = |one: &Parameter| Parameter { ty: key, domain: key.interval(), ..*one };
+        let parameters: Vec<Parameter> = self.parameters.iter().map(of_key).collect();
+        let helpers: Vec<Function> =
+            program.helpers.iter().map(|one| one.function.clone()).collect();
+        let mut is_straight: bool = false;
+        let getter = Self::new(program, &parameters, |body, keys| {
+            let mut writer = Writer { body, helpers: &helpers, clamped: Vec::new() };
+            let numbers: Option<Vec<Expr>> = writer.function(&self.function, keys.to_vec());
+            is_straight = numbers.is_some();
+            body.answer(numbers.unwrap_or_default())
+        });
+        is_straight.then_some(getter)
+    }
+}
+
+struct Writer<'a, 'b> {
+    body: &'a mut Body<'b>,
+    helpers: &'a [Function],
+    /// Each variable that has been clamped, with its limit and the result.
+    clamped: Vec<(usize, i128, Expr)>,
+}
+
+/// A function that is being copied, and what stands for each of its variables so far.
+#[derive(Clone)]
+struct Frame<'a> {
+    function: &'a Function,
+    values: Vec<Expr>,
+}
+
+impl Writer<'_, '_> {
+    /// The result, or the numbers of the answer.
+    fn function(&mut self, function: &Function, arguments: Vec<Expr>) -> Option<Vec<Expr>> {
+        let mut frame = Frame { function, values: vec![0.into(); function.variables.len()] };
+        for (parameter, argument) in arguments.into_iter().enumerate() {
+            self.set(&mut frame, parameter, argument);
+        }
+        self.block(&mut frame, &function.block)
+    }
+
+    fn block(&mut self, frame: &mut Frame<'_>, block: &Block) -> Option<Vec<Expr>> {
+        let (mut exits, mut last) = (Vec::<(Condition, Vec<Expr>)>::new(), &block.result);
+        for statement in &block.statements {
+            let Statement::LeaveIf(condition, value) = statement else {
+                self.step(frame, statement)?;
+                continue;
+            };
+            let condition: Condition = self.condition(frame, condition)?;
+            match condition.outcome() {
+                None => exits.push((condition, self.result(frame, value)?)),
+                Some(false) => {}
+                Some(true) => {
+                    last = value;
+                    break;
+                }
+            }
+        }
+        let mut numbers: Vec<Expr> = self.result(frame, last)?;
+        for (condition, early) in exits.into_iter().rev() {
+            let choose = |(early, late): (Expr, Expr)| {
+                let late: Expr = self.named("result", late);
+                let choice: Expr = select(condition.clone(), early, late);
+                self.named("result", choice)
+            };
+            numbers = early.into_iter().zip(numbers).map(choose).collect();
+        }
+        Some(numbers)
+    }
+
+    fn step(&mut self, frame: &mut Frame<'_>, statement: &Statement) -> Option<()> {
+        match statement {
+            Statement::Let(variable, value) | Statement::Assign(variable, value) => {
+                let value: Expr = self.expr(frame, value)?;
+                self.set(frame, *variable, value);
+            }
+            Statement::LetBlock(variable, block) => {
+                let value: Expr = self.block(frame, block)?.pop()?;
+                self.set(frame, *variable, value);
+            }
+            Statement::While { condition, steps, .. } => {
+                while self.condition(frame, condition)?.outcome()? {
+                    steps.iter().try_for_each(|step| self.step(frame, step))?;
+                }
+            }
+            Statement::LeaveIf(..) => return None,
+        }
+        Some(())
+    }
+
+    fn set(&mut self, frame: &mut Frame<'_>, variable: usize, value: Expr) {
+        let (name, ty) = frame.function.variables[variable];
+        frame.values[variable] = self.named(name, value.cast(ty));
+    }
+
+    /// The value as a variable or a constant, in its own type.
+    fn named(&mut self, name: &'static str, value: Expr) -> Expr {
+        match &*value.node {
+            Node::Constant(_) | Node::Variable(_) => value,
+            Node::Cast(inner)
+                if inner.as_variable().is_some() && inner.interval == value.interval =>
+            {
+                value
+            }
+            _ => self.body.define_as_typed(name, value),
+        }
+    }
+
+    fn result(&mut self, frame: &Frame<'_>, value: &Expr) -> Option<Vec<Expr>> {
+        match &*value.node {
+            Node::Answer(numbers) if numbers.is_empty() => None,
+            Node::Answer(numbers) => numbers.iter().map(|one| self.expr(frame, one)).collect(),
+            _ => Some(vec![self.expr(frame, value)?]),
+        }
+    }
+
+    /// A test against a constant is put as the verifier can narrow a variable by it.
+    fn condition(&mut self, frame: &Frame<'_>, given: &Condition) -> Option<Condition> {
+        let (left, right) = (self.expr(frame, &given.left)?, self.expr(frame, &given.right)?);
+        Some(match (given.comparison, right.as_constant()) {
+            (Comparison::Greater, Some(limit)) if limit < left.interval.most => Condition {
+                right: constant(limit + 1, left.ty),
+                comparison: Comparison::AtLeast,
+                left,
+            },
+            (comparison, _) => Condition { left, comparison, right },
+        })
+    }
+
+    fn expr(&mut self, frame: &Frame<'_>, expr: &Expr) -> Option<Expr> {
+        Some(match &*expr.node {
+            Node::Constant(value) => constant(*value, expr.ty),
+            Node::Variable(variable) => frame.values[*variable].clone(),
+            Node::Cast(inner) => self.expr(frame, inner)?.cast(expr.ty),
+            Node::Read(array, index) => {
+                let index: Expr = self.expr(frame, index)?;
+                self.read(*array, index)
+            }
+            Node::Call(helper, arguments) => {
+                let arguments = arguments.iter().map(|argument| self.expr(frame, argument));
+                let arguments: Vec<Expr> = arguments.collect::<Option<_>>()?;
+                self.function(&self.helpers[*helper], arguments)?.pop()?
+            }
+            Node::Binary { operator, left, right, .. } => {
+                let (left, right) = (self.expr(frame, left)?, self.expr(frame, right)?);
+                self.binary(*operator, left, right)
+            }
+            Node::Select(condition, chosen, otherwise) => {
+                let condition: Condition = self.condition(frame, condition)?;
+                match condition.outcome() {
+                    Some(holds) => self.expr(frame, if holds { chosen } else { otherwise })?,
+                    None => {
+                        select(condition, self.expr(frame, chosen)?, self.expr(frame, otherwise)?)
+                    }
+                }
+            }
+            Node::Answer(_) => return None,
+        })
+    }
+
+    fn read(&mut self, id: usize, index: Expr) -> Expr {
+        let (array, role) = self.body.program.arrays[id].clone();
+        let index: Expr = match index.as_constant() {
+            Some(place) => place.clamp(0, array.indices().most).into(),
+            None => self.at_most("index", unsigned(index), array.indices().most),
+        };
+        // A window that starts between two items may hold anything.
+        let interval: Interval =
+            if array.window == 1 { array.interval } else { array.read_type().interval() };
+        let read = Expr { interval, ..Expr::of_type(Node::Read(id, index), array.read_type()) };
+        // A narrow item is widened for nothing as it is loaded.
+        let wide = IntType { bits: read.ty.bits.max(self.body.program.narrowest), ..read.ty };
+        self.body.define_as_typed(role.item, read.cast(wide)).cast(array.read_type())
+    }
+
+    /// The lesser of the two, as a variable.
+    fn at_most(&mut self, name: &'static str, value: Expr, most: i128) -> Expr {
+        let value: Expr = self.named(name, value);
+        let Some(variable) =
+            value.before_cast().as_variable().filter(|_| value.interval.most > most)
+        else {
+            return if value.interval.most > most { constant(most, value.ty) } else { value };
+        };
+        let known = self.clamped.iter().find(|known| (known.0, known.1) == (variable, most));
+        if let Some((.., clamped)) = known {
+            return clamped.clone().cast(value.ty);
+        }
+        let limit: Expr = constant(most, value.ty);
+        let is_below =
+            Condition { left: value.clone(), comparison: Comparison::Less, right: limit.clone() };
+        let clamped: Expr = self.named(name, select(is_below, value, limit));
+        self.clamped.push((variable, most, clamped.clone()));
+        clamped
+    }
+
+    fn binary(&mut self, operator: Operator, left: Expr, right: Expr) -> Expr {
+        let ty: IntType = left.ty;
+        let is_negative: bool = left.interval.least < 0 || right.interval.least < 0;
+        let safe: Expr = match operator {
+            Operator::ShiftLeft | Operator::ShiftRight => {
+                let last: i128 = (ty.bits - 1).into();
+                let count: Expr = match Interval::new(0, last).covers(right.interval) {
+                    true => right,
+                    false => step(
+                        Operator::And,
+                        unsigned(right.clone()),
+                        constant(last, unsigned(right).ty),
+                    ),
+                };
+                let fits: bool = left.interval.least >= 0
+                    && ty.holds(operator.interval(left.interval, count.interval));
+                if operator == Operator::ShiftRight || fits {
+                    return step(operator, left, count);
+                }
+                let power: Expr = step(operator, constant(1, IntType::unsigned(ty.bits)), count);
+                step(Operator::Multiply, unsigned(left), power)
+            }
+            Operator::Divide | Operator::Remainder => {
+                let divisor: Expr = self.named("divisor", unsigned(right));
+                let one: Expr = constant(1, divisor.ty);
+                let is_zero = Condition {
+                    left: divisor.clone(),
+                    comparison: Comparison::Less,
+                    right: one.clone(),
+                };
+                step(operator, unsigned(left), select(is_zero, one, divisor))
+            }
+            Operator::And if right.interval.least >= 0 => step(operator, left, right),
+            _ if (operator.is_bitwise() && is_negative)
+                || !ty.holds(operator.interval(left.interval, right.interval)) =>
+            {
+                step(operator, unsigned(left), unsigned(right))
+            }
+            _ => step(operator, left, right),
+        };
+        safe.cast(ty)
+    }
+}
+
+fn constant(value: i128, ty: IntType) -> Expr {
+    Expr { ty, ..value.into() }
+}
+
+fn unsigned(value: Expr) -> Expr {
+    let ty = IntType::unsigned(value.ty.bits);
+    value.cast(ty)
+}
+
+/// It wraps if its type cannot hold every result, and must then have no sign.
+fn step(operator: Operator, left: Expr, right: Expr) -> Expr {
+    let ty: IntType = left.ty;
+    match (left.as_constant(), operator, right.as_constant()) {
+        (Some(left), _, Some(right)) => return constant(ty.wrap(operator.apply(left, right)), ty),
+        (Some(0), Operator::Add, _) => return right,
+        _ => {}
+    }
+    let exact: Interval = operator.interval(left.interval, right.interval);
+    let wraps: bool = !ty.holds(exact);
+    let interval: Interval = if wraps { ty.interval() } else { exact };
+    Expr { interval, ..Expr::of_type(Node::Binary { operator, wraps, left, right }, ty) }
+}
+
+fn select(condition: Condition, chosen: Expr, otherwise: Expr) -> Expr {
+    if let Some(holds) = condition.outcome() {
+        return if holds { chosen } else { otherwise };
+    }
+    // Where a side is the very variable that is tested, the test narrows it.
+    let narrowed = |side: &Expr, holds: bool| {
+        let Condition { left, comparison, right } = &condition;
+        let plain = |expr: &Expr| {
+            let inner: &Expr = expr.before_cast();
+            inner.as_variable().filter(|_| inner.interval == expr.interval)
+        };
+        let kept = plain(left)
+            .filter(|&tested| plain(side) == Some(tested))
+            .and_then(|_| comparison.narrowing(left.interval, right.as_constant()?, holds));
+        kept.unwrap_or(side.interval)
+    };
+    let interval: Interval = narrowed(&chosen, true).union(narrowed(&otherwise, false));
+    // Only the numbers that stand for truths can differ in type.
+    let ty: IntType = if otherwise.ty.holds(interval) { otherwise.ty } else { chosen.ty };
+    let node = Node::Select(condition, chosen.cast(ty), otherwise.cast(ty));
+    Expr { interval, ..Expr::of_type(node, ty) }
+}

@@ -1,0 +1,45 @@
+//! Holds a straightened getter to the proved one that it was made from.
+//!
+//! It is proved safe for all arguments. That it answers alike follows from how it is made, and is
+//! checked at the points that the caller gives.
+
+use super::machine::Machine;
+use super::{Verified, unproved};
+use crate::Error;
+use crate::program::{Getter, Interval, Program, each_point};
+
+impl Verified {
+    /// Adds what `straighten` makes of the first getter, if anything, and returns its number.
+    /// `points` has, for each parameter, the intervals to compare the two on.
+    pub fn add_twin(
+        &mut self,
+        straighten: impl FnOnce(&Getter, &mut Program) -> Option<Getter>,
+        points: &[Vec<Interval>],
+    ) -> Result<Option<usize>, Error> {
+        let Some(twin) = straighten(&self.getters[0], &mut self.program) else { return Ok(None) };
+        self.getters.push(twin);
+        self.load()?;
+        let number: usize = self.getters.len() - 1;
+        let (proved, twin): (&Getter, &Getter) = (&self.getters[0], &self.getters[number]);
+
+        let mut bounds: Machine<'_, Interval> = Machine::new(self.memory());
+        bounds.scans_arrays = true;
+        let everything: Vec<Interval> =
+            twin.parameters.iter().map(|one| one.ty.interval()).collect();
+        bounds.answer(&twin.function, &everything).ok_or_else(unproved)?;
+
+        let [mut of_proved, mut of_twin] = [(); 2].map(|()| Machine::<i128>::new(self.memory()));
+        let mut converted: Vec<i128> = Vec::new();
+        each_point(points, |arguments| {
+            converted.clear();
+            converted
+                .extend(proved.parameters.iter().zip(arguments).map(|(one, &at)| one.ty.wrap(at)));
+            let expected: Option<&[i128]> = of_proved.answer(&proved.function, &converted);
+            match expected.is_some() && of_twin.answer(&twin.function, arguments) == expected {
+                true => Ok(()),
+                false => Err(Error::Mismatch { arguments: arguments.to_vec() }),
+            }
+        })?;
+        Ok(Some(number))
+    }
+}
