@@ -125,7 +125,8 @@ fn every_layout_of_a_random_map_finds_its_keys_and_no_others() {
             probes.iter().map(|key| answer(key).map_or("\n".into(), |value| format!("{value}\n"))),
         );
     }
-    for layout in ["hash/", "search/", "unrolled-search/", "indexed-", "tree-", "dense(", "at row"]
+    for layout in
+        ["hash/", "search/", "unrolled-search/", "indexed-", "tree-", "trie(", "dense(", "at row"]
     {
         assert!(layouts.contains(layout), "{layout}");
     }

@@ -4,6 +4,7 @@
 //! which is what lets the printed code go without those checks. On values that stand for many
 //! numbers, `None` can also mean that those do not all take one path.
 
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use super::values::Value;
@@ -24,6 +25,8 @@ pub(super) struct Machine<'a, V> {
     answer: Vec<V>,
     /// Whether a read at an uncertain index may give any of its items. Otherwise they must be equal.
     pub scans_arrays: bool,
+    /// For each array that has been read so, the indices whose items differ from the one before.
+    changes: BTreeMap<usize, Vec<u32>>,
 }
 
 /// How a run of statements ends.
@@ -42,7 +45,14 @@ impl Memory<'_> {
 
 impl<'a, V: Value> Machine<'a, V> {
     pub fn new(memory: Memory<'a>) -> Self {
-        Self { memory, stack: Vec::new(), frame: 0, answer: Vec::new(), scans_arrays: false }
+        Self {
+            memory,
+            stack: Vec::new(),
+            frame: 0,
+            answer: Vec::new(),
+            scans_arrays: false,
+            changes: BTreeMap::new(),
+        }
     }
 
     /// The arguments must be of the parameters' types.
@@ -185,13 +195,21 @@ impl<'a, V: Value> Machine<'a, V> {
         value
     }
 
-    fn any_item(&self, array: usize, indices: Interval, read: &Expr) -> Option<V> {
-        let item = |index: i128| self.memory.read(array, index, read);
-        let first: i128 = item(indices.least)?;
-        // The far end is the likeliest to differ.
-        (indices.least..=indices.most).rev().try_fold(V::exactly(first), |items, index| {
-            items.union(V::exactly(item(index).filter(|&one| one == first || self.scans_arrays)?))
-        })
+    fn any_item(&mut self, array: usize, indices: Interval, read: &Expr) -> Option<V> {
+        let memory: Memory<'_> = self.memory;
+        let item = |index: i128| memory.read(array, index, read);
+        let (first, last) = (item(indices.least)?, item(indices.most)?);
+        if self.scans_arrays {
+            let mut items = (indices.least..=indices.most).map(|index| item(index).map(V::exactly));
+            return items.try_fold(V::exactly(first), |all, one| all.union(one?));
+        }
+        (first == last).then_some(())?;
+        let changes: &[u32] = self.changes.entry(array).or_insert_with(|| {
+            let all = 1..=memory.program.arrays[array].0.indices().most;
+            all.filter(|&index| item(index) != item(index - 1)).map(|index| index as u32).collect()
+        });
+        let changes_up_to = |index: i128| changes.partition_point(|&at| i128::from(at) <= index);
+        (changes_up_to(indices.least) == changes_up_to(indices.most)).then(|| V::exactly(first))
     }
 
     fn call_helper(&mut self, helper: usize, arguments: &[Expr]) -> Option<V> {

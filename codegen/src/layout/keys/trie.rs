@@ -37,7 +37,10 @@ struct Cut {
 }
 
 pub(super) fn plans(keyed: Keyed<'_>, target: Target, room: usize) -> Vec<Plan> {
-    if !(FEWEST_RUNS..=MAX_ENTRIES / 8).contains(&keyed.runs.len()) {
+    let extent = keyed.extent();
+    let value_bytes: u32 = IntType::holding(extent.interval, u8::BITS).bits / 8;
+    // The verifier follows a stretch of keys at once only through arrays of whole elements.
+    if !(FEWEST_RUNS..=MAX_ENTRIES / 8).contains(&keyed.runs.len()) || value_bytes > 4 {
         return Vec::new();
     }
     // Ranges tend to be aligned, and must stay so.
@@ -49,8 +52,6 @@ pub(super) fn plans(keyed: Keyed<'_>, target: Target, room: usize) -> Vec<Plan> 
     let steps = before.into_iter().chain(keyed.with_gaps());
     let steps = Steps(steps.map(|(first, value)| ((first - origin) as u128, value)).collect());
 
-    let extent = keyed.extent();
-    let value_bytes: u32 = IntType::holding(extent.interval, u8::BITS).bits / 8;
     let last: u128 = (hull.most - origin) as u128;
     let plan = |Cut { shifts, .. }: Cut| {
         let levels =
