@@ -125,8 +125,7 @@ fn every_layout_of_a_random_map_finds_its_keys_and_no_others() {
             probes.iter().map(|key| answer(key).map_or("\n".into(), |value| format!("{value}\n"))),
         );
     }
-    for layout in
-        ["hash/", "search/", "unrolled-search/", "indexed-", "tree-", "trie(", "dense(", "at row"]
+    for layout in ["hash/", "search/", "unrolled-search/", "indexed-", "trie(", "dense(", "at row"]
     {
         assert!(layouts.contains(layout), "{layout}");
     }
@@ -258,4 +257,48 @@ fn a_label_may_have_the_name_of_a_private_function_in_c() -> Result<(), Error> {
         ["Some(valuesData)", "1"]
     );
     Ok(())
+}
+
+#[test]
+fn a_hash_is_offered_at_and_around_each_power_of_two() {
+    let mut random = fastrand::Rng::with_seed(1);
+    let sizes =
+        [(250, 12), (1000, 16), (1024, 16), (1025, 16), (5000, 32), (1 << 13, 24), (6000, 64)];
+    for ((count, bits), target) in
+        sizes.into_iter().zip([Target::X86_64, Target::Avr].into_iter().cycle())
+    {
+        let mut entries = BTreeMap::new();
+        while entries.len() < count {
+            entries.insert(random.u64(..) >> (64 - bits), random.u8(..));
+        }
+        let table =
+            Table::from_map("t", entries.iter().map(|(&key, value)| (i128::from(key), value)))
+                .unwrap();
+        let trade_offs = table.trade_offs_with(Options::new().target(target).prefer(Goal::Speed));
+        let hashed = trade_offs.iter().filter(|one| one.to_string().starts_with("hash/"));
+        let verified =
+            hashed.map(|one| one.lookup().unwrap_or_else(|error| panic!("{one}: {error}")));
+        assert!(verified.count() > 0, "{count} keys of {bits} bits");
+    }
+}
+
+#[test]
+fn ranges_that_cluster_at_every_scale_are_found_by_a_tree() {
+    let starts: Vec<u64> = (0..4000_u64).map(|at| (1 << (at / 80 + 8)) + at % 80 * 3).collect();
+    let ranges = starts.windows(2).zip(0..).map(|(pair, at)| (pair[0]..pair[1], at % 251));
+    let table = Table::from_map("t", ranges).unwrap();
+    let trade_offs =
+        table.trade_offs_with(Options::new().target(Target::X86_64).prefer(Goal::Speed));
+    let tree = trade_offs.iter().find(|one| one.to_string().starts_with("tree-")).unwrap();
+    let probes: Vec<u64> =
+        starts[1..3999].iter().step_by(7).flat_map(|&start| [start - 1, start]).collect();
+    let expected: String =
+        (1..3999).step_by(7).map(|at| format!("{} {} ", (at - 1) % 251, at % 251)).collect();
+    let rust = format!(
+        "pub fn main() {{ for key in {probes:?} {{ print!(\"{{}} \", t_get(key).unwrap()); }} }}"
+    );
+    let c: String =
+        probes.iter().map(|key| format!("t_get({key}u, &v); printf(\"%d \", (int)v);")).collect();
+    let printed = printed_by(&[tree.lookup().unwrap()], &rust, &format!("t_value v = 0; {c}"));
+    assert_eq!(printed, [expected.as_str(); 2]);
 }

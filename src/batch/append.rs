@@ -8,9 +8,16 @@ use crate::text::{MARGIN, Place, RawLine};
 
 // A row and an answer up to these lengths are each moved as one piece that overshoots its end.
 const ROW_PIECE: usize = 64;
-const ANSWER_PIECE: usize = 16;
+pub(super) const ANSWER_PIECE: usize = 16;
 
 const LINE_END: usize = "\r\n".len();
+
+/// An answer's bytes, with at least a piece after their start.
+#[derive(Clone, Copy)]
+pub(super) struct Answer<'a> {
+    pub padded: &'a [u8],
+    pub length: usize,
+}
 
 pub(super) fn append_cells(
     raw: RawLine<'_>,
@@ -66,13 +73,31 @@ pub(super) fn append_to_run(
     if format.names.len() > 1 {
         answers.replace(0, b' ', separator);
     }
-    // The remainders show that each answer is one piece.
+    answers.push(&[b'\n'; ANSWER_PIECE]);
+    let (text, bytes) = (answers.as_bytes(), answers.len());
     match format.length {
         AnswerLength::Fixed(length) => {
-            merge(run, answers, separator, |_, _| (length - 1) % ANSWER_PIECE, output)
+            merge(run, lines(text, |_| length - 1), bytes, separator, output)
         }
-        _ => merge(run, answers, separator, |_, line| text_length(line) % ANSWER_PIECE, output),
+        _ => merge(run, lines(text, text_length), bytes, separator, output),
     }
+}
+
+/// The lines of a padded text, each shorter than a piece. `length_of` leaves out the line feed.
+#[inline(always)]
+fn lines(
+    mut text: &[u8],
+    length_of: impl Fn(&[u8; ANSWER_PIECE]) -> usize,
+) -> impl Iterator<Item = Answer<'_>> {
+    std::iter::from_fn(
+        #[inline(always)]
+        move || {
+            let answer =
+                Answer { padded: text, length: length_of(text.first_chunk()?) % ANSWER_PIECE };
+            text = &text[answer.length + 1..];
+            Some(answer)
+        },
+    )
 }
 
 fn append_one_by_one(run: &Run<'_>, answers: &[u8], format: &AnswerFormat, output: &mut Output) {
@@ -94,45 +119,58 @@ fn text_length(answer: &[u8; ANSWER_PIECE]) -> usize {
     zero_bytes.trailing_zeros() as usize / 8
 }
 
-/// Adds a line of `answers` to each row. `length_of` is given the row's number and the start of its
-/// answer, and says how long that is without its line feed.
+/// Adds an answer to each row. They have at most `bytes` in all.
 #[inline(always)]
-pub(super) fn merge(
+pub(super) fn merge<'a>(
     run: &Run<'_>,
-    answers: &mut Output,
+    answers: impl Iterator<Item = Answer<'a>>,
+    bytes: usize,
     separator: u8,
-    length_of: impl Fn(usize, &[u8; ANSWER_PIECE]) -> usize,
     output: &mut Output,
 ) {
     const TAIL: usize = 1 + ANSWER_PIECE + LINE_END;
-    answers.push(&[b'\n'; ANSWER_PIECE]);
-    let mut answers: &[u8] = answers.as_bytes();
-    let room = output.room(run.text().len() + answers.len() + ROW_PIECE + TAIL);
+    let room = output.room(run.text().len() + run.len() + bytes + ROW_PIECE + TAIL);
     let (mut start, mut written): (usize, usize) = (MARGIN + usize::from(run.start()), 0);
-    for (number, &end) in run.ends().iter().enumerate() {
-        let Some(answer) = answers.first_chunk::<ANSWER_PIECE>() else { break };
+    for (&end, Answer { padded, length: added }) in run.ends().iter().zip(answers) {
         let end = MARGIN + usize::from(end);
         let line_end = 1 + usize::from(run.window[end - LINE_END..end] == *b"\r\n");
-        let (row, added) = (end - line_end - start, length_of(number, answer));
-        if row <= ROW_PIECE {
-            room[written..][..ROW_PIECE].copy_from_slice(&run.window[start..][..ROW_PIECE]);
+        let (row, ending) = (end - line_end - start, &run.window[end - line_end..][..LINE_END]);
+        if row <= ROW_PIECE && added <= ANSWER_PIECE {
+            let both = &mut room[written..][..ROW_PIECE + TAIL];
+            both[..ROW_PIECE].copy_from_slice(&run.window[start..][..ROW_PIECE]);
+            both[row] = separator;
+            both[row + 1..][..ANSWER_PIECE].copy_from_slice(&padded[..ANSWER_PIECE]);
+            both[row + 1 + added..][..LINE_END].copy_from_slice(ending);
         } else {
             room[written..][..row].copy_from_slice(&run.window[start..][..row]);
-        }
-        let ending: &[u8] = &run.window[end - line_end..][..LINE_END];
-        if added <= ANSWER_PIECE {
-            let tail = &mut room[written + row..][..TAIL];
-            tail[0] = separator;
-            tail[1..][..ANSWER_PIECE].copy_from_slice(answer);
-            tail[1 + added..][..LINE_END].copy_from_slice(ending);
-        } else {
             let tail = &mut room[written + row..][..1 + added + LINE_END];
             tail[0] = separator;
-            tail[1..][..added].copy_from_slice(&answers[..added]);
+            tail[1..][..added].copy_from_slice(&padded[..added]);
             tail[1 + added..].copy_from_slice(ending);
         }
         (start, written) = (end, written + row + 1 + added + line_end);
-        answers = &answers[added + 1..];
+    }
+    output.advance(written);
+}
+
+/// Writes each answer as a line of its own. They have at most `bytes` in all.
+#[inline(always)]
+pub(super) fn push_lines<'a>(
+    answers: impl ExactSizeIterator<Item = Answer<'a>>,
+    bytes: usize,
+    output: &mut Output,
+) {
+    let (room, mut written) = (output.room(bytes + answers.len() + ANSWER_PIECE), 0_usize);
+    for Answer { padded, length } in answers {
+        if length < ANSWER_PIECE {
+            let piece: &mut [u8] = &mut room[written..][..ANSWER_PIECE];
+            piece.copy_from_slice(&padded[..ANSWER_PIECE]);
+            piece[length] = b'\n';
+        } else {
+            room[written..][..length].copy_from_slice(&padded[..length]);
+            room[written + length] = b'\n';
+        }
+        written += length + 1;
     }
     output.advance(written);
 }

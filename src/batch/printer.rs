@@ -1,6 +1,6 @@
 //! Turns answers, and the rest of the input, into the output that was asked for.
 
-use super::append::{append_cells, append_to_run, append_with, cells_of, merge};
+use super::append::{append_cells, append_to_run, append_with, cells_of};
 use super::output::Output;
 use super::query_format::{Answerer, Query};
 use super::source::Source;
@@ -101,23 +101,12 @@ impl<'a> Printer<'a> {
 
     /// Cuts the run down to the rows that it has answered.
     pub(super) fn answer_run(&mut self, run: &mut Run<'_>) {
-        let Self { aside, output, style, vectors, .. } = self;
         match &mut self.source {
             &mut Answers::Lines(answerer) => self.answer_run_with(answerer, run),
-            Answers::Cells(join) if style.appends => with_vectors(
-                *vectors,
-                #[inline(always)]
-                || {
-                    let separator: u8 = run.keep_one_separator();
-                    aside.truncate(0);
-                    let lengths: &[u32] = join.run(run, separator, aside);
-                    merge(run, aside, separator, |row, _| lengths[row] as usize, output);
-                },
-            ),
             Answers::Cells(join) => with_vectors(
-                *vectors,
+                self.vectors,
                 #[inline(always)]
-                || _ = join.run(run, join.own_separator(), output),
+                || join.run(run, &mut self.output),
             ),
         }
     }

@@ -6,7 +6,8 @@ use super::chips::{Chip, Price};
 use super::library::{Library, Routine};
 use super::{Cost, Target};
 use crate::program::{
-    Array, Block, Condition, Expr, IntType, Interval, Node, Operator, Program, Statement,
+    Array, Block, Comparison, Condition, Expr, IntType, Interval, Node, Operator, Program,
+    Statement,
 };
 
 /// A shift of this many steps or fewer is written out, rather than as a loop.
@@ -16,6 +17,11 @@ const LONGEST_UNROLLED: u32 = 4;
 fn upper_half(expr: &Expr) -> Option<&Expr> {
     let (whole, count) = expr.as_right_shift()?;
     (expr.ty.bits == u32::BITS && count == 16).then_some(whole)
+}
+
+/// Real arguments mostly keep to one side of a constant.
+fn tests_range(Condition { comparison, right, .. }: &Condition) -> bool {
+    right.as_constant().is_some() && !matches!(comparison, Comparison::Equal | Comparison::Unequal)
 }
 
 /// The two sides of a condition.
@@ -95,7 +101,12 @@ impl<'a> Bill<'a> {
                     self.condition(condition);
                     let (before, loads) = (self.price, self.loads);
                     self.value(value);
-                    self.price = Price { bytes: self.price.bytes, ..before } + self.chip.branch;
+                    self.price = Price { bytes: self.price.bytes, ..before }
+                        + if tests_range(condition) {
+                            self.foreseen_branch()
+                        } else {
+                            self.chip.branch
+                        };
                     self.loads = loads;
                 }
                 Statement::Assign(_, value) => self.value(value),
@@ -107,10 +118,14 @@ impl<'a> Bill<'a> {
         }
     }
 
+    fn foreseen_branch(&self) -> Price {
+        self.chip.foreseen.unwrap_or(self.chip.branch)
+    }
+
     /// What a turn names is dead by its end, and so keeps no register.
     fn looped(&mut self, condition: &Condition, turns: u32, steps: &[Statement]) {
         let (price, loads, variable_words) = (self.price, self.loads, self.variable_words);
-        (self.price, self.loads) = (self.chip.branch, 0);
+        (self.price, self.loads) = (self.foreseen_branch(), 0);
         self.statements(steps);
         self.condition(condition);
         self.price = price + self.price.looped(turns);
@@ -241,7 +256,9 @@ impl<'a> Bill<'a> {
         let further = Price { cycles: chip.load.cycles.min(chip.step.cycles * 3), ..chip.load }
             * self.words(array.element)
             + joining;
-        first + further * (pieces - 1) + chip.step * u32::from(pieces > 1)
+        let miss = chip.cache_misses.iter().find(|&&(bytes, _)| array.bytes() > bytes);
+        let wait: Price = miss.map_or(Price::default(), |&(_, price)| price);
+        first + further * (pieces - 1) + chip.step * u32::from(pieces > 1) + wait
     }
 
     fn binary(&mut self, operator: Operator, left: &Expr, right: &Expr, ty: IntType) {

@@ -80,8 +80,12 @@ pub(super) struct Chip {
     /// A word.
     pub load: Price,
     pub has_unaligned_loads: bool,
+    /// What a read adds for an array of more than so many bytes, largest first.
+    pub cache_misses: &'static [(usize, Price)],
     /// A jump that depends on a comparison, with its way back.
     pub branch: Price,
+    /// The same for the end of a loop or a test of a range, on a core that predicts those.
+    pub foreseen: Option<Price>,
     /// Choosing between two values.
     pub select: Price,
     /// The code that is copied when a choice repeats an earlier one's test.
@@ -94,6 +98,8 @@ pub(super) struct Chip {
 
 pub(super) const CORTEX_M0: Chip = Chip {
     word_bits: 32,
+    cache_misses: &[],
+    foreseen: None,
     lanes: 1,
     call: price(30, 15, 35),
     step: price(22, 11, 11),
@@ -173,6 +179,8 @@ pub(super) const RV32EC: Chip = Chip {
 
 pub(super) const AVR: Chip = Chip {
     word_bits: 8,
+    cache_misses: &[],
+    foreseen: None,
     lanes: 1,
     call: price(50, 25, 110),
     step: price(24, 12, 12),
@@ -220,12 +228,19 @@ pub(super) const AVR: Chip = Chip {
 
 pub(super) const X86_64: Chip = Chip {
     word_bits: 64,
+    cache_misses: &[
+        (4 << 20, price(0, 0, 120)),
+        (1 << 20, price(0, 0, 70)),
+        (128 << 10, price(0, 0, 30)),
+        (48 << 10, price(0, 0, 10)),
+    ],
+    foreseen: Some(price(35, 10, 5)),
     lanes: 8,
-    call: price(120, 20, 20),
-    step: price(38, 13, 10),
+    call: price(0, 20, 20),
+    step: price(33, 13, 10),
     widen: FREE,
     immediates: [i32::MAX as i128; 2],
-    constants: [price(100, 10, 0); 2],
+    constants: [price(40, 10, 0); 2],
     shift_loop: None,
     variable_shift: price(15, 8, 10),
     products: [[inline(price(40, 10, 25)); 3]; 4],
@@ -233,12 +248,12 @@ pub(super) const X86_64: Chip = Chip {
     product_turn: None,
     frame: FREE,
     wide_calls: None,
-    address: price(230, 10, 0),
+    address: price(210, 10, 0),
     scale: FREE,
     load: price(45, 12, 30),
     has_unaligned_loads: true,
-    branch: price(110, 10, 60),
-    select: price(80, 15, 15),
+    branch: price(35, 10, 60),
+    select: price(45, 15, 15),
     retest: FREE,
     registers: [16, 4],
     saving: [FREE, price(25, 20, 5)],
@@ -253,6 +268,7 @@ pub(super) const AARCH64: Chip = Chip {
     address: price(80, 20, 0),
     load: price(40, 10, 30),
     branch: price(70, 10, 60),
+    foreseen: Some(price(70, 10, 5)),
     select: price(40, 10, 10),
     registers: [32, 0],
     ..X86_64
@@ -260,6 +276,10 @@ pub(super) const AARCH64: Chip = Chip {
 
 pub(super) const WASM32: Chip = Chip {
     lanes: 1,
+    call: price(120, 20, 20),
+    branch: price(110, 10, 60),
+    foreseen: Some(price(110, 10, 10)),
+    select: price(80, 15, 15),
     step: price(35, 20, 10),
     immediates: [63; 2],
     constants: [price(10, 0, 0), price(20, 0, 0)],

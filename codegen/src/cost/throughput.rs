@@ -21,7 +21,7 @@ const BYTES_A_STEP: usize = 6;
 
 /// `single` is the cost of the getter that `straightened` was made from, which is there too.
 pub(crate) fn estimate_many(program: &Program, straightened: &Getter, single: Cost) -> Cost {
-    let stages = Stages::of(&straightened.function);
+    let stages = Stages::of(program, &straightened.function);
     let carried: usize = stages.all.iter().map(|one| one.takes.len() + one.gives.len()).sum();
     let (mut time, mut steps): (u32, usize) = (CARRY * carried as u32, carried);
     straightened.function.block.walk(&mut |expr| {

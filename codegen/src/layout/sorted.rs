@@ -4,22 +4,28 @@ use std::rc::Rc;
 
 use super::narrowing::Narrowing;
 use super::{Values, fields};
+use crate::Target;
 use crate::program::{Array, Body, Expr, Interval, Role};
 
 #[derive(Clone)]
 pub(super) struct Sorted {
     items: Values,
     array: Rc<Array>,
-    /// A loop is the smaller from about three steps up, and the slower always.
+    /// A loop is the smaller from about three steps up, and on a small core the slower always.
     is_looped: bool,
     narrowing: Option<Narrowing>,
 }
 
 impl Sorted {
-    /// Written out, and as a loop where that can be the smaller.
-    pub fn both_ways(items: &Values) -> Vec<Self> {
+    /// Written out, and as a loop where that can be the smaller. Compilers for large cores make
+    /// branches of steps that are written out, so there only the loop is offered.
+    pub fn both_ways(items: &Values, target: Target) -> Vec<Self> {
         let array = Rc::new(fields::plain_array(items.clone()));
-        let ways: &[bool] = if items.len() > 4 { &[false, true] } else { &[false] };
+        let ways: &[bool] = match items.len() {
+            3.. if target.predicts_branches() => &[true],
+            5.. => &[false, true],
+            _ => &[false],
+        };
         let way = |&is_looped: &bool| Self {
             items: items.clone(),
             array: array.clone(),
@@ -30,7 +36,7 @@ impl Sorted {
     }
 
     pub fn after(&self, narrowing: &Narrowing) -> Self {
-        let is_looped: bool = self.is_looped && narrowing.window() > 1;
+        let is_looped: bool = self.is_looped && narrowing.window() > 2;
         Self { narrowing: Some(narrowing.clone()), is_looped, ..self.clone() }
     }
 

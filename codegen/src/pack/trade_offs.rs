@@ -187,7 +187,7 @@ impl<'a> TradeOff<'a> {
         self.cost.data
     }
 
-    /// The cycles for the slowest arguments, with no wait for memory. With [`Extra::Many`], they are
+    /// The cycles for the slowest arguments, with no wait for memory but a large core's for a large array. With [`Extra::Many`], they are
     /// those for each of many lookups.
     pub fn cycles(&self) -> u32 {
         self.cost.cycles()

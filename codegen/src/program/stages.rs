@@ -1,12 +1,18 @@
 //! A straightened getter cut into stages, each of which is a loop over many lookups.
 //!
-//! A stage either reads or computes. Compilers make vector code of one that computes, and in one that
-//! reads no load waits for another, so the processor has many under way at once.
+//! Compilers make vector code of a stage that only computes. In one that reads, no load from memory
+//! waits for another, so the processor has many under way at once.
 
-use super::{Expr, Function, IntType, Node, Statement};
+use super::{Expr, Function, IntType, Node, Program, Statement};
 
 /// How many lookups take each stage together.
 pub(crate) const LANES: usize = 128;
+
+/// So few operations take less time among the reads than they would to carry to a stage and back.
+const MOST_LIGHT_OPERATIONS: usize = 2;
+
+/// A read of an array up to this size is over too soon to be worth a stage.
+const CACHED_BYTES: usize = 32 << 10;
 
 pub(crate) struct Stages {
     /// The last one gives the answer.
@@ -22,6 +28,7 @@ pub(crate) struct Stage {
     pub statements: Vec<Statement>,
     /// The variables that later stages need, each with its carrier.
     pub gives: Vec<(usize, usize)>,
+    pub has_reads: bool,
 }
 
 /// One variable's definition.
@@ -29,20 +36,24 @@ struct Step<'a> {
     variable: usize,
     value: &'a Expr,
     operands: Vec<usize>,
-    is_read: bool,
+    /// The size of the array, if it is a read at a variable index.
+    bytes_read_from: Option<usize>,
 }
 
 impl Stages {
-    pub fn of(function: &Function) -> Self {
-        let steps: Vec<Step<'_>> = function.block.statements.iter().filter_map(Step::of).collect();
+    pub fn of(program: &Program, function: &Function) -> Self {
+        let steps: Vec<Step<'_>> =
+            function.block.statements.iter().filter_map(|one| Step::of(program, one)).collect();
         let answered: Vec<usize> = operands(&function.block.result);
-        let (stage_of, last) = schedule(function, &steps, &answered);
+        let (mut stage_of, last) = schedule(function, &steps, &answered);
+        join_light_stages(&steps, &mut stage_of, last);
 
         let mut all: Vec<Stage> = (0..=last).map(|_| Stage::default()).collect();
         let mut needs: Vec<Vec<usize>> = vec![Vec::new(); last + 1];
         for step in &steps {
             let stage: usize = stage_of[step.variable];
             all[stage].statements.push(Statement::Let(step.variable, step.value.clone()));
+            all[stage].has_reads |= step.is_read();
             needs[stage].extend(&step.operands);
         }
         needs[last].extend(answered);
@@ -99,7 +110,7 @@ fn schedule(function: &Function, steps: &[Step<'_>], answered: &[usize]) -> (Vec
     };
     for step in steps {
         let ready: usize = latest(&stage_of, &step.operands);
-        stage_of[step.variable] = match step.is_read {
+        stage_of[step.variable] = match step.is_read() {
             true => (ready + 1) | 1,
             false => ready.next_multiple_of(2),
         };
@@ -112,7 +123,7 @@ fn schedule(function: &Function, steps: &[Step<'_>], answered: &[usize]) -> (Vec
 
     let mut first_use: Vec<usize> = vec![last; stage_of.len()];
     for step in steps.iter().rev() {
-        if !step.is_read {
+        if !step.is_read() {
             stage_of[step.variable] = first_use[step.variable] & !1;
         }
         for &operand in &step.operands {
@@ -122,13 +133,47 @@ fn schedule(function: &Function, steps: &[Step<'_>], answered: &[usize]) -> (Vec
     (stage_of, last)
 }
 
+/// Moves a stage of hardly any work into the reads after it, and with it any quick reads before.
+fn join_light_stages(steps: &[Step<'_>], stage_of: &mut [usize], last: usize) {
+    for reading in (1..=last).step_by(2) {
+        let steps_of = |stage: Option<usize>| -> Vec<&Step<'_>> {
+            steps.iter().filter(|step| Some(stage_of[step.variable]) == stage).collect()
+        };
+        let (mut moved, earlier) = (steps_of(Some(reading - 1)), steps_of(reading.checked_sub(2)));
+        if moved.iter().map(|step| step.operations()).sum::<usize>() > MOST_LIGHT_OPERATIONS {
+            continue;
+        }
+        if earlier.iter().all(|step| step.bytes_read_from <= Some(CACHED_BYTES)) {
+            moved.extend(earlier);
+        }
+        moved.iter().for_each(|step| stage_of[step.variable] = reading);
+    }
+}
+
 impl<'a> Step<'a> {
-    fn of(statement: &'a Statement) -> Option<Self> {
+    fn is_read(&self) -> bool {
+        self.bytes_read_from.is_some()
+    }
+
+    /// A choice is never light, since outside vector code it may become a branch.
+    fn operations(&self) -> usize {
+        let mut count: usize = 0;
+        self.value.walk(&mut |expr| match *expr.node {
+            Node::Binary { .. } => count += 1,
+            Node::Select(..) => count += MOST_LIGHT_OPERATIONS + 1,
+            _ => {}
+        });
+        count
+    }
+
+    fn of(program: &Program, statement: &'a Statement) -> Option<Self> {
         let Statement::Let(variable, value) = statement else { return None };
         let operands: Vec<usize> = operands(value);
-        let is_read: bool =
-            matches!(*value.before_cast().node, Node::Read(..)) && !operands.is_empty();
-        Some(Self { variable: *variable, value, operands, is_read })
+        let bytes_read_from: Option<usize> = match *value.before_cast().node {
+            Node::Read(array, _) if !operands.is_empty() => Some(program.arrays[array].0.bytes()),
+            _ => None,
+        };
+        Some(Self { variable: *variable, value, operands, bytes_read_from })
     }
 }
 

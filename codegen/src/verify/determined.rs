@@ -14,6 +14,42 @@ pub(super) struct Determined {
     variables: Vec<Bits>,
 }
 
+/// `result` is `small + other`, or that less `modulus`. No two values of `small` lie as much as the
+/// modulus apart, so the result and `other` determine it.
+struct WrappedSum<'a> {
+    result: usize,
+    sum: usize,
+    small: &'a Expr,
+    other: &'a Expr,
+    modulus: i128,
+}
+
+impl<'a> WrappedSum<'a> {
+    fn all(variables: usize, definitions: &[(usize, &'a Expr)]) -> Vec<Self> {
+        // What is determined when nothing is given is the same for every key.
+        let mut constant = Determined { variables: vec![0; variables] };
+        for &(variable, value) in definitions {
+            constant.variables[variable] = constant.bits(value);
+        }
+        let find = |&(result, value): &(usize, &'a Expr)| {
+            let Node::Select(_, less, plain) = &*value.node else { return None };
+            let (sum, (minuend, offset)) = (plain.as_variable()?, less.as_offset()?);
+            let (_, defined) = definitions.iter().find(|&&(variable, _)| variable == sum)?;
+            let Node::Binary { operator: Operator::Add, wraps: false, left, right } =
+                &*defined.node
+            else {
+                return None;
+            };
+            let open_bits: u32 = Bits::BITS - constant.bits(left).leading_ones();
+            let is_sound: bool = minuend.as_variable() == Some(sum)
+                && open_bits < left.ty.bits
+                && 1 << open_bits <= -offset;
+            is_sound.then_some(Self { result, sum, small: left, other: right, modulus: -offset })
+        };
+        definitions.iter().filter_map(find).collect()
+    }
+}
+
 impl Determined {
     pub fn new(variables: usize, given: usize) -> Self {
         Self { variables: (0..variables).map(|at| if at == given { ALL } else { 0 }).collect() }
@@ -35,12 +71,23 @@ impl Determined {
     /// Follows each variable's definition forwards and backwards, until nothing more follows.
     pub fn settle(&mut self, definitions: &[(usize, &Expr)]) {
         let mut before: Vec<Bits> = Vec::new();
+        let sums: Vec<WrappedSum<'_>> = WrappedSum::all(self.variables.len(), definitions);
         while before != self.variables {
             before.clone_from(&self.variables);
             for &(variable, value) in definitions {
                 self.variables[variable] |= self.bits(value);
                 self.learn(value, self.variables[variable]);
             }
+            sums.iter().for_each(|sum| self.unwrap(sum));
+        }
+    }
+
+    /// A result differs from its sum by a multiple of the modulus.
+    fn unwrap(&mut self, sum: &WrappedSum<'_>) {
+        let known: Bits = self.variables[sum.result];
+        self.variables[sum.sum] |= lowest(known.trailing_ones().min(sum.modulus.trailing_zeros()));
+        if known == ALL && self.has(sum.other) {
+            self.give(sum.small);
         }
     }
 

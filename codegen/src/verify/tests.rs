@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use super::determined::Determined;
 use super::*;
 use crate::Target;
 use crate::layout::whole_bytes;
@@ -210,6 +211,35 @@ fn a_hash_that_accepts_a_stranger_in_place_of_a_listed_key_is_a_mismatch() {
     // slots are in use as keys are listed.
     let with_stranger = [KEYS[0], KEYS[1], KEYS[2] + 0x100];
     assert!(!is_map_verified([1, 1, 0], hash_of(with_stranger, 5, 30, 1 << 30)));
+}
+
+#[test]
+fn a_wrapped_sum_gives_back_only_a_term_that_is_below_the_modulus() {
+    let key_bits_determined = |home_bits: u32, modulus: i128| {
+        let (mut slot, mut program) = (0, Program::new(32));
+        let function = program.function(&[("key", Interval::below(256))], |body, key| {
+            let home = body.define("home", (&key[0] ^ 0x100) & ((1 << home_bits) - 1));
+            let sum = body.define("sum", home + (Expr::from(3) << (&key[0] >> 7)));
+            let less = (&sum - modulus).within(sum.interval);
+            let moved = body.select("slot", sum.is_at_least(modulus), less, sum);
+            slot = moved.as_variable().unwrap();
+            moved + &key[0]
+        });
+        let definitions: Vec<_> = (function.block.statements.iter())
+            .filter_map(
+                |one| if let Statement::Let(id, value) = one { Some((*id, value)) } else { None },
+            )
+            .collect();
+        let mut determined = Determined::new(function.variables.len(), slot);
+        determined.give(&(Expr::of_type(Node::Variable(0), IntType::unsigned(32)) >> 7));
+        determined.settle(&definitions);
+        determined.low_bits(0)
+    };
+    assert_eq!(
+        [(4, 17), (4, 16), (4, 15), (4, 12)]
+            .map(|(bits, modulus)| key_bits_determined(bits, modulus)),
+        [4, 4, 0, 2]
+    );
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::index::{ABSENT, present_if};
+use super::index::{absence, present_if_within};
 
 /// What an index beyond its axis stands for.
 #[derive(Clone, Copy)]
@@ -36,9 +36,8 @@ impl Grid {
                     Beyond::NearerEnd => (key - first).max(0).min(size - 1),
                     Beyond::Wrapped => wrapped(key - first, size),
                 };
-                let is_present: bool = (*entry != ABSENT) & ((offset as u128) < size as u128);
                 let place: u32 = entry.wrapping_mul(size as u32).wrapping_add(offset as u32);
-                *entry = present_if(is_present, place);
+                *entry = present_if_within(offset, size - 1, place) | absence(*entry);
             }
         }
     }

@@ -4,9 +4,6 @@ use super::grid::Grid;
 use super::sorted::Sorted;
 use crate::vector::{InstructionSet, Native};
 
-/// Stands for the entry of a key that has none.
-pub(super) const ABSENT: u32 = u32::MAX;
-
 pub(super) enum Index {
     Grid(Grid),
     Sorted(Sorted),
@@ -20,7 +17,8 @@ impl Index {
         }
     }
 
-    /// `keys_on` gives an axis's key for each query. There are at most `MOST` queries.
+    /// `keys_on` gives an axis's key for each query. There are at most `MOST` queries. One that has
+    /// no entry gets all ones.
     #[inline(always)]
     pub fn find<'a, const MOST: usize>(
         &self,
@@ -34,10 +32,17 @@ impl Index {
     }
 }
 
-/// `entry` or else [`ABSENT`], without a branch.
+/// `entry` if `offset` is from 0 to `last`, and else all ones. A comparison might become a branch,
+/// so this goes by the signs.
 #[inline(always)]
-pub(super) fn present_if(is_present: bool, entry: u32) -> u32 {
-    entry | u32::from(!is_present).wrapping_neg()
+pub(super) fn present_if_within(offset: i128, last: i128, entry: u32) -> u32 {
+    entry | ((offset | (last - offset)) >> (i128::BITS - 1)) as u32
+}
+
+/// All ones for an absent key, and 0 for an entry.
+#[inline(always)]
+pub(super) fn absence(entry: u32) -> u32 {
+    (entry as i32 >> (u32::BITS - 1)) as u32
 }
 
 /// Asks for the items at these places all at once, unless there are so few that they stay in cache.

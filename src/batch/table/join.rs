@@ -1,14 +1,14 @@
 //! One thread's use of a table: from keys to their texts, a stage at a time.
 
 use super::Table;
-use super::index::prefetch_each;
-use super::texts::{PIECE, Spelling, Texts};
+use super::index::{absence, prefetch_each};
+use super::texts::{Spelling, Texts};
+use crate::batch::append::{Answer, merge, push_lines};
 use crate::batch::cells::push_cells;
 use crate::batch::output::Output;
 use crate::batch::printer::Style;
 use crate::batch::query_format::MOST_AXES;
 use crate::text::kernel::{BATCH, Run};
-use crate::vector::{InstructionSet, Native};
 
 /// A run is cut short once its answers pass this, which bounds the memory.
 const MOST_BYTES: usize = 1 << 18;
@@ -18,12 +18,11 @@ pub(crate) struct Join<'a> {
     style: Style<'a>,
     /// The one answer that says that a value is missing, in each spelling that has been asked for.
     missing: [Option<Texts>; Spelling::COUNT],
-    lengths: [u32; BATCH],
 }
 
 impl<'a> Join<'a> {
     pub fn new(table: &'a Table, style: Style<'a>) -> Box<Self> {
-        Box::new(Self { table, style, missing: Default::default(), lengths: [0; BATCH] })
+        Box::new(Self { table, style, missing: Default::default() })
     }
 
     /// What goes between the cells of an answer that joins no row.
@@ -41,50 +40,31 @@ impl<'a> Join<'a> {
     pub fn one(&mut self, keys: &[i128; MOST_AXES], separator: u8) -> &[u8] {
         let mut entry: [u32; 1] = [0];
         self.table.index.find::<1>(|axis| &keys[axis..=axis], &mut entry);
-        let (texts, number) = self.answers(separator).of(entry[0]);
-        texts.get(number)
+        let Answer { padded, length } = self.answers(separator).of(entry[0]);
+        &padded[..length]
     }
 
-    /// Writes a line for each row, and returns their lengths without the line feeds. Cuts the run
-    /// down to the rows that it has answered.
+    /// Writes the answers as lines, or after their rows. Cuts the run down to the rows that it has
+    /// answered.
     #[inline(always)]
-    pub fn run(&mut self, run: &mut Run<'_>, separator: u8, lines: &mut Output) -> &[u32] {
+    pub fn run(&mut self, run: &mut Run<'_>, output: &mut Output) {
+        let appends: bool = self.style.appends;
+        let separator: u8 = if appends { run.keep_one_separator() } else { self.own_separator() };
         let entries: &mut [u32] = &mut [0; BATCH][..run.len()];
         self.table.index.find::<BATCH>(|axis| run.keys(axis), entries);
 
         let answers: Answers<'_> = self.answers(separator);
-        let [present, _] = answers.texts;
-        prefetch_each(&present.starts, entries.iter().map(|&entry| entry as usize));
-        let (mut texts, mut lengths) = ([&[][..]; BATCH], [0_u32; BATCH]);
-        let mut bytes: usize = 0;
-        for ((text, length), &entry) in texts.iter_mut().zip(&mut lengths).zip(&*entries) {
-            let (all, number) = answers.of(entry);
-            let (end, start) = (all.starts[number + 1], all.starts[number]);
-            (*text, *length) = (&all.bytes.as_bytes()[start as usize..], end - start);
-            Native::prefetch(&text[0]);
-            bytes += *length as usize + 1;
+        answers.prefetch(entries);
+        let bytes: usize = answers.fit(entries, run);
+        let each = entries[..run.len()].iter().map(
+            #[inline(always)]
+            |&entry| answers.of(entry),
+        );
+        if appends {
+            merge(run, each, bytes, separator, output)
+        } else {
+            push_lines(each, bytes, output)
         }
-        while bytes > MOST_BYTES && run.len() > 1 {
-            bytes -= lengths[run.len() - 1] as usize + 1;
-            run.truncate(run.len() - 1);
-        }
-
-        let (room, mut written) = (lines.room(bytes + PIECE), 0_usize);
-        for (text, &length) in texts.iter().zip(&lengths[..run.len()]) {
-            let length: usize = length as usize;
-            if length < PIECE {
-                let piece: &mut [u8] = &mut room[written..][..PIECE];
-                piece.copy_from_slice(&text[..PIECE]);
-                piece[length] = b'\n';
-            } else {
-                room[written..][..length].copy_from_slice(&text[..length]);
-                room[written + length] = b'\n';
-            }
-            written += length + 1;
-        }
-        lines.advance(written);
-        self.lengths = lengths;
-        &self.lengths[..run.len()]
     }
 
     fn spelling(&self, separator: u8) -> Spelling {
@@ -104,12 +84,16 @@ impl<'a> Join<'a> {
 
     fn answers(&mut self, separator: u8) -> Answers<'_> {
         let present: &Texts = self.table.entries.spelled(self.spelling(separator));
-        match self.table.has_default {
-            true => Answers { texts: [present; 2], last: [present.count() - 1; 2] },
-            false => Answers {
-                texts: [present, self.spell_missing(separator)],
-                last: [present.count() - 1, 0],
-            },
+        let last: usize = present.count() - 1;
+        let (absent, place) = if self.table.has_default {
+            (present, last)
+        } else {
+            (self.spell_missing(separator), 0)
+        };
+        Answers {
+            bytes: [present, absent].map(|texts| texts.bytes.as_bytes()),
+            starts: [&present.starts, &absent.starts[place..]],
+            longest: present.longest.max(absent.longest),
         }
     }
 }
@@ -118,14 +102,40 @@ impl<'a> Join<'a> {
 /// takes the place of a branch that could not be predicted.
 #[derive(Clone, Copy)]
 struct Answers<'a> {
-    texts: [&'a Texts; 2],
-    last: [usize; 2],
+    bytes: [&'a [u8]; 2],
+    starts: [&'a [u32]; 2],
+    longest: usize,
 }
 
 impl<'a> Answers<'a> {
     #[inline(always)]
-    fn of(&self, entry: u32) -> (&'a Texts, usize) {
-        let is_absent: usize = (entry >> (u32::BITS - 1)) as usize;
-        (self.texts[is_absent], (entry as usize).min(self.last[is_absent]))
+    fn of(&self, entry: u32) -> Answer<'a> {
+        let (kind, number) = ((absence(entry) & 1) as usize, (entry & !absence(entry)) as usize);
+        let (end, start) = (self.starts[kind][number + 1], self.starts[kind][number]);
+        Answer { padded: &self.bytes[kind][start as usize..], length: (end - start) as usize }
+    }
+
+    #[inline(always)]
+    fn prefetch(&self, entries: &[u32]) {
+        let starts: &[u32] = self.starts[0];
+        let places = entries.iter().map(|&entry| (entry as usize).min(starts.len() - 1));
+        prefetch_each(starts, places.clone());
+        prefetch_each(self.bytes[0], places.map(|place| starts[place] as usize));
+    }
+
+    /// Cuts the run short if its answers are too long, and gives a bound on those that are left.
+    #[inline(always)]
+    fn fit(&self, entries: &[u32], run: &mut Run<'_>) -> usize {
+        if self.longest * entries.len() <= MOST_BYTES {
+            return self.longest * entries.len();
+        }
+        let mut bytes: usize = 0;
+        let fits = |&&entry: &&u32| {
+            let has_room: bool = bytes <= MOST_BYTES;
+            bytes += usize::from(has_room) * self.of(entry).length;
+            has_room
+        };
+        run.truncate(entries.iter().take_while(fits).count());
+        bytes
     }
 }

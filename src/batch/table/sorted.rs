@@ -4,7 +4,7 @@
 //! All the searches of a run take their steps together. The loads of one step do not wait for each
 //! other, and nothing branches on what they find, so a table beyond the cache costs little more.
 
-use super::index::{prefetch_each, present_if};
+use super::index::{absence, prefetch_each, present_if_within};
 
 /// One key in so many, at each end, may lie far from the rest without crowding those together.
 const OUTLIERS: usize = 64;
@@ -41,7 +41,7 @@ impl Buckets {
     fn spread_over(firsts: &[u64]) -> Self {
         let outliers: usize = firsts.len() / OUTLIERS;
         let (base, top) = (firsts[outliers], firsts[firsts.len() - 1 - outliers]);
-        let most: usize = firsts.len().max(LEAST_BUCKETS.min(16 * firsts.len()));
+        let most: usize = firsts.len().max(LEAST_BUCKETS.min(8 * firsts.len()));
         let span_bits: u32 = u64::BITS - (top - base).leading_zeros();
         let shift: u32 = span_bits.saturating_sub(most.next_power_of_two().ilog2());
         Self { base, shift, last: (top - base) >> shift }
@@ -57,16 +57,8 @@ impl Buckets {
 #[derive(Clone, Copy, Default)]
 struct Search {
     query: u32,
-    /// How many runs are known to start at or below the key, and how many more may.
-    passed: u32,
+    /// How many more runs may start at or below the key.
     open: u32,
-}
-
-impl Search {
-    #[inline(always)]
-    fn middle(&self) -> usize {
-        (self.passed + self.open / 2) as usize
-    }
 }
 
 impl Sorted {
@@ -86,53 +78,59 @@ impl Sorted {
 
     #[inline(always)]
     pub fn find<const MOST: usize>(&self, keys: &[i128], entries: &mut [u32]) {
-        let (least, mut distances) = (self.runs.least, [0_u64; MOST]);
-        for (distance, &key) in distances.iter_mut().zip(keys) {
-            *distance = (key - least) as u64;
-        }
-        let lasts: &[u64] =
-            if self.runs.lasts.is_empty() { &self.runs.firsts } else { &self.runs.lasts };
-        self.count_runs_up_to(&distances, entries);
-        prefetch_each(lasts, entries.iter().map(|&count| count as usize - 1));
+        let Runs { least, firsts, lasts, .. } = &self.runs;
+        let (least, last_run) = (*least, firsts.len() - 1);
+        let lasts: &[u64] = &if lasts.is_empty() { firsts } else { lasts }[..=last_run];
+        self.narrow_down::<MOST>(keys, entries);
+        prefetch_each(firsts, entries.iter().map(|&passed| passed as usize));
+        prefetch_each(&self.runs.lasts, entries.iter().map(|&passed| passed as usize));
         for (entry, &key) in entries.iter_mut().zip(keys) {
-            let run: u32 = *entry - 1;
-            *entry = present_if((key - least) as u128 <= lasts[run as usize].into(), run);
+            let (distance, next) = (key - least, last_run.min(*entry as usize));
+            // The first run starts at 0, so no key comes before that.
+            let run: usize = next - usize::from(firsts[next] > distance as u64);
+            *entry = present_if_within(distance, lasts[run].into(), run as u32);
         }
 
         let entry_of_run: &[u32] = &self.runs.entries;
-        let Some(last_run) = entry_of_run.len().checked_sub(1) else { return };
+        if entry_of_run.is_empty() {
+            return;
+        }
         prefetch_each(entry_of_run, entries.iter().map(|&run| run as usize));
         for entry in entries {
-            let run: usize = (*entry as usize).min(last_run);
-            *entry = present_if(run == *entry as usize, entry_of_run[run]);
+            *entry = entry_of_run[last_run.min(*entry as usize)] | absence(*entry);
         }
     }
 
-    /// For each key, how many runs start at or below it. The first run starts at 0.
+    /// For each key, how many runs start at or below it, or else one fewer.
     #[inline(always)]
-    fn count_runs_up_to<const MOST: usize>(&self, keys: &[u64; MOST], counts: &mut [u32]) {
+    fn narrow_down<const MOST: usize>(&self, keys: &[i128], counts: &mut [u32]) {
         let (firsts, runs_before, buckets) =
             (&self.runs.firsts[..], &self.runs_before[..], self.buckets);
-        let keys: &[u64] = &keys[..counts.len()];
-        prefetch_each(runs_before, keys.iter().map(|&key| buckets.of(key)));
-        let mut searches: [Search; MOST] = [Search::default(); MOST];
-        for ((search, &key), query) in searches.iter_mut().zip(keys).zip(0..) {
-            let bucket: usize = buckets.of(key);
+        let least: u64 = self.runs.least as u64;
+        let distance = |key: i128| (key as u64).wrapping_sub(least);
+        prefetch_each(runs_before, keys.iter().map(|&key| buckets.of(distance(key))));
+        let (mut searches, mut unfinished) = ([Search::default(); MOST], 0_usize);
+        for ((count, &key), query) in counts.iter_mut().zip(keys).zip(0..) {
+            let bucket: usize = buckets.of(distance(key));
             let (through, passed) = (runs_before[bucket + 1], runs_before[bucket]);
-            *search = Search { query, passed, open: through - passed };
+            (*count, searches[unfinished % MOST]) =
+                (passed, Search { query, open: through - passed });
+            unfinished += usize::from(through - passed > 1);
         }
-        let mut unfinished: usize = keys.len();
         while unfinished > 0 {
-            prefetch_each(firsts, searches[..unfinished].iter().map(Search::middle));
+            let middle =
+                |search: &Search| (counts[search.query as usize] + search.open / 2) as usize;
+            prefetch_each(firsts, searches[..unfinished].iter().map(middle));
             for at in 0..std::mem::take(&mut unfinished) {
-                let Search { query, passed, open } = searches[at % MOST];
-                // A search of an empty bucket meets the first run after it, which it cannot pass.
-                let first: Option<&u64> = firsts.get(searches[at % MOST].middle());
-                let passes = u32::from(first.is_some_and(|&first| first <= keys[query as usize]));
-                let (passed, open) = (passed + passes * (open / 2 + 1), (open - passes) / 2);
-                counts[query as usize] = passed;
-                searches[unfinished % MOST] = Search { query, passed, open };
-                unfinished += usize::from(open > 0);
+                let Search { query, open } = searches[at % MOST];
+                let passed: &mut u32 = &mut counts[query as usize];
+                let passes = u32::from(
+                    firsts[(*passed + open / 2) as usize] <= distance(keys[query as usize]),
+                );
+                *passed += passes * (open / 2 + 1);
+                let open: u32 = (open - passes) / 2;
+                searches[unfinished % MOST] = Search { query, open };
+                unfinished += usize::from(open > 1);
             }
         }
     }

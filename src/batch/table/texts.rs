@@ -3,12 +3,10 @@
 use std::borrow::Cow;
 use std::sync::OnceLock;
 
+use crate::batch::append::ANSWER_PIECE;
 use crate::batch::cells::push_cells;
 use crate::batch::output::Output;
 use crate::text::{Line, Separator};
-
-/// Texts below this length are moved as one piece that overshoots their end.
-pub(super) const PIECE: usize = 16;
 
 const SEPARATORS: [u8; 5] = *b", |\t;";
 
@@ -18,11 +16,12 @@ pub(super) struct Texts {
     pub bytes: Output,
     /// Where each starts, and then where the last ends.
     pub starts: Vec<u32>,
+    pub longest: usize,
 }
 
 impl Texts {
     pub fn new() -> Self {
-        Self { bytes: Output::default(), starts: vec![0] }
+        Self { bytes: Output::default(), starts: vec![0], longest: 0 }
     }
 
     pub fn count(&self) -> usize {
@@ -36,11 +35,12 @@ impl Texts {
 
     #[inline(always)]
     pub fn end_text(&mut self) {
+        self.longest = self.longest.max(self.open_length());
         self.starts.push(self.bytes.len() as u32);
     }
 
     pub fn close(mut self) -> Self {
-        self.bytes.push(&[0; PIECE]);
+        self.bytes.push(&[0; ANSWER_PIECE]);
         self
     }
 

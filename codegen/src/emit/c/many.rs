@@ -2,7 +2,7 @@
 
 use super::functions::comment;
 use super::steps::{Delivery, Steps};
-use super::{cast, int_type, sharing};
+use super::{cast, int_type, private, sharing};
 use crate::Lookup;
 use crate::emit::listing::Listing;
 use crate::emit::scope::{NAMES_IN_MANY, Scope, carrier_names};
@@ -28,15 +28,30 @@ pub(super) fn function(listing: &Listing<'_>, many: Many) -> String {
     let keys: String = arrays.iter().map(|array| format!("const {key} *{array}, ")).collect();
     let heading: String = format!("void {name}({keys}{value} *out, size_t count)");
     format!(
-        "typedef {} {key};\n\n{}{}",
+        "typedef {} {key};\n\n{}{}{}",
         int_type(many.key),
+        many.straightened.map_or(String::new(), |_| hint_macro(lookup)),
         comment([Many::summary(&lookup.name)]),
         sharing::reading_function(listing, &heading, &indented(&body))
     )
 }
 
+fn hint_macro(lookup: &Lookup) -> String {
+    let name: String = private(lookup, "one_by_one");
+    format!(
+        "// Plain loads, unrolled, are quicker than the vectors that a compiler would gather.\n\
+         #if defined(__clang__)\n\
+         #define {name} _Pragma(\"clang loop vectorize(disable) unroll_count(8)\")\n\
+         #elif defined(__GNUC__) && (__GNUC__ >= 14)\n\
+         #define {name} _Pragma(\"GCC novector\") _Pragma(\"GCC unroll 8\")\n\
+         #elif defined(__GNUC__) && (__GNUC__ >= 8)\n\
+         #define {name} _Pragma(\"GCC unroll 8\")\n\
+         #else\n#define {name}\n#endif\n\n"
+    )
+}
+
 fn blocks(listing: &Listing<'_>, function: &Function, arrays: &[String]) -> String {
-    let stages = Stages::of(function);
+    let stages = Stages::of(listing.lookup.verified.program(), function);
     let scope = Scope::avoiding(listing, function, &NAMES_IN_MANY);
     let (steps, carriers) = (Steps { scope, delivery: Delivery::InLane }, carrier_names(&stages));
     let declare = |(&(_, ty), name): (&(&str, IntType), &String)| {
@@ -51,6 +66,7 @@ fn blocks(listing: &Listing<'_>, function: &Function, arrays: &[String]) -> Stri
     let give = |&(variable, carrier): &(usize, usize)| {
         format!("{}[at] = {};\n", carriers[carrier], steps.scope.names[variable])
     };
+    let hint: String = private(listing.lookup, "one_by_one") + "\n";
     let stage_loop = |stage: &Stage| {
         let given: String = if stage.gives.is_empty() {
             steps.result()
@@ -59,7 +75,8 @@ fn blocks(listing: &Listing<'_>, function: &Function, arrays: &[String]) -> Stri
         };
         let lane: String =
             stage.takes.iter().map(take).collect::<String>() + &steps.stage(stage, given);
-        format!("for (size_t at = 0; at < {LANES}u; at++) {{\n{}}}\n", indented(&lane))
+        let hint: &str = if stage.has_reads { &hint } else { "" };
+        format!("{hint}for (size_t at = 0; at < {LANES}u; at++) {{\n{}}}\n", indented(&lane))
     };
     let declarations = stages.carriers.iter().zip(&carriers).map(declare);
     let block: String = declarations.chain(stages.all.iter().map(stage_loop)).collect();

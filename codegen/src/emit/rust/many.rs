@@ -52,7 +52,8 @@ pub(super) fn function(listing: &Listing<'_>, many: Many) -> TokenStream {
 }
 
 fn blocks(listing: &Listing<'_>, function: &Function, arrays: &[Ident]) -> TokenStream {
-    let (stages, lanes) = (Stages::of(function), number(LANES as i128));
+    let (stages, lanes) =
+        (Stages::of(listing.lookup.verified.program(), function), number(LANES as i128));
     let scope = Scope::avoiding(listing, function, &NAMES_IN_MANY);
     let steps = Steps { scope, place: Place::Getter { is_total: true } };
     let carriers: Vec<Ident> = carrier_names(&stages).iter().map(|name| ident(name)).collect();

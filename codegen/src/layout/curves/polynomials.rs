@@ -35,7 +35,7 @@ pub(super) fn plans(corridor: &Corridor, search: Search) -> Vec<Plan> {
         cuts.extend(even::scaled_cut(probe, &longest));
         cuts.extend(octaves::cut(probe, &longest));
         cuts.extend(indexed::cut(probe, &longest, search.target));
-        cuts.extend(searched::cuts(probe));
+        cuts.extend(searched::cuts(probe, search.target));
         cuts
     });
     if let Some(reversed) = octaves::reversed(corridor) {

@@ -5,6 +5,7 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use super::cut::{Cut, Piece, Places, Probe, furthest};
+use crate::Target;
 use crate::layout::Values;
 use crate::layout::pieces::Partition;
 use crate::layout::sorted::Sorted;
@@ -27,14 +28,16 @@ struct Searched {
     common_bits: Option<u32>,
 }
 
-pub(super) fn cuts(probe: Probe<'_>) -> Vec<Cut> {
+pub(super) fn cuts(probe: Probe<'_>, target: Target) -> Vec<Cut> {
     let (mut cuts, mut most_length): (Vec<Cut>, usize) = (Vec::new(), usize::MAX);
     for _ in 0..3 {
         let Some(runs) = longest_runs(probe, most_length).filter(|runs| runs.len() > 1) else {
             break;
         };
         let longest = runs.iter().map(Range::len).max().unwrap_or(0);
-        cuts.extend([cut(&runs, longest, false), cut(&runs, longest, true)]);
+        cuts.extend(
+            [false, true].map(|stores_stretches| cut(&runs, longest, stores_stretches, target)),
+        );
         let rise = |run: &Range<usize>| Interval::of(&probe.corridor.best[run.clone()]).bits();
         if (longest.next_power_of_two() as u128) << runs.iter().map(rise).max().unwrap_or(0)
             <= LARGEST_AREA
@@ -67,7 +70,7 @@ fn longest_runs(probe: Probe<'_>, most_length: usize) -> Option<Vec<Range<usize>
 }
 
 /// Stretching each piece to one length takes a column, but keeps a short piece's terms small.
-fn cut(runs: &[Range<usize>], longest: usize, stores_stretches: bool) -> Cut {
+fn cut(runs: &[Range<usize>], longest: usize, stores_stretches: bool, target: Target) -> Cut {
     let places = Interval::below(longest);
     let common_bits = (!stores_stretches).then_some(places.bits());
     let piece = |run: &Range<usize>| {
@@ -78,7 +81,7 @@ fn cut(runs: &[Range<usize>], longest: usize, stores_stretches: bool) -> Cut {
     let partition =
         |starts: Sorted| -> Rc<dyn Partition> { Rc::new(Searched { starts, places, common_bits }) };
     Cut {
-        partitions: Sorted::both_ways(&starts).into_iter().map(partition).collect(),
+        partitions: Sorted::both_ways(&starts, target).into_iter().map(partition).collect(),
         pieces: runs.iter().map(piece).collect(),
         stores_stretches,
     }

@@ -7,7 +7,7 @@
 use std::fmt;
 use std::rc::Rc;
 
-use super::placing::{Hashing, Placement, place};
+use super::placing::{Hashing, Move, Placement, place};
 use super::{Keyed, Window};
 use crate::MAX_ENTRIES;
 use crate::Target;
@@ -133,10 +133,16 @@ impl Layout for Hashed {
             self.displacements.item(body, role.part("moves", "displacement", about), bucket);
         let home = body.shift_right("home", mixed, tag_bits);
         let distance = displacement * (1_i128 << kept_bits);
-        let moved = if hashing.adds() {
-            low(&(home + distance), hashing.slot_bits)
-        } else {
-            home ^ distance
+        let moved = match hashing.movement {
+            Move::Xor => home ^ distance,
+            Move::MaskedSum => low(&(home + distance), hashing.slot_bits),
+            Move::WrappedSum => {
+                // The proof bounds a displacement only by its bits, so the steps allow for any.
+                let distance = body.variable("distance", Interval::below(2 * self.slots), distance);
+                let sum = body.define("sum", home + distance);
+                let less = (&sum - self.slots).within(sum.interval);
+                body.choice(sum.is_at_least(self.slots), less, sum)
+            }
         };
         let slot = body.define_slot(moved);
         body.leave_if(slot.is_at_least(self.slots), absent);

@@ -12,7 +12,7 @@ const MOST_KEYS_A_BUCKET: f64 = 5.0;
 
 /// Factors are tried until so many keys have been mixed, and at least so many factors.
 const KEYS_MIXED: usize = 1 << 17;
-const FEWEST_FACTORS: usize = 12;
+const FEWEST_FACTORS: usize = 48;
 
 /// The most factors that are tried in full, of those that put no two keys of a bucket in one home.
 const MOST_PLACINGS: usize = 4;
@@ -23,19 +23,34 @@ const MOST_WEIGHED: usize = 512;
 /// A bucket that was placed this recently is not evicted, which would start a cycle.
 const RECENT: usize = 4;
 
-/// Past this many keys, some slots are left empty to make the last buckets quick to place.
-const MOST_WITHOUT_SLACK: usize = 1 << 14;
+/// Past this many keys, time to place them matters more than the last bytes and steps: some slots are
+/// left empty for the last buckets, and no masked sum is tried.
+const MOST_TIGHTLY_PLACED: usize = 1 << 12;
 
 const FREE: u32 = u32::MAX;
 
+/// How a displacement moves a home to a slot.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Move {
+    /// It needs no mask, but keeps some bucket's keys in both halves of a power of two. So it suits a
+    /// table that nearly fills one.
+    Xor,
+    /// No bucket goes round the end of the table, so its middle fills first.
+    MaskedSum,
+    /// The sum modulo the number of slots, which may be any.
+    WrappedSum,
+}
+
 #[derive(Clone, Copy)]
 pub(super) struct Hashing {
+    pub movement: Move,
     pub key_bits: u32,
     pub slot_bits: u32,
-    /// A home has as many bits as a slot, or one fewer where the table ends far short of a power of
-    /// two.
+    /// A home has as many bits as a slot, or for a sum no more values than there are slots.
     home_bits: u32,
     pub bucket_bits: u32,
+    /// How many slots there are, once that is known.
+    pub slots: usize,
     pub factor: u64,
     /// Whether a second product is needed, for keys so regular that one leaves them in a few
     /// buckets.
@@ -66,15 +81,14 @@ impl Hashing {
         self.bucket_bits.saturating_sub(self.tag_bits())
     }
 
-    /// An exclusive or needs no mask, but would keep some bucket's keys in both halves of the
-    /// slots.
-    pub fn adds(self) -> bool {
-        self.home_bits < self.slot_bits
-    }
-
+    #[inline(always)]
     fn slot(self, home: u32, displacement: u32) -> usize {
-        let moved = if self.adds() { home + displacement } else { home ^ displacement };
-        (moved & ((1 << self.slot_bits) - 1)) as usize
+        let sum: usize = (home + displacement) as usize;
+        match self.movement {
+            Move::Xor => (home ^ displacement) as usize,
+            Move::MaskedSum => sum & ((1 << self.slot_bits) - 1),
+            Move::WrappedSum => sum.min(sum.wrapping_sub(self.slots)),
+        }
     }
 
     pub fn tag(self, key: u64) -> u64 {
@@ -104,20 +118,31 @@ fn low(value: u64, bits: u32) -> u64 {
 pub(super) fn place(keys: &[u64], key_bits: u32) -> Option<Placement> {
     let slot_bits = Interval::below(keys.len()).bits();
     let is_nearly_full = keys.len() * 8 > 7 << slot_bits;
+    let xor = is_nearly_full.then_some((Move::Xor, slot_bits));
+    let (masked, wrapped) =
+        ((Move::MaskedSum, slot_bits - 1), (Move::WrappedSum, keys.len().ilog2()));
+    let rounds: Vec<Vec<(Move, u32)>> = match keys.len() {
+        ..=MOST_TIGHTLY_PLACED => vec![xor.into_iter().chain([masked]).collect(), vec![wrapped]],
+        _ => vec![xor.into_iter().chain([wrapped]).collect()],
+    };
     let mut hashings: Vec<Hashing> = Vec::new();
-    for bucket_bits in 1..=slot_bits {
-        for home_bits in [slot_bits, slot_bits - 1].into_iter().skip(usize::from(!is_nearly_full)) {
-            hashings.push(Hashing {
-                key_bits,
-                slot_bits,
-                home_bits,
-                bucket_bits,
-                factor: 1,
-                mixes_twice: false,
-            });
-        }
+    for (round, bucket_bits) in
+        rounds.iter().flat_map(|round| (1..=slot_bits).map(move |bits| (round, bits)))
+    {
+        let (slots, factor, mixes_twice) = (0, 1, false);
+        hashings.extend(round.iter().map(|&(movement, home_bits)| Hashing {
+            movement,
+            key_bits,
+            slot_bits,
+            home_bits,
+            bucket_bits,
+            slots,
+            factor,
+            mixes_twice,
+        }));
     }
-    hashings.retain(|hashing| hashing.home_bits < key_bits);
+    hashings
+        .retain(|hashing| hashing.home_bits < key_bits && hashing.kept_bits() <= hashing.home_bits);
     let is_promising = |hashing: &Hashing| {
         let a_bucket = keys.len() as f64 / f64::from(1 << hashing.bucket_bits);
         let choice = f64::from(hashing.home_bits - hashing.kept_bits());
@@ -138,9 +163,9 @@ fn with_any_factor(keys: &[u64], hashing: Hashing) -> Option<Placement> {
     let hashings = factors.map(|factor| Hashing { factor, ..hashing });
     let separable = hashings.filter_map(|hashing| Some((hashing, Buckets::new(keys, hashing)?)));
     separable.take(MOST_PLACINGS).find_map(|(hashing, buckets)| {
-        let slots = slot_count(&buckets.homes, hashing)?;
-        let displacements = buckets.displacements(hashing, slots)?;
-        let mut placed: Vec<Option<usize>> = vec![None; slots];
+        let hashing = Hashing { slots: slot_count(&buckets.homes, hashing)?, ..hashing };
+        let displacements = buckets.displacements(hashing)?;
+        let mut placed: Vec<Option<usize>> = vec![None; hashing.slots];
         for (number, &key) in keys.iter().enumerate() {
             let (bucket, home) = hashing.bucket_and_home(key);
             placed[hashing.slot(home, displacements[bucket])] = Some(number);
@@ -157,33 +182,39 @@ fn slot_count(homes: &[u32], hashing: Hashing) -> Option<usize> {
     let mask = counts.len() - 1;
     homes.iter().for_each(|&home| counts[home as usize & mask] += 1);
     let needed = counts.iter().max()? * counts.len();
-    let slack = if homes.len() > MOST_WITHOUT_SLACK { needed / 48 } else { 0 };
-    let most = (1 << hashing.slot_bits).min(homes.len() + homes.len() / 2);
+    let slack = if homes.len() > MOST_TIGHTLY_PLACED { needed / 48 } else { 0 };
+    let most = homes.len() + homes.len() / 2;
+    if hashing.movement == Move::WrappedSum {
+        // Going round the end must not change the kept bits.
+        return (needed <= most).then_some((needed + slack).next_multiple_of(counts.len()));
+    }
+    let most = most.min(1 << hashing.slot_bits);
     (needed <= most).then_some((needed + slack).min(most))
 }
 
 impl Buckets {
     /// `None` if two keys of a bucket have one home, or if the keys are badly spread.
     fn new(keys: &[u64], hashing: Hashing) -> Option<Self> {
-        let mut pairs: Vec<(u32, u32)> = keys
-            .iter()
-            .map(|&key| hashing.bucket_and_home(key))
-            .map(|(bucket, home)| (bucket as u32, home))
-            .collect();
-        pairs.sort_unstable();
+        let mut starts: Vec<u32> = vec![0; (1 << hashing.bucket_bits) + 1];
+        keys.iter().for_each(|&key| starts[hashing.bucket_and_home(key).0] += 1);
+        let is_crowded = starts.iter().any(|&size| size > 2 * hashing.slot_bits);
         // A table of one tag would not need its slots, which the verifier looks for.
-        let has_one_tag = keys.iter().all(|&key| hashing.tag(key) == hashing.tag(keys[0]));
-        let is_crowded = |bucket: &[(u32, u32)]| bucket.len() > 2 * hashing.slot_bits as usize;
-        if has_one_tag
-            || pairs.windows(2).any(|two| two[0] == two[1])
-            || pairs.chunk_by(|one, next| one.0 == next.0).any(is_crowded)
-        {
+        if is_crowded || keys.iter().all(|&key| hashing.tag(key) == hashing.tag(keys[0])) {
             return None;
         }
-        let mut starts: Vec<u32> = vec![0; (1 << hashing.bucket_bits) + 1];
-        pairs.iter().for_each(|&(bucket, _)| starts[bucket as usize + 1] += 1);
+        // Each bucket is filled from its end, which leaves its start.
         (1..starts.len()).for_each(|bucket| starts[bucket] += starts[bucket - 1]);
-        Some(Self { starts, homes: pairs.into_iter().map(|(_, home)| home).collect() })
+        let mut homes: Vec<u32> = vec![0; keys.len()];
+        for (bucket, home) in keys.iter().map(|&key| hashing.bucket_and_home(key)) {
+            starts[bucket] -= 1;
+            homes[starts[bucket] as usize] = home;
+        }
+        let are_apart = starts.windows(2).all(|ends| {
+            let own: &mut [u32] = &mut homes[ends[0] as usize..ends[1] as usize];
+            own.sort_unstable();
+            own.windows(2).all(|two| two[0] < two[1])
+        });
+        are_apart.then_some(Self { starts, homes })
     }
 
     fn homes(&self, bucket: u32) -> &[u32] {
@@ -192,8 +223,8 @@ impl Buckets {
     }
 
     /// Largest bucket first. One that fits nowhere evicts the least that it can.
-    fn displacements(&self, hashing: Hashing, slots: usize) -> Option<Vec<u32>> {
-        let count = self.starts.len() as u32 - 1;
+    fn displacements(&self, hashing: Hashing) -> Option<Vec<u32>> {
+        let (count, slots) = (self.starts.len() as u32 - 1, hashing.slots);
         let sized = |bucket: u32| (self.homes(bucket).len(), bucket);
         let mut waiting: BinaryHeap<(usize, u32)> =
             (0..count).map(sized).filter(|&(size, _)| size > 0).collect();
@@ -201,7 +232,7 @@ impl Buckets {
             hashing,
             buckets: self,
             owners: vec![FREE; slots],
-            is_free: (0..1 << hashing.slot_bits).map(|slot| slot < slots).collect(),
+            is_free: (0..slots.max(1 << hashing.slot_bits)).map(|slot| slot < slots).collect(),
             displacements: vec![0; count as usize],
         };
         let (mut recent, mut evictions_left) = ([FREE; RECENT], 2048 + self.homes.len() / 256);
@@ -240,17 +271,18 @@ impl<'a> Board<'a> {
     fn choices(&self, bucket: u32, turn: u32) -> impl Iterator<Item = u32> + use<> {
         let (hashing, homes) = (self.hashing, self.buckets.homes(bucket));
         let (kept, all) = (hashing.kept_bits(), 1_u32 << hashing.slot_bits);
-        let (first, count) = match hashing.adds() {
-            true => {
+        let (first, count, mask) = match hashing.movement {
+            Move::MaskedSum => {
                 let lowest = homes[0] >> kept << kept;
                 let room =
                     (self.owners.len() as u32).saturating_sub(homes[homes.len() - 1] - lowest);
-                (all - lowest, room.div_ceil(1 << kept))
+                (all - lowest, room.div_ceil(1 << kept), all - 1)
             }
-            false => (0, all >> kept),
+            Move::Xor => (0, all >> kept, all - 1),
+            Move::WrappedSum => (0, hashing.slots as u32 >> kept, u32::MAX),
         };
         let start = (turn.wrapping_mul(0x9E37_79B9) >> 7) % count.max(1);
-        (start..count).chain(0..start).map(move |step| (first + (step << kept)) & (all - 1))
+        (start..count).chain(0..start).map(move |step| (first + (step << kept)) & mask)
     }
 
     fn slots(&self, bucket: u32, displacement: u32) -> impl Iterator<Item = usize> + use<'a> {

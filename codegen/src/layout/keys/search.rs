@@ -65,7 +65,7 @@ fn with_parts(
         let window = Window { keys, origin, absent: keyed.absent };
         let starts: Values = Rc::new(starts.iter().map(|start| (start - origin) as i64).collect());
         let parts: Vec<Vec<Plan>> = [Rc::new(values)].iter().chain(&reaches).map(&store).collect();
-        let mut ways: Vec<Sorted> = Sorted::both_ways(&starts);
+        let mut ways: Vec<Sorted> = Sorted::both_ways(&starts, target);
         let narrowed: Vec<Sorted> = narrowings(&starts, window.offsets())
             .iter()
             .flat_map(|narrowing| ways.iter().map(|way| way.after(narrowing)))

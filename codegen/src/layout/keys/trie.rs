@@ -20,6 +20,9 @@ const MOST_BITS: u32 = 20;
 /// A search of fewer runs is as fast.
 const FEWEST_RUNS: usize = 32;
 
+/// A larger trie loses to a search in the cache what it gains in steps.
+const MOST_BYTES_A_RUN: usize = 320;
+
 struct Trie {
     window: Window,
     /// From the top: the bits of a key that are left below each level, and its nodes end to end.
@@ -62,7 +65,9 @@ pub(super) fn plans(keyed: Keyed<'_>, target: Target, room: usize) -> Vec<Plan> 
             target,
         )
     };
-    let fits = |cut: &Cut| cut.bytes <= room.min(MAX_ENTRIES) as u128;
+    let fits = |cut: &Cut| {
+        cut.bytes <= room.min(MOST_BYTES_A_RUN * keyed.runs.len()).min(MAX_ENTRIES) as u128
+    };
     steps.cuts(last, value_bytes.into()).into_iter().filter(fits).filter_map(plan).collect()
 }
 
