@@ -143,7 +143,13 @@ fn many_keys_get_what_each_would_alone() -> Result<(), Error> {
     let from_python = compiled::run_python(
         &(lookups.iter().map(Lookup::to_python).collect::<String>() + &python),
     );
-    assert_eq!([from_rust, from_c, from_python], ["0\n".repeat(lookups.len()).as_str(); 3]);
+    let from_native = compiled::printed_by_native_c(&lookups, &c);
+    assert_eq!(
+        [from_rust, from_c, from_native, from_python],
+        ["0\n".repeat(lookups.len()).as_str(); 4]
+    );
+    let has_vectors = |lookup: &&Lookup| lookup.to_c().contains("__AVX512F__");
+    assert!(lookups.iter().filter(has_vectors).any(|curve| curve.accuracy().is_some()));
     Ok(())
 }
 

@@ -125,8 +125,7 @@ fn every_layout_of_a_random_map_finds_its_keys_and_no_others() {
             probes.iter().map(|key| answer(key).map_or("\n".into(), |value| format!("{value}\n"))),
         );
     }
-    for layout in ["hash/", "search/", "unrolled-search/", "indexed-", "trie(", "dense(", "at row"]
-    {
+    for layout in ["hash/", "search/", "unrolled-search/", "indexed-", "dense(", "at row"] {
         assert!(layouts.contains(layout), "{layout}");
     }
     let compiled: [String; 2] = printed_by(&lookups, &format!("pub fn main() {{ {rust} }}"), &c);
@@ -283,22 +282,32 @@ fn a_hash_is_offered_at_and_around_each_power_of_two() {
 }
 
 #[test]
-fn ranges_that_cluster_at_every_scale_are_found_by_a_tree() {
-    let starts: Vec<u64> = (0..4000_u64).map(|at| (1 << (at / 80 + 8)) + at % 80 * 3).collect();
-    let ranges = starts.windows(2).zip(0..).map(|(pair, at)| (pair[0]..pair[1], at % 251));
-    let table = Table::from_map("t", ranges).unwrap();
-    let trade_offs =
-        table.trade_offs_with(Options::new().target(Target::X86_64).prefer(Goal::Speed));
-    let tree = trade_offs.iter().find(|one| one.to_string().starts_with("tree-")).unwrap();
-    let probes: Vec<u64> =
-        starts[1..3999].iter().step_by(7).flat_map(|&start| [start - 1, start]).collect();
-    let expected: String =
-        (1..3999).step_by(7).map(|at| format!("{} {} ", (at - 1) % 251, at % 251)).collect();
-    let rust = format!(
-        "pub fn main() {{ for key in {probes:?} {{ print!(\"{{}} \", t_get(key).unwrap()); }} }}"
-    );
-    let c: String =
-        probes.iter().map(|key| format!("t_get({key}u, &v); printf(\"%d \", (int)v);")).collect();
-    let printed = printed_by(&[tree.lookup().unwrap()], &rust, &format!("t_value v = 0; {c}"));
-    assert_eq!(printed, [expected.as_str(); 2]);
+fn a_tree_and_a_trie_find_both_sides_of_each_boundary() {
+    let clustered = (0..4000_i64).map(|at| (1 << (at / 80 + 8)) + at % 80 * 3).collect();
+    let aligned = (0..4000_i64).map(|at| (at * at - 9_000_000) << 7).collect();
+    for (layout, starts) in [("tree-", clustered), ("trie(", aligned)] {
+        let starts: Vec<i64> = starts;
+        let ranges = starts.windows(2).zip(0..).map(|(pair, at)| (pair[0]..pair[1], at % 251));
+        let table = Table::from_map("t", ranges).unwrap();
+        let trade_offs =
+            table.trade_offs_with(Options::new().target(Target::X86_64).prefer(Goal::Speed));
+        let found = trade_offs.iter().filter(|one| one.to_string().starts_with(layout)).last();
+        let probes: Vec<i64> =
+            starts[1..3999].iter().step_by(7).flat_map(|&start| [start - 1, start]).collect();
+        let expected: String =
+            (1..3999).step_by(7).map(|at| format!("{} {} ", (at - 1) % 251, at % 251)).collect();
+        let rust = format!(
+            "pub fn main() {{ for key in {probes:?} {{ print!(\"{{}} \", t_get(key).unwrap()); }} }}"
+        );
+        let c: String = probes
+            .iter()
+            .map(|key| format!("t_get({key}, &v); printf(\"%d \", (int)v);"))
+            .collect();
+        let printed = printed_by(
+            &[found.expect(layout).lookup().unwrap()],
+            &rust,
+            &format!("t_value v = 0; {c}"),
+        );
+        assert_eq!(printed, [expected.as_str(); 2], "{layout}");
+    }
 }

@@ -90,10 +90,17 @@ impl<'a> Listing<'a> {
                 function.result_type(),
             ));
         }
-        let data = self.arrays.iter().find(|data| data.id == array);
         let sum = index.as_offset().filter(|(first, offset)| !first.ty.is_signed && *offset > 0);
         let (index, offset) = sum.unwrap_or((index, 0));
-        Access::Element { data: data.expect("every array that is read is printed"), index, offset }
+        Access::Element { data: self.data(array), index, offset }
+    }
+
+    /// What is printed of an array that is read through no helper.
+    pub fn data(&self, array: usize) -> &Data {
+        self.arrays
+            .iter()
+            .find(|data| data.id == array)
+            .expect("every array that is read is printed")
     }
 }
 

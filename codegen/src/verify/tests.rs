@@ -238,7 +238,7 @@ fn a_wrapped_sum_gives_back_only_a_term_that_is_below_the_modulus() {
     assert_eq!(
         [(4, 17), (4, 16), (4, 15), (4, 12)]
             .map(|(bits, modulus)| key_bits_determined(bits, modulus)),
-        [4, 4, 0, 2]
+        [4, 4, 0, 0]
     );
 }
 

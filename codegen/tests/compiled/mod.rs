@@ -199,3 +199,22 @@ pub fn printed_by(lookups: &[Lookup], rust_main: &str, c_main: &str) -> [String;
     run("cc", "-std=c99 -Wall -Wextra -Wshadow -pedantic -Werror main.c -o main");
     [from_rust, run(path.join("main").to_str().unwrap(), "")]
 }
+
+/// Runs `main` after the tables, in C that is optimised for this processor. That it compiles with
+/// AVX-512 is checked on any x86-64.
+pub fn printed_by_native_c(lookups: &[Lookup], c_main: &str) -> String {
+    let folder = tempfile::tempdir().unwrap();
+    let (path, c): (&Path, String) = (folder.path(), lookups.iter().map(Lookup::to_c).collect());
+    let main = format!("#include <stdio.h>\n#include <string.h>\nint main(void) {{\n{c_main}}}\n");
+    write_c(path, &c, &main);
+    let native = if cfg!(target_arch = "x86_64") { "-march=native" } else { "" };
+    if cfg!(target_arch = "x86_64") {
+        run(path, "c++", "-x c++ -std=c++11 -mavx512f -Wall -Wextra -Werror -fsyntax-only main.c");
+    }
+    run(
+        path,
+        "cc",
+        &format!("-std=c99 -O1 {native} -Wall -Wextra -Wshadow -pedantic -Werror main.c -o main"),
+    );
+    run(path, path.join("main").to_str().unwrap(), "")
+}

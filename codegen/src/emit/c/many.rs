@@ -2,6 +2,7 @@
 
 use super::functions::comment;
 use super::steps::{Delivery, Steps};
+use super::vectors::Vectors;
 use super::{cast, int_type, private, sharing};
 use crate::Lookup;
 use crate::emit::listing::Listing;
@@ -19,18 +20,23 @@ pub(super) fn function(listing: &Listing<'_>, many: Many) -> String {
         ty => cast(lookup, &int_type(ty), &format!("{array}[done]")) + ", ",
     };
     let arguments: String = arrays.iter().zip(&getters[0].parameters).map(argument).collect();
-    let blocks: Option<String> =
-        many.straightened.map(|number| blocks(listing, &getters[number].function, &arrays));
+    let straightened: Option<&Function> = many.straightened.map(|number| &getters[number].function);
+    let vectors: Option<Vectors<'_>> = straightened.and_then(|one| Vectors::of(listing, one));
+    let helpers = straightened
+        .map(|_| hint_macro(lookup))
+        .into_iter()
+        .chain(vectors.iter().map(Vectors::helper));
+    let in_stages = straightened.map(|function| blocks(listing, function, &arrays));
+    let blocks: String = vectors.iter().map(|one| one.loops(&arrays)).chain(in_stages).collect();
     let body: String = format!(
-        "size_t done = 0;\n{}for (; done < count; done++) {{\n    (void){get}({arguments}&out[done]);\n}}\n",
-        blocks.unwrap_or_default()
+        "size_t done = 0;\n{blocks}for (; done < count; done++) {{\n    (void){get}({arguments}&out[done]);\n}}\n"
     );
     let keys: String = arrays.iter().map(|array| format!("const {key} *{array}, ")).collect();
     let heading: String = format!("void {name}({keys}{value} *out, size_t count)");
     format!(
         "typedef {} {key};\n\n{}{}{}",
         int_type(many.key),
-        many.straightened.map_or(String::new(), |_| hint_macro(lookup)),
+        helpers.collect::<String>(),
         comment([Many::summary(&lookup.name)]),
         sharing::reading_function(listing, &heading, &indented(&body))
     )

@@ -9,6 +9,7 @@ mod placement;
 mod returned;
 mod sharing;
 mod steps;
+mod vectors;
 
 use super::listing::Listing;
 use super::spelling::{LONGEST_LIST, Storage};

@@ -1,6 +1,7 @@
 //! Random well-typed programs, built node by node so that nothing is folded away. Every step is
 //! safe for any values of its variables.
 
+use std::cell::Cell;
 use std::rc::Rc;
 
 use fastrand::Rng;
@@ -15,6 +16,18 @@ const COMPARISONS: [Comparison; 5] = [
     Comparison::Equal,
     Comparison::Unequal,
 ];
+
+thread_local! {
+    /// Whether programs keep to 32 bits, small plain arrays and no division, as a vector form needs.
+    static IS_NARROW: Cell<bool> = const { Cell::new(false) };
+}
+
+pub fn narrow_program(random: &mut Rng) -> (Program, Getter) {
+    IS_NARROW.set(true);
+    let narrow = program(random);
+    IS_NARROW.set(false);
+    narrow
+}
 
 /// Its getter takes two arguments, and returns one number.
 pub fn program(random: &mut Rng) -> (Program, Getter) {
@@ -45,12 +58,15 @@ pub fn number(random: &mut Rng, ty: IntType) -> i128 {
 }
 
 fn any_type(random: &mut Rng) -> IntType {
-    IntType { bits: 8 << random.u32(..4), is_signed: random.bool() }
+    IntType {
+        bits: 8 << random.u32(..if IS_NARROW.get() { 3 } else { 4 }),
+        is_signed: random.bool(),
+    }
 }
 
 fn array(random: &mut Rng) -> Array {
-    let (bits, window) =
-        [(8, 1), (16, 1), (32, 1), (32, 2), (8, random.usize(2..=8))][random.usize(..5)];
+    let (bits, window) = [(8, 1), (16, 1), (32, 1), (32, 2), (8, random.usize(2..=8))]
+        [random.usize(..if IS_NARROW.get() { 3 } else { 5 })];
     let is_signed = random.bool() && (window == 1 || bits == 32);
     let element = IntType { bits, is_signed: is_signed && window == 1 };
     let (length, interval) = (
@@ -197,7 +213,10 @@ impl<'a> Writer<'a> {
         let array = &self.program.arrays[id].0;
         let offset = self.random.i128(0..=array.indices().most);
         let first = self.natural(ty, 7, depth);
-        let first = binary(first, Remainder, constant(array.indices().most - offset + 1, ty));
+        let first = match array.indices().most - offset {
+            last if IS_NARROW.get() => binary(first, And, constant(last, ty)),
+            last => binary(first, Remainder, constant(last + 1, ty)),
+        };
         Expr::of_type(Node::Read(id, binary(first, Add, constant(offset, ty))), array.read_type())
     }
 
@@ -227,7 +246,7 @@ impl<'a> Writer<'a> {
             4 => {
                 binary(self.expr(ty, depth), ShiftRight, self.count(count_type, ty.bits - 1, depth))
             }
-            5 => {
+            5 if !IS_NARROW.get() => {
                 let divisor = binary(self.natural(ty, part, depth), Or, one);
                 binary(
                     self.natural(ty, room, depth),

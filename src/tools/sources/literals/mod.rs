@@ -118,6 +118,8 @@ impl<'a> Source<'a> {
     /// The text in the language whose declarations it has. Where two could, they agree or refuse a
     /// value.
     pub fn recognise(text: &'a str) -> Option<Self> {
+        // Most files of rows have none of these, and are spared a reading in each language.
+        text.find(['[', '{', '(', '='])?;
         let languages = [Language::Json, Language::Rust, Language::C, Language::Python];
         languages.into_iter().map(|language| Self::new(text, language)).find(Self::has_arrays)
     }

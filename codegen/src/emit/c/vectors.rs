@@ -1,0 +1,236 @@
+//! The steps of `NAME_many` on 16 keys at once with AVX-512, where the arrays are small enough to be
+//! read from registers. No compiler finds that by itself. The loops in stages are its portable twin.
+//!
+//! Each lane holds its value in 32 bits, extended as the value's type says.
+
+use super::data::array_name;
+use super::private;
+use crate::Lookup;
+use crate::emit::listing::Listing;
+use crate::emit::scope::{NAMES_IN_MANY, Scope};
+use crate::program::{
+    Comparison, Condition, Expr, Function, IntType, LANES, Node, Operator, Pattern, Statement,
+};
+use crate::text::indented;
+
+/// Past this many items, plain loads are as quick.
+const MOST_ITEMS: usize = 256;
+
+/// One instruction picks among this many.
+const ITEMS_A_PICK: usize = 32;
+
+pub(super) struct Vectors<'a> {
+    scope: Scope<'a>,
+    /// Each array that is read.
+    arrays: Vec<usize>,
+}
+
+impl<'a> Vectors<'a> {
+    /// `None` unless the straightened function has this form.
+    pub fn of(listing: &'a Listing<'a>, function: &'a Function) -> Option<Self> {
+        let program = listing.verified.program();
+        let mut is_fit: bool =
+            listing.lookup.record.pattern == Pattern::One && program.scalars[0].is_integer();
+        let mut arrays: Vec<usize> = Vec::new();
+        function.block.walk(&mut |expr| {
+            is_fit &= expr.ty.bits <= u32::BITS;
+            match *expr.node {
+                Node::Binary { operator: Operator::Divide | Operator::Remainder, .. } => {
+                    is_fit = false
+                }
+                Node::Read(array, _) if !arrays.contains(&array) => arrays.push(array),
+                _ => {}
+            }
+        });
+        let items: usize = arrays.iter().map(|&array| program.arrays[array].0.length).sum();
+        is_fit &= (1..=MOST_ITEMS).contains(&items)
+            && arrays.iter().all(|&array| listing.verified.reader(array).is_none());
+        is_fit.then(|| Self { scope: Scope::avoiding(listing, function, &NAMES_IN_MANY), arrays })
+    }
+
+    fn lookup(&self) -> &Lookup {
+        self.scope.listing.lookup
+    }
+
+    pub fn helper(&self) -> String {
+        format!(
+            "\
+#ifdef __AVX512F__
+// GCC 12 warns of its own header.
+#if defined(__GNUC__) && !defined(__clang__)
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored \"-Wmaybe-uninitialized\"
+#include <immintrin.h>
+#pragma GCC diagnostic pop
+#else
+#include <immintrin.h>
+#endif
+
+// The item at each lane's index. There are whole rows of {ITEMS_A_PICK} items.
+static inline __m512i {}(const int32_t *items, int32_t count, __m512i indices) {{
+    __m512i picked = _mm512_setzero_si512();
+    for (int32_t first = 0; first < count; first += {ITEMS_A_PICK}) {{
+        const __m512i low = _mm512_loadu_si512(&items[first]);
+        const __m512i high = _mm512_loadu_si512(&items[first + 16]);
+        const __mmask16 is_reached = _mm512_cmpge_epu32_mask(indices, _mm512_set1_epi32(first));
+        picked = _mm512_mask_mov_epi32(picked, is_reached, _mm512_permutex2var_epi32(low, indices, high));
+    }}
+    return picked;
+}}
+#endif
+
+",
+            private(self.lookup(), "pick_items")
+        )
+    }
+
+    /// `keys` names the array of each parameter.
+    pub fn loops(&self, keys: &[String]) -> String {
+        let function: &Function = self.scope.function;
+        let used = (0..function.arity).filter(|&parameter| function.uses(parameter));
+        let loads = used.map(|at| (at, load(&keys[at], self.scope.type_of(at))));
+        let steps = function.block.statements.iter().filter_map(|statement| match statement {
+            Statement::Let(variable, value) => Some((*variable, self.expr(value))),
+            _ => None,
+        });
+        let define = |(variable, value): (usize, String)| {
+            format!("const __m512i {} = {value};\n", self.scope.names[variable])
+        };
+        let lanes: String = loads.chain(steps).map(define).chain(self.store()).collect();
+        let copies: String = self.arrays.iter().map(|&array| self.widened_copy(array)).collect();
+        let body = format!(
+            "{copies}for (; (count - done) >= 16u; done += 16u) {{\n{}}}\n",
+            indented(&lanes)
+        );
+        format!(
+            "#ifdef __AVX512F__\n// The same steps for 16 keys at once, with the data in registers.\n\
+             if (count >= {LANES}u) {{\n{}}}\n#endif\n",
+            indented(&body)
+        )
+    }
+
+    /// The name of an array's copy, and its length in whole rows.
+    fn copy_of(&self, array: usize) -> (String, usize) {
+        let data = self.scope.listing.data(array);
+        (format!("{}_items", data.name), data.length().next_multiple_of(ITEMS_A_PICK))
+    }
+
+    fn widened_copy(&self, array: usize) -> String {
+        let ((copy, rows), data) = (self.copy_of(array), self.scope.listing.data(array));
+        let (name, source, length) =
+            (&self.lookup().name, array_name(self.lookup(), data), data.length());
+        format!(
+            "int32_t {copy}[{rows}] = {{0}};\n\
+             for (size_t at = 0; at < {length}u; at++) {{\n    {copy}[at] = {name}_AS(int32_t, {source}[at]);\n}}\n"
+        )
+    }
+
+    /// A store cuts each lane down by itself.
+    fn store(&self) -> Option<String> {
+        let Node::Answer(numbers) = &*self.scope.function.block.result.node else { return None };
+        let (bits, uncut): (u32, &Expr) = (numbers[0].ty.bits, numbers[0].before_cast());
+        let lanes: String = self.expr(uncut);
+        Some(match bits {
+            32 => format!("_mm512_storeu_si512(&out[done], {lanes});\n"),
+            _ => format!("_mm512_mask_cvtepi32_storeu_epi{bits}(&out[done], 0xffff, {lanes});\n"),
+        })
+    }
+
+    fn expr(&self, expr: &Expr) -> String {
+        match &*expr.node {
+            Node::Constant(value) => constant(*value),
+            Node::Variable(variable) => self.scope.names[*variable].clone(),
+            Node::Read(array, index) => {
+                let ((copy, rows), pick) =
+                    (self.copy_of(*array), private(self.lookup(), "pick_items"));
+                format!("{pick}({copy}, {rows}, {})", self.expr(index))
+            }
+            Node::Cast(inner) if expr.ty.holds(inner.ty.interval()) => self.expr(inner),
+            Node::Cast(inner) => cut_to(expr.ty, self.expr(inner)),
+            Node::Select(condition, chosen, otherwise) => {
+                let (chosen, otherwise) = (self.expr(chosen), self.expr(otherwise));
+                format!("_mm512_mask_blend_epi32({}, {otherwise}, {chosen})", self.mask(condition))
+            }
+            Node::Binary { operator, wraps, left, right } => {
+                let whole: String = self.binary(*operator, left, right);
+                if *wraps { cut_to(expr.ty, whole) } else { whole }
+            }
+            Node::Call(..) | Node::Answer(_) => {
+                unreachable!("a straightened function has no calls")
+            }
+        }
+    }
+
+    fn binary(&self, operator: Operator, left: &Expr, right: &Expr) -> String {
+        let name: &str = match operator {
+            Operator::Add => "add",
+            Operator::Subtract => "sub",
+            Operator::Multiply => "mullo",
+            Operator::And => "and",
+            Operator::Or => "or",
+            Operator::Xor => "xor",
+            Operator::ShiftLeft => "sll",
+            Operator::ShiftRight if left.ty.is_signed => "sra",
+            Operator::ShiftRight => "srl",
+            Operator::Divide | Operator::Remainder => unreachable!("a division has no vector form"),
+        };
+        let (form, right): (&str, String) = match (operator.is_shift(), right.as_constant()) {
+            (true, Some(count)) => ("i", count.to_string()),
+            (true, None) => ("v", self.expr(right)),
+            (false, _) => ("", self.expr(right)),
+        };
+        format!("_mm512_{name}{form}_epi32({}, {right})", self.expr(left))
+    }
+
+    fn mask(&self, Condition { left, comparison, right }: &Condition) -> String {
+        let test: &str = match comparison {
+            Comparison::Less => "lt",
+            Comparison::AtLeast => "ge",
+            Comparison::Greater => "gt",
+            Comparison::Equal => "eq",
+            Comparison::Unequal => "neq",
+        };
+        format!(
+            "_mm512_cmp{test}_ep{}32_mask({}, {})",
+            sign(left.ty),
+            self.expr(left),
+            self.expr(right)
+        )
+    }
+}
+
+fn sign(ty: IntType) -> char {
+    if ty.is_signed { 'i' } else { 'u' }
+}
+
+fn constant(value: i128) -> String {
+    match value as i32 {
+        i32::MIN => format!("_mm512_set1_epi32({} - 1)", i32::MIN + 1),
+        bits => format!("_mm512_set1_epi32({bits})"),
+    }
+}
+
+fn load(keys: &str, ty: IntType) -> String {
+    let (sign, bits) = (sign(ty), ty.bits);
+    // The masked loads take any pointer, and read only the 16 keys.
+    let narrow = |words: u32, part: u32| {
+        let mask: u32 = (1 << words) - 1;
+        format!(
+            "_mm512_cvtep{sign}{bits}_epi32(_mm512_castsi512_si{part}(_mm512_maskz_loadu_epi32({mask:#x}, &{keys}[done])))"
+        )
+    };
+    match bits {
+        8 => narrow(4, 128),
+        16 => narrow(8, 256),
+        _ => format!("_mm512_loadu_si512(&{keys}[done])"),
+    }
+}
+
+/// The lanes modulo a type.
+fn cut_to(ty: IntType, lanes: String) -> String {
+    match (u32::BITS - ty.bits, ty.is_signed) {
+        (0, _) => lanes,
+        (spare, true) => format!("_mm512_srai_epi32(_mm512_slli_epi32({lanes}, {spare}), {spare})"),
+        (_, false) => format!("_mm512_and_epi32({lanes}, {})", constant(ty.interval().most)),
+    }
+}
