@@ -135,8 +135,10 @@ impl<Set: InstructionSet> Found<'_, Set> {
         let span = |start: u16, end: u16| [start, end.saturating_sub(line_end).max(start)];
         let spans: &mut [[u16; 2]; BATCH] = &mut batch.spans[0];
         spans[0] = span(0, batch.ends[0]);
-        for row in 1..rows {
-            spans[row] = span(batch.ends[row - 1], batch.ends[row]);
+        for ((own, &start), &end) in
+            spans[1..].iter_mut().zip(&batch.ends).zip(&batch.ends[1..rows])
+        {
+            *own = span(start, end);
         }
         let mut length: u16 = 0;
         for (valid, &[start, end]) in batch.valid[..rows].iter_mut().zip(&batch.spans[0]) {

@@ -25,7 +25,7 @@ pub(super) fn function(listing: &Listing<'_>, many: Many) -> String {
     let helpers = straightened
         .map(|_| hint_macro(lookup))
         .into_iter()
-        .chain(vectors.iter().map(Vectors::helper));
+        .chain(vectors.iter().map(Vectors::helpers));
     let in_stages = straightened.map(|function| blocks(listing, function, &arrays));
     let blocks: String = vectors.iter().map(|one| one.loops(&arrays)).chain(in_stages).collect();
     let body: String = format!(

@@ -4,7 +4,7 @@
 //! Each lane holds its value in 32 bits, extended as the value's type says.
 
 use super::data::array_name;
-use super::private;
+use super::{cast, private};
 use crate::Lookup;
 use crate::emit::listing::Listing;
 use crate::emit::scope::{NAMES_IN_MANY, Scope};
@@ -18,6 +18,18 @@ const MOST_ITEMS: usize = 256;
 
 /// One instruction picks among this many.
 const ITEMS_A_PICK: usize = 32;
+
+const HEADER: &str = "\
+// GCC 12 warns of its own header.
+#if defined(__GNUC__) && !defined(__clang__)
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored \"-Wmaybe-uninitialized\"
+#include <immintrin.h>
+#pragma GCC diagnostic pop
+#else
+#include <immintrin.h>
+#endif
+";
 
 pub(super) struct Vectors<'a> {
     scope: Scope<'a>,
@@ -52,35 +64,37 @@ impl<'a> Vectors<'a> {
         self.scope.listing.lookup
     }
 
-    pub fn helper(&self) -> String {
+    /// The header, and a function that picks among each power of two of items.
+    pub fn helpers(&self) -> String {
+        let most: usize =
+            self.arrays.iter().map(|&array| self.copy_of(array).1).fold(0, usize::max);
+        let counts =
+            (0..).map(|doublings| ITEMS_A_PICK << doublings).take_while(|&count| count <= most);
+        let pickers: String = counts.map(|count| self.picker(count)).collect();
         format!(
-            "\
-#ifdef __AVX512F__
-// GCC 12 warns of its own header.
-#if defined(__GNUC__) && !defined(__clang__)
-#pragma GCC diagnostic push
-#pragma GCC diagnostic ignored \"-Wmaybe-uninitialized\"
-#include <immintrin.h>
-#pragma GCC diagnostic pop
-#else
-#include <immintrin.h>
-#endif
+            "#ifdef __AVX512F__\n{HEADER}\n// Each gives the item at every lane's index.\n{pickers}#endif\n\n"
+        )
+    }
 
-// The item at each lane's index. There are whole rows of {ITEMS_A_PICK} items.
-static inline __m512i {}(const int32_t *items, int32_t count, __m512i indices) {{
-    __m512i picked = _mm512_setzero_si512();
-    for (int32_t first = 0; first < count; first += {ITEMS_A_PICK}) {{
-        const __m512i low = _mm512_loadu_si512(&items[first]);
-        const __m512i high = _mm512_loadu_si512(&items[first + 16]);
-        const __mmask16 is_reached = _mm512_cmpge_epu32_mask(indices, _mm512_set1_epi32(first));
-        picked = _mm512_mask_mov_epi32(picked, is_reached, _mm512_permutex2var_epi32(low, indices, high));
-    }}
-    return picked;
-}}
-#endif
+    fn picker_name(&self, count: usize) -> String {
+        private(self.lookup(), &format!("pick_of{count}"))
+    }
 
-",
-            private(self.lookup(), "pick_items")
+    fn picker(&self, count: usize) -> String {
+        let (half, of_half) = (count / 2, self.picker_name(count / 2));
+        let body: String = match count {
+            ITEMS_A_PICK => format!(
+                "return _mm512_permutex2var_epi32(_mm512_loadu_si512(items), indices, _mm512_loadu_si512(&items[{half}]));\n"
+            ),
+            _ => format!(
+                "const __mmask16 is_high = _mm512_test_epi32_mask(indices, _mm512_set1_epi32({half}));\n\
+                 return _mm512_mask_blend_epi32(is_high, {of_half}(items, indices), {of_half}(&items[{half}], indices));\n"
+            ),
+        };
+        let name: String = self.picker_name(count);
+        format!(
+            "static inline __m512i {name}(const int32_t *items, __m512i indices) {{\n{}}}\n",
+            indented(&body)
         )
     }
 
@@ -88,7 +102,7 @@ static inline __m512i {}(const int32_t *items, int32_t count, __m512i indices) {
     pub fn loops(&self, keys: &[String]) -> String {
         let function: &Function = self.scope.function;
         let used = (0..function.arity).filter(|&parameter| function.uses(parameter));
-        let loads = used.map(|at| (at, load(&keys[at], self.scope.type_of(at))));
+        let loads = used.map(|at| (at, self.load(&keys[at], self.scope.type_of(at))));
         let steps = function.block.statements.iter().filter_map(|statement| match statement {
             Statement::Let(variable, value) => Some((*variable, self.expr(value))),
             _ => None,
@@ -109,20 +123,31 @@ static inline __m512i {}(const int32_t *items, int32_t count, __m512i indices) {
         )
     }
 
-    /// The name of an array's copy, and its length in whole rows.
+    /// The name of an array's copy, and the length that it is padded to.
     fn copy_of(&self, array: usize) -> (String, usize) {
         let data = self.scope.listing.data(array);
-        (format!("{}_items", data.name), data.length().next_multiple_of(ITEMS_A_PICK))
+        (format!("{}_items", data.name), data.length().next_power_of_two().max(ITEMS_A_PICK))
     }
 
     fn widened_copy(&self, array: usize) -> String {
-        let ((copy, rows), data) = (self.copy_of(array), self.scope.listing.data(array));
+        let ((copy, padded), data) = (self.copy_of(array), self.scope.listing.data(array));
         let (name, source, length) =
             (&self.lookup().name, array_name(self.lookup(), data), data.length());
         format!(
-            "int32_t {copy}[{rows}] = {{0}};\n\
+            "int32_t {copy}[{padded}] = {{0}};\n\
              for (size_t at = 0; at < {length}u; at++) {{\n    {copy}[at] = {name}_AS(int32_t, {source}[at]);\n}}\n"
         )
+    }
+
+    fn load(&self, keys: &str, ty: IntType) -> String {
+        if ty.bits == u32::BITS {
+            return format!("_mm512_loadu_si512(&{keys}[done])");
+        }
+        let (prefix, width): (&str, u32) =
+            (if ty.bits == u8::BITS { "_mm" } else { "_mm256" }, 16 * ty.bits);
+        let untyped: String = cast(self.lookup(), "const void *", &format!("&{keys}[done]"));
+        let address: String = cast(self.lookup(), &format!("const __m{width}i *"), &untyped);
+        format!("_mm512_cvtep{}{}_epi32({prefix}_loadu_si{width}({address}))", sign(ty), ty.bits)
     }
 
     /// A store cuts each lane down by itself.
@@ -141,9 +166,8 @@ static inline __m512i {}(const int32_t *items, int32_t count, __m512i indices) {
             Node::Constant(value) => constant(*value),
             Node::Variable(variable) => self.scope.names[*variable].clone(),
             Node::Read(array, index) => {
-                let ((copy, rows), pick) =
-                    (self.copy_of(*array), private(self.lookup(), "pick_items"));
-                format!("{pick}({copy}, {rows}, {})", self.expr(index))
+                let (copy, length) = self.copy_of(*array);
+                format!("{}({copy}, {})", self.picker_name(length), self.expr(index))
             }
             Node::Cast(inner) if expr.ty.holds(inner.ty.interval()) => self.expr(inner),
             Node::Cast(inner) => cut_to(expr.ty, self.expr(inner)),
@@ -207,22 +231,6 @@ fn constant(value: i128) -> String {
     match value as i32 {
         i32::MIN => format!("_mm512_set1_epi32({} - 1)", i32::MIN + 1),
         bits => format!("_mm512_set1_epi32({bits})"),
-    }
-}
-
-fn load(keys: &str, ty: IntType) -> String {
-    let (sign, bits) = (sign(ty), ty.bits);
-    // The masked loads take any pointer, and read only the 16 keys.
-    let narrow = |words: u32, part: u32| {
-        let mask: u32 = (1 << words) - 1;
-        format!(
-            "_mm512_cvtep{sign}{bits}_epi32(_mm512_castsi512_si{part}(_mm512_maskz_loadu_epi32({mask:#x}, &{keys}[done])))"
-        )
-    };
-    match bits {
-        8 => narrow(4, 128),
-        16 => narrow(8, 256),
-        _ => format!("_mm512_loadu_si512(&{keys}[done])"),
     }
 }
 
