@@ -135,14 +135,17 @@ pub(super) fn merge<'a>(
         let end = MARGIN + usize::from(end);
         let line_end = 1 + usize::from(run.window[end - LINE_END..end] == *b"\r\n");
         let (row, ending) = (end - line_end - start, &run.window[end - line_end..][..LINE_END]);
-        if row <= ROW_PIECE && added <= ANSWER_PIECE {
-            let both = &mut room[written..][..ROW_PIECE + TAIL];
-            both[..ROW_PIECE].copy_from_slice(&run.window[start..][..ROW_PIECE]);
-            both[row] = separator;
-            both[row + 1..][..ANSWER_PIECE].copy_from_slice(&padded[..ANSWER_PIECE]);
-            both[row + 1 + added..][..LINE_END].copy_from_slice(ending);
+        if row <= ROW_PIECE {
+            room[written..][..ROW_PIECE].copy_from_slice(&run.window[start..][..ROW_PIECE]);
         } else {
             room[written..][..row].copy_from_slice(&run.window[start..][..row]);
+        }
+        if added <= ANSWER_PIECE {
+            let tail = &mut room[written + row..][..TAIL];
+            tail[0] = separator;
+            tail[1..][..ANSWER_PIECE].copy_from_slice(&padded[..ANSWER_PIECE]);
+            tail[1 + added..][..LINE_END].copy_from_slice(ending);
+        } else {
             let tail = &mut room[written + row..][..1 + added + LINE_END];
             tail[0] = separator;
             tail[1..][..added].copy_from_slice(&padded[..added]);

@@ -69,9 +69,9 @@ impl<'a> TradeOffs<'a> {
         all.sort_by_key(|one| std::cmp::Reverse((one.flash(), one.is_plain)));
 
         let mut chosen = choice::choose(&costs(&all), &criteria);
-        // Flash that is left over buys a fast path, unless the smallest is asked for.
-        let takes_fast_path: bool =
-            criteria.goal != Some(Goal::Size) && !criteria.counts_throughput;
+        // Flash that is left over buys a fast path for text. It costs any other argument a test, so
+        // it is left out where the smallest or the fastest is asked for.
+        let takes_fast_path: bool = criteria.goal != Some(Goal::Size) && !criteria.wants_speed();
         if let Some(at) = chosen.as_mut().ok().filter(|_| takes_fast_path) {
             let faster = table.with_ascii_first(&all[*at].scheme, target).and_then(priced);
             if let Some(faster) =

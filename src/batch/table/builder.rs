@@ -8,6 +8,7 @@ use super::Table;
 use super::grid::{Beyond, Grid};
 use super::index::Index;
 use super::sorted::{Runs, Sorted};
+use super::sorting::{MOST_SORTED_ASIDE, sort_together};
 use super::texts::{Entries, Texts};
 use crate::batch::cells::push_cell;
 
@@ -195,32 +196,33 @@ impl Builder {
 
     /// Sorts the runs, and cuts off each the keys that an entry with the same cells has already.
     fn in_order(&self, given: Runs) -> Result<Runs, Flaw> {
-        let Runs { least, firsts: mut room, lasts: given_lasts, .. } = given;
-        let mut order: Vec<(u64, u32)> = room.drain(..).zip(0..).collect();
-        order.sort_unstable_by_key(|&(first, _)| first);
+        let Runs { least, mut firsts, lasts: given_lasts, .. } = given;
+        let mut entries: Vec<u32> = (0..firsts.len() as u32).collect();
+        sort_together(&mut firsts, &mut entries, MOST_SORTED_ASIDE);
 
-        let mut runs = Runs { least, firsts: room, lasts: Vec::new(), entries: Vec::new() };
+        let (mut lasts, mut kept) = (Vec::<u64>::new(), 0_usize);
         // The last run reaches furthest, and agrees with all others that reach this one.
         let mut reach: Option<(u64, usize)> = None;
-        for (mut first, entry) in order.into_iter().map(|(first, at)| (first, at as usize)) {
+        for at in 0..firsts.len() {
+            let (mut first, entry) = (firsts[at], entries[at] as usize);
             let last: u64 = given_lasts.get(entry).copied().unwrap_or(first);
             if let Some((reached, other)) = reach.filter(|&(reached, _)| reached >= first) {
                 if self.texts.get(entry) != self.texts.get(other) {
-                    let (key, entries) =
-                        (least + i128::from(first), [other.min(entry), other.max(entry)]);
-                    return Err(Flaw::Repeated { key, entries });
+                    let entries: [usize; 2] = [other.min(entry), other.max(entry)];
+                    return Err(Flaw::Repeated { key: least + i128::from(first), entries });
                 }
                 if last <= reached {
                     continue;
                 }
                 first = reached + 1;
             }
-            runs.firsts.push(first);
-            runs.lasts.extend((!given_lasts.is_empty()).then_some(last));
-            runs.entries.push(entry as u32);
-            reach = Some((last, entry));
+            (firsts[kept], entries[kept]) = (first, entry as u32);
+            lasts.extend((!given_lasts.is_empty()).then_some(last));
+            (reach, kept) = (Some((last, entry)), kept + 1);
         }
-        Ok(runs)
+        firsts.truncate(kept);
+        entries.truncate(kept);
+        Ok(Runs { least, firsts, lasts, entries })
     }
 
     fn finish(self, index: Index) -> Table {

@@ -8,6 +8,7 @@ mod grid;
 mod index;
 mod join;
 mod sorted;
+mod sorting;
 mod texts;
 
 use std::fmt;
