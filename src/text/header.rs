@@ -179,9 +179,13 @@ impl Header {
     }
 
     /// The header as the first row under it shows it to be.
-    pub(super) fn above(&self, first_row: &[u8]) -> Result<Self, Fault> {
+    pub(super) fn above(&self, first_row: &[u8], has_labels: bool) -> Result<Self, Fault> {
         let row = Line::split(first_row, self.separator);
         let cells = row.cells().count();
+        // One column shows no separator, so the blanks in its labels are text.
+        if has_labels && self.cells == 1 && !self.is_quoted_as_by_r(row) {
+            return Ok(Self { separator: Separator::Tab, ..self.clone() });
+        }
         if cells == self.cells + 1 && self.leaves_out_row_names(row) {
             let columns = self.columns.iter().map(|column| column + 1).collect();
             let width = self.width + 1;
@@ -200,18 +204,23 @@ impl Header {
         Ok(self.clone())
     }
 
-    /// R quotes its names and not its numbers. Without quotes, it takes a word in a number's place.
+    /// Without R's quotes, it takes a word in a number's place.
     fn leaves_out_row_names(&self, row: Line<'_>) -> bool {
-        let Some(first) = row.cells().next().filter(|_| row.width() > self.width) else {
+        let Some(first) = row.texts().next().filter(|_| row.width() > self.width) else {
             return false;
         };
+        let is_word =
+            first.first().is_some_and(u8::is_ascii_alphabetic) && !number::is_stand_in(first);
+        let has_bare_cell = row.cells().any(|cell| cell.quoted.is_none());
+        (self.is_quoted_as_by_r(row) && has_bare_cell) || (is_word && self.field_in(0).is_some())
+    }
+
+    /// R quotes every heading, and the name that starts a row.
+    fn is_quoted_as_by_r(&self, row: Line<'_>) -> bool {
         let mut headings = Line::split(&self.text, self.separator).cells();
-        let is_quoted_as_by_r = first.quoted.is_some()
+        row.width() > self.width
+            && row.cells().next().is_some_and(|first| first.quoted.is_some())
             && headings.all(|heading| heading.quoted.is_some())
-            && row.cells().any(|cell| cell.quoted.is_none());
-        let is_word = first.text.first().is_some_and(|byte| byte.is_ascii_alphabetic())
-            && !number::is_stand_in(first.text);
-        is_quoted_as_by_r || (is_word && self.field_in(0).is_some())
     }
 
     /// Whether two words of the header could be one name, which would move a wanted column.

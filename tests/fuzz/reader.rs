@@ -5,10 +5,11 @@
 #[path = "../suite/support/agreement.rs"]
 mod agreement;
 
-use agreement::{PROBLEMS, assert_kernels_agree, with_options};
+use agreement::{PROBLEMS, assert_kernels_agree, with_options, with_stream_options};
+use dabiao::batch::{Engine, Table};
 
-/// A problem, a header and a row that a kernel takes.
-const OPENINGS: [(usize, &str, &str); 16] = [
+/// A problem, a header and a row that a kernel takes. A table of keys comes after the problems.
+const OPENINGS: [(usize, &str, &str); 19] = [
     (0, "", ""),
     (0, "", "2 18 18\n"),
     (1, "", "1234567\n"),
@@ -25,6 +26,9 @@ const OPENINGS: [(usize, &str, &str); 16] = [
     (1, "id,n\n", "x,\"17\"\n"),
     (1, "n\n", "17.0\r\n"),
     (2, "t\tp\tk\tm\tn\tx\n", "3\t1\t2\t1\t3\t\n"),
+    (3, "", "-17\n"),
+    (3, "k,note\n", "10.0.0.1,\"a, b\"\r\n"),
+    (3, "k;id\n", "\"18446744073709551615\";x\n"),
 ];
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
@@ -33,6 +37,11 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     // Rows before the text put it in any lane, and rows after it keep a kernel at work.
     let lead = header.to_owned() + &row.repeat(usize::from(*lead).saturating_sub(64));
     let input = [lead.as_bytes(), text, row.repeat(usize::from(opening / 16)).as_bytes()].concat();
-    let engine = with_options(PROBLEMS[problem], *options);
+    let ranges = [(-99..=-1, ["a, b"]), (7..=1 << 31, ["1.5"]), (i64::MAX..=i64::MAX, [""])];
+    let table = Table::from_ranges("k", &["v"], ranges).unwrap();
+    let engine = match PROBLEMS.get(problem) {
+        Some(&problem) => with_options(problem, *options),
+        None => with_stream_options(Engine::for_table(&table), &["1"], *options),
+    };
     assert_kernels_agree(engine, &input, &[lead.len(), usize::from(*cut)]);
 });

@@ -50,6 +50,15 @@ fn each_kind_of_table_gives_its_values_as_written() {
         ("3\n5\n", "--keys --default false", "3\n4\n", "true\nfalse\n"),
         ("1.50 2e3 -0.0\n", "", "0\n1\n2\n3\n-1\n", "1.50\n2e3\n-0.0\n\n\n"),
         ("rate\n1.5\n2.5\n", "--append --header", "day\n1\n", "day,rate\n1,2.5\n"),
+        (
+            "city\nNew York\nLa Paz, Bolivia\n",
+            "--column city",
+            "0\n1\n",
+            "New York\n\"La Paz, Bolivia\"\n",
+        ),
+        ("city\nRome\nNew York\n", "--table-header", "1\n", "New York\n"),
+        ("mon,tue,wed\n", "--table-no-header", "1\n", "tue\n"),
+        ("a b\nc d\n", "--table-no-header --shape 2,2", "1 0\n", "c\n"),
         ("1,5\n2,5\n", "--table-decimal-comma", "1\n", "\"2,5\"\n"),
         ("mon\ntue\nwed\n", "--table-no-header --origin 1 --outside wrap", "0\n5\n", "wed\ntue\n"),
         ("1 2 3\n4 5 6\n", "--shape 2,3 --outside clamp", "1 1\n9 -9\n", "5\n4\n"),
@@ -112,6 +121,7 @@ fn a_bad_table_is_refused_by_line() {
     }
     look_up("-1,a\n0xFFFFFFFFFFFFFFFF,b\n", "--keys 1", "").fails(1, "line 2: no 64-bit type");
     look_up(format!("1,{}\n", "x".repeat(1 << 21)), "--keys 1", "").fails(1, "line 1: its values");
+    look_up("New York\nLa Paz\n", "--table-no-header 1", "").fails(1, "`New York` has more cells");
     look_up("day\nmon\nmon\n", "1", "").fails(1, "--table-header or --table-no-header");
     look_up("1\n".repeat(300) + "2 3\n", "1", "").fails(1, "line 301: `2 3` has more cells");
 }

@@ -216,7 +216,9 @@ impl<'a> Rows<'a> {
                 } else {
                     text
                 };
-                let header = header.above(row).map_err(|fault| fault.on_line(step.number))?;
+                let header = header
+                    .above(row, self.request.vocabulary.has_labels)
+                    .map_err(|fault| fault.on_line(step.number))?;
                 self.header = Some(Arc::new(header));
             }
         }

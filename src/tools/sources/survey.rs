@@ -11,7 +11,7 @@ use super::file;
 use super::placed_cell::PlacedCell;
 use crate::text::number::is_stand_in;
 use crate::text::vocabulary::truth;
-use crate::text::{Cause, Fault, Note, Quoted, Row, Vocabulary};
+use crate::text::{Cause, Fault, Note, Quoted, Row, Separator, Vocabulary};
 
 /// A file with no `true` or the like among its first so many values is one of numbers.
 const VALUES_SURVEYED: usize = 256;
@@ -74,9 +74,11 @@ impl<R: Read> Surveyed<R> {
         let (mut rows, mut words, mut is_one_column): (usize, usize, bool) = (0, 0, true);
         let is_word = |text: &[u8]| !text.is_empty() && !vocabulary.is_value(text);
         self.rows(options, |row| {
-            // A title may be wider than the values.
-            is_one_column &=
-                row.picked.width <= 1 || (rows == words && row.cells.texts().all(is_word));
+            // Words between blanks are a title or one value, unless a shape counts them.
+            let is_phrase: bool = row.cells.separator == Separator::Blanks
+                && rows == words
+                && row.cells.texts().all(is_word);
+            is_one_column &= row.picked.width <= 1 || (is_phrase && options.shape.is_none());
             let mut wanted = file::wanted_cells(row, options).take(VALUES_SURVEYED);
             let has_word: bool = wanted.any(|cell| is_word(cell.text));
             (rows, words) = (rows + 1, words + usize::from(has_word));

@@ -70,7 +70,7 @@ impl<'a> Gatherer<'a> for Cells<'a> {
         for (heading, &column) in self.builder.headings.iter_mut().zip(of_values) {
             *heading = header.heading(column).unwrap_or(heading_for(column, of_values.len()));
         }
-        if header.separator != Separator::Blanks || of_values.len() > 1 {
+        if header.cells > 1 && (header.separator != Separator::Blanks || of_values.len() > 1) {
             self.builder.separator = header.separator.byte();
         }
     }
