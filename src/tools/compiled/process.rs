@@ -19,6 +19,7 @@ pub(super) struct Limits {
     /// One that prints in a loop must not fill the disk.
     pub most_printed: u64,
     /// Whether it starts others, which have to stop with it.
+    #[cfg_attr(not(unix), allow(dead_code))]
     pub has_children: bool,
 }
 
