@@ -99,6 +99,20 @@ pub enum Error {
         /// The places of the two entries, from 0.
         entries: [usize; 2],
     },
+    /// A key of text that is given twice, with different values.
+    #[non_exhaustive]
+    RepeatedText {
+        /// The start of its second spelling.
+        key: String,
+        /// The places of the two entries, from 0.
+        entries: [usize; 2],
+    },
+    /// Tokens that are not one Rust expression, or a text that is not one Rust type.
+    #[non_exhaustive]
+    Syntax {
+        /// The start of what was given.
+        text: String,
+    },
     /// A label that is listed twice.
     #[non_exhaustive]
     Collision {
@@ -200,6 +214,14 @@ impl fmt::Display for Error {
             Self::Repeated { key, entries: [one, other] } => write!(
                 formatter,
                 "the key {key} has different values in entries {one} and {other}, counting from 0"
+            ),
+            Self::RepeatedText { key, entries: [one, other] } => write!(
+                formatter,
+                "the key {key:?} has different values in entries {one} and {other}, counting from 0"
+            ),
+            Self::Syntax { text } => write!(
+                formatter,
+                "{text:?} is not valid here: a value must be one Rust expression, and its type one type"
             ),
             Self::Collision { text, .. } => {
                 write!(formatter, "the label {text:?} is listed twice: rename one")

@@ -50,4 +50,6 @@ pub use pack::{DEFAULT_MAX_LOADS, Goal, Options, TradeOff, TradeOffs};
 pub use problems::{game, rod, snowman};
 #[doc(hidden)]
 pub use table::builder;
-pub use table::{Cell, Domain, Extra, Keys, MAX_ENTRIES, Outside, Table, Tolerance, Value};
+pub use table::{
+    Cell, Domain, Extra, Keys, MAX_ENTRIES, Outside, Storable, Table, Tolerance, Value,
+};

@@ -8,14 +8,14 @@ use crate::text::{MARGIN, Place, RawLine};
 
 // A row and an answer up to these lengths are each moved as one piece that overshoots its end.
 const ROW_PIECE: usize = 64;
-pub(super) const ANSWER_PIECE: usize = 16;
+pub(super) const PIECE: usize = 16;
 
 const LINE_END: usize = "\r\n".len();
 
-/// An answer's bytes, with at least a piece after their start.
+/// A text that is followed by at least a piece of other bytes, so that it can be moved in pieces.
 #[derive(Clone, Copy)]
-pub(super) struct Answer<'a> {
-    pub padded: &'a [u8],
+pub(super) struct Padded<'a> {
+    pub bytes: &'a [u8],
     pub length: usize,
 }
 
@@ -73,7 +73,7 @@ pub(super) fn append_to_run(
     if format.names.len() > 1 {
         answers.replace(0, b' ', separator);
     }
-    answers.push(&[b'\n'; ANSWER_PIECE]);
+    answers.push(&[b'\n'; PIECE]);
     let (text, bytes) = (answers.as_bytes(), answers.len());
     match format.length {
         AnswerLength::Fixed(length) => {
@@ -87,13 +87,12 @@ pub(super) fn append_to_run(
 #[inline(always)]
 fn lines(
     mut text: &[u8],
-    length_of: impl Fn(&[u8; ANSWER_PIECE]) -> usize,
-) -> impl Iterator<Item = Answer<'_>> {
+    length_of: impl Fn(&[u8; PIECE]) -> usize,
+) -> impl Iterator<Item = Padded<'_>> {
     std::iter::from_fn(
         #[inline(always)]
         move || {
-            let answer =
-                Answer { padded: text, length: length_of(text.first_chunk()?) % ANSWER_PIECE };
+            let answer = Padded { bytes: text, length: length_of(text.first_chunk()?) % PIECE };
             text = &text[answer.length + 1..];
             Some(answer)
         },
@@ -112,7 +111,7 @@ fn append_one_by_one(run: &Run<'_>, answers: &[u8], format: &AnswerFormat, outpu
 
 /// The bytes before the first line feed, found by looking at all of them at once.
 #[inline(always)]
-fn text_length(answer: &[u8; ANSWER_PIECE]) -> usize {
+fn text_length(answer: &[u8; PIECE]) -> usize {
     const ONES: u128 = u128::MAX / 0xFF;
     let differences = u128::from_le_bytes(*answer) ^ (ONES * u128::from(b'\n'));
     let zero_bytes = differences.wrapping_sub(ONES) & !differences & (ONES << 7);
@@ -123,15 +122,15 @@ fn text_length(answer: &[u8; ANSWER_PIECE]) -> usize {
 #[inline(always)]
 pub(super) fn merge<'a>(
     run: &Run<'_>,
-    answers: impl Iterator<Item = Answer<'a>>,
+    answers: impl Iterator<Item = Padded<'a>>,
     bytes: usize,
     separator: u8,
     output: &mut Output,
 ) {
-    const TAIL: usize = 1 + ANSWER_PIECE + LINE_END;
+    const TAIL: usize = 1 + PIECE + LINE_END;
     let room = output.room(run.text().len() + run.len() + bytes + ROW_PIECE + TAIL);
     let (mut start, mut written): (usize, usize) = (MARGIN + usize::from(run.start()), 0);
-    for (&end, Answer { padded, length: added }) in run.ends().iter().zip(answers) {
+    for (&end, Padded { bytes: padded, length: added }) in run.ends().iter().zip(answers) {
         let end = MARGIN + usize::from(end);
         let line_end = 1 + usize::from(run.window[end - LINE_END..end] == *b"\r\n");
         let (row, ending) = (end - line_end - start, &run.window[end - line_end..][..LINE_END]);
@@ -140,10 +139,10 @@ pub(super) fn merge<'a>(
         } else {
             room[written..][..row].copy_from_slice(&run.window[start..][..row]);
         }
-        if added <= ANSWER_PIECE {
+        if added <= PIECE {
             let tail = &mut room[written + row..][..TAIL];
             tail[0] = separator;
-            tail[1..][..ANSWER_PIECE].copy_from_slice(&padded[..ANSWER_PIECE]);
+            tail[1..][..PIECE].copy_from_slice(&padded[..PIECE]);
             tail[1 + added..][..LINE_END].copy_from_slice(ending);
         } else {
             let tail = &mut room[written + row..][..1 + added + LINE_END];
@@ -159,15 +158,15 @@ pub(super) fn merge<'a>(
 /// Writes each answer as a line of its own. They have at most `bytes` in all.
 #[inline(always)]
 pub(super) fn push_lines<'a>(
-    answers: impl ExactSizeIterator<Item = Answer<'a>>,
+    answers: impl ExactSizeIterator<Item = Padded<'a>>,
     bytes: usize,
     output: &mut Output,
 ) {
-    let (room, mut written) = (output.room(bytes + answers.len() + ANSWER_PIECE), 0_usize);
-    for Answer { padded, length } in answers {
-        if length < ANSWER_PIECE {
-            let piece: &mut [u8] = &mut room[written..][..ANSWER_PIECE];
-            piece.copy_from_slice(&padded[..ANSWER_PIECE]);
+    let (room, mut written) = (output.room(bytes + answers.len() + PIECE), 0_usize);
+    for Padded { bytes: padded, length } in answers {
+        if length < PIECE {
+            let piece: &mut [u8] = &mut room[written..][..PIECE];
+            piece.copy_from_slice(&padded[..PIECE]);
             piece[length] = b'\n';
         } else {
             room[written..][..length].copy_from_slice(&padded[..length]);

@@ -80,7 +80,7 @@ impl<'a> Printer<'a> {
             }
             Answers::Cells(join) => {
                 let place: Place = row.place();
-                let cells: &[u8] = join.one(&query.keys, place.separator);
+                let cells: &[u8] = join.one(query, place.separator);
                 append_with(row.raw, place, &mut self.output, |output| output.push(cells));
             }
         }
@@ -92,7 +92,7 @@ impl<'a> Printer<'a> {
         match &mut self.source {
             &mut Answers::Lines(answerer) => self.collect(|lines| answerer.answer(query, lines))?,
             Answers::Cells(join) => {
-                self.output.push(join.one(&query.keys, join.own_separator()));
+                self.output.push(join.one(query, join.own_separator()));
                 self.output.push(b"\n");
             }
         }

@@ -80,6 +80,9 @@ impl Queries {
             );
             return Err(Fault::new(Cause::Count, message));
         }
+        if let Some(header) = row.header.filter(|_| self.format.has_text_key()) {
+            return text_key(row, header.columns[0], style);
+        }
         let (first, given) = self.fields_given(row, style)?;
         let (mut query, mut is_missing) = (Query::default(), false);
         if let Some(half) = self.half.take() {
@@ -141,7 +144,7 @@ impl Queries {
             Some(cell) if cell.contains(&b',') => {
                 let as_point = |&byte: &u8| if byte == b',' { b'.' } else { byte };
                 let pointed: Vec<u8> = cell.iter().map(as_point).collect();
-                let mut own = Query { digits: Cow::default(), ..*query };
+                let mut own = Query { text: Cow::default(), ..*query };
                 match self.format.parse(field, &pointed, &mut own) {
                     Err(_) => return Err(fault),
                     Ok(()) if !style.has_decimal_commas => {
@@ -149,7 +152,7 @@ impl Queries {
                     }
                     Ok(()) => {}
                 }
-                *query = Query { digits: own.digits.into_owned().into(), ..own };
+                *query = Query { text: own.text.into_owned().into(), ..own };
                 Ok(())
             }
             Some(_) => Err(fault),
@@ -179,5 +182,16 @@ impl Queries {
 
     fn second_line(&self) -> String {
         self.format.names()[self.format.first_line.unwrap_or(0)..].join(" and ")
+    }
+}
+
+/// `NA` and its like are keys as any other text is, and so is an empty cell.
+fn text_key<'a>(row: &Row<'a>, column: usize, style: Style<'_>) -> Result<Asked<'a>, Fault> {
+    match row.cells.cells().nth(column) {
+        Some(cell) => Ok(Asked::Query(Query { text: cell.verbatim(), ..Query::default() })),
+        None if style.missing.is_some() => Ok(Asked::Missing),
+        None => {
+            Err(Fault::new(Cause::Fields, "the row stops before its key; give it all its cells"))
+        }
     }
 }

@@ -23,6 +23,8 @@ enum FieldKind {
     Digits,
     /// A key or an index of a user's table.
     Key,
+    /// Any bytes.
+    Text,
 }
 
 impl QueryField {
@@ -140,6 +142,13 @@ pub(super) const KEYS: [QueryFormat; MOST_AXES] = {
     [of(KEY), of(INDICES.split_at(2).0), of(INDICES.split_at(3).0), of(&INDICES)]
 };
 
+pub(super) const TEXT_KEY: QueryFormat = QueryFormat {
+    fields: &[QueryField { name: "key", label: "the key", kind: FieldKind::Text }],
+    first_line: None,
+    beyond: None,
+    answer: AnswerFormat { names: &[], length: AnswerLength::Long },
+};
+
 #[cfg(feature = "cli")]
 pub(crate) const SOLVED_GAME: QueryFormat =
     QueryFormat { fields: SOLVED_GAME_FIELDS, beyond: None, ..GAME };
@@ -153,13 +162,17 @@ pub(crate) const SOLVED_SNOWMAN: QueryFormat =
 pub(crate) struct Query<'a> {
     pub numbers: [u32; MOST_COLUMNS],
     pub keys: [i128; MOST_AXES],
-    /// The field of any length.
-    pub digits: Cow<'a, [u8]>,
+    /// The field of any length: digits, or a key of text.
+    pub text: Cow<'a, [u8]>,
 }
 
 impl QueryFormat {
     pub fn names(&self) -> Vec<&'static str> {
         self.fields.iter().map(|field| field.name).collect()
+    }
+
+    pub fn has_text_key(&self) -> bool {
+        matches!(self.fields[0].kind, FieldKind::Text)
     }
 
     /// A lone number can be a count only where it cannot be a query.
@@ -169,8 +182,10 @@ impl QueryFormat {
 
     /// What the kernels are to look for. Health has no bound to go by, and is mostly small.
     pub(super) fn content(&self) -> Content {
-        if let FieldKind::Key = self.fields[0].kind {
-            return Content::Keys { count: self.fields.len(), texts: 0 };
+        match self.fields[0].kind {
+            FieldKind::Key => return Content::Keys { count: self.fields.len(), texts: 0 },
+            FieldKind::Text => return Content::Keys { count: 0, texts: 1 },
+            _ => {}
         }
         let bounds = self.fields.iter().filter_map(|field| Some(*field.range()?.end()));
         match bounds.filter(|&bound| bound < u32::MAX).max() {
@@ -190,7 +205,8 @@ impl QueryFormat {
             FieldKind::Key => {
                 query.keys[at] = key::parse(cell, field.label, &Vocabulary::default())?
             }
-            FieldKind::Digits => query.digits = digits()?,
+            FieldKind::Text => query.text = cell.into(),
+            FieldKind::Digits => query.text = digits()?,
             FieldKind::Bounded(range) => {
                 match number::value(&digits()?).and_then(|value| u32::try_from(value).ok()) {
                     Some(value) if range.contains(&value) => query.numbers[at] = value,
@@ -266,7 +282,7 @@ pub(super) fn answer_one_by_one(
         let mut query = Query::default();
         if has_digits {
             let [start, end] = run.spans(0)[row];
-            query.digits = run.between(start, end).into();
+            query.text = run.between(start, end).into();
         } else {
             query.numbers = std::array::from_fn(|column| run.numbers(column)[row].into());
         }

@@ -69,7 +69,10 @@ impl<'a> Settings<'a> {
             may_have_count: format.may_have_count(),
             notation: Notation::Whole,
             vocabulary: Vocabulary {
-                has_ranges: matches!(self.content, Content::Keys { .. }),
+                has_ranges: matches!(self.content, Content::Keys { count: 1.., .. }),
+                has_labels: format.has_text_key(),
+                has_text_keys: format.has_text_key(),
+                has_line_breaks: format.has_text_key(),
                 ..Vocabulary::default()
             },
             takes_missing: self.style.missing.is_some(),

@@ -15,6 +15,7 @@ impl<'a> Source<'a> {
     pub fn format(self) -> &'static QueryFormat {
         match self {
             Self::Problem(answerer) => answerer.format(),
+            Self::Table(table) if table.has_text_keys() => &query_format::TEXT_KEY,
             Self::Table(table) => &query_format::KEYS[table.axes() - 1],
         }
     }

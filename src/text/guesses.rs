@@ -4,7 +4,7 @@
 use super::header::{Origin, Picked};
 use super::number::{self, is_numeric, is_stand_in};
 use super::vocabulary::truth;
-use super::{Header, Line, Notation, Request, Separator};
+use super::{Cause, Fault, Header, Line, Notation, Quoted, Request, Separator};
 
 /// Whether a line of words has a value where a row would. `line` is the scan of `text`.
 pub(super) fn has_wanted_value(line: Line<'_>, text: &[u8], request: &Request<'_>) -> bool {
@@ -30,7 +30,7 @@ pub(super) fn has_wanted_value(line: Line<'_>, text: &[u8], request: &Request<'_
 
 /// Whether a line of words would be a row, given that its wanted cells may be empty.
 pub(super) fn lacks_only_values(line: Line<'_>, request: &Request<'_>) -> bool {
-    request.vocabulary.is_dont_care(b"")
+    request.vocabulary.takes_empty()
         && request.places().all(|place| line.texts().nth(place) == Some(b""))
 }
 
@@ -83,6 +83,23 @@ pub(super) fn standing_in(row: Line<'_>, text: &[u8], request: &Request<'_>) -> 
     header_of(
         without_comment.into_iter().chain(row.readings(text)).find(has_numbers).unwrap_or(row),
     )
+}
+
+/// No number shows where a key of text ends, so a first row must have only one way to be split.
+pub(super) fn check_one_separator(row: Line<'_>, text: &[u8]) -> Result<(), Fault> {
+    let parted =
+        row.readings(text).filter(|one| one.separator != Separator::Blanks && one.width() > 1);
+    let mut marks = parted.map(|reading| char::from(reading.separator.byte()));
+    let Some((one, other)) =
+        marks.next().and_then(|one| Some((one, marks.find(|&mark| mark != one)?)))
+    else {
+        return Ok(());
+    };
+    let message = format!(
+        "{} could be split at {one:?} or at {other:?}; add a header, or put quotes around the cell that holds one",
+        Quoted(text)
+    );
+    Err(Fault::new(Cause::Fields, message))
 }
 
 /// pandas heads unnamed columns with their numbers, after an empty cell above its index.

@@ -106,6 +106,21 @@ impl Header {
         }))
     }
 
+    /// What stands in for a header where each line is one cell, which has no tab.
+    pub(super) fn of_whole_lines() -> Self {
+        Self {
+            separator: Separator::Tab,
+            columns: vec![0],
+            cells: 1,
+            width: 1,
+            limits_width: true,
+            is_full_width: false,
+            origin: Origin::FirstRow,
+            has_row_names: false,
+            text: Vec::new(),
+        }
+    }
+
     /// The first reading of a line that names the wanted columns. `line` is the scan of `raw`.
     pub(super) fn named_in<'a>(
         raw: &'a [u8],

@@ -2,14 +2,15 @@
 
 use super::event::Listener;
 use super::guesses::{
-    confirmed, has_wanted_value, is_pandas_numbering, is_row_under, lacks_only_values, standing_in,
+    check_one_separator, confirmed, has_wanted_value, is_pandas_numbering, is_row_under,
+    lacks_only_values, standing_in,
 };
 use super::number::is_missing;
 use super::step::{Step, header_place};
 use super::titles::{self, Title};
 use super::{
     Cause, Column, Event, Fault, Header, InputError, Line, Note, Place, Quoted, RawLine, Request,
-    Separator, SkippedTitle, Wanted,
+    Separator, SkippedTitle, Vocabulary, Wanted,
 };
 
 /// A file with more lines of words than this above its first number is not a table.
@@ -60,7 +61,7 @@ impl Preamble {
     ) -> Result<LineKind, InputError> {
         let (request, number, text) = (step.request, step.number, step.raw.text());
         let here = |fault: Fault| fault.on_line(number);
-        let takes_empty: bool = request.vocabulary.is_dont_care(b"");
+        let takes_empty: bool = request.vocabulary.takes_empty();
         let is_a_missing_value = (request.takes_missing || takes_empty)
             && (request.has_header != Some(true) || (takes_empty && self.has_passed_header))
             && !(request.wanted == Wanted::Chosen && request.has_names())
@@ -154,7 +155,7 @@ impl Preamble {
         if line.is_one_empty_cell() {
             self.empty_cell.get_or_insert(step.number);
         }
-        if step.request.vocabulary.is_dont_care(b"") && step.raw.text().is_empty() {
+        if step.request.vocabulary.takes_empty() && step.raw.text().is_empty() {
             let message = "skipped a blank line above the rows; if it is a cell, write it as \"\"";
             step.tell(Event::Note(Note::new(step.number, message)))?;
         }
@@ -194,7 +195,9 @@ impl Preamble {
     }
 
     fn is_title(&self, line: Line<'_>, text: &[u8], request: &Request<'_>) -> bool {
-        let is_label: bool = request.vocabulary.has_labels && self.has_passed_header;
+        let awaits_names: bool = request.wanted == Wanted::Chosen && request.has_names();
+        let is_label: bool = (request.vocabulary.has_labels && self.has_passed_header)
+            || (request.vocabulary.has_text_keys && !awaits_names);
         if self.has_count || request.has_header == Some(false) || is_label {
             return false;
         }
@@ -269,6 +272,15 @@ impl Preamble {
         if let Some(note) = titles::first_doubt(&self.titles, row.untabbed(), request)? {
             step.tell(Event::Note(note))?;
         }
+        let Vocabulary { has_text_keys, has_whole_lines, .. } = request.vocabulary;
+        if header.is_none()
+            && (has_whole_lines || (has_text_keys && request.wanted != Wanted::Chosen))
+        {
+            return whole_lines(row, step).map(Some);
+        }
+        if header.is_none() && has_text_keys {
+            check_one_separator(row, text).map_err(|fault| fault.on_line(step.number))?;
+        }
         if header.is_some() || request.wanted != Wanted::Chosen {
             return Ok(header);
         }
@@ -318,6 +330,20 @@ impl Preamble {
         }
         if held.following.is_empty() { Ok(()) } else { listener(Event::Other(&held.following)) }
     }
+}
+
+/// Without a header or a choice of columns, each line is one text.
+fn whole_lines(row: Line<'_>, step: &mut Step<'_, impl Listener>) -> Result<Header, InputError> {
+    if matches!(row.separator, Separator::Comma | Separator::Semicolon) && row.width() > 1 {
+        let (text, option) = (Quoted(row.text), step.request.options.column);
+        step.doubt(
+            Cause::Fields,
+            format!(
+                "{text} may be one text or several cells; put it in quotes, or choose with {option}"
+            ),
+        )?;
+    }
+    Ok(Header::of_whole_lines())
 }
 
 pub(super) fn only_cell_is_empty() -> Fault {

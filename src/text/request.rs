@@ -128,7 +128,9 @@ impl Request<'_> {
             Notation::Whole => number::is_numeric(cell),
             _ => Decimal::parse(cell).is_ok() || number::integer(cell).is_ok(),
         };
-        is_number || self.vocabulary.admits(cell)
+        let is_free_text: bool =
+            self.vocabulary.has_labels && !self.allows_comments() && !cell.is_empty();
+        is_number || is_free_text || self.vocabulary.admits(cell)
     }
 
     pub(super) fn allows_comments(&self) -> bool {

@@ -15,6 +15,12 @@ pub(crate) struct Vocabulary<'a> {
     pub has_ranges: bool,
     /// Any text may be a value. A title is text too, so a label alone never marks the first row.
     pub has_labels: bool,
+    /// The first wanted cell is a key of any text, so no row is taken for a title or another header.
+    pub has_text_keys: bool,
+    /// Some values are texts, which may be empty, and in which a `#` may well be meant.
+    pub has_texts: bool,
+    /// Without a header, each line is one cell.
+    pub has_whole_lines: bool,
     /// A quoted value may go on in the next line.
     pub has_line_breaks: bool,
     pub dont_care: Option<&'a str>,
@@ -44,12 +50,28 @@ impl Vocabulary<'_> {
     pub(super) fn admits(&self, cell: &[u8]) -> bool {
         self.has(cell)
             || self.is_dont_care(cell)
+            || (self.has_texts && cell.is_empty())
             || (self.has_labels && !cell.is_empty() && !has_clear_comment(cell))
+    }
+
+    /// Whether a line of labels is a header again if it equals the first.
+    pub(super) fn may_repeat_header(&self) -> bool {
+        self.has_labels && !self.has_text_keys && !self.has_texts
     }
 
     #[inline]
     pub fn is_dont_care(&self, cell: &[u8]) -> bool {
         self.dont_care.is_some_and(|text| text.trim().as_bytes() == cell)
+    }
+
+    /// Whether an empty cell is a value.
+    pub fn takes_empty(&self) -> bool {
+        self.has_texts || self.is_dont_care(b"")
+    }
+
+    /// Whether a cell of a line that starts as a comment could be that of a row.
+    pub(super) fn may_follow_hash(&self, cell: &[u8]) -> bool {
+        self.is_value(cell) || self.has_texts || (self.has_text_keys && cell.starts_with(b"#"))
     }
 
     /// The same as [`number::integer`], in the radix.

@@ -143,3 +143,42 @@ fn options_that_would_lose_a_file_or_mean_nothing_are_refused() {
     from_standard_input("").fails(2, "give the queries with --input");
     assert_eq!(from_standard_input("1").ok(), "a\n");
 }
+
+#[test]
+fn keys_may_be_any_text() {
+    let cases = [
+        ("word,n\nNA,1\nword,2\n,3\n", "", "word\nNA\nword\nna\n", "1\n2\n\n"),
+        (
+            "word,n\nNA,1\n,3\n",
+            "--columns w --append",
+            "w,x\n,a\nNA,b\nNA ,c\n",
+            "w,x,n\n,a,3\nNA,b,1\nNA ,c,1\n",
+        ),
+        (
+            "New York,US\n\"La Paz, B\",BO\nRome,US\n",
+            "",
+            "Rome\nNew York\nLa Paz, B\n",
+            "US\nUS\nBO\n",
+        ),
+        ("k,v\nA-Z@[É,1\n", "--ignore-case", "a-z@[É\nA-Z`[É\na-z@{É\na-z@[é\n", "1\n\n\n\n"),
+        ("k,v\n007,1\n7,2\nkey,3\nk,4\n", "--no-header", "7\n007\nk\n", "2\n1\n4\n"),
+        ("ext,type\nc,text/x-c\n", "--table-header c", "", "text/x-c\n"),
+        ("k,v\nmain.c,1\n", "main.c", "", "1\n"),
+        ("k,v\n\"a\n\"\"b\",1\n", "--columns k", "k,x\n\"a\n\"\"b\",\n", "1\n"),
+        ("if\nelse\n", "--table-no-header --default false", "else\nelif\n", "true\nfalse\n"),
+    ];
+    for (table, options, queries, answers) in cases {
+        let options = format!("--keys --key-type text {options}");
+        assert_eq!(look_up(table, &options, queries).ok(), answers, "{table} {options}");
+    }
+    let rows = (0..3000).map(|key| format!("\"w {key}\",{key}\n"));
+    let long = "k,v\n".to_owned() + &rows.collect::<String>();
+    let text = "--keys --key-type text";
+    assert_eq!(look_up(&long, text, "w 2999\nw 3\nw\n").ok(), "2999\n3\n\n");
+    look_up(long + "W 700,1\n", &format!("{text} --ignore-case x"), "")
+        .fails(1, "line 3002: the key `W 700` has another value on line 702");
+    look_up("amp;,1\n", &format!("{text} x"), "").fails(1, "could be split at ';' or at ','");
+    look_up("1,a\n", &format!("{text} --end-column 2"), "").fails(2, "take no --end-column");
+    look_up("k,v\nif,1\n", "--keys x", "").fails(1, "give --key-type text");
+    look_up("k,v\na,1\n", text, "x,y\n").fails(0, "`x,y` may be one text or several cells");
+}

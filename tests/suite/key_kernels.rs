@@ -1,5 +1,6 @@
 //! A table's keys through the library: every kernel, and the index, against a plain search.
 
+use std::collections::BTreeMap;
 use std::net::Ipv4Addr;
 use std::ops::RangeInclusive;
 
@@ -167,4 +168,47 @@ fn entries_that_make_no_table_are_named() {
     assert!(refusal(&[(1..=1, &["a", "b"])]).contains("a cell for each heading"));
     assert!(refusal(&[(1..=1, &[])]).contains("a cell for each heading"));
     assert!(refusal(&[(1..=1, &[&long])]).contains("1 MiB"));
+}
+
+/// Words that share long ends, with all that a CSV has to take care of.
+fn word(random: &mut Rng) -> String {
+    let parts = ["a", "B", "0123456789abcdef", " ", ",", "\"", "#", "é", ";", "\0", "k"];
+    let count = [11, 3][random.usize(..2)];
+    (0..random.usize(..5)).map(|_| parts[random.usize(..count)]).collect()
+}
+
+#[test]
+fn a_key_of_text_gets_its_cells_and_a_near_miss_none() {
+    for seed in 0..400 {
+        let random = &mut Rng::with_seed(seed);
+        let entries: BTreeMap<String, usize> =
+            (0..random.usize(1..200)).map(|at| (word(random), at)).collect();
+        let cells = entries.iter().map(|(key, at)| (key, [at.to_string()]));
+        let table = Table::from_text_keys("k", &["v"], cells).unwrap();
+        let keys: Vec<String> = (0..300).map(|_| word(random)).collect();
+        let spelled = |key: &String| match key.contains(['"', ',', '#', ' ']) {
+            true => format!("\"{}\"", key.replace('"', "\"\"")),
+            false => key.clone(),
+        };
+        let input: String = keys.iter().map(|key| format!("x,{}\n", spelled(key))).collect();
+        let outcome = assert_kernels_agree(
+            Engine::for_table(&table),
+            format!("id,k\n{input}").as_bytes(),
+            &[999],
+        );
+        let answer =
+            |key: &String| entries.get(key).map_or("\n".to_owned(), |at| format!("{at}\n"));
+        assert_eq!(outcome.output, keys.iter().map(answer).collect::<String>(), "seed {seed}");
+
+        // However a file is written, the kernels read it as the scalar reader does.
+        let (header, row) = [("", "@\n"), ("k\n", "@\r\n"), ("k;x\n", "@;1\n"), ("k x\n", "@ 1\n")]
+            [random.usize(..4)];
+        let is_raw = |random: &mut Rng| random.u8(..20) == 0;
+        let rows = keys
+            .iter()
+            .map(|key| row.replace('@', &if is_raw(random) { key.clone() } else { spelled(key) }));
+        let input: String = header.to_owned() + &rows.collect::<String>();
+        let engine = with_stream_options(Engine::for_table(&table), &["1"], random.u8(..16));
+        assert_kernels_agree(engine, input.as_bytes(), &[random.usize(1..900)]);
+    }
 }

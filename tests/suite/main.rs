@@ -30,5 +30,6 @@ mod solve;
 mod source_arrays;
 mod strategies;
 mod support;
+mod texts;
 mod together;
 mod upgrades;

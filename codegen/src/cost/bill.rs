@@ -6,7 +6,7 @@ use super::chips::{Chip, Price};
 use super::library::{Library, Routine};
 use super::{Cost, Target};
 use crate::program::{
-    Array, Block, Comparison, Condition, Expr, IntType, Interval, Node, Operator, Program,
+    Array, Block, Comparison, Condition, Expr, IntType, Interval, Loop, Node, Operator, Program,
     Statement,
 };
 
@@ -35,6 +35,7 @@ pub(super) struct Bill<'a> {
     is_read: Vec<bool>,
     pub library: Library,
     pub variable_words: u32,
+    pub pool_bytes: usize,
     is_too_wide: bool,
     last_test: Option<Test>,
     tests: Vec<Test>,
@@ -52,6 +53,7 @@ impl<'a> Bill<'a> {
             is_read: vec![false; program.arrays.len()],
             library: Library::default(),
             variable_words: 0,
+            pool_bytes: 0,
             is_too_wide: false,
             last_test: None,
             tests: Vec::new(),
@@ -63,6 +65,7 @@ impl<'a> Bill<'a> {
     pub fn total(self) -> Option<Cost> {
         let arrays = self.program.arrays.iter().zip(&self.is_read).filter(|(_, is_read)| **is_read);
         let sizes = arrays.map(|((array, _), _)| array.bytes());
+        let sizes = sizes.chain([self.pool_bytes]);
         let data: usize = sizes.clone().sum();
         let price: Price = self.price + self.library.price(self.chip);
         (!self.is_too_wide).then(|| Cost {
@@ -110,9 +113,18 @@ impl<'a> Bill<'a> {
                     self.loads = loads;
                 }
                 Statement::Assign(_, value) => self.value(value),
-                Statement::While { condition, most_turns, is_tally, steps } => {
-                    let at_once: u32 = if *is_tally { self.chip.lanes } else { 1 };
-                    self.looped(condition, most_turns.div_ceil(at_once), steps)
+                Statement::Write { index, byte } => {
+                    self.expr(index);
+                    self.value(byte);
+                    self.price += self.text_access();
+                }
+                Statement::While { condition, most_turns, kind, steps } => {
+                    let turns: u32 = match kind {
+                        Loop::Plain | Loop::Optional => *most_turns,
+                        Loop::Tally => most_turns.div_ceil(self.chip.lanes),
+                        Loop::Occasional => 1,
+                    };
+                    self.looped(condition, turns, steps)
                 }
             }
         }
@@ -214,6 +226,11 @@ impl<'a> Bill<'a> {
                     self.price.bytes = bytes_before + self.chip.call.bytes;
                 }
             }
+            Node::Bytes(index) => {
+                self.expr(index);
+                let pieces: u32 = if self.chip.has_unaligned_loads { 1 } else { expr.ty.bits / 8 };
+                self.price += self.text_access() * pieces + self.chip.step * 2 * (pieces - 1);
+            }
             // Compilers inline a helper, and see through the casts of its arguments.
             Node::Call(helper, arguments) => {
                 arguments.iter().for_each(|argument| self.expr(argument.before_cast()));
@@ -234,6 +251,11 @@ impl<'a> Bill<'a> {
             self.retests += 1;
         }
         self.tests.push(test);
+    }
+
+    /// A text's address is in a register already. A bytewise core has to add the index to it.
+    fn text_access(&self) -> Price {
+        self.chip.load + self.chip.step * if self.chip.word_bits == u8::BITS { 3 } else { 0 }
     }
 
     /// The price of turning an index into an offset in bytes.

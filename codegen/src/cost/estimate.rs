@@ -4,7 +4,8 @@ use super::bill::Bill;
 use super::chips::Price;
 use super::{Cost, Target};
 use crate::program::{
-    Comparison, Condition, Expr, Function, Getter, IntType, Node, Parameter, Program, Statement,
+    Comparison, Condition, Expr, Function, Getter, IntType, Node, Parameter, Program, Purpose,
+    Statement,
 };
 
 /// The function's steps alone, as they would lie within another's. `None` if it needs a type that
@@ -33,6 +34,10 @@ pub(crate) fn estimate_getter(program: &Program, getter: &Getter, target: Target
     }
     if let Node::Answer(numbers) = &*block.result.node {
         numbers.iter().for_each(|number| add_number(&mut bill, number));
+    }
+    if let Some(texts) = program.texts_for(Purpose::Values) {
+        bill.block(&program.helpers[texts.helper].function.block);
+        bill.pool_bytes = texts.pool_bytes();
     }
     // About half of the variables are live at once.
     let (chip, [free, most_saved]) = (bill.chip, bill.chip.registers);

@@ -185,8 +185,9 @@ impl Target {
         self.row().predicts_branches
     }
 
-    /// Whether it may have the caches and the vectors that many lookups in stages are made for.
-    pub(crate) fn gains_by_stages(self) -> bool {
+    /// Whether it may have caches, vectors and wide registers. Many lookups in stages are made for
+    /// those, and so are keys of text that are read in words.
+    pub(crate) fn may_be_large(self) -> bool {
         self == Self::Generic || self.predicts_branches()
     }
 

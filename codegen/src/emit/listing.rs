@@ -6,7 +6,7 @@ use super::parts;
 use super::readers::Readers;
 use super::scope::numbered;
 use super::spelling::{Spelling, Storage};
-use crate::program::{Array, Expr, Helper, IntType, Node, Role};
+use crate::program::{Array, Expr, Helper, IntType, Node, Role, Texts};
 use crate::verify::Verified;
 use crate::{Lookup, text};
 
@@ -26,6 +26,8 @@ pub(super) struct Data {
     pub name: String,
     pub description: String,
     pub spelling: Spelling,
+    /// Whether its bytes are best read as characters.
+    pub is_text: bool,
     pub element: IntType,
     /// The bytes of its elements, little-endian.
     pub contents: Rc<Vec<u8>>,
@@ -55,10 +57,12 @@ impl<'a> Listing<'a> {
         let names = numbered(parted.contents().map(|(id, _)| arrays[id].1.name));
         for ((id, contents), name) in parted.contents().zip(names) {
             let (array, role): &(Rc<Array>, Role) = &arrays[id];
-            let spelling: Spelling = storage.spelling(array, lookup.is_compact);
+            let spelling: Spelling = storage.spelling(array, *role, lookup.is_compact);
             let (element, contents, row_length) = storage.stored(array, contents, spelling);
             let description: String = describe(array, *role);
-            let mut data = Data { id, name, description, spelling, element, contents, row_length };
+            let is_text: bool = role.is_text;
+            let mut data =
+                Data { id, name, description, spelling, is_text, element, contents, row_length };
             if readers.is_needed(array, spelling) {
                 // The reader's own array comes after all that the program has so far.
                 data.id = listing.verified.program().arrays.len();
@@ -75,6 +79,22 @@ impl<'a> Listing<'a> {
         let own: usize = self.lookup.verified.program().helpers.len();
         let (earlier, readers) = self.verified.program().helpers.split_at(self.readers_start);
         readers.iter().chain(&earlier[own..]).chain(&earlier[..own])
+    }
+
+    /// Whether a function reads its text in pieces of so many bits.
+    pub fn reads_text_by(&self, bits: u32) -> bool {
+        let mut is_found: bool = false;
+        for helper in self.helpers() {
+            let is_such =
+                |expr: &Expr| matches!(*expr.node, Node::Bytes(_)) && expr.ty.bits == bits;
+            helper.function.block.walk(&mut |expr| is_found |= is_such(expr));
+        }
+        is_found
+    }
+
+    /// The lists of texts that are printed as they are.
+    pub fn pools(&self) -> impl Iterator<Item = &Texts> {
+        self.verified.program().texts.iter().filter(|texts| texts.capacity().is_none())
     }
 
     pub fn helper(&self, number: usize) -> &Helper {

@@ -19,7 +19,7 @@ pub(super) fn within_limit(lookup: &Lookup, storage: Storage) -> Verified {
     for ((id, contents), name) in whole.contents().zip(names) {
         let (array, role): &(Rc<Array>, Role) = &whole.program().arrays[id];
         let (_, printed, _) =
-            storage.stored(array, contents, storage.spelling(array, lookup.is_compact));
+            storage.stored(array, contents, storage.spelling(array, *role, lookup.is_compact));
         if printed.len() > limit {
             // Half of the limit leaves room for any spelling.
             let step: usize = limit.div_ceil(2) / array.element_size();

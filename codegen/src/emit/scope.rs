@@ -1,7 +1,7 @@
 //! What all three printers need to know of one function.
 
 use super::listing::Listing;
-use crate::program::{Condition, Expr, Function, IntType, Node, Stages, Statement};
+use crate::program::{Condition, Expr, Function, IntType, Node, Stages, Statement, TextUse};
 
 pub(super) struct Scope<'a> {
     pub listing: &'a Listing<'a>,
@@ -22,6 +22,16 @@ impl<'a> Scope<'a> {
         };
         let words = taken.iter().copied().chain(function.variables.iter().enumerate().map(word));
         Self { listing, function, names: numbered(words).split_off(taken.len()) }
+    }
+
+    /// The name of the function's text, which it must have.
+    pub fn text_name(&self) -> &'static str {
+        self.function.text.map_or("", TextUse::name)
+    }
+
+    /// The text that a call of this helper passes on.
+    pub fn text_for(&self, helper: usize) -> Option<&'static str> {
+        self.listing.helper(helper).function.text.map(TextUse::name)
     }
 
     pub fn type_of(&self, variable: usize) -> IntType {

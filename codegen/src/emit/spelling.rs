@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use crate::program::{Array, IntType};
+use crate::program::{Array, IntType, Role};
 
 /// A longer list of numbers slows compilers and editors, where a string does not.
 pub(super) const LONGEST_LIST: usize = 100_000;
@@ -40,8 +40,10 @@ pub(super) struct Storage {
 }
 
 impl Storage {
-    pub fn spelling(self, array: &Array, is_compact: bool) -> Spelling {
-        match array.length <= self.longest_list {
+    pub fn spelling(self, array: &Array, role: Role, is_compact: bool) -> Spelling {
+        // Rows would take steps to find, and padding.
+        let is_string: bool = role.is_text && !self.has_rows;
+        match array.length <= self.longest_list && !is_string {
             _ if is_compact => Spelling::Compact,
             true => Spelling::Numbers,
             false => Spelling::Bytes,
@@ -86,20 +88,23 @@ fn compact_text(contents: &[u8]) -> Vec<u8> {
     contents.chunks(3).flat_map(group).collect()
 }
 
-/// The insides of string literals, for C and Python. In C a hex escape would run on into the next
-/// character, and an octal one stops at three digits.
+/// The insides of string literals, for C and Python.
 pub(super) fn escaped_lines(string: &[u8], spelling: Spelling) -> impl Iterator<Item = String> {
     let bytes_a_line: usize = if spelling == Spelling::Compact { COMPACT_LINE } else { 32 };
-    string.chunks(bytes_a_line).map(|bytes| {
-        let mut line: String = String::with_capacity(COMPACT_LINE);
-        for &byte in bytes {
-            if byte.is_ascii_graphic() && !b"\"?\\".contains(&byte) {
-                line.push(byte.into());
-            } else {
-                line.push('\\');
-                line.extend([6, 3, 0].map(|shift| char::from(b'0' + ((byte >> shift) & 7))));
-            }
+    string.chunks(bytes_a_line).map(escaped)
+}
+
+/// The inside of one such literal. In C a hex escape would run on into the next character, and an
+/// octal one stops at three digits. A question mark could start a trigraph.
+pub(super) fn escaped(bytes: &[u8]) -> String {
+    let mut line: String = String::with_capacity(bytes.len());
+    for &byte in bytes {
+        if (b' '..=b'~').contains(&byte) && !b"\"?\\".contains(&byte) {
+            line.push(byte.into());
+        } else {
+            line.push('\\');
+            line.extend([6, 3, 0].map(|shift| char::from(b'0' + ((byte >> shift) & 7))));
         }
-        line
-    })
+    }
+    line
 }

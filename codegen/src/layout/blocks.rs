@@ -62,9 +62,10 @@ impl Numbered {
         let mut placements = vec![Placement { unit: length, starts: (0..count as i64).collect() }];
         if count * length <= MOST_ITEMS {
             let distinct = self.distinct(items, length);
-            let blocks = HashedBlocks::new(&distinct, length);
+            let blocks = HashedBlocks::new(distinct.chunks(length).collect());
             let units = (0..=length.trailing_zeros()).map(|shift| 1 << shift);
-            placements.extend(units.filter(|&unit| unit < length).map(|unit| blocks.place(unit)));
+            let finer = units.filter(|&unit| unit < length);
+            placements.extend(finer.map(|unit| blocks.place(unit, length - 1)));
         }
         placements
     }

@@ -46,6 +46,11 @@ pub(crate) fn packed(values: &Values, target: Target) -> Plan {
     common.plan(values, common.fewest_bits(), target)
 }
 
+/// The fewest bits a value, with nothing taken out. No value may be negative.
+pub(super) fn tight(values: &Values, target: Target) -> Plan {
+    unshifted_plans(values, target).swap_remove(0)
+}
+
 /// The fewest whole bytes a value, with nothing taken out. No value may be negative.
 pub(crate) fn whole_bytes(values: &Values, target: Target) -> Plan {
     let interval = Interval::of(values);

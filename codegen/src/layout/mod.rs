@@ -25,6 +25,7 @@ mod ramp;
 mod search;
 mod sorted;
 mod symmetry;
+mod texts;
 mod trim;
 mod two_tables;
 
@@ -36,9 +37,10 @@ pub(crate) use corridor::{Corridor, Trend};
 pub(crate) use curves::curve_plans;
 pub(crate) use fields::{packed, whole_bytes};
 pub(crate) use fills::{fills, partial, repeating};
-pub(crate) use keys::{Keyed, key_plans, plain_key_plan, slot_plans};
+pub(crate) use keys::{Keyed, Leaning, TextFinders, key_plans, plain_key_plan, slot_plans};
 pub(crate) use plan::Plan;
 pub(crate) use search::choices;
+pub(crate) use texts::TextStore;
 
 use self::plan::Extent;
 use crate::program::{Body, Expr, Interval};

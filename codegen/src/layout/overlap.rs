@@ -1,4 +1,4 @@
-//! Lays equally long blocks out so that each starts within the end of another where it can.
+//! Lays blocks out so that each starts within the end of another where it can.
 //!
 //! This is the shortest-superstring problem, and the usual greedy answer: join the pairs with the
 //! longest overlap first.
@@ -17,30 +17,36 @@ pub(super) struct Placement {
     pub starts: Vec<i64>,
 }
 
-/// Blocks of one length, with the hash of every prefix of each.
-pub(super) struct HashedBlocks<'a> {
-    items: &'a [i64],
-    length: usize,
+/// Blocks, with the hash of every prefix of each.
+pub(super) struct HashedBlocks<'a, Item> {
+    blocks: Vec<&'a [Item]>,
+    /// Where each block's hashes start. The first is that of no items.
+    firsts: Vec<usize>,
     prefix_hashes: Vec<u64>,
 }
 
-impl<'a> HashedBlocks<'a> {
-    pub fn new(items: &'a [i64], length: usize) -> Self {
-        let extend = |hash: &mut u64, item: &i64| {
-            *hash = hash.wrapping_mul(HASH_BASE).wrapping_add(*item as u64);
+impl<'a, Item: Copy + Eq + Into<i64>> HashedBlocks<'a, Item> {
+    pub fn new(blocks: Vec<&'a [Item]>) -> Self {
+        let (mut firsts, mut prefix_hashes) = (Vec::<usize>::new(), Vec::<u64>::new());
+        let extend = |hash: &mut u64, &item: &Item| {
+            *hash = hash.wrapping_mul(HASH_BASE).wrapping_add(item.into() as u64);
             Some(*hash)
         };
-        let prefix_hashes =
-            items.chunks(length).flat_map(|block| block.iter().scan(0, extend)).collect();
-        Self { items, length, prefix_hashes }
+        for block in &blocks {
+            firsts.push(prefix_hashes.len());
+            prefix_hashes.push(0);
+            prefix_hashes.extend(block.iter().scan(0, extend));
+        }
+        Self { blocks, firsts, prefix_hashes }
     }
 
-    /// Places the blocks at multiples of `unit`, which must divide their length.
-    pub fn place(&self, unit: usize) -> Placement {
-        let count = self.items.len() / self.length;
+    /// Places the blocks at multiples of `unit`, which must divide their lengths. Two share at most
+    /// `most_shared` items.
+    pub fn place(&self, unit: usize, most_shared: usize) -> Placement {
+        let count = self.blocks.len();
         let mut trains = Trains::new(count);
         let mut by_prefix = Stacks { tops: FxHashMap::default(), below: vec![None; count] };
-        for overlap in (1..self.length / unit).rev().map(|units| units * unit) {
+        for overlap in (1..=most_shared / unit).rev().map(|units| units * unit) {
             self.join_overlapping(&mut trains, &mut by_prefix, overlap);
         }
         let mut starts: Vec<i64> = vec![0; count];
@@ -49,7 +55,7 @@ impl<'a> HashedBlocks<'a> {
             let mut link = Some((head, 0));
             while let Some((block, overlap)) = link {
                 starts[block] = ((end - overlap) / unit) as i64;
-                end += self.length - overlap;
+                end += self.blocks[block].len() - overlap;
                 link = trains.next[block];
             }
         }
@@ -57,22 +63,20 @@ impl<'a> HashedBlocks<'a> {
     }
 
     fn join_overlapping(&self, trains: &mut Trains, by_prefix: &mut Stacks, overlap: usize) {
-        let rest = self.length - overlap;
-        let prefix_hash =
-            |block: usize, size: usize| self.prefix_hashes[block * self.length + size - 1];
-        let items = |block: usize| &self.items[block * self.length..][..self.length];
+        let prefix_hash = |block: usize, size: usize| self.prefix_hashes[self.firsts[block] + size];
         let shift = HASH_BASE.wrapping_pow(overlap as u32);
 
         by_prefix.tops.clear();
-        for &head in trains.heads.iter().rev() {
+        for &head in trains.heads.iter().rev().filter(|&&head| self.blocks[head].len() >= overlap) {
             by_prefix.push(prefix_hash(head, overlap), head);
         }
         for at in 0..trains.tails.len() {
-            let tail = trains.tails[at];
-            let suffix_hash = prefix_hash(tail, self.length)
+            let (tail, items) = (trains.tails[at], self.blocks[trains.tails[at]]);
+            let Some(rest) = items.len().checked_sub(overlap) else { continue };
+            let suffix_hash = prefix_hash(tail, items.len())
                 .wrapping_sub(prefix_hash(tail, rest).wrapping_mul(shift));
             let fits = |head: usize| {
-                head != trains.head_of[tail] && items(head)[..overlap] == items(tail)[rest..]
+                head != trains.head_of[tail] && self.blocks[head][..overlap] == items[rest..]
             };
             if let Some(head) = by_prefix.take(suffix_hash, fits) {
                 trains.join(tail, head, overlap);

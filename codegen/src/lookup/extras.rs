@@ -1,15 +1,43 @@
 //! The optional items of a generated file.
 
 use crate::Name;
-use crate::program::{Getter, IntType, Interval, Parameter, Signature};
+use crate::program::{Getter, IntType, Interval, Parameter, Program, Purpose, Signature};
 
 pub(crate) const COUNT_SUMMARY: &str = "The number of entries, or of keys that have one.";
+pub(crate) const ENTRIES_SUMMARY: &str = "Each key with its value.";
+pub(crate) const SPELLING_SUMMARY: &str = "A label as it was spelled.";
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Extras {
     pub count: Option<u64>,
     pub copier: Option<Copier>,
     pub many: Option<Many>,
+    pub entries: Option<EntryList>,
+}
+
+/// A map's keys by their place. The private getter `by_place` has their values.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct EntryList {
+    pub count: usize,
+    pub keys: EntryKeys,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum EntryKeys {
+    /// The helper gives each from its place.
+    Numbers { helper: usize },
+    /// They are among the program's texts, and the helper gives where each starts.
+    Texts { helper: usize },
+}
+
+impl EntryKeys {
+    /// The name of the private function that gives a key by its place.
+    pub fn function(self, program: &Program) -> String {
+        match self {
+            Self::Numbers { helper } => program.helpers[helper].name.clone(),
+            Self::Texts { .. } => Purpose::Keys.accessor(),
+        }
+    }
 }
 
 /// `NAME_many` takes whole blocks of keys through the stages of a straightened getter, and any

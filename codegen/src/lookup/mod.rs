@@ -4,10 +4,12 @@ mod accuracy;
 mod extras;
 
 pub use accuracy::Accuracy;
-pub(crate) use extras::{COUNT_SUMMARY, Copier, Extras, Many};
+pub(crate) use extras::{
+    COUNT_SUMMARY, Copier, ENTRIES_SUMMARY, EntryKeys, EntryList, Extras, Many, SPELLING_SUMMARY,
+};
 use proc_macro2::{Ident, TokenStream};
 
-use crate::program::{IntType, Record};
+use crate::program::{IntType, Purpose, Record, Texts};
 use crate::verify::Verified;
 use crate::{Error, Name, Section, Target, names};
 
@@ -86,8 +88,8 @@ impl Lookup {
     }
 
     /// What the generated `NAME_get` returns, worked out here: a number for each field. A `bool` is
-    /// 0 or 1, a label its place, and a float its bits. The rod lookup takes text, so it gives
-    /// `None`.
+    /// 0 or 1, a label its place, and a float its bits. A text is counted from 0, in order of first
+    /// use. A lookup that takes text gives `None`.
     ///
     /// ```
     /// let lookup = dabiao_codegen::Table::from_fn("square", -9..=9, |i| i * i)?.pack()?;
@@ -95,12 +97,32 @@ impl Lookup {
     /// # Ok::<(), dabiao_codegen::Error>(())
     /// ```
     pub fn get(&self, arguments: &[i128]) -> Option<Vec<i128>> {
-        self.verified.answer(arguments).filter(|_| self.wrapper.is_none())
+        (self.wrapper.is_none() && !self.takes_text()).then(|| self.verified.answer(arguments))?
+    }
+
+    /// The same as [`Lookup::get`], for a map whose keys are text.
+    pub fn get_by_text(&self, key: impl AsRef<[u8]>) -> Option<Vec<i128>> {
+        let bytes: Vec<i128> = key.as_ref().iter().map(|&byte| byte.into()).collect();
+        self.takes_text().then(|| self.verified.answer(&bytes))?
+    }
+
+    pub(crate) fn texts_for(&self, purpose: Purpose) -> Option<&Texts> {
+        self.verified.program().texts_for(purpose)
+    }
+
+    /// The size of the buffer in a value's text, if those are compressed.
+    pub(crate) fn decoded_capacity(&self) -> Option<usize> {
+        self.texts_for(Purpose::Values)?.capacity()
+    }
+
+    pub(crate) fn takes_text(&self) -> bool {
+        self.verified.getters()[0].function.text.is_some()
     }
 
     /// The size of the arrays.
     pub fn bytes(&self) -> usize {
-        self.verified.contents().map(|(_, bytes)| bytes.len()).sum()
+        let pools = self.verified.program().texts.iter().map(Texts::pool_bytes);
+        self.verified.contents().map(|(_, bytes)| bytes.len()).chain(pools).sum()
     }
 
     /// Puts the arrays in a linker section.

@@ -75,6 +75,11 @@ pub(crate) fn rust_path(text: &str) -> Result<String, Error> {
     }
 }
 
+/// Checks a text that should be one expression, or one type.
+pub(crate) fn rust_code<Kind: syn::parse::Parse>(text: &str) -> Result<(), Error> {
+    syn::parse_str::<Kind>(text).map(drop).map_err(|_| Error::Syntax { text: shortened(text) })
+}
+
 pub(crate) fn rust_visibility(text: &str) -> Result<String, Error> {
     match syn::parse_str::<syn::Visibility>(text) {
         Ok(_) => Ok(text.to_owned()),
@@ -98,7 +103,7 @@ fn is_made_of(text: &str, marks: &str) -> bool {
         && text.chars().all(|c| c.is_ascii_alphanumeric() || marks.contains(c))
 }
 
-fn shortened(text: &str) -> String {
+pub(crate) fn shortened(text: &str) -> String {
     text.chars().take(LONGEST + 1).collect()
 }
 

@@ -1,10 +1,13 @@
 //! What a table claims of its getters, for the verifier to hold them to.
 
+use std::rc::Rc;
+
 use super::Scheme;
 use super::lower::Lowered;
+use crate::layout::TextStore;
 use crate::lookup::{Copier, Extras, Many};
-use crate::program::{Getter, Interval, Program};
-use crate::table::{Audit, Runs};
+use crate::program::{Getter, Interval, Program, Purpose};
+use crate::table::{Audit, Demand, Entries, Runs};
 use crate::verify::{Beyond, Claim, Proof, Stretch, Verified};
 use crate::{Accuracy, Error, Extra, Lookup, Outside, Table, Target};
 
@@ -13,6 +16,7 @@ type Audits<'a> = Vec<Option<Audit<'a>>>;
 
 impl Table {
     pub(crate) fn lookup(&self, scheme: &Scheme, target: Target) -> Result<Lookup, Error> {
+        self.validate(Demand::Lookup)?;
         let mut program = Program::new(target.narrowest());
         let lowered = Lowered::new(self, scheme, &mut program, target);
         let getter: Getter = lowered.getter(&mut program);
@@ -24,7 +28,17 @@ impl Table {
             count: self.has(Extra::Count).then(|| self.axes.count() as u64),
             copier: has_copy.then(|| Copier::calling(by_place.as_ref().unwrap_or(&getter))),
             many: None,
+            entries: None,
         };
+        let listing = self.has(Extra::Entries).then(|| self.list_entries(&mut program, target));
+        if self.has(Extra::Text) {
+            let spellings = self.record.spellings.iter().map(|label| label.as_bytes().to_vec());
+            TextStore::plain(&Rc::new(spellings.collect()), target).add_to(
+                &mut program,
+                Purpose::Spellings,
+                false,
+            );
+        }
         let slot: Option<usize> = lowered.row.and_then(|row| program.helpers[row].function.slot);
 
         let new_audits = || self.fields.iter().map(|one| one.curve().map(Audit::new)).collect();
@@ -35,7 +49,12 @@ impl Table {
         let by_place: Option<Claim<'_>> =
             by_place.map(|getter| self.claim(getter, slot, &mut of_places));
         claims.extend(by_place.map(|claim| Claim { beyond: Beyond::Answers(Vec::new()), ..claim }));
+        if let Some((list, claim)) = listing {
+            extras.entries = Some(list);
+            claims.push(claim);
+        }
         let mut verified = Verified::new(program, claims)?;
+        extras.entries.into_iter().try_for_each(|list| self.check_listed_keys(&verified, list))?;
         if self.has(Extra::Many) {
             let straighten =
                 |getter: &Getter, program: &mut Program| self.straightened(getter, program, target);
@@ -69,7 +88,7 @@ impl Table {
         let around = |Interval { least, most }: Interval| {
             Interval::new(all.least.max(least - 1), all.most.min(most + 1))
         };
-        match &self.axes.runs {
+        match self.axes.runs() {
             Some(runs) => {
                 vec![self.stretches(runs).0.iter().flat_map(|one| ends(one.keys)).collect()]
             }
@@ -87,9 +106,13 @@ impl Table {
         slot: Option<usize>,
         audits: &'a mut Audits<'_>,
     ) -> Claim<'a> {
-        let (proof, entries): (Proof, Option<Vec<Option<usize>>>) = match &self.axes.runs {
-            None => (Proof::EveryPoint, None),
-            Some(runs) => match (self.stretches(runs), slot) {
+        let (proof, entries): (Proof, Option<Vec<Option<usize>>>) = match &self.axes.entries {
+            Entries::Grid => (Proof::EveryPoint, None),
+            Entries::Texts(texts) => {
+                let then_absent = (0..texts.keys.len()).map(Some).chain([None]);
+                (Proof::Texts(texts.clone()), Some(then_absent.collect()))
+            }
+            Entries::Runs(runs) => match (self.stretches(runs), slot) {
                 ((stretches, entries), Some(slot)) => {
                     (Proof::Hash { stretches, slot }, Some(entries))
                 }

@@ -5,11 +5,14 @@ use super::scheme::Stored;
 use super::{Scheme, outside};
 use crate::layout::Plan;
 use crate::program::{
-    Body, Expr, Function, Getter, IntType, Interval, Parameter, Program, Role, Signature,
+    Body, Expr, Function, Getter, IntType, Interval, Parameter, Program, Purpose, Role, Signature,
+    TextUse,
 };
 use crate::{Outside, Table, Target};
 
 const ROWS: Role = Role::new("rows", "row", "the numbers of the rows");
+
+const IGNORED_CASE: &str = "An ASCII letter in the key may have either case.";
 
 /// The helpers that a table's getters call, by their numbers.
 pub(super) struct Lowered<'a> {
@@ -44,6 +47,9 @@ impl<'a> Lowered<'a> {
             lowered.row = Some(program.add(format!("find_{}", lowered.row_name()), finder));
         }
         lowered.fields = (0..table.fields.len()).map(|at| lowered.add_field(program, at)).collect();
+        if let Some(store) = &scheme.texts {
+            store.add_to(program, Purpose::Values, table.record.has_bytes);
+        }
         lowered
     }
 
@@ -65,8 +71,7 @@ impl<'a> Lowered<'a> {
     ) -> Function {
         let axes = &self.table.axes;
         program.function(&Parameter::domains(&axes.parameters), |body, arguments| {
-            let from_zero =
-                |one: &Expr| one - if axes.runs.is_some() { 0 } else { one.interval.least };
+            let from_zero = |one: &Expr| one - if axes.is_map() { 0 } else { one.interval.least };
             plan.value(body, role, &arguments.iter().map(from_zero).collect::<Vec<Expr>>()) + origin
         })
     }
@@ -94,7 +99,7 @@ impl<'a> Lowered<'a> {
     pub fn getter(&self, program: &mut Program) -> Getter {
         let Table { name, axes, .. } = self.table;
         let mut getter: Getter = self.getter_of(program, &axes.parameters);
-        let (has_default, is_map) = (!self.table.default().is_empty(), axes.runs.is_some());
+        let (has_default, is_map) = (!self.table.default().is_empty(), axes.is_map());
         let place: &str = if is_map { "for this key" } else { "at these indices" };
         let verb: &str = match axes.outside {
             Some(Outside::Clamp) => "is clamped to the range",
@@ -103,7 +108,10 @@ impl<'a> Lowered<'a> {
             None => "must be",
         };
         let mut documentation = vec![format!("The entry of the table `{name}` {place}.")];
-        documentation.extend(Parameter::describe_domains(&axes.parameters, verb));
+        match axes.text_keys() {
+            None => documentation.extend(Parameter::describe_domains(&axes.parameters, verb)),
+            Some(keys) => documentation.extend(keys.ignores_case.then(|| IGNORED_CASE.to_owned())),
+        }
         getter.signatures.push(Signature::new("get", documentation));
         if !getter.can_fail() {
             getter.signatures.push(self.total_signature("which cannot fail"));
@@ -113,6 +121,9 @@ impl<'a> Lowered<'a> {
 
     /// `NAME_at` for a getter that can fail, if each domain is just that of some narrower type.
     pub fn narrow_getter(&self, program: &mut Program) -> Option<Getter> {
+        if self.table.axes.is_map() {
+            return None;
+        }
         let narrowed = |parameter: &Parameter| {
             let ty = IntType::holding(parameter.domain, u8::BITS);
             (ty.interval() == parameter.domain && ty != parameter.ty)
@@ -147,10 +158,7 @@ impl<'a> Lowered<'a> {
             let indices: Vec<Expr> = index_finders.iter().zip(axes).map(index).collect();
             self.answer(body, &indices)
         });
-        let summary: String =
-            "The entry at this place in row-major order, counted from 0.".to_owned();
-        let signature = Signature { is_private: true, ..Signature::new("by_place", vec![summary]) };
-        Getter { signatures: vec![signature], ..getter }
+        getter.by_place("The entry at this place in row-major order, counted from 0.")
     }
 
     fn total_signature(&self, clause: &str) -> Signature {
@@ -160,6 +168,9 @@ impl<'a> Lowered<'a> {
 
     fn getter_of(&self, program: &mut Program, parameters: &[Parameter]) -> Getter {
         let getter = Getter::new(program, parameters, |body, arguments| {
+            if self.table.axes.text_keys().is_some() {
+                body.take_text(TextUse::Key);
+            }
             let inside: Vec<Expr> = self.locate(body, parameters, arguments);
             self.answer(body, &inside)
         });
@@ -176,7 +187,7 @@ impl<'a> Lowered<'a> {
         if self.movers.is_empty() {
             // A map's default is among its rows. Its guard only turns away what is no key at all.
             let default =
-                self.table.default().into_iter().filter(|_| self.table.axes.runs.is_none());
+                self.table.default().into_iter().filter(|_| self.table.axes.runs().is_none());
             body.guard_all(parameters, arguments, &body.answer(default.map(Expr::from)));
             return arguments.to_vec();
         }

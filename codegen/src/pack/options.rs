@@ -1,6 +1,7 @@
 //! What a table's lookup is tuned for, and the budgets that it must keep.
 
 use crate::Target;
+use crate::layout::Leaning;
 
 /// The most table reads that [`Table::pack`](crate::Table::pack) allows an exact lookup.
 pub const DEFAULT_MAX_LOADS: u32 = 4;
@@ -62,6 +63,13 @@ impl Criteria {
             Some(Goal::Speed) => self.is_goal_given || self.counts_throughput,
             Some(_) => false,
             None => self.counts_throughput,
+        }
+    }
+
+    pub fn leaning(&self) -> Leaning {
+        Leaning {
+            to_size: self.goal == Some(Goal::Size) || self.max_bytes.is_some(),
+            to_speed: self.room(0) > 0,
         }
     }
 

@@ -4,10 +4,11 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
+use super::options::Criteria;
 use super::scheme::{Scheme, Stored};
-use crate::layout::{self, Keyed, Plan, Values, choices};
+use crate::layout::{self, Keyed, Plan, TextFinders, TextStore, Values, choices};
 use crate::program::{Interval, Scalar};
-use crate::table::{Allowed, Field, Runs};
+use crate::table::{Allowed, Entries, Field, Runs};
 use crate::{Table, Target};
 
 /// Fields share a row only while the distinct rows are this many times fewer than the entries.
@@ -29,6 +30,12 @@ struct Map {
     entries: Vec<usize>,
 }
 
+impl Map {
+    fn keyed<'a>(&'a self, values: &'a [i64], absent: i64) -> Keyed<'a> {
+        Keyed { domain: self.domain, runs: &self.runs, values, absent }
+    }
+}
+
 impl Rows {
     fn of(fields: &[&Field], entries: impl Iterator<Item = usize> + Clone) -> Self {
         let mut rows = Self { numbers: entries.clone().map(|_| 0).collect(), entries: Vec::new() };
@@ -47,49 +54,77 @@ impl Rows {
 }
 
 impl Table {
-    /// What one would write by hand: plain arrays, or for a map sorted ones.
-    pub(super) fn plain_scheme(&self, target: Target) -> Scheme {
+    /// What one would write by hand: plain arrays, or for a map sorted ones. Keys of text have
+    /// nothing like that.
+    pub(super) fn plain_scheme(&self, target: Target) -> Option<Scheme> {
         let plain =
             |values: &Values, lengths: &[usize]| layout::plain_plan(values, lengths, target);
-        match &self.axes.runs {
-            None => Scheme::apart(
+        match &self.axes.entries {
+            Entries::Grid => Some(Scheme::apart(
                 self.fields.iter().map(|one| plain(&one.values, &self.axes.lengths())).collect(),
-            ),
-            Some(runs) => {
-                let find = |keyed: Keyed<'_>| vec![layout::plain_key_plan(keyed, target)];
+            )),
+            Entries::Runs(runs) => {
+                let map: Map = self.map(runs);
+                let find = |values: &[i64], absent: i64| {
+                    vec![layout::plain_key_plan(map.keyed(values, absent), target)]
+                };
                 let store = |values: &Values| vec![plain(values, &[values.len()])];
-                self.keyed_schemes(&self.map(runs), find, store).swap_remove(0)
+                self.keyed_schemes(&map.entries, find, store).into_iter().next()
             }
+            Entries::Texts(_) => None,
         }
     }
 
-    /// A layout that is sure to take more than `room` bytes may be left out.
-    pub(super) fn schemes(&self, target: Target, room: usize) -> Vec<Scheme> {
+    /// A layout that the criteria are sure to pass over, beside a plain one of so many bytes, may be
+    /// left out.
+    pub(super) fn schemes(&self, criteria: &Criteria, plain_bytes: usize) -> Vec<Scheme> {
+        let (target, room) = (criteria.target, criteria.room(plain_bytes));
         let store = |values: &Values| layout::table_plans(values, &[values.len()], target);
-        match &self.axes.runs {
-            None => self.dense_schemes(&self.axes.lengths(), target, store),
-            Some(runs) => {
-                let map = self.map(runs);
-                let mut schemes =
-                    self.keyed_schemes(&map, |keyed| layout::key_plans(keyed, target, room), store);
-                if self.fields.len() > 1 {
-                    let keyed =
-                        Keyed { domain: map.domain, runs: &map.runs, values: &[], absent: 0 };
-                    if let Some((plans, runs)) = layout::slot_plans(keyed, target) {
-                        let entries: Vec<usize> =
-                            runs.iter().map(|&run| map.entries[run]).collect();
-                        schemes.extend(self.with_fields_at_rows(plans, &entries, store));
-                    }
+        let has_fields: bool = self.fields.len() > 1;
+        match &self.axes.entries {
+            Entries::Grid => self.dense_schemes(&self.axes.lengths(), target, store),
+            Entries::Runs(runs) => {
+                let map: Map = self.map(runs);
+                let find = |values: &[i64], absent: i64| {
+                    layout::key_plans(map.keyed(values, absent), target, room)
+                };
+                let mut schemes: Vec<Scheme> = self.keyed_schemes(&map.entries, find, store);
+                let by_slot = has_fields.then(|| layout::slot_plans(map.keyed(&[], 0), target));
+                if let Some((plans, runs)) = by_slot.flatten() {
+                    let entries: Vec<usize> = runs.iter().map(|&run| map.entries[run]).collect();
+                    schemes.extend(self.with_fields_at_rows(plans, &entries, store));
+                }
+                schemes
+            }
+            Entries::Texts(keys) => {
+                let finders = TextFinders::new(keys, target, criteria.leaning());
+                let find = |values: &[i64], absent: i64| finders.value_plans(values, absent);
+                let mut schemes: Vec<Scheme> =
+                    self.keyed_schemes(&Vec::from_iter(0..keys.keys.len()), find, store);
+                for (plans, entries) in
+                    has_fields.then(|| finders.slot_plans()).into_iter().flatten()
+                {
+                    schemes.extend(self.with_fields_at_rows(plans, &entries, store));
                 }
                 schemes
             }
         }
     }
 
+    /// The ways to store the values' texts, the plainest first. With no texts, there is one way.
+    pub(super) fn text_stores(&self, target: Target) -> Vec<Option<TextStore>> {
+        let stores: Vec<TextStore> = match self.record.is_compressed {
+            _ if !self.has_scalar(Scalar::Text) => return vec![None],
+            true => TextStore::encoded(&self.record.texts, target),
+            false => TextStore::pooled(&self.record.texts, target),
+        };
+        stores.into_iter().map(Some).collect()
+    }
+
     /// See [`layout::with_ascii_first`].
     pub(super) fn with_ascii_first(&self, scheme: &Scheme, target: Target) -> Option<Scheme> {
         let values: &[i64] = &self.fields[0].values;
-        match (&self.axes.runs, &scheme.row, &scheme.fields[..]) {
+        match (self.axes.runs(), &scheme.row, &scheme.fields[..]) {
             (None, None, [Stored::AtIndices(plan)]) if self.is_simple() => {
                 let plan = layout::with_ascii_first(
                     Interval::below(values.len()),
@@ -137,7 +172,7 @@ impl Table {
                     false => Stored::AtIndices(plan),
                 };
                 let fields = chosen.into_iter().enumerate().map(stored).collect();
-                schemes.push(Scheme { row, absent: None, fields });
+                schemes.push(Scheme::new(row, None, fields));
             }
         }
         schemes
@@ -194,28 +229,22 @@ impl Table {
         map
     }
 
-    /// `find` proposes ways from a key to a number, and `store` ways to keep a sequence.
+    /// `find` proposes ways from a key to a number. It is given one for each of these entries, and one
+    /// for an absent key. `store` proposes ways to keep a sequence.
     fn keyed_schemes(
         &self,
-        map: &Map,
-        find: impl Fn(Keyed<'_>) -> Vec<Plan>,
+        entries: &[usize],
+        find: impl Fn(&[i64], i64) -> Vec<Plan>,
         store: impl Fn(&Values) -> Vec<Plan>,
     ) -> Vec<Scheme> {
-        let find = |values: &[i64], absent: i64| {
-            find(Keyed { domain: map.domain, runs: &map.runs, values, absent })
-        };
         if let [field] = &self.fields[..] {
-            let values = field.picked(&map.entries);
+            let values = field.picked(entries);
             let absent = stored_default(field).unwrap_or_else(|| unused(&values));
-            let scheme = |plan: Plan| Scheme {
-                row: Some(plan),
-                absent: field.default.is_none().then_some(absent),
-                fields: vec![Stored::AsRow],
-            };
+            let refused: Option<i64> = field.default.is_none().then_some(absent);
+            let scheme = |plan: Plan| Scheme::new(Some(plan), refused, vec![Stored::AsRow]);
             return find(&values, absent).into_iter().map(scheme).collect();
         }
-        let rows =
-            Rows::of(&self.fields.iter().collect::<Vec<&Field>>(), map.entries.iter().copied());
+        let rows = Rows::of(&self.fields.iter().collect::<Vec<&Field>>(), entries.iter().copied());
         self.with_fields_at_rows(
             find(&rows.numbers, rows.entries.len() as i64),
             &rows.entries,
@@ -237,10 +266,8 @@ impl Table {
         };
         let parts: Vec<Vec<Plan>> = self.fields.iter().map(at_rows).chain([finders]).collect();
         let absent = self.fields[0].default.is_none().then_some(entries.len() as i64);
-        let scheme = |mut chosen: Vec<Plan>| Scheme {
-            row: chosen.pop(),
-            absent,
-            fields: chosen.into_iter().map(Stored::AtRow).collect(),
+        let scheme = |mut chosen: Vec<Plan>| {
+            Scheme::new(chosen.pop(), absent, chosen.into_iter().map(Stored::AtRow).collect())
         };
         choices(&parts).into_iter().map(scheme).collect()
     }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::layout::Plan;
+use crate::layout::{Plan, TextStore};
 
 #[derive(Clone)]
 pub(crate) struct Scheme {
@@ -10,6 +10,8 @@ pub(crate) struct Scheme {
     /// The row of a key for which there is nothing to return.
     pub absent: Option<i64>,
     pub fields: Vec<Stored>,
+    /// The texts that the fields' numbers stand for, if any do.
+    pub texts: Option<TextStore>,
 }
 
 /// Where a field's value comes from.
@@ -22,8 +24,12 @@ pub(crate) enum Stored {
 }
 
 impl Scheme {
+    pub fn new(row: Option<Plan>, absent: Option<i64>, fields: Vec<Stored>) -> Self {
+        Self { row, absent, fields, texts: None }
+    }
+
     pub fn apart(plans: Vec<Plan>) -> Self {
-        Self { row: None, absent: None, fields: plans.into_iter().map(Stored::AtIndices).collect() }
+        Self::new(None, None, plans.into_iter().map(Stored::AtIndices).collect())
     }
 }
 
@@ -35,7 +41,8 @@ impl fmt::Display for Scheme {
             Stored::AsRow => None,
         };
         let row = self.row.iter().map(Plan::to_string);
-        let parts: Vec<String> = row.chain(self.fields.iter().filter_map(describe)).collect();
+        let (fields, texts) = (self.fields.iter().filter_map(describe), self.texts.iter());
+        let parts: Vec<String> = row.chain(fields).chain(texts.map(TextStore::to_string)).collect();
         formatter.write_str(&parts.join("; "))
     }
 }

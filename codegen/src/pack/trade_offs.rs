@@ -6,6 +6,7 @@ use super::lower::Lowered;
 use super::options::Criteria;
 use super::{Goal, Options, Scheme, choice};
 use crate::cost::{Cost, estimate_getter, estimate_many};
+use crate::layout::TextStore;
 use crate::program::{Getter, Program};
 use crate::{Error, Extra, Lookup, Table, Target};
 
@@ -57,15 +58,21 @@ impl<'a> TradeOffs<'a> {
             options.criteria(table.is_simple() && !has_many);
         criteria.counts_throughput = table.is_staged_on(target);
         let priced = |scheme: Scheme| TradeOff::new(table, scheme, target);
-        let plain = TradeOff {
-            is_plain: true,
-            ..priced(table.plain_scheme(target)).expect("the values and the indices fit in 64 bits")
-        };
-        let others =
-            table.schemes(target, criteria.room(plain.flash())).into_iter().filter_map(priced);
+        let stores: Vec<Option<TextStore>> = table.text_stores(target);
+        let plain: Option<TradeOff<'_>> = table.plain_scheme(target).map(|scheme| {
+            let plain = priced(Scheme { texts: stores[0].clone(), ..scheme });
+            TradeOff { is_plain: true, ..plain.expect("the values and the indices fit in 64 bits") }
+        });
+        let schemes: Vec<Scheme> =
+            table.schemes(&criteria, plain.as_ref().map_or(0, TradeOff::flash));
+        let with_each_store = schemes.iter().flat_map(|scheme| {
+            stores.iter().map(|texts| Scheme { texts: texts.clone(), ..scheme.clone() })
+        });
+        let is_worthy =
+            |one: &TradeOff<'_>| plain.as_ref().is_none_or(|plain| one.beats(plain, &criteria));
         let mut all =
-            unbeaten(others.filter(|one| one.beats(&plain, &criteria)).collect(), &criteria);
-        all.push(plain);
+            unbeaten(with_each_store.filter_map(priced).filter(is_worthy).collect(), &criteria);
+        all.extend(plain);
         all.sort_by_key(|one| std::cmp::Reverse((one.flash(), one.is_plain)));
 
         let mut chosen = choice::choose(&costs(&all), &criteria);

@@ -15,18 +15,24 @@ pub(crate) struct Role {
     /// A noun phrase, in which `{}` stands for `owner`.
     about: &'static str,
     owner: &'static str,
+    /// Whether its bytes are best read as characters.
+    pub is_text: bool,
 }
 
 impl Role {
     pub const VALUES: Self = Self::new("values", "value", "the values");
 
     pub const fn new(name: &'static str, item: &'static str, about: &'static str) -> Self {
-        Self { name, item, about, owner: "" }
+        Self { name, item, about, owner: "", is_text: false }
     }
 
     /// The role of a sequence that helps to store this one.
     pub fn part(self, name: &'static str, item: &'static str, about: &'static str) -> Self {
-        Self { name, item, about, owner: self.name }
+        Self { name, item, about, owner: self.name, is_text: false }
+    }
+
+    pub const fn of_text(self) -> Self {
+        Self { is_text: true, ..self }
     }
 
     pub fn with_item(self, item: &'static str) -> Self {

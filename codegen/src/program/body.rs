@@ -3,7 +3,8 @@
 use std::rc::Rc;
 
 use super::{
-    Array, Block, Condition, Expr, Function, IntType, Interval, Node, Program, Role, Statement,
+    Array, Block, Condition, Expr, Function, IntType, Interval, Loop, Node, Program, Role,
+    Statement, TextUse,
 };
 
 pub(crate) struct Body<'a> {
@@ -12,11 +13,12 @@ pub(crate) struct Body<'a> {
     /// The statements of the innermost block.
     statements: Vec<Statement>,
     slot: Option<usize>,
+    text: Option<TextUse>,
 }
 
 impl<'a> Body<'a> {
     pub(super) fn new(program: &'a mut Program) -> Self {
-        Self { program, variables: Vec::new(), statements: Vec::new(), slot: None }
+        Self { program, variables: Vec::new(), statements: Vec::new(), slot: None, text: None }
     }
 
     /// Whether the target computes a byte at a time, so that a shift by whole bytes is free and any
@@ -84,10 +86,37 @@ impl<'a> Body<'a> {
     /// Takes the steps that `write` adds while the condition holds: from once to `most_turns`
     /// times.
     pub fn repeat(&mut self, condition: Condition, most_turns: u32, write: impl FnOnce(&mut Self)) {
+        self.repeat_as(Loop::Plain, condition, most_turns, write);
+    }
+
+    pub fn repeat_as(
+        &mut self,
+        kind: Loop,
+        condition: Condition,
+        most_turns: u32,
+        write: impl FnOnce(&mut Self),
+    ) {
         let outer = std::mem::take(&mut self.statements);
         write(self);
         let steps = std::mem::replace(&mut self.statements, outer);
-        self.statements.push(Statement::While { condition, most_turns, is_tally: false, steps });
+        self.statements.push(Statement::While { condition, most_turns, kind, steps });
+    }
+
+    /// Gives the function a text, which it passes on to any helper that takes one.
+    pub fn take_text(&mut self, text: TextUse) {
+        self.text = Some(text);
+    }
+
+    /// One byte of that text, or four as a word.
+    pub fn bytes_at(&self, index: impl Into<Expr>, count: u32) -> Expr {
+        let bytes = Expr::of_type(Node::Bytes(index.into()), IntType::unsigned(u8::BITS * count));
+        Expr { narrowest: self.program.narrowest, ..bytes }
+    }
+
+    /// Writes the lowest byte of a value.
+    pub fn write_at(&mut self, index: impl Into<Expr>, value: impl Into<Expr>) {
+        let byte: Expr = value.into().cast(IntType::unsigned(u8::BITS));
+        self.statements.push(Statement::Write { index: index.into(), byte });
     }
 
     /// How many of the `count` items from `first` on are at most `key`. `item` reads one.
@@ -100,15 +129,12 @@ impl<'a> Body<'a> {
     ) -> Expr {
         let total = self.variable("passed", Interval::below(count + 1), 0.into());
         let turn = self.variable("turn", Interval::below(count + 1), 0.into());
-        self.repeat(turn.is_below(count), count as u32, |body| {
+        self.repeat_as(Loop::Tally, turn.is_below(count), count as u32, |body| {
             let is_passed =
                 key.is_at_least(item(body, &(first + turn.within(Interval::below(count)))));
             body.assign(&total, &total + body.choice(is_passed, 1, 0));
             body.assign(&turn, &turn + 1);
         });
-        if let Some(Statement::While { is_tally, .. }) = self.statements.last_mut() {
-            *is_tally = true;
-        }
         total
     }
 
@@ -259,7 +285,7 @@ impl<'a> Body<'a> {
     pub(super) fn finish(mut self, arity: usize, result: Expr) -> Function {
         let (mut block, _) = self.close(result);
         block.drop_unused(&mut vec![false; self.variables.len()]);
-        Function { variables: self.variables, arity, block, slot: self.slot }
+        Function { variables: self.variables, arity, block, slot: self.slot, text: self.text }
     }
 
     /// The innermost block, and the interval of its results.

@@ -10,6 +10,8 @@ pub(crate) enum Node {
     Variable(usize),
     /// An item of the array of this number.
     Read(usize, Expr),
+    /// The bytes of the function's text from this index on, lowest first: one, or four for a `u32`.
+    Bytes(Expr),
     /// A call of the helper of this number.
     Call(usize, Vec<Expr>),
     /// Both sides have the expression's type, except for the count of a shift. Unless it wraps, a
@@ -93,6 +95,17 @@ impl Expr {
         }
     }
 
+    /// The expression without casts that keep any value. This goes by the types, which the verifier
+    /// enforces, and not by the intervals, which it does not.
+    pub fn without_widening(&self) -> &Self {
+        match &*self.node {
+            Node::Cast(inner) if self.ty.holds(inner.without_widening().ty.interval()) => {
+                inner.without_widening()
+            }
+            _ => self,
+        }
+    }
+
     /// What it is a cast of, or else itself.
     pub fn before_cast(&self) -> &Self {
         match &*self.node {
@@ -106,7 +119,7 @@ impl Expr {
         visit(self);
         match &*self.node {
             Node::Constant(_) | Node::Variable(_) => {}
-            Node::Read(_, inner) | Node::Cast(inner) => inner.walk(visit),
+            Node::Read(_, inner) | Node::Bytes(inner) | Node::Cast(inner) => inner.walk(visit),
             Node::Call(_, parts) | Node::Answer(parts) => {
                 parts.iter().for_each(|part| part.walk(visit))
             }

@@ -49,6 +49,11 @@ impl Expr {
         Self::new(Node::Binary { operator, wraps: false, left, right: count }, interval, narrowest)
     }
 
+    /// The remainder by 2 to this power.
+    pub fn modulo_bits(&self, bits: u32) -> Self {
+        self & ((1_i128 << bits) - 1)
+    }
+
     /// So many bits from `offset` up, of which the highest is a sign.
     pub fn signed_bits(&self, offset: u32, width: u32) -> Self {
         let signed = |bits: u32| IntType { bits, is_signed: true };

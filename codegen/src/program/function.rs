@@ -10,15 +10,52 @@ pub(crate) enum Statement {
     /// Ends the block at once, with this result.
     LeaveIf(Condition, Expr),
     Assign(usize, Expr),
-    /// Takes the steps while the condition holds. It fails verification unless that is at least
-    /// once, so a language may test before each turn or after it.
+    /// Puts a byte into the function's text.
+    Write {
+        index: Expr,
+        byte: Expr,
+    },
+    /// Takes the steps while the condition holds.
     While {
         condition: Condition,
         most_turns: u32,
-        /// No turn waits for another, so a compiler may take a vector of them at once.
-        is_tally: bool,
+        kind: Loop,
         steps: Vec<Statement>,
     },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Loop {
+    /// It fails verification unless it takes a turn, so a language may test after each.
+    Plain,
+    /// The same, and no turn waits for another, so a compiler may take a vector of them at once.
+    Tally,
+    /// It may take no turn.
+    Optional,
+    /// The same, and it averages one turn at most for each turn of the loop around it.
+    Occasional,
+}
+
+/// What a function does with a text, which it is given before its parameters.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum TextUse {
+    /// It reads the caller's key, whose length is its first parameter.
+    Key,
+    /// It writes the caller's buffer, and may read what it has written.
+    Buffer,
+}
+
+impl Loop {
+    pub fn least_turns(self) -> u32 {
+        matches!(self, Self::Plain | Self::Tally).into()
+    }
+}
+
+impl TextUse {
+    /// The name of the text in generated code.
+    pub fn name(self) -> &'static str {
+        if self == Self::Key { "key" } else { "text" }
+    }
 }
 
 /// All its results have one type.
@@ -36,6 +73,7 @@ pub(crate) struct Function {
     pub block: Block,
     /// The variable that holds the slot, if the function finds a key by a perfect hash.
     pub slot: Option<usize>,
+    pub text: Option<TextUse>,
 }
 
 impl Function {
@@ -50,6 +88,14 @@ impl Function {
     /// The function with its results cast to this type.
     pub fn returning(self, ty: IntType) -> Self {
         Self { block: self.block.cast(ty), ..self }
+    }
+
+    /// Whether it has steps that read or write its text, or that may pass it on.
+    pub fn uses_text(&self) -> bool {
+        let mut is_used: bool = self.text == Some(TextUse::Buffer);
+        self.block
+            .walk(&mut |expr| is_used |= matches!(*expr.node, Node::Bytes(_) | Node::Call(..)));
+        is_used
     }
 
     pub fn uses(&self, variable: usize) -> bool {
@@ -67,7 +113,7 @@ impl Block {
     }
 
     pub fn assigns(&self, variable: usize) -> bool {
-        self.statements.iter().any(|statement| statement.assigns(&|other| other == variable))
+        self.statements.iter().any(|statement| statement.assigns(variable))
     }
 
     /// Gives every result this type.
@@ -113,7 +159,7 @@ impl Block {
                     self.statements.remove(at);
                 }
                 Statement::While { steps, .. }
-                    if !steps.iter().any(|step| step.assigns(&|one| is_used[one])) =>
+                    if !steps.iter().any(|step| step.changes(&|one| is_used[one], true)) =>
                 {
                     self.statements.remove(at);
                 }
@@ -133,6 +179,10 @@ impl Statement {
                 condition.walk(visit);
                 value.walk(visit);
             }
+            Self::Write { index, byte } => {
+                index.walk(visit);
+                byte.walk(visit);
+            }
             Self::While { condition, steps, .. } => {
                 condition.walk(visit);
                 steps.iter().for_each(|step| step.walk(visit));
@@ -140,12 +190,17 @@ impl Statement {
         }
     }
 
-    /// Whether it gives any of these variables a new value.
-    fn assigns(&self, is_wanted: &impl Fn(usize) -> bool) -> bool {
+    pub fn assigns(&self, variable: usize) -> bool {
+        self.changes(&|other| other == variable, false)
+    }
+
+    /// Whether it gives any of these variables a new value, or the text if that counts.
+    fn changes(&self, is_wanted: &impl Fn(usize) -> bool, counts_text: bool) -> bool {
         match self {
             Self::Assign(variable, _) => is_wanted(*variable),
+            Self::Write { .. } => counts_text,
             Self::LetBlock(_, Block { statements: steps, .. }) | Self::While { steps, .. } => {
-                steps.iter().any(|step| step.assigns(is_wanted))
+                steps.iter().any(|step| step.changes(is_wanted, counts_text))
             }
             Self::Let(..) | Self::LeaveIf(..) => false,
         }

@@ -96,6 +96,12 @@ impl Getter {
         Self { signatures: vec![Signature::new(suffix, documentation)], ..getter }
     }
 
+    /// The getter under the private name `by_place`.
+    pub fn by_place(self, summary: &str) -> Self {
+        let signature = Signature::new("by_place", vec![summary.to_owned()]);
+        Self { signatures: vec![Signature { is_private: true, ..signature }], ..self }
+    }
+
     /// Whether it refuses some value of its parameters' types.
     pub fn can_fail(&self) -> bool {
         let Block { statements, result } = &self.function.block;

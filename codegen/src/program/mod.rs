@@ -16,6 +16,7 @@ mod operator;
 mod record;
 mod stages;
 mod straight;
+mod texts;
 
 use std::rc::Rc;
 
@@ -23,7 +24,7 @@ pub(crate) use array::{Array, Role};
 pub(crate) use body::Body;
 pub(crate) use condition::{Comparison, Condition};
 pub(crate) use expr::{Expr, Node};
-pub(crate) use function::{Block, Function, Statement};
+pub(crate) use function::{Block, Function, Loop, Statement, TextUse};
 pub(crate) use getter::{Getter, Parameter, Signature};
 pub(crate) use int_type::IntType;
 pub(crate) use interval::{Interval, each_point};
@@ -31,6 +32,8 @@ pub(crate) use operator::Operator;
 pub(crate) use record::Record;
 pub use record::{Pattern, Scalar};
 pub(crate) use stages::{LANES, Stage, Stages};
+pub use texts::Text;
+pub(crate) use texts::{Keeping, Purpose, TextKeys, Texts};
 
 /// What a lookup's getters share.
 #[derive(Clone, Debug)]
@@ -40,6 +43,8 @@ pub(crate) struct Program {
     pub helpers: Vec<Helper>,
     /// The type of each number that a getter returns.
     pub scalars: Vec<Scalar>,
+    /// The lists of texts that numbers stand for. No two have one purpose.
+    pub texts: Vec<Texts>,
     /// Arithmetic in fewer bits than this gains nothing on the target.
     pub narrowest: u32,
     /// How the lookup works, a sentence a step. `None` while only its cost is wanted.
@@ -68,9 +73,14 @@ impl Program {
             arrays: Vec::new(),
             helpers: Vec::new(),
             scalars: Vec::new(),
+            texts: Vec::new(),
             narrowest,
             steps: None,
         }
+    }
+
+    pub fn texts_for(&self, purpose: Purpose) -> Option<&Texts> {
+        self.texts.iter().find(|texts| texts.purpose == purpose)
     }
 
     /// `write` is given the parameters, and returns the result.

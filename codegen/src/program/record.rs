@@ -2,8 +2,9 @@
 
 use std::fmt;
 use std::ops::RangeInclusive;
+use std::rc::Rc;
 
-use super::{IntType, Interval};
+use super::{IntType, Interval, Text};
 
 /// The type of one number in what a lookup returns.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,6 +21,10 @@ pub enum Scalar {
     Char,
     /// The program finds its place among the table's labels.
     Label,
+    /// The program finds its place among the table's texts.
+    Text,
+    /// The program finds its place among the table's texts, each of which is an expression in Rust.
+    Expression,
 }
 
 /// How outputs make up a value. Each `One` takes the next output.
@@ -43,6 +48,16 @@ pub(crate) struct Record {
     pub labels: Vec<String>,
     /// The user's Rust enum that has them.
     pub labels_path: Option<String>,
+    /// The labels as they were given.
+    pub spellings: Vec<String>,
+    /// The texts or the expressions, which all scalars of their kind share. No two are the same.
+    pub texts: Rc<Vec<Text>>,
+    /// Whether the texts were given as bytes, or some is not UTF-8.
+    pub has_bytes: bool,
+    /// Whether the texts are stored in code, and decoded by the lookup.
+    pub is_compressed: bool,
+    /// The Rust type of the expressions.
+    pub expression_type: Option<String>,
 }
 
 impl Scalar {
@@ -53,7 +68,7 @@ impl Scalar {
         match self {
             Self::Bool => IntType::unsigned(1),
             Self::Label => IntType::unsigned(16),
-            Self::Char => IntType::unsigned(32),
+            Self::Char | Self::Text | Self::Expression => IntType::unsigned(32),
             Self::Unsigned(bits) | Self::Float(bits) => IntType::unsigned(bits),
             Self::Signed(bits) => IntType { bits, is_signed: true },
         }
@@ -62,6 +77,11 @@ impl Scalar {
     /// Whether it is a whole number, and not one that stands for something else.
     pub fn is_integer(self) -> bool {
         matches!(self, Self::Unsigned(_) | Self::Signed(_))
+    }
+
+    /// Whether it stands for one of the table's texts.
+    pub fn is_textual(self) -> bool {
+        matches!(self, Self::Text | Self::Expression)
     }
 
     /// The least and the greatest number that can stand for it.
@@ -87,6 +107,8 @@ impl fmt::Display for Scalar {
             Self::Float(bits) => write!(formatter, "f{bits}"),
             Self::Char => formatter.write_str("char"),
             Self::Label => formatter.write_str("label"),
+            Self::Text => formatter.write_str("text"),
+            Self::Expression => formatter.write_str("expression"),
         }
     }
 }
@@ -95,6 +117,11 @@ impl Record {
     /// The word after the table's name in the name of the labels' type.
     pub fn label_type_suffix(&self) -> &'static str {
         if self.pattern == Pattern::One { "value" } else { "label" }
+    }
+
+    /// The same for the type of a text that has been decoded.
+    pub fn decoded_type_suffix(&self) -> &'static str {
+        if self.pattern == Pattern::One { "value" } else { "decoded" }
     }
 
     /// The name of a member of a tuple within the pattern. Only the outermost can have names of the

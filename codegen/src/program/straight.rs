@@ -98,7 +98,7 @@ impl Writer<'_, '_> {
                     steps.iter().try_for_each(|step| self.step(frame, step))?;
                 }
             }
-            Statement::LeaveIf(..) => return None,
+            Statement::LeaveIf(..) | Statement::Write { .. } => return None,
         }
         Some(())
     }
@@ -169,7 +169,7 @@ impl Writer<'_, '_> {
                     }
                 }
             }
-            Node::Answer(_) => return None,
+            Node::Bytes(_) | Node::Answer(_) => return None,
         })
     }
 

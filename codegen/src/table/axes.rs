@@ -6,7 +6,7 @@ use std::rc::Rc;
 use super::MAX_ENTRIES;
 use super::field::narrowest;
 use crate::Error;
-use crate::program::{IntType, Interval, Parameter};
+use crate::program::{IntType, Interval, Parameter, TextKeys};
 
 const INDEX_NAMES: [&str; 4] = ["i", "j", "k", "l"];
 
@@ -22,12 +22,21 @@ pub enum Outside {
 
 #[derive(Clone)]
 pub(crate) struct Axes {
-    /// A map's one key has all of its type for a domain.
+    /// A map's one key has all of its type for a domain. A key of text is known by its length.
     pub parameters: Vec<Parameter>,
-    /// A map's keys, with a run for each entry. Any other table has an entry for each point of the
-    /// domains, in row-major order.
-    pub runs: Option<Rc<Runs>>,
+    pub entries: Entries,
     pub outside: Option<Outside>,
+    /// For each key of text, its place among those that were given.
+    pub given_places: Rc<Vec<usize>>,
+}
+
+/// What a table has an entry for.
+#[derive(Clone, PartialEq, Eq)]
+pub(crate) enum Entries {
+    /// Each point of the domains, in row-major order.
+    Grid,
+    Runs(Rc<Runs>),
+    Texts(TextKeys),
 }
 
 /// Runs of keys, in order and not overlapping. There is at least one.
@@ -35,6 +44,10 @@ pub(crate) struct Axes {
 pub(crate) struct Runs(pub Vec<Interval>);
 
 impl Axes {
+    fn new(parameters: Vec<Parameter>, entries: Entries) -> Self {
+        Self { parameters, entries, outside: None, given_places: Rc::default() }
+    }
+
     pub fn grid(ranges: &[RangeInclusive<i128>]) -> Result<Self, Error> {
         let (dimensions, most) = (ranges.len() as u128, INDEX_NAMES.len() as u128);
         Error::unless_within("the number of dimensions", dimensions, 1, most)?;
@@ -45,18 +58,35 @@ impl Axes {
             Ok(Parameter { name, ty: argument_type(domain)?, domain })
         };
         let parameters = ranges.iter().zip(INDEX_NAMES).map(parameter);
-        Ok(Self {
-            parameters: parameters.collect::<Result<_, Error>>()?,
-            runs: None,
-            outside: None,
-        })
+        Ok(Self::new(parameters.collect::<Result<_, Error>>()?, Entries::Grid))
     }
 
     /// Without a type, the key has the narrowest that an argument can.
     pub fn keys(runs: Runs, ty: Option<IntType>) -> Result<Self, Error> {
         let ty: IntType = ty.unwrap_or(argument_type(runs.hull())?);
         let parameters = vec![Parameter { name: "key", ty, domain: ty.interval() }];
-        Ok(Self { parameters, runs: Some(Rc::new(runs)), outside: None })
+        Ok(Self::new(parameters, Entries::Runs(Rc::new(runs))))
+    }
+
+    pub fn texts(keys: TextKeys, given_places: Vec<usize>) -> Self {
+        let length =
+            Parameter { name: "length", ty: IntType::unsigned(64), domain: keys.lengths() };
+        Self {
+            given_places: Rc::new(given_places),
+            ..Self::new(vec![length], Entries::Texts(keys))
+        }
+    }
+
+    pub fn is_map(&self) -> bool {
+        !matches!(self.entries, Entries::Grid)
+    }
+
+    pub fn runs(&self) -> Option<&Runs> {
+        if let Entries::Runs(runs) = &self.entries { Some(runs) } else { None }
+    }
+
+    pub fn text_keys(&self) -> Option<&TextKeys> {
+        if let Entries::Texts(keys) = &self.entries { Some(keys) } else { None }
     }
 
     /// The length of each axis of a grid.
@@ -72,9 +102,10 @@ impl Axes {
 
     /// How many arguments have an entry.
     pub fn count(&self) -> u128 {
-        match &self.runs {
-            Some(runs) => runs.0.iter().map(|run| run.count()).sum(),
-            None => self.parameters.iter().map(|axis| axis.domain.count()).product(),
+        match &self.entries {
+            Entries::Grid => self.parameters.iter().map(|axis| axis.domain.count()).product(),
+            Entries::Runs(runs) => runs.0.iter().map(|run| run.count()).sum(),
+            Entries::Texts(TextKeys { keys, .. }) => keys.len() as u128,
         }
     }
 
@@ -89,7 +120,7 @@ impl Axes {
     }
 
     pub fn is_same(&self, other: &Self) -> bool {
-        (&self.runs, self.outside) == (&other.runs, other.outside)
+        (&self.entries, self.outside) == (&other.entries, other.outside)
             && Parameter::domains(&self.parameters) == Parameter::domains(&other.parameters)
     }
 }

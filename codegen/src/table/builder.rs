@@ -4,14 +4,17 @@
 //! It is public only for that program. It is not part of the API, and may change in any release.
 
 use std::ops::RangeInclusive;
+use std::rc::Rc;
 
 use super::conflicts::Demand;
 use super::field::narrowest;
-use super::{Allowed, Axes, Field, MAX_ENTRIES, Outside, Runs, Table, Tolerance};
+use super::texts::without_repeats;
+pub use super::texts::{MAX_TEXT_BYTES, MAX_TOTAL_TEXT_BYTES, TextBudget, TextList};
+use super::{Axes, Field, MAX_ENTRIES, Outside, Runs, Table, Tolerance};
 use crate::Error;
 pub use crate::names::shell_word;
-pub use crate::program::Scalar;
 use crate::program::{Interval, Pattern, Record};
+pub use crate::program::{Scalar, Text};
 
 /// The most numbers in one value.
 pub const MOST_FIELDS: usize = 64;
@@ -27,14 +30,22 @@ pub struct Builder {
     pub columns: Vec<Column>,
     /// One list for all the columns that have labels.
     pub labels: Vec<String>,
+    /// One list for all the columns that have texts or expressions.
+    pub texts: TextList,
     /// Whether each column has one more number, which is for any argument that has no entry.
     pub has_default: bool,
     /// What becomes of an index outside a grid.
     pub outside: Option<Outside>,
+    /// Whether keys of text are the same if they differ only in the case of ASCII letters.
+    pub ignores_case: bool,
+    /// Whether the texts among the values are stored in a code.
+    pub is_compressed: bool,
     /// The error allowed in each column of integers. The others stay exact.
     pub tolerance: Option<Tolerance>,
     pub(super) pattern: Pattern,
     pub(super) key_type: Option<Scalar>,
+    /// Whether a text was given as bytes.
+    pub(super) has_bytes: bool,
 }
 
 /// The arguments of a table's entries.
@@ -43,6 +54,8 @@ pub enum Points {
     Grid(Vec<RangeInclusive<i128>>),
     /// The keys of each entry.
     Keys(Vec<RangeInclusive<i128>>),
+    /// The key of each entry.
+    Texts(Vec<Text>),
 }
 
 /// One number of each entry.
@@ -83,11 +96,15 @@ impl Builder {
             points,
             columns,
             labels: Vec::new(),
+            texts: TextList::default(),
             has_default: false,
             outside: None,
+            ignores_case: false,
+            is_compressed: false,
             tolerance: None,
             pattern,
             key_type: None,
+            has_bytes: false,
         }
     }
 
@@ -114,6 +131,9 @@ impl Builder {
         if self.has_default {
             table = table.with_default(self.columns.iter().map(Column::last_rounded))?;
         }
+        if self.is_compressed {
+            table = table.compressed()?;
+        }
         self.outside.into_iter().try_fold(table, Table::outside)
     }
 
@@ -128,14 +148,35 @@ impl Builder {
             Points::Grid(ranges) => Axes::grid(ranges)?,
             Points::Keys(keys) => {
                 let (runs, kept) = without_overlaps(keys, &fields)?;
-                for field in &mut fields {
-                    (field.values, field.allowed) = (field.picked(&kept), Allowed::Exact);
-                }
+                fields.iter_mut().for_each(|field| field.keep_only(&kept));
                 Axes::keys(runs, self.key_type.map(Scalar::int_type))?
             }
+            Points::Texts(keys) => without_repeats(
+                keys,
+                &Vec::from_iter(0..keys.len()),
+                self.ignores_case,
+                &mut fields,
+            )?,
         };
-        let record = Record { pattern: self.pattern.clone(), ..Record::default() };
-        Ok(Table { name: name.parse()?, axes, fields, record, extras: Vec::new() })
+        let table =
+            Table { name: name.parse()?, axes, fields, record: self.record(), extras: Vec::new() };
+        table.validate(Demand::Texts).map(|()| table)
+    }
+
+    fn record(&self) -> Record {
+        let mut texts: Vec<Text> = self.texts.all.clone();
+        if texts.is_empty() && self.columns.iter().any(|one| one.scalar == Some(Scalar::Text)) {
+            // No entry matters, and each still needs a text.
+            texts.push(Text::new());
+        }
+        let has_bytes: bool =
+            self.has_bytes || texts.iter().any(|text| std::str::from_utf8(text).is_err());
+        Record {
+            pattern: self.pattern.clone(),
+            texts: Rc::new(texts),
+            has_bytes,
+            ..Record::default()
+        }
     }
 }
 
@@ -239,8 +280,7 @@ fn without_overlaps(
         // The last run reaches furthest, and agrees with all others that reach this one.
         let overlapped = runs.last().zip(kept.last()).filter(|(last, _)| last.most >= keys.least);
         if let Some((last, &earlier)) = overlapped {
-            let cell = |field: &Field, at: usize| field.matters_at(at).then(|| field.values[at]);
-            if fields.iter().any(|field| cell(field, entry) != cell(field, earlier)) {
+            if !fields.iter().all(|field| field.agrees(entry, earlier)) {
                 let entries = [earlier.min(entry), earlier.max(entry)];
                 return Err(Error::Repeated { key: keys.least, entries });
             }

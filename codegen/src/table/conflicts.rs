@@ -1,11 +1,11 @@
 //! The one list of what cannot be combined in a table, whatever its source.
 
-use super::{Extra, Field, Table};
+use super::{Extra, Field, MAX_ENTRIES, Table};
 use crate::Error;
 use crate::program::{IntType, Pattern, Record, Scalar};
 
 /// Something that is asked of a table.
-pub(super) enum Demand<'a> {
+pub(crate) enum Demand<'a> {
     Tolerance,
     /// A tolerance that has to apply somewhere. Each field is a curve, or is not.
     Curves(&'a [bool]),
@@ -20,18 +20,26 @@ pub(super) enum Demand<'a> {
     Extra(Extra),
     /// This table as a further part of the value.
     Join(&'a Table),
+    /// One list for its texts or expressions.
+    Texts,
+    /// The same type for its expressions as this table has for its own.
+    ExpressionsOf(&'a Table),
+    IgnoredCase,
+    Compression,
+    /// All that it takes to print it.
+    Lookup,
 }
 
 const BOTH_OUTSIDE: &str =
     "an index outside the table either gives a default, or is clamped or wrapped, but not both";
 
 impl Table {
-    pub(super) fn validate(&self, demand: Demand<'_>) -> Result<(), Error> {
+    pub(crate) fn validate(&self, demand: Demand<'_>) -> Result<(), Error> {
         self.conflict(demand).map_or(Ok(()), |reason| Err(Error::Unsupported(reason)))
     }
 
     fn conflict(&self, demand: Demand<'_>) -> Option<&'static str> {
-        let (is_map, has_default) = (self.axes.runs.is_some(), !self.default().is_empty());
+        let (is_map, has_default) = (self.axes.is_map(), !self.default().is_empty());
         let (pattern, fields) = (&self.record.pattern, &self.fields[..]);
         let is_exact_integer = |field: &Field| field.scalar.is_integer() && field.curve().is_none();
         Some(match demand {
@@ -72,6 +80,18 @@ impl Table {
             Demand::Extra(Extra::Count) if self.axes.count() > u64::MAX.into() => {
                 "a count of every 64-bit key does not fit in 64 bits"
             }
+            Demand::Extra(Extra::Text) if self.record.labels.is_empty() => {
+                "only labels have a spelling to give: this table has none"
+            }
+            Demand::Extra(Extra::Entries) if !is_map => {
+                "only a table of keys has entries to list: here every index has one"
+            }
+            Demand::Extra(Extra::Entries) if self.axes.count() > MAX_ENTRIES as u128 => {
+                "a list of entries has one for each key of a range, and may have 16,777,216"
+            }
+            Demand::Extra(Extra::Many) if self.axes.text_keys().is_some() => {
+                "a lookup of many keys takes an array of numbers, so it is not for keys of text"
+            }
             Demand::Extra(Extra::Many) if !self.answers_every_key() => {
                 "a lookup of many keys cannot fail, so it needs an answer for any key: give a \
                  default with --default, or for indices a rule with --outside"
@@ -94,14 +114,37 @@ impl Table {
             {
                 "a struct cannot be a field of another"
             }
+            Demand::Texts
+                if self.has_scalar(Scalar::Text) && self.has_scalar(Scalar::Expression) =>
+            {
+                "a value cannot have both texts and expressions: give each text as an expression"
+            }
+            Demand::Texts
+                if self.has_scalar(Scalar::Expression) && self.record.texts.is_empty() =>
+            {
+                "at least one entry has to have an expression"
+            }
+            Demand::ExpressionsOf(Table { record: Record { expression_type, .. }, .. })
+                if expression_type.is_some() && *expression_type != self.record.expression_type =>
+            {
+                "tables that are joined must have expressions of one type"
+            }
+            Demand::IgnoredCase if self.axes.text_keys().is_none() => {
+                "only keys of text have a case to ignore"
+            }
+            Demand::Compression if !self.has_scalar(Scalar::Text) => {
+                "only values of text can be compressed: numbers are always packed"
+            }
+            Demand::Lookup if self.lacks_expression_type() => {
+                "values that are expressions need their type: give it with `Table::defined_as`"
+            }
             _ => return None,
         })
     }
 
     fn answers_every_key(&self) -> bool {
         let (axes, keys) = (&self.axes, self.axes.key_type().interval());
-        let is_full: bool =
-            axes.runs.is_none() && axes.parameters.iter().all(|one| one.domain == keys);
+        let is_full: bool = !axes.is_map() && axes.parameters.iter().all(|one| one.domain == keys);
         is_full || axes.outside.is_some() || !self.default().is_empty()
     }
 

@@ -15,7 +15,7 @@ pub(super) mod sealed {
     }
 }
 
-/// A table's indices: a range of integers, or a tuple or a slice of up to four ranges.
+/// A table's indices: a range of integers or of `char`, or a tuple or a slice of up to four ranges.
 ///
 /// The lookup takes a `u32` for each range, or an `i32` if it starts below zero, and 64 bits only
 /// where the range needs them.
@@ -42,6 +42,17 @@ macro_rules! integers {
 }
 
 integers!(u8, u16, u32, u64, usize, i8, i16, i32, i64, isize, i128);
+
+impl sealed::Integer for char {
+    fn widen(self) -> i128 {
+        u32::from(self).into()
+    }
+
+    /// A range of characters may span the surrogates, which no `char` can ask for.
+    fn narrow(value: i128) -> Self {
+        Self::from_u32(value as u32).unwrap_or(Self::REPLACEMENT_CHARACTER)
+    }
+}
 
 macro_rules! ranges {
     ($($kind:ident: |$range:ident| $ends:expr;)+) => {$(

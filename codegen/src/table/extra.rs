@@ -16,6 +16,11 @@ pub enum Extra {
     /// `NAME_many(keys, out, count)`, which looks up an array of keys, with one array for each
     /// dimension. In Rust it takes slices, and no count. The layout is then chosen for its throughput.
     Many,
+    /// `NAME_text(label)`, which gives a label as it was spelled, such as `A+` for `A`.
+    Text,
+    /// `NAME_entries()`, which goes through a map's keys with their values. Numbers come in rising
+    /// order, and texts as they were given. C has `NAME_entry(place, …)`, which fails past the last.
+    Entries,
 }
 
 impl Table {
@@ -32,6 +37,7 @@ impl Table {
     /// # Errors
     /// If it is [`Extra::Copy`] and the table is a map, or [`Extra::Many`] and the lookup can fail.
     /// Call [`Table::otherwise`] or [`Table::outside`] first, unless each index covers its type.
+    /// [`Extra::Text`] needs labels, and [`Extra::Entries`] a map.
     pub fn with(mut self, extra: Extra) -> Result<Self, Error> {
         self.validate(Demand::Extra(extra))?;
         self.extras.push(extra);
@@ -40,7 +46,7 @@ impl Table {
 
     /// Whether it has a `NAME_many` that takes its keys in stages.
     pub(crate) fn is_staged_on(&self, target: Target) -> bool {
-        self.has(Extra::Many) && target.gains_by_stages()
+        self.has(Extra::Many) && target.may_be_large()
     }
 
     pub(crate) fn has(&self, extra: Extra) -> bool {

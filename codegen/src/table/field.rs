@@ -51,6 +51,17 @@ impl Field {
         Rc::new(entries.iter().map(|&entry| self.values[entry]).collect())
     }
 
+    /// Leaves these entries, in this order. All then matter, as a map's do.
+    pub(super) fn keep_only(&mut self, entries: &[usize]) {
+        (self.values, self.allowed) = (self.picked(entries), Allowed::Exact);
+    }
+
+    /// Whether two entries have one value, or neither matters.
+    pub(super) fn agrees(&self, one: usize, other: usize) -> bool {
+        let cell = |entry: usize| self.matters_at(entry).then(|| self.values[entry]);
+        cell(one) == cell(other)
+    }
+
     pub fn curve(&self) -> Option<&Curve> {
         match &self.allowed {
             Allowed::Within(curve) => Some(curve),

@@ -1,26 +1,37 @@
 //! The Rust types that a map's keys can be given in.
 
+use std::borrow::Cow;
 use std::ops::{Range, RangeInclusive};
 
 use super::domain::sealed::Integer;
 use crate::program::Scalar;
 
 pub(super) mod sealed {
+    pub enum Key<'a> {
+        /// The first and the last.
+        Numbers([i128; 2]),
+        Text(&'a [u8]),
+    }
+
     pub trait Keys {
         /// Its type, if that is wider than the keys of a table have to be.
-        const WIDE: Option<super::Scalar>;
+        const WIDE: Option<super::Scalar> = None;
 
-        /// The first and the last.
-        fn ends(&self) -> [i128; 2];
+        fn key(&self) -> Key<'_>;
     }
 }
 
-/// What has a value in [`Table::from_map`](crate::Table::from_map): an integer, a `char`, or a
-/// range of either.
+use sealed::Key;
+
+/// What has a value in [`Table::from_map`](crate::Table::from_map): an integer, a `char`, a
+/// range of either, a string, or bytes.
 ///
 /// The lookup takes a `u32`, or an `i32` if a key is negative. It takes 64 bits where the keys need
-/// them, or have a 64-bit type.
+/// them, or have a 64-bit type. For strings and bytes, `NAME_get` takes a `&str`, and `NAME_get_bytes`
+/// a `&[u8]`.
 pub trait Keys: sealed::Keys {}
+
+impl<K: sealed::Keys + ?Sized> Keys for K {}
 
 macro_rules! keys {
     ($($($kind:ty),+ => $wide:expr, |$key:ident| $number:expr;)+) => {$($(
@@ -32,33 +43,46 @@ macro_rules! keys {
         });
     )+)+};
     (@one $kind:ty, $wide:expr, |$own:ident| $ends:expr) => {
-        impl Keys for $kind {}
-
         impl sealed::Keys for $kind {
             const WIDE: Option<Scalar> = $wide;
 
-            fn ends(&self) -> [i128; 2] {
+            fn key(&self) -> Key<'_> {
                 let $own = self;
-                $ends
+                Key::Numbers($ends)
             }
         }
     };
 }
 
 keys! {
-    u8, u16, u32, usize, i8, i16, i32, isize, i128 => None, |key| key.widen();
+    u8, u16, u32, usize, i8, i16, i32, isize, i128, char => None, |key| key.widen();
     u64 => Some(Scalar::Unsigned(64)), |key| key.widen();
     i64 => Some(Scalar::Signed(64)), |key| key.widen();
-    char => None, |key| u32::from(*key).into();
+}
+
+macro_rules! texts {
+    ($($kind:ty),+) => {$(
+        impl sealed::Keys for $kind {
+            fn key(&self) -> Key<'_> {
+                Key::Text(self[..].as_ref())
+            }
+        }
+    )+};
+}
+
+texts!(str, String, Box<str>, Cow<'_, str>, [u8], Vec<u8>);
+
+impl<const N: usize> sealed::Keys for [u8; N] {
+    fn key(&self) -> Key<'_> {
+        Key::Text(self)
+    }
 }
 
 /// A reference is a key too, since a map's iterator gives those.
-impl<K: Keys> Keys for &K {}
-
-impl<K: Keys> sealed::Keys for &K {
+impl<K: sealed::Keys + ?Sized> sealed::Keys for &K {
     const WIDE: Option<Scalar> = K::WIDE;
 
-    fn ends(&self) -> [i128; 2] {
-        K::ends(self)
+    fn key(&self) -> Key<'_> {
+        K::key(self)
     }
 }

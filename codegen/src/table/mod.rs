@@ -10,21 +10,24 @@ mod field;
 mod keys;
 mod returned;
 mod sources;
+mod texts;
 mod tolerance;
 mod value;
 
 use std::fmt;
+use std::rc::Rc;
 
 pub use axes::Outside;
-pub(crate) use axes::{Axes, Runs};
-use conflicts::Demand;
+pub(crate) use axes::{Axes, Entries, Runs};
+pub(crate) use conflicts::Demand;
 pub(crate) use curve::Audit;
 pub use domain::Domain;
 pub use extra::Extra;
 pub(crate) use field::{Allowed, Field};
 pub use keys::Keys;
+use texts::TextList;
 pub use tolerance::Tolerance;
-pub use value::{Cell, Value};
+pub use value::{Cell, Storable, Value};
 
 use crate::program::{Interval, Record, Scalar};
 use crate::{Error, Name};
@@ -90,11 +93,15 @@ impl Table {
     ///
     /// # Errors
     /// If the table's type does not hold the value, or it has an [`Outside`] rule.
-    pub fn otherwise<V: Value>(self, value: V) -> Result<Self, Error> {
+    pub fn otherwise<V: Storable>(mut self, value: V) -> Result<Self, Error> {
         let default: Self = Self::from_slice("default", 0..1, &[value])?;
         self.validate(Demand::DefaultLike(&default))?;
-        let numbers = default.fields.iter().map(|field| field.result(field.values[0]));
-        self.with_default(numbers)
+        let mut texts = TextList::default();
+        texts.adopt(&self)?;
+        let fields: Vec<Field> = texts.adopt(&default)?;
+        self.record.texts = Rc::new(texts.all);
+        self.record.has_bytes |= default.record.has_bytes;
+        self.with_default(fields.iter().map(|field| field.result(field.values[0])))
     }
 
     fn with_default(mut self, numbers: impl Iterator<Item = i128>) -> Result<Self, Error> {
@@ -137,7 +144,12 @@ impl Table {
 
     /// Whether it is an exact table of single numbers, with no keys.
     pub(crate) fn is_simple(&self) -> bool {
-        self.axes.runs.is_none() && matches!(&self.fields[..], [only] if only.curve().is_none())
+        let is_number = |only: &Field| only.curve().is_none() && only.scalar != Scalar::Text;
+        !self.axes.is_map() && matches!(&self.fields[..], [only] if is_number(only))
+    }
+
+    pub(crate) fn has_scalar(&self, scalar: Scalar) -> bool {
+        self.fields.iter().any(|field| field.scalar == scalar)
     }
 
     /// The answer for an argument that has no entry, which is empty if there is none.

@@ -1,6 +1,8 @@
 //! Says what type a table's lookup returns.
 
-use super::builder::{MOST_FIELDS, MOST_LABELS};
+use std::rc::Rc;
+
+use super::builder::{MOST_FIELDS, MOST_LABELS, TextList};
 use super::conflicts::Demand;
 use super::{Field, Table, Value};
 use crate::program::{Interval, Pattern, Record, Scalar};
@@ -47,6 +49,7 @@ impl Table {
     pub(super) fn with_labels(mut self, texts: &[impl AsRef<str>]) -> Result<Self, Error> {
         Error::unless_within("the number of labels", texts.len() as u128, 1, MOST_LABELS as u128)?;
         self.record.labels = names::label_names(texts)?;
+        self.record.spellings = texts.iter().map(|text| text.as_ref().to_owned()).collect();
         Ok(self)
     }
 
@@ -57,13 +60,27 @@ impl Table {
     /// If the tables differ in their indices or their labels, or have more than 64 numbers in all.
     pub fn zip(tables: impl IntoIterator<Item = Self>) -> Result<Self, Error> {
         let tables: Vec<Self> = tables.into_iter().take(MOST_FIELDS + 1).collect();
-        let fields: Vec<Field> = tables.iter().flat_map(|table| table.fields.clone()).collect();
+        let (mut fields, mut texts) = (Vec::<Field>::new(), TextList::default());
+        for table in &tables {
+            fields.extend(texts.adopt(table)?);
+        }
         Error::unless_within("the number of fields", fields.len() as u128, 1, MOST_FIELDS as u128)?;
         let labelled = tables.iter().find(|table| !table.record.labels.is_empty());
         let model: &Self = labelled.unwrap_or(&tables[0]);
         tables.iter().try_for_each(|table| model.validate(Demand::Join(table)))?;
-        let pattern = Pattern::Tuple(tables.iter().map(|one| one.record.pattern.clone()).collect());
-        Ok(Self { fields, record: Record { pattern, ..model.record.clone() }, ..tables[0].clone() })
+        let records = || tables.iter().map(|table| &table.record);
+        let record = Record {
+            pattern: Pattern::Tuple(records().map(|one| one.pattern.clone()).collect()),
+            texts: Rc::new(texts.all),
+            has_bytes: records().any(|one| one.has_bytes),
+            is_compressed: records().any(|one| one.is_compressed),
+            expression_type: records().find_map(|one| one.expression_type.clone()),
+            ..model.record.clone()
+        };
+        let joined = Self { fields, record, ..tables[0].clone() };
+        joined.validate(Demand::Texts)?;
+        tables.iter().try_for_each(|table| joined.validate(Demand::ExpressionsOf(table)))?;
+        Ok(joined)
     }
 
     /// Returns a struct `NAME_value` in place of a tuple. Any text will do for a name.
@@ -91,21 +108,35 @@ impl Table {
 
     /// In Rust, returns your own type at this path: the enum that has the
     /// [labels](Table::labelled), the struct that has the [fields](Table::with_fields), or else a
-    /// tuple struct.
+    /// tuple struct. If the values have expressions, the first call gives the type of those, which
+    /// may be any.
     ///
     /// ```
     /// let table = dabiao_codegen::Table::from_fn("class", 0..128_u8, |b| u8::from(b.is_ascii_digit()))?;
     /// let code = table.labelled(["Other", "Digit"])?.defined_as("crate::Class")?.pack()?.to_rust();
     /// assert!(code.contains("Option<crate::Class>"));
+    ///
+    /// let steps = [("up", quote::quote!(|x| x + 1)), ("down", quote::quote!(|x| x - 1))];
+    /// let table = dabiao_codegen::Table::from_map("step", steps)?.defined_as("fn(i32) -> i32")?;
+    /// assert!(table.pack()?.to_rust().contains("Option<fn(i32) -> i32>"));
     /// # Ok::<(), dabiao_codegen::Error>(())
     /// ```
     ///
     /// # Errors
-    /// If the path is not identifiers joined by `::`.
+    /// If the path is not identifiers joined by `::`, or for expressions is not a type.
     pub fn defined_as(mut self, path: &str) -> Result<Self, Error> {
+        if self.lacks_expression_type() {
+            names::rust_code::<syn::Type>(path)?;
+            self.record.expression_type = Some(path.to_owned());
+            return Ok(self);
+        }
         let Record { pattern, labels, labels_path, path: own_path, .. } = &mut self.record;
         let is_enum = *pattern == Pattern::One && !labels.is_empty();
         *(if is_enum { labels_path } else { own_path }) = Some(names::rust_path(path)?);
         Ok(self)
+    }
+
+    pub(super) fn lacks_expression_type(&self) -> bool {
+        self.has_scalar(Scalar::Expression) && self.record.expression_type.is_none()
     }
 }

@@ -1,31 +1,39 @@
 //! Tables from Rust's own closures, slices and maps.
 
-use std::convert::Infallible;
+use std::ops::RangeInclusive;
+use std::rc::Rc;
 
-use super::builder::{Builder, Column, MOST_FIELDS, Points};
-use super::{Axes, Domain, Keys, MAX_ENTRIES, Table, Value};
-use crate::program::{Interval, Pattern, Scalar, each_point};
-use crate::{Error, Name};
+use super::builder::{Builder, Column, MOST_FIELDS, Points, TextBudget};
+use super::keys::sealed::Key;
+use super::value::sealed::Item;
+use super::{Axes, Domain, Keys, MAX_ENTRIES, Storable, Table};
+use crate::program::{Interval, Pattern, Scalar, Text, each_point};
+use crate::{Error, Name, names};
+
+/// A table that is being given one value after another.
+struct Filling {
+    builder: Builder,
+    count: usize,
+    /// The places, in rising order, of the values that were `None`. The builder has none of those.
+    absent: Vec<usize>,
+}
 
 impl Table {
     /// Calls `function` once at each point of `domain`.
     ///
     /// # Errors
     /// If the name is no identifier, the domain is empty or has more than [`MAX_ENTRIES`] points,
-    /// or no 64-bit type holds the values.
-    pub fn from_fn<D: Domain, V: Value>(
+    /// no 64-bit type holds the values, or a text is too long.
+    pub fn from_fn<D: Domain, V: Storable>(
         name: &str,
         domain: D,
         mut function: impl FnMut(D::Point) -> V,
     ) -> Result<Self, Error> {
         let (_, axes): (Name, Axes) = (name.parse()?, Axes::grid(&domain.ranges())?);
-        let mut builder = Builder::of::<V>(Points::Grid(domain.ranges()))?;
+        let mut filling = Filling::new::<V>()?;
         let axes: Vec<Vec<Interval>> = axes.parameters.iter().map(|one| vec![one.domain]).collect();
-        let Ok(()) = each_point::<Infallible>(&axes, |indices| {
-            builder.push(function(D::point(indices)));
-            Ok(())
-        });
-        builder.build(name)
+        each_point(&axes, |indices| filling.push(&function(D::point(indices))))?;
+        filling.on_grid(name, domain.ranges())
     }
 
     /// Takes the values in row-major order: the last index varies fastest.
@@ -38,7 +46,7 @@ impl Table {
     ///
     /// # Errors
     /// As for [`Table::from_fn`], or if the slice's length is not the domain's size.
-    pub fn from_slice<V: Value>(
+    pub fn from_slice<V: Storable>(
         name: &str,
         domain: impl Domain,
         values: &[V],
@@ -48,9 +56,9 @@ impl Table {
         if values.len() != expected {
             return Err(Error::Length { expected, found: values.len() });
         }
-        let mut builder = Builder::of::<V>(Points::Grid(domain.ranges()))?;
-        values.iter().for_each(|value| builder.push(value));
-        builder.build(name)
+        let mut filling = Filling::new::<V>()?;
+        values.iter().try_for_each(|value| filling.push(value))?;
+        filling.on_grid(name, domain.ranges())
     }
 
     /// Takes keys or ranges with their values, in any order. For any other key the lookup finds
@@ -61,30 +69,58 @@ impl Table {
     ///
     /// let widths = Table::from_map("width", [('a'..='z', 1_u8), ('一'..='龥', 2)])?.pack()?;
     /// assert_eq!((widths.get(&['表' as i128]), widths.get(&[0])), (Some(vec![2]), None));
+    ///
+    /// let kinds = Table::from_map("kind", [("png", "image/png"), ("css", "text/css")])?.pack()?;
+    /// assert!(kinds.to_rust().contains("fn kind_get(key: &str)"));
     /// # Ok::<(), dabiao_codegen::Error>(())
     /// ```
     ///
     /// # Errors
     /// If the name is no identifier, there are no keys or more than [`MAX_ENTRIES`] entries, a key
-    /// has two different values, or no 64-bit type holds the keys or the values.
-    pub fn from_map<K: Keys, V: Value>(
+    /// has two different values, or no 64-bit type holds the keys or the values. A text may have
+    /// 4,095 bytes. All keys may have 2^24, and so may all different values.
+    pub fn from_map<K: Keys, V: Storable>(
         name: &str,
         entries: impl IntoIterator<Item = (K, V)>,
     ) -> Result<Self, Error> {
-        let (_, mut keys): (Name, Vec<_>) = (name.parse()?, Vec::new());
-        let mut builder = Builder::of::<V>(Points::Keys(Vec::new()))?;
+        let (_, mut filling): (Name, Filling) = (name.parse()?, Filling::new::<V>()?);
+        let (mut ranges, mut texts) = (Vec::<RangeInclusive<i128>>::new(), Vec::<Text>::new());
+        let mut budget = TextBudget::default();
         for (key, value) in entries.into_iter().take(MAX_ENTRIES + 1) {
-            let [first, last] = key.ends();
-            keys.push(first..=last);
-            builder.push(value);
+            match key.key() {
+                Key::Numbers([first, last]) => ranges.push(first..=last),
+                Key::Text(text) => budget.spend(text).map(|()| texts.push(text.to_vec()))?,
+            }
+            filling.push(&value)?;
         }
-        Builder { points: Points::Keys(keys), key_type: K::WIDE, ..builder }.build(name)
+        let count = filling.count as u128;
+        Error::unless_within("the number of entries", count, 1, MAX_ENTRIES as u128)?;
+        let points: Points = match texts.is_empty() {
+            true => Points::Keys(filling.present(ranges)),
+            false => Points::Texts(filling.present(texts)),
+        };
+        let places: Vec<usize> = filling.present(0..filling.count);
+        let built = Builder { points, key_type: K::WIDE, ..filling.builder }.build(name);
+        as_given(built, &places)
     }
 }
 
-impl Builder {
-    /// A builder with an empty column for each number in a value.
-    fn of<V: Value>(points: Points) -> Result<Self, Error> {
+/// The outcome with the entries numbered as they were given, those that were `None` included.
+fn as_given(mut built: Result<Table, Error>, places: &[usize]) -> Result<Table, Error> {
+    let renumber = |entries: &mut [usize]| entries.iter_mut().for_each(|one| *one = places[*one]);
+    match &mut built {
+        Ok(table) => renumber(Rc::make_mut(&mut table.axes.given_places).as_mut_slice()),
+        Err(Error::Repeated { entries, .. } | Error::RepeatedText { entries, .. }) => {
+            renumber(entries)
+        }
+        Err(_) => {}
+    }
+    built
+}
+
+impl Filling {
+    /// It has an empty column for each number in a value.
+    fn new<V: Storable>() -> Result<Self, Error> {
         let (pattern, mut scalars): (Pattern, Vec<Option<Scalar>>) = (V::pattern(), Vec::new());
         let count = pattern.outputs() as u128;
         Error::unless_within("the number of fields", count, 1, MOST_FIELDS as u128)?;
@@ -93,16 +129,69 @@ impl Builder {
         }
         V::list_scalars(&mut scalars);
         let columns = scalars.into_iter().map(|scalar| Column { scalar, ..Column::default() });
-        Ok(Self { pattern, ..Self::new(points, columns.collect()) })
+        let builder =
+            Builder { pattern, ..Builder::new(Points::Keys(Vec::new()), columns.collect()) };
+        Ok(Self { builder, count: 0, absent: Vec::new() })
     }
 
-    fn push(&mut self, value: impl Value) {
-        let mut columns = self.columns.iter_mut();
-        value.give(&mut |number| match (columns.next(), number) {
-            (Some(column), Some(number)) => column.push(number),
-            (Some(column), None) => column.push_dont_care(),
-            (None, _) => unreachable!("a value gives one number for each of its scalars"),
+    fn push(&mut self, value: &impl Storable) -> Result<(), Error> {
+        let (mut column, mut lacking, mut outcome) = (0, 0, Ok(()));
+        value.give(&mut |item| {
+            lacking += usize::from(matches!(item, Item::Absent));
+            if let Err(error) = self.builder.push(column, item) {
+                outcome = Err(error);
+            }
+            column += 1;
         });
+        if lacking > 0 && lacking < column {
+            return Err(Error::Unsupported(
+                "only a whole value can be `None`, and not a part of one",
+            ));
+        }
+        self.absent.extend((lacking > 0).then_some(self.count));
+        self.count += 1;
+        outcome
+    }
+
+    /// Of an item for each value, those whose value is there.
+    fn present<T>(&self, items: impl IntoIterator<Item = T>) -> Vec<T> {
+        let is_present = |(place, _): &(usize, T)| self.absent.binary_search(place).is_err();
+        items.into_iter().enumerate().filter(is_present).map(|(_, item)| item).collect()
+    }
+
+    /// A grid with gaps becomes a map.
+    fn on_grid(self, name: &str, ranges: Vec<RangeInclusive<i128>>) -> Result<Table, Error> {
+        let points: Points = match &ranges[..] {
+            _ if self.absent.is_empty() => Points::Grid(ranges),
+            [indices] => Points::Keys(self.present(indices.clone().map(|index| index..=index))),
+            _ => {
+                return Err(Error::Unsupported(
+                    "a value can be `None` only with one index: join the indices into one, or use \
+                     `Cell::DontCare`",
+                ));
+            }
+        };
+        Builder { points, ..self.builder }.build(name)
+    }
+}
+
+impl Builder {
+    fn push(&mut self, column: usize, item: Item<'_>) -> Result<(), Error> {
+        self.has_bytes |= matches!(item, Item::Bytes(_));
+        let column: &mut Column = &mut self.columns[column];
+        match item {
+            Item::Number(number) => column.push(number),
+            Item::Text(text) => column.push(self.texts.place_of(text.as_bytes())? as i128),
+            Item::Bytes(bytes) => column.push(self.texts.place_of(bytes)? as i128),
+            Item::Expression(tokens) => {
+                let code: String = tokens.to_string();
+                names::rust_code::<syn::Expr>(&code)?;
+                column.push(self.texts.place_of(code.as_bytes())? as i128);
+            }
+            Item::DontCare => column.push_dont_care(),
+            Item::Absent => {}
+        }
+        Ok(())
     }
 }
 

@@ -4,14 +4,14 @@ use super::halving::halve_until;
 use super::machine::{Machine, Memory};
 use super::{Beyond, hash, unproved};
 use crate::Error;
-use crate::program::{Getter, Interval, each_point};
+use crate::program::{Getter, Interval, TextKeys, each_point};
 
 /// So few keys are quicker to try one by one.
 const FEW_KEYS: u128 = 16;
 
 /// Whether an answer is allowed. It is given the number of the point or of the stretch, the
 /// arguments, and the answer, which is empty for a refusal.
-type Judge<'a> = dyn FnMut(usize, &[i128], &[i128]) -> bool + 'a;
+pub(super) type Judge<'a> = dyn FnMut(usize, &[i128], &[i128]) -> bool + 'a;
 
 pub(crate) struct Claim<'a> {
     pub getter: Getter,
@@ -32,6 +32,8 @@ pub(crate) enum Proof {
     Intervals(Vec<Stretch>),
     /// The same keys, but the unlisted ones are covered by the [argument for a hash](hash).
     Hash { stretches: Vec<Stretch>, slot: usize },
+    /// The listed keys are run, and the [argument for texts](super::text_keys) covers all others.
+    Texts(TextKeys),
 }
 
 /// Keys that must all have one answer.
@@ -71,6 +73,7 @@ impl<'a> Claim<'a> {
             Proof::Intervals(stretches) => {
                 return check_keys(memory, getter, stretches, None, check_point);
             }
+            Proof::Texts(keys) => return keys.prove(memory, getter, judge).ok_or_else(unproved),
             Proof::Hash { stretches, slot } => {
                 return check_keys(memory, getter, stretches, Some(*slot), check_point);
             }

@@ -99,7 +99,7 @@ impl Determined {
             Node::Constant(_) => ALL,
             Node::Variable(variable) => self.variables[*variable],
             Node::Read(_, index) => all_or_none(&[index]),
-            Node::Call(..) | Node::Answer(_) => 0,
+            Node::Bytes(_) | Node::Call(..) | Node::Answer(_) => 0,
             Node::Select(test, one, other) => all_or_none(&[&test.left, &test.right, one, other]),
             // Widening repeats a sign, which may be open.
             Node::Cast(inner) if inner.ty.is_signed && !self.has(inner) => {

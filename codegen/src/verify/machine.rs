@@ -1,14 +1,17 @@
 //! Runs a program in the generator, more strictly than any target will.
 //!
-//! An overflow, an oversized shift, a read outside an array or a loop past its bound gives `None`,
+//! An overflow, an oversized shift, a read outside an array or a text, or a loop past its bound gives `None`,
 //! which is what lets the printed code go without those checks. On values that stand for many
 //! numbers, `None` can also mean that those do not all take one path.
 
 use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
 use std::rc::Rc;
 
 use super::values::Value;
 use crate::program::{Block, Condition, Expr, Function, Interval, Node, Program, Statement};
+
+const LONG_SCAN: u128 = 1 << 10;
 
 /// A well-typed program, with the bytes of each array that it reads.
 #[derive(Clone, Copy)]
@@ -23,9 +26,13 @@ pub(super) struct Machine<'a, V> {
     stack: Vec<V>,
     frame: usize,
     answer: Vec<V>,
+    /// The bytes of the key or of the buffer, for a function that takes one.
+    pub text: Vec<V>,
     /// Whether a read at an uncertain index may give any of its items. Otherwise they must be equal.
     pub scans_arrays: bool,
-    /// For each array that has been read so, the indices whose items differ from the one before.
+    /// What each such read has given, by its array and the ends of its indices.
+    scans: BTreeMap<(usize, i128, i128), Option<V>>,
+    /// For each array that has been read otherwise, the indices whose items differ from the one before.
     changes: BTreeMap<usize, Vec<u32>>,
 }
 
@@ -50,7 +57,9 @@ impl<'a, V: Value> Machine<'a, V> {
             stack: Vec::new(),
             frame: 0,
             answer: Vec::new(),
+            text: Vec::new(),
             scans_arrays: false,
+            scans: BTreeMap::new(),
             changes: BTreeMap::new(),
         }
     }
@@ -79,8 +88,17 @@ impl<'a, V: Value> Machine<'a, V> {
         &mut self.stack[self.frame + number]
     }
 
+    pub fn last_answer(&self) -> &[V] {
+        &self.answer
+    }
+
     fn block(&mut self, block: &Block) -> Option<V> {
-        match self.run(&block.statements)? {
+        self.finish(block, 0)
+    }
+
+    /// The result of a block, from the statement at this place on.
+    pub fn finish(&mut self, block: &Block, first: usize) -> Option<V> {
+        match self.run(&block.statements[first..])? {
             Flow::GoesOn => self.value(&block.result),
             Flow::Leaves(result) => Some(result),
         }
@@ -99,8 +117,12 @@ impl<'a, V: Value> Machine<'a, V> {
                     return self.value(value).map(Flow::Leaves);
                 }
                 Statement::LeaveIf(..) => {}
-                Statement::While { condition, most_turns, steps, .. } => {
-                    self.repeat(condition, *most_turns, steps)?
+                Statement::Write { index, byte } => {
+                    let (place, byte): (usize, V) = (self.place_in_text(index)?, self.value(byte)?);
+                    *self.text.get_mut(place)? = byte;
+                }
+                Statement::While { condition, most_turns, kind, steps } => {
+                    self.repeat(condition, kind.least_turns()..=*most_turns, steps)?
                 }
             }
         }
@@ -110,15 +132,20 @@ impl<'a, V: Value> Machine<'a, V> {
     fn repeat(
         &mut self,
         condition: &Condition,
-        most_turns: u32,
+        allowed_turns: RangeInclusive<u32>,
         steps: &[Statement],
     ) -> Option<()> {
         let mut turns: u32 = 0;
-        while turns <= most_turns && self.holds(condition)? {
+        while turns <= *allowed_turns.end() && self.holds(condition)? {
             self.run(steps)?;
             turns += 1;
         }
-        (1..=most_turns).contains(&turns).then_some(())
+        allowed_turns.contains(&turns).then_some(())
+    }
+
+    fn place_in_text(&mut self, index: &Expr) -> Option<usize> {
+        let Interval { least, most } = self.value(index)?.interval();
+        least.try_into().ok().filter(|_| least == most)
     }
 
     #[inline(always)]
@@ -174,6 +201,10 @@ impl<'a, V: Value> Machine<'a, V> {
                 }
                 indices => self.any_item(*array, indices, expr),
             },
+            Node::Bytes(index) => {
+                let first: usize = self.place_in_text(index)?;
+                V::joined(self.text.get(first..)?.get(..expr.ty.bits as usize / 8)?)
+            }
             Node::Call(helper, arguments) => self.call_helper(*helper, arguments),
             Node::Answer(numbers) => {
                 self.answer.clear();
@@ -200,8 +231,15 @@ impl<'a, V: Value> Machine<'a, V> {
         let item = |index: i128| memory.read(array, index, read);
         let (first, last) = (item(indices.least)?, item(indices.most)?);
         if self.scans_arrays {
-            let mut items = (indices.least..=indices.most).map(|index| item(index).map(V::exactly));
-            return items.try_fold(V::exactly(first), |all, one| all.union(one?));
+            // A loop reads at many such intervals, and one scan of all items serves for the long ones.
+            let all: Interval = memory.program.arrays[array].0.indices();
+            let indices: Interval =
+                if indices.count() > (all.count() / 2).max(LONG_SCAN) { all } else { indices };
+            let scan = || {
+                let mut items = (indices.least..=indices.most).map(item);
+                items.try_fold(V::exactly(first), |all, one| all.union(V::exactly(one?)))
+            };
+            return *self.scans.entry((array, indices.least, indices.most)).or_insert_with(scan);
         }
         (first == last).then_some(())?;
         let changes: &[u32] = self.changes.entry(array).or_insert_with(|| {

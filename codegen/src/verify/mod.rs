@@ -2,17 +2,22 @@
 //! the meaning of the operators and of a read.
 //!
 //! A [type check](types) comes first. One [machine] then runs the whole public function: on single
-//! numbers, on intervals, or on intervals that know their [remainder](residue).
+//! numbers, on intervals, on intervals that know their [remainder](residue), or on values that
+//! [follow the bytes](traced) of a text.
 
 mod beyond;
 mod claim;
 mod determined;
+mod finder;
 mod halving;
 mod hash;
 mod machine;
 mod residue;
 #[cfg(test)]
 mod tests;
+mod text_keys;
+mod texts;
+mod traced;
 mod twin;
 mod types;
 mod values;
@@ -42,13 +47,35 @@ fn unproved() -> Error {
     Error::Mismatch { arguments: Vec::new() }
 }
 
+/// Whether a function has one parameter, whose type holds this.
+fn takes(function: &Function, argument: i128) -> bool {
+    matches!(function.parameters(), [(_, ty)] if ty.interval().has(argument))
+}
+
 impl Verified {
     pub fn new(program: Program, mut claims: Vec<Claim<'_>>) -> Result<Self, Error> {
         let getters: Vec<Getter> = claims.iter().map(|claim| claim.getter.clone()).collect();
         let mut verified = Self { program, getters, contents: Vec::new(), readers: Vec::new() };
         verified.load()?;
         claims.iter_mut().try_for_each(|claim| claim.check(verified.memory()))?;
+        verified.program.texts.iter().try_for_each(|texts| verified.check_texts(texts))?;
         Ok(verified)
+    }
+
+    /// Holds a helper of one parameter to these results, for the arguments from 0 on.
+    pub fn check_helper(
+        &self,
+        helper: usize,
+        results: impl IntoIterator<Item = i128>,
+    ) -> Result<(), Error> {
+        let function: &Function = &self.program.helpers[helper].function;
+        let mut machine: Machine<'_, i128> = Machine::new(self.memory());
+        for (argument, result) in (0..).zip(results) {
+            if !takes(function, argument) || machine.call(function, &[argument]) != Some(result) {
+                return Err(Error::Mismatch { arguments: vec![argument] });
+            }
+        }
+        Ok(())
     }
 
     /// Checks the types, and makes the bytes of the arrays that are read.
@@ -83,18 +110,11 @@ impl Verified {
         let (array, reader): (&Array, &Function) =
             (&self.program.arrays[id].0, &self.program.helpers[helper].function);
         let contents: &[u8] = self.contents[id].as_ref().ok_or_else(unproved)?;
-        let takes_every_index: bool =
-            matches!(reader.parameters(), [(_, ty)] if ty.holds(array.indices()));
-        if !takes_every_index || reader.result_type() != array.read_type() {
+        if reader.result_type() != array.read_type() {
             return Err(unproved());
         }
-        let mut machine: Machine<'_, i128> = Machine::new(self.memory());
-        for index in 0..=array.indices().most {
-            let item: Option<i128> = array.read(contents, index as usize, array.read_type());
-            if machine.call(reader, &[index]) != item {
-                return Err(Error::Mismatch { arguments: vec![index] });
-            }
-        }
+        let item = |index: usize| array.read(contents, index, array.read_type());
+        self.check_helper(helper, (0..).map_while(item))?;
         self.readers.push((id, helper));
         Ok(())
     }
@@ -123,11 +143,17 @@ impl Verified {
     }
 
     /// What the first getter returns. `None` if it refuses, or the arguments are not of its types.
+    /// A key of text is given as its bytes.
     pub fn answer(&self, arguments: &[i128]) -> Option<Vec<i128>> {
         let Getter { parameters, function, .. } = &self.getters[0];
-        let are_typed: bool = arguments.len() == parameters.len()
-            && parameters.iter().zip(arguments).all(|(one, &given)| one.ty.interval().has(given));
         let mut machine: Machine<'_, i128> = Machine::new(self.memory());
+        let length: [i128; 1] = [arguments.len() as i128];
+        let (text, arguments) =
+            function.text.map_or((&[][..], arguments), |_| (arguments, &length));
+        machine.text = text.to_vec();
+        let are_typed: bool = arguments.len() == parameters.len()
+            && parameters.iter().zip(arguments).all(|(one, &given)| one.ty.interval().has(given))
+            && text.iter().all(|&byte| u8::try_from(byte).is_ok());
         let answer: &[i128] = are_typed.then(|| machine.answer(function, arguments))??;
         (!answer.is_empty()).then(|| answer.to_vec())
     }

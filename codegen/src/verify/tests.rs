@@ -253,3 +253,117 @@ fn one_wrong_key_in_a_wide_gap_is_a_mismatch() {
     assert!(accepting(&KEYS));
     assert!(!accepting(&[&KEYS[..], &[0xC123_4567]].concat()));
 }
+
+/// The ways in which [`finds_only`] may go wrong.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Spoiled {
+    Not,
+    SkipsAByte,
+    SkipsABit,
+    SkipsTheLength,
+    ReadsPastTheText,
+    LetsDifferencesCancel,
+    FoldsAnyByte,
+    FillsASlotWithAStranger,
+    AnswersAStranger,
+}
+
+/// A hash of `a[` and `bcd`, in either case, whose slot is a bit of the length and one of a byte.
+fn finds_only(fault: Spoiled) -> bool {
+    let keys =
+        TextKeys { keys: Rc::new(vec![b"a[".to_vec(), b"bcd".to_vec()]), ignores_case: true };
+    let spare: &[u8] = if fault == Spoiled::FillsASlotWithAStranger { b"c[ " } else { b"a[ " };
+    let pool = [b"a[ ", spare, b"bcd", b"a[ "].concat().into_iter().map(i64::from);
+    let [pool, lengths] =
+        [pool.collect(), vec![2, 2, 3, 2]].map(|all| whole_bytes(&Rc::new(all), Target::Generic));
+    let mut program = Program::new(32);
+    let length = [Parameter::unsigned("length", 2, 3)];
+    let finder = program.function(&Parameter::domains(&length), |body, length| {
+        body.take_text(TextUse::Key);
+        let length = &length[0];
+        let mark = body.define("mark", (body.bytes_at(0, 1) | 0x20) & 1);
+        let slot = body.define_slot((length & 1) * 2 + (mark ^ (length & 1) ^ 1));
+        let wanted = lengths.item(body, Role::VALUES, &slot);
+        if fault != Spoiled::SkipsTheLength {
+            body.leave_if(length.differs_from(wanted), 0);
+        }
+        let differences = body.variable("differences", Interval::below(256), 0.into());
+        let at = body.variable("at", Interval::below(5), length.clone());
+        body.repeat(at.is_above(u32::from(fault == Spoiled::SkipsAByte)), 3, |body| {
+            body.assign(&at, &at - 1);
+            let stored = pool.item(body, Role::VALUES, &slot * 3 + &at);
+            let free_bits = match fault {
+                Spoiled::FoldsAnyByte => (&stored & 0x40) >> 1,
+                Spoiled::SkipsABit => &stored & 0x24,
+                _ => &stored & 0x20,
+            };
+            let place =
+                if fault == Spoiled::ReadsPastTheText { &at + (&slot & 1) } else { at.clone() };
+            let of_byte = (body.bytes_at(place, 1) | &free_bits) ^ (stored | free_bits);
+            let cancels = fault == Spoiled::LetsDifferencesCancel;
+            body.assign(
+                &differences,
+                if cancels { &differences ^ of_byte } else { &differences | of_byte },
+            );
+        });
+        let missed = body.define("missed", body.choice(differences.differs_from(0), 1, 0));
+        let if_missed = if fault == Spoiled::AnswersAStranger { &slot & 1 } else { 0.into() };
+        body.choice(missed.equals(0), (slot >> 1) + 1, if_missed)
+    });
+    let finder = program.add("find", finder);
+    let getter = Getter::new(&mut program, &length, |body, arguments| {
+        body.take_text(TextUse::Key);
+        body.guard_all(&length, arguments, &body.answer([0.into()]));
+        let row = body.define("row", body.call(finder, arguments));
+        body.answer([row])
+    });
+    let (proof, beyond) = (Proof::Texts(keys), Beyond::Answers(vec![0]));
+    let claim = Claim { proof, beyond, ..Claim::everywhere(getter, |place, _| [1, 2, 0][place]) };
+    Verified::new(program, vec![claim]).is_ok()
+}
+
+#[test]
+fn a_hash_of_texts_that_lets_another_in_or_reads_outside_one_is_a_mismatch() {
+    use Spoiled::*;
+    assert!(finds_only(Not));
+    for fault in [
+        SkipsAByte,
+        SkipsABit,
+        SkipsTheLength,
+        ReadsPastTheText,
+        LetsDifferencesCancel,
+        FoldsAnyByte,
+        FillsASlotWithAStranger,
+        AnswersAStranger,
+    ] {
+        assert!(!finds_only(fault), "{fault:?}");
+    }
+}
+
+#[test]
+fn a_decoder_that_is_wrong_or_leaves_its_buffer_is_a_mismatch() {
+    let is_sound = |texts: [&[u8]; 2], capacity: usize, writes_nul: bool| {
+        let mut program = Program::new(32);
+        let decoder = program.function(&[("place", Interval::below(2))], |body, place| {
+            body.take_text(TextUse::Buffer);
+            body.write_at(0, &place[0] + 97);
+            body.write_at(1, if writes_nul { 0.into() } else { body.bytes_at(1, 1) });
+            1.into()
+        });
+        let (helper, all) =
+            (program.add("decode", decoder), Rc::new(texts.map(<[u8]>::to_vec).to_vec()));
+        let keeping = Keeping::Encoded { capacity };
+        program.texts.push(Texts {
+            purpose: Purpose::Values,
+            all,
+            are_bytes: false,
+            helper,
+            keeping,
+        });
+        Verified::new(program, Vec::new()).is_ok()
+    };
+    assert!(is_sound([b"a", b"b"], 2, true));
+    assert!(!is_sound([b"a", b"c"], 2, true));
+    assert!(!is_sound([b"a", b"b"], 1, true));
+    assert!(!is_sound([b"a", b"b"], 2, false));
+}

@@ -2,6 +2,7 @@
 
 use crate::program::{
     Block, Condition, Expr, Function, Getter, IntType, Node, Operator, Program, Scalar, Statement,
+    TextUse,
 };
 
 pub(super) fn is_helper_typed(program: &Program, helper: usize) -> bool {
@@ -64,6 +65,11 @@ impl<'a> Checker<'a> {
                 self.in_scope[self.function.arity..].contains(variable)
                     && self.has_type(value, type_of(variable))
             }
+            Statement::Write { index, byte } => {
+                self.function.text == Some(TextUse::Buffer)
+                    && self.is_typed(index)
+                    && self.has_type(byte, IntType::unsigned(u8::BITS))
+            }
             Statement::LeaveIf(condition, value) => {
                 self.is_condition_typed(condition) && self.is_result(value, result)
             }
@@ -121,10 +127,18 @@ impl<'a> Checker<'a> {
             Node::Read(array, index) => {
                 self.program.arrays[*array].0.read_type() == ty && self.is_typed(index)
             }
+            Node::Bytes(index) => {
+                let is_word: bool =
+                    ty == IntType::unsigned(u32::BITS) && self.function.text == Some(TextUse::Key);
+                let is_byte: bool =
+                    ty == IntType::unsigned(u8::BITS) && self.function.text.is_some();
+                (is_word || is_byte) && self.is_typed(index)
+            }
             Node::Call(helper, arguments) if *helper < self.callable => {
                 let callee: &Function = &self.program.helpers[*helper].function;
                 let mut pairs = arguments.iter().zip(callee.parameters());
                 (callee.result_type(), callee.arity) == (ty, arguments.len())
+                    && [None, self.function.text].contains(&callee.text)
                     && pairs.all(|(argument, &(_, wanted))| self.has_type(argument, wanted))
             }
             Node::Binary { operator, wraps, left, right } => {

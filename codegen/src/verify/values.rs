@@ -9,6 +9,11 @@ pub(super) trait Value: Copy {
 
     fn interval(self) -> Interval;
 
+    /// The number that has these bytes of a text, lowest first. `None` if one is not written yet.
+    fn joined(_bytes: &[Self]) -> Option<Self> {
+        None
+    }
+
     /// The value in the type of `cast`.
     fn cast(self, cast: &Expr) -> Self;
 
@@ -37,6 +42,11 @@ impl Value for i128 {
     #[inline(always)]
     fn interval(self) -> Interval {
         Interval { least: self, most: self }
+    }
+
+    /// A negative number stands for a byte that is not written yet.
+    fn joined(bytes: &[Self]) -> Option<Self> {
+        bytes.iter().rev().try_fold(0, |whole, &byte| (byte >= 0).then_some((whole << 8) | byte))
     }
 
     /// The type check has shown that the interval lies within the type, and it is quicker to test.
@@ -82,6 +92,10 @@ impl Value for Interval {
 
     fn interval(self) -> Interval {
         self
+    }
+
+    fn joined(bytes: &[Self]) -> Option<Self> {
+        Some(Self::new(0, (1_i128 << (8 * bytes.len())) - 1))
     }
 
     fn cast(self, cast: &Expr) -> Self {

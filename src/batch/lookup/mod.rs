@@ -32,7 +32,7 @@ impl Problem {
                 output.push(b"\n");
             }
             (Self::Rod, _) => {
-                let rods = crate::rod::count_digits(&query.digits)?;
+                let rods = crate::rod::count_digits(&query.text)?;
                 output.push_rows(&[[rods.horizontal, rods.vertical]]);
             }
             (Self::Snowman, [n, m, k, p, t]) => {

@@ -6,11 +6,13 @@ use std::ops::RangeInclusive;
 
 use super::Table;
 use super::grid::{Beyond, Grid};
+use super::hashed::{Hashed, Hashing};
 use super::index::Index;
 use super::sorted::{Runs, Sorted};
 use super::sorting::{MOST_SORTED_ASIDE, sort_together};
 use super::texts::{Entries, Texts};
 use crate::batch::cells::push_cell;
+use crate::text::Quoted;
 
 const MOST_ENTRIES: usize = 1 << 24;
 const MOST_ENTRY_BYTES: usize = 1 << 20;
@@ -19,7 +21,7 @@ const MOST_ENTRY_BYTES: usize = 1 << 20;
 const MOST_BYTES: usize = 1 << 30;
 
 /// Why an entry, or all of them, make no table.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub(crate) enum Flaw {
     Empty,
     EmptyRange,
@@ -32,14 +34,29 @@ pub(crate) enum Flaw {
     TooLong,
     /// The earlier entry comes first.
     Repeated {
-        key: i128,
+        key: Key,
         entries: [usize; 2],
     },
 }
 
+#[derive(Clone)]
+pub(crate) enum Key {
+    Number(i128),
+    Text(Vec<u8>),
+}
+
+impl fmt::Display for Key {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Number(number) => number.fmt(formatter),
+            Self::Text(text) => Quoted(text).fmt(formatter),
+        }
+    }
+}
+
 impl fmt::Display for Flaw {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(match *self {
+        formatter.write_str(match self {
             Self::Empty => "a table needs at least one entry and one heading",
             Self::EmptyRange => "the range is empty; give its lower end first",
             Self::TooMany => "there are more entries than the limit of 16777216 (2^24)",
@@ -47,8 +64,8 @@ impl fmt::Display for Flaw {
             Self::Cells { needed } => {
                 return write!(formatter, "it needs a cell for each heading: here {needed}");
             }
-            Self::EntryTooLong => "its values are longer than the limit of 1 MiB",
-            Self::TooLong => "the values up to here are longer than the limit of 1 GiB",
+            Self::EntryTooLong => "its values, or its key, are longer than the limit of 1 MiB",
+            Self::TooLong => "the values or the keys up to here are longer than the limit of 1 GiB",
             Self::Repeated { key, .. } => {
                 return write!(formatter, "the key {key} has another value");
             }
@@ -63,7 +80,10 @@ pub(crate) struct Builder {
     pub separator: u8,
     /// Whether the last cells are for any key that has no entry.
     pub has_default: bool,
+    /// Whether keys of text that differ only in the case of ASCII letters are the same.
+    pub ignores_case: bool,
     texts: Texts,
+    text_keys: Texts,
     /// How many cells the entry that is being written has.
     open_cells: usize,
     /// The low 64 bits of each entry's first key, and of its last once any has several.
@@ -82,7 +102,9 @@ impl Builder {
             headings,
             separator: b',',
             has_default: false,
+            ignores_case: false,
             texts: Texts::new(),
+            text_keys: Texts::new(),
             open_cells: 0,
             firsts: Vec::new(),
             lasts: Vec::new(),
@@ -115,6 +137,19 @@ impl Builder {
         self.firsts.push(first as u64);
         self.is_in_order &= first > self.most;
         (self.least, self.most) = (least, most);
+        Ok(())
+    }
+
+    /// Adds the key of the next entry, where keys are text.
+    #[inline(always)]
+    pub fn push_text_key(&mut self, key: &[u8]) -> Result<(), Flaw> {
+        match () {
+            _ if key.len() > MOST_ENTRY_BYTES => return Err(Flaw::EntryTooLong),
+            _ if self.text_keys.bytes.len() + key.len() > MOST_BYTES => return Err(Flaw::TooLong),
+            _ if self.text_keys.count() == MOST_ENTRIES => return Err(Flaw::TooMany),
+            _ => self.text_keys.bytes.push(key),
+        }
+        self.text_keys.end_text();
         Ok(())
     }
 
@@ -175,6 +210,9 @@ impl Builder {
     }
 
     pub fn finish_keys(mut self) -> Result<Table, Flaw> {
+        if self.text_keys.count() > 0 {
+            return self.finish_text_keys();
+        }
         if self.firsts.is_empty() {
             return Err(Flaw::Empty);
         }
@@ -189,13 +227,51 @@ impl Builder {
             *key = key.wrapping_sub(self.least as u64);
         }
         if !self.is_in_order {
-            runs = self.in_order(runs)?;
+            runs = self.in_order(runs, |_, _| true)?;
         }
         Ok(self.finish(Index::Sorted(Sorted::new(runs))))
     }
 
+    /// Tries one seed after another, until no two keys that differ have one hash.
+    fn finish_text_keys(mut self) -> Result<Table, Flaw> {
+        let keys: Texts = std::mem::replace(&mut self.text_keys, Texts::new()).close();
+        let mut hashing = Hashing { seed: 0, ignores_case: self.ignores_case };
+        loop {
+            let is_one_key =
+                |one: usize, other: usize| hashing.are_equal(keys.padded(one), keys.padded(other));
+            let mut firsts: Vec<u64> =
+                (0..keys.count()).map(|entry| hashing.hash(keys.padded(entry))).collect();
+            let least: u64 = firsts.iter().copied().min().unwrap_or(0);
+            firsts.iter_mut().for_each(|hash| *hash -= least);
+            let runs = Runs { least: least.into(), firsts, lasts: Vec::new(), entries: Vec::new() };
+            match self.in_order(runs, is_one_key) {
+                Ok(runs) => {
+                    return Ok(self.finish(Index::Hashed(Hashed {
+                        hashing,
+                        hashes: Sorted::new(runs),
+                        keys,
+                    })));
+                }
+                Err(Flaw::Repeated { entries: entries @ [one, other], .. })
+                    if is_one_key(one, other) =>
+                {
+                    return Err(Flaw::Repeated {
+                        key: Key::Text(keys.get(other).to_vec()),
+                        entries,
+                    });
+                }
+                Err(_) => hashing.seed += 1,
+            }
+        }
+    }
+
     /// Sorts the runs, and cuts off each the keys that an entry with the same cells has already.
-    fn in_order(&self, given: Runs) -> Result<Runs, Flaw> {
+    /// `may_share` says whether two entries that meet are meant to.
+    fn in_order(
+        &self,
+        given: Runs,
+        may_share: impl Fn(usize, usize) -> bool,
+    ) -> Result<Runs, Flaw> {
         let Runs { least, mut firsts, lasts: given_lasts, .. } = given;
         let mut entries: Vec<u32> = (0..firsts.len() as u32).collect();
         sort_together(&mut firsts, &mut entries, MOST_SORTED_ASIDE);
@@ -207,9 +283,12 @@ impl Builder {
             let (mut first, entry) = (firsts[at], entries[at] as usize);
             let last: u64 = given_lasts.get(entry).copied().unwrap_or(first);
             if let Some((reached, other)) = reach.filter(|&(reached, _)| reached >= first) {
-                if self.texts.get(entry) != self.texts.get(other) {
+                if self.texts.get(entry) != self.texts.get(other) || !may_share(entry, other) {
                     let entries: [usize; 2] = [other.min(entry), other.max(entry)];
-                    return Err(Flaw::Repeated { key: least + i128::from(first), entries });
+                    return Err(Flaw::Repeated {
+                        key: Key::Number(least + i128::from(first)),
+                        entries,
+                    });
                 }
                 if last <= reached {
                     continue;

@@ -1,33 +1,58 @@
 //! From keys to the numbers of their entries.
 
 use super::grid::Grid;
+use super::hashed::Hashed;
 use super::sorted::Sorted;
+use crate::batch::append::{PIECE, Padded};
+use crate::batch::query_format::Query;
+use crate::text::kernel::{BATCH, Run};
 use crate::vector::{InstructionSet, Native};
 
+/// A key that has no entry gets all ones.
 pub(super) enum Index {
     Grid(Grid),
     Sorted(Sorted),
+    Hashed(Hashed),
 }
 
 impl Index {
     pub fn axes(&self) -> usize {
         match self {
             Self::Grid(grid) => grid.axes(),
-            Self::Sorted(_) => 1,
+            Self::Sorted(_) | Self::Hashed(_) => 1,
         }
     }
 
-    /// `keys_on` gives an axis's key for each query. There are at most `MOST` queries. One that has
-    /// no entry gets all ones.
-    #[inline(always)]
-    pub fn find<'a, const MOST: usize>(
-        &self,
-        keys_on: impl Fn(usize) -> &'a [i128],
-        entries: &mut [u32],
-    ) {
+    pub fn find_one(&self, query: &Query<'_>) -> u32 {
+        let mut entry: [u32; 1] = [0];
         match self {
-            Self::Grid(grid) => grid.find(keys_on, entries),
-            Self::Sorted(sorted) => sorted.find::<MOST>(keys_on(0), entries),
+            Self::Grid(grid) => grid.find(|axis| &query.keys[axis..=axis], &mut entry),
+            Self::Sorted(sorted) => sorted.find::<1>(&query.keys[..1], &mut entry),
+            Self::Hashed(hashed) => {
+                let padded: &[u8] = &[&query.text[..], &[0; PIECE]].concat();
+                hashed
+                    .find::<1>(|_| Padded { bytes: padded, length: query.text.len() }, &mut entry);
+            }
+        }
+        entry[0]
+    }
+
+    #[inline(always)]
+    pub fn find_run(&self, run: &Run<'_>, entries: &mut [u32]) {
+        match self {
+            Self::Grid(grid) => grid.find(|axis| run.keys(axis), entries),
+            Self::Sorted(sorted) => sorted.find::<BATCH>(run.keys(0), entries),
+            Self::Hashed(hashed) => {
+                let spans: &[[u16; 2]] = run.spans(0);
+                hashed.find::<BATCH>(
+                    #[inline(always)]
+                    |row| {
+                        let [start, end] = spans[row];
+                        Padded { bytes: run.from(start), length: (end - start).into() }
+                    },
+                    entries,
+                )
+            }
         }
     }
 }

@@ -3,11 +3,11 @@
 use super::Table;
 use super::index::{absence, prefetch_each};
 use super::texts::{Spelling, Texts};
-use crate::batch::append::{Answer, merge, push_lines};
+use crate::batch::append::{Padded, merge, push_lines};
 use crate::batch::cells::push_cells;
 use crate::batch::output::Output;
 use crate::batch::printer::Style;
-use crate::batch::query_format::MOST_AXES;
+use crate::batch::query_format::Query;
 use crate::text::kernel::{BATCH, Run};
 
 /// A run is cut short once its answers pass this, which bounds the memory.
@@ -37,10 +37,9 @@ impl<'a> Join<'a> {
         self.spell_missing(separator).get(0)
     }
 
-    pub fn one(&mut self, keys: &[i128; MOST_AXES], separator: u8) -> &[u8] {
-        let mut entry: [u32; 1] = [0];
-        self.table.index.find::<1>(|axis| &keys[axis..=axis], &mut entry);
-        let Answer { padded, length } = self.answers(separator).of(entry[0]);
+    pub fn one(&mut self, query: &Query<'_>, separator: u8) -> &[u8] {
+        let entry: u32 = self.table.index.find_one(query);
+        let Padded { bytes: padded, length } = self.answers(separator).of(entry);
         &padded[..length]
     }
 
@@ -51,7 +50,7 @@ impl<'a> Join<'a> {
         let appends: bool = self.style.appends;
         let separator: u8 = if appends { run.keep_one_separator() } else { self.own_separator() };
         let entries: &mut [u32] = &mut [0; BATCH][..run.len()];
-        self.table.index.find::<BATCH>(|axis| run.keys(axis), entries);
+        self.table.index.find_run(run, entries);
 
         let answers: Answers<'_> = self.answers(separator);
         answers.prefetch(entries);
@@ -109,10 +108,10 @@ struct Answers<'a> {
 
 impl<'a> Answers<'a> {
     #[inline(always)]
-    fn of(&self, entry: u32) -> Answer<'a> {
+    fn of(&self, entry: u32) -> Padded<'a> {
         let (kind, number) = ((absence(entry) & 1) as usize, (entry & !absence(entry)) as usize);
         let (end, start) = (self.starts[kind][number + 1], self.starts[kind][number]);
-        Answer { padded: &self.bytes[kind][start as usize..], length: (end - start) as usize }
+        Padded { bytes: &self.bytes[kind][start as usize..], length: (end - start) as usize }
     }
 
     #[inline(always)]

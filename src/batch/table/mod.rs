@@ -5,6 +5,7 @@
 
 mod builder;
 mod grid;
+mod hashed;
 mod index;
 mod join;
 mod sorted;
@@ -15,9 +16,9 @@ use std::fmt;
 use std::ops::RangeInclusive;
 
 pub(crate) use builder::{Builder, Flaw};
-#[cfg(feature = "cli")]
-pub(crate) use grid::Beyond;
 pub(super) use join::Join;
+#[cfg(feature = "cli")]
+pub(crate) use {builder::Key, grid::Beyond};
 
 use index::Index;
 use texts::Entries;
@@ -70,12 +71,36 @@ impl Table {
         headings: &[&str],
         entries: impl IntoIterator<Item = (RangeInclusive<Key>, Cells)>,
     ) -> Result<Self, TableError> {
+        Self::build(key_heading, headings, entries, |builder, keys| {
+            builder.push_keys((*keys.start()).into(), (*keys.end()).into())
+        })
+    }
+
+    /// The same for keys of any bytes, which a query must have exactly.
+    ///
+    /// # Errors
+    /// As for [`Table::from_keys`]. The limits on text hold for the keys too.
+    pub fn from_text_keys<Cells: IntoIterator<Item: AsRef<[u8]>>>(
+        key_heading: &str,
+        headings: &[&str],
+        entries: impl IntoIterator<Item = (impl AsRef<[u8]>, Cells)>,
+    ) -> Result<Self, TableError> {
+        Self::build(key_heading, headings, entries, |builder, key| {
+            builder.push_text_key(key.as_ref())
+        })
+    }
+
+    fn build<Keys, Cells: IntoIterator<Item: AsRef<[u8]>>>(
+        key_heading: &str,
+        headings: &[&str],
+        entries: impl IntoIterator<Item = (Keys, Cells)>,
+        push_keys: impl Fn(&mut Builder, Keys) -> Result<(), Flaw>,
+    ) -> Result<Self, TableError> {
         let mut builder = Builder::new(headings.iter().map(|&name| name.to_owned()).collect());
         builder.key_heading = Some(key_heading.to_owned());
         for (entry, (keys, cells)) in entries.into_iter().enumerate() {
-            let here = |flaw: Flaw| TableError(format!("entry {entry}: {flaw}"));
-            builder.push_keys((*keys.start()).into(), (*keys.end()).into()).map_err(here)?;
-            builder.push_cells(cells).map_err(here)?;
+            let pushed = push_keys(&mut builder, keys).and_then(|()| builder.push_cells(cells));
+            pushed.map_err(|flaw| TableError(format!("entry {entry}: {flaw}")))?;
         }
         builder.finish_keys().map_err(|flaw| match flaw {
             Flaw::Repeated { entries: [earlier, later], .. } => {
@@ -83,6 +108,10 @@ impl Table {
             }
             _ => TableError(flaw.to_string()),
         })
+    }
+
+    pub(super) fn has_text_keys(&self) -> bool {
+        matches!(self.index, Index::Hashed(_))
     }
 
     pub(super) fn axes(&self) -> usize {

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::sync::OnceLock;
 
-use crate::batch::append::ANSWER_PIECE;
+use crate::batch::append::{PIECE, Padded};
 use crate::batch::cells::push_cells;
 use crate::batch::output::Output;
 use crate::text::{Line, Separator};
@@ -40,8 +40,15 @@ impl Texts {
     }
 
     pub fn close(mut self) -> Self {
-        self.bytes.push(&[0; ANSWER_PIECE]);
+        self.bytes.push(&[0; PIECE]);
         self
+    }
+
+    /// Only for closed texts.
+    #[inline(always)]
+    pub fn padded(&self, number: usize) -> Padded<'_> {
+        let (end, start) = (self.starts[number + 1] as usize, self.starts[number] as usize);
+        Padded { bytes: &self.bytes.as_bytes()[start..], length: end - start }
     }
 
     pub fn get(&self, number: usize) -> &[u8] {

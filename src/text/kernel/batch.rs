@@ -132,7 +132,7 @@ impl<'a> Run<'a> {
         &self.batch.keys[column][self.rows.clone()]
     }
 
-    /// A text's span takes in its quotes.
+    /// A text's span takes in its quotes, unless it is a key.
     pub fn spans(&self, column: usize) -> &'a [[u16; 2]] {
         &self.batch.spans[column][self.rows.clone()]
     }
@@ -165,6 +165,12 @@ impl<'a> Run<'a> {
     #[inline(always)]
     pub fn between(&self, start: u16, end: u16) -> &'a [u8] {
         &self.window[MARGIN + usize::from(start)..MARGIN + usize::from(end)]
+    }
+
+    /// The bytes from a position on, with at least a margin after any cell.
+    #[inline(always)]
+    pub fn from(&self, start: u16) -> &'a [u8] {
+        &self.window[MARGIN + usize::from(start)..]
     }
 
     pub fn text(&self) -> &'a [u8] {

@@ -89,6 +89,7 @@ pub(super) fn parse<Set: InstructionSet>(
             }
             // Whoever takes texts counts on one line for each row.
             Content::Keys { .. } if found.has_quoted_line_feed => batch.rows = 0,
+            Content::Keys { count: 0, .. } if field == 0 => grid.find_text_keys(column, batch),
             Content::Keys { count, .. } => grid.find_texts(column, field - count, batch),
         }
     }
@@ -245,6 +246,21 @@ impl Grid<'_> {
                 }
             };
             (*key, *valid) = parsed.map_or((0, 0), |(key, own)| (key, spellings & own as u8));
+        }
+    }
+
+    /// Takes keys that are not empty, and that are what they seem once any quotes are off.
+    #[inline(always)]
+    fn find_text_keys(self, column: usize, batch: &mut Batch) {
+        self.find_texts(column, 0, batch);
+        for (valid, span) in batch.valid[..batch.rows].iter_mut().zip(&mut batch.spans[0]) {
+            let inner: [u16; 2] = self.unquoted(*span);
+            let is_plain = |text: &[u8]| {
+                !text.contains(&b'"') && !text.contains(&b'#') && !text.trim_ascii().is_empty()
+            };
+            *valid &=
+                u8::from(inner[0] < inner[1] && (inner == *span || is_plain(self.text(inner))));
+            *span = inner;
         }
     }
 

@@ -44,7 +44,7 @@ pub(crate) enum Content {
     Digits,
     /// This many numbers, which mostly have no more than so many digits.
     Numbers { count: usize, digits: usize },
-    /// This many keys, and then so many cells of any text.
+    /// This many keys, and then so many cells of any text. With no such keys, the first text is one.
     Keys { count: usize, texts: usize },
 }
 

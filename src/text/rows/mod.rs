@@ -158,14 +158,14 @@ impl<'a> Rows<'a> {
         let picked = Picked::from(cells, Some(header));
         let takes_missing = self.request.takes_missing;
         let fits = if self.request.allows_comments() && starts_comment(trimmed(text)) {
-            header.fits(&picked, |cell| self.request.vocabulary.is_value(cell))
+            header.fits(&picked, |cell| self.request.vocabulary.may_follow_hash(cell))
                 && self.is_row_despite_hash(cells, step)?
         } else if self.request.vocabulary.has_line_breaks && picked.is_open {
             picked.cells <= header.cells
         } else {
             header.fits(&picked, |cell| {
                 self.request.accepts(cell) || (takes_missing && is_missing(cell))
-            }) && !(self.request.vocabulary.has_labels && header.text == text)
+            }) && !(self.request.vocabulary.may_repeat_header() && header.text == text)
         };
         if !fits && step.is_joined {
             let is_header = self.read_repeated_header(cells, step)?;
@@ -231,7 +231,7 @@ impl<'a> Rows<'a> {
         picked: Picked<'_>,
         step: &mut Step<'_, impl Listener>,
     ) -> Result<(), InputError> {
-        let takes_empty: bool = self.request.vocabulary.is_dont_care(b"");
+        let takes_empty: bool = self.request.vocabulary.takes_empty();
         self.last_width = if takes_empty { picked.cells } else { picked.width };
         (self.preamble, self.is_header_new) = (None, false);
         if let Some(line) = self.empty_row.take() {

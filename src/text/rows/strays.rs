@@ -31,8 +31,10 @@ impl Rows<'_> {
         if cells.separator == Separator::Tab && cells.text.starts_with(b"#\t") {
             return Ok(true);
         }
-        let is_row =
-            !after_hash.is_empty() && !after_hash.starts_with(b"\"") && !is_numeric(after_hash);
+        let Vocabulary { has_texts, has_text_keys, .. } = self.request.vocabulary;
+        let is_put_out: bool =
+            after_hash.is_empty() || after_hash.starts_with(b"\"") || is_numeric(after_hash);
+        let is_row: bool = !(is_put_out || has_texts || has_text_keys);
         if !(is_row && cells.has_open_quote()) {
             let taken_for = if is_row { "a row" } else { "a comment" };
             let message = format!(
@@ -109,24 +111,26 @@ impl Rows<'_> {
         step: &mut Step<'_, impl Listener>,
     ) -> Result<(), InputError> {
         let Some((column, last)) = cells.cells().enumerate().last() else { return Ok(()) };
+        let has_texts: bool = self.request.vocabulary.has_texts;
         let is_label: bool = self.header().is_none_or(|header| header.field_in(column).is_some())
             && last.quoted.is_none()
             && !last.text.is_empty()
-            && !self.request.vocabulary.is_value(last.text);
+            && (has_texts || !self.request.vocabulary.is_value(last.text));
         if !is_label || self.request.has_comments.is_some() {
             return Ok(());
         }
         let message: String = format!(
-            "the `#` after {} may start a comment, or be part of the label; say which with \
+            "the `#` after {} may start a comment, or be part of the {}; say which with \
              --comments or --no-comments",
-            Quoted(last.text)
+            Quoted(last.text),
+            if has_texts { "text" } else { "label" }
         );
         // A number is more often part of a name than a comment of its own.
         let is_numbered = |split: Line<'_>| {
             let after_hash = split.text.split(|&byte| byte == b'#').skip(1);
             after_hash.map(trimmed).any(|rest| rest.first().is_some_and(u8::is_ascii_digit))
         };
-        if split.is_some_and(|split| self.fills_header(split) && is_numbered(split)) {
+        if has_texts || split.is_some_and(|split| self.fills_header(split) && is_numbered(split)) {
             return Err(Fault::new(Cause::Line, message).on_line(step.number));
         }
         step.tell(Event::Note(Note::new(step.number, message + "; it was taken for a comment")))
@@ -138,7 +142,7 @@ impl Rows<'_> {
             return header.separator == Separator::Tab;
         }
         let vocabulary: Vocabulary<'_> = self.request.vocabulary;
-        if vocabulary.has_labels || vocabulary.is_dont_care(b"") {
+        if vocabulary.has_labels || vocabulary.takes_empty() {
             return true;
         }
         let wanted = self.request.columns.len();
@@ -153,6 +157,9 @@ impl Rows<'_> {
         line: Line<'_>,
         step: &mut Step<'_, impl Listener>,
     ) -> Result<bool, InputError> {
+        if self.request.vocabulary.has_text_keys || self.request.vocabulary.has_texts {
+            return Ok(false);
+        }
         let (number, text) = (step.number, step.raw.text());
         let named =
             Header::named_in(text, line, self.request).map_err(|fault| fault.on_line(number))?;
@@ -189,7 +196,7 @@ impl Rows<'_> {
             (None, Wanted::EveryCell) => self.last_width,
             (None, _) => self.request.columns.len(),
         };
-        let takes_empty: bool = self.request.vocabulary.is_dont_care(b"");
+        let takes_empty: bool = self.request.vocabulary.takes_empty();
         // A first row has none before it to be as wide as.
         let width: usize =
             if takes_empty && width == 0 { line.cells().count().max(1) } else { width };

@@ -60,8 +60,8 @@ impl Sample {
             Workload::Game(kept) => kept.push([h, d, a]),
             Workload::Snowman(kept) => kept.push(query.numbers),
             Workload::Rod(kept) => {
-                kept.push(query.digits.to_vec());
-                self.digits += query.digits.len();
+                kept.push(query.text.to_vec());
+                self.digits += query.text.len();
             }
         }
     }

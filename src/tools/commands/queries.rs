@@ -172,6 +172,9 @@ pub(super) fn query_of<'a>(
                     .extension()
                     .is_some_and(|kind| kind.to_string_lossy().starts_with(char::is_alphabetic)))
     };
+    if let (true, [key]) = (format.has_text_key(), numbers) {
+        return Ok(Query { text: key.as_bytes().into(), ..Query::default() });
+    }
     if let Some(file) = numbers.iter().find(is_a_file) {
         return Err(Failure::Usage(format!("to read queries from {file}, use --input {file}")));
     }

@@ -36,7 +36,12 @@ pub(crate) struct Plot<'a> {
 /// Why these values have no picture, if they have none.
 pub(crate) fn obstacle(given: &Builder) -> Option<&'static str> {
     match (&given.points, &given.columns[..]) {
-        (Points::Keys(_), _) => Some("these are keys; --report lists their layouts"),
+        (Points::Keys(_) | Points::Texts(_), _) => {
+            Some("these are keys; --report lists their layouts")
+        }
+        (_, [field]) if field.scalar == Some(Scalar::Text) => {
+            Some("these are texts; --report lists their layouts")
+        }
         (_, [_, _, ..]) => Some("this is a record; plot one --column at a time"),
         (_, [field]) if field.scalar == Some(Scalar::Label) => {
             Some("these are labels; --report lists their layouts")

@@ -22,6 +22,13 @@ impl Columns {
     ) -> Self {
         match options.entries {
             Entries::Keys => Self::OfKeys(keys::columns(input, options.with_ranges(), on_note)),
+            // A separator in a text must not make two of it.
+            _ if options.vocabulary.has_texts
+                && options.columns.is_empty()
+                && options.shape.is_none_or(|sizes| sizes.len() == 1) =>
+            {
+                Self::Only(["1".to_owned()])
+            }
             _ => Self::OfList,
         }
     }
@@ -30,12 +37,13 @@ impl Columns {
     pub fn read<'a, Cells: Gatherer<'a>>(
         &'a self,
         input: Surveyed<impl Read>,
-        options: SourceOptions<'a>,
+        mut options: SourceOptions<'a>,
         on_note: impl FnMut(&Note),
     ) -> Result<Cells::Gathered, String> {
         match self {
             Self::OfList => list::read::<Cells>(input, options, false, on_note),
             Self::Only(columns) => {
+                options.vocabulary.has_whole_lines = options.vocabulary.has_texts;
                 list::read::<Cells>(input, SourceOptions { columns, ..options }, true, on_note)
             }
             Self::OfKeys(all) => keys::read::<Cells>(input, options.with_ranges(), all, on_note),

@@ -133,7 +133,7 @@ impl<'a> Doubts<'a> {
             self.observe_words(this);
         }
         match row.header {
-            None if self.vocabulary.is_dont_care(b"") => {
+            None if self.vocabulary.takes_empty() => {
                 self.has_filled_end |=
                     row.picked.width == row.picked.cells || row.picked.cells == 1;
                 self.if_last =
@@ -237,8 +237,9 @@ impl<'a> Doubts<'a> {
     }
 
     fn observe_totals(&mut self, row: &Row<'_>, this: Neighbour, value: i128) {
-        let lost_its_label =
-            !this.has_label && self.previous.is_some_and(|before| before.has_label);
+        let lost_its_label = !self.vocabulary.has_text_keys
+            && !this.has_label
+            && self.previous.is_some_and(|before| before.has_label);
         let rounding: usize = if self.takes_decimals { self.rows.div_ceil(2) } else { 0 };
         let is_bare_sum =
             lost_its_label && self.rows > 1 && value.abs_diff(self.sum) <= rounding as u128;

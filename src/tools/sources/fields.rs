@@ -1,7 +1,7 @@
 //! From a source's cells or numbers to the values of each field. Scaling, types, labels, entries
 //! that do not matter and the default are all applied here, whatever the source.
 
-use dabiao_codegen::builder::{Builder, Column, MOST_FIELDS, Points, Scalar};
+use dabiao_codegen::builder::{Builder, Column, MOST_FIELDS, Points, Scalar, TextList};
 use num::{BigInt, BigRational};
 
 use super::accumulator::{Accumulator, RangeError};
@@ -30,6 +30,8 @@ pub(super) struct Fields<'a> {
     default: Option<&'a str>,
     decimals: Decimals,
     pub labels: Labels,
+    texts: TextList,
+    ignores_case: bool,
     are_types_given: bool,
     has_own_types: bool,
 }
@@ -53,6 +55,9 @@ impl<'a> Fields<'a> {
                     at + 1
                 ));
             }
+            if ty == Some(Scalar::Text) && options.factors.len() == count && !factor.is_one() {
+                return Err(format!("field {} has text, which takes no --scale", at + 1));
+            }
             let ty: ResultType = if has_labels { Some(Scalar::Label) } else { ty };
             let values = Accumulator::new(ty, options.keeps_fractions);
             Ok(FieldReader { values, factor, is_scaled: !factors.is_empty(), first: None })
@@ -63,15 +68,26 @@ impl<'a> Fields<'a> {
             default: options.default,
             decimals: Decimals::new(options.notation),
             labels: Labels::default(),
+            texts: TextList::default(),
+            ignores_case: options.ignores_case,
             are_types_given: !types.is_empty(),
             has_own_types: false,
         })
     }
 
-    /// One field that is true for each of so many keys.
-    pub fn of_set(options: SourceOptions<'a>, keys: usize) -> Result<Self, String> {
+    /// One field, for a set.
+    pub fn of_truths(options: SourceOptions<'a>) -> Result<Self, String> {
+        if options.vocabulary.has_texts {
+            return Err("a set is true or false, so it takes no --type text".to_owned());
+        }
         let mut fields = Self::new(options, &[false])?;
         fields.readers[0].expect_truths();
+        Ok(fields)
+    }
+
+    /// One field that is true for each of so many keys.
+    pub fn of_set(options: SourceOptions<'a>, keys: usize) -> Result<Self, String> {
+        let mut fields = Self::of_truths(options)?;
         let pushed = (0..keys).try_for_each(|_| fields.readers[0].push_whole(1));
         pushed.map(|()| fields).map_err(|error| format!("each key gives 1, {error}"))
     }
@@ -113,6 +129,12 @@ impl<'a> Fields<'a> {
             reader.values.column.push_dont_care();
             return Ok(());
         }
+        if reader.has_texts() {
+            cell.check_is_reached(|| cell.what())?;
+            return self
+                .push_text(field, &cell.verbatim())
+                .map_err(|why| Fault::new(Cause::Range, why));
+        }
         let pushed: Result<(), RangeError> = if reader.has_labels() {
             if cell.text.is_empty() {
                 let message = format!("{} is empty, but needs a label", cell.what());
@@ -130,8 +152,17 @@ impl<'a> Fields<'a> {
         pushed.map_err(|error| cell.refusal(Cause::Range, error))
     }
 
-    /// Adds a label from a source that has no cells. The error says why it cannot be one.
-    pub fn push_label(&mut self, field: usize, text: &str) -> Result<(), String> {
+    fn push_text(&mut self, field: usize, text: &[u8]) -> Result<(), String> {
+        let place: usize = self.texts.place_of(text).map_err(|error| error.to_string())?;
+        self.readers[field].values.column.push(place as i128);
+        Ok(())
+    }
+
+    /// Adds a label or a text from a source that has no cells. The error says why it cannot be one.
+    pub fn push_word(&mut self, field: usize, text: &str) -> Result<(), String> {
+        if self.readers[field].has_texts() {
+            return self.push_text(field, text.as_bytes());
+        }
         let place: usize =
             self.labels.place_of(text.as_bytes()).map_err(|fault| fault.to_string())?;
         self.readers[field].values.column.push(place as i128);
@@ -152,6 +183,7 @@ impl<'a> Fields<'a> {
         };
         let mut builder = Builder::new(points, self.readers.into_iter().map(column).collect());
         (builder.labels, builder.has_default) = (self.labels.finish(), self.default.is_some());
+        (builder.texts, builder.ignores_case) = (self.texts, self.ignores_case);
         Ok(Loaded { has_own_types: self.has_own_types, ..Loaded::new(builder) })
     }
 
@@ -167,6 +199,10 @@ impl<'a> Fields<'a> {
 impl FieldReader {
     pub fn has_labels(&self) -> bool {
         self.values.column.scalar == Some(Scalar::Label)
+    }
+
+    pub fn has_texts(&self) -> bool {
+        self.values.column.scalar == Some(Scalar::Text)
     }
 
     /// Whether it has been told what is to become of a fraction.
@@ -224,7 +260,7 @@ impl FieldReader {
                 match error {
                     NumberError::Fraction => fault.advising(advice),
                     NumberError::NotANumber if !cell.text.iter().any(u8::is_ascii_digit) => {
-                        fault.advising("or give --labels")
+                        fault.advising("or give --labels, or --type text")
                     }
                     _ => fault,
                 }

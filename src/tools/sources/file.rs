@@ -55,7 +55,7 @@ pub(super) fn wanted_cells<'a>(
     let picked = chosen.iter().map(|&column| (column, row.cells.cells().nth(column)));
     let count: usize = match row.header {
         Some(_) => 0,
-        None if options.vocabulary.is_dont_care(b"") => row.picked.cells,
+        None if options.vocabulary.takes_empty() => row.picked.cells,
         None => row.picked.width,
     };
     let all = row.cells.cells().take(count).map(Some).enumerate();

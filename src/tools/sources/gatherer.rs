@@ -3,16 +3,16 @@
 use std::io::Read;
 use std::ops::RangeInclusive;
 
-use dabiao_codegen::builder::Points;
+use dabiao_codegen::builder::{Points, Text, TextBudget};
 
 use super::fields::Fields;
 use super::loaded::grid;
 use super::place::Place;
 use super::placed_cell::PlacedCell;
 use super::survey::Surveyed;
-use super::{Loaded, SourceOptions};
+use super::{Loaded, SourceOptions, key_range};
 use crate::text::kernel::Run;
-use crate::text::{Fault, Header, InputError, Note};
+use crate::text::{Cause, Fault, Header, InputError, Note, Vocabulary};
 
 pub(crate) trait Gatherer<'a>: Sized {
     type Gathered;
@@ -31,7 +31,8 @@ pub(crate) trait Gatherer<'a>: Sized {
     /// Comes before the first row. The first of the header's columns are those of the keys.
     fn name(&mut self, header: &Header, key_columns: usize);
 
-    fn push_keys(&mut self, keys: RangeInclusive<i128>, line: u64) -> Result<(), Fault>;
+    /// `end` is the cell of the last key, where that has a column of its own.
+    fn push_keys(&mut self, key: PlacedCell<'_>, end: Option<&[u8]>) -> Result<(), Fault>;
 
     fn push(&mut self, field: usize, cell: PlacedCell<'_>) -> Result<(), Fault>;
 
@@ -63,7 +64,10 @@ pub(crate) trait Gatherer<'a>: Sized {
 /// Gathers numbers, for the generator.
 pub(super) struct Values<'a> {
     fields: Fields<'a>,
+    vocabulary: Vocabulary<'a>,
     keys: Vec<RangeInclusive<i128>>,
+    text_keys: Vec<Text>,
+    budget: TextBudget,
     key_places: Vec<Place>,
 }
 
@@ -79,16 +83,31 @@ impl<'a> Gatherer<'a> for Values<'a> {
         on_note: &mut impl FnMut(&Note),
     ) -> Result<Self, String> {
         let fields = Fields::new(options, &input.labelled_fields(options, fields, on_note)?)?;
-        Ok(Self { fields, keys: Vec::new(), key_places: Vec::new() })
+        Ok(Self {
+            fields,
+            vocabulary: options.vocabulary,
+            keys: Vec::new(),
+            text_keys: Vec::new(),
+            budget: TextBudget::default(),
+            key_places: Vec::new(),
+        })
     }
 
     fn name(&mut self, header: &Header, key_columns: usize) {
         self.fields.name(&header.columns[key_columns..], |column| header.heading(column));
     }
 
-    fn push_keys(&mut self, keys: RangeInclusive<i128>, line: u64) -> Result<(), Fault> {
-        self.keys.push(keys);
-        self.key_places.push(Place::Line(line));
+    fn push_keys(&mut self, key: PlacedCell<'_>, end: Option<&[u8]>) -> Result<(), Fault> {
+        if self.vocabulary.has_text_keys {
+            let text: Text = key.text_key()?.into_owned();
+            self.budget
+                .spend(&text)
+                .map_err(|error| Fault::new(Cause::Range, error.to_string()))?;
+            self.text_keys.push(text);
+        } else {
+            self.keys.push(key_range::parse(key.text, end, &self.vocabulary)?);
+        }
+        self.key_places.push(Place::Line(key.line));
         Ok(())
     }
 
@@ -113,7 +132,11 @@ impl<'a> Gatherer<'a> for Values<'a> {
     }
 
     fn finish(self, shape: Option<&[usize]>) -> Result<Loaded, String> {
-        let points: Points = shape.map_or(Points::Keys(self.keys), grid);
+        let points: Points = match shape {
+            Some(sizes) => grid(sizes),
+            None if self.vocabulary.has_text_keys => Points::Texts(self.text_keys),
+            None => Points::Keys(self.keys),
+        };
         Ok(Loaded { key_places: self.key_places, ..self.fields.finish(points)? })
     }
 }

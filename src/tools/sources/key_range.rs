@@ -8,7 +8,7 @@ use crate::text::vocabulary::{range_ends, starts_as_address};
 use crate::text::{Fault, Vocabulary};
 
 /// `end` is the cell of the last key, where that has a column of its own.
-pub(super) fn parse(
+pub(crate) fn parse(
     cell: &[u8],
     end: Option<&[u8]>,
     vocabulary: &Vocabulary<'_>,

@@ -1,7 +1,6 @@
 //! A file whose rows are a key, or a range of keys, and its values.
 
 use std::io::Read;
-use std::ops::RangeInclusive;
 
 use dabiao_codegen::MAX_ENTRIES;
 
@@ -12,7 +11,7 @@ use super::placed_cell::PlacedCell;
 use super::survey::Surveyed;
 use super::{SourceOptions, key_range};
 use crate::text::kernel::{Content, Run};
-use crate::text::{Cause, Fault, InputError, Note, Quoted, Request, Row};
+use crate::text::{Cause, Column, Fault, InputError, Line, Note, Quoted, Request, Row, Separator};
 
 /// The columns of the keys, and then those of the values.
 pub(super) fn columns(
@@ -20,6 +19,10 @@ pub(super) fn columns(
     options: SourceOptions<'_>,
     on_note: &mut impl FnMut(&Note),
 ) -> Vec<String> {
+    // Whether a row of text is a header is settled once its columns are known.
+    let is_open: bool = options.vocabulary.has_text_keys && is_header_open(options);
+    let options =
+        SourceOptions { has_header: options.has_header.or(is_open.then_some(false)), ..options };
     let of_keys = [options.key_column.unwrap_or("1")].into_iter().chain(options.end_column);
     let of_keys: Vec<String> = of_keys.map(str::to_owned).collect();
     let others: Vec<String> = match options.columns {
@@ -37,7 +40,24 @@ pub(super) fn read<'a, Entries: Gatherer<'a>>(
     mut on_note: impl FnMut(&Note),
 ) -> Result<Entries::Gathered, String> {
     let are_chosen: bool = !options.columns.is_empty();
-    let options: SourceOptions<'a> = input.with_truths(SourceOptions { columns, ..options });
+    let is_open: bool = options.vocabulary.has_text_keys && is_header_open(options);
+    let mut options: SourceOptions<'a> = input.with_truths(SourceOptions { columns, ..options });
+    options.vocabulary.has_whole_lines =
+        options.vocabulary.has_text_keys && columns == ["1"] && !are_chosen;
+    if is_open {
+        // No key comes twice, so only the values can show that a heading is one of them.
+        let values: &[String] = if columns.len() > 1 { &columns[1..] } else { columns };
+        let of_values = SourceOptions { columns: values, ..options };
+        let are_numbers: bool = columns.len() > 1
+            && !(Entries::KEEPS_TEXT || options.has_labels || options.vocabulary.has_texts);
+        options.has_header = match are_numbers {
+            true => Some(input.has_header_above_numbers(of_values, &mut on_note)),
+            false => input.with_header_of_labels(of_values, true, &mut on_note)?.has_header,
+        };
+    }
+    if options.vocabulary.has_texts && columns.len() == options.key_columns() {
+        return Err("the keys have no values, so there is nothing for --type text".to_owned());
+    }
     // Each row has its own key, so a line that is wrongly skipped moves no other.
     let request: Request<'a> = options.request(false)?;
     let fields: usize = (columns.len() - options.key_columns()).max(1);
@@ -49,7 +69,8 @@ pub(super) fn read<'a, Entries: Gatherer<'a>>(
         first_row: None,
         first_unassigned: None,
     };
-    let last_line: u64 = file::read_rows(input.rewound(), &request, &mut keys, &mut on_note)?;
+    let last_line: u64 = file::read_rows(input.rewound(), &request, &mut keys, &mut on_note)
+        .map_err(|message| with_advice_on_words(message, options))?;
 
     let say = |error: InputError| error.to_string();
     if keys.entries.rows() == 0 {
@@ -65,6 +86,23 @@ pub(super) fn read<'a, Entries: Gatherer<'a>>(
     notes.extend(keys.first_unassigned.map(|line| Note::new(line, unassigned)));
     notes.iter().chain(&keys.entries.settle().map_err(say)?).for_each(on_note);
     keys.entries.finish(None)
+}
+
+/// A key that is a word fails as a number, or makes its row pass for a title.
+fn with_advice_on_words(message: String, options: SourceOptions<'_>) -> String {
+    let is_about_words: bool = (message.contains("the key is") && message.contains("not a number"))
+        || message.contains("only titles");
+    match is_about_words && !options.vocabulary.has_text_keys {
+        true => message + "; for keys that are words, give --key-type text",
+        false => message,
+    }
+}
+
+fn is_header_open(options: SourceOptions<'_>) -> bool {
+    let mut chosen =
+        options.key_column.into_iter().chain(options.columns.iter().map(String::as_str));
+    options.has_header.is_none()
+        && !chosen.any(|column| Column::parse(column).is_ok_and(|one| one.name().is_some()))
 }
 
 /// The numbers of all columns but those of the keys, which are the ones that `options` has.
@@ -116,7 +154,9 @@ struct Keys<'a, Entries> {
 impl<'a, Entries: Gatherer<'a>> RowTaker for Keys<'a, Entries> {
     fn take_row(&mut self, row: &Row<'_>) -> Result<(), Fault> {
         // An empty row reaches here where an empty cell is a value, but it has no key.
-        if row.cells.is_blank() {
+        let is_empty_key: bool =
+            self.options.vocabulary.has_text_keys && row.cells.text.starts_with(b"\"");
+        if row.cells.is_blank() && !is_empty_key {
             return Ok(());
         }
         if self.are_chosen || self.options.vocabulary.has_labels {
@@ -124,6 +164,9 @@ impl<'a, Entries: Gatherer<'a>> RowTaker for Keys<'a, Entries> {
         }
         if !self.are_chosen {
             check_width(row, self.options.columns.len())?;
+        }
+        if self.options.vocabulary.has_whole_lines && self.options.has_header != Some(true) {
+            check_is_one_key(row)?;
         }
         if self.entries.rows() == MAX_ENTRIES {
             let message = format!("there are more rows than the limit of {MAX_ENTRIES} (2^24)");
@@ -136,7 +179,8 @@ impl<'a, Entries: Gatherer<'a>> RowTaker for Keys<'a, Entries> {
     }
 
     fn content(&self) -> Option<Content> {
-        let count: usize = self.options.key_columns();
+        let count: usize =
+            self.options.key_columns() - usize::from(self.options.vocabulary.has_text_keys);
         let content = Content::Keys { count, texts: self.options.columns.len() - count };
         (Entries::KEEPS_TEXT && self.options.vocabulary.radix.is_none()).then_some(content)
     }
@@ -160,13 +204,15 @@ impl<'a, Entries: Gatherer<'a>> Keys<'a, Entries> {
         let mut cells = file::wanted_cells(row, options);
         let Some(key) = cells.next() else { return Ok(()) };
         let end: Option<&[u8]> = options.end_column.and_then(|_| cells.next()).map(|end| end.text);
-        let keys: RangeInclusive<i128> = key_range::parse(key.text, end, &options.vocabulary)?;
         let is_set: bool = options.columns.len() == options.key_columns();
         if !is_set && !Entries::KEEPS_TEXT && has_no_values(row, options) {
             self.first_unassigned.get_or_insert(row.line);
-            return Ok(());
+            if options.vocabulary.has_text_keys {
+                return Ok(());
+            }
+            return key_range::parse(key.text, end, &options.vocabulary).map(drop);
         }
-        self.entries.push_keys(keys, row.line)?;
+        self.entries.push_keys(key, end)?;
         let cells = cells.chain(is_set.then(|| key.with_text(b"true")));
         cells.enumerate().try_for_each(|(field, cell)| self.entries.push(field, cell))
     }
@@ -189,9 +235,22 @@ impl<'a, Entries: Gatherer<'a>> Keys<'a, Entries> {
     }
 }
 
+/// A title above rows of several cells makes them all look like a set of keys.
+fn check_is_one_key(row: &Row<'_>) -> Result<(), Fault> {
+    let is_parted = |&separator: &Separator| Line::split(row.cells.text, separator).width() > 1;
+    if ![Separator::Comma, Separator::Semicolon].iter().any(is_parted) {
+        return Ok(());
+    }
+    let message: String = format!(
+        "{} has several cells, but the first row has one; put `# ` before a title, or quotes around a key",
+        Quoted(row.cells.text)
+    );
+    Err(Fault::new(Cause::Fields, message))
+}
+
 /// A code page lists its unassigned codes in this way. A row that stops short may be cut off.
 fn has_no_values(row: &Row<'_>, options: SourceOptions<'_>) -> bool {
     let is_empty = |cell: PlacedCell<'_>| cell.text.is_empty() && !cell.is_cut_off;
-    !options.vocabulary.is_dont_care(b"")
+    !options.vocabulary.takes_empty()
         && file::wanted_cells(row, options).skip(options.key_columns()).all(is_empty)
 }

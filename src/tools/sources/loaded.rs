@@ -1,11 +1,13 @@
 //! A source that has been read, and what stands for it in a fingerprint.
 
+use std::fmt::Display;
 use std::ops::RangeInclusive;
 
-use dabiao_codegen::builder::{Builder, Column, Numbers, Points, Scalar};
+use dabiao_codegen::builder::{Builder, Column, Numbers, Points, Scalar, Text};
 use dabiao_codegen::{Error, Table, Target};
 
 use super::place::Place;
+use crate::text::Quoted;
 
 pub(crate) struct Loaded {
     pub builder: Builder,
@@ -52,9 +54,13 @@ pub(crate) fn start_at(axes: &mut [RangeInclusive<i128>], origin: &[i128]) -> Re
 }
 
 /// What is said of a key that two entries give different values.
-pub(crate) fn repeated(key: i128, [one, other]: [Place; 2]) -> String {
+pub(crate) fn repeated(key: i128, places: [Place; 2]) -> String {
     let hex: String = if key > 9 { format!(" ({key:#X})") } else { String::new() };
-    let reason = format!("the key {key}{hex} has another value on {}", one.min(other));
+    repeated_text(format!("{key}{hex}"), places)
+}
+
+pub(crate) fn repeated_text(key: impl Display, [one, other]: [Place; 2]) -> String {
+    let reason = format!("the key {key} has another value on {}", one.min(other));
     one.max(other).say(reason + "; give each key once")
 }
 
@@ -70,21 +76,35 @@ impl Loaded {
         start_at(domain, origin)
     }
 
+    pub fn has_text_keys(&self) -> bool {
+        matches!(self.builder.points, Points::Texts(_))
+    }
+
+    pub fn has_texts(&self) -> bool {
+        self.builder.columns.iter().any(|column| column.scalar == Some(Scalar::Text))
+    }
+
     /// The error says where and why.
     pub fn table(&self, name: &str) -> Result<Table, String> {
-        self.builder.build(name).map_err(|error| {
-            let Error::Repeated { key, entries, .. } = error else { return error.to_string() };
-            repeated(key, entries.map(|entry| self.key_places[entry]))
+        let places = |entries: [usize; 2]| entries.map(|entry| self.key_places[entry]);
+        self.builder.build(name).map_err(|error| match error {
+            Error::Repeated { key, entries, .. } => repeated(key, places(entries)),
+            Error::RepeatedText { key, entries, .. } => {
+                repeated_text(Quoted(key.as_bytes()), places(entries))
+            }
+            _ => error.to_string(),
         })
     }
 
     /// All that the source says, and no option does.
     pub fn identity(&self) -> impl Iterator<Item = i128> {
-        let Builder { points, columns, labels, .. } = &self.builder;
+        let Builder { points, columns, labels, texts, .. } = &self.builder;
         let (domain, keys): (&[RangeInclusive<i128>], &[RangeInclusive<i128>]) = match points {
             Points::Grid(domain) => (domain, &[]),
             Points::Keys(keys) => (&[], keys),
+            Points::Texts(_) => (&[], &[]),
         };
+        let text_keys: &[Text] = if let Points::Texts(keys) = points { keys } else { &[] };
         let starts = domain.iter().map(|range| *range.start()).filter(|&start| start != 0);
         let rows = domain.iter().skip(1).filter(|_| self.has_own_shape);
         let types = columns.iter().filter_map(|one| one.scalar).filter(|_| self.has_own_types);
@@ -94,12 +114,13 @@ impl Loaded {
             .chain(rows.map(|range| SIZE + range.end() - range.start()))
             .chain(keys.iter().flat_map(|range| [KEY + range.start(), KEY + range.end()]))
             .chain(columns.iter().flat_map(column_identity))
-            .chain(labels.iter().flat_map(|label| text_identity(label)))
+            .chain(labels.iter().flat_map(|label| text_identity(label.as_bytes())))
+            .chain(text_keys.iter().chain(texts.all()).flat_map(|text| text_identity(text)))
     }
 }
 
-fn text_identity(text: &str) -> impl Iterator<Item = i128> {
-    [TEXT + text.len() as i128].into_iter().chain(text.bytes().map(i128::from))
+fn text_identity(text: &[u8]) -> impl Iterator<Item = i128> {
+    [TEXT + text.len() as i128].into_iter().chain(text.iter().copied().map(i128::from))
 }
 
 fn column_identity(column: &Column) -> impl Iterator<Item = i128> {
@@ -113,7 +134,7 @@ fn column_identity(column: &Column) -> impl Iterator<Item = i128> {
         Some(Scalar::Label) => Some(LABELS),
         _ => None,
     };
-    (column.name.iter().flat_map(|name| text_identity(name)))
+    (column.name.iter().flat_map(|name| text_identity(name.as_bytes())))
         .chain(kind)
         .chain(whole.iter().copied())
         .chain(real.iter().map(|value| REAL + i128::from(value.to_bits())))

@@ -48,6 +48,8 @@ pub(crate) struct SourceOptions<'a> {
     pub entries: Entries,
     pub shape: Option<&'a [usize]>,
     pub key_column: Option<&'a str>,
+    /// Whether keys of text that differ only in the case of ASCII letters are the same.
+    pub ignores_case: bool,
     /// The column in which each range of keys ends.
     pub end_column: Option<&'a str>,
     pub columns: &'a [String],
@@ -55,6 +57,8 @@ pub(crate) struct SourceOptions<'a> {
     pub has_comments: Option<bool>,
     pub notation: Notation,
     pub vocabulary: Vocabulary<'a>,
+    /// Whether words among the values are labels. The vocabulary takes words for texts too.
+    pub has_labels: bool,
     /// Whether fractions are kept, for an error to be measured from. Otherwise a number goes to the
     /// nearest value of its type, or the even one of two.
     pub keeps_fractions: bool,
@@ -74,9 +78,15 @@ impl SourceOptions<'_> {
         }
     }
 
-    /// The same, where a cell may be a range of keys or an address.
+    /// Whether the values of this field are text.
+    pub fn has_text_in(&self, field: usize) -> bool {
+        self.types.get(if self.types.len() == 1 { 0 } else { field }) == Some(&Some(Scalar::Text))
+    }
+
+    /// The same, where a cell may be a range of keys or an address, unless the keys are text.
     pub(super) fn with_ranges(self) -> Self {
-        Self { vocabulary: Vocabulary { has_ranges: true, ..self.vocabulary }, ..self }
+        let has_ranges: bool = !self.vocabulary.has_text_keys;
+        Self { vocabulary: Vocabulary { has_ranges, ..self.vocabulary }, ..self }
     }
 
     /// The value of the entries that do not matter, for a source that has numbers and not cells.

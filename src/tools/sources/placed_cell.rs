@@ -52,6 +52,20 @@ impl<'a> PlacedCell<'a> {
         self.column.map_or("--default".to_owned(), |at| format!("the value in column {}", at + 1))
     }
 
+    /// An empty cell may be a text, but one that its row lacks is none.
+    pub fn check_is_reached(&self, what: impl FnOnce() -> String) -> Result<(), Fault> {
+        if self.is_cut_off {
+            let message = format!("the row stops before {}; give it all its cells", what());
+            return Err(Fault::new(Cause::Fields, message));
+        }
+        Ok(())
+    }
+
+    /// The cell as a key of text.
+    pub fn text_key(self) -> Result<Cow<'a, [u8]>, Fault> {
+        self.check_is_reached(|| "its key".to_owned()).map(|()| self.verbatim())
+    }
+
     pub(super) fn refusal(&self, cause: Cause, reason: impl Display) -> Fault {
         Fault::new(cause, format!("{} is {}, {reason}", self.what(), Quoted(self.text)))
     }

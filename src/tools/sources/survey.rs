@@ -114,16 +114,36 @@ impl<R: Read> Surveyed<R> {
             return Ok(SourceOptions { has_header: Some(true), ..options });
         }
         if !signs.recurs && !is_above_numbers(true) {
-            let message: String = format!(
-                "{quoted} is no label further down, so it may be a header; say which with --header \
-                 or --no-header"
-            );
+            let sign: &str =
+                if options.has_labels { " is no label further down, so it" } else { "" };
+            let message: String =
+                format!("{quoted}{sign} may be a header; say which with --header or --no-header");
             if signs.has_repeats && !has_shape {
                 return Err(Note::new(line, message).to_string());
             }
             on_note(&Note::new(line, message + "; it was taken for data"));
         }
         Ok(as_data)
+    }
+
+    /// Whether the first row has a word in one of these columns, which hold numbers or truths.
+    pub fn has_header_above_numbers(
+        &mut self,
+        options: SourceOptions<'_>,
+        on_note: &mut impl FnMut(&Note),
+    ) -> bool {
+        let is_word = |text: &[u8]| !(text.is_empty() || options.vocabulary.is_value(text));
+        let mut note: Option<Note> = None;
+        self.rows(SourceOptions { has_header: Some(false), ..options }, |row| {
+            if file::wanted_cells(row, options).any(|cell| is_word(cell.text)) {
+                note = Some(Note::new(
+                    row.line,
+                    format!("took {} for the header", Quoted(row.cells.text)),
+                ));
+            }
+            false
+        });
+        note.inspect(on_note).is_some()
     }
 
     /// For each field, whether it has labels. In a record those are the columns with any word,
@@ -134,17 +154,18 @@ impl<R: Read> Surveyed<R> {
         count: usize,
         on_note: &mut impl FnMut(&Note),
     ) -> Result<Vec<bool>, String> {
-        if !options.vocabulary.has_labels || count == 1 {
-            return Ok(vec![options.vocabulary.has_labels; count]);
+        if !options.has_labels || count == 1 {
+            return Ok(vec![options.has_labels; count]);
         }
         let words = Vocabulary { has_truths: true, has_ranges: false, ..options.vocabulary };
         let mut first_words: Vec<Option<Note>> = vec![None; count];
         let (mut have_numbers, mut rows): (Vec<bool>, usize) = (vec![false; count], 0);
         self.rows(options, |row| {
             let cells = file::wanted_cells(row, options).skip(options.key_columns());
-            for (field, cell) in
-                cells.enumerate().filter(|(_, cell)| !words.is_dont_care(cell.text))
-            {
+            let may_be_label = |(field, cell): &(usize, PlacedCell<'_>)| {
+                !words.is_dont_care(cell.text) && !options.has_text_in(*field)
+            };
+            for (field, cell) in cells.enumerate().filter(may_be_label) {
                 if words.is_value(cell.text) {
                     have_numbers[field] |= truth(cell.text).is_none();
                 } else if !cell.text.is_empty() && !is_stand_in(cell.text) {

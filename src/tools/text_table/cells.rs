@@ -6,12 +6,13 @@ use std::ops::RangeInclusive;
 use super::{Gathered, heading_for};
 use crate::batch::table::{Builder, Flaw};
 use crate::text::kernel::Run;
-use crate::text::{Cause, Fault, Header, Line, Note, Separator};
+use crate::text::{Cause, Fault, Header, Line, Note, Separator, Vocabulary};
 use crate::tools::sources::place::Place;
-use crate::tools::sources::{self, Gatherer, PlacedCell, SourceOptions, Surveyed};
+use crate::tools::sources::{self, Gatherer, PlacedCell, SourceOptions, Surveyed, key_range};
 
 pub(super) struct Cells<'a> {
     builder: Builder,
+    vocabulary: Vocabulary<'a>,
     key_columns: usize,
     /// A set has none.
     value_columns: usize,
@@ -41,6 +42,18 @@ fn fault(flaw: Flaw) -> Fault {
     Fault::new(Cause::Range, flaw.to_string())
 }
 
+impl Cells<'_> {
+    /// Returns how many rows have had their keys taken.
+    fn push_run_keys(&mut self, run: &Run<'_>) -> usize {
+        if self.vocabulary.has_text_keys {
+            let keys = run.spans(0).iter().map(|&[start, end]| run.between(start, end));
+            return keys.take_while(|key| self.builder.push_text_key(key).is_ok()).count();
+        }
+        let keys = run.keys(0).iter().zip(run.keys(self.key_columns - 1));
+        keys.take_while(|&(&first, &last)| self.builder.push_keys(first, last).is_ok()).count()
+    }
+}
+
 impl<'a> Gatherer<'a> for Cells<'a> {
     type Gathered = Gathered;
 
@@ -52,8 +65,12 @@ impl<'a> Gatherer<'a> for Cells<'a> {
         fields: usize,
         _: &mut impl FnMut(&Note),
     ) -> Result<Self, String> {
+        let mut builder =
+            Builder::new((0..fields).map(|field| heading_for(field, fields)).collect());
+        builder.ignores_case = options.ignores_case;
         Ok(Self {
-            builder: Builder::new((0..fields).map(|field| heading_for(field, fields)).collect()),
+            builder,
+            vocabulary: options.vocabulary,
             key_columns: options.key_columns(),
             value_columns: options.columns.len() - options.key_columns(),
             default: options.default,
@@ -75,16 +92,17 @@ impl<'a> Gatherer<'a> for Cells<'a> {
         }
     }
 
-    fn push_keys(&mut self, keys: RangeInclusive<i128>, line: u64) -> Result<(), Fault> {
-        self.lines.record(self.rows(), line);
+    fn push_keys(&mut self, key: PlacedCell<'_>, end: Option<&[u8]>) -> Result<(), Fault> {
+        self.lines.record(self.rows(), key.line);
+        if self.vocabulary.has_text_keys {
+            return self.builder.push_text_key(&key.text_key()?).map_err(fault);
+        }
+        let keys: RangeInclusive<i128> = key_range::parse(key.text, end, &self.vocabulary)?;
         self.builder.push_keys(*keys.start(), *keys.end()).map_err(fault)
     }
 
     fn push(&mut self, _: usize, cell: PlacedCell<'_>) -> Result<(), Fault> {
-        if cell.is_cut_off {
-            let message = format!("the row stops before {}; give it all its cells", cell.what());
-            return Err(Fault::new(Cause::Fields, message));
-        }
+        cell.check_is_reached(|| cell.what())?;
         self.builder.push_cell(&cell.verbatim()).map_err(fault)
     }
 
@@ -93,10 +111,9 @@ impl<'a> Gatherer<'a> for Cells<'a> {
             return 0;
         }
         self.lines.record(self.rows(), line);
-        let keys = run.keys(0).iter().zip(run.keys(self.key_columns - 1));
-        let taken: usize =
-            keys.take_while(|&(&first, &last)| self.builder.push_keys(first, last).is_ok()).count();
-        let columns: Vec<&[[u16; 2]]> = (0..self.value_columns).map(|at| run.spans(at)).collect();
+        let (taken, first) = (self.push_run_keys(run), usize::from(self.vocabulary.has_text_keys));
+        let columns: Vec<&[[u16; 2]]> =
+            (0..self.value_columns).map(|at| run.spans(first + at)).collect();
         for row in 0..taken {
             for &[start, end] in columns.iter().map(|spans| &spans[row]) {
                 match run.between(start, end) {

@@ -1,7 +1,7 @@
 //! Spells the values of a source that has numbers rather than cells: an array, one of Unicode's
 //! files, or any file whose values are scaled or given a type.
 
-use dabiao_codegen::builder::{self, Column, Numbers, Points, Scalar};
+use dabiao_codegen::builder::{self, Column, Numbers, Points, Scalar, Text};
 
 use super::{Gathered, heading_for};
 use crate::batch::table::{Builder, Flaw};
@@ -11,7 +11,7 @@ use crate::tools::sources::place::Place;
 /// The error says where and why.
 pub(super) fn gather(loaded: Loaded) -> Result<Gathered, String> {
     let Loaded {
-        builder: builder::Builder { points, columns, labels, has_default, .. },
+        builder: builder::Builder { points, columns, labels, texts, has_default, ignores_case, .. },
         key_places,
         ..
     } = loaded;
@@ -19,28 +19,33 @@ pub(super) fn gather(loaded: Loaded) -> Result<Gathered, String> {
         column.name.clone().unwrap_or(heading_for(at, columns.len()))
     };
     let mut builder = Builder::new(columns.iter().enumerate().map(heading).collect());
-    builder.has_default = has_default;
+    (builder.has_default, builder.ignores_case) = (has_default, ignores_case);
     let place_of =
         move |entry: usize| key_places.get(entry).copied().unwrap_or(Place::Entry(entry));
-    let (axes, keys) = match points {
-        Points::Grid(axes) => (Some(axes), Vec::new()),
-        Points::Keys(keys) => (None, keys),
-    };
     for entry in 0..columns[0].count() {
         let here = |flaw: Flaw| place_of(entry).say(flaw);
-        if let Some(keys) = keys.get(entry) {
-            builder.push_keys(*keys.start(), *keys.end()).map_err(here)?;
-        }
-        builder.push_cells(columns.iter().map(|one| text_of(one, entry, &labels))).map_err(here)?;
+        // A default has no key.
+        let pushed: Option<Result<(), Flaw>> = match &points {
+            Points::Grid(_) => None,
+            Points::Keys(keys) => {
+                keys.get(entry).map(|keys| builder.push_keys(*keys.start(), *keys.end()))
+            }
+            Points::Texts(keys) => keys.get(entry).map(|key| builder.push_text_key(key)),
+        };
+        pushed.transpose().map_err(here)?;
+        let cell = |column: &Column| match (&column.numbers, column.scalar) {
+            _ if column.dont_care.binary_search(&entry).is_ok() => Text::new(),
+            (Numbers::Whole(all), Some(Scalar::Text)) => texts.all()[all[entry] as usize].clone(),
+            _ => text_of(column, entry, &labels).into_bytes(),
+        };
+        builder.push_cells(columns.iter().map(cell)).map_err(here)?;
     }
+    let axes = if let Points::Grid(axes) = points { Some(axes) } else { None };
     Ok(Gathered { builder, axes, place_of: Box::new(place_of) })
 }
 
 /// A float has the fewest digits that tell it from its neighbours.
 fn text_of(column: &Column, entry: usize, labels: &[String]) -> String {
-    if column.dont_care.binary_search(&entry).is_ok() {
-        return String::new();
-    }
     let number: i128 = match &column.numbers {
         Numbers::Whole(all) => all[entry],
         Numbers::Real(all) => return all[entry].to_string(),

@@ -28,6 +28,9 @@ pub(super) fn arrays(listing: &Listing<'_>) -> String {
 
 fn numbers(data: &Data) -> String {
     let initialiser = |element: i128| match element {
+        0x20..0x7f if data.is_text && !b"'\\".contains(&(element as u8)) => {
+            format!("'{}',", char::from(element as u8))
+        }
         _ if element == i32::MIN.into() => format!("{}-1,", element + 1),
         _ if element > i32::MAX.into() => format!("{element}u,"),
         _ => format!("{element},"),

@@ -1,12 +1,15 @@
 //! The optional items in C.
 
 use super::functions::{comment, name_of};
-use super::{cast, int_type};
+use super::{cast, int_type, private, returned, sharing};
 use crate::Lookup;
-use crate::lookup::{COUNT_SUMMARY, Copier};
-use crate::program::IntType;
+use crate::emit::listing::Listing;
+use crate::lookup::{COUNT_SUMMARY, Copier, EntryKeys, SPELLING_SUMMARY};
+use crate::program::{IntType, Purpose, Scalar};
+use crate::text::indented;
 
-pub(super) fn parts(lookup: &Lookup) -> impl Iterator<Item = String> {
+pub(super) fn parts(listing: &Listing<'_>) -> impl Iterator<Item = String> {
+    let lookup: &Lookup = listing.lookup;
     let define = |count: u64| {
         let suffix: &str = if i64::try_from(count).is_ok() { "" } else { "u" };
         format!(
@@ -16,7 +19,54 @@ pub(super) fn parts(lookup: &Lookup) -> impl Iterator<Item = String> {
         )
     };
     let copy: Option<String> = lookup.extras.copier.as_ref().map(|copier| copy(lookup, copier));
-    lookup.extras.count.map(define).into_iter().chain(copy)
+    let spelling: Option<String> = lookup.texts_for(Purpose::Spellings).map(|_| spelling(lookup));
+    let entry: Option<String> = lookup.extras.entries.map(|list| entry(listing, list.keys));
+    [lookup.extras.count.map(define), copy, spelling, entry].into_iter().flatten()
+}
+
+fn spelling(lookup: &Lookup) -> String {
+    format!(
+        "{}static inline const char *{}({} label) {{
+    const uint32_t place = {};
+    return (place < {}u) ? {}(place) : NULL;
+}}
+",
+        comment([SPELLING_SUMMARY, "Returns NULL for a number that is no label."]),
+        lookup.prefixed("text"),
+        returned::type_of(lookup, Scalar::Label),
+        cast(lookup, "uint32_t", "label"),
+        lookup.record.labels.len(),
+        private(lookup, &Purpose::Spellings.accessor())
+    )
+}
+
+fn entry(listing: &Listing<'_>, keys: EntryKeys) -> String {
+    let lookup: &Lookup = listing.lookup;
+    let name_of_helper = |helper: usize| private(lookup, &listing.helper(helper).name);
+    let (parameters, stores): (String, String) = match keys {
+        EntryKeys::Numbers { helper } => (
+            format!("{} *key", int_type(listing.helper(helper).function.result_type())),
+            format!("*key = {}(place);\n", name_of_helper(helper)),
+        ),
+        EntryKeys::Texts { helper } => {
+            let (start, text) =
+                (name_of_helper(helper), private(lookup, &Purpose::Keys.accessor()));
+            let length: String =
+                cast(lookup, "size_t", &format!("{start}(place + 1u) - {start}(place) - 1u"));
+            (
+                "const char **key, size_t *length".into(),
+                format!("*key = {text}(place);\n*length = {length};\n"),
+            )
+        }
+    };
+    let [name, value] = ["entry", "value"].map(|word| lookup.prefixed(word));
+    let heading: String = format!("bool {name}(uint32_t place, {parameters}, {value} *out)");
+    let body: String = format!(
+        "if (!{}(place, out)) {{\n    return false;\n}}\n{stores}return true;\n",
+        private(lookup, "by_place")
+    );
+    comment(["The key at this place, counted from 0, with its value. Returns false past the last."])
+        + &sharing::reading_function(listing, &heading, &indented(&body))
 }
 
 /// Its sums are unsigned, so that none can overflow.

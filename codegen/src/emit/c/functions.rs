@@ -1,11 +1,11 @@
 //! A lookup's private and public functions in C.
 
 use super::steps::{Delivery, Steps};
-use super::{extras, int_type, many, private, returned};
+use super::{extras, int_type, many, private, returned, texts};
 use crate::Lookup;
 use crate::emit::listing::Listing;
 use crate::emit::scope::Scope;
-use crate::program::{Function, Getter, Helper, IntType, Pattern, Signature};
+use crate::program::{Function, Getter, Helper, IntType, Signature, TextUse};
 use crate::text;
 
 /// The public types and functions.
@@ -17,10 +17,11 @@ pub(super) fn public_parts(listing: &Listing<'_>) -> Vec<String> {
         return vec![comment((wrapper.documentation)()) + &function];
     }
     let mut parts: Vec<String> = returned::declarations(lookup);
+    parts.extend(listing.verified.program().texts.iter().map(|one| texts::accessor(listing, one)));
     for getter in listing.verified.getters() {
         parts.extend(getter.signatures.iter().map(|one| getter_function(listing, getter, one)));
     }
-    parts.extend(extras::parts(lookup));
+    parts.extend(extras::parts(listing));
     parts.extend(lookup.extras.many.map(|extra| many::function(listing, extra)));
     parts
 }
@@ -50,7 +51,10 @@ pub(super) fn name_of(lookup: &Lookup, signature: &Signature) -> String {
 
 fn getter_function(listing: &Listing<'_>, getter: &Getter, signature: &Signature) -> String {
     let (name, value) = (name_of(listing.lookup, signature), listing.lookup.prefixed("value"));
-    let parameters: String = parameters(&getter.function);
+    let parameters: String = match getter.function.text {
+        Some(_) => "const char *key, size_t length".to_owned(),
+        None => parameters(&getter.function),
+    };
     let mut about: String = comment(&signature.documentation);
     let heading: String = match signature.is_total {
         true => format!("{value} {name}({parameters})"),
@@ -61,7 +65,7 @@ fn getter_function(listing: &Listing<'_>, getter: &Getter, signature: &Signature
     }
     let body: String = body(listing, &getter.function, signature.is_total);
     let function: String = format!("{about}static inline {heading} {{\n{body}}}\n");
-    match signature.is_total && listing.lookup.record.pattern != Pattern::One {
+    match signature.is_total && returned::is_struct(listing.lookup) {
         true => format!(
             "// With sdcc, no function can return a struct.\n#ifndef __SDCC\n{function}#endif\n"
         ),
@@ -75,13 +79,22 @@ pub(super) fn comment(lines: impl IntoIterator<Item = impl AsRef<str>>) -> Strin
 
 fn parameters(function: &Function) -> String {
     let declare = |&(name, ty): &(&str, IntType)| format!("{} {name}", int_type(ty));
-    function.parameters().iter().map(declare).collect::<Vec<String>>().join(", ")
+    let text = function.text.map(|text| match text {
+        TextUse::Key => format!("const char *{}", text.name()),
+        TextUse::Buffer => format!("char *{}", text.name()),
+    });
+    text.into_iter()
+        .chain(function.parameters().iter().map(declare))
+        .collect::<Vec<String>>()
+        .join(", ")
 }
 
 fn body(listing: &Listing<'_>, function: &Function, is_total: bool) -> String {
     let unused = (0..function.arity).filter(|&variable| !function.uses(variable));
-    let lines: String =
-        unused.map(|one| format!("(void){};\n", function.variables[one].0)).collect();
+    let unused_text: Option<&str> =
+        function.text.filter(|_| !function.uses_text()).map(TextUse::name);
+    let names = unused_text.into_iter().chain(unused.map(|one| function.variables[one].0));
+    let lines: String = names.map(|name| format!("(void){name};\n")).collect();
     let delivery: Delivery = if is_total { Delivery::Returned } else { Delivery::Stored };
     text::indented(&(lines + &Steps { scope: Scope::new(listing, function), delivery }.body()))
 }

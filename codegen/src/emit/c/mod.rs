@@ -9,6 +9,7 @@ mod placement;
 mod returned;
 mod sharing;
 mod steps;
+mod texts;
 mod vectors;
 
 use super::listing::Listing;

@@ -2,7 +2,7 @@
 
 use super::private;
 use crate::Lookup;
-use crate::program::Record;
+use crate::program::{Purpose, Record};
 
 /// Macros of these names take arguments, so they leave a field alone.
 const WITH_ARGUMENTS: [&str; 8] = ["ABS", "BIT", "CLAMP", "F", "MAX", "MIN", "PSTR", "SIGN"];
@@ -11,7 +11,10 @@ const WITH_ARGUMENTS: [&str; 8] = ["ABS", "BIT", "CLAMP", "F", "MAX", "MIN", "PS
 pub(super) fn label(lookup: &Lookup, label: &str) -> String {
     let is_optional_item: bool = (label == "COUNT" && lookup.extras.count.is_some())
         || (label == "copy" && lookup.extras.copier.is_some())
-        || (["key", "many"].contains(&label) && lookup.extras.many.is_some());
+        || (["key", "many"].contains(&label) && lookup.extras.many.is_some())
+        || (label == "text" && lookup.texts_for(Purpose::Spellings).is_some())
+        || (label == "entry" && lookup.extras.entries.is_some())
+        || (label == "decoded" && lookup.record.is_compressed);
     match lookup.prefixed(label) {
         name if is_optional_item || is_standard(&name) => name + "_",
         name => name,

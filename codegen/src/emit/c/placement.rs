@@ -73,11 +73,16 @@ static inline uint32_t {from_flash}(const void *array, size_t offset, size_t siz
     )
 }
 
+/// Whether it is read with `NAME_BYTE`, which lets gcc join neighbouring bytes into one load.
+pub(super) fn is_read_by_pointer(data: &Data) -> bool {
+    data.spelling != Spelling::Numbers || data.is_text
+}
+
 /// The macros that the arrays need: for AVR's far and near flash, the ESP8266's, and plain memory.
 fn reads(lookup: &Lookup, data: &[Data]) -> [String; 4] {
     let name = &lookup.name;
     let [from_flash, byte_after] = ["from_flash", "byte_after"].map(|word| private(lookup, word));
-    let is_list = |data: &Data| data.spelling == Spelling::Numbers;
+    let is_list = |data: &Data| !is_read_by_pointer(data);
     let of_list: [String; 4] = [
         format!(
             "\\\n    {name}_AS(type, pgm_read_##size##_far(pgm_get_far_address(array) + ((at) * sizeof *(array))))"

@@ -2,7 +2,7 @@
 
 use super::{cast, int_type, names, private};
 use crate::Lookup;
-use crate::program::{Pattern, Record, Scalar};
+use crate::program::{Pattern, Purpose, Record, Scalar};
 use crate::text::{self, INDENT};
 
 /// The member of a struct that only wraps an array.
@@ -18,9 +18,10 @@ pub(super) fn declarations(lookup: &Lookup) -> Vec<String> {
         let ty: String = type_of(lookup, Scalar::Label);
         parts.push(format!("typedef enum {{\n{}\n}} {ty};\n", constants.join(",\n")));
     }
+    parts.extend(lookup.decoded_capacity().map(|capacity| decoded_type(lookup, capacity)));
     let (pattern, value) = (&record.pattern, lookup.prefixed("value"));
     let declared: Option<String> = match pattern {
-        Pattern::One if scalars[0] == Scalar::Label => None,
+        Pattern::One if scalars[0] == Scalar::Label || is_struct(lookup) => None,
         Pattern::Array(..) => {
             Some(structure(&declaration(lookup, record, pattern, scalars, ITEMS), &value))
         }
@@ -32,13 +33,29 @@ pub(super) fn declarations(lookup: &Lookup) -> Vec<String> {
     parts
 }
 
-fn type_of(lookup: &Lookup, scalar: Scalar) -> String {
+pub(super) fn is_struct(lookup: &Lookup) -> bool {
+    lookup.record.pattern != Pattern::One || lookup.decoded_capacity().is_some()
+}
+
+fn decoded_type(lookup: &Lookup, capacity: usize) -> String {
+    let members: String = format!("char text[{capacity}];\nsize_t length;\n");
+    let declared: String = structure(&members, &type_of(lookup, Scalar::Text));
+    format!("// A text, with a NUL after its `length` bytes.\ntypedef {declared}")
+}
+
+pub(super) fn type_of(lookup: &Lookup, scalar: Scalar) -> String {
     match scalar {
         Scalar::Bool => "bool".to_owned(),
         Scalar::Float(32) => "float".to_owned(),
         Scalar::Float(_) => "double".to_owned(),
         Scalar::Label => lookup.prefixed(lookup.record.label_type_suffix()),
-        Scalar::Char | Scalar::Unsigned(_) | Scalar::Signed(_) => int_type(scalar.int_type()),
+        Scalar::Text if lookup.record.is_compressed => {
+            lookup.prefixed(lookup.record.decoded_type_suffix())
+        }
+        Scalar::Text => "const char *".to_owned(),
+        Scalar::Char | Scalar::Expression | Scalar::Unsigned(_) | Scalar::Signed(_) => {
+            int_type(scalar.int_type())
+        }
     }
 }
 
@@ -51,7 +68,7 @@ fn declaration(
     name: &str,
 ) -> String {
     match pattern {
-        Pattern::One => format!("{} {name};\n", type_of(lookup, scalars[0])),
+        Pattern::One => format!("{} {name};\n", type_of(lookup, scalars[0])).replace("* ", "*"),
         Pattern::Array(item, count) => {
             declaration(lookup, record, item, scalars, &format!("{name}[{count}]"))
         }
@@ -70,28 +87,44 @@ fn structure(members: &str, name: &str) -> String {
     format!("struct {{\n{}}} {name};\n", text::indented(members))
 }
 
-/// An operand as the scalar that it stands for.
+/// An operand as the scalar that it stands for, unless that is a compressed text.
 pub(super) fn converted(lookup: &Lookup, scalar: Scalar, number: &str) -> String {
     match scalar {
         Scalar::Bool => format!("{number} != 0"),
         Scalar::Float(bits) => format!("{}({number})", float_maker_name(lookup, bits)),
         Scalar::Label => cast(lookup, &type_of(lookup, scalar), number),
-        Scalar::Char | Scalar::Unsigned(_) | Scalar::Signed(_) => number.to_owned(),
+        Scalar::Text => format!("{}({number})", private(lookup, &Purpose::Values.accessor())),
+        Scalar::Char | Scalar::Expression | Scalar::Unsigned(_) | Scalar::Signed(_) => {
+            number.to_owned()
+        }
     }
 }
 
-/// The lines that store the scalars in `whole`. Its members start with `before_member`.
+/// The lines that store in `whole` the scalars that these operands stand for. Its members start with
+/// `before_member`.
 pub(super) fn stores(
-    record: &Record,
+    lookup: &Lookup,
     [whole, before_member]: [&str; 2],
-    scalars: &[String],
+    numbers: &[String],
 ) -> String {
+    let (record, scalars) = (&names::record(lookup), &lookup.verified.program().scalars);
     let root: &str = if matches!(record.pattern, Pattern::Array(..)) { ITEMS } else { "" };
-    let store = |(place, scalar): (String, &String)| match place.trim_start_matches('.') {
-        "" => format!("{whole} = {scalar};\n"),
-        member => format!("{before_member}{member} = {scalar};\n"),
+    let store = |((path, number), &scalar): ((String, &String), &Scalar)| {
+        let place: String = match path.trim_start_matches('.') {
+            "" => whole.to_owned(),
+            member => format!("{before_member}{member}"),
+        };
+        if scalar == Scalar::Text && lookup.record.is_compressed {
+            let address: String =
+                place.strip_prefix('*').map_or(format!("&{place}"), str::to_owned);
+            return format!(
+                "{}({number}, {address});\n",
+                private(lookup, &Purpose::Values.accessor())
+            );
+        }
+        format!("{place} = {};\n", converted(lookup, scalar, number))
     };
-    places(record, &record.pattern, root).into_iter().zip(scalars).map(store).collect()
+    places(record, &record.pattern, root).into_iter().zip(numbers).zip(scalars).map(store).collect()
 }
 
 /// The path to each scalar within a pattern that lies at `path`.

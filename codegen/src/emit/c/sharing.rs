@@ -1,6 +1,6 @@
 //! A lookup's data and helpers, which several source files may share.
 
-use super::{data, functions};
+use super::{data, functions, texts};
 use crate::Name;
 use crate::emit::listing::Listing;
 use crate::program::{Helper, Node};
@@ -13,8 +13,11 @@ pub(super) fn private_parts(listing: &Listing<'_>) -> Vec<String> {
         false => functions::helper(listing, helper, "static inline"),
     };
     let arrays: Option<String> = (!listing.arrays.is_empty()).then(|| data::arrays(listing));
-    let definitions: Vec<String> =
-        arrays.into_iter().chain(listing.helpers().map(define)).collect();
+    let definitions: Vec<String> = arrays
+        .into_iter()
+        .chain(texts::definitions(listing))
+        .chain(listing.helpers().map(define))
+        .collect();
     if shared.is_empty() {
         return definitions;
     }

@@ -5,14 +5,12 @@
 //! unsigned and cast back.
 
 use super::data::array_name;
-use super::{cast, int_type, names, private, returned};
+use super::placement::is_read_by_pointer;
+use super::{cast, int_type, private, returned};
 use crate::Lookup;
 use crate::emit::listing::Access;
 use crate::emit::scope::{Scope, is_untyped, printed};
-use crate::emit::spelling::Spelling;
-use crate::program::{
-    Block, Condition, Expr, IntType, Node, Operator, Pattern, Scalar, Stage, Statement,
-};
+use crate::program::{Block, Condition, Expr, IntType, Node, Operator, Stage, Statement};
 use crate::text::indented;
 
 pub(super) struct Steps<'a> {
@@ -75,9 +73,16 @@ impl Steps<'_> {
                         _ => format!("if ({test}) {{\n{giving}}} else {{\n{}}}\n", indented(&rest)),
                     }
                 }
-                Statement::While { condition, steps, .. } => {
+                Statement::Write { index, byte } => {
+                    let byte: String = cast(self.lookup(), "char", &self.expr(byte));
+                    format!("{}[{}] = {byte};\n{rest}", self.scope.text_name(), self.bare(index))
+                }
+                Statement::While { condition, kind, steps, .. } => {
                     let steps: String = indented(&self.statements(steps, String::new(), None));
-                    format!("do {{\n{steps}}} while ({});\n{rest}", self.condition(condition))
+                    match (kind.least_turns(), self.condition(condition)) {
+                        (0, test) => format!("while ({test}) {{\n{steps}}}\n{rest}"),
+                        (_, test) => format!("do {{\n{steps}}} while ({test});\n{rest}"),
+                    }
                 }
             }
         };
@@ -99,24 +104,24 @@ impl Steps<'_> {
     }
 
     fn answer(&self, numbers: &[Expr]) -> String {
-        let (lookup, record) = (self.lookup(), &names::record(self.lookup()));
-        let convert = |(number, &scalar): (&Expr, &Scalar)| {
-            returned::converted(lookup, scalar, &self.operand(number))
-        };
-        let scalars = numbers.iter().zip(&lookup.verified.program().scalars).map(convert);
-        match (&scalars.collect::<Vec<String>>()[..], self.delivery) {
+        let operands: Vec<String> = numbers.iter().map(|number| self.operand(number)).collect();
+        let lookup: &Lookup = self.lookup();
+        match (&operands[..], self.delivery) {
             ([], _) => "return false;\n".to_owned(),
             (all, Delivery::InLane) => {
-                returned::stores(record, ["out[done + at]", "out[done + at]."], all)
+                returned::stores(lookup, ["out[done + at]", "out[done + at]."], all)
             }
             (all, Delivery::Stored) => {
-                returned::stores(record, ["*out", "out->"], all) + "return true;\n"
+                returned::stores(lookup, ["*out", "out->"], all) + "return true;\n"
             }
-            ([only], Delivery::Returned) if record.pattern == Pattern::One => {
-                format!("return {only};\n")
+            ([only], Delivery::Returned) if !returned::is_struct(lookup) => {
+                format!(
+                    "return {};\n",
+                    returned::converted(lookup, lookup.verified.program().scalars[0], only)
+                )
             }
             (all, Delivery::Returned) => {
-                let stores: String = returned::stores(record, ["result", "result."], all);
+                let stores: String = returned::stores(lookup, ["result", "result."], all);
                 format!("{} result;\n{stores}return result;\n", lookup.prefixed("value"))
             }
         }
@@ -154,9 +159,17 @@ impl Steps<'_> {
             Node::Constant(value) => literal(*value, expr.ty),
             Node::Variable(variable) => self.scope.names[*variable].clone(),
             Node::Read(array, index) => self.read(*array, index, expr.ty),
+            Node::Bytes(index) => {
+                let byte: String = format!("{}[{}]", self.scope.text_name(), self.bare(index));
+                match expr.ty.bits {
+                    u8::BITS => self.cast(expr.ty, &byte),
+                    _ => format!("{}(&{byte})", private(self.lookup(), "word_at")),
+                }
+            }
             Node::Call(helper, arguments) => {
+                let text = self.scope.text_for(*helper).map(str::to_owned).into_iter();
                 let arguments: Vec<String> =
-                    arguments.iter().map(|one| self.assigned(one)).collect();
+                    text.chain(arguments.iter().map(|one| self.assigned(one))).collect();
                 let name: String = private(self.lookup(), &self.scope.listing.helper(*helper).name);
                 format!("{name}({})", arguments.join(", "))
             }
@@ -188,7 +201,7 @@ impl Steps<'_> {
             Access::Call(call) => return self.cast(ty, &self.bare(&call)),
         };
         let (name, array) = (&self.lookup().name, array_name(self.lookup(), data));
-        if data.spelling != Spelling::Numbers {
+        if is_read_by_pointer(data) {
             return self.cast(ty, &format!("{name}_BYTE({array}, {index}, {offset})"));
         }
         let size: &str = ["byte", "word", "dword"][data.element.bits as usize / 16];

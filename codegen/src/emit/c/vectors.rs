@@ -179,7 +179,7 @@ impl<'a> Vectors<'a> {
                 let whole: String = self.binary(*operator, left, right);
                 if *wraps { cut_to(expr.ty, whole) } else { whole }
             }
-            Node::Call(..) | Node::Answer(_) => {
+            Node::Bytes(_) | Node::Call(..) | Node::Answer(_) => {
                 unreachable!("a straightened function has no calls")
             }
         }

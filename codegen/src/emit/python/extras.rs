@@ -1,15 +1,44 @@
 //! The optional items in Python.
 
 use super::functions::{definition, docstring, name_of, to_integer};
+use super::private;
 use crate::Lookup;
-use crate::lookup::{COUNT_SUMMARY, Copier, Many};
+use crate::emit::listing::Listing;
+use crate::lookup::{COUNT_SUMMARY, Copier, ENTRIES_SUMMARY, EntryList, Many, SPELLING_SUMMARY};
+use crate::program::Purpose;
 
-pub(super) fn parts(lookup: &Lookup) -> impl Iterator<Item = String> {
+pub(super) fn parts(listing: &Listing<'_>) -> impl Iterator<Item = String> {
+    let lookup: &Lookup = listing.lookup;
     let define =
         |count: u64| format!("# {COUNT_SUMMARY}\n{} = {count}\n", lookup.prefixed("COUNT"));
     let copy: Option<String> = lookup.extras.copier.as_ref().map(|copier| copy(lookup, copier));
     let many: Option<String> = lookup.extras.many.map(|_| many(lookup));
-    lookup.extras.count.map(define).into_iter().chain(copy).chain(many)
+    let spelling: Option<String> = lookup.texts_for(Purpose::Spellings).map(|_| spelling(lookup));
+    let entries: Option<String> = lookup.extras.entries.map(|list| entries(listing, list));
+    [lookup.extras.count.map(define), copy, many, spelling, entries].into_iter().flatten()
+}
+
+fn spelling(lookup: &Lookup) -> String {
+    let body: String = format!(
+        "{}return {}(label) if 0 <= label < {} else None\n",
+        docstring(vec![
+            SPELLING_SUMMARY.to_owned(),
+            "Returns None for a number that is no label.".to_owned()
+        ]),
+        private(lookup, &Purpose::Spellings.accessor()),
+        lookup.record.labels.len()
+    );
+    definition(&lookup.prefixed("text"), "label", &body)
+}
+
+fn entries(listing: &Listing<'_>, EntryList { count, keys }: EntryList) -> String {
+    let [key, value] = [&*keys.function(listing.verified.program()), "by_place"]
+        .map(|name| private(listing.lookup, name));
+    let body: String = format!(
+        "{}for place in range({count}):\n    yield {key}(place), {value}(place)\n",
+        docstring(vec![ENTRIES_SUMMARY.to_owned()])
+    );
+    definition(&listing.lookup.prefixed("entries"), "", &body)
 }
 
 /// An interpreter gains nothing by stages.

@@ -5,8 +5,11 @@ use super::{extras, private};
 use crate::Lookup;
 use crate::emit::listing::Listing;
 use crate::emit::scope::Scope;
-use crate::program::{Function, Getter, Helper, Parameter, Signature};
+use crate::program::{Getter, Helper, Parameter, Signature, TextUse};
 use crate::text;
+
+const KEY_TO_BYTES: &str =
+    "key = key.encode() if isinstance(key, str) else bytes(memoryview(key))\nlength = len(key)\n";
 
 pub(super) fn parts(listing: &Listing<'_>) -> Vec<String> {
     let (lookup, mut parts) = (listing.lookup, Vec::<String>::new());
@@ -22,7 +25,7 @@ pub(super) fn parts(listing: &Listing<'_>) -> Vec<String> {
             getter.signatures.iter().filter(|one| !one.is_total || !getter.has_refusal());
         parts.extend(signatures.map(|signature| public(listing, getter, signature)));
     }
-    parts.extend(extras::parts(lookup));
+    parts.extend(extras::parts(listing));
     parts.extend(listing.helpers().rev().map(|one| helper(listing, one)));
     parts
 }
@@ -35,9 +38,13 @@ fn public(listing: &Listing<'_>, getter: &Getter, signature: &Signature) -> Stri
         true => format!("{}{name} %= {}\n", to_integer(name), domain.count()),
         false => to_integer(name),
     };
-    let opening: String =
-        docstring(lines) + &getter.parameters.iter().map(convert).collect::<String>();
-    function(listing, &name_of(listing.lookup, signature), &getter.function, &opening)
+    let (name, steps) =
+        (name_of(listing.lookup, signature), Steps(Scope::new(listing, &getter.function)));
+    let (parameters, conversions): (String, String) = match getter.function.text {
+        Some(_) => ("key".to_owned(), KEY_TO_BYTES.to_owned()),
+        None => (parameters(&steps.0), getter.parameters.iter().map(convert).collect()),
+    };
+    definition(&name, &parameters, &(docstring(lines) + &conversions + &steps.body()))
 }
 
 pub(super) fn name_of(lookup: &Lookup, signature: &Signature) -> String {
@@ -56,13 +63,17 @@ pub(super) fn to_integer(name: &str) -> String {
 
 fn helper(listing: &Listing<'_>, helper: &Helper) -> String {
     let comment: String = helper.comment.map_or(String::new(), |about| format!("# {about}\n"));
-    function(listing, &private(listing.lookup, &helper.name), &helper.function, &comment)
+    let steps = Steps(Scope::new(listing, &helper.function));
+    definition(
+        &private(listing.lookup, &helper.name),
+        &parameters(&steps.0),
+        &(comment + &steps.body()),
+    )
 }
 
-fn function(listing: &Listing<'_>, name: &str, function: &Function, opening: &str) -> String {
-    let steps = Steps(Scope::new(listing, function));
-    let parameters: String = steps.0.names[..function.arity].join(", ");
-    definition(name, &parameters, &format!("{opening}{}", steps.body()))
+fn parameters(Scope { function, names, .. }: &Scope<'_>) -> String {
+    let numbers = names[..function.arity].iter().map(String::as_str);
+    function.text.map(TextUse::name).into_iter().chain(numbers).collect::<Vec<&str>>().join(", ")
 }
 
 pub(super) fn definition(name: &str, parameters: &str, body: &str) -> String {

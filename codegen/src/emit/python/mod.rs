@@ -5,6 +5,7 @@ mod extras;
 mod functions;
 mod returned;
 mod steps;
+mod texts;
 
 use super::listing::Listing;
 use super::spelling::{LONGEST_LIST, Storage};
@@ -21,6 +22,8 @@ pub(super) fn print(lookup: &Lookup) -> String {
     let listing = Listing::new(lookup, STORAGE);
     let mut parts: Vec<String> = returned::declarations(lookup);
     parts.extend(functions::parts(&listing));
+    parts.extend(listing.verified.program().texts.iter().map(|one| texts::accessor(&listing, one)));
+    parts.extend(listing.pools().map(|one| texts::pool(&listing, one)));
     parts.extend(listing.arrays.iter().map(|data| data::array(lookup, data)));
     format!("# fmt: off\n{}# fmt: on\n", parts.join("\n\n"))
 }

@@ -2,7 +2,7 @@
 
 use super::private;
 use crate::Lookup;
-use crate::program::{Pattern, Record, Scalar};
+use crate::program::{Pattern, Purpose, Record, Scalar};
 use crate::text::{INDENT, indented};
 
 /// The imports, and the classes for labels and records.
@@ -57,7 +57,8 @@ pub(super) fn converted(lookup: &Lookup, scalar: Scalar, number: String) -> Stri
         Scalar::Float(_) => format!("struct.unpack(\"<d\", struct.pack(\"<Q\", {number}))[0]"),
         Scalar::Char => format!("chr({number})"),
         Scalar::Label => format!("{}({number})", label_maker(lookup)),
-        Scalar::Unsigned(_) | Scalar::Signed(_) => number,
+        Scalar::Text => format!("{}({number})", private(lookup, &Purpose::Values.accessor())),
+        Scalar::Expression | Scalar::Unsigned(_) | Scalar::Signed(_) => number,
     }
 }
 

@@ -45,6 +45,14 @@ impl Steps<'_> {
                         indented(&self.giving(value, variable))
                     )
                 }
+                Statement::Write { index, byte } => {
+                    format!(
+                        "{}[{}] = {}\n{rest}",
+                        self.0.text_name(),
+                        self.expr(index),
+                        self.expr(byte)
+                    )
+                }
                 Statement::While { condition, steps, .. } => {
                     let steps: String = indented(&self.statements(steps, String::new(), None));
                     format!("while {}:\n{steps}{rest}", self.condition(condition))
@@ -66,7 +74,7 @@ impl Steps<'_> {
     }
 
     fn expr(&self, expr: &Expr) -> String {
-        let (expr, listing) = (without_widening(expr), self.0.listing);
+        let (expr, listing) = (expr.without_widening(), self.0.listing);
         match &*expr.node {
             Node::Constant(value) => value.to_string(),
             Node::Variable(variable) => self.0.names[*variable].clone(),
@@ -76,8 +84,14 @@ impl Steps<'_> {
                 }
                 Access::Call(call) => self.expr(&call),
             },
+            Node::Bytes(index) => match (self.0.text_name(), self.operand(index)) {
+                (text, _) if expr.ty.bits == u8::BITS => format!("{text}[{}]", self.expr(index)),
+                (text, first) => format!("int.from_bytes({text}[{first}:{first} + 4], \"little\")"),
+            },
             Node::Call(helper, arguments) => {
-                let arguments: Vec<String> = arguments.iter().map(|one| self.expr(one)).collect();
+                let text = self.0.text_for(*helper).map(str::to_owned).into_iter();
+                let arguments: Vec<String> =
+                    text.chain(arguments.iter().map(|one| self.expr(one))).collect();
                 let name: String = private(listing.lookup, &listing.helper(*helper).name);
                 format!("{name}({})", arguments.join(", "))
             }
@@ -109,7 +123,7 @@ impl Steps<'_> {
 
     /// Bracketed unless it binds as tightly as a call, so that no reader needs precedence rules.
     fn operand(&self, expr: &Expr) -> String {
-        match *without_widening(expr).node {
+        match *expr.without_widening().node {
             Node::Binary { .. } | Node::Cast(_) | Node::Select(..) => {
                 format!("({})", self.expr(expr))
             }
@@ -124,16 +138,5 @@ fn wrapped(operand: &str, ty: IntType) -> String {
     match -ty.interval().least {
         0 => format!("{operand} & {mask:#x}"),
         half => format!("(({operand} + {half:#x}) & {mask:#x}) - {half:#x}"),
-    }
-}
-
-/// This goes by the types, which the verifier enforces, and not by the intervals, which it does
-/// not.
-fn without_widening(expr: &Expr) -> &Expr {
-    match &*expr.node {
-        Node::Cast(inner) if expr.ty.holds(without_widening(inner).ty.interval()) => {
-            without_widening(inner)
-        }
-        _ => expr,
     }
 }

@@ -12,17 +12,20 @@ use crate::emit::spelling::{self, Spelling};
 const MOST_AVR_RAM: usize = 256;
 
 const BYTES_A_LINE: usize = 22;
+const CHARACTERS_A_LINE: usize = 80;
 
 pub(super) fn array_name(data: &Data) -> Ident {
     ident(&data.name.to_uppercase())
 }
 
+/// On wasm the attribute would make a second copy, in a custom section.
+pub(super) fn placement(lookup: &Lookup) -> Option<TokenStream> {
+    let section: &str = &lookup.section.as_ref()?.0;
+    Some(quote!(#[cfg_attr(not(target_family = "wasm"), unsafe(link_section = #section))]))
+}
+
 pub(super) fn arrays(listing: &Listing<'_>) -> TokenStream {
-    // On wasm the attribute would make a second copy, in a custom section.
-    let placement: Option<TokenStream> = listing.lookup.section.as_ref().map(|section| {
-        let section: &str = &section.0;
-        quote!(#[cfg_attr(not(target_family = "wasm"), unsafe(link_section = #section))])
-    });
+    let placement: Option<TokenStream> = placement(listing.lookup);
     let array = |data: &Data| {
         let (docs, name) = (docs([&data.description]), array_name(data));
         let (element, length) = (int_type(data.element), number(data.length() as i128));
@@ -38,13 +41,30 @@ fn contents(data: &Data) -> TokenStream {
             let elements = data.elements().map(number);
             return quote!([#(#elements),*]);
         }
+        Spelling::Bytes if data.is_text => {
+            data.contents.chunks(CHARACTERS_A_LINE).map(readable_line).collect()
+        }
         Spelling::Bytes => data.contents.chunks(BYTES_A_LINE).map(escaped_line).collect(),
         Spelling::Compact => spelling::escaped_lines(&data.contents, data.spelling)
             .map(|line| line + "\\\n")
             .collect(),
     };
+    byte_string(&lines)
+}
+
+/// An array of bytes, from lines that each end in a backslash.
+pub(super) fn byte_string(lines: &str) -> TokenStream {
     let string: Literal = spelled(&format!("b\"\\\n{lines}\""));
     quote!(*#string)
+}
+
+/// A space at the start of a line would be skipped with the indent.
+pub(super) fn readable_line(bytes: &[u8]) -> String {
+    let line: String = bytes.escape_ascii().to_string();
+    match line.strip_prefix(' ') {
+        Some(rest) => format!("    \\x20{rest}\\\n"),
+        None => format!("    {line}\\\n"),
+    }
 }
 
 fn escaped_line(bytes: &[u8]) -> String {

@@ -1,18 +1,66 @@
 //! The optional items in Rust.
 
 use proc_macro2::TokenStream;
-use quote::quote;
+use quote::{ToTokens, quote};
 
-use super::syntax::{docs, ident, int_type, number, parsed};
-use super::{CAST_LINTS, functions, module_name, returned};
+use super::syntax::{allowing, docs, ident, int_type, number, parsed};
+use super::{CAST_LINTS, case_lint, functions, module_name, returned, texts};
 use crate::Lookup;
-use crate::lookup::{COUNT_SUMMARY, Copier};
-use crate::program::Signature;
+use crate::emit::listing::Listing;
+use crate::lookup::{COUNT_SUMMARY, Copier, ENTRIES_SUMMARY, EntryList, SPELLING_SUMMARY};
+use crate::program::{Purpose, Signature};
 
-pub(super) fn items(lookup: &Lookup) -> TokenStream {
+pub(super) fn items(listing: &Listing<'_>) -> TokenStream {
+    let lookup: &Lookup = listing.lookup;
     let count = lookup.extras.count.map(|value| count(lookup, value));
     let copy = lookup.extras.copier.as_ref().map(|copier| copy(lookup, copier));
-    quote!(#count #copy)
+    let spelling = lookup.texts_for(Purpose::Spellings).map(|_| spelling(lookup));
+    let entries = lookup.extras.entries.map(|list| entries(listing, list));
+    quote!(#count #copy #spelling #entries)
+}
+
+/// The user's own enum may have its labels in any order, and others too, which have no spelling.
+fn spelling(lookup: &Lookup) -> TokenStream {
+    let (ty, module) = (returned::label_type(lookup), module_name(lookup));
+    let arm = |(label, place): (&String, i128)| {
+        let (label, place) = (ident(label), number(place));
+        quote!(#ty::#label => #place)
+    };
+    let arms = lookup.record.labels.iter().zip(0..).map(arm);
+    let place: TokenStream = match lookup.record.labels_path {
+        Some(_) => quote!(match label { #(#arms,)* _ => return "", }),
+        None => quote!(label as u32),
+    };
+    let accessor = ident(&Purpose::Spellings.accessor());
+    let function: TokenStream = quote!((label: #ty) -> &'static str { #module::#accessor(#place) });
+    let lints: [&str; 3] = ["dead_code", "unreachable_patterns", "clippy::pedantic"];
+    functions::public(
+        lookup,
+        &Signature::new("text", vec![SPELLING_SUMMARY.to_owned()]),
+        &lints,
+        function,
+    )
+}
+
+fn entries(listing: &Listing<'_>, EntryList { count, keys }: EntryList) -> TokenStream {
+    let (lookup, module) = (listing.lookup, module_name(listing.lookup));
+    let key_type: TokenStream = match lookup.texts_for(Purpose::Keys) {
+        Some(texts) => texts::type_name(texts),
+        None => int_type(listing.verified.getters()[0].parameters[0].ty).into_token_stream(),
+    };
+    let (key, count) = (ident(&keys.function(listing.verified.program())), number(count as i128));
+    let [name, by_place] = ["entries", "by_place"].map(|word| ident(&lookup.prefixed(word)));
+    let (docs, visibility, value) =
+        (docs([ENTRIES_SUMMARY]), parsed(&lookup.visibility), returned::type_name(lookup));
+    let allowance = allowing(["dead_code"].into_iter().chain(case_lint(lookup)));
+    quote! {
+        #docs
+        #[rustfmt::skip]
+        #allowance
+        #visibility fn #name() -> impl ::core::iter::Iterator<Item = (#key_type, #value)> {
+            (0..#count).filter_map(|place| #by_place(place).map(|value| (#module::#key(place), value)))
+        }
+    }
 }
 
 fn count(lookup: &Lookup, value: u64) -> TokenStream {

@@ -9,7 +9,7 @@ use super::{CAST_LINTS, case_lint, module_name, returned};
 use crate::Lookup;
 use crate::emit::listing::Listing;
 use crate::emit::scope::Scope;
-use crate::program::{Function, Helper, IntType, Node, Signature};
+use crate::program::{Function, Helper, IntType, Node, Signature, TextUse};
 
 /// Clippy finds more parameters of one letter confusing.
 const MOST_LETTERS: usize = 4;
@@ -17,9 +17,11 @@ const MOST_LETTERS: usize = 4;
 pub(super) fn getters(listing: &Listing<'_>) -> TokenStream {
     let (lookup, getters) = (listing.lookup, listing.verified.getters());
     let signatures = || getters.iter().flat_map(|getter| &getter.signatures);
-    // A caller may well use only one of `get`, `at` and `copy`.
-    let is_optional: bool =
-        signatures().any(|signature| signature.is_total) || lookup.extras.copier.is_some();
+    // A caller may well use only one of several functions.
+    let is_optional: bool = signatures().any(|signature| signature.is_total)
+        || lookup.extras.copier.is_some()
+        || lookup.extras.entries.is_some()
+        || lookup.takes_text();
     let mut items = TokenStream::new();
     for getter in getters {
         let function: &Function = &getter.function;
@@ -38,15 +40,39 @@ pub(super) fn getters(listing: &Listing<'_>) -> TokenStream {
             let result: TokenStream =
                 if is_total { value } else { quote!(#module::Option<#value>) };
             let (parameters, body) = (parameters(function), steps.body());
-            items.extend(public(
-                lookup,
-                signature,
-                &lints,
-                quote!((#parameters) -> #result { #body }),
-            ));
+            items.extend(match function.text {
+                Some(_) => by_text(lookup, signature, &lints, &result, &body),
+                None => {
+                    public(lookup, signature, &lints, quote!((#parameters) -> #result { #body }))
+                }
+            });
         }
     }
     items
+}
+
+/// No one `const fn` can take both a string and bytes, so there is one for each.
+fn by_text(
+    lookup: &Lookup,
+    signature: &Signature,
+    lints: &[&str],
+    result: &TokenStream,
+    body: &TokenStream,
+) -> TokenStream {
+    let summary: String =
+        format!("The same as `{}`, for any bytes.", lookup.prefixed(signature.suffix));
+    let of_bytes =
+        Signature::new(if signature.is_total { "at_bytes" } else { "get_bytes" }, vec![summary]);
+    let name = ident(&lookup.prefixed(of_bytes.suffix));
+    let of_string: TokenStream = quote!((key: &str) -> #result { #name(key.as_bytes()) });
+    let function: TokenStream =
+        quote!((key: &[u8]) -> #result { let length: u64 = key.len() as u64; #body });
+    [
+        public(lookup, signature, &["dead_code"], of_string),
+        public(lookup, &of_bytes, lints, function),
+    ]
+    .into_iter()
+    .collect()
 }
 
 /// `function` is all that follows the name.
@@ -103,5 +129,10 @@ fn parameters(function: &Function) -> TokenStream {
         quote!(#name: #ty)
     };
     let declared = function.parameters().iter().enumerate().map(declare);
-    quote!(#(#declared),*)
+    let text = function.text.into_iter().map(|text| {
+        let name =
+            ident(&format!("{}{}", if function.uses_text() { "" } else { "_" }, text.name()));
+        if text == TextUse::Key { quote!(#name: &[u8]) } else { quote!(#name: &mut [u8]) }
+    });
+    quote!(#(#text,)* #(#declared),*)
 }

@@ -9,6 +9,7 @@ mod many;
 mod returned;
 mod steps;
 mod syntax;
+mod texts;
 
 pub(super) use format::formatted;
 use proc_macro2::{Ident, TokenStream};
@@ -27,6 +28,9 @@ const STORAGE: Storage =
 const CAST_LINTS: [&str; 3] =
     ["clippy::cast_possible_truncation", "clippy::cast_possible_wrap", "clippy::cast_sign_loss"];
 
+const TEXT_KEY_LINTS: [&str; 2] =
+    ["clippy::bool_to_int_with_if", "clippy::implicit_saturating_sub"];
+
 pub(super) fn items(lookup: &Lookup) -> TokenStream {
     let (listing, module) = (Listing::new(lookup, STORAGE), module_name(lookup));
     let (public_items, wrappers_items): (TokenStream, TokenStream) = match lookup.wrapper {
@@ -37,17 +41,20 @@ pub(super) fn items(lookup: &Lookup) -> TokenStream {
             (functions::wrapper(lookup, &(wrapper.documentation)(), function), private_items)
         }
         None => {
-            let (types, getters) = (returned::declarations(lookup), functions::getters(&listing));
-            let extras: TokenStream = extras::items(lookup);
+            let (types, getters) = (returned::declarations(&listing), functions::getters(&listing));
+            let extras: TokenStream = extras::items(&listing);
             let many = lookup.extras.many.map(|extra| many::function(&listing, extra));
             (quote!(#types #getters #extras #many), TokenStream::new())
         }
     };
     let helpers = listing.helpers().rev().map(|helper| functions::helper(&listing, helper));
     let (refusals, arrays) = (data::refusals(lookup), data::arrays(&listing));
+    let texts: TokenStream = texts::private_items(&listing);
     let style =
         ["clippy::inline_always", "clippy::many_single_char_names", "clippy::similar_names"];
-    let allowance = allowing(CAST_LINTS.into_iter().chain(style).chain(case_lint(lookup)));
+    let for_keys = TEXT_KEY_LINTS.into_iter().filter(|_| lookup.takes_text());
+    let allowance =
+        allowing(CAST_LINTS.into_iter().chain(style).chain(for_keys).chain(case_lint(lookup)));
     quote! {
         #public_items
 
@@ -60,6 +67,7 @@ pub(super) fn items(lookup: &Lookup) -> TokenStream {
             #refusals
             #wrappers_items
             #(#helpers)*
+            #texts
             #arrays
         }
     }

@@ -4,12 +4,16 @@ use proc_macro2::{Ident, Literal, TokenStream};
 use quote::quote;
 
 use super::syntax::{docs, ident, number, parsed};
+use super::{module_name, texts};
 use crate::Lookup;
-use crate::program::{Pattern, Record, Scalar};
+use crate::emit::listing::Listing;
+use crate::program::{Pattern, Purpose, Record, Scalar};
 
-/// The types that the user has not defined, and the functions that make labels and characters.
-pub(super) fn declarations(lookup: &Lookup) -> TokenStream {
-    let (record, mut items): (&Record, TokenStream) = (&lookup.record, TokenStream::new());
+/// The types that the user has not defined, and the functions that make values from numbers.
+pub(super) fn declarations(listing: &Listing<'_>) -> TokenStream {
+    let (lookup, record): (&Lookup, &Record) = (listing.lookup, &listing.lookup.record);
+    let mut items: TokenStream = texts::decoded_type(listing).unwrap_or_default();
+    items.extend(record.expression_type.as_ref().map(|ty| expression_maker(lookup, &parsed(ty))));
     if !record.field_names.is_empty() && record.path.is_none() {
         items.extend(structure(lookup));
     }
@@ -18,7 +22,7 @@ pub(super) fn declarations(lookup: &Lookup) -> TokenStream {
         items.extend(label_maker(lookup));
     }
     if scalars(lookup).contains(&Scalar::Char) {
-        let module: Ident = super::module_name(lookup);
+        let module: Ident = module_name(lookup);
         let function: TokenStream = quote! {
             (code: u32) -> char {
                 match char::from_u32(code) {
@@ -36,7 +40,7 @@ fn scalars(lookup: &Lookup) -> &[Scalar] {
     &lookup.verified.program().scalars
 }
 
-fn type_attributes() -> TokenStream {
+pub(super) fn type_attributes() -> TokenStream {
     quote! {
         #[rustfmt::skip]
         #[allow(dead_code, non_camel_case_types, non_snake_case, clippy::all, clippy::pedantic)]
@@ -52,13 +56,19 @@ fn structure(lookup: &Lookup) -> TokenStream {
     let fields = lookup.record.field_names.iter().zip(types).map(field);
     let has_floats: bool = scalars(lookup).iter().any(|scalar| matches!(scalar, Scalar::Float(_)));
     let exact_traits: Option<TokenStream> = (!has_floats).then(|| quote!(, Eq, Hash));
+    // Nothing is known of the traits that an expression's type has.
+    let traits: Option<TokenStream> = lookup
+        .record
+        .expression_type
+        .is_none()
+        .then(|| quote!(#[derive(Clone, Copy, Debug, PartialEq #exact_traits)]));
     let (docs, attributes) =
         (docs([format!("An entry of the table `{}`.", lookup.name)]), type_attributes());
     let (visibility, name) = (parsed(&lookup.visibility), type_name(lookup));
     quote! {
         #docs
         #attributes
-        #[derive(Clone, Copy, Debug, PartialEq #exact_traits)]
+        #traits
         #visibility struct #name { #(#fields,)* }
     }
 }
@@ -80,20 +90,28 @@ fn enumeration(lookup: &Lookup) -> TokenStream {
 }
 
 fn label_maker(lookup: &Lookup) -> TokenStream {
-    let (ty, labels): (TokenStream, &[String]) = (label_type(lookup), &lookup.record.labels);
-    let arms = labels.iter().enumerate().map(|(place, label)| {
-        let (code, label): (Literal, Ident) = (number(place as i128), ident(label));
-        if place + 1 < labels.len() {
-            quote!(#code => #ty::#label)
-        } else {
-            quote!(_ => #ty::#label)
-        }
+    let (ty, labels) = (label_type(lookup), lookup.record.labels.iter().map(|label| ident(label)));
+    let choice: TokenStream = by_code(labels.map(|label| quote!(#ty::#label)).collect());
+    maker(lookup, "labelled", quote!((code: u16) -> #ty { #choice }))
+}
+
+fn expression_maker(lookup: &Lookup, ty: &TokenStream) -> TokenStream {
+    let expressions = lookup.record.texts.iter().map(|code| parsed(&String::from_utf8_lossy(code)));
+    let choice: TokenStream = by_code(expressions.collect());
+    maker(lookup, "expression", quote!((code: u32) -> #ty { #choice }))
+}
+
+/// The one of these values whose place is `code`.
+fn by_code(values: Vec<TokenStream>) -> TokenStream {
+    let arms = values.iter().enumerate().map(|(place, value)| {
+        let code: Literal = number(place as i128);
+        if place + 1 < values.len() { quote!(#code => #value) } else { quote!(_ => #value) }
     });
-    maker(lookup, "labelled", quote!((code: u16) -> #ty { match code { #(#arms,)* } }))
+    quote!(match code { #(#arms,)* })
 }
 
 /// A private function beside the user's types. `function` is all that follows its name.
-fn maker(lookup: &Lookup, word: &str, function: TokenStream) -> TokenStream {
+pub(super) fn maker(lookup: &Lookup, word: &str, function: TokenStream) -> TokenStream {
     let name: Ident = ident(&lookup.prefixed(word));
     quote! {
         #[rustfmt::skip]
@@ -103,7 +121,7 @@ fn maker(lookup: &Lookup, word: &str, function: TokenStream) -> TokenStream {
     }
 }
 
-fn label_type(lookup: &Lookup) -> TokenStream {
+pub(super) fn label_type(lookup: &Lookup) -> TokenStream {
     let own = || lookup.prefixed(lookup.record.label_type_suffix());
     parsed(&lookup.record.labels_path.clone().unwrap_or_else(own))
 }
@@ -118,8 +136,18 @@ pub(super) fn type_name(lookup: &Lookup) -> TokenStream {
 }
 
 fn number_types(lookup: &Lookup) -> Vec<TokenStream> {
-    let type_of = |scalar: &Scalar| match scalar {
-        Scalar::Label => label_type(lookup),
+    let record: &Record = &lookup.record;
+    let type_of = |scalar: &Scalar| match (
+        scalar,
+        lookup.texts_for(Purpose::Values),
+        &record.expression_type,
+    ) {
+        (Scalar::Label, ..) => label_type(lookup),
+        (Scalar::Text, ..) if record.is_compressed => {
+            parsed(&lookup.prefixed(record.decoded_type_suffix()))
+        }
+        (Scalar::Text, Some(texts), _) => texts::type_name(texts),
+        (Scalar::Expression, _, Some(ty)) => parsed(ty),
         _ => parsed(&scalar.to_string()),
     };
     scalars(lookup).iter().map(type_of).collect()
@@ -131,6 +159,9 @@ pub(super) fn converted(lookup: &Lookup, scalar: Scalar, number: TokenStream) ->
         Scalar::Float(_) => format!("{scalar}::from_bits"),
         Scalar::Char => lookup.prefixed("character"),
         Scalar::Label => lookup.prefixed("labelled"),
+        Scalar::Text if lookup.record.is_compressed => lookup.prefixed("decode"),
+        Scalar::Text => format!("{}::{}", module_name(lookup), Purpose::Values.accessor()),
+        Scalar::Expression => lookup.prefixed("expression"),
         Scalar::Bool | Scalar::Unsigned(_) | Scalar::Signed(_) => return number,
     });
     quote!(#maker(#number))

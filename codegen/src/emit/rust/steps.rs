@@ -60,6 +60,11 @@ impl Steps<'_> {
                     (conditions.iter().map(|one| self.condition(one)), self.expr(value));
                 quote!(if #(#tests)||* { #leave #value; })
             }
+            Statement::Write { index, byte } => {
+                let (text, at, byte) =
+                    (ident(self.scope.text_name()), self.place(index), self.expr(byte));
+                quote!(write_at(#text, #at, #byte);)
+            }
             Statement::While { condition, steps, .. } => {
                 let (test, steps) = (self.condition(condition), self.statements(steps, leave));
                 quote!(while #test { #steps })
@@ -107,10 +112,17 @@ impl Steps<'_> {
             Node::Constant(value) => number(*value).into_token_stream(),
             Node::Variable(variable) => self.name(*variable).into_token_stream(),
             Node::Read(array, index) => self.read(*array, index),
+            Node::Bytes(index) => {
+                let reader: Ident =
+                    ident(if expr.ty.bits == u8::BITS { "byte_at" } else { "word_at" });
+                let (text, at) = (ident(self.scope.text_name()), self.place(index));
+                quote!(#reader(#text, #at))
+            }
             Node::Call(helper, arguments) => {
+                let text = self.scope.text_for(*helper).map(ident).into_iter();
                 let name: Ident = ident(&self.scope.listing.helper(*helper).name);
                 let arguments = arguments.iter().map(|argument| self.expr(argument));
-                self.in_module(quote!(#name(#(#arguments),*)))
+                self.in_module(quote!(#name(#(#text,)* #(#arguments),*)))
             }
             Node::Cast(inner) => {
                 let (inner, ty) = (self.castable(inner), int_type(expr.ty));
@@ -124,6 +136,12 @@ impl Steps<'_> {
             }
             Node::Answer(numbers) => self.answer(numbers),
         }
+    }
+
+    /// An index into a text.
+    fn place(&self, index: &Expr) -> TokenStream {
+        let castable: TokenStream = self.castable(index);
+        if index.as_constant().is_some() { self.expr(index) } else { quote!(#castable as usize) }
     }
 
     fn in_module(&self, item: TokenStream) -> TokenStream {

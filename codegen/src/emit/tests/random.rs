@@ -113,7 +113,7 @@ impl<'a> Writer<'a> {
     /// With no result type, it is a getter's.
     fn function(mut self, result: Option<IntType>) -> Function {
         let block = self.block(result, 2);
-        Function { variables: self.variables, arity: 2, block, slot: None }
+        Function { variables: self.variables, arity: 2, block, slot: None, text: None }
     }
 
     fn block(&mut self, result: Option<IntType>, depth: u32) -> Block {
@@ -165,7 +165,7 @@ impl<'a> Writer<'a> {
         [
             Statement::Let(total, start),
             Statement::Let(counter, constant(turns.into(), counter_type)),
-            Statement::While { condition, most_turns: turns, is_tally: false, steps },
+            Statement::While { condition, most_turns: turns, kind: Loop::Plain, steps },
         ]
     }
 

@@ -7,7 +7,8 @@
 use std::fmt;
 use std::rc::Rc;
 
-use super::placing::{Hashing, Move, Placement, place};
+use super::displacing::tag_and_slot;
+use super::placing::{Hashing, Placement, place};
 use super::{Keyed, Window};
 use crate::MAX_ENTRIES;
 use crate::Target;
@@ -107,7 +108,7 @@ impl Slots {
 impl Layout for Hashed {
     fn value(&self, body: &mut Body<'_>, role: Role, at: &[Expr]) -> Expr {
         let (hashing, absent) = (self.hashing, self.window.absent);
-        let (tag_bits, kept_bits) = (hashing.tag_bits(), hashing.kept_bits());
+        let tag_bits: u32 = hashing.tag_bits();
         body.explain(|| {
             format!(
                 "A perfect hash gives each key one of {} slots. A slot has the {tag_bits} bits that \
@@ -115,35 +116,8 @@ impl Layout for Hashed {
                 self.slots
             )
         });
-        let low = |value: &Expr, bits: u32| value & ((1_i128 << bits) - 1);
-        let mut mixed = self.window.offset(body, &at[0]);
-        if hashing.mixes_twice {
-            mixed =
-                body.bind("stirred", low(&(mixed * i128::from(hashing.factor)), hashing.key_bits));
-            mixed = body.bind("folded", &mixed ^ (&mixed >> hashing.key_bits.div_ceil(2)));
-        }
-        let mixed =
-            body.bind("mixed", low(&(mixed * i128::from(hashing.factor)), hashing.key_bits));
-        let tag = body.bind("tag", low(&mixed, tag_bits));
-        let picking = if kept_bits == 0 { tag.clone() } else { low(&mixed, tag_bits + kept_bits) };
-        let bucket =
-            body.shift_right("bucket", picking, tag_bits + kept_bits - hashing.bucket_bits);
-        let about = "what moves each bucket's keys to free slots";
-        let displacement =
-            self.displacements.item(body, role.part("moves", "displacement", about), bucket);
-        let home = body.shift_right("home", mixed, tag_bits);
-        let distance = displacement * (1_i128 << kept_bits);
-        let moved = match hashing.movement {
-            Move::Xor => home ^ distance,
-            Move::MaskedSum => low(&(home + distance), hashing.slot_bits),
-            Move::WrappedSum => {
-                // The proof bounds a displacement only by its bits, so the steps allow for any.
-                let distance = body.variable("distance", Interval::below(2 * self.slots), distance);
-                let sum = body.define("sum", home + distance);
-                let less = (&sum - self.slots).within(sum.interval);
-                body.choice(sum.is_at_least(self.slots), less, sum)
-            }
-        };
+        let offset: Expr = self.window.offset(body, &at[0]);
+        let [tag, moved] = tag_and_slot(body, role, (hashing, &self.displacements), offset);
         let slot = body.define_slot(moved);
         body.leave_if(slot.is_at_least(self.slots), absent);
         let slot = slot.within(Interval::below(self.slots));

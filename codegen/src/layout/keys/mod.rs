@@ -3,9 +3,11 @@
 //! Each is outermost, and ends its function early with the value for an absent key.
 
 mod dense;
+mod displacing;
 mod hash;
 mod placing;
 mod search;
+mod text;
 mod trie;
 
 use super::Plan;
@@ -16,6 +18,7 @@ use crate::program::{Body, Expr, Interval};
 
 pub(crate) use hash::slot_plans;
 pub(crate) use search::plain_plan as plain_key_plan;
+pub(crate) use text::{Leaning, TextFinders};
 
 /// Keys and their values.
 #[derive(Clone, Copy)]

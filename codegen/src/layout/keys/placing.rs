@@ -10,6 +10,9 @@ use crate::program::Interval;
 const LEAST_CHOICE_A_KEY: f64 = 1.9;
 const MOST_KEYS_A_BUCKET: f64 = 5.0;
 
+/// With no empty slots, fuller buckets hardly ever fit.
+const MOST_KEYS_A_TIGHT_BUCKET: f64 = 4.25;
+
 /// Factors are tried until so many keys have been mixed, and at least so many factors.
 const KEYS_MIXED: usize = 1 << 17;
 const FEWEST_FACTORS: usize = 48;
@@ -110,7 +113,7 @@ impl Hashing {
     }
 }
 
-fn low(value: u64, bits: u32) -> u64 {
+pub(super) fn low(value: u64, bits: u32) -> u64 {
     value & (u64::MAX >> (u64::BITS - bits))
 }
 
@@ -125,6 +128,17 @@ pub(super) fn place(keys: &[u64], key_bits: u32) -> Option<Placement> {
         ..=MOST_TIGHTLY_PLACED => vec![xor.into_iter().chain([masked]).collect(), vec![wrapped]],
         _ => vec![xor.into_iter().chain([wrapped]).collect()],
     };
+    place_by(keys, key_bits, &rounds)
+}
+
+/// The same, where even a key that is not listed has to get one of the slots.
+pub(super) fn place_wrapping(keys: &[u64], key_bits: u32) -> Option<Placement> {
+    place_by(keys, key_bits, &[vec![(Move::WrappedSum, keys.len().ilog2())]])
+}
+
+/// Each round has its moves, each with the bits of a home.
+fn place_by(keys: &[u64], key_bits: u32, rounds: &[Vec<(Move, u32)>]) -> Option<Placement> {
+    let slot_bits = Interval::below(keys.len()).bits();
     let mut hashings: Vec<Hashing> = Vec::new();
     for (round, bucket_bits) in
         rounds.iter().flat_map(|round| (1..=slot_bits).map(move |bits| (round, bits)))
@@ -146,18 +160,25 @@ pub(super) fn place(keys: &[u64], key_bits: u32) -> Option<Placement> {
     let is_promising = |hashing: &Hashing| {
         let a_bucket = keys.len() as f64 / f64::from(1 << hashing.bucket_bits);
         let choice = f64::from(hashing.home_bits - hashing.kept_bits());
-        a_bucket <= MOST_KEYS_A_BUCKET.min(choice / LEAST_CHOICE_A_KEY)
+        let most = if keys.len() > MOST_TIGHTLY_PLACED {
+            MOST_KEYS_A_BUCKET
+        } else {
+            MOST_KEYS_A_TIGHT_BUCKET
+        };
+        a_bucket <= most.min(choice / LEAST_CHOICE_A_KEY)
     };
     let both_ways = |one: Hashing| [false, true].map(|mixes_twice| Hashing { mixes_twice, ..one });
     let mut tried = hashings.into_iter().filter(is_promising).flat_map(both_ways);
     tried.find_map(|hashing| with_any_factor(keys, hashing))
 }
 
+/// An odd number of so many bits. The top bits of multiples of the golden ratio are well spread.
+pub(super) fn factor(number: u64, bits: u32) -> u64 {
+    (number.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> (u64::BITS - bits)) | 1
+}
+
 fn with_any_factor(keys: &[u64], hashing: Hashing) -> Option<Placement> {
-    // The top bits of multiples of the golden ratio are well spread.
-    let factor = |number: u64| {
-        (number.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> (u64::BITS - hashing.key_bits)) | 1
-    };
+    let factor = |number: u64| factor(number, hashing.key_bits);
     let tries = (KEYS_MIXED / keys.len()).max(FEWEST_FACTORS) as u64;
     let factors = (1..=tries).map(factor).filter(|factor| factor.ilog2() >= hashing.key_bits / 2);
     let hashings = factors.map(|factor| Hashing { factor, ..hashing });
@@ -235,7 +256,7 @@ impl Buckets {
             is_free: (0..slots.max(1 << hashing.slot_bits)).map(|slot| slot < slots).collect(),
             displacements: vec![0; count as usize],
         };
-        let (mut recent, mut evictions_left) = ([FREE; RECENT], 2048 + self.homes.len() / 256);
+        let (mut recent, mut evictions_left) = ([FREE; RECENT], most_evictions(self.homes.len()));
         let mut turn: u32 = 0;
         while let Some((_, bucket)) = waiting.pop() {
             turn += 1;
@@ -253,6 +274,15 @@ impl Buckets {
             recent[turn as usize % RECENT] = bucket;
         }
         Some(board.displacements)
+    }
+}
+
+/// A tight table that needs many evictions mostly fails in the end, and each takes a pass over its
+/// slots. A build script would wait seconds for that.
+fn most_evictions(keys: usize) -> usize {
+    match keys {
+        ..=MOST_TIGHTLY_PLACED => ((1 << 16) / keys).clamp(160, 2048),
+        _ => 2048 + keys / 256,
     }
 }
 

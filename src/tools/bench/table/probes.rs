@@ -43,7 +43,7 @@ impl<'a> Probes<'a> {
     pub fn dimensions(&self) -> usize {
         match &self.given.points {
             Points::Grid(domain) => domain.len(),
-            Points::Keys(_) => 1,
+            _ => 1,
         }
     }
 
@@ -61,7 +61,7 @@ impl<'a> Probes<'a> {
     pub fn to_check(&self) -> impl Iterator<Item = (Point, usize)> + Send {
         let domain: &[RangeInclusive<i128>] = match &self.given.points {
             Points::Grid(domain) => domain,
-            Points::Keys(_) => &[],
+            _ => &[],
         };
         let entries: u128 = if domain.is_empty() { 0 } else { domain.iter().map(length).product() };
         let of_grid = (0..entries as usize).map(|place| (in_grid(domain, place), place));
@@ -83,7 +83,7 @@ impl<'a> Probes<'a> {
         let mut random = fastrand::Rng::with_seed(1);
         let count: usize = match &self.given.points {
             Points::Grid(domain) => domain.iter().map(length).product::<u128>() as usize,
-            Points::Keys(_) => self.rows.len(),
+            _ => self.rows.len(),
         };
         let place = |choice: usize| self.rows.get(choice).map_or(choice, |&(_, place)| place);
         let choices: Vec<usize> = (0..count).filter(|&one| self.matters(place(one))).collect();
@@ -91,7 +91,7 @@ impl<'a> Probes<'a> {
             let choice: usize = random.choice(&choices).copied().unwrap_or(0);
             match &self.given.points {
                 Points::Grid(domain) => in_grid(domain, choice),
-                Points::Keys(_) => [random.i128(self.rows[choice].0.clone()), 0, 0, 0],
+                _ => [random.i128(self.rows[choice].0.clone()), 0, 0, 0],
             }
         };
         (0..RANDOM_QUERIES).map(point).collect()

@@ -75,6 +75,10 @@ impl Export {
         self.lang == Language::Csv
     }
 
+    pub fn is_c(&self) -> bool {
+        self.lang == Language::C
+    }
+
     /// A CSV has no place for a fingerprint, so its check compares the text.
     pub fn write_csv(&self, text: impl FnOnce() -> Result<String, Failure>) -> Result<(), Failure> {
         if self.tuning.compact || self.section.is_some() || self.tuning.target.is_some() {

@@ -11,6 +11,7 @@ use dabiao_codegen::{
 use serde_json::{Value, json};
 
 use super::export::{Command, Export, Printer, Tuning};
+use crate::text::Quoted;
 use crate::tools::commands::failure::{self, Failure};
 use crate::tools::commands::progress;
 use crate::tools::commands::recorded::{Recorded, word};
@@ -35,6 +36,10 @@ pub(super) struct Arguments {
     /// Add these items to the file
     #[arg(long, value_name = "LIST", value_delimiter = ',')]
     with: Vec<Item>,
+
+    /// Store the values of --type text in a code, and return each decoded in a struct
+    #[arg(long)]
+    compress: bool,
 
     /// Take the fastest lookup whose file has at most this many bytes, as a judge may demand
     #[arg(long, value_name = "N")]
@@ -102,6 +107,10 @@ enum Item {
     Copy,
     /// NAME_many(keys, out, count), which looks up an array of keys. The layout is then chosen for throughput
     Many,
+    /// NAME_text(label), which gives a label as it was spelled
+    Text,
+    /// NAME_entries(), which goes through the keys with their values. C has NAME_entry(place, ...)
+    Entries,
 }
 
 pub(super) fn run(arguments: &Arguments) -> Result<(), Failure> {
@@ -111,7 +120,14 @@ pub(super) fn run(arguments: &Arguments) -> Result<(), Failure> {
     let picture: Option<Destination<'_>> =
         arguments.plot.as_deref().map(|path| arguments.open_plot(path)).transpose()?;
     let (name, tuning) = (arguments.name.to_string(), &arguments.export.tuning);
-    let loaded: Loaded = arguments.recipe.read(tuning)?;
+    let mut loaded: Loaded = arguments.recipe.read(tuning)?;
+    loaded.builder.is_compressed = arguments.compress;
+    let with_nul = loaded.builder.texts.all().iter().find(|text| text.contains(&0));
+    if let Some(text) = with_nul.filter(|_| arguments.export.is_c() && !arguments.compress) {
+        let reason: &str =
+            "has a NUL, which would end it in C; --compress gives each text its length";
+        return Err(Failure::Run(format!("the text {} {reason}", Quoted(text))));
+    }
     let target: Target = tuning.target.or(loaded.target).unwrap_or_default();
     if let Some(reason) = picture.as_ref().and_then(|_| plot::obstacle(&loaded.builder)) {
         return Err(Failure::Usage(format!("--plot draws one curve of integers, but {reason}")));
@@ -171,6 +187,8 @@ impl From<Item> for Extra {
             Item::Count => Self::Count,
             Item::Copy => Self::Copy,
             Item::Many => Self::Many,
+            Item::Text => Self::Text,
+            Item::Entries => Self::Entries,
         }
     }
 }
@@ -238,6 +256,7 @@ impl Arguments {
                 ("--max-source", self.max_source.map(|bytes| bytes.to_string())),
                 ("--with", (!items.is_empty()).then(|| items.join(","))),
             ])
+            .with_flags([("--compress", self.compress)])
             .with_flags(source.dialect.flags());
         let subject: Option<String> = source.file().map(|path| path.to_string_lossy().into_owned());
         Command { verb: "pack", subject_option: source.file_option(), subject, options }

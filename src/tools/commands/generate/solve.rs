@@ -24,7 +24,7 @@ impl Answerer for Rod {
     }
 
     fn answer(&self, query: &Query<'_>, output: &mut Output) -> Result<(), Fault> {
-        let (horizontal, vertical) = rod::simulate(query.digits.iter().map(|digit| digit - b'0'));
+        let (horizontal, vertical) = rod::simulate(query.text.iter().map(|digit| digit - b'0'));
         // A line has too few digits for either count to pass 32 bits.
         output.push_rows(&[[horizontal as u32, vertical as u32]]);
         Ok(())

@@ -118,7 +118,7 @@ fn run(program: Program) -> Result<(), Failure> {
         Program::Lookup(arguments) => table::run(*arguments),
         Program::Rod { queries, draw: false } => queries.answer_with(&Problem::Rod),
         Program::Rod { queries, draw: true } => {
-            queries.write(draw::rods(&query_of(&query_format::ROD, &queries.numbers)?.digits))
+            queries.write(draw::rods(&query_of(&query_format::ROD, &queries.numbers)?.text))
         }
         Program::Strategy { queries, json } if json || queries.numbers.is_empty() => {
             queries.answer_with(&strategy::JsonLines)

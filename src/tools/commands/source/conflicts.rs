@@ -10,7 +10,10 @@ const SOURCES: [(&str, &[&[&str]]); 5] = [
     ("--function", &[&["--domain", "--scale", "--dont-care", "--cc"]]),
     ("--format ucd", &[&["--property", "--column", "--labels", "--scale", "--dont-care"]]),
     ("--points", &[OF_ROWS, &["--inverse"]]),
-    ("--keys", &[OF_ROWS, OF_CELLS, &["--key-column", "--end-column"]]),
+    (
+        "--keys",
+        &[OF_ROWS, OF_CELLS, &["--key-column", "--end-column", "--key-type", "--ignore-case"]],
+    ),
 ];
 const LIST: &[&[&str]] = &[OF_ROWS, OF_CELLS, &["--shape", "--origin"]];
 
@@ -82,6 +85,18 @@ impl Arguments {
                 && self.contents.format.is_some_and(|format| format != Format::C) =>
             {
                 "--cc compiles C and C++, so it takes no other --format"
+            }
+            _ if self.contents.ignore_case && !self.has_text_keys() => {
+                "--ignore-case needs --key-type text"
+            }
+            _ if self.has_text_keys() && self.contents.end_column.is_some() => {
+                "keys of text have no order, so they take no --end-column"
+            }
+            _ if self.has_texts() && (is_computed || self.contents.points) => {
+                &format!("{source} gives numbers, so it takes no --type text")
+            }
+            _ if (self.has_texts() || self.has_text_keys()) && self.cc.is_some() => {
+                "--cc reads numbers, and no texts: leave it out, or list the texts in a CSV"
             }
             _ if !is_record && self.contents.types.len() > 1 => "a single value takes one --type",
             _ if self.radix().is_some() && self.has_floats() => {

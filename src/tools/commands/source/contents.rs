@@ -3,14 +3,14 @@
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum};
 use dabiao_codegen::MAX_ENTRIES;
-use dabiao_codegen::builder::Scalar::{Bool, Float, Signed, Unsigned};
+use dabiao_codegen::builder::Scalar::{Bool, Float, Signed, Text, Unsigned};
 
 use crate::text::number;
 use crate::tools::sources::exact::Factor;
 use crate::tools::sources::literals::Language;
 use crate::tools::sources::{FileFormat, ResultType};
 
-const TYPES: [(&str, ResultType); 12] = [
+const TYPES: [(&str, ResultType); 13] = [
     ("auto", None),
     ("u8", Some(Unsigned(8))),
     ("u16", Some(Unsigned(16))),
@@ -23,6 +23,7 @@ const TYPES: [(&str, ResultType); 12] = [
     ("bool", Some(Bool)),
     ("f32", Some(Float(32))),
     ("f64", Some(Float(64))),
+    ("text", Some(Text)),
 ];
 
 #[derive(Args, Clone)]
@@ -70,6 +71,14 @@ pub(crate) struct Contents {
     #[arg(long)]
     pub(super) keys: bool,
 
+    /// What the keys are, if not numbers
+    #[arg(long, value_name = "TYPE")]
+    pub(super) key_type: Option<KeyType>,
+
+    /// Take keys of text for the same if they differ only in the case of ASCII letters
+    #[arg(long)]
+    pub(super) ignore_case: bool,
+
     /// The column of the keys, by its header or by its number [default: the first]
     #[arg(long, value_name = "COLUMN")]
     pub(super) key_column: Option<String>,
@@ -113,6 +122,12 @@ pub(super) enum Format {
     Json,
     /// A file of the Unicode Character Database
     Ucd,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub(super) enum KeyType {
+    /// Any text
+    Text,
 }
 
 impl Format {

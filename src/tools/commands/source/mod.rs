@@ -9,6 +9,7 @@ use std::time::Duration;
 
 use clap::{Args, ValueEnum};
 use dabiao_codegen::Target;
+use dabiao_codegen::builder::Scalar;
 
 use super::dialect::Dialect;
 use super::recorded::{Recorded, word};
@@ -18,7 +19,7 @@ use crate::tools::sources::literals::Language;
 use crate::tools::sources::variable::Variable;
 use crate::tools::sources::{self, Entries, SourceOptions, list};
 pub(super) use contents::Contents;
-use contents::Format;
+use contents::{Format, KeyType};
 
 #[derive(Args)]
 #[group(skip)]
@@ -103,6 +104,7 @@ impl Arguments {
             },
             shape: self.sizes(),
             key_column: self.contents.key_column.as_deref(),
+            ignores_case: self.contents.ignore_case,
             end_column: self.contents.end_column.as_deref(),
             columns: &self.contents.column,
             has_header: self.dialect.has_header(),
@@ -114,11 +116,15 @@ impl Arguments {
             },
             vocabulary: Vocabulary {
                 radix: self.radix(),
-                has_labels: self.contents.labels,
+                has_labels: self.contents.labels || self.has_text_keys() || self.has_texts(),
+                has_text_keys: self.has_text_keys(),
+                has_texts: self.has_texts(),
+                has_line_breaks: self.has_text_keys() || self.has_texts(),
                 dont_care: self.contents.dont_care.as_deref(),
                 has_non_finite: self.has_floats(),
                 ..Vocabulary::default()
             },
+            has_labels: self.contents.labels,
             keeps_fractions,
             factors: &self.contents.scale,
             types: &self.contents.types,
@@ -132,6 +138,14 @@ impl Arguments {
             || !self.contents.scale.is_empty()
             || keeps_fractions
             || self.has_floats()
+    }
+
+    fn has_text_keys(&self) -> bool {
+        self.contents.key_type == Some(KeyType::Text)
+    }
+
+    fn has_texts(&self) -> bool {
+        self.contents.types.contains(&Some(Scalar::Text))
     }
 
     fn has_floats(&self) -> bool {
@@ -176,6 +190,8 @@ impl Arguments {
             ])
             .with([("--cc", self.cc.as_ref().map(CommandLine::to_string))])
             .with([("--origin", listed(&self.contents.origin)), ("--type", listed(&type_names))])
+            .with([("--key-type", self.contents.key_type.map(word))])
+            .with_flags([("--ignore-case", self.contents.ignore_case)])
     }
 
     fn sizes(&self) -> Option<&[usize]> {

@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 
-use dabiao_codegen::builder::{Points, Scalar};
+use dabiao_codegen::builder::{Points, Scalar, Text, TextBudget};
 use num::BigRational;
 
 use super::super::fields::{FieldReader, Fields};
@@ -15,6 +15,7 @@ use super::super::polyline::Point;
 use super::super::{Entries, Loaded, SourceOptions, list};
 use super::columns::Columns;
 use super::elements::Elements;
+use crate::text::Quoted;
 
 /// The error says where and why.
 pub(crate) fn load(
@@ -57,23 +58,55 @@ fn as_keys(all: Columns<'_>, options: SourceOptions<'_>) -> Result<Loaded, Strin
     let first: usize = all.find(options.key_column.unwrap_or("1"))?;
     let last: usize = options.end_column.map_or(Ok(first), |column| all.find(column))?;
     all.declared(first).and(all.declared(last))?;
+    let points: Points = match options.vocabulary.has_text_keys {
+        true => Points::Texts(text_keys(all, first)?),
+        false => Points::Keys(ranges(all, first, last)?),
+    };
+    let fields: Fields<'_> = match &all.chosen(options.columns, &[first, last])?[..] {
+        [] => Fields::of_set(options, all.rows())?,
+        columns => fields(all, columns, options)?,
+    };
+    let key_places: Vec<Place> = all.down(first).map(|at| all.elements.place(at)).collect();
+    Ok(Loaded { key_places, ..fields.finish(points)? })
+}
+
+fn text_keys(all: Columns<'_>, column: usize) -> Result<Vec<Text>, String> {
+    let mut budget = TextBudget::default();
+    let mut text = |item: Item| match item {
+        Item::Word(word) => match budget.spend(word.as_bytes()) {
+            Ok(()) => Ok(word.as_bytes().to_vec()),
+            Err(error) => Err(error.to_string()),
+        },
+        Item::Number(number) => {
+            Err(format!("the key {number} is a number, where --key-type text needs a string"))
+        }
+    };
+    all.down(column)
+        .map(|at| text(all.elements.item(at)).map_err(|reason| all.elements.say(at, reason)))
+        .collect()
+}
+
+/// The keys from the number in one column to that in another.
+fn ranges(
+    all: Columns<'_>,
+    first: usize,
+    last: usize,
+) -> Result<Vec<RangeInclusive<i128>>, String> {
     let refuse = |at: usize, reason: &str| all.elements.say(at, reason.to_owned());
-    let key = |at: usize| {
-        let whole: Option<i128> = all.elements.item(at).as_number().and_then(Number::whole);
-        whole.ok_or_else(|| refuse(at, "a key has to be a whole number"))
+    let key = |at: usize| match all.elements.item(at) {
+        Item::Word(_) => Err(refuse(
+            at,
+            "a key has to be a whole number; for keys that are words, give --key-type text",
+        )),
+        Item::Number(number) => {
+            number.whole().ok_or_else(|| refuse(at, "a key has to be a whole number"))
+        }
     };
     let range = |(first, last): (usize, usize)| match key(first)?..=key(last)? {
         range if range.is_empty() => Err(refuse(last, "the range ends below its start")),
         range => Ok(range),
     };
-    let keys: Vec<RangeInclusive<i128>> =
-        all.down(first).zip(all.down(last)).map(range).collect::<Result<_, String>>()?;
-    let fields: Fields<'_> = match &all.chosen(options.columns, &[first, last])?[..] {
-        [] => Fields::of_set(options, keys.len())?,
-        columns => fields(all, columns, options)?,
-    };
-    let key_places: Vec<Place> = all.down(first).map(|at| all.elements.place(at)).collect();
-    Ok(Loaded { key_places, ..fields.finish(Points::Keys(keys))? })
+    all.down(first).zip(all.down(last)).map(range).collect()
 }
 
 fn coordinates(all: Columns<'_>, options: SourceOptions<'_>) -> Result<[usize; 2], String> {
@@ -112,12 +145,15 @@ fn fields<'a>(
     let items = |column: usize| all.items(column).filter(&matters);
     let has_words = |&column: &usize| items(column).any(|item| item.as_number().is_none());
     let have_words: Vec<bool> = columns.iter().map(has_words).collect();
-    let is_labelled: bool = options.vocabulary.has_labels;
+    let is_labelled: bool = options.has_labels;
     if is_labelled && columns.len() > 1 && !have_words.contains(&true) {
         return Err("--labels is given, but every column holds only numbers or truths".to_owned());
     }
-    let have_labels: &[bool] = if columns.len() == 1 { &[is_labelled] } else { &have_words };
-    let mut fields = Fields::new(options, have_labels)?;
+    let has_labels = |(field, &has_words): (usize, &bool)| {
+        is_labelled && (columns.len() == 1 || (has_words && !options.has_text_in(field)))
+    };
+    let have_labels: Vec<bool> = have_words.iter().enumerate().map(has_labels).collect();
+    let mut fields = Fields::new(options, &have_labels)?;
     fields.name(columns, |column| all.heading(column));
     let is_truth = |item: Item| matches!(item, Item::Number(Number::Truth(_)) | Item::Word(_));
     for (field, &column) in columns.iter().enumerate() {
@@ -156,13 +192,24 @@ fn mattering(options: SourceOptions<'_>) -> impl Fn(&Item) -> bool {
 fn push(fields: &mut Fields<'_>, field: usize, item: &Item, has_words: bool) -> Result<(), String> {
     let reader: &mut FieldReader = &mut fields.readers[field];
     let number: &Number = match item {
-        Item::Word(word) => return fields.push_label(field, word),
+        Item::Word(word) if reader.has_labels() || reader.has_texts() => {
+            return fields.push_word(field, word);
+        }
+        Item::Word(word) => {
+            let word = Quoted(word.as_bytes());
+            return Err(format!("the value {word} is no number; give --labels, or --type text"));
+        }
+        Item::Number(number) if reader.has_texts() => {
+            return Err(format!(
+                "the value {number} is a number, where --type text needs a string"
+            ));
+        }
         // Next to a name, a number is more likely its value than a label of its own.
-        Item::Number(number) if has_words => {
+        Item::Number(number) if has_words && reader.has_labels() => {
             return Err(format!("the value {number} is a number among labels"));
         }
         Item::Number(number) if reader.has_labels() => {
-            return fields.push_label(field, &number.to_string());
+            return fields.push_word(field, &number.to_string());
         }
         Item::Number(number) => number,
     };

@@ -121,6 +121,7 @@ fn load<'a>(
 ) -> Result<Loaded, String> {
     let context = Context {
         has_labels: options.vocabulary.has_labels,
+        takes_names: options.has_labels,
         dont_care: options.vocabulary.dont_care,
         is_for_avr: options.target == Some(Target::Avr),
     };

@@ -1,5 +1,7 @@
 //! One element of an array: a literal, with its signs, brackets and casts.
 
+use std::borrow::Cow;
+
 use super::Language::{self, C, Json, Python, Rust};
 use super::definitions::Definitions;
 use super::lexer::{Kind, Lexer, Token};
@@ -22,9 +24,11 @@ pub(super) struct ElementReader<'a> {
 impl<'a> ElementReader<'a> {
     pub fn read(self, lexer: &mut Lexer<'a>) -> Result<Element, SourceError> {
         let (place, mut ahead): (usize, Lexer<'a>) = (lexer.peek().place, *lexer);
-        let is_wanted =
-            |word: &&str| self.context.has_labels || self.context.dont_care == Some(word);
-        if let Some(word) = lone_word(&mut ahead).filter(is_wanted) {
+        let is_wanted = |(kind, word): &(Kind, Cow<'_, str>)| {
+            let Context { has_labels, takes_names, dont_care, .. } = self.context;
+            dont_care == Some(word) || if *kind == Kind::String { has_labels } else { takes_names }
+        };
+        if let Some((_, word)) = lone_word(&mut ahead).filter(is_wanted) {
             *lexer = ahead;
             return Ok(Element { item: Item::Word(word.into()), place });
         }
@@ -114,23 +118,35 @@ impl<'a> ElementReader<'a> {
     }
 }
 
-/// The text of an element that is just a string with no escapes, or a name.
-fn lone_word<'a>(lexer: &mut Lexer<'a>) -> Option<&'a str> {
+/// The text of an element that is just a string or a name, and which of those it is.
+fn lone_word<'a>(lexer: &mut Lexer<'a>) -> Option<(Kind, Cow<'a, str>)> {
     let mut token: Token<'a> = lexer.advance();
     while token.kind == Kind::Word && (lexer.eat(".") || (lexer.eat(":") && lexer.eat(":"))) {
         token = lexer.advance();
     }
-    let word: &str = match (token.kind, token.text.as_bytes()) {
+    let word: Cow<'a, str> = match (token.kind, token.text.as_bytes()) {
         (Kind::Word, b"true" | b"false" | b"True" | b"False") => return None,
-        (Kind::Word, _) => token.text,
+        (Kind::Word, _) => token.text.into(),
+        (Kind::String, all) if all.contains(&b'\\') => {
+            unescaped(token.text, lexer.language)?.into()
+        }
         (Kind::String, [open @ (b'"' | b'\''), inside @ .., close]) if open == close => {
             Some(&token.text[1..=inside.len()])
-                .filter(|word| !word.contains(['\\', char::from(*open)]))?
+                .filter(|word| !word.contains(char::from(*open)))?
+                .into()
         }
         _ => return None,
     };
     let next: Token<'a> = lexer.peek();
-    (next.closes() || matches!(next.text, "," | ";")).then_some(word)
+    (next.closes() || matches!(next.text, "," | ";")).then_some((token.kind, word))
+}
+
+/// Outside JSON, only the escapes that mean the same in every language are read.
+fn unescaped(string: &str, language: Language) -> Option<String> {
+    let without_pairs: String = string.replace("\\\\", "");
+    let are_common: bool =
+        without_pairs.split('\\').skip(1).all(|rest| rest.starts_with(['n', 'r', 't', '"']));
+    (language == Json || are_common).then(|| serde_json::from_str(string).ok())?
 }
 
 const UNKNOWN_CAST: &str = "is a cast to a type that is not known here";
@@ -148,7 +164,10 @@ fn stray(token: Token<'_>, language: Language) -> SourceError {
         (_, "null" | "None") => "is a missing value; give every entry a number",
         (_, "NaN" | "nan" | "Infinity" | "inf") => "is not a finite number",
         (Kind::Word, _) => return beyond_literals("is a macro or a name"),
-        (Kind::String, _) => "is a string, not a number; --labels takes those that have no escapes",
+        (Kind::String, _) => {
+            "is a string, not a number; --labels and --type text take one alone, with no escapes but \
+             \\n, \\r, \\t, \\\" and \\\\, and so does --key-type text"
+        },
         (Kind::Directive, _) => return beyond_literals("is within the array"),
         (_, "[" | ".") => return beyond_literals("starts a designator"),
         (_, "{") => "opens an object or a structure, where a number should be",

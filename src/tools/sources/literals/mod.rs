@@ -72,6 +72,8 @@ pub(crate) enum Item {
 pub(crate) struct Context<'a> {
     /// Whether it may hold names and strings beside its numbers.
     pub has_labels: bool,
+    /// Whether a name is a value too. Where only texts are wanted, it may be a macro for one.
+    pub takes_names: bool,
     pub dont_care: Option<&'a str>,
     pub is_for_avr: bool,
 }

@@ -78,7 +78,7 @@ impl<'a> Image<'a> {
         on_note: &mut impl FnMut(&dyn Display),
     ) -> Result<Loaded, String> {
         let name: &str = &variable.name;
-        let stored = Stored::new(variable, self.is_big_endian, options.vocabulary.has_labels)
+        let stored = Stored::new(variable, self.is_big_endian, options.has_labels)
             .map_err(|clause| format!("`{name}` {clause}"))?;
         let loaded: Loaded = entries::load(&stored, options, on_note)
             .map_err(|reason| format!("`{name}`: {reason}"))?;

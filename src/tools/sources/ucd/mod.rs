@@ -60,13 +60,12 @@ fn set<'a>(
     member: &str,
     options: SourceOptions<'a>,
 ) -> Result<Fields<'a>, String> {
-    if options.vocabulary.has_labels || options.vocabulary.dont_care.is_some() {
+    if options.has_labels || options.vocabulary.dont_care.is_some() {
         return Err(
             "a set is true or false everywhere, so it takes no --labels or --dont-care".into()
         );
     }
-    let mut fields = Fields::new(options, &[false])?;
-    fields.readers[0].expect_truths();
+    let mut fields = Fields::of_truths(options)?;
     for run in runs {
         let pushed = fields.readers[0].push_whole(is_member(run, member).into());
         pushed.map_err(|why| format!("U+{:04X} has 1, {why}", run.code_points.start()))?;

@@ -15,6 +15,7 @@ use crate::text::{Notation, Separator, number};
 enum Kind {
     CodePoints,
     Numbers,
+    /// Or texts.
     Labels,
 }
 
@@ -36,11 +37,12 @@ pub(super) fn read<'a>(
     let matters = |run: &&Assignment<'_>| options.vocabulary.dont_care != Some(&text_of(run));
     let mut mattering: Vec<&Assignment<'_>> = runs.iter().filter(matters).collect();
     let kind: Kind = kind_of(&mattering, options, on_note)?;
-    let mut fields =
-        Fields::new(SourceOptions { default: None, ..options }, &[kind == Kind::Labels])?;
+    let has_labels: bool =
+        options.has_labels || (kind == Kind::Labels && !options.vocabulary.has_texts);
+    let mut fields = Fields::new(SourceOptions { default: None, ..options }, &[has_labels])?;
     // Labels are numbered in the file's order.
     mattering.sort_by_key(|run| run.line);
-    for run in mattering.into_iter().filter(|_| kind == Kind::Labels) {
+    for run in mattering.into_iter().filter(|_| has_labels) {
         let place = fields.labels.place_of(text_of(run).as_bytes());
         place.map_err(|fault| fault.on_line(run.line).to_string())?;
     }
@@ -51,7 +53,7 @@ pub(super) fn read<'a>(
         };
         match number {
             _ if !matters(&run) => fields.readers[0].values.column.push_dont_care(),
-            _ if kind == Kind::Labels => fields.push_label(0, &text_of(run))?,
+            _ if kind == Kind::Labels => fields.push_word(0, &text_of(run))?,
             Some(number) => fields.readers[0]
                 .push_exact(&number)
                 .map_err(|why| format!("U+{:04X} has {number}, {why}", run.code_points.start()))?,

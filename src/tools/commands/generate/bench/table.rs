@@ -50,6 +50,11 @@ pub(super) fn run(arguments: &Arguments, is_json: bool) -> Result<(), Failure> {
         let message = "--against compares one value, not a record: choose one --column";
         return Err(Failure::Usage(message.to_owned()));
     }
+    if loaded.has_text_keys() || loaded.has_texts() {
+        let message =
+            "this times tables of numbers; for one of text, `pack --report` has estimates";
+        return Err(Failure::Usage(message.to_owned()));
+    }
     let table: Table = loaded.table(TABLE_NAME).map_err(Failure::Run)?;
     let layouts: Layouts = progress::during("searching the layouts", || {
         Layouts::of(&table, recipe.options(tuning, &loaded), tuning.compact)

@@ -1,0 +1,36 @@
+//! Lists of texts in Python.
+
+use super::functions::definition;
+use super::private;
+use crate::emit::listing::Listing;
+use crate::emit::spelling;
+use crate::program::{Text, Texts};
+use crate::text::INDENT;
+
+fn pool_name(listing: &Listing<'_>, texts: &Texts) -> String {
+    private(listing.lookup, &format!("{}S", texts.purpose.word().to_uppercase()))
+}
+
+/// The function that gives a text by its place.
+pub(super) fn accessor(listing: &Listing<'_>, texts: &Texts) -> String {
+    let [name, helper] = [&texts.purpose.accessor(), &listing.helper(texts.helper).name]
+        .map(|words| private(listing.lookup, words));
+    let (opening, bytes): (String, String) = match texts.capacity() {
+        Some(capacity) => (
+            format!("text = bytearray({capacity})\nlength = {helper}(text, place)\n"),
+            "bytes(text[:length])".to_owned(),
+        ),
+        None => (
+            format!("start, end = {helper}(place), {helper}(place + 1) - 1\n"),
+            format!("{}[start:end]", pool_name(listing, texts)),
+        ),
+    };
+    let decoding: &str = if texts.are_bytes { "" } else { ".decode()" };
+    definition(&name, "place", &format!("{opening}return {bytes}{decoding}\n"))
+}
+
+pub(super) fn pool(listing: &Listing<'_>, texts: &Texts) -> String {
+    let line = |text: &Text| format!("{INDENT}b\"{}\\0\"\n", spelling::escaped(text));
+    let lines: String = texts.all.iter().map(line).collect();
+    format!("# {}\n{} = (\n{lines})\n", texts.purpose.pool_comment(), pool_name(listing, texts))
+}

@@ -1,0 +1,272 @@
+//! Reads a text in words of four bytes, which overlap so that none lies outside it.
+//!
+//! Every text is read in the same number of words, with no loop: they follow each other from its
+//! start, and none starts after the one at its end. A text of under four bytes is spread over one
+//! word, and stored as that. The few that are too long for the words have a middle, which a loop takes.
+
+use std::fmt;
+use std::rc::Rc;
+
+use super::case::{Folding, Letters};
+use super::pool::Pool;
+use super::slots::Slots;
+use super::{Finder, Found, LENGTHS, Leaning, Reader, SLOTS, STARTS, Way};
+use crate::Target;
+use crate::layout::fields;
+use crate::layout::keys::placing::factor;
+use crate::program::{Array, Body, Expr, IntType, Interval, Loop, Role, Text};
+
+const WORD: usize = 4;
+
+/// More words take longer than a loop that is sometimes mispredicted.
+const MOST_WORDS: usize = 8;
+
+/// Up to this share of the keys may have a middle.
+const LONG_SHARE: usize = 20;
+
+const WORDS: Role = Role::new("words", "stored", "the words of each slot's key");
+
+/// How much of a text is hashed, from the quickest on.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Reach {
+    /// The first word and the last, side by side.
+    OuterWords,
+    /// The sum of the products of pairs of words, each with a seed added.
+    AllWords,
+    Whole,
+}
+
+#[derive(Clone, Copy)]
+struct Hash {
+    reach: Reach,
+    folding: Folding,
+    seed: u64,
+    /// How many words a text has, which is the same for all.
+    words: usize,
+}
+
+struct Worded {
+    hash: Hash,
+    letters: Letters,
+    pool: Rc<Pool>,
+    /// Each slot's words, if they are not read from the pool.
+    in_slots: Option<Rc<Array>>,
+}
+
+pub(super) fn ways(
+    keys: &[Text],
+    ignores_case: bool,
+    target: Target,
+    leaning: Leaning,
+) -> Vec<Rc<Way>> {
+    let words: usize = word_count(keys);
+    let with_seed = |seed: u64| {
+        let reaches = move |&folding: &Folding| {
+            [Reach::OuterWords, Reach::AllWords, Reach::Whole].map(|reach| Hash {
+                reach,
+                folding,
+                seed,
+                words,
+            })
+        };
+        Folding::choices(ignores_case).iter().flat_map(reaches)
+    };
+    let placed = |hash: Hash| {
+        let hashes: Vec<u64> = keys.iter().map(|key| hash.of(key)).collect();
+        Some((hash, Slots::tight(&hashes, u64::BITS, target)?, hashes))
+    };
+    let (hash, tight, hashes) =
+        (0..).flat_map(with_seed).find_map(placed).expect("some seed tells different keys apart");
+
+    let letters = Letters::of(keys, ignores_case);
+    let way = |slots: Slots, pool: &Rc<Pool>, in_slots: Option<Rc<Array>>| -> Rc<Way> {
+        let (columns, pool) = (pool.columns(keys, &slots), pool.clone());
+        Rc::new(Way { slots, columns, reader: Box::new(Worded { hash, letters, pool, in_slots }) })
+    };
+    let spread: Vec<Text> = keys.iter().map(|key| spread(key)).collect();
+    let mut ways: Vec<Rc<Way>> = Vec::new();
+    // A read from the pool has to wait for its start, which the prices of single steps do not show.
+    if leaning.to_size || !leaning.to_speed {
+        let pool = Rc::new(Pool::new(spread.iter().map(Vec::as_slice).collect(), WORD));
+        ways.push(way(tight.clone(), &pool, None));
+    }
+    if leaning.to_speed {
+        let with_middles =
+            keys.iter().map(|key| if key.len() > words * WORD { &key[..] } else { &[] });
+        let pool = Rc::new(Pool::new(with_middles.collect(), WORD));
+        for slots in [tight].into_iter().chain(Slots::direct(&hashes, u64::BITS)) {
+            let stored = slots.keys.iter().flat_map(|&key| words_of(&spread[key], words));
+            let array: Array = fields::plain_array(Rc::new(stored.map(i64::from).collect()));
+            ways.push(way(slots, &pool, Some(Rc::new(array))));
+        }
+    }
+    ways
+}
+
+/// A key as it is stored.
+fn spread(key: &[u8]) -> Text {
+    match key.len() {
+        length @ ..WORD => vec![key[0], key[length / 2], key[length - 1], 0],
+        _ => key.to_vec(),
+    }
+}
+
+fn word_at(bytes: &[u8], start: usize) -> u32 {
+    u32::from_le_bytes([bytes[start], bytes[start + 1], bytes[start + 2], bytes[start + 3]])
+}
+
+/// A loop takes about as much code as a word, so it is not worth having for one more.
+fn word_count(keys: &[Text]) -> usize {
+    let mut needs: Vec<usize> = keys.iter().map(|key| key.len().div_ceil(WORD)).collect();
+    needs.sort_unstable_by(|one, other| other.cmp(one));
+    let (for_all, for_most) = (needs[0], needs[keys.len() / LONG_SHARE].clamp(2, MOST_WORDS));
+    if for_all <= for_most + 1 { for_all } else { for_most }
+}
+
+fn words_of(stored: &[u8], count: usize) -> Vec<u32> {
+    let last: usize = stored.len() - WORD;
+    let starts = (0..count - 1).map(|word| last.min(word * WORD)).chain([last]);
+    starts.map(|start| word_at(stored, start)).collect()
+}
+
+/// The same as steps: where each word starts in a stored key of this length.
+fn word_starts(body: &mut Body<'_>, length: &Expr, count: usize) -> Vec<Expr> {
+    let beyond_word: Expr = (length - WORD).within(Interval::new(0, length.interval.most));
+    let last: Expr = body.select("last", length.is_below(WORD), 0, beyond_word);
+    (0..count - 1).map(|word| body.min("place", &last, word * WORD)).chain([last.clone()]).collect()
+}
+
+fn read_words(body: &mut Body<'_>, length: &Expr, starts: &[Expr]) -> Vec<Expr> {
+    let places: [Expr; 3] = [0.into(), length >> 1, length - 1];
+    let [first, middle, last] = places.map(|place| body.bytes_at(place, 1));
+    let spread: Expr = (first | (middle << 8) | (last << 16)).cast(IntType::unsigned(32));
+    let mut words: Vec<Expr> = Vec::new();
+    for start in starts {
+        let if_short: &Expr = words.first().unwrap_or(&spread);
+        words.push(body.select("piece", length.is_below(WORD), if_short, body.bytes_at(start, 4)));
+    }
+    words
+}
+
+/// The starts of the words in the middle of a text that is read in so many others.
+fn middle_starts(length: usize, words: usize) -> impl ExactSizeIterator<Item = usize> {
+    ((words - 1) * WORD..length.saturating_sub(WORD)).step_by(WORD)
+}
+
+/// Takes the steps that `write` adds for each of those, which it is given.
+fn each_middle_word(
+    body: &mut Body<'_>,
+    length: &Expr,
+    words: usize,
+    write: impl FnOnce(&mut Body<'_>, &Expr),
+) {
+    let longest = length.interval.most as usize;
+    let turns = middle_starts(longest, words).len() as u32;
+    if turns > 0 {
+        let at: Expr = body.variable("at", Interval::below(longest), ((words - 1) * WORD).into());
+        body.repeat_as(Loop::Optional, (&at + WORD).is_below(length), turns, |body| {
+            write(body, &at);
+            body.assign(&at, &at + WORD);
+        });
+    }
+}
+
+impl Hash {
+    fn addend(self, word: usize) -> u32 {
+        factor(self.seed * 16 + word as u64 + 1, u32::BITS) as u32
+    }
+
+    fn middle_factor(self) -> u64 {
+        factor(self.seed * 16 + 15, u64::BITS)
+    }
+
+    fn of(self, key: &[u8]) -> u64 {
+        let stored: Text =
+            spread(key).into_iter().map(|byte| self.folding.of_stored(byte)).collect();
+        let (words, length) = (words_of(&stored, self.words), key.len() as u64);
+        if self.reach == Reach::OuterWords {
+            let last: u64 = words[1..].last().map_or(0, |&word| word.into());
+            return (u64::from(words[0]) | (last << 32)).wrapping_add(length);
+        }
+        let seeded =
+            |at: usize| u64::from(words.get(at).unwrap_or(&0).wrapping_add(self.addend(at)));
+        let products = (0..words.len()).step_by(2).map(|at| seeded(at) * seeded(at + 1));
+        let mut hash: u64 = products.fold(length, u64::wrapping_add);
+        for start in middle_starts(key.len(), self.words).filter(|_| self.reach == Reach::Whole) {
+            hash = hash
+                .wrapping_add(word_at(&stored, start).into())
+                .wrapping_mul(self.middle_factor());
+            hash ^= hash >> 32;
+        }
+        hash
+    }
+
+    /// The same as steps.
+    fn write(self, body: &mut Body<'_>, length: &Expr, words: &[Expr]) -> Expr {
+        let words: Vec<Expr> = words.iter().map(|word| self.folding.apply(body, word, 4)).collect();
+        if self.reach == Reach::OuterWords {
+            let last: Expr = words[1..].last().map_or(0.into(), |word| word << 32);
+            return body.bind("hash", ((&words[0] | last) + length).modulo_bits(u64::BITS));
+        }
+        let seeded = |at: usize| match words.get(at) {
+            Some(word) => (word + self.addend(at)).modulo_bits(u32::BITS),
+            None => self.addend(at).into(),
+        };
+        let mut sum: Expr = length.clone();
+        for at in (0..words.len()).step_by(2) {
+            sum = sum + body.bind("product", seeded(at) * seeded(at + 1));
+        }
+        let hash =
+            body.variable("hash", IntType::unsigned(64).interval(), sum.modulo_bits(u64::BITS));
+        if self.reach == Reach::Whole {
+            each_middle_word(body, length, self.words, |body, start| {
+                let word: Expr = body.bind("middle", body.bytes_at(start, 4));
+                let sum: Expr = (&hash + self.folding.apply(body, &word, 4)).modulo_bits(u64::BITS);
+                body.assign(&hash, (sum * i128::from(self.middle_factor())).modulo_bits(u64::BITS));
+                body.assign(&hash, &hash ^ (&hash >> 32));
+            });
+        }
+        hash
+    }
+}
+
+impl Reader for Worded {
+    fn has_few_branches(&self) -> bool {
+        true
+    }
+
+    fn find<'a>(&self, body: &mut Body<'_>, length: &Expr, finder: &'a Finder) -> Found<'a> {
+        body.explain(|| {
+            "A text is read in words of four bytes, which overlap to stay within it.".into()
+        });
+        let starts: Vec<Expr> = word_starts(body, length, self.hash.words);
+        let words: Vec<Expr> = read_words(body, length, &starts);
+        let slot: Expr = finder.way.slots.slot(body, |body| self.hash.write(body, length, &words));
+        let mut row = finder.columns.row(slot.clone(), SLOTS);
+        let (wanted, start) = (row.get(body, 0, LENGTHS), row.get(body, 1, STARTS));
+
+        let first_word: Expr = body.bind("own", &slot * words.len());
+        let compare = |at: usize| {
+            let stored: Expr = match &self.in_slots {
+                Some(array) => body.element(array, WORDS, &(&first_word + at)),
+                None => self.pool.read(body, &start + &starts[at]),
+            };
+            self.letters.differences(body, &words[at], stored, 4)
+        };
+        let of_words: Vec<Expr> = (0..words.len()).map(compare).collect();
+        let of_all: Expr = of_words.into_iter().fold(0.into(), |any, one| any | one);
+        let differences = body.variable("differences", IntType::unsigned(32).interval(), of_all);
+        each_middle_word(body, length, words.len(), |body, at| {
+            let (given, stored) = (body.bytes_at(at, 4), self.pool.read(body, &start + at));
+            let of_word: Expr = self.letters.differences(body, &given, stored, 4);
+            body.assign(&differences, &differences | of_word);
+        });
+        Found { slot, row, differences: differences | (length ^ wanted) }
+    }
+}
+
+impl fmt::Display for Worded {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(if self.in_slots.is_some() { "words in slots" } else { "words" })
+    }
+}

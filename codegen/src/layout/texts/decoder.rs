@@ -1,0 +1,152 @@
+//! The steps that expand one text of a [code](super::pairs) into a buffer.
+//!
+//! The symbols that are still to come wait on a stack at the buffer's far end. Each stands for at least
+//! a byte, so the stack needs little or no room beyond the text's own.
+
+use std::fmt;
+use std::rc::Rc;
+
+use super::pairs::{Code, Symbol};
+use crate::Target;
+use crate::layout::search::Search;
+use crate::layout::{Plan, Values, fields};
+use crate::program::{Body, Expr, Interval, Loop, Role, TextUse};
+
+const SYMBOLS: Role = Role::new("symbols", "code", "the symbols of all texts");
+const PAIRS: Role = Role::new("pairs", "pair", "the two symbols that each further one stands for");
+const ALPHABET: Role = Role::new("alphabet", "byte", "the bytes that the first symbols stand for");
+
+pub(super) struct Decoder {
+    /// The bytes that any text needs, with its NUL and its stack.
+    pub capacity: usize,
+    alphabet: Plan,
+    /// The first half is the lower.
+    pairs: Plan,
+    symbols: Plan,
+    symbol_count: usize,
+    width: u32,
+    longest: usize,
+    most_symbols: usize,
+}
+
+/// The stack's variable, and the bytes of one symbol on it.
+struct Stack {
+    top: Expr,
+    size: usize,
+}
+
+impl Decoder {
+    pub fn new(code: &Code, target: Target) -> Self {
+        let width: u32 = code.width();
+        // No array may be empty.
+        let sequence =
+            |items: Vec<i64>| -> Values { Rc::new(if items.is_empty() { vec![0] } else { items }) };
+        let packed = |items: Vec<i64>| fields::tight(&sequence(items), target);
+        let joined = |&[left, right]: &[Symbol; 2]| i64::from(left) | (i64::from(right) << width);
+        let alphabet: Values = sequence(code.alphabet.iter().map(|&byte| byte.into()).collect());
+        let needs: Vec<[usize; 2]> = code.texts().map(|text| length_and_room(code, text)).collect();
+        Self {
+            capacity: needs.iter().map(|&[_, room]| room).max().unwrap_or(1),
+            alphabet: Search::new(target).plans(&alphabet).swap_remove(0),
+            pairs: packed(code.pairs.iter().map(joined).collect()),
+            symbols: packed(code.symbols.iter().map(|&symbol| symbol.into()).collect()),
+            symbol_count: code.symbol_count(),
+            width,
+            longest: needs.iter().map(|&[length, _]| length).max().unwrap_or(0),
+            most_symbols: code.texts().map(<[Symbol]>::len).max().unwrap_or(0),
+        }
+    }
+
+    /// `finder` is the helper that gives a text's start among the symbols. Returns the text's length.
+    pub fn write(&self, body: &mut Body<'_>, finder: usize, place: &Expr) -> Expr {
+        body.explain(|| {
+            "A text is a run of symbols, each of which is a byte or stands for two earlier symbols. \
+             Those that wait to be expanded lie at the end of the buffer."
+                .to_owned()
+        });
+        body.take_text(TextUse::Buffer);
+        let places = Interval::below(self.capacity + 1);
+        let top: Expr = body.variable("top", places, self.capacity.into());
+        let stack = Stack { top, size: stacked_size(self.width) };
+        self.stack_symbols(body, &stack, finder, place);
+
+        let length: Expr = body.variable("length", places, 0.into());
+        body.repeat_as(
+            Loop::Optional,
+            stack.top.is_below(self.capacity),
+            self.longest as u32,
+            |body| {
+                let first: Expr = self.first_byte_of_top(body, &stack);
+                body.write_at(&length, first);
+                body.assign(&length, &length + 1);
+            },
+        );
+        body.write_at(&length, 0);
+        length
+    }
+
+    /// The text's first symbol ends up on top.
+    fn stack_symbols(&self, body: &mut Body<'_>, stack: &Stack, finder: usize, place: &Expr) {
+        let starts = Interval::below(self.symbols.length() + 1);
+        let after: Expr = (place + 1).within(place.interval);
+        let first: Expr =
+            body.variable("first", starts, body.call(finder, std::slice::from_ref(place)));
+        let next: Expr = body.variable("next", starts, body.call(finder, &[after]));
+        body.repeat_as(Loop::Optional, next.is_above(first), self.most_symbols as u32, |body| {
+            body.assign(&next, &next - 1);
+            let symbol: Expr = self.symbols.item(body, SYMBOLS, &next);
+            stack.push(body, symbol);
+        });
+    }
+
+    /// Takes a symbol off the stack, and puts back all of it but its first byte.
+    fn first_byte_of_top(&self, body: &mut Body<'_>, stack: &Stack) -> Expr {
+        let (symbols, bytes) = (Interval::below(self.symbol_count + 1), self.alphabet.length());
+        let symbol: Expr = body.variable("symbol", symbols, stack.peek(body).within(symbols));
+        body.assign(&stack.top, &stack.top + stack.size);
+        body.repeat_as(Loop::Occasional, symbol.is_at_least(bytes), self.longest as u32, |body| {
+            let pair: Expr = self.pairs.item(body, PAIRS, &symbol - bytes);
+            stack.push(body, &pair >> self.width);
+            body.assign(&symbol, pair.modulo_bits(self.width));
+        });
+        self.alphabet.value(body, ALPHABET, &[symbol])
+    }
+}
+
+impl Stack {
+    fn push(&self, body: &mut Body<'_>, symbol: Expr) {
+        body.assign(&self.top, &self.top - self.size);
+        (0..self.size).for_each(|byte| body.write_at(&self.top + byte, &symbol >> (8 * byte)));
+    }
+
+    fn peek(&self, body: &Body<'_>) -> Expr {
+        let part = |byte: usize| body.bytes_at(&self.top + byte, 1) << (8 * byte);
+        (1..self.size).fold(part(0), |symbol, byte| symbol | part(byte))
+    }
+}
+
+fn stacked_size(width: u32) -> usize {
+    width.div_ceil(u8::BITS) as usize
+}
+
+/// A text's length, and the most of the buffer that is in use while it is expanded.
+fn length_and_room(code: &Code, text: &[Symbol]) -> [usize; 2] {
+    let (mut waiting, size): (Vec<Symbol>, usize) =
+        (text.iter().rev().copied().collect(), stacked_size(code.width()));
+    let (mut length, mut room): (usize, usize) = (0, waiting.len() * size);
+    while let Some(mut symbol) = waiting.pop() {
+        while let Some(pair) = usize::from(symbol).checked_sub(code.alphabet.len()) {
+            waiting.push(code.pairs[pair][1]);
+            symbol = code.pairs[pair][0];
+        }
+        length += 1;
+        room = room.max(length + waiting.len() * size);
+    }
+    [length, room.max(length + 1)]
+}
+
+impl fmt::Display for Decoder {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "{}-bit pairs/{}", self.width, self.symbol_count - self.alphabet.length())
+    }
+}

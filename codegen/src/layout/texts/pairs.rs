@@ -1,0 +1,142 @@
+//! A byte-pair code: a symbol is a byte, or stands for two earlier symbols.
+//!
+//! The commonest pair of neighbours becomes a symbol, again and again. Pairs that cannot overlap are
+//! taken in one pass, which keeps the passes few.
+
+use std::cmp::Reverse;
+
+use rustc_hash::FxHashMap;
+
+use crate::program::Text;
+
+pub(super) type Symbol = u16;
+
+/// A pair takes the room of two symbols, and saves one at each use.
+const FEWEST_USES: u32 = 3;
+
+/// A pass takes the pairs that are within this share of the commonest.
+const PASS_SHARE: u32 = 6;
+
+#[derive(Clone)]
+pub(super) struct Code {
+    /// The byte for each of the first symbols.
+    pub alphabet: Vec<u8>,
+    /// The halves of each further symbol.
+    pub pairs: Vec<[Symbol; 2]>,
+    /// All texts, end to end.
+    pub symbols: Vec<Symbol>,
+    /// Where each text starts among those, and last where they end.
+    pub starts: Vec<usize>,
+}
+
+/// For each kind of alphabet, the smallest code, and the one of whole bytes, which is read quickest.
+pub(super) fn promising_codes(texts: &[Text]) -> Vec<Code> {
+    let mut is_used: [bool; 256] = [false; 256];
+    texts.iter().flatten().for_each(|&byte| is_used[usize::from(byte)] = true);
+    let used: Vec<u8> = (0..=u8::MAX).filter(|&byte| is_used[usize::from(byte)]).collect();
+    // An alphabet with no gaps needs no table, but leaves fewer symbols for pairs.
+    let gapless: Vec<u8> = (*used.first().unwrap_or(&0)..=*used.last().unwrap_or(&0)).collect();
+
+    let mut in_bytes: Code = Code::spelling(texts, gapless);
+    in_bytes.grow_to(1 << u8::BITS);
+    let mut growing: Code = Code::spelling(texts, if used.is_empty() { vec![0] } else { used });
+    let (mut smallest, mut codes) = (in_bytes.clone(), vec![in_bytes]);
+    for width in growing.width()..=Symbol::BITS {
+        growing.grow_to(1 << width);
+        codes.extend((width == u8::BITS).then(|| growing.clone()));
+        if growing.bits() < smallest.bits() {
+            smallest = growing.clone();
+        }
+    }
+    codes.extend((smallest.width() != u8::BITS).then_some(smallest));
+    codes
+}
+
+impl Code {
+    fn spelling(texts: &[Text], alphabet: Vec<u8>) -> Self {
+        let mut symbol_of: [Symbol; 256] = [0; 256];
+        (0..).zip(&alphabet).for_each(|(symbol, &byte)| symbol_of[usize::from(byte)] = symbol);
+        let mut code = Self { alphabet, pairs: Vec::new(), symbols: Vec::new(), starts: vec![0] };
+        for text in texts {
+            code.symbols.extend(text.iter().map(|&byte| symbol_of[usize::from(byte)]));
+            code.starts.push(code.symbols.len());
+        }
+        code
+    }
+
+    pub fn symbol_count(&self) -> usize {
+        self.alphabet.len() + self.pairs.len()
+    }
+
+    /// The bits of one symbol.
+    pub fn width(&self) -> u32 {
+        self.symbol_count().next_power_of_two().ilog2().max(1)
+    }
+
+    fn bits(&self) -> usize {
+        (self.symbols.len() + 2 * self.pairs.len()) * self.width() as usize
+            + 8 * self.alphabet.len()
+    }
+
+    pub fn texts(&self) -> impl Iterator<Item = &[Symbol]> {
+        self.starts.windows(2).map(|ends| &self.symbols[ends[0]..ends[1]])
+    }
+
+    fn grow_to(&mut self, most_symbols: usize) {
+        while self.symbol_count() < most_symbols {
+            let mut pairs: Vec<[Symbol; 2]> = self.commonest_pairs();
+            pairs.truncate(most_symbols - self.symbol_count());
+            if pairs.is_empty() {
+                return;
+            }
+            self.replace(&pairs);
+        }
+    }
+
+    /// The commonest first. None ends with a symbol that another starts with.
+    fn commonest_pairs(&self) -> Vec<[Symbol; 2]> {
+        let mut uses: FxHashMap<u32, u32> = FxHashMap::default();
+        for two in self.texts().flat_map(|text| text.windows(2)) {
+            *uses.entry(joined(two[0], two[1])).or_default() += 1;
+        }
+        let most: u32 = uses.values().copied().max().unwrap_or(0);
+        let least: u32 = (most - most / PASS_SHARE).max(FEWEST_USES);
+        let mut common: Vec<(u32, u32)> =
+            uses.into_iter().filter(|&(_, count)| count >= least).collect();
+        common.sort_unstable_by_key(|&(pair, count)| (Reverse(count), pair));
+
+        let [mut starts_one, mut ends_one] = [(); 2].map(|()| vec![false; self.symbol_count()]);
+        let halves =
+            common.into_iter().map(|(pair, _)| [(pair >> Symbol::BITS) as Symbol, pair as Symbol]);
+        let is_apart = |halves: &[Symbol; 2]| {
+            let [left, right] = halves.map(usize::from);
+            let is_apart: bool = !ends_one[left] && !starts_one[right];
+            starts_one[left] |= is_apart;
+            ends_one[right] |= is_apart;
+            is_apart
+        };
+        halves.filter(is_apart).collect()
+    }
+
+    fn replace(&mut self, pairs: &[[Symbol; 2]]) {
+        let numbered = pairs.iter().zip(self.symbol_count()..);
+        let symbol_of: FxHashMap<u32, Symbol> = numbered
+            .map(|(&[left, right], symbol)| (joined(left, right), symbol as Symbol))
+            .collect();
+        let (mut symbols, mut starts) = (Vec::<Symbol>::new(), vec![0]);
+        for mut text in self.texts() {
+            while let [first, rest @ ..] = text {
+                let pair = rest.first().and_then(|&second| symbol_of.get(&joined(*first, second)));
+                symbols.push(*pair.unwrap_or(first));
+                text = &rest[usize::from(pair.is_some())..];
+            }
+            starts.push(symbols.len());
+        }
+        (self.symbols, self.starts) = (symbols, starts);
+        self.pairs.extend(pairs);
+    }
+}
+
+fn joined(left: Symbol, right: Symbol) -> u32 {
+    (u32::from(left) << Symbol::BITS) | u32::from(right)
+}

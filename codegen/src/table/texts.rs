@@ -1,0 +1,141 @@
+//! A table's texts: its values, each kept once, and its keys, with none given twice.
+
+use std::collections::hash_map::Entry;
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use super::conflicts::Demand;
+use super::{Axes, Field, MAX_ENTRIES, Table};
+use crate::program::{Text, TextKeys};
+use crate::{Error, names};
+
+/// The most bytes in a key or a value of text. C promises no longer literal.
+pub const MAX_TEXT_BYTES: usize = 4095;
+
+/// The most bytes in all of a table's keys, and in all of its different values.
+pub const MAX_TOTAL_TEXT_BYTES: usize = 1 << 24;
+
+/// Counts the bytes of texts as they come, and refuses the first that passes a limit.
+#[derive(Default)]
+pub struct TextBudget {
+    spent: usize,
+}
+
+/// Texts, numbered as they first come.
+#[derive(Default)]
+pub struct TextList {
+    pub(super) all: Vec<Text>,
+    places: FxHashMap<Text, usize>,
+    budget: TextBudget,
+}
+
+impl TextBudget {
+    /// Counts one more text.
+    pub fn spend(&mut self, text: &[u8]) -> Result<(), Error> {
+        let [length, longest] = [text.len(), MAX_TEXT_BYTES].map(|bytes| bytes as u128);
+        Error::unless_within("the bytes in a text", length, 0, longest)?;
+        self.spent += text.len();
+        let [spent, most] = [self.spent, MAX_TOTAL_TEXT_BYTES].map(|bytes| bytes as u128);
+        Error::unless_within("the bytes in all texts", spent, 0, most)
+    }
+}
+
+impl TextList {
+    /// The number of a text, which is added if it is new.
+    pub fn place_of(&mut self, text: &[u8]) -> Result<usize, Error> {
+        if let Some(&place) = self.places.get(text) {
+            return Ok(place);
+        }
+        self.budget.spend(text)?;
+        self.places.insert(text.to_vec(), self.all.len());
+        self.all.push(text.to_vec());
+        Ok(self.all.len() - 1)
+    }
+
+    /// The texts, by their numbers.
+    pub fn all(&self) -> &[Text] {
+        &self.all
+    }
+
+    /// A table's fields, with its texts numbered as in this list.
+    pub(super) fn adopt(&mut self, table: &Table) -> Result<Vec<Field>, Error> {
+        let places = table.record.texts.iter().map(|text| self.place_of(text));
+        let places: Vec<usize> = places.collect::<Result<_, _>>()?;
+        let mut fields: Vec<Field> = table.fields.clone();
+        for field in fields.iter_mut().filter(|field| field.scalar.is_textual()) {
+            let values = field.values.iter().map(|&place| places[place as usize] as i64);
+            field.values = Rc::new(values.collect());
+            field.default = field.default.map(|place| places[place as usize] as i128);
+        }
+        Ok(fields)
+    }
+}
+
+impl Table {
+    /// Makes the lookup take an ASCII letter in a key for the same in either case. No other byte is
+    /// folded.
+    ///
+    /// ```
+    /// let methods = dabiao_codegen::Table::from_map("method", [("GET", 1_u8), ("PUT", 2)])?;
+    /// assert_eq!(methods.ignoring_case()?.pack()?.get_by_text("put"), Some(vec![2]));
+    /// # Ok::<(), dabiao_codegen::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the keys are not text, or two that differ only by case have different values.
+    pub fn ignoring_case(mut self) -> Result<Self, Error> {
+        self.validate(Demand::IgnoredCase)?;
+        if let Some(TextKeys { keys, .. }) = self.axes.text_keys() {
+            let places: &[usize] = &self.axes.given_places;
+            self.axes = without_repeats(keys, places, true, &mut self.fields)?;
+        }
+        Ok(self)
+    }
+
+    /// Stores the values' texts in a code, in about half of their bytes. The lookup then returns a
+    /// struct whose `text` has the decoded text and a NUL, and whose `length` counts that text.
+    ///
+    /// ```
+    /// let table = dabiao_codegen::Table::from_fn("count", 0..500, |n| format!("{n} green bottles"))?;
+    /// assert!(table.clone().compressed()?.pack()?.bytes() < table.pack()?.bytes() / 3);
+    /// # Ok::<(), dabiao_codegen::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If no value is text.
+    pub fn compressed(mut self) -> Result<Self, Error> {
+        self.validate(Demand::Compression)?;
+        self.record.is_compressed = true;
+        Ok(self)
+    }
+}
+
+/// The axis for these keys. One that repeats another is dropped, with its entry in each field.
+/// `places` has the place at which each was given.
+pub(super) fn without_repeats(
+    keys: &[Text],
+    places: &[usize],
+    ignores_case: bool,
+    fields: &mut [Field],
+) -> Result<Axes, Error> {
+    Error::unless_within("the number of entries", keys.len() as u128, 1, MAX_ENTRIES as u128)?;
+    let mut budget = TextBudget::default();
+    let (mut firsts, mut kept) = (FxHashMap::<Text, usize>::default(), Vec::<usize>::new());
+    for (entry, key) in keys.iter().enumerate() {
+        budget.spend(key)?;
+        match firsts.entry(if ignores_case { key.to_ascii_lowercase() } else { key.clone() }) {
+            Entry::Vacant(free) => kept.push(*free.insert(entry)),
+            Entry::Occupied(first) if fields.iter().all(|one| one.agrees(*first.get(), entry)) => {}
+            Entry::Occupied(first) => {
+                let key: String = names::shortened(&String::from_utf8_lossy(key));
+                let entries: [usize; 2] = [places[*first.get()], places[entry]];
+                return Err(Error::RepeatedText { key, entries });
+            }
+        }
+    }
+    fields.iter_mut().for_each(|field| field.keep_only(&kept));
+    let keys: Rc<Vec<Text>> = Rc::new(kept.iter().map(|&entry| keys[entry].clone()).collect());
+    let places: Vec<usize> = kept.iter().map(|&entry| places[entry]).collect();
+    Ok(Axes::texts(TextKeys { keys, ignores_case }, places))
+}

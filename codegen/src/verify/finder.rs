@@ -1,0 +1,227 @@
+//! Takes apart the helper that finds a key of text, for the [proof](super::text_keys) of it.
+//!
+//! ```text
+//! steps and exits, a slot, more steps and exits
+//! missed = differences != 0
+//! steps that see only the slot and that verdict
+//! ```
+
+use super::machine::{Flow, Machine, Memory};
+use super::values::Value;
+use crate::program::{
+    Block, Comparison, Condition, Expr, Function, Getter, IntType, Interval, Node, Operator,
+    Statement,
+};
+
+/// The first parameter of a function that takes a key.
+const LENGTH: usize = 0;
+
+pub(super) struct Finder<'a> {
+    pub function: &'a Function,
+    /// A table of one key has none.
+    pub slot: Option<usize>,
+    /// The statements before the verdict.
+    pub steps: Vec<(&'a Statement, Step)>,
+    /// What the verdict compares with zero.
+    pub tested: &'a Expr,
+    /// If that is zero, so is this.
+    pub differences: &'a Expr,
+    /// A text is absent unless it has this length, which depends on the slot alone.
+    pub stored_length: Option<&'a Expr>,
+    verdict: usize,
+    getter: &'a Function,
+    /// The getter's statement that calls the finder, and its variable.
+    call: (usize, usize),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Step {
+    Slot,
+    /// It names a value that depends on the slot alone.
+    OfSlot,
+    OfText,
+    Exit,
+}
+
+/// For each variable, whether the text or its length bears on it other than through the slot.
+struct Dependence(Vec<bool>);
+
+impl Dependence {
+    fn on_text(&self, expr: &Expr) -> bool {
+        let mut depends: bool = false;
+        expr.walk(&mut |part| depends |= self.is_source(part));
+        depends
+    }
+
+    /// Whether the rest of a block, from this statement on, is free of the text.
+    fn spares(&self, block: &Block, first: usize) -> bool {
+        let mut depends: bool = self.on_text(&block.result);
+        for statement in &block.statements[first..] {
+            statement.walk(&mut |part| depends |= self.is_source(part));
+        }
+        !depends
+    }
+
+    fn is_source(&self, expr: &Expr) -> bool {
+        matches!(*expr.node, Node::Bytes(_)) || expr.as_variable().is_some_and(|id| self.0[id])
+    }
+}
+
+impl<'a> Finder<'a> {
+    /// `None` unless, for a text of these lengths, the getter answers by that helper's result alone.
+    pub fn of(memory: Memory<'a>, getter: &'a Getter, lengths: Interval) -> Option<Self> {
+        let (call, function): ((usize, usize), &Function) = callee(memory, getter, lengths)?;
+        let (block, variables) = (&function.block, function.variables.len());
+        let is_changed = |id: usize| id == LENGTH || block.assigns(id);
+        let mut dependence = Dependence((0..variables).map(is_changed).collect());
+        let mut steps: Vec<(&Statement, Step)> = Vec::new();
+        let (verdict, tested): (usize, &Expr) = loop {
+            let statement: &Statement = block.statements.get(steps.len())?;
+            let step: Step = match statement {
+                &Statement::Let(id, _) if function.slot == Some(id) => Step::Slot,
+                &Statement::Let(id, ref value) if is_changed(id) || dependence.on_text(value) => {
+                    match tested_by_choice(value).or(tested_by_carry(value)) {
+                        Some(tested) => break (id, tested),
+                        None => dependence.0[id] = true,
+                    }
+                    Step::OfText
+                }
+                Statement::Let(..) => Step::OfSlot,
+                Statement::LeaveIf(..) => Step::Exit,
+                Statement::While { .. } => Step::OfText,
+                _ => return None,
+            };
+            steps.push((statement, step));
+        };
+        let slot: Option<usize> =
+            function.slot.filter(|_| steps.iter().any(|one| one.1 == Step::Slot));
+        let (differences, in_verdict): (&Expr, Option<&Expr>) = apart_from_length(tested);
+        let in_exit = |&(statement, _): &(&'a Statement, Step)| match statement {
+            Statement::LeaveIf(Condition { left, comparison: Comparison::Unequal, right }, _) => {
+                is_length(left).then_some(right)
+            }
+            _ => None,
+        };
+        let stored_length: Option<&Expr> = in_verdict.or(steps.iter().find_map(in_exit));
+        let is_sound: bool = dependence.spares(block, steps.len() + 1)
+            && !stored_length.is_some_and(|stored| dependence.on_text(stored));
+        let getter: &Function = &getter.function;
+        is_sound.then_some(Self {
+            function,
+            slot,
+            steps,
+            tested,
+            differences,
+            stored_length,
+            verdict,
+            getter,
+            call,
+        })
+    }
+
+    /// The statements that come to the slot. With none, they are the first exits.
+    pub fn up_to_slot(&self) -> &'a [Statement] {
+        let slot: Option<usize> = self.steps.iter().position(|&(_, step)| step == Step::Slot);
+        let exits = self.steps.iter().take_while(|&&(_, step)| step == Step::Exit);
+        &self.function.block.statements[..slot.map_or(exits.count(), |place| place + 1)]
+    }
+
+    /// Whether each exit before the verdict gives this row, but for one for the empty text.
+    pub fn leaves_only_with(&self, row: i128) -> bool {
+        self.steps.iter().all(|(statement, _)| match statement {
+            Statement::LeaveIf(Condition { left, comparison, right }, value) => {
+                let is_for_empty: bool = is_length(left)
+                    && *comparison == Comparison::Equal
+                    && right.as_constant() == Some(0);
+                is_for_empty || value.as_constant() == Some(row)
+            }
+            _ => true,
+        })
+    }
+
+    /// Goes on from the verdict, as for a text that is absent.
+    pub fn row_if_absent<V: Value>(&self, machine: &mut Machine<'_, V>) -> Option<V> {
+        *machine.variable(self.verdict) = V::exactly(1);
+        machine.finish(&self.function.block, self.steps.len() + 1)
+    }
+
+    pub fn answer_for_row(&self, memory: Memory<'_>, row: i128) -> Option<Vec<i128>> {
+        let ((place, variable), mut machine) = (self.call, Machine::<i128>::new(memory));
+        machine.enter(self.getter, &[]);
+        *machine.variable(variable) = row;
+        machine.finish(&self.getter.block, place + 1)?;
+        Some(machine.last_answer().to_vec())
+    }
+}
+
+/// Where the getter calls the finder with the length, and that finder. No other helper takes the key.
+fn callee<'a>(
+    memory: Memory<'a>,
+    getter: &Getter,
+    lengths: Interval,
+) -> Option<((usize, usize), &'a Function)> {
+    let (block, helpers) = (&getter.function.block, &memory.program.helpers);
+    let place: usize =
+        block.statements.iter().position(|one| !matches!(one, Statement::LeaveIf(..)))?;
+    let Statement::Let(row, call) = &block.statements[place] else { return None };
+    let Node::Call(helper, arguments) = &*call.node else { return None };
+    let is_given_length: bool = matches!(&arguments[..], [only]
+        if only.before_cast().as_variable() == Some(LENGTH) && only.ty.holds(lengths));
+
+    let mut calls_with_key: usize = 0;
+    let mut count = |expr: &Expr| {
+        let takes_key =
+            matches!(*expr.node, Node::Call(id, _) if helpers[id].function.text.is_some());
+        calls_with_key += usize::from(takes_key);
+    };
+    block.walk(&mut count);
+    helpers[*helper].function.block.walk(&mut count);
+    let has_only_that_call: bool = calls_with_key == 1 && helpers[*helper].function.text.is_some();
+
+    let mut bounds: Machine<'_, Interval> = Machine::new(memory);
+    bounds.enter(&getter.function, &[lengths]);
+    let passes_guards: bool = matches!(bounds.run(&block.statements[..place])?, Flow::GoesOn);
+    let on_length =
+        Dependence((0..getter.function.variables.len()).map(|id| id == LENGTH).collect());
+    (is_given_length && has_only_that_call && passes_guards && on_length.spares(block, place + 1))
+        .then_some(((place, *row), &helpers[*helper].function))
+}
+
+/// The `tested` in a value of the form `tested != 0 ? 1 : 0`.
+fn tested_by_choice(value: &Expr) -> Option<&Expr> {
+    let Node::Select(Condition { left, comparison, right }, chosen, otherwise) = &*value.node
+    else {
+        return None;
+    };
+    let constants: [Option<i128>; 3] = [right, chosen, otherwise].map(Expr::as_constant);
+    (*comparison == Comparison::Unequal && constants == [0, 1, 0].map(Some)).then_some(left)
+}
+
+/// The `tested` in a value of the form `(tested + 0xffffffff) >> 32`, if that means the same.
+fn tested_by_carry(value: &Expr) -> Option<&Expr> {
+    let (sum, count): (&Expr, i128) = value.before_cast().as_right_shift()?;
+    let (tested, addend): (&Expr, i128) = sum.as_offset()?;
+    let is_word: bool = IntType::unsigned(u32::BITS).holds(tested.without_widening().ty.interval());
+    (is_word && (addend, count) == (u32::MAX.into(), u32::BITS.into())).then_some(tested)
+}
+
+/// Splits `differences | (length ^ stored)` into the first and the last. Anything else is all the first.
+fn apart_from_length(tested: &Expr) -> (&Expr, Option<&Expr>) {
+    let split = || {
+        let (differences, of_length) = sides(Operator::Or, tested)?;
+        let (length, stored) = sides(Operator::Xor, of_length)?;
+        is_length(length).then_some((differences, Some(stored)))
+    };
+    split().unwrap_or((tested, None))
+}
+
+fn sides(wanted: Operator, expr: &Expr) -> Option<(&Expr, &Expr)> {
+    match &*expr.without_widening().node {
+        Node::Binary { operator, left, right, .. } if *operator == wanted => Some((left, right)),
+        _ => None,
+    }
+}
+
+fn is_length(expr: &Expr) -> bool {
+    expr.without_widening().as_variable() == Some(LENGTH)
+}

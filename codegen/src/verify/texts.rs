@@ -1,0 +1,34 @@
+//! Holds a list of texts to its helper, by running that for every text.
+
+use super::machine::Machine;
+use super::{Verified, takes};
+use crate::Error;
+use crate::program::{Function, Keeping, Text, Texts};
+
+/// Stands for a byte that has not been written, which no step may read.
+const UNWRITTEN: i128 = -1;
+
+impl Verified {
+    pub(super) fn check_texts(&self, texts: &Texts) -> Result<(), Error> {
+        let Keeping::Encoded { capacity } = texts.keeping else {
+            let ends = texts.all.iter().scan(0, |end: &mut i128, text: &Text| {
+                *end += text.len() as i128 + 1;
+                Some(*end)
+            });
+            return self.check_helper(texts.helper, [0].into_iter().chain(ends));
+        };
+        let decoder: &Function = &self.program.helpers[texts.helper].function;
+        let mut machine: Machine<'_, i128> = Machine::new(self.memory());
+        for (place, text) in (0..).zip(texts.all.iter()) {
+            machine.text.clear();
+            machine.text.resize(capacity, UNWRITTEN);
+            let is_run: bool = takes(decoder, place)
+                && machine.call(decoder, &[place]) == Some(text.len() as i128);
+            let expected = text.iter().chain(&[0]).map(|&byte| i128::from(byte));
+            if !(is_run && expected.eq(machine.text.iter().copied().take(text.len() + 1))) {
+                return Err(Error::Mismatch { arguments: vec![place] });
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,107 @@
+//! The index of keys that are text. Their hashes are indexed as numbers are, and no two are equal,
+//! so a query is compared with one key at most.
+
+use super::index::{absence, prefetch_each};
+use super::sorted::Sorted;
+use super::texts::Texts;
+use crate::batch::append::{PIECE, Padded};
+
+/// A 1 in each byte.
+const ONES: u128 = u128::MAX / 0xFF;
+
+/// An odd number with no pattern in its bits: the fraction of the golden ratio.
+const MIXER: u64 = 0x9E37_79B9_7F4A_7C15;
+
+/// How keys are hashed and compared: a piece at a time, so that few have a branch on their length.
+#[derive(Clone, Copy)]
+pub(super) struct Hashing {
+    pub seed: u64,
+    pub ignores_case: bool,
+}
+
+pub(super) struct Hashed {
+    pub hashing: Hashing,
+    pub hashes: Sorted,
+    /// The key of each entry.
+    pub keys: Texts,
+}
+
+impl Hashing {
+    #[inline(always)]
+    pub fn hash(self, key: Padded<'_>) -> u64 {
+        let mut hash: u64 = (self.seed + 1).wrapping_mul(MIXER) ^ key.length as u64;
+        for start in (0..key.length.max(1)).step_by(PIECE) {
+            let piece: u128 = self.piece(key, start);
+            hash = folded_product(folded_product(hash ^ piece as u64) ^ (piece >> 64) as u64);
+        }
+        hash
+    }
+
+    #[inline(always)]
+    pub fn are_equal(self, one: Padded<'_>, other: Padded<'_>) -> bool {
+        let differences = |start: usize| self.piece(one, start) ^ self.piece(other, start);
+        let mut later = (PIECE..one.length.min(other.length)).step_by(PIECE);
+        (one.length == other.length)
+            & (differences(0) == 0)
+            & later.all(|start| differences(start) == 0)
+    }
+
+    /// The bytes from `start` on, with zeros past the key's end.
+    #[inline(always)]
+    fn piece(self, key: Padded<'_>, start: usize) -> u128 {
+        let load =
+            |bytes: &[u8]| u128::from_le_bytes(*bytes.first_chunk().expect("a key is padded"));
+        let kept: usize = PIECE.min(key.length - start);
+        let piece: u128 = load(&key.bytes[start..]) & load(&KEEP_FIRST[PIECE - kept..]);
+        if self.ignores_case { in_small_letters(piece) } else { piece }
+    }
+}
+
+/// A piece from any place in this is a mask that keeps the first so many bytes.
+static KEEP_FIRST: [u8; 2 * PIECE] = {
+    let (mut masks, mut at) = ([0; 2 * PIECE], 0);
+    while at < PIECE {
+        masks[at] = u8::MAX;
+        at += 1;
+    }
+    masks
+};
+
+#[inline(always)]
+fn folded_product(word: u64) -> u64 {
+    let product: u128 = u128::from(word) * u128::from(MIXER);
+    product as u64 ^ (product >> 64) as u64
+}
+
+/// Only ASCII letters change. Each sum sets a byte's top bit if the rest has reached a bound.
+#[inline(always)]
+fn in_small_letters(bytes: u128) -> u128 {
+    let has_reached = |bound: u8| (bytes & (ONES * 0x7F)) + ONES * u128::from(0x80 - bound);
+    let capitals: u128 = has_reached(b'A') & !has_reached(b'Z' + 1) & !bytes & (ONES * 0x80);
+    bytes | (capitals >> 2)
+}
+
+impl Hashed {
+    /// `key_of` gives each of at most `MOST` queries.
+    #[inline(always)]
+    pub fn find<'a, const MOST: usize>(
+        &self,
+        key_of: impl Fn(usize) -> Padded<'a>,
+        entries: &mut [u32],
+    ) {
+        let hashes: &mut [i128] = &mut [0; MOST][..entries.len()];
+        for (query, hash) in hashes.iter_mut().enumerate() {
+            *hash = self.hashing.hash(key_of(query)).into();
+        }
+        self.hashes.find::<MOST>(hashes, entries);
+
+        let (starts, last) = (&self.keys.starts[..], self.keys.count() - 1);
+        let places = entries.iter().map(|&entry| last.min(entry as usize));
+        prefetch_each(starts, places.clone());
+        prefetch_each(self.keys.bytes.as_bytes(), places.map(|place| starts[place] as usize));
+        for (query, entry) in entries.iter_mut().enumerate() {
+            let listed: Padded<'_> = self.keys.padded((*entry & !absence(*entry)) as usize);
+            *entry |= u32::from(!self.hashing.are_equal(key_of(query), listed)).wrapping_neg();
+        }
+    }
+}
