@@ -42,6 +42,8 @@ class Workload:
     table: polars.DataFrame
     options: str = ""
     has_addresses: bool = False
+    # Whether each key is spelled as a word, in the table and in the rows.
+    has_words: bool = False
 
     @property
     def has_ranges(self) -> bool:
@@ -106,6 +108,7 @@ STREAMS: dict[str, Callable[[], Workload]] = {
     "dense": lambda: Workload(listed(RANDOM.integers(0, 60_000, 2**16))),
     "keys": lambda: Workload(sparse(1000)),
     "million": lambda: Workload(sparse(1_000_000)),
+    "words": lambda: Workload(sparse(50_000), has_words=True),
     "ranges": lambda: Workload(blocks()),
     "geoip": lambda: Workload(geoip(), has_addresses=True),
 }
@@ -131,8 +134,12 @@ def times_as_fast(ours: Callable[[], object], theirs: Callable[[], object]) -> s
 
 def race_stream(workload: Workload, folder: Path) -> list[str]:
     table, source, ours, theirs = (folder / name for name in ["table.csv", "in.csv", "ours.csv", "theirs.csv"])
-    workload.table.write_csv(table)
     key = polars.lit(polars.Series(workload.keys(STREAM_ROWS, 0.1)))
+    entries, options = workload.table, workload.key_options
+    if workload.has_words:
+        key, entries = polars.format("sku-{}", key), entries.with_columns(first=polars.format("sku-{}", "first"))
+        options += ["--key-type=text", "--table-header"]
+    entries.write_csv(table)
     if workload.has_addresses:
         key = polars.concat_str([key // 256**place % 256 for place in (3, 2, 1, 0)], separator=".")
     places = polars.Series(["east", "night run", "slow, then fast", "南宁"])
@@ -140,7 +147,7 @@ def race_stream(workload: Workload, folder: Path) -> list[str]:
     visits.with_row_index("id").with_columns(key=key).write_csv(source)
 
     def look_up() -> None:
-        command = [PROGRAMS / "dabiao", "lookup", table, *workload.key_options, "--columns=key", "--append"]
+        command = [PROGRAMS / "dabiao", "lookup", table, *options, "--columns=key", "--append"]
         with ours.open("wb") as output:
             subprocess.run([*command, "--input", source], stdout=output, check=True)
 
