@@ -73,6 +73,7 @@ fn assert_agrees(loaded: &Loaded, covers_unicode: bool) {
             }
             keys.len()
         }
+        Points::Texts(texts) => texts.len(),
     };
     for column in columns {
         let Numbers::Whole(numbers) = &column.numbers else { panic!("no fraction is kept") };
