@@ -37,6 +37,33 @@ fn operators_bind_as_in_mathematics() {
 }
 
 #[test]
+fn bit_operators_bind_as_in_python() {
+    for (formula, values) in [
+        ("x & 3", [2, 3, 0, 1, 2]),
+        ("x xor x >> 1", [1, 0, 0, 1, 3]),
+        ("1 << x + 2", [1, 2, 4, 8, 16]),
+        ("8 | x & 3 xor 1", [11, 10, 9, 8, 11]),
+        ("~x * 2", [2, 0, -2, -4, -6]),
+        ("(x & 1) == 0 || 1 == (x & 3)", [1, 0, 1, 1, 1]),
+        ("x << 1 > 0", [0, 0, 0, 1, 1]),
+        ("(x << 40 >> 39) + (x >> 99)", [-5, -3, 0, 2, 4]),
+    ] {
+        assert_gives(formula, values);
+    }
+    for (formula, status, saying) in [
+        ("x & 1 == 0", 2, "needs brackets"),
+        ("0 == x | 1", 2, "needs brackets"),
+        ("x > 0 & x < 2", 2, "&& and ||"),
+        ("x xorx", 2, "expected an operator"),
+        ("x / 2 & 1", 1, "is given -0.5"),
+        ("2^53 | x", 1, "below 2^53"),
+        ("1 << x", 1, "by -2"),
+    ] {
+        pack(formula, "--domain x=-2..2").fails(status, saying);
+    }
+}
+
+#[test]
 fn halves_round_to_even_and_only_the_taken_branch_counts() {
     assert_gives("x + 0.5", [-2, 0, 0, 2, 2]);
     assert_gives("round(x + 0.5)", [-2, -1, 1, 2, 3]);

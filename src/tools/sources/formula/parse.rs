@@ -2,13 +2,13 @@
 
 use winnow::Parser;
 use winnow::ascii::{digit0, digit1, hex_digit1};
-use winnow::combinator::{Infix, Postfix, alt, expression, opt, preceded, separated, terminated};
+use winnow::combinator::{Infix, Postfix, alt, expression, not, opt, preceded, separated, terminated};
 use winnow::error::ParserError;
 use winnow::stream::Stateful;
 use winnow::token::{one_of, take_while};
 
 use super::names::{self, Builtin};
-use super::tree::{Operator, Subtree};
+use super::tree::{Bitwise, Operator, Subtree};
 
 // Both limits keep the parser and the tree well within the stack.
 const MOST_CHARACTERS: usize = 4096;
@@ -19,9 +19,13 @@ const CHOICE: i64 = 0;
 const EITHER: i64 = 2;
 const BOTH: i64 = 4;
 const COMPARISON: i64 = 6;
-const SUM: i64 = 8;
-const PRODUCT: i64 = 10;
-const POWER: i64 = 12;
+const BIT_OR: i64 = 8;
+const BIT_XOR: i64 = 10;
+const BIT_AND: i64 = 12;
+const SHIFT: i64 = 14;
+const SUM: i64 = 16;
+const PRODUCT: i64 = 18;
+const POWER: i64 = 20;
 
 #[derive(Debug)]
 pub(crate) struct SyntaxError {
@@ -34,6 +38,8 @@ pub(crate) struct SyntaxError {
 struct Surroundings<'a> {
     variables: &'a [&'a str],
     depth: usize,
+    /// How many bytes were left after the last `&`, `|` or `xor` and its operands.
+    left_after_bits: Option<usize>,
 }
 
 type Unread<'a> = Stateful<&'a str, Surroundings<'a>>;
@@ -56,7 +62,6 @@ impl Stop {
         };
         let advice: &str = match found {
             '=' => "; a comparison is written ==",
-            '&' | '|' => "; conditions are joined with && and ||",
             '(' => "; a product needs its *",
             _ if found.is_ascii_alphanumeric() => "; a product needs its *",
             _ => "",
@@ -86,8 +91,8 @@ pub(super) fn formula(text: &str, variables: &[&str]) -> Result<Subtree, SyntaxE
         let reason: String = format!("it is longer than the limit of {MOST_CHARACTERS} characters");
         return Err(SyntaxError { place: MOST_CHARACTERS, reason });
     }
-    let mut input =
-        Unread { input: text.trim_start(), state: Surroundings { variables, depth: 0 } };
+    let state = Surroundings { variables, depth: 0, left_after_bits: None };
+    let mut input = Unread { input: text.trim_start(), state };
     let stop: Stop = match nested(&mut input, CHOICE) {
         Ok(tree) if input.is_empty() => return Ok(tree),
         Ok(_) => Stop::expecting("an operator", input.input),
@@ -160,13 +165,20 @@ fn grouping_left<'a>(input: &mut Unread<'a>) -> Result<Infix<Unread<'a>, Subtree
     use Infix::Left;
     use Operator::*;
 
-    let mark = alt((comparison_mark, "&&", "||", one_of(['+', '-', '*', '/', '%']).take()));
+    let xor = terminated("xor", not(one_of(continues_name)));
+    let single = one_of(['+', '-', '*', '/', '%', '&', '|']).take();
+    let mark = alt(("<<", ">>", comparison_mark, "&&", "||", xor, single));
     Ok(match token(mark).parse_next(input)? {
         "+" => Left(SUM, |_, a, b| Ok(Add.of(a, b))),
         "-" => Left(SUM, |_, a, b| Ok(Subtract.of(a, b))),
         "*" => Left(PRODUCT, |_, a, b| Ok(Multiply.of(a, b))),
         "/" => Left(PRODUCT, |_, a, b| Ok(Divide.of(a, b))),
         "%" => Left(PRODUCT, |_, a, b| Ok(Remainder.of(a, b))),
+        "<<" => Left(SHIFT, |_, a, b| Ok(Bits(Bitwise::ShiftLeft).of(a, b))),
+        ">>" => Left(SHIFT, |_, a, b| Ok(Bits(Bitwise::ShiftRight).of(a, b))),
+        "&" => Left(BIT_AND, |input, a, b| uncompared(input, Bits(Bitwise::And).of(a, b))),
+        "xor" => Left(BIT_XOR, |input, a, b| uncompared(input, Bits(Bitwise::Xor).of(a, b))),
+        "|" => Left(BIT_OR, |input, a, b| uncompared(input, Bits(Bitwise::Or).of(a, b))),
         "<" => Left(COMPARISON, |input, a, b| unchained(input, Less.of(a, b))),
         "<=" => Left(COMPARISON, |input, a, b| unchained(input, AtMost.of(a, b))),
         ">" => Left(COMPARISON, |input, a, b| unchained(input, Greater.of(a, b))),
@@ -185,11 +197,27 @@ fn comparison_mark<'a>(input: &mut Unread<'a>) -> Result<&'a str, Stop> {
 /// Mathematics and C read `0 < x < 5` differently, so neither is guessed.
 fn unchained(input: &mut Unread<'_>, comparison: Subtree) -> Result<Subtree, Stop> {
     let rest: &str = input.input;
+    if input.state.left_after_bits == Some(rest.len()) {
+        return Err(Stop::before(rest, BITS_COMPARED));
+    }
     match opt(comparison_mark).parse_next(input)? {
         None => Ok(comparison),
         Some(_) => Err(Stop::before(rest, "comparisons do not chain; write a < b && b < c")),
     }
 }
+
+/// C and Python read `x & 1 == 0` differently, so neither is guessed.
+fn uncompared(input: &mut Unread<'_>, bits: Subtree) -> Result<Subtree, Stop> {
+    let rest: &str = input.input;
+    input.state.left_after_bits = Some(rest.len());
+    match opt(comparison_mark).parse_next(input)? {
+        None => Ok(bits),
+        Some(_) => Err(Stop::before(rest, BITS_COMPARED)),
+    }
+}
+
+const BITS_COMPARED: &str = "a comparison beside &, | or xor needs brackets, as in (x & 1) == 0; \
+                             conditions are joined with && and ||";
 
 fn operand(input: &mut Unread<'_>) -> Result<Subtree, Stop> {
     let start: &str = input.input;
@@ -202,6 +230,8 @@ fn operand(input: &mut Unread<'_>) -> Result<Subtree, Stop> {
         nested(input, POWER)
     } else if takes(input, '!') {
         Ok(Operator::Equal.of(nested(input, POWER)?, Subtree::Number(0.0)))
+    } else if takes(input, '~') {
+        Ok(Operator::Bits(Bitwise::Xor).of(nested(input, POWER)?, Subtree::Number(-1.0)))
     } else if start.starts_with(starts_name) {
         named(input)
     } else {

@@ -30,6 +30,17 @@ pub(super) enum Operator {
     AtLeast,
     Equal,
     Unequal,
+    Bits(Bitwise),
+}
+
+/// These take whole numbers, in two's complement of unlimited width.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Bitwise {
+    And,
+    Or,
+    Xor,
+    ShiftLeft,
+    ShiftRight,
 }
 
 /// The step at which a formula has no value. It displays as a clause, such as `sqrt(-1) is NaN`.
@@ -38,6 +49,9 @@ pub(crate) enum Undefined {
     NotANumber(String),
     /// Its dividend has lost its last digits, so a remainder would be noise.
     InexactRemainder(f64),
+    /// A bit operator met this number, which has a fraction or has lost its last bits.
+    NoBits(f64),
+    NegativeShift(f64),
 }
 
 impl fmt::Display for Undefined {
@@ -48,6 +62,11 @@ impl fmt::Display for Undefined {
                 formatter,
                 "{dividend:?} is beyond 2^53, so floating point has lost its remainder"
             ),
+            Self::NoBits(operand) => write!(
+                formatter,
+                "a bit operator takes whole numbers below 2^53, but is given {operand:?}"
+            ),
+            Self::NegativeShift(count) => write!(formatter, "a shift is by {count}, below zero"),
         }
     }
 }
@@ -107,8 +126,27 @@ impl Operator {
             Self::AtLeast => return Ok((left >= right).into()),
             Self::Equal => return Ok((left == right).into()),
             Self::Unequal => return Ok((left != right).into()),
+            Self::Bits(operator) => return operator.apply(left, right),
         };
         defined(value, || format!("({left:?}) {sign} ({right:?})"))
+    }
+}
+
+impl Bitwise {
+    fn apply(self, left: f64, right: f64) -> Result<f64, Box<Undefined>> {
+        let bits = |number: f64| match number.abs() < EXACT_UP_TO && number.fract() == 0.0 {
+            true => Ok(number as i64),
+            false => Err(Box::new(Undefined::NoBits(number))),
+        };
+        let (first, second): (i64, i64) = (bits(left)?, bits(right)?);
+        Ok(match self {
+            Self::And => (first & second) as f64,
+            Self::Or => (first | second) as f64,
+            Self::Xor => (first ^ second) as f64,
+            _ if second < 0 => return Err(Box::new(Undefined::NegativeShift(right))),
+            Self::ShiftLeft => libm::scalbn(left, second.try_into().unwrap_or(i32::MAX)),
+            Self::ShiftRight => (first >> second.min(63)) as f64,
+        })
     }
 }
 
