@@ -15,10 +15,17 @@ const REPORT_WIDTH: usize = 80;
 pub struct Accuracy {
     /// The most that was allowed.
     pub bound: f64,
+    /// The share of each value that was allowed instead, wherever that was more.
+    pub relative_bound: f64,
     /// The most that was found.
     pub largest: f64,
     /// The root of the mean square.
     pub rms: f64,
+    /// Whether every input was run. Otherwise the bounds were proved over ranges of inputs, and
+    /// `largest` and `rms` are those of a sample.
+    pub is_enumerated: bool,
+    /// The most that was found, as a share of what was allowed there.
+    pub(crate) largest_use: f64,
     pub(crate) is_monotone: bool,
 }
 
@@ -27,7 +34,10 @@ impl Accuracy {
     pub(crate) fn worse(self, other: Self) -> Self {
         Self {
             bound: self.bound.max(other.bound),
+            relative_bound: self.relative_bound.max(other.relative_bound),
             largest: self.largest.max(other.largest),
+            largest_use: self.largest_use.max(other.largest_use),
+            is_enumerated: self.is_enumerated && other.is_enumerated,
             rms: self.rms.max(other.rms),
             is_monotone: self.is_monotone && other.is_monotone,
         }
@@ -38,24 +48,55 @@ impl Accuracy {
     }
 }
 
+impl Accuracy {
+    /// What no error is above, as a noun phrase.
+    fn allowed(self) -> String {
+        let (units, share): (String, String) = (short(self.bound), short(self.relative_bound));
+        match (self.bound > 0.0, self.relative_bound > 0.0) {
+            (_, false) => units,
+            (false, true) => format!("{share} of the value"),
+            (true, true) => format!("{units} or {share} of the value, whichever is more"),
+        }
+    }
+
+    /// An error is stated to three decimals, or to three digits if the bound is small.
+    fn rounded(self, error: f64, round: fn(f64) -> f64) -> String {
+        let is_fine = |scale: &f64| self.bound * scale >= 100.0 || self.bound == 0.0;
+        let mut scales = std::iter::successors(Some(1e3), |scale| Some(scale * 10.0));
+        let scale: f64 = scales.find(is_fine).unwrap_or(1e3);
+        short((round(error * scale) / scale).min(self.bound))
+    }
+}
+
 impl fmt::Display for Accuracy {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        // Rounding up keeps the stated figure a bound.
-        let largest = ((self.largest * 1e3).ceil() / 1e3).min(self.bound);
-        write!(
-            formatter,
-            "Checked on every input: the largest error is {} of the {} allowed, and the RMS error \
-             is {}.",
-            short(largest),
-            short(self.bound),
-            short((self.rms * 1e3).round() / 1e3)
-        )?;
+        // Rounding up keeps a stated figure a bound.
+        let (largest, allowed) = (self.rounded(self.largest, f64::ceil), self.allowed());
+        let rms: String = self.rounded(self.rms, f64::round);
+        let percent: f64 = (self.largest_use * 1e3).ceil() / 10.0;
+        let account: String = match (self.is_enumerated, self.relative_bound > 0.0) {
+            (true, false) => format!(
+                "Checked on every input: the largest error is {largest} of the {allowed} allowed, \
+                 and the RMS error is {rms}."
+            ),
+            (true, true) => format!(
+                "Checked on every input: no error is above {allowed}. The worst takes {percent}% \
+                 of that."
+            ),
+            (false, _) => format!(
+                "Proved for every input, over ranges: no error is above {allowed}. In a sample, \
+                 the worst takes {percent}% of that."
+            ),
+        };
         let order = if self.is_monotone { " The results never step backwards." } else { "" };
-        formatter.write_str(order)
+        write!(formatter, "{account}{order}")
     }
 }
 
 /// The number without its last digits, which a share of the span leaves noisy.
-fn short(number: f64) -> f64 {
-    format!("{number:.9}").parse().unwrap_or(number)
+fn short(number: f64) -> String {
+    let is_small: bool = number > 0.0 && number < 1e-3;
+    let text: String = if is_small { format!("{number:.8e}") } else { format!("{number:.9}") };
+    let rounded: f64 = text.parse().unwrap_or(number);
+    if is_small { format!("{rounded:e}") } else { rounded.to_string() }
 }

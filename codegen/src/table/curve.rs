@@ -6,6 +6,7 @@ use super::field::{Allowed, Field, Mask, narrowest};
 use super::{Axes, Tolerance};
 use crate::layout::{Corridor, Trend, Values};
 use crate::program::{Interval, Scalar};
+use crate::verify::Allowance;
 use crate::{Accuracy, Error};
 
 /// Each value is `origin` + a whole number + a fraction, so that neither a float nor a 64-bit
@@ -21,7 +22,7 @@ struct Given {
 
 pub(crate) struct Curve {
     given: Given,
-    bound: f64,
+    allowance: Allowance,
     /// Which entries matter, unless all do.
     pub(super) matters: Option<Mask>,
     /// The results that each entry allows, with the origin taken off.
@@ -89,6 +90,11 @@ impl Given {
         self.fractions.get(at).copied().unwrap_or(0.0)
     }
 
+    /// The value as near as a float has it.
+    fn rough(&self, at: usize) -> f64 {
+        (self.origin + i128::from(self.wholes[at])) as f64 + self.fraction(at)
+    }
+
     /// Whether a result lies within `bound` of a value, given how far it is above the whole part.
     fn is_near(&self, at: usize, above: i128, bound: f64) -> bool {
         // A float holds a large distance only roughly, so whole parts are compared apart.
@@ -124,12 +130,13 @@ impl Curve {
         axes: &Axes,
         matters: Option<Mask>,
     ) -> Result<Self, Error> {
-        let bound = tolerance.bound(given.width())?;
+        let allowance: Allowance = tolerance.allowance(given.width())?;
         // A result beyond the values could overflow the type, or the user's 12-bit register.
         let limits = Interval::of(&given.wholes);
-        let reach = (bound as i128).min(u64::MAX.into()) + 1;
         let (mut lows, mut highs) = (Vec::<i64>::new(), Vec::<i64>::new());
         for (at, &whole) in given.wholes.iter().enumerate() {
+            let bound: f64 = allowance.at(given.rough(at));
+            let reach = (bound as i128).min(u64::MAX.into()) + 1;
             let farthest = |sign: i128| {
                 if matters.as_ref().is_some_and(|matters| !matters[at]) {
                     return Some(if sign < 0 { limits.least } else { limits.most } as i64);
@@ -146,7 +153,7 @@ impl Curve {
         if tolerance.is_monotone {
             corridor = monotone(&corridor, axes)?;
         }
-        Ok(Self { given, bound, matters, corridor })
+        Ok(Self { given, allowance, matters, corridor })
     }
 }
 
@@ -169,33 +176,39 @@ pub(crate) struct Audit<'a> {
     curve: &'a Curve,
     previous: Option<i128>,
     largest: f64,
+    largest_use: f64,
     squares: f64,
     count: f64,
 }
 
 impl<'a> Audit<'a> {
     pub fn new(curve: &'a Curve) -> Self {
-        Self { curve, previous: None, largest: 0.0, squares: 0.0, count: 0.0 }
+        Self { curve, previous: None, largest: 0.0, largest_use: 0.0, squares: 0.0, count: 0.0 }
     }
 
     pub fn accepts(&mut self, at: usize, result: i128, matters: bool) -> bool {
-        let Curve { given, bound, corridor, .. } = self.curve;
+        let Curve { given, allowance, corridor, .. } = self.curve;
+        let bound: f64 = allowance.at(given.rough(at));
         let above = result - given.origin - i128::from(given.wholes[at]);
         let error = (above as f64 - given.fraction(at)).abs();
         if matters {
-            self.largest = self.largest.max(error);
+            self.largest = self.largest.max(error.min(bound));
+            self.largest_use = self.largest_use.max(error / bound);
             (self.squares, self.count) = (self.squares + error * error, self.count + 1.0);
         }
         let step = result - self.previous.replace(result).unwrap_or(result);
-        (given.is_near(at, above, *bound) || !matters)
+        (given.is_near(at, above, bound) || !matters)
             && corridor.trend.is_none_or(|trend| trend.allows(step))
     }
 
     pub fn accuracy(self) -> Accuracy {
-        let Curve { bound, corridor, .. } = self.curve;
+        let Curve { allowance, corridor, .. } = self.curve;
         Accuracy {
-            bound: *bound,
-            largest: self.largest.min(*bound),
+            bound: allowance.units,
+            relative_bound: allowance.share,
+            largest: self.largest,
+            largest_use: self.largest_use.min(1.0),
+            is_enumerated: true,
             rms: (self.squares / self.count.max(1.0)).sqrt(),
             is_monotone: corridor.trend.is_some(),
         }

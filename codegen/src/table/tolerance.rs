@@ -4,6 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use crate::Error;
+use crate::verify::Allowance;
 
 /// The error that [`Table::within`](crate::Table::within) allows each result.
 ///
@@ -18,18 +19,39 @@ use crate::Error;
 pub struct Tolerance {
     amount: f64,
     is_percent: bool,
+    share: f64,
     pub(super) is_monotone: bool,
 }
 
 impl Tolerance {
     /// An error in the units of the results.
     pub const fn units(units: f64) -> Self {
-        Self { amount: units, is_percent: false, is_monotone: false }
+        Self { amount: units, is_percent: false, share: 0.0, is_monotone: false }
     }
 
-    /// An error as a share of the span from the least value to the greatest.
+    /// An error as a share of the span from the least value to the greatest. For a share of each
+    /// value, see [`Tolerance::relative`].
     pub const fn percent(percent: f64) -> Self {
         Self { is_percent: true, ..Self::units(percent) }
+    }
+
+    /// An error as a share of each value, such as `1e-6`. It must be below 1.
+    pub const fn relative(share: f64) -> Self {
+        Self::units(0.0).or_relative(share)
+    }
+
+    /// Allows this share of each value, wherever that is the larger error.
+    ///
+    /// ```
+    /// use dabiao_codegen::{Table, Tolerance};
+    ///
+    /// let growth = Table::from_fn("growth", 0..1000, |x| (f64::from(x) / 50.0).exp())?;
+    /// let lookup = growth.within(Tolerance::units(0.5).or_relative(0.001))?.pack()?;
+    /// assert_eq!(lookup.get(&[50]), Some(vec![3]));
+    /// # Ok::<(), dabiao_codegen::Error>(())
+    /// ```
+    pub const fn or_relative(self, share: f64) -> Self {
+        Self { share, ..self }
     }
 
     /// Also keeps the results of a rising curve from ever falling, and the reverse. The table must
@@ -38,17 +60,18 @@ impl Tolerance {
         Self { is_monotone: true, ..self }
     }
 
-    /// The error in units, for values that span so many.
-    pub(super) fn bound(self, span: f64) -> Result<f64, Error> {
+    /// What it allows values that span so many units.
+    pub(super) fn allowance(self, span: f64) -> Result<Allowance, Error> {
         if !self.is_valid() {
             return Err(Error::Tolerance(self.to_string()));
         }
+        let units: f64 = if self.is_percent { span * self.amount / 100.0 } else { self.amount };
         // Minus zero would be printed with its sign.
-        Ok(if self.is_percent { span * self.amount / 100.0 } else { self.amount }.abs())
+        Ok(Allowance { units: units.abs(), share: self.share.abs() })
     }
 
     fn is_valid(self) -> bool {
-        self.amount.is_finite() && self.amount >= 0.0
+        self.amount.is_finite() && self.amount >= 0.0 && (0.0..1.0).contains(&self.share)
     }
 }
 
@@ -67,6 +90,7 @@ impl FromStr for Tolerance {
 
 impl fmt::Display for Tolerance {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "{}{}", self.amount, if self.is_percent { "%" } else { "" })
+        write!(formatter, "{}{}", self.amount, if self.is_percent { "%" } else { "" })?;
+        if self.share == 0.0 { Ok(()) } else { write!(formatter, " or {} of each value", self.share) }
     }
 }

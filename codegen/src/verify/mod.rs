@@ -5,6 +5,7 @@
 //! numbers, on intervals, on intervals that know their [remainder](residue), or on values that
 //! [follow the bytes](traced) of a text.
 
+mod allowance;
 mod beyond;
 mod claim;
 mod determined;
@@ -24,6 +25,7 @@ mod values;
 
 use std::rc::Rc;
 
+pub(crate) use allowance::Allowance;
 pub(crate) use beyond::Beyond;
 pub(crate) use claim::{Claim, Proof, Stretch};
 use machine::{Machine, Memory};

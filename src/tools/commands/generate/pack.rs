@@ -21,6 +21,8 @@ use crate::tools::files;
 use crate::tools::plot::{self, Plot};
 use crate::tools::sources::Loaded;
 
+const NO_ERROR: Tolerance = Tolerance::units(0.0);
+
 #[derive(Args)]
 pub(super) struct Arguments {
     #[command(flatten)]
@@ -64,9 +66,13 @@ pub(super) struct Recipe {
     #[command(flatten)]
     pub source: source::Arguments,
 
-    /// Let each result be this far from the unrounded value: in units, or as 0.1% of the values' span
+    /// Let each result be this far from the unrounded value: in units, or as 0.1% of the values' span (see --relative-error)
     #[arg(long, value_name = "E", allow_negative_numbers = true)]
     max_error: Option<Tolerance>,
+
+    /// Let each result be this share of its own value away, such as 1e-6 or 0.1%. With --max-error, the larger holds
+    #[arg(long, value_name = "R", allow_negative_numbers = true, value_parser = share)]
+    relative_error: Option<f64>,
 
     /// Never let a rising curve's results fall, nor a falling one's rise
     #[arg(long)]
@@ -246,6 +252,7 @@ impl Arguments {
             .with([("--name", Some(self.name.to_string()))])
             .then(source.recorded())
             .with([("--max-error", recipe.max_error.map(|error| error.to_string()))])
+            .with([("--relative-error", recipe.relative_error.map(|share| format!("{share:e}")))])
             .with_flags([("--monotone", recipe.monotone)])
             .with([
                 ("--outside", recipe.outside.map(word)),
@@ -265,7 +272,7 @@ impl Arguments {
 
 impl Recipe {
     pub fn read(&self, tuning: &Tuning) -> Result<Loaded, Failure> {
-        let mut loaded: Loaded = self.source.read(self.max_error.is_some(), tuning.target)?;
+        let mut loaded: Loaded = self.source.read(self.error().is_some(), tuning.target)?;
         loaded.builder.tolerance = self.tolerance();
         loaded.builder.outside = self.outside.map(|rule| match rule {
             OutsideRule::Clamp => Outside::Clamp,
@@ -274,10 +281,15 @@ impl Recipe {
         Ok(loaded)
     }
 
+    fn error(&self) -> Option<Tolerance> {
+        let with_share = |share: f64| self.max_error.unwrap_or(NO_ERROR).or_relative(share);
+        self.relative_error.map(with_share).or(self.max_error)
+    }
+
     fn tolerance(&self) -> Option<Tolerance> {
         match self.monotone {
-            true => Some(self.max_error.unwrap_or(Tolerance::units(0.0)).monotone()),
-            false => self.max_error,
+            true => Some(self.error().unwrap_or(NO_ERROR).monotone()),
+            false => self.error(),
         }
     }
 
@@ -297,6 +309,21 @@ impl Recipe {
     }
 }
 
+/// Reads `1e-6` or `0.1%`.
+fn share(text: &str) -> Result<f64, &'static str> {
+    let share: Option<f64> = match text.trim().strip_suffix('%') {
+        Some(percent) => percent.trim_end().parse().ok().map(|percent: f64| percent / 100.0),
+        None => text.trim().parse().ok(),
+    };
+    // Dividing by 100 leaves noise in the last digit, which the recorded command would show.
+    let tidy = |share: f64| format!("{share:.14e}").parse().ok();
+    share
+        .and_then(tidy)
+        .filter(|share| (0.0..1.0).contains(share))
+        .map(f64::abs)
+        .ok_or("give a share from 0 to below 1, such as 1e-6 or 0.1%")
+}
+
 fn json_report(trade_offs: &TradeOffs<'_>, target: Target, accuracy: Option<Accuracy>) -> Value {
     let row = |one: &TradeOff<'_>| {
         json!({
@@ -313,6 +340,8 @@ fn json_report(trade_offs: &TradeOffs<'_>, target: Target, accuracy: Option<Accu
     let mut report: Value = json!({ "target": target.to_string(), "layouts": trade_offs.iter().map(row).collect::<Value>() });
     if let Some(accuracy) = accuracy {
         report["max_error"] = accuracy.bound.into();
+        report["relative_error"] = accuracy.relative_bound.into();
+        report["proof"] = if accuracy.is_enumerated { "every input" } else { "ranges" }.into();
         report["largest_error"] = accuracy.largest.into();
         report["rms_error"] = accuracy.rms.into();
     }
