@@ -83,6 +83,24 @@ pub enum Error {
         /// The indices of the value.
         arguments: Vec<i128>,
     },
+    /// A function whose proof, or whose survey before that, would take too much work.
+    #[non_exhaustive]
+    Undecided {
+        /// The argument that the work had come to.
+        near: String,
+    },
+    /// A function for which no lookup was found that keeps within the allowed error.
+    #[non_exhaustive]
+    Unfitted {
+        /// An argument at which it is hard to follow.
+        near: String,
+    },
+    /// A function that has no finite value somewhere in its domain.
+    #[non_exhaustive]
+    Undefined {
+        /// The first such argument that was found.
+        at: String,
+    },
     /// A curve that both rises and falls by more than its tolerance can hide.
     #[non_exhaustive]
     NotMonotone {
@@ -205,6 +223,18 @@ impl fmt::Display for Error {
                 "no whole number lies within the allowed error of the value at {arguments:?}: \
                  allow at least 0.5, or scale the values up"
             ),
+            Self::Undecided { near } => write!(
+                formatter,
+                "the error cannot be proved within the limit of work, which ran out near {near}: \
+                 the function jumps or turns too often there, or the error leaves no room for \
+                 rounding"
+            ),
+            Self::Unfitted { near } => write!(
+                formatter,
+                "no lookup keeps within the allowed error near {near}: allow a larger error, or \
+                 leave that part out of the domain"
+            ),
+            Self::Undefined { at } => write!(formatter, "the function has no finite value at {at}"),
             Self::NotMonotone { rise, fall } => write!(
                 formatter,
                 "the curve cannot be monotone within the allowed error: it rises from index {} \

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::{
-    Array, Block, Condition, Expr, Function, IntType, Interval, Loop, Node, Program, Role,
+    Array, Block, Condition, Expr, Function, Helper, IntType, Interval, Loop, Node, Program, Role,
     Statement, TextUse,
 };
 
@@ -147,6 +147,22 @@ impl<'a> Body<'a> {
         Expr { narrowest: self.program.narrowest, ..call }
     }
 
+    /// Calls the helper of this name, which `write` makes unless the program has it already.
+    pub fn call_shared(
+        &mut self,
+        name: &str,
+        arguments: &[Expr],
+        write: impl FnOnce(&mut Program) -> Helper,
+    ) -> Expr {
+        let known: Option<usize> = self.program.helpers.iter().position(|one| one.name == name);
+        let helper: usize = known.unwrap_or_else(|| {
+            let helper: Helper = write(self.program);
+            self.program.helpers.push(helper);
+            self.program.helpers.len() - 1
+        });
+        self.call(helper, arguments)
+    }
+
     pub fn read(
         &mut self,
         name: &'static str,
@@ -285,7 +301,8 @@ impl<'a> Body<'a> {
     pub(super) fn finish(mut self, arity: usize, result: Expr) -> Function {
         let (mut block, _) = self.close(result);
         block.drop_unused(&mut vec![false; self.variables.len()]);
-        Function { variables: self.variables, arity, block, slot: self.slot, text: self.text }
+        let Self { variables, slot, text, .. } = self;
+        Function { variables, arity, block, slot, text, meaning: None }
     }
 
     /// The innermost block, and the interval of its results.

@@ -12,7 +12,7 @@ pub(crate) enum Comparison {
 }
 
 /// Both sides have one type.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Condition {
     pub left: Expr,
     pub comparison: Comparison,

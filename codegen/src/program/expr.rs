@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::{Condition, IntType, Interval, Operator};
 
-#[derive(Debug)]
+#[derive(Debug, PartialEq)]
 pub(crate) enum Node {
     Constant(i128),
     Variable(usize),
@@ -30,7 +30,7 @@ pub(crate) enum Node {
     Answer(Vec<Expr>),
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Expr {
     pub node: Rc<Node>,
     pub ty: IntType,

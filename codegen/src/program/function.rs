@@ -2,7 +2,7 @@
 
 use super::{Condition, Expr, IntType, Node};
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Statement {
     Let(usize, Expr),
     /// A variable whose value takes steps that only some arguments reach.
@@ -45,6 +45,19 @@ pub(crate) enum TextUse {
     Buffer,
 }
 
+/// What a helper computes, for those who gain by knowing more than its steps. The verifier holds
+/// the helper to it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Meaning {
+    /// The leading zeros of a `u32`, which must not be 0.
+    LeadingZeros,
+    /// The product of an `i32` and a `u32`, divided by 2^32, and less than 3 too low.
+    HighProduct,
+    /// The pattern of the float next to a fixed-point number with so many bits of fraction, on the
+    /// side of zero.
+    Float { fraction: i32 },
+}
+
 impl Loop {
     pub fn least_turns(self) -> u32 {
         matches!(self, Self::Plain | Self::Tally).into()
@@ -59,7 +72,7 @@ impl TextUse {
 }
 
 /// All its results have one type.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Block {
     pub statements: Vec<Statement>,
     pub result: Expr,
@@ -74,6 +87,7 @@ pub(crate) struct Function {
     /// The variable that holds the slot, if the function finds a key by a perfect hash.
     pub slot: Option<usize>,
     pub text: Option<TextUse>,
+    pub meaning: Option<Meaning>,
 }
 
 impl Function {

@@ -1,6 +1,8 @@
 //! A lookup's public functions, from their typed arguments to the numbers that they return.
 
-use super::{Block, Body, Expr, Function, IntType, Interval, Node, Program, Scalar, Statement};
+use super::{
+    Block, Body, Coding, Expr, Function, IntType, Interval, Node, Program, Scalar, Statement,
+};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Parameter {
@@ -19,6 +21,8 @@ pub(crate) struct Getter {
     pub signatures: Vec<Signature>,
     /// Whether each argument counts only modulo the length of its domain.
     pub wraps: bool,
+    /// For a float, the one parameter is its pattern, and has its ranks as the domain.
+    pub takes: Coding,
 }
 
 #[derive(Clone, Debug)]
@@ -73,7 +77,8 @@ impl Getter {
         let arguments: Vec<Expr> = parameters.iter().enumerate().map(argument).collect();
         let answer: Expr = write(&mut body, &arguments);
         let function: Function = body.finish(parameters.len(), answer);
-        Self { parameters: parameters.to_vec(), function, signatures: Vec::new(), wraps: false }
+        let parameters: Vec<Parameter> = parameters.to_vec();
+        Self { parameters, function, signatures: Vec::new(), wraps: false, takes: Coding::Whole }
     }
 
     /// Refuses arguments outside their domains, and otherwise returns the `u32` that `write` finds.

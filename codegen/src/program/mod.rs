@@ -5,6 +5,7 @@
 
 mod array;
 mod body;
+mod coding;
 mod condition;
 mod expr;
 mod folding;
@@ -22,9 +23,10 @@ use std::rc::Rc;
 
 pub(crate) use array::{Array, Role};
 pub(crate) use body::Body;
+pub(crate) use coding::{Coding, EXPONENT_BIAS, MANTISSA_BITS, SIGN_BIT};
 pub(crate) use condition::{Comparison, Condition};
 pub(crate) use expr::{Expr, Node};
-pub(crate) use function::{Block, Function, Loop, Statement, TextUse};
+pub(crate) use function::{Block, Function, Loop, Meaning, Statement, TextUse};
 pub(crate) use getter::{Getter, Parameter, Signature};
 pub(crate) use int_type::IntType;
 pub(crate) use interval::{Interval, each_point};

@@ -91,6 +91,10 @@ impl FromStr for Tolerance {
 impl fmt::Display for Tolerance {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(formatter, "{}{}", self.amount, if self.is_percent { "%" } else { "" })?;
-        if self.share == 0.0 { Ok(()) } else { write!(formatter, " or {} of each value", self.share) }
+        if self.share == 0.0 {
+            Ok(())
+        } else {
+            write!(formatter, " or {} of each value", self.share)
+        }
     }
 }

@@ -4,7 +4,7 @@ use super::halving::halve_until;
 use super::machine::{Machine, Memory};
 use super::residue::Residue;
 use super::values::Value;
-use crate::program::{Expr, Function, Getter, Interval, Node, Parameter, Statement};
+use crate::program::{Coding, Expr, Function, Getter, Interval, Node, Parameter, Statement};
 
 /// A sound wrap is decided in a few halvings for each bit of its argument.
 const MOST_HALVINGS: usize = 1024;
@@ -25,9 +25,9 @@ impl Beyond {
             let Some(helper) = sole_reader(&getter.function, at) else { return false };
             let mover: &Function = &memory.program.helpers[helper].function;
             if getter.wraps {
-                wraps(memory, mover, parameter)
+                getter.takes == Coding::Whole && wraps(memory, mover, parameter)
             } else {
-                clamps(memory, mover, parameter)
+                clamps(memory, mover, parameter, getter.takes)
             }
         };
         getter.wraps == matches!(self, Self::Wraps)
@@ -41,11 +41,15 @@ impl Beyond {
 }
 
 /// The arguments below the domain and those above it, each with the nearest one inside.
-fn sides(parameter: &Parameter) -> impl Iterator<Item = (Interval, i128)> {
-    let (all, Interval { least, most }) = (parameter.ty.interval(), parameter.domain);
+fn sides(parameter: &Parameter, coding: Coding) -> impl Iterator<Item = (Interval, i128)> {
+    let all: Interval =
+        if coding == Coding::Float { Coding::FLOAT_RANKS } else { parameter.ty.interval() };
+    let Interval { least, most } = parameter.domain;
     let both =
         [(Interval::new(all.least, least - 1), least), (Interval::new(most + 1, all.most), most)];
-    both.into_iter().filter(|(side, _)| side.least <= side.most)
+    both.into_iter().flat_map(move |(side, nearest)| {
+        coding.runs(side).into_iter().map(move |run| (run, coding.number_ranked(nearest)))
+    })
 }
 
 /// Any point outside has a first argument that is outside, and those after it may be anything.
@@ -55,7 +59,7 @@ fn answers(memory: Memory<'_>, getter: &Getter, expected: &[i128]) -> bool {
     let mut arguments: Vec<Interval> =
         getter.parameters.iter().map(|one| one.ty.interval()).collect();
     getter.parameters.iter().enumerate().all(|(at, parameter)| {
-        let is_right: bool = sides(parameter).all(|(side, _)| {
+        let is_right: bool = sides(parameter, getter.takes).all(|(side, _)| {
             arguments[at] = side;
             machine.answer(&getter.function, &arguments) == Some(&expected)
         });
@@ -64,9 +68,9 @@ fn answers(memory: Memory<'_>, getter: &Getter, expected: &[i128]) -> bool {
     })
 }
 
-fn clamps(memory: Memory<'_>, mover: &Function, parameter: &Parameter) -> bool {
+fn clamps(memory: Memory<'_>, mover: &Function, parameter: &Parameter, coding: Coding) -> bool {
     let mut machine: Machine<'_, Interval> = Machine::new(memory);
-    sides(parameter).all(|(side, nearest)| {
+    sides(parameter, coding).all(|(side, nearest)| {
         let inside: Option<Interval> = machine.call(mover, &[Interval::only(nearest)]);
         inside.is_some() && machine.call(mover, &[side]) == inside
     })

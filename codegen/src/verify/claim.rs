@@ -2,7 +2,7 @@
 
 use super::halving::halve_until;
 use super::machine::{Machine, Memory};
-use super::{Beyond, hash, unproved};
+use super::{Beyond, Course, hash, unproved};
 use crate::Error;
 use crate::program::{Getter, Interval, TextKeys, each_point};
 
@@ -34,6 +34,8 @@ pub(crate) enum Proof {
     Hash { stretches: Vec<Stretch>, slot: usize },
     /// The listed keys are run, and the [argument for texts](super::text_keys) covers all others.
     Texts(TextKeys),
+    /// The arguments are covered [range by range](super::ranges).
+    Ranges(Course),
 }
 
 /// Keys that must all have one answer.
@@ -52,6 +54,12 @@ impl<'a> Claim<'a> {
             move |number: usize, at: &[i128], answer: &[i128]| answer == [expected(number, at)];
         let beyond = Beyond::Answers(Vec::new());
         Self { getter, judge: Box::new(judge), proof: Proof::EveryPoint, beyond }
+    }
+
+    /// The getter keeps to this course.
+    pub fn following(getter: Getter, course: &'a Course, beyond: Beyond) -> Self {
+        let judge = |_: usize, at: &[i128], answer: &[i128]| matches!(answer, &[result] if course.allows(at[0], result));
+        Self { getter, judge: Box::new(judge), proof: Proof::Ranges(course.clone()), beyond }
     }
 
     pub(super) fn check(&mut self, memory: Memory<'_>) -> Result<(), Error> {
@@ -74,6 +82,9 @@ impl<'a> Claim<'a> {
                 return check_keys(memory, getter, stretches, None, check_point);
             }
             Proof::Texts(keys) => return keys.prove(memory, getter, judge).ok_or_else(unproved),
+            Proof::Ranges(course) => {
+                return course.prove(memory, getter, |argument| check_point(0, &[argument]));
+            }
             Proof::Hash { stretches, slot } => {
                 return check_keys(memory, getter, stretches, Some(*slot), check_point);
             }

@@ -9,7 +9,9 @@ use std::ops::RangeInclusive;
 use std::rc::Rc;
 
 use super::values::Value;
-use crate::program::{Block, Condition, Expr, Function, Interval, Node, Program, Statement};
+use crate::program::{
+    Block, Condition, Expr, Function, Interval, Meaning, Node, Program, Statement,
+};
 
 const LONG_SCAN: u128 = 1 << 10;
 
@@ -257,9 +259,14 @@ impl<'a, V: Value> Machine<'a, V> {
             let argument: V = self.value(argument)?;
             self.stack.push(argument);
         }
+        let given: &[V] = &self.stack[frame..];
+        let is_undefined: bool =
+            callee.meaning == Some(Meaning::LeadingZeros) && given[0].interval().has(0);
+        let meant: Option<V> = callee.meaning.and_then(|meaning| V::by_meaning(meaning, given));
         self.stack.resize(frame + callee.variables.len(), V::exactly(0));
         self.frame = frame;
-        let result: Option<V> = self.block(&callee.block);
+        let result: Option<V> =
+            meant.or_else(|| self.block(&callee.block)).filter(|_| !is_undefined);
         self.stack.truncate(frame);
         self.frame = callers_frame;
         result

@@ -2,8 +2,8 @@
 //! the meaning of the operators and of a read.
 //!
 //! A [type check](types) comes first. One [machine] then runs the whole public function: on single
-//! numbers, on intervals, on intervals that know their [remainder](residue), or on values that
-//! [follow the bytes](traced) of a text.
+//! numbers, on intervals, on intervals that know their [remainder](residue), on values that
+//! [follow the bytes](traced) of a text, or on [Taylor models](ranges).
 
 mod allowance;
 mod beyond;
@@ -13,6 +13,7 @@ mod finder;
 mod halving;
 mod hash;
 mod machine;
+mod ranges;
 mod residue;
 #[cfg(test)]
 mod tests;
@@ -29,9 +30,11 @@ pub(crate) use allowance::Allowance;
 pub(crate) use beyond::Beyond;
 pub(crate) use claim::{Claim, Proof, Stretch};
 use machine::{Machine, Memory};
+pub(crate) use ranges::{Course, HIGH_PRODUCT_LOSS, Part, high_product};
+pub use ranges::{RealFunction, Taylor};
 
 use crate::Error;
-use crate::program::{Array, Function, Getter, Node, Program};
+use crate::program::{Array, Function, Getter, Helper, Node, Program};
 
 /// A program whose getters have all been held to their claims. Nothing else can be printed.
 #[derive(Clone, Debug)]
@@ -80,7 +83,7 @@ impl Verified {
         Ok(())
     }
 
-    /// Checks the types, and makes the bytes of the arrays that are read.
+    /// Checks the types and meanings, and makes the bytes of the arrays that are read.
     fn load(&mut self) -> Result<(), Error> {
         let Self { program, getters, contents, .. } = self;
         let mut is_sound: bool = (0..program.helpers.len())
@@ -97,6 +100,8 @@ impl Verified {
                 }
             });
         }
+        let is_as_meant = |helper: &Helper| ranges::is_as_meant(self.memory(), &helper.function);
+        is_sound = is_sound && self.program.helpers.iter().all(is_as_meant);
         if is_sound { Ok(()) } else { Err(unproved()) }
     }
 

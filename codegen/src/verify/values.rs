@@ -1,6 +1,6 @@
 //! What the machine computes with: single numbers, or intervals that stand for many at once.
 
-use crate::program::{Comparison, Expr, IntType, Interval, Operator};
+use crate::program::{Comparison, Expr, IntType, Interval, Meaning, Operator};
 
 /// Every operation gives a value that stands for all of its possible results. None of them trusts
 /// an interval that a layout has claimed.
@@ -20,6 +20,11 @@ pub(super) trait Value: Copy {
     /// `None` unless the step is safe for all operands.
     fn apply(step: &Expr, operator: Operator, wraps: bool, left: Self, right: Self)
     -> Option<Self>;
+
+    /// What a helper gives, if its meaning tells more than its steps would.
+    fn by_meaning(_meaning: Meaning, _arguments: &[Self]) -> Option<Self> {
+        None
+    }
 
     /// The value without the numbers outside a part of its interval.
     fn narrowed(self, part: Interval) -> Self;

@@ -43,7 +43,10 @@ pub fn program(random: &mut Rng) -> (Program, Getter) {
     let parameter =
         |&(name, ty): &(&'static str, IntType)| Parameter { name, ty, domain: ty.interval() };
     let parameters = function.parameters().iter().map(parameter).collect();
-    (program, Getter { parameters, function, signatures: Vec::new(), wraps: false })
+    (
+        program,
+        Getter { parameters, function, signatures: Vec::new(), wraps: false, takes: Coding::Whole },
+    )
 }
 
 /// Often at an end of the type, or near zero.
@@ -113,7 +116,14 @@ impl<'a> Writer<'a> {
     /// With no result type, it is a getter's.
     fn function(mut self, result: Option<IntType>) -> Function {
         let block = self.block(result, 2);
-        Function { variables: self.variables, arity: 2, block, slot: None, text: None }
+        Function {
+            variables: self.variables,
+            arity: 2,
+            block,
+            slot: None,
+            text: None,
+            meaning: None,
+        }
     }
 
     fn block(&mut self, result: Option<IntType>, depth: u32) -> Block {

@@ -2,7 +2,9 @@
 
 use winnow::Parser;
 use winnow::ascii::{digit0, digit1, hex_digit1};
-use winnow::combinator::{Infix, Postfix, alt, expression, not, opt, preceded, separated, terminated};
+use winnow::combinator::{
+    Infix, Postfix, alt, expression, not, opt, preceded, separated, terminated,
+};
 use winnow::error::ParserError;
 use winnow::stream::Stateful;
 use winnow::token::{one_of, take_while};
