@@ -15,6 +15,7 @@ use crate::Error;
 pub use crate::names::shell_word;
 use crate::program::{Interval, Pattern, Record};
 pub use crate::program::{Scalar, Text};
+pub use crate::verify::{RealFunction, Taylor};
 
 /// The most numbers in one value.
 pub const MOST_FIELDS: usize = 64;

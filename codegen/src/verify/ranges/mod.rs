@@ -9,7 +9,7 @@ mod meanings;
 mod modelled;
 mod taylor;
 
-use std::fmt::Debug;
+use std::fmt;
 use std::panic::RefUnwindSafe;
 use std::sync::Arc;
 
@@ -28,12 +28,18 @@ use crate::program::{Coding, Getter, Interval};
 const FEW_ARGUMENTS: u128 = 16;
 
 /// A real function of one argument.
-pub trait RealFunction: Debug + Send + Sync + RefUnwindSafe {
+pub trait RealFunction: Send + Sync + RefUnwindSafe {
     /// The value, which is not finite where the function has none.
     fn at(&self, argument: f64) -> f64;
 
     /// Encloses what [`RealFunction::at`] gives for all that `arguments` encloses.
     fn over(&self, arguments: Taylor) -> Taylor;
+}
+
+impl fmt::Debug for dyn RealFunction {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str("RealFunction")
+    }
 }
 
 /// What a lookup has to follow, and how closely.

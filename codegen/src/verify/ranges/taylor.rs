@@ -136,7 +136,8 @@ impl Taylor {
     #[must_use]
     pub fn through(self, series: [f64; 4], next: f64) -> Self {
         let offset: Self = self - self.middle();
-        offset.cubic(series, next * offset.largest().powi(4))
+        let squared: f64 = offset.largest() * offset.largest();
+        offset.cubic(series, next * squared * squared)
     }
 
     /// A function of the value, from what it is at [`Taylor::middle`] and a model of its slope.

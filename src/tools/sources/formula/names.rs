@@ -3,58 +3,72 @@
 
 use std::f64::consts::{E, PI, TAU};
 
-use super::tree::{Operator, Subtree};
+use dabiao_codegen::builder::Taylor;
+
+use super::models;
+use super::tree::{OfOne, OfTwo, Operator, Subtree};
 
 const CONSTANTS: [(&str, f64); 3] = [("pi", PI), ("tau", TAU), ("e", E)];
 
 #[derive(Clone, Copy)]
 enum Signature {
-    OfOne(fn(f64) -> f64),
-    OfTwo(fn(f64, f64) -> f64),
-    OfTwoOrMore(fn(f64, f64) -> f64),
+    OfOne(OfOne),
+    OfTwo(OfTwo),
+    OfTwoOrMore(OfTwo),
     Logarithm,
     Modulo,
     Clamp,
     If,
 }
 
+const fn one(at: fn(f64) -> f64, over: fn(Taylor) -> Taylor) -> Signature {
+    Signature::OfOne(OfOne { at, over })
+}
+
+const fn two(at: fn(f64, f64) -> f64, over: fn(Taylor, Taylor) -> Taylor) -> Signature {
+    Signature::OfTwo(OfTwo { at, over })
+}
+
+const LEAST: OfTwo = OfTwo { at: least, over: models::least };
+const MOST: OfTwo = OfTwo { at: most, over: models::most };
+
 const FUNCTIONS: &[(&str, Signature)] = &[
-    ("sin", Signature::OfOne(libm::sin)),
-    ("cos", Signature::OfOne(libm::cos)),
-    ("tan", Signature::OfOne(libm::tan)),
-    ("asin", Signature::OfOne(libm::asin)),
-    ("acos", Signature::OfOne(libm::acos)),
-    ("atan", Signature::OfOne(libm::atan)),
-    ("atan2", Signature::OfTwo(libm::atan2)),
-    ("sinh", Signature::OfOne(libm::sinh)),
-    ("cosh", Signature::OfOne(libm::cosh)),
-    ("tanh", Signature::OfOne(libm::tanh)),
-    ("asinh", Signature::OfOne(libm::asinh)),
-    ("acosh", Signature::OfOne(libm::acosh)),
-    ("atanh", Signature::OfOne(libm::atanh)),
-    ("exp", Signature::OfOne(libm::exp)),
-    ("exp2", Signature::OfOne(libm::exp2)),
-    ("expm1", Signature::OfOne(libm::expm1)),
-    ("ln", Signature::OfOne(libm::log)),
+    ("sin", one(libm::sin, models::sin)),
+    ("cos", one(libm::cos, models::cos)),
+    ("tan", one(libm::tan, models::tan)),
+    ("asin", one(libm::asin, models::asin)),
+    ("acos", one(libm::acos, models::acos)),
+    ("atan", one(libm::atan, models::atan)),
+    ("atan2", two(libm::atan2, models::atan2)),
+    ("sinh", one(libm::sinh, models::sinh)),
+    ("cosh", one(libm::cosh, models::cosh)),
+    ("tanh", one(libm::tanh, models::tanh)),
+    ("asinh", one(libm::asinh, models::asinh)),
+    ("acosh", one(libm::acosh, models::acosh)),
+    ("atanh", one(libm::atanh, models::atanh)),
+    ("exp", one(libm::exp, models::exp)),
+    ("exp2", one(libm::exp2, models::exp2)),
+    ("expm1", one(libm::expm1, models::expm1)),
+    ("ln", one(libm::log, models::ln)),
     ("log", Signature::Logarithm),
-    ("log2", Signature::OfOne(libm::log2)),
-    ("log10", Signature::OfOne(libm::log10)),
-    ("log1p", Signature::OfOne(libm::log1p)),
-    ("sqrt", Signature::OfOne(libm::sqrt)),
-    ("cbrt", Signature::OfOne(libm::cbrt)),
-    ("pow", Signature::OfTwo(libm::pow)),
-    ("hypot", Signature::OfTwo(libm::hypot)),
-    ("erf", Signature::OfOne(libm::erf)),
-    ("erfc", Signature::OfOne(libm::erfc)),
-    ("abs", Signature::OfOne(libm::fabs)),
-    ("sign", Signature::OfOne(sign)),
-    ("floor", Signature::OfOne(libm::floor)),
-    ("ceil", Signature::OfOne(libm::ceil)),
-    ("trunc", Signature::OfOne(libm::trunc)),
-    ("round", Signature::OfOne(libm::round)),
+    ("log2", one(libm::log2, models::log2)),
+    ("log10", one(libm::log10, models::log10)),
+    ("log1p", one(libm::log1p, models::log1p)),
+    ("sqrt", one(libm::sqrt, models::sqrt)),
+    ("cbrt", one(libm::cbrt, models::cbrt)),
+    ("pow", two(libm::pow, models::pow)),
+    ("hypot", two(libm::hypot, models::hypot)),
+    ("erf", one(libm::erf, models::erf)),
+    ("erfc", one(libm::erfc, models::erfc)),
+    ("abs", one(libm::fabs, models::abs)),
+    ("sign", one(sign, models::sign)),
+    ("floor", one(libm::floor, models::floor)),
+    ("ceil", one(libm::ceil, models::ceil)),
+    ("trunc", one(libm::trunc, models::trunc)),
+    ("round", one(libm::round, models::round)),
     ("mod", Signature::Modulo),
-    ("min", Signature::OfTwoOrMore(least)),
-    ("max", Signature::OfTwoOrMore(most)),
+    ("min", Signature::OfTwoOrMore(LEAST)),
+    ("max", Signature::OfTwoOrMore(MOST)),
     ("clamp", Signature::Clamp),
     ("if", Signature::If),
 ];
@@ -95,13 +109,13 @@ impl Builtin {
                 all.filter(|_| is_enough).ok_or("two or more arguments")
             }
             Signature::Logarithm => match <[Subtree; 1]>::try_from(arguments) {
-                Ok([x]) => Ok(of_one(libm::log, x)),
+                Ok([x]) => Ok(of_one(OfOne { at: libm::log, over: models::ln }, x)),
                 Err(arguments) => exactly(arguments, "a number, and perhaps a base")
-                    .map(|pair| of_two(logarithm, pair)),
+                    .map(|pair| of_two(OfTwo { at: logarithm, over: models::logarithm }, pair)),
             },
             Signature::Modulo => exactly(arguments, TWO).map(|[x, y]| Operator::Remainder.of(x, y)),
             Signature::Clamp => exactly(arguments, "a number and its two bounds")
-                .map(|[x, low, high]| of_two(least, [of_two(most, [x, low]), high])),
+                .map(|[x, low, high]| of_two(LEAST, [of_two(MOST, [x, low]), high])),
             Signature::If => exactly(arguments, "a condition and two results")
                 .map(|[condition, then, otherwise]| Subtree::choice(condition, then, otherwise)),
         }
@@ -125,7 +139,7 @@ pub(super) fn constant_names() -> [&'static str; CONSTANTS.len()] {
     CONSTANTS.map(|(name, _)| name)
 }
 
-fn sign(x: f64) -> f64 {
+pub(super) fn sign(x: f64) -> f64 {
     f64::from(x > 0.0) - f64::from(x < 0.0)
 }
 

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use dabiao_codegen::builder::Taylor;
+
 /// Floating point has every whole number below this one, 2^53.
 pub(crate) const EXACT_UP_TO: f64 = (1_u64 << f64::MANTISSA_DIGITS) as f64;
 
@@ -10,10 +12,23 @@ pub(super) enum Subtree {
     Number(f64),
     Variable(usize),
     Operation(Operator, Box<[Subtree; 2]>),
-    CallOfOne(&'static str, fn(f64) -> f64, Box<Subtree>),
-    CallOfTwo(&'static str, fn(f64, f64) -> f64, Box<[Subtree; 2]>),
+    CallOfOne(&'static str, OfOne, Box<Subtree>),
+    CallOfTwo(&'static str, OfTwo, Box<[Subtree; 2]>),
     /// A condition and two branches, of which only one is evaluated.
     Choice(Box<[Subtree; 3]>),
+}
+
+/// A function, at a point and over a range.
+#[derive(Clone, Copy)]
+pub(super) struct OfOne {
+    pub at: fn(f64) -> f64,
+    pub over: fn(Taylor) -> Taylor,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct OfTwo {
+    pub at: fn(f64, f64) -> f64,
+    pub over: fn(Taylor, Taylor) -> Taylor,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -91,12 +106,12 @@ impl Subtree {
             }
             Self::CallOfOne(name, function, argument) => {
                 let argument: f64 = argument.at(point)?;
-                defined(function(argument), || format!("{name}({argument:?})"))
+                defined((function.at)(argument), || format!("{name}({argument:?})"))
             }
             Self::CallOfTwo(name, function, arguments) => {
                 let (first, second): (f64, f64) =
                     (arguments[0].at(point)?, arguments[1].at(point)?);
-                defined(function(first, second), || format!("{name}({first:?}, {second:?})"))
+                defined((function.at)(first, second), || format!("{name}({first:?}, {second:?})"))
             }
             Self::Choice(parts) => parts[if parts[0].at(point)? != 0.0 { 1 } else { 2 }].at(point),
         }
@@ -109,7 +124,7 @@ impl Operator {
     }
 
     #[inline]
-    fn apply(self, left: f64, right: f64) -> Result<f64, Box<Undefined>> {
+    pub fn apply(self, left: f64, right: f64) -> Result<f64, Box<Undefined>> {
         let (value, sign): (f64, &str) = match self {
             Self::Add => (left + right, "+"),
             Self::Subtract => (left - right, "-"),
@@ -133,7 +148,7 @@ impl Operator {
 }
 
 impl Bitwise {
-    fn apply(self, left: f64, right: f64) -> Result<f64, Box<Undefined>> {
+    pub fn apply(self, left: f64, right: f64) -> Result<f64, Box<Undefined>> {
         let bits = |number: f64| match number.abs() < EXACT_UP_TO && number.fract() == 0.0 {
             true => Ok(number as i64),
             false => Err(Box::new(Undefined::NoBits(number))),
