@@ -74,6 +74,7 @@ fn assert_agrees(loaded: &Loaded, covers_unicode: bool) {
             keys.len()
         }
         Points::Texts(texts) => texts.len(),
+        Points::Formula(_) => panic!("no error is allowed"),
     };
     for column in columns {
         let Numbers::Whole(numbers) = &column.numbers else { panic!("no fraction is kept") };

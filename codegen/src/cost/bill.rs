@@ -6,8 +6,8 @@ use super::chips::{Chip, Price};
 use super::library::{Library, Routine};
 use super::{Cost, Target};
 use crate::program::{
-    Array, Block, Comparison, Condition, Expr, IntType, Interval, Loop, Node, Operator, Program,
-    Statement,
+    Array, Block, Comparison, Condition, Expr, Function, IntType, Interval, Loop, Meaning, Node,
+    Operator, Program, Statement,
 };
 
 /// A shift of this many steps or fewer is written out, rather than as a loop.
@@ -41,6 +41,7 @@ pub(super) struct Bill<'a> {
     tests: Vec<Test>,
     retests: u32,
     scaled: Vec<(*const Node, usize)>,
+    called: Vec<usize>,
 }
 
 impl<'a> Bill<'a> {
@@ -59,6 +60,7 @@ impl<'a> Bill<'a> {
             tests: Vec::new(),
             retests: 0,
             scaled: Vec::new(),
+            called: Vec::new(),
         }
     }
 
@@ -234,13 +236,31 @@ impl<'a> Bill<'a> {
             // Compilers inline a helper, and see through the casts of its arguments.
             Node::Call(helper, arguments) => {
                 arguments.iter().for_each(|argument| self.expr(argument.before_cast()));
-                self.block(&self.program.helpers[*helper].function.block);
+                let callee: &Function = &self.program.helpers[*helper].function;
+                match callee.meaning {
+                    Some(Meaning::LeadingZeros) if self.chip.counts_zeros => {
+                        self.price += self.chip.step
+                    }
+                    Some(_) => self.call_shared(*helper),
+                    None => self.block(&callee.block),
+                }
             }
             Node::Answer(numbers) => numbers.iter().for_each(|number| self.value(number)),
             Node::Binary { operator, left, right, .. } => {
                 self.binary(*operator, left, right, expr.ty)
             }
         }
+    }
+
+    /// A helper that is called again is kept once, and each call pays for getting there.
+    fn call_shared(&mut self, helper: usize) {
+        let before: Price = self.price;
+        self.block(&self.program.helpers[helper].function.block);
+        if self.called.contains(&helper) {
+            self.price = Price { bytes: before.bytes, ..self.price }
+                + (self.chip.step * 3 + self.chip.branch);
+        }
+        self.called.push(helper);
     }
 
     /// A compiler copies the code between a test and its repetition, to skip the second. That code

@@ -80,6 +80,8 @@ pub(super) struct Chip {
     /// A word.
     pub load: Price,
     pub has_unaligned_loads: bool,
+    /// Whether one step counts leading zeros.
+    pub counts_zeros: bool,
     /// What a read adds for an array of more than so many bytes, largest first.
     pub cache_misses: &'static [(usize, Price)],
     /// A jump that depends on a comparison, with its way back.
@@ -122,6 +124,7 @@ pub(super) const CORTEX_M0: Chip = Chip {
     scale: price(20, 10, 10),
     load: price(20, 10, 20),
     has_unaligned_loads: false,
+    counts_zeros: false,
     branch: price(40, 15, 25),
     select: price(25, 12, 20),
     retest: FREE,
@@ -140,6 +143,7 @@ pub(super) const CORTEX_M4: Chip = Chip {
     ],
     scale: price(20, 0, 0),
     has_unaligned_loads: true,
+    counts_zeros: true,
     select: price(25, 10, 10),
     retest: price(25, 0, 0),
     ..CORTEX_M0
@@ -216,6 +220,7 @@ pub(super) const AVR: Chip = Chip {
     scale: price(40, 20, 20),
     load: price(20, 10, 30),
     has_unaligned_loads: false,
+    counts_zeros: false,
     branch: price(60, 20, 25),
     select: price(40, 15, 20),
     retest: FREE,
@@ -252,6 +257,7 @@ pub(super) const X86_64: Chip = Chip {
     scale: FREE,
     load: price(45, 12, 30),
     has_unaligned_loads: true,
+    counts_zeros: true,
     branch: price(35, 10, 60),
     select: price(45, 15, 15),
     retest: FREE,

@@ -196,6 +196,16 @@ impl Target {
         self.row().divides && bits <= self.chip().word_bits
     }
 
+    /// Whether it multiplies two words into a double word without a routine.
+    pub(crate) fn has_long_product(self) -> bool {
+        self.chip().products[3][0].routine == 0
+    }
+
+    /// Whether it counts leading zeros in one step.
+    pub(crate) fn counts_zeros(self) -> bool {
+        self.chip().counts_zeros
+    }
+
     pub(crate) fn counts_instructions(self) -> bool {
         self.row().counts_instructions
     }

@@ -3,6 +3,7 @@
 //! Layouts nest, since each part of one is itself a sequence. Each module holds one layout, and
 //! proposes the [`Plan`]s in which it is outermost. [`search`] keeps the best of them.
 
+mod arithmetic;
 mod ascii;
 mod axes;
 pub(crate) mod bands;
@@ -34,7 +35,7 @@ use std::rc::Rc;
 pub(crate) use ascii::with_ascii_first;
 pub(crate) use axes::{packed_plan, plain_plan, table_plans};
 pub(crate) use corridor::{Corridor, Trend};
-pub(crate) use curves::curve_plans;
+pub(crate) use curves::{Survey, curve_plans, smooth_plans};
 pub(crate) use fields::{packed, whole_bytes};
 pub(crate) use fills::{fills, partial, repeating};
 pub(crate) use keys::{Keyed, Leaning, TextFinders, key_plans, plain_key_plan, slot_plans};

@@ -17,6 +17,9 @@ type Audits<'a> = Vec<Option<Audit<'a>>>;
 impl Table {
     pub(crate) fn lookup(&self, scheme: &Scheme, target: Target) -> Result<Lookup, Error> {
         self.validate(Demand::Lookup)?;
+        if let Some(followed) = self.followed() {
+            return self.following_lookup(&followed.course, scheme, target);
+        }
         let mut program = Program::new(target.narrowest());
         let lowered = Lowered::new(self, scheme, &mut program, target);
         let getter: Getter = lowered.getter(&mut program);
@@ -127,12 +130,15 @@ impl Table {
             Some(entry) => self.allows(entry, answer, audits),
             None => answer == default,
         };
-        let beyond: Beyond = match self.axes.outside {
+        Claim { getter, judge: Box::new(judge), proof, beyond: self.beyond() }
+    }
+
+    pub(super) fn beyond(&self) -> Beyond {
+        match self.axes.outside {
             Some(Outside::Clamp) => Beyond::Clamps,
             Some(Outside::Wrap) => Beyond::Wraps,
             None => Beyond::Answers(self.default()),
-        };
-        Claim { getter, judge: Box::new(judge), proof, beyond }
+        }
     }
 
     fn allows(&self, entry: usize, answer: &[i128], audits: &mut Audits<'_>) -> bool {

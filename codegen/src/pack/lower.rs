@@ -5,12 +5,14 @@ use super::scheme::Stored;
 use super::{Scheme, outside};
 use crate::layout::Plan;
 use crate::program::{
-    Body, Expr, Function, Getter, IntType, Interval, Parameter, Program, Purpose, Role, Signature,
-    TextUse,
+    Body, Coding, Expr, Function, Getter, IntType, Interval, Parameter, Program, Purpose, Role,
+    Signature, TextUse,
 };
 use crate::{Outside, Table, Target};
 
 const ROWS: Role = Role::new("rows", "row", "the numbers of the rows");
+
+const CLAMPED_NAN: &str = "A NaN is clamped as the infinity of its sign is.";
 
 const IGNORED_CASE: &str = "An ASCII letter in the key may have either case.";
 
@@ -37,7 +39,10 @@ impl<'a> Lowered<'a> {
         if let Some(rule) = table.axes.outside {
             let add = |one: &Parameter| {
                 let may_divide: bool = target.divides(one.ty.bits) || table.is_staged_on(target);
-                outside::add_mover(program, one, rule, may_divide)
+                match table.axes.takes {
+                    Coding::Whole => outside::add_mover(program, one, rule, may_divide),
+                    Coding::Float => outside::add_float_clamp(program, one),
+                }
             };
             lowered.movers = table.axes.parameters.iter().map(add).collect();
         }
@@ -61,7 +66,7 @@ impl<'a> Lowered<'a> {
         if self.is_row_the_value() { "value" } else { "row" }
     }
 
-    /// A plan counts a grid's indices from 0, and takes a key as it is.
+    /// A plan counts a grid's indices from 0, and takes a key or a function's argument as it is.
     fn at_arguments(
         &self,
         program: &mut Program,
@@ -70,6 +75,11 @@ impl<'a> Lowered<'a> {
         origin: i128,
     ) -> Function {
         let axes = &self.table.axes;
+        if self.table.followed().is_some() {
+            let Parameter { name, domain, .. } = axes.parameters[0];
+            let parameter = [(name, axes.takes.hull(domain))];
+            return program.function(&parameter, |body, argument| plan.value(body, role, argument));
+        }
         program.function(&Parameter::domains(&axes.parameters), |body, arguments| {
             let from_zero = |one: &Expr| one - if axes.is_map() { 0 } else { one.interval.least };
             plan.value(body, role, &arguments.iter().map(from_zero).collect::<Vec<Expr>>()) + origin
@@ -109,6 +119,15 @@ impl<'a> Lowered<'a> {
         };
         let mut documentation = vec![format!("The entry of the table `{name}` {place}.")];
         match axes.text_keys() {
+            None if axes.takes == Coding::Float => {
+                let Interval { least, most } = axes.parameters[0].domain;
+                let [least, most] = [least, most].map(|rank| Coding::Float.show(rank));
+                documentation = vec![
+                    format!("The function `{name}` at `x`."),
+                    format!("`x` {verb} from {least} to {most}."),
+                ];
+                documentation.extend(axes.outside.map(|_| CLAMPED_NAN.to_owned()));
+            }
             None => documentation.extend(Parameter::describe_domains(&axes.parameters, verb)),
             Some(keys) => documentation.extend(keys.ignores_case.then(|| IGNORED_CASE.to_owned())),
         }
@@ -121,7 +140,7 @@ impl<'a> Lowered<'a> {
 
     /// `NAME_at` for a getter that can fail, if each domain is just that of some narrower type.
     pub fn narrow_getter(&self, program: &mut Program) -> Option<Getter> {
-        if self.table.axes.is_map() {
+        if self.table.axes.is_map() || self.table.axes.takes == Coding::Float {
             return None;
         }
         let narrowed = |parameter: &Parameter| {
@@ -174,7 +193,11 @@ impl<'a> Lowered<'a> {
             let inside: Vec<Expr> = self.locate(body, parameters, arguments);
             self.answer(body, &inside)
         });
-        Getter { wraps: self.table.axes.outside == Some(Outside::Wrap), ..getter }
+        Getter {
+            wraps: self.table.axes.outside == Some(Outside::Wrap),
+            takes: self.table.axes.takes,
+            ..getter
+        }
     }
 
     /// Deals with arguments outside their domains, and returns ones within.
@@ -188,7 +211,13 @@ impl<'a> Lowered<'a> {
             // A map's default is among its rows. Its guard only turns away what is no key at all.
             let default =
                 self.table.default().into_iter().filter(|_| self.table.axes.runs().is_none());
-            body.guard_all(parameters, arguments, &body.answer(default.map(Expr::from)));
+            let answer: Expr = body.answer(default.map(Expr::from));
+            match self.table.axes.takes {
+                Coding::Whole => body.guard_all(parameters, arguments, &answer),
+                Coding::Float => {
+                    outside::guard_float(body, &arguments[0], parameters[0].domain, answer)
+                }
+            }
             return arguments.to_vec();
         }
         let names = ["inside_i", "inside_j", "inside_k", "inside_l"];

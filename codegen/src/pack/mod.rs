@@ -4,6 +4,7 @@
 mod choice;
 mod claims;
 mod entries;
+mod following;
 mod lower;
 mod options;
 mod outside;

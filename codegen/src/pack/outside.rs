@@ -1,7 +1,7 @@
-//! The steps that move an index from outside its domain into it.
+//! The steps that turn away an argument outside its domain, or move it in.
 
 use crate::Outside;
-use crate::program::{Body, Expr, IntType, Interval, Parameter, Program};
+use crate::program::{Body, Coding, Expr, IntType, Interval, Parameter, Program, SIGN_BIT};
 
 /// Adds a helper that takes any argument, and returns its number. With `may_divide`, it wraps by
 /// taking a remainder.
@@ -20,6 +20,34 @@ pub(super) fn add_mover(
     });
     let verb: &str = if rule == Outside::Clamp { "clamp" } else { "wrap" };
     program.add(format!("{verb}_{name}"), mover)
+}
+
+/// Adds a helper that clamps a float's pattern, and returns its number.
+pub(super) fn add_float_clamp(
+    program: &mut Program,
+    &Parameter { name, ty, domain }: &Parameter,
+) -> usize {
+    let mover = program.function(&[(name, ty.interval())], |body, arguments| {
+        let (bits, size) = (&arguments[0], body.bind("size", &arguments[0] & (SIGN_BIT - 1)));
+        let rank: Expr =
+            body.select("rank", bits.is_at_least(SIGN_BIT), Expr::from(0) - &size, &size);
+        body.leave_if(rank.is_below(domain.least), Coding::Float.number_ranked(domain.least));
+        body.leave_if(rank.is_above(domain.most), Coding::Float.number_ranked(domain.most));
+        bits.within(Coding::Float.hull(domain))
+    });
+    program.add("clamp_float", mover)
+}
+
+/// Ends a getter with this answer unless a float's pattern has one of these ranks.
+pub(super) fn guard_float(body: &mut Body<'_>, bits: &Expr, ranks: Interval, answer: Expr) {
+    if let [run] = Coding::Float.runs(ranks)[..] {
+        return body.guard(bits, run, [answer.clone(), answer]);
+    }
+    let largest: Expr = match -ranks.least == ranks.most {
+        true => ranks.most.into(),
+        false => body.select("largest", bits.is_at_least(SIGN_BIT), -ranks.least, ranks.most),
+    };
+    body.leave_if((bits & (SIGN_BIT - 1)).is_above(largest), answer);
 }
 
 fn wrapped(body: &mut Body<'_>, argument: &Expr, domain: Interval, may_divide: bool) -> Expr {

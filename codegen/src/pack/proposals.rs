@@ -281,6 +281,7 @@ fn plans(field: &Field, lengths: &[usize], target: Target) -> Vec<Plan> {
             layout::fills(&field.values, matters, lengths).iter().flat_map(exact).collect()
         }
         Allowed::Within(curve) => layout::curve_plans(&curve.corridor, lengths, target),
+        Allowed::Following(_) => Vec::new(),
     }
 }
 

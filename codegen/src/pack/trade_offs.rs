@@ -7,7 +7,8 @@ use super::options::Criteria;
 use super::{Goal, Options, Scheme, choice};
 use crate::cost::{Cost, estimate_getter, estimate_many};
 use crate::layout::TextStore;
-use crate::program::{Getter, Program};
+use crate::program::{Coding, Getter, Program};
+use crate::table::{Demand, Followed};
 use crate::{Error, Extra, Lookup, Table, Target};
 
 /// A slower layout has to beat the plain array even if its code is larger than estimated by this
@@ -16,6 +17,9 @@ const CODE_DOUBT_SHARE: usize = 3;
 
 /// A slower layout that saves less than this share would only lengthen the report.
 const LEAST_SAVING_SHARE: usize = 200;
+
+/// After so many proofs have run out of work, no other is started.
+const MOST_UNDECIDED: usize = 2;
 
 /// The layouts of a table that no other beats on flash, time and reads at once, and the plain
 /// array.
@@ -57,6 +61,20 @@ impl<'a> TradeOffs<'a> {
         let mut criteria @ Criteria { target, .. } =
             options.criteria(table.is_simple() && !has_many);
         criteria.counts_throughput = table.is_staged_on(target);
+        let of_function = table.validate(Demand::Layouts).and_then(|()| {
+            table.followed().map(|followed| proved(table, followed, &criteria)).transpose()
+        });
+        match of_function {
+            Ok(None) => Self::of_entries(table, criteria),
+            Ok(Some(all)) => {
+                Self { chosen: choice::choose(&costs(&all), &criteria), criteria, all }
+            }
+            Err(error) => Self { criteria, all: Vec::new(), chosen: Err(error) },
+        }
+    }
+
+    fn of_entries(table: &'a Table, criteria: Criteria) -> Self {
+        let target: Target = criteria.target;
         let priced = |scheme: Scheme| TradeOff::new(table, scheme, target);
         let stores: Vec<Option<TextStore>> = table.text_stores(target);
         let plain: Option<TradeOff<'_>> = table.plain_scheme(target).map(|scheme| {
@@ -109,6 +127,9 @@ impl<'a> TradeOffs<'a> {
     /// # Errors
     /// If every layout makes more reads. The error names the fewest.
     pub fn pack(&self, max_loads: u32) -> Result<Lookup, Error> {
+        if self.all.is_empty() {
+            self.chosen()?;
+        }
         let criteria: Criteria =
             Options::new().target(self.criteria.target).max_loads(max_loads).criteria(false);
         self.all[choice::choose(&costs(&self.all), &criteria)?].lookup()
@@ -118,6 +139,9 @@ impl<'a> TradeOffs<'a> {
     /// for `dabiao-gen`, which alone knows that size, and is not part of the API.
     #[doc(hidden)]
     pub fn limit_source(&mut self, budget: u64, file_size: impl Fn(Lookup) -> u64) {
+        if self.all.is_empty() {
+            return;
+        }
         let mut untried: Vec<usize> = (0..self.all.len()).collect();
         let mut nearest: Option<u64> = None;
         self.chosen = loop {
@@ -140,6 +164,40 @@ impl<'a> TradeOffs<'a> {
 
 fn costs(all: &[TradeOff<'_>]) -> Vec<Cost> {
     all.iter().map(|one| one.cost).collect()
+}
+
+/// The layouts of a function that are proved and that no other beats, by falling flash.
+fn proved<'a>(
+    table: &'a Table,
+    followed: &Followed,
+    criteria: &Criteria,
+) -> Result<Vec<TradeOff<'a>>, Error> {
+    let schemes: Vec<Scheme> = table.unproved_schemes(followed, criteria.target)?;
+    let mut untried: Vec<TradeOff<'_>> = schemes
+        .into_iter()
+        .filter_map(|scheme| TradeOff::new(table, scheme, criteria.target))
+        .collect();
+    untried.sort_by_key(|one| (one.flash(), one.cost.time));
+    let (mut sound, mut faults): (Vec<TradeOff<'_>>, Vec<Error>) = (Vec::new(), Vec::new());
+    for one in untried {
+        let is_beaten =
+            |other: &TradeOff<'_>| other.cycles() <= one.cycles() && other.loads() <= one.loads();
+        let undecided = faults.iter().filter(|fault| matches!(fault, Error::Undecided { .. }));
+        if undecided.count() < MOST_UNDECIDED && !sound.iter().any(is_beaten) {
+            match table.proved(&followed.course, &one.scheme, criteria.target) {
+                Ok(_) => sound.push(one),
+                Err(fault) => faults.push(fault),
+            }
+        }
+    }
+    match faults.pop().filter(|_| sound.is_empty()) {
+        Some(Error::Mismatch { arguments }) if !arguments.is_empty() => {
+            let coding: Coding = followed.course.arguments;
+            Err(Error::Unfitted { near: coding.show(coding.rank(arguments[0])) })
+        }
+        Some(fault) => Err(fault),
+        None => Ok(unbeaten(sound, criteria).into_iter().rev().collect()),
+    }
 }
 
 /// The layouts that no other beats, by rising flash.
@@ -254,8 +312,10 @@ impl fmt::Display for TradeOffs<'_> {
                 one.cycles()
             )?;
         }
-        let curve =
-            chosen.filter(|chosen| chosen.table.fields.iter().any(|one| one.curve().is_some()));
+        let has_errors = |table: &Table| {
+            table.followed().is_some() || table.fields.iter().any(|one| one.curve().is_some())
+        };
+        let curve = chosen.filter(|chosen| has_errors(chosen.table));
         match curve.and_then(|chosen| chosen.lookup().ok()?.accuracy()) {
             Some(accuracy) => formatter.write_str(&accuracy.paragraph()),
             None => Ok(()),

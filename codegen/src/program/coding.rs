@@ -45,7 +45,7 @@ impl Coding {
 
     pub fn nearest_rank(self, value: f64) -> i128 {
         match self {
-            Self::Whole => value.round() as i128,
+            Self::Whole => value.round_ties_even() as i128,
             Self::Float => self.rank((value as f32).to_bits().into()),
         }
     }
@@ -61,6 +61,11 @@ impl Coding {
             ],
         };
         runs.into_iter().filter(|run| run.least <= run.most).collect()
+    }
+
+    /// The least interval that has all those numbers.
+    pub fn hull(self, ranks: Interval) -> Interval {
+        self.runs(ranks).into_iter().fold(Interval::NONE, Interval::union)
     }
 
     /// A value as its user would write it.

@@ -5,8 +5,9 @@ use std::rc::Rc;
 
 use super::MAX_ENTRIES;
 use super::field::narrowest;
+use super::followed::LARGEST_MODELLED;
 use crate::Error;
-use crate::program::{IntType, Interval, Parameter, TextKeys};
+use crate::program::{Coding, IntType, Interval, Parameter, TextKeys};
 
 const INDEX_NAMES: [&str; 4] = ["i", "j", "k", "l"];
 
@@ -26,6 +27,8 @@ pub(crate) struct Axes {
     pub parameters: Vec<Parameter>,
     pub entries: Entries,
     pub outside: Option<Outside>,
+    /// For a float, the one parameter is its pattern, and has its ranks as the domain.
+    pub takes: Coding,
     /// For each key of text, its place among those that were given.
     pub given_places: Rc<Vec<usize>>,
 }
@@ -45,7 +48,13 @@ pub(crate) struct Runs(pub Vec<Interval>);
 
 impl Axes {
     fn new(parameters: Vec<Parameter>, entries: Entries) -> Self {
-        Self { parameters, entries, outside: None, given_places: Rc::default() }
+        Self {
+            parameters,
+            entries,
+            outside: None,
+            takes: Coding::Whole,
+            given_places: Rc::default(),
+        }
     }
 
     pub fn grid(ranges: &[RangeInclusive<i128>]) -> Result<Self, Error> {
@@ -59,6 +68,35 @@ impl Axes {
         };
         let parameters = ranges.iter().zip(INDEX_NAMES).map(parameter);
         Ok(Self::new(parameters.collect::<Result<_, Error>>()?, Entries::Grid))
+    }
+
+    /// One axis that may be too long to list.
+    pub fn wide(range: &RangeInclusive<i128>) -> Result<Self, Error> {
+        Error::unless_within("the number of arguments", length(range), 1, 1 << u32::BITS)?;
+        let domain = Interval::new(*range.start(), *range.end());
+        if !Interval::new(-LARGEST_MODELLED, LARGEST_MODELLED).covers(domain) {
+            return Err(Error::Unsupported(
+                "an argument that is proved over ranges must be within 2^40 of zero",
+            ));
+        }
+        let parameter = Parameter { name: INDEX_NAMES[0], ty: argument_type(domain)?, domain };
+        Ok(Self::new(vec![parameter], Entries::Grid))
+    }
+
+    pub fn floats(range: &RangeInclusive<f32>) -> Result<Self, Error> {
+        let ends: [f32; 2] = [*range.start(), *range.end()];
+        if range.is_empty() || !ends.iter().all(|end| end.is_finite()) {
+            return Err(Error::Unsupported(
+                "a domain of floats goes from one finite float up to another",
+            ));
+        }
+        let [least, most] = ends.map(|end| Coding::Float.nearest_rank(end.into()));
+        let parameter = Parameter {
+            name: "bits",
+            ty: IntType::unsigned(32),
+            domain: Interval::new(least, most),
+        };
+        Ok(Self { takes: Coding::Float, ..Self::new(vec![parameter], Entries::Grid) })
     }
 
     /// Without a type, the key has the narrowest that an argument can.
@@ -120,7 +158,7 @@ impl Axes {
     }
 
     pub fn is_same(&self, other: &Self) -> bool {
-        (&self.entries, self.outside) == (&other.entries, other.outside)
+        (&self.entries, self.outside, self.takes) == (&other.entries, other.outside, other.takes)
             && Parameter::domains(&self.parameters) == Parameter::domains(&other.parameters)
     }
 }

@@ -8,6 +8,8 @@ use std::rc::Rc;
 
 use super::conflicts::Demand;
 use super::field::narrowest;
+pub use super::followed::{Arguments, Formula, MOST_PROOF_STEPS};
+pub use super::lines::Lines;
 use super::texts::without_repeats;
 pub use super::texts::{MAX_TEXT_BYTES, MAX_TOTAL_TEXT_BYTES, TextBudget, TextList};
 use super::{Axes, Field, MAX_ENTRIES, Outside, Runs, Table, Tolerance};
@@ -43,6 +45,8 @@ pub struct Builder {
     pub is_compressed: bool,
     /// The error allowed in each column of integers. The others stay exact.
     pub tolerance: Option<Tolerance>,
+    /// Whether the tolerance is instead for the one column, of floats, whose results are then `f32`.
+    pub has_float_curve: bool,
     pub(super) pattern: Pattern,
     pub(super) key_type: Option<Scalar>,
     /// Whether a text was given as bytes.
@@ -57,6 +61,8 @@ pub enum Points {
     Keys(Vec<RangeInclusive<i128>>),
     /// The key of each entry.
     Texts(Vec<Text>),
+    /// There are no entries, and the one column has at most a default. It needs a tolerance.
+    Formula(Formula),
 }
 
 /// One number of each entry.
@@ -103,6 +109,7 @@ impl Builder {
             ignores_case: false,
             is_compressed: false,
             tolerance: None,
+            has_float_curve: false,
             pattern,
             key_type: None,
             has_bytes: false,
@@ -111,8 +118,10 @@ impl Builder {
 
     /// The table, checked.
     pub fn build(&self, name: &str) -> Result<Table, Error> {
-        let mut table: Table = self.exact_table(name)?;
-        if let Some(tolerance) = self.tolerance {
+        let mut table: Table = self.plain_table(name)?;
+        if let Some(tolerance) =
+            self.tolerance.filter(|_| table.followed().is_none() && !self.has_float_curve)
+        {
             let are_curves: Vec<bool> = self.columns.iter().map(Column::has_integers).collect();
             table.validate(Demand::Curves(&are_curves))?;
             table = table.with_curves(&are_curves, tolerance)?;
@@ -132,13 +141,16 @@ impl Builder {
         if self.has_default {
             table = table.with_default(self.columns.iter().map(Column::last_rounded))?;
         }
+        if let Some(tolerance) = self.tolerance.filter(|_| self.has_float_curve) {
+            table = table.floats_within(tolerance)?;
+        }
         if self.is_compressed {
             table = table.compressed()?;
         }
         self.outside.into_iter().try_fold(table, Table::outside)
     }
 
-    fn exact_table(&self, name: &str) -> Result<Table, Error> {
+    fn plain_table(&self, name: &str) -> Result<Table, Error> {
         let entries: usize = self.columns[0].count() - usize::from(self.has_default);
         let mut intervals: Vec<Interval> =
             self.columns.iter().map(|one| one.interval(entries)).collect();
@@ -147,6 +159,10 @@ impl Builder {
         let mut fields: Vec<Field> = fields.collect::<Result<_, _>>()?;
         let axes: Axes = match &self.points {
             Points::Grid(ranges) => Axes::grid(ranges)?,
+            Points::Formula(formula) => {
+                let tolerance: Tolerance = self.tolerance.unwrap_or(Tolerance::units(0.0));
+                return Table::following(name, formula, self.columns[0].scalar, tolerance);
+            }
             Points::Keys(keys) => {
                 let (runs, kept) = without_overlaps(keys, &fields)?;
                 fields.iter_mut().for_each(|field| field.keep_only(&kept));

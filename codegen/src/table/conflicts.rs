@@ -1,8 +1,8 @@
 //! The one list of what cannot be combined in a table, whatever its source.
 
-use super::{Extra, Field, MAX_ENTRIES, Table};
+use super::{Allowed, Extra, Field, MAX_ENTRIES, Outside, Table};
 use crate::Error;
-use crate::program::{IntType, Pattern, Record, Scalar};
+use crate::program::{Coding, IntType, Pattern, Record, Scalar};
 
 /// Something that is asked of a table.
 pub(crate) enum Demand<'a> {
@@ -28,6 +28,11 @@ pub(crate) enum Demand<'a> {
     Compression,
     /// All that it takes to print it.
     Lookup,
+    /// To follow the one number of each entry as a function.
+    Function,
+    FloatResults,
+    /// Any layout at all.
+    Layouts,
 }
 
 const BOTH_OUTSIDE: &str =
@@ -41,8 +46,39 @@ impl Table {
     fn conflict(&self, demand: Demand<'_>) -> Option<&'static str> {
         let (is_map, has_default) = (self.axes.is_map(), !self.default().is_empty());
         let (pattern, fields) = (&self.record.pattern, &self.fields[..]);
-        let is_exact_integer = |field: &Field| field.scalar.is_integer() && field.curve().is_none();
+        let is_exact_integer = |field: &Field| {
+            field.scalar.is_integer() && field.curve().is_none() && self.followed().is_none()
+        };
+        let (is_followed, takes_float) =
+            (self.followed().is_some(), self.axes.takes == Coding::Float);
+        let has_one_number: bool = matches!(fields, [only] if (only.scalar.is_integer() || only.is_float()) && matches!(only.allowed, Allowed::Exact));
         Some(match demand {
+            Demand::Tolerance | Demand::Function if is_followed => {
+                "this table has its error already"
+            }
+            Demand::Function
+                if is_map
+                    || self.axes.parameters.len() > 1
+                    || !has_one_number
+                    || *pattern != Pattern::One =>
+            {
+                "with floats, an error is only for a table of one dimension that has one number for every argument"
+            }
+            Demand::FloatResults if !fields.iter().all(Field::is_float) => {
+                "only a table of floats can have floats within an error"
+            }
+            Demand::Layouts if takes_float && !is_followed => {
+                "a table whose argument is a float needs an error to allow"
+            }
+            Demand::Layouts if takes_float && self.axes.outside == Some(Outside::Wrap) => {
+                "a float cannot be wrapped, since no period is a whole number of floats: clamp it, widen the domain, or take a whole phase"
+            }
+            Demand::Layouts if is_followed && !self.extras.is_empty() => {
+                "a function that is proved over ranges has its lookup alone: no count, copy or lookup of many"
+            }
+            Demand::Join(other) if is_followed || other.followed().is_some() => {
+                "a function that is proved over ranges cannot be joined with another table"
+            }
             Demand::Tolerance if is_map => {
                 "a maximum error is only for curves: a table of keys is exact, and has no values \
                  between its keys"
@@ -51,8 +87,8 @@ impl Table {
                 "an array of floats cannot allow an error: use a tuple"
             }
             Demand::Curves(are_curves) if !is_map && !are_curves.contains(&true) => {
-                "a maximum error is only for curves, which have integer results: labels, truths \
-                 and floats are stored exactly"
+                "a maximum error is only for curves, which have integer results or one f32: labels, \
+                 truths and other floats are stored exactly"
             }
             Demand::Default if self.axes.outside.is_some() => BOTH_OUTSIDE,
             Demand::DefaultLike(default) if !self.is_of_one_kind_with(default) => {

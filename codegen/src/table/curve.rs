@@ -51,7 +51,7 @@ impl Field {
     }
 }
 
-fn float(bits: i64, scalar: Scalar) -> f64 {
+pub(super) fn float(bits: i64, scalar: Scalar) -> f64 {
     match scalar {
         Scalar::Float(32) => f32::from_bits(bits as u32).into(),
         _ => f64::from_bits(bits as u64),

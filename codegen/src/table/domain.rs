@@ -2,6 +2,8 @@
 
 use std::ops::{Range, RangeInclusive};
 
+use crate::program::Coding;
+
 pub(super) mod sealed {
     use super::RangeInclusive;
 
@@ -11,7 +13,12 @@ pub(super) mod sealed {
     }
 
     pub trait Domain {
+        /// Floats are given by their ranks.
         fn ranges(&self) -> Vec<RangeInclusive<i128>>;
+
+        fn floats(&self) -> Option<RangeInclusive<f32>> {
+            None
+        }
     }
 }
 
@@ -19,6 +26,10 @@ pub(super) mod sealed {
 ///
 /// The lookup takes a `u32` for each range, or an `i32` if it starts below zero, and 64 bits only
 /// where the range needs them.
+///
+/// An inclusive range of `f32` has every float between its ends, and the lookup takes an `f32`. Such
+/// a table needs [`Table::within`](crate::Table::within) or
+/// [`Table::floats_within`](crate::Table::floats_within).
 pub trait Domain: sealed::Domain {
     /// What a closure is given: an integer, a tuple of them, or a `Vec` for a slice of ranges.
     type Point;
@@ -76,6 +87,26 @@ macro_rules! ranges {
 ranges! {
     Range: |range| range.start.widen()..=range.end.widen().saturating_sub(1);
     RangeInclusive: |range| range.start().widen()..=range.end().widen();
+}
+
+impl sealed::Domain for RangeInclusive<f32> {
+    fn ranges(&self) -> Vec<RangeInclusive<i128>> {
+        let [least, most] =
+            [self.start(), self.end()].map(|&end| Coding::Float.nearest_rank(end.into()));
+        vec![least..=most]
+    }
+
+    fn floats(&self) -> Option<RangeInclusive<f32>> {
+        Some(self.clone())
+    }
+}
+
+impl Domain for RangeInclusive<f32> {
+    type Point = f32;
+
+    fn point(indices: &[i128]) -> f32 {
+        Coding::Float.value_ranked(indices[0]) as f32
+    }
 }
 
 macro_rules! tuples {

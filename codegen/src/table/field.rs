@@ -2,7 +2,8 @@
 
 use std::rc::Rc;
 
-use super::curve::Curve;
+use super::Followed;
+use super::curve::{Curve, float};
 use crate::Error;
 use crate::layout::{self, Values};
 use crate::program::{IntType, Interval, Scalar};
@@ -31,6 +32,8 @@ pub(crate) enum Allowed {
     /// Its value if it matters, and otherwise anything.
     Where(Mask),
     Within(Rc<Curve>),
+    /// The results follow a function, and no values are listed.
+    Following(Rc<Followed>),
 }
 
 impl Field {
@@ -65,13 +68,13 @@ impl Field {
     pub fn curve(&self) -> Option<&Curve> {
         match &self.allowed {
             Allowed::Within(curve) => Some(curve),
-            Allowed::Exact | Allowed::Where(_) => None,
+            Allowed::Exact | Allowed::Where(_) | Allowed::Following(_) => None,
         }
     }
 
     pub(super) fn mask(&self) -> Option<&Mask> {
         match &self.allowed {
-            Allowed::Exact => None,
+            Allowed::Exact | Allowed::Following(_) => None,
             Allowed::Where(matters) => Some(matters),
             Allowed::Within(curve) => curve.matters.as_ref(),
         }
@@ -95,6 +98,11 @@ impl Field {
     pub(super) fn interval(&self) -> Interval {
         let results = self.values.iter().map(|&stored| self.result(stored)).chain(self.default);
         results.map(Interval::only).fold(Interval::NONE, Interval::union)
+    }
+
+    /// The value that a result stands for.
+    pub(super) fn real(&self, result: i128) -> f64 {
+        if self.is_float() { float(result as i64, self.scalar) } else { result as f64 }
     }
 
     pub(super) fn is_float(&self) -> bool {

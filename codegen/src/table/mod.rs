@@ -7,7 +7,9 @@ mod curve;
 mod domain;
 mod extra;
 mod field;
+mod followed;
 mod keys;
+mod lines;
 mod returned;
 mod sources;
 mod texts;
@@ -24,12 +26,13 @@ pub(crate) use curve::Audit;
 pub use domain::Domain;
 pub use extra::Extra;
 pub(crate) use field::{Allowed, Field};
+pub(crate) use followed::Followed;
 pub use keys::Keys;
 use texts::TextList;
 pub use tolerance::Tolerance;
 pub use value::{Cell, Storable, Value};
 
-use crate::program::{Interval, Record, Scalar};
+use crate::program::{Coding, Interval, Record, Scalar};
 use crate::{Error, Name};
 
 /// The most entries that a table may have.
@@ -67,6 +70,10 @@ impl Table {
     /// If the table is a map, the tolerance is negative, a value is not finite or has no whole
     /// number near enough, or the curve has to be monotone and cannot be.
     pub fn within(self, tolerance: Tolerance) -> Result<Self, Error> {
+        if self.axes.takes == Coding::Float {
+            let scalar: Option<Scalar> = Some(self.fields[0].scalar).filter(|own| own.is_integer());
+            return self.following_its_values(scalar, tolerance);
+        }
         let is_number = |field: &Field| field.scalar.is_integer() || field.is_float();
         let are_curves: Vec<bool> = self.fields.iter().map(is_number).collect();
         self.with_curves(&are_curves, tolerance)
@@ -145,7 +152,9 @@ impl Table {
     /// Whether it is an exact table of single numbers, with no keys.
     pub(crate) fn is_simple(&self) -> bool {
         let is_number = |only: &Field| only.curve().is_none() && only.scalar != Scalar::Text;
-        !self.axes.is_map() && matches!(&self.fields[..], [only] if is_number(only))
+        !self.axes.is_map()
+            && self.followed().is_none()
+            && matches!(&self.fields[..], [only] if is_number(only))
     }
 
     pub(crate) fn has_scalar(&self, scalar: Scalar) -> bool {

@@ -33,7 +33,7 @@ impl Table {
         let mut filling = Filling::new::<V>()?;
         let axes: Vec<Vec<Interval>> = axes.parameters.iter().map(|one| vec![one.domain]).collect();
         each_point(&axes, |indices| filling.push(&function(D::point(indices))))?;
-        filling.on_grid(name, domain.ranges())
+        filling.on_grid(name, domain.ranges())?.taking(domain.floats())
     }
 
     /// Takes the values in row-major order: the last index varies fastest.
@@ -58,7 +58,7 @@ impl Table {
         }
         let mut filling = Filling::new::<V>()?;
         values.iter().try_for_each(|value| filling.push(value))?;
-        filling.on_grid(name, domain.ranges())
+        filling.on_grid(name, domain.ranges())?.taking(domain.floats())
     }
 
     /// Takes keys or ranges with their values, in any order. For any other key the lookup finds

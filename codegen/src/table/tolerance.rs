@@ -70,6 +70,10 @@ impl Tolerance {
         Ok(Allowance { units: units.abs(), share: self.share.abs() })
     }
 
+    pub(super) fn is_of_span(self) -> bool {
+        self.is_percent && self.amount > 0.0
+    }
+
     fn is_valid(self) -> bool {
         self.amount.is_finite() && self.amount >= 0.0 && (0.0..1.0).contains(&self.share)
     }

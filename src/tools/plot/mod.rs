@@ -39,6 +39,9 @@ pub(crate) fn obstacle(given: &Builder) -> Option<&'static str> {
         (Points::Keys(_) | Points::Texts(_), _) => {
             Some("these are keys; --report lists their layouts")
         }
+        (Points::Formula(_), _) => {
+            Some("this has floats or more than 2^24 points; --report lists its layouts")
+        }
         (_, [field]) if field.scalar == Some(Scalar::Text) => {
             Some("these are texts; --report lists their layouts")
         }

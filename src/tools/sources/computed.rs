@@ -15,6 +15,7 @@ const MOST_AXES: usize = 4;
 /// Axes that together make a table.
 pub(crate) struct Lattice<'a> {
     axes: &'a [Variable],
+    ranges: Vec<RangeInclusive<i128>>,
     points: usize,
 }
 
@@ -30,22 +31,20 @@ impl<'a> Lattice<'a> {
                 return Err(format!("`{name}` has more than one --domain"));
             }
         }
-        let points: u128 = axes.iter().map(Variable::length).fold(1, u128::saturating_mul);
+        let ranges: Vec<RangeInclusive<i128>> =
+            axes.iter().map(Variable::wholes).collect::<Result<_, _>>()?;
+        let points: u128 = ranges.iter().map(length).fold(1, u128::saturating_mul);
         if points > MAX_ENTRIES as u128 {
             return Err(format!(
                 "the domain has more points than the limit of {MAX_ENTRIES} (2^24), with both \
-                 ends counted"
+                 ends counted; a formula of one variable may have 2^32 with --max-error"
             ));
         }
-        Ok(Self { axes, points: points as usize })
-    }
-
-    pub fn variables(&self) -> Vec<&'a str> {
-        self.axes.iter().map(|axis| axis.name.as_str()).collect()
+        Ok(Self { axes, ranges, points: points as usize })
     }
 
     pub fn ranges(&self) -> Vec<RangeInclusive<i128>> {
-        self.axes.iter().map(|axis| axis.range.clone()).collect()
+        self.ranges.clone()
     }
 
     /// The error names the first point that has no usable value.
@@ -55,8 +54,8 @@ impl<'a> Lattice<'a> {
         options: SourceOptions<'_>,
         mut on_note: impl FnMut(String),
     ) -> Result<Loaded, String> {
-        let ends = |axis: &Variable| (*axis.range.start() as f64, *axis.range.end() as f64);
-        let ends: Vec<(f64, f64)> = self.axes.iter().map(ends).collect();
+        let ends = |range: &RangeInclusive<i128>| (*range.start() as f64, *range.end() as f64);
+        let ends: Vec<(f64, f64)> = self.ranges.iter().map(ends).collect();
         let mut point: Vec<f64> = ends.iter().map(|&(first, _)| first).collect();
         let (mut fields, mut is_exact): (Fields<'_>, bool) =
             (Fields::new(options, &[false])?, true);
@@ -96,7 +95,12 @@ impl<'a> Lattice<'a> {
     }
 }
 
-const AVOID: &str = "narrow the domain, or give that point a value with `condition ? a : b`";
+pub(super) fn length(range: &RangeInclusive<i128>) -> u128 {
+    range.end().abs_diff(*range.start()) + 1
+}
+
+pub(super) const AVOID: &str =
+    "narrow the domain, or give that point a value with `condition ? a : b`";
 
 /// A NaN stands for the points at which the formula is undefined.
 fn dont_care_value(options: SourceOptions<'_>) -> Result<Option<f64>, String> {

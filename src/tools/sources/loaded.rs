@@ -3,9 +3,10 @@
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 
-use dabiao_codegen::builder::{Builder, Column, Numbers, Points, Scalar, Text};
+use dabiao_codegen::builder::{Arguments, Builder, Column, Formula, Numbers, Points, Scalar, Text};
 use dabiao_codegen::{Error, Table, Target};
 
+use super::computed::AVOID;
 use super::place::Place;
 use crate::text::Quoted;
 
@@ -19,6 +20,10 @@ pub(crate) struct Loaded {
     pub has_own_types: bool,
     /// The microcontroller that the source was compiled for.
     pub target: Option<Target>,
+    /// Whether it is a formula that is followed only because that is quicker.
+    pub could_be_listed: bool,
+    /// The points of a data sheet whose lines are followed.
+    pub corners: Vec<[f64; 2]>,
 }
 
 // A table of whole numbers from index 0 must always be just those numbers in a fingerprint, so all
@@ -67,7 +72,16 @@ pub(crate) fn repeated_text(key: impl Display, [one, other]: [Place; 2]) -> Stri
 impl Loaded {
     pub(super) fn new(builder: Builder) -> Self {
         let (has_own_shape, has_own_types) = (false, false);
-        Self { builder, key_places: Vec::new(), has_own_shape, has_own_types, target: None }
+        let (key_places, corners) = (Vec::new(), Vec::new());
+        Self {
+            builder,
+            key_places,
+            has_own_shape,
+            has_own_types,
+            target: None,
+            could_be_listed: false,
+            corners,
+        }
     }
 
     /// Gives a grid other first indices. The error says why they do not suit it.
@@ -92,6 +106,7 @@ impl Loaded {
             Error::RepeatedText { key, entries, .. } => {
                 repeated_text(Quoted(key.as_bytes()), places(entries))
             }
+            Error::Undefined { .. } => format!("{error}; {AVOID}"),
             _ => error.to_string(),
         })
     }
@@ -102,21 +117,51 @@ impl Loaded {
         let (domain, keys): (&[RangeInclusive<i128>], &[RangeInclusive<i128>]) = match points {
             Points::Grid(domain) => (domain, &[]),
             Points::Keys(keys) => (&[], keys),
-            Points::Texts(_) => (&[], &[]),
+            Points::Formula(Formula { arguments: Arguments::Whole(range), .. }) => {
+                (std::slice::from_ref(range), &[])
+            }
+            Points::Texts(_) | Points::Formula(_) => (&[], &[]),
         };
         let text_keys: &[Text] = if let Points::Texts(keys) = points { keys } else { &[] };
         let starts = domain.iter().map(|range| *range.start()).filter(|&start| start != 0);
         let rows = domain.iter().skip(1).filter(|_| self.has_own_shape);
         let types = columns.iter().filter_map(|one| one.scalar).filter(|_| self.has_own_types);
         let types: String = types.map(|scalar| scalar.to_string()).collect();
+        let listed = self.identity_if_listed();
         (starts.map(|start| START + start))
             .chain(types.into_bytes().into_iter().map(|letter| TYPE + i128::from(letter)))
             .chain(rows.map(|range| SIZE + range.end() - range.start()))
             .chain(keys.iter().flat_map(|range| [KEY + range.start(), KEY + range.end()]))
-            .chain(columns.iter().flat_map(column_identity))
+            .chain(self.corners.iter().flatten().map(|&number| real_identity(number)))
+            .chain(listed.into_iter().flatten())
+            .chain(columns.iter().filter(move |_| !self.could_be_listed).flat_map(column_identity))
             .chain(labels.iter().flat_map(|label| text_identity(label.as_bytes())))
             .chain(text_keys.iter().chain(texts.all()).flat_map(|text| text_identity(text)))
     }
+
+    /// A formula that could be listed has the fingerprint that it would have then.
+    fn identity_if_listed(&self) -> Option<impl Iterator<Item = i128>> {
+        let Points::Formula(Formula { function, arguments: Arguments::Whole(range) }) =
+            &self.builder.points
+        else {
+            return None;
+        };
+        let default: Option<f64> = match &self.builder.columns[0].numbers {
+            Numbers::Whole(default) => default.first().map(|&whole| whole as f64),
+            Numbers::Real(default) => default.first().copied(),
+        };
+        // Adding zero takes the sign from a zero, as a list of numbers does.
+        let values =
+            range.clone().map(|argument| function.at(argument as f64) + 0.0).chain(default);
+        self.could_be_listed.then(|| {
+            let is_real: bool = values.clone().any(|value| value.fract() != 0.0);
+            values.map(move |value| if is_real { real_identity(value) } else { value as i128 })
+        })
+    }
+}
+
+fn real_identity(value: f64) -> i128 {
+    REAL + i128::from(value.to_bits())
 }
 
 fn text_identity(text: &[u8]) -> impl Iterator<Item = i128> {
@@ -137,6 +182,6 @@ fn column_identity(column: &Column) -> impl Iterator<Item = i128> {
     (column.name.iter().flat_map(|name| text_identity(name.as_bytes())))
         .chain(kind)
         .chain(whole.iter().copied())
-        .chain(real.iter().map(|value| REAL + i128::from(value.to_bits())))
+        .chain(real.iter().copied().map(real_identity))
         .chain(column.dont_care.iter().map(|&place| DONT_CARE + place as i128))
 }

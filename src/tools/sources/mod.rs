@@ -14,6 +14,7 @@ mod doubts;
 pub(crate) mod exact;
 mod fields;
 mod file;
+pub(crate) mod followed;
 pub(crate) mod formula;
 mod gatherer;
 pub(crate) mod key_range;

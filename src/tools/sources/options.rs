@@ -62,6 +62,10 @@ pub(crate) struct SourceOptions<'a> {
     /// Whether fractions are kept, for an error to be measured from. Otherwise a number goes to the
     /// nearest value of its type, or the even one of two.
     pub keeps_fractions: bool,
+    /// Whether the argument is a float.
+    pub takes_float: bool,
+    /// Whether a formula may be proved over ranges even though its values could be listed.
+    pub may_follow: bool,
     /// Each has none, one for all the fields, or one for each.
     pub factors: &'a [Factor],
     pub types: &'a [ResultType],

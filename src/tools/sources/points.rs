@@ -3,18 +3,19 @@
 use std::fmt::Display;
 use std::io::Read;
 
-use dabiao_codegen::builder::{Points, Scalar};
+use dabiao_codegen::builder::{Arguments, Lines, Points, Scalar};
 use num::BigRational;
 
+use super::computed::length;
 use super::decimals::Decimals;
 use super::doubts::Doubts;
 use super::exact::Factor;
 use super::fields::Fields;
-use super::file;
 use super::place::Place;
 use super::placed_cell::PlacedCell;
 use super::polyline::{Point, Polyline};
 use super::{Loaded, SourceOptions};
+use super::{file, followed};
 use crate::text::{Cause, Fault, InputError, Note, Quoted, Request, Row};
 
 /// Exact fractions take some hundred bytes a point.
@@ -84,8 +85,19 @@ pub(super) fn through(
     };
     let mut fields = Fields::new(SourceOptions { factors: of_result, ..options }, &[false])?;
     declared.into_iter().for_each(|scalar| fields.declare(0, scalar));
-    let sample = |polyline: Polyline| polyline.sample(&mut fields.readers[0].values, on_note);
-    let indices = Polyline::through(points, is_inverse, end).and_then(sample)?;
+    let polyline = Polyline::through(points, is_inverse, end)?;
+    let arguments: Arguments = match options.takes_float {
+        true => Arguments::Floats(polyline.float_ends()),
+        false => Arguments::Whole(polyline.whole_ends()?),
+    };
+    let count: u128 = if let Arguments::Whole(range) = &arguments { length(range) } else { 0 };
+    if options.must_follow(count) {
+        let corners: Vec<[f64; 2]> = polyline.corners();
+        let loaded: Loaded =
+            followed::loaded(Lines { points: corners.clone() }, arguments, fields)?;
+        return Ok(Loaded { corners, ..loaded });
+    }
+    let indices = polyline.sample(&mut fields.readers[0].values, on_note)?;
     fields.finish(Points::Grid(vec![indices]))
 }
 

@@ -57,7 +57,14 @@ impl Polyline {
         values: &mut Accumulator,
         mut on_note: impl FnMut(&dyn Display),
     ) -> Result<RangeInclusive<i128>, String> {
-        let (first, last): (i128, i128) = self.whole_ends()?;
+        let (first, last): (i128, i128) = self.whole_ends()?.into_inner();
+        if last - first >= MAX_ENTRIES as i128 {
+            return Err(self.last_place().say(format!(
+                "{} runs from {first} to {last}, which is more than the limit of {MAX_ENTRIES} \
+                 entries (2^24); give it a smaller --scale, or allow an error",
+                self.index_name
+            )));
+        }
         let mut before: Option<&Point> = None;
         for run in self.points.chunk_by(|one, other| one.x == other.x) {
             let (arrival, departure): (&Point, &Point) = (&run[0], &run[run.len() - 1]);
@@ -88,7 +95,37 @@ impl Polyline {
         Ok(first..=last)
     }
 
-    fn whole_ends(&self) -> Result<(i128, i128), String> {
+    /// Each x and y. A level run of an inverse is a step, with its middle at that very x.
+    pub fn corners(&self) -> Vec<[f64; 2]> {
+        let corners_of = |run: &[Point]| {
+            let (x, arrival, departure) =
+                (real(&run[0].x), real(&run[0].y), real(&run[run.len() - 1].y));
+            let [before, after] = [f64::MIN, f64::MAX].map(|side| libm::nextafter(x, side));
+            match arrival == departure {
+                true => vec![[x, arrival]],
+                false => vec![
+                    [before, arrival],
+                    [x, arrival / 2.0 + departure / 2.0],
+                    [after, departure],
+                ],
+            }
+        };
+        let mut corners: Vec<[f64; 2]> =
+            self.points.chunk_by(|one, other| one.x == other.x).flat_map(corners_of).collect();
+        corners.sort_by(|one, other| one[0].total_cmp(&other[0]));
+        corners
+    }
+
+    pub fn float_ends(&self) -> RangeInclusive<f32> {
+        let end = |point: &Point| point.x.to_f32().unwrap_or(f32::NAN);
+        end(&self.points[0])..=end(&self.points[self.points.len() - 1])
+    }
+
+    fn last_place(&self) -> Place {
+        self.points[0].place.max(self.points[self.points.len() - 1].place)
+    }
+
+    pub fn whole_ends(&self) -> Result<RangeInclusive<i128>, String> {
         let (low, high): (&Point, &Point) = (&self.points[0], &self.points[self.points.len() - 1]);
         let name: &str = self.index_name;
         let index = |whole: BigRational, place: Place| {
@@ -96,16 +133,13 @@ impl Polyline {
             whole.to_integer().to_i64().map(i128::from).ok_or_else(too_large)
         };
         let (first, last) = (index(low.x.ceil(), low.place)?, index(high.x.floor(), high.place)?);
-        let reason: String = match last - first + 1 {
-            ..=0 => format!("no whole {name} lies between the ends; multiply it with --scale"),
-            count if count > MAX_ENTRIES as i128 => format!(
-                "{name} runs from {first} to {last}, which is more than the limit of {MAX_ENTRIES} \
-                 entries (2^24); give it a smaller --scale"
-            ),
-            _ => return Ok((first, last)),
-        };
-        Err(low.place.max(high.place).say(reason))
+        let reason = format!("no whole {name} lies between the ends; multiply it with --scale");
+        (first <= last).then_some(first..=last).ok_or_else(|| self.last_place().say(reason))
     }
+}
+
+fn real(number: &BigRational) -> f64 {
+    number.to_f64().unwrap_or(f64::NAN)
 }
 
 /// A row out of order is more likely a typing mistake than one to be sorted into place.

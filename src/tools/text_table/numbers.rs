@@ -26,7 +26,7 @@ pub(super) fn gather(loaded: Loaded) -> Result<Gathered, String> {
         let here = |flaw: Flaw| place_of(entry).say(flaw);
         // A default has no key.
         let pushed: Option<Result<(), Flaw>> = match &points {
-            Points::Grid(_) => None,
+            Points::Grid(_) | Points::Formula(_) => None,
             Points::Keys(keys) => {
                 keys.get(entry).map(|keys| builder.push_keys(*keys.start(), *keys.end()))
             }

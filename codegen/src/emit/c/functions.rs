@@ -5,8 +5,12 @@ use super::{extras, int_type, many, private, returned, texts};
 use crate::Lookup;
 use crate::emit::listing::Listing;
 use crate::emit::scope::Scope;
-use crate::program::{Function, Getter, Helper, IntType, Signature, TextUse};
+use crate::program::{Coding, Function, Getter, Helper, IntType, Meaning, Signature, TextUse};
 use crate::text;
+
+/// Where the compiler has one instruction for it. Elsewhere it would call a larger routine.
+const COUNTS_ZEROS: &str = "defined(__GNUC__) && (defined(__ARM_FEATURE_CLZ) || defined(__x86_64__) || \
+    defined(__wasm__))";
 
 /// The public types and functions.
 pub(super) fn public_parts(listing: &Listing<'_>) -> Vec<String> {
@@ -37,7 +41,14 @@ pub(super) fn heading(lookup: &Lookup, Helper { name, function, .. }: &Helper) -
 }
 
 pub(super) fn helper(listing: &Listing<'_>, helper: &Helper, linkage: &str) -> String {
-    let (heading, body) = (heading(listing.lookup, helper), body(listing, &helper.function, false));
+    let (heading, mut body) =
+        (heading(listing.lookup, helper), body(listing, &helper.function, false));
+    if helper.function.meaning == Some(Meaning::LeadingZeros) {
+        let (result, word) =
+            (int_type(helper.function.result_type()), helper.function.variables[0].0);
+        let counted: String = text::indented(&format!("return ({result})__builtin_clz({word});\n"));
+        body = format!("#if {COUNTS_ZEROS}\n{counted}#else\n{body}#endif\n");
+    }
     format!("{}{linkage} {heading} {{\n{body}}}\n", comment(helper.comment))
 }
 
@@ -53,6 +64,7 @@ fn getter_function(listing: &Listing<'_>, getter: &Getter, signature: &Signature
     let (name, value) = (name_of(listing.lookup, signature), listing.lookup.prefixed("value"));
     let parameters: String = match getter.function.text {
         Some(_) => "const char *key, size_t length".to_owned(),
+        None if getter.takes == Coding::Float => "float x".to_owned(),
         None => parameters(&getter.function),
     };
     let mut about: String = comment(&signature.documentation);
@@ -63,7 +75,11 @@ fn getter_function(listing: &Listing<'_>, getter: &Getter, signature: &Signature
     if getter.can_fail() {
         about += &comment(["Returns false, and leaves *out alone, for any other arguments."]);
     }
-    let body: String = body(listing, &getter.function, signature.is_total);
+    let mut body: String = body(listing, &getter.function, signature.is_total);
+    if getter.takes == Coding::Float {
+        let (bits, taker) = (getter.parameters[0].name, returned::float_taker_name(listing.lookup));
+        body.insert_str(0, &text::indented(&format!("const uint32_t {bits} = {taker}(x);\n")));
+    }
     let function: String = format!("{about}static inline {heading} {{\n{body}}}\n");
     match signature.is_total && returned::is_struct(listing.lookup) {
         true => format!(

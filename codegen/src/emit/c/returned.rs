@@ -2,7 +2,7 @@
 
 use super::{cast, int_type, names, private};
 use crate::Lookup;
-use crate::program::{Pattern, Purpose, Record, Scalar};
+use crate::program::{Coding, Pattern, Purpose, Record, Scalar};
 use crate::text::{self, INDENT};
 
 /// The member of a struct that only wraps an array.
@@ -28,8 +28,14 @@ pub(super) fn declarations(lookup: &Lookup) -> Vec<String> {
         _ => Some(declaration(lookup, record, pattern, scalars, &value)),
     };
     parts.extend(declared.map(|declared| format!("typedef {declared}")));
-    let floats = [32, 64].into_iter().filter(|&bits| scalars.contains(&Scalar::Float(bits)));
-    parts.extend(floats.map(|bits| float_maker(lookup, bits)));
+    let takes_float: bool = lookup.verified.getters()[0].takes == Coding::Float;
+    for bits in [32, 64] {
+        let (is_made, is_taken) =
+            (scalars.contains(&Scalar::Float(bits)), takes_float && bits == 32);
+        parts.extend((is_made || is_taken).then(|| float_check(lookup, bits)));
+        parts.extend(is_made.then(|| float_maker(lookup, bits)));
+        parts.extend(is_taken.then(|| float_taker(lookup)));
+    }
     parts
 }
 
@@ -143,14 +149,32 @@ fn float_maker_name(lookup: &Lookup, bits: u32) -> String {
     private(lookup, &format!("from_bits{bits}"))
 }
 
-/// Copying the bytes is the one way that both C and C++ define. Compilers make nothing of it.
-fn float_maker(lookup: &Lookup, bits: u32) -> String {
-    let (name, float) = (float_maker_name(lookup, bits), type_of(lookup, Scalar::Float(bits)));
+fn float_check(lookup: &Lookup, bits: u32) -> String {
+    let float: String = type_of(lookup, Scalar::Float(bits));
     let is_other: &str = if bits == 32 { "FLT_MANT_DIG != 24" } else { "DBL_MANT_DIG != 53" };
     format!(
         "#include <float.h>\n#include <string.h>\n\
-         #if {is_other}\n#error \"this table needs a {float} of {bits} bits\"\n#endif\n\n\
-         static inline {float} {name}(uint{bits}_t bits) {{\n    \
+         #if {is_other}\n#error \"this table needs a {float} of {bits} bits\"\n#endif\n"
+    )
+}
+
+/// Copying the bytes is the one way that both C and C++ define. Compilers make nothing of it.
+fn float_maker(lookup: &Lookup, bits: u32) -> String {
+    let (name, float) = (float_maker_name(lookup, bits), type_of(lookup, Scalar::Float(bits)));
+    format!(
+        "static inline {float} {name}(uint{bits}_t bits) {{\n    \
          {float} value;\n    memcpy(&value, &bits, sizeof value);\n    return value;\n}}\n"
+    )
+}
+
+pub(super) fn float_taker_name(lookup: &Lookup) -> String {
+    private(lookup, "to_bits")
+}
+
+fn float_taker(lookup: &Lookup) -> String {
+    format!(
+        "static inline uint32_t {}(float value) {{\n    \
+         uint32_t bits;\n    memcpy(&bits, &value, sizeof bits);\n    return bits;\n}}\n",
+        float_taker_name(lookup)
     )
 }

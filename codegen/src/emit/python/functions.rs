@@ -5,11 +5,15 @@ use super::{extras, private};
 use crate::Lookup;
 use crate::emit::listing::Listing;
 use crate::emit::scope::Scope;
-use crate::program::{Getter, Helper, Parameter, Signature, TextUse};
+use crate::program::{Coding, Getter, Helper, Parameter, Signature, TextUse};
 use crate::text;
 
 const KEY_TO_BYTES: &str =
     "key = key.encode() if isinstance(key, str) else bytes(memoryview(key))\nlength = len(key)\n";
+
+/// `struct` rounds to the nearest `f32`, but refuses what would round to an infinity.
+const FLOAT_TO_BITS: &str = "if abs(x) >= 3.4028235677973366e38:\n    x = float(\"inf\" if x > 0 else \"-inf\")\n\
+    bits = struct.unpack(\"<I\", struct.pack(\"<f\", x))[0]\n";
 
 pub(super) fn parts(listing: &Listing<'_>) -> Vec<String> {
     let (lookup, mut parts) = (listing.lookup, Vec::<String>::new());
@@ -42,6 +46,7 @@ fn public(listing: &Listing<'_>, getter: &Getter, signature: &Signature) -> Stri
         (name_of(listing.lookup, signature), Steps(Scope::new(listing, &getter.function)));
     let (parameters, conversions): (String, String) = match getter.function.text {
         Some(_) => ("key".to_owned(), KEY_TO_BYTES.to_owned()),
+        None if getter.takes == Coding::Float => ("x".to_owned(), FLOAT_TO_BITS.to_owned()),
         None => (parameters(&steps.0), getter.parameters.iter().map(convert).collect()),
     };
     definition(&name, &parameters, &(docstring(lines) + &conversions + &steps.body()))

@@ -2,7 +2,7 @@
 
 use super::private;
 use crate::Lookup;
-use crate::program::{Pattern, Purpose, Record, Scalar};
+use crate::program::{Coding, Pattern, Purpose, Record, Scalar};
 use crate::text::{INDENT, indented};
 
 /// The imports, and the classes for labels and records.
@@ -10,7 +10,8 @@ pub(super) fn declarations(lookup: &Lookup) -> Vec<String> {
     let (name, record, scalars) =
         (&lookup.name, &lookup.record, &lookup.verified.program().scalars);
     let (has_labels, has_fields) = (!record.labels.is_empty(), !record.field_names.is_empty());
-    let has_floats: bool = scalars.iter().any(|scalar| matches!(scalar, Scalar::Float(_)));
+    let has_floats: bool = scalars.iter().any(|scalar| matches!(scalar, Scalar::Float(_)))
+        || lookup.verified.getters()[0].takes == Coding::Float;
     let imports: String = [("collections", has_fields), ("struct", has_floats)]
         .into_iter()
         .filter(|&(_, is_needed)| is_needed)

@@ -9,7 +9,7 @@ use super::{CAST_LINTS, case_lint, module_name, returned};
 use crate::Lookup;
 use crate::emit::listing::Listing;
 use crate::emit::scope::Scope;
-use crate::program::{Function, Helper, IntType, Node, Signature, TextUse};
+use crate::program::{Coding, Function, Helper, IntType, Meaning, Node, Signature, TextUse};
 
 /// Clippy finds more parameters of one letter confusing.
 const MOST_LETTERS: usize = 4;
@@ -42,6 +42,12 @@ pub(super) fn getters(listing: &Listing<'_>) -> TokenStream {
             let (parameters, body) = (parameters(function), steps.body());
             items.extend(match function.text {
                 Some(_) => by_text(lookup, signature, &lints, &result, &body),
+                None if getter.takes == Coding::Float => {
+                    let bits = ident(getter.parameters[0].name);
+                    let function =
+                        quote!((x: f32) -> #result { let #bits: u32 = x.to_bits(); #body });
+                    public(lookup, signature, &lints, function)
+                }
                 None => {
                     public(lookup, signature, &lints, quote!((#parameters) -> #result { #body }))
                 }
@@ -114,7 +120,11 @@ pub(super) fn helper(listing: &Listing<'_>, helper: &Helper) -> TokenStream {
     let steps = Steps { scope: Scope::new(listing, function), place: Place::Helper };
     let (docs, name, parameters) =
         (docs(helper.comment), ident(&helper.name), parameters(function));
-    let (result, body) = (int_type(function.result_type()), steps.body());
+    let (result, mut body) = (int_type(function.result_type()), steps.body());
+    if function.meaning == Some(Meaning::LeadingZeros) && listing.lookup.target.counts_zeros() {
+        let word = ident(function.variables[0].0);
+        body = quote!(#word.leading_zeros());
+    }
     quote! {
         #docs
         #[inline(always)]

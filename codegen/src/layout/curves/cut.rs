@@ -3,8 +3,6 @@
 use std::ops::Range;
 use std::rc::Rc;
 
-use super::minimax::{Goal, Stretch};
-use crate::layout::Corridor;
 use crate::layout::pieces::Partition;
 
 #[derive(Clone)]
@@ -32,10 +30,21 @@ pub(super) struct Cut {
     pub stores_stretches: bool,
 }
 
+/// A corridor that can be cut: one that lists its points, or one that is sampled.
+pub(super) trait Fittable {
+    fn length(&self) -> usize;
+
+    /// There is at least one point.
+    fn fits(&self, points: Range<usize>, probe: Probe<'_>) -> bool;
+
+    /// Whether pieces as long as these would make their products too wide.
+    fn crowds_products(&self, runs: &[Range<usize>], longest: usize) -> bool;
+}
+
 /// Asks whether polynomials of one degree fit, with room to spare for rounding them.
 #[derive(Clone, Copy)]
 pub(super) struct Probe<'a> {
-    pub corridor: &'a Corridor,
+    pub corridor: &'a dyn Fittable,
     pub degree: usize,
     /// See [`Fit::stray`](super::minimax::Fit::stray).
     pub most_stray: f64,
@@ -88,15 +97,7 @@ impl Probe<'_> {
     }
 
     pub fn fits(&self, points: Range<usize>) -> bool {
-        let stretch = Stretch::new(self.corridor, Piece { points, places: Places::counted(0) });
-        let reaches = |degree: usize| {
-            let goal =
-                Goal { degree, anchor: None, most_stray: self.most_stray, wants_best: false };
-            stretch.fit(goal).is_some()
-        };
-        // A lower degree can keep a trend where a higher one wavers.
-        let lowest = if self.corridor.trend.is_some() { 0 } else { self.degree };
-        stretch.points.is_empty() || (lowest..=self.degree).rev().any(reaches)
+        points.is_empty() || self.corridor.fits(points, *self)
     }
 }
 

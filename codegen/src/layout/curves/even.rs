@@ -13,7 +13,7 @@ const SCALINGS: [(u32, usize); 4] = [(4, 9), (3, 5), (2, 3), (3, 7)];
 
 /// The pieces are as long as they can be.
 pub(super) fn cut(probe: Probe<'_>, longest: &[Piece], row_length: usize) -> Option<Cut> {
-    let length = probe.corridor.len();
+    let length = probe.corridor.length();
     let shift = bits_within(longest, 0..length);
     let rows = (0..length).step_by(row_length);
     let pieces = rows.flat_map(|start| equal_pieces(start..start + row_length, shift));
@@ -23,7 +23,7 @@ pub(super) fn cut(probe: Probe<'_>, longest: &[Piece], row_length: usize) -> Opt
 
 /// Longer pieces than a power of two allows, for the price of a multiplication.
 pub(super) fn scaled_cut(probe: Probe<'_>, longest: &[Piece]) -> Option<Cut> {
-    let length = probe.corridor.len();
+    let length = probe.corridor.length();
     let bits = bits_within(longest, 0..length);
     let cut = |&(more_bits, factor): &(u32, usize)| {
         let shift = bits + more_bits;
@@ -43,7 +43,7 @@ pub(super) fn scaled_cut(probe: Probe<'_>, longest: &[Piece]) -> Option<Cut> {
 
 /// One for each greater length that a few exceptions make possible.
 pub(super) fn cuts_with_exceptions(probe: Probe<'_>, longest: &[Piece]) -> Vec<Cut> {
-    let length = probe.corridor.len();
+    let length = probe.corridor.length();
     let most = MOST_EXCEPTIONS.min(length / 4);
     let shifts = bits_within(longest, 0..length) + 1..=length.ilog2();
     let cut = |shift: u32| {

@@ -1,8 +1,8 @@
 //! Chooses the unit of each term: as coarse as it can be, since that keeps the term narrow.
 
-use super::rounding::{Fitted, power_of_two};
+use super::rounding::{Roundable, Shape, power_of_two};
 use crate::Target;
-use crate::layout::pieces::{Form, Terms};
+use crate::layout::pieces::{Form, Product, Terms};
 
 /// With the largest values that are fitted, the last sum still fits in 63 bits.
 const MOST_FRACTION: i32 = 15;
@@ -25,8 +25,8 @@ pub(super) struct Rounded {
 struct Reach(f64, f64);
 
 /// The search for one cut.
-pub(super) struct Forms<'a> {
-    pieces: Vec<Fitted<'a>>,
+pub(super) struct Forms<P> {
+    pieces: Vec<P>,
     /// The order in which to try them: whichever failed last comes first.
     turns: Vec<usize>,
     /// It has the signs, and the least point.
@@ -69,14 +69,15 @@ fn joinable(mut form: Form) -> Form {
 }
 
 /// The logarithm to base 2, rounded down.
-fn exponent(number: f64) -> i32 {
+pub(super) fn exponent(number: f64) -> i32 {
     (number.to_bits() >> 52) as i32 - 1023
 }
 
-impl<'a> Forms<'a> {
-    pub fn new(pieces: Vec<Fitted<'a>>, degree: usize, point: u32, mean_width: f64) -> Self {
+impl<P: Roundable> Forms<P> {
+    pub fn new(pieces: Vec<P>, degree: usize, point: u32, mean_width: f64) -> Self {
         let [mut terms, mut sums, mut products] = [[Reach::ZERO; 5]; 3];
-        for piece in &pieces {
+        let shapes: Vec<Shape> = pieces.iter().map(P::shape).collect();
+        for piece in &shapes {
             for x in (0..=4).map(|step| f64::from(step) / 4.0 * piece.length) {
                 let mut sum: f64 = 0.0;
                 for power in (0..=degree).rev() {
@@ -93,13 +94,13 @@ impl<'a> Forms<'a> {
             [&mut terms, &mut sums, &mut products].into_iter().for_each(|all| all[power].negate());
         }
         let mut turns: Vec<usize> = (0..pieces.len()).collect();
-        turns.sort_by(|&one, &other| pieces[other].stray.total_cmp(&pieces[one].stray));
-        let plain = Form { degree, point, fractions: [0; 5], is_negated };
+        turns.sort_by(|&one, &other| shapes[other].stray.total_cmp(&shapes[one].stray));
+        let plain = Form { degree, point, fractions: [0; 5], is_negated, products: Product::EXACT };
         let width_bits = exponent(mean_width);
         Self { pieces, turns, plain, width_bits, terms, sums, products, failed: Vec::new() }
     }
 
-    pub fn pieces(&self) -> &[Fitted<'a>] {
+    pub fn pieces(&self) -> &[P] {
         &self.pieces
     }
 
@@ -113,9 +114,10 @@ impl<'a> Forms<'a> {
             fractions[degree] -= (2 * degree as i32 - 1).max(0);
         }
         let form = joinable(Form { point, fractions, ..self.plain });
-        let rounded = |piece: &Fitted<'_>| -> Terms<i64> {
+        let rounded = |piece: &P| -> Terms<i64> {
             std::array::from_fn(|power| {
-                let term = (piece.terms[power] * power_of_two(form.fractions[power])) as i64;
+                let term =
+                    (piece.shape().terms[power] * power_of_two(form.fractions[power])) as i64;
                 if form.is_negated[power] { term.saturating_neg() } else { term }
             })
         };
@@ -145,6 +147,12 @@ impl<'a> Forms<'a> {
         distinct
     }
 
+    /// The promising forms that work, with a place of `point` bits and products of these kinds.
+    pub fn search_with(&mut self, point: u32, products: Terms<Product>, bits: i32) -> Vec<Rounded> {
+        self.plain = Form { point, products, ..self.plain };
+        self.with_products_of(bits)
+    }
+
     /// Forms with a whole constant term, which saves a shift, and without. Each comes with terms
     /// that fill their bytes, and with the fewest bits.
     fn with_products_of(&mut self, bits: i32) -> Vec<Rounded> {
@@ -163,13 +171,15 @@ impl<'a> Forms<'a> {
     fn finest(&self, product_bits: i32, fineness: i32, lowest_free: usize) -> Form {
         let mut form = self.plain;
         for power in (lowest_free..=form.degree).rev() {
-            let point = form.point as i32;
-            let fitting = match power {
-                0 => self.sums[0].finest_fraction(product_bits),
-                _ => self.products[power].finest_fraction(product_bits - point),
+            let fitting: i32 = match (power, form.products[power]) {
+                (0, _) => self.sums[0].finest_fraction(product_bits),
+                (_, Product::High(_)) => self.sums[power].finest_fraction(i32::BITS as i32 - 1),
+                _ => self.products[power].finest_fraction(product_bits - form.gained_bits(power)),
             };
-            let above =
-                if power < form.degree { point + form.fractions[power + 1] } else { i32::MAX };
+            let above: i32 = match power < form.degree {
+                true => form.gained_bits(power + 1) + form.fractions[power + 1],
+                false => i32::MAX,
+            };
             form.fractions[power] =
                 (fineness - self.width_bits).min(fitting).min(above).min(MOST_FRACTION);
         }
@@ -206,6 +216,11 @@ impl<'a> Forms<'a> {
     fn coarsen(&mut self, best: &mut Rounded, power: usize, fraction: i32) -> bool {
         let mut form = best.form;
         form.fractions[power] = fraction;
+        let products: Terms<Product> = form.products;
+        // A high product has no bits to spare for a finer term below it.
+        for above in (1..=power).rev().take_while(|&above| products[above].is_high()) {
+            form.fractions[above - 1] = form.fractions[above - 1].min(fraction);
+        }
         self.attempt(form).map(|coarser| *best = coarser).is_some()
     }
 

@@ -8,7 +8,7 @@ use crate::program::Interval;
 /// The longest aligned pieces that fit, in order, row by row. `None` if there are too many.
 pub(super) fn longest_pieces(probe: Probe<'_>, row_length: usize) -> Option<Vec<Piece>> {
     let mut pieces: Vec<Piece> = Vec::new();
-    for start in (0..probe.corridor.len()).step_by(row_length) {
+    for start in (0..probe.corridor.length()).step_by(row_length) {
         let end = start + row_length;
         let mut untried = vec![Piece::aligned(start, Interval::below(row_length).bits(), end)];
         while let Some(piece) = untried.pop() {

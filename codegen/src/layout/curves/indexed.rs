@@ -23,7 +23,7 @@ struct Indexed {
 
 /// The cut whose length of block takes the fewest bytes.
 pub(super) fn cut(probe: Probe<'_>, longest: &[Piece], target: Target) -> Option<Cut> {
-    let length = probe.corridor.len();
+    let length = probe.corridor.length();
     let blocks = |block_bits: u32| {
         equal_pieces(0..length, block_bits).map(move |block| {
             (bits_within(longest, block.points.clone()).min(block_bits), block.points)

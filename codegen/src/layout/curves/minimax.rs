@@ -5,9 +5,7 @@
 
 use std::ops::Range;
 
-use super::cut::{Piece, Places};
 use crate::layout::pieces::{MOST_DEGREE, Terms};
-use crate::layout::{Corridor, Trend};
 
 /// The first guess is made on so many points, and each scan adds at most so many.
 const SAMPLED_POINTS: usize = 24;
@@ -18,17 +16,6 @@ const MOST_EXCHANGES: usize = 40;
 
 /// A fit that is this near to the best possible is not worth another scan.
 const NEAR_ENOUGH: f64 = 0.02;
-
-/// The points of one piece.
-#[derive(Clone)]
-pub(super) struct Stretch<'a> {
-    pub corridor: &'a Corridor,
-    /// The stretch has at least one of these.
-    pub points: Range<usize>,
-    pub places: Places,
-    /// The factor from a place to x, which would be 1 at the point after the last.
-    scale: f64,
-}
 
 /// Its floor is the result.
 #[derive(Clone)]
@@ -51,50 +38,34 @@ pub(super) struct Goal {
     pub wants_best: bool,
 }
 
-impl<'a> Stretch<'a> {
-    pub fn new(corridor: &'a Corridor, Piece { points, places }: Piece) -> Self {
-        let scale = 1.0 / (places.first + points.len() as i64 * places.step) as f64;
-        Self { corridor, points, places, scale }
-    }
+/// Some points in order of x, each with the real values that a polynomial may have there.
+pub(super) trait Band {
+    /// The numbers of the points. There is at least one.
+    fn points(&self) -> Range<usize>;
 
-    #[inline(always)]
-    pub fn place(&self, at: usize) -> i64 {
-        self.places.first + (at - self.points.start) as i64 * self.places.step
-    }
+    /// It is from 0 to 1.
+    fn x(&self, at: usize) -> f64;
 
-    /// The least and the greatest result at a point. With a trend, neighbouring pieces agree on a
-    /// level that neither crosses, so that each can be fitted alone.
-    #[inline(always)]
-    pub fn allowed(&self, at: usize) -> (i64, i64) {
-        let Corridor { lows, highs, best, trend } = self.corridor;
-        let (mut low, mut high) = (lows[at], highs[at]);
-        let (is_first, is_last) = (at == self.points.start, at + 1 == self.points.end);
-        if let (Some(trend), true) = (trend, is_first || is_last) {
-            for (is_end, join, is_lower) in [(is_first, at, true), (is_last, at + 1, false)] {
-                if is_end && (1..best.len()).contains(&join) {
-                    let level = (best[join - 1] + best[join]) >> 1;
-                    match is_lower == (*trend == Trend::Rising) {
-                        true => low = low.max(level),
-                        false => high = high.min(level),
-                    }
-                }
-            }
-        }
-        (low, high)
-    }
+    /// The middle of the values that are allowed, and how far they reach from it.
+    fn middle_and_reach(&self, at: usize) -> (f64, f64);
+
+    /// A value near the first.
+    fn base(&self) -> f64;
+
+    fn keeps_trend(&self, terms: &Terms<f64>) -> bool;
 
     /// So many points, evenly spread, with both ends.
-    pub fn sample(&self, most: usize) -> impl Iterator<Item = usize> + use<> {
-        let (start, length) = (self.points.start, self.points.len());
+    fn sample(&self, most: usize) -> impl Iterator<Item = usize> {
+        let (start, length) = (self.points().start, self.points().len());
         let count = length.min(most);
         (0..count).map(move |at| start + at * (length - 1) / (count - 1).max(1))
     }
 
     /// `None` if no polynomial reaches the goal, or the best one breaks the trend.
-    pub fn fit(&self, goal: Goal) -> Option<Fit> {
+    fn fit(&self, goal: Goal) -> Option<Fit> {
         let mut working: Vec<usize> = self.sample(SAMPLED_POINTS).collect();
         // No free term moves an anchored polynomial at its origin.
-        let is_movable = |at: &usize| goal.anchor.is_none() || self.place(*at) > 0;
+        let is_movable = |at: &usize| goal.anchor.is_none() || self.x(*at) > 0.0;
         working.retain(is_movable);
         let unknowns = goal.degree + usize::from(goal.anchor.is_none());
         let count = working.len().min(unknowns + 1);
@@ -150,7 +121,7 @@ impl<'a> Stretch<'a> {
         let lowest = usize::from(goal.anchor.is_some());
         let unknowns = (goal.degree + 1 - lowest).min(reference.len());
         // Solving for the rise above this keeps large values precise.
-        let base = goal.anchor.unwrap_or(self.corridor.best[self.points.start] as f64);
+        let base = goal.anchor.unwrap_or(self.base());
         let mut rows = [[0.0; MOST_DEGREE + 3]; MOST_DEGREE + 2];
         for (number, (row, &at)) in rows.iter_mut().zip(reference).enumerate() {
             let ((middle, reach), x) = (self.middle_and_reach(at), self.x(at));
@@ -169,8 +140,9 @@ impl<'a> Stretch<'a> {
     }
 
     fn worst_of_each_part(&self, terms: &Terms<f64>, is_anchored: bool) -> Vec<(usize, f64)> {
-        let start = self.points.start + usize::from(is_anchored && self.places.first == 0);
-        let (end, part) = (self.points.end, self.points.len().div_ceil(SCANNED_PARTS));
+        let start =
+            self.points().start + usize::from(is_anchored && self.x(self.points().start) == 0.0);
+        let (end, part) = (self.points().end, self.points().len().div_ceil(SCANNED_PARTS));
         let worst = |first: usize| {
             let (mut worst, mut at): ((usize, f64), usize) = ((first, 0.0), first);
             while at < end && at < first + part {
@@ -186,32 +158,15 @@ impl<'a> Stretch<'a> {
         (start..end).step_by(part).map(worst).collect()
     }
 
-    fn keeps_trend(&self, terms: &Terms<f64>) -> bool {
-        let Some(trend) = self.corridor.trend else { return true };
-        trend.is_kept_by(self.points.clone().map(|at| value(terms, self.x(at)).floor() as i64))
-    }
-
     /// Positive if the polynomial lies below the middle.
     fn stray(&self, terms: &Terms<f64>, at: usize) -> f64 {
         let (middle, reach) = self.middle_and_reach(at);
         (middle - value(terms, self.x(at))) / reach
     }
-
-    /// The middle of the real values whose floor is allowed, and how far they reach from it.
-    #[inline(always)]
-    fn middle_and_reach(&self, at: usize) -> (f64, f64) {
-        let (low, high) = self.allowed(at);
-        ((low + high + 1) as f64 * 0.5, (high + 1 - low) as f64 * 0.5)
-    }
-
-    #[inline(always)]
-    fn x(&self, at: usize) -> f64 {
-        self.place(at) as f64 * self.scale
-    }
 }
 
 #[inline(always)]
-fn value(terms: &Terms<f64>, x: f64) -> f64 {
+pub(super) fn value(terms: &Terms<f64>, x: f64) -> f64 {
     terms[0] + x * (terms[1] + x * (terms[2] + x * (terms[3] + x * terms[4])))
 }
 

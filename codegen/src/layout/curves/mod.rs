@@ -19,8 +19,12 @@ mod polynomials;
 mod rounding;
 mod searched;
 mod shortcuts;
+mod smooth;
+mod stretch;
 #[cfg(test)]
 mod tests;
+
+pub(crate) use smooth::{Survey, smooth_plans};
 
 use super::axes::in_each_order;
 use super::plan::Extent;

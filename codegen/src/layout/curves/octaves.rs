@@ -27,7 +27,7 @@ pub(super) struct Reversed(pub Plan);
 
 /// The cut with as few pieces as will do.
 pub(super) fn cut(probe: Probe<'_>, longest: &[Piece]) -> Option<Cut> {
-    let length = probe.corridor.len();
+    let length = probe.corridor.length();
     let index_bits = Interval::below(length).bits();
     let fitting = |split_bits: u32| {
         let counts = 2..index_bits.saturating_sub(split_bits);

@@ -6,7 +6,7 @@ use super::cut::{Cut, Probe};
 use super::exceptions::Exceptions;
 use super::forms::{Forms, Rounded};
 use super::octaves::Reversed;
-use super::rounding::{Fitted, fit_pieces};
+use super::rounding::{Fitted, Roundable, fit_pieces};
 use super::{even, halving, indexed, octaves, searched};
 use crate::layout::columns::{Columns, Storage};
 use crate::layout::pieces::{Intervals, MOST_DEGREE, Pieces};
@@ -22,7 +22,7 @@ const STRAYS: [f64; 3] = [0.7, 0.87, 0.98];
 struct Candidate<'a> {
     corridor: &'a Corridor,
     cut: Cut,
-    forms: Forms<'a>,
+    forms: Forms<Fitted<'a>>,
 }
 
 pub(super) fn plans(corridor: &Corridor, search: Search) -> Vec<Plan> {
@@ -116,7 +116,7 @@ fn candidates<'a>(
                 if candidates[first..].iter().any(|earlier| earlier.cut.is_like(&cut)) {
                     continue;
                 }
-                if let Some(pieces) = fit_pieces(probe, &cut) {
+                if let Some(pieces) = fit_pieces(corridor, probe, &cut) {
                     let forms = Forms::new(pieces, degree, cut.point(), mean_width);
                     candidates.push(Candidate { corridor, cut, forms });
                 }
@@ -128,39 +128,9 @@ fn candidates<'a>(
 
 impl Candidate<'_> {
     /// The plans come by rising flash.
-    fn plans(
-        &self,
-        Rounded { form, terms }: &Rounded,
-        extent: &Extent,
-        storage: Storage,
-    ) -> Vec<Plan> {
+    fn plans(&self, rounded: &Rounded, extent: &Extent, storage: Storage) -> Vec<Plan> {
         let Self { corridor, cut, forms } = self;
-        if !terms.iter().all(|terms| form.can_evaluate(terms)) {
-            return Vec::new();
-        }
-        let column = |power: usize| Rc::new(terms.iter().map(|terms| terms[power]).collect());
-        let mut columns: Vec<Values> = (0..=form.degree).map(column).collect();
-        if cut.stores_stretches {
-            columns.push(Rc::new(
-                cut.pieces.iter().map(|piece| (form.point - piece.places.bits).into()).collect(),
-            ));
-        }
-        let last_places =
-            forms.pieces().iter().map(|piece: &Fitted<'_>| piece.last_place(form.point));
-        let intervals = Intervals::of_pieces(form, extent.interval, terms.iter().zip(last_places));
-        let (mut plans, covered): (Vec<Plan>, _) = (Vec::new(), cut.covered());
-        for columns in Columns::choices(&columns, storage) {
-            for partition in cut.partitions.iter().cloned() {
-                let pieces = Pieces {
-                    partition,
-                    form: *form,
-                    intervals,
-                    columns: columns.clone(),
-                    residuals: None,
-                };
-                plans.extend(Plan::new(pieces, extent, storage.target()));
-            }
-        }
+        let (plans, covered) = (piece_plans(cut, forms, rounded, extent, storage), cut.covered());
         if covered.len() == corridor.len() {
             return frontier(plans, |plan| plan.cost);
         }
@@ -168,4 +138,40 @@ impl Candidate<'_> {
             Exceptions::new(&corridor.best, covered.clone(), rest)
         })
     }
+}
+
+/// A plan for each way to store these terms and to find their piece.
+pub(super) fn piece_plans(
+    cut: &Cut,
+    forms: &Forms<impl Roundable>,
+    Rounded { form, terms }: &Rounded,
+    extent: &Extent,
+    storage: Storage,
+) -> Vec<Plan> {
+    if !terms.iter().all(|terms| form.can_evaluate(terms)) {
+        return Vec::new();
+    }
+    let column = |power: usize| Rc::new(terms.iter().map(|terms| terms[power]).collect());
+    let mut columns: Vec<Values> = (0..=form.degree).map(column).collect();
+    if cut.stores_stretches {
+        columns.push(Rc::new(
+            cut.pieces.iter().map(|piece| (form.point - piece.places.bits).into()).collect(),
+        ));
+    }
+    let last_places = forms.pieces().iter().map(|piece| piece.last_place(form.point));
+    let intervals = Intervals::of_pieces(form, extent.interval, terms.iter().zip(last_places));
+    let mut plans: Vec<Plan> = Vec::new();
+    for columns in Columns::choices(&columns, storage) {
+        for partition in cut.partitions.iter().cloned() {
+            let pieces = Pieces {
+                partition,
+                form: *form,
+                intervals,
+                columns: columns.clone(),
+                residuals: None,
+            };
+            plans.extend(Plan::new(pieces, extent, storage.target()));
+        }
+    }
+    plans
 }

@@ -3,7 +3,9 @@
 use std::cell::OnceCell;
 
 use super::cut::{Cut, Piece, Probe};
-use super::minimax::{Fit, Goal, Stretch};
+use super::minimax::{Band, Fit, Goal};
+use super::stretch::Stretch;
+use crate::layout::Corridor;
 use crate::layout::pieces::{Form, Terms};
 
 /// Chebyshev's polynomials for x from 0 to 1, each scaled to lead with 1. Adding a little of one
@@ -21,19 +23,37 @@ const MOST_SCANS: usize = 6;
 
 const MOST_WITNESSES: usize = 96;
 
+/// A piece's real polynomial.
+#[derive(Clone, Copy)]
+pub(super) struct Shape {
+    /// They are for x as the lookup has it, which ends at `length`.
+    pub terms: Terms<f64>,
+    pub length: f64,
+    /// See [`Fit::stray`].
+    pub stray: f64,
+}
+
+/// A piece that has been fitted.
+pub(super) trait Roundable {
+    fn shape(&self) -> Shape;
+
+    /// The greatest place along it, with `point` bits.
+    fn last_place(&self, point: u32) -> i64;
+
+    /// Whole terms that keep it within the corridor, if the search finds any.
+    fn rounded(&mut self, form: &Form) -> Option<Terms<i64>>;
+}
+
 /// A piece, with what has been learnt about it.
 pub(super) struct Fitted<'a> {
     /// `None` if exceptions stand in for it.
     stretch: Option<Stretch<'a>>,
     degree: usize,
-    /// The terms for x as the lookup has it, which ends at `length`.
-    pub terms: Terms<f64>,
-    pub length: f64,
+    shape: Shape,
     /// Fits whose constant terms are whole already, since no other term can make up for that one.
     anchored: OnceCell<Vec<Terms<f64>>>,
     /// The points that have ruled a rounding out, and so are tried first.
     witnesses: Vec<usize>,
-    pub stray: f64,
 }
 
 /// The constant terms that suit the points so far, and the points that set those limits.
@@ -43,8 +63,12 @@ struct Intercepts {
 }
 
 /// `None` if some piece has no fit after all.
-pub(super) fn fit_pieces<'a>(probe: Probe<'a>, cut: &Cut) -> Option<Vec<Fitted<'a>>> {
-    cut.pieces.iter().map(|piece| Fitted::new(probe, piece)).collect()
+pub(super) fn fit_pieces<'a>(
+    corridor: &'a Corridor,
+    probe: Probe<'_>,
+    cut: &Cut,
+) -> Option<Vec<Fitted<'a>>> {
+    cut.pieces.iter().map(|piece| Fitted::new(corridor, probe, piece)).collect()
 }
 
 /// 2 to this power.
@@ -53,10 +77,10 @@ pub(super) fn power_of_two(exponent: i32) -> f64 {
 }
 
 impl<'a> Fitted<'a> {
-    fn new(probe: Probe<'a>, piece: &Piece) -> Option<Self> {
-        let stretch = Stretch::new(probe.corridor, piece.clone());
+    fn new(corridor: &'a Corridor, probe: Probe<'_>, piece: &Piece) -> Option<Self> {
+        let stretch = Stretch::new(corridor, piece.clone());
         if stretch.points.is_empty() {
-            let nearest = probe.corridor.best[stretch.points.start.min(probe.corridor.len() - 1)];
+            let nearest = corridor.best[stretch.points.start.min(corridor.len() - 1)];
             let terms = [nearest as f64, 0.0, 0.0, 0.0, 0.0];
             let fit = Fit { terms, stray: 0.0, witnesses: Vec::new() };
             return Some(Self::with_fit(None, 0, 1.0, fit));
@@ -81,32 +105,13 @@ impl<'a> Fitted<'a> {
     fn with_fit(stretch: Option<Stretch<'a>>, degree: usize, length: f64, fit: Fit) -> Self {
         let Fit { terms, stray, mut witnesses } = fit;
         witnesses.extend(stretch.iter().flat_map(|stretch| stretch.sample(2)));
-        let (terms, anchored) = (stretched(terms, 1.0 / length), OnceCell::new());
-        Self { stretch, degree, terms, length, anchored, witnesses, stray }
-    }
-
-    /// The greatest place along it, with `point` bits.
-    pub fn last_place(&self, point: u32) -> i64 {
-        self.stretch.as_ref().map_or(0, |stretch| along(stretch, point, stretch.points.end - 1))
-    }
-
-    /// Whole terms that keep every point within the corridor, if the search finds any.
-    pub fn rounded(&mut self, form: &Form) -> Option<Terms<i64>> {
-        let Some(stretch) = self.stretch.clone() else {
-            return Some([(self.terms[0] * power_of_two(form.fractions[0])) as i64, 0, 0, 0, 0]);
-        };
-        let mut scans_left = MOST_SCANS;
-        let free = self.round_from(self.terms, &stretch, form, &mut scans_left);
-        if free.is_some() || form.fractions[0] > 1 || self.degree == 0 {
-            return free;
-        }
-        let anchored = self.anchored.get_or_init(|| self.anchored_fits(&stretch)).clone();
-        anchored.into_iter().find_map(|real| self.round_from(real, &stretch, form, &mut scans_left))
+        let shape = Shape { terms: stretched(terms, 1.0 / length), length, stray };
+        Self { stretch, degree, shape, anchored: OnceCell::new(), witnesses }
     }
 
     fn anchored_fits(&self, stretch: &Stretch<'_>) -> Vec<Terms<f64>> {
-        let nearest = self.terms[0].round();
-        let anchors = [nearest, nearest + (self.terms[0] - nearest).signum()];
+        let nearest = self.shape.terms[0].round();
+        let anchors = [nearest, nearest + (self.shape.terms[0] - nearest).signum()];
         let fit = |anchor: f64| {
             let goal = Goal {
                 degree: self.degree,
@@ -114,7 +119,7 @@ impl<'a> Fitted<'a> {
                 most_stray: 1.0,
                 wants_best: true,
             };
-            Some(stretched(stretch.fit(goal)?.terms, 1.0 / self.length))
+            Some(stretched(stretch.fit(goal)?.terms, 1.0 / self.shape.length))
         };
         anchors.into_iter().filter_map(fit).collect()
     }
@@ -127,7 +132,7 @@ impl<'a> Fitted<'a> {
         scans_left: &mut usize,
     ) -> Option<Terms<i64>> {
         for choices in 0..if self.degree == 0 { 1 } else { 2 << self.degree } {
-            let mut terms = self.rounding(real, form, choices);
+            let mut terms = rounding(real, self.degree, self.shape.length, form, choices);
             if *scans_left == 0 || !form.can_evaluate(&terms) {
                 return None;
             }
@@ -147,34 +152,6 @@ impl<'a> Fitted<'a> {
             }
         }
         None
-    }
-
-    /// Rounds from the highest term down, so that the lower ones make up for each rounding. The two
-    /// lowest bits of `choices` move the linear term, and each other bit rounds one term the other
-    /// way.
-    fn rounding(&self, mut real: Terms<f64>, form: &Form, choices: usize) -> Terms<i64> {
-        let mut terms: Terms<i64> = [0; 5];
-        for power in (1..=self.degree).rev() {
-            let unit = power_of_two(-form.fractions[power])
-                * if form.is_negated[power] { -1.0 } else { 1.0 };
-            // The product that joins this term has lost half a unit on average.
-            let loss = match power < self.degree && form.dropped_bits(power + 1) > 0 {
-                true if form.subtracts(power + 1) => -0.5,
-                true => 0.5,
-                false => 0.0,
-            };
-            let wanted = real[power] / unit + loss;
-            let choice = if power == 1 { choices & 3 } else { (choices >> power) & 1 };
-            let rounded =
-                wanted.round() + [0.0, 1.0, -1.0, 2.0][choice] * (wanted - wanted.round()).signum();
-            terms[power] = rounded as i64;
-            let mut change = (rounded - wanted) * unit;
-            for lower in (0..power).rev() {
-                change *= self.length;
-                real[lower] += change * CHEBYSHEV[power][lower];
-            }
-        }
-        terms
     }
 
     fn intercepts(
@@ -206,6 +183,69 @@ impl<'a> Fitted<'a> {
     }
 }
 
+impl Roundable for Fitted<'_> {
+    fn shape(&self) -> Shape {
+        self.shape
+    }
+
+    fn last_place(&self, point: u32) -> i64 {
+        self.stretch.as_ref().map_or(0, |stretch| along(stretch, point, stretch.points.end - 1))
+    }
+
+    fn rounded(&mut self, form: &Form) -> Option<Terms<i64>> {
+        let Some(stretch) = self.stretch.clone() else {
+            return Some([
+                (self.shape.terms[0] * power_of_two(form.fractions[0])) as i64,
+                0,
+                0,
+                0,
+                0,
+            ]);
+        };
+        let mut scans_left = MOST_SCANS;
+        let free = self.round_from(self.shape.terms, &stretch, form, &mut scans_left);
+        if free.is_some() || form.fractions[0] > 1 || self.degree == 0 {
+            return free;
+        }
+        let anchored = self.anchored.get_or_init(|| self.anchored_fits(&stretch)).clone();
+        anchored.into_iter().find_map(|real| self.round_from(real, &stretch, form, &mut scans_left))
+    }
+}
+
+/// Rounds from the highest term down, so that the lower ones make up for each rounding. The two
+/// lowest bits of `choices` move the linear term, and each other bit rounds one term the other
+/// way.
+pub(super) fn rounding(
+    mut real: Terms<f64>,
+    degree: usize,
+    length: f64,
+    form: &Form,
+    choices: usize,
+) -> Terms<i64> {
+    let mut terms: Terms<i64> = [0; 5];
+    for power in (1..=degree).rev() {
+        let unit =
+            power_of_two(-form.fractions[power]) * if form.is_negated[power] { -1.0 } else { 1.0 };
+        // The product that joins this term has lost on average half of what it may.
+        let loss: f64 = match power < degree && form.subtracts(power + 1) {
+            true => -form.loss(power + 1).ceil() / 2.0,
+            false if power < degree => form.loss(power + 1).ceil() / 2.0,
+            false => 0.0,
+        };
+        let wanted = real[power] / unit + loss;
+        let choice = if power == 1 { choices & 3 } else { (choices >> power) & 1 };
+        let rounded =
+            wanted.round() + [0.0, 1.0, -1.0, 2.0][choice] * (wanted - wanted.round()).signum();
+        terms[power] = rounded as i64;
+        let mut change = (rounded - wanted) * unit;
+        for lower in (0..power).rev() {
+            change *= length;
+            real[lower] += change * CHEBYSHEV[power][lower];
+        }
+    }
+    terms
+}
+
 #[inline(always)]
 fn along(stretch: &Stretch<'_>, point: u32, at: usize) -> i64 {
     stretch.place(at) << (point - stretch.places.bits)
@@ -219,7 +259,7 @@ impl Intercepts {
 }
 
 /// The terms for an x that is `factor` times smaller.
-fn stretched(mut terms: Terms<f64>, factor: f64) -> Terms<f64> {
+pub(super) fn stretched(mut terms: Terms<f64>, factor: f64) -> Terms<f64> {
     for power in 1..terms.len() {
         terms[power..].iter_mut().for_each(|term| *term *= factor);
     }

@@ -17,9 +17,6 @@ const MOST_PIECES: usize = 512;
 /// A piece's end is found to within this share of its length.
 const END_SHARE: usize = 128;
 
-/// A rise times a length beyond this leaves a 32-bit product no bits for a fraction.
-const LARGEST_AREA: u128 = 1 << 29;
-
 struct Searched {
     starts: Sorted,
     /// The interval of the distance from a start.
@@ -38,10 +35,7 @@ pub(super) fn cuts(probe: Probe<'_>, target: Target) -> Vec<Cut> {
         cuts.extend(
             [false, true].map(|stores_stretches| cut(&runs, longest, stores_stretches, target)),
         );
-        let rise = |run: &Range<usize>| Interval::of(&probe.corridor.best[run.clone()]).bits();
-        if (longest.next_power_of_two() as u128) << runs.iter().map(rise).max().unwrap_or(0)
-            <= LARGEST_AREA
-        {
+        if !probe.corridor.crowds_products(&runs, longest) {
             break;
         }
         most_length = longest.next_power_of_two() / 2;
@@ -50,7 +44,7 @@ pub(super) fn cuts(probe: Probe<'_>, target: Target) -> Vec<Cut> {
 }
 
 fn longest_runs(probe: Probe<'_>, most_length: usize) -> Option<Vec<Range<usize>>> {
-    let (mut runs, total): (Vec<Range<usize>>, usize) = (Vec::new(), probe.corridor.len());
+    let (mut runs, total): (Vec<Range<usize>>, usize) = (Vec::new(), probe.corridor.length());
     let (mut start, mut guess): (usize, usize) = (0, 2);
     while start < total {
         if runs.len() == MOST_PIECES.min(probe.most_pieces) {

@@ -3,7 +3,7 @@
 //! Floating point only proposes the coefficients, with operations that every machine rounds alike.
 //! The residuals come from the same integer steps that the lookup takes.
 
-use super::{Form, Terms};
+use super::{Form, Product, Terms};
 
 /// With residuals to store anyway, a higher one gains too little.
 pub(super) const MOST_DEGREE: usize = 3;
@@ -114,7 +114,13 @@ impl PieceForm {
     pub fn horner(self) -> Form {
         let mut fractions: Terms<i32> = [self.fraction as i32; 5];
         fractions[0] *= i32::from(self.has_fractional_intercept);
-        Form { degree: self.degree, point: self.shift, fractions, is_negated: [false; 5] }
+        Form {
+            degree: self.degree,
+            point: self.shift,
+            fractions,
+            is_negated: [false; 5],
+            products: Product::EXACT,
+        }
     }
 
     /// The highest intercept that leaves no residual negative.

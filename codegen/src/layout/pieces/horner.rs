@@ -1,5 +1,6 @@
 //! A polynomial in fixed point: the steps that a lookup takes, and the same steps in the generator.
 
+use crate::layout::arithmetic::Multiplier;
 use crate::program::{Body, Expr, Interval, Operator};
 
 pub(in crate::layout) const MOST_DEGREE: usize = 4;
@@ -18,6 +19,24 @@ pub(in crate::layout) struct Form {
     pub fractions: Terms<i32>,
     /// A sum that would always be negative is kept negated, so that it needs no sign.
     pub is_negated: Terms<bool>,
+    pub products: Terms<Product>,
+}
+
+/// How a sum is multiplied by the place along its piece.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(in crate::layout) enum Product {
+    /// The place first loses so many of its low bits, to keep the product narrow.
+    Without(u32),
+    /// The place has 32 bits, and only the high half of the product is made.
+    High(Multiplier),
+}
+
+impl Product {
+    pub const EXACT: Terms<Self> = [Self::Without(0); 5];
+
+    pub fn is_high(self) -> bool {
+        matches!(self, Self::High(_))
+    }
 }
 
 /// What each sum and each product is known to lie within, which can narrow its type.
@@ -28,10 +47,28 @@ pub(in crate::layout) struct Intervals {
 }
 
 impl Form {
+    /// How many more bits of fraction the product at this power has than its sum.
+    #[inline(always)]
+    pub fn gained_bits(&self, power: usize) -> i32 {
+        match self.products[power] {
+            Product::Without(low_bits) => (self.point - low_bits) as i32,
+            Product::High(_) => 0,
+        }
+    }
+
     /// The bits that the product at this power loses.
     #[inline(always)]
     pub fn dropped_bits(&self, power: usize) -> i32 {
-        self.point as i32 + self.fractions[power] - self.fractions[power - 1]
+        self.gained_bits(power) + self.fractions[power] - self.fractions[power - 1]
+    }
+
+    /// The most that rounding takes from the product at this power, in the unit of the next term.
+    pub fn loss(&self, power: usize) -> f64 {
+        let unit: f64 = ((1_u64 << self.dropped_bits(power)) as f64).recip();
+        match self.products[power] {
+            Product::Without(_) => 1.0 - unit,
+            Product::High(multiplier) => 1.0 - unit + multiplier.loss() * unit,
+        }
     }
 
     /// Whether the product at this power is taken from the next term.
@@ -44,14 +81,15 @@ impl Form {
     pub fn can_evaluate(&self, terms: &Terms<i64>) -> bool {
         let mut largest: u128 = 0;
         (1..=self.degree).rev().all(|power| {
-            let product = (largest + u128::from(terms[power].unsigned_abs())) << self.point;
+            let product =
+                (largest + u128::from(terms[power].unsigned_abs())) << self.gained_bits(power);
             let dropped = self.dropped_bits(power);
             largest = (product >> dropped.clamp(0, 63)) + 1;
             product < 1 << 62 && (0..63).contains(&dropped)
         })
     }
 
-    /// The polynomial without its constant term, in that term's unit.
+    /// The polynomial without its constant term, in that term's unit, if its products are exact.
     #[inline(always)]
     pub fn without_constant(&self, terms: &Terms<i64>, along: i64) -> i64 {
         let (mut higher_terms, mut power): (i64, usize) = (0, self.degree);
@@ -84,7 +122,12 @@ impl Form {
     ) -> Expr {
         let mut sum = term(body, self.degree).within(intervals.sums[self.degree]);
         for power in (1..=self.degree).rev() {
-            let product = (body.bind("acc", sum) * along).within(intervals.products[power]);
+            let factor: Expr = body.bind("acc", sum);
+            let product: Expr = match self.products[power] {
+                Product::Without(low_bits) => factor * (along >> low_bits),
+                Product::High(multiplier) => multiplier.high_product(body, &factor, along),
+            };
+            let product: Expr = product.within(intervals.products[power]);
             let higher_terms =
                 body.shift_right("product", product, self.dropped_bits(power) as u32);
             let lower = term(body, power - 1);
@@ -123,7 +166,14 @@ impl Intervals {
                 let along = Interval::new(last * part / parts, last * (part + 1) / parts);
                 let mut sum = Interval::only(terms[form.degree]);
                 for power in (1..=form.degree).rev() {
-                    let product = Operator::Multiply.interval(sum, along);
+                    let product: Interval = match form.products[power] {
+                        Product::Without(low_bits) => {
+                            let upper =
+                                Interval::new(along.least >> low_bits, along.most >> low_bits);
+                            Operator::Multiply.interval(sum, upper)
+                        }
+                        Product::High(multiplier) => multiplier.interval(sum, along),
+                    };
                     intervals.sums[power] = intervals.sums[power].union(sum);
                     intervals.products[power] = intervals.products[power].union(product);
                     let higher_terms = Operator::ShiftRight

@@ -10,7 +10,7 @@ use std::fmt;
 use std::rc::Rc;
 
 pub(super) use exact::plans;
-pub(super) use horner::{Form, Intervals, MOST_DEGREE, Terms};
+pub(super) use horner::{Form, Intervals, MOST_DEGREE, Product, Terms};
 pub(super) use partition::{Even, Partition, piece_and_place};
 
 use super::Plan;
@@ -54,7 +54,7 @@ impl Layout for Pieces {
         if self.columns.len() > degree + 1 {
             let about = "the shift that gives each piece of the {} the same length";
             let stretch = row.get(body, degree + 1, role.part("stretches", "stretch", about));
-            along = along.shifted_left_within(stretch, Interval::below(1 << point));
+            along = along.shifted_left_within(stretch, Interval::new(0, (1_i128 << point) - 1));
         }
         let along = body.bind("along", along);
         let on_curve = self.form.write(body, &along, &self.intervals, |body, power| {

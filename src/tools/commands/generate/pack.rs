@@ -126,7 +126,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<(), Failure> {
     let picture: Option<Destination<'_>> =
         arguments.plot.as_deref().map(|path| arguments.open_plot(path)).transpose()?;
     let (name, tuning) = (arguments.name.to_string(), &arguments.export.tuning);
-    let mut loaded: Loaded = arguments.recipe.read(tuning)?;
+    let mut loaded: Loaded = arguments.read(&name)?;
     loaded.builder.is_compressed = arguments.compress;
     let with_nul = loaded.builder.texts.all().iter().find(|text| text.contains(&0));
     if let Some(text) = with_nul.filter(|_| arguments.export.is_c() && !arguments.compress) {
@@ -200,6 +200,24 @@ impl From<Item> for Extra {
 }
 
 impl Arguments {
+    /// A formula is followed over ranges where that is quicker, unless that fails or the command
+    /// asks for what only a list of its values has: an order, a picture, extras, or a large array.
+    fn read(&self, name: &str) -> Result<Loaded, Failure> {
+        let (recipe, tuning) = (&self.recipe, &self.export.tuning);
+        let wants_speed: bool = matches!(recipe.prefer, Some(Preference::Speed))
+            || recipe.max_bytes.is_some()
+            || self.max_source.is_some();
+        let needs_list: bool =
+            recipe.monotone || self.plot.is_some() || !self.with.is_empty() || wants_speed;
+        let loaded: Loaded = recipe.read(tuning, !needs_list)?;
+        let packs =
+            |table: Table| table.trade_offs_with(recipe.options(tuning, &loaded)).chosen().is_ok();
+        if loaded.could_be_listed && !loaded.table(name).is_ok_and(packs) {
+            return recipe.read(tuning, false);
+        }
+        Ok(loaded)
+    }
+
     fn search<'a>(
         &self,
         table: &'a Table,
@@ -271,8 +289,9 @@ impl Arguments {
 }
 
 impl Recipe {
-    pub fn read(&self, tuning: &Tuning) -> Result<Loaded, Failure> {
-        let mut loaded: Loaded = self.source.read(self.error().is_some(), tuning.target)?;
+    pub fn read(&self, tuning: &Tuning, may_follow: bool) -> Result<Loaded, Failure> {
+        let mut loaded: Loaded =
+            self.source.read(self.error().is_some(), tuning.target, may_follow)?;
         loaded.builder.tolerance = self.tolerance();
         loaded.builder.outside = self.outside.map(|rule| match rule {
             OutsideRule::Clamp => Outside::Clamp,

@@ -6,10 +6,10 @@ use super::{Arguments, Format};
 /// Each kind of source, and the options that it takes beside `--type` and `--default`. The first
 /// that is given decides. A file with none of them is a list.
 const SOURCES: [(&str, &[&[&str]]); 5] = [
-    ("--formula", &[&["--domain", "--scale", "--dont-care"]]),
+    ("--formula", &[&["--domain", "--scale", "--dont-care", "--key-type f32"]]),
     ("--function", &[&["--domain", "--scale", "--dont-care", "--cc"]]),
     ("--format ucd", &[&["--property", "--column", "--labels", "--scale", "--dont-care"]]),
-    ("--points", &[OF_ROWS, &["--inverse"]]),
+    ("--points", &[OF_ROWS, &["--inverse", "--key-type f32"]]),
     (
         "--keys",
         &[OF_ROWS, OF_CELLS, &["--key-column", "--end-column", "--key-type", "--ignore-case"]],
@@ -50,6 +50,9 @@ impl Arguments {
                 ("", _) if stray == "--domain" => {
                     "--domain needs --formula or --function".to_owned()
                 }
+                ("", _) if stray == "--key-type f32" => {
+                    format!("{stray} needs --formula or --points")
+                }
                 ("", Some((owner, _))) => format!("{stray} needs {owner}"),
                 _ => format!("{stray} cannot be used with {source}"),
             });
@@ -85,6 +88,9 @@ impl Arguments {
                 && self.contents.format.is_some_and(|format| format != Format::C) =>
             {
                 "--cc compiles C and C++, so it takes no other --format"
+            }
+            _ if self.takes_float() && !keeps_fractions => {
+                "--key-type f32 needs --max-error or --relative-error"
             }
             _ if self.contents.ignore_case && !self.has_text_keys() => {
                 "--ignore-case needs --key-type text"
@@ -131,6 +137,7 @@ impl Arguments {
         let words = self.recorded().0.into_iter().filter_map(|(option, value)| {
             match (option, value.as_deref()) {
                 ("--format", Some("ucd")) => Some("--format ucd"),
+                ("--key-type", Some("f32")) => Some("--key-type f32"),
                 ("--radix", Some("10")) => None,
                 _ => Some(option),
             }

@@ -71,7 +71,7 @@ pub(crate) struct Contents {
     #[arg(long)]
     pub(super) keys: bool,
 
-    /// What the keys are, if not numbers
+    /// What the keys or the argument are, if not whole numbers
     #[arg(long, value_name = "TYPE")]
     pub(super) key_type: Option<KeyType>,
 
@@ -126,8 +126,10 @@ pub(super) enum Format {
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub(super) enum KeyType {
-    /// Any text
+    /// Any text, with --keys
     Text,
+    /// A float, with --formula or --points and an error to allow
+    F32,
 }
 
 impl Format {

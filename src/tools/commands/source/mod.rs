@@ -126,6 +126,8 @@ impl Arguments {
             },
             has_labels: self.contents.labels,
             keeps_fractions,
+            takes_float: self.takes_float(),
+            may_follow: false,
             factors: &self.contents.scale,
             types: &self.contents.types,
             default: self.contents.default.as_deref(),
@@ -142,6 +144,10 @@ impl Arguments {
 
     fn has_text_keys(&self) -> bool {
         self.contents.key_type == Some(KeyType::Text)
+    }
+
+    fn takes_float(&self) -> bool {
+        self.contents.key_type == Some(KeyType::F32)
     }
 
     fn has_texts(&self) -> bool {

@@ -4,6 +4,7 @@ use std::fmt::Display;
 use std::path::Path;
 
 use dabiao_codegen::Target;
+use dabiao_codegen::builder::Points;
 
 use super::{Arguments, Format, OutsideRule};
 use crate::batch::Table;
@@ -17,18 +18,29 @@ use crate::tools::compiled::{self, Compiler};
 use crate::tools::files;
 use crate::tools::sources::computed::Lattice;
 use crate::tools::sources::formula::{Formula, SyntaxError};
-use crate::tools::sources::{self, Loaded, SourceOptions};
+use crate::tools::sources::{self, Loaded, SourceOptions, followed};
 use crate::tools::text_table::{self, Indices};
 
 impl Arguments {
     /// With `keeps_fractions`, values are not rounded, since an error is to be measured from them.
-    pub fn read(&self, keeps_fractions: bool, target: Option<Target>) -> Result<Loaded, Failure> {
+    /// For `may_follow`, see [`SourceOptions`].
+    pub fn read(
+        &self,
+        keeps_fractions: bool,
+        target: Option<Target>,
+        may_follow: bool,
+    ) -> Result<Loaded, Failure> {
         self.validate(keeps_fractions).map_err(Failure::Usage)?;
-        let options: SourceOptions<'_> = self.options(keeps_fractions, target);
+        let options = SourceOptions { may_follow, ..self.options(keeps_fractions, target) };
         let mut loaded: Loaded = match &self.file {
-            Some(path) => self.read_file(path, options)?,
+            Some(path) => self.read_file(
+                path,
+                if self.contents.points { options } else { options.for_listing() },
+            )?,
             None => self.compute(options)?,
         };
+        loaded.builder.has_float_curve =
+            options.has_float_curve() && !matches!(loaded.builder.points, Points::Formula(_));
         loaded.start_at(&self.contents.origin).map_err(Failure::Usage)?;
         Ok(loaded)
     }
@@ -91,8 +103,10 @@ impl Arguments {
 
     fn compute(&self, options: SourceOptions<'_>) -> Result<Loaded, Failure> {
         const WORK: &str = "computing the values";
-        let lattice: Lattice<'_> = Lattice::new(&self.domain).map_err(Failure::Usage)?;
+        let lattice: Result<Lattice<'_>, Failure> =
+            Lattice::new(&self.domain).map_err(Failure::Usage);
         if let Some(function) = self.function()? {
+            let (lattice, options) = (lattice?, options.for_listing());
             let on_note = |note: &dyn Display| failure::note(note);
             let work = || tabulate(&function, &lattice.ranges(), self.patience(), options, on_note);
             return Ok(progress::during(WORK, work)?);
@@ -103,8 +117,15 @@ impl Arguments {
             argument: text.to_owned(),
             place,
         };
-        let formula: Formula = Formula::parse(text, &lattice.variables()).map_err(mistyped)?;
-        progress::during(WORK, || lattice.tabulate(&formula, options, failure::note))
+        let variables: Vec<&str> = self.domain.iter().map(|axis| axis.name.as_str()).collect();
+        let formula: Formula = Formula::parse(text, &variables).map_err(mistyped)?;
+        if let Some(loaded) =
+            followed::of_formula(&formula, &self.domain, options).map_err(Failure::Usage)?
+        {
+            return Ok(loaded);
+        }
+        let lattice: Lattice<'_> = lattice?;
+        progress::during(WORK, || lattice.tabulate(&formula, options.for_listing(), failure::note))
             .map_err(Failure::Run)
     }
 }

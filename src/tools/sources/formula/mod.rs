@@ -12,7 +12,6 @@ use dabiao_codegen::builder::{RealFunction, Taylor};
 pub(crate) use parse::{SyntaxError, is_name};
 pub(crate) use tree::{EXACT_UP_TO, Undefined};
 
-#[derive(Clone)]
 pub(crate) struct Formula(tree::Subtree);
 
 /// A formula of one variable, as a function that can be proved over ranges.
@@ -25,6 +24,13 @@ pub(crate) struct Followed {
 impl Formula {
     pub fn parse(text: &str, variables: &[&str]) -> Result<Self, SyntaxError> {
         parse::formula(text, variables).map(Self)
+    }
+
+    /// The formula times a factor, if there is one.
+    pub fn scaled(&self, factor: Option<f64>) -> Self {
+        let times =
+            |tree, factor: f64| tree::Operator::Multiply.of(tree, tree::Subtree::Number(factor));
+        Self(factor.into_iter().fold(self.0.clone(), times))
     }
 
     /// `point` has a number for each variable. The result may be infinite, but is never NaN.

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 use dabiao_codegen::Table;
+use dabiao_codegen::builder::Points;
 use serde_json::{Value, json};
 
 use super::figures::{self, Summary};
@@ -45,7 +46,11 @@ pub(super) fn run(arguments: &Arguments, is_json: bool) -> Result<(), Failure> {
         (None, Some(function)) => Opponent::Source(function),
         (None, None) => Opponent::Nobody(Compiler::find(Dialect::C, recipe.source.patience())?),
     };
-    let loaded: Loaded = recipe.read(tuning)?;
+    let loaded: Loaded = recipe.read(tuning, false)?;
+    if matches!(loaded.builder.points, Points::Formula(_)) {
+        let message = "this times tables whose values are listed; for floats within an error, or more than 2^24 points, `pack --report` has estimates";
+        return Err(Failure::Usage(message.to_owned()));
+    }
     if arguments.against.is_some() && loaded.builder.columns.len() > 1 {
         let message = "--against compares one value, not a record: choose one --column";
         return Err(Failure::Usage(message.to_owned()));

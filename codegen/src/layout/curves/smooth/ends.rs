@@ -1,0 +1,133 @@
+//! The keys at each end of a domain that need no pieces.
+
+use std::rc::Rc;
+
+use super::frame::Frame;
+use super::levels::Allowed;
+use crate::Target;
+use crate::layout::{Plan, plain_plan};
+use crate::program::{Body, Expr, Interval, Role};
+
+/// A flat end gives up this share of its room, so that its proof is quick.
+const SPARE_SHARE: f64 = 0.02;
+
+#[derive(Clone)]
+pub(super) struct Ends {
+    /// The keys between them.
+    pub inner: Interval,
+    head: Option<Head>,
+    /// The level of the keys above.
+    tail: Option<i128>,
+}
+
+/// The levels of the keys below.
+#[derive(Clone)]
+enum Head {
+    Flat(i128),
+    Listed(Plan),
+}
+
+impl Ends {
+    pub fn none(frame: &Frame) -> Self {
+        Self { inner: frame.keys, head: None, tail: None }
+    }
+
+    /// The longest ends that one level each serves. `keys` are the survey's.
+    pub fn flat(frame: &Frame, keys: &[i128]) -> Self {
+        let head: Option<(i128, i128)> = flat_run(frame, keys.iter().copied());
+        let first: i128 = head.map_or(frame.keys.least, |(last, _)| last + 1);
+        let tail: Option<(i128, i128)> =
+            flat_run(frame, keys.iter().rev().copied()).filter(|&(last, _)| last > first);
+        let inner = Interval::new(first, tail.map_or(frame.keys.most, |(last, _)| last - 1));
+        Self {
+            inner,
+            head: head.map(|(_, level)| Head::Flat(level)),
+            tail: tail.map(|(_, level)| level),
+        }
+    }
+
+    /// The keys below `end` have their levels in an array.
+    pub fn listed(frame: &Frame, end: i128, target: Target) -> Option<Self> {
+        let level = |key: i128| {
+            let at: f64 = frame.value_of(key);
+            i64::try_from(frame.allowed(at)?.nearest(frame.level(at))?).ok()
+        };
+        let keys = frame.keys.least..end;
+        let is_short: bool = (0..end - 1).contains(&keys.start) && end < frame.keys.most;
+        let levels: Vec<i64> = is_short.then(|| keys.map(level).collect::<Option<_>>())??;
+        let lengths: [usize; 1] = [levels.len()];
+        let head = Head::Listed(plain_plan(&Rc::new(levels), &lengths, target));
+        Some(Self { inner: Interval::new(end, frame.keys.most), head: Some(head), tail: None })
+    }
+
+    pub fn without_head(&self, frame: &Frame) -> Self {
+        Self {
+            inner: Interval::new(frame.keys.least, self.inner.most),
+            head: None,
+            tail: self.tail,
+        }
+    }
+
+    pub fn without_tail(&self, frame: &Frame) -> Self {
+        Self {
+            inner: Interval::new(self.inner.least, frame.keys.most),
+            head: self.head.clone(),
+            tail: None,
+        }
+    }
+
+    /// Whether they have all the keys.
+    pub fn meet(&self) -> bool {
+        self.inner.least > self.inner.most
+    }
+
+    /// Leaves the block for a key at an end, and returns any other.
+    pub fn write(&self, body: &mut Body<'_>, role: Role, key: &Expr) -> Expr {
+        if self.head.is_some() || self.tail.is_some() {
+            body.explain(|| {
+                "Arguments near an end have their results without any pieces.".to_owned()
+            });
+        }
+        let is_in_head = key.is_below(self.inner.least);
+        match &self.head {
+            Some(Head::Flat(level)) => body.leave_if(is_in_head, *level),
+            Some(Head::Listed(plan)) => {
+                let role: Role = role.part("first", "level", "the first of the {}");
+                let level: Expr = plan.value(body, role, &[key - key.interval.least]);
+                body.leave_if(is_in_head, level);
+            }
+            None => {}
+        }
+        self.tail.into_iter().for_each(|level| body.leave_if(key.is_above(self.inner.most), level));
+        key.within(self.inner)
+    }
+}
+
+/// The last key up to which one level will do, with that level.
+fn flat_run(frame: &Frame, mut keys: impl Iterator<Item = i128>) -> Option<(i128, i128)> {
+    let mut reached: i128 = keys.next()?;
+    let wanted: f64 = frame.level(frame.value_of(reached));
+    let extended = |so_far: Allowed, key: i128| {
+        let Some(mut allowed) = frame.allowed(frame.value_of(key)) else { return Some(so_far) };
+        let spare: f64 = SPARE_SHARE * (allowed.near[1] - allowed.near[0]) / 2.0;
+        allowed.near = [allowed.near[0] + spare, allowed.near[1] - spare];
+        Some(so_far.and(allowed)).filter(|both| both.nearest(wanted).is_some())
+    };
+    let anything = Allowed { near: [f64::MIN, f64::MAX], limits: [f64::MIN, f64::MAX] };
+    let mut allowed: Allowed = extended(anything, reached)?;
+    for key in keys {
+        let Some(further) = extended(allowed, key) else {
+            let mut missed: i128 = key;
+            while missed.abs_diff(reached) > 1 {
+                let middle: i128 = reached + (missed - reached) / 2;
+                match extended(allowed, middle) {
+                    Some(further) => (reached, allowed) = (middle, further),
+                    None => missed = middle,
+                }
+            }
+            break;
+        };
+        (reached, allowed) = (key, further);
+    }
+    Some((reached, allowed.nearest(wanted)?))
+}

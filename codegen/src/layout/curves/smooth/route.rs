@@ -1,0 +1,178 @@
+//! The steps from a key to a place among the pieces, and from their value back to a level.
+//!
+//! Each step is here twice: as the lookup takes it, and in real numbers, to find the corridor. If
+//! the two disagreed, the proof would fail.
+
+use std::fmt;
+use std::rc::Rc;
+
+use super::ends::Ends;
+use super::fold::Fold;
+use super::frame::{Frame, Sign};
+use super::join::Join;
+use super::levels::{Allowed, Scale};
+use super::measure::{Measure, Reading};
+use crate::layout::Plan;
+use crate::layout::plan::Layout;
+use crate::program::{Body, Condition, Expr, Interval, Role};
+
+/// The corridor is taken from so many periods at each end, and as many between them.
+const SAMPLED_PERIODS: i128 = 3;
+
+/// A place past the middle of `sum` is taken from it.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Mirror {
+    pub sum: i128,
+    /// If the image is upside down, its level is taken from this.
+    pub total: Option<i128>,
+}
+
+#[derive(Clone)]
+pub(super) struct Route {
+    pub frame: Rc<Frame>,
+    pub ends: Ends,
+    pub measure: Measure,
+    pub fold: Fold,
+    /// There are none unless every period is the same.
+    pub mirrors: Vec<Mirror>,
+    pub join: Join,
+}
+
+/// A whole lookup. It has no pieces if its ends meet.
+pub(super) struct Routed {
+    pub frame: Rc<Frame>,
+    pub ends: Ends,
+    pub pieces: Option<(Rc<Route>, Plan)>,
+}
+
+impl Route {
+    /// How many places the pieces have.
+    pub fn length(&self) -> i128 {
+        self.mirrors
+            .last()
+            .map_or(self.fold.length(self.measure.positions()), |last| last.sum / 2 + 1)
+    }
+
+    pub fn counts(&self) -> Interval {
+        self.fold.counts(self.measure.positions())
+    }
+
+    /// The value of the key at this count and this place, which is before any mirror.
+    pub fn value_at(&self, count: i128, place: f64) -> f64 {
+        self.measure.value_at(self.fold.position(count, place))
+    }
+
+    pub fn place_of(&self, key: i128) -> i128 {
+        let (_, place) = self.fold.split(self.measure.position_of(self.frame.value_of(key)));
+        let mirrored = |place: i128, mirror: &Mirror| place.min(mirror.sum - place);
+        self.mirrors.iter().fold(place as i128, mirrored).clamp(0, self.length() - 1)
+    }
+
+    /// What the pieces must give at a place, before their floor. `None` if no key comes there.
+    pub fn band(&self, place: i128) -> Option<[f64; 2]> {
+        let Interval { least, most } = self.counts();
+        let is_few: bool = most - least < 3 * SAMPLED_PERIODS;
+        let count = |at: i128| match at / SAMPLED_PERIODS {
+            _ if is_few => least + at,
+            0 => least + at,
+            1 => least + (most - least) * (at - SAMPLED_PERIODS + 1) / (SAMPLED_PERIODS + 1),
+            _ => most - at % SAMPLED_PERIODS,
+        };
+        let counts = (0..(most - least + 1).min(3 * SAMPLED_PERIODS)).map(count);
+        let bands = counts.filter_map(|count| {
+            Some(self.join.band(self.allowed(&self.mirrors, count, place)?, count))
+        });
+        bands.reduce(|[low, high], [least, most]| [low.max(least), high.min(most)])
+    }
+
+    /// What all the keys allow that these mirrors bring to this place.
+    pub fn allowed(&self, mirrors: &[Mirror], count: i128, place: i128) -> Option<Allowed> {
+        let Some((last, earlier)) = mirrors.split_last() else {
+            let position: f64 = self.fold.position(count, place as f64);
+            let [below, above] = self.measure.lost();
+            let [low, high] = [below, above + self.fold.lost()]
+                .map(|lost| self.measure.value_at(position + lost));
+            let [first, last] =
+                [self.ends.inner.least, self.ends.inner.most].map(|key| self.frame.value_of(key));
+            // The place of an end may be rounded down past it.
+            if self.value_at(count, place as f64 + 1.0).max(high) < first || low > last {
+                return None;
+            }
+            let allowed = |value: f64| self.frame.allowed(value.clamp(first, last));
+            return allowed(low)
+                .into_iter()
+                .chain((high > low).then(|| allowed(high)).flatten())
+                .reduce(Allowed::and);
+        };
+        let image: Option<Allowed> = (2 * place < last.sum)
+            .then(|| self.allowed(earlier, count, last.sum - place))
+            .flatten();
+        let image: Option<Allowed> =
+            image.map(|image| last.total.map_or(image, |total| image.taken_from(total)));
+        self.allowed(earlier, count, place).into_iter().chain(image).reduce(Allowed::and)
+    }
+
+    fn write(&self, body: &mut Body<'_>, role: Role, key: &Expr, pieces: &Plan) -> Expr {
+        let position: Expr = self.measure.write(body, key);
+        let [count, mut place] = self.fold.write(body, &position);
+        if !matches!(self.fold, Fold::None) {
+            body.explain(|| "The pieces cover one period of the function.".to_owned());
+        }
+        let mut turned: Vec<(Condition, i128)> = Vec::new();
+        for &Mirror { sum, total } in &self.mirrors {
+            body.explain(|| {
+                let way: &str = if total.is_some() { ", upside down" } else { "" };
+                format!("One half of what is left mirrors the other{way}.")
+            });
+            let (is_image, kept) = (place.is_at_least(sum / 2 + 1), Interval::new(0, sum / 2));
+            turned.extend(total.map(|total| (is_image.clone(), total)));
+            place = body.select(
+                "folded",
+                is_image,
+                (Expr::from(sum) - &place).within(kept),
+                place.within(kept),
+            );
+        }
+        let on_curve: Expr = pieces.value(body, role, &[place]);
+        let mut level: Expr = self.join.write(body, on_curve, &count);
+        for (is_image, total) in turned.into_iter().rev() {
+            level = body.bind("upright", level);
+            level = body.choice(is_image, Expr::from(total) - &level, &level);
+        }
+        level
+    }
+}
+
+impl Layout for Routed {
+    fn value(&self, body: &mut Body<'_>, role: Role, at: &[Expr]) -> Expr {
+        self.frame.write(body, &at[0], |body, key| {
+            let inner: Expr = self.ends.write(body, role, key);
+            self.pieces
+                .as_ref()
+                .map_or(0.into(), |(route, pieces)| route.write(body, role, &inner, pieces))
+        })
+    }
+}
+
+impl fmt::Display for Routed {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Some((route, pieces)) = &self.pieces else { return formatter.write_str("flat") };
+        let steps: [(bool, &str); 8] = [
+            (matches!(self.frame.sign, Sign::Dropped { total: Some(_) }), "odd"),
+            (self.ends.inner != self.frame.keys, "ends"),
+            (matches!(route.measure.reading, Reading::Fixed { .. }), "fixed"),
+            (
+                matches!(route.fold, Fold::Turns { .. }),
+                if route.measure.reading == Reading::Pattern { "octave" } else { "period" },
+            ),
+            (matches!(route.fold, Fold::Octaves(_)), "octave"),
+            (!route.mirrors.is_empty(), "mirror"),
+            (route.mirrors.len() > 1, "mirror"),
+            (matches!(self.frame.scale, Scale::Pattern { .. }), "bits"),
+        ];
+        let taken = steps.iter().filter(|(is_taken, _)| *is_taken);
+        let nested: String =
+            taken.rfold(pieces.to_string(), |inner, (_, name)| format!("{name}({inner})"));
+        formatter.write_str(&nested)
+    }
+}

@@ -1,0 +1,143 @@
+//! Finds the arguments at which a function has to be looked at, so that no sample misses a jump, a
+//! spike or a peak.
+
+use crate::Error;
+use crate::verify::{Course, Part};
+
+/// A range is left whole once its values are within this share of the allowed error from a cubic.
+const CUBIC_SHARE: f64 = 0.125;
+
+/// Such a range gives the ends of so many equal parts.
+const PARTS: i128 = 4;
+
+/// Of arguments that are looked at one by one and lie on a line, one in so many is kept.
+const MOST_SKIPPED: usize = 256;
+
+#[derive(Debug)]
+pub(crate) struct Survey {
+    /// The ranks of those arguments, in order.
+    pub(super) ranks: Vec<i128>,
+    /// The least and the greatest value that was found.
+    pub extremes: [f64; 2],
+}
+
+impl Survey {
+    /// The limits of the course are not used.
+    pub fn of(course: &Course) -> Result<Self, Error> {
+        let mut ranks: Vec<i128> = Vec::new();
+        let mut line = Line::default();
+        course.walk(|part| match part {
+            Part::Range(arguments, values) => {
+                let is_cubic: bool =
+                    values.remainder() <= CUBIC_SHARE * course.allowance.at(values.smallest());
+                let end = |part: i128| {
+                    arguments.least + (arguments.most - arguments.least) * part / PARTS
+                };
+                ranks.extend(
+                    (0..=PARTS).filter(|_| is_cubic).map(|part| course.arguments.rank(end(part))),
+                );
+                Ok(is_cubic)
+            }
+            Part::Single(argument) => {
+                let (rank, value) = (course.arguments.rank(argument), course.value_at(argument));
+                if !value.is_finite() {
+                    return Err(Error::Undefined { at: course.arguments.show(rank) });
+                }
+                if !line.goes_on_to(argument, value, CUBIC_SHARE * course.allowance.at(value)) {
+                    let before: i128 = course.arguments.rank(argument - 1);
+                    ranks.extend(
+                        [rank, before]
+                            .into_iter()
+                            .filter(|&one| one.abs_diff(rank) <= 1 && course.domain.has(one)),
+                    );
+                }
+                Ok(true)
+            }
+        })?;
+        ranks.extend([course.domain.least, course.domain.most]);
+        let value = |rank: i128| course.value_at(course.arguments.number_ranked(rank));
+        let in_order = |mut ranks: Vec<i128>| {
+            ranks.sort_unstable();
+            ranks.dedup();
+            ranks
+        };
+        let ranks: Vec<i128> = in_order(ranks);
+        let ranks: Vec<i128> =
+            in_order([peaks(&ranks, value), peaks(&ranks, |rank| -value(rank)), ranks].concat());
+        let widen = |[least, most]: [f64; 2], next: f64| [least.min(next), most.max(next)];
+        let extremes: [f64; 2] =
+            ranks.iter().map(|&rank| value(rank)).fold([f64::MAX, f64::MIN], widen);
+        Ok(Self { ranks, extremes })
+    }
+
+    /// The rank around which the function changes most, compared with the error that it is allowed.
+    pub(super) fn busiest(&self, course: &Course) -> i128 {
+        let value = |rank: i128| course.value_at(course.arguments.number_ranked(rank));
+        let steepness = |pair: &&[i128]| {
+            let rise: f64 = (value(pair[1]) - value(pair[0])).abs();
+            rise / (course.allowance.at(value(pair[0])) + f64::MIN_POSITIVE)
+                / (pair[1] - pair[0]) as f64
+        };
+        let steepest =
+            self.ranks.windows(2).max_by(|one, other| steepness(one).total_cmp(&steepness(other)));
+        steepest.map_or(course.domain.least, |pair| pair[0])
+    }
+
+    /// At most so many of the ranks, evenly chosen, with both ends.
+    pub(super) fn some_ranks(&self, most: usize) -> impl Iterator<Item = i128> {
+        spread(&self.ranks, most).copied()
+    }
+}
+
+/// At most so many items, evenly chosen, with both ends.
+pub(super) fn spread<T>(all: &[T], most: usize) -> impl Iterator<Item = &T> {
+    let count: usize = all.len().min(most);
+    (0..count).map(move |at| &all[at * (all.len() - 1) / (count - 1).max(1)])
+}
+
+/// The line through the latest arguments that were kept.
+#[derive(Default)]
+struct Line {
+    /// The latest argument that was seen, and its value.
+    last: Option<(i128, f64)>,
+    slope: f64,
+    expected: f64,
+    skipped: usize,
+}
+
+impl Line {
+    /// Whether the next argument is near enough to the line. Otherwise a new line starts there.
+    fn goes_on_to(&mut self, argument: i128, value: f64, error: f64) -> bool {
+        let before = self.last.replace((argument, value)).filter(|&(last, _)| last + 1 == argument);
+        (self.expected, self.skipped) = (self.expected + self.slope, self.skipped + 1);
+        let is_near: bool = before.is_some()
+            && (value - self.expected).abs() <= error
+            && self.skipped < MOST_SKIPPED;
+        if !is_near {
+            (self.expected, self.skipped) = (value, 0);
+            self.slope = before.map_or(0.0, |(_, before)| value - before);
+        }
+        is_near
+    }
+}
+
+/// The top of each hill that the ranks show, found by a search between its neighbours.
+fn peaks(ranks: &[i128], height: impl Fn(i128) -> f64) -> Vec<i128> {
+    let heights: Vec<f64> = ranks.iter().map(|&rank| height(rank)).collect();
+    let around = |at: usize| (at, at.saturating_sub(1), (at + 1).min(ranks.len() - 1));
+    let is_top = |&(at, before, after): &(usize, usize, usize)| {
+        (at == before || heights[at] > heights[before]) && heights[at] >= heights[after]
+    };
+    let climb = |(_, before, after): (usize, usize, usize)| {
+        let (mut low, mut high): (i128, i128) = (ranks[before], ranks[after]);
+        while low < high {
+            let third: i128 = (high - low) / 3;
+            match height(low + third) < height(high - third) {
+                true => low += third + 1,
+                false => high -= third + 1,
+            }
+        }
+        low
+    };
+    (0..ranks.len()).map(around).filter(is_top).map(climb).collect()
+}

@@ -1,0 +1,105 @@
+//! The points of a corridor that one piece has to fit.
+
+use std::ops::Range;
+
+use super::cut::{Fittable, Piece, Places, Probe};
+use super::minimax::{Band, Goal, value};
+use crate::layout::pieces::Terms;
+use crate::layout::{Corridor, Trend};
+use crate::program::Interval;
+
+/// A rise times a length beyond this leaves a 32-bit product no bits for a fraction.
+const LARGEST_AREA: u128 = 1 << 29;
+
+#[derive(Clone)]
+pub(super) struct Stretch<'a> {
+    pub corridor: &'a Corridor,
+    /// The stretch has at least one of these.
+    pub points: Range<usize>,
+    pub places: Places,
+    /// The factor from a place to x, which would be 1 at the point after the last.
+    scale: f64,
+}
+
+impl<'a> Stretch<'a> {
+    pub fn new(corridor: &'a Corridor, Piece { points, places }: Piece) -> Self {
+        let scale = 1.0 / (places.first + points.len() as i64 * places.step) as f64;
+        Self { corridor, points, places, scale }
+    }
+
+    #[inline(always)]
+    pub fn place(&self, at: usize) -> i64 {
+        self.places.first + (at - self.points.start) as i64 * self.places.step
+    }
+
+    /// The least and the greatest result at a point. With a trend, neighbouring pieces agree on a
+    /// level that neither crosses, so that each can be fitted alone.
+    #[inline(always)]
+    pub fn allowed(&self, at: usize) -> (i64, i64) {
+        let Corridor { lows, highs, best, trend } = self.corridor;
+        let (mut low, mut high) = (lows[at], highs[at]);
+        let (is_first, is_last) = (at == self.points.start, at + 1 == self.points.end);
+        if let (Some(trend), true) = (trend, is_first || is_last) {
+            for (is_end, join, is_lower) in [(is_first, at, true), (is_last, at + 1, false)] {
+                if is_end && (1..best.len()).contains(&join) {
+                    let level = (best[join - 1] + best[join]) >> 1;
+                    match is_lower == (*trend == Trend::Rising) {
+                        true => low = low.max(level),
+                        false => high = high.min(level),
+                    }
+                }
+            }
+        }
+        (low, high)
+    }
+}
+
+/// It has the real values whose floor is allowed.
+impl Band for Stretch<'_> {
+    #[inline(always)]
+    fn points(&self) -> Range<usize> {
+        self.points.clone()
+    }
+
+    fn base(&self) -> f64 {
+        self.corridor.best[self.points.start] as f64
+    }
+
+    fn keeps_trend(&self, terms: &Terms<f64>) -> bool {
+        let Some(trend) = self.corridor.trend else { return true };
+        trend.is_kept_by(self.points.clone().map(|at| value(terms, self.x(at)).floor() as i64))
+    }
+
+    #[inline(always)]
+    fn middle_and_reach(&self, at: usize) -> (f64, f64) {
+        let (low, high) = self.allowed(at);
+        ((low + high + 1) as f64 * 0.5, (high + 1 - low) as f64 * 0.5)
+    }
+
+    #[inline(always)]
+    fn x(&self, at: usize) -> f64 {
+        self.place(at) as f64 * self.scale
+    }
+}
+
+impl Fittable for Corridor {
+    fn length(&self) -> usize {
+        self.len()
+    }
+
+    fn fits(&self, points: Range<usize>, Probe { degree, most_stray, .. }: Probe<'_>) -> bool {
+        let stretch = Stretch::new(self, Piece { points, places: Places::counted(0) });
+        let reaches = |degree: usize| {
+            stretch.fit(Goal { degree, anchor: None, most_stray, wants_best: false }).is_some()
+        };
+        // A lower degree can keep a trend where a higher one wavers.
+        let lowest = if self.trend.is_some() { 0 } else { degree };
+        (lowest..=degree).rev().any(reaches)
+    }
+
+    fn crowds_products(&self, runs: &[Range<usize>], longest: usize) -> bool {
+        let rise = |run: &Range<usize>| Interval::of(&self.best[run.clone()]).bits();
+        (longest.next_power_of_two() as u128) << runs.iter().map(rise).max().unwrap_or(0)
+            > LARGEST_AREA
+    }
+}

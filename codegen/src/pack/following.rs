@@ -1,0 +1,89 @@
+//! Packs a table that follows a function. Its layouts were fitted to samples, so one is offered
+//! only once it is proved.
+
+use super::Scheme;
+use super::lower::Lowered;
+use crate::layout::smooth_plans;
+use crate::program::{Getter, Interval, Program};
+use crate::table::Followed;
+use crate::verify::{Claim, Course, Verified};
+use crate::{Accuracy, Error, Lookup, Table, Target};
+
+/// The errors that are reported are those of about so many arguments, or of all if that is no more.
+const AUDITED: i128 = 1 << 16;
+
+impl Table {
+    pub(super) fn unproved_schemes(
+        &self,
+        followed: &Followed,
+        target: Target,
+    ) -> Result<Vec<Scheme>, Error> {
+        let plans = smooth_plans(&followed.course, &followed.survey, target)?;
+        Ok(plans.into_iter().map(|plan| Scheme::apart(vec![plan])).collect())
+    }
+
+    pub(super) fn proved(
+        &self,
+        course: &Course,
+        scheme: &Scheme,
+        target: Target,
+    ) -> Result<Verified, Error> {
+        let mut program = Program::new(target.narrowest());
+        let lowered = Lowered::new(self, scheme, &mut program, target);
+        let getter: Getter = lowered.getter(&mut program);
+        let narrow = getter.can_fail().then(|| lowered.narrow_getter(&mut program)).flatten();
+        let claim = |getter: Getter| Claim::following(getter, course, self.beyond());
+        Verified::new(program, [getter].into_iter().chain(narrow).map(claim).collect())
+    }
+
+    pub(super) fn following_lookup(
+        &self,
+        course: &Course,
+        scheme: &Scheme,
+        target: Target,
+    ) -> Result<Lookup, Error> {
+        let verified: Verified = self.proved(course, scheme, target)?;
+        let accuracy: Option<Accuracy> = Some(audit(course, &verified));
+        Ok(Lookup {
+            record: self.record.clone(),
+            accuracy,
+            ..Lookup::new(self.name.clone(), verified, target)
+        })
+    }
+}
+
+/// Half of the sample is even in the ranks and half in the values, which differ for floats.
+fn audit(course: &Course, verified: &Verified) -> Accuracy {
+    let (Course { arguments, allowance, .. }, Interval { least, most }) = (course, course.domain);
+    let [first, last] = [least, most].map(|rank| arguments.value_ranked(rank));
+    let sampled = |step: i128| match step % 2 {
+        0 => least + (most - least) * step / AUDITED,
+        _ => arguments
+            .nearest_rank(first + (last - first) * step as f64 / AUDITED as f64)
+            .clamp(least, most),
+    };
+    let is_enumerated: bool = most - least < AUDITED;
+    // An odd stride keeps the sample from meeting every piece at the same places.
+    let stirred =
+        |step: i128| (sampled(step) + step * 40_503 % ((most - least) / AUDITED + 1)).min(most);
+    let ranks: Vec<i128> =
+        if is_enumerated { (least..=most).collect() } else { (0..=AUDITED).map(stirred).collect() };
+    let (mut largest, mut largest_use, mut squares): (f64, f64, f64) = (0.0, 0.0, 0.0);
+    for argument in ranks.iter().map(|&rank| arguments.number_ranked(rank)) {
+        let result: i128 =
+            verified.answer(&[argument]).expect("the whole domain has been proved")[0];
+        let value: f64 = course.value_at(argument);
+        let error: f64 = (course.results.value(result) - value).abs();
+        (largest, largest_use) = (largest.max(error), largest_use.max(error / allowance.at(value)));
+        squares += error * error;
+    }
+    Accuracy {
+        bound: allowance.units,
+        relative_bound: allowance.share,
+        largest,
+        rms: (squares / ranks.len() as f64).sqrt(),
+        is_enumerated,
+        largest_use,
+        is_monotone: false,
+    }
+}
