@@ -170,6 +170,13 @@ fn entries_that_make_no_table_are_named() {
     assert!(refusal(&[(1..=1, &[&long])]).contains("1 MiB"));
 }
 
+#[test]
+fn keys_whose_bytes_differ_as_their_lengths_do_are_told_apart() {
+    let table = Table::from_text_keys("k", &["v"], [("a", ["1"]), ("b\0", ["2"])]).unwrap();
+    let outcome = assert_kernels_agree(Engine::for_table(&table), b"k\nb\0\na\nb\n", &[99]);
+    assert_eq!(outcome.output, "2\n1\n\n");
+}
+
 /// Words that share long ends, with all that a CSV has to take care of.
 fn word(random: &mut Rng) -> String {
     let parts = ["a", "B", "0123456789abcdef", " ", ",", "\"", "#", "é", ";", "\0", "k"];

@@ -29,7 +29,9 @@ pub(super) struct Hashed {
 impl Hashing {
     #[inline(always)]
     pub fn hash(self, key: Padded<'_>) -> u64 {
-        let mut hash: u64 = (self.seed + 1).wrapping_mul(MIXER) ^ key.length as u64;
+        // The seed multiplies the length, or a key's bytes could cancel that under every seed.
+        let mut hash: u64 =
+            (self.seed + 1).wrapping_mul(MIXER).wrapping_mul(2 * key.length as u64 + 1);
         for start in (0..key.length.max(1)).step_by(PIECE) {
             let piece: u128 = self.piece(key, start);
             hash = folded_product(folded_product(hash ^ piece as u64) ^ (piece >> 64) as u64);
