@@ -232,7 +232,7 @@ impl fmt::Display for Error {
             Self::Unfitted { near } => write!(
                 formatter,
                 "no lookup keeps within the allowed error near {near}: allow a larger error, or \
-                 leave that part out of the domain"
+                 leave that part out of the domain. Near a zero, a relative error needs one in units beside it"
             ),
             Self::Undefined { at } => write!(formatter, "the function has no finite value at {at}"),
             Self::NotMonotone { rise, fall } => write!(

@@ -14,7 +14,10 @@ pub(super) fn is_getter_typed(program: &Program, getter: &Getter) -> bool {
     let function: &Function = &getter.function;
     let declared = getter.parameters.iter().map(|parameter| (parameter.name, parameter.ty));
     declared.eq(function.parameters().iter().copied())
-        && getter.parameters.iter().all(|parameter| parameter.ty.holds(parameter.domain))
+        && getter
+            .parameters
+            .iter()
+            .all(|parameter| parameter.ty.holds(getter.takes.hull(parameter.domain)))
         && !(getter.can_fail() && getter.signatures.iter().any(|signature| signature.is_total))
         && Checker::new(program, function, program.helpers.len()).is_function_typed(true)
 }

@@ -57,7 +57,14 @@ fn longest_runs(probe: Probe<'_>, most_length: usize) -> Option<Vec<Range<usize>
             (reached, tried) = (tried, most.min(2 * tried));
         }
         guess = furthest((reached, tried), tried / END_SHARE, fits);
-        runs.push(start..start + guess);
+        // An end that is found roughly stops short of a jump, and the rest joins it here.
+        let is_rest = |last: &Range<usize>| {
+            guess <= 2 * last.len() / END_SHARE
+                && last.len() + guess <= most_length
+                && probe.fits(last.start..start + guess)
+        };
+        let first: usize = if runs.last().is_some_and(is_rest) { runs.pop()?.start } else { start };
+        runs.push(first..start + guess);
         (start, guess) = (start + guess, guess.max(2));
     }
     Some(runs)

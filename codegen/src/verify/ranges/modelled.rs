@@ -1,6 +1,6 @@
 //! What the machine computes with over a range of inputs: an exact interval and a Taylor model.
 
-use super::super::values::{Value, wrapped_alike};
+use super::super::values::Value;
 use super::Taylor;
 use super::meanings::{HIGH_PRODUCT_LOSS, toward_zero};
 use crate::program::{Coding, Expr, IntType, Interval, MANTISSA_BITS, Meaning, Operator, SIGN_BIT};
@@ -48,12 +48,14 @@ impl Modelled {
         }
     }
 
-    /// The enclosures of some number that has the same bits in this type.
+    /// The enclosures of a number near zero that has the same bits in this type. A product with one
+    /// far from zero would go round the type at each step of the other factor.
     fn congruent(self, ty: IntType) -> (Interval, Taylor) {
-        match self {
+        let (numbers, model) = match self {
             Self::Unwrapped(numbers, model, own) if own.bits >= ty.bits => (numbers, model),
             _ => self.settled(),
-        }
+        };
+        turned(numbers, model, IntType { is_signed: true, ..ty })
     }
 
     fn wrapped(numbers: Interval, model: Taylor, ty: IntType) -> Self {
@@ -62,12 +64,10 @@ impl Modelled {
         if is_huge || numbers.bits() > ty.bits {
             return Self::flat(ty.interval());
         }
-        let Some(inside) = wrapped_alike(numbers, ty) else {
-            let turns: i128 = ty.wrap(numbers.least) - numbers.least;
-            let moved = Interval::new(numbers.least + turns, numbers.most + turns);
-            return Self::Unwrapped(moved, plus(model, turns), ty);
-        };
-        Self::new(inside, plus(model, inside.least - numbers.least))
+        match turned(numbers, model, ty) {
+            (numbers, model) if ty.holds(numbers) => Self::new(numbers, model),
+            (numbers, model) => Self::Unwrapped(numbers, model, ty),
+        }
     }
 
     /// Encloses the real value that the number stands for.
@@ -92,8 +92,14 @@ impl Modelled {
     }
 }
 
+/// Moves the numbers by the multiple of a type's size that brings the least of them into it.
+fn turned(numbers: Interval, model: Taylor, ty: IntType) -> (Interval, Taylor) {
+    let turns: i128 = ty.wrap(numbers.least) - numbers.least;
+    (Interval::new(numbers.least + turns, numbers.most + turns), plus(model, turns))
+}
+
 fn plus(model: Taylor, amount: i128) -> Taylor {
-    if amount == 0 { model } else { model + Modelled::exactly(amount).settled().1 }
+    if amount == 0 { model } else { model.whole_sum(Modelled::exactly(amount).settled().1) }
 }
 
 /// A step that only moves or mirrors the numbers, as a mask does that has all their changing bits
@@ -150,8 +156,8 @@ impl Value for Modelled {
             let operand = |one: Self| if wraps { one.congruent(step.ty) } else { one.settled() };
             let ((numbers, model), (others, other)) = (operand(left), operand(right));
             let model: Taylor = match operator {
-                Add => model + other,
-                Subtract => model - other,
+                Add => model.whole_sum(other),
+                Subtract => model.whole_sum(-other),
                 _ => model * other,
             };
             let (numbers, model) = Self::new(operator.interval(numbers, others), model).settled();
@@ -186,7 +192,9 @@ impl Value for Modelled {
                 let product: Taylor = one.settled().1 * other.settled().1;
                 let high: Taylor =
                     product * 0.5_f64.powi(32) - Taylor::between(0.0, HIGH_PRODUCT_LOSS);
-                Some(Self::new(Interval::new(i32::MIN, i32::MAX), high))
+                // No part of the product is negative unless the first factor is.
+                let least: i32 = if one.interval().least < 0 { i32::MIN } else { 0 };
+                Some(Self::new(Interval::new(least, i32::MAX), high))
             }
             (Meaning::Float { fraction }, [fixed]) => {
                 let ((numbers, model), unit) = (fixed.settled(), 0.5_f64.powi(fraction));

@@ -122,6 +122,17 @@ impl Taylor {
         self.terms.iter().map(|term| term.abs()).sum::<f64>() + self.remainder
     }
 
+    /// The sum of two whole numbers. While both are lines of small ones, nothing is rounded.
+    pub(super) fn whole_sum(self, other: Self) -> Self {
+        let is_exact = |one: Self| one.remainder == 0.0 && one.size() < 1.0 / STEP_ERROR;
+        let end = |t: f64| self.terms[0] + other.terms[0] + t * (self.terms[1] + other.terms[1]);
+        if is_exact(self) && is_exact(other) {
+            Self::line(end(-1.0), end(1.0))
+        } else {
+            self + other
+        }
+    }
+
     /// A value that is either of two.
     #[must_use]
     pub fn either(self, other: Self) -> Self {

@@ -93,7 +93,10 @@ impl Ends {
             Some(Head::Flat(level)) => body.leave_if(is_in_head, *level),
             Some(Head::Listed(plan)) => {
                 let role: Role = role.part("first", "level", "the first of the {}");
-                let level: Expr = plan.value(body, role, &[key - key.interval.least]);
+                let level: Expr = body.block("listed", |body| {
+                    body.leave_if(key.is_at_least(self.inner.least), 0);
+                    plan.value(body, role, &[key - key.interval.least])
+                });
                 body.leave_if(is_in_head, level);
             }
             None => {}

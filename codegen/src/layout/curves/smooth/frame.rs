@@ -3,6 +3,8 @@
 use super::Survey;
 use super::levels::{Allowed, Scale};
 use crate::layout::arithmetic::{WORDS, size_of};
+use crate::layout::curves::cut::furthest;
+use crate::layout::curves::forms::exponent;
 use crate::program::{Body, Coding, Condition, Expr, Interval, MANTISSA_BITS, SIGN_BIT};
 use crate::verify::Course;
 
@@ -96,8 +98,25 @@ impl Frame {
             survey.ranks.iter().map(key).filter(|&key| self.keys.has(key)).collect();
         keys.extend([self.keys.least, self.keys.most]);
         keys.sort_unstable();
+        if matches!(self.scale, Scale::Pattern { .. }) {
+            let bends: Vec<i128> =
+                keys.windows(2).filter_map(|pair| self.bend(pair[0], pair[1])).collect();
+            keys.extend(bends);
+            keys.sort_unstable();
+        }
         keys.dedup();
         keys
+    }
+
+    /// A key between these at which the least size allowed passes a power of two, where its pattern bends.
+    fn bend(&self, first: i128, last: i128) -> Option<i128> {
+        let octave = |key: i128| {
+            let size: f64 = self.function(self.value_of(key)).abs();
+            exponent((size - self.course.allowance.at(size)).abs())
+        };
+        let is_alike = |steps: usize| octave(first + steps as i128) == octave(first);
+        let steps = (last - first) as usize;
+        (!is_alike(steps)).then(|| first + furthest((0, steps), 1, is_alike) as i128)
     }
 
     /// The function at the value of a key, or anywhere else.

@@ -23,7 +23,8 @@ impl Join {
             }
             Self::Shift { step, first, base, rounds } => {
                 let shift: i32 = (first + count * step) as i32;
-                (level - base as f64 - if rounds { 0.5 } else { 0.0 }) * power_of_two(shift)
+                (level - base as f64 - if rounds && shift > 0 { 0.5 } else { 0.0 })
+                    * power_of_two(shift)
             }
         })
     }
@@ -42,11 +43,13 @@ impl Join {
             Self::Shift { step, first, base, rounds } => {
                 body.explain(|| "Each period is the one before it, shifted.".to_owned());
                 let steps: Expr = count * step.abs();
-                let first: i128 = first - i128::from(rounds);
                 let shift: Expr = if step < 0 { Expr::from(first) - steps } else { steps + first };
                 let shift: Expr = body.bind("shift", shift.within(Interval::new(0, i128::MAX)));
-                let shifted: Expr = body.bind("curve", on_curve) >> shift;
-                (if rounds { (shifted + 1) >> 1 } else { shifted }) + base
+                let mut curve: Expr = body.bind("curve", on_curve);
+                if rounds {
+                    curve = curve + body.bind("half", (Expr::from(1) << &shift) >> 1);
+                }
+                (curve >> shift) + base
             }
         }
     }

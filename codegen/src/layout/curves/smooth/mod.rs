@@ -14,6 +14,7 @@ mod periods;
 mod proposals;
 mod route;
 mod sampled;
+mod sides;
 mod survey;
 
 use std::rc::Rc;
@@ -22,6 +23,7 @@ use ends::Ends;
 use frame::Frame;
 use route::{Route, Routed};
 use sampled::{Enclosed, Sampled};
+use sides::Sides;
 pub(crate) use survey::Survey;
 
 use super::cut::{Cut, Fittable, Probe};
@@ -33,7 +35,7 @@ use crate::layout::arithmetic::{Multiplier, WORD_BITS, WORDS};
 use crate::layout::columns::Storage;
 use crate::layout::pieces::{MOST_DEGREE, Product, Terms};
 use crate::layout::plan::Extent;
-use crate::layout::search::frontier;
+use crate::layout::search::{Search, frontier};
 use crate::program::{Coding, Interval};
 use crate::verify::Course;
 use crate::{Error, Target};
@@ -77,6 +79,14 @@ pub(crate) fn smooth_plans(
                 }
             }
         }
+    }
+    let Interval { least, most } = course.domain;
+    if plans.is_empty() && course.arguments == Coding::Float && least < 0 && most > 0 {
+        let side = |domain: Interval| {
+            smooth_plans(&Course { domain, ..course.clone() }, &survey.within(domain), target)
+        };
+        let sides = [side(Interval::new(least, -1))?, side(Interval::new(0, most))?];
+        plans = Search::new(target).compose(&extent, sides, Sides);
     }
     if plans.is_empty() {
         let near: i128 = hardest.unwrap_or_else(|| survey.busiest(course));

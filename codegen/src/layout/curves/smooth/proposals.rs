@@ -9,6 +9,7 @@ use super::join::Join;
 use super::measure::{Measure, Reading};
 use super::periods::{self, Growth, Period};
 use super::route::{Mirror, Route};
+use super::sampled::Sampled;
 use crate::Target;
 use crate::layout::arithmetic::{Multiplier, WORD_BITS};
 use crate::layout::curves::forms::exponent;
@@ -40,12 +41,17 @@ pub(super) fn routes(frame: &Rc<Frame>, keys: &[i128], flat: &Ends, target: Targ
             fold: Fold::None,
             mirrors: Vec::new(),
             join: Join::SAME,
+            telling_counts: vec![0],
         };
         Measure::all(frame, ends.inner).into_iter().map(route).collect::<Vec<Route>>()
     };
     let folded = |ends: &Ends| {
         let of_plain = |plain: Route| folds(&plain, wave.or(growth), target);
-        plain(ends).into_iter().flat_map(of_plain).collect::<Vec<Route>>()
+        plain(ends)
+            .into_iter()
+            .flat_map(of_plain)
+            .filter(|route| Sampled::new(route, keys).is_ok())
+            .collect::<Vec<Route>>()
     };
     // An end costs a test, so a fold takes only those that it needs.
     let all_ends: [Ends; 4] =
@@ -136,7 +142,7 @@ fn joined(route: Route) -> Option<Route> {
         None if is_sum => sum(counts, step, room)?,
         None => return None,
     };
-    Some(with_base(Route { join, ..route }))
+    Some(with_base(route.with_join(join)))
 }
 
 fn sum(counts: Interval, step: f64, room: f64) -> Option<Join> {
@@ -150,9 +156,9 @@ fn sum(counts: Interval, step: f64, room: f64) -> Option<Join> {
 }
 
 fn shift(counts: Interval, step: i128, base: f64, room: f64) -> Option<Join> {
-    // With less room than 2, the value itself is not among those whose floor is allowed.
-    let rounds: bool = room < 1.999;
-    let first: i128 = i128::from(rounds) - (step * counts.least).min(step * counts.most);
+    // With little room, a floor would leave the pieces none below the value itself.
+    let rounds: bool = room < 2.5;
+    let first: i128 = -(step * counts.least).min(step * counts.most);
     let widest: i128 = step.abs() * (counts.most - counts.least);
     (widest < WORD_BITS.into()).then_some(Join::Shift {
         step,

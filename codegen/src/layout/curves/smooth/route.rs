@@ -16,8 +16,8 @@ use crate::layout::Plan;
 use crate::layout::plan::Layout;
 use crate::program::{Body, Condition, Expr, Interval, Role};
 
-/// The corridor is taken from so many periods at each end, and as many between them.
-const SAMPLED_PERIODS: i128 = 3;
+/// The tightest period is looked for among so many.
+const MOST_COMPARED: i128 = 1 << 9;
 
 /// A place past the middle of `sum` is taken from it.
 #[derive(Clone, Copy, Debug)]
@@ -36,6 +36,8 @@ pub(super) struct Route {
     /// There are none unless every period is the same.
     pub mirrors: Vec<Mirror>,
     pub join: Join,
+    /// The corridor is taken from these periods alone.
+    pub telling_counts: Vec<i128>,
 }
 
 /// A whole lookup. It has no pieces if its ends meet.
@@ -70,19 +72,33 @@ impl Route {
 
     /// What the pieces must give at a place, before their floor. `None` if no key comes there.
     pub fn band(&self, place: i128) -> Option<[f64; 2]> {
-        let Interval { least, most } = self.counts();
-        let is_few: bool = most - least < 3 * SAMPLED_PERIODS;
-        let count = |at: i128| match at / SAMPLED_PERIODS {
-            _ if is_few => least + at,
-            0 => least + at,
-            1 => least + (most - least) * (at - SAMPLED_PERIODS + 1) / (SAMPLED_PERIODS + 1),
-            _ => most - at % SAMPLED_PERIODS,
-        };
-        let counts = (0..(most - least + 1).min(3 * SAMPLED_PERIODS)).map(count);
-        let bands = counts.filter_map(|count| {
-            Some(self.join.band(self.allowed(&self.mirrors, count, place)?, count))
-        });
+        let bands = self.telling_counts.iter().filter_map(|&count| self.band_at(count, place));
         bands.reduce(|[low, high], [least, most]| [low.max(least), high.min(most)])
+    }
+
+    fn band_at(&self, count: i128, place: i128) -> Option<[f64; 2]> {
+        Some(self.join.band(self.allowed(&self.mirrors, count, place)?, count))
+    }
+
+    /// The route with this join, and the counts that tell most under it: two at each end, where a
+    /// period may be cut short, and those that leave the least room.
+    pub fn with_join(mut self, join: Join) -> Self {
+        self.join = join;
+        let (Interval { least, most }, length) = (self.counts(), self.length());
+        let compared: i128 = MOST_COMPARED.min(most - least).max(1);
+        let tightest = |place: i128| {
+            let counts = (0..=compared).map(|at| least + (most - least) * at / compared);
+            let rooms = counts.filter_map(|count| {
+                self.band_at(count, place).map(|[low, high]| (count, high - low))
+            });
+            rooms.min_by(|one, other| one.1.total_cmp(&other.1)).map(|(count, _)| count)
+        };
+        let tight = [0, length / 2, length - 1].into_iter().filter_map(tightest);
+        let mut counts: Vec<i128> =
+            tight.chain([least, (least + 1).min(most), (most - 1).max(least), most]).collect();
+        counts.sort_unstable();
+        counts.dedup();
+        Self { telling_counts: counts, ..self }
     }
 
     /// What all the keys allow that these mirrors bring to this place.

@@ -2,6 +2,7 @@
 //! spike or a peak.
 
 use crate::Error;
+use crate::program::Interval;
 use crate::verify::{Course, Part};
 
 /// A range is left whole once its values are within this share of the allowed error from a cubic.
@@ -68,6 +69,16 @@ impl Survey {
         let extremes: [f64; 2] =
             ranks.iter().map(|&rank| value(rank)).fold([f64::MAX, f64::MIN], widen);
         Ok(Self { ranks, extremes })
+    }
+
+    /// The survey of a part of the domain, with the extremes of the whole.
+    pub(super) fn within(&self, part: Interval) -> Self {
+        let inner =
+            self.ranks.iter().copied().filter(|&rank| part.least < rank && rank < part.most);
+        Self {
+            ranks: [part.least].into_iter().chain(inner).chain([part.most]).collect(),
+            extremes: self.extremes,
+        }
     }
 
     /// The rank around which the function changes most, compared with the error that it is allowed.
