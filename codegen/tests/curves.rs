@@ -346,3 +346,37 @@ fn a_tolerance_must_be_a_number_that_is_not_negative() {
         assert_eq!(text.parse::<Tolerance>(), Err(Error::Tolerance(text.to_owned())));
     }
 }
+
+#[test]
+fn a_closure_may_have_floats_for_its_argument_and_its_result() {
+    let roots =
+        || Table::from_fn("root", 0.999_f32..=1.01, |x| 1000.0 * f64::from(x).sqrt()).unwrap();
+    let gains =
+        Table::from_fn("gain", -600..=120, |step: i32| 10_f32.powf(step as f32 / 200.0)).unwrap();
+    let gains =
+        gains.otherwise(-1.0_f32).unwrap().floats_within(Tolerance::relative(1e-4)).unwrap();
+    let lookups = [roots().floats_within(Tolerance::units(1e-3)).unwrap(), gains]
+        .map(|table| table.pack().unwrap());
+    let rust = r#"pub fn main() {
+        print!("{:.2} {:?} {:.2} {:.1}", root_get(1.0025).unwrap(), root_get(0.99).is_some() as u8, gain_at(100), gain_at(121));
+    }"#;
+    let c = r#"float root = 0, other = 0;
+        root_get(1.0025f, &root);
+        printf("%.2f %d %.2f %.1f", root, root_get(0.99f, &other), gain_at(100), gain_at(121));"#;
+    assert_eq!(compiled::printed_by(&lookups, rust, c), ["1001.25 0 3.16 -1.0"; 2]);
+
+    let whole = roots().within(Tolerance::units(1.0)).unwrap().pack().unwrap();
+    assert!(
+        whole.to_rust().contains("fn root_get(x: f32)")
+            && whole.to_c().contains("uint16_t root_value")
+    );
+    assert!(
+        matches!(roots().pack(), Err(Error::Unsupported(reason)) if reason.contains("needs an error"))
+    );
+    assert!(matches!(Table::from_fn("t", 0.0_f32..=1.0, |x| x), Err(Error::OutOfRange { .. })));
+    let whole_values = Table::from_fn("t", 0..9, |x: u8| x).unwrap();
+    assert!(matches!(
+        whole_values.floats_within(Tolerance::units(1.0)),
+        Err(Error::Unsupported(_))
+    ));
+}

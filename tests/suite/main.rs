@@ -33,3 +33,4 @@ mod support;
 mod texts;
 mod together;
 mod upgrades;
+mod wide;

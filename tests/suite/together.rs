@@ -51,7 +51,9 @@ fn an_array_may_hold_labels_and_entries_that_do_not_matter() {
     assert_gives("--dont-care=-1 --type u8", "int t[] = {5, -1, 0xFF};\n", &[(0, "5"), (2, "255")]);
     pack("--labels", "enum kind t[3] = {RED, GREEN};\n")
         .fails(1, "the value 0 is a number among labels");
-    pack("--labels", r#"["a\n", "b"]"#).fails(1, "no escapes");
+    let escaped = pack("--labels", r#"["\u0061", "b"]"#).ok();
+    assert_eq!(probed(&escaped, &[0, 1], "%d", "v == t_a"), ["1", "0"]);
+    pack("--labels", r#"["a\q", "b"]"#).fails(1, "escape");
 }
 
 #[test]

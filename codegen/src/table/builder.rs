@@ -11,7 +11,7 @@ use super::field::narrowest;
 pub use super::followed::{Arguments, Formula, MOST_PROOF_STEPS};
 pub use super::lines::Lines;
 use super::texts::without_repeats;
-pub use super::texts::{MAX_TEXT_BYTES, MAX_TOTAL_TEXT_BYTES, TextBudget, TextList};
+pub use super::texts::{MAX_TEXT_BYTES, MAX_TOTAL_TEXT_BYTES, TextBudget, TextExcess, TextList};
 use super::{Axes, Field, MAX_ENTRIES, Outside, Runs, Table, Tolerance};
 use crate::Error;
 pub use crate::names::shell_word;

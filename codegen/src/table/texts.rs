@@ -1,6 +1,7 @@
 //! A table's texts: its values, each kept once, and its keys, with none given twice.
 
 use std::collections::hash_map::Entry;
+use std::fmt;
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
@@ -30,20 +31,45 @@ pub struct TextList {
     budget: TextBudget,
 }
 
+/// The limit that a text has passed. It is apart from [`Error`], so that a program which only reads
+/// tables does not link the generator's messages.
+pub struct TextExcess {
+    what: &'static str,
+    bytes: usize,
+    most: usize,
+}
+
+impl fmt::Display for TextExcess {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "{} must be from 0 to {}, not {}", self.what, self.most, self.bytes)
+    }
+}
+
+impl From<TextExcess> for Error {
+    fn from(TextExcess { what, bytes, most }: TextExcess) -> Self {
+        Self::OutOfRange { what, value: bytes as u128, min: 0, max: most as u128 }
+    }
+}
+
 impl TextBudget {
     /// Counts one more text.
-    pub fn spend(&mut self, text: &[u8]) -> Result<(), Error> {
-        let [length, longest] = [text.len(), MAX_TEXT_BYTES].map(|bytes| bytes as u128);
-        Error::unless_within("the bytes in a text", length, 0, longest)?;
+    pub fn spend(&mut self, text: &[u8]) -> Result<(), TextExcess> {
         self.spent += text.len();
-        let [spent, most] = [self.spent, MAX_TOTAL_TEXT_BYTES].map(|bytes| bytes as u128);
-        Error::unless_within("the bytes in all texts", spent, 0, most)
+        let limits = [
+            TextExcess { what: "the bytes in a text", bytes: text.len(), most: MAX_TEXT_BYTES },
+            TextExcess {
+                what: "the bytes in all texts",
+                bytes: self.spent,
+                most: MAX_TOTAL_TEXT_BYTES,
+            },
+        ];
+        limits.into_iter().find(|limit| limit.bytes > limit.most).map_or(Ok(()), Err)
     }
 }
 
 impl TextList {
     /// The number of a text, which is added if it is new.
-    pub fn place_of(&mut self, text: &[u8]) -> Result<usize, Error> {
+    pub fn place_of(&mut self, text: &[u8]) -> Result<usize, TextExcess> {
         if let Some(&place) = self.places.get(text) {
             return Ok(place);
         }

@@ -24,6 +24,7 @@ DRIVER = """
 #include "cases.h"
 RESULT probe(PARAMETERS);
 #define COUNT (sizeof cases / sizeof *cases)
+#define IS_WRONG(got) (SLACK ? (uint32_t)((got) - one->result + SLACK) > 2u * SLACK : (got) != one->result)
 
 #ifdef __AVR__
 #include <avr/io.h>
@@ -40,11 +41,11 @@ int main(void) {
     UCSR0B = _BV(TXEN0);
     TCCR1B = _BV(CS10);
     for (const struct one *one = cases; one < cases + COUNT; one++) {
-        const uint16_t i = one->i, j = one->j;
+        const ARGUMENT i = one->i, j = one->j;
         TCNT1 = 0;
         const RESULT result = probe(ARGUMENTS);
         const uint16_t cycles = TCNT1;
-        wrong += result != one->result;
+        wrong += IS_WRONG(result);
         if (cycles > slowest) slowest = cycles;
     }
     say(wrong ? "wrong " : "right ");
@@ -56,8 +57,8 @@ int main(void) {
 void _start(void) {
     unsigned wrong = 0;
     for (const struct one *one = cases; one < cases + COUNT; one++) {
-        const uint16_t i = one->i, j = one->j;
-        wrong |= probe(ARGUMENTS) != one->result;
+        const ARGUMENT i = one->i, j = one->j;
+        wrong |= IS_WRONG(probe(ARGUMENTS));
     }
     __asm__("mov r0, %0\\n mov r7, #1\\n svc 0" : : "l"(wrong) : "r0");
 }
@@ -89,13 +90,27 @@ def write_probe(folder: Path, types: list[str]) -> None:
 def write_sources(folder: Path, dimensions: int, cases: list[tuple[int, int, int]]) -> None:
     """The probe, and a driver of it. A case is i, j and the result."""
     write_probe(folder, ["uint16_t"] * dimensions)
-    arguments = ", ".join("ij"[:dimensions])
-    parameters = ", ".join(f"uint16_t {name}" for name in "ij"[:dimensions])
     result = re.findall(r"typedef (\w+) t_value", (folder / "t.h").read_text())[0]
+    write_driver(folder, ["uint16_t"] * dimensions, result, cases)
+
+
+def write_driver(
+    folder: Path, types: list[str], result: str, cases: list[tuple[int, int, int]], slack: int = 0
+) -> None:
+    """The arguments all have one type. A result may be `slack` away from its case's."""
+    names = "ij"[: len(types)]
+    parameters = ", ".join(map(" ".join, zip(types, names, strict=True)))
+    macros = {
+        "RESULT": result,
+        "ARGUMENT": types[0],
+        "PARAMETERS": parameters,
+        "ARGUMENTS": ", ".join(names),
+        "SLACK": slack,
+    }
     rows = "".join(f"{{{i}, {j}, {value}}}," for i, j, value in cases)
     (folder / "cases.h").write_text(
-        f"#define RESULT {result}\n#define PARAMETERS {parameters}\n#define ARGUMENTS {arguments}\n"
-        f"static const struct one {{ uint16_t i, j; RESULT result; }} cases[] = {{{rows}}};\n"
+        "".join(f"#define {name} {text}\n" for name, text in macros.items())
+        + f"static const struct one {{ ARGUMENT i, j; RESULT result; }} cases[] = {{{rows}}};\n"
     )
     (folder / "driver.c").write_text(DRIVER)
 
@@ -109,26 +124,26 @@ def results_on_host(folder: Path, indices: range) -> list[int]:
     return [int(word) for word in run("./host", folder=folder).split()]
 
 
-def flash(folder: Path, compiler: list[str]) -> int:
+def flash(folder: Path, compiler: list[str], *, may_take_ram: bool = False) -> int:
     """The probe alone, with whatever it needs from the compiler's library."""
-    run(*compiler, "-nostartfiles", "-Wl,-e,probe", "probe.c", "-lgcc", "-o", "alone", folder=folder)
+    run(*compiler, "-nostartfiles", "-Wl,-e,probe", "probe.c", "-lm", "-lgcc", "-o", "alone", folder=folder)
     listing = run(compiler[0].replace("gcc", "size"), "-A", "alone", folder=folder)
     sizes = {
         words[0]: int(words[1])
         for words in map(str.split, listing.splitlines())
         if len(words) == 3 and words[1].isdigit()
     }
-    if sizes.get(".data") or sizes.get(".bss"):
+    if (sizes.get(".data") or sizes.get(".bss")) and not may_take_ram:
         raise SystemExit("FAILED: the lookup takes static RAM")
     return sizes[".text"] + sizes.get(".rodata", 0)
 
 
-def on_avr(folder: Path) -> Measured:
-    run(*AVR, "driver.c", "probe.c", "-o", "whole", folder=folder)
+def on_avr(folder: Path, *, may_take_ram: bool = False) -> Measured:
+    run(*AVR, "driver.c", "probe.c", "-lm", "-o", "whole", folder=folder)
     said = re.search(r"right (\d+)", run("simavr", "-m", "atmega644p", "-f", 16_000_000, "whole", folder=folder))
     if not said:
         raise SystemExit("FAILED: a wrong value on AVR")
-    return Measured(flash(folder, AVR), int(said[1]))
+    return Measured(flash(folder, AVR, may_take_ram=may_take_ram), int(said[1]))
 
 
 def cortex_m0_cycles(mnemonic: str, operands: str, jumps: bool) -> int:
@@ -140,8 +155,8 @@ def cortex_m0_cycles(mnemonic: str, operands: str, jumps: bool) -> int:
     return 1 + 2 * jumps + (mnemonic == "bl")
 
 
-def on_cortex_m0(folder: Path) -> Measured:
-    run(*CORTEX_M0, "driver.c", "probe.c", "-o", "whole", folder=folder)
+def on_cortex_m0(folder: Path, *, may_take_ram: bool = False) -> Measured:
+    run(*CORTEX_M0, "driver.c", "probe.c", "-lm", "-o", "whole", folder=folder)
     run("qemu-arm", "-singlestep", "-d", "exec,nochain", "-D", "trace", "whole", folder=folder)
     listing = run("arm-none-eabi-objdump", "-d", "whole", folder=folder)
     rows = re.findall(r"^ +(\w+):\t([0-9a-f ]+)\t(\S+)\t?(.*)", listing, re.MULTILINE)
@@ -153,7 +168,7 @@ def on_cortex_m0(folder: Path) -> Measured:
         jumps = int(following, 16) != int(at, 16) + size
         cycles = 0 if function == "_start" else cycles + cortex_m0_cycles(mnemonic, operands, jumps)
         slowest = max(slowest, cycles)
-    return Measured(flash(folder, CORTEX_M0), slowest)
+    return Measured(flash(folder, CORTEX_M0, may_take_ram=may_take_ram), slowest)
 
 
 CHIPS = {"cortex-m0": on_cortex_m0, "avr": on_avr}

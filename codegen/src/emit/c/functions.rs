@@ -1,7 +1,7 @@
 //! A lookup's private and public functions in C.
 
 use super::steps::{Delivery, Steps};
-use super::{extras, int_type, many, private, returned, texts};
+use super::{cast, extras, int_type, many, private, returned, texts};
 use crate::Lookup;
 use crate::emit::listing::Listing;
 use crate::emit::scope::Scope;
@@ -46,7 +46,8 @@ pub(super) fn helper(listing: &Listing<'_>, helper: &Helper, linkage: &str) -> S
     if helper.function.meaning == Some(Meaning::LeadingZeros) {
         let (result, word) =
             (int_type(helper.function.result_type()), helper.function.variables[0].0);
-        let counted: String = text::indented(&format!("return ({result})__builtin_clz({word});\n"));
+        let counted: String = cast(listing.lookup, &result, &format!("__builtin_clz({word})"));
+        let counted: String = text::indented(&format!("return {counted};\n"));
         body = format!("#if {COUNTS_ZEROS}\n{counted}#else\n{body}#endif\n");
     }
     format!("{}{linkage} {heading} {{\n{body}}}\n", comment(helper.comment))

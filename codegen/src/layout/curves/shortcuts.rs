@@ -18,9 +18,9 @@ const LEAST_ROOM_KEPT: f64 = 0.94;
 const LONGEST_FITTED_TWICE: usize = 1 << 16;
 
 /// Each run of 2 to the power `shift` indices has one value.
-struct Thinned {
-    shift: u32,
-    values: Plan,
+pub(super) struct Thinned {
+    pub shift: u32,
+    pub values: Plan,
 }
 
 pub(super) fn trimmed_plans(corridor: &Corridor, search: Search) -> Vec<Plan> {
@@ -88,7 +88,9 @@ fn halved(corridor: &Corridor) -> Option<Corridor> {
 
 impl Layout for Thinned {
     fn value(&self, body: &mut Body<'_>, role: Role, at: &[Expr]) -> Expr {
-        body.explain(|| format!("Each run of {} {} counts as one.", 1 << self.shift, role.name));
+        body.explain(|| {
+            format!("Each run of {} {} counts as one.", 1_u64 << self.shift, role.name)
+        });
         let run = body.bind("run", &at[0] >> self.shift);
         self.values.value(body, role, &[run])
     }
@@ -96,6 +98,6 @@ impl Layout for Thinned {
 
 impl fmt::Display for Thinned {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "thinned/{}({})", 1 << self.shift, self.values)
+        write!(formatter, "thinned/{}({})", 1_u64 << self.shift, self.values)
     }
 }

@@ -65,6 +65,9 @@ pub(in crate::layout) fn piece_and_place(
 
 impl fmt::Display for Even {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "{}", (1_usize << self.shift) / self.factor)
+        match self.factor {
+            1 if self.shift > u16::BITS => write!(formatter, "2^{}", self.shift),
+            factor => write!(formatter, "{}", (1_usize << self.shift) / factor),
+        }
     }
 }

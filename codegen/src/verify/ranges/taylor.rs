@@ -40,7 +40,7 @@ impl Taylor {
     }
 
     /// A value that goes evenly from one number to another. Their sum and difference must be exact.
-    pub(crate) fn line(first: f64, last: f64) -> Self {
+    pub fn line(first: f64, last: f64) -> Self {
         let terms: [f64; 4] = [first / 2.0 + last / 2.0, last / 2.0 - first / 2.0, 0.0, 0.0];
         let line = Self { terms, remainder: 0.0, least: first.min(last), most: first.max(last) };
         if first.is_finite() && last.is_finite() { line } else { Self::UNKNOWN }

@@ -32,7 +32,7 @@ pub(super) struct Export {
 
     /// Write nothing, but fail unless the file at -o is up to date
     #[arg(long, requires = "output")]
-    check: bool,
+    pub check: bool,
 }
 
 /// The options that bear on which layout is chosen, and on its speed.

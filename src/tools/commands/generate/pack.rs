@@ -120,13 +120,18 @@ enum Item {
 }
 
 pub(super) fn run(arguments: &Arguments) -> Result<(), Failure> {
+    pack(arguments, !arguments.needs_list())
+}
+
+/// A formula that is followed only because that is quicker is listed after all, if that fails.
+fn pack(arguments: &Arguments, may_follow: bool) -> Result<(), Failure> {
     if let Some(input) = arguments.recipe.source.file() {
         streams::check_input_survives(arguments.export.file(), Some(input))?;
     }
     let picture: Option<Destination<'_>> =
         arguments.plot.as_deref().map(|path| arguments.open_plot(path)).transpose()?;
     let (name, tuning) = (arguments.name.to_string(), &arguments.export.tuning);
-    let mut loaded: Loaded = arguments.read(&name)?;
+    let mut loaded: Loaded = arguments.recipe.read(tuning, may_follow)?;
     loaded.builder.is_compressed = arguments.compress;
     let with_nul = loaded.builder.texts.all().iter().find(|text| text.contains(&0));
     if let Some(text) = with_nul.filter(|_| arguments.export.is_c() && !arguments.compress) {
@@ -138,7 +143,10 @@ pub(super) fn run(arguments: &Arguments) -> Result<(), Failure> {
     if let Some(reason) = picture.as_ref().and_then(|_| plot::obstacle(&loaded.builder)) {
         return Err(Failure::Usage(format!("--plot draws one curve of integers, but {reason}")));
     }
-    let table: Table = loaded.table(&name).map_err(Failure::Run)?;
+    let table: Table = match loaded.table(&name) {
+        Err(_) if loaded.could_be_listed => return pack(arguments, false),
+        table => table.map_err(Failure::Run)?,
+    };
     let table: Table =
         arguments.with.iter().map(|&item| item.into()).try_fold(table, Table::with)?;
     let printer: Printer<'_> = arguments.export.printer(arguments.command(), loaded.identity())?;
@@ -147,6 +155,9 @@ pub(super) fn run(arguments: &Arguments) -> Result<(), Failure> {
     let trade_offs = LazyCell::new(|| {
         progress::during("searching the layouts", || arguments.search(&table, &loaded, &printer))
     });
+    if loaded.could_be_listed && !arguments.export.check && trade_offs.chosen().is_err() {
+        return pack(arguments, false);
+    }
     let lookup = LazyCell::new(|| -> Result<Lookup, Error> {
         let chosen = trade_offs.chosen()?;
         progress::during("checking every entry", || chosen.lookup())
@@ -200,22 +211,14 @@ impl From<Item> for Extra {
 }
 
 impl Arguments {
-    /// A formula is followed over ranges where that is quicker, unless that fails or the command
-    /// asks for what only a list of its values has: an order, a picture, extras, or a large array.
-    fn read(&self, name: &str) -> Result<Loaded, Failure> {
-        let (recipe, tuning) = (&self.recipe, &self.export.tuning);
+    /// Whether it asks for what only a list of the values has: an order, a picture, extras, or a
+    /// large array.
+    fn needs_list(&self) -> bool {
+        let recipe: &Recipe = &self.recipe;
         let wants_speed: bool = matches!(recipe.prefer, Some(Preference::Speed))
             || recipe.max_bytes.is_some()
             || self.max_source.is_some();
-        let needs_list: bool =
-            recipe.monotone || self.plot.is_some() || !self.with.is_empty() || wants_speed;
-        let loaded: Loaded = recipe.read(tuning, !needs_list)?;
-        let packs =
-            |table: Table| table.trade_offs_with(recipe.options(tuning, &loaded)).chosen().is_ok();
-        if loaded.could_be_listed && !loaded.table(name).is_ok_and(packs) {
-            return recipe.read(tuning, false);
-        }
-        Ok(loaded)
+        recipe.monotone || self.plot.is_some() || !self.with.is_empty() || wants_speed
     }
 
     fn search<'a>(

@@ -120,3 +120,59 @@ impl Bitwise {
         }
     }
 }
+
+/// Taking away the cubic through four of its values leaves a model so thin that any fault in a term
+/// or in a remainder shows.
+#[test]
+fn every_model_encloses_its_function() {
+    let of_one = super::names::Builtin::all_names().into_iter().map(|name| format!("{name}(x)"));
+    let others = "x^3 x^2 x^-2 x^2.2 x^-0.3 2^x x^x 1/x 7/(x-1) x%0.37 x%-3 5%x atan2(x,0.7) atan2(-1,x) hypot(x,2) \
+        log(x,3) log(7,x) min(x,1-x) max(x*x,x,0.3) clamp(x,-1,2) x<1?x:x*x x==1 x>=0&&x!=2 !x \
+        sin(x)/x exp(-x*x) floor(x)>>2 floor(x)<<3 round(x)&7 ~ceil(x) sqrt(1-x*x) tan(1/x)";
+    let random = &mut fastrand::Rng::with_seed(1);
+    for text in of_one.chain(others.split_whitespace().map(str::to_owned)) {
+        let Ok(formula) = super::Formula::parse(&text, &["x"]) else {
+            assert!(
+                ["atan2", "pow", "hypot", "mod", "min", "max", "clamp", "if"]
+                    .iter()
+                    .any(|name| text == format!("{name}(x)")),
+                "{text}"
+            );
+            continue;
+        };
+        let mut known = 0;
+        for _ in 0..2000 {
+            let step = 2.0_f64.powi(random.i32(-24..0));
+            let first =
+                (((random.f64() - 0.4) * 2.0_f64.powi(random.i32(-4..7))) / step).round() * step;
+            let (at, line) = (
+                |part: u32| first + step * f64::from(part),
+                Taylor::line(first, first + 24.0 * step),
+            );
+            let model = formula.0.over(Arguments { values: line, are_whole: false });
+            if !model.is_known() {
+                continue;
+            }
+            known += 1;
+            let value =
+                |part: u32| formula.at(&[at(part)]).unwrap_or_else(|why| panic!("{text}: {why}"));
+            let [a, b, c, d] = [0, 8, 16, 24].map(value);
+            let differences =
+                [(d - 3.0 * c + 3.0 * b - a) / 6.0, (c - 2.0 * b + a) / 2.0, b - a, a];
+            let cubic = |x: Taylor| {
+                let place = (x - first) * (8.0 * step).recip();
+                (0..4).rev().zip(differences).fold(Taylor::constant(0.0), |sum, (node, term)| {
+                    sum * (place - f64::from(node)) + term
+                })
+            };
+            let ([low, high], [least, most]) = ((model - cubic(line)).range(), model.range());
+            for part in 0..=24 {
+                let [below, above] = (-cubic(Taylor::constant(at(part))) + value(part)).range();
+                let is_enclosed =
+                    above >= low && below <= high && (least..=most).contains(&value(part));
+                assert!(is_enclosed, "{text} at {} in steps of {step}", at(part));
+            }
+        }
+        assert!(known > 200, "{text} is known {known} times");
+    }
+}

@@ -9,6 +9,7 @@ mod fold;
 mod frame;
 mod join;
 mod levels;
+mod listed;
 mod measure;
 mod periods;
 mod proposals;
@@ -58,7 +59,9 @@ pub(crate) fn smooth_plans(
     let results: Interval = if course.results == Coding::Whole { course.limits } else { WORDS };
     let extent = Extent { axes: vec![arguments], interval: results };
     let (mut plans, mut hardest): (Vec<Plan>, Option<i128>) = (Vec::new(), None);
-    let mut most_pieces: usize = MOST_PIECES;
+    let (mut most_pieces, mut smallest): (usize, Option<Rc<Route>>) = (MOST_PIECES, None);
+    let least_flash =
+        |plans: &[Plan]| plans.iter().map(|plan| plan.cost.flash).min().unwrap_or(usize::MAX);
     for frame in Frame::all(course, survey).into_iter().map(Rc::new) {
         let keys: Vec<i128> = frame.surveyed_keys(survey);
         let flat = Ends::flat(&frame, &keys);
@@ -67,18 +70,20 @@ pub(crate) fn smooth_plans(
             continue;
         }
         for route in proposals::routes(&frame, &keys, &flat, target).into_iter().map(Rc::new) {
-            match Sampled::new(&route, &keys) {
-                Err(key) => hardest = Some(key),
-                Ok(corridor) => {
-                    let routed = |pieces: Plan| routed(&route, pieces, &extent, target);
-                    plans.extend(
-                        fitted_plans(&corridor, &mut most_pieces, target)
-                            .into_iter()
-                            .filter_map(routed),
-                    );
-                }
+            let Ok(corridor) = Sampled::new(&route, &keys).inspect_err(|&key| hardest = Some(key))
+            else {
+                continue;
+            };
+            let found: Vec<Plan> =
+                routed(&route, fitted_plans(&corridor, &mut most_pieces, target), &extent, target);
+            if least_flash(&found) < least_flash(&plans) {
+                smallest = Some(route);
             }
+            plans.extend(found);
         }
+    }
+    if let Some(route) = smallest {
+        plans.extend(routed(&route, listed::plans(&route, target), &extent, target));
     }
     let Interval { least, most } = course.domain;
     if plans.is_empty() && course.arguments == Coding::Float && least < 0 && most > 0 {
@@ -95,9 +100,13 @@ pub(crate) fn smooth_plans(
     Ok(plans)
 }
 
-fn routed(route: &Rc<Route>, pieces: Plan, extent: &Extent, target: Target) -> Option<Plan> {
-    let (frame, ends) = (route.frame.clone(), route.ends.clone());
-    Plan::new(Routed { frame, ends, pieces: Some((route.clone(), pieces)) }, extent, target)
+/// The whole lookup for each of these plans of a route's pieces.
+fn routed(route: &Rc<Route>, pieces: Vec<Plan>, extent: &Extent, target: Target) -> Vec<Plan> {
+    let whole = |pieces: Plan| {
+        let (frame, ends) = (route.frame.clone(), route.ends.clone());
+        Plan::new(Routed { frame, ends, pieces: Some((route.clone(), pieces)) }, extent, target)
+    };
+    pieces.into_iter().filter_map(whole).collect()
 }
 
 /// Lowers `most_pieces` to what could still rival the cuts that it finds.

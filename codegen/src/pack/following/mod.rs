@@ -87,3 +87,6 @@ fn audit(course: &Course, verified: &Verified) -> Accuracy {
         is_monotone: false,
     }
 }
+
+#[cfg(test)]
+mod tests;
