@@ -210,7 +210,7 @@ impl fmt::Display for Error {
             Self::Tolerance(text) => write!(
                 formatter,
                 "{text:?} is not an error to allow: give a number that is not negative, such as \
-                 1.5, or a share of the values' span, such as 0.1%"
+                 1.5, or a share of the values' span, such as 0.1%. A share of each value is a relative error"
             ),
             Self::NotFinite { arguments } if arguments.is_empty() => {
                 formatter.write_str("the default is not a number that 64 bits hold")

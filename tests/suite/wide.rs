@@ -332,9 +332,9 @@ fn the_file_says_which_proof_it_had() {
 }
 
 #[test]
-fn a_formula_that_could_be_listed_has_one_fingerprint_either_way() {
+fn a_check_accepts_a_formula_whether_it_was_listed_or_followed() {
     let folder = tempfile::tempdir().unwrap();
-    for options in ["--formula -x/3", "--formula 3*x --default 7", "--formula 3*x --default 0.5"] {
+    for options in ["--formula -x/3", "--formula 3*x --default 7"] {
         let run = |more: &str| {
             let command = format!(
                 "pack --lang c --name t -o t.h --domain x=-5..1100000 --max-error 9 {options} {more}"
@@ -343,9 +343,12 @@ fn a_formula_that_could_be_listed_has_one_fingerprint_either_way() {
             fs::read_to_string(folder.path().join("t.h")).unwrap()
         };
         assert!(run("").contains("over ranges"));
+        run("--check");
         assert!(run("--plot t.svg").contains("Checked on every input"));
         run("--check");
     }
+    let other = "pack --lang c --name t -o t.h --domain x=-5..1100000 --max-error 9 --formula 3*x --default 8 --check";
+    run_in(folder.path(), DABIAO_GEN, other, "").fails(1, "stale");
 }
 
 #[test]

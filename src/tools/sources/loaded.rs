@@ -127,36 +127,14 @@ impl Loaded {
         let rows = domain.iter().skip(1).filter(|_| self.has_own_shape);
         let types = columns.iter().filter_map(|one| one.scalar).filter(|_| self.has_own_types);
         let types: String = types.map(|scalar| scalar.to_string()).collect();
-        let listed = self.identity_if_listed();
         (starts.map(|start| START + start))
             .chain(types.into_bytes().into_iter().map(|letter| TYPE + i128::from(letter)))
             .chain(rows.map(|range| SIZE + range.end() - range.start()))
             .chain(keys.iter().flat_map(|range| [KEY + range.start(), KEY + range.end()]))
             .chain(self.corners.iter().flatten().map(|&number| real_identity(number)))
-            .chain(listed.into_iter().flatten())
-            .chain(columns.iter().filter(move |_| !self.could_be_listed).flat_map(column_identity))
+            .chain(columns.iter().flat_map(column_identity))
             .chain(labels.iter().flat_map(|label| text_identity(label.as_bytes())))
             .chain(text_keys.iter().chain(texts.all()).flat_map(|text| text_identity(text)))
-    }
-
-    /// A formula that could be listed has the fingerprint that it would have then.
-    fn identity_if_listed(&self) -> Option<impl Iterator<Item = i128>> {
-        let Points::Formula(Formula { function, arguments: Arguments::Whole(range) }) =
-            &self.builder.points
-        else {
-            return None;
-        };
-        let default: Option<f64> = match &self.builder.columns[0].numbers {
-            Numbers::Whole(default) => default.first().map(|&whole| whole as f64),
-            Numbers::Real(default) => default.first().copied(),
-        };
-        // Adding zero takes the sign from a zero, as a list of numbers does.
-        let values =
-            range.clone().map(|argument| function.at(argument as f64) + 0.0).chain(default);
-        self.could_be_listed.then(|| {
-            let is_real: bool = values.clone().any(|value| value.fract() != 0.0);
-            values.map(move |value| if is_real { real_identity(value) } else { value as i128 })
-        })
     }
 }
 

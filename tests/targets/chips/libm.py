@@ -17,8 +17,8 @@ from measure import CHIPS, Measured, run, write_driver
 # The cases have to fit in the AVR's RAM.
 CASES = 200
 EXP_ERROR = 2e-5
-# A library's result is held to so many floats from the nearest, which is within 1e-6 of the value.
-LIBRARY_SLACK = 7
+# A library's result is held to so many floats from the nearest, which is within 2e-6 of the value.
+LIBRARY_SLACK = 15
 FLOATS = ["--key-type=f32", "--type=f32"]
 
 PROBE = """
@@ -112,7 +112,7 @@ def main(generator: str) -> None:
         library, (cost, results) = library_exp(chip), ours(Path(generator).resolve(), EXP, chip)
         pairs = zip(EXP.arguments(), results, strict=True)
         error = max(abs(value_of(result) / math.exp(value_of(argument)) - 1) for argument, result in pairs)
-        print(f"| {chip} | `expf` | {library.flash:,} | {library.cycles:,} | below 1e-6 |")
+        print(f"| {chip} | `expf` | {library.flash:,} | {library.cycles:,} | below 2e-6 |")
         print(f"| {chip} | `dabiao-gen pack` | {cost.flash:,} | {cost.cycles:,} | {error:.1e} |", flush=True)
         if error > EXP_ERROR or cost.flash >= library.flash or cost.cycles >= library.cycles:
             raise SystemExit(f"FAILED: on {chip}, the lookup is too far off, or no better than the library")

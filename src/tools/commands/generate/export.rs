@@ -32,7 +32,7 @@ pub(super) struct Export {
 
     /// Write nothing, but fail unless the file at -o is up to date
     #[arg(long, requires = "output")]
-    pub check: bool,
+    check: bool,
 }
 
 /// The options that bear on which layout is chosen, and on its speed.
@@ -130,9 +130,7 @@ impl Export {
     ) -> Result<(), Failure> {
         let mut size: Option<usize> = None;
         let (result, is_standard_output_free) = match self.file_to_check()? {
-            Some(path) => {
-                (check(path, |stored| Ok(fingerprint::standing(stored, printer.source))), true)
-            }
+            Some(path) => (printer.check(path), true),
             None => {
                 let destination = Destination::open(self.file())?;
                 let is_free = !destination.output.is_standard;
@@ -149,6 +147,11 @@ impl Export {
             }
             None => result,
         }
+    }
+
+    /// Whether the file is up to date. `None` unless that is what the command asks.
+    pub fn is_current(&self, printer: &Printer<'_>) -> Option<bool> {
+        Some(printer.check(self.file_to_check().ok()??).is_ok())
     }
 
     fn file_to_check(&self) -> Result<Option<&Path>, Failure> {
@@ -181,6 +184,10 @@ pub(super) struct Printer<'a> {
 }
 
 impl Printer<'_> {
+    fn check(&self, path: &Path) -> Result<(), Failure> {
+        check(path, |stored| Ok(fingerprint::standing(stored, self.source)))
+    }
+
     pub fn text(&self, lookup: Lookup) -> String {
         let lookup: Lookup = self.export.section.iter().cloned().fold(lookup, Lookup::in_section);
         let lookup: Lookup = if self.export.tuning.compact { lookup.compact() } else { lookup };

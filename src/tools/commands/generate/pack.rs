@@ -155,7 +155,10 @@ fn pack(arguments: &Arguments, may_follow: bool) -> Result<(), Failure> {
     let trade_offs = LazyCell::new(|| {
         progress::during("searching the layouts", || arguments.search(&table, &loaded, &printer))
     });
-    if loaded.could_be_listed && !arguments.export.check && trade_offs.chosen().is_err() {
+    // A file that was made from the list has the list's fingerprint.
+    let succeeds =
+        || arguments.export.is_current(&printer).unwrap_or_else(|| trade_offs.chosen().is_ok());
+    if loaded.could_be_listed && !succeeds() {
         return pack(arguments, false);
     }
     let lookup = LazyCell::new(|| -> Result<Lookup, Error> {

@@ -14,7 +14,7 @@ use super::levels::{Allowed, Scale};
 use super::measure::{Measure, Reading};
 use crate::layout::Plan;
 use crate::layout::plan::Layout;
-use crate::program::{Body, Condition, Expr, Interval, Role};
+use crate::program::{Body, Condition, Expr, IntType, Interval, Role};
 
 /// The tightest period is looked for among so many.
 const MOST_COMPARED: i128 = 1 << 9;
@@ -142,12 +142,19 @@ impl Route {
             });
             let (is_image, kept) = (place.is_at_least(sum / 2 + 1), Interval::new(0, sum / 2));
             turned.extend(total.map(|total| (is_image.clone(), total)));
-            place = body.select(
-                "folded",
-                is_image,
-                (Expr::from(sum) - &place).within(kept),
-                place.within(kept),
-            );
+            place = if (sum + 1).count_ones() == 1 {
+                // Flipping every bit needs no constant, and the pieces' own masks take in this one.
+                let flipped: Expr = &place ^ IntType::unsigned(place.ty.bits).interval().most;
+                body.select("folded", is_image, flipped, &place) & kept.most
+            } else {
+                body.select(
+                    "folded",
+                    is_image,
+                    (Expr::from(sum) - &place).within(kept),
+                    place.within(kept),
+                )
+            };
+            place = body.bind("place", place);
         }
         let on_curve: Expr = pieces.value(body, role, &[place]);
         let mut level: Expr = self.join.write(body, on_curve, &count);
