@@ -5,7 +5,7 @@
 
 use std::rc::Rc;
 
-use super::route::Route;
+use super::route::{Route, common};
 use crate::Target;
 use crate::layout::curves::sequence_plans;
 use crate::layout::curves::shortcuts::Thinned;
@@ -47,8 +47,7 @@ pub(super) fn plans(route: &Route, target: Target) -> Vec<Plan> {
 /// What the first place of a run allows and the last too.
 fn band(route: &Route, run: i128, shift: u32) -> Option<[f64; 2]> {
     let ends = [run << shift, (((run + 1) << shift) - 1).min(route.length() - 1)];
-    let bands = ends.into_iter().filter_map(|place| route.band(place));
-    bands.reduce(|[low, high], [least, most]| [low.max(least), high.min(most)])
+    common(ends.into_iter().filter_map(|place| route.band(place)))
 }
 
 /// The least share of its room that a run has.

@@ -46,6 +46,9 @@ const STRAYS: [f64; 3] = [0.45, 0.7, 0.88];
 
 const MOST_PIECES: usize = 1 << 12;
 
+/// These leave 3 pieces of 4, and 7 of 8.
+const SQUEEZES: [u32; 2] = [2, 3];
+
 /// The bits of the place that a product of one word may keep, the likeliest first.
 const PLACE_BITS: [u32; 5] = [16, 14, 12, 18, 10];
 
@@ -74,8 +77,12 @@ pub(crate) fn smooth_plans(
             else {
                 continue;
             };
-            let found: Vec<Plan> =
-                routed(&route, fitted_plans(&corridor, &mut most_pieces, target), &extent, target);
+            let found: Vec<Plan> = routed(
+                &route,
+                fitted_plans(&corridor, cuts, &mut most_pieces, target),
+                &extent,
+                target,
+            );
             if least_flash(&found) < least_flash(&plans) {
                 smallest = Some(route);
             }
@@ -84,6 +91,19 @@ pub(crate) fn smooth_plans(
     }
     if let Some(route) = smallest {
         plans.extend(routed(&route, listed::plans(&route, target), &extent, target));
+        let keys: Vec<i128> = route.frame.surveyed_keys(survey);
+        for route in
+            SQUEEZES.map(|bits| Rc::new(Route { squeeze: Some(bits), ..Route::clone(&route) }))
+        {
+            let fitted =
+                |corridor: Sampled<'_>| fitted_plans(&corridor, even_cut, &mut most_pieces, target);
+            plans.extend(routed(
+                &route,
+                Sampled::new(&route, &keys).map(fitted).unwrap_or_default(),
+                &extent,
+                target,
+            ));
+        }
     }
     let Interval { least, most } = course.domain;
     if plans.is_empty() && course.arguments == Coding::Float && least < 0 && most > 0 {
@@ -110,7 +130,12 @@ fn routed(route: &Rc<Route>, pieces: Vec<Plan>, extent: &Extent, target: Target)
 }
 
 /// Lowers `most_pieces` to what could still rival the cuts that it finds.
-fn fitted_plans(corridor: &Sampled<'_>, most_pieces: &mut usize, target: Target) -> Vec<Plan> {
+fn fitted_plans(
+    corridor: &Sampled<'_>,
+    cuts: fn(Probe<'_>, Target) -> Vec<Cut>,
+    most_pieces: &mut usize,
+    target: Target,
+) -> Vec<Plan> {
     let mut plans: Vec<Plan> = Vec::new();
     for degree in (0..=MOST_DEGREE).rev() {
         let mut tried: Vec<Cut> = Vec::new();
@@ -133,6 +158,14 @@ fn fitted_plans(corridor: &Sampled<'_>, most_pieces: &mut usize, target: Target)
         }
     }
     plans
+}
+
+fn even_cut(probe: Probe<'_>, _: Target) -> Vec<Cut> {
+    let length: usize = probe.corridor.length();
+    halving::longest_pieces(probe, length)
+        .and_then(|longest| even::cut(probe, &longest, length))
+        .into_iter()
+        .collect()
 }
 
 fn cuts(probe: Probe<'_>, target: Target) -> Vec<Cut> {

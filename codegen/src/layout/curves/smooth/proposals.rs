@@ -40,6 +40,7 @@ pub(super) fn routes(frame: &Rc<Frame>, keys: &[i128], flat: &Ends, target: Targ
             measure,
             fold: Fold::None,
             mirrors: Vec::new(),
+            squeeze: None,
             join: Join::SAME,
             telling_counts: vec![0],
         };
@@ -107,18 +108,29 @@ fn folds(plain: &Route, period: Option<Period>, target: Target) -> Vec<Route> {
     };
     let by_octave = (1..=MOST_OCTAVES)
         .find_map(|group| joined(Route { measure, fold: octaves(group)?, ..plain.clone() }));
-    let by_period = period.filter(|_| measure.reading != Reading::Pattern).and_then(|period| {
-        let start: f64 = plain.measure.position_of(period.start);
-        let length: f64 = plain.measure.position_of(period.start + period.length) - start;
+    let period: Option<Period> = period.filter(|_| measure.reading != Reading::Pattern);
+    by_octave
+        .into_iter()
+        .chain(period.into_iter().flat_map(|period| turned(plain, period, target)))
+        .collect()
+}
+
+/// The routes that fold a plain one by this period.
+fn turned(plain: &Route, period: Period, target: Target) -> Vec<Route> {
+    let start: f64 = plain.measure.position_of(period.start);
+    let length: f64 = plain.measure.position_of(period.start + period.length) - start;
+    let starting_at = |start: f64| {
         let fold = Fold::turns(plain.measure.positions(), length, start, Multiplier::of(target))?;
-        let route: Route = joined(Route { fold, ..plain.clone() })?;
-        Some(if matches!(route.join, Join::Sum { step: 0, .. }) {
-            mirrored(route, None)
-        } else {
-            route
-        })
-    });
-    by_octave.into_iter().chain(by_period).collect()
+        joined(Route { fold, ..plain.clone() })
+    };
+    match starting_at(start) {
+        Some(route @ Route { join: Join::Sum { step: 0, .. }, .. }) => vec![mirrored(route, None)],
+        // A shift works from any start, and starting with the first key saves a sum.
+        Some(route @ Route { join: Join::Shift { .. }, .. }) => {
+            starting_at(0.0).into_iter().chain([route]).collect()
+        }
+        route => route.into_iter().collect(),
+    }
 }
 
 /// The route with the join that its periods call for, if any does.

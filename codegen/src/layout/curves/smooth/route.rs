@@ -35,6 +35,8 @@ pub(super) struct Route {
     pub fold: Fold,
     /// There are none unless every period is the same.
     pub mirrors: Vec<Mirror>,
+    /// The place last loses 1 part in 2 to this power, so that fewer even pieces cover it.
+    pub squeeze: Option<u32>,
     pub join: Join,
     /// The corridor is taken from these periods alone.
     pub telling_counts: Vec<i128>,
@@ -47,9 +49,46 @@ pub(super) struct Routed {
     pub pieces: Option<(Rc<Route>, Plan)>,
 }
 
+/// What all these bands allow. `None` if there are none.
+pub(super) fn common(bands: impl Iterator<Item = [f64; 2]>) -> Option<[f64; 2]> {
+    bands.reduce(|[low, high], [least, most]| [low.max(least), high.min(most)])
+}
+
+impl Mirror {
+    /// Moves a place out of the image, and tells whether it was there. `unmasked` has the same low
+    /// bits as the place, and saves a mask between two mirrors.
+    fn write(self, body: &mut Body<'_>, place: &mut Expr, unmasked: &mut Expr) -> Condition {
+        body.explain(|| {
+            let way: &str = if self.total.is_some() { ", upside down" } else { "" };
+            format!("One half of what is left mirrors the other{way}.")
+        });
+        let (half, kept) = (self.sum / 2 + 1, Interval::new(0, self.sum / 2));
+        if (self.sum + 1).count_ones() == 1 {
+            let is_image: Condition = (&*unmasked & half).differs_from(0);
+            let flipped: Expr = &*unmasked ^ IntType::unsigned(unmasked.ty.bits).interval().most;
+            *unmasked = body.select("folded", is_image.clone(), flipped, &*unmasked);
+            *place = &*unmasked & kept.most;
+            return is_image;
+        }
+        let whole: Expr = body.bind("place", place.clone());
+        let (is_image, image) = (whole.is_at_least(half), Expr::from(self.sum) - &whole);
+        *place = body.select("folded", is_image.clone(), image.within(kept), whole.within(kept));
+        *unmasked = place.clone();
+        is_image
+    }
+}
+
 impl Route {
     /// How many places the pieces have.
     pub fn length(&self) -> i128 {
+        self.squeezed(self.folded_length() - 1) + 1
+    }
+
+    fn squeezed(&self, place: i128) -> i128 {
+        place - self.squeeze.map_or(0, |bits| place >> bits)
+    }
+
+    fn folded_length(&self) -> i128 {
         self.mirrors
             .last()
             .map_or(self.fold.length(self.measure.positions()), |last| last.sum / 2 + 1)
@@ -67,13 +106,21 @@ impl Route {
     pub fn place_of(&self, key: i128) -> i128 {
         let (_, place) = self.fold.split(self.measure.position_of(self.frame.value_of(key)));
         let mirrored = |place: i128, mirror: &Mirror| place.min(mirror.sum - place);
-        self.mirrors.iter().fold(place as i128, mirrored).clamp(0, self.length() - 1)
+        self.squeezed(
+            self.mirrors.iter().fold(place as i128, mirrored).clamp(0, self.folded_length() - 1),
+        )
     }
 
     /// What the pieces must give at a place, before their floor. `None` if no key comes there.
     pub fn band(&self, place: i128) -> Option<[f64; 2]> {
-        let bands = self.telling_counts.iter().filter_map(|&count| self.band_at(count, place));
-        bands.reduce(|[low, high], [least, most]| [low.max(least), high.min(most)])
+        let at = |place: i128| {
+            common(self.telling_counts.iter().filter_map(|&count| self.band_at(count, place)))
+        };
+        let Some(bits) = self.squeeze else { return at(place) };
+        let unsqueezed: i128 = (place << bits) / ((1 << bits) - 1);
+        let ends =
+            [unsqueezed - 1, unsqueezed + 1].map(|end| end.clamp(0, self.folded_length() - 1));
+        common(ends.into_iter().filter_map(at))
     }
 
     fn band_at(&self, count: i128, place: i128) -> Option<[f64; 2]> {
@@ -134,27 +181,20 @@ impl Route {
         if !matches!(self.fold, Fold::None) {
             body.explain(|| "The pieces cover one period of the function.".to_owned());
         }
-        let mut turned: Vec<(Condition, i128)> = Vec::new();
-        for &Mirror { sum, total } in &self.mirrors {
+        let (mut turned, mut unmasked): (Vec<(Condition, i128)>, Expr) =
+            (Vec::new(), place.clone());
+        for mirror in &self.mirrors {
+            let is_image: Condition = mirror.write(body, &mut place, &mut unmasked);
+            turned.extend(mirror.total.map(|total| (is_image, total)));
+        }
+        place = body.bind("place", place);
+        if let Some(bits) = self.squeeze {
             body.explain(|| {
-                let way: &str = if total.is_some() { ", upside down" } else { "" };
-                format!("One half of what is left mirrors the other{way}.")
+                format!("The place loses one part in {}, to need fewer pieces.", 1 << bits)
             });
-            let (is_image, kept) = (place.is_at_least(sum / 2 + 1), Interval::new(0, sum / 2));
-            turned.extend(total.map(|total| (is_image.clone(), total)));
-            place = if (sum + 1).count_ones() == 1 {
-                // Flipping every bit needs no constant, and the pieces' own masks take in this one.
-                let flipped: Expr = &place ^ IntType::unsigned(place.ty.bits).interval().most;
-                body.select("folded", is_image, flipped, &place) & kept.most
-            } else {
-                body.select(
-                    "folded",
-                    is_image,
-                    (Expr::from(sum) - &place).within(kept),
-                    place.within(kept),
-                )
-            };
-            place = body.bind("place", place);
+            let squeezed: Expr =
+                (&place - (&place >> bits)).within(Interval::new(0, self.length() - 1));
+            place = body.bind("squeezed", squeezed);
         }
         let on_curve: Expr = pieces.value(body, role, &[place]);
         let mut level: Expr = self.join.write(body, on_curve, &count);
@@ -180,7 +220,7 @@ impl Layout for Routed {
 impl fmt::Display for Routed {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Some((route, pieces)) = &self.pieces else { return formatter.write_str("flat") };
-        let steps: [(bool, &str); 8] = [
+        let steps: [(bool, &str); 9] = [
             (matches!(self.frame.sign, Sign::Dropped { total: Some(_) }), "odd"),
             (self.ends.inner != self.frame.keys, "ends"),
             (matches!(route.measure.reading, Reading::Fixed { .. }), "fixed"),
@@ -192,6 +232,7 @@ impl fmt::Display for Routed {
             (!route.mirrors.is_empty(), "mirror"),
             (route.mirrors.len() > 1, "mirror"),
             (matches!(self.frame.scale, Scale::Pattern { .. }), "bits"),
+            (route.squeeze.is_some(), "squeezed"),
         ];
         let taken = steps.iter().filter(|(is_taken, _)| *is_taken);
         let nested: String =
