@@ -24,6 +24,16 @@ fn tests_range(Condition { comparison, right, .. }: &Condition) -> bool {
     right.as_constant().is_some() && !matches!(comparison, Comparison::Equal | Comparison::Unequal)
 }
 
+/// A flip of every bit is an instruction of its own. The test of a high bit is one shift, which
+/// stands in for the comparison.
+fn needs_no_constant(operator: Operator, right: &Expr, ty: IntType) -> bool {
+    right.as_constant().is_some_and(|mask| match operator {
+        Operator::Xor => mask == ty.interval().most && !ty.is_signed,
+        Operator::And => mask.count_ones() == 1 && mask > u16::MAX.into(),
+        _ => false,
+    })
+}
+
 /// The two sides of a condition.
 type Test = (*const Node, *const Node);
 
@@ -321,6 +331,11 @@ impl<'a> Bill<'a> {
                 self.operands(left, right, 0);
                 let [.., narrow, wide] = self.chip.products;
                 self.price += wide[0].price + narrow[2].price + self.chip.step * 2;
+            }
+            _ if needs_no_constant(operator, right, ty) => {
+                self.value(left);
+                self.price +=
+                    self.chip.step * if operator == Operator::Xor { self.words(ty) } else { 0 };
             }
             _ if operator == Operator::And && self.is_mask_by_shifts(right, ty) => {
                 self.value(left);

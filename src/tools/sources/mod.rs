@@ -55,7 +55,7 @@ pub(crate) fn read(
     mut on_note: impl FnMut(&dyn Display),
 ) -> Result<Loaded, String> {
     match read_unless_cells(input, options, &mut on_note)? {
-        Reading::Loaded(loaded) => Ok(loaded),
+        Reading::Loaded(loaded) => Ok(*loaded),
         Reading::Rows(input) => {
             let (mut input, mut on_note) = (Surveyed::new(input), |note: &Note| on_note(note));
             let columns: Columns = Columns::of(&mut input, options, &mut on_note);
@@ -71,11 +71,11 @@ pub(crate) fn read_unless_cells<R: Read>(
     on_note: &mut impl FnMut(&dyn Display),
 ) -> Result<Reading<R>, String> {
     if options.format == Some(FileFormat::Ucd) {
-        return ucd::read(input, options, on_note).map(Reading::Loaded);
+        return ucd::read(input, options, on_note).map(Box::new).map(Reading::Loaded);
     }
     match (array::read(input, options, on_note)?, options.entries) {
         (Reading::Rows(input), Entries::Points { is_inverse }) => {
-            points::read(input, options, is_inverse, on_note).map(Reading::Loaded)
+            points::read(input, options, is_inverse, on_note).map(Box::new).map(Reading::Loaded)
         }
         (reading, _) => Ok(reading),
     }

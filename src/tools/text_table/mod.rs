@@ -44,7 +44,7 @@ pub(crate) fn read(
     } else {
         let with_decimals = SourceOptions { keeps_fractions: true, ..options };
         match sources::read_unless_cells(input, with_decimals, &mut on_note)? {
-            Reading::Loaded(loaded) => numbers::gather(loaded)?,
+            Reading::Loaded(loaded) => numbers::gather(*loaded)?,
             Reading::Rows(rows) => gather_cells(rows, options, |note: &Note| on_note(note))?,
         }
     };

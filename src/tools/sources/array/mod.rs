@@ -21,7 +21,7 @@ const LARGEST_FILE: usize = 256 << 20;
 const OPENING: usize = 64 << 10;
 
 pub(crate) enum Reading<R> {
-    Loaded(Loaded),
+    Loaded(Box<Loaded>),
     /// It is no source code. This is the input from its start.
     Rows(Chain<Cursor<Vec<u8>>, R>),
 }
@@ -49,6 +49,7 @@ pub(super) fn read<R: Read>(
         let image = Image::parse(&bytes)?;
         return image
             .load(image.choose(options.array, None)?, options, on_note)
+            .map(Box::new)
             .map(Reading::Loaded);
     }
     let may_be_source: bool = is_asked_for
@@ -68,7 +69,7 @@ pub(super) fn read<R: Read>(
         let text: String = whole::decode(&bytes)?;
         match language.map(|known| Source::new(&text, known)).or_else(|| Source::recognise(&text)) {
             Some(source) if is_asked_for || is_code(&text, &source, options) => {
-                return load(&source, options, on_note).map(Reading::Loaded);
+                return load(&source, options, on_note).map(Box::new).map(Reading::Loaded);
             }
             None if is_asked_for => {
                 return Err("it declares no array in C, Rust, Python or JSON".to_owned());
