@@ -1,5 +1,5 @@
 //! The formula parser on any text: it points within the text, or gives a formula that brackets and
-//! blanks do not change.
+//! blanks do not change, and whose model over a range has its values there.
 
 #![no_main]
 
@@ -8,12 +8,24 @@
 #[path = "../../src/tools/sources/formula/mod.rs"]
 mod formula;
 
-use formula::Formula;
+use dabiao_codegen::builder::{RealFunction, Taylor};
+use formula::{Followed, Formula};
 
 const VARIABLES: [&str; 2] = ["x", "y"];
 const POINTS: [[f64; 2]; 4] = [[0.0, 0.0], [1.0, -1.0], [-7.0, 3.0], [formula::EXACT_UP_TO, 255.0]];
 
+fn assert_is_enclosed(formula: &Formula) {
+    let function = Followed { formula: formula.scaled(None), is_whole: true };
+    for (first, last) in [(-9, 7), (1, 17), (1000, 1016)] {
+        let model: Taylor = function.over(Taylor::line(first.into(), last.into()));
+        let [least, most] = model.range();
+        let is_within = |x: i32| (least..=most).contains(&function.at(x.into()));
+        assert!(!model.is_known() || (first..=last).all(is_within));
+    }
+}
+
 libfuzzer_sys::fuzz_target!(|text: &str| {
+    Formula::parse(text, &VARIABLES[..1]).iter().for_each(assert_is_enclosed);
     let bracketed = Formula::parse(&format!(" ( {text} ) "), &VARIABLES);
     match (Formula::parse(text, &VARIABLES), bracketed) {
         (Err(error), _) => {

@@ -200,6 +200,20 @@ fn all_four_billion_arguments_keep_their_error_in_c() {
 }
 
 #[test]
+fn a_narrow_range_a_tiny_value_and_an_exact_zero_are_followed_in_c() {
+    for (formula, ends, errors, options) in [
+        ("exp(x)", ["1", "1.00001"], [0.01, 0.0], FLOATS),
+        ("1e-40*x", ["1", "2"], [1e-43, 0.0], FLOATS),
+        ("tanh(x/3000)", ["0", "10000"], [0.0, 1e-3], "--type f32"),
+        ("100*floor(x/1e7)", ["-40000000", "39999999"], [1.0, 0.0], ""),
+        ("floor(x)", ["-2.5", "2.5"], [0.01, 0.0], FLOATS),
+    ] {
+        let job = Job { formula, ends, errors, options };
+        job.assert_holds(&job.packed(), 0..=u32::MAX, 1021);
+    }
+}
+
+#[test]
 fn a_spike_between_any_samples_is_followed() {
     let header =
         pack("1000*exp(-((x-1234567891)/3)^2)", "--domain x=0..4294967295 --max-error 1").ok();
@@ -360,6 +374,7 @@ fn what_cannot_be_proved_is_refused_with_its_place() {
     wide("sqrt(3e9-x)", "--max-error 1").fails(1, "no finite value at 3000000001");
     wide("1e6/(x-77777777)", "--max-error 1").fails(1, "no finite value at 77777777");
     wide("sqrt(x)", "--max-error 0.5").fails(1, "an error above 0.5");
+    wide("sin(x/1e9)", "--max-error 1%").fails(1, "an error above 0.5");
     wide("sqrt(x)", "--max-error 1 --monotone").fails(1, "an order is only proved");
     wide("sqrt(x)", "--max-error 1 --with copy").fails(1, "its lookup alone");
     wide("sqrt(x)", "--max-error 1 --type u8").fails(1, "65536");

@@ -163,12 +163,11 @@ impl Field {
             allowance,
             most_work,
         };
-        if let Some(reason) = conflict(&course, tolerance) {
-            return Err(Error::Unsupported(reason));
-        }
+        check_demands(&course, tolerance, tolerance.is_of_span())?;
         let survey = Survey::of(&course)?;
         let [least, most] = survey.extremes;
         course.allowance = tolerance.allowance(most - least)?;
+        check_demands(&course, tolerance, false)?;
         course.limits = limits(results, survey.extremes)?;
         let ends = [course.limits.least, course.limits.most]
             .map(|rank| results.number_ranked(rank) as i64);
@@ -187,12 +186,11 @@ impl Field {
     }
 }
 
-fn conflict(
-    Course { results, allowance, .. }: &Course,
-    tolerance: Tolerance,
-) -> Option<&'static str> {
-    let is_share: bool = allowance.share > 0.0 || tolerance.is_of_span();
-    Some(match results {
+/// `may_grow` says that the error is a share of a span that is not yet known.
+fn check_demands(course: &Course, tolerance: Tolerance, may_grow: bool) -> Result<(), Error> {
+    let Course { results, allowance, .. } = course;
+    let is_share: bool = allowance.share > 0.0 || may_grow;
+    Err(Error::Unsupported(match results {
         _ if usize::BITS < u64::BITS => {
             "floats and wide domains need a generator that runs on 64 bits"
         }
@@ -205,8 +203,8 @@ fn conflict(
         Coding::Float if allowance.units == 0.0 && !is_share => {
             "a float that is computed needs an error above 0"
         }
-        _ => return None,
-    })
+        _ => return Ok(()),
+    }))
 }
 
 /// No more than the true span.

@@ -48,8 +48,7 @@ impl Frame {
             Coding::Whole => vec![Scale::Whole],
             Coding::Float => {
                 let patterns = [false, true].map(|is_negative| Scale::Pattern { is_negative });
-                let patterns = patterns.into_iter().filter(|_| course.allowance.share > 0.0);
-                patterns.chain(Scale::fixed(most.max(-least), least_error)).collect()
+                Scale::fixed(most.max(-least), least_error).into_iter().chain(patterns).collect()
             }
         };
         let frame = |scale: Scale| {
@@ -147,6 +146,7 @@ impl Frame {
         };
         let of_negative: Option<Allowed> = match self.sign {
             Sign::Kept => None,
+            _ if at == 0.0 && !self.has_float_keys() => None,
             Sign::Dropped { total: None } => of_argument(-at),
             Sign::Dropped { total: Some(total) } => {
                 of_argument(-at).map(|one| one.taken_from(total))
@@ -228,7 +228,10 @@ fn sign(course: &Course, survey: &Survey, scale: Scale) -> Sign {
     let pair = |size: i128| {
         [size, -size].map(|rank| course.function.at(course.arguments.value_ranked(rank)))
     };
-    let sizes = survey.some_ranks(TESTED_RANKS).map(|rank| rank.abs().clamp(1, shared));
+    // Only a float has a negative zero.
+    let least_size: i128 = (course.arguments == Coding::Whole).into();
+    let sizes =
+        survey.some_ranks(TESTED_RANKS).chain([0]).map(|rank| rank.abs().clamp(least_size, shared));
     let pairs: Vec<[f64; 2]> = sizes.map(pair).collect();
     let always = |gap: &dyn Fn([f64; 2]) -> f64| {
         pairs.iter().all(|&pair| gap(pair).abs() <= SYMMETRY_SHARE * course.allowance.at(pair[0]))

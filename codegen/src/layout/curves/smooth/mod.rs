@@ -22,6 +22,7 @@ use std::rc::Rc;
 
 use ends::Ends;
 use frame::Frame;
+use levels::Scale;
 use route::{Route, Routed};
 use sampled::{Enclosed, Sampled};
 use sides::Sides;
@@ -66,6 +67,13 @@ pub(crate) fn smooth_plans(
     let least_flash =
         |plans: &[Plan]| plans.iter().map(|plan| plan.cost.flash).min().unwrap_or(usize::MAX);
     for frame in Frame::all(course, survey).into_iter().map(Rc::new) {
+        // An error in units gains nothing from a pattern, unless no fixed point can hold the values.
+        if matches!(frame.scale, Scale::Pattern { .. })
+            && course.allowance.share == 0.0
+            && !plans.is_empty()
+        {
+            break;
+        }
         let keys: Vec<i128> = frame.surveyed_keys(survey);
         let flat = Ends::flat(&frame, &keys);
         if flat.meet() {

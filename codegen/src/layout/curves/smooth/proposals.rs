@@ -82,8 +82,10 @@ pub(super) fn routes(frame: &Rc<Frame>, keys: &[i128], flat: &Ends, target: Targ
                 frame.value_of(most) - frame.value_of(least)
             }
         };
-        let shortest =
-            of_kind.reduce(|best, next| if span(next) < 0.8 * span(best) { next } else { best });
+        let is_open = |route: &Route| Sampled::new(route, keys).is_ok();
+        let is_better =
+            |next: &Route, best: &Route| span(next) < 0.8 * span(best) || !is_open(best);
+        let shortest = of_kind.reduce(|best, next| if is_better(next, best) { next } else { best });
         if let Some(route) = shortest.cloned().map(with_base) {
             routes.extend(
                 Some(mirrored(route.clone(), wave)).filter(|route| !route.mirrors.is_empty()),
