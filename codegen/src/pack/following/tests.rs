@@ -157,7 +157,11 @@ fn a_helper_that_is_not_as_meant_is_refused() {
 
 #[test]
 fn a_high_product_is_less_than_its_stated_loss_too_low() {
-    let mut program = Program::new(32);
+    [8, 32].into_iter().for_each(check_high_product);
+}
+
+fn check_high_product(narrowest: u32) {
+    let mut program = Program::new(narrowest);
     let function = high_product(&mut program);
     let domain = |name, ty: IntType| Parameter { name, ty, domain: ty.interval() };
     let parameters =

@@ -5,6 +5,7 @@
 //! corridor is, but from [samples](sampled). So nothing here is sure: each plan has yet to be proved.
 
 mod ends;
+mod fitting;
 mod fold;
 mod frame;
 mod join;
@@ -24,34 +25,35 @@ use ends::Ends;
 use frame::Frame;
 use levels::Scale;
 use route::{Route, Routed};
-use sampled::{Enclosed, Sampled};
+use sampled::Sampled;
 use sides::Sides;
 pub(crate) use survey::Survey;
 
-use super::cut::{Cut, Fittable, Probe};
-use super::forms::{Forms, Rounded};
-use super::polynomials::piece_plans;
-use super::{even, halving, indexed, octaves, searched};
 use crate::layout::Plan;
-use crate::layout::arithmetic::{Multiplier, WORD_BITS, WORDS};
-use crate::layout::columns::Storage;
-use crate::layout::pieces::{MOST_DEGREE, Product, Terms};
+use crate::layout::arithmetic::WORDS;
 use crate::layout::plan::Extent;
-use crate::layout::search::{Search, frontier};
+use crate::layout::search::Search;
 use crate::program::{Coding, Interval};
 use crate::verify::Course;
 use crate::{Error, Target};
-
-/// How much of the room a real fit may use up. The rest is for rounding it.
-const STRAYS: [f64; 3] = [0.45, 0.7, 0.88];
 
 const MOST_PIECES: usize = 1 << 12;
 
 /// These leave 3 pieces of 4, and 7 of 8.
 const SQUEEZES: [u32; 2] = [2, 3];
 
-/// The bits of the place that a product of one word may keep, the likeliest first.
-const PLACE_BITS: [u32; 5] = [16, 14, 12, 18, 10];
+/// What the search for one function has found so far.
+struct Findings {
+    extent: Extent,
+    target: Target,
+    plans: Vec<Plan>,
+    /// The route of the smallest plan.
+    best_route: Option<Rc<Route>>,
+    /// A cut with more could not rival those plans.
+    most_pieces: usize,
+    /// A key at which some route allowed nothing.
+    hardest: Option<i128>,
+}
 
 /// The promising plans, which take the argument as it is. The error names a place if there is none.
 pub(crate) fn smooth_plans(
@@ -59,60 +61,27 @@ pub(crate) fn smooth_plans(
     survey: &Survey,
     target: Target,
 ) -> Result<Vec<Plan>, Error> {
-    let arguments: Interval = course.arguments.hull(course.domain);
     let results: Interval = if course.results == Coding::Whole { course.limits } else { WORDS };
-    let extent = Extent { axes: vec![arguments], interval: results };
-    let (mut plans, mut hardest): (Vec<Plan>, Option<i128>) = (Vec::new(), None);
-    let (mut most_pieces, mut smallest): (usize, Option<Rc<Route>>) = (MOST_PIECES, None);
-    let least_flash =
-        |plans: &[Plan]| plans.iter().map(|plan| plan.cost.flash).min().unwrap_or(usize::MAX);
-    for frame in Frame::all(course, survey).into_iter().map(Rc::new) {
+    let extent = Extent { axes: vec![course.arguments.hull(course.domain)], interval: results };
+    let mut found = Findings {
+        extent,
+        target,
+        plans: Vec::new(),
+        best_route: None,
+        most_pieces: MOST_PIECES,
+        hardest: None,
+    };
+    for frame in Frame::all(course, survey) {
         // An error in units gains nothing from a pattern, unless no fixed point can hold the values.
-        if matches!(frame.scale, Scale::Pattern { .. })
-            && course.allowance.share == 0.0
-            && !plans.is_empty()
-        {
-            break;
-        }
-        let keys: Vec<i128> = frame.surveyed_keys(survey);
-        let flat = Ends::flat(&frame, &keys);
-        if flat.meet() {
-            plans.extend(Plan::new(Routed { frame, ends: flat, pieces: None }, &extent, target));
-            continue;
-        }
-        for route in proposals::routes(&frame, &keys, &flat, target).into_iter().map(Rc::new) {
-            let Ok(corridor) = Sampled::new(&route, &keys).inspect_err(|&key| hardest = Some(key))
-            else {
-                continue;
-            };
-            let found: Vec<Plan> = routed(
-                &route,
-                fitted_plans(&corridor, cuts, &mut most_pieces, target),
-                &extent,
-                target,
-            );
-            if least_flash(&found) < least_flash(&plans) {
-                smallest = Some(route);
-            }
-            plans.extend(found);
+        let is_last_resort: bool =
+            matches!(frame.scale, Scale::Pattern { .. }) && course.allowance.share == 0.0;
+        if found.plans.is_empty() || !is_last_resort {
+            found.try_frame(Rc::new(frame), survey);
         }
     }
-    if let Some(route) = smallest {
-        plans.extend(routed(&route, listed::plans(&route, target), &extent, target));
-        let keys: Vec<i128> = route.frame.surveyed_keys(survey);
-        for route in
-            SQUEEZES.map(|bits| Rc::new(Route { squeeze: Some(bits), ..Route::clone(&route) }))
-        {
-            let fitted =
-                |corridor: Sampled<'_>| fitted_plans(&corridor, even_cut, &mut most_pieces, target);
-            plans.extend(routed(
-                &route,
-                Sampled::new(&route, &keys).map(fitted).unwrap_or_default(),
-                &extent,
-                target,
-            ));
-        }
-    }
+    found.refine_best_route(survey);
+
+    let Findings { extent, mut plans, hardest, .. } = found;
     let Interval { least, most } = course.domain;
     if plans.is_empty() && course.arguments == Coding::Float && least < 0 && most > 0 {
         let side = |domain: Interval| {
@@ -128,115 +97,57 @@ pub(crate) fn smooth_plans(
     Ok(plans)
 }
 
-/// The whole lookup for each of these plans of a route's pieces.
-fn routed(route: &Rc<Route>, pieces: Vec<Plan>, extent: &Extent, target: Target) -> Vec<Plan> {
-    let whole = |pieces: Plan| {
-        let (frame, ends) = (route.frame.clone(), route.ends.clone());
-        Plan::new(Routed { frame, ends, pieces: Some((route.clone(), pieces)) }, extent, target)
-    };
-    pieces.into_iter().filter_map(whole).collect()
-}
-
-/// Lowers `most_pieces` to what could still rival the cuts that it finds.
-fn fitted_plans(
-    corridor: &Sampled<'_>,
-    cuts: fn(Probe<'_>, Target) -> Vec<Cut>,
-    most_pieces: &mut usize,
-    target: Target,
-) -> Vec<Plan> {
-    let mut plans: Vec<Plan> = Vec::new();
-    for degree in (0..=MOST_DEGREE).rev() {
-        let mut tried: Vec<Cut> = Vec::new();
-        for most_stray in STRAYS {
-            let probe = Probe { corridor, degree, most_stray, most_pieces: *most_pieces };
-            for cut in cuts(probe, target) {
-                if tried.iter().any(|earlier| earlier.is_like(&cut)) {
-                    continue;
-                }
-                let found: Vec<Plan> = cut_plans(corridor, probe, &cut, target).unwrap_or_default();
-                if !found.is_empty() {
-                    *most_pieces = (96 + 24 * cut.pieces.len()).min(*most_pieces);
-                }
-                plans = frontier([plans, found].concat(), |plan| plan.cost);
-                tried.push(cut);
-            }
+impl Findings {
+    fn try_frame(&mut self, frame: Rc<Frame>, survey: &Survey) {
+        let keys: Vec<i128> = frame.surveyed_keys(survey);
+        let flat = Ends::flat(&frame, &keys);
+        if flat.meet() {
+            let lookup = Routed { frame, ends: flat, pieces: None };
+            return self.plans.extend(Plan::new(lookup, &self.extent, self.target));
         }
-        if tried.is_empty() {
-            break;
+        for route in proposals::routes(&frame, &keys, &flat, self.target) {
+            self.try_route(Rc::new(route), &keys, fitting::all_cuts);
         }
     }
-    plans
-}
 
-fn even_cut(probe: Probe<'_>, _: Target) -> Vec<Cut> {
-    let length: usize = probe.corridor.length();
-    halving::longest_pieces(probe, length)
-        .and_then(|longest| even::cut(probe, &longest, length))
-        .into_iter()
-        .collect()
-}
+    /// Tries what takes too long to try on every route.
+    fn refine_best_route(&mut self, survey: &Survey) {
+        let Some(route) = self.best_route.clone() else { return };
+        self.add(&route, listed::plans(&route, self.target));
+        let keys: Vec<i128> = route.frame.surveyed_keys(survey);
+        for bits in SQUEEZES {
+            let squeezed = Route { squeeze: Some(bits), ..Route::clone(&route) };
+            self.try_route(Rc::new(squeezed), &keys, fitting::even_cut);
+        }
+    }
 
-fn cuts(probe: Probe<'_>, target: Target) -> Vec<Cut> {
-    let length: usize = probe.corridor.length();
-    let Some(longest) = halving::longest_pieces(probe, length) else { return Vec::new() };
-    let aligned = [
-        even::cut(probe, &longest, length),
-        octaves::cut(probe, &longest),
-        indexed::cut(probe, &longest, target),
-    ];
-    aligned.into_iter().flatten().chain(searched::cuts(probe, target)).collect()
-}
+    fn try_route(&mut self, route: Rc<Route>, keys: &[i128], cuts: fitting::Cuts) {
+        match Sampled::new(&route, keys) {
+            Ok(corridor) => {
+                let pieces: Vec<Plan> =
+                    fitting::plans(&corridor, cuts, &mut self.most_pieces, self.target);
+                self.add(&route, pieces);
+            }
+            Err(key) => self.hardest = Some(key),
+        }
+    }
 
-fn cut_plans(
-    corridor: &Sampled<'_>,
-    probe: Probe<'_>,
-    cut: &Cut,
-    target: Target,
-) -> Option<Vec<Plan>> {
-    let pieces: Vec<Enclosed> =
-        cut.pieces.iter().map(|piece| corridor.fitted(piece, probe)).collect::<Option<_>>()?;
-    let bands = || pieces.iter().flat_map(Enclosed::bands);
-    let least_width: f64 = bands().map(|[low, high]| high - low).reduce(f64::min)?;
-    let values: Interval = bands()
-        .map(|[low, high]| Interval::new(low.floor() as i128, high.floor() as i128))
-        .reduce(Interval::union)?;
-    let extent = Extent::new(&[corridor.length()], values);
-    let mut forms = Forms::new(pieces, probe.degree, cut.point(), least_width);
-    let found: Vec<Rounded> = cheapest_forms(&mut forms, probe.degree, cut.point(), target);
-    Some(
-        found
-            .iter()
-            .flat_map(|rounded| piece_plans(cut, &forms, rounded, &extent, Storage::Fields(target)))
-            .collect(),
-    )
-}
-
-/// The forms that work with the fewest high products, and where those are cheap, with no others.
-fn cheapest_forms(
-    forms: &mut Forms<Enclosed>,
-    degree: usize,
-    point: u32,
-    target: Target,
-) -> Vec<Rounded> {
-    let multiplier = Multiplier::of(target);
-    let mut with = |highs: usize, place_bits: u32, product_bits: i32| {
-        let point: u32 = if highs > 0 { WORD_BITS } else { point };
-        let narrow = Product::Without(point.saturating_sub(place_bits));
-        let products: Terms<Product> = std::array::from_fn(|power| {
-            if (1..=highs).contains(&power) { Product::High(multiplier) } else { narrow }
-        });
-        Some(forms.search_with(point, products, product_bits)).filter(|found| !found.is_empty())
-    };
-    let in_bytes = target
-        .is_bytewise()
-        .then(|| with(0, u8::BITS, 16).or_else(|| with(0, u8::BITS, 32)))
-        .flatten();
-    let kinds = (0..=degree).flat_map(|highs| PLACE_BITS.map(|place_bits| (highs, place_bits)));
-    let in_words = kinds.into_iter().find_map(|(highs, place_bits)| with(highs, place_bits, 32));
-    let in_words = in_words
-        .or_else(|| [30, 24, 20].into_iter().find_map(|place_bits| with(0, place_bits, 62)));
-    let all_high = (multiplier == Multiplier::Long && degree > 0)
-        .then(|| with(degree, WORD_BITS, 32))
-        .flatten();
-    [in_bytes, in_words, all_high].into_iter().flatten().flatten().collect()
+    /// Adds the whole lookup for each of these plans of a route's pieces.
+    fn add(&mut self, route: &Rc<Route>, pieces: Vec<Plan>) {
+        let whole = |pieces: Plan| {
+            let (frame, ends) = (route.frame.clone(), route.ends.clone());
+            Plan::new(
+                Routed { frame, ends, pieces: Some((route.clone(), pieces)) },
+                &self.extent,
+                self.target,
+            )
+        };
+        let plans: Vec<Plan> = pieces.into_iter().filter_map(whole).collect();
+        let least_flash =
+            |plans: &[Plan]| plans.iter().map(|plan| plan.cost.flash).min().unwrap_or(usize::MAX);
+        if least_flash(&plans) < least_flash(&self.plans) {
+            self.best_route = Some(route.clone());
+        }
+        self.plans.extend(plans);
+    }
 }
