@@ -124,26 +124,27 @@ def results_on_host(folder: Path, indices: range) -> list[int]:
     return [int(word) for word in run("./host", folder=folder).split()]
 
 
-def flash(folder: Path, compiler: list[str], *, may_take_ram: bool = False) -> int:
-    """The probe alone, with whatever it needs from the compiler's library."""
-    run(*compiler, "-nostartfiles", "-Wl,-e,probe", "probe.c", "-lm", "-lgcc", "-o", "alone", folder=folder)
+def flash(folder: Path, compiler: list[str], *, calls_libm: bool = False) -> int:
+    """The probe alone, with whatever it needs from the compiler's libraries. Only libm may take RAM."""
+    libraries = ["-lm", "-lgcc"] if calls_libm else ["-lgcc"]
+    run(*compiler, "-nostartfiles", "-Wl,-e,probe", "probe.c", *libraries, "-o", "alone", folder=folder)
     listing = run(compiler[0].replace("gcc", "size"), "-A", "alone", folder=folder)
     sizes = {
         words[0]: int(words[1])
         for words in map(str.split, listing.splitlines())
         if len(words) == 3 and words[1].isdigit()
     }
-    if (sizes.get(".data") or sizes.get(".bss")) and not may_take_ram:
+    if (sizes.get(".data") or sizes.get(".bss")) and not calls_libm:
         raise SystemExit("FAILED: the lookup takes static RAM")
     return sizes[".text"] + sizes.get(".rodata", 0)
 
 
-def on_avr(folder: Path, *, may_take_ram: bool = False) -> Measured:
+def on_avr(folder: Path, *, calls_libm: bool = False) -> Measured:
     run(*AVR, "driver.c", "probe.c", "-lm", "-o", "whole", folder=folder)
     said = re.search(r"right (\d+)", run("simavr", "-m", "atmega644p", "-f", 16_000_000, "whole", folder=folder))
     if not said:
         raise SystemExit("FAILED: a wrong value on AVR")
-    return Measured(flash(folder, AVR, may_take_ram=may_take_ram), int(said[1]))
+    return Measured(flash(folder, AVR, calls_libm=calls_libm), int(said[1]))
 
 
 def cortex_m0_cycles(mnemonic: str, operands: str, jumps: bool) -> int:
@@ -155,7 +156,7 @@ def cortex_m0_cycles(mnemonic: str, operands: str, jumps: bool) -> int:
     return 1 + 2 * jumps + (mnemonic == "bl")
 
 
-def on_cortex_m0(folder: Path, *, may_take_ram: bool = False) -> Measured:
+def on_cortex_m0(folder: Path, *, calls_libm: bool = False) -> Measured:
     run(*CORTEX_M0, "driver.c", "probe.c", "-lm", "-o", "whole", folder=folder)
     run("qemu-arm", "-singlestep", "-d", "exec,nochain", "-D", "trace", "whole", folder=folder)
     listing = run("arm-none-eabi-objdump", "-d", "whole", folder=folder)
@@ -168,7 +169,7 @@ def on_cortex_m0(folder: Path, *, may_take_ram: bool = False) -> Measured:
         jumps = int(following, 16) != int(at, 16) + size
         cycles = 0 if function == "_start" else cycles + cortex_m0_cycles(mnemonic, operands, jumps)
         slowest = max(slowest, cycles)
-    return Measured(flash(folder, CORTEX_M0, may_take_ram=may_take_ram), slowest)
+    return Measured(flash(folder, CORTEX_M0, calls_libm=calls_libm), slowest)
 
 
 CHIPS = {"cortex-m0": on_cortex_m0, "avr": on_avr}
