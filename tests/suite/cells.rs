@@ -123,7 +123,7 @@ fn cells_that_do_not_matter_keep_their_places() {
 #[test]
 fn what_is_no_curve_is_refused_with_a_reason() {
     let folder = tempfile::tempdir().unwrap();
-    for (options, reason) in [("--keys", "keys"), ("--labels", "labels"), ("--type f32", "floats")]
+    for (options, reason) in [("--keys", "keys"), ("--labels", "labels"), ("--type f64", "floats")]
     {
         pack(&format!("{options} --max-error 1"), "1 1\n2 1\n").fails(1, reason);
         let arguments: String = format!("pack - --lang c --name t -o t.h --plot t.svg {options}");

@@ -55,7 +55,7 @@ impl Table {
     ///
     /// let gains = Table::from_fn("gain", -6000..=1200, |step: i32| 10_f64.powf(f64::from(step) / 2000.0))?;
     /// let lookup = gains.floats_within(Tolerance::relative(1e-4))?.pack()?;
-    /// assert!(lookup.to_rust().contains("pub const fn gain_get(i: i32) -> Option<f32>"));
+    /// assert!(lookup.to_rust().contains("const fn gain_get(i: i32) -> gain_packed::Option<f32>"));
     /// # Ok::<(), dabiao_codegen::Error>(())
     /// ```
     ///
