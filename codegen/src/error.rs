@@ -181,6 +181,15 @@ impl Error {
     }
 }
 
+pub(crate) fn write_out_of_range(
+    formatter: &mut fmt::Formatter<'_>,
+    what: &str,
+    value: u128,
+    [min, max]: [u128; 2],
+) -> fmt::Result {
+    write!(formatter, "{what} must be from {min} to {max}, not {value}")
+}
+
 impl fmt::Display for Error {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
@@ -268,7 +277,7 @@ impl fmt::Display for Error {
             ),
             Self::Unsupported(reason) => formatter.write_str(reason),
             Self::OutOfRange { what, value, min, max } => {
-                write!(formatter, "{what} must be from {min} to {max}, not {value}")
+                write_out_of_range(formatter, what, *value, [*min, *max])
             }
             Self::TooWide(range) => {
                 write!(formatter, "no 64-bit type holds both {} and {}", range.start(), range.end())

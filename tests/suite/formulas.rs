@@ -1,18 +1,12 @@
 use std::f64::consts::TAU;
 use std::fs;
-use std::path::Path;
 
-use crate::support::packed::{assert_holds, compiled_results};
+use crate::support::packed::{assert_holds, compiled_results, pack_formula};
 use crate::support::programs::{DABIAO_GEN, Ran, dabiao_gen, run_in, run_words};
-
-fn pack(formula: &str, options: &str) -> Ran {
-    let words = ["pack", "--lang", "c", "--name", "t", "--formula", formula];
-    run_words(Path::new("."), DABIAO_GEN, words.into_iter().chain(options.split(' ')), "")
-}
 
 #[track_caller]
 fn assert_gives(formula: &str, values: [i128; 5]) {
-    assert_holds(pack(formula, "--domain x=-2..2"), -2..=2, &values);
+    assert_holds(pack_formula(formula, "--domain x=-2..2"), -2..=2, &values);
 }
 
 #[test]
@@ -59,7 +53,7 @@ fn bit_operators_bind_as_in_python() {
         ("2^53 | x", 1, "below 2^53"),
         ("1 << x", 1, "by -2"),
     ] {
-        pack(formula, "--domain x=-2..2").fails(status, saying);
+        pack_formula(formula, "--domain x=-2..2").fails(status, saying);
     }
 }
 
@@ -112,12 +106,12 @@ fn each_function_agrees_with_the_standard_library() {
     let terms = calls.iter().enumerate().map(|(at, (call, _))| format!("(i == {at}) * ({call})"));
     let sum: String = terms.collect::<Vec<String>>().join(" + ").replace('X', &x.to_string());
     let values: [i128; 30] = calls.map(|(_, value)| (value * 1e6).round() as i128);
-    assert_holds(pack(&format!("1e6 * ({sum})"), "--domain i=0..29"), 0..30, &values);
+    assert_holds(pack_formula(&format!("1e6 * ({sum})"), "--domain i=0..29"), 0..30, &values);
 }
 
 #[test]
 fn domains_are_in_row_major_order_and_count_both_ends() {
-    let ran: Ran = pack(
+    let ran: Ran = pack_formula(
         "100*a + 10*e + c - d",
         "--domain a=1..2 --domain e=-1..=0 --domain c=0x7..7 --domain d=0..1",
     );
@@ -140,7 +134,7 @@ fn domains_are_in_row_major_order_and_count_both_ends() {
         ("--domain x=0..1 values.txt", "cannot be used with"),
         ("--domain x=0..1 --origin 10", "cannot be used with"),
     ] {
-        pack("x", options).fails(2, saying);
+        pack_formula("x", options).fails(2, saying);
     }
     dabiao_gen("pack - --lang c --name t --domain x=0..1", "1 2").fails(2, "--domain");
 }
@@ -165,22 +159,22 @@ fn a_mistake_is_pointed_at() {
         ("1e999", 1, "too large"),
         ("2 × x", 3, "found `×`"),
     ] {
-        let ran: Ran = pack(formula, "--domain x=0..1");
+        let ran: Ran = pack_formula(formula, "--domain x=0..1");
         assert!(ran.err.ends_with(&format!("\n  {formula}\n  {:>column$}\n", "^")), "{}", ran.err);
         assert!(ran.err.contains(&format!("column {column}:")), "{}", ran.err);
         ran.fails(2, saying);
     }
-    assert!(!pack("x\u{1b}[2J", "--domain x=0..1").err.contains('\u{1b}'));
+    assert!(!pack_formula("x\u{1b}[2J", "--domain x=0..1").err.contains('\u{1b}'));
 }
 
 #[test]
 fn length_and_depth_are_limited() {
     for opening in ["(", "-", "!", "1^", "abs(", "x?1:", "1||1&&1<1+1*("] {
-        pack(&(opening.repeat(300) + "1"), "--domain x=0..1").fails(2, "limit of 64");
+        pack_formula(&(opening.repeat(300) + "1"), "--domain x=0..1").fails(2, "limit of 64");
     }
     assert_gives(&format!("{}x{}", "(".repeat(64), ")".repeat(64)), [-2, -1, 0, 1, 2]);
     assert_gives(&("x+".repeat(2047) + "x"), [-4096, -2048, 0, 2048, 4096]);
-    pack(&("x+".repeat(2048) + "x"), "--domain x=0..1").fails(2, "limit of 4096");
+    pack_formula(&("x+".repeat(2048) + "x"), "--domain x=0..1").fails(2, "limit of 4096");
 }
 
 #[test]
@@ -193,18 +187,20 @@ fn a_point_without_a_usable_value_is_named() {
         ("x * 2^62", "at x = 2, the formula overflows"),
         ("3^(33 + x) % 7", "at x = 1, 1.6677181699666568e16 is beyond 2^53"),
     ] {
-        assert_eq!(pack(formula, "--domain x=-1..5").fails(1, saying), "");
+        assert_eq!(pack_formula(formula, "--domain x=-1..5").fails(1, saying), "");
     }
-    pack("1 / (x + y)", "--domain x=1..2 --domain y=-2..-2").fails(1, "at x = 2, y = -2,");
-    let powers: Ran = pack("2^x", "--domain x=0..63");
+    pack_formula("1 / (x + y)", "--domain x=1..2 --domain y=-2..-2").fails(1, "at x = 2, y = -2,");
+    let powers: Ran = pack_formula("2^x", "--domain x=0..63");
     assert!(powers.err.contains("note: at x = 54, the formula passes 2^53"));
     assert_holds(powers, 0..64, &(0..64).map(|x| 1 << x).collect::<Vec<i128>>());
 }
 
 #[test]
 fn the_error_is_measured_from_unrounded_values() {
-    let ran: Ran =
-        pack("1000*sin(tau*x/2048)", "--domain x=-512..512 --max-error 0.75 --monotone --json");
+    let ran: Ran = pack_formula(
+        "1000*sin(tau*x/2048)",
+        "--domain x=-512..512 --max-error 0.75 --monotone --json",
+    );
     let report: serde_json::Value = serde_json::from_str(&ran.err).unwrap();
     let results: Vec<i64> = compiled_results(&ran.ok(), -512..=512);
     let error = |(x, &result): (i32, &i64)| {
@@ -219,13 +215,15 @@ fn the_error_is_measured_from_unrounded_values() {
     }
 
     assert!(
-        pack("x", "--domain x=0..400 --max-error 0.5% --json").err.contains("\"max_error\": 2.0")
+        pack_formula("x", "--domain x=0..400 --max-error 0.5% --json")
+            .err
+            .contains("\"max_error\": 2.0")
     );
-    assert!(!pack("x", "--domain x=0..400 --json").err.contains("_error"));
-    pack("x/2", "--domain x=0..9 --max-error 0.4").fails(1, "at least 0.5");
-    pack("x", "--domain x=0..9 --max-error -1").fails(2, "not negative");
-    pack("x^2", "--domain x=-3..3 --monotone").fails(1, "cannot be monotone");
-    pack("(x % 2) / 4", "--domain x=-3..3 --monotone").ok();
+    assert!(!pack_formula("x", "--domain x=0..400 --json").err.contains("_error"));
+    pack_formula("x/2", "--domain x=0..9 --max-error 0.4").fails(1, "at least 0.5");
+    pack_formula("x", "--domain x=0..9 --max-error -1").fails(2, "not negative");
+    pack_formula("x^2", "--domain x=-3..3 --monotone").fails(1, "cannot be monotone");
+    pack_formula("(x % 2) / 4", "--domain x=-3..3 --monotone").ok();
 }
 
 #[test]

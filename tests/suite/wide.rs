@@ -2,36 +2,17 @@
 
 use std::fs;
 use std::ops::RangeInclusive;
-use std::path::Path;
 
 use fastrand::Rng;
 
-use crate::support::programs::{DABIAO_GEN, Ran, run_in, run_words, strict_rustc};
+use crate::support::packed::{pack, pack_formula, pack_formula_as, printed_by};
+use crate::support::programs::{DABIAO_GEN, run_in, strict_rustc};
 
 const FLOATS: &str = "--key-type f32 --type f32";
 
-fn pack_as(language: &str, formula: &str, options: &str) -> Ran {
-    let words = ["pack", "--lang", language, "--name", "t", "--formula", formula];
-    run_words(Path::new("."), DABIAO_GEN, words.into_iter().chain(options.split_whitespace()), "")
-}
-
-fn pack(formula: &str, options: &str) -> Ran {
-    pack_as("c", formula, options)
-}
-
-fn printed_by(header: &str, main: &str) -> String {
-    let folder = tempfile::tempdir().unwrap();
-    let includes = "#include <math.h>\n#include <stdio.h>\n#include <string.h>\n#include \"t.h\"";
-    fs::write(folder.path().join("t.h"), header).unwrap();
-    fs::write(folder.path().join("main.c"), format!("{includes}\nint main(void) {{\n{main}\n}}\n"))
-        .unwrap();
-    let run = |program: &str, arguments: &str| run_in(folder.path(), program, arguments, "").ok();
-    run(
-        "c++",
-        "-x c++ -std=c++11 -Wall -Wextra -Wold-style-cast -Wno-unused-function -Werror -fsyntax-only t.h",
-    );
-    run("cc", "-std=c99 -O2 -Wall -Wextra -Wshadow -pedantic -Werror main.c -lm -o main");
-    run(folder.path().join("main").to_str().unwrap(), "")
+#[track_caller]
+fn printed_by_main(header: &str, statements: &str) -> String {
+    printed_by(header, &format!("int main(void) {{\n{statements}\n}}"))
 }
 
 /// A lookup that is wanted. Its formula is also an expression of C.
@@ -46,7 +27,7 @@ struct Job<'a> {
 impl Job<'_> {
     fn packed(&self) -> String {
         let Self { formula, ends: [first, last], errors: [units, share], options } = self;
-        pack(
+        pack_formula(
             formula,
             &format!(
                 "--domain x={first}..{last} --max-error {units} --relative-error {share} {options}"
@@ -82,7 +63,7 @@ impl Job<'_> {
                     return !printf("%.9g for %.9g at %.9g", (double)result, value, x);
             }}"#
         );
-        assert_eq!(printed_by(header, &main), "", "{formula} with {options}");
+        assert_eq!(printed_by_main(header, &main), "", "{formula} with {options}");
     }
 }
 
@@ -131,7 +112,7 @@ fn each_fold_is_found_and_keeps_its_error_in_c() {
         );
         let job = Job { options: &options, ..job };
         let Job { formula, ends: [first, last], errors: [units, share], .. } = job;
-        let ran = pack(
+        let ran = pack_formula(
             formula,
             &format!(
                 "--domain x={first}..{last} --max-error {units} --relative-error {share} {options} --report"
@@ -216,9 +197,10 @@ fn a_narrow_range_a_tiny_value_and_an_exact_zero_are_followed_in_c() {
 #[test]
 fn a_spike_between_any_samples_is_followed() {
     let header =
-        pack("1000*exp(-((x-1234567891)/3)^2)", "--domain x=0..4294967295 --max-error 1").ok();
+        pack_formula("1000*exp(-((x-1234567891)/3)^2)", "--domain x=0..4294967295 --max-error 1")
+            .ok();
     let main = r#"for (int at = -6; at <= 6; at += 6) printf("%d ", (t_at((uint32_t)(1234567891 + at)) + 5) / 10);"#;
-    assert_eq!(printed_by(&header, main), "2 100 2 ");
+    assert_eq!(printed_by_main(&header, main), "2 100 2 ");
 }
 
 #[test]
@@ -232,8 +214,8 @@ fn the_three_languages_give_the_same_bits_and_rust_is_const() {
         ("cos(x)+x/9", "--max-error 1e-6 --target avr"),
     ] {
         let options = format!("--domain x=-8..8 {FLOATS} {options}");
-        let from_c = printed_by(
-            &pack(formula, &options).ok(),
+        let from_c = printed_by_main(
+            &pack_formula(formula, &options).ok(),
             &format!(
                 r#"const double all[] = {{{list}, NAN, -NAN, INFINITY}};
                 for (size_t at = 0; at < sizeof all / sizeof *all; at++) {{
@@ -248,7 +230,7 @@ fn the_three_languages_give_the_same_bits_and_rust_is_const() {
         let folder = tempfile::tempdir().unwrap();
         let run =
             |program: &str, arguments: &str| run_in(folder.path(), program, arguments, "").ok();
-        let rust = pack_as("rust", formula, &options).ok()
+        let rust = pack_formula_as("rust", formula, &options).ok()
             + &format!(
                 r#"const _: () = assert!(t_get(0.5).is_some());
                 #[allow(clippy::all, clippy::pedantic)]
@@ -262,7 +244,7 @@ fn the_three_languages_give_the_same_bits_and_rust_is_const() {
         run(&strict_rustc(), "--edition 2021 -D warnings -W clippy::pedantic main.rs");
         assert_eq!(run(folder.path().join("main").to_str().unwrap(), ""), from_c, "{formula}");
 
-        let python = pack_as("python", formula, &options).ok()
+        let python = pack_formula_as("python", formula, &options).ok()
             + &format!(
                 "for x in [{list}, float('nan'), -float('nan'), 1e300]:\n    v = t_get(x)\n    \
                  print('-' if v is None else struct.unpack('<I', struct.pack('<f', v))[0], end=' ')\n"
@@ -275,17 +257,23 @@ fn the_three_languages_give_the_same_bits_and_rust_is_const() {
 #[test]
 fn an_argument_outside_is_clamped_wrapped_or_given_the_default() {
     let with = |options: &str| {
-        pack("1/x", &format!("--domain x=0.5..4 {FLOATS} --max-error 1e-4 {options}")).ok()
+        pack_formula("1/x", &format!("--domain x=0.5..4 {FLOATS} --max-error 1e-4 {options}")).ok()
     };
     let main = r#"const float all[] = {-INFINITY, -0.0f, 0.1f, 1, 5, INFINITY};
         for (int at = 0; at < 6; at++) printf("%.2f ", t_at(all[at]));"#;
-    assert_eq!(printed_by(&with("--outside clamp"), main), "2.00 2.00 2.00 1.00 0.25 0.25 ");
-    assert_eq!(printed_by(&with("--default -1.5"), main), "-1.50 -1.50 -1.50 1.00 -1.50 -1.50 ");
+    assert_eq!(printed_by_main(&with("--outside clamp"), main), "2.00 2.00 2.00 1.00 0.25 0.25 ");
+    assert_eq!(
+        printed_by_main(&with("--default -1.5"), main),
+        "-1.50 -1.50 -1.50 1.00 -1.50 -1.50 "
+    );
 
-    let phase =
-        pack("1000*sin(2*pi*x/36e6)", "--domain x=0..35999999 --max-error 1 --outside wrap").ok();
+    let phase = pack_formula(
+        "1000*sin(2*pi*x/36e6)",
+        "--domain x=0..35999999 --max-error 1 --outside wrap",
+    )
+    .ok();
     let main = r#"for (uint32_t turn = 0; turn < 119; turn++) if (t_at(turn * 36000000 + 9000000) < 999) puts("low");"#;
-    assert_eq!(printed_by(&phase, main), "");
+    assert_eq!(printed_by_main(&phase, main), "");
 }
 
 #[test]
@@ -294,8 +282,8 @@ fn no_result_passes_the_extremes() {
         for (float x = 1.5f; x < 1.6f; x = nextafterf(x, 2)) if (t_get(x, &value)) most = fmaxf(most, value);
         printf("%d", most <= 1 && most > 0.999f);"#;
     assert_eq!(
-        printed_by(
-            &pack("sin(x)", &format!("--domain x=0..3 {FLOATS} --max-error 1e-3")).ok(),
+        printed_by_main(
+            &pack_formula("sin(x)", &format!("--domain x=0..3 {FLOATS} --max-error 1e-3")).ok(),
             main
         ),
         "1"
@@ -305,9 +293,7 @@ fn no_result_passes_the_extremes() {
 #[test]
 fn points_and_lists_may_have_floats() {
     let sheet = "celsius,kohm\n0,33.62\n10,20.18\n25,10.00\n40,5.30\n60,2.49\n";
-    let of_sheet = |options: &str| {
-        crate::support::packed::pack(&format!("--points --max-error {options}"), sheet).ok()
-    };
+    let of_sheet = |options: &str| pack(&format!("--points --max-error {options}"), sheet).ok();
     let main = |arguments: &str| {
         format!(
             r#"const double all[] = {{{arguments}}};
@@ -316,20 +302,19 @@ fn points_and_lists_may_have_floats() {
         )
     };
     assert_eq!(
-        printed_by(&of_sheet(&format!("0.001 --inverse {FLOATS}")), &main("2.49, 7.65, 34")),
+        printed_by_main(&of_sheet(&format!("0.001 --inverse {FLOATS}")), &main("2.49, 7.65, 34")),
         "60.0 32.5 - "
     );
-    assert_eq!(printed_by(&of_sheet("0.001 --type f32"), &main("0, 5, 61")), "33.6 26.9 - ");
-    let wide = printed_by(&of_sheet("1 --scale 1000000,1000"), &main("0, 5000000, 60000001"));
+    assert_eq!(printed_by_main(&of_sheet("0.001 --type f32"), &main("0, 5, 61")), "33.6 26.9 - ");
+    let wide = printed_by_main(&of_sheet("1 --scale 1000000,1000"), &main("0, 5000000, 60000001"));
     assert!(wide.starts_with("336") && wide.ends_with(" - "), "{wide}");
-    let list =
-        crate::support::packed::pack("--type f32 --relative-error 0.1%", "0.5\n1.5\n20.3\n").ok();
-    assert_eq!(printed_by(&list, &main("0, 2, 3")), "0.5 20.3 - ");
+    let list = pack("--type f32 --relative-error 0.1%", "0.5\n1.5\n20.3\n").ok();
+    assert_eq!(printed_by_main(&list, &main("0, 2, 3")), "0.5 20.3 - ");
 }
 
 #[test]
 fn the_file_says_which_proof_it_had() {
-    let text = |options: &str| pack("1000*ln(x)", options).ok().replace("\n// ", " ");
+    let text = |options: &str| pack_formula("1000*ln(x)", options).ok().replace("\n// ", " ");
     assert!(
         text("--domain x=1..4000000000 --max-error 2")
             .contains("over ranges: no error is above 2.")
@@ -368,7 +353,7 @@ fn a_check_accepts_a_formula_whether_it_was_listed_or_followed() {
 #[test]
 fn what_cannot_be_proved_is_refused_with_its_place() {
     let wide = |formula: &str, options: &str| {
-        pack(formula, &format!("--domain x=0..4294967295 {options}"))
+        pack_formula(formula, &format!("--domain x=0..4294967295 {options}"))
     };
     wide("32767*sin(x)", "--max-error 1").fails(1, "ran out near ");
     wide("sqrt(3e9-x)", "--max-error 1").fails(1, "no finite value at 3000000001");
@@ -379,10 +364,11 @@ fn what_cannot_be_proved_is_refused_with_its_place() {
     wide("sqrt(x)", "--max-error 1 --with copy").fails(1, "its lookup alone");
     wide("sqrt(x)", "--max-error 1 --type u8").fails(1, "65536");
     wide("sqrt(x)", "").fails(2, "2^32 with --max-error");
-    pack("x", "--domain x=0..4294967296 --max-error 1").fails(1, "number of arguments");
+    pack_formula("x", "--domain x=0..4294967296 --max-error 1").fails(1, "number of arguments");
 
-    let floats =
-        |formula: &str, options: &str| pack(formula, &format!("--domain x=0.5..2 {options}"));
+    let floats = |formula: &str, options: &str| {
+        pack_formula(formula, &format!("--domain x=0.5..2 {options}"))
+    };
     floats("ln(x)", &format!("{FLOATS} --relative-error 1e-4")).fails(1, "near 1.0");
     floats("x*x", &format!("{FLOATS} --relative-error 1e-9")).fails(1, "allow a larger error");
     floats("1e39*x", &format!("{FLOATS} --relative-error 1e-3")).fails(1, "too large for an f32");
@@ -390,17 +376,18 @@ fn what_cannot_be_proved_is_refused_with_its_place() {
     floats("x", "--key-type f32 --type f64 --max-error 0.1").fails(1, "a whole number or an f32");
     floats("x", FLOATS).fails(2, "needs --max-error");
     floats("x", "--max-error 1").fails(2, "give --key-type f32");
-    pack("x", "--domain x=0..1e39 --key-type f32 --max-error 1").fails(2, "not a finite f32");
+    pack_formula("x", "--domain x=0..1e39 --key-type f32 --max-error 1")
+        .fails(2, "not a finite f32");
 }
 
 #[test]
 fn a_relative_error_follows_each_value_of_a_listed_curve() {
-    let header = pack("1000*2^(x/256)", "--domain x=0..4095 --relative-error 0.1%").ok();
+    let header = pack_formula("1000*2^(x/256)", "--domain x=0..4095 --relative-error 0.1%").ok();
     let results = crate::support::packed::compiled_results(&header, 0..=4095);
     for (x, result) in (0..).zip(results) {
         let value = 1000.0 * (f64::from(x) / 256.0).exp2();
         assert!((result as f64 - value).abs() <= 1e-3 * value + 1e-9, "{x}");
     }
-    pack("x/3", "--domain x=0..9 --relative-error 1%").fails(1, "at least 0.5");
-    pack("x", "--domain x=0..9 --relative-error 1").fails(2, "from 0 to below 1");
+    pack_formula("x/3", "--domain x=0..9 --relative-error 1%").fails(1, "at least 0.5");
+    pack_formula("x", "--domain x=0..9 --relative-error 1").fails(2, "from 0 to below 1");
 }

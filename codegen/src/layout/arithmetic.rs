@@ -34,10 +34,10 @@ impl Multiplier {
         if self == Self::Long {
             return (value * share) >> WORD_BITS;
         }
-        const NAME: &str = "high_product";
-        let product: Expr = body.call_shared(NAME, &[value.clone(), share.clone()], |program| {
+        let factors: [Expr; 2] = [value.clone(), share.clone()];
+        let product: Expr = body.call_shared(Meaning::HighProduct, &factors, |program| {
             let comment = Some("`value` times `share`, over 2^32. It may be up to 3 too low.");
-            Helper { name: NAME.to_owned(), comment, function: high_product(program) }
+            Helper { name: "high_product".to_owned(), comment, function: high_product(program) }
         });
         product.within(self.interval(value.interval, share.interval))
     }
@@ -54,14 +54,12 @@ impl Multiplier {
 /// `word` must be a `u32` other than 0.
 pub(super) fn leading_zeros(body: &mut Body<'_>, word: &Expr) -> Expr {
     let zeros_of = |word: i128| (word.max(1) as u32).leading_zeros();
-    let zeros: Expr = body.call_shared(LEADING_ZEROS, std::slice::from_ref(word), counter);
+    let zeros: Expr = body.call_shared(Meaning::LeadingZeros, std::slice::from_ref(word), counter);
     body.bind(
         "zeros",
         zeros.within(Interval::new(zeros_of(word.interval.most), zeros_of(word.interval.least))),
     )
 }
-
-const LEADING_ZEROS: &str = "leading_zeros";
 
 fn counter(program: &mut Program) -> Helper {
     let function: Function =
@@ -75,38 +73,40 @@ fn counter(program: &mut Program) -> Helper {
             }
             (zeros - (raised >> (WORD_BITS - 1))).within(Interval::below(WORD_BITS as usize))
         });
-    let function = Function { meaning: Some(Meaning::LeadingZeros), ..function };
-    Helper { name: LEADING_ZEROS.to_owned(), comment: Some("`word` must not be 0."), function }
+    Helper { name: "leading_zeros".to_owned(), comment: Some("`word` must not be 0."), function }
 }
 
 /// The pattern of the float for a fixed-point number of 32 bits, rounded toward zero.
 pub(super) fn float_bits(body: &mut Body<'_>, fixed: &Expr, fraction: i32) -> Expr {
-    const NAME: &str = "float_bits";
-    let numbers: Interval =
-        IntType { bits: WORD_BITS, is_signed: fixed.interval.least < 0 }.interval();
-    body.call_shared(NAME, std::slice::from_ref(fixed), |program| {
-        let function: Function = program.function(&[("fixed", numbers)], |body, fixed| {
-            let fixed: &Expr = &fixed[0];
-            body.leave_if(fixed.equals(0), 0);
-            let size: Expr = size_of(body, fixed).within(Interval::new(1, u32::MAX));
-            let zeros: Expr = leading_zeros(body, &size);
-            let raised: Expr =
-                body.define("raised", size.shifted_left_within(zeros.clone(), WORDS));
-            // The leading one of the mantissa adds 1 to the exponent.
-            let top_exponent: i32 = EXPONENT_BIAS + (WORD_BITS as i32 - 1) - fraction - 1;
-            let exponent: Expr = body.define("exponent", Expr::from(top_exponent) - zeros);
-            let mantissa: Expr = raised >> (WORD_BITS - 1 - MANTISSA_BITS);
-            let bits: Expr = body.define("bits", (exponent << MANTISSA_BITS) + mantissa);
-            body.choice(fixed.is_below(0), &bits + SIGN_BIT, &bits).within(WORDS)
-        });
-        let function = Function { meaning: Some(Meaning::Float { fraction }), ..function };
-        let comment = Some("The bits of the float for a fixed-point number, rounded toward zero.");
-        Helper {
-            name: NAME.to_owned(),
-            comment,
-            function: function.returning(IntType::unsigned(WORD_BITS)),
-        }
-    })
+    let is_signed: bool = fixed.interval.least < 0;
+    let numbers: Interval = IntType { bits: WORD_BITS, is_signed }.interval();
+    body.call_shared(
+        Meaning::Float { fraction, is_signed },
+        std::slice::from_ref(fixed),
+        |program| {
+            let function: Function = program.function(&[("fixed", numbers)], |body, fixed| {
+                let fixed: &Expr = &fixed[0];
+                body.leave_if(fixed.equals(0), 0);
+                let size: Expr = size_of(body, fixed).within(Interval::new(1, u32::MAX));
+                let zeros: Expr = leading_zeros(body, &size);
+                let raised: Expr =
+                    body.define("raised", size.shifted_left_within(zeros.clone(), WORDS));
+                // The leading one of the mantissa adds 1 to the exponent.
+                let top_exponent: i32 = EXPONENT_BIAS + (WORD_BITS as i32 - 1) - fraction - 1;
+                let exponent: Expr = body.define("exponent", Expr::from(top_exponent) - zeros);
+                let mantissa: Expr = raised >> (WORD_BITS - 1 - MANTISSA_BITS);
+                let bits: Expr = body.define("bits", (exponent << MANTISSA_BITS) + mantissa);
+                body.choice(fixed.is_below(0), &bits + SIGN_BIT, &bits).within(WORDS)
+            });
+            let comment =
+                Some("The bits of the float for a fixed-point number, rounded toward zero.");
+            Helper {
+                name: "float_bits".to_owned(),
+                comment,
+                function: function.returning(IntType::unsigned(WORD_BITS)),
+            }
+        },
+    )
 }
 
 /// A number without its sign.
@@ -119,4 +119,9 @@ pub(super) fn size_of(body: &mut Body<'_>, number: &Expr) -> Expr {
         (Expr::from(0) - number).within(sizes),
         number.within(sizes),
     )
+}
+
+/// The rank of a float, from its pattern and that pattern without its sign.
+pub(crate) fn float_rank(body: &mut Body<'_>, pattern: &Expr, size: &Expr) -> Expr {
+    body.select("rank", pattern.is_at_least(SIGN_BIT), Expr::from(0) - size, size)
 }

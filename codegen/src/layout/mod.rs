@@ -32,6 +32,7 @@ mod two_tables;
 
 use std::rc::Rc;
 
+pub(crate) use arithmetic::float_rank;
 pub(crate) use ascii::with_ascii_first;
 pub(crate) use axes::{packed_plan, plain_plan, table_plans};
 pub(crate) use corridor::{Corridor, Trend};

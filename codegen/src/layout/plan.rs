@@ -88,3 +88,8 @@ impl fmt::Display for Plan {
         self.layout.fmt(formatter)
     }
 }
+
+/// The flash of the smallest plan. With no plan, it is more than any could take.
+pub(crate) fn least_flash(plans: &[Plan]) -> usize {
+    plans.iter().map(|plan| plan.cost.flash).min().unwrap_or(usize::MAX)
+}

@@ -17,9 +17,6 @@ type Audits<'a> = Vec<Option<Audit<'a>>>;
 impl Table {
     pub(crate) fn lookup(&self, scheme: &Scheme, target: Target) -> Result<Lookup, Error> {
         self.validate(Demand::Lookup)?;
-        if let Some(followed) = self.followed() {
-            return self.following_lookup(&followed.course, scheme, target);
-        }
         let mut program = Program::new(target.narrowest());
         let lowered = Lowered::new(self, scheme, &mut program, target);
         let getter: Getter = lowered.getter(&mut program);

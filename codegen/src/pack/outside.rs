@@ -1,6 +1,7 @@
 //! The steps that turn away an argument outside its domain, or move it in.
 
 use crate::Outside;
+use crate::layout::float_rank;
 use crate::program::{Body, Coding, Expr, IntType, Interval, Parameter, Program, SIGN_BIT};
 
 /// Adds a helper that takes any argument, and returns its number. With `may_divide`, it wraps by
@@ -29,8 +30,7 @@ pub(super) fn add_float_clamp(
 ) -> usize {
     let mover = program.function(&[(name, ty.interval())], |body, arguments| {
         let (bits, size) = (&arguments[0], body.bind("size", &arguments[0] & (SIGN_BIT - 1)));
-        let rank: Expr =
-            body.select("rank", bits.is_at_least(SIGN_BIT), Expr::from(0) - &size, &size);
+        let rank: Expr = float_rank(body, bits, &size);
         body.leave_if(rank.is_below(domain.least), Coding::Float.number_ranked(domain.least));
         body.leave_if(rank.is_above(domain.most), Coding::Float.number_ranked(domain.most));
         bits.within(Coding::Float.hull(domain))

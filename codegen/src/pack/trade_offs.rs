@@ -9,6 +9,7 @@ use crate::cost::{Cost, estimate_getter, estimate_many};
 use crate::layout::TextStore;
 use crate::program::{Coding, Getter, Program};
 use crate::table::{Demand, Followed};
+use crate::verify::Verified;
 use crate::{Error, Extra, Lookup, Table, Target};
 
 /// A slower layout has to beat the plain array even if its code is larger than estimated by this
@@ -53,6 +54,8 @@ pub struct TradeOff<'a> {
     scheme: Scheme,
     cost: Cost,
     is_plain: bool,
+    /// The layout of a function is proved before it is offered.
+    proof: Option<Verified>,
 }
 
 impl<'a> TradeOffs<'a> {
@@ -185,7 +188,7 @@ fn proved<'a>(
         let undecided = faults.iter().filter(|fault| matches!(fault, Error::Undecided { .. }));
         if undecided.count() < MOST_UNDECIDED && !sound.iter().any(is_beaten) {
             match table.proved(&followed.course, &one.scheme, criteria.target) {
-                Ok(_) => sound.push(one),
+                Ok(proof) => sound.push(TradeOff { proof: Some(proof), ..one }),
                 Err(fault) => faults.push(fault),
             }
         }
@@ -225,7 +228,7 @@ impl<'a> TradeOff<'a> {
         let single: Cost = estimate_getter(&program, &getter, target)?;
         let straightened: Option<Getter> = table.straightened(&getter, &mut program, target);
         let cost: Cost = straightened.map_or(single, |many| estimate_many(&program, &many, single));
-        Some(Self { table, target, cost, scheme, is_plain: false })
+        Some(Self { table, target, cost, scheme, is_plain: false, proof: None })
     }
 
     /// Whether it is worth offering beside the plain layout.
@@ -279,7 +282,12 @@ impl<'a> TradeOff<'a> {
     /// # Errors
     /// Only for a bug in the generator.
     pub fn lookup(&self) -> Result<Lookup, Error> {
-        self.table.lookup(&self.scheme, self.target)
+        match self.table.followed().zip(self.proof.clone()) {
+            Some((followed, proof)) => {
+                self.table.following_lookup(&followed.course, proof, self.target)
+            }
+            None => self.table.lookup(&self.scheme, self.target),
+        }
     }
 }
 

@@ -3,8 +3,8 @@
 use std::rc::Rc;
 
 use super::{
-    Array, Block, Condition, Expr, Function, Helper, IntType, Interval, Loop, Node, Program, Role,
-    Statement, TextUse,
+    Array, Block, Condition, Expr, Function, Helper, IntType, Interval, Loop, Meaning, Node,
+    Program, Role, Statement, TextUse,
 };
 
 pub(crate) struct Body<'a> {
@@ -147,16 +147,20 @@ impl<'a> Body<'a> {
         Expr { narrowest: self.program.narrowest, ..call }
     }
 
-    /// Calls the helper of this name, which `write` makes unless the program has it already.
+    /// Calls the helper that has this meaning, which `write` makes unless the program has it already.
     pub fn call_shared(
         &mut self,
-        name: &str,
+        meaning: Meaning,
         arguments: &[Expr],
         write: impl FnOnce(&mut Program) -> Helper,
     ) -> Expr {
-        let known: Option<usize> = self.program.helpers.iter().position(|one| one.name == name);
-        let helper: usize = known.unwrap_or_else(|| {
-            let helper: Helper = write(self.program);
+        let suits = |helper: &Helper| helper.function.meaning == Some(meaning);
+        let helper: usize = self.program.helpers.iter().position(suits).unwrap_or_else(|| {
+            let mut helper: Helper = write(self.program);
+            helper.function.meaning = Some(meaning);
+            while self.program.helpers.iter().any(|earlier| earlier.name == helper.name) {
+                helper.name.insert_str(0, "other_");
+            }
             self.program.helpers.push(helper);
             self.program.helpers.len() - 1
         });

@@ -50,6 +50,12 @@ impl Coding {
         }
     }
 
+    /// The rank whose value is this share of the way from the first of these to the last.
+    pub fn rank_along(self, Interval { least, most }: Interval, share: f64) -> i128 {
+        let [first, last] = [least, most].map(|rank| self.value_ranked(rank));
+        self.nearest_rank(first + (last - first) * share).clamp(least, most)
+    }
+
     /// All the numbers that have these ranks.
     pub fn runs(self, ranks: Interval) -> Vec<Interval> {
         let Interval { least, most } = ranks;

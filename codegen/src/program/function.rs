@@ -55,7 +55,7 @@ pub(crate) enum Meaning {
     HighProduct,
     /// The pattern of the float next to a fixed-point number with so many bits of fraction, on the
     /// side of zero.
-    Float { fraction: i32 },
+    Float { fraction: i32, is_signed: bool },
 }
 
 impl Loop {

@@ -180,6 +180,7 @@ fn argument_type(arguments: Interval) -> Result<IntType, Error> {
     narrowest(arguments).map(|_| IntType::holding(arguments, u32::BITS))
 }
 
-fn length(range: &RangeInclusive<i128>) -> u128 {
+/// How many numbers a range has.
+pub fn length(range: &RangeInclusive<i128>) -> u128 {
     if range.is_empty() { 0 } else { range.end().abs_diff(*range.start()).saturating_add(1) }
 }

@@ -6,9 +6,10 @@
 use std::ops::RangeInclusive;
 use std::rc::Rc;
 
+pub use super::axes::length;
 use super::conflicts::Demand;
 use super::field::narrowest;
-pub use super::followed::{Arguments, Formula, MOST_PROOF_STEPS};
+pub use super::followed::{Arguments, Formula};
 pub use super::lines::Lines;
 use super::texts::without_repeats;
 pub use super::texts::{MAX_TEXT_BYTES, MAX_TOTAL_TEXT_BYTES, TextBudget, TextExcess, TextList};

@@ -13,7 +13,7 @@ use crate::program::{Coding, Interval, Record, Scalar};
 use crate::verify::{Course, RealFunction};
 
 /// The most ranges and single arguments that one proof may look at.
-pub const MOST_PROOF_STEPS: usize = 1 << 21;
+const MOST_PROOF_STEPS: usize = 1 << 21;
 
 /// Larger whole numbers would leave a proof in `f64` too few bits below them.
 pub(super) const LARGEST_MODELLED: i128 = 1 << 40;
@@ -208,17 +208,8 @@ fn check_demands(course: &Course, tolerance: Tolerance, may_grow: bool) -> Resul
 }
 
 /// No more than the true span.
-fn sampled_span(
-    function: &dyn RealFunction,
-    arguments: Coding,
-    Interval { least, most }: Interval,
-) -> f64 {
-    let [first, last] = [least, most].map(|rank| arguments.value_ranked(rank));
-    let rank = |step: i128| {
-        arguments
-            .nearest_rank(first + (last - first) * step as f64 / SPAN_SAMPLES as f64)
-            .clamp(least, most)
-    };
+fn sampled_span(function: &dyn RealFunction, arguments: Coding, domain: Interval) -> f64 {
+    let rank = |step: i128| arguments.rank_along(domain, step as f64 / SPAN_SAMPLES as f64);
     let values = (0..=SPAN_SAMPLES)
         .map(|step| function.at(arguments.value_ranked(rank(step))))
         .filter(|value| value.is_finite());

@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::conflicts::Demand;
 use super::{Axes, Field, MAX_ENTRIES, Table};
+use crate::error::write_out_of_range;
 use crate::program::{Text, TextKeys};
 use crate::{Error, names};
 
@@ -41,7 +42,7 @@ pub struct TextExcess {
 
 impl fmt::Display for TextExcess {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "{} must be from 0 to {}, not {}", self.what, self.most, self.bytes)
+        write_out_of_range(formatter, self.what, self.bytes as u128, [0, self.most as u128])
     }
 }
 

@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
-use dabiao_codegen::builder::Points;
+use dabiao_codegen::builder::{Points, length};
 
 use super::Error;
 use super::evaluate::{self, Answers};
@@ -26,7 +26,7 @@ pub(crate) fn tabulate(
 ) -> Result<Loaded, Error> {
     let mut harness: Harness = function.harness(domain.len())?;
     function.add_to(&mut harness, Some(domain))?;
-    let shape: Vec<usize> = domain.iter().map(length).collect();
+    let shape: Vec<usize> = domain.iter().map(|range| length(range) as usize).collect();
     let points = || (0..shape.iter().product()).map(|place| in_grid(domain, place));
     let about = |error: Error| error.about(function.path);
     let mut answers: Answers = Answers::at(points, &harness, patience).map_err(about)?;
@@ -42,16 +42,12 @@ pub(crate) fn tabulate(
     Ok(loaded)
 }
 
-fn length(range: &RangeInclusive<i128>) -> usize {
-    (range.end() - range.start()) as usize + 1
-}
-
 /// The point at this place in row-major order.
 pub(crate) fn in_grid(domain: &[RangeInclusive<i128>], mut place: usize) -> Point {
     let mut point: Point = [0; 4];
     for (argument, range) in point.iter_mut().zip(domain).rev() {
-        (*argument, place) =
-            (range.start() + (place % length(range)) as i128, place / length(range));
+        let count = length(range) as usize;
+        (*argument, place) = (range.start() + (place % count) as i128, place / count);
     }
     point
 }

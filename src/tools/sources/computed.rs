@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use dabiao_codegen::MAX_ENTRIES;
-use dabiao_codegen::builder::Points;
+use dabiao_codegen::builder::{Points, length};
 
 use super::fields::Fields;
 use super::formula::{EXACT_UP_TO, Formula};
@@ -93,10 +93,6 @@ impl<'a> Lattice<'a> {
         let equation = |(axis, index): (&Variable, &f64)| format!("{} = {index}", axis.name);
         self.axes.iter().zip(point).map(equation).collect::<Vec<String>>().join(", ")
     }
-}
-
-pub(super) fn length(range: &RangeInclusive<i128>) -> u128 {
-    range.end().abs_diff(*range.start()) + 1
 }
 
 pub(super) const AVOID: &str =

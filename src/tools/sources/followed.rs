@@ -3,16 +3,15 @@
 use std::sync::Arc;
 
 use dabiao_codegen::MAX_ENTRIES;
-use dabiao_codegen::builder::{Arguments, Formula, Points, RealFunction, Scalar};
+use dabiao_codegen::builder::{Arguments, Formula, Points, RealFunction, Scalar, length};
 use num::{BigRational, One, ToPrimitive};
 
-use super::computed::length;
 use super::fields::Fields;
 use super::formula::{self, Followed};
 use super::variable::Variable;
 use super::{Loaded, SourceOptions};
 
-/// Up to so many values are listed in a second or two, and give slightly smaller tables.
+/// Up to so many values are listed in a few seconds, and each rounding can then be tried on them all.
 const QUICK_TO_LIST: u128 = 1 << 20;
 
 impl SourceOptions<'_> {
@@ -68,7 +67,8 @@ pub(crate) fn of_formula(
     }
     let factor: Option<f64> =
         options.factors.first().and_then(|factor| factor.times(&BigRational::one()).to_f64());
-    let function = Followed { formula: formula.scaled(factor), is_whole: !options.takes_float };
+    let formula = factor.into_iter().fold(formula.clone(), formula::Formula::times);
+    let function = Followed { formula, is_whole: !options.takes_float };
     let loaded: Loaded = loaded(function, arguments, Fields::new(options, &[false])?)?;
     Ok(Some(Loaded { could_be_listed: !options.must_follow(count), ..loaded }))
 }

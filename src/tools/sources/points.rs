@@ -3,10 +3,9 @@
 use std::fmt::Display;
 use std::io::Read;
 
-use dabiao_codegen::builder::{Arguments, Lines, Points, Scalar};
+use dabiao_codegen::builder::{Arguments, Lines, Points, Scalar, length};
 use num::BigRational;
 
-use super::computed::length;
 use super::decimals::Decimals;
 use super::doubts::Doubts;
 use super::exact::Factor;

@@ -2,13 +2,23 @@
 
 use std::fs;
 use std::ops::RangeInclusive;
+use std::path::Path;
 
 use dabiao_codegen::{Domain, Table};
 
-use super::programs::{Ran, dabiao_gen, run_in};
+use super::programs::{DABIAO_GEN, Ran, dabiao_gen, run_in, run_words};
 
 pub fn pack(options: &str, input: impl Into<Vec<u8>>) -> Ran {
     dabiao_gen(&format!("pack - --lang c --name t {options}"), input)
+}
+
+pub fn pack_formula_as(language: &str, formula: &str, options: &str) -> Ran {
+    let words = ["pack", "--lang", language, "--name", "t", "--formula", formula];
+    run_words(Path::new("."), DABIAO_GEN, words.into_iter().chain(options.split_whitespace()), "")
+}
+
+pub fn pack_formula(formula: &str, options: &str) -> Ran {
+    pack_formula_as("c", formula, options)
 }
 
 #[track_caller]
@@ -28,8 +38,7 @@ pub fn assert_holds(ran: Ran, domain: impl Domain, values: &[i128]) {
 pub fn compiled_results(header: &str, indices: RangeInclusive<i64>) -> Vec<i64> {
     let (first, last) = indices.into_inner();
     let main = format!(
-        r#"#include <stdio.h>
-        int main(void) {{
+        r#"int main(void) {{
             t_value value;
             for (long at = {first}; at <= {last}; at++) {{
                 if (!t_get(at, &value)) return 1;
@@ -51,8 +60,7 @@ pub fn probed(header: &str, indices: &[i128], format: &str, arguments: &str) -> 
     };
     let probes: String = indices.iter().map(probe).collect();
     let main = format!(
-        "#include <stdio.h>\n#include <string.h>
-        unsigned long long bits(const void *from, size_t size) {{
+        "unsigned long long bits(const void *from, size_t size) {{
             unsigned long long all = 0;
             memcpy(&all, from, size);
             return all;
@@ -70,12 +78,21 @@ pub fn assert_gives(options: &str, input: &str, expected: &[(i128, &str)]) {
     assert_eq!(results, values, "{options} on {input:?}");
 }
 
+/// What a C program prints that includes this header, which must be clean C++ as well.
 #[track_caller]
-fn printed_by(header: &str, main: &str) -> String {
+pub fn printed_by(header: &str, main: &str) -> String {
     let folder = tempfile::tempdir().unwrap();
+    let includes = "#include \"t.h\"\n#include <math.h>\n#include <stdio.h>\n#include <string.h>";
     fs::write(folder.path().join("t.h"), header).unwrap();
-    fs::write(folder.path().join("main.c"), format!("#include \"t.h\"\n{main}\n")).unwrap();
+    fs::write(folder.path().join("main.c"), format!("{includes}\n{main}\n")).unwrap();
     let run = |program: &str, arguments: &str| run_in(folder.path(), program, arguments, "").ok();
-    run("cc", "-std=c99 -Wall -Wextra -pedantic -Werror main.c -o main");
+    let strict = "-Wall -Wextra -Wshadow -pedantic -Werror";
+    run(
+        "c++",
+        &format!(
+            "-x c++ -std=c++11 {strict} -Wold-style-cast -Wno-unused-function -fsyntax-only t.h"
+        ),
+    );
+    run("cc", &format!("-std=c99 -O2 {strict} main.c -lm -o main"));
     run(folder.path().join("main").to_str().unwrap(), "")
 }

@@ -1,7 +1,7 @@
 //! Cuts into pieces of one length, with or without exceptions for a steep end.
 
 use super::cut::{Cut, Piece, Places, Probe, furthest};
-use super::halving::{bits_within, equal_pieces};
+use super::halving::{bits_within, equal_pieces, longest_pieces};
 use crate::layout::pieces::Even;
 
 /// The most exceptions at each end.
@@ -19,6 +19,12 @@ pub(super) fn cut(probe: Probe<'_>, longest: &[Piece], row_length: usize) -> Opt
     let pieces = rows.flat_map(|start| equal_pieces(start..start + row_length, shift));
     let count = length / row_length * row_length.div_ceil(1 << shift);
     (count <= probe.most_pieces).then(|| Cut::new(Even::of_bits(shift), pieces.collect()))
+}
+
+/// The one cut of each row into such pieces, if there is any.
+pub(super) fn cuts_of_rows(probe: Probe<'_>, row_length: usize) -> Vec<Cut> {
+    let longest: Option<Vec<Piece>> = longest_pieces(probe, row_length);
+    longest.and_then(|longest| cut(probe, &longest, row_length)).into_iter().collect()
 }
 
 /// Longer pieces than a power of two allows, for the price of a multiplication.

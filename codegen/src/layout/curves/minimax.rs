@@ -5,6 +5,7 @@
 
 use std::ops::Range;
 
+use super::cut::Probe;
 use crate::layout::pieces::{MOST_DEGREE, Terms};
 
 /// The first guess is made on so many points, and each scan adds at most so many.
@@ -38,6 +39,12 @@ pub(super) struct Goal {
     pub wants_best: bool,
 }
 
+/// At most so many of these points, evenly spread, with both ends.
+pub(super) fn spread(points: Range<usize>, most: usize) -> impl Iterator<Item = usize> {
+    let count: usize = points.len().min(most);
+    (0..count).map(move |at| points.start + at * (points.len() - 1) / (count - 1).max(1))
+}
+
 /// Some points in order of x, each with the real values that a polynomial may have there.
 pub(super) trait Band {
     /// The numbers of the points. There is at least one.
@@ -54,23 +61,28 @@ pub(super) trait Band {
 
     fn keeps_trend(&self, terms: &Terms<f64>) -> bool;
 
-    /// So many points, evenly spread, with both ends.
-    fn sample(&self, most: usize) -> impl Iterator<Item = usize> {
-        let (start, length) = (self.points().start, self.points().len());
-        let count = length.min(most);
-        (0..count).map(move |at| start + at * (length - 1) / (count - 1).max(1))
+    /// The best fit of the highest degree that has one, with that degree. A band that `is_short`
+    /// takes the lowest degree that nearly does as well, since its high terms would be huge.
+    fn best_fit(&self, probe: Probe<'_>, is_short: bool) -> Option<(usize, Fit)> {
+        let best = |degree: usize, most_stray: f64| {
+            let fit: Fit = self.fit(Goal { degree, anchor: None, most_stray, wants_best: true })?;
+            Some((degree, fit))
+        };
+        let (degree, fit) = (0..=probe.degree).rev().find_map(|degree| best(degree, 1.0))?;
+        let good_enough: f64 = (fit.stray + probe.most_stray) / 2.0;
+        let lower = (0..degree).filter(|_| is_short).find_map(|lower| best(lower, good_enough));
+        lower.or(Some((degree, fit)))
     }
 
     /// `None` if no polynomial reaches the goal, or the best one breaks the trend.
     fn fit(&self, goal: Goal) -> Option<Fit> {
-        let mut working: Vec<usize> = self.sample(SAMPLED_POINTS).collect();
+        let mut working: Vec<usize> = spread(self.points(), SAMPLED_POINTS).collect();
         // No free term moves an anchored polynomial at its origin.
         let is_movable = |at: &usize| goal.anchor.is_none() || self.x(*at) > 0.0;
         working.retain(is_movable);
         let unknowns = goal.degree + usize::from(goal.anchor.is_none());
-        let count = working.len().min(unknowns + 1);
-        let spread = |at: usize| working[at * (working.len() - 1) / (count - 1).max(1)];
-        let mut reference: Vec<usize> = (0..count).map(spread).collect();
+        let mut reference: Vec<usize> =
+            spread(0..working.len(), unknowns + 1).map(|at| working[at]).collect();
         for scans in 1.. {
             let (terms, least_stray) = self.fit_points(&working, &mut reference, goal)?;
             let worst = self.worst_of_each_part(&terms, goal.anchor.is_some());

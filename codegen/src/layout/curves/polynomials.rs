@@ -10,7 +10,7 @@ use super::rounding::{Fitted, Roundable, fit_pieces};
 use super::{even, halving, indexed, octaves, searched};
 use crate::layout::columns::{Columns, Storage};
 use crate::layout::pieces::{Intervals, MOST_DEGREE, Pieces};
-use crate::layout::plan::Extent;
+use crate::layout::plan::{Extent, least_flash};
 use crate::layout::search::{Search, frontier};
 use crate::layout::{Corridor, Plan, Values};
 
@@ -51,10 +51,7 @@ pub(super) fn plans(corridor: &Corridor, search: Search) -> Vec<Plan> {
 /// Plans that take a row and a column, and fit each row by itself.
 pub(super) fn row_plans(corridor: &Corridor, row_length: usize, search: Search) -> Vec<Plan> {
     let extent = Extent::new(&[corridor.len() / row_length, row_length], corridor.interval());
-    best_plans(corridor, &extent, search, |probe| {
-        let longest = halving::longest_pieces(probe, row_length);
-        longest.and_then(|longest| even::cut(probe, &longest, row_length)).into_iter().collect()
-    })
+    best_plans(corridor, &extent, search, |probe| even::cuts_of_rows(probe, row_length))
 }
 
 fn best_plans(
@@ -72,7 +69,6 @@ fn best_plans(
     };
     let mut candidates = candidates(corridor, cuts);
     let hopes: Vec<Vec<Plan>> = candidates.iter().map(hoped).collect();
-    let least_flash = |plans: &[Plan]| plans.first().map_or(usize::MAX, |plan| plan.cost.flash);
     let mut turns: Vec<usize> = (0..candidates.len()).collect();
     turns.sort_by_key(|&at| least_flash(&hopes[at]));
 

@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 
 use super::cut::{Cut, Piece, Probe};
-use super::minimax::{Band, Fit, Goal};
+use super::minimax::{Band, Fit, Goal, spread};
 use super::stretch::Stretch;
 use crate::layout::Corridor;
 use crate::layout::pieces::{Form, Terms};
@@ -87,24 +87,14 @@ impl<'a> Fitted<'a> {
         }
         let length =
             stretch.place(stretch.points.end) as f64 * power_of_two(-(piece.places.bits as i32));
-        let best = |degree: usize, most_stray: f64| {
-            Some((
-                degree,
-                stretch.fit(Goal { degree, anchor: None, most_stray, wants_best: true })?,
-            ))
-        };
-        let mut found = (0..=probe.degree).rev().find_map(|degree| best(degree, 1.0))?;
-        // Noise in a short piece would make its high terms huge.
-        if length <= 0.5 || stretch.points.len() <= 4 * probe.degree {
-            let good_enough = (found.1.stray + probe.most_stray) / 2.0;
-            found = (0..found.0).find_map(|degree| best(degree, good_enough)).unwrap_or(found);
-        }
-        Some(Self::with_fit(Some(stretch), found.0, length, found.1))
+        let is_short: bool = length <= 0.5 || stretch.points.len() <= 4 * probe.degree;
+        let (degree, fit) = stretch.best_fit(probe, is_short)?;
+        Some(Self::with_fit(Some(stretch), degree, length, fit))
     }
 
     fn with_fit(stretch: Option<Stretch<'a>>, degree: usize, length: f64, fit: Fit) -> Self {
         let Fit { terms, stray, mut witnesses } = fit;
-        witnesses.extend(stretch.iter().flat_map(|stretch| stretch.sample(2)));
+        witnesses.extend(stretch.iter().flat_map(|stretch| spread(stretch.points(), 2)));
         let shape = Shape { terms: stretched(terms, 1.0 / length), length, stray };
         Self { stretch, degree, shape, anchored: OnceCell::new(), witnesses }
     }

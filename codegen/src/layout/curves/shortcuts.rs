@@ -12,7 +12,7 @@ use crate::layout::{Corridor, Plan, saves_enough};
 use crate::program::{Body, Expr, Role};
 
 /// Points are merged while this share of the room is left.
-const LEAST_ROOM_KEPT: f64 = 0.94;
+pub(super) const LEAST_ROOM_KEPT: f64 = 0.94;
 
 /// A longer corridor that can be thinned is not fitted whole as well. Its places would overflow.
 const LONGEST_FITTED_TWICE: usize = 1 << 16;

@@ -5,7 +5,7 @@ use super::Scheme;
 use super::lower::Lowered;
 use crate::layout::smooth_plans;
 use crate::program::{Getter, Interval, Program};
-use crate::table::Followed;
+use crate::table::{Demand, Followed};
 use crate::verify::{Claim, Course, Verified};
 use crate::{Accuracy, Error, Lookup, Table, Target};
 
@@ -39,28 +39,22 @@ impl Table {
     pub(super) fn following_lookup(
         &self,
         course: &Course,
-        scheme: &Scheme,
+        proof: Verified,
         target: Target,
     ) -> Result<Lookup, Error> {
-        let verified: Verified = self.proved(course, scheme, target)?;
-        let accuracy: Option<Accuracy> = Some(audit(course, &verified));
-        Ok(Lookup {
-            record: self.record.clone(),
-            accuracy,
-            ..Lookup::new(self.name.clone(), verified, target)
-        })
+        self.validate(Demand::Lookup)?;
+        let accuracy: Option<Accuracy> = Some(audit(course, &proof));
+        let plain = Lookup::new(self.name.clone(), proof, target);
+        Ok(Lookup { record: self.record.clone(), accuracy, ..plain })
     }
 }
 
 /// Half of the sample is even in the ranks and half in the values, which differ for floats.
 fn audit(course: &Course, verified: &Verified) -> Accuracy {
     let (Course { arguments, allowance, .. }, Interval { least, most }) = (course, course.domain);
-    let [first, last] = [least, most].map(|rank| arguments.value_ranked(rank));
     let sampled = |step: i128| match step % 2 {
         0 => least + (most - least) * step / AUDITED,
-        _ => arguments
-            .nearest_rank(first + (last - first) * step as f64 / AUDITED as f64)
-            .clamp(least, most),
+        _ => arguments.rank_along(course.domain, step as f64 / AUDITED as f64),
     };
     let is_enumerated: bool = most - least < AUDITED;
     // An odd stride keeps the sample from meeting every piece at the same places.

@@ -17,15 +17,14 @@ pub(crate) const HIGH_PRODUCT_LOSS: f64 = 3.0;
 pub(crate) fn high_product(program: &mut Program) -> Function {
     let factors =
         [("value", Interval::new(i32::MIN, i32::MAX)), ("share", Interval::new(0, u32::MAX))];
-    let function: Function = program.function(&factors, |body, factors| {
+    program.function(&factors, |body, factors| {
         let value_high: Expr = body.define("value_high", &factors[0] >> 16);
         let value_low: Expr = body.define("value_low", factors[0].modulo_bits(16));
         let share_high: Expr = body.define("share_high", &factors[1] >> 16);
         let share_low: Expr = body.define("share_low", factors[1].modulo_bits(16));
         let upper: Expr = &value_high * &share_high + ((value_high * share_low) >> 16);
         upper + ((value_low * share_high) >> 16)
-    });
-    Function { meaning: Some(Meaning::HighProduct), ..function }
+    })
 }
 
 /// A number without the bits that an `f32` has no room for.
@@ -53,7 +52,9 @@ pub(in super::super) fn is_as_meant(memory: Memory<'_>, function: &Function) -> 
                 machine.call(function, &[numbers]) == Some(Interval::only(31 - top))
             })
         }
-        (Some(Meaning::Float { fraction }), &[ty]) if ty.bits == 32 => {
+        (Some(Meaning::Float { fraction, is_signed }), &[ty])
+            if ty == IntType { bits: 32, is_signed } =>
+        {
             makes_floats(memory, function, ty, fraction)
         }
         _ => false,

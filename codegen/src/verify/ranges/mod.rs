@@ -69,6 +69,10 @@ impl Course {
         self.function.at(self.arguments.value(argument))
     }
 
+    pub fn value_ranked(&self, rank: i128) -> f64 {
+        self.function.at(self.arguments.value_ranked(rank))
+    }
+
     /// Whether this result is allowed for this argument.
     pub fn allows(&self, argument: i128, result: i128) -> bool {
         let value: f64 = self.value_at(argument);

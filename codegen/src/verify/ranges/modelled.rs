@@ -196,7 +196,7 @@ impl Value for Modelled {
                 let least: i32 = if one.interval().least < 0 { i32::MIN } else { 0 };
                 Some(Self::new(Interval::new(least, i32::MAX), high))
             }
-            (Meaning::Float { fraction }, [fixed]) => {
+            (Meaning::Float { fraction, .. }, [fixed]) => {
                 let ((numbers, model), unit) = (fixed.settled(), 0.5_f64.powi(fraction));
                 let ends = [numbers.least, numbers.most].map(|end| toward_zero(end) as f64 * unit);
                 let kept = Taylor::between(1.0 - f64::from(f32::EPSILON), 1.0);

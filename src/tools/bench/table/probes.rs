@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use dabiao_codegen::MAX_ENTRIES;
-use dabiao_codegen::builder::{Builder, Points};
+use dabiao_codegen::builder::{Builder, Points, length};
 
 use crate::tools::bench::workload::RANDOM_QUERIES;
 use crate::tools::compiled::harness::Point;
@@ -17,10 +17,6 @@ pub(super) struct Probes<'a> {
     /// For a map: its ranges of keys, each with the place of its value. If there is a default, the
     /// gaps between the keys are among them.
     rows: Vec<(RangeInclusive<i128>, usize)>,
-}
-
-fn length(range: &RangeInclusive<i128>) -> u128 {
-    range.end().abs_diff(*range.start()) + 1
 }
 
 impl<'a> Probes<'a> {

@@ -12,6 +12,7 @@ use dabiao_codegen::builder::{RealFunction, Taylor};
 pub(crate) use parse::{SyntaxError, is_name};
 pub(crate) use tree::{EXACT_UP_TO, Undefined};
 
+#[derive(Clone)]
 pub(crate) struct Formula(tree::Subtree);
 
 /// A formula of one variable, as a function that can be proved over ranges.
@@ -23,14 +24,11 @@ pub(crate) struct Followed {
 
 impl Formula {
     pub fn parse(text: &str, variables: &[&str]) -> Result<Self, SyntaxError> {
-        parse::formula(text, variables).map(Self)
+        parse::formula(text, variables).map(|tree| Self(tree.folded()))
     }
 
-    /// The formula times a factor, if there is one.
-    pub fn scaled(&self, factor: Option<f64>) -> Self {
-        let times =
-            |tree, factor: f64| tree::Operator::Multiply.of(tree, tree::Subtree::Number(factor));
-        Self(factor.into_iter().fold(self.0.clone(), times))
+    pub fn times(self, factor: f64) -> Self {
+        Self(tree::Operator::Multiply.of(self.0, tree::Subtree::Number(factor)))
     }
 
     /// `point` has a number for each variable. The result may be infinite, but is never NaN.

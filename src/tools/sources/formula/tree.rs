@@ -96,6 +96,21 @@ impl Subtree {
         Operator::Unequal.of(self, Self::Number(0.0))
     }
 
+    /// The same with each constant part worked out, unless it has no value.
+    pub fn folded(mut self) -> Self {
+        let parts: &mut [Self] = match &mut self {
+            Self::Number(_) | Self::Variable(_) => return self,
+            Self::CallOfOne(_, _, argument) => std::slice::from_mut(argument),
+            Self::Operation(_, parts) | Self::CallOfTwo(_, _, parts) => &mut parts[..],
+            Self::Choice(parts) => &mut parts[..],
+        };
+        for part in parts.iter_mut() {
+            *part = std::mem::replace(part, Self::Number(0.0)).folded();
+        }
+        let is_constant: bool = parts.iter().all(|part| matches!(part, Self::Number(_)));
+        is_constant.then(|| self.at(&[]).ok()).flatten().map_or(self, Self::Number)
+    }
+
     /// A NaN stops it at once, since `min` or a comparison further up would hide one.
     pub fn at(&self, point: &[f64]) -> Result<f64, Box<Undefined>> {
         match self {

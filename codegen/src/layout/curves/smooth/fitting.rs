@@ -54,14 +54,6 @@ pub(super) fn plans(
     plans
 }
 
-pub(super) fn even_cut(probe: Probe<'_>, _: Target) -> Vec<Cut> {
-    let length: usize = probe.corridor.length();
-    halving::longest_pieces(probe, length)
-        .and_then(|longest| even::cut(probe, &longest, length))
-        .into_iter()
-        .collect()
-}
-
 pub(super) fn all_cuts(probe: Probe<'_>, target: Target) -> Vec<Cut> {
     let length: usize = probe.corridor.length();
     let Some(longest) = halving::longest_pieces(probe, length) else { return Vec::new() };

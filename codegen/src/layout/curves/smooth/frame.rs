@@ -2,7 +2,7 @@
 
 use super::Survey;
 use super::levels::{Allowed, Scale};
-use crate::layout::arithmetic::{WORDS, size_of};
+use crate::layout::arithmetic::{WORDS, float_rank, size_of};
 use crate::layout::curves::cut::furthest;
 use crate::layout::curves::forms::exponent;
 use crate::program::{Body, Coding, Condition, Expr, Interval, MANTISSA_BITS, SIGN_BIT};
@@ -35,51 +35,46 @@ pub(super) struct Frame {
     is_unsigned: bool,
 }
 
+/// The scales that may suit the function. For `unchanged_below`, see [`Frame`].
+pub(super) fn scales(course: &Course, survey: &Survey, unchanged_below: i128) -> Vec<Scale> {
+    if course.results == Coding::Whole {
+        return vec![Scale::Whole];
+    }
+    let changed = survey.ranks.iter().copied().filter(|rank| rank.abs() >= unchanged_below);
+    let errors = changed.map(|rank| course.allowance.at(course.value_ranked(rank)));
+    let [least, most] = survey.extremes;
+    let fixed: Option<Scale> = Scale::fixed(most.max(-least), errors.fold(f64::MAX, f64::min));
+    let patterns = [false, true].map(|is_negative| Scale::Pattern { is_negative });
+    fixed.into_iter().chain(patterns).collect()
+}
+
 impl Frame {
-    /// One for each scale that may suit the function.
-    pub fn all(course: &Course, survey: &Survey) -> Vec<Self> {
-        let unchanged_below: i128 = unchanged_below(course, survey);
-        let value = |rank: i128| course.function.at(course.arguments.value_ranked(rank));
-        let changed = survey.ranks.iter().copied().filter(|rank| rank.abs() >= unchanged_below);
-        let least_error: f64 =
-            changed.map(|rank| course.allowance.at(value(rank))).fold(f64::MAX, f64::min);
-        let [least, most] = survey.extremes;
-        let scales: Vec<Scale> = match course.results {
-            Coding::Whole => vec![Scale::Whole],
-            Coding::Float => {
-                let patterns = [false, true].map(|is_negative| Scale::Pattern { is_negative });
-                Scale::fixed(most.max(-least), least_error).into_iter().chain(patterns).collect()
+    /// `None` if the scale is a pattern, and some value has the other sign.
+    pub fn new(
+        course: &Course,
+        survey: &Survey,
+        scale: Scale,
+        unchanged_below: i128,
+    ) -> Option<Self> {
+        let sign: Sign = sign(course, survey, scale);
+        let Interval { least, most } = course.domain;
+        let keys: Interval = match sign {
+            Sign::Kept => course.domain,
+            Sign::Dropped { .. } => {
+                let [smallest, largest] = [least.max(-most).max(unchanged_below), most.max(-least)];
+                Interval::new(smallest.min(largest), largest)
             }
         };
-        let frame = |scale: Scale| {
-            let sign: Sign = sign(course, survey, scale);
-            let Interval { least, most } = course.domain;
-            let keys: Interval = match sign {
-                Sign::Kept => course.domain,
-                Sign::Dropped { .. } => {
-                    Interval::new(least.max(-most).max(unchanged_below), most.max(-least))
-                }
-            };
-            let keys = Interval::new(keys.least.min(keys.most), keys.most);
-            let frame = Self {
-                course: course.clone(),
-                sign,
-                scale,
-                keys,
-                unchanged_below,
-                is_unsigned: false,
-            };
-            let may_be_unsigned = |key: i128| {
-                frame
-                    .allowed(frame.value_of(key))
-                    .is_none_or(|allowed| allowed.near[0] + 3.0 * allowed.near[1] >= 0.0)
-            };
-            let is_unsigned: bool = scale != Scale::Whole
-                && frame.surveyed_keys(survey).into_iter().all(may_be_unsigned);
-            (is_unsigned || !matches!(scale, Scale::Pattern { .. }))
-                .then_some(Self { is_unsigned, ..frame })
+        let frame =
+            Self { course: course.clone(), sign, scale, keys, unchanged_below, is_unsigned: false };
+        let may_be_unsigned = |key: i128| {
+            let allowed: Option<Allowed> = frame.allowed(frame.value_of(key));
+            allowed.is_none_or(|allowed| allowed.near[0] + 3.0 * allowed.near[1] >= 0.0)
         };
-        scales.into_iter().filter_map(frame).collect()
+        let is_unsigned: bool =
+            scale != Scale::Whole && frame.surveyed_keys(survey).into_iter().all(may_be_unsigned);
+        (is_unsigned || !matches!(scale, Scale::Pattern { .. }))
+            .then_some(Self { is_unsigned, ..frame })
     }
 
     pub fn has_float_keys(&self) -> bool {
@@ -186,9 +181,7 @@ impl Frame {
             body.leave_if(size.is_below(self.unchanged_below), argument);
         }
         let key: Expr = match self.sign {
-            Sign::Kept if self.has_float_keys() => {
-                body.select("rank", is_negative.clone(), Expr::from(0) - &size, &size)
-            }
+            Sign::Kept if self.has_float_keys() => float_rank(body, argument, &size),
             Sign::Kept => argument.clone(),
             Sign::Dropped { .. } => size,
         };
@@ -225,9 +218,7 @@ fn sign(course: &Course, survey: &Survey, scale: Scale) -> Sign {
             course.arguments == Coding::Whole && course.domain.least >= 0;
         return if is_whole_and_positive { Sign::Kept } else { Sign::Dropped { total: None } };
     }
-    let pair = |size: i128| {
-        [size, -size].map(|rank| course.function.at(course.arguments.value_ranked(rank)))
-    };
+    let pair = |size: i128| [size, -size].map(|rank| course.value_ranked(rank));
     // Only a float has a negative zero.
     let least_size: i128 = (course.arguments == Coding::Whole).into();
     let sizes =
@@ -250,15 +241,14 @@ fn sign(course: &Course, survey: &Survey, scale: Scale) -> Sign {
 
 /// The rank of the power of two below which a float is near enough to the function's value. It is
 /// 0 unless an error that is a share of each value calls for that.
-fn unchanged_below(course: &Course, survey: &Survey) -> i128 {
+pub(super) fn unchanged_below(course: &Course, survey: &Survey) -> i128 {
     if [course.arguments, course.results] != [Coding::Float; 2] || course.allowance.share == 0.0 {
         return 0;
     }
     let powers = (0..SIGN_BIT >> MANTISSA_BITS).map(|exponent| exponent << MANTISSA_BITS);
     let ranks = powers.flat_map(|power| [power, -power]).filter(|&rank| course.domain.has(rank));
     let is_changed = |&rank: &i128| {
-        let argument: i128 = Coding::Float.number_ranked(rank);
-        let (own, value) = (Coding::Float.value(argument), course.value_at(argument));
+        let (own, value) = (Coding::Float.value_ranked(rank), course.value_ranked(rank));
         (own - value).abs() > 0.9 * course.allowance.share * value.abs() || !course.limits.has(rank)
     };
     let first_changed: Option<i128> =

@@ -100,11 +100,14 @@ pub(super) fn value_of_rank(rank: f64) -> f64 {
     (if beyond > 0.0 { low + (high - low) * beyond } else { low }).copysign(rank)
 }
 
+/// What both these bands allow.
+pub(super) fn common([low, high]: [f64; 2], [least, most]: [f64; 2]) -> [f64; 2] {
+    [low.max(least), high.min(most)]
+}
+
 impl Allowed {
     pub fn and(self, other: Self) -> Self {
-        let both =
-            |[low, high]: [f64; 2], [least, most]: [f64; 2]| [low.max(least), high.min(most)];
-        Self { near: both(self.near, other.near), limits: both(self.limits, other.limits) }
+        Self { near: common(self.near, other.near), limits: common(self.limits, other.limits) }
     }
 
     /// What a level must lie within if it is then taken from this one.

@@ -5,10 +5,11 @@
 
 use std::rc::Rc;
 
-use super::route::{Route, common};
+use super::levels::common;
+use super::route::Route;
 use crate::Target;
 use crate::layout::curves::sequence_plans;
-use crate::layout::curves::shortcuts::Thinned;
+use crate::layout::curves::shortcuts::{LEAST_ROOM_KEPT, Thinned};
 use crate::layout::plan::Extent;
 use crate::layout::search::Search;
 use crate::layout::{Corridor, Plan};
@@ -17,8 +18,8 @@ use crate::program::Interval;
 /// There are at most 2 to this power of runs. A proof may have to look at each.
 const MOST_RUN_BITS: u32 = 16;
 
-/// Runs must keep the first share of the room, and are made longer while they keep the second.
-const ROOM_KEPT: [f64; 2] = [0.5, 0.9];
+/// The shortest runs must keep this share of the room, or listing them gains nothing.
+const LEAST_ROOM_LISTED: f64 = 0.75;
 
 const TESTED_RUNS: i128 = 64;
 
@@ -29,11 +30,11 @@ pub(super) fn plans(route: &Route, target: Target) -> Vec<Plan> {
     let length: i128 = route.length();
     let bits: u32 = Interval::new(0, length - 1).bits();
     let shortest: u32 = bits.saturating_sub(MOST_RUN_BITS);
-    if room_kept(route, shortest) < ROOM_KEPT[0] {
+    if room_kept(route, shortest) < LEAST_ROOM_LISTED {
         return Vec::new();
     }
     let longer = (shortest + 1..bits.saturating_sub(4))
-        .take_while(|&shift| room_kept(route, shift) >= ROOM_KEPT[1]);
+        .take_while(|&shift| room_kept(route, shift) >= LEAST_ROOM_KEPT);
     let shift: u32 = longer.last().unwrap_or(shortest);
     let Some(corridor) = corridor(route, shift) else { return Vec::new() };
     let (search, extent) =
@@ -47,17 +48,19 @@ pub(super) fn plans(route: &Route, target: Target) -> Vec<Plan> {
 /// What the first place of a run allows and the last too.
 fn band(route: &Route, run: i128, shift: u32) -> Option<[f64; 2]> {
     let ends = [run << shift, (((run + 1) << shift) - 1).min(route.length() - 1)];
-    common(ends.into_iter().filter_map(|place| route.band(place)))
+    ends.into_iter().filter_map(|place| route.band(place)).reduce(common)
 }
 
-/// The least share of its room that a run has.
+/// The share of their room that runs keep, on average.
 fn room_kept(route: &Route, shift: u32) -> f64 {
+    // A band leaves 1 for a floor, which a list does not need.
+    let room = |[low, high]: [f64; 2]| high + 1.0 - low;
     let kept = |part: i128| {
         let run: i128 = ((route.length() - 1) * part / TESTED_RUNS) >> shift;
-        let ([low, high], [least, most]) = (band(route, run, shift)?, route.band(run << shift)?);
-        Some((high - low) / (most - least))
+        Some(room(band(route, run, shift)?) / room(route.band(run << shift)?))
     };
-    (0..=TESTED_RUNS).filter_map(kept).fold(1.0, f64::min)
+    let shares: Vec<f64> = (0..=TESTED_RUNS).filter_map(kept).collect();
+    shares.iter().sum::<f64>() / shares.len().max(1) as f64
 }
 
 /// `None` if some run allows no level.

@@ -32,7 +32,6 @@ pub(super) struct Measure {
     readings: Interval,
     /// The reading at position 0.
     origin: i128,
-    is_signed: bool,
 }
 
 impl Measure {
@@ -54,7 +53,7 @@ impl Measure {
             } else {
                 least
             };
-            Self { reading, readings: Interval::new(least, most), origin, is_signed: least < 0 }
+            Self { reading, readings: Interval::new(least, most), origin }
         };
         readings.into_iter().map(measure).collect()
     }
@@ -71,7 +70,7 @@ impl Measure {
     /// How far the real position of a key may be above the whole one, at least and at most.
     pub fn lost(self) -> [f64; 2] {
         match self.reading {
-            Reading::Fixed { .. } => [if self.is_signed { -1.0 } else { 0.0 }, 1.0],
+            Reading::Fixed { .. } => [if self.readings.least < 0 { -1.0 } else { 0.0 }, 1.0],
             Reading::Whole | Reading::Pattern => [0.0; 2],
         }
     }

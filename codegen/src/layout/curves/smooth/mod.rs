@@ -29,9 +29,10 @@ use sampled::Sampled;
 use sides::Sides;
 pub(crate) use survey::Survey;
 
+use super::even;
 use crate::layout::Plan;
 use crate::layout::arithmetic::WORDS;
-use crate::layout::plan::Extent;
+use crate::layout::plan::{Extent, least_flash};
 use crate::layout::search::Search;
 use crate::program::{Coding, Interval};
 use crate::verify::Course;
@@ -71,11 +72,15 @@ pub(crate) fn smooth_plans(
         most_pieces: MOST_PIECES,
         hardest: None,
     };
-    for frame in Frame::all(course, survey) {
-        // An error in units gains nothing from a pattern, unless no fixed point can hold the values.
+    let unchanged_below: i128 = frame::unchanged_below(course, survey);
+    for scale in frame::scales(course, survey, unchanged_below) {
+        // An error in units gains nothing from a pattern, unless no fixed point holds the values.
         let is_last_resort: bool =
-            matches!(frame.scale, Scale::Pattern { .. }) && course.allowance.share == 0.0;
-        if found.plans.is_empty() || !is_last_resort {
+            matches!(scale, Scale::Pattern { .. }) && course.allowance.share == 0.0;
+        if is_last_resort && !found.plans.is_empty() {
+            continue;
+        }
+        if let Some(frame) = Frame::new(course, survey, scale, unchanged_below) {
             found.try_frame(Rc::new(frame), survey);
         }
     }
@@ -102,7 +107,7 @@ impl Findings {
         let keys: Vec<i128> = frame.surveyed_keys(survey);
         let flat = Ends::flat(&frame, &keys);
         if flat.meet() {
-            let lookup = Routed { frame, ends: flat, pieces: None };
+            let lookup = Routed::Flat(frame, flat);
             return self.plans.extend(Plan::new(lookup, &self.extent, self.target));
         }
         for route in proposals::routes(&frame, &keys, &flat, self.target) {
@@ -117,7 +122,9 @@ impl Findings {
         let keys: Vec<i128> = route.frame.surveyed_keys(survey);
         for bits in SQUEEZES {
             let squeezed = Route { squeeze: Some(bits), ..Route::clone(&route) };
-            self.try_route(Rc::new(squeezed), &keys, fitting::even_cut);
+            self.try_route(Rc::new(squeezed), &keys, |probe, _| {
+                even::cuts_of_rows(probe, probe.corridor.length())
+            });
         }
     }
 
@@ -135,16 +142,9 @@ impl Findings {
     /// Adds the whole lookup for each of these plans of a route's pieces.
     fn add(&mut self, route: &Rc<Route>, pieces: Vec<Plan>) {
         let whole = |pieces: Plan| {
-            let (frame, ends) = (route.frame.clone(), route.ends.clone());
-            Plan::new(
-                Routed { frame, ends, pieces: Some((route.clone(), pieces)) },
-                &self.extent,
-                self.target,
-            )
+            Plan::new(Routed::Pieces(route.clone(), pieces), &self.extent, self.target)
         };
         let plans: Vec<Plan> = pieces.into_iter().filter_map(whole).collect();
-        let least_flash =
-            |plans: &[Plan]| plans.iter().map(|plan| plan.cost.flash).min().unwrap_or(usize::MAX);
         if least_flash(&plans) < least_flash(&self.plans) {
             self.best_route = Some(route.clone());
         }

@@ -10,7 +10,7 @@ use super::ends::Ends;
 use super::fold::Fold;
 use super::frame::{Frame, Sign};
 use super::join::Join;
-use super::levels::{Allowed, Scale};
+use super::levels::{Allowed, Scale, common};
 use super::measure::{Measure, Reading};
 use crate::layout::Plan;
 use crate::layout::plan::Layout;
@@ -42,16 +42,11 @@ pub(super) struct Route {
     pub telling_counts: Vec<i128>,
 }
 
-/// A whole lookup. It has no pieces if its ends meet.
-pub(super) struct Routed {
-    pub frame: Rc<Frame>,
-    pub ends: Ends,
-    pub pieces: Option<(Rc<Route>, Plan)>,
-}
-
-/// What all these bands allow. `None` if there are none.
-pub(super) fn common(bands: impl Iterator<Item = [f64; 2]>) -> Option<[f64; 2]> {
-    bands.reduce(|[low, high], [least, most]| [low.max(least), high.min(most)])
+/// A whole lookup.
+pub(super) enum Routed {
+    /// The ends meet, so it needs no pieces.
+    Flat(Rc<Frame>, Ends),
+    Pieces(Rc<Route>, Plan),
 }
 
 impl Mirror {
@@ -114,13 +109,16 @@ impl Route {
     /// What the pieces must give at a place, before their floor. `None` if no key comes there.
     pub fn band(&self, place: i128) -> Option<[f64; 2]> {
         let at = |place: i128| {
-            common(self.telling_counts.iter().filter_map(|&count| self.band_at(count, place)))
+            self.telling_counts
+                .iter()
+                .filter_map(|&count| self.band_at(count, place))
+                .reduce(common)
         };
         let Some(bits) = self.squeeze else { return at(place) };
         let unsqueezed: i128 = (place << bits) / ((1 << bits) - 1);
         let ends =
             [unsqueezed - 1, unsqueezed + 1].map(|end| end.clamp(0, self.folded_length() - 1));
-        common(ends.into_iter().filter_map(at))
+        ends.into_iter().filter_map(at).reduce(common)
     }
 
     fn band_at(&self, count: i128, place: i128) -> Option<[f64; 2]> {
@@ -208,21 +206,25 @@ impl Route {
 
 impl Layout for Routed {
     fn value(&self, body: &mut Body<'_>, role: Role, at: &[Expr]) -> Expr {
-        self.frame.write(body, &at[0], |body, key| {
-            let inner: Expr = self.ends.write(body, role, key);
-            self.pieces
-                .as_ref()
-                .map_or(0.into(), |(route, pieces)| route.write(body, role, &inner, pieces))
-        })
+        match self {
+            Self::Flat(frame, ends) => frame.write(body, &at[0], |body, key| {
+                ends.write(body, role, key);
+                0.into()
+            }),
+            Self::Pieces(route, pieces) => route.frame.write(body, &at[0], |body, key| {
+                let inner: Expr = route.ends.write(body, role, key);
+                route.write(body, role, &inner, pieces)
+            }),
+        }
     }
 }
 
 impl fmt::Display for Routed {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Some((route, pieces)) = &self.pieces else { return formatter.write_str("flat") };
+        let Self::Pieces(route, pieces) = self else { return formatter.write_str("flat") };
         let steps: [(bool, &str); 9] = [
-            (matches!(self.frame.sign, Sign::Dropped { total: Some(_) }), "odd"),
-            (self.ends.inner != self.frame.keys, "ends"),
+            (matches!(route.frame.sign, Sign::Dropped { total: Some(_) }), "odd"),
+            (route.ends.inner != route.frame.keys, "ends"),
             (matches!(route.measure.reading, Reading::Fixed { .. }), "fixed"),
             (
                 matches!(route.fold, Fold::Turns { .. }),
@@ -231,7 +233,7 @@ impl fmt::Display for Routed {
             (matches!(route.fold, Fold::Octaves(_)), "octave"),
             (!route.mirrors.is_empty(), "mirror"),
             (route.mirrors.len() > 1, "mirror"),
-            (matches!(self.frame.scale, Scale::Pattern { .. }), "bits"),
+            (matches!(route.frame.scale, Scale::Pattern { .. }), "bits"),
             (route.squeeze.is_some(), "squeezed"),
         ];
         let taken = steps.iter().filter(|(is_taken, _)| *is_taken);

@@ -3,9 +3,8 @@
 use std::ops::Range;
 
 use super::route::Route;
-use super::survey::spread;
 use crate::layout::curves::cut::{Fittable, Piece, Probe};
-use crate::layout::curves::minimax::{Band, Goal};
+use crate::layout::curves::minimax::{Band, Goal, spread};
 use crate::layout::curves::rounding::{Roundable, Shape, power_of_two, rounding, stretched};
 use crate::layout::pieces::{Form, Product, Terms};
 use crate::program::Interval;
@@ -58,7 +57,8 @@ impl<'a> Sampled<'a> {
         surveyed.dedup_by_key(|&mut (place, _)| place);
         let is_closed =
             |place: usize| route.band(place as i128).is_some_and(|[low, high]| !is_open(low, high));
-        let closed = spread(&surveyed, MOST_TESTED).copied().find(|&(place, _)| is_closed(place));
+        let mut tested = spread(0..surveyed.len(), MOST_TESTED).map(|at| surveyed[at]);
+        let closed: Option<(usize, i128)> = tested.find(|&(place, _)| is_closed(place));
         match closed {
             Some((_, key)) => Err(key),
             None => {
@@ -70,7 +70,8 @@ impl<'a> Sampled<'a> {
     /// `None` if nothing is allowed at one of them.
     fn samples(&self, points: &Range<usize>, [even, surveyed]: [usize; 2]) -> Option<Vec<Sample>> {
         let within = |end: usize| self.surveyed.partition_point(|&place| place < end);
-        let surveyed = spread(&self.surveyed[within(points.start)..within(points.end)], surveyed);
+        let surveyed =
+            spread(within(points.start)..within(points.end), surveyed).map(|at| self.surveyed[at]);
         // The error of a fit changes fastest near the ends, so the samples are closer there.
         let place = |at: usize| {
             let share: f64 = at as f64 / (even - 1) as f64;
@@ -79,7 +80,7 @@ impl<'a> Sampled<'a> {
         };
         let mut places: Vec<usize> = match points.len() <= even {
             true => points.clone().collect(),
-            false => (0..even).map(place).chain(surveyed.copied()).collect(),
+            false => (0..even).map(place).chain(surveyed).collect(),
         };
         places.sort_unstable();
         places.dedup();
@@ -98,29 +99,14 @@ impl<'a> Sampled<'a> {
     pub fn fitted(&self, piece: &Piece, probe: Probe<'_>) -> Option<Enclosed> {
         let length: f64 = piece.points.len() as f64 * power_of_two(-(piece.places.bits as i32));
         let samples = Samples(self.samples(&piece.points, FITTED)?);
-        let best = |degree: usize, most_stray: f64| {
-            Some((
-                degree,
-                samples.fit(Goal { degree, anchor: None, most_stray, wants_best: true })?,
-            ))
-        };
-        let (mut degree, mut shape) = (0, Shape { terms: [0.0; 5], length, stray: 0.0 });
-        if let (Some(first), Some(last)) = (samples.0.first(), samples.0.last()) {
-            let mut found = best(probe.degree, 1.0)?;
-            // The high terms of a piece that is little used would be huge, and do nothing.
-            if (last.x - first.x) * length <= 0.5 {
-                let good_enough: f64 = (found.1.stray + probe.most_stray) / 2.0;
-                found = (0..found.0).find_map(|degree| best(degree, good_enough)).unwrap_or(found);
+        let (degree, shape): (usize, Shape) = match (samples.0.first(), samples.0.last()) {
+            (Some(first), Some(last)) => {
+                let (degree, fit) = samples.best_fit(probe, (last.x - first.x) * length <= 0.5)?;
+                let terms: Terms<f64> = stretched(fit.terms, length.recip());
+                (degree, Shape { terms, length, stray: fit.stray })
             }
-            (degree, shape) = (
-                found.0,
-                Shape {
-                    terms: stretched(found.1.terms, length.recip()),
-                    length,
-                    stray: found.1.stray,
-                },
-            );
-        }
+            _ => (0, Shape { terms: [0.0; 5], length, stray: 0.0 }),
+        };
         let samples =
             samples.0.into_iter().map(|sample| Sample { x: sample.x * length, ..sample }).collect();
         Some(Enclosed { samples, shape, degree, piece: piece.clone() })

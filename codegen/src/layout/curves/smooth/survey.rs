@@ -2,6 +2,7 @@
 //! spike or a peak.
 
 use crate::Error;
+use crate::layout::curves::minimax::spread;
 use crate::program::Interval;
 use crate::verify::{Course, Part};
 
@@ -56,7 +57,7 @@ impl Survey {
             }
         })?;
         ranks.extend([course.domain.least, course.domain.most]);
-        let value = |rank: i128| course.value_at(course.arguments.number_ranked(rank));
+        let value = |rank: i128| course.value_ranked(rank);
         let in_order = |mut ranks: Vec<i128>| {
             ranks.sort_unstable();
             ranks.dedup();
@@ -83,7 +84,7 @@ impl Survey {
 
     /// The rank around which the function changes most, compared with the error that it is allowed.
     pub(super) fn busiest(&self, course: &Course) -> i128 {
-        let value = |rank: i128| course.value_at(course.arguments.number_ranked(rank));
+        let value = |rank: i128| course.value_ranked(rank);
         let steepness = |pair: &&[i128]| {
             let rise: f64 = (value(pair[1]) - value(pair[0])).abs();
             rise / (course.allowance.at(value(pair[0])) + f64::MIN_POSITIVE)
@@ -96,14 +97,8 @@ impl Survey {
 
     /// At most so many of the ranks, evenly chosen, with both ends.
     pub(super) fn some_ranks(&self, most: usize) -> impl Iterator<Item = i128> {
-        spread(&self.ranks, most).copied()
+        spread(0..self.ranks.len(), most).map(|at| self.ranks[at])
     }
-}
-
-/// At most so many items, evenly chosen, with both ends.
-pub(super) fn spread<T>(all: &[T], most: usize) -> impl Iterator<Item = &T> {
-    let count: usize = all.len().min(most);
-    (0..count).map(move |at| &all[at * (all.len() - 1) / (count - 1).max(1)])
 }
 
 /// The line through the latest arguments that were kept.
