@@ -15,7 +15,7 @@ const VARIABLES: [&str; 2] = ["x", "y"];
 const POINTS: [[f64; 2]; 4] = [[0.0, 0.0], [1.0, -1.0], [-7.0, 3.0], [formula::EXACT_UP_TO, 255.0]];
 
 fn assert_is_enclosed(formula: &Formula) {
-    let function = Followed { formula: formula.scaled(None), is_whole: true };
+    let function = Followed { formula: formula.clone(), is_whole: true };
     for (first, last) in [(-9, 7), (1, 17), (1000, 1016)] {
         let model: Taylor = function.over(Taylor::line(first.into(), last.into()));
         let [least, most] = model.range();

@@ -12,7 +12,7 @@ use super::variable::Variable;
 use super::{Loaded, SourceOptions};
 
 /// Up to so many values are listed in a few seconds, and each rounding can then be tried on them all.
-const QUICK_TO_LIST: u128 = 1 << 20;
+const QUICK_TO_LIST: u128 = 1 << 19;
 
 impl SourceOptions<'_> {
     /// Whether a function of so many whole arguments cannot be packed from a list.
