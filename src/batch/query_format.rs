@@ -64,12 +64,12 @@ pub(crate) struct QueryFormat {
     /// How many fields the first line has, if a query may take two.
     pub first_line: Option<usize>,
     /// Where to turn for numbers above the fields' ranges.
-    pub beyond: Option<Beyond>,
+    pub beyond: Option<WiderCommand>,
     pub answer: AnswerFormat,
 }
 
 /// A command that takes the same fields, with wider ranges.
-pub(crate) struct Beyond {
+pub(crate) struct WiderCommand {
     command: &'static str,
     fields: &'static [QueryField],
 }
@@ -100,7 +100,7 @@ pub(crate) enum AnswerLength {
 pub(crate) const GAME: QueryFormat = QueryFormat {
     fields: &game_fields(game::MAX_ENERGY),
     first_line: None,
-    beyond: Some(Beyond { command: "dabiao-gen solve game", fields: SOLVED_GAME_FIELDS }),
+    beyond: Some(WiderCommand { command: "dabiao-gen solve game", fields: SOLVED_GAME_FIELDS }),
     answer: AnswerFormat { names: &["chance"], length: AnswerLength::Fixed("0.500000\n".len()) },
 };
 
@@ -118,7 +118,10 @@ pub(crate) const SNOWMAN: QueryFormat = QueryFormat {
         snowman::MAX_PARAMETER,
     ),
     first_line: Some(3),
-    beyond: Some(Beyond { command: "dabiao-gen solve snowman", fields: SOLVED_SNOWMAN_FIELDS }),
+    beyond: Some(WiderCommand {
+        command: "dabiao-gen solve snowman",
+        fields: SOLVED_SNOWMAN_FIELDS,
+    }),
     answer: AnswerFormat { names: &["snowmen"], length: AnswerLength::Short },
 };
 
@@ -245,10 +248,11 @@ impl QueryFormat {
         let (cell, min, max) = (Quoted(cell), range.start(), range.end());
         let label: &str = self.fields[at].label;
         let mut message = format!("{label} is {cell}, but must be from {min} to {max}");
-        let hint: Option<String> = self.beyond.as_ref().and_then(|Beyond { command, fields }| {
-            let wider: &RangeInclusive<u32> = fields.get(at)?.range()?;
-            wider.contains(&value?).then(|| format!("; `{command}` goes up to {}", wider.end()))
-        });
+        let hint: Option<String> =
+            self.beyond.as_ref().and_then(|WiderCommand { command, fields }| {
+                let wider: &RangeInclusive<u32> = fields.get(at)?.range()?;
+                wider.contains(&value?).then(|| format!("; `{command}` goes up to {}", wider.end()))
+            });
         message.extend(hint);
         Fault::new(Cause::Range, message)
     }

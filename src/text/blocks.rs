@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use memchr::{memchr2, memrchr2};
 
-use super::decode::Decoder;
+use super::decode::{Decoder, decoder};
 
 /// The longest line of queries, without its end.
 pub(crate) const MAX_LINE_BYTES: usize = 1 << 20;
@@ -73,7 +73,7 @@ pub(crate) struct Blocks<R> {
 impl<R: Read> Blocks<R> {
     pub fn new(input: R, longest_line: usize) -> Self {
         Self {
-            input: Decoder::new(input),
+            input: decoder(input),
             unfinished: Vec::new(),
             line_end: b"\n",
             longest_line,
@@ -204,7 +204,7 @@ impl<'a> RawLine<'a> {
         &self.0[..self.0.len() - line_end_of(self.0).len()]
     }
 
-    /// Past any byte-order mark. Any line may have one, since files get joined.
+    /// The position past any byte-order mark. Any line may have one, since files get joined.
     pub fn text_start(self) -> usize {
         if self.0.starts_with(BYTE_ORDER_MARK) { BYTE_ORDER_MARK.len() } else { 0 }
     }

@@ -1,8 +1,6 @@
 //! Numbers with a fraction or an exponent, taken apart without losing a digit.
 
-use super::line::trimmed;
-use super::number::{NumberError, leading_digits};
-use super::plain_forms::in_plain_forms;
+use super::number::{NumberError, leading_digits, sign_and_rest};
 
 // Far more than any double needs, and little enough to keep exact arithmetic quick.
 pub(super) const MOST_DIGITS: usize = 100;
@@ -28,11 +26,7 @@ pub(crate) struct Decimal {
 impl Decimal {
     pub fn parse(cell: &[u8]) -> Result<Self, NumberError> {
         let mut scratch: Vec<u8> = Vec::new();
-        let (is_negative, unsigned) = match trimmed(in_plain_forms(cell, &mut scratch)) {
-            [] => return Err(NumberError::Empty),
-            [b'-', unsigned @ ..] => (true, unsigned),
-            [b'+', unsigned @ ..] | unsigned => (false, unsigned),
-        };
+        let (is_negative, unsigned) = sign_and_rest(cell, &mut scratch)?;
         let (whole, rest) = leading_digits(unsigned);
         let (mark, (fraction, rest)) = match rest {
             [b'.', rest @ ..] => (Some(Mark::Point), leading_digits(rest)),

@@ -113,12 +113,9 @@ fn shifted(
 /// A whole number that may also be negative or hexadecimal, or `None` for one beyond 64 bits.
 pub(crate) fn integer(cell: &[u8]) -> Result<Option<i128>, NumberError> {
     let mut scratch: Vec<u8> = Vec::new();
-    let (sign, unsigned) = match trimmed(in_plain_forms(cell, &mut scratch)) {
-        [b'+' | b'-'] | [b'+' | b'-', b'+' | b'-', ..] => return Err(NumberError::NotANumber),
-        [b'-', unsigned @ ..] => (-1, unsigned),
-        [b'+', unsigned @ ..] | unsigned => (1, unsigned),
-    };
-    let magnitude = match unsigned {
+    let (is_negative, unsigned) = sign_and_rest(cell, &mut scratch)?;
+    let size: Option<u64> = match unsigned {
+        [] | [b'+' | b'-', ..] => return Err(NumberError::NotANumber),
         [b'0', b'x' | b'X', hex @ ..]
             if !hex.is_empty() && hex.iter().all(u8::is_ascii_hexdigit) =>
         {
@@ -126,7 +123,31 @@ pub(crate) fn integer(cell: &[u8]) -> Result<Option<i128>, NumberError> {
         }
         decimal => value(&digits(decimal)?),
     };
-    Ok(magnitude.map(|size| sign * i128::from(size)).filter(|&value| value >= i64::MIN.into()))
+    Ok(size.and_then(|size| with_sign(is_negative, size)))
+}
+
+/// A whole number from 0 up, if the cell is one that fits.
+#[cfg(feature = "cli")]
+pub(crate) fn unsigned(cell: &[u8]) -> Option<u64> {
+    value(&digits(cell).ok()?)
+}
+
+/// Whether a cell starts with a minus, and what follows any sign, in plain characters.
+pub(super) fn sign_and_rest<'a>(
+    cell: &'a [u8],
+    scratch: &'a mut Vec<u8>,
+) -> Result<(bool, &'a [u8]), NumberError> {
+    match trimmed(in_plain_forms(cell, scratch)) {
+        [] => Err(NumberError::Empty),
+        [b'-', rest @ ..] => Ok((true, rest)),
+        [b'+', rest @ ..] | rest => Ok((false, rest)),
+    }
+}
+
+/// `None` if it is below the least number of 64 bits.
+pub(super) fn with_sign(is_negative: bool, size: u64) -> Option<i128> {
+    let value: i128 = if is_negative { -i128::from(size) } else { size.into() };
+    (value >= i64::MIN.into()).then_some(value)
 }
 
 /// Whether a cell is a number of any sort, usable or not.

@@ -1,17 +1,16 @@
-//! What else than a decimal number a cell may be, and still make its line a row.
+//! The cells that make a line a row although they are not decimal numbers.
 
 use super::line::trimmed;
 use super::number::{self, NumberError, is_one_of};
-use super::plain_forms::in_plain_forms;
 
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Vocabulary<'a> {
-    /// That of whole numbers without a prefix, unless it is 10.
+    /// The radix of whole numbers that have no prefix, unless it is 10.
     pub radix: Option<u32>,
     pub has_truths: bool,
-    /// `nan` and `inf`.
+    /// Whether `nan` and `inf` are values.
     pub has_non_finite: bool,
-    /// Ranges of keys, and addresses.
+    /// Whether ranges of keys and IPv4 addresses are values.
     pub has_ranges: bool,
     /// Any text may be a value. A title is text too, so a label alone never marks the first row.
     pub has_labels: bool,
@@ -39,7 +38,7 @@ impl Vocabulary<'_> {
             || (!cell.is_empty() && self.is_dont_care(cell))
     }
 
-    /// Whether the cell is that, or a number of any sort.
+    /// Whether the cell is such a value, or a number of any sort.
     #[inline]
     pub fn is_value(&self, cell: &[u8]) -> bool {
         number::is_numeric(cell) || self.has(cell)
@@ -78,11 +77,7 @@ impl Vocabulary<'_> {
     pub fn integer(&self, cell: &[u8]) -> Result<Option<i128>, NumberError> {
         let Some(radix) = self.radix else { return number::integer(cell) };
         let mut scratch: Vec<u8> = Vec::new();
-        let (sign, unsigned): (i128, &[u8]) = match trimmed(in_plain_forms(cell, &mut scratch)) {
-            [] => return Err(NumberError::Empty),
-            [b'-', unsigned @ ..] => (-1, unsigned),
-            [b'+', unsigned @ ..] | unsigned => (1, unsigned),
-        };
+        let (is_negative, unsigned) = number::sign_and_rest(cell, &mut scratch)?;
         let ((2, [b'0', b'b' | b'B', digits @ ..])
         | (8, [b'0', b'o' | b'O', digits @ ..])
         | (16, [b'0', b'x' | b'X', digits @ ..])
@@ -95,7 +90,7 @@ impl Vocabulary<'_> {
             let digit: u32 = char::from(byte).to_digit(radix).ok_or(NumberError::NotInRadix)?;
             size = size.and_then(|size| size.checked_mul(radix.into())?.checked_add(digit.into()));
         }
-        Ok(size.map(|size| sign * i128::from(size)).filter(|&value| value >= i64::MIN.into()))
+        Ok(size.and_then(|size| number::with_sign(is_negative, size)))
     }
 }
 

@@ -13,7 +13,7 @@ use super::sources::{Loaded, SourceOptions};
 use crate::text::Quoted;
 
 pub(crate) struct Scan {
-    /// Those that can be packed, by falling saving.
+    /// The arrays that can be packed, by falling saving.
     pub findings: Vec<Finding>,
     /// The bytes of each other constant array, and why it cannot be.
     pub others: Vec<(u64, String)>,

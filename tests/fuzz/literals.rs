@@ -24,7 +24,7 @@ fn read(text: &str, language: Language) -> Option<(Vec<usize>, Vec<Item>)> {
     assert!((1..=4).contains(&array.shape.len()));
     assert!((1..=MOST_ENTRIES).contains(&array.entries.len()));
     assert_eq!(array.shape.iter().product::<usize>(), array.entries.len());
-    Some((array.shape, array.entries.into_iter().map(|entry| entry.item).collect()))
+    Some((array.shape, (0..array.entries.len()).map(|at| array.entries[at].item.clone()).collect()))
 }
 
 libfuzzer_sys::fuzz_target!(|text: &str| {

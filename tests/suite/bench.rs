@@ -83,6 +83,11 @@ fn a_function_that_agrees_is_timed() {
     assert_eq!(report["best_rival"], "compute, throughput");
     assert!(timings(&report).iter().all(|timing| timing["verdict"].is_string()));
 
+    let rounded: &str = "int64_t compute(uint32_t x) { return 1000 * exp(x / 50.0) * 1.005; }";
+    let growth: &str = "--formula 1000*exp(x/50) --domain x=0..99 --relative-error";
+    assert!(against(&format!("{growth} 1%"), "", rounded).ok().contains("agrees on all 100"));
+    against(&format!("{growth} 0.1%"), "", rounded).fails(1, "compute(0) is 1004");
+
     let identity: &str = "int64_t compute(uint32_t x) { return x; }";
     let text: String = against("- --dont-care x", "0\n1\nx\n3\n", identity).ok();
     assert!(text.contains("agrees on all 3 inputs") && text.contains("chosen"), "{text}");

@@ -2,8 +2,11 @@
 
 #![deny(warnings, clippy::pedantic)]
 
+#[path = "../../tests/generator/compiled/compilers.rs"]
+#[allow(dead_code, reason = "these tests need only rustc")]
+mod compilers;
+
 use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
-use std::process::Command;
 use std::{env, fs};
 
 use dabiao_macros::map;
@@ -105,7 +108,7 @@ fn each_error_points_at_its_token() {
     };
     let libraries = built.filter(|file| is_macro(&file.file_name().to_string_lossy()));
     let newest = libraries.max_by_key(|file| file.metadata().unwrap().modified().unwrap()).unwrap();
-    let output = Command::new(env::var("RUSTC").unwrap_or("rustc".to_owned()))
+    let output = compilers::command("rustc")
         .args("faulty.rs --edition 2021 --crate-type lib --emit metadata --error-format short --extern".split(' '))
         .arg(format!("dabiao_macros={}", newest.path().display()))
         .current_dir(folder.path())

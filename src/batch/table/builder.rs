@@ -22,7 +22,7 @@ const MOST_BYTES: usize = 1 << 30;
 
 /// Why an entry, or all of them, make no table.
 #[derive(Clone)]
-pub(crate) enum Flaw {
+pub(crate) enum BuildError {
     Empty,
     EmptyRange,
     TooMany,
@@ -54,7 +54,7 @@ impl fmt::Display for Key {
     }
 }
 
-impl fmt::Display for Flaw {
+impl fmt::Display for BuildError {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.write_str(match self {
             Self::Empty => "a table needs at least one entry and one heading",
@@ -121,13 +121,13 @@ impl Builder {
 
     /// Adds the keys of the next entry.
     #[inline(always)]
-    pub fn push_keys(&mut self, first: i128, last: i128) -> Result<(), Flaw> {
+    pub fn push_keys(&mut self, first: i128, last: i128) -> Result<(), BuildError> {
         let (least, most) = (self.least.min(first), self.most.max(last));
         let widest: i128 = if least < 0 { i64::MAX.into() } else { u64::MAX.into() };
         match () {
-            _ if first > last => return Err(Flaw::EmptyRange),
-            _ if least < i64::MIN.into() || most > widest => return Err(Flaw::KeysTooWide),
-            _ if self.firsts.len() == MOST_ENTRIES => return Err(Flaw::TooMany),
+            _ if first > last => return Err(BuildError::EmptyRange),
+            _ if least < i64::MIN.into() || most > widest => return Err(BuildError::KeysTooWide),
+            _ if self.firsts.len() == MOST_ENTRIES => return Err(BuildError::TooMany),
             _ => {}
         }
         if first < last || !self.lasts.is_empty() {
@@ -142,11 +142,13 @@ impl Builder {
 
     /// Adds the key of the next entry, where keys are text.
     #[inline(always)]
-    pub fn push_text_key(&mut self, key: &[u8]) -> Result<(), Flaw> {
+    pub fn push_text_key(&mut self, key: &[u8]) -> Result<(), BuildError> {
         match () {
-            _ if key.len() > MOST_ENTRY_BYTES => return Err(Flaw::EntryTooLong),
-            _ if self.text_keys.bytes.len() + key.len() > MOST_BYTES => return Err(Flaw::TooLong),
-            _ if self.text_keys.count() == MOST_ENTRIES => return Err(Flaw::TooMany),
+            _ if key.len() > MOST_ENTRY_BYTES => return Err(BuildError::EntryTooLong),
+            _ if self.text_keys.bytes.len() + key.len() > MOST_BYTES => {
+                return Err(BuildError::TooLong);
+            }
+            _ if self.text_keys.count() == MOST_ENTRIES => return Err(BuildError::TooMany),
             _ => self.text_keys.bytes.push(key),
         }
         self.text_keys.end_text();
@@ -154,23 +156,26 @@ impl Builder {
     }
 
     /// Adds all the cells of the next entry.
-    pub fn push_cells(&mut self, cells: impl IntoIterator<Item: AsRef<[u8]>>) -> Result<(), Flaw> {
+    pub fn push_cells(
+        &mut self,
+        cells: impl IntoIterator<Item: AsRef<[u8]>>,
+    ) -> Result<(), BuildError> {
         let entries: usize = self.entries();
         cells.into_iter().try_for_each(|cell| self.push_cell(cell.as_ref()))?;
         match (self.entries() - entries, self.open_cells) {
             (1, 0) => Ok(()),
-            _ if self.headings.is_empty() => Err(Flaw::Empty),
-            _ => Err(Flaw::Cells { needed: self.headings.len() }),
+            _ if self.headings.is_empty() => Err(BuildError::Empty),
+            _ => Err(BuildError::Cells { needed: self.headings.len() }),
         }
     }
 
     /// Adds one cell. An entry ends when it has one for each heading.
-    pub fn push_cell(&mut self, cell: &[u8]) -> Result<(), Flaw> {
+    pub fn push_cell(&mut self, cell: &[u8]) -> Result<(), BuildError> {
         if self.texts.open_length() + cell.len() > MOST_ENTRY_BYTES {
-            return Err(Flaw::EntryTooLong);
+            return Err(BuildError::EntryTooLong);
         }
         self.push_small_cell(cell);
-        if self.texts.bytes.len() > MOST_BYTES { Err(Flaw::TooLong) } else { Ok(()) }
+        if self.texts.bytes.len() > MOST_BYTES { Err(BuildError::TooLong) } else { Ok(()) }
     }
 
     /// Whether cells from so much text are sure to pass no limit, even if they gain quotes.
@@ -209,12 +214,12 @@ impl Builder {
         self.finish(Index::Grid(Grid { indices, beyond }))
     }
 
-    pub fn finish_keys(mut self) -> Result<Table, Flaw> {
+    pub fn finish_keys(mut self) -> Result<Table, BuildError> {
         if self.text_keys.count() > 0 {
             return self.finish_text_keys();
         }
         if self.firsts.is_empty() {
-            return Err(Flaw::Empty);
+            return Err(BuildError::Empty);
         }
         let is_full: bool = self.most - self.least + 1 == self.firsts.len() as i128;
         if self.is_in_order && is_full {
@@ -233,7 +238,7 @@ impl Builder {
     }
 
     /// Tries one seed after another, until no two keys that differ have one hash.
-    fn finish_text_keys(mut self) -> Result<Table, Flaw> {
+    fn finish_text_keys(mut self) -> Result<Table, BuildError> {
         let keys: Texts = std::mem::replace(&mut self.text_keys, Texts::new()).close();
         let mut hashing = Hashing { seed: 0, ignores_case: self.ignores_case };
         loop {
@@ -252,10 +257,10 @@ impl Builder {
                         keys,
                     })));
                 }
-                Err(Flaw::Repeated { entries: entries @ [one, other], .. })
+                Err(BuildError::Repeated { entries: entries @ [one, other], .. })
                     if is_one_key(one, other) =>
                 {
-                    return Err(Flaw::Repeated {
+                    return Err(BuildError::Repeated {
                         key: Key::Text(keys.get(other).to_vec()),
                         entries,
                     });
@@ -271,7 +276,7 @@ impl Builder {
         &self,
         given: Runs,
         may_share: impl Fn(usize, usize) -> bool,
-    ) -> Result<Runs, Flaw> {
+    ) -> Result<Runs, BuildError> {
         let Runs { least, mut firsts, lasts: given_lasts, .. } = given;
         let mut entries: Vec<u32> = (0..firsts.len() as u32).collect();
         sort_together(&mut firsts, &mut entries, MOST_SORTED_ASIDE);
@@ -285,7 +290,7 @@ impl Builder {
             if let Some((reached, other)) = reach.filter(|&(reached, _)| reached >= first) {
                 if self.texts.get(entry) != self.texts.get(other) || !may_share(entry, other) {
                     let entries: [usize; 2] = [other.min(entry), other.max(entry)];
-                    return Err(Flaw::Repeated {
+                    return Err(BuildError::Repeated {
                         key: Key::Number(least + i128::from(first)),
                         entries,
                     });

@@ -15,7 +15,7 @@ mod texts;
 use std::fmt;
 use std::ops::RangeInclusive;
 
-pub(crate) use builder::{Builder, Flaw};
+pub(crate) use builder::{BuildError, Builder};
 pub(super) use join::Join;
 #[cfg(feature = "cli")]
 pub(crate) use {builder::Key, grid::Beyond};
@@ -94,19 +94,19 @@ impl Table {
         key_heading: &str,
         headings: &[&str],
         entries: impl IntoIterator<Item = (Keys, Cells)>,
-        push_keys: impl Fn(&mut Builder, Keys) -> Result<(), Flaw>,
+        push_keys: impl Fn(&mut Builder, Keys) -> Result<(), BuildError>,
     ) -> Result<Self, TableError> {
         let mut builder = Builder::new(headings.iter().map(|&name| name.to_owned()).collect());
         builder.key_heading = Some(key_heading.to_owned());
         for (entry, (keys, cells)) in entries.into_iter().enumerate() {
             let pushed = push_keys(&mut builder, keys).and_then(|()| builder.push_cells(cells));
-            pushed.map_err(|flaw| TableError(format!("entry {entry}: {flaw}")))?;
+            pushed.map_err(|error| TableError(format!("entry {entry}: {error}")))?;
         }
-        builder.finish_keys().map_err(|flaw| match flaw {
-            Flaw::Repeated { entries: [earlier, later], .. } => {
-                TableError(format!("entry {later}: {flaw} in entry {earlier}"))
+        builder.finish_keys().map_err(|error| match error {
+            BuildError::Repeated { entries: [earlier, later], .. } => {
+                TableError(format!("entry {later}: {error} in entry {earlier}"))
             }
-            _ => TableError(flaw.to_string()),
+            _ => TableError(error.to_string()),
         })
     }
 

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::{Content, Kernel};
 use crate::text::{Cursor, MARGIN, MOST_COLUMNS, WINDOW, Window};
-use crate::vector::CHUNK;
+use crate::vector::{CHUNK, InstructionSet};
 
 /// Enough rows to outweigh the loops' exits, and few enough to stay in the nearest cache.
 pub(crate) const BATCH: usize = 512;
@@ -18,9 +18,9 @@ pub(super) fn reach(text: Cursor<'_>) -> usize {
 /// them lies across two cache lines.
 #[repr(C, align(64))]
 pub(super) struct Batch {
-    /// Past each row's line end.
+    /// The position past each row's line end.
     pub ends: [u16; BATCH],
-    /// Nonzero where the rest holds for that row.
+    /// Nonzero for each row that the kernel has fully validated.
     pub valid: [u8; BATCH],
     pub numbers: [[u16; BATCH]; MOST_COLUMNS],
     /// What would go before a cell added to the row.
@@ -74,6 +74,13 @@ impl Batch {
         first_invalid + valid[first_invalid..].iter().filter(|&&valid| valid != 0).count()
     }
 
+    /// The first row of each vector's worth. The remainder shows that no index needs a check.
+    #[inline(always)]
+    pub fn groups<Set: InstructionSet>(&self) -> impl Iterator<Item = usize> + use<Set> {
+        (0..self.rows.div_ceil(Set::LANES)).map(|group| group * Set::LANES % BATCH)
+    }
+
+    /// The bytes of all its rows.
     pub fn bytes(&self) -> usize {
         self.start_of(self.rows)
     }
@@ -157,7 +164,7 @@ impl<'a> Run<'a> {
         self.batch.start_of(self.rows.start) as u16
     }
 
-    /// Past each row's line end.
+    /// The position past each row's line end.
     pub fn ends(&self) -> &'a [u16] {
         &self.batch.ends[self.rows.clone()]
     }

@@ -114,20 +114,20 @@ impl Grid<'_> {
     /// Takes the rows before the first that has another number of cells.
     #[inline(always)]
     fn find_rows(self, line_feeds: usize, batch: &mut Batch) {
-        let is_feed = |&&position: &&u16| self.byte_at(position) == b'\n';
+        let is_feed = |&position: &u16| self.byte_at(position) == b'\n';
         let (mut rows, mut first_byte): (usize, u8) = (0, self.byte_at(0));
         let lasts = self.delimiters.iter().skip(self.cells - 1).step_by(self.cells);
         for ((end, valid), &last) in batch.ends.iter_mut().zip(&mut batch.valid).zip(lasts) {
-            if !is_feed(&&last) {
+            if !is_feed(&last) {
                 break;
             }
             (*end, *valid, rows) = (last + 1, first_byte, rows + 1);
             first_byte = self.window[MARGIN + usize::from(last) + 1];
         }
         // Two short rows can pass for one. Counting the line feeds shows whether any have.
-        if rows + self.delimiters[rows * self.cells..].iter().filter(is_feed).count() != line_feeds
-        {
-            let is_one_line = |row: &&[u16]| row.iter().filter(is_feed).count() == 1;
+        let feeds_in = |delimiters: &[u16]| delimiters.iter().filter(|at| is_feed(at)).count();
+        if rows + feeds_in(&self.delimiters[rows * self.cells..]) != line_feeds {
+            let is_one_line = |row: &&[u16]| feeds_in(row) == 1;
             rows =
                 self.delimiters.chunks_exact(self.cells).take(rows).take_while(is_one_line).count();
         }
@@ -176,8 +176,7 @@ impl Grid<'_> {
             }
         }
         let may_pad = set.splat(if self.separator == Separator::Blanks { 0 } else { u8::MAX });
-        for group in 0..batch.rows.div_ceil(Set::LANES) {
-            let row = group * Set::LANES % BATCH;
+        for row in batch.groups::<Set>() {
             let mut cell = Transposed::from_words(set, &words[row..]);
             cell.optional(b'\r');
             let is_quoted = cell.optional(b'"');

@@ -23,7 +23,7 @@ static OFFSETS: [[u16; 8]; 256] = {
     table
 };
 
-/// Their positions.
+/// The position of each delimiter.
 pub(super) struct Delimiters(pub [u16; CAPACITY]);
 
 impl Default for Delimiters {
@@ -35,7 +35,7 @@ impl Default for Delimiters {
 #[derive(Default)]
 pub(super) struct Found {
     pub delimiters: usize,
-    /// Among those.
+    /// How many of the delimiters are line feeds.
     pub line_feeds: usize,
     pub has_quoted_line_feed: bool,
 }

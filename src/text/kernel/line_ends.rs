@@ -7,7 +7,7 @@ use crate::vector::{CHUNK, InstructionSet, Lanes};
 /// A row may take two lines.
 const MOST_LINES: usize = 2 * BATCH;
 
-/// Past each line feed. The spare entries let a whole chunk's finds be written at once.
+/// The position past each line feed. The spare entries let a whole chunk's finds be written at once.
 pub(super) struct LineEnds(pub [u32; MOST_LINES + 2 * CHUNK]);
 
 impl Default for LineEnds {

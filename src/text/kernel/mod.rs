@@ -24,7 +24,7 @@ const WORTHWHILE_ROWS: usize = 4;
 /// The most turns that a kernel sits out after failing again and again.
 const LONGEST_REST: u32 = 512;
 
-/// The quickest first.
+/// The kernels, with the quickest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Kernel {
     /// Vectors, for bare numbers with one separator between them.

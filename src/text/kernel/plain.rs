@@ -62,16 +62,6 @@ impl<Set: InstructionSet> Found<'_, Set> {
         }
     }
 
-    /// The first row of each vector's worth. The remainder shows that no index needs a check.
-    #[inline(always)]
-    fn groups<const LINES: usize>(
-        self,
-        batch: &mut Batch,
-    ) -> impl Iterator<Item = usize> + use<Set, LINES> {
-        self.copy_ends::<LINES>(batch);
-        (0..batch.rows.div_ceil(Set::LANES)).map(|group| group * Set::LANES % BATCH)
-    }
-
     /// Every `STEP`th line from `first` on, up to any carriage return at its end.
     #[inline(always)]
     fn lines<const DEPTH: usize, const STEP: usize>(self, first: usize) -> Transposed<Set, DEPTH> {
@@ -92,9 +82,10 @@ impl<Set: InstructionSet> Found<'_, Set> {
         self,
         batch: &mut Batch,
     ) {
-        for row in self.groups::<1>(batch) {
+        self.copy_ends::<1>(batch);
+        for row in batch.groups::<Set>() {
             let mut line = self.lines::<DEPTH, 1>(row);
-            three::<Set, DEPTH, FIRST, OTHERS>(&mut line, row, batch)
+            first_three::<Set, DEPTH, FIRST, OTHERS>(&mut line, row, batch)
                 .store(&mut batch.separators[row..]);
             line.valid.store(&mut batch.valid[row..]);
         }
@@ -102,9 +93,10 @@ impl<Set: InstructionSet> Found<'_, Set> {
 
     #[inline(always)]
     fn lines_of_three_and_two(self, batch: &mut Batch) {
-        for row in self.groups::<2>(batch) {
+        self.copy_ends::<2>(batch);
+        for row in batch.groups::<Set>() {
             let mut first = self.lines::<THREE_LONG, 2>(2 * row);
-            three::<Set, THREE_LONG, 4, 3>(&mut first, row, batch);
+            first_three::<Set, THREE_LONG, 4, 3>(&mut first, row, batch);
             let mut second = self.lines::<TWO, 2>(2 * row + 1);
             last_two(&mut second, row, batch).store(&mut batch.separators[row..]);
             second.one_of([b'\n']);
@@ -114,11 +106,12 @@ impl<Set: InstructionSet> Found<'_, Set> {
 
     #[inline(always)]
     fn lines_of_five(self, batch: &mut Batch) {
-        for row in self.groups::<1>(batch) {
+        self.copy_ends::<1>(batch);
+        for row in batch.groups::<Set>() {
             let mut line = self.lines::<FIVE, 1>(row);
             let separator = last_two(&mut line, row, batch);
             line.expect(separator);
-            let earlier = three::<Set, FIVE, 4, 3>(&mut line, row, batch);
+            let earlier = first_three::<Set, FIVE, 4, 3>(&mut line, row, batch);
             separator.store(&mut batch.separators[row..]);
             (line.valid & earlier.equals(separator)).store(&mut batch.valid[row..]);
         }
@@ -184,7 +177,7 @@ pub(super) fn are_digits(text: &[u8]) -> bool {
 
 /// Takes the three numbers that start a line, and returns their separator.
 #[inline(always)]
-fn three<Set: InstructionSet, const DEPTH: usize, const FIRST: usize, const OTHERS: usize>(
+fn first_three<Set: InstructionSet, const DEPTH: usize, const FIRST: usize, const OTHERS: usize>(
     line: &mut Transposed<Set, DEPTH>,
     row: usize,
     batch: &mut Batch,

@@ -1,19 +1,19 @@
 //! One line on a terminal that says how far a long job has come.
 
 use std::fmt::Display;
-use std::io::{self, IsTerminal, Read, Write};
+use std::io::{self, IsTerminal, Read};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
 use std::time::{Duration, Instant};
+
+use console::Term;
 
 use crate::tools::files::Input;
 
 /// A job that is over sooner shows nothing.
 const PATIENCE: Duration = Duration::from_millis(500);
 const INTERVAL: Duration = Duration::from_millis(100);
-
-const ERASE_LINE: &str = "\r\x1b[K";
 
 static IS_SHOWING: AtomicBool = AtomicBool::new(false);
 
@@ -34,8 +34,9 @@ impl Progress {
         }
         self.due = io::stderr().is_terminal().then(|| Instant::now() + INTERVAL);
         if self.due.is_some() {
+            erase();
             IS_SHOWING.store(true, Ordering::Relaxed);
-            let _ = io::stderr().write_all(format!("{ERASE_LINE}{}", text()).as_bytes());
+            let _ = Term::stderr().write_str(&text().to_string());
         }
     }
 }
@@ -68,7 +69,7 @@ pub(super) fn during<T>(what: &str, work: impl FnOnce() -> T) -> T {
 /// Makes way for a message.
 pub(super) fn erase() {
     if IS_SHOWING.swap(false, Ordering::Relaxed) {
-        let _ = io::stderr().write_all(ERASE_LINE.as_bytes());
+        let _ = Term::stderr().clear_line();
     }
 }
 

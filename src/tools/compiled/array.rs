@@ -7,7 +7,7 @@ use std::path::{self, Path, PathBuf};
 use std::process::Command;
 
 use super::scratch::Scratch;
-use super::{Compiler, Dialect, Error};
+use super::{CompiledLanguage, Compiler, Error};
 use crate::tools::sources::object::{self, Image};
 use crate::tools::sources::{Loaded, SourceOptions};
 
@@ -39,8 +39,8 @@ pub(crate) fn read(
     }
     let path: PathBuf = file.map_or_else(|| scratch.write("input", &text), path::absolute)?;
     let own_name: String = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-    let mut build = Build { path, compiler, scratch, dialect: Dialect::C };
-    let mut bytes: Vec<u8> = build.in_its_dialect()?;
+    let mut build = Build { path, compiler, scratch, language: CompiledLanguage::C };
+    let mut bytes: Vec<u8> = build.in_its_language()?;
 
     // A compiler emits an inline variable only where it is used, so a second build uses it.
     let missing: Option<String> = match Image::parse(&bytes)?.choose(options.array, Some(&own_name))
@@ -66,24 +66,24 @@ struct Build<'a> {
     path: PathBuf,
     compiler: &'a Compiler,
     scratch: Scratch,
-    dialect: Dialect,
+    language: CompiledLanguage,
 }
 
 impl Build<'_> {
     /// A header is C unless it compiles only as C++.
-    fn in_its_dialect(&mut self) -> Result<Vec<u8>, Error> {
-        match Dialect::of_file(&self.path) {
-            Some(Dialect::Rust) => {
+    fn in_its_language(&mut self) -> Result<Vec<u8>, Error> {
+        match CompiledLanguage::of_file(&self.path) {
+            Some(CompiledLanguage::Rust) => {
                 let advice: &str = "--cc compiles C and C++; build Rust with debug information, \
                     and pack the program";
                 Err(advice.to_owned().into())
             }
-            Some(dialect) => {
-                self.dialect = dialect;
+            Some(language) => {
+                self.language = language;
                 self.object("")
             }
             None => self.object("").or_else(|as_c: Error| {
-                self.dialect = Dialect::Cpp;
+                self.language = CompiledLanguage::Cpp;
                 let has_complained: bool = !as_c.quoted.is_empty();
                 has_complained.then(|| self.object("").ok()).flatten().ok_or(as_c)
             }),
@@ -93,7 +93,7 @@ impl Build<'_> {
     /// The file is included above `code`, which lets it be a header or have any name.
     fn object(&self, code: &str) -> Result<Vec<u8>, Error> {
         let main: PathBuf =
-            self.scratch.write(&format!("main.{}", self.dialect.extension()), code)?;
+            self.scratch.write(&format!("main.{}", self.language.extension()), code)?;
         let (object, mut command): (PathBuf, Command) =
             (self.scratch.path("main.o"), self.compiler.command(FLAGS));
         if self.path.extension().is_some_and(|end| end == "ino" || end == "pde") {

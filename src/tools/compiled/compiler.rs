@@ -10,7 +10,7 @@ use std::{env, fmt};
 
 use super::process::{self, Ended, Limits};
 use super::scratch::Scratch;
-use super::{Dialect, Error};
+use super::{CompiledLanguage, Error};
 
 /// The rest of a compiler's complaints mostly follow from these.
 const MOST_LINES: usize = 20;
@@ -62,8 +62,8 @@ impl Compiler {
     }
 
     /// The one that `CC`, `CXX` or `RUSTC` names, or else the first of the usual ones that runs.
-    pub fn find(dialect: Dialect, patience: Duration) -> Result<Self, Error> {
-        let (variable, usual): (&str, &[&str]) = dialect.compilers();
+    pub fn find(language: CompiledLanguage, patience: Duration) -> Result<Self, Error> {
+        let (variable, usual): (&str, &[&str]) = language.compilers();
         if let Some(given) = env::var(variable).ok().filter(|given| !given.trim().is_empty()) {
             let command = given.parse().map_err(|reason| format!("{variable}: {reason}"))?;
             return Ok(Self::new(&command, patience));
@@ -74,7 +74,7 @@ impl Compiler {
         match usual.iter().find(runs) {
             Some(&name) => Ok(Self { words: vec![name.to_owned()], patience }),
             None => {
-                let (language, names) = (dialect.name(), usual.join(" or "));
+                let (language, names): (&str, String) = (language.name(), usual.join(" or "));
                 Err(format!("found no {language} compiler: install {names}, or set {variable}")
                     .into())
             }

@@ -5,7 +5,7 @@ use std::time::Duration;
 use dabiao_codegen::builder::Scalar;
 
 use super::Error;
-use super::harness::{Harness, Point, Run};
+use super::harness::{Harness, Outcome, Point};
 use crate::tools::sources::literals::Number;
 
 const WORD: usize = size_of::<u64>();
@@ -40,7 +40,7 @@ impl Answers {
         patience: Duration,
     ) -> Result<Self, Error> {
         harness.link(include_str!("evaluate.c"))?;
-        let run: Run = harness.run("quickly", points(), patience)?;
+        let run: Outcome = harness.run("quickly", points(), patience)?;
         let kind: Option<&Kind> = words(&run).next().and_then(|kind| KINDS.get(kind as usize));
         let mut all: Vec<u64> = words(&run).skip(1).collect();
         let mut failure: Option<Error> = None;
@@ -48,7 +48,7 @@ impl Answers {
             let mut culprit: Option<Point> = None;
             if kind.is_some() && run.has_culprit() {
                 // The last results may have been lost in a buffer.
-                let again: Run =
+                let again: Outcome =
                     harness.run("singly", points().skip(all.len()), patience / SECOND_RUN_SHARE)?;
                 all.extend(words(&again).skip(1));
                 culprit = points().nth(all.len());
@@ -86,7 +86,7 @@ impl Answers {
     }
 }
 
-fn words(run: &Run) -> impl Iterator<Item = u64> {
+fn words(run: &Outcome) -> impl Iterator<Item = u64> {
     let word = |bytes: &[u8]| u64::from_ne_bytes(bytes.try_into().unwrap_or_default());
     run.results.chunks_exact(WORD).map(word)
 }

@@ -8,7 +8,7 @@ use std::process::Command;
 use std::time::Duration;
 
 use super::harness::Harness;
-use super::{CommandLine, Compiler, Dialect, Error};
+use super::{CommandLine, CompiledLanguage, Compiler, Error};
 
 const PARAMETERS: [&str; 4] = ["x", "y", "z", "w"];
 /// GCC and Clang number the classes of types alike, and 8 is that of floats.
@@ -19,7 +19,7 @@ const TOO_NARROW: &str = "the parameters of `compute` do not hold every value of
 pub(crate) struct Function<'a> {
     pub path: &'a Path,
     text: Vec<u8>,
-    dialect: Dialect,
+    language: CompiledLanguage,
     compiler: Compiler,
 }
 
@@ -32,12 +32,13 @@ impl<'a> Function<'a> {
     ) -> Result<Self, Error> {
         let text: Vec<u8> =
             fs::read(path).map_err(|error| format!("cannot open {}: {error}", path.display()))?;
-        let dialect: Dialect = Dialect::of_file(path).unwrap_or(Dialect::C);
+        let language: CompiledLanguage =
+            CompiledLanguage::of_file(path).unwrap_or(CompiledLanguage::C);
         let compiler: Compiler = match command {
             Some(command) => Compiler::new(command, patience),
-            None => Compiler::find(dialect, patience)?,
+            None => Compiler::find(language, patience)?,
         };
-        Ok(Self { path, text, dialect, compiler })
+        Ok(Self { path, text, language, compiler })
     }
 
     /// Whether the file seems to have a `main`, which is never run.
@@ -48,11 +49,13 @@ impl<'a> Function<'a> {
 
     /// A harness that compiles its C as this function is compiled, unless that is Rust.
     pub fn harness(&self, dimensions: usize) -> Result<Harness, Error> {
-        let (compiler, dialect): (Compiler, Dialect) = match self.dialect {
-            Dialect::Rust => (Compiler::find(Dialect::C, self.compiler.patience)?, Dialect::C),
-            dialect => (self.compiler.clone(), dialect),
+        let (compiler, language): (Compiler, CompiledLanguage) = match self.language {
+            CompiledLanguage::Rust => {
+                (Compiler::find(CompiledLanguage::C, self.compiler.patience)?, CompiledLanguage::C)
+            }
+            language => (self.compiler.clone(), language),
         };
-        Ok(Harness::new(compiler, dialect, dimensions)?)
+        Ok(Harness::new(compiler, language, dimensions)?)
     }
 
     /// Adds it as the next contender. Where it is the source of a table on `domain`, nothing would
@@ -62,9 +65,9 @@ impl<'a> Function<'a> {
         harness: &mut Harness,
         domain: Option<&[RangeInclusive<i128>]>,
     ) -> Result<(), Error> {
-        let object: PathBuf = match self.dialect {
-            Dialect::Rust => self.compile_rust(harness, domain)?,
-            Dialect::C | Dialect::Cpp => self.compile_c(harness, domain)?,
+        let object: PathBuf = match self.language {
+            CompiledLanguage::Rust => self.compile_rust(harness, domain)?,
+            CompiledLanguage::C | CompiledLanguage::Cpp => self.compile_c(harness, domain)?,
         };
         harness.objects.push(object);
         Ok(())

@@ -9,7 +9,7 @@ use std::{env, fs};
 
 use super::process::{self, Ended, Limits};
 use super::scratch::Scratch;
-use super::{Compiler, Dialect, Error};
+use super::{CompiledLanguage, Compiler, Error};
 
 const SHARED: &str = include_str!("contender.h");
 const MOST_PRINTED: u64 = 1 << 16;
@@ -21,7 +21,7 @@ pub(crate) struct Harness {
     pub(super) scratch: Scratch,
     /// It compiles all the C, be it as C++, and links.
     pub compiler: Compiler,
-    dialect: Dialect,
+    language: CompiledLanguage,
     pub(super) dimensions: usize,
     /// One for each contender, by its number.
     pub(super) objects: Vec<PathBuf>,
@@ -29,16 +29,20 @@ pub(crate) struct Harness {
     pub(super) libraries: &'static [&'static str],
 }
 
-pub(crate) struct Run {
+pub(crate) struct Outcome {
     ended: Ended,
     pub results: Vec<u8>,
 }
 
 impl Harness {
-    /// `dialect` is C or C++.
-    pub fn new(compiler: Compiler, dialect: Dialect, dimensions: usize) -> io::Result<Self> {
+    /// `language` is C or C++.
+    pub fn new(
+        compiler: Compiler,
+        language: CompiledLanguage,
+        dimensions: usize,
+    ) -> io::Result<Self> {
         let (compiler, scratch) = (compiler.with_default("-O2", &["-O"]), Scratch::new()?);
-        Ok(Self { scratch, compiler, dialect, dimensions, objects: Vec::new(), libraries: &[] })
+        Ok(Self { scratch, compiler, language, dimensions, objects: Vec::new(), libraries: &[] })
     }
 
     /// The C for the arguments at a point, within a contender's body.
@@ -80,7 +84,7 @@ impl Harness {
     }
 
     pub(super) fn source(&self, text: &str) -> io::Result<PathBuf> {
-        self.scratch.write(&format!("harness.{}", self.dialect.extension()), text)
+        self.scratch.write(&format!("harness.{}", self.language.extension()), text)
     }
 
     /// Links the contenders so far with a `driver` in C, which defines `drive`.
@@ -113,7 +117,7 @@ impl Harness {
         verb: &str,
         points: impl Iterator<Item = Point> + Send,
         patience: Duration,
-    ) -> Result<Run, Error> {
+    ) -> Result<Outcome, Error> {
         let results: PathBuf = self.scratch.write("results", "")?;
         let mut command = Command::new(self.program());
         command.arg(verb).arg(&results);
@@ -132,11 +136,11 @@ impl Harness {
         let ended: Ended = process::run(command, &self.scratch, &limits, feed).map_err(|error| {
             format!("cannot run what the compiler has built, which has to be for this computer: {error}")
         })?;
-        Ok(Run { ended, results: fs::read(results)? })
+        Ok(Outcome { ended, results: fs::read(results)? })
     }
 }
 
-impl Run {
+impl Outcome {
     /// What went wrong, to follow the name of the code at fault.
     pub fn mishap(&self, is_complete: bool) -> Option<String> {
         Some(match self.ended.status {

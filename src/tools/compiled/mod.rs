@@ -4,10 +4,10 @@
 
 pub(crate) mod array;
 mod compiler;
-mod dialect;
 pub(crate) mod evaluate;
 pub(crate) mod function;
 pub(crate) mod harness;
+mod language;
 mod process;
 mod scratch;
 pub(crate) mod tabulate;
@@ -15,7 +15,7 @@ pub(crate) mod tabulate;
 use std::io;
 
 pub(crate) use compiler::{CommandLine, Compiler};
-pub(crate) use dialect::Dialect;
+pub(crate) use language::CompiledLanguage;
 
 pub(crate) struct Error {
     pub message: String,

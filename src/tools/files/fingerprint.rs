@@ -12,9 +12,9 @@ const LINES_ABOVE: usize = 3;
 
 /// The hash of all that decides a file's answers and options.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) struct Source(u64);
+pub(crate) struct Origin(u64);
 
-impl Source {
+impl Origin {
     pub fn new<'a>(
         words: impl IntoIterator<Item = &'a str>,
         values: impl Iterator<Item = i128>,
@@ -29,7 +29,7 @@ impl Source {
     }
 }
 
-/// How a stored file stands to a source.
+/// How a stored file stands to an origin.
 pub(crate) enum Standing {
     Current,
     Stale,
@@ -37,13 +37,13 @@ pub(crate) enum Standing {
     Unmarked,
 }
 
-pub(crate) fn marked(text: &str, source: Source) -> String {
+pub(crate) fn marked(text: &str, origin: Origin) -> String {
     let (above, below) =
         text.split_at(text.split_inclusive('\n').take(LINES_ABOVE).map(str::len).sum());
-    format!("{above}{}{:016x} {:016x}\n{below}", prefix(text), source.0, text_hash(text))
+    format!("{above}{}{:016x} {:016x}\n{below}", prefix(text), origin.0, text_hash(text))
 }
 
-pub(crate) fn standing(stored: &[u8], source: Source) -> Standing {
+pub(crate) fn standing(stored: &[u8], origin: Origin) -> Standing {
     // Git on Windows may have changed the line ends.
     let stored = String::from_utf8_lossy(stored).replace("\r\n", "\n");
     let Some((above, rest)) = stored.split_once(prefix(&stored)) else { return Standing::Unmarked };
@@ -51,7 +51,7 @@ pub(crate) fn standing(stored: &[u8], source: Source) -> Standing {
     let hashes: Vec<Option<u64>> =
         line.split(' ').map(|hash| u64::from_str_radix(hash, 16).ok()).collect();
     match hashes[..] {
-        [Some(made_from), _] if made_from != source.0 => Standing::Stale,
+        [Some(made_from), _] if made_from != origin.0 => Standing::Stale,
         [Some(_), Some(text)] if text == text_hash(&[above, below].concat()) => Standing::Current,
         _ => Standing::Edited,
     }

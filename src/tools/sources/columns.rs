@@ -6,11 +6,11 @@ use super::{Entries, Gatherer, SourceOptions, Surveyed, keys, list};
 use crate::text::Note;
 
 pub(crate) enum Columns {
-    /// Those that the options choose, or else every cell.
+    /// The columns that the options choose, or else every cell.
     OfList,
     /// The one column of a list, whose heading is wanted.
     Only([String; 1]),
-    /// Those of the keys, and then those of the values.
+    /// The columns of the keys, and then those of the values.
     OfKeys(Vec<String>),
 }
 

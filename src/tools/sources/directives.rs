@@ -23,16 +23,15 @@ pub(super) struct Directives {
 
 impl Directives {
     pub fn observe(&mut self, row: &Row<'_>) {
-        let size =
-            |cell: &[u8]| number::digits(cell).ok().and_then(|digits| number::value(&digits));
         let (width, first) = (row.picked.width, row.cells.texts().next().unwrap_or_default());
         if self.rows == 0 {
             (self.first_line, self.first_width) = (row.line, width);
             let is_unheaded: bool = row.header.is_none_or(|header| !header.is_written());
-            let sizes = || row.cells.texts().take(width).map(size).collect();
+            let sizes = || row.cells.texts().take(width).map(number::unsigned).collect();
             self.sizes = (is_unheaded && width <= MOST_SIZES).then(sizes).flatten();
         } else {
-            self.second = self.second.or_else(|| size(first).filter(|_| self.rows == 1));
+            self.second =
+                self.second.or_else(|| number::unsigned(first).filter(|_| self.rows == 1));
             self.later_cells += width as u64;
             self.has_other_widths |= width != self.first_width;
         }

@@ -7,7 +7,7 @@ use crate::text::{
 
 const NO_BREAK_SPACES: [&str; 3] = ["\u{A0}", "\u{2007}", "\u{202F}"];
 
-/// The weightiest first.
+/// The signs, with the weightiest first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Sign {
     ThousandsCommas,

@@ -130,14 +130,14 @@ impl<'a> Fields<'a> {
             return Ok(());
         }
         if reader.has_texts() {
-            cell.check_is_reached(|| cell.what())?;
+            cell.check_is_reached(|| cell.description())?;
             return self
                 .push_text(field, &cell.verbatim())
                 .map_err(|why| Fault::new(Cause::Range, why));
         }
         let pushed: Result<(), RangeError> = if reader.has_labels() {
             if cell.text.is_empty() {
-                let message = format!("{} is empty, but needs a label", cell.what());
+                let message = format!("{} is empty, but needs a label", cell.description());
                 return Err(Fault::new(Cause::Fields, message).advising("or give --dont-care ''"));
             }
             reader.values.push_whole(self.labels.place_of(cell.text)? as i128)
@@ -255,7 +255,7 @@ impl FieldReader {
     ) -> Result<Result<(), RangeError>, Fault> {
         if !self.takes_decimals() || vocabulary.radix.is_some() {
             let whole: Option<i128> = vocabulary.integer(cell.text).map_err(|error| {
-                let fault: Fault = error.fault(&cell.what(), cell.text);
+                let fault: Fault = error.fault(&cell.description(), cell.text);
                 let advice: &str = "or give --scale or --max-error, or a float --type";
                 match error {
                     NumberError::Fraction => fault.advising(advice),
@@ -270,11 +270,11 @@ impl FieldReader {
         let special = self.values.has_floats().then(|| non_finite(cell.text).or(zero(cell.text)));
         if let Some(value) = special.flatten() {
             if value == 0.0 {
-                decimals.read(cell, field, || cell.what())?;
+                decimals.read(cell, field, || cell.description())?;
             }
             return Ok(self.push_float(value));
         }
-        let number: BigRational = decimals.read(cell, field, || cell.what())?;
+        let number: BigRational = decimals.read(cell, field, || cell.description())?;
         Ok(self.push_exact(&number))
     }
 

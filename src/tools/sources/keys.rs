@@ -33,12 +33,12 @@ pub(super) fn columns(
 }
 
 /// The error says where and why.
-pub(super) fn read<'a, Entries: Gatherer<'a>>(
+pub(super) fn read<'a, Cells: Gatherer<'a>>(
     mut input: Surveyed<impl Read>,
     options: SourceOptions<'a>,
     columns: &'a [String],
     mut on_note: impl FnMut(&Note),
-) -> Result<Entries::Gathered, String> {
+) -> Result<Cells::Gathered, String> {
     let are_chosen: bool = !options.columns.is_empty();
     let is_open: bool = options.vocabulary.has_text_keys && is_header_open(options);
     let mut options: SourceOptions<'a> = input.with_truths(SourceOptions { columns, ..options });
@@ -49,7 +49,7 @@ pub(super) fn read<'a, Entries: Gatherer<'a>>(
         let values: &[String] = if columns.len() > 1 { &columns[1..] } else { columns };
         let of_values = SourceOptions { columns: values, ..options };
         let are_numbers: bool = columns.len() > 1
-            && !(Entries::KEEPS_TEXT || options.has_labels || options.vocabulary.has_texts);
+            && !(Cells::KEEPS_TEXT || options.has_labels || options.vocabulary.has_texts);
         options.has_header = match are_numbers {
             true => Some(input.has_header_above_numbers(of_values, &mut on_note)),
             false => input.with_header_of_labels(of_values, true, &mut on_note)?.has_header,
@@ -62,7 +62,7 @@ pub(super) fn read<'a, Entries: Gatherer<'a>>(
     let request: Request<'a> = options.request(false)?;
     let fields: usize = (columns.len() - options.key_columns()).max(1);
     let mut keys = Keys {
-        entries: Entries::new(&mut input, options, fields, &mut on_note)?,
+        entries: Cells::new(&mut input, options, fields, &mut on_note)?,
         options,
         are_chosen,
         doubts: Doubts::new(&request),
@@ -139,8 +139,8 @@ fn other_columns(
     others
 }
 
-struct Keys<'a, Entries> {
-    entries: Entries,
+struct Keys<'a, Cells> {
+    entries: Cells,
     options: SourceOptions<'a>,
     /// Whether the user has chosen the columns of the values.
     are_chosen: bool,
@@ -151,7 +151,7 @@ struct Keys<'a, Entries> {
     first_unassigned: Option<u64>,
 }
 
-impl<'a, Entries: Gatherer<'a>> RowTaker for Keys<'a, Entries> {
+impl<'a, Cells: Gatherer<'a>> RowTaker for Keys<'a, Cells> {
     fn take_row(&mut self, row: &Row<'_>) -> Result<(), Fault> {
         // An empty row reaches here where an empty cell is a value, but it has no key.
         let is_empty_key: bool =
@@ -182,7 +182,7 @@ impl<'a, Entries: Gatherer<'a>> RowTaker for Keys<'a, Entries> {
         let count: usize =
             self.options.key_columns() - usize::from(self.options.vocabulary.has_text_keys);
         let content = Content::Keys { count, texts: self.options.columns.len() - count };
-        (Entries::KEEPS_TEXT && self.options.vocabulary.radix.is_none()).then_some(content)
+        (Cells::KEEPS_TEXT && self.options.vocabulary.radix.is_none()).then_some(content)
     }
 
     fn take_run(&mut self, run: &Run<'_>, line: u64) -> usize {
@@ -190,7 +190,7 @@ impl<'a, Entries: Gatherer<'a>> RowTaker for Keys<'a, Entries> {
     }
 }
 
-impl<'a, Entries: Gatherer<'a>> Keys<'a, Entries> {
+impl<'a, Cells: Gatherer<'a>> Keys<'a, Cells> {
     fn name_columns(&mut self, row: &Row<'_>) {
         let Some(header) = row.header else { return };
         let key_columns: usize = self.options.key_columns();
@@ -205,7 +205,7 @@ impl<'a, Entries: Gatherer<'a>> Keys<'a, Entries> {
         let Some(key) = cells.next() else { return Ok(()) };
         let end: Option<&[u8]> = options.end_column.and_then(|_| cells.next()).map(|end| end.text);
         let is_set: bool = options.columns.len() == options.key_columns();
-        if !is_set && !Entries::KEEPS_TEXT && has_no_values(row, options) {
+        if !is_set && !Cells::KEEPS_TEXT && has_no_values(row, options) {
             self.first_unassigned.get_or_insert(row.line);
             if options.vocabulary.has_text_keys {
                 return Ok(());

@@ -6,6 +6,9 @@ use dabiao_codegen::builder::MOST_LABELS;
 
 use crate::text::{Cause, Fault, Quoted};
 
+pub(super) const NO_LABELS: &str =
+    "--labels is given, but every column holds only numbers or truths";
+
 #[derive(Default)]
 pub(super) struct Labels {
     texts: Vec<String>,

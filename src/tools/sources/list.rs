@@ -14,12 +14,12 @@ use crate::text::{Cause, Fault, InputError, Note, Request, Row};
 
 /// With `is_only_column`, the one chosen column must have none beside it. The error says where and
 /// why.
-pub(super) fn read<'a, Entries: Gatherer<'a>>(
+pub(super) fn read<'a, Cells: Gatherer<'a>>(
     mut input: Surveyed<impl Read>,
     options: SourceOptions<'a>,
     is_only_column: bool,
     mut on_note: impl FnMut(&Note),
-) -> Result<Entries::Gathered, String> {
+) -> Result<Cells::Gathered, String> {
     let shape: Option<&[usize]> = options.shape;
     let is_header_open: bool =
         options.has_header.is_none() && options.request(false)?.names().next().is_none();
@@ -28,7 +28,7 @@ pub(super) fn read<'a, Entries: Gatherer<'a>>(
         false => input.with_truths(options),
     };
     let fields: usize = options.columns.len().max(1);
-    let mut list = List::new(Entries::new(&mut input, options, fields, &mut on_note)?, options);
+    let mut list = List::new(Cells::new(&mut input, options, fields, &mut on_note)?, options);
 
     // A line that is wrongly skipped or split shifts every index after it. A count catches that.
     let request: Request<'_> = options.request(shape.is_none())?;
@@ -56,16 +56,16 @@ pub(crate) fn shape_text(sizes: &[usize]) -> String {
     sizes.iter().map(usize::to_string).collect::<Vec<String>>().join(",")
 }
 
-struct List<'a, Entries> {
-    entries: Entries,
+struct List<'a, Cells> {
+    entries: Cells,
     options: SourceOptions<'a>,
     most: usize,
     /// Blank lines that are empty cells if a row follows: the first of them, and how many.
     blanks: Option<(u64, usize)>,
 }
 
-impl<'a, Entries: Gatherer<'a>> List<'a, Entries> {
-    fn new(entries: Entries, options: SourceOptions<'a>) -> Self {
+impl<'a, Cells: Gatherer<'a>> List<'a, Cells> {
+    fn new(entries: Cells, options: SourceOptions<'a>) -> Self {
         let most = options.shape.map_or(MAX_ENTRIES, |sizes| sizes.iter().product());
         Self { entries, options, most, blanks: None }
     }

@@ -66,7 +66,7 @@ pub(crate) struct SourceOptions<'a> {
     pub takes_float: bool,
     /// Whether a formula may be proved over ranges even though its values could be listed.
     pub may_follow: bool,
-    /// Each has none, one for all the fields, or one for each.
+    /// These two lists are empty, or have one item for all the fields, or one for each.
     pub factors: &'a [Factor],
     pub types: &'a [ResultType],
     /// The cells of one more row, which is for any argument that has no entry.
@@ -87,7 +87,7 @@ impl SourceOptions<'_> {
         self.types.get(if self.types.len() == 1 { 0 } else { field }) == Some(&Some(Scalar::Text))
     }
 
-    /// The same, where a cell may be a range of keys or an address, unless the keys are text.
+    /// These options, where a cell may be a range of keys or an address, unless the keys are text.
     pub(super) fn with_ranges(self) -> Self {
         let has_ranges: bool = !self.vocabulary.has_text_keys;
         Self { vocabulary: Vocabulary { has_ranges, ..self.vocabulary }, ..self }
@@ -98,7 +98,7 @@ impl SourceOptions<'_> {
         self.vocabulary.dont_care.and_then(|text| exact::parse(text.trim()))
     }
 
-    /// The same as a float, which may also be `inf` or `nan`.
+    /// That value as a float, which may also be `inf` or `nan`.
     pub(super) fn dont_care_float(&self) -> Option<f64> {
         let number: Option<f64> = self.dont_care_number().and_then(|number| number.to_f64());
         number.or(non_finite(self.vocabulary.dont_care?.trim().as_bytes()))

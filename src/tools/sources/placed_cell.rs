@@ -7,7 +7,7 @@ use crate::text::{Cause, Fault, Quoted, Row, Separator, SplitCell};
 
 #[derive(Clone, Copy)]
 pub(crate) struct PlacedCell<'a> {
-    /// Without padding and enclosing quotes.
+    /// The cell without its padding and enclosing quotes.
     pub text: &'a [u8],
     quoted: Option<&'a [u8]>,
     /// The column's place, from 0. A default has none.
@@ -48,7 +48,8 @@ impl<'a> PlacedCell<'a> {
         SplitCell { text: self.text, quoted: self.quoted, is_open: false, end: 0 }.verbatim()
     }
 
-    pub fn what(&self) -> String {
+    /// What a message calls it.
+    pub fn description(&self) -> String {
         self.column.map_or("--default".to_owned(), |at| format!("the value in column {}", at + 1))
     }
 
@@ -67,6 +68,6 @@ impl<'a> PlacedCell<'a> {
     }
 
     pub(super) fn refusal(&self, cause: Cause, reason: impl Display) -> Fault {
-        Fault::new(cause, format!("{} is {}, {reason}", self.what(), Quoted(self.text)))
+        Fault::new(cause, format!("{} is {}, {reason}", self.description(), Quoted(self.text)))
     }
 }

@@ -8,6 +8,7 @@ use dabiao_codegen::builder::{MOST_FIELDS, MOST_LABELS};
 
 use super::SourceOptions;
 use super::file;
+use super::labels::NO_LABELS;
 use super::placed_cell::PlacedCell;
 use crate::text::number::is_stand_in;
 use crate::text::vocabulary::truth;
@@ -176,9 +177,7 @@ impl<R: Read> Surveyed<R> {
             rows <= MAX_ENTRIES && !first_words.iter().all(Option::is_some)
         });
         if rows > 0 && first_words.iter().all(Option::is_none) {
-            return Err(
-                "--labels is given, but every column holds only numbers or truths".to_owned()
-            );
+            return Err(NO_LABELS.to_owned());
         }
         let mixed = first_words.iter().zip(have_numbers).filter(|&(_, has_numbers)| has_numbers);
         mixed.filter_map(|(note, _)| note.as_ref()).for_each(on_note);
@@ -192,6 +191,7 @@ pub(crate) struct ListSigns {
     pub is_one_column: bool,
 }
 
+/// Stops a reading that has seen all that it needs.
 fn enough() -> Fault {
     Fault::new(Cause::Count, "")
 }

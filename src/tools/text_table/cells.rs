@@ -4,7 +4,7 @@ use std::io::Read;
 use std::ops::RangeInclusive;
 
 use super::{Gathered, heading_for};
-use crate::batch::table::{Builder, Flaw};
+use crate::batch::table::{BuildError, Builder};
 use crate::text::kernel::Run;
 use crate::text::{Cause, Fault, Header, Line, Note, Separator, Vocabulary};
 use crate::tools::sources::place::Place;
@@ -38,8 +38,8 @@ impl EntryLines {
     }
 }
 
-fn fault(flaw: Flaw) -> Fault {
-    Fault::new(Cause::Range, flaw.to_string())
+fn fault(error: BuildError) -> Fault {
+    Fault::new(Cause::Range, error.to_string())
 }
 
 impl Cells<'_> {
@@ -102,7 +102,7 @@ impl<'a> Gatherer<'a> for Cells<'a> {
     }
 
     fn push(&mut self, _: usize, cell: PlacedCell<'_>) -> Result<(), Fault> {
-        cell.check_is_reached(|| cell.what())?;
+        cell.check_is_reached(|| cell.description())?;
         self.builder.push_cell(&cell.verbatim()).map_err(fault)
     }
 
@@ -142,7 +142,7 @@ impl<'a> Gatherer<'a> for Cells<'a> {
         let Self { mut builder, default, lines, .. } = self;
         if let Some(text) = default {
             let cells: Vec<&str> = sources::default_cells(text, builder.headings.len())?;
-            builder.push_cells(cells).map_err(|flaw| format!("--default: {flaw}"))?;
+            builder.push_cells(cells).map_err(|error| format!("--default: {error}"))?;
             builder.has_default = true;
         }
         let place_of = Box::new(move |entry: usize| Place::Line(lines.of(entry)));

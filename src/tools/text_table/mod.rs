@@ -8,7 +8,7 @@ use std::io::Read;
 use std::ops::RangeInclusive;
 
 use crate::batch::Table;
-use crate::batch::table::{Beyond, Builder, Flaw, Key};
+use crate::batch::table::{Beyond, BuildError, Builder, Key};
 use crate::text::{Notation, Note};
 use crate::tools::sources::place::Place;
 use crate::tools::sources::{self, Columns, Entries, Reading, SourceOptions, Surveyed};
@@ -80,14 +80,14 @@ impl Gathered {
     fn finish(self, Indices { origin, beyond }: Indices<'_>) -> Result<Table, String> {
         let Self { builder, axes, place_of } = self;
         let Some(mut axes) = axes else {
-            return builder.finish_keys().map_err(|flaw| match flaw {
-                Flaw::Repeated { key: Key::Number(key), entries } => {
+            return builder.finish_keys().map_err(|error| match error {
+                BuildError::Repeated { key: Key::Number(key), entries } => {
                     sources::repeated(key, entries.map(place_of))
                 }
-                Flaw::Repeated { key, entries } => {
+                BuildError::Repeated { key, entries } => {
                     sources::repeated_text(key, entries.map(place_of))
                 }
-                _ => flaw.to_string(),
+                _ => error.to_string(),
             });
         };
         sources::start_at(&mut axes, origin)?;

@@ -4,7 +4,7 @@
 use dabiao_codegen::builder::{self, Column, Numbers, Points, Scalar, Text};
 
 use super::{Gathered, heading_for};
-use crate::batch::table::{Builder, Flaw};
+use crate::batch::table::{BuildError, Builder};
 use crate::tools::sources::Loaded;
 use crate::tools::sources::place::Place;
 
@@ -23,9 +23,9 @@ pub(super) fn gather(loaded: Loaded) -> Result<Gathered, String> {
     let place_of =
         move |entry: usize| key_places.get(entry).copied().unwrap_or(Place::Entry(entry));
     for entry in 0..columns[0].count() {
-        let here = |flaw: Flaw| place_of(entry).say(flaw);
+        let here = |error: BuildError| place_of(entry).say(error);
         // A default has no key.
-        let pushed: Option<Result<(), Flaw>> = match &points {
+        let pushed: Option<Result<(), BuildError>> = match &points {
             Points::Grid(_) | Points::Formula(_) => None,
             Points::Keys(keys) => {
                 keys.get(entry).map(|keys| builder.push_keys(*keys.start(), *keys.end()))

@@ -1,9 +1,13 @@
 //! Runs the real binaries.
 
-use std::env;
+#[path = "../../../codegen/tests/generator/compiled/compilers.rs"]
+mod compilers;
+
 use std::path::Path;
-use std::process::Command;
 use std::time::Duration;
+
+pub use compilers::strict_rustc;
+use compilers::{NEEDS, command};
 
 pub const DABIAO: &str = env!("CARGO_BIN_EXE_dabiao");
 pub const DABIAO_GEN: &str = env!("CARGO_BIN_EXE_dabiao-gen");
@@ -12,37 +16,6 @@ pub struct Ran {
     pub status: Option<i32>,
     pub out: String,
     pub err: String,
-}
-
-const NEEDS: &str = "The tests need cc, c++ and python3, or others named by CC, CXX and PYTHON.";
-
-/// The command for a program. `cc`, `c++`, `rustc` and `python3` are chosen by the usual variables.
-fn command(program: &str) -> Command {
-    let (choice, flags) = match program {
-        "cc" => ("CC", Some("CFLAGS")),
-        "c++" => ("CXX", Some("CXXFLAGS")),
-        "rustc" => ("RUSTC", None),
-        "python3" => ("PYTHON", None),
-        _ => return Command::new(program),
-    };
-    let [chosen, flags] = [Some(choice), flags]
-        .map(|name| name.and_then(|name| env::var(name).ok()).unwrap_or_default());
-    // As in Make, a choice such as `ccache gcc` is several words. A path may have spaces, though.
-    let mut words = chosen.split_whitespace();
-    let mut command = if Path::new(&chosen).is_file() {
-        Command::new(&chosen)
-    } else {
-        let mut command = Command::new(words.next().unwrap_or(program));
-        command.args(words);
-        command
-    };
-    command.args(flags.split_whitespace());
-    command
-}
-
-/// The compiler for Rust that must have no warnings. CI chooses clippy-driver.
-pub fn strict_rustc() -> String {
-    env::var("DABIAO_TEST_RUSTC").unwrap_or("rustc".to_owned())
 }
 
 pub fn run_in(folder: &Path, program: &str, arguments: &str, input: impl Into<Vec<u8>>) -> Ran {

@@ -2,8 +2,8 @@
 //! machine.
 
 mod random;
-#[allow(dead_code)]
-#[path = "../../../tests/compiled/tools.rs"]
+#[allow(dead_code, unused_imports)]
+#[path = "../../../tests/generator/compiled/tools.rs"]
 mod tools;
 
 use std::fmt::Write;

@@ -1,5 +1,6 @@
 //! Whether a user's function gives the table's values.
 
+use dabiao_codegen::Accuracy;
 use dabiao_codegen::builder::{Builder, Column, Numbers, Scalar};
 
 use super::PATIENCE;
@@ -9,15 +10,15 @@ use crate::tools::compiled::evaluate::{self, Answers};
 use crate::tools::compiled::harness::Harness;
 use crate::tools::sources::literals::Number;
 
-/// Gives how many points agree. `bound` is the error allowed.
+/// Gives how many points agree.
 pub(super) fn check(
     harness: &Harness,
     given: &Builder,
     points: &Probes<'_>,
-    bound: f64,
+    accuracy: Option<Accuracy>,
 ) -> Result<usize, Error> {
     let answers = Answers::at(|| points.to_check().map(|(point, _)| point), harness, PATIENCE)?;
-    agree(given, points, &answers, bound)?;
+    agree(given, points, &answers, accuracy)?;
     let count: usize = answers.count();
     answers.failure.map_or(Ok(count), Err)
 }
@@ -26,10 +27,16 @@ fn agree(
     given: &Builder,
     points: &Probes<'_>,
     answers: &Answers,
-    bound: f64,
+    accuracy: Option<Accuracy>,
 ) -> Result<(), String> {
     let field: &Column = &given.columns[0];
     for ((point, place), at) in points.to_check().zip(0..answers.count()) {
+        let size: f64 = match &field.numbers {
+            Numbers::Whole(all) => all[place].abs() as f64,
+            Numbers::Real(all) => all[place].abs(),
+        };
+        let bound: f64 =
+            accuracy.map_or(0.0, |allowed| allowed.bound.max(allowed.relative_bound * size));
         let Some([found, wanted]) = difference(field, place, &answers.number(at), bound) else {
             continue;
         };

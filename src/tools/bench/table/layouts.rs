@@ -1,6 +1,6 @@
 //! The few layouts of a table that are timed.
 
-use dabiao_codegen::{Error, Lookup, Options, Table, TradeOff, TradeOffs};
+use dabiao_codegen::{Accuracy, Error, Lookup, Options, Table, TradeOff, TradeOffs};
 
 use crate::tools::bench::clock;
 use crate::tools::bench::statistics::Estimate;
@@ -11,7 +11,8 @@ pub(crate) struct Layouts {
     pub chosen: usize,
     /// The nanoseconds to find the chosen one, and to verify it.
     pub generation: Estimate,
-    pub(super) allowed_error: f64,
+    /// `None` for an exact table.
+    pub(super) accuracy: Option<Accuracy>,
 }
 
 pub(crate) struct Layout {
@@ -37,7 +38,7 @@ impl Layouts {
             all: Vec::new(),
             chosen: 0,
             generation: Estimate::of_few(vec![(search + verification).as_nanos() as f64]),
-            allowed_error: lookup.accuracy().map_or(0.0, |accuracy| accuracy.bound),
+            accuracy: lookup.accuracy(),
         };
         for one in trade_offs.iter() {
             let lookup: Lookup = if std::ptr::eq(one, chosen) {

@@ -16,8 +16,8 @@ use super::rounds::COLD_ROUNDS;
 use super::statistics::Estimate;
 use super::timing::Timing;
 use crate::tools::compiled::function::Function;
-use crate::tools::compiled::harness::{Harness, Run};
-use crate::tools::compiled::{Compiler, Dialect, Error};
+use crate::tools::compiled::harness::{Harness, Outcome};
+use crate::tools::compiled::{CompiledLanguage, Compiler, Error};
 
 /// How long the harness may go without a result.
 const PATIENCE: Duration = Duration::from_secs(5);
@@ -58,7 +58,7 @@ pub(crate) fn compare(
     let points = Probes::new(given);
     let (mut harness, rival): (Harness, Option<&Function<'_>>) = match opponent {
         Opponent::Nobody(compiler) => {
-            (Harness::new(compiler.clone(), Dialect::C, points.dimensions())?, None)
+            (Harness::new(compiler.clone(), CompiledLanguage::C, points.dimensions())?, None)
         }
         Opponent::Other(rival) | Opponent::Source(rival) => {
             (rival.harness(points.dimensions())?, Some(rival))
@@ -72,7 +72,7 @@ pub(crate) fn compare(
         Opponent::Nobody(_) => None,
         Opponent::Source(_) => Some(points.to_check().count()),
         Opponent::Other(rival) => {
-            let checked = check::check(&harness, given, &points, layouts.allowed_error);
+            let checked = check::check(&harness, given, &points, layouts.accuracy);
             Some(checked.map_err(|error| error.about(rival.path))?)
         }
     };
@@ -107,7 +107,7 @@ fn time(
     contenders: usize,
 ) -> Result<Vec<[Estimate; 3]>, Error> {
     harness.link(&sources::driver())?;
-    let run: Run = harness.run("time", points.to_time().into_iter(), 2 * PATIENCE)?;
+    let run: Outcome = harness.run("time", points.to_time().into_iter(), 2 * PATIENCE)?;
     let mut rounds: Vec<[Vec<f64>; 3]> = vec![Default::default(); contenders];
     let mut record = |line: &str| {
         let mut words = line.split(' ');

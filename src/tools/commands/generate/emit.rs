@@ -5,7 +5,7 @@ use dabiao_codegen::game::{Detail, MAX_BOUND, MAX_DECIMALS, ProvedTable};
 use dabiao_codegen::{Error, Lookup, Name, Target, rod, snowman};
 
 use super::Subject;
-use super::export::{Command, Export};
+use super::export::{Command, Export, Language};
 use crate::game::MAX_ENERGY;
 use crate::tools::commands::Failure;
 use crate::tools::commands::progress::Progress;
@@ -37,7 +37,7 @@ pub(super) fn run(arguments: Arguments) -> Result<(), Failure> {
     if problem != Subject::Game && max.or(decimals).is_some() {
         return Err(Failure::Usage("--max and --decimals apply only to the game".to_owned()));
     }
-    if export.is_csv() {
+    if export.language()? == Language::Csv {
         let refusal: &str = match problem {
             Subject::Rod => "rod takes numbers of any length, so it has no plain table for a CSV",
             Subject::Snowman => {

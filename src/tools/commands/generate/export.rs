@@ -11,13 +11,14 @@ use crate::tools::commands::Failure;
 use crate::tools::commands::recorded::{Recorded, word};
 use crate::tools::commands::streams::{self, Destination};
 use crate::tools::files;
-use crate::tools::files::fingerprint::{self, Source, Standing};
+use crate::tools::files::fingerprint::{self, Origin, Standing};
+use crate::tools::sources::literals;
 
 #[derive(Args)]
 pub(super) struct Export {
-    /// The language to write
+    /// The language to write [default: that of -o, such as .h, .rs or .py]
     #[arg(long)]
-    lang: Language,
+    lang: Option<Language>,
 
     /// Write to this file instead of standard output
     #[arg(short, long, value_name = "FILE")]
@@ -48,7 +49,7 @@ pub(super) struct Tuning {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-enum Language {
+pub(super) enum Language {
     Rust,
     C,
     Python,
@@ -71,12 +72,15 @@ impl Export {
         files::named_file(self.output.as_deref())
     }
 
-    pub fn is_csv(&self) -> bool {
-        self.lang == Language::Csv
-    }
-
-    pub fn is_c(&self) -> bool {
-        self.lang == Language::C
+    pub fn language(&self) -> Result<Language, Failure> {
+        let of_file = |path: &Path| match literals::Language::of_file(path) {
+            Some(literals::Language::C) => Some(Language::C),
+            Some(literals::Language::Rust) => Some(Language::Rust),
+            Some(literals::Language::Python) => Some(Language::Python),
+            _ => path.extension()?.eq_ignore_ascii_case("csv").then_some(Language::Csv),
+        };
+        let advice: &str = "give --lang, or a file at -o that ends in .h, .rs or .py";
+        self.lang.or_else(|| of_file(self.file()?)).ok_or_else(|| Failure::Usage(advice.to_owned()))
     }
 
     /// A CSV has no place for a fingerprint, so its check compares the text.
@@ -105,7 +109,7 @@ impl Export {
         let (verb, subject) = (command.verb, command.subject.map(movable));
         let options: Recorded = Recorded::default()
             .with([
-                ("--lang", Some(word(self.lang))),
+                ("--lang", Some(word(self.language()?))),
                 ("--section", self.section.as_ref().map(Section::to_string)),
                 ("--target", self.tuning.target.as_ref().map(Target::to_string)),
             ])
@@ -114,10 +118,10 @@ impl Export {
         // One input has many spellings, so its values stand for it.
         let mut values = values.into_iter().peekable();
         let named: &str = subject.as_deref().filter(|_| values.peek().is_none()).unwrap_or("");
-        let source = Source::new([verb, named].into_iter().chain(options.words()), values);
+        let origin = Origin::new([verb, named].into_iter().chain(options.words()), values);
         let opening = ["dabiao-gen", verb].into_iter().chain(command.subject_option);
         let words = opening.chain(subject.as_deref()).chain(options.words()).map(str::to_owned);
-        Ok(Printer { export: self, print: self.language()?, words: words.collect(), source })
+        Ok(Printer { export: self, print: self.print()?, words: words.collect(), origin })
     }
 
     /// Only a file that is written needs its `lookup`. The `report` is told that file's size. It
@@ -161,8 +165,8 @@ impl Export {
         }
     }
 
-    fn language(&self) -> Result<fn(&Lookup) -> String, Failure> {
-        let refusal: &str = match self.lang {
+    fn print(&self) -> Result<fn(&Lookup) -> String, Failure> {
+        let refusal: &str = match self.language()? {
             Language::Rust => return Ok(Lookup::to_rust),
             Language::C => return Ok(Lookup::to_c),
             Language::Python if self.section.is_none() => return Ok(Lookup::to_python),
@@ -180,18 +184,18 @@ pub(super) struct Printer<'a> {
     print: fn(&Lookup) -> String,
     /// The command that the file records.
     words: Vec<String>,
-    source: Source,
+    origin: Origin,
 }
 
 impl Printer<'_> {
     fn check(&self, path: &Path) -> Result<(), Failure> {
-        check(path, |stored| Ok(fingerprint::standing(stored, self.source)))
+        check(path, |stored| Ok(fingerprint::standing(stored, self.origin)))
     }
 
     pub fn text(&self, lookup: Lookup) -> String {
         let lookup: Lookup = self.export.section.iter().cloned().fold(lookup, Lookup::in_section);
         let lookup: Lookup = if self.export.tuning.compact { lookup.compact() } else { lookup };
-        fingerprint::marked(&(self.print)(&lookup.made_by(&self.words)), self.source)
+        fingerprint::marked(&(self.print)(&lookup.made_by(&self.words)), self.origin)
     }
 }
 

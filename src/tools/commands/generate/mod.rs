@@ -5,6 +5,7 @@ mod emit;
 mod explain;
 mod export;
 mod pack;
+mod recipe;
 mod scan;
 mod solve;
 
@@ -21,6 +22,7 @@ use clap_complete::Shell;
 use super::queries::Queries;
 use super::{Failure, print_completions, run_program};
 use crate::batch::Problem;
+use pack::help::GroupedByJob;
 
 /// Solves queries without tables, and generates tables as standalone Rust, C or Python
 #[derive(Parser)]
@@ -31,8 +33,8 @@ use crate::batch::Problem;
     after_help = "\
 Examples:
   dabiao-gen solve game 3 100 90
-  dabiao-gen emit game --lang c -o dabiao_game.h
-  dabiao-gen pack sine.txt --lang rust --name sine -o sine.rs
+  dabiao-gen emit game -o dabiao_game.h
+  dabiao-gen pack squares.txt -o square.rs
   dabiao-gen scan firmware.elf
   dabiao-gen explain game 1 3 3
   dabiao-gen bench
@@ -57,45 +59,19 @@ Examples:
     /// Write a built-in table and its lookup as one self-contained file
     #[command(after_help = "\
 Examples:
-  dabiao-gen emit game --lang c -o dabiao_game.h
-  dabiao-gen emit game --lang rust --max 20 --decimals 3 -o game.rs --check")]
+  dabiao-gen emit game -o dabiao_game.h
+  dabiao-gen emit game --lang rust --max 20 --decimals 3")]
     Emit(emit::Arguments),
 
     /// Pack a table of your own, from a file, a formula or a function, and write it with its lookup
-    #[command(after_help = "\
-A formula has + - * / % ^, comparisons, && || !, condition ? a : b, the constants pi, tau and e, and
-functions such as sin, atan2, exp, ln, log10, sqrt, abs, floor, min and clamp. Angles are in radians.
-Without --max-error, values are rounded half to even.
-
-Examples:
-  dabiao-gen pack sine.txt --lang c --name sine -o sine.h --target avr --report
-  dabiao-gen pack gamma.txt --lang c --name gamma --target cortex-m0 \\
-    --max-bytes 512
-  dabiao-gen pack curve.csv --column celsius --lang rust --name thermistor
-  dabiao-gen pack volts.txt --scale 1000 --lang c --name millivolts
-  dabiao-gen pack --formula '32767*sin(2*pi*x/32768)' --domain x=0..32767 \\
-    --max-error 1.5 --lang c --name sine
-  dabiao-gen pack --formula 'hypot(x, y)' --domain x=-8..7 --domain y=-8..7 \\
-    --lang rust --name distance
-  dabiao-gen pack type-k.csv --points --inverse --scale 10,1000 \\
-    --max-error 0.1% --monotone --lang c --name k
-  dabiao-gen pack ntc.h --points --outside clamp --prefer size --lang c --name t
-  dabiao-gen pack type-k.txt --origin -270 --type f32 --lang c --name millivolts
-  dabiao-gen pack ntc.cpp --cc 'avr-gcc -mmcu=atmega328p -Iinclude' --points \\
-    --lang c --name ntc
-  dabiao-gen pack firmware.elf --array sine --with count,copy --lang c --name s
-  dabiao-gen pack --function solve.cpp --domain n=0..9999 --max-source 60000 \\
-    --compact --lang c --name answer
-  dabiao-gen pack font.mem --radix 16 --type u8 --lang c --name font
-  dabiao-gen pack notes.csv --column hertz --column colour --scale 100,1 \\
-    --labels --lang c --name note
-  dabiao-gen pack endgame.txt --shape 64,64,64 --dont-care x --lang c \\
-    --name moves
-  dabiao-gen pack can.csv --keys --key-column id --column handler --labels \\
-    --default drop --lang c --name route
-  dabiao-gen pack Scripts.txt --format ucd --lang rust --name script
-  dabiao-gen pack PropList.txt --format ucd --property White_Space \\
-    --lang rust --name space")]
+    #[command(
+        grouped_by_job(),
+        after_help = "\
+A formula has + - * / % ^, comparisons, && || !, bit operators, a ? b : c, the
+constants pi, tau and e, and functions such as sin, atan2, exp, ln, sqrt, abs,
+floor, min and clamp. Angles are in radians. Without an error to allow, values
+are rounded half to even."
+    )]
     Pack(Box<pack::Arguments>),
 
     /// List the constant arrays of a firmware image, by the flash that packing would save

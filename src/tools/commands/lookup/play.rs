@@ -99,7 +99,7 @@ fn ask(lines: &mut Lines<impl Read>, energy: u32) -> Result<Option<u32>, Failure
         if typed.eq_ignore_ascii_case(b"q") || typed.eq_ignore_ascii_case(b"quit") {
             return Ok(None);
         }
-        match number::digits(typed).ok().and_then(|digits| number::value(&digits)) {
+        match number::unsigned(typed) {
             Some(amount) if (1..=energy.into()).contains(&amount) => {
                 return Ok(Some(amount as u32));
             }

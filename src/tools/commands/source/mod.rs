@@ -68,7 +68,7 @@ pub(super) enum OutsideRule {
 }
 
 impl Arguments {
-    /// Those of a file that no compiler reads.
+    /// The arguments for a file that no compiler reads.
     pub fn of_file(path: &Path, contents: Contents, dialect: Dialect, decimal_comma: bool) -> Self {
         let (formula, function, cc, timeout, domain) = Default::default();
         let file: Option<PathBuf> = Some(path.to_owned());
@@ -163,7 +163,7 @@ impl Arguments {
         self.contents.radix.filter(|&radix| radix != 10)
     }
 
-    /// All but the dialect, in the order that fingerprints have them in.
+    /// All the options but the dialect, in the order that fingerprints have them in.
     pub fn recorded(&self) -> Recorded {
         let type_names: Vec<String> = self
             .contents

@@ -7,6 +7,7 @@ use dabiao_codegen::builder::{Points, Scalar, Text, TextBudget};
 use num::BigRational;
 
 use super::super::fields::{FieldReader, Fields};
+use super::super::labels::NO_LABELS;
 use super::super::literals::{Item, Number};
 use super::super::loaded::grid;
 use super::super::place::Place;
@@ -147,7 +148,7 @@ fn fields<'a>(
     let have_words: Vec<bool> = columns.iter().map(has_words).collect();
     let is_labelled: bool = options.has_labels;
     if is_labelled && columns.len() > 1 && !have_words.contains(&true) {
-        return Err("--labels is given, but every column holds only numbers or truths".to_owned());
+        return Err(NO_LABELS.to_owned());
     }
     let has_labels = |(field, &has_words): (usize, &bool)| {
         is_labelled && (columns.len() == 1 || (has_words && !options.has_text_in(field)))

@@ -88,7 +88,7 @@ fn type_in_doubt<'a>(
     definitions: &Definitions<'a>,
     is_for_avr: bool,
 ) -> Result<Option<SourceError>, SourceError> {
-    let (tokens, entries) = (&declaration.type_tokens, &array.entries);
+    let (tokens, entries) = (&declaration.type_tokens, array.entries.distinct());
     let words: Vec<&str> = definitions.expand(tokens).unwrap_or_default();
     let mut alternatives = words.iter().flat_map(|word| definitions.alternatives(word));
     if let Some((place, _)) = alternatives.find_map(|ty| remarks::first_to_differ(entries, ty)) {

@@ -21,7 +21,7 @@ pub(super) struct Definitions<'a> {
 }
 
 impl<'a> Definitions<'a> {
-    /// Those above `end`.
+    /// The definitions above `end`.
     pub fn gather(mut lexer: Lexer<'a>, end: usize) -> Self {
         let mut all = Self { meanings: BTreeMap::new(), language: lexer.language };
         while let Some(token) = lexer.next().filter(|token| token.place < end) {

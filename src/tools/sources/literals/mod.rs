@@ -11,6 +11,7 @@ mod character;
 mod declared;
 mod definitions;
 mod element;
+mod entries;
 mod find;
 mod language;
 mod lexer;
@@ -24,6 +25,7 @@ mod types;
 use std::cell::OnceCell;
 use std::rc::Rc;
 
+use entries::Entries;
 use find::{Declaration, MOST_ARRAYS};
 pub(crate) use language::Language;
 use lexer::{Lexer, Token};
@@ -39,8 +41,7 @@ const ASK_THE_COMPILER: &str = "have your compiler read the file, with --cc cc";
 
 pub(crate) struct Array {
     pub shape: Vec<usize>,
-    /// The elements, in row-major order.
-    pub entries: Vec<Element>,
+    pub entries: Entries,
     /// The doubts that were too slight to refuse the array for.
     pub notes: Vec<SourceError>,
     /// The place of its declaration, if that gives it integers with a sign.
@@ -48,7 +49,7 @@ pub(crate) struct Array {
 }
 
 impl Array {
-    fn new(shape: Vec<usize>, entries: Vec<Element>) -> Self {
+    fn new(shape: Vec<usize>, entries: Entries) -> Self {
         Self { shape, entries, notes: Vec::new(), signed_at: None }
     }
 }

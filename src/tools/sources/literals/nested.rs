@@ -2,6 +2,7 @@
 
 use super::Language::{C, Json, Python, Rust};
 use super::element::{self, ElementReader};
+use super::entries::Entries;
 use super::lexer::{Lexer, Token};
 use super::{Array, Element, MOST_DIMENSIONS, SourceError, too_deep, too_many};
 
@@ -10,7 +11,8 @@ pub(super) fn read<'a>(
     elements: ElementReader<'a>,
     most: usize,
 ) -> Result<Array, SourceError> {
-    let mut reader = Reader { lexer, elements, most, entries: Vec::new(), shape: Vec::new() };
+    let mut reader =
+        Reader { lexer, elements, most, entries: Entries::default(), shape: Vec::new() };
     reader.list(0)?;
     Ok(Array::new(reader.shape, reader.entries))
 }
@@ -19,7 +21,7 @@ struct Reader<'a, 'b> {
     lexer: &'b mut Lexer<'a>,
     elements: ElementReader<'a>,
     most: usize,
-    entries: Vec<Element>,
+    entries: Entries,
     /// A size is 0 until the first list at its depth has closed.
     shape: Vec<usize>,
 }
@@ -104,7 +106,7 @@ impl<'a> Reader<'a, '_> {
         if length.saturating_mul(times) > self.most - start {
             return Err(too_many(first.place, self.most));
         }
-        (1..times).for_each(|_| self.entries.extend_from_within(start..start + length));
+        self.entries.repeat_from(start, times);
         Ok(times)
     }
 }

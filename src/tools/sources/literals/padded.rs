@@ -1,6 +1,7 @@
 //! A C initialiser, whose declaration gives the shape: zeros fill what it leaves out.
 
 use super::element::{self, ElementReader};
+use super::entries::Entries;
 use super::lexer::{Lexer, Token};
 use super::types::Type;
 use super::{ASK_THE_COMPILER, Array, Element, Item, Number, SourceError, too_many};
@@ -22,7 +23,7 @@ pub(super) fn read<'a>(
     if capacity(levels) > most {
         return Err(too_many(lexer.peek().place, most));
     }
-    let mut reader = Reader { lexer, elements, most, entries: Vec::new() };
+    let mut reader = Reader { lexer, elements, most, entries: Entries::default() };
     reader.braces(levels, levels[0].is_wrapped)?;
     let rows: usize = reader.entries.len() / capacity(&levels[1..]);
     let shape: Vec<usize> = levels.iter().map(|level| level.size.unwrap_or(rows)).collect();
@@ -37,7 +38,7 @@ struct Reader<'a, 'b> {
     lexer: &'b mut Lexer<'a>,
     elements: ElementReader<'a>,
     most: usize,
-    entries: Vec<Element>,
+    entries: Entries,
 }
 
 impl<'a> Reader<'a, '_> {
@@ -90,7 +91,7 @@ impl<'a> Reader<'a, '_> {
                 let is_boolean: bool = self.elements.declared == Type::Bool;
                 let number: Number =
                     if is_boolean { Number::Truth(false) } else { Number::Whole(0) };
-                self.entries.resize(
+                self.entries.fill_to(
                     start + length,
                     Element { item: Item::Number(number), place: open.place },
                 );

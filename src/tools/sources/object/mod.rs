@@ -36,7 +36,7 @@ pub(crate) fn is_object(opening: &[u8]) -> bool {
 }
 
 pub(crate) struct Image<'a> {
-    /// Those that are arrays, each once.
+    /// The variables that are arrays, each once.
     pub variables: Vec<Variable<'a>>,
     /// The name and size of each constant that has no debug information.
     pub undescribed: Vec<(&'a str, u64)>,

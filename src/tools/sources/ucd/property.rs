@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 use std::ops::RangeInclusive;
 
+use super::super::literals::listed;
 use super::records::{LAST_CODE_POINT, Record, Records};
 use crate::text::Quoted;
 
@@ -221,10 +222,7 @@ fn distinct<'a>(assignments: &[Assignment<'a>]) -> Vec<&'a str> {
 }
 
 fn listing(names: &[&str]) -> String {
-    const MOST: usize = 60;
     let mut seen: HashSet<&str> = HashSet::new();
-    let names: Vec<&str> = names.iter().copied().filter(|name| seen.insert(name)).collect();
-    let shown = names.iter().take(MOST).map(|name| Quoted(name.as_bytes()).to_string());
-    let rest = (names.len() > MOST).then(|| format!("and {} more", names.len() - MOST));
-    shown.chain(rest).collect::<Vec<String>>().join(", ")
+    let distinct = names.iter().filter(|name| seen.insert(name));
+    listed(distinct.map(|name| Quoted(name.as_bytes()).to_string()).collect())
 }

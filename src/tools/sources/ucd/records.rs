@@ -12,13 +12,13 @@ use crate::text::{Cause, Fault, Line, MAX_LINE_BYTES, Quoted, Separator};
 pub(super) const LAST_CODE_POINT: usize = 0x10_FFFF;
 
 const MOST_ROWS: usize = 1 << 21;
-/// Each may cover every code point.
+/// There are few `@missing` lines, and each may cover every code point.
 const MOST_DEFAULTS: usize = 1000;
 
 pub(super) struct Record {
     pub line: u64,
     pub code_points: RangeInclusive<usize>,
-    /// Those after the code points.
+    /// The fields after the code points.
     pub fields: Vec<String>,
 }
 

@@ -12,10 +12,10 @@ use crate::tools::bench::table::{self, Comparison, Layout, Layouts, MODES, Oppon
 use crate::tools::bench::timing::Timing;
 use crate::tools::commands::failure::{Failure, printable};
 use crate::tools::commands::generate::export::Tuning;
-use crate::tools::commands::generate::pack::Recipe;
+use crate::tools::commands::generate::recipe::Recipe;
 use crate::tools::commands::{progress, streams};
 use crate::tools::compiled::function::Function;
-use crate::tools::compiled::{Compiler, Dialect};
+use crate::tools::compiled::{CompiledLanguage, Compiler};
 use crate::tools::sources::Loaded;
 
 const WORKLOAD: &str = "random queries";
@@ -44,7 +44,9 @@ pub(super) fn run(arguments: &Arguments, is_json: bool) -> Result<(), Failure> {
     let opponent: Opponent<'_> = match (&arguments.against, recipe.source.function()?) {
         (Some(path), _) => Opponent::Other(Function::open(path, None, recipe.source.patience())?),
         (None, Some(function)) => Opponent::Source(function),
-        (None, None) => Opponent::Nobody(Compiler::find(Dialect::C, recipe.source.patience())?),
+        (None, None) => {
+            Opponent::Nobody(Compiler::find(CompiledLanguage::C, recipe.source.patience())?)
+        }
     };
     let loaded: Loaded = recipe.read(tuning, false)?;
     if matches!(loaded.builder.points, Points::Formula(_)) {

@@ -1,10 +1,9 @@
 //! The simplex and its certificate, on games that have tripped other solvers.
 
-mod dense;
-
 use dabiao_codegen::game::{Solver, State};
 use dabiao_codegen::matrix_game::{self, Bracket, Matrix, Solution, Strategy};
-use dense::Dense;
+
+use crate::dense::Dense;
 
 /// A fraction or a decimal, as a numerator and a denominator.
 fn fraction(text: &str) -> (i128, i128) {
@@ -29,7 +28,7 @@ fn awkward_games() -> Vec<(Dense, Bracket)> {
         let matrix = rows.into_iter().map(|row| row.into_iter().map(rescale).collect()).collect();
         (Dense(matrix), rescale(fraction(value)))
     };
-    include_str!("data/matrix-games.txt")
+    include_str!("../data/matrix-games.txt")
         .lines()
         .filter(|line| !line.starts_with('#'))
         .map(parse)

@@ -6,10 +6,8 @@ use std::ops::RangeInclusive;
 
 use dabiao_codegen::{Cell, Error, Goal, Lookup, Options, Table, Target};
 
-#[allow(dead_code)]
-mod compiled;
-
-use compiled::printed_by;
+use crate::compiled;
+use crate::compiled::printed_by;
 
 type Entries = Vec<(RangeInclusive<i128>, i128)>;
 

@@ -5,8 +5,7 @@ use std::ops::RangeInclusive;
 
 use dabiao_codegen::{Error, Options, Outside, Table, Target, Tolerance};
 
-#[allow(dead_code)]
-mod compiled;
+use crate::compiled;
 
 type Axis = RangeInclusive<i128>;
 

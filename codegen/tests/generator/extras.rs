@@ -2,8 +2,7 @@
 
 use dabiao_codegen::{Error, Extra, Lookup, Outside, Table};
 
-#[allow(dead_code)]
-mod compiled;
+use crate::compiled;
 
 fn with_all(table: Table) -> Result<Lookup, Error> {
     table.with(Extra::Count)?.with(Extra::Copy)?.pack()

@@ -4,8 +4,7 @@ use std::fmt::Write;
 
 use dabiao_codegen::{Error, Extra, Goal, Lookup, Options, Outside, Table, Target, Tolerance};
 
-#[allow(dead_code)]
-mod compiled;
+use crate::compiled;
 
 /// Past two whole blocks.
 const LONGEST: usize = 260;

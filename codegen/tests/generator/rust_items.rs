@@ -5,8 +5,7 @@ use std::fs;
 use dabiao_codegen::{Error, Lookup, Table, rod};
 use quote::quote;
 
-#[allow(dead_code)]
-mod compiled;
+use crate::compiled;
 
 fn lookups() -> Result<Vec<Lookup>, Error> {
     let kinds =

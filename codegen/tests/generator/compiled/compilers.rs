@@ -1,13 +1,14 @@
-//! Finds and runs the compilers.
+//! Finds the compilers, for the tests of all three crates.
 
 use std::env;
 use std::path::Path;
 use std::process::Command;
 
-const NEEDS: &str = "The tests need cc, c++ and python3, or others named by CC, CXX and PYTHON.";
+pub const NEEDS: &str =
+    "The tests need cc, c++ and python3, or others named by CC, CXX and PYTHON.";
 
 /// The command for a program. `cc`, `c++`, `rustc` and `python3` are chosen by the usual variables.
-fn command(program: &str) -> Command {
+pub fn command(program: &str) -> Command {
     let (choice, flags) = match program {
         "cc" => ("CC", Some("CFLAGS")),
         "c++" => ("CXX", Some("CXXFLAGS")),
@@ -33,14 +34,4 @@ fn command(program: &str) -> Command {
 /// The compiler for Rust that must have no warnings. CI chooses clippy-driver.
 pub fn strict_rustc() -> String {
     env::var("DABIAO_TEST_RUSTC").unwrap_or("rustc".to_owned())
-}
-
-pub fn run(folder: &Path, program: &str, arguments: &str) -> String {
-    let output = command(program)
-        .args(arguments.split_whitespace())
-        .current_dir(folder)
-        .output()
-        .unwrap_or_else(|error| panic!("cannot start {program}: {error}. {NEEDS}"));
-    assert!(output.status.success(), "{program}: {}", String::from_utf8_lossy(&output.stderr));
-    String::from_utf8(output.stdout).unwrap()
 }

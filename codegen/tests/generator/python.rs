@@ -2,8 +2,7 @@
 
 use dabiao_codegen::{Error, Table};
 
-#[allow(dead_code)]
-mod compiled;
+use crate::compiled;
 
 #[test]
 fn each_kind_of_value_has_its_python_type() -> Result<(), Error> {

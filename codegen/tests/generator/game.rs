@@ -1,14 +1,13 @@
 //! The game's solver, against the rules with none of its shortcuts.
 
-mod dense;
-
 use std::cmp::Ordering;
 use std::collections::HashMap;
 
 use dabiao_codegen::Error;
 use dabiao_codegen::game::{Detail, ProvedTable, Solver, State};
 use dabiao_codegen::matrix_game::{self, Bracket, Matrix};
-use dense::Dense;
+
+use crate::dense::Dense;
 
 fn by_the_simplex(size: (usize, usize), payoff: impl FnMut(usize, usize) -> Bracket) -> Bracket {
     let matrix = Dense::from_fn(size, payoff);

@@ -1,14 +1,13 @@
 //! Compiles and runs the Rust, C and Python that are printed for tables of every kind.
 
-#[allow(dead_code)]
-mod compiled;
-
 use std::ops::RangeInclusive;
 use std::sync::LazyLock;
 
-use compiled::{Results, Subject, run};
 use dabiao_codegen::game::{Detail, ProvedTable};
 use dabiao_codegen::{Options, Table, Target, Value, rod, snowman};
+
+use crate::compiled;
+use crate::compiled::{Results, Subject, run};
 
 struct Sample {
     subject: Subject,

@@ -7,8 +7,7 @@ use dabiao_codegen::{Cell, Error, Extra, Goal, Lookup, Options, Table, Target};
 use fastrand::Rng;
 use quote::quote;
 
-#[allow(dead_code)]
-mod compiled;
+use crate::compiled;
 
 /// What could end or change a literal or a comment, and pairs that differ only as cases do.
 const AWKWARD: [&[u8]; 16] = [

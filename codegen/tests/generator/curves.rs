@@ -2,17 +2,16 @@
 //!
 //! `DABIAO_TEST_SEED=N` tries other curves.
 
-#[allow(dead_code)]
-mod compiled;
-mod shapes;
-
 use std::ops::RangeInclusive;
 use std::sync::{Arc, LazyLock};
 
-use compiled::{Results, Subject};
 use dabiao_codegen::{Accuracy, Error, Options, Table, Target, Tolerance, Value};
 use fastrand::Rng;
-use shapes::Shape;
+
+use crate::compiled;
+use crate::compiled::{Results, Subject};
+use crate::shapes;
+use crate::shapes::Shape;
 
 const CURVES: usize = 6 * shapes::KINDS;
 const TARGETS: [Target; 3] = [Target::Generic, Target::CortexM0, Target::Avr];

@@ -3,13 +3,13 @@
 use std::path::Path;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Dialect {
+pub(crate) enum CompiledLanguage {
     C,
     Cpp,
     Rust,
 }
 
-impl Dialect {
+impl CompiledLanguage {
     /// `None` where the name does not tell, as a header's does not.
     pub fn of_file(path: &Path) -> Option<Self> {
         let extension: &str = path.extension()?.to_str()?;

@@ -1,0 +1,17 @@
+//! The generator through its public API, with the code that it prints compiled and run.
+
+mod compiled;
+mod curves;
+mod dense;
+mod extras;
+mod game;
+mod many;
+mod maps;
+mod matrix_games;
+mod outside;
+mod printed;
+mod python;
+mod rust_items;
+mod shapes;
+mod tables;
+mod texts;

@@ -1,0 +1,52 @@
+//! An array's elements in row-major order.
+//!
+//! A few bytes of source can repeat an element millions of times, so an entry only points to it.
+
+use std::ops::Index;
+
+use super::Element;
+
+#[derive(Default)]
+pub(crate) struct Entries {
+    /// Each element as it is written or implied, once.
+    elements: Vec<Element>,
+    /// For each entry, its place among those. Their number is limited long before it passes 32 bits.
+    order: Vec<u32>,
+}
+
+impl Entries {
+    pub fn len(&self) -> usize {
+        self.order.len()
+    }
+
+    /// The elements in the order of their first entries.
+    pub(super) fn distinct(&self) -> &[Element] {
+        &self.elements
+    }
+
+    pub(super) fn push(&mut self, element: Element) {
+        self.fill_to(self.len() + 1, element);
+    }
+
+    /// Adds this element until there are `length` entries.
+    pub(super) fn fill_to(&mut self, length: usize, element: Element) {
+        if length > self.len() {
+            self.order.resize(length, self.elements.len() as u32);
+            self.elements.push(element);
+        }
+    }
+
+    /// Has the entries from `start` on come so many times in all.
+    pub(super) fn repeat_from(&mut self, start: usize, times: usize) {
+        let end: usize = self.len();
+        (1..times).for_each(|_| self.order.extend_from_within(start..end));
+    }
+}
+
+impl Index<usize> for Entries {
+    type Output = Element;
+
+    fn index(&self, entry: usize) -> &Element {
+        &self.elements[self.order[entry] as usize]
+    }
+}
