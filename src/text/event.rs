@@ -24,9 +24,8 @@ pub(crate) enum Event<'a> {
     Note(Note),
 }
 
-pub(crate) trait Listener: FnMut(Event<'_>) -> Result<(), InputError> {}
-
-impl<F: FnMut(Event<'_>) -> Result<(), InputError>> Listener for F {}
+/// It is not generic, so that the reader is compiled once for all its callers.
+pub(crate) type Listener<'a> = dyn FnMut(Event<'_>) -> Result<(), InputError> + 'a;
 
 pub(crate) struct Row<'a> {
     /// The number of its first line.

@@ -54,11 +54,7 @@ pub(super) struct Preamble {
 
 impl Preamble {
     /// `line` is the scan of the step's line.
-    pub fn read(
-        &mut self,
-        line: Line<'_>,
-        step: &mut Step<'_, impl Listener>,
-    ) -> Result<LineKind, InputError> {
+    pub fn read(&mut self, line: Line<'_>, step: &mut Step<'_>) -> Result<LineKind, InputError> {
         let (request, number, text) = (step.request, step.number, step.raw.text());
         let here = |fault: Fault| fault.on_line(number);
         let takes_empty: bool = request.vocabulary.takes_empty();
@@ -101,11 +97,7 @@ impl Preamble {
     }
 
     /// Takes the line if it is the count: a lone number, where that cannot be a row.
-    pub fn read_count(
-        &mut self,
-        line: Line<'_>,
-        step: &mut Step<'_, impl Listener>,
-    ) -> Result<bool, InputError> {
+    pub fn read_count(&mut self, line: Line<'_>, step: &mut Step<'_>) -> Result<bool, InputError> {
         if !step.request.may_have_count || self.has_count || line.untabbed().width() != 1 {
             return Ok(false);
         }
@@ -129,7 +121,7 @@ impl Preamble {
     pub fn finish(
         &mut self,
         request: &Request<'_>,
-        listener: &mut impl Listener,
+        listener: &mut Listener<'_>,
     ) -> Result<(), InputError> {
         let is_lone_header = self.titles.len() == 1
             && self.candidate.as_ref().is_some_and(|held| held.header.cells > 1);
@@ -147,11 +139,7 @@ impl Preamble {
         self.empty_cell.map_or(Ok(()), |line| Err(only_cell_is_empty().on_line(line)))
     }
 
-    fn read_blank(
-        &mut self,
-        line: Line<'_>,
-        step: &mut Step<'_, impl Listener>,
-    ) -> Result<(), InputError> {
+    fn read_blank(&mut self, line: Line<'_>, step: &mut Step<'_>) -> Result<(), InputError> {
         if line.is_one_empty_cell() {
             self.empty_cell.get_or_insert(step.number);
         }
@@ -214,11 +202,7 @@ impl Preamble {
             || (titles::reads_as_title(line, request) && !has_wanted_value(line, text, request))
     }
 
-    fn read_title(
-        &mut self,
-        line: Line<'_>,
-        step: &mut Step<'_, impl Listener>,
-    ) -> Result<(), InputError> {
+    fn read_title(&mut self, line: Line<'_>, step: &mut Step<'_>) -> Result<(), InputError> {
         let (request, number) = (step.request, step.number);
         let here = |fault: Fault| fault.on_line(number);
         let commented = Header::in_comment(step.raw.text(), request);
@@ -255,11 +239,7 @@ impl Preamble {
     }
 
     /// Decides, at the first row, what the lines above it were.
-    fn settle(
-        &mut self,
-        row: Line<'_>,
-        step: &mut Step<'_, impl Listener>,
-    ) -> Result<Option<Header>, InputError> {
+    fn settle(&mut self, row: Line<'_>, step: &mut Step<'_>) -> Result<Option<Header>, InputError> {
         let (request, text) = (step.request, step.raw.text());
         let header = self.candidate.as_ref().and_then(|held| confirmed(&held.header, row, text));
         let is_pandas = header
@@ -295,7 +275,7 @@ impl Preamble {
         header: Header,
         reading: Line<'_>,
         title: Option<SkippedTitle>,
-        step: &mut Step<'_, impl Listener>,
+        step: &mut Step<'_>,
     ) -> Result<(), InputError> {
         self.release(false, step.listener)?;
         self.candidate = Some(Candidate {
@@ -309,7 +289,7 @@ impl Preamble {
         Ok(())
     }
 
-    fn pass_over(&mut self, step: &mut Step<'_, impl Listener>) -> Result<(), InputError> {
+    fn pass_over(&mut self, step: &mut Step<'_>) -> Result<(), InputError> {
         let Some(held) = &mut self.candidate else { return step.pass_over() };
         if held.following.len() > step.request.longest_line {
             let message = "the rows start too far below this header; move it down to them";
@@ -319,7 +299,7 @@ impl Preamble {
         Ok(())
     }
 
-    fn release(&mut self, is_header: bool, listener: &mut impl Listener) -> Result<(), InputError> {
+    fn release(&mut self, is_header: bool, listener: &mut Listener<'_>) -> Result<(), InputError> {
         let Some(held) = self.candidate.take() else { return Ok(()) };
         if is_header {
             let raw = RawLine::new(&held.bytes);
@@ -333,7 +313,7 @@ impl Preamble {
 }
 
 /// Without a header or a choice of columns, each line is one text.
-fn whole_lines(row: Line<'_>, step: &mut Step<'_, impl Listener>) -> Result<Header, InputError> {
+fn whole_lines(row: Line<'_>, step: &mut Step<'_>) -> Result<Header, InputError> {
     if matches!(row.separator, Separator::Comma | Separator::Semicolon) && row.width() > 1 {
         let (text, option) = (Quoted(row.text), step.request.options.column);
         step.doubt(

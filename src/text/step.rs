@@ -3,16 +3,16 @@
 use super::event::Listener;
 use super::{Cause, Event, Header, InputError, Line, Place, RawLine, Request};
 
-pub(super) struct Step<'a, L> {
+pub(super) struct Step<'a> {
     pub request: &'a Request<'a>,
     pub number: u64,
     pub raw: RawLine<'a>,
     /// It is several lines, which a quoted cell has joined.
     pub is_joined: bool,
-    pub listener: &'a mut L,
+    pub listener: &'a mut Listener<'a>,
 }
 
-impl<L: Listener> Step<'_, L> {
+impl Step<'_> {
     pub fn tell(&mut self, event: Event<'_>) -> Result<(), InputError> {
         (self.listener)(event)
     }

@@ -83,10 +83,13 @@ impl<'a> Listing<'a> {
 
     /// Whether a function reads its text in pieces of so many bits.
     pub fn reads_text_by(&self, bits: u32) -> bool {
+        self.has_expression(|expr| matches!(*expr.node, Node::Bytes(_)) && expr.ty.bits == bits)
+    }
+
+    /// Whether any helper has an expression that passes this test.
+    pub fn has_expression(&self, is_such: impl Fn(&Expr) -> bool) -> bool {
         let mut is_found: bool = false;
         for helper in self.helpers() {
-            let is_such =
-                |expr: &Expr| matches!(*expr.node, Node::Bytes(_)) && expr.ty.bits == bits;
             helper.function.block.walk(&mut |expr| is_found |= is_such(expr));
         }
         is_found

@@ -3,6 +3,7 @@
 //! A printer knows its language's syntax and nothing else: every step comes from the program.
 
 mod c;
+mod identifiers;
 mod listing;
 mod opening;
 mod parts;
@@ -14,6 +15,7 @@ mod spelling;
 #[cfg(test)]
 mod tests;
 
+use identifiers::in_place_of_words;
 use proc_macro2::TokenStream;
 use quote::ToTokens;
 
@@ -26,12 +28,12 @@ impl Lookup {
     /// A lookup that cannot fail also has `NAME_at`, which returns the bare value. So does one
     /// whose indices each cover all of `u8`, `i8`, `u16` or `i16`, and there it takes those types.
     pub fn to_rust(&self) -> String {
-        opening::comment(self, "//") + &rust::formatted(rust::items(self))
+        opening::comment(self, "//") + &rust::formatted(rust::items(&in_place_of_words(self)))
     }
 
     /// A C99 and C++ header with `bool NAME_get(…, NAME_value *out)`, and `NAME_at` as for Rust.
     pub fn to_c(&self) -> String {
-        opening::comment(self, "//") + &c::print(self)
+        opening::comment(self, "//") + &c::print(&in_place_of_words(self))
     }
 
     /// A Python module with `NAME_get(…)`, which returns the value or `None`. It imports nothing
@@ -41,13 +43,13 @@ impl Lookup {
         // Python would take `coding=x` in the command for the file's encoding, unless one comes
         // first.
         let encoding: &str = if comment.contains("coding") { "# coding: utf-8\n" } else { "" };
-        format!("{encoding}{comment}{}", python::print(self))
+        format!("{encoding}{comment}{}", python::print(&in_place_of_words(self)))
     }
 }
 
 /// The items of [`Lookup::to_rust`], without the comment that opens the file.
 impl ToTokens for Lookup {
     fn to_tokens(&self, tokens: &mut TokenStream) {
-        tokens.extend(rust::items(self));
+        tokens.extend(rust::items(&in_place_of_words(self)));
     }
 }

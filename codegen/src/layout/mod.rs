@@ -1,4 +1,4 @@
-//! Lossless ways to store a sequence of integers.
+//! Ways to store a sequence of integers: exactly, or within a [`Corridor`].
 //!
 //! Layouts nest, since each part of one is itself a sequence. Each module holds one layout, and
 //! proposes the [`Plan`]s in which it is outermost. [`search`] keeps the best of them.
@@ -39,7 +39,7 @@ pub(crate) use corridor::{Corridor, Trend};
 pub(crate) use curves::{Survey, curve_plans, smooth_plans};
 pub(crate) use fields::{packed, whole_bytes};
 pub(crate) use fills::{fills, partial, repeating};
-pub(crate) use keys::{Keyed, Leaning, TextFinders, key_plans, plain_key_plan, slot_plans};
+pub(crate) use keys::{Keyed, Leaning, Slots, TextFinders, key_plans, plain_key_plan};
 pub(crate) use plan::Plan;
 pub(crate) use search::choices;
 pub(crate) use texts::TextStore;

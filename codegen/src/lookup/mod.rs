@@ -36,7 +36,7 @@ pub struct Lookup {
     pub(crate) section: Option<Section>,
     pub(crate) command: Option<String>,
     pub(crate) is_compact: bool,
-    /// It parses as one.
+    /// The visibility of the public items in Rust, which has been checked to be one.
     pub(crate) visibility: String,
     /// The lines that stand in for the summary of `NAME_get` in Rust.
     pub(crate) doc: Option<Vec<String>>,
@@ -49,11 +49,11 @@ pub(crate) struct Wrapper {
     pub documentation: fn() -> Vec<String>,
     /// What the estimate of the helper's time is for.
     pub unit_of_work: &'static str,
-    /// Is given the private module, the helper, and the type of its arguments and its result.
+    /// Writes it in Rust, from the private module, the helper, and the type of its arguments and its result.
     pub rust: fn(&Ident, &Ident, IntType) -> RustWrapper,
-    /// Is given the names of the function, of the helper and of the macro that casts.
+    /// Writes it in C, from the names of the function, of the helper and of the macro that casts.
     pub c: fn(&str, &str, &str) -> String,
-    /// Is given the name of the helper. Returns the parameters and the body.
+    /// Writes its parameters and its body in Python, from the name of the helper.
     pub python: fn(&str) -> [String; 2],
 }
 

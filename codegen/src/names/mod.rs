@@ -5,7 +5,7 @@ mod identifiers;
 use std::fmt;
 use std::str::FromStr;
 
-pub(crate) use identifiers::{field_names, label_names};
+pub(crate) use identifiers::{check_labels_differ, identifier};
 
 use crate::Error;
 

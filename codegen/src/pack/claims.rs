@@ -32,7 +32,7 @@ impl Table {
         };
         let listing = self.has(Extra::Entries).then(|| self.list_entries(&mut program, target));
         if self.has(Extra::Text) {
-            let spellings = self.record.spellings.iter().map(|label| label.as_bytes().to_vec());
+            let spellings = self.record.labels.iter().map(|label| label.as_bytes().to_vec());
             TextStore::plain(&Rc::new(spellings.collect()), target).add_to(
                 &mut program,
                 Purpose::Spellings,

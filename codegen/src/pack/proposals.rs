@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::options::Criteria;
 use super::scheme::{Scheme, Stored};
-use crate::layout::{self, Keyed, Plan, TextFinders, TextStore, Values, choices};
+use crate::layout::{self, Keyed, Plan, Slots, TextFinders, TextStore, Values, choices};
 use crate::program::{Interval, Scalar};
 use crate::table::{Allowed, Entries, Field, Runs};
 use crate::{Table, Target};
@@ -85,13 +85,15 @@ impl Table {
             Entries::Grid => self.dense_schemes(&self.axes.lengths(), target, store),
             Entries::Runs(runs) => {
                 let map: Map = self.map(runs);
+                let slots: Option<Slots> = Slots::of(map.keyed(&[], 0));
                 let find = |values: &[i64], absent: i64| {
-                    layout::key_plans(map.keyed(values, absent), target, room)
+                    layout::key_plans(map.keyed(values, absent), slots.as_ref(), target, room)
                 };
                 let mut schemes: Vec<Scheme> = self.keyed_schemes(&map.entries, find, store);
-                let by_slot = has_fields.then(|| layout::slot_plans(map.keyed(&[], 0), target));
-                if let Some((plans, runs)) = by_slot.flatten() {
-                    let entries: Vec<usize> = runs.iter().map(|&run| map.entries[run]).collect();
+                if let Some(slots) = slots.filter(|_| has_fields) {
+                    let plans: Vec<Plan> = slots.slot_plans(map.domain, target);
+                    let entries: Vec<usize> =
+                        slots.runs.iter().map(|&run| map.entries[run]).collect();
                     schemes.extend(self.with_fields_at_rows(plans, &entries, store));
                 }
                 schemes

@@ -36,7 +36,8 @@ pub enum Pattern {
     Array(Box<Pattern>, usize),
 }
 
-/// The shape of what a lookup returns. All names in it are safe identifiers.
+/// The shape of what a lookup returns. Its labels and field names are the user's own words, until they
+/// are printed.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Record {
     pub pattern: Pattern,
@@ -48,8 +49,6 @@ pub(crate) struct Record {
     pub labels: Vec<String>,
     /// The user's Rust enum that has them.
     pub labels_path: Option<String>,
-    /// The labels as they were given.
-    pub spellings: Vec<String>,
     /// The texts or the expressions, which all scalars of their kind share. No two are the same.
     pub texts: Rc<Vec<Text>>,
     /// Whether the texts were given as bytes, or some is not UTF-8.

@@ -206,6 +206,7 @@ impl Table {
 }
 
 fn shares_labels(own: &Record, other: &Record) -> bool {
-    other.labels.is_empty()
-        || (&own.labels, &own.labels_path) == (&other.labels, &other.labels_path)
+    let [own_names, other_names] = [own, other]
+        .map(|record| record.labels.iter().map(|label| crate::names::identifier(label)));
+    other.labels.is_empty() || (own_names.eq(other_names) && own.labels_path == other.labels_path)
 }

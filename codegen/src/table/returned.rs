@@ -48,9 +48,8 @@ impl Table {
     /// Names the labels. The numbers of the fields that have them must all be places among these.
     pub(super) fn with_labels(mut self, texts: &[impl AsRef<str>]) -> Result<Self, Error> {
         Error::unless_within("the number of labels", texts.len() as u128, 1, MOST_LABELS as u128)?;
-        self.record.labels = names::label_names(texts)?;
-        self.record.spellings = texts.iter().map(|text| text.as_ref().to_owned()).collect();
-        Ok(self)
+        self.record.labels = texts.iter().map(|text| text.as_ref().to_owned()).collect();
+        names::check_labels_differ(&self.record.labels).map(|()| self)
     }
 
     /// Returns a tuple of what these tables return, under the name of the first. Each part is
@@ -102,7 +101,7 @@ impl Table {
         let texts: Vec<_> = names.into_iter().take(MOST_FIELDS + 1).collect();
         let count = self.record.pattern.parts().len() as u128;
         Error::unless_within("the number of names", texts.len() as u128, count, count)?;
-        self.record.field_names = names::field_names(&texts);
+        self.record.field_names = texts.iter().map(|text| text.as_ref().to_owned()).collect();
         Ok(self)
     }
 

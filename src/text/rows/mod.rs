@@ -99,7 +99,7 @@ impl<'a> Rows<'a> {
     pub fn read(
         &mut self,
         raw: RawLine<'_>,
-        listener: &mut impl Listener,
+        listener: &mut Listener<'_>,
     ) -> Result<(), InputError> {
         self.lines += 1;
         let request = self.request;
@@ -121,7 +121,7 @@ impl<'a> Rows<'a> {
     }
 
     /// Takes the LF of a CRLF whose line has been read already.
-    pub fn read_line_feed(&mut self, listener: &mut impl Listener) -> Result<(), InputError> {
+    pub fn read_line_feed(&mut self, listener: &mut Listener<'_>) -> Result<(), InputError> {
         if let Some(open) = &mut self.open {
             open.bytes.push(b'\n');
             return Ok(());
@@ -131,7 +131,7 @@ impl<'a> Rows<'a> {
     }
 
     /// Checks that the input may end here.
-    pub fn finish(&mut self, listener: &mut impl Listener) -> Result<(), InputError> {
+    pub fn finish(&mut self, listener: &mut Listener<'_>) -> Result<(), InputError> {
         match (&self.open, &mut self.preamble) {
             (Some(open), _) => Err(open.unclosed("never closes")),
             (_, Some(preamble)) if self.header.is_none() => preamble.finish(self.request, listener),
@@ -140,7 +140,7 @@ impl<'a> Rows<'a> {
     }
 
     /// Reads a line, or all the lines of an open row.
-    fn read_whole(&mut self, step: &mut Step<'_, impl Listener>) -> Result<(), InputError> {
+    fn read_whole(&mut self, step: &mut Step<'_>) -> Result<(), InputError> {
         let (number, text) = (step.number, step.raw.text());
         let here = |fault: Fault| fault.on_line(number);
         if !self.has_begun() && self.header.is_none() {
@@ -181,7 +181,7 @@ impl<'a> Rows<'a> {
     }
 
     /// Deals with the top of the file and of each header. Returns whether the line is left to read.
-    fn read_above_row(&mut self, step: &mut Step<'_, impl Listener>) -> Result<bool, InputError> {
+    fn read_above_row(&mut self, step: &mut Step<'_>) -> Result<bool, InputError> {
         let (text, mut scratch) = (step.raw.text(), Vec::<u8>::new());
         let line = self.request.scan(text, &mut scratch);
         match (&mut self.preamble, &self.header) {
@@ -229,7 +229,7 @@ impl<'a> Rows<'a> {
         &mut self,
         cells: Line<'_>,
         picked: Picked<'_>,
-        step: &mut Step<'_, impl Listener>,
+        step: &mut Step<'_>,
     ) -> Result<(), InputError> {
         let takes_empty: bool = self.request.vocabulary.takes_empty();
         self.last_width = if takes_empty { picked.cells } else { picked.width };

@@ -21,7 +21,7 @@ impl Rows<'_> {
     pub(super) fn is_row_despite_hash(
         &self,
         cells: Line<'_>,
-        step: &mut Step<'_, impl Listener>,
+        step: &mut Step<'_>,
     ) -> Result<bool, InputError> {
         if self.request.has_comments.is_some() {
             return Ok(false);
@@ -51,7 +51,7 @@ impl Rows<'_> {
     pub(super) fn read_alone(
         &mut self,
         by_header: Option<(Line<'_>, Picked<'_>)>,
-        step: &mut Step<'_, impl Listener>,
+        step: &mut Step<'_>,
     ) -> Result<(), InputError> {
         let (text, mut scratch) = (step.raw.text(), Vec::<u8>::new());
         let line = self.request.scan(text, &mut scratch);
@@ -108,7 +108,7 @@ impl Rows<'_> {
         &self,
         cells: Line<'_>,
         split: Option<Line<'_>>,
-        step: &mut Step<'_, impl Listener>,
+        step: &mut Step<'_>,
     ) -> Result<(), InputError> {
         let Some((column, last)) = cells.cells().enumerate().last() else { return Ok(()) };
         let has_texts: bool = self.request.vocabulary.has_texts;
@@ -155,7 +155,7 @@ impl Rows<'_> {
     pub(super) fn read_repeated_header(
         &mut self,
         line: Line<'_>,
-        step: &mut Step<'_, impl Listener>,
+        step: &mut Step<'_>,
     ) -> Result<bool, InputError> {
         if self.request.vocabulary.has_text_keys || self.request.vocabulary.has_texts {
             return Ok(false);
@@ -183,11 +183,7 @@ impl Rows<'_> {
         step.pass_over().map(|()| true)
     }
 
-    fn read_blank(
-        &mut self,
-        line: Line<'_>,
-        step: &mut Step<'_, impl Listener>,
-    ) -> Result<(), InputError> {
+    fn read_blank(&mut self, line: Line<'_>, step: &mut Step<'_>) -> Result<(), InputError> {
         if line.had_comment {
             return self.read_comment(step);
         }
@@ -216,7 +212,7 @@ impl Rows<'_> {
     }
 
     /// Under a header that was a comment, another such comment is the next file's header.
-    fn read_comment(&mut self, step: &mut Step<'_, impl Listener>) -> Result<(), InputError> {
+    fn read_comment(&mut self, step: &mut Step<'_>) -> Result<(), InputError> {
         let current = self.header.as_deref().filter(|header| header.origin == Origin::Comment);
         let next = current.and_then(|current| {
             let next = Header::in_comment(step.raw.text(), self.request)?;

@@ -12,10 +12,13 @@ mod steps;
 mod texts;
 mod vectors;
 
+use names::private;
+pub(super) use names::{reserves_field, reserves_label};
+
 use super::listing::Listing;
 use super::spelling::{LONGEST_LIST, Storage};
+use crate::Lookup;
 use crate::program::{IntType, Node, Operator};
-use crate::{Lookup, text};
 
 /// C99 promises only 4,095 characters in a literal, and MSVC 65,535.
 const STORAGE: Storage = Storage {
@@ -53,25 +56,9 @@ pub(super) fn print(lookup: &Lookup) -> String {
 }
 
 fn shifts_negative_numbers(listing: &Listing<'_>) -> bool {
-    let mut is_found: bool = false;
-    for helper in listing.helpers() {
-        helper.function.block.walk(&mut |expr| {
-            is_found |= matches!(&*expr.node, Node::Binary { operator: Operator::ShiftRight, left, .. } if left.interval.least < 0);
-        });
-    }
-    is_found
-}
-
-/// The words are joined with capitals, which keeps the name clear of the caller's own. It gives way
-/// to a label.
-fn private(lookup: &Lookup, words: &str) -> String {
-    let (first, others) = words.split_once('_').unwrap_or((words, ""));
-    let mut word: String =
-        others.split('_').map(text::capitalised).fold(first.into(), |all, one| all + &one);
-    while lookup.record.labels.contains(&word) {
-        word.push('_');
-    }
-    lookup.prefixed(&word)
+    listing.has_expression(|expr| {
+        matches!(&*expr.node, Node::Binary { operator: Operator::ShiftRight, left, .. } if left.interval.least < 0)
+    })
 }
 
 fn int_type(ty: IntType) -> String {

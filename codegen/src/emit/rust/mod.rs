@@ -21,6 +21,11 @@ use super::spelling::Storage;
 use crate::Lookup;
 use crate::lookup::RustWrapper;
 
+pub(super) const KEYWORDS: &str = "Self abstract as async await become box break const continue crate \
+    do dyn else enum extern false final fn for gen if impl in let loop macro match mod move mut \
+    override priv pub ref return self static struct super trait true try type typeof unsafe unsized \
+    use virtual where while yield";
+
 /// A longer list takes an unoptimised build script too long to format.
 const STORAGE: Storage =
     Storage { longest_list: 16_000, has_rows: false, checks_bounds: true, limits_arrays: false };

@@ -34,7 +34,7 @@ pub(super) fn plans(corridor: &Corridor, lengths: &[usize], target: Target) -> V
 }
 
 impl Unit {
-    /// Those that `store` gives for the grades. `None` if the steps miss the corridor somewhere.
+    /// The plans that `store` gives for the grades. `None` if the steps miss the corridor somewhere.
     pub fn plans(
         self,
         corridor: &Corridor,

@@ -109,7 +109,7 @@ impl Line {
         heights(corridor, end).filter_map(reach).collect()
     }
 
-    /// Those that keep the line from this point and height within the corridor.
+    /// The rises that keep the line from this point and height within the corridor.
     fn rises(self, corridor: &Corridor, first: usize, height: i64) -> RangeInclusive<i64> {
         const STEEPEST: i64 = 1 << 47;
         let mut least = if corridor.trend == Some(Trend::Rising) { 0 } else { -STEEPEST };

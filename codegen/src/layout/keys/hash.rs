@@ -35,67 +35,69 @@ struct Hashed {
 }
 
 /// The keys in their slots.
-struct Slots {
-    window: Window,
+pub(crate) struct Slots {
+    /// The keys that are hashed, as distances from the least of these.
+    keys: Interval,
     placement: Placement,
     /// For each slot, its tag and its run. An empty one has a tag that no key has, and any run.
     tags: Values,
-    runs: Vec<usize>,
-}
-
-pub(super) fn plans(keyed: Keyed<'_>, search: Search) -> Vec<Plan> {
-    let plans = |table: Slots| {
-        let values: Values = Rc::new(table.runs.iter().map(|&run| keyed.values[run]).collect());
-        table.plans(Some(values), &keyed.extent(), search)
-    };
-    table(keyed).map(plans).unwrap_or_default()
-}
-
-/// Plans that give the slot, or for an absent key the number of slots. They come with the run of
-/// each slot.
-pub(crate) fn slot_plans(keyed: Keyed<'_>, target: Target) -> Option<(Vec<Plan>, Vec<usize>)> {
-    let mut table = table(keyed)?;
-    table.window.absent = table.runs.len() as i64;
-    let extent =
-        Extent { axes: vec![keyed.domain], interval: Interval::below(table.runs.len() + 1) };
-    Some((table.plans(None, &extent, Search::new(target)), table.runs))
-}
-
-fn table(keyed: Keyed<'_>) -> Option<Slots> {
-    let most_keys = (MOST_KEYS_A_RUN * keyed.runs.len() as u128).min(MAX_ENTRIES as u128);
-    if !(FEWEST_KEYS..=most_keys).contains(&keyed.key_count()) {
-        return None;
-    }
-    let hull = keyed.hull();
-    let is_from_zero = hull.least >= 0 && Interval::new(0, hull.most).bits() == hull.bits();
-    let (origin, key_bits) = (if is_from_zero { 0 } else { hull.least }, hull.bits());
-    // A key within these bits needs no test of its own, since its tag will not match.
-    let keys = Interval::new(origin, (origin + (1 << key_bits) - 1).min(keyed.domain.most));
-    let window = Window { keys, origin, absent: keyed.absent };
-    let (mut offsets, mut runs) = (Vec::<u64>::new(), Vec::<usize>::new());
-    for (number, run) in keyed.runs.iter().enumerate() {
-        offsets.extend((run.least..=run.most).map(|key| (key - origin) as u64));
-        runs.resize(offsets.len(), number);
-    }
-    let placement = place(&offsets, key_bits)?;
-    let hashing = placement.hashing;
-    let tag =
-        |key: &Option<usize>| key.map_or(1 << hashing.tag_bits(), |key| hashing.tag(offsets[key]));
-    let tags: Values = Rc::new(placement.keys.iter().map(|key| tag(key) as i64).collect());
-    let runs: Vec<usize> = placement.keys.iter().map(|key| runs[key.unwrap_or(0)]).collect();
-    Some(Slots { window, placement, tags, runs })
+    pub runs: Vec<usize>,
 }
 
 impl Slots {
-    fn plans(&self, values: Option<Values>, extent: &Extent, search: Search) -> Vec<Plan> {
+    /// `None` unless the keys suit a hash. Their values are not looked at.
+    pub fn of(keyed: Keyed<'_>) -> Option<Self> {
+        let most_keys = (MOST_KEYS_A_RUN * keyed.runs.len() as u128).min(MAX_ENTRIES as u128);
+        if !(FEWEST_KEYS..=most_keys).contains(&keyed.key_count()) {
+            return None;
+        }
+        let hull = keyed.hull();
+        let is_from_zero = hull.least >= 0 && Interval::new(0, hull.most).bits() == hull.bits();
+        let (origin, key_bits) = (if is_from_zero { 0 } else { hull.least }, hull.bits());
+        // A key within these bits needs no test of its own, since its tag will not match.
+        let keys = Interval::new(origin, (origin + (1 << key_bits) - 1).min(keyed.domain.most));
+        let (mut offsets, mut runs) = (Vec::<u64>::new(), Vec::<usize>::new());
+        for (number, run) in keyed.runs.iter().enumerate() {
+            offsets.extend((run.least..=run.most).map(|key| (key - origin) as u64));
+            runs.resize(offsets.len(), number);
+        }
+        let placement = place(&offsets, key_bits)?;
+        let hashing = placement.hashing;
+        let tag = |key: &Option<usize>| {
+            key.map_or(1 << hashing.tag_bits(), |key| hashing.tag(offsets[key]))
+        };
+        let tags: Values = Rc::new(placement.keys.iter().map(|key| tag(key) as i64).collect());
+        let runs: Vec<usize> = placement.keys.iter().map(|key| runs[key.unwrap_or(0)]).collect();
+        Some(Self { keys, placement, tags, runs })
+    }
+
+    pub(super) fn value_plans(&self, keyed: Keyed<'_>, search: Search) -> Vec<Plan> {
+        let values: Values = Rc::new(self.runs.iter().map(|&run| keyed.values[run]).collect());
+        self.plans(Some(values), keyed.absent, &keyed.extent(), search)
+    }
+
+    /// Plans that give the slot, or for an absent key the number of slots.
+    pub fn slot_plans(&self, domain: Interval, target: Target) -> Vec<Plan> {
+        let extent = Extent { axes: vec![domain], interval: Interval::below(self.runs.len() + 1) };
+        self.plans(None, self.runs.len() as i64, &extent, Search::new(target))
+    }
+
+    fn plans(
+        &self,
+        values: Option<Values>,
+        absent: i64,
+        extent: &Extent,
+        search: Search,
+    ) -> Vec<Plan> {
         let Placement { hashing, displacements, keys } = &self.placement;
         // The slots are in no order, so only a palette could gain on plain fields.
         let shallow = search.deeper().deeper().without(Kind::Trim).without(Kind::Ramp);
         let columns: Vec<Values> = [self.tags.clone()].into_iter().chain(values).collect();
+        let window = Window { keys: self.keys, origin: self.keys.least, absent };
         let mut plans: Vec<Plan> = Vec::new();
         for columns in Columns::choices(&columns, Storage::Nested(shallow)) {
             for displacements in fields::unshifted_plans(displacements, search.target) {
-                let (window, columns) = (self.window, columns.clone());
+                let columns: Columns = columns.clone();
                 let hashed =
                     Hashed { window, hashing: *hashing, displacements, slots: keys.len(), columns };
                 plans.extend(Plan::new(hashed, extent, search.target));

@@ -2,6 +2,7 @@
 //!
 //! Each is outermost, and ends its function early with the value for an absent key.
 
+mod buckets;
 mod dense;
 mod displacing;
 mod hash;
@@ -16,7 +17,7 @@ use super::search::Search;
 use crate::Target;
 use crate::program::{Body, Expr, Interval};
 
-pub(crate) use hash::slot_plans;
+pub(crate) use hash::Slots;
 pub(crate) use search::plain_plan as plain_key_plan;
 pub(crate) use text::{Leaning, TextFinders};
 
@@ -41,12 +42,18 @@ struct Window {
 }
 
 /// A layout that is sure to take more than `room` bytes may be left out.
-pub(crate) fn key_plans(keyed: Keyed<'_>, target: Target, room: usize) -> Vec<Plan> {
+pub(crate) fn key_plans(
+    keyed: Keyed<'_>,
+    slots: Option<&Slots>,
+    target: Target,
+    room: usize,
+) -> Vec<Plan> {
     let (search, mut direct) = (Search::new(target), dense::plans(keyed, target));
     if direct.is_empty() {
         direct = trie::plans(keyed, target, room);
     }
-    [direct, search::plans(keyed, search), hash::plans(keyed, search)].concat()
+    let hashed: Vec<Plan> = slots.map(|slots| slots.value_plans(keyed, search)).unwrap_or_default();
+    [direct, search::plans(keyed, search), hashed].concat()
 }
 
 impl Keyed<'_> {
