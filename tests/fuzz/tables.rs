@@ -1,4 +1,4 @@
-//! The readers of lists, keys and Unicode's files, on any bytes and with any options: they refuse
+//! The readers of lists, keys, keys of text and Unicode's files, on any bytes and with any options: they refuse
 //! with a reason, or give a table whose parts agree.
 
 #![no_main]
@@ -22,8 +22,8 @@ const PROPERTIES: [&[&str]; 4] = [&[], &["C", "S"], &["A"], &["Wide"]];
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let [reader, first, second, input @ ..] = bytes else { return };
     let choices: u16 = u16::from_le_bytes([*first, *second]);
-    match read(*reader % 3, |place| usize::from(choices >> (2 * place) & 3), input) {
-        Ok(loaded) => assert_agrees(&loaded, *reader % 3 == 2),
+    match read(*reader % 4, |place| usize::from(choices >> (2 * place) & 3), input) {
+        Ok(loaded) => assert_agrees(&loaded, *reader % 4 == 2),
         Err(reason) => assert!(!reason.is_empty()),
     }
 });
@@ -37,8 +37,8 @@ fn read(reader: u8, choice: impl Fn(u32) -> usize, input: &[u8]) -> Result<Loade
     let options = SourceOptions {
         format: (reader == 2).then_some(FileFormat::Ucd),
         properties: &properties,
-        end_column: (choice(1) == 1).then_some("2"),
-        entries: if reader == 1 { Entries::Keys } else { Entries::List },
+        end_column: (choice(1) == 1 && reader != 3).then_some("2"),
+        entries: if reader % 2 == 1 { Entries::Keys } else { Entries::List },
         shape: (choice(7) == 3 && reader == 0).then_some(&[2, 2]),
         key_column: [None, None, Some("2"), Some("k")][choice(7)],
         columns: &columns,
@@ -48,9 +48,12 @@ fn read(reader: u8, choice: impl Fn(u32) -> usize, input: &[u8]) -> Result<Loade
             radix: [None, None, Some(2), Some(16)][choice(5)],
             dont_care: [None, None, Some(""), Some("x")][choice(6)],
             has_non_finite: sources::is_float(ty),
-            has_labels: choice(2) == 3,
+            has_labels: choice(2) == 3 || reader == 3,
+            has_text_keys: reader == 3,
+            has_line_breaks: reader == 3,
             ..Vocabulary::default()
         },
+        has_labels: choice(2) == 3,
         types: &[ty],
         default: [None, None, Some("0"), Some("other")][choice(1)],
         ..SourceOptions::default()

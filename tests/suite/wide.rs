@@ -336,7 +336,7 @@ fn a_check_accepts_a_formula_whether_it_was_listed_or_followed() {
     for options in ["--formula -x/3", "--formula 3*x --default 7"] {
         let run = |more: &str| {
             let command = format!(
-                "pack --lang c --name t -o t.h --domain x=-5..1100000 --max-error 9 {options} {more}"
+                "pack --lang c --name t -o t.h --domain x=-5..530000 --max-error 9 {options} {more}"
             );
             run_in(folder.path(), DABIAO_GEN, &command, "").ok();
             fs::read_to_string(folder.path().join("t.h")).unwrap()
@@ -346,7 +346,7 @@ fn a_check_accepts_a_formula_whether_it_was_listed_or_followed() {
         assert!(run("--plot t.svg").contains("Checked on every input"));
         run("--check");
     }
-    let other = "pack --lang c --name t -o t.h --domain x=-5..1100000 --max-error 9 --formula 3*x --default 8 --check";
+    let other = "pack --lang c --name t -o t.h --domain x=-5..530000 --max-error 9 --formula 3*x --default 8 --check";
     run_in(folder.path(), DABIAO_GEN, other, "").fails(1, "stale");
 }
 

@@ -20,13 +20,23 @@ pub(crate) enum Coding {
     Float,
 }
 
+/// The nearest float. Processors convert 64 bits in one instruction, and 128 in a long routine.
+#[inline]
+pub(crate) fn real(number: i128) -> f64 {
+    #[cold]
+    fn of_wide(number: i128) -> f64 {
+        number as f64
+    }
+    i64::try_from(number).map_or_else(|_| of_wide(number), |narrow| narrow as f64)
+}
+
 impl Coding {
     /// The ranks of all floats, NaNs included.
     pub const FLOAT_RANKS: Interval = Interval { least: 1 - SIGN_BIT, most: SIGN_BIT - 1 };
 
     pub fn value(self, number: i128) -> f64 {
         match self {
-            Self::Whole => number as f64,
+            Self::Whole => real(number),
             Self::Float => f32::from_bits(number as u32).into(),
         }
     }

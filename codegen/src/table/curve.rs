@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::field::{Allowed, Field, Mask, narrowest};
 use super::{Axes, Tolerance};
 use crate::layout::{Corridor, Trend, Values};
-use crate::program::{Interval, Scalar};
+use crate::program::{Interval, Scalar, real};
 use crate::verify::Allowance;
 use crate::{Accuracy, Error};
 
@@ -92,13 +92,13 @@ impl Given {
 
     /// The value as near as a float has it.
     fn rough(&self, at: usize) -> f64 {
-        (self.origin + i128::from(self.wholes[at])) as f64 + self.fraction(at)
+        real(self.origin + i128::from(self.wholes[at])) + self.fraction(at)
     }
 
     /// Whether a result lies within `bound` of a value, given how far it is above the whole part.
     fn is_near(&self, at: usize, above: i128, bound: f64) -> bool {
         // A float holds a large distance only roughly, so whole parts are compared apart.
-        let spare = (bound as i128 - above.abs()) as f64 + bound.fract();
+        let spare = real(bound as i128 - above.abs()) + bound.fract();
         let outwards = if above == 0 { -self.fraction(at).abs() } else { self.fraction(at) };
         spare + if above < 0 { -outwards } else { outwards } >= 0.0
     }
@@ -190,7 +190,7 @@ impl<'a> Audit<'a> {
         let Curve { given, allowance, corridor, .. } = self.curve;
         let bound: f64 = allowance.at(given.rough(at));
         let above = result - given.origin - i128::from(given.wholes[at]);
-        let error = (above as f64 - given.fraction(at)).abs();
+        let error = (real(above) - given.fraction(at)).abs();
         if matters {
             self.largest = self.largest.max(error.min(bound));
             self.largest_use = self.largest_use.max(error / bound);

@@ -4,7 +4,6 @@
 use std::sync::Arc;
 
 use super::Rows;
-use crate::text::event::Listener;
 use crate::text::header::{Origin, Picked};
 use crate::text::line::trimmed;
 use crate::text::number::is_numeric;

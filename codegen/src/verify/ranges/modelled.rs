@@ -3,7 +3,9 @@
 use super::super::values::Value;
 use super::Taylor;
 use super::meanings::{HIGH_PRODUCT_LOSS, toward_zero};
-use crate::program::{Coding, Expr, IntType, Interval, MANTISSA_BITS, Meaning, Operator, SIGN_BIT};
+use crate::program::{
+    Coding, Expr, IntType, Interval, MANTISSA_BITS, Meaning, Operator, SIGN_BIT, real,
+};
 
 const HUGE: i128 = 1 << 100;
 
@@ -21,7 +23,7 @@ pub(super) enum Modelled {
 impl Modelled {
     /// The inputs themselves.
     pub fn inputs(numbers: Interval) -> Self {
-        Self::Number(numbers, Taylor::line(numbers.least as f64, numbers.most as f64))
+        Self::Number(numbers, Taylor::line(real(numbers.least), real(numbers.most)))
     }
 
     fn flat(numbers: Interval) -> Self {
@@ -33,7 +35,7 @@ impl Modelled {
         let [least, most] = model.range();
         let (least, most) = (least.ceil() as i128, most.floor() as i128);
         let numbers = Interval::new(numbers.least.max(least), numbers.most.min(most));
-        let ends: [f64; 2] = [numbers.least as f64, numbers.most as f64];
+        let ends: [f64; 2] = [real(numbers.least), real(numbers.most)];
         let are_ends_exact: bool = ends.map(|end| end as i128) == [numbers.least, numbers.most];
         let bounds: [f64; 2] =
             if are_ends_exact { ends } else { Taylor::roughly_between(ends[0], ends[1]).range() };
@@ -86,8 +88,8 @@ impl Modelled {
         // Floats lie on a line up to the next exponent, and from there on bend ever further off it.
         let first_of_exponent: i128 = numbers.least >> MANTISSA_BITS << MANTISSA_BITS;
         let step: f64 = coding.value(first_of_exponent + 1) - coding.value(first_of_exponent);
-        let bend: f64 = last - (first + step * (numbers.most - numbers.least) as f64);
-        let line: Taylor = (model - numbers.least as f64) * step + first;
+        let bend: f64 = last - (first + step * real(numbers.most - numbers.least));
+        let line: Taylor = (model - real(numbers.least)) * step + first;
         (line + Taylor::roughly_between(0.0, bend)).within([first.min(last), first.max(last)])
     }
 }
@@ -112,7 +114,7 @@ fn masked(operator: Operator, numbers: Interval, model: Taylor, mask: i128) -> O
     }
     let (first, last) = (operator.apply(numbers.least, mask), operator.apply(numbers.most, mask));
     let slope: i128 = (last - first).signum();
-    let moved: Taylor = plus(model * slope as f64, first - slope * numbers.least);
+    let moved: Taylor = plus(model * real(slope), first - slope * numbers.least);
     Some(Modelled::new(Interval::new(first.min(last), first.max(last)), moved))
 }
 

@@ -53,7 +53,7 @@ impl<'file, 'a> Sections<'file, 'a> {
         let is_linked: bool = file.kind() != ObjectKind::Relocatable;
         let debug = DwarfSections::load(|id: SectionId| {
             match file.section_by_name(id.name()).filter(|_| NEEDED.contains(&id)) {
-                Some(section) if is_linked => section.uncompressed_data(),
+                Some(section) if is_linked => unpacked(&section),
                 Some(section) => relocated(file, &section, &mut locations).map(Cow::Owned),
                 None => Ok(Cow::default()),
             }
@@ -128,6 +128,15 @@ impl<'file, 'a> Sections<'file, 'a> {
     }
 }
 
+/// A section that would swell beyond all reason is damaged, and counts as empty.
+fn unpacked<'a>(section: &Section<'a, '_>) -> object::Result<Cow<'a, [u8]>> {
+    const MOST_GROWTH: u64 = 200;
+    const ALWAYS_UNPACKED: u64 = 16 << 20;
+    let packed = section.compressed_data()?;
+    let most: u64 = ALWAYS_UNPACKED.max(MOST_GROWTH * packed.data.len() as u64);
+    if packed.uncompressed_size > most { Ok(Cow::default()) } else { packed.decompress() }
+}
+
 /// Some linker scripts mark flash as writable, and a loader writes to `.data.rel.ro`.
 fn is_writable(section: &Section<'_, '_>) -> bool {
     let name: &str = section.name().unwrap_or_default();
@@ -151,7 +160,7 @@ fn relocated(
     section: &Section<'_, '_>,
     locations: &mut Vec<Location>,
 ) -> object::Result<Vec<u8>> {
-    let mut bytes: Vec<u8> = section.uncompressed_data()?.into_owned();
+    let mut bytes: Vec<u8> = unpacked(section)?.into_owned();
     for (offset, relocation) in section.relocations() {
         // The other kinds are distances within code, which no variable needs.
         let is_plain: bool =

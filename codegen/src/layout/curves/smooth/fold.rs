@@ -3,7 +3,7 @@
 use crate::layout::arithmetic::{Multiplier, WORD_BITS, WORDS, leading_zeros};
 use crate::layout::curves::forms::exponent;
 use crate::layout::curves::rounding::power_of_two;
-use crate::program::{Body, Expr, Interval};
+use crate::program::{Body, Expr, Interval, real};
 
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Fold {
@@ -26,7 +26,7 @@ pub(super) struct Rate {
 
 impl Rate {
     fn gain(self) -> f64 {
-        self.factor as f64 * power_of_two(self.raise as i32 - WORD_BITS as i32)
+        real(self.factor) * power_of_two(self.raise as i32 - WORD_BITS as i32)
     }
 }
 
@@ -88,7 +88,7 @@ impl Fold {
         match self {
             Self::None => (0, position),
             Self::Turns { rate, phase, bits, group } => {
-                let turned: f64 = position * rate.map_or(1.0, Rate::gain) + phase as f64;
+                let turned: f64 = position * rate.map_or(1.0, Rate::gain) + real(phase);
                 let period: f64 = f64::from(group) * power_of_two(bits as i32);
                 ((turned / period).floor() as i128, turned.rem_euclid(period))
             }
@@ -105,7 +105,7 @@ impl Fold {
         match self {
             Self::None => place,
             Self::Turns { rate, phase, bits, group } => {
-                (((count * i128::from(group)) << bits) as f64 + place - phase as f64)
+                (real((count * i128::from(group)) << bits) + place - real(phase))
                     / rate.map_or(1.0, Rate::gain)
             }
             Self::Octaves(group) => {

@@ -2,7 +2,7 @@
 
 use super::levels::Allowed;
 use crate::layout::curves::rounding::power_of_two;
-use crate::program::{Body, Expr, Interval};
+use crate::program::{Body, Expr, Interval, real};
 
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Join {
@@ -19,11 +19,11 @@ impl Join {
     pub fn band(self, allowed: Allowed, count: i128) -> [f64; 2] {
         allowed.before_floor().map(|level| match self {
             Self::Sum { step, base, fraction } => {
-                level * power_of_two(fraction as i32) - (base + count * step) as f64
+                level * power_of_two(fraction as i32) - real(base + count * step)
             }
             Self::Shift { step, first, base, rounds } => {
                 let shift: i32 = (first + count * step) as i32;
-                (level - base as f64 - if rounds && shift > 0 { 0.5 } else { 0.0 })
+                (level - real(base) - if rounds && shift > 0 { 0.5 } else { 0.0 })
                     * power_of_two(shift)
             }
         })

@@ -3,7 +3,7 @@
 use crate::layout::arithmetic::float_bits;
 use crate::layout::curves::forms::exponent;
 use crate::layout::curves::rounding::power_of_two;
-use crate::program::{Body, Coding, Expr};
+use crate::program::{Body, Coding, Expr, real};
 
 /// The least error of a fixed-point result is at least 2 to this power of units, if there is room.
 const FINENESS: i32 = 3;
@@ -89,7 +89,7 @@ pub(super) fn real_rank(value: f64) -> f64 {
     let nearest: i128 = Coding::Float.nearest_rank(size);
     let below: i128 = nearest - i128::from(Coding::Float.value(nearest) > size);
     let (low, high): (f64, f64) = (Coding::Float.value(below), Coding::Float.value(below + 1));
-    (below as f64 + (size - low) / (high - low)).copysign(value)
+    (real(below) + (size - low) / (high - low)).copysign(value)
 }
 
 /// The inverse of [`real_rank`].
@@ -112,7 +112,7 @@ impl Allowed {
 
     /// What a level must lie within if it is then taken from this one.
     pub fn taken_from(self, total: i128) -> Self {
-        let turned = |[low, high]: [f64; 2]| [total as f64 - high, total as f64 - low];
+        let turned = |[low, high]: [f64; 2]| [real(total) - high, real(total) - low];
         Self { near: turned(self.near), limits: turned(self.limits) }
     }
 

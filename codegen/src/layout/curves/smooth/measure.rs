@@ -4,7 +4,7 @@ use super::frame::Frame;
 use super::levels::{real_rank, value_of_rank};
 use crate::layout::arithmetic::{WORD_BITS, WORDS, leading_zeros, size_of};
 use crate::layout::curves::rounding::power_of_two;
-use crate::program::{Body, EXPONENT_BIAS, Expr, Interval, MANTISSA_BITS, SIGN_BIT};
+use crate::program::{Body, EXPONENT_BIAS, Expr, Interval, MANTISSA_BITS, SIGN_BIT, real};
 
 /// The pattern of the least normal float.
 const LEAST_NORMAL: i128 = 1 << MANTISSA_BITS;
@@ -76,11 +76,11 @@ impl Measure {
     }
 
     pub fn position_of(self, value: f64) -> f64 {
-        self.reading.of(value) - self.origin as f64
+        self.reading.of(value) - real(self.origin)
     }
 
     pub fn value_at(self, position: f64) -> f64 {
-        let reading: f64 = position + self.origin as f64;
+        let reading: f64 = position + real(self.origin);
         match self.reading {
             Reading::Whole => reading,
             Reading::Fixed { top_exponent } => reading * power_of_two(-fraction(top_exponent)),

@@ -14,7 +14,7 @@ use super::levels::{Allowed, Scale, common};
 use super::measure::{Measure, Reading};
 use crate::layout::Plan;
 use crate::layout::plan::Layout;
-use crate::program::{Body, Condition, Expr, IntType, Interval, Role};
+use crate::program::{Body, Condition, Expr, IntType, Interval, Role, real};
 
 /// The tightest period is looked for among so many.
 const MOST_COMPARED: i128 = 1 << 9;
@@ -149,14 +149,14 @@ impl Route {
     /// What all the keys allow that these mirrors bring to this place.
     pub fn allowed(&self, mirrors: &[Mirror], count: i128, place: i128) -> Option<Allowed> {
         let Some((last, earlier)) = mirrors.split_last() else {
-            let position: f64 = self.fold.position(count, place as f64);
+            let position: f64 = self.fold.position(count, real(place));
             let [below, above] = self.measure.lost();
             let [low, high] = [below, above + self.fold.lost()]
                 .map(|lost| self.measure.value_at(position + lost));
             let [first, last] =
                 [self.ends.inner.least, self.ends.inner.most].map(|key| self.frame.value_of(key));
             // The place of an end may be rounded down past it.
-            if self.value_at(count, place as f64 + 1.0).max(high) < first || low > last {
+            if self.value_at(count, real(place) + 1.0).max(high) < first || low > last {
                 return None;
             }
             let allowed = |value: f64| self.frame.allowed(value.clamp(first, last));
