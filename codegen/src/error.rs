@@ -15,7 +15,7 @@ use crate::state::State;
 #[derive(Clone, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Error {
-    /// A name that is not an identifier in both Rust and C.
+    /// A name that is not an identifier in every language that is printed.
     Name(String),
     /// A linker section with characters that cannot be written safely.
     Section(String),

@@ -42,15 +42,21 @@ pub(super) struct Bill<'a> {
     pub program: &'a Program,
     pub price: Price,
     loads: u32,
+    /// For each array, whether some step reads it.
     is_read: Vec<bool>,
     pub library: Library,
     pub variable_words: u32,
+    /// The bytes of the texts that are returned.
     pub pool_bytes: usize,
     is_too_wide: bool,
+    /// The test of the choice just before, which the next choice may share.
     last_test: Option<Test>,
+    /// The test of every choice so far, and how many of those repeat an earlier one.
     tests: Vec<Test>,
     retests: u32,
+    /// Each index that has been scaled, with the size of its element.
     scaled: Vec<(*const Node, usize)>,
+    /// The shared helpers whose code has been paid for.
     called: Vec<usize>,
 }
 
@@ -165,25 +171,21 @@ impl<'a> Bill<'a> {
     }
 
     fn condition(&mut self, Condition { left, right, .. }: &Condition) {
-        self.operands(left, right, 0);
+        self.operands(left, right, self.chip.largest_addend);
         self.step(Routine::Compare, left.ty, right);
     }
 
-    /// `kind` picks one of the chip's immediates.
-    fn operands(&mut self, left: &Expr, right: &Expr, kind: usize) {
+    /// A constant on the right is free up to `largest_free`, since it fits into the step.
+    fn operands(&mut self, left: &Expr, right: &Expr, largest_free: i128) {
         self.value(left);
         match right.as_constant() {
-            Some(value) => self.price += self.constant(value, right.ty, kind),
+            Some(value) => self.price += self.constant(value, right.ty, largest_free),
             None => self.expr(right),
         }
     }
 
-    pub fn constant(&self, value: i128, ty: IntType, kind: usize) -> Price {
-        if value.abs() <= self.chip.immediates[kind] {
-            Price::default()
-        } else {
-            self.loaded_constant(value, ty)
-        }
+    pub fn constant(&self, value: i128, ty: IntType, largest_free: i128) -> Price {
+        if value.abs() <= largest_free { Price::default() } else { self.loaded_constant(value, ty) }
     }
 
     pub fn loaded_constant(&self, value: i128, ty: IntType) -> Price {
@@ -223,7 +225,7 @@ impl<'a> Bill<'a> {
                 let is_repeated: bool = std::mem::replace(&mut self.is_read[*id], true);
                 let bytes_before: u32 = self.price.bytes;
                 self.loads += 1;
-                let array = &self.program.arrays[*id].0;
+                let array = self.program.array(*id);
                 // An index is scaled once for all the arrays of one element size.
                 let scaled = (Rc::as_ptr(&index.node), array.element_size());
                 if !self.scaled.contains(&scaled) {
@@ -328,7 +330,7 @@ impl<'a> Bill<'a> {
             _ if operator == Operator::Multiply => self.product(left, right, ty),
             // Compilers multiply by a reciprocal of twice the width, and then take the rest.
             _ if matches!(operator, Operator::Divide | Operator::Remainder) => {
-                self.operands(left, right, 0);
+                self.operands(left, right, self.chip.largest_addend);
                 let [.., narrow, wide] = self.chip.products;
                 self.price += wide[0].price + narrow[2].price + self.chip.step * 2;
             }
@@ -344,11 +346,11 @@ impl<'a> Bill<'a> {
                 self.price += self.chip.step * if is_shifted || is_whole_bytes { 1 } else { 2 };
             }
             _ if operator.is_bitwise() => {
-                self.operands(left, right, 1);
+                self.operands(left, right, self.chip.largest_mask);
                 self.price += self.chip.step * self.words(ty);
             }
             _ => {
-                self.operands(left, right, 0);
+                self.operands(left, right, self.chip.largest_addend);
                 self.step(Routine::of(operator), ty, right);
             }
         }
@@ -356,7 +358,7 @@ impl<'a> Bill<'a> {
 
     /// Rather than load a long mask of low bits, a compiler shifts the others out and back.
     fn is_mask_by_shifts(&self, mask: &Expr, ty: IntType) -> bool {
-        let is_long = |mask: i128| mask >= 0xff && mask > self.chip.immediates[1];
+        let is_long = |mask: i128| mask >= 0xff && mask > self.chip.largest_mask;
         let is_low_bits = |mask: i128| is_long(mask) && mask & (mask + 1) == 0;
         let changes_one_word: bool = self.words(ty) == 1 || self.chip.word_bits == u32::BITS;
         changes_one_word && mask.as_constant().is_some_and(is_low_bits)

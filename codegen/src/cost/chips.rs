@@ -55,8 +55,10 @@ pub(super) struct Chip {
     pub step: Price,
     /// Extending a value, for each further word.
     pub widen: Price,
-    /// The largest constant that fits into an addition or a comparison, and into any other step.
-    pub immediates: [i128; 2],
+    /// The largest constant that fits into an addition or a comparison.
+    pub largest_addend: i128,
+    /// The same for a bitwise step.
+    pub largest_mask: i128,
     /// Loading a constant of a byte, and a larger one, a word.
     pub constants: [Price; 2],
     /// With no barrel shifter, a shift is a loop. This is one turn, less its steps.
@@ -92,8 +94,9 @@ pub(super) struct Chip {
     pub select: Price,
     /// The code that is copied when a choice repeats an earlier one's test.
     pub retest: Price,
-    /// The words of variables that fit in free registers, and the most registers that are saved.
-    pub registers: [u32; 2],
+    /// The words of variables that need no register to be saved.
+    pub free_registers: u32,
+    pub most_saved_registers: u32,
     /// Saving any register, and then each.
     pub saving: [Price; 2],
 }
@@ -106,7 +109,8 @@ pub(super) const CORTEX_M0: Chip = Chip {
     call: price(30, 15, 35),
     step: price(22, 11, 11),
     widen: price(20, 10, 10),
-    immediates: [255, 0],
+    largest_addend: 255,
+    largest_mask: 0,
     constants: [price(20, 10, 10), price(50, 15, 20)],
     shift_loop: None,
     variable_shift: FREE,
@@ -128,13 +132,15 @@ pub(super) const CORTEX_M0: Chip = Chip {
     branch: price(40, 15, 25),
     select: price(25, 12, 20),
     retest: FREE,
-    registers: [4, 4],
+    free_registers: 4,
+    most_saved_registers: 4,
     saving: [price(20, 10, 30), price(0, 0, 20)],
 };
 
 pub(super) const CORTEX_M4: Chip = Chip {
     step: price(28, 9, 9),
-    immediates: [4095, 0xFFFF],
+    largest_addend: 4095,
+    largest_mask: 0xFFFF,
     products: [
         [inline(price(28, 9, 9)); 3],
         [inline(price(28, 9, 9)); 3],
@@ -152,7 +158,8 @@ pub(super) const CORTEX_M4: Chip = Chip {
 pub(super) const RV32IMC: Chip = Chip {
     call: price(30, 15, 30),
     step: price(28, 11, 11),
-    immediates: [2047, 2047],
+    largest_addend: 2047,
+    largest_mask: 2047,
     constants: [price(25, 10, 10), price(50, 16, 16)],
     products: [
         [inline(price(40, 10, 10)); 3],
@@ -165,7 +172,8 @@ pub(super) const RV32IMC: Chip = Chip {
     branch: price(35, 8, 20),
     select: price(40, 12, 20),
     retest: price(70, 0, 0),
-    registers: [32, 0],
+    free_registers: 32,
+    most_saved_registers: 0,
     ..CORTEX_M0
 };
 
@@ -189,7 +197,8 @@ pub(super) const AVR: Chip = Chip {
     call: price(50, 25, 110),
     step: price(24, 12, 12),
     widen: price(22, 11, 11),
-    immediates: [i128::MAX, i128::MAX],
+    largest_addend: i128::MAX,
+    largest_mask: i128::MAX,
     constants: [price(20, 10, 10); 2],
     shift_loop: Some(price(60, 20, 30)),
     variable_shift: FREE,
@@ -224,7 +233,8 @@ pub(super) const AVR: Chip = Chip {
     branch: price(60, 20, 25),
     select: price(40, 15, 20),
     retest: FREE,
-    registers: [14, 14],
+    free_registers: 14,
+    most_saved_registers: 14,
     saving: [FREE, price(40, 20, 40)],
 };
 
@@ -244,7 +254,8 @@ pub(super) const X86_64: Chip = Chip {
     call: price(0, 20, 20),
     step: price(33, 13, 10),
     widen: FREE,
-    immediates: [i32::MAX as i128; 2],
+    largest_addend: i32::MAX as i128,
+    largest_mask: i32::MAX as i128,
     constants: [price(40, 10, 0); 2],
     shift_loop: None,
     variable_shift: price(15, 8, 10),
@@ -261,14 +272,16 @@ pub(super) const X86_64: Chip = Chip {
     branch: price(35, 10, 60),
     select: price(45, 15, 15),
     retest: FREE,
-    registers: [16, 4],
+    free_registers: 16,
+    most_saved_registers: 4,
     saving: [FREE, price(25, 20, 5)],
 };
 
 pub(super) const AARCH64: Chip = Chip {
     call: price(60, 15, 20),
     step: price(34, 9, 9),
-    immediates: [4095, i128::MAX],
+    largest_addend: 4095,
+    largest_mask: i128::MAX,
     constants: [price(50, 12, 0); 2],
     variable_shift: FREE,
     address: price(80, 20, 0),
@@ -276,7 +289,8 @@ pub(super) const AARCH64: Chip = Chip {
     branch: price(70, 10, 60),
     foreseen: Some(price(70, 10, 5)),
     select: price(40, 10, 10),
-    registers: [32, 0],
+    free_registers: 32,
+    most_saved_registers: 0,
     ..X86_64
 };
 
@@ -287,11 +301,13 @@ pub(super) const WASM32: Chip = Chip {
     foreseen: Some(price(110, 10, 10)),
     select: price(80, 15, 15),
     step: price(35, 20, 10),
-    immediates: [63; 2],
+    largest_addend: 63,
+    largest_mask: 63,
     constants: [price(10, 0, 0), price(20, 0, 0)],
     address: price(50, 10, 5),
     scale: price(30, 20, 10),
-    registers: [32, 0],
+    free_registers: 32,
+    most_saved_registers: 0,
     ..X86_64
 };
 

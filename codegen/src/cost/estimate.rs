@@ -40,8 +40,9 @@ pub(crate) fn estimate_getter(program: &Program, getter: &Getter, target: Target
         bill.pool_bytes = texts.pool_bytes();
     }
     // About half of the variables are live at once.
-    let (chip, [free, most_saved]) = (bill.chip, bill.chip.registers);
-    let saved: u32 = (bill.variable_words.saturating_sub(free)).div_ceil(2).min(most_saved);
+    let chip = bill.chip;
+    let crowded: u32 = bill.variable_words.saturating_sub(chip.free_registers);
+    let saved: u32 = crowded.div_ceil(2).min(chip.most_saved_registers);
     bill.price += chip.call + chip.saving[0] * saved.min(1) + chip.saving[1] * saved;
     bill.total()
 }
@@ -56,7 +57,7 @@ fn add_guard(bill: &mut Bill<'_>, parameter: &Parameter, condition: &Condition) 
     bill.price += chip.step * bill.words(ty);
     if condition.comparison != Comparison::Less {
         let jump = Price { cycles: chip.step.cycles, ..chip.branch };
-        bill.price += bill.constant(parameter.domain.most, ty, 0) + jump;
+        bill.price += bill.constant(parameter.domain.most, ty, chip.largest_addend) + jump;
     }
 }
 

@@ -76,7 +76,8 @@ impl Bill<'_> {
         let written_out = self.chip.product_turn.and(right.as_constant()).map(steps_to_multiply);
         if let Some(steps @ ..=LONGEST_WRITTEN_OUT) = written_out.filter(|_| self.words(ty) == 1) {
             self.expr(left);
-            return self.price += self.chip.step * steps;
+            self.price += self.chip.step * steps;
+            return;
         }
         let is_half = |factor: &Expr| IntType::holding(factor.interval, 8).bits * 2 <= ty.bits;
         let full_factors: usize = [left, right].into_iter().filter(|one| !is_half(one)).count();

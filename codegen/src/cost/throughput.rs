@@ -37,7 +37,7 @@ fn time_of(program: &Program, expr: &Expr) -> u32 {
     let step: u32 = STEP * expr.ty.bits.div_ceil(u32::BITS);
     match &*expr.node {
         Node::Read(id, index) if index.as_constant().is_none() => {
-            let array = &program.arrays[*id].0;
+            let array = program.array(*id);
             let miss = CACHE_MISSES.iter().find(|&&(bytes, _)| array.bytes() > bytes);
             let pieces: u32 = array.window.count_ones();
             READ * pieces

@@ -1,15 +1,18 @@
 //! Fields of one width: value = base + step × field. Every other layout ends in this one.
 
 use std::fmt;
+use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::rc::Rc;
 
 use super::plan::{Extent, Layout};
 use super::{Plan, Values, bits_for};
 use crate::Target;
-use crate::program::{Array, Body, Expr, IntType, Interval, Role};
+use crate::program::{Array, Body, Contents, Expr, IntType, Interval, Role};
 
 /// The widest field that eight bytes hold wherever it starts within the first.
 pub(super) const WIDEST_UNALIGNED: u32 = 57;
+
+const MOST_DEFERRED: usize = 1 << 17;
 
 struct Fields {
     array: Rc<Array>,
@@ -127,7 +130,7 @@ fn array(
     values: Values,
     width: u32,
     interval: Interval,
-    field: impl Fn(i128) -> u64 + std::panic::UnwindSafe + std::panic::RefUnwindSafe + 'static,
+    field: impl Fn(i128) -> u64 + UnwindSafe + RefUnwindSafe + 'static,
 ) -> Array {
     let element = match width {
         8 | 16 | 32 => IntType { bits: width, is_signed: interval.least < 0 },
@@ -142,13 +145,27 @@ fn array(
         64 => Some("in two halves each, the low one first".to_owned()),
         _ => (!is_typed(width)).then(|| format!("in {width}-bit fields, lowest bit first")),
     };
-    let contents = Box::new(move || {
+    let contents = deferred(values.len(), width, move || {
         let mut stream = BitStream::default();
         values.iter().for_each(|&value| stream.push(field(value.into()), width));
         stream.into_bytes(bytes)
     });
     let interval = if width % 8 == 0 { interval } else { window_interval(window) };
     Array { element, length, window, interval, packing, contents }
+}
+
+/// Packs a long sequence of narrow fields at once, and any other only when it is asked for. Plans are
+/// many, and could not each keep a long sequence of `i64`s.
+pub(super) fn deferred(
+    count: usize,
+    widest: u32,
+    pack: impl Fn() -> Vec<u8> + UnwindSafe + RefUnwindSafe + 'static,
+) -> Box<Contents> {
+    if count <= MOST_DEFERRED || widest > u16::BITS {
+        return Box::new(pack);
+    }
+    let bytes: Vec<u8> = pack();
+    Box::new(move || bytes.clone())
 }
 
 pub(super) fn window_interval(bytes: usize) -> Interval {

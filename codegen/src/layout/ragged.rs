@@ -3,7 +3,7 @@
 use std::fmt;
 use std::rc::Rc;
 
-use super::fields::{BitStream, WIDEST_UNALIGNED, bits_from, window_interval};
+use super::fields::{BitStream, WIDEST_UNALIGNED, bits_from, deferred, window_interval};
 use super::plan::{Extent, Layout};
 use super::search::Search;
 use super::{Plan, Split, Values, bits_for};
@@ -34,7 +34,7 @@ pub(super) fn plans(values: &Values, shift: u32, search: Search) -> Vec<Plan> {
         widths_before += width as usize;
     }
     let (length, stored) = (last_bit / 8 + window, values.clone());
-    let contents = Box::new(move || {
+    let contents = deferred(values.len(), widest, move || {
         let mut stream = BitStream::default();
         for (block, &width) in stored.chunks(1 << shift).zip(&widths) {
             block.iter().for_each(|&value| stream.push(value as u64, width));

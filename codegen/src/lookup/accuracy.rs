@@ -46,9 +46,7 @@ impl Accuracy {
     pub(crate) fn paragraph(self) -> String {
         text::filled_to(REPORT_WIDTH, "", self.to_string().split(' '))
     }
-}
 
-impl Accuracy {
     /// What no error is above, as a noun phrase.
     fn allowed(self) -> String {
         let (units, share): (String, String) = (short(self.bound), short(self.relative_bound));

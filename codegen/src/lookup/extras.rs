@@ -79,6 +79,12 @@ impl Copier {
         Self { getter: getter.signatures[0].clone(), ty, indices }
     }
 
+    /// For a language in which `out` knows its own length.
+    pub fn documentation_with_length(&self) -> Vec<String> {
+        let too_short: String = "It also fails if `out` is too short for them.".to_owned();
+        [self.documentation(), vec![too_short]].concat()
+    }
+
     pub fn documentation(&self) -> Vec<String> {
         let order: &str = if self.getter.is_private { ", in row-major order" } else { "" };
         let Interval { least, most } = self.indices;

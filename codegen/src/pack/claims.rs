@@ -8,7 +8,7 @@ use crate::layout::TextStore;
 use crate::lookup::{Copier, Extras, Many};
 use crate::program::{Getter, Interval, Program, Purpose};
 use crate::table::{Audit, Demand, Entries, Runs};
-use crate::verify::{Beyond, Claim, Proof, Stretch, Verified};
+use crate::verify::{Beyond, Claim, KeyRun, Proof, Verified};
 use crate::{Accuracy, Error, Extra, Lookup, Outside, Table, Target};
 
 /// An audit for each field that is a curve.
@@ -59,7 +59,7 @@ impl Table {
             let straighten =
                 |getter: &Getter, program: &mut Program| self.straightened(getter, program, target);
             let straightened: Option<usize> =
-                verified.add_twin(straighten, &self.telling_keys())?;
+                verified.add_straightened(straighten, &self.telling_keys())?;
             extras.many = Some(Many { key: self.axes.key_type(), straightened });
         }
 
@@ -90,7 +90,7 @@ impl Table {
         };
         match self.axes.runs() {
             Some(runs) => {
-                vec![self.stretches(runs).0.iter().flat_map(|one| ends(one.keys)).collect()]
+                vec![self.key_runs(runs).0.iter().flat_map(|one| ends(one.keys)).collect()]
             }
             None => {
                 let domains = self.axes.parameters.iter().map(|one| around(one.domain));
@@ -112,11 +112,11 @@ impl Table {
                 let then_absent = (0..texts.keys.len()).map(Some).chain([None]);
                 (Proof::Texts(texts.clone()), Some(then_absent.collect()))
             }
-            Entries::Runs(runs) => match (self.stretches(runs), slot) {
-                ((stretches, entries), Some(slot)) => {
-                    (Proof::Hash { stretches, slot }, Some(entries))
+            Entries::Runs(runs) => match (self.key_runs(runs), slot) {
+                ((key_runs, entries), Some(slot)) => {
+                    (Proof::Hash { key_runs, slot }, Some(entries))
                 }
-                ((stretches, entries), None) => (Proof::Intervals(stretches), Some(entries)),
+                ((key_runs, entries), None) => (Proof::Intervals(key_runs), Some(entries)),
             },
         };
         let default: Vec<i128> = self.default();
@@ -147,13 +147,13 @@ impl Table {
             })
     }
 
-    /// All the keys of a map's type, and the entry of each stretch that has one.
-    fn stretches(&self, runs: &Runs) -> (Vec<Stretch>, Vec<Option<usize>>) {
-        let (mut stretches, mut entries) = (Vec::<Stretch>::new(), Vec::<Option<usize>>::new());
+    /// All the keys of a map's type, and the entry of each run that has one.
+    fn key_runs(&self, runs: &Runs) -> (Vec<KeyRun>, Vec<Option<usize>>) {
+        let (mut key_runs, mut entries) = (Vec::<KeyRun>::new(), Vec::<Option<usize>>::new());
         let mut add = |keys: Interval, entry: Option<usize>| {
             if keys.least <= keys.most {
                 let is_listed: bool = entry.is_some_and(|entry| !self.is_default(entry));
-                stretches.push(Stretch { keys, is_listed });
+                key_runs.push(KeyRun { keys, is_listed });
                 entries.push(entry);
             }
         };
@@ -164,7 +164,7 @@ impl Table {
             next = keys.most + 1;
         }
         add(Interval::new(next, last), None);
-        (stretches, entries)
+        (key_runs, entries)
     }
 
     /// Whether an entry of a map might as well not be there.

@@ -21,7 +21,7 @@ mod texts;
 
 use std::rc::Rc;
 
-pub(crate) use array::{Array, Role};
+pub(crate) use array::{Array, Contents, Role};
 pub(crate) use body::Body;
 pub(crate) use coding::{Coding, EXPONENT_BIAS, MANTISSA_BITS, SIGN_BIT, real};
 pub(crate) use condition::{Comparison, Condition};
@@ -79,6 +79,11 @@ impl Program {
             narrowest,
             steps: None,
         }
+    }
+
+    #[inline(always)]
+    pub fn array(&self, id: usize) -> &Array {
+        &self.arrays[id].0
     }
 
     pub fn texts_for(&self, purpose: Purpose) -> Option<&Texts> {

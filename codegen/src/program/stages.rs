@@ -170,7 +170,7 @@ impl<'a> Step<'a> {
         let Statement::Let(variable, value) = statement else { return None };
         let operands: Vec<usize> = operands(value);
         let bytes_read_from: Option<usize> = match *value.before_cast().node {
-            Node::Read(array, _) if !operands.is_empty() => Some(program.arrays[array].0.bytes()),
+            Node::Read(array, _) if !operands.is_empty() => Some(program.array(array).bytes()),
             _ => None,
         };
         Some(Self { variable: *variable, value, operands, bytes_read_from })

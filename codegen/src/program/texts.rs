@@ -82,6 +82,10 @@ impl Purpose {
         format!("{}_at", self.word())
     }
 
+    pub fn pool_constant(self) -> String {
+        format!("{}S", self.word().to_uppercase())
+    }
+
     pub fn pool_comment(self) -> String {
         format!("Each {}, and a NUL after it.", self.word())
     }

@@ -8,7 +8,7 @@ pub(super) mod sealed {
     use super::RangeInclusive;
 
     pub trait Integer: Copy {
-        fn widen(self) -> i128;
+        fn to_i128(self) -> i128;
         fn narrow(value: i128) -> Self;
     }
 
@@ -41,7 +41,7 @@ pub trait Domain: sealed::Domain {
 macro_rules! integers {
     ($($integer:ty),+) => {$(
         impl sealed::Integer for $integer {
-            fn widen(self) -> i128 {
+            fn to_i128(self) -> i128 {
                 self as i128
             }
 
@@ -55,7 +55,7 @@ macro_rules! integers {
 integers!(u8, u16, u32, u64, usize, i8, i16, i32, i64, isize, i128);
 
 impl sealed::Integer for char {
-    fn widen(self) -> i128 {
+    fn to_i128(self) -> i128 {
         u32::from(self).into()
     }
 
@@ -85,8 +85,8 @@ macro_rules! ranges {
 }
 
 ranges! {
-    Range: |range| range.start.widen()..=range.end.widen().saturating_sub(1);
-    RangeInclusive: |range| range.start().widen()..=range.end().widen();
+    Range: |range| range.start.to_i128()..=range.end.to_i128().saturating_sub(1);
+    RangeInclusive: |range| range.start().to_i128()..=range.end().to_i128();
 }
 
 impl sealed::Domain for RangeInclusive<f32> {

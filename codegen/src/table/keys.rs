@@ -55,9 +55,9 @@ macro_rules! keys {
 }
 
 keys! {
-    u8, u16, u32, usize, i8, i16, i32, isize, i128, char => None, |key| key.widen();
-    u64 => Some(Scalar::Unsigned(64)), |key| key.widen();
-    i64 => Some(Scalar::Signed(64)), |key| key.widen();
+    u8, u16, u32, usize, i8, i16, i32, isize, i128, char => None, |key| key.to_i128();
+    u64 => Some(Scalar::Unsigned(64)), |key| key.to_i128();
+    i64 => Some(Scalar::Signed(64)), |key| key.to_i128();
 }
 
 macro_rules! texts {

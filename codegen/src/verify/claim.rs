@@ -9,7 +9,7 @@ use crate::program::{Getter, Interval, TextKeys, each_point};
 /// So few keys are quicker to try one by one.
 const FEW_KEYS: u128 = 16;
 
-/// Whether an answer is allowed. It is given the number of the point or of the stretch, the
+/// Whether an answer is allowed. It is given the number of the point or of the run of keys, the
 /// arguments, and the answer, which is empty for a refusal.
 pub(super) type Judge<'a> = dyn FnMut(usize, &[i128], &[i128]) -> bool + 'a;
 
@@ -29,9 +29,9 @@ pub(crate) enum Proof {
     SomePoints(Vec<Vec<Interval>>),
     /// All keys, in order. A search or a dense table takes one path for a long stretch of keys,
     /// which the machine follows for all of them at once.
-    Intervals(Vec<Stretch>),
+    Intervals(Vec<KeyRun>),
     /// The same keys, but the unlisted ones are covered by the [argument for a hash](hash).
-    Hash { stretches: Vec<Stretch>, slot: usize },
+    Hash { key_runs: Vec<KeyRun>, slot: usize },
     /// The listed keys are run, and the [argument for texts](super::text_keys) covers all others.
     Texts(TextKeys),
     /// The arguments are covered [range by range](super::ranges).
@@ -40,7 +40,7 @@ pub(crate) enum Proof {
 
 /// Keys that must all have one answer.
 #[derive(Clone, Copy)]
-pub(crate) struct Stretch {
+pub(crate) struct KeyRun {
     pub keys: Interval,
     /// Whether the table lists these keys. Otherwise they have the answer of any key that it does
     /// not.
@@ -78,15 +78,15 @@ impl<'a> Claim<'a> {
         let axes: Vec<Vec<Interval>> = match proof {
             Proof::EveryPoint => getter.parameters.iter().map(|one| vec![one.domain]).collect(),
             Proof::SomePoints(axes) => axes.clone(),
-            Proof::Intervals(stretches) => {
-                return check_keys(memory, getter, stretches, None, check_point);
+            Proof::Intervals(key_runs) => {
+                return check_keys(memory, getter, key_runs, None, check_point);
             }
             Proof::Texts(keys) => return keys.prove(memory, getter, judge).ok_or_else(unproved),
             Proof::Ranges(course) => {
                 return course.prove(memory, getter, |argument| check_point(0, &[argument]));
             }
-            Proof::Hash { stretches, slot } => {
-                return check_keys(memory, getter, stretches, Some(*slot), check_point);
+            Proof::Hash { key_runs, slot } => {
+                return check_keys(memory, getter, key_runs, Some(*slot), check_point);
             }
         };
         let mut numbers = 0..;
@@ -94,18 +94,18 @@ impl<'a> Claim<'a> {
     }
 }
 
-/// `check_key` is given a stretch's number and one of its keys.
+/// `check_key` is given a run's number and one of its keys.
 fn check_keys(
     memory: Memory<'_>,
     getter: &Getter,
-    stretches: &[Stretch],
+    key_runs: &[KeyRun],
     slot: Option<usize>,
     mut check_key: impl FnMut(usize, &[i128]) -> Result<(), Error>,
 ) -> Result<(), Error> {
     let [key] = getter.parameters[..] else { return Err(unproved()) };
-    let follow = |next: i128, one: &Stretch| (one.keys.least == next).then_some(one.keys.most + 1);
-    let end: Option<i128> = stretches.iter().try_fold(key.domain.least, follow);
-    let listed = stretches.iter().filter(|one| one.is_listed);
+    let follow = |next: i128, one: &KeyRun| (one.keys.least == next).then_some(one.keys.most + 1);
+    let end: Option<i128> = key_runs.iter().try_fold(key.domain.least, follow);
+    let listed = key_runs.iter().filter(|one| one.is_listed);
     let listed = listed.flat_map(|one| one.keys.least..=one.keys.most);
     if end != Some(key.domain.most + 1)
         || slot.is_some_and(|slot| !hash::accepts_only(memory, getter, slot, listed))
@@ -114,10 +114,10 @@ fn check_keys(
     }
     let mut bounds: Machine<'_, Interval> = Machine::new(memory);
     let is_single = |number: &Interval| number.count() == 1;
-    for (number, stretch) in stretches.iter().enumerate() {
+    for (number, run) in key_runs.iter().enumerate() {
         // Every key that a hash turns away gets the same answer, so one of them shows it.
-        let is_turned_away: bool = slot.is_some() && !stretch.is_listed;
-        let open = if is_turned_away { Interval::only(stretch.keys.least) } else { stretch.keys };
+        let is_turned_away: bool = slot.is_some() && !run.is_listed;
+        let open = if is_turned_away { Interval::only(run.keys.least) } else { run.keys };
         halve_until(open, |keys| {
             if keys.count() <= FEW_KEYS {
                 (keys.least..=keys.most).try_for_each(|key| check_key(number, &[key]))?;

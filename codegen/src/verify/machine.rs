@@ -48,7 +48,7 @@ impl Memory<'_> {
     #[inline(always)]
     pub fn read(self, array: usize, index: i128, read: &Expr) -> Option<i128> {
         let contents: &[u8] = self.contents[array].as_ref()?;
-        self.program.arrays[array].0.read(contents, index.try_into().ok()?, read.ty)
+        self.program.array(array).read(contents, index.try_into().ok()?, read.ty)
     }
 }
 
@@ -234,7 +234,7 @@ impl<'a, V: Value> Machine<'a, V> {
         let (first, last) = (item(indices.least)?, item(indices.most)?);
         if self.scans_arrays {
             // A loop reads at many such intervals, and one scan of all items serves for the long ones.
-            let all: Interval = memory.program.arrays[array].0.indices();
+            let all: Interval = memory.program.array(array).indices();
             let indices: Interval =
                 if indices.count() > (all.count() / 2).max(LONG_SCAN) { all } else { indices };
             let scan = || {
@@ -245,7 +245,7 @@ impl<'a, V: Value> Machine<'a, V> {
         }
         (first == last).then_some(())?;
         let changes: &[u32] = self.changes.entry(array).or_insert_with(|| {
-            let all = 1..=memory.program.arrays[array].0.indices().most;
+            let all = 1..=memory.program.array(array).indices().most;
             all.filter(|&index| item(index) != item(index - 1)).map(|index| index as u32).collect()
         });
         let changes_up_to = |index: i128| changes.partition_point(|&at| i128::from(at) <= index);

@@ -15,12 +15,12 @@ mod hash;
 mod machine;
 mod ranges;
 mod residue;
+mod straightened;
 #[cfg(test)]
 mod tests;
 mod text_keys;
 mod texts;
 mod traced;
-mod twin;
 mod types;
 mod values;
 
@@ -28,7 +28,7 @@ use std::rc::Rc;
 
 pub(crate) use allowance::Allowance;
 pub(crate) use beyond::Beyond;
-pub(crate) use claim::{Claim, Proof, Stretch};
+pub(crate) use claim::{Claim, KeyRun, Proof};
 use machine::{Machine, Memory};
 pub(crate) use ranges::{Course, HIGH_PRODUCT_LOSS, Part, high_product};
 pub use ranges::{RealFunction, Taylor};
@@ -94,7 +94,7 @@ impl Verified {
         for function in helpers.chain(getters.iter().map(|getter| &getter.function)) {
             function.block.walk(&mut |expr| {
                 if let Node::Read(id, _) = *expr.node {
-                    let array: &Array = &program.arrays[id].0;
+                    let array: &Array = program.array(id);
                     let bytes = contents[id].get_or_insert_with(|| Rc::new((array.contents)()));
                     is_sound &= bytes.len() == array.bytes();
                 }
@@ -115,7 +115,7 @@ impl Verified {
         let helper: usize = add(&mut self.program);
         self.load()?;
         let (array, reader): (&Array, &Function) =
-            (&self.program.arrays[id].0, &self.program.helpers[helper].function);
+            (self.program.array(id), &self.program.helpers[helper].function);
         let contents: &[u8] = self.contents[id].as_ref().ok_or_else(unproved)?;
         if reader.result_type() != array.read_type() {
             return Err(unproved());

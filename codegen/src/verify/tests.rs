@@ -155,16 +155,16 @@ fn is_map_verified(values: [i128; 3], write: impl FnOnce(&mut Body<'_>, &Expr) -
     let (mut program, parameters) = (Program::new(32), [Parameter::unsigned("key", 0, u32::MAX)]);
     let getter =
         Getter::checked(&mut program, "get", "", &parameters, |body, key| write(body, &key[0]));
-    let (mut stretches, mut next) = (Vec::new(), 0);
+    let (mut key_runs, mut next) = (Vec::new(), 0);
     for key in KEYS {
-        stretches.push(Stretch { keys: Interval::new(next, key - 1), is_listed: false });
-        stretches.push(Stretch { keys: Interval::only(key), is_listed: true });
+        key_runs.push(KeyRun { keys: Interval::new(next, key - 1), is_listed: false });
+        key_runs.push(KeyRun { keys: Interval::only(key), is_listed: true });
         next = key + 1;
     }
-    stretches.push(Stretch { keys: Interval::new(next, u32::MAX), is_listed: false });
+    key_runs.push(KeyRun { keys: Interval::new(next, u32::MAX), is_listed: false });
     let proof = match program.helpers[0].function.slot {
-        Some(slot) => Proof::Hash { stretches, slot },
-        None => Proof::Intervals(stretches),
+        Some(slot) => Proof::Hash { key_runs, slot },
+        None => Proof::Intervals(key_runs),
     };
     let value =
         |_, at: &[i128]| KEYS.iter().position(|&key| key == at[0]).map_or(0, |at| values[at]);

@@ -128,7 +128,7 @@ impl<'a> Checker<'a> {
                 self.in_scope.contains(variable) && self.function.variables[*variable].1 == ty
             }
             Node::Read(array, index) => {
-                self.program.arrays[*array].0.read_type() == ty && self.is_typed(index)
+                self.program.array(*array).read_type() == ty && self.is_typed(index)
             }
             Node::Bytes(index) => {
                 let is_word: bool =

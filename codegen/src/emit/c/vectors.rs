@@ -54,7 +54,7 @@ impl<'a> Vectors<'a> {
                 _ => {}
             }
         });
-        let items: usize = arrays.iter().map(|&array| program.arrays[array].0.length).sum();
+        let items: usize = arrays.iter().map(|&array| program.array(array).length).sum();
         is_fit &= (1..=MOST_ITEMS).contains(&items)
             && arrays.iter().all(|&array| listing.verified.reader(array).is_none());
         is_fit.then(|| Self { scope: Scope::avoiding(listing, function, &NAMES_IN_MANY), arrays })

@@ -62,8 +62,7 @@ for at in range(len(out)):
 
 fn copy(lookup: &Lookup, copier: &Copier) -> String {
     let (least, end) = (copier.indices.least, copier.indices.most + 1);
-    let mut documentation: Vec<String> = copier.documentation();
-    documentation.push("It also fails if `out` is too short for them.".to_owned());
+    let documentation: Vec<String> = copier.documentation_with_length();
     let body: String = format!(
         "{}{}{}\
 if not 0 <= count <= len(out) or (count > 0 and not {least} <= first <= {end} - count):

@@ -42,12 +42,14 @@ fn public(listing: &Listing<'_>, getter: &Getter, signature: &Signature) -> Stri
         true => format!("{}{name} %= {}\n", to_integer(name), domain.count()),
         false => to_integer(name),
     };
-    let (name, steps) =
-        (name_of(listing.lookup, signature), Steps(Scope::new(listing, &getter.function)));
+    let (name, steps) = (
+        name_of(listing.lookup, signature),
+        Steps { scope: Scope::new(listing, &getter.function) },
+    );
     let (parameters, conversions): (String, String) = match getter.function.text {
         Some(_) => ("key".to_owned(), KEY_TO_BYTES.to_owned()),
         None if getter.takes == Coding::Float => ("x".to_owned(), FLOAT_TO_BITS.to_owned()),
-        None => (parameters(&steps.0), getter.parameters.iter().map(convert).collect()),
+        None => (parameters(&steps.scope), getter.parameters.iter().map(convert).collect()),
     };
     definition(&name, &parameters, &(docstring(lines) + &conversions + &steps.body()))
 }
@@ -68,10 +70,10 @@ pub(super) fn to_integer(name: &str) -> String {
 
 fn helper(listing: &Listing<'_>, helper: &Helper) -> String {
     let comment: String = helper.comment.map_or(String::new(), |about| format!("# {about}\n"));
-    let steps = Steps(Scope::new(listing, &helper.function));
+    let steps = Steps { scope: Scope::new(listing, &helper.function) };
     definition(
         &private(listing.lookup, &helper.name),
-        &parameters(&steps.0),
+        &parameters(&steps.scope),
         &(comment + &steps.body()),
     )
 }

@@ -10,11 +10,13 @@ use crate::emit::scope::{Scope, printed};
 use crate::program::{Block, Condition, Expr, IntType, Node, Operator, Scalar, Statement};
 use crate::text::indented;
 
-pub(super) struct Steps<'a>(pub Scope<'a>);
+pub(super) struct Steps<'a> {
+    pub scope: Scope<'a>,
+}
 
 impl Steps<'_> {
     pub fn body(&self) -> String {
-        self.block(&self.0.function.block, None)
+        self.block(&self.scope.function.block, None)
     }
 
     /// The result is assigned to `variable`, or else returned.
@@ -48,7 +50,7 @@ impl Steps<'_> {
                 Statement::Write { index, byte } => {
                     format!(
                         "{}[{}] = {}\n{rest}",
-                        self.0.text_name(),
+                        self.scope.text_name(),
                         self.expr(index),
                         self.expr(byte)
                     )
@@ -64,7 +66,7 @@ impl Steps<'_> {
 
     fn giving(&self, value: &Expr, variable: Option<usize>) -> String {
         match variable {
-            Some(variable) => format!("{} = {}\n", self.0.names[variable], self.expr(value)),
+            Some(variable) => format!("{} = {}\n", self.scope.names[variable], self.expr(value)),
             None => format!("return {}\n", self.expr(value)),
         }
     }
@@ -74,22 +76,22 @@ impl Steps<'_> {
     }
 
     fn expr(&self, expr: &Expr) -> String {
-        let (expr, listing) = (expr.without_widening(), self.0.listing);
+        let (expr, listing) = (expr.without_widening(), self.scope.listing);
         match &*expr.node {
             Node::Constant(value) => value.to_string(),
-            Node::Variable(variable) => self.0.names[*variable].clone(),
+            Node::Variable(variable) => self.scope.names[*variable].clone(),
             Node::Read(array, index) => match listing.access(*array, index) {
                 Access::Element { data, .. } => {
                     format!("{}[{}]", array_name(listing.lookup, data), self.expr(index))
                 }
                 Access::Call(call) => self.expr(&call),
             },
-            Node::Bytes(index) => match (self.0.text_name(), self.operand(index)) {
+            Node::Bytes(index) => match (self.scope.text_name(), self.operand(index)) {
                 (text, _) if expr.ty.bits == u8::BITS => format!("{text}[{}]", self.expr(index)),
                 (text, first) => format!("int.from_bytes({text}[{first}:{first} + 4], \"little\")"),
             },
             Node::Call(helper, arguments) => {
-                let text = self.0.text_for(*helper).map(str::to_owned).into_iter();
+                let text = self.scope.text_for(*helper).map(str::to_owned).into_iter();
                 let arguments: Vec<String> =
                     text.chain(arguments.iter().map(|one| self.expr(one))).collect();
                 let name: String = private(listing.lookup, &listing.helper(*helper).name);

@@ -8,7 +8,7 @@ use crate::program::{Text, Texts};
 use crate::text::INDENT;
 
 fn pool_name(listing: &Listing<'_>, texts: &Texts) -> String {
-    private(listing.lookup, &format!("{}S", texts.purpose.word().to_uppercase()))
+    private(listing.lookup, &texts.purpose.pool_constant())
 }
 
 /// The function that gives a text by its place.

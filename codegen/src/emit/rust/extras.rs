@@ -97,8 +97,7 @@ fn copy(lookup: &Lookup, copier: &Copier) -> TokenStream {
             true
         }
     };
-    let mut documentation: Vec<String> = copier.documentation();
-    documentation.push("It also fails if `out` is too short for them.".to_owned());
+    let documentation: Vec<String> = copier.documentation_with_length();
     let lints: Vec<&str> = [&CAST_LINTS[..], &["dead_code"]].concat();
     functions::public(lookup, &Signature::new("copy", documentation), &lints, function)
 }

@@ -74,7 +74,7 @@ pub(super) fn type_name(texts: &Texts) -> TokenStream {
 
 /// The texts, and the function that gives one by its place.
 fn pool(listing: &Listing<'_>, texts: &Texts) -> TokenStream {
-    let name: Ident = ident(&format!("{}S", texts.purpose.word().to_uppercase()));
+    let name: Ident = ident(&texts.purpose.pool_constant());
     let (accessor, finder) =
         (ident(&texts.purpose.accessor()), ident(&listing.helper(texts.helper).name));
     let bytes = quote!(between(&#name, #finder(place) as usize, #finder(place + 1) as usize - 1));

@@ -133,8 +133,9 @@ fn a_random_program_is_safe_and_the_same_once_straightened() {
         let points = [(); 2]
             .map(|()| (0..5).map(|_| Interval::only(random::number(&mut random, key))).collect());
         let (mut lookup, _) = trial(number, program, getter, [vec![0], vec![0]]);
-        let added =
-            lookup.verified.add_twin(|getter, program| getter.straightened(program, key), &points);
+        let added = lookup
+            .verified
+            .add_straightened(|getter, program| getter.straightened(program, key), &points);
         straightened +=
             added.unwrap_or_else(|error| panic!("{error}: {}", lookup.to_c())).iter().count();
     }
@@ -152,7 +153,8 @@ fn the_vector_form_of_a_random_program_gives_what_the_getter_does() {
         let key = IntType { bits: 8 << random.u32(..3), is_signed: random.bool() };
         let (mut lookup, _) = trial(vector_forms, program, getter, [vec![0], vec![0]]);
         let straighten = |getter: &Getter, program: &mut Program| getter.straightened(program, key);
-        let straightened = lookup.verified.add_twin(straighten, &[Vec::new(), Vec::new()]).unwrap();
+        let straightened =
+            lookup.verified.add_straightened(straighten, &[Vec::new(), Vec::new()]).unwrap();
         lookup.extras.many = Some(crate::lookup::Many { key, straightened });
         if lookup.to_c().contains("__AVX512F__") {
             let keys: String =

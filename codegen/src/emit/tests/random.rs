@@ -220,7 +220,7 @@ impl<'a> Writer<'a> {
 
     fn read(&mut self, depth: u32) -> Expr {
         let (id, ty) = (self.random.usize(..self.program.arrays.len()), any_type(self.random));
-        let array = &self.program.arrays[id].0;
+        let array = self.program.array(id);
         let offset = self.random.i128(0..=array.indices().most);
         let first = self.natural(ty, 7, depth);
         let first = match array.indices().most - offset {

@@ -29,7 +29,11 @@ pub(super) fn plans(corridor: &Corridor, lengths: &[usize], target: Target) -> V
     let mut units = steps.filter(|&step| step > 1).flat_map(|step| {
         [interval.least, interval.most].map(|end| Unit { step, base: end.rem_euclid(step) })
     });
-    let stored = |grades: &Corridor| table_plans(&grades.best, lengths, target);
+    let stored = |Corridor { best, lows, highs, .. }: Corridor| {
+        // The search takes memory enough without these.
+        drop((lows, highs));
+        table_plans(&best, lengths, target)
+    };
     units.find_map(|unit| unit.plans(corridor, lengths, target, stored)).unwrap_or_default()
 }
 
@@ -40,7 +44,7 @@ impl Unit {
         corridor: &Corridor,
         lengths: &[usize],
         target: Target,
-        store: impl Fn(&Corridor) -> Vec<Plan>,
+        store: impl Fn(Corridor) -> Vec<Plan>,
     ) -> Option<Vec<Plan>> {
         let Self { step, base } = self;
         let graded = |values: &[i64], raise: i128| -> Vec<i64> {
@@ -55,7 +59,7 @@ impl Unit {
         let extent = Extent::new(lengths, interval);
         let wrap = |grades: Plan| Plan::new(Coarse { grades, unit: self }, &extent, target);
         Some(
-            store(&Corridor { trend: corridor.trend, ..grades })
+            store(Corridor { trend: corridor.trend, ..grades })
                 .into_iter()
                 .filter_map(wrap)
                 .collect(),

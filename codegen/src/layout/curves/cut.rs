@@ -30,6 +30,16 @@ pub(super) struct Cut {
     pub stores_stretches: bool,
 }
 
+/// Two cuts with one outline give lookups that differ only in their numbers.
+#[derive(PartialEq)]
+pub(super) struct Outline {
+    pub pieces: usize,
+    partition: String,
+    point: u32,
+    stores_stretches: bool,
+    covered: Range<usize>,
+}
+
 /// A corridor that can be cut: one that lists its points, or one that is sampled.
 pub(super) trait Fittable {
     fn length(&self) -> usize;
@@ -56,6 +66,13 @@ impl Piece {
     pub fn aligned(origin: usize, bits: u32, end: usize) -> Self {
         Self { points: origin..end.min(origin + (1 << bits)), places: Places::counted(bits) }
     }
+
+    /// The greatest place along it, as a fraction of `point` bits.
+    pub fn last_place(&self, point: u32) -> i64 {
+        let Places { first, step, bits } = self.places;
+        let Some(last) = self.points.len().checked_sub(1) else { return 0 };
+        (first + last as i64 * step) << (point - bits)
+    }
 }
 
 impl Places {
@@ -74,12 +91,14 @@ impl Cut {
         self.pieces.iter().map(|piece| piece.places.bits).max().unwrap_or(0)
     }
 
-    /// Whether their lookups would differ only in their numbers.
-    pub fn is_like(&self, other: &Self) -> bool {
-        let traits = |cut: &Self| {
-            (cut.partitions[0].to_string(), cut.point(), cut.stores_stretches, cut.covered())
-        };
-        self.pieces.len() == other.pieces.len() && traits(self) == traits(other)
+    pub fn outline(&self) -> Outline {
+        Outline {
+            pieces: self.pieces.len(),
+            partition: self.partitions[0].to_string(),
+            point: self.point(),
+            stores_stretches: self.stores_stretches,
+            covered: self.covered(),
+        }
     }
 
     /// The points that are no exceptions.

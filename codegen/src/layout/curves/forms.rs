@@ -1,7 +1,10 @@
 //! Chooses the unit of each term: as coarse as it can be, since that keeps the term narrow.
 
-use super::rounding::{Roundable, Shape, power_of_two};
+use std::rc::Rc;
+
+use super::rounding::{Roundable, power_of_two};
 use crate::Target;
+use crate::layout::Values;
 use crate::layout::pieces::{Form, Product, Terms};
 
 /// With the largest values that are fitted, the last sum still fits in 63 bits.
@@ -17,7 +20,8 @@ const MOST_ALIGNED: usize = 2;
 #[derive(Clone)]
 pub(super) struct Rounded {
     pub form: Form,
-    pub terms: Vec<Terms<i64>>,
+    /// For each power, the term of every piece.
+    pub columns: Vec<Values>,
 }
 
 /// The least and the greatest of some real numbers.
@@ -38,6 +42,14 @@ pub(super) struct Forms<P> {
     sums: Terms<Reach>,
     products: Terms<Reach>,
     failed: Vec<Form>,
+}
+
+impl Rounded {
+    /// The terms of each piece.
+    pub fn pieces(&self) -> impl ExactSizeIterator<Item = Terms<i64>> {
+        let term = |piece: usize, power: usize| self.columns.get(power).map_or(0, |all| all[piece]);
+        (0..self.columns[0].len()).map(move |piece| std::array::from_fn(|power| term(piece, power)))
+    }
 }
 
 impl Reach {
@@ -76,8 +88,7 @@ pub(super) fn exponent(number: f64) -> i32 {
 impl<P: Roundable> Forms<P> {
     pub fn new(pieces: Vec<P>, degree: usize, point: u32, mean_width: f64) -> Self {
         let [mut terms, mut sums, mut products] = [[Reach::ZERO; 5]; 3];
-        let shapes: Vec<Shape> = pieces.iter().map(P::shape).collect();
-        for piece in &shapes {
+        for piece in pieces.iter().map(P::shape) {
             for x in (0..=4).map(|step| f64::from(step) / 4.0 * piece.length) {
                 let mut sum: f64 = 0.0;
                 for power in (0..=degree).rev() {
@@ -94,14 +105,11 @@ impl<P: Roundable> Forms<P> {
             [&mut terms, &mut sums, &mut products].into_iter().for_each(|all| all[power].negate());
         }
         let mut turns: Vec<usize> = (0..pieces.len()).collect();
-        turns.sort_by(|&one, &other| shapes[other].stray.total_cmp(&shapes[one].stray));
+        let stray = |piece: usize| pieces[piece].shape().stray;
+        turns.sort_by(|&one, &other| stray(other).total_cmp(&stray(one)));
         let plain = Form { degree, point, fractions: [0; 5], is_negated, products: Product::EXACT };
         let width_bits = exponent(mean_width);
         Self { pieces, turns, plain, width_bits, terms, sums, products, failed: Vec::new() }
-    }
-
-    pub fn pieces(&self) -> &[P] {
-        &self.pieces
     }
 
     /// About as coarse as any form can be. It is not checked, and serves only for a lowest price.
@@ -114,14 +122,15 @@ impl<P: Roundable> Forms<P> {
             fractions[degree] -= (2 * degree as i32 - 1).max(0);
         }
         let form = joinable(Form { point, fractions, ..self.plain });
-        let rounded = |piece: &P| -> Terms<i64> {
-            std::array::from_fn(|power| {
+        let column = |power: usize| -> Values {
+            let rounded = |piece: &P| {
                 let term =
                     (piece.shape().terms[power] * power_of_two(form.fractions[power])) as i64;
                 if form.is_negated[power] { term.saturating_neg() } else { term }
-            })
+            };
+            Rc::new(self.pieces.iter().map(rounded).collect())
         };
-        Rounded { form, terms: self.pieces.iter().map(rounded).collect() }
+        Rounded { form, columns: (0..=degree).map(column).collect() }
     }
 
     /// The promising forms that work.
@@ -278,7 +287,7 @@ impl<P: Roundable> Forms<P> {
         if !is_valid || self.failed.contains(&form) {
             return None;
         }
-        let mut terms: Vec<Terms<i64>> = vec![[0; 5]; self.pieces.len()];
+        let mut columns: Vec<Vec<i64>> = vec![vec![0; self.pieces.len()]; form.degree + 1];
         for turn in 0..self.turns.len() {
             let piece = self.turns[turn];
             let Some(rounded) = self.pieces[piece].rounded(&form) else {
@@ -286,8 +295,10 @@ impl<P: Roundable> Forms<P> {
                 self.failed.push(form);
                 return None;
             };
-            terms[piece] = rounded;
+            for (column, term) in columns.iter_mut().zip(rounded) {
+                column[piece] = term;
+            }
         }
-        Some(Rounded { form, terms })
+        Some(Rounded { form, columns: columns.into_iter().map(Rc::new).collect() })
     }
 }

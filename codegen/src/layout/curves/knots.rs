@@ -36,11 +36,16 @@ struct Line {
 #[derive(Clone, Copy)]
 struct Reached {
     height: i64,
+    /// Its place among the knot's [`heights`].
+    place: u8,
     /// The distances of the knots so far from their best values, added up.
     stray: u64,
-    /// Its place among the heights of the knot before.
-    from: usize,
+    /// The place of the knot before, among its own heights.
+    from: u8,
 }
+
+/// For each height of a knot, the place of the knot before on the best way to it.
+type Ways = [u8; MOST_HEIGHTS as usize + 2];
 
 /// The plans with the longest lines that keep within the corridor.
 pub(super) fn plans(corridor: &Corridor, search: Search) -> Vec<Plan> {
@@ -62,51 +67,58 @@ pub(super) fn plans(corridor: &Corridor, search: Search) -> Vec<Plan> {
 
 impl Line {
     fn knots(self, corridor: &Corridor) -> Option<Values> {
-        let start =
-            |height: i64| Reached { height, stray: height.abs_diff(corridor.best[0]), from: 0 };
-        let mut layers: Vec<Vec<Reached>> = vec![heights(corridor, 0).map(start).collect()];
+        let start = |(height, place): (i64, u8)| Reached {
+            height,
+            place,
+            stray: height.abs_diff(corridor.best[0]),
+            from: 0,
+        };
+        let mut reached: Vec<Reached> = heights(corridor, 0).zip(0..).map(start).collect();
+        let mut history: Vec<Ways> = Vec::new();
         for first in (0..corridor.len()).step_by(1 << self.shift) {
-            let next = self.next_layer(corridor, first, layers.last()?);
-            if next.is_empty() {
+            reached = self.ends(corridor, first, &reached);
+            if reached.is_empty() {
                 return None;
             }
-            layers.push(next);
+            let mut ways = Ways::default();
+            for end in &reached {
+                ways[usize::from(end.place)] = end.from;
+            }
+            history.push(ways);
         }
-        let last = layers.last()?;
-        let mut place = (0..last.len()).min_by_key(|&place| last[place].stray)?;
-        let mut knots: Vec<i64> = Vec::new();
-        for layer in layers.iter().rev() {
-            knots.push(layer[place].height);
-            place = layer[place].from;
+        let last: &Reached = reached.iter().min_by_key(|last| last.stray)?;
+        let (mut knots, mut place): (Vec<i64>, u8) = (vec![last.height], last.place);
+        for (line, ways) in history.iter().enumerate().rev() {
+            place = ways[usize::from(place)];
+            knots.push(heights(corridor, line << self.shift).nth(place.into())?);
         }
         knots.reverse();
         Some(Rc::new(knots))
     }
 
     /// The knots that can end the line from `first`.
-    fn next_layer(self, corridor: &Corridor, first: usize, starts: &[Reached]) -> Vec<Reached> {
-        let rises: Vec<RangeInclusive<i64>> =
-            starts.iter().map(|start| self.rises(corridor, first, start.height)).collect();
-        let open = || (0..starts.len()).filter(|&from| !rises[from].is_empty());
+    fn ends(self, corridor: &Corridor, first: usize, starts: &[Reached]) -> Vec<Reached> {
+        let with_rises = |&start: &Reached| (start, self.rises(corridor, first, start.height));
+        let open: Vec<(Reached, RangeInclusive<i64>)> =
+            starts.iter().map(with_rises).filter(|(_, rises)| !rises.is_empty()).collect();
         let end = first + (1 << self.shift);
         if end >= corridor.len() {
             // No point lies at this knot, so it only has to be near the others.
-            let least_rise = |from: usize| 0.clamp(*rises[from].start(), *rises[from].end());
-            let reach = |from: usize| Reached {
-                height: starts[from].height + least_rise(from),
-                from,
-                ..starts[from]
+            let reach = |(start, rises): &(Reached, RangeInclusive<i64>)| Reached {
+                height: start.height + 0.clamp(*rises.start(), *rises.end()),
+                from: start.place,
+                ..*start
             };
-            return open().map(reach).collect();
+            return open.iter().map(reach).collect();
         }
-        let reach = |height: i64| {
+        let reach = |(height, place): (i64, u8)| {
             let leading =
-                open().filter(|&from| rises[from].contains(&(height - starts[from].height)));
-            let from = leading.min_by_key(|&from| starts[from].stray)?;
-            let stray = starts[from].stray.saturating_add(height.abs_diff(corridor.best[end]));
-            Some(Reached { height, stray, from })
+                open.iter().filter(|(start, rises)| rises.contains(&(height - start.height)));
+            let (start, _) = leading.min_by_key(|(start, _)| start.stray)?;
+            let stray = start.stray.saturating_add(height.abs_diff(corridor.best[end]));
+            Some(Reached { height, place, stray, from: start.place })
         };
-        heights(corridor, end).filter_map(reach).collect()
+        heights(corridor, end).zip(0..).filter_map(reach).collect()
     }
 
     /// The rises that keep the line from this point and height within the corridor.

@@ -63,7 +63,7 @@ fn fitted_plans(corridor: &Corridor, lengths: &[usize], search: Search) -> Vec<P
     let extent = Extent::new(lengths, corridor.interval());
     if !FITTED_VALUES.covers(extent.interval) {
         let step: i128 = 1 << extent.interval.bits().saturating_sub(GRADE_BITS);
-        let fit = |grades: &Corridor| fitted_plans(grades, lengths, search);
+        let fit = |grades: Corridor| fitted_plans(&grades, lengths, search);
         let unit = coarse::Unit { step, base: extent.interval.least };
         return unit.plans(corridor, lengths, search.target, fit).unwrap_or_default();
     }

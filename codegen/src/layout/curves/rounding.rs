@@ -23,6 +23,9 @@ const MOST_SCANS: usize = 6;
 
 const MOST_WITNESSES: usize = 96;
 
+/// A piece of so few points keeps no witnesses, since it is as quick to try them all.
+const MOST_UNWITNESSED: usize = 8;
+
 /// A piece's real polynomial.
 #[derive(Clone, Copy)]
 pub(super) struct Shape {
@@ -37,9 +40,6 @@ pub(super) struct Shape {
 pub(super) trait Roundable {
     fn shape(&self) -> Shape;
 
-    /// The greatest place along it, with `point` bits.
-    fn last_place(&self, point: u32) -> i64;
-
     /// Whole terms that keep it within the corridor, if the search finds any.
     fn rounded(&mut self, form: &Form) -> Option<Terms<i64>>;
 }
@@ -51,7 +51,7 @@ pub(super) struct Fitted<'a> {
     degree: usize,
     shape: Shape,
     /// Fits whose constant terms are whole already, since no other term can make up for that one.
-    anchored: OnceCell<Vec<Terms<f64>>>,
+    anchored: OnceCell<Box<[Terms<f64>]>>,
     /// The points that have ruled a rounding out, and so are tried first.
     witnesses: Vec<usize>,
 }
@@ -68,7 +68,11 @@ pub(super) fn fit_pieces<'a>(
     probe: Probe<'_>,
     cut: &Cut,
 ) -> Option<Vec<Fitted<'a>>> {
-    cut.pieces.iter().map(|piece| Fitted::new(corridor, probe, piece)).collect()
+    let mut fitted: Vec<Fitted<'a>> = Vec::with_capacity(cut.pieces.len());
+    for piece in &cut.pieces {
+        fitted.push(Fitted::new(corridor, probe, piece)?);
+    }
+    Some(fitted)
 }
 
 /// 2 to this power.
@@ -95,11 +99,15 @@ impl<'a> Fitted<'a> {
     fn with_fit(stretch: Option<Stretch<'a>>, degree: usize, length: f64, fit: Fit) -> Self {
         let Fit { terms, stray, mut witnesses } = fit;
         witnesses.extend(stretch.iter().flat_map(|stretch| spread(stretch.points(), 2)));
+        if stretch.as_ref().is_none_or(|stretch| stretch.points.len() <= MOST_UNWITNESSED) {
+            witnesses.clear();
+        }
+        witnesses.shrink_to_fit();
         let shape = Shape { terms: stretched(terms, 1.0 / length), length, stray };
         Self { stretch, degree, shape, anchored: OnceCell::new(), witnesses }
     }
 
-    fn anchored_fits(&self, stretch: &Stretch<'_>) -> Vec<Terms<f64>> {
+    fn anchored_fits(&self, stretch: &Stretch<'_>) -> Box<[Terms<f64>]> {
         let nearest = self.shape.terms[0].round();
         let anchors = [nearest, nearest + (self.shape.terms[0] - nearest).signum()];
         let fit = |anchor: f64| {
@@ -126,7 +134,8 @@ impl<'a> Fitted<'a> {
             if *scans_left == 0 || !form.can_evaluate(&terms) {
                 return None;
             }
-            let witnesses = self.witnesses.iter().copied();
+            let unwitnessed = if self.witnesses.is_empty() { stretch.points.clone() } else { 0..0 };
+            let witnesses = self.witnesses.iter().copied().chain(unwitnessed);
             if self.intercepts(stretch, form, &terms, witnesses).middle().is_none() {
                 continue;
             }
@@ -176,10 +185,6 @@ impl<'a> Fitted<'a> {
 impl Roundable for Fitted<'_> {
     fn shape(&self) -> Shape {
         self.shape
-    }
-
-    fn last_place(&self, point: u32) -> i64 {
-        self.stretch.as_ref().map_or(0, |stretch| along(stretch, point, stretch.points.end - 1))
     }
 
     fn rounded(&mut self, form: &Form) -> Option<Terms<i64>> {

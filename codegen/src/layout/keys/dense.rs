@@ -21,13 +21,8 @@ struct Dense {
 }
 
 pub(super) fn plans(keyed: Keyed<'_>, target: Target) -> Vec<Plan> {
-    let (hull, runs) = (keyed.hull(), keyed.runs.len() as u128);
-    // Blocks that repeat tend to be aligned, and must stay so.
-    let alignment = (hull.count() / 32).next_power_of_two() as i128;
-    let keys = Interval::new(
-        (hull.least - hull.least.rem_euclid(alignment)).max(keyed.domain.least),
-        hull.most,
-    );
+    let keys = Interval::new(keyed.aligned_origin(), keyed.hull().most);
+    let runs = keyed.runs.len() as u128;
     let most_entries = (runs * MOST_ENTRIES_A_RUN).min(QUICK_ENTRIES.max(4 * runs));
     if keys.count() > most_entries.min(MAX_ENTRIES as u128) {
         return Vec::new();

@@ -62,6 +62,14 @@ impl Keyed<'_> {
         self.runs[0].union(self.runs[self.runs.len() - 1])
     }
 
+    /// A round number at or below the first key. Blocks and ranges tend to be aligned, and must
+    /// stay so when they are counted from it.
+    fn aligned_origin(&self) -> i128 {
+        let hull: Interval = self.hull();
+        let alignment = (hull.count() / 32).next_power_of_two() as i128;
+        (hull.least - hull.least.rem_euclid(alignment)).max(self.domain.least)
+    }
+
     /// The first key and the value of each run, and of each gap between two.
     fn with_gaps(&self) -> impl Iterator<Item = (i128, i64)> {
         let ends = [None].into_iter().chain(self.runs.iter().map(|run| Some(run.most + 1)));

@@ -46,10 +46,7 @@ pub(super) fn plans(keyed: Keyed<'_>, target: Target, room: usize) -> Vec<Plan> 
     if !(FEWEST_RUNS..=MAX_ENTRIES / 8).contains(&keyed.runs.len()) || value_bytes > 4 {
         return Vec::new();
     }
-    // Ranges tend to be aligned, and must stay so.
-    let hull: Interval = keyed.hull();
-    let alignment = (hull.count() / 32).next_power_of_two() as i128;
-    let origin: i128 = (hull.least - hull.least.rem_euclid(alignment)).max(keyed.domain.least);
+    let (hull, origin): (Interval, i128) = (keyed.hull(), keyed.aligned_origin());
     let window = Window { keys: Interval::new(origin, hull.most), origin, absent: keyed.absent };
     let before = (origin < hull.least).then_some((origin, keyed.absent));
     let steps = before.into_iter().chain(keyed.with_gaps());

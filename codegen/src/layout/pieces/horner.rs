@@ -153,10 +153,10 @@ impl Intervals {
     }
 
     /// The intervals that follow from each piece's terms and its last place.
-    pub fn of_pieces<'a>(
+    pub fn of_pieces(
         form: &Form,
         values: Interval,
-        pieces: impl ExactSizeIterator<Item = (&'a Terms<i64>, i64)>,
+        pieces: impl ExactSizeIterator<Item = (Terms<i64>, i64)>,
     ) -> Self {
         // Intervals overestimate by less on short parts, and many pieces are short already.
         let parts = (64 / pieces.len() as i64).clamp(1, 8);

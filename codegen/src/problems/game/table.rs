@@ -224,8 +224,8 @@ impl ProvedTable {
         self.claim(getter, |state| self.rank(state) as u32)
     }
 
-    /// All healths above the bound take the same path, so two stand for them. A getter that takes
-    /// no attacker energy is asked about 0.
+    /// Every health above the bound takes the same path, so only the least and the greatest are
+    /// run. A getter that takes no attacker energy is asked about 0.
     fn claim<'a>(&self, getter: Getter, expected: impl Fn(State) -> u32 + 'a) -> Claim<'a> {
         let mut cases: Vec<Vec<Interval>> =
             getter.parameters.iter().map(|parameter| vec![parameter.domain]).collect();

@@ -2,12 +2,12 @@
 //!
 //! Those steps take numbers apart into bits, which a Taylor model cannot follow.
 
-use super::super::machine::{Machine, Memory};
 use super::Taylor;
 use super::modelled::Modelled;
 use crate::program::{
     Expr, Function, IntType, Interval, MANTISSA_BITS, Meaning, Program, SIGN_BIT,
 };
+use crate::verify::machine::{Machine, Memory};
 
 /// [`high_product`] leaves out the product of the low halves and rounds twice. Each loses less
 /// than 1.
@@ -38,7 +38,7 @@ fn octaves(most: i128) -> impl Iterator<Item = (u32, Interval)> {
     (0..=most.ilog2()).map(move |top| (top, Interval::new(1_i128 << top, most.min((2 << top) - 1))))
 }
 
-pub(in super::super) fn is_as_meant(memory: Memory<'_>, function: &Function) -> bool {
+pub(in crate::verify) fn is_as_meant(memory: Memory<'_>, function: &Function) -> bool {
     let types: Vec<IntType> = function.parameters().iter().map(|&(_, ty)| ty).collect();
     match (function.meaning, &types[..]) {
         (None, _) => true,

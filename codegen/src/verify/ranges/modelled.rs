@@ -1,11 +1,11 @@
 //! What the machine computes with over a range of inputs: an exact interval and a Taylor model.
 
-use super::super::values::Value;
 use super::Taylor;
 use super::meanings::{HIGH_PRODUCT_LOSS, toward_zero};
 use crate::program::{
     Coding, Expr, IntType, Interval, MANTISSA_BITS, Meaning, Operator, SIGN_BIT, real,
 };
+use crate::verify::values::Value;
 
 const HUGE: i128 = 1 << 100;
 

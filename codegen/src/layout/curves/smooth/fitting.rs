@@ -36,7 +36,7 @@ pub(super) fn plans(
         for most_stray in STRAYS {
             let probe = Probe { corridor, degree, most_stray, most_pieces: *most_pieces };
             for cut in cuts(probe, target) {
-                if tried.iter().any(|earlier| earlier.is_like(&cut)) {
+                if tried.iter().any(|earlier| earlier.outline() == cut.outline()) {
                     continue;
                 }
                 let found: Vec<Plan> = cut_plans(corridor, probe, &cut, target).unwrap_or_default();
@@ -81,8 +81,7 @@ fn cut_plans(
     let extent = Extent::new(&[corridor.length()], values);
     let mut forms = Forms::new(pieces, probe.degree, cut.point(), least_width);
     let found: Vec<Rounded> = cheapest_forms(&mut forms, probe.degree, cut.point(), target);
-    let plans_of =
-        |rounded: &Rounded| piece_plans(cut, &forms, rounded, &extent, Storage::Fields(target));
+    let plans_of = |rounded: &Rounded| piece_plans(cut, rounded, &extent, Storage::Fields(target));
     Some(found.iter().flat_map(plans_of).collect())
 }
 

@@ -42,7 +42,6 @@ pub(super) struct Enclosed {
     samples: Vec<Sample>,
     shape: Shape,
     degree: usize,
-    piece: Piece,
 }
 
 impl<'a> Sampled<'a> {
@@ -109,7 +108,7 @@ impl<'a> Sampled<'a> {
         };
         let samples =
             samples.0.into_iter().map(|sample| Sample { x: sample.x * length, ..sample }).collect();
-        Some(Enclosed { samples, shape, degree, piece: piece.clone() })
+        Some(Enclosed { samples, shape, degree })
     }
 }
 
@@ -204,10 +203,6 @@ fn without_constant(form: &Form, terms: &Terms<i64>, x: f64) -> [f64; 2] {
 impl Roundable for Enclosed {
     fn shape(&self) -> Shape {
         self.shape
-    }
-
-    fn last_place(&self, point: u32) -> i64 {
-        (self.piece.points.len() as i64 - 1) << (point - self.piece.places.bits)
     }
 
     fn rounded(&mut self, form: &Form) -> Option<Terms<i64>> {

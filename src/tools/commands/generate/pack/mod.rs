@@ -106,6 +106,10 @@ fn pack(arguments: &Arguments, may_follow: bool) -> Result<(), Failure> {
         arguments.with.iter().map(|&item| item.into()).try_fold(table, Table::with)?;
     let printer: Printer<'_> =
         arguments.export.printer(arguments.command(&name), loaded.identity())?;
+    if picture.is_none() {
+        // The table has its own copy, and the search needs the memory.
+        loaded.builder.columns = Vec::new();
+    }
 
     // A check needs no search.
     let trade_offs = LazyCell::new(|| {

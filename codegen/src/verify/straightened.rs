@@ -11,31 +11,36 @@ use crate::program::{Getter, Interval, Program, each_point};
 impl Verified {
     /// Adds what `straighten` makes of the first getter, if anything, and returns its number.
     /// `points` has, for each parameter, the intervals to compare the two on.
-    pub fn add_twin(
+    pub fn add_straightened(
         &mut self,
         straighten: impl FnOnce(&Getter, &mut Program) -> Option<Getter>,
         points: &[Vec<Interval>],
     ) -> Result<Option<usize>, Error> {
-        let Some(twin) = straighten(&self.getters[0], &mut self.program) else { return Ok(None) };
-        self.getters.push(twin);
+        let Some(straight) = straighten(&self.getters[0], &mut self.program) else {
+            return Ok(None);
+        };
+        self.getters.push(straight);
         self.load()?;
         let number: usize = self.getters.len() - 1;
-        let (proved, twin): (&Getter, &Getter) = (&self.getters[0], &self.getters[number]);
+        let (proved, straight): (&Getter, &Getter) = (&self.getters[0], &self.getters[number]);
 
         let mut bounds: Machine<'_, Interval> = Machine::new(self.memory());
         bounds.scans_arrays = true;
         let everything: Vec<Interval> =
-            twin.parameters.iter().map(|one| one.ty.interval()).collect();
-        bounds.answer(&twin.function, &everything).ok_or_else(unproved)?;
+            straight.parameters.iter().map(|one| one.ty.interval()).collect();
+        bounds.answer(&straight.function, &everything).ok_or_else(unproved)?;
 
-        let [mut of_proved, mut of_twin] = [(); 2].map(|()| Machine::<i128>::new(self.memory()));
+        let [mut of_proved, mut of_straight] =
+            [(); 2].map(|()| Machine::<i128>::new(self.memory()));
         let mut converted: Vec<i128> = Vec::new();
         each_point(points, |arguments| {
             converted.clear();
             converted
                 .extend(proved.parameters.iter().zip(arguments).map(|(one, &at)| one.ty.wrap(at)));
             let expected: Option<&[i128]> = of_proved.answer(&proved.function, &converted);
-            match expected.is_some() && of_twin.answer(&twin.function, arguments) == expected {
+            match expected.is_some()
+                && of_straight.answer(&straight.function, arguments) == expected
+            {
                 true => Ok(()),
                 false => Err(Error::Mismatch { arguments: arguments.to_vec() }),
             }
