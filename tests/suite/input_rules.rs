@@ -71,6 +71,22 @@ fn utf16_is_read_in_both_byte_orders() {
 }
 
 #[test]
+fn utf16_may_have_a_short_first_line_and_a_ctrl_z_of_one_byte() {
+    let saved = |text: &str| text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<u8>>();
+    reads(Problem::Rod, "7\n", "1 2\n");
+    reads(Problem::Rod, saved("\u{feff}7"), "1 2\n");
+    reads(Problem::Rod, saved("\u{feff}"), "");
+    reads(Problem::Rod, [saved("\u{feff}7\r\n"), vec![0x1A]].concat(), "1 2\n");
+}
+
+#[test]
+fn line_ends_that_come_first_and_one_at_a_time_do_not_end_the_input() {
+    for start in ["\n\n", "\r\n", "\r\r", "\n\r\n"] {
+        reads(Problem::Rod, format!("{start}7\n"), "1 2\n");
+    }
+}
+
+#[test]
 fn a_bad_field_names_its_line_and_cause() {
     for (row, saying) in [
         ("2 -8 8", "negative"),
