@@ -5,7 +5,7 @@
 //! defender loses a point of health when outbid, and gains one by outbidding. The attacker wins
 //! once h = 0, loses once a < h, and otherwise wins once d = 0.
 //!
-//! Every lookup here is O(1), with no loop and no division.
+//! No lookup here has a loop, and none has a division.
 
 use core::fmt;
 

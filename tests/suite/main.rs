@@ -16,6 +16,10 @@ mod key_kernels;
 mod keys;
 mod layers;
 mod lookups;
+#[cfg(unix)]
+mod manual;
+#[cfg(target_os = "linux")]
+mod memory;
 mod misreads;
 mod objects;
 mod options;

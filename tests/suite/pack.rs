@@ -1,4 +1,5 @@
 use crate::support::packed::{assert_reads, pack};
+use crate::support::project::Project;
 use crate::support::reference::{Reference, all_states};
 
 fn packed_bytes(options: &str, values: impl Iterator<Item = i64>) -> usize {
@@ -193,4 +194,23 @@ fn an_impossible_budget_names_the_nearest() {
     pack("--target cortex-m0 --max-cycles 1", noise)
         .fails(1, &format!("1 cycles: the nearest takes {}", row[4]));
     pack("--target z80", noise).fails(2, "avr, cortex-m0");
+}
+
+#[test]
+fn the_output_gives_the_language_and_the_name_unless_they_are_given() {
+    let project = Project::with("t.txt", "1 4 9");
+    for (output, options, has) in [
+        ("out/sine-table.h", "", "bool sine_table_get("),
+        ("sine.hpp", "", "bool sine_get("),
+        ("sine.rs", "", "pub const fn sine_get("),
+        ("sine.py", "", "def sine_get("),
+        ("other.h", "--lang python --name wave", "def wave_get("),
+    ] {
+        project.generate(&format!("pack t.txt {options} -o {output}")).ok();
+        assert!(std::fs::read_to_string(project.path(output)).unwrap().contains(has), "{output}");
+    }
+    project.generate("pack t.txt --lang c --name sine -o sine.hpp --check").ok();
+    project.generate("pack t.txt -o sine.txt").fails(2, "--lang");
+    project.generate("pack t.txt -o 2d.h").fails(2, "--name");
+    project.generate("pack t.txt --lang c").fails(2, "--name");
 }

@@ -10,8 +10,12 @@ use super::programs::{DABIAO_GEN, Ran, run_in, run_words};
 pub struct Project(TempDir);
 
 impl Project {
+    pub fn empty() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
     pub fn with(name: &str, text: &str) -> Self {
-        Self(tempfile::tempdir().unwrap()).and(name, text)
+        Self::empty().and(name, text)
     }
 
     pub fn and(self, name: &str, contents: impl AsRef<[u8]>) -> Self {

@@ -35,7 +35,7 @@ Examples:
   dabiao-gen solve game 3 100 90
   dabiao-gen emit game -o dabiao_game.h
   dabiao-gen pack squares.txt -o square.rs
-  dabiao-gen scan firmware.elf
+  dabiao-gen scan firmware.o
   dabiao-gen explain game 1 3 3
   dabiao-gen bench
 
@@ -49,7 +49,7 @@ t up to 1000000.
 
 Examples:
   dabiao-gen solve game 3 100 90
-  dabiao-gen solve snowman --input queries.txt")]
+  dabiao-gen solve game --input queries.txt")]
     Solve {
         problem: Subject,
         #[command(flatten)]
@@ -76,7 +76,7 @@ are rounded half to even."
 
     /// List the constant arrays of a firmware image, by the flash that packing would save
     #[command(
-        after_help = "Examples:\n  dabiao-gen scan firmware.elf\n  dabiao-gen scan tables.o --json"
+        after_help = "Examples:\n  dabiao-gen scan firmware.o\n  dabiao-gen scan firmware.o --json"
     )]
     Scan(scan::Arguments),
 
@@ -89,7 +89,7 @@ are rounded half to even."
 Examples:
   dabiao-gen bench
   dabiao-gen bench game --input queries.txt --json
-  dabiao-gen bench table popcount.txt --against popcount.c")]
+  dabiao-gen bench table --function root.c --domain x=0..4095")]
     Bench(bench::Arguments),
 
     /// Write a shell's completion script

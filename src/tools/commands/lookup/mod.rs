@@ -26,13 +26,13 @@ use crate::batch::{Problem, query_format};
     version,
     after_help = "\
 Examples:
-  dabiao game 2 8 8                  0.363636
-  dabiao rod 32768                   5 9
-  dabiao snowman 3 1 2 1 3           3
-  dabiao game --input queries.csv    one answer a line
-  dabiao game -i in.csv --append     each row with its answer
-  dabiao lookup t.csv --keys 443     a key's values in your own table
-  dabiao strategy 2 8 8              how both sides should play
+  dabiao game 2 8 8                       # 0.363636
+  dabiao rod 32768                        # 5 9
+  dabiao snowman 3 1 2 1 3                # 3
+  dabiao game --input queries.txt         # one answer a line
+  dabiao game -i games.csv --append       # each row with its answer
+  dabiao lookup services.csv --keys 443   # a key's values in your own table
+  dabiao strategy 2 8 8                   # how both sides should play
 
 Exit status: 0 done, 1 a bad query or failed I/O, 2 bad usage."
 )]
@@ -40,7 +40,7 @@ enum Program {
     /// The attacker's chance of winning, for health H and energies D and A (up to 49)
     #[command(
         override_usage = "dabiao game [OPTIONS] [H D A]",
-        after_help = "Examples:\n  dabiao game 2 8 8\n  printf '1 2 2\\n3 10 12\\n' | dabiao game\n  dabiao game -i in.csv --columns health,def,att --append -o out.csv"
+        after_help = "Examples:\n  dabiao game 2 8 8\n  printf '1 2 2\\n3 10 12\\n' | dabiao game\n  dabiao game -i games.csv --columns h,d,a --append -o out.csv"
     )]
     Game(Queries),
 
@@ -67,7 +67,7 @@ enum Program {
     /// The values of each key in your own table
     #[command(
         override_usage = "dabiao lookup TABLE [OPTIONS] [KEY]...",
-        after_help = "Examples:\n  dabiao lookup ports.csv --keys 443\n  dabiao lookup rates.txt --shape 12,31 --origin 1,1 -i days.txt\n  dabiao lookup zones.csv --keys --end-column last -i visits.csv --columns ip --append"
+        after_help = "Examples:\n  dabiao lookup services.csv --keys 443\n  dabiao lookup squares.txt --shape 4,8 --origin 1,1 2 3\n  dabiao lookup zones.csv --keys --end-column last -i visits.csv --columns ip --append"
     )]
     Lookup(Box<table::Arguments>),
 

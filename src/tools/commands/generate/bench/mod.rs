@@ -52,10 +52,10 @@ for each dimension, of any type that holds its range. With --function, it is
 both the table and the rival.
 
 Examples:
-  dabiao-gen bench table sine.txt --max-error 1.5
-  dabiao-gen bench table popcount.txt --against popcount.c --json
+  dabiao-gen bench table squares.txt --max-error 1.5
+  dabiao-gen bench table --function root.c --domain x=0..4095 --json
   dabiao-gen bench table --formula 'sqrt(x)' --domain x=0..4095 --against root.c
-  dabiao-gen bench table --function collatz.rs --domain n=1..65535
+  dabiao-gen bench table --function collatz.cpp --domain n=1..65535
   CC='clang -O3' dabiao-gen bench table can.csv --keys")]
     Table(Box<table::Arguments>),
 }
