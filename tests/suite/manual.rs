@@ -1,5 +1,6 @@
 //! Every command in the manual and in `--help` runs as it is printed.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -55,6 +56,15 @@ fn assert_runs(project: &Project, commands: &str) {
     assert!(succeeded, "{commands}\n{printed}");
 }
 
+/// A benchmark takes seconds however small its job is, so they have a test of their own.
+fn is_benchmark(command: &str) -> bool {
+    command.contains("dabiao-gen bench")
+}
+
+fn without_benchmarks(commands: &str) -> String {
+    commands.split_inclusive('\n').filter(|line| !is_benchmark(line)).collect()
+}
+
 fn shows(shown: &[&str], printed: &[&str]) -> bool {
     match shown.split_first() {
         None => printed.is_empty(),
@@ -67,6 +77,9 @@ fn shows(shown: &[&str], printed: &[&str]) -> bool {
 
 fn assert_prints_as_shown(project: &Project, session: &str) {
     for step in format!("\n{session}").replace("\\\n", "").split("\n$ ").skip(1) {
+        if is_benchmark(step) {
+            continue;
+        }
         let (command, shown) = step.split_once('\n').unwrap_or((step, ""));
         let (succeeded, printed) = shell(project, command);
         assert_eq!(succeeded, !shown.contains("error: "), "{command}\n{printed}");
@@ -89,7 +102,7 @@ fn the_blocks_of_each_page_run_in_order() {
         let project = examples();
         for Block { kind, text } in blocks(&page) {
             match kind.as_str() {
-                "sh" => assert_runs(&project, &text),
+                "sh" => assert_runs(&project, &without_benchmarks(&text)),
                 "console" => assert_prints_as_shown(&project, &text),
                 "sh checkout" => assert_names_our_files(&text),
                 "sh tools" | "" | "text" | "toml" | "rust" | "c" | "python" | "make" | "cmake" => {}
@@ -110,14 +123,19 @@ fn the_blocks_that_need_other_tools_run() {
     }
 }
 
-#[test]
-fn the_commands_in_the_readmes_table_run() {
+fn commands_in_the_readmes_table() -> Vec<String> {
     let readme = fs::read_to_string("README.md").unwrap();
     let cells = readme.lines().filter_map(|row| row.split(" | ").nth(1)?.strip_prefix('`'));
-    let commands: Vec<&str> = cells.filter(|cell| cell.contains("dabiao")).collect();
+    let commands = cells.filter(|cell| cell.contains("dabiao"));
+    commands.map(|command| command.trim_end_matches('`').to_owned()).collect()
+}
+
+#[test]
+fn the_commands_in_the_readmes_table_run() {
+    let commands: Vec<String> = commands_in_the_readmes_table();
     assert!(commands.len() >= 10, "{commands:?}");
-    for command in commands {
-        assert_runs(&examples(), command.trim_end_matches('`'));
+    for command in commands.iter().filter(|command| !is_benchmark(command)) {
+        assert_runs(&examples(), command);
     }
 }
 
@@ -138,16 +156,34 @@ fn help_examples(program: &str, command: &str) -> Vec<String> {
     examples
 }
 
+fn all_help_examples() -> BTreeSet<String> {
+    [DABIAO, DABIAO_GEN].iter().flat_map(|program| help_examples(program, "")).collect()
+}
+
 #[test]
 fn the_examples_in_the_help_run() {
-    let mut all = [help_examples(DABIAO, ""), help_examples(DABIAO_GEN, "")].concat();
-    all.sort();
-    all.dedup();
+    let all: BTreeSet<String> = all_help_examples();
     assert!(all.len() >= 40, "{all:?}");
     let project = examples();
     assert_runs(&project, "cc -g -c firmware.c");
-    for example in all {
-        assert_runs(&project, &example);
+    for example in all.iter().filter(|example| !is_benchmark(example)) {
+        assert_runs(&project, example);
+    }
+}
+
+#[test]
+#[ignore = "takes half a minute, so .ci/run runs it"]
+fn the_benchmarks_run() {
+    let mut commands: Vec<String> = commands_in_the_readmes_table();
+    commands.extend(all_help_examples());
+    for block in pages().iter().flat_map(|page| blocks(page)) {
+        commands.extend(block.text.lines().map(|line| line.trim_start_matches("$ ").to_owned()));
+    }
+    let benchmarks: BTreeSet<&str> =
+        commands.iter().map(|line| line.trim()).filter(|line| is_benchmark(line)).collect();
+    assert!(benchmarks.len() >= 5, "{benchmarks:?}");
+    for benchmark in benchmarks {
+        assert_runs(&examples(), benchmark);
     }
 }
 

@@ -23,11 +23,22 @@ pub(crate) enum Coding {
 /// The nearest float. Processors convert 64 bits in one instruction, and 128 in a long routine.
 #[inline]
 pub(crate) fn real(number: i128) -> f64 {
-    #[cold]
+    // Once inlined, the routine would be run for narrow numbers too, to save a branch.
+    #[inline(never)]
     fn of_wide(number: i128) -> f64 {
         number as f64
     }
     i64::try_from(number).map_or_else(|_| of_wide(number), |narrow| narrow as f64)
+}
+
+/// The same as `value as i128`, and quick for the same reason as [`real`].
+#[inline]
+pub(crate) fn truncated(value: f64) -> i128 {
+    #[inline(never)]
+    fn of_wide(value: f64) -> i128 {
+        value as i128
+    }
+    if value.abs() < i64::MAX as f64 { (value as i64).into() } else { of_wide(value) }
 }
 
 impl Coding {
@@ -55,7 +66,7 @@ impl Coding {
 
     pub fn nearest_rank(self, value: f64) -> i128 {
         match self {
-            Self::Whole => value.round_ties_even() as i128,
+            Self::Whole => truncated(value.round_ties_even()),
             Self::Float => self.rank((value as f32).to_bits().into()),
         }
     }

@@ -3,7 +3,7 @@
 use super::Taylor;
 use super::meanings::{HIGH_PRODUCT_LOSS, toward_zero};
 use crate::program::{
-    Coding, Expr, IntType, Interval, MANTISSA_BITS, Meaning, Operator, SIGN_BIT, real,
+    Coding, Expr, IntType, Interval, MANTISSA_BITS, Meaning, Operator, SIGN_BIT, real, truncated,
 };
 use crate::verify::values::Value;
 
@@ -33,10 +33,10 @@ impl Modelled {
     /// Each enclosure narrows the other.
     fn new(numbers: Interval, model: Taylor) -> Self {
         let [least, most] = model.range();
-        let (least, most) = (least.ceil() as i128, most.floor() as i128);
+        let (least, most) = (truncated(least.ceil()), truncated(most.floor()));
         let numbers = Interval::new(numbers.least.max(least), numbers.most.min(most));
         let ends: [f64; 2] = [real(numbers.least), real(numbers.most)];
-        let are_ends_exact: bool = ends.map(|end| end as i128) == [numbers.least, numbers.most];
+        let are_ends_exact: bool = ends.map(truncated) == [numbers.least, numbers.most];
         let bounds: [f64; 2] =
             if are_ends_exact { ends } else { Taylor::roughly_between(ends[0], ends[1]).range() };
         Self::Number(numbers, model.within(bounds))
@@ -170,9 +170,9 @@ impl Value for Modelled {
         let (numbers, model) = left.settled();
         let results = Interval::apply(step, operator, false, numbers, right.interval())?;
         let modelled: Option<Self> = constant.and_then(|right| match operator {
-            ShiftLeft => Some(Self::new(results, model * (1_i128 << right) as f64)),
+            ShiftLeft => Some(Self::new(results, model * real(1 << right))),
             ShiftRight => {
-                let scale: f64 = ((1_i128 << right) as f64).recip();
+                let scale: f64 = real(1 << right).recip();
                 Some(Self::new(results, model * scale - Taylor::between(0.0, 1.0 - scale)))
             }
             And | Or | Xor => masked(operator, numbers, model, right),
