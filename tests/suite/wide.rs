@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 use fastrand::Rng;
 
 use crate::support::packed::{pack, pack_formula, pack_formula_as, printed_by};
-use crate::support::programs::{DABIAO_GEN, run_in, strict_rustc};
+use crate::support::programs::{DABIAO_GEN, Ran, run_in, strict_rustc};
 
 const FLOATS: &str = "--key-type f32 --type f32";
 
@@ -25,7 +25,7 @@ struct Job<'a> {
 }
 
 impl Job<'_> {
-    fn packed(&self) -> String {
+    fn pack(&self) -> Ran {
         let Self { formula, ends: [first, last], errors: [units, share], options } = self;
         pack_formula(
             formula,
@@ -33,7 +33,6 @@ impl Job<'_> {
                 "--domain x={first}..{last} --max-error {units} --relative-error {share} {options}"
             ),
         )
-        .ok()
     }
 
     /// Tries the ends, and the arguments that have these bits, in strides: those within the domain
@@ -80,11 +79,26 @@ const FLOAT_SINE: Job<'_> = Job {
     options: FLOATS,
 };
 
+fn job<'a>(formula: &'a str, ends: [&'a str; 2], errors: [f64; 2], options: &'a str) -> Job<'a> {
+    Job { formula, ends, errors, options }
+}
+
+/// Each job comes with a part of the layout that it must get. The jobs take turns at two targets.
+#[track_caller]
+fn assert_fold_and_keep_their_errors(jobs: &[(Job<'_>, &str)]) {
+    for ((job, layout), target) in jobs.iter().zip(["cortex-m0", "cortex-m4"].iter().cycle()) {
+        let options = format!("{} --prefer size --target {target} --report", job.options);
+        let ran: Ran = Job { options: &options, ..*job }.pack();
+        let chosen = ran.err.lines().find(|line| line.starts_with('*')).unwrap_or(&ran.err);
+        assert!(chosen.contains(layout), "{}: {chosen}", job.formula);
+        job.assert_holds(&ran.ok(), 0..=u32::MAX, 1021);
+    }
+}
+
 #[test]
-fn each_fold_is_found_and_keeps_its_error_in_c() {
-    let job = |formula, ends, errors, options| Job { formula, ends, errors, options };
+fn the_folds_of_whole_arguments_are_found_and_keep_their_error_in_c() {
     let (whole, positive) = (["-2147483648", "2147483647"], ["1", "2147483647"]);
-    let jobs = [
+    assert_fold_and_keep_their_errors(&[
         (PHASE_SINE, "mirror(mirror("),
         (job("30000*cos(x/1e8+0.3)", whole, [2.0, 0.0], ""), "period(mirror("),
         (job("65536*log2(x/65536)", positive, [1.5, 0.0], ""), "octave("),
@@ -93,36 +107,29 @@ fn each_fold_is_found_and_keeps_its_error_in_c() {
         (job("1000*cbrt(x)", whole, [2.0, 0.0], ""), "odd(ends(octave("),
         (job("65536*exp(x/65536)", ["-772243", "681390"], [1.0, 1e-6], ""), "period("),
         (job("x<1e9 ? x/1000 : 5+x/3000", ["0", "4000000000"], [1.0, 0.0], ""), "search/2"),
+    ]);
+}
+
+#[test]
+fn the_periods_and_octaves_of_floats_are_found_and_keep_their_error_in_c() {
+    assert_fold_and_keep_their_errors(&[
         (FLOAT_SINE, "odd(fixed("),
         (job("exp(x)", ["-80", "80"], [0.0, 2e-5], FLOATS), "period(bits("),
         (job("log(x)", ["1e-45", "3e38"], [1e-4, 0.0], FLOATS), "octave("),
         (job("sqrt(x)", ["0", "1e30"], [0.0, 1e-5], FLOATS), "octave(bits("),
+    ]);
+}
+
+#[test]
+fn floats_of_either_sign_are_folded_and_keep_their_error_in_c() {
+    assert_fold_and_keep_their_errors(&[
         (job("1/x", ["-1000", "-0.001"], [0.0, 1e-6], FLOATS), "octave(bits("),
         (job("1/(1+exp(-x))", ["-20", "20"], [1e-4, 0.0], FLOATS), "odd(ends("),
         (job("atan(x)", ["-1", "1"], [0.0, 1e-5], FLOATS), "odd("),
         (job("expm1(x)", ["-2", "3"], [0.0, 1e-4], FLOATS), "sides("),
         (job("32767*sin(x)", ["-3", "2"], [1.0, 0.0], "--key-type f32"), "odd(fixed("),
         (job("pow(10, x/2000)", ["-6000", "1200"], [0.0, 1e-4], "--type f32"), "period("),
-    ];
-    for (at, (job, layout)) in jobs.into_iter().enumerate() {
-        let options = format!(
-            "{} --prefer size --target {}",
-            job.options,
-            ["cortex-m0", "cortex-m4"][at % 2]
-        );
-        let job = Job { options: &options, ..job };
-        let Job { formula, ends: [first, last], errors: [units, share], .. } = job;
-        let ran = pack_formula(
-            formula,
-            &format!(
-                "--domain x={first}..{last} --max-error {units} --relative-error {share} {options} --report"
-            ),
-        );
-        let chosen =
-            ran.err.lines().find(|line| line.starts_with('*')).unwrap_or(&ran.err).to_owned();
-        assert!(chosen.contains(layout), "{formula}: {chosen}");
-        job.assert_holds(&ran.ok(), 0..=u32::MAX, 1021);
-    }
+    ]);
 }
 
 /// Smooth or not, and defined for any x from 0 to 1.
@@ -168,7 +175,7 @@ fn random_formulas_keep_their_error_at_every_argument_in_c() {
         let bits = |end: &str| {
             if seed % 3 == 1 { end.parse::<f32>().unwrap().to_bits() } else { end.parse().unwrap() }
         };
-        job.assert_holds(&job.packed(), bits(ends[0])..=bits(ends[1]), 1);
+        job.assert_holds(&job.pack().ok(), bits(ends[0])..=bits(ends[1]), 1);
     }
 }
 
@@ -176,7 +183,7 @@ fn random_formulas_keep_their_error_at_every_argument_in_c() {
 #[ignore = "takes minutes"]
 fn all_four_billion_arguments_keep_their_error_in_c() {
     for job in [PHASE_SINE, FLOAT_SINE] {
-        job.assert_holds(&job.packed(), 0..=u32::MAX, 1);
+        job.assert_holds(&job.pack().ok(), 0..=u32::MAX, 1);
     }
 }
 
@@ -190,7 +197,7 @@ fn a_narrow_range_a_tiny_value_and_an_exact_zero_are_followed_in_c() {
         ("floor(x)", ["-2.5", "2.5"], [0.01, 0.0], FLOATS),
     ] {
         let job = Job { formula, ends, errors, options };
-        job.assert_holds(&job.packed(), 0..=u32::MAX, 1021);
+        job.assert_holds(&job.pack().ok(), 0..=u32::MAX, 1021);
     }
 }
 
