@@ -43,6 +43,7 @@ pub(super) fn cut(probe: Probe<'_>, longest: &[Piece], target: Target) -> Option
     }
     let (mut pieces, mut halvings, mut firsts): (Vec<Piece>, Vec<i64>, Vec<i64>) =
         Default::default();
+    pieces.reserve_exact(count(block_bits));
     for (bits, points) in blocks(block_bits) {
         halvings.push((piece_bits - bits).into());
         firsts.push(pieces.len() as i64);

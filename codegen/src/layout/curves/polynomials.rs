@@ -74,7 +74,7 @@ pub(super) fn row_plans(corridor: &Corridor, row_length: usize, search: Search) 
 }
 
 fn best_plans(corridor: &Corridor, extent: &Extent, search: Search, cuts: Cutter<'_>) -> Vec<Plan> {
-    let fields = Storage::Fields(search.target);
+    let (fields, mean_width) = (Storage::Fields(search.target), corridor.mean_width());
     let mut queue: Vec<Waiting<'_>> = priced_cuts(corridor, extent, search.target, cuts);
     queue.sort_by_key(|waiting| waiting.hopes.iter().map(|hope| hope.flash).min());
 
@@ -88,7 +88,7 @@ fn best_plans(corridor: &Corridor, extent: &Extent, search: Search, cuts: Cutter
         }
         let made_again = || {
             let cut: Cut = cuts(probe).swap_remove(place);
-            Candidate::fitted(corridor, probe, cut)
+            Candidate::fitted(corridor, mean_width, probe, cut)
         };
         let Some(Candidate { cut, mut forms }) = kept.or_else(made_again) else { continue };
         let workable: Vec<Rounded> = forms.search(search.target);
@@ -113,7 +113,7 @@ fn priced_cuts<'a>(
     target: Target,
     cuts: Cutter<'_>,
 ) -> Vec<Waiting<'a>> {
-    let mut queue: Vec<Waiting<'_>> = Vec::new();
+    let (mut queue, mean_width): (Vec<Waiting<'_>>, f64) = (Vec::new(), corridor.mean_width());
     for degree in (0..=MOST_DEGREE).rev() {
         let fewest: Option<usize> = queue.iter().map(|waiting| waiting.outline.pieces).min();
         // More would be larger than storing each point.
@@ -127,7 +127,9 @@ fn priced_cuts<'a>(
                 if queue[first..].iter().any(|earlier| earlier.outline == outline) {
                     continue;
                 }
-                let Some(candidate) = Candidate::fitted(corridor, probe, cut) else { continue };
+                let Some(candidate) = Candidate::fitted(corridor, mean_width, probe, cut) else {
+                    continue;
+                };
                 let hopeful: Rounded = candidate.forms.hopeful(target);
                 let hoped: Vec<Plan> =
                     cut_plans(corridor, &candidate.cut, &hopeful, extent, Storage::Fields(target));
@@ -142,9 +144,9 @@ fn priced_cuts<'a>(
 
 impl<'a> Candidate<'a> {
     /// `None` if some piece has no fit after all.
-    fn fitted(corridor: &'a Corridor, probe: Probe<'_>, cut: Cut) -> Option<Self> {
+    fn fitted(corridor: &'a Corridor, mean_width: f64, probe: Probe<'_>, cut: Cut) -> Option<Self> {
         let pieces: Vec<Fitted<'a>> = fit_pieces(corridor, probe, &cut)?;
-        let forms = Forms::new(pieces, probe.degree, cut.point(), corridor.mean_width());
+        let forms = Forms::new(pieces, probe.degree, cut.point(), mean_width);
         Some(Self { cut, forms })
     }
 }

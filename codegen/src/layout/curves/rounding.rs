@@ -1,7 +1,5 @@
 //! Rounds a cut's real polynomials to whole terms, and checks each point by the lookup's own steps.
 
-use std::cell::OnceCell;
-
 use super::cut::{Cut, Piece, Probe};
 use super::minimax::{Band, Fit, Goal, spread};
 use super::stretch::Stretch;
@@ -44,14 +42,20 @@ pub(super) trait Roundable {
     fn rounded(&mut self, form: &Form) -> Option<Terms<i64>>;
 }
 
-/// A piece, with what has been learnt about it.
+/// A piece with its real polynomial. A noisy curve has one for every few points, so it is kept small.
 pub(super) struct Fitted<'a> {
-    /// `None` if exceptions stand in for it.
-    stretch: Option<Stretch<'a>>,
+    corridor: &'a Corridor,
+    piece: Piece,
     degree: usize,
     shape: Shape,
+    learnt: Option<Box<Learnt>>,
+}
+
+/// What makes the next rounding of a piece quicker.
+#[derive(Default)]
+struct Learnt {
     /// Fits whose constant terms are whole already, since no other term can make up for that one.
-    anchored: OnceCell<Box<[Terms<f64>]>>,
+    anchored: Option<Box<[Terms<f64>]>>,
     /// The points that have ruled a rounding out, and so are tried first.
     witnesses: Vec<usize>,
 }
@@ -70,7 +74,7 @@ pub(super) fn fit_pieces<'a>(
 ) -> Option<Vec<Fitted<'a>>> {
     let mut fitted: Vec<Fitted<'a>> = Vec::with_capacity(cut.pieces.len());
     for piece in &cut.pieces {
-        fitted.push(Fitted::new(corridor, probe, piece)?);
+        fitted.push(Fitted::new(corridor, probe, piece.clone())?);
     }
     Some(fitted)
 }
@@ -81,30 +85,28 @@ pub(super) fn power_of_two(exponent: i32) -> f64 {
 }
 
 impl<'a> Fitted<'a> {
-    fn new(corridor: &'a Corridor, probe: Probe<'_>, piece: &Piece) -> Option<Self> {
-        let stretch = Stretch::new(corridor, piece.clone());
-        if stretch.points.is_empty() {
-            let nearest = corridor.best[stretch.points.start.min(corridor.len() - 1)];
-            let terms = [nearest as f64, 0.0, 0.0, 0.0, 0.0];
-            let fit = Fit { terms, stray: 0.0, witnesses: Vec::new() };
-            return Some(Self::with_fit(None, 0, 1.0, fit));
+    fn new(corridor: &'a Corridor, probe: Probe<'_>, piece: Piece) -> Option<Self> {
+        if piece.points.is_empty() {
+            let nearest: i64 = corridor.best[piece.points.start.min(corridor.len() - 1)];
+            let terms: Terms<f64> = [nearest as f64, 0.0, 0.0, 0.0, 0.0];
+            let shape = Shape { terms, length: 1.0, stray: 0.0 };
+            return Some(Self { corridor, piece, degree: 0, shape, learnt: None });
         }
+        let stretch = Stretch::new(corridor, piece.clone());
         let length =
             stretch.place(stretch.points.end) as f64 * power_of_two(-(piece.places.bits as i32));
         let is_short: bool = length <= 0.5 || stretch.points.len() <= 4 * probe.degree;
-        let (degree, fit) = stretch.best_fit(probe, is_short)?;
-        Some(Self::with_fit(Some(stretch), degree, length, fit))
+        let (degree, Fit { terms, stray, witnesses }) = stretch.best_fit(probe, is_short)?;
+        let shape = Shape { terms: stretched(terms, 1.0 / length), length, stray };
+        let learnt: Option<Box<Learnt>> = (stretch.points.len() > MOST_UNWITNESSED).then(|| {
+            let witnesses = witnesses.iter().copied().chain(spread(stretch.points(), 2)).collect();
+            Box::new(Learnt { anchored: None, witnesses })
+        });
+        Some(Self { corridor, piece, degree, shape, learnt })
     }
 
-    fn with_fit(stretch: Option<Stretch<'a>>, degree: usize, length: f64, fit: Fit) -> Self {
-        let Fit { terms, stray, mut witnesses } = fit;
-        witnesses.extend(stretch.iter().flat_map(|stretch| spread(stretch.points(), 2)));
-        if stretch.as_ref().is_none_or(|stretch| stretch.points.len() <= MOST_UNWITNESSED) {
-            witnesses.clear();
-        }
-        witnesses.shrink_to_fit();
-        let shape = Shape { terms: stretched(terms, 1.0 / length), length, stray };
-        Self { stretch, degree, shape, anchored: OnceCell::new(), witnesses }
+    fn witnesses(&self) -> &[usize] {
+        self.learnt.as_ref().map_or(&[], |learnt| &learnt.witnesses)
     }
 
     fn anchored_fits(&self, stretch: &Stretch<'_>) -> Box<[Terms<f64>]> {
@@ -134,8 +136,9 @@ impl<'a> Fitted<'a> {
             if *scans_left == 0 || !form.can_evaluate(&terms) {
                 return None;
             }
-            let unwitnessed = if self.witnesses.is_empty() { stretch.points.clone() } else { 0..0 };
-            let witnesses = self.witnesses.iter().copied().chain(unwitnessed);
+            let unwitnessed =
+                if self.witnesses().is_empty() { stretch.points.clone() } else { 0..0 };
+            let witnesses = self.witnesses().iter().copied().chain(unwitnessed);
             if self.intercepts(stretch, form, &terms, witnesses).middle().is_none() {
                 continue;
             }
@@ -146,8 +149,8 @@ impl<'a> Fitted<'a> {
                 if self.keeps_trend(stretch, form, &terms) {
                     return Some(terms);
                 }
-            } else if self.witnesses.len() < MOST_WITNESSES {
-                self.witnesses.extend([all.least.1, all.most.1]);
+            } else if self.witnesses().len() < MOST_WITNESSES {
+                self.learnt.get_or_insert_default().witnesses.extend([all.least.1, all.most.1]);
             }
         }
         None
@@ -188,22 +191,23 @@ impl Roundable for Fitted<'_> {
     }
 
     fn rounded(&mut self, form: &Form) -> Option<Terms<i64>> {
-        let Some(stretch) = self.stretch.clone() else {
-            return Some([
-                (self.shape.terms[0] * power_of_two(form.fractions[0])) as i64,
-                0,
-                0,
-                0,
-                0,
-            ]);
-        };
+        if self.piece.points.is_empty() {
+            let level = (self.shape.terms[0] * power_of_two(form.fractions[0])) as i64;
+            return Some([level, 0, 0, 0, 0]);
+        }
+        let stretch = Stretch::new(self.corridor, self.piece.clone());
         let mut scans_left = MOST_SCANS;
         let free = self.round_from(self.shape.terms, &stretch, form, &mut scans_left);
         if free.is_some() || form.fractions[0] > 1 || self.degree == 0 {
             return free;
         }
-        let anchored = self.anchored.get_or_init(|| self.anchored_fits(&stretch)).clone();
-        anchored.into_iter().find_map(|real| self.round_from(real, &stretch, form, &mut scans_left))
+        let known = self.learnt.as_mut().and_then(|learnt| learnt.anchored.take());
+        let anchored: Box<[Terms<f64>]> = known.unwrap_or_else(|| self.anchored_fits(&stretch));
+        let found: Option<Terms<i64>> = anchored
+            .iter()
+            .find_map(|&real| self.round_from(real, &stretch, form, &mut scans_left));
+        self.learnt.get_or_insert_default().anchored = Some(anchored);
+        found
     }
 }
 
