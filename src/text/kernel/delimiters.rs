@@ -113,12 +113,11 @@ impl Delimiters {
 fn write_positions(bits: u64, starts: &mut [u16; 8], room: &mut [u16; CHUNK]) -> usize {
     let mut count: usize = 0;
     for byte in bits.to_le_bytes() {
-        let offsets = &OFFSETS[usize::from(byte)];
-        for ((position, start), offset) in
-            room[count..count + 8].iter_mut().zip(&mut *starts).zip(offsets)
-        {
-            *position = *start + offset;
-            *start += 8;
+        let (offsets, positions) = (&OFFSETS[usize::from(byte)], &mut room[count..count + 8]);
+        // Zipped iterators would make a vector of this only in a build of one codegen unit.
+        for lane in 0..8 {
+            positions[lane] = starts[lane] + offsets[lane];
+            starts[lane] += 8;
         }
         count += byte.count_ones() as usize;
     }
