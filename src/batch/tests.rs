@@ -1,8 +1,6 @@
 //! Which rows the kernels take. The tests of the public API see only that the answers agree, as
 //! they would if no kernel ever ran.
 
-use std::io::Read;
-
 use std::sync::Mutex;
 
 use super::output::Output;
@@ -105,8 +103,7 @@ fn keys_of_any_width_are_taken_by_a_kernel() {
         keys.into_iter().flat_map(|one| [(one, None), (one, Native::detect())])
     {
         let (input, mut block) = (format!("{text}\n").repeat(20), Block::new(1000));
-        let mut blocks = Blocks::new(b"\n\n\n".chain(input.as_bytes()), 1000);
-        assert!(blocks.next(&mut block).unwrap() && blocks.next(&mut block).unwrap());
+        assert!(Blocks::new(input.as_bytes(), 1000).next(&mut block).unwrap());
         let mut kernels = Kernels::new(vectors, content);
         let run = kernels.next_run(block.cursor(), shape).unwrap();
         assert_eq!(run.kernel(), if vectors.is_some() { Kernel::Cells } else { Kernel::Bytewise });

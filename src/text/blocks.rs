@@ -206,12 +206,7 @@ impl<'a> RawLine<'a> {
 
     /// The position past any byte-order mark. Any line may have one, since files get joined.
     pub fn text_start(self) -> usize {
-        match self.without_end() {
-            // An empty file in UTF-16 is too short for the decoder to know it.
-            [0xFF, 0xFE] | [0xFE, 0xFF] => 2,
-            bytes if bytes.starts_with(BYTE_ORDER_MARK) => BYTE_ORDER_MARK.len(),
-            _ => 0,
-        }
+        if self.0.starts_with(BYTE_ORDER_MARK) { BYTE_ORDER_MARK.len() } else { 0 }
     }
 
     pub fn text(self) -> &'a [u8] {

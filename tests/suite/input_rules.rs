@@ -80,6 +80,16 @@ fn utf16_may_have_a_short_first_line_and_a_ctrl_z_of_one_byte() {
 }
 
 #[test]
+fn appending_to_utf16_keeps_its_byte_order_mark() {
+    let units = || "\u{feff}n,note\n7,é\n".encode_utf16();
+    for unit in [u16::to_le_bytes, u16::to_be_bytes] {
+        let input: Vec<u8> = units().flat_map(unit).collect();
+        let outcome = assert_kernels_agree(Engine::new(Problem::Rod).append(), &input, &[1]);
+        assert_eq!(outcome.output, "\u{feff}n,note,horizontal,vertical\n7,é,1,2\n");
+    }
+}
+
+#[test]
 fn line_ends_that_come_first_and_one_at_a_time_do_not_end_the_input() {
     for start in ["\n\n", "\r\n", "\r\r", "\n\r\n"] {
         reads(Problem::Rod, format!("{start}7\n"), "1 2\n");
