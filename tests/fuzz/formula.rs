@@ -5,6 +5,7 @@
 
 // The parser is private to its crate.
 #[allow(unused_imports)]
+#[allow(dead_code, reason = "only `pack` scales a formula")]
 #[path = "../../src/tools/sources/formula/mod.rs"]
 mod formula;
 

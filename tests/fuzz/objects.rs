@@ -26,11 +26,9 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let _ = image.choose(None, None);
     for variable in image.variables.iter().take(MOST_ARRAYS) {
         let _ = image.choose(Some(&image.spelling_of(variable)), None);
-        for (entries, has_labels) in [
-            (Entries::List, false),
-            (Entries::List, true),
-            (Entries::Keys, false),
-        ] {
+        for (entries, has_labels) in
+            [(Entries::List, false), (Entries::List, true), (Entries::Keys, false)]
+        {
             let options = SourceOptions { entries, has_labels, ..SourceOptions::default() };
             let Ok(loaded) = image.load(variable, options, &mut |_| {}) else { continue };
             if let Points::Grid(axes) = &loaded.builder.points {
