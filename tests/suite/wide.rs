@@ -132,6 +132,14 @@ fn floats_of_either_sign_are_folded_and_keep_their_error_in_c() {
     ]);
 }
 
+#[test]
+fn a_shallow_curve_is_listed_in_runs_for_avr() {
+    let options =
+        format!("--domain x=-10..10 {FLOATS} --relative-error 2e-5 --target avr --report");
+    let report: String = pack_formula("exp(x)", &options).err;
+    assert!(report.lines().any(|row| row.starts_with('*') && row.contains("thinned/")), "{report}");
+}
+
 /// Smooth or not, and defined for any x from 0 to 1.
 fn random_formula(random: &mut Rng, depth: u32) -> String {
     let number = format!("{:.3}", 0.2 + 2.0 * random.f64());

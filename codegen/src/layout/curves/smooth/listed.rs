@@ -19,7 +19,7 @@ use crate::program::Interval;
 const MOST_RUN_BITS: u32 = 16;
 
 /// The shortest runs must keep this share of the room, or listing them gains nothing.
-const LEAST_ROOM_LISTED: f64 = 0.75;
+const LEAST_ROOM_LISTED: f64 = 0.5;
 
 const TESTED_RUNS: i128 = 64;
 
