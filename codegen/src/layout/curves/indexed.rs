@@ -38,12 +38,12 @@ pub(super) fn cut(probe: Probe<'_>, longest: &[Piece], target: Target) -> Option
     let fewest_bits = (shortest + 1).max((length / longest.len()).ilog2().saturating_sub(3));
     let block_bits = (fewest_bits..Interval::below(length).bits()).min_by_key(size)?;
     let piece_bits = blocks(block_bits).map(|(bits, _)| bits).max()?;
-    if piece_bits == shortest || count(block_bits) > probe.most_pieces {
+    let piece_count: usize = count(block_bits);
+    if piece_bits == shortest || piece_count > probe.most_pieces {
         return None;
     }
-    let (mut pieces, mut halvings, mut firsts): (Vec<Piece>, Vec<i64>, Vec<i64>) =
-        Default::default();
-    pieces.reserve_exact(count(block_bits));
+    let mut pieces: Vec<Piece> = Vec::with_capacity(piece_count);
+    let (mut halvings, mut firsts): (Vec<i64>, Vec<i64>) = Default::default();
     for (bits, points) in blocks(block_bits) {
         halvings.push((piece_bits - bits).into());
         firsts.push(pieces.len() as i64);

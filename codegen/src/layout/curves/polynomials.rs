@@ -75,7 +75,8 @@ pub(super) fn row_plans(corridor: &Corridor, row_length: usize, search: Search) 
 
 fn best_plans(corridor: &Corridor, extent: &Extent, search: Search, cuts: Cutter<'_>) -> Vec<Plan> {
     let (fields, mean_width) = (Storage::Fields(search.target), corridor.mean_width());
-    let mut queue: Vec<Waiting<'_>> = priced_cuts(corridor, extent, search.target, cuts);
+    let mut queue: Vec<Waiting<'_>> =
+        priced_cuts(corridor, mean_width, extent, search.target, cuts);
     queue.sort_by_key(|waiting| waiting.hopes.iter().map(|hope| hope.flash).min());
 
     let (mut plans, mut smallest): (Vec<Plan>, Option<(Cut, Rounded)>) = (Vec::new(), None);
@@ -109,11 +110,12 @@ fn best_plans(corridor: &Corridor, extent: &Extent, search: Search, cuts: Cutter
 
 fn priced_cuts<'a>(
     corridor: &'a Corridor,
+    mean_width: f64,
     extent: &Extent,
     target: Target,
     cuts: Cutter<'_>,
 ) -> Vec<Waiting<'a>> {
-    let (mut queue, mean_width): (Vec<Waiting<'_>>, f64) = (Vec::new(), corridor.mean_width());
+    let mut queue: Vec<Waiting<'_>> = Vec::new();
     for degree in (0..=MOST_DEGREE).rev() {
         let fewest: Option<usize> = queue.iter().map(|waiting| waiting.outline.pieces).min();
         // More would be larger than storing each point.
