@@ -77,10 +77,10 @@ fn shows(shown: &[&str], printed: &[&str]) -> bool {
 
 fn assert_prints_as_shown(project: &Project, session: &str) {
     for step in format!("\n{session}").replace("\\\n", "").split("\n$ ").skip(1) {
-        if is_benchmark(step) {
+        let (command, shown) = step.split_once('\n').unwrap_or((step, ""));
+        if is_benchmark(command) {
             continue;
         }
-        let (command, shown) = step.split_once('\n').unwrap_or((step, ""));
         let (succeeded, printed) = shell(project, command);
         assert_eq!(succeeded, !shown.contains("error: "), "{command}\n{printed}");
         let [shown, lines] = [shown, &printed].map(|text| text.lines().collect::<Vec<_>>());
