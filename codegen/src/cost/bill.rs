@@ -19,6 +19,12 @@ fn upper_half(expr: &Expr) -> Option<&Expr> {
     (expr.ty.bits == u32::BITS && count == 16).then_some(whole)
 }
 
+/// Whether it keeps the low bits of a 32-bit number, without a sign.
+fn is_truncation(expr: &Expr) -> bool {
+    let is_narrow: bool = expr.ty.bits < u32::BITS && !expr.ty.is_signed;
+    is_narrow && matches!(&*expr.node, Node::Cast(inner) if inner.ty.bits == u32::BITS)
+}
+
 /// Real arguments mostly keep to one side of a constant.
 fn tests_range(Condition { comparison, right, .. }: &Condition) -> bool {
     right.as_constant().is_some() && !matches!(comparison, Comparison::Equal | Comparison::Unequal)
@@ -58,6 +64,8 @@ pub(super) struct Bill<'a> {
     scaled: Vec<(*const Node, usize)>,
     /// The shared helpers whose code has been paid for.
     called: Vec<usize>,
+    /// The variables that are the low bits of a wider number.
+    pub truncated: Vec<usize>,
 }
 
 impl<'a> Bill<'a> {
@@ -77,6 +85,7 @@ impl<'a> Bill<'a> {
             retests: 0,
             scaled: Vec::new(),
             called: Vec::new(),
+            truncated: Vec::new(),
         }
     }
 
@@ -109,7 +118,10 @@ impl<'a> Bill<'a> {
     fn statements(&mut self, statements: &[Statement]) {
         for statement in statements {
             match statement {
-                Statement::Let(_, value) => {
+                Statement::Let(variable, value) => {
+                    // A helper may have had a variable of the same number.
+                    self.truncated.retain(|earlier| earlier != variable);
+                    self.truncated.extend(is_truncation(value).then_some(variable));
                     self.last_test.take_if(|_| !matches!(*value.node, Node::Select(..)));
                     self.variable_words += self.words(value.ty);
                     // Only a loop's variable starts as a constant, and that takes a step.

@@ -72,6 +72,15 @@ impl Bill<'_> {
         true
     }
 
+    /// Whether gcc misses that a factor is narrow. It turns a cast down and back up into a mask.
+    fn seems_wide(&self, factor: &Expr) -> bool {
+        match &*factor.node {
+            Node::Constant(_) => false,
+            Node::Cast(inner) => inner.as_variable().is_some_and(|it| self.truncated.contains(&it)),
+            _ => true,
+        }
+    }
+
     pub fn product(&mut self, left: &Expr, right: &Expr, ty: IntType) {
         let written_out = self.chip.product_turn.and(right.as_constant()).map(steps_to_multiply);
         if let Some(steps @ ..=LONGEST_WRITTEN_OUT) = written_out.filter(|_| self.words(ty) == 1) {
@@ -95,7 +104,11 @@ impl Bill<'_> {
         // gcc picks no routine for one narrow factor if the other is a constant, or if it has
         // widened that factor for an earlier product.
         let is_missed: bool = self.library.product > 0 || right.as_constant().is_some();
+        let is_widened: bool = kinds[1].routine > 0
+            && ty.bits == u32::BITS
+            && [left, right].into_iter().any(|factor| self.seems_wide(factor));
         let Operation { mut price, mut routine } = match full_factors {
+            0 if is_widened => kinds[1],
             1 if kinds[1].routine > 0 && is_missed => kinds[2],
             _ => kinds[full_factors],
         };
