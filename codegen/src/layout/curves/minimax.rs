@@ -61,6 +61,11 @@ pub(super) trait Band {
 
     fn keeps_trend(&self, terms: &Terms<f64>) -> bool;
 
+    /// Some of these points, among which is one where the polynomial strays most.
+    fn around_worst(&self, _terms: &Terms<f64>, points: Range<usize>) -> Range<usize> {
+        points
+    }
+
     /// The best fit of the highest degree that has one, with that degree. A band that `is_short`
     /// takes the lowest degree that nearly does as well, since its high terms would be huge.
     fn best_fit(&self, probe: Probe<'_>, is_short: bool) -> Option<(usize, Fit)> {
@@ -156,8 +161,9 @@ pub(super) trait Band {
             self.points().start + usize::from(is_anchored && self.x(self.points().start) == 0.0);
         let (end, part) = (self.points().end, self.points().len().div_ceil(SCANNED_PARTS));
         let worst = |first: usize| {
-            let (mut worst, mut at): ((usize, f64), usize) = ((first, 0.0), first);
-            while at < end && at < first + part {
+            let near: Range<usize> = self.around_worst(terms, first..end.min(first + part));
+            let (mut worst, mut at): ((usize, f64), usize) = ((first, 0.0), near.start);
+            while at < near.end {
                 let (middle, reach) = self.middle_and_reach(at);
                 let distance = (middle - value(terms, self.x(at))).abs();
                 if distance > worst.1 * reach {

@@ -164,8 +164,9 @@ impl<'a> Fitted<'a> {
         points: impl Iterator<Item = usize>,
     ) -> Intercepts {
         let mut found = Intercepts { least: (i64::MIN, 0), most: (i64::MAX, 0) };
+        let polynomial = form.without_constant(terms);
         for at in points {
-            let higher_terms = form.without_constant(terms, along(stretch, form.point, at));
+            let higher_terms: i64 = polynomial.at(along(stretch, form.point, at));
             let (least, most) = form.last_sums(stretch.allowed(at));
             if least - higher_terms > found.least.0 {
                 found.least = (least - higher_terms, at);
@@ -179,8 +180,8 @@ impl<'a> Fitted<'a> {
 
     fn keeps_trend(&self, stretch: &Stretch<'_>, form: &Form, terms: &Terms<i64>) -> bool {
         let Some(trend) = stretch.corridor.trend else { return true };
-        let sum =
-            |at: usize| terms[0] + form.without_constant(terms, along(stretch, form.point, at));
+        let higher_terms = form.without_constant(terms);
+        let sum = |at: usize| terms[0] + higher_terms.at(along(stretch, form.point, at));
         trend.is_kept_by(stretch.points.clone().map(|at| sum(at) >> form.fractions[0].max(0)))
     }
 }

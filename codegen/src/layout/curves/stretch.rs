@@ -11,6 +11,10 @@ use crate::program::Interval;
 /// A rise times a length beyond this leaves a 32-bit product no bits for a fraction.
 const LARGEST_AREA: u128 = 1 << 29;
 
+/// A long scan takes so many points at a time, in so many lanes.
+const BLOCK: usize = 64;
+const LANES: usize = 4;
+
 #[derive(Clone)]
 pub(super) struct Stretch<'a> {
     pub corridor: &'a Corridor,
@@ -52,6 +56,26 @@ impl<'a> Stretch<'a> {
         }
         (low, high)
     }
+
+    /// The most that a polynomial strays in the block from this point, if there is no trend. Most
+    /// of a search is spent here, so it has no branch and compiles to vector instructions.
+    fn stray_in_block(&self, terms: &Terms<f64>, first: usize) -> f64 {
+        let Corridor { lows, highs, .. } = self.corridor;
+        let (lows, highs): (&[i64], &[i64]) = (&lows[first..][..BLOCK], &highs[first..][..BLOCK]);
+        let (first_place, step) = (self.place(first) as f64, self.places.step as f64);
+        let mut strays: [f64; BLOCK] = [0.0; BLOCK];
+        for at in 0..BLOCK {
+            let (low, high): (f64, f64) = (lows[at] as f64, highs[at] as f64 + 1.0);
+            let x: f64 = (first_place + step * f64::from(at as i32)) * self.scale;
+            strays[at] = (low + high - 2.0 * value(terms, x)).abs() / (high - low);
+        }
+        let greater = |one: f64, other: f64| if one > other { one } else { other };
+        let mut greatest: [f64; LANES] = [0.0; LANES];
+        for next in strays.chunks_exact(LANES) {
+            greatest = std::array::from_fn(|lane| greater(greatest[lane], next[lane]));
+        }
+        greatest.into_iter().fold(0.0, greater)
+    }
 }
 
 /// It has the real values whose floor is allowed.
@@ -68,6 +92,16 @@ impl Band for Stretch<'_> {
     fn keeps_trend(&self, terms: &Terms<f64>) -> bool {
         let Some(trend) = self.corridor.trend else { return true };
         trend.is_kept_by(self.points.clone().map(|at| value(terms, self.x(at)).floor() as i64))
+    }
+
+    fn around_worst(&self, terms: &Terms<f64>, points: Range<usize>) -> Range<usize> {
+        if points.len() < 4 * BLOCK || self.corridor.trend.is_some() {
+            return points;
+        }
+        let firsts = points.clone().step_by(BLOCK).map(|first| first.min(points.end - BLOCK));
+        let strays = firsts.map(|first| (first, self.stray_in_block(terms, first)));
+        let worst = strays.reduce(|worst, next| if next.1 > worst.1 { next } else { worst });
+        worst.map_or(points, |(first, _)| first..first + BLOCK)
     }
 
     #[inline(always)]

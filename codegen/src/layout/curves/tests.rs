@@ -1,7 +1,11 @@
-//! Each way to fit a curve is among the trade-offs of some curve.
+//! Each way to fit a curve is among the trade-offs of some curve, and a quick scan misses no point.
 
 use std::f64::consts::TAU;
 
+use super::cut::{Piece, Places};
+use super::minimax::Band;
+use super::stretch::Stretch;
+use crate::layout::Corridor;
 use crate::{Options, Table, Target, Tolerance};
 
 /// The layout, the target, the length, the error, and the curve from 0 to 1.
@@ -33,5 +37,24 @@ fn every_fit_is_offered_for_its_kind_of_curve_and_all_keep_the_bound() {
             let lookup = one.lookup().unwrap_or_else(|error| panic!("{one}: {error}"));
             assert_eq!(lookup.bytes(), one.bytes(), "{one}");
         }
+    }
+}
+
+#[test]
+fn a_scan_in_blocks_keeps_the_worst_point() {
+    let random = &mut fastrand::Rng::with_seed(3);
+    for _ in 0..200 {
+        let length = random.usize(300..900);
+        let lows: Vec<i64> = (0..length).map(|_| random.i64(-500..500)).collect();
+        let highs = lows.iter().map(|low| low + random.i64(0..4)).collect();
+        let corridor = Corridor::new(lows.clone(), highs, lows.into());
+        let points = random.usize(..40)..length;
+        let places = Places { first: random.i64(0..5), step: random.i64(1..8), bits: 0 };
+        let stretch = Stretch::new(&corridor, Piece { points: points.clone(), places });
+        let terms = [(); 5].map(|()| 400.0 * (random.f64() - 0.5));
+        let stray = |at: &usize| stretch.stray(&terms, *at).abs();
+        let worst = points.clone().max_by(|one, other| stray(one).total_cmp(&stray(other)));
+        let kept = stretch.around_worst(&terms, points.clone());
+        assert!(kept.contains(&worst.unwrap()) && kept.len() < points.len(), "{kept:?}");
     }
 }

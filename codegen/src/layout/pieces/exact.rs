@@ -41,15 +41,18 @@ fn form_plans(values: &Values, form: PieceForm, search: Search) -> Option<Vec<Pl
     if !fits.iter().all(|fit| horner.can_evaluate(&fit.terms)) {
         return None;
     }
+    let on_piece = |fit: &Polynomial| {
+        let (intercept, higher_terms) = (fit.intercept, horner.without_constant(&fit.terms));
+        let sums =
+            (0..length as i64).map(move |place| intercept + i128::from(higher_terms.at(place)));
+        sums.map(|sum| sum >> horner.fractions[0])
+    };
     let mut curve = Interval::NONE;
-    let residual = |(at, &value): (usize, &i64)| {
-        let fit = &fits[at >> form.shift];
-        let higher_terms = horner.without_constant(&fit.terms, (at & (length - 1)) as i64);
-        let on_curve = (fit.intercept + i128::from(higher_terms)) >> horner.fractions[0];
+    let residual = |(&value, on_curve): (&i64, i128)| {
         curve = curve.union(Interval::only(on_curve));
         i128::from(value) - on_curve
     };
-    let residuals = values_from(values.iter().enumerate().map(residual))?;
+    let residuals = values_from(values.iter().zip(fits.iter().flat_map(on_piece)).map(residual))?;
 
     let (deeper, extent) = (search.deeper().without(Kind::Bitmap), Extent::of(values));
     let term_plans =

@@ -127,9 +127,9 @@ impl PieceForm {
     fn with_best_intercept(self, piece: &[i64], terms: Terms<i64>) -> Polynomial {
         let (horner, mut least, mut most) = (self.horner(), i128::MAX, i128::MIN);
         let fraction = horner.fractions[0];
+        let higher_terms = horner.without_constant(&terms);
         for (&value, place) in piece.iter().zip(0..) {
-            let room = (i128::from(value) << fraction)
-                - i128::from(horner.without_constant(&terms, place));
+            let room = (i128::from(value) << fraction) - i128::from(higher_terms.at(place));
             (least, most) = (least.min(room), most.max(room));
         }
         let intercept = least + (1 << fraction) - 1;

@@ -46,9 +46,40 @@ pub(in crate::layout) struct Intervals {
     pub products: Terms<Interval>,
 }
 
+/// A polynomial without its constant term, made ready to be evaluated at many places.
+pub(in crate::layout) struct HigherTerms {
+    degree: usize,
+    steps: Terms<Step>,
+}
+
+/// What Horner's rule does at one power.
+#[derive(Clone, Copy, Default)]
+struct Step {
+    term: i64,
+    dropped_bits: i32,
+    subtracts: bool,
+}
+
+impl HigherTerms {
+    /// The value at this place along the piece, in the unit of the constant term.
+    #[inline(always)]
+    pub fn at(&self, along: i64) -> i64 {
+        let (mut sum, mut power): (i64, usize) = (0, MOST_DEGREE);
+        // A fixed count of turns is unrolled, and each step then stays in registers.
+        while power > 0 {
+            if power <= self.degree {
+                let Step { term, dropped_bits, subtracts } = self.steps[power];
+                let product: i64 = sum.wrapping_add(term).wrapping_mul(along) >> dropped_bits;
+                sum = if subtracts { product.wrapping_neg() } else { product };
+            }
+            power -= 1;
+        }
+        sum
+    }
+}
+
 impl Form {
     /// How many more bits of fraction the product at this power has than its sum.
-    #[inline(always)]
     pub fn gained_bits(&self, power: usize) -> i32 {
         match self.products[power] {
             Product::Without(low_bits) => (self.point - low_bits) as i32,
@@ -57,7 +88,6 @@ impl Form {
     }
 
     /// The bits that the product at this power loses.
-    #[inline(always)]
     pub fn dropped_bits(&self, power: usize) -> i32 {
         self.gained_bits(power) + self.fractions[power] - self.fractions[power - 1]
     }
@@ -72,7 +102,6 @@ impl Form {
     }
 
     /// Whether the product at this power is taken from the next term.
-    #[inline(always)]
     pub fn subtracts(&self, power: usize) -> bool {
         self.is_negated[power] != self.is_negated[power - 1]
     }
@@ -89,18 +118,14 @@ impl Form {
         })
     }
 
-    /// The polynomial without its constant term, in that term's unit, if its products are exact.
-    #[inline(always)]
-    pub fn without_constant(&self, terms: &Terms<i64>, along: i64) -> i64 {
-        let (mut higher_terms, mut power): (i64, usize) = (0, self.degree);
-        while power > 0 {
-            let product = higher_terms.wrapping_add(terms[power]).wrapping_mul(along);
-            higher_terms = product >> self.dropped_bits(power);
-            higher_terms =
-                if self.subtracts(power) { higher_terms.wrapping_neg() } else { higher_terms };
-            power -= 1;
+    /// The polynomial without its constant term. Its products must be exact.
+    pub fn without_constant(&self, terms: &Terms<i64>) -> HigherTerms {
+        let mut steps: Terms<Step> = [Step::default(); 5];
+        for power in 1..=self.degree {
+            let (dropped_bits, subtracts) = (self.dropped_bits(power), self.subtracts(power));
+            steps[power] = Step { term: terms[power], dropped_bits, subtracts };
         }
-        higher_terms
+        HigherTerms { degree: self.degree, steps }
     }
 
     /// The least and the greatest last sum that give a result within these.
