@@ -133,6 +133,30 @@ fn floats_of_either_sign_are_folded_and_keep_their_error_in_c() {
 }
 
 #[test]
+fn a_followed_formula_is_no_larger_than_its_list() {
+    let folder = tempfile::tempdir().unwrap();
+    let cases = [
+        ("255*exp(-((x-270000)/80000)^2)", "x=0..540000 --target cortex-m0"),
+        ("2000*exp(-x/270000)*cos(x/21000)", "x=0..540000 --target avr"),
+        ("900*exp(-x/500000)*cos(x/90000)", "x=-9..1100000 --target cortex-m4"),
+    ];
+    for (formula, domain) in cases {
+        let flash = |more: &str, proof: &str| {
+            let command = format!(
+                "pack -o t.h --json --max-error 1 --formula {formula} --domain {domain} {more}"
+            );
+            let report = run_in(folder.path(), DABIAO_GEN, &command, "").ok();
+            let report: serde_json::Value = serde_json::from_str(&report).unwrap();
+            assert_eq!(report["proof"], proof);
+            let mut layouts = report["layouts"].as_array().unwrap().iter();
+            layouts.find(|one| one["chosen"] == true).unwrap()["flash_bytes"].as_u64().unwrap()
+        };
+        let (followed, listed) = (flash("", "ranges"), flash("--plot t.svg", "every input"));
+        assert!(followed <= listed, "{formula}: {followed} against {listed}");
+    }
+}
+
+#[test]
 fn a_shallow_curve_is_listed_in_runs_for_avr() {
     let options =
         format!("--domain x=-10..10 {FLOATS} --relative-error 2e-5 --target avr --report");

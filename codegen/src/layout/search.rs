@@ -28,10 +28,12 @@ pub(super) enum Kind {
     Bitmap,
 }
 
-/// What may still be tried. Both limits only shrink on the way down, which keeps the work linear.
+/// What may still be tried. The limits only shrink on the way down, which keeps the work linear.
 #[derive(Clone, Copy)]
 pub(super) struct Search {
     pub target: Target,
+    /// Polynomials that would take more flash than this need not be fitted.
+    pub most_flash: usize,
     excluded: u8,
     /// How many more times a sequence may be divided into smaller ones.
     depth: u8,
@@ -41,7 +43,11 @@ impl Search {
     const DEPTH: u8 = 2;
 
     pub fn new(target: Target) -> Self {
-        Self { target, excluded: 0, depth: Self::DEPTH }
+        Self { target, most_flash: usize::MAX, excluded: 0, depth: Self::DEPTH }
+    }
+
+    pub fn within(self, most_flash: usize) -> Self {
+        Self { most_flash, ..self }
     }
 
     pub fn without(self, kind: Kind) -> Self {

@@ -24,7 +24,7 @@ mod stretch;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use smooth::{Survey, smooth_plans};
+pub(crate) use smooth::{Survey, domain_plans, smooth_plans};
 
 use super::axes::in_each_order;
 use super::plan::Extent;
@@ -87,11 +87,14 @@ fn sequence_plans(corridor: &Corridor, search: Search) -> Vec<Plan> {
         stored,
         shortcuts::trimmed_plans(corridor, search),
         folds::plans(corridor, search),
-        shortcuts::thinned_plans(corridor, search, |corridor| {
-            [knots::plans(corridor, search), polynomials::plans(corridor, search)].concat()
-        }),
+        shortcuts::thinned_plans(corridor, search),
     ];
     frontier(plans.concat(), |plan| plan.cost)
+}
+
+/// The plans that fit every point of a corridor.
+fn whole_plans(corridor: &Corridor, search: Search) -> Vec<Plan> {
+    [knots::plans(corridor, search), polynomials::plans(corridor, search)].concat()
 }
 
 impl Extent {

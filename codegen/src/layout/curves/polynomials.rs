@@ -8,7 +8,6 @@ use super::forms::{Forms, Rounded};
 use super::octaves::Reversed;
 use super::rounding::{Fitted, fit_pieces};
 use super::{even, halving, indexed, octaves, searched};
-use crate::Target;
 use crate::cost::Cost;
 use crate::layout::columns::{Columns, Storage};
 use crate::layout::pieces::{Form, Intervals, MOST_DEGREE, Pieces};
@@ -75,16 +74,19 @@ pub(super) fn row_plans(corridor: &Corridor, row_length: usize, search: Search) 
 
 fn best_plans(corridor: &Corridor, extent: &Extent, search: Search, cuts: Cutter<'_>) -> Vec<Plan> {
     let (fields, mean_width) = (Storage::Fields(search.target), corridor.mean_width());
-    let mut queue: Vec<Waiting<'_>> =
-        priced_cuts(corridor, mean_width, extent, search.target, cuts);
+    let mut queue: Vec<Waiting<'_>> = priced_cuts(corridor, mean_width, extent, search, cuts);
     queue.sort_by_key(|waiting| waiting.hopes.iter().map(|hope| hope.flash).min());
 
+    // A bytewise target's hope has a place of whole bytes, which can make it far too high.
+    let most_hope: usize = if search.target.is_bytewise() { usize::MAX } else { search.most_flash };
     let (mut plans, mut smallest): (Vec<Plan>, Option<(Cut, Rounded)>) = (Vec::new(), None);
     for Waiting { probe, place, hopes, kept, .. } in queue {
         // Rounding takes many passes over the points, so it is kept for cuts that could still win.
         let beats =
             |plan: &Plan, hope: &Cost| plan.cost.flash <= hope.flash && plan.cost.time <= hope.time;
-        if hopes.iter().all(|hope| plans.iter().any(|plan| beats(plan, hope))) {
+        let is_vain =
+            |hope: &Cost| hope.flash > most_hope || plans.iter().any(|plan| beats(plan, hope));
+        if hopes.iter().all(is_vain) {
             continue;
         }
         let made_again = || {
@@ -112,14 +114,15 @@ fn priced_cuts<'a>(
     corridor: &'a Corridor,
     mean_width: f64,
     extent: &Extent,
-    target: Target,
+    Search { target, most_flash, .. }: Search,
     cuts: Cutter<'_>,
 ) -> Vec<Waiting<'a>> {
     let mut queue: Vec<Waiting<'_>> = Vec::new();
     for degree in (0..=MOST_DEGREE).rev() {
         let fewest: Option<usize> = queue.iter().map(|waiting| waiting.outline.pieces).min();
-        // More would be larger than storing each point.
-        let (most_pieces, first) = ((corridor.len() / (degree + 3)).max(1), queue.len());
+        // More would be larger than storing each point. A piece also takes at least a byte.
+        let most_pieces: usize = (corridor.len() / (degree + 3)).min(most_flash).max(1);
+        let first: usize = queue.len();
         for most_stray in STRAYS {
             let probe = Probe { corridor, degree, most_stray, most_pieces };
             let probe = fewest.into_iter().fold(probe, Probe::rivalling);

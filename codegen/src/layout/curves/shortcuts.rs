@@ -3,7 +3,7 @@
 use std::fmt;
 use std::rc::Rc;
 
-use super::sequence_plans;
+use super::{sequence_plans, whole_plans};
 use crate::layout::bands::Sides;
 use crate::layout::plan::{Extent, Layout};
 use crate::layout::search::{Kind, Search};
@@ -55,17 +55,10 @@ fn level_run(corridor: &Corridor, points: impl Iterator<Item = usize>) -> (usize
     (count, outermost.unwrap_or(0).clamp(low, high))
 }
 
-/// The plans that `fit` gives for the corridor, and for as few of its points as nearly do as well.
-pub(super) fn thinned_plans(
-    corridor: &Corridor,
-    search: Search,
-    fit: impl Fn(&Corridor) -> Vec<Plan>,
-) -> Vec<Plan> {
-    let least_room = LEAST_ROOM_KEPT * corridor.mean_width();
-    let (mut thinned, mut shift): (Corridor, u32) = (corridor.clone(), 0);
-    while let Some(half) = halved(&thinned).filter(|half| half.mean_width() >= least_room) {
-        (thinned, shift) = (half, shift + 1);
-    }
+/// The plans for the corridor, and for as few of its points as nearly do as well.
+pub(super) fn thinned_plans(corridor: &Corridor, search: Search) -> Vec<Plan> {
+    let fit = |corridor: &Corridor| whole_plans(corridor, search);
+    let (thinned, shift): (Corridor, u32) = thinnest(corridor, LEAST_ROOM_KEPT);
     if shift == 0 {
         return fit(corridor);
     }
@@ -75,6 +68,16 @@ pub(super) fn thinned_plans(
         plans.extend(fit(corridor));
     }
     plans
+}
+
+/// The corridor of the longest runs that keep this share of the room, and the bits of those runs.
+pub(super) fn thinnest(corridor: &Corridor, least_share: f64) -> (Corridor, u32) {
+    let least_room = least_share * corridor.mean_width();
+    let (mut thinned, mut shift): (Corridor, u32) = (corridor.clone(), 0);
+    while let Some(half) = halved(&thinned).filter(|half| half.mean_width() >= least_room) {
+        (thinned, shift) = (half, shift + 1);
+    }
+    (thinned, shift)
 }
 
 fn halved(corridor: &Corridor) -> Option<Corridor> {

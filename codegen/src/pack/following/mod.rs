@@ -3,9 +3,8 @@
 
 use super::Scheme;
 use super::lower::Lowered;
-use crate::layout::smooth_plans;
 use crate::program::{Getter, Interval, Program};
-use crate::table::{Demand, Followed};
+use crate::table::Demand;
 use crate::verify::{Claim, Course, Verified};
 use crate::{Accuracy, Error, Lookup, Table, Target};
 
@@ -13,15 +12,6 @@ use crate::{Accuracy, Error, Lookup, Table, Target};
 const AUDITED: i128 = 1 << 16;
 
 impl Table {
-    pub(super) fn unproved_schemes(
-        &self,
-        followed: &Followed,
-        target: Target,
-    ) -> Result<Vec<Scheme>, Error> {
-        let plans = smooth_plans(&followed.course, &followed.survey, target)?;
-        Ok(plans.into_iter().map(|plan| Scheme::apart(vec![plan])).collect())
-    }
-
     pub(super) fn proved(
         &self,
         course: &Course,

@@ -24,6 +24,7 @@ use std::rc::Rc;
 use ends::Ends;
 use frame::Frame;
 use levels::Scale;
+pub(crate) use listed::domain_plans;
 use route::{Route, Routed};
 use sampled::Sampled;
 use sides::Sides;
@@ -118,7 +119,7 @@ impl Findings {
     /// Tries what takes too long to try on every route.
     fn refine_best_route(&mut self, survey: &Survey) {
         let Some(route) = self.best_route.clone() else { return };
-        self.add(&route, listed::plans(&route, self.target));
+        self.add(&route, listed::route_plans(&route, self.target));
         let keys: Vec<i128> = route.frame.surveyed_keys(survey);
         for bits in SQUEEZES {
             let squeezed = Route { squeeze: Some(bits), ..Route::clone(&route) };

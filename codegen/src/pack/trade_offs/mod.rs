@@ -1,5 +1,7 @@
 //! A table's best layouts.
 
+mod function;
+
 use std::fmt;
 
 use super::lower::Lowered;
@@ -7,8 +9,8 @@ use super::options::Criteria;
 use super::{Goal, Options, Scheme, choice};
 use crate::cost::{Cost, estimate_getter, estimate_many};
 use crate::layout::TextStore;
-use crate::program::{Coding, Getter, Program};
-use crate::table::{Demand, Followed};
+use crate::program::{Getter, Program};
+use crate::table::Demand;
 use crate::verify::Verified;
 use crate::{Error, Extra, Lookup, Table, Target};
 
@@ -18,9 +20,6 @@ const CODE_DOUBT_SHARE: usize = 3;
 
 /// A slower layout that saves less than this share would only lengthen the report.
 const LEAST_SAVING_SHARE: usize = 200;
-
-/// After so many proofs have run out of work, no other is started.
-const MOST_UNDECIDED: usize = 2;
 
 /// The layouts of a table that no other beats on flash, time and reads at once, and the plain
 /// array.
@@ -64,16 +63,11 @@ impl<'a> TradeOffs<'a> {
         let mut criteria @ Criteria { target, .. } =
             options.criteria(table.is_simple() && !has_many);
         criteria.counts_throughput = table.is_staged_on(target);
-        let of_function = table.validate(Demand::Layouts).and_then(|()| {
-            table.followed().map(|followed| proved(table, followed, &criteria)).transpose()
+        let searched = table.validate(Demand::Layouts).and_then(|()| match table.followed() {
+            Some(followed) => Self::of_function(table, followed, criteria),
+            None => Ok(Self::of_entries(table, criteria)),
         });
-        match of_function {
-            Ok(None) => Self::of_entries(table, criteria),
-            Ok(Some(all)) => {
-                Self { chosen: choice::choose(&costs(&all), &criteria), criteria, all }
-            }
-            Err(error) => Self { criteria, all: Vec::new(), chosen: Err(error) },
-        }
+        searched.unwrap_or_else(|error| Self { criteria, all: Vec::new(), chosen: Err(error) })
     }
 
     fn of_entries(table: &'a Table, criteria: Criteria) -> Self {
@@ -167,40 +161,6 @@ impl<'a> TradeOffs<'a> {
 
 fn costs(all: &[TradeOff<'_>]) -> Vec<Cost> {
     all.iter().map(|one| one.cost).collect()
-}
-
-/// The layouts of a function that are proved and that no other beats, by falling flash.
-fn proved<'a>(
-    table: &'a Table,
-    followed: &Followed,
-    criteria: &Criteria,
-) -> Result<Vec<TradeOff<'a>>, Error> {
-    let schemes: Vec<Scheme> = table.unproved_schemes(followed, criteria.target)?;
-    let mut untried: Vec<TradeOff<'_>> = schemes
-        .into_iter()
-        .filter_map(|scheme| TradeOff::new(table, scheme, criteria.target))
-        .collect();
-    untried.sort_by_key(|one| (one.flash(), one.cost.time));
-    let (mut sound, mut faults): (Vec<TradeOff<'_>>, Vec<Error>) = (Vec::new(), Vec::new());
-    for one in untried {
-        let is_beaten =
-            |other: &TradeOff<'_>| other.cycles() <= one.cycles() && other.loads() <= one.loads();
-        let undecided = faults.iter().filter(|fault| matches!(fault, Error::Undecided { .. }));
-        if undecided.count() < MOST_UNDECIDED && !sound.iter().any(is_beaten) {
-            match table.proved(&followed.course, &one.scheme, criteria.target) {
-                Ok(proof) => sound.push(TradeOff { proof: Some(proof), ..one }),
-                Err(fault) => faults.push(fault),
-            }
-        }
-    }
-    match faults.pop().filter(|_| sound.is_empty()) {
-        Some(Error::Mismatch { arguments }) if !arguments.is_empty() => {
-            let coding: Coding = followed.course.arguments;
-            Err(Error::Unfitted { near: coding.show(coding.rank(arguments[0])) })
-        }
-        Some(fault) => Err(fault),
-        None => Ok(unbeaten(sound, criteria).into_iter().rev().collect()),
-    }
 }
 
 /// The layouts that no other beats, by rising flash.
