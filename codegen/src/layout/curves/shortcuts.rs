@@ -18,9 +18,9 @@ pub(super) const LEAST_ROOM_KEPT: f64 = 0.94;
 const LONGEST_FITTED_TWICE: usize = 1 << 16;
 
 /// Each run of 2 to the power `shift` indices has one value.
-pub(super) struct Thinned {
-    pub shift: u32,
-    pub values: Plan,
+struct Thinned {
+    shift: u32,
+    values: Plan,
 }
 
 pub(super) fn trimmed_plans(corridor: &Corridor, search: Search) -> Vec<Plan> {
@@ -57,17 +57,21 @@ fn level_run(corridor: &Corridor, points: impl Iterator<Item = usize>) -> (usize
 
 /// The plans for the corridor, and for as few of its points as nearly do as well.
 pub(super) fn thinned_plans(corridor: &Corridor, search: Search) -> Vec<Plan> {
-    let fit = |corridor: &Corridor| whole_plans(corridor, search);
     let (thinned, shift): (Corridor, u32) = thinnest(corridor, LEAST_ROOM_KEPT);
-    if shift == 0 {
-        return fit(corridor);
-    }
     let extent = Extent::of_corridor(corridor);
-    let mut plans = search.compose(&extent, [fit(&thinned)], |[values]| Thinned { shift, values });
-    if corridor.len() <= LONGEST_FITTED_TWICE {
-        plans.extend(fit(corridor));
+    let mut plans: Vec<Plan> = in_runs(&extent, shift, whole_plans(&thinned, search), search);
+    if shift > 0 && corridor.len() <= LONGEST_FITTED_TWICE {
+        plans.extend(whole_plans(corridor, search));
     }
     plans
+}
+
+/// Makes plans for every point from plans for runs of 2 to the power `shift` points.
+pub(super) fn in_runs(extent: &Extent, shift: u32, plans: Vec<Plan>, search: Search) -> Vec<Plan> {
+    if shift == 0 {
+        return plans;
+    }
+    search.compose(extent, [plans], |[values]| Thinned { shift, values })
 }
 
 /// The corridor of the longest runs that keep this share of the room, and the bits of those runs.

@@ -7,7 +7,7 @@ use std::fmt;
 
 use super::levels::common;
 use super::route::Route;
-use crate::layout::curves::shortcuts::{LEAST_ROOM_KEPT, Thinned, thinnest, trimmed_plans};
+use crate::layout::curves::shortcuts::{LEAST_ROOM_KEPT, in_runs, thinnest, trimmed_plans};
 use crate::layout::curves::{FEWEST_POINTS, folds, sequence_plans, whole_plans};
 use crate::layout::plan::{Extent, Layout};
 use crate::layout::search::Search;
@@ -64,7 +64,7 @@ pub(super) fn route_plans(route: &Route, target: Target) -> Vec<Plan> {
     let shift: u32 = longer.last().unwrap_or(shortest);
     let Some(corridor) = listing.corridor(shift) else { return Vec::new() };
     let search = Search::new(target);
-    listing.in_runs(shift, sequence_plans(&corridor, search), corridor.interval(), search)
+    in_runs(&listing.extent(&corridor), shift, sequence_plans(&corridor, search), search)
 }
 
 /// The plans that a table of the function's values would have, or nearly so if it needs runs. They
@@ -112,18 +112,14 @@ impl Listing<'_> {
             }
         }
         let shorter: Vec<Plan> = [trimmed_plans(&corridor, search), folded].concat();
-        let values: Interval = corridor.interval();
-        let of_short_runs: Vec<Plan> = self.in_runs(shift, shorter, values, search);
-        Some([of_short_runs, self.in_runs(shift + more_shift, thin, values, search)].concat())
+        let extent: Extent = self.extent(&corridor);
+        let of_short_runs: Vec<Plan> = in_runs(&extent, shift, shorter, search);
+        Some([of_short_runs, in_runs(&extent, shift + more_shift, thin, search)].concat())
     }
 
-    /// Makes plans for the places from plans for the runs, which give values within `values`.
-    fn in_runs(&self, shift: u32, plans: Vec<Plan>, values: Interval, search: Search) -> Vec<Plan> {
-        if shift == 0 {
-            return plans;
-        }
-        let extent = Extent::new(&[self.length as usize], values);
-        search.compose(&extent, [plans], |[values]| Thinned { shift, values })
+    /// Every place, with the values that this corridor of runs allows.
+    fn extent(&self, runs: &Corridor) -> Extent {
+        Extent::new(&[self.length as usize], runs.interval())
     }
 
     /// What the first place of a run allows and the last too.
