@@ -119,6 +119,18 @@ impl Lookup {
         self.verified.getters()[0].function.text.is_some()
     }
 
+    /// The proved steps, in a plain notation that belongs to no language. It is for people to read,
+    /// and may change in any version.
+    ///
+    /// ```
+    /// let lookup = dabiao_codegen::Table::from_fn("square", 0..10, |i| i * i)?.pack()?;
+    /// assert!(lookup.dump().contains("getter get(i: u32 in 0..=9)"));
+    /// # Ok::<(), dabiao_codegen::Error>(())
+    /// ```
+    pub fn dump(&self) -> String {
+        self.verified.program().dump(self.verified.getters())
+    }
+
     /// The size of the arrays.
     pub fn bytes(&self) -> usize {
         let pools = self.verified.program().texts.iter().map(Texts::pool_bytes);

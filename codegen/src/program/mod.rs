@@ -7,6 +7,7 @@ mod array;
 mod body;
 mod coding;
 mod condition;
+mod dump;
 mod expr;
 mod folding;
 mod function;
