@@ -8,7 +8,7 @@ use super::reader::Reader;
 use super::settings::Settings;
 use super::sink::Sink;
 use super::source::Source;
-use super::{InputError, Note, Problem, SkippedTitle, Table, parallel};
+use super::{InputError, Note, Problem, Table, parallel};
 use crate::text::{Block, Blocks, MAX_LINE_BYTES};
 
 /// Less input than this is answered sooner than threads could start.
@@ -56,9 +56,7 @@ impl std::error::Error for Error {}
 pub struct Summary {
     /// Queries answered.
     pub queries: u64,
-    /// Lines passed over as titles.
-    pub skipped_titles: u64,
-    /// Notes given to [`Engine::on_note`], those on titles included.
+    /// Notes given to [`Engine::on_note`].
     pub notes: u64,
 }
 
@@ -69,7 +67,7 @@ pub struct Summary {
 ///
 /// let mut answers = Vec::new();
 /// let result = Engine::new(Problem::Rod)
-///     .on_title(&|title| eprintln!("{title}"))
+///     .on_note(&|note| eprintln!("{note}"))
 ///     .run("My numbers\n17\n1.5\n".as_bytes(), &mut answers);
 ///
 /// assert_eq!(answers, b"2 2\n");
@@ -168,12 +166,6 @@ impl<'a> Engine<'a> {
     /// Says whether a line that starts with `# ` is a comment, even if it looks like a row.
     pub fn comments(mut self, has_comments: bool) -> Self {
         self.settings.has_comments = Some(has_comments);
-        self
-    }
-
-    /// Calls `listener` for each line that is passed over as a title.
-    pub fn on_title(mut self, listener: &'a (dyn Fn(&SkippedTitle) + Sync)) -> Self {
-        self.settings.on_title = listener;
         self
     }
 

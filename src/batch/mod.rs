@@ -35,4 +35,4 @@ pub use engine::{Engine, Error, Summary};
 pub use lookup::Problem;
 pub use table::{Table, TableError};
 
-pub use crate::text::{Cause, InputError, Note, SkippedTitle};
+pub use crate::text::{Cause, InputError, Note};

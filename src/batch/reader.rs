@@ -4,7 +4,7 @@ use super::printer::Printer;
 use super::queries::{Asked, Queries};
 use super::settings::Settings;
 use crate::text::kernel::{Kernels, RowShape};
-use crate::text::{Cursor, Event, Fault, InputError, Note, Request, Rows, SkippedTitle, Wanted};
+use crate::text::{Cursor, Event, Fault, InputError, Note, Request, Rows, Wanted};
 
 // A reader stops for its findings to be sent on once they pass these, which bounds the memory.
 const FULL_BYTES: usize = 1 << 19;
@@ -14,7 +14,6 @@ const FULL_NOTES: usize = 256;
 pub(super) struct Workspace<'a> {
     kernels: Option<Box<Kernels>>,
     pub printer: Printer<'a>,
-    pub titles: Vec<SkippedTitle>,
     pub notes: Vec<Note>,
     /// The last header that was written, and whether an earlier input wrote it.
     pub header: Option<(Vec<u8>, bool)>,
@@ -26,7 +25,6 @@ impl<'a> Workspace<'a> {
         Self {
             kernels: settings.has_kernels.then(|| Kernels::new(settings.vectors, settings.content)),
             printer: Printer::new(settings.source, settings.style, settings.vectors),
-            titles: Vec::new(),
             notes: Vec::new(),
             header: None,
             is_line_dropped: false,
@@ -35,12 +33,11 @@ impl<'a> Workspace<'a> {
 
     pub fn clear(&mut self) {
         self.printer.output.truncate(0);
-        self.titles.clear();
         self.notes.clear();
     }
 
     fn is_full(&self) -> bool {
-        self.printer.output.len() > FULL_BYTES || self.notes.len() + self.titles.len() > FULL_NOTES
+        self.printer.output.len() > FULL_BYTES || self.notes.len() > FULL_NOTES
     }
 
     fn forget_rows_ahead(&mut self) {
@@ -192,7 +189,6 @@ fn act(
         Event::Count { cell, line } => {
             queries.read_count(cell, line).map_err(|fault| fault.on_line(line))?;
         }
-        Event::Title(title) => work.titles.push(title),
         Event::Note(note) => work.notes.push(note),
     }
     Ok(())

@@ -5,7 +5,7 @@ use super::printer::Style;
 use super::source::Source;
 use crate::text::kernel::Content;
 use crate::text::{
-    Column, MAX_LINE_BYTES, Notation, Note, OptionNames, Request, SkippedTitle, Vocabulary, Wanted,
+    Column, MAX_LINE_BYTES, Notation, Note, OptionNames, Request, Vocabulary, Wanted,
 };
 use crate::vector::{InstructionSet, Native};
 
@@ -19,7 +19,6 @@ pub(super) struct Settings<'a> {
     pub columns: Option<&'a [&'a str]>,
     pub has_header: Option<bool>,
     pub has_comments: Option<bool>,
-    pub on_title: &'a (dyn Fn(&SkippedTitle) + Sync),
     pub on_note: &'a (dyn Fn(&Note) + Sync),
     pub on_error: &'a (dyn Fn(&Error) + Sync),
 }
@@ -35,7 +34,6 @@ impl<'a> Settings<'a> {
             columns: None,
             has_header: None,
             has_comments: None,
-            on_title: &|_| (),
             on_note: &|_| (),
             on_error: &|_| (),
         }

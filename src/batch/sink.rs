@@ -17,13 +17,13 @@ pub(super) struct Sink<'a, W> {
     writer: W,
     /// A kernel reads no labels, so the last line of each block is looked at here.
     ends_in_totals: bool,
-    /// The summary of the inputs that have ended, with this one's titles and notes.
+    /// The summary of the inputs that have ended, with this one's notes.
     pub summary: Summary,
 }
 
 impl<'a, W: Write> Sink<'a, W> {
     pub fn new(settings: &'a Settings<'a>, reader: Reader<'a>, writer: W) -> Self {
-        let summary = Summary { queries: 0, skipped_titles: 0, notes: 0 };
+        let summary = Summary { queries: 0, notes: 0 };
         Self {
             settings,
             reader,
@@ -106,13 +106,8 @@ impl<'a, W: Write> Sink<'a, W> {
 
     /// Sends on all that has been found, and then `more` output.
     fn send(&mut self, more: &[u8]) -> Result<(), Error> {
-        for title in &self.work.titles {
-            (self.settings.on_title)(title);
-            (self.settings.on_note)(&Note::from(title));
-        }
         self.work.notes.iter().for_each(self.settings.on_note);
-        self.summary.skipped_titles += self.work.titles.len() as u64;
-        self.summary.notes += (self.work.titles.len() + self.work.notes.len()) as u64;
+        self.summary.notes += self.work.notes.len() as u64;
         let written = write_both(&mut self.writer, self.work.printer.output.as_bytes(), more);
         self.work.clear();
         written.map_err(Error::Write)

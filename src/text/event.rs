@@ -4,7 +4,7 @@ use super::header::Picked;
 use super::line::trimmed;
 use super::plain_forms::raw_length;
 use super::quotes::Quoting;
-use super::{Header, InputError, Line, Note, RawLine, Separator, SkippedTitle};
+use super::{Header, InputError, Line, Note, RawLine, Separator};
 
 pub(crate) enum Event<'a> {
     Row(&'a Row<'a>),
@@ -20,7 +20,6 @@ pub(crate) enum Event<'a> {
         cell: &'a [u8],
         line: u64,
     },
-    Title(SkippedTitle),
     Note(Note),
 }
 

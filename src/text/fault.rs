@@ -83,30 +83,6 @@ impl fmt::Debug for InputError {
 
 impl std::error::Error for InputError {}
 
-/// A line of words above the data, which was passed over. It displays as a note for the user.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct SkippedTitle {
-    line: u64,
-    quoted: String,
-}
-
-impl SkippedTitle {
-    pub(crate) fn new(line: u64, text: &[u8]) -> Self {
-        Self { line, quoted: Quoted(text).to_string() }
-    }
-
-    /// The line's number, from 1.
-    pub fn line(&self) -> u64 {
-        self.line
-    }
-}
-
-impl fmt::Display for SkippedTitle {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        Note::from(self).fmt(formatter)
-    }
-}
-
 /// Something that was skipped or guessed at, which the user should know of. It displays as
 /// `line N: ` and the matter in words.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -120,6 +96,11 @@ impl Note {
         Self { line, message: message.into() }
     }
 
+    /// A line of words above the data was passed over.
+    pub(crate) fn of_title(line: u64, text: &[u8]) -> Self {
+        Self::new(line, format!("skipped the title {}", Quoted(text)))
+    }
+
     /// The line's number, from 1.
     pub fn line(&self) -> u64 {
         self.line
@@ -128,12 +109,6 @@ impl Note {
     /// The same note, in a text that has so many more lines before it.
     pub(crate) fn after(&self, lines: u64) -> Self {
         Self::new(self.line + lines, self.message.clone())
-    }
-}
-
-impl From<&SkippedTitle> for Note {
-    fn from(title: &SkippedTitle) -> Self {
-        Self::new(title.line, format!("skipped the title {}", title.quoted))
     }
 }
 

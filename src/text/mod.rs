@@ -34,7 +34,7 @@ pub(crate) mod whole;
 
 pub(crate) use blocks::{Block, Blocks, Cursor, MARGIN, MAX_LINE_BYTES, RawLine, WINDOW, Window};
 pub(crate) use event::{Event, Place, Row};
-pub use fault::{Cause, InputError, Note, SkippedTitle};
+pub use fault::{Cause, InputError, Note};
 pub(crate) use fault::{Fault, Quoted};
 pub(crate) use header::{Header, MOST_COLUMNS};
 #[cfg(feature = "cli")]

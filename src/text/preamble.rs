@@ -10,7 +10,7 @@ use super::step::{Step, header_place};
 use super::titles::{self, Title};
 use super::{
     Cause, Column, Event, Fault, Header, InputError, Line, Note, Place, Quoted, RawLine, Request,
-    Separator, SkippedTitle, Vocabulary, Wanted,
+    Separator, Vocabulary, Wanted,
 };
 
 /// A file with more lines of words than this above its first number is not a table.
@@ -35,7 +35,7 @@ struct Candidate {
     bytes: Vec<u8>,
     place: Place,
     /// The note that it gets if it is no header.
-    title: Option<SkippedTitle>,
+    title: Option<Note>,
     /// Comments and the like, between it and the first row.
     following: Vec<u8>,
 }
@@ -217,7 +217,7 @@ impl Preamble {
             self.titles.push(Title::new(number, line, request));
         }
         (self.empty_cell, self.last_title) = (None, Some((number, step.raw.text().to_vec())));
-        let title = SkippedTitle::new(number, line.text);
+        let title = Note::of_title(number, line.text);
         let is_by_number = request.wanted == Wanted::Chosen && !request.has_names();
         if is_by_number && lacks_only_values(line, request) {
             let message: String = format!(
@@ -232,7 +232,7 @@ impl Preamble {
         match commented.or(numbered) {
             Some(header) => self.hold(header, line, Some(title), step),
             None => {
-                step.tell(Event::Title(title))?;
+                step.tell(Event::Note(title))?;
                 self.pass_over(step)
             }
         }
@@ -274,7 +274,7 @@ impl Preamble {
         &mut self,
         header: Header,
         reading: Line<'_>,
-        title: Option<SkippedTitle>,
+        title: Option<Note>,
         step: &mut Step<'_>,
     ) -> Result<(), InputError> {
         self.release(false, step.listener)?;
@@ -305,7 +305,7 @@ impl Preamble {
             let raw = RawLine::new(&held.bytes);
             listener(Event::Header { raw, place: held.place })?;
         } else {
-            held.title.map_or(Ok(()), |title| listener(Event::Title(title)))?;
+            held.title.map_or(Ok(()), |title| listener(Event::Note(title)))?;
             listener(Event::Other(&held.bytes))?;
         }
         if held.following.is_empty() { Ok(()) } else { listener(Event::Other(&held.following)) }

@@ -166,10 +166,10 @@ fn a_line_may_be_one_mebibyte() {
 }
 
 #[test]
-fn titles_are_counted() {
+fn each_title_gets_a_note() {
     let result =
         outcome(Engine::new(Problem::Game), "My games\n结果\n1 2 2\n".as_bytes(), &[]).result;
-    assert_eq!(result.map(|summary| (summary.queries, summary.skipped_titles)), Ok((1, 2)));
+    assert_eq!(result.map(|summary| (summary.queries, summary.notes)), Ok((1, 2)));
 }
 
 #[test]

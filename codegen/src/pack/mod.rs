@@ -42,7 +42,8 @@ impl Table {
     /// ```
     /// let table = dabiao_codegen::Table::from_fn("root", 0..1000_u32, |i| (i * 10_000).isqrt())?;
     /// let trade_offs = table.trade_offs();
-    /// assert!(trade_offs.pack(9)?.bytes() < trade_offs.pack(1)?.bytes());
+    /// let plain = trade_offs.iter().find(|layout| layout.is_plain()).unwrap();
+    /// assert!(trade_offs.chosen()?.flash() < plain.flash());
     /// # Ok::<(), dabiao_codegen::Error>(())
     /// ```
     pub fn trade_offs(&self) -> TradeOffs<'_> {

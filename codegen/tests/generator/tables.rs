@@ -50,15 +50,14 @@ fn signatures_follow_the_domain_and_the_value_type() {
 #[test]
 fn more_reads_never_cost_more_flash() {
     let table = Table::from_fn("t", 0..3001, |i| (f64::from(i).sqrt() * 1000.0) as u32).unwrap();
-    let trade_offs = table.trade_offs();
-    let sizes: Vec<usize> = (1..10).map(|loads| trade_offs.pack(loads).unwrap().bytes()).collect();
+    let packed = |loads| table.pack_with(Options::new().max_loads(loads));
     let flash = |loads| {
         let options = Options::new().max_loads(loads);
         table.trade_offs_with(options).chosen().unwrap().flash()
     };
     assert!((1..10).rev().map(flash).is_sorted());
-    assert!(sizes[3] * 3 < sizes[0], "{sizes:?}");
-    assert!(trade_offs.pack(0).is_err());
+    assert!(packed(4).unwrap().bytes() * 3 < packed(1).unwrap().bytes());
+    assert!(packed(0).is_err());
 }
 
 #[test]

@@ -11,7 +11,7 @@ use crate::text::step::Step;
 use crate::text::vocabulary::has_clear_comment;
 use crate::text::{
     Cause, Event, Fault, Header, InputError, Line, MOST_COLUMNS, Note, Quoted, Separator,
-    SkippedTitle, Vocabulary, Wanted, preamble,
+    Vocabulary, Wanted, preamble,
 };
 
 impl Rows<'_> {
@@ -178,7 +178,7 @@ impl Rows<'_> {
         if self.title.as_deref() != Some(text) {
             return Ok(false);
         }
-        step.tell(Event::Note(Note::from(&SkippedTitle::new(number, line.text))))?;
+        step.tell(Event::Note(Note::of_title(number, line.text)))?;
         step.pass_over().map(|()| true)
     }
 

@@ -176,7 +176,6 @@ fn pass_on(
 ) -> Result<(), InputError> {
     match event {
         Event::Row(row) => taker.take_row(row).map_err(|fault| fault.on_line(row.line))?,
-        Event::Title(title) => on_note(&Note::from(&title)),
         Event::Note(note) => on_note(&note),
         _ => {}
     }

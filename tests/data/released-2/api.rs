@@ -1,5 +1,6 @@
 // Every public item that the second release added, with its signature and its traits. This compiles
-// against that release, and must compile for as long as the major version stands. Do not adapt it.
+// against that release, and must go on compiling. An item leaves it only with its upgrade step in
+// CHANGELOG.md.
 
 use std::collections::{BTreeMap, HashMap};
 use std::fmt::{Debug, Display};

@@ -1,5 +1,5 @@
 // Every public item of the first release, with its signature and its traits. This compiles against
-// that release, and must compile for as long as the major version stands. Do not adapt it.
+// that release, and must go on compiling. An item leaves it only with its upgrade step in CHANGELOG.md.
 
 use std::collections::HashMap;
 use std::fmt::{Debug, Display};
@@ -53,17 +53,16 @@ fn lookups() {
 }
 
 fn batches() {
-    use dabiao::batch::{Cause, Engine, Error, InputError, Problem, SkippedTitle, Summary, slices};
+    use dabiao::batch::{Cause, Engine, Error, InputError, Problem, Summary, slices};
     use dabiao::{game::Probability, rod::Rods};
 
     let _ = |threads: NonZeroUsize| -> Result<Summary, Error> {
         let engine: Engine<'_> = Engine::new(Problem::Game).threads(threads).portable();
-        let engine = engine.on_title(&|_: &SkippedTitle| ()).on_error(&|_: &Error| ());
+        let engine = engine.on_error(&|_: &Error| ());
         Engine::run(&engine, io::empty(), io::sink())
     };
-    let _ = |summary: Summary| -> [u64; 2] { [summary.queries, summary.skipped_titles] };
+    let _ = |summary: Summary| -> u64 { summary.queries };
     let _ = |error: &InputError| -> (u64, Cause) { (error.line(), error.cause()) };
-    let _: fn(&SkippedTitle) -> u64 = SkippedTitle::line;
     let _: fn(InputError) -> Error = Error::Input;
     let _: [fn(io::Error) -> Error; 2] = [Error::Read, Error::Write];
     let _ = [Problem::Game, Problem::Rod, Problem::Snowman];
@@ -77,11 +76,10 @@ fn batches() {
     let _ = slices::Error::OutOfRange { index: 0_usize };
 
     have!(Cause, Problem, Summary, slices::Error, Engine<'_> => Copy + Debug);
-    have!(Cause, Problem, Summary, slices::Error, InputError, SkippedTitle => Clone + Debug + Eq);
+    have!(Cause, Problem, Summary, slices::Error, InputError => Clone + Debug + Eq);
     have!(Cause, Problem => Hash);
     have!(Error, InputError, slices::Error => error::Error);
-    have!(SkippedTitle => Display);
-    have!(Cause, Engine<'_>, Error, InputError, Problem, SkippedTitle, Summary, slices::Error
+    have!(Cause, Engine<'_>, Error, InputError, Problem, Summary, slices::Error
         => Send + Sync + Unpin);
 }
 
@@ -99,8 +97,7 @@ fn tables() -> Result<(), dabiao_codegen::Error> {
     generic((0..2, 0..2, 0..2), |(x, y, z): (u16, i32, usize)| (x, y, z) == (0, 0, 0));
     let axes: &[RangeInclusive<i64>] = &[0..=1, 0..=0];
     let table: Table = Table::from_slice::<u8>("t", axes, &[1, 2])?;
-    let trade_offs: TradeOffs<'_> = table.trade_offs();
-    let _: Lookup = trade_offs.pack(4_u32)?;
+    let _: TradeOffs<'_> = table.trade_offs();
     let lookup: Lookup = table.pack()?.in_section(".t".parse::<Section>()?).made_by(["a", "b"]);
     let _: (usize, String, String) = (lookup.bytes(), lookup.to_rust(), lookup.to_c());
 

@@ -119,19 +119,6 @@ impl<'a> TradeOffs<'a> {
         self.chosen.clone().map(|at| &self.all[at])
     }
 
-    /// The smallest lookup that makes at most `max_loads` table reads, checked on the whole domain.
-    ///
-    /// # Errors
-    /// If every layout makes more reads. The error names the fewest.
-    pub fn pack(&self, max_loads: u32) -> Result<Lookup, Error> {
-        if self.all.is_empty() {
-            self.chosen()?;
-        }
-        let criteria: Criteria =
-            Options::new().target(self.criteria.target).max_loads(max_loads).criteria(false);
-        self.all[choice::choose(&costs(&self.all), &criteria)?].lookup()
-    }
-
     /// Moves the choice to the best layout whose file keeps within `budget` bytes. It is public only
     /// for `dabiao-gen`, which alone knows that size, and is not part of the API.
     #[doc(hidden)]

@@ -14,10 +14,6 @@ pub struct Round {
     values: Vec<[Bracket; 3]>,
 }
 
-/// Up to this energy the simplex is quick, and takes the rounds whose run has a gap. Some of them
-/// have several optimal attacks, and users keep the one that it has always given them.
-const MOST_ENERGY_FOR_SIMPLEX: usize = 127;
-
 impl Round {
     /// The round at a state in play, given the value of each state that can follow it.
     pub(super) fn at<E>(
@@ -80,9 +76,8 @@ impl Matrix for Round {
         let values = |at: usize| -> [f64; 3] { shared[at].map(Bracket::midpoint) };
         let first = (1..shared.len())
             .position(|next| shared[next][PARRY].midpoint() > shared[next][TIE].midpoint())?;
-        let has_gap: bool = self.values.len() > MOST_ENERGY_FOR_SIMPLEX
-            && first + 2 < shared.len()
-            && values(first + 1)[PARRY] < values(first)[TIE];
+        let has_gap: bool =
+            first + 2 < shared.len() && values(first + 1)[PARRY] < values(first)[TIE];
         let start: usize = first + usize::from(has_gap);
 
         let mut attack: Vec<f64> = vec![0.0; start + 1];
