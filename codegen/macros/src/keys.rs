@@ -1,12 +1,20 @@
 //! A function's parameter, and the keys that its patterns stand for.
 
+use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
 use dabiao_codegen::builder::TextBudget;
+use proc_macro2::{Literal, TokenStream};
+use quote::{ToTokens, quote};
 use syn::{
     Error, Expr, ExprLit, FnArg, Ident, Lit, Pat, PatRange, PatType, RangeLimits, Result,
     Signature, Type,
 };
+
+use crate::brackets::unbracketed;
+
+/// The code points that are no `char`.
+const SURROGATES: RangeInclusive<i128> = 0xD800..=0xDFFF;
 
 const KEY_TYPES: &str = "a key is a `&str`, a `&[u8]`, a `char`, or an integer of up to 64 bits";
 
@@ -22,6 +30,15 @@ pub(crate) struct Numbers {
     pub range: RangeInclusive<i128>,
 }
 
+/// The keys of text, numbered in the order in which they are written.
+#[derive(Default)]
+pub(crate) struct Texts {
+    ignores_case: bool,
+    spellings: Vec<Vec<u8>>,
+    numbers: BTreeMap<Vec<u8>, usize>,
+    budget: TextBudget,
+}
+
 /// The name and the type of the one parameter.
 pub(crate) fn parameter(signature: &Signature) -> Result<(&Ident, KeyType)> {
     let inputs: Vec<&FnArg> = signature.inputs.iter().collect();
@@ -34,12 +51,19 @@ pub(crate) fn parameter(signature: &Signature) -> Result<(&Ident, KeyType)> {
     Ok((&name.ident, KeyType::of(ty).ok_or_else(|| Error::new_spanned(ty, KEY_TYPES))?))
 }
 
+/// The type within any brackets. Another macro puts unseen ones around a type that it passes on.
+pub(crate) fn ungrouped(ty: &Type) -> &Type {
+    match ty {
+        Type::Group(group) => ungrouped(&group.elem),
+        Type::Paren(paren) => ungrouped(&paren.elem),
+        _ => ty,
+    }
+}
+
 impl KeyType {
     fn of(ty: &Type) -> Option<Self> {
-        match ty {
-            // Another macro wraps a type that it passes on.
-            Type::Group(group) => Self::of(&group.elem),
-            Type::Reference(reference) => match &*reference.elem {
+        match ungrouped(ty) {
+            Type::Reference(reference) => match ungrouped(&reference.elem) {
                 Type::Path(name) if name.path.is_ident("str") => Some(Self::String),
                 Type::Slice(_) => Some(Self::Bytes),
                 _ => None,
@@ -49,15 +73,58 @@ impl KeyType {
         }
     }
 
-    /// The text of a pattern that has no alternatives.
-    pub fn text(&self, pattern: &Pat, budget: &mut TextBudget) -> Result<Vec<u8>> {
+    /// The keys of a pattern that has no alternatives. A text is given by its number in `texts`.
+    pub fn keys(&self, pattern: &Pat, texts: &mut Texts) -> Result<RangeInclusive<i128>> {
         let text: Vec<u8> = match (pattern, self) {
+            (_, Self::Number(numbers)) => return numbers.keys(pattern),
             (Pat::Lit(ExprLit { lit: Lit::Str(text), .. }), _) => text.value().into_bytes(),
             (Pat::Lit(ExprLit { lit: Lit::ByteStr(bytes), .. }), Self::Bytes) => bytes.value(),
             _ => return Err(Error::new_spanned(pattern, "expected a string literal")),
         };
-        budget.spend(&text).map_err(|error| Error::new_spanned(pattern, error))?;
-        Ok(text)
+        texts.budget.spend(&text).map_err(|error| Error::new_spanned(pattern, error))?;
+        let number = texts.number(text) as i128;
+        Ok(number..=number)
+    }
+
+    /// The type of a key in the map's entries.
+    pub fn listed(&self) -> TokenStream {
+        match self {
+            Self::String => quote!(&'static str),
+            Self::Bytes => quote!(&'static [u8]),
+            Self::Number(Numbers { name, .. }) => quote!(#name),
+        }
+    }
+
+    /// The literal of a text, or a pair of the first and last number. `None` if there is no key.
+    pub fn spelled(&self, keys: &RangeInclusive<i128>, texts: &Texts) -> Option<TokenStream> {
+        Some(match self {
+            Self::String => String::from_utf8_lossy(texts.numbered(keys)).to_token_stream(),
+            Self::Bytes => Literal::byte_string(texts.numbered(keys)).to_token_stream(),
+            Self::Number(numbers) => {
+                let keys = Some(numbers.trimmed(keys)).filter(|keys| !keys.is_empty())?;
+                let [first, last] = [keys.start(), keys.end()].map(|&end| numbers.spelled(end));
+                quote!((#first, #last))
+            }
+        })
+    }
+}
+
+impl Texts {
+    pub fn new(ignores_case: bool) -> Self {
+        Self { ignores_case, ..Self::default() }
+    }
+
+    fn number(&mut self, text: Vec<u8>) -> usize {
+        let compared = if self.ignores_case { text.to_ascii_lowercase() } else { text.clone() };
+        *self.numbers.entry(compared).or_insert_with(|| {
+            self.spellings.push(text);
+            self.spellings.len() - 1
+        })
+    }
+
+    /// The text for which [`KeyType::keys`] gave these.
+    pub fn numbered(&self, keys: &RangeInclusive<i128>) -> &[u8] {
+        &self.spellings[*keys.start() as usize]
     }
 }
 
@@ -80,14 +147,33 @@ impl Numbers {
         Some(Self { name: name.clone(), range })
     }
 
-    /// The keys of a pattern that has no alternatives.
-    pub fn keys(&self, pattern: &Pat) -> Result<RangeInclusive<i128>> {
+    /// The range with each end moved in, to a value of the type.
+    pub fn trimmed(&self, keys: &RangeInclusive<i128>) -> RangeInclusive<i128> {
+        let moved = |end: i128, to: i128| match self.name == "char" && SURROGATES.contains(&end) {
+            true => to,
+            false => end,
+        };
+        moved(*keys.start(), SURROGATES.end() + 1)..=moved(*keys.end(), SURROGATES.start() - 1)
+    }
+
+    /// The ends of the type are given by name, since those of `usize` depend on the target.
+    fn spelled(&self, key: i128) -> TokenStream {
+        let name: &Ident = &self.name;
+        match char::from_u32(key as u32) {
+            Some(character) if name == "char" => quote!(#character),
+            _ if key == *self.range.start() => quote!(#name::MIN),
+            _ if key == *self.range.end() => quote!(#name::MAX),
+            _ => Literal::i128_unsuffixed(key).to_token_stream(),
+        }
+    }
+
+    fn keys(&self, pattern: &Pat) -> Result<RangeInclusive<i128>> {
         let (start, limits, end) = match pattern {
             Pat::Lit(ExprLit { lit, .. }) => return self.number(lit).map(|key| key..=key),
             Pat::Range(PatRange { start, limits, end, .. }) => (start, limits, end),
             _ => return Err(Error::new_spanned(pattern, "expected a literal, or a range of two")),
         };
-        let bound = |end: &Expr| match end {
+        let bound = |end: &Expr| match unbracketed(end) {
             Expr::Lit(ExprLit { lit, .. }) => self.number(lit),
             _ => Err(Error::new_spanned(
                 end,

@@ -73,8 +73,83 @@ fn a_value_is_any_expression_in_the_functions_scope() {
     assert_eq!([404, 405].map(owned), [Some("no 404".to_owned()), None]);
 }
 
+#[test]
+fn a_macros_arguments_stay_together() {
+    macro_rules! passing {
+        ($sum:expr, $low:literal, $either:pat, $goal:expr, $key:ty, $block:block) => {
+            both! {
+                #[prefer = $goal]
+                mapped, matched: $key {
+                    $low..=-2 => 2 * $sum,
+                    0 => -$sum,
+                    $either => i32::pow($sum - $sum, 1) + [7, 8, 9, 10][$sum as usize],
+                    3 => if cfg!(all()) $block else { 0 }
+                    4 => [0, 1][matches!(10 - $sum, 7) as usize],
+                    5 => $block
+                    _ => $sum,
+                }
+            }
+        };
+    }
+    passing!(1 + 2, -9, 1 | 2, "size", i8, { 11 });
+    assert_eq!([-9, 0, 2, 3, 4, 5, 6].map(mapped), [6, -3, 10, 11, 1, 11, 3]);
+    assert!((i8::MIN..=i8::MAX).all(|key| mapped(key) == matched(key)));
+}
+
+#[test]
+fn an_arm_counts_only_if_it_is_compiled() {
+    both! {
+        number, number_match: u8 {
+            #[cfg(any())] 1 | 20..=29 => absent(),
+            #[cfg(all())] 5..=9 | 25 => 1,
+            #[cfg(any())] _ => absent(),
+            0..=6 => 2,
+            #[cfg(all())] _ => 3,
+        }
+        covered, covered_match: u8 { #[cfg(any())] ..9 => 1, #[cfg(all())] ..9 => 2, 9.. => 3 }
+        word, word_match: &str { #[cfg(any())] "a" | "b" => 1, "b" => 2, #[cfg(all())] _ => 3 }
+    }
+    assert!((0..=u8::MAX).all(|key| number(key) == number_match(key)));
+    assert!((0..=u8::MAX).all(|key| covered(key) == covered_match(key)));
+    assert_eq!(["a", "b", "c"].map(word), ["a", "b", "c"].map(word_match));
+}
+
+#[test]
+fn arms_that_cover_the_type_need_no_wildcard() {
+    both! {
+        half, half_match: i8 { ..0 => -1, 0 => match 1 { 0 => 9, _ => 0 } 1.. => const { 1 } }
+        plane, plane_match: char { ..='\u{d7ff}' => 0, '\u{e000}'.. => 1 }
+    }
+    map! { const fn optional(key: u8) -> Option<u8> { ..128 => 1, 128.. => 2 } }
+    assert!((i8::MIN..=i8::MAX).all(|key| half(key) == half_match(key)));
+    assert!(('\0'..=char::MAX).all(|key| plane(key) == plane_match(key)));
+    assert_eq!([0, 255].map(optional), [Some(1), Some(2)]);
+}
+
+#[test]
+fn the_entries_are_the_compiled_keys_with_their_values() {
+    map! {
+        #[entries]
+        #[ignore_case]
+        const fn word(key: &str) -> Option<&str> { "If" | "if" => key, #[cfg(any())] "b" => "", "a" => "x" }
+
+        #[entries]
+        const fn number(key: i8) -> u8 { 126.. => 1, #[cfg(all())] ..=-127 => 2, -127 => 3, _ => 0 }
+
+        #[entries]
+        fn letter(key: char) -> Option<u8> { #[cfg(all())] '\u{d7ff}' => 1, '\u{d7ff}'..='\u{e000}' => 2 }
+
+        #[entries]
+        fn bytes(key: &[u8]) -> Option<u8> { b"\xff" => 1, "ab" => 2 }
+    }
+    assert!(word_entries().eq([("If", "If"), ("a", "x")]));
+    assert!(number_entries().eq([(-128, 2), (-127, 2), (126, 1), (127, 1)]));
+    assert!(letter_entries().eq([('\u{d7ff}', 1), ('\u{e000}', 2)]));
+    assert!(bytes_entries().eq([(&b"\xff"[..], 1), (b"ab", 2)]));
+}
+
 /// Each line is one function. An error must start at each `§`, and have these words.
-const FAULTY: [(&str, &str); 14] = [
+const FAULTY: [(&str, &str); 17] = [
     (r#"fn a(k: &str) -> Option<u8> { §"x" => 1, "y" | §"x" => 2 }"#, "earlier arm"),
     (
         r#"#[ignore_case] fn b(k: &str) -> Option<u8> { "y" | "y" => 0, §"x" => 1, §"X" => 2 }"#,
@@ -92,13 +167,17 @@ const FAULTY: [(&str, &str); 14] = [
     (r#"#[target = §"z80"] fn l(k: u8) -> Option<u8> { 5 => 1 }"#, "no target"),
     ("#[§ignore_case] fn m(k: u8) -> Option<u8> { 5 => 1 }", "only keys of text"),
     (r#"fn n(k: u8) -> Option<u8> { 5 => §"five" }"#, "mismatched types"),
+    ("#[entries] fn o(k: u8) -> Option<u8> { §1 => 1, #[cfg(any())] §1 => 2 }", "earlier arm"),
+    ("fn p(§k: u8) -> u8 { #[cfg(any())] ..9 => 1, 9.. => 2 }", "non-exhaustive"),
+    ("fn q(k: u8) -> Option<u8> { 1 => 1 §2 => 2 }", "expected `,`"),
 ];
 
 #[test]
 fn each_error_points_at_its_token() {
     let folder = tempfile::tempdir().unwrap();
     let lines = FAULTY.map(|(line, _)| format!("dabiao_macros::map! {{ {line} }}\n"));
-    fs::write(folder.path().join("faulty.rs"), lines.concat().replace('§', "")).unwrap();
+    let callers = "pub fn callers() { (a(\"\"), j(1), k(1), l(1), o(1), o_entries(), q(1)); }";
+    fs::write(folder.path().join("faulty.rs"), lines.concat().replace('§', "") + callers).unwrap();
 
     // Cargo has built the macro beside this test.
     let built =
@@ -116,6 +195,8 @@ fn each_error_points_at_its_token() {
         .unwrap();
     let errors = String::from_utf8(output.stderr).unwrap();
 
+    let of_callers = format!("faulty.rs:{}:", lines.len() + 1);
+    assert!(!errors.contains(&of_callers), "each function is there after its error\n{errors}");
     for (number, (line, (_, words))) in (1..).zip(lines.iter().zip(FAULTY)) {
         for (earlier, (at, _)) in line.match_indices('§').enumerate() {
             let place = format!("faulty.rs:{number}:{}: error", at - earlier * '§'.len_utf8() + 1);
