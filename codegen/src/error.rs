@@ -54,6 +54,14 @@ pub enum Error {
     },
     /// A lookup that fails to give back its table. This is a bug in the generator.
     Mismatch {
+        /// The arguments at which it fails.
+        arguments: Vec<i128>,
+    },
+    /// A lookup whose proof fails in another way. This is a bug in the generator too.
+    #[non_exhaustive]
+    ProofFailed {
+        /// The step that failed, and why.
+        step: String,
         /// The arguments at which it fails. There are none if no one point shows the fault.
         arguments: Vec<i128>,
     },
@@ -71,6 +79,14 @@ pub enum Error {
     },
     /// A [`Tolerance`](crate::Tolerance) that is no number, or is negative.
     Tolerance(String),
+    /// A share of the values' span that is more than most of those values.
+    #[non_exhaustive]
+    Swamped {
+        /// The share, as a percentage.
+        share: String,
+        /// The error that it would allow.
+        units: String,
+    },
     /// A curve's value that is not a number, or is too large for 64 bits.
     #[non_exhaustive]
     NotFinite {
@@ -221,6 +237,11 @@ impl fmt::Display for Error {
                 "{text:?} is not an error to allow: give a number that is not negative, such as \
                  1.5, or a share of the values' span, such as 0.1%. A share of each value is a relative error"
             ),
+            Self::Swamped { share, units } => write!(
+                formatter,
+                "{share} of the values' span is {units}, which is more than most of the values: \
+                 allow a relative error, or give the error in units"
+            ),
             Self::NotFinite { arguments } if arguments.is_empty() => {
                 formatter.write_str("the default is not a number that 64 bits hold")
             }
@@ -294,9 +315,11 @@ impl fmt::Display for Error {
                 "the game's rules refute a threshold at (h, d, a) = {state}; this is a bug in \
                  dabiao-codegen"
             ),
-            Self::Mismatch { arguments } if arguments.is_empty() => formatter.write_str(
-                "the generated lookup cannot be proved; this is a bug in dabiao-codegen",
-            ),
+            Self::ProofFailed { step, arguments } => {
+                let place =
+                    if arguments.is_empty() { String::new() } else { format!(" at {arguments:?}") };
+                write!(formatter, "the proof fails{place}: {step}; this is a bug in dabiao-codegen")
+            }
             Self::Mismatch { arguments } => write!(
                 formatter,
                 "the generated lookup is wrong at {arguments:?}; this is a bug in dabiao-codegen"

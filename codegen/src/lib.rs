@@ -44,7 +44,7 @@ struct ReadmeExample;
 
 pub use cost::Target;
 pub use error::Error;
-pub use lookup::{Accuracy, Lookup};
+pub use lookup::Lookup;
 pub use names::{Name, Section};
 pub use pack::{DEFAULT_MAX_LOADS, Goal, Options, TradeOff, TradeOffs};
 pub use problems::{game, rod, snowman};
@@ -53,3 +53,4 @@ pub use table::builder;
 pub use table::{
     Cell, Domain, Extra, Keys, MAX_ENTRIES, Outside, Storable, Table, Tolerance, Value,
 };
+pub use verify::Accuracy;

@@ -5,18 +5,16 @@
 
 // The parser is private to its crate.
 #[allow(unused_imports)]
-#[allow(dead_code, reason = "only `pack` scales a formula")]
 #[path = "../../src/tools/sources/formula/mod.rs"]
 mod formula;
 
-use dabiao_codegen::builder::{RealFunction, Taylor};
-use formula::{Followed, Formula};
+use dabiao_codegen::builder::{EXACT_UP_TO, Expression, OfOneVariable, RealFunction, Taylor};
 
 const VARIABLES: [&str; 2] = ["x", "y"];
-const POINTS: [[f64; 2]; 4] = [[0.0, 0.0], [1.0, -1.0], [-7.0, 3.0], [formula::EXACT_UP_TO, 255.0]];
+const POINTS: [[f64; 2]; 4] = [[0.0, 0.0], [1.0, -1.0], [-7.0, 3.0], [EXACT_UP_TO, 255.0]];
 
-fn assert_is_enclosed(formula: &Formula) {
-    let function = Followed { formula: formula.clone(), is_whole: true };
+fn assert_is_enclosed(formula: &Expression) {
+    let function = OfOneVariable { expression: formula.clone(), is_whole: true };
     for (first, last) in [(-9, 7), (1, 17), (1000, 1016)] {
         let model: Taylor = function.over(Taylor::line(first.into(), last.into()));
         let [least, most] = model.range();
@@ -26,9 +24,9 @@ fn assert_is_enclosed(formula: &Formula) {
 }
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
-    Formula::parse(text, &VARIABLES[..1]).iter().for_each(assert_is_enclosed);
-    let bracketed = Formula::parse(&format!(" ( {text} ) "), &VARIABLES);
-    match (Formula::parse(text, &VARIABLES), bracketed) {
+    formula::parse(text, &VARIABLES[..1]).iter().for_each(assert_is_enclosed);
+    let bracketed = formula::parse(&format!(" ( {text} ) "), &VARIABLES);
+    match (formula::parse(text, &VARIABLES), bracketed) {
         (Err(error), _) => {
             assert!(error.place <= text.chars().count() && !error.reason.is_empty());
             assert!(!formula::is_name(text) || error.place == 0 || error.reason.contains("limit"));
@@ -36,7 +34,7 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
         (Ok(_), Err(error)) => assert!(error.reason.contains("limit"), "{}", error.reason),
         (Ok(plain), Ok(bracketed)) => {
             for point in POINTS {
-                let at = |formula: &Formula| formula.at(&point).map_err(|why| why.to_string());
+                let at = |formula: &Expression| formula.at(&point).map_err(|why| why.to_string());
                 // NaN would equal nothing.
                 assert_eq!(at(&plain), at(&bracketed));
             }

@@ -3,6 +3,7 @@ use std::fs;
 
 use crate::support::packed::{assert_holds, compiled_results, pack_formula};
 use crate::support::programs::{DABIAO_GEN, Ran, dabiao_gen, run_in, run_words};
+use crate::support::project::Project;
 
 #[track_caller]
 fn assert_gives(formula: &str, values: [i128; 5]) {
@@ -50,7 +51,7 @@ fn bit_operators_bind_as_in_python() {
         ("x > 0 & x < 2", 2, "&& and ||"),
         ("x xorx", 2, "expected an operator"),
         ("x / 2 & 1", 1, "is given -0.5"),
-        ("2^53 | x", 1, "below 2^53"),
+        ("2**53 | x", 1, "below 2^53"),
         ("1 << x", 1, "by -2"),
     ] {
         pack_formula(formula, "--domain x=-2..2").fails(status, saying);
@@ -191,7 +192,6 @@ fn a_point_without_a_usable_value_is_named() {
     }
     pack_formula("1 / (x + y)", "--domain x=1..2 --domain y=-2..-2").fails(1, "at x = 2, y = -2,");
     let powers: Ran = pack_formula("2^x", "--domain x=0..63");
-    assert!(powers.err.contains("note: at x = 54, the formula passes 2^53"));
     assert_holds(powers, 0..64, &(0..64).map(|x| 1 << x).collect::<Vec<i128>>());
 }
 
@@ -248,5 +248,53 @@ fn the_recorded_command_makes_the_same_file_and_check_follows_it() {
     run(&formula.replace('3', "3.0001"), &options).fails(1, "stale");
     for (old, new) in [("-9", "-8"), ("2%", "2"), (" --monotone", "")] {
         run(formula, &options.replace(old, new)).fails(1, "stale");
+    }
+}
+
+#[test]
+fn a_result_beyond_what_doubles_hold_is_exact_or_refused() {
+    let project = Project::empty();
+    let at = |formula: &str, x: u32| {
+        project.evaluate(&format!("--formula {formula} --domain x=0..{x}"), &format!("t_get({x})"))
+    };
+    assert_eq!(at("2^x-1", 64), u64::MAX.to_string());
+    assert_eq!(at("3^x", 40), 3_u64.pow(40).to_string());
+    assert_eq!(at("(1<<60)+1+x", 2), ((1_u64 << 60) + 3).to_string());
+    pack_formula("exp(x)", "--domain x=0..40").fails(1, "at x = 37, the formula passes 2^53");
+}
+
+#[test]
+fn a_share_of_the_span_may_not_swamp_most_values() {
+    for options in ["x=0..2000", "x=0..2000 --type f32", "x=0..2000 --type f32 --key-type f32"] {
+        pack_formula("exp(x/100)", &format!("--max-error 0.1% --domain {options}"))
+            .fails(1, "--relative-error");
+    }
+    pack_formula("max(0,x)", "--max-error 1% --domain x=-3000..1000").ok();
+    pack_formula("exp(x/100)", "--max-error 0.1% --relative-error 1% --domain x=0..2000").ok();
+}
+
+#[test]
+fn a_spike_that_underflow_or_a_zeros_sign_hides_is_followed_or_refused() {
+    for (formula, peak) in [
+        ("1000*atan2(0*(abs(x-123456789)-1000),-1)", -3141.59),
+        ("1e200*hypot(1e-200*max(0,1000-abs(x-123456789)),0)", 1000.0),
+        ("1e73/(1e70+1e66*abs(x-123456789))+x/1e6", 1123.46),
+    ] {
+        let arguments =
+            format!("pack --formula {formula} --domain x=0..1000000000 --max-error 1 -o t.py");
+        let project = Project::empty();
+        let ran = project.generate(&arguments);
+        if ran.status == Some(0) {
+            let printed = project
+                .and("m.py", "import t; print(t.t_get(123456789))")
+                .run("python3", "m.py")
+                .ok();
+            assert!(
+                (printed.trim().parse::<f64>().unwrap() - peak).abs() <= 1.0,
+                "{formula}: {printed}"
+            );
+        } else {
+            ran.fails(1, "cannot be proved");
+        }
     }
 }

@@ -4,23 +4,7 @@ use std::rc::Rc;
 
 use super::Values;
 use crate::program::Interval;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Trend {
-    Rising,
-    Falling,
-}
-
-impl Trend {
-    /// Whether one result may follow another by this step.
-    pub fn allows(self, step: i128) -> bool {
-        if self == Self::Rising { step >= 0 } else { step <= 0 }
-    }
-
-    pub(super) fn is_kept_by(self, results: impl Iterator<Item = i64>) -> bool {
-        results.is_sorted_by(|before, after| self.allows(i128::from(*after) - i128::from(*before)))
-    }
-}
+use crate::verify::Trend;
 
 /// With a trend, all three sequences follow it.
 #[derive(Clone)]

@@ -35,7 +35,7 @@ use std::rc::Rc;
 pub(crate) use arithmetic::float_rank;
 pub(crate) use ascii::with_ascii_first;
 pub(crate) use axes::{packed_plan, plain_plan, table_plans};
-pub(crate) use corridor::{Corridor, Trend};
+pub(crate) use corridor::Corridor;
 pub(crate) use curves::{Survey, curve_plans, domain_plans, smooth_plans};
 pub(crate) use fields::{packed, whole_bytes};
 pub(crate) use fills::{fills, partial, repeating};

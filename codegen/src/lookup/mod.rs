@@ -1,16 +1,14 @@
 //! A verified program, with all that is said about how to print it.
 
-mod accuracy;
 mod extras;
 
-pub use accuracy::Accuracy;
 pub(crate) use extras::{
     COUNT_SUMMARY, Copier, ENTRIES_SUMMARY, EntryKeys, EntryList, Extras, Many, SPELLING_SUMMARY,
 };
 use proc_macro2::{Ident, TokenStream};
 
 use crate::program::{IntType, Purpose, Record, Texts};
-use crate::verify::Verified;
+use crate::verify::{Accuracy, Verified};
 use crate::{Error, Name, Section, Target, names};
 
 /// Static arrays and a function over them, checked against the table they were made from.

@@ -4,21 +4,19 @@ use std::rc::Rc;
 
 use crate::layout::{self, TextStore, Values};
 use crate::lookup::{EntryKeys, EntryList};
-use crate::program::{Expr, Function, Getter, Interval, Parameter, Program, Purpose, Role};
-use crate::table::Field;
-use crate::verify::{Beyond, Claim, Proof, Verified};
-use crate::{Error, Table, Target};
+use crate::program::{Expr, Function, Getter, Parameter, Program, Purpose, Role};
+use crate::{Table, Target};
 
 const LISTED_KEYS: Role = Role::new("listed", "listed", "the keys, in order");
 
 impl Table {
-    /// Adds the helpers for the keys. Those for the values are behind the getter that is claimed.
+    /// Adds the helpers for the keys. Those for the values are behind the getter.
     pub(super) fn list_entries(
         &self,
         program: &mut Program,
         target: Target,
-    ) -> (EntryList, Claim<'_>) {
-        let entries: Vec<usize> = self.listed().map(|(entry, _)| entry).collect();
+    ) -> (EntryList, Getter) {
+        let entries: Vec<usize> = self.specification().listed().map(|(entry, _)| entry).collect();
         let place = [Parameter::unsigned("place", 0, entries.len() as u32 - 1)];
         let mut finder = |values: Values, role: Role| -> Function {
             let plans = layout::table_plans(&values, &[values.len()], target);
@@ -36,7 +34,8 @@ impl Table {
                 EntryKeys::Texts { helper: store.add_to(program, Purpose::Keys, are_bytes) }
             }
             None => {
-                let numbers: Values = Rc::new(self.listed().map(|(_, key)| key as i64).collect());
+                let numbers: Values =
+                    Rc::new(self.specification().listed().map(|(_, key)| key as i64).collect());
                 let function = finder(numbers, LISTED_KEYS).returning(self.axes.parameters[0].ty);
                 EntryKeys::Numbers { helper: program.add("find_key", function) }
             }
@@ -52,33 +51,6 @@ impl Table {
             )
         });
         let list = EntryList { count: entries.len(), keys };
-        let judge = move |place: usize, _: &[i128], answer: &[i128]| {
-            let result = |field: &Field| field.result(field.values[entries[place]]);
-            self.fields.iter().map(result).eq(answer.iter().copied())
-        };
-        let getter: Getter = getter.by_place("The value of the key at this place, counted from 0.");
-        let (proof, beyond) = (Proof::EveryPoint, Beyond::Answers(Vec::new()));
-        (list, Claim { getter, judge: Box::new(judge), proof, beyond })
-    }
-
-    pub(super) fn check_listed_keys(
-        &self,
-        verified: &Verified,
-        list: EntryList,
-    ) -> Result<(), Error> {
-        match list.keys {
-            EntryKeys::Numbers { helper } => {
-                verified.check_helper(helper, self.listed().map(|(_, key)| key))
-            }
-            EntryKeys::Texts { .. } => Ok(()),
-        }
-    }
-
-    /// Each key's entry, and the key itself if it is a number.
-    fn listed(&self) -> impl Iterator<Item = (usize, i128)> {
-        let keys_of =
-            |entry: usize| self.axes.runs().map_or(Interval::only(0), |runs| runs.0[entry]);
-        let entries = (0..self.fields[0].values.len()).map(move |entry| (entry, keys_of(entry)));
-        entries.flat_map(|(entry, keys)| (keys.least..=keys.most).map(move |key| (entry, key)))
+        (list, getter.by_place("The value of the key at this place, counted from 0."))
     }
 }

@@ -208,10 +208,8 @@ impl<'a> Lowered<'a> {
         arguments: &[Expr],
     ) -> Vec<Expr> {
         if self.movers.is_empty() {
-            // A map's default is among its rows. Its guard only turns away what is no key at all.
-            let default =
-                self.table.default().into_iter().filter(|_| self.table.axes.runs().is_none());
-            let answer: Expr = body.answer(default.map(Expr::from));
+            // A map's guard is only for what its key's type does not hold. Other keys find a row.
+            let answer: Expr = body.answer(self.table.default().into_iter().map(Expr::from));
             match self.table.axes.takes {
                 Coding::Whole => body.guard_all(parameters, arguments, &answer),
                 Coding::Float => {

@@ -2,12 +2,12 @@
 //! and the choice among them.
 
 mod choice;
-mod claims;
 mod entries;
 mod following;
 mod lower;
 mod options;
 mod outside;
+mod proof;
 mod proposals;
 mod scheme;
 mod trade_offs;

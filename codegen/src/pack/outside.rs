@@ -68,9 +68,11 @@ fn wrapped(body: &mut Body<'_>, argument: &Expr, domain: Interval, may_divide: b
     let offset: Expr = match (lowest - domain.least).rem_euclid(length) {
         0 => rest,
         turn => {
-            // A tighter interval could fold the subtraction away, and the proof has to see it.
-            let sum = body.variable("sum", Interval::below(2 * length as usize), rest + turn);
-            body.select("offset", sum.is_at_least(length), (&sum - length).within(offsets), &sum)
+            // A tighter interval could fold a side of the choice away, and the proof has to see it.
+            let loose = Interval::new(0, length);
+            let (rest, room) = (body.variable("place", loose, rest), length - turn);
+            let [round, on] = [&rest - room, &rest + turn].map(|sum| sum.within(loose));
+            body.select("offset", rest.is_at_least(room), round, on)
         }
     };
     offset.within(offsets) + domain.least

@@ -211,7 +211,10 @@ impl Table {
     fn map(&self, runs: &Runs) -> Map {
         let mut map =
             Map { domain: self.axes.parameters[0].domain, runs: Vec::new(), entries: Vec::new() };
-        for (entry, &keys) in runs.0.iter().enumerate().filter(|&(at, _)| !self.is_default(at)) {
+        let specification = self.specification();
+        for (entry, &keys) in
+            runs.0.iter().enumerate().filter(|&(at, _)| !specification.is_default(at))
+        {
             let is_alike =
                 |other: usize| self.fields.iter().all(|one| one.values[other] == one.values[entry]);
             match map.runs.last_mut().zip(map.entries.last()) {

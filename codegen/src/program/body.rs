@@ -204,6 +204,9 @@ impl<'a> Body<'a> {
         if let Some(holds) = condition.outcome() {
             return if holds { chosen } else { otherwise };
         }
+        if chosen.as_constant().is_some() && chosen.as_constant() == otherwise.as_constant() {
+            return chosen;
+        }
         let interval: Interval = chosen.interval.union(otherwise.interval);
         let ty = IntType::holding(interval, self.program.narrowest);
         let node = Node::Select(condition, chosen.cast(ty), otherwise.cast(ty));

@@ -125,16 +125,21 @@ impl Getter {
     }
 }
 
-impl Body<'_> {
+impl Program {
     /// What a getter returns, from a number for each of the program's scalars.
     pub fn answer(&self, numbers: impl IntoIterator<Item = Expr>) -> Expr {
         let typed = |(number, scalar): (Expr, &Scalar)| match scalar {
             Scalar::Bool => number,
             _ => number.cast(scalar.int_type()),
         };
-        let numbers: Vec<Expr> =
-            numbers.into_iter().zip(&self.program.scalars).map(typed).collect();
-        Expr::new(Node::Answer(numbers), Interval::only(0), self.program.narrowest)
+        let numbers: Vec<Expr> = numbers.into_iter().zip(&self.scalars).map(typed).collect();
+        Expr::new(Node::Answer(numbers), Interval::only(0), self.narrowest)
+    }
+}
+
+impl Body<'_> {
+    pub fn answer(&self, numbers: impl IntoIterator<Item = Expr>) -> Expr {
+        self.program.answer(numbers)
     }
 
     pub fn refusal(&self) -> Expr {

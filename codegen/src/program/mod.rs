@@ -26,6 +26,7 @@ pub(crate) use array::{Array, Contents, Role};
 pub(crate) use body::Body;
 pub(crate) use coding::{Coding, EXPONENT_BIAS, MANTISSA_BITS, SIGN_BIT, real, truncated};
 pub(crate) use condition::{Comparison, Condition};
+pub(crate) use dump::Dump;
 pub(crate) use expr::{Expr, Node};
 pub(crate) use function::{Block, Function, Loop, Meaning, Statement, TextUse};
 pub(crate) use getter::{Getter, Parameter, Signature};

@@ -47,6 +47,8 @@ pub(crate) struct Record {
     pub path: Option<String>,
     /// The labels, which every scalar that is one shares.
     pub labels: Vec<String>,
+    /// The number of each label, where those are not simply their places.
+    pub label_numbers: Vec<i32>,
     /// The user's Rust enum that has them.
     pub labels_path: Option<String>,
     /// The texts or the expressions, which all scalars of their kind share. No two are the same.
@@ -59,6 +61,15 @@ pub(crate) struct Record {
     pub expression_type: Option<String>,
 }
 
+impl Record {
+    /// Each label, after the number that stands for it.
+    pub fn numbered_labels(&self) -> impl Iterator<Item = (i32, &String)> {
+        let numbers =
+            (0..).map(|place: i32| *self.label_numbers.get(place as usize).unwrap_or(&place));
+        numbers.zip(&self.labels)
+    }
+}
+
 impl Scalar {
     pub(crate) const U32: Self = Self::Unsigned(32);
 
@@ -66,7 +77,7 @@ impl Scalar {
     pub(crate) fn int_type(self) -> IntType {
         match self {
             Self::Bool => IntType::unsigned(1),
-            Self::Label => IntType::unsigned(16),
+            Self::Label => IntType { bits: 32, is_signed: true },
             Self::Char | Self::Text | Self::Expression => IntType::unsigned(32),
             Self::Unsigned(bits) | Self::Float(bits) => IntType::unsigned(bits),
             Self::Signed(bits) => IntType { bits, is_signed: true },

@@ -10,7 +10,6 @@ pub use super::axes::length;
 use super::conflicts::Demand;
 use super::field::narrowest;
 pub use super::followed::{Arguments, Formula};
-pub use super::lines::Lines;
 use super::texts::without_repeats;
 pub use super::texts::{MAX_TEXT_BYTES, MAX_TOTAL_TEXT_BYTES, TextBudget, TextExcess, TextList};
 use super::{Axes, Field, MAX_ENTRIES, Outside, Runs, Table, Tolerance};
@@ -18,7 +17,10 @@ use crate::Error;
 pub use crate::names::shell_word;
 use crate::program::{Interval, Pattern, Record};
 pub use crate::program::{Scalar, Text};
-pub use crate::verify::{RealFunction, Taylor};
+pub use crate::verify::real::{
+    Bitwise, Builtin, EXACT_UP_TO, Expression, Lines, OfOneVariable, Operator, RealFunction,
+    Taylor, Undefined,
+};
 
 /// The most numbers in one value.
 pub const MOST_FIELDS: usize = 64;
@@ -34,6 +36,8 @@ pub struct Builder {
     pub columns: Vec<Column>,
     /// One list for all the columns that have labels.
     pub labels: Vec<String>,
+    /// The number of each label in the user's enum, all different. Without any, each has its place.
+    pub label_numbers: Vec<i32>,
     /// One list for all the columns that have texts or expressions.
     pub texts: TextList,
     /// Whether each column has one more number, which is for any argument that has no entry.
@@ -104,6 +108,7 @@ impl Builder {
             points,
             columns,
             labels: Vec::new(),
+            label_numbers: Vec::new(),
             texts: TextList::default(),
             has_default: false,
             outside: None,
@@ -141,6 +146,9 @@ impl Builder {
         }
         if self.has_default {
             table = table.with_default(self.columns.iter().map(Column::last_rounded))?;
+        }
+        if !self.label_numbers.is_empty() {
+            table = table.with_label_numbers(&self.label_numbers);
         }
         if let Some(tolerance) = self.tolerance.filter(|_| self.has_float_curve) {
             table = table.floats_within(tolerance)?;

@@ -5,11 +5,11 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use super::field::{Allowed, Field, narrowest};
-use super::lines::Lines;
 use super::{Axes, Demand, Table, Tolerance};
 use crate::Error;
 use crate::layout::Survey;
 use crate::program::{Coding, Interval, Record, Scalar};
+use crate::verify::real::Lines;
 use crate::verify::{Course, RealFunction};
 
 /// The most ranges and single arguments that one proof may look at.
@@ -153,7 +153,8 @@ impl Field {
             }
         };
         let (arguments, domain) = (axes.takes, axes.parameters[0].domain);
-        let allowance = tolerance.allowance(sampled_span(&*function, arguments, domain))?;
+        let sample: Vec<f64> = sampled_values(&*function, arguments, domain);
+        let allowance = tolerance.allowance(span(&sample))?;
         let mut course = Course {
             function,
             arguments,
@@ -167,6 +168,7 @@ impl Field {
         let survey = Survey::of(&course)?;
         let [least, most] = survey.extremes;
         course.allowance = tolerance.allowance(most - least)?;
+        tolerance.check_against(course.allowance, sample.into_iter())?;
         check_demands(&course, tolerance, false)?;
         course.limits = limits(results, survey.extremes)?;
         let ends = [course.limits.least, course.limits.most]
@@ -207,14 +209,16 @@ fn check_demands(course: &Course, tolerance: Tolerance, may_grow: bool) -> Resul
     }))
 }
 
-/// No more than the true span.
-fn sampled_span(function: &dyn RealFunction, arguments: Coding, domain: Interval) -> f64 {
+/// The finite values at evenly spaced arguments.
+fn sampled_values(function: &dyn RealFunction, arguments: Coding, domain: Interval) -> Vec<f64> {
     let rank = |step: i128| arguments.rank_along(domain, step as f64 / SPAN_SAMPLES as f64);
-    let values = (0..=SPAN_SAMPLES)
-        .map(|step| function.at(arguments.value_ranked(rank(step))))
-        .filter(|value| value.is_finite());
-    let [low, high] =
-        values.fold([f64::MAX, f64::MIN], |[low, high], value| [low.min(value), high.max(value)]);
+    let values = (0..=SPAN_SAMPLES).map(|step| function.at(arguments.value_ranked(rank(step))));
+    values.filter(|value| value.is_finite()).collect()
+}
+
+fn span(values: &[f64]) -> f64 {
+    let widen = |[low, high]: [f64; 2], &value: &f64| [low.min(value), high.max(value)];
+    let [low, high] = values.iter().fold([f64::MAX, f64::MIN], widen);
     (high - low).max(0.0)
 }
 

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::builder::{MOST_FIELDS, MOST_LABELS, TextList};
 use super::conflicts::Demand;
-use super::{Field, Table, Value};
+use super::{Allowed, Field, Table, Value};
 use crate::program::{Interval, Pattern, Record, Scalar};
 use crate::{Error, names};
 
@@ -50,6 +50,19 @@ impl Table {
         Error::unless_within("the number of labels", texts.len() as u128, 1, MOST_LABELS as u128)?;
         self.record.labels = texts.iter().map(|text| text.as_ref().to_owned()).collect();
         names::check_labels_differ(&self.record.labels).map(|()| self)
+    }
+
+    /// Stores each label's number in place of its place.
+    pub(super) fn with_label_numbers(mut self, numbers: &[i32]) -> Self {
+        for field in self.fields.iter_mut().filter(|field| field.scalar == Scalar::Label) {
+            field.values =
+                Rc::new(field.values.iter().map(|&at| numbers[at as usize].into()).collect());
+            field.default = field.default.map(|at| numbers[at as usize].into());
+            // An entry that does not matter could be filled with a number between two labels.
+            field.allowed = Allowed::Exact;
+        }
+        self.record.label_numbers = numbers.to_vec();
+        self
     }
 
     /// Returns a tuple of what these tables return, under the name of the first. Each part is

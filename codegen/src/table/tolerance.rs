@@ -30,7 +30,7 @@ impl Tolerance {
     }
 
     /// An error as a share of the span from the least value to the greatest. For a share of each
-    /// value, see [`Tolerance::relative`].
+    /// value, see [`Tolerance::relative`]. It is refused if it comes to more than most of the values.
     pub const fn percent(percent: f64) -> Self {
         Self { is_percent: true, ..Self::units(percent) }
     }
@@ -68,6 +68,26 @@ impl Tolerance {
         let units: f64 = if self.is_percent { span * self.amount / 100.0 } else { self.amount };
         // Minus zero would be printed with its sign.
         Ok(Allowance { units: units.abs(), share: self.share.abs() })
+    }
+
+    /// Whoever gives a percentage may mean it of each value. Where the values differ widely in size,
+    /// a share of their span would then leave most results without one right digit.
+    ///
+    /// A zero has no size to keep, and a share of each value beside it shows that the two are known.
+    pub(super) fn check_against(
+        self,
+        allowance: Allowance,
+        values: impl Iterator<Item = f64>,
+    ) -> Result<(), Error> {
+        let sizes = values.map(f64::abs).filter(|&size| size > 0.0);
+        let vote = |size: f64| if size < allowance.units { 1_i64 } else { -1 };
+        if self.is_of_span() && self.share == 0.0 && sizes.map(vote).sum::<i64>() > 0 {
+            return Err(Error::Swamped {
+                share: self.to_string(),
+                units: format!("{:.2e}", allowance.units),
+            });
+        }
+        Ok(())
     }
 
     pub(super) fn is_of_span(self) -> bool {

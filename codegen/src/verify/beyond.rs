@@ -10,6 +10,7 @@ use crate::program::{Coding, Expr, Function, Getter, Interval, Node, Parameter, 
 const MOST_HALVINGS: usize = 1024;
 
 /// What a getter must do outside its domain.
+#[derive(Clone, Debug)]
 pub(crate) enum Beyond {
     /// Give this answer, which is empty for a refusal.
     Answers(Vec<i128>),
@@ -20,6 +21,16 @@ pub(crate) enum Beyond {
 }
 
 impl Beyond {
+    /// What the getter has to do, for a message.
+    pub(super) fn verb(&self) -> &'static str {
+        match self {
+            Self::Answers(answer) if answer.is_empty() => "refuse",
+            Self::Answers(_) => "give the default for",
+            Self::Clamps => "clamp",
+            Self::Wraps => "wrap",
+        }
+    }
+
     pub(super) fn is_kept_by(&self, memory: Memory<'_>, getter: &Getter) -> bool {
         let is_moved_rightly = |(at, parameter): (usize, &Parameter)| {
             let Some(helper) = sole_reader(&getter.function, at) else { return false };

@@ -2,7 +2,7 @@
 
 use super::halving::halve_until;
 use super::machine::{Machine, Memory};
-use super::{Beyond, Course, hash, unproved};
+use super::{Beyond, Course, failed, hash};
 use crate::Error;
 use crate::program::{Getter, Interval, TextKeys, each_point};
 
@@ -65,14 +65,17 @@ impl<'a> Claim<'a> {
     pub(super) fn check(&mut self, memory: Memory<'_>) -> Result<(), Error> {
         let Self { getter, judge, proof, beyond } = self;
         if !beyond.is_kept_by(memory, getter) {
-            return Err(unproved());
+            let verb: &str = beyond.verb();
+            return Err(failed(format!(
+                "the getter may not {verb} every argument outside its domain"
+            )));
         }
         let mut machine: Machine<'_, i128> = Machine::new(memory);
         let mut check_point = |number: usize, arguments: &[i128]| {
             let answer: Option<&[i128]> = machine.answer(&getter.function, arguments);
             match answer.is_some_and(|answer| judge(number, arguments, answer)) {
                 true => Ok(()),
-                false => Err(Error::Mismatch { arguments: arguments.to_vec() }),
+                false => Err(machine.failure(&getter.function, arguments)),
             }
         };
         let axes: Vec<Vec<Interval>> = match proof {
@@ -81,7 +84,10 @@ impl<'a> Claim<'a> {
             Proof::Intervals(key_runs) => {
                 return check_keys(memory, getter, key_runs, None, check_point);
             }
-            Proof::Texts(keys) => return keys.prove(memory, getter, judge).ok_or_else(unproved),
+            Proof::Texts(keys) => {
+                let step: &str = "the getter may not find each key of text, and no other";
+                return keys.prove(memory, getter, judge).ok_or_else(|| failed(step));
+            }
             Proof::Ranges(course) => {
                 return course.prove(memory, getter, |argument| check_point(0, &[argument]));
             }
@@ -102,15 +108,16 @@ fn check_keys(
     slot: Option<usize>,
     mut check_key: impl FnMut(usize, &[i128]) -> Result<(), Error>,
 ) -> Result<(), Error> {
-    let [key] = getter.parameters[..] else { return Err(unproved()) };
+    let [key] = getter.parameters[..] else { return Err(failed("a map takes one key")) };
     let follow = |next: i128, one: &KeyRun| (one.keys.least == next).then_some(one.keys.most + 1);
     let end: Option<i128> = key_runs.iter().try_fold(key.domain.least, follow);
     let listed = key_runs.iter().filter(|one| one.is_listed);
     let listed = listed.flat_map(|one| one.keys.least..=one.keys.most);
-    if end != Some(key.domain.most + 1)
-        || slot.is_some_and(|slot| !hash::accepts_only(memory, getter, slot, listed))
-    {
-        return Err(unproved());
+    if end != Some(key.domain.most + 1) {
+        return Err(failed("the runs of keys do not cover the key's type"));
+    }
+    if slot.is_some_and(|slot| !hash::accepts_only(memory, getter, slot, listed)) {
+        return Err(failed("the hash may accept a key that is not listed"));
     }
     let mut bounds: Machine<'_, Interval> = Machine::new(memory);
     let is_single = |number: &Interval| number.count() == 1;

@@ -8,9 +8,11 @@ use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 use std::rc::Rc;
 
+use super::failed_at;
 use super::values::Value;
+use crate::Error;
 use crate::program::{
-    Block, Condition, Expr, Function, Interval, Meaning, Node, Program, Statement,
+    Block, Condition, Dump, Expr, Function, Helper, Interval, Meaning, Node, Program, Statement,
 };
 
 const LONG_SCAN: u128 = 1 << 10;
@@ -36,6 +38,16 @@ pub(super) struct Machine<'a, V> {
     scans: BTreeMap<(usize, i128, i128), Option<V>>,
     /// For each array that has been read otherwise, the indices whose items differ from the one before.
     changes: BTreeMap<usize, Vec<u32>>,
+    /// Where the last run has failed, if it has.
+    fault: Option<Fault>,
+}
+
+#[derive(Default)]
+struct Fault {
+    /// The innermost step that failed. There is none for a loop or a write.
+    step: Option<Expr>,
+    /// The helper that it is in.
+    helper: Option<usize>,
 }
 
 /// How a run of statements ends.
@@ -63,13 +75,39 @@ impl<'a, V: Value> Machine<'a, V> {
             scans_arrays: false,
             scans: BTreeMap::new(),
             changes: BTreeMap::new(),
+            fault: None,
         }
     }
 
     /// The arguments must be of the parameters' types.
     pub fn call(&mut self, function: &Function, arguments: &[V]) -> Option<V> {
         self.enter(function, arguments);
-        self.block(&function.block)
+        let result: Option<V> = self.block(&function.block);
+        if result.is_none() {
+            self.fault.get_or_insert_default();
+        }
+        result
+    }
+
+    /// The error for the last call, which was of this function, and has failed or was wrong.
+    pub fn failure(&self, function: &Function, arguments: &[i128]) -> Error {
+        match self.fault {
+            Some(_) => failed_at(self.unsafe_step(function), arguments),
+            None => Error::Mismatch { arguments: arguments.to_vec() },
+        }
+    }
+
+    /// Names the step at which the last call, which was of this function, has failed.
+    pub fn unsafe_step(&self, function: &Function) -> String {
+        let (program, fault) = (self.memory.program, self.fault.as_ref());
+        let helper: Option<&Helper> = fault.and_then(|fault| Some(&program.helpers[fault.helper?]));
+        let dump = Dump::new(program, helper.map_or(function, |helper| &helper.function));
+        let step: String = match fault.and_then(|fault| fault.step.as_ref()) {
+            Some(step) => format!("the step `{}`", dump.expr(step)),
+            None => "a loop or a write".to_owned(),
+        };
+        let place: Option<String> = helper.map(|helper| format!(" in `{}`", helper.name));
+        format!("{step}{} may pass its bounds", place.unwrap_or_default())
     }
 
     /// What a getter's function returns, which is nothing if it refuses.
@@ -82,7 +120,7 @@ impl<'a, V: Value> Machine<'a, V> {
         self.stack.clear();
         self.stack.extend_from_slice(arguments);
         self.stack.resize(function.variables.len(), V::exactly(0));
-        self.frame = 0;
+        (self.frame, self.fault) = (0, None);
     }
 
     #[inline(always)]
@@ -176,8 +214,14 @@ impl<'a, V: Value> Machine<'a, V> {
         match *expr.node {
             Node::Constant(value) => Some(V::exactly(value)),
             Node::Variable(variable) => Some(*self.variable(variable)),
-            _ => self.compound_value(expr),
+            _ => self.compound_value(expr).or_else(|| self.fail(expr)),
         }
+    }
+
+    #[cold]
+    fn fail(&mut self, step: &Expr) -> Option<V> {
+        self.fault.get_or_insert_with(|| Fault { step: Some(step.clone()), helper: None });
+        None
     }
 
     fn compound_value(&mut self, expr: &Expr) -> Option<V> {
@@ -267,6 +311,9 @@ impl<'a, V: Value> Machine<'a, V> {
         self.frame = frame;
         let result: Option<V> =
             meant.or_else(|| self.block(&callee.block)).filter(|_| !is_undefined);
+        if result.is_none() {
+            self.fault.get_or_insert_default().helper.get_or_insert(helper);
+        }
         self.stack.truncate(frame);
         self.frame = callers_frame;
         result

@@ -4,8 +4,23 @@
 //! A [type check](types) comes first. One [machine] then runs the whole public function: on single
 //! numbers, on intervals, on intervals that know their [remainder](residue), on values that
 //! [follow the bytes](traced) of a text, or on [Taylor models](ranges).
+//!
+//! It proves, for every value of the parameters' types:
+//! - No step overflows, shifts too far or divides by zero, and no read leaves its array.
+//! - Each loop ends within its stated number of turns.
+//! - Within the domain, the answer is what the [specification] lists, or is within the allowed error
+//!   of that or of a [real function](real).
+//! - Outside the domain, the getter [refuses, clamps or wraps](beyond) as it was asked to.
+//!
+//! It assumes:
+//! - Each printer writes the steps as the machine takes them. Tests compile and run what they print.
+//! - The generator's own doubles follow IEEE 754.
+//! - libm is within 2^-48 of the exact value, and has its sign. For `pow` with an exponent above
+//!   2^20 that is 2^-38.
 
+mod accuracy;
 mod allowance;
+mod audit;
 mod beyond;
 mod claim;
 mod determined;
@@ -14,7 +29,9 @@ mod halving;
 mod hash;
 mod machine;
 mod ranges;
+pub(crate) mod real;
 mod residue;
+mod specification;
 mod straightened;
 #[cfg(test)]
 mod tests;
@@ -26,12 +43,15 @@ mod values;
 
 use std::rc::Rc;
 
+pub use accuracy::Accuracy;
 pub(crate) use allowance::Allowance;
+pub(crate) use audit::{Audit, Bound, Given, Trend};
 pub(crate) use beyond::Beyond;
 pub(crate) use claim::{Claim, KeyRun, Proof};
 use machine::{Machine, Memory};
 pub(crate) use ranges::{Course, HIGH_PRODUCT_LOSS, Part, high_product};
-pub use ranges::{RealFunction, Taylor};
+pub(crate) use real::{RealFunction, Taylor};
+pub(crate) use specification::{Column, Expected, Keys, Specification};
 
 use crate::Error;
 use crate::program::{Array, Function, Getter, Helper, Node, Program};
@@ -41,15 +61,21 @@ use crate::program::{Array, Function, Getter, Helper, Node, Program};
 pub(crate) struct Verified {
     program: Program,
     getters: Vec<Getter>,
+    /// What each getter that was claimed does outside its domain.
+    beyond: Vec<Beyond>,
     /// The bytes of each array, or `None` if folding has left it unread.
     contents: Vec<Option<Rc<Vec<u8>>>>,
     /// Each array whose reads are calls, with the helper that they call.
     readers: Vec<(usize, usize)>,
 }
 
-/// The error for a fault that no one point shows.
-fn unproved() -> Error {
-    Error::Mismatch { arguments: Vec::new() }
+/// The error for a step of the proof whose fault no one point shows.
+fn failed(step: impl Into<String>) -> Error {
+    failed_at(step, &[])
+}
+
+fn failed_at(step: impl Into<String>, arguments: &[i128]) -> Error {
+    Error::ProofFailed { step: step.into(), arguments: arguments.to_vec() }
 }
 
 /// Whether a function has one parameter, whose type holds this.
@@ -60,7 +86,9 @@ fn takes(function: &Function, argument: i128) -> bool {
 impl Verified {
     pub fn new(program: Program, mut claims: Vec<Claim<'_>>) -> Result<Self, Error> {
         let getters: Vec<Getter> = claims.iter().map(|claim| claim.getter.clone()).collect();
-        let mut verified = Self { program, getters, contents: Vec::new(), readers: Vec::new() };
+        let beyond: Vec<Beyond> = claims.iter().map(|claim| claim.beyond.clone()).collect();
+        let mut verified =
+            Self { program, getters, beyond, contents: Vec::new(), readers: Vec::new() };
         verified.load()?;
         claims.iter_mut().try_for_each(|claim| claim.check(verified.memory()))?;
         verified.program.texts.iter().try_for_each(|texts| verified.check_texts(texts))?;
@@ -77,7 +105,7 @@ impl Verified {
         let mut machine: Machine<'_, i128> = Machine::new(self.memory());
         for (argument, result) in (0..).zip(results) {
             if !takes(function, argument) || machine.call(function, &[argument]) != Some(result) {
-                return Err(Error::Mismatch { arguments: vec![argument] });
+                return Err(machine.failure(function, &[argument]));
             }
         }
         Ok(())
@@ -86,9 +114,15 @@ impl Verified {
     /// Checks the types and meanings, and makes the bytes of the arrays that are read.
     fn load(&mut self) -> Result<(), Error> {
         let Self { program, getters, contents, .. } = self;
-        let mut is_sound: bool = (0..program.helpers.len())
-            .all(|helper| types::is_helper_typed(program, helper))
-            && getters.iter().all(|getter| types::is_getter_typed(program, getter));
+        if let Some(at) =
+            (0..program.helpers.len()).find(|&at| !types::is_helper_typed(program, at))
+        {
+            return Err(failed(format!("the type check refuses `{}`", program.helpers[at].name)));
+        }
+        if !getters.iter().all(|getter| types::is_getter_typed(program, getter)) {
+            return Err(failed("the type check refuses a getter"));
+        }
+        let mut misfit: Option<&str> = None;
         contents.resize(program.arrays.len(), None);
         let helpers = program.helpers.iter().map(|helper| &helper.function);
         for function in helpers.chain(getters.iter().map(|getter| &getter.function)) {
@@ -96,13 +130,22 @@ impl Verified {
                 if let Node::Read(id, _) = *expr.node {
                     let array: &Array = program.array(id);
                     let bytes = contents[id].get_or_insert_with(|| Rc::new((array.contents)()));
-                    is_sound &= bytes.len() == array.bytes();
+                    if bytes.len() != array.bytes() {
+                        misfit = Some(program.arrays[id].1.name);
+                    }
                 }
             });
         }
-        let is_as_meant = |helper: &Helper| ranges::is_as_meant(self.memory(), &helper.function);
-        is_sound = is_sound && self.program.helpers.iter().all(is_as_meant);
-        if is_sound { Ok(()) } else { Err(unproved()) }
+        if let Some(name) = misfit {
+            return Err(failed(format!("the array `{name}` does not have its stated length")));
+        }
+        let is_as_meant = |helper: &&Helper| ranges::is_as_meant(self.memory(), &helper.function);
+        match self.program.helpers.iter().find(|helper| !is_as_meant(helper)) {
+            Some(helper) => {
+                Err(failed(format!("`{}` does not do what it is meant to", helper.name)))
+            }
+            None => Ok(()),
+        }
     }
 
     /// Has each read of an array call a helper instead, which `add` puts into the program. That is
@@ -116,9 +159,10 @@ impl Verified {
         self.load()?;
         let (array, reader): (&Array, &Function) =
             (self.program.array(id), &self.program.helpers[helper].function);
-        let contents: &[u8] = self.contents[id].as_ref().ok_or_else(unproved)?;
+        let contents: &[u8] =
+            self.contents[id].as_ref().ok_or_else(|| failed("the array is never read"))?;
         if reader.result_type() != array.read_type() {
-            return Err(unproved());
+            return Err(failed("a helper has another type than the array that it stands for"));
         }
         let item = |index: usize| array.read(contents, index, array.read_type());
         self.check_helper(helper, (0..).map_while(item))?;
@@ -136,6 +180,11 @@ impl Verified {
 
     pub fn getters(&self) -> &[Getter] {
         &self.getters
+    }
+
+    /// Each getter that was claimed, with what it is proved to do outside its domain.
+    pub fn claimed(&self) -> impl Iterator<Item = (&Getter, &Beyond)> {
+        self.getters.iter().zip(&self.beyond)
     }
 
     /// The helper that stands for a read of this array, if one does.

@@ -66,7 +66,15 @@ impl Value for Residue {
         left: Self,
         right: Self,
     ) -> Option<Self> {
-        let interval = Interval::apply(step, operator, wraps, left.interval, right.interval)?;
+        let mut interval = Interval::apply(step, operator, wraps, left.interval, right.interval)?;
+        // Within one turn a remainder only moves the numbers, so that halving them narrows it too.
+        let (Interval { least, most }, divisor) = (left.interval, right.interval.least);
+        if operator == Operator::Remainder
+            && right.interval.count() == 1
+            && least / divisor == most / divisor
+        {
+            interval = Interval::new(least % divisor, most % divisor);
+        }
         let (known, amount) = (left.congruence, right.interval.least);
         let follow = |known: Congruence| {
             let exact: Interval = operator.interval(left.interval, right.interval);

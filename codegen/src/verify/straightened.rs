@@ -4,7 +4,7 @@
 //! checked at the points that the caller gives.
 
 use super::machine::Machine;
-use super::{Verified, unproved};
+use super::{Verified, failed};
 use crate::Error;
 use crate::program::{Getter, Interval, Program, each_point};
 
@@ -28,7 +28,12 @@ impl Verified {
         bounds.scans_arrays = true;
         let everything: Vec<Interval> =
             straight.parameters.iter().map(|one| one.ty.interval()).collect();
-        bounds.answer(&straight.function, &everything).ok_or_else(unproved)?;
+        if bounds.answer(&straight.function, &everything).is_none() {
+            return Err(failed(format!(
+                "without its branches, {}",
+                bounds.unsafe_step(&straight.function)
+            )));
+        }
 
         let [mut of_proved, mut of_straight] =
             [(); 2].map(|()| Machine::<i128>::new(self.memory()));
@@ -42,7 +47,7 @@ impl Verified {
                 && of_straight.answer(&straight.function, arguments) == expected
             {
                 true => Ok(()),
-                false => Err(Error::Mismatch { arguments: arguments.to_vec() }),
+                false => Err(of_straight.failure(&straight.function, arguments)),
             }
         })?;
         Ok(Some(number))

@@ -56,6 +56,19 @@ fn a_stray_read_is_a_mismatch() {
 }
 
 #[test]
+fn a_failed_proof_names_its_step() {
+    let failure = |write: &dyn Fn(&mut Body<'_>, &Expr) -> Expr| {
+        let mut program = Program::new(8);
+        let getter =
+            Getter::checked(&mut program, "get", "", &BYTE, |body, at| write(body, &at[0]));
+        Verified::new(program, vec![Claim::everywhere(getter, |_, _| 0)]).unwrap_err().to_string()
+    };
+    let stray = failure(&|body, i| body.read("value", &zeros(200), Role::VALUES, i));
+    assert!(stray.contains("at [200]: the step `values#0[i]` in `find_value`"), "{stray}");
+    assert!(failure(&|_, i| i >> 7).contains("is wrong at [128]"));
+}
+
+#[test]
 fn operands_of_different_types_are_refused() {
     for bits in [8, 16, 32] {
         let sum = |_: &mut Body<'_>, i: &Expr| {

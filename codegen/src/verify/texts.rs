@@ -26,7 +26,7 @@ impl Verified {
                 && machine.call(decoder, &[place]) == Some(text.len() as i128);
             let expected = text.iter().chain(&[0]).map(|&byte| i128::from(byte));
             if !(is_run && expected.eq(machine.text.iter().copied().take(text.len() + 1))) {
-                return Err(Error::Mismatch { arguments: vec![place] });
+                return Err(machine.failure(decoder, &[place]));
             }
         }
         Ok(())

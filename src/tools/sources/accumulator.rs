@@ -2,11 +2,10 @@
 
 use std::fmt;
 
-use dabiao_codegen::builder::{Column, Numbers, Scalar};
+use dabiao_codegen::builder::{Column, EXACT_UP_TO, Numbers, Scalar};
 use num::{BigRational, ToPrimitive};
 
 use super::exact::{self, Nearest};
-use super::formula::EXACT_UP_TO;
 use super::options::{ResultType, is_float};
 
 /// Why a value cannot join the others. It displays as a clause that follows the value.

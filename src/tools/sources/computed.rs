@@ -3,10 +3,9 @@
 use std::ops::RangeInclusive;
 
 use dabiao_codegen::MAX_ENTRIES;
-use dabiao_codegen::builder::{Points, length};
+use dabiao_codegen::builder::{EXACT_UP_TO, Expression, Points, length};
 
 use super::fields::Fields;
-use super::formula::{EXACT_UP_TO, Formula};
 use super::variable::Variable;
 use super::{Loaded, SourceOptions};
 
@@ -50,15 +49,13 @@ impl<'a> Lattice<'a> {
     /// The error names the first point that has no usable value.
     pub fn tabulate(
         &self,
-        formula: &Formula,
+        formula: &Expression,
         options: SourceOptions<'_>,
-        mut on_note: impl FnMut(String),
     ) -> Result<Loaded, String> {
         let ends = |range: &RangeInclusive<i128>| (*range.start() as f64, *range.end() as f64);
         let ends: Vec<(f64, f64)> = self.ranges.iter().map(ends).collect();
         let mut point: Vec<f64> = ends.iter().map(|&(first, _)| first).collect();
-        let (mut fields, mut is_exact): (Fields<'_>, bool) =
-            (Fields::new(options, &[false])?, true);
+        let mut fields: Fields<'_> = Fields::new(options, &[false])?;
         let (values, dont_care) = (&mut fields.readers[0], dont_care_value(options)?);
         let has_floats: bool = values.values.has_floats();
         for _ in 0..self.points {
@@ -75,12 +72,22 @@ impl<'a> Lattice<'a> {
                 Ok(value) => {
                     let overflow =
                         |error| here(format!("the formula overflows: it is {value:?}, {error}"));
-                    values.push_float(value).map_err(overflow)?;
-                    if is_exact && !has_floats && value.abs() > EXACT_UP_TO {
-                        is_exact = false;
-                        on_note(here(
-                            "the formula passes 2^53, so its last digits may be off".into(),
-                        ));
+                    let is_large: bool = !has_floats && value.abs() >= EXACT_UP_TO;
+                    let exact: Option<i128> =
+                        is_large.then(|| formula.exactly_at(&point)).flatten();
+                    let pushed = match exact {
+                        Some(whole) => values.push_whole(whole),
+                        None => values.push_float(value),
+                    };
+                    pushed.map_err(overflow)?;
+                    let is_stored_large =
+                        || values.values.column.last_rounded().abs() >= EXACT_UP_TO as i128;
+                    if exact.is_none()
+                        && !has_floats
+                        && !options.keeps_fractions
+                        && is_stored_large()
+                    {
+                        return Err(here(LOSES_DIGITS.to_owned()));
                     }
                 }
             }
@@ -94,6 +101,9 @@ impl<'a> Lattice<'a> {
         self.axes.iter().zip(point).map(equation).collect::<Vec<String>>().join(", ")
     }
 }
+
+const LOSES_DIGITS: &str = "the formula passes 2^53, where doubles lose the last digits; compute it in \
+    integers with --function, or allow a --relative-error";
 
 pub(super) const AVOID: &str =
     "narrow the domain, or give that point a value with `condition ? a : b`";

@@ -3,11 +3,12 @@
 use std::sync::Arc;
 
 use dabiao_codegen::MAX_ENTRIES;
-use dabiao_codegen::builder::{Arguments, Formula, Points, RealFunction, Scalar, length};
+use dabiao_codegen::builder::{
+    Arguments, Expression, Formula, OfOneVariable, Operator, Points, RealFunction, Scalar, length,
+};
 use num::{BigRational, One, ToPrimitive};
 
 use super::fields::Fields;
-use super::formula::{self, Followed};
 use super::variable::Variable;
 use super::{Loaded, SourceOptions};
 
@@ -39,7 +40,7 @@ impl SourceOptions<'_> {
 
 /// `None` if the formula's values are to be listed.
 pub(crate) fn of_formula(
-    formula: &formula::Formula,
+    formula: &Expression,
     axes: &[Variable],
     options: SourceOptions<'_>,
 ) -> Result<Option<Loaded>, String> {
@@ -67,8 +68,9 @@ pub(crate) fn of_formula(
     }
     let factor: Option<f64> =
         options.factors.first().and_then(|factor| factor.times(&BigRational::one()).to_f64());
-    let formula = factor.into_iter().fold(formula.clone(), formula::Formula::times);
-    let function = Followed { formula, is_whole: !options.takes_float };
+    let times = |formula, factor: f64| Operator::Multiply.of(formula, Expression::Number(factor));
+    let expression: Expression = factor.into_iter().fold(formula.clone(), times);
+    let function = OfOneVariable { expression, is_whole: !options.takes_float };
     let loaded: Loaded = loaded(function, arguments, Fields::new(options, &[false])?)?;
     Ok(Some(Loaded { could_be_listed: !options.must_follow(count), ..loaded }))
 }

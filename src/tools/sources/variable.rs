@@ -4,7 +4,9 @@ use std::fmt;
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
-use super::formula::{EXACT_UP_TO, is_name};
+use dabiao_codegen::builder::EXACT_UP_TO;
+
+use super::formula::is_name;
 use crate::text::number;
 
 /// It reads and displays as `x=-8..7` or `x=0.001..1000.0`, where both ends count.

@@ -4,7 +4,8 @@ use super::sequence_plans;
 use crate::layout::plan::Extent;
 use crate::layout::search::{Kind, Search};
 use crate::layout::symmetry::{Fold, Folded, Motion, exact_folds};
-use crate::layout::{Corridor, Plan, Trend, majority, saves_enough};
+use crate::layout::{Corridor, Plan, majority, saves_enough};
+use crate::verify::Trend;
 
 /// A fold that leaves less than this share of the room would need more pieces than it saves.
 const LEAST_ROOM_KEPT: f64 = 0.7;

@@ -7,8 +7,9 @@ use std::rc::Rc;
 use crate::layout::pieces::{Even, Partition};
 use crate::layout::plan::{Extent, Layout};
 use crate::layout::search::Search;
-use crate::layout::{Corridor, Plan, Trend, Values};
+use crate::layout::{Corridor, Plan, Values};
 use crate::program::{Body, Expr, Interval, Role};
+use crate::verify::Trend;
 
 /// The most values tried for a knot, besides its best.
 const MOST_HEIGHTS: i64 = 6;

@@ -7,8 +7,9 @@ use super::cut::{Cut, Piece, Probe};
 use super::halving::{bits_within, equal_pieces};
 use crate::layout::pieces::{Partition, piece_and_place};
 use crate::layout::plan::Layout;
-use crate::layout::{Corridor, Plan, Trend};
+use crate::layout::{Corridor, Plan};
 use crate::program::{Body, Expr, Interval, Role};
+use crate::verify::Trend;
 
 /// Each octave has 2 to at most this power of pieces.
 const MOST_SPLIT_BITS: u32 = 4;

@@ -4,9 +4,10 @@ use std::ops::Range;
 
 use super::cut::{Fittable, Piece, Places, Probe};
 use super::minimax::{Band, Goal, value};
+use crate::layout::Corridor;
 use crate::layout::pieces::Terms;
-use crate::layout::{Corridor, Trend};
 use crate::program::Interval;
+use crate::verify::Trend;
 
 /// A rise times a length beyond this leaves a 32-bit product no bits for a fraction.
 const LARGEST_AREA: u128 = 1 << 29;

@@ -7,7 +7,7 @@ use fastrand::Rng;
 
 use super::*;
 use crate::builder::{Arguments, Builder, Column, Formula, Points, RealFunction, Scalar, Taylor};
-use crate::program::{Array, Expr, IntType, Meaning, Node, Parameter, Statement};
+use crate::program::{Array, Expr, IntType, Interval, Meaning, Node, Parameter, Statement};
 use crate::verify::{Allowance, Beyond, HIGH_PRODUCT_LOSS, Proof, high_product};
 use crate::{Goal, Options, Tolerance};
 
@@ -23,9 +23,9 @@ impl RealFunction for Polynomial {
     }
 
     fn over(&self, x: Taylor) -> Taylor {
-        self.terms
-            .iter()
-            .fold(Taylor::constant(0.0), |sum, &term| sum * (x * self.unit.recip()) + term)
+        self.terms.iter().fold(Taylor::from(0.0), |sum, &term| {
+            ((sum * (x * self.unit.recip()).rounded()).rounded() + term).rounded()
+        })
     }
 }
 
@@ -61,12 +61,12 @@ fn smallest(table: &Table, target: Target) -> Verified {
 }
 
 fn is_proved(table: &Table, course: &Course, program: Program, sound: &Verified) -> bool {
-    let claim = Claim::following(sound.getters()[0].clone(), course, table.beyond());
+    let claim = Claim::following(sound.getters()[0].clone(), course, table.specification().beyond);
     Verified::new(program, vec![claim]).is_ok()
 }
 
 fn holds_everywhere(table: &Table, course: &Course, program: Program, sound: &Verified) -> bool {
-    let claim = Claim::following(sound.getters()[0].clone(), course, table.beyond());
+    let claim = Claim::following(sound.getters()[0].clone(), course, table.specification().beyond);
     let proof = Proof::SomePoints(vec![course.arguments.runs(course.domain)]);
     Verified::new(program, vec![Claim { proof, ..claim }]).is_ok()
 }
@@ -187,4 +187,27 @@ fn check_high_product(narrowest: u32) {
         Verified::new(program, vec![Claim { getter, judge: Box::new(judge), proof, beyond }])
             .is_ok()
     );
+}
+
+/// A line whose model leaves out a spike.
+struct Unsound;
+
+impl RealFunction for Unsound {
+    fn at(&self, x: f64) -> f64 {
+        x / 1e6 + if (123_400_000.0..123_450_000.0).contains(&x) { 400.0 } else { 0.0 }
+    }
+
+    fn over(&self, x: Taylor) -> Taylor {
+        (x * 1e-6).rounded()
+    }
+}
+
+#[test]
+fn a_sample_beyond_the_bound_stops_the_run() {
+    let arguments = Arguments::Whole(0..=1_000_000_000);
+    let formula = Formula { function: Arc::new(Unsound), arguments };
+    let mut builder = Builder::new(Points::Formula(formula), vec![Column::default()]);
+    builder.tolerance = Some(Tolerance::units(1.0));
+    let message = builder.build("t").unwrap().pack().unwrap_err().to_string();
+    assert!(message.contains("at [1234") && message.contains("a sample is beyond"), "{message}");
 }

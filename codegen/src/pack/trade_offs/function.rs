@@ -65,7 +65,9 @@ fn all_proved<'a>(
         }
     }
     match faults.pop().filter(|_| sound.is_empty()) {
-        Some(Error::Mismatch { arguments }) if !arguments.is_empty() => {
+        Some(Error::Mismatch { arguments } | Error::ProofFailed { arguments, .. })
+            if !arguments.is_empty() =>
+        {
             let coding: Coding = course.arguments;
             Err(Error::Unfitted { near: coding.show(coding.rank(arguments[0])) })
         }

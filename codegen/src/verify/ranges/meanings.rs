@@ -2,11 +2,11 @@
 //!
 //! Those steps take numbers apart into bits, which a Taylor model cannot follow.
 
-use super::Taylor;
 use super::modelled::Modelled;
 use crate::program::{
     Expr, Function, IntType, Interval, MANTISSA_BITS, Meaning, Program, SIGN_BIT,
 };
+use crate::verify::Taylor;
 use crate::verify::machine::{Machine, Memory};
 
 /// [`high_product`] leaves out the product of the low halves and rounds twice. Each loses less

@@ -1,46 +1,28 @@
 //! Proves that a lookup follows a function at up to 2^32 arguments, without running each.
 //!
-//! The machine runs the lookup's own steps over a range of arguments, on [Taylor models](taylor),
+//! The machine runs the lookup's own steps over a range of arguments, on [Taylor models](Taylor),
 //! and the function gives its own model of that range. If the difference is within the allowed
 //! error, the whole range is proved. Otherwise the range is halved, and a short one is run argument
 //! by argument. A branch, an index or an overflow that the range leaves open also halves it.
 
 mod meanings;
 mod modelled;
-mod taylor;
+mod sample;
 
-use std::fmt;
-use std::panic::RefUnwindSafe;
 use std::sync::Arc;
 
 pub(super) use meanings::is_as_meant;
 pub(crate) use meanings::{HIGH_PRODUCT_LOSS, high_product};
 use modelled::Modelled;
-pub use taylor::Taylor;
 
-use super::Allowance;
 use super::halving::halve_until;
 use super::machine::{Machine, Memory};
+use super::{Allowance, RealFunction, Taylor};
 use crate::Error;
 use crate::program::{Coding, Getter, Interval};
 
 /// So few arguments are quicker to run one by one.
 const FEW_ARGUMENTS: u128 = 16;
-
-/// A real function of one argument.
-pub trait RealFunction: Send + Sync + RefUnwindSafe {
-    /// The value, which is not finite where the function has none.
-    fn at(&self, argument: f64) -> f64;
-
-    /// Encloses what [`RealFunction::at`] gives for all that `arguments` encloses.
-    fn over(&self, arguments: Taylor) -> Taylor;
-}
-
-impl fmt::Debug for dyn RealFunction {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str("RealFunction")
-    }
-}
 
 /// What a lookup has to follow, and how closely.
 #[derive(Clone, Debug)]
@@ -87,7 +69,7 @@ impl Course {
         let [below, above] = [self.limits.least - 1, self.limits.most + 1]
             .map(|rank| self.results.value_ranked(rank));
         let [least, most] = results.range();
-        (results - values).largest() <= self.allowance.at(values.smallest())
+        (results - values).bounds().largest() <= self.allowance.at(values.bounds().smallest())
             && below < least
             && most < above
     }
@@ -130,7 +112,7 @@ impl Course {
         let has_domain: bool =
             matches!(getter.parameters[..], [only] if only.domain == self.domain);
         if !has_domain || getter.takes != self.arguments {
-            return Err(super::unproved());
+            return Err(super::failed("the getter has another domain than the function"));
         }
         let mut machine: Machine<'_, Modelled> = Machine::new(memory);
         self.walk(|part| match part {

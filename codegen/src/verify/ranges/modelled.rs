@@ -1,10 +1,10 @@
 //! What the machine computes with over a range of inputs: an exact interval and a Taylor model.
 
-use super::Taylor;
 use super::meanings::{HIGH_PRODUCT_LOSS, toward_zero};
 use crate::program::{
     Coding, Expr, IntType, Interval, MANTISSA_BITS, Meaning, Operator, SIGN_BIT, real, truncated,
 };
+use crate::verify::real::{Enclosure, Taylor};
 use crate::verify::values::Value;
 
 const HUGE: i128 = 1 << 100;
@@ -23,11 +23,12 @@ pub(super) enum Modelled {
 impl Modelled {
     /// The inputs themselves.
     pub fn inputs(numbers: Interval) -> Self {
-        Self::Number(numbers, Taylor::line(real(numbers.least), real(numbers.most)))
+        let [first, last] = [numbers.least, numbers.most].map(Enclosure::of_integer);
+        Self::Number(numbers, Taylor::through(first, last))
     }
 
     fn flat(numbers: Interval) -> Self {
-        Self::new(numbers, Taylor::UNKNOWN)
+        Self::Number(numbers, enclosure(numbers).into())
     }
 
     /// Each enclosure narrows the other.
@@ -35,11 +36,7 @@ impl Modelled {
         let [least, most] = model.range();
         let (least, most) = (truncated(least.ceil()), truncated(most.floor()));
         let numbers = Interval::new(numbers.least.max(least), numbers.most.min(most));
-        let ends: [f64; 2] = [real(numbers.least), real(numbers.most)];
-        let are_ends_exact: bool = ends.map(truncated) == [numbers.least, numbers.most];
-        let bounds: [f64; 2] =
-            if are_ends_exact { ends } else { Taylor::roughly_between(ends[0], ends[1]).range() };
-        Self::Number(numbers, model.within(bounds))
+        Self::Number(numbers, model.within(enclosure(numbers)))
     }
 
     /// The enclosures of the number itself.
@@ -88,10 +85,16 @@ impl Modelled {
         // Floats lie on a line up to the next exponent, and from there on bend ever further off it.
         let first_of_exponent: i128 = numbers.least >> MANTISSA_BITS << MANTISSA_BITS;
         let step: f64 = coding.value(first_of_exponent + 1) - coding.value(first_of_exponent);
-        let bend: f64 = last - (first + step * real(numbers.most - numbers.least));
-        let line: Taylor = (model - real(numbers.least)) * step + first;
-        (line + Taylor::roughly_between(0.0, bend)).within([first.min(last), first.max(last)])
+        let bend = Enclosure::from(last)
+            - first
+            - Enclosure::of_integer(numbers.most - numbers.least) * step;
+        let line: Taylor = (model - Enclosure::of_integer(numbers.least)) * step + first;
+        (line + bend.hull(Enclosure::ZERO)).within(Enclosure::between(first, last))
     }
+}
+
+fn enclosure(numbers: Interval) -> Enclosure {
+    Enclosure::of_integer(numbers.least).hull(Enclosure::of_integer(numbers.most))
 }
 
 /// Moves the numbers by the multiple of a type's size that brings the least of them into it.
@@ -101,7 +104,7 @@ fn turned(numbers: Interval, model: Taylor, ty: IntType) -> (Interval, Taylor) {
 }
 
 fn plus(model: Taylor, amount: i128) -> Taylor {
-    if amount == 0 { model } else { model.whole_sum(Modelled::exactly(amount).settled().1) }
+    if amount == 0 { model } else { model + Enclosure::of_integer(amount) }
 }
 
 /// A step that only moves or mirrors the numbers, as a mask does that has all their changing bits
@@ -158,8 +161,8 @@ impl Value for Modelled {
             let operand = |one: Self| if wraps { one.congruent(step.ty) } else { one.settled() };
             let ((numbers, model), (others, other)) = (operand(left), operand(right));
             let model: Taylor = match operator {
-                Add => model.whole_sum(other),
-                Subtract => model.whole_sum(-other),
+                Add => model + other,
+                Subtract => model - other,
                 _ => model * other,
             };
             let (numbers, model) = Self::new(operator.interval(numbers, others), model).settled();
@@ -173,7 +176,10 @@ impl Value for Modelled {
             ShiftLeft => Some(Self::new(results, model * real(1 << right))),
             ShiftRight => {
                 let scale: f64 = real(1 << right).recip();
-                Some(Self::new(results, model * scale - Taylor::between(0.0, 1.0 - scale)))
+                Some(Self::new(
+                    results,
+                    model * scale - (Enclosure::from(1.0) - scale).hull(Enclosure::ZERO),
+                ))
             }
             And | Or | Xor => masked(operator, numbers, model, right),
             Remainder if numbers.least / right == numbers.most / right => {
@@ -200,9 +206,10 @@ impl Value for Modelled {
             }
             (Meaning::Float { fraction, .. }, [fixed]) => {
                 let ((numbers, model), unit) = (fixed.settled(), 0.5_f64.powi(fraction));
-                let ends = [numbers.least, numbers.most].map(|end| toward_zero(end) as f64 * unit);
+                let [first, last] =
+                    [numbers.least, numbers.most].map(|end| toward_zero(end) as f64 * unit);
                 let kept = Taylor::between(1.0 - f64::from(f32::EPSILON), 1.0);
-                Some(Self::Float((model * unit * kept).within(ends)))
+                Some(Self::Float((model * unit * kept).within(Enclosure::between(first, last))))
             }
             _ => None,
         }

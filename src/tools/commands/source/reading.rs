@@ -17,7 +17,7 @@ use crate::tools::compiled::tabulate::tabulate;
 use crate::tools::compiled::{self, Compiler};
 use crate::tools::files;
 use crate::tools::sources::computed::Lattice;
-use crate::tools::sources::formula::{Formula, SyntaxError};
+use crate::tools::sources::formula::{self, SyntaxError};
 use crate::tools::sources::{self, Loaded, SourceOptions, followed};
 use crate::tools::text_table::{self, Indices};
 
@@ -118,14 +118,14 @@ impl Arguments {
             place,
         };
         let variables: Vec<&str> = self.domain.iter().map(|axis| axis.name.as_str()).collect();
-        let formula: Formula = Formula::parse(text, &variables).map_err(mistyped)?;
+        let formula = formula::parse(text, &variables).map_err(mistyped)?;
         if let Some(loaded) =
             followed::of_formula(&formula, &self.domain, options).map_err(Failure::Usage)?
         {
             return Ok(loaded);
         }
         let lattice: Lattice<'_> = lattice?;
-        progress::during(WORK, || lattice.tabulate(&formula, options.for_listing(), failure::note))
+        progress::during(WORK, || lattice.tabulate(&formula, options.for_listing()))
             .map_err(Failure::Run)
     }
 }

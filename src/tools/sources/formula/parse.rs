@@ -1,5 +1,8 @@
 //! From a formula's text to its tree. Each token takes the blanks that follow it.
 
+use std::f64::consts::{E, PI, TAU};
+
+use dabiao_codegen::builder::{Bitwise, Builtin, Expression, Operator};
 use winnow::Parser;
 use winnow::ascii::{digit0, digit1, hex_digit1};
 use winnow::combinator::{
@@ -9,8 +12,7 @@ use winnow::error::ParserError;
 use winnow::stream::Stateful;
 use winnow::token::{one_of, take_while};
 
-use super::names::{self, Builtin};
-use super::tree::{Bitwise, Operator, Subtree};
+const CONSTANTS: [(&str, f64); 3] = [("pi", PI), ("tau", TAU), ("e", E)];
 
 // Both limits keep the parser and the tree well within the stack.
 const MOST_CHARACTERS: usize = 4096;
@@ -42,6 +44,10 @@ struct Surroundings<'a> {
     depth: usize,
     /// How many bytes were left after the last `&`, `|` or `xor` and its operands.
     left_after_bits: Option<usize>,
+    /// Whether there is a bit operator, or a mask in hex after a `^`.
+    has_bits: bool,
+    /// How many bytes were left at the first `^` that C would take for `xor`.
+    left_at_caret: Option<usize>,
 }
 
 type Unread<'a> = Stateful<&'a str, Surroundings<'a>>;
@@ -88,15 +94,26 @@ impl ParserError<Unread<'_>> for Stop {
     }
 }
 
-pub(super) fn formula(text: &str, variables: &[&str]) -> Result<Subtree, SyntaxError> {
+pub(super) fn formula(text: &str, variables: &[&str]) -> Result<Expression, SyntaxError> {
     if text.chars().count() > MOST_CHARACTERS {
         let reason: String = format!("it is longer than the limit of {MOST_CHARACTERS} characters");
         return Err(SyntaxError { place: MOST_CHARACTERS, reason });
     }
-    let state = Surroundings { variables, depth: 0, left_after_bits: None };
+    let state = Surroundings {
+        variables,
+        depth: 0,
+        left_after_bits: None,
+        has_bits: false,
+        left_at_caret: None,
+    };
     let mut input = Unread { input: text.trim_start(), state };
     let stop: Stop = match nested(&mut input, CHOICE) {
-        Ok(tree) if input.is_empty() => return Ok(tree),
+        Ok(tree) if input.is_empty() => match input.state.left_at_caret {
+            Some(bytes_left) if input.state.has_bits => {
+                Stop { bytes_left, reason: Some(CARET_AMONG_BITS.to_owned()) }
+            }
+            _ => return Ok(tree),
+        },
         Ok(_) => Stop::expecting("an operator", input.input),
         Err(stop) => stop,
     };
@@ -120,13 +137,13 @@ fn continues_name(character: char) -> bool {
 
 /// An expression whose operators bind at least this tightly. All unbounded recursion comes through
 /// here, which is why signs and the operators that group to the right are not left to winnow.
-fn nested(input: &mut Unread<'_>, binding: i64) -> Result<Subtree, Stop> {
+fn nested(input: &mut Unread<'_>, binding: i64) -> Result<Expression, Stop> {
     if input.state.depth > MOST_DEPTH {
         let reason: String = format!("this is nested deeper than the limit of {MOST_DEPTH}");
         return Err(Stop::before(input.input, reason));
     }
     input.state.depth += 1;
-    let tree: Subtree = expression(operand)
+    let tree: Expression = expression(operand)
         .current_precedence_level(binding)
         .postfix(grouping_right)
         .infix(grouping_left)
@@ -153,24 +170,39 @@ fn expect(input: &mut Unread<'_>, mark: char) -> Result<(), Stop> {
     }
 }
 
-fn grouping_right<'a>(input: &mut Unread<'a>) -> Result<Postfix<Unread<'a>, Subtree, Stop>, Stop> {
+fn grouping_right<'a>(
+    input: &mut Unread<'a>,
+) -> Result<Postfix<Unread<'a>, Expression, Stop>, Stop> {
     let power = Postfix(POWER, |input, base| Ok(Operator::Power.of(base, nested(input, POWER)?)));
     let choice = Postfix(CHOICE, |input, condition| {
-        let then: Subtree = nested(input, CHOICE)?;
+        let then: Expression = nested(input, CHOICE)?;
         expect(input, ':')?;
-        Ok(Subtree::choice(condition, then, nested(input, CHOICE)?))
+        Ok(Expression::choice(condition, then, nested(input, CHOICE)?))
     });
+    if let Some(exponent) = input.strip_prefix('^').map(str::trim_start) {
+        let has_fraction: bool =
+            exponent.trim_start_matches(|one: char| one.is_ascii_digit()).starts_with('.');
+        input.state.has_bits |= exponent.starts_with("0x") || exponent.starts_with("0X");
+        input.state.left_at_caret =
+            input.state.left_at_caret.or((!has_fraction).then_some(input.len()));
+    }
     token(alt((alt(("^", "**")).value(power), "?".value(choice)))).parse_next(input)
 }
 
-fn grouping_left<'a>(input: &mut Unread<'a>) -> Result<Infix<Unread<'a>, Subtree, Stop>, Stop> {
+/// Mathematics and C read `x ^ (x >> 1)` differently, so neither is guessed.
+const CARET_AMONG_BITS: &str =
+    "among bit operators, ^ could mean two things; write xor for the bits, or ** for a power";
+
+fn grouping_left<'a>(input: &mut Unread<'a>) -> Result<Infix<Unread<'a>, Expression, Stop>, Stop> {
     use Infix::Left;
     use Operator::*;
 
     let xor = terminated("xor", not(one_of(continues_name)));
     let single = one_of(['+', '-', '*', '/', '%', '&', '|']).take();
     let mark = alt(("<<", ">>", comparison_mark, "&&", "||", xor, single));
-    Ok(match token(mark).parse_next(input)? {
+    let mark: &str = token(mark).parse_next(input)?;
+    input.state.has_bits |= ["<<", ">>", "&", "|", "xor"].contains(&mark);
+    Ok(match mark {
         "+" => Left(SUM, |_, a, b| Ok(Add.of(a, b))),
         "-" => Left(SUM, |_, a, b| Ok(Subtract.of(a, b))),
         "*" => Left(PRODUCT, |_, a, b| Ok(Multiply.of(a, b))),
@@ -187,8 +219,8 @@ fn grouping_left<'a>(input: &mut Unread<'a>) -> Result<Infix<Unread<'a>, Subtree
         ">=" => Left(COMPARISON, |input, a, b| unchained(input, AtLeast.of(a, b))),
         "==" => Left(COMPARISON, |input, a, b| unchained(input, Equal.of(a, b))),
         "!=" => Left(COMPARISON, |input, a, b| unchained(input, Unequal.of(a, b))),
-        "&&" => Left(BOTH, |_, a, b| Ok(Subtree::choice(a, b.truth(), Subtree::Number(0.0)))),
-        _ => Left(EITHER, |_, a, b| Ok(Subtree::choice(a, Subtree::Number(1.0), b.truth()))),
+        "&&" => Left(BOTH, |_, a, b| Ok(Expression::choice(a, b.truth(), Expression::Number(0.0)))),
+        _ => Left(EITHER, |_, a, b| Ok(Expression::choice(a, Expression::Number(1.0), b.truth()))),
     })
 }
 
@@ -197,7 +229,7 @@ fn comparison_mark<'a>(input: &mut Unread<'a>) -> Result<&'a str, Stop> {
 }
 
 /// Mathematics and C read `0 < x < 5` differently, so neither is guessed.
-fn unchained(input: &mut Unread<'_>, comparison: Subtree) -> Result<Subtree, Stop> {
+fn unchained(input: &mut Unread<'_>, comparison: Expression) -> Result<Expression, Stop> {
     let rest: &str = input.input;
     if input.state.left_after_bits == Some(rest.len()) {
         return Err(Stop::before(rest, BITS_COMPARED));
@@ -209,7 +241,7 @@ fn unchained(input: &mut Unread<'_>, comparison: Subtree) -> Result<Subtree, Sto
 }
 
 /// C and Python read `x & 1 == 0` differently, so neither is guessed.
-fn uncompared(input: &mut Unread<'_>, bits: Subtree) -> Result<Subtree, Stop> {
+fn uncompared(input: &mut Unread<'_>, bits: Expression) -> Result<Expression, Stop> {
     let rest: &str = input.input;
     input.state.left_after_bits = Some(rest.len());
     match opt(comparison_mark).parse_next(input)? {
@@ -221,24 +253,25 @@ fn uncompared(input: &mut Unread<'_>, bits: Subtree) -> Result<Subtree, Stop> {
 const BITS_COMPARED: &str = "a comparison beside &, | or xor needs brackets, as in (x & 1) == 0; \
                              conditions are joined with && and ||";
 
-fn operand(input: &mut Unread<'_>) -> Result<Subtree, Stop> {
+fn operand(input: &mut Unread<'_>) -> Result<Expression, Stop> {
     let start: &str = input.input;
     if takes(input, '(') {
-        let inner: Subtree = nested(input, CHOICE)?;
+        let inner: Expression = nested(input, CHOICE)?;
         expect(input, ')').map(|()| inner)
     } else if takes(input, '-') {
-        Ok(Operator::Multiply.of(Subtree::Number(-1.0), nested(input, POWER)?))
+        Ok(Operator::Multiply.of(Expression::Number(-1.0), nested(input, POWER)?))
     } else if takes(input, '+') {
         nested(input, POWER)
     } else if takes(input, '!') {
-        Ok(Operator::Equal.of(nested(input, POWER)?, Subtree::Number(0.0)))
+        Ok(Operator::Equal.of(nested(input, POWER)?, Expression::Number(0.0)))
     } else if takes(input, '~') {
-        Ok(Operator::Bits(Bitwise::Xor).of(nested(input, POWER)?, Subtree::Number(-1.0)))
+        input.state.has_bits = true;
+        Ok(Operator::Bits(Bitwise::Xor).of(nested(input, POWER)?, Expression::Number(-1.0)))
     } else if start.starts_with(starts_name) {
         named(input)
     } else {
         match opt(token(number)).parse_next(input)? {
-            Some(number) if number.is_finite() => Ok(Subtree::Number(number)),
+            Some(number) if number.is_finite() => Ok(Expression::Number(number)),
             Some(_) => Err(Stop::before(start, "this number is too large")),
             None => Err(Stop::expecting("a number, a name or `(`", start)),
         }
@@ -255,11 +288,13 @@ fn number(input: &mut Unread<'_>) -> Result<f64, Stop> {
 }
 
 /// A variable, a constant or a call. A variable hides a constant of its name.
-fn named(input: &mut Unread<'_>) -> Result<Subtree, Stop> {
+fn named(input: &mut Unread<'_>) -> Result<Expression, Stop> {
     let (start, variables): (&str, &[&str]) = (input.input, input.state.variables);
     let name: &str = token(take_while(1.., continues_name)).parse_next(input)?;
-    let variable = variables.iter().position(|&known| known == name).map(Subtree::Variable);
-    let value: Option<Subtree> = variable.or(names::constant(name).map(Subtree::Number));
+    let variable = variables.iter().position(|&known| known == name).map(Expression::Variable);
+    let constant = CONSTANTS.iter().find(|(known, _)| *known == name);
+    let value: Option<Expression> =
+        variable.or(constant.map(|&(_, value)| Expression::Number(value)));
     let reason: String = match (Builtin::named(name), input.starts_with('('), value) {
         (Some(function), true, _) => match function.call(arguments(input)?) {
             Ok(call) => return Ok(call),
@@ -271,16 +306,16 @@ fn named(input: &mut Unread<'_>) -> Result<Subtree, Stop> {
             format!("there is no function `{name}`; use one of {}", Builtin::all_names().join(" "))
         }
         (None, false, None) => {
-            let known: Vec<&str> = [variables, &names::constant_names()].concat();
+            let known: Vec<&str> = [variables, &CONSTANTS.map(|(name, _)| name)].concat();
             format!("`{name}` is unknown; use one of {}, or give it a --domain", known.join(" "))
         }
     };
     Err(Stop::before(start, reason))
 }
 
-fn arguments(input: &mut Unread<'_>) -> Result<Vec<Subtree>, Stop> {
+fn arguments(input: &mut Unread<'_>) -> Result<Vec<Expression>, Stop> {
     expect(input, '(')?;
     let argument = |input: &mut Unread<'_>| nested(input, CHOICE);
-    let all: Vec<Subtree> = separated(1.., argument, token(',')).parse_next(input)?;
+    let all: Vec<Expression> = separated(1.., argument, token(',')).parse_next(input)?;
     expect(input, ')').map(|()| all)
 }

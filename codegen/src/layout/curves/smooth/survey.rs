@@ -30,8 +30,8 @@ impl Survey {
         let mut line = Line::default();
         course.walk(|part| match part {
             Part::Range(arguments, values) => {
-                let is_cubic: bool =
-                    values.remainder() <= CUBIC_SHARE * course.allowance.at(values.smallest());
+                let is_cubic: bool = values.remainder()
+                    <= CUBIC_SHARE * course.allowance.at(values.bounds().smallest());
                 let end = |part: i128| {
                     arguments.least + (arguments.most - arguments.least) * part / PARTS
                 };

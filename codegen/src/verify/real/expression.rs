@@ -1,38 +1,30 @@
-//! A parsed formula, and its value at a point.
+//! A formula as a tree, and its value at a point. That has the same bits on every machine.
+
+#![allow(
+    missing_docs,
+    reason = "only the parser of formulas uses it, and the operators name themselves"
+)]
 
 use std::fmt;
 
-use dabiao_codegen::builder::Taylor;
+use super::builtins::{OfOne, OfTwo};
 
 /// Floating point has every whole number below this one, 2^53.
-pub(crate) const EXACT_UP_TO: f64 = (1_u64 << f64::MANTISSA_DIGITS) as f64;
+pub const EXACT_UP_TO: f64 = (1_u64 << f64::MANTISSA_DIGITS) as f64;
 
 #[derive(Clone)]
-pub(super) enum Subtree {
+pub enum Expression {
     Number(f64),
     Variable(usize),
-    Operation(Operator, Box<[Subtree; 2]>),
-    CallOfOne(&'static str, OfOne, Box<Subtree>),
-    CallOfTwo(&'static str, OfTwo, Box<[Subtree; 2]>),
+    Operation(Operator, Box<[Expression; 2]>),
+    CallOfOne(&'static str, OfOne, Box<Expression>),
+    CallOfTwo(&'static str, OfTwo, Box<[Expression; 2]>),
     /// A condition and two branches, of which only one is evaluated.
-    Choice(Box<[Subtree; 3]>),
-}
-
-/// A function, at a point and over a range.
-#[derive(Clone, Copy)]
-pub(super) struct OfOne {
-    pub at: fn(f64) -> f64,
-    pub over: fn(Taylor) -> Taylor,
-}
-
-#[derive(Clone, Copy)]
-pub(super) struct OfTwo {
-    pub at: fn(f64, f64) -> f64,
-    pub over: fn(Taylor, Taylor) -> Taylor,
+    Choice(Box<[Expression; 3]>),
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Operator {
+pub enum Operator {
     Add,
     Subtract,
     Multiply,
@@ -50,7 +42,7 @@ pub(super) enum Operator {
 
 /// These take whole numbers, in two's complement of unlimited width.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Bitwise {
+pub enum Bitwise {
     And,
     Or,
     Xor,
@@ -60,7 +52,7 @@ pub(super) enum Bitwise {
 
 /// The step at which a formula has no value. It displays as a clause, such as `sqrt(-1) is NaN`.
 #[derive(Debug)]
-pub(crate) enum Undefined {
+pub enum Undefined {
     NotANumber(String),
     /// Its dividend has lost its last digits, so a remainder would be noise.
     InexactRemainder(f64),
@@ -86,7 +78,7 @@ impl fmt::Display for Undefined {
     }
 }
 
-impl Subtree {
+impl Expression {
     pub fn choice(condition: Self, then: Self, otherwise: Self) -> Self {
         Self::Choice(Box::new([condition, then, otherwise]))
     }
@@ -96,7 +88,7 @@ impl Subtree {
         Operator::Unequal.of(self, Self::Number(0.0))
     }
 
-    /// The same with each constant part worked out, unless it has no value.
+    /// The same with each constant part worked out, unless it has no value or may lose digits.
     pub fn folded(mut self) -> Self {
         let parts: &mut [Self] = match &mut self {
             Self::Number(_) | Self::Variable(_) => return self,
@@ -108,7 +100,44 @@ impl Subtree {
             *part = std::mem::replace(part, Self::Number(0.0)).folded();
         }
         let is_constant: bool = parts.iter().all(|part| matches!(part, Self::Number(_)));
-        is_constant.then(|| self.at(&[]).ok()).flatten().map_or(self, Self::Number)
+        let value: Option<f64> = is_constant.then(|| self.at(&[]).ok()).flatten();
+        value.filter(|value| value.abs() < EXACT_UP_TO).map_or(self, Self::Number)
+    }
+
+    /// The value to its last digit, for where doubles have too few. `None` unless all that passes
+    /// 2^53 is made from smaller whole numbers, by steps that integers can take.
+    pub fn exactly_at(&self, point: &[f64]) -> Option<i128> {
+        use Operator::{Add, Bits, Divide, Multiply, Power, Subtract};
+        let small = || {
+            self.at(point).ok().filter(|value| value.abs() < EXACT_UP_TO && value.fract() == 0.0)
+        };
+        let by_integers = || match self {
+            Self::Operation(operator, sides) => {
+                let (left, right) = (sides[0].exactly_at(point)?, sides[1].exactly_at(point)?);
+                match operator {
+                    Add => left.checked_add(right),
+                    Subtract => left.checked_sub(right),
+                    Multiply => left.checked_mul(right),
+                    Divide => (left.checked_rem(right)? == 0).then(|| left / right),
+                    Power => left.checked_pow(right.try_into().ok()?),
+                    Bits(Bitwise::ShiftLeft) => {
+                        left.checked_mul(2_i128.checked_pow(right.try_into().ok()?)?)
+                    }
+                    _ => None,
+                }
+            }
+            Self::CallOfOne("exp2", _, power) => {
+                2_i128.checked_pow(power.exactly_at(point)?.try_into().ok()?)
+            }
+            Self::CallOfTwo("pow", _, sides) => sides[0]
+                .exactly_at(point)?
+                .checked_pow(sides[1].exactly_at(point)?.try_into().ok()?),
+            Self::Choice(parts) => {
+                parts[if parts[0].at(point).ok()? != 0.0 { 1 } else { 2 }].exactly_at(point)
+            }
+            _ => None,
+        };
+        by_integers().or_else(|| small().map(|value| value as i128))
     }
 
     /// A NaN stops it at once, since `min` or a comparison further up would hide one.
@@ -134,8 +163,8 @@ impl Subtree {
 }
 
 impl Operator {
-    pub fn of(self, left: Subtree, right: Subtree) -> Subtree {
-        Subtree::Operation(self, Box::new([left, right]))
+    pub fn of(self, left: Expression, right: Expression) -> Expression {
+        Expression::Operation(self, Box::new([left, right]))
     }
 
     #[inline]

@@ -1,0 +1,77 @@
+//! A scheme with all the items that its table asks for, handed to the verifier to become a lookup.
+
+use std::rc::Rc;
+
+use super::Scheme;
+use super::lower::Lowered;
+use crate::layout::TextStore;
+use crate::lookup::{Copier, EntryKeys, Extras, Many};
+use crate::program::{Getter, Program, Purpose};
+use crate::table::Demand;
+use crate::verify::{Claim, Specification, Verified};
+use crate::{Error, Extra, Lookup, Table, Target};
+
+impl Table {
+    pub(crate) fn lookup(&self, scheme: &Scheme, target: Target) -> Result<Lookup, Error> {
+        self.validate(Demand::Lookup)?;
+        let mut program = Program::new(target.narrowest());
+        let lowered = Lowered::new(self, scheme, &mut program, target);
+        let getter: Getter = lowered.getter(&mut program);
+        let narrow = getter.can_fail().then(|| lowered.narrow_getter(&mut program)).flatten();
+        let has_copy: bool = self.has(Extra::Copy);
+        let by_place = (has_copy && self.axes.parameters.len() > 1)
+            .then(|| lowered.getter_by_place(&mut program));
+        let mut extras = Extras {
+            count: self.has(Extra::Count).then(|| self.axes.count() as u64),
+            copier: has_copy.then(|| Copier::calling(by_place.as_ref().unwrap_or(&getter))),
+            many: None,
+            entries: None,
+        };
+        let listing = self.has(Extra::Entries).then(|| self.list_entries(&mut program, target));
+        if self.has(Extra::Text) {
+            let spellings = self.record.labels.iter().map(|label| label.as_bytes().to_vec());
+            TextStore::plain(&Rc::new(spellings.collect()), target).add_to(
+                &mut program,
+                Purpose::Spellings,
+                false,
+            );
+        }
+        let slot: Option<usize> = lowered.row.and_then(|row| program.helpers[row].function.slot);
+
+        let specification: Specification<'_> = self.specification();
+        let [mut audits, mut of_narrow, mut of_places, mut of_listed] =
+            [(); 4].map(|()| specification.audits());
+        let mut claims: Vec<Claim<'_>> = vec![specification.claim(getter, slot, &mut audits)];
+        claims.extend(narrow.map(|getter| specification.claim(getter, slot, &mut of_narrow)));
+        claims.extend(by_place.map(|getter| specification.claim_by_place(getter, &mut of_places)));
+        if let Some((list, getter)) = listing {
+            extras.entries = Some(list);
+            claims.push(specification.claim_by_place(getter, &mut of_listed));
+        }
+        let mut verified = Verified::new(program, claims)?;
+        if let Some(EntryKeys::Numbers { helper }) = extras.entries.map(|list| list.keys) {
+            specification.check_listed_keys(&verified, helper)?;
+        }
+        if self.has(Extra::Many) {
+            let straighten =
+                |getter: &Getter, program: &mut Program| self.straightened(getter, program, target);
+            let points = specification.telling_keys(&self.axes.parameters, self.axes.key_type());
+            let straightened: Option<usize> = verified.add_straightened(straighten, &points)?;
+            extras.many = Some(Many { key: self.axes.key_type(), straightened });
+        }
+
+        let accuracy = specification.accuracy(&audits);
+        let lookup = Lookup::new(self.name.clone(), verified, target);
+        Ok(Lookup { record: self.record.clone(), accuracy, extras, ..lookup })
+    }
+
+    /// The getter as `NAME_many` takes it in stages, if the table has that and the target gains.
+    pub(super) fn straightened(
+        &self,
+        getter: &Getter,
+        program: &mut Program,
+        target: Target,
+    ) -> Option<Getter> {
+        self.is_staged_on(target).then(|| getter.straightened(program, self.axes.key_type()))?
+    }
+}

@@ -1,0 +1,57 @@
+//! The straight lines through some points, as a function that can be proved over ranges.
+
+use super::{Enclosure, RealFunction, Taylor};
+
+/// The six roundings in [`Lines::at`] lose less than this share of the larger end of a line.
+const ROUNDING: f64 = 8.0 * f64::EPSILON;
+
+/// It is level before its first point and after its last.
+pub struct Lines {
+    /// Each x and y, by rising x. There is at least one.
+    pub points: Vec<[f64; 2]>,
+}
+
+impl Lines {
+    /// How many points have an x of at most this.
+    fn up_to(&self, argument: f64) -> usize {
+        self.points.partition_point(|&[x, _]| x <= argument)
+    }
+
+    /// The points on both sides of an argument, which are one point beyond an end.
+    fn around(&self, argument: f64) -> [[f64; 2]; 2] {
+        let after: usize = self.up_to(argument);
+        [self.points[after.saturating_sub(1)], self.points[after.min(self.points.len() - 1)]]
+    }
+
+    fn exactly_at(&self, argument: f64) -> Enclosure {
+        let [[x, y], [next_x, next_y]] = self.around(argument);
+        let share = (Enclosure::from(argument) - x) / (Enclosure::from(next_x) - x);
+        if next_x > x { (Enclosure::from(next_y) - y) * share + y } else { y.into() }
+    }
+}
+
+impl RealFunction for Lines {
+    fn at(&self, argument: f64) -> f64 {
+        let [[x, y], [next_x, next_y]] = self.around(argument);
+        if next_x > x { y + (next_y - y) * ((argument - x) / (next_x - x)) } else { y }
+    }
+
+    /// The lines are furthest from any chord at their corners.
+    fn over(&self, arguments: Taylor) -> Taylor {
+        let [first, last] = arguments.range();
+        let start: f64 = self.at(first);
+        // Any slope is sound, since the gaps are measured from it.
+        let slope: f64 = (self.at(last) - start) / (last - first).max(f64::MIN_POSITIVE);
+        let ends = [first, last].map(|end| (end, self.exactly_at(end)));
+        let corners = self.points[self.up_to(first)..self.up_to(last)].iter();
+        let (mut gaps, mut heights): (Enclosure, Enclosure) = (Enclosure::ZERO, ends[0].1);
+        for (x, y) in corners.map(|&[x, y]| (x, y.into())).chain(ends) {
+            gaps = gaps.hull(y - start - (Enclosure::from(x) - first) * slope);
+            heights = heights.hull(y);
+        }
+        let outer = [first, last].into_iter().flat_map(|end| self.around(end));
+        let sizes: Enclosure = outer.fold(heights, |sizes, [_, y]| sizes.hull(y.into()));
+        let chord: Taylor = (arguments - first) * slope + start;
+        (chord + gaps).within(heights) + Enclosure::around_zero(sizes.error(ROUNDING))
+    }
+}

@@ -1,0 +1,294 @@
+//! What each function makes of a whole range of arguments, as a Taylor model.
+//!
+//! Each model encloses the exact function. It takes a few values from libm, and trusts those to
+//! [`LIBM_ERROR`]. A model that cannot tell is unknown, and the range is then halved.
+
+use std::f64::consts::{FRAC_2_SQRT_PI, FRAC_PI_2, LN_2, LOG2_E, LOG10_E, PI};
+
+use super::{Enclosure, Taylor};
+
+/// The share of its result that a function of libm may be off. That is 16 units in the last place
+/// or more, where the worst that is known is under 4.
+pub(super) const LIBM_ERROR: f64 = 1.0 / (1_u64 << 48) as f64;
+
+/// For a base near 1 and an exponent above 2^31, `pow` takes a shortcut that has been measured 2^-43
+/// off. Both figures here leave a wide margin.
+const LARGE_EXPONENT: f64 = (1 << 20) as f64;
+const LARGE_EXPONENT_ERROR: f64 = 1.0 / (1_u64 << 38) as f64;
+
+fn pow_error(exponent: Enclosure) -> f64 {
+    if exponent.largest() > LARGE_EXPONENT { LARGE_EXPONENT_ERROR } else { LIBM_ERROR }
+}
+
+/// The exact value of a function, from what libm gives for it.
+fn from_libm(result: f64) -> Enclosure {
+    Enclosure::from(result).give_or_take(LIBM_ERROR)
+}
+
+/// A function that only rises or only falls lies between its values at the ends of a range. That
+/// also serves where it has no series, as at the start of a root.
+fn monotone(x: Taylor, function: impl Fn(f64) -> Enclosure, series: Taylor) -> Taylor {
+    let [first, last] = x.range().map(function);
+    let ends: Enclosure = first.hull(last);
+    if x.is_known() && ends.is_known() { series.within(ends) } else { Taylor::UNKNOWN }
+}
+
+/// A monotone function, from a model of its slope.
+fn integral(x: Taylor, function: fn(f64) -> f64, slope: fn(Taylor) -> Taylor) -> Taylor {
+    let (exact, middle) = (|x: f64| from_libm(function(x)), x.bounds().middle());
+    monotone(x, exact, x.integral((middle, exact(middle)), slope))
+}
+
+/// `function` is x to this power, and is monotone unless the range has both signs.
+///
+/// About the middle m it is m^p (1 + u)^p, for u = x/m - 1. That binomial series has no powers of m
+/// in its terms, which could underflow.
+fn power(x: Taylor, exponent: Enclosure, function: impl Fn(f64) -> Enclosure) -> Taylor {
+    let middle: f64 = x.bounds().middle();
+    let mut terms: [Enclosure; 5] = [Enclosure::from(1.0); 5];
+    for order in 1..terms.len() {
+        terms[order] = terms[order - 1] * (exponent - (order - 1) as f64) / order as f64;
+    }
+    // Lagrange's remainder takes m^p (1 + u)^(p - 4) somewhere in the range, and that is monotone.
+    let at_end = |end: f64| function(end) / (Enclosure::from(end) / middle).squared().squared();
+    let ([first, last], at_middle) = (x.range().map(at_end), function(middle));
+    let factors: [Enclosure; 5] = [at_middle, at_middle, at_middle, at_middle, first.hull(last)];
+    let share: Taylor = (x - middle) * (Enclosure::from(1.0) / middle);
+    let series: Taylor = share.series(std::array::from_fn(|order| terms[order] * factors[order]));
+    monotone(x, function, if x.bounds().smallest() > 0.0 { series } else { Taylor::UNKNOWN })
+}
+
+pub(super) fn reciprocal(x: Taylor) -> Taylor {
+    let inverse = |x: f64| Enclosure::from(1.0) / x;
+    match x.as_constant() {
+        Some(constant) => inverse(constant).into(),
+        None if x.bounds().smallest() > 0.0 => power(x, (-1.0).into(), inverse),
+        None => Taylor::UNKNOWN,
+    }
+}
+
+pub(super) fn sqrt(x: Taylor) -> Taylor {
+    power(x, 0.5.into(), |x| from_libm(libm::sqrt(x)))
+}
+
+pub(super) fn cbrt(x: Taylor) -> Taylor {
+    power(x, Enclosure::from(1.0) / 3.0, |x| from_libm(libm::cbrt(x)))
+}
+
+/// Unlike the others, it covers the error of libm's own result too.
+pub(super) fn computed_pow(base: Taylor, exponent: Taylor) -> Taylor {
+    pow(base, exponent).give_or_take(pow_error(exponent.bounds()))
+}
+
+fn pow(base: Taylor, exponent: Taylor) -> Taylor {
+    let Some(exponent) = exponent.as_constant() else { return exp(exponent * ln(base)) };
+    let error: f64 = pow_error(exponent.into());
+    let raised = |x: f64| Enclosure::from(libm::pow(x, exponent)).give_or_take(error);
+    let [least, most] = base.range();
+    if least >= 0.0 || most <= 0.0 {
+        return power(base, exponent.into(), raised);
+    }
+    // Across zero, the value there is the only other extreme.
+    raised(least).hull(raised(0.0)).hull(raised(most)).into()
+}
+
+pub(super) fn hypot(x: Taylor, y: Taylor) -> Taylor {
+    let corner =
+        |size: fn(Enclosure) -> f64| from_libm(libm::hypot(size(x.bounds()), size(y.bounds())));
+    // These bounds hold even where the squares overflow or underflow.
+    let bounds: Enclosure = corner(Enclosure::smallest).hull(corner(Enclosure::largest));
+    sqrt(square(x) + square(y)).within(bounds)
+}
+
+fn square(x: Taylor) -> Taylor {
+    (x * x).within(x.bounds().squared())
+}
+
+pub(super) fn exp(x: Taylor) -> Taylor {
+    let (exact, middle) = (|x: f64| from_libm(libm::exp(x)), x.bounds().middle());
+    let (value, [first, last]) = (exact(middle), x.range().map(exact));
+    let terms: [Enclosure; 5] = [value, value, value / 2.0, value / 6.0, first.hull(last) / 24.0];
+    monotone(x, exact, (x - middle).series(terms))
+}
+
+pub(super) fn exp2(x: Taylor) -> Taylor {
+    monotone(x, |x| from_libm(libm::exp2(x)), exp(x * Enclosure::near(LN_2)))
+}
+
+pub(super) fn expm1(x: Taylor) -> Taylor {
+    integral(x, libm::expm1, exp)
+}
+
+pub(super) fn ln(x: Taylor) -> Taylor {
+    integral(x, libm::log, reciprocal)
+}
+
+pub(super) fn log2(x: Taylor) -> Taylor {
+    ln(x) * Enclosure::near(LOG2_E)
+}
+
+pub(super) fn log10(x: Taylor) -> Taylor {
+    ln(x) * Enclosure::near(LOG10_E)
+}
+
+pub(super) fn log1p(x: Taylor) -> Taylor {
+    integral(x, libm::log1p, |x| reciprocal(x + 1.0))
+}
+
+/// It covers what a formula computes, which is a quotient of two logarithms from libm. That moves to
+/// a whole number n if `pow(base, n)` is x, so it may then be off by the error of `pow` over ln x.
+/// For n = 0 nothing moves, and otherwise ln x is at least half of ln base.
+pub(super) fn computed_logarithm(x: Taylor, base: Taylor) -> Taylor {
+    let of_base: Taylor = ln(base).give_or_take(LIBM_ERROR);
+    let quotient: Taylor = (ln(x).give_or_take(LIBM_ERROR) * reciprocal(of_base)).rounded();
+    let moved = Enclosure::from(4.0 * pow_error(quotient.bounds())) / of_base.bounds().smallest();
+    // Among subnormal numbers, `pow` is no longer right to a share of its result.
+    let is_small: bool = moved.largest() < 0.25 && x.bounds().smallest() >= f64::MIN_POSITIVE;
+    if is_small { quotient.give_or_take(moved.largest() + LIBM_ERROR) } else { Taylor::UNKNOWN }
+}
+
+pub(super) fn minus_one_to_one() -> Enclosure {
+    Enclosure::around_zero(1.0)
+}
+
+/// A sine or a cosine, from functions for its value and its slope.
+fn wave(x: Taylor, value: fn(f64) -> f64, slope: fn(f64) -> f64) -> Taylor {
+    let middle: f64 = x.bounds().middle();
+    let (value, slope) = (from_libm(value(middle)), from_libm(slope(middle)));
+    let terms = [value, slope, -value / 2.0, -slope / 6.0, minus_one_to_one() / 24.0];
+    if x.is_known() {
+        (x - middle).series(terms).within(minus_one_to_one())
+    } else {
+        Taylor::UNKNOWN
+    }
+}
+
+pub(super) fn sin(x: Taylor) -> Taylor {
+    wave(x, libm::sin, libm::cos)
+}
+
+pub(super) fn cos(x: Taylor) -> Taylor {
+    wave(x, libm::cos, |x| -libm::sin(x))
+}
+
+pub(super) fn tan(x: Taylor) -> Taylor {
+    sin(x) * reciprocal(cos(x))
+}
+
+/// 1 - x², in a form that stays precise near 1.
+fn short_of_one(x: Taylor) -> Taylor {
+    (-x + 1.0) * (x + 1.0)
+}
+
+pub(super) fn asin(x: Taylor) -> Taylor {
+    integral(x, libm::asin, |x| reciprocal(sqrt(short_of_one(x))))
+}
+
+pub(super) fn acos(x: Taylor) -> Taylor {
+    integral(x, libm::acos, |x| -reciprocal(sqrt(short_of_one(x))))
+}
+
+pub(super) fn atan(x: Taylor) -> Taylor {
+    integral(x, libm::atan, |x| reciprocal(square(x) + 1.0))
+}
+
+/// Where y may be zero and x may not be positive, the sign of a zero decides between π and -π.
+pub(super) fn atan2(y: Taylor, x: Taylor) -> Taylor {
+    let quarter_turn = Enclosure::near(FRAC_PI_2);
+    match (x.range(), y.range()) {
+        ([least, _], _) if least > 0.0 => atan(y * reciprocal(x)),
+        (_, [least, _]) if least > 0.0 => -atan(x * reciprocal(y)) + quarter_turn,
+        (_, [_, most]) if most < 0.0 => -atan(x * reciprocal(y)) - quarter_turn,
+        _ => (minus_one_to_one() * Enclosure::near(PI)).into(),
+    }
+}
+
+pub(super) fn sinh(x: Taylor) -> Taylor {
+    integral(x, libm::sinh, cosh)
+}
+
+pub(super) fn cosh(x: Taylor) -> Taylor {
+    (exp(x) + exp(-x)) * 0.5
+}
+
+pub(super) fn tanh(x: Taylor) -> Taylor {
+    integral(x, libm::tanh, |x| reciprocal(square(cosh(x))))
+}
+
+pub(super) fn asinh(x: Taylor) -> Taylor {
+    integral(x, libm::asinh, |x| reciprocal(sqrt(square(x) + 1.0)))
+}
+
+pub(super) fn acosh(x: Taylor) -> Taylor {
+    integral(x, super::builtins::acosh, |x| reciprocal(sqrt(-short_of_one(x))))
+}
+
+pub(super) fn atanh(x: Taylor) -> Taylor {
+    integral(x, libm::atanh, |x| reciprocal(short_of_one(x)))
+}
+
+/// The slope of erf.
+fn bell(x: Taylor) -> Taylor {
+    exp(-square(x)) * Enclosure::near(FRAC_2_SQRT_PI)
+}
+
+pub(super) fn erf(x: Taylor) -> Taylor {
+    integral(x, libm::erf, bell)
+}
+
+pub(super) fn erfc(x: Taylor) -> Taylor {
+    integral(x, libm::erfc, |x| -bell(x))
+}
+
+pub(super) fn abs(x: Taylor) -> Taylor {
+    most(x, -x).within(Enclosure::between(x.bounds().smallest(), x.bounds().largest()))
+}
+
+pub(super) fn most(x: Taylor, y: Taylor) -> Taylor {
+    let ([x_least, x_most], [y_least, y_most]) = (x.range(), y.range());
+    match (x - y).range() {
+        [least, _] if least >= 0.0 => x,
+        [_, most] if most <= 0.0 => y,
+        _ => x.either(y).within(Enclosure::between(x_least.max(y_least), x_most.max(y_most))),
+    }
+}
+
+pub(super) fn least(x: Taylor, y: Taylor) -> Taylor {
+    -most(-x, -y)
+}
+
+/// A staircase that rises, and stays within these distances of its argument.
+fn stairs(x: Taylor, function: fn(f64) -> f64, [below, above]: [f64; 2]) -> Taylor {
+    monotone(x, |end| function(end).into(), x + Enclosure::between(below, above))
+}
+
+pub(super) fn floor(x: Taylor) -> Taylor {
+    stairs(x, libm::floor, [-1.0, 0.0])
+}
+
+pub(super) fn ceil(x: Taylor) -> Taylor {
+    stairs(x, libm::ceil, [0.0, 1.0])
+}
+
+pub(super) fn trunc(x: Taylor) -> Taylor {
+    stairs(x, libm::trunc, [-1.0, 1.0])
+}
+
+pub(super) fn round(x: Taylor) -> Taylor {
+    stairs(x, libm::round, [-0.5, 0.5])
+}
+
+pub(super) fn sign(x: Taylor) -> Taylor {
+    monotone(x, |end| super::builtins::sign(end).into(), Taylor::UNKNOWN)
+}
+
+/// The remainder with the divisor's sign.
+pub(super) fn remainder(x: Taylor, divisor: Taylor) -> Taylor {
+    let quotient: Taylor = x * reciprocal(divisor);
+    let possible: Enclosure = divisor.bounds().hull(Enclosure::ZERO);
+    match floor(quotient).as_constant() {
+        _ if !quotient.is_known() => Taylor::UNKNOWN,
+        Some(times) => (x - divisor * times).within(possible),
+        None => possible.into(),
+    }
+}

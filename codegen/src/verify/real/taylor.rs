@@ -1,0 +1,213 @@
+//! Taylor models: a cubic and a bounded remainder, which enclose a value over a range of inputs.
+//!
+//! The place of an input in its range is `t`, from -1 to 1. Two models of one range have the same
+//! `t`, so their difference is small wherever the values follow each other. Intervals lose that: for
+//! x from 2 to 4 they put x - x anywhere from -2 to 2, where (3 + t) - (3 + t) is 0.
+//!
+//! Each step finds its new coefficients as enclosures. It keeps their middles, and what is left of
+//! them joins the remainder. So no rounding is lost.
+
+use std::ops::{Add, Mul, Neg, Sub};
+
+use super::Enclosure;
+
+/// Encloses a real value for each input of a range.
+#[derive(Clone, Copy, Debug)]
+pub struct Taylor {
+    /// The coefficients of the powers of `t`, lowest first.
+    terms: [f64; 4],
+    /// How far the value may be from the cubic.
+    remainder: f64,
+    bounds: Enclosure,
+}
+
+impl Taylor {
+    /// A value that may be anything, or undefined. Every step keeps it so.
+    pub const UNKNOWN: Self =
+        Self { terms: [0.0; 4], remainder: f64::INFINITY, bounds: Enclosure::UNKNOWN };
+
+    /// The value is at most `rest` away from a cubic with coefficients in `exact`, and is within `bounds`.
+    fn new(exact: [Enclosure; 4], rest: f64, bounds: Enclosure) -> Self {
+        let [(constant, of_constant), (linear, of_linear), (square, of_square), (cube, of_cube)] =
+            exact.map(Enclosure::split);
+        let remainder: f64 =
+            Enclosure::sum_of_sizes([rest, of_constant, of_linear, of_square, of_cube]);
+        let reach = Enclosure::around_zero(Enclosure::sum_of_sizes([remainder, linear, cube]));
+        let own: Enclosure = Enclosure::between(0.0, square) + constant + reach;
+        if own.is_known() {
+            Self { terms: [constant, linear, square, cube], remainder, bounds: own }.within(bounds)
+        } else {
+            Self::UNKNOWN
+        }
+    }
+
+    /// A value that goes evenly from one number to another.
+    pub fn line(first: f64, last: f64) -> Self {
+        Self::through(first.into(), last.into())
+    }
+
+    /// The same, between numbers that are only enclosed.
+    pub(crate) fn through(first: Enclosure, last: Enclosure) -> Self {
+        let (start, end, zero) = (first * 0.5, last * 0.5, Enclosure::ZERO);
+        Self::new([end + start, end - start, zero, zero], 0.0, first.hull(last))
+    }
+
+    /// A value of which only two bounds are known, in either order.
+    pub fn between(one: f64, other: f64) -> Self {
+        Enclosure::between(one, other).into()
+    }
+
+    /// The same value, which the caller knows to lie within these bounds.
+    pub(crate) fn within(self, bounds: Enclosure) -> Self {
+        let bounds: Enclosure = self.bounds.meet(bounds);
+        let [least, most] = bounds.ends();
+        let is_cubic_useless: bool = self.remainder > most - least;
+        if is_cubic_useless { bounds.into() } else { Self { bounds, ..self } }
+    }
+
+    /// Whether the value is sure to be a finite number.
+    pub fn is_known(self) -> bool {
+        self.bounds.is_known()
+    }
+
+    /// The least and the most that the value may be.
+    pub fn range(self) -> [f64; 2] {
+        self.bounds.ends()
+    }
+
+    pub(crate) fn bounds(self) -> Enclosure {
+        self.bounds
+    }
+
+    /// The value, if it is the same for all inputs. A zero may have either sign.
+    pub(crate) fn as_constant(self) -> Option<f64> {
+        let [least, most] = self.range();
+        (least == most).then_some(least)
+    }
+
+    /// How far the value may be from a cubic.
+    pub(crate) fn remainder(self) -> f64 {
+        self.remainder
+    }
+
+    /// The value, or any that is off by up to this share of it.
+    pub(crate) fn give_or_take(self, share: f64) -> Self {
+        let remainder: f64 = Enclosure::sum_of_sizes([self.remainder, self.bounds.error(share)]);
+        let bounds: Enclosure = self.bounds.give_or_take(share);
+        if bounds.is_known() && remainder.is_finite() {
+            Self { remainder, bounds, ..self }
+        } else {
+            Self::UNKNOWN
+        }
+    }
+
+    /// The value, or the double that is nearest to it. That never passes a bound, which is a double.
+    #[must_use]
+    pub fn rounded(self) -> Self {
+        self.give_or_take(f64::EPSILON).within(self.bounds)
+    }
+
+    /// A value that is either of two.
+    pub(crate) fn either(self, other: Self) -> Self {
+        // A share from 0 to 1 of the way to the other keeps what the two have in common.
+        let way: Enclosure = (other - self).bounds.hull(Enclosure::ZERO);
+        (self + way).within(self.bounds.hull(other.bounds))
+    }
+
+    /// A polynomial of the value, lowest power first. The fourth power goes to the remainder.
+    pub(super) fn series(self, [lower @ .., third, fourth]: [Enclosure; 5]) -> Self {
+        let cubic: Self = lower.iter().rev().fold(third.into(), |sum, &next| sum * self + next);
+        cubic + fourth * self.bounds.squared().squared()
+    }
+
+    /// A function of the value, from what it is at one point and a model of its slope.
+    pub(super) fn integral(
+        self,
+        (start, at_start): (f64, Enclosure),
+        slope: impl FnOnce(Self) -> Self,
+    ) -> Self {
+        let (offset, zero) = (self - start, Enclosure::ZERO);
+        let radius: f64 = offset.bounds.largest();
+        // The slope has a `t` of its own, which is the offset as a share of the radius.
+        let around = Self::new([start.into(), radius.into(), zero, zero], 0.0, Enclosure::UNKNOWN);
+        let slope: Self = slope(around);
+        let [first, second, third, fourth] =
+            slope.terms.map(|term| Enclosure::product(term, radius));
+        let share: Self = offset * (Enclosure::from(1.0) / radius);
+        share.series([at_start, first, second / 2.0, third / 3.0, fourth / 4.0])
+            + Enclosure::around_zero(slope.remainder) * radius
+    }
+}
+
+impl From<Enclosure> for Taylor {
+    fn from(bounds: Enclosure) -> Self {
+        match bounds.split() {
+            (middle, remainder) if remainder.is_finite() => {
+                Self { terms: [middle, 0.0, 0.0, 0.0], remainder, bounds }
+            }
+            _ => Self::UNKNOWN,
+        }
+    }
+}
+
+impl From<f64> for Taylor {
+    fn from(number: f64) -> Self {
+        let constant =
+            Self { terms: [number, 0.0, 0.0, 0.0], remainder: 0.0, bounds: number.into() };
+        if number.is_finite() { constant } else { Self::UNKNOWN }
+    }
+}
+
+impl Neg for Taylor {
+    type Output = Self;
+
+    fn neg(self) -> Self {
+        Self { terms: self.terms.map(Neg::neg), bounds: -self.bounds, ..self }
+    }
+}
+
+impl<T: Into<Self>> Add<T> for Taylor {
+    type Output = Self;
+
+    fn add(self, other: T) -> Self {
+        let other: Self = other.into();
+        let term = |power: usize| Enclosure::from(self.terms[power]) + other.terms[power];
+        let rest: f64 = Enclosure::sum_of_sizes([self.remainder, other.remainder]);
+        Self::new(std::array::from_fn(term), rest, self.bounds + other.bounds)
+    }
+}
+
+impl<T: Into<Self>> Sub<T> for Taylor {
+    type Output = Self;
+
+    fn sub(self, other: T) -> Self {
+        self + -other.into()
+    }
+}
+
+impl<T: Into<Self>> Mul<T> for Taylor {
+    type Output = Self;
+
+    /// With cubics P and Q and remainders r and s, (P + r)(Q + s) is PQ + r(Q + s) + sP.
+    fn mul(self, other: T) -> Self {
+        let other: Self = other.into();
+        let mut all: [Enclosure; 7] = [Enclosure::ZERO; 7];
+        // Most models are lines or constants.
+        let present =
+            |terms: [f64; 4]| terms.into_iter().enumerate().filter(|&(_, term)| term != 0.0);
+        for (power, term) in present(self.terms) {
+            for (other_power, other_term) in present(other.terms) {
+                let sum: &mut Enclosure = &mut all[power + other_power];
+                *sum = *sum + Enclosure::product(term, other_term);
+            }
+        }
+        let [constant, linear, square, cube, higher @ ..] = all;
+        let own_cubic: f64 = Enclosure::sum_of_sizes([self.remainder, self.bounds.largest()]);
+        let of_own = Enclosure::product(self.remainder, other.bounds.largest());
+        let of_other = Enclosure::product(other.remainder, own_cubic);
+        let rest: f64 = Enclosure::sum_of_sizes(
+            [of_own, of_other, higher[0], higher[1], higher[2]].map(Enclosure::largest),
+        );
+        Self::new([constant, linear, square, cube], rest, self.bounds * other.bounds)
+    }
+}

@@ -1,0 +1,174 @@
+//! What a table's getters must return, and the claims that follow from that.
+//!
+//! A specification holds only what the user gave. It knows nothing of how a layout stores that.
+
+use super::{Audit, Beyond, Bound, Claim, KeyRun, Proof, Verified};
+use crate::program::{Getter, IntType, Interval, Parameter, TextKeys};
+use crate::{Accuracy, Error};
+
+pub(crate) struct Specification<'a> {
+    pub keys: Keys<'a>,
+    /// One for each number of an answer.
+    pub columns: Vec<Column<'a>>,
+    /// What any other argument gives. Its answer is also that of a key which has no entry.
+    pub beyond: Beyond,
+}
+
+/// What there is an entry for.
+#[derive(Clone, Copy)]
+pub(crate) enum Keys<'a> {
+    /// Each point of the parameters' domains, in row-major order.
+    Grid,
+    /// Each of these runs, which are in order. The domain is all of the key's type.
+    Runs(&'a [Interval]),
+    Texts(&'a TextKeys),
+}
+
+pub(crate) struct Column<'a> {
+    pub expected: Expected<'a>,
+    /// Which entries matter, unless all do.
+    pub matters: Option<&'a [bool]>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Expected<'a> {
+    /// The numbers of this type that have these bits.
+    Exactly(&'a [i64], IntType),
+    Within(Bound<'a>),
+}
+
+impl Specification<'_> {
+    /// An audit for each column, to be lent to one claim.
+    pub fn audits(&self) -> Vec<Audit> {
+        self.columns.iter().map(|_| Audit::default()).collect()
+    }
+
+    /// What those have found. `None` if every column is exact.
+    pub fn accuracy(&self, audits: &[Audit]) -> Option<Accuracy> {
+        let of_curve = |(column, audit): (&Column<'_>, &Audit)| match column.expected {
+            Expected::Within(bound) => Some(audit.accuracy(bound)),
+            Expected::Exactly(..) => None,
+        };
+        self.columns.iter().zip(audits).filter_map(of_curve).reduce(Accuracy::worse)
+    }
+
+    /// `slot` is the variable of a perfect hash, if the row is found by one.
+    pub fn claim<'a>(
+        &'a self,
+        getter: Getter,
+        slot: Option<usize>,
+        audits: &'a mut [Audit],
+    ) -> Claim<'a> {
+        let (proof, entries): (Proof, Option<Vec<Option<usize>>>) = match self.keys {
+            Keys::Grid => (Proof::EveryPoint, None),
+            Keys::Texts(texts) => {
+                let then_absent = (0..texts.keys.len()).map(Some).chain([None]);
+                (Proof::Texts(texts.clone()), Some(then_absent.collect()))
+            }
+            Keys::Runs(runs) => match (self.key_runs(runs, getter.parameters[0].domain), slot) {
+                ((key_runs, entries), Some(slot)) => {
+                    (Proof::Hash { key_runs, slot }, Some(entries))
+                }
+                ((key_runs, entries), None) => (Proof::Intervals(key_runs), Some(entries)),
+            },
+        };
+        let judge = move |number: usize, _: &[i128], answer: &[i128]| match entries
+            .as_ref()
+            .map_or(Some(number), |entries| entries[number])
+        {
+            Some(entry) => self.allows(entry, answer, audits),
+            None => answer == self.default(),
+        };
+        Claim { getter, judge: Box::new(judge), proof, beyond: self.beyond.clone() }
+    }
+
+    /// The claim for a getter that takes the place of a point, or of a key among those listed.
+    pub fn claim_by_place<'a>(&'a self, getter: Getter, audits: &'a mut [Audit]) -> Claim<'a> {
+        let entries: Option<Vec<usize>> = matches!(self.keys, Keys::Runs(_))
+            .then(|| self.listed().map(|(entry, _)| entry).collect());
+        let judge = move |place: usize, _: &[i128], answer: &[i128]| {
+            self.allows(entries.as_ref().map_or(place, |entries| entries[place]), answer, audits)
+        };
+        let (proof, beyond) = (Proof::EveryPoint, Beyond::Answers(Vec::new()));
+        Claim { getter, judge: Box::new(judge), proof, beyond }
+    }
+
+    /// Holds a helper to giving the key at each place.
+    pub fn check_listed_keys(&self, verified: &Verified, helper: usize) -> Result<(), Error> {
+        verified.check_helper(helper, self.listed().map(|(_, key)| key))
+    }
+
+    /// Each key of a map in order, as its entry and the key itself. A text is given as its place.
+    pub fn listed(&self) -> impl Iterator<Item = (usize, i128)> {
+        let (runs, texts): (&[Interval], usize) = match self.keys {
+            Keys::Runs(runs) => (runs, 0),
+            Keys::Texts(texts) => (&[], texts.keys.len()),
+            Keys::Grid => (&[], 0),
+        };
+        let of_runs = runs.iter().enumerate();
+        let of_runs =
+            of_runs.flat_map(|(entry, run)| (run.least..=run.most).map(move |key| (entry, key)));
+        of_runs.chain((0..texts).zip(0..))
+    }
+
+    /// For each parameter of `NAME_many`, whose keys have the type `ty`: every index, or the ends of
+    /// every run and gap, and the ends of the type.
+    pub fn telling_keys(&self, parameters: &[Parameter], ty: IntType) -> Vec<Vec<Interval>> {
+        let all: Interval = ty.interval();
+        let ends = |Interval { least, most }: Interval| {
+            [Interval::only(least)].into_iter().chain((most > least).then(|| Interval::only(most)))
+        };
+        let around = |Interval { least, most }: Interval| {
+            Interval::new(all.least.max(least - 1), all.most.min(most + 1))
+        };
+        if let Keys::Runs(runs) = self.keys {
+            let (key_runs, _) = self.key_runs(runs, parameters[0].domain);
+            return vec![key_runs.iter().flat_map(|one| ends(one.keys)).collect()];
+        }
+        parameters.iter().map(|one| ends(all).chain([around(one.domain)]).collect()).collect()
+    }
+
+    fn default(&self) -> &[i128] {
+        if let Beyond::Answers(default) = &self.beyond { default } else { &[] }
+    }
+
+    /// Whether an entry of a map might as well not be there.
+    pub fn is_default(&self, entry: usize) -> bool {
+        let is_it = |(column, &default): (&Column<'_>, &i128)| matches!(column.expected, Expected::Exactly(values, ty) if ty.wrap(values[entry].into()) == default);
+        !self.default().is_empty() && self.columns.iter().zip(self.default()).all(is_it)
+    }
+
+    fn allows(&self, entry: usize, answer: &[i128], audits: &mut [Audit]) -> bool {
+        let is_right = |((column, audit), &result): ((&Column<'_>, &mut Audit), &i128)| {
+            let matters: bool = column.matters.is_none_or(|matters| matters[entry]);
+            match column.expected {
+                Expected::Exactly(values, ty) => {
+                    result == ty.wrap(values[entry].into()) || !matters
+                }
+                Expected::Within(bound) => audit.accepts(bound, entry, result, matters),
+            }
+        };
+        answer.len() == self.columns.len()
+            && self.columns.iter().zip(audits).zip(answer).all(is_right)
+    }
+
+    /// All the keys of a map's type, and the entry of each run that has one.
+    fn key_runs(&self, runs: &[Interval], all: Interval) -> (Vec<KeyRun>, Vec<Option<usize>>) {
+        let (mut key_runs, mut entries) = (Vec::<KeyRun>::new(), Vec::<Option<usize>>::new());
+        let mut add = |keys: Interval, entry: Option<usize>| {
+            if keys.least <= keys.most {
+                let is_listed: bool = entry.is_some_and(|entry| !self.is_default(entry));
+                key_runs.push(KeyRun { keys, is_listed });
+                entries.push(entry);
+            }
+        };
+        let mut next: i128 = all.least;
+        for (entry, &keys) in runs.iter().enumerate() {
+            add(Interval::new(next, keys.least - 1), None);
+            add(keys, Some(entry));
+            next = keys.most + 1;
+        }
+        add(Interval::new(next, all.most), None);
+        (key_runs, entries)
+    }
+}
