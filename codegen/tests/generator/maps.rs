@@ -115,7 +115,7 @@ fn every_layout_of_a_random_map_finds_its_keys_and_no_others() {
         writeln!(
             c,
             "{{ static const uint64_t keys[] = {{{}}}; {name}_value v; for (size_t at = 0; at < sizeof keys / 8; at++) \
-             if ({name}_get(keys[at], &v)) printf(\"%llu\\n\", (unsigned long long)v{in_c}); else puts(\"\"); }}",
+             if (({name}_get)(keys[at], &v)) printf(\"%llu\\n\", (unsigned long long)v{in_c}); else puts(\"\"); }}",
             list("u")
         )
         .unwrap();

@@ -89,8 +89,9 @@ fn every_rule_answers_any_argument_in_c_rust_and_python() -> Result<(), Error> {
         }
         lookups.push(lookup);
     }
+    // The brackets call the functions themselves, which convert these bits to their own types.
     let show = "#define SHOW(t, i, j) { t##_value v; volatile uint64_t x = i, y = j; \
-        if (t##_get(x, y, &v)) printf(\"%d %d\\n\", t##_at(x, y), v); }\n";
+        if ((t##_get)(x, y, &v)) printf(\"%d %d\\n\", (t##_at)(x, y), v); }\n";
     let printed = compiled::printed_by(
         &lookups,
         &format!("pub fn main() {{ {rust} }}"),

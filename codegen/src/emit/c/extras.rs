@@ -1,7 +1,7 @@
 //! The optional items in C.
 
 use super::functions::{comment, name_of};
-use super::{cast, int_type, private, returned, sharing};
+use super::{cast, int_type, names, private, returned, sharing};
 use crate::Lookup;
 use crate::emit::listing::Listing;
 use crate::lookup::{COUNT_SUMMARY, Copier, EntryKeys, SPELLING_SUMMARY};
@@ -25,18 +25,28 @@ pub(super) fn parts(listing: &Listing<'_>) -> impl Iterator<Item = String> {
 }
 
 fn spelling(lookup: &Lookup) -> String {
+    let (accessor, labels) =
+        (private(lookup, &Purpose::Spellings.accessor()), &lookup.record.labels);
+    let test = |(place, label): (usize, &String)| {
+        format!(
+            "if (label == {}) {{\n    return {accessor}({place}u);\n}}\n",
+            names::label(lookup, label)
+        )
+    };
+    let body: String = match lookup.record.label_numbers[..] {
+        [] => format!(
+            "const uint32_t place = {};\nreturn (place < {}u) ? {accessor}(place) : NULL;\n",
+            cast(lookup, "uint32_t", "label"),
+            labels.len()
+        ),
+        _ => labels.iter().enumerate().map(test).collect::<String>() + "return NULL;\n",
+    };
     format!(
-        "{}static inline const char *{}({} label) {{
-    const uint32_t place = {};
-    return (place < {}u) ? {}(place) : NULL;
-}}
-",
+        "{}static inline const char *{}({} label) {{\n{}}}\n",
         comment([SPELLING_SUMMARY, "Returns NULL for a number that is no label."]),
         lookup.prefixed("text"),
         returned::type_of(lookup, Scalar::Label),
-        cast(lookup, "uint32_t", "label"),
-        lookup.record.labels.len(),
-        private(lookup, &Purpose::Spellings.accessor())
+        indented(&body)
     )
 }
 

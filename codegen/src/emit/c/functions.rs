@@ -1,7 +1,7 @@
 //! A lookup's private and public functions in C.
 
 use super::steps::{Delivery, Steps};
-use super::{cast, extras, int_type, many, private, returned, texts};
+use super::{arguments, cast, extras, int_type, many, private, returned, texts};
 use crate::Lookup;
 use crate::emit::listing::Listing;
 use crate::emit::scope::Scope;
@@ -27,6 +27,7 @@ pub(super) fn public_parts(listing: &Listing<'_>) -> Vec<String> {
     }
     parts.extend(extras::parts(listing));
     parts.extend(lookup.extras.many.map(|extra| many::function(listing, extra)));
+    parts.extend(arguments::adapters(listing));
     parts
 }
 
@@ -82,7 +83,12 @@ fn getter_function(listing: &Listing<'_>, getter: &Getter, signature: &Signature
         body.insert_str(0, &text::indented(&format!("const uint32_t {bits} = {taker}(x);\n")));
     }
     let function: String = format!("{about}static inline {heading} {{\n{body}}}\n");
-    match signature.is_total && returned::is_struct(listing.lookup) {
+    if signature.is_total { unless_sdcc(listing.lookup, function) } else { function }
+}
+
+/// Guards a function that returns the value, if that is a struct.
+pub(super) fn unless_sdcc(lookup: &Lookup, function: String) -> String {
+    match returned::is_struct(lookup) {
         true => format!(
             "// With sdcc, no function can return a struct.\n#ifndef __SDCC\n{function}#endif\n"
         ),

@@ -1,5 +1,6 @@
 //! The C printer. Its output is C99 and C++, for any byte order and an `int` of 16 bits or more.
 
+mod arguments;
 mod data;
 mod extras;
 mod functions;

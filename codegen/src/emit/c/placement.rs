@@ -22,14 +22,17 @@ pub(super) fn macros(listing: &Listing<'_>) -> String {
     let on_avr = chosen.map_or(" PROGMEM".to_owned(), |section| {
         place(&format!(".progmem.{}", section.trim_start_matches('.')))
     });
-    // Far reads need no room in the first 64 KB, which other code does need. Without a section for
-    // that, the data lies among the code, and has to keep it aligned.
+    // Far reads need no room in the first 64 KB, which other code does need, and which all sections
+    // named `.progmem` take. So the data lies among the code, and has to keep it aligned.
+    let among_code = |ending: &str| {
+        let section: String = place(&format!(".text.{ending}"));
+        format!("#define {name}_PLACE{section} __attribute__((aligned(2)))\n")
+    };
     let far_on_avr: String = match chosen {
-        Some(_) => format!("#define {name}_PLACE{on_avr}\n"),
+        Some(section) => among_code(section.trim_start_matches('.')),
         None => format!(
-            "#ifdef PROGMEM_FAR\n#define {name}_PLACE PROGMEM_FAR\n#else\n\
-             #define {name}_PLACE{} __attribute__((aligned(2)))\n#endif\n",
-            place(&format!(".text.{name}.data"))
+            "#ifdef PROGMEM_FAR\n#define {name}_PLACE PROGMEM_FAR\n#else\n{}#endif\n",
+            among_code(&format!("{name}.data"))
         ),
     };
     let (on_esp8266, on_teensy) = (chosen_or(".irom.text"), chosen_or(&format!(".progmem.{name}")));

@@ -1,5 +1,6 @@
 //! The returned type in C. A tuple or an array is a struct there.
 
+use super::steps::literal;
 use super::{cast, int_type, names, private};
 use crate::Lookup;
 use crate::program::{Coding, Pattern, Purpose, Record, Scalar};
@@ -13,8 +14,13 @@ pub(super) fn declarations(lookup: &Lookup) -> Vec<String> {
         (&names::record(lookup), &lookup.verified.program().scalars);
     let mut parts: Vec<String> = Vec::from_iter(names::field_macros(lookup));
     if !lookup.record.labels.is_empty() {
-        let constant = |label: &String| format!("{INDENT}{}", names::label(lookup, label));
-        let constants: Vec<String> = lookup.record.labels.iter().map(constant).collect();
+        let constant = |(number, label): (i32, &String)| match names::label(lookup, label) {
+            name if lookup.record.label_numbers.is_empty() => format!("{INDENT}{name}"),
+            name => {
+                format!("{INDENT}{name} = {}", literal(number.into(), Scalar::Label.int_type()))
+            }
+        };
+        let constants: Vec<String> = lookup.record.numbered_labels().map(constant).collect();
         let ty: String = type_of(lookup, Scalar::Label);
         parts.push(format!("typedef enum {{\n{}\n}} {ty};\n", constants.join(",\n")));
     }

@@ -93,7 +93,8 @@ impl Steps<'_> {
         format!("{} {}", int_type(self.scope.type_of(variable)), self.scope.names[variable])
     }
 
-    fn giving(&self, value: &Expr, variable: Option<usize>) -> String {
+    /// The statements that give a result.
+    pub fn giving(&self, value: &Expr, variable: Option<usize>) -> String {
         match (&*value.node, variable) {
             (Node::Answer(numbers), _) => self.answer(numbers),
             (_, Some(variable)) => {
@@ -252,7 +253,7 @@ impl Steps<'_> {
 }
 
 /// No literal is the least of its type, and older C++ hides the macros for that.
-fn literal(value: i128, ty: IntType) -> String {
+pub(super) fn literal(value: i128, ty: IntType) -> String {
     match ty {
         IntType { bits: 32.., is_signed: true } if value == ty.interval().least => {
             format!("({} - 1)", value + 1)

@@ -11,6 +11,12 @@ use crate::{Lookup, Target};
 /// C99 promises 4,095 characters in a literal, and then its NUL.
 const LONGEST_PART: usize = 4096;
 
+/// The bytes of AVR's near flash that one byte of a claim stands for.
+const NEAR_UNIT: usize = 256;
+
+/// These are left for the interrupt vectors, and for the tables of the compiler and its library.
+const RESERVED_UNITS: usize = 8;
+
 /// What the helpers need before them.
 pub(super) fn definitions(listing: &Listing<'_>) -> Vec<String> {
     let lookup: &Lookup = listing.lookup;
@@ -25,6 +31,7 @@ pub(super) fn definitions(listing: &Listing<'_>) -> Vec<String> {
 fn placement(listing: &Listing<'_>) -> String {
     let (lookup, name) = (listing.lookup, private(listing.lookup, "text_place"));
     let chosen = lookup.section.as_ref().map(|one| format!(" __attribute__((section(\"{one}\")))"));
+    let claim: String = private(lookup, "claim_near_flash");
     let is_too_large = |texts: &Texts| texts.pool_bytes() > Target::Avr.largest_array();
     let refusal: &str = match listing.pools().any(is_too_large) {
         true => {
@@ -35,8 +42,35 @@ fn placement(listing: &Listing<'_>) -> String {
     format!(
         "// On AVR a text is in flash: read it with functions such as strcpy_P.\n\
          #if defined(__AVR__) && !defined(__AVR_TINY__)\n#include <avr/pgmspace.h>\n{refusal}\
-         #define {name} PROGMEM\n#else\n#define {name}{}\n#endif\n",
+         {}#else\n#define {name}{}\n#define {claim}(list, units)\n#endif\n",
+        near_flash(lookup),
         chosen.unwrap_or_default()
+    )
+}
+
+/// Beyond 64 KB of flash, a pointer reaches only the start. Linker scripts put `.progmem.gcc` there
+/// before all other data, so the texts are right as long as those of all tables fit together.
+///
+/// No relocation fails for an address above 64 KB. So each list claims a byte for every [`NEAR_UNIT`]
+/// of its own, in a section that is not loaded, and then stores its offset there in one byte. That
+/// relocation fails once the claims pass 255. Its accessor refers to the claim, so that a linker which
+/// drops unused code drops the claim too.
+fn near_flash(lookup: &Lookup) -> String {
+    let [name, claim] = ["text_place", "claim_near_flash"].map(|words| private(lookup, words));
+    format!(
+        r##"#ifdef __AVR_HAVE_ELPM__
+// A pointer reaches only the first 64 KB. The linker stops if the texts of all tables do not fit there.
+#define {name} __attribute__((section(".progmem.gcc_texts.{table}")))
+#define {claim}(list, units) __asm__ volatile( \
+    ".ifndef .L" #list "\n.pushsection .texts_pass_64_KB_so_use_compress\n" \
+    ".L" #list ": .skip " #units " - 1\n.byte . + {RESERVED_UNITS}\n.popsection\n.endif\n" \
+    ".reloc ., R_AVR_NONE, .L" #list)
+#else
+#define {name} PROGMEM
+#define {claim}(list, units)
+#endif
+"##,
+        table = lookup.name
     )
 }
 
@@ -109,8 +143,13 @@ pub(super) fn accessor(listing: &Listing<'_>, texts: &Texts) -> String {
     } else {
         let pool: String =
             cast(lookup, "const void *", &format!("&{}", pool_name(lookup, texts.purpose)));
-        let body: String =
-            format!("return {} + {helper}(place);\n", cast(lookup, "const char *", &pool));
+        let body: String = format!(
+            "{}({}, {});\nreturn {} + {helper}(place);\n",
+            private(lookup, "claim_near_flash"),
+            pool_name(lookup, texts.purpose),
+            texts.pool_bytes().div_ceil(NEAR_UNIT),
+            cast(lookup, "const char *", &pool)
+        );
         (format!("const char *{name}(uint32_t place)"), body)
     };
     sharing::reading_function(listing, &heading, &indented(&body))

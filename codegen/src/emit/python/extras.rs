@@ -19,16 +19,18 @@ pub(super) fn parts(listing: &Listing<'_>) -> impl Iterator<Item = String> {
 }
 
 fn spelling(lookup: &Lookup) -> String {
-    let body: String = format!(
-        "{}return {}(label) if 0 <= label < {} else None\n",
-        docstring(vec![
-            SPELLING_SUMMARY.to_owned(),
-            "Returns None for a number that is no label.".to_owned()
-        ]),
-        private(lookup, &Purpose::Spellings.accessor()),
-        lookup.record.labels.len()
-    );
-    definition(&lookup.prefixed("text"), "label", &body)
+    let (accessor, record) = (private(lookup, &Purpose::Spellings.accessor()), &lookup.record);
+    let steps: String = match &record.label_numbers[..] {
+        [] => {
+            format!("return {accessor}(label) if 0 <= label < {} else None\n", record.labels.len())
+        }
+        numbers => format!(
+            "numbers = {numbers:?}\nreturn {accessor}(numbers.index(label)) if label in numbers else None\n"
+        ),
+    };
+    let about =
+        [SPELLING_SUMMARY, "Returns None for a number that is no label."].map(str::to_owned);
+    definition(&lookup.prefixed("text"), "label", &(docstring(about.to_vec()) + &steps))
 }
 
 fn entries(listing: &Listing<'_>, EntryList { count, keys }: EntryList) -> String {

@@ -37,10 +37,16 @@ pub(super) fn parts(listing: &Listing<'_>) -> Vec<String> {
 fn public(listing: &Listing<'_>, getter: &Getter, signature: &Signature) -> String {
     let mut lines: Vec<String> = signature.documentation.clone();
     lines.extend(getter.has_refusal().then(|| "Returns None for any other arguments.".to_owned()));
-    // The steps that wrap are proved for the values of a type, and a remainder is among those.
-    let convert = |Parameter { name, domain, .. }: &Parameter| match getter.wraps {
-        true => format!("{}{name} %= {}\n", to_integer(name), domain.count()),
-        false => to_integer(name),
+    // The steps that wrap are proved for the values of a type, and the domain is among those.
+    let convert = |Parameter { name, domain, .. }: &Parameter| {
+        let (length, first) = (domain.count(), domain.least);
+        let reduction: String = match first {
+            _ if !getter.wraps => String::new(),
+            0 => format!("{name} %= {length}\n"),
+            ..0 => format!("{name} = ({name} + {0}) % {length} - {0}\n", -first),
+            _ => format!("{name} = ({name} - {first}) % {length} + {first}\n"),
+        };
+        to_integer(name) + &reduction
     };
     let (name, steps) = (
         name_of(listing.lookup, signature),

@@ -20,14 +20,14 @@ pub(super) fn declarations(lookup: &Lookup) -> Vec<String> {
     let mut parts: Vec<String> = Vec::from_iter((!imports.is_empty()).then_some(imports));
     if has_labels {
         let (base, ty) = (private(lookup, "Labels"), label_type(lookup));
-        let member = |(code, label): (usize, &String)| format!("{INDENT}{label} = {code}\n");
+        let member = |(code, label): (i32, &String)| format!("{INDENT}{label} = {code}\n");
         parts.push(format!(
             "try:\n{INDENT}from enum import IntEnum as {base}\n\
              except ImportError:\n{INDENT}# On MicroPython, labels are plain integers.\n{INDENT}{base} = object\n"
         ));
         parts.push(format!(
             "class {ty}({base}):\n{INDENT}\"\"\"A label in the table `{name}`.\"\"\"\n{}",
-            record.labels.iter().enumerate().map(member).collect::<String>()
+            record.numbered_labels().map(member).collect::<String>()
         ));
         parts.push(format!("{} = int if {base} is object else {ty}\n", label_maker(lookup)));
     }

@@ -1,14 +1,16 @@
 //! The optional items in Rust.
 
-use proc_macro2::TokenStream;
+use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, quote};
 
 use super::syntax::{allowing, docs, ident, int_type, number, parsed};
 use super::{CAST_LINTS, case_lint, functions, module_name, returned, texts};
 use crate::Lookup;
 use crate::emit::listing::Listing;
-use crate::lookup::{COUNT_SUMMARY, Copier, ENTRIES_SUMMARY, EntryList, SPELLING_SUMMARY};
-use crate::program::{Purpose, Signature};
+use crate::lookup::{
+    COUNT_SUMMARY, Copier, ENTRIES_SUMMARY, EntryKeys, EntryList, SPELLING_SUMMARY,
+};
+use crate::program::{IntType, Purpose, Signature};
 
 pub(super) fn items(listing: &Listing<'_>) -> TokenStream {
     let lookup: &Lookup = listing.lookup;
@@ -27,9 +29,11 @@ fn spelling(lookup: &Lookup) -> TokenStream {
         quote!(#ty::#label => #place)
     };
     let arms = lookup.record.labels.iter().zip(0..).map(arm);
-    let place: TokenStream = match lookup.record.labels_path {
-        Some(_) => quote!(match label { #(#arms,)* _ => return "", }),
-        None => quote!(label as u32),
+    let is_place: bool =
+        lookup.record.labels_path.is_none() && lookup.record.label_numbers.is_empty();
+    let place: TokenStream = match is_place {
+        true => quote!(label as u32),
+        false => quote!(match label { #(#arms,)* _ => return "", }),
     };
     let accessor = ident(&Purpose::Spellings.accessor());
     let function: TokenStream = quote!((label: #ty) -> &'static str { #module::#accessor(#place) });
@@ -52,13 +56,23 @@ fn entries(listing: &Listing<'_>, EntryList { count, keys }: EntryList) -> Token
     let [name, by_place] = ["entries", "by_place"].map(|word| ident(&lookup.prefixed(word)));
     let (docs, visibility, value) =
         (docs([ENTRIES_SUMMARY]), parsed(&lookup.visibility), returned::type_name(lookup));
-    let allowance = allowing(["dead_code"].into_iter().chain(case_lint(lookup)));
+    // On a small chip, the helper takes the narrowest type that holds a place.
+    let place_type: Option<IntType> = match keys {
+        EntryKeys::Numbers { helper } => Some(listing.helper(helper).function.parameters()[0].1),
+        EntryKeys::Texts { .. } => None,
+    };
+    let narrow: Option<Ident> = place_type.filter(|ty| ty.bits < u32::BITS).map(int_type);
+    let lints = ["dead_code"]
+        .into_iter()
+        .chain(narrow.as_ref().map(|_| "clippy::cast_possible_truncation"));
+    let narrow = narrow.into_iter();
+    let allowance = allowing(lints.chain(case_lint(lookup)));
     quote! {
         #docs
         #[rustfmt::skip]
         #allowance
-        #visibility fn #name() -> impl ::core::iter::Iterator<Item = (#key_type, #value)> {
-            (0..#count).filter_map(|place| #by_place(place).map(|value| (#module::#key(place), value)))
+        #visibility fn #name() -> impl #module::Iterator<Item = (#key_type, #value)> {
+            (0..#count).filter_map(|place| #by_place(place).map(|value| (#module::#key(place #(as #narrow)*), value)))
         }
     }
 }

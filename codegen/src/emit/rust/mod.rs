@@ -55,6 +55,13 @@ pub(super) fn items(lookup: &Lookup) -> TokenStream {
     let helpers = listing.helpers().rev().map(|helper| functions::helper(&listing, helper));
     let (refusals, arrays) = (data::refusals(lookup), data::arrays(&listing));
     let texts: TokenStream = texts::private_items(&listing);
+    // A trait has no alias, and only so does a `use` reach `core` in every edition.
+    let iterator = lookup.extras.entries.map(|_| {
+        quote! {
+            extern crate core as standard;
+            pub(super) use self::standard::iter::Iterator;
+        }
+    });
     let style =
         ["clippy::inline_always", "clippy::many_single_char_names", "clippy::similar_names"];
     let for_keys = TEXT_KEY_LINTS.into_iter().filter(|_| lookup.takes_text());
@@ -69,6 +76,7 @@ pub(super) fn items(lookup: &Lookup) -> TokenStream {
             /// The standard one, whatever the code around this module means by that name.
             pub(super) type Option<T> = core::option::Option<T>;
 
+            #iterator
             #refusals
             #wrappers_items
             #(#helpers)*

@@ -74,9 +74,11 @@ fn structure(lookup: &Lookup) -> TokenStream {
 }
 
 fn enumeration(lookup: &Lookup) -> TokenStream {
-    let variants = lookup.record.labels.iter().enumerate().map(|(place, label)| {
-        let (docs, label) = (docs([format!("Label {place}.")]), ident(label));
-        quote!(#docs #label)
+    let variants = lookup.record.numbered_labels().map(|(code, label)| {
+        let (docs, label) = (docs([format!("Label {code}.")]), ident(label));
+        let code =
+            (!lookup.record.label_numbers.is_empty()).then(|| number(code.into())).into_iter();
+        quote!(#docs #label #(= #code)*)
     });
     let (docs, attributes) =
         (docs([format!("A label in the table `{}`.", lookup.name)]), type_attributes());
@@ -90,21 +92,25 @@ fn enumeration(lookup: &Lookup) -> TokenStream {
 }
 
 fn label_maker(lookup: &Lookup) -> TokenStream {
-    let (ty, labels) = (label_type(lookup), lookup.record.labels.iter().map(|label| ident(label)));
-    let choice: TokenStream = by_code(labels.map(|label| quote!(#ty::#label)).collect());
-    maker(lookup, "labelled", quote!((code: u16) -> #ty { #choice }))
+    let ty: TokenStream = label_type(lookup);
+    let variant = |(code, label): (i32, &String)| {
+        let label: Ident = ident(label);
+        (code, quote!(#ty::#label))
+    };
+    let choice: TokenStream = by_code(lookup.record.numbered_labels().map(variant).collect());
+    maker(lookup, "labelled", quote!((code: i32) -> #ty { #choice }))
 }
 
 fn expression_maker(lookup: &Lookup, ty: &TokenStream) -> TokenStream {
     let expressions = lookup.record.texts.iter().map(|code| parsed(&String::from_utf8_lossy(code)));
-    let choice: TokenStream = by_code(expressions.collect());
+    let choice: TokenStream = by_code((0..).zip(expressions).collect());
     maker(lookup, "expression", quote!((code: u32) -> #ty { #choice }))
 }
 
-/// The one of these values whose place is `code`.
-fn by_code(values: Vec<TokenStream>) -> TokenStream {
-    let arms = values.iter().enumerate().map(|(place, value)| {
-        let code: Literal = number(place as i128);
+/// The one of these values that has the number `code`.
+fn by_code(values: Vec<(i32, TokenStream)>) -> TokenStream {
+    let arms = values.iter().enumerate().map(|(place, (code, value))| {
+        let code: Literal = number((*code).into());
         if place + 1 < values.len() { quote!(#code => #value) } else { quote!(_ => #value) }
     });
     quote!(match code { #(#arms,)* })

@@ -66,7 +66,7 @@ fn assert_languages_agree_with_the_machine(trials: &[Trial]) {
     let c = format!(
         r#"{c}#include <stdio.h>
         #define RUN(t) for (size_t n = 0; n < sizeof at / sizeof *at; n++) {{ t##_value v; \
-            if (t##_get(at[n][0], at[n][1], &v)) printf("%llu\n", (unsigned long long)v); else puts("-"); }}
+            if ((t##_get)(at[n][0], at[n][1], &v)) printf("%llu\n", (unsigned long long)v); else puts("-"); }}
         int main(void) {{ {c_main} }}
 "#
     );
@@ -166,7 +166,7 @@ fn the_vector_form_of_a_random_program_gives_what_the_getter_does() {
     c += &format!(
         r#"#include <stdio.h>
         #define RUN(t, ...) {{ static const t##_key k[] = {{__VA_ARGS__}}; t##_value all[149], one; t##_many(k, k + 1, all, 149); \
-            for (int n = 0; n < 149; n++) if (t##_get(k[n], k[n + 1], &one) && one != all[n]) printf(#t " "); }}
+            for (int n = 0; n < 149; n++) if ((t##_get)(k[n], k[n + 1], &one) && one != all[n]) printf(#t " "); }}
         int main(void) {{ {main} puts("done"); }}
 "#
     );
