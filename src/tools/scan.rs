@@ -1,6 +1,7 @@
 //! What packing would save on each constant array of an image.
 
 use std::cmp::Reverse;
+use std::collections::BTreeSet;
 use std::num::NonZeroUsize;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc;
@@ -73,6 +74,7 @@ pub(crate) fn scan(
     scan.findings.sort_by_key(|one| {
         (i128::from(one.packed_bytes) - i128::from(one.bytes), one.name.clone())
     });
+    make_table_names_differ(&mut scan.findings);
     if let Some((largest, _)) = image.undescribed.iter().max_by_key(|(_, bytes)| bytes) {
         let bytes: u64 = image.undescribed.iter().map(|one| one.1).fold(0, u64::saturating_add);
         let largest = Quoted(largest.as_bytes());
@@ -108,8 +110,25 @@ fn weigh<'a>(
     })
 }
 
+/// Arrays in different files or scopes may share a name. Their lookups and headers must not, even on
+/// a file system that ignores case.
+fn make_table_names_differ(findings: &mut [Finding]) {
+    let mut taken: BTreeSet<String> = BTreeSet::new();
+    let own: BTreeSet<String> = findings.iter().map(|one| one.table_name.to_lowercase()).collect();
+    for finding in findings {
+        let numbered = (2..).map(|number: u32| format!("{}_{number}", finding.table_name));
+        let mut free = numbered.filter(|name| !own.contains(&name.to_lowercase()));
+        let mut name: String = finding.table_name.clone();
+        while !taken.insert(name.to_lowercase()) {
+            name = free.next().unwrap_or_default();
+        }
+        finding.table_name = name;
+    }
+}
+
 fn table_name(array: &str) -> String {
-    const LONGEST: usize = 64;
+    // A name may have 64 letters, and this leaves room for a number.
+    const LONGEST: usize = 56;
     let plain = |letter: char| if letter.is_ascii_alphanumeric() { letter } else { '_' };
     let name: String = array.chars().map(plain).take(LONGEST).collect();
     if name.parse::<dabiao_codegen::Name>().is_ok() { name } else { "table".to_owned() }

@@ -113,3 +113,79 @@ fn a_changed_function_makes_the_file_stale() {
     let project = project.and("f.c", "int compute(int x) { return x + 1; }");
     project.pack(&format!("{command} --check")).fails(1, "stale");
 }
+
+#[test]
+fn a_function_that_depends_on_its_main_is_refused() {
+    for (name, text) in [
+        (
+            "f.c",
+            "int f[9]; int compute(int n) { return f[n]; } int main() { for (int i = 0; i < 9; i++) f[i] = i; }",
+        ),
+        (
+            "f.c",
+            "static int k = 1; static void set(void) { k = 5; } int compute(int n) { return k * n; } int main() { set(); }",
+        ),
+        (
+            "f.c",
+            "#include <string.h>\nint memo[9]; int compute(int n) { return memo[n] < 0 ? memo[n] = n : memo[n]; }\nint main() { memset(memo, -1, sizeof memo); return compute(3); }",
+        ),
+        (
+            "f.c",
+            "#include <stdlib.h>\nint compute(int n) { return rand() % (n + 1); } int main() { srand(7); }",
+        ),
+        (
+            "f.cpp",
+            "#include <vector>\nstd::vector<int> f(9); int compute(int n) { return f[n] + n; } int main() { f[2] = 4; }",
+        ),
+        (
+            "f.rs",
+            "static mut K: u32 = 1; fn compute(n: u32) -> u32 { unsafe { K * n } } fn main() { unsafe { K = 5 } }",
+        ),
+    ] {
+        Project::with(name, text)
+            .pack(&format!("--function {name} --domain n=0..3"))
+            .fails(1, "`main`");
+    }
+}
+
+#[test]
+fn a_main_that_only_uses_the_function_is_harmless() {
+    for (name, text) in [
+        (
+            "f.c",
+            "#include <stdio.h>\nint memo[9]; int compute(int n) { return memo[n] ? memo[n] : (memo[n] = n * n); }\nint main() { int n; if (scanf(\"%d\", &n)) printf(\"%d\", compute(n)); }",
+        ),
+        (
+            "f.c",
+            "int f[9], ready; void fill(void) { for (; ready < 9; ready++) f[ready] = ready * ready; }\nint compute(int n) { fill(); return f[n]; } int main() { fill(); return compute(2); }",
+        ),
+        (
+            "f.cpp",
+            "#include <iostream>\nconst int k[] = {0, 1, 4, 9}; int compute(int n) { return k[n]; }\nint main() { int n; std::cin >> n; std::cout << compute(n) + k[n]; }",
+        ),
+        ("f.rs", "fn compute(n: u32) -> u32 { n * n } fn main() { println!(\"{}\", compute(2)); }"),
+    ] {
+        assert_eq!(
+            Project::with(name, text).values(&format!("--function {name} --domain n=0..3")),
+            "[0, 1, 4, 9]",
+            "{text}"
+        );
+    }
+}
+
+#[test]
+fn signed_overflow_in_a_function_is_refused_in_c() {
+    for (name, body) in [
+        ("f.c", "n * 100000 * 100000"),
+        ("f.c", "2147483647 + n"),
+        ("f.c", "-(-2147483646 - n)"),
+        ("f.c", "1 << (n * 20)"),
+        ("f.cpp", "n * 9000000000000000000LL"),
+    ] {
+        let project =
+            Project::with(name, &format!("long long compute(int n) {{ return {body}; }}"));
+        project.pack(&format!("--function {name} --domain n=0..2")).fails(1, "overflow");
+    }
+    let unsigned = Project::with("f.c", "unsigned compute(unsigned n) { return n * 4000000000u; }");
+    assert_eq!(unsigned.values("--function f.c --domain n=0..2"), "[0, 4000000000, 3705032704]");
+}

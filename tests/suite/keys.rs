@@ -1,6 +1,7 @@
 //! `pack` on sparse keys, and on the files of the Unicode Character Database.
 
 use crate::support::packed::{assert_gives, pack, probed};
+use crate::support::project::Project;
 
 #[test]
 fn keys_and_ranges_give_their_values_and_others_none() {
@@ -152,4 +153,32 @@ fn mappings_and_numeric_values_are_read_as_unicode_means_them() {
     let numbers: &str = "00BD ; 0.5 ; ; 1/2\n216F ; 1000.0 ; ; 1000\n";
     let doubled = [(0xBD, "1"), (0x216F, "2000"), (0x41, "0")];
     assert_gives("--format ucd --column 4 --scale 2 --default 0", numbers, &doubled);
+}
+
+#[test]
+fn a_range_in_unicodes_files_gives_each_code_point_its_own_name() {
+    let row = |code: &str, name: &str| format!("{code};{name};Lo;0;L;;;;;N;;;;;\n");
+    let range = |name: &str, first: &str, last: &str| {
+        row(first, &format!("<{name}, First>")) + &row(last, &format!("<{name}, Last>"))
+    };
+    let data = range("CJK Ideograph Extension A", "3400", "3402")
+        + &range("Hangul Syllable", "D4DB", "D7A3")
+        + &range("Private Use", "E000", "F8FF");
+    let project = Project::with("data.txt", &data)
+        .and("names.txt", "0041 ; A\n3400..3402 ; CJK UNIFIED IDEOGRAPH-*\n");
+    let names = |file: &str| {
+        let arguments = format!("{file} --format ucd --column 2 --type text --default -");
+        project.evaluate(&arguments, "*map(t_get, [0x3401, 0xD4DB, 0xD7A3, 0xE001]), sep=','")
+    };
+    assert_eq!(
+        names("data.txt"),
+        "CJK UNIFIED IDEOGRAPH-3401,HANGUL SYLLABLE PWILH,HANGUL SYLLABLE HIH,-"
+    );
+    assert_eq!(names("names.txt"), "CJK UNIFIED IDEOGRAPH-3401,-,-,-");
+}
+
+#[test]
+fn a_file_of_unicodes_that_defers_to_another_is_refused() {
+    let extensions = "# @missing: 0000..10FFFF; <script>\n0363..0364 ; Latn\n";
+    pack("--format ucd --property Latn", extensions).fails(1, "Scripts.txt");
 }

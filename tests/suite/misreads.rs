@@ -24,17 +24,15 @@ fn an_array_in_doubt_is_refused_with_the_way_out() {
 
 #[test]
 fn what_may_surprise_an_arrays_author_is_noted() {
-    for (options, text, values, saying) in [
-        ("", "short t[3] = {1, 2};", &[1, 2, 0][..], "line 1"),
-        ("", "extern const int t[3];\nconst int t[] = {1, 2};", &[1, 2, 0], "line 2"),
-        ("", "unsigned char t[] = {128, 256};", &[128, 0], "wraps to 0"),
-        ("", "char t[] = {\n1, // \\\n2,\n3};", &[1, 3], "line 2, column 7: this backslash"),
-        ("", "int32_t t[] = {70000, 69000};", &[70000, 69000], "--type i32"),
-        ("", "int t[] PROGMEM = {0, 0x8001};", &[0, 0x8001], "on AVR its type makes it -32767"),
-        ("", "int t[] = {1, 2};\nvoid f(void) { shuffle(t); }", &[1, 2], "may be changed"),
+    for (text, values, saying) in [
+        ("short t[3] = {1, 2};", &[1, 2, 0][..], "line 1"),
+        ("extern const int t[3];\nconst int t[] = {1, 2};", &[1, 2, 0], "line 2"),
+        ("unsigned char t[] = {128, 256};", &[128, 0], "wraps to 0"),
+        ("char t[] = {\n1, // \\\n2,\n3};", &[1, 3], "line 2, column 7: this backslash"),
+        ("int t[] = {1, 2};\nvoid f(void) { shuffle(t); }", &[1, 2], "may be changed"),
     ] {
-        pack(options, text).fails(0, saying);
-        assert_reads(options, text, values);
+        pack("", text).fails(0, saying);
+        assert_reads("--type auto", text, values);
     }
     let only_read: &str =
         "int t[] = {1, 2};\nint f(int i) { return t[i] == 2 ? sizeof t : s.t[0]++; }";

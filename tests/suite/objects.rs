@@ -2,6 +2,7 @@
 
 use std::fs;
 
+use crate::support::packed::printed_by;
 use crate::support::project::Project;
 
 const GLYPHS: &str = "
@@ -71,6 +72,20 @@ fn an_enum_gives_numbers_or_labels() {
         Project::with("t.c", "enum way { UP = -1, DOWN = 5 }; const enum way t[] = {DOWN, UP};");
     assert_eq!(project.values("t.c --cc cc"), "[5, -1]");
     assert_eq!(project.evaluate("t.c --cc cc --labels", "t_get(0).name, t_get(1).name"), "DOWN UP");
+    let all = "[(int(t_at(i)), t_text(t_at(i))) for i in range(3)]";
+    let labelled = "t.c --cc cc --labels --default NONE --with text";
+    assert_eq!(project.evaluate(labelled, all), "[(5, 'DOWN'), (-1, 'UP'), (0, 'NONE')]");
+    let main = r#"int main(void) { printf("%d %d %s %d", t_at(0), t_UP, t_text(t_at(1)), !t_text((t_value)1)); }"#;
+    assert_eq!(printed_by(&project.pack(labelled).ok(), main), "5 -1 UP 1");
+    project.generate(&format!("pack {labelled} -o t.rs")).ok();
+    let main =
+        r#"include!("t.rs"); fn main() { print!("{} {}", t_at(1) as i32, t_text(t_at(0))); }"#;
+    let project = project.and("main.rs", main);
+    project.run("rustc", "-D warnings main.rs -o main").ok();
+    assert_eq!(project.run(project.path("main").to_str().unwrap(), "").ok(), "-1 DOWN");
+
+    let two = "enum a { X }; enum b { Y }; const struct { enum a a; enum b b; } t[] = {{X, Y}};";
+    Project::with("t.c", two).pack("t.c --cc cc --labels").fails(1, "`X` and `Y` are both 0");
 }
 
 #[test]
@@ -96,6 +111,22 @@ fn values_that_are_not_in_the_file_are_refused() {
         ("t.c", "extern int x; const unsigned long t[] = {1, (unsigned long)&x};", "an address"),
         ("t.c", "int t[9];", "only when the program runs"),
         ("t.cpp", "int f(); extern const int t[] = {1, f()};", "declare it constexpr"),
+        (
+            "t.cpp",
+            "int f(); int g(int i) { static const int t[] = {1, f()}; return t[i]; }",
+            "declare it constexpr",
+        ),
+        (
+            "t.c",
+            "int t[2] = {1}; __attribute__((constructor)) void f(void) { t[1] = 2; }",
+            "when the program starts",
+        ),
+        ("t.c", "const volatile short t[] = {1};", "volatile"),
+        (
+            "t.c",
+            "typedef volatile int port; const struct { int a; port b; } t[] = {{1, 2}};",
+            "volatile",
+        ),
         ("t.c", "const long double t[] = {1};", "up to 64 bits"),
         ("t.c", "const char t[1 << 25] = {1};", "limit of 16777216 entries"),
         ("t.c", "int x;", "it has no array"),
@@ -157,4 +188,27 @@ fn a_damaged_object_never_crashes_the_reader() {
         let ran = project.pack("bad.o --array glyphs --column rise");
         assert!(matches!(ran.status, Some(0 | 1)), "byte {at}: {}", ran.err);
     }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn what_a_linker_has_replaced_or_filled_in_is_not_taken_as_declared() {
+    let weak = "__attribute__((weak)) const unsigned char t[2] = {9, 9}; int main(int i, char **v) { return t[i]; }";
+    let linked = |other: &str| {
+        let project = Project::with("a.c", weak).and("b.c", other);
+        project.run("cc", "-g -fno-sanitize=all -fno-pie -no-pie a.c b.c -o image").ok();
+        project
+    };
+    assert_eq!(
+        linked("const unsigned char t[] = {1, 2, 3};").values("image --array t"),
+        "[1, 2, 3]"
+    );
+    linked("const signed char t[] = {-1, 2};").pack("image --array t").fails(1, "different types");
+
+    let project = linked(
+        "int x[9]; void f(void) {} const unsigned long all[] = {(unsigned long)f, 0, (unsigned long)x};",
+    );
+    project.pack("image --array all").fails(1, "an address");
+    project.run("objcopy", "--only-keep-debug image image.debug").ok();
+    project.pack("image.debug --array t").fails(1, "debug information alone");
 }

@@ -73,3 +73,21 @@ fn a_constant_in_a_namespace_counts_only_if_it_is_stored() {
         ran.out
     );
 }
+
+#[test]
+fn arrays_of_one_name_get_headers_of_their_own() {
+    let ramp: String = (0..200).map(|at| format!("{at},")).collect();
+    let array = |name: &str| format!("static const int {name}[] = {{{ramp}}};");
+    let source = format!(
+        "int f(int i) {{ {} return t[i]; }} int g(int i) {{ {} return t[i]; }} int h(int i) {{ {}{} return T[i] + t_2[i]; }}",
+        array("t"),
+        array("t"),
+        array("T"),
+        array("t_2")
+    );
+    let project = Project::with("t.c", &source);
+    project.run("cc", "-g -c -fno-sanitize=all t.c").ok();
+    let text: String = project.generate("scan t.o").ok().to_lowercase();
+    let outputs = text.lines().filter_map(|line| Some(line.split_once(" -o ")?.1));
+    assert_eq!(outputs.collect::<std::collections::BTreeSet<&str>>().len(), 4, "{text}");
+}

@@ -5,6 +5,7 @@ use std::path::Path;
 
 use crate::support::packed::{assert_holds, assert_reads, pack};
 use crate::support::programs::{DABIAO_GEN, Ran, run_in};
+use crate::support::project::Project;
 
 fn pack_file(name: &str, options: &str, text: &str) -> Ran {
     let folder = tempfile::tempdir().unwrap();
@@ -22,7 +23,7 @@ fn assert_agrees(name: &str, text: &str, run: impl Fn(&Path) -> Ran) {
     for (array, values) in printed.lines().map(|line| line.split_once(' ').unwrap()) {
         let words = values.split([' ', ',', '[', ']', '(', ')']).filter(|word| !word.is_empty());
         let values: Vec<i128> = words.map(|word| word.parse().unwrap()).collect();
-        let options: String = format!("--array {array} --shape {}", values.len());
+        let options: String = format!("--array {array} --type auto --shape {}", values.len());
         assert_holds(pack_file(name, &options, text), 0..values.len(), &values);
     }
 }
@@ -97,10 +98,10 @@ fn the_content_tells_the_language() {
         "\u{feff}[1, 2, 0]",
         r#"{"names": ["a"], "more": [{"t": [true, 2, 0.0]}]}"#,
     ] {
-        assert_reads("", text, &[1, 2, 0]);
+        assert_reads("--type auto", text, &[1, 2, 0]);
     }
     let wide = "\u{feff}int t[] = {1, 2};".encode_utf16().flat_map(u16::to_le_bytes);
-    assert_reads("", wide.collect::<Vec<u8>>(), &[1, 2]);
+    assert_reads("--type auto", wide.collect::<Vec<u8>>(), &[1, 2]);
 }
 
 #[test]
@@ -119,9 +120,9 @@ fn brackets_give_the_shape() {
         "int t[2][3] = {{1, 2}, {4}};",
         "std::array<std::array<int, 3>, 2> t{{ {{1, 2}}, {4} }};",
     ] {
-        assert_holds(pack("", text), &[0..2, 0..3][..], &[1, 2, 0, 4, 0, 0]);
+        assert_holds(pack("--type auto", text), &[0..2, 0..3][..], &[1, 2, 0, 4, 0, 0]);
     }
-    assert_reads("--shape 3", "int t[ELSEWHERE] = {1};", &[1, 0, 0]);
+    assert_reads("--shape 3 --type auto", "int t[ELSEWHERE] = {1};", &[1, 0, 0]);
     pack("--shape 3", "[1, 2]").fails(1, "does not fill --shape 3");
 }
 
@@ -131,7 +132,7 @@ fn one_of_several_is_chosen_by_name() {
     pack("", text).fails(1, "--array: `a` on line 1, `b` on line 3");
     pack("--array b", text).fails(1, "NAME:LINE");
     pack("--array c", text).fails(1, "no array `c`");
-    assert_reads("--array b:5", text, &[3]);
+    assert_reads("--array b:5 --type auto", text, &[3]);
     assert_reads("--array y.é", r#"{"x": {"\u00e9": [1]}, "y": {"\u00e9": [2]}}"#, &[2]);
     assert!(pack("--array a --format c", text).ok().contains("--format c --array a"));
 }
@@ -140,9 +141,8 @@ fn one_of_several_is_chosen_by_name() {
 fn fractions_are_scaled_exactly() {
     let text = "const float t[] = {1.015f, -.5e-1, 0x1p-2, 3};";
     assert_reads("--scale 100", text, &[102, -5, 25, 300]);
-    pack("", text).fails(1, "line 1, column 20: the value 1.01");
+    pack("--type u8", text).fails(1, "line 1, column 20: the value 1.01");
     pack("--max-error 1", text).ok();
-    pack("", "thing t[] = {1};").fails(0, "`thing` is not a type known here");
 }
 
 #[test]
@@ -170,6 +170,11 @@ fn what_would_be_a_guess_is_refused() {
         ("int t[N] = {1};", "`N` is in a size"),
         ("#define N 2\n#define N 3\nint t[N] = {1};", "`N` is in a size"),
         ("#define N N\nint t[N] = {1};", "`N` is in a size"),
+        ("const unsigned char N = 258;\nint t[N] = {1};", "`N` is in a size"),
+        ("short constexpr N = 65538;\nint t[N] = {1};", "`N` is in a size"),
+        ("thing t[] = {1};", "`thing` is not a type known here; give --type"),
+        ("const volatile int t[] = {1};", "volatile"),
+        ("const int t[] PROGMEM = {40000};", "beyond its type on a small chip"),
         ("int t[1] = {1, 2};", "`2` is past"),
         ("int t[] = {08};", "`08` is not a number"),
         ("int t[] = {1.5};", "not a whole number"),
@@ -208,11 +213,78 @@ fn limits_are_met_quickly() {
 }
 
 #[test]
-fn a_new_shape_makes_the_file_stale() {
+fn a_new_shape_or_type_makes_the_file_stale() {
     let folder = tempfile::tempdir().unwrap();
     let header = folder.path().join("t.h");
     let output = format!("-o {}", header.display());
     assert_eq!(pack(&output, "int t[2][3] = {1, 2, 3, 4, 5, 6};").err, "");
     assert_eq!(pack(&format!("{output} --check"), "int t[2][3] = {{1, 2, 3}, {4, 5, 6}};").err, "");
     pack(&format!("{output} --check"), "int t[3][2] = {1, 2, 3, 4, 5, 6};").fails(1, "stale");
+    pack(&format!("{output} --check"), "short t[2][3] = {1, 2, 3, 4, 5, 6};").fails(1, "stale");
+}
+
+#[test]
+fn the_result_keeps_the_declared_type() {
+    for (options, text, ty) in [
+        ("", "const float t[] = {0.0f, 1.0f, 3.0f};", "float"),
+        ("", "const double t[] = {0.5};", "double"),
+        ("", "typedef long long wide; wide t[] = {1};", "int64_t"),
+        ("", "const int t[] = {1};", "int32_t"),
+        ("--target avr", "const int t[] = {1};", "int16_t"),
+        ("--target avr", "const double t[] = {0.5};", "float"),
+        ("--target cortex-m0", "const unsigned long t[] = {1};", "uint32_t"),
+        ("--max-error 1", "const uint32_t t[] = {1};", "uint32_t"),
+        ("", "const T: [i16; 1] = [1];", "int16_t"),
+        ("--keys", "const T: [(u8, f32); 1] = [(1, 2.0)];", "float"),
+        ("", "t = np.array([1], dtype=np.uint16)", "uint16_t"),
+        ("", "t = [1]", "uint8_t"),
+        ("--type auto", "const float t[] = {0.0f, 3.0f};", "uint8_t"),
+        ("--type auto", "thing t[] = {-1};", "int8_t"),
+        ("--scale 2", "const int t[] = {1};", "uint8_t"),
+    ] {
+        assert!(
+            pack(options, text).ok().contains(&format!("typedef {ty} t_value;")),
+            "{options} {text}"
+        );
+    }
+}
+
+#[test]
+fn an_enum_keeps_its_numbers() {
+    for (name, text) in [
+        (
+            "t.c",
+            "enum mode { FAULT = -2, IDLE, ON = 0x10, OFF };\nconst enum mode t[] = {OFF, IDLE, ON};",
+        ),
+        (
+            "t.cpp",
+            "enum class Mode : int { IDLE = -1, ON = 16, OFF, };\nMode t[] = {Mode::OFF, Mode::IDLE, Mode::ON};",
+        ),
+        (
+            "t.c",
+            "#define ON 16\nconst int OFF = ON + 1;\ntypedef enum { IDLE = -1 } e;\nint t[] = {OFF, IDLE, ON};",
+        ),
+        (
+            "t.rs",
+            "enum Mode { IDLE = -1, ON = 16, OFF }\nconst T: [Mode; 3] = [Mode::OFF, Mode::IDLE, Mode::ON];",
+        ),
+        (
+            "t.py",
+            "class Mode(IntEnum):\n    IDLE = -1\n    ON = 16\n    OFF = 17\nt = [Mode.OFF, Mode.IDLE, Mode.ON]\n",
+        ),
+    ] {
+        let all = "*(f'{t_get(i).name}={t_get(i):d}' for i in range(3))";
+        assert_eq!(
+            Project::with(name, text).evaluate(&format!("{name} --labels"), all),
+            "OFF=17 IDLE=-1 ON=16",
+            "{text}"
+        );
+    }
+    for text in [
+        "enum { A = 1 << 3, B };\nint t[] = {B};",
+        "enum { A,\n#ifdef X\nB,\n#endif\nC };\nint t[] = {C};",
+        "#include \"modes.h\"\nmode t[] = {ON};",
+    ] {
+        pack("--labels", text).fails(1, "--cc");
+    }
 }

@@ -151,7 +151,7 @@ fn a_followed_formula_is_no_larger_than_its_list() {
             let mut layouts = report["layouts"].as_array().unwrap().iter();
             layouts.find(|one| one["chosen"] == true).unwrap()["flash_bytes"].as_u64().unwrap()
         };
-        let (followed, listed) = (flash("", "ranges"), flash("--plot t.svg", "every input"));
+        let (followed, listed) = (flash("", "ranges"), flash("--with count", "every input"));
         assert!(followed <= listed, "{formula}: {followed} against {listed}");
     }
 }
@@ -370,7 +370,7 @@ fn the_file_says_which_proof_it_had() {
 }
 
 #[test]
-fn a_check_accepts_a_formula_whether_it_was_listed_or_followed() {
+fn a_plot_changes_neither_a_wide_formulas_file_nor_its_check() {
     let folder = tempfile::tempdir().unwrap();
     for options in ["--formula -x/3", "--formula 3*x --default 7"] {
         let run = |more: &str| {
@@ -380,9 +380,10 @@ fn a_check_accepts_a_formula_whether_it_was_listed_or_followed() {
             run_in(folder.path(), DABIAO_GEN, &command, "").ok();
             fs::read_to_string(folder.path().join("t.h")).unwrap()
         };
-        assert!(run("").contains("over ranges"));
+        let plain: String = run("");
+        assert!(plain.contains("over ranges"));
         run("--check");
-        assert!(run("--plot t.svg").contains("Checked on every input"));
+        assert_eq!(run("--plot t.svg"), plain);
         run("--check");
     }
     let other = "pack --lang c --name t -o t.h --domain x=-5..530000 --max-error 9 --formula 3*x --default 8 --check";

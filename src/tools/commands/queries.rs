@@ -81,7 +81,7 @@ impl Queries {
 
     /// Checks that a table's file is neither the output nor the stream of queries.
     pub fn check_apart_from(&self, table: &Path) -> Result<(), Failure> {
-        streams::check_input_survives(self.output.as_deref(), Some(table))?;
+        streams::check_inputs_survive(self.output.as_deref(), [table])?;
         let is_standard = |path: &Path| files::named_file(Some(path)).is_none();
         if is_standard(table)
             && self.numbers.is_empty()
@@ -109,7 +109,7 @@ impl Queries {
         let paths: Vec<&Path> = self.paths();
         for &path in &paths {
             Input::check_exists(Some(path)).map_err(|error| Failure::Run(error.to_string()))?;
-            streams::check_input_survives(self.output.as_deref(), Some(path))?;
+            streams::check_inputs_survive(self.output.as_deref(), [path])?;
             if files::named_file(Some(path)).is_none() && io::stdin().is_terminal() {
                 let end = if cfg!(windows) { "Ctrl-Z and Enter" } else { "Ctrl-D" };
                 let names = source.query_names().join(" ");

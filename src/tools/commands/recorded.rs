@@ -24,6 +24,16 @@ impl Recorded {
         self
     }
 
+    /// Gives an option, if it is here, the value that it has in another command.
+    pub fn with_value_from(mut self, option: &str, command: Option<Vec<String>>) -> Self {
+        let theirs = command.into_iter().flatten().skip_while(|word| word != option).nth(1);
+        let ours = self.0.iter_mut().find(|(name, _)| *name == option);
+        if let Some(((_, ours), theirs)) = ours.zip(theirs) {
+            *ours = Some(theirs);
+        }
+        self
+    }
+
     pub fn then(mut self, others: Self) -> Self {
         self.0.extend(others.0);
         self

@@ -15,15 +15,18 @@ pub(super) fn print(text: impl AsRef<[u8]>) -> Result<(), Failure> {
     Destination::open(None)?.write(text.as_ref())
 }
 
-pub(super) fn check_input_survives(
+/// `-` among the inputs is standard input.
+pub(super) fn check_inputs_survive<'a>(
     output: Option<&Path>,
-    input: Option<&Path>,
+    inputs: impl IntoIterator<Item = &'a Path>,
 ) -> Result<(), Failure> {
-    if files::would_overwrite(output, input) {
-        let message = "the output is the input file, which would be lost; write to another";
-        return Err(Failure::Usage(message.to_owned()));
-    }
-    Ok(())
+    let is_lost = |input: &&Path| files::would_overwrite(output, Some(input));
+    let Some(lost) = inputs.into_iter().find(is_lost) else { return Ok(()) };
+    let name = files::named_file(Some(lost)).map(|path| format!(" {}", path.display()));
+    Err(Failure::Usage(format!(
+        "the output is the input file{}, which would be lost; write to another",
+        name.unwrap_or_default()
+    )))
 }
 
 /// An output, with the name that the user gave it.

@@ -7,7 +7,7 @@ use std::path::{self, Path, PathBuf};
 use std::process::Command;
 
 use super::scratch::Scratch;
-use super::{CompiledLanguage, Compiler, Error};
+use super::{CompiledLanguage, Compiler, Error, dependencies};
 use crate::tools::sources::object::{self, Image};
 use crate::tools::sources::{Loaded, SourceOptions};
 
@@ -39,7 +39,8 @@ pub(crate) fn read(
     }
     let path: PathBuf = file.map_or_else(|| scratch.write("input", &text), path::absolute)?;
     let own_name: String = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-    let mut build = Build { path, compiler, scratch, language: CompiledLanguage::C };
+    let files_read: Vec<PathBuf> = compiler.named_files().collect();
+    let mut build = Build { path, compiler, scratch, language: CompiledLanguage::C, files_read };
     let mut bytes: Vec<u8> = build.in_its_language()?;
 
     // A compiler emits an inline variable only where it is used, so a second build uses it.
@@ -53,7 +54,9 @@ pub(crate) fn read(
         bytes = build.object(&using).unwrap_or(bytes);
     }
     let image = Image::parse(&bytes)?;
-    Ok(image.load(image.choose(options.array, Some(&own_name))?, options, &mut on_note)?)
+    let loaded: Loaded =
+        image.load(image.choose(options.array, Some(&own_name))?, options, &mut on_note)?;
+    Ok(Loaded { other_files: build.files_read, ..loaded })
 }
 
 /// Only such a text may be written into code.
@@ -67,6 +70,7 @@ struct Build<'a> {
     compiler: &'a Compiler,
     scratch: Scratch,
     language: CompiledLanguage,
+    files_read: Vec<PathBuf>,
 }
 
 impl Build<'_> {
@@ -91,7 +95,7 @@ impl Build<'_> {
     }
 
     /// The file is included above `code`, which lets it be a header or have any name.
-    fn object(&self, code: &str) -> Result<Vec<u8>, Error> {
+    fn object(&mut self, code: &str) -> Result<Vec<u8>, Error> {
         let main: PathBuf =
             self.scratch.write(&format!("main.{}", self.language.extension()), code)?;
         let (object, mut command): (PathBuf, Command) =
@@ -99,10 +103,12 @@ impl Build<'_> {
         if self.path.extension().is_some_and(|end| end == "ino" || end == "pde") {
             command.arg("-include").arg(self.scratch.write("sketch.h", ABOVE_SKETCH)?);
         }
+        command.args(dependencies::c_flags(&self.scratch));
         command.arg("-include").arg(&self.path).arg(main).arg("-o").arg(&object);
         let complaint: &str = "it does not compile; --cc takes the flags that it needs, such as -I, \
             and a header that cannot stand alone is read through a file that includes it";
         self.compiler.run(command, b"", &self.scratch, complaint)?;
+        self.files_read.extend(dependencies::listed(&self.scratch, Path::new("")));
         fs::read(object)
             .map_err(|_| "the command of --cc has made no object file".to_owned().into())
     }

@@ -2,52 +2,19 @@
 
 use std::ffi::OsStr;
 use std::io::Write;
-use std::path::Path;
+use std::path::PathBuf;
 use std::process::{Command, Stdio};
-use std::str::FromStr;
 use std::time::Duration;
 use std::{env, fmt};
 
 use super::process::{self, Ended, Limits};
 use super::scratch::Scratch;
-use super::{CompiledLanguage, Error};
+use super::{CommandLine, CompiledLanguage, Error};
 
 /// The rest of a compiler's complaints mostly follow from these.
 const MOST_LINES: usize = 20;
 const LONGEST_LINE: usize = 300;
 const MOST_PRINTED: u64 = 16 << 20;
-
-/// A program and its flags, split as a shell would split them. It displays as it was given.
-#[derive(Clone)]
-pub(crate) struct CommandLine {
-    text: String,
-    words: Vec<String>,
-}
-
-impl FromStr for CommandLine {
-    type Err = &'static str;
-
-    fn from_str(text: &str) -> Result<Self, Self::Err> {
-        // A path may have spaces, or Windows's backslashes.
-        let words: Option<Vec<String>> = if Path::new(text).is_file() {
-            Some(vec![text.to_owned()])
-        } else {
-            shlex::split(text)
-        };
-        match words.ok_or("a quote in the command is left open")? {
-            words if words.is_empty() => {
-                Err("give a compiler and its flags, such as 'cc -Iinclude'")
-            }
-            words => Ok(Self { text: text.to_owned(), words }),
-        }
-    }
-}
-
-impl fmt::Display for CommandLine {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(&self.text)
-    }
-}
 
 #[derive(Clone)]
 pub(crate) struct Compiler {
@@ -103,6 +70,12 @@ impl Compiler {
     /// The libraries among the user's flags, which a linker needs after the objects.
     pub(super) fn libraries(&self) -> impl Iterator<Item = &String> {
         self.words[1..].iter().filter(|word| word.starts_with("-l") && word.len() > 2)
+    }
+
+    /// The words of the command that are files: a script, an object to link, or `@flags`.
+    pub(super) fn named_files(&self) -> impl Iterator<Item = PathBuf> {
+        let paths = self.words.iter().map(|word| PathBuf::from(word.trim_start_matches('@')));
+        paths.filter(|path| path.is_file())
     }
 
     /// If it refuses, the error is `complaint` and what it said.

@@ -39,7 +39,7 @@ impl Answers {
         harness: &Harness,
         patience: Duration,
     ) -> Result<Self, Error> {
-        harness.link(include_str!("evaluate.c"))?;
+        harness.link(concat!(include_str!("undefined.c"), include_str!("evaluate.c")))?;
         let run: Outcome = harness.run("quickly", points(), patience)?;
         let kind: Option<&Kind> = words(&run).next().and_then(|kind| KINDS.get(kind as usize));
         let mut all: Vec<u64> = words(&run).skip(1).collect();
@@ -63,6 +63,10 @@ impl Answers {
 
     pub fn count(&self) -> usize {
         self.words.len()
+    }
+
+    pub(super) fn are_all_equal(&self) -> bool {
+        self.words.len() > 1 && self.words.iter().all(|&word| word == self.words[0])
     }
 
     /// `None` for an integer, whose declared width is seldom what a table needs.

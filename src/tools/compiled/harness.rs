@@ -14,6 +14,9 @@ use super::{CompiledLanguage, Compiler, Error};
 const SHARED: &str = include_str!("contender.h");
 const MOST_PRINTED: u64 = 1 << 16;
 
+/// The exit status by which undefined.c says that the last line printed is its own.
+const UNDEFINED_STATUS: i32 = 86;
+
 /// Arguments, with zeros for the dimensions that the table lacks.
 pub(crate) type Point = [i128; 4];
 
@@ -91,7 +94,8 @@ impl Harness {
     pub fn link(&self, driver: &str) -> Result<(), Error> {
         let names: Vec<String> = (0..self.objects.len()).map(|at| format!("dabiao_{at}")).collect();
         let text: String = format!(
-            "#define _POSIX_C_SOURCE 200809L\n#define DIMENSIONS {}\n{SHARED}\
+            "#define _POSIX_C_SOURCE 200809L\n#define DIMENSIONS {}\n\
+             #define UNDEFINED_STATUS {UNDEFINED_STATUS}\n{SHARED}\
              DABIAO_EXTERN const dabiao_contender {};\n\
              static const dabiao_contender *const contenders[] = {{&{}}};\n{}{driver}",
             self.dimensions,
@@ -144,6 +148,7 @@ impl Outcome {
     /// What went wrong, to follow the name of the code at fault.
     pub fn mishap(&self, is_complete: bool) -> Option<String> {
         Some(match self.ended.status {
+            _ if self.is_undefined() => self.ended.printed.lines().last()?.to_owned(),
             Some(status) if status.code().is_none_or(|code| code < 0) => {
                 format!("crashed ({status})")
             }
@@ -158,6 +163,11 @@ impl Outcome {
         })
     }
 
+    fn is_undefined(&self) -> bool {
+        self.ended.status.is_some_and(|status| status.code() == Some(UNDEFINED_STATUS))
+            && !self.ended.printed.is_empty()
+    }
+
     /// Whether it went wrong at one point, rather than by printing at many.
     pub(super) fn has_culprit(&self) -> bool {
         self.ended.printed.is_empty() || self.ended.status.is_some_and(|status| !status.success())
@@ -165,6 +175,7 @@ impl Outcome {
 
     pub fn first_lines(&self) -> Vec<String> {
         let lines = self.ended.printed.lines().filter(|line| !line.is_empty());
+        let lines = lines.filter(|_| !self.is_undefined());
         lines.take(3).map(|line| line.chars().take(200).collect()).collect()
     }
 }

@@ -3,18 +3,22 @@
 //! A command is split into words here, and never given to a shell.
 
 pub(crate) mod array;
+mod command_line;
 mod compiler;
+mod dependencies;
 pub(crate) mod evaluate;
 pub(crate) mod function;
 pub(crate) mod harness;
 mod language;
 mod process;
 mod scratch;
+mod shared_state;
 pub(crate) mod tabulate;
 
 use std::io;
 
-pub(crate) use compiler::{CommandLine, Compiler};
+pub(crate) use command_line::CommandLine;
+pub(crate) use compiler::Compiler;
 pub(crate) use language::CompiledLanguage;
 
 pub(crate) struct Error {

@@ -8,8 +8,9 @@ use dabiao_codegen::builder::{Points, length};
 
 use super::Error;
 use super::evaluate::{self, Answers};
-use super::function::Function;
+use super::function::{Checked, Function};
 use super::harness::{Harness, Point};
+use super::shared_state::Sharing;
 use crate::tools::sources::array::elements::{Elements, Member};
 use crate::tools::sources::array::entries;
 use crate::tools::sources::literals::Item;
@@ -24,22 +25,32 @@ pub(crate) fn tabulate(
     options: SourceOptions<'_>,
     mut on_note: impl FnMut(&dyn Display),
 ) -> Result<Loaded, Error> {
+    let about = |error: Error| error.about(function.path);
     let mut harness: Harness = function.harness(domain.len())?;
-    function.add_to(&mut harness, Some(domain))?;
+    let Checked { files_read, sharing } = function.add_checked_to(&mut harness, domain)?;
+    if let Sharing::Direct(state) = &sharing {
+        return Err(about(depends_on_main(state)));
+    }
     let shape: Vec<usize> = domain.iter().map(|range| length(range) as usize).collect();
     let points = || (0..shape.iter().product()).map(|place| in_grid(domain, place));
-    let about = |error: Error| error.about(function.path);
     let mut answers: Answers = Answers::at(points, &harness, patience).map_err(about)?;
     answers.failure.take().map_or(Ok(()), |failure| Err(about(failure)))?;
-    if function.has_main() {
-        on_note(&"`main` is not run, so `compute` has to set up all that it reads");
+    // A function that both call may hand `main` the variable's address. If `compute` then has
+    // nothing to show, `main` was to fill it.
+    if let (Sharing::Indirect(state), true) = (&sharing, answers.are_all_equal()) {
+        return Err(about(depends_on_main(state)));
     }
     let member = [Member::unnamed(Ok(answers.scalar()))];
     let tabulated = Tabulated { domain, shape, member, answers };
     let mut loaded: Loaded =
         entries::load(&tabulated, options, &mut on_note).map_err(|reason| about(reason.into()))?;
     loaded.builder.points = Points::Grid(domain.to_vec());
-    Ok(loaded)
+    Ok(Loaded { other_files: files_read, ..loaded })
+}
+
+fn depends_on_main(state: &str) -> Error {
+    let advice: &str = "have `compute` call the set-up that it needs, or remove `main`";
+    format!("`compute` uses {state}, which `main` may set, but `main` is not run; {advice}").into()
 }
 
 /// The point at this place in row-major order.

@@ -8,6 +8,7 @@ use super::accumulator::{Accumulator, RangeError};
 use super::decimals::Decimals;
 use super::exact::Factor;
 use super::labels::Labels;
+use super::loaded::TypesOrigin;
 use super::placed_cell::PlacedCell;
 use super::{Loaded, ResultType, SourceOptions};
 use crate::text::decimal::Decimal;
@@ -33,7 +34,7 @@ pub(super) struct Fields<'a> {
     texts: TextList,
     ignores_case: bool,
     are_types_given: bool,
-    has_own_types: bool,
+    types_origin: TypesOrigin,
 }
 
 impl<'a> Fields<'a> {
@@ -71,7 +72,7 @@ impl<'a> Fields<'a> {
             texts: TextList::default(),
             ignores_case: options.ignores_case,
             are_types_given: !types.is_empty(),
-            has_own_types: false,
+            types_origin: TypesOrigin::Options,
         })
     }
 
@@ -101,7 +102,8 @@ impl<'a> Fields<'a> {
             false => !reader.takes_decimals(),
         };
         if is_kept && reader.values.column.scalar.is_none() {
-            (reader.values.column.scalar, self.has_own_types) = (Some(scalar), true);
+            (reader.values.column.scalar, self.types_origin) =
+                (Some(scalar), TypesOrigin::Compiler);
         }
     }
 
@@ -184,7 +186,7 @@ impl<'a> Fields<'a> {
         let mut builder = Builder::new(points, self.readers.into_iter().map(column).collect());
         (builder.labels, builder.has_default) = (self.labels.finish(), self.default.is_some());
         (builder.texts, builder.ignores_case) = (self.texts, self.ignores_case);
-        Ok(Loaded { has_own_types: self.has_own_types, ..Loaded::new(builder) })
+        Ok(Loaded { types_origin: self.types_origin, ..Loaded::new(builder) })
     }
 
     fn push_default(&mut self, text: &str) -> Result<(), String> {

@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 use std::ops::RangeInclusive;
+use std::path::PathBuf;
 
 use dabiao_codegen::builder::{Arguments, Builder, Column, Formula, Numbers, Points, Scalar, Text};
 use dabiao_codegen::{Error, Table, Target};
@@ -16,14 +17,24 @@ pub(crate) struct Loaded {
     pub key_places: Vec<Place>,
     /// Whether the file gave the grid its shape, which no option then records.
     pub has_own_shape: bool,
-    /// The same for the types of the results.
-    pub has_own_types: bool,
+    pub types_origin: TypesOrigin,
     /// The microcontroller that the source was compiled for.
     pub target: Option<Target>,
     /// Whether it is a formula that is followed only because that is quicker.
     pub could_be_listed: bool,
     /// The points of a data sheet whose lines are followed.
     pub corners: Vec<[f64; 2]>,
+    /// What was read beside the source's own file, such as the headers that it includes.
+    pub other_files: Vec<PathBuf>,
+}
+
+/// What has settled the types of the results.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum TypesOrigin {
+    /// The options, or else the values.
+    Options,
+    Compiler,
+    SourceText,
 }
 
 // A table of whole numbers from index 0 must always be just those numbers in a fingerprint, so all
@@ -37,6 +48,7 @@ const TRUTHS: i128 = 5 << 96;
 const LABELS: i128 = 6 << 96;
 const SIZE: i128 = 7 << 96;
 const TYPE: i128 = 8 << 96;
+const LABEL_NUMBER: i128 = 9 << 96;
 
 /// Indices from 0, for a grid of these sizes.
 pub(crate) fn axes(sizes: &[usize]) -> Vec<RangeInclusive<i128>> {
@@ -71,16 +83,16 @@ pub(crate) fn repeated_text(key: impl Display, [one, other]: [Place; 2]) -> Stri
 
 impl Loaded {
     pub(super) fn new(builder: Builder) -> Self {
-        let (has_own_shape, has_own_types) = (false, false);
         let (key_places, corners) = (Vec::new(), Vec::new());
         Self {
             builder,
             key_places,
-            has_own_shape,
-            has_own_types,
+            has_own_shape: false,
+            types_origin: TypesOrigin::Options,
             target: None,
             could_be_listed: false,
             corners,
+            other_files: Vec::new(),
         }
     }
 
@@ -106,14 +118,23 @@ impl Loaded {
             Error::RepeatedText { key, entries, .. } => {
                 repeated_text(Quoted(key.as_bytes()), places(entries))
             }
+            Error::Swamped { .. } => {
+                format!("{error}. --relative-error takes a share of each value")
+            }
             Error::Undefined { .. } => format!("{error}; {AVOID}"),
             _ => error.to_string(),
         })
     }
 
+    /// The names of the results' types, if they come from there.
+    pub fn types_from(&self, origin: TypesOrigin) -> Option<String> {
+        let types = self.builder.columns.iter().filter_map(|one| one.scalar);
+        (self.types_origin == origin).then(|| types.map(|scalar| scalar.to_string()).collect())
+    }
+
     /// All that the source says, and no option does.
     pub fn identity(&self) -> impl Iterator<Item = i128> {
-        let Builder { points, columns, labels, texts, .. } = &self.builder;
+        let Builder { points, columns, labels, label_numbers, texts, .. } = &self.builder;
         let (domain, keys): (&[RangeInclusive<i128>], &[RangeInclusive<i128>]) = match points {
             Points::Grid(domain) => (domain, &[]),
             Points::Keys(keys) => (&[], keys),
@@ -125,8 +146,7 @@ impl Loaded {
         let text_keys: &[Text] = if let Points::Texts(keys) = points { keys } else { &[] };
         let starts = domain.iter().map(|range| *range.start()).filter(|&start| start != 0);
         let rows = domain.iter().skip(1).filter(|_| self.has_own_shape);
-        let types = columns.iter().filter_map(|one| one.scalar).filter(|_| self.has_own_types);
-        let types: String = types.map(|scalar| scalar.to_string()).collect();
+        let types: String = self.types_from(TypesOrigin::Compiler).unwrap_or_default();
         (starts.map(|start| START + start))
             .chain(types.into_bytes().into_iter().map(|letter| TYPE + i128::from(letter)))
             .chain(rows.map(|range| SIZE + range.end() - range.start()))
@@ -134,6 +154,7 @@ impl Loaded {
             .chain(self.corners.iter().flatten().map(|&number| real_identity(number)))
             .chain(columns.iter().flat_map(column_identity))
             .chain(labels.iter().flat_map(|label| text_identity(label.as_bytes())))
+            .chain(label_numbers.iter().map(|&number| LABEL_NUMBER + i128::from(number)))
             .chain(text_keys.iter().chain(texts.all()).flat_map(|text| text_identity(text)))
     }
 }

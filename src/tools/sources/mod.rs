@@ -41,7 +41,7 @@ pub(crate) use columns::Columns;
 pub(crate) use fields::default_cells;
 pub(crate) use gatherer::Gatherer;
 use gatherer::Values;
-pub(crate) use loaded::{Loaded, axes, repeated, repeated_text, start_at};
+pub(crate) use loaded::{Loaded, TypesOrigin, axes, repeated, repeated_text, start_at};
 pub(crate) use options::{Entries, FileFormat, ResultType, SourceOptions, is_float};
 pub(crate) use placed_cell::PlacedCell;
 pub(crate) use survey::Surveyed;

@@ -87,6 +87,11 @@ impl SourceOptions<'_> {
         self.types.get(if self.types.len() == 1 { 0 } else { field }) == Some(&Some(Scalar::Text))
     }
 
+    /// Whether this field has `--type auto`.
+    pub fn wants_narrowest(&self, field: usize) -> bool {
+        self.types.get(if self.types.len() == 1 { 0 } else { field }) == Some(&None)
+    }
+
     /// These options, where a cell may be a range of keys or an address, unless the keys are text.
     pub(super) fn with_ranges(self) -> Self {
         let has_ranges: bool = !self.vocabulary.has_text_keys;

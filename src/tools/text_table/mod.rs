@@ -42,7 +42,8 @@ pub(crate) fn read(
     let gathered: Gathered = if are_computed {
         numbers::gather(sources::read(input, options, on_note)?)?
     } else {
-        let with_decimals = SourceOptions { keeps_fractions: true, ..options };
+        // The answers are text, so no declared type has to hold a default.
+        let with_decimals = SourceOptions { keeps_fractions: true, types: &[None], ..options };
         match sources::read_unless_cells(input, with_decimals, &mut on_note)? {
             Reading::Loaded(loaded) => numbers::gather(*loaded)?,
             Reading::Rows(rows) => gather_cells(rows, options, |note: &Note| on_note(note))?,

@@ -29,7 +29,8 @@ fn agree(
     answers: &Answers,
     accuracy: Option<Accuracy>,
 ) -> Result<(), String> {
-    let field: &Column = &given.columns[0];
+    let numbered: Option<Column> = with_label_numbers(given);
+    let field: &Column = numbered.as_ref().unwrap_or(&given.columns[0]);
     for ((point, place), at) in points.to_check().zip(0..answers.count()) {
         let size: f64 = match &field.numbers {
             Numbers::Whole(all) => all[place].abs() as f64,
@@ -42,8 +43,10 @@ fn agree(
         };
         let call: String = evaluate::call(&point[..points.dimensions()]);
         let mut message = format!("{call} is {found}, but the value is {wanted}");
-        let label = wanted.parse().ok().and_then(|at: usize| given.labels.get(at));
-        if let Some(label) = label.filter(|_| field.scalar == Some(Scalar::Label)) {
+        if let (Some(Scalar::Label), Numbers::Whole(places)) =
+            (field.scalar, &given.columns[0].numbers)
+        {
+            let label: &str = &given.labels[places[place] as usize];
             message += &format!(", the number of the label `{label}`");
         } else if bound > 0.0 {
             message += &format!(", and the error allowed is {bound}");
@@ -54,6 +57,19 @@ fn agree(
         return Err(message);
     }
     Ok(())
+}
+
+/// The first column as its lookup gives it, if that is labels with numbers of their own.
+fn with_label_numbers(given: &Builder) -> Option<Column> {
+    let Column { scalar: scalar @ Some(Scalar::Label), numbers: Numbers::Whole(places), .. } =
+        &given.columns[0]
+    else {
+        return None;
+    };
+    let number =
+        |&place: &i128| given.label_numbers.get(place as usize).map(|&number| number.into());
+    let numbers = Numbers::Whole(places.iter().map(number).collect::<Option<_>>()?);
+    Some(Column { scalar: *scalar, numbers, ..Column::default() })
 }
 
 /// What was found and what was wanted, if they are too far apart.

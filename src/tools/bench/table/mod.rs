@@ -67,7 +67,7 @@ pub(crate) fn compare(
     for Layout { header, .. } in &layouts.all {
         harness.add(header, &sources::lookup(header, &given.columns, &harness.arguments()))?;
     }
-    rival.map_or(Ok(()), |rival| rival.add_to(&mut harness, None))?;
+    rival.map_or(Ok(()), |rival| rival.add_to(&mut harness))?;
     let points_checked: Option<usize> = match opponent {
         Opponent::Nobody(_) => None,
         Opponent::Source(_) => Some(points.to_check().count()),

@@ -65,7 +65,7 @@ pub(super) fn run(arguments: Arguments) -> Result<(), Failure> {
     };
     let target = export.tuning.target.unwrap_or_default();
     export.write(
-        &export.printer(command, [])?,
+        &export.printer(command, None)?,
         || Ok(generate(problem, name, max, decimals, target)?),
         |_| None,
     )

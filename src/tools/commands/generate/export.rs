@@ -11,8 +11,8 @@ use crate::tools::commands::Failure;
 use crate::tools::commands::recorded::{Recorded, word};
 use crate::tools::commands::streams::{self, Destination};
 use crate::tools::files;
-use crate::tools::files::fingerprint::{self, Origin, Standing};
-use crate::tools::sources::literals;
+use crate::tools::files::fingerprint::{self, Origin, Standing, Stored};
+use crate::tools::sources::{Loaded, TypesOrigin, literals};
 
 #[derive(Args)]
 pub(super) struct Export {
@@ -99,11 +99,11 @@ impl Export {
         }
     }
 
-    /// What prints this command's files, which stand for these values of the user's, if any.
+    /// What prints this command's files, which stand for this table of the user's, if any.
     pub fn printer(
         &self,
         command: Command,
-        values: impl IntoIterator<Item = i128>,
+        table: Option<&Loaded>,
     ) -> Result<Printer<'_>, Failure> {
         let movable = |subject: String| files::movable_path(subject.as_ref()).display().to_string();
         let (verb, subject) = (command.verb, command.subject.map(movable));
@@ -115,13 +115,21 @@ impl Export {
             ])
             .with_flags([("--compact", self.tuning.compact)])
             .then(command.options);
+        // A compiler's flags differ from one machine to the next, and what they do to the table shows
+        // in its values. So a check takes them from the file.
+        let stored: Option<Stored> = self.file_to_check()?.and_then(stored_at);
+        let options: Recorded = options.with_value_from("--cc", stored.map(|file| file.command));
         // One input has many spellings, so its values stand for it.
-        let mut values = values.into_iter().peekable();
+        let mut values = table.into_iter().flat_map(Loaded::identity).peekable();
+        let types: Option<String> = table.and_then(|one| one.types_from(TypesOrigin::SourceText));
         let named: &str = subject.as_deref().filter(|_| values.peek().is_none()).unwrap_or("");
-        let origin = Origin::new([verb, named].into_iter().chain(options.words()), values);
+        let origin =
+            Origin::new([verb, named].into_iter().chain(options.words()), values, types.as_deref());
         let opening = ["dabiao-gen", verb].into_iter().chain(command.subject_option);
-        let words = opening.chain(subject.as_deref()).chain(options.words()).map(str::to_owned);
-        Ok(Printer { export: self, print: self.print()?, words: words.collect(), origin })
+        let mut words: Vec<String> = opening.chain(subject.as_deref()).map(str::to_owned).collect();
+        let opening_words: usize = words.len();
+        words.extend(options.words().map(str::to_owned));
+        Ok(Printer { export: self, print: self.print()?, words, opening_words, origin })
     }
 
     /// Only a file that is written needs its `lookup`. The `report` is told that file's size. It
@@ -153,9 +161,19 @@ impl Export {
         }
     }
 
-    /// Whether the file is up to date. `None` unless that is what the command asks.
-    pub fn is_current(&self, printer: &Printer<'_>) -> Option<bool> {
-        Some(printer.check(self.file_to_check().ok()??).is_ok())
+    /// Checks that -o is none of these files, which were read beside the command's own. It may be
+    /// the command's earlier output, though: a source often includes the header that is made from it.
+    pub fn check_files_survive(
+        &self,
+        files: &[PathBuf],
+        printer: &Printer<'_>,
+    ) -> Result<(), Failure> {
+        let is_earlier_output =
+            |path: &&PathBuf| stored_at(path).is_some_and(|file| printer.has_made(&file));
+        let endangered =
+            files.iter().filter(|file| files::would_overwrite(self.file(), Some(file)));
+        let lost = endangered.filter(|file| !is_earlier_output(file));
+        streams::check_inputs_survive(self.file(), lost.map(PathBuf::as_path))
     }
 
     fn file_to_check(&self) -> Result<Option<&Path>, Failure> {
@@ -184,12 +202,19 @@ pub(super) struct Printer<'a> {
     print: fn(&Lookup) -> String,
     /// The command that the file records.
     words: Vec<String>,
+    /// How many of those words stand before its options.
+    opening_words: usize,
     origin: Origin,
 }
 
 impl Printer<'_> {
     fn check(&self, path: &Path) -> Result<(), Failure> {
-        check(path, |stored| Ok(fingerprint::standing(stored, self.origin)))
+        check(path, |stored| Ok(Stored::read(stored).standing(self.origin)))
+    }
+
+    /// Whether the file is just what a command with this subject wrote.
+    fn has_made(&self, file: &Stored) -> bool {
+        file.is_unedited() && file.command.starts_with(&self.words[..self.opening_words])
     }
 
     pub fn text(&self, lookup: Lookup) -> String {
@@ -197,6 +222,11 @@ impl Printer<'_> {
         let lookup: Lookup = if self.export.tuning.compact { lookup.compact() } else { lookup };
         fingerprint::marked(&(self.print)(&lookup.made_by(&self.words)), self.origin)
     }
+}
+
+/// A pipe or a device holds no earlier output, and reading one could wait for ever.
+fn stored_at(path: &Path) -> Option<Stored> {
+    path.is_file().then(|| fs::read(path).ok()).flatten().map(|bytes| Stored::read(&bytes))
 }
 
 fn check(
@@ -209,8 +239,7 @@ fn check(
     let reason = match standing(&stored)? {
         Standing::Current => return Ok(()),
         Standing::Stale => "is stale: it was made from other values or options",
-        Standing::Edited => "is stale: it has been edited",
-        Standing::Unmarked => "has no fingerprint, so an older version wrote it",
+        Standing::Edited => "is stale: it has been edited, or has no fingerprint",
     };
     Err(Failure::Run(format!("{name} {reason}; run the same command again without --check")))
 }

@@ -194,7 +194,7 @@ impl Arguments {
                 ("--format", self.contents.format.map(word)),
                 ("--array", self.contents.array.clone()),
             ])
-            .with([("--cc", self.cc.as_ref().map(CommandLine::to_string))])
+            .with([("--cc", self.cc.as_ref().map(CommandLine::redacted))])
             .with([("--origin", listed(&self.contents.origin)), ("--type", listed(&type_names))])
             .with([("--key-type", self.contents.key_type.map(word))])
             .with_flags([("--ignore-case", self.contents.ignore_case)])

@@ -48,9 +48,10 @@ impl<'a> Columns<'a> {
             .then(|| self.elements.members()[column].names[0].clone())
     }
 
-    /// The type that a compiler has given a column. The error says why it holds no numbers.
+    /// The type that is declared for a column. The error says why it holds no numbers.
     pub fn declared(self, column: usize) -> Result<Option<Scalar>, String> {
-        let scalar = self.member(column).map_or(Ok(None), |member| member.scalar);
+        let written: Option<Scalar> = self.elements.written_type(column, self.width);
+        let scalar = self.member(column).map_or(Ok(written), |member| member.scalar);
         scalar.map_err(|clause| match self.heading(column) {
             Some(name) => format!("the member `{name}` {clause}; choose others with --column"),
             None => format!("each element {clause}, so there are no numbers to pack"),

@@ -15,6 +15,16 @@ pub(crate) trait Elements {
 
     fn item(&self, at: usize) -> Item;
 
+    /// The type that source text declares for one column of so many.
+    fn written_type(&self, _column: usize, _columns: usize) -> Option<Scalar> {
+        None
+    }
+
+    /// The number of a constant of the user's enum.
+    fn number_of(&self, _label: &str) -> Option<i128> {
+        None
+    }
+
     fn place(&self, at: usize) -> Place;
 
     /// The reason, after where the number is.
@@ -58,6 +68,16 @@ impl Elements for Written<'_> {
 
     fn item(&self, at: usize) -> Item {
         self.array.entries[at].item.clone()
+    }
+
+    fn written_type(&self, column: usize, columns: usize) -> Option<Scalar> {
+        let types: &[Option<Scalar>] = &self.array.types;
+        let common = || types[0].filter(|_| types.iter().all(|other| *other == types[0]));
+        if types.len() == columns { types[column] } else { common() }
+    }
+
+    fn number_of(&self, label: &str) -> Option<i128> {
+        self.array.constants.get(label).copied()
     }
 
     fn place(&self, at: usize) -> Place {

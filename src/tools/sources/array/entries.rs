@@ -1,5 +1,6 @@
 //! An array's elements as a table's entries.
 
+use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 
@@ -32,8 +33,8 @@ pub(crate) fn load(
         ));
     }
     match options.entries {
-        Entries::List => as_list(all, options),
-        Entries::Keys => as_keys(all, options),
+        Entries::List => with_own_numbers(as_list(all, options)?, elements),
+        Entries::Keys => with_own_numbers(as_keys(all, options)?, elements),
         Entries::Points { is_inverse } => {
             let [x, y]: [usize; 2] = coordinates(all, options)?;
             let declared: [Option<Scalar>; 2] = [all.declared(x)?, all.declared(y)?];
@@ -43,6 +44,34 @@ pub(crate) fn load(
             points::through(points, is_inverse, end, result, options, on_note)
         }
     }
+}
+
+/// Gives each label the number that it has in the user's enum. Any other gets the least that is free.
+fn with_own_numbers(mut loaded: Loaded, elements: &dyn Elements) -> Result<Loaded, String> {
+    const WAY_OUT: &str = "leave out --labels to get the numbers";
+    let labels: &[String] = &loaded.builder.labels;
+    let mut owners: BTreeMap<i32, &str> = BTreeMap::new();
+    let mut own: Vec<Option<i32>> = Vec::new();
+    for label in labels {
+        let too_large =
+            |_| format!("the number of `{label}` does not fit in an enum of 32 bits; {WAY_OUT}");
+        let number: Option<i32> =
+            elements.number_of(label).map(i32::try_from).transpose().map_err(too_large)?;
+        if let Some((number, other)) =
+            number.and_then(|one| Some((one, owners.insert(one, label)?)))
+        {
+            return Err(format!(
+                "`{other}` and `{label}` are both {number}, but the labels make one enum; {WAY_OUT}"
+            ));
+        }
+        own.push(number);
+    }
+    let mut free = (0..).filter(|number| !owners.contains_key(number));
+    let numbers: Vec<i32> = own.iter().filter_map(|own| own.or_else(|| free.next())).collect();
+    if !numbers.iter().copied().eq(0..labels.len() as i32) {
+        loaded.builder.label_numbers = numbers;
+    }
+    Ok(loaded)
 }
 
 fn as_list(all: Columns<'_>, options: SourceOptions<'_>) -> Result<Loaded, String> {
@@ -157,8 +186,11 @@ fn fields<'a>(
     let mut fields = Fields::new(options, &have_labels)?;
     fields.name(columns, |column| all.heading(column));
     let is_truth = |item: Item| matches!(item, Item::Number(Number::Truth(_)) | Item::Word(_));
+    let is_whole = |item: Item| item.as_number().is_some_and(|number| number.whole().is_some());
     for (field, &column) in columns.iter().enumerate() {
         match declared[field] {
+            Some(Scalar::Float(_))
+                if options.wants_narrowest(field) && items(column).all(is_whole) => {}
             Some(scalar) => fields.declare(field, scalar),
             None if items(column).all(is_truth) => fields.readers[field].expect_truths(),
             None => {}

@@ -7,10 +7,10 @@ pub(crate) mod entries;
 use std::fmt::Display;
 use std::io::{Chain, Cursor, Read};
 
-use dabiao_codegen::builder::{Column, Numbers};
-use dabiao_codegen::{MAX_ENTRIES, Target};
+use dabiao_codegen::MAX_ENTRIES;
 
-use super::literals::{Array, Context, Language, Source, SourceError};
+use super::literals::{Array, Context, Language, Source};
+use super::loaded::TypesOrigin;
 use super::object::{self, Image, LARGEST_OBJECT};
 use super::{Entries, FileFormat, Loaded, SourceOptions};
 use crate::text::{Notation, whole};
@@ -124,26 +124,14 @@ fn load<'a>(
         has_labels: options.vocabulary.has_labels,
         takes_names: options.has_labels,
         dont_care: options.vocabulary.dont_care,
-        is_for_avr: options.target == Some(Target::Avr),
+        target: options.target,
+        needs_type: options.types.is_empty()
+            && options.factors.is_empty()
+            && !options.keeps_fractions,
     };
     let shape: Option<&[usize]> = options.shape.filter(|_| !takes_rows_apart(options));
     let array: Array = source.array(options.array, shape, context, MAX_ENTRIES)?;
     let loaded: Loaded = entries::load(&Written { source, array: &array }, options, on_note)?;
     array.notes.iter().for_each(|note| on_note(&source.say(note)));
-    let loses_sign: bool =
-        options.types.is_empty() && loaded.builder.columns.iter().any(is_wide_unsigned);
-    if let Some(place) = array.signed_at.filter(|_| loses_sign) {
-        let reason: &str = "the array is signed, but no value is negative, so the result is unsigned \
-            and a difference of two would wrap; --type i32 or i64 keeps the sign";
-        on_note(&source.say(&SourceError { place, reason: reason.to_owned() }));
-    }
-    Ok(loaded)
-}
-
-/// Whether its narrowest type is one that stays unsigned in C's arithmetic.
-fn is_wide_unsigned(column: &Column) -> bool {
-    let Numbers::Whole(all) = &column.numbers else { return false };
-    column.scalar.is_none()
-        && all.iter().all(|&value| value >= 0)
-        && all.iter().any(|&value| value > u16::MAX.into())
+    Ok(Loaded { types_origin: TypesOrigin::SourceText, ..loaded })
 }

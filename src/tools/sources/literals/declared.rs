@@ -1,5 +1,8 @@
 //! An array's values, as its declaration makes them.
 
+use dabiao_codegen::Target;
+use dabiao_codegen::builder::Scalar;
+
 use super::Language::{C, Json, Python, Rust};
 use super::definitions::{self, Definitions};
 use super::element::{self, ElementReader};
@@ -9,8 +12,8 @@ use super::padded::{self, Level};
 use super::remarks::{self, Remarks};
 use super::types::Type;
 use super::{
-    ASK_THE_COMPILER, Array, Context, MOST_DIMENSIONS, SourceError, changes, nested, python,
-    too_deep,
+    ASK_THE_COMPILER, Array, Context, MOST_DIMENSIONS, SourceError, VOLATILE, changes, constants,
+    nested, python, too_deep,
 };
 
 /// `all` are the file's declarations. `shape` stands in for sizes that the source does not give.
@@ -22,6 +25,12 @@ pub(super) fn read<'a>(
     context: Context<'a>,
     most: usize,
 ) -> Result<Array, SourceError> {
+    if declaration.is_volatile {
+        return Err(SourceError {
+            place: declaration.place,
+            reason: format!("the array is {VOLATILE}"),
+        });
+    }
     let mut lexer: Lexer<'_> = source.at(declaration.open.place);
     let definitions: Definitions<'_> = match lexer.language {
         C => Definitions::gather(source, declaration.open.place),
@@ -56,13 +65,22 @@ pub(super) fn read<'a>(
     }
     array.notes.extend(changes::check(source, declaration, all)?);
     array.notes.extend(remarks.notes());
-    if lexer.language == C {
-        array.notes.extend(remarks::swallowed_row(lexer, declaration.open.place));
-        let is_for_avr: bool = context.is_for_avr || source.whole_text().contains("PROGMEM");
-        let doubt = type_in_doubt(&array, declaration, &definitions, is_for_avr)?;
-        array.notes.extend(doubt.filter(|_| !context.has_labels));
+    array.types = vec![ty.scalar()];
+    match lexer.language {
+        C => {
+            array.notes.extend(remarks::swallowed_row(lexer, declaration.open.place));
+            let has_progmem: bool = source.whole_text().contains("PROGMEM");
+            array.types = vec![
+                settled_c_type(&array, declaration, &definitions, context, has_progmem)?.scalar(),
+            ];
+        }
+        Rust => array.types = rust_scalars(&declaration.type_tokens),
+        Python | Json => {}
     }
-    Ok(Array { signed_at: ty.is_signed_integer().then_some(declaration.place), ..array })
+    if context.takes_names {
+        array.constants = constants::of(&array, source, &definitions)?;
+    }
+    Ok(array)
 }
 
 /// Whatever gives the type or a size has to be in every branch that the values are in.
@@ -80,39 +98,47 @@ fn check_is_unconditional<'a>(
     }
 }
 
-/// A type of the file's own that could give other values is an error. One that depends on the chip,
-/// or on another file, gets a note.
-fn type_in_doubt<'a>(
+/// The type of the values, on the chip if one is named. The error is for a type that the file leaves
+/// open, where that bears on a value or on the result.
+fn settled_c_type<'a>(
     array: &Array,
     declaration: &Declaration<'a>,
     definitions: &Definitions<'a>,
-    is_for_avr: bool,
-) -> Result<Option<SourceError>, SourceError> {
+    context: Context<'_>,
+    has_progmem: bool,
+) -> Result<Type, SourceError> {
     let (tokens, entries) = (&declaration.type_tokens, array.entries.distinct());
     let words: Vec<&str> = definitions.expand(tokens).unwrap_or_default();
     let mut alternatives = words.iter().flat_map(|word| definitions.alternatives(word));
-    if let Some((place, _)) = alternatives.find_map(|ty| remarks::first_to_differ(entries, ty)) {
+    if let Some(place) = alternatives.find_map(|ty| remarks::first_to_differ(entries, ty)) {
         let reason: String = format!(
             "the type has several definitions, which differ on this value; {ASK_THE_COMPILER}"
         );
         return Err(SourceError { place, reason });
     }
-    let Some(declared) = definitions.c_type(tokens) else {
-        let clause: &str = "is not a type known here, so values are taken as written; --cc asks \
-            your compiler";
-        return Ok(tokens.last().map(|name| name.refuse(clause)));
-    };
-    let on_avr: Option<Type> = declared.on_avr(&words).filter(|_| is_for_avr);
-    Ok(match on_avr.and_then(|ty| remarks::first_to_differ(entries, ty)) {
-        Some((place, Some(held))) => {
-            let reason: String = format!(
-                "this value is taken as written, but on AVR its type makes it {held}; --cc avr-gcc \
-                 reads it as that chip does"
-            );
-            Some(SourceError { place, reason })
+    let declared: Type = match (definitions.c_type(tokens), tokens.last()) {
+        (Some(declared), _) => declared,
+        (None, Some(name)) if context.needs_type && !context.has_labels => {
+            return Err(name
+                .refuse(format!("is not a type known here; give --type, or {ASK_THE_COMPILER}")));
         }
-        _ => None,
-    })
+        (None, _) => return Ok(Type::Unknown),
+    };
+    let int_bits: Option<u32> = match context.target {
+        Some(Target::Avr) => Some(16),
+        None | Some(Target::Generic | Target::X86_64 | Target::Aarch64) => None,
+        Some(_) => Some(32),
+    };
+    // Other chips have `PROGMEM` too, so it only shows that the file may be for AVR.
+    let may_be_for_avr: bool = context.target.is_none() && has_progmem;
+    let narrowest =
+        int_bits.or(may_be_for_avr.then_some(16)).map(|bits| declared.on_chip(&words, bits));
+    if let Some(place) = narrowest.and_then(|ty| remarks::first_to_differ(entries, ty)) {
+        let reason: &str = "this value is beyond its type on a small chip; write the value that is \
+            meant, or give that chip's compiler with --cc";
+        return Err(SourceError { place, reason: reason.to_owned() });
+    }
+    Ok(int_bits.map_or(declared, |bits| declared.on_chip(&words, bits)))
 }
 
 fn c_type<'a>(
@@ -132,6 +158,12 @@ fn c_type<'a>(
 fn rust_type(tokens: &[Token<'_>]) -> Option<Type> {
     let mut types = tokens.iter().filter_map(|token| Type::of_rust(token.text));
     types.next().filter(|&first| types.all(|other| other == first))
+}
+
+/// The type of the elements, or of each field if they are tuples.
+fn rust_scalars(tokens: &[Token<'_>]) -> Vec<Option<Scalar>> {
+    let scalar = |field: &[Token<'_>]| rust_type(field).and_then(Type::scalar);
+    tokens.split(|token| token.text == ",").map(scalar).collect()
 }
 
 /// The first size in an `extern` or `static` declaration above, which holds for the array too.

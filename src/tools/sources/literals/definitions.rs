@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::Language::{self, C};
 use super::lexer::{Kind, Lexer, Token};
-use super::number;
+use super::number::{self, Number};
 use super::types::Type;
 
 /// The most tokens of a definition, and of a size or a type once its names are replaced.
@@ -24,6 +24,8 @@ impl<'a> Definitions<'a> {
     /// The definitions above `end`.
     pub fn gather(mut lexer: Lexer<'a>, end: usize) -> Self {
         let mut all = Self { meanings: BTreeMap::new(), language: lexer.language };
+        // The words just before a token, which may be part of its type.
+        let mut before: Vec<&'a str> = Vec::new();
         while let Some(token) = lexer.next().filter(|token| token.place < end) {
             match token.text {
                 _ if token.kind == Kind::Directive => {
@@ -40,10 +42,15 @@ impl<'a> Definitions<'a> {
                 "using" | "const" | "constexpr" => {
                     all.define_statement(
                         token.text,
+                        &before,
                         &texts(lexer.take_while(|end| end.text != ";")),
                     );
                 }
                 _ => {}
+            }
+            match token.kind == Kind::Word && before.len() < MOST_TOKENS {
+                true => before.push(token.text),
+                false => before.clear(),
             }
         }
         all
@@ -92,17 +99,33 @@ impl<'a> Definitions<'a> {
         }
     }
 
-    fn define_statement(&mut self, keyword: &str, words: &[&'a str]) {
+    fn define_statement(&mut self, keyword: &str, before: &[&'a str], words: &[&'a str]) {
         let equals: Option<usize> = words.iter().position(|&word| word == "=");
         match (keyword, words, equals) {
             ("using", [name, "=", meaning @ ..], _) => self.define(name, meaning),
             (_, _, Some(equals @ 1..)) => {
                 let name: &'a str = words[if self.language == C { equals - 1 } else { 0 }];
                 if name.starts_with(|first: char| first.is_alphabetic() || first == '_') {
-                    self.define(name, &[&["("], &words[equals + 1..], &[")"]].concat());
+                    let value: Vec<&'a str> = [&["("], &words[equals + 1..], &[")"]].concat();
+                    let is_cut: bool =
+                        self.is_cut_short(&[before, &words[..equals - 1]].concat(), &value);
+                    self.define(name, if is_cut { UNKNOWN } else { &value });
                 }
             }
             _ => {}
+        }
+    }
+
+    /// Whether a constant of C may hold another number than it is given, as a byte does for 258.
+    fn is_cut_short(&self, type_words: &[&'a str], value: &[&'a str]) -> bool {
+        let Some(given) = self.size_of(value).filter(|_| self.language == C) else { return false };
+        let given = Number::Whole(given as i128);
+        match self.expand_words(type_words).and_then(|words| Type::of_c(&words)) {
+            Some(ty) => {
+                ty.convert(given.clone()).ok().and_then(|held| held.whole()) != given.whole()
+            }
+            // Any integer holds this much.
+            None => !type_words.contains(&"auto") && given.whole() > Some(i8::MAX.into()),
         }
     }
 
@@ -147,7 +170,11 @@ impl<'a> Definitions<'a> {
 
     /// The value of whole numbers and defined names, with `+ - * / <<` and brackets.
     pub fn size(&self, tokens: &[Token<'a>]) -> Option<usize> {
-        let words: Vec<&'a str> = self.expand(tokens)?;
+        self.size_of(&tokens.iter().map(|token| token.text).collect::<Vec<&'a str>>())
+    }
+
+    fn size_of(&self, words: &[&'a str]) -> Option<usize> {
+        let words: Vec<&'a str> = self.expand_words(words)?;
         let mut rest: &[&str] = &words;
         self.evaluate(&mut rest, 0).filter(|_| rest.is_empty())
     }

@@ -8,6 +8,7 @@
 
 mod changes;
 mod character;
+mod constants;
 mod declared;
 mod definitions;
 mod element;
@@ -23,8 +24,11 @@ mod remarks;
 mod types;
 
 use std::cell::OnceCell;
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
+use dabiao_codegen::Target;
+use dabiao_codegen::builder::Scalar;
 use entries::Entries;
 use find::{Declaration, MOST_ARRAYS};
 pub(crate) use language::Language;
@@ -39,18 +43,24 @@ const MOST_LISTED: usize = 100;
 /// The way out wherever C takes more than reading its literals.
 const ASK_THE_COMPILER: &str = "have your compiler read the file, with --cc cc";
 
+/// Why such an array is refused, to follow "is".
+pub(super) const VOLATILE: &str = "volatile, so its values may be changed after the build, and a \
+    lookup would miss that; if they never are, declare it without";
+
 pub(crate) struct Array {
     pub shape: Vec<usize>,
     pub entries: Entries,
     /// The doubts that were too slight to refuse the array for.
     pub notes: Vec<SourceError>,
-    /// The place of its declaration, if that gives it integers with a sign.
-    pub signed_at: Option<usize>,
+    /// The declared type of all its numbers, or of each field of its rows.
+    pub types: Vec<Option<Scalar>>,
+    /// The numbers of the names that may be its labels.
+    pub constants: BTreeMap<String, i128>,
 }
 
 impl Array {
     fn new(shape: Vec<usize>, entries: Entries) -> Self {
-        Self { shape, entries, notes: Vec::new(), signed_at: None }
+        Self { shape, entries, notes: Vec::new(), types: Vec::new(), constants: BTreeMap::new() }
     }
 }
 
@@ -76,7 +86,9 @@ pub(crate) struct Context<'a> {
     /// Whether a name is a value too. Where only texts are wanted, it may be a macro for one.
     pub takes_names: bool,
     pub dont_care: Option<&'a str>,
-    pub is_for_avr: bool,
+    pub target: Option<Target>,
+    /// Whether the result has the declared type, since no option gives it another.
+    pub needs_type: bool,
 }
 
 impl Item {

@@ -36,11 +36,11 @@ pub(super) fn swallowed_row(lexer: Lexer<'_>, start: usize) -> Option<SourceErro
     Some(SourceError { place: start + at, reason: reason.to_owned() })
 }
 
-/// The first integer that another type would hold as another value, and that value.
-pub(super) fn first_to_differ(entries: &[Element], other: Type) -> Option<(usize, Option<Number>)> {
+/// The first integer that another type would hold as another value, by its place.
+pub(super) fn first_to_differ(entries: &[Element], other: Type) -> Option<usize> {
     entries.iter().find_map(|entry| {
         let Item::Number(number @ Number::Whole(_)) = &entry.item else { return None };
         let held: Option<Number> = other.convert(number.clone()).ok();
-        (held.as_ref().and_then(Number::whole) != number.whole()).then_some((entry.place, held))
+        (held.as_ref().and_then(Number::whole) != number.whole()).then_some(entry.place)
     })
 }

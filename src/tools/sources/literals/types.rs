@@ -1,5 +1,6 @@
 //! The type of an array's elements, and what it makes of a value.
 
+use dabiao_codegen::builder::Scalar;
 use num::{BigInt, BigRational};
 
 use super::number::Number;
@@ -118,20 +119,34 @@ impl Type {
         matches!(self, Self::Integer(integer) if integer.wraps && integer.bits <= bits)
     }
 
-    pub fn is_signed_integer(self) -> bool {
-        matches!(self, Self::Integer(Integer { is_signed: true, .. }))
+    /// The type of a result that keeps it.
+    pub fn scalar(self) -> Option<Scalar> {
+        Some(match self {
+            Self::Unknown => return None,
+            Self::Integer(Integer { bits, is_signed: true, .. }) => Scalar::Signed(bits.min(64)),
+            Self::Integer(Integer { bits, .. }) => Scalar::Unsigned(bits),
+            Self::PlainChar => Scalar::Signed(8),
+            Self::Bool => Scalar::Bool,
+            Self::Single => Scalar::Float(32),
+            Self::Double => Scalar::Float(64),
+        })
     }
 
-    /// The type that these words name on AVR, if it is narrower there.
-    pub fn on_avr(self, words: &[&str]) -> Option<Self> {
-        let Self::Integer(Integer { is_signed, wraps: false, .. }) = self else { return None };
+    /// The type that these words of C name on a chip whose `int` has so many bits, and whose `long` 32.
+    pub fn on_chip(self, words: &[&str], int_bits: u32) -> Self {
         let has = |names: &[&str]| words.iter().any(|word| names.contains(word));
-        let bits: u32 = match () {
-            () if has(&["long", "ulong"]) => 32,
-            () if has(&["int", "unsigned", "signed", "word", "uint", "size_t"]) => 16,
-            () => return None,
+        let is_signed: bool = match self {
+            Self::Double if int_bits == 16 => return Self::Single,
+            Self::Integer(Integer { is_signed, wraps: false, .. }) => is_signed,
+            _ => return self,
         };
-        Some(Self::integer(bits, is_signed, true))
+        match () {
+            () if has(&["long", "ulong"]) => Self::integer(32, is_signed, true),
+            () if has(&["int", "unsigned", "signed", "word", "uint", "size_t", "uintptr_t"]) => {
+                Self::integer(int_bits, is_signed, true)
+            }
+            () => self,
+        }
     }
 
     /// Its least width, if it stays unsigned in C's arithmetic.

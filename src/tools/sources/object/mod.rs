@@ -9,19 +9,22 @@ mod choice;
 mod debug;
 mod sections;
 mod stored;
+mod symbols;
 mod types;
 mod variables;
 
 use std::fmt::Display;
 
 use dabiao_codegen::Target;
-use object::{Architecture, File, FileKind, Object, ObjectKind};
+use object::macho::MH_DSYM;
+use object::{Architecture, File, FileKind, Object, ObjectKind, ObjectSection};
 
 use super::array::entries;
 use super::{Loaded, SourceOptions};
 use debug::DebugInfo;
 use sections::Sections;
 use stored::Stored;
+use symbols::Symbols;
 pub(crate) use variables::Variable;
 
 pub(crate) const LARGEST_OBJECT: usize = 1 << 30;
@@ -43,6 +46,8 @@ pub(crate) struct Image<'a> {
     /// `None` for a processor that has no prices of its own.
     pub target: Option<Target>,
     is_big_endian: bool,
+    /// Those of a linked image, in which nothing else shows an address.
+    symbols: Option<Symbols<'a>>,
 }
 
 impl<'a> Image<'a> {
@@ -58,6 +63,11 @@ impl<'a> Image<'a> {
         if has_unknown_relocations || (has(".gnu.lto_.opts") && !has(".debug_info")) {
             return Err("only a linker can read it, so give the linked image".to_owned());
         }
+        if has_debug_information_alone(&file) {
+            return Err("it holds debug information alone, and no data; give the image itself, \
+                before that is split off, or on macOS the object files"
+                .to_owned());
+        }
         if !has(".debug_info") {
             return Err(format!(
                 "it has no debug information, which says what its arrays are; {BUILD_WITH_DEBUG}"
@@ -67,7 +77,8 @@ impl<'a> Image<'a> {
         let debug = DebugInfo::load(&sections).map_err(damaged)?;
         let (variables, undescribed) = variables::find(&debug, &sections).map_err(damaged)?;
         let (target, is_big_endian) = (chip::of(&file), !file.is_little_endian());
-        Ok(Self { variables, undescribed, target, is_big_endian })
+        let symbols: Option<Symbols<'a>> = sections.is_linked().then_some(sections.symbols);
+        Ok(Self { variables, undescribed, target, is_big_endian, symbols })
     }
 
     /// The error names the array, and says where and why.
@@ -78,7 +89,7 @@ impl<'a> Image<'a> {
         on_note: &mut impl FnMut(&dyn Display),
     ) -> Result<Loaded, String> {
         let name: &str = &variable.name;
-        let stored = Stored::new(variable, self.is_big_endian, options.has_labels)
+        let stored = Stored::new(variable, self, options.has_labels)
             .map_err(|clause| format!("`{name}` {clause}"))?;
         let loaded: Loaded = entries::load(&stored, options, on_note)
             .map_err(|reason| format!("`{name}`: {reason}"))?;
@@ -88,6 +99,15 @@ impl<'a> Image<'a> {
         // A table that is compiled on a computer may well be meant for another.
         let is_computer = |target: &Target| matches!(target, Target::X86_64 | Target::Aarch64);
         Ok(Loaded { target: self.target.filter(|target| !is_computer(target)), ..loaded })
+    }
+}
+
+/// A dSYM, and what `objcopy --only-keep-debug` makes, list the image's sections without their bytes.
+fn has_debug_information_alone(file: &File<'_>) -> bool {
+    match file {
+        File::MachO32(file) => file.macho_header().filetype.get(file.endian()) == MH_DSYM,
+        File::MachO64(file) => file.macho_header().filetype.get(file.endian()) == MH_DSYM,
+        _ => file.section_by_name(".text").is_some_and(|code| code.kind().is_bss()),
     }
 }
 

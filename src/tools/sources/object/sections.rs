@@ -1,13 +1,14 @@
 //! A file's debug sections, and the bytes that an address in them stands for.
 
 use std::borrow::Cow;
-use std::collections::BTreeMap;
 
 use gimli::{DwarfSections, RunTimeEndian, SectionId};
 use object::{
     Architecture, Endian, File, Object, ObjectKind, ObjectSection, ObjectSymbol, Relocation,
-    RelocationKind, RelocationTarget, Section, SectionIndex, SectionKind, Symbol, SymbolKind,
+    RelocationKind, RelocationTarget, Section, SectionIndex, SectionKind, SymbolKind,
 };
+
+use super::symbols::{Symbol, Symbols};
 
 /// The sections that variables and types are described in.
 const NEEDED: [SectionId; 7] = [
@@ -20,21 +21,19 @@ const NEEDED: [SectionId; 7] = [
     SectionId::DebugStrOffsets,
 ];
 
+/// How the sections start that list such code, in ELF, Mach-O and COFF.
+const CONSTRUCTORS: [&str; 4] = [".init_array", ".ctors", "__mod_init_func", ".CRT$XC"];
+
 /// A section, and an address as that section counts them.
 pub(super) type Location = (usize, u64);
 
 pub(super) struct Sections<'file, 'a> {
     file: &'file File<'a>,
     pub debug: DwarfSections<Cow<'a, [u8]>>,
-    addresses: Addresses<'a>,
-}
-
-/// What the addresses in the debug sections mean.
-enum Addresses<'a> {
-    /// Sections have none before they are linked. So each is replaced by its number among these.
-    Numbered(Vec<Location>),
-    /// The name and the section of the symbols at each.
-    Linked(BTreeMap<u64, Vec<(&'a str, usize)>>),
+    pub symbols: Symbols<'a>,
+    /// Sections have no addresses before they are linked. So the debug sections then get a number
+    /// among these in place of each.
+    locations: Vec<Location>,
 }
 
 /// What a variable holds when the program starts.
@@ -58,32 +57,55 @@ impl<'file, 'a> Sections<'file, 'a> {
                 None => Ok(Cow::default()),
             }
         })?;
-        let addresses: Addresses<'a> = if is_linked {
-            Addresses::Linked(symbols(file))
-        } else {
-            Addresses::Numbered(locations)
-        };
-        Ok(Self { file, debug, addresses })
+        Ok(Self { file, debug, symbols: Symbols::of(file), locations })
+    }
+
+    pub fn is_linked(&self) -> bool {
+        self.file.kind() != ObjectKind::Relocatable
+    }
+
+    /// Whether it is the object of one file, and that runs code before `main`.
+    pub fn has_constructors(&self) -> bool {
+        let is_list = |name: &str| CONSTRUCTORS.iter().any(|start| name.starts_with(start));
+        !self.is_linked() && self.file.sections().any(|section| section.name().is_ok_and(is_list))
     }
 
     pub fn byte_order(&self) -> RunTimeEndian {
         if self.file.is_little_endian() { RunTimeEndian::Little } else { RunTimeEndian::Big }
     }
 
-    /// `None` for a variable that is not in the file. One that a linker has dropped keeps a false
-    /// address, so a symbol of its name has to confirm it.
-    pub fn locate(&self, name: &str, address: u64, offset: u64) -> Option<Location> {
-        match &self.addresses {
-            Addresses::Numbered(locations) => {
-                let &(section, start) = locations.get(usize::try_from(address).ok()?)?;
-                Some((section, start.checked_add(offset)?)).filter(|_| address > 0)
-            }
-            Addresses::Linked(symbols) => {
-                let address: u64 = address.checked_add(offset)?;
-                let named = symbols.get(&address)?.iter().find(|(full, _)| full.contains(name));
-                named.map(|&(_, section)| (section, address))
-            }
+    /// `None` for a variable that is not in the file. `names` are all that it goes by.
+    ///
+    /// In a linked image a symbol has to confirm its name, and its `size` if that is given. Before
+    /// linking it may have none, but must not have one that says otherwise.
+    pub fn locate(
+        &self,
+        names: &[String],
+        (address, offset): (u64, u64),
+        size: Option<u64>,
+    ) -> Option<Location> {
+        let agrees =
+            |symbol: &Symbol<'_>| symbol.size == 0 || size.is_none_or(|size| size == symbol.size);
+        if self.is_linked() {
+            let address: u64 = address.checked_add(offset)?;
+            return self
+                .symbols
+                .named(address, names)
+                .find(agrees)
+                .map(|one| (one.section, address));
         }
+        let &(section, start) =
+            self.locations.get(usize::try_from(address).ok()?).filter(|_| address > 0)?;
+        let location: Location = (section, start.checked_add(offset)?);
+        self.symbols_at(location, names).all(|symbol| agrees(&symbol)).then_some(location)
+    }
+
+    pub fn symbols_at(
+        &self,
+        (section, address): Location,
+        names: &[String],
+    ) -> impl Iterator<Item = Symbol<'a>> {
+        self.symbols.named(address, names).filter(move |symbol| symbol.section == section)
     }
 
     /// `None` if the section does not reach that far.
@@ -96,9 +118,9 @@ impl<'file, 'a> Sections<'file, 'a> {
                 section.data().ok()?.get(start as usize..)?.get(..usize::try_from(size).ok()?)?
             }
         };
-        let links: Vec<u64> = match self.addresses {
-            Addresses::Numbered(_) => section.relocations().map(|(at, _)| at).collect(),
-            Addresses::Linked(_) => {
+        let links: Vec<u64> = match self.is_linked() {
+            false => section.relocations().map(|(at, _)| at).collect(),
+            true => {
                 let all = self.file.dynamic_relocations().into_iter().flatten();
                 all.map(|(at, _)| at.wrapping_sub(section.address())).collect()
             }
@@ -110,7 +132,7 @@ impl<'file, 'a> Sections<'file, 'a> {
 
     /// The constants that have a symbol, each with its name and size.
     pub fn constants(&self) -> impl Iterator<Item = (Location, (&'a str, u64))> {
-        let is_data = |symbol: &Symbol<'a, 'file>| symbol.kind() == SymbolKind::Data;
+        let is_data = |symbol: &object::Symbol<'a, 'file>| symbol.kind() == SymbolKind::Data;
         self.file.symbols().filter(is_data).filter_map(|symbol| {
             let section = self.file.section_by_index(symbol.section_index()?).ok()?;
             let location: Location = (section.index().0, symbol.address());
@@ -123,8 +145,7 @@ impl<'file, 'a> Sections<'file, 'a> {
 
     /// Whether constants lie among the data that a program may write.
     pub fn mixes_constants_with_data(&self) -> bool {
-        self.file.architecture() == Architecture::Avr
-            && matches!(self.addresses, Addresses::Linked(_))
+        self.file.architecture() == Architecture::Avr && self.is_linked()
     }
 }
 
@@ -142,16 +163,6 @@ fn is_writable(section: &Section<'_, '_>) -> bool {
     let name: &str = section.name().unwrap_or_default();
     let is_named_constant: bool = name.contains("rodata") || name.contains(".rel.ro");
     (section.kind() == SectionKind::Data || section.kind().is_bss()) && !is_named_constant
-}
-
-fn symbols<'a>(file: &File<'a>) -> BTreeMap<u64, Vec<(&'a str, usize)>> {
-    let mut all: BTreeMap<u64, Vec<(&'a str, usize)>> = BTreeMap::new();
-    for symbol in file.symbols() {
-        if let (Ok(name), Some(section)) = (symbol.name(), symbol.section_index()) {
-            all.entry(symbol.address()).or_default().push((name, section.0));
-        }
-    }
-    all
 }
 
 /// The bytes of a debug section, with its references to others filled in.

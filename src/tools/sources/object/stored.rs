@@ -4,10 +4,14 @@ use dabiao_codegen::MAX_ENTRIES;
 use dabiao_codegen::builder::Scalar;
 
 use super::super::array::elements::{Elements, Member};
-use super::super::literals::{Item, Number};
+use super::super::literals::{Item, Number, VOLATILE};
 use super::super::place::Place;
+use super::Image;
 use super::types::{ArrayType, Leaf};
 use super::variables::Variable;
+
+const LINKED_ADDRESS: &str = "seems to be an address, which changes with each build (a file of source, \
+    with --cc, would show whether it is)";
 
 pub(super) struct Stored<'a> {
     ty: &'a ArrayType,
@@ -22,10 +26,13 @@ impl<'a> Stored<'a> {
     /// The error is a clause that says why the variable has no numbers to give.
     pub fn new(
         Variable { ty, contents, .. }: &'a Variable<'_>,
-        is_big_endian: bool,
+        image: &Image<'_>,
         has_labels: bool,
     ) -> Result<Self, String> {
         let contents = contents.as_ref().map_err(|&clause| clause)?;
+        if ty.is_volatile {
+            return Err(format!("is {VOLATILE}"));
+        }
         if ty.length() > MAX_ENTRIES {
             return Err(format!("passes the limit of {MAX_ENTRIES} entries; split it"));
         }
@@ -42,7 +49,22 @@ impl<'a> Stored<'a> {
             member
         };
         let members: Vec<Member> = ty.leaves.iter().map(member).collect();
-        Ok(Self { ty, bytes: &contents.bytes, members, is_big_endian, has_labels })
+        let is_big_endian: bool = image.is_big_endian;
+        let mut stored = Self { ty, bytes: &contents.bytes, members, is_big_endian, has_labels };
+        for (at, leaf) in ty.leaves.iter().enumerate() {
+            let is_integer: bool =
+                leaf.member.scalar.is_ok_and(|one| one.is_some_and(Scalar::is_integer));
+            let symbols =
+                image.symbols.as_ref().filter(|all| leaf.bits >= all.least_address_bits());
+            let numbers = || (0..ty.length()).map(|entry| stored.bits(entry, leaf));
+            if is_integer
+                && leaf.enumerators.is_empty()
+                && symbols.is_some_and(|all| all.are_addresses(numbers()))
+            {
+                stored.members[at].scalar = Err(LINKED_ADDRESS);
+            }
+        }
+        Ok(stored)
     }
 
     fn bits(&self, entry: usize, leaf: &Leaf) -> u64 {
@@ -89,6 +111,19 @@ impl Elements for Stored<'_> {
             Some(name) => Item::Word(name.as_str().into()),
             None => Item::Number(number),
         }
+    }
+
+    fn number_of(&self, label: &str) -> Option<i128> {
+        let of_leaf = |leaf: &Leaf| {
+            let (&bits, _) = leaf.enumerators.iter().find(|(_, name)| *name == label)?;
+            Some(match leaf.member.scalar {
+                Ok(Some(Scalar::Signed(width))) => {
+                    ((bits << (64 - width)) as i64 >> (64 - width)).into()
+                }
+                _ => bits.into(),
+            })
+        };
+        self.ty.leaves.iter().find_map(of_leaf)
     }
 
     fn place(&self, at: usize) -> Place {

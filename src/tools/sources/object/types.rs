@@ -23,6 +23,8 @@ pub(super) struct ArrayType {
     /// Each number in an element. There are none if that is too intricate to list.
     pub leaves: Vec<Leaf>,
     pub is_const: bool,
+    /// Whether it, or any part of an element, is declared so.
+    pub is_volatile: bool,
 }
 
 #[derive(Clone)]
@@ -40,18 +42,26 @@ impl ArrayType {
     /// `None` unless it is an array of known size, or only wraps one as `std::array` does.
     pub fn of(mut ty: Entry<'_>, is_big_endian: bool) -> Option<Self> {
         let (mut shape, mut is_const): (Vec<usize>, bool) = (Vec::new(), false);
+        let mut is_volatile: bool = false;
         for _ in 0..DEEPEST {
+            is_volatile |= has_volatile(ty);
             is_const |= aliases(ty).any(|alias| alias.tag == dwarf::DW_TAG_const_type);
             let Some(array) = unwrapped_array(ty) else { break };
             shape.extend(dimensions(array)?);
             ty = array.ty()?;
         }
         let element_bytes: u64 = size_of(ty, 0).filter(|_| !shape.is_empty())?;
-        let mut walk = Walk { leaves: Vec::new(), steps: 0, is_big_endian };
+        let mut walk = Walk { leaves: Vec::new(), steps: 0, is_big_endian, is_volatile };
         let is_listed: bool = walk.add(ty, "", 0, 0).is_some()
             && walk.leaves.iter().all(|leaf| leaf.end() <= element_bytes.saturating_mul(BYTE));
         let leaves: Vec<Leaf> = if is_listed { walk.leaves } else { Vec::new() };
-        Some(Self { shape, element_bytes, leaves, is_const })
+        Some(Self { shape, element_bytes, leaves, is_const, is_volatile: walk.is_volatile })
+    }
+
+    /// Whether both make the same numbers of the same bytes.
+    pub fn is_read_as(&self, other: &Self) -> bool {
+        self.shape == other.shape
+            && self.leaves.iter().map(Leaf::form).eq(other.leaves.iter().map(Leaf::form))
     }
 
     pub fn length(&self) -> usize {
@@ -64,6 +74,10 @@ impl ArrayType {
 }
 
 impl Leaf {
+    fn form(&self) -> (u64, u64, Result<Option<Scalar>, &'static str>) {
+        (self.first_bit, self.bits, self.member.scalar)
+    }
+
     pub fn end(&self) -> u64 {
         self.first_bit.saturating_add(self.bits)
     }
@@ -79,6 +93,10 @@ fn aliases(ty: Entry<'_>) -> impl Iterator<Item = Entry<'_>> {
     ];
     std::iter::successors(Some(ty), |ty| ty.ty().filter(|_| ALIASES.contains(&ty.tag)))
         .take(DEEPEST)
+}
+
+fn has_volatile(ty: Entry<'_>) -> bool {
+    aliases(ty).any(|alias| alias.tag == dwarf::DW_TAG_volatile_type)
 }
 
 fn bare(ty: Entry<'_>) -> Entry<'_> {
@@ -114,8 +132,17 @@ fn unwrapped_array(wrapper: Entry<'_>) -> Option<Entry<'_>> {
         .filter(|ty| ty.tag == dwarf::DW_TAG_array_type && size_of(*ty, 0) == size_of(wrapper, 0))
 }
 
+/// `None` for the arrays of other languages, which may start at 1, have gaps, or run by columns.
 fn dimensions(array: Entry<'_>) -> Option<Vec<usize>> {
+    let is_plain = |entry: Entry<'_>| {
+        let unusual = [dwarf::DW_AT_bit_stride, dwarf::DW_AT_byte_stride, dwarf::DW_AT_ordering];
+        unusual.into_iter().all(|name| entry.value(name).is_none())
+            && entry
+                .value(dwarf::DW_AT_lower_bound)
+                .is_none_or(|first| first.udata_value() == Some(0))
+    };
     let length = |range: Entry<'_>| {
+        (is_plain(array) && is_plain(range)).then_some(())?;
         let by_bound = || range.number(dwarf::DW_AT_upper_bound)?.checked_add(1);
         usize::try_from(range.number(dwarf::DW_AT_count).or_else(by_bound)?).ok()
     };
@@ -141,6 +168,7 @@ struct Walk {
     leaves: Vec<Leaf>,
     steps: usize,
     is_big_endian: bool,
+    is_volatile: bool,
 }
 
 impl Walk {
@@ -150,6 +178,7 @@ impl Walk {
         if self.steps > MOST_STEPS || depth > DEEPEST {
             return None;
         }
+        self.is_volatile |= has_volatile(ty);
         let ty: Entry<'_> = bare(ty);
         if ty.tag == dwarf::DW_TAG_array_type {
             return self.add_items(ty, path, first_bit, depth);
@@ -196,6 +225,7 @@ impl Walk {
         let first_bit: u64 = base.checked_add(start)?;
         match member.number(dwarf::DW_AT_bit_size) {
             Some(bits @ 1..=64) => {
+                self.is_volatile |= has_volatile(ty);
                 self.leaves.push(Leaf { bits, ..leaf(bare(ty), &path, first_bit) })
             }
             Some(_) => return None,
@@ -230,8 +260,7 @@ impl Walk {
     /// Deals with the leaves of a union. If all are alike, they are one number with several names.
     fn overlay(&mut self, start: usize, path: &str) {
         let all: &mut [Leaf] = &mut self.leaves[start..];
-        let form = |leaf: &Leaf| (leaf.first_bit, leaf.bits, leaf.member.scalar);
-        if all.is_empty() || all.iter().any(|leaf| form(leaf) != form(&all[0])) {
+        if all.is_empty() || all.iter().any(|leaf| leaf.form() != all[0].form()) {
             return all.iter_mut().for_each(|leaf| leaf.member.is_overlaid = true);
         }
         let own = Some(path.to_owned()).filter(|path| !path.is_empty());
@@ -278,6 +307,11 @@ fn scalar(ty: Entry<'_>, bits: u64, has_negative: bool) -> Result<Scalar, &'stat
     };
     if ty.value(dwarf::DW_AT_endianity).is_some() {
         return Err("has a byte order of its own");
+    }
+    // The bits that such a type leaves over may hold anything, and not every compiler says how many.
+    let is_bit_precise = |name: String| name.contains("_BitInt") || name.contains("_ExtInt");
+    if ty.value(dwarf::DW_AT_bit_size).is_some() || ty.name().is_some_and(is_bit_precise) {
+        return Err("is an integer that need not fill its bytes");
     }
     // AVR has integers of 24 bits.
     let width: u32 = (bits.min(128) as u32).next_power_of_two();

@@ -7,6 +7,7 @@ use gimli::{Operation, RunTimeEndian, UnitOffset};
 
 use super::debug::{DebugInfo, Entry};
 use super::sections::{Contents, Location, Sections};
+use super::symbols::stands_for;
 use super::types::ArrayType;
 
 /// How compilers name the function that gives a C++ file's variables their values.
@@ -17,7 +18,9 @@ const LEFT_OUT: &str = "is declared, but is not in the file; the compiler or the
 const FILLED_LATER: &str = "gets its values only when the program runs, so they are not in the \
     file; declare it constexpr, or pack a function that computes them with --function";
 const PERHAPS_FILLED_LATER: &str = "may get values only when the program starts, as something in \
-    its C++ file does; declare it constexpr";
+    its file does; declare it constexpr, or in C const";
+const AMBIGUOUS: &str = "is declared with different types at one address, as a weak array and its \
+    replacement may be; give the object file that has the one you mean";
 
 pub(crate) struct Variable<'a> {
     pub name: String,
@@ -72,12 +75,13 @@ pub(super) fn find<'a, 'debug>(
     let mut declared = Declared::default();
     debug.walk(|entry, parents| declared.add(entry, parents))?;
     let mut undescribed: Symbols<'a> = sections.constants().collect();
-    for location in declared.definitions.iter().filter_map(|&one| location(one, sections)) {
+    for location in declared.definitions.iter().filter_map(|&one| location(one, None, sections)) {
         undescribed.remove(&location);
     }
     let variable = |&one: &Entry<'debug>| declared.variable(one, sections, &mut undescribed);
-    let found: Vec<(Option<Location>, Variable<'a>)> =
+    let mut found: Vec<(Option<Location>, Variable<'a>)> =
         declared.definitions.iter().filter_map(variable).collect();
+    refuse_rivals(&mut found);
 
     // Each unit that includes a header describes its variables again, with or without an address.
     let origin = |one: &Variable<'_>| (one.path(), one.file.clone(), one.line);
@@ -90,6 +94,18 @@ pub(super) fn find<'a, 'debug>(
     };
     let arrays = found.into_iter().filter(is_first).map(|(_, variable)| variable);
     Ok((arrays.collect(), undescribed.into_values().collect()))
+}
+
+/// Two declarations may both agree with one symbol, and still read its bytes differently.
+fn refuse_rivals(found: &mut [(Option<Location>, Variable<'_>)]) {
+    let mut firsts: BTreeMap<(Location, String), usize> = BTreeMap::new();
+    for at in 0..found.len() {
+        let (Some(location), variable) = &found[at] else { continue };
+        let first: usize = *firsts.entry((*location, variable.name.clone())).or_insert(at);
+        if !found[first].1.ty.is_read_as(&variable.ty) {
+            found[first].1.contents = Err(AMBIGUOUS);
+        }
+    }
 }
 
 impl<'a> Declared<'a> {
@@ -125,7 +141,7 @@ impl<'a> Declared<'a> {
             return None;
         }
         let ty = ArrayType::of(entry.ty()?, sections.byte_order() == RunTimeEndian::Big)?;
-        let (location, contents) = match location(entry, sections) {
+        let (location, contents) = match location(entry, Some(ty.bytes()), sections) {
             Some(location) => (Some(location), sections.contents(location, ty.bytes())),
             None => {
                 let bytes = entry.constant_bytes().filter(|bytes| bytes.len() as u64 == ty.bytes());
@@ -144,9 +160,15 @@ impl<'a> Declared<'a> {
         // A constant is writable only if the compiler could not work it out.
         let is_in_doubt: bool = !(ty.is_const && sections.mixes_constants_with_data())
             && entry.chain().any(|one| self.units_with_initialisers.contains(&one.id.0));
+        let is_in_doubt: bool = is_in_doubt || (!ty.is_const && sections.has_constructors());
+        let is_guarded = |location: Location| {
+            sections.symbols_at(location, &names(entry)).any(|one| sections.symbols.is_guarded(one))
+        };
         let contents: Result<Contents<'b>, &str> = match contents {
             None => Err(LEFT_OUT),
-            Some(contents) if contents.bytes.is_empty() => Err(FILLED_LATER),
+            Some(contents) if contents.bytes.is_empty() || location.is_some_and(is_guarded) => {
+                Err(FILLED_LATER)
+            }
             Some(contents) if contents.is_writable && is_in_doubt => Err(PERHAPS_FILLED_LATER),
             Some(contents) => Ok(contents),
         };
@@ -171,9 +193,18 @@ fn is_initialiser(function: Entry<'_>) -> bool {
     names.iter().flatten().any(|name| INITIALISERS.iter().any(|start| name.starts_with(start)))
 }
 
-fn location(variable: Entry<'_>, sections: &Sections<'_, '_>) -> Option<Location> {
-    let (address, offset): (u64, u64) = address(variable)?;
-    sections.locate(&variable.name()?, address, offset)
+/// Its name in the source, and that of its symbol where the debug information gives one.
+fn names(variable: Entry<'_>) -> Vec<String> {
+    let attributes = [dwarf::DW_AT_name, dwarf::DW_AT_linkage_name, dwarf::DW_AT_MIPS_linkage_name];
+    attributes.into_iter().filter_map(|name| variable.text(name)).collect()
+}
+
+fn location(
+    variable: Entry<'_>,
+    size: Option<u64>,
+    sections: &Sections<'_, '_>,
+) -> Option<Location> {
+    sections.locate(&names(variable), address(variable)?, size)
 }
 
 /// GCC gives some constants' bytes in place of their address. The symbol that has them shows where
@@ -187,7 +218,7 @@ fn claim(
     let (&location, _) = undescribed.iter().find(|&(&location, &(symbol, size))| {
         let has_bytes =
             || sections.contents(location, size).is_some_and(|one| *one.bytes == *bytes);
-        size == bytes.len() as u64 && symbol.contains(name) && has_bytes()
+        size == bytes.len() as u64 && stands_for(symbol, name) && has_bytes()
     })?;
     undescribed.remove(&location).map(|_| location)
 }

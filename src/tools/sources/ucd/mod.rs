@@ -1,5 +1,6 @@
 //! A file of the Unicode Character Database, as one property's value at every code point.
 
+mod names;
 mod property;
 mod records;
 mod values;
@@ -23,9 +24,16 @@ pub(super) fn read(
     options: SourceOptions<'_>,
     mut on_note: impl FnMut(&dyn Display),
 ) -> Result<Loaded, String> {
-    let records: Records = Records::read(input)?;
+    let mut records: Records = Records::read(input)?;
     let column: Option<usize> = options.columns.first().and_then(|column| column.parse().ok());
+    if column.is_none_or(|column| column == 2) && options.properties.is_empty() {
+        records.spell_out_names()?;
+    }
     let property: Property<'_> = Property::choose(&records, options.properties, column)?;
+    if property.defers_to_script() {
+        return Err("its @missing line leaves most code points to their Script, which Scripts.txt \
+            has; pack that beside a copy of this file without the line, and look there if this has no entry".into());
+    }
     let runs: Vec<Assignment<'_>> = runs(&property)?;
     let fields: Fields<'_> = match property.member {
         Some(member) => set(&runs, member, options)?,
@@ -43,11 +51,6 @@ pub(super) fn read(
             }
         },
     };
-    if property.defers_to_script() {
-        on_note(
-            &"it lists only code points whose extensions differ from their Script; Scripts.txt has the others",
-        );
-    }
     let keys =
         |run: &Assignment<'_>| *run.code_points.start() as i128..=*run.code_points.end() as i128;
     let loaded: Loaded = fields.finish(Points::Keys(runs.iter().map(keys).collect()))?;

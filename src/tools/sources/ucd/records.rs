@@ -11,7 +11,7 @@ use crate::text::{Cause, Fault, Line, MAX_LINE_BYTES, Quoted, Separator};
 
 pub(super) const LAST_CODE_POINT: usize = 0x10_FFFF;
 
-const MOST_ROWS: usize = 1 << 21;
+pub(super) const MOST_ROWS: usize = 1 << 21;
 /// There are few `@missing` lines, and each may cover every code point.
 const MOST_DEFAULTS: usize = 1000;
 

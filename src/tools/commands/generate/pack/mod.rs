@@ -7,6 +7,7 @@ use std::cell::LazyCell;
 use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
+use dabiao_codegen::builder::Builder;
 use dabiao_codegen::{
     Accuracy, Error, Extra, Goal, Lookup, Name, Options, Table, Target, TradeOffs,
 };
@@ -79,9 +80,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<(), Failure> {
 
 /// A formula that is followed only because that is quicker is listed after all, if that fails.
 fn pack(arguments: &Arguments, may_follow: bool) -> Result<(), Failure> {
-    if let Some(input) = arguments.recipe.source.file() {
-        streams::check_input_survives(arguments.export.file(), Some(input))?;
-    }
+    streams::check_inputs_survive(arguments.export.file(), arguments.recipe.source.file())?;
     let picture: Option<Destination<'_>> =
         arguments.plot.as_deref().map(|path| arguments.open_plot(path)).transpose()?;
     let (language, tuning) = (arguments.export.language()?, &arguments.export.tuning);
@@ -95,7 +94,12 @@ fn pack(arguments: &Arguments, may_follow: bool) -> Result<(), Failure> {
         return Err(Failure::Run(format!("the text {} {reason}", Quoted(text))));
     }
     let target: Target = tuning.target.or(loaded.target).unwrap_or_default();
-    if let Some(reason) = picture.as_ref().and_then(|_| plot::obstacle(&loaded.builder)) {
+    // A plot needs the values, but must not change how the lookup is made.
+    let needs_listing: bool = picture.is_some() && loaded.could_be_listed;
+    let listed: Option<Loaded> =
+        needs_listing.then(|| arguments.recipe.read(tuning, false)).transpose()?;
+    let given: &Builder = &listed.as_ref().unwrap_or(&loaded).builder;
+    if let Some(reason) = picture.as_ref().and_then(|_| plot::obstacle(given)) {
         return Err(Failure::Usage(format!("--plot draws one curve of integers, but {reason}")));
     }
     let table: Table = match loaded.table(&name) {
@@ -104,21 +108,21 @@ fn pack(arguments: &Arguments, may_follow: bool) -> Result<(), Failure> {
     };
     let table: Table =
         arguments.with.iter().map(|&item| item.into()).try_fold(table, Table::with)?;
-    let printer: Printer<'_> =
-        arguments.export.printer(arguments.command(&name), loaded.identity())?;
-    if picture.is_none() {
+    let printer: Printer<'_> = arguments.export.printer(arguments.command(&name), Some(&loaded))?;
+    arguments.export.check_files_survive(&loaded.other_files, &printer)?;
+    match arguments.plot.as_deref() {
+        Some(plot) => {
+            streams::check_inputs_survive(Some(plot), loaded.other_files.iter().map(AsRef::as_ref))?
+        }
         // The table has its own copy, and the search needs the memory.
-        loaded.builder.columns = Vec::new();
+        None => loaded.builder.columns = Vec::new(),
     }
 
-    // A check needs no search.
+    // A check mostly needs no search.
     let trade_offs = LazyCell::new(|| {
         progress::during("searching the layouts", || arguments.search(&table, &loaded, &printer))
     });
-    // A file that was made from the list has the list's fingerprint.
-    let succeeds =
-        || arguments.export.is_current(&printer).unwrap_or_else(|| trade_offs.chosen().is_ok());
-    if loaded.could_be_listed && !succeeds() {
+    if loaded.could_be_listed && trade_offs.chosen().is_err() {
         return pack(arguments, false);
     }
     let lookup = LazyCell::new(|| -> Result<Lookup, Error> {
@@ -144,7 +148,7 @@ fn pack(arguments: &Arguments, may_follow: bool) -> Result<(), Failure> {
         if let Some(picture) = picture {
             let plot = Plot {
                 name: &name,
-                given: &loaded.builder,
+                given: &listed.as_ref().unwrap_or(&loaded).builder,
                 target,
                 trade_offs: &trade_offs,
                 lookup: &lookup,
@@ -188,10 +192,7 @@ impl Arguments {
 
     /// Whether it asks for what only a list of the values has.
     fn needs_list(&self) -> bool {
-        self.recipe.needs_list()
-            || self.max_source.is_some()
-            || self.plot.is_some()
-            || !self.with.is_empty()
+        self.recipe.needs_list() || self.max_source.is_some() || !self.with.is_empty()
     }
 
     fn search<'a>(
@@ -224,9 +225,7 @@ impl Arguments {
     }
 
     fn open_plot<'a>(&self, path: &'a Path) -> Result<Destination<'a>, Failure> {
-        if let Some(input) = self.recipe.source.file() {
-            streams::check_input_survives(Some(path), Some(input))?;
-        }
+        streams::check_inputs_survive(Some(path), self.recipe.source.file())?;
         let (picture, output) = (Destination::open(Some(path))?, self.export.file());
         let is_standard_output_taken: bool = output.is_none() || self.report || self.json;
         if (picture.output.is_standard && is_standard_output_taken)

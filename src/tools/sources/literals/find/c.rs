@@ -9,18 +9,19 @@ const QUALIFIERS: [&str; 9] =
 
 pub(super) fn declarations(mut lexer: Lexer<'_>) -> Vec<Declaration<'_>> {
     let (mut found, mut statement) = (Vec::new(), Vec::new());
-    let mut is_const: bool = false;
+    let (mut is_const, mut is_volatile): (bool, bool) = (false, false);
     while let Some(token) = lexer.next().filter(|_| found.len() < MOST_ARRAYS) {
         is_const = matches!(token.text, "const" | "constexpr") || (is_const && token.text != ";");
+        is_volatile = token.text == "volatile" || (is_volatile && token.text != ";");
         match token.text {
             _ if token.kind == Kind::Directive => lexer.skip_if_disabled(token),
             "{" => match declaration(&statement, token) {
                 // The statement stays, since another array may share its type.
                 Some(declaration) => {
-                    found.push(Declaration { may_change: !is_const, ..declaration });
+                    found.push(Declaration { may_change: !is_const, is_volatile, ..declaration });
                     skip_initialiser(&mut lexer);
                 }
-                None => (statement, is_const) = (Vec::new(), false),
+                None => (statement, is_const, is_volatile) = (Vec::new(), false, false),
             },
             ";" | "}" => statement.clear(),
             "[" if lexer.peek().text == "[" => drop(lexer.skip_group()),

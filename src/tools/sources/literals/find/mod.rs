@@ -28,6 +28,7 @@ pub(super) struct Declaration<'a> {
     pub dimensions: Vec<Dimension<'a>>,
     /// Whether the language lets a later statement change it.
     pub may_change: bool,
+    pub is_volatile: bool,
 }
 
 pub(super) struct Dimension<'a> {
@@ -38,7 +39,15 @@ pub(super) struct Dimension<'a> {
 impl<'a> Declaration<'a> {
     fn new(name: Token<'a>, open: Token<'a>, type_tokens: Vec<Token<'a>>) -> Self {
         let (name, place) = (name.text.to_owned(), name.place);
-        Self { name, place, open, type_tokens, dimensions: Vec::new(), may_change: false }
+        Self {
+            name,
+            place,
+            open,
+            type_tokens,
+            dimensions: Vec::new(),
+            may_change: false,
+            is_volatile: false,
+        }
     }
 
     /// An array holds no values if it starts with a string that is no label, or is empty and has no

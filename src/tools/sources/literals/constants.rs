@@ -1,0 +1,131 @@
+//! The numbers that a file gives to the names in an array, so that its labels can keep them.
+//!
+//! Only literals are followed, as in `enum { OFF, ON = 5, FAULT }` or Python's `ON = 5`.
+
+use std::collections::BTreeMap;
+
+use super::Language::{C, Json, Python, Rust};
+use super::definitions::Definitions;
+use super::lexer::{Kind, Lexer, Token};
+use super::types::Type;
+use super::{ASK_THE_COMPILER, Array, Item, SourceError, number};
+
+/// Each name's number. `None` is for one that would have to be worked out, or that has several.
+#[derive(Default)]
+struct Constants<'a> {
+    numbers: BTreeMap<&'a str, Option<i128>>,
+    /// Whether another file may define more.
+    has_includes: bool,
+}
+
+/// The numbers of the names that the file defines. The error is for a name of the array that has a
+/// number which cannot be told.
+pub(super) fn of<'a>(
+    array: &Array,
+    source: Lexer<'a>,
+    definitions: &Definitions<'a>,
+) -> Result<BTreeMap<String, i128>, SourceError> {
+    let Constants { mut numbers, has_includes } = Constants::gather(source);
+    let way_out: &str =
+        if source.language == C { ASK_THE_COMPILER } else { "write it as a literal" };
+    let mut of_others: BTreeMap<String, i128> = BTreeMap::new();
+    for element in array.entries.distinct() {
+        let (Item::Word(name), first) = (&element.item, source.at(element.place).peek()) else {
+            continue;
+        };
+        let as_macro: Option<usize> = definitions.size(&[first]).filter(|_| first.text == &**name);
+        let is_elsewhere: bool = source.language == C && (has_includes || definitions.has(name));
+        match (numbers.get(&**name), as_macro) {
+            _ if first.kind != Kind::Word => {}
+            (Some(Some(_)), _) => {}
+            (None, Some(number)) => drop(of_others.insert(name.to_string(), number as i128)),
+            (None, None) if !is_elsewhere => {}
+            _ => {
+                let reason = format!(
+                    "`{name}` keeps its number as a label, but that is not written here; {way_out}"
+                );
+                return Err(SourceError { place: element.place, reason });
+            }
+        }
+    }
+    numbers.retain(|name, _| !of_others.contains_key(*name));
+    let known = numbers.into_iter().filter_map(|(name, number)| Some((name.to_owned(), number?)));
+    Ok(known.chain(of_others).collect())
+}
+
+impl<'a> Constants<'a> {
+    fn gather(mut lexer: Lexer<'a>) -> Self {
+        let mut all = Self::default();
+        while let Some(token) = lexer.next() {
+            match (lexer.language, token.kind) {
+                (C, Kind::Directive) => {
+                    all.has_includes |= Lexer::within(token).peek().text == "include";
+                    lexer.skip_if_disabled(token);
+                }
+                (C | Rust, Kind::Word) if token.text == "enum" => all.add_enum(&mut lexer),
+                (Python, Kind::Word) if token.starts_line => all.add_assignment(token, lexer),
+                (C | Rust | Python | Json, _) => {}
+            }
+        }
+        all
+    }
+
+    /// A constant with no value of its own is one more than that before it.
+    fn add_enum(&mut self, lexer: &mut Lexer<'a>) {
+        let opening = lexer.find(|end| matches!(end.text, "{" | ";" | "=" | "(" | ")" | ","));
+        let (mut next, mut is_open): (Option<i128>, bool) =
+            (Some(0), opening.is_some_and(|opening| opening.text == "{"));
+        while is_open {
+            let mut item: Vec<Token<'a>> = Vec::new();
+            is_open = loop {
+                match lexer.next() {
+                    Some(token) if token.text == "," => break true,
+                    Some(token) if token.text != "}" => item.push(token),
+                    _ => break false,
+                }
+                if item[item.len() - 1].opens() {
+                    lexer.skip_group();
+                }
+            };
+            next = match &item[..] {
+                [_] => next,
+                [_, equals, value @ ..] if equals.text == "=" => literal(value, *lexer),
+                // An `#if` or an attribute may take constants away.
+                _ => None,
+            };
+            if let Some(name) = item.iter().find(|token| token.kind == Kind::Word) {
+                self.define(name.text, next);
+            }
+            next = next.and_then(|number| number.checked_add(1));
+        }
+    }
+
+    /// Other values than numbers, such as strings, leave a name without one.
+    fn add_assignment(&mut self, name: Token<'a>, mut lexer: Lexer<'a>) {
+        if lexer.eat("=") {
+            let value: Vec<Token<'a>> =
+                lexer.take_while(|token| !token.starts_line).take(8).collect();
+            let is_numeric = |token: &Token<'_>| token.kind == Kind::Number || token.text == "auto";
+            if value.iter().any(is_numeric) && !value[0].opens() {
+                self.define(name.text, literal(&value, lexer));
+            }
+        }
+    }
+
+    fn define(&mut self, name: &'a str, number: Option<i128>) {
+        let known: &mut Option<i128> = self.numbers.entry(name).or_insert(number);
+        *known = known.filter(|_| *known == number);
+    }
+}
+
+fn literal(tokens: &[Token<'_>], lexer: Lexer<'_>) -> Option<i128> {
+    let parsed =
+        |digits: &Token<'_>| number::parse(digits.text, lexer.language, Type::Unknown).ok();
+    match tokens {
+        [digits] if digits.kind == Kind::Number => parsed(digits)?.number.whole(),
+        [minus, digits] if minus.text == "-" && digits.kind == Kind::Number => {
+            parsed(digits).filter(|size| size.unsigned_bits.is_none())?.number.negated().whole()
+        }
+        _ => None,
+    }
+}

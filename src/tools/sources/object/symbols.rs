@@ -1,0 +1,106 @@
+//! A file's symbols, as a second witness to what its debug information says.
+//!
+//! A linker leaves the debug information of a variable that it drops or replaces. That then has the
+//! address of something else: 0, where a chip's vector table is, or that of the array which won.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use object::{Architecture, File, Object, ObjectSymbol, SymbolKind};
+
+/// An ordinary table's values are too seldom this large to lie within an object by chance.
+const HIGH_ADDRESS: u64 = 1 << 24;
+
+/// Where AVR's linker counts RAM from. A pointer has only the bits below.
+const AVR_RAM: u64 = 0x80_0000;
+
+#[derive(Clone, Copy)]
+pub(super) struct Symbol<'a> {
+    pub name: &'a str,
+    pub section: usize,
+    /// It is 0 in the formats that keep no sizes.
+    pub size: u64,
+    is_code: bool,
+}
+
+pub(super) struct Symbols<'a> {
+    by_address: BTreeMap<u64, Vec<Symbol<'a>>>,
+    /// The names of the variables that C++ gives their values on first use, without their prefix.
+    guarded: BTreeSet<&'a str>,
+    is_avr: bool,
+}
+
+impl<'a> Symbols<'a> {
+    pub fn of(file: &File<'a>) -> Self {
+        let is_avr: bool = file.architecture() == Architecture::Avr;
+        let mut all = Self { by_address: BTreeMap::new(), guarded: BTreeSet::new(), is_avr };
+        for symbol in file.symbols().filter(|one| one.kind() != SymbolKind::Section) {
+            // Arm marks code and data with labels such as `$d`, which name nothing.
+            let name = symbol.name().ok().filter(|name| !name.is_empty() && !name.starts_with('$'));
+            let Some((name, section)) = name.zip(symbol.section_index()) else { continue };
+            let (size, is_code) = (symbol.size(), symbol.kind() == SymbolKind::Text);
+            let here: &mut Vec<Symbol<'a>> = all.by_address.entry(symbol.address()).or_default();
+            here.push(Symbol { name, section: section.0, size, is_code });
+            all.guarded.extend(stem(name).strip_prefix("ZGV"));
+        }
+        all
+    }
+
+    /// Those at this address that stand for a variable of this name.
+    pub fn named(&self, address: u64, names: &[String]) -> impl Iterator<Item = Symbol<'a>> {
+        let here = self.by_address.get(&address).into_iter().flatten().copied();
+        here.filter(|symbol| names.iter().any(|name| stands_for(symbol.name, name)))
+    }
+
+    /// Whether it has a guard, which marks that its values have been computed.
+    pub fn is_guarded(&self, symbol: Symbol<'_>) -> bool {
+        stem(symbol.name).strip_prefix('Z').is_some_and(|rest| self.guarded.contains(rest))
+    }
+
+    /// The narrowest integer that an address is kept in.
+    pub fn least_address_bits(&self) -> u64 {
+        if self.is_avr { 16 } else { 32 }
+    }
+
+    /// Whether most of these numbers are addresses in this linked image. It has no relocations left
+    /// to show them, and an address changes with each build.
+    pub fn are_addresses(&self, numbers: impl Iterator<Item = u64>) -> bool {
+        let distinct: BTreeSet<u64> = numbers.filter(|&number| number != 0).collect();
+        let found: Vec<&u64> = distinct.iter().filter(|&&number| self.is_address(number)).collect();
+        // One small number may well be an address by chance.
+        let is_telling: bool =
+            found.len() > 1 || found.iter().any(|&&number| number > u16::MAX.into());
+        is_telling && 2 * found.len() > distinct.len()
+    }
+
+    fn is_address(&self, number: u64) -> bool {
+        let at = |address: u64| self.by_address.get(&address).map_or(&[][..], Vec::as_slice);
+        let is_within = |(&start, all): (&u64, &Vec<Symbol<'_>>)| {
+            all.iter().any(|symbol| number - start < symbol.size)
+        };
+        if self.is_avr {
+            // A pointer to a function counts words.
+            let is_function: bool =
+                at(number.saturating_mul(2)).iter().any(|symbol| symbol.is_code);
+            let mut data = at(number).iter().chain(at(number | AVR_RAM));
+            return is_function || data.any(|symbol| !symbol.is_code && symbol.size > 0);
+        }
+        !at(number).is_empty()
+            || (number >= HIGH_ADDRESS
+                && self.by_address.range(..number).next_back().is_some_and(is_within))
+    }
+}
+
+/// Compilers write a variable's name as `_name`, `name.1` or `function.name`. C++ and Rust mangle it,
+/// with its length before it.
+pub(super) fn stands_for(symbol: &str, name: &str) -> bool {
+    let is_plain = |part: &str| part == name || part.strip_prefix('_') == Some(name);
+    let is_mangled: bool = symbol.starts_with('_') && stem(symbol).starts_with(['Z', 'R']);
+    symbol == name
+        || symbol.split('.').any(is_plain)
+        || (is_mangled && symbol.contains(&format!("{}{name}", name.len())))
+}
+
+/// The name without the underscores that a format puts before it, or the suffix of an optimiser.
+fn stem(name: &str) -> &str {
+    name.trim_start_matches('_').split('.').next().unwrap_or_default()
+}
