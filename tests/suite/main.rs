@@ -1,7 +1,9 @@
 //! The library through its public API, and the programs through their real binaries.
 
+mod arguments;
 mod bench;
 mod cells;
+mod combinations;
 mod csv_writer;
 mod decimals;
 mod emit;
@@ -30,8 +32,10 @@ mod plot;
 mod points;
 mod program;
 mod scan;
+mod snapshots;
 mod solve;
 mod source_arrays;
+mod spared_files;
 mod strategies;
 mod support;
 mod texts;

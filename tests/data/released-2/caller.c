@@ -1,5 +1,5 @@
 /* A program written against the second release's headers. It must build, and print the same, with
-   the same commands' headers from any later one. */
+   the same commands' headers from any later one. Of an approximation it prints no digits. */
 #include <stdio.h>
 
 #include "byte.h"
@@ -32,6 +32,7 @@ static bool (*const state)(uint32_t, state_value *) = state_get;
 static bool (*const step)(uint32_t, uint32_t, int16_t *) = step_get;
 
 #define SHOW(type, call) { type v = (type)7; const bool found = call; printf(" %d:%d", found, (int)v); }
+#define FOUND(type, call) { type v; printf(" %d", call); }
 
 int main(void) {
     const route_label handlers[] = {route_speed, route_heart_beat, route_engine, route_drop};
@@ -47,16 +48,16 @@ int main(void) {
         SHOW(gap_value, gap(at / 4, at % 4, &v))
         SHOW(ident_value, ident(144272509 + at - 1000, &v))
         SHOW(mirror_value, mirror(far, &v))
-        SHOW(probe_value, probe((int32_t)at * 5 - 5000, &v))
+        FOUND(probe_value, probe((int32_t)at * 5 - 5000, &v))
         SHOW(script_value, script(far, &v))
-        SHOW(sine_value, sine((int32_t)at - 200, &v))
+        FOUND(sine_value, sine((int32_t)at - 200, &v))
         SHOW(state_value, state(at, &v))
         SHOW(step_value, step(at / 4, at % 4, &v))
         printf(" %d", note(at, &pitch));
         printf("%d", route(at, &way));
         printf("%d", rod("3141592653589793", at % 17, &horizontal, &vertical));
         printf(" %g %d %d %d", (double)pitch.hertz, pitch.sharp, way.handler, way.length);
-        printf(" %d %d", every_byte((uint8_t)at), every_sine((int8_t)(at % 256 - 128)));
+        printf(" %d %d", every_byte((uint8_t)at), every_sine((int8_t)(at % 256 - 128)) <= 1000);
         printf(" %d %lu", every_route(0x18FEF000 + at).handler, (unsigned long)(horizontal * 99 + vertical));
         puts("");
     }

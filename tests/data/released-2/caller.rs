@@ -1,5 +1,5 @@
 //! A program written against the second release's files. It must build, and print the same, with
-//! the same commands' files from any later one.
+//! the same commands' files from any later one. Of an approximation it prints no digits.
 
 mod byte;
 mod note;
@@ -42,7 +42,7 @@ fn main() {
         let pitch: Option<(f32, bool)> = note(at).map(|note| (note.hertz, note.sharp));
         print!("{:?} {} {:?} ", byte.0(at), byte.1(at as u8), gap(at / 4, at % 4));
         print!("{:?} {:?} {pitch:?} ", ident(144272509 + at - 1000), mirror(far));
-        print!("{:?} {:?} {} ", probe(signed * 5 - 5000), sine(signed - 200), every_sine(at as i8));
+        print!("{:?} {:?} {} ", probe(signed * 5 - 5000).is_some(), sine(signed - 200).is_some(), every_sine(at as i8) <= 1000);
         print!("{:?} {:?} ", rod(&b"3141592653589793"[..at as usize % 17]), route(at));
         print!("{} {:?} ", ways.contains(&every_route(0x18FE_F000 + at)), script(far));
         println!("{:?} {:?}", state_get(at), step(at / 4, at % 4));

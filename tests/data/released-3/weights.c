@@ -1,0 +1,1 @@
+const uint32_t weights[] = {1, 20, 30};
