@@ -84,7 +84,7 @@ fn a_macros_arguments_stay_together() {
                     0 => -$sum,
                     $either => i32::pow($sum - $sum, 1) + [7, 8, 9, 10][$sum as usize],
                     3 => if cfg!(all()) $block else { 0 }
-                    4 => [0, 1][matches!(10 - $sum, 7) as usize],
+                    4 => match 4 { _ if matches!(10 - $sum, 7) => 1, _ => 0 }
                     5 => $block
                     _ => $sum,
                 }

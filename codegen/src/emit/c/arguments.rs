@@ -14,7 +14,7 @@ use crate::Lookup;
 use crate::emit::listing::Listing;
 use crate::emit::scope::Scope;
 use crate::lookup::EntryKeys;
-use crate::program::{Coding, Expr, Getter, IntType, Parameter, Signature};
+use crate::program::{Coding, Expr, Getter, IntType, Interval, Parameter, Signature};
 use crate::text::indented;
 use crate::verify::Beyond;
 
@@ -52,12 +52,13 @@ fn macros(lookup: &Lookup) -> String {
         "and evaluates it once. A test that the argument's type settles makes no code.",
     ]);
     // Neither way to find the sign evaluates `x`, but g++ would warn of the portable one for `i++`.
+    // sdcc would keep a copy of a static function, whether or not it is called.
     let (bits, minus_one) = (cast(lookup, "int64_t", "x"), cast(lookup, "__typeof__(+(x))", "-1"));
     format!(
         "{about}#ifdef __GNUC__\n#define {any}(x) {bits}, ({minus_one} < 1)\n\
          #define {inlined} static inline __attribute__((__always_inline__))\n\
          #else\n#define {any}(x) {bits}, (((1 ? 0 : +(x)) - 1) < 1)\n\
-         #define {inlined} static inline\n#endif\n"
+         #ifdef __SDCC\n#define {inlined} inline\n#else\n#define {inlined} static inline\n#endif\n#endif\n"
     )
 }
 
@@ -145,13 +146,25 @@ impl Adapted {
         let declared = declared.chain(self.others.iter().map(|(ty, name)| format!("{ty}{name}")));
         let body: String =
             format!("{steps}return {name}({});\n", listed(passed.into_iter().chain(others())));
+        let plain: String =
+            format!("{name}({})", listed(integers().map(str::to_owned).chain(others())));
+        let with_signs = integers().map(|name| format!("{any}({name})")).chain(others());
+        let adapted: String = format!("{adapter}({})", listed(with_signs));
+        let mut definition: String = format!("#define {plain} {adapted}\n");
+        if !lookup.is_compact {
+            // sdcc drops no test by itself, so the types that need none are spelled out for it.
+            let by_type = |one: &Argument<'_>| one.is_harmless_type(&self.outside);
+            let tests: String = arguments.iter().map(by_type).collect::<Vec<String>>().join(" + ");
+            definition = format!(
+                "#ifdef __SDCC\n#define {plain} _Generic({tests}, \\\n    \
+                 int: {plain}, default: {adapted})\n#else\n{definition}#endif\n"
+            );
+        }
         let text: String = format!(
-            "{inlined} {} {adapter}({}) {{\n{}}}\n#define {name}({}) {adapter}({})\n",
+            "{inlined} {} {adapter}({}) {{\n{}}}\n{definition}",
             self.result,
             listed(declared),
-            indented(&body),
-            listed(integers().map(str::to_owned).chain(others())),
-            listed(integers().map(|name| format!("{any}({name})")).chain(others()))
+            indented(&body)
         );
         Some(if self.is_total { unless_sdcc(lookup, text) } else { text })
     }
@@ -174,20 +187,27 @@ impl Argument<'_> {
         let converted: String = cast(self.lookup, &int_type(ty), name);
         match outside {
             Outside::Leaves(exit) => {
-                // Below a domain of under 2^31, an `int` becomes too large, and needs no test here.
-                let may_be_negative: bool = ty.bits == u32::BITS && domain.most <= i32::MAX.into();
-                let least: i128 =
-                    if may_be_negative { i32::MIN.into() } else { ty.interval().least };
-                let steps = format!("if ({}) {{\n{}}}\n", self.is_beyond(least), indented(exit));
-                (steps + &self.ignoring_sign(), converted)
+                let needs_sign_test: bool = self.harmless(outside) == ty.interval();
+                let tests = self
+                    .is_too_wide()
+                    .into_iter()
+                    .chain(needs_sign_test.then(|| self.has_other_sign()));
+                (
+                    tests.map(|test| format!("if ({test}) {{\n{}}}\n", indented(exit))).collect(),
+                    converted,
+                )
             }
             Outside::Clamps => {
                 let [first, last] = [domain.least, domain.most].map(|end| literal(end, ty));
+                let when_wide = self.is_too_wide().map(|test| {
+                    format!("if ({test}) {{\n    near_{name} = ({name}_has_sign && ({name} < 0)) ? {first} : {last};\n}} else ")
+                });
                 let steps: String = format!(
-                    "{} near_{name} = {converted};\nif ({}) {{\n    \
-                     near_{name} = ({name}_has_sign && ({name} < 0)) ? {first} : {last};\n}}\n",
+                    "{} near_{name} = {converted};\n{}if ({}) {{\n    near_{name} = {};\n}}\n",
                     int_type(ty),
-                    self.is_beyond(ty.interval().least)
+                    when_wide.unwrap_or_default(),
+                    self.has_other_sign(),
+                    if ty.is_signed { &last } else { &first }
                 );
                 (steps, format!("near_{name}"))
             }
@@ -198,23 +218,45 @@ impl Argument<'_> {
         }
     }
 
-    /// The test of whether it is below `least`, or above all that the parameter holds.
-    fn is_beyond(&self, least: i128) -> String {
+    /// The arguments that C's own conversion leaves with the right answer.
+    fn harmless(&self, outside: &Outside) -> Interval {
+        let &Parameter { ty, domain, .. } = self.parameter;
+        // Below a domain of under 2^31, a negative `int` becomes too large, and is turned away.
+        let is_turned_away: bool = matches!(outside, Outside::Leaves(_))
+            && ty.bits == u32::BITS
+            && domain.most <= i32::MAX.into();
+        if is_turned_away { Interval::new(i32::MIN, ty.interval().most) } else { ty.interval() }
+    }
+
+    /// A constant of C11 that is an `int` if the argument's type holds only those, and otherwise a `long`.
+    fn is_harmless_type(&self, outside: &Outside) -> String {
+        let types = [8, 16, 32]
+            .into_iter()
+            .flat_map(|bits| [false, true].map(|is_signed| IntType { bits, is_signed }));
+        let harmless = types.filter(|ty| self.harmless(outside).covers(ty.interval()));
+        let cases: String = harmless.map(|ty| format!("{}: 0, ", int_type(ty))).collect();
+        format!("_Generic(({}), {cases}default: 0L)", self.parameter.name)
+    }
+
+    /// The test of whether no type of the parameter's width holds it, if it can be so.
+    fn is_too_wide(&self) -> Option<String> {
+        let (name, least, most) = (self.parameter.name, i32::MIN, u32::MAX);
+        (self.parameter.ty.bits < u64::BITS)
+            .then(|| format!("({name} < ({name}_has_sign ? {least}LL : 0)) || ({name} > {most}LL)"))
+    }
+
+    /// The test of whether only the type of the other sign holds it, given that it is not too wide.
+    ///
+    /// For a narrow type this leaves a test of 32 bits. avr-gcc would not narrow a plain `i < 0`.
+    fn has_other_sign(&self) -> String {
         let &Parameter { name, ty, .. } = self.parameter;
-        let most: i128 = ty.interval().most;
+        let (top_bit, most) = (format!("({} < 0)", cast(self.lookup, "int32_t", name)), i32::MAX);
         match (ty.bits, ty.is_signed) {
             (u64::BITS, true) => format!("!{name}_has_sign && ({name} < 0)"),
             (u64::BITS, false) => format!("{name}_has_sign && ({name} < 0)"),
-            _ if least == 0 => format!("({name} < 0) || ({name} > {most}LL)"),
-            _ => format!("({name} < ({name}_has_sign ? {least}LL : 0)) || ({name} > {most}LL)"),
+            (_, true) => format!("{top_bit} && (!{name}_has_sign || ({name} > {most}LL))"),
+            (_, false) => format!("{top_bit} && {name}_has_sign && ({name} <= {most}LL)"),
         }
-    }
-
-    /// The test for a `uint32_t` may have no use for the sign.
-    fn ignoring_sign(&self) -> String {
-        let &Parameter { name, ty, domain } = self.parameter;
-        let is_unused: bool = ty == IntType::unsigned(32) && domain.most > i32::MAX.into();
-        if is_unused { format!("(void){name}_has_sign;\n") } else { String::new() }
     }
 
     /// A length that is a power of two divides that of every type.
@@ -222,33 +264,31 @@ impl Argument<'_> {
         self.parameter.domain.count().is_power_of_two()
     }
 
-    /// A number of the parameter's width but of the other sign is moved in by whole turns, which
-    /// takes one sum. Only a wider one needs a remainder.
+    /// A number of the other sign is moved in by whole turns, which takes one sum. Only one that is
+    /// too wide needs a remainder.
     fn wrapped(&self) -> (String, String) {
         let &Parameter { name, ty, domain } = self.parameter;
-        let (length, unsigned) = (domain.count(), int_type(IntType::unsigned(ty.bits)));
-        let turns: u128 = (1_u128 << (ty.bits - 1)).next_multiple_of(length);
-        let (sign, is_other): (char, String) = match (ty.bits, ty.is_signed) {
-            (u64::BITS, true) => ('-', self.is_beyond(0)),
-            (u64::BITS, false) => ('+', self.is_beyond(0)),
-            (_, true) => ('-', format!("{name} > {}LL", i32::MAX)),
-            (_, false) => ('+', format!("{name} < 0")),
-        };
-        let moved: String =
-            format!("{} {sign} (({is_other}) ? {turns}u : 0u)", cast(self.lookup, &unsigned, name));
-        let moved: String =
-            if ty.is_signed { cast(self.lookup, &int_type(ty), &moved) } else { moved };
-        if ty.bits == u64::BITS {
-            return (String::new(), moved);
-        }
-        let (least, most, last) = (i32::MIN, u32::MAX, length - 1);
-        let of_bits: String = format!("{} % {length}u", cast(self.lookup, "uint64_t", name));
-        let steps: String = format!(
-            "if ({name}_has_sign && ({name} < {least}LL)) {{\n    \
-             {name} = {last}LL - (-({name} + 1) % {length}LL);\n\
-             }} else if (({name} > {most}LL) || (!{name}_has_sign && ({name} < 0))) {{\n    {name} = {};\n}}\n",
-            cast(self.lookup, "int64_t", &of_bits)
+        let (length, last) = (domain.count(), domain.count() - 1);
+        let converted = |ty: &str, value: &str| cast(self.lookup, ty, value);
+        let of_bits: String =
+            converted("int64_t", &format!("{} % {length}u", converted("uint64_t", name)));
+        let when_wide: Option<String> = self.is_too_wide().map(|test| {
+            format!(
+                "if ({test}) {{\n    {name} = ({name}_has_sign && ({name} < 0))\n        \
+                 ? ({last}LL - (-({name} + 1) % {length}LL))\n        : {of_bits};\n}}\n"
+            )
+        });
+        let whole_turns: u128 = (1_u128 << (ty.bits - 1)).next_multiple_of(length);
+        let unsigned: String = int_type(IntType::unsigned(ty.bits));
+        let turns: String = format!(
+            "const {unsigned} {name}_turns = ({}) ? {whole_turns}u : 0u;\n",
+            self.has_other_sign()
         );
-        (steps, moved)
+        let bits: String = converted(&unsigned, name);
+        let moved: String = match ty.is_signed {
+            true => converted(&int_type(ty), &format!("{bits} - {name}_turns")),
+            false => format!("{bits} + {name}_turns"),
+        };
+        (when_wide.unwrap_or_default() + &turns, moved)
     }
 }

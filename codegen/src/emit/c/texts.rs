@@ -63,7 +63,7 @@ fn near_flash(lookup: &Lookup) -> String {
 #define {name} __attribute__((section(".progmem.gcc_texts.{table}")))
 #define {claim}(list, units) __asm__ volatile( \
     ".ifndef .L" #list "\n.pushsection .texts_pass_64_KB_so_use_compress\n" \
-    ".L" #list ": .skip " #units " - 1\n.byte . + {RESERVED_UNITS}\n.popsection\n.endif\n" \
+    ".L" #list ": .org . + " #units " - 1\n.byte . + {RESERVED_UNITS}\n.popsection\n.endif\n" \
     ".reloc ., R_AVR_NONE, .L" #list)
 #else
 #define {name} PROGMEM

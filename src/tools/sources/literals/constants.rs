@@ -25,7 +25,7 @@ pub(super) fn of<'a>(
     source: Lexer<'a>,
     definitions: &Definitions<'a>,
 ) -> Result<BTreeMap<String, i128>, SourceError> {
-    let Constants { mut numbers, has_includes } = Constants::gather(source);
+    let Constants { numbers, has_includes } = Constants::gather(source);
     let way_out: &str =
         if source.language == C { ASK_THE_COMPILER } else { "write it as a literal" };
     let mut of_others: BTreeMap<String, i128> = BTreeMap::new();
@@ -48,7 +48,6 @@ pub(super) fn of<'a>(
             }
         }
     }
-    numbers.retain(|name, _| !of_others.contains_key(*name));
     let known = numbers.into_iter().filter_map(|(name, number)| Some((name.to_owned(), number?)));
     Ok(known.chain(of_others).collect())
 }
