@@ -8,7 +8,7 @@ use object::{
     RelocationKind, RelocationTarget, Section, SectionIndex, SectionKind, SymbolKind,
 };
 
-use super::symbols::{Symbol, Symbols};
+use super::symbols::{AVR_RAM, Symbol, Symbols};
 
 /// The sections that variables and types are described in.
 const NEEDED: [SectionId; 7] = [
@@ -141,6 +141,29 @@ impl<'file, 'a> Sections<'file, 'a> {
             (may_be_constant && symbol.size() > 0)
                 .then_some((location, (symbol.name().ok()?, symbol.size())))
         })
+    }
+
+    /// Whether these functions of an AVR's image store into these bytes, by their address. That is
+    /// how a constant gets its values at start-up, and there its section does not show that.
+    pub fn is_stored_into(
+        &self,
+        (_, start): Location,
+        size: u64,
+        is_wanted: fn(&str) -> bool,
+    ) -> bool {
+        // The instruction `sts` has its register within these bits, and its address in the next word.
+        const STORE: u16 = 0x9200;
+        const REGISTER: u16 = 0x01F0;
+        let stores = |code: &[u8]| {
+            let words: Vec<u16> =
+                code.chunks_exact(2).map(|word| u16::from_le_bytes([word[0], word[1]])).collect();
+            let is_within =
+                |address: u16| (u64::from(address) | AVR_RAM).wrapping_sub(start) < size;
+            words.windows(2).any(|pair| pair[0] & !REGISTER == STORE && is_within(pair[1]))
+        };
+        let code =
+            |(address, one): (u64, Symbol<'a>)| self.contents((one.section, address), one.size);
+        self.symbols.functions(is_wanted).filter_map(code).any(|code| stores(&code.bytes))
     }
 
     /// Whether constants lie among the data that a program may write.

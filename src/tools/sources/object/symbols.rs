@@ -10,8 +10,12 @@ use object::{Architecture, File, Object, ObjectSymbol, SymbolKind};
 /// An ordinary table's values are too seldom this large to lie within an object by chance.
 const HIGH_ADDRESS: u64 = 1 << 24;
 
+/// With fewer pairs of a number and a symbol than this, random numbers of 32 bits meet a symbol in
+/// under one table of a thousand.
+const FEW_CHANCES: usize = 1 << 22;
+
 /// Where AVR's linker counts RAM from. A pointer has only the bits below.
-const AVR_RAM: u64 = 0x80_0000;
+pub(super) const AVR_RAM: u64 = 0x80_0000;
 
 #[derive(Clone, Copy)]
 pub(super) struct Symbol<'a> {
@@ -51,6 +55,18 @@ impl<'a> Symbols<'a> {
         here.filter(|symbol| names.iter().any(|name| stands_for(symbol.name, name)))
     }
 
+    /// The functions whose names are wanted, each with its address.
+    pub fn functions(
+        &self,
+        is_wanted: fn(&str) -> bool,
+    ) -> impl Iterator<Item = (u64, Symbol<'a>)> {
+        let all = self
+            .by_address
+            .iter()
+            .flat_map(|(&address, all)| all.iter().map(move |&one| (address, one)));
+        all.filter(move |(_, symbol)| symbol.is_code && is_wanted(symbol.name))
+    }
+
     /// Whether it has a guard, which marks that its values have been computed.
     pub fn is_guarded(&self, symbol: Symbol<'_>) -> bool {
         stem(symbol.name).strip_prefix('Z').is_some_and(|rest| self.guarded.contains(rest))
@@ -61,7 +77,7 @@ impl<'a> Symbols<'a> {
         if self.is_avr { 16 } else { 32 }
     }
 
-    /// Whether most of these numbers are addresses in this linked image. It has no relocations left
+    /// Whether these numbers seem to hold addresses in this linked image. It has no relocations left
     /// to show them, and an address changes with each build.
     pub fn are_addresses(&self, numbers: impl Iterator<Item = u64>) -> bool {
         let distinct: BTreeSet<u64> = numbers.filter(|&number| number != 0).collect();
@@ -69,7 +85,13 @@ impl<'a> Symbols<'a> {
         // One small number may well be an address by chance.
         let is_telling: bool =
             found.len() > 1 || found.iter().any(|&&number| number > u16::MAX.into());
-        is_telling && 2 * found.len() > distinct.len()
+        // So may a large one, among many. A round one is more likely a mask than the start of memory.
+        let is_sparse: bool = distinct.len().saturating_mul(self.by_address.len()) < FEW_CHANCES;
+        let is_exact = |&&number: &&u64| {
+            number >= HIGH_ADDRESS && number % 256 != 0 && self.by_address.contains_key(&number)
+        };
+        (is_telling && 2 * found.len() > distinct.len())
+            || (is_sparse && found.iter().any(is_exact))
     }
 
     fn is_address(&self, number: u64) -> bool {

@@ -10,8 +10,8 @@ use super::sections::{Contents, Location, Sections};
 use super::symbols::stands_for;
 use super::types::ArrayType;
 
-/// How compilers name the function that gives a C++ file's variables their values.
-const INITIALISERS: [&str; 2] = ["_GLOBAL__sub_I", "_GLOBAL__I"];
+/// How compilers name the functions that give a C++ file's variables their values.
+const INITIALISERS: [&str; 3] = ["_GLOBAL__sub_I", "_GLOBAL__I", "__static_initialization"];
 
 const LEFT_OUT: &str = "is declared, but is not in the file; the compiler or the linker has left \
     it out, so make use of it, or build without -O";
@@ -161,12 +161,14 @@ impl<'a> Declared<'a> {
         let is_in_doubt: bool = !(ty.is_const && sections.mixes_constants_with_data())
             && entry.chain().any(|one| self.units_with_initialisers.contains(&one.id.0));
         let is_in_doubt: bool = is_in_doubt || (!ty.is_const && sections.has_constructors());
-        let is_guarded = |location: Location| {
+        let is_computed = |location: Location| {
             sections.symbols_at(location, &names(entry)).any(|one| sections.symbols.is_guarded(one))
+                || (sections.mixes_constants_with_data()
+                    && sections.is_stored_into(location, ty.bytes(), names_initialiser))
         };
         let contents: Result<Contents<'b>, &str> = match contents {
             None => Err(LEFT_OUT),
-            Some(contents) if contents.bytes.is_empty() || location.is_some_and(is_guarded) => {
+            Some(contents) if contents.bytes.is_empty() || location.is_some_and(is_computed) => {
                 Err(FILLED_LATER)
             }
             Some(contents) if contents.is_writable && is_in_doubt => Err(PERHAPS_FILLED_LATER),
@@ -190,7 +192,11 @@ impl<'a> Declared<'a> {
 
 fn is_initialiser(function: Entry<'_>) -> bool {
     let names = [dwarf::DW_AT_name, dwarf::DW_AT_linkage_name].map(|name| function.text(name));
-    names.iter().flatten().any(|name| INITIALISERS.iter().any(|start| name.starts_with(start)))
+    names.iter().flatten().any(|name| names_initialiser(name))
+}
+
+fn names_initialiser(name: &str) -> bool {
+    INITIALISERS.iter().any(|part| name.contains(part))
 }
 
 /// Its name in the source, and that of its symbol where the debug information gives one.
