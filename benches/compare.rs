@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use criterion::{Criterion, SamplingMode, Throughput};
 use dabiao::batch::{Problem, slices};
+use dabiao::cli::generate::contest::Workload;
 use dabiao::game::{self, Probability};
-use dabiao::tools::commands::generate::contest::Workload;
 
 fn lookup_against_solving(criterion: &mut Criterion) {
     for (name, workload) in [

@@ -39,7 +39,9 @@ mod vector;
 
 #[cfg(feature = "cli")]
 #[doc(hidden)]
-pub mod tools;
+pub mod cli;
+#[cfg(feature = "cli")]
+mod sources;
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]

@@ -1,5 +1,5 @@
 //! Solves queries without tables, and generates tables.
 
 fn main() -> std::process::ExitCode {
-    dabiao::tools::commands::generate::main()
+    dabiao::cli::generate::main()
 }

@@ -1,5 +1,5 @@
 //! Answers queries by table lookup alone.
 
 fn main() -> std::process::ExitCode {
-    dabiao::tools::commands::lookup::main()
+    dabiao::cli::lookup::main()
 }

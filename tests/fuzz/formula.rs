@@ -5,7 +5,7 @@
 
 // The parser is private to its crate.
 #[allow(unused_imports)]
-#[path = "../../src/tools/sources/formula/mod.rs"]
+#[path = "../../src/sources/formula/mod.rs"]
 mod formula;
 
 use dabiao_codegen::builder::{EXACT_UP_TO, Expression, OfOneVariable, RealFunction, Taylor};

@@ -5,7 +5,7 @@
 
 // The reader is private to its crate.
 #[allow(dead_code, unused_imports)]
-#[path = "../../src/tools/sources/literals/mod.rs"]
+#[path = "../../src/sources/literals/mod.rs"]
 mod literals;
 #[allow(dead_code)]
 #[path = "../../src/text/fault.rs"]

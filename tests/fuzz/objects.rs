@@ -5,7 +5,7 @@
 // The reader is private to its crate, and much of what it shares with that is not needed here.
 #![allow(dead_code, unused_imports)]
 
-#[path = "../../src/tools/sources/mod.rs"]
+#[path = "../../src/sources/mod.rs"]
 mod sources;
 #[path = "../../src/text/mod.rs"]
 mod text;

@@ -5,7 +5,7 @@
 // The readers are private to their crate, and much of what they share with it is not needed here.
 #![allow(dead_code, unused_imports)]
 
-#[path = "../../src/tools/sources/mod.rs"]
+#[path = "../../src/sources/mod.rs"]
 mod sources;
 #[path = "../../src/text/mod.rs"]
 mod text;

@@ -37,12 +37,7 @@ fn nothing_imports_a_layer_above_it() {
     assert_ordered(
         "src",
         "crate::",
-        &["game", "rod", "snowman", "strategy", "vector", "text", "batch", "tools"],
-    );
-    assert_ordered(
-        "src/tools",
-        "crate::tools::",
-        &["files", "sources", "text_table", "compiled", "scan", "plot", "bench", "commands"],
+        &["game", "rod", "snowman", "strategy", "vector", "text", "batch", "sources", "cli"],
     );
     let generator = [
         "program", "names", "cost", "verify", "layout", "lookup", "table", "pack", "emit",

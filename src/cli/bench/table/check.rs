@@ -1,0 +1,104 @@
+//! Whether a user's function gives the table's values.
+
+use dabiao_codegen::Accuracy;
+use dabiao_codegen::builder::{Builder, Column, Numbers, Scalar};
+
+use super::PATIENCE;
+use super::probes::Probes;
+use crate::sources::compiled::Error;
+use crate::sources::compiled::evaluate::{self, Answers};
+use crate::sources::compiled::harness::Harness;
+use crate::sources::literals::Number;
+
+/// Gives how many points agree.
+pub(super) fn check(
+    harness: &Harness,
+    given: &Builder,
+    points: &Probes<'_>,
+    accuracy: Option<Accuracy>,
+) -> Result<usize, Error> {
+    let answers = Answers::at(|| points.to_check().map(|(point, _)| point), harness, PATIENCE)?;
+    agree(given, points, &answers, accuracy)?;
+    let count: usize = answers.count();
+    answers.failure.map_or(Ok(count), Err)
+}
+
+fn agree(
+    given: &Builder,
+    points: &Probes<'_>,
+    answers: &Answers,
+    accuracy: Option<Accuracy>,
+) -> Result<(), String> {
+    let numbered: Option<Column> = with_label_numbers(given);
+    let field: &Column = numbered.as_ref().unwrap_or(&given.columns[0]);
+    for ((point, place), at) in points.to_check().zip(0..answers.count()) {
+        let size: f64 = match &field.numbers {
+            Numbers::Whole(all) => all[place].abs() as f64,
+            Numbers::Real(all) => all[place].abs(),
+        };
+        let bound: f64 =
+            accuracy.map_or(0.0, |allowed| allowed.bound.max(allowed.relative_bound * size));
+        let Some([found, wanted]) = difference(field, place, &answers.number(at), bound) else {
+            continue;
+        };
+        let call: String = evaluate::call(&point[..points.dimensions()]);
+        let mut message = format!("{call} is {found}, but the value is {wanted}");
+        if let (Some(Scalar::Label), Numbers::Whole(places)) =
+            (field.scalar, &given.columns[0].numbers)
+        {
+            let label: &str = &given.labels[places[place] as usize];
+            message += &format!(", the number of the label `{label}`");
+        } else if bound > 0.0 {
+            message += &format!(", and the error allowed is {bound}");
+        }
+        if point.iter().any(|&argument| argument < 0) {
+            message += "; is each argument that can be negative declared signed?";
+        }
+        return Err(message);
+    }
+    Ok(())
+}
+
+/// The first column as its lookup gives it, if that is labels with numbers of their own.
+fn with_label_numbers(given: &Builder) -> Option<Column> {
+    let Column { scalar: scalar @ Some(Scalar::Label), numbers: Numbers::Whole(places), .. } =
+        &given.columns[0]
+    else {
+        return None;
+    };
+    let number =
+        |&place: &i128| given.label_numbers.get(place as usize).map(|&number| number.into());
+    let numbers = Numbers::Whole(places.iter().map(number).collect::<Option<_>>()?);
+    Some(Column { scalar: *scalar, numbers, ..Column::default() })
+}
+
+/// What was found and what was wanted, if they are too far apart.
+fn difference(field: &Column, place: usize, answer: &Number, bound: f64) -> Option<[String; 2]> {
+    // The answer is converted to the table's type as C would convert it.
+    let (bits, float): (u64, f64) = match *answer {
+        Number::Held(float) => (float as i128 as u64, float),
+        _ => answer.whole().map_or((0, 0.0), |whole| (whole as u64, whole as f64)),
+    };
+    let floats = |found: f64, wanted: f64| {
+        let is_same: bool = found == wanted || (found.is_nan() && wanted.is_nan());
+        (!is_same).then(|| [found, wanted].map(|float| format!("{float:?}")))
+    };
+    // An `int64_t` holds the upper half of a `uint64_t` as negative numbers.
+    let found = |is_large: bool| if is_large { i128::from(bits) } else { i128::from(bits as i64) };
+    match (&field.numbers, field.scalar) {
+        (Numbers::Whole(all), Some(Scalar::Float(32))) => {
+            floats((float as f32).into(), f32::from_bits(all[place] as u32).into())
+        }
+        (Numbers::Whole(all), Some(Scalar::Float(_))) => {
+            floats(float, f64::from_bits(all[place] as u64))
+        }
+        (Numbers::Whole(all), _) => {
+            let (found, wanted) = (found(all[place] >= 1 << 62), all[place]);
+            (found.abs_diff(wanted) > bound as u128).then(|| [found, wanted].map(|n| n.to_string()))
+        }
+        (Numbers::Real(all), _) => {
+            let (found, wanted) = (found(all[place] >= (1_u64 << 62) as f64), all[place]);
+            ((found as f64 - wanted).abs() > bound).then(|| [found.to_string(), wanted.to_string()])
+        }
+    }
+}

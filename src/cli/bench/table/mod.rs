@@ -1,0 +1,126 @@
+//! A user's table in C, in several layouts, against the user's own function.
+
+mod check;
+mod layouts;
+mod probes;
+mod sources;
+
+use std::time::Duration;
+
+use dabiao_codegen::builder::Builder;
+pub(crate) use layouts::{Layout, Layouts};
+use probes::Probes;
+pub(crate) use sources::TABLE_NAME;
+
+use super::rounds::COLD_ROUNDS;
+use super::statistics::Estimate;
+use super::timing::Timing;
+use crate::sources::compiled::function::Function;
+use crate::sources::compiled::harness::{Harness, Outcome};
+use crate::sources::compiled::{CompiledLanguage, Compiler, Error};
+
+/// How long the harness may go without a result.
+const PATIENCE: Duration = Duration::from_secs(5);
+
+/// The modes, in the order in which the harness numbers them.
+pub(crate) const MODES: [&str; 3] = ["throughput", "dependent chain", "cold cache"];
+
+/// Whom the table is timed against, beside its own layouts.
+pub(crate) enum Opponent<'a> {
+    /// None, so there is just the compiler to choose.
+    Nobody(Compiler),
+    /// A function that has to be found to agree. The table must have one field.
+    Other(Function<'a>),
+    /// The function that the table was made from.
+    Source(Function<'a>),
+}
+
+pub(crate) struct Comparison {
+    /// The command that the lookups were compiled with.
+    pub compiler: String,
+    /// For each layout, a timing for each of `MODES`, with its verdict against the function.
+    pub layouts: Vec<[Timing; 3]>,
+    pub rival: Option<Rival>,
+}
+
+pub(crate) struct Rival {
+    /// The verdicts are those of the chosen layout.
+    pub timings: [Timing; 3],
+    pub points_checked: usize,
+    pub are_all_checked: bool,
+}
+
+pub(crate) fn compare(
+    opponent: &Opponent<'_>,
+    given: &Builder,
+    layouts: &Layouts,
+) -> Result<Comparison, Error> {
+    let points = Probes::new(given);
+    let (mut harness, rival): (Harness, Option<&Function<'_>>) = match opponent {
+        Opponent::Nobody(compiler) => {
+            (Harness::new(compiler.clone(), CompiledLanguage::C, points.dimensions())?, None)
+        }
+        Opponent::Other(rival) | Opponent::Source(rival) => {
+            (rival.harness(points.dimensions())?, Some(rival))
+        }
+    };
+    for Layout { header, .. } in &layouts.all {
+        harness.add(header, &sources::lookup(header, &given.columns, &harness.arguments()))?;
+    }
+    rival.map_or(Ok(()), |rival| rival.add_to(&mut harness))?;
+    let points_checked: Option<usize> = match opponent {
+        Opponent::Nobody(_) => None,
+        Opponent::Source(_) => Some(points.to_check().count()),
+        Opponent::Other(rival) => {
+            let checked = check::check(&harness, given, &points, layouts.accuracy);
+            Some(checked.map_err(|error| error.about(rival.path))?)
+        }
+    };
+    let contenders: usize = layouts.all.len() + usize::from(rival.is_some());
+    let times: Vec<[Estimate; 3]> = time(&harness, &points, contenders)?;
+
+    let timings = |name: &str, uses_table: bool, own: usize, judged: usize| {
+        std::array::from_fn(|mode| {
+            let method: String = format!("{name}, {}", MODES[mode]);
+            let mut timing = Timing::new(method, uses_table, times[own][mode]);
+            if let Some(rival) = times.get(layouts.all.len()) {
+                timing.judge(times[judged][mode], rival[mode], layouts.generation);
+            }
+            timing
+        })
+    };
+    let of_layout = |(at, layout): (usize, &Layout)| timings(&layout.name, true, at, at);
+    Ok(Comparison {
+        compiler: harness.compiler.to_string(),
+        layouts: layouts.all.iter().enumerate().map(of_layout).collect(),
+        rival: points_checked.map(|points_checked| Rival {
+            timings: timings("compute", false, layouts.all.len(), layouts.chosen),
+            points_checked,
+            are_all_checked: points.are_all_checked(),
+        }),
+    })
+}
+
+fn time(
+    harness: &Harness,
+    points: &Probes<'_>,
+    contenders: usize,
+) -> Result<Vec<[Estimate; 3]>, Error> {
+    harness.link(&sources::driver())?;
+    let run: Outcome = harness.run("time", points.to_time().into_iter(), 2 * PATIENCE)?;
+    let mut rounds: Vec<[Vec<f64>; 3]> = vec![Default::default(); contenders];
+    let mut record = |line: &str| {
+        let mut words = line.split(' ');
+        let [contender, mode] = [(); 2].map(|()| words.next()?.parse::<usize>().ok());
+        rounds.get_mut(contender?)?.get_mut(mode?)?.push(words.next()?.parse().ok()?);
+        Some(())
+    };
+    let is_sound: bool =
+        String::from_utf8_lossy(&run.results).lines().all(|line| record(line).is_some());
+    match run.mishap(is_sound && rounds.iter().all(|[.., cold]| cold.len() == COLD_ROUNDS)) {
+        Some(mishap) => {
+            Err(Error { message: format!("the timed code {mishap}"), quoted: run.first_lines() })
+        }
+        None => Ok(rounds.into_iter().map(|modes| modes.map(Estimate::of)).collect()),
+    }
+}

@@ -1,0 +1,99 @@
+//! The arguments at which a user's table is checked and timed.
+
+use std::ops::RangeInclusive;
+
+use dabiao_codegen::MAX_ENTRIES;
+use dabiao_codegen::builder::{Builder, Points, length};
+
+use crate::cli::bench::workload::RANDOM_QUERIES;
+use crate::sources::compiled::harness::Point;
+use crate::sources::compiled::tabulate::in_grid;
+
+/// Each row of keys is checked at this many points at least, or at all that it has.
+const LEAST_IN_A_ROW: u128 = 2;
+
+pub(super) struct Probes<'a> {
+    given: &'a Builder,
+    /// For a map: its ranges of keys, each with the place of its value. If there is a default, the
+    /// gaps between the keys are among them.
+    rows: Vec<(RangeInclusive<i128>, usize)>,
+}
+
+impl<'a> Probes<'a> {
+    pub fn new(given: &'a Builder) -> Self {
+        let mut rows: Vec<(RangeInclusive<i128>, usize)> = Vec::new();
+        if let Points::Keys(keys) = &given.points {
+            let mut listed: Vec<_> = keys.iter().cloned().zip(0..).collect();
+            listed.sort_by_key(|(range, _)| *range.start());
+            let mut next: Option<i128> = None;
+            for (range, place) in listed {
+                let gap = next.filter(|next| given.has_default && next < range.start());
+                rows.extend(gap.map(|first| (first..=range.start() - 1, keys.len())));
+                next = next.max(Some(range.end() + 1));
+                rows.push((range, place));
+            }
+        }
+        Self { given, rows }
+    }
+
+    pub fn dimensions(&self) -> usize {
+        match &self.given.points {
+            Points::Grid(domain) => domain.len(),
+            _ => 1,
+        }
+    }
+
+    /// Whether a check reaches every point. A default also holds beyond the outermost keys.
+    pub fn are_all_checked(&self) -> bool {
+        let has_default = self.given.has_default;
+        self.are_few() && !has_default
+    }
+
+    fn are_few(&self) -> bool {
+        self.rows.iter().map(|(range, _)| length(range)).sum::<u128>() <= MAX_ENTRIES as u128
+    }
+
+    /// The points whose values matter, each with the place of its value.
+    pub fn to_check(&self) -> impl Iterator<Item = (Point, usize)> + Send {
+        let domain: &[RangeInclusive<i128>] = match &self.given.points {
+            Points::Grid(domain) => domain,
+            _ => &[],
+        };
+        let entries: u128 = if domain.is_empty() { 0 } else { domain.iter().map(length).product() };
+        let of_grid = (0..entries as usize).map(|place| (in_grid(domain, place), place));
+        let most: u128 = match self.are_few() {
+            true => u128::MAX,
+            false => LEAST_IN_A_ROW.max((MAX_ENTRIES / 4 / self.rows.len()) as u128),
+        };
+        let of_keys = self.rows.iter().flat_map(move |(range, place)| {
+            let (keys, steps) = (length(range), length(range).min(most));
+            let offset = move |step: u128| (step * (keys - 1) / (steps - 1).max(1)) as i128;
+            (0..steps).map(move |step| ([range.start() + offset(step), 0, 0, 0], *place))
+        });
+        of_grid.chain(of_keys).filter(|&(_, place)| self.matters(place))
+    }
+
+    /// Seeded points to time. Every point of a grid is as likely as another, and so is every row of
+    /// keys.
+    pub fn to_time(&self) -> Vec<Point> {
+        let mut random = fastrand::Rng::with_seed(1);
+        let count: usize = match &self.given.points {
+            Points::Grid(domain) => domain.iter().map(length).product::<u128>() as usize,
+            _ => self.rows.len(),
+        };
+        let place = |choice: usize| self.rows.get(choice).map_or(choice, |&(_, place)| place);
+        let choices: Vec<usize> = (0..count).filter(|&one| self.matters(place(one))).collect();
+        let point = |_| {
+            let choice: usize = random.choice(&choices).copied().unwrap_or(0);
+            match &self.given.points {
+                Points::Grid(domain) => in_grid(domain, choice),
+                _ => [random.i128(self.rows[choice].0.clone()), 0, 0, 0],
+            }
+        };
+        (0..RANDOM_QUERIES).map(point).collect()
+    }
+
+    fn matters(&self, place: usize) -> bool {
+        self.given.columns.iter().any(|field| field.dont_care.binary_search(&place).is_err())
+    }
+}

@@ -1,0 +1,122 @@
+//! How a program ends badly, and what it says on standard error.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use super::progress;
+use crate::sources::compiled;
+use crate::text::Fault;
+
+#[derive(Debug)]
+pub(super) enum Failure {
+    /// Arguments that clap accepts, but that make no sense together.
+    Usage(String),
+    /// An argument with a mistake after so many characters.
+    Mistyped { message: String, argument: String, place: usize },
+    /// A bad query, or failed I/O.
+    Run(String),
+    /// The same, with lines that another program wrote.
+    Quoting { message: String, quoted: Vec<String> },
+    /// Whoever was reading has all they want, so this ends the program quietly.
+    ClosedPipe,
+}
+
+impl Failure {
+    /// Tells the user, and returns the exit status.
+    pub fn report(self) -> u8 {
+        let (message, status) = match self {
+            Self::ClosedPipe => return 0,
+            Self::Run(message) => (message, 1),
+            Self::Usage(message) => (message + "; see --help", 2),
+            Self::Quoting { message, quoted } => {
+                say("error", message);
+                for line in quoted {
+                    let _ = writeln!(io::stderr(), "  {}", printable(&line.replace('\t', " ")));
+                }
+                return 1;
+            }
+            Self::Mistyped { message, argument, place } => {
+                say("error", message);
+                let _ = io::stderr().write_all(pointing(&argument, place).as_bytes());
+                return 2;
+            }
+        };
+        say("error", message);
+        status
+    }
+}
+
+impl From<Fault> for Failure {
+    fn from(fault: Fault) -> Self {
+        Self::Run(fault.to_string())
+    }
+}
+
+impl From<compiled::Error> for Failure {
+    fn from(compiled::Error { message, quoted }: compiled::Error) -> Self {
+        Self::Quoting { message, quoted }
+    }
+}
+
+impl From<dabiao_codegen::Error> for Failure {
+    fn from(error: dabiao_codegen::Error) -> Self {
+        Self::Run(error.to_string())
+    }
+}
+
+pub(super) fn note(message: impl Display) {
+    say("note", message);
+}
+
+/// Notes on an input, which may have one for every line. Only the first few are spelled out.
+#[derive(Default)]
+pub(super) struct Notes(AtomicU64);
+
+impl Notes {
+    const MOST: u64 = 20;
+
+    pub fn say<Message: Display>(&self, message: impl FnOnce() -> Message) {
+        if self.0.fetch_add(1, Ordering::Relaxed) < Self::MOST {
+            note(message());
+        }
+    }
+
+    pub fn finish(&self) {
+        let count = self.0.swap(0, Ordering::Relaxed);
+        if count > Self::MOST {
+            note(format!("there were {} more notes", count - Self::MOST));
+        }
+    }
+}
+
+fn say(kind: &str, message: impl Display) {
+    progress::erase();
+    let line = format!("{kind}: {}\n", printable(&message.to_string()));
+    // If standard error is closed there is nobody to tell.
+    let _ = io::stderr().write_all(line.as_bytes());
+}
+
+/// Two lines: the text around a place, and a caret under that place.
+fn pointing(text: &str, place: usize) -> String {
+    const EACH_SIDE: usize = 45;
+    let shown = |from: usize, count: usize| {
+        let part: String = text.chars().skip(from).take(count).collect();
+        printable(&part.replace(char::is_whitespace, " "))
+    };
+    let start: usize = place.saturating_sub(EACH_SIDE);
+    let before: String =
+        (if start > 0 { "…" } else { "" }).to_owned() + &shown(start, place - start);
+    let cut: &str = if text.chars().count() > place + EACH_SIDE { "…" } else { "" };
+    let indent: String = " ".repeat(before.chars().count());
+    format!("  {before}{}{cut}\n  {indent}^\n", shown(place, EACH_SIDE))
+}
+
+/// The text with everything escaped that a terminal would act on.
+pub(super) fn printable(text: &str) -> String {
+    let escape = |character: char| match character {
+        '"' | '\'' | '\\' => character.to_string(),
+        _ => character.escape_debug().to_string(),
+    };
+    text.chars().map(escape).collect()
+}

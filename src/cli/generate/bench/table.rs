@@ -1,0 +1,167 @@
+//! `dabiao-gen bench table`: a user's table against a plain array, and against their function.
+
+use std::path::PathBuf;
+
+use clap::Args;
+use dabiao_codegen::Table;
+use dabiao_codegen::builder::Points;
+use serde_json::{Value, json};
+
+use super::figures::{self, Summary};
+use crate::cli::bench::table::{self, Comparison, Layout, Layouts, MODES, Opponent, TABLE_NAME};
+use crate::cli::bench::timing::Timing;
+use crate::cli::failure::{Failure, printable};
+use crate::cli::generate::export::Tuning;
+use crate::cli::generate::recipe::Recipe;
+use crate::cli::{progress, streams};
+use crate::sources::Loaded;
+use crate::sources::compiled::function::Function;
+use crate::sources::compiled::{CompiledLanguage, Compiler};
+
+const WORKLOAD: &str = "random queries";
+
+#[derive(Args)]
+#[group(skip)]
+pub(super) struct Arguments {
+    /// Also time `compute` from this file of C, C++ or Rust, once it is found to agree
+    #[arg(long, value_name = "FILE")]
+    against: Option<PathBuf>,
+
+    #[command(flatten)]
+    recipe: Recipe,
+
+    #[command(flatten)]
+    tuning: Tuning,
+}
+
+struct Report {
+    layouts: Layouts,
+    comparison: Comparison,
+}
+
+pub(super) fn run(arguments: &Arguments, is_json: bool) -> Result<(), Failure> {
+    let (recipe, tuning) = (&arguments.recipe, &arguments.tuning);
+    let opponent: Opponent<'_> = match (&arguments.against, recipe.source.function()?) {
+        (Some(path), _) => Opponent::Other(Function::open(path, None, recipe.source.patience())?),
+        (None, Some(function)) => Opponent::Source(function),
+        (None, None) => {
+            Opponent::Nobody(Compiler::find(CompiledLanguage::C, recipe.source.patience())?)
+        }
+    };
+    let loaded: Loaded = recipe.read(tuning, false)?;
+    if matches!(loaded.builder.points, Points::Formula(_)) {
+        let message = "this times tables whose values are listed; for floats within an error, or more than 2^24 points, `pack --report` has estimates";
+        return Err(Failure::Usage(message.to_owned()));
+    }
+    if arguments.against.is_some() && loaded.builder.columns.len() > 1 {
+        let message = "--against compares one value, not a record: choose one --column";
+        return Err(Failure::Usage(message.to_owned()));
+    }
+    if loaded.has_text_keys() || loaded.has_texts() {
+        let message =
+            "this times tables of numbers; for one of text, `pack --report` has estimates";
+        return Err(Failure::Usage(message.to_owned()));
+    }
+    let table: Table = loaded.table(TABLE_NAME).map_err(Failure::Run)?;
+    let layouts: Layouts = progress::during("searching the layouts", || {
+        Layouts::of(&table, recipe.options(tuning, &loaded), tuning.compact)
+    })?;
+    let comparison: Comparison = progress::during("compiling and timing", || {
+        table::compare(&opponent, &loaded.builder, &layouts)
+    })?;
+    let report = Report { layouts, comparison };
+    streams::print(match is_json {
+        true => format!("{:#}\n", json!([report.to_json()])),
+        false => report.to_text(),
+    })
+}
+
+impl Report {
+    fn chosen_bytes(&self) -> usize {
+        self.layouts.all[self.layouts.chosen].bytes
+    }
+
+    fn to_text(&self) -> String {
+        let rival = self.comparison.rival.as_ref();
+        let mut text =
+            format!("your table, on {WORKLOAD}, with {}\n", printable(&self.comparison.compiler));
+        if let Some(rival) = rival {
+            let share: &str = if rival.are_all_checked { "all" } else { "a spread of" };
+            text += &format!("  `compute` agrees on {share} {} inputs.\n", rival.points_checked);
+        }
+        text += &figures::size_and_generation(self.chosen_bytes(), self.layouts.generation);
+        text += &figures::heading();
+        if let Some(rival) = rival {
+            text += "compute\n";
+            for (mode, timing) in MODES.iter().zip(&rival.timings) {
+                text += &figures::row(mode, timing, None);
+            }
+        }
+        let layouts = self.layouts.all.iter().zip(&self.comparison.layouts);
+        for (at, (layout, timings)) in layouts.enumerate() {
+            let mark: &str = if at == self.layouts.chosen { ", chosen" } else { "" };
+            text += &wrapped(&format!("{} bytes{mark}: {}", layout.bytes, layout.name));
+            for (mode, timing) in MODES.iter().zip(timings) {
+                text += &figures::row(mode, timing, timing.verdict.map(|one| one.to_string()));
+            }
+        }
+        if let Some(rival) = rival {
+            text += "The chosen layout against `compute`\n";
+            for (mode, timing) in MODES.iter().zip(&rival.timings) {
+                text.extend(timing.verdict.map(|verdict| format!("  {mode}: {verdict}\n")));
+            }
+            text += &figures::break_even(&rival.timings[0]);
+        }
+        text
+    }
+
+    fn to_json(&self) -> Value {
+        let rival = self.comparison.rival.as_ref();
+        let mut timings: Vec<Value> = Vec::new();
+        let mut push = |own: &[Timing; 3], layout: Option<&Layout>, is_chosen: bool| {
+            for (mode, timing) in MODES.into_iter().zip(own) {
+                let mut row: Value = figures::timing_json(timing);
+                row["mode"] = mode.into();
+                row["layout"] = layout.map(|layout| &*layout.name).into();
+                row["table_bytes"] = layout.map(|layout| layout.bytes).into();
+                row["plain"] = layout.is_some_and(|layout| layout.is_plain).into();
+                row["chosen"] = is_chosen.into();
+                timings.push(row);
+            }
+        };
+        // As for a built-in problem, the first timing is the lookup's throughput.
+        let chosen: usize = self.layouts.chosen;
+        let others = (0..self.layouts.all.len()).filter(|&at| at != chosen);
+        for at in [chosen].into_iter().chain(others) {
+            push(&self.comparison.layouts[at], Some(&self.layouts.all[at]), at == chosen);
+        }
+        if let Some(rival) = rival {
+            push(&rival.timings, None, false);
+        }
+        let summary = Summary {
+            problem: "table",
+            workload: WORKLOAD,
+            table_bytes: self.chosen_bytes(),
+            generation: self.layouts.generation,
+            best_rival: rival.map(|rival| &rival.timings[0]),
+        };
+        let mut report: Value = summary.to_json(timings.into());
+        report["compiler"] = self.comparison.compiler.as_str().into();
+        report["inputs_checked"] = rival.map(|rival| rival.points_checked).into();
+        report
+    }
+}
+
+/// A nested layout's name can be longer than a line.
+fn wrapped(title: &str) -> String {
+    const WIDTH: usize = 80;
+    let mut lines: Vec<String> = Vec::new();
+    for word in title.split(' ') {
+        match lines.last_mut() {
+            Some(line) if line.len() + word.len() < WIDTH => *line += &format!(" {word}"),
+            Some(_) => lines.push(format!("    {word}")),
+            None => lines.push(word.to_owned()),
+        }
+    }
+    lines.join("\n") + "\n"
+}

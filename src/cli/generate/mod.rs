@@ -1,0 +1,138 @@
+//! `dabiao-gen`, which solves and generates.
+
+mod bench;
+mod emit;
+mod explain;
+mod export;
+mod game_csv;
+mod pack;
+mod recipe;
+mod scan;
+mod solve;
+mod solved_game;
+
+/// What the criterion benchmarks time.
+pub mod contest {
+    pub use crate::cli::bench::workload::{Contender, Workload};
+}
+
+use std::process::ExitCode;
+
+use clap::{Parser, ValueEnum};
+use clap_complete::Shell;
+
+use super::queries::Queries;
+use super::{Failure, print_completions, run_program};
+use crate::batch::Problem;
+use pack::help::GroupedByJob;
+
+/// Solves queries without tables, and generates tables as standalone Rust, C or Python
+#[derive(Parser)]
+#[command(
+    name = "dabiao-gen",
+    max_term_width = 80,
+    version,
+    after_help = "\
+Examples:
+  dabiao-gen solve game 3 100 90
+  dabiao-gen emit game -o dabiao_game.h
+  dabiao-gen pack squares.txt -o square.rs
+  dabiao-gen scan firmware.o
+  dabiao-gen explain game 1 3 3
+  dabiao-gen bench
+
+Exit status: 0 done, 1 bad input, a stale file or failed I/O, 2 bad usage."
+)]
+enum Program {
+    /// Answer queries as `dabiao` does, but with no table
+    #[command(after_help = "\
+Limits: game energies up to 255; snowman n, m, k and p up to 1000000000, and
+t up to 1000000.
+
+Examples:
+  dabiao-gen solve game 3 100 90
+  dabiao-gen solve game --input queries.txt")]
+    Solve {
+        problem: Subject,
+        #[command(flatten)]
+        queries: Queries,
+    },
+
+    /// Write a built-in table and its lookup as one self-contained file
+    #[command(after_help = "\
+Examples:
+  dabiao-gen emit game -o dabiao_game.h
+  dabiao-gen emit game --lang rust --max 20 --decimals 3")]
+    Emit(emit::Arguments),
+
+    /// Pack a table of your own, from a file, a formula or a function, and write it with its lookup
+    #[command(
+        grouped_by_job(),
+        after_help = "\
+A formula has + - * / % ^, comparisons, && || !, bit operators, a ? b : c, the
+constants pi, tau and e, and functions such as sin, atan2, exp, ln, sqrt, abs,
+floor, min and clamp. Angles are in radians. Without an error to allow, values
+are rounded half to even."
+    )]
+    Pack(Box<pack::Arguments>),
+
+    /// List the constant arrays of a firmware image, by the flash that packing would save
+    #[command(
+        after_help = "Examples:\n  dabiao-gen scan firmware.o\n  dabiao-gen scan firmware.o --json"
+    )]
+    Scan(scan::Arguments),
+
+    /// Show how one answer comes about
+    #[command(subcommand)]
+    Explain(explain::Arguments),
+
+    /// Compare lookup with solving on the fly, on this machine
+    #[command(after_help = "\
+Examples:
+  dabiao-gen bench
+  dabiao-gen bench game --input queries.txt --json
+  dabiao-gen bench table --function root.c --domain x=0..4095")]
+    Bench(bench::Arguments),
+
+    /// Write a shell's completion script
+    #[command(after_help = "Example:\n  source <(dabiao-gen completions bash)")]
+    Completions { shell: Shell },
+}
+
+/// One of the three problems.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+enum Subject {
+    /// The Attacker-Defender Game: h d a
+    Game,
+    /// Counting rods: n
+    Rod,
+    /// Snowmen: n m k p t
+    Snowman,
+}
+
+impl From<Subject> for Problem {
+    fn from(subject: Subject) -> Self {
+        match subject {
+            Subject::Game => Self::Game,
+            Subject::Rod => Self::Rod,
+            Subject::Snowman => Self::Snowman,
+        }
+    }
+}
+
+/// Runs the program on this process's arguments.
+pub fn main() -> ExitCode {
+    run_program(run)
+}
+
+fn run(program: Program) -> Result<(), Failure> {
+    match program {
+        Program::Solve { problem, queries } => queries.answer_with(&*solve::answerer(problem)),
+        Program::Emit(arguments) => emit::run(arguments),
+        Program::Pack(arguments) => pack::run(&arguments),
+        Program::Scan(arguments) => scan::run(&arguments),
+        Program::Explain(arguments) => explain::run(&arguments),
+        Program::Bench(arguments) => bench::run(&arguments),
+        Program::Completions { shell } => print_completions::<Program>(shell),
+    }
+}

@@ -1,0 +1,41 @@
+//! Both programs' arguments, and what they print. This is not part of the library's API, and may
+//! change in any release.
+
+mod bars;
+mod bench;
+mod dialect;
+mod failure;
+mod files;
+pub mod generate;
+pub mod lookup;
+mod plot;
+mod progress;
+mod queries;
+mod recorded;
+mod source;
+mod streams;
+
+use std::ffi::OsString;
+use std::process::ExitCode;
+
+use clap::Parser;
+use clap_complete::Shell;
+
+use failure::{Failure, printable};
+
+/// Parses the command line, runs it, and turns the result into an exit status.
+fn run_program<Program: Parser>(run: impl FnOnce(Program) -> Result<(), Failure>) -> ExitCode {
+    let program = Program::try_parse().unwrap_or_else(|error| {
+        // clap quotes arguments as they are, so its message is made from escaped ones.
+        let escape = |argument: OsString| printable(&argument.to_string_lossy());
+        Program::try_parse_from(std::env::args_os().map(escape)).err().unwrap_or(error).exit()
+    });
+    run(program).map_or_else(|failure| failure.report().into(), |()| ExitCode::SUCCESS)
+}
+
+fn print_completions<Program: Parser>(shell: Shell) -> Result<(), Failure> {
+    let (mut command, mut script) = (Program::command(), Vec::<u8>::new());
+    let name = command.get_name().to_owned();
+    clap_complete::generate(shell, &mut command, name, &mut script);
+    streams::print(script)
+}

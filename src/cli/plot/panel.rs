@@ -1,0 +1,149 @@
+//! One framed chart, and the marks that can be made in it.
+
+use super::axis::Axis;
+use super::envelope::Envelope;
+use super::number::Millionths;
+use crate::cli::plot::svg::{self, Anchor};
+
+pub(super) const WIDTH: usize = 720;
+
+/// What a panel takes beyond its frame: the legend above, and the labels below.
+const ABOVE: usize = 34;
+const BELOW: usize = 50;
+
+/// A generous guess, since only the viewer knows its font.
+const LETTER_WIDTH: f64 = 7.0;
+
+/// A series of up to so many numbers shows each as a dot.
+const MOST_DOTS: usize = 64;
+
+#[derive(Clone, Copy)]
+pub(super) struct Pen {
+    pub colour: &'static str,
+    pub width: f64,
+    pub is_dashed: bool,
+}
+
+impl Pen {
+    pub const fn solid(colour: &'static str, width: f64) -> Self {
+        Self { colour, width, is_dashed: false }
+    }
+
+    fn path(self, points: impl Iterator<Item = [f64; 2]>, is_filled: bool) -> String {
+        let Self { colour, width, is_dashed } = self;
+        let points: Vec<String> = points.map(|[x, y]| format!("{x:.1} {y:.1}")).collect();
+        let (fill, end) = if is_filled { (colour, "Z") } else { ("none", "") };
+        let dashes: &str = if is_dashed { " stroke-dasharray=\"6 4\"" } else { "" };
+        format!(
+            "<path fill=\"{fill}\" stroke=\"{colour}\" stroke-width=\"{width}\"{dashes} d=\"M{}{end}\"/>\n",
+            points.join(" ")
+        )
+    }
+
+    /// A viewer shows the `hint` under the pointer.
+    fn dot(self, [x, y]: [f64; 2], hint: Option<&str>) -> String {
+        let (colour, radius) = (self.colour, self.width / 2.0 + 2.0);
+        let hint: String =
+            hint.map_or(String::new(), |hint| format!("<title>{}</title>", svg::escaped(hint)));
+        format!(
+            "<circle cx=\"{x:.1}\" cy=\"{y:.1}\" r=\"{radius}\" fill=\"{colour}\">{hint}</circle>\n"
+        )
+    }
+}
+
+pub(super) struct Panel {
+    height: usize,
+    across: Axis,
+    up: Axis,
+    marks: String,
+    /// Where the next key of the legend starts.
+    legend_end: f64,
+}
+
+impl Panel {
+    pub fn new(height: usize, across: Axis, up: Axis) -> Self {
+        Self { height, across, up, marks: String::new(), legend_end: 0.0 }
+    }
+
+    pub fn series(&mut self, pen: Pen, envelope: &Envelope) {
+        let outline: Vec<[f64; 2]> =
+            envelope.outline().into_iter().map(|point| self.place(point)).collect();
+        self.marks += &pen.path(outline.iter().copied(), envelope.is_condensed());
+        if outline.len() <= MOST_DOTS {
+            self.marks.extend(outline.into_iter().map(|place| pen.dot(place, None)));
+        }
+    }
+
+    pub fn line(&mut self, pen: Pen, points: &[[Millionths; 2]]) {
+        self.marks += &pen.path(points.iter().map(|&point| self.place(point)), false);
+    }
+
+    /// A line right across the panel.
+    pub fn level(&mut self, pen: Pen, level: Millionths) {
+        self.line(pen, &[[Millionths::MIN, level], [Millionths::MAX, level]]);
+    }
+
+    pub fn dot(&mut self, pen: Pen, point: [Millionths; 2], hint: &str) {
+        self.marks += &pen.dot(self.place(point), Some(hint));
+    }
+
+    pub fn line_key(&mut self, pen: Pen, meaning: &str) {
+        self.key(|[x, y]| pen.path([[x - 8.0, y], [x + 8.0, y]].into_iter(), false), meaning);
+    }
+
+    pub fn dot_key(&mut self, pen: Pen, meaning: &str) {
+        self.key(|place| pen.dot(place, None), meaning);
+    }
+
+    fn key(&mut self, sample: impl FnOnce([f64; 2]) -> String, meaning: &str) {
+        self.marks += &sample([self.legend_end + 8.0, -12.0]);
+        self.marks += &svg::text([self.legend_end + 22.0, -8.0], Anchor::Start, meaning);
+        self.legend_end += 36.0 + width(meaning);
+    }
+
+    fn place(&self, [x, y]: [Millionths; 2]) -> [f64; 2] {
+        [self.across.share(x) * WIDTH as f64, (1.0 - self.up.share(y)) * self.height as f64]
+    }
+
+    fn frame(&self) -> String {
+        let (height, bottom) = (self.height, self.height as f64);
+        let (mut grid, mut labels) = (String::new(), String::new());
+        for (tick, label) in &self.across.ticks {
+            let [x, _] = self.place([*tick, 0]);
+            grid += &format!("M{x:.1} 0v{}", height + 4);
+            labels += &svg::text([x, bottom + 18.0], Anchor::Middle, label);
+        }
+        for (tick, label) in &self.up.ticks {
+            let [_, y] = self.place([0, *tick]);
+            grid += &format!("M-4 {y:.1}H{WIDTH}");
+            labels += &svg::text([-8.0, y + 4.0], Anchor::End, label);
+        }
+        let middle: f64 = WIDTH as f64 / 2.0;
+        labels += &svg::text([middle, bottom + 36.0], Anchor::Middle, &self.across.caption);
+        let widest: f64 = self.up.ticks.iter().map(|(_, label)| width(label)).fold(0.0, f64::max);
+        labels += &svg::upright_text([-22.0 - widest, bottom / 2.0], &self.up.caption);
+        format!(
+            "<path stroke=\"#e2e2e2\" d=\"{grid}\"/>\n\
+             <rect width=\"{WIDTH}\" height=\"{height}\" fill=\"none\" stroke=\"#777\"/>\n{labels}"
+        )
+    }
+}
+
+fn width(text: &str) -> f64 {
+    text.chars().count() as f64 * LETTER_WIDTH
+}
+
+/// One below another, from the origin down. Also gives their height.
+pub(super) fn stacked(panels: &[Panel]) -> (String, usize) {
+    let (mut text, mut top) = (String::new(), 0_usize);
+    for panel in panels {
+        text += &format!(
+            "<g transform=\"translate(0 {})\" stroke-linejoin=\"round\">\n{}{}</g>\n",
+            top + ABOVE,
+            panel.frame(),
+            panel.marks
+        );
+        top += ABOVE + panel.height + BELOW;
+    }
+    (text, top)
+}

@@ -1,0 +1,110 @@
+//! One line on a terminal that says how far a long job has come.
+
+use std::fmt::Display;
+use std::io::{self, IsTerminal, Read};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use console::Term;
+
+use crate::cli::files::Input;
+
+/// A job that is over sooner shows nothing.
+const PATIENCE: Duration = Duration::from_millis(500);
+const INTERVAL: Duration = Duration::from_millis(100);
+
+static IS_SHOWING: AtomicBool = AtomicBool::new(false);
+
+/// The line is erased when this is dropped.
+pub(super) struct Progress {
+    /// `None` once it is known that nobody is watching.
+    due: Option<Instant>,
+}
+
+impl Progress {
+    pub fn start() -> Self {
+        Self { due: Some(Instant::now() + PATIENCE) }
+    }
+
+    pub fn show<Text: Display>(&mut self, text: impl FnOnce() -> Text) {
+        if self.due.is_none_or(|due| Instant::now() < due) {
+            return;
+        }
+        self.due = io::stderr().is_terminal().then(|| Instant::now() + INTERVAL);
+        if self.due.is_some() {
+            erase();
+            IS_SHOWING.store(true, Ordering::Relaxed);
+            let _ = Term::stderr().write_str(&text().to_string());
+        }
+    }
+}
+
+impl Drop for Progress {
+    fn drop(&mut self) {
+        erase();
+    }
+}
+
+/// Shows the seconds that go by, for work that cannot say how far it has come.
+pub(super) fn during<T>(what: &str, work: impl FnOnce() -> T) -> T {
+    if !io::stderr().is_terminal() {
+        return work();
+    }
+    let (working, has_ended) = mpsc::channel::<()>();
+    let tick = move || {
+        let (start, mut progress) = (Instant::now(), Progress::start());
+        while has_ended.recv_timeout(INTERVAL) == Err(RecvTimeoutError::Timeout) {
+            progress.show(|| format!("{what}: {} s", start.elapsed().as_secs()));
+        }
+    };
+    thread::scope(|scope| {
+        let _working = working;
+        drop(thread::Builder::new().spawn_scoped(scope, tick));
+        work()
+    })
+}
+
+/// Makes way for a message.
+pub(super) fn erase() {
+    if IS_SHOWING.swap(false, Ordering::Relaxed) {
+        let _ = Term::stderr().clear_line();
+    }
+}
+
+/// An input that shows how much of it has been read.
+pub(super) struct Metered {
+    input: Input,
+    bytes: u64,
+    /// `None` while it would be in the way of answers on the same terminal.
+    progress: Option<Progress>,
+}
+
+impl Metered {
+    pub fn new(input: Input, is_shown: bool) -> Self {
+        Self { input, bytes: 0, progress: is_shown.then(Progress::start) }
+    }
+}
+
+impl Read for Metered {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        const MEGABYTE: u64 = 1_000_000;
+        let count = self.input.read(buffer)?;
+        self.bytes += count as u64;
+        if let Some(progress) = self.progress.as_mut().filter(|_| self.bytes >= MEGABYTE) {
+            let read = self.bytes / MEGABYTE;
+            progress.show(|| match self.input.length.filter(|&length| length >= self.bytes) {
+                Some(length) => {
+                    format!(
+                        "read {read} of {} MB ({}%)",
+                        length / MEGABYTE,
+                        100 * self.bytes / length
+                    )
+                }
+                None => format!("read {read} MB"),
+            });
+        }
+        Ok(count)
+    }
+}

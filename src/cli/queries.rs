@@ -1,0 +1,198 @@
+//! Queries from the command line or from a stream, for whoever answers them.
+
+use std::io::{self, IsTerminal};
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use clap::Args;
+
+use super::dialect::Dialect;
+use super::failure::{Failure, Notes, note};
+use super::progress::Metered;
+use super::streams::{self, Destination};
+use crate::batch::printer::{Printer, Style};
+use crate::batch::query_format::{AnswerLength, Answerer, Query, QueryFormat};
+use crate::batch::source::Source;
+use crate::batch::{self, Engine, Note};
+use crate::cli::files::{self, Input};
+use crate::text::number;
+
+#[derive(Args)]
+pub(super) struct Queries {
+    /// One query. With none, queries are read one a line
+    #[arg(
+        value_name = "NUMBER",
+        allow_negative_numbers = true,
+        conflicts_with_all = ["input", "append", "columns", "missing", "dialect"]
+    )]
+    pub numbers: Vec<String>,
+
+    /// Read queries from a file instead of standard input; may be repeated
+    #[arg(short, long, value_name = "FILE")]
+    input: Vec<PathBuf>,
+
+    /// Write to this file instead of standard output
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+
+    /// Copy each row, with its answer as a new last column
+    #[arg(long)]
+    append: bool,
+
+    /// The columns that hold a query's numbers, in order: names, or numbers from 1
+    #[arg(long, value_name = "LIST", value_delimiter = ',')]
+    columns: Option<Vec<String>>,
+
+    /// The answer for a row with an empty or NA cell [default: an error], and for a key that is not in a table [default: empty]
+    #[arg(long, value_name = "TEXT", allow_negative_numbers = true)]
+    missing: Option<String>,
+
+    /// Write 0,500000 and read 8,0, as semicolon files do
+    #[arg(long)]
+    decimal_comma: bool,
+
+    #[command(flatten)]
+    dialect: Dialect,
+
+    /// Use at most this many threads [default: one for each core]
+    #[arg(long, value_name = "N")]
+    threads: Option<NonZeroUsize>,
+}
+
+impl Queries {
+    pub fn answer_with(&self, answerer: &dyn Answerer) -> Result<(), Failure> {
+        if self.decimal_comma && answerer.format().answer.length == AnswerLength::Long {
+            return Err(Failure::Usage("JSON cannot have a --decimal-comma".to_owned()));
+        }
+        self.answer_from(Source::Problem(answerer))
+    }
+
+    pub fn answer_from(&self, source: Source<'_>) -> Result<(), Failure> {
+        if self.numbers.is_empty() {
+            return self.answer_streams(source);
+        }
+        let (has_decimal_commas, missing) = (self.decimal_comma, self.missing.as_deref());
+        let mut printer =
+            Printer::new(source, Style { appends: false, has_decimal_commas, missing }, None);
+        printer.answer_alone(&query_of(source.format(), &self.numbers)?)?;
+        self.write(printer.output.as_bytes())
+    }
+
+    /// Checks that a table's file is neither the output nor the stream of queries.
+    pub fn check_apart_from(&self, table: &Path) -> Result<(), Failure> {
+        streams::check_inputs_survive(self.output.as_deref(), [table])?;
+        let is_standard = |path: &Path| files::named_file(Some(path)).is_none();
+        if is_standard(table)
+            && self.numbers.is_empty()
+            && self.paths().into_iter().any(is_standard)
+        {
+            let message = "the table is on standard input, so give the queries with --input";
+            return Err(Failure::Usage(message.to_owned()));
+        }
+        Ok(())
+    }
+
+    /// Writes the whole output.
+    pub fn write(&self, text: impl AsRef<[u8]>) -> Result<(), Failure> {
+        Destination::open(self.output.as_deref())?.write(text.as_ref())
+    }
+
+    fn paths(&self) -> Vec<&Path> {
+        match &self.input[..] {
+            [] => vec![Path::new("-")],
+            given => given.iter().map(PathBuf::as_path).collect(),
+        }
+    }
+
+    fn answer_streams(&self, source: Source<'_>) -> Result<(), Failure> {
+        let paths: Vec<&Path> = self.paths();
+        for &path in &paths {
+            Input::check_exists(Some(path)).map_err(|error| Failure::Run(error.to_string()))?;
+            streams::check_inputs_survive(self.output.as_deref(), [path])?;
+            if files::named_file(Some(path)).is_none() && io::stdin().is_terminal() {
+                let end = if cfg!(windows) { "Ctrl-Z and Enter" } else { "Ctrl-D" };
+                let names = source.query_names().join(" ");
+                note(format!("waiting for queries, one a line as `{names}`; {end} ends"));
+            }
+        }
+        let mut destination = Destination::open(self.output.as_deref())?;
+        let shows_progress = !(destination.output.is_standard && io::stdout().is_terminal());
+
+        let (current, notes, name) = (AtomicUsize::new(0), Notes::default(), destination.name);
+        let located = |message: String| match paths[current.load(Ordering::Relaxed)] {
+            path if paths.len() > 1 => format!("{}: {message}", path.display()),
+            _ => message,
+        };
+        let failure = |error: &batch::Error| match error {
+            batch::Error::Write(error) => name.failure(error),
+            batch::Error::Settings(reason) => Failure::Usage(reason.clone()),
+            _ => Failure::Run(located(error.to_string())),
+        };
+        let on_note = |found: &Note| notes.say(|| located(found.to_string()));
+        // Another thread may be waiting for input that never comes, so a failure exits from here.
+        let exit = |error: &batch::Error| {
+            notes.finish();
+            std::process::exit(failure(error).report().into())
+        };
+        let inputs = paths.iter().enumerate().map(|(at, &path)| {
+            current.store(at, Ordering::Relaxed);
+            Input::open(Some(path)).map(|input| Metered::new(input, shows_progress))
+        });
+        let columns: Option<Vec<&str>> =
+            self.columns.as_ref().map(|columns| columns.iter().map(String::as_str).collect());
+        let engine = self.engine(source, columns.as_deref()).on_note(&on_note).on_error(&exit);
+        engine.run_all(inputs, &mut destination.output).map_err(|error| failure(&error))?;
+        notes.finish();
+        destination.write(&[])
+    }
+
+    fn engine<'a>(&'a self, source: Source<'a>, columns: Option<&'a [&'a str]>) -> Engine<'a> {
+        let mut engine = Engine::with_source(source);
+        engine = if self.append { engine.append() } else { engine };
+        engine = if self.decimal_comma { engine.decimal_comma() } else { engine };
+        engine = columns.map_or(engine, |columns| engine.columns(columns));
+        engine = self.missing.as_deref().map_or(engine, |text| engine.missing(text));
+        engine = self.dialect.has_header().map_or(engine, |has_one| engine.header(has_one));
+        engine = self.dialect.has_comments().map_or(engine, |has_any| engine.comments(has_any));
+        self.threads.map_or(engine, |threads| engine.threads(threads))
+    }
+}
+
+/// Reads one query from arguments, by the same rules as the cells of a row.
+pub(super) fn query_of<'a>(
+    format: &QueryFormat,
+    numbers: &'a [String],
+) -> Result<Query<'a>, Failure> {
+    let is_a_file = |word: &&String| {
+        let path = Path::new(word);
+        !number::is_numeric(word.as_bytes())
+            && (path.is_file()
+                || path
+                    .extension()
+                    .is_some_and(|kind| kind.to_string_lossy().starts_with(char::is_alphabetic)))
+    };
+    if let (true, [key]) = (format.has_text_key(), numbers) {
+        return Ok(Query { text: key.as_bytes().into(), ..Query::default() });
+    }
+    if let Some(file) = numbers.iter().find(is_a_file) {
+        return Err(Failure::Usage(format!("to read queries from {file}, use --input {file}")));
+    }
+    if numbers.len() != format.fields.len() {
+        let (names, given) = (format.names().join(" "), numbers.len());
+        return Err(Failure::Usage(format!("a query is `{names}`, but {given} numbers are given")));
+    }
+    let mut query = Query::default();
+    for (field, number) in numbers.iter().enumerate() {
+        format.parse(field, number.trim().as_bytes(), &mut query)?;
+    }
+    Ok(query)
+}
+
+/// The first `N` numbers of one query from arguments.
+pub(super) fn numbers_of<const N: usize>(
+    format: &QueryFormat,
+    numbers: &[String],
+) -> Result<[u32; N], Failure> {
+    query_of(format, numbers).map(|query| std::array::from_fn(|at| query.numbers[at]))
+}

@@ -1,0 +1,63 @@
+//! Inputs and outputs, with failures as the user is told of them.
+
+use std::io::{self, ErrorKind, Write};
+use std::path::Path;
+
+use super::Failure;
+use crate::cli::files::{self, Input, Writer};
+
+pub(super) fn open(path: Option<&Path>) -> Result<Input, Failure> {
+    Input::open(path).map_err(|error| Failure::Run(error.to_string()))
+}
+
+/// Unlike `print!`, this does not panic when the output is closed.
+pub(super) fn print(text: impl AsRef<[u8]>) -> Result<(), Failure> {
+    Destination::open(None)?.write(text.as_ref())
+}
+
+/// `-` among the inputs is standard input.
+pub(super) fn check_inputs_survive<'a>(
+    output: Option<&Path>,
+    inputs: impl IntoIterator<Item = &'a Path>,
+) -> Result<(), Failure> {
+    let is_lost = |input: &&Path| files::would_overwrite(output, Some(input));
+    let Some(lost) = inputs.into_iter().find(is_lost) else { return Ok(()) };
+    let name = files::named_file(Some(lost)).map(|path| format!(" {}", path.display()));
+    Err(Failure::Usage(format!(
+        "the output is the input file{}, which would be lost; write to another",
+        name.unwrap_or_default()
+    )))
+}
+
+/// An output, with the name that the user gave it.
+pub(super) struct Destination<'a> {
+    pub output: Writer,
+    pub name: OutputName<'a>,
+}
+
+/// `None` for standard output.
+#[derive(Clone, Copy)]
+pub(super) struct OutputName<'a>(Option<&'a Path>);
+
+impl OutputName<'_> {
+    pub fn failure(self, error: &io::Error) -> Failure {
+        match self.0 {
+            Some(path) => Failure::Run(format!("cannot write {}: {error}", path.display())),
+            None if error.kind() == ErrorKind::BrokenPipe => Failure::ClosedPipe,
+            None => Failure::Run(format!("cannot write the output: {error}")),
+        }
+    }
+}
+
+impl<'a> Destination<'a> {
+    pub fn open(path: Option<&'a Path>) -> Result<Self, Failure> {
+        let output = Writer::open(path).map_err(|error| OutputName(path).failure(&error))?;
+        Ok(Self { name: OutputName(path.filter(|_| !output.is_standard)), output })
+    }
+
+    /// Writes the last or only bytes.
+    pub fn write(mut self, bytes: &[u8]) -> Result<(), Failure> {
+        let written = self.output.write_all(bytes).and_then(|()| self.output.finish());
+        written.map_err(|error| self.name.failure(&error))
+    }
+}

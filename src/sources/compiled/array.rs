@@ -1,0 +1,115 @@
+//! An array in C or C++, taken from the object file that the user's compiler makes of it.
+
+use std::fmt::Display;
+use std::fs;
+use std::io::Read;
+use std::path::{self, Path, PathBuf};
+use std::process::Command;
+
+use super::scratch::Scratch;
+use super::{CompiledLanguage, Compiler, Error, dependencies};
+use crate::sources::object::{self, Image};
+use crate::sources::{Loaded, SourceOptions};
+
+/// They ask for real code with its types, in which even an unused constant has its bytes. The
+/// level of optimisation stays the user's, since a macro may depend on it.
+const FLAGS: [&str; 7] =
+    ["-g", "-gdwarf-4", "-fno-lto", "-fno-common", "-fkeep-static-consts", "-w", "-c"];
+
+/// What Arduino's tools put above a sketch.
+const ABOVE_SKETCH: &str = "#if __has_include(<Arduino.h>)\n#include <Arduino.h>\n#endif\n";
+
+/// `input` has the file's text, which is needed only if `file` is `None` for want of a path.
+pub(crate) fn read(
+    file: Option<&Path>,
+    mut input: impl Read,
+    compiler: &Compiler,
+    options: SourceOptions<'_>,
+    mut on_note: impl FnMut(&dyn Display),
+) -> Result<Loaded, Error> {
+    let (scratch, mut text): (Scratch, Vec<u8>) = (Scratch::new()?, Vec::new());
+    let most: u64 = if file.is_some() { 1 << 10 } else { object::LARGEST_OBJECT as u64 };
+    input
+        .by_ref()
+        .take(most)
+        .read_to_end(&mut text)
+        .map_err(|error| format!("cannot read it: {error}"))?;
+    if object::is_object(&text) {
+        return Err("it is compiled already, so it needs no --cc".to_owned().into());
+    }
+    let path: PathBuf = file.map_or_else(|| scratch.write("input", &text), path::absolute)?;
+    let own_name: String = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+    let files_read: Vec<PathBuf> = compiler.named_files().collect();
+    let mut build = Build { path, compiler, scratch, language: CompiledLanguage::C, files_read };
+    let mut bytes: Vec<u8> = build.in_its_language()?;
+
+    // A compiler emits an inline variable only where it is used, so a second build uses it.
+    let missing: Option<String> = match Image::parse(&bytes)?.choose(options.array, Some(&own_name))
+    {
+        Ok(variable) => variable.is_left_out().then(|| variable.path()),
+        Err(_) => options.array.map(str::to_owned),
+    };
+    if let Some(name) = missing.filter(|name| is_qualified_name(name)) {
+        let using: String = format!("const volatile void *dabiao_wanted = &{name};\n");
+        bytes = build.object(&using).unwrap_or(bytes);
+    }
+    let image = Image::parse(&bytes)?;
+    let loaded: Loaded =
+        image.load(image.choose(options.array, Some(&own_name))?, options, &mut on_note)?;
+    Ok(Loaded { other_files: build.files_read, ..loaded })
+}
+
+/// Only such a text may be written into code.
+fn is_qualified_name(text: &str) -> bool {
+    let is_letter = |letter: char| letter.is_ascii_alphanumeric() || letter == '_';
+    text.split("::").all(|part| !part.is_empty() && part.chars().all(is_letter))
+}
+
+struct Build<'a> {
+    path: PathBuf,
+    compiler: &'a Compiler,
+    scratch: Scratch,
+    language: CompiledLanguage,
+    files_read: Vec<PathBuf>,
+}
+
+impl Build<'_> {
+    /// A header is C unless it compiles only as C++.
+    fn in_its_language(&mut self) -> Result<Vec<u8>, Error> {
+        match CompiledLanguage::of_file(&self.path) {
+            Some(CompiledLanguage::Rust) => {
+                let advice: &str = "--cc compiles C and C++; build Rust with debug information, \
+                    and pack the program";
+                Err(advice.to_owned().into())
+            }
+            Some(language) => {
+                self.language = language;
+                self.object("")
+            }
+            None => self.object("").or_else(|as_c: Error| {
+                self.language = CompiledLanguage::Cpp;
+                let has_complained: bool = !as_c.quoted.is_empty();
+                has_complained.then(|| self.object("").ok()).flatten().ok_or(as_c)
+            }),
+        }
+    }
+
+    /// The file is included above `code`, which lets it be a header or have any name.
+    fn object(&mut self, code: &str) -> Result<Vec<u8>, Error> {
+        let main: PathBuf =
+            self.scratch.write(&format!("main.{}", self.language.extension()), code)?;
+        let (object, mut command): (PathBuf, Command) =
+            (self.scratch.path("main.o"), self.compiler.command(FLAGS));
+        if self.path.extension().is_some_and(|end| end == "ino" || end == "pde") {
+            command.arg("-include").arg(self.scratch.write("sketch.h", ABOVE_SKETCH)?);
+        }
+        command.args(dependencies::c_flags(&self.scratch));
+        command.arg("-include").arg(&self.path).arg(main).arg("-o").arg(&object);
+        let complaint: &str = "it does not compile; --cc takes the flags that it needs, such as -I, \
+            and a header that cannot stand alone is read through a file that includes it";
+        self.compiler.run(command, b"", &self.scratch, complaint)?;
+        self.files_read.extend(dependencies::listed(&self.scratch, Path::new("")));
+        fs::read(object)
+            .map_err(|_| "the command of --cc has made no object file".to_owned().into())
+    }
+}

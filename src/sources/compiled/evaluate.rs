@@ -1,0 +1,102 @@
+//! What a user's function returns at some points, or where it goes wrong.
+
+use std::time::Duration;
+
+use dabiao_codegen::builder::Scalar;
+
+use super::Error;
+use super::harness::{Harness, Outcome, Point};
+use crate::sources::literals::Number;
+
+const WORD: usize = size_of::<u64>();
+
+/// A call has this share of the patience, once the function is known to go wrong nearby.
+const SECOND_RUN_SHARE: u32 = 5;
+
+/// What a function returns, in the order in which contender.h numbers that.
+#[derive(Clone, Copy)]
+enum Kind {
+    Unsigned,
+    Signed,
+    Truth,
+    Single,
+    Double,
+}
+
+const KINDS: [Kind; 5] = [Kind::Unsigned, Kind::Signed, Kind::Truth, Kind::Single, Kind::Double];
+
+/// The answers at the first points, which are all of them unless there is a `failure`.
+pub(crate) struct Answers {
+    kind: Kind,
+    words: Vec<u64>,
+    pub failure: Option<Error>,
+}
+
+impl Answers {
+    /// Runs the harness's last contender. It may take `patience` for each answer.
+    pub fn at<Points: Iterator<Item = Point> + Send>(
+        points: impl Fn() -> Points,
+        harness: &Harness,
+        patience: Duration,
+    ) -> Result<Self, Error> {
+        harness.link(concat!(include_str!("undefined.c"), include_str!("evaluate.c")))?;
+        let run: Outcome = harness.run("quickly", points(), patience)?;
+        let kind: Option<&Kind> = words(&run).next().and_then(|kind| KINDS.get(kind as usize));
+        let mut all: Vec<u64> = words(&run).skip(1).collect();
+        let mut failure: Option<Error> = None;
+        if let Some(mishap) = run.mishap(kind.is_some() && all.len() == points().count()) {
+            let mut culprit: Option<Point> = None;
+            if kind.is_some() && run.has_culprit() {
+                // The last results may have been lost in a buffer.
+                let again: Outcome =
+                    harness.run("singly", points().skip(all.len()), patience / SECOND_RUN_SHARE)?;
+                all.extend(words(&again).skip(1));
+                culprit = points().nth(all.len());
+            }
+            let name: String =
+                culprit.map_or("compute".to_owned(), |at| call(&at[..harness.dimensions]));
+            failure =
+                Some(Error { message: format!("{name} {mishap}"), quoted: run.first_lines() });
+        }
+        Ok(Self { kind: kind.copied().unwrap_or(Kind::Signed), words: all, failure })
+    }
+
+    pub fn count(&self) -> usize {
+        self.words.len()
+    }
+
+    pub(super) fn are_all_equal(&self) -> bool {
+        self.words.len() > 1 && self.words.iter().all(|&word| word == self.words[0])
+    }
+
+    /// `None` for an integer, whose declared width is seldom what a table needs.
+    pub(super) fn scalar(&self) -> Option<Scalar> {
+        match self.kind {
+            Kind::Unsigned | Kind::Signed => None,
+            Kind::Truth => Some(Scalar::Bool),
+            Kind::Single => Some(Scalar::Float(32)),
+            Kind::Double => Some(Scalar::Float(64)),
+        }
+    }
+
+    pub fn number(&self, at: usize) -> Number {
+        let word: u64 = self.words[at];
+        match self.kind {
+            Kind::Unsigned => Number::Whole(word.into()),
+            Kind::Signed => Number::Whole((word as i64).into()),
+            Kind::Truth => Number::Truth(word != 0),
+            Kind::Single | Kind::Double => Number::Held(f64::from_bits(word)),
+        }
+    }
+}
+
+fn words(run: &Outcome) -> impl Iterator<Item = u64> {
+    let word = |bytes: &[u8]| u64::from_ne_bytes(bytes.try_into().unwrap_or_default());
+    run.results.chunks_exact(WORD).map(word)
+}
+
+/// The call with these arguments, such as `compute(3, -4)`.
+pub(crate) fn call(arguments: &[i128]) -> String {
+    let arguments: Vec<String> = arguments.iter().map(i128::to_string).collect();
+    format!("compute({})", arguments.join(", "))
+}

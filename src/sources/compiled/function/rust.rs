@@ -1,0 +1,132 @@
+//! A `compute` in Rust. The contender is a module that follows the file's own text.
+
+use std::ops::RangeInclusive;
+use std::path::{self, PathBuf};
+use std::process::Command;
+
+use memchr::memmem;
+
+use super::{Checked, Function, MAIN_IS_FAULTY, TOO_NARROW};
+use crate::sources::compiled::harness::Harness;
+use crate::sources::compiled::shared_state::Sharing;
+use crate::sources::compiled::{Compiler, Error, dependencies};
+
+/// It calls the file's `main`, whose name hides the empty one if there is any.
+const CALL_OF_MAIN: &str = "
+    mod dabiao_main {
+        fn main() {}
+        #[unsafe(no_mangle)]
+        pub fn dabiao_main() { use super::*; let _ = main(); }
+    }";
+
+impl Function<'_> {
+    /// Returns the contender's library. With a `domain`, it is checked.
+    pub(super) fn compile_rust(
+        &self,
+        harness: &mut Harness,
+        domain: Option<&[RangeInclusive<i128>]>,
+    ) -> Result<PathBuf, Error> {
+        let compiler: Compiler =
+            self.compiler.clone().with_default("-O", &["-O", "-Copt-level", "opt-level"]);
+        let library: PathBuf = harness.scratch.path("libcompute.a");
+        let mut command: Command = self.rust_command(&compiler, "staticlib")?;
+        command.args(domain.map(|_| "-Coverflow-checks=on"));
+        command.arg(dependencies::rust_flag(&harness.scratch)).arg("-o").arg(&library);
+        let module: String =
+            rust_module(harness.objects.len(), harness.dimensions, domain.unwrap_or_default());
+        let refusal: String = self.refusal(
+            |name| format!("{name}: u32"),
+            "fn compute({}) -> i64",
+            harness.dimensions,
+        );
+        self.run_rustc(command, &module, harness, &refusal)?;
+        harness.libraries =
+            if cfg!(unix) { &["-lpthread", "-ldl"] } else { &["-lws2_32", "-luserenv", "-lntdll"] };
+        Ok(library)
+    }
+
+    pub(super) fn check_rust(
+        &self,
+        harness: &mut Harness,
+        domain: &[RangeInclusive<i128>],
+    ) -> Result<(PathBuf, Checked), Error> {
+        let library: PathBuf = self.compile_rust(harness, Some(domain))?;
+        let files_read: Vec<PathBuf> = dependencies::listed(&harness.scratch, &self.folder()?);
+        // Only `include!` can bring in a `main` without its name.
+        let mentions = |word: &str| memmem::find(&self.text, word.as_bytes()).is_some();
+        let sharing: Sharing = match mentions("main") || mentions("include") {
+            true => self.rust_sharing(harness)?,
+            false => Sharing::Nothing,
+        };
+        Ok((library, Checked { files_read, sharing }))
+    }
+
+    fn rust_sharing(&self, harness: &Harness) -> Result<Sharing, Error> {
+        let object: PathBuf = harness.scratch.path("with-main.o");
+        let mut command: Command = self.rust_command(&self.compiler, "lib")?;
+        command.args(["-Copt-level=0", "--emit=obj", "-o"]).arg(&object);
+        let modules: String = rust_module(0, harness.dimensions, &[]) + CALL_OF_MAIN;
+        let complaint: String = format!("{}: {MAIN_IS_FAULTY}", self.path.display());
+        self.run_rustc(command, &modules, harness, &complaint)?;
+        self.sharing_in(&object)
+    }
+
+    /// The text goes in by standard input, so that its modules are found from its own folder.
+    fn rust_command(&self, compiler: &Compiler, kind: &str) -> Result<Command, Error> {
+        let compiler: Compiler = compiler.clone().with_default("--edition=2021", &["--edition"]);
+        let mut command: Command = compiler.command(["-", "--crate-type", kind]);
+        command.args(["--cap-lints=allow", "-Cpanic=abort", "-Ccodegen-units=1"]);
+        command.current_dir(self.folder()?);
+        Ok(command)
+    }
+
+    fn folder(&self) -> Result<PathBuf, Error> {
+        Ok(path::absolute(self.path)?.parent().unwrap_or(self.path).to_owned())
+    }
+
+    fn run_rustc(
+        &self,
+        command: Command,
+        modules: &str,
+        harness: &Harness,
+        complaint: &str,
+    ) -> Result<(), Error> {
+        let input: Vec<u8> = [&self.text, modules.as_bytes()].concat();
+        let outcome = self.compiler.run(command, &input, &harness.scratch, complaint);
+        outcome.map_err(|Error { message, quoted }| {
+            if quoted.iter().any(|line| line.contains(TOO_NARROW)) {
+                return Error::from(TOO_NARROW.to_owned()).about(self.path);
+            }
+            let named = |line: &String| line.replace("<anon>", &self.path.to_string_lossy());
+            Error { message, quoted: quoted.iter().map(named).collect() }
+        })
+    }
+}
+
+fn rust_module(number: usize, dimensions: usize, domain: &[RangeInclusive<i128>]) -> String {
+    let each = |text: &dyn Fn(usize) -> String| (0..dimensions).map(text).collect::<String>();
+    let (bounds, types) =
+        (each(&|at| format!("A{at}: Argument, ")), each(&|at| format!("A{at}, ")));
+    let arguments: String = each(&|at| format!("Argument::of(point[{at}].wrapping_add(wait)), "));
+    let holds = |(at, range): (usize, &RangeInclusive<i128>)| {
+        format!(
+            "assert!(A{at}::LEAST <= {} && {} <= A{at}::MOST, {TOO_NARROW:?});",
+            range.start(),
+            range.end()
+        )
+    };
+    let checks: String = domain.iter().enumerate().map(holds).collect();
+    format!(
+        "\nmod dabiao_harness {{
+            const DIMENSIONS: usize = {dimensions};
+            #[inline(always)]
+            fn answer(point: &[i64; DIMENSIONS], wait: i64) -> u64 {{ Answer::bits(super::compute({arguments})) }}
+            const fn kind_of<{bounds}R: Answer>(_: fn({types}) -> R) -> u64 {{ {checks} R::KIND }}
+            extern \"C\" fn kind() -> u64 {{ const KIND: u64 = kind_of(super::compute); KIND }}
+            #[unsafe(no_mangle)]
+            pub static dabiao_{number}: Contender = CONTENDER;
+            {}
+        }}\n",
+        include_str!("../contender.rs.in")
+    )
+}

@@ -1,0 +1,93 @@
+//! A table of what a user's function returns on a whole domain.
+
+use std::fmt::Display;
+use std::ops::RangeInclusive;
+use std::time::Duration;
+
+use dabiao_codegen::builder::{Points, length};
+
+use super::Error;
+use super::evaluate::{self, Answers};
+use super::function::{Checked, Function};
+use super::harness::{Harness, Point};
+use super::shared_state::Sharing;
+use crate::sources::array::elements::{Elements, Member};
+use crate::sources::array::entries;
+use crate::sources::literals::Item;
+use crate::sources::place::Place;
+use crate::sources::{Loaded, SourceOptions};
+
+/// One call may take `patience`.
+pub(crate) fn tabulate(
+    function: &Function<'_>,
+    domain: &[RangeInclusive<i128>],
+    patience: Duration,
+    options: SourceOptions<'_>,
+    mut on_note: impl FnMut(&dyn Display),
+) -> Result<Loaded, Error> {
+    let about = |error: Error| error.about(function.path);
+    let mut harness: Harness = function.harness(domain.len())?;
+    let Checked { files_read, sharing } = function.add_checked_to(&mut harness, domain)?;
+    if let Sharing::Direct(state) = &sharing {
+        return Err(about(depends_on_main(state)));
+    }
+    let shape: Vec<usize> = domain.iter().map(|range| length(range) as usize).collect();
+    let points = || (0..shape.iter().product()).map(|place| in_grid(domain, place));
+    let mut answers: Answers = Answers::at(points, &harness, patience).map_err(about)?;
+    answers.failure.take().map_or(Ok(()), |failure| Err(about(failure)))?;
+    // A function that both call may hand `main` the variable's address. If `compute` then has
+    // nothing to show, `main` was to fill it.
+    if let (Sharing::Indirect(state), true) = (&sharing, answers.are_all_equal()) {
+        return Err(about(depends_on_main(state)));
+    }
+    let member = [Member::unnamed(Ok(answers.scalar()))];
+    let tabulated = Tabulated { domain, shape, member, answers };
+    let mut loaded: Loaded =
+        entries::load(&tabulated, options, &mut on_note).map_err(|reason| about(reason.into()))?;
+    loaded.builder.points = Points::Grid(domain.to_vec());
+    Ok(Loaded { other_files: files_read, ..loaded })
+}
+
+fn depends_on_main(state: &str) -> Error {
+    let advice: &str = "have `compute` call the set-up that it needs, or remove `main`";
+    format!("`compute` uses {state}, which `main` may set, but `main` is not run; {advice}").into()
+}
+
+/// The point at this place in row-major order.
+pub(crate) fn in_grid(domain: &[RangeInclusive<i128>], mut place: usize) -> Point {
+    let mut point: Point = [0; 4];
+    for (argument, range) in point.iter_mut().zip(domain).rev() {
+        let count = length(range) as usize;
+        (*argument, place) = (range.start() + (place % count) as i128, place / count);
+    }
+    point
+}
+
+struct Tabulated<'a> {
+    domain: &'a [RangeInclusive<i128>],
+    shape: Vec<usize>,
+    member: [Member; 1],
+    answers: Answers,
+}
+
+impl Elements for Tabulated<'_> {
+    fn shape(&self) -> &[usize] {
+        &self.shape
+    }
+
+    fn members(&self) -> &[Member] {
+        &self.member
+    }
+
+    fn item(&self, at: usize) -> Item {
+        Item::Number(self.answers.number(at))
+    }
+
+    fn place(&self, at: usize) -> Place {
+        Place::Entry(at)
+    }
+
+    fn say(&self, at: usize, reason: String) -> String {
+        format!("{}: {reason}", evaluate::call(&in_grid(self.domain, at)[..self.domain.len()]))
+    }
+}

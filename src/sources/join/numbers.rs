@@ -1,0 +1,61 @@
+//! Spells the values of a source that has numbers rather than cells: an array, one of Unicode's
+//! files, or any file whose values are scaled or given a type.
+
+use dabiao_codegen::builder::{self, Column, Numbers, Points, Scalar, Text};
+
+use super::{Gathered, heading_for};
+use crate::batch::table::{BuildError, Builder};
+use crate::sources::Loaded;
+use crate::sources::place::Place;
+
+/// The error says where and why.
+pub(super) fn gather(loaded: Loaded) -> Result<Gathered, String> {
+    let Loaded {
+        builder: builder::Builder { points, columns, labels, texts, has_default, ignores_case, .. },
+        key_places,
+        ..
+    } = loaded;
+    let heading = |(at, column): (usize, &Column)| {
+        column.name.clone().unwrap_or(heading_for(at, columns.len()))
+    };
+    let mut builder = Builder::new(columns.iter().enumerate().map(heading).collect());
+    (builder.has_default, builder.ignores_case) = (has_default, ignores_case);
+    let place_of =
+        move |entry: usize| key_places.get(entry).copied().unwrap_or(Place::Entry(entry));
+    for entry in 0..columns[0].count() {
+        let here = |error: BuildError| place_of(entry).say(error);
+        // A default has no key.
+        let pushed: Option<Result<(), BuildError>> = match &points {
+            Points::Grid(_) | Points::Formula(_) => None,
+            Points::Keys(keys) => {
+                keys.get(entry).map(|keys| builder.push_keys(*keys.start(), *keys.end()))
+            }
+            Points::Texts(keys) => keys.get(entry).map(|key| builder.push_text_key(key)),
+        };
+        pushed.transpose().map_err(here)?;
+        let cell = |column: &Column| match (&column.numbers, column.scalar) {
+            _ if column.dont_care.binary_search(&entry).is_ok() => Text::new(),
+            (Numbers::Whole(all), Some(Scalar::Text)) => texts.all()[all[entry] as usize].clone(),
+            _ => text_of(column, entry, &labels).into_bytes(),
+        };
+        builder.push_cells(columns.iter().map(cell)).map_err(here)?;
+    }
+    let axes = if let Points::Grid(axes) = points { Some(axes) } else { None };
+    Ok(Gathered { builder, axes, place_of: Box::new(place_of) })
+}
+
+/// A float has the fewest digits that tell it from its neighbours.
+fn text_of(column: &Column, entry: usize, labels: &[String]) -> String {
+    let number: i128 = match &column.numbers {
+        Numbers::Whole(all) => all[entry],
+        Numbers::Real(all) => return all[entry].to_string(),
+    };
+    match column.scalar {
+        Some(Scalar::Bool) => (number != 0).to_string(),
+        Some(Scalar::Float(32)) => format!("{:?}", f32::from_bits(number as u32)),
+        Some(Scalar::Float(_)) => format!("{:?}", f64::from_bits(number as u64)),
+        Some(Scalar::Char) => char::from_u32(number as u32).map(String::from).unwrap_or_default(),
+        Some(Scalar::Label) => labels[number as usize].clone(),
+        _ => number.to_string(),
+    }
+}

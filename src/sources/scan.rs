@@ -1,0 +1,135 @@
+//! What packing would save on each constant array of an image.
+
+use std::cmp::Reverse;
+use std::collections::BTreeSet;
+use std::num::NonZeroUsize;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::mpsc;
+use std::thread;
+
+use dabiao_codegen::{Options, Table, Target, TradeOff, TradeOffs};
+
+use super::object::{BUILD_WITH_DEBUG, Image, Variable};
+use super::{Loaded, SourceOptions};
+use crate::text::Quoted;
+
+pub(crate) struct Scan {
+    /// The arrays that can be packed, by falling saving.
+    pub findings: Vec<Finding>,
+    /// The bytes of each other constant array, and why it cannot be.
+    pub others: Vec<(u64, String)>,
+}
+
+pub(crate) struct Finding {
+    /// What `--array` knows it by.
+    pub name: String,
+    /// A name for its lookup, which is an identifier.
+    pub table_name: String,
+    pub bytes: u64,
+    /// The estimate for the data and the code of the lookup that `pack` would choose.
+    pub packed_bytes: u64,
+    pub layout: String,
+    /// The estimates for a read of the plain array with its index checked, and for that lookup.
+    pub cycles: u32,
+    pub packed_cycles: u32,
+}
+
+impl Finding {
+    pub fn saved_bytes(&self) -> u64 {
+        self.bytes.saturating_sub(self.packed_bytes)
+    }
+}
+
+/// `on_progress` is told how many arrays are done, and how many there are.
+pub(crate) fn scan(
+    image: &Image<'_>,
+    target: Option<Target>,
+    mut on_progress: impl FnMut(usize, usize),
+) -> Scan {
+    let is_in_flash = |one: &&Variable<'_>| one.is_constant && one.is_stored;
+    let mut arrays: Vec<&Variable<'_>> = image.variables.iter().filter(is_in_flash).collect();
+    // The largest take longest, so they must not come last.
+    arrays.sort_by_key(|array| Reverse(array.bytes()));
+    let (next, (sender, outcomes)) = (AtomicUsize::new(0), mpsc::channel());
+    let mut scan = Scan { findings: Vec::new(), others: Vec::new() };
+    thread::scope(|scope| {
+        for _ in 0..thread::available_parallelism().map_or(1, NonZeroUsize::get) {
+            let (sender, arrays, next) = (sender.clone(), &arrays, &next);
+            scope.spawn(move || {
+                while let Some(array) = arrays.get(next.fetch_add(1, Ordering::Relaxed)) {
+                    let _ = sender
+                        .send(weigh(image, array, target).map_err(|why| (array.bytes(), why)));
+                }
+            });
+        }
+        drop(sender);
+        for (done, outcome) in (1..).zip(outcomes) {
+            match outcome {
+                Ok(finding) => scan.findings.push(finding),
+                Err(other) => scan.others.push(other),
+            }
+            on_progress(done, arrays.len());
+        }
+    });
+    scan.findings.sort_by_key(|one| {
+        (i128::from(one.packed_bytes) - i128::from(one.bytes), one.name.clone())
+    });
+    make_table_names_differ(&mut scan.findings);
+    if let Some((largest, _)) = image.undescribed.iter().max_by_key(|(_, bytes)| bytes) {
+        let bytes: u64 = image.undescribed.iter().map(|one| one.1).fold(0, u64::saturating_add);
+        let largest = Quoted(largest.as_bytes());
+        let why: String =
+            format!("constants such as {largest} have no debug information; {BUILD_WITH_DEBUG}");
+        scan.others.push((bytes, why));
+    }
+    scan.others.sort_by(|one, other| other.cmp(one));
+    scan
+}
+
+fn weigh<'a>(
+    image: &Image<'a>,
+    array: &Variable<'a>,
+    target: Option<Target>,
+) -> Result<Finding, String> {
+    let loaded: Loaded = image.load(array, SourceOptions::default(), &mut |_| {})?;
+    let (name, table_name): (String, String) = (image.spelling_of(array), table_name(&array.name));
+    let refusal = |reason: String| format!("`{name}`: {reason}");
+    let table: Table = loaded.table(&table_name).map_err(refusal)?;
+    let trade_offs: TradeOffs<'_> =
+        table.trade_offs_with(target.into_iter().fold(Options::new(), Options::target));
+    let chosen: &TradeOff<'_> = trade_offs.chosen().map_err(|error| refusal(error.to_string()))?;
+    let plain: &TradeOff<'_> = trade_offs.iter().find(|one| one.is_plain()).unwrap_or(chosen);
+    Ok(Finding {
+        name,
+        table_name,
+        bytes: array.bytes(),
+        packed_bytes: chosen.flash() as u64,
+        layout: chosen.to_string(),
+        cycles: plain.cycles(),
+        packed_cycles: chosen.cycles(),
+    })
+}
+
+/// Arrays in different files or scopes may share a name. Their lookups and headers must not, even on
+/// a file system that ignores case.
+fn make_table_names_differ(findings: &mut [Finding]) {
+    let mut taken: BTreeSet<String> = BTreeSet::new();
+    let own: BTreeSet<String> = findings.iter().map(|one| one.table_name.to_lowercase()).collect();
+    for finding in findings {
+        let numbered = (2..).map(|number: u32| format!("{}_{number}", finding.table_name));
+        let mut free = numbered.filter(|name| !own.contains(&name.to_lowercase()));
+        let mut name: String = finding.table_name.clone();
+        while !taken.insert(name.to_lowercase()) {
+            name = free.next().unwrap_or_default();
+        }
+        finding.table_name = name;
+    }
+}
+
+fn table_name(array: &str) -> String {
+    // A name may have 64 letters, and this leaves room for a number.
+    const LONGEST: usize = 56;
+    let plain = |letter: char| if letter.is_ascii_alphanumeric() { letter } else { '_' };
+    let name: String = array.chars().map(plain).take(LONGEST).collect();
+    if name.parse::<dabiao_codegen::Name>().is_ok() { name } else { "table".to_owned() }
+}
