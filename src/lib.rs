@@ -33,6 +33,10 @@ pub mod strategy;
 #[cfg(feature = "std")]
 pub mod batch;
 #[cfg(feature = "std")]
+#[cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports, reason = "tables use the rest"))]
+mod options;
+#[cfg(feature = "std")]
+#[cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports, reason = "tables use the rest"))]
 mod text;
 #[cfg(feature = "std")]
 mod vector;

@@ -9,7 +9,7 @@ use super::settings::Settings;
 use super::sink::Sink;
 use super::source::Source;
 use super::{InputError, Note, Problem, Table, parallel};
-use crate::text::{Block, Blocks, MAX_LINE_BYTES};
+use crate::text::{Block, Blocks, MAX_LINE_BYTES, Separator};
 
 /// Less input than this is answered sooner than threads could start.
 const SERIAL_BYTES: usize = 1 << 20;
@@ -159,13 +159,51 @@ impl<'a> Engine<'a> {
 
     /// Says whether the first row is a header, whatever it looks like.
     pub fn header(mut self, has_header: bool) -> Self {
-        self.settings.has_header = Some(has_header);
+        self.settings.hints.header = Some(has_header);
         self
     }
 
     /// Says whether a line that starts with `# ` is a comment, even if it looks like a row.
     pub fn comments(mut self, has_comments: bool) -> Self {
-        self.settings.has_comments = Some(has_comments);
+        self.settings.hints.comments = Some(has_comments);
+        self
+    }
+
+    /// Says what is between the cells. A space stands for runs of blanks.
+    ///
+    /// ```
+    /// use dabiao::batch::{Engine, Problem};
+    ///
+    /// let mut answers = Vec::new();
+    /// Engine::new(Problem::Game).delimiter(b':').run("2:8:8\n".as_bytes(), &mut answers)?;
+    /// assert_eq!(answers, b"0.363636\n");
+    /// # Ok::<(), dabiao::batch::Error>(())
+    /// ```
+    ///
+    /// # Panics
+    /// If it is not ASCII, or is a letter, a digit, a line's end, NUL or one of `"#+-._`.
+    pub fn delimiter(mut self, delimiter: u8) -> Self {
+        let separator =
+            Separator::new(delimiter).expect("a delimiter is no part of a number or a quote");
+        self.settings.hints.delimiter = Some(separator);
+        self
+    }
+
+    /// Says whether `"` quotes a cell, even one whose lines look like rows, or is text.
+    pub fn quotes(mut self, has_quotes: bool) -> Self {
+        self.settings.hints.quotes = Some(has_quotes);
+        self
+    }
+
+    /// Says whether blanks around a key of text are padding, or part of it.
+    pub fn trim(mut self, are_padding: bool) -> Self {
+        self.settings.hints.trim = Some(are_padding);
+        self
+    }
+
+    #[cfg(feature = "cli")]
+    pub(crate) fn hints(mut self, hints: crate::text::Hints) -> Self {
+        self.settings.hints = hints;
         self
     }
 
@@ -210,8 +248,8 @@ impl<'a> Engine<'a> {
         output: impl Write + Send,
     ) -> Result<Summary, Error> {
         let settings = &self.settings;
-        let request =
-            &settings.request().map_err(Error::Settings).inspect_err(settings.on_error)?;
+        let request = settings.request().map_err(|reason| Error::Settings(reason.with_flags()));
+        let request = &request.inspect_err(settings.on_error)?;
         let mut sink = Sink::new(settings, Reader::new(settings, request), output);
         let mut block = Block::new(settings.source.read_size());
         for input in inputs {

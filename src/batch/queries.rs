@@ -4,6 +4,10 @@ use std::borrow::Cow;
 
 use super::printer::Style;
 use super::query_format::{Query, QueryFormat};
+use super::settings::{COLUMNS, DECIMAL_COMMA, MISSING};
+use super::source::Source;
+use crate::options::{Message, message};
+use crate::text::key::Radix;
 use crate::text::{Cause, Fault, InputError, MOST_COLUMNS, Quoted, Row, number};
 
 #[derive(Clone, Copy)]
@@ -31,14 +35,21 @@ pub(super) enum Asked<'a> {
 #[derive(Clone, Copy)]
 pub(super) struct Queries {
     format: &'static QueryFormat,
+    radix: Radix,
     count: Option<Count>,
     half: Option<Half>,
     pub answered: u64,
 }
 
 impl Queries {
-    pub fn new(format: &'static QueryFormat) -> Self {
-        Self { format, count: None, half: None, answered: 0 }
+    pub fn new(source: Source<'_>) -> Self {
+        Self {
+            format: source.format(),
+            radix: source.radix(),
+            count: None,
+            half: None,
+            answered: 0,
+        }
     }
 
     pub fn is_between_queries(&self) -> bool {
@@ -68,7 +79,8 @@ impl Queries {
         let too_large = || {
             Fault::new(Cause::Count, format!("the count {} is too large; remove it", Quoted(cell)))
         };
-        self.count = Some(Count { queries: number::value(&digits).ok_or_else(too_large)?, line });
+        self.count =
+            Some(Count { queries: number::value(&digits, 10).ok_or_else(too_large)?, line });
         Ok(())
     }
 
@@ -80,15 +92,16 @@ impl Queries {
             );
             return Err(Fault::new(Cause::Count, message));
         }
-        if let Some(header) = row.header.filter(|_| self.format.has_text_key()) {
-            return text_key(row, header.columns[0], style);
+        if self.format.has_text_key() {
+            return text_key(row, style);
         }
         let (first, given) = self.fields_given(row, style)?;
         let (mut query, mut is_missing) = (Query::default(), false);
         if let Some(half) = self.half.take() {
             (query.numbers, is_missing) = (half.numbers, half.is_missing);
         }
-        for (field, &cell) in (first..).zip(&row.picked.wanted[..given]) {
+        let cells = (0..given).map(|at| row.wanted(at).map(|cell| cell.text));
+        for (field, cell) in (first..).zip(cells) {
             match cell {
                 Some(cell) if style.missing.is_some() && number::is_missing(cell) => {
                     is_missing = true
@@ -97,7 +110,7 @@ impl Queries {
             }
         }
         if first + given < self.format.fields.len() {
-            self.half = Some(Half { numbers: query.numbers, is_missing, line: row.line });
+            self.half = Some(Half { numbers: query.numbers, is_missing, line: row.number });
             return Ok(Asked::Half);
         }
         Ok(if is_missing { Asked::Missing } else { Asked::Query(query) })
@@ -133,22 +146,23 @@ impl Queries {
         style: Style<'_>,
         query: &mut Query<'a>,
     ) -> Result<(), Fault> {
-        let Err(fault) = self.format.parse(field, cell.unwrap_or_default(), query) else {
+        let Err(fault) = self.format.parse(field, cell.unwrap_or_default(), self.radix, query)
+        else {
             return Ok(());
         };
         match cell {
             None => Err(fault.advising("the row stops short, so give it all its cells")),
             Some(cell) if number::is_missing(cell) => {
-                Err(fault.advising("--missing NA answers such rows with NA"))
+                Err(fault.advising(message!("{} answers such rows with NA", MISSING.of("NA"))))
             }
             Some(cell) if cell.contains(&b',') => {
                 let as_point = |&byte: &u8| if byte == b',' { b'.' } else { byte };
                 let pointed: Vec<u8> = cell.iter().map(as_point).collect();
                 let mut own = Query { text: Cow::default(), ..*query };
-                match self.format.parse(field, &pointed, &mut own) {
+                match self.format.parse(field, &pointed, self.radix, &mut own) {
                     Err(_) => return Err(fault),
                     Ok(()) if !style.has_decimal_commas => {
-                        return Err(fault.advising("or give --decimal-comma"));
+                        return Err(fault.advising(message!("or give {}", DECIMAL_COMMA)));
                     }
                     Ok(()) => {}
                 }
@@ -162,9 +176,9 @@ impl Queries {
     /// Which field a row starts with, and how many it gives.
     fn fields_given(&self, row: &Row<'_>, style: Style<'_>) -> Result<(usize, usize), Fault> {
         let (all, names) = (self.format.fields.len(), || self.format.names().join(" "));
-        let lacks_last = style.missing.is_some() && row.picked.cells == all && self.half.is_none();
-        let width = if lacks_last { all } else { row.picked.width };
-        let expected = match (row.header, self.half, self.format.first_line) {
+        let lacks_last = style.missing.is_some() && row.count() == all && self.half.is_none();
+        let width = if lacks_last { all } else { row.width.max(1) };
+        let expected = match (&row.dialect.columns, self.half, self.format.first_line) {
             (Some(_), ..) => return Ok((0, all)),
             (None, Some(_), Some(first)) if first + width == all => return Ok((first, width)),
             (None, Some(_), _) => format!("the query above still needs its {}", self.second_line()),
@@ -174,9 +188,13 @@ impl Queries {
             }
             (None, None, None) => format!("a query has {all} ({})", names()),
         };
-        let (text, plural) = (Quoted(row.cells.text), if width == 1 { "" } else { "s" });
-        let advice = if width > all { "choose them with --columns" } else { "correct the line" };
-        let message = format!("{text} has {width} field{plural}, but {expected}; {advice}");
+        let (text, plural) = (Quoted(row.line.text), if width == 1 { "" } else { "s" });
+        let advice: Message = if width > all {
+            message!("choose them with {}", COLUMNS)
+        } else {
+            "correct the line".into()
+        };
+        let message = message!("{text} has {width} field{plural}, but {expected}; {}", advice);
         Err(Fault::new(Cause::Fields, message))
     }
 
@@ -186,9 +204,9 @@ impl Queries {
 }
 
 /// `NA` and its like are keys as any other text is, and so is an empty cell.
-fn text_key<'a>(row: &Row<'a>, column: usize, style: Style<'_>) -> Result<Asked<'a>, Fault> {
-    match row.cells.cells().nth(column) {
-        Some(cell) => Ok(Asked::Query(Query { text: cell.verbatim(), ..Query::default() })),
+fn text_key<'a>(row: &Row<'a>, style: Style<'_>) -> Result<Asked<'a>, Fault> {
+    match row.verbatim(0) {
+        Some(text) => Ok(Asked::Query(Query { text, ..Query::default() })),
         None if style.missing.is_some() => Ok(Asked::Missing),
         None => {
             Err(Fault::new(Cause::Fields, "the row stops before its key; give it all its cells"))

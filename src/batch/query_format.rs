@@ -5,7 +5,8 @@ use std::ops::RangeInclusive;
 
 use super::output::Output;
 use crate::text::kernel::{Content, Run};
-use crate::text::{Cause, Fault, MOST_COLUMNS, Quoted, Vocabulary, key, number};
+use crate::text::key::{self, Radix};
+use crate::text::{Cause, Fault, MOST_COLUMNS, Quoted, number};
 use crate::vector::Native;
 use crate::{game, snowman, tables};
 
@@ -201,17 +202,21 @@ impl QueryFormat {
 
     /// Reads a cell into one of the query's fields.
     #[inline]
-    pub fn parse<'a>(&self, at: usize, cell: &'a [u8], query: &mut Query<'a>) -> Result<(), Fault> {
+    pub fn parse<'a>(
+        &self,
+        at: usize,
+        cell: &'a [u8],
+        radix: Radix,
+        query: &mut Query<'a>,
+    ) -> Result<(), Fault> {
         let field = &self.fields[at];
         let digits = || number::digits(cell).map_err(|error| error.fault(field.label, cell));
         match &field.kind {
-            FieldKind::Key => {
-                query.keys[at] = key::parse(cell, field.label, &Vocabulary::default())?
-            }
+            FieldKind::Key => query.keys[at] = key::parse(cell, field.label, radix)?,
             FieldKind::Text => query.text = cell.into(),
             FieldKind::Digits => query.text = digits()?,
             FieldKind::Bounded(range) => {
-                match number::value(&digits()?).and_then(|value| u32::try_from(value).ok()) {
+                match number::value(&digits()?, 10).and_then(|value| u32::try_from(value).ok()) {
                     Some(value) if range.contains(&value) => query.numbers[at] = value,
                     value => return Err(self.out_of_range(at, range, cell, value)),
                 }

@@ -4,7 +4,7 @@ use super::printer::Printer;
 use super::queries::{Asked, Queries};
 use super::settings::Settings;
 use crate::text::kernel::{Kernels, RowShape};
-use crate::text::{Cursor, Event, Fault, InputError, Note, Request, Rows, Wanted};
+use crate::text::{Cursor, Event, Fault, InputError, Note, Request, Rows};
 
 // A reader stops for its findings to be sent on once they pass these, which bounds the memory.
 const FULL_BYTES: usize = 1 << 19;
@@ -23,7 +23,9 @@ pub(super) struct Workspace<'a> {
 impl<'a> Workspace<'a> {
     pub fn new(settings: &Settings<'a>) -> Self {
         Self {
-            kernels: settings.has_kernels.then(|| Kernels::new(settings.vectors, settings.content)),
+            kernels: settings
+                .uses_kernels()
+                .then(|| Kernels::new(settings.vectors, settings.content)),
             printer: Printer::new(settings.source, settings.style, settings.vectors),
             notes: Vec::new(),
             header: None,
@@ -48,15 +50,14 @@ impl<'a> Workspace<'a> {
 #[derive(Clone)]
 pub(super) struct Reader<'a> {
     settings: &'a Settings<'a>,
-    request: &'a Request<'a>,
     rows: Rows<'a>,
     queries: Queries,
 }
 
 impl<'a> Reader<'a> {
     pub fn new(settings: &'a Settings<'a>, request: &'a Request<'a>) -> Self {
-        let queries = Queries::new(settings.source.format());
-        Self { settings, request, rows: Rows::new(request), queries }
+        let queries = Queries::new(settings.source);
+        Self { settings, rows: Rows::new(request), queries }
     }
 
     pub fn answered(&self) -> u64 {
@@ -69,7 +70,7 @@ impl<'a> Reader<'a> {
 
     /// Whether the first row has been read, so that the file's dialect is known.
     pub fn has_begun(&self) -> bool {
-        self.rows.has_begun()
+        self.rows.dialect().is_some()
     }
 
     /// Reads until the lines run out or the workspace is full.
@@ -112,14 +113,15 @@ impl<'a> Reader<'a> {
 
     /// A reader for a later block, which assumes that it starts between two queries.
     pub fn ahead(&self) -> Self {
-        let queries = Queries::new(self.settings.source.format());
+        let queries = Queries::new(self.settings.source);
         Self { rows: self.rows.ahead(), queries, ..*self }
     }
 
     /// Moves past the lines that took `start`, from [`Reader::ahead`], to `end`. Returns false,
     /// and stays put, if it would have read them differently.
     pub fn catch_up(&mut self, start: &Self, end: &Self) -> bool {
-        let can = self.rows.has_reached(&start.rows) && self.queries.can_catch_up(&end.queries);
+        let can = self.rows.can_catch_up(&start.rows, &end.rows)
+            && self.queries.can_catch_up(&end.queries);
         if can {
             self.queries.catch_up(&end.queries, self.rows.lines());
             self.rows.catch_up(&end.rows);
@@ -129,15 +131,13 @@ impl<'a> Reader<'a> {
 
     /// Returns whether a kernel has taken any rows.
     fn read_run(&mut self, text: &mut Cursor<'_>, work: &mut Workspace<'_>) -> bool {
-        if !self.rows.is_between_rows() || !self.queries.is_between_queries() {
-            return false;
-        }
+        let dialect = self.rows.between_rows().filter(|_| self.queries.is_between_queries());
+        let Some(dialect) = dialect else { return false };
         let format = self.settings.source.format();
         let shape = RowShape {
             content: self.settings.content,
-            header: self.rows.header(),
+            dialect,
             first_line: format.first_line,
-            may_change_separator: self.request.wanted != Wanted::Chosen,
             has_decimal_commas: self.settings.style.has_decimal_commas,
         };
         let run = work.kernels.as_mut().and_then(|kernels| kernels.next_run(*text, shape));
@@ -161,7 +161,7 @@ fn act(
     match event {
         Event::Row(row) => {
             work.header.iter_mut().for_each(|(_, is_earlier)| *is_earlier = false);
-            let here = |fault: Fault| fault.on_line(row.line);
+            let here = |fault: Fault| fault.on_line(row.number);
             match queries.read(row, settings.style).map_err(here)? {
                 Asked::Half => {
                     work.printer.copy(row.raw.bytes());

@@ -3,11 +3,16 @@
 use super::Error;
 use super::printer::Style;
 use super::source::Source;
+use crate::options::{Message, Setting, message};
 use crate::text::kernel::Content;
-use crate::text::{
-    Column, MAX_LINE_BYTES, Notation, Note, OptionNames, Request, Vocabulary, Wanted,
-};
+use crate::text::key::Radix;
+use crate::text::{Column, Headings, Hints, Kind, MAX_LINE_BYTES, Notation, Note, Others};
+use crate::text::{Remedies, Request, Vocabulary, Wanted};
 use crate::vector::{InstructionSet, Native};
+
+pub(super) const COLUMNS: Setting = Setting::named("COLUMNS");
+pub(super) const DECIMAL_COMMA: Setting = Setting::named("DECIMAL_COMMA");
+pub(super) const MISSING: Setting = Setting::named("MISSING");
 
 #[derive(Clone, Copy)]
 pub(super) struct Settings<'a> {
@@ -17,8 +22,7 @@ pub(super) struct Settings<'a> {
     pub vectors: Option<Native>,
     pub style: Style<'a>,
     pub columns: Option<&'a [&'a str]>,
-    pub has_header: Option<bool>,
-    pub has_comments: Option<bool>,
+    pub hints: Hints,
     pub on_note: &'a (dyn Fn(&Note) + Sync),
     pub on_error: &'a (dyn Fn(&Error) + Sync),
 }
@@ -32,29 +36,35 @@ impl<'a> Settings<'a> {
             vectors: Native::detect(),
             style: Style::default(),
             columns: None,
-            has_header: None,
-            has_comments: None,
+            hints: Hints::default(),
             on_note: &|_| (),
             on_error: &|_| (),
         }
     }
 
+    /// The kernels read only decimal keys.
+    pub fn uses_kernels(&self) -> bool {
+        self.has_kernels && self.source.radix() == Radix::DECIMAL
+    }
+
     /// The error says which settings make no sense.
-    pub fn request(&self) -> Result<Request<'a>, String> {
+    pub fn request(&self) -> Result<Request<'a>, Message> {
         let format = self.source.format();
         let usual: Vec<&str> = self.source.query_names();
         let names: &[&'a str] = self.columns.unwrap_or(&usual);
         if names.len() != usual.len() {
             let (usual, given) = (usual.join(" "), names.len());
-            return Err(format!("a query is `{usual}`, but {given} columns are given"));
+            return Err(message!("a query is `{usual}`, but {given} columns are given"));
         }
         if self.style.missing.is_some_and(|text| text.contains(['\r', '\n'])) {
-            return Err("the answer for a missing value must be one line".to_owned());
+            return Err("the answer for a missing value must be one line".into());
         }
+        let is_chosen: bool = self.columns.is_some() || self.source.needs_heading();
+        let (headings, usual_names) = (self.source.headings(), usual.join(", "));
         let request = Request {
-            wanted: match self.columns {
-                Some(_) => Wanted::Chosen,
-                None => Wanted::Usual { first_line: format.first_line },
+            wanted: match is_chosen {
+                true => Wanted::Chosen(Others::Ignored),
+                false => Wanted::Usual { first_line: format.first_line },
             },
             columns: match self.columns {
                 Some(_) => {
@@ -62,21 +72,35 @@ impl<'a> Settings<'a> {
                 }
                 None => usual.into_iter().map(Column::Named).collect(),
             },
-            has_header: self.has_header,
-            has_comments: self.has_comments,
-            may_have_count: format.may_have_count(),
+            hints: self.hints,
             notation: Notation::Whole,
             vocabulary: Vocabulary {
-                has_ranges: matches!(self.content, Content::Keys { count: 1.., .. }),
-                has_labels: format.has_text_key(),
-                has_text_keys: format.has_text_key(),
-                has_line_breaks: format.has_text_key(),
-                ..Vocabulary::default()
+                key_columns: 0,
+                keys: Kind::Key,
+                values: match self.content {
+                    Content::Keys { count: 0, .. } => Kind::Text,
+                    Content::Keys { .. } => Kind::Key,
+                    Content::Digits | Content::Numbers { .. } => Kind::Number,
+                },
+                radix: self.source.radix().widest(),
+                takes_empty: false,
+                dont_care: None,
             },
+            headings: Headings { names: headings, are_sure: true },
+            may_have_count: format.may_have_count(),
             takes_missing: self.style.missing.is_some(),
-            refuses_doubts: false,
+            is_counted: false,
+            is_surely_rows: self.hints.header == Some(false),
+            lookahead: 0,
             longest_line: MAX_LINE_BYTES,
-            options: OptionNames { key_column: "--columns", ..OptionNames::default() },
+            remedies: Remedies {
+                column: COLUMNS,
+                for_words: message!(
+                    "name the columns {usual_names} in a header, or choose them with {}",
+                    COLUMNS
+                ),
+                count: None,
+            },
         };
         request.checked()
     }

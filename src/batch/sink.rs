@@ -58,7 +58,7 @@ impl<'a, W: Write> Sink<'a, W> {
     pub fn start(&mut self, block: &Block) -> Result<(), Error> {
         if let Some(last) = block.cursor().last_line() {
             let start = &last.text()[..last.text().len().min(LABEL_BYTES)];
-            self.ends_in_totals = Line::scan(start, true, &mut Vec::new()).is_labelled_as_totals();
+            self.ends_in_totals = Line::of_numbers(start).is_labelled_as_totals();
         }
         let result = if block.follows_cut_crlf {
             self.reader.read_line_feed(&mut self.work)

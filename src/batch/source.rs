@@ -2,6 +2,7 @@
 
 use super::Table;
 use super::query_format::{self, Answerer, QueryFormat};
+use crate::text::key::Radix;
 
 #[derive(Clone, Copy)]
 pub(crate) enum Source<'a> {
@@ -26,6 +27,23 @@ impl<'a> Source<'a> {
             Self::Table(Table { key_heading: Some(heading), .. }) => vec![heading],
             _ => self.format().names(),
         }
+    }
+
+    /// The heading of a table's keys, which marks a header of queries wherever their key is.
+    pub(super) fn headings(self) -> Vec<String> {
+        match self {
+            Self::Problem(_) => Vec::new(),
+            Self::Table(table) => Vec::from_iter(table.key_heading.clone()),
+        }
+    }
+
+    /// Whether the queries are known to have a header with that heading.
+    pub(super) fn needs_heading(self) -> bool {
+        matches!(self, Self::Table(Table { is_heading_shared: true, .. }))
+    }
+
+    pub fn radix(self) -> Radix {
+        if let Self::Table(table) = self { table.radix } else { Radix::DECIMAL }
     }
 
     pub(super) fn answer_names(self) -> Vec<&'a str> {

@@ -5,7 +5,8 @@ use std::io::{self, Write};
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::progress;
-use crate::sources::compiled;
+use crate::options::Setting;
+use crate::sources::{self, Cause};
 use crate::text::Fault;
 
 #[derive(Debug)]
@@ -23,6 +24,18 @@ pub(super) enum Failure {
 }
 
 impl Failure {
+    /// `message` is the error's own, with its options spelled.
+    pub fn of_source(
+        message: String,
+        sources::Error { cause, quoted, .. }: sources::Error,
+    ) -> Self {
+        match cause {
+            Cause::Usage => Self::Usage(message),
+            Cause::Mistyped(place) => Self::Mistyped { message, argument: quoted.concat(), place },
+            Cause::Source => Self::Quoting { message, quoted },
+        }
+    }
+
     /// Tells the user, and returns the exit status.
     pub fn report(self) -> u8 {
         let (message, status) = match self {
@@ -49,13 +62,13 @@ impl Failure {
 
 impl From<Fault> for Failure {
     fn from(fault: Fault) -> Self {
-        Self::Run(fault.to_string())
+        Self::Run(fault.message.with_flags())
     }
 }
 
-impl From<compiled::Error> for Failure {
-    fn from(compiled::Error { message, quoted }: compiled::Error) -> Self {
-        Self::Quoting { message, quoted }
+impl From<sources::Error> for Failure {
+    fn from(error: sources::Error) -> Self {
+        Self::of_source(error.spelled(|setting: &Setting| setting.arguments("").join(" ")), error)
     }
 }
 

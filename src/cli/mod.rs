@@ -1,9 +1,9 @@
 //! Both programs' arguments, and what they print. This is not part of the library's API, and may
 //! change in any release.
 
+mod arguments;
 mod bars;
 mod bench;
-mod dialect;
 mod failure;
 mod files;
 pub mod generate;
@@ -11,9 +11,8 @@ pub mod lookup;
 mod plot;
 mod progress;
 mod queries;
-mod recorded;
-mod source;
 mod streams;
+mod terminal;
 
 use std::ffi::OsString;
 use std::process::ExitCode;

@@ -3,8 +3,8 @@
 use std::fmt::Display;
 use std::io::{self, IsTerminal, Read};
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::mpsc::{self, RecvTimeoutError};
-use std::thread;
+use std::sync::mpsc::{self, RecvTimeoutError, Sender};
+use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
 use console::Term;
@@ -49,21 +49,34 @@ impl Drop for Progress {
 
 /// Shows the seconds that go by, for work that cannot say how far it has come.
 pub(super) fn during<T>(what: &str, work: impl FnOnce() -> T) -> T {
-    if !io::stderr().is_terminal() {
-        return work();
+    let _ticking = Ticking::start(what);
+    work()
+}
+
+/// It shows those seconds until it is dropped.
+pub(super) struct Ticking(Option<(Sender<()>, JoinHandle<()>)>);
+
+impl Ticking {
+    pub fn start(what: &str) -> Self {
+        let ((working, has_ended), what) = (mpsc::channel::<()>(), what.to_owned());
+        let tick = move || {
+            let (start, mut progress) = (Instant::now(), Progress::start());
+            while has_ended.recv_timeout(INTERVAL) == Err(RecvTimeoutError::Timeout) {
+                progress.show(|| format!("{what}: {} s", start.elapsed().as_secs()));
+            }
+        };
+        let ticker = io::stderr().is_terminal().then(|| thread::Builder::new().spawn(tick).ok());
+        Self(ticker.flatten().map(|ticker| (working, ticker)))
     }
-    let (working, has_ended) = mpsc::channel::<()>();
-    let tick = move || {
-        let (start, mut progress) = (Instant::now(), Progress::start());
-        while has_ended.recv_timeout(INTERVAL) == Err(RecvTimeoutError::Timeout) {
-            progress.show(|| format!("{what}: {} s", start.elapsed().as_secs()));
+}
+
+impl Drop for Ticking {
+    fn drop(&mut self) {
+        if let Some((working, ticker)) = self.0.take() {
+            drop(working);
+            let _ = ticker.join();
         }
-    };
-    thread::scope(|scope| {
-        let _working = working;
-        drop(thread::Builder::new().spawn_scoped(scope, tick));
-        work()
-    })
+    }
 }
 
 /// Makes way for a message.

@@ -1,5 +1,6 @@
 //! Queries from the command line or from a stream, for whoever answers them.
 
+use std::cell::Cell;
 use std::io::{self, IsTerminal};
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
@@ -7,7 +8,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use clap::Args;
 
-use super::dialect::Dialect;
+use super::arguments::{AllHints, Declared};
 use super::failure::{Failure, Notes, note};
 use super::progress::Metered;
 use super::streams::{self, Destination};
@@ -16,7 +17,9 @@ use crate::batch::query_format::{AnswerLength, Answerer, Query, QueryFormat};
 use crate::batch::source::Source;
 use crate::batch::{self, Engine, Note};
 use crate::cli::files::{self, Input};
-use crate::text::number;
+use crate::options::Options;
+use crate::text::key::Radix;
+use crate::text::{Hints, number};
 
 #[derive(Args)]
 pub(super) struct Queries {
@@ -24,7 +27,7 @@ pub(super) struct Queries {
     #[arg(
         value_name = "NUMBER",
         allow_negative_numbers = true,
-        conflicts_with_all = ["input", "append", "columns", "missing", "dialect"]
+        conflicts_with_all = ["input", "append", "columns", "missing"]
     )]
     pub numbers: Vec<String>,
 
@@ -53,11 +56,15 @@ pub(super) struct Queries {
     decimal_comma: bool,
 
     #[command(flatten)]
-    dialect: Dialect,
+    hints: Declared<AllHints>,
 
     /// Use at most this many threads [default: one for each core]
     #[arg(long, value_name = "N")]
     threads: Option<NonZeroUsize>,
+
+    /// The first input, once its opening has been looked at.
+    #[arg(skip)]
+    first_input: Cell<Option<Input>>,
 }
 
 impl Queries {
@@ -69,13 +76,24 @@ impl Queries {
     }
 
     pub fn answer_from(&self, source: Source<'_>) -> Result<(), Failure> {
+        let is_json: bool = matches!(source, Source::Problem(answerer) if answerer.format().answer.length == AnswerLength::Long);
+        streams::check_extension(
+            self.output.as_deref(),
+            if is_json && !self.append { &["json", "jsonl", "ndjson"] } else { &[] },
+        )?;
         if self.numbers.is_empty() {
             return self.answer_streams(source);
+        }
+        if let Some(hint) = self.hints().settings().first() {
+            return Err(Failure::Usage(format!(
+                "--{} is for a file of queries, and cannot be used with one query",
+                hint.flag()
+            )));
         }
         let (has_decimal_commas, missing) = (self.decimal_comma, self.missing.as_deref());
         let mut printer =
             Printer::new(source, Style { appends: false, has_decimal_commas, missing }, None);
-        printer.answer_alone(&query_of(source.format(), &self.numbers)?)?;
+        printer.answer_alone(&query_of(source.format(), source.radix(), &self.numbers)?)?;
         self.write(printer.output.as_bytes())
     }
 
@@ -91,6 +109,25 @@ impl Queries {
             return Err(Failure::Usage(message.to_owned()));
         }
         Ok(())
+    }
+
+    pub fn columns(&self) -> &[String] {
+        self.columns.as_deref().unwrap_or_default()
+    }
+
+    pub fn hints(&self) -> Hints {
+        self.hints.0
+    }
+
+    /// The first bytes of the queries, unless they are arguments or are still to be typed.
+    pub fn opening(&self) -> Vec<u8> {
+        let path: &Path = self.paths()[0];
+        let is_typed: bool = files::named_file(Some(path)).is_none() && io::stdin().is_terminal();
+        let mut input: Option<Input> =
+            (self.numbers.is_empty() && !is_typed).then(|| Input::open(Some(path)).ok()).flatten();
+        let opening: Vec<u8> = input.as_mut().map(Input::opening).unwrap_or_default();
+        self.first_input.set(input);
+        opening
     }
 
     /// Writes the whole output.
@@ -137,7 +174,10 @@ impl Queries {
         };
         let inputs = paths.iter().enumerate().map(|(at, &path)| {
             current.store(at, Ordering::Relaxed);
-            Input::open(Some(path)).map(|input| Metered::new(input, shows_progress))
+            self.first_input
+                .take()
+                .map_or_else(|| Input::open(Some(path)), Ok)
+                .map(|input| Metered::new(input, shows_progress))
         });
         let columns: Option<Vec<&str>> =
             self.columns.as_ref().map(|columns| columns.iter().map(String::as_str).collect());
@@ -148,13 +188,11 @@ impl Queries {
     }
 
     fn engine<'a>(&'a self, source: Source<'a>, columns: Option<&'a [&'a str]>) -> Engine<'a> {
-        let mut engine = Engine::with_source(source);
+        let mut engine = Engine::with_source(source).hints(self.hints());
         engine = if self.append { engine.append() } else { engine };
         engine = if self.decimal_comma { engine.decimal_comma() } else { engine };
         engine = columns.map_or(engine, |columns| engine.columns(columns));
         engine = self.missing.as_deref().map_or(engine, |text| engine.missing(text));
-        engine = self.dialect.has_header().map_or(engine, |has_one| engine.header(has_one));
-        engine = self.dialect.has_comments().map_or(engine, |has_any| engine.comments(has_any));
         self.threads.map_or(engine, |threads| engine.threads(threads))
     }
 }
@@ -162,11 +200,13 @@ impl Queries {
 /// Reads one query from arguments, by the same rules as the cells of a row.
 pub(super) fn query_of<'a>(
     format: &QueryFormat,
+    radix: Radix,
     numbers: &'a [String],
 ) -> Result<Query<'a>, Failure> {
     let is_a_file = |word: &&String| {
         let path = Path::new(word);
         !number::is_numeric(word.as_bytes())
+            && number::integer(word.as_bytes(), radix.widest()).is_err()
             && (path.is_file()
                 || path
                     .extension()
@@ -184,7 +224,7 @@ pub(super) fn query_of<'a>(
     }
     let mut query = Query::default();
     for (field, number) in numbers.iter().enumerate() {
-        format.parse(field, number.trim().as_bytes(), &mut query)?;
+        format.parse(field, number.trim().as_bytes(), radix, &mut query)?;
     }
     Ok(query)
 }
@@ -194,5 +234,6 @@ pub(super) fn numbers_of<const N: usize>(
     format: &QueryFormat,
     numbers: &[String],
 ) -> Result<[u32; N], Failure> {
-    query_of(format, numbers).map(|query| std::array::from_fn(|at| query.numbers[at]))
+    query_of(format, Radix::DECIMAL, numbers)
+        .map(|query| std::array::from_fn(|at| query.numbers[at]))
 }

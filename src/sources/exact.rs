@@ -6,8 +6,7 @@ use std::str::FromStr;
 
 use num::{BigInt, BigRational, Integer, One, Signed, ToPrimitive, Zero};
 
-use crate::text::decimal::Decimal;
-use crate::text::number;
+use crate::text::number::{self, Numeral};
 
 /// What a column is multiplied by: a number, or a quotient such as `4095/3.3`. It displays as
 /// given.
@@ -63,20 +62,19 @@ impl fmt::Display for Factor {
 
 /// A decimal, or a whole number in hex.
 pub(super) fn parse(text: &str) -> Option<BigRational> {
-    Decimal::parse(text.as_bytes()).ok().map(value).or_else(|| hexadecimal(text.as_bytes()))
+    number::read(text.as_bytes(), 10, |numeral| numeral.within_limits().map(value)).ok()
 }
 
-/// The decimal as a fraction, which is not reduced.
-pub(super) fn value(decimal: Decimal) -> BigRational {
-    let size: BigInt = BigInt::parse_bytes(&decimal.digits, 10).unwrap_or_default();
-    let digits: BigInt = if decimal.is_negative { -size } else { size };
-    let power: BigInt = BigInt::from(10).pow(decimal.exponent.unsigned_abs());
-    if decimal.exponent < 0 { BigRational::new_raw(digits, power) } else { (digits * power).into() }
-}
-
-/// The value of a cell that is no decimal, if it is hex.
-pub(super) fn hexadecimal(cell: &[u8]) -> Option<BigRational> {
-    Some(BigInt::from(number::integer(cell).ok()??).into())
+/// The number as a fraction, which is not reduced. Its exponent must be within some limit.
+pub(super) fn value(numeral: Numeral<'_>) -> BigRational {
+    let size = BigInt::parse_bytes(&[numeral.whole, numeral.fraction].concat(), numeral.radix)
+        .unwrap_or_default();
+    let digits: BigInt = if numeral.is_negative { -size } else { size };
+    let (base, places_a_digit): (u32, i32) = if numeral.radix == 16 { (2, 4) } else { (10, 1) };
+    let exponent: i32 = numeral.exponent.map_or(0, |(_, power)| power)
+        - places_a_digit * numeral.fraction.len() as i32;
+    let power: BigInt = BigInt::from(base).pow(exponent.unsigned_abs());
+    if exponent < 0 { BigRational::new_raw(digits, power) } else { (digits * power).into() }
 }
 
 /// A fraction's nearest whole number, or the even one of two.

@@ -5,16 +5,19 @@ use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 use dabiao_codegen::builder::{Arguments, Builder, Column, Formula, Numbers, Points, Scalar, Text};
-use dabiao_codegen::{Error, Table, Target};
+use dabiao_codegen::{Table, Target};
 
-use super::computed::AVOID;
-use super::place::Place;
+use super::entries::key_range::Spelling;
+use super::formula::AVOID;
+use super::{Error, Place, Spec};
+use crate::options::message;
 use crate::text::Quoted;
 
 pub(crate) struct Loaded {
     pub builder: Builder,
-    /// For a map, where each entry comes from.
-    pub key_places: Vec<Place>,
+    /// For a map, where each entry comes from, and how it spells its key.
+    pub key_sites: Vec<(Place, Spelling)>,
+    pub key_heading: Option<String>,
     /// Whether the file gave the grid its shape, which no option then records.
     pub has_own_shape: bool,
     pub types_origin: TypesOrigin,
@@ -55,14 +58,14 @@ pub(crate) fn axes(sizes: &[usize]) -> Vec<RangeInclusive<i128>> {
     sizes.iter().map(|&size| 0..=size as i128 - 1).collect()
 }
 
-pub(super) fn grid(sizes: &[usize]) -> Points {
-    Points::Grid(axes(sizes))
-}
-
-/// Gives axes other first indices. The error says why those do not suit them.
-pub(crate) fn start_at(axes: &mut [RangeInclusive<i128>], origin: &[i128]) -> Result<(), String> {
+/// Gives axes other first indices.
+pub(crate) fn start_at(axes: &mut [RangeInclusive<i128>], origin: &[i128]) -> Result<(), Error> {
     if ![0, axes.len()].contains(&origin.len()) {
-        return Err(format!("--origin needs one index for each dimension: here {}", axes.len()));
+        let count: usize = axes.len();
+        return Err(Error::usage(message!(
+            "{} needs one index for each dimension: here {count}",
+            Spec::ORIGIN
+        )));
     }
     for (range, &first) in axes.iter_mut().zip(origin) {
         *range = first..=first + (range.end() - range.start());
@@ -71,22 +74,24 @@ pub(crate) fn start_at(axes: &mut [RangeInclusive<i128>], origin: &[i128]) -> Re
 }
 
 /// What is said of a key that two entries give different values.
-pub(crate) fn repeated(key: i128, places: [Place; 2]) -> String {
-    let hex: String = if key > 9 { format!(" ({key:#X})") } else { String::new() };
-    repeated_text(format!("{key}{hex}"), places)
+pub(super) fn repeated(key: i128, sites: [(Place, Spelling); 2]) -> Error {
+    let (_, spelling) = if sites[0].0 > sites[1].0 { sites[0] } else { sites[1] };
+    repeated_text(spelling.spell(key), sites.map(|(place, _)| place))
 }
 
-pub(crate) fn repeated_text(key: impl Display, [one, other]: [Place; 2]) -> String {
-    let reason = format!("the key {key} has another value on {}", one.min(other));
-    one.max(other).say(reason + "; give each key once")
+pub(super) fn repeated_text(key: impl Display, [one, other]: [Place; 2]) -> Error {
+    let earlier: Place = one.min(other);
+    one.max(other)
+        .refuse(message!("the key {key} has another value on {earlier}; give each key once"))
 }
 
 impl Loaded {
     pub(super) fn new(builder: Builder) -> Self {
-        let (key_places, corners) = (Vec::new(), Vec::new());
+        let (key_sites, corners) = (Vec::new(), Vec::new());
         Self {
             builder,
-            key_places,
+            key_sites,
+            key_heading: None,
             has_own_shape: false,
             types_origin: TypesOrigin::Options,
             target: None,
@@ -96,8 +101,8 @@ impl Loaded {
         }
     }
 
-    /// Gives a grid other first indices. The error says why they do not suit it.
-    pub fn start_at(&mut self, origin: &[i128]) -> Result<(), String> {
+    /// Gives a grid other first indices.
+    pub fn start_at(&mut self, origin: &[i128]) -> Result<(), Error> {
         let Points::Grid(domain) = &mut self.builder.points else { return Ok(()) };
         start_at(domain, origin)
     }
@@ -110,19 +115,19 @@ impl Loaded {
         self.builder.columns.iter().any(|column| column.scalar == Some(Scalar::Text))
     }
 
-    /// The error says where and why.
-    pub fn table(&self, name: &str) -> Result<Table, String> {
-        let places = |entries: [usize; 2]| entries.map(|entry| self.key_places[entry]);
+    pub fn table(&self, name: &str) -> Result<Table, Error> {
+        use dabiao_codegen::Error::{Repeated, RepeatedText, Swamped, Undefined};
+        let sites = |entries: [usize; 2]| entries.map(|entry| self.key_sites[entry]);
         self.builder.build(name).map_err(|error| match error {
-            Error::Repeated { key, entries, .. } => repeated(key, places(entries)),
-            Error::RepeatedText { key, entries, .. } => {
-                repeated_text(Quoted(key.as_bytes()), places(entries))
+            Repeated { key, entries, .. } => repeated(key, sites(entries)),
+            RepeatedText { key, entries, .. } => {
+                repeated_text(Quoted(key.as_bytes()), sites(entries).map(|(place, _)| place))
             }
-            Error::Swamped { .. } => {
-                format!("{error}. --relative-error takes a share of each value")
+            Swamped { .. } => {
+                message!("{error}. {} takes a share of each value", Spec::RELATIVE_ERROR).into()
             }
-            Error::Undefined { .. } => format!("{error}; {AVOID}"),
-            _ => error.to_string(),
+            Undefined { .. } => message!("{error}; {AVOID}").into(),
+            _ => error.into(),
         })
     }
 

@@ -1,85 +1,123 @@
-//! The sources of a user's table. Each reads its entries into the generator's one builder.
+//! From a [`Spec`] to a user's table, and on to its lookup. Nothing here knows of a command line.
 //!
 //! ```text
-//! rows, an array in source or object code, Unicode's files, a formula ─▶ fields ─▶ builder
+//! rows of text ────────────────┐
+//! an array in source code ─────┤
+//! an object file, a .npy file ─┼─▶ elements ─▶ entries ─▶ fields ─▶ the generator's builder
+//! a compiled function ─────────┘                            ▲
+//! a formula, Unicode's files ───────────────────────────────┘
 //! ```
+//!
+//! `packing` takes that table to generated code, and `join` to the batch engine.
 
-mod accumulator;
-pub(crate) mod array;
-mod columns;
 pub(crate) mod compiled;
-pub(crate) mod computed;
-mod decimals;
-mod directives;
-mod doubts;
-pub(crate) mod exact;
-mod fields;
-mod file;
-pub(crate) mod followed;
+mod entries;
+mod error;
+mod exact;
 pub(crate) mod formula;
-mod gatherer;
 pub(crate) mod join;
-pub(crate) mod key_range;
-mod keys;
-mod labels;
-pub(crate) mod list;
+mod kind;
 pub(crate) mod literals;
 mod loaded;
+mod npy;
 pub(crate) mod object;
-mod options;
-pub(crate) mod place;
-mod placed_cell;
-mod points;
-mod polyline;
+pub(crate) mod packing;
+mod rows;
 pub(crate) mod scan;
-mod survey;
+pub(crate) mod spec;
 mod ucd;
-pub(crate) mod variable;
 
-use std::fmt::Display;
-use std::io::Read;
+use std::any::Any;
+use std::io::{self, Read};
+use std::path::Path;
 
-pub(crate) use array::Reading;
-pub(crate) use columns::Columns;
-pub(crate) use fields::default_cells;
-pub(crate) use gatherer::Gatherer;
-use gatherer::Values;
-pub(crate) use loaded::{Loaded, TypesOrigin, axes, repeated, repeated_text, start_at};
-pub(crate) use options::{Entries, FileFormat, ResultType, SourceOptions, is_float};
-pub(crate) use placed_cell::PlacedCell;
-pub(crate) use survey::Surveyed;
+use dabiao_codegen::builder::Points;
 
-use crate::text::Note;
+use crate::text::Headings;
+use compiled::Compiler;
+use compiled::function::Function;
+pub(crate) use error::{Cause, Error, Place, Remark};
+use kind::Opened;
+pub(crate) use loaded::Loaded;
+pub(crate) use spec::{Source, Spec};
 
-/// The error says where and why.
-pub(crate) fn read(
-    input: impl Read,
-    options: SourceOptions<'_>,
-    mut on_note: impl FnMut(&dyn Display),
-) -> Result<Loaded, String> {
-    match read_unless_cells(input, options, &mut on_note)? {
-        Reading::Loaded(loaded) => Ok(*loaded),
-        Reading::Rows(input) => {
-            let (mut input, mut on_note) = (Surveyed::new(input), |note: &Note| on_note(note));
-            let columns: Columns = Columns::of(&mut input, options, &mut on_note);
-            columns.read::<Values<'_>>(input, options, on_note)
-        }
-    }
+/// Whoever stands between the user and this module.
+pub(crate) trait FrontEnd {
+    /// The error names the file.
+    fn open(&self, path: &Path) -> io::Result<Box<dyn Read>>;
+
+    /// Something was skipped or guessed at.
+    fn note(&self, note: Remark);
+
+    /// Long work begins. It goes on until the result is dropped.
+    fn begin(&self, work: &'static str) -> Box<dyn Any>;
 }
 
-/// Reads any source but a list or keys in rows of cells, which it gives back.
-pub(crate) fn read_unless_cells<R: Read>(
-    input: R,
-    options: SourceOptions<'_>,
-    on_note: &mut impl FnMut(&dyn Display),
-) -> Result<Reading<R>, String> {
-    if options.format == Some(FileFormat::Ucd) {
-        return ucd::read(input, options, on_note).map(Box::new).map(Reading::Loaded);
-    }
-    match (array::read(input, options, on_note)?, options.entries) {
-        (Reading::Rows(input), Entries::Points { is_inverse }) => {
-            points::read(input, options, is_inverse, on_note).map(Box::new).map(Reading::Loaded)
+type OnNote<'a> = &'a dyn Fn(Remark);
+
+/// How a function within an error is handed to the generator, where either way would do.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Method {
+    Listed,
+    /// It is proved over ranges if its values would take long to list.
+    Quickest,
+}
+
+/// Reads the spec's source.
+pub(crate) fn load(spec: &Spec, method: Method, front_end: &dyn FrontEnd) -> Result<Loaded, Error> {
+    spec.validate()?;
+    let on_note: OnNote<'_> = &|note| front_end.note(note);
+    let mut loaded: Loaded = match &spec.source {
+        Source::File(path) => {
+            let input: Box<dyn Read> = front_end.open(path).map_err(Error::cannot_open)?;
+            read_file(path, input, spec, front_end).map_err(|error| error.about(path))?
         }
-        (reading, _) => Ok(reading),
+        Source::Formula(text) => {
+            let _working = front_end.begin("computing the values");
+            formula::load(text, spec, method)?
+        }
+        Source::Function(path) => {
+            let ranges = formula::Lattice::new(&spec.domain)?.ranges();
+            let function = Function::open(path, spec.cc.as_ref(), spec.timeout())?;
+            let _working = front_end.begin("computing the values");
+            compiled::tabulate::tabulate(&function, &ranges, &spec.for_listing(), on_note)?
+        }
+    };
+    let builder = &mut loaded.builder;
+    builder.has_float_curve =
+        spec.has_float_curve() && !matches!(builder.points, Points::Formula(_));
+    builder.tolerance = builder.tolerance.or(spec.tolerance());
+    (builder.outside, builder.is_compressed) = (spec.outside, spec.compress);
+    loaded.start_at(&spec.origin)?;
+    Ok(loaded)
+}
+
+fn read_file(
+    path: &Path,
+    input: Box<dyn Read>,
+    spec: &Spec,
+    front_end: &dyn FrontEnd,
+) -> Result<Loaded, Error> {
+    let on_note: OnNote<'_> = &|note| front_end.note(note);
+    let spec: &Spec = if spec.points { spec } else { &spec.for_listing() };
+    if let Some(command) = &spec.cc {
+        let _working = front_end.begin("compiling");
+        // A pipe cannot be opened again.
+        let file: Option<&Path> =
+            Some(path).filter(|&path| path != Path::new("-") && path.is_file());
+        return compiled::array::read(
+            file,
+            input,
+            &Compiler::new(command, spec.timeout()),
+            spec,
+            on_note,
+        );
+    }
+    match kind::open(path, input, spec, on_note)? {
+        Opened::Loaded(loaded) => Ok(*loaded),
+        Opened::Rows(input) => {
+            let sheet = rows::Sheet::read(input, spec, Headings::default(), on_note)?;
+            entries::load(&sheet, spec, on_note)
+        }
     }
 }

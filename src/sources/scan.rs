@@ -10,14 +10,14 @@ use std::thread;
 use dabiao_codegen::{Options, Table, Target, TradeOff, TradeOffs};
 
 use super::object::{BUILD_WITH_DEBUG, Image, Variable};
-use super::{Loaded, SourceOptions};
+use super::{Error, Loaded, Spec};
 use crate::text::Quoted;
 
 pub(crate) struct Scan {
     /// The arrays that can be packed, by falling saving.
     pub findings: Vec<Finding>,
     /// The bytes of each other constant array, and why it cannot be.
-    pub others: Vec<(u64, String)>,
+    pub others: Vec<(u64, Error)>,
 }
 
 pub(crate) struct Finding {
@@ -80,9 +80,10 @@ pub(crate) fn scan(
         let largest = Quoted(largest.as_bytes());
         let why: String =
             format!("constants such as {largest} have no debug information; {BUILD_WITH_DEBUG}");
-        scan.others.push((bytes, why));
+        scan.others.push((bytes, Error::new(why)));
     }
-    scan.others.sort_by(|one, other| other.cmp(one));
+    scan.others
+        .sort_by_cached_key(|(bytes, why)| Reverse((*bytes, why.remark.message.with_flags())));
     scan
 }
 
@@ -90,14 +91,14 @@ fn weigh<'a>(
     image: &Image<'a>,
     array: &Variable<'a>,
     target: Option<Target>,
-) -> Result<Finding, String> {
-    let loaded: Loaded = image.load(array, SourceOptions::default(), &mut |_| {})?;
+) -> Result<Finding, Error> {
+    let loaded: Loaded = image.load(array, &Spec::default(), &|_| {})?;
     let (name, table_name): (String, String) = (image.spelling_of(array), table_name(&array.name));
-    let refusal = |reason: String| format!("`{name}`: {reason}");
+    let refusal = |error: Error| error.within(&name);
     let table: Table = loaded.table(&table_name).map_err(refusal)?;
     let trade_offs: TradeOffs<'_> =
         table.trade_offs_with(target.into_iter().fold(Options::new(), Options::target));
-    let chosen: &TradeOff<'_> = trade_offs.chosen().map_err(|error| refusal(error.to_string()))?;
+    let chosen: &TradeOff<'_> = trade_offs.chosen().map_err(|error| refusal(error.into()))?;
     let plain: &TradeOff<'_> = trade_offs.iter().find(|one| one.is_plain()).unwrap_or(chosen);
     Ok(Finding {
         name,

@@ -1,11 +1,10 @@
 //! Cuts a stream into blocks of whole lines, and a block into lines.
 
-use std::io::{self, ErrorKind, Read};
+use std::io::{self, BufRead, BufReader, ErrorKind, Read};
 use std::ops::Range;
 
+use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 use memchr::{memchr2, memrchr2};
-
-use super::decode::{Decoder, decoder};
 
 /// The longest line of queries, without its end.
 pub(crate) const MAX_LINE_BYTES: usize = 1 << 20;
@@ -22,7 +21,11 @@ pub(crate) type Window = [u8; MARGIN + WINDOW + MARGIN];
 /// What a block keeps after its end, so that every cursor has a whole window.
 const SLACK: usize = WINDOW + MARGIN;
 
-pub(super) const CTRL_Z: u8 = 0x1A;
+/// What `copy` leaves at the end of a file. After UTF-16 it is half a character.
+const CTRL_Z: u8 = 0x1A;
+const HALF_A_CHARACTER: &[u8] = "\u{FFFD}".as_bytes();
+
+const EMPTY_UTF16: &[u8] = b"\xFF\xFE";
 
 const BYTE_ORDER_MARK: &[u8] = "\u{FEFF}".as_bytes();
 
@@ -61,7 +64,7 @@ impl Block {
 }
 
 pub(crate) struct Blocks<R> {
-    input: Decoder<R>,
+    input: DecodeReaderBytes<BufReader<R>, Vec<u8>>,
     /// The start of a line whose end has not been read yet.
     unfinished: Vec<u8>,
     /// How the last whole line ended. A line that lacks its end gets the same.
@@ -72,12 +75,19 @@ pub(crate) struct Blocks<R> {
 
 impl<R: Read> Blocks<R> {
     pub fn new(input: R, longest_line: usize) -> Self {
+        // The decoder waits for three bytes, and whoever has typed a shorter line for its answer.
+        let mut input = BufReader::new(input);
+        let (has_ended, is_ascii) =
+            input.fill_buf().map_or((false, false), |start| (start.is_empty(), start.is_ascii()));
         Self {
-            input: decoder(input),
+            input: DecodeReaderBytesBuilder::new()
+                .utf8_passthru(true)
+                .bom_sniffing(!is_ascii)
+                .build(input),
             unfinished: Vec::new(),
             line_end: b"\n",
             longest_line,
-            has_ended: false,
+            has_ended,
         }
     }
 
@@ -112,7 +122,10 @@ impl<R: Read> Blocks<R> {
             // Whoever reads this line will refuse it, so its end is never needed.
             self.has_ended |= block.end - MARGIN > self.longest_line + BYTE_ORDER_MARK.len() + 1;
         }
-        block.end -= usize::from(block.buffer[block.end - 1] == CTRL_Z);
+        block.end -= match block.cursor().rest() {
+            whole @ (HALF_A_CHARACTER | EMPTY_UTF16) => whole.len(),
+            last_line => usize::from(last_line.ends_with(&[CTRL_Z])),
+        };
         if block.end > MARGIN {
             block.push(self.line_end);
         }
@@ -179,11 +192,7 @@ impl<'a> Cursor<'a> {
     }
 
     pub fn next_line(&mut self) -> Option<RawLine<'a>> {
-        let rest = self.rest();
-        let end = memchr2(b'\n', b'\r', rest)?;
-        let length = end + if rest[end..].starts_with(b"\r\n") { 2 } else { 1 };
-        self.at += length;
-        Some(RawLine::new(&rest[..length]))
+        RawLine::all_in(self.rest()).next().inspect(|line| self.at += line.bytes().len())
     }
 }
 
@@ -194,6 +203,18 @@ pub(crate) struct RawLine<'a>(&'a [u8]);
 impl<'a> RawLine<'a> {
     pub fn new(bytes: &'a [u8]) -> Self {
         Self(bytes)
+    }
+
+    /// The lines of a text that have their ends.
+    #[inline]
+    pub fn all_in(mut rest: &'a [u8]) -> impl Iterator<Item = Self> {
+        std::iter::from_fn(move || {
+            let end = memchr2(b'\n', b'\r', rest)?;
+            let line: &[u8];
+            (line, rest) =
+                rest.split_at(end + if rest[end..].starts_with(b"\r\n") { 2 } else { 1 });
+            Some(Self(line))
+        })
     }
 
     pub fn bytes(self) -> &'a [u8] {

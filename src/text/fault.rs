@@ -2,6 +2,8 @@
 
 use std::fmt::{self, Write};
 
+use crate::options::{Message, message};
+
 /// The kind of an [`InputError`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -23,19 +25,28 @@ pub enum Cause {
 /// What is wrong, before it is known where.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Fault {
-    cause: Cause,
-    message: String,
+    pub cause: Cause,
+    pub message: Message,
 }
+
+/// A [`Fault`] of this cause, with the words of a [`message!`].
+macro_rules! fault {
+    ($cause:expr, $($message:tt)+) => {
+        $crate::text::Fault::new($cause, $crate::options::message!($($message)+))
+    };
+}
+
+pub(crate) use fault;
 
 impl Fault {
     #[cold]
-    pub fn new(cause: Cause, message: impl Into<String>) -> Self {
+    pub fn new(cause: Cause, message: impl Into<Message>) -> Self {
         Self { cause, message: message.into() }
     }
 
     /// The same fault, with a way out.
-    pub fn advising(self, advice: &str) -> Self {
-        Self { message: format!("{}; {advice}", self.message), ..self }
+    pub fn advising(self, advice: impl Into<Message>) -> Self {
+        Self { message: message!("{}; {}", self.message, advice), ..self }
     }
 
     pub fn on_line(self, line: u64) -> InputError {
@@ -43,17 +54,11 @@ impl Fault {
     }
 }
 
-impl fmt::Display for Fault {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(&self.message)
-    }
-}
-
 /// A line that cannot be used. It displays as `line N: ` and the reason in words.
 #[derive(Clone, PartialEq, Eq)]
 pub struct InputError {
     line: u64,
-    fault: Fault,
+    pub(crate) fault: Fault,
 }
 
 impl InputError {
@@ -70,7 +75,7 @@ impl InputError {
 
 impl fmt::Display for InputError {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "line {}: {}", self.line, self.fault)
+        write!(formatter, "line {}: {}", self.line, self.fault.message.with_flags())
     }
 }
 
@@ -88,11 +93,11 @@ impl std::error::Error for InputError {}
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Note {
     line: u64,
-    message: String,
+    pub(crate) message: Message,
 }
 
 impl Note {
-    pub(crate) fn new(line: u64, message: impl Into<String>) -> Self {
+    pub(crate) fn new(line: u64, message: impl Into<Message>) -> Self {
         Self { line, message: message.into() }
     }
 
@@ -114,7 +119,7 @@ impl Note {
 
 impl fmt::Display for Note {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "line {}: {}", self.line, self.message)
+        write!(formatter, "line {}: {}", self.line, self.message.with_flags())
     }
 }
 

@@ -1,12 +1,8 @@
-//! One line's cells: by a known separator, or by the rules for a line on its own.
+//! One line's cells, as RFC 4180 reads them: all but separators and quotes is text.
 
 use std::borrow::Cow;
 
-use super::decimal::Decimal;
 use super::number::is_one_of;
-use super::plain_forms::in_plain_forms;
-use super::quotes::{Quotes, Quoting};
-use super::{Cause, Fault, Quoted};
 
 const TOTALS: [&str; 11] = [
     "total",
@@ -22,30 +18,49 @@ const TOTALS: [&str; 11] = [
     "总和",
 ];
 
-/// Separators, in the order in which they give way: a line's own is the last of these that it has.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Separator {
-    Blanks,
-    Bar,
-    Tab,
-    Comma,
-    Semicolon,
-}
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Separator(u8);
 
 impl Separator {
+    /// A run of spaces and tabs.
+    pub const BLANKS: Self = Self(b' ');
+    pub const BAR: Self = Self(b'|');
+    pub const COMMA: Self = Self(b',');
+    pub const SEMICOLON: Self = Self(b';');
+    pub const TAB: Self = Self(b'\t');
+
+    /// The marks that are looked for. The rarer one is in text, the earlier it comes.
+    pub const MARKS: [Self; 4] = [Self::TAB, Self::SEMICOLON, Self::BAR, Self::COMMA];
+
+    /// `None` for a byte that a number, a quote, a comment or a line's end needs.
+    pub fn new(byte: u8) -> Option<Self> {
+        let is_taken: bool = byte.is_ascii_alphanumeric() || b"\0\r\n\"#+-._".contains(&byte);
+        (byte.is_ascii() && !is_taken).then_some(Self(byte))
+    }
+
     pub fn byte(self) -> u8 {
-        match self {
-            Self::Blanks => b' ',
-            Self::Bar => b'|',
-            Self::Tab => b'\t',
-            Self::Comma => b',',
-            Self::Semicolon => b';',
-        }
+        self.0
     }
 
     #[inline]
     pub fn matches(self, byte: u8) -> bool {
-        byte == self.byte() || (self == Self::Blanks && byte == b'\t')
+        byte == self.0 || (self == Self::BLANKS && byte == b'\t')
+    }
+
+    /// Whether a line has it outside quotes.
+    pub fn is_in(self, text: &[u8]) -> bool {
+        text.contains(&self.0) && outside_quotes(text).any(|at| text[at] == self.0)
+    }
+
+    /// Those that may separate a line's cells: its marks, and at last blanks.
+    pub fn all_in(text: &[u8]) -> impl Iterator<Item = Self> {
+        Self::MARKS.into_iter().filter(|mark| mark.is_in(text)).chain([Self::BLANKS])
+    }
+
+    /// That of a line of bare numbers, in which tabs are mere blanks.
+    pub fn of_numbers(text: &[u8]) -> Self {
+        let mut marks = [Self::SEMICOLON, Self::COMMA, Self::BAR].into_iter();
+        marks.find(|mark| mark.is_in(text)).unwrap_or(Self::BLANKS)
     }
 }
 
@@ -53,28 +68,38 @@ impl Separator {
 pub(crate) struct Line<'a> {
     pub text: &'a [u8],
     pub separator: Separator,
-    pub(super) quoting: Quoting,
-    /// Whether a comment has been cut off the text.
-    pub(super) had_comment: bool,
-    pub(super) has_full_width_separator: bool,
-    /// Its commas are known to separate nothing.
-    has_decimal_commas: bool,
+    pub has_quotes: bool,
 }
 
 #[derive(Clone, Copy)]
-pub(crate) struct SplitCell<'a> {
-    /// The cell's text, without padding and enclosing quotes.
+pub(crate) struct Cell<'a> {
+    /// All between its separators.
+    pub raw: &'a [u8],
+    /// The same without padding and enclosing quotes.
     pub text: &'a [u8],
     /// All between those quotes, if it has any.
     pub quoted: Option<&'a [u8]>,
-    /// Its quote does not close on this line.
-    pub is_open: bool,
-    /// Where the separator after it is, or the line's end.
-    pub end: usize,
 }
 
-impl<'a> SplitCell<'a> {
-    /// The text that was meant: with any padding inside its quotes, and with none doubled.
+/// Where a cell ends, and whether its quote is still open there.
+#[derive(Clone, Copy)]
+pub(super) struct End {
+    pub at: usize,
+    pub is_open: bool,
+}
+
+impl<'a> Cell<'a> {
+    #[inline]
+    pub(super) fn new(raw: &'a [u8], has_quotes: bool) -> Self {
+        match trimmed(raw) {
+            [b'"', inner @ .., b'"'] if has_quotes => {
+                Self { raw, text: trimmed(inner), quoted: Some(inner) }
+            }
+            text => Self { raw, text, quoted: None },
+        }
+    }
+
+    /// The text that was meant: with any blanks inside its quotes, and with no quote doubled.
     pub fn verbatim(self) -> Cow<'a, [u8]> {
         let Some(quoted) = self.quoted else { return self.text.into() };
         if !quoted.contains(&b'"') {
@@ -87,122 +112,47 @@ impl<'a> SplitCell<'a> {
         };
         quoted.iter().copied().filter(is_kept).collect()
     }
+
+    pub(super) fn is_padded(self) -> bool {
+        trimmed(self.raw).len() < self.raw.len()
+    }
+
+    /// As `Name: ` does. Padding mostly comes before a text, or on both sides of it.
+    pub(super) fn only_ends_in_blank(self) -> bool {
+        self.quoted.is_none() && matches!(*self.raw, [first, .., b' ' | b'\t'] if !is_blank(first))
+    }
 }
 
 impl<'a> Line<'a> {
-    /// The line as RFC 4180 reads it: all but separators and quotes is text.
     pub fn split(text: &'a [u8], separator: Separator) -> Self {
-        Self {
-            text,
-            separator,
-            quoting: Quoting::Strict,
-            had_comment: false,
-            has_full_width_separator: false,
-            has_decimal_commas: false,
-        }
+        Self { text, separator, has_quotes: true }
     }
 
-    /// The line on its own: in plain characters, without any comment, and with its own separator.
-    pub fn scan(raw: &'a [u8], has_comments: bool, scratch: &'a mut Vec<u8>) -> Self {
-        let text = in_plain_forms(raw, scratch);
-        let mut line = Self { quoting: Quoting::Loose, ..Self::split(text, Separator::Blanks) };
-        let mut quotes = Quotes::MayOpen;
-        for (at, &byte) in text.iter().enumerate() {
-            let separator = match byte {
-                _ if quotes.hide(byte, Quoting::Loose) => continue,
-                // With a blank before it, a bar is more likely to be a title's punctuation.
-                b'|' if at > 0 && !is_blank(text[at - 1]) => Separator::Bar,
-                b'\t' => Separator::Tab,
-                b',' => Separator::Comma,
-                b';' => Separator::Semicolon,
-                b'#' if has_comments && starts_comment(&text[at..]) => {
-                    (line.text, line.had_comment) = (&text[..at], true);
-                    break;
-                }
-                _ => continue,
-            };
-            line.separator = line.separator.max(separator);
-        }
-        let mark = line.separator.byte();
-        let count_in = |text: &[u8]| text.iter().filter(|&&byte| byte == mark).count();
-        line.has_full_width_separator =
-            mark != b' ' && text.len() < raw.len() && count_in(text) > count_in(raw);
-        line
-    }
-
-    /// The same scan with a lesser separator, if that leaves each comma within a decimal.
-    ///
-    /// Blanks are found in text too, and `1,5` may be two numbers. So unless decimal commas
-    /// `are_promised`, blanks take over only where they part several numbers and nothing else.
-    pub(super) fn with_decimal_commas(self, are_promised: bool) -> Self {
-        let is_decimal = |cell: &[u8]| Decimal::parse(cell).is_ok();
-        let is_fit = |reading: &Self| {
-            let is_parted: bool = reading.width() > 1;
-            let keeps_commas =
-                || reading.texts().all(|cell| !cell.contains(&b',') || is_decimal(cell));
-            match reading.separator {
-                Separator::Blanks if are_promised => keeps_commas(),
-                Separator::Blanks => is_parted && reading.texts().all(is_decimal),
-                _ => is_parted && keeps_commas(),
-            }
-        };
-        if self.separator != Separator::Comma || self.has_full_width_separator {
-            return self;
-        }
-        let lesser = [Separator::Tab, Separator::Bar, Separator::Blanks];
-        let readings = lesser.map(|separator| Self { separator, has_decimal_commas: true, ..self });
-        readings.into_iter().find(is_fit).unwrap_or(self)
-    }
-
-    /// Whether the comment is set off by a blank, unlike the one in `C# dev`.
-    pub(super) fn has_clear_comment(self) -> bool {
-        self.had_comment && self.text.last().is_none_or(|&byte| is_blank(byte))
-    }
-
-    /// Each way to read a line that fixes the separator, the likeliest first. `self` is its scan.
-    pub(super) fn readings(self, raw: &'a [u8]) -> impl Iterator<Item = Self> {
-        let marks = [Separator::Semicolon, Separator::Comma, Separator::Tab, Separator::Bar];
-        let may_separate =
-            move |mark: Separator| mark != Separator::Comma || !self.has_decimal_commas;
-        let marks =
-            marks.into_iter().filter(move |&mark| raw.contains(&mark.byte()) && may_separate(mark));
-        marks.map(|mark| Self::split(raw, mark)).chain([self, self.untabbed()])
-    }
-
-    /// The same line with tabs as mere blanks, as they are except under a tabbed header.
-    pub fn untabbed(self) -> Self {
-        match self.separator {
-            Separator::Tab => Self { separator: Separator::Blanks, ..self },
-            _ => self,
-        }
-    }
-
-    /// The same line with tabs as its separator, if it has no other.
-    #[cfg(feature = "cli")]
-    pub fn tabbed(self) -> Self {
-        let has_tabs = self.separator == Separator::Blanks && self.text.contains(&b'\t');
-        if has_tabs { Self { separator: Separator::Tab, ..self } } else { self }
+    pub fn of_numbers(text: &'a [u8]) -> Self {
+        Self::split(text, Separator::of_numbers(text))
     }
 
     /// An empty cell keeps its place, unless blanks are the separator.
     #[inline]
-    pub fn cells(self) -> impl Iterator<Item = SplitCell<'a>> + Clone {
+    pub(super) fn ends(self) -> impl Iterator<Item = End> + Clone + use<'a> {
         let mut start: usize = 0;
         std::iter::from_fn(move || {
-            if self.separator == Separator::Blanks {
+            if self.separator == Separator::BLANKS {
                 start += self.text.get(start..)?.iter().position(|&byte| !is_blank(byte))?;
             }
-            let (rest, mut quotes) = (self.text.get(start..)?, Quotes::MayOpen);
+            let rest: &[u8] = self.text.get(start..)?;
+            let mut quotes = if self.has_quotes { Quotes::MayOpen } else { Quotes::MidCell };
             let ends_cell =
-                |&byte: &u8| !quotes.hide(byte, self.quoting) && self.separator.matches(byte);
-            let length = rest.iter().position(ends_cell).unwrap_or(rest.len());
-            let (text, quoted) = match trimmed(&rest[..length]) {
-                [b'"', inner @ .., b'"'] => (trimmed(inner), Some(inner)),
-                text => (text, None),
-            };
-            let end = start + length;
-            start = end + 1;
-            Some(SplitCell { text, quoted, is_open: quotes == Quotes::Inside, end })
+                |&byte: &u8| !quotes.hide(byte, self.separator) && self.separator.matches(byte);
+            let at: usize = start + rest.iter().position(ends_cell).unwrap_or(rest.len());
+            start = at + 1;
+            Some(End { at, is_open: quotes.is_open() })
+        })
+    }
+
+    pub fn cells(self) -> impl Iterator<Item = Cell<'a>> + Clone {
+        self.ends().scan(0, move |start: &mut usize, End { at, .. }| {
+            Some(Cell::new(&self.text[std::mem::replace(start, at + 1)..at], self.has_quotes))
         })
     }
 
@@ -210,14 +160,14 @@ impl<'a> Line<'a> {
         self.cells().map(|cell| cell.text)
     }
 
+    pub fn count(self) -> usize {
+        self.ends().count()
+    }
+
     /// The number of cells, leaving out empty ones at the end.
     pub fn width(self) -> usize {
         let filled = self.texts().enumerate().filter(|(_, text)| !text.is_empty());
         filled.last().map_or(0, |(at, _)| at + 1)
-    }
-
-    pub fn is_blank(self) -> bool {
-        self.texts().all(<[u8]>::is_empty)
     }
 
     /// Whether the row is labelled as spreadsheets label one that sums the others.
@@ -227,23 +177,55 @@ impl<'a> Line<'a> {
 
     /// A line of just `""` is how CSV writers put a missing value in a single column.
     pub(super) fn is_one_empty_cell(self) -> bool {
-        trimmed(self.text) == b"\"\""
+        self.has_quotes && trimmed(self.text) == b"\"\""
+    }
+}
+
+/// How far into a cell a reader is. A quote opens only at the start: in `5" disk` it is text.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Quotes {
+    MayOpen,
+    MidCell,
+    Inside,
+    /// Between blanks, servers' logs and R write `\"` for a quote within quotes.
+    Escaped,
+    /// Another quote now makes a doubled one.
+    JustClosed,
+}
+
+impl Quotes {
+    /// Takes the next byte of a cell, and says whether it is quoted.
+    #[inline]
+    pub fn hide(&mut self, byte: u8, separator: Separator) -> bool {
+        *self = match (*self, byte) {
+            (Self::Inside, b'"') => Self::JustClosed,
+            (Self::Inside, b'\\') if separator == Separator::BLANKS => Self::Escaped,
+            (Self::Inside | Self::Escaped, _) => Self::Inside,
+            (Self::MayOpen | Self::JustClosed, b'"') => Self::Inside,
+            (Self::MayOpen, b' ' | b'\t') => Self::MayOpen,
+            _ => Self::MidCell,
+        };
+        self.is_open()
     }
 
-    pub(super) fn has_open_quote(self) -> bool {
-        self.text.contains(&b'"') && self.cells().any(|cell| cell.is_open)
+    pub fn is_open(self) -> bool {
+        matches!(self, Self::Inside | Self::Escaped)
     }
+}
 
-    pub(super) fn check_quotes(self) -> Result<(), Fault> {
-        if !self.has_open_quote() {
-            return Ok(());
+/// The positions that no pair of quotes encloses, whatever the line's separator may be.
+pub(super) fn outside_quotes(text: &[u8]) -> impl Iterator<Item = usize> {
+    let mut next: usize = 0;
+    std::iter::from_fn(move || {
+        while text.get(next) == Some(&b'"')
+            && (next == 0 || !text[next - 1].is_ascii_alphanumeric())
+        {
+            let Some(length) = memchr::memchr(b'"', &text[next + 1..]) else { break };
+            next += length + 2;
         }
-        let text = Quoted(self.text);
-        let message = format!(
-            "a quote is left open in {text}; close it, or add a header if a cell spans lines"
-        );
-        Err(Fault::new(Cause::Line, message))
-    }
+        next += 1;
+        (next <= text.len()).then_some(next - 1)
+    })
 }
 
 /// A comment opens with a `#` that a blank or the line's end follows, so `#N/A` is none.
@@ -251,7 +233,14 @@ pub(super) fn starts_comment(text: &[u8]) -> bool {
     matches!(text, [b'#'] | [b'#', b' ' | b'\t', ..])
 }
 
-fn is_blank(byte: u8) -> bool {
+/// Where each `#` is that could open a comment. After a letter, as in `C# dev`, none can.
+pub(super) fn hashes(text: &[u8]) -> impl Iterator<Item = usize> {
+    let searched: &[u8] = if text.contains(&b'#') { text } else { &[] };
+    let is_set_off = |at: usize| at == 0 || is_blank(text[at - 1]) || text[at - 1].is_ascii_digit();
+    outside_quotes(searched).filter(move |&at| starts_comment(&text[at..]) && is_set_off(at))
+}
+
+pub(super) fn is_blank(byte: u8) -> bool {
     byte == b' ' || byte == b'\t'
 }
 

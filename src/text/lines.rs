@@ -2,7 +2,7 @@
 
 use std::io::{self, Read};
 
-use super::{Block, Blocks, RawLine};
+use super::{Block, Blocks, Fault, RawLine, formats};
 
 pub(crate) struct Lines<R> {
     blocks: Blocks<R>,
@@ -29,4 +29,15 @@ impl<R: Read> Lines<R> {
         self.done = cursor.position();
         Ok(line)
     }
+}
+
+/// A whole text, with LF for every line end.
+pub(crate) fn whole_text(bytes: &[u8]) -> Result<String, Fault> {
+    let (mut lines, mut text) = (Lines::new(bytes, usize::MAX / 2), Vec::<u8>::new());
+    while let Ok(Some(line)) = lines.next() {
+        text.extend_from_slice(line.text());
+        text.push(b'\n');
+    }
+    formats::check_is_text(&text)?;
+    Ok(String::from_utf8_lossy(&text).into_owned())
 }

@@ -1,45 +1,42 @@
 //! From bytes to rows, cells and numbers, as people and their programs really save them.
 //!
 //! ```text
-//! bytes ─▶ blocks ─▶ lines ─▶ preamble: titles and the header ─▶ rows of cells ─▶ numbers
+//! bytes ─▶ blocks ─▶ lines ─┬─▶ sniffer ─▶ dialect
+//!                           └────────────────┴─▶ rows of cells ─▶ numbers
 //! ```
 //!
 //! [`Rows`] is the one reader, for queries and tables alike. Nothing here knows what either means.
 
 mod blocks;
-pub(crate) mod decimal;
-mod decode;
+mod dialect;
 mod event;
 mod fault;
-mod formats;
-mod guesses;
-mod header;
+pub(crate) mod formats;
+mod hints;
 pub(crate) mod kernel;
 pub(crate) mod key;
 mod line;
-#[cfg(feature = "cli")]
 pub(crate) mod lines;
 pub(crate) mod number;
 mod open_row;
 mod plain_forms;
-mod preamble;
-mod quotes;
 mod request;
+mod row;
 mod rows;
-mod step;
-mod titles;
+mod sniffer;
 pub(crate) mod vocabulary;
-#[cfg(feature = "cli")]
-pub(crate) mod whole;
 
 pub(crate) use blocks::{Block, Blocks, Cursor, MARGIN, MAX_LINE_BYTES, RawLine, WINDOW, Window};
-pub(crate) use event::{Event, Place, Row};
+pub(crate) use dialect::{Columns, Dialect};
+pub(crate) use event::{Event, Place};
 pub use fault::{Cause, InputError, Note};
-pub(crate) use fault::{Fault, Quoted};
-pub(crate) use header::{Header, MOST_COLUMNS};
-#[cfg(feature = "cli")]
-pub(crate) use line::SplitCell;
-pub(crate) use line::{Line, Separator};
-pub(crate) use request::{Column, Notation, OptionNames, Request, Wanted};
+pub(crate) use fault::{Fault, Quoted, fault};
+pub(crate) use hints::Hints;
+pub(crate) use line::{Cell, Line, Separator};
+pub(crate) use request::{Column, Headings, Notation, Others, Remedies, Request, Wanted};
+pub(crate) use row::Row;
 pub(crate) use rows::Rows;
-pub(crate) use vocabulary::Vocabulary;
+pub(crate) use vocabulary::{Kind, Vocabulary};
+
+/// The most numbers that make one query.
+pub(crate) const MOST_COLUMNS: usize = 5;

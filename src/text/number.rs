@@ -1,18 +1,25 @@
-//! Whole numbers in the spellings that cannot be misread, and the reason for refusing any other.
+//! The one lexer of numbers, and the reason for refusing a spelling that could be misread.
+//!
+//! A [`Numeral`] is a number's parts as they are written, so no digit is lost in reading it. Whoever
+//! wants a whole number, a fraction or a float makes it from those.
 
 use std::borrow::Cow;
 
-use super::decimal::{LARGEST_EXPONENT, MOST_DIGITS};
 use super::line::trimmed;
 use super::plain_forms::in_plain_forms;
-use super::{Cause, Fault, Quoted};
+use super::{Cause, Fault, Quoted, fault};
+use crate::options::Message;
+
+// Far more than any double needs, and little enough to keep exact arithmetic quick.
+const MOST_DIGITS: usize = 100;
+const LARGEST_EXPONENT: u32 = 400;
 
 /// An exponent comes from floating point, which has every whole number up to this one.
 const LARGEST_EXACT_FLOAT: u64 = 1 << 53;
 
 // From these exponents on, R's `1e+15` and Excel's `1E+11` may stand for a rounded number.
-const R_ROUNDS_FROM: i64 = 15;
-const EXCEL_ROUNDS_FROM: i64 = 11;
+const R_ROUNDS_FROM: i32 = 15;
+const EXCEL_ROUNDS_FROM: i32 = 11;
 
 /// Why a cell is not a whole number, or not a decimal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,11 +39,9 @@ pub(crate) enum NumberError {
 impl NumberError {
     /// `what` names the cell.
     #[cold]
-    pub fn fault(self, what: &str, cell: &[u8]) -> Fault {
+    pub fn fault(self, what: impl Into<Message>, cell: &[u8]) -> Fault {
         let reason = match self {
-            Self::Empty => {
-                return Fault::new(Cause::Number, format!("{what} is empty, but needs a number"));
-            }
+            Self::Empty => return fault!(Cause::Number, "{} is empty, but needs a number", what),
             Self::Negative => "is negative; give a number from 0 up",
             Self::Fraction => "is not a whole number; round it first",
             Self::Comma => "has a decimal or a thousands comma; write a whole number without it",
@@ -49,112 +54,169 @@ impl NumberError {
             Self::NotANumber => "is not a number; write it in digits alone",
             Self::NotInRadix => "is not a whole number in the radix that is given",
         };
-        Fault::new(Cause::Number, format!("{what} is {}, which {reason}", Quoted(cell)))
+        let cell = Quoted(cell);
+        fault!(Cause::Number, "{} is {cell}, which {reason}", what)
     }
 }
 
-/// The digits of a whole number, at least one. `+8`, `008`, `8.0` and `8.000e+00` are all 8.
+#[derive(Clone, Copy)]
+pub(crate) struct Numeral<'a> {
+    pub is_negative: bool,
+    pub radix: u32,
+    /// Outside decimal, it may have underscores.
+    pub whole: &'a [u8],
+    /// A point or a comma.
+    pub mark: Option<u8>,
+    pub fraction: &'a [u8],
+    /// Its letter and its value: a power of ten after `e`, and in hex a power of two after `p`.
+    pub exponent: Option<(u8, i32)>,
+}
+
+impl<'a> Numeral<'a> {
+    /// The number at the start of a text, and what follows it. `radix` is for one with no prefix.
+    pub fn scan(text: &'a [u8], radix: u32) -> Option<(Self, &'a [u8])> {
+        let (is_negative, unsigned): (bool, &[u8]) = signed(text);
+        let (radix, body): (u32, &[u8]) = match (radix, unsigned) {
+            (10 | 16, [b'0', b'x' | b'X', body @ ..] | [b'U', b'+', body @ ..]) => (16, body),
+            (2, [b'0', b'b' | b'B', body @ ..]) | (8, [b'0', b'o' | b'O', body @ ..]) => {
+                (radix, body)
+            }
+            _ => (radix, unsigned),
+        };
+        let (whole, rest) = leading_digits(body, radix);
+        let (mark, (fraction, rest)) = match rest {
+            [b'.', after @ ..] => (Some(b'.'), leading_digits(after, radix)),
+            // A comma that lacks a digit on either side is punctuation.
+            [b',', b'0'..=b'9', ..] if !whole.is_empty() => {
+                (Some(b','), leading_digits(&rest[1..], radix))
+            }
+            _ => (None, (&[][..], rest)),
+        };
+        let (exponent, rest) = leading_exponent(rest, radix);
+        let has_digits: bool = !matches!((whole, fraction), ([], []) | ([b'_', ..], _));
+        has_digits.then_some((Self { is_negative, radix, whole, mark, fraction, exponent }, rest))
+    }
+
+    /// All of a text as one number. Only a decimal may have a fraction.
+    fn parse(text: &'a [u8], radix: u32) -> Result<Self, NumberError> {
+        let other = if radix == 10 { NumberError::NotANumber } else { NumberError::NotInRadix };
+        match Self::scan(text, radix) {
+            None if text.is_empty() => Err(NumberError::Empty),
+            Some((one, [])) if one.radix == 10 || one.is_plain() => Ok(one),
+            Some((one, rest)) if one.radix == 10 && one.is_grouped_with(rest) => {
+                Err(NumberError::Grouped)
+            }
+            _ => Err(other),
+        }
+    }
+
+    fn is_plain(self) -> bool {
+        self.mark.is_none() && self.exponent.is_none()
+    }
+
+    /// Whether what follows it is more of one number with thousands separators.
+    fn is_grouped_with(self, rest: &[u8]) -> bool {
+        match rest {
+            [b'.' | b',' | b' ' | b'\'', b'0'..=b'9', b'0'..=b'9', b'0'..=b'9', ..] => true,
+            [b'.' | b',', b'0'..=b'9', ..] => self.fraction.len() == 3,
+            _ => false,
+        }
+    }
+
+    /// Whether its mark could separate thousands, as in `1.250` but not in `0.250` or `1.25`.
+    pub fn may_be_grouped(self) -> bool {
+        let could_lead: bool = (1..=3).contains(&self.whole.len()) && self.whole[0] != b'0';
+        could_lead && self.fraction.len() == 3 && self.exponent.is_none()
+    }
+
+    pub fn is_zero(self) -> bool {
+        is_zero(self.whole) && is_zero(self.fraction)
+    }
+
+    /// Refuses one that would make exact arithmetic slow.
+    pub fn within_limits(self) -> Result<Self, NumberError> {
+        let is_long: bool = self.whole.len() + self.fraction.len() > MOST_DIGITS;
+        let is_far =
+            self.exponent.is_some_and(|(_, power)| power.unsigned_abs() > LARGEST_EXPONENT);
+        if is_long || is_far { Err(NumberError::TooLong) } else { Ok(self) }
+    }
+
+    /// The digits of its size, if that is whole: `008`, `8.0` and `8.000e+00` are all 8.
+    fn whole_digits(self) -> Result<Cow<'a, [u8]>, NumberError> {
+        match (self.mark, self.exponent) {
+            (Some(b','), _) => Err(NumberError::Comma),
+            (_, Some((letter, power))) => self.shifted(letter, power).map(Cow::Owned),
+            _ if self.whole.is_empty() || !is_zero(self.fraction) => Err(NumberError::Fraction),
+            _ if self.fraction.len() == 3 => Err(NumberError::ThreeZeros),
+            _ => Ok(Cow::Borrowed(self.whole)),
+        }
+    }
+
+    /// The same with an exponent, if it shows all its digits or is as round as R's `1e+05`.
+    fn shifted(self, letter: u8, power: i32) -> Result<Vec<u8>, NumberError> {
+        let mut digits: Vec<u8> = [b"0", self.whole, self.fraction].concat();
+        let length = (1 + self.whole.len() as i64 + i64::from(power)).max(1) as usize;
+        let rounds_from = if letter == b'e' { R_ROUNDS_FROM } else { EXCEL_ROUNDS_FROM };
+        let is_round = self.whole.len() == 1 && self.fraction.is_empty() && power < rounds_from;
+        match digits.get(length..) {
+            Some(rest) if !is_zero(rest) => return Err(NumberError::Fraction),
+            None if !is_round => return Err(NumberError::Exponent),
+            _ => digits.resize(length, b'0'),
+        }
+        value(&digits, 10)
+            .filter(|&size| size <= LARGEST_EXACT_FLOAT)
+            .ok_or(NumberError::Exponent)?;
+        Ok(digits)
+    }
+}
+
+/// Hands `take` the number that a cell holds.
+#[inline]
+pub(crate) fn read<T>(
+    cell: &[u8],
+    radix: u32,
+    take: impl FnOnce(Numeral<'_>) -> Result<T, NumberError>,
+) -> Result<T, NumberError> {
+    let plain: Cow<'_, [u8]> = in_plain_forms(cell);
+    // A full-width comma is never part of a number.
+    match Numeral::parse(trimmed(&plain), radix)? {
+        Numeral { mark: Some(b','), .. } if !cell.contains(&b',') => Err(NumberError::NotANumber),
+        numeral => take(numeral),
+    }
+}
+
+/// The digits of a whole decimal from 0 up, of any length.
 #[inline]
 pub(crate) fn digits(cell: &[u8]) -> Result<Cow<'_, [u8]>, NumberError> {
     if !cell.is_empty() && cell.iter().all(u8::is_ascii_digit) {
-        Ok(Cow::Borrowed(cell))
-    } else if cell.is_ascii() {
-        spelled_digits(cell)
-    } else {
-        // A full-width comma is never part of a number.
-        match spelled_digits(trimmed(in_plain_forms(cell, &mut Vec::new()))) {
-            Err(NumberError::Comma) if !cell.contains(&b',') => Err(NumberError::NotANumber),
-            digits => digits.map(|digits| Cow::Owned(digits.into_owned())),
-        }
+        return Ok(Cow::Borrowed(cell));
     }
-}
-
-fn spelled_digits(cell: &[u8]) -> Result<Cow<'_, [u8]>, NumberError> {
-    let (whole, rest) = leading_digits(cell.strip_prefix(b"+").unwrap_or(cell));
-    let (fraction, rest) = rest.strip_prefix(b".").map_or((&[][..], rest), leading_digits);
-    Err(match rest {
-        _ if cell.is_empty() => NumberError::Empty,
-        [b'-', b'0'..=b'9' | b'.', ..] if rest.len() == cell.len() => NumberError::Negative,
-        _ if whole.is_empty() && fraction.is_empty() => NumberError::NotANumber,
-        [letter @ (b'e' | b'E'), exponent @ ..] => {
-            return shifted(whole, fraction, *letter, exponent).map(Cow::Owned);
-        }
-        [b',', b'0'..=b'9', ..] => NumberError::Comma,
-        [_, ..] => NumberError::NotANumber,
-        [] if whole.is_empty() || !is_zero(fraction) => NumberError::Fraction,
-        [] if fraction.len() == 3 => NumberError::ThreeZeros,
-        [] => return Ok(Cow::Borrowed(whole)),
+    read(cell, 10, |numeral| match numeral {
+        Numeral { is_negative: true, .. } => Err(NumberError::Negative),
+        Numeral { radix: 10, .. } => Ok(numeral.whole_digits()?.into_owned().into()),
+        _ => Err(NumberError::NotANumber),
     })
 }
 
-/// The digits of a number with an exponent, if it shows them all or is as round as R's `1e+05`.
-fn shifted(
-    whole: &[u8],
-    fraction: &[u8],
-    letter: u8,
-    exponent: &[u8],
-) -> Result<Vec<u8>, NumberError> {
-    let exponent: i16 =
-        String::from_utf8_lossy(exponent).parse().map_err(|_| NumberError::NotANumber)?;
-    let exponent = i64::from(exponent);
-    let mut digits: Vec<u8> = [b"0", whole, fraction].concat();
-    let length = (1 + whole.len() as i64 + exponent).max(1) as usize;
-    let rounds_from = if letter == b'e' { R_ROUNDS_FROM } else { EXCEL_ROUNDS_FROM };
-    let is_round = whole.len() == 1 && fraction.is_empty() && exponent < rounds_from;
-    match digits.get(length..) {
-        Some(rest) if !is_zero(rest) => return Err(NumberError::Fraction),
-        None if !is_round => return Err(NumberError::Exponent),
-        _ => digits.resize(length, b'0'),
-    }
-    value(&digits).filter(|&value| value <= LARGEST_EXACT_FLOAT).ok_or(NumberError::Exponent)?;
-    Ok(digits)
+/// A whole number of either sign, or `None` for one beyond 64 bits.
+#[inline]
+pub(crate) fn integer(cell: &[u8], radix: u32) -> Result<Option<i128>, NumberError> {
+    read(cell, radix, |numeral| {
+        let size: Option<i128> = value(&numeral.whole_digits()?, numeral.radix).map(i128::from);
+        let whole: Option<i128> = size.map(|size| if numeral.is_negative { -size } else { size });
+        Ok(whole.filter(|&whole| whole >= i64::MIN.into()))
+    })
 }
 
-/// A whole number that may also be negative or hexadecimal, or `None` for one beyond 64 bits.
-pub(crate) fn integer(cell: &[u8]) -> Result<Option<i128>, NumberError> {
-    let mut scratch: Vec<u8> = Vec::new();
-    let (is_negative, unsigned) = sign_and_rest(cell, &mut scratch)?;
-    let size: Option<u64> = match unsigned {
-        [] | [b'+' | b'-', ..] => return Err(NumberError::NotANumber),
-        [b'0', b'x' | b'X', hex @ ..]
-            if !hex.is_empty() && hex.iter().all(u8::is_ascii_hexdigit) =>
-        {
-            u64::from_str_radix(&String::from_utf8_lossy(hex), 16).ok()
-        }
-        decimal => value(&digits(decimal)?),
-    };
-    Ok(size.and_then(|size| with_sign(is_negative, size)))
-}
-
-/// A whole number from 0 up, if the cell is one that fits.
-#[cfg(feature = "cli")]
+/// A whole decimal from 0 up, if the cell is one that fits.
 pub(crate) fn unsigned(cell: &[u8]) -> Option<u64> {
-    value(&digits(cell).ok()?)
-}
-
-/// Whether a cell starts with a minus, and what follows any sign, in plain characters.
-pub(super) fn sign_and_rest<'a>(
-    cell: &'a [u8],
-    scratch: &'a mut Vec<u8>,
-) -> Result<(bool, &'a [u8]), NumberError> {
-    match trimmed(in_plain_forms(cell, scratch)) {
-        [] => Err(NumberError::Empty),
-        [b'-', rest @ ..] => Ok((true, rest)),
-        [b'+', rest @ ..] | rest => Ok((false, rest)),
-    }
-}
-
-/// `None` if it is below the least number of 64 bits.
-pub(super) fn with_sign(is_negative: bool, size: u64) -> Option<i128> {
-    let value: i128 = if is_negative { -i128::from(size) } else { size.into() };
-    (value >= i64::MIN.into()).then_some(value)
+    value(&digits(cell).ok()?, 10)
 }
 
 /// Whether a cell is a number of any sort, usable or not.
 #[inline]
 pub(crate) fn is_numeric(cell: &[u8]) -> bool {
-    !matches!(digits(cell), Err(NumberError::Empty | NumberError::NotANumber))
-        || integer(cell).is_ok()
+    matches!(read(cell, 10, |_| Ok(())), Ok(()) | Err(NumberError::Grouped))
 }
 
 /// Whether a cell is what a spreadsheet or a program writes when it has no number to give.
@@ -175,15 +237,38 @@ pub(crate) fn is_one_of(cell: &[u8], words: &[&str]) -> bool {
 
 /// The value of some digits, if it fits.
 #[inline]
-pub(crate) fn value(digits: &[u8]) -> Option<u64> {
-    let append = |value: u64, digit: &u8| value.checked_mul(10)?.checked_add((digit - b'0').into());
-    digits.iter().try_fold(0, append)
+pub(crate) fn value(digits: &[u8], radix: u32) -> Option<u64> {
+    let append =
+        |value: u64, digit: u32| value.checked_mul(radix.into())?.checked_add(digit.into());
+    digits.iter().filter_map(|&byte| char::from(byte).to_digit(radix)).try_fold(0, append)
 }
 
 fn is_zero(digits: &[u8]) -> bool {
     digits.iter().all(|&digit| digit == b'0')
 }
 
-pub(super) fn leading_digits(text: &[u8]) -> (&[u8], &[u8]) {
-    text.split_at(text.iter().take_while(|byte| byte.is_ascii_digit()).count())
+/// Whether a text starts with a minus, and what follows any sign.
+pub(super) fn signed(text: &[u8]) -> (bool, &[u8]) {
+    match text {
+        [b'-', rest @ ..] => (true, rest),
+        [b'+', rest @ ..] | rest => (false, rest),
+    }
+}
+
+fn leading_digits(text: &[u8], radix: u32) -> (&[u8], &[u8]) {
+    let is_digit = |&&byte: &&u8| char::from(byte).is_digit(radix) || (radix != 10 && byte == b'_');
+    text.split_at(text.iter().take_while(is_digit).count())
+}
+
+/// An exponent beyond 32 bits becomes the largest, which is past every limit.
+fn leading_exponent(text: &[u8], radix: u32) -> (Option<(u8, i32)>, &[u8]) {
+    let ((10, [letter @ (b'e' | b'E'), after @ ..]) | (16, [letter @ (b'p' | b'P'), after @ ..])) =
+        (radix, text)
+    else {
+        return (None, text);
+    };
+    let (is_negative, unsigned): (bool, &[u8]) = signed(after);
+    let (digits @ [_, ..], rest) = leading_digits(unsigned, 10) else { return (None, text) };
+    let size: i32 = value(digits, 10).and_then(|size| size.try_into().ok()).unwrap_or(i32::MAX);
+    (Some((*letter, if is_negative { -size } else { size })), rest)
 }

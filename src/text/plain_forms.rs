@@ -1,5 +1,7 @@
 //! Characters that count as their ASCII forms: full-width ones, no-break spaces and minus signs.
 
+use std::borrow::Cow;
+
 fn plain_form(character: char) -> Option<u8> {
     match character {
         '０'..='９' => Some(b'0' + (character as u32 - '０' as u32) as u8),
@@ -31,14 +33,9 @@ fn replace_first(text: &[u8]) -> Option<(u8, usize)> {
     Some((plain_form(character)?, character.len_utf8()))
 }
 
-/// `scratch` holds the result if any character may have to be replaced.
-pub(super) fn in_plain_forms<'a>(raw: &'a [u8], scratch: &'a mut Vec<u8>) -> &'a [u8] {
-    if raw.is_ascii() {
-        return raw;
-    }
-    scratch.clear();
-    scratch.extend(plain_bytes(raw).map(|(byte, _)| byte));
-    scratch
+#[inline]
+pub(super) fn in_plain_forms(raw: &[u8]) -> Cow<'_, [u8]> {
+    if raw.is_ascii() { raw.into() } else { plain_bytes(raw).map(|(byte, _)| byte).collect() }
 }
 
 /// How much of `raw` lies behind the first `length` bytes of its plain form.

@@ -1,10 +1,9 @@
 //! What the caller wants from a file, and what its user has said about it.
 
-use super::decimal::Decimal;
-use super::{Cause, Fault, InputError, Line, Note, Quoted, Vocabulary};
-use super::{number, vocabulary};
+use super::{Cause, Fault, Hints, InputError, Kind, Note, Vocabulary, fault};
+use crate::options::{Message, Setting, message};
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Column<'a> {
     Named(&'a str),
     /// The column's place, from 0.
@@ -13,29 +12,25 @@ pub(crate) enum Column<'a> {
 
 impl<'a> Column<'a> {
     /// A name, or a number from 1.
-    pub fn parse(text: &'a str) -> Result<Self, String> {
+    pub fn parse(text: &'a str) -> Result<Self, Message> {
         match text.trim().parse::<usize>() {
-            Ok(0) => Err("columns are numbered from 1".to_owned()),
+            Ok(0) => Err("columns are numbered from 1".into()),
             Ok(number) => Ok(Self::Numbered(number - 1)),
             Err(_) => Ok(Self::Named(text.trim())),
         }
     }
 
     pub fn name(self) -> Option<&'a str> {
-        match self {
-            Self::Named(name) => Some(name),
-            Self::Numbered(_) => None,
-        }
+        if let Self::Named(name) = self { Some(name) } else { None }
     }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Wanted {
     /// Every cell of every row.
-    #[cfg_attr(not(feature = "cli"), allow(dead_code))]
     EveryCell,
     /// The columns, which the file must have.
-    Chosen,
+    Chosen(Others),
     /// The columns if a header names them, and otherwise rows of just those cells, in order.
     Usual {
         /// How many of them a first line holds, if they may take two lines.
@@ -43,11 +38,18 @@ pub(crate) enum Wanted {
     },
 }
 
+/// What becomes of the columns that are not chosen.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Others {
+    Ignored,
+    /// They follow the chosen ones.
+    Wanted,
+    Refused,
+}
+
 /// How the numbers may be written.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-#[cfg_attr(not(feature = "cli"), allow(dead_code))]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Notation {
-    #[default]
     Whole,
     /// Decimals have a point, or a comma where that cannot be the separator.
     Decimal,
@@ -55,42 +57,57 @@ pub(crate) enum Notation {
     DecimalComma,
 }
 
+/// What the other file of a join calls its columns. A first row that shares one is a header.
+#[derive(Clone, Default)]
+pub(crate) struct Headings {
+    pub names: Vec<String>,
+    /// Otherwise they are that file's first cells, which may well be data.
+    pub are_sure: bool,
+}
+
+/// The caller's own options, for a message to name.
+#[derive(Clone)]
+pub(crate) struct Remedies {
+    pub column: Setting,
+    /// What to do with a file in which no line has a value where one is wanted.
+    pub for_words: Message,
+    /// The option that gives the number of values, if the rows are a list.
+    pub count: Option<Setting>,
+}
+
+#[derive(Clone)]
 pub(crate) struct Request<'a> {
     pub wanted: Wanted,
     pub columns: Vec<Column<'a>>,
-    /// Whether the first row is a header, if the user has said.
-    pub has_header: Option<bool>,
-    /// Whether `#` starts a comment, if the user has said.
-    pub has_comments: Option<bool>,
+    pub hints: Hints,
     pub notation: Notation,
     pub vocabulary: Vocabulary<'a>,
+    pub headings: Headings,
     /// A lone number above the rows is their count.
     pub may_have_count: bool,
     /// A row may lack a value.
     pub takes_missing: bool,
-    /// A guess that could shift every later value is an error rather than a note.
-    pub refuses_doubts: bool,
+    /// The caller knows how many values there are, so it would notice a wrong guess.
+    pub is_counted: bool,
+    /// The user has said that the file is rows, whatever else it looks like.
+    pub is_surely_rows: bool,
+    /// How many rows the sniffer sees after the first. Whoever sends queries may be waiting for an
+    /// answer, so for those it is none.
+    pub lookahead: usize,
     pub longest_line: usize,
-    pub options: OptionNames,
-}
-
-/// What the caller's user gives to settle a doubt about a table, for a message to name.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct OptionNames {
-    pub column: &'static str,
-    pub key_column: &'static str,
-    pub radix: &'static str,
-    pub shape: &'static str,
+    pub remedies: Remedies,
 }
 
 impl Request<'_> {
     /// The error says which of the user's choices contradict each other.
-    pub fn checked(self) -> Result<Self, String> {
-        if self.wanted == Wanted::Chosen && self.has_names() && self.has_header == Some(false) {
-            return Err("without a header, columns must be given by number".to_owned());
+    pub fn checked(self) -> Result<Self, Message> {
+        if self.needs_names() && self.hints.header == Some(false) {
+            return Err("without a header, columns must be given by number".into());
         }
-        if (1..self.columns.len()).any(|at| self.columns[..at].contains(&self.columns[at])) {
-            return Err("one column is given twice".to_owned());
+        let mut sorted: Vec<Column<'_>> = self.columns.clone();
+        sorted.sort();
+        if sorted.windows(2).any(|pair| pair[0] == pair[1]) {
+            return Err("one column is given twice".into());
         }
         Ok(self)
     }
@@ -99,63 +116,42 @@ impl Request<'_> {
         self.columns.iter().filter_map(|column| column.name())
     }
 
-    /// The columns that are given by number.
-    pub(super) fn places(&self) -> impl Iterator<Item = usize> {
-        self.columns.iter().filter_map(|column| match column {
-            Column::Numbered(place) => Some(*place),
-            Column::Named(_) => None,
+    /// Whether the file must have a header that names the columns.
+    pub(super) fn needs_names(&self) -> bool {
+        matches!(self.wanted, Wanted::Chosen(_)) && self.names().next().is_some()
+    }
+
+    pub(super) fn is_usual(&self) -> bool {
+        matches!(self.wanted, Wanted::Usual { .. })
+    }
+
+    pub(super) fn is_list(&self) -> bool {
+        self.remedies.count.is_some()
+    }
+
+    /// Each column that is given by number and marks a row, with its kind.
+    pub(super) fn anchors(&self) -> impl Iterator<Item = (usize, Kind)> {
+        self.columns.iter().enumerate().filter_map(|(field, column)| {
+            let kind: Kind = self.vocabulary.kind_of(field);
+            let Column::Numbered(place) = *column else { return None };
+            kind.marks_a_row().then_some((place, kind))
         })
     }
 
-    pub(super) fn has_names(&self) -> bool {
-        self.names().next().is_some()
+    /// Whether some wanted cell shows by itself that its line is a row.
+    pub(super) fn has_anchor(&self) -> bool {
+        (0..self.columns.len().max(1)).any(|field| self.vocabulary.kind_of(field).marks_a_row())
     }
 
-    /// A line on its own, by the rules for this file.
-    pub(super) fn scan<'a>(&self, raw: &'a [u8], scratch: &'a mut Vec<u8>) -> Line<'a> {
-        let is_hash_text: bool = self.vocabulary.has_labels && !vocabulary::has_clear_comment(raw);
-        let line = Line::scan(raw, self.allows_comments() && !is_hash_text, scratch);
-        match self.notation {
-            Notation::Whole => line,
-            notation => line.with_decimal_commas(notation == Notation::DecimalComma),
-        }
-    }
-
-    /// Whether a cell needs no other reading of its line to be a value.
-    #[inline]
-    pub(super) fn accepts(&self, cell: &[u8]) -> bool {
-        let is_number: bool = match self.notation {
-            Notation::Whole => number::is_numeric(cell),
-            _ => Decimal::parse(cell).is_ok() || number::integer(cell).is_ok(),
+    /// The file can be read in two ways. `message` says how, and what settles it. That is an error,
+    /// unless a count will show a wrong guess.
+    pub fn doubt(&self, line: u64, cause: Cause, message: Message) -> Result<Note, InputError> {
+        let message: Message = match &self.remedies.count {
+            _ if self.is_counted => return Ok(Note::new(line, message)),
+            Some(count) => message!("{}, or confirm the count with {}", message, count.clone()),
+            None => message,
         };
-        let is_free_text: bool =
-            self.vocabulary.has_labels && !self.allows_comments() && !cell.is_empty();
-        is_number || is_free_text || self.vocabulary.admits(cell)
-    }
-
-    pub(super) fn allows_comments(&self) -> bool {
-        self.has_comments != Some(false)
-    }
-
-    /// `message` says what was guessed, and how to settle it.
-    pub fn doubt(&self, line: u64, cause: Cause, message: String) -> Result<Note, InputError> {
-        if self.refuses_doubts {
-            let message = format!("{message}, or confirm the count with {}", self.options.shape);
-            return Err(Fault::new(cause, message).on_line(line));
-        }
-        Ok(Note::new(line, message))
-    }
-
-    /// The fault of a file whose header has not been found.
-    pub(super) fn no_header(&self) -> Fault {
-        let names: Vec<String> =
-            self.names().map(|name| Quoted(name.as_bytes()).to_string()).collect();
-        let columns = if names.len() == 1 { "a column" } else { "columns" };
-        let message = format!(
-            "no header up to here has {columns} named {}; check the spelling, or give numbers",
-            names.join(", ")
-        );
-        Fault::new(Cause::Header, message)
+        Err(Fault::new(cause, message).on_line(line))
     }
 
     pub(super) fn check_length(&self, line: &[u8]) -> Result<(), Fault> {
@@ -163,7 +159,6 @@ impl Request<'_> {
             return Ok(());
         }
         let limit = self.longest_line >> 20;
-        let message = format!("the line is longer than the limit of {limit} MiB; break it up");
-        Err(Fault::new(Cause::Line, message))
+        Err(fault!(Cause::Line, "the line is longer than the limit of {limit} MiB; break it up"))
     }
 }

@@ -94,14 +94,14 @@ fn a_first_label_is_told_from_a_header_or_refused() {
         ("", "red\nblue\nred\n"),
         ("", "red\tsky blue\tred\n"),
         ("--header", "tint\nred\nblue\nred\n"),
-        ("--column tint", "Tints\nid,tint\n1,red\n2,blue # cold\nid,tint\n3,red\n"),
+        ("--column tint --comments", "Tints\nid,tint\n1,red\n2,blue # cold\nid,tint\n3,red\n"),
         ("--column 2", "id,tint\n1,red\n2,blue\n3,red\n"),
     ] {
         assert_gives(&format!("--labels {options}"), input, &expected);
     }
-    pack("--labels", "tint\nred\nblue\nred\n").fails(1, "line 1: `tint` is no label further down");
-    assert!(pack("--labels", "mon\ntue\n").err.contains("may be a header"));
-    pack("--labels", "red\nsky blue\nred\n").fails(1, "line 2: this row is wider");
+    pack("--labels", "tint\nred\nblue\nred\n").fails(1, "line 1: `tint` is no value further down");
+    assert!(pack("--labels", "mon\ntue\n").err.contains("if it is a header"));
+    pack("--labels", "red\nsky blue\nred\n").fails(1, "line 2: a blank may have split");
 }
 
 #[test]
@@ -116,7 +116,8 @@ fn cells_that_do_not_matter_keep_their_places() {
         assert_gives(&format!("--dont-care= {options}"), input, &[(1, "5"), (3, "7"), (4, "")]);
     }
     assert_gives("--dont-care=", "\t\n1\t\n\t\n\t9\n", &[(2, "1"), (7, "9"), (8, "")]);
-    pack("--dont-care= --column 2", "a,\nb,5\n").fails(1, "line 1: `a,` may be a title");
+    pack("--dont-care= --column 2", "a,\nb,5\n")
+        .fails(1, "line 1: this looks like a row with a mistyped or missing value: `a,`");
     pack("--dont-care=", "1,2,\n3,4,\n").fails(1, "ends in a separator");
 }
 

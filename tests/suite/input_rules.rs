@@ -80,12 +80,12 @@ fn utf16_may_have_a_short_first_line_and_a_ctrl_z_of_one_byte() {
 }
 
 #[test]
-fn appending_to_utf16_keeps_its_byte_order_mark() {
+fn appending_to_utf16_gives_utf8() {
     let units = || "\u{feff}n,note\n7,é\n".encode_utf16();
     for unit in [u16::to_le_bytes, u16::to_be_bytes] {
         let input: Vec<u8> = units().flat_map(unit).collect();
         let outcome = assert_kernels_agree(Engine::new(Problem::Rod).append(), &input, &[1]);
-        assert_eq!(outcome.output, "\u{feff}n,note,horizontal,vertical\n7,é,1,2\n");
+        assert_eq!(outcome.output, "n,note,horizontal,vertical\n7,é,1,2\n");
     }
 }
 
@@ -121,7 +121,7 @@ fn a_bad_field_names_its_line_and_cause() {
         refuses(Problem::Game, format!("1 2 2\r\n\r\n{row}\n2 8 8\n"), FIRST, 3, saying);
     }
     refuses(Problem::Rod, "n\n17\n\"\"\n8\n", "2 2\n", 3, "empty");
-    for input in ["Report\n\"\"\n\n\"\"\n17\n", "Report\n\"\"\n", "n\n\"\"\n17\n"] {
+    for input in ["Report\n\"\"\n\n\"\"\n17\n", "n\n\"\"\n17\n"] {
         refuses(Problem::Rod, input, "", 2, "empty");
     }
     refuses(Problem::Rod, "17\n1,234\n", "2 2\n", 2, "2 fields");
@@ -224,16 +224,13 @@ fn an_exponent_must_show_every_digit_or_be_round() {
 
 #[test]
 fn what_could_be_data_is_not_skipped_in_silence() {
-    let notes = reads(
-        Problem::Game,
-        "id,h,d,a\n# 7,9,9,9\n# of wins,1,2,2\n,,,\n# why\n8,2,8,8\n,,,\n",
-        BOTH,
+    let notes = reads(Problem::Game, "id,h,d,a\n# of wins,1,2,2\n,,,\n# why\n8,2,8,8\n,,,\n", BOTH);
+    assert!(
+        notes[0].starts_with("line 2: took this line for a row") && notes[1].starts_with("line 3")
     );
-    assert_eq!(
-        notes.iter().map(|note| &note[..7]).collect::<Vec<_>>(),
-        ["line 2:", "line 3:", "line 4:"]
-    );
-    assert!(notes[0].contains("like a comment") && notes[1].contains("like a row"));
+    let notes = reads(Problem::Game, "# mine\nid,h,d,a\n# 7,9,9,9\n8,1,2,2\n", FIRST);
+    assert!(notes[0].starts_with("line 3: took this line for a comment"));
+    refuses(Problem::Game, "id,h,d,a\n# 7,9,9,9\n", "", 2, "--comments or --no-comments");
     for (has_comments, queries) in [(true, 0), (false, 2)] {
         let engine = Engine::new(Problem::Game).comments(has_comments);
         let summary = outcome(engine, b"id,h,d,a\n# 7,9,9,9\n# x,1,2,2\n", &[]).result.unwrap();

@@ -46,7 +46,7 @@ fn each_kind_of_table_gives_its_values_as_written() {
         ("1..5,a,b\n4..9,a,b\n", "--keys --default x,y", "9\n10\n", "a,b\nx,y\n"),
         ("10.0.0.0/8,private\n", "--keys --missing -", "10.9.9.9\n11.0.0.0\n", "private\n-\n"),
         ("a,b,c\nx,y,3\n", "--keys --key-column c --column a 3", "", "x\n"),
-        ("FF,a\n10,b\n", "--keys --radix 16", "255\n0x10\n", "a\nb\n"),
+        ("FF,a\n10,b\n", "--keys --radix 16", "ff\n0x10\n", "a\nb\n"),
         ("3\n5\n", "--keys --default false", "3\n4\n", "true\nfalse\n"),
         ("1.50 2e3 -0.0\n", "", "0\n1\n2\n3\n-1\n", "1.50\n2e3\n-0.0\n\n\n"),
         ("rate\n1.5\n2.5\n", "--append --header", "day\n1\n", "day,rate\n1,2.5\n"),
@@ -108,7 +108,7 @@ fn a_long_table_is_read_as_a_short_one_is() {
 fn a_bad_table_is_refused_by_line() {
     let far_down = [
         ("5,5,other\n", "line 1002: the key 5 has another value on line 7"),
-        ("\n39999,39999,x\n", "line 40002: the key 39999 (0x9C3F) has another value on line 1003"),
+        ("\n39999,39999,x\n", "line 40002: the key 39999 has another value on line 1003"),
         ("1001,1000,x\n", "line 1002: the range's end is `1000`, but a range has its lower end"),
         ("0.0.3.232,1000,x\n", "line 1002: the range's end is `1000`, but only one of its ends"),
         ("1000,1000,a,b\n", "line 1002: `1000,1000,a,b` has more fields than its header"),
@@ -121,9 +121,10 @@ fn a_bad_table_is_refused_by_line() {
     }
     look_up("-1,a\n0xFFFFFFFFFFFFFFFF,b\n", "--keys 1", "").fails(1, "line 2: no 64-bit type");
     look_up(format!("1,{}\n", "x".repeat(1 << 21)), "--keys 1", "").fails(1, "line 1: its values");
-    look_up("New York\nLa Paz\n", "--table-no-header 1", "").fails(1, "`New York` has more cells");
+    look_up("New York\nLa Paz\n", "--table-no-header 1", "")
+        .fails(1, "line 1: a blank may have split");
     look_up("day\nmon\nmon\n", "1", "").fails(1, "--table-header or --table-no-header");
-    look_up("1\n".repeat(300) + "2 3\n", "1", "").fails(1, "line 301: `2 3` has more cells");
+    look_up("1\n".repeat(300) + "2,300\n", "1", "").fails(1, "line 301: these commas");
 }
 
 #[test]
@@ -136,7 +137,7 @@ fn a_bad_query_ends_the_run_after_every_earlier_answer() {
 fn options_that_would_lose_a_file_or_mean_nothing_are_refused() {
     look_up("1,a\n", "--keys -o t", "1\n").fails(2, "the output is the input file");
     look_up("1,a\n", "--keys --outside wrap", "").fails(2, "keys take a --default");
-    look_up("1,a\n", "--keys --shape 2", "").fails(2, "--shape cannot be used with --keys");
+    look_up("1,a\n", "--keys --shape 2", "").fails(2, "--shape takes the rows and the columns");
     look_up("1\n", "--outside wrap --default 0", "").fails(2, "cannot be used with --default");
     let from_standard_input =
         |more: &str| run_in(".".as_ref(), DABIAO, &format!("lookup - --keys {more}"), "1,a\n");
@@ -150,7 +151,7 @@ fn keys_may_be_any_text() {
         ("word,n\nNA,1\nword,2\n,3\n", "", "word\nNA\nword\nna\n", "1\n2\n\n"),
         (
             "word,n\nNA,1\n,3\n",
-            "--columns w --append",
+            "--columns w --append --trim",
             "w,x\n,a\nNA,b\nNA ,c\n",
             "w,x,n\n,a,3\nNA,b,1\nNA ,c,1\n",
         ),
@@ -177,8 +178,8 @@ fn keys_may_be_any_text() {
     assert_eq!(look_up(&long, text, "w 2999\nw 3\nw\n").ok(), "2999\n3\n\n");
     look_up(long + "W 700,1\n", &format!("{text} --ignore-case x"), "")
         .fails(1, "line 3002: the key `W 700` has another value on line 702");
-    look_up("amp;,1\n", &format!("{text} x"), "").fails(1, "could be split at ';' or at ','");
+    assert_eq!(look_up("amp;,1\n", &format!("{text} amp;"), "").ok(), "1\n");
     look_up("1,a\n", &format!("{text} --end-column 2"), "").fails(2, "take no --end-column");
     look_up("k,v\nif,1\n", "--keys x", "").fails(1, "give --key-type text");
-    look_up("k,v\na,1\n", text, "x,y\n").fails(0, "`x,y` may be one text or several cells");
+    look_up("k,v\na,1\n", text, "x,y\n").fails(1, "`x,y` may be one text or several cells");
 }

@@ -38,8 +38,8 @@ fn bad_keys_are_refused_by_line() {
         ("1,5\n3...9,6\n", "line 2: the key is `3...9`"),
         ("1,5\n0x10000000000000000,6\n", "line 2: the key is `0x10000000000000000`"),
         ("1,5\n2,1,500\n", "line 2: `2,1,500` has more cells"),
-        ("1,5\n2\n", "line 2: the value in column 2 is empty"),
-        ("l2,5\n2,6\n", "line 1: the key is `l2`"),
+        ("1,5\n2\n", "line 2: the row stops before the value in column 2"),
+        ("l2,5\n2,6\n", "line 1: this looks like a row with a mistyped"),
     ] {
         pack("--keys", input).fails(1, saying);
     }

@@ -37,7 +37,10 @@ fn nothing_imports_a_layer_above_it() {
     assert_ordered(
         "src",
         "crate::",
-        &["game", "rod", "snowman", "strategy", "vector", "text", "batch", "sources", "cli"],
+        &[
+            "game", "rod", "snowman", "strategy", "vector", "options", "text", "batch", "sources",
+            "cli",
+        ],
     );
     let generator = [
         "program", "names", "cost", "verify", "layout", "lookup", "table", "pack", "emit",

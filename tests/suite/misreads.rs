@@ -10,6 +10,20 @@ fn an_array_in_doubt_is_refused_with_the_way_out() {
             "#ifdef S\ntypedef short T;\n#else\ntypedef signed char T;\n#endif\nT t[] = {200};",
             "several definitions",
         ),
+        ("#if A\ntypedef char u8;\n#else\ntypedef short u8;\n#endif\nu8 t[] = {1};", "--cc"),
+        ("#if A\n#define T short\n#else\n#define T long\n#endif\nunsigned T t[] = {1};", "--cc"),
+        ("#if A\n#define double float\n#endif\ndouble t[] = {0.1};", "--cc"),
+        ("#if A\ntypedef char u8;\n#else\ntypedef short u8;\n#endif\nint t[] = {(u8)300};", "--cc"),
+        ("int __attribute__((mode(QI))) t[] = {300};", "--cc"),
+        ("int t[] __attribute__((__mode__(HI))) = {70000};", "--cc"),
+        ("int t [[gnu::vector_size(8)]] [] = {1, 2};", "--cc"),
+        ("typedef int s32 __attribute__((mode(QI)));\ns32 t[] = {300};", "--cc"),
+        ("#define SMALL __attribute__((mode(QI)))\nint SMALL t[] = {300};", "--cc"),
+        ("unsigned _BitInt(4) t[] = {17};", "--cc"),
+        ("unsigned WIDTH t[] = {300};", "--cc"),
+        ("const float N = 5;\nint t[N / 2 * 2] = {1};", "--cc"),
+        ("const Flag N = 5;\nint t[N] = {1};", "--cc"),
+        ("int t[5.0 / 2 * 2] = {1};", "--cc"),
         ("#define N 8\n#undef N\nenum { N = 3 };\nint t[N] = {1};", "--cc"),
         ("enum { B0 = 31 };\nint t[] = {B0};", "--cc"),
         ("typedef struct { int a, b; } P;\nP t[] = {{1, 2}};", "--cc"),
@@ -34,6 +48,11 @@ fn what_may_surprise_an_arrays_author_is_noted() {
         pack("", text).fails(0, saying);
         assert_reads("--type auto", text, values);
     }
+    assert_reads(
+        "--type auto",
+        "typedef short a, u8;\nu8 __attribute__((aligned(4))) t[] = {300};",
+        &[300],
+    );
     let only_read: &str =
         "int t[] = {1, 2};\nint f(int i) { return t[i] == 2 ? sizeof t : s.t[0]++; }";
     assert_eq!(pack("", only_read).err, "");
@@ -57,7 +76,9 @@ fn a_hash_within_a_row_is_text() {
     let pumps: &str = "id,name,x\n1,Pump # 1,1\n2,Pump # 2,1\n";
     assert_gives("--keys --labels --column name", pumps, &[(1, "0"), (2, "1")]);
     let at_the_end: &str = "id,name\n1,Pump # 1\n2,Pump # 2\n";
-    pack("--keys --labels", at_the_end).fails(1, "line 2: the `#` after `Pump`");
+    pack("--keys --labels", at_the_end).fails(1, "line 2: the `#` in `Pump # 1`");
     assert_gives("--keys --labels --no-comments", at_the_end, &[(1, "0"), (2, "1")]);
-    pack("--keys --labels", "id,name\n1,red # warm\n").fails(0, "taken for a comment");
+    let commented: &str = "id,name\n1,red # warm\n2,red\n";
+    pack("--keys --labels", commented).fails(1, "--comments or --no-comments");
+    assert_gives("--keys --labels --comments", commented, &[(1, "0"), (2, "0")]);
 }

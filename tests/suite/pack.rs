@@ -13,7 +13,7 @@ fn values_are_read_as_people_save_them() {
     for input in [
         "10\n-3\n255\n0\n7",
         "0xA, -0x3, 0XFF,\n0x00, +7,\n",
-        "\u{feff}My table of 5\r\nvalue\r\n10.0\r\n\r\n\"-3\"\r\n２５５ # top\r\n0\r\n7\r\n\u{1a}",
+        "\u{feff}My table of 5\r\nvalue\r\n10.0\r\n\"-3\"\r\n２５５ # top\r\n0\r\n7\r\n\u{1a}",
         "Report\n\"\"\nvalue\n10\n-3\n255\n0\n7\n",
         "10 −3\t255\n0;7;;\n",
     ] {
@@ -49,14 +49,19 @@ fn bad_files_say_where_and_why() {
         ("", "1\n2 x3\n", "line 2: the value in column 2 is `x3`, which is not a number"),
         ("", "1\n2.5\n", "line 2: the value in column 1 is `2.5`, which is not a whole"),
         ("", "1,,2\n", "line 1: the value in column 2 is empty"),
-        ("", "1\n\"\"\n2\n", "line 2: the only cell is empty"),
-        ("", "value\n\"\"\n2\n", "line 2: the only cell is empty"),
-        ("--column x", "x\n\"\"\n2\n", "line 2: the only cell is empty"),
+        ("", "1\n\"\"\n2\n", "line 2: this row has an empty cell"),
+        ("", "value\n\"\"\n2\n", "line 2: this row has an empty cell"),
+        ("--column x", "x\n\"\"\n2\n", "line 2: the value in column 1 is empty"),
         ("", "value\nnan\n2\n", "line 2: the value in column 1 is `nan`"),
         ("", "inf, 9, 4,\n3, 2\n", "line 1: the value in column 1 is `inf`"),
         ("--column 2", "a,NA\nb,2\n", "line 1: the value in column 2 is `NA`"),
         ("--column 2", "name,ohms\na,\nb,2\n", "line 2: this looks like a row"),
         ("", "1\n--2\n", "not a number"),
+        (
+            "--column 1 --shape 2",
+            "999\n1\u{202f}200\n",
+            "line 2: the value in column 1 is `1\\u{202f}200`",
+        ),
         ("", "18446744073709551616", "64 bits"),
         ("", "-9223372036854775809", "64 bits"),
         ("", "-1\n0x8000000000000000", "line 2"),
@@ -100,24 +105,22 @@ fn tables_are_read_by_the_same_rules_as_queries() {
     ] {
         assert_reads(options, input, &[5, -7, 1000]);
     }
-    assert_eq!(
-        pack("--column v", "v\n5\n\n11\n\n").err,
-        "note: line 3: skipped an empty row among the others\n"
-    );
+    assert_reads("", "5 -7\n\n1000 3\n", &[5, -7, 1000, 3]);
 }
 
 #[test]
 fn a_guess_that_could_shift_every_index_takes_a_shape() {
     for (options, input, count, saying) in [
-        ("--column 1", "999\n1\u{202f}200\n", 2, "line 2: these spaces may be thousands"),
+        ("", "1\n2\n\n4\n", 3, "line 3: this empty row may be a missing value"),
+        ("--column v", "v\n5\n\n11\n\n", 2, "line 3: this empty row may be a missing value"),
+        ("--column v", "k,v\na,5\n,\nb,11\n", 2, "line 3: this empty row may be a missing value"),
         ("", "1\u{a0}200\n4\u{a0}095\n", 4, "line 1: these spaces may be thousands"),
         ("", "998\n1 200\n", 3, "line 2: these spaces may be thousands"),
         ("", "0\n0,5\n1\n", 4, "line 2: these may be decimal commas"),
         ("", "1\t2\t3\n4\t\t6\n", 5, "line 2: this row has an empty cell"),
         ("", "1,2,3\n4,5,\n7,8,9\n", 8, "line 2: this row has an empty cell"),
         ("--column 2", "a,1000\nb,1,500\nc,700\n", 3, "line 2: this row is wider"),
-        ("--column 2", "rpm,10,20\n1000,5,6\n", 2, "line 1: this row may be a header"),
-        ("--column v", "id,v\n1,5\n# 2,6\n", 1, "line 3: `# 2,6` could be a comment or a row"),
+        ("--column 2", "rpm,10,20\n1000,5,6\n", 2, "line 1: `rpm,10,20` has a word above numbers"),
         ("", "l2\n5\n9\n", 2, "line 1: this looks like a row"),
         ("", "value\nabout 10\n9\n", 1, "line 2: this looks like a row"),
         ("", "ff\nfe\n10\n20\n", 2, "line 1: this may be hexadecimal"),
@@ -130,6 +133,8 @@ fn a_guess_that_could_shift_every_index_takes_a_shape() {
         assert!(confirmed.err.contains(&format!("note: {saying}")), "{}", confirmed.err);
         confirmed.ok();
     }
+    pack("--column v", "id,v\n1,5\n# 2,6\n")
+        .fails(1, "line 3: the `#` in `# 2,6` may start a comment");
     pack("--shape 2", "radix = 2;\n01,\n10;\n").fails(1, "line 1: `radix = 2;` names a radix");
     pack("--column Value", "Sensor ID  Value  Err\n1 200 5\n").fails(1, "in quotes");
 }

@@ -125,9 +125,8 @@ fn sixty_four_copies_take_half_of_a_users_pipe_quota() {
 
 #[test]
 fn only_the_generator_contains_the_solver() {
-    let has_solver = |program| {
-        String::from_utf8_lossy(&fs::read(program).unwrap()).contains("cannot prove the game")
-    };
+    let has_solver =
+        |program| String::from_utf8_lossy(&fs::read(program).unwrap()).contains("simplex.rs");
     assert_eq!([DABIAO, DABIAO_GEN].map(has_solver), [false, true]);
 }
 

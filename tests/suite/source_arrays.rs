@@ -168,7 +168,7 @@ fn what_would_be_a_guess_is_refused() {
         ("int t[] = {1,\n#ifdef X\n2,\n#endif\n};", "`#ifdef X` is within"),
         ("int t[] = {[2] = 1};", "designator"),
         ("int t[N] = {1};", "`N` is in a size"),
-        ("#define N 2\n#define N 3\nint t[N] = {1};", "`N` is in a size"),
+        ("#define N 2\n#define N 3\nint t[N] = {1};", "`N` has several definitions"),
         ("#define N N\nint t[N] = {1};", "`N` is in a size"),
         ("const unsigned char N = 258;\nint t[N] = {1};", "`N` is in a size"),
         ("short constexpr N = 65538;\nint t[N] = {1};", "`N` is in a size"),
@@ -191,7 +191,7 @@ fn what_would_be_a_guess_is_refused() {
         ("[[1, 2],\n[3]]", "line 2, column 1: `[` opens a row of 1"),
         ("[1, [2]]", "among single values"),
         ("[1, null]", "`null`"),
-        ("[1]\n[2]", "follows the array"),
+        ("[1]\n[2]", "JSON Lines"),
     ] {
         pack("", text).fails(1, saying);
     }

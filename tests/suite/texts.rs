@@ -97,7 +97,7 @@ fn texts_that_are_in_doubt_or_past_a_limit_are_refused_by_line() {
     let many: String = (0..5000).map(|key| format!("{key:04000},1\n")).collect();
     for (options, input, saying) in [
         ("--keys", "if,1\nelse,2\n", "give --key-type text"),
-        (BY_TEXT, "Keywords\nif,1\n", "line 2: `if,1` has several cells"),
+        (BY_TEXT, "Keywords\nif,1\n", "line 2: `if,1` has more cells"),
         (BY_TEXT, "k,v\nif,1\nelse,N/A\n", "line 3: the value in column 2 is `N/A`"),
         (
             "--keys --key-type text",
@@ -114,11 +114,11 @@ fn texts_that_are_in_doubt_or_past_a_limit_are_refused_by_line() {
         ("--type text --column k", &long, "line 3: the bytes in a text"),
         (
             "--type text --no-header",
-            "Yes, sir\nNo\n",
+            "Yes, sir\nNo, sir\n",
             "line 1: `Yes, sir` may be one text or several",
         ),
-        ("--type text --no-header", "a\n# b\nc\n", "line 2: `# b` could be a comment or a row"),
-        ("--type text --no-header", "a\nItem # 3\n", "line 2: the `#` after"),
+        ("--type text --no-header", "a\n# b\nc\n", "line 2: the `#` in `# b`"),
+        ("--type text --no-header", "a\nItem # 3\n", "line 2: the `#` in"),
         ("--type text --column m", "n,m\n1,a\n2\n", "line 3: the row stops before"),
         ("--type text --column m", "m\na\0b\n", "has a NUL, which would end it in C"),
         ("--type text --format c", r#"const char *m[] = {"a", NAME};"#, "`NAME` is a macro"),

@@ -142,7 +142,7 @@ fn an_option_that_does_not_suit_its_source_is_named() {
         ("--key-column 2", "--key-column needs --keys"),
         ("--property A", "--property needs --format ucd"),
         ("--domain x=0..1", "--domain needs --formula"),
-        ("--keys --shape 2", "--shape cannot be used with --keys"),
+        ("--keys --shape 2", "with --keys, --shape takes the rows and the columns"),
         ("--keys --points", "--keys cannot be used with --points"),
         ("--format ucd --origin 1", "--origin cannot be used with --format ucd"),
         ("--formula x --domain x=0..1", "--formula cannot be used with a file"),

@@ -60,14 +60,19 @@ impl Tolerance {
         Self { is_monotone: true, ..self }
     }
 
+    /// Its error in units, for values that span so many. A share of each value is left out.
+    #[doc(hidden)]
+    pub fn in_units(self, span: f64) -> f64 {
+        if self.is_percent { span * self.amount / 100.0 } else { self.amount }
+    }
+
     /// What it allows values that span so many units.
     pub(super) fn allowance(self, span: f64) -> Result<Allowance, Error> {
         if !self.is_valid() {
             return Err(Error::Tolerance(self.to_string()));
         }
-        let units: f64 = if self.is_percent { span * self.amount / 100.0 } else { self.amount };
         // Minus zero would be printed with its sign.
-        Ok(Allowance { units: units.abs(), share: self.share.abs() })
+        Ok(Allowance { units: self.in_units(span).abs(), share: self.share.abs() })
     }
 
     /// Whoever gives a percentage may mean it of each value. Where the values differ widely in size,

@@ -13,6 +13,7 @@ use super::sorting::{MOST_SORTED_ASIDE, sort_together};
 use super::texts::{Entries, Texts};
 use crate::batch::cells::push_cell;
 use crate::text::Quoted;
+use crate::text::key::Radix;
 
 const MOST_ENTRIES: usize = 1 << 24;
 const MOST_ENTRY_BYTES: usize = 1 << 20;
@@ -197,17 +198,6 @@ impl Builder {
         }
     }
 
-    /// Whether any entry has this cell.
-    #[cfg(feature = "cli")]
-    pub fn has_cell(&self, text: &[u8]) -> bool {
-        let finder = memchr::memmem::Finder::new(text);
-        let is_in = |entry: &[u8]| {
-            finder.find(entry).is_some() && super::texts::cells_of(entry).any(|cell| cell == text)
-        };
-        finder.find(self.texts.bytes.as_bytes()).is_some()
-            && (0..self.entries()).any(|entry| is_in(self.texts.get(entry)))
-    }
-
     /// For entries that were given no keys, and that fill these axes in row-major order.
     #[cfg(feature = "cli")]
     pub fn finish_grid(self, indices: Vec<RangeInclusive<i128>>, beyond: Beyond) -> Table {
@@ -311,6 +301,16 @@ impl Builder {
 
     fn finish(self, index: Index) -> Table {
         let Self { key_heading, headings, separator, has_default, texts, .. } = self;
-        Table { index, entries: Entries::new(texts), has_default, separator, key_heading, headings }
+        let (entries, is_heading_shared, radix) = (Entries::new(texts), false, Radix::DECIMAL);
+        Table {
+            index,
+            entries,
+            has_default,
+            separator,
+            key_heading,
+            is_heading_shared,
+            headings,
+            radix,
+        }
     }
 }

@@ -16,13 +16,13 @@ const MOST_BYTES: usize = 1 << 18;
 pub(crate) struct Join<'a> {
     table: &'a Table,
     style: Style<'a>,
-    /// The one answer that says that a value is missing, in each spelling that has been asked for.
-    missing: [Option<Texts>; Spelling::COUNT],
+    /// The one answer that says that a value is missing, in the spelling that was last asked for.
+    missing: Option<(Spelling, Texts)>,
 }
 
 impl<'a> Join<'a> {
     pub fn new(table: &'a Table, style: Style<'a>) -> Box<Self> {
-        Box::new(Self { table, style, missing: Default::default() })
+        Box::new(Self { table, style, missing: None })
     }
 
     /// What goes between the cells of an answer that joins no row.
@@ -73,12 +73,15 @@ impl<'a> Join<'a> {
     fn spell_missing(&mut self, separator: u8) -> &Texts {
         let text: &str = self.style.missing.unwrap_or_default();
         let cells = std::iter::repeat_n(text, self.table.headings.len());
-        self.missing[self.spelling(separator).number()].get_or_insert_with(|| {
+        let spelling: Spelling = self.spelling(separator);
+        self.missing.take_if(|(known, _)| *known != spelling);
+        let (_, texts) = self.missing.get_or_insert_with(|| {
             let mut texts = Texts::new();
             push_cells(cells, separator, &mut texts.bytes);
             texts.end_text();
-            texts.close()
-        })
+            (spelling, texts.close())
+        });
+        texts
     }
 
     fn answers(&mut self, separator: u8) -> Answers<'_> {

@@ -23,6 +23,8 @@ pub(crate) use {builder::Key, grid::Beyond};
 use index::Index;
 use texts::Entries;
 
+use crate::text::key::Radix;
+
 /// Keys, or ranges of keys, each with cells of text. [`Engine::for_table`](super::Engine::for_table)
 /// joins it on to a stream.
 ///
@@ -42,8 +44,12 @@ pub struct Table {
     has_default: bool,
     /// What goes between the cells of an answer that joins no row.
     separator: u8,
-    pub(super) key_heading: Option<String>,
+    pub(crate) key_heading: Option<String>,
+    /// Whether the queries are known to have a header with that heading.
+    pub(crate) is_heading_shared: bool,
     pub(super) headings: Vec<String>,
+    /// That of the file's keys, and so of the queries.
+    pub(crate) radix: Radix,
 }
 
 impl Table {

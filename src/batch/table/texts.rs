@@ -6,9 +6,7 @@ use std::sync::OnceLock;
 use crate::batch::append::{PIECE, Padded};
 use crate::batch::cells::push_cells;
 use crate::batch::output::Output;
-use crate::text::{Line, Separator};
-
-const SEPARATORS: [u8; 5] = *b", |\t;";
+use crate::text::{Line, Separator, number};
 
 /// Texts, one after another.
 pub(super) struct Texts {
@@ -66,11 +64,11 @@ pub(super) struct Spelling {
 impl Spelling {
     const USUAL: Self = Self { separator: b',', has_decimal_commas: false };
 
-    pub const COUNT: usize = 2 * SEPARATORS.len();
+    /// A separator is ASCII.
+    const COUNT: usize = 2 * 128;
 
-    pub fn number(self) -> usize {
-        let separator = SEPARATORS.iter().position(|&known| known == self.separator);
-        2 * separator.expect("the reader knows no other") + usize::from(self.has_decimal_commas)
+    fn number(self) -> usize {
+        2 * usize::from(self.separator) + usize::from(self.has_decimal_commas)
     }
 }
 
@@ -79,12 +77,15 @@ pub(super) struct Entries {
     /// With commas between the cells, and quotes where those need them.
     usual: Texts,
     /// `None` where the usual texts serve.
-    others: [OnceLock<Option<Texts>>; Spelling::COUNT],
+    others: Vec<OnceLock<Option<Texts>>>,
 }
 
 impl Entries {
     pub fn new(usual: Texts) -> Self {
-        Self { usual: usual.close(), others: Default::default() }
+        Self {
+            usual: usual.close(),
+            others: (0..Spelling::COUNT).map(|_| OnceLock::new()).collect(),
+        }
     }
 
     pub fn count(&self) -> usize {
@@ -124,13 +125,13 @@ impl Entries {
 }
 
 /// The cells of an entry in its usual spelling.
-pub(super) fn cells_of(entry: &[u8]) -> impl Iterator<Item = Cow<'_, [u8]>> {
-    Line::split(entry, Separator::Comma).cells().map(|cell| cell.verbatim())
+fn cells_of(entry: &[u8]) -> impl Iterator<Item = Cow<'_, [u8]>> {
+    Line::split(entry, Separator::COMMA).cells().map(|cell| cell.verbatim())
 }
 
 /// The cell with a decimal comma, if it is a number.
 fn with_comma(mut cell: Cow<'_, [u8]>) -> Cow<'_, [u8]> {
-    let is_number = |cell: &[u8]| String::from_utf8_lossy(cell).parse::<f64>().is_ok();
+    let is_number = |cell: &[u8]| number::read(cell, 10, |_| Ok(())).is_ok();
     if let Some(point) = memchr::memchr(b'.', &cell).filter(|_| is_number(&cell)) {
         cell.to_mut()[point] = b',';
     }

@@ -1,5 +1,6 @@
 //! A file or standard input.
 
+use std::collections::VecDeque;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
@@ -13,6 +14,8 @@ pub(crate) struct Input {
     /// The file's length when it was opened. A pipe has none.
     pub length: Option<u64>,
     traffic: Traffic,
+    /// What has been looked at, and is read first.
+    ahead: VecDeque<u8>,
 }
 
 impl Input {
@@ -22,7 +25,23 @@ impl Input {
             Some(path) => Some(File::open(path).map_err(|error| Self::cannot_open(path, &error))?),
             None => as_file(io::stdin()),
         };
-        Ok(Self { length: file.as_ref().and_then(length), file, traffic: Traffic::default() })
+        Ok(Self {
+            length: file.as_ref().and_then(length),
+            file,
+            traffic: Traffic::default(),
+            ahead: VecDeque::new(),
+        })
+    }
+
+    /// Its first line, and whatever has come with that. An error is left for the reading to meet again.
+    pub fn opening(&mut self) -> Vec<u8> {
+        let (mut opening, mut piece): (Vec<u8>, [u8; 1 << 12]) = (Vec::new(), [0; 1 << 12]);
+        while opening.len() < 1 << 16 && !opening.iter().any(|byte| b"\r\n".contains(byte)) {
+            let Ok(count @ 1..) = self.read(&mut piece) else { break };
+            opening.extend_from_slice(&piece[..count]);
+        }
+        self.ahead.extend(&opening);
+        opening
     }
 
     /// Finds a mistyped name without opening the file, which a named pipe would notice.
@@ -40,6 +59,9 @@ impl Input {
 /// one. That is an error instead.
 impl Read for Input {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        if !self.ahead.is_empty() {
+            return self.ahead.read(buffer);
+        }
         let Some(file) = &mut self.file else { return io::stdin().read(buffer) };
         let count = file.read(buffer)?;
         if count == 0 && length(file) < self.length {

@@ -1,13 +1,12 @@
 //! The programs' inputs and outputs, without buffers of their own.
 
-pub(crate) mod fingerprint;
 mod input;
 mod pipe;
 mod replacement;
 mod writer;
 
 use std::fs::{File, Metadata};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 pub(crate) use input::Input;
 pub(crate) use writer::Writer;
@@ -15,20 +14,6 @@ pub(crate) use writer::Writer;
 /// `None` and `-` stand for a standard stream.
 pub(crate) fn named_file(path: Option<&Path>) -> Option<&Path> {
     path.filter(|&path| path != Path::new("-"))
-}
-
-/// A spelling of an input that does not depend on where its project lies. A relative path is one
-/// already. An absolute one becomes the file's name, which finds it from its own folder.
-pub(crate) fn movable_path(path: &Path) -> PathBuf {
-    let is_device: bool = path.parent().is_some_and(|folder| {
-        ["/dev", "/dev/fd", "/proc/self/fd"].map(Path::new).contains(&folder)
-    });
-    match path.file_name().filter(|_| path.has_root() && !is_device) {
-        // Alone, it would be taken for an option.
-        Some(name) if name.as_encoded_bytes().starts_with(b"-") => Path::new(".").join(name),
-        Some(name) => name.into(),
-        None => path.into(),
-    }
 }
 
 /// Whether writing to `output` would destroy `input`, however either is spelled or redirected.

@@ -4,13 +4,17 @@ use clap::{Args, value_parser};
 use dabiao_codegen::game::{Detail, MAX_BOUND, MAX_DECIMALS, ProvedTable};
 use dabiao_codegen::{Error, Lookup, Name, Target, rod, snowman};
 
-use super::Subject;
-use super::export::{Command, Export, Language};
+use super::export::Export;
+use super::{Subject, word};
 use crate::cli::Failure;
+use crate::cli::arguments::{Declared, ForEmit};
 use crate::cli::generate::game_csv;
 use crate::cli::progress::Progress;
-use crate::cli::recorded::{Recorded, word};
 use crate::game::MAX_ENERGY;
+use crate::options::Setting;
+use crate::sources::Spec;
+use crate::sources::packing::{self, Printer};
+use crate::sources::spec::Language;
 
 #[derive(Args)]
 pub(super) struct Arguments {
@@ -19,9 +23,8 @@ pub(super) struct Arguments {
     #[command(flatten)]
     export: Export,
 
-    /// The prefix of every name in the file [default: dabiao_PROBLEM]
-    #[arg(long)]
-    name: Option<Name>,
+    #[command(flatten)]
+    options: Declared<ForEmit>,
 
     /// The game's largest energy, from 1 to 255 [default: 49]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=i64::from(MAX_BOUND)))]
@@ -33,17 +36,25 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn run(arguments: Arguments) -> Result<(), Failure> {
-    let Arguments { problem, export, name, max, decimals } = arguments;
+    let Arguments { problem, export, options, max, decimals } = arguments;
+    let spec = Spec { lang: Some(export.language(options.0.lang)?), ..options.0 };
     if problem != Subject::Game && max.or(decimals).is_some() {
         return Err(Failure::Usage("--max and --decimals apply only to the game".to_owned()));
     }
-    if export.language()? == Language::Csv {
+    if spec.lang == Some(Language::Csv) {
         let refusal: &str = match problem {
             Subject::Rod => "rod takes numbers of any length, so it has no plain table for a CSV",
             Subject::Snowman => {
                 "snowman has too many queries to list in a CSV; only the game has a plain table"
             }
-            Subject::Game if name.is_some() => "a CSV holds no code, so it takes no --name",
+            Subject::Game
+                if spec.name.is_some()
+                    || spec.compact
+                    || spec.section.is_some()
+                    || spec.target.is_some() =>
+            {
+                "a CSV holds no code, so it takes no --name, --compact, --section or --target"
+            }
             Subject::Game => {
                 let (bound, decimals) =
                     (max.unwrap_or(MAX_ENERGY), decimals.unwrap_or(MAX_DECIMALS));
@@ -52,23 +63,13 @@ pub(super) fn run(arguments: Arguments) -> Result<(), Failure> {
         };
         return Err(Failure::Usage(refusal.to_owned()));
     }
-    let options = [
-        ("--name", name.as_ref().map(Name::to_string)),
-        ("--max", max.map(|max| max.to_string())),
-        ("--decimals", decimals.map(|decimals| decimals.to_string())),
-    ];
-    let command = Command {
-        verb: "emit",
-        subject_option: None,
-        subject: Some(word(problem)),
-        options: Recorded::default().with(options),
-    };
-    let target = export.tuning.target.unwrap_or_default();
-    export.write(
-        &export.printer(command, None)?,
-        || Ok(generate(problem, name, max, decimals, target)?),
-        |_| None,
-    )
+    let own = [("MAX", max), ("DECIMALS", decimals)]
+        .into_iter()
+        .filter_map(|(name, value)| Some(Setting::named(name).of(value?)));
+    let printer =
+        Printer::new(&spec, packing::Subject::Problem(word(problem), own.collect()), None)?;
+    let lookup = || generate(problem, spec.name, max, decimals, spec.target.unwrap_or_default());
+    export.write(&printer, || Ok(printer.text(lookup()?)), |_| None)
 }
 
 /// Each `None` stands for the crate's own choice.

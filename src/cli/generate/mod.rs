@@ -6,7 +6,6 @@ mod explain;
 mod export;
 mod game_csv;
 mod pack;
-mod recipe;
 mod scan;
 mod solve;
 mod solved_game;
@@ -108,6 +107,11 @@ enum Subject {
     Rod,
     /// Snowmen: n m k p t
     Snowman,
+}
+
+/// The word for it on the command line.
+fn word(subject: Subject) -> String {
+    subject.to_possible_value().map(|value| value.get_name().to_owned()).unwrap_or_default()
 }
 
 impl From<Subject> for Problem {

@@ -42,7 +42,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<(), Failure> {
                 .into(),
         ));
     }
-    let image: Image<'_> = Image::parse(&bytes).map_err(refusal)?;
+    let image: Image<'_> = Image::parse(&bytes).map_err(|error| error.about(&arguments.file))?;
     let (target, mut progress) = (arguments.target.or(image.target), Progress::start());
     let scan: Scan = scan::scan(&image, target, |done, all| {
         progress.show(|| format!("scanned {done} of {all} arrays"))
@@ -50,9 +50,9 @@ pub(super) fn run(arguments: &Arguments) -> Result<(), Failure> {
     drop(progress);
 
     let notes = Notes::default();
-    scan.others
-        .iter()
-        .for_each(|(bytes, why)| notes.say(|| format!("left out {bytes} bytes: {why}")));
+    scan.others.iter().for_each(|(bytes, why)| {
+        notes.say(|| format!("left out {bytes} bytes: {}", why.remark.message.with_flags()))
+    });
     notes.finish();
     let report = Report {
         file: arguments.file.to_string_lossy().into_owned(),

@@ -15,6 +15,7 @@ use clap_complete::Shell;
 use super::queries::{Queries, numbers_of, query_of};
 use super::{Failure, print_completions, run_program, streams};
 use crate::batch::{Problem, query_format};
+use crate::text::key::Radix;
 
 /// Answers game, counting-rod and snowman queries from tables proved at build time, and any others from your own table
 #[derive(Parser)]
@@ -117,9 +118,9 @@ fn run(program: Program) -> Result<(), Failure> {
         Program::Snowman(queries) => queries.answer_with(&Problem::Snowman),
         Program::Lookup(arguments) => table::run(*arguments),
         Program::Rod { queries, draw: false } => queries.answer_with(&Problem::Rod),
-        Program::Rod { queries, draw: true } => {
-            queries.write(draw::rods(&query_of(&query_format::ROD, &queries.numbers)?.text))
-        }
+        Program::Rod { queries, draw: true } => queries.write(draw::rods(
+            &query_of(&query_format::ROD, Radix::DECIMAL, &queries.numbers)?.text,
+        )),
         Program::Strategy { queries, json } if json || queries.numbers.is_empty() => {
             queries.answer_with(&strategy::JsonLines)
         }

@@ -13,7 +13,7 @@ use crate::cli::queries::numbers_of;
 use crate::cli::streams::{self, print};
 use crate::strategy::{self, Player};
 use crate::text::lines::Lines;
-use crate::text::{Line, MAX_LINE_BYTES, Quoted, number};
+use crate::text::{MAX_LINE_BYTES, Quoted, number};
 
 #[derive(Args)]
 pub(super) struct Arguments {
@@ -94,8 +94,8 @@ fn ask(lines: &mut Lines<impl Read>, energy: u32) -> Result<Option<u32>, Failure
         let line =
             lines.next().map_err(|error| Failure::Run(batch::Error::Read(error).to_string()))?;
         let Some(line) = line else { return Ok(None) };
-        let mut scratch: Vec<u8> = Vec::new();
-        let typed = Line::scan(line.text(), true, &mut scratch).text.trim_ascii();
+        let typed: &[u8] =
+            line.text().split(|&byte| byte == b'#').next().unwrap_or_default().trim_ascii();
         if typed.eq_ignore_ascii_case(b"q") || typed.eq_ignore_ascii_case(b"quit") {
             return Ok(None);
         }

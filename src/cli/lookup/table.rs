@@ -7,12 +7,13 @@ use clap::Args;
 use crate::batch::Table;
 use crate::batch::source::Source;
 use crate::cli::Failure;
-use crate::cli::dialect::Dialect;
+use crate::cli::arguments::{Declared, Selection};
 use crate::cli::queries::Queries;
-use crate::cli::source::{self, Contents, OutsideRule};
-
-/// `pack`'s options that are taken here by the queries. The table's have `table-` before them.
-const SHARED_NAMES: [&str; 5] = ["header", "no-header", "comments", "no-comments", "decimal-comma"];
+use crate::cli::terminal::Terminal;
+use crate::options::{Declaration, Options};
+use crate::sources::spec::Stage;
+use crate::sources::{self, Spec, join};
+use crate::text::Hints;
 
 #[derive(Args)]
 pub(super) struct Arguments {
@@ -23,51 +24,53 @@ pub(super) struct Arguments {
     queries: Queries,
 
     #[command(flatten, next_help_heading = "The table")]
-    contents: Contents,
+    options: Declared<TableOptions>,
 
-    /// What an index outside a list gives
-    #[arg(long, value_name = "RULE")]
-    outside: Option<OutsideRule>,
-
-    /// The table's first row is a header, whatever it looks like
-    #[arg(long, conflicts_with = "table_no_header")]
-    table_header: bool,
-
-    /// The table's first row is data
-    #[arg(long)]
-    table_no_header: bool,
-
-    /// A line of the table that starts with `# ` is a comment, even if it looks like a row
-    #[arg(long, conflicts_with = "table_no_comments")]
-    table_comments: bool,
-
-    /// The table has no comments: `#` is text
-    #[arg(long)]
-    table_no_comments: bool,
-
-    /// A comma within a number of the table is its decimal mark
-    #[arg(long)]
-    table_decimal_comma: bool,
+    #[command(flatten, next_help_heading = "How the table is written")]
+    hints: Declared<TableHints>,
 }
 
-pub(super) fn run(arguments: Arguments) -> Result<(), Failure> {
-    let Arguments { table, queries, contents, outside, table_decimal_comma, .. } = arguments;
-    queries.check_apart_from(&table)?;
-    let dialect = Dialect::new(
-        arguments.table_header,
-        arguments.table_no_header,
-        arguments.table_comments,
-        arguments.table_no_comments,
-    );
-    let file = source::Arguments::of_file(&table, contents, dialect, table_decimal_comma);
-    let table: Table = file.read_as_text(outside, with_own_names)?;
-    queries.answer_from(Source::Table(&table))
+struct TableOptions;
+struct TableHints;
+
+impl Selection for TableOptions {
+    type All = Spec;
+
+    fn takes(option: &Declaration<Spec>) -> bool {
+        option.scope.0 == Stage::Reading
+    }
+
+    fn prefix(name: &str) -> &'static str {
+        table_prefix(name)
+    }
 }
 
-/// A message about the table, with the names that its options have here.
-fn with_own_names(message: String) -> String {
-    let rename = |text: String, name: &&str| {
-        text.replace(&format!(" --{name}"), &format!(" --table-{name}"))
+impl Selection for TableHints {
+    type All = Hints;
+
+    fn prefix(name: &str) -> &'static str {
+        table_prefix(name)
+    }
+}
+
+/// Where the queries have an option of the same name, the table's starts with this.
+fn table_prefix(name: &str) -> &'static str {
+    let is_shared: bool = name == Spec::DECIMAL_COMMA.name
+        || Hints::DECLARATIONS.iter().any(|hint| hint.name == name);
+    if is_shared { "table-" } else { "" }
+}
+
+pub(super) fn run(
+    Arguments { table: path, queries, options, hints }: Arguments,
+) -> Result<(), Failure> {
+    queries.check_apart_from(&path)?;
+    let table: Table = {
+        let terminal = Terminal::for_one_of_two(&path, table_prefix);
+        let spec = Spec { source: sources::Source::File(path), hints: hints.0, ..options.0 };
+        let opening = || queries.opening();
+        let partner =
+            join::Queries { columns: queries.columns(), hints: queries.hints(), opening: &opening };
+        join::read(&spec, &partner, &terminal).map_err(|error| terminal.failure(error))?
     };
-    SHARED_NAMES.iter().fold(format!(" {message}"), rename).split_off(1)
+    queries.answer_from(Source::Table(&table))
 }

@@ -1,6 +1,5 @@
 //! An array in C or C++, taken from the object file that the user's compiler makes of it.
 
-use std::fmt::Display;
 use std::fs;
 use std::io::Read;
 use std::path::{self, Path, PathBuf};
@@ -8,8 +7,9 @@ use std::process::Command;
 
 use super::scratch::Scratch;
 use super::{CompiledLanguage, Compiler, Error, dependencies};
+use crate::options::{Message, message};
 use crate::sources::object::{self, Image};
-use crate::sources::{Loaded, SourceOptions};
+use crate::sources::{Loaded, OnNote, Spec};
 
 /// They ask for real code with its types, in which even an unused constant has its bytes. The
 /// level of optimisation stays the user's, since a macro may depend on it.
@@ -24,18 +24,14 @@ pub(crate) fn read(
     file: Option<&Path>,
     mut input: impl Read,
     compiler: &Compiler,
-    options: SourceOptions<'_>,
-    mut on_note: impl FnMut(&dyn Display),
+    spec: &Spec,
+    on_note: OnNote<'_>,
 ) -> Result<Loaded, Error> {
     let (scratch, mut text): (Scratch, Vec<u8>) = (Scratch::new()?, Vec::new());
     let most: u64 = if file.is_some() { 1 << 10 } else { object::LARGEST_OBJECT as u64 };
-    input
-        .by_ref()
-        .take(most)
-        .read_to_end(&mut text)
-        .map_err(|error| format!("cannot read it: {error}"))?;
+    input.by_ref().take(most).read_to_end(&mut text).map_err(Error::cannot_read)?;
     if object::is_object(&text) {
-        return Err("it is compiled already, so it needs no --cc".to_owned().into());
+        return Err(message!("it is compiled already, so it needs no {}", Spec::CC).into());
     }
     let path: PathBuf = file.map_or_else(|| scratch.write("input", &text), path::absolute)?;
     let own_name: String = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
@@ -44,18 +40,18 @@ pub(crate) fn read(
     let mut bytes: Vec<u8> = build.in_its_language()?;
 
     // A compiler emits an inline variable only where it is used, so a second build uses it.
-    let missing: Option<String> = match Image::parse(&bytes)?.choose(options.array, Some(&own_name))
-    {
-        Ok(variable) => variable.is_left_out().then(|| variable.path()),
-        Err(_) => options.array.map(str::to_owned),
-    };
+    let missing: Option<String> =
+        match Image::parse(&bytes)?.choose(spec.array.as_deref(), Some(&own_name)) {
+            Ok(variable) => variable.is_left_out().then(|| variable.path()),
+            Err(_) => spec.array.clone(),
+        };
     if let Some(name) = missing.filter(|name| is_qualified_name(name)) {
         let using: String = format!("const volatile void *dabiao_wanted = &{name};\n");
         bytes = build.object(&using).unwrap_or(bytes);
     }
     let image = Image::parse(&bytes)?;
     let loaded: Loaded =
-        image.load(image.choose(options.array, Some(&own_name))?, options, &mut on_note)?;
+        image.load(image.choose(spec.array.as_deref(), Some(&own_name))?, spec, on_note)?;
     Ok(Loaded { other_files: build.files_read, ..loaded })
 }
 
@@ -78,9 +74,12 @@ impl Build<'_> {
     fn in_its_language(&mut self) -> Result<Vec<u8>, Error> {
         match CompiledLanguage::of_file(&self.path) {
             Some(CompiledLanguage::Rust) => {
-                let advice: &str = "--cc compiles C and C++; build Rust with debug information, \
-                    and pack the program";
-                Err(advice.to_owned().into())
+                let advice: Message = message!(
+                    "{} compiles C and C++; build Rust with debug information, \
+                    and pack the program",
+                    Spec::CC
+                );
+                Err(advice.into())
             }
             Some(language) => {
                 self.language = language;
@@ -105,11 +104,14 @@ impl Build<'_> {
         }
         command.args(dependencies::c_flags(&self.scratch));
         command.arg("-include").arg(&self.path).arg(main).arg("-o").arg(&object);
-        let complaint: &str = "it does not compile; --cc takes the flags that it needs, such as -I, \
-            and a header that cannot stand alone is read through a file that includes it";
+        let complaint: Message = message!(
+            "it does not compile; {} takes the flags that it needs, such as -I, \
+            and a header that cannot stand alone is read through a file that includes it",
+            Spec::CC
+        );
         self.compiler.run(command, b"", &self.scratch, complaint)?;
         self.files_read.extend(dependencies::listed(&self.scratch, Path::new("")));
         fs::read(object)
-            .map_err(|_| "the command of --cc has made no object file".to_owned().into())
+            .map_err(|_| message!("the command of {} has made no object file", Spec::CC).into())
     }
 }

@@ -10,6 +10,8 @@ use std::{env, fmt};
 use super::process::{self, Ended, Limits};
 use super::scratch::Scratch;
 use super::{CommandLine, CompiledLanguage, Error};
+use crate::options::{Message, message};
+use crate::sources::Spec;
 
 /// The rest of a compiler's complaints mostly follow from these.
 const MOST_LINES: usize = 20;
@@ -84,7 +86,7 @@ impl Compiler {
         command: Command,
         input: &[u8],
         scratch: &Scratch,
-        complaint: &str,
+        complaint: impl Into<Message>,
     ) -> Result<(), Error> {
         let (program, patience): (&str, Duration) = (&self.words[0], self.patience);
         let limits =
@@ -92,16 +94,20 @@ impl Compiler {
         let Ended { status, printed } =
             process::run(command, scratch, &limits, |mut pipe| pipe.write_all(input))
                 .map_err(|error| format!("cannot run the compiler `{program}`: {error}"))?;
-        let message: String = match status {
+        let seconds: u64 = patience.as_secs();
+        let message: Message = match status {
             Some(status) if status.success() => return Ok(()),
-            None if printed.len() as u64 <= MOST_PRINTED => format!(
-                "`{program}` has not ended after {} s, so it was stopped; --timeout allows more",
-                patience.as_secs()
+            None if printed.len() as u64 <= MOST_PRINTED => message!(
+                "`{program}` has not ended after {seconds} s, so it was stopped; {} allows more",
+                Spec::TIMEOUT
             ),
-            _ => complaint.to_owned(),
+            _ => complaint.into(),
         };
         let shortened = |line: &str| line.chars().take(LONGEST_LINE).collect();
-        Err(Error { message, quoted: printed.lines().take(MOST_LINES).map(shortened).collect() })
+        Err(Error {
+            quoted: printed.lines().take(MOST_LINES).map(shortened).collect(),
+            ..Error::new(message)
+        })
     }
 }
 

@@ -56,7 +56,7 @@ impl Answers {
             let name: String =
                 culprit.map_or("compute".to_owned(), |at| call(&at[..harness.dimensions]));
             failure =
-                Some(Error { message: format!("{name} {mishap}"), quoted: run.first_lines() });
+                Some(Error { quoted: run.first_lines(), ..Error::new(format!("{name} {mishap}")) });
         }
         Ok(Self { kind: kind.copied().unwrap_or(Kind::Signed), words: all, failure })
     }

@@ -17,31 +17,14 @@ pub(crate) mod tabulate;
 
 use std::io;
 
+use super::Error;
 pub(crate) use command_line::CommandLine;
 pub(crate) use compiler::Compiler;
 pub(crate) use language::CompiledLanguage;
 
-pub(crate) struct Error {
-    pub message: String,
-    /// What the compiler or the user's function said.
-    pub quoted: Vec<String>,
-}
-
-impl Error {
-    /// The same error, after the name of the file that it is about.
-    pub fn about(self, file: &std::path::Path) -> Self {
-        Self { message: format!("{}: {}", file.display(), self.message), ..self }
-    }
-}
-
-impl From<String> for Error {
-    fn from(message: String) -> Self {
-        Self { message, quoted: Vec::new() }
-    }
-}
-
+/// Any other file's errors are made by hand, with its name.
 impl From<io::Error> for Error {
     fn from(error: io::Error) -> Self {
-        format!("cannot build or run a program in the temporary folder: {error}").into()
+        Self::new(format!("cannot build or run a program in the temporary folder: {error}"))
     }
 }

@@ -1,8 +1,6 @@
 //! A table of what a user's function returns on a whole domain.
 
-use std::fmt::Display;
 use std::ops::RangeInclusive;
-use std::time::Duration;
 
 use dabiao_codegen::builder::{Points, length};
 
@@ -11,19 +9,15 @@ use super::evaluate::{self, Answers};
 use super::function::{Checked, Function};
 use super::harness::{Harness, Point};
 use super::shared_state::Sharing;
-use crate::sources::array::elements::{Elements, Member};
-use crate::sources::array::entries;
-use crate::sources::literals::Item;
-use crate::sources::place::Place;
-use crate::sources::{Loaded, SourceOptions};
+use crate::options::{Message, message};
+use crate::sources::entries::{self, Cell, Elements, Member};
+use crate::sources::{Loaded, OnNote, Place, Spec};
 
-/// One call may take `patience`.
 pub(crate) fn tabulate(
     function: &Function<'_>,
     domain: &[RangeInclusive<i128>],
-    patience: Duration,
-    options: SourceOptions<'_>,
-    mut on_note: impl FnMut(&dyn Display),
+    spec: &Spec,
+    on_note: OnNote<'_>,
 ) -> Result<Loaded, Error> {
     let about = |error: Error| error.about(function.path);
     let mut harness: Harness = function.harness(domain.len())?;
@@ -33,7 +27,7 @@ pub(crate) fn tabulate(
     }
     let shape: Vec<usize> = domain.iter().map(|range| length(range) as usize).collect();
     let points = || (0..shape.iter().product()).map(|place| in_grid(domain, place));
-    let mut answers: Answers = Answers::at(points, &harness, patience).map_err(about)?;
+    let mut answers: Answers = Answers::at(points, &harness, spec.timeout()).map_err(about)?;
     answers.failure.take().map_or(Ok(()), |failure| Err(about(failure)))?;
     // A function that both call may hand `main` the variable's address. If `compute` then has
     // nothing to show, `main` was to fill it.
@@ -42,8 +36,7 @@ pub(crate) fn tabulate(
     }
     let member = [Member::unnamed(Ok(answers.scalar()))];
     let tabulated = Tabulated { domain, shape, member, answers };
-    let mut loaded: Loaded =
-        entries::load(&tabulated, options, &mut on_note).map_err(|reason| about(reason.into()))?;
+    let mut loaded: Loaded = entries::load(&tabulated, spec, on_note).map_err(about)?;
     loaded.builder.points = Points::Grid(domain.to_vec());
     Ok(Loaded { other_files: files_read, ..loaded })
 }
@@ -79,15 +72,16 @@ impl Elements for Tabulated<'_> {
         &self.member
     }
 
-    fn item(&self, at: usize) -> Item {
-        Item::Number(self.answers.number(at))
+    fn cell(&self, at: usize) -> Cell<'_> {
+        Cell::Number(self.answers.number(at))
     }
 
     fn place(&self, at: usize) -> Place {
         Place::Entry(at)
     }
 
-    fn say(&self, at: usize, reason: String) -> String {
-        format!("{}: {reason}", evaluate::call(&in_grid(self.domain, at)[..self.domain.len()]))
+    fn refuse(&self, at: usize, reason: Message) -> Error {
+        message!("{}: {}", evaluate::call(&in_grid(self.domain, at)[..self.domain.len()]), reason)
+            .into()
     }
 }

@@ -12,6 +12,9 @@ use winnow::error::ParserError;
 use winnow::stream::Stateful;
 use winnow::token::{one_of, take_while};
 
+use crate::options::{Message, message};
+use crate::sources::Spec;
+
 const CONSTANTS: [(&str, f64); 3] = [("pi", PI), ("tau", TAU), ("e", E)];
 
 // Both limits keep the parser and the tree well within the stack.
@@ -35,7 +38,7 @@ const POWER: i64 = 20;
 pub(crate) struct SyntaxError {
     /// How many characters come before it.
     pub place: usize,
-    pub reason: String,
+    pub reason: Message,
 }
 
 #[derive(Debug)]
@@ -56,11 +59,11 @@ type Unread<'a> = Stateful<&'a str, Surroundings<'a>>;
 #[derive(Debug)]
 struct Stop {
     bytes_left: usize,
-    reason: Option<String>,
+    reason: Option<Message>,
 }
 
 impl Stop {
-    fn before(rest: &str, reason: impl Into<String>) -> Self {
+    fn before(rest: &str, reason: impl Into<Message>) -> Self {
         Self { bytes_left: rest.len(), reason: Some(reason.into()) }
     }
 
@@ -97,7 +100,7 @@ impl ParserError<Unread<'_>> for Stop {
 pub(super) fn formula(text: &str, variables: &[&str]) -> Result<Expression, SyntaxError> {
     if text.chars().count() > MOST_CHARACTERS {
         let reason: String = format!("it is longer than the limit of {MOST_CHARACTERS} characters");
-        return Err(SyntaxError { place: MOST_CHARACTERS, reason });
+        return Err(SyntaxError { place: MOST_CHARACTERS, reason: reason.into() });
     }
     let state = Surroundings {
         variables,
@@ -110,7 +113,7 @@ pub(super) fn formula(text: &str, variables: &[&str]) -> Result<Expression, Synt
     let stop: Stop = match nested(&mut input, CHOICE) {
         Ok(tree) if input.is_empty() => match input.state.left_at_caret {
             Some(bytes_left) if input.state.has_bits => {
-                Stop { bytes_left, reason: Some(CARET_AMONG_BITS.to_owned()) }
+                Stop { bytes_left, reason: Some(CARET_AMONG_BITS.into()) }
             }
             _ => return Ok(tree),
         },
@@ -119,7 +122,7 @@ pub(super) fn formula(text: &str, variables: &[&str]) -> Result<Expression, Synt
     };
     Err(SyntaxError {
         place: text[..text.len() - stop.bytes_left].chars().count(),
-        reason: stop.reason.unwrap_or_else(|| "this cannot be read".to_owned()),
+        reason: stop.reason.unwrap_or_else(|| "this cannot be read".into()),
     })
 }
 
@@ -307,7 +310,12 @@ fn named(input: &mut Unread<'_>) -> Result<Expression, Stop> {
         }
         (None, false, None) => {
             let known: Vec<&str> = [variables, &CONSTANTS.map(|(name, _)| name)].concat();
-            format!("`{name}` is unknown; use one of {}, or give it a --domain", known.join(" "))
+            let reason = message!(
+                "`{name}` is unknown; use one of {}, or give it a {}",
+                known.join(" "),
+                Spec::DOMAIN
+            );
+            return Err(Stop::before(start, reason));
         }
     };
     Err(Stop::before(start, reason))

@@ -146,7 +146,10 @@ fn a_function_has_no_value_outside_its_domain() {
 fn a_caret_among_bit_operators_is_refused() {
     for text in ["x ^ (x >> 1)", "(x ^ 5) & 7", "x ^ 0x3", "~x^2", "(x | 1) ^ x", "x xor 2^x"] {
         let error = super::parse(text, &["x"]).err().unwrap();
-        assert!(error.reason.contains("xor") && text[error.place..].starts_with('^'), "{text}");
+        assert!(
+            error.reason.with_flags().contains("xor") && text[error.place..].starts_with('^'),
+            "{text}"
+        );
     }
     for text in ["x**2 & 255", "floor(x^2.2) >> 1", "x^2 + 0xFF", "x^2 > 1 && x < 9 || x"] {
         assert!(function(text).is_some(), "{text}");

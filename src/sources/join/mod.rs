@@ -1,102 +1,162 @@
 //! A table's file as the batch engine wants it: with each value as text.
 
-mod cells;
+mod headings;
+mod keys;
 mod numbers;
 
-use std::fmt::Display;
 use std::io::Read;
 use std::ops::RangeInclusive;
+use std::path::Path;
 
+use dabiao_codegen::{Outside, Tolerance};
+
+use super::entries::key_range::Spelling;
+use super::entries::{self, Elements, Member};
+use super::kind::{self, Opened};
+use super::rows::Sheet;
+use super::spec::{Format, ResultType};
+use super::{Error, FrontEnd, OnNote, Place, Spec, loaded};
 use crate::batch::Table;
 use crate::batch::table::{Beyond, BuildError, Builder, Key};
-use crate::sources::place::Place;
-use crate::sources::{self, Columns, Entries, Reading, SourceOptions, Surveyed};
-use crate::text::{Notation, Note};
-use cells::Cells;
-
-/// What becomes of a list's indices.
-#[derive(Clone, Copy)]
-pub(crate) struct Indices<'a> {
-    pub origin: &'a [i128],
-    pub beyond: Beyond,
-}
+use crate::options::message;
+use crate::text::key::Radix;
+use crate::text::{Headings, Separator};
+pub(crate) use headings::Queries;
 
 /// All the entries, in the file's order.
 struct Gathered {
     builder: Builder,
     /// Entries with keys have none.
     axes: Option<Vec<RangeInclusive<i128>>>,
-    place_of: Box<dyn Fn(usize) -> Place>,
+    site_of: Box<dyn Fn(usize) -> (Place, Spelling)>,
 }
 
-/// The error says where and why.
+/// Reads the spec's file, for these queries to be joined on to.
 pub(crate) fn read(
-    input: impl Read,
-    options: SourceOptions<'_>,
-    indices: Indices<'_>,
-    mut on_note: impl FnMut(&dyn Display),
-) -> Result<Table, String> {
-    let are_computed: bool = !options.factors.is_empty()
-        || !options.types.is_empty()
-        || matches!(options.entries, Entries::Points { .. });
-    let gathered: Gathered = if are_computed {
-        numbers::gather(sources::read(input, options, on_note)?)?
-    } else {
-        // The answers are text, so no declared type has to hold a default.
-        let with_decimals = SourceOptions { keeps_fractions: true, types: &[None], ..options };
-        match sources::read_unless_cells(input, with_decimals, &mut on_note)? {
-            Reading::Loaded(loaded) => numbers::gather(*loaded)?,
-            Reading::Rows(rows) => gather_cells(rows, options, |note: &Note| on_note(note))?,
+    spec: &Spec,
+    queries: &Queries<'_>,
+    front_end: &dyn FrontEnd,
+) -> Result<Table, Error> {
+    Spec { keeps_text: true, ..spec.clone() }.validate()?;
+    let is_ucd: bool = spec.format == Some(Format::Ucd);
+    let beyond: Beyond = match spec.outside {
+        None => Beyond::Nothing,
+        Some(_) if spec.keys || is_ucd => {
+            return Err(Error::usage(message!(
+                "keys take a {}, and no {}",
+                Spec::DEFAULT,
+                Spec::OUTSIDE
+            )));
         }
+        Some(_) if spec.default.is_some() => {
+            return Err(Error::usage(message!(
+                "{} cannot be used with {}",
+                Spec::OUTSIDE,
+                Spec::DEFAULT
+            )));
+        }
+        Some(Outside::Clamp) => Beyond::NearerEnd,
+        Some(_) => Beyond::Wrapped,
     };
-    gathered.finish(indices)
+    let path: &Path = spec.source.file().ok_or_else(|| Error::usage("a join needs a file"))?;
+    let input: Box<dyn Read> = front_end.open(path).map_err(Error::cannot_open)?;
+    let headings: Headings = queries.headings(spec);
+    let gathered = gather(path, input, spec, headings.clone(), &|note| front_end.note(note));
+    let mut table: Table =
+        gathered.and_then(|all| all.finish(spec, beyond)).map_err(|error| error.about(path))?;
+    table.radix = spec.radix.unwrap_or(if is_ucd { Radix::OfCodePoints } else { Radix::DECIMAL });
+    let is_shared = |own: &String| headings.names.iter().any(|name| name.eq_ignore_ascii_case(own));
+    table.is_heading_shared =
+        headings.are_sure && table.key_heading.as_ref().is_some_and(is_shared);
+    Ok(table)
 }
 
-fn gather_cells(
-    input: impl Read,
-    mut options: SourceOptions<'_>,
-    mut on_note: impl FnMut(&Note),
-) -> Result<Gathered, String> {
-    let mut input = Surveyed::new(input);
-    options.vocabulary.has_line_breaks = true;
-    if options.entries == Entries::Keys {
-        options.vocabulary.has_labels = true;
-        let columns: Columns = Columns::of(&mut input, options, &mut on_note);
-        return columns.read::<Cells<'_>>(input, options, on_note);
-    }
-    if options.notation == Notation::Whole {
-        options.notation = Notation::Decimal;
-    }
-    options.vocabulary.has_non_finite = true;
-    let signs = input.list_signs(options);
-    options.vocabulary.has_labels |= signs.has_words;
-    let columns: Columns = match signs.is_one_column && options.columns.is_empty() {
-        true => Columns::Only(["1".to_owned()]),
-        false => Columns::OfList,
+fn gather(
+    path: &Path,
+    input: Box<dyn Read>,
+    spec: &Spec,
+    headings: Headings,
+    on_note: OnNote<'_>,
+) -> Result<Gathered, Error> {
+    let are_computed: bool = !spec.scale.is_empty() || !spec.types.is_empty() || spec.points;
+    let as_written = Spec { keeps_text: !are_computed, ..spec.clone() };
+    // The answers are text, so no number is rounded, and no declared type has to hold a default.
+    let of_numbers: &Spec = match are_computed {
+        true => spec,
+        false => &Spec {
+            max_error: Some(Tolerance::units(0.0)),
+            types: vec![ResultType(None)],
+            ..as_written.clone()
+        },
     };
-    columns.read::<Cells<'_>>(input, options, on_note)
+    match kind::open(path, input, of_numbers, on_note)? {
+        Opened::Loaded(loaded) => numbers::gather(*loaded),
+        Opened::Rows(input) if are_computed || (spec.keys && spec.shape.is_some()) => {
+            numbers::gather(entries::load(
+                &Sheet::read(input, of_numbers, headings, on_note)?,
+                of_numbers,
+                on_note,
+            )?)
+        }
+        Opened::Rows(input) if spec.keys => keys::gather(input, &as_written, headings, on_note),
+        Opened::Rows(input) => list(&Sheet::read(input, &as_written, headings, on_note)?, spec),
+    }
+}
+
+fn list(sheet: &Sheet, spec: &Spec) -> Result<Gathered, Error> {
+    let heading = |(field, member): (usize, &Member)| {
+        heading_for(member.name(), sheet.column_of(field).unwrap_or(field), sheet.width())
+    };
+    let mut builder = Builder::new(sheet.members().iter().enumerate().map(heading).collect());
+    builder.separator =
+        separator_of_answers(sheet.separator.filter(|_| sheet.are_chosen()), sheet.width());
+    for at in 0..sheet.count() * sheet.width() {
+        builder
+            .push_cell(sheet.text(at))
+            .map_err(|error| sheet.refuse(at, error.to_string().into()))?;
+    }
+    push_default(&mut builder, spec)?;
+    let axes = loaded::axes(spec.shape.as_ref().map_or(sheet.shape(), |shape| &shape.0));
+    Ok(Gathered {
+        builder,
+        axes: Some(axes),
+        site_of: Box::new(|entry| (Place::Entry(entry), Spelling::DECIMAL)),
+    })
+}
+
+fn push_default(builder: &mut Builder, spec: &Spec) -> Result<(), Error> {
+    let cells: Vec<&str> = entries::default_cells(spec, builder.headings.len())?;
+    builder.has_default = !cells.is_empty();
+    let pushed = cells.iter().try_for_each(|cell| builder.push_cell(cell.as_bytes()));
+    pushed.map_err(|error| message!("{}: {error}", Spec::DEFAULT).into())
 }
 
 impl Gathered {
-    fn finish(self, Indices { origin, beyond }: Indices<'_>) -> Result<Table, String> {
-        let Self { builder, axes, place_of } = self;
+    fn finish(self, spec: &Spec, beyond: Beyond) -> Result<Table, Error> {
+        let Self { builder, axes, site_of } = self;
         let Some(mut axes) = axes else {
             return builder.finish_keys().map_err(|error| match error {
                 BuildError::Repeated { key: Key::Number(key), entries } => {
-                    sources::repeated(key, entries.map(place_of))
+                    loaded::repeated(key, entries.map(site_of))
                 }
                 BuildError::Repeated { key, entries } => {
-                    sources::repeated_text(key, entries.map(place_of))
+                    loaded::repeated_text(key, entries.map(|entry| site_of(entry).0))
                 }
-                _ => error.to_string(),
+                _ => Error::new(error.to_string()),
             });
         };
-        sources::start_at(&mut axes, origin)?;
+        loaded::start_at(&mut axes, &spec.origin)?;
         Ok(builder.finish_grid(axes, beyond))
     }
 }
 
-/// The heading of a field that has none, by its column's place from 0.
-fn heading_for(column: usize, fields: usize) -> String {
-    if fields == 1 { "value".to_owned() } else { format!("column{}", column + 1) }
+/// The heading of one of so many fields. Without its own, it goes by its column's place from 0.
+fn heading_for(own: Option<&str>, column: usize, fields: usize) -> String {
+    let made_up = || if fields == 1 { "value".to_owned() } else { format!("column{}", column + 1) };
+    own.filter(|own| !own.is_empty()).map_or_else(made_up, str::to_owned)
+}
+
+/// The file's own, if it shows one. A single value between blanks would need quotes for nothing.
+fn separator_of_answers(own: Option<Separator>, fields: usize) -> u8 {
+    own.filter(|&own| own != Separator::BLANKS || fields > 1).map_or(b',', Separator::byte)
 }

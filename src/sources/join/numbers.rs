@@ -5,25 +5,26 @@ use dabiao_codegen::builder::{self, Column, Numbers, Points, Scalar, Text};
 
 use super::{Gathered, heading_for};
 use crate::batch::table::{BuildError, Builder};
-use crate::sources::Loaded;
-use crate::sources::place::Place;
+use crate::sources::entries::key_range::Spelling;
+use crate::sources::{Error, Loaded, Place};
 
-/// The error says where and why.
-pub(super) fn gather(loaded: Loaded) -> Result<Gathered, String> {
+pub(super) fn gather(loaded: Loaded) -> Result<Gathered, Error> {
     let Loaded {
         builder: builder::Builder { points, columns, labels, texts, has_default, ignores_case, .. },
-        key_places,
+        key_sites,
+        key_heading,
         ..
     } = loaded;
-    let heading = |(at, column): (usize, &Column)| {
-        column.name.clone().unwrap_or(heading_for(at, columns.len()))
-    };
+    let heading =
+        |(at, column): (usize, &Column)| heading_for(column.name.as_deref(), at, columns.len());
     let mut builder = Builder::new(columns.iter().enumerate().map(heading).collect());
-    (builder.has_default, builder.ignores_case) = (has_default, ignores_case);
-    let place_of =
-        move |entry: usize| key_places.get(entry).copied().unwrap_or(Place::Entry(entry));
+    (builder.has_default, builder.ignores_case, builder.key_heading) =
+        (has_default, ignores_case, key_heading);
+    let site_of = move |entry: usize| {
+        key_sites.get(entry).copied().unwrap_or((Place::Entry(entry), Spelling::DECIMAL))
+    };
     for entry in 0..columns[0].count() {
-        let here = |error: BuildError| place_of(entry).say(error);
+        let here = |error: BuildError| site_of(entry).0.refuse(error.to_string());
         // A default has no key.
         let pushed: Option<Result<(), BuildError>> = match &points {
             Points::Grid(_) | Points::Formula(_) => None,
@@ -41,7 +42,7 @@ pub(super) fn gather(loaded: Loaded) -> Result<Gathered, String> {
         builder.push_cells(columns.iter().map(cell)).map_err(here)?;
     }
     let axes = if let Points::Grid(axes) = points { Some(axes) } else { None };
-    Ok(Gathered { builder, axes, place_of: Box::new(place_of) })
+    Ok(Gathered { builder, axes, site_of: Box::new(site_of) })
 }
 
 /// A float has the fewest digits that tell it from its neighbours.

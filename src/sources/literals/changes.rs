@@ -4,6 +4,8 @@ use super::Language::{self, C, Python};
 use super::SourceError;
 use super::find::{Declaration, KEEP_VALUES};
 use super::lexer::{Kind, Lexer, Token};
+use crate::options::{Message, message};
+use crate::sources::Spec;
 
 /// The most tokens after a name that are looked at.
 const LONGEST_USE: usize = 256;
@@ -66,12 +68,15 @@ pub(super) fn check<'a>(
 
 const SHARED: &str = "is handed on here, and may be changed; its first values were taken";
 
-fn changed(language: Language) -> String {
-    let way_out: &str = match language {
-        C => "print its final values and pack those, or take the first ones with --cc cc",
-        _ => "print its final values, and pack those",
+fn changed(language: Language) -> Message {
+    let way_out: Message = match language {
+        C => message!(
+            "print its final values and pack those, or take the first ones with {}",
+            Spec::CC.of("cc")
+        ),
+        _ => "print its final values, and pack those".into(),
     };
-    format!("is changed here, so its literal is not the whole table; {way_out}")
+    message!("is changed here, so its literal is not the whole table; {}", way_out)
 }
 
 fn is_among(words: &str, test: impl Fn(&str) -> bool) -> bool {

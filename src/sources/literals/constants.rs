@@ -8,7 +8,8 @@ use super::Language::{C, Json, Python, Rust};
 use super::definitions::Definitions;
 use super::lexer::{Kind, Lexer, Token};
 use super::types::Type;
-use super::{ASK_THE_COMPILER, Array, Item, SourceError, number};
+use super::{Array, Item, SourceError, ask_the_compiler, number};
+use crate::options::message;
 
 /// Each name's number. `None` is for one that would have to be worked out, or that has several.
 #[derive(Default)]
@@ -26,8 +27,8 @@ pub(super) fn of<'a>(
     definitions: &Definitions<'a>,
 ) -> Result<BTreeMap<String, i128>, SourceError> {
     let Constants { numbers, has_includes } = Constants::gather(source);
-    let way_out: &str =
-        if source.language == C { ASK_THE_COMPILER } else { "write it as a literal" };
+    let way_out =
+        || if source.language == C { ask_the_compiler() } else { "write it as a literal".into() };
     let mut of_others: BTreeMap<String, i128> = BTreeMap::new();
     for element in array.entries.distinct() {
         let (Item::Word(name), first) = (&element.item, source.at(element.place).peek()) else {
@@ -41,8 +42,9 @@ pub(super) fn of<'a>(
             (None, Some(number)) => drop(of_others.insert(name.to_string(), number as i128)),
             (None, None) if !is_elsewhere => {}
             _ => {
-                let reason = format!(
-                    "`{name}` keeps its number as a label, but that is not written here; {way_out}"
+                let reason = message!(
+                    "`{name}` keeps its number as a label, but that is not written here; {}",
+                    way_out()
                 );
                 return Err(SourceError { place: element.place, reason });
             }

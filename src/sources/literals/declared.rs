@@ -12,9 +12,11 @@ use super::padded::{self, Level};
 use super::remarks::{self, Remarks};
 use super::types::Type;
 use super::{
-    ASK_THE_COMPILER, Array, Context, MOST_DIMENSIONS, SourceError, VOLATILE, changes, constants,
-    nested, python, too_deep,
+    Array, Context, MOST_DIMENSIONS, SourceError, VOLATILE, ask_the_compiler, changes, constants,
+    map, nested, python, too_deep,
 };
+use crate::options::message;
+use crate::sources::Spec;
 
 /// `all` are the file's declarations. `shape` stands in for sizes that the source does not give.
 pub(super) fn read<'a>(
@@ -28,7 +30,7 @@ pub(super) fn read<'a>(
     if declaration.is_volatile {
         return Err(SourceError {
             place: declaration.place,
-            reason: format!("the array is {VOLATILE}"),
+            reason: message!("the array is {VOLATILE}"),
         });
     }
     let mut lexer: Lexer<'_> = source.at(declaration.open.place);
@@ -47,11 +49,16 @@ pub(super) fn read<'a>(
     };
     if lexer.language == C {
         check_is_unconditional(source, declaration, &definitions)?;
+        check_has_one_meaning(declaration, &definitions)?;
     }
     let (ty, remarks): (Type, Remarks) = (declared.unwrap_or(Type::Unknown), Remarks::default());
     let elements =
         ElementReader { declared: ty, definitions: &definitions, context, remarks: &remarks };
     let mut array: Array = match &levels(source, declaration, &definitions, shape)?[..] {
+        [] if lexer.language == Json && declaration.open.text == "{" => {
+            let context = Context { has_labels: true, ..context };
+            map::read(&mut lexer, ElementReader { context, ..elements }, most)?
+        }
         [] => nested::read(&mut lexer, elements, most)?,
         levels => padded::read(&mut lexer, elements, levels, most)?,
     };
@@ -93,7 +100,24 @@ fn check_is_unconditional<'a>(
     let sizes = declaration.dimensions.iter().flat_map(|dimension| &dimension.size);
     let above_values: Lexer<'a> = source.until(declaration.open.place);
     match types.chain(sizes).find(|token| above_values.at(token.place).after_branch().is_some()) {
-        Some(token) => Err(token.refuse(format!("depends on an `#if`; {ASK_THE_COMPILER}"))),
+        Some(token) => Err(token.refuse(message!("depends on an `#if`; {}", ask_the_compiler()))),
+        None => Ok(()),
+    }
+}
+
+/// The reader works nothing out: only the compiler knows which definition holds, or what an attribute
+/// does to a type.
+fn check_has_one_meaning<'a>(
+    declaration: &Declaration<'a>,
+    definitions: &Definitions<'a>,
+) -> Result<(), SourceError> {
+    let of_types = [&declaration.type_tokens, &declaration.attributes].into_iter();
+    let of_types = of_types
+        .filter_map(|tokens| Some((tokens.first()?, definitions.doubt_about_type(tokens)?)));
+    let sizes = declaration.dimensions.iter().flat_map(|dimension| &dimension.size);
+    let of_sizes = sizes.filter_map(|token| Some((token, definitions.doubt_about_size(*token)?)));
+    match of_types.chain(of_sizes).next() {
+        Some((token, why)) => Err(token.refuse(message!("{why}; {}", ask_the_compiler()))),
         None => Ok(()),
     }
 }
@@ -109,18 +133,14 @@ fn settled_c_type<'a>(
 ) -> Result<Type, SourceError> {
     let (tokens, entries) = (&declaration.type_tokens, array.entries.distinct());
     let words: Vec<&str> = definitions.expand(tokens).unwrap_or_default();
-    let mut alternatives = words.iter().flat_map(|word| definitions.alternatives(word));
-    if let Some(place) = alternatives.find_map(|ty| remarks::first_to_differ(entries, ty)) {
-        let reason: String = format!(
-            "the type has several definitions, which differ on this value; {ASK_THE_COMPILER}"
-        );
-        return Err(SourceError { place, reason });
-    }
     let declared: Type = match (definitions.c_type(tokens), tokens.last()) {
         (Some(declared), _) => declared,
         (None, Some(name)) if context.needs_type && !context.has_labels => {
-            return Err(name
-                .refuse(format!("is not a type known here; give --type, or {ASK_THE_COMPILER}")));
+            return Err(name.refuse(message!(
+                "is not a type known here; give {}, or {}",
+                Spec::TYPE,
+                ask_the_compiler()
+            )));
         }
         (None, _) => return Ok(Type::Unknown),
     };
@@ -134,9 +154,12 @@ fn settled_c_type<'a>(
     let narrowest =
         int_bits.or(may_be_for_avr.then_some(16)).map(|bits| declared.on_chip(&words, bits));
     if let Some(place) = narrowest.and_then(|ty| remarks::first_to_differ(entries, ty)) {
-        let reason: &str = "this value is beyond its type on a small chip; write the value that is \
-            meant, or give that chip's compiler with --cc";
-        return Err(SourceError { place, reason: reason.to_owned() });
+        let reason = message!(
+            "this value is beyond its type on a small chip; write the value that is \
+            meant, or give that chip's compiler with {}",
+            Spec::CC
+        );
+        return Err(SourceError { place, reason });
     }
     Ok(int_bits.map_or(declared, |bits| declared.on_chip(&words, bits)))
 }
@@ -147,8 +170,7 @@ fn c_type<'a>(
 ) -> Result<Option<Type>, SourceError> {
     let tokens: &[Token<'a>] = &declaration.type_tokens;
     if definitions.expand(tokens).is_some_and(|words| definitions::is_compound(&words)) {
-        let clause: String =
-            format!("opens an array of structures or pointers; {ASK_THE_COMPILER}");
+        let clause = message!("opens an array of structures or pointers; {}", ask_the_compiler());
         return Err(declaration.open.refuse(clause));
     }
     Ok(definitions.c_type(tokens))
@@ -212,17 +234,19 @@ fn levels<'a>(
         let size: Option<usize> = match *tokens {
             [] if depth == 0 => None,
             [] => return Err(declaration.open.refuse("opens an array whose rows have no size")),
-            [first, ..] => match definitions.size(tokens).or_else(|| given(depth)) {
-                Some(0) => return Err(first.refuse("gives the array no room")),
-                Some(size) => Some(size),
-                None => {
-                    let name = tokens.iter().find(|token| token.kind == Kind::Word);
-                    return Err(name.unwrap_or(&first).refuse(
+            [first, ..] => {
+                match definitions.size(tokens).or_else(|| given(depth)) {
+                    Some(0) => return Err(first.refuse("gives the array no room")),
+                    Some(size) => Some(size),
+                    None => {
+                        let name = tokens.iter().find(|token| token.kind == Kind::Word);
+                        return Err(name.unwrap_or(&first).refuse(message!(
                         "is in a size that this file does not settle, and zeros may pad the array \
-                         to it; give --shape, or --cc",
+                         to it; give {}, or {}", Spec::SHAPE, Spec::CC)
                     ));
+                    }
                 }
-            },
+            }
         };
         Ok(Level { size, is_wrapped: dimension.is_wrapped })
     };

@@ -61,6 +61,11 @@ impl<'a> Definitions<'a> {
             ["define", name, ..] if directive.text.contains(&format!("{name}(")) => {
                 self.define(name, UNKNOWN);
             }
+            // The language's own meaning of such a word is a second one.
+            ["define", name @ ("char" | "short" | "int" | "long" | "float" | "double"), ..] => {
+                self.define(name, UNKNOWN);
+                self.define(name, &[]);
+            }
             ["define", name, ref meaning @ ..] => self.define(name, meaning),
             ["undef", name] if self.has(name) => self.define(name, UNKNOWN),
             _ => {}
@@ -92,10 +97,18 @@ impl<'a> Definitions<'a> {
                 _ => {}
             }
         }
-        match words[..] {
-            [ref meaning @ .., name] if is_compound(meaning) => self.define(name, &["struct"]),
-            [ref meaning @ .., name] => self.define(name, meaning),
-            [] => {}
+        // An attribute may stand before or after the name, and a comma brings further names.
+        let (words, attributes): (Vec<&'a str>, Vec<&'a str>) = without_attributes(&words);
+        let mut declarators = words.split(|&word| word == ",");
+        let Some([base @ .., first]) = declarators.next() else { return };
+        let shared = base.iter().copied().filter(|&word| word != "*");
+        let others = declarators
+            .filter_map(<[&str]>::split_last)
+            .map(|(name, own)| (name, shared.clone().chain(own.iter().copied()).collect()));
+        for (name, meaning) in [(first, base.to_vec())].into_iter().chain(others) {
+            let meaning: Vec<&'a str> =
+                if is_compound(&meaning) { vec!["struct"] } else { meaning };
+            self.define(name, &[meaning, attributes.clone()].concat());
         }
     }
 
@@ -120,12 +133,18 @@ impl<'a> Definitions<'a> {
     fn is_cut_short(&self, type_words: &[&'a str], value: &[&'a str]) -> bool {
         let Some(given) = self.size_of(value).filter(|_| self.language == C) else { return false };
         let given = Number::Whole(given as i128);
-        match self.expand_words(type_words).and_then(|words| Type::of_c(&words)) {
+        let words: Vec<&'a str> = self.expand_words(type_words).unwrap_or_default();
+        match Type::of_c(&words) {
+            _ if changes_type(&words) || words.iter().any(|word| self.has(word)) => true,
+            // A fraction of it would not be rounded off.
+            Some(Type::Single | Type::Double) => true,
             Some(ty) => {
                 ty.convert(given.clone()).ok().and_then(|held| held.whole()) != given.whole()
             }
-            // Any integer holds this much.
-            None => !type_words.contains(&"auto") && given.whole() > Some(i8::MAX.into()),
+            // It may be a boolean, or a float.
+            None => {
+                !type_words.contains(&"auto") && !words.iter().any(|word| word.contains("size"))
+            }
         }
     }
 
@@ -140,10 +159,40 @@ impl<'a> Definitions<'a> {
         self.meanings.contains_key(name)
     }
 
-    /// Each type that a name with several meanings may stand for.
-    pub fn alternatives(&self, name: &str) -> Vec<Type> {
-        let meanings = self.meanings.get(name).filter(|all| all.len() > 1).into_iter().flatten();
-        meanings.filter_map(|words| Type::of_c(&self.expand_words(words)?)).collect()
+    /// Why only a compiler can tell what type these words of a declaration give, if that is so.
+    pub fn doubt_about_type(&self, tokens: &[Token<'a>]) -> Option<&'static str> {
+        let may_be_type = |meaning: &Vec<&'a str>| {
+            self.expand_words(meaning)
+                .is_none_or(|words| Type::of_c(&words).is_some() || changes_type(&words))
+        };
+        let is_open = |word: &&str| {
+            self.meanings
+                .get(word)
+                .is_some_and(|all| Type::of_c(&[word]).is_some() || all.iter().any(may_be_type))
+        };
+        let is_sign = |word: &&str| matches!(*word, "signed" | "unsigned");
+        let is_unknown =
+            |word: &&str| word.starts_with(char::is_alphabetic) && Type::of_c(&[word]).is_none();
+        match self.expand(tokens)? {
+            words if changes_type(&words) => Some("has an attribute that changes the type"),
+            words if words.iter().any(is_open) => {
+                Some("starts a type that has several definitions")
+            }
+            words
+                if words.split_last().is_some_and(|(last, before)| {
+                    is_unknown(last) && before.last().is_some_and(is_sign)
+                }) =>
+            {
+                Some("starts a type that a macro of another file may end")
+            }
+            _ => None,
+        }
+    }
+
+    /// The same for a word of a size. One that the file does not define is no such case.
+    pub fn doubt_about_size(&self, token: Token<'a>) -> Option<&'static str> {
+        let has_several = |word: &&str| self.meanings.get(word).is_some_and(|all| all.len() > 1);
+        self.expand(&[token])?.iter().any(has_several).then_some("has several definitions")
     }
 
     /// Replaces names as the preprocessor would, so `2+2` times 2 is 6.
@@ -188,7 +237,9 @@ impl<'a> Definitions<'a> {
             inside
         } else {
             let literal = number::parse(first, self.language, Type::Unknown).ok()?;
-            literal.number.whole()?.try_into().ok()?
+            // A float would keep the fraction of a quotient.
+            let Number::Whole(whole) = literal.number else { return None };
+            whole.try_into().ok()?
         };
         loop {
             type Operation = fn(usize, usize) -> Option<usize>;
@@ -207,6 +258,35 @@ impl<'a> Definitions<'a> {
             value = operation(value, self.evaluate(rest, precedence + 1)?)?;
         }
     }
+}
+
+/// Whether these words have an attribute that gives a type another size.
+fn changes_type(words: &[&str]) -> bool {
+    let is_call = |pair: &[&str]| {
+        pair[1] == "("
+            && matches!(
+                pair[0].trim_matches('_'),
+                "mode" | "vector_size" | "ext_vector_type" | "BitInt"
+            )
+    };
+    let is_extension =
+        |word: &&str| matches!(*word, "_Complex" | "_Fract" | "_Accum" | "__int24" | "__int128");
+    words.windows(2).any(is_call) || words.iter().any(is_extension)
+}
+
+/// The words outside any `name(…)`, and the start of such a call that changes a type.
+fn without_attributes<'a>(words: &[&'a str]) -> (Vec<&'a str>, Vec<&'a str>) {
+    let (mut outside, mut depth): (Vec<&'a str>, usize) = (Vec::new(), 0);
+    for &word in words {
+        match (word, depth) {
+            ("(", 0) => (_, depth) = (outside.pop(), 1),
+            ("(", _) => depth += 1,
+            (")", 1..) => depth -= 1,
+            (_, 0) => outside.push(word),
+            _ => {}
+        }
+    }
+    (outside, words.windows(2).find(|pair| changes_type(pair)).unwrap_or_default().to_vec())
 }
 
 /// Whether a C type is plainly no single number.

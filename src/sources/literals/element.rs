@@ -8,7 +8,9 @@ use super::lexer::{Kind, Lexer, Token};
 use super::number::{self, Literal, Number};
 use super::remarks::Remarks;
 use super::types::Type;
-use super::{ASK_THE_COMPILER, Context, Element, Item, SourceError, character};
+use super::{Context, Element, Item, SourceError, ask_the_compiler, character};
+use crate::options::{Message, message};
+use crate::sources::Spec;
 
 const MOST_PREFIXES: usize = 16;
 const LONGEST_CAST: usize = 8;
@@ -94,8 +96,12 @@ impl<'a> ElementReader<'a> {
             && !matches!(ahead.peek().text, "," | "}" | ")");
         if is_cast {
             *lexer = ahead;
-            let Some(declared) = self.definitions.c_type(&words) else {
-                let clause: String = format!("{UNKNOWN_CAST}; {ASK_THE_COMPILER}");
+            let Some(declared) = self
+                .definitions
+                .c_type(&words)
+                .filter(|_| self.definitions.doubt_about_type(&words).is_none())
+            else {
+                let clause: Message = message!("{UNKNOWN_CAST}; {}", ask_the_compiler());
                 return Err(lexer.since(open.place).refuse(clause));
             };
             let number: Number = Self { declared, ..self }.operand(lexer, depth)?.number;
@@ -165,9 +171,14 @@ fn stray(token: Token<'_>, language: Language) -> SourceError {
         (_, "NaN" | "nan" | "Infinity" | "inf") => "is not a finite number",
         (Kind::Word, _) => return beyond_literals("is a macro or a name"),
         (Kind::String, _) => {
-            "is a string, not a number; --labels and --type text take one alone, with no escapes but \
-             \\n, \\r, \\t, \\\" and \\\\, and so does --key-type text"
-        },
+            return token.refuse(message!(
+                "is a string, not a number; {} and {} take one alone, with no escapes but \\n, \\r, \\t, \
+                 \\\" and \\\\, and so does {}",
+                Spec::LABELS,
+                Spec::TYPE.of("text"),
+                Spec::KEY_TYPE.of("text")
+            ));
+        }
         (Kind::Directive, _) => return beyond_literals("is within the array"),
         (_, "[" | ".") => return beyond_literals("starts a designator"),
         (_, "{") => "opens an object or a structure, where a number should be",
@@ -189,6 +200,7 @@ pub(super) fn after_value(token: Token<'_>, language: Language) -> SourceError {
 }
 
 fn not_a_literal(token: Token<'_>, what: &str, language: Language) -> SourceError {
-    let way_out: &str = if language == C { ASK_THE_COMPILER } else { "write its value" };
-    token.refuse(format!("{what}, and only literals are read; {way_out}"))
+    let way_out: Message =
+        if language == C { ask_the_compiler() } else { "write its value".into() };
+    token.refuse(message!("{what}, and only literals are read; {}", way_out))
 }

@@ -2,6 +2,7 @@
 
 use super::Language::{self, C, Json, Python, Rust};
 use super::SourceError;
+use crate::options::{Message, message};
 use crate::text::Quoted;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,10 +37,10 @@ impl Token<'_> {
     }
 
     /// The clause follows the token in the message.
-    pub fn refuse(self, clause: impl std::fmt::Display) -> SourceError {
-        let reason: String = match self.kind {
-            Kind::End => "the file ends within the array".to_owned(),
-            _ => format!("{} {clause}", Quoted(self.text.as_bytes())),
+    pub fn refuse(self, clause: impl Into<Message>) -> SourceError {
+        let reason: Message = match self.kind {
+            Kind::End => "the file ends within the array".into(),
+            _ => message!("{} {}", Quoted(self.text.as_bytes()).to_string(), clause),
         };
         SourceError { place: self.place, reason }
     }

@@ -16,12 +16,14 @@ mod entries;
 mod find;
 mod language;
 mod lexer;
+mod map;
 mod nested;
 mod number;
 mod padded;
 mod python;
 mod remarks;
 mod types;
+mod written;
 
 use std::cell::OnceCell;
 use std::collections::BTreeMap;
@@ -34,14 +36,21 @@ use find::{Declaration, MOST_ARRAYS};
 pub(crate) use language::Language;
 use lexer::{Lexer, Token};
 pub(crate) use number::Number;
+pub(super) use written::Written;
 
+use super::entries::Member;
+use super::{Error, Place, Remark, Spec};
+use crate::options::{Message, message};
 use crate::text::Quoted;
+use crate::text::formats::JSON_LINES;
 
 const MOST_DIMENSIONS: usize = 4;
 const MOST_LISTED: usize = 100;
 
 /// The way out wherever C takes more than reading its literals.
-const ASK_THE_COMPILER: &str = "have your compiler read the file, with --cc cc";
+fn ask_the_compiler() -> Message {
+    message!("have your compiler read the file, with {}", Spec::CC.of("cc"))
+}
 
 /// Why such an array is refused, to follow "is".
 pub(super) const VOLATILE: &str = "volatile, so its values may be changed after the build, and a \
@@ -50,6 +59,8 @@ pub(super) const VOLATILE: &str = "volatile, so its values may be changed after 
 pub(crate) struct Array {
     pub shape: Vec<usize>,
     pub entries: Entries,
+    /// The key and the values of each row, if it is a JSON object.
+    pub members: Vec<Member>,
     /// The doubts that were too slight to refuse the array for.
     pub notes: Vec<SourceError>,
     /// The declared type of all its numbers, or of each field of its rows.
@@ -60,7 +71,8 @@ pub(crate) struct Array {
 
 impl Array {
     fn new(shape: Vec<usize>, entries: Entries) -> Self {
-        Self { shape, entries, notes: Vec::new(), types: Vec::new(), constants: BTreeMap::new() }
+        let (members, notes, types, constants) = Default::default();
+        Self { shape, entries, members, notes, types, constants }
     }
 }
 
@@ -85,29 +97,25 @@ pub(crate) struct Context<'a> {
     pub has_labels: bool,
     /// Whether a name is a value too. Where only texts are wanted, it may be a macro for one.
     pub takes_names: bool,
+    /// Whether a JSON object is rows of keys and their values.
+    pub takes_map: bool,
     pub dont_care: Option<&'a str>,
     pub target: Option<Target>,
     /// Whether the result has the declared type, since no option gives it another.
     pub needs_type: bool,
 }
 
-impl Item {
-    pub fn as_number(&self) -> Option<&Number> {
-        match self {
-            Self::Number(number) => Some(number),
-            Self::Word(_) => None,
-        }
-    }
-}
-
 #[derive(Clone)]
 pub(crate) struct SourceError {
     pub place: usize,
-    pub reason: String,
+    pub reason: Message,
 }
 
 fn too_many(place: usize, most: usize) -> SourceError {
-    SourceError { place, reason: format!("the array passes the limit of {most} entries; split it") }
+    SourceError {
+        place,
+        reason: message!("the array passes the limit of {most} entries; split it"),
+    }
 }
 
 fn too_deep(open: Token<'_>) -> SourceError {
@@ -136,11 +144,22 @@ impl<'a> Source<'a> {
         // Most files of rows have none of these, and are spared a reading in each language.
         text.find(['[', '{', '(', '='])?;
         let languages = [Language::Json, Language::Rust, Language::C, Language::Python];
-        languages.into_iter().map(|language| Self::new(text, language)).find(Self::has_arrays)
+        languages
+            .into_iter()
+            .map(|language| Self::new(text, language))
+            .find(|one| one.has_arrays() || one.is_object())
     }
 
     pub fn has_arrays(&self) -> bool {
         !self.declarations.is_empty()
+    }
+
+    /// Whether all of it is a JSON object, or starts as one.
+    pub fn is_object(&self) -> bool {
+        let opening: Vec<Token<'a>> = self.lexer.take(3).collect();
+        let is_named = |open: &Token<'_>, colon: &Token<'_>| open.text == "{" && colon.text == ":";
+        self.lexer.language == Language::Json
+            && matches!(&opening[..], [open, _, colon] if is_named(open, colon))
     }
 
     /// Whether a semicolon ends its statements.
@@ -149,23 +168,41 @@ impl<'a> Source<'a> {
     }
 
     /// `wanted` is a name, or `NAME:LINE`. `shape` stands in for sizes that the source does not
-    /// give. The error says where and why.
+    /// give.
     pub fn array(
         &self,
         wanted: Option<&str>,
         shape: Option<&[usize]>,
         context: Context<'a>,
         most_entries: usize,
-    ) -> Result<Array, String> {
-        let chosen: &Declaration<'a> = self.choose(wanted, context)?;
+    ) -> Result<Array, Error> {
+        let mut after_first: Lexer<'a> = self.lexer;
+        if self.lexer.language == Language::Json
+            && after_first.advance().opens()
+            && after_first.skip_group()
+            && after_first.peek().opens()
+        {
+            return Err(JSON_LINES.fault().into());
+        }
+        let map: Option<Declaration<'a>> = self.map(wanted, context);
+        let chosen: &Declaration<'a> =
+            map.as_ref().map_or_else(|| self.choose(wanted, context), Ok)?;
         declared::read(self.lexer, chosen, &self.declarations, shape, context, most_entries)
-            .map_err(|refusal| self.say(&refusal))
+            .map_err(|refusal| self.say(refusal).into())
     }
 
-    pub fn say(&self, SourceError { place, reason }: &SourceError) -> String {
-        let before: &str = &self.text[..*place];
+    /// The JSON object that is meant as a map. One that has a single array is only a name for that.
+    fn map(&self, wanted: Option<&str>, context: Context<'_>) -> Option<Declaration<'a>> {
+        let may_be_map: bool = context.takes_map
+            && self.is_object()
+            && (wanted.is_some() || self.declarations.len() != 1);
+        may_be_map.then(|| find::json_object(self.lexer, wanted.unwrap_or_default()))?
+    }
+
+    pub fn say(&self, SourceError { place, reason }: SourceError) -> Remark {
+        let before: &str = &self.text[..place];
         let column: usize = before.chars().rev().take_while(|&letter| letter != '\n').count() + 1;
-        format!("line {}, column {column}: {reason}", self.line_of(*place))
+        Place::Character { line: self.line_of(place) as u32, column: column as u32 }.say(reason)
     }
 
     pub fn line_of(&self, place: usize) -> u64 {
@@ -177,9 +214,11 @@ impl<'a> Source<'a> {
         &self,
         wanted: Option<&str>,
         context: Context<'_>,
-    ) -> Result<&Declaration<'a>, String> {
+    ) -> Result<&Declaration<'a>, Error> {
         if self.declarations.len() == MOST_ARRAYS {
-            return Err(format!("it reaches the limit of {MOST_ARRAYS} arrays; split it"));
+            return Err(Error::new(format!(
+                "it reaches the limit of {MOST_ARRAYS} arrays; split it"
+            )));
         }
         let all = self.declarations.iter().map(|one| (one, self.line_of(one.place)));
         let all: Vec<Located<'_, 'a>> = all.collect();
@@ -192,7 +231,12 @@ impl<'a> Source<'a> {
             return match (&numeric[..], &all[..]) {
                 ([(only, _)], _) | ([], [(only, _)]) => Ok(only),
                 ([], _) => Err(self.none_found()),
-                _ => Err(format!("choose one of its arrays with --array: {}", list(&numeric))),
+                _ => Err(message!(
+                    "choose one of its arrays with {}: {}",
+                    Spec::ARRAY,
+                    list(&numeric)
+                )
+                .into()),
             };
         };
         let mut named = select(&|(one, _)| one.name == wanted);
@@ -206,13 +250,24 @@ impl<'a> Source<'a> {
         match named[..] {
             [(only, _)] => Ok(only),
             [] if numeric.is_empty() => Err(self.none_found()),
-            [] => Err(format!("it has no array {quoted}, but has {}", list(&numeric))),
-            _ => Err(format!("choose one {quoted} with --array NAME:LINE: {}", list(&named))),
+            [] => Err(message!("it has no array {quoted}, but has {}", list(&numeric)).into()),
+            _ => Err(message!(
+                "choose one {quoted} with {}: {}",
+                Spec::ARRAY.of("NAME:LINE"),
+                list(&named)
+            )
+            .into()),
         }
     }
 
-    fn none_found(&self) -> String {
-        format!("it declares no array of numbers in {}", self.lexer.language.name())
+    fn none_found(&self) -> Error {
+        let advice: Message = if self.is_object() {
+            message!("; {} reads an object as a map", Spec::KEYS)
+        } else {
+            Message::default()
+        };
+        message!("it declares no array of numbers in {}{}", self.lexer.language.name(), advice)
+            .into()
     }
 }
 

@@ -7,6 +7,9 @@ use num::{BigInt, BigRational, ToPrimitive};
 
 use super::Language::{self, C, Json, Python, Rust};
 use super::types::Type;
+use crate::options::{Message, message};
+use crate::sources::exact;
+use crate::text::number::{self, Numeral};
 
 // Far more than any double needs, and little enough to keep exact arithmetic quick.
 const LONGEST: usize = 200;
@@ -51,7 +54,7 @@ impl fmt::Display for Number {
 }
 
 impl Number {
-    pub(super) fn real(written: BigRational, compiled: f64) -> Result<Self, String> {
+    pub(super) fn real(written: BigRational, compiled: f64) -> Result<Self, Message> {
         let held: BigRational =
             BigRational::from_float(compiled).ok_or("is too large for its floating-point type")?;
         // Where the type has lost whole units, the digits are not what the program has.
@@ -104,45 +107,52 @@ impl From<Number> for Literal {
 }
 
 /// `element` is the array's type, which Rust gives to a bare literal. The error is a clause.
-pub(super) fn parse(text: &str, language: Language, element: Type) -> Result<Literal, String> {
+pub(super) fn parse(text: &str, language: Language, element: Type) -> Result<Literal, Message> {
     if text.len() > LONGEST {
-        return Err(format!("is longer than the limit of {LONGEST} characters"));
+        return Err(message!("is longer than the limit of {LONGEST} characters"));
     }
     let mut plain: String = text.to_ascii_lowercase();
     plain.retain(|mark| !matches!((mark, language), ('\'', C) | ('_', Rust | Python)));
-    let (radix, body): (u32, &str) = match plain.split_at_checked(2) {
-        Some(("0x", body)) => (16, body),
-        Some(("0o", body)) => (8, body),
-        Some(("0b", body)) => (2, body),
-        _ => (10, &plain),
+    let radix: u32 = match plain.as_bytes() {
+        [b'0', b'o', ..] => 8,
+        [b'0', b'b', ..] => 2,
+        _ => 10,
     };
-    let (digits, suffix): (&str, &str) = split_digits(body, radix);
-    let is_real: bool = match radix {
-        10 => suffix.starts_with(['.', 'e']) || (language == Rust && suffix.starts_with('f')),
-        _ => radix == 16 && language == C && suffix.starts_with(['.', 'p']),
+    let (numeral, suffix) =
+        Numeral::scan(plain.as_bytes(), radix).filter(|_| !plain.contains('_')).ok_or(MALFORMED)?;
+    let (written, suffix): (&str, &str) = plain.split_at(plain.len() - suffix.len());
+    let is_real: bool = match numeral.radix {
+        10 => {
+            numeral.mark.is_some()
+                || numeral.exponent.is_some()
+                || (language == Rust && suffix.starts_with('f'))
+        }
+        16 if language == C && numeral.exponent.is_some() => true,
+        _ if numeral.mark.is_some() || numeral.exponent.is_some() => return Err(MALFORMED.into()),
+        _ => false,
     };
     if is_real {
-        return real(body, radix, language, element).map(Literal::from);
+        return real(numeral, written, suffix, language, element).map(Literal::from);
     }
-    let has_leading_zero: bool = radix == 10 && digits.starts_with('0');
+    let has_leading_zero: bool = numeral.radix == 10 && numeral.whole.starts_with(b"0");
     let radix: u32 = match language {
-        C if has_leading_zero => 8,
-        Python | Json if has_leading_zero && digits.contains(|digit| digit != '0') => {
-            return Err(format!("has a leading zero, which {} forbids", language.name()));
+        C if has_leading_zero && numeral.whole.iter().any(|&digit| digit > b'7') => {
+            return Err(MALFORMED.into());
         }
-        _ => radix,
+        C if has_leading_zero => 8,
+        Python | Json if has_leading_zero && !numeral.is_zero() => {
+            return Err(message!("has a leading zero, which {} forbids", language.name()));
+        }
+        _ => numeral.radix,
     };
-    let value: u64 = u64::from_str_radix(digits, radix).map_err(|error| match error.kind() {
-        std::num::IntErrorKind::PosOverflow => "does not fit in 64 bits",
-        _ => MALFORMED,
-    })?;
+    let value: u64 = number::value(numeral.whole, radix).ok_or("does not fit in 64 bits")?;
     let is_known: bool = match language {
         C => matches!(&suffix.replacen('u', "", 1)[..], "" | "l" | "ll" | "z"),
         Rust => suffix.is_empty() || matches!(Type::of_rust(suffix), Some(Type::Integer(_))),
         Python | Json => suffix.is_empty(),
     };
     if !is_known {
-        return Err(MALFORMED.to_owned());
+        return Err(MALFORMED.into());
     }
     let bits: u32 = if suffix.contains("ll") || value > u32::MAX.into() { 64 } else { 32 };
     let is_unsigned: bool =
@@ -151,44 +161,28 @@ pub(super) fn parse(text: &str, language: Language, element: Type) -> Result<Lit
     Ok(Literal { number: Number::Whole(value.into()), unsigned_bits })
 }
 
-fn split_digits(text: &str, radix: u32) -> (&str, &str) {
-    text.split_at(text.find(|digit: char| !digit.is_digit(radix)).unwrap_or(text.len()))
-}
-
-fn real(body: &str, radix: u32, language: Language, element: Type) -> Result<Number, String> {
-    let (whole, rest): (&str, &str) = split_digits(body, radix);
-    let (fraction, rest): (&str, &str) =
-        rest.strip_prefix('.').map_or(("", rest), |rest| split_digits(rest, radix));
-    let (exponent, suffix): (&str, &str) = match rest.strip_prefix(['e', 'p']) {
-        Some(signed) if rest.starts_with('p') == (radix == 16) => {
-            let suffix: &str = split_digits(signed.trim_start_matches(['+', '-']), 10).1;
-            signed.split_at(signed.len() - suffix.len())
-        }
-        None if radix == 10 => ("0", rest),
-        _ => return Err(MALFORMED.to_owned()),
-    };
+/// `text` is the numeral as it is written.
+fn real(
+    numeral: Numeral<'_>,
+    text: &str,
+    suffix: &str,
+    language: Language,
+    element: Type,
+) -> Result<Number, Message> {
     let is_single: bool = match (language, suffix) {
         (C, "f" | "f32") | (Rust, "f32") => true,
         (Rust, "") => element == Type::Single,
         (_, "") | (C, "l") | (C | Rust, "f64") => false,
-        _ => return Err(MALFORMED.to_owned()),
+        _ => return Err(MALFORMED.into()),
     };
-    let exponent: i32 = exponent.parse().map_err(|_| MALFORMED)?;
-    if exponent.unsigned_abs() > LARGEST_EXPONENT {
-        return Err(format!("has an exponent beyond the limit of ±{LARGEST_EXPONENT}"));
+    if numeral.exponent.is_some_and(|(_, power)| power.unsigned_abs() > LARGEST_EXPONENT) {
+        return Err(message!("has an exponent beyond the limit of ±{LARGEST_EXPONENT}"));
     }
-    let digits: BigInt =
-        BigInt::parse_bytes([whole, fraction].concat().as_bytes(), radix).ok_or(MALFORMED)?;
-    let (base, places_a_digit): (u32, i32) = if radix == 16 { (2, 4) } else { (10, 1) };
-    let exponent: i32 = exponent - places_a_digit * fraction.len() as i32;
-    let power: BigInt = BigInt::from(base).pow(exponent.unsigned_abs());
-    let written: BigRational =
-        if exponent < 0 { BigRational::new_raw(digits, power) } else { (digits * power).into() };
-    let decimal: &str = &body[..body.len() - suffix.len()];
-    let compiled: Option<f64> = match (radix, is_single) {
+    let written: BigRational = exact::value(numeral);
+    let compiled: Option<f64> = match (numeral.radix, is_single) {
         // Going by way of a double would round twice.
-        (10, true) => decimal.parse::<f32>().ok().map(f64::from),
-        (10, false) => decimal.parse().ok(),
+        (10, true) => text.parse::<f32>().ok().map(f64::from),
+        (10, false) => text.parse().ok(),
         (_, true) => written.to_f32().map(f64::from),
         (_, false) => written.to_f64(),
     };

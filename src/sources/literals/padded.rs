@@ -4,7 +4,8 @@ use super::element::{self, ElementReader};
 use super::entries::Entries;
 use super::lexer::{Lexer, Token};
 use super::types::Type;
-use super::{ASK_THE_COMPILER, Array, Element, Item, Number, SourceError, too_many};
+use super::{Array, Element, Item, Number, SourceError, ask_the_compiler, too_many};
+use crate::options::message;
 
 #[derive(Clone, Copy)]
 pub(super) struct Level {
@@ -59,8 +60,9 @@ impl<'a> Reader<'a, '_> {
             if first.text != "{" {
                 self.entries.push(self.elements.read(self.lexer)?);
             } else if levels.len() == 1 {
-                return Err(first.refuse(format!(
-                    "opens a row or a structure, but one value is declared; {ASK_THE_COMPILER}"
+                return Err(first.refuse(message!(
+                    "opens a row or a structure, but one value is declared; {}",
+                    ask_the_compiler()
                 )));
             } else if filled % row != 0 {
                 return Err(first.refuse("is in the middle of a row; give every row its braces"));

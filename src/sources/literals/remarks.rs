@@ -33,7 +33,7 @@ pub(super) fn swallowed_row(lexer: Lexer<'_>, start: usize) -> Option<SourceErro
     let (at, _) = text.match_indices('\\').filter(is_last).find(swallows)?;
     let reason: &str = "this backslash makes the next line part of the comment, so its values are \
         left out, as a compiler leaves them";
-    Some(SourceError { place: start + at, reason: reason.to_owned() })
+    Some(SourceError { place: start + at, reason: reason.into() })
 }
 
 /// The first integer that another type would hold as another value, by its place.

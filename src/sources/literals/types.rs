@@ -4,6 +4,8 @@ use dabiao_codegen::builder::Scalar;
 use num::{BigInt, BigRational};
 
 use super::number::Number;
+use crate::options::{Message, message};
+use crate::sources::Spec;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Type {
@@ -158,7 +160,7 @@ impl Type {
     }
 
     /// The error is a clause.
-    pub fn convert(self, number: Number) -> Result<Number, String> {
+    pub fn convert(self, number: Number) -> Result<Number, Message> {
         let whole = || number.whole().ok_or("is not a whole number that its integer type can hold");
         match self {
             Self::Unknown => Ok(number),
@@ -167,13 +169,15 @@ impl Type {
             }
             Self::PlainChar => match whole()? {
                 ascii @ 0..=127 => Ok(Number::Whole(ascii)),
-                _ => Err("is in a `char`, whose sign depends on the compiler; declare it \
-                          `signed char` or `unsigned char`, or give --cc"
-                    .to_owned()),
+                _ => Err(message!(
+                    "is in a `char`, whose sign depends on the compiler; declare it \
+                          `signed char` or `unsigned char`, or give {}",
+                    Spec::CC
+                )),
             },
             Self::Bool => match whole()? {
                 truth @ (0 | 1) => Ok(Number::Truth(truth == 1)),
-                _ => Err("is neither 0 nor 1, but its type is boolean".to_owned()),
+                _ => Err("is neither 0 nor 1, but its type is boolean".into()),
             },
             Self::Single => to_float(number, |value| (value as f32).into(), |x| (x as f32).into()),
             Self::Double => to_float(number, |value| value as f64, |double| double),
@@ -185,7 +189,7 @@ fn to_float(
     number: Number,
     from_whole: fn(i128) -> f64,
     from_double: fn(f64) -> f64,
-) -> Result<Number, String> {
+) -> Result<Number, Message> {
     match &number {
         Number::Whole(value) if from_whole(*value) as i128 != *value => {
             Number::real(BigRational::from(BigInt::from(*value)), from_whole(*value))
@@ -199,16 +203,16 @@ fn to_float(
 }
 
 impl Integer {
-    fn convert(self, value: i128, may_wrap: bool) -> Result<i128, String> {
+    fn convert(self, value: i128, may_wrap: bool) -> Result<i128, Message> {
         let count: i128 = 1 << self.bits;
         let least: i128 = if self.is_signed { -count / 2 } else { 0 };
+        let most: i128 = least + count - 1;
         match value {
-            _ if (least..least + count).contains(&value) => Ok(value),
+            _ if (least..=most).contains(&value) => Ok(value),
             _ if self.wraps && may_wrap => Ok((value - least).rem_euclid(count) + least),
-            _ => Err(format!(
-                "is beyond its type, which holds {least} to {} at most; write the value that is \
-                 meant",
-                least + count - 1
+            _ => Err(message!(
+                "is beyond its type, which holds {least} to {most} at most; write the value that is \
+                 meant"
             )),
         }
     }

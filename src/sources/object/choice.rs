@@ -2,6 +2,8 @@
 
 use super::super::literals::listed;
 use super::{BUILD_WITH_DEBUG, Image, Variable};
+use crate::options::message;
+use crate::sources::{Error, Spec};
 use crate::text::Quoted;
 
 impl<'a> Image<'a> {
@@ -11,7 +13,7 @@ impl<'a> Image<'a> {
         &self,
         wanted: Option<&str>,
         own_file: Option<&str>,
-    ) -> Result<&Variable<'a>, String> {
+    ) -> Result<&Variable<'a>, Error> {
         let is_own = |one: &Variable<'a>| Some(&*one.file) == own_file;
         let own: Vec<&Variable<'a>> = self.select(is_own);
         let all: Vec<&Variable<'a>> = [own.clone(), self.select(|one| !is_own(one))].concat();
@@ -21,20 +23,28 @@ impl<'a> Image<'a> {
         if let Some((name, _)) = self.undescribed.iter().find(|one| may_lack_debug && is_meant(one))
         {
             let name = Quoted(name.as_bytes());
-            return Err(format!("{name} has no debug information; {BUILD_WITH_DEBUG}"));
+            return Err(message!("{name} has no debug information; {BUILD_WITH_DEBUG}").into());
         }
         let Some(wanted) = wanted.map(|wanted| Quoted(wanted.as_bytes())) else {
             return match (&own[..], &all[..]) {
                 (&[only], _) | (_, &[only]) => Ok(only),
-                (_, []) => Err("it has no array".to_owned()),
-                _ => Err(format!("choose one of its arrays with --array: {}", self.list(&all))),
+                (_, []) => Err(Error::new("it has no array")),
+                _ => Err(message!(
+                    "choose one of its arrays with {}: {}",
+                    Spec::ARRAY,
+                    self.list(&all)
+                )
+                .into()),
             };
         };
         match &named[..] {
             [only] => Ok(only),
-            [] if all.is_empty() => Err(format!("it has no array {wanted}, nor any other")),
-            [] => Err(format!("it has no array {wanted}, but has {}", self.list(&all))),
-            several => Err(format!("choose one {wanted} with --array: {}", self.list(several))),
+            [] if all.is_empty() => Err(message!("it has no array {wanted}, nor any other").into()),
+            [] => Err(message!("it has no array {wanted}, but has {}", self.list(&all)).into()),
+            several => {
+                Err(message!("choose one {wanted} with {}: {}", Spec::ARRAY, self.list(several))
+                    .into())
+            }
         }
     }
 

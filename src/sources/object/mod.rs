@@ -19,11 +19,12 @@ use dabiao_codegen::Target;
 use object::macho::MH_DSYM;
 use object::{Architecture, File, FileKind, Object, ObjectKind, ObjectSection};
 
-use super::array::entries;
-use super::{Loaded, SourceOptions};
+use super::{Error, Loaded, OnNote, Remark, Spec, entries};
+use crate::options::message;
 use debug::DebugInfo;
 use sections::Sections;
 use stored::Stored;
+pub(super) use stored::unsigned;
 use symbols::Symbols;
 pub(crate) use variables::Variable;
 
@@ -51,27 +52,28 @@ pub(crate) struct Image<'a> {
 }
 
 impl<'a> Image<'a> {
-    /// The error says why the file cannot be used.
-    pub fn parse(bytes: &'a [u8]) -> Result<Self, String> {
+    pub fn parse(bytes: &'a [u8]) -> Result<Self, Error> {
         if bytes.len() > LARGEST_OBJECT {
-            return Err("it passes the limit of 1 GiB for an object file".to_owned());
+            return Err(Error::new("it passes the limit of 1 GiB for an object file"));
         }
         let file: File<'a> = File::parse(bytes).map_err(damaged)?;
         let has = |section: &str| file.section_by_name(section).is_some();
         let has_unknown_relocations: bool =
             file.kind() == ObjectKind::Relocatable && file.architecture() == Architecture::Unknown;
         if has_unknown_relocations || (has(".gnu.lto_.opts") && !has(".debug_info")) {
-            return Err("only a linker can read it, so give the linked image".to_owned());
+            return Err(Error::new("only a linker can read it, so give the linked image"));
         }
         if has_debug_information_alone(&file) {
-            return Err("it holds debug information alone, and no data; give the image itself, \
-                before that is split off, or on macOS the object files"
-                .to_owned());
+            return Err(Error::new(
+                "it holds debug information alone, and no data; give the image itself, \
+                before that is split off, or on macOS the object files",
+            ));
         }
         if !has(".debug_info") {
-            return Err(format!(
+            return Err(message!(
                 "it has no debug information, which says what its arrays are; {BUILD_WITH_DEBUG}"
-            ));
+            )
+            .into());
         }
         let sections = Sections::load(&file).map_err(damaged)?;
         let debug = DebugInfo::load(&sections).map_err(damaged)?;
@@ -85,16 +87,19 @@ impl<'a> Image<'a> {
     pub fn load(
         &self,
         variable: &Variable<'_>,
-        options: SourceOptions<'_>,
-        on_note: &mut impl FnMut(&dyn Display),
-    ) -> Result<Loaded, String> {
+        spec: &Spec,
+        on_note: OnNote<'_>,
+    ) -> Result<Loaded, Error> {
         let name: &str = &variable.name;
-        let stored = Stored::new(variable, self, options.has_labels)
-            .map_err(|clause| format!("`{name}` {clause}"))?;
-        let loaded: Loaded = entries::load(&stored, options, on_note)
-            .map_err(|reason| format!("`{name}`: {reason}"))?;
+        let stored = Stored::new(variable, self, spec.labels)
+            .map_err(|clause| message!("`{name}` {}", clause))?;
+        let loaded: Loaded =
+            entries::load(&stored, spec, on_note).map_err(|error| error.within(name))?;
         if !variable.is_constant {
-            on_note(&format!("`{name}` is not const, so the program may change these values"));
+            on_note(Remark {
+                place: None,
+                message: message!("`{name}` is not const, so the program may change these values"),
+            });
         }
         // A table that is compiled on a computer may well be meant for another.
         let is_computer = |target: &Target| matches!(target, Target::X86_64 | Target::Aarch64);
@@ -111,6 +116,6 @@ fn has_debug_information_alone(file: &File<'_>) -> bool {
     }
 }
 
-fn damaged(error: impl Display) -> String {
-    format!("it is a damaged object file, or one of a kind that is not read: {error}")
+fn damaged(error: impl Display) -> Error {
+    Error::new(format!("it is a damaged object file, or one of a kind that is not read: {error}"))
 }

@@ -3,15 +3,16 @@
 use dabiao_codegen::MAX_ENTRIES;
 use dabiao_codegen::builder::Scalar;
 
-use super::super::array::elements::{Elements, Member};
-use super::super::literals::{Item, Number, VOLATILE};
-use super::super::place::Place;
 use super::Image;
 use super::types::{ArrayType, Leaf};
 use super::variables::Variable;
+use crate::options::{Message, message};
+use crate::sources::Place;
+use crate::sources::entries::{Cell, Elements, Member};
+use crate::sources::literals::{Number, VOLATILE};
 
-const LINKED_ADDRESS: &str = "seems to be an address, which changes with each build (a file of source, \
-    with --cc, would show whether it is)";
+const LINKED_ADDRESS: &str = "seems to be an address, which changes with each build (its file of source, \
+    read by its compiler, would show whether it is)";
 
 pub(super) struct Stored<'a> {
     ty: &'a ArrayType,
@@ -28,13 +29,13 @@ impl<'a> Stored<'a> {
         Variable { ty, contents, .. }: &'a Variable<'_>,
         image: &Image<'_>,
         has_labels: bool,
-    ) -> Result<Self, String> {
+    ) -> Result<Self, Message> {
         let contents = contents.as_ref().map_err(|&clause| clause)?;
         if ty.is_volatile {
-            return Err(format!("is {VOLATILE}"));
+            return Err(message!("is {VOLATILE}"));
         }
         if ty.length() > MAX_ENTRIES {
-            return Err(format!("passes the limit of {MAX_ENTRIES} entries; split it"));
+            return Err(message!("passes the limit of {MAX_ENTRIES} entries; split it"));
         }
         if ty.leaves.is_empty() || ty.element_bytes == 0 {
             return Err("has elements that are not plain numbers or small structs of them".into());
@@ -78,7 +79,7 @@ impl<'a> Stored<'a> {
     }
 }
 
-pub(super) fn unsigned(bytes: &[u8], is_big_endian: bool) -> u128 {
+pub(in crate::sources) fn unsigned(bytes: &[u8], is_big_endian: bool) -> u128 {
     let append = |whole: u128, &byte: &u8| whole << 8 | u128::from(byte);
     if is_big_endian { bytes.iter().fold(0, append) } else { bytes.iter().rev().fold(0, append) }
 }
@@ -93,7 +94,7 @@ impl Elements for Stored<'_> {
     }
 
     /// The member must have a scalar.
-    fn item(&self, at: usize) -> Item {
+    fn cell(&self, at: usize) -> Cell<'_> {
         let leaf: &Leaf = &self.ty.leaves[at % self.members.len()];
         let bits: u64 = self.bits(at / self.members.len(), leaf);
         let (number, width): (Number, u32) = match leaf.member.scalar {
@@ -108,8 +109,8 @@ impl Elements for Stored<'_> {
         };
         let as_enum = number.whole().map(|whole| whole as u64 & (u64::MAX >> (u64::BITS - width)));
         match as_enum.filter(|_| self.has_labels).and_then(|bits| leaf.enumerators.get(&bits)) {
-            Some(name) => Item::Word(name.as_str().into()),
-            None => Item::Number(number),
+            Some(name) => Cell::Word(name.as_str().into()),
+            None => Cell::Number(number),
         }
     }
 

@@ -6,8 +6,8 @@ use dabiao_codegen::builder::Scalar;
 use gimli::constants as dwarf;
 use gimli::{AttributeValue, Operation};
 
-use super::super::array::elements::Member;
 use super::debug::Entry;
+use crate::sources::entries::Member;
 
 /// A type that takes more steps than this, or is nested deeper, is no table's or is damaged.
 const MOST_STEPS: usize = 1 << 14;

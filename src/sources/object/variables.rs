@@ -16,7 +16,7 @@ const INITIALISERS: [&str; 3] = ["_GLOBAL__sub_I", "_GLOBAL__I", "__static_initi
 const LEFT_OUT: &str = "is declared, but is not in the file; the compiler or the linker has left \
     it out, so make use of it, or build without -O";
 const FILLED_LATER: &str = "gets its values only when the program runs, so they are not in the \
-    file; declare it constexpr, or pack a function that computes them with --function";
+    file; declare it constexpr, or pack a function that computes them";
 const PERHAPS_FILLED_LATER: &str = "may get values only when the program starts, as something in \
     its file does; declare it constexpr, or in C const";
 const AMBIGUOUS: &str = "is declared with different types at one address, as a weak array and its \

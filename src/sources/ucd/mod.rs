@@ -5,73 +5,79 @@ mod property;
 mod records;
 mod values;
 
-use std::fmt::Display;
 use std::io::Read;
 
 use dabiao_codegen::builder::Points;
 
-use super::fields::Fields;
-use super::place::Place;
-use super::{Loaded, SourceOptions};
+use super::entries::Fields;
+use super::entries::key_range::Spelling;
+use super::{Error, Loaded, OnNote, Place, Spec};
+use crate::options::message;
 use crate::text::Quoted;
+use crate::text::key::Radix;
 use property::{Assignment, Property};
 use records::{LAST_CODE_POINT, Records};
 use values::is_given;
 
-/// The error says where and why.
-pub(super) fn read(
-    input: impl Read,
-    options: SourceOptions<'_>,
-    mut on_note: impl FnMut(&dyn Display),
-) -> Result<Loaded, String> {
+pub(super) fn read(input: impl Read, spec: &Spec, on_note: OnNote<'_>) -> Result<Loaded, Error> {
     let mut records: Records = Records::read(input)?;
-    let column: Option<usize> = options.columns.first().and_then(|column| column.parse().ok());
-    if column.is_none_or(|column| column == 2) && options.properties.is_empty() {
+    let column: Option<usize> = spec.column.first().and_then(|column| column.parse().ok());
+    if column.is_none_or(|column| column == 2) && spec.property.is_empty() {
         records.spell_out_names()?;
     }
-    let property: Property<'_> = Property::choose(&records, options.properties, column)?;
+    let property: Property<'_> = Property::choose(&records, &spec.property, column)?;
     if property.defers_to_script() {
-        return Err("its @missing line leaves most code points to their Script, which Scripts.txt \
-            has; pack that beside a copy of this file without the line, and look there if this has no entry".into());
+        return Err(Error::new(
+            "its @missing line leaves most code points to their Script, which Scripts.txt \
+            has; pack that beside a copy of this file without the line, and look there if this has no entry",
+        ));
     }
     let runs: Vec<Assignment<'_>> = runs(&property)?;
+    // The default fills the gaps among the code points, and is not for the keys beyond them.
+    let without_default = Spec { default: None, ..spec.clone() };
     let fields: Fields<'_> = match property.member {
-        Some(member) => set(&runs, member, options)?,
-        None => match runs.iter().find(|run| !is_given(run.text) && options.default.is_none()) {
+        Some(member) => set(&runs, member, spec)?,
+        None => match runs.iter().find(|run| !is_given(run.text) && spec.default.is_none()) {
             None => {
-                let is_decimal: bool = options.is_decimal || property.is_decimal;
-                values::read(&runs, SourceOptions { is_decimal, ..options }, &mut on_note)?
+                let is_decimal: bool = spec.radix == Some(Radix::DECIMAL) || property.is_decimal;
+                values::read(
+                    &runs,
+                    &without_default,
+                    spec.default.as_deref().unwrap_or_default(),
+                    is_decimal,
+                    on_note,
+                )?
             }
             Some(gap) => {
-                return Err(format!(
-                    "it gives U+{:04X} no value, so give --default, or choose a set with --property: {}",
-                    gap.code_points.start(),
-                    property.values()
-                ));
+                let (first, values) = (gap.code_points.start(), property.values());
+                return Err(message!("it gives U+{first:04X} no value, so give {}, or choose a set with {}: {values}", Spec::DEFAULT, Spec::PROPERTY).into());
             }
         },
     };
     let keys =
         |run: &Assignment<'_>| *run.code_points.start() as i128..=*run.code_points.end() as i128;
     let loaded: Loaded = fields.finish(Points::Keys(runs.iter().map(keys).collect()))?;
-    Ok(Loaded { key_places: runs.iter().map(|run| Place::Line(run.line)).collect(), ..loaded })
+    Ok(Loaded {
+        key_sites: runs.iter().map(|run| (Place::Line(run.line), Spelling::DECIMAL)).collect(),
+        ..loaded
+    })
 }
 
 /// Every code point is in it or not, so a default is only for the keys beyond them.
-fn set<'a>(
-    runs: &[Assignment<'_>],
-    member: &str,
-    options: SourceOptions<'a>,
-) -> Result<Fields<'a>, String> {
-    if options.has_labels || options.vocabulary.dont_care.is_some() {
-        return Err(
-            "a set is true or false everywhere, so it takes no --labels or --dont-care".into()
-        );
+fn set<'a>(runs: &[Assignment<'_>], member: &str, spec: &'a Spec) -> Result<Fields<'a>, Error> {
+    if spec.labels || spec.dont_care.is_some() {
+        return Err(message!(
+            "a set is true or false everywhere, so it takes no {} or {}",
+            Spec::LABELS,
+            Spec::DONT_CARE
+        )
+        .into());
     }
-    let mut fields = Fields::of_truths(options)?;
+    let mut fields = Fields::of_truths(spec)?;
     for run in runs {
+        let first: &usize = run.code_points.start();
         let pushed = fields.readers[0].push_whole(is_member(run, member).into());
-        pushed.map_err(|why| format!("U+{:04X} has 1, {why}", run.code_points.start()))?;
+        pushed.map_err(|why| message!("U+{first:04X} has 1, {}", why))?;
     }
     Ok(fields)
 }
@@ -82,7 +88,7 @@ fn is_member(run: &Assignment<'_>, member: &str) -> bool {
 }
 
 /// Every code point, in the fewest runs of one text. Where the file says nothing, that is empty.
-fn runs<'a>(property: &Property<'a>) -> Result<Vec<Assignment<'a>>, String> {
+fn runs<'a>(property: &Property<'a>) -> Result<Vec<Assignment<'a>>, Error> {
     // Nothing changes from one bound to the next, so each such stretch has one owner.
     let assignments = property.rows.iter().chain(&property.defaults);
     let ends = assignments
@@ -107,7 +113,9 @@ fn runs<'a>(property: &Property<'a>) -> Result<Vec<Assignment<'a>>, String> {
                     format!("{} on line {}", Quoted(assignment.text.as_bytes()), assignment.line)
                 };
                 let (one, other) = (said(earlier), said(row));
-                return Err(format!("U+{first:04X} is {one} and {other}; {}", property.several()));
+                return Err(
+                    message!("U+{first:04X} is {one} and {other}; {}", property.several()).into()
+                );
             }
             first = earlier.code_points.end() + 1;
         }

@@ -4,6 +4,7 @@
 //! UnicodeData.txt only marks its ends, as `<CJK Ideograph, First>` and `<CJK Ideograph, Last>`.
 
 use super::records::{MOST_ROWS, Record, Records};
+use crate::sources::{Error, Place};
 
 /// How the marks of UnicodeData.txt start, and the pattern of the names within them.
 const PATTERNS: [(&str, &str); 2] =
@@ -28,7 +29,7 @@ const TRAILING: [&str; 28] = [
 
 impl Records {
     /// Gives each code point of such a range a row of its own, with its name in the first field.
-    pub fn spell_out_names(&mut self) -> Result<(), String> {
+    pub fn spell_out_names(&mut self) -> Result<(), Error> {
         let mut rows: Vec<Record> = Vec::new();
         for row in self.rows.drain(..) {
             let written: &str = row.fields.first().map_or("", String::as_str);
@@ -42,10 +43,8 @@ impl Records {
                 rows.push(Record { line: row.line, code_points: code_point..=code_point, fields });
             }
             if rows.len() > MOST_ROWS {
-                return Err(format!(
-                    "line {}: its names pass the limit of {MOST_ROWS} rows",
-                    row.line
-                ));
+                let reason: String = format!("its names pass the limit of {MOST_ROWS} rows");
+                return Err(Place::Line(row.line).refuse(reason));
             }
         }
         self.rows = rows;

@@ -5,6 +5,8 @@ use std::ops::RangeInclusive;
 
 use super::super::literals::listed;
 use super::records::{LAST_CODE_POINT, Record, Records};
+use crate::options::{Message, message};
+use crate::sources::Spec;
 use crate::text::Quoted;
 
 /// The long names that `@missing` lines use, for a file that has lost its headings.
@@ -58,7 +60,7 @@ impl<'a> Property<'a> {
         records: &'a Records,
         names: &[String],
         column: Option<usize>,
-    ) -> Result<Self, String> {
+    ) -> Result<Self, Message> {
         let names: Vec<&str> = match names {
             [name] if SIMPLE_FOLDING.iter().any(|alias| is_same(alias, name)) => vec!["C", "S"],
             _ => names.iter().map(String::as_str).collect(),
@@ -70,7 +72,7 @@ impl<'a> Property<'a> {
         let has_value = |record: &Record| !text_in(record, 3).is_empty();
         let width: usize = records.rows.iter().map(|row| row.fields.len() + 1).max().unwrap_or(1);
         if column.is_some_and(|column| !(2..=width).contains(&column)) {
-            return Err(format!("--column must be from 2 to {width} for this file"));
+            return Err(message!("{} must be from 2 to {width} for this file", Spec::COLUMN));
         }
         // As in `0340 ; NFC_QC; N`, where the name picks rows and a later column has their values.
         let of_values: usize = column.unwrap_or(3);
@@ -83,9 +85,9 @@ impl<'a> Property<'a> {
                 records.rows.iter().any(|row| has_field(row, 0, name) && has_value(row))
             };
             return match names.iter().find(|name| !has_rows(name) && names != ["C", "S"]) {
-                Some(name) => Err(format!(
+                Some(name) => Err(message!(
                     "{} has no values in it, so it cannot be joined to a property that has",
-                    Quoted(name.as_bytes())
+                    Quoted(name.as_bytes()).to_string()
                 )),
                 None => Ok(Self::in_column(records, of_values, is_named)),
             };
@@ -96,7 +98,10 @@ impl<'a> Property<'a> {
                 Self::in_column(records, 2, |_| true)
             }
             None if records.rows.iter().all(has_value) => {
-                return Err(format!("it has {width} columns, so choose one with --column, from 2"));
+                return Err(message!(
+                    "it has {width} columns, so choose one with {}, from 2",
+                    Spec::COLUMN
+                ));
             }
             None => return Err(Self::in_column(records, 2, |_| true).several()),
         };
@@ -141,7 +146,7 @@ impl<'a> Property<'a> {
         Self { rows, defaults, member: None, is_decimal }
     }
 
-    fn keep_set(&mut self, names: &[&str], records: &'a Records) -> Result<(), String> {
+    fn keep_set(&mut self, names: &[&str], records: &'a Records) -> Result<(), Message> {
         let has_lists: bool = self.has_lists_of_scripts();
         let parts = move |text: &'a str| text.split(move |blank: char| has_lists && blank == ' ');
         let texts: Vec<&str> = [distinct(&self.rows), distinct(&self.defaults)].concat();
@@ -180,8 +185,12 @@ impl<'a> Property<'a> {
         self.defaults.iter().any(|default| default.text == "<script>")
     }
 
-    pub fn several(&self) -> String {
-        format!("it has several properties, so choose one with --property: {}", self.values())
+    pub fn several(&self) -> Message {
+        message!(
+            "it has several properties, so choose one with {}: {}",
+            Spec::PROPERTY,
+            self.values()
+        )
     }
 
     pub fn values(&self) -> String {

@@ -5,8 +5,9 @@ use std::collections::HashMap;
 use std::io::Read;
 use std::ops::RangeInclusive;
 
+use crate::sources::Error;
+use crate::text::key::range_ends;
 use crate::text::lines::Lines;
-use crate::text::vocabulary::range_ends;
 use crate::text::{Cause, Fault, Line, MAX_LINE_BYTES, Quoted, Separator};
 
 pub(super) const LAST_CODE_POINT: usize = 0x10_FFFF;
@@ -33,17 +34,16 @@ pub(super) struct Records {
 }
 
 impl Records {
-    /// The error says where and why.
-    pub fn read(input: impl Read) -> Result<Self, String> {
+    pub fn read(input: impl Read) -> Result<Self, Error> {
         let (mut records, mut lines) = (Self::default(), Lines::new(input, MAX_LINE_BYTES));
         let mut number: u64 = 0;
-        while let Some(line) = lines.next().map_err(|error| format!("cannot read it: {error}"))? {
+        while let Some(line) = lines.next().map_err(Error::cannot_read)? {
             number += 1;
-            records.push(line.text(), number).map_err(|fault| fault.on_line(number).to_string())?;
+            records.push(line.text(), number).map_err(|fault| fault.on_line(number))?;
         }
         match records.rows.last() {
-            None => Err("there are no code points in it".to_owned()),
-            Some(row) if row.is_end("First") => Err(unpaired().on_line(row.line).to_string()),
+            None => Err(Error::new("there are no code points in it")),
+            Some(row) if row.is_end("First") => Err(unpaired().on_line(row.line).into()),
             Some(_) => Ok(records),
         }
     }
@@ -93,7 +93,7 @@ impl Records {
 
 impl Record {
     fn parse(data: &[u8], line: u64) -> Result<Self, Fault> {
-        let mut cells = Line::split(data, Separator::Semicolon).texts();
+        let mut cells = Line::split(data, Separator::SEMICOLON).texts();
         let key: &[u8] = cells.next().unwrap_or_default();
         let (first, last): (&[u8], &[u8]) = range_ends(key).unwrap_or((key, key));
         let ends = code_point(first).zip(code_point(last)).filter(|(first, last)| first <= last);

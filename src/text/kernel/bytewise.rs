@@ -2,14 +2,14 @@
 
 use super::batch::{self, Batch};
 use super::{Content, RowShape, keys};
-use crate::text::{Cursor, Window};
+use crate::text::{Cursor, MARGIN, Separator, Window};
 
 /// Nine digits cannot overflow a `u32`.
 const MOST_DIGITS: usize = 9;
 
 pub(super) fn parse(text: Cursor<'_>, shape: RowShape<'_>, most_rows: usize, batch: &mut Batch) {
     let (window, reach, text) = (text.window_at(text.position()), batch::reach(text), text.rest());
-    let fixed = shape.header.filter(|_| !shape.is_plain()).map(|header| header.separator.byte());
+    let fixed = (!shape.dialect.is_loose).then(|| shape.dialect.separator.byte());
     let mut scanner = Scanner { window, rest: text, length: text.len(), separator: None };
     batch.lines_in_a_row = None;
     while batch.rows < most_rows {
@@ -38,21 +38,21 @@ impl<'a> Scanner<'a> {
     /// Fills in the batch's next row.
     #[inline(always)]
     fn row(&mut self, shape: RowShape<'_>, batch: &mut Batch) -> Option<()> {
-        let (header, row) = (shape.header, batch.rows);
-        let cells = header.map_or(shape.wanted(), |header| header.cells);
-        let is_usable = |column: usize| header.is_none_or(|header| column < header.width);
-        if header.is_some_and(|header| header.columns.iter().any(|&column| column >= cells)) {
+        let (columns, row) = (shape.columns(), batch.rows);
+        let cells = columns.map_or(shape.wanted(), |all| all.cells);
+        let is_usable = |column: usize| columns.is_none_or(|all| column < all.width);
+        if columns.is_some_and(|all| all.wanted.iter().any(|&column| column >= cells)) {
             return None;
         }
         let mut spellings: u8 = u8::MAX;
         self.spaces();
         for column in 0..cells {
-            if header.is_none() && Some(column) == shape.first_line && self.line_end().is_some() {
+            if columns.is_none() && Some(column) == shape.first_line && self.line_end().is_some() {
                 self.spaces();
             } else if column > 0 {
                 self.separator()?;
             }
-            match (header.map_or(Some(column), |header| header.field_in(column)), shape.content) {
+            match (columns.map_or(Some(column), |all| all.field_in(column)), shape.content) {
                 (Some(_), Content::Digits) => {
                     batch.spans[0][row] = self.span(|byte| byte.is_ascii_digit())?;
                 }
@@ -64,7 +64,7 @@ impl<'a> Scanner<'a> {
                     (batch.keys[field][row], spellings) = (key, spellings & spelling as u8);
                 }
                 (Some(field), Content::Keys { count, .. }) => {
-                    batch.spans[field - count][row] = self.word()?;
+                    batch.spans[field - count][row] = self.text(shape)?;
                 }
                 (None, _) if is_usable(column) => _ = self.word()?,
                 (None, _) => return None,
@@ -94,6 +94,17 @@ impl<'a> Scanner<'a> {
     #[inline(always)]
     fn word(&mut self) -> Option<[u16; 2]> {
         self.span(|byte| byte.is_ascii_alphanumeric() || b"-._".contains(&byte))
+    }
+
+    /// A word, unless a blank beside it may be part of the text.
+    #[inline(always)]
+    fn text(&mut self, shape: RowShape<'_>) -> Option<[u16; 2]> {
+        let span @ [start, _] = self.word()?;
+        let is_padded: bool =
+            self.window[MARGIN + usize::from(start) - 1] == b' ' || self.rest.starts_with(b" ");
+        let trims: bool =
+            shape.dialect.is_padded == Some(true) || shape.dialect.separator == Separator::BLANKS;
+        (trims || !is_padded).then_some(span)
     }
 
     #[inline(always)]

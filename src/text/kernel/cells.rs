@@ -7,7 +7,6 @@ use super::keys::{self, Halves, Spelling};
 use super::plain::are_digits;
 use super::transposed::{Transposed, WORD};
 use super::{Content, RowShape};
-use crate::text::vocabulary::has_clear_comment;
 use crate::text::{Cursor, Line, MARGIN, Separator, Window};
 use crate::vector::{InstructionSet, Lanes, PART};
 
@@ -48,14 +47,23 @@ pub(super) fn parse<Set: InstructionSet>(
     Scratch { words, spans, halves, delimiters }: &mut Scratch,
     batch: &mut Batch,
 ) {
-    let (separator, cells) = match shape.header {
-        Some(header) if header.is_full_width => return,
-        Some(header) => (header.separator, header.cells),
-        None if shape.wanted() == 1 => (Separator::Blanks, 1),
-        None => (own_separator(text), shape.wanted()),
+    let (dialect, columns) = (shape.dialect, shape.columns());
+    let separator: Separator = match columns {
+        _ if dialect.is_full_width => return,
+        None if dialect.is_loose && shape.wanted() == 1 => Separator::BLANKS,
+        None if dialect.is_loose => own_separator(text),
+        _ => dialect.separator,
     };
+    let cells: usize = columns.map_or(shape.wanted(), |columns| columns.cells);
     let window = text.window_at(text.position());
-    let found = delimiters.find(set, window, batch::reach(text), separator, most_rows * cells);
+    let found = delimiters.find(
+        set,
+        window,
+        batch::reach(text),
+        separator,
+        dialect.has_quotes,
+        most_rows * cells,
+    );
     let all_delimiters = &delimiters.0;
     let grid = Grid {
         window,
@@ -66,17 +74,19 @@ pub(super) fn parse<Set: InstructionSet>(
     };
     grid.find_rows(found.line_feeds, batch);
     batch.lines_in_a_row = (!found.has_quoted_line_feed).then_some(1);
-    let written =
-        if shape.header.is_some() { shape.separator_to_write() } else { separator.byte() };
+    if found.has_quoted_line_feed {
+        grid.leave_doubtful_joins(dialect.spans_lines(), batch);
+    }
+    let written = if columns.is_some() { shape.separator_to_write() } else { separator.byte() };
     batch.separators[..batch.rows].fill(written);
 
-    if let Some(header) = shape.header.filter(|header| header.is_written()) {
-        grid.require_empty_from(header.width, batch);
+    if let Some(columns) = columns.filter(|all| all.limits_width || dialect.header.is_some()) {
+        grid.require_empty_from(columns.width, batch);
     }
     let point =
-        if shape.has_decimal_commas && separator == Separator::Semicolon { b',' } else { b'.' };
+        if shape.has_decimal_commas && separator == Separator::SEMICOLON { b',' } else { b'.' };
     for field in 0..shape.wanted() {
-        let column = shape.header.map_or(field, |header| header.columns[field]);
+        let column = columns.map_or(field, |columns| columns.wanted[field]);
         match shape.content {
             _ if column >= cells => batch.rows = 0,
             Content::Digits => grid.find_digits(column, batch),
@@ -97,7 +107,11 @@ pub(super) fn parse<Set: InstructionSet>(
 
 fn own_separator(mut text: Cursor<'_>) -> Separator {
     let line: &[u8] = text.next_line().map_or(&[], |line| line.text());
-    Line::scan(line, true, &mut Vec::new()).separator
+    Separator::all_in(line).next().unwrap_or(Separator::BLANKS)
+}
+
+fn has_lone_hash(text: &[u8]) -> bool {
+    text.split(|byte| b" \t".contains(byte)).any(|word| word == b"#")
 }
 
 impl Grid<'_> {
@@ -140,10 +154,28 @@ impl Grid<'_> {
         }
     }
 
+    /// A row of several lines is left to the reader if its last line could be a row by itself.
+    #[inline(always)]
+    fn leave_doubtful_joins(self, spans_lines: bool, batch: &mut Batch) {
+        let mut start: u16 = 0;
+        for (&end, valid) in batch.ends[..batch.rows].iter().zip(&mut batch.valid) {
+            let row: &[u8] = self.text([std::mem::replace(&mut start, end), end - 1]);
+            if let Some(feed) = memchr::memrchr(b'\n', row) {
+                let last_line =
+                    Line { text: &row[feed + 1..], separator: self.separator, has_quotes: false };
+                *valid &= u8::from(
+                    spans_lines
+                        && self.separator != Separator::BLANKS
+                        && last_line.count() != self.cells,
+                );
+            }
+        }
+    }
+
     /// Under a header that ends in empty cells, anything in their columns is an error.
     #[inline(always)]
     fn require_empty_from(self, column: usize, batch: &mut Batch) {
-        if column == self.cells {
+        if column >= self.cells {
             return;
         }
         for (row, valid) in
@@ -175,7 +207,7 @@ impl Grid<'_> {
                 at += self.cells;
             }
         }
-        let may_pad = set.splat(if self.separator == Separator::Blanks { 0 } else { u8::MAX });
+        let may_pad = set.splat(if self.separator == Separator::BLANKS { 0 } else { u8::MAX });
         for row in batch.groups::<Set>() {
             let mut cell = Transposed::from_words(set, &words[row..]);
             cell.optional(b'\r');
@@ -272,7 +304,7 @@ impl Grid<'_> {
         for (valid, &[start, end]) in batch.valid[..batch.rows].iter_mut().zip(&batch.spans[field])
         {
             let is_padded: bool = is_blank(self.byte_at(start)) | is_blank(self.byte_before(end));
-            let is_doubtful: bool = has_hashes && has_clear_comment(self.text([start, end]));
+            let is_doubtful: bool = has_hashes && has_lone_hash(self.text([start, end]));
             *valid = if is_padded | is_doubtful { 0 } else { *valid };
         }
     }

@@ -57,6 +57,7 @@ impl Delimiters {
         window: &Window,
         length: usize,
         separator: Separator,
+        has_quotes: bool,
         most: usize,
     ) -> Found {
         let (most, mut found) = (most.min(MOST_DELIMITERS), Found::default());
@@ -78,11 +79,13 @@ impl Delimiters {
 
             let after_delimiter = (delimiters << 1) | carry.is_delimiter;
             let after_closing = ((quotes & !inside) << 1) | carry.is_closing_quote;
-            let mut irregular = (quotes & inside & !(after_delimiter | after_closing))
+            let may_open = if has_quotes { after_delimiter | after_closing } else { 0 };
+            let mut irregular = (quotes & inside & !may_open)
                 | (after_closing & !(delimiters | quotes | returns))
                 | (((returns << 1) | carry.is_return) & !feeds);
-            if separator == Separator::Blanks {
+            if separator == Separator::BLANKS {
                 irregular |= (after_delimiter & (delimiters | returns)) | set.find(chunk, b'\t');
+                irregular |= set.find(chunk, b'\\') & inside;
             }
             carry = Carry {
                 is_inside: inside >> 63,

@@ -15,7 +15,7 @@ mod transposed;
 pub(crate) use batch::{BATCH, Run};
 
 use self::batch::Batch;
-use super::{Cursor, Header, Separator};
+use super::{Columns, Cursor, Dialect, Separator};
 use crate::vector::{InstructionSet, MOST_LANES, Native};
 
 /// A kernel has paid for its start if it takes this many rows, and at least every second one.
@@ -52,15 +52,17 @@ pub(crate) enum Content {
 #[derive(Clone, Copy)]
 pub(crate) struct RowShape<'a> {
     pub content: Content,
-    pub header: Option<&'a Header>,
+    pub dialect: &'a Dialect,
     /// How many cells a first line holds, if a row without a header may take two lines.
     pub first_line: Option<usize>,
-    /// A row may have another separator than its header.
-    pub may_change_separator: bool,
     pub has_decimal_commas: bool,
 }
 
-impl RowShape<'_> {
+impl<'a> RowShape<'a> {
+    fn columns(self) -> Option<&'a Columns> {
+        self.dialect.columns.as_ref()
+    }
+
     fn wanted(self) -> usize {
         match self.content {
             Content::Digits => 1,
@@ -75,12 +77,13 @@ impl RowShape<'_> {
 
     /// Whether rows hold just the wanted cells, in order, with any separator.
     fn is_plain(self) -> bool {
-        self.header.is_none_or(|header| header.is_plain() && self.may_change_separator)
+        self.dialect.is_loose && self.columns().is_none_or(Columns::are_plain)
     }
 
     /// What goes before a cell that is added to a row of one cell, or of the header's kind.
     fn separator_to_write(self) -> u8 {
-        self.header.map_or(Separator::Blanks.byte(), Header::separator_to_write)
+        let has_own: bool = self.columns().is_some() || !self.dialect.is_loose;
+        if has_own { self.dialect.separator_to_write() } else { Separator::BLANKS.byte() }
     }
 }
 

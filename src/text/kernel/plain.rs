@@ -25,7 +25,7 @@ pub(super) fn parse<Set: InstructionSet>(
     batch: &mut Batch,
 ) {
     let first_line = text.rest().iter().take(FIVE).take_while(|&&byte| byte != b'\n');
-    let is_split = shape.header.is_none()
+    let is_split = shape.columns().is_none()
         && shape.first_line == Some(3)
         && first_line.filter(|byte| SEPARATORS.contains(byte)).count() == 2;
     let (window, lines) = (text.window_at(text.position()), 1 + usize::from(is_split));

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use tempfile::TempDir;
 
-use super::programs::{DABIAO_GEN, Ran, run_in, run_words};
+use super::programs::{DABIAO, DABIAO_GEN, Ran, run_in, run_words};
 
 pub struct Project(TempDir);
 
@@ -36,6 +36,11 @@ impl Project {
     pub fn generate(&self, arguments: &str) -> Ran {
         let words: Vec<String> = shlex::split(arguments).unwrap();
         run_words(self.0.path(), DABIAO_GEN, words.iter().map(String::as_str), "")
+    }
+
+    pub fn look_up(&self, arguments: &str) -> Ran {
+        let words: Vec<String> = shlex::split(&format!("lookup {arguments}")).unwrap();
+        run_words(self.0.path(), DABIAO, words.iter().map(String::as_str), "")
     }
 
     pub fn pack(&self, arguments: &str) -> Ran {

@@ -5,7 +5,7 @@ use dabiao_codegen::builder::{Builder, Column, Numbers, Scalar};
 
 use super::PATIENCE;
 use super::probes::Probes;
-use crate::sources::compiled::Error;
+use crate::sources::Error;
 use crate::sources::compiled::evaluate::{self, Answers};
 use crate::sources::compiled::harness::Harness;
 use crate::sources::literals::Number;

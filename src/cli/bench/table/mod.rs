@@ -15,9 +15,10 @@ pub(crate) use sources::TABLE_NAME;
 use super::rounds::COLD_ROUNDS;
 use super::statistics::Estimate;
 use super::timing::Timing;
+use crate::sources::Error;
 use crate::sources::compiled::function::Function;
 use crate::sources::compiled::harness::{Harness, Outcome};
-use crate::sources::compiled::{CompiledLanguage, Compiler, Error};
+use crate::sources::compiled::{CompiledLanguage, Compiler};
 
 /// How long the harness may go without a result.
 const PATIENCE: Duration = Duration::from_secs(5);
@@ -118,9 +119,10 @@ fn time(
     let is_sound: bool =
         String::from_utf8_lossy(&run.results).lines().all(|line| record(line).is_some());
     match run.mishap(is_sound && rounds.iter().all(|[.., cold]| cold.len() == COLD_ROUNDS)) {
-        Some(mishap) => {
-            Err(Error { message: format!("the timed code {mishap}"), quoted: run.first_lines() })
-        }
+        Some(mishap) => Err(Error {
+            quoted: run.first_lines(),
+            ..Error::new(format!("the timed code {mishap}"))
+        }),
         None => Ok(rounds.into_iter().map(|modes| modes.map(Estimate::of)).collect()),
     }
 }

@@ -11,6 +11,7 @@ use clap::{Args, Subcommand, ValueEnum};
 use dabiao_codegen::Target;
 use serde_json::Value;
 
+use super::word;
 use super::{Subject, emit};
 use crate::batch::source::Source;
 use crate::batch::{Engine, query_format};
@@ -19,7 +20,6 @@ use crate::cli::bench::sample::Sampler;
 use crate::cli::bench::timing::Timing;
 use crate::cli::bench::workload::Workload;
 use crate::cli::failure::{Failure, Notes};
-use crate::cli::recorded::word;
 use crate::cli::{progress, streams};
 use crate::text::Note;
 use figures::Summary;

@@ -8,15 +8,15 @@ use dabiao_codegen::builder::Points;
 use serde_json::{Value, json};
 
 use super::figures::{self, Summary};
+use crate::cli::arguments::{Declared, ForBench, SourceArguments};
 use crate::cli::bench::table::{self, Comparison, Layout, Layouts, MODES, Opponent, TABLE_NAME};
 use crate::cli::bench::timing::Timing;
 use crate::cli::failure::{Failure, printable};
-use crate::cli::generate::export::Tuning;
-use crate::cli::generate::recipe::Recipe;
+use crate::cli::terminal::Terminal;
 use crate::cli::{progress, streams};
-use crate::sources::Loaded;
 use crate::sources::compiled::function::Function;
 use crate::sources::compiled::{CompiledLanguage, Compiler};
+use crate::sources::{self, Loaded, Method, Source, Spec};
 
 const WORKLOAD: &str = "random queries";
 
@@ -28,10 +28,10 @@ pub(super) struct Arguments {
     against: Option<PathBuf>,
 
     #[command(flatten)]
-    recipe: Recipe,
+    source: SourceArguments,
 
     #[command(flatten)]
-    tuning: Tuning,
+    options: Declared<ForBench>,
 }
 
 struct Report {
@@ -40,15 +40,15 @@ struct Report {
 }
 
 pub(super) fn run(arguments: &Arguments, is_json: bool) -> Result<(), Failure> {
-    let (recipe, tuning) = (&arguments.recipe, &arguments.tuning);
-    let opponent: Opponent<'_> = match (&arguments.against, recipe.source.function()?) {
-        (Some(path), _) => Opponent::Other(Function::open(path, None, recipe.source.patience())?),
-        (None, Some(function)) => Opponent::Source(function),
-        (None, None) => {
-            Opponent::Nobody(Compiler::find(CompiledLanguage::C, recipe.source.patience())?)
+    let spec: Spec = arguments.source.with(&arguments.options.0)?;
+    let opponent: Opponent<'_> = match (&arguments.against, &spec.source) {
+        (Some(path), _) => Opponent::Other(Function::open(path, None, spec.timeout())?),
+        (None, Source::Function(path)) => {
+            Opponent::Source(Function::open(path, spec.cc.as_ref(), spec.timeout())?)
         }
+        (None, _) => Opponent::Nobody(Compiler::find(CompiledLanguage::C, spec.timeout())?),
     };
-    let loaded: Loaded = recipe.read(tuning, false)?;
+    let loaded: Loaded = sources::load(&spec, Method::Listed, &Terminal::new())?;
     if matches!(loaded.builder.points, Points::Formula(_)) {
         let message = "this times tables whose values are listed; for floats within an error, or more than 2^24 points, `pack --report` has estimates";
         return Err(Failure::Usage(message.to_owned()));
@@ -62,9 +62,9 @@ pub(super) fn run(arguments: &Arguments, is_json: bool) -> Result<(), Failure> {
             "this times tables of numbers; for one of text, `pack --report` has estimates";
         return Err(Failure::Usage(message.to_owned()));
     }
-    let table: Table = loaded.table(TABLE_NAME).map_err(Failure::Run)?;
+    let table: Table = loaded.table(TABLE_NAME)?;
     let layouts: Layouts = progress::during("searching the layouts", || {
-        Layouts::of(&table, recipe.options(tuning, &loaded), tuning.compact)
+        Layouts::of(&table, spec.search_options(loaded.target), spec.compact)
     })?;
     let comparison: Comparison = progress::during("compiling and timing", || {
         table::compare(&opponent, &loaded.builder, &layouts)

@@ -75,7 +75,7 @@ impl Function<'_> {
         let mut command: Command = harness.compiler.command(self.without_main()?);
         command.args(["-Wno-error", "-fsyntax-only"]).arg(harness.source(&calls_at_ends(domain))?);
         let complaint: String = format!("{}: {TOO_NARROW}", self.path.display());
-        let outcome = harness.compiler.run(command, b"", &harness.scratch, &complaint);
+        let outcome = harness.compiler.run(command, b"", &harness.scratch, complaint);
         outcome.map_err(|mut error: Error| {
             error.quoted.retain(|line| line.contains("error"));
             error

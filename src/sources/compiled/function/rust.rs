@@ -93,12 +93,13 @@ impl Function<'_> {
     ) -> Result<(), Error> {
         let input: Vec<u8> = [&self.text, modules.as_bytes()].concat();
         let outcome = self.compiler.run(command, &input, &harness.scratch, complaint);
-        outcome.map_err(|Error { message, quoted }| {
+        outcome.map_err(|error: Error| {
+            let quoted: &[String] = &error.quoted;
             if quoted.iter().any(|line| line.contains(TOO_NARROW)) {
                 return Error::from(TOO_NARROW.to_owned()).about(self.path);
             }
             let named = |line: &String| line.replace("<anon>", &self.path.to_string_lossy());
-            Error { message, quoted: quoted.iter().map(named).collect() }
+            Error { quoted: quoted.iter().map(named).collect(), ..error }
         })
     }
 }

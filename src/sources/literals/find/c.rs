@@ -8,7 +8,7 @@ const QUALIFIERS: [&str; 9] =
     ["const", "constexpr", "constinit", "static", "inline", "volatile", "PROGMEM", "std", ":"];
 
 pub(super) fn declarations(mut lexer: Lexer<'_>) -> Vec<Declaration<'_>> {
-    let (mut found, mut statement) = (Vec::new(), Vec::new());
+    let (mut found, mut statement, mut attributes) = (Vec::new(), Vec::new(), Vec::new());
     let (mut is_const, mut is_volatile): (bool, bool) = (false, false);
     while let Some(token) = lexer.next().filter(|_| found.len() < MOST_ARRAYS) {
         is_const = matches!(token.text, "const" | "constexpr") || (is_const && token.text != ";");
@@ -18,17 +18,24 @@ pub(super) fn declarations(mut lexer: Lexer<'_>) -> Vec<Declaration<'_>> {
             "{" => match declaration(&statement, token) {
                 // The statement stays, since another array may share its type.
                 Some(declaration) => {
-                    found.push(Declaration { may_change: !is_const, is_volatile, ..declaration });
+                    let (may_change, attributes) = (!is_const, attributes.clone());
+                    found.push(Declaration { may_change, is_volatile, attributes, ..declaration });
                     skip_initialiser(&mut lexer);
                 }
-                None => (statement, is_const, is_volatile) = (Vec::new(), false, false),
+                None => (statement, attributes, is_const, is_volatile) = Default::default(),
             },
-            ";" | "}" => statement.clear(),
-            "[" if lexer.peek().text == "[" => drop(lexer.skip_group()),
+            ";" | "}" => (statement, attributes) = Default::default(),
+            "[" if lexer.peek().text == "[" => skip_arguments(&mut lexer, &mut attributes),
             // Attributes and alignments, however they are spelled.
             "(" if is_call(&statement, lexer) => {
-                statement.pop();
-                skip_arguments(&mut lexer);
+                attributes.extend(
+                    statement
+                        .pop()
+                        .into_iter()
+                        .chain([token])
+                        .take(LONGEST_DECLARATION.saturating_sub(attributes.len())),
+                );
+                skip_arguments(&mut lexer, &mut attributes);
                 statement.push(Token { text: "()", ..token });
             }
             text if QUALIFIERS.contains(&text) && !is_in_size(&statement) => {}
@@ -51,10 +58,13 @@ fn is_call(statement: &[Token<'_>], lexer: Lexer<'_>) -> bool {
 }
 
 /// Brackets need not balance across `#if`, so this stops at what no attribute holds.
-fn skip_arguments(lexer: &mut Lexer<'_>) {
+fn skip_arguments<'a>(lexer: &mut Lexer<'a>, words: &mut Vec<Token<'a>>) {
     let mut depth: usize = 1;
     while depth > 0 && !matches!(lexer.peek().text, "" | ";" | "{") {
-        let token: Token<'_> = lexer.advance();
+        let token: Token<'a> = lexer.advance();
+        if words.len() < LONGEST_DECLARATION {
+            words.push(token);
+        }
         depth = depth + usize::from(token.opens()) - usize::from(token.closes());
     }
 }

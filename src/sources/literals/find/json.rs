@@ -1,4 +1,4 @@
-//! The whole document, or an array under a key at any depth.
+//! The whole document, or a value under a key at any depth.
 
 use super::super::lexer::{Kind, Lexer, Token};
 use super::{Declaration, MOST_ARRAYS};
@@ -7,7 +7,26 @@ use super::{Declaration, MOST_ARRAYS};
 const MOST_KEYS: usize = 16;
 const LONGEST_KEY: usize = 256;
 
-pub(super) fn declarations(mut lexer: Lexer<'_>) -> Vec<Declaration<'_>> {
+pub(super) fn declarations(lexer: Lexer<'_>) -> Vec<Declaration<'_>> {
+    values(lexer, |open: Token<'_>, inside: Lexer<'_>, _| {
+        open.text == "[" && !holds_objects(inside)
+    })
+}
+
+/// The object that these keys lead to. With none, it is the whole document.
+pub(in super::super) fn object<'a>(lexer: Lexer<'a>, wanted: &str) -> Option<Declaration<'a>> {
+    let is_named = |name: String| name == wanted || name.ends_with(&format!(".{wanted}"));
+    let mut found = values(lexer, |open: Token<'_>, _, name: &dyn Fn() -> String| {
+        open.text == "{" && is_named(name())
+    });
+    found.pop().filter(|_| found.is_empty())
+}
+
+/// The arrays or objects that pass a test of their opening bracket, what follows it, and their name.
+fn values<'a>(
+    mut lexer: Lexer<'a>,
+    is_wanted: impl Fn(Token<'a>, Lexer<'a>, &dyn Fn() -> String) -> bool,
+) -> Vec<Declaration<'a>> {
     let mut found: Vec<Declaration<'_>> = Vec::new();
     // The latest key of each open object.
     let mut keys: Vec<&str> = Vec::new();
@@ -16,19 +35,24 @@ pub(super) fn declarations(mut lexer: Lexer<'_>) -> Vec<Declaration<'_>> {
         return found;
     }
     while let Some(token) = lexer.next().filter(|_| found.len() < MOST_ARRAYS) {
-        let is_value: bool = previous.is_none_or(|previous| previous.text == ":");
-        match (token.text, previous, keys.last_mut()) {
-            ("{", ..) => keys.push(""),
-            ("}", ..) => drop(keys.pop()),
-            (":", Some(key), Some(latest)) if key.kind == Kind::String => *latest = key.text,
-            ("[", ..) if is_value && !holds_objects(lexer) => {
-                let names =
-                    keys[keys.len().saturating_sub(MOST_KEYS)..].iter().map(|key| name(key));
-                let name: String = names.collect::<Vec<String>>().join(".");
-                found.push(Declaration { name, ..Declaration::new(token, token, Vec::new()) });
-                lexer.skip_group();
+        let is_value: bool = token.opens() && previous.is_none_or(|previous| previous.text == ":");
+        let path = || {
+            keys[keys.len().saturating_sub(MOST_KEYS)..]
+                .iter()
+                .map(|key| name(key))
+                .collect::<Vec<String>>()
+                .join(".")
+        };
+        if is_value && is_wanted(token, lexer, &path) {
+            found.push(Declaration { name: path(), ..Declaration::new(token, token, Vec::new()) });
+            lexer.skip_group();
+        } else {
+            match (token.text, previous, keys.last_mut()) {
+                ("{", ..) => keys.push(""),
+                ("}", ..) => drop(keys.pop()),
+                (":", Some(key), Some(latest)) if key.kind == Kind::String => *latest = key.text,
+                _ => {}
             }
-            _ => {}
         }
         previous = Some(token);
     }

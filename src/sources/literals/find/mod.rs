@@ -5,6 +5,7 @@ mod json;
 mod python;
 mod rust;
 
+pub(super) use json::object as json_object;
 pub(super) use python::KEEP_VALUES;
 
 use super::lexer::{Kind, Lexer, Token};
@@ -24,6 +25,8 @@ pub(super) struct Declaration<'a> {
     pub open: Token<'a>,
     /// What tells the type of the elements. In Python, the function and its type code.
     pub type_tokens: Vec<Token<'a>>,
+    /// The tokens of the attributes of a declaration in C.
+    pub attributes: Vec<Token<'a>>,
     /// Only where the declaration, rather than the brackets, gives the shape.
     pub dimensions: Vec<Dimension<'a>>,
     /// Whether the language lets a later statement change it.
@@ -44,6 +47,7 @@ impl<'a> Declaration<'a> {
             place,
             open,
             type_tokens,
+            attributes: Vec::new(),
             dimensions: Vec::new(),
             may_change: false,
             is_volatile: false,

@@ -1,0 +1,57 @@
+//! The command line as the front end of a source.
+
+use std::any::Any;
+use std::io::{self, Read};
+use std::path::Path;
+
+use super::failure::{Failure, Notes};
+use super::files::Input;
+use super::progress::{Metered, Ticking};
+use crate::options::Setting;
+use crate::sources::{Error, FrontEnd, Remark};
+
+pub(super) struct Terminal {
+    /// What stands before the option of each name.
+    prefix: fn(&str) -> &'static str,
+    /// What a note starts with, where there is another file to tell it from.
+    opening: String,
+    notes: Notes,
+}
+
+impl Terminal {
+    pub fn new() -> Self {
+        Self { prefix: |_| "", opening: String::new(), notes: Notes::default() }
+    }
+
+    pub fn for_one_of_two(file: &Path, prefix: fn(&str) -> &'static str) -> Self {
+        Self { prefix, opening: format!("{}: ", file.display()), notes: Notes::default() }
+    }
+
+    fn spell(&self, setting: &Setting) -> String {
+        setting.arguments((self.prefix)(setting.name)).join(" ")
+    }
+
+    pub fn failure(&self, error: Error) -> Failure {
+        Failure::of_source(error.spelled(|setting| self.spell(setting)), error)
+    }
+}
+
+impl FrontEnd for Terminal {
+    fn open(&self, path: &Path) -> io::Result<Box<dyn Read>> {
+        Ok(Box::new(Metered::new(Input::open(Some(path))?, true)))
+    }
+
+    fn note(&self, note: Remark) {
+        self.notes.say(|| self.opening.clone() + &note.spelled(|setting| self.spell(setting)));
+    }
+
+    fn begin(&self, work: &'static str) -> Box<dyn Any> {
+        Box::new(Ticking::start(work))
+    }
+}
+
+impl Drop for Terminal {
+    fn drop(&mut self) {
+        self.notes.finish();
+    }
+}

@@ -1,0 +1,134 @@
+//! Gathers one field's numbers, as long as one type can hold them all.
+
+use dabiao_codegen::builder::{Column, EXACT_UP_TO, Numbers, Scalar};
+use num::{BigRational, ToPrimitive};
+
+use crate::options::{Message, message};
+use crate::sources::Spec;
+use crate::sources::exact::{self, Nearest};
+
+/// Why a value cannot join the others. Its message is a clause that follows the value.
+#[derive(Clone, Copy)]
+pub(in crate::sources) enum RangeError {
+    TooLarge,
+    BothSigns,
+    TooLargeForFractions,
+    Outside(Scalar),
+}
+
+impl From<RangeError> for Message {
+    fn from(error: RangeError) -> Self {
+        let reason: &str = match error {
+            RangeError::TooLarge => "which does not fit in 64 bits",
+            RangeError::BothSigns => {
+                "but no 64-bit type holds both negative values and ones above 2^63 - 1"
+            }
+            RangeError::TooLargeForFractions => {
+                "but a curve cannot have both fractions and values beyond ±2^53"
+            }
+            RangeError::Outside(float @ Scalar::Float(_)) => {
+                return message!("which does not fit in {}", Spec::TYPE.of(float));
+            }
+            RangeError::Outside(scalar) => {
+                let (least, most) = scalar.range().into_inner();
+                return message!(
+                    "which does not fit in {}, from {least} to {most}",
+                    Spec::TYPE.of(scalar)
+                );
+            }
+        };
+        message!("{reason}; scale the values down")
+    }
+}
+
+pub(in crate::sources) struct Accumulator {
+    pub column: Column,
+    keeps_fractions: bool,
+    /// The least and the greatest so far, rounded.
+    extremes: (i128, i128),
+}
+
+impl Accumulator {
+    pub fn new(scalar: Option<Scalar>, keeps_fractions: bool) -> Self {
+        Self { column: Column { scalar, ..Column::default() }, keeps_fractions, extremes: (0, 0) }
+    }
+
+    pub fn has_floats(&self) -> bool {
+        matches!(self.column.scalar, Some(Scalar::Float(_)))
+    }
+
+    /// Whether it has been told what is to become of a fraction.
+    pub fn takes_decimals(&self) -> bool {
+        self.keeps_fractions || self.has_floats()
+    }
+
+    pub fn push_whole(&mut self, value: i128) -> Result<(), RangeError> {
+        if self.has_floats() {
+            return self.push_exact(&BigRational::from_integer(value.into()));
+        }
+        self.push(value, None)
+    }
+
+    /// Only a float type takes an infinity or a NaN, and keeps the sign of a zero.
+    pub fn push_float(&mut self, value: f64) -> Result<(), RangeError> {
+        match self.column.scalar {
+            Some(Scalar::Float(32)) => {
+                // A cast may give any NaN, but the output must not vary.
+                let sign: u32 = u32::from(value.is_sign_negative()) << 31;
+                let bits: u32 =
+                    if value.is_nan() { sign | 0x7FC0_0000 } else { (value as f32).to_bits() };
+                let fits: bool = f32::from_bits(bits).is_finite() == value.is_finite();
+                return self.push_bits(fits.then_some(bits.into()), 32);
+            }
+            Some(Scalar::Float(_)) => return self.push_bits(Some(value.to_bits()), 64),
+            _ if !value.is_finite() => return Err(RangeError::TooLarge),
+            _ => {}
+        }
+        let rounded: f64 = libm::rint(value);
+        let is_kept: bool = rounded != value && self.keeps_fractions;
+        self.push(rounded as i128, is_kept.then_some(value))
+    }
+
+    pub fn push_exact(&mut self, value: &BigRational) -> Result<(), RangeError> {
+        match self.column.scalar {
+            Some(Scalar::Float(32)) => return self.push_bits(exact::float_bits(value, 8, 23), 32),
+            Some(Scalar::Float(_)) => return self.push_bits(exact::float_bits(value, 11, 52), 64),
+            _ => {}
+        }
+        let nearest: Nearest = Nearest::to(value).ok_or(RangeError::TooLarge)?;
+        let is_kept: bool = !nearest.is_exact && self.keeps_fractions;
+        self.push(nearest.whole, is_kept.then(|| value.to_f64()).flatten())
+    }
+
+    /// `None` stands for a number beyond the range of a float of this width.
+    fn push_bits(&mut self, bits: Option<u64>, width: u32) -> Result<(), RangeError> {
+        self.push(bits.ok_or(RangeError::Outside(Scalar::Float(width)))?.into(), None)
+    }
+
+    fn push(&mut self, rounded: i128, unrounded: Option<f64>) -> Result<(), RangeError> {
+        if let Some(scalar) = self.column.scalar.filter(|scalar| !scalar.range().contains(&rounded))
+        {
+            return Err(RangeError::Outside(scalar));
+        }
+        let (least, most) = (self.extremes.0.min(rounded), self.extremes.1.max(rounded));
+        if least < i64::MIN.into() || most > u64::MAX.into() {
+            return Err(RangeError::TooLarge);
+        }
+        if least < 0 && most > i64::MAX.into() {
+            return Err(RangeError::BothSigns);
+        }
+        self.extremes = (least, most);
+        let numbers: &mut Numbers = &mut self.column.numbers;
+        if let (Numbers::Whole(values), Some(_)) = (&*numbers, unrounded) {
+            *numbers = Numbers::Real(values.iter().map(|&value| value as f64).collect());
+        }
+        match numbers {
+            Numbers::Whole(values) => values.push(rounded),
+            Numbers::Real(_) if most.max(-least) > EXACT_UP_TO as i128 => {
+                return Err(RangeError::TooLargeForFractions);
+            }
+            Numbers::Real(values) => values.push(unrounded.unwrap_or(rounded as f64)),
+        }
+        Ok(())
+    }
+}

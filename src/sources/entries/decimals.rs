@@ -1,0 +1,103 @@
+//! A file's decimals, and whether it shows that their mark is no thousands separator.
+
+use dabiao_codegen::builder::MOST_FIELDS;
+use num::BigRational;
+
+use super::Site;
+use crate::options::{Message, message};
+use crate::sources::{Error, OnNote, Place, Remark, Spec, exact};
+use crate::text::{Quoted, number};
+
+/// The first cell that has a mark.
+struct Marked {
+    mark: u8,
+    place: Option<Place>,
+    quoted: String,
+}
+
+pub(super) struct Decimals {
+    has_promised_commas: bool,
+    first: Option<Marked>,
+    /// Some cell's mark can only be a decimal one.
+    is_settled: bool,
+    /// For each field, whether it has a cell with a mark, and one such as `999`. Together they are
+    /// just what thousands separators look like.
+    signs: [(bool, bool); MOST_FIELDS],
+}
+
+impl Decimals {
+    pub fn new(spec: &Spec) -> Self {
+        let (has_promised_commas, signs) = (spec.decimal_comma, [(false, false); MOST_FIELDS]);
+        Self { has_promised_commas, first: None, is_settled: has_promised_commas, signs }
+    }
+
+    /// `what` names the cell.
+    pub fn read(
+        &mut self,
+        cell: &[u8],
+        field: usize,
+        site: Site<'_>,
+        what: impl Fn() -> Message,
+    ) -> Result<BigRational, Message> {
+        let read = number::read(cell, 10, |numeral| {
+            let is_hundreds: bool = numeral.radix == 10 && numeral.whole.len() == 3;
+            Ok((
+                exact::value(numeral.within_limits()?),
+                numeral.mark,
+                numeral.may_be_grouped(),
+                is_hundreds,
+            ))
+        });
+        let (value, mark, may_be_grouped, is_hundreds) =
+            read.map_err(|error| error.fault(what(), cell).message)?;
+        let (has_mark, has_hundreds) = &mut self.signs[field];
+        let Some(mark) = mark else {
+            *has_hundreds |= is_hundreds;
+            return Ok(value);
+        };
+        let cell = Quoted(cell);
+        let first: &Marked = self.first.get_or_insert_with(|| Marked {
+            mark,
+            place: site.place(),
+            quoted: cell.to_string(),
+        });
+        let conflict: Message = match first {
+            _ if self.has_promised_commas && mark == b'.' => {
+                message!("{} is given", Spec::DECIMAL_COMMA)
+            }
+            Marked { place: Some(place), quoted, .. } if mark != first.mark => {
+                message!("{place} has {quoted}")
+            }
+            _ => {
+                (*has_mark, self.is_settled) = (true, self.is_settled || !may_be_grouped);
+                return Ok(value);
+            }
+        };
+        Err(message!(
+            "{} is {cell}, but {}; use one decimal mark, and no thousands separators",
+            what(),
+            conflict
+        ))
+    }
+
+    /// Where every mark could be either, the likelier reading gets a note, and any other is refused.
+    pub fn settle(&self, expects_commas: bool, on_note: OnNote<'_>) -> Result<(), Error> {
+        let Some(Marked { mark, place, quoted }) = self.first.as_ref().filter(|_| !self.is_settled)
+        else {
+            return Ok(());
+        };
+        let say = |message: Message| Remark { place: *place, message };
+        if (*mark == b'.' || expects_commas) && !self.signs.contains(&(true, true)) {
+            on_note(say(message!(
+                "took {quoted} and its like for decimals; if they are thousands, remove the marks"
+            )));
+            return Ok(());
+        }
+        let way_out: Message = if *mark == b'.' {
+            "end one of them with a further 0".into()
+        } else {
+            message!("give {}", Spec::DECIMAL_COMMA)
+        };
+        Err(say(message!("{quoted} and its like may have thousands separators; remove those, or if they are decimals, {}", way_out)).into())
+    }
+}

@@ -1,0 +1,126 @@
+//! What a table needs of its source, be that rows of text, an array in source code or in an object
+//! file, or the results of a function.
+
+use std::borrow::Cow;
+use std::rc::Rc;
+
+use dabiao_codegen::builder::Scalar;
+
+use crate::options::{Message, message};
+use crate::sources::literals::Number;
+use crate::sources::{Error, Place, Spec};
+
+#[derive(Clone)]
+pub(crate) enum Cell<'a> {
+    Number(Number),
+    /// A string or a name in source code. It is never read as a number.
+    Word(Rc<str>),
+    /// A cell of a file, which is a number or a word as its column needs.
+    Text(&'a [u8]),
+}
+
+impl Cell<'_> {
+    pub fn text(&self) -> Cow<'_, [u8]> {
+        match self {
+            Self::Number(number) => number.to_string().into_bytes().into(),
+            Self::Word(word) => word.as_bytes().into(),
+            Self::Text(text) => (*text).into(),
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        !matches!(self, Self::Number(_)) && self.text().trim_ascii().is_empty()
+    }
+}
+
+/// Each method takes a cell's position in row-major order. A struct has one for each member.
+pub(crate) trait Elements {
+    /// The size of each dimension. A struct's members are none.
+    fn shape(&self) -> &[usize];
+
+    /// What each element is made of. It is empty where the source does not say.
+    fn members(&self) -> &[Member];
+
+    fn cell(&self, at: usize) -> Cell<'_>;
+
+    fn place(&self, at: usize) -> Place;
+
+    /// The reason, after where the cell is.
+    fn refuse(&self, at: usize, reason: Message) -> Error {
+        self.place(at).refuse(reason)
+    }
+
+    /// For a cell of a file, its column from 0.
+    fn column_of(&self, _at: usize) -> Option<usize> {
+        None
+    }
+
+    /// Whether the members are just the columns that the spec asks for, in its order.
+    fn are_chosen(&self) -> bool {
+        false
+    }
+
+    /// Whether a comma within a number is more likely its decimal mark than a thousands separator.
+    fn expects_decimal_commas(&self) -> bool {
+        false
+    }
+
+    /// The type that source text declares for one column of so many.
+    fn written_type(&self, _column: usize, _columns: usize) -> Option<Scalar> {
+        None
+    }
+
+    /// The number of a constant of the user's enum.
+    fn number_of(&self, _label: &str) -> Option<i128> {
+        None
+    }
+}
+
+/// One cell of an element.
+#[derive(Clone)]
+pub(crate) struct Member {
+    /// Its heading, or its path within a struct, such as `size.width`. Any further ones are its
+    /// aliases in a union.
+    pub names: Vec<String>,
+    /// `None` stands for the narrowest integer. The error is a clause that says why it has no
+    /// value, such as `is a pointer`.
+    pub scalar: Result<Option<Scalar>, &'static str>,
+    /// Whether a union lays other members over it.
+    pub is_overlaid: bool,
+}
+
+impl Member {
+    pub fn unnamed(scalar: Result<Option<Scalar>, &'static str>) -> Self {
+        Self { names: vec![String::new()], scalar, is_overlaid: false }
+    }
+
+    pub fn named(name: String) -> Self {
+        Self { names: vec![name], ..Self::unnamed(Ok(None)) }
+    }
+
+    pub fn name(&self) -> Option<&str> {
+        Some(&*self.names[0]).filter(|name| !name.is_empty())
+    }
+}
+
+/// Where a cell comes from. Only a message needs to know.
+#[derive(Clone, Copy)]
+pub(in crate::sources) enum Site<'a> {
+    Among(&'a dyn Elements, usize),
+    Default,
+}
+
+impl Site<'_> {
+    pub fn place(self) -> Option<Place> {
+        if let Self::Among(elements, at) = self { Some(elements.place(at)) } else { None }
+    }
+
+    /// What a message calls the cell.
+    pub fn name(self) -> Message {
+        let Self::Among(elements, at) = self else { return Spec::DEFAULT.into() };
+        elements
+            .column_of(at)
+            .map(|column| column + 1)
+            .map_or("the value".into(), |number| message!("the value in column {number}"))
+    }
+}

@@ -1,0 +1,326 @@
+//! From a source's cells or numbers to the values of each field. Scaling, types, labels, entries
+//! that do not matter and the default are all applied here, whatever the source.
+
+use dabiao_codegen::builder::{Builder, Column, MOST_FIELDS, Points, Scalar, TextList};
+use num::{BigInt, BigRational, Zero};
+
+use super::accumulator::{Accumulator, RangeError};
+use super::decimals::Decimals;
+use super::labels::Labels;
+use super::{Cell, Rules, Site};
+use crate::options::{Message, Setting, message};
+use crate::sources::exact::Factor;
+use crate::sources::literals::Number;
+use crate::sources::loaded::TypesOrigin;
+use crate::sources::spec::ResultType;
+use crate::sources::{Error, Loaded, Place, Spec};
+use crate::text::number::{self, NumberError};
+use crate::text::vocabulary::{non_finite, truth};
+use crate::text::{Hints, Quoted};
+
+pub(in crate::sources) struct FieldReader {
+    /// It takes numbers that have been scaled.
+    pub values: Accumulator,
+    factor: Factor,
+    is_scaled: bool,
+    /// Whether the first cell of a file was a word such as `true`, and where it is.
+    first: Option<(bool, Option<Place>)>,
+}
+
+pub(in crate::sources) struct Fields<'a> {
+    pub readers: Vec<FieldReader>,
+    pub rules: Rules<'a>,
+    pub labels: Labels,
+    pub(super) decimals: Decimals,
+    spec: &'a Spec,
+    /// For each field, or none.
+    defaults: Vec<&'a str>,
+    texts: TextList,
+    types_origin: TypesOrigin,
+}
+
+impl<'a> Fields<'a> {
+    /// `of_words` has an entry for each field: the type that its words give it, if any.
+    pub fn new(spec: &'a Spec, of_words: &[Option<Scalar>]) -> Result<Self, Error> {
+        let count: usize = of_words.len();
+        if count > MOST_FIELDS {
+            return Err(message!(
+                "{count} columns are more than the limit of {MOST_FIELDS} fields"
+            )
+            .into());
+        }
+        let factors: Vec<Factor> = for_each_field(Spec::SCALE, &spec.scale, count)?;
+        let types: Vec<ResultType> = for_each_field(Spec::TYPE, &spec.types, count)?;
+        let reader = |(at, &of_words): (usize, &Option<Scalar>)| {
+            let (given, number) = (types.get(at).and_then(|ty| ty.0), at + 1);
+            let factor: Factor = factors.get(at).cloned().unwrap_or_default();
+            let has_own_factor: bool = spec.scale.len() == count && !factor.is_one();
+            if of_words == Some(Scalar::Label)
+                && (has_own_factor || (spec.types.len() == count && given.is_some()))
+            {
+                return Err(message!(
+                    "field {number} has labels, which take no {} or {}",
+                    Spec::TYPE,
+                    Spec::SCALE
+                ));
+            }
+            if given == Some(Scalar::Text) && has_own_factor {
+                return Err(message!("field {number} has text, which takes no {}", Spec::SCALE));
+            }
+            let values = Accumulator::new(of_words.or(given), spec.keeps_fractions());
+            Ok(FieldReader { values, factor, is_scaled: !factors.is_empty(), first: None })
+        };
+        Ok(Self {
+            readers: of_words.iter().enumerate().map(reader).collect::<Result<_, Message>>()?,
+            rules: Rules::of(spec),
+            labels: Labels::default(),
+            decimals: Decimals::new(spec),
+            spec,
+            defaults: default_cells(spec, count)?,
+            texts: TextList::default(),
+            types_origin: TypesOrigin::Options,
+        })
+    }
+
+    /// One field, for a set.
+    pub fn of_truths(spec: &'a Spec) -> Result<Self, Error> {
+        if spec.has_texts() {
+            return Err(message!(
+                "a set is true or false, so it takes no {}",
+                Spec::TYPE.of("text")
+            )
+            .into());
+        }
+        let mut fields = Self::new(spec, &[None])?;
+        fields.readers[0].expect_truths();
+        Ok(fields)
+    }
+
+    /// One field that is true for each of so many keys.
+    pub(super) fn of_set(spec: &'a Spec, keys: usize) -> Result<Self, Error> {
+        let mut fields = Self::of_truths(spec)?;
+        let pushed = (0..keys).try_for_each(|_| fields.readers[0].push_whole(1));
+        pushed.map(|()| fields).map_err(|error| message!("each key gives 1, {}", error).into())
+    }
+
+    /// Gives a field the type that its source declares, unless an option asks for another: a scaled
+    /// value or a curve is an integer, and `--type auto` the narrowest one.
+    pub(super) fn declare(&mut self, field: usize, scalar: Scalar) {
+        let reader: &mut FieldReader = &mut self.readers[field];
+        let is_kept: bool = match scalar.is_integer() {
+            true => reader.factor.is_one() && self.spec.types.is_empty(),
+            false => !reader.takes_decimals(),
+        };
+        if is_kept && reader.values.column.scalar.is_none() {
+            (reader.values.column.scalar, self.types_origin) =
+                (Some(scalar), TypesOrigin::Compiler);
+        }
+    }
+
+    pub fn push(&mut self, field: usize, cell: &Cell<'_>, site: Site<'_>) -> Result<(), Message> {
+        let scalar: Option<Scalar> = self.readers[field].values.column.scalar;
+        let default = self.defaults.get(field).filter(|_| matches!(site, Site::Among(..)));
+        let place: usize = match (cell, scalar, default) {
+            _ if self.rules.is_free(cell) => {
+                self.readers[field].values.column.push_dont_care();
+                return Ok(());
+            }
+            (Cell::Number(number), Some(Scalar::Text), _) if !self.spec.keeps_text => {
+                return Err(message!(
+                    "the value {number} is a number, where {} needs a string",
+                    Spec::TYPE.of("text")
+                ));
+            }
+            (_, Some(Scalar::Text), _) => {
+                self.texts.place_of(&cell.text()).map_err(|error| error.to_string())?
+            }
+            (_, _, Some(default)) if cell.is_empty() => {
+                return self.push(field, &Cell::Text(default.as_bytes()), Site::Default);
+            }
+            (_, Some(Scalar::Label), _) if cell.is_empty() => {
+                return Err(message!(
+                    "{} is empty, but needs a label; fill it, or give {} or {}",
+                    site.name(),
+                    Spec::DEFAULT,
+                    Spec::DONT_CARE.of("''")
+                ));
+            }
+            (Cell::Text(text), Some(Scalar::Label), _) => {
+                self.labels.place_of(text.trim_ascii())?
+            }
+            (_, Some(Scalar::Label), _) => self.labels.place_of(&cell.text())?,
+            (Cell::Text(text), ..) => return self.push_written(field, text.trim_ascii(), site),
+            (Cell::Number(number), ..) => return self.readers[field].push_number(number),
+            (Cell::Word(word), ..) => {
+                let word = Quoted(word.as_bytes());
+                return Err(message!("the value {word} is no number; give {}", for_words()));
+            }
+        };
+        self.readers[field].values.column.push(place as i128);
+        Ok(())
+    }
+
+    fn push_written(&mut self, field: usize, text: &[u8], site: Site<'_>) -> Result<(), Message> {
+        let (reader, radix) = (&mut self.readers[field], self.spec.number_radix());
+        let pushed: Result<(), RangeError> = if let Some(is_true) = truth(text) {
+            reader.values.push_whole(is_true.into())
+        } else if !reader.takes_decimals() || radix != 10 {
+            let whole =
+                number::integer(text, radix).map_err(|error| no_whole_number(error, text, site))?;
+            whole.map_or(Err(RangeError::TooLarge), |whole| reader.push_whole(whole))
+        } else if let Some(special) = non_finite(text).filter(|_| reader.values.has_floats()) {
+            reader.push_float(special)
+        } else {
+            let number: BigRational = self.decimals.read(text, field, site, || site.name())?;
+            let is_negative =
+                || number::read(text, 10, |numeral| Ok(numeral.is_negative)) == Ok(true);
+            match number.is_zero() {
+                true => reader.push_float(if is_negative() { -0.0 } else { 0.0 }),
+                false => reader.push_exact(&number),
+            }
+        };
+        let cell = Quoted(text);
+        let clause: Option<Message> =
+            reader.change_of_kind(truth(text).is_some(), site).or(pushed.err().map(Message::from));
+        clause.map_or(Ok(()), |clause| Err(message!("{} is {cell}, {}", site.name(), clause)))
+    }
+
+    /// Adds the default as a last row.
+    pub fn finish(mut self, points: Points) -> Result<Loaded, Error> {
+        for (field, text) in self.defaults.clone().into_iter().enumerate() {
+            self.push(field, &Cell::Text(text.as_bytes()), Site::Default)?;
+        }
+        let column = |reader: FieldReader| match reader.first {
+            Some((true, _)) => Column { scalar: Some(Scalar::Bool), ..reader.values.column },
+            _ => reader.values.column,
+        };
+        let mut builder = Builder::new(points, self.readers.into_iter().map(column).collect());
+        (builder.labels, builder.has_default) = (self.labels.texts, !self.defaults.is_empty());
+        (builder.texts, builder.ignores_case) = (self.texts, self.spec.ignore_case);
+        Ok(Loaded { types_origin: self.types_origin, ..Loaded::new(builder) })
+    }
+}
+
+impl FieldReader {
+    /// Whether it has been told what is to become of a fraction.
+    fn takes_decimals(&self) -> bool {
+        self.is_scaled || self.values.takes_decimals()
+    }
+
+    /// Makes the field one of truths, unless an option makes numbers of them.
+    pub(super) fn expect_truths(&mut self) {
+        if !self.takes_decimals() {
+            self.values.column.scalar.get_or_insert(Scalar::Bool);
+        }
+    }
+
+    pub fn push_whole(&mut self, whole: i128) -> Result<(), RangeError> {
+        match self.factor.is_one() {
+            true => self.values.push_whole(whole),
+            false => self.push_exact(&BigInt::from(whole).into()),
+        }
+    }
+
+    pub fn push_exact(&mut self, number: &BigRational) -> Result<(), RangeError> {
+        self.values.push_exact(&self.factor.times(number))
+    }
+
+    /// No fraction is infinite, a NaN, or a zero with a sign. A factor can only turn those round.
+    pub fn push_float(&mut self, value: f64) -> Result<(), RangeError> {
+        if self.factor.is_one() {
+            return self.values.push_float(value);
+        }
+        match BigRational::from_float(value).filter(|_| value != 0.0) {
+            Some(exact) => self.push_exact(&exact),
+            None if self.factor.is_negative() && !value.is_nan() => self.values.push_float(-value),
+            None => self.values.push_float(value),
+        }
+    }
+
+    fn push_number(&mut self, number: &Number) -> Result<(), Message> {
+        // Such a float is stored just as a program would hold it.
+        let keeps_bits: bool = self.values.has_floats() && !self.is_scaled;
+        let pushed: Result<(), RangeError> = match number {
+            Number::Truth(truth) => self.push_whole((*truth).into()),
+            Number::Whole(whole) => self.push_whole(*whole),
+            Number::Real(real) if keeps_bits => self.push_float(real.compiled),
+            Number::Real(real) if self.takes_decimals() || real.is_whole() => {
+                self.push_exact(&real.written)
+            }
+            Number::Held(held) if !held.is_finite() && !self.values.has_floats() => {
+                return Err(message!("the value is {number}, which only a float type holds"));
+            }
+            Number::Held(held) if self.takes_decimals() || held.fract() == 0.0 => {
+                self.push_float(*held)
+            }
+            Number::Real(_) | Number::Held(_) => {
+                return Err(message!(
+                    "the value {number} has a fraction; give {}",
+                    for_fractions()
+                ));
+            }
+        };
+        pushed.map_err(|error| message!("the value is {number}, {}", error))
+    }
+
+    /// Words above numbers may be a header, so only a type lets a field have both. Takes note of the
+    /// cell that has just been pushed, and gives a clause if it is of the other kind.
+    fn change_of_kind(&mut self, is_truth: bool, site: Site<'_>) -> Option<Message> {
+        let column: &Column = &self.values.column;
+        if column.scalar.is_some() {
+            return None;
+        }
+        let follows_numbers: bool = column.count() > column.dont_care.len() + 1;
+        let (was_truth, place) =
+            *self.first.get_or_insert_with(|| (is_truth && !follows_numbers, site.place()));
+        let (kind, kinds) =
+            if was_truth { ("a truth value", "truths") } else { ("a number", "numbers") };
+        let reason: Message = match (place, site) {
+            _ if was_truth == is_truth => return None,
+            (Some(place), Site::Among(..)) => {
+                message!("but {place} has {kind}; give {} if that is one, or else", Hints::HEADER)
+            }
+            _ => message!("but the values are {kinds}; give"),
+        };
+        Some(message!("{} {} to take true and false as 1 and 0", reason, Spec::TYPE))
+    }
+}
+
+fn no_whole_number(error: NumberError, text: &[u8], site: Site<'_>) -> Message {
+    let advice: Message = match error {
+        NumberError::Fraction => for_fractions(),
+        NumberError::NotANumber if !text.iter().any(u8::is_ascii_digit) => for_words(),
+        NumberError::Empty => Spec::DEFAULT.into(),
+        _ => return error.fault(site.name(), text).message,
+    };
+    error.fault(site.name(), text).advising(message!("or give {}", advice)).message
+}
+
+fn for_fractions() -> Message {
+    message!("{} or {}, or a float {}", Spec::SCALE, Spec::MAX_ERROR, Spec::TYPE)
+}
+
+fn for_words() -> Message {
+    message!("{}, or {}", Spec::LABELS, Spec::TYPE.of("text"))
+}
+
+/// The text of the default for each of so many fields. Empty if there is none.
+pub(in crate::sources) fn default_cells(spec: &Spec, count: usize) -> Result<Vec<&str>, Message> {
+    let parts = spec
+        .default
+        .iter()
+        .flat_map(|text| text.splitn(if count == 1 { 1 } else { usize::MAX }, ','));
+    for_each_field(Spec::DEFAULT, &parts.map(str::trim).collect::<Vec<&str>>(), count)
+}
+
+/// None, one for all the fields, or one for each.
+fn for_each_field<T: Clone>(option: Setting, given: &[T], count: usize) -> Result<Vec<T>, Message> {
+    match (given, given.len()) {
+        ([one], _) => Ok(vec![one.clone(); count]),
+        (_, parts) if parts == 0 || parts == count => Ok(given.to_vec()),
+        (_, parts) => Err(message!(
+            "{} has {parts} parts, but takes one, or one for each field: here {count}",
+            option
+        )),
+    }
+}

@@ -1,0 +1,106 @@
+//! The keys that a cell stands for: a number, a range, an IPv4 address or a block of them.
+
+use std::net::Ipv4Addr;
+use std::ops::RangeInclusive;
+
+use crate::options::message;
+use crate::sources::Spec;
+use crate::text::key::{self, Radix, address, range_ends, refusal, starts_as_address};
+use crate::text::number::Numeral;
+use crate::text::{Cause, Fault};
+
+/// How a row writes its keys, so that a message can show one in the same way.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Spelling {
+    Address,
+    Digits { radix: u8, has_prefix: bool, is_lowercase: bool, length: u8 },
+}
+
+impl Spelling {
+    pub const DECIMAL: Self =
+        Self::Digits { radix: 10, has_prefix: false, is_lowercase: false, length: 0 };
+
+    pub fn of(cell: &[u8], radix: Radix) -> Self {
+        match Numeral::scan(cell, radix.widest()) {
+            _ if starts_as_address(cell) => Self::Address,
+            Some((Numeral { radix, whole, .. }, _)) => Self::Digits {
+                radix: radix as u8,
+                has_prefix: cell.iter().take(3).any(|byte| b"xX".contains(byte)),
+                is_lowercase: whole.iter().any(u8::is_ascii_lowercase),
+                length: if whole.starts_with(b"0") { whole.len().min(64) as u8 } else { 0 },
+            },
+            None => Self::DECIMAL,
+        }
+    }
+
+    pub fn spell(self, key: i128) -> String {
+        let Self::Digits { radix, has_prefix, is_lowercase, length } = self else {
+            return Ipv4Addr::from(key as u32).to_string();
+        };
+        let digits: String = num::BigUint::from(key.unsigned_abs()).to_str_radix(radix.into());
+        let digits: String = if is_lowercase { digits } else { digits.to_uppercase() };
+        let (sign, prefix) = (if key < 0 { "-" } else { "" }, if has_prefix { "0x" } else { "" });
+        format!("{sign}{prefix}{digits:0>0$}", usize::from(length))
+    }
+}
+
+/// `end` is the cell of the last key, where that has a column of its own.
+pub(crate) fn parse(
+    cell: &[u8],
+    end: Option<&[u8]>,
+    radix: Radix,
+) -> Result<RangeInclusive<i128>, Fault> {
+    let dashed = || split_at(cell, b'-').filter(|_| starts_as_address(cell));
+    let ends: Option<(&[u8], &[u8])> =
+        end.map(|end| (cell, end)).or(range_ends(cell)).or_else(dashed);
+    let Some((first, last)) = ends else {
+        return match split_at(cell, b'/').filter(|_| starts_as_address(cell)) {
+            Some((address, length)) => block(cell, address, length),
+            None => single(cell, radix).map(|key| key..=key),
+        };
+    };
+    // `1...5` and `1..2.5` would otherwise be called fractions.
+    if end.is_none() && last.contains(&b'.') && !starts_as_address(last) {
+        return Err(refusal("the key", cell, "but a range is written 10..12 or 10..=12"));
+    }
+    if starts_as_address(first) != starts_as_address(last) {
+        return Err(refusal("the range's end", last, "but only one of its ends is an address"));
+    }
+    let range = key::parse(first, "the range's start", radix)?
+        ..=key::parse(last, "the range's end", radix)?;
+    let (what, text) = end.map_or(("the key", cell), |end| ("the range's end", end));
+    match range.is_empty() {
+        true => Err(refusal(what, text, "but a range has its lower end first")),
+        false => Ok(range),
+    }
+}
+
+fn single(cell: &[u8], radix: Radix) -> Result<i128, Fault> {
+    key::parse(cell, "the key", radix).map_err(|fault| {
+        let is_word: bool = fault.cause == Cause::Number
+            && cell.iter().any(|byte| byte.is_ascii_alphabetic() || !byte.is_ascii());
+        let advice = message!("for keys that are words, give {}", Spec::KEY_TYPE.of("text"));
+        if is_word { fault.advising(advice) } else { fault }
+    })
+}
+
+/// A CIDR block such as `10.0.0.0/8`.
+fn block(cell: &[u8], first: &[u8], length: &[u8]) -> Result<RangeInclusive<i128>, Fault> {
+    let first: u32 = address(first, "the key")?;
+    let length: Option<u32> = String::from_utf8_lossy(length).parse().ok();
+    let Some(length @ ..=u32::BITS) = length else {
+        return Err(refusal("the key", cell, "but a block's prefix has from 0 to 32 bits"));
+    };
+    let host_bits: u32 = u32::MAX.checked_shr(length).unwrap_or(0);
+    if first & host_bits != 0 {
+        let start = Ipv4Addr::from(first & !host_bits);
+        let reason = format!("which may be one address or its whole block; that starts at {start}");
+        return Err(refusal("the key", cell, &reason));
+    }
+    Ok(first.into()..=(first | host_bits).into())
+}
+
+fn split_at(cell: &[u8], mark: u8) -> Option<(&[u8], &[u8])> {
+    let at: usize = cell.iter().position(|&byte| byte == mark)?;
+    Some((cell[..at].trim_ascii(), cell[at + 1..].trim_ascii()))
+}

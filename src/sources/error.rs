@@ -1,0 +1,149 @@
+//! What a source has to say to its user: where, why, and which option would help.
+
+use std::path::{Path, PathBuf};
+use std::{fmt, io};
+
+use crate::options::{Message, Setting, message};
+use crate::text::{Fault, InputError, Note};
+
+/// It displays as `line 3`, `line 3, column 7` or `entry 2`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Place {
+    Line(u64),
+    Character {
+        line: u32,
+        column: u32,
+    },
+    /// A compiled array has no lines. This counts its entries from 0, as its index does.
+    Entry(usize),
+}
+
+/// A note, or the words of an error.
+#[derive(Clone, Debug)]
+pub(crate) struct Remark {
+    pub place: Option<Place>,
+    pub message: Message,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Cause {
+    /// The options make no sense, whatever the source holds.
+    Usage,
+    /// The formula has a mistake after so many characters. It is the one line that is quoted.
+    Mistyped(usize),
+    /// The source cannot be read, or makes no such table as is asked for.
+    Source,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Error {
+    pub cause: Cause,
+    pub file: Option<PathBuf>,
+    pub remark: Remark,
+    /// What a compiler or the user's function said.
+    pub quoted: Vec<String>,
+}
+
+impl Place {
+    pub fn say(self, message: impl Into<Message>) -> Remark {
+        Remark { place: Some(self), message: message.into() }
+    }
+
+    pub fn refuse(self, message: impl Into<Message>) -> Error {
+        self.say(message).into()
+    }
+}
+
+impl fmt::Display for Place {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Line(line) => write!(formatter, "line {line}"),
+            Self::Character { line, column } => write!(formatter, "line {line}, column {column}"),
+            Self::Entry(entry) => write!(formatter, "entry {entry}"),
+        }
+    }
+}
+
+impl Remark {
+    pub fn spelled(&self, spell: impl Fn(&Setting) -> String) -> String {
+        self.place.map_or(String::new(), |place| format!("{place}: "))
+            + &self.message.spelled(spell)
+    }
+}
+
+impl Error {
+    pub fn new(message: impl Into<Message>) -> Self {
+        Remark { place: None, message: message.into() }.into()
+    }
+
+    pub fn usage(message: impl Into<Message>) -> Self {
+        Self { cause: Cause::Usage, ..Self::new(message) }
+    }
+
+    pub fn cannot_open(error: io::Error) -> Self {
+        Self::new(error.to_string())
+    }
+
+    pub fn cannot_read(error: io::Error) -> Self {
+        Self::new(format!("cannot read it: {error}"))
+    }
+
+    /// The same error, with the file that it is about.
+    pub fn about(self, file: &Path) -> Self {
+        Self { file: Some(file.to_owned()), ..self }
+    }
+
+    /// The same error, after the name of the array that it is about.
+    pub fn within(self, array: &str) -> Self {
+        let place: String = self.remark.place.map_or(String::new(), |place| format!("{place}: "));
+        let message: Message = message!("`{array}`: {place}{}", self.remark.message);
+        Self { remark: Remark { place: None, message }, ..self }
+    }
+
+    pub fn spelled(&self, spell: impl Fn(&Setting) -> String) -> String {
+        let file = self.file.as_ref().map(|file| format!("{}: ", file.display()));
+        file.unwrap_or_default() + &self.remark.spelled(spell)
+    }
+}
+
+impl From<Remark> for Error {
+    fn from(remark: Remark) -> Self {
+        Self { cause: Cause::Source, file: None, remark, quoted: Vec::new() }
+    }
+}
+
+impl From<Message> for Error {
+    fn from(message: Message) -> Self {
+        Self::new(message)
+    }
+}
+
+impl From<String> for Error {
+    fn from(words: String) -> Self {
+        Self::new(words)
+    }
+}
+
+impl From<Fault> for Error {
+    fn from(fault: Fault) -> Self {
+        Self::new(fault.message)
+    }
+}
+
+impl From<InputError> for Error {
+    fn from(error: InputError) -> Self {
+        Place::Line(error.line()).refuse(error.fault.message)
+    }
+}
+
+impl From<dabiao_codegen::Error> for Error {
+    fn from(error: dabiao_codegen::Error) -> Self {
+        Self::new(error.to_string())
+    }
+}
+
+impl From<Note> for Remark {
+    fn from(note: Note) -> Self {
+        Place::Line(note.line()).say(note.message)
+    }
+}

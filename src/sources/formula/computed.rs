@@ -1,0 +1,130 @@
+//! A domain of named variables, and a formula's values on all of it.
+
+use std::ops::RangeInclusive;
+
+use dabiao_codegen::MAX_ENTRIES;
+use dabiao_codegen::builder::{EXACT_UP_TO, Expression, Points, length};
+
+use super::Variable;
+use crate::options::{Message, message};
+use crate::sources::entries::Fields;
+use crate::sources::{Error, Loaded, Source, Spec};
+
+const MOST_AXES: usize = 4;
+
+/// Axes that together make a table.
+pub(crate) struct Lattice<'a> {
+    axes: &'a [Variable],
+    ranges: Vec<RangeInclusive<i128>>,
+    points: usize,
+}
+
+impl<'a> Lattice<'a> {
+    pub fn new(axes: &'a [Variable]) -> Result<Self, Error> {
+        if axes.len() > MOST_AXES {
+            return Err(Error::usage(message!(
+                "a table has at most {MOST_AXES} dimensions, one for each {}",
+                Spec::DOMAIN
+            )));
+        }
+        for (at, Variable { name, .. }) in axes.iter().enumerate() {
+            if axes[..at].iter().any(|earlier| earlier.name == *name) {
+                return Err(Error::usage(message!("`{name}` has more than one {}", Spec::DOMAIN)));
+            }
+        }
+        let ranges: Vec<RangeInclusive<i128>> =
+            axes.iter().map(Variable::wholes).collect::<Result<_, _>>()?;
+        let points: u128 = ranges.iter().map(length).fold(1, u128::saturating_mul);
+        if points > MAX_ENTRIES as u128 {
+            return Err(Error::usage(message!(
+                "the domain has more points than the limit of {MAX_ENTRIES} (2^24), with both \
+                 ends counted; a formula of one variable may have 2^32 with {}",
+                Spec::MAX_ERROR
+            )));
+        }
+        Ok(Self { axes, ranges, points: points as usize })
+    }
+
+    pub fn ranges(&self) -> Vec<RangeInclusive<i128>> {
+        self.ranges.clone()
+    }
+
+    /// The error names the first point that has no usable value.
+    pub fn tabulate(&self, formula: &Expression, spec: &Spec) -> Result<Loaded, Error> {
+        let ends = |range: &RangeInclusive<i128>| (*range.start() as f64, *range.end() as f64);
+        let ends: Vec<(f64, f64)> = self.ranges.iter().map(ends).collect();
+        let mut point: Vec<f64> = ends.iter().map(|&(first, _)| first).collect();
+        let mut fields: Fields<'_> = Fields::new(spec, &[None])?;
+        // A NaN stands for the points at which the formula is undefined.
+        let (values, dont_care) = (&mut fields.readers[0], fields.rules.free_float);
+        if spec.dont_care.is_some() && dont_care.is_none() {
+            return Err(
+                message!("with a formula, {} takes a number, inf or nan", Spec::DONT_CARE).into()
+            );
+        }
+        let has_floats: bool = values.values.has_floats();
+        for _ in 0..self.points {
+            let here =
+                |what: Message| Error::new(message!("at {}, {}", self.describe(&point), what));
+            match formula.at(&point) {
+                Err(_) if dont_care.is_some_and(f64::is_nan) => {
+                    values.values.column.push_dont_care()
+                }
+                Err(why) => return Err(here(message!("{why}; {AVOID}"))),
+                Ok(value) if dont_care == Some(value) => values.values.column.push_dont_care(),
+                Ok(value) if value.is_infinite() && !has_floats => {
+                    return Err(here(message!("the formula is infinite; {AVOID}")));
+                }
+                Ok(value) => {
+                    let overflow =
+                        |error| here(message!("the formula overflows: it is {value:?}, {}", error));
+                    let is_large: bool = !has_floats && value.abs() >= EXACT_UP_TO;
+                    let exact: Option<i128> =
+                        is_large.then(|| formula.exactly_at(&point)).flatten();
+                    let pushed = match exact {
+                        Some(whole) => values.push_whole(whole),
+                        None => values.push_float(value),
+                    };
+                    pushed.map_err(overflow)?;
+                    let is_stored_large =
+                        || values.values.column.last_rounded().abs() >= EXACT_UP_TO as i128;
+                    if exact.is_none()
+                        && !has_floats
+                        && !spec.keeps_fractions()
+                        && is_stored_large()
+                    {
+                        return Err(here(loses_digits()));
+                    }
+                }
+            }
+            advance(&mut point, &ends);
+        }
+        fields.finish(Points::Grid(self.ranges()))
+    }
+
+    fn describe(&self, point: &[f64]) -> String {
+        let equation = |(axis, index): (&Variable, &f64)| format!("{} = {index}", axis.name);
+        self.axes.iter().zip(point).map(equation).collect::<Vec<String>>().join(", ")
+    }
+}
+
+fn loses_digits() -> Message {
+    message!(
+        "the formula passes 2^53, where doubles lose the last digits; compute it in integers with {}, or allow a {}",
+        Source::FUNCTION,
+        Spec::RELATIVE_ERROR
+    )
+}
+
+pub(in crate::sources) const AVOID: &str =
+    "narrow the domain, or give that point a value with `condition ? a : b`";
+
+/// Moves to the next point in row-major order.
+fn advance(point: &mut [f64], ends: &[(f64, f64)]) {
+    for (index, &(first, last)) in point.iter_mut().zip(ends).rev() {
+        if *index < last {
+            return *index += 1.0;
+        }
+        *index = first;
+    }
+}

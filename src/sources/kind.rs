@@ -1,0 +1,134 @@
+//! What kind of file a source is. Any but one of rows is read here at once.
+
+use std::io::{Cursor, Read};
+use std::path::Path;
+
+use dabiao_codegen::MAX_ENTRIES;
+
+use super::literals::{Array, Context, Language, Source, Written};
+use super::loaded::TypesOrigin;
+use super::object::{self, Image, LARGEST_OBJECT};
+use super::spec::Format;
+use super::{Error, Loaded, OnNote, Spec, entries, npy, ucd};
+use crate::options::message;
+use crate::text::formats::Foreign;
+use crate::text::lines::whole_text;
+
+const LARGEST_FILE: usize = 256 << 20;
+/// A file with no array this near its start is not held in memory on the chance of one.
+const OPENING: usize = 64 << 10;
+
+pub(super) enum Opened {
+    Loaded(Box<Loaded>),
+    /// This is the input from its start.
+    Rows(Box<dyn Read>),
+}
+
+pub(super) fn open(
+    path: &Path,
+    mut input: Box<dyn Read>,
+    spec: &Spec,
+    on_note: OnNote<'_>,
+) -> Result<Opened, Error> {
+    let loaded = |loaded: Result<Loaded, Error>| loaded.map(Box::new).map(Opened::Loaded);
+    let extension: String = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+    if let Some(foreign) = Foreign::of_extension(&extension)
+        .filter(|_| spec.format.is_none() && spec.hints.delimiter.is_none())
+    {
+        return Err(foreign.fault().into());
+    }
+    let language: Option<Language> = match spec.format {
+        Some(Format::Ucd) => return loaded(ucd::read(input, spec, on_note)),
+        Some(Format::Code(language)) => Some(language),
+        None if spec.describes_text().is_none() => Language::of_file(path),
+        _ => return Ok(Opened::Rows(input)),
+    };
+    let mut bytes: Vec<u8> = Vec::new();
+    let mut read_up_to = |length: usize, bytes: &mut Vec<u8>| {
+        input
+            .by_ref()
+            .take((length - bytes.len()) as u64)
+            .read_to_end(bytes)
+            .map_err(Error::cannot_read)
+    };
+    read_up_to(OPENING, &mut bytes)?;
+    if spec.format.is_none() && bytes.starts_with(npy::MAGIC) {
+        read_up_to(LARGEST_FILE, &mut bytes)?;
+        return loaded(entries::load(&npy::Array::parse(&bytes)?, spec, on_note));
+    }
+    if spec.format.is_none() && object::is_object(&bytes) {
+        read_up_to(LARGEST_OBJECT + 1, &mut bytes)?;
+        let image = Image::parse(&bytes)?;
+        return loaded(image.load(image.choose(spec.array.as_deref(), None)?, spec, on_note));
+    }
+    let is_asked_for: bool = spec.format.is_some() || spec.array.is_some();
+    if is_asked_for
+        || language.is_some()
+        || whole_text(&bytes).is_ok_and(|text| Source::recognise(&text).is_some())
+    {
+        if bytes.len() == OPENING {
+            read_up_to(LARGEST_FILE + 1, &mut bytes)?;
+        }
+        if bytes.len() > LARGEST_FILE {
+            let as_rows = Spec::FORMAT.of("text");
+            return Err(message!(
+                "it passes the limit of 256 MiB for source code; if it is rows of numbers, give {}",
+                as_rows
+            )
+            .into());
+        }
+        let text: String = whole_text(&bytes)?;
+        match language.map(|known| Source::new(&text, known)).or_else(|| Source::recognise(&text)) {
+            Some(source) if is_asked_for || is_code(&text, &source, language.is_some(), spec) => {
+                return loaded(load(&source, spec, on_note));
+            }
+            None if is_asked_for => {
+                return Err(Error::new("it declares no array in C, Rust, Python or JSON"));
+            }
+            _ => {}
+        }
+    }
+    Ok(Opened::Rows(Box::new(Cursor::new(bytes).chain(input))))
+}
+
+/// Rows may have any title, even one that declares an array, but they never end as code does.
+fn is_code(text: &str, source: &Source<'_>, is_named_as_code: bool, spec: &Spec) -> bool {
+    let mut lines = text.lines().rev().map(|line| line.split('#').next().unwrap_or(line).trim());
+    let last: &str = lines.find(|line| !line.is_empty()).unwrap_or_default();
+    let ends_as_code: bool = last.contains(['[', ']', '{', '}', '(', ')', '='])
+        || last.starts_with("//")
+        || last.ends_with("*/");
+    let ends_in_text: bool = last.starts_with(|first: char| first.is_alphabetic() || first == '_')
+        || last.ends_with("\"\"\"")
+        || last.ends_with("'''");
+    let is_declared: bool = is_named_as_code || (last.ends_with(';') && source.has_statements());
+    if source.is_object() || (source.has_arrays() && is_declared) {
+        return true;
+    }
+    // With these options a row may hold any text, so it takes more to tell that it is none.
+    if entries::takes_rows_apart(spec) || spec.has_words() || spec.dont_care.is_some() {
+        return source.has_arrays() && last.trim_end_matches(';').ends_with([']', '}']);
+    }
+    ends_as_code || (is_named_as_code && ends_in_text)
+}
+
+fn load<'a>(source: &Source<'a>, spec: &'a Spec, on_note: OnNote<'_>) -> Result<Loaded, Error> {
+    let context = Context {
+        has_labels: spec.has_words(),
+        takes_names: spec.labels,
+        takes_map: spec.keys,
+        dont_care: spec.dont_care.as_deref(),
+        target: spec.target,
+        needs_type: spec.types.is_empty() && spec.scale.is_empty() && !spec.keeps_fractions(),
+    };
+    let shape = spec.shape.as_ref().filter(|_| !entries::takes_rows_apart(spec));
+    let array: Array = source.array(
+        spec.array.as_deref(),
+        shape.map(|shape| &shape.0[..]),
+        context,
+        MAX_ENTRIES,
+    )?;
+    let loaded: Loaded = entries::load(&Written { source, array: &array }, spec, on_note)?;
+    array.notes.iter().for_each(|note| on_note(source.say(note.clone())));
+    Ok(Loaded { types_origin: TypesOrigin::SourceText, ..loaded })
+}

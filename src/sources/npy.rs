@@ -1,0 +1,144 @@
+//! An array that numpy has saved.
+//!
+//! The file is a magic string, a version, the length of a header, and the elements. The header is a
+//! Python dict such as `{'descr': '<f4', 'fortran_order': False, 'shape': (2, 3), }`.
+
+use dabiao_codegen::MAX_ENTRIES;
+use dabiao_codegen::builder::Scalar;
+
+use super::entries::{Cell, Elements, Member};
+use super::literals::Number;
+use super::object::unsigned;
+use super::{Error, Place};
+use crate::text::Quoted;
+
+pub(super) const MAGIC: &[u8] = b"\x93NUMPY";
+
+pub(super) struct Array<'a> {
+    shape: Vec<usize>,
+    member: [Member; 1],
+    /// numpy's letter for the kind of number, and its size in bytes.
+    element: (char, usize),
+    is_big_endian: bool,
+    /// The first index changes fastest.
+    is_column_major: bool,
+    bytes: &'a [u8],
+}
+
+impl<'a> Array<'a> {
+    pub fn parse(file: &'a [u8]) -> Result<Self, Error> {
+        let damaged = || Error::new("it is a damaged npy file, or one that is cut short");
+        let (header, bytes): (&str, &[u8]) = split(file).ok_or_else(damaged)?;
+        let after = |key: &str| {
+            header
+                .split_once(key)
+                .map(|(_, rest)| rest.trim_start_matches([':', ' ']))
+                .ok_or_else(damaged)
+        };
+        let sizes: &str =
+            after("'shape'")?.trim_start_matches('(').split(')').next().unwrap_or_default();
+        let sizes = sizes.split(',').map(str::trim).filter(|size| !size.is_empty());
+        let shape: Vec<usize> =
+            sizes.map(str::parse).collect::<Result<_, _>>().map_err(|_| damaged())?;
+        let count: usize = shape.iter().copied().fold(1, usize::saturating_mul);
+        if !(1..=4).contains(&shape.len()) || !(1..=MAX_ENTRIES).contains(&count) {
+            return Err(Error::new(format!(
+                "its shape is {shape:?}, but a table has from 1 to 4 dimensions, and from 1 to {MAX_ENTRIES} entries"
+            )));
+        }
+        let code: &str =
+            after("'descr'")?.trim_start_matches('\'').split('\'').next().unwrap_or_default();
+        let Some((element, scalar)) = element(code) else {
+            let code = Quoted(code.as_bytes());
+            return Err(Error::new(format!(
+                "its elements are {code}, and no plain numbers; convert them with `astype`, or save a CSV"
+            )));
+        };
+        if bytes.len() != count * element.1 {
+            return Err(damaged());
+        }
+        let (is_big_endian, is_column_major) =
+            (code.starts_with('>'), after("'fortran_order'")?.starts_with("True"));
+        Ok(Self {
+            shape,
+            member: [Member::unnamed(Ok(Some(scalar)))],
+            element,
+            is_big_endian,
+            is_column_major,
+            bytes,
+        })
+    }
+
+    /// Where the element is stored that has this place in row-major order.
+    fn stored_place(&self, at: usize) -> usize {
+        if !self.is_column_major {
+            return at;
+        }
+        let take_axis = |(rest, stored): (usize, usize), &size: &usize| {
+            (rest / size, stored * size + rest % size)
+        };
+        self.shape.iter().rev().fold((at, 0), take_axis).1
+    }
+}
+
+/// The header and the elements. From the second version on, the header's length takes four bytes.
+fn split(file: &[u8]) -> Option<(&str, &[u8])> {
+    let [major, _, rest @ ..] = file.strip_prefix(MAGIC)? else { return None };
+    let (length, rest) = rest.split_at_checked(if *major == 1 { 2 } else { 4 })?;
+    let (header, bytes) = rest.split_at_checked(unsigned(length, false) as usize)?;
+    Some((std::str::from_utf8(header).ok()?, bytes))
+}
+
+/// Reads a code such as `<u2`. Every half-precision float is an `f32` too.
+fn element(code: &str) -> Option<((char, usize), Scalar)> {
+    let mut letters = code.trim_start_matches(['<', '>', '|']).chars();
+    let (kind, size): (char, u32) = (letters.next()?, letters.as_str().parse().ok()?);
+    let scalar: Scalar = match (kind, size) {
+        ('b', 1) => Scalar::Bool,
+        ('i', 1 | 2 | 4 | 8) => Scalar::Signed(8 * size),
+        ('u', 1 | 2 | 4 | 8) => Scalar::Unsigned(8 * size),
+        ('f', 2 | 4 | 8) => Scalar::Float(8 * size.max(4)),
+        _ => return None,
+    };
+    Some(((kind, size as usize), scalar))
+}
+
+fn half_float(bits: u64) -> f64 {
+    let (exponent, fraction): (i32, f64) = ((bits >> 10 & 0x1F) as i32, (bits & 0x3FF) as f64);
+    let size: f64 = match exponent {
+        0 => libm::scalbn(fraction, -24),
+        0x1F if fraction == 0.0 => f64::INFINITY,
+        0x1F => f64::NAN,
+        _ => libm::scalbn(1024.0 + fraction, exponent - 25),
+    };
+    if bits >> 15 == 1 { -size } else { size }
+}
+
+impl Elements for Array<'_> {
+    fn shape(&self) -> &[usize] {
+        &self.shape
+    }
+
+    fn members(&self) -> &[Member] {
+        &self.member
+    }
+
+    fn cell(&self, at: usize) -> Cell<'_> {
+        let size: usize = self.element.1;
+        let bits = unsigned(&self.bytes[self.stored_place(at) * size..][..size], self.is_big_endian)
+            as u64;
+        let unused: usize = 64 - 8 * size;
+        Cell::Number(match self.element {
+            ('b', _) => Number::Truth(bits != 0),
+            ('i', _) => Number::Whole(((bits << unused) as i64 >> unused).into()),
+            ('f', 2) => Number::Held(half_float(bits)),
+            ('f', 4) => Number::Held(f32::from_bits(bits as u32).into()),
+            ('f', _) => Number::Held(f64::from_bits(bits)),
+            _ => Number::Whole(bits.into()),
+        })
+    }
+
+    fn place(&self, at: usize) -> Place {
+        Place::Entry(at / self.shape[1..].iter().product::<usize>())
+    }
+}

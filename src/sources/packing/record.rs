@@ -1,0 +1,145 @@
+//! The text of a generated file, which records the command that makes it.
+//!
+//! The file's own path is no part of that command, so the text is the same wherever it is written.
+
+use std::path::{Path, PathBuf};
+
+use dabiao_codegen::{Extra, Lookup, Section};
+
+use super::fingerprint::{self, Origin, Standing, Stored};
+use crate::options::{Options, Setting, Word, message};
+use crate::sources::loaded::TypesOrigin;
+use crate::sources::spec::Language;
+use crate::sources::{Error, Loaded, Source, Spec};
+
+/// What a file is made of.
+pub(crate) enum Subject<'a> {
+    Table(&'a Loaded),
+    /// A built-in problem, with its own options.
+    Problem(String, Vec<Setting>),
+}
+
+pub(crate) struct Printer {
+    print: fn(&Lookup) -> String,
+    section: Option<Section>,
+    is_compact: bool,
+    /// The command that the file records.
+    words: Vec<String>,
+    /// How many of those words stand before its options.
+    opening_words: usize,
+    origin: Origin,
+}
+
+impl Printer {
+    /// `stored` is the file that a check is for.
+    pub fn new(spec: &Spec, subject: Subject<'_>, stored: Option<&Stored>) -> Result<Self, Error> {
+        let mut settings: Vec<Setting> = recorded(spec, stored);
+        let (verb, opening, table): (&str, Vec<String>, Option<&Loaded>) = match subject {
+            Subject::Table(loaded) => ("pack", file_words(&spec.source), Some(loaded)),
+            Subject::Problem(name, own) => {
+                settings.extend(own);
+                ("emit", vec![name], None)
+            }
+        };
+        let options: Vec<String> =
+            settings.iter().flat_map(|setting| setting.arguments("")).collect();
+        // One input has many spellings, so its values stand for it.
+        let mut values = table.into_iter().flat_map(Loaded::identity).peekable();
+        let types: Option<String> = table.and_then(|one| one.types_from(TypesOrigin::SourceText));
+        let named: &str =
+            opening.last().filter(|_| values.peek().is_none()).map_or("", String::as_str);
+        let origin = Origin::new(
+            [verb, named].into_iter().chain(options.iter().map(String::as_str)),
+            values,
+            types.as_deref(),
+        );
+        let opening_words: usize = 2 + opening.len();
+        let words: Vec<String> =
+            [vec!["dabiao-gen".to_owned(), verb.to_owned()], opening, options].concat();
+        Ok(Self {
+            print: print(spec)?,
+            section: spec.section.clone(),
+            is_compact: spec.compact,
+            words,
+            opening_words,
+            origin,
+        })
+    }
+
+    pub fn standing_of(&self, file: &Stored) -> Standing {
+        file.standing(self.origin)
+    }
+
+    /// Whether the file is just what a command with this subject wrote.
+    pub fn has_made(&self, file: &Stored) -> bool {
+        file.is_unedited() && file.command.starts_with(&self.words[..self.opening_words])
+    }
+
+    pub fn text(&self, lookup: Lookup) -> String {
+        let lookup: Lookup = self.section.iter().cloned().fold(lookup, Lookup::in_section);
+        let lookup: Lookup = if self.is_compact { lookup.compact() } else { lookup };
+        fingerprint::marked(&(self.print)(&lookup.made_by(&self.words)), self.origin)
+    }
+}
+
+/// The options that decide a file's text, each in one spelling.
+fn recorded(spec: &Spec, stored: Option<&Stored>) -> Vec<Setting> {
+    let with = Extra::CHOICES.iter().filter_map(|(word, _)| Extra::parse(word).ok());
+    let with: Vec<Extra> = with.filter(|extra| spec.with.contains(extra)).collect();
+    let mut settings: Vec<Setting> = Spec { with, timeout: None, ..spec.clone() }.settings();
+    let place_of =
+        |option: Setting, all: &[Setting]| all.iter().position(|one| one.name == option.name);
+    if let (Source::Formula(text), Some(at)) = (&spec.source, place_of(Spec::DOMAIN, &settings)) {
+        settings.insert(at, Source::FORMULA.of(text));
+    }
+    // A compiler's flags differ from one machine to the next, and what they do to the table shows in
+    // its values. So a check takes them from the file.
+    let flag: Vec<String> = Spec::CC.arguments("");
+    let theirs = stored
+        .into_iter()
+        .flat_map(|file| &file.command)
+        .skip_while(|&word| *word != flag[0])
+        .nth(1);
+    if let Some((at, theirs)) = place_of(Spec::CC, &settings).zip(theirs) {
+        settings[at] = Spec::CC.of(theirs);
+    }
+    settings.into_iter().chain(spec.hints.settings()).collect()
+}
+
+fn file_words(source: &Source) -> Vec<String> {
+    let movable = |path: &Path| movable_path(path).display().to_string();
+    match source {
+        Source::File(path) => vec![movable(path)],
+        Source::Function(path) => Source::FUNCTION.of(movable(path)).arguments(""),
+        Source::Formula(_) => Vec::new(),
+    }
+}
+
+fn print(spec: &Spec) -> Result<fn(&Lookup) -> String, Error> {
+    match spec.lang {
+        Some(Language::Rust) => Ok(Lookup::to_rust),
+        Some(Language::C) => Ok(Lookup::to_c),
+        Some(Language::Python) if spec.section.is_none() => Ok(Lookup::to_python),
+        Some(Language::Python) => {
+            Err(Error::usage(message!("Python has no linker, so it takes no {}", Spec::SECTION)))
+        }
+        Some(Language::Csv) | None => Err(Error::usage(message!(
+            "{} is only for `emit game`: a CSV cannot hold a packed lookup",
+            Spec::LANG.of("csv")
+        ))),
+    }
+}
+
+/// A spelling of an input that does not depend on where its project lies. A relative path is one
+/// already. An absolute one becomes the file's name, which finds it from its own folder.
+fn movable_path(path: &Path) -> PathBuf {
+    let is_device: bool = path.parent().is_some_and(|folder| {
+        ["/dev", "/dev/fd", "/proc/self/fd"].map(Path::new).contains(&folder)
+    });
+    match path.file_name().filter(|_| path.has_root() && !is_device) {
+        // Alone, it would be taken for an option.
+        Some(name) if name.as_encoded_bytes().starts_with(b"-") => Path::new(".").join(name),
+        Some(name) => name.into(),
+        None => path.into(),
+    }
+}

@@ -1,0 +1,215 @@
+//! The rows of a table's file, from the one text reader.
+
+mod doubts;
+mod sheet;
+
+use std::borrow::Cow;
+use std::io::Read;
+
+use super::spec::Format;
+use super::{Error, OnNote, Spec};
+use crate::options::{Message, message};
+use crate::text::kernel::{Content, Kernels, RowShape, Run};
+use crate::text::{Block, Blocks, Cause, Column, Cursor, Dialect, Event, Fault, Headings};
+use crate::text::{InputError, Kind, Note, Others, Remedies, Request, Row, Rows, Vocabulary};
+use crate::text::{Wanted, fault};
+use crate::vector::{InstructionSet, Native};
+pub(super) use sheet::Sheet;
+
+/// A whole table may be on one line.
+const LONGEST_LINE: usize = 256 << 20;
+
+const READ_SIZE: usize = 1 << 16;
+
+/// What the text reader is to look for. `headings` are those of the queries, in a join.
+pub(super) fn request(spec: &Spec, headings: Headings) -> Result<Request<'_>, Error> {
+    let chosen = spec.column.iter().map(String::as_str);
+    let has_key_columns: bool = spec.keys && spec.shape.is_none();
+    let is_one_text_a_line: bool =
+        spec.has_texts() && spec.shape.as_ref().is_none_or(|shape| shape.0.len() == 1);
+    let (wanted, columns): (Wanted, Vec<&str>) = match () {
+        () if has_key_columns => {
+            let of_keys = [spec.key_column.as_deref().unwrap_or("1")]
+                .into_iter()
+                .chain(spec.end_column.as_deref());
+            let others: Others =
+                if spec.column.is_empty() { Others::Wanted } else { Others::Ignored };
+            (Wanted::Chosen(others), of_keys.chain(chosen).collect())
+        }
+        () if !spec.keys && !spec.column.is_empty() => {
+            (Wanted::Chosen(Others::Ignored), chosen.collect())
+        }
+        () if spec.points => (Wanted::Chosen(Others::Refused), vec!["1", "2"]),
+        () if is_one_text_a_line => (Wanted::Chosen(Others::Refused), vec!["1"]),
+        () => (Wanted::EveryCell, Vec::new()),
+    };
+    let is_list: bool = !has_key_columns && !spec.points;
+    let values: Kind = match () {
+        () if spec.has_texts() || (spec.keeps_text && (has_key_columns || spec.labels)) => {
+            Kind::Text
+        }
+        () if spec.keeps_text => Kind::Any,
+        () if spec.labels || (is_list && spec.has_text_keys()) => Kind::Label,
+        () => Kind::Value,
+    };
+    let for_words: Message = match has_key_columns {
+        true => message!(
+            "choose the keys with {}, or for keys that are words, give {}",
+            Spec::KEY_COLUMN,
+            Spec::KEY_TYPE.of("text")
+        ),
+        false => message!(
+            "choose a {} of numbers, or for words give {} or {}",
+            Spec::COLUMN,
+            Spec::LABELS,
+            Spec::TYPE.of("text")
+        ),
+    };
+    let request = Request {
+        wanted,
+        columns: columns.into_iter().map(Column::parse).collect::<Result<_, _>>()?,
+        hints: spec.hints,
+        notation: spec.notation(),
+        vocabulary: Vocabulary {
+            key_columns: usize::from(has_key_columns)
+                + usize::from(has_key_columns && spec.end_column.is_some()),
+            keys: if spec.has_text_keys() { Kind::Text } else { Kind::Key },
+            values,
+            radix: spec.number_radix(),
+            takes_empty: spec.takes_empty(),
+            dont_care: spec.dont_care.as_deref(),
+        },
+        headings,
+        may_have_count: false,
+        takes_missing: false,
+        is_counted: spec.shape.is_some(),
+        is_surely_rows: spec.format == Some(Format::Rows),
+        // A first word is shown to be a value by coming again, which may take a while.
+        lookahead: match values {
+            Kind::Label | Kind::Text if is_list => 1 << 16,
+            Kind::Any => 1 << 12,
+            _ => 1 << 7,
+        },
+        longest_line: LONGEST_LINE,
+        remedies: Remedies {
+            column: Spec::COLUMN,
+            for_words,
+            count: is_list.then_some(Spec::SHAPE),
+        },
+    };
+    Ok(request.checked()?)
+}
+
+/// One of a row's wanted cells, as it was meant.
+pub(super) fn wanted<'a>(
+    row: &Row<'a>,
+    field: usize,
+    key_columns: usize,
+) -> Result<Cow<'a, [u8]>, Fault> {
+    let number: usize = row.column_of(field) + 1;
+    row.verbatim(field).ok_or_else(|| match field < key_columns {
+        true => fault!(Cause::Fields, "the row stops before its key; give it all its cells"),
+        false => fault!(
+            Cause::Fields,
+            "the row stops before the value in column {number}; give it all its cells"
+        ),
+    })
+}
+
+/// What the user should know of the columns that were taken for the values of keys.
+pub(super) fn note_on_columns(row: &Row<'_>, request: &Request<'_>) -> Option<Note> {
+    let columns = row
+        .dialect
+        .columns
+        .as_ref()
+        .filter(|_| request.wanted == Wanted::Chosen(Others::Wanted))?;
+    let (key, others) =
+        (columns.wanted[0] + 1, columns.wanted.len() - request.vocabulary.key_columns);
+    let message: Message = match others {
+        0 => "the keys have no values, so each gives true".into(),
+        1 => return None,
+        _ => message!(
+            "took column {key} for the key, and the {others} others for a record; {} and {} choose",
+            Spec::KEY_COLUMN,
+            Spec::COLUMN
+        ),
+    };
+    Some(Note::new(row.number, message))
+}
+
+/// Whoever is handed a file's rows.
+pub(super) trait RowTaker {
+    fn take_row(&mut self, row: &Row<'_>) -> Result<(), Fault>;
+
+    /// What a kernel is to look for, once this takes runs.
+    fn content(&self) -> Option<Content> {
+        None
+    }
+
+    /// Returns how many rows it has taken. The first is on this line.
+    fn take_run(&mut self, _run: &Run<'_>, _line: u64) -> usize {
+        0
+    }
+}
+
+/// Returns the number of the last line.
+pub(super) fn read(
+    input: impl Read,
+    request: &Request<'_>,
+    taker: &mut dyn RowTaker,
+    on_note: OnNote<'_>,
+) -> Result<u64, Error> {
+    let (mut blocks, mut block) = (Blocks::new(input, LONGEST_LINE), Block::new(READ_SIZE));
+    let (mut rows, mut kernels) = (Rows::new(request), None::<Box<Kernels>>);
+    while blocks.next(&mut block).map_err(Error::cannot_read)? {
+        if block.follows_cut_crlf {
+            rows.read_line_feed(&mut |_: Event<'_>| Ok(()))?;
+        }
+        kernels.iter_mut().for_each(|kernels| kernels.forget());
+        let mut text: Cursor<'_> = block.cursor();
+        loop {
+            while read_run(&mut text, &mut rows, &mut kernels, taker).is_some_and(|taken| taken > 0)
+            {
+            }
+            let Some(line) = text.next_line() else { break };
+            rows.read(line, &mut |event: Event<'_>| {
+                if let (Event::Header { .. }, Some(kernels)) = (&event, &mut kernels) {
+                    kernels.forget();
+                }
+                pass_on(event, taker, on_note)
+            })?;
+        }
+    }
+    rows.finish(&mut |event: Event<'_>| pass_on(event, taker, on_note))?;
+    Ok(rows.lines().max(1))
+}
+
+/// How many rows a kernel has taken, if one may be tried.
+fn read_run(
+    text: &mut Cursor<'_>,
+    rows: &mut Rows<'_>,
+    kernels: &mut Option<Box<Kernels>>,
+    taker: &mut dyn RowTaker,
+) -> Option<usize> {
+    let (content, dialect): (Content, &Dialect) = (taker.content()?, rows.between_rows()?);
+    let shape = RowShape { content, dialect, first_line: None, has_decimal_commas: false };
+    let kernels = kernels.get_or_insert_with(|| Kernels::new(Native::detect(), content));
+    let mut run: Run<'_> = kernels.next_run(*text, shape)?;
+    run.truncate(taker.take_run(&run, rows.lines() + 1));
+    rows.skip(run.lines());
+    text.advance(run.text().len());
+    Some(run.len())
+}
+
+fn pass_on(
+    event: Event<'_>,
+    taker: &mut dyn RowTaker,
+    on_note: OnNote<'_>,
+) -> Result<(), InputError> {
+    match event {
+        Event::Row(row) => taker.take_row(row).map_err(|fault| fault.on_line(row.number))?,
+        Event::Note(note) => on_note(note.into()),
+        _ => {}
+    }
+    Ok(())
+}

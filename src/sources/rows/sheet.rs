@@ -1,0 +1,214 @@
+//! The wanted cells of a file, held as the elements of an array are.
+
+use std::io::Read;
+
+use dabiao_codegen::MAX_ENTRIES;
+
+use super::doubts::Doubts;
+use super::{RowTaker, note_on_columns, request};
+use crate::options::{Message, Word, message};
+use crate::sources::entries::{Cell, Elements, Member};
+use crate::sources::{Error, OnNote, Place, Spec};
+use crate::text::{Cause, Fault, Headings, Hints, Request, Row, Separator, fault};
+
+const MOST_BYTES: usize = 1 << 30;
+
+#[derive(Default)]
+pub(in crate::sources) struct Sheet {
+    bytes: Vec<u8>,
+    /// Where each cell ends among the bytes.
+    ends: Vec<u32>,
+    /// The first cell of each row, and its line.
+    lines: Vec<(u32, u64)>,
+    /// The place in the file of each member. Empty if every cell is wanted.
+    columns: Vec<usize>,
+    members: Vec<Member>,
+    rows: [usize; 1],
+    /// That of the first row, if it has several cells.
+    pub separator: Option<Separator>,
+}
+
+struct Reader<'a> {
+    sheet: Sheet,
+    spec: &'a Spec,
+    request: &'a Request<'a>,
+    doubts: Doubts<'a>,
+    on_note: OnNote<'a>,
+    /// Blank lines that are empty cells if a row follows: the first of them, and how many.
+    blanks: Option<(u64, usize)>,
+}
+
+impl Sheet {
+    pub fn read(
+        input: impl Read,
+        spec: &Spec,
+        headings: Headings,
+        on_note: OnNote<'_>,
+    ) -> Result<Self, Error> {
+        let request: &Request<'_> = &request(spec, headings)?;
+        let doubts = Doubts::new(request, spec);
+        let mut reader =
+            Reader { sheet: Self::default(), spec, request, doubts, on_note, blanks: None };
+        let last_line: u64 = super::read(input, request, &mut reader, on_note)?;
+        reader.finish().map_err(|fault| fault.on_line(last_line))?;
+        reader.doubts.settle(&reader.sheet)?.into_iter().for_each(|note| on_note(note.into()));
+        Ok(Self { rows: [reader.sheet.count()], ..reader.sheet })
+    }
+
+    pub fn width(&self) -> usize {
+        self.columns.len().max(1)
+    }
+
+    /// How many entries it has.
+    pub fn count(&self) -> usize {
+        self.ends.len() / self.width()
+    }
+
+    pub fn text(&self, at: usize) -> &[u8] {
+        let start: u32 = at.checked_sub(1).map_or(0, |before| self.ends[before]);
+        &self.bytes[start as usize..self.ends[at] as usize]
+    }
+
+    fn row_of(&self, at: usize) -> (u32, u64) {
+        self.lines[self.lines.partition_point(|&(first, _)| first as usize <= at) - 1]
+    }
+}
+
+impl RowTaker for Reader<'_> {
+    fn take_row(&mut self, row: &Row<'_>) -> Result<(), Fault> {
+        if self.sheet.members.is_empty() {
+            self.name_columns(row);
+        }
+        let key_columns: usize = self.request.vocabulary.key_columns;
+        if row.width == 0 && key_columns > 0 && !row.line.text.contains(&b'"') {
+            return Ok(());
+        }
+        if row.count() == 1 && row.line.text.trim_ascii().is_empty() {
+            self.blanks.get_or_insert((row.number, 0)).1 += 1;
+            return Ok(());
+        }
+        self.push_blanks(usize::MAX)?;
+        self.doubts.observe(row)?;
+        self.sheet.lines.push((self.sheet.ends.len() as u32, row.number));
+        let fields: usize = match &row.dialect.columns {
+            Some(columns) => columns.wanted.len(),
+            None if self.spec.takes_empty() => row.count(),
+            None => row.width.max(1),
+        };
+        // A spreadsheet may leave out the empty cells at a row's end.
+        let may_stop_short: bool = !self.spec.has_texts() && self.spec.takes_empty();
+        (0..fields).try_for_each(|field| match super::wanted(row, field, key_columns) {
+            Err(_) if may_stop_short && field >= key_columns => self.push(b""),
+            cell => self.push(&cell?),
+        })
+    }
+}
+
+impl Reader<'_> {
+    fn name_columns(&mut self, row: &Row<'_>) {
+        let (sheet, headings) = (&mut self.sheet, row.dialect.headings());
+        sheet.columns =
+            row.dialect.columns.as_ref().map_or(Vec::new(), |columns| columns.wanted.clone());
+        let member = |field: usize| {
+            Member::named(headings.get(row.column_of(field)).cloned().unwrap_or_default())
+        };
+        sheet.members = (0..sheet.width()).map(member).collect();
+        sheet.separator = (row.count() > 1).then_some(row.line.separator);
+        note_on_columns(row, self.request).into_iter().for_each(|note| (self.on_note)(note.into()));
+    }
+
+    fn most(&self) -> usize {
+        self.spec.shape.as_ref().map_or(MAX_ENTRIES, |shape| shape.0.iter().product())
+    }
+
+    fn push(&mut self, cell: &[u8]) -> Result<(), Fault> {
+        if self.sheet.count() == self.most() {
+            return Err(fault!(Cause::Count, "there are more values than {}", self.capacity()));
+        }
+        if self.sheet.bytes.len() + self.sheet.ends.len() + cell.len() > MOST_BYTES {
+            return Err(fault!(
+                Cause::Count,
+                "the cells up to here pass the limit of 1 GiB; split the table"
+            ));
+        }
+        self.sheet.bytes.extend_from_slice(cell);
+        self.sheet.ends.push(self.sheet.bytes.len() as u32);
+        Ok(())
+    }
+
+    fn push_blanks(&mut self, most: usize) -> Result<(), Fault> {
+        let Some((line, count)) = self.blanks.take() else { return Ok(()) };
+        self.sheet.lines.push((self.sheet.ends.len() as u32, line));
+        (0..count.min(most) * self.sheet.width()).try_for_each(|_| self.push(b""))
+    }
+
+    /// Checks the count. Only a shape can show that blank lines at the end are cells.
+    fn finish(&mut self) -> Result<(), Fault> {
+        if self.spec.shape.is_some() {
+            self.push_blanks(self.most() - self.sheet.count())?;
+        }
+        if let Some((line, _)) = self.blanks {
+            (self.on_note)(Place::Line(line).say(message!(
+                "skipped the blank lines at the end; if they are cells, give {}",
+                Spec::SHAPE
+            )));
+        }
+        match self.sheet.count() {
+            0 => Err(fault!(Cause::Count, "there are no values up to here; give at least one")),
+            count if self.spec.shape.is_some() && count < self.most() => Err(fault!(
+                Cause::Count,
+                "the file ends after {count} values, short of {}",
+                self.capacity()
+            )),
+            _ => Ok(()),
+        }
+    }
+
+    fn capacity(&self) -> Message {
+        let Some(shape) = &self.spec.shape else {
+            return message!("the limit of {MAX_ENTRIES} (2^24); split the table");
+        };
+        let (most, shape) = (self.most(), Spec::SHAPE.of(shape.word()));
+        message!(
+            "the {most} of {}; check the shape, or say what the first row is with {} or {}",
+            shape,
+            Hints::HEADER,
+            Hints::HEADER.negated()
+        )
+    }
+}
+
+impl Elements for Sheet {
+    fn shape(&self) -> &[usize] {
+        &self.rows
+    }
+
+    fn members(&self) -> &[Member] {
+        &self.members
+    }
+
+    fn cell(&self, at: usize) -> Cell<'_> {
+        Cell::Text(self.text(at))
+    }
+
+    fn place(&self, at: usize) -> Place {
+        Place::Line(self.row_of(at).1)
+    }
+
+    fn column_of(&self, at: usize) -> Option<usize> {
+        Some(
+            self.columns
+                .get(at % self.width())
+                .copied()
+                .unwrap_or_else(|| at - self.row_of(at).0 as usize),
+        )
+    }
+
+    fn are_chosen(&self) -> bool {
+        !self.columns.is_empty()
+    }
+
+    fn expects_decimal_commas(&self) -> bool {
+        self.separator == Some(Separator::SEMICOLON)
+    }
+}

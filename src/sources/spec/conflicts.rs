@@ -1,0 +1,170 @@
+//! Which options do not go together. What cannot be combined in a table, whatever its source, is for
+//! the generator to say.
+
+use super::scope::{FORMULA, FUNCTION, KEYS, LIST, POINTS, ROWS, Sources, UCD};
+use super::{Format, Source, Spec};
+use crate::options::{Message, Options, Setting, message};
+use crate::sources::Error;
+use crate::sources::literals::Language;
+use crate::text::key::Radix;
+
+/// The option that asks for each kind of source but a list.
+fn kinds() -> [(Sources, Setting); 5] {
+    [
+        (KEYS, Spec::KEYS),
+        (FORMULA, Source::FORMULA),
+        (FUNCTION, Source::FUNCTION),
+        (POINTS, Spec::POINTS),
+        (UCD, Spec::FORMAT.of("ucd")),
+    ]
+}
+
+impl Spec {
+    /// The error names two options that do not go together, or one that is missing.
+    pub(in crate::sources) fn validate(&self) -> Result<(), Error> {
+        let kind: Sources = match self.source {
+            Source::Formula(_) => FORMULA,
+            Source::Function(_) => FUNCTION,
+            Source::File(_) if self.format == Some(Format::Ucd) => UCD,
+            Source::File(_) if self.points => POINTS,
+            Source::File(_) if self.keys => KEYS,
+            Source::File(_) => LIST,
+        };
+        let source: Message = asking_for(kind);
+        let conflict: Option<Message> = match self.stray(kind) {
+            Some((option, sources)) if kind == LIST => {
+                Some(message!("{} needs {}", option, asking_for(sources)))
+            }
+            Some((option, _)) => Some(message!("{} cannot be used with {}", option, source)),
+            None => self.conflict_of_values(kind, source),
+        };
+        conflict.map_or(Ok(()), |conflict| Err(Error::usage(conflict)))
+    }
+
+    /// The first option that this kind of source does not take, and the kinds that do.
+    fn stray(&self, kind: Sources) -> Option<(Setting, Sources)> {
+        let is_given = |name: &str| self.settings().iter().any(|setting| setting.name == name);
+        let own =
+            Self::DECLARATIONS.iter().filter(|one| one.scope.2 & kind == 0 && is_given(one.name));
+        // `--radix 10` says nothing.
+        let own =
+            own.filter(|one| one.name != Self::RADIX.name || self.radix != Some(Radix::DECIMAL));
+        let hints = self.hints.settings().into_iter().filter(|_| ROWS & kind == 0);
+        own.map(|one| (Setting::named(one.name), one.scope.2))
+            .chain(hints.map(|hint| (hint, ROWS)))
+            .next()
+    }
+
+    /// What depends on an option's value, or on how often it is given.
+    fn conflict_of_values(&self, kind: Sources, source: Message) -> Option<Message> {
+        let is_computed: bool = kind & (FORMULA | FUNCTION) != 0;
+        let may_be_structs: bool = !is_computed && (self.cc.is_some() || self.array.is_some());
+        let is_code: bool = may_be_structs || matches!(self.format, Some(Format::Code(_)));
+        let is_record: bool = kind == KEYS
+            || (kind == LIST
+                && (self.column.len() > 1 || (may_be_structs && self.column.is_empty())));
+        let as_text: Option<Setting> = self
+            .describes_text()
+            .or((self.format == Some(Format::Rows)).then(|| Self::FORMAT.of("text")));
+        let (text_keys, float_key, texts) =
+            (Self::KEY_TYPE.of("text"), Self::KEY_TYPE.of("f32"), Self::TYPE.of("text"));
+        let is_numbered = |column: &String| column.parse::<usize>().is_ok();
+        Some(match (&self.scale[..], &self.column[..]) {
+            _ if is_code && as_text.is_some() => {
+                message!("an array in source code takes no {}", as_text?)
+            }
+            _ if is_computed && self.domain.is_empty() => {
+                message!("{} needs a {}", source, Self::DOMAIN)
+            }
+            _ if self.cc.is_some()
+                && self.format.is_some_and(|format| format != Format::Code(Language::C)) =>
+            {
+                message!("{} compiles C and C++, so it takes no other {}", Self::CC, Self::FORMAT)
+            }
+            _ if self.has_text_keys() && kind != KEYS => {
+                message!("{} cannot be used with {}", text_keys, source)
+            }
+            _ if self.takes_float() && kind == KEYS => {
+                message!("{} cannot be used with {}", float_key, source)
+            }
+            _ if self.takes_float() && !self.keeps_fractions() => {
+                message!("{} needs {} or {}", float_key, Self::MAX_ERROR, Self::RELATIVE_ERROR)
+            }
+            _ if self.ignore_case && !self.has_text_keys() => {
+                message!("{} needs {}", Self::IGNORE_CASE, text_keys)
+            }
+            _ if self.has_text_keys() && self.end_column.is_some() => {
+                message!("keys of text have no order, so they take no {}", Self::END_COLUMN)
+            }
+            _ if kind == KEYS && self.shape.as_ref().is_some_and(|shape| shape.0.len() != 2) => {
+                message!(
+                    "with {}, {} takes the rows and the columns of a flat list",
+                    source,
+                    Self::SHAPE
+                )
+            }
+            _ if self.has_texts() && (is_computed || kind == POINTS) => {
+                message!("{} gives numbers, so it takes no {}", source, texts)
+            }
+            _ if (self.has_texts() || self.has_text_keys()) && self.cc.is_some() => {
+                message!(
+                    "{} reads numbers, and no texts: leave it out, or list the texts in a CSV",
+                    Self::CC
+                )
+            }
+            _ if !is_record && self.types.len() > 1 => {
+                message!("a single value takes one {}", Self::TYPE)
+            }
+            _ if kind == UCD && self.radix.is_some_and(|radix| radix.widest() < 10) => {
+                message!("code points are in hex or decimal, so they take no other {}", Self::RADIX)
+            }
+            _ if self.number_radix() != 10 && self.has_floats() => {
+                message!("floats are decimal, so they take no {}", Self::RADIX)
+            }
+            _ if self.decimal_comma && !self.takes_decimals() => {
+                message!(
+                    "{} needs {}, {} or {}, or a float {}",
+                    Self::DECIMAL_COMMA,
+                    Self::SCALE,
+                    Self::POINTS,
+                    Self::MAX_ERROR,
+                    Self::TYPE
+                )
+            }
+            (_, columns)
+                if kind == UCD && (columns.len() > 1 || !columns.iter().all(is_numbered)) =>
+            {
+                message!("{} takes one {}, by number", source, Self::COLUMN)
+            }
+            (_, [_] | [_, _, _, ..]) if kind == POINTS => {
+                message!("with {}, give {} twice: for x, then for y", source, Self::COLUMN)
+            }
+            ([one], _) if kind == POINTS => {
+                let (of_x, of_y) =
+                    (Self::SCALE.of(format!("{one},1")), Self::SCALE.of(format!("1,{one}")));
+                message!(
+                    "{} needs a factor for each column: {} scales only x, and {} only y",
+                    source,
+                    of_x,
+                    of_y
+                )
+            }
+            ([_, _, _, ..], _) if kind == POINTS => {
+                message!("{} takes two factors, such as {}", source, Self::SCALE.of("10,1000"))
+            }
+            ([_, _, ..], _) if kind != POINTS && !is_record => {
+                message!("without {}, {} takes one factor, such as 2.5", Self::POINTS, Self::SCALE)
+            }
+            _ => return None,
+        })
+    }
+}
+
+/// The options that ask for any of these kinds of source.
+fn asking_for(sources: Sources) -> Message {
+    let options = kinds()
+        .into_iter()
+        .filter(|(kind, _)| kind & sources != 0)
+        .map(|(_, option)| Message::from(option));
+    options.reduce(|earlier, option| message!("{} or {}", earlier, option)).unwrap_or_default()
+}

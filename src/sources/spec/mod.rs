@@ -1,0 +1,256 @@
+//! The whole request for a table and its lookup, with each option declared once.
+//!
+//! A declaration has the option's field, its help, its form and its scope. The command line, the check
+//! of which options go together, and the command that a generated file records all come from these.
+
+mod conflicts;
+mod scope;
+mod words;
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use dabiao_codegen::builder::Scalar;
+use dabiao_codegen::{Extra, Goal, Name, Options, Outside, Section, Target, Tolerance};
+
+use super::compiled::CommandLine;
+use super::exact::Factor;
+use super::formula::Variable;
+use crate::options::Form::{AnyText, Flag, List, One, Several};
+use crate::options::{Options as _, Setting, options};
+use crate::text::key::Radix;
+use crate::text::{Hints, Notation};
+use scope::Stage::{Compiling, Printing, Reading, Searching, Shaping, Tuning};
+use scope::{ALL, FORMULA, FUNCTION, KEYS, LIST, POINTS, ROWS, UCD};
+pub(crate) use scope::{Scope, Stage, Topic};
+pub(crate) use words::{Format, KeyType, Language, ResultType, Seconds, Shape, Share};
+
+#[derive(Clone)]
+pub(crate) enum Source {
+    /// `-` is standard input.
+    File(PathBuf),
+    Formula(String),
+    /// A file with the function `compute`.
+    Function(PathBuf),
+}
+
+// The order is that of a file's fingerprint, so the options of a release must keep it.
+options! {
+    struct Spec {
+        source: Source,
+        hints: Hints,
+        /// The values are wanted as text, for the batch engine, so any word may be one.
+        keeps_text: bool,
+    }
+    options in Scope {
+        /// The language to write [default: that of -o, such as .h, .rs or .py]
+        lang: Option<Language> => LANG, One("LANG"), Scope(Printing, Topic::Any, ALL);
+        /// Put the data in this linker section
+        section: Option<Section> => SECTION, One("SECTION"), Scope(Printing, Topic::Any, ALL);
+        /// Tune for avr, cortex-m0, cortex-m4, rv32imc, rv32ec, x86-64, aarch64 or wasm32, or a near relative such as cortex-m3 [default: a plain 32-bit core]
+        target: Option<Target> => TARGET, One("TARGET"), Scope(Tuning, Topic::Cost, ALL);
+        /// Write the data as dense text, for a judge that limits the source's size
+        compact: bool => COMPACT, Flag, Scope(Tuning, Topic::Judge, ALL);
+        /// The prefix of every name in the file: the lookup is NAME_get [default: the stem of -o, or dabiao_PROBLEM]
+        name: Option<Name> => NAME, One("NAME"), Scope(Printing, Topic::Any, ALL);
+
+        /// Each row is a key and its values. A key may be a range such as 10..12 in which both ends count, an IPv4 address or a CIDR block
+        keys: bool => KEYS, Flag, Scope(Reading, Topic::Keys, KEYS);
+        /// The cells are labels, and the result an enum. In a record, only the columns that have words
+        labels: bool => LABELS, Flag, Scope(Reading, Topic::List, LIST | KEYS | UCD);
+        /// The column of the keys, by its header or by its number [default: the first]
+        key_column: Option<String> => KEY_COLUMN, One("COLUMN"), Scope(Reading, Topic::Keys, KEYS);
+        /// The column in which each range of keys ends, that key included
+        end_column: Option<String> => END_COLUMN, One("COLUMN"), Scope(Reading, Topic::Keys, KEYS);
+        /// The result for any other key or index, and for an empty cell, written as a cell is. For a record: one, or a list such as 0,idle
+        default: Option<String> => DEFAULT, AnyText("VALUE"), Scope(Reading, Topic::Any, ALL);
+        /// With --format ucd: the set of code points to tell from the rest, such as Alphabetic or Greek. Several make a union
+        property: Vec<String> => PROPERTY, Several("NAME"), Scope(Reading, Topic::Keys, UCD);
+        /// A cell with just this text may return anything, such as x, NaN, -1 or ''
+        dont_care: Option<String> => DONT_CARE, AnyText("TEXT"), Scope(Reading, Topic::List, ALL & !POINTS);
+        /// The radix of the file's numbers, keys included
+        radix: Option<Radix> => RADIX, One("RADIX"), Scope(Reading, Topic::List, LIST | KEYS | UCD);
+        /// An argument of the formula or function and its range, such as x=-128..127. Both ends count; give up to four
+        domain: Vec<Variable> => DOMAIN, Several("NAME=A..B"), Scope(Compiling, Topic::Formula, FORMULA | FUNCTION);
+        /// The size of each of up to four dimensions, such as 50,50,50. With --keys: the rows and columns of a flat list [default: one dimension]
+        shape: Option<Shape> => SHAPE, One("SIZES"), Scope(Reading, Topic::List, LIST | KEYS);
+        /// Take a column of a CSV or a member of a struct, by its name or by its number from 1; several make a record. With --points give it twice: x, then y
+        column: Vec<String> => COLUMN, Several("COLUMN"), Scope(Reading, Topic::List, ROWS | UCD);
+        /// The rows are x and y: take every whole x between the ends, on the straight lines through them
+        points: bool => POINTS, Flag, Scope(Reading, Topic::Curve, POINTS);
+        /// Look up x by y
+        inverse: bool => INVERSE, Flag, Scope(Reading, Topic::Curve, POINTS);
+        /// Multiply the values by this. Give one for all columns or one for each, and for --points x's and y's: 10,1000
+        scale: Vec<Factor> => SCALE, List("FACTORS"), Scope(Reading, Topic::List, ALL);
+        /// A comma within a number is its decimal mark
+        decimal_comma: bool => DECIMAL_COMMA, Flag, Scope(Reading, Topic::List, ROWS);
+        /// What kind of file it is
+        format: Option<Format> => FORMAT, One("FORMAT"), Scope(Reading, Topic::Array, ROWS | UCD);
+        /// Take this array from a file that has several. NAME:LINE tells two of one name apart
+        array: Option<String> => ARRAY, One("NAME"), Scope(Reading, Topic::Array, ROWS);
+        /// Compile the file with this command, such as 'avr-gcc -mmcu=atmega328p -Iinclude', and take the array from the object
+        cc: Option<CommandLine> => CC, One("COMMAND"), Scope(Compiling, Topic::Array, ROWS | FUNCTION);
+        /// The first index of each dimension, such as -270 [default: 0]
+        origin: Vec<i128> => ORIGIN, List("INDICES"), Scope(Reading, Topic::List, LIST);
+        /// The result's type, or one for each --column. A value outside it is an error
+        types: Vec<ResultType> => TYPE, List("TYPES"), Scope(Reading, Topic::Any, ALL);
+        /// What the keys or the argument are, if not whole numbers
+        key_type: Option<KeyType> => KEY_TYPE, One("TYPE"), Scope(Reading, Topic::Keys, KEYS | FORMULA | POINTS);
+        /// Take keys of text for the same if they differ only in the case of ASCII letters
+        ignore_case: bool => IGNORE_CASE, Flag, Scope(Reading, Topic::Keys, KEYS);
+
+        /// Let each result be this far from the unrounded value: in units, or as 0.1% of the values' span (see --relative-error)
+        max_error: Option<Tolerance> => MAX_ERROR, One("E"), Scope(Searching, Topic::Curve, ALL);
+        /// Let each result be this share of its own value away, such as 1e-6 or 0.1%. With --max-error, the larger holds
+        relative_error: Option<Share> => RELATIVE_ERROR, One("R"), Scope(Searching, Topic::Curve, ALL);
+        /// Never let a rising curve's results fall, nor a falling one's rise
+        monotone: bool => MONOTONE, Flag, Scope(Searching, Topic::Curve, ALL);
+        /// What an index outside the table gives, so that the lookup cannot fail
+        outside: Option<Outside> => OUTSIDE, One("RULE"), Scope(Reading, Topic::Any, ALL);
+        /// Take the fastest or the smallest lookup within the budgets [default: a balance]
+        prefer: Option<Goal> => PREFER, One("GOAL"), Scope(Searching, Topic::Cost, ALL);
+        /// Take the smallest lookup within this many table reads [default for a list of single exact values, with no target or goal: 4]
+        max_loads: Option<u32> => MAX_LOADS, One("N"), Scope(Searching, Topic::Cost, ALL);
+        /// Take the fastest lookup that fits in this much flash, code included
+        max_bytes: Option<usize> => MAX_BYTES, One("N"), Scope(Searching, Topic::Cost, ALL);
+        /// Take the smallest lookup that is this fast
+        max_cycles: Option<u32> => MAX_CYCLES, One("N"), Scope(Searching, Topic::Cost, ALL);
+
+        /// Take the fastest lookup whose file has at most this many bytes, as a judge may demand
+        max_source: Option<u64> => MAX_SOURCE, One("N"), Scope(Shaping, Topic::Judge, ALL);
+        /// Add these items to the file
+        with: Vec<Extra> => WITH, List("LIST"), Scope(Shaping, Topic::Any, ALL);
+        /// Store the values of --type text in a code, and return each decoded in a struct
+        compress: bool => COMPRESS, Flag, Scope(Shaping, Topic::Keys, ALL);
+        /// Stop a compiler, or one call of `compute`, after so many seconds [default: 30]
+        timeout: Option<Seconds> => TIMEOUT, One("SECONDS"), Scope(Compiling, Topic::Array, ALL);
+    }
+}
+
+const NO_ERROR: Tolerance = Tolerance::units(0.0);
+
+impl Default for Source {
+    fn default() -> Self {
+        Self::File("-".into())
+    }
+}
+
+impl Source {
+    pub const FORMULA: Setting = Setting::named("FORMULA");
+    pub const FUNCTION: Setting = Setting::named("FUNCTION");
+
+    /// The file that is read or compiled.
+    pub fn file(&self) -> Option<&Path> {
+        match self {
+            Self::File(path) | Self::Function(path) => Some(path),
+            Self::Formula(_) => None,
+        }
+    }
+}
+
+impl Spec {
+    pub fn timeout(&self) -> Duration {
+        Duration::from_secs(self.timeout.map_or(30, |seconds| seconds.get().into()))
+    }
+
+    pub fn tolerance(&self) -> Option<Tolerance> {
+        let with_share = |Share(share)| self.max_error.unwrap_or(NO_ERROR).or_relative(share);
+        let error: Option<Tolerance> = self.relative_error.map(with_share).or(self.max_error);
+        if self.monotone { Some(error.unwrap_or(NO_ERROR).monotone()) } else { error }
+    }
+
+    /// What the search is told. `compiled_for` is the chip that the source itself names.
+    pub fn search_options(&self, compiled_for: Option<Target>) -> Options {
+        let options =
+            self.target.or(compiled_for).into_iter().fold(Options::new(), Options::target);
+        let options = self.max_bytes.into_iter().fold(options, Options::max_bytes);
+        let options = self.max_cycles.into_iter().fold(options, Options::max_cycles);
+        let options = self.max_loads.into_iter().fold(options, Options::max_loads);
+        // A short source needs the smallest layout, unless a limit sees to that.
+        let implied: Option<Goal> = match self.max_source {
+            Some(_) => Some(Goal::Speed),
+            None => (self.compact && self.max_bytes.is_none()).then_some(Goal::Size),
+        };
+        self.prefer.or(implied).into_iter().fold(options, Options::prefer)
+    }
+
+    /// Whether fractions are kept, for an error to be measured from. Otherwise a number goes to the
+    /// nearest value of its type, or the even one of two.
+    pub(super) fn keeps_fractions(&self) -> bool {
+        self.max_error.is_some() || self.relative_error.is_some()
+    }
+
+    /// Decimals are taken only where the user has said what is to become of them.
+    pub(super) fn notation(&self) -> Notation {
+        match () {
+            () if self.decimal_comma => Notation::DecimalComma,
+            () if self.takes_decimals() => Notation::Decimal,
+            () => Notation::Whole,
+        }
+    }
+
+    fn takes_decimals(&self) -> bool {
+        self.points
+            || !self.scale.is_empty()
+            || self.keeps_fractions()
+            || self.has_floats()
+            || self.keeps_text
+    }
+
+    pub(super) fn has_text_keys(&self) -> bool {
+        self.key_type == Some(KeyType::Text)
+    }
+
+    /// Whether the argument is a float.
+    pub(super) fn takes_float(&self) -> bool {
+        self.key_type == Some(KeyType::F32)
+    }
+
+    pub(super) fn has_texts(&self) -> bool {
+        self.types.contains(&ResultType(Some(Scalar::Text)))
+    }
+
+    pub(super) fn has_floats(&self) -> bool {
+        self.types.iter().any(|ty| matches!(ty.0, Some(Scalar::Float(_))))
+    }
+
+    /// Whether a cell or an element may be a word.
+    pub(super) fn has_words(&self) -> bool {
+        self.labels || self.has_texts() || self.has_text_keys()
+    }
+
+    /// Whether the result is one float, within an error.
+    pub(super) fn has_float_curve(&self) -> bool {
+        self.keeps_fractions() && self.types == [ResultType(Some(Scalar::Float(32)))]
+    }
+
+    /// The error of such a float is measured from values that have not been rounded to one.
+    pub(super) fn for_listing(&self) -> Self {
+        let types = self.has_float_curve().then(|| vec![ResultType(Some(Scalar::Float(64)))]);
+        Self { types: types.unwrap_or_else(|| self.types.clone()), ..self.clone() }
+    }
+
+    /// The type that is asked for one of a record's fields, if any is.
+    pub(super) fn type_of(&self, field: usize) -> Option<ResultType> {
+        self.types.get(if self.types.len() == 1 { 0 } else { field }).copied()
+    }
+
+    /// In Unicode's files, a radix is only for what their own rules leave open.
+    pub(super) fn number_radix(&self) -> u32 {
+        self.radix.filter(|_| self.format != Some(Format::Ucd)).map_or(10, Radix::widest)
+    }
+
+    /// Whether an empty cell is a value.
+    pub(super) fn takes_empty(&self) -> bool {
+        self.has_texts() || self.dont_care.as_ref().is_some_and(|text| text.trim().is_empty())
+    }
+
+    /// Whether some option says how cells are written, which in source code the language settles.
+    pub(super) fn describes_text(&self) -> Option<Setting> {
+        let of_numbers =
+            [(self.number_radix() != 10, Self::RADIX), (self.decimal_comma, Self::DECIMAL_COMMA)];
+        let given =
+            of_numbers.into_iter().filter_map(|(is_given, setting)| is_given.then_some(setting));
+        given.chain(self.hints.settings()).next()
+    }
+}

@@ -1,0 +1,201 @@
+//! The values that a spec's options take, and the words for them.
+
+use std::num::NonZeroU32;
+
+use dabiao_codegen::builder::Scalar::{self, Bool, Float, Signed, Text, Unsigned};
+use dabiao_codegen::{Extra, Goal, MAX_ENTRIES, Name, Outside, Section, Target, Tolerance};
+
+use super::super::compiled::CommandLine;
+use super::super::exact::Factor;
+use super::super::formula::Variable;
+use super::super::literals;
+use crate::options::Word;
+use crate::text::key::Radix;
+use crate::text::number;
+
+/// `None` stands for the narrowest integer, or for `bool` where the values are words such as `true`.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct ResultType(pub Option<Scalar>);
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Format {
+    Rows,
+    Code(literals::Language),
+    Ucd,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum KeyType {
+    Text,
+    F32,
+}
+
+/// What is written.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Language {
+    Rust,
+    C,
+    Python,
+    Csv,
+}
+
+#[derive(Clone)]
+pub(crate) struct Shape(pub Vec<usize>);
+
+/// A share of each value, from 0 to below 1.
+#[derive(Clone, Copy)]
+pub(crate) struct Share(pub f64);
+
+pub(crate) type Seconds = NonZeroU32;
+
+/// Makes each type a [`Word`] that is one of those listed.
+macro_rules! choices {
+    ($($Type:ty { $($word:literal => $value:expr, $meaning:literal;)+ })+) => {$(
+        impl Word for $Type {
+            const CHOICES: &'static [(&'static str, &'static str)] = &[$(($word, $meaning)),+];
+
+            fn parse(word: &str) -> Result<Self, String> {
+                match word {
+                    $($word => Ok($value),)+
+                    _ => Err(format!("give one of {}", [$($word),+].join(", "))),
+                }
+            }
+
+            fn word(&self) -> String {
+                let mut all = [$(($word, $value)),+].into_iter();
+                all.find(|(_, value)| value == self).map_or("", |(word, _)| word).to_owned()
+            }
+        }
+    )+};
+}
+
+choices! {
+    Language {
+        "rust" => Self::Rust, "";
+        "c" => Self::C, "";
+        "python" => Self::Python, "";
+        "csv" => Self::Csv, "The plain table, for `emit game` only";
+    }
+    Format {
+        "text" => Self::Rows, "Rows of cells, as in a CSV";
+        "c" => Self::Code(literals::Language::C), "An array in C, C++ or Arduino source";
+        "rust" => Self::Code(literals::Language::Rust), "An array in Rust source";
+        "python" => Self::Code(literals::Language::Python), "A list or tuple in Python source";
+        "json" => Self::Code(literals::Language::Json), "An array in JSON, or with --keys an object";
+        "ucd" => Self::Ucd, "A file of the Unicode Character Database";
+    }
+    KeyType {
+        "text" => Self::Text, "Any text, with --keys";
+        "f32" => Self::F32, "A float, with --formula or --points and an error to allow";
+    }
+    ResultType {
+        "auto" => Self(None), "";
+        "u8" => Self(Some(Unsigned(8))), "";
+        "u16" => Self(Some(Unsigned(16))), "";
+        "u32" => Self(Some(Unsigned(32))), "";
+        "u64" => Self(Some(Unsigned(64))), "";
+        "i8" => Self(Some(Signed(8))), "";
+        "i16" => Self(Some(Signed(16))), "";
+        "i32" => Self(Some(Signed(32))), "";
+        "i64" => Self(Some(Signed(64))), "";
+        "bool" => Self(Some(Bool)), "";
+        "f32" => Self(Some(Float(32))), "";
+        "f64" => Self(Some(Float(64))), "";
+        "text" => Self(Some(Text)), "";
+    }
+    Radix {
+        "2" => Self::Of(2), "";
+        "8" => Self::Of(8), "";
+        "10" => Self::Of(10), "";
+        "16" => Self::Of(16), "";
+    }
+    Outside {
+        "clamp" => Self::Clamp, "The entry at the nearer end";
+        "wrap" => Self::Wrap, "The entry a whole number of the table's lengths away";
+    }
+    Goal {
+        "speed" => Self::Speed, "";
+        "size" => Self::Size, "";
+    }
+    Extra {
+        "count" => Self::Count, "NAME_COUNT, the number of entries";
+        "copy" => Self::Copy, "NAME_copy(first, out, count), which writes a run of values";
+        "many" => Self::Many, "NAME_many(keys, out, count), which looks up an array of keys. The layout is then chosen for throughput";
+        "text" => Self::Text, "NAME_text(label), which gives a label as it was spelled";
+        "entries" => Self::Entries, "NAME_entries(), which goes through the keys with their values. C has NAME_entry(place, ...)";
+    }
+}
+
+/// Makes each type a [`Word`] that it parses and displays itself.
+macro_rules! self_spelled {
+    ($($Type:ty),+) => {$(
+        impl Word for $Type {
+            fn parse(word: &str) -> Result<Self, String> {
+                word.parse::<Self>().map_err(|error| error.to_string())
+            }
+
+            fn word(&self) -> String {
+                self.to_string()
+            }
+        }
+    )+};
+}
+
+self_spelled!(String, u32, u64, usize, Seconds, Name, Section, Target, Tolerance, Factor, Variable);
+
+/// A generated file shows the command without what may be secret.
+impl Word for CommandLine {
+    fn parse(word: &str) -> Result<Self, String> {
+        word.parse().map_err(str::to_owned)
+    }
+
+    fn word(&self) -> String {
+        self.redacted()
+    }
+}
+
+impl Word for i128 {
+    fn parse(word: &str) -> Result<Self, String> {
+        let whole: Option<Self> = number::integer(word.as_bytes(), 10).ok().flatten();
+        whole.ok_or_else(|| "give a whole number of up to 64 bits".to_owned())
+    }
+
+    fn word(&self) -> String {
+        self.to_string()
+    }
+}
+
+impl Word for Shape {
+    fn parse(word: &str) -> Result<Self, String> {
+        let size = |part: &str| part.trim().parse::<usize>().ok().filter(|&size| size > 0);
+        let sizes: Vec<usize> = (word.split([',', 'x']).map(size).collect::<Option<Vec<usize>>>())
+            .filter(|sizes| sizes.len() <= 4)
+            .ok_or("give one to four sizes of at least 1, such as 50,50,50")?;
+        if sizes.iter().copied().fold(1, usize::saturating_mul) > MAX_ENTRIES {
+            return Err(format!("that is more than the limit of {MAX_ENTRIES} entries (2^24)"));
+        }
+        Ok(Self(sizes))
+    }
+
+    fn word(&self) -> String {
+        self.0.iter().map(usize::to_string).collect::<Vec<String>>().join(",")
+    }
+}
+
+/// It reads `1e-6` or `0.1%`.
+impl Word for Share {
+    fn parse(word: &str) -> Result<Self, String> {
+        let share: Option<f64> = match word.trim().strip_suffix('%') {
+            Some(percent) => percent.trim_end().parse().ok().map(|percent: f64| percent / 100.0),
+            None => word.trim().parse().ok(),
+        };
+        // Dividing by 100 leaves noise in the last digit, which the recorded command would show.
+        let tidy = |share: f64| format!("{share:.14e}").parse().ok();
+        let share: Option<f64> = share.and_then(tidy).filter(|share| (0.0..1.0).contains(share));
+        Ok(Self(share.ok_or("give a share from 0 to below 1, such as 1e-6 or 0.1%")?.abs()))
+    }
+
+    fn word(&self) -> String {
+        format!("{:e}", self.0)
+    }
+}

@@ -1,0 +1,59 @@
+//! What a user can say about how a file is written, for queries and tables alike.
+
+use super::Separator;
+use crate::options::Form::{One, Switch};
+use crate::options::{Word, options};
+
+options! {
+    /// Each settles a question that the sniffer would otherwise ask of the file.
+    #[derive(Copy)]
+    struct Hints {}
+    options in () {
+        /// The first row is a header, whatever it looks like
+        /// The first row is data: the file has no header or title
+        header: Option<bool> => HEADER, Switch, ();
+        /// `# ` starts a comment, even where it could be text
+        /// The file has no comments: `#` is text
+        comments: Option<bool> => COMMENTS, Switch, ();
+        /// What is between the cells: one character, `tab` or `space` [default: what the first rows show]
+        delimiter: Option<Separator> => DELIMITER, One("CHAR"), ();
+        /// A quoted cell may span lines, even if those look like rows
+        /// The file quotes nothing: `"` is text
+        quotes: Option<bool> => QUOTES, Switch, ();
+        /// Blanks around a text are padding
+        /// Blanks around a text are part of it
+        trim: Option<bool> => TRIM, Switch, ();
+    }
+}
+
+impl Hints {
+    pub fn allows_comments(self) -> bool {
+        self.comments != Some(false)
+    }
+
+    pub fn allows_quotes(self) -> bool {
+        self.quotes != Some(false)
+    }
+}
+
+impl Word for Separator {
+    fn parse(word: &str) -> Result<Self, String> {
+        let byte: Option<u8> = match word.as_bytes() {
+            b"tab" | b"\\t" => Some(b'\t'),
+            b"space" => Some(b' '),
+            &[byte] => Some(byte),
+            _ => None,
+        };
+        let advice: &str =
+            "give `tab`, `space`, or one ASCII mark that is not in numbers or quotes";
+        byte.and_then(Self::new).ok_or_else(|| advice.to_owned())
+    }
+
+    fn word(&self) -> String {
+        match *self {
+            Self::TAB => "tab".to_owned(),
+            Self::BLANKS => "space".to_owned(),
+            mark => char::from(mark.byte()).to_string(),
+        }
+    }
+}

@@ -1,0 +1,336 @@
+//! The one reader: it takes lines, and tells a listener of rows, headers and all that it skips.
+//!
+//! The first lines go to the sniffer, which holds them until it knows the dialect. They are then read
+//! as any later line is. Where `cat` has left another file's header, the sniffer starts again.
+
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use super::event::Listener;
+use super::line::{End, hashes, starts_comment, trimmed};
+use super::open_row::OpenRow;
+use super::plain_forms::in_plain_forms;
+use super::row::doubtful_hash;
+use super::sniffer::{self, Sniffer};
+use super::{Cause, Dialect, Event, Fault, InputError, Kind, Line, Note, Others, RawLine};
+use super::{Hints, Request, Row, Separator, Wanted};
+use crate::options::message;
+
+#[derive(Clone)]
+pub(crate) struct Rows<'a> {
+    stage: Stage,
+    reader: RowReader<'a>,
+    lines: u64,
+}
+
+#[derive(Clone)]
+enum Stage {
+    Sniffing(Box<Sniffer>),
+    Reading(Arc<Dialect>),
+}
+
+/// What one row leaves for the next.
+#[derive(Clone)]
+struct RowReader<'a> {
+    request: &'a Request<'a>,
+    open: Option<OpenRow>,
+    /// An empty row, which matters if a full one follows.
+    gap: Option<u64>,
+    last_width: usize,
+    ends: Vec<End>,
+}
+
+/// What a line turns out to be.
+enum Outcome {
+    Read,
+    /// The start of another file, with these bytes and on this line.
+    Header(Vec<u8>, u64),
+}
+
+impl<'a> Rows<'a> {
+    pub fn new(request: &'a Request<'a>) -> Self {
+        let reader = RowReader { request, open: None, gap: None, last_width: 0, ends: Vec::new() };
+        Self { stage: Stage::Sniffing(Sniffer::new(request.lookahead)), reader, lines: 0 }
+    }
+
+    pub fn dialect(&self) -> Option<&Dialect> {
+        if let Stage::Reading(dialect) = &self.stage { Some(dialect) } else { None }
+    }
+
+    pub fn lines(&self) -> u64 {
+        self.lines
+    }
+
+    /// The dialect, if the next line starts a row that depends on nothing else.
+    pub fn between_rows(&self) -> Option<&Dialect> {
+        self.dialect().filter(|_| self.reader.open.is_none() && self.reader.gap.is_none())
+    }
+
+    /// Counts lines that someone else has read, from [`Rows::between_rows`] on.
+    pub fn skip(&mut self, lines: u64) {
+        self.lines += lines;
+    }
+
+    /// A reader for a later part of the input, which assumes that it starts between rows.
+    pub fn ahead(&self) -> Self {
+        Self { stage: self.stage.clone(), ..Self::new(self.reader.request) }
+    }
+
+    /// Whether this reader would go on just as one from [`Rows::ahead`] has, from `start` to `end`.
+    pub fn can_catch_up(&self, start: &Self, end: &Self) -> bool {
+        end.dialect().is_some()
+            && self.between_rows().is_some_and(|own| Some(own) == start.dialect())
+    }
+
+    /// Moves past the lines that such a reader has read.
+    pub fn catch_up(&mut self, ahead: &Self) {
+        let before = self.lines;
+        *self = ahead.clone();
+        self.lines += before;
+        self.reader.open.iter_mut().for_each(|open| open.line += before);
+        self.reader.gap.iter_mut().for_each(|line| *line += before);
+    }
+
+    pub fn read(
+        &mut self,
+        raw: RawLine<'_>,
+        listener: &mut Listener<'_>,
+    ) -> Result<(), InputError> {
+        self.lines += 1;
+        let request: &Request<'_> = self.reader.request;
+        request.check_length(raw.text()).map_err(|fault| fault.on_line(self.lines))?;
+        let is_ready: bool = match &mut self.stage {
+            Stage::Sniffing(sniffer) => sniffer.push(raw, self.lines, request)?,
+            Stage::Reading(dialect) => {
+                match self.reader.read(raw, self.lines, dialect, listener)? {
+                    Outcome::Read => false,
+                    Outcome::Header(bytes, line) => {
+                        let mut sniffer: Box<Sniffer> = Sniffer::new(0);
+                        let is_ready: bool = sniffer.push(RawLine::new(&bytes), line, request)?;
+                        (self.stage, self.reader.gap) = (Stage::Sniffing(sniffer), None);
+                        is_ready
+                    }
+                }
+            }
+        };
+        if is_ready { self.read_held_lines(listener) } else { Ok(()) }
+    }
+
+    /// Takes the LF of a CRLF whose line has been read already.
+    pub fn read_line_feed(&mut self, listener: &mut Listener<'_>) -> Result<(), InputError> {
+        match (&mut self.stage, &mut self.reader.open) {
+            (Stage::Sniffing(sniffer), _) => sniffer.push_line_feed(),
+            (_, Some(open)) => open.bytes.push(b'\n'),
+            _ => listener(Event::LineFeed)?,
+        }
+        Ok(())
+    }
+
+    /// Checks that the input may end here.
+    pub fn finish(&mut self, listener: &mut Listener<'_>) -> Result<(), InputError> {
+        while self.dialect().is_none() {
+            self.read_held_lines(listener)?;
+        }
+        self.reader.open.as_ref().map_or(Ok(()), |open| Err(open.unclosed("never closes")))
+    }
+
+    fn read_held_lines(&mut self, listener: &mut Listener<'_>) -> Result<(), InputError> {
+        let Stage::Sniffing(sniffer) = &mut self.stage else { return Ok(()) };
+        let (dialect, held): (Dialect, Vec<u8>) = sniffer.finish(self.reader.request, listener)?;
+        self.stage = Stage::Reading(Arc::new(dialect));
+        self.lines -= RawLine::all_in(&held).count() as u64;
+        RawLine::all_in(&held).try_for_each(|raw| self.read(raw, listener))
+    }
+}
+
+impl RowReader<'_> {
+    fn read(
+        &mut self,
+        raw: RawLine<'_>,
+        number: u64,
+        dialect: &Dialect,
+        listener: &mut Listener<'_>,
+    ) -> Result<Outcome, InputError> {
+        let Some(mut open) = self.open.take() else {
+            if self.is_comment(raw, number, dialect, listener)? {
+                return self.read_comment(raw, number, dialect, listener);
+            }
+            return self.read_row(raw, number, dialect, listener);
+        };
+        let fits: bool = self.fits_without_quotes(raw, dialect);
+        if !open.extend(raw, fits, self.request.longest_line)? {
+            self.open = Some(open);
+            return Ok(Outcome::Read);
+        }
+        if self.request.hints.quotes.is_none() {
+            open.check_swallows_no_rows(dialect.columns.as_ref().map_or(1, |all| all.cells))?;
+        }
+        self.read_row(RawLine::new(&open.bytes), open.line, dialect, listener)
+    }
+
+    fn fits_without_quotes(&mut self, raw: RawLine<'_>, dialect: &Dialect) -> bool {
+        let line = Line { text: raw.text(), separator: dialect.separator, has_quotes: false };
+        Row::split(0, raw, line, dialect, &mut self.ends).fits(self.request)
+    }
+
+    /// A line that starts with `# ` is a comment, unless it would also be a row. Then it is one only if
+    /// the file has shown comments above its rows.
+    fn is_comment(
+        &mut self,
+        raw: RawLine<'_>,
+        number: u64,
+        dialect: &Dialect,
+        listener: &mut Listener<'_>,
+    ) -> Result<bool, InputError> {
+        let (text, request) = (raw.text(), self.request);
+        let starts_as_one: bool = request.hints.allows_comments() && starts_comment(trimmed(text));
+        if !starts_as_one || request.hints.comments.is_some() || dialect.is_loose {
+            return Ok(starts_as_one);
+        }
+        let row = Row::split(number, raw, dialect.line(text, request), dialect, &mut self.ends);
+        if !row.fits(request) && !row.is_open() {
+            return Ok(true);
+        }
+        if dialect.separator == Separator::TAB && text.starts_with(b"#\t") {
+            return Ok(false);
+        }
+        // `# 7` is most likely a row that is put out of use, and `# of wins` a text.
+        let is_text: bool = row.count() > 1
+            && trimmed(&trimmed(text)[1..]).first().is_some_and(u8::is_ascii_alphabetic);
+        let is_comment: bool = match dialect.has_comments {
+            true => true,
+            false if is_text && !request.is_list() => false,
+            false => return Err(doubtful_hash(text).on_line(number)),
+        };
+        let (taken_for, other) = if is_comment {
+            ("a comment", Hints::COMMENTS.negated())
+        } else {
+            ("a row", Hints::COMMENTS)
+        };
+        let note = Note::new(
+            number,
+            message!("took this line for {taken_for}; if it is none, give {}", other),
+        );
+        listener(Event::Note(note)).map(|()| is_comment)
+    }
+
+    /// Under a header that was a comment, another such comment is the next file's header.
+    fn read_comment(
+        &mut self,
+        raw: RawLine<'_>,
+        number: u64,
+        dialect: &Dialect,
+        listener: &mut Listener<'_>,
+    ) -> Result<Outcome, InputError> {
+        let own = dialect.header.as_ref().filter(|header| header.is_comment);
+        let next = own.and_then(|_| sniffer::header_in_comment(raw.text(), self.request));
+        if own.zip(next).is_some_and(|(own, next)| own.line().count() == next.line().count()) {
+            return Ok(Outcome::Header(raw.bytes().to_vec(), number));
+        }
+        listener(Event::Other(raw.bytes())).map(|()| Outcome::Read)
+    }
+
+    /// Reads a line, or all the lines of an open row.
+    fn read_row(
+        &mut self,
+        raw: RawLine<'_>,
+        number: u64,
+        dialect: &Dialect,
+        listener: &mut Listener<'_>,
+    ) -> Result<Outcome, InputError> {
+        let (request, here) = (self.request, |fault: Fault| fault.on_line(number));
+        let is_respelled: bool = dialect.is_loose || dialect.is_full_width;
+        let text: Cow<'_, [u8]> =
+            if is_respelled { in_plain_forms(raw.text()) } else { raw.text().into() };
+        let comment: Option<usize> = match hashes(&text)
+            .next()
+            .filter(|_| request.hints.allows_comments())
+        {
+            Some(_) if !dialect.is_loose => {
+                let whole =
+                    Row::split(number, raw, dialect.line(&text, request), dialect, &mut self.ends);
+                whole.comment(request).map_err(here)?
+            }
+            first => first,
+        };
+        let line: Line<'_> = dialect.line(&text[..comment.unwrap_or(text.len())], request);
+        let mut row = Row::split(number, raw, line, dialect, &mut self.ends);
+        row.has_comment = comment.is_some();
+
+        if row.is_open() && dialect.spans_lines() {
+            let fits: bool = self.fits_without_quotes(raw, dialect);
+            self.open = Some(OpenRow::new(raw, number, dialect.separator, fits));
+            return Ok(Outcome::Read);
+        }
+        if row.width == 0 && !line.is_one_empty_cell() {
+            let usual: usize = match (&dialect.columns, request.wanted) {
+                (Some(columns), _) => columns.cells,
+                (None, Wanted::EveryCell)
+                    if self.last_width == 0 && request.vocabulary.takes_empty =>
+                {
+                    row.count()
+                }
+                (None, Wanted::EveryCell) => self.last_width,
+                (None, _) => request.columns.len(),
+            };
+            let is_row_wide: bool = row.count() == usual && !row.has_comment;
+            if !(is_row_wide && (request.takes_missing || request.vocabulary.takes_empty)) {
+                self.gap = self.gap.or(is_row_wide.then_some(number));
+                return listener(Event::Other(raw.bytes())).map(|()| Outcome::Read);
+            }
+        } else if may_be_heading(&row, request) {
+            if let Some(outcome) = read_heading(&row, request, listener)? {
+                self.gap = None;
+                return Ok(outcome);
+            }
+        }
+        if let Some(gap) = self.gap.take() {
+            listener(Event::Note(note_on_gap(gap, request)?))?;
+        }
+        self.last_width = if request.vocabulary.takes_empty { row.count() } else { row.width };
+        row.check(request).map_err(here)?;
+        listener(Event::Row(&row)).map(|()| Outcome::Read)
+    }
+}
+
+/// Any text may be a value, so among texts no line is taken for a header.
+#[inline]
+fn may_be_heading(row: &Row<'_>, request: &Request<'_>) -> bool {
+    let first: &[u8] = row.wanted(0).map_or(&[], |cell| cell.text);
+    row.kind_of(0, request) != Kind::Text && !first.first().is_some_and(u8::is_ascii_digit)
+}
+
+/// Takes the row if it is a header or the title, as `cat` leaves them between files.
+fn read_heading(
+    row: &Row<'_>,
+    request: &Request<'_>,
+    listener: &mut Listener<'_>,
+) -> Result<Option<Outcome>, InputError> {
+    let (raw, dialect, text) = (row.raw, row.dialect, row.raw.text());
+    let is_this = |known: &[u8]| known == text || known == row.line.text;
+    // The columns that no name chooses would change their places unnoticed.
+    let may_differ: bool =
+        row.kind_of(0, request).marks_a_row() && request.wanted != Wanted::Chosen(Others::Wanted);
+    if dialect.header.as_ref().is_some_and(|header| is_this(&header.text)) {
+        listener(Event::Header { raw, place: row.place() })?;
+    } else if dialect.title.as_deref().is_some_and(is_this) {
+        listener(Event::Note(Note::of_title(row.number, text)))?;
+        listener(Event::Other(raw.bytes()))?;
+    } else {
+        let is_header: bool = may_differ && sniffer::names_the_columns(text, request);
+        return Ok(is_header.then(|| Outcome::Header(raw.bytes().to_vec(), row.number)));
+    }
+    Ok(Some(Outcome::Read))
+}
+
+/// In a list, an empty row that stands for a value would shift every index after it.
+fn note_on_gap(line: u64, request: &Request<'_>) -> Result<Note, InputError> {
+    match request.is_list() {
+        true => request.doubt(
+            line,
+            Cause::Fields,
+            "this empty row may be a missing value; fill or remove it".into(),
+        ),
+        false => Ok(Note::new(line, "skipped an empty row among the others")),
+    }
+}

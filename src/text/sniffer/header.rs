@@ -1,0 +1,256 @@
+//! Which line is the header. The first of these that holds decides:
+//!
+//! 1. It names the wanted columns, or the user has vouched for it.
+//! 2. It is the last title, and has cells as the rows do.
+//! 3. It looks like a row, but has a word above a column of numbers, or a heading of the other file
+//!    of a join.
+//!
+//! Otherwise there is none.
+
+use super::Sniffer;
+use super::opening::{Opening, Verdict};
+use super::record::{Record, Role};
+use crate::options::{Message, message};
+use crate::text::dialect::Header;
+use crate::text::line::{hashes, trimmed};
+use crate::text::{Cause, Column, Fault, Hints, InputError, Line, Note, Quoted, Request};
+use crate::text::{Separator, Wanted, fault};
+
+/// The places of the cells that have this name, in any letter case.
+pub(super) fn places_named(line: Line<'_>, name: &str) -> Vec<usize> {
+    let name: String = name.to_lowercase();
+    let is_named = |text: &[u8]| match text.is_ascii() {
+        true => text.eq_ignore_ascii_case(name.as_bytes()),
+        false => String::from_utf8_lossy(text).to_lowercase() == name,
+    };
+    line.texts().enumerate().filter(|(_, text)| is_named(text)).map(|(place, _)| place).collect()
+}
+
+/// Whether some of the wanted columns have names, and the header has all those columns.
+pub(super) fn has_names(header: &Header, request: &Request<'_>) -> bool {
+    request.names().next().is_some() && has_columns(header.line(), &request.columns)
+}
+
+fn has_columns(line: Line<'_>, columns: &[Column<'_>]) -> bool {
+    let width: usize = line.width();
+    columns.iter().all(|column| match *column {
+        Column::Named(name) => !places_named(line, name).is_empty(),
+        Column::Numbered(place) => place < width,
+    })
+}
+
+/// Each way to split a line, the likeliest first. The last takes it whole.
+fn separators(text: &[u8], request: &Request<'_>) -> Vec<Separator> {
+    match request.hints.delimiter {
+        Some(given) => vec![given],
+        None => Separator::all_in(text).chain([Separator::TAB]).collect(),
+    }
+}
+
+fn readings(text: &[u8], is_comment: bool, request: &Request<'_>) -> impl Iterator<Item = Header> {
+    let has_quotes: bool = request.hints.allows_quotes();
+    let header = move |separator| Header { text: text.to_vec(), separator, has_quotes, is_comment };
+    separators(text, request).into_iter().map(header)
+}
+
+fn naming(text: &[u8], is_comment: bool, request: &Request<'_>) -> Option<Header> {
+    request.names().next().filter(|_| request.hints.header != Some(false))?;
+    readings(text, is_comment, request).find(|header| has_names(header, request))
+}
+
+/// The header that a line is, if it names the wanted columns.
+pub(super) fn named(record: &Record, request: &Request<'_>) -> Result<Option<Header>, Fault> {
+    let before_comment =
+        || hashes(&record.text).next().map(|at| record.text[..at].trim_ascii_end());
+    let header: Option<Header> =
+        naming(&record.text, false, request).or_else(|| naming(before_comment()?, false, request));
+    let is_phrase = |one: &Header| one.separator == Separator::BLANKS && one.line().count() > 1;
+    let is_asked: bool = request.hints.header.is_some() || request.hints.delimiter.is_some();
+    if request.is_usual()
+        && !request.has_anchor()
+        && !is_asked
+        && header.as_ref().is_some_and(is_phrase)
+    {
+        return Err(Fault::new(
+            Cause::Header,
+            may_be_header(record, "has the heading of the keys among its words"),
+        ));
+    }
+    Ok(header)
+}
+
+pub(in crate::text) fn names_the_columns(text: &[u8], request: &Request<'_>) -> bool {
+    matches!(named(&Record::new(text, 0, 0, request), request), Ok(Some(_)))
+}
+
+/// The header in a line that starts with `#`, if it names each of the wanted columns once.
+pub(in crate::text) fn header_in_comment(text: &[u8], request: &Request<'_>) -> Option<Header> {
+    let is_clear =
+        |one: &Header| request.names().all(|name| places_named(one.line(), name).len() == 1);
+    trimmed(text).starts_with(b"#").then(|| naming(text, true, request))?.filter(is_clear)
+}
+
+/// The header that the user says there is, if this line is wide enough to be it.
+pub(super) fn vouched(record: &Record, request: &Request<'_>) -> Option<Header> {
+    let in_order: Vec<Column<'_>> = (0..request.columns.len()).map(Column::Numbered).collect();
+    let columns: &[Column<'_>] = if request.is_usual() { &in_order } else { &request.columns };
+    request.hints.header.filter(|&has_one| has_one)?;
+    readings(&record.text, false, request).find(|header| has_columns(header.line(), columns))
+}
+
+/// The separator by which a row has as many cells as a header that is a comment.
+pub(super) fn separator_under(
+    header: &Header,
+    row: &[u8],
+    request: &Request<'_>,
+) -> Option<Separator> {
+    let is_as_wide =
+        |&separator: &Separator| Line::split(row, separator).count() == header.line().count();
+    separators(row, request).into_iter().find(is_as_wide)
+}
+
+/// Whether a line has what a row would have under such a header.
+pub(super) fn suits(header: &Header, row: &[u8], request: &Request<'_>) -> bool {
+    let Some(separator) = separator_under(header, row, request) else { return false };
+    request.columns.iter().enumerate().all(|(field, column)| {
+        let (kind, Some(name)) = (request.vocabulary.kind_of(field), column.name()) else {
+            return true;
+        };
+        let cell: Option<&[u8]> =
+            Line::split(row, separator).texts().nth(places_named(header.line(), name)[0]);
+        !kind.marks_a_row() || cell.is_some_and(|cell| !request.vocabulary.is_word(cell, kind))
+    })
+}
+
+pub(super) fn may_be_header(record: &Record, sign: &str) -> Message {
+    let (text, yes, no) = (Quoted(&record.text), Hints::HEADER, Hints::HEADER.negated());
+    message!("{text} {sign}, so it may be a header or a row; say which with {} or {}", yes, no)
+}
+
+impl Sniffer {
+    pub(super) fn settle_header(
+        &mut self,
+        separator: Separator,
+        request: &Request<'_>,
+        notes: &mut Vec<Note>,
+    ) -> Result<(), InputError> {
+        if let Some(header) = &mut self.header {
+            if !has_names(header, request) {
+                header.separator = separator;
+            }
+            return Ok(());
+        }
+        if request.needs_names() || (self.rows == 0 && self.titles > 0 && !self.has_count) {
+            return self.check_lone_header(request);
+        }
+        if request.hints.header == Some(false) {
+            return Ok(());
+        }
+        // The line below a title may be a setting, as `LUT_1D_SIZE 3` is below `TITLE "demo"`.
+        let among_rows: Option<usize> = self.header_among_rows(separator, request, notes)?;
+        let found: Option<usize> =
+            among_rows.or_else(|| self.header_among_titles(separator, request));
+        if let Some(at) = found {
+            self.records[..=at]
+                .iter_mut()
+                .filter(|one| one.role == Role::Row)
+                .for_each(|one| one.role = Role::Title);
+        }
+        notes.extend(self.check_titles(separator, request)?);
+        if let Some(record) = found.map(|at| &mut self.records[at]) {
+            let has_quotes: bool = request.hints.allows_quotes();
+            self.header = Some(Header {
+                text: record.text.clone(),
+                separator,
+                has_quotes,
+                is_comment: false,
+            });
+            record.role = Role::Header;
+        }
+        Ok(())
+    }
+
+    /// A file with no rows may be just a header, but not just titles.
+    fn check_lone_header(&mut self, request: &Request<'_>) -> Result<(), InputError> {
+        let last: Option<&Record> =
+            self.with_role(Role::Row).next().or(self.with_role(Role::Title).next_back());
+        let Some(last) = last else { return Ok(()) };
+        let is_header = |one: &Header| {
+            one.separator != Separator::BLANKS
+                && one.line().count() > 1
+                && has_columns(one.line(), &request.columns)
+        };
+        let is_alone: bool = self.titles == 1 && matches!(request.wanted, Wanted::Chosen(_));
+        let header: Option<Header> = readings(&last.text, false, request).find(is_header);
+        if header.is_some() && is_alone && !request.needs_names() {
+            self.header = header;
+            self.give_role(Role::Title, Role::Header);
+            return Ok(());
+        }
+        let names: Vec<String> =
+            request.names().map(|name| Quoted(name.as_bytes()).to_string()).collect();
+        let (columns, names) =
+            (if names.len() == 1 { "a column" } else { "columns" }, names.join(", "));
+        let fault: Fault = match request.needs_names() {
+            true => fault!(
+                Cause::Header,
+                "no header up to here has {columns} named {names}; check the spelling, or give numbers"
+            ),
+            false => fault!(
+                Cause::Header,
+                "every line up to here reads as a title, so there are no values; {}",
+                request.remedies.for_words.clone()
+            ),
+        };
+        Err(fault.on_line(last.line))
+    }
+
+    fn header_among_titles(&self, separator: Separator, request: &Request<'_>) -> Option<usize> {
+        let at: usize = self.records.iter().rposition(|one| one.role == Role::Title)?;
+        let (title, row) =
+            (self.records[at].split(separator), self.with_role(Role::Row).next()?.split(separator));
+        let is_header: bool = match request.wanted {
+            Wanted::Usual { .. } => false,
+            Wanted::EveryCell => title.count() == 1 && row.width() == 1,
+            Wanted::Chosen(_) if separator == Separator::BLANKS => title.count() == row.count(),
+            Wanted::Chosen(_) => title.width() > 1 || row.width() == 1,
+        };
+        (is_header && has_columns(title, &request.columns)).then_some(at)
+    }
+
+    fn header_among_rows(
+        &self,
+        separator: Separator,
+        request: &Request<'_>,
+        notes: &mut Vec<Note>,
+    ) -> Result<Option<usize>, InputError> {
+        let mut rows: Vec<(usize, &Record)> =
+            self.records.iter().enumerate().filter(|(_, one)| one.role == Role::Row).collect();
+        // Any text passes for a row, so here a title shows only by being narrower.
+        let narrower: usize =
+            rows.iter().position(|(_, one)| one.split(separator).width() > 1).unwrap_or(0);
+        let titles: usize =
+            if request.has_anchor() || separator == Separator::BLANKS { 0 } else { narrower };
+        let rows = rows.split_off(titles);
+        let [(at, first), below @ ..] = &rows[..] else { return Ok(None) };
+        let below: Vec<Line<'_>> = below.iter().map(|(_, one)| one.split(separator)).collect();
+        let verdict: Verdict = Opening::new(first.split(separator), &below, request).verdict();
+        let text = Quoted(&first.text);
+        match verdict {
+            Verdict::Header => {
+                notes.push(Note::new(first.line, format!("took {text} for the header")))
+            }
+            Verdict::Row => {}
+            Verdict::LikelyRow if titles > 0 => {}
+            Verdict::LikelyRow => {
+                let message =
+                    message!("took {text} for a row; if it is a header, give {}", Hints::HEADER);
+                notes.push(Note::new(first.line, message));
+            }
+            Verdict::Doubt(sign) => {
+                notes.push(request.doubt(first.line, Cause::Header, may_be_header(first, sign))?)
+            }
+        }
+        Ok((verdict == Verdict::Header).then_some(*at))
+    }
+}

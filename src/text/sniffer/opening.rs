@@ -1,0 +1,166 @@
+//! Whether a first line that passes for a row is a header, by how it stands to the rows below it.
+
+use std::collections::HashSet;
+
+use super::titles;
+use crate::text::number::is_stand_in;
+use crate::text::vocabulary::truth;
+use crate::text::{Column, Kind, Line, Request};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Verdict {
+    Header,
+    Row,
+    /// Nothing shows which it is, and nothing is lost if it is kept.
+    LikelyRow,
+    Doubt(&'static str),
+}
+
+/// A first row, and the cells below each of its own.
+pub(super) struct Opening<'a> {
+    columns: Vec<(&'a [u8], Vec<&'a [u8]>)>,
+    request: &'a Request<'a>,
+}
+
+impl<'a> Opening<'a> {
+    pub fn new(first: Line<'a>, below: &[Line<'a>], request: &'a Request<'a>) -> Self {
+        let mut columns: Vec<(&[u8], Vec<&[u8]>)> =
+            first.texts().take(titles::MOST_CELLS).map(|cell| (cell, Vec::new())).collect();
+        for line in below {
+            let filled = columns.iter_mut().zip(line.texts()).filter(|(_, cell)| !cell.is_empty());
+            filled.for_each(|((_, cells), cell)| cells.push(cell));
+        }
+        Self { columns, request }
+    }
+
+    pub fn verdict(&self) -> Verdict {
+        if self.request.has_anchor() { self.among_numbers() } else { self.among_words() }
+    }
+
+    /// The first row has its values, so it is dropped only if they are no values after all.
+    fn among_numbers(&self) -> Verdict {
+        let is_column_of_list: bool = self.request.is_list() && !self.request.columns.is_empty();
+        let are_mostly_numbers = |below: &[&[u8]]| {
+            2 * below.iter().filter(|cell| self.is_number(cell)).count() > below.len()
+        };
+        match () {
+            () if self.has_truth_above_numbers() => Verdict::Header,
+            () if is_column_of_list && self.below_words().any(are_mostly_numbers) => {
+                Verdict::Doubt("has a word above numbers")
+            }
+            () => Verdict::Row,
+        }
+    }
+
+    fn among_words(&self) -> Verdict {
+        let (request, firsts) = (self.request, self.values().collect::<HashSet<&[u8]>>());
+        let recurs: bool = self.later_values().any(|cell| firsts.contains(cell));
+        let has_word_above_numbers: bool =
+            self.columns.len() > 1 && self.below_words().any(|below| self.are_numbers(below));
+        let has_number_above_numbers: bool = self
+            .columns
+            .iter()
+            .any(|(first, below)| self.is_number(first) && self.are_numbers(below));
+        let has_no_value: bool =
+            firsts.iter().all(|cell| cell.is_empty() || request.vocabulary.is_free(cell));
+        match () {
+            () if self.shares_a_heading() => Verdict::Header,
+            () if recurs || request.lookahead == 0 => Verdict::Row,
+            () if has_word_above_numbers && self.has_a_code() => {
+                Verdict::Doubt("has a word above numbers, but a code like those below")
+            }
+            () if has_word_above_numbers => Verdict::Header,
+            () if has_number_above_numbers || has_no_value => Verdict::Row,
+            () if request.is_list() && self.has_repeats() => {
+                Verdict::Doubt("is no value further down")
+            }
+            () => Verdict::LikelyRow,
+        }
+    }
+
+    fn is_number(&self, cell: &[u8]) -> bool {
+        self.request.vocabulary.is_value(cell, Kind::Value)
+    }
+
+    fn are_numbers(&self, cells: &[&[u8]]) -> bool {
+        cells.iter().any(|cell| self.is_number(cell))
+            && cells.iter().all(|cell| self.is_number(cell) || is_stand_in(cell))
+    }
+
+    /// The cells below each word of the first row.
+    fn below_words(&self) -> impl Iterator<Item = &[&'a [u8]]> {
+        let columns = self
+            .columns
+            .iter()
+            .filter(|(first, _)| self.request.vocabulary.is_word(first, Kind::Value));
+        columns.map(|(_, below)| &below[..])
+    }
+
+    /// Whether some cell has a digit and the make of all below it, as `A1` has above `B2`.
+    fn has_a_code(&self) -> bool {
+        self.columns.iter().any(|(first, below)| {
+            first.iter().any(u8::is_ascii_digit)
+                && !below.is_empty()
+                && below.iter().all(|cell| make(cell) == make(first))
+        })
+    }
+
+    /// The columns that hold values, and not keys.
+    fn of_values(&self) -> impl Iterator<Item = &(&'a [u8], Vec<&'a [u8]>)> + Clone {
+        let (keys, values) = self.request.columns.split_at(self.request.vocabulary.key_columns);
+        let is_value = move |place: usize| match values {
+            [] => !keys.contains(&Column::Numbered(place)),
+            chosen => chosen.contains(&Column::Numbered(place)),
+        };
+        self.columns
+            .iter()
+            .enumerate()
+            .filter(move |&(place, _)| is_value(place))
+            .map(|(_, column)| column)
+    }
+
+    fn values(&self) -> impl Iterator<Item = &'a [u8]> {
+        self.of_values().map(|(first, _)| *first)
+    }
+
+    fn later_values(&self) -> impl Iterator<Item = &'a [u8]> {
+        let cells = self.of_values().flat_map(|(_, below)| below.iter().copied());
+        cells.filter(|cell| !self.request.vocabulary.is_free(cell))
+    }
+
+    fn has_repeats(&self) -> bool {
+        let mut seen = HashSet::new();
+        !self.later_values().all(|cell| seen.insert(cell))
+    }
+
+    /// `No` above numbers is a heading, though above only zeros and ones it may be either.
+    fn has_truth_above_numbers(&self) -> bool {
+        let is_other_number = |cell: &[u8]| !matches!(cell, b"0" | b"1") && truth(cell).is_none();
+        self.request.vocabulary.key_columns == 0
+            && self.values().all(|cell| truth(cell).is_some())
+            && self.later_values().all(|cell| truth(cell).is_none())
+            && self.later_values().any(is_other_number)
+    }
+
+    /// Queries often start with the table's first key. So a cell that may be one has to differ in its
+    /// make from all below it, as `sku` does from `A1` and `B2`.
+    fn shares_a_heading(&self) -> bool {
+        let headings = &self.request.headings;
+        self.columns.iter().any(|(first, below)| {
+            let stands_out = || {
+                below.len() > 1
+                    && below
+                        .iter()
+                        .all(|cell| make(cell) == make(below[0]) && make(cell) != make(first))
+            };
+            headings.names.iter().any(|name| first.eq_ignore_ascii_case(name.as_bytes()))
+                && (headings.are_sure || stands_out())
+        })
+    }
+}
+
+/// Which of small letters, capitals and digits a cell has.
+fn make(cell: &[u8]) -> [bool; 3] {
+    [u8::is_ascii_lowercase, u8::is_ascii_uppercase, u8::is_ascii_digit]
+        .map(|is_of_class| cell.iter().any(is_of_class))
+}

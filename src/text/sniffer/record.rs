@@ -1,0 +1,93 @@
+//! A line as the sniffer sees it, before the separator is known.
+
+use std::borrow::Cow;
+
+use crate::text::line::{hashes, is_blank, starts_comment, trimmed};
+use crate::text::plain_forms::in_plain_forms;
+use crate::text::{Kind, Line, Request, Separator};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Role {
+    /// It has no cell with anything in it.
+    Blank,
+    Comment,
+    Title,
+    /// The number of queries that follow.
+    Count,
+    Header,
+    Row,
+}
+
+/// A line, or several that a quoted cell joins.
+#[derive(Clone)]
+pub(super) struct Record {
+    /// Its place among the bytes that are held.
+    pub start: usize,
+    pub line: u64,
+    pub role: Role,
+    /// Without a comment after its cells.
+    pub text: Vec<u8>,
+    /// The text is in plain forms, since it has no separator that is plain already.
+    pub is_respelled: bool,
+    pub has_quotes: bool,
+}
+
+impl Record {
+    /// It is a row, unless it is blank or a comment.
+    pub fn new(raw: &[u8], start: usize, line: u64, request: &Request<'_>) -> Self {
+        let has_delimiter: bool =
+            request.hints.delimiter.is_some_and(|given| raw.contains(&given.byte()));
+        let text: Cow<'_, [u8]> =
+            if has_delimiter || has_mark(raw) { raw.into() } else { in_plain_forms(raw) };
+        let separator: Separator =
+            request.hints.delimiter.unwrap_or_else(|| Separator::of_numbers(&text));
+        let has_quotes: bool = request.hints.allows_quotes();
+        let role: Role = match (Line { text: &text, separator, has_quotes }) {
+            _ if request.hints.allows_comments() && starts_comment(trimmed(&text)) => Role::Comment,
+            line if line.texts().all(<[u8]>::is_empty) => Role::Blank,
+            _ => Role::Row,
+        };
+        let comment: Option<usize> = (role == Role::Row && request.hints.allows_comments())
+            .then(|| comment_in(&text, request))
+            .flatten();
+        let is_respelled: bool = text.len() < raw.len();
+        let text: Vec<u8> = comment.map_or(&text[..], |at| text[..at].trim_ascii_end()).to_vec();
+        Self { start, line, role, text, is_respelled, has_quotes }
+    }
+
+    pub fn split(&self, separator: Separator) -> Line<'_> {
+        Line { text: &self.text, separator, has_quotes: self.has_quotes }
+    }
+}
+
+fn has_mark(text: &[u8]) -> bool {
+    Separator::MARKS.iter().any(|mark| mark.is_in(text))
+}
+
+/// More cells after a `#` show that it is text, unless it follows a number.
+fn comment_in(text: &[u8], request: &Request<'_>) -> Option<usize> {
+    let at: usize = hashes(text).next()?;
+    let last_cell: &[u8] = Line::of_numbers(&text[..at]).texts().last()?;
+    let is_own_cell: bool = matches!(text[at + 1..], [] | [b'\t', ..]) && has_mark(text);
+    let is_in_text: bool = !is_blank(text[at - 1]) || is_own_cell || has_mark(&text[at..]);
+    (!is_in_text || (!is_own_cell && request.vocabulary.is_value(last_cell, Kind::Key)))
+        .then_some(at)
+}
+
+/// Whether a quoted cell goes on in the next line. `may_be_first` is whether the first cell may.
+pub(super) fn opens_quote(raw: &[u8], may_be_first: bool, request: &Request<'_>) -> bool {
+    if !raw.contains(&b'"') || !request.hints.allows_quotes() {
+        return false;
+    }
+    let record = Record::new(raw, 0, 0, request);
+    let marks: Vec<Separator> =
+        Separator::MARKS.into_iter().filter(|mark| mark.is_in(raw)).collect();
+    let candidates: Vec<Separator> = match request.hints.delimiter {
+        None if !marks.is_empty() => marks,
+        given => vec![given.unwrap_or(Separator::TAB)],
+    };
+    let is_open = |separator: Separator| {
+        record.split(separator).ends().skip(usize::from(!may_be_first)).any(|end| end.is_open)
+    };
+    record.role == Role::Row && candidates.into_iter().any(is_open)
+}
