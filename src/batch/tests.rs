@@ -8,7 +8,7 @@ use super::query_format::{Answerer, Query, QueryFormat};
 use super::source::Source;
 use super::{Engine, Problem};
 use crate::text::kernel::{Content, Kernel, Kernels, RowShape, Run};
-use crate::text::{Block, Blocks, Fault};
+use crate::text::{Block, Blocks, Dialect, Fault, Kind, Separator};
 use crate::vector::{InstructionSet, Native};
 
 const ROWS: usize = 1000;
@@ -89,14 +89,19 @@ fn each_kind_of_file_is_taken_whole_by_its_kernel() {
 #[test]
 fn keys_of_any_width_are_taken_by_a_kernel() {
     let content = Content::Keys { count: 1, texts: 0 };
-    let (header, first_line) = (None, None);
-    let shape = RowShape {
-        content,
-        header,
-        first_line,
-        may_change_separator: true,
-        has_decimal_commas: false,
+    let dialect = &Dialect {
+        separator: Separator::BLANKS,
+        is_loose: true,
+        is_full_width: false,
+        has_quotes: true,
+        is_padded: None,
+        has_comments: false,
+        values: Kind::Value,
+        header: None,
+        columns: None,
+        title: None,
     };
+    let shape = RowShape { content, dialect, first_line: None, has_decimal_commas: false };
     let widest: i128 = u64::MAX.into();
     let keys = [("-7", -7), ("18446744073709551615", widest), ("1.0.0.2", 16_777_218), ("5.0", 5)];
     for ((text, key), vectors) in

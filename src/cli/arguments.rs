@@ -36,6 +36,13 @@ impl Selection for AllHints {
     type All = Hints;
 }
 
+/// All of a spec's options.
+pub(super) struct ForPack;
+
+impl Selection for ForPack {
+    type All = Spec;
+}
+
 /// Makes a [`Selection`] of a spec's options that belong to these stages.
 macro_rules! stages {
     ($Name:ident: $stages:pat) => {
@@ -45,13 +52,13 @@ macro_rules! stages {
             type All = Spec;
 
             fn takes(option: &Declaration<Spec>) -> bool {
-                matches!(option.scope, Scope($stages, ..))
+                let Scope(stage, ..) = option.scope;
+                matches!(stage, $stages)
             }
         }
     };
 }
 
-stages!(ForPack: _);
 stages!(ForEmit: Stage::Tuning | Stage::Printing);
 stages!(ForBench: Stage::Reading | Stage::Compiling | Stage::Tuning | Stage::Searching);
 

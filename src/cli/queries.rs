@@ -67,20 +67,22 @@ pub(super) struct Queries {
     first_input: Cell<Option<Input>>,
 }
 
+fn writes_json(answerer: &dyn Answerer) -> bool {
+    answerer.format().answer.length == AnswerLength::Long
+}
+
 impl Queries {
     pub fn answer_with(&self, answerer: &dyn Answerer) -> Result<(), Failure> {
-        if self.decimal_comma && answerer.format().answer.length == AnswerLength::Long {
+        if self.decimal_comma && writes_json(answerer) {
             return Err(Failure::Usage("JSON cannot have a --decimal-comma".to_owned()));
         }
         self.answer_from(Source::Problem(answerer))
     }
 
     pub fn answer_from(&self, source: Source<'_>) -> Result<(), Failure> {
-        let is_json: bool = matches!(source, Source::Problem(answerer) if answerer.format().answer.length == AnswerLength::Long);
-        streams::check_extension(
-            self.output.as_deref(),
-            if is_json && !self.append { &["json", "jsonl", "ndjson"] } else { &[] },
-        )?;
+        let is_json: bool = matches!(source, Source::Problem(answerer) if writes_json(answerer));
+        let own: &[&str] = if is_json && !self.append { &["json", "jsonl", "ndjson"] } else { &[] };
+        streams::check_extension(self.output.as_deref(), own)?;
         if self.numbers.is_empty() {
             return self.answer_streams(source);
         }
@@ -94,7 +96,7 @@ impl Queries {
         let mut printer =
             Printer::new(source, Style { appends: false, has_decimal_commas, missing }, None);
         printer.answer_alone(&query_of(source.format(), source.radix(), &self.numbers)?)?;
-        self.write(printer.output.as_bytes())
+        Destination::open(self.output.as_deref())?.write(printer.output.as_bytes())
     }
 
     /// Checks that a table's file is neither the output nor the stream of queries.
@@ -130,8 +132,9 @@ impl Queries {
         opening
     }
 
-    /// Writes the whole output.
+    /// Writes plain text as the whole output.
     pub fn write(&self, text: impl AsRef<[u8]>) -> Result<(), Failure> {
+        streams::check_extension(self.output.as_deref(), &[])?;
         Destination::open(self.output.as_deref())?.write(text.as_ref())
     }
 

@@ -6,6 +6,15 @@ use std::{fmt, io};
 use crate::options::{Message, Setting, message};
 use crate::text::{Fault, InputError, Note};
 
+/// Returns an error with the words of a [`message!`].
+macro_rules! bail {
+    ($($message:tt)+) => {
+        return Err($crate::options::message!($($message)+).into())
+    };
+}
+
+pub(super) use bail;
+
 /// It displays as `line 3`, `line 3, column 7` or `entry 2`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Place {

@@ -9,8 +9,7 @@ use super::literals::{Array, Context, Language, Source, Written};
 use super::loaded::TypesOrigin;
 use super::object::{self, Image, LARGEST_OBJECT};
 use super::spec::Format;
-use super::{Error, Loaded, OnNote, Spec, entries, npy, ucd};
-use crate::options::message;
+use super::{Error, Loaded, OnNote, Spec, bail, entries, npy, ucd};
 use crate::text::formats::Foreign;
 use crate::text::lines::whole_text;
 
@@ -71,11 +70,10 @@ pub(super) fn open(
         }
         if bytes.len() > LARGEST_FILE {
             let as_rows = Spec::FORMAT.of("text");
-            return Err(message!(
+            bail!(
                 "it passes the limit of 256 MiB for source code; if it is rows of numbers, give {}",
                 as_rows
-            )
-            .into());
+            );
         }
         let text: String = whole_text(&bytes)?;
         match language.map(|known| Source::new(&text, known)).or_else(|| Source::recognise(&text)) {
@@ -83,7 +81,7 @@ pub(super) fn open(
                 return loaded(load(&source, spec, on_note));
             }
             None if is_asked_for => {
-                return Err(Error::new("it declares no array in C, Rust, Python or JSON"));
+                bail!("it declares no array in C, Rust, Python or JSON");
             }
             _ => {}
         }

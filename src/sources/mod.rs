@@ -36,6 +36,7 @@ use dabiao_codegen::builder::Points;
 use crate::text::Headings;
 use compiled::Compiler;
 use compiled::function::Function;
+use error::bail;
 pub(crate) use error::{Cause, Error, Place, Remark};
 use kind::Opened;
 pub(crate) use loaded::Loaded;

@@ -9,7 +9,7 @@ use dabiao_codegen::builder::Scalar;
 use super::entries::{Cell, Elements, Member};
 use super::literals::Number;
 use super::object::unsigned;
-use super::{Error, Place};
+use super::{Error, Place, bail};
 use crate::text::Quoted;
 
 pub(super) const MAGIC: &[u8] = b"\x93NUMPY";
@@ -42,17 +42,17 @@ impl<'a> Array<'a> {
             sizes.map(str::parse).collect::<Result<_, _>>().map_err(|_| damaged())?;
         let count: usize = shape.iter().copied().fold(1, usize::saturating_mul);
         if !(1..=4).contains(&shape.len()) || !(1..=MAX_ENTRIES).contains(&count) {
-            return Err(Error::new(format!(
+            bail!(
                 "its shape is {shape:?}, but a table has from 1 to 4 dimensions, and from 1 to {MAX_ENTRIES} entries"
-            )));
+            );
         }
         let code: &str =
             after("'descr'")?.trim_start_matches('\'').split('\'').next().unwrap_or_default();
         let Some((element, scalar)) = element(code) else {
             let code = Quoted(code.as_bytes());
-            return Err(Error::new(format!(
+            bail!(
                 "its elements are {code}, and no plain numbers; convert them with `astype`, or save a CSV"
-            )));
+            );
         };
         if bytes.len() != count * element.1 {
             return Err(damaged());

@@ -3,7 +3,7 @@
 use std::io::{self, BufRead, BufReader, ErrorKind, Read};
 use std::ops::Range;
 
-use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
+use encoding_rs_io::DecodeReaderBytes;
 use memchr::{memchr2, memrchr2};
 
 /// The longest line of queries, without its end.
@@ -20,6 +20,9 @@ pub(crate) type Window = [u8; MARGIN + WINDOW + MARGIN];
 
 /// What a block keeps after its end, so that every cursor has a whole window.
 const SLACK: usize = WINDOW + MARGIN;
+
+/// Only the first read and those of UTF-16 are buffered, since a longer read passes the buffer by.
+const BUFFERED: usize = 1 << 15;
 
 /// What `copy` leaves at the end of a file. After UTF-16 it is half a character.
 const CTRL_Z: u8 = 0x1A;
@@ -63,8 +66,15 @@ impl Block {
     }
 }
 
+/// The decoder waits for three bytes, while whoever has typed a shorter line waits for its answer. So
+/// it is given only what may be UTF-16.
+enum Input<R> {
+    Bytes(BufReader<R>),
+    Decoded(DecodeReaderBytes<BufReader<R>, Vec<u8>>),
+}
+
 pub(crate) struct Blocks<R> {
-    input: DecodeReaderBytes<BufReader<R>, Vec<u8>>,
+    input: Input<R>,
     /// The start of a line whose end has not been read yet.
     unfinished: Vec<u8>,
     /// How the last whole line ended. A line that lacks its end gets the same.
@@ -75,20 +85,14 @@ pub(crate) struct Blocks<R> {
 
 impl<R: Read> Blocks<R> {
     pub fn new(input: R, longest_line: usize) -> Self {
-        // The decoder waits for three bytes, and whoever has typed a shorter line for its answer.
-        let mut input = BufReader::new(input);
-        let (has_ended, is_ascii) =
-            input.fill_buf().map_or((false, false), |start| (start.is_empty(), start.is_ascii()));
-        Self {
-            input: DecodeReaderBytesBuilder::new()
-                .utf8_passthru(true)
-                .bom_sniffing(!is_ascii)
-                .build(input),
-            unfinished: Vec::new(),
-            line_end: b"\n",
-            longest_line,
-            has_ended,
-        }
+        let mut input = BufReader::with_capacity(BUFFERED, input);
+        let (input, has_ended) = match input.fill_buf().map(|start| start.first().copied()) {
+            Ok(Some(0xFE | 0xFF)) | Err(_) => {
+                (Input::Decoded(DecodeReaderBytes::new(input)), false)
+            }
+            Ok(first) => (Input::Bytes(input), first.is_none()),
+        };
+        Self { input, unfinished: Vec::new(), line_end: b"\n", longest_line, has_ended }
     }
 
     /// Fills `block` as soon as any line is complete. Returns false at the end of the input, and
@@ -134,7 +138,11 @@ impl<R: Read> Blocks<R> {
 
     fn read(&mut self, room: &mut [u8]) -> io::Result<usize> {
         let count = loop {
-            match self.input.read(room) {
+            let result: io::Result<usize> = match &mut self.input {
+                Input::Bytes(input) => input.read(room),
+                Input::Decoded(input) => input.read(room),
+            };
+            match result {
                 Err(error) if error.kind() == ErrorKind::Interrupted => {}
                 result => break result?,
             }

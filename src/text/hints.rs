@@ -1,6 +1,6 @@
 //! What a user can say about how a file is written, for queries and tables alike.
 
-use super::Separator;
+use super::{Line, Separator};
 use crate::options::Form::{One, Switch};
 use crate::options::{Word, options};
 
@@ -29,6 +29,12 @@ options! {
 impl Hints {
     pub fn allows_comments(self) -> bool {
         self.comments != Some(false)
+    }
+
+    /// A line whose file's separator is not known yet, split as one of numbers would be.
+    pub fn split(self, text: &[u8]) -> Line<'_> {
+        let separator: Separator = self.delimiter.unwrap_or_else(|| Separator::of_numbers(text));
+        Line { text, separator, has_quotes: self.allows_quotes() }
     }
 
     pub fn allows_quotes(self) -> bool {

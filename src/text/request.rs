@@ -65,6 +65,12 @@ pub(crate) struct Headings {
     pub are_sure: bool,
 }
 
+impl Headings {
+    pub fn has(&self, heading: &[u8]) -> bool {
+        self.names.iter().any(|name| heading.eq_ignore_ascii_case(name.as_bytes()))
+    }
+}
+
 /// The caller's own options, for a message to name.
 #[derive(Clone)]
 pub(crate) struct Remedies {
@@ -116,6 +122,14 @@ impl Request<'_> {
         self.columns.iter().filter_map(|column| column.name())
     }
 
+    /// Those of the columns that are given by number.
+    pub(super) fn places(&self) -> impl Iterator<Item = usize> {
+        self.columns.iter().filter_map(|column| match *column {
+            Column::Numbered(place) => Some(place),
+            Column::Named(_) => None,
+        })
+    }
+
     /// Whether the file must have a header that names the columns.
     pub(super) fn needs_names(&self) -> bool {
         matches!(self.wanted, Wanted::Chosen(_)) && self.names().next().is_some()
@@ -125,7 +139,7 @@ impl Request<'_> {
         matches!(self.wanted, Wanted::Usual { .. })
     }
 
-    pub(super) fn is_list(&self) -> bool {
+    pub fn is_list(&self) -> bool {
         self.remedies.count.is_some()
     }
 

@@ -1,35 +1,3 @@
-//! The reader of source arrays on any text: it refuses with a reason, or gives a full grid that a
-//! comment above the text does not change.
-
 #![no_main]
 
-// The reader is private to its crate.
-#[allow(dead_code, unused_imports)]
-#[path = "../../src/sources/literals/mod.rs"]
-mod literals;
-#[allow(dead_code)]
-#[path = "../../src/text/fault.rs"]
-mod text;
-
-use literals::{Context, Item, Language, Source};
-
-const MOST_ENTRIES: usize = 4096;
-
-fn read(text: &str, language: Language) -> Option<(Vec<usize>, Vec<Item>)> {
-    let source = Source::new(text, language);
-    let array = source
-        .array(None, None, Context::default(), MOST_ENTRIES)
-        .map_err(|why| assert!(!why.is_empty()))
-        .ok()?;
-    assert!((1..=4).contains(&array.shape.len()));
-    assert!((1..=MOST_ENTRIES).contains(&array.entries.len()));
-    assert_eq!(array.shape.iter().product::<usize>(), array.entries.len());
-    Some((array.shape, (0..array.entries.len()).map(|at| array.entries[at].item.clone()).collect()))
-}
-
-libfuzzer_sys::fuzz_target!(|text: &str| {
-    for language in [Language::C, Language::Rust, Language::Python, Language::Json] {
-        let mark: &str = if language == Language::Python { "#" } else { "//" };
-        assert_eq!(read(text, language), read(&format!("{mark} '{{[\"\n{text}"), language));
-    }
-});
+libfuzzer_sys::fuzz_target!(|input: &str| dabiao_fuzz::checks::literals::check(input));

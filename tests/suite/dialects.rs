@@ -3,6 +3,7 @@
 use csv::{QuoteStyle, ReaderBuilder, Terminator, WriterBuilder};
 use fastrand::Rng;
 
+use crate::support::programs::DABIAO;
 use crate::support::project::Project;
 
 const PIECES: [&str; 20] = [
@@ -229,4 +230,15 @@ fn a_wide_file_is_read_in_one_pass() {
     assert!(join(&table, "0\n", "--keys").ok() == format!("{}\n", &row[2..]));
     assert_eq!(join(&table, "0\n", "--column c99999").ok(), "99999\n");
     Project::with("t", &table).pack("t --keys").fails(1, "99999 columns are more than the limit");
+}
+
+#[test]
+fn a_given_delimiter_splits_counts_titles_and_rows() {
+    let game = |input: &str| Project::with("q", input).run(DABIAO, "game -i q --delimiter :").ok();
+    for input in ["1:2:2\n", "1\n1:2:2\n", "Games\n1:2:2 # even\n", "a:x:d:h\n2:y # z:2:1\n"] {
+        assert_eq!(game(input), "0.500000\n", "{input}");
+    }
+    let list = Project::with("t", "Values\n7:8\n9:10\n");
+    assert_eq!(list.evaluate("t --delimiter :", "t_get(2)"), "9");
+    assert_eq!(list.evaluate("t --delimiter : --column 2", "t_get(1)"), "10");
 }

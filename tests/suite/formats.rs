@@ -159,6 +159,8 @@ fn an_output_whose_name_promises_another_format_is_refused() {
     let project = Project::with("t", "1,5\n");
     project.look_up("t --keys 1 -o out.parquet").fails(2, ".parquet");
     project.run(DABIAO, "game 1 2 2 -o out.JSON").fails(2, ".json");
+    project.run(DABIAO, "rod 12 --draw -o out.png").fails(2, ".png");
+    project.run(DABIAO, "strategy 1 2 2 -o out.json").fails(2, ".json");
     project.pack("t -o t.xlsx").fails(2, ".xlsx");
     project.pack("t -o t.h --plot t.png").fails(2, ".png");
     project.run(DABIAO, "strategy 1 2 2 --json -o out.json").ok();

@@ -178,7 +178,7 @@ fn keys_may_be_any_text() {
     assert_eq!(look_up(&long, text, "w 2999\nw 3\nw\n").ok(), "2999\n3\n\n");
     look_up(long + "W 700,1\n", &format!("{text} --ignore-case x"), "")
         .fails(1, "line 3002: the key `W 700` has another value on line 702");
-    assert_eq!(look_up("amp;,1\n", &format!("{text} amp;"), "").ok(), "1\n");
+    look_up("amp;,1\n", &format!("{text} x"), "").fails(1, "could be split at ';' or at ','");
     look_up("1,a\n", &format!("{text} --end-column 2"), "").fails(2, "take no --end-column");
     look_up("k,v\nif,1\n", "--keys x", "").fails(1, "give --key-type text");
     look_up("k,v\na,1\n", text, "x,y\n").fails(1, "`x,y` may be one text or several cells");

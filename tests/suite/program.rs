@@ -48,6 +48,15 @@ fn a_file_with_a_title_gets_a_note() {
 }
 
 #[test]
+fn a_first_line_of_two_bytes_is_answered_at_once() {
+    let mut child = spawn(&["rod"]);
+    child.stdin.as_mut().unwrap().write_all(b"7\n").unwrap();
+    let mut answers = BufReader::new(child.stdout.take().unwrap()).lines();
+    assert_eq!(answers.next().unwrap().unwrap(), "1 2");
+    assert!(child.wait().unwrap().success());
+}
+
+#[test]
 fn a_program_on_a_pipe_can_ask_and_wait_even_once_threads_run() {
     const FLOOD: usize = 400_000;
     let mut child = spawn(&["game", "--threads", "3"]);

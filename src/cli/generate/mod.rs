@@ -62,7 +62,7 @@ Examples:
 Examples:
   dabiao-gen emit game -o dabiao_game.h
   dabiao-gen emit game --lang rust --max 20 --decimals 3")]
-    Emit(emit::Arguments),
+    Emit(Box<emit::Arguments>),
 
     /// Pack a table of your own, from a file, a formula or a function, and write it with its lookup
     #[command(
@@ -132,7 +132,7 @@ pub fn main() -> ExitCode {
 fn run(program: Program) -> Result<(), Failure> {
     match program {
         Program::Solve { problem, queries } => queries.answer_with(&*solve::answerer(problem)),
-        Program::Emit(arguments) => emit::run(arguments),
+        Program::Emit(arguments) => emit::run(*arguments),
         Program::Pack(arguments) => pack::run(&arguments),
         Program::Scan(arguments) => scan::run(&arguments),
         Program::Explain(arguments) => explain::run(&arguments),

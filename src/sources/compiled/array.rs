@@ -9,7 +9,7 @@ use super::scratch::Scratch;
 use super::{CompiledLanguage, Compiler, Error, dependencies};
 use crate::options::{Message, message};
 use crate::sources::object::{self, Image};
-use crate::sources::{Loaded, OnNote, Spec};
+use crate::sources::{Loaded, OnNote, Spec, bail};
 
 /// They ask for real code with its types, in which even an unused constant has its bytes. The
 /// level of optimisation stays the user's, since a macro may depend on it.
@@ -31,7 +31,7 @@ pub(crate) fn read(
     let most: u64 = if file.is_some() { 1 << 10 } else { object::LARGEST_OBJECT as u64 };
     input.by_ref().take(most).read_to_end(&mut text).map_err(Error::cannot_read)?;
     if object::is_object(&text) {
-        return Err(message!("it is compiled already, so it needs no {}", Spec::CC).into());
+        bail!("it is compiled already, so it needs no {}", Spec::CC);
     }
     let path: PathBuf = file.map_or_else(|| scratch.write("input", &text), path::absolute)?;
     let own_name: String = path.file_name().unwrap_or_default().to_string_lossy().into_owned();

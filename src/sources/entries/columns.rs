@@ -6,7 +6,7 @@ use super::{Cell, Elements, Member};
 use crate::options::{Word, message};
 use crate::sources::literals::listed;
 use crate::sources::spec::Shape;
-use crate::sources::{Error, Spec};
+use crate::sources::{Error, Spec, bail};
 use crate::text::{Column, Quoted};
 
 #[derive(Clone, Copy)]
@@ -36,17 +36,15 @@ impl<'a> Columns<'a> {
         };
         let own_shape: String = Shape(elements.shape().to_vec()).word();
         if let Some(shape) = spec.shape.as_ref().filter(|_| given.cells() != own.cells()) {
-            return Err(message!(
+            bail!(
                 "the array's shape is {own_shape}, which does not fill {}",
                 Spec::SHAPE.of(shape.word())
-            )
-            .into());
+            );
         }
         if (spec.keys || spec.points) && given.shape.len() > 1 {
-            return Err(message!(
+            bail!(
                 "the array's shape is {own_shape}, but keys and points need a plain list of rows"
-            )
-            .into());
+            );
         }
         Ok(given)
     }
@@ -118,11 +116,10 @@ impl<'a> Columns<'a> {
         let others: Vec<usize> = (0..self.width).filter(|one| !taken.contains(one)).collect();
         if others.iter().any(|&one| self.member(one).is_some_and(|member| member.is_overlaid)) {
             let names: String = self.names();
-            return Err(message!(
+            bail!(
                 "a union has members of different types, so choose with {}: {names}",
                 Spec::COLUMN
-            )
-            .into());
+            );
         }
         Ok(others)
     }
@@ -134,10 +131,7 @@ impl<'a> Columns<'a> {
             Column::Numbered(column) if column < width => return Ok(column),
             Column::Named(name) if members.iter().any(|one| one.name().is_some()) => name,
             _ => {
-                return Err(message!(
-                    "an array's columns go by their numbers, here from 1 to {width}"
-                )
-                .into());
+                bail!("an array's columns go by their numbers, here from 1 to {width}");
             }
         };
         let matching = |test: &dyn Fn(&String) -> bool| -> Vec<usize> {

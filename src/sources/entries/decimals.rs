@@ -98,6 +98,11 @@ impl Decimals {
         } else {
             message!("give {}", Spec::DECIMAL_COMMA)
         };
-        Err(say(message!("{quoted} and its like may have thousands separators; remove those, or if they are decimals, {}", way_out)).into())
+        let message = message!(
+            "{quoted} and its like may have thousands separators; remove those, or if they are \
+             decimals, {}",
+            way_out
+        );
+        Err(say(message).into())
     }
 }

@@ -13,7 +13,7 @@ use crate::sources::exact::Factor;
 use crate::sources::literals::Number;
 use crate::sources::loaded::TypesOrigin;
 use crate::sources::spec::ResultType;
-use crate::sources::{Error, Loaded, Place, Spec};
+use crate::sources::{Error, Loaded, Place, Spec, bail};
 use crate::text::number::{self, NumberError};
 use crate::text::vocabulary::{non_finite, truth};
 use crate::text::{Hints, Quoted};
@@ -44,10 +44,7 @@ impl<'a> Fields<'a> {
     pub fn new(spec: &'a Spec, of_words: &[Option<Scalar>]) -> Result<Self, Error> {
         let count: usize = of_words.len();
         if count > MOST_FIELDS {
-            return Err(message!(
-                "{count} columns are more than the limit of {MOST_FIELDS} fields"
-            )
-            .into());
+            bail!("{count} columns are more than the limit of {MOST_FIELDS} fields");
         }
         let factors: Vec<Factor> = for_each_field(Spec::SCALE, &spec.scale, count)?;
         let types: Vec<ResultType> = for_each_field(Spec::TYPE, &spec.types, count)?;
@@ -58,14 +55,10 @@ impl<'a> Fields<'a> {
             if of_words == Some(Scalar::Label)
                 && (has_own_factor || (spec.types.len() == count && given.is_some()))
             {
-                return Err(message!(
-                    "field {number} has labels, which take no {} or {}",
-                    Spec::TYPE,
-                    Spec::SCALE
-                ));
+                bail!("field {number} has labels, which take no {} or {}", Spec::TYPE, Spec::SCALE);
             }
             if given == Some(Scalar::Text) && has_own_factor {
-                return Err(message!("field {number} has text, which takes no {}", Spec::SCALE));
+                bail!("field {number} has text, which takes no {}", Spec::SCALE);
             }
             let values = Accumulator::new(of_words.or(given), spec.keeps_fractions());
             Ok(FieldReader { values, factor, is_scaled: !factors.is_empty(), first: None })
@@ -85,11 +78,7 @@ impl<'a> Fields<'a> {
     /// One field, for a set.
     pub fn of_truths(spec: &'a Spec) -> Result<Self, Error> {
         if spec.has_texts() {
-            return Err(message!(
-                "a set is true or false, so it takes no {}",
-                Spec::TYPE.of("text")
-            )
-            .into());
+            bail!("a set is true or false, so it takes no {}", Spec::TYPE.of("text"));
         }
         let mut fields = Self::new(spec, &[None])?;
         fields.readers[0].expect_truths();
@@ -126,10 +115,10 @@ impl<'a> Fields<'a> {
                 return Ok(());
             }
             (Cell::Number(number), Some(Scalar::Text), _) if !self.spec.keeps_text => {
-                return Err(message!(
+                bail!(
                     "the value {number} is a number, where {} needs a string",
                     Spec::TYPE.of("text")
-                ));
+                );
             }
             (_, Some(Scalar::Text), _) => {
                 self.texts.place_of(&cell.text()).map_err(|error| error.to_string())?
@@ -138,12 +127,12 @@ impl<'a> Fields<'a> {
                 return self.push(field, &Cell::Text(default.as_bytes()), Site::Default);
             }
             (_, Some(Scalar::Label), _) if cell.is_empty() => {
-                return Err(message!(
+                bail!(
                     "{} is empty, but needs a label; fill it, or give {} or {}",
                     site.name(),
                     Spec::DEFAULT,
                     Spec::DONT_CARE.of("''")
-                ));
+                );
             }
             (Cell::Text(text), Some(Scalar::Label), _) => {
                 self.labels.place_of(text.trim_ascii())?
@@ -153,7 +142,7 @@ impl<'a> Fields<'a> {
             (Cell::Number(number), ..) => return self.readers[field].push_number(number),
             (Cell::Word(word), ..) => {
                 let word = Quoted(word.as_bytes());
-                return Err(message!("the value {word} is no number; give {}", for_words()));
+                bail!("the value {word} is no number; give {}", for_words());
             }
         };
         self.readers[field].values.column.push(place as i128);
@@ -248,16 +237,13 @@ impl FieldReader {
                 self.push_exact(&real.written)
             }
             Number::Held(held) if !held.is_finite() && !self.values.has_floats() => {
-                return Err(message!("the value is {number}, which only a float type holds"));
+                bail!("the value is {number}, which only a float type holds");
             }
             Number::Held(held) if self.takes_decimals() || held.fract() == 0.0 => {
                 self.push_float(*held)
             }
             Number::Real(_) | Number::Held(_) => {
-                return Err(message!(
-                    "the value {number} has a fraction; give {}",
-                    for_fractions()
-                ));
+                bail!("the value {number} has a fraction; give {}", for_fractions());
             }
         };
         pushed.map_err(|error| message!("the value is {number}, {}", error))

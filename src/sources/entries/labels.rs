@@ -6,7 +6,7 @@ use dabiao_codegen::builder::MOST_LABELS;
 
 use super::Elements;
 use crate::options::{Message, message};
-use crate::sources::Spec;
+use crate::sources::{Spec, bail};
 use crate::text::Quoted;
 
 #[derive(Default)]
@@ -24,7 +24,7 @@ impl Labels {
         let text: &str = std::str::from_utf8(cell)
             .map_err(|_| message!("the label {label} is not UTF-8; save the file as that"))?;
         if self.texts.len() == MOST_LABELS {
-            return Err(message!("the label {label} is one more than the limit of {MOST_LABELS}"));
+            bail!("the label {label} is one more than the limit of {MOST_LABELS}");
         }
         self.places.insert(cell.to_vec(), self.texts.len());
         self.texts.push(text.to_owned());
@@ -47,10 +47,10 @@ pub(super) fn own_numbers(labels: &[String], elements: &dyn Elements) -> Result<
         if let Some((number, other)) =
             number.and_then(|one| Some((one, owners.insert(one, label)?)))
         {
-            return Err(message!(
+            bail!(
                 "`{other}` and `{label}` are both {number}, but the labels make one enum; {}",
                 way_out()
-            ));
+            );
         }
         own.push(number);
     }

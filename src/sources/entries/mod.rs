@@ -19,7 +19,7 @@ use dabiao_codegen::builder::{Points, Scalar, Text, TextBudget};
 use super::literals::Number;
 use super::loaded::axes;
 use super::spec::ResultType;
-use super::{Error, Loaded, OnNote, Place, Spec};
+use super::{Error, Loaded, OnNote, Place, Spec, bail};
 use crate::options::{Message, message};
 use crate::text::Quoted;
 use crate::text::key::Radix;
@@ -117,10 +117,7 @@ fn as_keys(all: Columns<'_>, spec: &Spec, on_note: OnNote<'_>) -> Result<Loaded,
 
 fn text_key(cell: Cell<'_>, budget: &mut TextBudget) -> Result<Text, Message> {
     if let Cell::Number(number) = cell {
-        return Err(message!(
-            "the key {number} is a number, where {} needs a string",
-            Spec::KEY_TYPE.of("text")
-        ));
+        bail!("the key {number} is a number, where {} needs a string", Spec::KEY_TYPE.of("text"));
     }
     let text: Text = cell.text().into_owned();
     budget.spend(&text).map_err(|error| error.to_string())?;
@@ -233,11 +230,7 @@ fn kinds_of_words(
             };
     }
     if spec.labels && !kinds.contains(&Some(Scalar::Label)) {
-        return Err(message!(
-            "{} is given, but every column holds only numbers or truths",
-            Spec::LABELS
-        )
-        .into());
+        bail!("{} is given, but every column holds only numbers or truths", Spec::LABELS);
     }
     Ok(kinds)
 }

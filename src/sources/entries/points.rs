@@ -8,10 +8,10 @@ use super::columns::Columns;
 use super::decimals::Decimals;
 use super::polyline::{Point, Polyline, Slack};
 use super::{Cell, Fields, Site};
-use crate::options::{Message, message};
+use crate::options::Message;
 use crate::sources::exact::Factor;
 use crate::sources::formula::followed;
-use crate::sources::{Error, Loaded, OnNote, Spec};
+use crate::sources::{Error, Loaded, OnNote, Spec, bail};
 
 /// Exact fractions take some hundred bytes a point.
 const MOST_POINTS: usize = 1 << 20;
@@ -21,13 +21,12 @@ const MOST_POINTS: usize = 1 << 20;
 pub(super) fn load(all: Columns<'_>, spec: &Spec, on_note: OnNote<'_>) -> Result<Loaded, Error> {
     let columns: [usize; 2] = match all.of_values(spec, &[])?[..] {
         [x, y] => [x, y],
-        [_] => return Err(Error::new("the array has no rows, but a point needs x and y")),
+        [_] => bail!("the array has no rows, but a point needs x and y"),
         _ => {
-            return Err(message!(
+            bail!(
                 "the array's rows have more than x and y; choose them with {} twice",
                 Spec::COLUMN
-            )
-            .into());
+            );
         }
     };
     let factors: [Factor; 2] = [0, 1].map(|at| spec.scale.get(at).cloned().unwrap_or_default());
@@ -75,9 +74,7 @@ fn scaled_points(
     on_note: OnNote<'_>,
 ) -> Result<Vec<Point>, Error> {
     if all.rows() > MOST_POINTS {
-        return Err(Error::new(format!(
-            "there are more points than the limit of {MOST_POINTS} (2^20)"
-        )));
+        bail!("there are more points than the limit of {MOST_POINTS} (2^20)");
     }
     let (elements, mut decimals) = (all.elements, Decimals::new(spec));
     let mut coordinate = |row: usize, field: usize| -> Result<BigRational, Error> {

@@ -8,7 +8,7 @@ use dabiao_codegen::builder::{EXACT_UP_TO, Expression, Points, length};
 use super::Variable;
 use crate::options::{Message, message};
 use crate::sources::entries::Fields;
-use crate::sources::{Error, Loaded, Source, Spec};
+use crate::sources::{Error, Loaded, Source, Spec, bail};
 
 const MOST_AXES: usize = 4;
 
@@ -58,9 +58,7 @@ impl<'a> Lattice<'a> {
         // A NaN stands for the points at which the formula is undefined.
         let (values, dont_care) = (&mut fields.readers[0], fields.rules.free_float);
         if spec.dont_care.is_some() && dont_care.is_none() {
-            return Err(
-                message!("with a formula, {} takes a number, inf or nan", Spec::DONT_CARE).into()
-            );
+            bail!("with a formula, {} takes a number, inf or nan", Spec::DONT_CARE);
         }
         let has_floats: bool = values.values.has_floats();
         for _ in 0..self.points {

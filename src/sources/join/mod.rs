@@ -65,7 +65,7 @@ pub(crate) fn read(
     let mut table: Table =
         gathered.and_then(|all| all.finish(spec, beyond)).map_err(|error| error.about(path))?;
     table.radix = spec.radix.unwrap_or(if is_ucd { Radix::OfCodePoints } else { Radix::DECIMAL });
-    let is_shared = |own: &String| headings.names.iter().any(|name| name.eq_ignore_ascii_case(own));
+    let is_shared = |own: &String| headings.has(own.as_bytes());
     table.is_heading_shared =
         headings.are_sure && table.key_heading.as_ref().is_some_and(is_shared);
     Ok(table)

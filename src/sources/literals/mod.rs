@@ -39,7 +39,7 @@ pub(crate) use number::Number;
 pub(super) use written::Written;
 
 use super::entries::Member;
-use super::{Error, Place, Remark, Spec};
+use super::{Error, Place, Remark, Spec, bail};
 use crate::options::{Message, message};
 use crate::text::Quoted;
 use crate::text::formats::JSON_LINES;
@@ -216,9 +216,7 @@ impl<'a> Source<'a> {
         context: Context<'_>,
     ) -> Result<&Declaration<'a>, Error> {
         if self.declarations.len() == MOST_ARRAYS {
-            return Err(Error::new(format!(
-                "it reaches the limit of {MOST_ARRAYS} arrays; split it"
-            )));
+            bail!("it reaches the limit of {MOST_ARRAYS} arrays; split it");
         }
         let all = self.declarations.iter().map(|one| (one, self.line_of(one.place)));
         let all: Vec<Located<'_, 'a>> = all.collect();

@@ -7,7 +7,8 @@ use num::{BigInt, BigRational, ToPrimitive};
 
 use super::Language::{self, C, Json, Python, Rust};
 use super::types::Type;
-use crate::options::{Message, message};
+use crate::options::Message;
+use crate::sources::bail;
 use crate::sources::exact;
 use crate::text::number::{self, Numeral};
 
@@ -109,7 +110,7 @@ impl From<Number> for Literal {
 /// `element` is the array's type, which Rust gives to a bare literal. The error is a clause.
 pub(super) fn parse(text: &str, language: Language, element: Type) -> Result<Literal, Message> {
     if text.len() > LONGEST {
-        return Err(message!("is longer than the limit of {LONGEST} characters"));
+        bail!("is longer than the limit of {LONGEST} characters");
     }
     let mut plain: String = text.to_ascii_lowercase();
     plain.retain(|mark| !matches!((mark, language), ('\'', C) | ('_', Rust | Python)));
@@ -141,7 +142,7 @@ pub(super) fn parse(text: &str, language: Language, element: Type) -> Result<Lit
         }
         C if has_leading_zero => 8,
         Python | Json if has_leading_zero && !numeral.is_zero() => {
-            return Err(message!("has a leading zero, which {} forbids", language.name()));
+            bail!("has a leading zero, which {} forbids", language.name());
         }
         _ => numeral.radix,
     };
@@ -176,7 +177,7 @@ fn real(
         _ => return Err(MALFORMED.into()),
     };
     if numeral.exponent.is_some_and(|(_, power)| power.unsigned_abs() > LARGEST_EXPONENT) {
-        return Err(message!("has an exponent beyond the limit of ±{LARGEST_EXPONENT}"));
+        bail!("has an exponent beyond the limit of ±{LARGEST_EXPONENT}");
     }
     let written: BigRational = exact::value(numeral);
     let compiled: Option<f64> = match (numeral.radix, is_single) {

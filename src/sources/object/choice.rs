@@ -3,7 +3,7 @@
 use super::super::literals::listed;
 use super::{BUILD_WITH_DEBUG, Image, Variable};
 use crate::options::message;
-use crate::sources::{Error, Spec};
+use crate::sources::{Error, Spec, bail};
 use crate::text::Quoted;
 
 impl<'a> Image<'a> {
@@ -23,7 +23,7 @@ impl<'a> Image<'a> {
         if let Some((name, _)) = self.undescribed.iter().find(|one| may_lack_debug && is_meant(one))
         {
             let name = Quoted(name.as_bytes());
-            return Err(message!("{name} has no debug information; {BUILD_WITH_DEBUG}").into());
+            bail!("{name} has no debug information; {BUILD_WITH_DEBUG}");
         }
         let Some(wanted) = wanted.map(|wanted| Quoted(wanted.as_bytes())) else {
             return match (&own[..], &all[..]) {

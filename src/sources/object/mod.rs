@@ -19,7 +19,7 @@ use dabiao_codegen::Target;
 use object::macho::MH_DSYM;
 use object::{Architecture, File, FileKind, Object, ObjectKind, ObjectSection};
 
-use super::{Error, Loaded, OnNote, Remark, Spec, entries};
+use super::{Error, Loaded, OnNote, Remark, Spec, bail, entries};
 use crate::options::message;
 use debug::DebugInfo;
 use sections::Sections;
@@ -54,26 +54,25 @@ pub(crate) struct Image<'a> {
 impl<'a> Image<'a> {
     pub fn parse(bytes: &'a [u8]) -> Result<Self, Error> {
         if bytes.len() > LARGEST_OBJECT {
-            return Err(Error::new("it passes the limit of 1 GiB for an object file"));
+            bail!("it passes the limit of 1 GiB for an object file");
         }
         let file: File<'a> = File::parse(bytes).map_err(damaged)?;
         let has = |section: &str| file.section_by_name(section).is_some();
         let has_unknown_relocations: bool =
             file.kind() == ObjectKind::Relocatable && file.architecture() == Architecture::Unknown;
         if has_unknown_relocations || (has(".gnu.lto_.opts") && !has(".debug_info")) {
-            return Err(Error::new("only a linker can read it, so give the linked image"));
+            bail!("only a linker can read it, so give the linked image");
         }
         if has_debug_information_alone(&file) {
-            return Err(Error::new(
+            bail!(
                 "it holds debug information alone, and no data; give the image itself, \
-                before that is split off, or on macOS the object files",
-            ));
+                before that is split off, or on macOS the object files"
+            );
         }
         if !has(".debug_info") {
-            return Err(message!(
+            bail!(
                 "it has no debug information, which says what its arrays are; {BUILD_WITH_DEBUG}"
-            )
-            .into());
+            );
         }
         let sections = Sections::load(&file).map_err(damaged)?;
         let debug = DebugInfo::load(&sections).map_err(damaged)?;

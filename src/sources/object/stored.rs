@@ -6,10 +6,10 @@ use dabiao_codegen::builder::Scalar;
 use super::Image;
 use super::types::{ArrayType, Leaf};
 use super::variables::Variable;
-use crate::options::{Message, message};
-use crate::sources::Place;
+use crate::options::Message;
 use crate::sources::entries::{Cell, Elements, Member};
 use crate::sources::literals::{Number, VOLATILE};
+use crate::sources::{Place, bail};
 
 const LINKED_ADDRESS: &str = "seems to be an address, which changes with each build (its file of source, \
     read by its compiler, would show whether it is)";
@@ -32,10 +32,10 @@ impl<'a> Stored<'a> {
     ) -> Result<Self, Message> {
         let contents = contents.as_ref().map_err(|&clause| clause)?;
         if ty.is_volatile {
-            return Err(message!("is {VOLATILE}"));
+            bail!("is {VOLATILE}");
         }
         if ty.length() > MAX_ENTRIES {
-            return Err(message!("passes the limit of {MAX_ENTRIES} entries; split it"));
+            bail!("passes the limit of {MAX_ENTRIES} entries; split it");
         }
         if ty.leaves.is_empty() || ty.element_bytes == 0 {
             return Err("has elements that are not plain numbers or small structs of them".into());

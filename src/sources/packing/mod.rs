@@ -9,7 +9,7 @@ use dabiao_codegen::builder::Builder;
 use dabiao_codegen::{Accuracy, Goal, Lookup, Table, Target, TradeOffs};
 
 use super::spec::Language;
-use super::{Error, FrontEnd, Loaded, Method, Remark, Spec};
+use super::{Error, FrontEnd, Loaded, Method, Remark, Spec, bail};
 use crate::options::message;
 use crate::text::Quoted;
 use fingerprint::Stored;
@@ -113,11 +113,10 @@ impl Reading {
         let with_nul = loaded.builder.texts.all().iter().find(|text| text.contains(&0));
         if let Some(text) = with_nul.filter(|_| spec.lang == Some(Language::C) && !spec.compress) {
             let text = Quoted(text);
-            return Err(message!(
+            bail!(
                 "the text {text} has a NUL, which would end it in C; {} gives each text its length",
                 Spec::COMPRESS
-            )
-            .into());
+            );
         }
         let name: String = spec.name.as_ref().map(ToString::to_string).unwrap_or_default();
         let with_extras =

@@ -1,6 +1,6 @@
 //! The rows of a table's file, from the one text reader.
 
-mod doubts;
+mod ambiguities;
 mod sheet;
 
 use std::borrow::Cow;

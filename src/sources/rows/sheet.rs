@@ -4,7 +4,7 @@ use std::io::Read;
 
 use dabiao_codegen::MAX_ENTRIES;
 
-use super::doubts::Doubts;
+use super::ambiguities::Ambiguities;
 use super::{RowTaker, note_on_columns, request};
 use crate::options::{Message, Word, message};
 use crate::sources::entries::{Cell, Elements, Member};
@@ -32,7 +32,7 @@ struct Reader<'a> {
     sheet: Sheet,
     spec: &'a Spec,
     request: &'a Request<'a>,
-    doubts: Doubts<'a>,
+    ambiguities: Ambiguities,
     on_note: OnNote<'a>,
     /// Blank lines that are empty cells if a row follows: the first of them, and how many.
     blanks: Option<(u64, usize)>,
@@ -46,12 +46,13 @@ impl Sheet {
         on_note: OnNote<'_>,
     ) -> Result<Self, Error> {
         let request: &Request<'_> = &request(spec, headings)?;
-        let doubts = Doubts::new(request, spec);
-        let mut reader =
-            Reader { sheet: Self::default(), spec, request, doubts, on_note, blanks: None };
+        let (sheet, ambiguities) = Default::default();
+        let mut reader = Reader { sheet, spec, request, ambiguities, on_note, blanks: None };
         let last_line: u64 = super::read(input, request, &mut reader, on_note)?;
         reader.finish().map_err(|fault| fault.on_line(last_line))?;
-        reader.doubts.settle(&reader.sheet)?.into_iter().for_each(|note| on_note(note.into()));
+        for note in reader.ambiguities.settle(&reader.sheet, request, spec)? {
+            on_note(note.into());
+        }
         Ok(Self { rows: [reader.sheet.count()], ..reader.sheet })
     }
 
@@ -88,7 +89,7 @@ impl RowTaker for Reader<'_> {
             return Ok(());
         }
         self.push_blanks(usize::MAX)?;
-        self.doubts.observe(row)?;
+        self.ambiguities.observe(row, self.request, self.spec)?;
         self.sheet.lines.push((self.sheet.ends.len() as u32, row.number));
         let fields: usize = match &row.dialect.columns {
             Some(columns) => columns.wanted.len(),

@@ -11,7 +11,7 @@ use dabiao_codegen::builder::Points;
 
 use super::entries::Fields;
 use super::entries::key_range::Spelling;
-use super::{Error, Loaded, OnNote, Place, Spec};
+use super::{Error, Loaded, OnNote, Place, Spec, bail};
 use crate::options::message;
 use crate::text::Quoted;
 use crate::text::key::Radix;
@@ -27,10 +27,10 @@ pub(super) fn read(input: impl Read, spec: &Spec, on_note: OnNote<'_>) -> Result
     }
     let property: Property<'_> = Property::choose(&records, &spec.property, column)?;
     if property.defers_to_script() {
-        return Err(Error::new(
+        bail!(
             "its @missing line leaves most code points to their Script, which Scripts.txt \
-            has; pack that beside a copy of this file without the line, and look there if this has no entry",
-        ));
+            has; pack that beside a copy of this file without the line, and look there if this has no entry"
+        );
     }
     let runs: Vec<Assignment<'_>> = runs(&property)?;
     // The default fills the gaps among the code points, and is not for the keys beyond them.
@@ -50,7 +50,11 @@ pub(super) fn read(input: impl Read, spec: &Spec, on_note: OnNote<'_>) -> Result
             }
             Some(gap) => {
                 let (first, values) = (gap.code_points.start(), property.values());
-                return Err(message!("it gives U+{first:04X} no value, so give {}, or choose a set with {}: {values}", Spec::DEFAULT, Spec::PROPERTY).into());
+                bail!(
+                    "it gives U+{first:04X} no value, so give {}, or choose a set with {}: {values}",
+                    Spec::DEFAULT,
+                    Spec::PROPERTY
+                );
             }
         },
     };
@@ -66,12 +70,11 @@ pub(super) fn read(input: impl Read, spec: &Spec, on_note: OnNote<'_>) -> Result
 /// Every code point is in it or not, so a default is only for the keys beyond them.
 fn set<'a>(runs: &[Assignment<'_>], member: &str, spec: &'a Spec) -> Result<Fields<'a>, Error> {
     if spec.labels || spec.dont_care.is_some() {
-        return Err(message!(
+        bail!(
             "a set is true or false everywhere, so it takes no {} or {}",
             Spec::LABELS,
             Spec::DONT_CARE
-        )
-        .into());
+        );
     }
     let mut fields = Fields::of_truths(spec)?;
     for run in runs {
@@ -113,9 +116,7 @@ fn runs<'a>(property: &Property<'a>) -> Result<Vec<Assignment<'a>>, Error> {
                     format!("{} on line {}", Quoted(assignment.text.as_bytes()), assignment.line)
                 };
                 let (one, other) = (said(earlier), said(row));
-                return Err(
-                    message!("U+{first:04X} is {one} and {other}; {}", property.several()).into()
-                );
+                bail!("U+{first:04X} is {one} and {other}; {}", property.several());
             }
             first = earlier.code_points.end() + 1;
         }

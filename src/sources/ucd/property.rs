@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 use super::super::literals::listed;
 use super::records::{LAST_CODE_POINT, Record, Records};
 use crate::options::{Message, message};
-use crate::sources::Spec;
+use crate::sources::{Spec, bail};
 use crate::text::Quoted;
 
 /// The long names that `@missing` lines use, for a file that has lost its headings.
@@ -72,7 +72,7 @@ impl<'a> Property<'a> {
         let has_value = |record: &Record| !text_in(record, 3).is_empty();
         let width: usize = records.rows.iter().map(|row| row.fields.len() + 1).max().unwrap_or(1);
         if column.is_some_and(|column| !(2..=width).contains(&column)) {
-            return Err(message!("{} must be from 2 to {width} for this file", Spec::COLUMN));
+            bail!("{} must be from 2 to {width} for this file", Spec::COLUMN);
         }
         // As in `0340 ; NFC_QC; N`, where the name picks rows and a later column has their values.
         let of_values: usize = column.unwrap_or(3);
@@ -98,10 +98,7 @@ impl<'a> Property<'a> {
                 Self::in_column(records, 2, |_| true)
             }
             None if records.rows.iter().all(has_value) => {
-                return Err(message!(
-                    "it has {width} columns, so choose one with {}, from 2",
-                    Spec::COLUMN
-                ));
+                bail!("it has {width} columns, so choose one with {}, from 2", Spec::COLUMN);
             }
             None => return Err(Self::in_column(records, 2, |_| true).several()),
         };

@@ -104,8 +104,9 @@ pub(super) fn separator_under(
     row: &[u8],
     request: &Request<'_>,
 ) -> Option<Separator> {
-    let is_as_wide =
-        |&separator: &Separator| Line::split(row, separator).count() == header.line().count();
+    let is_as_wide = |&separator: &Separator| {
+        Line { text: row, separator, ..header.line() }.count() == header.line().count()
+    };
     separators(row, request).into_iter().find(is_as_wide)
 }
 
@@ -116,8 +117,9 @@ pub(super) fn suits(header: &Header, row: &[u8], request: &Request<'_>) -> bool 
         let (kind, Some(name)) = (request.vocabulary.kind_of(field), column.name()) else {
             return true;
         };
-        let cell: Option<&[u8]> =
-            Line::split(row, separator).texts().nth(places_named(header.line(), name)[0]);
+        let cell: Option<&[u8]> = Line { text: row, separator, ..header.line() }
+            .texts()
+            .nth(places_named(header.line(), name)[0]);
         !kind.marks_a_row() || cell.is_some_and(|cell| !request.vocabulary.is_word(cell, kind))
     })
 }

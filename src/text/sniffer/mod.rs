@@ -66,7 +66,7 @@ impl Sniffer {
         let (start, first_line) = self.open.unwrap_or((self.bytes.len(), line));
         self.bytes.extend_from_slice(raw.bytes());
         let is_open: bool = match self.open {
-            Some(_) => memchr::memchr_iter(b'"', raw.bytes()).count() % 2 == 0,
+            Some(_) => record::has_even_quotes(raw.bytes()),
             // A title may well start with a quote that never closes.
             None => record::opens_quote(
                 raw.text(),
@@ -141,7 +141,7 @@ impl Sniffer {
         if is_title {
             return titles::check_at_once(record, request).map(|()| Role::Title);
         }
-        let cells: Line<'_> = Line::of_numbers(&record.text);
+        let cells: Line<'_> = request.hints.split(&record.text);
         let is_missing: bool = request.takes_missing && cells.texts().all(number::is_missing);
         let whole: &[u8] = RawLine::new(&self.bytes[record.start..]).text();
         let is_single = |header: &Header| Line::split(whole, header.separator).width() == 1;
@@ -292,7 +292,7 @@ impl Sniffer {
         {
             let is_single: bool = self
                 .with_role(Role::Row)
-                .all(|row| Line::of_numbers(&row.text).count() == 1 || !request.has_anchor());
+                .all(|row| request.hints.split(&row.text).count() == 1 || !request.has_anchor());
             if is_single && request.is_list() {
                 notes.push(request.doubt(
                     first.line,
@@ -324,7 +324,8 @@ impl Sniffer {
                 listener(Event::Note(Note::of_title(record.line, &record.text)))?;
             }
             if record.role == Role::Count {
-                let cell: &[u8] = Line::of_numbers(&record.text).texts().next().unwrap_or_default();
+                let cell: &[u8] =
+                    request.hints.split(&record.text).texts().next().unwrap_or_default();
                 listener(Event::Count { cell, line: record.line })?;
             }
             listener(match dialect.header.as_ref().filter(|_| record.role == Role::Header) {

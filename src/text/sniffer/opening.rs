@@ -153,8 +153,7 @@ impl<'a> Opening<'a> {
                         .iter()
                         .all(|cell| make(cell) == make(below[0]) && make(cell) != make(first))
             };
-            headings.names.iter().any(|name| first.eq_ignore_ascii_case(name.as_bytes()))
-                && (headings.are_sure || stands_out())
+            headings.has(first) && (headings.are_sure || stands_out())
         })
     }
 }

@@ -35,14 +35,10 @@ pub(super) struct Record {
 impl Record {
     /// It is a row, unless it is blank or a comment.
     pub fn new(raw: &[u8], start: usize, line: u64, request: &Request<'_>) -> Self {
-        let has_delimiter: bool =
-            request.hints.delimiter.is_some_and(|given| raw.contains(&given.byte()));
         let text: Cow<'_, [u8]> =
-            if has_delimiter || has_mark(raw) { raw.into() } else { in_plain_forms(raw) };
-        let separator: Separator =
-            request.hints.delimiter.unwrap_or_else(|| Separator::of_numbers(&text));
+            if has_mark(raw, request) { raw.into() } else { in_plain_forms(raw) };
         let has_quotes: bool = request.hints.allows_quotes();
-        let role: Role = match (Line { text: &text, separator, has_quotes }) {
+        let role: Role = match request.hints.split(&text) {
             _ if request.hints.allows_comments() && starts_comment(trimmed(&text)) => Role::Comment,
             line if line.texts().all(<[u8]>::is_empty) => Role::Blank,
             _ => Role::Row,
@@ -60,23 +56,29 @@ impl Record {
     }
 }
 
-fn has_mark(text: &[u8]) -> bool {
-    Separator::MARKS.iter().any(|mark| mark.is_in(text))
+pub(super) fn has_even_quotes(text: &[u8]) -> bool {
+    memchr::memchr_iter(b'"', text).count() % 2 == 0
+}
+
+fn has_mark(text: &[u8], request: &Request<'_>) -> bool {
+    let given = request.hints.delimiter.filter(|&given| given != Separator::BLANKS);
+    Separator::MARKS.into_iter().chain(given).any(|mark| mark.is_in(text))
 }
 
 /// More cells after a `#` show that it is text, unless it follows a number.
 fn comment_in(text: &[u8], request: &Request<'_>) -> Option<usize> {
     let at: usize = hashes(text).next()?;
-    let last_cell: &[u8] = Line::of_numbers(&text[..at]).texts().last()?;
-    let is_own_cell: bool = matches!(text[at + 1..], [] | [b'\t', ..]) && has_mark(text);
-    let is_in_text: bool = !is_blank(text[at - 1]) || is_own_cell || has_mark(&text[at..]);
+    let last_cell: &[u8] = request.hints.split(&text[..at]).texts().last()?;
+    let is_own_cell: bool = matches!(text[at + 1..], [] | [b'\t', ..]) && has_mark(text, request);
+    let is_in_text: bool = !is_blank(text[at - 1]) || is_own_cell || has_mark(&text[at..], request);
     (!is_in_text || (!is_own_cell && request.vocabulary.is_value(last_cell, Kind::Key)))
         .then_some(at)
 }
 
 /// Whether a quoted cell goes on in the next line. `may_be_first` is whether the first cell may.
 pub(super) fn opens_quote(raw: &[u8], may_be_first: bool, request: &Request<'_>) -> bool {
-    if !raw.contains(&b'"') || !request.hints.allows_quotes() {
+    // Whoever quotes a cell doubles the quotes in it, so those of a whole row come in pairs.
+    if has_even_quotes(raw) || !request.hints.allows_quotes() {
         return false;
     }
     let record = Record::new(raw, 0, 0, request);

@@ -10,7 +10,7 @@ use super::record::{Record, Role};
 use super::{Sniffer, header};
 use crate::options::message;
 use crate::text::dialect::Header;
-use crate::text::{Cause, Column, Hints, InputError, Kind, Line, Notation, Note, Others, Quoted};
+use crate::text::{Cause, Hints, InputError, Kind, Line, Notation, Note, Others, Quoted};
 use crate::text::{Request, Separator, Wanted, fault};
 
 /// So many rows tell the candidates apart.
@@ -22,8 +22,6 @@ struct Score {
     rows_that_fit: usize,
     /// A tab is hardly ever text, unless it pads another mark.
     is_tab: bool,
-    /// The rows that have only values after their first cell. One with no other cell counts twice.
-    rows_of_values: usize,
 }
 
 impl Sniffer {
@@ -72,10 +70,10 @@ impl Sniffer {
         marks.sort_by_key(|&one| {
             one == Separator::COMMA && request.notation == Notation::DecimalComma
         });
-        Ok(marks
-            .into_iter()
-            .min_by_key(|&one| Reverse(score(one, &rows, request)))
-            .unwrap_or(Separator::BLANKS))
+        let merit = |&one: &Separator| {
+            Reverse((score(one, &rows, request), rows_of_values(one, &rows, request)))
+        };
+        Ok(marks.into_iter().min_by_key(merit).unwrap_or(Separator::BLANKS))
     }
 
     /// The header that is a comment, if the first row is as wide. Returns that row's separator.
@@ -89,43 +87,39 @@ impl Sniffer {
 }
 
 fn score(separator: Separator, rows: &[&Record], request: &Request<'_>) -> Score {
-    let lines: Vec<Line<'_>> = rows.iter().map(|row| row.split(separator)).collect();
-    let vocabulary = request.vocabulary;
-    let rows_that_fit: usize = if request.has_anchor() {
-        let has_anchors = |line: &&Line<'_>| {
-            request.anchors().all(|(column, kind)| {
-                let is_fit = |cell: &[u8]| {
-                    vocabulary.is_value(cell, kind) && !(kind == Kind::Key && cell.contains(&b','))
-                };
-                line.texts().nth(column).is_some_and(is_fit)
-            })
-        };
-        lines.iter().filter(has_anchors).count()
-    } else {
-        let places = request.columns.iter().filter_map(|column| {
-            if let Column::Numbered(place) = column { Some(place + 1) } else { None }
-        });
-        let least: usize = places.max().unwrap_or(0).max(2);
-        let counts: Vec<usize> =
-            lines.iter().map(|line| line.count()).filter(|&count| count >= least).collect();
-        counts
-            .iter()
-            .map(|one| counts.iter().filter(|&other| other == one).count())
-            .max()
-            .unwrap_or(0)
-    };
-    let of_values = |line: &Line<'_>| {
-        let are_values = |skipped: usize| {
-            line.texts()
-                .skip(skipped)
-                .all(|cell| cell.is_empty() || vocabulary.is_value(cell, Kind::Value))
-        };
-        usize::from(are_values(0))
-            + usize::from(are_values(1) && (line.count() > 1 || are_values(0)))
+    let lines = rows.iter().map(|row| row.split(separator));
+    let rows_that_fit: usize = match request.has_anchor() {
+        true => lines.filter(|&line| has_anchors(line, request)).count(),
+        false => rows_of_one_width(lines.map(Line::count).collect(), request),
     };
     let pads = |row: &&Record| row.text.windows(2).any(|pair| matches!(pair, b",\t" | b";\t"));
-    let is_tab: bool = separator == Separator::TAB && !rows.iter().all(pads);
-    Score { rows_that_fit, is_tab, rows_of_values: lines.iter().map(of_values).sum() }
+    Score { rows_that_fit, is_tab: separator == Separator::TAB && !rows.iter().all(pads) }
+}
+
+fn has_anchors(line: Line<'_>, request: &Request<'_>) -> bool {
+    request.anchors().all(|(column, kind)| {
+        let cell: Option<&[u8]> = line.texts().nth(column);
+        let is_whole = |cell: &&[u8]| kind != Kind::Key || !cell.contains(&b',');
+        cell.filter(is_whole).is_some_and(|cell| request.vocabulary.is_value(cell, kind))
+    })
+}
+
+/// How many rows have the commonest of the widths that hold all the wanted columns.
+fn rows_of_one_width(mut widths: Vec<usize>, request: &Request<'_>) -> usize {
+    let least: usize = request.places().map(|place| place + 1).fold(2, usize::max);
+    widths.retain(|&width| width >= least);
+    widths.sort();
+    widths.chunk_by(usize::eq).map(<[usize]>::len).max().unwrap_or(0)
+}
+
+/// The rows that have only values after their first cell. One with values throughout counts twice.
+fn rows_of_values(separator: Separator, rows: &[&Record], request: &Request<'_>) -> usize {
+    let is_value = |cell: &[u8]| cell.is_empty() || request.vocabulary.is_value(cell, Kind::Value);
+    let weight = |line: Line<'_>| match line.texts().all(is_value) {
+        true => 2,
+        false => usize::from(line.count() > 1 && line.texts().skip(1).all(is_value)),
+    };
+    rows.iter().map(|row| weight(row.split(separator))).sum()
 }
 
 /// No number shows where a text ends, so the best mark has to be better than all others.

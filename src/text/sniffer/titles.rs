@@ -16,7 +16,7 @@ pub(super) fn is_title(text: &[u8], request: &Request<'_>) -> bool {
     if request.hints.header == Some(false) || !(request.has_anchor() || request.needs_names()) {
         return false;
     }
-    let line: Line<'_> = Line::of_numbers(text);
+    let line: Line<'_> = request.hints.split(text);
     let is_by_number: bool = matches!(request.wanted, Wanted::Chosen(_)) && !request.needs_names();
     let first: &[u8] = line.texts().next().unwrap_or_default();
     let starts_as_number =
@@ -34,7 +34,9 @@ pub(super) fn has_values(text: &[u8], request: &Request<'_>) -> bool {
     let is_value =
         |cell: &[u8], kind: Kind| request.vocabulary.is_value(cell, kind) || is_stand_in(cell);
     if request.wanted == Wanted::EveryCell {
-        return Line::of_numbers(text)
+        return request
+            .hints
+            .split(text)
             .texts()
             .take(MOST_CELLS)
             .all(|cell| cell.is_empty() || is_value(cell, Kind::Value));
@@ -45,7 +47,7 @@ pub(super) fn has_values(text: &[u8], request: &Request<'_>) -> bool {
         .map_or_else(|| Separator::all_in(text).collect(), |given| vec![given]);
     separators.iter().any(|&separator| {
         let has_value = |(column, kind): (usize, Kind)| {
-            Line::split(text, separator)
+            Line { separator, ..request.hints.split(text) }
                 .texts()
                 .nth(column)
                 .is_some_and(|cell| is_value(cell, kind))
@@ -66,7 +68,7 @@ fn is_pandas_numbering(line: Line<'_>) -> bool {
 
 /// What needs no row to be refused. Whoever has mistyped a query may be waiting for its answer.
 pub(super) fn check_at_once(title: &Record, request: &Request<'_>) -> Result<(), InputError> {
-    let (line, text) = (Line::of_numbers(&title.text), Quoted(&title.text));
+    let (line, text) = (request.hints.split(&title.text), Quoted(&title.text));
     let fault: Option<Fault> = match request.wanted {
         Wanted::Usual { first_line } => {
             let is_query_wide: bool =

@@ -1,0 +1,96 @@
+//! Rows that differ in width from their neighbours: one may have lost a cell, or had one split.
+
+use super::{Sighting, Sign};
+use crate::text::{Line, Request, Row, Separator};
+
+#[derive(Clone, Copy)]
+struct Shape {
+    line: u64,
+    /// Here tabs are separators, and empty cells count.
+    cells: usize,
+    filled: usize,
+    width: usize,
+    /// The cell after the wanted ones could be the rest of a number.
+    may_be_split: bool,
+}
+
+#[derive(Default)]
+pub(super) struct Widths {
+    previous: Option<Shape>,
+    /// The line of a row that ends early. That is how any list may end, so it takes a row after it.
+    short_row: Option<u64>,
+    has_filled_end: bool,
+    /// The last line, while every row has ended in an empty cell that counts as a value.
+    trailing_separators: Option<u64>,
+}
+
+impl Widths {
+    pub fn observe(&mut self, row: &Row<'_>, request: &Request<'_>) -> Option<Sighting> {
+        let (this, dialect) = (Shape::of(row), row.dialect);
+        let takes_every_cell: bool = request.is_list() && dialect.columns.is_none();
+        if takes_every_cell && request.vocabulary.takes_empty {
+            self.has_filled_end |= row.width == row.count() || row.count() == 1;
+            self.trailing_separators = (!self.has_filled_end).then_some(row.number);
+        }
+        let before: Shape = self.previous.replace(this)?;
+        let empty_cell: Option<u64> = self.short_row.take().or_else(|| {
+            let hides_cells: bool = takes_every_cell && !request.vocabulary.takes_empty;
+            hides_cells.then(|| self.hidden_cell(before, this, row))?
+        });
+        let wider: Shape = if this.width > before.width { this } else { before };
+        let has_words: bool = !dialect.values.marks_a_row() && request.is_list();
+        let has_bare_columns: bool = dialect.columns.is_some() && dialect.header.is_none();
+        match empty_cell {
+            Some(line) => Some((Sign::EmptyCell, line)),
+            None if before.width == this.width => None,
+            None if has_bare_columns && this.cells != before.cells && wider.may_be_split => {
+                Some((Sign::SplitNumber, wider.line))
+            }
+            None => (has_words && row.line.separator == Separator::BLANKS)
+                .then_some((Sign::SplitWords, wider.line)),
+        }
+    }
+
+    /// Tabs count as blanks and trailing separators as nothing, which hides an empty cell.
+    fn hidden_cell(&mut self, before: Shape, this: Shape, row: &Row<'_>) -> Option<u64> {
+        if before.cells != this.cells || before.filled == this.filled {
+            return None;
+        }
+        if before.filled < this.filled {
+            return Some(before.line);
+        }
+        let is_within_row: bool = this.filled < tabbed(row).width();
+        self.short_row = (!is_within_row).then_some(this.line);
+        is_within_row.then_some(this.line)
+    }
+
+    pub fn sighting(&self) -> Option<Sighting> {
+        self.trailing_separators.map(|line| (Sign::TrailingSeparator, line))
+    }
+}
+
+impl Shape {
+    fn of(row: &Row<'_>) -> Self {
+        let (columns, is_filled) = (row.dialect.columns.as_ref(), |cell: &&[u8]| !cell.is_empty());
+        let (cells, filled): (usize, usize) = match columns {
+            None if row.line.text.contains(&b'\t') => {
+                (tabbed(row).count(), tabbed(row).texts().filter(is_filled).count())
+            }
+            _ => (row.count(), row.texts().filter(is_filled).count()),
+        };
+        let next = columns.and_then(|all| row.cell(all.wanted.iter().max()? + 1));
+        let digits: usize = next
+            .filter(|cell| cell.text.iter().all(u8::is_ascii_digit))
+            .map_or(0, |cell| cell.text.len());
+        let may_be_split: bool = match row.line.separator {
+            Separator::COMMA => digits > 0,
+            separator => separator == Separator::BLANKS && digits == 3,
+        };
+        Self { line: row.number, cells, filled, width: row.width, may_be_split }
+    }
+}
+
+fn tabbed<'a>(row: &Row<'a>) -> Line<'a> {
+    let has_tabs: bool = row.line.separator == Separator::BLANKS && row.line.text.contains(&b'\t');
+    if has_tabs { Line { separator: Separator::TAB, ..row.line } } else { row.line }
+}

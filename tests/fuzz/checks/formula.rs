@@ -1,0 +1,39 @@
+//! The formula parser on any text: it points within the text, or gives a formula that brackets and
+//! blanks do not change, and whose model over a range has its values there.
+
+use dabiao_codegen::builder::{EXACT_UP_TO, Expression, OfOneVariable, RealFunction, Taylor};
+
+use crate::sources::formula;
+
+const VARIABLES: [&str; 2] = ["x", "y"];
+const POINTS: [[f64; 2]; 4] = [[0.0, 0.0], [1.0, -1.0], [-7.0, 3.0], [EXACT_UP_TO, 255.0]];
+
+fn assert_is_enclosed(formula: &Expression) {
+    let function = OfOneVariable { expression: formula.clone(), is_whole: true };
+    for (first, last) in [(-9, 7), (1, 17), (1000, 1016)] {
+        let model: Taylor = function.over(Taylor::line(first.into(), last.into()));
+        let [least, most] = model.range();
+        let is_within = |x: i32| (least..=most).contains(&function.at(x.into()));
+        assert!(!model.is_known() || (first..=last).all(is_within));
+    }
+}
+
+pub fn check(text: &str) {
+    formula::parse(text, &VARIABLES[..1]).iter().for_each(assert_is_enclosed);
+    let bracketed = formula::parse(&format!(" ( {text} ) "), &VARIABLES);
+    match (formula::parse(text, &VARIABLES), bracketed) {
+        (Err(error), _) => {
+            let reason: String = error.reason.with_flags();
+            assert!(error.place <= text.chars().count() && !reason.is_empty());
+            assert!(!formula::is_name(text) || error.place == 0 || reason.contains("limit"));
+        }
+        (Ok(_), Err(error)) => assert!(error.reason.with_flags().contains("limit")),
+        (Ok(plain), Ok(bracketed)) => {
+            for point in POINTS {
+                let at = |formula: &Expression| formula.at(&point).map_err(|why| why.to_string());
+                // NaN would equal nothing.
+                assert_eq!(at(&plain), at(&bracketed));
+            }
+        }
+    }
+}

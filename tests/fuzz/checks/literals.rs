@@ -1,0 +1,25 @@
+//! The reader of source arrays on any text: it refuses with a reason, or gives a full grid that a
+//! comment above the text does not change.
+
+use crate::sources::literals::{Context, Item, Language, Source};
+
+const MOST_ENTRIES: usize = 4096;
+
+fn read(text: &str, language: Language) -> Option<(Vec<usize>, Vec<Item>)> {
+    let source = Source::new(text, language);
+    let array = source
+        .array(None, None, Context::default(), MOST_ENTRIES)
+        .map_err(super::assert_gives_reason)
+        .ok()?;
+    assert!((1..=4).contains(&array.shape.len()));
+    assert!((1..=MOST_ENTRIES).contains(&array.entries.len()));
+    assert_eq!(array.shape.iter().product::<usize>(), array.entries.len());
+    Some((array.shape, (0..array.entries.len()).map(|at| array.entries[at].item.clone()).collect()))
+}
+
+pub fn check(text: &str) {
+    for language in [Language::C, Language::Rust, Language::Python, Language::Json] {
+        let mark: &str = if language == Language::Python { "#" } else { "//" };
+        assert_eq!(read(text, language), read(&format!("{mark} '{{[\"\n{text}"), language));
+    }
+}

@@ -1,0 +1,110 @@
+//! The readers of tables on any bytes and with any options: they refuse with a reason, or give a table
+//! whose parts agree. The same file is also read for a join.
+
+use std::any::Any;
+use std::io::{self, Cursor, Read};
+use std::path::Path;
+
+use dabiao_codegen::builder::{Builder, Numbers, Points, Scalar};
+
+use crate::options::{Given, Options};
+use crate::sources::spec::Format;
+use crate::sources::{self, FrontEnd, Loaded, Method, Remark, Spec, join};
+use crate::text::Hints;
+
+/// An option's name and its word. A flag has no word, and `no` negates a switch.
+type Choice = (&'static str, &'static str);
+
+const NONE: Choice = ("", "");
+const READERS: [&[Choice]; 5] = [
+    &[],
+    &[("KEYS", "")],
+    &[("FORMAT", "ucd")],
+    &[("KEYS", ""), ("KEY_TYPE", "text")],
+    &[("POINTS", "")],
+];
+/// Two bits choose from each.
+const CHOICES: [[Choice; 4]; 8] = [
+    [NONE, ("TYPE", "text"), ("TYPE", "i8"), ("TYPE", "f32")],
+    [NONE, ("END_COLUMN", "2"), ("DEFAULT", "0"), ("DEFAULT", "other")],
+    [NONE, ("DELIMITER", ";"), ("QUOTES", "no"), ("LABELS", "")],
+    [NONE, ("COLUMN", "2"), ("COLUMN", "v"), ("COMMENTS", "")],
+    [NONE, ("PROPERTY", "A"), ("HEADER", ""), ("HEADER", "no")],
+    [NONE, ("INVERSE", ""), ("RADIX", "2"), ("RADIX", "16")],
+    [NONE, ("TRIM", "no"), ("DONT_CARE", " "), ("DONT_CARE", "x")],
+    [NONE, ("SHAPE", "2,2"), ("KEY_COLUMN", "2"), ("KEY_COLUMN", "k")],
+];
+
+/// Any file that it opens has these bytes.
+struct OneFile<'a>(&'a [u8]);
+
+impl FrontEnd for OneFile<'_> {
+    fn open(&self, _: &Path) -> io::Result<Box<dyn Read>> {
+        Ok(Box::new(Cursor::new(self.0.to_vec())))
+    }
+
+    fn note(&self, _: Remark) {}
+
+    fn begin(&self, _: &'static str) -> Box<dyn Any> {
+        Box::new(())
+    }
+}
+
+pub fn check(bytes: &[u8]) {
+    let [reader, first, second, input @ ..] = bytes else { return };
+    let bits: usize = u16::from_le_bytes([*first, *second]).into();
+    let chosen = CHOICES.iter().enumerate().map(|(at, four)| four[bits >> (2 * at) & 3]);
+    let mut spec = Spec::default();
+    for choice in READERS[usize::from(*reader) % READERS.len()].iter().copied().chain(chosen) {
+        set(&mut spec, choice);
+        set(&mut spec.hints, choice);
+    }
+    match sources::load(&spec, Method::Listed, &OneFile(input)) {
+        Ok(loaded) => assert_agrees(&loaded, spec.format == Some(Format::Ucd)),
+        Err(error) => super::assert_gives_reason(error),
+    }
+    let opening = || input.to_vec();
+    let queries = join::Queries { columns: &[], hints: Hints::default(), opening: &opening };
+    if let Err(error) = join::read(&spec, &queries, &OneFile(input)) {
+        super::assert_gives_reason(error);
+    }
+}
+
+fn set<All: Options>(all: &mut All, (name, word): Choice) {
+    let given: Given = match word {
+        "" => Given::Yes,
+        "no" => Given::No,
+        word => Given::Word(word.to_owned()),
+    };
+    for option in All::DECLARATIONS.iter().filter(|option| option.name == name) {
+        (option.set)(all, &given).expect("each choice is valid");
+    }
+}
+
+fn assert_agrees(loaded: &Loaded, covers_unicode: bool) {
+    let Builder { points, columns, labels, has_default, .. } = &loaded.builder;
+    let entries: usize = match points {
+        Points::Grid(domain) => domain.iter().map(|range| range.clone().count()).product(),
+        Points::Keys(keys) => {
+            assert_eq!(keys.len(), loaded.key_sites.len());
+            assert!(keys.iter().all(|range| !range.is_empty()));
+            if covers_unicode {
+                let follow = |next: i128, range: &std::ops::RangeInclusive<i128>| {
+                    (*range.start() == next).then_some(range.end() + 1)
+                };
+                assert_eq!(keys.iter().try_fold(0, follow), Some(0x11_0000));
+            }
+            keys.len()
+        }
+        Points::Texts(texts) => texts.len(),
+        Points::Formula(_) => panic!("no error is allowed"),
+    };
+    for column in columns {
+        let Numbers::Whole(numbers) = &column.numbers else { panic!("no fraction is kept") };
+        assert!(entries > 0 && numbers.len() == entries + usize::from(*has_default));
+        let is_label = |(at, &place): (usize, &i128)| {
+            (place as usize) < labels.len() || column.dont_care.contains(&at)
+        };
+        assert!(column.scalar != Some(Scalar::Label) || numbers.iter().enumerate().all(is_label));
+    }
+}
