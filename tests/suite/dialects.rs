@@ -242,3 +242,9 @@ fn a_given_delimiter_splits_counts_titles_and_rows() {
     assert_eq!(list.evaluate("t --delimiter :", "t_get(2)"), "9");
     assert_eq!(list.evaluate("t --delimiter : --column 2", "t_get(1)"), "10");
 }
+
+#[test]
+fn a_mistyped_number_is_blamed_rather_than_the_header_above_it() {
+    let project = Project::with("t", "word,token\nif,about 1\nelse,2\nwhile,3\n");
+    project.pack("t --keys --key-type text -o t.h").fails(1, "line 2: the value in column 2");
+}

@@ -82,9 +82,13 @@ impl<'a> Opening<'a> {
         self.request.vocabulary.is_value(cell, Kind::Value)
     }
 
+    /// Where every value has to be a number, a word among them is a mistake for its row to report.
     fn are_numbers(&self, cells: &[&[u8]]) -> bool {
-        cells.iter().any(|cell| self.is_number(cell))
-            && cells.iter().all(|cell| self.is_number(cell) || is_stand_in(cell))
+        let numbers: usize = cells.iter().filter(|cell| self.is_number(cell)).count();
+        let is_word = |cell: &&&[u8]| !self.is_number(cell) && !is_stand_in(cell);
+        let words: usize = cells.iter().filter(is_word).count();
+        let may_have_mistakes: bool = self.request.vocabulary.values == Kind::Value;
+        numbers > words && (words == 0 || may_have_mistakes)
     }
 
     /// The cells below each word of the first row.
