@@ -4,8 +4,10 @@ use std::fmt;
 use std::ops::RangeInclusive;
 
 use crate::Target;
+#[cfg(feature = "problems")]
 use crate::matrix_game::Bracket;
 use crate::program::Interval;
+#[cfg(feature = "problems")]
 use crate::state::State;
 
 /// Why a table could not be made.
@@ -40,6 +42,7 @@ pub enum Error {
         found: usize,
     },
     /// A game state whose bracket does not settle what has to be stored.
+    #[cfg(feature = "problems")]
     Unproved {
         /// The state.
         state: State,
@@ -48,6 +51,7 @@ pub enum Error {
     },
     /// A game state at which the rules contradict a threshold. This is a bug in the generator.
     #[non_exhaustive]
+    #[cfg(feature = "problems")]
     Refuted {
         /// The state.
         state: State,
@@ -110,20 +114,40 @@ pub enum Error {
     Unfitted {
         /// An argument at which it is hard to follow.
         near: String,
+        /// A sentence on why, or nothing.
+        advice: &'static str,
+    },
+    /// A formula that cannot be read.
+    #[non_exhaustive]
+    Formula {
+        /// Where, from 1.
+        column: usize,
+        /// What is wrong there.
+        reason: String,
+    },
+    /// An exact point that is not among the table's arguments.
+    #[non_exhaustive]
+    NoArgument {
+        /// The point as it was given.
+        argument: String,
     },
     /// A function that has no finite value somewhere in its domain.
     #[non_exhaustive]
     Undefined {
         /// The first such argument that was found.
         at: String,
+        /// The step that fails there, if that is known.
+        fault: Option<String>,
     },
     /// A curve that both rises and falls by more than its tolerance can hide.
     #[non_exhaustive]
     NotMonotone {
-        /// Two indices between which it has to rise.
+        /// Two indices between which it has to rise. A float is given by its place among all floats.
         rise: [i128; 2],
         /// Two between which it has to fall.
         fall: [i128; 2],
+        /// Both pairs, as their arguments are written.
+        shown: Box<[[String; 2]; 2]>,
     },
     /// A key that is given twice, with different values.
     #[non_exhaustive]
@@ -176,6 +200,16 @@ pub enum Error {
 }
 
 impl Error {
+    /// Whether it may just show that a fit to samples has missed something.
+    pub(crate) fn may_be_of_a_fit(&self) -> bool {
+        match self {
+            Self::Mismatch { arguments } | Self::ProofFailed { arguments, .. } => {
+                !arguments.is_empty()
+            }
+            _ => matches!(self, Self::Undecided { .. }),
+        }
+    }
+
     pub(crate) fn unless_holding(allowed: Interval, values: Interval) -> Result<(), Self> {
         match [values.least, values.most].into_iter().find(|&value| !allowed.has(value)) {
             Some(value) => Err(Self::Misfit { value, allowed: allowed.least..=allowed.most }),
@@ -259,17 +293,30 @@ impl fmt::Display for Error {
                  the function jumps or turns too often there, or the error leaves no room for \
                  rounding"
             ),
-            Self::Unfitted { near } => write!(
+            Self::Unfitted { near, advice } => write!(
                 formatter,
                 "no lookup keeps within the allowed error near {near}: allow a larger error, or \
-                 leave that part out of the domain. Near a zero, a relative error needs one in units beside it"
+                 leave that part out of the domain{}{advice}",
+                if advice.is_empty() { "" } else { ". " }
             ),
-            Self::Undefined { at } => write!(formatter, "the function has no finite value at {at}"),
-            Self::NotMonotone { rise, fall } => write!(
+            Self::Formula { column, reason } => {
+                write!(formatter, "the formula, column {column}: {reason}")
+            }
+            Self::NoArgument { argument } => {
+                write!(
+                    formatter,
+                    "{argument} cannot be an exact point, since it is no argument of the table"
+                )
+            }
+            Self::Undefined { at, fault } => {
+                let fault: String = fault.iter().map(|fault| format!(", where {fault}")).collect();
+                write!(formatter, "the function has no finite value at {at}{fault}")
+            }
+            Self::NotMonotone { shown, .. } => write!(
                 formatter,
-                "the curve cannot be monotone within the allowed error: it rises from index {} \
+                "the curve cannot be monotone within the allowed error: it rises from {} \
                  to {}, and falls from {} to {}",
-                rise[0], rise[1], fall[0], fall[1]
+                shown[0][0], shown[0][1], shown[1][0], shown[1][1]
             ),
             Self::Repeated { key, entries: [one, other] } => write!(
                 formatter,
@@ -306,10 +353,12 @@ impl fmt::Display for Error {
             Self::Length { expected, found } => {
                 write!(formatter, "the domain has {expected} entries, but {found} values are given")
             }
+            #[cfg(feature = "problems")]
             Self::Unproved { state, bracket } => write!(
                 formatter,
                 "cannot prove the game at (h, d, a) = {state}: the best bracket is {bracket}"
             ),
+            #[cfg(feature = "problems")]
             Self::Refuted { state } => write!(
                 formatter,
                 "the game's rules refute a threshold at (h, d, a) = {state}; this is a bug in \

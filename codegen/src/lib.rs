@@ -19,8 +19,27 @@
 //! printed. It is lossless, unless [`Table::within`] allows an error. [`Options`] tune the choice
 //! of layout for a [`Target`] and a budget. The modules hold the three problems whose tables the
 //! `dabiao` crate ships.
+//!
+//! All features are on by default. A crate builds faster without those that it does not use.
+//!
+//! | feature | adds |
+//! |---|---|
+//! | `approximate` | [`Table::within`], [`Table::from_formula`] and all else about curves |
+//! | `rust`, `c`, `python` | [`Lookup::to_rust`], [`Lookup::to_c`] and [`Lookup::to_python`] |
+//! | `problems` | The modules |
 
 #![forbid(unsafe_code)]
+// What only a missing feature would use is left in, rather than marked item by item.
+#![cfg_attr(
+    not(all(
+        feature = "approximate",
+        feature = "c",
+        feature = "problems",
+        feature = "python",
+        feature = "rust"
+    )),
+    allow(unused, rustdoc::broken_intra_doc_links)
+)]
 #![cfg_attr(not(test), warn(unused_crate_dependencies))]
 
 mod cost;
@@ -28,11 +47,14 @@ mod emit;
 mod error;
 mod layout;
 mod lookup;
+#[cfg(feature = "problems")]
 pub mod matrix_game;
 mod names;
 mod pack;
+#[cfg(feature = "problems")]
 mod problems;
 mod program;
+#[cfg(feature = "problems")]
 mod state;
 mod table;
 mod text;
@@ -47,10 +69,11 @@ pub use error::Error;
 pub use lookup::Lookup;
 pub use names::{Name, Section};
 pub use pack::{DEFAULT_MAX_LOADS, Goal, Options, TradeOff, TradeOffs};
+#[cfg(feature = "problems")]
 pub use problems::{game, rod, snowman};
+#[cfg(feature = "approximate")]
+pub use table::Tolerance;
 #[doc(hidden)]
 pub use table::builder;
-pub use table::{
-    Cell, Domain, Extra, Keys, MAX_ENTRIES, Outside, Storable, Table, Tolerance, Value,
-};
+pub use table::{Cell, Domain, Extra, Keys, MAX_ENTRIES, Outside, Storable, Table, Value};
 pub use verify::Accuracy;

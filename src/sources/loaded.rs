@@ -23,9 +23,7 @@ pub(crate) struct Loaded {
     pub types_origin: TypesOrigin,
     /// The microcontroller that the source was compiled for.
     pub target: Option<Target>,
-    /// Whether it is a formula that is followed only because that is quicker.
-    pub could_be_listed: bool,
-    /// The points of a data sheet whose lines are followed.
+    /// The points of a data sheet whose values are not listed.
     pub corners: Vec<[f64; 2]>,
     /// What was read beside the source's own file, such as the headers that it includes.
     pub other_files: Vec<PathBuf>,
@@ -95,7 +93,6 @@ impl Loaded {
             has_own_shape: false,
             types_origin: TypesOrigin::Options,
             target: None,
-            could_be_listed: false,
             corners,
             other_files: Vec::new(),
         }

@@ -31,8 +31,6 @@ use std::any::Any;
 use std::io::{self, Read};
 use std::path::Path;
 
-use dabiao_codegen::builder::Points;
-
 use crate::text::Headings;
 use compiled::Compiler;
 use compiled::function::Function;
@@ -56,16 +54,8 @@ pub(crate) trait FrontEnd {
 
 type OnNote<'a> = &'a dyn Fn(Remark);
 
-/// How a function within an error is handed to the generator, where either way would do.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Method {
-    Listed,
-    /// It is proved over ranges if its values would take long to list.
-    Quickest,
-}
-
 /// Reads the spec's source.
-pub(crate) fn load(spec: &Spec, method: Method, front_end: &dyn FrontEnd) -> Result<Loaded, Error> {
+pub(crate) fn load(spec: &Spec, front_end: &dyn FrontEnd) -> Result<Loaded, Error> {
     spec.validate()?;
     let on_note: OnNote<'_> = &|note| front_end.note(note);
     let mut loaded: Loaded = match &spec.source {
@@ -75,7 +65,7 @@ pub(crate) fn load(spec: &Spec, method: Method, front_end: &dyn FrontEnd) -> Res
         }
         Source::Formula(text) => {
             let _working = front_end.begin("computing the values");
-            formula::load(text, spec, method)?
+            formula::load(text, spec)?
         }
         Source::Function(path) => {
             let ranges = formula::Lattice::new(&spec.domain)?.ranges();
@@ -85,8 +75,9 @@ pub(crate) fn load(spec: &Spec, method: Method, front_end: &dyn FrontEnd) -> Res
         }
     };
     let builder = &mut loaded.builder;
-    builder.has_float_curve =
-        spec.has_float_curve() && !matches!(builder.points, Points::Formula(_));
+    builder.is_computed = spec.points || !matches!(spec.source, Source::File(_));
+    builder.has_float_curve = spec.has_float_curve();
+    builder.exact_at = spec.exact_at.iter().filter_map(|point| point.0).collect();
     builder.tolerance = builder.tolerance.or(spec.tolerance());
     (builder.outside, builder.is_compressed) = (spec.outside, spec.compress);
     loaded.start_at(&spec.origin)?;

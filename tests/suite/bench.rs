@@ -107,6 +107,20 @@ fn the_first_difference_is_named() {
 }
 
 #[test]
+fn floats_and_wide_domains_are_checked_on_a_spread() {
+    let floats: &str =
+        "--formula exp(x) --domain x=-2..2 --key-type f32 --type f32 --relative-error 1e-3";
+    let ran: Ran =
+        against(&format!("{floats} --json"), "", "float compute(float x) { return expf(x); }");
+    assert_eq!(report(ran)["inputs_checked"], 1 << 22);
+    against(floats, "", "float compute(float x) { return exp2f(x); }")
+        .fails(1, "compute(-2.0) is 0.25,");
+    let root: &str = "int64_t compute(uint32_t x) { return sqrt(x) + 9 * (x == UINT32_MAX); }";
+    against("--formula sqrt(x) --domain x=0..4294967295 --max-error 2", "", root)
+        .fails(1, "compute(4294967295)");
+}
+
+#[test]
 fn a_function_that_misbehaves_is_reported() {
     for (deed, message) in [
         ("abort()", if cfg!(unix) { "compute(250) crashed" } else { "compute(250)" }),

@@ -9,6 +9,7 @@ mod decimals;
 mod dialects;
 mod emit;
 mod engine;
+mod exact_points;
 mod formats;
 mod formulas;
 mod functions;

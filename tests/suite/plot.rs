@@ -81,10 +81,28 @@ fn an_exact_table_has_no_error_and_no_bound() {
 #[test]
 fn a_small_error_shows_at_the_top_of_64_bits_in_two_dimensions() {
     let values: String = (0..600).map(|at| format!("{}\n", u64::MAX - at * at % 601)).collect();
-    let svg = plot("- --shape 20,30 --max-error 40", &values);
+    let svg = plot("- --shape 20,30 --max-error 40 --exact-at none", &values);
     assert_says(&svg, &["position among 20 × 30, in row-major order"]);
     assert!(svg.contains(">value − 18,446,744,073,709,551,"));
     assert!((drawn_error(&svg) * 40.0 - stated_error(&svg)).abs() < 0.1);
+}
+
+#[test]
+fn floats_and_wide_domains_are_drawn_in_units_that_suit_them() {
+    let tiny = plot(
+        "--formula 1e-9*x*x --domain x=-2e-5..3 --key-type f32 --type f32 --max-error 1e-12",
+        "",
+    );
+    assert_says(
+        &tiny,
+        &["argument", "value, in units of 1e-9", "error, in units of 1e-12", "allowed: ±1"],
+    );
+    let wide = plot("--formula 1e4+x/1e3 --domain x=0..4000000000 --relative-error 1e-3", "");
+    assert_says(&wide, &["error ÷ allowed error"]);
+    let list = plot("- --type f32 --max-error 0.1", "0.5\n1.25\n2.5\n3.75\n5.1\n");
+    for svg in [tiny, wide, list] {
+        assert!((0.01..=1.0).contains(&drawn_error(&svg)), "{svg}");
+    }
 }
 
 #[test]

@@ -99,7 +99,7 @@ fn assert_fold_and_keep_their_errors(jobs: &[(Job<'_>, &str)]) {
 fn the_folds_of_whole_arguments_are_found_and_keep_their_error_in_c() {
     let (whole, positive) = (["-2147483648", "2147483647"], ["1", "2147483647"]);
     assert_fold_and_keep_their_errors(&[
-        (PHASE_SINE, "mirror(mirror("),
+        (PHASE_SINE, "period(mirror("),
         (job("30000*cos(x/1e8+0.3)", whole, [2.0, 0.0], ""), "period(mirror("),
         (job("65536*log2(x/65536)", positive, [1.5, 0.0], ""), "octave("),
         (job("256*sqrt(x)", ["0", "4294967295"], [1.5, 0.0], ""), "octave("),
@@ -113,7 +113,7 @@ fn the_folds_of_whole_arguments_are_found_and_keep_their_error_in_c() {
 #[test]
 fn the_periods_and_octaves_of_floats_are_found_and_keep_their_error_in_c() {
     assert_fold_and_keep_their_errors(&[
-        (FLOAT_SINE, "odd(fixed("),
+        (FLOAT_SINE, "fixed(mirror("),
         (job("exp(x)", ["-80", "80"], [0.0, 2e-5], FLOATS), "period(bits("),
         (job("log(x)", ["1e-45", "3e38"], [1e-4, 0.0], FLOATS), "octave("),
         (job("sqrt(x)", ["0", "1e30"], [0.0, 1e-5], FLOATS), "octave(bits("),
@@ -133,27 +133,27 @@ fn floats_of_either_sign_are_folded_and_keep_their_error_in_c() {
 }
 
 #[test]
-fn a_followed_formula_is_no_larger_than_its_list() {
+fn neither_an_item_nor_a_shorter_domain_makes_a_lookup_larger() {
     let folder = tempfile::tempdir().unwrap();
-    let cases = [
-        ("255*exp(-((x-270000)/80000)^2)", "x=0..540000 --target cortex-m0"),
-        ("2000*exp(-x/270000)*cos(x/21000)", "x=0..540000 --target avr"),
-        ("900*exp(-x/500000)*cos(x/90000)", "x=-9..1100000 --target cortex-m4"),
-    ];
-    for (formula, domain) in cases {
-        let flash = |more: &str, proof: &str| {
-            let command = format!(
-                "pack -o t.h --json --max-error 1 --formula {formula} --domain {domain} {more}"
-            );
-            let report = run_in(folder.path(), DABIAO_GEN, &command, "").ok();
-            let report: serde_json::Value = serde_json::from_str(&report).unwrap();
-            assert_eq!(report["proof"], proof);
-            let mut layouts = report["layouts"].as_array().unwrap().iter();
-            layouts.find(|one| one["chosen"] == true).unwrap()["flash_bytes"].as_u64().unwrap()
-        };
-        let (followed, listed) = (flash("", "ranges"), flash("--with count", "every input"));
-        assert!(followed <= listed, "{formula}: {followed} against {listed}");
-    }
+    let flash = |more: &str| {
+        let command =
+            format!("pack -o t.h --json --max-error 1.5 --formula 2047*sin(x/100) {more}");
+        let report = run_in(folder.path(), DABIAO_GEN, &command, "").ok();
+        let report: serde_json::Value = serde_json::from_str(&report).unwrap();
+        let mut layouts = report["layouts"].as_array().unwrap().iter();
+        layouts.find(|one| one["chosen"] == true).unwrap()["flash_bytes"].as_u64().unwrap()
+    };
+    let long = flash("--domain x=0..60000");
+    assert_eq!(flash("--domain x=0..60000 --with count --scale 1 --plot t.svg"), long);
+    assert!(10 * flash("--domain x=0..9000") <= 11 * long && long < 200);
+}
+
+#[test]
+fn whole_values_beyond_a_doubles_digits_keep_their_error() {
+    let header = pack_formula("2^x-3", "--domain x=0..62 --max-error 1").ok();
+    assert!(
+        crate::support::packed::compiled_results(&header, 0..=62)[61].abs_diff((1 << 61) - 3) <= 1
+    );
 }
 
 #[test]
@@ -220,7 +220,7 @@ fn all_four_billion_arguments_keep_their_error_in_c() {
 }
 
 #[test]
-fn a_narrow_range_a_tiny_value_and_an_exact_zero_are_followed_in_c() {
+fn a_narrow_range_a_tiny_value_and_an_exact_zero_keep_their_error_in_c() {
     for (formula, ends, errors, options) in [
         ("exp(x)", ["1", "1.00001"], [0.01, 0.0], FLOATS),
         ("1e-40*x", ["1", "2"], [1e-43, 0.0], FLOATS),
@@ -234,7 +234,7 @@ fn a_narrow_range_a_tiny_value_and_an_exact_zero_are_followed_in_c() {
 }
 
 #[test]
-fn a_spike_between_any_samples_is_followed() {
+fn a_spike_between_any_samples_is_found() {
     let header =
         pack_formula("1000*exp(-((x-1234567891)/3)^2)", "--domain x=0..4294967295 --max-error 1")
             .ok();
@@ -375,7 +375,7 @@ fn a_plot_changes_neither_a_wide_formulas_file_nor_its_check() {
     for options in ["--formula -x/3", "--formula 3*x --default 7"] {
         let run = |more: &str| {
             let command = format!(
-                "pack --lang c --name t -o t.h --domain x=-5..530000 --max-error 9 {options} {more}"
+                "pack --lang c --name t -o t.h --domain x=-5..5300000 --max-error 9 {options} {more}"
             );
             run_in(folder.path(), DABIAO_GEN, &command, "").ok();
             fs::read_to_string(folder.path().join("t.h")).unwrap()
@@ -386,7 +386,7 @@ fn a_plot_changes_neither_a_wide_formulas_file_nor_its_check() {
         assert_eq!(run("--plot t.svg"), plain);
         run("--check");
     }
-    let other = "pack --lang c --name t -o t.h --domain x=-5..530000 --max-error 9 --formula 3*x --default 8 --check";
+    let other = "pack --lang c --name t -o t.h --domain x=-5..5300000 --max-error 9 --formula 3*x --default 8 --check";
     run_in(folder.path(), DABIAO_GEN, other, "").fails(1, "stale");
 }
 
@@ -398,10 +398,11 @@ fn what_cannot_be_proved_is_refused_with_its_place() {
     wide("32767*sin(x)", "--max-error 1").fails(1, "ran out near ");
     wide("sqrt(3e9-x)", "--max-error 1").fails(1, "no finite value at 3000000001");
     wide("1e6/(x-77777777)", "--max-error 1").fails(1, "no finite value at 77777777");
+    pack_formula("sqrt(1-x)", "--domain x=0..5 --max-error 1")
+        .fails(1, "at 2, where sqrt(-1.0) is NaN");
     wide("sqrt(x)", "--max-error 0.5").fails(1, "an error above 0.5");
     wide("sin(x/1e9)", "--max-error 1%").fails(1, "an error above 0.5");
-    wide("sqrt(x)", "--max-error 1 --monotone").fails(1, "an order is only proved");
-    wide("sqrt(x)", "--max-error 1 --with copy").fails(1, "its lookup alone");
+    wide("x*3", "--max-error 1 --monotone").fails(1, "too steep there to be proved monotone");
     wide("sqrt(x)", "--max-error 1 --type u8").fails(1, "65536");
     wide("sqrt(x)", "").fails(2, "2^32 with --max-error");
     pack_formula("x", "--domain x=0..4294967296 --max-error 1").fails(1, "number of arguments");
@@ -413,7 +414,9 @@ fn what_cannot_be_proved_is_refused_with_its_place() {
     floats("x*x", &format!("{FLOATS} --relative-error 1e-9")).fails(1, "allow a larger error");
     floats("1e39*x", &format!("{FLOATS} --relative-error 1e-3")).fails(1, "too large for an f32");
     floats("x", &format!("{FLOATS} --max-error 0.1 --outside wrap")).fails(1, "cannot be wrapped");
-    floats("x", "--key-type f32 --type f64 --max-error 0.1").fails(1, "a whole number or an f32");
+    floats("x", "--key-type f32 --type f64 --max-error 0.1").fails(1, "integer results or one f32");
+    pack_formula("exp2(x)", &format!("--domain x=-160..100 {FLOATS} --relative-error 1e-4"))
+        .fails(1, "near -160.0: ");
     floats("x", FLOATS).fails(2, "needs --max-error");
     floats("x", "--max-error 1").fails(2, "give --key-type f32");
     pack_formula("x", "--domain x=0..1e39 --key-type f32 --max-error 1")

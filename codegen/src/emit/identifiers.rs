@@ -2,7 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{c, python, rust};
+use super::reserved::{reserves_field, reserves_label};
 use crate::Lookup;
 use crate::names::identifier;
 
@@ -29,18 +29,10 @@ const MARKS: [(char, &str); 17] = [
 
 /// The lookup with identifiers in place of the user's words, as the printers need it.
 pub(super) fn in_place_of_words(lookup: &Lookup) -> Lookup {
-    let is_keyword =
-        |name: &str| is_among(rust::KEYWORDS, name) || is_among(python::KEYWORDS, name);
     let mut named: Lookup = lookup.clone();
-    named.record.labels =
-        distinct(&lookup.record.labels, |name| is_keyword(name) || c::reserves_label(name));
-    named.record.field_names =
-        distinct(&lookup.record.field_names, |name| is_keyword(name) || c::reserves_field(name));
+    named.record.labels = distinct(&lookup.record.labels, reserves_label);
+    named.record.field_names = distinct(&lookup.record.field_names, reserves_field);
     named
-}
-
-pub(super) fn is_among(words: &str, name: &str) -> bool {
-    words.split(' ').any(|word| word == name)
 }
 
 /// A text keeps its identifier unless another has the same. Of those that share one, a text that

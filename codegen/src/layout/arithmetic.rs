@@ -125,3 +125,13 @@ pub(super) fn size_of(body: &mut Body<'_>, number: &Expr) -> Expr {
 pub(crate) fn float_rank(body: &mut Body<'_>, pattern: &Expr, size: &Expr) -> Expr {
     body.select("rank", pattern.is_at_least(SIGN_BIT), Expr::from(0) - size, size)
 }
+
+/// The logarithm to base 2, rounded down.
+pub(super) fn exponent(number: f64) -> i32 {
+    (number.to_bits() >> 52) as i32 - 1023
+}
+
+/// 2 to this power.
+pub(super) fn power_of_two(exponent: i32) -> f64 {
+    f64::from_bits(((1023 + exponent) as u64) << 52)
+}

@@ -1,45 +1,30 @@
-//! Ways to store a sequence of integers: exactly, or within a [`Corridor`].
+//! Ways to store a sequence of integers, [exactly](exact) or [approximately](approximate), and to find
+//! [keys] and [texts].
 //!
 //! Layouts nest, since each part of one is itself a sequence. Each module holds one layout, and
 //! proposes the [`Plan`]s in which it is outermost. [`search`] keeps the best of them.
 
+#[cfg(feature = "approximate")]
+pub(crate) mod approximate;
 mod arithmetic;
-mod ascii;
-mod axes;
-pub(crate) mod bands;
-mod bitmap;
-mod blocks;
-mod columns;
-mod corridor;
-mod curves;
-mod fields;
-mod fills;
+pub(crate) mod exact;
 mod keys;
-mod levels;
 mod narrowing;
-mod overlap;
-mod palette;
 mod pieces;
 mod plan;
-mod ragged;
-mod ramp;
 mod search;
 mod sorted;
-mod symmetry;
 mod texts;
-mod trim;
-mod two_tables;
 
 use std::rc::Rc;
 
 pub(crate) use arithmetic::float_rank;
-pub(crate) use ascii::with_ascii_first;
-pub(crate) use axes::{packed_plan, plain_plan, table_plans};
-pub(crate) use corridor::Corridor;
-pub(crate) use curves::{Survey, curve_plans, domain_plans, smooth_plans};
-pub(crate) use fields::{packed, whole_bytes};
-pub(crate) use fills::{fills, partial, repeating};
-pub(crate) use keys::{Keyed, Leaning, Slots, TextFinders, key_plans, plain_key_plan};
+pub(crate) use exact::axes::{packed_plan, plain_plan, table_plans};
+pub(crate) use exact::fields::{packed, whole_bytes};
+pub(crate) use exact::fills::{fills, partial, repeating};
+pub(crate) use keys::{
+    Keyed, Leaning, Slots, TextFinders, key_plans, plain_key_plan, with_ascii_first,
+};
 pub(crate) use plan::Plan;
 pub(crate) use search::choices;
 pub(crate) use texts::TextStore;

@@ -2,7 +2,8 @@
 
 use std::rc::Rc;
 
-use super::{Values, fields};
+use super::Values;
+use super::exact::fields;
 use crate::program::{Array, Body, Expr, Interval, Role};
 
 /// A node of a tree has this many children. As 32-bit keys they fill a cache line.

@@ -74,6 +74,11 @@ impl Plan {
         self.extent.lengths().iter().product()
     }
 
+    /// The least coordinate that it takes along an axis.
+    pub fn first(&self, axis: usize) -> i128 {
+        self.extent.axes[axis].least
+    }
+
     pub(super) fn extent(&self) -> &Extent {
         &self.extent
     }

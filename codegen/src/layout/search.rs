@@ -1,10 +1,8 @@
 //! Finds the layouts that no other beats on flash, time and reads at once.
 
+use super::exact::{bitmap, fields, levels, palette, ramp, symmetry, trim, two_tables};
 use super::plan::{Extent, Layout};
-use super::{
-    Plan, Values, bitmap, fields, levels, packed_bytes, palette, pieces, ramp, symmetry, trim,
-    two_tables,
-};
+use super::{Plan, Values, packed_bytes, pieces};
 use crate::Target;
 use crate::cost::Cost;
 

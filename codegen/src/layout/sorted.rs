@@ -2,8 +2,9 @@
 
 use std::rc::Rc;
 
+use super::Values;
+use super::exact::fields;
 use super::narrowing::Narrowing;
-use super::{Values, fields};
 use crate::Target;
 use crate::program::{Array, Body, Expr, Interval, Role};
 

@@ -1,11 +1,13 @@
 //! The user's words that reach generated code, checked so that they stay names and comments.
 
 mod identifiers;
+mod syntax;
 
 use std::fmt;
 use std::str::FromStr;
 
 pub(crate) use identifiers::{check_labels_differ, identifier};
+pub(crate) use syntax::Syntax;
 
 use crate::Error;
 
@@ -69,21 +71,21 @@ impl fmt::Display for Section {
 /// Checks a path such as `crate::units::Celsius`.
 pub(crate) fn rust_path(text: &str) -> Result<String, Error> {
     let is_plain: bool = text.chars().all(|c| c.is_ascii_alphanumeric() || "_:".contains(c));
-    match is_plain && syn::parse_str::<syn::Path>(text).is_ok() {
+    match is_plain && Syntax::Path.has(text) {
         true => Ok(text.to_owned()),
         false => Err(Error::Name(shortened(text))),
     }
 }
 
 /// Checks a text that should be one expression, or one type.
-pub(crate) fn rust_code<Kind: syn::parse::Parse>(text: &str) -> Result<(), Error> {
-    syn::parse_str::<Kind>(text).map(drop).map_err(|_| Error::Syntax { text: shortened(text) })
+pub(crate) fn rust_code(text: &str, syntax: Syntax) -> Result<(), Error> {
+    syntax.has(text).then_some(()).ok_or_else(|| Error::Syntax { text: shortened(text) })
 }
 
 pub(crate) fn rust_visibility(text: &str) -> Result<String, Error> {
-    match syn::parse_str::<syn::Visibility>(text) {
-        Ok(_) => Ok(text.to_owned()),
-        Err(_) => Err(Error::Visibility { text: shortened(text) }),
+    match Syntax::Visibility.has(text) {
+        true => Ok(text.to_owned()),
+        false => Err(Error::Visibility { text: shortened(text) }),
     }
 }
 

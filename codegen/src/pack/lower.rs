@@ -66,7 +66,7 @@ impl<'a> Lowered<'a> {
         if self.is_row_the_value() { "value" } else { "row" }
     }
 
-    /// A plan counts a grid's indices from 0, and takes a key or a function's argument as it is.
+    /// A plan takes a key as it is. It counts a grid's indices from 0, or from where they start.
     fn at_arguments(
         &self,
         program: &mut Program,
@@ -75,14 +75,14 @@ impl<'a> Lowered<'a> {
         origin: i128,
     ) -> Function {
         let axes = &self.table.axes;
-        if self.table.followed().is_some() {
-            let Parameter { name, domain, .. } = axes.parameters[0];
-            let parameter = [(name, axes.takes.hull(domain))];
-            return program.function(&parameter, |body, argument| plan.value(body, role, argument));
-        }
-        program.function(&Parameter::domains(&axes.parameters), |body, arguments| {
-            let from_zero = |one: &Expr| one - if axes.is_map() { 0 } else { one.interval.least };
-            plan.value(body, role, &arguments.iter().map(from_zero).collect::<Vec<Expr>>()) + origin
+        let mut domains: Vec<(&str, Interval)> = Parameter::domains(&axes.parameters);
+        domains.iter_mut().for_each(|(_, domain)| *domain = axes.takes.hull(*domain));
+        program.function(&domains, |body, arguments| {
+            let coordinate = |(axis, one): (usize, &Expr)| {
+                one - if axes.is_map() { 0 } else { one.interval.least - plan.first(axis) }
+            };
+            let at: Vec<Expr> = arguments.iter().enumerate().map(coordinate).collect();
+            plan.value(body, role, &at) + origin
         })
     }
 

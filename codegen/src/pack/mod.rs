@@ -3,13 +3,14 @@
 
 mod choice;
 mod entries;
-mod following;
 mod lower;
 mod options;
 mod outside;
 mod proof;
 mod proposals;
 mod scheme;
+#[cfg(test)]
+mod tests;
 mod trade_offs;
 
 pub use options::{DEFAULT_MAX_LOADS, Goal, Options};

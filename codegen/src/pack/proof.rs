@@ -60,7 +60,7 @@ impl Table {
             extras.many = Some(Many { key: self.axes.key_type(), straightened });
         }
 
-        let accuracy = specification.accuracy(&audits);
+        let accuracy = specification.accuracy(&mut audits, &verified)?;
         let lookup = Lookup::new(self.name.clone(), verified, target);
         Ok(Lookup { record: self.record.clone(), accuracy, extras, ..lookup })
     }

@@ -9,7 +9,7 @@ use super::scheme::{Scheme, Stored};
 use crate::layout::{self, Keyed, Plan, Slots, TextFinders, TextStore, Values, choices};
 use crate::program::{Interval, Scalar};
 use crate::table::{Allowed, Entries, Field, Runs};
-use crate::{Table, Target};
+use crate::{Error, Table, Target};
 
 /// Fields share a row only while the distinct rows are this many times fewer than the entries.
 const LEAST_REPEATS: usize = 2;
@@ -60,6 +60,7 @@ impl Table {
         let plain =
             |values: &Values, lengths: &[usize]| layout::plain_plan(values, lengths, target);
         match &self.axes.entries {
+            Entries::Grid if !self.is_listed() => None,
             Entries::Grid => Some(Scheme::apart(
                 self.fields.iter().map(|one| plain(&one.values, &self.axes.lengths())).collect(),
             )),
@@ -76,13 +77,18 @@ impl Table {
     }
 
     /// A layout that the criteria are sure to pass over, beside a plain one of so many bytes, may be
-    /// left out.
-    pub(super) fn schemes(&self, criteria: &Criteria, plain_bytes: usize) -> Vec<Scheme> {
+    /// left out. For `lists_all`, see [`layout::approximate::plans`].
+    pub(super) fn schemes(
+        &self,
+        criteria: &Criteria,
+        plain_bytes: usize,
+        lists_all: bool,
+    ) -> Result<Vec<Scheme>, Error> {
         let (target, room) = (criteria.target, criteria.room(plain_bytes));
         let store = |values: &Values| layout::table_plans(values, &[values.len()], target);
         let has_fields: bool = self.fields.len() > 1;
-        match &self.axes.entries {
-            Entries::Grid => self.dense_schemes(&self.axes.lengths(), target, store),
+        Ok(match &self.axes.entries {
+            Entries::Grid => self.dense_schemes(lists_all, target, store)?,
             Entries::Runs(runs) => {
                 let map: Map = self.map(runs);
                 let slots: Option<Slots> = Slots::of(map.keyed(&[], 0));
@@ -110,7 +116,7 @@ impl Table {
                 }
                 schemes
             }
-        }
+        })
     }
 
     /// The ways to store the values' texts, the plainest first. With no texts, there is one way.
@@ -148,14 +154,15 @@ impl Table {
 
     fn dense_schemes(
         &self,
-        lengths: &[usize],
+        lists_all: bool,
         target: Target,
         store: impl Fn(&Values) -> Vec<Plan>,
-    ) -> Vec<Scheme> {
+    ) -> Result<Vec<Scheme>, Error> {
+        let plans_of = |field: &Field| plans(field, &self.axes.lengths(), lists_all, target);
         let mut apart: Vec<Vec<Plan>> =
-            self.fields.iter().map(|one| plans(one, lengths, target)).collect();
+            self.fields.iter().map(plans_of).collect::<Result<_, _>>()?;
         if apart.len() == 1 {
-            return apart.remove(0).into_iter().map(|plan| Scheme::apart(vec![plan])).collect();
+            return Ok(apart.remove(0).into_iter().map(|plan| Scheme::apart(vec![plan])).collect());
         }
         let mut schemes: Vec<Scheme> = choices(&apart).into_iter().map(Scheme::apart).collect();
         for (sharing, rows) in self.sharings() {
@@ -166,7 +173,7 @@ impl Table {
             for &field in &sharing {
                 parts[field] = store(&self.fields[field].picked(&rows.entries));
             }
-            parts.push(plans(&Field::new(Scalar::U32, rows.numbers, matters), lengths, target));
+            parts.push(plans_of(&Field::new(Scalar::U32, rows.numbers, matters))?);
             for mut chosen in choices(&parts) {
                 let row = chosen.pop();
                 let stored = |(field, plan): (usize, Plan)| match sharing.contains(&field) {
@@ -177,7 +184,7 @@ impl Table {
                 schemes.push(Scheme::new(row, None, fields));
             }
         }
-        schemes
+        Ok(schemes)
     }
 
     /// Sets of fields that could share a row: those with the fewest values, as long as they keep
@@ -187,7 +194,7 @@ impl Table {
         let rows_of = |set: &[usize]| {
             Rows::of(&set.iter().map(|&at| &self.fields[at]).collect::<Vec<&Field>>(), 0..count)
         };
-        let exact = (0..self.fields.len()).filter(|&at| self.fields[at].curve().is_none());
+        let exact = (0..self.fields.len()).filter(|&at| !self.fields[at].is_curve());
         let mut by_variety: Vec<(usize, usize)> =
             exact.map(|at| (rows_of(&[at]).entries.len(), at)).collect();
         by_variety.retain(|&(variety, _)| variety > 1);
@@ -278,16 +285,23 @@ impl Table {
     }
 }
 
-fn plans(field: &Field, lengths: &[usize], target: Target) -> Vec<Plan> {
+fn plans(
+    field: &Field,
+    lengths: &[usize],
+    lists_all: bool,
+    target: Target,
+) -> Result<Vec<Plan>, Error> {
+    #[cfg(feature = "approximate")]
+    if let Some(curve) = field.curve() {
+        return layout::approximate::plans(curve, lengths, lists_all, target);
+    }
     let exact = |values: &Values| layout::table_plans(values, lengths, target);
-    match &field.allowed {
-        Allowed::Exact => exact(&field.values),
+    Ok(match &field.allowed {
         Allowed::Where(matters) => {
             layout::fills(&field.values, matters, lengths).iter().flat_map(exact).collect()
         }
-        Allowed::Within(curve) => layout::curve_plans(&curve.corridor, lengths, target),
-        Allowed::Following(_) => Vec::new(),
-    }
+        _ => exact(&field.values),
+    })
 }
 
 /// A map stores its default as it does its values.

@@ -74,6 +74,19 @@ impl Expr {
         }
     }
 
+    /// An unsigned expression that has the same so many low bits, without any mask that keeps those.
+    pub fn unmasked(&self, bits: u32) -> &Self {
+        let keeps_them = |mask: i128| mask.trailing_ones() >= bits;
+        match &*self.node {
+            Node::Binary { operator: Operator::And, left, right, .. }
+                if !left.ty.is_signed && right.as_constant().is_some_and(keeps_them) =>
+            {
+                left
+            }
+            _ => self,
+        }
+    }
+
     /// The expression as another plus a constant.
     pub fn as_offset(&self) -> Option<(&Self, i128)> {
         match &*self.node {

@@ -71,6 +71,15 @@ impl Record {
 }
 
 impl Scalar {
+    /// The value that a result of this type stands for.
+    pub(crate) fn real(self, result: i128) -> f64 {
+        match self {
+            Self::Float(32) => f32::from_bits(result as u32).into(),
+            Self::Float(_) => f64::from_bits(result as u64),
+            _ => result as f64,
+        }
+    }
+
     pub(crate) const U32: Self = Self::Unsigned(32);
 
     /// The integer that stands for it in a program.

@@ -5,7 +5,6 @@ use std::rc::Rc;
 
 use super::MAX_ENTRIES;
 use super::field::narrowest;
-use super::followed::LARGEST_MODELLED;
 use crate::Error;
 use crate::program::{Coding, IntType, Interval, Parameter, TextKeys};
 
@@ -74,11 +73,6 @@ impl Axes {
     pub fn wide(range: &RangeInclusive<i128>) -> Result<Self, Error> {
         Error::unless_within("the number of arguments", length(range), 1, 1 << u32::BITS)?;
         let domain = Interval::new(*range.start(), *range.end());
-        if !Interval::new(-LARGEST_MODELLED, LARGEST_MODELLED).covers(domain) {
-            return Err(Error::Unsupported(
-                "an argument that is proved over ranges must be within 2^40 of zero",
-            ));
-        }
         let parameter = Parameter { name: INDEX_NAMES[0], ty: argument_type(domain)?, domain };
         Ok(Self::new(vec![parameter], Entries::Grid))
     }
@@ -132,8 +126,11 @@ impl Axes {
         self.parameters.iter().map(|axis| axis.domain.count() as usize).collect()
     }
 
-    /// The narrowest type that holds every domain.
+    /// The narrowest type that holds every domain, or a float's pattern.
     pub fn key_type(&self) -> IntType {
+        if self.takes == Coding::Float {
+            return self.parameters[0].ty;
+        }
         let domains = self.parameters.iter().map(|axis| axis.domain);
         IntType::holding(domains.fold(Interval::NONE, Interval::union), u8::BITS)
     }

@@ -8,16 +8,21 @@ use std::rc::Rc;
 
 pub use super::axes::length;
 use super::conflicts::Demand;
+#[cfg(feature = "approximate")]
+pub use super::curve::{
+    formula::{Arguments, Formula},
+    parse,
+};
 use super::field::narrowest;
-pub use super::followed::{Arguments, Formula};
 use super::texts::without_repeats;
 pub use super::texts::{MAX_TEXT_BYTES, MAX_TOTAL_TEXT_BYTES, TextBudget, TextExcess, TextList};
-use super::{Axes, Field, MAX_ENTRIES, Outside, Runs, Table, Tolerance};
+use super::{Axes, Field, MAX_ENTRIES, Outside, Runs, Table};
 use crate::Error;
 pub use crate::names::shell_word;
 use crate::program::{Interval, Pattern, Record};
 pub use crate::program::{Scalar, Text};
-pub use crate::verify::real::{
+#[cfg(feature = "approximate")]
+pub use crate::verify::approximation::real::{
     Bitwise, Builtin, EXACT_UP_TO, Expression, Lines, OfOneVariable, Operator, RealFunction,
     Taylor, Undefined,
 };
@@ -49,9 +54,15 @@ pub struct Builder {
     /// Whether the texts among the values are stored in a code.
     pub is_compressed: bool,
     /// The error allowed in each column of integers. The others stay exact.
-    pub tolerance: Option<Tolerance>,
-    /// Whether the tolerance is instead for the one column, of floats, whose results are then `f32`.
+    #[cfg(feature = "approximate")]
+    pub tolerance: Option<super::Tolerance>,
+    /// Whether the tolerance is instead for the one column, of floats or of a formula, whose results are
+    /// then `f32`.
     pub has_float_curve: bool,
+    /// The arguments at which a curve must be exact, beside the usual ones.
+    pub exact_at: Vec<f64>,
+    /// Whether the values are those of a function, so that a curve keeps their zeros and signs.
+    pub is_computed: bool,
     pub(super) pattern: Pattern,
     pub(super) key_type: Option<Scalar>,
     /// Whether a text was given as bytes.
@@ -67,6 +78,7 @@ pub enum Points {
     /// The key of each entry.
     Texts(Vec<Text>),
     /// There are no entries, and the one column has at most a default. It needs a tolerance.
+    #[cfg(feature = "approximate")]
     Formula(Formula),
 }
 
@@ -114,8 +126,11 @@ impl Builder {
             outside: None,
             ignores_case: false,
             is_compressed: false,
+            #[cfg(feature = "approximate")]
             tolerance: None,
             has_float_curve: false,
+            exact_at: Vec::new(),
+            is_computed: false,
             pattern,
             key_type: None,
             has_bytes: false,
@@ -125,18 +140,13 @@ impl Builder {
     /// The table, checked.
     pub fn build(&self, name: &str) -> Result<Table, Error> {
         let mut table: Table = self.plain_table(name)?;
-        if let Some(tolerance) =
-            self.tolerance.filter(|_| table.followed().is_none() && !self.has_float_curve)
-        {
-            let are_curves: Vec<bool> = self.columns.iter().map(Column::has_integers).collect();
-            table.validate(Demand::Curves(&are_curves))?;
-            table = table.with_curves(&are_curves, tolerance)?;
-        }
-        // Fractions take their integer type only now that they are curves.
-        for (field, column) in table.fields.iter_mut().zip(&self.columns) {
-            if let (Numbers::Real(_), Some(scalar)) = (&column.numbers, column.scalar) {
-                field.retype(scalar)?;
-            }
+        // A list's default is as precise as its floats, so it is rounded with them.
+        #[cfg(feature = "approximate")]
+        let is_rounded_late: bool =
+            self.has_float_curve && !matches!(self.points, Points::Formula(_));
+        #[cfg(feature = "approximate")]
+        if !is_rounded_late {
+            table = self.with_error(table)?;
         }
         if self.columns.iter().any(|column| column.scalar == Some(Scalar::Label)) {
             table = table.with_labels(&self.labels)?;
@@ -150,8 +160,9 @@ impl Builder {
         if !self.label_numbers.is_empty() {
             table = table.with_label_numbers(&self.label_numbers);
         }
-        if let Some(tolerance) = self.tolerance.filter(|_| self.has_float_curve) {
-            table = table.floats_within(tolerance)?;
+        #[cfg(feature = "approximate")]
+        if is_rounded_late {
+            table = self.with_error(table)?;
         }
         if self.is_compressed {
             table = table.compressed()?;
@@ -166,12 +177,11 @@ impl Builder {
         share_within_arrays(&self.pattern, &mut intervals);
         let fields = self.columns.iter().zip(intervals).map(|(one, all)| one.field(entries, all));
         let mut fields: Vec<Field> = fields.collect::<Result<_, _>>()?;
+        fields.iter_mut().for_each(|field| field.is_computed = self.is_computed);
         let axes: Axes = match &self.points {
             Points::Grid(ranges) => Axes::grid(ranges)?,
-            Points::Formula(formula) => {
-                let tolerance: Tolerance = self.tolerance.unwrap_or(Tolerance::units(0.0));
-                return Table::following(name, formula, self.columns[0].scalar, tolerance);
-            }
+            #[cfg(feature = "approximate")]
+            Points::Formula(formula) => return Table::of_formula(name, formula),
             Points::Keys(keys) => {
                 let (runs, kept) = without_overlaps(keys, &fields)?;
                 fields.iter_mut().for_each(|field| field.keep_only(&kept));
@@ -218,6 +228,16 @@ impl Column {
     /// Whether its results are whole numbers that stand for nothing else.
     pub fn has_integers(&self) -> bool {
         self.scalar.is_none_or(Scalar::is_integer)
+    }
+
+    /// The value at a place, as near as a double has it.
+    pub fn real(&self, place: usize) -> f64 {
+        match &self.numbers {
+            Numbers::Whole(all) => {
+                self.scalar.map_or(all[place] as f64, |scalar| scalar.real(all[place]))
+            }
+            Numbers::Real(all) => all[place],
+        }
     }
 
     /// Adds a whole number.

@@ -1,6 +1,6 @@
 //! The one list of what cannot be combined in a table, whatever its source.
 
-use super::{Allowed, Extra, Field, MAX_ENTRIES, Outside, Table};
+use super::{Extra, Field, MAX_ENTRIES, Outside, Table};
 use crate::Error;
 use crate::program::{Coding, IntType, Pattern, Record, Scalar};
 
@@ -31,6 +31,7 @@ pub(crate) enum Demand<'a> {
     /// To follow the one number of each entry as a function.
     Function,
     FloatResults,
+    ExactPoints,
     /// Any layout at all.
     Layouts,
 }
@@ -46,14 +47,13 @@ impl Table {
     fn conflict(&self, demand: Demand<'_>) -> Option<&'static str> {
         let (is_map, has_default) = (self.axes.is_map(), !self.default().is_empty());
         let (pattern, fields) = (&self.record.pattern, &self.fields[..]);
-        let is_exact_integer = |field: &Field| {
-            field.scalar.is_integer() && field.curve().is_none() && self.followed().is_none()
-        };
-        let (is_followed, takes_float) =
-            (self.followed().is_some(), self.axes.takes == Coding::Float);
-        let has_one_number: bool = matches!(fields, [only] if (only.scalar.is_integer() || only.is_float()) && matches!(only.allowed, Allowed::Exact));
+        let is_exact_integer = |field: &Field| field.scalar.is_integer() && !field.is_curve();
+        let takes_float: bool = self.axes.takes == Coding::Float;
+        let is_number = |field: &Field| field.scalar.is_integer() || field.is_float();
+        let has_one_number: bool =
+            matches!(fields, [only] if is_number(only) && only.mask().is_none());
         Some(match demand {
-            Demand::Tolerance | Demand::Function if is_followed => {
+            Demand::Function if fields.iter().any(Field::has_error) => {
                 "this table has its error already"
             }
             Demand::Function
@@ -64,20 +64,26 @@ impl Table {
             {
                 "with floats, an error is only for a table of one dimension that has one number for every argument"
             }
+            Demand::ExactPoints if !fields.iter().any(Field::has_error) => {
+                "exact points are for a table that allows an error: give that first"
+            }
             Demand::FloatResults if !fields.iter().all(Field::is_float) => {
                 "only a table of floats can have floats within an error"
             }
-            Demand::Layouts if takes_float && !is_followed => {
+            Demand::Layouts if takes_float && !fields.iter().all(Field::has_error) => {
                 "a table whose argument is a float needs an error to allow"
+            }
+            Demand::Layouts if !self.is_listed() && !fields.iter().all(Field::has_error) => {
+                "a formula needs an error to allow: for its exact values, give a closure"
             }
             Demand::Layouts if takes_float && self.axes.outside == Some(Outside::Wrap) => {
                 "a float cannot be wrapped, since no period is a whole number of floats: clamp it, widen the domain, or take a whole phase"
             }
-            Demand::Layouts if is_followed && !self.extras.is_empty() => {
-                "a function that is proved over ranges has its lookup alone: no count, copy or lookup of many"
+            Demand::Extra(Extra::Copy) if takes_float => {
+                "a table whose argument is a float has no run of indices to copy: ask for a lookup of many"
             }
-            Demand::Join(other) if is_followed || other.followed().is_some() => {
-                "a function that is proved over ranges cannot be joined with another table"
+            Demand::Join(other) if !self.is_listed() || !other.is_listed() => {
+                "a function with floats or with more than 2^20 arguments cannot be joined with another table"
             }
             Demand::Tolerance if is_map => {
                 "a maximum error is only for curves: a table of keys is exact, and has no values \

@@ -35,7 +35,7 @@ impl Table {
     /// ```
     ///
     /// # Errors
-    /// If it is [`Extra::Copy`] and the table is a map, or [`Extra::Many`] and the lookup can fail.
+    /// If it is [`Extra::Copy`] and the table is a map or takes a float, or [`Extra::Many`] and the lookup can fail.
     /// Call [`Table::otherwise`] or [`Table::outside`] first, unless each index covers its type.
     /// [`Extra::Text`] needs labels, and [`Extra::Entries`] a map.
     pub fn with(mut self, extra: Extra) -> Result<Self, Error> {
@@ -44,9 +44,10 @@ impl Table {
         Ok(self)
     }
 
-    /// Whether it has a `NAME_many` that takes its keys in stages.
+    /// Whether it has a `NAME_many` that takes its keys in stages. Those are checked at every index,
+    /// so the table has to be listed.
     pub(crate) fn is_staged_on(&self, target: Target) -> bool {
-        self.has(Extra::Many) && target.may_be_large()
+        self.has(Extra::Many) && target.may_be_large() && self.is_listed()
     }
 
     pub(crate) fn has(&self, extra: Extra) -> bool {

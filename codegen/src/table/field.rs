@@ -2,8 +2,8 @@
 
 use std::rc::Rc;
 
-use super::Followed;
-use super::curve::{Curve, float};
+#[cfg(feature = "approximate")]
+use super::curve::{Approximated, formula::Formula};
 use crate::Error;
 use crate::layout::{self, Values};
 use crate::program::{IntType, Interval, Scalar};
@@ -16,8 +16,10 @@ pub(crate) struct Field {
     pub scalar: Scalar,
     /// Whether that is just the narrowest type that holds its values, and so may grow.
     pub is_narrowest: bool,
+    /// Whether its values are those of a function, and not just a list.
+    pub is_computed: bool,
     /// A number that each entry allows. One above `i64::MAX` is kept as the `i64` with its bits,
-    /// which the result's cast restores.
+    /// which the result's cast restores. A field that is not listed has just its least and greatest.
     pub values: Values,
     pub allowed: Allowed,
     /// The result for an argument that has no entry.
@@ -31,9 +33,11 @@ pub(crate) enum Allowed {
     Exact,
     /// Its value if it matters, and otherwise anything.
     Where(Mask),
-    Within(Rc<Curve>),
-    /// The results follow a function, and no values are listed.
-    Following(Rc<Followed>),
+    #[cfg(feature = "approximate")]
+    Within(Rc<Approximated>),
+    /// The values are this function's, and no error has been allowed yet.
+    #[cfg(feature = "approximate")]
+    Formula(Formula),
 }
 
 impl Field {
@@ -46,7 +50,14 @@ impl Field {
             ),
             false => (values, Allowed::Exact),
         };
-        Self { scalar, is_narrowest: false, values: Rc::new(values), allowed, default: None }
+        Self {
+            scalar,
+            is_narrowest: false,
+            is_computed: false,
+            values: Rc::new(values),
+            allowed,
+            default: None,
+        }
     }
 
     /// The values of these entries, in this order.
@@ -65,18 +76,42 @@ impl Field {
         cell(one) == cell(other)
     }
 
-    pub fn curve(&self) -> Option<&Curve> {
+    pub fn is_curve(&self) -> bool {
+        !matches!(self.allowed, Allowed::Exact | Allowed::Where(_))
+    }
+
+    pub fn is_listed(&self) -> bool {
         match &self.allowed {
-            Allowed::Within(curve) => Some(curve),
-            Allowed::Exact | Allowed::Where(_) | Allowed::Following(_) => None,
+            #[cfg(feature = "approximate")]
+            Allowed::Within(own) => own.curve.listed.is_some(),
+            _ => !self.is_curve(),
+        }
+    }
+
+    /// Whether an error has been allowed.
+    pub fn has_error(&self) -> bool {
+        match &self.allowed {
+            #[cfg(feature = "approximate")]
+            Allowed::Within(_) => true,
+            _ => false,
+        }
+    }
+
+    /// Whether a layout of it may be fitted to samples, and so may fail its proof.
+    pub fn may_be_sampled(&self) -> bool {
+        match &self.allowed {
+            #[cfg(feature = "approximate")]
+            Allowed::Within(own) => !own.curve.promise.is_rounded(),
+            _ => false,
         }
     }
 
     pub(super) fn mask(&self) -> Option<&Mask> {
         match &self.allowed {
-            Allowed::Exact | Allowed::Following(_) => None,
             Allowed::Where(matters) => Some(matters),
-            Allowed::Within(curve) => curve.matters.as_ref(),
+            #[cfg(feature = "approximate")]
+            Allowed::Within(own) => own.matters.as_ref(),
+            _ => None,
         }
     }
 
@@ -86,7 +121,11 @@ impl Field {
 
     /// What the lookup adds to each stored number.
     pub fn origin(&self) -> i128 {
-        self.curve().map_or(0, Curve::origin)
+        match &self.allowed {
+            #[cfg(feature = "approximate")]
+            Allowed::Within(own) => own.curve.promise.origin(),
+            _ => 0,
+        }
     }
 
     /// The result that a stored number stands for.
@@ -98,11 +137,6 @@ impl Field {
     pub(super) fn interval(&self) -> Interval {
         let results = self.values.iter().map(|&stored| self.result(stored)).chain(self.default);
         results.map(Interval::only).fold(Interval::NONE, Interval::union)
-    }
-
-    /// The value that a result stands for.
-    pub(super) fn real(&self, result: i128) -> f64 {
-        if self.is_float() { float(result as i64, self.scalar) } else { result as f64 }
     }
 
     pub(super) fn is_float(&self) -> bool {

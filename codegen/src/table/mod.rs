@@ -3,17 +3,16 @@
 mod axes;
 pub mod builder;
 mod conflicts;
+#[cfg(feature = "approximate")]
 mod curve;
 mod domain;
 mod extra;
 mod field;
-mod followed;
 mod keys;
 mod returned;
 mod sources;
 mod specification;
 mod texts;
-mod tolerance;
 mod value;
 
 use std::fmt;
@@ -22,16 +21,16 @@ use std::rc::Rc;
 pub use axes::Outside;
 pub(crate) use axes::{Axes, Entries, Runs};
 pub(crate) use conflicts::Demand;
+#[cfg(feature = "approximate")]
+pub use curve::Tolerance;
 pub use domain::Domain;
 pub use extra::Extra;
 pub(crate) use field::{Allowed, Field};
-pub(crate) use followed::Followed;
 pub use keys::Keys;
 use texts::TextList;
-pub use tolerance::Tolerance;
 pub use value::{Cell, Storable, Value};
 
-use crate::program::{Coding, Interval, Record, Scalar};
+use crate::program::{Interval, Record, Scalar};
 use crate::{Error, Name};
 
 /// The most entries that a table may have.
@@ -49,44 +48,6 @@ pub struct Table {
 }
 
 impl Table {
-    /// Lets each result differ from its value, which takes far less flash for a smooth curve.
-    ///
-    /// The results are whole numbers, and lie between the least and the greatest value. Floats are
-    /// not rounded before they are compared, and give the narrowest integer type that holds them.
-    /// Each number of a tuple is a curve of its own. Truths, labels and characters stay exact.
-    ///
-    /// ```
-    /// use dabiao_codegen::{Table, Tolerance};
-    ///
-    /// let root = Table::from_fn("root", 0..65536, |x| 100.0 * f64::from(x).sqrt())?;
-    /// let lookup = root.within(Tolerance::units(1.5).monotone())?.pack()?;
-    /// assert!(lookup.accuracy().unwrap().largest <= 1.5);
-    /// assert!(lookup.to_c().contains("typedef uint16_t root_value;"));
-    /// # Ok::<(), dabiao_codegen::Error>(())
-    /// ```
-    ///
-    /// # Errors
-    /// If the table is a map, the tolerance is negative, a value is not finite or has no whole
-    /// number near enough, or the curve has to be monotone and cannot be.
-    pub fn within(self, tolerance: Tolerance) -> Result<Self, Error> {
-        if self.axes.takes == Coding::Float {
-            let scalar: Option<Scalar> = Some(self.fields[0].scalar).filter(|own| own.is_integer());
-            return self.following_its_values(scalar, tolerance);
-        }
-        let is_number = |field: &Field| field.scalar.is_integer() || field.is_float();
-        let are_curves: Vec<bool> = self.fields.iter().map(is_number).collect();
-        self.with_curves(&are_curves, tolerance)
-    }
-
-    fn with_curves(mut self, are_curves: &[bool], tolerance: Tolerance) -> Result<Self, Error> {
-        self.validate(Demand::Tolerance)?;
-        for (field, _) in self.fields.iter_mut().zip(are_curves).filter(|&(_, &is_curve)| is_curve)
-        {
-            *field = field.within(tolerance, &self.axes)?;
-        }
-        Ok(self)
-    }
-
     /// Gives this value for every argument that has no entry: any other key of a
     /// [map](Table::from_map), or an index outside the domain. The lookup then cannot fail, and has
     /// `NAME_at` for any argument.
@@ -150,10 +111,13 @@ impl Table {
 
     /// Whether it is an exact table of single numbers, with no keys.
     pub(crate) fn is_simple(&self) -> bool {
-        let is_number = |only: &Field| only.curve().is_none() && only.scalar != Scalar::Text;
-        !self.axes.is_map()
-            && self.followed().is_none()
-            && matches!(&self.fields[..], [only] if is_number(only))
+        let is_number = |only: &Field| !only.is_curve() && only.scalar != Scalar::Text;
+        !self.axes.is_map() && matches!(&self.fields[..], [only] if is_number(only))
+    }
+
+    /// Whether it has a value for each entry. A function with floats or with too many arguments has not.
+    pub(crate) fn is_listed(&self) -> bool {
+        self.fields.iter().all(Field::is_listed)
     }
 
     pub(crate) fn has_scalar(&self, scalar: Scalar) -> bool {

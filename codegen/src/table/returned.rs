@@ -138,7 +138,7 @@ impl Table {
     /// If the path is not identifiers joined by `::`, or for expressions is not a type.
     pub fn defined_as(mut self, path: &str) -> Result<Self, Error> {
         if self.lacks_expression_type() {
-            names::rust_code::<syn::Type>(path)?;
+            names::rust_code(path, names::Syntax::Type)?;
             self.record.expression_type = Some(path.to_owned());
             return Ok(self);
         }

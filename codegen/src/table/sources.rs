@@ -33,6 +33,7 @@ impl Table {
         let mut filling = Filling::new::<V>()?;
         let axes: Vec<Vec<Interval>> = axes.parameters.iter().map(|one| vec![one.domain]).collect();
         each_point(&axes, |indices| filling.push(&function(D::point(indices))))?;
+        filling.builder.is_computed = true;
         filling.on_grid(name, domain.ranges())?.taking(domain.floats())
     }
 
@@ -102,6 +103,12 @@ impl Table {
         let places: Vec<usize> = filling.present(0..filling.count);
         let built = Builder { points, key_type: K::WIDE, ..filling.builder }.build(name);
         as_given(built, &places)
+    }
+
+    /// Has the table take a float, if its indices are the ranks of these.
+    fn taking(self, floats: Option<RangeInclusive<f32>>) -> Result<Self, Error> {
+        let Some(floats) = floats else { return Ok(self) };
+        Ok(Self { axes: Axes::floats(&floats)?, ..self })
     }
 }
 
@@ -185,7 +192,7 @@ impl Builder {
             Item::Bytes(bytes) => column.push(self.texts.place_of(bytes)? as i128),
             Item::Expression(tokens) => {
                 let code: String = tokens.to_string();
-                names::rust_code::<syn::Expr>(&code)?;
+                names::rust_code(&code, names::Syntax::Expression)?;
                 column.push(self.texts.place_of(code.as_bytes())? as i128);
             }
             Item::DontCare => column.push_dont_care(),

@@ -1,6 +1,6 @@
 //! A table as the verifier sees it. Nothing is worked out here, since the proof would have to trust it.
 
-use super::{Entries, Field, Outside, Table};
+use super::{Allowed, Entries, Field, Outside, Table};
 use crate::verify::{Beyond, Column, Expected, Keys, Specification};
 
 impl Table {
@@ -21,10 +21,11 @@ impl Table {
 
 impl Field {
     fn column(&self) -> Column<'_> {
-        let exactly = Expected::Exactly(&self.values, self.scalar.int_type());
-        Column {
-            expected: self.curve().map_or(exactly, |curve| Expected::Within(curve.bound())),
-            matters: self.mask().map(|mask| &mask[..]),
-        }
+        let expected = match &self.allowed {
+            #[cfg(feature = "approximate")]
+            Allowed::Within(own) => Expected::Within(&own.curve.promise),
+            _ => Expected::Exactly(&self.values, self.scalar.int_type()),
+        };
+        Column { expected, matters: self.mask().map(|mask| &mask[..]) }
     }
 }

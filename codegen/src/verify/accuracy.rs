@@ -29,6 +29,16 @@ pub struct Accuracy {
     pub(crate) is_monotone: bool,
 }
 
+/// The figures of the results so far, which come by rising argument.
+#[derive(Default)]
+pub(crate) struct Audit {
+    pub(super) previous: Option<i128>,
+    pub(super) largest: f64,
+    pub(super) largest_use: f64,
+    pub(super) squares: f64,
+    pub(super) count: f64,
+}
+
 impl Accuracy {
     /// The worse figures of two fields of one table.
     pub(crate) fn worse(self, other: Self) -> Self {

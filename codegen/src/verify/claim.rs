@@ -1,8 +1,10 @@
 //! What a getter must return, and the proofs that cover its domain.
 
+#[cfg(feature = "approximate")]
+use super::Approximation;
 use super::halving::halve_until;
 use super::machine::{Machine, Memory};
-use super::{Beyond, Course, failed, hash};
+use super::{Beyond, failed, hash};
 use crate::Error;
 use crate::program::{Getter, Interval, TextKeys, each_point};
 
@@ -16,12 +18,12 @@ pub(super) type Judge<'a> = dyn FnMut(usize, &[i128], &[i128]) -> bool + 'a;
 pub(crate) struct Claim<'a> {
     pub getter: Getter,
     pub judge: Box<Judge<'a>>,
-    pub proof: Proof,
+    pub proof: Proof<'a>,
     pub beyond: Beyond,
 }
 
 /// How the arguments within the domain are covered.
-pub(crate) enum Proof {
+pub(crate) enum Proof<'a> {
     /// Each point is run, in row-major order.
     EveryPoint,
     /// For each parameter, the intervals to run through. Whoever gives these has to say why they
@@ -33,9 +35,10 @@ pub(crate) enum Proof {
     /// The same keys, but the unlisted ones are covered by the [argument for a hash](hash).
     Hash { key_runs: Vec<KeyRun>, slot: usize },
     /// The listed keys are run, and the [argument for texts](super::text_keys) covers all others.
-    Texts(TextKeys),
-    /// The arguments are covered [range by range](super::ranges).
-    Ranges(Course),
+    Texts(&'a TextKeys),
+    /// The arguments are covered [range by range](super::approximation::ranges).
+    #[cfg(feature = "approximate")]
+    Ranges(&'a Approximation),
 }
 
 /// Keys that must all have one answer.
@@ -56,10 +59,11 @@ impl<'a> Claim<'a> {
         Self { getter, judge: Box::new(judge), proof: Proof::EveryPoint, beyond }
     }
 
-    /// The getter keeps to this course.
-    pub fn following(getter: Getter, course: &'a Course, beyond: Beyond) -> Self {
-        let judge = |_: usize, at: &[i128], answer: &[i128]| matches!(answer, &[result] if course.allows(at[0], result));
-        Self { getter, judge: Box::new(judge), proof: Proof::Ranges(course.clone()), beyond }
+    /// The getter keeps these promises, at too many arguments to run each.
+    #[cfg(feature = "approximate")]
+    pub fn over_ranges(getter: Getter, promise: &'a Approximation, beyond: Beyond) -> Self {
+        let judge = |_: usize, at: &[i128], answer: &[i128]| promise.allows_answer(at[0], answer);
+        Self { getter, judge: Box::new(judge), proof: Proof::Ranges(promise), beyond }
     }
 
     pub(super) fn check(&mut self, memory: Memory<'_>) -> Result<(), Error> {
@@ -88,8 +92,9 @@ impl<'a> Claim<'a> {
                 let step: &str = "the getter may not find each key of text, and no other";
                 return keys.prove(memory, getter, judge).ok_or_else(|| failed(step));
             }
-            Proof::Ranges(course) => {
-                return course.prove(memory, getter, |argument| check_point(0, &[argument]));
+            #[cfg(feature = "approximate")]
+            Proof::Ranges(promise) => {
+                return promise.prove(memory, getter, |argument| check_point(0, &[argument]));
             }
             Proof::Hash { key_runs, slot } => {
                 return check_keys(memory, getter, key_runs, Some(*slot), check_point);

@@ -3,13 +3,13 @@
 //!
 //! A [type check](types) comes first. One [machine] then runs the whole public function: on single
 //! numbers, on intervals, on intervals that know their [remainder](residue), on values that
-//! [follow the bytes](traced) of a text, or on [Taylor models](ranges).
+//! [follow the bytes](traced) of a text, or on [Taylor models](approximation::ranges).
 //!
 //! It proves, for every value of the parameters' types:
 //! - No step overflows, shifts too far or divides by zero, and no read leaves its array.
 //! - Each loop ends within its stated number of turns.
-//! - Within the domain, the answer is what the [specification] lists, or is within the allowed error
-//!   of that or of a [real function](real).
+//! - Within the domain, the answer is what the [specification] lists, or keeps the promises
+//!   of an [approximation].
 //! - Outside the domain, the getter [refuses, clamps or wraps](beyond) as it was asked to.
 //!
 //! It assumes:
@@ -19,17 +19,16 @@
 //!   2^20 that is 2^-38.
 
 mod accuracy;
-mod allowance;
-mod audit;
+#[cfg(feature = "approximate")]
+pub(crate) mod approximation;
 mod beyond;
 mod claim;
 mod determined;
 mod finder;
 mod halving;
 mod hash;
+mod high_product;
 mod machine;
-mod ranges;
-pub(crate) mod real;
 mod residue;
 mod specification;
 mod straightened;
@@ -44,17 +43,20 @@ mod values;
 use std::rc::Rc;
 
 pub use accuracy::Accuracy;
-pub(crate) use allowance::Allowance;
-pub(crate) use audit::{Audit, Bound, Given, Trend};
+use accuracy::Audit;
+#[cfg(feature = "approximate")]
+pub(crate) use approximation::{
+    Allowance, Approximation, Given, Part, Trend, Truth,
+    real::{RealFunction, Taylor},
+};
 pub(crate) use beyond::Beyond;
 pub(crate) use claim::{Claim, KeyRun, Proof};
+pub(crate) use high_product::{HIGH_PRODUCT_LOSS, high_product};
 use machine::{Machine, Memory};
-pub(crate) use ranges::{Course, HIGH_PRODUCT_LOSS, Part, high_product};
-pub(crate) use real::{RealFunction, Taylor};
 pub(crate) use specification::{Column, Expected, Keys, Specification};
 
 use crate::Error;
-use crate::program::{Array, Function, Getter, Helper, Node, Program};
+use crate::program::{Array, Function, Getter, Node, Program};
 
 /// A program whose getters have all been held to their claims. Nothing else can be printed.
 #[derive(Clone, Debug)]
@@ -139,13 +141,10 @@ impl Verified {
         if let Some(name) = misfit {
             return Err(failed(format!("the array `{name}` does not have its stated length")));
         }
-        let is_as_meant = |helper: &&Helper| ranges::is_as_meant(self.memory(), &helper.function);
-        match self.program.helpers.iter().find(|helper| !is_as_meant(helper)) {
-            Some(helper) => {
-                Err(failed(format!("`{}` does not do what it is meant to", helper.name)))
-            }
-            None => Ok(()),
-        }
+        // No other layout has a helper with a meaning.
+        #[cfg(feature = "approximate")]
+        approximation::ranges::check_meanings(self.memory(), &self.program.helpers)?;
+        Ok(())
     }
 
     /// Has each read of an array call a helper instead, which `add` puts into the program. That is

@@ -2,7 +2,9 @@
 //!
 //! A specification holds only what the user gave. It knows nothing of how a layout stores that.
 
-use super::{Audit, Beyond, Bound, Claim, KeyRun, Proof, Verified};
+#[cfg(feature = "approximate")]
+use super::Approximation;
+use super::{Audit, Beyond, Claim, KeyRun, Proof, Verified};
 use crate::program::{Getter, IntType, Interval, Parameter, TextKeys};
 use crate::{Accuracy, Error};
 
@@ -34,7 +36,8 @@ pub(crate) struct Column<'a> {
 pub(crate) enum Expected<'a> {
     /// The numbers of this type that have these bits.
     Exactly(&'a [i64], IntType),
-    Within(Bound<'a>),
+    #[cfg(feature = "approximate")]
+    Within(&'a Approximation),
 }
 
 impl Specification<'_> {
@@ -44,12 +47,18 @@ impl Specification<'_> {
     }
 
     /// What those have found. `None` if every column is exact.
-    pub fn accuracy(&self, audits: &[Audit]) -> Option<Accuracy> {
-        let of_curve = |(column, audit): (&Column<'_>, &Audit)| match column.expected {
-            Expected::Within(bound) => Some(audit.accuracy(bound)),
+    pub fn accuracy(
+        &self,
+        audits: &mut [Audit],
+        verified: &Verified,
+    ) -> Result<Option<Accuracy>, Error> {
+        let of_curve = |(column, audit): (&Column<'_>, &mut Audit)| match column.expected {
+            #[cfg(feature = "approximate")]
+            Expected::Within(promise) => Some(audit.accuracy(promise, verified)),
             Expected::Exactly(..) => None,
         };
-        self.columns.iter().zip(audits).filter_map(of_curve).reduce(Accuracy::worse)
+        let all = self.columns.iter().zip(audits).filter_map(of_curve);
+        Ok(all.collect::<Result<Vec<Accuracy>, Error>>()?.into_iter().reduce(Accuracy::worse))
     }
 
     /// `slot` is the variable of a perfect hash, if the row is found by one.
@@ -59,11 +68,17 @@ impl Specification<'_> {
         slot: Option<usize>,
         audits: &'a mut [Audit],
     ) -> Claim<'a> {
-        let (proof, entries): (Proof, Option<Vec<Option<usize>>>) = match self.keys {
+        #[cfg(feature = "approximate")]
+        if let [Column { expected: Expected::Within(promise), .. }] = self.columns[..] {
+            if !promise.is_enumerated() {
+                return Claim::over_ranges(getter, promise, self.beyond.clone());
+            }
+        }
+        let (proof, entries): (Proof<'a>, Option<Vec<Option<usize>>>) = match self.keys {
             Keys::Grid => (Proof::EveryPoint, None),
             Keys::Texts(texts) => {
                 let then_absent = (0..texts.keys.len()).map(Some).chain([None]);
-                (Proof::Texts(texts.clone()), Some(then_absent.collect()))
+                (Proof::Texts(texts), Some(then_absent.collect()))
             }
             Keys::Runs(runs) => match (self.key_runs(runs, getter.parameters[0].domain), slot) {
                 ((key_runs, entries), Some(slot)) => {
@@ -145,7 +160,10 @@ impl Specification<'_> {
                 Expected::Exactly(values, ty) => {
                     result == ty.wrap(values[entry].into()) || !matters
                 }
-                Expected::Within(bound) => audit.accepts(bound, entry, result, matters),
+                #[cfg(feature = "approximate")]
+                Expected::Within(promise) => {
+                    audit.accepts(promise, promise.domain.least + entry as i128, result, matters)
+                }
             }
         };
         answer.len() == self.columns.len()

@@ -330,7 +330,7 @@ fn finds_only(fault: Spoiled) -> bool {
         let row = body.define("row", body.call(finder, arguments));
         body.answer([row])
     });
-    let (proof, beyond) = (Proof::Texts(keys), Beyond::Answers(vec![0]));
+    let (proof, beyond) = (Proof::Texts(&keys), Beyond::Answers(vec![0]));
     let claim = Claim { proof, beyond, ..Claim::everywhere(getter, |place, _| [1, 2, 0][place]) };
     Verified::new(program, vec![claim]).is_ok()
 }

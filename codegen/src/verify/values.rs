@@ -126,7 +126,11 @@ impl Value for Interval {
         if !(is_safe(right.least) && is_safe(right.most) && has_interval) {
             return None;
         }
-        let masked: Option<Self> = low_bits(left, right).filter(|_| operator == Operator::And);
+        let masked: Option<Self> = match operator {
+            Operator::And => low_bits(left, right),
+            Operator::Or => with_bit(left, right),
+            _ => None,
+        };
         let exact: Self = masked.unwrap_or(operator.interval(left, right));
         (wraps || step.ty.holds(exact)).then(|| exact.cast(step))
     }
@@ -146,6 +150,13 @@ fn low_bits(numbers: Interval, masks: Interval) -> Option<Interval> {
     let is_low_bits: bool = masks.least == mask && mask & (mask + 1) == 0;
     (is_low_bits && (numbers.least ^ numbers.most) & !mask == 0)
         .then(|| Interval::new(numbers.least & mask, numbers.most & mask))
+}
+
+/// What setting one bit makes of numbers that agree in that bit and all higher ones.
+fn with_bit(numbers: Interval, bits: Interval) -> Option<Interval> {
+    let bit: i128 = bits.most;
+    (bits.least == bit && bit.count_ones() == 1 && numbers.least ^ numbers.most < bit)
+        .then(|| Interval::new(numbers.least | bit, numbers.most | bit))
 }
 
 /// The languages differ on the other shifts and divisions, or leave them undefined.

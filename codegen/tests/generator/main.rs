@@ -3,6 +3,7 @@
 mod compiled;
 mod curves;
 mod dense;
+mod exact_points;
 mod extras;
 mod game;
 mod many;

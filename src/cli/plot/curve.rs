@@ -2,12 +2,14 @@
 
 use std::ops::RangeInclusive;
 
+use dabiao_codegen::builder::{Arguments, Builder, Formula, Numbers, Points, length};
 use dabiao_codegen::{Accuracy, Lookup};
 
 use super::axis::Axis;
 use super::envelope::{self, Envelope};
-use super::number::{Millionths, ONE, from_float, from_whole, spelled};
+use super::number::{Millionths, ONE, Unit, from_float, from_whole, spelled};
 use super::panel::{Panel, Pen, WIDTH};
+use crate::sources::compiled::tabulate::in_grid;
 
 const GIVEN: Pen = Pen::solid("#90d743", 5.0);
 const RESULT: Pen = Pen::solid("#31688e", 1.2);
@@ -16,43 +18,137 @@ const BOUND: Pen = Pen { is_dashed: true, ..Pen::solid("#d84315", 1.5) };
 /// A bound of more than so many times the largest error would flatten it, and is left out.
 const LOOSEST_BOUND: i128 = 20;
 
+/// A formula is drawn from at most so many arguments, which is 1,400 for each pixel.
+const MOST_SAMPLES: usize = 1 << 20;
+
+/// How the numbers along one side are drawn. Whole ones are held exactly, and have whole ticks.
+#[derive(Clone, Copy)]
+enum Side {
+    Whole,
+    Floats(Unit),
+}
+
 pub(super) struct Curve<'a> {
-    domain: &'a [RangeInclusive<i128>],
-    /// The first and the last x: the index, or for several dimensions the position.
-    ends: [i128; 2],
+    lookup: &'a Lookup,
     accuracy: Option<Accuracy>,
+    /// The first and the last x: the argument, or for several dimensions the position.
+    span: [Millionths; 2],
+    across: (Side, String),
+    up: Side,
     given: Envelope,
     results: Envelope,
     errors: Envelope,
 }
 
+impl Side {
+    fn new(has_floats: bool, numbers: impl Iterator<Item = f64>) -> Self {
+        let largest = || numbers.map(f64::abs).fold(0.0, f64::max);
+        if has_floats { Self::Floats(Unit::for_size(largest())) } else { Self::Whole }
+    }
+
+    fn unit(self) -> Unit {
+        if let Self::Floats(unit) = self { unit } else { Unit::ONE }
+    }
+
+    fn axis(self, name: &str, ends: [Millionths; 2]) -> Axis {
+        let finest: Millionths = if let Self::Whole = self { ONE } else { 1 };
+        Axis::linear(&self.unit().caption(name), ends, finest)
+    }
+}
+
 impl<'a> Curve<'a> {
-    pub fn new(
-        domain: &'a [RangeInclusive<i128>],
-        values: impl ExactSizeIterator<Item = Millionths>,
-        lookup: &Lookup,
-    ) -> Self {
-        let (length, accuracy) = (values.len(), lookup.accuracy());
-        let start: i128 = if let [only] = domain { *only.start() } else { 0 };
-        let [mut given, mut results, mut errors] =
-            [(); 3].map(|()| Envelope::new(start, length, WIDTH));
-        let mut indices: Vec<i128> = domain.iter().map(|range| *range.start()).collect();
-        for value in values {
-            // The verifier has shown that an exact lookup gives back its values.
-            let result =
-                accuracy.and_then(|_| lookup.get(&indices)?.pop()).map_or(value, from_whole);
-            given.push(value);
-            results.push(result);
-            errors.push(result - value);
-            advance(&mut indices, domain);
+    pub fn new(given: &Builder, lookup: &'a Lookup) -> Self {
+        match &given.points {
+            Points::Formula(formula) => Self::of_formula(formula, given.has_float_curve, lookup),
+            Points::Grid(domain) => Self::of_grid(domain, given, lookup),
+            Points::Keys(_) | Points::Texts(_) => unreachable!("keys are an obstacle to a plot"),
         }
-        let ends: [i128; 2] = [start, start + length as i128 - 1];
-        Self { domain, ends, accuracy, given, results, errors }
+    }
+
+    fn of_formula(formula: &Formula, has_floats: bool, lookup: &'a Lookup) -> Self {
+        let samples: Vec<(i128, f64)> = formula.samples(MOST_SAMPLES).collect();
+        let takes_float: bool = matches!(formula.arguments, Arguments::Floats(_));
+        let across = Side::new(takes_float, formula.ends().into_iter());
+        let up = Side::new(has_floats, samples.iter().map(|&(_, value)| value));
+        let span: [Millionths; 2] = formula.ends().map(|end| across.unit().of(end));
+        let name: &str = if takes_float { "argument" } else { "index" };
+        let mut curve = Self::empty(lookup, span, samples.len(), (across, name.to_owned()), up);
+        for (argument, value) in samples {
+            curve.push(&[argument], value, up.unit().of(value));
+        }
+        curve
+    }
+
+    fn of_grid(domain: &[RangeInclusive<i128>], given: &Builder, lookup: &'a Lookup) -> Self {
+        // A default comes after the entries.
+        let column = &given.columns[0];
+        let entries: usize = column.count() - usize::from(given.has_default);
+        let sizes: Vec<String> = domain.iter().map(|range| length(range).to_string()).collect();
+        let (start, name): (i128, String) = match domain {
+            [only] => (*only.start(), "index".to_owned()),
+            _ => (0, format!("position among {}, in row-major order", sizes.join(" × "))),
+        };
+        let up = Side::new(given.has_float_curve, (0..entries).map(|place| column.real(place)));
+        let span: [Millionths; 2] = [start, start + entries as i128 - 1].map(from_whole);
+        let mut curve = Self::empty(lookup, span, entries, (Side::Whole, name), up);
+        for place in 0..entries {
+            let drawn: Millionths = match (&column.numbers, up) {
+                (Numbers::Whole(all), Side::Whole) => from_whole(all[place]),
+                _ => up.unit().of(column.real(place)),
+            };
+            curve.push(&in_grid(domain, place)[..domain.len()], column.real(place), drawn);
+        }
+        curve
+    }
+
+    fn empty(
+        lookup: &'a Lookup,
+        span: [Millionths; 2],
+        length: usize,
+        across: (Side, String),
+        up: Side,
+    ) -> Self {
+        let [given, results, errors] = [(); 3].map(|()| Envelope::new(span, length, WIDTH));
+        Self { lookup, accuracy: lookup.accuracy(), span, across, up, given, results, errors }
+    }
+
+    /// Adds the next value, which is at the height `drawn`.
+    fn push(&mut self, arguments: &[i128], value: f64, drawn: Millionths) {
+        // The verifier has shown that an exact lookup gives back its values.
+        let answer: Option<i128> = self.accuracy.and_then(|_| self.lookup.get(arguments)?.pop());
+        let (result, error): (Millionths, f64) = match (answer, self.up) {
+            (None, _) => (drawn, 0.0),
+            (Some(whole), Side::Whole) => {
+                (from_whole(whole), (from_whole(whole) - drawn) as f64 / ONE as f64)
+            }
+            (Some(bits), Side::Floats(unit)) => {
+                let float: f64 = f32::from_bits(bits as u32).into();
+                (unit.of(float), float - value)
+            }
+        };
+        self.given.push(drawn);
+        self.results.push(result);
+        self.errors.push(match self.relative_accuracy() {
+            Some(allowed) => {
+                from_float(error / allowed.bound.max(allowed.relative_bound * value.abs()))
+            }
+            None => self.error_unit().of(error),
+        });
+    }
+
+    /// An error that is a share of each value has no one bound, so it is drawn against what is allowed.
+    fn relative_accuracy(&self) -> Option<Accuracy> {
+        self.accuracy.filter(|accuracy| accuracy.relative_bound > 0.0)
+    }
+
+    fn error_unit(&self) -> Unit {
+        let allowed = self.accuracy.map(|accuracy| accuracy.bound);
+        Side::new(matches!(self.up, Side::Floats(_)), allowed.into_iter()).unit()
     }
 
     pub fn values_panel(&self) -> Panel {
         let both = [self.given.ends(), self.results.ends()];
-        let up = Axis::linear("value", envelope::ends(both.into_iter().flatten()), ONE);
+        let up: Axis = self.up.axis("value", envelope::ends(both.into_iter().flatten()));
         let mut panel = Panel::new(280, self.across(), up);
         for (pen, series, meaning) in
             [(GIVEN, &self.given, "given"), (RESULT, &self.results, "lookup")]
@@ -64,12 +160,18 @@ impl<'a> Curve<'a> {
     }
 
     pub fn error_panel(&self) -> Panel {
+        let (caption, bound): (String, Option<Millionths>) = match self.relative_accuracy() {
+            Some(_) => ("error ÷ allowed error".to_owned(), Some(ONE)),
+            None => {
+                let unit: Unit = self.error_unit();
+                (unit.caption("error"), self.accuracy.map(|accuracy| unit.of(accuracy.bound)))
+            }
+        };
         let [least, most] = self.errors.ends();
         let largest: Millionths = most.max(-least);
-        let bound: Option<Millionths> = self.accuracy.map(|accuracy| from_float(accuracy.bound));
         let shown = bound.filter(|&bound| bound <= largest.max(ONE) * LOOSEST_BOUND);
         let reach: Millionths = Some(shown.unwrap_or(largest)).filter(|&r| r > 0).unwrap_or(ONE);
-        let mut panel = Panel::new(170, self.across(), Axis::linear("error", [-reach, reach], 1));
+        let mut panel = Panel::new(170, self.across(), Axis::linear(&caption, [-reach, reach], 1));
         panel.series(RESULT, &self.errors);
         panel.line_key(RESULT, "lookup − given");
         if let Some(bound) = shown {
@@ -83,23 +185,6 @@ impl<'a> Curve<'a> {
     }
 
     fn across(&self) -> Axis {
-        let size = |range: &RangeInclusive<i128>| (range.end() - range.start() + 1).to_string();
-        let sizes: Vec<String> = self.domain.iter().map(size).collect();
-        let caption: String = match sizes.len() {
-            1 => "index".to_owned(),
-            _ => format!("position among {}, in row-major order", sizes.join(" × ")),
-        };
-        Axis::linear(&caption, self.ends.map(from_whole), ONE)
-    }
-}
-
-/// Moves to the next point in row-major order.
-fn advance(indices: &mut [i128], domain: &[RangeInclusive<i128>]) {
-    for (index, range) in indices.iter_mut().zip(domain).rev() {
-        if *index < *range.end() {
-            *index += 1;
-            return;
-        }
-        *index = *range.start();
+        self.across.0.axis(&self.across.1, self.span)
     }
 }

@@ -1,10 +1,10 @@
 //! A series of any length, kept as its least and greatest number in each column of pixels.
 
-use super::number::{Millionths, from_whole};
+use super::number::Millionths;
 
 pub(super) struct Envelope {
-    /// The x of the first number. Each next one lies a unit further.
-    start: i128,
+    /// The x of the first number and of the last. The others lie evenly between them.
+    span: [Millionths; 2],
     count: usize,
     columns: Vec<[Millionths; 2]>,
     most_columns: usize,
@@ -13,8 +13,8 @@ pub(super) struct Envelope {
 
 impl Envelope {
     /// An envelope for a series of `length` numbers.
-    pub fn new(start: i128, length: usize, most_columns: usize) -> Self {
-        Self { start, length, most_columns, columns: Vec::new(), count: 0 }
+    pub fn new(span: [Millionths; 2], length: usize, most_columns: usize) -> Self {
+        Self { span, length, most_columns, columns: Vec::new(), count: 0 }
     }
 
     pub fn push(&mut self, number: Millionths) {
@@ -40,7 +40,8 @@ impl Envelope {
     pub fn outline(&self) -> Vec<[Millionths; 2]> {
         let middle = |column: usize| {
             let (first, last) = (self.first_of(column), self.first_of(column + 1) - 1);
-            from_whole(self.start) + from_whole((first + last) as i128) / 2
+            let ([start, end], halves) = (self.span, 2 * self.length.saturating_sub(1).max(1));
+            start + (end - start) * (first + last) as i128 / halves as i128
         };
         let side = |side: usize| {
             self.columns.iter().enumerate().map(move |(column, ends)| [middle(column), ends[side]])
@@ -62,7 +63,8 @@ pub(super) fn ends(numbers: impl Iterator<Item = Millionths> + Clone) -> [Millio
 
 #[test]
 fn a_lone_spike_survives_in_the_longest_series() {
-    let mut envelope = Envelope::new(-5, 1 << 24, 700);
+    use super::number::from_whole;
+    let mut envelope = Envelope::new([-5, (1 << 24) - 6].map(from_whole), 1 << 24, 700);
     (0..1 << 24).for_each(|at| envelope.push(if at == 9_999_999 { -7 } else { 1 }));
     let outline = envelope.outline();
     let spikes: Vec<i128> = outline.iter().filter(|[_, y]| *y == -7).map(|[x, _]| *x).collect();

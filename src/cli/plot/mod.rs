@@ -11,8 +11,7 @@ pub(crate) mod svg;
 use dabiao_codegen::{Lookup, Target, TradeOffs};
 
 use curve::Curve;
-use dabiao_codegen::builder::{Builder, Column, Numbers, Points, Scalar};
-use number::{from_float, from_whole};
+use dabiao_codegen::builder::{Builder, Points, Scalar};
 use svg::Anchor;
 
 /// The margins around the panels. The left holds the labels of an axis, and the top the title and
@@ -39,9 +38,6 @@ pub(crate) fn obstacle(given: &Builder) -> Option<&'static str> {
         (Points::Keys(_) | Points::Texts(_), _) => {
             Some("these are keys; --report lists their layouts")
         }
-        (Points::Formula(_), _) => {
-            Some("this has floats or more than 2^24 points; --report lists its layouts")
-        }
         (_, [field]) if field.scalar == Some(Scalar::Text) => {
             Some("these are texts; --report lists their layouts")
         }
@@ -49,8 +45,10 @@ pub(crate) fn obstacle(given: &Builder) -> Option<&'static str> {
         (_, [field]) if field.scalar == Some(Scalar::Label) => {
             Some("these are labels; --report lists their layouts")
         }
-        (_, [field]) if matches!(field.scalar, Some(Scalar::Float(_))) => {
-            Some("these are floats; try --scale")
+        (_, [field])
+            if matches!(field.scalar, Some(Scalar::Float(_))) && !given.has_float_curve =>
+        {
+            Some("these are exact floats; allow an error, or try --scale")
         }
         (_, [field]) if !field.dont_care.is_empty() => Some("--dont-care leaves gaps in this one"),
         _ => None,
@@ -60,20 +58,7 @@ pub(crate) fn obstacle(given: &Builder) -> Option<&'static str> {
 impl Plot<'_> {
     /// The picture of values that have no [`obstacle`].
     pub fn to_svg(&self) -> String {
-        let (Points::Grid(domain), lookup) = (&self.given.points, self.lookup) else {
-            return String::new();
-        };
-        // A default comes after the entries.
-        let column: &Column = &self.given.columns[0];
-        let entries: usize = column.count() - usize::from(self.given.has_default);
-        let curve: Curve<'_> = match &column.numbers {
-            Numbers::Whole(all) => {
-                Curve::new(domain, all[..entries].iter().copied().map(from_whole), lookup)
-            }
-            Numbers::Real(all) => {
-                Curve::new(domain, all[..entries].iter().copied().map(from_float), lookup)
-            }
-        };
+        let curve = Curve::new(self.given, self.lookup);
         let (panels, height) = panel::stacked(&[
             curve.values_panel(),
             curve.error_panel(),

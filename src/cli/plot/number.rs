@@ -13,6 +13,27 @@ pub(super) fn from_float(float: f64) -> Millionths {
     from_whole(float as i128).saturating_add((float.fract() * ONE as f64).round() as i128)
 }
 
+/// The power of ten in which floats of some size are drawn, so that millionths show them well.
+#[derive(Clone, Copy)]
+pub(super) struct Unit(i32);
+
+impl Unit {
+    pub const ONE: Self = Self(0);
+
+    pub fn for_size(largest: f64) -> Self {
+        let is_plain: bool = largest == 0.0 || (0.01..1e9).contains(&largest);
+        if is_plain { Self::ONE } else { Self((libm::log10(largest) / 3.0).floor() as i32 * 3) }
+    }
+
+    pub fn of(self, float: f64) -> Millionths {
+        from_float(float / libm::exp10(self.0.into()))
+    }
+
+    pub fn caption(self, name: &str) -> String {
+        if self.0 == 0 { name.to_owned() } else { format!("{name}, in units of 1e{}", self.0) }
+    }
+}
+
 /// Exactly, with commas between the thousands and no zeros at the end of a fraction.
 pub(super) fn spelled(number: Millionths) -> String {
     let digits: String = (number / ONE).unsigned_abs().to_string();

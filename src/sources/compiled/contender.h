@@ -31,6 +31,13 @@ static inline uint64_t dabiao_bits(double value) {
     return bits;
 }
 
+static inline float dabiao_float(int64_t bits) {
+    const uint32_t word = (uint32_t)bits;
+    float value;
+    memcpy(&value, &word, sizeof value);
+    return value;
+}
+
 /* Each type shows what it is by what it makes of a half, and of -1. */
 #define DABIAO_IS_FLOAT(type) ((double)(type)0.5 == 0.5)
 #define DABIAO_KIND(type) \

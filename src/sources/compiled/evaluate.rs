@@ -53,8 +53,9 @@ impl Answers {
                 all.extend(words(&again).skip(1));
                 culprit = points().nth(all.len());
             }
-            let name: String =
-                culprit.map_or("compute".to_owned(), |at| call(&at[..harness.dimensions]));
+            let name: String = culprit.map_or("compute".to_owned(), |at| {
+                call(&at[..harness.dimensions], harness.takes_float)
+            });
             failure =
                 Some(Error { quoted: run.first_lines(), ..Error::new(format!("{name} {mishap}")) });
         }
@@ -95,8 +96,11 @@ fn words(run: &Outcome) -> impl Iterator<Item = u64> {
     run.results.chunks_exact(WORD).map(word)
 }
 
-/// The call with these arguments, such as `compute(3, -4)`.
-pub(crate) fn call(arguments: &[i128]) -> String {
-    let arguments: Vec<String> = arguments.iter().map(i128::to_string).collect();
-    format!("compute({})", arguments.join(", "))
+/// The call with these arguments, such as `compute(3, -4)`. A float is given by its bits.
+pub(crate) fn call(arguments: &[i128], are_floats: bool) -> String {
+    let spelled = |&argument: &i128| match are_floats {
+        true => format!("{:?}", f32::from_bits(argument as u32)),
+        false => argument.to_string(),
+    };
+    format!("compute({})", Vec::from_iter(arguments.iter().map(spelled)).join(", "))
 }

@@ -26,6 +26,8 @@ pub(crate) struct Harness {
     pub compiler: Compiler,
     language: CompiledLanguage,
     pub(super) dimensions: usize,
+    /// Whether each argument is the bits of an `f32`.
+    pub takes_float: bool,
     /// One for each contender, by its number.
     pub(super) objects: Vec<PathBuf>,
     /// What Rust's standard library needs, if that is among them.
@@ -45,12 +47,21 @@ impl Harness {
         dimensions: usize,
     ) -> io::Result<Self> {
         let (compiler, scratch) = (compiler.with_default("-O2", &["-O"]), Scratch::new()?);
-        Ok(Self { scratch, compiler, language, dimensions, objects: Vec::new(), libraries: &[] })
+        Ok(Self {
+            scratch,
+            compiler,
+            language,
+            dimensions,
+            takes_float: false,
+            objects: Vec::new(),
+            libraries: &[],
+        })
     }
 
     /// The C for the arguments at a point, within a contender's body.
     pub fn arguments(&self) -> String {
-        let argument = |axis: usize| format!("dabiao_point[{axis}] + dabiao_wait");
+        let decoder: &str = if self.takes_float { "dabiao_float" } else { "" };
+        let argument = |axis: usize| format!("{decoder}(dabiao_point[{axis}] + dabiao_wait)");
         (0..self.dimensions).map(argument).collect::<Vec<String>>().join(", ")
     }
 

@@ -81,7 +81,7 @@ impl Elements for Tabulated<'_> {
     }
 
     fn refuse(&self, at: usize, reason: Message) -> Error {
-        message!("{}: {}", evaluate::call(&in_grid(self.domain, at)[..self.domain.len()]), reason)
-            .into()
+        let call: String = evaluate::call(&in_grid(self.domain, at)[..self.domain.len()], false);
+        message!("{call}: {}", reason).into()
     }
 }

@@ -1,7 +1,7 @@
 //! A data sheet's points: rows of x and y, in order of x.
 
-use dabiao_codegen::Tolerance;
 use dabiao_codegen::builder::{Arguments, Lines, Points, Scalar, length};
+use dabiao_codegen::{MAX_ENTRIES, Tolerance};
 use num::BigRational;
 
 use super::columns::Columns;
@@ -10,7 +10,7 @@ use super::polyline::{Point, Polyline, Slack};
 use super::{Cell, Fields, Site};
 use crate::options::Message;
 use crate::sources::exact::Factor;
-use crate::sources::formula::followed;
+use crate::sources::formula::unlisted;
 use crate::sources::{Error, Loaded, OnNote, Spec, bail};
 
 /// Exact fractions take some hundred bytes a point.
@@ -47,12 +47,15 @@ pub(super) fn load(all: Columns<'_>, spec: &Spec, on_note: OnNote<'_>) -> Result
         true => Arguments::Floats(polyline.float_ends()),
         false => Arguments::Whole(polyline.whole_ends()?),
     };
-    let count: u128 = if let Arguments::Whole(range) = &arguments { length(range) } else { 0 };
-    let mut loaded: Loaded = if followed::is_needed(spec, count) {
+    // A list has each value from exact fractions, but cannot hold all that may be approximated.
+    let is_wide =
+        matches!(&arguments, Arguments::Whole(range) if length(range) > MAX_ENTRIES as u128);
+    let has_floats: bool = spec.has_float_curve() || spec.takes_float();
+    let mut loaded: Loaded = if has_floats || (is_wide && spec.keeps_fractions()) {
         let corners: Vec<[f64; 2]> = polyline.corners();
         Loaded {
             corners: corners.clone(),
-            ..followed::loaded(Lines { points: corners }, arguments, fields)?
+            ..unlisted::loaded(Lines { points: corners }, arguments, fields)?
         }
     } else {
         let indices = polyline.sample(&mut fields.readers[0].values, on_note)?;

@@ -38,8 +38,9 @@ impl<'a> Lattice<'a> {
         if points > MAX_ENTRIES as u128 {
             return Err(Error::usage(message!(
                 "the domain has more points than the limit of {MAX_ENTRIES} (2^24), with both \
-                 ends counted; a formula of one variable may have 2^32 with {}",
-                Spec::MAX_ERROR
+                 ends counted; a formula of one variable may have 2^32 with {}, and no {}",
+                Spec::MAX_ERROR,
+                Spec::DONT_CARE
             )));
         }
         Ok(Self { axes, ranges, points: points as usize })

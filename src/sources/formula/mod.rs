@@ -1,34 +1,43 @@
-//! Formulas as people type them. The generator gives the tree its meaning, since its proofs rest on that.
+//! Formulas as people type them. The generator reads them and gives them their meaning, since its
+//! proofs rest on that.
 
 mod computed;
-pub(super) mod followed;
-mod parse;
-#[cfg(test)]
-mod tests;
+pub(super) mod unlisted;
 mod variable;
 
 use dabiao_codegen::builder::Expression;
+use dabiao_codegen::builder::parse::{self, SyntaxError};
 
-use super::{Cause, Error, Loaded, Method, Source, Spec};
+use super::{Cause, Error, Loaded, Source, Spec};
 use crate::options::message;
 pub(super) use computed::{AVOID, Lattice};
-pub(crate) use parse::{SyntaxError, is_name};
-pub(crate) use variable::Variable;
+pub(crate) use variable::{Variable, constant};
 
-pub(crate) fn parse(text: &str, variables: &[&str]) -> Result<Expression, SyntaxError> {
-    parse::formula(text, variables).map(Expression::folded)
+pub(super) fn load(text: &str, spec: &Spec) -> Result<Loaded, Error> {
+    match unlisted::variable_of(spec) {
+        Some(variable) => unlisted::of_formula(parsed(text, spec)?, variable, spec),
+        None => listed(text, spec),
+    }
 }
 
-pub(super) fn load(text: &str, spec: &Spec, method: Method) -> Result<Loaded, Error> {
-    let mistyped = |SyntaxError { place, reason }| {
-        let column: usize = place + 1;
-        let error = Error::new(message!("{}, column {column}: {}", Source::FORMULA, reason));
-        Error { cause: Cause::Mistyped(place), quoted: vec![text.to_owned()], ..error }
-    };
+/// The formula's value at each point of its domain.
+pub(super) fn listed(text: &str, spec: &Spec) -> Result<Loaded, Error> {
+    let formula: Expression = parsed(text, spec)?;
+    Lattice::new(&spec.domain)?.tabulate(&formula, &spec.for_listing())
+}
+
+fn parsed(text: &str, spec: &Spec) -> Result<Expression, Error> {
     let variables: Vec<&str> = spec.domain.iter().map(|axis| axis.name.as_str()).collect();
-    let formula: Expression = parse(text, &variables).map_err(mistyped)?;
-    match followed::of_formula(&formula, spec, method)? {
-        Some(loaded) => Ok(loaded),
-        None => Lattice::new(&spec.domain)?.tabulate(&formula, &spec.for_listing()),
-    }
+    parse::formula(text, &variables).map_err(|SyntaxError { place, reason, has_unknown_name }| {
+        let column: usize = place + 1;
+        let mut message = message!("{}, column {column}: {reason}", Source::FORMULA);
+        if has_unknown_name {
+            message = message!("{}, or give it a {}", message, Spec::DOMAIN);
+        }
+        Error {
+            cause: Cause::Mistyped(place),
+            quoted: vec![text.to_owned()],
+            ..Error::new(message)
+        }
+    })
 }

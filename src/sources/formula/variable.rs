@@ -5,13 +5,14 @@ use std::ops::RangeInclusive;
 use std::str::FromStr;
 
 use dabiao_codegen::builder::EXACT_UP_TO;
+use dabiao_codegen::builder::parse::{self, is_name};
 
-use super::is_name;
 use crate::options::message;
 use crate::sources::{Error, Spec};
 use crate::text::number;
 
-/// It reads and displays as `x=-8..7` or `x=0.001..1000.0`, where both ends count.
+/// It reads and displays as `x=-8..7` or `x=0.001..1000.0`, where both ends count. An end may be
+/// a constant formula, as in `x=-pi..pi`.
 #[derive(Clone)]
 pub(crate) struct Variable {
     pub name: String,
@@ -33,20 +34,31 @@ impl Variable {
     }
 }
 
+/// The value of a formula that has no variable, such as `pi/2`.
+pub(crate) fn constant(text: &str) -> Option<f64> {
+    parse::formula(text, &[]).ok()?.at(&[]).ok()
+}
+
 impl FromStr for Variable {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        const FORM: &str = "give a name and two numbers, such as x=0..255 or t=-40..125";
+        const FORM: &str = "give a name and two numbers, such as x=0..255 or t=-pi..pi";
         let (variable, ends): (&str, &str) = text.split_once('=').ok_or(FORM)?;
         let (first, last): (&str, &str) = ends.split_once("..").ok_or(FORM)?;
         if !is_name(variable.trim()) || last.starts_with('.') {
             return Err(FORM);
         }
         let end = |text: &str| -> Result<(Option<i128>, f32), &'static str> {
-            let whole: Option<i128> = number::integer(text.as_bytes(), 10).ok().flatten();
-            let float: f32 =
-                whole.map(|whole| whole as f32).or(text.trim().parse().ok()).ok_or(FORM)?;
+            let (whole, float): (Option<i128>, f32) =
+                match (number::integer(text.as_bytes(), 10).ok().flatten(), text.trim().parse()) {
+                    (Some(whole), _) => (Some(whole), whole as f32),
+                    (None, Ok(float)) => (None, float),
+                    (None, Err(_)) => {
+                        let value: f64 = constant(text).ok_or(FORM)?;
+                        ((value.fract() == 0.0).then_some(value as i128), value as f32)
+                    }
+                };
             let whole: Option<i128> = whole.filter(|whole| whole.abs() <= EXACT_UP_TO as i128);
             float.is_finite().then_some((whole, float)).ok_or("an end is not a finite f32")
         };

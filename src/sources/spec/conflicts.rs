@@ -90,6 +90,19 @@ impl Spec {
             _ if self.takes_float() && !self.keeps_fractions() => {
                 message!("{} needs {} or {}", float_key, Self::MAX_ERROR, Self::RELATIVE_ERROR)
             }
+            _ if self.takes_float() && self.domain.len() > 1 => {
+                message!("{} is for a formula of one variable", float_key)
+            }
+            _ if self.takes_float() && self.dont_care.is_some() => {
+                message!(
+                    "{} is for values that are listed, so it takes no {}",
+                    Self::DONT_CARE,
+                    float_key
+                )
+            }
+            _ if !self.exact_at.is_empty() && !self.keeps_fractions() => {
+                message!("{} needs {} or {}", Self::EXACT_AT, Self::MAX_ERROR, Self::RELATIVE_ERROR)
+            }
             _ if self.ignore_case && !self.has_text_keys() => {
                 message!("{} needs {}", Self::IGNORE_CASE, text_keys)
             }

@@ -23,7 +23,7 @@ use crate::text::{Hints, Notation};
 use scope::Stage::{Compiling, Printing, Reading, Searching, Shaping, Tuning};
 use scope::{ALL, FORMULA, FUNCTION, KEYS, LIST, POINTS, ROWS, UCD};
 pub(crate) use scope::{Scope, Stage, Topic};
-pub(crate) use words::{Format, KeyType, Language, ResultType, Seconds, Shape, Share};
+pub(crate) use words::{ExactPoint, Format, KeyType, Language, ResultType, Seconds, Shape, Share};
 
 #[derive(Clone)]
 pub(crate) enum Source {
@@ -70,7 +70,7 @@ options! {
         dont_care: Option<String> => DONT_CARE, AnyText("TEXT"), Scope(Reading, Topic::List, ALL & !POINTS);
         /// The radix of the file's numbers, keys included
         radix: Option<Radix> => RADIX, One("RADIX"), Scope(Reading, Topic::List, LIST | KEYS | UCD);
-        /// An argument of the formula or function and its range, such as x=-128..127. Both ends count; give up to four
+        /// An argument of the formula or function and its range, such as x=-128..127 or x=-pi..pi. Both ends count; give up to four
         domain: Vec<Variable> => DOMAIN, Several("NAME=A..B"), Scope(Compiling, Topic::Formula, FORMULA | FUNCTION);
         /// The size of each of up to four dimensions, such as 50,50,50. With --keys: the rows and columns of a flat list [default: one dimension]
         shape: Option<Shape> => SHAPE, One("SIZES"), Scope(Reading, Topic::List, LIST | KEYS);
@@ -105,6 +105,8 @@ options! {
         relative_error: Option<Share> => RELATIVE_ERROR, One("R"), Scope(Searching, Topic::Curve, ALL);
         /// Never let a rising curve's results fall, nor a falling one's rise
         monotone: bool => MONOTONE, Flag, Scope(Searching, Topic::Curve, ALL);
+        /// Give the nearest result at these arguments too, such as 4,9. `none` gives up the ends, zeros and signs that are exact by default
+        exact_at: Vec<ExactPoint> => EXACT_AT, List("LIST"), Scope(Searching, Topic::Curve, ALL);
         /// What an index outside the table gives, so that the lookup cannot fail
         outside: Option<Outside> => OUTSIDE, One("RULE"), Scope(Reading, Topic::Any, ALL);
         /// Take the fastest or the smallest lookup within the budgets [default: a balance]
@@ -156,7 +158,9 @@ impl Spec {
     pub fn tolerance(&self) -> Option<Tolerance> {
         let with_share = |Share(share)| self.max_error.unwrap_or(NO_ERROR).or_relative(share);
         let error: Option<Tolerance> = self.relative_error.map(with_share).or(self.max_error);
-        if self.monotone { Some(error.unwrap_or(NO_ERROR).monotone()) } else { error }
+        let error = if self.monotone { Some(error.unwrap_or(NO_ERROR).monotone()) } else { error };
+        let is_inexact: bool = self.exact_at.iter().any(|point| point.0.is_none());
+        if is_inexact { error.map(Tolerance::inexact) } else { error }
     }
 
     /// What the search is told. `compiled_for` is the chip that the source itself names.

@@ -7,7 +7,7 @@ use dabiao_codegen::{Extra, Goal, MAX_ENTRIES, Name, Outside, Section, Target, T
 
 use super::super::compiled::CommandLine;
 use super::super::exact::Factor;
-use super::super::formula::Variable;
+use super::super::formula::{Variable, constant};
 use super::super::literals;
 use crate::options::Word;
 use crate::text::key::Radix;
@@ -45,6 +45,10 @@ pub(crate) struct Shape(pub Vec<usize>);
 /// A share of each value, from 0 to below 1.
 #[derive(Clone, Copy)]
 pub(crate) struct Share(pub f64);
+
+/// An argument at which a curve has to be exact. `None` gives up those that are exact by default.
+#[derive(Clone, Copy)]
+pub(crate) struct ExactPoint(pub Option<f64>);
 
 pub(crate) type Seconds = NonZeroU32;
 
@@ -197,5 +201,19 @@ impl Word for Share {
 
     fn word(&self) -> String {
         format!("{:e}", self.0)
+    }
+}
+
+impl Word for ExactPoint {
+    fn parse(word: &str) -> Result<Self, String> {
+        if word.trim().eq_ignore_ascii_case("none") {
+            return Ok(Self(None));
+        }
+        let argument: Option<f64> = constant(word).filter(|argument| argument.is_finite());
+        Ok(Self(Some(argument.ok_or("give arguments such as 4,9 or pi/2, or `none`")?)))
+    }
+
+    fn word(&self) -> String {
+        self.0.map_or("none".to_owned(), |argument| argument.to_string())
     }
 }

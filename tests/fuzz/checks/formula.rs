@@ -1,9 +1,9 @@
 //! The formula parser on any text: it points within the text, or gives a formula that brackets and
 //! blanks do not change, and whose model over a range has its values there.
 
-use dabiao_codegen::builder::{EXACT_UP_TO, Expression, OfOneVariable, RealFunction, Taylor};
-
-use crate::sources::formula;
+use dabiao_codegen::builder::{
+    EXACT_UP_TO, Expression, OfOneVariable, RealFunction, Taylor, parse,
+};
 
 const VARIABLES: [&str; 2] = ["x", "y"];
 const POINTS: [[f64; 2]; 4] = [[0.0, 0.0], [1.0, -1.0], [-7.0, 3.0], [EXACT_UP_TO, 255.0]];
@@ -19,15 +19,15 @@ fn assert_is_enclosed(formula: &Expression) {
 }
 
 pub fn check(text: &str) {
-    formula::parse(text, &VARIABLES[..1]).iter().for_each(assert_is_enclosed);
-    let bracketed = formula::parse(&format!(" ( {text} ) "), &VARIABLES);
-    match (formula::parse(text, &VARIABLES), bracketed) {
+    parse::formula(text, &VARIABLES[..1]).iter().for_each(assert_is_enclosed);
+    let bracketed = parse::formula(&format!(" ( {text} ) "), &VARIABLES);
+    match (parse::formula(text, &VARIABLES), bracketed) {
         (Err(error), _) => {
-            let reason: String = error.reason.with_flags();
+            let reason: String = error.reason;
             assert!(error.place <= text.chars().count() && !reason.is_empty());
-            assert!(!formula::is_name(text) || error.place == 0 || reason.contains("limit"));
+            assert!(!parse::is_name(text) || error.place == 0 || reason.contains("limit"));
         }
-        (Ok(_), Err(error)) => assert!(error.reason.with_flags().contains("limit")),
+        (Ok(_), Err(error)) => assert!(error.reason.contains("limit")),
         (Ok(plain), Ok(bracketed)) => {
             for point in POINTS {
                 let at = |formula: &Expression| formula.at(&point).map_err(|why| why.to_string());

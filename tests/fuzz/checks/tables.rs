@@ -9,7 +9,7 @@ use dabiao_codegen::builder::{Builder, Numbers, Points, Scalar};
 
 use crate::options::{Given, Options};
 use crate::sources::spec::Format;
-use crate::sources::{self, FrontEnd, Loaded, Method, Remark, Spec, join};
+use crate::sources::{self, FrontEnd, Loaded, Remark, Spec, join};
 use crate::text::Hints;
 
 /// An option's name and its word. A flag has no word, and `no` negates a switch.
@@ -59,7 +59,7 @@ pub fn check(bytes: &[u8]) {
         set(&mut spec, choice);
         set(&mut spec.hints, choice);
     }
-    match sources::load(&spec, Method::Listed, &OneFile(input)) {
+    match sources::load(&spec, &OneFile(input)) {
         Ok(loaded) => assert_agrees(&loaded, spec.format == Some(Format::Ucd)),
         Err(error) => super::assert_gives_reason(error),
     }

@@ -8,7 +8,7 @@ use crate::Lookup;
 use crate::emit::listing::Listing;
 use crate::emit::scope::{NAMES_IN_MANY, Scope, carrier_names};
 use crate::lookup::Many;
-use crate::program::{Function, IntType, LANES, Parameter, Stage, Stages};
+use crate::program::{Coding, Function, IntType, LANES, Parameter, Stage, Stages};
 use crate::text::indented;
 
 pub(super) fn function(listing: &Listing<'_>, many: Many) -> String {
@@ -35,7 +35,7 @@ pub(super) fn function(listing: &Listing<'_>, many: Many) -> String {
     let heading: String = format!("void {name}({keys}{value} *out, size_t count)");
     format!(
         "typedef {} {key};\n\n{}{}{}",
-        int_type(many.key),
+        if getters[0].takes == Coding::Float { "float".to_owned() } else { int_type(many.key) },
         helpers.collect::<String>(),
         comment([Many::summary(&lookup.name)]),
         sharing::reading_function(listing, &heading, &indented(&body))

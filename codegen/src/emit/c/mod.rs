@@ -14,7 +14,6 @@ mod texts;
 mod vectors;
 
 use names::private;
-pub(super) use names::{reserves_field, reserves_label};
 
 use super::listing::Listing;
 use super::spelling::{LONGEST_LIST, Storage};

@@ -1,35 +1,10 @@
 //! Names in C, where keywords, the generated items and a header's macros may have taken them.
 
-use crate::emit::identifiers::is_among;
 use crate::program::{Purpose, Record};
 use crate::{Lookup, text};
 
-/// The keywords of C and C++ that Rust lacks, and macros that compilers and common headers define. A label
-/// has the table's name before it there, so these matter only for fields.
-const C_WORDS: &str = "alignas alignof and_eq asm auto bitand bitor bool case catch char char8_t \
-    char16_t char32_t co_await co_return co_yield compl concept const_cast consteval constexpr \
-    constinit decltype default delete double dynamic_cast explicit export float friend goto inline \
-    int long mutable namespace new noexcept not_eq nullptr operator or_eq private protected public \
-    register reinterpret_cast requires restrict short signed sizeof static_assert static_cast switch \
-    template this thread_local throw typedef typeid typename typeof_unqual union unsigned using void \
-    volatile wchar_t xor xor_eq EOF NULL PROGMEM AVR errno i386 linux stderr stdin stdout unix \
-    int8_t int16_t int32_t int64_t uint8_t uint16_t uint32_t uint64_t size_t";
-
-/// What the public names and the macros of generated C have after a table's name.
-const GENERATED: &str = "at get label value AS BYTE DEFINE INCLUDED LINKAGE PLACE READ SHARED";
-
 /// Macros of these names take arguments, so they leave a field alone.
 const WITH_ARGUMENTS: [&str; 8] = ["ABS", "BIT", "CLAMP", "F", "MAX", "MIN", "PSTR", "SIGN"];
-
-pub(in crate::emit) fn reserves_label(name: &str) -> bool {
-    is_among(GENERATED, name)
-}
-
-pub(in crate::emit) fn reserves_field(name: &str) -> bool {
-    let is_of_type: bool = ["INT", "UINT", "SIZE_"].iter().any(|start| name.starts_with(start));
-    let is_limit: bool = is_of_type && (name.ends_with("_MAX") || name.ends_with("_MIN"));
-    is_limit || is_among(C_WORDS, name)
-}
 
 /// The name of a private item. Its words are joined with capitals, which keeps it clear of the
 /// caller's own. It gives way to a label.

@@ -11,11 +11,6 @@ use super::listing::Listing;
 use super::spelling::{LONGEST_LIST, Storage};
 use crate::Lookup;
 
-/// Enums and tuples keep `mro` for themselves.
-pub(super) const KEYWORDS: &str = "False None True and as assert async await break class continue def \
-    del elif else except finally for from global if import in is lambda mro nonlocal not or pass \
-    raise return try while with yield";
-
 const STORAGE: Storage = Storage {
     longest_list: LONGEST_LIST,
     has_rows: false,

@@ -1,7 +1,7 @@
 //! `NAME_many` in Rust.
 
 use proc_macro2::{Ident, TokenStream};
-use quote::quote;
+use quote::{ToTokens, quote};
 
 use super::steps::{Place, Steps};
 use super::syntax::{allowing, docs, ident, int_type, number, parsed};
@@ -9,7 +9,7 @@ use super::{case_lint, module_name, returned};
 use crate::emit::listing::Listing;
 use crate::emit::scope::{NAMES_IN_MANY, Scope, carrier_names};
 use crate::lookup::Many;
-use crate::program::{Function, LANES, Parameter, Stage, Stages};
+use crate::program::{Coding, Function, LANES, Parameter, Stage, Stages};
 
 /// Stages are long, plain loops over several arrays, whose steps no one has tidied.
 const LINTS: [&str; 3] = ["dead_code", "clippy::all", "clippy::pedantic"];
@@ -17,8 +17,11 @@ const LINTS: [&str; 3] = ["dead_code", "clippy::all", "clippy::pedantic"];
 pub(super) fn function(listing: &Listing<'_>, many: Many) -> TokenStream {
     let (lookup, getters) = (listing.lookup, listing.verified.getters());
     let [name, get] = ["many", "get"].map(|word| ident(&lookup.prefixed(word)));
-    let (key, value, module) =
-        (int_type(many.key), returned::type_name(lookup), module_name(lookup));
+    let key: TokenStream = match getters[0].takes {
+        Coding::Whole => int_type(many.key).into_token_stream(),
+        Coding::Float => quote!(f32),
+    };
+    let (value, module) = (returned::type_name(lookup), module_name(lookup));
     let arrays: Vec<Ident> =
         Many::arrays(&getters[0].parameters).iter().map(|array| ident(array)).collect();
     let argument = |(array, parameter): (&Ident, &Parameter)| {

@@ -3,6 +3,7 @@
 
 mod data;
 mod extras;
+#[cfg(feature = "rust")]
 mod format;
 mod functions;
 mod many;
@@ -11,6 +12,7 @@ mod steps;
 mod syntax;
 mod texts;
 
+#[cfg(feature = "rust")]
 pub(super) use format::formatted;
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
@@ -20,11 +22,6 @@ use super::listing::Listing;
 use super::spelling::Storage;
 use crate::Lookup;
 use crate::lookup::RustWrapper;
-
-pub(super) const KEYWORDS: &str = "Self abstract as async await become box break const continue crate \
-    do dyn else enum extern false final fn for gen if impl in let loop macro match mod move mut \
-    override priv pub ref return self static struct super trait true try type typeof unsafe unsized \
-    use virtual where while yield";
 
 /// A longer list takes an unoptimised build script too long to format.
 const STORAGE: Storage =

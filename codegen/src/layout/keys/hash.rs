@@ -12,10 +12,11 @@ use super::placing::{Hashing, Placement, place};
 use super::{Keyed, Window};
 use crate::MAX_ENTRIES;
 use crate::Target;
-use crate::layout::columns::{Columns, Storage};
+use crate::layout::exact::columns::{Columns, Storage};
+use crate::layout::exact::fields;
 use crate::layout::plan::{Extent, Layout};
 use crate::layout::search::{Kind, Search, frontier};
-use crate::layout::{Plan, Values, fields};
+use crate::layout::{Plan, Values};
 use crate::program::{Body, Expr, Interval, Role};
 
 /// A search of fewer keys is smaller and as fast.

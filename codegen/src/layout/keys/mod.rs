@@ -2,6 +2,7 @@
 //!
 //! Each is outermost, and ends its function early with the value for an absent key.
 
+mod ascii;
 mod buckets;
 mod dense;
 mod displacing;
@@ -17,6 +18,7 @@ use super::search::Search;
 use crate::Target;
 use crate::program::{Body, Expr, Interval};
 
+pub(crate) use ascii::with_ascii_first;
 pub(crate) use hash::Slots;
 pub(crate) use search::plain_plan as plain_key_plan;
 pub(crate) use text::{Leaning, TextFinders};

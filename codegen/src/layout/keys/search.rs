@@ -5,11 +5,12 @@ use std::rc::Rc;
 
 use super::{Keyed, Window};
 use crate::Target;
+use crate::layout::exact::fields;
 use crate::layout::narrowing::Narrowing;
 use crate::layout::plan::Layout;
 use crate::layout::search::{Search, choices};
 use crate::layout::sorted::Sorted;
-use crate::layout::{Plan, Values, fields, values_from};
+use crate::layout::{Plan, Values, values_from};
 use crate::program::{Body, Expr, IntType, Interval, Role};
 
 /// With more runs than this, their lengths and values are not searched for layouts of their own.

@@ -7,8 +7,9 @@ use std::rc::Rc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Keyed, Window};
+use crate::layout::Plan;
+use crate::layout::exact::fields;
 use crate::layout::plan::Layout;
-use crate::layout::{Plan, fields};
 use crate::program::{Body, Expr, IntType, Interval, Role};
 use crate::{MAX_ENTRIES, Target};
 

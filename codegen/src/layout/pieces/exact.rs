@@ -5,10 +5,11 @@ use std::rc::Rc;
 use super::fit::{Bases, PieceForm, Polynomial};
 use super::forecast::{Effort, promising_forms};
 use super::{Even, Form, Intervals, Pieces};
-use crate::layout::columns::Columns;
+use crate::layout::exact::columns::Columns;
+use crate::layout::exact::{fields, ragged};
 use crate::layout::plan::Extent;
 use crate::layout::search::{Kind, Search, choices, frontier};
-use crate::layout::{Plan, Values, fields, packed_bytes, ragged, values_from};
+use crate::layout::{Plan, Values, packed_bytes, values_from};
 use crate::program::Interval;
 
 /// Past this many values fewer forms are fitted, and no fit is refined.

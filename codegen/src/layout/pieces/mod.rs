@@ -14,7 +14,7 @@ pub(super) use horner::{Form, Intervals, MOST_DEGREE, Product, Terms};
 pub(super) use partition::{Even, Partition, piece_and_place};
 
 use super::Plan;
-use super::columns::Columns;
+use super::exact::columns::Columns;
 use super::plan::Layout;
 use crate::program::{Body, Expr, Interval, Role};
 

@@ -8,8 +8,9 @@ use std::rc::Rc;
 
 use super::pairs::{Code, Symbol};
 use crate::Target;
+use crate::layout::exact::fields;
 use crate::layout::search::Search;
-use crate::layout::{Plan, Values, fields};
+use crate::layout::{Plan, Values};
 use crate::program::{Body, Expr, Interval, Loop, Role, TextUse};
 
 const SYMBOLS: Role = Role::new("symbols", "code", "the symbols of all texts");

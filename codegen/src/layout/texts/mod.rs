@@ -8,7 +8,8 @@ use std::rc::Rc;
 
 use decoder::Decoder;
 
-use super::{Plan, Values, fields, table_plans};
+use super::exact::fields;
+use super::{Plan, Values, table_plans};
 use crate::Target;
 use crate::program::{Function, IntType, Keeping, Program, Purpose, Role, Text, Texts};
 

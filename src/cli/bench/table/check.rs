@@ -30,24 +30,26 @@ fn agree(
     accuracy: Option<Accuracy>,
 ) -> Result<(), String> {
     let numbered: Option<Column> = with_label_numbers(given);
-    let field: &Column = numbered.as_ref().unwrap_or(&given.columns[0]);
+    let field: &Column = numbered.as_ref().unwrap_or(points.values());
     for ((point, place), at) in points.to_check().zip(0..answers.count()) {
-        let size: f64 = match &field.numbers {
-            Numbers::Whole(all) => all[place].abs() as f64,
-            Numbers::Real(all) => all[place].abs(),
-        };
+        let value: f64 = field.real(place);
         let bound: f64 =
-            accuracy.map_or(0.0, |allowed| allowed.bound.max(allowed.relative_bound * size));
-        let Some([found, wanted]) = difference(field, place, &answers.number(at), bound) else {
-            continue;
+            accuracy.map_or(0.0, |allowed| allowed.bound.max(allowed.relative_bound * value.abs()));
+        let answer: Number = answers.number(at);
+        let far_apart: Option<[String; 2]> = match given.has_float_curve {
+            true => floats(converted(&answer).1, value, bound),
+            false => difference(field, place, &answer, bound),
         };
-        let call: String = evaluate::call(&point[..points.dimensions()]);
+        let Some([found, wanted]) = far_apart else { continue };
+        let call: String = evaluate::call(&point[..points.dimensions()], points.are_floats());
         let mut message = format!("{call} is {found}, but the value is {wanted}");
         if let (Some(Scalar::Label), Numbers::Whole(places)) =
             (field.scalar, &given.columns[0].numbers)
         {
             let label: &str = &given.labels[places[place] as usize];
             message += &format!(", the number of the label `{label}`");
+        } else if given.has_float_curve {
+            message += &format!(", and the error allowed is {bound:.2e}");
         } else if bound > 0.0 {
             message += &format!(", and the error allowed is {bound}");
         }
@@ -74,24 +76,14 @@ fn with_label_numbers(given: &Builder) -> Option<Column> {
 
 /// What was found and what was wanted, if they are too far apart.
 fn difference(field: &Column, place: usize, answer: &Number, bound: f64) -> Option<[String; 2]> {
-    // The answer is converted to the table's type as C would convert it.
-    let (bits, float): (u64, f64) = match *answer {
-        Number::Held(float) => (float as i128 as u64, float),
-        _ => answer.whole().map_or((0, 0.0), |whole| (whole as u64, whole as f64)),
-    };
-    let floats = |found: f64, wanted: f64| {
-        let is_same: bool = found == wanted || (found.is_nan() && wanted.is_nan());
-        (!is_same).then(|| [found, wanted].map(|float| format!("{float:?}")))
-    };
+    let (bits, float): (u64, f64) = converted(answer);
     // An `int64_t` holds the upper half of a `uint64_t` as negative numbers.
     let found = |is_large: bool| if is_large { i128::from(bits) } else { i128::from(bits as i64) };
     match (&field.numbers, field.scalar) {
-        (Numbers::Whole(all), Some(Scalar::Float(32))) => {
-            floats((float as f32).into(), f32::from_bits(all[place] as u32).into())
+        (Numbers::Whole(_), Some(Scalar::Float(32))) => {
+            floats((float as f32).into(), field.real(place), 0.0)
         }
-        (Numbers::Whole(all), Some(Scalar::Float(_))) => {
-            floats(float, f64::from_bits(all[place] as u64))
-        }
+        (Numbers::Whole(_), Some(Scalar::Float(_))) => floats(float, field.real(place), 0.0),
         (Numbers::Whole(all), _) => {
             let (found, wanted) = (found(all[place] >= 1 << 62), all[place]);
             (found.abs_diff(wanted) > bound as u128).then(|| [found, wanted].map(|n| n.to_string()))
@@ -101,4 +93,18 @@ fn difference(field: &Column, place: usize, answer: &Number, bound: f64) -> Opti
             ((found as f64 - wanted).abs() > bound).then(|| [found.to_string(), wanted.to_string()])
         }
     }
+}
+
+/// An answer as C would convert it to an integer, and to a double.
+fn converted(answer: &Number) -> (u64, f64) {
+    match *answer {
+        Number::Held(float) => (float as i128 as u64, float),
+        _ => answer.whole().map_or((0, 0.0), |whole| (whole as u64, whole as f64)),
+    }
+}
+
+fn floats(found: f64, wanted: f64, bound: f64) -> Option<[String; 2]> {
+    let is_near: bool =
+        found == wanted || (found - wanted).abs() <= bound || (found.is_nan() && wanted.is_nan());
+    (!is_near).then(|| [found, wanted].map(|float| format!("{float:?}")))
 }

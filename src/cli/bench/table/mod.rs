@@ -65,6 +65,7 @@ pub(crate) fn compare(
             (rival.harness(points.dimensions())?, Some(rival))
         }
     };
+    harness.takes_float = points.are_floats();
     for Layout { header, .. } in &layouts.all {
         harness.add(header, &sources::lookup(header, &given.columns, &harness.arguments()))?;
     }

@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use dabiao_codegen::MAX_ENTRIES;
-use dabiao_codegen::builder::{Builder, Points, length};
+use dabiao_codegen::builder::{Arguments, Builder, Column, Formula, Numbers, Points, length};
 
 use crate::cli::bench::workload::RANDOM_QUERIES;
 use crate::sources::compiled::harness::Point;
@@ -12,11 +12,17 @@ use crate::sources::compiled::tabulate::in_grid;
 /// Each row of keys is checked at this many points at least, or at all that it has.
 const LEAST_IN_A_ROW: u128 = 2;
 
+/// With too many points to check, about so many are.
+const SPREAD: usize = MAX_ENTRIES / 4;
+
 pub(super) struct Probes<'a> {
     given: &'a Builder,
     /// For a map: its ranges of keys, each with the place of its value. If there is a default, the
     /// gaps between the keys are among them.
     rows: Vec<(RangeInclusive<i128>, usize)>,
+    /// For a formula: some of its arguments, and its values there.
+    arguments: Vec<i128>,
+    values: Column,
 }
 
 impl<'a> Probes<'a> {
@@ -33,7 +39,31 @@ impl<'a> Probes<'a> {
                 rows.push((range, place));
             }
         }
-        Self { given, rows }
+        let (arguments, values): (Vec<i128>, Vec<f64>) = match &given.points {
+            Points::Formula(formula) if formula.has_at_most(MAX_ENTRIES) => {
+                formula.samples(MAX_ENTRIES).unzip()
+            }
+            Points::Formula(formula) => formula.samples(SPREAD).unzip(),
+            _ => Default::default(),
+        };
+        Self {
+            given,
+            rows,
+            arguments,
+            values: Column { numbers: Numbers::Real(values), ..Column::default() },
+        }
+    }
+
+    pub fn are_floats(&self) -> bool {
+        matches!(
+            self.given.points,
+            Points::Formula(Formula { arguments: Arguments::Floats(_), .. })
+        )
+    }
+
+    /// The first number of each place.
+    pub fn values(&self) -> &Column {
+        if self.arguments.is_empty() { &self.given.columns[0] } else { &self.values }
     }
 
     pub fn dimensions(&self) -> usize {
@@ -50,7 +80,13 @@ impl<'a> Probes<'a> {
     }
 
     fn are_few(&self) -> bool {
-        self.rows.iter().map(|(range, _)| length(range)).sum::<u128>() <= MAX_ENTRIES as u128
+        match &self.given.points {
+            Points::Formula(formula) => formula.has_at_most(MAX_ENTRIES),
+            _ => {
+                self.rows.iter().map(|(range, _)| length(range)).sum::<u128>()
+                    <= MAX_ENTRIES as u128
+            }
+        }
     }
 
     /// The points whose values matter, each with the place of its value.
@@ -63,14 +99,15 @@ impl<'a> Probes<'a> {
         let of_grid = (0..entries as usize).map(|place| (in_grid(domain, place), place));
         let most: u128 = match self.are_few() {
             true => u128::MAX,
-            false => LEAST_IN_A_ROW.max((MAX_ENTRIES / 4 / self.rows.len()) as u128),
+            false => LEAST_IN_A_ROW.max((SPREAD / self.rows.len().max(1)) as u128),
         };
         let of_keys = self.rows.iter().flat_map(move |(range, place)| {
             let (keys, steps) = (length(range), length(range).min(most));
             let offset = move |step: u128| (step * (keys - 1) / (steps - 1).max(1)) as i128;
             (0..steps).map(move |step| ([range.start() + offset(step), 0, 0, 0], *place))
         });
-        of_grid.chain(of_keys).filter(|&(_, place)| self.matters(place))
+        let of_formula = self.arguments.iter().map(|&argument| [argument, 0, 0, 0]).zip(0..);
+        of_grid.chain(of_keys).chain(of_formula).filter(|&(_, place)| self.matters(place))
     }
 
     /// Seeded points to time. Every point of a grid is as likely as another, and so is every row of
@@ -79,6 +116,7 @@ impl<'a> Probes<'a> {
         let mut random = fastrand::Rng::with_seed(1);
         let count: usize = match &self.given.points {
             Points::Grid(domain) => domain.iter().map(length).product::<u128>() as usize,
+            Points::Formula(_) => self.arguments.len(),
             _ => self.rows.len(),
         };
         let place = |choice: usize| self.rows.get(choice).map_or(choice, |&(_, place)| place);
@@ -87,6 +125,7 @@ impl<'a> Probes<'a> {
             let choice: usize = random.choice(&choices).copied().unwrap_or(0);
             match &self.given.points {
                 Points::Grid(domain) => in_grid(domain, choice),
+                Points::Formula(_) => [self.arguments[choice], 0, 0, 0],
                 _ => [random.i128(self.rows[choice].0.clone()), 0, 0, 0],
             }
         };

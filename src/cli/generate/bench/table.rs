@@ -4,7 +4,6 @@ use std::path::PathBuf;
 
 use clap::Args;
 use dabiao_codegen::Table;
-use dabiao_codegen::builder::Points;
 use serde_json::{Value, json};
 
 use super::figures::{self, Summary};
@@ -16,7 +15,7 @@ use crate::cli::terminal::Terminal;
 use crate::cli::{progress, streams};
 use crate::sources::compiled::function::Function;
 use crate::sources::compiled::{CompiledLanguage, Compiler};
-use crate::sources::{self, Loaded, Method, Source, Spec};
+use crate::sources::{self, Loaded, Source, Spec};
 
 const WORKLOAD: &str = "random queries";
 
@@ -48,11 +47,7 @@ pub(super) fn run(arguments: &Arguments, is_json: bool) -> Result<(), Failure> {
         }
         (None, _) => Opponent::Nobody(Compiler::find(CompiledLanguage::C, spec.timeout())?),
     };
-    let loaded: Loaded = sources::load(&spec, Method::Listed, &Terminal::new())?;
-    if matches!(loaded.builder.points, Points::Formula(_)) {
-        let message = "this times tables whose values are listed; for floats within an error, or more than 2^24 points, `pack --report` has estimates";
-        return Err(Failure::Usage(message.to_owned()));
-    }
+    let loaded: Loaded = sources::load(&spec, &Terminal::new())?;
     if arguments.against.is_some() && loaded.builder.columns.len() > 1 {
         let message = "--against compares one value, not a record: choose one --column";
         return Err(Failure::Usage(message.to_owned()));

@@ -61,7 +61,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<(), Failure> {
         let text: String = search.text()?;
         picture.map_or(Ok(()), |picture| draw(picture, &spec, &packing, &search)).map(|()| text)
     };
-    export.write(search.printer(), text, |size| arguments.report(&search, size))
+    export.write(&packing.printer, text, |size| arguments.report(&search, size))
 }
 
 fn draw(
@@ -72,7 +72,7 @@ fn draw(
 ) -> Result<(), Failure> {
     let plot = Plot {
         name: &spec.name.as_ref().map(Name::to_string).unwrap_or_default(),
-        given: packing.values()?,
+        given: &packing.loaded.builder,
         target: search.target(),
         trade_offs: search.trade_offs(),
         lookup: &search.lookup()?,
@@ -116,16 +116,14 @@ impl Arguments {
 
     /// What only the source itself can show: whether it has a picture, and which files it includes.
     fn check_outputs(&self, packing: &Packing<'_>) -> Result<(), Failure> {
-        let other_files: &[PathBuf] = &packing.loaded().other_files;
+        let other_files: &[PathBuf] = &packing.loaded.other_files;
         if let Some(plot) = self.plot.as_deref() {
-            if let Some(reason) = plot::obstacle(packing.values()?) {
-                return Err(Failure::Usage(format!(
-                    "--plot draws one curve of integers, but {reason}"
-                )));
+            if let Some(reason) = plot::obstacle(&packing.loaded.builder) {
+                return Err(Failure::Usage(format!("--plot draws one curve, but {reason}")));
             }
             streams::check_inputs_survive(Some(plot), other_files.iter().map(AsRef::as_ref))?;
         }
-        self.export.check_files_survive(other_files, packing.printer())
+        self.export.check_files_survive(other_files, &packing.printer)
     }
 
     fn report(&self, search: &Search<'_>, source_bytes: Option<usize>) -> Option<String> {

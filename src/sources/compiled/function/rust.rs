@@ -33,7 +33,7 @@ impl Function<'_> {
         command.args(domain.map(|_| "-Coverflow-checks=on"));
         command.arg(dependencies::rust_flag(&harness.scratch)).arg("-o").arg(&library);
         let module: String =
-            rust_module(harness.objects.len(), harness.dimensions, domain.unwrap_or_default());
+            rust_module(harness.objects.len(), harness, domain.unwrap_or_default());
         let refusal: String = self.refusal(
             |name| format!("{name}: u32"),
             "fn compute({}) -> i64",
@@ -65,7 +65,7 @@ impl Function<'_> {
         let object: PathBuf = harness.scratch.path("with-main.o");
         let mut command: Command = self.rust_command(&self.compiler, "lib")?;
         command.args(["-Copt-level=0", "--emit=obj", "-o"]).arg(&object);
-        let modules: String = rust_module(0, harness.dimensions, &[]) + CALL_OF_MAIN;
+        let modules: String = rust_module(0, harness, &[]) + CALL_OF_MAIN;
         let complaint: String = format!("{}: {MAIN_IS_FAULTY}", self.path.display());
         self.run_rustc(command, &modules, harness, &complaint)?;
         self.sharing_in(&object)
@@ -104,11 +104,15 @@ impl Function<'_> {
     }
 }
 
-fn rust_module(number: usize, dimensions: usize, domain: &[RangeInclusive<i128>]) -> String {
+fn rust_module(number: usize, harness: &Harness, domain: &[RangeInclusive<i128>]) -> String {
+    let dimensions: usize = harness.dimensions;
     let each = |text: &dyn Fn(usize) -> String| (0..dimensions).map(text).collect::<String>();
     let (bounds, types) =
         (each(&|at| format!("A{at}: Argument, ")), each(&|at| format!("A{at}, ")));
-    let arguments: String = each(&|at| format!("Argument::of(point[{at}].wrapping_add(wait)), "));
+    let arguments: String = each(&|at| match harness.takes_float {
+        true => format!("f32::from_bits(point[{at}].wrapping_add(wait) as u32).into(), "),
+        false => format!("Argument::of(point[{at}].wrapping_add(wait)), "),
+    });
     let holds = |(at, range): (usize, &RangeInclusive<i128>)| {
         format!(
             "assert!(A{at}::LEAST <= {} && {} <= A{at}::MOST, {TOO_NARROW:?});",

@@ -15,7 +15,7 @@ use std::rc::Rc;
 use slots::Slots;
 
 use crate::Target;
-use crate::layout::columns::{Columns, Row, Storage};
+use crate::layout::exact::columns::{Columns, Row, Storage};
 use crate::layout::plan::{Extent, Layout};
 use crate::layout::search::frontier;
 use crate::layout::{Plan, Values};

@@ -4,8 +4,8 @@ use std::rc::Rc;
 
 use super::slots::Slots;
 use crate::layout::Values;
-use crate::layout::fields::window_interval;
-use crate::layout::overlap::HashedBlocks;
+use crate::layout::exact::fields::window_interval;
+use crate::layout::exact::overlap::HashedBlocks;
 use crate::program::{Array, Body, Expr, IntType, Role, Text};
 
 const POOL: Role = Role::new("pool", "stored", "the keys, overlapping where they can").of_text();

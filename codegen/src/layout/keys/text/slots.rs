@@ -3,9 +3,10 @@
 use std::fmt;
 
 use crate::Target;
+use crate::layout::Plan;
+use crate::layout::exact::fields;
 use crate::layout::keys::displacing::tag_and_slot;
 use crate::layout::keys::placing::{Hashing, Placement, factor, low, place_wrapping};
-use crate::layout::{Plan, fields};
 use crate::program::{Body, Expr, Interval, Role};
 
 /// Factors are tried for a direct hash until so many keys have been mixed.

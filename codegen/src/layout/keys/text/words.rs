@@ -12,7 +12,7 @@ use super::pool::Pool;
 use super::slots::Slots;
 use super::{Finder, Found, LENGTHS, Leaning, Reader, SLOTS, STARTS, Way};
 use crate::Target;
-use crate::layout::fields;
+use crate::layout::exact::fields;
 use crate::layout::keys::placing::factor;
 use crate::program::{Array, Body, Expr, IntType, Interval, Loop, Role, Text};
 

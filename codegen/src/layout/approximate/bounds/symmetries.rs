@@ -1,0 +1,77 @@
+//! Keeps one half of bounds that mirror or repeat themselves, as they are or upside down.
+//!
+//! A whole period of a sine repeats upside down after a half, and that half is its own mirror image. So
+//! two folds leave a quarter. The lookup takes the same steps as that of a lossless symmetric table.
+
+use super::ErrorBounds;
+use crate::layout::approximate::fit::spread;
+use crate::layout::exact::symmetry::{Fold, Folded};
+use crate::layout::search::Search;
+use crate::layout::{Plan, saves_enough};
+
+/// A fold that leaves less than this share of the room would need more pieces than it saves.
+const LEAST_ROOM_KEPT: f64 = 0.7;
+
+/// The total of a fold that turns the values over is the median at so many places. An odd count
+/// has one, and more would only take longer.
+const COMPARED: usize = 65;
+
+/// No polynomial's code is smaller than so few entries.
+pub(super) const FEWEST_PLACES: usize = 8;
+
+/// The plans that `pieces` gives for the bounds, and after each further fold. It is told whether no
+/// more folds follow.
+pub(in crate::layout) fn plans<B: ErrorBounds>(
+    bounds: &B,
+    search: Search,
+    pieces: &dyn Fn(&B, bool) -> Vec<Plan>,
+) -> Vec<Plan> {
+    plans_within(bounds, B::MOST_FOLDS, search, pieces)
+}
+
+fn plans_within<B: ErrorBounds>(
+    bounds: &B,
+    most_folds: usize,
+    search: Search,
+    pieces: &dyn Fn(&B, bool) -> Vec<Plan>,
+) -> Vec<Plan> {
+    let Some((fold, kept)) = (most_folds > 0).then(|| best_fold(bounds)).flatten() else {
+        return pieces(bounds, true);
+    };
+    let unfolded: Vec<Plan> = pieces(bounds, false);
+    let of_kept: Vec<Plan> = plans_within(&kept, most_folds - 1, search, pieces);
+    let folded = |[kept]: [Plan; 1]| Folded { fold: fold.clone(), kept };
+    [unfolded, search.compose(&bounds.extent(), [of_kept], folded)].concat()
+}
+
+/// Only the fold that saves most is tried.
+fn best_fold<B: ErrorBounds>(bounds: &B) -> Option<(Fold, B)> {
+    let length: usize = Some(bounds.length()).filter(|&length| length >= FEWEST_PLACES)?;
+    let mut folds: Vec<Fold> =
+        bounds.exact_folds().into_iter().chain(likely_folds(bounds)).collect();
+    folds.retain(|fold| saves_enough(fold.kept.len(), length));
+    folds.sort_by_key(|fold| fold.kept.len());
+    let least_room: f64 = LEAST_ROOM_KEPT * bounds.mean_width();
+    folds.into_iter().find_map(|fold| {
+        let kept: B = bounds.folded(&fold).filter(|kept| kept.mean_width() >= least_room)?;
+        Some((fold, kept))
+    })
+}
+
+/// Rounding can hide a symmetry from an exact search, so those about the middle are tried as well.
+fn likely_folds(bounds: &impl ErrorBounds) -> impl Iterator<Item = Fold> {
+    let length: usize = bounds.length();
+    let plain = [
+        Fold::period(length / 2),
+        Fold::mirror_of_end(length, length),
+        Fold::mirror_of_end(length, length - 1),
+    ];
+    let negated = move |fold: Fold| {
+        let total = |at: usize| Some(bounds.middle(at)? + bounds.middle(fold.image(at))?);
+        let mut totals: Vec<f64> =
+            spread(fold.kept.end..length, COMPARED).filter_map(total).collect();
+        totals.sort_by(f64::total_cmp);
+        Some(Fold { negation: Some(totals.get(totals.len() / 2)?.round() as i128), ..fold })
+    };
+    plain.clone().into_iter().chain(plain.into_iter().filter_map(negated))
+}

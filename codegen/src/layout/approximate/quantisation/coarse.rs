@@ -1,0 +1,133 @@
+//! Values in a coarser unit: for curves too rough to fit, and for those too large.
+
+use std::fmt;
+
+use crate::Target;
+use crate::layout::approximate::bounds::{ErrorBounds, ListedBounds};
+use crate::layout::plan::{Extent, Layout};
+use crate::layout::{Plan, table_plans};
+use crate::program::{Body, Expr, Interval, Role};
+
+struct Coarse {
+    grades: Plan,
+    unit: Unit,
+}
+
+/// value = grade × step + base
+#[derive(Clone, Copy)]
+pub(in crate::layout) struct Unit {
+    pub step: i128,
+    pub base: i128,
+}
+
+/// The exact points that lie between the steps, each with its place in row-major order.
+struct SpecialCases {
+    cases: Vec<(usize, i64)>,
+    lengths: Vec<usize>,
+    rest: Plan,
+}
+
+/// The coarsest grades that the bounds allow, stored losslessly.
+pub(in crate::layout) fn plans(
+    bounds: &ListedBounds,
+    exact: &[usize],
+    lengths: &[usize],
+    target: Target,
+) -> Vec<Plan> {
+    let widths = bounds.lows.iter().zip(&*bounds.highs).map(|(low, high)| high.abs_diff(*low));
+    let (widest, interval) = (i128::from(widths.max().unwrap_or(0)) + 1, bounds.interval());
+    // An unrounded value allows one result fewer than a whole one. A power of two needs only a
+    // shift.
+    let steps = [widest, widest - 1].into_iter().chain((1..=widest.ilog2()).rev().map(|n| 1 << n));
+    let mut units = steps.filter(|&step| step > 1).flat_map(|step| {
+        [interval.least, interval.most, 0].map(|end| Unit { step, base: end.rem_euclid(step) })
+    });
+    let stored = |ListedBounds { best, lows, highs, .. }: ListedBounds| {
+        // The search takes memory enough without these.
+        drop((lows, highs));
+        table_plans(&best, lengths, target)
+    };
+    units.find_map(|unit| unit.plans(bounds, exact, lengths, target, stored)).unwrap_or_default()
+}
+
+impl Unit {
+    /// The plans that `store` gives for the grades. `None` if the steps miss the bounds somewhere,
+    /// unless that place is one of the `exact`. Those become special cases.
+    pub fn plans(
+        self,
+        bounds: &ListedBounds,
+        exact: &[usize],
+        lengths: &[usize],
+        target: Target,
+        store: impl Fn(ListedBounds) -> Vec<Plan>,
+    ) -> Option<Vec<Plan>> {
+        let Self { step, base } = self;
+        let graded = |values: &[i64], raise: i128| -> Vec<i64> {
+            let grade = |&value: &i64| (i128::from(value) + raise - base).div_euclid(step) as i64;
+            values.iter().map(grade).collect()
+        };
+        let (mut lows, mut highs) = (graded(&bounds.lows, step - 1), graded(&bounds.highs, 0));
+        let missed: Vec<usize> = exact.iter().copied().filter(|&at| lows[at] > highs[at]).collect();
+        let lowest: i64 = lows.iter().copied().min()?;
+        for &at in &missed {
+            highs[at] = highs[at].max(lowest);
+            lows[at] = highs[at];
+        }
+        // Rounding keeps any trend.
+        let grades = ListedBounds::narrowed(lows, highs, &graded(&bounds.best, step / 2))?;
+        let Interval { least, most } = grades.interval();
+        let interval = Interval::new(least * step + base, most * step + base);
+        let extent = Extent::new(lengths, interval);
+        let wrap = |grades: Plan| Plan::new(Coarse { grades, unit: self }, &extent, target);
+        let plans =
+            store(ListedBounds { trend: bounds.trend, ..grades }).into_iter().filter_map(wrap);
+        if missed.is_empty() {
+            return Some(plans.collect());
+        }
+        let cases: Vec<(usize, i64)> = missed.iter().map(|&at| (at, bounds.best[at])).collect();
+        let extent = Extent::new(lengths, bounds.interval());
+        let with_cases = |rest: Plan| {
+            Plan::new(
+                SpecialCases { cases: cases.clone(), lengths: lengths.to_vec(), rest },
+                &extent,
+                target,
+            )
+        };
+        Some(plans.filter_map(with_cases).collect())
+    }
+}
+
+impl Layout for Coarse {
+    fn value(&self, body: &mut Body<'_>, role: Role, at: &[Expr]) -> Expr {
+        body.explain(|| format!("The {} are rounded to steps of {}.", role.name, self.unit.step));
+        let role = role.part("grades", "grade", "the {}, in whole steps");
+        let grade = self.grades.value(body, role, at);
+        body.bind(role.item, grade) * self.unit.step + self.unit.base
+    }
+}
+
+impl fmt::Display for Coarse {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "coarse/{}({})", self.unit.step, self.grades)
+    }
+}
+
+impl Layout for SpecialCases {
+    fn value(&self, body: &mut Body<'_>, role: Role, at: &[Expr]) -> Expr {
+        body.explain(|| "A few arguments have their exact results as special cases.".to_owned());
+        let at: Vec<Expr> = at.iter().map(|index| body.bind("index", index.clone())).collect();
+        let axes = at.iter().zip(&self.lengths);
+        let place: Expr = axes.fold(0.into(), |row: Expr, (index, &length)| row * length + index);
+        let place: Expr = body.bind("place", place);
+        body.block(role.item, |body| {
+            self.cases.iter().for_each(|&(case, value)| body.leave_if(place.equals(case), value));
+            self.rest.value(body, role, &at)
+        })
+    }
+}
+
+impl fmt::Display for SpecialCases {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "cases({})", self.rest)
+    }
+}

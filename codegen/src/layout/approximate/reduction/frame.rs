@@ -1,0 +1,338 @@
+//! The outermost steps of a lookup: from an argument to a key, and from a level to the result.
+//!
+//! The key is the argument's rank, or for an even or odd function the rank of its size. The level is a
+//! whole number on some [`Scale`].
+
+use std::rc::Rc;
+
+use crate::layout::approximate::reconstruction::{Allowed, Scale};
+use crate::layout::approximate::segmentation::furthest;
+use crate::layout::approximate::{AdaptiveSample, Curve};
+use crate::layout::arithmetic::{WORDS, exponent, float_rank, size_of};
+use crate::program::{Body, Coding, Condition, Expr, Interval, MANTISSA_BITS, SIGN_BIT};
+use crate::verify::Approximation;
+
+/// A symmetry is tested at so many of the sample's arguments. The bounds test it at the rest.
+const TESTED_RANKS: usize = 256;
+
+/// A symmetry may use up this share of the allowed error. More would cost pieces.
+const SYMMETRY_SHARE: f64 = 0.1;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(in crate::layout) enum Sign {
+    /// The key is the argument's rank.
+    Kept,
+    /// The key is the rank of its size. For a function that is not even, the level of a negative
+    /// argument is that of its size, taken from a total.
+    Dropped { total: Option<i128> },
+}
+
+#[derive(Clone)]
+pub(in crate::layout) struct Frame {
+    pub curve: Rc<Curve>,
+    pub sign: Sign,
+    pub scale: Scale,
+    pub keys: Interval,
+    /// The keys of the adaptive sample, in order.
+    pub sampled_keys: Vec<i128>,
+    /// A float whose size has a lower rank than this is its own result.
+    unchanged_below: i128,
+    /// Whether no level is negative, which makes a float quicker to put together.
+    pub is_unsigned: bool,
+    /// Whether the last key has a higher level than the first.
+    pub do_levels_rise: bool,
+}
+
+/// The scales that may suit the function. For `unchanged_below`, see [`Frame`].
+fn scales(promise: &Approximation, sample: &AdaptiveSample, unchanged_below: i128) -> Vec<Scale> {
+    if promise.results == Coding::Whole {
+        return vec![Scale::Whole];
+    }
+    let changed = sample.ranks.iter().copied().filter(|rank| rank.abs() >= unchanged_below);
+    let errors = changed.map(|rank| promise.allowance.at(promise.value_ranked(rank)));
+    let [least, most] = sample.extremes;
+    let fixed: Option<Scale> = Scale::fixed(most.max(-least), errors.fold(f64::MAX, f64::min));
+    let patterns = [false, true].map(|is_negative| Scale::Pattern { is_negative });
+    fixed.into_iter().chain(patterns).collect()
+}
+
+impl Frame {
+    /// Those that may suit the curve.
+    pub fn all(curve: &Rc<Curve>) -> Vec<Self> {
+        let (promise, sample) = (&curve.promise, &*curve.sample);
+        let unchanged_below: i128 = unchanged_below(promise, sample);
+        let frame = |scale| Self::new(curve, sign(curve, scale), scale, unchanged_below);
+        scales(promise, sample, unchanged_below).into_iter().filter_map(frame).collect()
+    }
+
+    /// `None` if the scale is a pattern, and some value has the other sign.
+    fn new(curve: &Rc<Curve>, sign: Sign, scale: Scale, unchanged_below: i128) -> Option<Self> {
+        let domain @ Interval { least, most } = curve.promise.domain;
+        let keys: Interval = match sign {
+            Sign::Kept => domain,
+            Sign::Dropped { .. } => {
+                let [smallest, largest] = [least.max(-most).max(unchanged_below), most.max(-least)];
+                Interval::new(smallest.min(largest), largest)
+            }
+        };
+        let (curve, (sampled_keys, is_unsigned, do_levels_rise)) =
+            (curve.clone(), Default::default());
+        let mut frame = Self {
+            curve,
+            sign,
+            scale,
+            keys,
+            sampled_keys,
+            unchanged_below,
+            is_unsigned,
+            do_levels_rise,
+        };
+        frame.sampled_keys = frame.keys_to_sample();
+        let may_be_unsigned = |&key: &i128| {
+            let allowed: Option<Allowed> = frame.allowed(frame.value_of(key));
+            allowed.is_none_or(|allowed| allowed.near[0] + 3.0 * allowed.near[1] >= 0.0)
+        };
+        frame.is_unsigned = scale != Scale::Whole && frame.sampled_keys.iter().all(may_be_unsigned);
+        let [first, last] = [keys.least, keys.most].map(|key| frame.level(frame.value_of(key)));
+        frame.do_levels_rise = last > first;
+        (frame.is_unsigned || !matches!(scale, Scale::Pattern { .. })).then_some(frame)
+    }
+
+    pub fn promise(&self) -> &Approximation {
+        &self.curve.promise
+    }
+
+    pub fn has_float_keys(&self) -> bool {
+        self.promise().arguments == Coding::Float
+    }
+
+    pub fn keeps_sign(&self) -> bool {
+        self.sign == Sign::Kept
+    }
+
+    pub fn value_of(&self, key: i128) -> f64 {
+        self.promise().arguments.value_ranked(key)
+    }
+
+    pub fn key_of(&self, rank: i128) -> i128 {
+        if self.keeps_sign() { rank } else { rank.abs() }
+    }
+
+    /// The rank of an argument that has this key.
+    pub fn rank_of(&self, key: i128) -> i128 {
+        if self.promise().domain.has(key) { key } else { -key }
+    }
+
+    fn keys_to_sample(&self) -> Vec<i128> {
+        let ranks = self.curve.sample.ranks.iter().chain(&self.promise().exact_at);
+        let mut keys: Vec<i128> =
+            ranks.map(|&rank| self.key_of(rank)).filter(|&key| self.keys.has(key)).collect();
+        keys.extend([self.keys.least, self.keys.most]);
+        keys.sort_unstable();
+        if matches!(self.scale, Scale::Pattern { .. }) {
+            let bends: Vec<i128> =
+                keys.windows(2).filter_map(|pair| self.bend(pair[0], pair[1])).collect();
+            keys.extend(bends);
+            keys.sort_unstable();
+        }
+        keys.dedup();
+        keys
+    }
+
+    /// A key between these at which the least size allowed passes a power of two, where its pattern bends.
+    fn bend(&self, first: i128, last: i128) -> Option<i128> {
+        let octave = |key: i128| {
+            let size: f64 = self.function(self.value_of(key)).abs();
+            exponent((size - self.promise().allowance.at(size)).abs())
+        };
+        let is_alike = |steps: usize| octave(first + steps as i128) == octave(first);
+        let steps = (last - first) as usize;
+        (!is_alike(steps)).then(|| first + furthest((0, steps), 1, is_alike) as i128)
+    }
+
+    /// The function at the value of a key, or anywhere else.
+    pub fn function(&self, at: f64) -> f64 {
+        let Interval { least, most } = self.promise().domain;
+        let is_negative: bool = self.sign == (Sign::Dropped { total: None }) && most < -least;
+        self.promise().value(if is_negative { -at } else { at })
+    }
+
+    pub fn level(&self, at: f64) -> f64 {
+        self.scale.level(self.function(at))
+    }
+
+    /// What all real arguments allow whose key has this value. `None` if no argument has.
+    pub fn allowed(&self, at: f64) -> Option<Allowed> {
+        let (promise, domain) = (self.promise(), self.promise().domain);
+        let ends = self.value_of(domain.least)..=self.value_of(domain.most);
+        self.for_both_signs(at, |is_negated| {
+            let argument: f64 = if is_negated { -at } else { at };
+            let value: f64 = ends.contains(&argument).then(|| promise.value(argument))?;
+            Some(self.levels(value, promise.limits_for(value)))
+        })
+    }
+
+    /// The same for a real key, whose results may have to be exact.
+    pub fn allowed_at(&self, key: i128) -> Option<Allowed> {
+        let promise: &Approximation = self.promise();
+        self.for_both_signs(self.value_of(key), |is_negated| {
+            let rank: i128 =
+                Some(if is_negated { -key } else { key }).filter(|&one| promise.domain.has(one))?;
+            if let Some(listed) = &self.curve.listed {
+                let place = (rank - promise.domain.least) as usize;
+                return Some(Allowed::between(
+                    listed.lows[place] as f64,
+                    listed.highs[place] as f64,
+                ));
+            }
+            let argument: i128 = promise.arguments.number_ranked(rank);
+            let value: f64 = promise.value_at(argument);
+            Some(self.levels(value, promise.limits_at(argument, value)))
+        })
+    }
+
+    fn levels(&self, value: f64, limits: Interval) -> Allowed {
+        let Approximation { results, allowance, .. } = self.promise();
+        let limits: [f64; 2] = [limits.least, limits.most].map(|rank| results.value_ranked(rank));
+        self.scale.allowed(value, allowance.at(value), limits)
+    }
+
+    /// `of_argument` is told whether the argument is the negative of the key's value.
+    fn for_both_signs(
+        &self,
+        at: f64,
+        of_argument: impl Fn(bool) -> Option<Allowed>,
+    ) -> Option<Allowed> {
+        if at.abs() < self.value_of(self.unchanged_below) {
+            return None;
+        }
+        let of_negative: Option<Allowed> = match self.sign {
+            Sign::Kept => None,
+            _ if at == 0.0 && !self.has_float_keys() => None,
+            Sign::Dropped { total: None } => of_argument(true),
+            Sign::Dropped { total: Some(total) } => {
+                of_argument(true).map(|one| one.taken_from(total))
+            }
+        };
+        let mut allowed: Allowed =
+            of_argument(false).into_iter().chain(of_negative).reduce(Allowed::and)?;
+        if self.is_unsigned {
+            allowed.limits[0] = allowed.limits[0].max(0.0);
+        }
+        Some(allowed)
+    }
+
+    /// The steps from the argument to the result. `level` writes those from the key to the level.
+    pub fn write(
+        &self,
+        body: &mut Body<'_>,
+        argument: &Expr,
+        level: impl FnOnce(&mut Body<'_>, &Expr) -> Expr,
+    ) -> Expr {
+        let is_negative: Condition = if self.has_float_keys() {
+            argument.is_at_least(SIGN_BIT)
+        } else {
+            argument.is_below(0)
+        };
+        let size: Expr = match self.has_float_keys() {
+            true => body.bind("size", argument.modulo_bits(u32::BITS - 1)),
+            false => size_of(body, argument),
+        };
+        if self.unchanged_below > 0 {
+            body.explain(|| {
+                format!(
+                    "An argument nearer to zero than {} is its own result.",
+                    Coding::Float.show(self.unchanged_below)
+                )
+            });
+            body.leave_if(size.is_below(self.unchanged_below), argument);
+        }
+        let key: Expr = match self.sign {
+            Sign::Kept if self.has_float_keys() => float_rank(body, argument, &size),
+            Sign::Kept => argument.clone(),
+            Sign::Dropped { .. } => size,
+        };
+        let level: Expr = body.block("level", |body| level(body, &key.within(self.keys)));
+        let level: Expr = if self.is_unsigned { level.within(WORDS) } else { level };
+        self.write_result(body, level, is_negative)
+    }
+
+    fn write_result(&self, body: &mut Body<'_>, mut level: Expr, is_negative: Condition) -> Expr {
+        let own_sign: i128 =
+            if self.scale == (Scale::Pattern { is_negative: true }) { SIGN_BIT } else { 0 };
+        let mut sign: Expr = own_sign.into();
+        if let Sign::Dropped { total: Some(total) } = self.sign {
+            body.explain(|| {
+                "The values for negative arguments mirror the others, upside down.".to_owned()
+            });
+            match total == 0 && self.scale != Scale::Whole {
+                true => sign = body.select("sign", is_negative, own_sign ^ SIGN_BIT, own_sign),
+                false => {
+                    level = body.select("level", is_negative, Expr::from(total) - &level, &level)
+                }
+            }
+        }
+        let result: Expr = self.scale.write(body, level);
+        if sign.as_constant() == Some(0) { result } else { result ^ sign }
+    }
+}
+
+/// The sign is dropped if a float's domain has only one, or a function is even or odd. The symmetries
+/// of a list, and those that have to keep an order, are left to the bounds.
+fn sign(Curve { promise, sample, listed }: &Curve, scale: Scale) -> Sign {
+    let shared: i128 = promise.domain.most.min(-promise.domain.least);
+    if shared <= 0 {
+        let is_whole: bool = promise.arguments == Coding::Whole;
+        let is_kept: bool = is_whole && (promise.domain.least >= 0 || listed.is_some());
+        return if is_kept { Sign::Kept } else { Sign::Dropped { total: None } };
+    }
+    if promise.function().is_none() || promise.trend.is_some() {
+        return Sign::Kept;
+    }
+    let pair = |size: i128| [size, -size].map(|rank| promise.value_ranked(rank));
+    // Only a float has a negative zero.
+    let least_size: i128 = (promise.arguments == Coding::Whole).into();
+    let sizes =
+        sample.some_ranks(TESTED_RANKS).chain([0]).map(|rank| rank.abs().clamp(least_size, shared));
+    let pairs: Vec<[f64; 2]> = sizes.map(pair).collect();
+    let always = |gap: &dyn Fn([f64; 2]) -> f64| {
+        pairs.iter().all(|&pair| gap(pair).abs() <= SYMMETRY_SHARE * promise.allowance.at(pair[0]))
+    };
+    let sum: f64 = pair(shared).iter().sum();
+    // A dead zone could not serve the zeros of both halves.
+    let has_zeros: bool = promise.zero.is_some() && sample.crossing(promise).is_some();
+    let has_offset: bool = !matches!(scale, Scale::Pattern { .. }) && !has_zeros;
+    match () {
+        () if always(&|[one, other]| one - other) => Sign::Dropped { total: None },
+        () if always(&|[one, other]| one + other) => Sign::Dropped { total: Some(0) },
+        () if has_offset && always(&|[one, other]| one + other - sum) => {
+            Sign::Dropped { total: Some(scale.level(sum).round() as i128) }
+        }
+        () => Sign::Kept,
+    }
+}
+
+/// The rank of the power of two below which a float is near enough to the function's value. It is
+/// 0 unless an error that is a share of each value calls for that.
+fn unchanged_below(promise: &Approximation, sample: &AdaptiveSample) -> i128 {
+    let has_floats: bool = [promise.arguments, promise.results] == [Coding::Float; 2];
+    if !has_floats || promise.allowance.share == 0.0 || promise.trend.is_some() {
+        return 0;
+    }
+    let powers = (0..SIGN_BIT >> MANTISSA_BITS).map(|exponent| exponent << MANTISSA_BITS);
+    let ranks = powers.flat_map(|power| [power, -power]).filter(|&rank| promise.domain.has(rank));
+    let is_changed = |&rank: &i128| {
+        let (own, value) = (Coding::Float.value_ranked(rank), promise.value_ranked(rank));
+        (own - value).abs() > 0.9 * promise.allowance.share * value.abs()
+            || !promise.limits_at(Coding::Float.number_ranked(rank), value).has(rank)
+    };
+    let first_changed: Option<i128> = ranks
+        .chain(sample.ranks.iter().chain(&promise.exact_at).copied())
+        .filter(is_changed)
+        .map(i128::abs)
+        .min();
+    let power: i128 = first_changed
+        .map_or(SIGN_BIT - 1, |size| (size - 1).max(0) >> MANTISSA_BITS << MANTISSA_BITS);
+    let least_size: i128 = promise.domain.least.max(-promise.domain.most);
+    if power > least_size { power } else { 0 }
+}

@@ -1,0 +1,163 @@
+//! Turns a key into a position: a whole number from 0 up, which grows with it.
+
+use super::frame::Frame;
+use crate::layout::approximate::reconstruction::{real_rank, value_of_rank};
+use crate::layout::arithmetic::{WORD_BITS, WORDS, leading_zeros, power_of_two, size_of};
+use crate::program::{Body, EXPONENT_BIAS, Expr, Interval, MANTISSA_BITS, SIGN_BIT, real};
+
+/// The pattern of the least normal float.
+const LEAST_NORMAL: i128 = 1 << MANTISSA_BITS;
+
+/// The bits above a mantissa's leading one, in a word.
+const ABOVE_MANTISSA: u32 = WORD_BITS - 1 - MANTISSA_BITS;
+
+/// A subnormal that is shifted to be normal has an exponent of no less than minus this.
+const SUBNORMAL_OCTAVES: i32 = MANTISSA_BITS as i32;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(in crate::layout) enum Reading {
+    /// A whole key as it is.
+    Whole,
+    /// A float in fixed point, rounded toward zero. With this exponent its mantissa fills a word.
+    Fixed { top_exponent: i32 },
+    /// A float's pattern, which is about its logarithm. Subnormals go on the same way below it.
+    Pattern,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(in crate::layout) struct Measure {
+    pub reading: Reading,
+    /// The readings of the first key and the last.
+    readings: Interval,
+    /// The reading at position 0.
+    origin: i128,
+}
+
+impl Measure {
+    /// Those that can read these keys.
+    pub fn all(frame: &Frame, keys: Interval) -> Vec<Self> {
+        let exponent: i32 = (keys.most.max(-keys.least) >> MANTISSA_BITS) as i32;
+        let fixed = Reading::Fixed { top_exponent: exponent + i32::from(keys.least < 0) };
+        let readings: Vec<Reading> = match frame.has_float_keys() {
+            false => vec![Reading::Whole],
+            true if keys.least > 0 => vec![fixed, Reading::Pattern],
+            true => vec![fixed],
+        };
+        let measure = |reading: Reading| {
+            let [least, most] =
+                [keys.least, keys.most].map(|key| reading.of(frame.value_of(key)) as i128);
+            // Pieces that start with an octave have no bend within them.
+            let origin: i128 = if reading == Reading::Pattern {
+                least >> MANTISSA_BITS << MANTISSA_BITS
+            } else {
+                least
+            };
+            Self { reading, readings: Interval::new(least, most), origin }
+        };
+        readings.into_iter().map(measure).collect()
+    }
+
+    /// The same without an origin, for a fold that needs none.
+    pub fn with_origin_at_zero(self) -> Self {
+        Self { origin: self.origin.min(0), ..self }
+    }
+
+    /// The same with this origin, which must lie below all the readings.
+    pub fn with_origin(self, origin: i128) -> Self {
+        Self { origin, ..self }
+    }
+
+    pub fn positions(self) -> Interval {
+        Interval::new(self.readings.least - self.origin, self.readings.most - self.origin)
+    }
+
+    /// How far the real position of a key may be above the whole one, at least and at most.
+    pub fn lost(self) -> [f64; 2] {
+        match self.reading {
+            Reading::Fixed { .. } => [if self.readings.least < 0 { -1.0 } else { 0.0 }, 1.0],
+            Reading::Whole | Reading::Pattern => [0.0; 2],
+        }
+    }
+
+    pub fn position_of(self, value: f64) -> f64 {
+        self.reading.of(value) - real(self.origin)
+    }
+
+    /// The position that the lookup finds for a key with this value.
+    pub fn whole_position_of(self, value: f64) -> f64 {
+        self.reading.of(value).trunc() - real(self.origin)
+    }
+
+    pub fn value_at(self, position: f64) -> f64 {
+        let reading: f64 = position + real(self.origin);
+        match self.reading {
+            Reading::Whole => reading,
+            Reading::Fixed { top_exponent } => reading * power_of_two(-fraction(top_exponent)),
+            Reading::Pattern if reading >= LEAST_NORMAL as f64 => value_of_rank(reading),
+            Reading::Pattern => {
+                value_of_rank(reading + SUBNORMAL_RISE) * power_of_two(-SUBNORMAL_OCTAVES)
+            }
+        }
+    }
+
+    pub fn write(self, body: &mut Body<'_>, key: &Expr) -> Expr {
+        let reading: Expr = match self.reading {
+            Reading::Whole => key.clone(),
+            Reading::Fixed { top_exponent } => {
+                body.explain(|| {
+                    format!(
+                        "The argument is read with {} bits of fraction.",
+                        fraction(top_exponent)
+                    )
+                });
+                fixed_point(body, key, top_exponent)
+            }
+            Reading::Pattern => {
+                body.explain(|| "The bits of the argument serve as its logarithm.".to_owned());
+                with_normal_subnormals(body, key)
+            }
+        };
+        body.bind("position", reading.within(self.readings) - self.origin)
+    }
+}
+
+/// What the pattern of a subnormal gains by a factor that makes any of them normal.
+const SUBNORMAL_RISE: f64 = (SUBNORMAL_OCTAVES << MANTISSA_BITS) as f64;
+
+impl Reading {
+    fn of(self, value: f64) -> f64 {
+        match self {
+            Self::Whole => value,
+            Self::Fixed { top_exponent } => value * power_of_two(fraction(top_exponent)),
+            Self::Pattern if value >= f32::MIN_POSITIVE.into() => real_rank(value),
+            Self::Pattern => real_rank(value * power_of_two(SUBNORMAL_OCTAVES)) - SUBNORMAL_RISE,
+        }
+    }
+}
+
+fn fraction(top_exponent: i32) -> i32 {
+    WORD_BITS as i32 - 1 + EXPONENT_BIAS - top_exponent
+}
+
+fn fixed_point(body: &mut Body<'_>, key: &Expr, top_exponent: i32) -> Expr {
+    let size: Expr = size_of(body, key);
+    let shift: Expr = body.bind("shift", Expr::from(top_exponent) - (&size >> MANTISSA_BITS));
+    let mantissa: Expr = (&size * (1 << ABOVE_MANTISSA)).modulo_bits(WORD_BITS) | SIGN_BIT;
+    let mantissa: Expr = body.bind("mantissa", mantissa);
+    let shifted: Expr = mantissa >> shift.within(Interval::below(WORD_BITS as usize));
+    let fixed: Expr = body.select("fixed", shift.is_below(WORD_BITS), shifted, 0);
+    body.select("signed_fixed", key.is_below(0), Expr::from(0) - &fixed, &fixed)
+}
+
+fn with_normal_subnormals(body: &mut Body<'_>, pattern: &Expr) -> Expr {
+    if pattern.interval.least >= LEAST_NORMAL {
+        return pattern.clone();
+    }
+    body.block("pattern", |body| {
+        body.leave_if(pattern.is_at_least(LEAST_NORMAL), pattern);
+        let subnormal: Expr = pattern.within(Interval::new(1, LEAST_NORMAL - 1));
+        let octaves: Expr = leading_zeros(body, &subnormal) - ABOVE_MANTISSA;
+        let octaves: Expr = body.bind("octaves", octaves);
+        subnormal.shifted_left_within(octaves.clone(), WORDS) - (octaves << MANTISSA_BITS)
+    })
+}

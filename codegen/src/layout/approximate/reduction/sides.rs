@@ -1,0 +1,33 @@
+//! A float function that has a lookup for each sign of its argument.
+
+use std::fmt;
+
+use crate::layout::Plan;
+use crate::layout::plan::Layout;
+use crate::program::{Body, Expr, Role, SIGN_BIT};
+
+/// The plan for the negative arguments, and that for the others, which takes both zeros.
+pub(in crate::layout) struct Sides(pub [Plan; 2]);
+
+impl Layout for Sides {
+    fn value(&self, body: &mut Body<'_>, role: Role, at: &[Expr]) -> Expr {
+        let (Self([negative, others]), is_negative) = (self, at[0].is_at_least(SIGN_BIT + 1));
+        body.explain(|| "Negative arguments have pieces of their own.".to_owned());
+        let of_negative: Expr = body.block("of_negative", |body| {
+            body.leave_if(at[0].is_below(SIGN_BIT + 1), 0);
+            negative.value(
+                body,
+                role.part("negatives", "value", "the {} at negative arguments"),
+                at,
+            )
+        });
+        body.leave_if(is_negative, of_negative);
+        others.value(body, role, at)
+    }
+}
+
+impl fmt::Display for Sides {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "sides({}, {})", self.0[0], self.0[1])
+    }
+}

@@ -1,0 +1,205 @@
+//! An adaptive sample: the arguments at which a function has to be looked at, so that no fit misses a
+//! jump, a spike, a peak or a zero.
+//!
+//! The domain is halved until the function's Taylor model shows that each part is nearly a cubic. A
+//! sine then has a few dozen arguments for each period, and `floor(x/1000)` one on each side of each jump.
+
+use super::fit::spread;
+use super::segmentation::furthest;
+use crate::Error;
+use crate::program::Interval;
+use crate::verify::{Approximation, Part};
+
+/// A range is left whole once its values are within this share of the allowed error from a cubic.
+/// Less gives more arguments, and more lets a bump slip between them.
+const CUBIC_SHARE: f64 = 0.125;
+
+/// Such a range gives the ends of so many equal parts, which is enough to show a cubic.
+const PARTS: i128 = 4;
+
+/// Of arguments that are looked at one by one and lie on a line, one in so many is kept, in case
+/// that line bends slowly.
+const MOST_SKIPPED: usize = 256;
+
+/// A list's bounds are all at hand, so it needs only so many arguments, to propose its reductions by.
+/// They show a wave of up to about a thousand periods.
+const LIST_SAMPLES: usize = 4097;
+
+#[derive(Clone)]
+pub(crate) struct AdaptiveSample {
+    /// The ranks of those arguments, in order.
+    pub ranks: Vec<i128>,
+    /// Those on both sides of each place where the function leaves zero, reaches it or passes it.
+    pub(super) sign_changes: Vec<i128>,
+    /// The least and the greatest value that was found.
+    pub extremes: [f64; 2],
+}
+
+impl AdaptiveSample {
+    /// The promise's limits and exact results are not used.
+    pub fn of(promise: &Approximation) -> Result<Self, Error> {
+        if promise.function().is_none() {
+            let places = spread(0..promise.domain.count() as usize, LIST_SAMPLES);
+            let ranks: Vec<i128> =
+                places.map(|place| promise.domain.least + place as i128).collect();
+            return Ok(Self { ranks, sign_changes: Vec::new(), extremes: [0.0; 2] });
+        }
+        let mut ranks: Vec<i128> = Vec::new();
+        let mut line = Line::default();
+        promise.walk(|part| match part {
+            Part::Range(arguments, values) => {
+                let is_cubic: bool = values.remainder()
+                    <= CUBIC_SHARE * promise.allowance.at(values.bounds().smallest());
+                let end = |part: i128| {
+                    arguments.least + (arguments.most - arguments.least) * part / PARTS
+                };
+                ranks.extend(
+                    (0..=PARTS).filter(|_| is_cubic).map(|part| promise.arguments.rank(end(part))),
+                );
+                Ok(is_cubic)
+            }
+            Part::Single(argument) => {
+                let (rank, value) = (promise.arguments.rank(argument), promise.value_at(argument));
+                if !value.is_finite() {
+                    return Err(promise.undefined_at(argument));
+                }
+                if !line.goes_on_to(argument, value, CUBIC_SHARE * promise.allowance.at(value)) {
+                    let before: i128 = promise.arguments.rank(argument - 1);
+                    ranks.extend(
+                        [rank, before]
+                            .into_iter()
+                            .filter(|&one| one.abs_diff(rank) <= 1 && promise.domain.has(one)),
+                    );
+                }
+                Ok(true)
+            }
+        })?;
+        ranks.extend([promise.domain.least, promise.domain.most]);
+        let value = |rank: i128| promise.value_ranked(rank);
+        let in_order = |mut ranks: Vec<i128>| {
+            ranks.sort_unstable();
+            ranks.dedup();
+            ranks
+        };
+        let ranks: Vec<i128> = in_order(ranks);
+        let ranks: Vec<i128> =
+            in_order([peaks(&ranks, value), peaks(&ranks, |rank| -value(rank)), ranks].concat());
+        let widen = |[least, most]: [f64; 2], next: f64| [least.min(next), most.max(next)];
+        let extremes: [f64; 2] =
+            ranks.iter().map(|&rank| value(rank)).fold([f64::MAX, f64::MIN], widen);
+        Ok(Self { ranks, sign_changes: Vec::new(), extremes })
+    }
+
+    /// Adds the sign changes, once the promise says which values count as zero.
+    pub fn find_sign_changes(&mut self, promise: &Approximation) {
+        let Some(zero) = promise.zero.filter(|_| promise.function().is_some()) else { return };
+        let sign = |rank: i128| {
+            let value: f64 = promise.value_ranked(rank);
+            i8::from(value > zero) - i8::from(value < -zero)
+        };
+        for pair in self.ranks.windows(2) {
+            let (mut first, last): (i128, i128) = (pair[0], pair[1]);
+            // A function may pass through a run of zeros on its way to the other sign.
+            for _ in 0..2 {
+                let own: i8 = sign(first);
+                if own != sign(last) {
+                    let is_alike = |steps: usize| sign(first + steps as i128) == own;
+                    first += furthest((0, (last - first) as usize), 1, is_alike) as i128 + 1;
+                    self.sign_changes.extend([first - 1, first]);
+                }
+            }
+        }
+        self.sign_changes.dedup();
+        self.ranks.extend(&self.sign_changes);
+        self.ranks.sort_unstable();
+        self.ranks.dedup();
+    }
+
+    /// A rank near which the function has a zero, if the sample shows any.
+    pub(super) fn crossing(&self, promise: &Approximation) -> Option<i128> {
+        let value = |rank: i128| promise.value_ranked(rank);
+        let around = self.ranks.windows(2).find(|pair| value(pair[0]) * value(pair[1]) <= 0.0)?;
+        Some(if value(around[0]).abs() <= value(around[1]).abs() { around[0] } else { around[1] })
+    }
+
+    /// The sample of a part of the domain, with the extremes of the whole.
+    pub(super) fn within(&self, part: Interval) -> Self {
+        let inner =
+            self.ranks.iter().copied().filter(|&rank| part.least < rank && rank < part.most);
+        Self {
+            ranks: [part.least].into_iter().chain(inner).chain([part.most]).collect(),
+            sign_changes: self
+                .sign_changes
+                .iter()
+                .copied()
+                .filter(|&rank| part.has(rank))
+                .collect(),
+            extremes: self.extremes,
+        }
+    }
+
+    /// The rank around which the function changes most, compared with the error that it is allowed.
+    pub(super) fn busiest(&self, promise: &Approximation) -> i128 {
+        let value = |rank: i128| promise.value_ranked(rank);
+        let steepness = |pair: &&[i128]| {
+            let rise: f64 = (value(pair[1]) - value(pair[0])).abs();
+            rise / (promise.allowance.at(value(pair[0])) + f64::MIN_POSITIVE)
+                / (pair[1] - pair[0]) as f64
+        };
+        let steepest =
+            self.ranks.windows(2).max_by(|one, other| steepness(one).total_cmp(&steepness(other)));
+        steepest.map_or(promise.domain.least, |pair| pair[0])
+    }
+
+    /// At most so many of the ranks, evenly chosen, with both ends.
+    pub(super) fn some_ranks(&self, most: usize) -> impl Iterator<Item = i128> {
+        spread(0..self.ranks.len(), most).map(|at| self.ranks[at])
+    }
+}
+
+/// The line through the latest arguments that were kept.
+#[derive(Default)]
+struct Line {
+    /// The latest argument that was seen, and its value.
+    last: Option<(i128, f64)>,
+    slope: f64,
+    expected: f64,
+    skipped: usize,
+}
+
+impl Line {
+    /// Whether the next argument is near enough to the line. Otherwise a new line starts there.
+    fn goes_on_to(&mut self, argument: i128, value: f64, error: f64) -> bool {
+        let before = self.last.replace((argument, value)).filter(|&(last, _)| last + 1 == argument);
+        (self.expected, self.skipped) = (self.expected + self.slope, self.skipped + 1);
+        let is_near: bool = before.is_some()
+            && (value - self.expected).abs() <= error
+            && self.skipped < MOST_SKIPPED;
+        if !is_near {
+            (self.expected, self.skipped) = (value, 0);
+            self.slope = before.map_or(0.0, |(_, before)| value - before);
+        }
+        is_near
+    }
+}
+
+/// The top of each hill that the ranks show, found by a search between its neighbours.
+fn peaks(ranks: &[i128], height: impl Fn(i128) -> f64) -> Vec<i128> {
+    let heights: Vec<f64> = ranks.iter().map(|&rank| height(rank)).collect();
+    let around = |at: usize| (at, at.saturating_sub(1), (at + 1).min(ranks.len() - 1));
+    let is_top = |&(at, before, after): &(usize, usize, usize)| {
+        (at == before || heights[at] > heights[before]) && heights[at] >= heights[after]
+    };
+    let climb = |(_, before, after): (usize, usize, usize)| {
+        let (mut low, mut high): (i128, i128) = (ranks[before], ranks[after]);
+        while low < high {
+            let third: i128 = (high - low) / 3;
+            match height(low + third) < height(high - third) {
+                true => low += third + 1,
+                false => high -= third + 1,
+            }
+        }
+        low
+    };
+    (0..ranks.len()).map(around).filter(is_top).map(climb).collect()
+}

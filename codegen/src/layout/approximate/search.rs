@@ -1,0 +1,345 @@
+//! Takes a curve through each reduction that suits it, and gathers the plans.
+
+use std::rc::Rc;
+
+use super::bounds::{ErrorBounds, ListedBounds, SampledBounds, runs, symmetries};
+use super::quantisation::coarse;
+use super::reconstruction::Scale;
+use super::reduction::{Ends, Frame, Reduced, Reduction, Sides, proposals};
+use super::segmentation::{self, even, knots};
+use super::{Curve, LARGEST_MODELLED, polynomials};
+use crate::layout::arithmetic::WORDS;
+use crate::layout::exact::axes::in_each_order;
+use crate::layout::plan::{Extent, least_flash};
+use crate::layout::search::{Search, frontier};
+use crate::layout::{Plan, table_plans};
+use crate::program::{Coding, Interval};
+use crate::{Error, MAX_ENTRIES, Target};
+
+/// A function's bounds are listed at once if they have at most 2 to this power of places. More would
+/// make the search slower than that of samples, for terms that are a few bits narrower.
+const LISTED_BITS: u32 = 16;
+
+/// A monotone function cannot do without a list, so that may have 2 to this power of places. Its
+/// proof looks at each.
+const MONOTONE_BITS: u32 = 20;
+
+/// So many more are better than a refusal, though they take several seconds.
+const LAST_RESORT_BITS: u32 = 2;
+
+/// A list's pieces leave no room to spare, so a proof over ranges has to look closely at each, every
+/// time that it repeats. With more repeats than this, it would take many seconds.
+const MOST_LISTED_REPEATS: u128 = 256;
+
+/// Beyond this, a value and its fraction would not fit in 64 bits, nor a fit in a float.
+const FITTED_VALUES: Interval = Interval { least: -1 << 46, most: 1 << 46 };
+
+/// Larger values are fitted in a unit that leaves them so many bits.
+const GRADE_BITS: u32 = 40;
+
+/// A curve that a fit shrinks this many times is not worth the time of the lossless layouts.
+const SMOOTH_SAVING: u128 = 32;
+
+/// Where so few places are left, storing them all is tried too. More seldom beat the pieces.
+const MOST_STORED: usize = 256;
+
+/// Sampled pieces that take so many times the flash of the smallest plan are not worth their speed.
+const RIVAL_FLASH: usize = 24;
+
+/// These leave 3 pieces of 4, and 7 of 8. A finer squeeze would not pay for its two steps.
+const SQUEEZES: [u32; 2] = [2, 3];
+
+/// The promising plans for a table with axes of these lengths. The error names a place if there is
+/// none. A plan from samples may fail its proof, and `lists_all` then asks for some that cannot.
+pub(crate) fn plans(
+    curve: &Curve,
+    lengths: &[usize],
+    lists_all: bool,
+    target: Target,
+) -> Result<Vec<Plan>, Error> {
+    let promise = &curve.promise;
+    let is_smooth = |plans: &[Plan]| {
+        let packed_bytes: u128 = promise.domain.count() * u128::from(promise.limits.bits()) / 8;
+        (least_flash(plans) as u128) * SMOOTH_SAVING < packed_bytes
+    };
+    let may_sample: bool = !promise.is_rounded() && !lists_all;
+    let is_function_sampled: bool = may_sample && promise.function().is_some();
+    let found = is_function_sampled.then(|| fitted_plans(curve, lengths, true, target));
+    let is_whole: bool = [promise.arguments, promise.results] == [Coding::Whole; 2];
+    let is_listable: bool = is_whole && promise.domain.count() <= MAX_ENTRIES as u128;
+    let mut plans: Vec<Plan> = match found {
+        Some(found) if !is_listable || found.as_ref().is_ok_and(|all| is_smooth(all)) => {
+            return found;
+        }
+        found => found.into_iter().flatten().flatten().collect(),
+    };
+
+    let listed: ListedBounds = curve.listed.clone().map_or_else(|| listed_now(curve), Ok)?;
+    if !is_function_sampled || listed.len() > 1 << LISTED_BITS {
+        let list = Curve { listed: Some(listed.clone()), ..curve.clone() };
+        let may_sample: bool = may_sample && !is_function_sampled;
+        plans.extend(fitted_plans(&list, lengths, may_sample, target).unwrap_or_default());
+    }
+    if !is_smooth(&plans) {
+        plans.extend(table_plans(&listed.best, lengths, target));
+        plans.extend(coarse::plans(&listed, &curve.exact_places(), lengths, target));
+    }
+    Ok(plans)
+}
+
+fn listed_now(curve: &Curve) -> Result<ListedBounds, Error> {
+    let domain: Interval = curve.promise.domain;
+    let bounds = ListedBounds::of(&curve.promise, domain.least..=domain.most, |_| true);
+    let ordered = |bounds: ListedBounds| match curve.promise.trend {
+        Some(trend) => bounds.with_trend(trend).map_err(|[place, _]| place),
+        None => Ok(bounds),
+    };
+    let refusal = |place: usize| unfitted(curve, Some(domain.least + place as i128));
+    bounds.and_then(ordered).map_err(refusal)
+}
+
+fn fitted_plans(
+    curve: &Curve,
+    lengths: &[usize],
+    may_sample: bool,
+    target: Target,
+) -> Result<Vec<Plan>, Error> {
+    let (promise, modelled) = (&curve.promise, Interval::new(-LARGEST_MODELLED, LARGEST_MODELLED));
+    let is_reducible: bool =
+        lengths.len() == 1 && modelled.covers(promise.domain.union(promise.limits));
+    if let Some(listed) = curve.listed.as_ref().filter(|_| !is_reducible) {
+        return Ok(unreduced_plans(listed, &curve.exact_places(), lengths, Search::new(target)));
+    }
+    let results: Interval = if promise.results == Coding::Whole { promise.limits } else { WORDS };
+    let extent = Extent { axes: vec![promise.arguments.hull(promise.domain)], interval: results };
+    let (plans, best, hardest) = Default::default();
+    let mut found =
+        Findings { extent, search: Search::new(target), may_sample, plans, best, hardest };
+    found.try_curve(&Rc::new(curve.clone()));
+
+    let Findings { extent, search, mut plans, hardest, .. } = found;
+    let Interval { least, most } = promise.domain;
+    if plans.is_empty() && promise.arguments == Coding::Float && least < 0 && most > 0 {
+        let side = |part: Interval| fitted_plans(&curve.within(part), lengths, may_sample, target);
+        let sides = [side(Interval::new(least, -1))?, side(Interval::new(0, most))?];
+        plans = search.compose(&extent, sides, Sides);
+    }
+    if plans.is_empty() { Err(unfitted(curve, hardest)) } else { Ok(plans) }
+}
+
+/// The error for a curve that no plan follows. It is hard at the argument of this rank, if known.
+pub(crate) fn unfitted(curve: &Curve, hardest: Option<i128>) -> Error {
+    let (promise, sample) = (&curve.promise, &curve.sample);
+    let lacks_room =
+        |&rank: &i128| promise.allowed(promise.arguments.number_ranked(rank)).is_none();
+    let zero: Option<i128> = sample.crossing(promise).filter(|_| promise.allowance.units == 0.0);
+    let of_order: &str =
+        promise.trend.map_or("", |_| "It may also be too steep there to be proved monotone");
+    let (rank, advice): (i128, &str) = match (sample.ranks.iter().copied().find(lacks_room), zero) {
+        (Some(rank), _) => (rank, "No result of its type is near enough to the value there"),
+        (_, Some(rank)) => (rank, "Near a zero, a relative error needs one in units beside it"),
+        _ => (hardest.unwrap_or_else(|| sample.busiest(promise)), of_order),
+    };
+    Error::Unfitted { near: promise.arguments.show(rank), advice }
+}
+
+/// For several dimensions, and for numbers that are too large to reduce.
+fn unreduced_plans(
+    bounds: &ListedBounds,
+    exact: &[usize],
+    lengths: &[usize],
+    search: Search,
+) -> Vec<Plan> {
+    let extent = Extent::new(lengths, bounds.interval());
+    if !FITTED_VALUES.covers(extent.interval) {
+        let step: i128 = 1 << extent.interval.bits().saturating_sub(GRADE_BITS);
+        let fit = |grades: ListedBounds| unreduced_plans(&grades, exact, lengths, search);
+        let unit = coarse::Unit { step, base: extent.interval.least / step * step };
+        return unit.plans(bounds, exact, lengths, search.target, fit).unwrap_or_default();
+    }
+    in_each_order(&bounds.best, &extent, search.target, |order| {
+        let bounds = bounds.rearranged(|values| order.apply(values));
+        match (2..bounds.len()).contains(&order.row_length()) {
+            true => polynomials::row_plans(&bounds, order.row_length(), search),
+            false => listed_plans(&bounds, search),
+        }
+    })
+}
+
+fn listed_plans(bounds: &ListedBounds, search: Search) -> Vec<Plan> {
+    let pieces = |bounds: &ListedBounds| {
+        [knots::plans(bounds, search), polynomials::listed_plans(bounds, search)].concat()
+    };
+    symmetries::plans(bounds, search, &|bounds, _| {
+        let stored = (bounds.len() <= MOST_STORED).then(|| search.plans(&bounds.best));
+        let fitted: Vec<Plan> = runs::plans(bounds, search, pieces);
+        frontier([stored.unwrap_or_default(), fitted].concat(), |plan| plan.cost)
+    })
+}
+
+/// What the search for one function of one argument has found so far.
+struct Findings {
+    extent: Extent,
+    search: Search,
+    may_sample: bool,
+    plans: Vec<Plan>,
+    /// The reduction of the smallest plan, unless its bounds were listed.
+    best: Option<Rc<Reduction>>,
+    /// An argument's rank at which some reduction allowed nothing.
+    hardest: Option<i128>,
+}
+
+impl Findings {
+    fn try_curve(&mut self, curve: &Rc<Curve>) {
+        for frame in Frame::all(curve) {
+            // An error in units gains nothing from a pattern, unless no fixed point holds the values.
+            let is_last_resort: bool = matches!(frame.scale, Scale::Pattern { .. })
+                && curve.promise.allowance.share == 0.0;
+            if is_last_resort && !self.plans.is_empty() {
+                continue;
+            }
+            let (flat, frame) = (Ends::flat(&frame), Rc::new(frame));
+            if flat.meet() {
+                let lookup = Reduced::Flat(frame, flat);
+                self.plans.extend(Plan::new(lookup, &self.extent, self.search.target));
+                continue;
+            }
+            for reduction in proposals::all(&frame, &flat, self.search.target) {
+                self.try_reduction(reduction);
+            }
+        }
+        self.refine_best();
+    }
+
+    fn try_reduction(&mut self, reduction: Reduction) {
+        let promise = reduction.frame.promise();
+        let is_monotone: bool = promise.trend.is_some();
+        // Nothing shows what a list does between its samples.
+        let prefers_list: bool = is_monotone || !self.may_sample || promise.function().is_none();
+        match reduction.listed_length() {
+            Some(length) if length <= 1 << LISTED_BITS || prefers_list => {
+                self.try_listed(&reduction, LISTED_BITS)
+            }
+            _ if !self.may_sample => {}
+            _ if is_monotone => {
+                let bits: u32 = MONOTONE_BITS - reduction.counts().count().ilog2();
+                self.try_listed(&reduction, bits);
+                if self.plans.is_empty() && reduction.is_periodic() {
+                    self.try_listed(&reduction, bits + LAST_RESORT_BITS);
+                }
+            }
+            _ => {
+                let (reduction, search) = (Rc::new(reduction), self.rival_search());
+                // A period's symmetries cost less than they save, so it is not tried without them.
+                let is_periodic: bool = reduction.is_periodic();
+                let pieces = self.sampled_plans(&reduction, &|bounds, is_folded_fully| {
+                    let is_tried: bool = is_folded_fully || !is_periodic;
+                    let cuts =
+                        |probe: segmentation::Probe<'_>| segmentation::all(probe, search.target);
+                    if is_tried { polynomials::plans(bounds, search, &cuts) } else { Vec::new() }
+                });
+                if pieces.is_empty() && reduction.length() <= 1 << LISTED_BITS {
+                    self.try_listed(&reduction, LISTED_BITS);
+                } else if self.add(&reduction, pieces) {
+                    self.best = Some(reduction);
+                }
+            }
+        }
+    }
+
+    /// Tries what takes too long to try on every reduction.
+    fn refine_best(&mut self) {
+        let Some(guarded) = self.best.clone() else { return };
+        guarded.with_fewer_guards().into_iter().for_each(|lighter| self.try_reduction(lighter));
+        let (best, search) = (self.best.clone().unwrap_or(guarded), self.rival_search());
+        let squeezed_plans = |bounds: &SampledBounds, is_folded_fully: bool| {
+            let squeezes = SQUEEZES.into_iter().filter(|_| is_folded_fully);
+            let even =
+                |probe: segmentation::Probe<'_>| even::cuts_of_rows(probe, probe.bounds.length());
+            let pieces = |squeezed: &SampledBounds| polynomials::plans(squeezed, search, &even);
+            squeezes.flat_map(|bits| runs::squeezed_plans(bounds, bits, search, pieces)).collect()
+        };
+        let squeezed: Vec<Plan> = self.sampled_plans(&best, &squeezed_plans);
+        self.add(&best, squeezed);
+        self.try_listed(&best, LISTED_BITS);
+    }
+
+    fn rival_search(&self) -> Search {
+        self.search.within(least_flash(&self.plans).saturating_mul(RIVAL_FLASH))
+    }
+
+    /// `pieces` is given the sampled bounds after each symmetry, and told whether that is the last.
+    fn sampled_plans(
+        &mut self,
+        reduction: &Rc<Reduction>,
+        pieces: &dyn Fn(&SampledBounds, bool) -> Vec<Plan>,
+    ) -> Vec<Plan> {
+        let bounds = reduction.sampled_bounds().inspect_err(|&rank| self.hardest = Some(rank));
+        bounds.map_or(Vec::new(), |bounds| symmetries::plans(&bounds, self.search, pieces))
+    }
+
+    /// A list lets each rounding be tried on the lookup's own steps, so it needs no guards. It comes
+    /// from each argument's bounds if those are at hand, and otherwise has up to 2^`most_bits` runs.
+    fn try_listed(&mut self, reduction: &Reduction, most_bits: u32) {
+        let (reduction, search) = (Rc::new(reduction.without_guards()), self.search);
+        let promise = reduction.frame.promise();
+        let in_runs = |length: usize, listed: Option<(ListedBounds, u32)>| {
+            let Some((bounds, shift)) = listed else { return Vec::new() };
+            let extent = Extent::new(&[length], bounds.interval());
+            let ordered =
+                if promise.trend.is_some() { bounds.ordered().ok() } else { Some(bounds) };
+            let plans = ordered.map_or(Vec::new(), |bounds| listed_plans(&bounds, search));
+            runs::in_runs(&extent, shift, plans, search)
+        };
+        let of_samples = |bounds: &SampledBounds| {
+            let repeats: u128 =
+                reduction.counts().count() * (reduction.length() / bounds.length) as u128;
+            let is_provable: bool = promise.is_enumerated() || repeats <= MOST_LISTED_REPEATS;
+            in_runs(bounds.length, is_provable.then(|| runs::listed(bounds, most_bits)).flatten())
+        };
+        let pieces: Vec<Plan> = match reduction.listed_length() {
+            Some(_) => in_runs(reduction.length(), reduction.listed_bounds(0)),
+            // Only a list's symmetries know how to keep an order.
+            None if promise.trend.is_some() => {
+                let bounds =
+                    reduction.sampled_bounds().inspect_err(|&rank| self.hardest = Some(rank));
+                bounds.map_or(Vec::new(), |bounds| of_samples(&bounds))
+            }
+            None => self.sampled_plans(&reduction, &|bounds, is_folded_fully| {
+                if is_folded_fully { of_samples(bounds) } else { Vec::new() }
+            }),
+        };
+        if self.add(&reduction, pieces) {
+            self.best = None;
+        }
+    }
+
+    /// Adds the whole lookup for each plan of a reduction's pieces. Says whether one is the smallest.
+    fn add(&mut self, reduction: &Rc<Reduction>, pieces: Vec<Plan>) -> bool {
+        let whole = |pieces: Plan| {
+            Plan::new(Reduced::Pieces(reduction.clone(), pieces), &self.extent, self.search.target)
+        };
+        let plans: Vec<Plan> = pieces.into_iter().filter_map(whole).collect();
+        let has_smallest: bool = least_flash(&plans) < least_flash(&self.plans);
+        self.plans.extend(plans);
+        has_smallest
+    }
+}
+
+impl Curve {
+    fn exact_places(&self) -> Vec<usize> {
+        self.promise
+            .exact_at
+            .iter()
+            .map(|rank| (rank - self.promise.domain.least) as usize)
+            .collect()
+    }
+
+    /// The same on a part of the domain, with the limits of the whole.
+    fn within(&self, domain: Interval) -> Self {
+        let mut part = Self { sample: Rc::new(self.sample.within(domain)), ..self.clone() };
+        part.promise.domain = domain;
+        part.promise.exact_at.retain(|&rank| domain.has(rank));
+        part
+    }
+}

@@ -1,0 +1,93 @@
+//! Blocks of one length, each cut into as many equal pieces as it needs, behind an index.
+
+use std::fmt;
+use std::rc::Rc;
+
+use super::halving::{bits_within, equal_pieces};
+use super::{Piece, Probe, Segmentation};
+use crate::Target;
+use crate::layout::exact::columns::{Columns, Storage};
+use crate::layout::pieces::{Partition, piece_and_place};
+use crate::program::{Body, Expr, Interval, Role};
+
+struct Indexed {
+    /// The bits of a block, and of the longest piece.
+    block_bits: u32,
+    piece_bits: u32,
+    /// For each block, how often its pieces are halved, and the number of its first.
+    blocks: Columns,
+    /// Holds every place within a block, once it is doubled for each halving.
+    stretched: Interval,
+    pieces: usize,
+}
+
+/// The cut whose length of block takes the fewest bytes.
+pub(in crate::layout) fn cut(
+    probe: Probe<'_>,
+    longest: &[Piece],
+    target: Target,
+) -> Option<Segmentation> {
+    let length = probe.bounds.length();
+    let blocks = |block_bits: u32| {
+        equal_pieces(0..length, block_bits).map(move |block| {
+            (bits_within(longest, block.points.clone()).min(block_bits), block.points)
+        })
+    };
+    let count = |block_bits: u32| -> usize {
+        blocks(block_bits).map(|(bits, points)| points.len().div_ceil(1 << bits)).sum()
+    };
+    // A term and a block's two numbers take about two bytes each.
+    let size = |&bits: &u32| count(bits) * (probe.degree + 1) + length.div_ceil(1 << bits);
+    let shortest = bits_within(longest, 0..length);
+    let fewest_bits = (shortest + 1).max((length / longest.len()).ilog2().saturating_sub(3));
+    let block_bits = (fewest_bits..Interval::below(length).bits()).min_by_key(size)?;
+    let piece_bits = blocks(block_bits).map(|(bits, _)| bits).max()?;
+    let piece_count: usize = count(block_bits);
+    if piece_bits == shortest || piece_count > probe.most_pieces {
+        return None;
+    }
+    let mut pieces: Vec<Piece> = Vec::with_capacity(piece_count);
+    let (mut halvings, mut firsts): (Vec<i64>, Vec<i64>) = Default::default();
+    for (bits, points) in blocks(block_bits) {
+        halvings.push((piece_bits - bits).into());
+        firsts.push(pieces.len() as i64);
+        pieces.extend(equal_pieces(points, bits));
+    }
+    let stretched = Interval::below(1 << (block_bits + piece_bits - shortest));
+    let partition = |blocks: Columns| -> Rc<dyn Partition> {
+        Rc::new(Indexed { block_bits, piece_bits, blocks, stretched, pieces: pieces.len() })
+    };
+    let stored = Columns::choices(&[halvings, firsts].map(Rc::new), Storage::Fields(target));
+    Some(Segmentation {
+        partitions: stored.into_iter().map(partition).collect(),
+        pieces,
+        stores_stretches: false,
+    })
+}
+
+impl Partition for Indexed {
+    fn locate(&self, body: &mut Body<'_>, role: Role, at: &[Expr], point: u32) -> [Expr; 2] {
+        let block = body.bind("block", &at[0] >> self.block_bits);
+        let about =
+            "for each block of the {}, how often its pieces are halved, and its first piece";
+        let mut row = self.blocks.row(block, role.part("blocks", "entry", about));
+        let about = "how often the pieces of each block of the {} are halved";
+        let halvings = row.get(body, 0, role.part("halvings", "halvings", about));
+        let place = &at[0] & ((1_i128 << self.block_bits) - 1);
+        let stretched = body.bind("stretched", place.shifted_left_within(halvings, self.stretched));
+        let [within, along] = piece_and_place(body, &stretched, self.piece_bits, point);
+        let about = "the first piece of each block of the {}";
+        let first = row.get(body, 1, role.part("firsts", "first", about));
+        [(first + within).within(Interval::below(self.pieces)), along]
+    }
+
+    fn description(&self) -> String {
+        format!("blocks of {}, and those into {} pieces", 1 << self.block_bits, self.pieces)
+    }
+}
+
+impl fmt::Display for Indexed {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "index/{}", self.pieces)
+    }
+}

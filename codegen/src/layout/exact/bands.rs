@@ -1,0 +1,113 @@
+//! Rows that start with one constant and end with another: only the band between is stored.
+
+use std::fmt;
+use std::ops::Range;
+use std::rc::Rc;
+
+use crate::layout::plan::Layout;
+use crate::layout::search::Search;
+use crate::layout::{Plan, Split, Values, majority, saves_enough};
+use crate::program::{Body, Expr, Interval, Role};
+
+/// What rows hold on either side of their bands.
+#[derive(Clone, Copy)]
+pub(in crate::layout) struct Sides {
+    pub before: i64,
+    pub after: i64,
+}
+
+impl Sides {
+    pub fn band(self, row: &[i64]) -> Range<usize> {
+        let end = row.len() - row.iter().rev().take_while(|&&value| value == self.after).count();
+        row[..end].iter().take_while(|&&value| value == self.before).count()..end
+    }
+}
+
+/// The bands lie end to end in `values`; row r's is at `offsets[r]..offsets[r + 1]`.
+struct Bands {
+    ends: Plan,
+    offsets: Plan,
+    values: Plan,
+    sides: Sides,
+}
+
+pub(crate) const OFFSETS: Role =
+    Role::new("offsets", "offset", "where each row's band starts, and where the last ends");
+
+/// Where a row's band lies among all the stored values: its first position, and one past its last.
+pub(crate) fn extent(body: &mut Body<'_>, offsets: &Plan, row: &Expr) -> (Expr, Expr) {
+    let first = offsets.item(body, OFFSETS.with_item("first"), row);
+    (first, offsets.item(body, OFFSETS.with_item("limit"), row + 1))
+}
+
+/// The position of the value that lies `distance` before the end of a row's band. If the band is
+/// shorter than that, the block ends with `before`.
+pub(crate) fn position(
+    body: &mut Body<'_>,
+    offsets: &Plan,
+    row: &Expr,
+    distance: Expr,
+    before: i64,
+) -> Expr {
+    let distance = body.bind("distance", distance.within(Interval::new(1, i128::MAX)));
+    let (first, limit) = extent(body, offsets, row);
+    body.leave_if(limit.is_below(first + &distance), before);
+    limit - distance
+}
+
+pub(in crate::layout) fn row_plans(
+    values: &Values,
+    row_length: usize,
+    search: Search,
+) -> Vec<Plan> {
+    let rows = values.chunks(row_length);
+    let varied = rows.clone().filter(|row| row.iter().any(|&value| value != row[0]));
+    let sides = Sides {
+        before: majority(varied.clone().map(|row| row[0])),
+        after: majority(varied.map(|row| row[row_length - 1])),
+    };
+    let (mut ends, mut offsets, mut stored) = (Vec::new(), vec![0], Vec::new());
+    for row in rows {
+        let band = sides.band(row);
+        ends.push(band.end as i64);
+        stored.extend_from_slice(&row[band]);
+        offsets.push(stored.len() as i64);
+    }
+    if !saves_enough(stored.len(), values.len()) {
+        return Vec::new();
+    }
+    if stored.is_empty() {
+        stored.push(sides.before);
+    }
+    let extent = Split::Given(row_length).extent(values);
+    let parts = [ends, offsets, stored].map(|part| search.deeper().plans(&Rc::new(part)));
+    search.compose(&extent, parts, |[ends, offsets, values]| Bands { ends, offsets, values, sides })
+}
+
+impl Layout for Bands {
+    fn value(&self, body: &mut Body<'_>, role: Role, at: &[Expr]) -> Expr {
+        let Sides { before, after } = self.sides;
+        body.explain(|| format!("Each row is {before}, then a band that is stored, then {after}."));
+        let (row, column) = (body.bind("row", at[0].clone()), body.bind("column", at[1].clone()));
+        body.block(role.item, |body| {
+            let end = self.ends.item(
+                body,
+                role.part("ends", "end", "the column after each row's band"),
+                &row,
+            );
+            body.leave_if(column.is_at_least(&end), after);
+            let position = position(body, &self.offsets, &row, end - column, before);
+            self.values.item(
+                body,
+                role.part(role.name, role.item, "the {} within the bands"),
+                position,
+            )
+        })
+    }
+}
+
+impl fmt::Display for Bands {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "bands({}, {}, {})", self.ends, self.offsets, self.values)
+    }
+}

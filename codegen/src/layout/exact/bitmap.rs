@@ -1,0 +1,117 @@
+//! For a sequence that is mostly one value: a bit for each entry, and only the other values.
+
+use std::fmt;
+use std::rc::Rc;
+
+use super::fields;
+use crate::layout::plan::{Extent, Layout};
+use crate::layout::search::{Kind, Search};
+use crate::layout::{Plan, Split, Values, majority};
+use crate::program::{Body, Expr, Interval, Role};
+
+/// An entry's place among the others is the count up to its word's end, less the bits from its own.
+struct Bitmap {
+    common: i64,
+    /// A word has 2 to this power bits.
+    shift: u32,
+    words: Plan,
+    counts: Plan,
+    others: Plan,
+}
+
+pub(in crate::layout) fn plans(values: &Values, search: Search) -> Vec<Plan> {
+    let (common, extent) = (majority(values.iter().copied()), Extent::of(values));
+    let others: Vec<i64> = values.iter().copied().filter(|&value| value != common).collect();
+    let saved_bits = (values.len() - others.len()) * extent.interval.bits() as usize;
+    if others.is_empty() || saved_bits < 2 * values.len() {
+        return Vec::new();
+    }
+    let deeper = search.deeper().without(Kind::Bitmap);
+    let others = fields::plans(&Rc::new(others), search.target);
+    let mut plans: Vec<Plan> = Vec::new();
+    for shift in [search.target.narrowest().ilog2(), u16::BITS.ilog2()] {
+        let word = |block: &[i64]| {
+            block.iter().rev().fold(0, |word, &value| 2 * word + i64::from(value != common))
+        };
+        let words: Vec<i64> = values.chunks(1 << shift).map(word).collect();
+        let count_on = |count: &mut i64, word: &i64| {
+            *count += i64::from(word.count_ones());
+            Some(*count)
+        };
+        let counts: Vec<i64> = words.iter().scan(0, count_on).collect();
+        let parts = [
+            deeper.plans(&Rc::new(words)),
+            deeper.without(Kind::Blocks).plans(&Rc::new(counts)),
+            others.clone(),
+        ];
+        plans.extend(search.compose(&extent, parts, |[words, counts, others]| Bitmap {
+            common,
+            shift,
+            words,
+            counts,
+            others,
+        }));
+    }
+    plans
+}
+
+impl Layout for Bitmap {
+    fn value(&self, body: &mut Body<'_>, role: Role, at: &[Expr]) -> Expr {
+        body.explain(|| {
+            format!(
+                "Most of the {} are {}. A bitmap marks the others, and counting \
+            its bits finds them.",
+                role.name, self.common
+            )
+        });
+        let [row, column] = Split::Shift(self.shift).row_and_column(body, at);
+        let row = body.bind("group", row);
+        body.block(role.item, |body| {
+            let word = self.words.item(
+                body,
+                role.part("bitmap", "marks", "a bit for each of the {} that is stored"),
+                &row,
+            );
+            let onward = body.bind("onward", word >> column);
+            body.leave_if((&onward & 1).equals(0), self.common);
+            let count = self.counts.item(
+                body,
+                role.part("counts", "count", "the bits set up to the end of each word"),
+                &row,
+            );
+            let position = count - ones(body, &onward, 1 << self.shift);
+            self.others.item(
+                body,
+                role.part("others", role.item, "the {} that the bitmap marks"),
+                position,
+            )
+        })
+    }
+}
+
+/// Counts in pairs, then in fours, then in bytes, since small cores have no instruction for it.
+fn ones(body: &mut Body<'_>, word: &Expr, bits: u32) -> Expr {
+    let all: i128 = (1 << bits) - 1;
+    let pairs =
+        body.bind("pairs", (word - ((word >> 1) & (all / 3))).within(Interval::new(0, all)));
+    let fours = body.bind("fours", (&pairs & (all / 5)) + ((&pairs >> 2) & (all / 5)));
+    let mut sums = (&fours + (&fours >> 4)) & (all / 17);
+    for shift in [8, 16].into_iter().filter(|&shift| shift < bits) {
+        let so_far = body.bind("sums", sums);
+        sums = &so_far + (&so_far >> shift);
+    }
+    sums & 0x3F
+}
+
+impl fmt::Display for Bitmap {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(
+            formatter,
+            "bitmap/{}({}, {}, {})",
+            1 << self.shift,
+            self.words,
+            self.counts,
+            self.others
+        )
+    }
+}

@@ -1,0 +1,146 @@
+//! Each distinct block once, and an index that says where each block of the table starts.
+
+use std::fmt;
+use std::hash::Hash;
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use super::overlap::{HashedBlocks, MOST_ITEMS, Placement};
+use crate::layout::plan::Layout;
+use crate::layout::search::Search;
+use crate::layout::{Plan, Split, Values};
+use crate::program::{Body, Expr, Interval, Role};
+
+/// An index, the index into that, and so on.
+const INDEX_NAMES: [(&str, &str); 5] = [
+    ("blocks", "block"),
+    ("pages", "page"),
+    ("chapters", "chapter"),
+    ("volumes", "volume"),
+    ("shelves", "shelf"),
+];
+
+/// value = data\[index\[row\] × unit + column\]
+pub(in crate::layout) struct SharedBlocks {
+    pub split: Split,
+    pub unit: usize,
+    pub index: Plan,
+    pub data: Plan,
+}
+
+/// A sequence of blocks, numbered in order of first appearance.
+pub(in crate::layout) struct Numbered {
+    pub numbers: Vec<i64>,
+    /// Where each number first appears.
+    pub firsts: Vec<usize>,
+}
+
+impl Numbered {
+    pub fn new<Block: Hash + Eq>(blocks: impl Iterator<Item = Block>) -> Self {
+        let mut known: FxHashMap<Block, i64> = FxHashMap::default();
+        let mut firsts: Vec<usize> = Vec::new();
+        let number = |(at, block): (usize, Block)| {
+            *known.entry(block).or_insert_with(|| {
+                firsts.push(at);
+                firsts.len() as i64 - 1
+            })
+        };
+        Self { numbers: blocks.enumerate().map(number).collect(), firsts }
+    }
+
+    /// The distinct blocks of `items` end to end. A short last block repeats its last item.
+    pub fn distinct(&self, items: &[i64], length: usize) -> Vec<i64> {
+        let positions = self.firsts.iter().flat_map(|first| first * length..(first + 1) * length);
+        positions.map(|at| items[at.min(items.len() - 1)]).collect()
+    }
+
+    /// Ways to place the distinct blocks: apart, and overlapped at each power of two that divides
+    /// their length. A finer unit overlaps more, but needs a wider index.
+    pub fn placements(&self, items: &[i64], length: usize) -> Vec<Placement> {
+        let count = self.firsts.len();
+        let mut placements = vec![Placement { unit: length, starts: (0..count as i64).collect() }];
+        if count * length <= MOST_ITEMS {
+            let distinct = self.distinct(items, length);
+            let blocks = HashedBlocks::new(distinct.chunks(length).collect());
+            let units = (0..=length.trailing_zeros()).map(|shift| 1 << shift);
+            let finer = units.filter(|&unit| unit < length);
+            placements.extend(finer.map(|unit| blocks.place(unit, length - 1)));
+        }
+        placements
+    }
+}
+
+impl Placement {
+    pub fn last_start(&self) -> usize {
+        Interval::of(&self.starts).most as usize
+    }
+
+    pub fn data_length(&self, length: usize) -> usize {
+        self.last_start() * self.unit + length
+    }
+
+    pub fn data(&self, distinct: &[i64], length: usize) -> Vec<i64> {
+        let mut data: Vec<i64> = vec![distinct[0]; self.data_length(length)];
+        for (block, &start) in distinct.chunks(length).zip(&self.starts) {
+            data[start as usize * self.unit..][..length].copy_from_slice(block);
+        }
+        data
+    }
+
+    /// Turns block numbers into the entries of an index.
+    pub fn point_to(&self, numbers: &[i64]) -> Vec<i64> {
+        numbers.iter().map(|&number| self.starts[number as usize]).collect()
+    }
+}
+
+/// Shares the rows of a table of several dimensions, whatever their length.
+pub(in crate::layout) fn row_plans(values: &Values, length: usize, search: Search) -> Vec<Plan> {
+    let (rows, split) = (Numbered::new(values.chunks(length)), Split::Given(length));
+    let distinct = rows.distinct(values, length);
+    let extent = split.extent(values);
+    let mut plans: Vec<Plan> = Vec::new();
+    for placement in rows.placements(values, length).iter().take(2) {
+        if placement.data_length(length) < values.len() {
+            let unit = placement.unit;
+            let parts = [placement.point_to(&rows.numbers), placement.data(&distinct, length)]
+                .map(|part| search.deeper().plans(&Rc::new(part)));
+            plans.extend(search.compose(&extent, parts, |[index, data]| SharedBlocks {
+                split,
+                unit,
+                index,
+                data,
+            }));
+        }
+    }
+    plans
+}
+
+impl Layout for SharedBlocks {
+    fn value(&self, body: &mut Body<'_>, role: Role, at: &[Expr]) -> Expr {
+        let level = INDEX_NAMES
+            .iter()
+            .position(|&(name, _)| name == role.name)
+            .map_or(0, |level| level + 1);
+        let (name, item) = INDEX_NAMES[level.min(INDEX_NAMES.len() - 1)];
+        let length = self.split.row_length();
+        body.explain(|| {
+            format!(
+                "Equal runs of {length} {} are stored once, and the {name} say where.",
+                role.name
+            )
+        });
+        let [row, column] = self.split.row_and_column(body, at);
+        let start =
+            self.index.item(body, role.part(name, item, "where each run of the {} is stored"), row);
+        self.data.item(body, role, start * self.unit + column)
+    }
+}
+
+impl fmt::Display for SharedBlocks {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let length = self.split.row_length();
+        let name = if self.unit < length { "overlapped" } else { "blocks" };
+        write!(formatter, "{name}/{length}({}, {})", self.index, self.data)
+    }
+}

@@ -1,0 +1,234 @@
+//! Sequences that are read at one index. Narrow ones can share an array, and so a read.
+
+use std::fmt;
+use std::rc::Rc;
+
+use super::fields;
+use crate::Target;
+use crate::layout::search::{Search, choices};
+use crate::layout::{Plan, Values};
+use crate::program::{Body, Expr, Interval, Role};
+
+/// The widest element of an array.
+const MOST_SHARED_BITS: u32 = 32;
+
+/// About the code that a further array takes, and that taking one field out of an element does.
+const ARRAY_CODE_BYTES: usize = 9;
+const FIELD_CODE_BYTES: usize = 3;
+
+/// What a column that shares no array may be stored as.
+#[derive(Clone, Copy)]
+pub(in crate::layout) enum Storage {
+    Fields(Target),
+    /// Any layout, which takes far longer to find.
+    Nested(Search),
+}
+
+#[derive(Clone)]
+pub(in crate::layout) struct Columns(Vec<Bundle>);
+
+/// One sequence, whose items hold a field for each member, the lowest first.
+#[derive(Clone)]
+struct Bundle {
+    plan: Plan,
+    members: Vec<Member>,
+}
+
+/// value = field + base
+#[derive(Clone, Copy)]
+struct Member {
+    column: usize,
+    width: u32,
+    base: i128,
+    /// The interval of the stored fields.
+    interval: Interval,
+}
+
+/// The items at one index. Each bundle is read once, when it is first needed.
+pub(in crate::layout) struct Row<'a> {
+    columns: &'a Columns,
+    index: Expr,
+    joined: Role,
+    read: Vec<Option<Expr>>,
+}
+
+impl Storage {
+    pub fn target(self) -> Target {
+        match self {
+            Self::Fields(target) => target,
+            Self::Nested(search) => search.target,
+        }
+    }
+}
+
+impl Columns {
+    pub fn apart(plans: Vec<Plan>) -> Self {
+        Self(
+            plans
+                .into_iter()
+                .enumerate()
+                .map(|(column, plan)| Bundle::alone(column, plan))
+                .collect(),
+        )
+    }
+
+    /// The promising ways to store them.
+    pub fn choices(columns: &[Values], storage: Storage) -> Vec<Self> {
+        let target = storage.target();
+        let plans = |column: &Values| match storage {
+            Storage::Fields(_) => fields::plans(column, target),
+            Storage::Nested(search) => search.plans(column),
+        };
+        let parts: Vec<Vec<Plan>> = columns.iter().map(plans).collect();
+        let mut all: Vec<Self> = choices(&parts).into_iter().map(Self::apart).collect();
+        // A bytewise target needs registers for a whole element, which costs more than a read.
+        for has_bases in [false, true].into_iter().filter(|_| !target.is_bytewise()) {
+            all.extend(Self::bundled(columns, &parts, has_bases, target));
+        }
+        all
+    }
+
+    /// `None` if nothing gains by sharing.
+    fn bundled(
+        columns: &[Values],
+        apart: &[Vec<Plan>],
+        has_bases: bool,
+        target: Target,
+    ) -> Option<Self> {
+        let member = |(column, values): (usize, &Values)| {
+            Member::new(column, Interval::of(values), has_bases)
+        };
+        let members: Vec<Member> = columns.iter().enumerate().map(member).collect();
+        let groups = best_groups(Vec::new(), &members, columns[0].len()).1;
+        let bundle = |group: Vec<Member>| match group[..] {
+            [Member { column, .. }] => {
+                let smallest = apart[column].iter().min_by_key(|plan| plan.cost.flash)?;
+                Some(Bundle::alone(column, smallest.clone()))
+            }
+            _ => Some(Bundle::joining(group, columns, target)),
+        };
+        let is_shared = groups.len() < columns.len();
+        groups.into_iter().map(bundle).collect::<Option<_>>().filter(|_| is_shared).map(Self)
+    }
+
+    pub fn len(&self) -> usize {
+        self.0.iter().map(|bundle| bundle.members.len()).sum()
+    }
+
+    /// `joined` is the role of an array that several columns share.
+    pub fn row(&self, index: Expr, joined: Role) -> Row<'_> {
+        Row { columns: self, index, joined, read: vec![None; self.0.len()] }
+    }
+}
+
+/// Tries every way to add the rest to the groups. Gives about the bytes of the best, and it.
+fn best_groups(
+    groups: Vec<Vec<Member>>,
+    rest: &[Member],
+    rows: usize,
+) -> (usize, Vec<Vec<Member>>) {
+    let Some((&next, rest)) = rest.split_first() else {
+        let bytes = |group: &Vec<Member>| {
+            let shared_fields = if group.len() > 1 { group.len() } else { 0 };
+            let element_bytes = element_bits(group) as usize / 8;
+            rows * element_bytes + ARRAY_CODE_BYTES + shared_fields * FIELD_CODE_BYTES
+        };
+        return (groups.iter().map(bytes).sum(), groups);
+    };
+    let mut best = best_groups([&groups[..], &[vec![next]]].concat(), rest, rows);
+    for (at, group) in groups.iter().enumerate() {
+        // A constant is stored nowhere.
+        if next.width > 0 && group[0].width > 0 && width_of(group) + next.width <= MOST_SHARED_BITS
+        {
+            let mut joined = groups.clone();
+            joined[at].push(next);
+            best = std::cmp::min_by_key(best, best_groups(joined, rest, rows), |(bytes, _)| *bytes);
+        }
+    }
+    best
+}
+
+fn width_of(members: &[Member]) -> u32 {
+    members.iter().map(|member| member.width).sum()
+}
+
+fn element_bits(members: &[Member]) -> u32 {
+    width_of(members).next_power_of_two().max(u8::BITS)
+}
+
+impl Member {
+    fn new(column: usize, values: Interval, has_base: bool) -> Self {
+        let width = |interval: Interval| {
+            if interval.least == interval.most { 0 } else { interval.field_bits() }
+        };
+        let from_zero = Interval::new(0, values.most - values.least);
+        let (base, interval) = match has_base && width(from_zero) < width(values) {
+            true => (values.least, from_zero),
+            false => (0, values),
+        };
+        Self { column, width: width(interval), base, interval }
+    }
+}
+
+impl Bundle {
+    fn alone(column: usize, plan: Plan) -> Self {
+        Self { plan, members: vec![Member { column, width: 0, base: 0, interval: Interval::ANY }] }
+    }
+
+    fn joining(mut members: Vec<Member>, columns: &[Values], target: Target) -> Self {
+        // The highest field takes one step, even with a sign. So does a lowest of 8 or 16 bits.
+        members.sort_by_key(|member| (member.interval.least < 0, member.width));
+        let padded = members[0].width.next_multiple_of(8);
+        if width_of(&members[1..]) + padded <= element_bits(&members) {
+            members[0].width = padded;
+        }
+        let item = |row: usize| {
+            let field = |member: &Member| columns[member.column][row] - member.base as i64;
+            let (highest, lower) = (&members[members.len() - 1], &members[..members.len() - 1]);
+            lower.iter().rev().fold(field(highest), |above, member| {
+                (above << member.width) | (field(member) & ((1 << member.width) - 1))
+            })
+        };
+        let items: Values = Rc::new((0..columns[0].len()).map(item).collect());
+        Self { plan: fields::plain(&items, target), members }
+    }
+}
+
+impl Row<'_> {
+    pub fn get(&mut self, body: &mut Body<'_>, column: usize, role: Role) -> Expr {
+        let place = |(number, bundle): (usize, &Bundle)| {
+            Some((number, bundle.members.iter().position(|member| member.column == column)?))
+        };
+        let (number, at) =
+            self.columns.0.iter().enumerate().find_map(place).expect("each column has a bundle");
+        let Bundle { plan, members } = &self.columns.0[number];
+        if members.len() == 1 {
+            return plan.item(body, role, &self.index);
+        }
+        let item: &Expr =
+            self.read[number].get_or_insert_with(|| plan.item(body, self.joined, &self.index));
+        let (Member { width, base, interval, .. }, offset) =
+            (members[at], width_of(&members[..at]));
+        let field = if at == members.len() - 1 {
+            item >> offset
+        } else if interval.least < 0 {
+            item.signed_bits(offset, width)
+        } else {
+            (item >> offset) & ((1_i128 << width) - 1)
+        };
+        body.bind(role.item, field.within(interval) + base)
+    }
+}
+
+impl fmt::Display for Columns {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let describe = |Bundle { plan, members }: &Bundle| match members.len() {
+            1 => plan.to_string(),
+            _ => {
+                let widths = members.iter().map(|member| member.width.to_string());
+                format!("{}-bit", widths.collect::<Vec<String>>().join("+"))
+            }
+        };
+        formatter.write_str(&self.0.iter().map(describe).collect::<Vec<String>>().join(", "))
+    }
+}

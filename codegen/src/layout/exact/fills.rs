@@ -1,0 +1,105 @@
+//! Values for the entries that do not matter, chosen so that some layout can drop them.
+
+use std::rc::Rc;
+
+use crate::layout::{Values, bits_for, majority};
+use crate::program::Interval;
+
+/// Beyond this many entries, only the fill for blocks is searched.
+const MOST_FILLED_EVERY_WAY: usize = 1 << 18;
+
+/// A block is held against so many of the distinct blocks before it, the latest used first.
+const MOST_COMPARED: usize = 512;
+
+const BLOCK_LENGTHS: [usize; 6] = [128, 64, 32, 16, 8, 4];
+
+/// `None` for an entry that does not matter.
+type Partial = Vec<Option<i64>>;
+
+pub(crate) fn partial(values: &[i64], matters: &[bool]) -> Partial {
+    values.iter().zip(matters).map(|(&value, &matters)| matters.then_some(value)).collect()
+}
+
+/// Whole tables in row-major order.
+pub(crate) fn fills(values: &[i64], matters: &[bool], lengths: &[usize]) -> Vec<Values> {
+    let partial = partial(values, matters);
+    let mut all: Vec<Vec<i64>> = vec![repeating(&merged(&partial, lengths))];
+    if values.len() <= MOST_FILLED_EVERY_WAY {
+        let common = majority(partial.iter().flatten().copied());
+        let level = partial.iter().map(|value| value.unwrap_or(common)).collect();
+        all.extend([repeating(&partial), level, sloping(&partial)]);
+    }
+    all.sort_unstable();
+    all.dedup();
+    all.into_iter().map(Rc::new).collect()
+}
+
+/// Each repeats the last that matters, or else the first.
+pub(crate) fn repeating(partial: &[Option<i64>]) -> Vec<i64> {
+    let mut last: i64 = partial.iter().flatten().copied().next().unwrap_or(0);
+    let repeat = |value: &Option<i64>| {
+        last = value.unwrap_or(last);
+        last
+    };
+    partial.iter().map(repeat).collect()
+}
+
+/// Fills each gap on the line between the neighbours that matter, which keeps a curve smooth.
+fn sloping(partial: &[Option<i64>]) -> Vec<i64> {
+    let mut filled = repeating(partial);
+    let known: Vec<usize> = (0..partial.len()).filter(|&at| partial[at].is_some()).collect();
+    for (&from, &to) in known.iter().zip(known.iter().skip(1)) {
+        let (start, rise) =
+            (i128::from(filled[from]), i128::from(filled[to]) - i128::from(filled[from]));
+        for (value, step) in filled[from..to].iter_mut().zip(0..) {
+            *value = (start + rise * step / (to - from) as i128) as i64;
+        }
+    }
+    filled
+}
+
+/// Makes blocks equal where they can be: at the length that gains most, and then at shorter ones.
+fn merged(partial: &[Option<i64>], lengths: &[usize]) -> Partial {
+    let width = Interval::of(&repeating(partial)).bits() as usize;
+    let rows = (1..lengths.len()).map(|axis| lengths[axis..].iter().product::<usize>());
+    let block_lengths: Vec<usize> = rows.chain(BLOCK_LENGTHS).collect();
+    let sample = &partial[..partial.len().min(MOST_FILLED_EVERY_WAY)];
+    let bits = |length: usize| {
+        let (_, distinct) = with_equal_blocks(sample, length);
+        distinct * length * width + sample.len() / length * bits_for(distinct as u64 - 1) as usize
+    };
+    let best = block_lengths.iter().copied().min_by_key(|&length| bits(length)).unwrap_or(1);
+    let shorter = block_lengths.into_iter().filter(|&length| length < best && best % length == 0);
+    shorter.fold(with_equal_blocks(partial, best).0, |partial, length| {
+        with_equal_blocks(&partial, length).0
+    })
+}
+
+/// Fills gaps so that blocks become equal. Also gives the number of distinct blocks.
+fn with_equal_blocks(partial: &[Option<i64>], length: usize) -> (Partial, usize) {
+    let blocks: Vec<&[Option<i64>]> = partial.chunks(length).collect();
+    // The fullest go first, since the others can fit in with them.
+    let mut turns: Vec<usize> = (0..blocks.len()).collect();
+    turns.sort_by_cached_key(|&at| blocks[at].iter().filter(|value| value.is_none()).count());
+    let (mut shared, mut latest): (Vec<Partial>, Vec<usize>) = Default::default();
+    let mut owners: Vec<usize> = vec![0; blocks.len()];
+    for at in turns {
+        let agrees = |&other: &usize| {
+            shared[other]
+                .iter()
+                .zip(blocks[at])
+                .all(|(one, own)| one.zip(*own).is_none_or(|(one, own)| one == own))
+        };
+        let place = latest.iter().position(agrees).unwrap_or_else(|| {
+            latest.truncate(MOST_COMPARED);
+            latest.push(shared.len());
+            shared.push(vec![None; length.min(partial.len())]);
+            latest.len() - 1
+        });
+        latest[..=place].rotate_right(1);
+        owners[at] = latest[0];
+        shared[latest[0]].iter_mut().zip(blocks[at]).for_each(|(one, own)| *one = one.or(*own));
+    }
+    let filled = owners.iter().flat_map(|&owner| &shared[owner]).take(partial.len());
+    (filled.copied().collect(), shared.len())
+}

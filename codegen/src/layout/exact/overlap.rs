@@ -1,0 +1,145 @@
+//! Lays blocks out so that each starts within the end of another where it can.
+//!
+//! This is the shortest-superstring problem, and the usual greedy answer: join the pairs with the
+//! longest overlap first.
+
+use rustc_hash::FxHashMap;
+
+/// Overlapping more items than this takes longer than all the rest of the search.
+pub(in crate::layout) const MOST_ITEMS: usize = 1 << 17;
+
+const HASH_BASE: u64 = 0x9e37_79b9_7f4a_7c15;
+
+/// Where each block starts in the shared data, in multiples of `unit`.
+#[derive(Clone, Debug)]
+pub(in crate::layout) struct Placement {
+    pub unit: usize,
+    pub starts: Vec<i64>,
+}
+
+/// Blocks, with the hash of every prefix of each.
+pub(in crate::layout) struct HashedBlocks<'a, Item> {
+    blocks: Vec<&'a [Item]>,
+    /// Where each block's hashes start. The first is that of no items.
+    firsts: Vec<usize>,
+    prefix_hashes: Vec<u64>,
+}
+
+impl<'a, Item: Copy + Eq + Into<i64>> HashedBlocks<'a, Item> {
+    pub fn new(blocks: Vec<&'a [Item]>) -> Self {
+        let (mut firsts, mut prefix_hashes) = (Vec::<usize>::new(), Vec::<u64>::new());
+        let extend = |hash: &mut u64, &item: &Item| {
+            *hash = hash.wrapping_mul(HASH_BASE).wrapping_add(item.into() as u64);
+            Some(*hash)
+        };
+        for block in &blocks {
+            firsts.push(prefix_hashes.len());
+            prefix_hashes.push(0);
+            prefix_hashes.extend(block.iter().scan(0, extend));
+        }
+        Self { blocks, firsts, prefix_hashes }
+    }
+
+    /// Places the blocks at multiples of `unit`, which must divide their lengths. Two share at most
+    /// `most_shared` items.
+    pub fn place(&self, unit: usize, most_shared: usize) -> Placement {
+        let count = self.blocks.len();
+        let mut trains = Trains::new(count);
+        let mut by_prefix = Stacks { tops: FxHashMap::default(), below: vec![None; count] };
+        for overlap in (1..=most_shared / unit).rev().map(|units| units * unit) {
+            self.join_overlapping(&mut trains, &mut by_prefix, overlap);
+        }
+        let mut starts: Vec<i64> = vec![0; count];
+        let mut end: usize = 0;
+        for &head in &trains.heads {
+            let mut link = Some((head, 0));
+            while let Some((block, overlap)) = link {
+                starts[block] = ((end - overlap) / unit) as i64;
+                end += self.blocks[block].len() - overlap;
+                link = trains.next[block];
+            }
+        }
+        Placement { unit, starts }
+    }
+
+    fn join_overlapping(&self, trains: &mut Trains, by_prefix: &mut Stacks, overlap: usize) {
+        let prefix_hash = |block: usize, size: usize| self.prefix_hashes[self.firsts[block] + size];
+        let shift = HASH_BASE.wrapping_pow(overlap as u32);
+
+        by_prefix.tops.clear();
+        for &head in trains.heads.iter().rev().filter(|&&head| self.blocks[head].len() >= overlap) {
+            by_prefix.push(prefix_hash(head, overlap), head);
+        }
+        for at in 0..trains.tails.len() {
+            let (tail, items) = (trains.tails[at], self.blocks[trains.tails[at]]);
+            let Some(rest) = items.len().checked_sub(overlap) else { continue };
+            let suffix_hash = prefix_hash(tail, items.len())
+                .wrapping_sub(prefix_hash(tail, rest).wrapping_mul(shift));
+            let fits = |head: usize| {
+                head != trains.head_of[tail] && self.blocks[head][..overlap] == items[rest..]
+            };
+            if let Some(head) = by_prefix.take(suffix_hash, fits) {
+                trains.join(tail, head, overlap);
+            }
+        }
+        trains.heads.retain(|&head| !trains.is_joined[head]);
+        trains.tails.retain(|&tail| trains.next[tail].is_none());
+    }
+}
+
+/// A stack of blocks for each hash, linked through one array: a `Vec` each would double the time.
+struct Stacks {
+    tops: FxHashMap<u64, Option<usize>>,
+    below: Vec<Option<usize>>,
+}
+
+impl Stacks {
+    fn push(&mut self, hash: u64, block: usize) {
+        self.below[block] = self.tops.insert(hash, Some(block)).flatten();
+    }
+
+    /// Removes the highest block that fits.
+    fn take(&mut self, hash: u64, fits: impl Fn(usize) -> bool) -> Option<usize> {
+        let top = self.tops.get_mut(&hash)?;
+        let (mut above, mut block): (Option<usize>, usize) = (None, (*top)?);
+        while !fits(block) {
+            (above, block) = (Some(block), self.below[block]?);
+        }
+        let below = self.below[block];
+        *above.map_or(top, |above| &mut self.below[above]) = below;
+        Some(block)
+    }
+}
+
+/// Blocks joined end to start. Knowing both ends of each train keeps it from closing into a ring.
+struct Trains {
+    heads: Vec<usize>,
+    tails: Vec<usize>,
+    head_of: Vec<usize>,
+    tail_of: Vec<usize>,
+    /// The following block, and how much of it overlaps.
+    next: Vec<Option<(usize, usize)>>,
+    is_joined: Vec<bool>,
+}
+
+impl Trains {
+    fn new(count: usize) -> Self {
+        let each = || -> Vec<usize> { (0..count).collect() };
+        Self {
+            heads: each(),
+            tails: each(),
+            head_of: each(),
+            tail_of: each(),
+            next: vec![None; count],
+            is_joined: vec![false; count],
+        }
+    }
+
+    fn join(&mut self, tail: usize, head: usize, overlap: usize) {
+        self.next[tail] = Some((head, overlap));
+        self.is_joined[head] = true;
+        let (first, last) = (self.head_of[tail], self.tail_of[head]);
+        self.head_of[last] = first;
+        self.tail_of[first] = last;
+    }
+}

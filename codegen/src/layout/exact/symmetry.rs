@@ -1,0 +1,259 @@
+//! Stores a part of a sequence, and folds the rest onto it: by a mirror or a period, with the
+//! values as they are or upside down.
+
+use std::fmt;
+use std::ops::Range;
+use std::rc::Rc;
+
+use crate::layout::plan::{Extent, Layout};
+use crate::layout::search::Search;
+use crate::layout::{Plan, Values, saves_enough};
+use crate::program::{Body, Condition, Expr, IntType, Interval, Role};
+
+/// A shorter half is found as quickly by a comparison, whose constant is still small.
+const LEAST_FOLDED_BY_BITS: usize = 1 << 16;
+
+#[derive(Clone, Copy)]
+pub(in crate::layout) enum Motion {
+    /// An index and its image add up to this.
+    Mirror(usize),
+    Period(usize),
+}
+
+#[derive(Clone)]
+pub(in crate::layout) struct Fold {
+    pub motion: Motion,
+    pub kept: Range<usize>,
+    /// A value and its image add up to this. Otherwise they are equal.
+    pub negation: Option<i128>,
+    /// The top value stands for one more too, as 32767 does in a sine of 16 bits.
+    pub clip: Option<i64>,
+}
+
+pub(in crate::layout) struct Folded {
+    pub fold: Fold,
+    pub kept: Plan,
+}
+
+/// Only the fold that saves most is tried. What it keeps may be folded again.
+pub(in crate::layout) fn plans(values: &Values, search: Search) -> Vec<Plan> {
+    let extent = Extent::of(values);
+
+    let mut best = exact_folds(values).min_by_key(|fold| fold.kept.len());
+    // With the bottom clipped too, the sequence is exactly symmetric.
+    let (bottom, top) = (extent.interval.least as i64, extent.interval.most as i64);
+    if extent.interval.bits() > 2 && top < i64::MAX {
+        let clipped: Vec<i64> = values.iter().map(|&value| value.max(bottom + 1)).collect();
+        let folds = negated_folds(&clipped).map(|fold| Fold { clip: Some(top), ..fold });
+        let is_better = |fold: &Fold| {
+            best.as_ref().is_none_or(|best| saves_enough(fold.kept.len(), best.kept.len()))
+        };
+        best = folds
+            .filter(is_better)
+            .filter(|fold| fold.kept_values(values).is_some())
+            .min_by_key(|fold| fold.kept.len())
+            .or(best);
+    }
+    let Some((kept, fold)) = best.and_then(|fold| Some((fold.kept_values(values)?, fold))) else {
+        return Vec::new();
+    };
+    search.compose(&extent, [search.plans(&kept)], |[kept]| Folded { fold: fold.clone(), kept })
+}
+
+pub(in crate::layout) fn exact_folds(values: &[i64]) -> impl Iterator<Item = Fold> {
+    let (length, at) = (values.len(), |index: usize| values[index]);
+    let period = length - longest_overlap(length - 1, |index| at(index + 1), at);
+    let [at_end, at_start] = palindromes(values);
+    let folds = [
+        Fold::period(period),
+        Fold::mirror_of_end(length, at_end),
+        Fold::mirror_of_start(length, at_start),
+    ];
+    folds
+        .into_iter()
+        .filter(move |fold| saves_enough(fold.kept.len(), length))
+        .chain(negated_folds(values))
+}
+
+/// Whatever the values turn about, their steps show it: they are mirrored, or repeat negated.
+fn negated_folds(values: &[i64]) -> impl Iterator<Item = Fold> {
+    let steps: Vec<i64> = values.windows(2).map(|pair| pair[1].wrapping_sub(pair[0])).collect();
+    let (length, count) = (values.len(), steps.len());
+    let period = count
+        - longest_overlap(count - 1, |index| steps[index + 1].wrapping_neg(), |index| steps[index]);
+    let [at_end, at_start] = palindromes(&steps).map(|steps| steps + 1);
+    let half_period = (2 * period >= length).then(|| Fold::period(period));
+    let folds = half_period
+        .into_iter()
+        .chain([Fold::mirror_of_end(length, at_end), Fold::mirror_of_start(length, at_start)]);
+    folds.filter(move |fold| saves_enough(fold.kept.len(), length)).map(move |fold| {
+        let outside = if fold.kept.start > 0 { 0 } else { length - 1 };
+        Fold {
+            negation: Some(i128::from(values[outside]) + i128::from(values[fold.image(outside)])),
+            ..fold
+        }
+    })
+}
+
+/// The longest that ends the sequence, and the longest that starts it.
+fn palindromes(items: &[i64]) -> [usize; 2] {
+    let (forwards, backwards) =
+        (|index: usize| items[index], |index: usize| items[items.len() - 1 - index]);
+    [
+        longest_overlap(items.len(), forwards, backwards),
+        longest_overlap(items.len(), backwards, forwards),
+    ]
+}
+
+/// The longest end of `text` that starts `pattern`, by Knuth, Morris and Pratt.
+fn longest_overlap(
+    length: usize,
+    text: impl Fn(usize) -> i64,
+    pattern: impl Fn(usize) -> i64,
+) -> usize {
+    let mut borders: Vec<u32> = vec![0];
+    let extend = |borders: &[u32], mut matched: usize, item: i64| {
+        while matched > 0 && pattern(matched) != item {
+            matched = borders[matched - 1] as usize;
+        }
+        matched + usize::from(pattern(matched) == item)
+    };
+    let mut matched: usize = 0;
+    for index in 0..length {
+        // Most matches are short, so borders are found only as they are needed.
+        while borders.len() < matched {
+            let border =
+                extend(&borders, borders[borders.len() - 1] as usize, pattern(borders.len()));
+            borders.push(border as u32);
+        }
+        matched = extend(&borders, matched, text(index));
+    }
+    matched
+}
+
+impl Fold {
+    pub fn period(period: usize) -> Self {
+        Self { motion: Motion::Period(period), kept: 0..period, negation: None, clip: None }
+    }
+
+    pub fn mirror_of_end(length: usize, mirrored: usize) -> Self {
+        let sum = 2 * length - 1 - mirrored;
+        Self { motion: Motion::Mirror(sum), kept: 0..sum / 2 + 1, negation: None, clip: None }
+    }
+
+    pub fn mirror_of_start(length: usize, mirrored: usize) -> Self {
+        Self {
+            motion: Motion::Mirror(mirrored - 1),
+            kept: mirrored / 2..length,
+            negation: None,
+            clip: None,
+        }
+    }
+
+    /// The indices of a sequence that are not kept.
+    pub fn others(&self, length: usize) -> impl Iterator<Item = usize> + use<> {
+        (0..self.kept.start).chain(self.kept.end..length)
+    }
+
+    /// The kept index that stands for one that is not kept.
+    pub fn image(&self, index: usize) -> usize {
+        match self.motion {
+            Motion::Mirror(sum) => sum - index,
+            Motion::Period(period) => index % period,
+        }
+    }
+
+    /// What to store, if that gives every value back.
+    fn kept_values(&self, values: &[i64]) -> Option<Values> {
+        let mut kept: Vec<i64> = values[self.kept.clone()].to_vec();
+        for index in self.others(values.len()) {
+            let stored = &mut kept[self.image(index) - self.kept.start];
+            let turned =
+                |value: i64| self.negation.map_or(value.into(), |sum| sum - i128::from(value));
+            if self.clip == Some(*stored) && turned(*stored + 1) == values[index].into() {
+                *stored += 1;
+            }
+            if turned(*stored).min(self.clip.map_or(i128::MAX, i128::from)) != values[index].into()
+            {
+                return None;
+            }
+        }
+        Some(Rc::new(kept))
+    }
+
+    fn explanation(&self, name: &str) -> String {
+        let Range { start, end } = self.kept;
+        let motion = match self.motion {
+            Motion::Mirror(_) => "mirror them",
+            Motion::Period(_) => "repeat them",
+        };
+        let turned = if self.negation.is_some() { " upside down" } else { "" };
+        let clipped = self.clip.map_or(String::new(), |top| format!(", clipped at {top}"));
+        format!(
+            "The {name} from {start} to {} give the rest, which {motion}{turned}{clipped}.",
+            end - 1
+        )
+    }
+}
+
+impl Fold {
+    /// Whether an index is an image, and the kept index that stands for it.
+    fn write(&self, body: &mut Body<'_>, index: &Expr) -> (Condition, Expr) {
+        let Range { start, end } = self.kept;
+        let is_half: bool = match self.motion {
+            Motion::Mirror(sum) => start == 0 && sum + 1 == 2 * end,
+            Motion::Period(_) => index.interval.most < 2 * end as i128,
+        };
+        if is_half && end.is_power_of_two() && end >= LEAST_FOLDED_BY_BITS {
+            return self.write_by_bits(body, index, end.ilog2());
+        }
+        let index = body.bind("index", index.clone());
+        let is_image = if start > 0 { index.is_below(start) } else { index.is_at_least(end) };
+        let kept = Interval::new(start as i128, end as i128 - 1);
+        let mut unless_kept = |image: Expr| {
+            body.select("folded", is_image.clone(), image.within(kept), index.within(kept))
+        };
+        let folded = match self.motion {
+            Motion::Mirror(sum) => unless_kept(Expr::from(sum) - &index),
+            Motion::Period(period) if is_half && !period.is_power_of_two() => {
+                unless_kept(&index - period)
+            }
+            Motion::Period(period) => body.divide(["turns", "folded"], &index, period)[1].clone(),
+        };
+        (is_image, folded)
+    }
+
+    /// One bit tells the halves apart, and a mirror inverts those below it. The last of several such
+    /// folds does the masking for all.
+    fn write_by_bits(&self, body: &mut Body<'_>, index: &Expr, bits: u32) -> (Condition, Expr) {
+        let mut index: Expr = body.bind("index", index.unmasked(bits + 1).clone());
+        let is_image: Condition = (&index & (1_i128 << bits)).differs_from(0);
+        if let Motion::Mirror(_) = self.motion {
+            let inverted: Expr = &index ^ IntType::unsigned(index.ty.bits).interval().most;
+            index = body.select("folded", is_image.clone(), inverted, &index);
+        }
+        (is_image, index.modulo_bits(bits))
+    }
+}
+
+impl Layout for Folded {
+    fn value(&self, body: &mut Body<'_>, role: Role, at: &[Expr]) -> Expr {
+        let Fold { kept: Range { start, .. }, negation, clip, .. } = self.fold;
+        body.explain(|| self.fold.explanation(role.name));
+        let (is_image, folded) = self.fold.write(body, &at[0]);
+        let mut value = self.kept.item(body, role, folded - start);
+        if let Some(sum) = negation {
+            value = body.select("turned", is_image, Expr::from(sum) - &value, value);
+        }
+        clip.map_or(value.clone(), |top| body.min("clipped", &value, top))
+    }
+}
+
+impl fmt::Display for Folded {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let sign = if self.fold.negation.is_some() { "negated-" } else { "" };
+        let motion =
+            if matches!(self.fold.motion, Motion::Mirror(_)) { "mirror" } else { "period" };
+        write!(formatter, "{sign}{motion}({})", self.kept)
+    }
+}

@@ -1,0 +1,74 @@
+//! A sequence without its constant ends, whose edges are constants in the code and cost no read.
+
+use std::fmt;
+use std::ops::Range;
+use std::rc::Rc;
+
+use super::bands::Sides;
+use crate::layout::plan::{Extent, Layout};
+use crate::layout::search::{Kind, Search};
+use crate::layout::{Plan, Values, saves_enough};
+use crate::program::{Body, Expr, Role};
+
+pub(in crate::layout) struct Trimmed {
+    /// It has the first entry of the constant end, if there is one.
+    pub kept: Range<usize>,
+    pub values: Plan,
+    pub sides: Sides,
+    /// An index beyond the end moves to the last kept entry, which needs no jump.
+    pub clamps: bool,
+}
+
+pub(in crate::layout) fn plans(values: &Values, search: Search) -> Vec<Plan> {
+    let sides = Sides { before: values[0], after: values[values.len() - 1] };
+    let band = sides.band(values);
+    // Blocks that repeat in a table tend to be aligned, and must stay so.
+    let start = band.start - band.start % (band.len() / 32).next_power_of_two();
+    let kept = start..values.len().min(band.end + 1);
+    if !saves_enough(kept.len(), values.len()) {
+        return Vec::new();
+    }
+    let stored = search
+        .without(Kind::Trim)
+        .without(Kind::Ramp)
+        .plans(&Rc::new(values[kept.clone()].to_vec()));
+    let extent = Extent::of(values);
+    let wrap = |clamps: bool| {
+        search.compose(&extent, [stored.clone()], |[values]| Trimmed {
+            kept: kept.clone(),
+            values,
+            sides,
+            clamps,
+        })
+    };
+    [false, true].into_iter().flat_map(wrap).collect()
+}
+
+impl Layout for Trimmed {
+    fn value(&self, body: &mut Body<'_>, role: Role, at: &[Expr]) -> Expr {
+        let Range { start, end } = self.kept;
+        body.explain(|| {
+            format!(
+                "Only the {} from {start} to {} are stored: those beyond are constant.",
+                role.name,
+                end - 1
+            )
+        });
+        let index = body.bind("index", at[0].clone());
+        body.block(role.item, |body| {
+            body.leave_if(index.is_below(start), self.sides.before);
+            if self.clamps {
+                let clamped = body.min("clamped", &index, end - 1);
+                return self.values.item(body, role, clamped - start);
+            }
+            body.leave_if(index.is_at_least(end), self.sides.after);
+            self.values.item(body, role, index - start)
+        })
+    }
+}
+
+impl fmt::Display for Trimmed {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "band({})", self.values)
+    }
+}

@@ -1,0 +1,342 @@
+//! A table's best layouts: their Pareto front in flash, time and reads.
+//!
+//! Most layouts are right by construction, and are proved only if they are asked for. A function's may
+//! have been fitted to samples, so one of those is offered only once it is proved.
+
+use std::fmt;
+use std::sync::OnceLock;
+
+use super::lower::Lowered;
+use super::options::Criteria;
+use super::{Goal, Options, Scheme, choice};
+use crate::cost::{Cost, estimate_getter, estimate_many};
+use crate::layout::TextStore;
+use crate::program::{Getter, Program};
+use crate::table::{Demand, Field};
+use crate::{Error, Extra, Lookup, Table, Target};
+
+/// A slower layout has to beat the plain array even if its code is larger than estimated by this
+/// share.
+const CODE_DOUBT_SHARE: usize = 3;
+
+/// A slower layout that saves less than this share would only lengthen the report.
+const LEAST_SAVING_SHARE: usize = 200;
+
+/// A larger layout is worth a proof over ranges if it is faster by this share.
+const LEAST_SPEEDUP_SHARE: u32 = 20;
+
+/// After so many proofs have run out of work, no other is started.
+const MOST_UNDECIDED: usize = 2;
+
+enum Refusal {
+    NoLayout(Error),
+    /// Each layout has failed its proof, and the last in this way.
+    Refuted(Error),
+}
+
+/// The layouts of a table that no other beats on flash, time and reads at once, and the plain
+/// array.
+///
+/// It displays as a report, one layout a line, with the choice marked. For a curve, the
+/// errors of the choice follow.
+///
+/// ```
+/// use dabiao_codegen::{Options, Table, Target};
+///
+/// let table = Table::from_fn("root", 0..1000_u32, |i| (i * 10_000).isqrt())?;
+/// let trade_offs = table.trade_offs_with(Options::new().target(Target::Avr));
+/// let quick = trade_offs.iter().filter(|layout| layout.cycles() <= 200);
+/// let smallest = quick.min_by_key(|layout| layout.flash()).unwrap();
+/// assert!(smallest.lookup()?.to_c().contains("root_get"));
+/// # Ok::<(), dabiao_codegen::Error>(())
+/// ```
+pub struct TradeOffs<'a> {
+    criteria: Criteria,
+    /// The layouts, by falling flash.
+    all: Vec<TradeOff<'a>>,
+    chosen: Result<usize, Error>,
+}
+
+/// One layout of a table. It displays as a short description, such as `mirror(16-bit)`.
+///
+/// Flash and time are estimated from its program, for C at `-Os` on the target.
+pub struct TradeOff<'a> {
+    table: &'a Table,
+    target: Target,
+    scheme: Scheme,
+    cost: Cost,
+    is_plain: bool,
+    proof: OnceLock<Result<Lookup, Error>>,
+}
+
+impl<'a> TradeOffs<'a> {
+    pub(super) fn new(table: &'a Table, options: &Options) -> Self {
+        let has_many: bool = table.has(Extra::Many);
+        let mut criteria @ Criteria { target, .. } =
+            options.criteria(table.is_simple() && !has_many);
+        criteria.counts_throughput = table.is_staged_on(target);
+        let searched = table.validate(Demand::Layouts).and_then(|()| {
+            // If the proof refutes all that was fitted to samples, a list of every bound may still do.
+            Self::search(table, criteria, false).or_else(|refusal| match refusal {
+                Refusal::Refuted(fault) => Self::search(table, criteria, true).map_err(|_| fault),
+                Refusal::NoLayout(error) => Err(error),
+            })
+        });
+        #[cfg(feature = "approximate")]
+        let searched = searched.map_err(|error| table.explained(error));
+        searched.unwrap_or_else(|error| Self { criteria, all: Vec::new(), chosen: Err(error) })
+    }
+
+    fn search(table: &'a Table, criteria: Criteria, lists_all: bool) -> Result<Self, Refusal> {
+        let target: Target = criteria.target;
+        let priced = |scheme: Scheme| TradeOff::new(table, scheme, target);
+        let stores: Vec<Option<TextStore>> = table.text_stores(target);
+        let plain: Option<TradeOff<'_>> = table.plain_scheme(target).map(|scheme| {
+            let plain = priced(Scheme { texts: stores[0].clone(), ..scheme });
+            TradeOff { is_plain: true, ..plain.expect("the values and the indices fit in 64 bits") }
+        });
+        let schemes =
+            table.schemes(&criteria, plain.as_ref().map_or(0, TradeOff::flash), lists_all);
+        let schemes: Vec<Scheme> = schemes.map_err(Refusal::NoLayout)?;
+        let with_each_store = schemes.iter().flat_map(|scheme| {
+            stores.iter().map(|texts| Scheme { texts: texts.clone(), ..scheme.clone() })
+        });
+        let is_worthy =
+            |one: &TradeOff<'_>| plain.as_ref().is_none_or(|plain| one.beats(plain, &criteria));
+        let mut beaten: Vec<TradeOff<'a>> =
+            with_each_store.filter_map(priced).filter(is_worthy).collect();
+        let (mut all, mut faults): (Vec<TradeOff<'a>>, Vec<Error>) =
+            (Vec::from_iter(plain), Vec::new());
+        // A choice that fails its proof is dropped, and those that it had beaten get their turn.
+        let mut chosen: Result<usize, Error> = loop {
+            (all, beaten) = pareto_front(all.into_iter().chain(beaten).collect(), &criteria);
+            let undecided = faults.iter().filter(|fault| matches!(fault, Error::Undecided { .. }));
+            if undecided.count() == MOST_UNDECIDED || all.iter().all(|one| one.is_plain) {
+                faults.pop().map_or(Ok(()), |fault| Err(Refusal::Refuted(fault)))?;
+            }
+            match choice::choose(&costs(&all), &criteria) {
+                Ok(at) if !all[at].is_sound() => faults.extend(all.remove(at).lookup().err()),
+                chosen => break chosen,
+            }
+        };
+
+        // Flash that is left over buys a fast path for text. It costs any other argument a test, so
+        // it is left out where the smallest or the fastest is asked for.
+        let takes_fast_path: bool = criteria.goal != Some(Goal::Size) && !criteria.wants_speed();
+        if let Some(at) = chosen.as_mut().ok().filter(|_| takes_fast_path) {
+            let faster = table.with_ascii_first(&all[*at].scheme, target).and_then(priced);
+            if let Some(faster) =
+                faster.filter(|one| choice::choose(&[one.cost], &criteria).is_ok())
+            {
+                *at = all.partition_point(|one| one.flash() > faster.flash());
+                all.insert(*at, faster);
+            }
+        }
+        Ok(Self { criteria, all, chosen })
+    }
+
+    /// The layouts, from the plain array down to the smallest.
+    pub fn iter(&self) -> impl Iterator<Item = &TradeOff<'a>> {
+        self.sound_places().into_iter().map(|at| &self.all[at])
+    }
+
+    /// A proof over ranges may take seconds. So it is not started for a layout that is hardly faster
+    /// than a smaller one, or once that of a smaller one has run out of work.
+    fn sound_places(&self) -> Vec<usize> {
+        let (mut places, mut slowest): (Vec<usize>, u32) = (Vec::new(), u32::MAX);
+        for (at, one) in self.all.iter().enumerate().rev() {
+            let is_free: bool = one.is_plain || self.chosen == Ok(at) || one.table.is_listed();
+            if (is_free || one.cycles() <= slowest) && one.is_sound() {
+                places.insert(0, at);
+                slowest = slowest.min(one.cycles() - one.cycles() / LEAST_SPEEDUP_SHARE);
+            } else if let Some(Err(Error::Undecided { .. })) = one.proof.get() {
+                slowest = 0;
+            }
+        }
+        places
+    }
+
+    /// The one that the options ask for.
+    ///
+    /// # Errors
+    /// If none keeps their budgets. The error names the nearest that is possible.
+    pub fn chosen(&self) -> Result<&TradeOff<'a>, Error> {
+        self.chosen.clone().map(|at| &self.all[at])
+    }
+
+    /// Moves the choice to the best layout whose file keeps within `budget` bytes. It is public only
+    /// for `dabiao-gen`, which alone knows that size, and is not part of the API.
+    #[doc(hidden)]
+    pub fn limit_source(&mut self, budget: u64, file_size: impl Fn(Lookup) -> u64) {
+        if self.all.is_empty() {
+            return;
+        }
+        let mut untried: Vec<usize> = self.sound_places();
+        let mut nearest: Option<u64> = None;
+        self.chosen = loop {
+            let costs: Vec<Cost> = untried.iter().map(|&at| self.all[at].cost).collect();
+            let best: usize = match (choice::choose(&costs, &self.criteria), nearest) {
+                (Ok(best), _) if !untried.is_empty() => untried.remove(best),
+                (Err(error), None) => break Err(error),
+                _ => {
+                    let nearest: u64 = nearest.unwrap_or_default();
+                    break Err(Error::Budget { unit: "bytes of source", budget, nearest });
+                }
+            };
+            match self.all[best].lookup().map(&file_size) {
+                Ok(size) if size > budget => nearest = Some(size.min(nearest.unwrap_or(size))),
+                outcome => break outcome.map(|_| best),
+            }
+        };
+    }
+}
+
+fn costs(all: &[TradeOff<'_>]) -> Vec<Cost> {
+    all.iter().map(|one| one.cost).collect()
+}
+
+/// The plain layout and those that no other beats, by falling flash, and then all the rest.
+fn pareto_front<'a>(
+    mut all: Vec<TradeOff<'a>>,
+    criteria: &Criteria,
+) -> (Vec<TradeOff<'a>>, Vec<TradeOff<'a>>) {
+    // Only on a large core is part of a cycle a share worth having.
+    let is_fine: bool = criteria.counts_throughput || criteria.target.predicts_branches();
+    let time = |one: &TradeOff<'_>| if is_fine { one.cost.time } else { one.cycles() };
+    all.sort_by_key(|one| (time(one), one.flash(), one.loads()));
+    let mut faster: Vec<Cost> = Vec::new();
+    let (mut front, beaten): (Vec<TradeOff<'a>>, Vec<TradeOff<'a>>) =
+        all.into_iter().partition(|one| {
+            let flash = one.flash() + one.flash() / LEAST_SAVING_SHARE;
+            let is_kept = faster.iter().all(|cost| flash < cost.flash || one.loads() < cost.loads);
+            faster.extend((is_kept && !one.is_plain).then_some(one.cost));
+            is_kept || one.is_plain
+        });
+    front.sort_by_key(|one| std::cmp::Reverse((one.flash(), one.is_plain)));
+    (front, beaten)
+}
+
+impl<'a> TradeOff<'a> {
+    fn new(table: &'a Table, scheme: Scheme, target: Target) -> Option<Self> {
+        let mut program = Program::unexplained(target.narrowest());
+        let getter: Getter =
+            Lowered::new(table, &scheme, &mut program, target).getter(&mut program);
+        let single: Cost = estimate_getter(&program, &getter, target)?;
+        let straightened: Option<Getter> = table.straightened(&getter, &mut program, target);
+        let cost: Cost = straightened.map_or(single, |many| estimate_many(&program, &many, single));
+        Some(Self { table, target, cost, scheme, is_plain: false, proof: OnceLock::new() })
+    }
+
+    /// Whether it is worth offering beside the plain layout.
+    fn beats(&self, plain: &Self, criteria: &Criteria) -> bool {
+        // Only a map has layouts that are much faster than the plain one. A budget may want them.
+        let has_budget: bool = criteria.max_bytes.is_some() || criteria.max_cycles.is_some();
+        if (has_budget && 2 * self.cost.time < plain.cost.time)
+            || (criteria.wants_speed() && self.cost.time < plain.cost.time)
+        {
+            return true;
+        }
+        let is_slower = self.cost.time > plain.cost.time;
+        let doubt = if is_slower { (self.flash() - self.bytes()) / CODE_DOUBT_SHARE } else { 0 };
+        self.flash() + doubt < plain.flash()
+    }
+
+    /// The bytes of data and code.
+    pub fn flash(&self) -> usize {
+        self.cost.flash
+    }
+
+    /// The bytes of data alone. This is exact.
+    pub fn bytes(&self) -> usize {
+        self.cost.data
+    }
+
+    /// The cycles for the slowest arguments, with no wait for memory but a large core's for a large array. With [`Extra::Many`], they are
+    /// those for each of many lookups.
+    pub fn cycles(&self) -> u32 {
+        self.cost.cycles()
+    }
+
+    /// The instructions for the slowest arguments, on [`Target::CortexM0`], where emulators count
+    /// these and not cycles.
+    pub fn instructions(&self) -> Option<u32> {
+        self.target.counts_instructions().then_some(self.cost.instructions)
+    }
+
+    /// The most table reads in one lookup.
+    pub fn loads(&self) -> u32 {
+        self.cost.loads
+    }
+
+    /// Whether it is the plain array.
+    pub fn is_plain(&self) -> bool {
+        self.is_plain
+    }
+
+    /// Its lookup, checked on the whole domain.
+    ///
+    /// # Errors
+    /// Only for a bug in the generator.
+    pub fn lookup(&self) -> Result<Lookup, Error> {
+        self.proved().clone()
+    }
+
+    fn proved(&self) -> &Result<Lookup, Error> {
+        self.proof.get_or_init(|| self.table.lookup(&self.scheme, self.target))
+    }
+
+    fn is_sound(&self) -> bool {
+        let may_be_sampled: bool =
+            !self.is_plain && self.table.fields.iter().any(Field::may_be_sampled);
+        !(may_be_sampled && self.proved().as_ref().is_err_and(Error::may_be_of_a_fit))
+    }
+}
+
+impl fmt::Display for TradeOff<'_> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.is_plain {
+            write!(formatter, "plain array, {}", self.scheme)
+        } else {
+            self.scheme.fmt(formatter)
+        }
+    }
+}
+
+impl fmt::Display for TradeOffs<'_> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (chosen, counts) = (self.chosen().ok(), self.criteria.target.counts_instructions());
+        let heading = if counts { " instructions" } else { "" };
+        writeln!(formatter, "      flash      data reads cycles{heading}  layout")?;
+        for one in self.iter() {
+            let mark =
+                if chosen.is_some_and(|chosen| std::ptr::eq(chosen, one)) { '*' } else { ' ' };
+            let instructions =
+                one.instructions().map_or(String::new(), |count| format!("{count:13}"));
+            writeln!(
+                formatter,
+                "{mark}{:10}{:10}{:6}{:7}{instructions}  {one}",
+                one.flash(),
+                one.bytes(),
+                one.loads(),
+                one.cycles()
+            )?;
+        }
+        let curve = chosen.filter(|chosen| chosen.table.fields.iter().any(Field::is_curve));
+        match curve.and_then(|chosen| chosen.lookup().ok()?.accuracy()) {
+            Some(accuracy) => formatter.write_str(&accuracy.paragraph()),
+            None => Ok(()),
+        }
+    }
+}
+
+impl fmt::Debug for TradeOff<'_> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "TradeOff({self}, {} bytes, {} cycles)", self.flash(), self.cycles())
+    }
+}
+
+impl fmt::Debug for TradeOffs<'_> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_list().entries(self.iter()).finish()
+    }
+}

@@ -1,0 +1,109 @@
+//! A table that lists no values, but has a function that can be evaluated and modelled.
+
+use std::ops::RangeInclusive;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use super::parse;
+use crate::program::{Coding, Interval, Record, Scalar, real};
+use crate::table::axes::length;
+use crate::table::{Allowed, Axes, Field, Table};
+use crate::verify::RealFunction;
+use crate::verify::approximation::real::OfOneVariable;
+use crate::{Domain, Error};
+
+/// A function, and the arguments at which it is wanted.
+#[derive(Clone)]
+pub struct Formula {
+    /// It must have a finite value at each of them.
+    pub function: Arc<dyn RealFunction>,
+    /// Both ends are among them.
+    pub arguments: Arguments,
+}
+
+/// The domain of a function.
+#[derive(Clone, Debug)]
+pub enum Arguments {
+    /// At most 2^32 whole numbers.
+    Whole(RangeInclusive<i128>),
+    /// Every float between two finite ones.
+    Floats(RangeInclusive<f32>),
+}
+
+impl Formula {
+    /// The first argument and the last.
+    pub fn ends(&self) -> [f64; 2] {
+        match &self.arguments {
+            Arguments::Whole(range) => [*range.start(), *range.end()].map(real),
+            Arguments::Floats(range) => [*range.start(), *range.end()].map(f64::from),
+        }
+    }
+
+    /// Whether its arguments are whole, and at most so many.
+    pub fn has_at_most(&self, count: usize) -> bool {
+        matches!(&self.arguments, Arguments::Whole(range) if length(range) <= count as u128)
+    }
+
+    /// All the arguments, or else `most` at even distances. Each is as a lookup takes it, and has its value.
+    pub fn samples(
+        &self,
+        most: usize,
+    ) -> impl ExactSizeIterator<Item = (i128, f64)> + Clone + Send {
+        let [first, last] = self.ends();
+        let count: usize = if self.has_at_most(most) { (last - first) as usize + 1 } else { most };
+        let coding =
+            if let Arguments::Floats(_) = self.arguments { Coding::Float } else { Coding::Whole };
+        let ranks = Interval::new(coding.nearest_rank(first), coding.nearest_rank(last));
+        (0..count).map(move |step| {
+            let rank: i128 = coding.rank_along(ranks, step as f64 / (count - 1).max(1) as f64);
+            (coding.number_ranked(rank), self.function.at(coding.value_ranked(rank)))
+        })
+    }
+}
+
+impl Table {
+    /// Takes a formula of `x`, in the notation of `dabiao-gen pack --formula`. Unlike a closure, it can
+    /// be proved over ranges. So its domain may have 2^32 integers, or be any range of `f32`.
+    ///
+    /// It needs [`Table::within`] or [`Table::floats_within`].
+    ///
+    /// ```
+    /// use dabiao_codegen::{Table, Tolerance};
+    ///
+    /// let growth = Table::from_formula("growth", "exp(x)", -10.0..=10.0)?;
+    /// let lookup = growth.floats_within(Tolerance::relative(1e-3))?.pack()?;
+    /// assert_eq!(lookup.get(&[0]), Some(vec![1.0_f32.to_bits().into()]));
+    /// # Ok::<(), dabiao_codegen::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the name is no identifier, the formula cannot be read, or the domain is not one such range.
+    pub fn from_formula(name: &str, formula: &str, domain: impl Domain) -> Result<Self, Error> {
+        let expression = parse::formula(formula, &["x"])
+            .map_err(|error| Error::Formula { column: error.place + 1, reason: error.reason })?;
+        let (arguments, is_whole) = match (domain.floats(), &domain.ranges()[..]) {
+            (Some(floats), _) => (Arguments::Floats(floats), false),
+            (None, [range]) => (Arguments::Whole(range.clone()), true),
+            _ => return Err(Error::Unsupported("a formula has one variable, and so one range")),
+        };
+        let function = Arc::new(OfOneVariable { expression, is_whole });
+        Self::of_formula(name, &Formula { function, arguments })
+    }
+
+    pub(in crate::table) fn of_formula(name: &str, formula: &Formula) -> Result<Self, Error> {
+        let axes: Axes = match &formula.arguments {
+            Arguments::Whole(range) => Axes::wide(range)?,
+            Arguments::Floats(range) => Axes::floats(range)?,
+        };
+        let field = Field {
+            scalar: Scalar::Float(64),
+            is_narrowest: false,
+            is_computed: true,
+            values: Rc::new(vec![0]),
+            allowed: Allowed::Formula(formula.clone()),
+            default: None,
+        };
+        let (record, extras) = (Record::default(), Vec::new());
+        Ok(Self { name: name.parse()?, axes, fields: vec![field], record, extras })
+    }
+}

@@ -1,0 +1,260 @@
+//! A table whose results may differ from its values. Whatever its source, each such field becomes one
+//! [`Approximation`], which the layouts aim for and the verifier holds them to.
+
+mod exactness;
+pub(super) mod formula;
+pub mod parse;
+mod promise;
+mod tolerance;
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+pub use tolerance::Tolerance;
+
+use super::builder::{Builder, Column, Numbers, Points};
+use super::field::{Allowed, Field, Mask, narrowest};
+use super::{Axes, Demand, Table};
+use crate::Error;
+use crate::layout::approximate::{Curve, unfitted};
+use crate::program::{Coding, Interval, Scalar, truncated};
+use crate::verify::approximation::real::{EXACT_UP_TO, Lines};
+use crate::verify::{Given, Truth};
+
+/// What the user asks of a field's results.
+#[derive(Clone)]
+struct Request {
+    pub tolerance: Tolerance,
+    pub results: Coding,
+    /// Arguments that must be exact, beside the usual ones.
+    pub exact_at: Vec<f64>,
+}
+
+pub(crate) struct Approximated {
+    pub curve: Curve,
+    request: Request,
+    /// Which entries matter, unless all do.
+    pub(super) matters: Option<Mask>,
+}
+
+impl Table {
+    /// Lets each result differ from its value, which takes far less flash for a smooth curve.
+    ///
+    /// The results are whole numbers, and lie between the least and the greatest value. Floats are
+    /// not rounded before they are compared, and give the narrowest integer type that holds them.
+    /// Each number of a tuple is a curve of its own. Truths, labels and characters stay exact, and so
+    /// do [a few points](Table::exact_at) of each curve.
+    ///
+    /// ```
+    /// use dabiao_codegen::{Table, Tolerance};
+    ///
+    /// let root = Table::from_fn("root", 0..65536, |x| 100.0 * f64::from(x).sqrt())?;
+    /// let lookup = root.within(Tolerance::units(1.5).monotone())?.pack()?;
+    /// assert!(lookup.accuracy().unwrap().largest <= 1.5);
+    /// assert!(lookup.to_c().contains("typedef uint16_t root_value;"));
+    /// # Ok::<(), dabiao_codegen::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the table is a map, the tolerance is negative, a value is not finite or has no whole
+    /// number near enough, or the curve has to be monotone and cannot be.
+    pub fn within(self, tolerance: Tolerance) -> Result<Self, Error> {
+        let is_number = |field: &Field| field.scalar.is_integer() || field.is_float();
+        let are_curves: Vec<bool> = self.fields.iter().map(is_number).collect();
+        self.with_curves(&are_curves, &Request::new(tolerance, Coding::Whole))
+    }
+
+    /// Allows an error in a table of floats, whose results then are `f32`. [`Table::within`] would
+    /// make them whole numbers.
+    ///
+    /// The lookup computes in integers, and gives the same bits on every chip.
+    ///
+    /// ```
+    /// use dabiao_codegen::{Table, Tolerance};
+    ///
+    /// let gains = Table::from_fn("gain", -6000..=1200, |step: i32| 10_f64.powf(f64::from(step) / 2000.0))?;
+    /// let lookup = gains.floats_within(Tolerance::relative(1e-4))?.pack()?;
+    /// assert!(lookup.to_rust().contains("const fn gain_get(i: i32) -> gain_packed::Option<f32>"));
+    /// # Ok::<(), dabiao_codegen::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// Unless the table has one dimension, and one finite float for each index. Packing it fails if
+    /// no lookup is found that is so precise.
+    pub fn floats_within(self, tolerance: Tolerance) -> Result<Self, Error> {
+        self.with_curves(&[true], &Request::new(tolerance, Coding::Float))
+    }
+
+    /// Has each curve give the result that is nearest to its value at these arguments.
+    ///
+    /// Some results are exact without this, unless the tolerance is [`Tolerance::inexact`]:
+    /// - A value that is a whole number, at an end of the domain, at 0, and for a float at 1.
+    /// - For a closure or a formula, each zero. No result then has the wrong sign.
+    ///
+    /// ```
+    /// use dabiao_codegen::{Table, Tolerance};
+    ///
+    /// let root = Table::from_formula("root", "1000*sqrt(x)", 0..=1_000_000)?;
+    /// let lookup = root.within(Tolerance::units(50.0))?.exact_at([4, 9])?.pack()?;
+    /// assert_eq!((lookup.get(&[4]), lookup.get(&[9])), (Some(vec![2000]), Some(vec![3000])));
+    /// # Ok::<(), dabiao_codegen::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// Unless the table allows an error already, and has one dimension with these arguments in it.
+    pub fn exact_at(
+        mut self,
+        arguments: impl IntoIterator<Item = impl Into<f64>>,
+    ) -> Result<Self, Error> {
+        self.validate(Demand::ExactPoints)?;
+        let arguments: Vec<f64> = arguments.into_iter().map(Into::into).collect();
+        for field in &mut self.fields {
+            let Allowed::Within(earlier) = &field.allowed else { continue };
+            let exact_at: Vec<f64> = [&earlier.request.exact_at[..], &arguments].concat();
+            *field = field.within(Request { exact_at, ..earlier.request }, &self.axes)?;
+        }
+        Ok(self)
+    }
+
+    /// A failed proof of a function's layout is no bug, but shows where the function is hard to follow.
+    pub(crate) fn explained(&self, fault: Error) -> Error {
+        match (&fault, self.fields[0].curve()) {
+            (Error::Mismatch { arguments } | Error::ProofFailed { arguments, .. }, Some(curve))
+                if !arguments.is_empty() && curve.promise.function().is_some() =>
+            {
+                unfitted(curve, Some(self.axes.takes.rank(arguments[0])))
+            }
+            _ => fault,
+        }
+    }
+
+    fn with_curves(mut self, are_curves: &[bool], request: &Request) -> Result<Self, Error> {
+        if request.results == Coding::Float {
+            self.validate(Demand::FloatResults)?;
+        }
+        if self.fields.iter().filter_map(Field::curve).any(|one| one.promise.function().is_some()) {
+            self.validate(Demand::Function)?;
+        }
+        let has_floats: bool = [request.results, self.axes.takes].contains(&Coding::Float);
+        self.validate(if has_floats { Demand::Function } else { Demand::Tolerance })?;
+        for (field, _) in self.fields.iter_mut().zip(are_curves).filter(|&(_, &is_curve)| is_curve)
+        {
+            *field = field.within(request.clone(), &self.axes)?;
+        }
+        Ok(self)
+    }
+}
+
+impl Builder {
+    /// The table with the error that is asked for, if any is.
+    pub(super) fn with_error(&self, table: Table) -> Result<Table, Error> {
+        let Some(tolerance) = self.tolerance else { return Ok(table) };
+        let results: Coding = if self.has_float_curve { Coding::Float } else { Coding::Whole };
+        let is_curve = |column: &Column| column.has_integers() || self.has_float_curve;
+        let are_curves: Vec<bool> = self.columns.iter().map(is_curve).collect();
+        table.validate(Demand::Curves(&are_curves))?;
+        let request = Request { tolerance, results, exact_at: self.exact_at.clone() };
+        let mut table: Table = table.with_curves(&are_curves, &request)?;
+        // Fractions take their integer type only now that they are curves.
+        let is_formula: bool = matches!(self.points, Points::Formula(_));
+        for (field, column) in table.fields.iter_mut().zip(&self.columns) {
+            let has_fractions: bool = is_formula || matches!(column.numbers, Numbers::Real(_));
+            if let Some(scalar) = column.scalar.filter(|own| has_fractions && own.is_integer()) {
+                field.retype(scalar)?;
+            }
+        }
+        Ok(table)
+    }
+}
+
+impl Request {
+    pub fn new(tolerance: Tolerance, results: Coding) -> Self {
+        Self { tolerance, results, exact_at: Vec::new() }
+    }
+}
+
+impl Field {
+    pub fn curve(&self) -> Option<&Curve> {
+        if let Allowed::Within(own) = &self.allowed { Some(&own.curve) } else { None }
+    }
+
+    /// The field with its results free to differ from its values.
+    fn within(&self, request: Request, axes: &Axes) -> Result<Self, Error> {
+        let (results, matters) = (request.results, self.mask().cloned());
+        let curve: Curve = promise::curve(self.truth(results, axes)?, self, &request, axes)?;
+        let ends = [curve.promise.limits.least, curve.promise.limits.most];
+        let values = match &curve.listed {
+            Some(listed) => listed.best.clone(),
+            None => Rc::new(ends.map(|rank| results.number_ranked(rank) as i64).to_vec()),
+        };
+        let (limits, is_new) = (curve.promise.limits, self.curve().is_none());
+        let allowed = Allowed::Within(Rc::new(Approximated { curve, request, matters }));
+        let mut field = Self { values, allowed, ..*self };
+        if self.is_float() && is_new {
+            let default: Option<f64> = self.default.map(|bits| self.scalar.real(bits));
+            if results == Coding::Whole && !default.is_none_or(fits_64_bits) {
+                return Err(Error::NotFinite { arguments: Vec::new() });
+            }
+            field.default =
+                default.map(|default| results.number_ranked(results.nearest_rank(default)));
+            let all = field.default.map(Interval::only).into_iter().fold(limits, Interval::union);
+            (field.scalar, field.is_narrowest) = match results {
+                Coding::Whole => (narrowest(all)?, true),
+                Coding::Float => (Scalar::Float(32), false),
+            };
+        }
+        Ok(field)
+    }
+
+    /// The values as the verifier takes them. With floats, a list stands for the lines through it.
+    fn truth(&self, results: Coding, axes: &Axes) -> Result<Truth, Error> {
+        let value = |&stored: &i64| self.scalar.real(self.result(stored));
+        match &self.allowed {
+            Allowed::Within(own) => Ok(own.curve.promise.truth.clone()),
+            Allowed::Formula(formula) => Ok(Truth::Function(formula.function.clone())),
+            _ if [results, axes.takes].contains(&Coding::Float) => {
+                let point = |(rank, value): (i128, f64)| match value.is_finite() {
+                    true => Ok([axes.takes.value_ranked(rank), value]),
+                    false => Err(Error::Undefined { at: axes.takes.show(rank), fault: None }),
+                };
+                let points = (axes.parameters[0].domain.least..).zip(self.values.iter().map(value));
+                Ok(Truth::Function(Arc::new(Lines {
+                    points: points.map(point).collect::<Result<_, _>>()?,
+                })))
+            }
+            _ if self.is_float() => {
+                listed_floats(self.values.iter().map(value).collect(), |_| None, axes)
+            }
+            _ => listed(self.values.iter().map(|&stored| self.result(stored)), Vec::new()),
+        }
+    }
+}
+
+/// `exactly_at` may have all the digits of the value at a place, where a double has lost some.
+fn listed_floats(
+    floats: Vec<f64>,
+    exactly_at: impl Fn(usize) -> Option<i128>,
+    axes: &Axes,
+) -> Result<Truth, Error> {
+    let whole = |(at, &float): (usize, &f64)| {
+        let exact: Option<i128> = (float.abs() >= EXACT_UP_TO).then(|| exactly_at(at)).flatten();
+        let rounded = || fits_64_bits(float).then(|| truncated(float.round_ties_even()));
+        exact.or_else(rounded).ok_or_else(|| Error::NotFinite { arguments: axes.arguments(at) })
+    };
+    let wholes: Vec<i128> = floats.iter().enumerate().map(whole).collect::<Result<_, _>>()?;
+    let fractions: Vec<f64> = floats.iter().map(|float| float - float.round_ties_even()).collect();
+    let has_fractions: bool = fractions.iter().any(|&fraction| fraction != 0.0);
+    listed(wholes.iter().copied(), if has_fractions { fractions } else { Vec::new() })
+}
+
+fn listed(wholes: impl Iterator<Item = i128> + Clone, fractions: Vec<f64>) -> Result<Truth, Error> {
+    let interval = wholes.clone().map(Interval::only).fold(Interval::NONE, Interval::union);
+    narrowest(interval)?;
+    let origin: i128 = if interval.most > i64::MAX.into() { 1 << 63 } else { 0 };
+    let wholes = Rc::new(wholes.map(|whole| (whole - origin) as i64).collect());
+    Ok(Truth::Listed(Given { origin, wholes, fractions: Rc::new(fractions) }))
+}
+
+fn fits_64_bits(float: f64) -> bool {
+    (i64::MIN as f64..u64::MAX as f64).contains(&float)
+}

@@ -1,0 +1,332 @@
+//! From a formula's text to its tree. Each token takes the blanks that follow it.
+
+use std::f64::consts::{E, PI, TAU};
+
+use winnow::Parser;
+use winnow::ascii::{digit0, digit1, hex_digit1};
+use winnow::combinator::{
+    Infix, Postfix, alt, expression, not, opt, preceded, separated, terminated,
+};
+use winnow::error::ParserError;
+use winnow::stream::Stateful;
+use winnow::token::{one_of, take_while};
+
+use crate::verify::approximation::real::{Bitwise, Builtin, Expression, Operator};
+
+const CONSTANTS: [(&str, f64); 3] = [("pi", PI), ("tau", TAU), ("e", E)];
+
+// Both limits keep the parser and the tree well within the stack.
+const MOST_CHARACTERS: usize = 4096;
+const MOST_DEPTH: usize = 64;
+
+// How tightly each kind of operator binds.
+const CHOICE: i64 = 0;
+const EITHER: i64 = 2;
+const BOTH: i64 = 4;
+const COMPARISON: i64 = 6;
+const BIT_OR: i64 = 8;
+const BIT_XOR: i64 = 10;
+const BIT_AND: i64 = 12;
+const SHIFT: i64 = 14;
+const SUM: i64 = 16;
+const PRODUCT: i64 = 18;
+const POWER: i64 = 20;
+
+/// What is wrong with a formula.
+#[derive(Debug)]
+pub struct SyntaxError {
+    /// How many characters come before it.
+    pub place: usize,
+    /// A clause.
+    pub reason: String,
+    /// Whether a further variable would mend it.
+    pub has_unknown_name: bool,
+}
+
+#[derive(Debug)]
+struct Surroundings<'a> {
+    variables: &'a [&'a str],
+    depth: usize,
+    /// How many bytes were left after the last `&`, `|` or `xor` and its operands.
+    left_after_bits: Option<usize>,
+    /// Whether there is a bit operator, or a mask in hex after a `^`.
+    has_bits: bool,
+    /// How many bytes were left at the first `^` that C would take for `xor`.
+    left_at_caret: Option<usize>,
+    has_unknown_name: bool,
+}
+
+type Unread<'a> = Stateful<&'a str, Surroundings<'a>>;
+
+/// Without a reason it is no error yet: another alternative may fit.
+#[derive(Debug)]
+struct Stop {
+    bytes_left: usize,
+    reason: Option<String>,
+}
+
+impl Stop {
+    fn before(rest: &str, reason: impl Into<String>) -> Self {
+        Self { bytes_left: rest.len(), reason: Some(reason.into()) }
+    }
+
+    fn expecting(wanted: &str, rest: &str) -> Self {
+        let Some(found) = rest.chars().next() else {
+            return Self::before(rest, format!("expected {wanted}, but the formula ends"));
+        };
+        let advice: &str = match found {
+            '=' => "; a comparison is written ==",
+            '(' => "; a product needs its *",
+            _ if found.is_ascii_alphanumeric() => "; a product needs its *",
+            _ => "",
+        };
+        Self::before(rest, format!("expected {wanted}, but found `{found}`{advice}"))
+    }
+}
+
+impl ParserError<Unread<'_>> for Stop {
+    type Inner = Self;
+
+    fn from_input(input: &Unread<'_>) -> Self {
+        Self { bytes_left: input.len(), reason: None }
+    }
+
+    fn is_backtrack(&self) -> bool {
+        self.reason.is_none()
+    }
+
+    fn into_inner(self) -> Result<Self, Self> {
+        Ok(self)
+    }
+}
+
+/// The tree, with its constant parts worked out.
+pub fn formula(text: &str, variables: &[&str]) -> Result<Expression, SyntaxError> {
+    if text.chars().count() > MOST_CHARACTERS {
+        let reason: String = format!("it is longer than the limit of {MOST_CHARACTERS} characters");
+        return Err(SyntaxError { place: MOST_CHARACTERS, reason, has_unknown_name: false });
+    }
+    let state = Surroundings {
+        variables,
+        depth: 0,
+        left_after_bits: None,
+        has_bits: false,
+        left_at_caret: None,
+        has_unknown_name: false,
+    };
+    let mut input = Unread { input: text.trim_start(), state };
+    let stop: Stop = match nested(&mut input, CHOICE) {
+        Ok(tree) if input.is_empty() => match input.state.left_at_caret {
+            Some(bytes_left) if input.state.has_bits => {
+                Stop { bytes_left, reason: Some(CARET_AMONG_BITS.into()) }
+            }
+            _ => return Ok(tree.folded()),
+        },
+        Ok(_) => Stop::expecting("an operator", input.input),
+        Err(stop) => stop,
+    };
+    Err(SyntaxError {
+        place: text[..text.len() - stop.bytes_left].chars().count(),
+        has_unknown_name: input.state.has_unknown_name,
+        reason: stop.reason.unwrap_or_else(|| "this cannot be read".into()),
+    })
+}
+
+/// Whether a variable may be called so.
+pub fn is_name(text: &str) -> bool {
+    text.starts_with(starts_name) && text.chars().all(continues_name)
+}
+
+fn starts_name(character: char) -> bool {
+    character.is_ascii_alphabetic() || character == '_'
+}
+
+fn continues_name(character: char) -> bool {
+    starts_name(character) || character.is_ascii_digit()
+}
+
+/// An expression whose operators bind at least this tightly. All unbounded recursion comes through
+/// here, which is why signs and the operators that group to the right are not left to winnow.
+fn nested(input: &mut Unread<'_>, binding: i64) -> Result<Expression, Stop> {
+    if input.state.depth > MOST_DEPTH {
+        let reason: String = format!("this is nested deeper than the limit of {MOST_DEPTH}");
+        return Err(Stop::before(input.input, reason));
+    }
+    input.state.depth += 1;
+    let tree: Expression = expression(operand)
+        .current_precedence_level(binding)
+        .postfix(grouping_right)
+        .infix(grouping_left)
+        .parse_next(input)?;
+    input.state.depth -= 1;
+    Ok(tree)
+}
+
+fn token<'a, Output>(
+    parser: impl Parser<Unread<'a>, Output, Stop>,
+) -> impl Parser<Unread<'a>, Output, Stop> {
+    terminated(parser, take_while(0.., char::is_whitespace))
+}
+
+fn takes(input: &mut Unread<'_>, mark: char) -> bool {
+    token(mark).parse_next(input).is_ok()
+}
+
+fn expect(input: &mut Unread<'_>, mark: char) -> Result<(), Stop> {
+    if takes(input, mark) {
+        Ok(())
+    } else {
+        Err(Stop::expecting(&format!("`{mark}`"), input.input))
+    }
+}
+
+fn grouping_right<'a>(
+    input: &mut Unread<'a>,
+) -> Result<Postfix<Unread<'a>, Expression, Stop>, Stop> {
+    let power = Postfix(POWER, |input, base| Ok(Operator::Power.of(base, nested(input, POWER)?)));
+    let choice = Postfix(CHOICE, |input, condition| {
+        let then: Expression = nested(input, CHOICE)?;
+        expect(input, ':')?;
+        Ok(Expression::choice(condition, then, nested(input, CHOICE)?))
+    });
+    if let Some(exponent) = input.strip_prefix('^').map(str::trim_start) {
+        let has_fraction: bool =
+            exponent.trim_start_matches(|one: char| one.is_ascii_digit()).starts_with('.');
+        input.state.has_bits |= exponent.starts_with("0x") || exponent.starts_with("0X");
+        input.state.left_at_caret =
+            input.state.left_at_caret.or((!has_fraction).then_some(input.len()));
+    }
+    token(alt((alt(("^", "**")).value(power), "?".value(choice)))).parse_next(input)
+}
+
+/// Mathematics and C read `x ^ (x >> 1)` differently, so neither is guessed.
+const CARET_AMONG_BITS: &str =
+    "among bit operators, ^ could mean two things; write xor for the bits, or ** for a power";
+
+fn grouping_left<'a>(input: &mut Unread<'a>) -> Result<Infix<Unread<'a>, Expression, Stop>, Stop> {
+    use Infix::Left;
+    use Operator::*;
+
+    let xor = terminated("xor", not(one_of(continues_name)));
+    let single = one_of(['+', '-', '*', '/', '%', '&', '|']).take();
+    let mark = alt(("<<", ">>", comparison_mark, "&&", "||", xor, single));
+    let mark: &str = token(mark).parse_next(input)?;
+    input.state.has_bits |= ["<<", ">>", "&", "|", "xor"].contains(&mark);
+    Ok(match mark {
+        "+" => Left(SUM, |_, a, b| Ok(Add.of(a, b))),
+        "-" => Left(SUM, |_, a, b| Ok(Subtract.of(a, b))),
+        "*" => Left(PRODUCT, |_, a, b| Ok(Multiply.of(a, b))),
+        "/" => Left(PRODUCT, |_, a, b| Ok(Divide.of(a, b))),
+        "%" => Left(PRODUCT, |_, a, b| Ok(Remainder.of(a, b))),
+        "<<" => Left(SHIFT, |_, a, b| Ok(Bits(Bitwise::ShiftLeft).of(a, b))),
+        ">>" => Left(SHIFT, |_, a, b| Ok(Bits(Bitwise::ShiftRight).of(a, b))),
+        "&" => Left(BIT_AND, |input, a, b| uncompared(input, Bits(Bitwise::And).of(a, b))),
+        "xor" => Left(BIT_XOR, |input, a, b| uncompared(input, Bits(Bitwise::Xor).of(a, b))),
+        "|" => Left(BIT_OR, |input, a, b| uncompared(input, Bits(Bitwise::Or).of(a, b))),
+        "<" => Left(COMPARISON, |input, a, b| unchained(input, Less.of(a, b))),
+        "<=" => Left(COMPARISON, |input, a, b| unchained(input, AtMost.of(a, b))),
+        ">" => Left(COMPARISON, |input, a, b| unchained(input, Greater.of(a, b))),
+        ">=" => Left(COMPARISON, |input, a, b| unchained(input, AtLeast.of(a, b))),
+        "==" => Left(COMPARISON, |input, a, b| unchained(input, Equal.of(a, b))),
+        "!=" => Left(COMPARISON, |input, a, b| unchained(input, Unequal.of(a, b))),
+        "&&" => Left(BOTH, |_, a, b| Ok(Expression::choice(a, b.truth(), Expression::Number(0.0)))),
+        _ => Left(EITHER, |_, a, b| Ok(Expression::choice(a, Expression::Number(1.0), b.truth()))),
+    })
+}
+
+fn comparison_mark<'a>(input: &mut Unread<'a>) -> Result<&'a str, Stop> {
+    alt(("<=", ">=", "==", "!=", "<", ">")).parse_next(input)
+}
+
+/// Mathematics and C read `0 < x < 5` differently, so neither is guessed.
+fn unchained(input: &mut Unread<'_>, comparison: Expression) -> Result<Expression, Stop> {
+    let rest: &str = input.input;
+    if input.state.left_after_bits == Some(rest.len()) {
+        return Err(Stop::before(rest, BITS_COMPARED));
+    }
+    match opt(comparison_mark).parse_next(input)? {
+        None => Ok(comparison),
+        Some(_) => Err(Stop::before(rest, "comparisons do not chain; write a < b && b < c")),
+    }
+}
+
+/// C and Python read `x & 1 == 0` differently, so neither is guessed.
+fn uncompared(input: &mut Unread<'_>, bits: Expression) -> Result<Expression, Stop> {
+    let rest: &str = input.input;
+    input.state.left_after_bits = Some(rest.len());
+    match opt(comparison_mark).parse_next(input)? {
+        None => Ok(bits),
+        Some(_) => Err(Stop::before(rest, BITS_COMPARED)),
+    }
+}
+
+const BITS_COMPARED: &str = "a comparison beside &, | or xor needs brackets, as in (x & 1) == 0; \
+                             conditions are joined with && and ||";
+
+fn operand(input: &mut Unread<'_>) -> Result<Expression, Stop> {
+    let start: &str = input.input;
+    if takes(input, '(') {
+        let inner: Expression = nested(input, CHOICE)?;
+        expect(input, ')').map(|()| inner)
+    } else if takes(input, '-') {
+        Ok(Operator::Multiply.of(Expression::Number(-1.0), nested(input, POWER)?))
+    } else if takes(input, '+') {
+        nested(input, POWER)
+    } else if takes(input, '!') {
+        Ok(Operator::Equal.of(nested(input, POWER)?, Expression::Number(0.0)))
+    } else if takes(input, '~') {
+        input.state.has_bits = true;
+        Ok(Operator::Bits(Bitwise::Xor).of(nested(input, POWER)?, Expression::Number(-1.0)))
+    } else if start.starts_with(starts_name) {
+        named(input)
+    } else {
+        match opt(token(number)).parse_next(input)? {
+            Some(number) if number.is_finite() => Ok(Expression::Number(number)),
+            Some(_) => Err(Stop::before(start, "this number is too large")),
+            None => Err(Stop::expecting("a number, a name or `(`", start)),
+        }
+    }
+}
+
+fn number(input: &mut Unread<'_>) -> Result<f64, Stop> {
+    let hex = preceded(alt(("0x", "0X")), hex_digit1).map(|digits: &str| {
+        u128::from_str_radix(digits, 16).map_or(f64::INFINITY, |number| number as f64)
+    });
+    let mantissa = alt(((digit1, opt(('.', digit0))).void(), ('.', digit1).void()));
+    let exponent = (one_of(['e', 'E']), opt(one_of(['+', '-'])), digit1);
+    alt((hex, (mantissa, opt(exponent)).take().parse_to())).parse_next(input)
+}
+
+/// A variable, a constant or a call. A variable hides a constant of its name.
+fn named(input: &mut Unread<'_>) -> Result<Expression, Stop> {
+    let (start, variables): (&str, &[&str]) = (input.input, input.state.variables);
+    let name: &str = token(take_while(1.., continues_name)).parse_next(input)?;
+    let variable = variables.iter().position(|&known| known == name).map(Expression::Variable);
+    let constant = CONSTANTS.iter().find(|(known, _)| *known == name);
+    let value: Option<Expression> =
+        variable.or(constant.map(|&(_, value)| Expression::Number(value)));
+    let reason: String = match (Builtin::named(name), input.starts_with('('), value) {
+        (Some(function), true, _) => match function.call(arguments(input)?) {
+            Ok(call) => return Ok(call),
+            Err(arguments) => format!("`{name}` takes {arguments}"),
+        },
+        (_, _, Some(value)) => return Ok(value),
+        (Some(_), false, None) => format!("`{name}` is a function, so write {name}(…)"),
+        (None, true, None) => {
+            format!("there is no function `{name}`; use one of {}", Builtin::all_names().join(" "))
+        }
+        (None, false, None) => {
+            let known: Vec<&str> = [variables, &CONSTANTS.map(|(name, _)| name)].concat();
+            input.state.has_unknown_name = true;
+            format!("`{name}` is unknown; use one of {}", known.join(" "))
+        }
+    };
+    Err(Stop::before(start, reason))
+}
+
+fn arguments(input: &mut Unread<'_>) -> Result<Vec<Expression>, Stop> {
+    expect(input, '(')?;
+    let argument = |input: &mut Unread<'_>| nested(input, CHOICE);
+    let all: Vec<Expression> = separated(1.., argument, token(',')).parse_next(input)?;
+    expect(input, ')').map(|()| all)
+}

@@ -1,0 +1,173 @@
+//! Works out what a request means for some values: the error in units, the limits and the order.
+
+use std::rc::Rc;
+
+use super::{Request, exactness, listed_floats};
+use crate::layout::approximate::{AdaptiveSample, Curve, LARGEST_MODELLED, ListedBounds, unfitted};
+use crate::program::{Coding, Interval, real};
+use crate::table::{Axes, Field};
+use crate::verify::{Allowance, Approximation, Truth};
+use crate::{Error, MAX_ENTRIES};
+
+/// A share of a function's span is first taken from so many values, to sample the function by.
+const SPAN_SAMPLES: i128 = 1 << 10;
+
+pub(super) fn curve(
+    truth: Truth,
+    field: &Field,
+    request: &Request,
+    axes: &Axes,
+) -> Result<Curve, Error> {
+    let domain: Interval = match axes.parameters[..] {
+        [only] => only.domain,
+        _ => Interval::below(axes.count() as usize),
+    };
+    let mut promise = Approximation {
+        truth,
+        arguments: axes.takes,
+        domain,
+        results: request.results,
+        limits: Interval::ANY,
+        allowance: Allowance { units: 0.0, share: 0.0 },
+        exact_at: Vec::new(),
+        zero: None,
+        trend: None,
+    };
+    let is_whole: bool = [promise.arguments, promise.results] == [Coding::Whole; 2];
+    let sample: AdaptiveSample = match measured(&mut promise, field, request) {
+        // What a model cannot follow can still be listed.
+        Err(Error::Unsupported(_)) if is_whole && domain.count() <= MAX_ENTRIES as u128 => {
+            promise.truth = listed_values(&promise, axes)?;
+            measured(&mut promise, field, request)?
+        }
+        outcome => outcome?,
+    };
+    let with_exactness = |is_usual: bool| {
+        let mut promise: Approximation = promise.clone();
+        exactness::add_to(&mut promise, is_usual, field, request, axes)?;
+        with_bounds(promise, sample.clone(), field, request, axes)
+    };
+    match with_exactness(request.tolerance.is_exact) {
+        // Noise may put an end or a zero out of order, and the order is what was asked for.
+        Err(Error::NotMonotone { .. }) if request.tolerance.is_exact => with_exactness(false),
+        outcome => outcome,
+    }
+}
+
+fn listed_values(promise: &Approximation, axes: &Axes) -> Result<Truth, Error> {
+    let Interval { least, most } = promise.domain;
+    let value = |argument: i128| {
+        Some(promise.value_at(argument))
+            .filter(|value| value.is_finite())
+            .ok_or_else(|| promise.undefined_at(argument))
+    };
+    let exactly_at = |place: usize| promise.function()?.exactly_at(real(least + place as i128));
+    listed_floats((least..=most).map(value).collect::<Result<_, _>>()?, exactly_at, axes)
+}
+
+/// Settles the allowance and the limits. A result beyond the values could overflow its type or the
+/// user's 12-bit register, or be a sine above 1.
+fn measured(
+    promise: &mut Approximation,
+    field: &Field,
+    request: &Request,
+) -> Result<AdaptiveSample, Error> {
+    let tolerance = request.tolerance;
+    if let Truth::Listed(given) = &promise.truth {
+        promise.allowance = tolerance.allowance(given.span())?;
+        let mattering = (0..given.wholes.len()).filter(|&at| field.matters_at(at));
+        tolerance.check_against(promise.allowance, mattering.map(|at| given.rough(at)))?;
+        let Interval { least, most } = Interval::of(&given.wholes);
+        promise.limits = Interval::new(least + given.origin, most + given.origin);
+        return AdaptiveSample::of(promise);
+    }
+    let rank = |step: i128| {
+        promise.arguments.rank_along(promise.domain, step as f64 / SPAN_SAMPLES as f64)
+    };
+    let values = (0..=SPAN_SAMPLES).map(|step| promise.value_ranked(rank(step)));
+    let values: Vec<f64> = values.filter(|value| value.is_finite()).collect();
+    let [least, most] =
+        [f64::min, f64::max].map(|pick| values.iter().copied().reduce(pick).unwrap_or(0.0));
+    promise.allowance = tolerance.allowance(most - least)?;
+    check_can_be_modelled(promise, [least, most], tolerance.is_of_span())?;
+
+    let sample = AdaptiveSample::of(promise)?;
+    let extremes @ [least, most] = sample.extremes;
+    promise.allowance = tolerance.allowance(most - least)?;
+    tolerance.check_against(promise.allowance, values.into_iter())?;
+    check_can_be_modelled(promise, extremes, false)?;
+    promise.limits =
+        Interval::new(promise.results.nearest_rank(least), promise.results.nearest_rank(most));
+    Ok(sample)
+}
+
+/// `may_grow` says that the error is a share of a span that is not yet known.
+fn check_can_be_modelled(
+    promise: &Approximation,
+    [least, most]: [f64; 2],
+    may_grow: bool,
+) -> Result<(), Error> {
+    let Approximation { results, allowance, domain, .. } = *promise;
+    let (is_share, largest): (bool, f64) = (allowance.share > 0.0 || may_grow, most.max(-least));
+    Err(Error::Unsupported(match results {
+        _ if usize::BITS < u64::BITS => {
+            "floats and wide domains need a generator that runs on 64 bits"
+        }
+        _ if domain.most.max(-domain.least) > LARGEST_MODELLED => {
+            "an argument that is proved over ranges must be within 2^40 of zero"
+        }
+        Coding::Whole if largest > LARGEST_MODELLED as f64 => {
+            "a whole result that is proved over ranges must be within 2^40 of zero"
+        }
+        Coding::Whole if allowance.units <= 0.5 && !is_share => {
+            "a proof over ranges needs an error above 0.5 for whole results, since rounding takes that \
+             much: allow more, or scale the values up"
+        }
+        Coding::Float if (largest as f32).is_infinite() => {
+            "the function has values that are too large for an f32"
+        }
+        Coding::Float if allowance.units == 0.0 && !is_share => {
+            "a float that is computed needs an error above 0"
+        }
+        _ => return Ok(()),
+    }))
+}
+
+/// Finds the bounds at every argument if those are to be listed, and otherwise at the sample's. Those
+/// show whether the promise can be kept, and in which order.
+fn with_bounds(
+    mut promise: Approximation,
+    mut sample: AdaptiveSample,
+    field: &Field,
+    request: &Request,
+    axes: &Axes,
+) -> Result<Curve, Error> {
+    sample.find_sign_changes(&promise);
+    let is_listed: bool = promise.is_enumerated() && promise.results == Coding::Whole;
+    let (Interval { least, most }, coding) = (promise.domain, promise.arguments);
+    let mut bounds: Result<ListedBounds, usize> = match is_listed {
+        true => ListedBounds::of(&promise, least..=most, |place| field.matters_at(place)),
+        false => ListedBounds::of(&promise, sample.ranks.iter().copied(), |_| true),
+    };
+    if let (Ok(unordered), true) = (&bounds, request.tolerance.is_monotone) {
+        let dimensions = axes.parameters.len() as u128;
+        Error::unless_within("the number of dimensions of a monotone curve", dimensions, 1, 1)?;
+        let rank =
+            |place: usize| if is_listed { least + place as i128 } else { sample.ranks[place] };
+        let ordered: ListedBounds = unordered.ordered().map_err(|places| {
+            let ranks @ [rise, fall] = places.map(|pair| pair.map(rank));
+            Error::NotMonotone {
+                rise,
+                fall,
+                shown: Box::new(ranks.map(|pair| pair.map(|one| coding.show(one)))),
+            }
+        })?;
+        (promise.trend, bounds) = (ordered.trend, Ok(ordered));
+    }
+    let curve = |listed: Option<ListedBounds>| Curve { promise, sample: Rc::new(sample), listed };
+    match bounds {
+        Ok(bounds) => Ok(curve(is_listed.then_some(bounds))),
+        Err(place) if is_listed => Err(Error::TooPrecise { arguments: axes.arguments(place) }),
+        Err(_) => Err(unfitted(&curve(None), None)),
+    }
+}

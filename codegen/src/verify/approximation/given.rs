@@ -1,0 +1,63 @@
+//! A list's values, held so that neither a double nor a 64-bit integer is rounded.
+
+use std::rc::Rc;
+
+use crate::program::real;
+
+/// Each value is `origin` + a whole number + a fraction.
+#[derive(Clone)]
+pub(crate) struct Given {
+    /// The origin is zero, unless another brings the whole numbers within an `i64`.
+    pub origin: i128,
+    pub wholes: Rc<Vec<i64>>,
+    /// Each fraction is from −½ to ½. There are none if all are zero.
+    pub fractions: Rc<Vec<f64>>,
+}
+
+impl Given {
+    pub fn whole(&self, at: usize) -> i128 {
+        self.origin + i128::from(self.wholes[at])
+    }
+
+    pub fn fraction(&self, at: usize) -> f64 {
+        self.fractions.get(at).copied().unwrap_or(0.0)
+    }
+
+    /// The value as near as a float has it.
+    pub fn rough(&self, at: usize) -> f64 {
+        real(self.whole(at)) + self.fraction(at)
+    }
+
+    /// The value on the line between two entries. Beyond an end it stays level.
+    pub(super) fn between(&self, place: f64) -> f64 {
+        let last: usize = self.wholes.len() - 1;
+        let place: f64 = place.clamp(0.0, last as f64);
+        let (before, after) =
+            (self.rough(place as usize), self.rough(last.min(place as usize + 1)));
+        before + (after - before) * place.fract()
+    }
+
+    pub(super) fn error(&self, at: usize, result: i128) -> f64 {
+        (real(result - self.whole(at)) - self.fraction(at)).abs()
+    }
+
+    /// Whether a result lies within `bound` of a value.
+    pub(super) fn is_near(&self, at: usize, result: i128, bound: f64) -> bool {
+        // A float holds a large distance only roughly, so whole parts are compared apart.
+        let above: i128 = result - self.whole(at);
+        let spare = real(bound as i128 - above.abs()) + bound.fract();
+        let outwards = if above == 0 { -self.fraction(at).abs() } else { self.fraction(at) };
+        spare + if above < 0 { -outwards } else { outwards } >= 0.0
+    }
+
+    /// The distance from the least value to the greatest.
+    pub fn span(&self) -> f64 {
+        let value = |at: usize| (self.wholes[at], self.fraction(at));
+        let (mut least, mut most) = (value(0), value(0));
+        for next in (1..self.wholes.len()).map(value) {
+            least = if next < least { next } else { least };
+            most = if next > most { next } else { most };
+        }
+        most.0.abs_diff(least.0) as f64 + (most.1 - least.1)
+    }
+}

@@ -1,0 +1,63 @@
+//! Proves that a lookup of up to 2^32 arguments never steps back.
+//!
+//! No model can show that, since a rounding may lose a unit at any argument. So a monotone lookup
+//! gives one result for each run of arguments. The machine finds those runs on intervals, and each
+//! result is compared with the one before.
+
+use super::Approximation;
+use crate::Error;
+use crate::program::{Coding, Getter, Interval, SIGN_BIT};
+use crate::verify::halving::halve_until;
+use crate::verify::machine::{Machine, Memory};
+
+/// The most intervals that are run, which takes some seconds. It suffices for 2^24 single arguments.
+const MOST_WORK: usize = 1 << 26;
+
+/// The order that a monotone curve's results keep.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Trend {
+    Rising,
+    Falling,
+}
+
+impl Trend {
+    /// Whether one result may follow another by this step.
+    pub fn allows(self, step: i128) -> bool {
+        if self == Self::Rising { step >= 0 } else { step <= 0 }
+    }
+
+    pub fn is_kept_by(self, results: impl Iterator<Item = i64>) -> bool {
+        results.is_sorted_by(|before, after| self.allows(i128::from(*after) - i128::from(*before)))
+    }
+}
+
+impl Approximation {
+    pub(super) fn prove_order(&self, memory: Memory<'_>, getter: &Getter) -> Result<(), Error> {
+        let Some(trend) = self.trend else { return Ok(()) };
+        let (mut machine, mut work) = (Machine::<Interval>::new(memory), 0_usize);
+        // The negative floats come second, and their patterns count down from the first result.
+        let mut first: Option<i128> = None;
+        for run in self.arguments.runs(self.domain) {
+            let is_backwards: bool = self.arguments == Coding::Float && run.least >= SIGN_BIT;
+            let mut previous: Option<i128> = first;
+            halve_until(run, |arguments| {
+                work += 1;
+                if work > MOST_WORK {
+                    return Err(self.undecided_near(arguments.least));
+                }
+                let result: i128 = match machine.answer(&getter.function, &[arguments]) {
+                    Some(&[only]) if only.count() == 1 => self.results.rank(only.least),
+                    _ if arguments.count() > 1 => return Ok(false),
+                    _ => return Err(machine.failure(&getter.function, &[arguments.least])),
+                };
+                first.get_or_insert(result);
+                let step: i128 = result - previous.replace(result).unwrap_or(result);
+                match trend.allows(if is_backwards { -step } else { step }) {
+                    true => Ok(true),
+                    false => Err(Error::Mismatch { arguments: vec![arguments.least] }),
+                }
+            })?;
+        }
+        Ok(())
+    }
+}

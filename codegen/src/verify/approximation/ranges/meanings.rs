@@ -1,0 +1,84 @@
+//! Holds each helper to its [meaning](Meaning), so that a proof may use that in place of its steps.
+//!
+//! Those steps take numbers apart into bits, which a Taylor model cannot follow.
+
+use super::modelled::Modelled;
+use crate::Error;
+use crate::program::{
+    Function, Helper, IntType, Interval, MANTISSA_BITS, Meaning, Program, SIGN_BIT,
+};
+use crate::verify::machine::{Machine, Memory};
+use crate::verify::{Taylor, failed, high_product};
+
+pub(in crate::verify) fn check_meanings(
+    memory: Memory<'_>,
+    helpers: &[Helper],
+) -> Result<(), Error> {
+    match helpers.iter().find(|helper| !is_as_meant(memory, &helper.function)) {
+        Some(helper) => Err(failed(format!("`{}` does not do what it is meant to", helper.name))),
+        None => Ok(()),
+    }
+}
+
+/// A number without the bits that an `f32` has no room for.
+pub(super) fn toward_zero(number: i128) -> i128 {
+    let lost: u32 = number.abs().checked_ilog2().map_or(0, |top| top.saturating_sub(MANTISSA_BITS));
+    number.signum() * (number.abs() >> lost << lost)
+}
+
+/// The numbers from 1 to `most`, in runs that have the same highest bit, each with that bit.
+fn octaves(most: i128) -> impl Iterator<Item = (u32, Interval)> {
+    (0..=most.ilog2()).map(move |top| (top, Interval::new(1_i128 << top, most.min((2 << top) - 1))))
+}
+
+fn is_as_meant(memory: Memory<'_>, function: &Function) -> bool {
+    let types: Vec<IntType> = function.parameters().iter().map(|&(_, ty)| ty).collect();
+    match (function.meaning, &types[..]) {
+        (None, _) => true,
+        (Some(Meaning::HighProduct), _) => {
+            let sound: Function = high_product(&mut Program::unexplained(memory.program.narrowest));
+            (&function.variables, &function.block) == (&sound.variables, &sound.block)
+        }
+        (Some(Meaning::LeadingZeros), &[ty]) if ty == IntType::unsigned(32) => {
+            let mut machine: Machine<'_, Interval> = Machine::new(memory);
+            octaves(u32::MAX.into()).all(|(top, numbers)| {
+                machine.call(function, &[numbers]) == Some(Interval::only(31 - top))
+            })
+        }
+        (Some(Meaning::Float { fraction, is_signed }), &[ty])
+            if ty == IntType { bits: 32, is_signed } =>
+        {
+            makes_floats(memory, function, ty, fraction)
+        }
+        _ => false,
+    }
+}
+
+/// In each octave the patterns lie on a line. A whole number that is less than 1 below the line,
+/// and too little above it for the lowest bit of the argument to count, is the line rounded down.
+fn makes_floats(memory: Memory<'_>, function: &Function, ty: IntType, fraction: i32) -> bool {
+    const LEAST_STEP: f64 = 1.0 / (1 << (31 - MANTISSA_BITS)) as f64;
+    let mut machine: Machine<'_, Modelled> = Machine::new(memory);
+    let mut pattern = |numbers: Interval| {
+        machine.call(function, &[Modelled::inputs(numbers)]).map(Modelled::settled)
+    };
+    let is_zero_right =
+        pattern(Interval::only(0)).is_some_and(|(zero, _)| zero == Interval::only(0));
+    let Interval { least, most } = ty.interval();
+    let positive = octaves(most).map(|(top, sizes)| (top, sizes, 0));
+    let negative = (least < 0).then(|| octaves(-least)).into_iter().flatten();
+    let negative =
+        negative.map(|(top, sizes)| (top, Interval::new(-sizes.most, -sizes.least), SIGN_BIT));
+    is_zero_right
+        && positive.chain(negative).all(|(top, numbers, sign)| {
+            let power: f32 = 2.0_f64.powi(top as i32 - fraction) as f32;
+            let on_line = |number: i128| {
+                let beyond_power: f64 = number.abs() as f64 / f64::from(1_u32 << top) - 1.0;
+                (sign + i128::from(power.to_bits())) as f64
+                    + beyond_power * f64::from(1 << MANTISSA_BITS)
+            };
+            let line = Taylor::line(on_line(numbers.least), on_line(numbers.most));
+            let gap: Option<[f64; 2]> = pattern(numbers).map(|(_, model)| (model - line).range());
+            power.is_normal() && gap.is_some_and(|[low, high]| low > -1.0 && high < LEAST_STEP)
+        })
+}

@@ -1,0 +1,121 @@
+//! Proves that a lookup follows a function at up to 2^32 arguments, without running each.
+//!
+//! The machine runs the lookup's own steps over a range of arguments, on [Taylor models](Taylor),
+//! and the function gives its own model of that range. If the difference is within the allowed
+//! error, the whole range is proved. Otherwise the range is halved, and a short one is run argument
+//! by argument. A branch, an index or an overflow that the range leaves open also halves it.
+
+mod meanings;
+mod modelled;
+
+pub(in crate::verify) use meanings::check_meanings;
+use modelled::Modelled;
+
+use super::Approximation;
+use super::real::Taylor;
+use crate::Error;
+use crate::program::{Getter, Interval};
+use crate::verify::failed;
+use crate::verify::halving::halve_until;
+use crate::verify::machine::{Machine, Memory};
+
+/// So few arguments are quicker to run one by one.
+const FEW_ARGUMENTS: u128 = 16;
+
+/// The most ranges and single arguments that a walk may look at, which takes a few seconds.
+const MOST_WORK: u128 = 1 << 21;
+
+/// A domain of up to so many arguments is walked to its end, even if each has to be run.
+const MOST_RUN: u128 = 1 << 24;
+
+/// A part of a domain that is offered to be settled.
+pub(crate) enum Part {
+    /// These arguments, with the model of the function's values there.
+    Range(Interval, Taylor),
+    Single(i128),
+}
+
+impl Approximation {
+    fn allows_all(&self, arguments: Interval, values: Taylor, results: Taylor) -> bool {
+        let [first, last] = [arguments.least, arguments.most].map(|end| self.arguments.rank(end));
+        let before_range: usize = self.exact_at.partition_point(|&rank| rank < first.min(last));
+        if self.exact_at.get(before_range).is_some_and(|&rank| rank <= first.max(last)) {
+            return false;
+        }
+        // The highest value sets the strictest lower limit, and the lowest the strictest upper one.
+        let [of_lowest, of_highest] = values.range().map(|value| self.limits_for(value));
+        // Results are numbers of their kind, so any that is beyond a limit is as far as the next.
+        let [below, above] =
+            [of_highest.least - 1, of_lowest.most + 1].map(|rank| self.results.value_ranked(rank));
+        let [least, most] = results.range();
+        (results - values).bounds().largest() <= self.allowance.at(values.bounds().smallest())
+            && below < least
+            && most < above
+    }
+
+    pub(super) fn undecided_near(&self, argument: i128) -> Error {
+        Error::Undecided { near: self.arguments.show(self.arguments.rank(argument)) }
+    }
+
+    pub fn undefined_at(&self, argument: i128) -> Error {
+        let fault =
+            self.function().and_then(|function| function.fault_at(self.arguments.value(argument)));
+        let at: String = self.arguments.show(self.arguments.rank(argument));
+        Error::Undefined { at, fault: fault.map(|fault| fault.to_string()) }
+    }
+
+    /// Offers the whole domain to `is_settled`, and then the parts of any range that it leaves open.
+    /// It must settle a single argument, or fail.
+    pub fn walk(
+        &self,
+        mut is_settled: impl FnMut(Part) -> Result<bool, Error>,
+    ) -> Result<(), Error> {
+        let mut work: u128 = 0;
+        let mut offer = |arguments: Interval| {
+            if work > MOST_WORK && self.domain.count() > MOST_RUN {
+                return Err(self.undecided_near(arguments.least));
+            }
+            let Some(function) = self.function().filter(|_| arguments.count() > FEW_ARGUMENTS)
+            else {
+                work += arguments.count();
+                let mut singles = (arguments.least..=arguments.most).map(Part::Single);
+                return singles.try_for_each(|one| is_settled(one).map(drop)).map(|()| true);
+            };
+            work += 1;
+            let values: Taylor = function.over(Modelled::inputs(arguments).decoded(self.arguments));
+            Ok(values.is_known() && is_settled(Part::Range(arguments, values))?)
+        };
+        let mut runs = self.arguments.runs(self.domain).into_iter();
+        runs.try_for_each(|run| halve_until(run, &mut offer))
+    }
+
+    /// Whether this is an allowed answer for one argument, apart from its order.
+    pub(in crate::verify) fn allows_answer(&self, argument: i128, answer: &[i128]) -> bool {
+        let allows = |result| self.allows(argument, self.value_at(argument), result);
+        matches!(*answer, [result] if allows(self.results.rank(result)))
+    }
+
+    /// `check_one` runs the getter at one argument, and judges its answer.
+    pub(in crate::verify) fn prove(
+        &self,
+        memory: Memory<'_>,
+        getter: &Getter,
+        mut check_one: impl FnMut(i128) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        let has_domain: bool =
+            matches!(getter.parameters[..], [only] if only.domain == self.domain);
+        if !has_domain || getter.takes != self.arguments {
+            return Err(failed("the getter has another domain than the function"));
+        }
+        let mut machine: Machine<'_, Modelled> = Machine::new(memory);
+        self.walk(|part| match part {
+            Part::Single(argument) => check_one(argument).map(|()| true),
+            Part::Range(arguments, values) => {
+                let answer = machine.answer(&getter.function, &[Modelled::inputs(arguments)]);
+                let Some([result]) = answer else { return Ok(false) };
+                Ok(self.allows_all(arguments, values, result.decoded(self.results)))
+            }
+        })?;
+        self.prove_order(memory, getter)
+    }
+}

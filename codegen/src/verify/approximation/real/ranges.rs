@@ -1,0 +1,156 @@
+//! A formula of one variable, over a whole range of its values at once.
+
+use super::expression::{Bitwise, EXACT_UP_TO, Expression, Operator};
+use super::{Enclosure, RealFunction, Taylor, Undefined, models};
+
+/// A formula as a function that can be proved over ranges.
+pub struct OfOneVariable {
+    /// It must have no other variable than the first.
+    pub expression: Expression,
+    /// Whether that has only whole values.
+    pub is_whole: bool,
+}
+
+impl RealFunction for OfOneVariable {
+    fn at(&self, argument: f64) -> f64 {
+        self.expression.at(&[argument]).unwrap_or(f64::NAN)
+    }
+
+    fn over(&self, arguments: Taylor) -> Taylor {
+        self.model(&self.expression, arguments)
+    }
+
+    fn exactly_at(&self, argument: f64) -> Option<i128> {
+        self.expression.exactly_at(&[argument])
+    }
+
+    fn fault_at(&self, argument: f64) -> Option<Undefined> {
+        self.expression.at(&[argument]).err().map(|fault| *fault)
+    }
+}
+
+impl OfOneVariable {
+    /// Encloses all that [`Expression::at`] gives. It is unknown if any of that may be undefined.
+    fn model(&self, expression: &Expression, arguments: Taylor) -> Taylor {
+        let part = |part: &Expression| self.model(part, arguments);
+        match expression {
+            Expression::Number(number) => (*number).into(),
+            Expression::Variable(_) => arguments,
+            Expression::Operation(operator, sides) => {
+                let at = |[left, right]: [f64; 2]| operator.apply(left, right).unwrap_or(f64::NAN);
+                let over = |[left, right]: [Taylor; 2]| match operator {
+                    Operator::Bits(_) if !self.is_whole(&sides[0]) => Taylor::UNKNOWN,
+                    _ => operator.over(left, right),
+                };
+                step(sides.each_ref().map(part), at, over)
+            }
+            Expression::CallOfOne(_, function, argument) => {
+                step([part(argument)], |[x]| (function.at)(x), |[x]| function.over(x))
+            }
+            Expression::CallOfTwo(_, function, sides) => {
+                let (at, over) = (function.at, function.over);
+                step(sides.each_ref().map(part), |[x, y]| at(x, y), |[x, y]| over(x, y))
+            }
+            Expression::Choice(parts) => {
+                let [condition, then, otherwise] = &**parts;
+                match part(condition).bounds() {
+                    condition if !condition.is_known() => Taylor::UNKNOWN,
+                    condition if condition.smallest() > 0.0 => part(then),
+                    condition if condition.largest() == 0.0 => part(otherwise),
+                    _ => part(then).either(part(otherwise)),
+                }
+            }
+        }
+    }
+
+    /// Whether its form alone shows that it has no fraction.
+    fn is_whole(&self, expression: &Expression) -> bool {
+        use Operator::{Add, Divide, Multiply, Power, Remainder, Subtract};
+        let are_whole = |parts: &[Expression]| parts.iter().all(|part| self.is_whole(part));
+        match expression {
+            Expression::Number(number) => number.fract() == 0.0,
+            Expression::Variable(_) => self.is_whole,
+            Expression::Operation(Add | Subtract | Multiply | Remainder, sides) => {
+                are_whole(&sides[..])
+            }
+            Expression::Operation(operator, _) => !matches!(operator, Divide | Power),
+            Expression::CallOfOne(name, ..) => {
+                ["floor", "ceil", "trunc", "round", "sign"].contains(name)
+            }
+            Expression::CallOfTwo(..) => false,
+            Expression::Choice(parts) => are_whole(&parts[1..]),
+        }
+    }
+}
+
+/// One step of a formula. On constants it is simply taken, which leaves no error to add.
+fn step<const COUNT: usize>(
+    operands: [Taylor; COUNT],
+    at: impl Fn([f64; COUNT]) -> f64,
+    over: impl FnOnce([Taylor; COUNT]) -> Taylor,
+) -> Taylor {
+    if !operands.iter().all(|operand| operand.is_known()) {
+        return Taylor::UNKNOWN;
+    }
+    if operands.iter().any(|operand| operand.as_constant().is_none()) {
+        return over(operands);
+    }
+    // A model does not know the sign of a zero, which `atan2` would show. So each is tried with both.
+    let with_signs = |signs: usize| {
+        let operand = |place: usize| match operands[place].bounds().middle() {
+            0.0 if signs >> place & 1 == 1 => -0.0,
+            0.0 => 0.0,
+            constant => constant,
+        };
+        Enclosure::from(at(std::array::from_fn(operand)))
+    };
+    let has_zero: bool = operands.iter().any(|operand| operand.as_constant() == Some(0.0));
+    let others = (1..1 << COUNT).filter(|_| has_zero).map(with_signs);
+    others.fold(with_signs(0), Enclosure::hull).into()
+}
+
+impl Operator {
+    fn over(self, left: Taylor, right: Taylor) -> Taylor {
+        let is_exact: bool = left.bounds().largest() < EXACT_UP_TO;
+        match self {
+            Self::Add => (left + right).rounded(),
+            Self::Subtract => (left - right).rounded(),
+            Self::Multiply => (left * right).rounded(),
+            Self::Divide => (left * models::reciprocal(right)).rounded(),
+            Self::Power => models::computed_pow(left, right),
+            Self::Remainder if is_exact => models::remainder(left, right).rounded(),
+            Self::Bits(operator) if is_exact => right
+                .as_constant()
+                .and_then(|right| operator.over(left, right))
+                .unwrap_or(Taylor::UNKNOWN),
+            Self::Remainder | Self::Bits(_) => Taylor::UNKNOWN,
+            comparison => {
+                // The outcome changes only where the difference passes zero.
+                let [least, most] = (left - right).range();
+                let outcome = |gap: f64| comparison.apply(gap, 0.0).unwrap_or(f64::NAN).into();
+                let outcomes: [Enclosure; 3] =
+                    [least, 0.0_f64.clamp(least, most), most].map(outcome);
+                outcomes[0].hull(outcomes[1]).hull(outcomes[2]).into()
+            }
+        }
+    }
+}
+
+impl Bitwise {
+    /// `None` for the steps that no curve can follow. All the others are exact in doubles.
+    fn over(self, whole: Taylor, right: f64) -> Option<Taylor> {
+        let [first, last] = whole.range().map(|end| self.apply(end.round(), right).ok());
+        let ends = Enclosure::between(first?, last?);
+        // A longer shift to the right gives the same, and would underflow here.
+        let times_two_to = |count: f64| whole * libm::scalbn(1.0, count.max(-64.0) as i32);
+        match self {
+            Self::ShiftLeft => Some(times_two_to(right)),
+            Self::ShiftRight => Some(models::floor(times_two_to(-right)).within(ends)),
+            Self::And if right >= 0.0 && (right as u64 + 1).is_power_of_two() => {
+                Some(models::remainder(whole, (right + 1.0).into()))
+            }
+            Self::Xor if right == -1.0 => Some(-whole - 1.0),
+            _ => None,
+        }
+    }
+}

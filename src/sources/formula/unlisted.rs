@@ -1,0 +1,48 @@
+//! A formula or a data sheet's lines, handed on as a function instead of as a list of its values.
+
+use std::sync::Arc;
+
+use dabiao_codegen::builder::{
+    Arguments, Expression, Formula, OfOneVariable, Operator, Points, RealFunction, Scalar,
+};
+use num::{BigRational, One, ToPrimitive};
+
+use super::Variable;
+use crate::sources::entries::Fields;
+use crate::sources::spec::ResultType;
+use crate::sources::{Error, Loaded, Spec};
+
+/// The one variable of a formula that is to be approximated at all its arguments. The values of any
+/// other formula have to be listed.
+pub(super) fn variable_of(spec: &Spec) -> Option<&Variable> {
+    let [variable] = &spec.domain[..] else { return None };
+    let has_integers: bool =
+        spec.types.iter().all(|ResultType(ty)| ty.is_none_or(Scalar::is_integer));
+    let is_curve: bool = spec.keeps_fractions() && (has_integers || spec.has_float_curve());
+    (spec.takes_float() || (is_curve && spec.dont_care.is_none())).then_some(variable)
+}
+
+pub(super) fn of_formula(
+    formula: Expression,
+    variable: &Variable,
+    spec: &Spec,
+) -> Result<Loaded, Error> {
+    let arguments: Arguments = match spec.takes_float() {
+        true => Arguments::Floats(variable.floats.clone()),
+        false => Arguments::Whole(variable.wholes()?),
+    };
+    let factor: Option<f64> =
+        spec.scale.first().and_then(|factor| factor.times(&BigRational::one()).to_f64());
+    let times = |formula, factor: f64| Operator::Multiply.of(formula, Expression::Number(factor));
+    let expression: Expression = factor.into_iter().fold(formula, times);
+    let function = OfOneVariable { expression, is_whole: !spec.takes_float() };
+    loaded(function, arguments, Fields::new(spec, &[None])?)
+}
+
+pub(in crate::sources) fn loaded(
+    function: impl RealFunction + 'static,
+    arguments: Arguments,
+    fields: Fields<'_>,
+) -> Result<Loaded, Error> {
+    fields.finish(Points::Formula(Formula { function: Arc::new(function), arguments }))
+}
