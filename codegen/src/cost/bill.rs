@@ -265,7 +265,13 @@ impl<'a> Bill<'a> {
                     Some(Meaning::LeadingZeros) if self.chip.counts_zeros => {
                         self.price += self.chip.step
                     }
-                    Some(_) => self.call_shared(*helper),
+                    // The first two steps ask if the high half is empty, and a compiler can see that.
+                    Some(Meaning::LeadingZeros)
+                        if arguments[0].interval.most <= u16::MAX.into() =>
+                    {
+                        self.call_shared(*helper, 2)
+                    }
+                    Some(_) => self.call_shared(*helper, 0),
                     None => self.block(&callee.block),
                 }
             }
@@ -277,9 +283,11 @@ impl<'a> Bill<'a> {
     }
 
     /// A helper that is called again is kept once, and each call pays for getting there.
-    fn call_shared(&mut self, helper: usize) {
-        let before: Price = self.price;
-        self.block(&self.program.helpers[helper].function.block);
+    fn call_shared(&mut self, helper: usize, idle_steps: usize) {
+        let (before, block): (Price, &Block) =
+            (self.price, &self.program.helpers[helper].function.block);
+        self.statements(&block.statements[idle_steps..]);
+        self.value(&block.result);
         if self.called.contains(&helper) {
             self.price = Price { bytes: before.bytes, ..self.price }
                 + (self.chip.step * 3 + self.chip.branch);
