@@ -9,6 +9,7 @@ Debian's tor-geoipdb. The answers are compared first, and a figure is the median
 """
 
 import ctypes
+import gzip
 import importlib
 import os
 import statistics
@@ -42,8 +43,11 @@ class Workload:
     table: polars.DataFrame
     options: str = ""
     has_addresses: bool = False
-    # Whether each key is spelled as a word, in the table and in the rows.
-    has_words: bool = False
+    # How each key is spelled, in the table and in the rows, if not as a number.
+    pattern: str | None = None
+    rows: int = STREAM_ROWS
+    empty_share: float = 0
+    is_gzip: bool = False
 
     @property
     def has_ranges(self) -> bool:
@@ -108,7 +112,12 @@ STREAMS: dict[str, Callable[[], Workload]] = {
     "dense": lambda: Workload(listed(RANDOM.integers(0, 60_000, 2**16))),
     "keys": lambda: Workload(sparse(1000)),
     "million": lambda: Workload(sparse(1_000_000)),
-    "words": lambda: Workload(sparse(50_000), has_words=True),
+    "words": lambda: Workload(sparse(50_000), pattern="sku-{}"),
+    "quoted": lambda: Workload(sparse(50_000), pattern='Smith, "J" {}'),
+    "gaps": lambda: Workload(sparse(50_000), empty_share=0.2),
+    "gzip": lambda: Workload(sparse(50_000), is_gzip=True),
+    "large": lambda: Workload(sparse(8_000_000)),
+    "few-rows": lambda: Workload(sparse(2_000_000), rows=1000),
     "ranges": lambda: Workload(blocks()),
     "geoip": lambda: Workload(geoip(), has_addresses=True),
 }
@@ -134,22 +143,26 @@ def times_as_fast(ours: Callable[[], object], theirs: Callable[[], object]) -> s
 
 def race_stream(workload: Workload, folder: Path) -> list[str]:
     table, source, ours, theirs = (folder / name for name in ["table.csv", "in.csv", "ours.csv", "theirs.csv"])
-    key = polars.lit(polars.Series(workload.keys(STREAM_ROWS, 0.1)))
-    entries, options = workload.table, workload.key_options
-    if workload.has_words:
-        key, entries = polars.format("sku-{}", key), entries.with_columns(first=polars.format("sku-{}", "first"))
-        options += ["--key-type=text", "--table-header"]
+    keys = polars.Series(workload.keys(workload.rows, 0.1))
+    key = polars.lit(keys.scatter(numpy.flatnonzero(RANDOM.random(workload.rows) < workload.empty_share), None))
+    entries, pattern = workload.table, workload.pattern
+    if pattern:
+        key, entries = polars.format(pattern, key), entries.with_columns(first=polars.format(pattern, "first"))
+    if not workload.has_ranges:
+        entries = entries.sample(fraction=1, shuffle=True, seed=7)
     entries.write_csv(table)
     if workload.has_addresses:
         key = polars.concat_str([key // 256**place % 256 for place in (3, 2, 1, 0)], separator=".")
     places = polars.Series(["east", "night run", "slow, then fast", "南宁"])
-    visits = polars.DataFrame({"place": places.sample(STREAM_ROWS, with_replacement=True, seed=7)})
+    visits = polars.DataFrame({"place": places.sample(workload.rows, with_replacement=True, seed=7)})
     visits.with_row_index("id").with_columns(key=key).write_csv(source)
+    if workload.is_gzip:
+        source.write_bytes(gzip.compress(source.read_bytes(), compresslevel=6))
 
     def look_up() -> None:
-        command = [PROGRAMS / "dabiao", "lookup", table, *options, "--columns=key", "--append"]
+        command = [PROGRAMS / "dabiao", "lookup", table, *workload.key_options, "--on=key=first"]
         with ours.open("wb") as output:
-            subprocess.run([*command, "--input", source], stdout=output, check=True)
+            subprocess.run([*command, "--input", source], stdout=output, stderr=subprocess.DEVNULL, check=True)
 
     def join() -> None:
         workload.join(polars.scan_csv(source), polars.read_csv(table)).sink_csv(theirs)

@@ -2,6 +2,7 @@
 
 use super::cells::{push_cell, push_cells};
 use super::output::Output;
+use super::printer::Only;
 use super::query_format::{AnswerFormat, AnswerLength};
 use crate::text::kernel::Run;
 use crate::text::{MARGIN, Place, RawLine};
@@ -153,6 +154,30 @@ pub(super) fn merge<'a>(
         (start, written) = (end, written + row + 1 + added + line_end);
     }
     output.advance(written);
+}
+
+/// Copies only some rows. Each answer comes with whether its row has a match.
+pub(super) fn merge_only<'a>(
+    run: &Run<'_>,
+    answers: impl Iterator<Item = (Padded<'a>, bool)>,
+    only: Only,
+    separator: u8,
+    output: &mut Output,
+) {
+    let mut start: u16 = run.start();
+    for (&end, (answer, is_matched)) in run.ends().iter().zip(answers) {
+        let raw = RawLine::new(run.between(std::mem::replace(&mut start, end), end));
+        match (only, is_matched) {
+            (Only::Matched, true) => {
+                let place = Place { at: raw.without_end().len(), separator, omitted: 0 };
+                append_with(raw, place, output, |output| {
+                    output.push(&answer.bytes[..answer.length])
+                });
+            }
+            (Only::Unmatched, false) => output.push(raw.bytes()),
+            _ => {}
+        }
+    }
 }
 
 /// Writes each answer as a line of its own. They have at most `bytes` in all.

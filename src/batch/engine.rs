@@ -56,6 +56,8 @@ impl std::error::Error for Error {}
 pub struct Summary {
     /// Queries answered.
     pub queries: u64,
+    /// Those among them that had a missing value, or a key that the table lacks.
+    pub unmatched: u64,
     /// Notes given to [`Engine::on_note`].
     pub notes: u64,
 }
@@ -198,6 +200,12 @@ impl<'a> Engine<'a> {
     /// Says whether blanks around a key of text are padding, or part of it.
     pub fn trim(mut self, are_padding: bool) -> Self {
         self.settings.hints.trim = Some(are_padding);
+        self
+    }
+
+    #[cfg(feature = "cli")]
+    pub(crate) fn style(mut self, style: super::printer::Style<'a>) -> Self {
+        self.settings.style = style;
         self
     }
 

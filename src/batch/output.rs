@@ -45,6 +45,14 @@ impl Output {
         self.advance(bytes.len());
     }
 
+    /// The same for a long text, whose room is not worth filling with zeros first.
+    #[cfg(feature = "cli")]
+    pub fn extend(&mut self, bytes: &[u8]) {
+        self.buffer.truncate(self.length);
+        self.buffer.extend_from_slice(bytes);
+        self.length += bytes.len();
+    }
+
     /// Writes each row of numbers as a line, with spaces between them.
     #[inline(always)]
     pub fn push_rows<const WIDTH: usize>(&mut self, rows: &[[u32; WIDTH]]) {

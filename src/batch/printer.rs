@@ -1,12 +1,14 @@
 //! Turns answers, and the rest of the input, into the output that was asked for.
 
+use std::collections::{HashMap, HashSet};
+
 use super::append::{append_cells, append_to_run, append_with, cells_of};
 use super::output::Output;
 use super::query_format::{Answerer, Query};
 use super::source::Source;
 use super::table::Join;
 use crate::text::kernel::Run;
-use crate::text::{Fault, Place, RawLine, Row};
+use crate::text::{Fault, Line, Place, RawLine, Row, Separator};
 use crate::vector::{Native, with_vectors};
 
 #[derive(Clone, Copy, Default)]
@@ -15,6 +17,21 @@ pub(crate) struct Style<'a> {
     pub has_decimal_commas: bool,
     /// The answer to a row that lacks a value, or whose key is not in the table.
     pub missing: Option<&'a str>,
+    /// Whether a word is just a key that a table of numbers lacks, rather than an error.
+    pub takes_any_key: bool,
+    /// It needs `appends`.
+    pub only: Option<Only>,
+    /// What each new heading starts with.
+    pub prefix: &'a str,
+}
+
+/// The rows that a join keeps.
+#[derive(Clone, Copy, PartialEq, Eq)]
+#[cfg_attr(not(feature = "cli"), allow(dead_code))]
+pub(crate) enum Only {
+    Matched,
+    /// They gain no cells.
+    Unmatched,
 }
 
 /// A source of answers, with what one thread needs to draw on it.
@@ -52,12 +69,50 @@ impl<'a> Printer<'a> {
     }
 
     pub(super) fn header(&mut self, raw: RawLine<'_>, place: Place) {
-        if self.style.appends {
-            append_cells(raw, place, &self.headings, &mut self.output);
+        match (self.style.only, &self.source) {
+            _ if !self.style.appends => {}
+            (Some(Only::Unmatched), _) => self.copy(raw.bytes()),
+            (_, Answers::Lines(_)) => append_cells(raw, place, &self.headings, &mut self.output),
+            (_, Answers::Cells(_)) => {
+                append_cells(raw, place, self.new_headings(raw, place), &mut self.output)
+            }
+        }
+    }
+
+    /// One that the header has already gains a number, since readers would lose one of the two columns.
+    fn new_headings(&self, raw: RawLine<'_>, place: Place) -> Vec<String> {
+        let line =
+            Line::split(raw.text(), Separator::new(place.separator).unwrap_or(Separator::COMMA));
+        let folded = |name: &[u8]| String::from_utf8_lossy(name).to_lowercase();
+        let mut taken: HashSet<String> = line.texts().map(folded).collect();
+        let mut numbers: HashMap<String, usize> = HashMap::new();
+        let unused = |heading: &&str| {
+            let wanted: String = format!("{}{heading}", self.style.prefix);
+            let (mut name, number) = (wanted.clone(), numbers.entry(wanted.clone()).or_insert(1));
+            while !taken.insert(folded(name.as_bytes())) {
+                *number += 1;
+                name = format!("{wanted}_{number}");
+            }
+            name
+        };
+        self.headings.iter().map(unused).collect()
+    }
+
+    /// How many keys a table has lacked, since this was last asked.
+    pub(super) fn take_unmatched(&mut self) -> u64 {
+        if let Answers::Cells(join) = &mut self.source {
+            std::mem::take(&mut join.unmatched)
+        } else {
+            0
         }
     }
 
     pub(super) fn missing(&mut self, row: &Row<'_>) {
+        match self.style.only {
+            Some(Only::Matched) => return,
+            Some(Only::Unmatched) => return self.copy(row.raw.bytes()),
+            None => {}
+        }
         let text: &str = self.style.missing.unwrap_or_default();
         if self.style.appends {
             let cells = std::iter::repeat_n(text, self.headings.len());
@@ -79,9 +134,15 @@ impl<'a> Printer<'a> {
                 append_cells(row.raw, row.place(), cells, &mut self.output);
             }
             Answers::Cells(join) => {
-                let place: Place = row.place();
-                let cells: &[u8] = join.one(query, place.separator);
-                append_with(row.raw, place, &mut self.output, |output| output.push(cells));
+                let (place, entry): (Place, u32) = (row.place(), join.find(query));
+                match (self.style.only, entry) {
+                    (Some(Only::Unmatched), u32::MAX) => self.output.push(row.raw.bytes()),
+                    (Some(Only::Unmatched), _) | (Some(Only::Matched), u32::MAX) => {}
+                    _ => {
+                        let cells: &[u8] = join.cells(entry, place.separator);
+                        append_with(row.raw, place, &mut self.output, |output| output.push(cells));
+                    }
+                }
             }
         }
         Ok(())
@@ -92,7 +153,8 @@ impl<'a> Printer<'a> {
         match &mut self.source {
             &mut Answers::Lines(answerer) => self.collect(|lines| answerer.answer(query, lines))?,
             Answers::Cells(join) => {
-                self.output.push(join.one(query, join.own_separator()));
+                let entry: u32 = join.find(query);
+                self.output.push(join.cells(entry, join.own_separator()));
                 self.output.push(b"\n");
             }
         }

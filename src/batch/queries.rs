@@ -2,10 +2,12 @@
 
 use std::borrow::Cow;
 
+use super::output::Output;
 use super::printer::Style;
 use super::query_format::{Query, QueryFormat};
 use super::settings::{COLUMNS, DECIMAL_COMMA, MISSING};
 use super::source::Source;
+use super::table::text_key::{escaped, push_joined};
 use crate::options::{Message, message};
 use crate::text::key::Radix;
 use crate::text::{Cause, Fault, InputError, MOST_COLUMNS, Quoted, Row, number};
@@ -39,6 +41,8 @@ pub(super) struct Queries {
     count: Option<Count>,
     half: Option<Half>,
     pub answered: u64,
+    /// How many of those had no key, or one that a table lacks.
+    pub unmatched: u64,
 }
 
 impl Queries {
@@ -49,6 +53,7 @@ impl Queries {
             count: None,
             half: None,
             answered: 0,
+            unmatched: 0,
         }
     }
 
@@ -71,6 +76,7 @@ impl Queries {
     pub fn catch_up(&mut self, ahead: &Self, lines: u64) {
         self.half = ahead.half.map(|half| Half { line: lines + half.line, ..half });
         self.answered += ahead.answered;
+        self.unmatched += ahead.unmatched;
     }
 
     pub fn read_count(&mut self, cell: &[u8], line: u64) -> Result<(), Fault> {
@@ -93,7 +99,7 @@ impl Queries {
             return Err(Fault::new(Cause::Count, message));
         }
         if self.format.has_text_key() {
-            return text_key(row, style);
+            return text_key(row, self.format.fields.len(), style);
         }
         let (first, given) = self.fields_given(row, style)?;
         let (mut query, mut is_missing) = (Query::default(), false);
@@ -106,7 +112,13 @@ impl Queries {
                 Some(cell) if style.missing.is_some() && number::is_missing(cell) => {
                     is_missing = true
                 }
-                _ => self.parse(field, cell, style, &mut query)?,
+                _ => match self.parse(field, cell, style, &mut query) {
+                    // A number that cannot be read may be meant for a key, so it stays an error.
+                    Err(_) if style.takes_any_key && !cell.is_some_and(number::is_numeric) => {
+                        is_missing = true
+                    }
+                    outcome => outcome?,
+                },
             }
         }
         if first + given < self.format.fields.len() {
@@ -204,8 +216,18 @@ impl Queries {
 }
 
 /// `NA` and its like are keys as any other text is, and so is an empty cell.
-fn text_key<'a>(row: &Row<'a>, style: Style<'_>) -> Result<Asked<'a>, Fault> {
-    match row.verbatim(0) {
+fn text_key<'a>(row: &Row<'a>, columns: usize, style: Style<'_>) -> Result<Asked<'a>, Fault> {
+    let cell = |column: usize| row.verbatim(column).map(escaped);
+    let joined = |cells: Vec<Cow<'_, [u8]>>| {
+        let mut key = Output::default();
+        push_joined(cells.into_iter(), &mut key);
+        Cow::Owned(key.as_bytes().to_vec())
+    };
+    match if columns == 1 {
+        cell(0)
+    } else {
+        (0..columns).map(cell).collect::<Option<_>>().map(joined)
+    } {
         Some(text) => Ok(Asked::Query(Query { text, ..Query::default() })),
         None if style.missing.is_some() => Ok(Asked::Missing),
         None => {

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::ops::RangeInclusive;
 
 use super::output::Output;
+use super::table::text_key::{MOST_KEY_COLUMNS, escaped};
 use crate::text::kernel::{Content, Run};
 use crate::text::key::{self, Radix};
 use crate::text::{Cause, Fault, MOST_COLUMNS, Quoted, number};
@@ -138,20 +139,31 @@ const INDICES: [QueryField; MOST_AXES] = [
 
 /// The queries of a user's table with one axis, two, and so on. The table has its own answers.
 pub(super) const KEYS: [QueryFormat; MOST_AXES] = {
-    const fn of(fields: &'static [QueryField]) -> QueryFormat {
-        let answer = AnswerFormat { names: &[], length: AnswerLength::Long };
-        QueryFormat { fields, first_line: None, beyond: None, answer }
-    }
     const KEY: &[QueryField] = &[key_field("key", "the key")];
-    [of(KEY), of(INDICES.split_at(2).0), of(INDICES.split_at(3).0), of(&INDICES)]
+    [
+        of_table(KEY),
+        of_table(INDICES.split_at(2).0),
+        of_table(INDICES.split_at(3).0),
+        of_table(&INDICES),
+    ]
 };
 
-pub(super) const TEXT_KEY: QueryFormat = QueryFormat {
-    fields: &[QueryField { name: "key", label: "the key", kind: FieldKind::Text }],
-    first_line: None,
-    beyond: None,
-    answer: AnswerFormat { names: &[], length: AnswerLength::Long },
+/// The same for a key of text in one column, two, and so on.
+pub(super) const TEXT_KEYS: [QueryFormat; MOST_KEY_COLUMNS] = {
+    const CELL: QueryField = QueryField { name: "key", label: "the key", kind: FieldKind::Text };
+    [
+        of_table(&[CELL]),
+        of_table(&[CELL; 2]),
+        of_table(&[CELL; 3]),
+        of_table(&[CELL; 4]),
+        of_table(&[CELL; 5]),
+    ]
 };
+
+const fn of_table(fields: &'static [QueryField]) -> QueryFormat {
+    let answer = AnswerFormat { names: &[], length: AnswerLength::Long };
+    QueryFormat { fields, first_line: None, beyond: None, answer }
+}
 
 #[cfg(feature = "cli")]
 pub(crate) const SOLVED_GAME: QueryFormat =
@@ -181,14 +193,14 @@ impl QueryFormat {
 
     /// A lone number can be a count only where it cannot be a query.
     pub fn may_have_count(&self) -> bool {
-        self.fields.len() > 1
+        self.fields.len() > 1 && !self.has_text_key()
     }
 
     /// What the kernels are to look for. Health has no bound to go by, and is mostly small.
     pub(super) fn content(&self) -> Content {
         match self.fields[0].kind {
             FieldKind::Key => return Content::Keys { count: self.fields.len(), texts: 0 },
-            FieldKind::Text => return Content::Keys { count: 0, texts: 1 },
+            FieldKind::Text => return Content::Keys { count: 0, texts: self.fields.len() },
             _ => {}
         }
         let bounds = self.fields.iter().filter_map(|field| Some(*field.range()?.end()));
@@ -212,8 +224,8 @@ impl QueryFormat {
         let field = &self.fields[at];
         let digits = || number::digits(cell).map_err(|error| error.fault(field.label, cell));
         match &field.kind {
-            FieldKind::Key => query.keys[at] = key::parse(cell, field.label, radix)?,
-            FieldKind::Text => query.text = cell.into(),
+            FieldKind::Key => query.keys[at] = key::of_query(cell, field.label, radix)?,
+            FieldKind::Text => query.text = escaped(cell.into()),
             FieldKind::Digits => query.text = digits()?,
             FieldKind::Bounded(range) => {
                 match number::value(&digits()?, 10).and_then(|value| u32::try_from(value).ok()) {

@@ -4,6 +4,7 @@ use super::printer::Printer;
 use super::queries::{Asked, Queries};
 use super::settings::Settings;
 use crate::text::kernel::{Kernels, RowShape};
+use crate::text::key::Radix;
 use crate::text::{Cursor, Event, Fault, InputError, Note, Request, Rows};
 
 // A reader stops for its findings to be sent on once they pass these, which bounds the memory.
@@ -17,7 +18,8 @@ pub(super) struct Workspace<'a> {
     pub notes: Vec<Note>,
     /// The last header that was written, and whether an earlier input wrote it.
     pub header: Option<(Vec<u8>, bool)>,
-    is_line_dropped: bool,
+    /// Whether the last line that the reader took was left out, so that a late LF of its is too.
+    pub is_line_dropped: bool,
 }
 
 impl<'a> Workspace<'a> {
@@ -62,6 +64,10 @@ impl<'a> Reader<'a> {
 
     pub fn answered(&self) -> u64 {
         self.queries.answered
+    }
+
+    pub fn unmatched(&self) -> u64 {
+        self.queries.unmatched
     }
 
     pub fn lines(&self) -> u64 {
@@ -139,6 +145,8 @@ impl<'a> Reader<'a> {
             dialect,
             first_line: format.first_line,
             has_decimal_commas: self.settings.style.has_decimal_commas,
+            takes_empty_keys: self.settings.takes_empty_keys(dialect),
+            has_bands: self.settings.source.radix() == Radix::OfBands,
         };
         let run = work.kernels.as_mut().and_then(|kernels| kernels.next_run(*text, shape));
         let Some(mut run) = run else { return false };
@@ -146,6 +154,7 @@ impl<'a> Reader<'a> {
         work.printer.answer_run(&mut run);
         self.rows.skip(run.lines());
         self.queries.answered += run.len() as u64;
+        self.queries.unmatched += work.printer.take_unmatched();
         text.advance(run.text().len());
         run.len() > 0
     }
@@ -162,15 +171,21 @@ fn act(
         Event::Row(row) => {
             work.header.iter_mut().for_each(|(_, is_earlier)| *is_earlier = false);
             let here = |fault: Fault| fault.on_line(row.number);
+            let written: usize = work.printer.output.len();
             match queries.read(row, settings.style).map_err(here)? {
                 Asked::Half => {
                     work.printer.copy(row.raw.bytes());
                     return Ok(());
                 }
-                Asked::Missing => work.printer.missing(row),
+                Asked::Missing => {
+                    queries.unmatched += 1;
+                    work.printer.missing(row)
+                }
                 Asked::Query(query) => work.printer.answer(row, &query).map_err(here)?,
             }
             queries.answered += 1;
+            queries.unmatched += work.printer.take_unmatched();
+            work.is_line_dropped = work.printer.output.len() == written;
         }
         Event::Header { raw, place } => {
             queries.check_is_whole("a header comes")?;

@@ -6,7 +6,7 @@ use super::source::Source;
 use crate::options::{Message, Setting, message};
 use crate::text::kernel::Content;
 use crate::text::key::Radix;
-use crate::text::{Column, Headings, Hints, Kind, MAX_LINE_BYTES, Notation, Note, Others};
+use crate::text::{Column, Dialect, Headings, Hints, Kind, MAX_LINE_BYTES, Notation, Note, Others};
 use crate::text::{Remedies, Request, Vocabulary, Wanted};
 use crate::vector::{InstructionSet, Native};
 
@@ -44,7 +44,22 @@ impl<'a> Settings<'a> {
 
     /// The kernels read only decimal keys.
     pub fn uses_kernels(&self) -> bool {
-        self.has_kernels && self.source.radix() == Radix::DECIMAL
+        self.has_kernels && [Radix::DECIMAL, Radix::OfBands].contains(&self.source.radix())
+    }
+
+    /// Whether a kernel may answer a row whose key is empty. That must not be a title or a header that
+    /// comes again.
+    pub fn takes_empty_keys(&self, dialect: &Dialect) -> bool {
+        let Source::Table(table) = self.source else { return false };
+        let is_headed = |column: &usize| {
+            dialect.header.as_ref().is_none_or(|header| {
+                header.line().texts().nth(*column).is_some_and(|name| !name.is_empty())
+            })
+        };
+        self.style.missing.is_some()
+            && table.treats_gaps_as_absent()
+            && dialect.title.is_none()
+            && dialect.columns.as_ref().is_some_and(|columns| columns.wanted.iter().all(is_headed))
     }
 
     /// The error says which settings make no sense.

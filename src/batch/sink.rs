@@ -23,7 +23,7 @@ pub(super) struct Sink<'a, W> {
 
 impl<'a, W: Write> Sink<'a, W> {
     pub fn new(settings: &'a Settings<'a>, reader: Reader<'a>, writer: W) -> Self {
-        let summary = Summary { queries: 0, notes: 0 };
+        let summary = Summary { queries: 0, unmatched: 0, notes: 0 };
         Self {
             settings,
             reader,
@@ -83,6 +83,7 @@ impl<'a, W: Write> Sink<'a, W> {
     /// Sends on the work of another thread, which began after so many `lines`.
     pub fn adopt(&mut self, work: &Workspace<'_>, lines: u64) -> Result<(), Error> {
         self.work.notes.extend(work.notes.iter().map(|note| note.after(lines)));
+        self.work.is_line_dropped = work.is_line_dropped;
         if work.header.is_some() {
             self.work.header.clone_from(&work.header);
         }
@@ -96,6 +97,7 @@ impl<'a, W: Write> Sink<'a, W> {
             self.work.notes.push(Note::new(self.reader.lines(), message));
         }
         self.summary.queries += self.reader.answered();
+        self.summary.unmatched += self.reader.unmatched();
         self.check(result).and_then(|()| self.send(&[]))
     }
 

@@ -16,8 +16,10 @@ impl<'a> Source<'a> {
     pub fn format(self) -> &'static QueryFormat {
         match self {
             Self::Problem(answerer) => answerer.format(),
-            Self::Table(table) if table.has_text_keys() => &query_format::TEXT_KEY,
-            Self::Table(table) => &query_format::KEYS[table.axes() - 1],
+            Self::Table(table) => match table.text_columns() {
+                Some(columns) => &query_format::TEXT_KEYS[columns - 1],
+                None => &query_format::KEYS[table.axes() - 1],
+            },
         }
     }
 

@@ -7,6 +7,7 @@ mod bench;
 mod failure;
 mod files;
 pub mod generate;
+mod inputs;
 pub mod lookup;
 mod plot;
 mod progress;

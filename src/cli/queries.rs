@@ -10,13 +10,15 @@ use clap::Args;
 
 use super::arguments::{AllHints, Declared};
 use super::failure::{Failure, Notes, note};
+use super::inputs::Inputs;
 use super::progress::Metered;
 use super::streams::{self, Destination};
-use crate::batch::printer::{Printer, Style};
+use crate::batch::printer::{Only, Printer, Style};
 use crate::batch::query_format::{AnswerLength, Answerer, Query, QueryFormat};
 use crate::batch::source::Source;
-use crate::batch::{self, Engine, Note};
-use crate::cli::files::{self, Input};
+use crate::batch::table::text_key::escaped;
+use crate::batch::{self, Engine, Note, Summary};
+use crate::cli::files::{self, Compression, Input};
 use crate::options::Options;
 use crate::text::key::Radix;
 use crate::text::{Hints, number};
@@ -31,11 +33,10 @@ pub(super) struct Queries {
     )]
     pub numbers: Vec<String>,
 
-    /// Read queries from a file instead of standard input; may be repeated
-    #[arg(short, long, value_name = "FILE")]
-    input: Vec<PathBuf>,
+    #[command(flatten)]
+    pub input: Inputs,
 
-    /// Write to this file instead of standard output
+    /// Write to this file instead of standard output. One that ends in .gz or .zst is compressed
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
 
@@ -62,9 +63,20 @@ pub(super) struct Queries {
     #[arg(long, value_name = "N")]
     threads: Option<NonZeroUsize>,
 
+    /// What `lookup` adds for a join.
+    #[arg(skip)]
+    pub join: JoinStyle,
+
     /// The first input, once its opening has been looked at.
     #[arg(skip)]
     first_input: Cell<Option<Input>>,
+}
+
+#[derive(Default)]
+pub(super) struct JoinStyle {
+    pub takes_any_key: bool,
+    pub only: Option<Only>,
+    pub prefix: String,
 }
 
 fn writes_json(answerer: &dyn Answerer) -> bool {
@@ -82,7 +94,10 @@ impl Queries {
     pub fn answer_from(&self, source: Source<'_>) -> Result<(), Failure> {
         let is_json: bool = matches!(source, Source::Problem(answerer) if writes_json(answerer));
         let own: &[&str] = if is_json && !self.append { &["json", "jsonl", "ndjson"] } else { &[] };
-        streams::check_extension(self.output.as_deref(), own)?;
+        streams::check_extension(
+            self.output.as_deref().map(Compression::plain_name).as_deref(),
+            own,
+        )?;
         if self.numbers.is_empty() {
             return self.answer_streams(source);
         }
@@ -92,9 +107,7 @@ impl Queries {
                 hint.flag()
             )));
         }
-        let (has_decimal_commas, missing) = (self.decimal_comma, self.missing.as_deref());
-        let mut printer =
-            Printer::new(source, Style { appends: false, has_decimal_commas, missing }, None);
+        let mut printer = Printer::new(source, self.style(), None);
         printer.answer_alone(&query_of(source.format(), source.radix(), &self.numbers)?)?;
         Destination::open(self.output.as_deref())?.write(printer.output.as_bytes())
     }
@@ -139,10 +152,8 @@ impl Queries {
     }
 
     fn paths(&self) -> Vec<&Path> {
-        match &self.input[..] {
-            [] => vec![Path::new("-")],
-            given => given.iter().map(PathBuf::as_path).collect(),
-        }
+        let given: Vec<&Path> = self.input.paths().map(PathBuf::as_path).collect();
+        if given.is_empty() { vec![Path::new("-")] } else { given }
     }
 
     fn answer_streams(&self, source: Source<'_>) -> Result<(), Failure> {
@@ -185,17 +196,53 @@ impl Queries {
         let columns: Option<Vec<&str>> =
             self.columns.as_ref().map(|columns| columns.iter().map(String::as_str).collect());
         let engine = self.engine(source, columns.as_deref()).on_note(&on_note).on_error(&exit);
-        engine.run_all(inputs, &mut destination.output).map_err(|error| failure(&error))?;
+        let summary: Summary =
+            engine.run_all(inputs, &mut destination.output).map_err(|error| failure(&error))?;
         notes.finish();
-        destination.write(&[])
+        destination.write(&[])?;
+        if matches!(source, Source::Table(_)) && summary.unmatched > 0 {
+            note(format!("{} of {} rows had no match", summary.unmatched, summary.queries));
+        }
+        Ok(())
+    }
+
+    /// Copies each row, and takes its key from these columns. A row may lack one.
+    pub fn join_on(&mut self, columns: Vec<String>) {
+        (self.append, self.columns) = (true, Some(columns));
+        self.missing.get_or_insert_default();
+    }
+
+    /// Among words, only a column's name could show a header. Without one, it is taken on trust.
+    pub fn expect_header(&mut self) {
+        if self.columns().iter().all(|column| column.trim().parse::<usize>().is_ok()) {
+            self.hints.0.header.get_or_insert(true);
+        }
+    }
+
+    pub fn threads(&self) -> usize {
+        self.threads
+            .or_else(|| std::thread::available_parallelism().ok())
+            .map_or(1, NonZeroUsize::get)
+    }
+
+    pub fn appends(&self) -> bool {
+        self.append
+    }
+
+    fn style(&self) -> Style<'_> {
+        Style {
+            appends: self.append,
+            has_decimal_commas: self.decimal_comma,
+            missing: self.missing.as_deref(),
+            takes_any_key: self.join.takes_any_key,
+            only: self.join.only,
+            prefix: &self.join.prefix,
+        }
     }
 
     fn engine<'a>(&'a self, source: Source<'a>, columns: Option<&'a [&'a str]>) -> Engine<'a> {
-        let mut engine = Engine::with_source(source).hints(self.hints());
-        engine = if self.append { engine.append() } else { engine };
-        engine = if self.decimal_comma { engine.decimal_comma() } else { engine };
+        let mut engine = Engine::with_source(source).hints(self.hints()).style(self.style());
         engine = columns.map_or(engine, |columns| engine.columns(columns));
-        engine = self.missing.as_deref().map_or(engine, |text| engine.missing(text));
         self.threads.map_or(engine, |threads| engine.threads(threads))
     }
 }
@@ -216,7 +263,7 @@ pub(super) fn query_of<'a>(
                     .is_some_and(|kind| kind.to_string_lossy().starts_with(char::is_alphabetic)))
     };
     if let (true, [key]) = (format.has_text_key(), numbers) {
-        return Ok(Query { text: key.as_bytes().into(), ..Query::default() });
+        return Ok(Query { text: escaped(key.as_bytes().into()), ..Query::default() });
     }
     if let Some(file) = numbers.iter().find(is_a_file) {
         return Err(Failure::Usage(format!("to read queries from {file}, use --input {file}")));

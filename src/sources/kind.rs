@@ -30,6 +30,11 @@ pub(super) fn open(
     on_note: OnNote<'_>,
 ) -> Result<Opened, Error> {
     let loaded = |loaded: Result<Loaded, Error>| loaded.map(Box::new).map(Opened::Loaded);
+    // The front end has undone any compression.
+    let is_compressed: bool = path
+        .extension()
+        .is_some_and(|end| ["gz", "zst"].iter().any(|own| end.eq_ignore_ascii_case(own)));
+    let path: &Path = &if is_compressed { path.with_extension("") } else { path.to_owned() };
     let extension: String = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
     if let Some(foreign) = Foreign::of_extension(&extension)
         .filter(|_| spec.format.is_none() && spec.hints.delimiter.is_none())

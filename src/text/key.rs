@@ -1,13 +1,23 @@
-//! One key: a whole number of up to 64 bits and a sign, or an IPv4 address.
+//! One key: a whole number of up to 64 bits and a sign, an address, or the decimal at which a band starts.
 
 use std::net::{Ipv4Addr, Ipv6Addr};
 
 use super::line::trimmed;
+use super::number::{NumberError, Numeral};
+use super::vocabulary::non_finite;
 use super::{Cause, Fault, Quoted, fault, number};
 use crate::options::{Setting, message};
 
 /// The option that gives a table's radix.
 pub(crate) const RADIX: Setting = Setting::named("RADIX");
+
+/// The IPv6 form of 0.0.0.0. An IPv6 address less this is its key, so one that is mapped from IPv4 has the
+/// key of that.
+pub(crate) const MAPPED: u128 = 0xFFFF << 32;
+
+/// A band's key has so many decimals, which leaves 20 digits before its point.
+const BAND_DECIMALS: u32 = 18;
+pub(crate) const BAND_UNIT: i128 = 10_i128.pow(BAND_DECIMALS);
 
 /// How a key is read that has no prefix.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -15,6 +25,8 @@ pub(crate) enum Radix {
     Of(u32),
     /// Unicode writes four hex digits or more, and people also write decimals.
     OfCodePoints,
+    /// Any decimal, [in fixed point](fixed_point).
+    OfBands,
 }
 
 impl Radix {
@@ -22,7 +34,11 @@ impl Radix {
 
     /// The one that has all the digits which a key may have.
     pub fn widest(self) -> u32 {
-        if let Self::Of(radix) = self { radix } else { 16 }
+        match self {
+            Self::Of(radix) => radix,
+            Self::OfCodePoints => 16,
+            Self::OfBands => 10,
+        }
     }
 
     fn of(self, cell: &[u8], what: &str) -> Result<u32, Fault> {
@@ -54,6 +70,59 @@ pub(crate) fn parse(cell: &[u8], what: &str, radix: Radix) -> Result<i128, Fault
     }
 }
 
+/// A query's key, which may also be an IPv6 address.
+#[inline]
+pub(crate) fn of_query(cell: &[u8], what: &str, radix: Radix) -> Result<i128, Fault> {
+    match radix {
+        Radix::OfBands => fixed_point(cell, what).map(|(key, _)| key),
+        _ => ipv6(cell).map_or_else(|| parse(cell, what, radix), |address| Ok(of_ipv6(address))),
+    }
+}
+
+pub(crate) fn of_ipv6(address: u128) -> i128 {
+    address.wrapping_sub(MAPPED) as i128
+}
+
+/// Any zone after it is dropped.
+#[inline]
+pub(crate) fn ipv6(cell: &[u8]) -> Option<u128> {
+    // Each has a colon this early, which spares most other keys the rest.
+    cell.iter().take("ffff:".len()).find(|&&byte| byte == b':')?;
+    let address: &[u8] = &cell[..memchr::memchr(b'%', cell).unwrap_or(cell.len())];
+    std::str::from_utf8(address).ok()?.parse::<Ipv6Addr>().ok().map(u128::from)
+}
+
+/// A decimal in units of [`BAND_UNIT`], and whether that is exact. It is rounded down, so it passes the
+/// start of a band just when the decimal does. An IPv4 address counts as its number.
+pub(crate) fn fixed_point(cell: &[u8], what: &str) -> Result<(i128, bool), Fault> {
+    if starts_as_address(cell) {
+        return address(cell, what).map(|address| (i128::from(address) * BAND_UNIT, true));
+    }
+    if let Some(infinity) = non_finite(cell).filter(|value| value.is_infinite()) {
+        return Ok((if infinity < 0.0 { -i128::MAX } else { i128::MAX }, true));
+    }
+    let scaled = number::read(cell, 10, |numeral: Numeral<'_>| match numeral {
+        Numeral { mark: Some(b','), .. } => Err(NumberError::Comma),
+        Numeral { radix: 10, .. } => numeral.within_limits().map(scaled),
+        _ => Err(NumberError::NotANumber),
+    });
+    scaled.map_err(|error| error.fault(what, cell))
+}
+
+fn scaled(Numeral { is_negative, whole, fraction, exponent, .. }: Numeral<'_>) -> (i128, bool) {
+    let kept: i32 =
+        whole.len() as i32 + exponent.map_or(0, |(_, power)| power) + BAND_DECIMALS as i32;
+    let mut digits = whole.iter().chain(fraction).map(|digit| i128::from(digit - b'0'));
+    let leading = digits.by_ref().chain(std::iter::repeat(0)).take(kept.max(0) as usize);
+    let size: i128 =
+        leading.fold(0, |size: i128, digit| size.saturating_mul(10).saturating_add(digit));
+    let has_rest: bool = digits.any(|digit| digit > 0);
+    let is_exact: bool = !has_rest && size < i128::MAX;
+    // What is too large still stays short of an infinity.
+    let size: i128 = size.min(i128::MAX - 2);
+    (if is_negative { -size - i128::from(has_rest) } else { size }, is_exact)
+}
+
 /// Some programs read a part with a leading zero as octal, so that is refused.
 pub(crate) fn address(cell: &[u8], what: &str) -> Result<u32, Fault> {
     let reason: &str = "but an IPv4 address is four numbers up to 255, with no leading zeros";
@@ -79,8 +148,8 @@ pub(crate) fn starts_as_address(cell: &[u8]) -> bool {
     parts.filter(|part| part.first().is_some_and(u8::is_ascii_digit)).count() == 4
 }
 
-/// Whether it is an IPv6 address, with any prefix length or zone.
-pub(super) fn is_ipv6(cell: &[u8]) -> bool {
-    let address: &[u8] = cell.split(|byte| b"/%".contains(byte)).next().unwrap_or(cell);
-    cell.contains(&b':') && String::from_utf8_lossy(address).trim().parse::<Ipv6Addr>().is_ok()
+/// Whether it is an IPv6 address, with any prefix length or zone, or a range that starts with one.
+pub(crate) fn is_ipv6(cell: &[u8]) -> bool {
+    let address: &[u8] = cell.split(|byte| b"/-".contains(byte)).next().unwrap_or(cell);
+    ipv6(address.trim_ascii()).is_some()
 }

@@ -317,7 +317,11 @@ fn read_heading(
         listener(Event::Note(Note::of_title(row.number, text)))?;
         listener(Event::Other(raw.bytes()))?;
     } else {
-        let is_header: bool = may_differ && sniffer::names_the_columns(text, request);
+        let has_gap: bool =
+            request.takes_missing && row.wanted(0).is_some_and(|cell| cell.raw.is_empty());
+        let is_header: bool = may_differ
+            && !(has_gap && row.count() == dialect.columns.as_ref().map_or(0, |all| all.cells))
+            && sniffer::names_the_columns(text, request);
         return Ok(is_header.then(|| Outcome::Header(raw.bytes().to_vec(), row.number)));
     }
     Ok(Some(Outcome::Read))

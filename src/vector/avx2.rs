@@ -5,6 +5,7 @@
 //! touches no memory.
 
 use std::arch::x86_64::*;
+use std::mem::transmute;
 use std::ops::{Add, BitAnd, BitOr, Sub};
 
 use super::{CHUNK, InstructionSet, Lanes, MOST_ENDS, NUMBERS, PART, SET_BITS};
@@ -80,6 +81,16 @@ impl InstructionSet for Avx2 {
             let product =
                 _mm_clmulepi64_si128::<0>(_mm_cvtsi64_si128(bits as i64), _mm_set1_epi8(-1));
             _mm_cvtsi128_si64(product) as u64
+        }
+    }
+
+    /// Whether a plain loop becomes this instruction depends on how the crate is split for compiling.
+    #[inline(always)]
+    fn add_positions(self, one: [u16; 8], other: [u16; 8]) -> [u16; 8] {
+        // SAFETY: `self` proves AVX2. The arrays and the vectors are 16 bytes, of which any are valid.
+        unsafe {
+            let [one, other] = transmute::<[[u16; 8]; 2], [__m128i; 2]>([one, other]);
+            transmute::<__m128i, [u16; 8]>(_mm_add_epi16(one, other))
         }
     }
 }

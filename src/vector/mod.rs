@@ -80,6 +80,12 @@ pub(crate) trait InstructionSet: Copy {
     fn odd_counts(self, bits: u64) -> u64 {
         [1, 2, 4, 8, 16, 32].into_iter().fold(bits, |bits, shift| bits ^ (bits << shift))
     }
+
+    /// Lane by lane.
+    #[inline(always)]
+    fn add_positions(self, one: [u16; 8], other: [u16; 8]) -> [u16; 8] {
+        std::array::from_fn(|lane| one[lane].wrapping_add(other[lane]))
+    }
 }
 
 /// Comparisons give 0xFF in each lane where they hold, and 0 elsewhere. Arithmetic wraps.

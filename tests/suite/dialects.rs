@@ -155,10 +155,10 @@ fn a_log_needs_no_option() {
         join("200,ok\n404,gone\n", &log, "--keys --columns 7").ok(),
         "ok\ngone\nok\n".repeat(50)
     );
-    for first in ["fe80::1", "host.example"] {
-        let log = log.replacen("192.0.2.7", first, 1);
-        assert_eq!(join(zones, &log, "--keys --columns 1").fails(1, "line 1"), "");
-    }
+    let opening_with =
+        |first| join(zones, &log.replacen("192.0.2.7", first, 1), "--keys --columns 1");
+    assert_eq!(opening_with("fe80::1").ok(), "lab\nlab\n\n".repeat(50).replacen("lab", "", 1));
+    assert_eq!(opening_with("host.example").fails(1, "line 1"), "");
 }
 
 #[test]
@@ -210,7 +210,7 @@ fn an_error_shows_a_key_and_a_text_as_the_file_has_them() {
     for (table, options, key) in [
         ("0A,1\n0A,2\n", "--radix 16", "0A"),
         ("0x1f..0x2f,1\n0x2a,2\n", "", "0x2a"),
-        ("10.0.0.0/8,1\n10.0.0.7,2\n", "", "10.0.0.7"),
+        ("10.0.0.0-10.0.0.9,1\n10.0.0.7,2\n", "", "10.0.0.7"),
         ("use --header,1\nuse --header,2\n", "--key-type text", "`use --header`"),
     ] {
         let saying = format!("line 2: the key {key} has another value on line 1");

@@ -4,7 +4,7 @@ use std::fs;
 
 use crate::support::programs::{DABIAO, Ran, run_in};
 
-fn look_up(table: impl AsRef<[u8]>, options: &str, queries: &str) -> Ran {
+pub fn look_up(table: impl AsRef<[u8]>, options: &str, queries: &str) -> Ran {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("t"), table).unwrap();
     run_in(folder.path(), DABIAO, &format!("lookup t {options}"), queries)

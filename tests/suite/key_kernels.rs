@@ -130,11 +130,14 @@ fn a_key_at_the_edge_of_its_spelling_is_read_or_refused() {
         ("-9223372036854775808", ""),
         ("18446744073709551615", ""),
         ("8589934591", ""),
+        ("::ffff:255.255.255.255", "top"),
+        ("::1", ""),
     ] {
         assert_eq!(answer(key), Ok(value.to_owned()), "{key}");
     }
     let too_wide = ["18446744073709551616", "-9223372036854775809", "100000000000000000000"];
-    let no_address = ["256.0.0.1", "01.2.3.4", "1.2.3", "1.2.3.4.0", "1..2.3", "1.2.3.1000", "::1"];
+    let no_address =
+        ["256.0.0.1", "01.2.3.4", "1.2.3", "1.2.3.4.0", "1..2.3", "1.2.3.1000", ":::1"];
     for key in too_wide.iter().chain(&no_address).chain(&["-", "--1", "1-", ".0", "1.5"]) {
         assert!(answer(key).unwrap_err().starts_with("line 41: the key is"), "{key}");
     }

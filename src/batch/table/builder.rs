@@ -1,25 +1,19 @@
-//! Gathers a table's entries in any order, and indexes them.
+//! Gathers a table's entries in any order.
 
 use std::fmt;
-#[cfg(feature = "cli")]
-use std::ops::RangeInclusive;
 
-use super::Table;
-use super::grid::{Beyond, Grid};
-use super::hashed::{Hashed, Hashing};
-use super::index::Index;
-use super::sorted::{Runs, Sorted};
-use super::sorting::{MOST_SORTED_ASIDE, sort_together};
-use super::texts::{Entries, Texts};
+use super::overlaps::{Overlaps, SIGN_BIAS, Span};
+use super::text_key;
+use super::texts::Texts;
 use crate::batch::cells::push_cell;
 use crate::text::Quoted;
-use crate::text::key::Radix;
+use crate::text::key::MAPPED;
 
-const MOST_ENTRIES: usize = 1 << 24;
-const MOST_ENTRY_BYTES: usize = 1 << 20;
+pub(super) const MOST_ENTRIES: usize = 1 << 24;
+pub(super) const MOST_ENTRY_BYTES: usize = 1 << 20;
 
 /// Quotes can at most triple this, so a `u32` can point into any spelling.
-const MOST_BYTES: usize = 1 << 30;
+pub(super) const MOST_BYTES: usize = 1 << 30;
 
 /// Why an entry, or all of them, make no table.
 #[derive(Clone)]
@@ -44,6 +38,8 @@ pub(crate) enum BuildError {
 pub(crate) enum Key {
     Number(i128),
     Text(Vec<u8>),
+    /// An IPv6 address, or where a band starts.
+    Wide(String),
 }
 
 impl fmt::Display for Key {
@@ -51,6 +47,7 @@ impl fmt::Display for Key {
         match self {
             Self::Number(number) => number.fmt(formatter),
             Self::Text(text) => Quoted(text).fmt(formatter),
+            Self::Wide(text) => text.fmt(formatter),
         }
     }
 }
@@ -83,17 +80,31 @@ pub(crate) struct Builder {
     pub has_default: bool,
     /// Whether keys of text that differ only in the case of ASCII letters are the same.
     pub ignores_case: bool,
-    texts: Texts,
-    text_keys: Texts,
+    pub overlaps: Overlaps,
+    /// Whether each key is in fixed point, and starts a band that runs to the next.
+    pub has_bands: bool,
+    /// How many may sort the keys.
+    pub threads: usize,
+    pub(super) texts: Texts,
+    pub(super) text_keys: Texts,
+    pub(super) key_columns: usize,
+    /// The keys of all entries, once any takes more than 64 bits.
+    pub(super) wide: Vec<Span>,
     /// How many cells the entry that is being written has.
     open_cells: usize,
     /// The low 64 bits of each entry's first key, and of its last once any has several.
-    firsts: Vec<u64>,
-    lasts: Vec<u64>,
-    least: i128,
-    most: i128,
+    pub(super) firsts: Vec<u64>,
+    pub(super) lasts: Vec<u64>,
+    pub(super) least: i128,
+    pub(super) most: i128,
     /// Whether each entry's keys are above all those before.
-    is_in_order: bool,
+    pub(super) is_in_order: bool,
+}
+
+/// Whether one 64-bit type holds both.
+pub(super) fn is_narrow(least: i128, most: i128) -> bool {
+    least >= i64::MIN.into()
+        && most <= if least < 0 { i64::MAX.into() } else { i128::from(u64::MAX) }
 }
 
 impl Builder {
@@ -104,6 +115,11 @@ impl Builder {
             separator: b',',
             has_default: false,
             ignores_case: false,
+            overlaps: Overlaps::default(),
+            has_bands: false,
+            threads: 1,
+            key_columns: 1,
+            wide: Vec::new(),
             texts: Texts::new(),
             text_keys: Texts::new(),
             open_cells: 0,
@@ -124,10 +140,9 @@ impl Builder {
     #[inline(always)]
     pub fn push_keys(&mut self, first: i128, last: i128) -> Result<(), BuildError> {
         let (least, most) = (self.least.min(first), self.most.max(last));
-        let widest: i128 = if least < 0 { i64::MAX.into() } else { u64::MAX.into() };
         match () {
             _ if first > last => return Err(BuildError::EmptyRange),
-            _ if least < i64::MIN.into() || most > widest => return Err(BuildError::KeysTooWide),
+            _ if !is_narrow(least, most) => return Err(BuildError::KeysTooWide),
             _ if self.firsts.len() == MOST_ENTRIES => return Err(BuildError::TooMany),
             _ => {}
         }
@@ -141,19 +156,79 @@ impl Builder {
         Ok(())
     }
 
-    /// Adds the key of the next entry, where keys are text.
+    /// The same for keys that may be those of IPv6 addresses, or of bands.
+    #[cfg(feature = "cli")]
     #[inline(always)]
-    pub fn push_text_key(&mut self, key: &[u8]) -> Result<(), BuildError> {
-        match () {
-            _ if key.len() > MOST_ENTRY_BYTES => return Err(BuildError::EntryTooLong),
-            _ if self.text_keys.bytes.len() + key.len() > MOST_BYTES => {
-                return Err(BuildError::TooLong);
+    pub fn push_any_keys(&mut self, first: i128, last: i128) -> Result<(), BuildError> {
+        match self.wide.is_empty()
+            && !self.has_bands
+            && is_narrow(first, first)
+            && is_narrow(last, last)
+        {
+            true => self.push_keys(first, last),
+            false => {
+                self.push_wide([first, last].map(|key| (key as u128).wrapping_add(self.bias())))
             }
-            _ if self.text_keys.count() == MOST_ENTRIES => return Err(BuildError::TooMany),
-            _ => self.text_keys.bytes.push(key),
         }
-        self.text_keys.end_text();
+    }
+
+    /// The same for the first and the last of some IPv6 addresses.
+    #[cfg(feature = "cli")]
+    pub fn push_wide(&mut self, [first, last]: [u128; 2]) -> Result<(), BuildError> {
+        if !self.firsts.is_empty() {
+            if self.least < -(MAPPED as i128) {
+                return Err(BuildError::KeysTooWide);
+            }
+            let (firsts, lasts) =
+                (std::mem::take(&mut self.firsts), std::mem::take(&mut self.lasts));
+            let widened = |key: u64| {
+                (self.least + i128::from(key.wrapping_sub(self.least as u64)) + MAPPED as i128)
+                    as u128
+            };
+            let span = |(entry, &first): (u32, &u64)| {
+                let last: u64 = lasts.get(entry as usize).copied().unwrap_or(first);
+                Span { first: widened(first), last: widened(last), entry }
+            };
+            self.wide = (0..).zip(&firsts).map(span).collect();
+        }
+        match () {
+            _ if first > last => return Err(BuildError::EmptyRange),
+            _ if self.wide.len() == MOST_ENTRIES => return Err(BuildError::TooMany),
+            _ => self.wide.push(Span { first, last, entry: self.wide.len() as u32 }),
+        }
         Ok(())
+    }
+
+    pub(super) fn bias(&self) -> u128 {
+        if self.has_bands { SIGN_BIAS } else { MAPPED }
+    }
+
+    /// Adds the key of the next entry, where keys are text. Its cells are [escaped](text_key::escaped).
+    #[inline(always)]
+    pub fn push_text_key(
+        &mut self,
+        mut cells: impl ExactSizeIterator<Item: AsRef<[u8]>>,
+    ) -> Result<(), BuildError> {
+        let (keys, before) = (
+            &mut self.text_keys.bytes,
+            self.text_keys.starts[self.text_keys.starts.len() - 1] as usize,
+        );
+        self.key_columns = cells.len();
+        match self.key_columns {
+            1 => cells.by_ref().for_each(|only| keys.push(only.as_ref())),
+            _ => text_key::push_joined(cells, keys),
+        }
+        let error: BuildError = match self.text_keys.open_length() {
+            length if length > MOST_ENTRY_BYTES => BuildError::EntryTooLong,
+            length if before + length > MOST_BYTES => BuildError::TooLong,
+            _ if self.text_keys.count() == MOST_ENTRIES => BuildError::TooMany,
+            _ => {
+                self.text_keys.end_text();
+                return Ok(());
+            }
+        };
+        self.text_keys.bytes.truncate(before);
+        Err(error)
     }
 
     /// Adds all the cells of the next entry.
@@ -175,19 +250,6 @@ impl Builder {
         if self.texts.open_length() + cell.len() > MOST_ENTRY_BYTES {
             return Err(BuildError::EntryTooLong);
         }
-        self.push_small_cell(cell);
-        if self.texts.bytes.len() > MOST_BYTES { Err(BuildError::TooLong) } else { Ok(()) }
-    }
-
-    /// Whether cells from so much text are sure to pass no limit, even if they gain quotes.
-    #[cfg(feature = "cli")]
-    pub fn has_room_for(&self, bytes: usize) -> bool {
-        3 * bytes <= MOST_ENTRY_BYTES.min(MOST_BYTES.saturating_sub(self.texts.bytes.len()))
-    }
-
-    /// Adds one cell that there is known to be room for.
-    #[inline(always)]
-    pub fn push_small_cell(&mut self, cell: &[u8]) {
         push_cell(cell, b',', &mut self.texts.bytes);
         self.open_cells += 1;
         if self.open_cells == self.headings.len() {
@@ -196,121 +258,6 @@ impl Builder {
         } else {
             self.texts.bytes.push(b",");
         }
-    }
-
-    /// For entries that were given no keys, and that fill these axes in row-major order.
-    #[cfg(feature = "cli")]
-    pub fn finish_grid(self, indices: Vec<RangeInclusive<i128>>, beyond: Beyond) -> Table {
-        self.finish(Index::Grid(Grid { indices, beyond }))
-    }
-
-    pub fn finish_keys(mut self) -> Result<Table, BuildError> {
-        if self.text_keys.count() > 0 {
-            return self.finish_text_keys();
-        }
-        if self.firsts.is_empty() {
-            return Err(BuildError::Empty);
-        }
-        let is_full: bool = self.most - self.least + 1 == self.firsts.len() as i128;
-        if self.is_in_order && is_full {
-            let grid = Grid { indices: vec![self.least..=self.most], beyond: Beyond::Nothing };
-            return Ok(self.finish(Index::Grid(grid)));
-        }
-        let (firsts, lasts) = (std::mem::take(&mut self.firsts), std::mem::take(&mut self.lasts));
-        let mut runs = Runs { least: self.least, firsts, lasts, entries: Vec::new() };
-        for key in runs.firsts.iter_mut().chain(&mut runs.lasts) {
-            *key = key.wrapping_sub(self.least as u64);
-        }
-        if !self.is_in_order {
-            runs = self.in_order(runs, |_, _| true)?;
-        }
-        Ok(self.finish(Index::Sorted(Sorted::new(runs))))
-    }
-
-    /// Tries one seed after another, until no two keys that differ have one hash.
-    fn finish_text_keys(mut self) -> Result<Table, BuildError> {
-        let keys: Texts = std::mem::replace(&mut self.text_keys, Texts::new()).close();
-        let mut hashing = Hashing { seed: 0, ignores_case: self.ignores_case };
-        loop {
-            let is_one_key =
-                |one: usize, other: usize| hashing.are_equal(keys.padded(one), keys.padded(other));
-            let mut firsts: Vec<u64> =
-                (0..keys.count()).map(|entry| hashing.hash(keys.padded(entry))).collect();
-            let least: u64 = firsts.iter().copied().min().unwrap_or(0);
-            firsts.iter_mut().for_each(|hash| *hash -= least);
-            let runs = Runs { least: least.into(), firsts, lasts: Vec::new(), entries: Vec::new() };
-            match self.in_order(runs, is_one_key) {
-                Ok(runs) => {
-                    return Ok(self.finish(Index::Hashed(Hashed {
-                        hashing,
-                        hashes: Sorted::new(runs),
-                        keys,
-                    })));
-                }
-                Err(BuildError::Repeated { entries: entries @ [one, other], .. })
-                    if is_one_key(one, other) =>
-                {
-                    return Err(BuildError::Repeated {
-                        key: Key::Text(keys.get(other).to_vec()),
-                        entries,
-                    });
-                }
-                Err(_) => hashing.seed += 1,
-            }
-        }
-    }
-
-    /// Sorts the runs, and cuts off each the keys that an entry with the same cells has already.
-    /// `may_share` says whether two entries that meet are meant to.
-    fn in_order(
-        &self,
-        given: Runs,
-        may_share: impl Fn(usize, usize) -> bool,
-    ) -> Result<Runs, BuildError> {
-        let Runs { least, mut firsts, lasts: given_lasts, .. } = given;
-        let mut entries: Vec<u32> = (0..firsts.len() as u32).collect();
-        sort_together(&mut firsts, &mut entries, MOST_SORTED_ASIDE);
-
-        let (mut lasts, mut kept) = (Vec::<u64>::new(), 0_usize);
-        // The last run reaches furthest, and agrees with all others that reach this one.
-        let mut reach: Option<(u64, usize)> = None;
-        for at in 0..firsts.len() {
-            let (mut first, entry) = (firsts[at], entries[at] as usize);
-            let last: u64 = given_lasts.get(entry).copied().unwrap_or(first);
-            if let Some((reached, other)) = reach.filter(|&(reached, _)| reached >= first) {
-                if self.texts.get(entry) != self.texts.get(other) || !may_share(entry, other) {
-                    let entries: [usize; 2] = [other.min(entry), other.max(entry)];
-                    return Err(BuildError::Repeated {
-                        key: Key::Number(least + i128::from(first)),
-                        entries,
-                    });
-                }
-                if last <= reached {
-                    continue;
-                }
-                first = reached + 1;
-            }
-            (firsts[kept], entries[kept]) = (first, entry as u32);
-            lasts.extend((!given_lasts.is_empty()).then_some(last));
-            (reach, kept) = (Some((last, entry)), kept + 1);
-        }
-        firsts.truncate(kept);
-        entries.truncate(kept);
-        Ok(Runs { least, firsts, lasts, entries })
-    }
-
-    fn finish(self, index: Index) -> Table {
-        let Self { key_heading, headings, separator, has_default, texts, .. } = self;
-        let (entries, is_heading_shared, radix) = (Entries::new(texts), false, Radix::DECIMAL);
-        Table {
-            index,
-            entries,
-            has_default,
-            separator,
-            key_heading,
-            is_heading_shared,
-            headings,
-            radix,
-        }
+        if self.texts.bytes.len() > MOST_BYTES { Err(BuildError::TooLong) } else { Ok(()) }
     }
 }

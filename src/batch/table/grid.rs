@@ -32,9 +32,9 @@ impl Grid {
             let (first, size) = (*indices.start(), indices.end() - indices.start() + 1);
             for (entry, &key) in entries.iter_mut().zip(keys_on(axis)) {
                 let offset: i128 = match self.beyond {
-                    Beyond::Nothing => key - first,
-                    Beyond::NearerEnd => (key - first).max(0).min(size - 1),
-                    Beyond::Wrapped => wrapped(key - first, size),
+                    Beyond::Nothing => key.wrapping_sub(first),
+                    Beyond::NearerEnd => (key.saturating_sub(first)).max(0).min(size - 1),
+                    Beyond::Wrapped => wrapped(key.saturating_sub(first), size),
                 };
                 let place: u32 = entry.wrapping_mul(size as u32).wrapping_add(offset as u32);
                 *entry = present_if_within(offset, size - 1, place) | absence(*entry);

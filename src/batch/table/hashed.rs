@@ -22,8 +22,9 @@ pub(super) struct Hashing {
 pub(super) struct Hashed {
     pub hashing: Hashing,
     pub hashes: Sorted,
-    /// The key of each entry.
+    /// The key of each entry, in [its one form](super::text_key).
     pub keys: Texts,
+    pub columns: usize,
 }
 
 impl Hashing {
@@ -100,7 +101,16 @@ impl Hashed {
         let (starts, last) = (&self.keys.starts[..], self.keys.count() - 1);
         let places = entries.iter().map(|&entry| last.min(entry as usize));
         prefetch_each(starts, places.clone());
-        prefetch_each(self.keys.bytes.as_bytes(), places.map(|place| starts[place] as usize));
+        prefetch_each(
+            self.keys.bytes.as_bytes(),
+            places.clone().map(|place| starts[place] as usize),
+        );
+        if self.keys.longest > PIECE {
+            prefetch_each(
+                self.keys.bytes.as_bytes(),
+                places.map(|place| starts[place + 1] as usize + PIECE / 2),
+            );
+        }
         for (query, entry) in entries.iter_mut().enumerate() {
             let listed: Padded<'_> = self.keys.padded((*entry & !absence(*entry)) as usize);
             *entry |= u32::from(!self.hashing.are_equal(key_of(query), listed)).wrapping_neg();

@@ -3,9 +3,12 @@
 use super::grid::Grid;
 use super::hashed::Hashed;
 use super::sorted::Sorted;
+use super::text_key::{push_joined, unquoted};
+use super::texts::Texts;
+use super::wide::Wide;
 use crate::batch::append::{PIECE, Padded};
 use crate::batch::query_format::Query;
-use crate::text::kernel::{BATCH, Run};
+use crate::text::kernel::{BATCH, NO_KEY, Run};
 use crate::vector::{InstructionSet, Native};
 
 /// A key that has no entry gets all ones.
@@ -13,13 +16,14 @@ pub(super) enum Index {
     Grid(Grid),
     Sorted(Sorted),
     Hashed(Hashed),
+    Wide(Wide),
 }
 
 impl Index {
     pub fn axes(&self) -> usize {
         match self {
             Self::Grid(grid) => grid.axes(),
-            Self::Sorted(_) | Self::Hashed(_) => 1,
+            _ => 1,
         }
     }
 
@@ -28,6 +32,7 @@ impl Index {
         match self {
             Self::Grid(grid) => grid.find(|axis| &query.keys[axis..=axis], &mut entry),
             Self::Sorted(sorted) => sorted.find::<1>(&query.keys[..1], &mut entry),
+            Self::Wide(wide) => wide.find(&query.keys[..1], &mut entry),
             Self::Hashed(hashed) => {
                 let padded: &[u8] = &[&query.text[..], &[0; PIECE]].concat();
                 hashed
@@ -37,11 +42,27 @@ impl Index {
         entry[0]
     }
 
+    /// `joined` is room for keys of several columns.
     #[inline(always)]
-    pub fn find_run(&self, run: &Run<'_>, entries: &mut [u32]) {
+    pub fn find_run(&self, run: &Run<'_>, joined: &mut Texts, entries: &mut [u32]) {
         match self {
             Self::Grid(grid) => grid.find(|axis| run.keys(axis), entries),
             Self::Sorted(sorted) => sorted.find::<BATCH>(run.keys(0), entries),
+            Self::Wide(wide) => {
+                wide.find(run.keys(0), entries);
+                for (entry, &key) in entries.iter_mut().zip(run.keys(0)) {
+                    *entry |= u32::from(key == NO_KEY).wrapping_neg();
+                }
+            }
+            Self::Hashed(hashed) if hashed.columns > 1 => {
+                joined.clear();
+                for row in 0..run.len() {
+                    push_joined(key_cells(run, row, hashed.columns), &mut joined.bytes);
+                    joined.end_text();
+                }
+                joined.bytes.push(&[0; PIECE]);
+                hashed.find::<BATCH>(|row| joined.padded(row), entries)
+            }
             Self::Hashed(hashed) => {
                 let spans: &[[u16; 2]] = run.spans(0);
                 hashed.find::<BATCH>(
@@ -57,11 +78,24 @@ impl Index {
     }
 }
 
+/// The escaped cells of a row's key of text. A kernel has taken the quotes off the first.
+#[inline(always)]
+pub(crate) fn key_cells<'a>(
+    run: &Run<'a>,
+    row: usize,
+    columns: usize,
+) -> impl ExactSizeIterator<Item = &'a [u8]> {
+    (0..columns).map(move |column| {
+        let [start, end] = run.spans(column)[row];
+        if column == 0 { run.between(start, end) } else { unquoted(run.between(start, end)) }
+    })
+}
+
 /// `entry` if `offset` is from 0 to `last`, and else all ones. A comparison might become a branch,
 /// so this goes by the signs.
 #[inline(always)]
 pub(super) fn present_if_within(offset: i128, last: i128, entry: u32) -> u32 {
-    entry | ((offset | (last - offset)) >> (i128::BITS - 1)) as u32
+    entry | ((offset | last.wrapping_sub(offset)) >> (i128::BITS - 1)) as u32
 }
 
 /// All ones for an absent key, and 0 for an entry.

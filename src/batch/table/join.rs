@@ -3,10 +3,10 @@
 use super::Table;
 use super::index::{absence, prefetch_each};
 use super::texts::{Spelling, Texts};
-use crate::batch::append::{Padded, merge, push_lines};
+use crate::batch::append::{Padded, merge, merge_only, push_lines};
 use crate::batch::cells::push_cells;
 use crate::batch::output::Output;
-use crate::batch::printer::Style;
+use crate::batch::printer::{Only, Style};
 use crate::batch::query_format::Query;
 use crate::text::kernel::{BATCH, Run};
 
@@ -18,11 +18,14 @@ pub(crate) struct Join<'a> {
     style: Style<'a>,
     /// The one answer that says that a value is missing, in the spelling that was last asked for.
     missing: Option<(Spelling, Texts)>,
+    joined_keys: Texts,
+    /// How many keys have been found absent, since this was last taken.
+    pub unmatched: u64,
 }
 
 impl<'a> Join<'a> {
     pub fn new(table: &'a Table, style: Style<'a>) -> Box<Self> {
-        Box::new(Self { table, style, missing: None })
+        Box::new(Self { table, style, missing: None, joined_keys: Texts::new(), unmatched: 0 })
     }
 
     /// What goes between the cells of an answer that joins no row.
@@ -37,8 +40,14 @@ impl<'a> Join<'a> {
         self.spell_missing(separator).get(0)
     }
 
-    pub fn one(&mut self, query: &Query<'_>, separator: u8) -> &[u8] {
+    /// The number of the key's entry, or all ones.
+    pub fn find(&mut self, query: &Query<'_>) -> u32 {
         let entry: u32 = self.table.index.find_one(query);
+        self.unmatched += u64::from(absence(entry) & 1);
+        entry
+    }
+
+    pub fn cells(&mut self, entry: u32, separator: u8) -> &[u8] {
         let Padded { bytes: padded, length } = self.answers(separator).of(entry);
         &padded[..length]
     }
@@ -50,8 +59,9 @@ impl<'a> Join<'a> {
         let appends: bool = self.style.appends;
         let separator: u8 = if appends { run.keep_one_separator() } else { self.own_separator() };
         let entries: &mut [u32] = &mut [0; BATCH][..run.len()];
-        self.table.index.find_run(run, entries);
+        self.table.index.find_run(run, &mut self.joined_keys, entries);
 
+        let only: Option<Only> = self.style.only;
         let answers: Answers<'_> = self.answers(separator);
         answers.prefetch(entries);
         let bytes: usize = answers.fit(entries, run);
@@ -59,11 +69,16 @@ impl<'a> Join<'a> {
             #[inline(always)]
             |&entry| answers.of(entry),
         );
-        if appends {
-            merge(run, each, bytes, separator, output)
-        } else {
-            push_lines(each, bytes, output)
+        match only {
+            Some(only) => {
+                let is_matched = entries.iter().map(|&entry| absence(entry) == 0);
+                merge_only(run, each.zip(is_matched), only, separator, output)
+            }
+            None if appends => merge(run, each, bytes, separator, output),
+            None => push_lines(each, bytes, output),
         }
+        let absences = entries[..run.len()].iter().map(|&entry| absence(entry) & 1);
+        self.unmatched += u64::from(absences.sum::<u32>());
     }
 
     fn spelling(&self, separator: u8) -> Spelling {

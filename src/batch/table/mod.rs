@@ -4,22 +4,30 @@
 //! search for a small layout would take longer than most inputs do.
 
 mod builder;
+#[cfg(feature = "cli")]
+mod bulk;
 mod grid;
 mod hashed;
 mod index;
+mod indexing;
 mod join;
+pub(crate) mod overlaps;
 mod sorted;
 mod sorting;
+pub(crate) mod text_key;
 mod texts;
+mod wide;
 
 use std::fmt;
 use std::ops::RangeInclusive;
 
 pub(crate) use builder::{BuildError, Builder};
+pub(crate) use grid::Beyond;
 pub(super) use join::Join;
 #[cfg(feature = "cli")]
-pub(crate) use {builder::Key, grid::Beyond};
+pub(crate) use {builder::Key, index::key_cells};
 
+use grid::Grid;
 use index::Index;
 use texts::Entries;
 
@@ -92,7 +100,7 @@ impl Table {
         entries: impl IntoIterator<Item = (impl AsRef<[u8]>, Cells)>,
     ) -> Result<Self, TableError> {
         Self::build(key_heading, headings, entries, |builder, key| {
-            builder.push_text_key(key.as_ref())
+            builder.push_text_key([text_key::escaped(key.as_ref().into())].into_iter())
         })
     }
 
@@ -116,8 +124,23 @@ impl Table {
         })
     }
 
-    pub(super) fn has_text_keys(&self) -> bool {
-        matches!(self.index, Index::Hashed(_))
+    /// How many columns make a key, if keys are text.
+    pub(crate) fn text_columns(&self) -> Option<usize> {
+        if let Index::Hashed(hashed) = &self.index { Some(hashed.columns) } else { None }
+    }
+
+    #[cfg(feature = "cli")]
+    pub(crate) fn first_text_key(&self) -> Option<&[u8]> {
+        if let Index::Hashed(hashed) = &self.index { Some(hashed.keys.get(0)) } else { None }
+    }
+
+    /// Whether a row without a key gets the same answer as one whose key is not there.
+    pub(super) fn treats_gaps_as_absent(&self) -> bool {
+        !self.has_default
+            && !matches!(
+                self.index,
+                Index::Grid(Grid { beyond: Beyond::NearerEnd | Beyond::Wrapped, .. })
+            )
     }
 
     pub(super) fn axes(&self) -> usize {

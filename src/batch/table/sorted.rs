@@ -5,6 +5,7 @@
 //! other, and nothing branches on what they find, so a table beyond the cache costs little more.
 
 use super::index::{absence, prefetch_each, present_if_within};
+use super::sorting::{MOST_SORTED_ASIDE, sort_together};
 
 /// One key in so many, at each end, may lie far from the rest without crowding those together.
 const OUTLIERS: usize = 64;
@@ -21,6 +22,17 @@ pub(super) struct Runs {
     pub lasts: Vec<u64>,
     /// The entry of each. This is empty if the entries are in that order.
     pub entries: Vec<u32>,
+}
+
+impl Runs {
+    /// Puts them in order, from that of their entries.
+    pub fn sort(&mut self, threads: usize) {
+        self.entries = (0..self.firsts.len() as u32).collect();
+        sort_together(&mut self.firsts, &mut self.entries, MOST_SORTED_ASIDE, threads);
+        if !self.lasts.is_empty() {
+            self.lasts = self.entries.iter().map(|&entry| self.lasts[entry as usize]).collect();
+        }
+    }
 }
 
 pub(super) struct Sorted {
@@ -85,7 +97,7 @@ impl Sorted {
         prefetch_each(firsts, entries.iter().map(|&passed| passed as usize));
         prefetch_each(&self.runs.lasts, entries.iter().map(|&passed| passed as usize));
         for (entry, &key) in entries.iter_mut().zip(keys) {
-            let (distance, next) = (key - least, last_run.min(*entry as usize));
+            let (distance, next) = (key.wrapping_sub(least), last_run.min(*entry as usize));
             // The first run starts at 0, so no key comes before that.
             let run: usize = next - usize::from(firsts[next] > distance as u64);
             *entry = present_if_within(distance, lasts[run].into(), run as u32);

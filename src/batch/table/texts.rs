@@ -22,6 +22,11 @@ impl Texts {
         Self { bytes: Output::default(), starts: vec![0], longest: 0 }
     }
 
+    pub fn clear(&mut self) {
+        self.bytes.truncate(0);
+        self.starts.truncate(1);
+    }
+
     pub fn count(&self) -> usize {
         self.starts.len() - 1
     }
@@ -35,6 +40,14 @@ impl Texts {
     pub fn end_text(&mut self) {
         self.longest = self.longest.max(self.open_length());
         self.starts.push(self.bytes.len() as u32);
+    }
+
+    #[cfg(feature = "cli")]
+    pub fn append(&mut self, other: &Self) {
+        let before = self.bytes.len() as u32;
+        self.starts.extend(other.starts[1..].iter().map(|start| before + start));
+        self.bytes.extend(other.bytes.as_bytes());
+        self.longest = self.longest.max(other.longest);
     }
 
     pub fn close(mut self) -> Self {

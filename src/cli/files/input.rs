@@ -1,21 +1,38 @@
-//! A file or standard input.
+//! A file or standard input, which is decompressed if it is gzip or zstd.
 
 use std::collections::VecDeque;
 use std::fs::File;
-use std::io::{self, Read};
+use std::io::{self, Cursor, Read};
 use std::path::Path;
 
 use super::pipe::Traffic;
-use super::{as_file, named_file};
+use super::{Compression, as_file, named_file};
 
 pub(crate) struct Input {
-    /// `None` for a standard input that cannot be had as a file.
-    file: Option<File>,
-    /// The file's length when it was opened. A pipe has none.
+    bytes: Box<dyn Read + Send>,
+    stage: Stage,
+    name: String,
+    /// The file's length when it was opened. A pipe has none, and nor has what is compressed.
     pub length: Option<u64>,
-    traffic: Traffic,
     /// What has been looked at, and is read first.
     ahead: VecDeque<u8>,
+}
+
+enum Stage {
+    /// Nothing has been read, so it is not known whether the file is compressed.
+    Unread,
+    Plain,
+    Compressed,
+    /// A decoder that has failed would go on to report an ordinary end.
+    Damaged(String),
+}
+
+/// The bytes as they are stored.
+struct Stored {
+    /// `None` for a standard input that cannot be had as a file.
+    file: Option<File>,
+    length: Option<u64>,
+    traffic: Traffic,
 }
 
 impl Input {
@@ -25,12 +42,34 @@ impl Input {
             Some(path) => Some(File::open(path).map_err(|error| Self::cannot_open(path, &error))?),
             None => as_file(io::stdin()),
         };
+        let length: Option<u64> = file.as_ref().and_then(length);
         Ok(Self {
-            length: file.as_ref().and_then(length),
-            file,
-            traffic: Traffic::default(),
+            bytes: Box::new(Stored { file, length, traffic: Traffic::default() }),
+            stage: Stage::Unread,
+            name: named_file(path)
+                .map_or("standard input".to_owned(), |path| path.display().to_string()),
+            length,
             ahead: VecDeque::new(),
         })
+    }
+
+    /// Reads the first bytes into `buffer`, and returns how many of them are the file's text.
+    fn begin(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let count: usize = self.bytes.read(buffer)?;
+        let (mut opening, mut next) = (buffer[..count.min(4)].to_vec(), [0]);
+        while count > 0 && Compression::may_open_with(&opening) && self.bytes.read(&mut next)? > 0 {
+            opening.push(next[0]);
+        }
+        let later: &[u8] = &opening[count.min(4)..];
+        let Some(compression) = Compression::of_opening(&opening) else {
+            (self.stage, self.ahead) = (Stage::Plain, later.to_vec().into());
+            return Ok(count);
+        };
+        let stored = Cursor::new([&buffer[..count], later].concat())
+            .chain(std::mem::replace(&mut self.bytes, Box::new(io::empty())));
+        (self.bytes, self.stage, self.length) =
+            (compression.decoder(stored)?, Stage::Compressed, None);
+        self.read(buffer)
     }
 
     /// Its first line, and whatever has come with that. An error is left for the reading to meet again.
@@ -40,7 +79,7 @@ impl Input {
             let Ok(count @ 1..) = self.read(&mut piece) else { break };
             opening.extend_from_slice(&piece[..count]);
         }
-        self.ahead.extend(&opening);
+        self.ahead = opening.iter().chain(&self.ahead).copied().collect();
         opening
     }
 
@@ -55,13 +94,29 @@ impl Input {
     }
 }
 
-/// A file that is cut short under its reader would end in half a line, which could pass for a whole
-/// one. That is an error instead.
 impl Read for Input {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        if !self.ahead.is_empty() {
-            return self.ahead.read(buffer);
+        match &self.stage {
+            _ if !self.ahead.is_empty() || buffer.is_empty() => self.ahead.read(buffer),
+            Stage::Unread => self.begin(buffer),
+            Stage::Plain => self.bytes.read(buffer),
+            Stage::Damaged(reason) => Err(io::Error::other(reason.clone())),
+            Stage::Compressed => match self.bytes.read(buffer) {
+                Err(error) if error.kind() != io::ErrorKind::Interrupted => {
+                    self.stage =
+                        Stage::Damaged(format!("{} is damaged or cut short: {error}", self.name));
+                    self.read(buffer)
+                }
+                outcome => outcome,
+            },
         }
+    }
+}
+
+/// A file that is cut short under its reader would end in half a line, which could pass for a whole
+/// one. That is an error instead.
+impl Read for Stored {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let Some(file) = &mut self.file else { return io::stdin().read(buffer) };
         let count = file.read(buffer)?;
         if count == 0 && length(file) < self.length {

@@ -1,5 +1,6 @@
 //! The programs' inputs and outputs, without buffers of their own.
 
+mod compression;
 mod input;
 mod pipe;
 mod replacement;
@@ -8,6 +9,7 @@ mod writer;
 use std::fs::{File, Metadata};
 use std::path::Path;
 
+pub(crate) use compression::Compression;
 pub(crate) use input::Input;
 pub(crate) use writer::Writer;
 

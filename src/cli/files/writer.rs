@@ -4,6 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, IoSlice, Write};
 use std::path::{Path, PathBuf};
 
+use super::compression::{Compression, Encoder};
 use super::pipe::Traffic;
 use super::replacement::Replacement;
 use super::{as_file, is_same_file, named_file};
@@ -20,12 +21,31 @@ pub(crate) struct Writer {
     /// Whether it is standard output, under any name.
     pub is_standard: bool,
     traffic: Traffic,
+    /// It has a handle of its own on the file.
+    encoder: Option<Encoder>,
 }
 
 impl Writer {
+    /// It compresses if the name says so.
     pub fn open(path: Option<&Path>) -> io::Result<Self> {
+        let mut writer: Self = Self::open_plain(path)?;
+        if let Some((compression, file)) =
+            path.and_then(Compression::of_name).zip(writer.file.as_ref())
+        {
+            writer.encoder = Some(compression.encoder(file.try_clone()?)?);
+        }
+        Ok(writer)
+    }
+
+    fn open_plain(path: Option<&Path>) -> io::Result<Self> {
         let stream = |file: Option<File>, is_standard: bool| {
-            Ok(Self { file, replacement: None, is_standard, traffic: Traffic::default() })
+            Ok(Self {
+                file,
+                replacement: None,
+                is_standard,
+                traffic: Traffic::default(),
+                encoder: None,
+            })
         };
         let Some(path) = named_file(path) else { return stream(as_file(io::stdout()), true) };
         let existing = fs::metadata(path).ok();
@@ -50,6 +70,7 @@ impl Writer {
     }
 
     pub fn finish(mut self) -> io::Result<()> {
+        self.encoder.take().map_or(Ok(()), Encoder::finish)?;
         self.flush()?;
         self.replacement
             .zip(self.file)
@@ -63,6 +84,10 @@ impl Write for Writer {
     }
 
     fn write_vectored(&mut self, pieces: &[IoSlice<'_>]) -> io::Result<usize> {
+        if let Some(encoder) = &mut self.encoder {
+            return encoder
+                .write(pieces.iter().find(|piece| !piece.is_empty()).map_or(&[], |piece| piece));
+        }
         let Some(file) = &mut self.file else { return io::stdout().write_vectored(pieces) };
         let count = file.write_vectored(pieces)?;
         self.traffic.add(count, file);

@@ -1,6 +1,6 @@
-//! The keys that a cell stands for: a number, a range, an IPv4 address or a block of them.
+//! The keys that a cell stands for: a number, a range, an address or a block of them.
 
-use std::net::Ipv4Addr;
+use std::net::{Ipv4Addr, Ipv6Addr};
 use std::ops::RangeInclusive;
 
 use crate::options::message;
@@ -55,7 +55,11 @@ pub(crate) fn parse(
         end.map(|end| (cell, end)).or(range_ends(cell)).or_else(dashed);
     let Some((first, last)) = ends else {
         return match split_at(cell, b'/').filter(|_| starts_as_address(cell)) {
-            Some((address, length)) => block(cell, address, length),
+            Some((first, length)) => {
+                let [first, last] =
+                    block(cell, address(first, "the key")?.into(), length, u32::BITS)?;
+                Ok(first as i128..=last as i128)
+            }
             None => single(cell, radix).map(|key| key..=key),
         };
     };
@@ -75,6 +79,27 @@ pub(crate) fn parse(
     }
 }
 
+pub(crate) fn is_block(cell: &[u8]) -> bool {
+    cell.contains(&b'/')
+}
+
+/// The first and the last address, if the cell has an IPv6 address, block or range.
+pub(crate) fn of_ipv6(cell: &[u8], end: Option<&[u8]>) -> Option<Result<[u128; 2], Fault>> {
+    let ends = end.map(|end| (cell, end)).or(range_ends(cell)).or(split_at(cell, b'-'));
+    if let Some((first, last)) = ends {
+        let (first, of_last) = (key::ipv6(first)?, key::ipv6(last));
+        return Some(match of_last {
+            Some(last) if first <= last => Ok([first, last]),
+            Some(_) => Err(refusal("the range's end", last, "but a range has its lower end first")),
+            None => Err(refusal("the range's end", last, "but its start is an IPv6 address")),
+        });
+    }
+    match split_at(cell, b'/') {
+        Some((first, length)) => Some(block(cell, key::ipv6(first)?, length, u128::BITS)),
+        None => key::ipv6(cell).map(|only| Ok([only; 2])),
+    }
+}
+
 fn single(cell: &[u8], radix: Radix) -> Result<i128, Fault> {
     key::parse(cell, "the key", radix).map_err(|fault| {
         let is_word: bool = fault.cause == Cause::Number
@@ -84,20 +109,26 @@ fn single(cell: &[u8], radix: Radix) -> Result<i128, Fault> {
     })
 }
 
-/// A CIDR block such as `10.0.0.0/8`.
-fn block(cell: &[u8], first: &[u8], length: &[u8]) -> Result<RangeInclusive<i128>, Fault> {
-    let first: u32 = address(first, "the key")?;
+/// The ends of a CIDR block such as `10.0.0.0/8`, among addresses of so many bits.
+fn block(cell: &[u8], first: u128, length: &[u8], bits: u32) -> Result<[u128; 2], Fault> {
     let length: Option<u32> = String::from_utf8_lossy(length).parse().ok();
-    let Some(length @ ..=u32::BITS) = length else {
-        return Err(refusal("the key", cell, "but a block's prefix has from 0 to 32 bits"));
+    let Some(length) = length.filter(|&length| length <= bits) else {
+        return Err(refusal(
+            "the key",
+            cell,
+            &format!("but a block's prefix has from 0 to {bits} bits"),
+        ));
     };
-    let host_bits: u32 = u32::MAX.checked_shr(length).unwrap_or(0);
+    let host_bits: u128 = u128::MAX.checked_shr(u128::BITS - bits + length).unwrap_or(0);
     if first & host_bits != 0 {
-        let start = Ipv4Addr::from(first & !host_bits);
+        let start: String = match bits {
+            u32::BITS => Ipv4Addr::from((first & !host_bits) as u32).to_string(),
+            _ => Ipv6Addr::from(first & !host_bits).to_string(),
+        };
         let reason = format!("which may be one address or its whole block; that starts at {start}");
         return Err(refusal("the key", cell, &reason));
     }
-    Ok(first.into()..=(first | host_bits).into())
+    Ok([first, first | host_bits])
 }
 
 fn split_at(cell: &[u8], mark: u8) -> Option<(&[u8], &[u8])> {

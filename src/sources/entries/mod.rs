@@ -8,6 +8,7 @@ mod elements;
 mod fields;
 pub(super) mod key_range;
 mod labels;
+mod overlapping;
 mod points;
 mod polyline;
 mod rules;
@@ -20,6 +21,7 @@ use super::literals::Number;
 use super::loaded::axes;
 use super::spec::ResultType;
 use super::{Error, Loaded, OnNote, Place, Spec, bail};
+use crate::batch::table::overlaps::Overlaps;
 use crate::options::{Message, message};
 use crate::text::Quoted;
 use crate::text::key::Radix;
@@ -66,7 +68,7 @@ fn as_keys(all: Columns<'_>, spec: &Spec, on_note: OnNote<'_>) -> Result<Loaded,
             || columns.is_empty()
             || !columns.iter().all(|column| elements.cell(row + column).is_empty())
     };
-    let (rows, unassigned): (Vec<usize>, Vec<usize>) = all.down(0).partition(has_values);
+    let (mut rows, unassigned): (Vec<usize>, Vec<usize>) = all.down(0).partition(has_values);
     if let Some(&row) = unassigned.first() {
         if rows.is_empty() {
             return Err(elements.refuse(
@@ -82,7 +84,7 @@ fn as_keys(all: Columns<'_>, spec: &Spec, on_note: OnNote<'_>) -> Result<Loaded,
     }
     let mut key_sites: Vec<(Place, Spelling)> =
         rows.iter().map(|row| (elements.place(row + first), Spelling::DECIMAL)).collect();
-    let points: Points = if spec.has_text_keys() {
+    let mut points: Points = if spec.has_text_keys() {
         let mut budget = TextBudget::default();
         let key = |row: &usize| {
             text_key(elements.cell(row + first), &mut budget)
@@ -106,6 +108,20 @@ fn as_keys(all: Columns<'_>, spec: &Spec, on_note: OnNote<'_>) -> Result<Loaded,
         });
         Points::Keys(ranges.collect::<Result<_, _>>()?)
     };
+    let has_block = |row: &usize| matches!(elements.cell(row + first), cell @ (Cell::Text(_) | Cell::Word(_)) if key_range::is_block(&cell.text()));
+    let overlaps = Overlaps {
+        nests: !spec.has_text_keys() && rows.iter().any(has_block),
+        duplicates: spec.duplicates,
+    };
+    let agree = |one: usize, other: usize| {
+        columns.iter().all(|column| {
+            elements.cell(rows[one] + column).text() == elements.cell(rows[other] + column).text()
+        })
+    };
+    if let Some(winners) = overlapping::settle(&mut points, overlaps, spec.ignore_case, agree) {
+        key_sites = winners.iter().map(|&entry| key_sites[entry]).collect();
+        rows = winners.iter().map(|&entry| rows[entry]).collect();
+    }
     let fields: Fields<'_> = match &columns[..] {
         [] => Fields::of_set(spec, rows.len())?,
         columns => fields(all, &rows, columns, spec, on_note)?,

@@ -1,15 +1,18 @@
 //! Gathers rows of keys with their cells just as they are written, through the kernels where it can.
 
+use std::borrow::Cow;
 use std::io::Read;
 
+use super::runs::{Columns, Entries};
 use super::{Gathered, heading_for, push_default, separator_of_answers};
-use crate::batch::table::{BuildError, Builder};
+use crate::batch::table::{BuildError, Builder, text_key};
 use crate::sources::entries::key_range::{self, Spelling};
+use crate::sources::rows::drafts::{self, Adopter, Draft};
 use crate::sources::rows::{self, RowTaker};
 use crate::sources::{Error, OnNote, Place, Spec};
 use crate::text::kernel::{Content, Run};
-use crate::text::key::Radix;
-use crate::text::{Cause, Fault, Headings, Line, Request, Row, Separator};
+use crate::text::key::{self, Radix};
+use crate::text::{Cause, Fault, Headings, Request, Row};
 
 /// A kernel keeps a batch of each wanted column, so it is not given more than these.
 const MOST_KERNEL_COLUMNS: usize = 256;
@@ -21,16 +24,21 @@ pub(super) fn gather(
     on_note: OnNote<'_>,
 ) -> Result<Gathered, Error> {
     let request: &Request<'_> = &rows::request(spec, headings)?;
+    let columns = Columns {
+        keys: request.vocabulary.key_columns,
+        values: 0,
+        has_text_keys: spec.has_text_keys(),
+    };
     let mut keys = Keys {
-        builder: Builder::new(Vec::new()),
+        entries: Entries { builder: Builder::new(Vec::new()), columns },
         spec,
         request,
         on_note,
-        value_columns: 0,
         sites: Sites::default(),
+        has_blank_keys: false,
     };
-    let last_line: u64 = rows::read(input, request, &mut keys, on_note)?;
-    let Keys { mut builder, sites, .. } = keys;
+    let last_line: u64 = drafts::read(input, request, &mut keys, spec.join.threads, on_note)?;
+    let Keys { entries: Entries { mut builder, .. }, sites, .. } = keys;
     if builder.entries() == 0 {
         return Err(
             Place::Line(last_line).refuse("there are no keys up to here; give at least one")
@@ -41,13 +49,12 @@ pub(super) fn gather(
 }
 
 struct Keys<'a> {
-    builder: Builder,
+    entries: Entries,
     spec: &'a Spec,
     request: &'a Request<'a>,
     on_note: OnNote<'a>,
-    /// A set has none.
-    value_columns: usize,
     sites: Sites,
+    has_blank_keys: bool,
 }
 
 /// The line of each entry and how it spells its key, as the entries that do not just go on from the
@@ -75,7 +82,7 @@ fn refusal(error: BuildError) -> Fault {
 
 impl Keys<'_> {
     fn key_columns(&self) -> usize {
-        self.request.vocabulary.key_columns
+        self.entries.columns.keys
     }
 
     fn name_columns(&mut self, row: &Row<'_>) {
@@ -84,93 +91,131 @@ impl Keys<'_> {
         let of_values: Vec<usize> = wanted.skip(self.key_columns()).copied().collect();
         let own =
             |column: usize| headings.get(column).map(String::as_str).filter(|own| !own.is_empty());
-        self.value_columns = of_values.len();
-        self.builder.headings = match &of_values[..] {
+        self.entries.columns.values = of_values.len();
+        self.entries.builder.headings = match &of_values[..] {
             [] => vec![heading_for(None, 0, 1)],
             all => all.iter().map(|&column| heading_for(own(column), column, all.len())).collect(),
         };
         // The heading of a range's start would not suit a query.
-        self.builder.key_heading =
+        self.entries.builder.key_heading =
             own(row.column_of(0)).filter(|_| self.key_columns() == 1).map(str::to_owned);
-        self.builder.separator =
+        self.entries.builder.separator =
             separator_of_answers((row.count() > 1).then_some(row.line.separator), of_values.len());
-        self.builder.ignores_case = self.spec.ignore_case;
+        self.entries.builder.ignores_case = self.spec.ignore_case;
+        (self.entries.builder.overlaps.duplicates, self.entries.builder.has_bands) =
+            (self.spec.duplicates, self.spec.join.has_bands);
+        // Whoever names the key's column expects all the others.
         rows::note_on_columns(row, self.request)
             .into_iter()
+            .filter(|_| !self.spec.join.infers_keys || of_values.is_empty())
             .for_each(|note| (self.on_note)(note.into()));
     }
 
-    /// Returns how many rows have had their keys taken.
-    fn push_run_keys(&mut self, run: &Run<'_>) -> usize {
-        if self.spec.has_text_keys() {
-            let keys = run.spans(0).iter().map(|&[start, end]| run.between(start, end));
-            return keys.take_while(|key| self.builder.push_text_key(key).is_ok()).count();
+    /// A kernel takes only decimals and addresses, and spells each as the row before it did.
+    fn record_run(&mut self, entry: usize, line: u64) {
+        let has_addresses: bool = self.sites.of(entry).1 == Spelling::Address;
+        self.sites.record(
+            entry,
+            line,
+            if has_addresses { Spelling::Address } else { Spelling::DECIMAL },
+        );
+    }
+
+    fn push_number_keys(&mut self, key: &[u8], end: Option<&[u8]>) -> Result<(), Fault> {
+        self.entries.builder.overlaps.nests |= key_range::is_block(key);
+        let pushed: Result<(), BuildError> = if self.spec.join.has_bands {
+            let start: i128 = self.band_start(key)?;
+            self.entries.builder.push_any_keys(start, start)
+        } else if let Some(addresses) = key_range::of_ipv6(key, end) {
+            self.entries.builder.push_wide(addresses?)
+        } else {
+            let keys = key_range::parse(key, end, self.spec.radix.unwrap_or(Radix::DECIMAL))?;
+            self.entries.builder.push_any_keys(*keys.start(), *keys.end())
+        };
+        pushed.map_err(refusal)
+    }
+
+    fn band_start(&self, cell: &[u8]) -> Result<i128, Fault> {
+        let as_point =
+            |&byte: &u8| if byte == b',' && self.spec.decimal_comma { b'.' } else { byte };
+        match key::fixed_point(&Vec::from_iter(cell.iter().map(as_point)), "the key")? {
+            (start, true) => Ok(start),
+            _ => Err(key::refusal(
+                "the key",
+                cell,
+                "but a band starts at up to 20 digits and 18 decimals",
+            )),
         }
-        let keys = run.keys(0).iter().zip(run.keys(self.key_columns() - 1));
-        keys.take_while(|&(&first, &last)| self.builder.push_keys(first, last).is_ok()).count()
     }
 }
 
 impl RowTaker for Keys<'_> {
     fn take_row(&mut self, row: &Row<'_>) -> Result<(), Fault> {
-        if self.builder.headings.is_empty() {
+        if self.entries.builder.headings.is_empty() {
             self.name_columns(row);
         }
         let (key_columns, radix) = (self.key_columns(), self.spec.radix.unwrap_or(Radix::DECIMAL));
-        let key = rows::wanted(row, 0, key_columns)?;
-        if self.spec.has_text_keys() {
-            self.sites.record(self.builder.entries(), row.number, Spelling::DECIMAL);
-            self.builder.push_text_key(&key).map_err(refusal)?;
-        } else {
-            let end = (key_columns > 1).then(|| rows::wanted(row, 1, key_columns)).transpose()?;
-            let keys =
-                key_range::parse(key.trim_ascii(), end.as_deref().map(<[u8]>::trim_ascii), radix)?;
-            self.sites.record(self.builder.entries(), row.number, Spelling::of(&key, radix));
-            self.builder.push_keys(*keys.start(), *keys.end()).map_err(refusal)?;
+        let keys: Vec<Cow<'_, [u8]>> = (0..key_columns)
+            .map(|field| rows::wanted(row, field, key_columns))
+            .collect::<Result<_, _>>()?;
+        if self.spec.join.infers_keys && keys.iter().all(|key| key.trim_ascii().is_empty()) {
+            if !std::mem::replace(&mut self.has_blank_keys, true) {
+                (self.on_note)(
+                    Place::Line(row.number)
+                        .say("this row has no key, so it and any others like it are left out"),
+                );
+            }
+            return Ok(());
         }
-        if self.value_columns == 0 {
-            return self.builder.push_cell(b"true").map_err(refusal);
+        let (entry, has_text_keys) = (self.entries.builder.entries(), self.spec.has_text_keys());
+        self.sites.record(
+            entry,
+            row.number,
+            if has_text_keys { Spelling::DECIMAL } else { Spelling::of(&keys[0], radix) },
+        );
+        match has_text_keys {
+            true => self
+                .entries
+                .builder
+                .push_text_key(keys.into_iter().map(text_key::escaped))
+                .map_err(refusal)?,
+            false => self
+                .push_number_keys(keys[0].trim_ascii(), keys.get(1).map(|end| end.trim_ascii()))?,
         }
-        let mut fields = key_columns..key_columns + self.value_columns;
+        if self.entries.columns.values == 0 {
+            return self.entries.builder.push_cell(b"true").map_err(refusal);
+        }
+        let mut fields = key_columns..key_columns + self.entries.columns.values;
         fields.try_for_each(|field| {
-            self.builder.push_cell(&rows::wanted(row, field, key_columns)?).map_err(refusal)
+            self.entries.builder.push_cell(&rows::wanted(row, field, key_columns)?).map_err(refusal)
         })
     }
 
     fn content(&self) -> Option<Content> {
-        let count: usize = self.key_columns() - usize::from(self.spec.has_text_keys());
-        let texts: usize = self.key_columns() + self.value_columns - count;
-        let is_ready: bool = self.builder.entries() > 0 && texts <= MOST_KERNEL_COLUMNS;
-        (is_ready && self.spec.number_radix() == 10).then_some(Content::Keys { count, texts })
+        let is_ready: bool = self.entries.builder.entries() > 0
+            && self.entries.columns.texts() <= MOST_KERNEL_COLUMNS;
+        (is_ready && self.spec.number_radix() == 10 && !self.spec.join.has_bands)
+            .then(|| self.entries.columns.content())
     }
 
     fn take_run(&mut self, run: &Run<'_>, line: u64) -> usize {
-        if !self.builder.has_room_for(run.text().len() + run.len() * "true".len()) {
-            return 0;
+        self.record_run(self.entries.builder.entries(), line);
+        self.entries.take_run(run)
+    }
+}
+
+impl Adopter for Keys<'_> {
+    type Draft = Entries;
+
+    fn draft(&self) -> Entries {
+        Entries {
+            builder: Builder::new(self.entries.builder.headings.clone()),
+            columns: self.entries.columns,
         }
-        // A kernel takes only decimals and addresses.
-        let has_addresses: bool = self.sites.of(self.builder.entries()).1 == Spelling::Address;
-        self.sites.record(
-            self.builder.entries(),
-            line,
-            if has_addresses { Spelling::Address } else { Spelling::DECIMAL },
-        );
-        let (taken, first) = (self.push_run_keys(run), usize::from(self.spec.has_text_keys()));
-        let columns: Vec<&[[u16; 2]]> =
-            (0..self.value_columns).map(|at| run.spans(first + at)).collect();
-        for row in 0..taken {
-            for &[start, end] in columns.iter().map(|spans| &spans[row]) {
-                match run.between(start, end) {
-                    quoted @ [b'"', ..] => Line::split(quoted, Separator::COMMA)
-                        .cells()
-                        .for_each(|cell| self.builder.push_small_cell(&cell.verbatim())),
-                    bare => self.builder.push_small_cell(bare),
-                }
-            }
-            if columns.is_empty() {
-                self.builder.push_small_cell(b"true");
-            }
-        }
-        taken
+    }
+
+    fn adopt(&mut self, draft: &Entries, line: u64) -> bool {
+        self.record_run(self.entries.builder.entries(), line);
+        self.entries.builder.append(&draft.builder)
     }
 }

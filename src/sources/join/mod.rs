@@ -1,8 +1,10 @@
 //! A table's file as the batch engine wants it: with each value as text.
 
 mod headings;
+mod inferred;
 mod keys;
 mod numbers;
+mod runs;
 
 use std::io::Read;
 use std::ops::RangeInclusive;
@@ -17,8 +19,9 @@ use super::rows::Sheet;
 use super::spec::{Format, ResultType};
 use super::{Error, FrontEnd, OnNote, Place, Spec, loaded};
 use crate::batch::Table;
+use crate::batch::table::text_key::MOST_KEY_COLUMNS;
 use crate::batch::table::{Beyond, BuildError, Builder, Key};
-use crate::options::message;
+use crate::options::{Message, Setting, message};
 use crate::text::key::Radix;
 use crate::text::{Headings, Separator};
 pub(crate) use headings::Queries;
@@ -29,6 +32,58 @@ struct Gathered {
     /// Entries with keys have none.
     axes: Option<Vec<RangeInclusive<i128>>>,
     site_of: Box<dyn Fn(usize) -> (Place, Spelling)>,
+}
+
+const ON: Setting = Setting::named("ON");
+const BANDS: Setting = Setting::named("BANDS");
+
+/// Has the spec take its keys from the columns `on`, each a name or `theirs=ours`. Returns the queries' own.
+pub(crate) fn set_up(
+    spec: &mut Spec,
+    on: &[String],
+    has_bands: bool,
+) -> Result<Vec<String>, Error> {
+    let pairs = on.iter().map(|pair| pair.split_once('=').unwrap_or((pair, pair)));
+    let (theirs, ours): (Vec<String>, Vec<String>) =
+        pairs.map(|(theirs, ours)| (theirs.into(), ours.into())).unzip();
+    let is_for_one_key: bool = has_bands || spec.end_column.is_some() || spec.radix.is_some();
+    let conflict: Option<Message> = match ours.len() {
+        1.. if spec.key_column.is_some() => {
+            Some(message!("{} cannot be used with {}", ON, Spec::KEY_COLUMN))
+        }
+        1.. if ours.iter().chain(&theirs).any(|name| name.trim().is_empty()) => {
+            Some(message!("{} has an empty name", ON))
+        }
+        count if count > MOST_KEY_COLUMNS => {
+            Some(message!("{} takes up to {MOST_KEY_COLUMNS} columns", ON))
+        }
+        2.. if is_for_one_key => Some(message!(
+            "a key of several columns takes no {}, {} or {}",
+            BANDS,
+            Spec::END_COLUMN,
+            Spec::RADIX
+        )),
+        _ if has_bands
+            && (spec.end_column.is_some() || spec.radix.is_some() || spec.key_type.is_some()) =>
+        {
+            Some(message!(
+                "{} takes no {}, {} or {}",
+                BANDS,
+                Spec::END_COLUMN,
+                Spec::RADIX,
+                Spec::KEY_TYPE
+            ))
+        }
+        _ => None,
+    };
+    conflict.map_or(Ok(()), |conflict| Err(Error::usage(conflict)))?;
+    spec.keys |= has_bands || !on.is_empty();
+    spec.join.has_bands = has_bands;
+    if let [first, further @ ..] = &ours[..] {
+        spec.key_column = Some(first.clone());
+        (spec.join.infers_keys, spec.join.further_keys) = (true, further.to_vec());
+    }
+    Ok(theirs)
 }
 
 /// Reads the spec's file, for these queries to be joined on to.
@@ -59,12 +114,17 @@ pub(crate) fn read(
         Some(_) => Beyond::Wrapped,
     };
     let path: &Path = spec.source.file().ok_or_else(|| Error::usage("a join needs a file"))?;
-    let input: Box<dyn Read> = front_end.open(path).map_err(Error::cannot_open)?;
-    let headings: Headings = queries.headings(spec);
-    let gathered = gather(path, input, spec, headings.clone(), &|note| front_end.note(note));
-    let mut table: Table =
-        gathered.and_then(|all| all.finish(spec, beyond)).map_err(|error| error.about(path))?;
-    table.radix = spec.radix.unwrap_or(if is_ucd { Radix::OfCodePoints } else { Radix::DECIMAL });
+    let headings: Headings =
+        if spec.join.infers_keys { Headings::default() } else { queries.headings(spec) };
+    let mut table: Table = inferred::table(path, spec, front_end, |input, spec, on_note| {
+        let gathered = gather(path, input, spec, headings.clone(), on_note);
+        gathered.and_then(|all| all.finish(spec, beyond)).map_err(|error| error.about(path))
+    })?;
+    table.radix = match spec.radix {
+        _ if spec.join.has_bands => Radix::OfBands,
+        None if is_ucd => Radix::OfCodePoints,
+        radix => radix.unwrap_or(Radix::DECIMAL),
+    };
     let is_shared = |own: &String| headings.has(own.as_bytes());
     table.is_heading_shared =
         headings.are_sure && table.key_heading.as_ref().is_some_and(is_shared);
@@ -89,7 +149,17 @@ fn gather(
             ..as_written.clone()
         },
     };
-    match kind::open(path, input, of_numbers, on_note)? {
+    let opened: Opened = kind::open(path, input, of_numbers, on_note)?;
+    let is_plain: bool = matches!(opened, Opened::Rows(_)) && !are_computed && spec.shape.is_none();
+    if !is_plain && (spec.join.has_bands || !spec.join.further_keys.is_empty()) {
+        return Err(Error::usage(message!(
+            "bands, and keys of several columns, need rows of text with no {}, {} or {}",
+            Spec::SCALE,
+            Spec::TYPE,
+            Spec::SHAPE
+        )));
+    }
+    match opened {
         Opened::Loaded(loaded) => numbers::gather(*loaded),
         Opened::Rows(input) if are_computed || (spec.keys && spec.shape.is_some()) => {
             numbers::gather(entries::load(
@@ -133,7 +203,8 @@ fn push_default(builder: &mut Builder, spec: &Spec) -> Result<(), Error> {
 
 impl Gathered {
     fn finish(self, spec: &Spec, beyond: Beyond) -> Result<Table, Error> {
-        let Self { builder, axes, site_of } = self;
+        let Self { mut builder, axes, site_of } = self;
+        builder.threads = spec.join.threads;
         let Some(mut axes) = axes else {
             return builder.finish_keys().map_err(|error| match error {
                 BuildError::Repeated { key: Key::Number(key), entries } => {

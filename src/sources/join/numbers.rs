@@ -4,6 +4,7 @@
 use dabiao_codegen::builder::{self, Column, Numbers, Points, Scalar, Text};
 
 use super::{Gathered, heading_for};
+use crate::batch::table::text_key::escaped;
 use crate::batch::table::{BuildError, Builder};
 use crate::sources::entries::key_range::Spelling;
 use crate::sources::{Error, Loaded, Place};
@@ -31,7 +32,9 @@ pub(super) fn gather(loaded: Loaded) -> Result<Gathered, Error> {
             Points::Keys(keys) => {
                 keys.get(entry).map(|keys| builder.push_keys(*keys.start(), *keys.end()))
             }
-            Points::Texts(keys) => keys.get(entry).map(|key| builder.push_text_key(key)),
+            Points::Texts(keys) => keys
+                .get(entry)
+                .map(|key| builder.push_text_key([escaped(key[..].into())].into_iter())),
         };
         pushed.transpose().map_err(here)?;
         let cell = |column: &Column| match (&column.numbers, column.scalar) {

@@ -1,6 +1,7 @@
 //! The rows of a table's file, from the one text reader.
 
 mod ambiguities;
+pub(super) mod drafts;
 mod sheet;
 
 use std::borrow::Cow;
@@ -31,7 +32,8 @@ pub(super) fn request(spec: &Spec, headings: Headings) -> Result<Request<'_>, Er
         () if has_key_columns => {
             let of_keys = [spec.key_column.as_deref().unwrap_or("1")]
                 .into_iter()
-                .chain(spec.end_column.as_deref());
+                .chain(spec.end_column.as_deref())
+                .chain(spec.join.further_keys.iter().map(String::as_str));
             let others: Others =
                 if spec.column.is_empty() { Others::Wanted } else { Others::Ignored };
             (Wanted::Chosen(others), of_keys.chain(chosen).collect())
@@ -72,7 +74,7 @@ pub(super) fn request(spec: &Spec, headings: Headings) -> Result<Request<'_>, Er
         notation: spec.notation(),
         vocabulary: Vocabulary {
             key_columns: usize::from(has_key_columns)
-                + usize::from(has_key_columns && spec.end_column.is_some()),
+                * (1 + spec.end_column.iter().len() + spec.join.further_keys.len()),
             keys: if spec.has_text_keys() { Kind::Text } else { Kind::Key },
             values,
             radix: spec.number_radix(),
@@ -153,52 +155,82 @@ pub(super) trait RowTaker {
 }
 
 /// Returns the number of the last line.
-pub(super) fn read(
+fn read(
     input: impl Read,
     request: &Request<'_>,
     taker: &mut dyn RowTaker,
     on_note: OnNote<'_>,
 ) -> Result<u64, Error> {
     let (mut blocks, mut block) = (Blocks::new(input, LONGEST_LINE), Block::new(READ_SIZE));
-    let (mut rows, mut kernels) = (Rows::new(request), None::<Box<Kernels>>);
+    let mut reading = Reading::new(request, on_note);
     while blocks.next(&mut block).map_err(Error::cannot_read)? {
+        reading.take(&block, 0, taker)?;
+    }
+    reading.finish(taker)
+}
+
+struct Reading<'a> {
+    rows: Rows<'a>,
+    kernels: Option<Box<Kernels>>,
+    on_note: OnNote<'a>,
+}
+
+impl<'a> Reading<'a> {
+    fn new(request: &'a Request<'a>, on_note: OnNote<'a>) -> Self {
+        Self { rows: Rows::new(request), kernels: None, on_note }
+    }
+
+    /// Reads a block, but for so many bytes at its start that have been taken already.
+    fn take(
+        &mut self,
+        block: &Block,
+        taken: usize,
+        taker: &mut dyn RowTaker,
+    ) -> Result<(), InputError> {
         if block.follows_cut_crlf {
-            rows.read_line_feed(&mut |_: Event<'_>| Ok(()))?;
+            self.rows.read_line_feed(&mut |_: Event<'_>| Ok(()))?;
         }
-        kernels.iter_mut().for_each(|kernels| kernels.forget());
+        self.kernels.iter_mut().for_each(|kernels| kernels.forget());
         let mut text: Cursor<'_> = block.cursor();
+        text.advance(taken);
         loop {
-            while read_run(&mut text, &mut rows, &mut kernels, taker).is_some_and(|taken| taken > 0)
-            {
-            }
-            let Some(line) = text.next_line() else { break };
-            rows.read(line, &mut |event: Event<'_>| {
-                if let (Event::Header { .. }, Some(kernels)) = (&event, &mut kernels) {
+            while self.take_run(&mut text, taker).is_some_and(|rows| rows > 0) {}
+            let Some(line) = text.next_line() else { return Ok(()) };
+            self.rows.read(line, &mut |event: Event<'_>| {
+                if let (Event::Header { .. }, Some(kernels)) = (&event, &mut self.kernels) {
                     kernels.forget();
                 }
-                pass_on(event, taker, on_note)
+                pass_on(event, taker, self.on_note)
             })?;
         }
     }
-    rows.finish(&mut |event: Event<'_>| pass_on(event, taker, on_note))?;
-    Ok(rows.lines().max(1))
+
+    /// How many rows a kernel has taken, if one may be tried.
+    fn take_run(&mut self, text: &mut Cursor<'_>, taker: &mut dyn RowTaker) -> Option<usize> {
+        let (content, dialect): (Content, &Dialect) = (taker.content()?, self.rows.between_rows()?);
+        let kernels = self.kernels.get_or_insert_with(|| Kernels::new(Native::detect(), content));
+        let mut run: Run<'_> = kernels.next_run(*text, shape_of(content, dialect))?;
+        run.truncate(taker.take_run(&run, self.rows.lines() + 1));
+        self.rows.skip(run.lines());
+        text.advance(run.text().len());
+        Some(run.len())
+    }
+
+    fn finish(mut self, taker: &mut dyn RowTaker) -> Result<u64, Error> {
+        self.rows.finish(&mut |event: Event<'_>| pass_on(event, taker, self.on_note))?;
+        Ok(self.rows.lines().max(1))
+    }
 }
 
-/// How many rows a kernel has taken, if one may be tried.
-fn read_run(
-    text: &mut Cursor<'_>,
-    rows: &mut Rows<'_>,
-    kernels: &mut Option<Box<Kernels>>,
-    taker: &mut dyn RowTaker,
-) -> Option<usize> {
-    let (content, dialect): (Content, &Dialect) = (taker.content()?, rows.between_rows()?);
-    let shape = RowShape { content, dialect, first_line: None, has_decimal_commas: false };
-    let kernels = kernels.get_or_insert_with(|| Kernels::new(Native::detect(), content));
-    let mut run: Run<'_> = kernels.next_run(*text, shape)?;
-    run.truncate(taker.take_run(&run, rows.lines() + 1));
-    rows.skip(run.lines());
-    text.advance(run.text().len());
-    Some(run.len())
+fn shape_of(content: Content, dialect: &Dialect) -> RowShape<'_> {
+    RowShape {
+        content,
+        dialect,
+        first_line: None,
+        has_decimal_commas: false,
+        takes_empty_keys: false,
+        has_bands: false,
+    }
 }
 
 fn pass_on(

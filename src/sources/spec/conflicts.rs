@@ -103,7 +103,7 @@ impl Spec {
             _ if !self.exact_at.is_empty() && !self.keeps_fractions() => {
                 message!("{} needs {} or {}", Self::EXACT_AT, Self::MAX_ERROR, Self::RELATIVE_ERROR)
             }
-            _ if self.ignore_case && !self.has_text_keys() => {
+            _ if self.ignore_case && !self.has_text_keys() && !self.join.infers_keys => {
                 message!("{} needs {}", Self::IGNORE_CASE, text_keys)
             }
             _ if self.has_text_keys() && self.end_column.is_some() => {

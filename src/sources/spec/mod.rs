@@ -16,6 +16,7 @@ use dabiao_codegen::{Extra, Goal, Name, Options, Outside, Section, Target, Toler
 use super::compiled::CommandLine;
 use super::exact::Factor;
 use super::formula::Variable;
+use crate::batch::table::overlaps::Duplicates;
 use crate::options::Form::{AnyText, Flag, List, One, Several};
 use crate::options::{Options as _, Setting, options};
 use crate::text::key::Radix;
@@ -34,6 +35,19 @@ pub(crate) enum Source {
     Function(PathBuf),
 }
 
+/// What only a join asks of its table.
+#[derive(Clone, Default)]
+pub(crate) struct JoinRules {
+    /// Whether the keys show by themselves if they are text, and rows without one are left out.
+    pub infers_keys: bool,
+    /// The columns that make one key with the first.
+    pub further_keys: Vec<String>,
+    /// Whether each key starts a band that runs to the next.
+    pub has_bands: bool,
+    /// How many may read and index the table.
+    pub threads: usize,
+}
+
 // The order is that of a file's fingerprint, so the options of a release must keep it.
 options! {
     struct Spec {
@@ -41,6 +55,7 @@ options! {
         hints: Hints,
         /// The values are wanted as text, for the batch engine, so any word may be one.
         keeps_text: bool,
+        join: JoinRules,
     }
     options in Scope {
         /// The language to write [default: that of -o, such as .h, .rs or .py]
@@ -54,7 +69,7 @@ options! {
         /// The prefix of every name in the file: the lookup is NAME_get [default: the stem of -o, or dabiao_PROBLEM]
         name: Option<Name> => NAME, One("NAME"), Scope(Printing, Topic::Any, ALL);
 
-        /// Each row is a key and its values. A key may be a range such as 10..12 in which both ends count, an IPv4 address or a CIDR block
+        /// Each row is a key and its values. A key may be a range such as 10..12 in which both ends count, an address or a CIDR block. Of nested blocks the smallest wins
         keys: bool => KEYS, Flag, Scope(Reading, Topic::Keys, KEYS);
         /// The cells are labels, and the result an enum. In a record, only the columns that have words
         labels: bool => LABELS, Flag, Scope(Reading, Topic::List, LIST | KEYS | UCD);
@@ -62,6 +77,8 @@ options! {
         key_column: Option<String> => KEY_COLUMN, One("COLUMN"), Scope(Reading, Topic::Keys, KEYS);
         /// The column in which each range of keys ends, that key included
         end_column: Option<String> => END_COLUMN, One("COLUMN"), Scope(Reading, Topic::Keys, KEYS);
+        /// Which row counts where a key is given twice with different values [default: an error]
+        duplicates: Option<Duplicates> => DUPLICATES, One("WHICH"), Scope(Reading, Topic::Keys, KEYS);
         /// The result for any other key or index, and for an empty cell, written as a cell is. For a record: one, or a list such as 0,idle
         default: Option<String> => DEFAULT, AnyText("VALUE"), Scope(Reading, Topic::Any, ALL);
         /// With --format ucd: the set of code points to tell from the rest, such as Alphabetic or Greek. Several make a union

@@ -9,6 +9,8 @@ use super::super::compiled::CommandLine;
 use super::super::exact::Factor;
 use super::super::formula::{Variable, constant};
 use super::super::literals;
+use crate::batch::printer::Only;
+use crate::batch::table::overlaps::Duplicates;
 use crate::options::Word;
 use crate::text::key::Radix;
 use crate::text::number;
@@ -112,6 +114,14 @@ choices! {
         "8" => Self::Of(8), "";
         "10" => Self::Of(10), "";
         "16" => Self::Of(16), "";
+    }
+    Duplicates {
+        "first" => Self::First, "";
+        "last" => Self::Last, "";
+    }
+    Only {
+        "matched" => Self::Matched, "The rows whose key is in the table";
+        "unmatched" => Self::Unmatched, "The others, as they are";
     }
     Outside {
         "clamp" => Self::Clamp, "The entry at the nearer end";

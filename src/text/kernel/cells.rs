@@ -6,7 +6,7 @@ use super::delimiters::{CAPACITY, Delimiters};
 use super::keys::{self, Halves, Spelling};
 use super::plain::are_digits;
 use super::transposed::{Transposed, WORD};
-use super::{Content, RowShape};
+use super::{Content, NO_KEY, RowShape};
 use crate::text::{Cursor, Line, MARGIN, Separator, Window};
 use crate::vector::{InstructionSet, Lanes, PART};
 
@@ -85,21 +85,29 @@ pub(super) fn parse<Set: InstructionSet>(
     }
     let point =
         if shape.has_decimal_commas && separator == Separator::SEMICOLON { b',' } else { b'.' };
+    // A blank line is no row.
+    let takes_empty: bool = shape.takes_empty_keys && cells > 1 && separator != Separator::BLANKS;
     for field in 0..shape.wanted() {
         let column = columns.map_or(field, |columns| columns.wanted[field]);
         match shape.content {
             _ if column >= cells => batch.rows = 0,
             Content::Digits => grid.find_digits(column, batch),
             Content::Numbers { .. } => grid.parse_numbers(set, column, field, point, words, batch),
+            Content::Keys { count, .. } if field < count && shape.has_bands => {
+                grid.find_spans(column, &mut spans[..batch.rows]);
+                grid.parse_decimals(spans, takes_empty, batch);
+            }
             Content::Keys { count, .. } if field < count => {
                 let spans: &mut [[u16; 2]] = &mut spans[..batch.rows.next_multiple_of(2)];
                 grid.find_spans(column, spans);
                 keys::read_halves(set, window, spans, halves);
-                grid.parse_keys(spans, halves, field, batch);
+                grid.parse_keys(spans, halves, field, takes_empty, batch);
             }
             // Whoever takes texts counts on one line for each row.
             Content::Keys { .. } if found.has_quoted_line_feed => batch.rows = 0,
-            Content::Keys { count: 0, .. } if field == 0 => grid.find_text_keys(column, batch),
+            Content::Keys { count: 0, .. } if field == 0 => {
+                grid.find_text_keys(column, takes_empty, batch)
+            }
             Content::Keys { count, .. } => grid.find_texts(column, field - count, batch),
         }
     }
@@ -265,32 +273,57 @@ impl Grid<'_> {
 
     /// `valid` takes the bit of the keys' spelling, so a row loses it if they differ.
     #[inline(always)]
-    fn parse_keys(self, spans: &[[u16; 2]], halves: &Halves, field: usize, batch: &mut Batch) {
+    fn parse_keys(
+        self,
+        spans: &[[u16; 2]],
+        halves: &Halves,
+        field: usize,
+        takes_empty: bool,
+        batch: &mut Batch,
+    ) {
         let rows = batch.valid[..batch.rows].iter_mut().zip(&mut batch.keys[field]);
         for ((valid, key), (&span, &halves)) in rows.zip(spans.iter().zip(halves)) {
             let spellings: u8 = if field == 0 { valid.wrapping_neg() } else { *valid };
-            let parsed: Option<(i128, Spelling)> = match keys::joined(halves, span) {
-                Some(number) => Some((number.into(), Spelling::Number)),
-                None => {
-                    let [start, end] = self.unquoted(span);
-                    keys::parse(self.window, [start + u16::from(self.byte_at(start) == b' '), end])
-                }
-            };
+            let is_empty: bool = takes_empty & (span[0] == span[1]);
+            // An empty cell is read as a 0 of one digit, so that gaps cost no branch.
+            let parsed: Option<(i128, Spelling)> =
+                match keys::joined(halves, [span[0], span[1] + u16::from(is_empty)]) {
+                    Some(number) => Some((
+                        i128::from(number) | (i128::from(is_empty) * NO_KEY),
+                        Spelling::Number,
+                    )),
+                    None => {
+                        let [start, end] = self.unquoted(span);
+                        keys::parse(
+                            self.window,
+                            [start + u16::from(self.byte_at(start) == b' '), end],
+                        )
+                    }
+                };
             (*key, *valid) = parsed.map_or((0, 0), |(key, own)| (key, spellings & own as u8));
         }
     }
 
-    /// Takes keys that are not empty, and that are what they seem once any quotes are off.
     #[inline(always)]
-    fn find_text_keys(self, column: usize, batch: &mut Batch) {
+    fn parse_decimals(self, spans: &[[u16; 2]], takes_empty: bool, batch: &mut Batch) {
+        for ((valid, key), &span) in
+            batch.valid[..batch.rows].iter_mut().zip(&mut batch.keys[0]).zip(spans)
+        {
+            let parsed: Option<i128> = keys::decimal(self.window, self.unquoted(span));
+            let parsed = parsed.or((takes_empty && span[0] == span[1]).then_some(NO_KEY));
+            (*key, *valid) = parsed.map_or((0, 0), |key| (key, *valid));
+        }
+    }
+
+    /// Takes keys without the quotes around them. Any quote within one stays doubled.
+    #[inline(always)]
+    fn find_text_keys(self, column: usize, takes_empty: bool, batch: &mut Batch) {
         self.find_texts(column, 0, batch);
         for (valid, span) in batch.valid[..batch.rows].iter_mut().zip(&mut batch.spans[0]) {
-            let inner: [u16; 2] = self.unquoted(*span);
-            let is_plain = |text: &[u8]| {
-                !text.contains(&b'"') && !text.contains(&b'#') && !text.trim_ascii().is_empty()
-            };
-            *valid &=
-                u8::from(inner[0] < inner[1] && (inner == *span || is_plain(self.text(inner))));
+            let inner @ [start, end] = self.unquoted(*span);
+            let is_filled: bool =
+                start < end && (inner == *span || !self.text(inner).trim_ascii().is_empty());
+            *valid &= u8::from(is_filled | (takes_empty & (span[0] == span[1])));
             *span = inner;
         }
     }

@@ -99,7 +99,7 @@ impl Delimiters {
                 let usable = (length - start).min(irregular.trailing_zeros() as usize);
                 delimiters &= u64::MAX.checked_shr((CHUNK - usable) as u32).unwrap_or(0);
             }
-            found.delimiters += write_positions(delimiters, &mut starts, room);
+            found.delimiters += write_positions(set, delimiters, &mut starts, room);
             found.line_feeds += (feeds & delimiters).count_ones() as usize;
             (start, quoted_feeds) = (start + CHUNK, quoted_feeds | (feeds & inside));
             if is_last {
@@ -113,15 +113,17 @@ impl Delimiters {
 /// A byte at a time through a table, so that no branch depends on how many there are. Each of
 /// `starts` is the position of the lowest bit, and moves on to the next chunk.
 #[inline(always)]
-fn write_positions(bits: u64, starts: &mut [u16; 8], room: &mut [u16; CHUNK]) -> usize {
+fn write_positions(
+    set: impl InstructionSet,
+    bits: u64,
+    starts: &mut [u16; 8],
+    room: &mut [u16; CHUNK],
+) -> usize {
     let mut count: usize = 0;
     for byte in bits.to_le_bytes() {
-        let (offsets, positions) = (&OFFSETS[usize::from(byte)], &mut room[count..count + 8]);
-        // Zipped iterators would make a vector of this only in a build of one codegen unit.
-        for lane in 0..8 {
-            positions[lane] = starts[lane] + offsets[lane];
-            starts[lane] += 8;
-        }
+        let positions: [u16; 8] = set.add_positions(*starts, OFFSETS[usize::from(byte)]);
+        room[count..count + 8].copy_from_slice(&positions);
+        *starts = set.add_positions(*starts, [8; 8]);
         count += byte.count_ones() as usize;
     }
     count

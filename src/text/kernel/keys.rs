@@ -1,7 +1,8 @@
 //! A key in its plainest spellings, read many bytes at a time from its end. No branch depends on
 //! how many digits it has.
 
-use super::BATCH;
+use super::{BATCH, NO_KEY};
+use crate::text::key::{self, BAND_UNIT};
 use crate::text::{MARGIN, Window};
 use crate::vector::{InstructionSet, Lanes, PART};
 
@@ -15,6 +16,7 @@ const LONGEST_NUMBER: usize = "18446744073709551615".len();
 pub(super) enum Spelling {
     Number = 1,
     Address = 2,
+    Ipv6 = 4,
 }
 
 /// For each cell, its 16 last digits in two halves, as little-endian numbers.
@@ -59,7 +61,7 @@ pub(super) fn joined(halves: [u8; PART], [start, end]: [u16; 2]) -> Option<u64> 
     (is_whole & ((high | low) != u64::MAX)).then(|| high * 10_u64.pow(8) + low)
 }
 
-/// The key between two positions, if it is digits after any minus, or an IPv4 address.
+/// The key between two positions, if it is digits after any minus, or an address.
 #[inline(always)]
 pub(super) fn parse(window: &Window, [start, end]: [u16; 2]) -> Option<(i128, Spelling)> {
     if let Some(number) = signed(window, start, end) {
@@ -68,9 +70,36 @@ pub(super) fn parse(window: &Window, [start, end]: [u16; 2]) -> Option<(i128, Sp
     if let Some(address) = address(window, start, end) {
         return Some((address.into(), Spelling::Address));
     }
+    let cell: &[u8] = window.get(MARGIN + usize::from(start)..MARGIN + usize::from(end))?;
+    if let Some(key) = key::ipv6(cell).map(key::of_ipv6) {
+        return (key != NO_KEY).then_some((key, Spelling::Ipv6));
+    }
     // pandas writes this after each number of a column in which one is missing.
     let whole_end: u16 = end.checked_sub(2).filter(|_| bytes_before(window, end, 0) == *b".0")?;
     signed(window, start, whole_end).map(|number| (number, Spelling::Number))
+}
+
+/// The key between two positions in fixed point, if it is digits with any point, after any minus.
+#[inline(always)]
+pub(super) fn decimal(window: &Window, [start, end]: [u16; 2]) -> Option<i128> {
+    /// What a unit in the last place is worth, for each number of decimals.
+    const UNITS: [u64; 19] = {
+        let (mut units, mut decimals) = ([BAND_UNIT as u64; 19], 1);
+        while decimals < units.len() {
+            units[decimals] = units[decimals - 1] / 10;
+            decimals += 1;
+        }
+        units
+    };
+    let is_negative: bool = window[MARGIN + usize::from(start)] == b'-';
+    let start: u16 = start + u16::from(is_negative);
+    let cell: &[u8] = window.get(MARGIN + usize::from(start)..MARGIN + usize::from(end))?;
+    let digits: usize = cell.iter().position(|&byte| byte == b'.').unwrap_or(cell.len());
+    let mut size: i128 = i128::from(unsigned(window, start + digits as u16, digits)?) * BAND_UNIT;
+    if let Some(decimals) = cell.len().checked_sub(digits + 1) {
+        size += i128::from(UNITS.get(decimals)? * unsigned(window, end, decimals)?);
+    }
+    Some(if is_negative { -size } else { size })
 }
 
 /// The bytes that end `back` before a position.

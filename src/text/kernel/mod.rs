@@ -18,6 +18,9 @@ use self::batch::Batch;
 use super::{Columns, Cursor, Dialect, Separator};
 use crate::vector::{InstructionSet, MOST_LANES, Native};
 
+/// What a kernel gives for an empty cell. It leaves the one address that has this key to the reader.
+pub(crate) const NO_KEY: i128 = i128::MIN;
+
 /// A kernel has paid for its start if it takes this many rows, and at least every second one.
 const WORTHWHILE_ROWS: usize = 4;
 
@@ -56,6 +59,10 @@ pub(crate) struct RowShape<'a> {
     /// How many cells a first line holds, if a row without a header may take two lines.
     pub first_line: Option<usize>,
     pub has_decimal_commas: bool,
+    /// Whether an empty cell is a key. Among numbers, it is [`NO_KEY`].
+    pub takes_empty_keys: bool,
+    /// Whether keys are decimals [in fixed point](crate::text::key::fixed_point).
+    pub has_bands: bool,
 }
 
 impl<'a> RowShape<'a> {
@@ -170,7 +177,7 @@ impl Kernels {
                     || cells::parse(set, text, shape, rows, scratch, batch),
                 );
             }
-            (Kernel::Bytewise, _) => bytewise::parse(text, shape, rows, batch),
+            (Kernel::Bytewise, _) if !shape.has_bands => bytewise::parse(text, shape, rows, batch),
             _ => {}
         }
     }

@@ -1,0 +1,50 @@
+//! The files after `-i`, which may be many, as a shell makes them of a pattern.
+
+use std::path::PathBuf;
+
+use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches, value_parser};
+
+const ID: &str = "input";
+
+/// The files of each `-i`.
+pub(super) struct Inputs(Vec<Vec<PathBuf>>);
+
+impl Inputs {
+    pub fn paths(&self) -> impl Iterator<Item = &PathBuf> {
+        self.0.iter().flatten()
+    }
+
+    /// In `-i queries.csv table.csv`, the last file is an argument of its own.
+    pub fn give_back_last(&mut self) -> Option<PathBuf> {
+        self.0.iter_mut().rfind(|files| files.len() > 1)?.pop()
+    }
+}
+
+impl FromArgMatches for Inputs {
+    fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
+        let all = matches.get_occurrences::<PathBuf>(ID).into_iter().flatten();
+        Ok(Self(all.map(|files| files.cloned().collect()).collect()))
+    }
+
+    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
+        Self::from_arg_matches(matches).map(|inputs| *self = inputs)
+    }
+}
+
+impl Args for Inputs {
+    fn augment_args(command: Command) -> Command {
+        let option = Arg::new(ID)
+            .short('i')
+            .long(ID)
+            .value_name("FILE")
+            .num_args(1..)
+            .action(ArgAction::Append);
+        let help: &str =
+            "Read queries from these files instead of standard input. They may be gzip or zstd";
+        command.arg(option.value_parser(value_parser!(PathBuf)).help(help))
+    }
+
+    fn augment_args_for_update(command: Command) -> Command {
+        Self::augment_args(command)
+    }
+}

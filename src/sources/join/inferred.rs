@@ -1,0 +1,85 @@
+//! Takes a table's keys for numbers, addresses or text, by what they are.
+//!
+//! One word among a million numbers makes them all text, so no sample can tell. The table is read as
+//! numbers, and read again if that fails.
+
+use std::cell::RefCell;
+use std::io::{Cursor, Read};
+use std::path::Path;
+use std::rc::Rc;
+
+use crate::batch::Table;
+use crate::sources::spec::KeyType;
+use crate::sources::{Error, FrontEnd, OnNote, Remark, Spec, bail};
+use crate::text::key::{is_ipv6, range_ends, starts_as_address};
+
+/// A pipe cannot be opened again, so up to so much of it is kept.
+const MOST_KEPT: usize = 1 << 30;
+
+/// `read` makes the table of one reading.
+pub(super) fn table(
+    path: &Path,
+    spec: &Spec,
+    front_end: &dyn FrontEnd,
+    read: impl Fn(Box<dyn Read>, &Spec, OnNote<'_>) -> Result<Table, Error>,
+) -> Result<Table, Error> {
+    let open_file = || front_end.open(path).map_err(Error::cannot_open);
+    let may_be_text: bool =
+        spec.key_type.is_none() && spec.end_column.is_none() && spec.radix.is_none();
+    if !spec.join.infers_keys || spec.join.has_bands || !may_be_text {
+        return read(open_file()?, &with_header(spec), &|note| front_end.note(note));
+    }
+    let kept: Option<Rc<[u8]>> = match path != Path::new("-") && path.is_file() {
+        true => None,
+        false => Some(whole(open_file()?)?.into()),
+    };
+    let attempt = |spec: &Spec| {
+        let input: Box<dyn Read> =
+            kept.clone().map_or_else(open_file, |bytes| Ok(Box::new(Cursor::new(bytes))))?;
+        let notes: RefCell<Vec<Remark>> = RefCell::default();
+        let table: Table = read(input, spec, &|note| notes.borrow_mut().push(note))?;
+        Ok((table, notes.into_inner()))
+    };
+    let as_text: Spec = with_header(&Spec { key_type: Some(KeyType::Text), ..spec.clone() });
+    let is_text: bool = spec.ignore_case || !spec.join.further_keys.is_empty();
+    let (table, notes): (Table, Vec<Remark>) = match is_text {
+        true => attempt(&as_text)?,
+        false => attempt(spec).or_else(|of_numbers: Error| {
+            let (table, notes) = attempt(&as_text)?;
+            // Among addresses or ranges, a key that is neither is a mistake, and text would match nothing.
+            let is_surely_no_text =
+                |key: &[u8]| starts_as_address(key) || is_ipv6(key) || is_range(key);
+            if table.first_text_key().is_some_and(is_surely_no_text) {
+                Err(of_numbers)
+            } else {
+                Ok((table, notes))
+            }
+        })?,
+    };
+    notes.into_iter().for_each(|note| front_end.note(note));
+    Ok(table)
+}
+
+/// A header of words looks just like a row of them. A column's name finds it, and otherwise it is taken on trust.
+fn with_header(spec: &Spec) -> Spec {
+    let mut spec: Spec = spec.clone();
+    let is_numbered: bool =
+        spec.key_column.as_ref().is_some_and(|column| column.trim().parse::<usize>().is_ok());
+    if spec.join.infers_keys && spec.has_text_keys() && is_numbered {
+        spec.hints.header.get_or_insert(true);
+    }
+    spec
+}
+
+fn is_range(key: &[u8]) -> bool {
+    range_ends(key).is_some_and(|(first, _)| crate::text::number::is_numeric(first))
+}
+
+fn whole(input: Box<dyn Read>) -> Result<Vec<u8>, Error> {
+    let mut bytes: Vec<u8> = Vec::new();
+    input.take(MOST_KEPT as u64 + 1).read_to_end(&mut bytes).map_err(Error::cannot_read)?;
+    if bytes.len() > MOST_KEPT {
+        bail!("a table from a pipe may have 1 GiB; give it as a file");
+    }
+    Ok(bytes)
+}

@@ -1,0 +1,62 @@
+//! Takes a kernel's runs into a table's builder.
+
+use crate::batch::table::{Builder, key_cells};
+use crate::sources::rows::drafts::Draft;
+use crate::text::kernel::{Content, Run};
+
+/// The wanted columns, of which the keys' come first. A set has no values.
+#[derive(Clone, Copy)]
+pub(super) struct Columns {
+    pub keys: usize,
+    pub values: usize,
+    pub has_text_keys: bool,
+}
+
+pub(super) struct Entries {
+    pub builder: Builder,
+    pub columns: Columns,
+}
+
+impl Columns {
+    /// How many of them a kernel gives as spans of text.
+    pub fn texts(self) -> usize {
+        self.values + if self.has_text_keys { self.keys } else { 0 }
+    }
+
+    pub fn content(self) -> Content {
+        Content::Keys { count: self.keys + self.values - self.texts(), texts: self.texts() }
+    }
+}
+
+impl Entries {
+    /// Returns how many rows have had their keys taken.
+    fn push_keys(&mut self, run: &Run<'_>) -> usize {
+        let Self { builder, columns } = self;
+        if columns.has_text_keys {
+            let is_pushed =
+                |&row: &usize| builder.push_text_key(key_cells(run, row, columns.keys)).is_ok();
+            return (0..run.len()).take_while(is_pushed).count();
+        }
+        builder.push_run_keys(run.keys(0), run.keys(columns.keys - 1))
+    }
+}
+
+impl Draft for Entries {
+    fn clear(&mut self) {
+        self.builder.clear();
+    }
+
+    fn take_run(&mut self, run: &Run<'_>) -> usize {
+        if !self.builder.has_room_for(run.text().len() + run.len() * "true".len()) {
+            return 0;
+        }
+        let (taken, texts) = (self.push_keys(run), self.columns.texts());
+        match self.columns.values {
+            0 => (0..taken).take_while(|_| self.builder.push_cell(b"true").is_ok()).count(),
+            values => {
+                self.builder.push_run_cells(run, taken, texts - values..texts);
+                taken
+            }
+        }
+    }
+}

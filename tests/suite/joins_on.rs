@@ -1,0 +1,183 @@
+//! `dabiao lookup --on`: each kind of key against a plain search, in files long enough for kernels and threads.
+
+use std::collections::BTreeMap;
+use std::net::{Ipv4Addr, Ipv6Addr};
+
+use fastrand::Rng;
+
+use crate::joins::look_up;
+use crate::support::programs::DABIAO_GEN;
+use crate::support::project::Project;
+
+/// Each row is a key's cells as they are typed, and the value that it should gain.
+#[track_caller]
+fn assert_joined(table: &str, options: &str, headings: &str, rows: &[(String, String)]) {
+    let queries: String = rows.iter().map(|(key, _)| format!("x,{key}\n")).collect();
+    let joined = look_up(table, options, &format!("id,{headings}\n{queries}")).ok();
+    assert_eq!(joined.lines().count(), rows.len() + 1);
+    for (line, (key, value)) in joined.lines().skip(1).zip(rows) {
+        assert_eq!(line, format!("x,{key},{value}"), "{options}");
+    }
+}
+
+#[test]
+fn the_tables_keys_say_how_the_rows_are_read() {
+    let cases = [
+        ("k,v\n7,a\n", "k\n007\n7.0\n-\n", "k,v\n007,a\n7.0,a\n-,\n"),
+        ("k,v\n7,a\nx,b\n", "k\n007\n7\nx\n", "k,v\n007,\n7,a\nx,b\n"),
+        ("v,K\na,NA\n", "k\nNA\nFR\n", "k,v\nNA,a\nFR,\n"),
+        ("k,v\n10.0.0.0/8,a\n", "k\n::1\n10.0.0.1\n", "k,v\n::1,\n10.0.0.1,a\n"),
+        ("k,v\n,a\nx,b\n,c\n", "n,k\n1,\n2,x\n", "n,k,v\n1,,\n2,x,b\n"),
+        ("Prices\nk;v\n1;a\n", "k\tn\r\n1\t2\r\n", "k\tn\tv\r\n1\t2\ta\r\n"),
+    ];
+    for (table, queries, joined) in cases {
+        assert_eq!(look_up(table, "--on k", queries).ok(), joined, "{table}");
+    }
+    look_up("k,v\n10.0.0.1,a\n10.0.0.256,b\n", "--on k", "k\n").fails(1, "line 3");
+    look_up("k,v\n1,a\n", "--on k", "k\n1.23457E+11\n").fails(1, "line 2");
+}
+
+#[test]
+fn unmatched_rows_are_counted_and_filtered() {
+    let table = "k,v\n0,a\n1,b\n";
+    let rows = |keep: fn(usize) -> bool, more: fn(usize) -> &'static str| -> String {
+        let key = |row: usize| ["0", "1", "2", ""][row % 4];
+        let kept = (0..200_000).filter(|&row| keep(row));
+        kept.map(|row| format!("{row},{}{}\n", key(row), more(row))).collect()
+    };
+    let queries = "n,k\n".to_owned() + &rows(|_| true, |_| "");
+    let ran = look_up(table, "--on k", &queries);
+    assert!(ran.err.contains("100000 of 200000"), "{}", ran.err);
+    let matched = "n,k,v\n".to_owned() + &rows(|row| row % 4 < 2, |row| [",a", ",b"][row % 2]);
+    assert!(look_up(table, "--on k --only matched", &queries).ok() == matched);
+    let unmatched = "n,k\n".to_owned() + &rows(|row| row % 4 >= 2, |_| "");
+    assert!(look_up(table, "--on k --only unmatched", &queries).ok() == unmatched);
+    assert_eq!(look_up(table, "--on k", "k\n1\n").err, "");
+}
+
+#[test]
+fn a_new_heading_never_repeats_an_old_one() {
+    let (table, queries) = ("k,v,v_2\n1,a,b\n", "k,V,t_v\n1,x,y\n");
+    assert!(look_up(table, "--on k", queries).ok().starts_with("k,V,t_v,v_2,v_2_2\n"));
+    assert!(
+        look_up(table, "--on k --prefix t_", queries).ok().starts_with("k,V,t_v,t_v_2,t_v_2_2\n")
+    );
+}
+
+#[test]
+fn several_columns_make_one_key_however_they_are_quoted() {
+    let random = &mut Rng::with_seed(1);
+    let word = |random: &mut Rng| -> String {
+        (0..random.usize(1..4))
+            .map(|_| ["a", "1", ",", "\"", "0123456789"][random.usize(..5)])
+            .collect()
+    };
+    let typed = |key: &[String; 2], random: &mut Rng| {
+        let cell = |cell: &String| match cell.contains(['"', ',']) || random.bool() {
+            true => format!("\"{}\"", cell.replace('"', "\"\"")),
+            false => cell.clone(),
+        };
+        key.iter().map(cell).collect::<Vec<_>>().join(",")
+    };
+    let entries: BTreeMap<[String; 2], usize> =
+        (0..9000).map(|at| ([word(random), word(random)], at)).collect();
+    let table: String =
+        entries.iter().map(|(key, at)| format!("{},{at}\n", typed(key, random))).collect();
+    let row = |_| {
+        let key = [word(random), word(random)];
+        (typed(&key, random), entries.get(&key).map_or(String::new(), usize::to_string))
+    };
+    let rows: Vec<_> = (0..20_000).map(row).collect();
+    assert_joined(&format!("a,b,v\n{table}"), "--on a,b", "a,b", &rows);
+}
+
+#[test]
+fn the_longest_prefix_wins_among_both_kinds_of_address() {
+    let random = &mut Rng::with_seed(2);
+    let address = |random: &mut Rng| match random.bool() {
+        true => 0xFFFF_0A00_0000 | random.u128(..1 << 12),
+        false => 0x2001_0DB8 << 96 | random.u128(..1 << 6) << 61 | random.u128(..1 << 6),
+    };
+    let mut blocks: BTreeMap<(u32, u128), usize> = BTreeMap::new();
+    for at in 0..900 {
+        let first = address(random);
+        let host_bits = random.u32(..6) + 60 * u32::from(first >> 96 > 0 && random.bool());
+        blocks.insert((host_bits, first >> host_bits << host_bits), at);
+    }
+    let block = |(&(host_bits, first), at): (&(u32, u128), &usize)| match first >> 96 {
+        0 => format!("{}/{},{at}\n", Ipv4Addr::from(first as u32), 32 - host_bits),
+        _ => format!("{}/{},{at}\n", Ipv6Addr::from(first), 128 - host_bits),
+    };
+    let table: String = blocks.iter().map(block).collect();
+    let row = |_| {
+        let key = address(random);
+        let value = (0..70).find_map(|bits| blocks.get(&(bits, key >> bits << bits)));
+        let typed = match key >> 96 == 0 && random.bool() {
+            true => Ipv4Addr::from(key as u32).to_string(),
+            false => Ipv6Addr::from(key).to_string(),
+        };
+        (typed, value.map_or(String::new(), usize::to_string))
+    };
+    let rows: Vec<_> = (0..20_000).map(row).collect();
+    assert_joined(&format!("net,v\n{table}"), "--on ip=net", "ip", &rows);
+}
+
+#[test]
+fn a_band_runs_up_to_the_next() {
+    let random = &mut Rng::with_seed(3);
+    let starts: BTreeMap<i32, usize> =
+        (0..300).map(|at| (random.i32(-900..900) * 10, at)).collect();
+    let decimal = |thousandths: i32| f64::from(thousandths) / 1000.0;
+    let table: String =
+        starts.iter().rev().map(|(&start, at)| format!("{},{at}\n", decimal(start))).collect();
+    let row = |_| {
+        let key = random.i32(-9999..9999);
+        let typed = match random.u8(..20) {
+            0 => format!("{:e}", decimal(key)),
+            1..10 => format!("{:.5}", decimal(key)),
+            _ => decimal(key).to_string(),
+        };
+        (typed, starts.range(..=key).next_back().map_or(String::new(), |(_, at)| at.to_string()))
+    };
+    let rows: Vec<_> = (0..20_000).map(row).collect();
+    assert_joined(&format!("from,v\n{table}"), "--on price=from --bands", "price", &rows);
+}
+
+#[test]
+fn a_large_table_is_the_same_on_any_number_of_threads() {
+    for prefix in ["", "sku-"] {
+        let random = &mut Rng::with_seed(4);
+        let mut key = || format!("{prefix}{}", random.u64(..200_000) * 1_000_003);
+        let entries: Vec<(String, usize)> = (0..150_000).map(|at| (key(), at)).collect();
+        let table: String = entries.iter().map(|(key, at)| format!("{key},{at}\n")).collect();
+        let (table, keys) = (format!("k,v\n{table}"), Vec::from_iter((0..5000).map(|_| key())));
+        let last: BTreeMap<_, _> = entries.iter().cloned().collect();
+        let first: BTreeMap<_, _> = entries.iter().rev().cloned().collect();
+        for (rule, threads, winners) in
+            [("last", 1, &last), ("last", 3, &last), ("first", 3, &first)]
+        {
+            let value = |key: &String| winners.get(key).map_or(String::new(), usize::to_string);
+            let rows: Vec<_> = keys.iter().map(|key| (key.clone(), value(key))).collect();
+            assert_joined(
+                &table,
+                &format!("--on k --duplicates {rule} --threads {threads}"),
+                "k",
+                &rows,
+            );
+        }
+        look_up(&table, "--on k", "k\n").fails(1, "has another value on line");
+    }
+}
+
+#[test]
+fn pack_settles_overlaps_as_a_join_does() {
+    let answers = |table: &str, options: &str, keys: &str| {
+        let script = format!("from t import t_get\nprint([t_get(key) for key in {keys}])");
+        let project = Project::with("t.csv", table).and("ask.py", script);
+        project.run(DABIAO_GEN, &format!("pack t.csv --keys {options} -o t.py")).ok();
+        project.run("python3", "ask.py").ok()
+    };
+    assert_eq!(answers("0.0.0.16/29,2\n0.0.0.0/24,1\n", "", "[15, 16, 23, 24]"), "[1, 2, 2, 1]\n");
+    assert_eq!(answers("1..5,1\n4..9,2\n", "--duplicates first", "[3, 5, 6]"), "[1, 1, 2]\n");
+    assert_eq!(answers("1..5,1\n4..9,2\n", "--duplicates last", "[3, 5, 6]"), "[1, 2, 2]\n");
+}
