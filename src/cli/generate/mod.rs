@@ -54,7 +54,7 @@ Examples:
     Solve {
         problem: Subject,
         #[command(flatten)]
-        queries: Queries,
+        queries: Box<Queries>,
     },
 
     /// Write a built-in table and its lookup as one self-contained file
