@@ -102,7 +102,7 @@ pub(crate) fn fixed_point(cell: &[u8], what: &str) -> Result<(i128, bool), Fault
         return Ok((if infinity < 0.0 { -i128::MAX } else { i128::MAX }, true));
     }
     let scaled = number::read(cell, 10, |numeral: Numeral<'_>| match numeral {
-        Numeral { mark: Some(b','), .. } => Err(NumberError::Comma),
+        Numeral { mark: Some(b','), .. } => Err(NumberError::CommaInDecimal),
         Numeral { radix: 10, .. } => numeral.within_limits().map(scaled),
         _ => Err(NumberError::NotANumber),
     });

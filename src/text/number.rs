@@ -28,6 +28,8 @@ pub(crate) enum NumberError {
     Negative,
     Fraction,
     Comma,
+    /// The same, where a fraction would do.
+    CommaInDecimal,
     ThreeZeros,
     Exponent,
     Grouped,
@@ -45,6 +47,7 @@ impl NumberError {
             Self::Negative => "is negative; give a number from 0 up",
             Self::Fraction => "is not a whole number; round it first",
             Self::Comma => "has a decimal or a thousands comma; write a whole number without it",
+            Self::CommaInDecimal => "has a decimal or a thousands comma; write a point, or no mark",
             Self::ThreeZeros => "may have a thousands separator; write it without the point",
             Self::Exponent => "has an exponent, so digits may have been dropped; write it in full",
             Self::Grouped => "has a thousands separator; remove it",

@@ -33,6 +33,8 @@ fn the_tables_keys_say_how_the_rows_are_read() {
     for (table, queries, joined) in cases {
         assert_eq!(look_up(table, "--on k", queries).ok(), joined, "{table}");
     }
+    let table_last = Project::with("t", "k,v\n1,a\n").and("q", "k\n1\n").look_up("-i q t --on k");
+    assert_eq!(table_last.ok(), "k,v\n1,a\n");
     look_up("k,v\n10.0.0.1,a\n10.0.0.256,b\n", "--on k", "k\n").fails(1, "line 3");
     look_up("k,v\n1,a\n", "--on k", "k\n1.23457E+11\n").fails(1, "line 2");
 }
@@ -141,6 +143,12 @@ fn a_band_runs_up_to_the_next() {
     };
     let rows: Vec<_> = (0..20_000).map(row).collect();
     assert_joined(&format!("from,v\n{table}"), "--on price=from --bands", "price", &rows);
+
+    let (table, options) = ("k;v\n0;low\n9,99;high\n", "--on k --bands");
+    look_up(table, options, "k\n")
+        .fails(1, "`9,99`, which has a decimal or a thousands comma; write a point");
+    let options = format!("{options} --table-decimal-comma --decimal-comma");
+    assert_eq!(look_up(table, &options, "n;k\n1;9,98\n").ok(), "n;k;v\n1;9,98;low\n");
 }
 
 #[test]

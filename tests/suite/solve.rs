@@ -10,6 +10,12 @@ fn solving_matches_the_independent_values() {
 }
 
 #[test]
+fn the_problem_may_follow_the_inputs() {
+    assert_eq!(dabiao_gen("solve -i - game", "2 8 8\n").ok(), "0.363636\n");
+    dabiao_gen("solve -i -", "").fails(2, "give the problem");
+}
+
+#[test]
 fn solving_reads_and_writes_as_lookup_does() {
     for (problem, input) in
         [("rod", "n\n17\n+32768\n0\n"), ("snowman", "2\n3,1,2\n1,3\n1000 100 1 100 100")]

@@ -44,15 +44,18 @@ Exit status: 0 done, 1 bad input, a stale file or failed I/O, 2 bad usage."
 )]
 enum Program {
     /// Answer queries as `dabiao` does, but with no table
-    #[command(after_help = "\
+    #[command(
+        after_help = "\
 Limits: game energies up to 255; snowman n, m, k and p up to 1000000000, and
 t up to 1000000.
 
 Examples:
   dabiao-gen solve game 3 100 90
-  dabiao-gen solve game --input queries.txt")]
+  dabiao-gen solve game --input queries.txt",
+        override_usage = "dabiao-gen solve PROBLEM [OPTIONS] [NUMBER]..."
+    )]
     Solve {
-        problem: Subject,
+        problem: Option<Subject>,
         #[command(flatten)]
         queries: Box<Queries>,
     },
@@ -131,7 +134,13 @@ pub fn main() -> ExitCode {
 
 fn run(program: Program) -> Result<(), Failure> {
     match program {
-        Program::Solve { problem, queries } => queries.answer_with(&*solve::answerer(problem)),
+        Program::Solve { problem, mut queries } => {
+            let after_inputs =
+                || Subject::from_str(queries.input.give_back_last()?.to_str()?, false).ok();
+            let lacking = || Failure::Usage("give the problem: game, rod or snowman".to_owned());
+            let problem: Subject = problem.or_else(after_inputs).ok_or_else(lacking)?;
+            queries.answer_with(&*solve::answerer(problem))
+        }
         Program::Emit(arguments) => emit::run(*arguments),
         Program::Pack(arguments) => pack::run(&arguments),
         Program::Scan(arguments) => scan::run(&arguments),
