@@ -101,14 +101,7 @@ fn keys_of_any_width_are_taken_by_a_kernel() {
         columns: None,
         title: None,
     };
-    let shape = RowShape {
-        content,
-        dialect,
-        first_line: None,
-        has_decimal_commas: false,
-        takes_empty_keys: false,
-        has_bands: false,
-    };
+    let shape = RowShape::of_table(content, dialect);
     let widest: i128 = u64::MAX.into();
     let keys = [("-7", -7), ("18446744073709551615", widest), ("1.0.0.2", 16_777_218), ("5.0", 5)];
     for ((text, key), vectors) in

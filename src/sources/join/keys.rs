@@ -91,19 +91,20 @@ impl Keys<'_> {
         let of_values: Vec<usize> = wanted.skip(self.key_columns()).copied().collect();
         let own =
             |column: usize| headings.get(column).map(String::as_str).filter(|own| !own.is_empty());
-        self.entries.columns.values = of_values.len();
-        self.entries.builder.headings = match &of_values[..] {
+        let Entries { builder, columns } = &mut self.entries;
+        columns.values = of_values.len();
+        builder.headings = match &of_values[..] {
             [] => vec![heading_for(None, 0, 1)],
             all => all.iter().map(|&column| heading_for(own(column), column, all.len())).collect(),
         };
         // The heading of a range's start would not suit a query.
-        self.entries.builder.key_heading =
-            own(row.column_of(0)).filter(|_| self.key_columns() == 1).map(str::to_owned);
-        self.entries.builder.separator =
+        builder.key_heading =
+            own(row.column_of(0)).filter(|_| columns.keys == 1).map(str::to_owned);
+        builder.separator =
             separator_of_answers((row.count() > 1).then_some(row.line.separator), of_values.len());
-        self.entries.builder.ignores_case = self.spec.ignore_case;
-        (self.entries.builder.overlaps.duplicates, self.entries.builder.has_bands) =
-            (self.spec.duplicates, self.spec.join.has_bands);
+        builder.ignores_case = self.spec.ignore_case;
+        builder.overlaps.duplicates = self.spec.duplicates;
+        builder.has_bands = self.spec.join.has_bands;
         // Whoever names the key's column expects all the others.
         rows::note_on_columns(row, self.request)
             .into_iter()
@@ -112,7 +113,8 @@ impl Keys<'_> {
     }
 
     /// A kernel takes only decimals and addresses, and spells each as the row before it did.
-    fn record_run(&mut self, entry: usize, line: u64) {
+    fn record_run(&mut self, line: u64) {
+        let entry: usize = self.entries.builder.entries();
         let has_addresses: bool = self.sites.of(entry).1 == Spelling::Address;
         self.sites.record(
             entry,
@@ -199,7 +201,7 @@ impl RowTaker for Keys<'_> {
     }
 
     fn take_run(&mut self, run: &Run<'_>, line: u64) -> usize {
-        self.record_run(self.entries.builder.entries(), line);
+        self.record_run(line);
         self.entries.take_run(run)
     }
 }
@@ -215,7 +217,7 @@ impl Adopter for Keys<'_> {
     }
 
     fn adopt(&mut self, draft: &Entries, line: u64) -> bool {
-        self.record_run(self.entries.builder.entries(), line);
+        self.record_run(line);
         self.entries.builder.append(&draft.builder)
     }
 }

@@ -9,9 +9,9 @@ use std::io::Read;
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread::{self, Scope};
 
-use super::{LONGEST_LINE, READ_SIZE, Reading, RowTaker, shape_of};
+use super::{LONGEST_LINE, READ_SIZE, Reading, RowTaker};
 use crate::sources::{Error, OnNote};
-use crate::text::kernel::{Content, Kernels, Run};
+use crate::text::kernel::{Content, Kernels, RowShape, Run};
 use crate::text::{Block, Blocks, Dialect, Request};
 use crate::vector::{InstructionSet, Native};
 
@@ -94,7 +94,7 @@ fn helper<'a, D: Draft + 'a>(
             kernels.forget();
             job.draft.clear();
             (job.bytes, job.lines) = (0, 0);
-            while let Some(mut run) = kernels.next_run(text, shape_of(content, dialect)) {
+            while let Some(mut run) = kernels.next_run(text, RowShape::of_table(content, dialect)) {
                 run.truncate(job.draft.take_run(&run));
                 if run.len() == 0 {
                     break;

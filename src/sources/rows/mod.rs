@@ -209,7 +209,7 @@ impl<'a> Reading<'a> {
     fn take_run(&mut self, text: &mut Cursor<'_>, taker: &mut dyn RowTaker) -> Option<usize> {
         let (content, dialect): (Content, &Dialect) = (taker.content()?, self.rows.between_rows()?);
         let kernels = self.kernels.get_or_insert_with(|| Kernels::new(Native::detect(), content));
-        let mut run: Run<'_> = kernels.next_run(*text, shape_of(content, dialect))?;
+        let mut run: Run<'_> = kernels.next_run(*text, RowShape::of_table(content, dialect))?;
         run.truncate(taker.take_run(&run, self.rows.lines() + 1));
         self.rows.skip(run.lines());
         text.advance(run.text().len());
@@ -219,17 +219,6 @@ impl<'a> Reading<'a> {
     fn finish(mut self, taker: &mut dyn RowTaker) -> Result<u64, Error> {
         self.rows.finish(&mut |event: Event<'_>| pass_on(event, taker, self.on_note))?;
         Ok(self.rows.lines().max(1))
-    }
-}
-
-fn shape_of(content: Content, dialect: &Dialect) -> RowShape<'_> {
-    RowShape {
-        content,
-        dialect,
-        first_line: None,
-        has_decimal_commas: false,
-        takes_empty_keys: false,
-        has_bands: false,
     }
 }
 

@@ -66,6 +66,19 @@ pub(crate) struct RowShape<'a> {
 }
 
 impl<'a> RowShape<'a> {
+    /// A table's rows have none of the forms that queries may take.
+    #[cfg(any(test, feature = "cli"))]
+    pub fn of_table(content: Content, dialect: &'a Dialect) -> Self {
+        Self {
+            content,
+            dialect,
+            first_line: None,
+            has_decimal_commas: false,
+            takes_empty_keys: false,
+            has_bands: false,
+        }
+    }
+
     fn columns(self) -> Option<&'a Columns> {
         self.dialect.columns.as_ref()
     }
