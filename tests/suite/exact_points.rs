@@ -26,6 +26,14 @@ fn a_lamp_goes_right_off_and_on_unless_that_is_given_up() {
 }
 
 #[test]
+fn an_end_that_is_out_of_order_leaves_the_other_exact() {
+    let rising = (0..255).map(|at| (255.0 * (f64::from(at) / 255.0).powf(2.8)).round() as i32);
+    let values: String = rising.chain([240]).map(|value| format!("{value}\n")).collect();
+    let results = compiled_results(&pack("--max-error 9 --monotone", values).ok(), 0..=255);
+    assert!(results[0] == 0 && results.is_sorted(), "{results:?}");
+}
+
+#[test]
 fn points_keep_their_zeros_and_signs() {
     let header = pack("--points --max-error 20", "0,-500\n300,0\n400,0\n1000,777\n").ok();
     let results = compiled_results(&header, 0..=1000);

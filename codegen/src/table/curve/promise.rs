@@ -45,13 +45,37 @@ pub(super) fn curve(
     let with_exactness = |is_usual: bool| {
         let mut promise: Approximation = promise.clone();
         exactness::add_to(&mut promise, is_usual, field, request, axes)?;
-        with_bounds(promise, sample.clone(), field, request, axes)
+        Ok::<Approximation, Error>(promise)
     };
-    match with_exactness(request.tolerance.is_exact) {
-        // Noise may put an end or a zero out of order, and the order is what was asked for.
-        Err(Error::NotMonotone { .. }) if request.tolerance.is_exact => with_exactness(false),
+    let bounded = |promise: &Approximation| {
+        with_bounds(promise.clone(), sample.clone(), field, request, axes)
+    };
+    let exact: Approximation = with_exactness(request.tolerance.is_exact)?;
+    match bounded(&exact) {
+        Err(Error::NotMonotone { .. }) if request.tolerance.is_exact => {
+            as_exact_as_order_allows(with_exactness(false)?, &exact, bounded)
+        }
         outcome => outcome,
     }
+}
+
+/// Noise may put an end or a zero out of order, and the order is what was asked for. So `kept` gains
+/// each exact point, and then the zeros and signs, only if it can still keep an order.
+fn as_exact_as_order_allows(
+    mut kept: Approximation,
+    exact: &Approximation,
+    bounded: impl Fn(&Approximation) -> Result<Curve, Error>,
+) -> Result<Curve, Error> {
+    let mut curve: Curve = bounded(&kept)?;
+    for &rank in &exact.exact_at {
+        let Err(place) = kept.exact_at.binary_search(&rank) else { continue };
+        let mut stricter: Approximation = kept.clone();
+        stricter.exact_at.insert(place, rank);
+        if let Ok(ordered) = bounded(&stricter) {
+            (kept, curve) = (stricter, ordered);
+        }
+    }
+    Ok(bounded(&Approximation { zero: exact.zero, limits: exact.limits, ..kept }).unwrap_or(curve))
 }
 
 fn listed_values(promise: &Approximation, axes: &Axes) -> Result<Truth, Error> {
