@@ -11,6 +11,12 @@ use crate::program::{Body, Expr, Interval, Program, Role};
 pub(super) trait Layout: fmt::Display {
     /// Writes the steps that find the value at these coordinates.
     fn value(&self, body: &mut Body<'_>, role: Role, at: &[Expr]) -> Expr;
+
+    /// If all it does is drop low bits of its coordinate: how many, and the plan for what is left.
+    #[cfg(feature = "approximate")]
+    fn as_shift(&self) -> Option<(u32, Plan)> {
+        None
+    }
 }
 
 /// What a plan is for: the interval of each coordinate, and that of the values.
@@ -77,6 +83,12 @@ impl Plan {
     /// The least coordinate that it takes along an axis.
     pub fn first(&self, axis: usize) -> i128 {
         self.extent.axes[axis].least
+    }
+
+    /// See [`Layout::as_shift`].
+    #[cfg(feature = "approximate")]
+    pub(super) fn as_shift(&self) -> (u32, Self) {
+        self.layout.as_shift().unwrap_or_else(|| (0, self.clone()))
     }
 
     pub(super) fn extent(&self) -> &Extent {

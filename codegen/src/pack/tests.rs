@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use fastrand::Rng;
 
@@ -10,7 +11,7 @@ use crate::program::{
     Array, Expr, Getter, IntType, Interval, Meaning, Node, Parameter, Program, Statement,
 };
 use crate::verify::{
-    Allowance, Approximation, Beyond, Claim, HIGH_PRODUCT_LOSS, Proof, Trend, Verified,
+    Allowance, Approximation, Beyond, Claim, HIGH_PRODUCT_LOSS, Proof, Trend, Truth, Verified,
     high_product,
 };
 use crate::{Goal, Options, Table, Target, Tolerance};
@@ -175,6 +176,98 @@ fn an_exact_point_a_sign_and_an_order_are_proved_just_when_they_hold() {
         }
     }
     assert!(verdicts.iter().flatten().all(|&count| count > 0), "{verdicts:?}");
+}
+
+/// Dozens of periods that are no whole number of arguments, with few enough of those to run each.
+fn wave(seed: u64) -> (Table, Approximation) {
+    let period = 300.0 + 900.0 * Rng::with_seed(seed).f64();
+    let table = match seed % 3 {
+        0 => Table::from_formula("t", &format!("2000*sin(2*pi*x/{period})"), -9000..=40_000),
+        1 => Table::from_formula("t", &format!("700*cos(2*pi*x/{period}+1)**3"), 0..=40_000),
+        _ => Table::from_formula("t", &format!("2000*sin(2*pi*x*8192/{period})"), 1021.0..=1027.0),
+    };
+    let table = table.unwrap().within(Tolerance::units(2.0)).unwrap();
+    let period = Some(if seed % 3 == 2 { period / 8192.0 } else { period });
+    let promise = Approximation { period, ..table.fields[0].curve().unwrap().promise.clone() };
+    (table, promise)
+}
+
+#[test]
+fn all_periods_are_proved_at_once_just_when_each_argument_holds() {
+    for seed in 0..6 {
+        let (table, promise) = wave(seed);
+        let sound = smallest(&table, [Target::CortexM0, Target::Avr][seed as usize % 2]);
+        let error = |rank: i128| {
+            let argument = promise.arguments.number_ranked(rank);
+            (sound.answer(&[argument]).unwrap()[0] as f64 - promise.value_at(argument)).abs()
+        };
+        let largest = (promise.domain.least..=promise.domain.most).map(error).fold(0.0, f64::max);
+        // A wrong period must not change the verdict either.
+        for stretch in [1.0, 1.000_01, 1.5] {
+            for (factor, is_true) in [(1.000_001, true), (0.999_999, false)] {
+                let promise = Approximation {
+                    allowance: Allowance { units: largest * factor, share: 0.0 },
+                    period: promise.period.map(|period| period * stretch),
+                    ..promise.clone()
+                };
+                let verdict = is_proved(&table, &promise, sound.program().clone(), &sound);
+                assert_eq!(verdict, is_true, "seed {seed}, stretch {stretch}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_wave_that_strays_in_one_period_is_refused() {
+    let (table, promise) = wave(0);
+    let (sound, period) = (smallest(&table, Target::CortexM0), promise.period.unwrap());
+    for (fault, is_true) in [("0", true), ("9*(x==31234)", false), ("x/9000", false)] {
+        let formula = format!("2000*sin(2*pi*x/{period})+{fault}");
+        let other = Table::from_formula("t", &formula, -9000..=40_000).unwrap();
+        let truth = other.within(Tolerance::units(2.0)).unwrap().fields[0]
+            .curve()
+            .unwrap()
+            .promise
+            .truth
+            .clone();
+        let promise = Approximation { truth, ..promise.clone() };
+        assert_eq!(
+            is_proved(&table, &promise, sound.program().clone(), &sound),
+            is_true,
+            "{fault}"
+        );
+    }
+}
+
+/// Counts the models that a proof asks of a function.
+struct Counted(Arc<dyn RealFunction>, AtomicUsize);
+
+impl RealFunction for Counted {
+    fn at(&self, x: f64) -> f64 {
+        self.0.at(x)
+    }
+
+    fn over(&self, x: Taylor) -> Taylor {
+        self.1.fetch_add(1, Ordering::Relaxed);
+        self.0.over(x)
+    }
+}
+
+#[test]
+fn a_hundred_times_the_periods_take_few_more_ranges() {
+    let ranges = |periods: u32| {
+        let table = Table::from_formula("t", "2000*sin(x/100000)", 1..=periods * 628_319);
+        let table = table.unwrap().within(Tolerance::units(2.0)).unwrap();
+        let (promise, sound) =
+            (&table.fields[0].curve().unwrap().promise, smallest(&table, Target::CortexM0));
+        let Truth::Function(function) = &promise.truth else { unreachable!() };
+        let counted = Arc::new(Counted(function.clone(), AtomicUsize::new(0)));
+        let promise = Approximation { truth: Truth::Function(counted.clone()), ..promise.clone() };
+        assert!(is_proved(&table, &promise, sound.program().clone(), &sound));
+        counted.1.load(Ordering::Relaxed)
+    };
+    let (of_few, of_many) = (ranges(2), ranges(200));
+    assert!(of_many < 10 * of_few, "{of_few} and {of_many}");
 }
 
 #[test]

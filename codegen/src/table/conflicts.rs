@@ -49,9 +49,8 @@ impl Table {
         let (pattern, fields) = (&self.record.pattern, &self.fields[..]);
         let is_exact_integer = |field: &Field| field.scalar.is_integer() && !field.is_curve();
         let takes_float: bool = self.axes.takes == Coding::Float;
-        let is_number = |field: &Field| field.scalar.is_integer() || field.is_float();
         let has_one_number: bool =
-            matches!(fields, [only] if is_number(only) && only.mask().is_none());
+            matches!(fields, [only] if only.is_number() && only.mask().is_none());
         Some(match demand {
             Demand::Function if fields.iter().any(Field::has_error) => {
                 "this table has its error already"

@@ -143,6 +143,10 @@ impl Field {
         matches!(self.scalar, Scalar::Float(_))
     }
 
+    pub(super) fn is_number(&self) -> bool {
+        self.scalar.is_integer() || self.is_float()
+    }
+
     /// Changes one integer type for another.
     pub(super) fn retype(&mut self, scalar: Scalar) -> Result<(), Error> {
         Error::unless_holding(scalar.int_type().interval(), self.interval())?;

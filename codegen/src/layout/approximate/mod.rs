@@ -19,6 +19,7 @@
 //! trusted: the verifier has the last word on each plan.
 
 mod bounds;
+mod cases;
 mod fit;
 mod polynomials;
 mod quantisation;

@@ -5,6 +5,7 @@
 //! sine then has a few dozen arguments for each period, and `floor(x/1000)` one on each side of each jump.
 
 use super::fit::spread;
+use super::reduction::repeats::wave;
 use super::segmentation::furthest;
 use crate::Error;
 use crate::program::Interval;
@@ -113,6 +114,13 @@ impl AdaptiveSample {
         self.ranks.extend(&self.sign_changes);
         self.ranks.sort_unstable();
         self.ranks.dedup();
+    }
+
+    /// The period of a wave that is to be proved over ranges.
+    pub fn period(&self, promise: &Approximation) -> Option<f64> {
+        let ranks = (!promise.is_enumerated()).then_some(&self.ranks)?.iter();
+        let arguments: Vec<f64> = ranks.map(|&rank| promise.arguments.value_ranked(rank)).collect();
+        Some(wave(|at| promise.value(at), &arguments, false)?.length)
     }
 
     /// A rank near which the function has a zero, if the sample shows any.

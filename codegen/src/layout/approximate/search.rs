@@ -14,6 +14,7 @@ use crate::layout::plan::{Extent, least_flash};
 use crate::layout::search::{Search, frontier};
 use crate::layout::{Plan, table_plans};
 use crate::program::{Coding, Interval};
+use crate::verify::Approximation;
 use crate::{Error, MAX_ENTRIES, Target};
 
 /// A function's bounds are listed at once if they have at most 2 to this power of places. More would
@@ -46,6 +47,9 @@ const MOST_STORED: usize = 256;
 /// Sampled pieces that take so many times the flash of the smallest plan are not worth their speed.
 const RIVAL_FLASH: usize = 24;
 
+/// Pieces for more periods of a wave than this would be past that, so they are not even cut.
+const MOST_UNFOLDED: f64 = 100.0;
+
 /// These leave 3 pieces of 4, and 7 of 8. A finer squeeze would not pay for its two steps.
 const SQUEEZES: [u32; 2] = [2, 3];
 
@@ -63,16 +67,15 @@ pub(crate) fn plans(
         (least_flash(plans) as u128) * SMOOTH_SAVING < packed_bytes
     };
     let may_sample: bool = !promise.is_rounded() && !lists_all;
+    if !promise.is_whole() || promise.domain.count() > MAX_ENTRIES as u128 {
+        return fitted_plans(curve, lengths, may_sample, target);
+    }
     let is_function_sampled: bool = may_sample && promise.function().is_some();
-    let found = is_function_sampled.then(|| fitted_plans(curve, lengths, true, target));
-    let is_whole: bool = [promise.arguments, promise.results] == [Coding::Whole; 2];
-    let is_listable: bool = is_whole && promise.domain.count() <= MAX_ENTRIES as u128;
-    let mut plans: Vec<Plan> = match found {
-        Some(found) if !is_listable || found.as_ref().is_ok_and(|all| is_smooth(all)) => {
-            return found;
-        }
-        found => found.into_iter().flatten().flatten().collect(),
-    };
+    let sampled = is_function_sampled.then(|| fitted_plans(curve, lengths, true, target));
+    let mut plans: Vec<Plan> = sampled.into_iter().flatten().flatten().collect();
+    if is_smooth(&plans) {
+        return Ok(plans);
+    }
 
     let listed: ListedBounds = curve.listed.clone().map_or_else(|| listed_now(curve), Ok)?;
     if !is_function_sampled || listed.len() > 1 << LISTED_BITS {
@@ -191,6 +194,9 @@ struct Findings {
 
 impl Findings {
     fn try_curve(&mut self, curve: &Rc<Curve>) {
+        let Approximation { arguments, domain, period, .. } = curve.promise;
+        let span: f64 = arguments.value_ranked(domain.most) - arguments.value_ranked(domain.least);
+        let has_many_periods: bool = period.is_some_and(|length| span > MOST_UNFOLDED * length);
         for frame in Frame::all(curve) {
             // An error in units gains nothing from a pattern, unless no fixed point holds the values.
             let is_last_resort: bool = matches!(frame.scale, Scale::Pattern { .. })
@@ -205,7 +211,10 @@ impl Findings {
                 continue;
             }
             for reduction in proposals::all(&frame, &flat, self.search.target) {
-                self.try_reduction(reduction);
+                let is_outrun: bool = has_many_periods && !self.plans.is_empty();
+                if reduction.is_periodic() || !is_outrun {
+                    self.try_reduction(reduction);
+                }
             }
         }
         self.refine_best();
@@ -316,8 +325,10 @@ impl Findings {
 
     /// Adds the whole lookup for each plan of a reduction's pieces. Says whether one is the smallest.
     fn add(&mut self, reduction: &Rc<Reduction>, pieces: Vec<Plan>) -> bool {
+        let (extent, target, cases) = (&self.extent, self.search.target, reduction.special_cases());
         let whole = |pieces: Plan| {
-            Plan::new(Reduced::Pieces(reduction.clone(), pieces), &self.extent, self.search.target)
+            let rest: Plan = Plan::new(Reduced::Pieces(reduction.clone(), pieces), extent, target)?;
+            cases.ahead_of(rest, extent, target)
         };
         let plans: Vec<Plan> = pieces.into_iter().filter_map(whole).collect();
         let has_smallest: bool = least_flash(&plans) < least_flash(&self.plans);

@@ -57,3 +57,15 @@ fn a_scan_in_blocks_keeps_the_worst_point() {
         assert!(kept.contains(&worst.unwrap()) && kept.len() < points.len(), "{kept:?}");
     }
 }
+
+#[test]
+fn a_domain_too_large_to_list_is_refused_once_its_samples_have_failed() {
+    let tolerance = Tolerance::units(2.0);
+    let wide = Table::from_formula("t", "sqrt(x)", 0..=u32::MAX).unwrap().within(tolerance);
+    let floats = Table::from_formula("t", "sqrt(x)", 0.0..=1e9).unwrap().within(tolerance);
+    for table in [wide.unwrap(), floats.unwrap()] {
+        let (curve, lengths) = (table.fields[0].curve().unwrap(), table.axes.lengths());
+        assert!(super::plans(curve, &lengths, false, Target::Avr).is_ok());
+        assert!(super::plans(curve, &lengths, true, Target::Avr).is_err());
+    }
+}

@@ -59,8 +59,7 @@ impl Table {
     /// If the table is a map, the tolerance is negative, a value is not finite or has no whole
     /// number near enough, or the curve has to be monotone and cannot be.
     pub fn within(self, tolerance: Tolerance) -> Result<Self, Error> {
-        let is_number = |field: &Field| field.scalar.is_integer() || field.is_float();
-        let are_curves: Vec<bool> = self.fields.iter().map(is_number).collect();
+        let are_curves: Vec<bool> = self.fields.iter().map(Field::is_number).collect();
         self.with_curves(&are_curves, &Request::new(tolerance, Coding::Whole))
     }
 

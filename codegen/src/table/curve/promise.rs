@@ -32,16 +32,19 @@ pub(super) fn curve(
         exact_at: Vec::new(),
         zero: None,
         trend: None,
+        period: None,
     };
-    let is_whole: bool = [promise.arguments, promise.results] == [Coding::Whole; 2];
     let sample: AdaptiveSample = match measured(&mut promise, field, request) {
         // What a model cannot follow can still be listed.
-        Err(Error::Unsupported(_)) if is_whole && domain.count() <= MAX_ENTRIES as u128 => {
+        Err(Error::Unsupported(_))
+            if promise.is_whole() && domain.count() <= MAX_ENTRIES as u128 =>
+        {
             promise.truth = listed_values(&promise, axes)?;
             measured(&mut promise, field, request)?
         }
         outcome => outcome?,
     };
+    promise.period = sample.period(&promise);
     let with_exactness = |is_usual: bool| {
         let mut promise: Approximation = promise.clone();
         exactness::add_to(&mut promise, is_usual, field, request, axes)?;

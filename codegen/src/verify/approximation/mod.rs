@@ -62,6 +62,8 @@ pub(crate) struct Approximation {
     /// If there is one, a value of up to this size must give zero, and no result may have the wrong sign.
     pub zero: Option<f64>,
     pub trend: Option<Trend>,
+    /// How long the function seems to take to repeat. It is not trusted, and only speeds up the proof.
+    pub period: Option<f64>,
 }
 
 impl Allowance {
@@ -83,6 +85,11 @@ impl Approximation {
     /// Whether it is a list of whole numbers, each of which may be half a unit off some smooth curve.
     pub fn is_rounded(&self) -> bool {
         matches!(&self.truth, Truth::Listed(given) if given.fractions.is_empty())
+    }
+
+    /// Whether both the arguments and the results are whole numbers.
+    pub fn is_whole(&self) -> bool {
+        [self.arguments, self.results] == [Coding::Whole; 2]
     }
 
     pub fn is_enumerated(&self) -> bool {

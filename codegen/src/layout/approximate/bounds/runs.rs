@@ -72,7 +72,11 @@ pub(in crate::layout) fn in_runs(
     if shift == 0 {
         return plans;
     }
-    search.compose(extent, [plans], |[values]| Thinned { shift, values })
+    // Runs of runs take one shift.
+    search.compose(extent, [plans], |[inner]| {
+        let (further, values) = inner.as_shift();
+        Thinned { shift: shift + further, values }
+    })
 }
 
 fn halved(bounds: &ListedBounds) -> Option<ListedBounds> {
@@ -151,6 +155,10 @@ impl Layout for Thinned {
         });
         let run = body.bind("run", &at[0] >> self.shift);
         self.values.value(body, role, &[run])
+    }
+
+    fn as_shift(&self) -> Option<(u32, Plan)> {
+        Some((self.shift, self.values.clone()))
     }
 }
 

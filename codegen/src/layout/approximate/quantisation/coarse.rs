@@ -4,9 +4,10 @@ use std::fmt;
 
 use crate::Target;
 use crate::layout::approximate::bounds::{ErrorBounds, ListedBounds};
+use crate::layout::approximate::cases::SpecialCases;
 use crate::layout::plan::{Extent, Layout};
 use crate::layout::{Plan, table_plans};
-use crate::program::{Body, Expr, Interval, Role};
+use crate::program::{Body, Coding, Expr, Interval, Role};
 
 struct Coarse {
     grades: Plan,
@@ -18,13 +19,6 @@ struct Coarse {
 pub(in crate::layout) struct Unit {
     pub step: i128,
     pub base: i128,
-}
-
-/// The exact points that lie between the steps, each with its place in row-major order.
-struct SpecialCases {
-    cases: Vec<(usize, i64)>,
-    lengths: Vec<usize>,
-    rest: Plan,
 }
 
 /// The coarsest grades that the bounds allow, stored losslessly.
@@ -81,19 +75,12 @@ impl Unit {
         let wrap = |grades: Plan| Plan::new(Coarse { grades, unit: self }, &extent, target);
         let plans =
             store(ListedBounds { trend: bounds.trend, ..grades }).into_iter().filter_map(wrap);
-        if missed.is_empty() {
-            return Some(plans.collect());
-        }
-        let cases: Vec<(usize, i64)> = missed.iter().map(|&at| (at, bounds.best[at])).collect();
-        let extent = Extent::new(lengths, bounds.interval());
-        let with_cases = |rest: Plan| {
-            Plan::new(
-                SpecialCases { cases: cases.clone(), lengths: lengths.to_vec(), rest },
-                &extent,
-                target,
-            )
-        };
-        Some(plans.filter_map(with_cases).collect())
+        let cases = missed.iter().map(|&at| (at as i128, bounds.best[at].into())).collect();
+        let (cases, extent) = (
+            SpecialCases { arguments: Coding::Whole, cases },
+            Extent::new(lengths, bounds.interval()),
+        );
+        Some(plans.filter_map(|rest| cases.ahead_of(rest, &extent, target)).collect())
     }
 }
 
@@ -109,25 +96,5 @@ impl Layout for Coarse {
 impl fmt::Display for Coarse {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(formatter, "coarse/{}({})", self.unit.step, self.grades)
-    }
-}
-
-impl Layout for SpecialCases {
-    fn value(&self, body: &mut Body<'_>, role: Role, at: &[Expr]) -> Expr {
-        body.explain(|| "A few arguments have their exact results as special cases.".to_owned());
-        let at: Vec<Expr> = at.iter().map(|index| body.bind("index", index.clone())).collect();
-        let axes = at.iter().zip(&self.lengths);
-        let place: Expr = axes.fold(0.into(), |row: Expr, (index, &length)| row * length + index);
-        let place: Expr = body.bind("place", place);
-        body.block(role.item, |body| {
-            self.cases.iter().for_each(|&(case, value)| body.leave_if(place.equals(case), value));
-            self.rest.value(body, role, &at)
-        })
-    }
-}
-
-impl fmt::Display for SpecialCases {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "cases({})", self.rest)
     }
 }

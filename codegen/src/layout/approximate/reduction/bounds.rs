@@ -8,11 +8,17 @@ use std::rc::Rc;
 
 use super::{Period, Reduction};
 use crate::layout::approximate::bounds::{Band, ListedBounds, SampledBounds, common};
+use crate::layout::approximate::fit::spread;
 use crate::layout::approximate::reconstruction::{Allowed, Reconstruction};
 use crate::program::{Interval, real};
 
 /// The tightest period is looked for among so many. The room changes slowly from one to the next.
 const MOST_COMPARED: i128 = 1 << 9;
+
+/// Each band takes time for each period that it is taken from. So a period is left out if it narrows
+/// none by this much of a level, at the sample's places and at so many even ones. Bounds spare more.
+const NEGLIGIBLE: f64 = 0.003;
+const COMPARED_PLACES: usize = 65;
 
 /// With more places than this for each argument, a list would be mostly gaps.
 const SPARSEST_LIST: u128 = 16;
@@ -92,7 +98,31 @@ impl Reduction {
             tight.chain([least, (least + 1).min(most), (most - 1).max(least), most]).collect();
         counts.sort_unstable();
         counts.dedup();
-        Self { telling_counts: counts, ..self }
+        self.telling_counts = counts;
+        // The periods at the ends may be cut short, so they go first if they tell nothing new.
+        for count in [least, most, most - 1] {
+            if self.is_redundant(count) {
+                self.telling_counts.retain(|&other| other != count);
+            }
+        }
+        self
+    }
+
+    /// Whether the other telling counts allow no more than this one, wherever the sample has looked.
+    fn is_redundant(&self, count: i128) -> bool {
+        let keys = self.frame.sampled_keys.iter().filter(|&&key| self.ends.inner.has(key));
+        let sampled = keys.map(|&key| self.places_of(key)[0]).filter(|&(own, _)| own == count);
+        let mut places =
+            sampled.map(|(_, place)| place).chain(spread(0..self.length(), COMPARED_PLACES));
+        places.all(|place| {
+            let others = self.telling_counts.iter().filter(|&&other| other != count);
+            let band = others.filter_map(|&other| self.band_at(other, place)).reduce(common);
+            self.band_at(count, place).is_none_or(|[low, high]| {
+                band.is_some_and(|[least, most]| {
+                    low < least + NEGLIGIBLE && most < high + NEGLIGIBLE
+                })
+            })
+        })
     }
 
     /// The error is the rank of an argument near which nothing is allowed.

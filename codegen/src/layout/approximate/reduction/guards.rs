@@ -1,13 +1,13 @@
 //! Steps that make a few results exact, where the pieces alone would have to be too precise for that.
 //!
-//! A special case tests for one argument, so `exp(0)` is 1 although the pieces give 0.99998. A dead zone
-//! turns each level near zero into zero. The pieces then only have to pass through that zone where the
-//! function crosses zero, and no result beside the crossing has the wrong sign.
+//! An exact point may be left to a [special case](crate::layout::approximate::cases). A dead zone turns
+//! each level near zero into zero. The pieces then only have to pass through that zone where the function
+//! crosses zero, and no result beside the crossing has the wrong sign.
 
 use super::Frame;
 use crate::layout::approximate::reconstruction::{Allowed, Scale};
 use crate::layout::arithmetic::size_of;
-use crate::program::{Body, Coding, Condition, Expr, Interval, real};
+use crate::program::{Body, Expr, Interval, real};
 
 #[derive(Clone, Default, PartialEq)]
 pub(in crate::layout) struct Guards {
@@ -67,21 +67,5 @@ impl Guards {
         let size: Expr = if frame.is_unsigned { level.clone() } else { size_of(body, &level) };
         let beyond = Interval::new(if frame.is_unsigned { 0 } else { i128::MIN }, i128::MAX);
         body.choice(size.is_above(self.dead_zone), level.within(beyond), 0)
-    }
-
-    pub fn write_special_cases(&self, body: &mut Body<'_>, frame: &Frame, argument: &Expr) {
-        let promise = frame.promise();
-        if !self.special_cases.is_empty() {
-            body.explain(|| {
-                "A few arguments have their exact results as special cases.".to_owned()
-            });
-        }
-        for number in self.special_cases.iter().map(|&rank| promise.arguments.number_ranked(rank)) {
-            let is_case: Condition = match (promise.arguments, number) {
-                (Coding::Float, 0) => argument.modulo_bits(u32::BITS - 1).equals(0),
-                _ => argument.equals(number),
-            };
-            body.leave_if(is_case, promise.results.number_ranked(promise.nearest(number)));
-        }
     }
 }

@@ -18,7 +18,7 @@ mod guards;
 mod measure;
 mod period;
 pub(super) mod proposals;
-mod repeats;
+pub(super) mod repeats;
 mod sides;
 
 use std::fmt;
@@ -33,6 +33,7 @@ use period::Period;
 pub(super) use sides::Sides;
 
 use super::bounds::Band;
+use super::cases::SpecialCases;
 use super::reconstruction::{Reconstruction, Scale};
 use crate::layout::Plan;
 use crate::layout::plan::Layout;
@@ -73,6 +74,17 @@ impl Reduction {
         !matches!(self.period, Period::None)
     }
 
+    /// The tests that have to come before it.
+    pub fn special_cases(&self) -> SpecialCases {
+        let promise = self.frame.promise();
+        let case = |&rank: &i128| {
+            let argument: i128 = promise.arguments.number_ranked(rank);
+            (argument, promise.results.number_ranked(promise.nearest(argument)))
+        };
+        let cases = self.guards.special_cases.iter().map(case).collect();
+        SpecialCases { arguments: promise.arguments, cases }
+    }
+
     pub fn without_guards(&self) -> Self {
         Self { guards: Guards::default(), ..self.clone() }
     }
@@ -109,11 +121,9 @@ impl Layout for Reduced {
                 ends.write(body, role, key);
                 0.into()
             }),
-            Self::Pieces(reduction, pieces) => {
-                let Reduction { frame, guards, .. } = &**reduction;
-                guards.write_special_cases(body, frame, &at[0]);
-                frame.write(body, &at[0], |body, key| reduction.write(body, role, key, pieces))
-            }
+            Self::Pieces(reduction, pieces) => reduction
+                .frame
+                .write(body, &at[0], |body, key| reduction.write(body, role, key, pieces)),
         }
     }
 }
@@ -123,8 +133,7 @@ impl fmt::Display for Reduced {
         let Self::Pieces(reduction, pieces) = self else { return formatter.write_str("flat") };
         let Reduction { frame, ends, measure, period, guards, .. } = &**reduction;
         let is_by_pattern: bool = measure.reading == Reading::Pattern;
-        let steps: [(bool, &str); 8] = [
-            (!guards.special_cases.is_empty(), "cases"),
+        let steps: [(bool, &str); 7] = [
             (matches!(frame.sign, Sign::Dropped { total: Some(_) }), "odd"),
             (ends.inner != frame.keys, "ends"),
             (guards.dead_zone > 0, "zeroed"),

@@ -89,7 +89,9 @@ fn periodic(frame: &Rc<Frame>, all_ends: &[Ends; 4], target: Target) -> Vec<Redu
     let values: Vec<f64> = frame.sampled_keys.iter().map(|&key| frame.value_of(key)).collect();
     let span: [f64; 2] = [values[0], values[values.len() - 1]];
     // Rounded values do not tell a period precisely enough, unless it is whole. The bounds find that one.
-    let repeat = || repeats::wave(frame, &values).or_else(|| repeats::growth(frame, span));
+    let wave =
+        || repeats::wave(|at| frame.function(at), &values, frame.promise().function().is_none());
+    let repeat = || wave().or_else(|| repeats::growth(frame, span));
     let repeat: Option<Repeat> = (!frame.promise().is_rounded()).then(repeat).flatten();
     let pole: i128 = repeats::pole(frame, span).unwrap_or(0);
     let has_trend: bool = frame.promise().trend.is_some();

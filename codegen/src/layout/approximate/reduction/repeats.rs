@@ -34,12 +34,16 @@ fn crossing([mut low, mut high]: [f64; 2], function: impl Fn(f64) -> f64) -> f64
     low
 }
 
-/// The period of a function that comes back to the same values. `values` are those of the sampled keys.
-pub(super) fn wave(frame: &Frame, values: &[f64]) -> Option<Repeat> {
+/// The period of a function that comes back to the same values. `values` are where it was sampled.
+pub(in crate::layout) fn wave(
+    function: impl Fn(f64) -> f64,
+    values: &[f64],
+    is_list: bool,
+) -> Option<Repeat> {
     let (first, last): (f64, f64) = (*values.first()?, *values.last()?);
-    let heights = || values.iter().map(|&at| frame.function(at));
+    let heights = || values.iter().map(|&at| function(at));
     let (least, most) = (heights().fold(f64::MAX, f64::min), heights().fold(f64::MIN, f64::max));
-    let above_middle = |at: f64| frame.function(at) - (least + most) / 2.0;
+    let above_middle = |at: f64| function(at) - (least + most) / 2.0;
     let beyond = (1..=STEPS_BEYOND)
         .map(|step| last + 2.0 * (last - first) * step as f64 / STEPS_BEYOND as f64);
     let scanned: Vec<f64> = values.iter().copied().chain(beyond).collect();
@@ -50,13 +54,10 @@ pub(super) fn wave(frame: &Frame, values: &[f64]) -> Option<Repeat> {
         .take(MOST_CROSSINGS + 1)
         .map(|pair| crossing([pair[0], pair[1]], above_middle))
         .collect();
-    let is_list: bool = frame.promise().function().is_none();
     let repeats = |&length: &f64| {
         let tested = (0..16).map(|step| crossings[0] + length * (f64::from(step) + 0.3) / 16.0);
         let slack: f64 = if is_list { LIST_AGREEMENT } else { AGREEMENT } * (most - least);
-        tested
-            .into_iter()
-            .all(|at| (frame.function(at + length) - frame.function(at)).abs() <= slack)
+        tested.into_iter().all(|at| (function(at + length) - function(at)).abs() <= slack)
     };
     let mut length: f64 =
         crossings.iter().step_by(2).skip(1).map(|later| later - crossings[0]).find(repeats)?;

@@ -3,13 +3,16 @@
 //! The machine runs the lookup's own steps over a range of arguments, on [Taylor models](Taylor),
 //! and the function gives its own model of that range. If the difference is within the allowed
 //! error, the whole range is proved. Otherwise the range is halved, and a short one is run argument
-//! by argument. A branch, an index or an overflow that the range leaves open also halves it.
+//! by argument. A branch, an index or an overflow that the range leaves open also halves it. A range
+//! with many [periods] of a wave is proved in the time of one.
 
 mod meanings;
 mod modelled;
+mod periods;
 
 pub(in crate::verify) use meanings::check_meanings;
 use modelled::Modelled;
+use periods::Periods;
 
 use super::Approximation;
 use super::real::Taylor;
@@ -18,6 +21,7 @@ use crate::program::{Getter, Interval};
 use crate::verify::failed;
 use crate::verify::halving::halve_until;
 use crate::verify::machine::{Machine, Memory};
+use crate::verify::values::Value;
 
 /// So few arguments are quicker to run one by one.
 const FEW_ARGUMENTS: u128 = 16;
@@ -36,6 +40,11 @@ pub(crate) enum Part {
 }
 
 impl Approximation {
+    /// The model of the function's values, if it can tell them.
+    fn values_over(&self, inputs: Modelled) -> Option<Taylor> {
+        Some(self.function()?.over(inputs.decoded(self.arguments))).filter(|all| all.is_known())
+    }
+
     fn allows_all(&self, arguments: Interval, values: Taylor, results: Taylor) -> bool {
         let [first, last] = [arguments.least, arguments.most].map(|end| self.arguments.rank(end));
         let before_range: usize = self.exact_at.partition_point(|&rank| rank < first.min(last));
@@ -75,15 +84,14 @@ impl Approximation {
             if work > MOST_WORK && self.domain.count() > MOST_RUN {
                 return Err(self.undecided_near(arguments.least));
             }
-            let Some(function) = self.function().filter(|_| arguments.count() > FEW_ARGUMENTS)
-            else {
+            if arguments.count() <= FEW_ARGUMENTS || self.function().is_none() {
                 work += arguments.count();
                 let mut singles = (arguments.least..=arguments.most).map(Part::Single);
                 return singles.try_for_each(|one| is_settled(one).map(drop)).map(|()| true);
-            };
+            }
             work += 1;
-            let values: Taylor = function.over(Modelled::inputs(arguments).decoded(self.arguments));
-            Ok(values.is_known() && is_settled(Part::Range(arguments, values))?)
+            let values: Option<Taylor> = self.values_over(Modelled::inputs(arguments));
+            values.map_or(Ok(false), |values| is_settled(Part::Range(arguments, values)))
         };
         let mut runs = self.arguments.runs(self.domain).into_iter();
         runs.try_for_each(|run| halve_until(run, &mut offer))
@@ -108,14 +116,44 @@ impl Approximation {
             return Err(failed("the getter has another domain than the function"));
         }
         let mut machine: Machine<'_, Modelled> = Machine::new(memory);
-        self.walk(|part| match part {
-            Part::Single(argument) => check_one(argument).map(|()| true),
-            Part::Range(arguments, values) => {
-                let answer = machine.answer(&getter.function, &[Modelled::inputs(arguments)]);
-                let Some([result]) = answer else { return Ok(false) };
-                Ok(self.allows_all(arguments, values, result.decoded(self.results)))
+        let mut holds = |inputs: Modelled, values: Taylor| {
+            let answer = machine.answer(&getter.function, &[inputs]);
+            let Some([result]) = answer else { return false };
+            self.allows_all(inputs.interval(), values, result.decoded(self.results))
+        };
+        let mut period: Option<f64> = self.period;
+        self.walk(|part| {
+            let (arguments, values) = match part {
+                Part::Single(argument) => return check_one(argument).map(|()| true),
+                Part::Range(arguments, values) => (arguments, values),
+            };
+            if holds(Modelled::inputs(arguments), values) {
+                return Ok(true);
             }
+            let mut holds = |inputs: Modelled| {
+                self.values_over(inputs).is_some_and(|values| holds(inputs, values))
+            };
+            // A formula such as `abs(sin(x))` shows only every second of its periods.
+            let lengths = period.into_iter().flat_map(|length| [length, 2.0 * length]);
+            let mut all =
+                lengths.filter_map(|one| Periods::of(arguments, one / self.step(arguments)));
+            let Some(periods) = all.find(|periods| periods.are_alike(&mut holds)) else {
+                return Ok(false);
+            };
+            let Some(open) = periods.open_places(&mut holds) else {
+                period = None;
+                return Ok(false);
+            };
+            open.into_iter()
+                .flat_map(|places| periods.images(places))
+                .try_for_each(&mut check_one)?;
+            Ok(true)
         })?;
         self.prove_order(memory, getter)
+    }
+
+    /// How far apart the values of the first two of these arguments are.
+    fn step(&self, arguments: Interval) -> f64 {
+        (self.arguments.value(arguments.least + 1) - self.arguments.value(arguments.least)).abs()
     }
 }

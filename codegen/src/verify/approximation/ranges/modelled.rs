@@ -33,9 +33,8 @@ impl Modelled {
     }
 
     /// Each enclosure narrows the other.
-    fn new(numbers: Interval, model: Taylor) -> Self {
-        let [least, most] = model.range();
-        let (least, most) = (truncated(least.ceil()), truncated(most.floor()));
+    pub fn new(numbers: Interval, model: Taylor) -> Self {
+        let Interval { least, most } = whole_numbers(model);
         let numbers = Interval::new(numbers.least.max(least), numbers.most.min(most));
         Self::Number(numbers, model.within(enclosure(numbers)))
     }
@@ -59,6 +58,7 @@ impl Modelled {
     }
 
     fn wrapped(numbers: Interval, model: Taylor, ty: IntType) -> Self {
+        let (numbers, model) = in_one_period(model, ty.bits).unwrap_or((numbers, model));
         // Numbers that go all round the type are not worth following, and might outgrow an `i128`.
         let is_huge: bool = !Interval::new(-HUGE, HUGE).covers(numbers);
         if is_huge || numbers.bits() > ty.bits {
@@ -96,6 +96,20 @@ impl Modelled {
 
 fn enclosure(numbers: Interval) -> Enclosure {
     Enclosure::of_integer(numbers.least).hull(Enclosure::of_integer(numbers.most))
+}
+
+fn whole_numbers(model: Taylor) -> Interval {
+    let [least, most] = model.range();
+    Interval::new(truncated(least.ceil()), truncated(most.floor()))
+}
+
+/// Numbers with the same low bits as those of a model that sweeps through many periods. `None` if it
+/// does not.
+fn in_one_period(model: Taylor, bits: u32) -> Option<(Interval, Taylor)> {
+    let model: Taylor = model.modulo(real(1 << bits).into())?;
+    let numbers =
+        Some(whole_numbers(model)).filter(|&all| Interval::new(-HUGE, HUGE).covers(all))?;
+    Some(turned(numbers, model, IntType { bits, is_signed: false }))
 }
 
 /// Moves the numbers by the multiple of a type's size that brings the least of them into it.
@@ -171,7 +185,10 @@ impl Value for Modelled {
             return is_safe.then(|| Self::wrapped(numbers, model, step.ty));
         }
         // The intervals alone show that the step is safe, and the models only narrow its result.
-        let (numbers, model) = left.settled();
+        let (mut numbers, mut model) = left.settled();
+        if let (And, Some(mask @ 1..)) = (operator, constant) {
+            (numbers, model) = in_one_period(model, mask.ilog2() + 1).unwrap_or((numbers, model));
+        }
         let results = Interval::apply(step, operator, false, numbers, right.interval())?;
         let modelled: Option<Self> = constant.and_then(|right| match operator {
             ShiftLeft => Some(Self::new(results, model * real(1 << right))),

@@ -3,7 +3,7 @@
 //! Each model encloses the exact function. It takes a few values from libm, and trusts those to
 //! [`LIBM_ERROR`]. A model that cannot tell is unknown, and the range is then halved.
 
-use std::f64::consts::{FRAC_2_SQRT_PI, FRAC_PI_2, LN_2, LOG2_E, LOG10_E, PI};
+use std::f64::consts::{FRAC_2_SQRT_PI, FRAC_PI_2, LN_2, LOG2_E, LOG10_E, PI, TAU};
 
 use super::{Enclosure, Taylor};
 
@@ -153,6 +153,7 @@ pub(super) fn minus_one_to_one() -> Enclosure {
 
 /// A sine or a cosine, from functions for its value and its slope.
 fn wave(x: Taylor, value: fn(f64) -> f64, slope: fn(f64) -> f64) -> Taylor {
+    let x: Taylor = x.modulo(Enclosure::near(TAU)).unwrap_or(x);
     let middle: f64 = x.bounds().middle();
     let (value, slope) = (from_libm(value(middle)), from_libm(slope(middle)));
     let terms = [value, slope, -value / 2.0, -slope / 6.0, minus_one_to_one() / 24.0];
@@ -284,6 +285,7 @@ pub(super) fn sign(x: Taylor) -> Taylor {
 
 /// The remainder with the divisor's sign.
 pub(super) fn remainder(x: Taylor, divisor: Taylor) -> Taylor {
+    let x: Taylor = divisor.as_constant().and_then(|period| x.modulo(period.into())).unwrap_or(x);
     let quotient: Taylor = x * reciprocal(divisor);
     let possible: Enclosure = divisor.bounds().hull(Enclosure::ZERO);
     match floor(quotient).as_constant() {

@@ -4,6 +4,9 @@
 //! `t`, so their difference is small wherever the values follow each other. Intervals lose that: for
 //! x from 2 to 4 they put x - x anywhere from -2 to 2, where (3 + t) - (3 + t) is 0.
 //!
+//! A range may also stand for its images in later periods. The model then has a sweep as well: a
+//! multiple of `u`, which goes from 0 in the first period to 1 in the last, in equal turns.
+//!
 //! Each step finds its new coefficients as enclosures. It keeps their middles, and what is left of
 //! them joins the remainder. So no rounding is lost.
 
@@ -16,15 +19,21 @@ use super::Enclosure;
 pub struct Taylor {
     /// The coefficients of the powers of `t`, lowest first.
     terms: [f64; 4],
-    /// How far the value may be from the cubic.
+    /// The coefficient of `u`, and how many turns that takes. Both are 0 for a single period.
+    sweep: f64,
+    turns: f64,
+    /// How far the value may be from those terms.
     remainder: f64,
     bounds: Enclosure,
 }
 
 impl Taylor {
     /// A value that may be anything, or undefined. Every step keeps it so.
-    pub const UNKNOWN: Self =
-        Self { terms: [0.0; 4], remainder: f64::INFINITY, bounds: Enclosure::UNKNOWN };
+    pub const UNKNOWN: Self = Self::level(0.0, f64::INFINITY, Enclosure::UNKNOWN);
+
+    const fn level(middle: f64, remainder: f64, bounds: Enclosure) -> Self {
+        Self { terms: [middle, 0.0, 0.0, 0.0], sweep: 0.0, turns: 0.0, remainder, bounds }
+    }
 
     /// The value is at most `rest` away from a cubic with coefficients in `exact`, and is within `bounds`.
     fn new(exact: [Enclosure; 4], rest: f64, bounds: Enclosure) -> Self {
@@ -34,11 +43,38 @@ impl Taylor {
             Enclosure::sum_of_sizes([rest, of_constant, of_linear, of_square, of_cube]);
         let reach = Enclosure::around_zero(Enclosure::sum_of_sizes([remainder, linear, cube]));
         let own: Enclosure = Enclosure::between(0.0, square) + constant + reach;
-        if own.is_known() {
-            Self { terms: [constant, linear, square, cube], remainder, bounds: own }.within(bounds)
-        } else {
-            Self::UNKNOWN
-        }
+        let terms: [f64; 4] = [constant, linear, square, cube];
+        let model = Self { terms, sweep: 0.0, turns: 0.0, remainder, bounds: own };
+        if own.is_known() { model.within(bounds) } else { Self::UNKNOWN }
+    }
+
+    /// A value that goes from 0 to `total` in so many equal turns, one for each period.
+    pub(crate) fn sweep(total: Enclosure, turns: f64) -> Self {
+        Self::from(0.0).plus_sweep(total, turns)
+    }
+
+    /// This model must have no sweep yet.
+    fn plus_sweep(self, total: Enclosure, turns: f64) -> Self {
+        let (sweep, of_sweep) = total.split();
+        let remainder: f64 = Enclosure::sum_of_sizes([self.remainder, of_sweep]);
+        let bounds: Enclosure = self.bounds + total.hull(Enclosure::ZERO);
+        let model = Self { sweep, turns, remainder, bounds, ..self };
+        if bounds.is_known() && remainder.is_finite() { model } else { Self::UNKNOWN }
+    }
+
+    /// What the value is apart from its sweep.
+    fn unswept(self) -> Self {
+        Self::new(self.terms.map(Enclosure::from), self.remainder, Enclosure::UNKNOWN)
+    }
+
+    /// A value that differs from this one by a multiple of `modulus`, and moves as little as it can
+    /// from one turn to the next. `None` if that is this value.
+    pub(crate) fn modulo(self, modulus: Enclosure) -> Option<Self> {
+        let each_turn: f64 = (self.sweep / self.turns / modulus.middle()).round();
+        let dropped = || modulus * each_turn * self.turns;
+        each_turn
+            .is_normal()
+            .then(|| self.unswept().plus_sweep(-dropped() + self.sweep, self.turns))
     }
 
     /// A value that goes evenly from one number to another.
@@ -87,7 +123,7 @@ impl Taylor {
 
     /// How far the value may be from a cubic.
     pub(crate) fn remainder(self) -> f64 {
-        self.remainder
+        Enclosure::sum_of_sizes([self.remainder, self.sweep])
     }
 
     /// The value, or any that is off by up to this share of it.
@@ -142,9 +178,7 @@ impl Taylor {
 impl From<Enclosure> for Taylor {
     fn from(bounds: Enclosure) -> Self {
         match bounds.split() {
-            (middle, remainder) if remainder.is_finite() => {
-                Self { terms: [middle, 0.0, 0.0, 0.0], remainder, bounds }
-            }
+            (middle, remainder) if remainder.is_finite() => Self::level(middle, remainder, bounds),
             _ => Self::UNKNOWN,
         }
     }
@@ -152,9 +186,7 @@ impl From<Enclosure> for Taylor {
 
 impl From<f64> for Taylor {
     fn from(number: f64) -> Self {
-        let constant =
-            Self { terms: [number, 0.0, 0.0, 0.0], remainder: 0.0, bounds: number.into() };
-        if number.is_finite() { constant } else { Self::UNKNOWN }
+        if number.is_finite() { Self::level(number, 0.0, number.into()) } else { Self::UNKNOWN }
     }
 }
 
@@ -162,7 +194,7 @@ impl Neg for Taylor {
     type Output = Self;
 
     fn neg(self) -> Self {
-        Self { terms: self.terms.map(Neg::neg), bounds: -self.bounds, ..self }
+        Self { terms: self.terms.map(Neg::neg), sweep: -self.sweep, bounds: -self.bounds, ..self }
     }
 }
 
@@ -173,7 +205,13 @@ impl<T: Into<Self>> Add<T> for Taylor {
         let other: Self = other.into();
         let term = |power: usize| Enclosure::from(self.terms[power]) + other.terms[power];
         let rest: f64 = Enclosure::sum_of_sizes([self.remainder, other.remainder]);
-        Self::new(std::array::from_fn(term), rest, self.bounds + other.bounds)
+        let (terms, bounds) = (std::array::from_fn(term), self.bounds + other.bounds);
+        if self.sweep == 0.0 && other.sweep == 0.0 {
+            return Self::new(terms, rest, bounds);
+        }
+        let (sweep, turns) =
+            (Enclosure::from(self.sweep) + other.sweep, self.turns.max(other.turns));
+        Self::new(terms, rest, Enclosure::UNKNOWN).plus_sweep(sweep, turns).within(bounds)
     }
 }
 
@@ -191,6 +229,15 @@ impl<T: Into<Self>> Mul<T> for Taylor {
     /// With cubics P and Q and remainders r and s, (P + r)(Q + s) is PQ + r(Q + s) + sP.
     fn mul(self, other: T) -> Self {
         let other: Self = other.into();
+        if self.sweep != 0.0 {
+            // For any number m, (X + au)Y is XY + amu + au(Y - m).
+            let middle: f64 = other.bounds.middle();
+            let sweep = Self::sweep(Enclosure::product(self.sweep, middle), self.turns);
+            let rest: Enclosure = Enclosure::between(0.0, self.sweep) * (other.bounds - middle);
+            return (self.unswept() * other + sweep + rest).within(self.bounds * other.bounds);
+        } else if other.sweep != 0.0 {
+            return other * self;
+        }
         let mut all: [Enclosure; 7] = [Enclosure::ZERO; 7];
         // Most models are lines or constants.
         let present =

@@ -1,8 +1,10 @@
 //! Holds the models of formulas to brute force.
 
+use std::f64::consts::TAU;
+
 use fastrand::Rng;
 
-use super::{Builtin, OfOneVariable, RealFunction, Taylor};
+use super::{Builtin, Enclosure, OfOneVariable, RealFunction, Taylor};
 use crate::builder::parse;
 
 const OF_TWO: &str = "a+b a-b a*b a/b a**b a%b atan2(a,b) hypot(a,b) log(a,b) min(a,b) max(a,b) \
@@ -122,6 +124,31 @@ fn models_hold_at_extreme_scales_and_narrow_spikes() {
         }
     }
     assert!(known > 40_000, "{known}");
+}
+
+#[test]
+fn a_sweep_encloses_each_turn_and_a_wave_drops_it() {
+    let random = &mut Rng::with_seed(1);
+    let waves = "sin(x) cos(3*x)*sin(x+1) exp(sin(-x)) 1/(2+sin(x)) x%(2*pi) sin(x)+x/1e6";
+    let others = "x*x x*sin(x) sin(x*x) sqrt(x) sin(1.1*x) max(x,50) x%7";
+    let cases = [(waves, true), (others, false)];
+    for (text, is_wave) in
+        cases.iter().flat_map(|(all, is)| all.split(' ').map(move |one| (one, is)))
+    {
+        let function = function(text).unwrap();
+        for _ in 0..200 {
+            let (first, turns) = (0.1 + 2.0 * random.f64(), f64::from(random.u8(1..)));
+            let stride = TAU + (random.f64() - 0.5) * 1e-6;
+            let sweep = Taylor::sweep(Enclosure::product(stride, turns), turns);
+            let [least, most] = function.over(Taylor::line(first, first + 1e-3) + sweep).range();
+            for turn in [0.0, (turns * random.f64()).floor(), turns] {
+                let value =
+                    function.at(first + (0.001 + 0.998 * random.f64()) * 1e-3 + turn * stride);
+                assert!((least..=most).contains(&value), "{text} from {first}, in turn {turn}");
+            }
+            assert!(!is_wave || most - least < 0.01, "{text} is from {least} to {most}");
+        }
+    }
 }
 
 #[test]
