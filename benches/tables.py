@@ -4,12 +4,11 @@ polars, and the C of `pack --with many` against numpy or polars.
 
 Usage: tables.py streams|arrays [WORKLOAD]...
 
-Needs `pip install numpy polars`, gcc, clang, and `cargo build --release`. The workload `geoip` needs
+Needs `pip install numpy polars`, gcc, clang, zstd, and `cargo build --release`. The workload `geoip` needs
 Debian's tor-geoipdb. The answers are compared first, and a figure is the median of alternating pairs.
 """
 
 import ctypes
-import gzip
 import importlib
 import os
 import statistics
@@ -18,9 +17,11 @@ import sys
 import tempfile
 import time
 import unicodedata
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import IO
 
 import numpy
 
@@ -35,6 +36,7 @@ STREAM_ROWS = 5_000_000
 ARRAY_KEYS = 2_000_000
 PAIRS = 9
 RANDOM = numpy.random.default_rng(7)
+KEY = polars.col("key")
 
 
 @dataclass
@@ -42,12 +44,6 @@ class Workload:
     # The columns are `first`, for ranges `last`, and `value`.
     table: polars.DataFrame
     options: str = ""
-    has_addresses: bool = False
-    # How each key is spelled, in the table and in the rows, if not as a number.
-    pattern: str | None = None
-    rows: int = STREAM_ROWS
-    empty_share: float = 0
-    is_gzip: bool = False
 
     @property
     def has_ranges(self) -> bool:
@@ -64,17 +60,26 @@ class Workload:
         listed = RANDOM.integers(rows["first"].to_numpy(), last, endpoint=True)
         return numpy.where(RANDOM.random(count) < absent_share, RANDOM.integers(0, 2**32, count), listed)
 
-    def join(self, rows: polars.LazyFrame, table: polars.DataFrame) -> polars.LazyFrame:
-        key = polars.col("key")
+    def join(self, rows: polars.LazyFrame, table: polars.DataFrame, number: polars.Expr) -> polars.LazyFrame:
+        """`number` gives a row's key, where the table has ranges."""
         if not self.has_ranges:
-            return rows.join(table.lazy(), left_on=key, right_on="first", how="left", maintain_order="left")
-        if self.has_addresses:
-            parts = key.str.split_exact(".", 3).struct
-            key = sum(parts[at].cast(polars.Int64) * 256 ** (3 - at) for at in range(4))
+            return rows.join(table.lazy(), left_on="key", right_on="first", how="left", maintain_order="left")
         row = (polars.lit(table["first"]).search_sorted(polars.col("number"), "right").cast(polars.Int64) - 1).clip(0)
-        first, last, value = (polars.lit(table[name]).gather(polars.col("row")) for name in table.columns)
+        first, last, value = (polars.lit(table[name]).gather(polars.col("row")) for name in ["first", "last", "value"])
         found = polars.when(polars.col("number").is_between(first, last)).then(value)
-        return rows.with_columns(number=key).with_columns(row=row).with_columns(value=found).drop("number", "row")
+        return rows.with_columns(number=number).with_columns(row=row).with_columns(value=found).drop("number", "row")
+
+
+@dataclass
+class Stream:
+    """A table, the rows that it is joined on to, and the same join in polars."""
+
+    table: polars.DataFrame
+    rows: polars.DataFrame
+    options: list[str]
+    join: Callable[[polars.LazyFrame, polars.DataFrame], polars.LazyFrame]
+    # How the rows arrive: as a "file", through a "pipe", in "gzip" or in "zstd".
+    carrier: str = "file"
 
 
 def listed(values: numpy.ndarray) -> polars.DataFrame:
@@ -108,18 +113,136 @@ def categories() -> polars.DataFrame:
     return listed(numpy.fromiter((codes.setdefault(unicodedata.category(chr(at)), len(codes)) for at in points), "u1"))
 
 
-STREAMS: dict[str, Callable[[], Workload]] = {
-    "dense": lambda: Workload(listed(RANDOM.integers(0, 60_000, 2**16))),
-    "keys": lambda: Workload(sparse(1000)),
-    "million": lambda: Workload(sparse(1_000_000)),
-    "words": lambda: Workload(sparse(50_000), pattern="sku-{}"),
-    "quoted": lambda: Workload(sparse(50_000), pattern='Smith, "J" {}'),
-    "gaps": lambda: Workload(sparse(50_000), empty_share=0.2),
-    "gzip": lambda: Workload(sparse(50_000), is_gzip=True),
-    "large": lambda: Workload(sparse(8_000_000)),
-    "few-rows": lambda: Workload(sparse(2_000_000), rows=1000),
-    "ranges": lambda: Workload(blocks()),
-    "geoip": lambda: Workload(geoip(), has_addresses=True),
+def some_of(texts: list[str], count: int) -> polars.Series:
+    return polars.Series(texts).gather(RANDOM.integers(0, len(texts), count))
+
+
+def visits(keys: polars.Series) -> polars.DataFrame:
+    places = some_of(["east", "night run", "slow, then fast", "南宁"], len(keys))
+    return polars.DataFrame({"place": places, "key": keys}).with_row_index("id")
+
+
+def dotted(number: polars.Expr) -> polars.Expr:
+    return polars.concat_str([number // 256**place % 256 for place in (3, 2, 1, 0)], separator=".")
+
+
+def stream(
+    table: polars.DataFrame,
+    spelled: Callable[[polars.Expr], polars.Expr] = lambda key: key,
+    rows: int = STREAM_ROWS,
+    empty_share: float = 0,
+    carrier: str = "file",
+) -> Stream:
+    """A tenth of the rows have a key that is not listed."""
+    workload = Workload(table)
+    keys = polars.Series(workload.keys(rows, 0.1))
+    keys.scatter(numpy.flatnonzero(RANDOM.random(rows) < empty_share), None)
+    if not workload.has_ranges:
+        table = table.sample(fraction=1, shuffle=True, seed=7).with_columns(first=spelled(polars.col("first")))
+    return Stream(
+        table,
+        visits(keys).with_columns(key=spelled(KEY)),
+        [*workload.key_options, "--on=key=first"],
+        lambda rows, table: workload.join(rows, table, KEY),
+        carrier,
+    )
+
+
+def addresses(table: polars.DataFrame, rows: int = STREAM_ROWS) -> Stream:
+    parts = KEY.str.split_exact(".", 3).struct
+    number = sum(parts[at].cast(polars.Int64) * 256 ** (3 - at) for at in range(4))
+    return replace(stream(table, dotted, rows), join=lambda rows, table: Workload(table).join(rows, table, number))
+
+
+def log() -> Stream:
+    """Rows of about 170 bytes, with a quoted request and a browser's name."""
+    plain, count = addresses(blocks(), 1_000_000), 1_000_000
+    agents = [f"Mozilla/5.0 (X11; Linux x86_64) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/{at}.0" for at in range(9)]
+    paths = [f'GET /{"wiki/" * (at % 7)}page?id={at}&q="a,b" HTTP/1.1' for at in range(500)]
+    more = {"request": some_of(paths, count), "agent": some_of([*agents, "curl/8.5.0"], count)}
+    return replace(plain, rows=plain.rows.with_columns(**more))
+
+
+def long_texts() -> Stream:
+    """Keys of 40 to 130 bytes, and values of 30 to 400."""
+
+    def address(number: polars.Expr) -> polars.Expr:
+        return polars.format("https://example.org/{}/{}", number.cast(str).str.pad_end(20 + number % 90, "x"), number)
+
+    sentences = [f"Item {at}, " + "described at some length " * (1 + at % 16) + "here." for at in range(999)]
+    table = sparse(100_000)
+    return stream(table.with_columns(value=some_of(sentences, table.height)), address, 1_000_000)
+
+
+def pairs() -> Stream:
+    """Two columns make the key."""
+    plain = stream(sparse(200_000))
+
+    def halves(frame: polars.DataFrame, key: str) -> polars.DataFrame:
+        number = polars.col(key)
+        return frame.with_columns(shop=number % 500, sku=polars.format("A{}", number // 500)).drop(key)
+
+    def join(rows: polars.LazyFrame, table: polars.DataFrame) -> polars.LazyFrame:
+        return rows.join(table.lazy(), on=["shop", "sku"], how="left", maintain_order="left")
+
+    return Stream(halves(plain.table, "first"), halves(plain.rows, "key"), ["--on=shop,sku"], join)
+
+
+def bands(count: int) -> Stream:
+    starts = numpy.union1d([0], RANDOM.integers(0, 10**8, count)) / 100
+    table = polars.DataFrame({"first": starts, "value": RANDOM.integers(1, 999, len(starts))})
+
+    def join(rows: polars.LazyFrame, table: polars.DataFrame) -> polars.LazyFrame:
+        row = polars.lit(table["first"]).search_sorted(KEY, "right") - 1
+        return rows.with_columns(value=polars.lit(table["value"]).gather(row))
+
+    prices = polars.Series(RANDOM.integers(0, 10**8, STREAM_ROWS) / 100)
+    return Stream(table, visits(prices), ["--on=key=first", "--bands"], join)
+
+
+def ipv6() -> Stream:
+    """Blocks of /48. No address has `::`, and polars reads only the three groups that matter."""
+    groups = polars.Series([f"{group:x}" for group in range(2**16)])
+    workload = Workload(sparse(200_000))
+
+    def network(numbers: polars.Series) -> polars.Series:
+        return "2a01:" + groups.gather(numbers // 2**16) + ":" + groups.gather(numbers % 2**16)
+
+    def prefix(text: polars.Expr) -> polars.Expr:
+        parts = text.str.split_exact(":", 3).struct
+        return sum(parts[at].str.to_integer(base=16) * 65536 ** (2 - at) for at in range(3))
+
+    def join(rows: polars.LazyFrame, table: polars.DataFrame) -> polars.LazyFrame:
+        numbered = table.lazy().select("value", number=prefix(polars.col("first")))
+        return rows.with_columns(number=prefix(KEY)).join(numbered, "number", "left", maintain_order="left").drop("number")
+
+    keys = network(polars.Series(workload.keys(2_000_000, 0.1)))
+    for _ in range(5):
+        keys = keys + ":" + groups.gather(RANDOM.integers(1, 2**16, len(keys)))
+    table = workload.table.with_columns(first=network(workload.table["first"]) + "::/48")
+    return Stream(table, visits(keys), ["--on=key=first"], join)
+
+
+STREAMS: dict[str, Callable[[], Stream]] = {
+    "dense": lambda: stream(listed(RANDOM.integers(0, 60_000, 2**16))),
+    "keys": lambda: stream(sparse(1000)),
+    "million": lambda: stream(sparse(1_000_000)),
+    "large": lambda: stream(sparse(8_000_000)),
+    "few-rows": lambda: stream(sparse(2_000_000), rows=1000),
+    "gaps": lambda: stream(sparse(50_000), empty_share=0.2),
+    "words": lambda: stream(sparse(50_000), lambda key: polars.format("sku-{}", key)),
+    "quoted": lambda: stream(sparse(50_000), lambda key: polars.format('Smith, "J" {}', key)),
+    "long-texts": long_texts,
+    "pairs": pairs,
+    "ranges": lambda: stream(blocks()),
+    "geoip": lambda: addresses(geoip()),
+    "log": log,
+    "ipv6": ipv6,
+    "few-bands": lambda: bands(20),
+    "many-bands": lambda: bands(500_000),
+    "pipe": lambda: stream(sparse(50_000), carrier="pipe"),
+    "gzip": lambda: stream(sparse(50_000), carrier="gzip"),
+    "zstd": lambda: stream(sparse(50_000), carrier="zstd"),
 }
 
 ARRAYS: dict[str, Callable[[], Workload]] = {
@@ -141,31 +264,31 @@ def times_as_fast(ours: Callable[[], object], theirs: Callable[[], object]) -> s
     return f"{statistics.median(taken(theirs) / taken(ours) for _ in range(PAIRS)):.1f}"
 
 
-def race_stream(workload: Workload, folder: Path) -> list[str]:
+def race_stream(job: Stream, folder: Path) -> list[str]:
     table, source, ours, theirs = (folder / name for name in ["table.csv", "in.csv", "ours.csv", "theirs.csv"])
-    keys = polars.Series(workload.keys(workload.rows, 0.1))
-    key = polars.lit(keys.scatter(numpy.flatnonzero(RANDOM.random(workload.rows) < workload.empty_share), None))
-    entries, pattern = workload.table, workload.pattern
-    if pattern:
-        key, entries = polars.format(pattern, key), entries.with_columns(first=polars.format(pattern, "first"))
-    if not workload.has_ranges:
-        entries = entries.sample(fraction=1, shuffle=True, seed=7)
-    entries.write_csv(table)
-    if workload.has_addresses:
-        key = polars.concat_str([key // 256**place % 256 for place in (3, 2, 1, 0)], separator=".")
-    places = polars.Series(["east", "night run", "slow, then fast", "南宁"])
-    visits = polars.DataFrame({"place": places.sample(workload.rows, with_replacement=True, seed=7)})
-    visits.with_row_index("id").with_columns(key=key).write_csv(source)
-    if workload.is_gzip:
-        source.write_bytes(gzip.compress(source.read_bytes(), compresslevel=6))
+    job.table.write_csv(table)
+    job.rows.write_csv(source)
+    if job.carrier in ("gzip", "zstd"):
+        source.write_bytes(subprocess.run([job.carrier, "-c", source], capture_output=True, check=True).stdout)
+
+    @contextmanager
+    def opened() -> Iterator[IO[bytes]]:
+        if job.carrier == "pipe":
+            with subprocess.Popen(["cat", source], stdout=subprocess.PIPE) as sender:
+                yield sender.stdout
+        else:
+            with source.open("rb") as file:
+                yield file
 
     def look_up() -> None:
-        command = [PROGRAMS / "dabiao", "lookup", table, *workload.key_options, "--on=key=first"]
-        with ours.open("wb") as output:
-            subprocess.run([*command, "--input", source], stdout=output, stderr=subprocess.DEVNULL, check=True)
+        command = [PROGRAMS / "dabiao", "lookup", table, *job.options]
+        with opened() as rows, ours.open("wb") as output:
+            subprocess.run(command, stdin=rows, stdout=output, stderr=subprocess.DEVNULL, check=True)
 
     def join() -> None:
-        workload.join(polars.scan_csv(source), polars.read_csv(table)).sink_csv(theirs)
+        with opened() as rows:
+            given = rows.read() if job.carrier == "pipe" else source
+            job.join(polars.scan_csv(given), polars.read_csv(table)).sink_csv(theirs)
 
     look_up()
     join()
@@ -187,7 +310,9 @@ def race_arrays(workload: Workload, folder: Path) -> list[str]:
     rows, narrow = polars.LazyFrame({"key": keys}), table.cast(polars.UInt32, strict=False)
 
     def rival() -> numpy.ndarray:
-        return values.take(keys) if is_list else workload.join(rows, narrow).collect()["value"].fill_null(0).to_numpy()
+        if is_list:
+            return values.take(keys)
+        return workload.join(rows, narrow, KEY).collect()["value"].fill_null(0).to_numpy()
 
     def figure(compiler: str) -> str:
         library = folder / f"{compiler}.so"

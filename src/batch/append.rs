@@ -6,6 +6,7 @@ use super::printer::Only;
 use super::query_format::{AnswerFormat, AnswerLength};
 use crate::text::kernel::Run;
 use crate::text::{MARGIN, Place, RawLine};
+use crate::vector::{InstructionSet, Native};
 
 // A row and an answer up to these lengths are each moved as one piece that overshoots its end.
 const ROW_PIECE: usize = 64;
@@ -80,7 +81,13 @@ pub(super) fn append_to_run(
         AnswerLength::Fixed(length) => {
             merge(run, lines(text, |_| length - 1), bytes, separator, output)
         }
-        _ => merge(run, lines(text, text_length), bytes, separator, output),
+        _ => merge(
+            run,
+            lines(text, |piece| Native::position_in(piece, b'\n')),
+            bytes,
+            separator,
+            output,
+        ),
     }
 }
 
@@ -110,15 +117,6 @@ fn append_one_by_one(run: &Run<'_>, answers: &[u8], format: &AnswerFormat, outpu
     }
 }
 
-/// The bytes before the first line feed, found by looking at all of them at once.
-#[inline(always)]
-fn text_length(answer: &[u8; PIECE]) -> usize {
-    const ONES: u128 = u128::MAX / 0xFF;
-    let differences = u128::from_le_bytes(*answer) ^ (ONES * u128::from(b'\n'));
-    let zero_bytes = differences.wrapping_sub(ONES) & !differences & (ONES << 7);
-    zero_bytes.trailing_zeros() as usize / 8
-}
-
 /// Adds an answer to each row. They have at most `bytes` in all.
 #[inline(always)]
 pub(super) fn merge<'a>(
@@ -128,32 +126,39 @@ pub(super) fn merge<'a>(
     separator: u8,
     output: &mut Output,
 ) {
-    const TAIL: usize = 1 + PIECE + LINE_END;
-    let room = output.room(run.text().len() + run.len() + bytes + ROW_PIECE + TAIL);
-    let (mut start, mut written): (usize, usize) = (MARGIN + usize::from(run.start()), 0);
+    const PIECES: usize = ROW_PIECE + 1 + PIECE + LINE_END;
+    let (room, window) = (output.room(run.text().len() + run.len() + bytes + PIECES), run.window);
+    let (mut start, mut written): (u16, usize) = (run.start(), 0);
     for (&end, Padded { bytes: padded, length: added }) in run.ends().iter().zip(answers) {
-        let end = MARGIN + usize::from(end);
-        let line_end = 1 + usize::from(run.window[end - LINE_END..end] == *b"\r\n");
-        let (row, ending) = (end - line_end - start, &run.window[end - line_end..][..LINE_END]);
-        if row <= ROW_PIECE {
-            room[written..][..ROW_PIECE].copy_from_slice(&run.window[start..][..ROW_PIECE]);
+        let [from, to] = [start, end].map(|position| MARGIN + usize::from(position));
+        let line_end = 1 + usize::from(window[to - LINE_END..to] == *b"\r\n");
+        let (row, ending) = (to - line_end - from, &window[to - line_end..][..LINE_END]);
+        if row <= ROW_PIECE && added <= PIECE {
+            let room: &mut [u8] = &mut room[written..written + PIECES];
+            room[..ROW_PIECE].copy_from_slice(&window[from..][..ROW_PIECE]);
+            room[row] = separator;
+            room[row + 1..][..PIECE].copy_from_slice(&padded[..PIECE]);
+            room[row + 1 + added..][..LINE_END].copy_from_slice(ending);
         } else {
-            room[written..][..row].copy_from_slice(&run.window[start..][..row]);
+            let answer = Padded { bytes: padded, length: added };
+            merge_long(&window[from..to], row, separator, answer, &mut room[written..]);
         }
-        if added <= PIECE {
-            let tail = &mut room[written + row..][..TAIL];
-            tail[0] = separator;
-            tail[1..][..PIECE].copy_from_slice(&padded[..PIECE]);
-            tail[1 + added..][..LINE_END].copy_from_slice(ending);
-        } else {
-            let tail = &mut room[written + row..][..1 + added + LINE_END];
-            tail[0] = separator;
-            tail[1..][..added].copy_from_slice(&padded[..added]);
-            tail[1 + added..].copy_from_slice(ending);
-        }
-        (start, written) = (end, written + row + 1 + added + line_end);
+        (start, written) = (end, written + (to - from) + 1 + added);
     }
     output.advance(written);
+}
+
+/// Puts the answer at this place in the line. Its calls would cost the loop of short rows its registers.
+#[inline(never)]
+fn merge_long(line: &[u8], place: usize, separator: u8, answer: Padded<'_>, room: &mut [u8]) {
+    room[..place].copy_from_slice(&line[..place]);
+    room[place] = separator;
+    match answer.length {
+        ..=PIECE => room[place + 1..][..PIECE].copy_from_slice(&answer.bytes[..PIECE]),
+        length => room[place + 1..][..length].copy_from_slice(&answer.bytes[..length]),
+    }
+    let ending: [u8; LINE_END] = [line[place], b'\n'];
+    room[place + 1 + answer.length..][..LINE_END].copy_from_slice(&ending);
 }
 
 /// Copies only some rows. Each answer comes with whether its row has a match.

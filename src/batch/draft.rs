@@ -3,37 +3,48 @@
 //! The sink adopts a draft only if that made no difference. Otherwise it reads the block again
 //! itself, which is why output and errors never depend on the number of threads.
 
-use std::io::Write;
+use std::io::{Read, Write};
 use std::ops::Range;
 
-use super::Error;
 use super::reader::{Reader, Workspace};
 use super::settings::Settings;
 use super::sink::Sink;
-use crate::text::{Block, Cursor};
+use super::{Error, parallel};
+use crate::text::{Block, Blocks, Cursor};
 
 /// A block that shows no whole query in so many lines is left to the sink.
 const LONGEST_HEAD: usize = 64;
 
-pub(super) struct Draft<'a> {
-    pub block: Block,
+struct Draft<'a> {
+    block: Block,
     /// A block of more than this has a very long line. Only the sink finds memory for those.
     longest_block: usize,
+    /// It is from [`Reader::ahead`].
+    template: Reader<'a>,
     work: Workspace<'a>,
     /// The part of the block that has been answered, and the state after it.
     body: Option<(Range<usize>, Reader<'a>)>,
 }
 
-impl<'a> Draft<'a> {
-    pub fn new(settings: &Settings<'a>) -> Self {
-        let read_size = settings.source.read_size();
-        let (block, work) = (Block::new(read_size), Workspace::new(settings));
-        Self { block, longest_block: 2 * read_size, work, body: None }
+/// Answers all further blocks on so many threads.
+pub(super) fn answer_rest<'a>(
+    blocks: &mut Blocks<impl Read + Send>,
+    sink: &mut Sink<'a, impl Write + Send>,
+    threads: usize,
+) -> Result<(), Error> {
+    let drafts = parallel::drafts(threads, || Draft::new(sink.settings, sink.reader.ahead()));
+    parallel::run(blocks, drafts, &mut |has_block, draft| {
+        sink.step(has_block, |sink| draft.submit(sink))
+    })
+}
+
+impl parallel::Draft for Draft<'_> {
+    fn block(&mut self) -> &mut Block {
+        &mut self.block
     }
 
-    /// `template` is from [`Reader::ahead`].
-    pub fn answer(&mut self, template: &Reader<'a>) {
-        let mut text = self.block.cursor();
+    fn make(&mut self) {
+        let (mut text, template) = (self.block.cursor(), &self.template);
         self.body = None;
         if text.rest().len() <= self.longest_block && skip_head(&mut text, template, &mut self.work)
         {
@@ -45,19 +56,23 @@ impl<'a> Draft<'a> {
             }
         }
     }
+}
 
-    pub fn submit(
-        &self,
-        template: &Reader<'a>,
-        sink: &mut Sink<'a, impl Write>,
-    ) -> Result<(), Error> {
+impl<'a> Draft<'a> {
+    fn new(settings: &Settings<'a>, template: Reader<'a>) -> Self {
+        let read_size = settings.source.read_size();
+        let (block, work) = (Block::new(read_size), Workspace::new(settings));
+        Self { block, longest_block: 2 * read_size, template, work, body: None }
+    }
+
+    fn submit(&self, sink: &mut Sink<'a, impl Write>) -> Result<(), Error> {
         let (text, mut done) = (self.block.cursor(), 0);
         sink.start(&self.block)?;
         if let Some((body, reader)) = &self.body {
             sink.answer(text.between(0..body.start))?;
             let lines = sink.reader.lines();
             done = body.start;
-            if sink.reader.catch_up(template, reader) {
+            if sink.reader.catch_up(&self.template, reader) {
                 sink.adopt(&self.work, lines)?;
                 done = body.end;
             }

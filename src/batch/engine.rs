@@ -8,14 +8,11 @@ use super::reader::Reader;
 use super::settings::Settings;
 use super::sink::Sink;
 use super::source::Source;
-use super::{InputError, Note, Problem, Table, parallel};
+use super::{InputError, Note, Problem, Table, draft};
 use crate::text::{Block, Blocks, MAX_LINE_BYTES, Separator};
 
 /// Less input than this is answered sooner than threads could start.
 const SERIAL_BYTES: usize = 1 << 20;
-
-/// Reading and writing take turns, so more threads would add memory and no speed.
-const MOST_THREADS: usize = 16;
 
 /// Why a run stopped early. Every answer before that point has been written, unless writing failed.
 #[non_exhaustive]
@@ -279,7 +276,7 @@ impl<'a> Engine<'a> {
             if bytes >= SERIAL_BYTES && sink.reader.has_begun() {
                 let threads = *threads.get_or_insert_with(|| self.thread_count());
                 if threads > 1 {
-                    return parallel::run(blocks, sink, threads);
+                    return draft::answer_rest(&mut blocks, sink, threads);
                 }
             }
             let has_block = blocks.next(block);
@@ -295,7 +292,7 @@ impl<'a> Engine<'a> {
 
     fn thread_count(&self) -> usize {
         let wanted = self.threads.or_else(|| thread::available_parallelism().ok());
-        wanted.map_or(1, NonZeroUsize::get).min(MOST_THREADS)
+        wanted.map_or(1, NonZeroUsize::get)
     }
 }
 

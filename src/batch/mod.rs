@@ -18,7 +18,7 @@ mod engine;
 mod flat;
 mod lookup;
 pub(crate) mod output;
-mod parallel;
+pub(crate) mod parallel;
 pub(crate) mod printer;
 mod queries;
 pub(crate) mod query_format;

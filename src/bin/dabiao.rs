@@ -1,5 +1,9 @@
 //! Answers queries by table lookup alone.
 
+#[cfg(target_os = "linux")]
+#[global_allocator]
+static ALLOCATOR: dabiao::cli::pages::HugePages = dabiao::cli::pages::HugePages;
+
 fn main() -> std::process::ExitCode {
     dabiao::cli::lookup::main()
 }

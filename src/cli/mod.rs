@@ -9,6 +9,9 @@ mod files;
 pub mod generate;
 mod inputs;
 pub mod lookup;
+#[cfg(target_os = "linux")]
+#[allow(unsafe_code)]
+pub mod pages;
 mod plot;
 mod progress;
 mod queries;

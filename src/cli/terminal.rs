@@ -1,14 +1,14 @@
 //! The command line as the front end of a source.
 
 use std::any::Any;
-use std::io::{self, Read};
+use std::io::{self};
 use std::path::Path;
 
 use super::failure::{Failure, Notes};
 use super::files::Input;
 use super::progress::{Metered, Ticking};
 use crate::options::Setting;
-use crate::sources::{Error, FrontEnd, Remark};
+use crate::sources::{Error, FrontEnd, Remark, Stream};
 
 pub(super) struct Terminal {
     /// What stands before the option of each name.
@@ -37,7 +37,7 @@ impl Terminal {
 }
 
 impl FrontEnd for Terminal {
-    fn open(&self, path: &Path) -> io::Result<Box<dyn Read>> {
+    fn open(&self, path: &Path) -> io::Result<Stream> {
         Ok(Box::new(Metered::new(Input::open(Some(path))?, true)))
     }
 

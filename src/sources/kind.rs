@@ -9,7 +9,7 @@ use super::literals::{Array, Context, Language, Source, Written};
 use super::loaded::TypesOrigin;
 use super::object::{self, Image, LARGEST_OBJECT};
 use super::spec::Format;
-use super::{Error, Loaded, OnNote, Spec, bail, entries, npy, ucd};
+use super::{Error, Loaded, OnNote, Spec, Stream, bail, entries, npy, ucd};
 use crate::text::formats::Foreign;
 use crate::text::lines::whole_text;
 
@@ -20,12 +20,12 @@ const OPENING: usize = 64 << 10;
 pub(super) enum Opened {
     Loaded(Box<Loaded>),
     /// This is the input from its start.
-    Rows(Box<dyn Read>),
+    Rows(Stream),
 }
 
 pub(super) fn open(
     path: &Path,
-    mut input: Box<dyn Read>,
+    mut input: Stream,
     spec: &Spec,
     on_note: OnNote<'_>,
 ) -> Result<Opened, Error> {

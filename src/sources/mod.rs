@@ -41,9 +41,9 @@ pub(crate) use loaded::Loaded;
 pub(crate) use spec::{Source, Spec};
 
 /// Whoever stands between the user and this module.
-pub(crate) trait FrontEnd {
+pub(crate) trait FrontEnd: Sync {
     /// The error names the file.
-    fn open(&self, path: &Path) -> io::Result<Box<dyn Read>>;
+    fn open(&self, path: &Path) -> io::Result<Stream>;
 
     /// Something was skipped or guessed at.
     fn note(&self, note: Remark);
@@ -52,7 +52,10 @@ pub(crate) trait FrontEnd {
     fn begin(&self, work: &'static str) -> Box<dyn Any>;
 }
 
-type OnNote<'a> = &'a dyn Fn(Remark);
+type OnNote<'a> = &'a (dyn Fn(Remark) + Sync);
+
+/// The bytes of a source's file.
+pub(crate) type Stream = Box<dyn Read + Send>;
 
 /// Reads the spec's source.
 pub(crate) fn load(spec: &Spec, front_end: &dyn FrontEnd) -> Result<Loaded, Error> {
@@ -60,7 +63,7 @@ pub(crate) fn load(spec: &Spec, front_end: &dyn FrontEnd) -> Result<Loaded, Erro
     let on_note: OnNote<'_> = &|note| front_end.note(note);
     let mut loaded: Loaded = match &spec.source {
         Source::File(path) => {
-            let input: Box<dyn Read> = front_end.open(path).map_err(Error::cannot_open)?;
+            let input: Stream = front_end.open(path).map_err(Error::cannot_open)?;
             read_file(path, input, spec, front_end).map_err(|error| error.about(path))?
         }
         Source::Formula(text) => {
@@ -86,7 +89,7 @@ pub(crate) fn load(spec: &Spec, front_end: &dyn FrontEnd) -> Result<Loaded, Erro
 
 fn read_file(
     path: &Path,
-    input: Box<dyn Read>,
+    input: Stream,
     spec: &Spec,
     front_end: &dyn FrontEnd,
 ) -> Result<Loaded, Error> {

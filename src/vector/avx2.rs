@@ -73,6 +73,30 @@ impl InstructionSet for Avx2 {
         unsafe { _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(value).cast()) }
     }
 
+    #[inline(always)]
+    fn find_word(words: &[u32; 8], word: u32) -> u32 {
+        // SAFETY: every x86-64 processor has SSE2. Both types are 32 bytes, of which any are valid.
+        unsafe {
+            let (halves, word) =
+                (transmute::<[u32; 8], [__m128i; 2]>(*words), _mm_set1_epi32(word as i32));
+            let both =
+                _mm_packs_epi32(_mm_cmpeq_epi32(halves[0], word), _mm_cmpeq_epi32(halves[1], word));
+            _mm_movemask_epi8(_mm_packs_epi16(both, _mm_setzero_si128())) as u32
+        }
+    }
+
+    #[inline(always)]
+    fn position_in(part: &[u8; PART], byte: u8) -> usize {
+        // SAFETY: every x86-64 processor has SSE2, and the array has the 16 bytes that are read.
+        let bits: i32 = unsafe {
+            _mm_movemask_epi8(_mm_cmpeq_epi8(
+                _mm_loadu_si128(part.as_ptr().cast()),
+                _mm_set1_epi8(byte as i8),
+            ))
+        };
+        (bits | (1 << PART)).trailing_zeros() as usize
+    }
+
     /// That is a product with all ones, without carries.
     #[inline(always)]
     fn odd_counts(self, bits: u64) -> u64 {

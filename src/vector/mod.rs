@@ -75,6 +75,21 @@ pub(crate) trait InstructionSet: Copy {
     /// Starts to bring a value into the cache, and does not wait for it.
     fn prefetch<T>(_value: &T) {}
 
+    /// A bit for each of these words that equals `word`. It needs no more than every processor has.
+    #[inline(always)]
+    fn find_word(words: &[u32; 8], word: u32) -> u32 {
+        (0..8).fold(0, |bits, at| bits | (u32::from(words[at] == word) << at))
+    }
+
+    /// How many bytes come before the first that is `byte`. That too needs no more.
+    #[inline(always)]
+    fn position_in(part: &[u8; PART], byte: u8) -> usize {
+        const ONES: u128 = u128::MAX / 0xFF;
+        let differences = u128::from_le_bytes(*part) ^ (ONES * u128::from(byte));
+        let zero_bytes = differences.wrapping_sub(ONES) & !differences & (ONES << 7);
+        zero_bytes.trailing_zeros() as usize / 8
+    }
+
     /// For each bit, whether it and those below it have an odd number set.
     #[inline(always)]
     fn odd_counts(self, bits: u64) -> u64 {

@@ -72,6 +72,18 @@ impl InstructionSet for Neon {
         }
     }
 
+    #[cfg(target_feature = "neon")]
+    #[inline(always)]
+    fn find_word(words: &[u32; 8], word: u32) -> u32 {
+        const BITS: [u32; 8] = [1, 2, 4, 8, 16, 32, 64, 128];
+        // SAFETY: the target has NEON. Each array has the eight words that are read.
+        unsafe {
+            let (words, bits) = (vld1q_u32_x2(words.as_ptr()), vld1q_u32_x2(BITS.as_ptr()));
+            let half = |words, bits| vandq_u32(vceqq_u32(words, vdupq_n_u32(word)), bits);
+            vaddvq_u32(vorrq_u32(half(words.0, bits.0), half(words.1, bits.1)))
+        }
+    }
+
     /// NEON has no instruction for a mask, so each lane keeps its own bit and neighbours are added.
     #[inline(always)]
     fn find(self, chunk: &[u8; CHUNK], byte: u8) -> u64 {

@@ -52,5 +52,8 @@ fn the_native_instructions_do_as_the_safe_twin_does() {
         let (left, right) = (chunk.first_chunk().unwrap(), chunk.last_chunk().unwrap());
         assert_eq!(results(native, left, right), results(Twin, left, right));
         assert_eq!(summaries(native, &chunk), summaries(Twin, &chunk));
+        assert_eq!(Native::position_in(left, right[0]), Twin::position_in(left, right[0]));
+        let words: [u32; 8] = std::array::from_fn(|at| u32::from(chunk[at]) << (at % 4 * 8));
+        assert_eq!(Native::find_word(&words, words[5]), Twin::find_word(&words, words[5]));
     }
 }

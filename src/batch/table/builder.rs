@@ -83,7 +83,7 @@ pub(crate) struct Builder {
     pub overlaps: Overlaps,
     /// Whether each key is in fixed point, and starts a band that runs to the next.
     pub has_bands: bool,
-    /// How many may sort the keys.
+    /// How many may index the keys.
     pub threads: usize,
     pub(super) texts: Texts,
     pub(super) text_keys: Texts,

@@ -4,9 +4,14 @@ use std::ops::Range;
 
 use super::builder::{Builder, MOST_BYTES, MOST_ENTRIES, MOST_ENTRY_BYTES, is_narrow};
 use super::overlaps::Span;
+use super::texts::Texts;
 use crate::batch::append::PIECE;
 use crate::batch::cells::needs_quotes;
 use crate::text::kernel::Run;
+use crate::vector::{InstructionSet, Native};
+
+/// A text of up to so many bytes is copied as one piece that overshoots its end.
+const COPIED: usize = 64;
 
 impl Builder {
     /// Whether cells from so much text are sure to pass no limit, even if they gain quotes.
@@ -40,29 +45,50 @@ impl Builder {
     /// A cell's quotes are doubled already, so it is copied as it is, with or without those around it.
     pub fn push_run_cells(&mut self, run: &Run<'_>, rows: usize, columns: Range<usize>) {
         let columns: Vec<&[[u16; 2]]> = columns.map(|column| run.spans(column)).collect();
-        let may_have_commas: bool = run.separators().iter().any(|&separator| separator != b',');
-        let (start, mut written) = (self.texts.bytes.len(), 0_usize);
-        let room: &mut [u8] = self.texts.bytes.room(3 * run.text().len() + PIECE);
-        for row in 0..rows {
-            let opening: usize = written;
-            for spans in &columns {
-                let [first, end] = spans[row];
-                let (bytes, length) = (run.from(first), usize::from(end - first));
-                written += match bytes[0] == b'"' || may_have_commas {
-                    false if length <= PIECE => {
-                        room[written..][..PIECE].copy_from_slice(&bytes[..PIECE]);
-                        length
-                    }
-                    _ => write_cell(&bytes[..length], &mut room[written..]),
+        let has_commas: bool = run.separators().iter().all(|&separator| separator == b',');
+        let are_neighbours: bool = columns.windows(2).all(|two| two[0][0][1] + 1 == two[1][0][0]);
+        if has_commas
+            && are_neighbours
+            && columns.iter().all(|cells| have_needed_quotes(run, cells))
+        {
+            let (firsts, lasts) = (&columns[0][..rows], &columns[columns.len() - 1][..rows]);
+            return self.push_entries(run, rows, |row, room| {
+                copy(run.from(firsts[row][0]), (lasts[row][1] - firsts[row][0]).into(), room)
+            });
+        }
+        self.push_entries(run, rows, |row, room| {
+            let mut written: usize = 0;
+            for &[start, end] in columns.iter().map(|cells| &cells[row]) {
+                let (bytes, length) = (run.from(start), usize::from(end - start));
+                written += match has_commas && bytes[0] != b'"' {
+                    true => copy(bytes, length, &mut room[written..]),
+                    false => write_cell(&bytes[..length], &mut room[written..]),
                 };
                 room[written] = b',';
                 written += 1;
             }
-            written -= 1;
-            self.texts.longest = self.texts.longest.max(written - opening);
-            self.texts.starts.push((start + written) as u32);
-        }
-        self.texts.bytes.advance(written);
+            written - 1
+        });
+    }
+
+    /// `write` puts a row's cells at the start of some room, and returns their length.
+    #[inline(always)]
+    fn push_entries(
+        &mut self,
+        run: &Run<'_>,
+        rows: usize,
+        write: impl Fn(usize, &mut [u8]) -> usize,
+    ) {
+        let Texts { bytes, starts, longest } = &mut self.texts;
+        let (start, mut written, mut most) = (bytes.len(), 0_usize, *longest);
+        let room: &mut [u8] = bytes.room(3 * run.text().len() + COPIED);
+        starts.extend((0..rows).map(|row| {
+            let length: usize = write(row, &mut room[written..]);
+            (written, most) = (written + length, most.max(length));
+            (start + written) as u32
+        }));
+        *longest = most;
+        bytes.advance(written);
     }
 
     /// Drops all entries, and keeps the memory.
@@ -102,6 +128,26 @@ impl Builder {
         self.text_keys.append(&other.text_keys);
         true
     }
+}
+
+/// Whether each cell that has quotes shows a comma in its first piece. That is why most quotes are there.
+fn have_needed_quotes(run: &Run<'_>, cells: &[[u16; 2]]) -> bool {
+    let needless = cells.iter().filter(|&&[start, end]| {
+        let piece: &[u8; PIECE] = run.from(start).first_chunk().expect("a cell has a margin");
+        let has_comma: bool = Native::position_in(piece, b',') < PIECE.min((end - start).into());
+        (piece[0] == b'"') != has_comma
+    });
+    needless.count() == 0
+}
+
+/// Copies the start of a text that has a margin, and returns its length.
+#[inline(always)]
+fn copy(padded: &[u8], length: usize, room: &mut [u8]) -> usize {
+    match length {
+        ..=COPIED => room[..COPIED].copy_from_slice(&padded[..COPIED]),
+        _ => room[..length].copy_from_slice(&padded[..length]),
+    }
+    length
 }
 
 /// Writes a cell with quotes just if it needs them, and returns its length.

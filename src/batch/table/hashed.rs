@@ -1,8 +1,8 @@
-//! The index of keys that are text. Their hashes are indexed as numbers are, and no two are equal,
-//! so a query is compared with one key at most.
+//! The index of keys that are text. A hash finds one entry at most, whose key is then compared with
+//! the query.
 
+use super::buckets::Buckets;
 use super::index::{absence, prefetch_each};
-use super::sorted::Sorted;
 use super::texts::Texts;
 use crate::batch::append::{PIECE, Padded};
 
@@ -21,7 +21,7 @@ pub(super) struct Hashing {
 
 pub(super) struct Hashed {
     pub hashing: Hashing,
-    pub hashes: Sorted,
+    pub buckets: Buckets,
     /// The key of each entry, in [its one form](super::text_key).
     pub keys: Texts,
     pub columns: usize,
@@ -31,22 +31,31 @@ impl Hashing {
     #[inline(always)]
     pub fn hash(self, key: Padded<'_>) -> u64 {
         // The seed multiplies the length, or a key's bytes could cancel that under every seed.
-        let mut hash: u64 =
-            (self.seed + 1).wrapping_mul(MIXER).wrapping_mul(2 * key.length as u64 + 1);
-        for start in (0..key.length.max(1)).step_by(PIECE) {
+        let mut hash: u64 = (self.seed | 1).wrapping_mul(2 * key.length as u64 + 1);
+        let mut start: usize = 0;
+        loop {
             let piece: u128 = self.piece(key, start);
             hash = folded_product(folded_product(hash ^ piece as u64) ^ (piece >> 64) as u64);
+            start += PIECE;
+            if start >= key.length {
+                return hash;
+            }
         }
-        hash
     }
 
     #[inline(always)]
     pub fn are_equal(self, one: Padded<'_>, other: Padded<'_>) -> bool {
-        let differences = |start: usize| self.piece(one, start) ^ self.piece(other, start);
-        let mut later = (PIECE..one.length.min(other.length)).step_by(PIECE);
-        (one.length == other.length)
-            & (differences(0) == 0)
-            & later.all(|start| differences(start) == 0)
+        // Cut to one length, both take the same mask.
+        let length: usize = one.length.min(other.length);
+        let [left, right] = [Padded { length, ..one }, Padded { length, ..other }];
+        let (mut differences, mut start): (u128, usize) = (0, 0);
+        loop {
+            differences |= self.piece(left, start) ^ self.piece(right, start);
+            start += PIECE;
+            if start >= length {
+                return (one.length == other.length) & (differences == 0);
+            }
+        }
     }
 
     /// The bytes from `start` on, with zeros past the key's end.
@@ -71,7 +80,7 @@ static KEEP_FIRST: [u8; 2 * PIECE] = {
 };
 
 #[inline(always)]
-fn folded_product(word: u64) -> u64 {
+pub(super) fn folded_product(word: u64) -> u64 {
     let product: u128 = u128::from(word) * u128::from(MIXER);
     product as u64 ^ (product >> 64) as u64
 }
@@ -92,11 +101,12 @@ impl Hashed {
         key_of: impl Fn(usize) -> Padded<'a>,
         entries: &mut [u32],
     ) {
-        let hashes: &mut [i128] = &mut [0; MOST][..entries.len()];
+        let hashing: Hashing = self.hashing;
+        let hashes: &mut [u64] = &mut [0; MOST][..entries.len()];
         for (query, hash) in hashes.iter_mut().enumerate() {
-            *hash = self.hashing.hash(key_of(query)).into();
+            *hash = hashing.hash(key_of(query));
         }
-        self.hashes.find::<MOST>(hashes, entries);
+        self.buckets.find(hashes, entries);
 
         let (starts, last) = (&self.keys.starts[..], self.keys.count() - 1);
         let places = entries.iter().map(|&entry| last.min(entry as usize));
@@ -113,7 +123,7 @@ impl Hashed {
         }
         for (query, entry) in entries.iter_mut().enumerate() {
             let listed: Padded<'_> = self.keys.padded((*entry & !absence(*entry)) as usize);
-            *entry |= u32::from(!self.hashing.are_equal(key_of(query), listed)).wrapping_neg();
+            *entry |= u32::from(!hashing.are_equal(key_of(query), listed)).wrapping_neg();
         }
     }
 }

@@ -2,6 +2,7 @@
 
 use super::grid::Grid;
 use super::hashed::Hashed;
+use super::scattered::Scattered;
 use super::sorted::Sorted;
 use super::text_key::{push_joined, unquoted};
 use super::texts::Texts;
@@ -14,6 +15,7 @@ use crate::vector::{InstructionSet, Native};
 /// A key that has no entry gets all ones.
 pub(super) enum Index {
     Grid(Grid),
+    Scattered(Scattered),
     Sorted(Sorted),
     Hashed(Hashed),
     Wide(Wide),
@@ -31,6 +33,7 @@ impl Index {
         let mut entry: [u32; 1] = [0];
         match self {
             Self::Grid(grid) => grid.find(|axis| &query.keys[axis..=axis], &mut entry),
+            Self::Scattered(scattered) => scattered.find::<1>(&query.keys[..1], &mut entry),
             Self::Sorted(sorted) => sorted.find::<1>(&query.keys[..1], &mut entry),
             Self::Wide(wide) => wide.find(&query.keys[..1], &mut entry),
             Self::Hashed(hashed) => {
@@ -47,6 +50,7 @@ impl Index {
     pub fn find_run(&self, run: &Run<'_>, joined: &mut Texts, entries: &mut [u32]) {
         match self {
             Self::Grid(grid) => grid.find(|axis| run.keys(axis), entries),
+            Self::Scattered(scattered) => scattered.find::<BATCH>(run.keys(0), entries),
             Self::Sorted(sorted) => sorted.find::<BATCH>(run.keys(0), entries),
             Self::Wide(wide) => {
                 wide.find(run.keys(0), entries);

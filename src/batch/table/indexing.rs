@@ -1,14 +1,17 @@
 //! Gives a builder's entries the index that suits their keys.
 
+use std::hash::{BuildHasher, RandomState};
 use std::net::Ipv6Addr;
 #[cfg(feature = "cli")]
 use std::ops::RangeInclusive;
 
+use super::buckets::Buckets;
 use super::builder::{BuildError, Builder, Key};
 use super::grid::{Beyond, Grid};
 use super::hashed::{Hashed, Hashing};
 use super::index::Index;
-use super::overlaps::{Conflict, SIGN_BIAS, Span};
+use super::overlaps::{Conflict, Duplicates, SIGN_BIAS, Span};
+use super::scattered::Scattered;
 use super::sorted::{Runs, Sorted};
 use super::texts::{Entries, Texts};
 use super::wide::Wide;
@@ -42,8 +45,11 @@ impl Builder {
         for key in runs.firsts.iter_mut().chain(&mut runs.lasts) {
             *key = key.wrapping_sub(self.least as u64);
         }
+        if runs.lasts.is_empty() {
+            return self.finish_single_keys(runs.firsts);
+        }
         if !self.is_in_order {
-            runs.sort(self.threads);
+            runs.sort();
             runs = self.without_overlaps(runs).map_err(|Conflict { key, entries }| {
                 BuildError::Repeated { key: Key::Number((key ^ SIGN_BIAS) as i128), entries }
             })?;
@@ -51,38 +57,70 @@ impl Builder {
         Ok(self.finish(Index::Sorted(Sorted::new(runs))))
     }
 
-    /// Tries one seed after another, until no two keys that differ have one hash.
+    fn finish_single_keys(self, mut distances: Vec<u64>) -> Result<Table, BuildError> {
+        let (least, span) = (self.least, (self.most - self.least) as u64);
+        let hasher = |seed: u64| {
+            let distances: &[u64] = &distances;
+            move |entry: usize| Scattered::hash(distances[entry], seed)
+        };
+        let is_one_key = |one: usize, other: usize| distances[one] == distances[other];
+        let (seed, buckets) =
+            self.hashed(distances.len(), hasher, is_one_key).map_err(|entries| {
+                let key = Key::Number(least + i128::from(distances[entries[0]]));
+                BuildError::Repeated { key, entries }
+            })?;
+        if span <= u32::MAX.into() {
+            distances = Vec::new();
+        }
+        Ok(self.finish(Index::Scattered(Scattered { least, span, seed, buckets, distances })))
+    }
+
     fn finish_text_keys(mut self) -> Result<Table, BuildError> {
         let keys: Texts = std::mem::replace(&mut self.text_keys, Texts::new()).close();
-        let mut hashing = Hashing { seed: 0, ignores_case: self.ignores_case };
+        let hashing = |seed: u64| Hashing { seed, ignores_case: self.ignores_case };
+        let hasher = |seed: u64| {
+            let hash = |entry: usize| hashing(seed).hash(keys.padded(entry));
+            let hashes: Vec<u64> = (0..keys.count()).map(hash).collect();
+            move |entry: usize| hashes[entry]
+        };
+        let is_one_key =
+            |one: usize, other: usize| hashing(0).are_equal(keys.padded(one), keys.padded(other));
+        let (seed, buckets) = self.hashed(keys.count(), hasher, is_one_key).map_err(|entries| {
+            BuildError::Repeated { key: Key::Text(text_key::shown(keys.get(entries[1]))), entries }
+        })?;
+        let hashed = Hashed { hashing: hashing(seed), buckets, keys, columns: self.key_columns };
+        Ok(self.finish(Index::Hashed(hashed)))
+    }
+
+    /// Tries seeds until no key's hash finds another key. They are random, so that no file can be made to
+    /// crowd the buckets. The error has the first two entries that give one key different values.
+    fn hashed<Hash: Fn(usize) -> u64 + Sync>(
+        &self,
+        entries: usize,
+        hasher: impl Fn(u64) -> Hash,
+        is_one_key: impl Fn(usize, usize) -> bool,
+    ) -> Result<(u64, Buckets), [usize; 2]> {
         loop {
-            let is_one_key =
-                |one: usize, other: usize| hashing.are_equal(keys.padded(one), keys.padded(other));
-            let mut firsts: Vec<u64> =
-                (0..keys.count()).map(|entry| hashing.hash(keys.padded(entry))).collect();
-            let least: u64 = firsts.iter().copied().min().unwrap_or(0);
-            firsts.iter_mut().for_each(|hash| *hash -= least);
-            let mut runs =
-                Runs { least: least.into(), firsts, lasts: Vec::new(), entries: Vec::new() };
-            runs.sort(self.threads);
-            let is_collision = |at: usize| {
-                runs.firsts[at - 1] == runs.firsts[at]
-                    && !is_one_key(runs.entries[at - 1] as usize, runs.entries[at] as usize)
-            };
-            if (1..keys.count()).any(is_collision) {
-                hashing.seed += 1;
+            let seed: u64 = RandomState::new().hash_one(entries);
+            let hash_of: Hash = hasher(seed);
+            let (mut buckets, repeats) = Buckets::of(entries, &hash_of, self.threads);
+            if !repeats.iter().all(|repeat| is_one_key(repeat.earlier, repeat.later)) {
                 continue;
             }
-            let runs: Runs =
-                self.without_overlaps(runs).map_err(|Conflict { entries, .. }| {
-                    BuildError::Repeated {
-                        key: Key::Text(text_key::shown(keys.get(entries[1]))),
-                        entries,
+            match self.overlaps.duplicates {
+                Some(Duplicates::First) => {}
+                Some(Duplicates::Last) => {
+                    repeats.iter().for_each(|one| buckets.replace(hash_of(one.later), one.later))
+                }
+                None => {
+                    let conflicts =
+                        repeats.iter().filter(|one| !self.agree(one.earlier, one.later));
+                    if let Some(first) = conflicts.min_by_key(|one| one.later) {
+                        return Err([first.earlier, first.later]);
                     }
-                })?;
-            let hashed =
-                Hashed { hashing, hashes: Sorted::new(runs), keys, columns: self.key_columns };
-            return Ok(self.finish(Index::Hashed(hashed)));
+                }
+            }
+            return Ok((seed, buckets));
         }
     }
 
@@ -113,8 +151,7 @@ impl Builder {
 
     /// The runs must be sorted.
     fn without_overlaps(&self, runs: Runs) -> Result<Runs, Conflict> {
-        let lasts: &[u64] = if runs.lasts.is_empty() { &runs.firsts } else { &runs.lasts };
-        if lasts.iter().zip(&runs.firsts[1..]).all(|(last, next)| last < next) {
+        if runs.lasts.iter().zip(&runs.firsts[1..]).all(|(last, next)| last < next) {
             return Ok(runs);
         }
         let base: u128 = runs.least as u128 ^ SIGN_BIAS;
@@ -123,14 +160,14 @@ impl Builder {
             last: base + u128::from(last),
             entry,
         };
-        let (firsts, kept_lasts, entries) = Default::default();
-        let mut kept = Runs { least: runs.least, firsts, lasts: kept_lasts, entries };
+        let (firsts, lasts, entries) = Default::default();
+        let mut kept = Runs { least: runs.least, firsts, lasts, entries };
         let keep = |Span { first, last, entry }: Span| {
             kept.firsts.push((first - base) as u64);
-            kept.lasts.extend((!runs.lasts.is_empty()).then_some((last - base) as u64));
+            kept.lasts.push((last - base) as u64);
             kept.entries.push(entry);
         };
-        let spans = runs.firsts.iter().zip(lasts).zip(&runs.entries).map(span);
+        let spans = runs.firsts.iter().zip(&runs.lasts).zip(&runs.entries).map(span);
         self.overlaps.settle(spans, |one, other| self.agree(one, other), keep).map(|()| kept)
     }
 

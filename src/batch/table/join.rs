@@ -67,7 +67,7 @@ impl<'a> Join<'a> {
         let bytes: usize = answers.fit(entries, run);
         let each = entries[..run.len()].iter().map(
             #[inline(always)]
-            |&entry| answers.of(entry),
+            move |&entry| answers.of(entry),
         );
         match only {
             Some(only) => {
@@ -107,9 +107,11 @@ impl<'a> Join<'a> {
         } else {
             (self.spell_missing(separator), 0)
         };
+        let Padded { bytes: of_absent, length: absent_length } = absent.padded(place);
         Answers {
-            bytes: [present, absent].map(|texts| texts.bytes.as_bytes()),
-            starts: [&present.starts, &absent.starts[place..]],
+            bytes: [present.bytes.as_bytes(), of_absent],
+            starts: &present.starts,
+            absent_length: absent_length as u32,
             longest: present.longest.max(absent.longest),
         }
     }
@@ -120,21 +122,27 @@ impl<'a> Join<'a> {
 #[derive(Clone, Copy)]
 struct Answers<'a> {
     bytes: [&'a [u8]; 2],
-    starts: [&'a [u32]; 2],
+    starts: &'a [u32],
+    absent_length: u32,
     longest: usize,
 }
 
 impl<'a> Answers<'a> {
     #[inline(always)]
     fn of(&self, entry: u32) -> Padded<'a> {
-        let (kind, number) = ((absence(entry) & 1) as usize, (entry & !absence(entry)) as usize);
-        let (end, start) = (self.starts[kind][number + 1], self.starts[kind][number]);
-        Padded { bytes: &self.bytes[kind][start as usize..], length: (end - start) as usize }
+        // An absent key reads the first entry's start, which is 0.
+        let (absent, number) = (absence(entry), (entry & !absence(entry)) as usize);
+        let (end, start) = (self.starts[number + 1], self.starts[number]);
+        let length: u32 = ((end - start) & !absent) | (self.absent_length & absent);
+        Padded {
+            bytes: &self.bytes[(absent & 1) as usize][start as usize..],
+            length: length as usize,
+        }
     }
 
     #[inline(always)]
     fn prefetch(&self, entries: &[u32]) {
-        let starts: &[u32] = self.starts[0];
+        let starts: &[u32] = self.starts;
         let places = entries.iter().map(|&entry| (entry as usize).min(starts.len() - 1));
         prefetch_each(starts, places.clone());
         prefetch_each(self.bytes[0], places.map(|place| starts[place] as usize));

@@ -3,6 +3,7 @@
 //! It is indexed in the plainest way that is quick, since it is built anew for each process. The
 //! search for a small layout would take longer than most inputs do.
 
+mod buckets;
 mod builder;
 #[cfg(feature = "cli")]
 mod bulk;
@@ -12,8 +13,8 @@ mod index;
 mod indexing;
 mod join;
 pub(crate) mod overlaps;
+mod scattered;
 mod sorted;
-mod sorting;
 pub(crate) mod text_key;
 mod texts;
 mod wide;

@@ -1,11 +1,10 @@
-//! The index of scattered keys or ranges. A key's top bits name a bucket, and a binary search
+//! The index of ranges. A key's top bits name a bucket, and a binary search
 //! finds the key within that.
 //!
 //! All the searches of a run take their steps together. The loads of one step do not wait for each
 //! other, and nothing branches on what they find, so a table beyond the cache costs little more.
 
 use super::index::{absence, prefetch_each, present_if_within};
-use super::sorting::{MOST_SORTED_ASIDE, sort_together};
 
 /// One key in so many, at each end, may lie far from the rest without crowding those together.
 const OUTLIERS: usize = 64;
@@ -18,7 +17,7 @@ pub(super) struct Runs {
     pub least: i128,
     /// The first key of each run, in rising order.
     pub firsts: Vec<u64>,
-    /// The last key of each. This is empty if that is always the first.
+    /// The last key of each.
     pub lasts: Vec<u64>,
     /// The entry of each. This is empty if the entries are in that order.
     pub entries: Vec<u32>,
@@ -26,31 +25,31 @@ pub(super) struct Runs {
 
 impl Runs {
     /// Puts them in order, from that of their entries.
-    pub fn sort(&mut self, threads: usize) {
-        self.entries = (0..self.firsts.len() as u32).collect();
-        sort_together(&mut self.firsts, &mut self.entries, MOST_SORTED_ASIDE, threads);
-        if !self.lasts.is_empty() {
-            self.lasts = self.entries.iter().map(|&entry| self.lasts[entry as usize]).collect();
-        }
+    pub fn sort(&mut self) {
+        let mut pairs: Vec<(u64, u32)> =
+            std::mem::take(&mut self.firsts).into_iter().zip(0..).collect();
+        pairs.sort_unstable_by_key(|&(first, _)| first);
+        (self.firsts, self.entries) = pairs.into_iter().unzip();
+        self.lasts = self.entries.iter().map(|&entry| self.lasts[entry as usize]).collect();
     }
 }
 
 pub(super) struct Sorted {
     runs: Runs,
-    buckets: Buckets,
+    buckets: Spread,
     /// For each bucket, and one more, how many runs start before it.
     runs_before: Vec<u32>,
 }
 
 #[derive(Clone, Copy)]
-struct Buckets {
+struct Spread {
     base: u64,
     shift: u32,
     last: u64,
 }
 
-impl Buckets {
-    fn spread_over(firsts: &[u64]) -> Self {
+impl Spread {
+    fn over(firsts: &[u64]) -> Self {
         let outliers: usize = firsts.len() / OUTLIERS;
         let (base, top) = (firsts[outliers], firsts[firsts.len() - 1 - outliers]);
         let most: usize = firsts.len().max(LEAST_BUCKETS.min(8 * firsts.len()));
@@ -75,7 +74,7 @@ struct Search {
 
 impl Sorted {
     pub fn new(runs: Runs) -> Self {
-        let buckets = Buckets::spread_over(&runs.firsts);
+        let buckets = Spread::over(&runs.firsts);
         let mut runs_before: Vec<u32> = vec![0; buckets.last as usize + 2];
         for (&first, count) in runs.firsts.iter().zip(1..) {
             runs_before[buckets.of(first) + 1] = count;
@@ -92,10 +91,10 @@ impl Sorted {
     pub fn find<const MOST: usize>(&self, keys: &[i128], entries: &mut [u32]) {
         let Runs { least, firsts, lasts, .. } = &self.runs;
         let (least, last_run) = (*least, firsts.len() - 1);
-        let lasts: &[u64] = &if lasts.is_empty() { firsts } else { lasts }[..=last_run];
+        let lasts: &[u64] = &lasts[..=last_run];
         self.narrow_down::<MOST>(keys, entries);
         prefetch_each(firsts, entries.iter().map(|&passed| passed as usize));
-        prefetch_each(&self.runs.lasts, entries.iter().map(|&passed| passed as usize));
+        prefetch_each(lasts, entries.iter().map(|&passed| passed as usize));
         for (entry, &key) in entries.iter_mut().zip(keys) {
             let (distance, next) = (key.wrapping_sub(least), last_run.min(*entry as usize));
             // The first run starts at 0, so no key comes before that.

@@ -3,14 +3,13 @@
 //! One word among a million numbers makes them all text, so no sample can tell. The table is read as
 //! numbers, and read again if that fails.
 
-use std::cell::RefCell;
 use std::io::{Cursor, Read};
 use std::path::Path;
-use std::rc::Rc;
+use std::sync::{Arc, mpsc};
 
 use crate::batch::Table;
 use crate::sources::spec::KeyType;
-use crate::sources::{Error, FrontEnd, OnNote, Remark, Spec, bail};
+use crate::sources::{Error, FrontEnd, OnNote, Remark, Spec, Stream, bail};
 use crate::text::key::{is_ipv6, range_ends, starts_as_address};
 
 /// A pipe cannot be opened again, so up to so much of it is kept.
@@ -21,7 +20,7 @@ pub(super) fn table(
     path: &Path,
     spec: &Spec,
     front_end: &dyn FrontEnd,
-    read: impl Fn(Box<dyn Read>, &Spec, OnNote<'_>) -> Result<Table, Error>,
+    read: impl Fn(Stream, &Spec, OnNote<'_>) -> Result<Table, Error>,
 ) -> Result<Table, Error> {
     let open_file = || front_end.open(path).map_err(Error::cannot_open);
     let may_be_text: bool =
@@ -29,16 +28,16 @@ pub(super) fn table(
     if !spec.join.infers_keys || spec.join.has_bands || !may_be_text {
         return read(open_file()?, &with_header(spec), &|note| front_end.note(note));
     }
-    let kept: Option<Rc<[u8]>> = match path != Path::new("-") && path.is_file() {
+    let kept: Option<Arc<[u8]>> = match path != Path::new("-") && path.is_file() {
         true => None,
         false => Some(whole(open_file()?)?.into()),
     };
     let attempt = |spec: &Spec| {
-        let input: Box<dyn Read> =
+        let input: Stream =
             kept.clone().map_or_else(open_file, |bytes| Ok(Box::new(Cursor::new(bytes))))?;
-        let notes: RefCell<Vec<Remark>> = RefCell::default();
-        let table: Table = read(input, spec, &|note| notes.borrow_mut().push(note))?;
-        Ok((table, notes.into_inner()))
+        let (notes, held) = mpsc::channel::<Remark>();
+        let table: Table = read(input, spec, &|note| drop(notes.send(note)))?;
+        Ok((table, held.try_iter().collect()))
     };
     let as_text: Spec = with_header(&Spec { key_type: Some(KeyType::Text), ..spec.clone() });
     let is_text: bool = spec.ignore_case || !spec.join.further_keys.is_empty();
@@ -75,7 +74,7 @@ fn is_range(key: &[u8]) -> bool {
     range_ends(key).is_some_and(|(first, _)| crate::text::number::is_numeric(first))
 }
 
-fn whole(input: Box<dyn Read>) -> Result<Vec<u8>, Error> {
+fn whole(input: Stream) -> Result<Vec<u8>, Error> {
     let mut bytes: Vec<u8> = Vec::new();
     input.take(MOST_KEPT as u64 + 1).read_to_end(&mut bytes).map_err(Error::cannot_read)?;
     if bytes.len() > MOST_KEPT {

@@ -18,7 +18,7 @@ use crate::text::{Cause, Fault, Headings, Request, Row};
 const MOST_KERNEL_COLUMNS: usize = 256;
 
 pub(super) fn gather(
-    input: impl Read,
+    input: impl Read + Send,
     spec: &Spec,
     headings: Headings,
     on_note: OnNote<'_>,

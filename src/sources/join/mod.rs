@@ -6,7 +6,6 @@ mod keys;
 mod numbers;
 mod runs;
 
-use std::io::Read;
 use std::ops::RangeInclusive;
 use std::path::Path;
 
@@ -17,7 +16,7 @@ use super::entries::{self, Elements, Member};
 use super::kind::{self, Opened};
 use super::rows::Sheet;
 use super::spec::{Format, ResultType};
-use super::{Error, FrontEnd, OnNote, Place, Spec, loaded};
+use super::{Error, FrontEnd, OnNote, Place, Spec, Stream, loaded};
 use crate::batch::Table;
 use crate::batch::table::text_key::MOST_KEY_COLUMNS;
 use crate::batch::table::{Beyond, BuildError, Builder, Key};
@@ -133,7 +132,7 @@ pub(crate) fn read(
 
 fn gather(
     path: &Path,
-    input: Box<dyn Read>,
+    input: Stream,
     spec: &Spec,
     headings: Headings,
     on_note: OnNote<'_>,

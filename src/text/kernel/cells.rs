@@ -36,6 +36,7 @@ struct Grid<'a> {
     all_delimiters: &'a [u16; CAPACITY],
     cells: usize,
     separator: Separator,
+    has_returns: bool,
 }
 
 #[inline(always)]
@@ -71,6 +72,7 @@ pub(super) fn parse<Set: InstructionSet>(
         all_delimiters,
         cells,
         separator,
+        has_returns: found.has_returns,
     };
     grid.find_rows(found.line_feeds, batch);
     batch.lines_in_a_row = (!found.has_quoted_line_feed).then_some(1);
@@ -110,6 +112,9 @@ pub(super) fn parse<Set: InstructionSet>(
             }
             Content::Keys { count, .. } => grid.find_texts(column, field - count, batch),
         }
+    }
+    if matches!(shape.content, Content::Keys { texts: 1.., .. }) {
+        grid.leave_lone_hashes(batch);
     }
 }
 
@@ -241,7 +246,7 @@ impl Grid<'_> {
         if let (0, [[start, _], ..]) = (column, &mut *spans) {
             *start = 0;
         }
-        if column + 1 == self.cells {
+        if column + 1 == self.cells && self.has_returns {
             for [start, end] in spans {
                 *end -= u16::from((self.byte_before(*end) == b'\r') & (end > start));
             }
@@ -281,26 +286,31 @@ impl Grid<'_> {
         takes_empty: bool,
         batch: &mut Batch,
     ) {
-        let rows = batch.valid[..batch.rows].iter_mut().zip(&mut batch.keys[field]);
-        for ((valid, key), (&span, &halves)) in rows.zip(spans.iter().zip(halves)) {
-            let spellings: u8 = if field == 0 { valid.wrapping_neg() } else { *valid };
-            let is_empty: bool = takes_empty & (span[0] == span[1]);
-            // An empty cell is read as a 0 of one digit, so that gaps cost no branch.
-            let parsed: Option<(i128, Spelling)> =
-                match keys::joined(halves, [span[0], span[1] + u16::from(is_empty)]) {
-                    Some(number) => Some((
-                        i128::from(number) | (i128::from(is_empty) * NO_KEY),
-                        Spelling::Number,
-                    )),
-                    None => {
-                        let [start, end] = self.unquoted(span);
-                        keys::parse(
-                            self.window,
-                            [start + u16::from(self.byte_at(start) == b' '), end],
-                        )
-                    }
-                };
-            (*key, *valid) = parsed.map_or((0, 0), |(key, own)| (key, spellings & own as u8));
+        let (valid, keys) = (&mut batch.valid[..batch.rows], &mut batch.keys[field][..batch.rows]);
+        if field == 0 {
+            valid.iter_mut().for_each(|valid| *valid = valid.wrapping_neg());
+        }
+        // Most columns have only bare numbers, which this first loop reads with no branch.
+        let mut are_bare: bool = true;
+        for (key, (&span, &halves)) in keys.iter_mut().zip(spans.iter().zip(halves)) {
+            let is_bare: bool;
+            (*key, is_bare) = keys::joined(halves, span, takes_empty);
+            are_bare &= is_bare;
+        }
+        if are_bare {
+            return valid.iter_mut().for_each(|valid| *valid &= Spelling::Number as u8);
+        }
+        for ((valid, key), (&span, &halves)) in
+            valid.iter_mut().zip(keys).zip(spans.iter().zip(halves))
+        {
+            let parsed: Option<(i128, Spelling)> = match keys::joined(halves, span, takes_empty) {
+                (number, true) => Some((number, Spelling::Number)),
+                _ => {
+                    let [start, end] = self.unquoted(span);
+                    keys::parse(self.window, [start + u16::from(self.byte_at(start) == b' '), end])
+                }
+            };
+            (*key, *valid) = parsed.map_or((0, 0), |(key, own)| (key, *valid & own as u8));
         }
     }
 
@@ -321,24 +331,42 @@ impl Grid<'_> {
         self.find_texts(column, 0, batch);
         for (valid, span) in batch.valid[..batch.rows].iter_mut().zip(&mut batch.spans[0]) {
             let inner @ [start, end] = self.unquoted(*span);
+            // Only a key that starts with white space can be nothing else.
+            let may_be_blank: bool = (self.byte_at(start) <= b' ') & (inner != *span);
             let is_filled: bool =
-                start < end && (inner == *span || !self.text(inner).trim_ascii().is_empty());
+                (start < end) & !(may_be_blank && self.text(inner).trim_ascii().is_empty());
             *valid &= u8::from(is_filled | (takes_empty & (span[0] == span[1])));
             *span = inner;
         }
     }
 
-    /// Takes texts that have no padding, and nothing that could start a comment.
+    /// Takes texts that have no padding.
     #[inline(always)]
     fn find_texts(self, column: usize, field: usize, batch: &mut Batch) {
-        let has_hashes: bool = memchr::memchr(b'#', self.text([0, batch.bytes() as u16])).is_some();
-        let is_blank = |byte: u8| (byte == b' ') | (byte == b'\t');
+        /// All ones, except for a blank.
+        static UNLESS_BLANK: [u8; 256] = {
+            let mut masks: [u8; 256] = [u8::MAX; 256];
+            (masks[b' ' as usize], masks[b'\t' as usize]) = (0, 0);
+            masks
+        };
         self.find_spans(column, &mut batch.spans[field][..batch.rows]);
         for (valid, &[start, end]) in batch.valid[..batch.rows].iter_mut().zip(&batch.spans[field])
         {
-            let is_padded: bool = is_blank(self.byte_at(start)) | is_blank(self.byte_before(end));
-            let is_doubtful: bool = has_hashes && has_lone_hash(self.text([start, end]));
-            *valid = if is_padded | is_doubtful { 0 } else { *valid };
+            let [first, last] = [self.byte_at(start), self.byte_before(end)].map(usize::from);
+            *valid &= UNLESS_BLANK[first] & UNLESS_BLANK[last];
+        }
+    }
+
+    /// Leaves each row with a text that could start a comment.
+    #[inline(always)]
+    fn leave_lone_hashes(self, batch: &mut Batch) {
+        if memchr::memchr(b'#', self.text([0, batch.bytes() as u16])).is_none() {
+            return;
+        }
+        for spans in &batch.spans {
+            for (valid, &span) in batch.valid[..batch.rows].iter_mut().zip(spans) {
+                *valid = if has_lone_hash(self.text(span)) { 0 } else { *valid };
+            }
         }
     }
 }

@@ -38,6 +38,7 @@ pub(super) struct Found {
     /// How many of the delimiters are line feeds.
     pub line_feeds: usize,
     pub has_quoted_line_feed: bool,
+    pub has_returns: bool,
 }
 
 /// What the last byte of one chunk means for the first of the next. Each is 0 or 1.
@@ -62,7 +63,7 @@ impl Delimiters {
     ) -> Found {
         let (most, mut found) = (most.min(MOST_DELIMITERS), Found::default());
         let mut carry = Carry { is_inside: 0, is_delimiter: 1, is_closing_quote: 0, is_return: 0 };
-        let (mut start, mut quoted_feeds): (usize, u64) = (0, 0);
+        let (mut start, mut quoted_feeds, mut all_returns): (usize, u64, u64) = (0, 0, 0);
         // If the compiler saw that these are equal, it would spread one over a vector for each
         // byte.
         let mut starts: [u16; 8] = *black_box(&[0; 8]);
@@ -102,11 +103,12 @@ impl Delimiters {
             found.delimiters += write_positions(set, delimiters, &mut starts, room);
             found.line_feeds += (feeds & delimiters).count_ones() as usize;
             (start, quoted_feeds) = (start + CHUNK, quoted_feeds | (feeds & inside));
+            all_returns |= returns;
             if is_last {
                 break;
             }
         }
-        Found { has_quoted_line_feed: quoted_feeds != 0, ..found }
+        Found { has_quoted_line_feed: quoted_feeds != 0, has_returns: all_returns != 0, ..found }
     }
 }
 

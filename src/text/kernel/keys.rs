@@ -52,13 +52,20 @@ fn first_part(bytes: &[u8]) -> &[u8; PART] {
     bytes.first_chunk().expect("there are margins for any cell")
 }
 
-/// The number of a cell that is just from 1 to 16 digits.
+/// The key of a cell, with whether that is just from 1 to 16 digits, or is empty and may be.
 #[inline(always)]
-pub(super) fn joined(halves: [u8; PART], [start, end]: [u16; 2]) -> Option<u64> {
+pub(super) fn joined(
+    halves: [u8; PART],
+    [start, end]: [u16; 2],
+    takes_empty: bool,
+) -> (i128, bool) {
     let halves: u128 = u128::from_le_bytes(halves);
     let (high, low) = (halves as u64, (halves >> 64) as u64);
-    let is_whole: bool = usize::from(end.wrapping_sub(start).wrapping_sub(1)) < PART;
-    (is_whole & ((high | low) != u64::MAX)).then(|| high * 10_u64.pow(8) + low)
+    let (length, number) =
+        (end.wrapping_sub(start), high.wrapping_mul(10_u64.pow(8)).wrapping_add(low));
+    let is_bare: bool =
+        (length <= PART as u16) & ((length > 0) | takes_empty) & ((high | low) != u64::MAX);
+    (i128::from(number) | (i128::from(length == 0) * NO_KEY), is_bare)
 }
 
 /// The key between two positions, if it is digits after any minus, or an address.

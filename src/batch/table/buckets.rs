@@ -1,0 +1,220 @@
+//! A hash table with open addressing, whose buckets are one cache line each.
+//!
+//! The high half of a hash names a bucket, and the low half is its tag. A bucket has eight tags, which are
+//! compared at once, and holds four on average. So a search is nearly always one read, with no branch on
+//! what it finds. A full bucket overflows into the next.
+//!
+//! No search can meet its tag twice, since an entry that would repeat one is set aside.
+
+use std::ops::Range;
+use std::sync::Mutex;
+
+use super::index::prefetch_each;
+use crate::batch::parallel::{lock, on_threads};
+use crate::vector::{InstructionSet, Native, with_vectors};
+
+const WAYS: usize = 8;
+
+/// More would save memory, but make a search go on to a second bucket more than once in twenty times.
+const ENTRIES_A_BUCKET: usize = 4;
+
+/// So many entries are worth a thread. Each thread hashes them all, so it gains nothing to have more.
+const LEAST_SHARE: usize = 1 << 16;
+const MOST_THREADS: usize = 8;
+
+/// The buckets of so many entries are fetched together.
+const STAGE: usize = 256;
+
+/// The tags, and then each one's entry plus 1. So a free way is all zeros.
+type Bucket = [u32; 2 * WAYS];
+
+const WORDS: usize = 2 * WAYS;
+
+pub(super) struct Buckets {
+    words: Vec<u32>,
+    /// The words of the buckets, from the first that starts a cache line.
+    used: Range<usize>,
+}
+
+/// An entry that was left out, since its hash finds an earlier one.
+#[derive(Clone, Copy)]
+pub(super) struct Repeat {
+    pub earlier: usize,
+    pub later: usize,
+}
+
+/// Some buckets that one thread fills.
+struct Part<'a> {
+    words: &'a mut [u32],
+    /// Where those start in the table.
+    first: usize,
+    repeats: Vec<Repeat>,
+    /// The entries that found every bucket full, from their own to the last of these.
+    overflow: Vec<usize>,
+}
+
+impl Buckets {
+    /// The repeats of any one entry come in order.
+    pub fn of(
+        entries: usize,
+        hash_of: impl Fn(usize) -> u64 + Sync,
+        threads: usize,
+    ) -> (Self, Vec<Repeat>) {
+        let count: usize = entries.div_ceil(ENTRIES_A_BUCKET);
+        // These pages are first touched by the thread that fills them.
+        let words: Vec<u32> = vec![0; (count + 1) * WORDS];
+        let first: usize = words.as_ptr().align_offset(size_of::<Bucket>()).min(WORDS);
+        let mut buckets = Self { words, used: first..first + count * WORDS };
+
+        let share: usize =
+            WORDS * count.div_ceil(threads.min(entries / LEAST_SHARE).clamp(1, MOST_THREADS));
+        let shares = buckets.words[buckets.used.clone()].chunks_mut(share);
+        let mut parts: Vec<Part<'_>> = shares.zip((0..).step_by(share)).map(Part::new).collect();
+        let (threads, waiting) = (parts.len(), Mutex::new(parts.iter_mut()));
+        on_threads(threads, || {
+            for part in std::iter::from_fn(|| lock(&waiting).next()) {
+                with_vectors(
+                    Native::detect(),
+                    #[inline(always)]
+                    || part.fill(entries, count * WORDS, &hash_of),
+                );
+            }
+        });
+        let (repeats, overflows): (Vec<Vec<Repeat>>, Vec<Vec<usize>>) =
+            parts.into_iter().map(|part| (part.repeats, part.overflow)).unzip();
+
+        let mut repeats: Vec<Repeat> = repeats.concat();
+        for later in overflows.concat() {
+            let hash: u64 = hash_of(later);
+            let (bucket, way) = buckets.way_mut(hash);
+            repeats.extend(put(bucket, way, hash as u32, later));
+        }
+        (buckets, repeats)
+    }
+
+    /// Gives a hash that is in the table another entry.
+    pub fn replace(&mut self, hash: u64, entry: usize) {
+        let (bucket, way) = self.way_mut(hash);
+        bucket[WAYS + way] = entry as u32 + 1;
+    }
+
+    /// The entry with each hash's tag, or all ones.
+    #[inline(always)]
+    pub fn find(&self, hashes: &[u64], entries: &mut [u32]) {
+        let words: &[u32] = &self.words[self.used.clone()];
+        prefetch_each(words, hashes.iter().map(|&hash| home(hash, words.len())));
+        for (entry, &hash) in entries.iter_mut().zip(hashes) {
+            let (start, way) = search(words, hash);
+            *entry = words[start + WAYS + way].wrapping_sub(1);
+        }
+    }
+
+    fn way_mut(&mut self, hash: u64) -> (&mut Bucket, usize) {
+        let words: &mut [u32] = &mut self.words[self.used.clone()];
+        let (start, way) = search(words, hash);
+        (words[start..].first_chunk_mut().expect("a search ends in a bucket"), way)
+    }
+}
+
+impl<'a> Part<'a> {
+    fn new((words, first): (&'a mut [u32], usize)) -> Self {
+        Self { words, first, repeats: Vec::new(), overflow: Vec::new() }
+    }
+
+    /// Looks at every entry, and takes those whose home is here. The table has `all_words`.
+    #[inline(always)]
+    fn fill(&mut self, entries: usize, all_words: usize, hash_of: impl Fn(usize) -> u64) {
+        let mut staged: [[u32; 3]; STAGE] = [[0; 3]; STAGE];
+        let (first_word, own_words): (usize, usize) = (self.first, self.words.len());
+        for first in (0..entries).step_by(STAGE) {
+            let mut taken: usize = 0;
+            for entry in first..entries.min(first + STAGE) {
+                let hash: u64 = hash_of(entry);
+                let start: usize = home(hash, all_words).wrapping_sub(first_word);
+                staged[taken % STAGE] = [start as u32, hash as u32, entry as u32];
+                taken += usize::from(start < own_words);
+            }
+            prefetch_each(self.words, staged[..taken].iter().map(|&[start, ..]| start as usize));
+            for &[start, tag, entry] in &staged[..taken] {
+                self.insert(start as usize, tag, entry as usize);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn insert(&mut self, mut start: usize, tag: u32, entry: usize) {
+        while let Some(bucket) = self.words[start..].first_chunk_mut() {
+            if let Some(way) = way_in(bucket, tag) {
+                if let Some(repeat) = put(bucket, way, tag, entry) {
+                    self.repeats.push(repeat);
+                }
+                return;
+            }
+            start += WORDS;
+        }
+        self.overflow.push(entry);
+    }
+}
+
+/// Where a hash's own bucket starts, among so many words.
+#[inline(always)]
+fn home(hash: u64, words: usize) -> usize {
+    (((hash >> 32) * words as u64) >> 32) as usize / WORDS * WORDS
+}
+
+/// Where the first bucket starts that has a hash's tag or a free way, and which way that is.
+#[inline(always)]
+fn search(words: &[u32], hash: u64) -> (usize, usize) {
+    let mut start: usize = home(hash, words.len());
+    loop {
+        match words.get(start..start + WORDS).and_then(|all| all.first_chunk()) {
+            Some(bucket) => match way_in(bucket, hash as u32) {
+                Some(way) => return (start, way),
+                None => start += WORDS,
+            },
+            None => start = 0,
+        }
+    }
+}
+
+/// The first way that has this tag or is free. Ways are filled in order, so none with the tag comes later.
+#[inline(always)]
+fn way_in(bucket: &Bucket, tag: u32) -> Option<usize> {
+    let (tags, entries) = (bucket.first_chunk()?, bucket.last_chunk()?);
+    let ways: u32 = Native::find_word(tags, tag) | Native::find_word(entries, 0);
+    (ways != 0).then_some(ways.trailing_zeros() as usize % WAYS)
+}
+
+/// Fills a way, unless it is taken.
+#[inline(always)]
+fn put(bucket: &mut Bucket, way: usize, tag: u32, entry: usize) -> Option<Repeat> {
+    if let Some(earlier) = bucket[WAYS + way].checked_sub(1) {
+        return Some(Repeat { earlier: earlier as usize, later: entry });
+    }
+    (bucket[way], bucket[WAYS + way]) = (tag, entry as u32 + 1);
+    None
+}
+
+#[test]
+fn each_hash_finds_the_first_entry_that_has_it() {
+    let mut random = fastrand::Rng::with_seed(1);
+    // Crowded hashes overflow each thread's part, and the end of the table.
+    for (entries, threads, crowded) in [(1, 1, 0), (9, 1, 9), (700, 1, 90), (200_000, 3, 900)] {
+        let homes = [u32::MAX / 3 - 9999, u32::MAX];
+        let mut hash = |entry: usize| {
+            let home = if entry < crowded { homes[entry % 2] } else { random.u32(..) };
+            u64::from(home) << 32 | entry as u64
+        };
+        let mut hashes: Vec<u64> = (0..entries).map(&mut hash).collect();
+        hashes.extend_from_within(..entries.div_ceil(9));
+        let (buckets, repeats) = Buckets::of(hashes.len(), |entry| hashes[entry], threads);
+        assert_eq!(repeats.len(), entries.div_ceil(9));
+        assert!(repeats.iter().all(|repeat| repeat.earlier + entries == repeat.later));
+
+        let mut found = vec![0; entries];
+        buckets.find(&hashes[..entries], &mut found);
+        assert!(found.iter().copied().eq(0..entries as u32));
+        buckets.find(&Vec::from_iter(hashes.iter().map(|hash| hash | 1 << 31)), &mut found);
+        assert!(found.iter().all(|&entry| entry == u32::MAX));
+    }
+}

@@ -1,0 +1,47 @@
+//! The index of single keys that are numbers. They are hashed, so that they need no sorting.
+
+use super::buckets::Buckets;
+use super::hashed::folded_product;
+use super::index::{absence, prefetch_each, present_if_within};
+
+/// Keys as their distances from the least one.
+pub(super) struct Scattered {
+    pub least: i128,
+    /// The greatest distance.
+    pub span: u64,
+    pub seed: u64,
+    pub buckets: Buckets,
+    /// The distance of each entry's key. This is empty if the tags tell those.
+    pub distances: Vec<u64>,
+}
+
+impl Scattered {
+    /// A distance of up to 32 bits is its own tag.
+    #[inline(always)]
+    pub fn hash(distance: u64, seed: u64) -> u64 {
+        let tag: u32 = distance as u32 ^ ((distance >> 32) as u32).wrapping_mul(seed as u32 | 1);
+        (folded_product(distance ^ seed) & !u64::from(u32::MAX)) | u64::from(tag)
+    }
+
+    #[inline(always)]
+    pub fn find<const MOST: usize>(&self, keys: &[i128], entries: &mut [u32]) {
+        let Self { least, span, seed, .. } = *self;
+        let distance = |key: i128| (key as u64).wrapping_sub(least as u64);
+        let hashes: &mut [u64] = &mut [0; MOST][..keys.len()];
+        for (hash, &key) in hashes.iter_mut().zip(keys) {
+            *hash = Self::hash(distance(key), seed);
+        }
+        self.buckets.find(hashes, entries);
+        for (entry, &key) in entries.iter_mut().zip(keys) {
+            *entry = present_if_within(key.wrapping_sub(least), span.into(), *entry);
+        }
+        if self.distances.is_empty() {
+            return;
+        }
+        prefetch_each(&self.distances, entries.iter().map(|&entry| entry as usize));
+        for (entry, &key) in entries.iter_mut().zip(keys) {
+            let listed: u64 = self.distances[(*entry & !absence(*entry)) as usize];
+            *entry |= u32::from(listed != distance(key)).wrapping_neg();
+        }
+    }
+}
