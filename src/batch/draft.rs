@@ -26,13 +26,15 @@ struct Draft<'a> {
     body: Option<(Range<usize>, Reader<'a>)>,
 }
 
-/// Answers all further blocks on so many threads.
+/// Answers all further blocks on so many threads. Each takes so much input at a time.
 pub(super) fn answer_rest<'a>(
     blocks: &mut Blocks<impl Read + Send>,
     sink: &mut Sink<'a, impl Write + Send>,
     threads: usize,
+    read_size: usize,
 ) -> Result<(), Error> {
-    let drafts = parallel::drafts(threads, || Draft::new(sink.settings, sink.reader.ahead()));
+    let drafts =
+        parallel::drafts(threads, || Draft::new(sink.settings, sink.reader.ahead(), read_size));
     parallel::run(blocks, drafts, &mut |has_block, draft| {
         sink.step(has_block, |sink| draft.submit(sink))
     })
@@ -59,8 +61,7 @@ impl parallel::Draft for Draft<'_> {
 }
 
 impl<'a> Draft<'a> {
-    fn new(settings: &Settings<'a>, template: Reader<'a>) -> Self {
-        let read_size = settings.source.read_size();
+    fn new(settings: &Settings<'a>, template: Reader<'a>, read_size: usize) -> Self {
         let (block, work) = (Block::new(read_size), Workspace::new(settings));
         Self { block, longest_block: 2 * read_size, template, work, body: None }
     }

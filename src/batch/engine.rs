@@ -272,11 +272,14 @@ impl<'a> Engine<'a> {
         sink: &mut Sink<'_, W>,
     ) -> Result<(), Error> {
         let (mut bytes, mut threads): (usize, Option<usize>) = (0, None);
+        let written_before: u64 = sink.written;
         loop {
             if bytes >= SERIAL_BYTES && sink.reader.has_begun() {
                 let threads = *threads.get_or_insert_with(|| self.thread_count());
                 if threads > 1 {
-                    return draft::answer_rest(&mut blocks, sink, threads);
+                    let growth = (sink.written - written_before).div_ceil(bytes as u64) as usize;
+                    let read_size: usize = self.settings.source.read_size_after(growth);
+                    return draft::answer_rest(&mut blocks, sink, threads, read_size);
                 }
             }
             let has_block = blocks.next(block);

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 
 use super::output::Output;
 use super::table::text_key::{MOST_KEY_COLUMNS, escaped};
-use crate::text::kernel::{Content, Run};
+use crate::text::kernel::{Content, KeyForm, Run};
 use crate::text::key::{self, Radix};
 use crate::text::{Cause, Fault, MOST_COLUMNS, Quoted, number};
 use crate::vector::Native;
@@ -197,10 +197,12 @@ impl QueryFormat {
     }
 
     /// What the kernels are to look for. Health has no bound to go by, and is mostly small.
-    pub(super) fn content(&self) -> Content {
+    pub(super) fn content(&self, radix: Radix) -> Content {
+        let form: KeyForm =
+            if radix == Radix::OfBands { KeyForm::Decimals } else { KeyForm::Whole };
         match self.fields[0].kind {
-            FieldKind::Key => return Content::Keys { count: self.fields.len(), texts: 0 },
-            FieldKind::Text => return Content::Keys { count: 0, texts: self.fields.len() },
+            FieldKind::Key => return Content::Keys { count: self.fields.len(), form, texts: 0 },
+            FieldKind::Text => return Content::Keys { count: 0, form, texts: self.fields.len() },
             _ => {}
         }
         let bounds = self.fields.iter().filter_map(|field| Some(*field.range()?.end()));
@@ -298,7 +300,7 @@ pub(super) fn answer_one_by_one(
     run: &Run<'_>,
     output: &mut Output,
 ) -> usize {
-    let has_digits = answerer.format().content() == Content::Digits;
+    let has_digits = answerer.format().content(Radix::DECIMAL) == Content::Digits;
     let is_answered = |&row: &usize| {
         let mut query = Query::default();
         if has_digits {

@@ -4,7 +4,6 @@ use super::printer::Printer;
 use super::queries::{Asked, Queries};
 use super::settings::Settings;
 use crate::text::kernel::{Kernels, RowShape};
-use crate::text::key::Radix;
 use crate::text::{Cursor, Event, Fault, InputError, Note, Request, Rows};
 
 // A reader stops for its findings to be sent on once they pass these, which bounds the memory.
@@ -146,7 +145,6 @@ impl<'a> Reader<'a> {
             first_line: format.first_line,
             has_decimal_commas: self.settings.style.has_decimal_commas,
             takes_empty_keys: self.settings.takes_empty_keys(dialect),
-            has_bands: self.settings.source.radix() == Radix::OfBands,
         };
         let run = work.kernels.as_mut().and_then(|kernels| kernels.next_run(*text, shape));
         let Some(mut run) = run else { return false };

@@ -31,7 +31,7 @@ impl<'a> Settings<'a> {
     pub fn new(source: Source<'a>) -> Self {
         Self {
             source,
-            content: source.format().content(),
+            content: source.format().content(source.radix()),
             has_kernels: true,
             vectors: Native::detect(),
             style: Style::default(),

@@ -19,6 +19,8 @@ pub(super) struct Sink<'a, W> {
     ends_in_totals: bool,
     /// The summary of the inputs that have ended, with this one's notes.
     pub summary: Summary,
+    /// The bytes of all the output so far.
+    pub written: u64,
 }
 
 impl<'a, W: Write> Sink<'a, W> {
@@ -31,6 +33,7 @@ impl<'a, W: Write> Sink<'a, W> {
             writer,
             ends_in_totals: false,
             summary,
+            written: 0,
         }
     }
 
@@ -110,6 +113,7 @@ impl<'a, W: Write> Sink<'a, W> {
     fn send(&mut self, more: &[u8]) -> Result<(), Error> {
         self.work.notes.iter().for_each(self.settings.on_note);
         self.summary.notes += self.work.notes.len() as u64;
+        self.written += (self.work.printer.output.len() + more.len()) as u64;
         let written = write_both(&mut self.writer, self.work.printer.output.as_bytes(), more);
         self.work.clear();
         written.map_err(Error::Write)

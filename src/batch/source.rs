@@ -62,4 +62,14 @@ impl<'a> Source<'a> {
             Self::Table(table) => table.read_size(),
         }
     }
+
+    /// The same, once the output has been seen to be so many times as long as the input. A table's first
+    /// guess is for the shortest queries.
+    pub(super) fn read_size_after(self, growth: usize) -> usize {
+        const BLOCK_OUTPUT: usize = 1 << 18;
+        match self {
+            Self::Problem(_) => self.read_size(),
+            Self::Table(_) => self.read_size().max(BLOCK_OUTPUT / growth.max(2)),
+        }
+    }
 }

@@ -7,7 +7,7 @@ use super::output::Output;
 use super::query_format::{Answerer, Query, QueryFormat};
 use super::source::Source;
 use super::{Engine, Problem};
-use crate::text::kernel::{Content, Kernel, Kernels, RowShape, Run};
+use crate::text::kernel::{Content, Kernel, Kernels, KeyForm, RowShape, Run};
 use crate::text::{Block, Blocks, Dialect, Fault, Kind, Separator};
 use crate::vector::{InstructionSet, Native};
 
@@ -88,7 +88,7 @@ fn each_kind_of_file_is_taken_whole_by_its_kernel() {
 
 #[test]
 fn keys_of_any_width_are_taken_by_a_kernel() {
-    let content = Content::Keys { count: 1, texts: 0 };
+    let content = Content::Keys { count: 1, form: KeyForm::Whole, texts: 0 };
     let dialect = &Dialect {
         separator: Separator::BLANKS,
         is_loose: true,

@@ -85,3 +85,21 @@ unsafe impl GlobalAlloc for HugePages {
         }
     }
 }
+
+#[test]
+fn a_block_keeps_its_bytes_at_every_size() {
+    let sizes = [9, LEAST_MAPPED - 1, LEAST_MAPPED, HUGE_PAGE, 5 * HUGE_PAGE + 1, LEAST_MAPPED, 9];
+    let layout = |size: usize| Layout::from_size_align(size, 64).unwrap();
+    // SAFETY: each call has the block's present layout, and each slice its present size.
+    unsafe {
+        let mut block = HugePages.alloc_zeroed(layout(sizes[0]));
+        for (mark, pair) in (1..).zip(sizes.windows(2)) {
+            block.write_bytes(mark, pair[0]);
+            block = HugePages.realloc(block, layout(pair[0]), pair[1]);
+            let kept = std::slice::from_raw_parts(block, pair[0].min(pair[1]));
+            assert!(block.addr() % 64 == 0 && kept.iter().all(|&byte| byte == mark), "{pair:?}");
+        }
+        HugePages.dealloc(block, layout(9));
+        assert!(HugePages.alloc(layout(1 << 60)).is_null());
+    }
+}

@@ -178,6 +178,55 @@ fn a_large_table_is_the_same_on_any_number_of_threads() {
 }
 
 #[test]
+fn a_key_that_shares_its_low_bits_with_another_is_not_taken_for_it() {
+    for step in [1_i64, 1 << 20, (1 << 32) + 1, -(1 << 48)] {
+        let key = |at: i64| (at * 7 % 999) * 3 * step;
+        let entries: BTreeMap<i64, i64> = (0..142).map(|at| (key(at), at)).collect();
+        let table: String = (0..142).map(|at| format!("{},{at}\n", key(at))).collect();
+        let near = |at: i64| [0, 1, 1 << 32, -(1 << 32), 1 << 40].map(|away| key(at) + away);
+        let row =
+            |key: i64| (key.to_string(), entries.get(&key).map_or(String::new(), i64::to_string));
+        let rows: Vec<_> = (0..999).flat_map(near).map(row).collect();
+        assert_joined(&format!("k,v\n{table}"), "--on k", "k", &rows);
+    }
+}
+
+#[test]
+fn long_tables_of_blocks_and_bands_are_read_as_short_ones_are() {
+    type Spelled = fn(u32, u32) -> String;
+    let kinds: [(Spelled, &str, &[&str]); 3] = [
+        (
+            |at, last| Ipv4Addr::from(at << 9 | last).to_string(),
+            "/24",
+            &["1.2.3.4/24", "1.2.3.0/33", "7/8", "0.0.0.0/"],
+        ),
+        (
+            |at, last| format!("2a01:{:x}:{:x}::{last:x}", at >> 8, at & 255),
+            "/120",
+            &["2a01::1/64", "::/129", "1:::/8"],
+        ),
+        (|at, last| format!("{at}.{last:03}"), "", &["1.2.3", "0.0000000000000000001"]),
+    ];
+    for (key, length, mistakes) in kinds {
+        let options =
+            if length.is_empty() { "--on k --bands --threads 3" } else { "--on k --threads 3" };
+        // The first rows are single addresses, so a kernel has begun before any block comes.
+        let row = |at: u32| format!("{}{},{at}\n", key(at, 0), if at < 99 { "" } else { length });
+        let table = "k,v\n".to_owned() + &(0..90_000).map(row).collect::<String>();
+        let asked = |at: u32| {
+            let (last, is_band) = ([0, 255, 256][at as usize % 3], length.is_empty());
+            let is_in = is_band || last == 0 || (last == 255 && at >= 99);
+            (key(at, last), if is_in { at.to_string() } else { String::new() })
+        };
+        assert_joined(&table, options, "k", &Vec::from_iter((0..90_000).step_by(7).map(asked)));
+        for mistake in mistakes {
+            look_up(&format!("{table}{mistake},1\n{}", row(0).repeat(9)), options, "k\n")
+                .fails(1, "line 90002");
+        }
+    }
+}
+
+#[test]
 fn pack_settles_overlaps_as_a_join_does() {
     let answers = |table: &str, options: &str, keys: &str| {
         let script = format!("from t import t_get\nprint([t_get(key) for key in {keys}])");

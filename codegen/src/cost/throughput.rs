@@ -1,7 +1,7 @@
 //! What a lookup costs when many are made at once, in stages, on a core with caches and vectors.
 
 use super::Cost;
-use crate::program::{Expr, Getter, Node, Operator, Program, Stages};
+use crate::program::{Expr, Getter, InLanes, Node, Operator, Program, Stages, Step};
 
 // Times are in hundredths of a cycle for each lookup, with vectors of 256 bits.
 
@@ -9,6 +9,8 @@ use crate::program::{Expr, Getter, Node, Operator, Program, Stages};
 const STEP: u32 = 5;
 /// A load of an index, the read, and a store of the item.
 const READ: u32 = 80;
+/// A vector picks among so many items in a register at once, with lanes of either width.
+const ITEMS_A_PICK: usize = 8;
 /// Storing a value for a later stage, or loading it there.
 const CARRY: u32 = 6;
 
@@ -20,7 +22,12 @@ const BYTES_A_STAGE: usize = 40;
 const BYTES_A_STEP: usize = 6;
 
 /// `single` is the cost of the getter that `straightened` was made from, which is there too.
-pub(crate) fn estimate_many(program: &Program, straightened: &Getter, single: Cost) -> Cost {
+pub(crate) fn estimate_many(
+    program: &Program,
+    straightened: &Getter,
+    single: Cost,
+    has_lanes: bool,
+) -> Cost {
     let stages = Stages::of(program, &straightened.function);
     let carried: usize = stages.all.iter().map(|one| one.takes.len() + one.gives.len()).sum();
     let (mut time, mut steps): (u32, usize) = (CARRY * carried as u32, carried);
@@ -28,6 +35,8 @@ pub(crate) fn estimate_many(program: &Program, straightened: &Getter, single: Co
         let own: u32 = time_of(program, expr);
         (time, steps) = (time + own, steps + usize::from(own > 0));
     });
+    let in_lanes = InLanes::all(program, &straightened.function).filter(|_| has_lanes);
+    let time: u32 = in_lanes.map(|lanes| time_in_lanes(program, &lanes)).fold(time, u32::min);
     let code: usize = BYTES_A_STAGE * stages.all.len() + BYTES_A_STEP * steps;
     Cost { flash: single.flash + code, time: time.div_ceil(10), ..single }
 }
@@ -51,4 +60,27 @@ fn time_of(program: &Program, expr: &Expr) -> u32 {
         Node::Cast(inner) if inner.ty.bits != expr.ty.bits => step,
         _ => 0,
     }
+}
+
+/// The time with the arrays in registers. Lanes of half the width take half of it.
+fn time_in_lanes(program: &Program, lanes: &InLanes) -> u32 {
+    let steps = lanes.variables.iter().filter_map(|(_, step)| step.as_ref()).chain([&lanes.result]);
+    let (load_and_store, mut open) = (4, Vec::from_iter(steps));
+    let mut instructions: usize = load_and_store;
+    while let Some(step) = open.pop() {
+        let (own, operands): (usize, &[Step]) = match step {
+            Step::Constant(_) | Step::Variable(_) => (0, &[]),
+            Step::Pick { table, index } => {
+                let length: usize = program.array(lanes.tables[*table].0).length;
+                (3 * length.div_ceil(ITEMS_A_PICK) - 1, std::slice::from_ref(index))
+            }
+            Step::Binary { operands, .. } | Step::HighProduct { factors: operands, .. } => {
+                (1, &operands[..])
+            }
+            Step::Select { operands, .. } => (2, &operands[..]),
+        };
+        instructions += own;
+        open.extend(operands);
+    }
+    (instructions as u32).saturating_mul(STEP * lanes.bits) / u32::BITS
 }

@@ -39,6 +39,7 @@ pub struct Options {
     max_bytes: Option<usize>,
     max_cycles: Option<u32>,
     max_loads: Option<u32>,
+    is_for_c: bool,
 }
 
 /// The options, with all that they leave unsaid filled in.
@@ -51,6 +52,8 @@ pub(super) struct Criteria {
     pub is_goal_given: bool,
     /// Whether the time is that for each of many lookups. Whoever wants those has flash to spare.
     pub counts_throughput: bool,
+    /// Whether those may read their arrays from vector registers.
+    pub has_lanes: bool,
     pub max_bytes: Option<usize>,
     pub max_cycles: Option<u32>,
     pub max_loads: Option<u32>,
@@ -113,9 +116,15 @@ impl Options {
         Self { max_loads: Some(loads), ..self }
     }
 
+    /// Says that the lookup is to be printed in C. There [`Extra::Many`](crate::Extra::Many) reads small
+    /// arrays from the vector registers of x86-64 and aarch64, so another layout may be the fastest.
+    pub fn for_c(self) -> Self {
+        Self { is_for_c: true, ..self }
+    }
+
     /// Each term, field and turn of a search is a read, so only a simple table has the usual limit.
     pub(super) fn criteria(&self, is_table_simple: bool) -> Criteria {
-        let Self { target, goal: given_goal, max_bytes, max_cycles, max_loads } = *self;
+        let Self { target, goal: given_goal, max_bytes, max_cycles, max_loads, is_for_c } = *self;
         let implied_goal: Option<Goal> = match (max_bytes, max_cycles.or(max_loads)) {
             (Some(_), _) => Some(Goal::Speed),
             (None, Some(_)) => Some(Goal::Size),
@@ -128,6 +137,7 @@ impl Options {
             goal,
             is_goal_given: given_goal.is_some(),
             counts_throughput: false,
+            has_lanes: is_for_c && matches!(target, Some(Target::X86_64 | Target::Aarch64)),
             max_bytes,
             max_cycles,
             max_loads: if has_usual_limit { Some(DEFAULT_MAX_LOADS) } else { max_loads },

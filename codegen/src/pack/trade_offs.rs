@@ -89,7 +89,7 @@ impl<'a> TradeOffs<'a> {
 
     fn search(table: &'a Table, criteria: Criteria, lists_all: bool) -> Result<Self, Refusal> {
         let target: Target = criteria.target;
-        let priced = |scheme: Scheme| TradeOff::new(table, scheme, target);
+        let priced = |scheme: Scheme| TradeOff::new(table, scheme, &criteria);
         let stores: Vec<Option<TextStore>> = table.text_stores(target);
         let plain: Option<TradeOff<'_>> = table.plain_scheme(target).map(|scheme| {
             let plain = priced(Scheme { texts: stores[0].clone(), ..scheme });
@@ -217,13 +217,15 @@ fn pareto_front<'a>(
 }
 
 impl<'a> TradeOff<'a> {
-    fn new(table: &'a Table, scheme: Scheme, target: Target) -> Option<Self> {
+    fn new(table: &'a Table, scheme: Scheme, criteria: &Criteria) -> Option<Self> {
+        let Criteria { target, has_lanes, .. } = *criteria;
         let mut program = Program::unexplained(target.narrowest());
         let getter: Getter =
             Lowered::new(table, &scheme, &mut program, target).getter(&mut program);
         let single: Cost = estimate_getter(&program, &getter, target)?;
         let straightened: Option<Getter> = table.straightened(&getter, &mut program, target);
-        let cost: Cost = straightened.map_or(single, |many| estimate_many(&program, &many, single));
+        let cost: Cost =
+            straightened.map_or(single, |many| estimate_many(&program, &many, single, has_lanes));
         Some(Self { table, target, cost, scheme, is_plain: false, proof: OnceLock::new() })
     }
 

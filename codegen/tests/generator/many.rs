@@ -116,7 +116,7 @@ fn many_keys_get_what_each_would_alone() -> Result<(), Error> {
             let (table, dimensions, keys) = cases(&name)?.swap_remove(number);
             let table = table.with(Extra::Many)?;
             let trade_offs =
-                table.trade_offs_with(Options::new().target(target).prefer(Goal::Speed));
+                table.trade_offs_with(Options::new().for_c().target(target).prefer(Goal::Speed));
             // Each layout is verified, and some are compiled.
             let mut all: Vec<Lookup> =
                 trade_offs.iter().map(|one| one.lookup()).collect::<Result<_, _>>()?;
@@ -147,7 +147,7 @@ fn many_keys_get_what_each_would_alone() -> Result<(), Error> {
         [from_rust, from_c, from_native, from_python],
         ["0\n".repeat(lookups.len()).as_str(); 4]
     );
-    let has_vectors = |lookup: &&Lookup| lookup.to_c().contains("__AVX512F__");
+    let has_vectors = |lookup: &&Lookup| lookup.to_c().contains("__AVX2__");
     assert!(lookups.iter().filter(has_vectors).any(|curve| curve.accuracy().is_some()));
     Ok(())
 }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::overlaps::{Overlaps, SIGN_BIAS, Span};
+use super::overlaps::{Overlaps, SIGN_BIAS};
 use super::text_key;
 use super::texts::Texts;
 use crate::batch::cells::push_cell;
@@ -88,8 +88,8 @@ pub(crate) struct Builder {
     pub(super) texts: Texts,
     pub(super) text_keys: Texts,
     pub(super) key_columns: usize,
-    /// The keys of all entries, once any takes more than 64 bits.
-    pub(super) wide: Vec<Span>,
+    /// The first and the last key of each entry, once any takes more than 64 bits.
+    pub(super) wide: Vec<[u128; 2]>,
     /// How many cells the entry that is being written has.
     open_cells: usize,
     /// The low 64 bits of each entry's first key, and of its last once any has several.
@@ -176,26 +176,26 @@ impl Builder {
     #[cfg(feature = "cli")]
     pub fn push_wide(&mut self, [first, last]: [u128; 2]) -> Result<(), BuildError> {
         if !self.firsts.is_empty() {
-            if self.least < -(MAPPED as i128) {
-                return Err(BuildError::KeysTooWide);
-            }
-            let (firsts, lasts) =
-                (std::mem::take(&mut self.firsts), std::mem::take(&mut self.lasts));
-            let widened = |key: u64| {
-                (self.least + i128::from(key.wrapping_sub(self.least as u64)) + MAPPED as i128)
-                    as u128
-            };
-            let span = |(entry, &first): (u32, &u64)| {
-                let last: u64 = lasts.get(entry as usize).copied().unwrap_or(first);
-                Span { first: widened(first), last: widened(last), entry }
-            };
-            self.wide = (0..).zip(&firsts).map(span).collect();
+            self.widen()?;
         }
         match () {
             _ if first > last => return Err(BuildError::EmptyRange),
             _ if self.wide.len() == MOST_ENTRIES => return Err(BuildError::TooMany),
-            _ => self.wide.push(Span { first, last, entry: self.wide.len() as u32 }),
+            _ => self.wide.push([first, last]),
         }
+        Ok(())
+    }
+
+    /// Makes each key so far the IPv6 address that it is mapped to.
+    #[cfg(feature = "cli")]
+    fn widen(&mut self) -> Result<(), BuildError> {
+        let least: i128 = self.least;
+        let lowest: u128 = MAPPED.checked_add_signed(least).ok_or(BuildError::KeysTooWide)?;
+        let widened = |key: u64| lowest + u128::from(key.wrapping_sub(least as u64));
+        let (firsts, lasts) = (std::mem::take(&mut self.firsts), std::mem::take(&mut self.lasts));
+        let lasts: &[u64] = if lasts.is_empty() { &firsts } else { &lasts };
+        self.wide =
+            firsts.iter().zip(lasts).map(|(&first, &last)| [first, last].map(widened)).collect();
         Ok(())
     }
 
@@ -207,28 +207,26 @@ impl Builder {
     #[inline(always)]
     pub fn push_text_key(
         &mut self,
-        mut cells: impl ExactSizeIterator<Item: AsRef<[u8]>>,
+        cells: impl ExactSizeIterator<Item: AsRef<[u8]>>,
     ) -> Result<(), BuildError> {
-        let (keys, before) = (
-            &mut self.text_keys.bytes,
-            self.text_keys.starts[self.text_keys.starts.len() - 1] as usize,
-        );
+        let keys: &mut Texts = &mut self.text_keys;
+        let before: usize = keys.bytes.len();
         self.key_columns = cells.len();
         match self.key_columns {
-            1 => cells.by_ref().for_each(|only| keys.push(only.as_ref())),
-            _ => text_key::push_joined(cells, keys),
+            1 => cells.for_each(|only| keys.bytes.push(only.as_ref())),
+            _ => text_key::push_joined(cells, &mut keys.bytes),
         }
-        let error: BuildError = match self.text_keys.open_length() {
-            length if length > MOST_ENTRY_BYTES => BuildError::EntryTooLong,
-            length if before + length > MOST_BYTES => BuildError::TooLong,
-            _ if self.text_keys.count() == MOST_ENTRIES => BuildError::TooMany,
-            _ => {
-                self.text_keys.end_text();
-                return Ok(());
-            }
+        let outcome: Result<(), BuildError> = match () {
+            _ if keys.open_length() > MOST_ENTRY_BYTES => Err(BuildError::EntryTooLong),
+            _ if keys.bytes.len() > MOST_BYTES => Err(BuildError::TooLong),
+            _ if keys.count() == MOST_ENTRIES => Err(BuildError::TooMany),
+            _ => Ok(()),
         };
-        self.text_keys.bytes.truncate(before);
-        Err(error)
+        match outcome {
+            Ok(()) => keys.end_text(),
+            Err(_) => keys.bytes.truncate(before),
+        }
+        outcome
     }
 
     /// Adds all the cells of the next entry.

@@ -3,7 +3,6 @@
 use std::ops::Range;
 
 use super::builder::{Builder, MOST_BYTES, MOST_ENTRIES, MOST_ENTRY_BYTES, is_narrow};
-use super::overlaps::Span;
 use super::texts::Texts;
 use crate::batch::append::PIECE;
 use crate::batch::cells::needs_quotes;
@@ -21,8 +20,10 @@ impl Builder {
 
     /// Adds the first and the last key of each entry. Returns how many it has taken.
     pub fn push_run_keys(&mut self, firsts: &[i128], lasts: &[i128]) -> usize {
-        let are_singles: bool =
-            std::ptr::eq(firsts, lasts) && self.lasts.is_empty() && self.wide.is_empty();
+        let are_singles: bool = std::ptr::eq(firsts, lasts)
+            && self.lasts.is_empty()
+            && self.wide.is_empty()
+            && !self.has_bands;
         let are_small: bool = firsts.iter().fold(0, |all, key| all | key) >> (i64::BITS - 1) == 0;
         if !(are_singles && are_small && self.firsts.len() + firsts.len() <= MOST_ENTRIES) {
             let keys = firsts.iter().zip(lasts);
@@ -119,9 +120,7 @@ impl Builder {
             self.lasts.extend(if other.lasts.is_empty() { &other.firsts } else { &other.lasts });
         }
         self.firsts.extend(&other.firsts);
-        self.wide.extend(
-            other.wide.iter().map(|&span| Span { entry: before as u32 + span.entry, ..span }),
-        );
+        self.wide.extend(&other.wide);
         self.is_in_order &= other.is_in_order && other.least > self.most;
         (self.least, self.most) = (least, most);
         self.texts.append(&other.texts);

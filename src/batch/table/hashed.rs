@@ -2,7 +2,7 @@
 //! the query.
 
 use super::buckets::Buckets;
-use super::index::{absence, prefetch_each};
+use super::index::absence;
 use super::texts::Texts;
 use crate::batch::append::{PIECE, Padded};
 
@@ -107,20 +107,7 @@ impl Hashed {
             *hash = hashing.hash(key_of(query));
         }
         self.buckets.find(hashes, entries);
-
-        let (starts, last) = (&self.keys.starts[..], self.keys.count() - 1);
-        let places = entries.iter().map(|&entry| last.min(entry as usize));
-        prefetch_each(starts, places.clone());
-        prefetch_each(
-            self.keys.bytes.as_bytes(),
-            places.clone().map(|place| starts[place] as usize),
-        );
-        if self.keys.longest > PIECE {
-            prefetch_each(
-                self.keys.bytes.as_bytes(),
-                places.map(|place| starts[place + 1] as usize + PIECE / 2),
-            );
-        }
+        self.keys.prefetch(entries);
         for (query, entry) in entries.iter_mut().enumerate() {
             let listed: Padded<'_> = self.keys.padded((*entry & !absence(*entry)) as usize);
             *entry |= u32::from(!hashing.are_equal(key_of(query), listed)).wrapping_neg();

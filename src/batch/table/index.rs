@@ -6,7 +6,6 @@ use super::scattered::Scattered;
 use super::sorted::Sorted;
 use super::text_key::{push_joined, unquoted};
 use super::texts::Texts;
-use super::wide::Wide;
 use crate::batch::append::{PIECE, Padded};
 use crate::batch::query_format::Query;
 use crate::text::kernel::{BATCH, NO_KEY, Run};
@@ -16,9 +15,10 @@ use crate::vector::{InstructionSet, Native};
 pub(super) enum Index {
     Grid(Grid),
     Scattered(Scattered),
-    Sorted(Sorted),
+    Sorted(Sorted<u64>),
     Hashed(Hashed),
-    Wide(Wide),
+    /// For IPv6 addresses, and the decimals at which bands start.
+    Wide(Sorted<u128>),
 }
 
 impl Index {
@@ -35,7 +35,7 @@ impl Index {
             Self::Grid(grid) => grid.find(|axis| &query.keys[axis..=axis], &mut entry),
             Self::Scattered(scattered) => scattered.find::<1>(&query.keys[..1], &mut entry),
             Self::Sorted(sorted) => sorted.find::<1>(&query.keys[..1], &mut entry),
-            Self::Wide(wide) => wide.find(&query.keys[..1], &mut entry),
+            Self::Wide(wide) => wide.find::<1>(&query.keys[..1], &mut entry),
             Self::Hashed(hashed) => {
                 let padded: &[u8] = &[&query.text[..], &[0; PIECE]].concat();
                 hashed
@@ -53,7 +53,7 @@ impl Index {
             Self::Scattered(scattered) => scattered.find::<BATCH>(run.keys(0), entries),
             Self::Sorted(sorted) => sorted.find::<BATCH>(run.keys(0), entries),
             Self::Wide(wide) => {
-                wide.find(run.keys(0), entries);
+                wide.find::<BATCH>(run.keys(0), entries);
                 for (entry, &key) in entries.iter_mut().zip(run.keys(0)) {
                     *entry |= u32::from(key == NO_KEY).wrapping_neg();
                 }

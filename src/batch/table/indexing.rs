@@ -12,9 +12,8 @@ use super::hashed::{Hashed, Hashing};
 use super::index::Index;
 use super::overlaps::{Conflict, Duplicates, SIGN_BIAS, Span};
 use super::scattered::Scattered;
-use super::sorted::{Runs, Sorted};
+use super::sorted::{Distance, Runs, Sorted};
 use super::texts::{Entries, Texts};
-use super::wide::Wide;
 use super::{Table, text_key};
 use crate::text::key::{BAND_UNIT, Radix};
 
@@ -41,38 +40,36 @@ impl Builder {
             return Ok(self.finish(Index::Grid(grid)));
         }
         let (firsts, lasts) = (std::mem::take(&mut self.firsts), std::mem::take(&mut self.lasts));
+        if lasts.is_empty() {
+            return self.finish_single_keys(firsts);
+        }
         let mut runs = Runs { least: self.least, firsts, lasts, entries: Vec::new() };
         for key in runs.firsts.iter_mut().chain(&mut runs.lasts) {
             *key = key.wrapping_sub(self.least as u64);
         }
-        if runs.lasts.is_empty() {
-            return self.finish_single_keys(runs.firsts);
-        }
-        if !self.is_in_order {
-            runs.sort();
-            runs = self.without_overlaps(runs).map_err(|Conflict { key, entries }| {
+        let runs: Runs<u64> =
+            self.in_order(runs, SIGN_BIAS).map_err(|Conflict { key, entries }| {
                 BuildError::Repeated { key: Key::Number((key ^ SIGN_BIAS) as i128), entries }
             })?;
-        }
         Ok(self.finish(Index::Sorted(Sorted::new(runs))))
     }
 
-    fn finish_single_keys(self, mut distances: Vec<u64>) -> Result<Table, BuildError> {
+    /// Each key is given as its low 64 bits.
+    fn finish_single_keys(self, mut keys: Vec<u64>) -> Result<Table, BuildError> {
         let (least, span) = (self.least, (self.most - self.least) as u64);
         let hasher = |seed: u64| {
-            let distances: &[u64] = &distances;
-            move |entry: usize| Scattered::hash(distances[entry], seed)
+            let keys: &[u64] = &keys;
+            move |entry: usize| Scattered::hash(keys[entry].wrapping_sub(least as u64), seed)
         };
-        let is_one_key = |one: usize, other: usize| distances[one] == distances[other];
-        let (seed, buckets) =
-            self.hashed(distances.len(), hasher, is_one_key).map_err(|entries| {
-                let key = Key::Number(least + i128::from(distances[entries[0]]));
-                BuildError::Repeated { key, entries }
-            })?;
+        let is_one_key = |one: usize, other: usize| keys[one] == keys[other];
+        let (seed, buckets) = self.hashed(keys.len(), hasher, is_one_key).map_err(|entries| {
+            let key: i128 = least + i128::from(keys[entries[0]].wrapping_sub(least as u64));
+            BuildError::Repeated { key: Key::Number(key), entries }
+        })?;
         if span <= u32::MAX.into() {
-            distances = Vec::new();
+            keys = Vec::new();
         }
-        Ok(self.finish(Index::Scattered(Scattered { least, span, seed, buckets, distances })))
+        Ok(self.finish(Index::Scattered(Scattered { least, span, seed, buckets, keys })))
     }
 
     fn finish_text_keys(mut self) -> Result<Table, BuildError> {
@@ -125,46 +122,54 @@ impl Builder {
     }
 
     fn finish_wide_keys(mut self) -> Result<Table, BuildError> {
-        let (mut spans, mut wide) = (std::mem::take(&mut self.wide), Wide::new(self.bias()));
-        spans.sort_unstable();
-        let settled = self.overlaps.settle(
-            spans.into_iter(),
-            |one, other| self.agree(one, other),
-            |span| wide.push(span),
-        );
-        settled.map_err(|Conflict { key, entries }| {
-            let shown: String = match self.has_bands {
-                true => ((key ^ SIGN_BIAS) as i128 as f64 / BAND_UNIT as f64).to_string(),
-                false => Ipv6Addr::from(key).to_canonical().to_string(),
-            };
-            BuildError::Repeated { key: Key::Wide(shown), entries }
-        })?;
+        let spans: Vec<[u128; 2]> = std::mem::take(&mut self.wide);
+        let lowest: u128 = spans.iter().map(|&[first, _]| first).min().unwrap_or(0);
+        let (firsts, lasts) =
+            spans.into_iter().map(|[first, last]| (first - lowest, last - lowest)).unzip();
+        let runs = Runs {
+            least: lowest.wrapping_sub(self.bias()) as i128,
+            firsts,
+            lasts,
+            entries: Vec::new(),
+        };
+        let mut runs: Runs<u128> =
+            self.in_order(runs, self.bias()).map_err(|Conflict { key, entries }| {
+                let shown: String = match self.has_bands {
+                    true => ((key ^ SIGN_BIAS) as i128 as f64 / BAND_UNIT as f64).to_string(),
+                    false => Ipv6Addr::from(key).to_canonical().to_string(),
+                };
+                BuildError::Repeated { key: Key::Wide(shown), entries }
+            })?;
         if self.has_bands {
-            wide.close_gaps();
+            // No search passes a band that starts at or below its key, so all may run to the end.
+            runs.lasts.fill(u128::MAX - lowest);
         }
-        Ok(self.finish(Index::Wide(wide)))
+        Ok(self.finish(Index::Wide(Sorted::new(runs))))
     }
 
     fn agree(&self, one: usize, other: usize) -> bool {
         self.texts.get(one) == self.texts.get(other)
     }
 
-    /// The runs must be sorted.
-    fn without_overlaps(&self, runs: Runs) -> Result<Runs, Conflict> {
-        if runs.lasts.iter().zip(&runs.firsts[1..]).all(|(last, next)| last < next) {
+    /// The runs sorted, and without overlaps. With `bias` added, keys have the order of unsigned numbers.
+    fn in_order<D: Distance>(&self, mut runs: Runs<D>, bias: u128) -> Result<Runs<D>, Conflict> {
+        if !runs.are_apart() {
+            runs.sort();
+        }
+        if runs.are_apart() {
             return Ok(runs);
         }
-        let base: u128 = runs.least as u128 ^ SIGN_BIAS;
-        let span = |((&first, &last), &entry): ((&u64, &u64), &u32)| Span {
-            first: base + u128::from(first),
-            last: base + u128::from(last),
+        let base: u128 = (runs.least as u128).wrapping_add(bias);
+        let span = |((&first, &last), &entry): ((&D, &D), &u32)| Span {
+            first: base + first.into(),
+            last: base + last.into(),
             entry,
         };
         let (firsts, lasts, entries) = Default::default();
         let mut kept = Runs { least: runs.least, firsts, lasts, entries };
         let keep = |Span { first, last, entry }: Span| {
-            kept.firsts.push((first - base) as u64);
-            kept.lasts.push((last - base) as u64);
+            kept.firsts.push(D::from_low_bits(first - base));
+            kept.lasts.push(D::from_low_bits(last - base));
             kept.entries.push(entry);
         };
         let spans = runs.firsts.iter().zip(&runs.lasts).zip(&runs.entries).map(span);

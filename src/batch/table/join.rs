@@ -1,7 +1,7 @@
 //! One thread's use of a table: from keys to their texts, a stage at a time.
 
 use super::Table;
-use super::index::{absence, prefetch_each};
+use super::index::absence;
 use super::texts::{Spelling, Texts};
 use crate::batch::append::{Padded, merge, merge_only, push_lines};
 use crate::batch::cells::push_cells;
@@ -62,8 +62,8 @@ impl<'a> Join<'a> {
         self.table.index.find_run(run, &mut self.joined_keys, entries);
 
         let only: Option<Only> = self.style.only;
+        self.table.entries.spelled(self.spelling(separator)).prefetch(entries);
         let answers: Answers<'_> = self.answers(separator);
-        answers.prefetch(entries);
         let bytes: usize = answers.fit(entries, run);
         let each = entries[..run.len()].iter().map(
             #[inline(always)]
@@ -138,14 +138,6 @@ impl<'a> Answers<'a> {
             bytes: &self.bytes[(absent & 1) as usize][start as usize..],
             length: length as usize,
         }
-    }
-
-    #[inline(always)]
-    fn prefetch(&self, entries: &[u32]) {
-        let starts: &[u32] = self.starts;
-        let places = entries.iter().map(|&entry| (entry as usize).min(starts.len() - 1));
-        prefetch_each(starts, places.clone());
-        prefetch_each(self.bytes[0], places.map(|place| starts[place] as usize));
     }
 
     /// Cuts the run short if its answers are too long, and gives a bound on those that are left.

@@ -17,7 +17,6 @@ mod scattered;
 mod sorted;
 pub(crate) mod text_key;
 mod texts;
-mod wide;
 
 use std::fmt;
 use std::ops::RangeInclusive;

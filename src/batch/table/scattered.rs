@@ -4,15 +4,15 @@ use super::buckets::Buckets;
 use super::hashed::folded_product;
 use super::index::{absence, prefetch_each, present_if_within};
 
-/// Keys as their distances from the least one.
+/// A key is hashed as its distance from the least one.
 pub(super) struct Scattered {
     pub least: i128,
     /// The greatest distance.
     pub span: u64,
     pub seed: u64,
     pub buckets: Buckets,
-    /// The distance of each entry's key. This is empty if the tags tell those.
-    pub distances: Vec<u64>,
+    /// The low 64 bits of each entry's key. This is empty if the tags tell those.
+    pub keys: Vec<u64>,
 }
 
 impl Scattered {
@@ -35,13 +35,13 @@ impl Scattered {
         for (entry, &key) in entries.iter_mut().zip(keys) {
             *entry = present_if_within(key.wrapping_sub(least), span.into(), *entry);
         }
-        if self.distances.is_empty() {
+        if self.keys.is_empty() {
             return;
         }
-        prefetch_each(&self.distances, entries.iter().map(|&entry| entry as usize));
+        prefetch_each(&self.keys, entries.iter().map(|&entry| entry as usize));
         for (entry, &key) in entries.iter_mut().zip(keys) {
-            let listed: u64 = self.distances[(*entry & !absence(*entry)) as usize];
-            *entry |= u32::from(listed != distance(key)).wrapping_neg();
+            let listed: u64 = self.keys[(*entry & !absence(*entry)) as usize];
+            *entry |= u32::from(listed != key as u64).wrapping_neg();
         }
     }
 }

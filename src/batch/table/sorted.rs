@@ -4,7 +4,7 @@
 //! All the searches of a run take their steps together. The loads of one step do not wait for each
 //! other, and nothing branches on what they find, so a table beyond the cache costs little more.
 
-use super::index::{absence, prefetch_each, present_if_within};
+use super::index::{absence, prefetch_each};
 
 /// One key in so many, at each end, may lie far from the rest without crowding those together.
 const OUTLIERS: usize = 64;
@@ -12,55 +12,92 @@ const OUTLIERS: usize = 64;
 /// More buckets than entries spare most searches of a small table a second step.
 const LEAST_BUCKETS: usize = 1 << 14;
 
-/// Keys as their distances from the least one.
-pub(super) struct Runs {
+/// How far a key is above the least one. Most tables need only 64 bits for that.
+pub(super) trait Distance: Copy + Ord + Into<u128> {
+    fn from_low_bits(number: u128) -> Self;
+
+    /// How far it is above `base`, if at all, without so many low bits. The result saturates.
+    fn steps_above(self, base: Self, shift: u32) -> u64;
+}
+
+impl Distance for u64 {
+    #[inline(always)]
+    fn from_low_bits(number: u128) -> Self {
+        number as u64
+    }
+
+    #[inline(always)]
+    fn steps_above(self, base: Self, shift: u32) -> u64 {
+        self.saturating_sub(base) >> shift
+    }
+}
+
+impl Distance for u128 {
+    #[inline(always)]
+    fn from_low_bits(number: u128) -> Self {
+        number
+    }
+
+    #[inline(always)]
+    fn steps_above(self, base: Self, shift: u32) -> u64 {
+        (self.saturating_sub(base) >> shift).min(u64::MAX.into()) as u64
+    }
+}
+
+/// Ranges of keys, as their distances from the least one.
+pub(super) struct Runs<D> {
     pub least: i128,
     /// The first key of each run, in rising order.
-    pub firsts: Vec<u64>,
+    pub firsts: Vec<D>,
     /// The last key of each.
-    pub lasts: Vec<u64>,
+    pub lasts: Vec<D>,
     /// The entry of each. This is empty if the entries are in that order.
     pub entries: Vec<u32>,
 }
 
-impl Runs {
+impl<D: Distance> Runs<D> {
     /// Puts them in order, from that of their entries.
     pub fn sort(&mut self) {
-        let mut pairs: Vec<(u64, u32)> =
+        let mut pairs: Vec<(D, u32)> =
             std::mem::take(&mut self.firsts).into_iter().zip(0..).collect();
         pairs.sort_unstable_by_key(|&(first, _)| first);
         (self.firsts, self.entries) = pairs.into_iter().unzip();
         self.lasts = self.entries.iter().map(|&entry| self.lasts[entry as usize]).collect();
     }
+
+    /// Whether each ends before the next starts.
+    pub fn are_apart(&self) -> bool {
+        self.lasts.iter().zip(&self.firsts[1..]).all(|(last, next)| last < next)
+    }
 }
 
-pub(super) struct Sorted {
-    runs: Runs,
-    buckets: Spread,
+pub(super) struct Sorted<D> {
+    runs: Runs<D>,
+    buckets: Spread<D>,
     /// For each bucket, and one more, how many runs start before it.
     runs_before: Vec<u32>,
 }
 
 #[derive(Clone, Copy)]
-struct Spread {
-    base: u64,
+struct Spread<D> {
+    base: D,
     shift: u32,
     last: u64,
 }
 
-impl Spread {
-    fn over(firsts: &[u64]) -> Self {
+impl<D: Distance> Spread<D> {
+    fn over(firsts: &[D]) -> Self {
         let outliers: usize = firsts.len() / OUTLIERS;
         let (base, top) = (firsts[outliers], firsts[firsts.len() - 1 - outliers]);
         let most: usize = firsts.len().max(LEAST_BUCKETS.min(8 * firsts.len()));
-        let span_bits: u32 = u64::BITS - (top - base).leading_zeros();
+        let span_bits: u32 = u128::BITS - (top.into() - base.into()).leading_zeros();
         let shift: u32 = span_bits.saturating_sub(most.next_power_of_two().ilog2());
-        Self { base, shift, last: (top - base) >> shift }
+        Self { base, shift, last: top.steps_above(base, shift) }
     }
 
     #[inline(always)]
-    fn of(self, key: u64) -> usize {
-        (key.saturating_sub(self.base) >> self.shift).min(self.last) as usize
+    fn of(self, key: D) -> usize {
+        key.steps_above(self.base, self.shift).min(self.last) as usize
     }
 }
 
@@ -72,8 +109,8 @@ struct Search {
     open: u32,
 }
 
-impl Sorted {
-    pub fn new(runs: Runs) -> Self {
+impl<D: Distance> Sorted<D> {
+    pub fn new(runs: Runs<D>) -> Self {
         let buckets = Spread::over(&runs.firsts);
         let mut runs_before: Vec<u32> = vec![0; buckets.last as usize + 2];
         for (&first, count) in runs.firsts.iter().zip(1..) {
@@ -91,15 +128,15 @@ impl Sorted {
     pub fn find<const MOST: usize>(&self, keys: &[i128], entries: &mut [u32]) {
         let Runs { least, firsts, lasts, .. } = &self.runs;
         let (least, last_run) = (*least, firsts.len() - 1);
-        let lasts: &[u64] = &lasts[..=last_run];
+        let lasts: &[D] = &lasts[..=last_run];
         self.narrow_down::<MOST>(keys, entries);
         prefetch_each(firsts, entries.iter().map(|&passed| passed as usize));
         prefetch_each(lasts, entries.iter().map(|&passed| passed as usize));
         for (entry, &key) in entries.iter_mut().zip(keys) {
-            let (distance, next) = (key.wrapping_sub(least), last_run.min(*entry as usize));
+            let (distance, next) = (key.wrapping_sub(least) as u128, last_run.min(*entry as usize));
             // The first run starts at 0, so no key comes before that.
-            let run: usize = next - usize::from(firsts[next] > distance as u64);
-            *entry = present_if_within(distance, lasts[run].into(), run as u32);
+            let run: usize = next - usize::from(firsts[next] > D::from_low_bits(distance));
+            *entry = run as u32 | u32::from(distance > lasts[run].into()).wrapping_neg();
         }
 
         let entry_of_run: &[u32] = &self.runs.entries;
@@ -117,8 +154,8 @@ impl Sorted {
     fn narrow_down<const MOST: usize>(&self, keys: &[i128], counts: &mut [u32]) {
         let (firsts, runs_before, buckets) =
             (&self.runs.firsts[..], &self.runs_before[..], self.buckets);
-        let least: u64 = self.runs.least as u64;
-        let distance = |key: i128| (key as u64).wrapping_sub(least);
+        let least: i128 = self.runs.least;
+        let distance = |key: i128| D::from_low_bits(key.wrapping_sub(least) as u128);
         prefetch_each(runs_before, keys.iter().map(|&key| buckets.of(distance(key))));
         let (mut searches, mut unfinished) = ([Search::default(); MOST], 0_usize);
         for ((count, &key), query) in counts.iter_mut().zip(keys).zip(0..) {

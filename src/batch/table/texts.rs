@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::sync::OnceLock;
 
+use super::index::prefetch_each;
 use crate::batch::append::{PIECE, Padded};
 use crate::batch::cells::push_cells;
 use crate::batch::output::Output;
@@ -60,6 +61,25 @@ impl Texts {
     pub fn padded(&self, number: usize) -> Padded<'_> {
         let (end, start) = (self.starts[number + 1] as usize, self.starts[number] as usize);
         Padded { bytes: &self.bytes.as_bytes()[start..], length: end - start }
+    }
+
+    /// Starts to fetch the texts with these numbers. Any beyond the last stands for that.
+    #[inline(always)]
+    pub fn prefetch(&self, numbers: &[u32]) {
+        const LINE: usize = 64;
+        const MOST_LINES: usize = 8;
+        let (starts, bytes, last) = (&self.starts[..], self.bytes.as_bytes(), self.count() - 1);
+        let places = numbers.iter().map(|&number| last.min(number as usize));
+        prefetch_each(starts, places.clone());
+        prefetch_each(bytes, places.clone().map(|place| starts[place] as usize));
+        // A short text seldom reaches into another line of the cache.
+        let usual: usize = self.longest.min(2 * bytes.len() / self.count());
+        for line in 1..MOST_LINES.min((usual + 2 * LINE - PIECE) / LINE) {
+            let within = |place: usize| {
+                (starts[place] as usize + line * LINE).min(starts[place + 1] as usize + PIECE / 2)
+            };
+            prefetch_each(bytes, places.clone().map(within));
+        }
     }
 
     pub fn get(&self, number: usize) -> &[u8] {

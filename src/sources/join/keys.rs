@@ -10,7 +10,7 @@ use crate::sources::entries::key_range::{self, Spelling};
 use crate::sources::rows::drafts::{self, Adopter, Draft};
 use crate::sources::rows::{self, RowTaker};
 use crate::sources::{Error, OnNote, Place, Spec};
-use crate::text::kernel::{Content, Run};
+use crate::text::kernel::{Content, KeyForm, Run};
 use crate::text::key::{self, Radix};
 use crate::text::{Cause, Fault, Headings, Request, Row};
 
@@ -28,6 +28,7 @@ pub(super) fn gather(
         keys: request.vocabulary.key_columns,
         values: 0,
         has_text_keys: spec.has_text_keys(),
+        form: if spec.join.has_bands { KeyForm::Decimals } else { KeyForm::Whole },
     };
     let mut keys = Keys {
         entries: Entries { builder: Builder::new(Vec::new()), columns },
@@ -124,7 +125,11 @@ impl Keys<'_> {
     }
 
     fn push_number_keys(&mut self, key: &[u8], end: Option<&[u8]>) -> Result<(), Fault> {
-        self.entries.builder.overlaps.nests |= key_range::is_block(key);
+        if self.entries.columns.form == KeyForm::Whole && end.is_none() && key_range::is_block(key)
+        {
+            (self.entries.builder.overlaps.nests, self.entries.columns.form) =
+                (true, KeyForm::Blocks);
+        }
         let pushed: Result<(), BuildError> = if self.spec.join.has_bands {
             let start: i128 = self.band_start(key)?;
             self.entries.builder.push_any_keys(start, start)
@@ -196,8 +201,7 @@ impl RowTaker for Keys<'_> {
     fn content(&self) -> Option<Content> {
         let is_ready: bool = self.entries.builder.entries() > 0
             && self.entries.columns.texts() <= MOST_KERNEL_COLUMNS;
-        (is_ready && self.spec.number_radix() == 10 && !self.spec.join.has_bands)
-            .then(|| self.entries.columns.content())
+        (is_ready && self.spec.number_radix() == 10).then(|| self.entries.columns.content())
     }
 
     fn take_run(&mut self, run: &Run<'_>, line: u64) -> usize {
@@ -210,10 +214,9 @@ impl Adopter for Keys<'_> {
     type Draft = Entries;
 
     fn draft(&self) -> Entries {
-        Entries {
-            builder: Builder::new(self.entries.builder.headings.clone()),
-            columns: self.entries.columns,
-        }
+        let mut builder = Builder::new(self.entries.builder.headings.clone());
+        builder.has_bands = self.entries.builder.has_bands;
+        Entries { builder, columns: self.entries.columns }
     }
 
     fn adopt(&mut self, draft: &Entries, line: u64) -> bool {

@@ -2,7 +2,7 @@
 
 use crate::batch::table::{Builder, key_cells};
 use crate::sources::rows::drafts::Draft;
-use crate::text::kernel::{Content, Run};
+use crate::text::kernel::{Content, KeyForm, Run};
 
 /// The wanted columns, of which the keys' come first. A set has no values.
 #[derive(Clone, Copy)]
@@ -10,6 +10,7 @@ pub(super) struct Columns {
     pub keys: usize,
     pub values: usize,
     pub has_text_keys: bool,
+    pub form: KeyForm,
 }
 
 pub(super) struct Entries {
@@ -24,7 +25,8 @@ impl Columns {
     }
 
     pub fn content(self) -> Content {
-        Content::Keys { count: self.keys + self.values - self.texts(), texts: self.texts() }
+        let texts: usize = self.texts();
+        Content::Keys { count: self.keys + self.values - texts, form: self.form, texts }
     }
 }
 
@@ -36,6 +38,12 @@ impl Entries {
             let is_pushed =
                 |&row: &usize| builder.push_text_key(key_cells(run, row, columns.keys)).is_ok();
             return (0..run.len()).take_while(is_pushed).count();
+        }
+        if columns.form == KeyForm::Blocks {
+            let last =
+                |(&first, &bits): (&i128, &u16)| first.wrapping_add(((1_u128 << bits) - 1) as i128);
+            let lasts: Vec<i128> = run.keys(0).iter().zip(run.numbers(0)).map(last).collect();
+            return builder.push_run_keys(run.keys(0), &lasts);
         }
         builder.push_run_keys(run.keys(0), run.keys(columns.keys - 1))
     }

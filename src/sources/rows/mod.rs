@@ -171,7 +171,8 @@ fn read(
 
 struct Reading<'a> {
     rows: Rows<'a>,
-    kernels: Option<Box<Kernels>>,
+    /// With what they look for.
+    kernels: Option<(Content, Box<Kernels>)>,
     on_note: OnNote<'a>,
 }
 
@@ -190,14 +191,14 @@ impl<'a> Reading<'a> {
         if block.follows_cut_crlf {
             self.rows.read_line_feed(&mut |_: Event<'_>| Ok(()))?;
         }
-        self.kernels.iter_mut().for_each(|kernels| kernels.forget());
+        self.kernels.iter_mut().for_each(|(_, kernels)| kernels.forget());
         let mut text: Cursor<'_> = block.cursor();
         text.advance(taken);
         loop {
             while self.take_run(&mut text, taker).is_some_and(|rows| rows > 0) {}
             let Some(line) = text.next_line() else { return Ok(()) };
             self.rows.read(line, &mut |event: Event<'_>| {
-                if let (Event::Header { .. }, Some(kernels)) = (&event, &mut self.kernels) {
+                if let (Event::Header { .. }, Some((_, kernels))) = (&event, &mut self.kernels) {
                     kernels.forget();
                 }
                 pass_on(event, taker, self.on_note)
@@ -208,7 +209,9 @@ impl<'a> Reading<'a> {
     /// How many rows a kernel has taken, if one may be tried.
     fn take_run(&mut self, text: &mut Cursor<'_>, taker: &mut dyn RowTaker) -> Option<usize> {
         let (content, dialect): (Content, &Dialect) = (taker.content()?, self.rows.between_rows()?);
-        let kernels = self.kernels.get_or_insert_with(|| Kernels::new(Native::detect(), content));
+        self.kernels.take_if(|(earlier, _)| *earlier != content);
+        let (_, kernels) =
+            self.kernels.get_or_insert_with(|| (content, Kernels::new(Native::detect(), content)));
         let mut run: Run<'_> = kernels.next_run(*text, RowShape::of_table(content, dialect))?;
         run.truncate(taker.take_run(&run, self.rows.lines() + 1));
         self.rows.skip(run.lines());

@@ -187,6 +187,7 @@ impl Spec {
         let options = self.max_bytes.into_iter().fold(options, Options::max_bytes);
         let options = self.max_cycles.into_iter().fold(options, Options::max_cycles);
         let options = self.max_loads.into_iter().fold(options, Options::max_loads);
+        let options = if self.lang == Some(Language::C) { options.for_c() } else { options };
         // A short source needs the smallest layout, unless a limit sees to that.
         let implied: Option<Goal> = match self.max_source {
             Some(_) => Some(Goal::Speed),

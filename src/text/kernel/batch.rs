@@ -43,7 +43,7 @@ impl Batch {
         let (keys, spans): (usize, usize) = match content {
             Content::Digits => (0, 1),
             Content::Numbers { .. } => (0, 0),
-            Content::Keys { count, texts } => (count, texts),
+            Content::Keys { count, texts, .. } => (count, texts),
         };
         Self {
             rows: 0,

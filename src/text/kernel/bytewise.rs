@@ -1,7 +1,7 @@
 //! The kernel for any processor, a byte at a time: numbers with any padding, among simple words.
 
 use super::batch::{self, Batch};
-use super::{Content, RowShape, keys};
+use super::{Content, KeyForm, RowShape, keys};
 use crate::text::{Cursor, MARGIN, Separator, Window};
 
 /// Nine digits cannot overflow a `u32`.
@@ -59,7 +59,8 @@ impl<'a> Scanner<'a> {
                 (Some(field), Content::Numbers { .. }) => {
                     batch.numbers[field][row] = self.number()?;
                 }
-                (Some(field), Content::Keys { count, .. }) if field < count => {
+                (Some(field), Content::Keys { count, form, .. }) if field < count => {
+                    (form == KeyForm::Whole).then_some(())?;
                     let (key, spelling) = keys::parse(self.window, self.word()?)?;
                     (batch.keys[field][row], spellings) = (key, spellings & spelling as u8);
                 }

@@ -6,7 +6,7 @@ use super::delimiters::{CAPACITY, Delimiters};
 use super::keys::{self, Halves, Spelling};
 use super::plain::are_digits;
 use super::transposed::{Transposed, WORD};
-use super::{Content, NO_KEY, RowShape};
+use super::{Content, KeyForm, NO_KEY, RowShape};
 use crate::text::{Cursor, Line, MARGIN, Separator, Window};
 use crate::vector::{InstructionSet, Lanes, PART};
 
@@ -65,7 +65,7 @@ pub(super) fn parse<Set: InstructionSet>(
         dialect.has_quotes,
         most_rows * cells,
     );
-    let all_delimiters = &delimiters.0;
+    let all_delimiters = &delimiters.positions;
     let grid = Grid {
         window,
         delimiters: &all_delimiters[..found.delimiters],
@@ -95,15 +95,19 @@ pub(super) fn parse<Set: InstructionSet>(
             _ if column >= cells => batch.rows = 0,
             Content::Digits => grid.find_digits(column, batch),
             Content::Numbers { .. } => grid.parse_numbers(set, column, field, point, words, batch),
-            Content::Keys { count, .. } if field < count && shape.has_bands => {
+            Content::Keys { count, form: KeyForm::Decimals, .. } if field < count => {
                 grid.find_spans(column, &mut spans[..batch.rows]);
                 grid.parse_decimals(spans, takes_empty, batch);
+            }
+            Content::Keys { count, form: KeyForm::Blocks, .. } if field < count => {
+                grid.find_spans(column, &mut spans[..batch.rows]);
+                grid.parse_blocks(set, spans, batch);
             }
             Content::Keys { count, .. } if field < count => {
                 let spans: &mut [[u16; 2]] = &mut spans[..batch.rows.next_multiple_of(2)];
                 grid.find_spans(column, spans);
                 keys::read_halves(set, window, spans, halves);
-                grid.parse_keys(spans, halves, field, takes_empty, batch);
+                grid.parse_keys(set, spans, halves, field, takes_empty, batch);
             }
             // Whoever takes texts counts on one line for each row.
             Content::Keys { .. } if found.has_quoted_line_feed => batch.rows = 0,
@@ -280,6 +284,7 @@ impl Grid<'_> {
     #[inline(always)]
     fn parse_keys(
         self,
+        set: impl InstructionSet,
         spans: &[[u16; 2]],
         halves: &Halves,
         field: usize,
@@ -307,10 +312,27 @@ impl Grid<'_> {
                 (number, true) => Some((number, Spelling::Number)),
                 _ => {
                     let [start, end] = self.unquoted(span);
-                    keys::parse(self.window, [start + u16::from(self.byte_at(start) == b' '), end])
+                    keys::parse_any(
+                        set,
+                        self.window,
+                        [start + u16::from(self.byte_at(start) == b' '), end],
+                    )
                 }
             };
             (*key, *valid) = parsed.map_or((0, 0), |(key, own)| (key, *valid & own as u8));
+        }
+    }
+
+    #[inline(always)]
+    fn parse_blocks(self, set: impl InstructionSet, spans: &[[u16; 2]], batch: &mut Batch) {
+        let blocks = batch.keys[0].iter_mut().zip(&mut batch.numbers[0]);
+        for ((valid, (first, host_bits)), &span) in
+            batch.valid[..batch.rows].iter_mut().zip(blocks).zip(spans)
+        {
+            match keys::block(set, self.window, self.unquoted(span)) {
+                Some(block) => (*first, *host_bits) = block,
+                None => *valid = 0,
+            }
         }
     }
 

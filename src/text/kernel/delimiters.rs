@@ -5,7 +5,7 @@
 
 use std::hint::black_box;
 
-use crate::text::{MARGIN, Separator, Window};
+use crate::text::{MARGIN, Separator, WINDOW, Window};
 use crate::vector::{CHUNK, InstructionSet, SET_BITS};
 
 pub(super) const CAPACITY: usize = 4096;
@@ -23,12 +23,15 @@ static OFFSETS: [[u16; 8]; 256] = {
     table
 };
 
-/// The position of each delimiter.
-pub(super) struct Delimiters(pub [u16; CAPACITY]);
+pub(super) struct Delimiters {
+    pub positions: [u16; CAPACITY],
+    /// A bit for each, chunk by chunk.
+    masks: [u64; WINDOW / CHUNK],
+}
 
 impl Default for Delimiters {
     fn default() -> Self {
-        Self([0; CAPACITY])
+        Self { positions: [0; CAPACITY], masks: [0; WINDOW / CHUNK] }
     }
 }
 
@@ -64,14 +67,8 @@ impl Delimiters {
         let (most, mut found) = (most.min(MOST_DELIMITERS), Found::default());
         let mut carry = Carry { is_inside: 0, is_delimiter: 1, is_closing_quote: 0, is_return: 0 };
         let (mut start, mut quoted_feeds, mut all_returns): (usize, u64, u64) = (0, 0, 0);
-        // If the compiler saw that these are equal, it would spread one over a vector for each
-        // byte.
-        let mut starts: [u16; 8] = *black_box(&[0; 8]);
-        while found.delimiters < most {
-            let Some(chunk) = window[MARGIN + usize::from(start as u16)..].first_chunk() else {
-                break;
-            };
-            let Some(room) = self.0[found.delimiters..].first_chunk_mut() else { break };
+        let chunks = window[MARGIN..].chunks_exact(CHUNK).filter_map(<[u8]>::first_chunk);
+        for (chunk, mask) in chunks.zip(&mut self.masks) {
             let (feeds, returns) = (set.find(chunk, b'\n'), set.find(chunk, b'\r'));
             let quotes = set.find(chunk, b'"');
             // This has the opening quotes, and not the closing ones.
@@ -100,33 +97,34 @@ impl Delimiters {
                 let usable = (length - start).min(irregular.trailing_zeros() as usize);
                 delimiters &= u64::MAX.checked_shr((CHUNK - usable) as u32).unwrap_or(0);
             }
-            found.delimiters += write_positions(set, delimiters, &mut starts, room);
+            *mask = delimiters;
+            found.delimiters += delimiters.count_ones() as usize;
             found.line_feeds += (feeds & delimiters).count_ones() as usize;
             (start, quoted_feeds) = (start + CHUNK, quoted_feeds | (feeds & inside));
             all_returns |= returns;
-            if is_last {
+            if is_last || found.delimiters >= most {
                 break;
             }
         }
+        self.write_positions(set, start / CHUNK);
         Found { has_quoted_line_feed: quoted_feeds != 0, has_returns: all_returns != 0, ..found }
     }
-}
 
-/// A byte at a time through a table, so that no branch depends on how many there are. Each of
-/// `starts` is the position of the lowest bit, and moves on to the next chunk.
-#[inline(always)]
-fn write_positions(
-    set: impl InstructionSet,
-    bits: u64,
-    starts: &mut [u16; 8],
-    room: &mut [u16; CHUNK],
-) -> usize {
-    let mut count: usize = 0;
-    for byte in bits.to_le_bytes() {
-        let positions: [u16; 8] = set.add_positions(*starts, OFFSETS[usize::from(byte)]);
-        room[count..count + 8].copy_from_slice(&positions);
-        *starts = set.add_positions(*starts, [8; 8]);
-        count += byte.count_ones() as usize;
+    /// A byte of a mask at a time, through a table, so that no branch depends on how many there are. In
+    /// the loop that finds the masks, these steps would keep the processor from running ahead.
+    #[inline(always)]
+    fn write_positions(&mut self, set: impl InstructionSet, chunks: usize) {
+        // If the compiler saw that these are equal, it would spread one over a vector for each byte.
+        let (mut starts, mut written): ([u16; 8], usize) = (*black_box(&[0; 8]), 0);
+        for mask in &self.masks[..chunks] {
+            let (room, mut count) = (&mut self.positions[written..][..CHUNK], 0_usize);
+            for byte in mask.to_le_bytes() {
+                let positions: [u16; 8] = set.add_positions(starts, OFFSETS[usize::from(byte)]);
+                room[count..count + 8].copy_from_slice(&positions);
+                starts = set.add_positions(starts, [8; 8]);
+                count += byte.count_ones() as usize;
+            }
+            written += count;
+        }
     }
-    count
 }

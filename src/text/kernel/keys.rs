@@ -1,10 +1,10 @@
 //! A key in its plainest spellings, read many bytes at a time from its end. No branch depends on
 //! how many digits it has.
 
-use super::{BATCH, NO_KEY};
+use super::{BATCH, NO_KEY, ipv6};
 use crate::text::key::{self, BAND_UNIT};
 use crate::text::{MARGIN, Window};
-use crate::vector::{InstructionSet, Lanes, PART};
+use crate::vector::{InstructionSet, Lanes, Native, PART};
 
 /// A 1 in each byte.
 const ONES: u64 = u64::MAX / 0xFF;
@@ -68,7 +68,49 @@ pub(super) fn joined(
     (i128::from(number) | (i128::from(length == 0) * NO_KEY), is_bare)
 }
 
-/// The key between two positions, if it is digits after any minus, or an address.
+/// The same as [`parse`], or an IPv6 address.
+#[inline(always)]
+pub(super) fn parse_any(
+    set: impl InstructionSet,
+    window: &Window,
+    span @ [start, end]: [u16; 2],
+) -> Option<(i128, Spelling)> {
+    let colon: usize =
+        Native::position_in(first_part(&window[MARGIN + usize::from(start)..]), b':');
+    if colon >= PART.min(end.wrapping_sub(start).into()) {
+        return parse(window, span);
+    }
+    let cell: &[u8] = window.get(MARGIN + usize::from(start)..MARGIN + usize::from(end))?;
+    let key: i128 = key::of_ipv6(ipv6::parse(set, window, span).or_else(|| key::ipv6(cell))?);
+    (key != NO_KEY).then_some((key, Spelling::Ipv6))
+}
+
+/// The first key of an address or a block of them, and how many of its low bits vary.
+#[inline(always)]
+pub(super) fn block(
+    set: impl InstructionSet,
+    window: &Window,
+    [start, end]: [u16; 2],
+) -> Option<(i128, u16)> {
+    let tail: [u8; 4] = bytes_before(window, end, 0);
+    let suffix: u16 = (2..=4).find(|&back| tail[4 - usize::from(back)] == b'/').unwrap_or(0);
+    let (first, spelling) =
+        parse_any(set, window, [start, end.checked_sub(suffix).filter(|&own| own > start)?])?;
+    if suffix == 0 {
+        return Some((first, 0));
+    }
+    let (address, bits): (u128, u32) = match spelling {
+        Spelling::Number => return None,
+        Spelling::Address => (first as u128, u32::BITS),
+        Spelling::Ipv6 => ((first as u128).wrapping_add(key::MAPPED), u128::BITS),
+    };
+    let host_bits: u64 =
+        u64::from(bits).checked_sub(unsigned(window, end, usize::from(suffix) - 1)?)?;
+    (host_bits < u128::BITS.min(address.trailing_zeros() + 1).into())
+        .then_some((first, host_bits as u16))
+}
+
+/// The key between two positions, if it is digits after any minus, or an IPv4 address.
 #[inline(always)]
 pub(super) fn parse(window: &Window, [start, end]: [u16; 2]) -> Option<(i128, Spelling)> {
     if let Some(number) = signed(window, start, end) {
@@ -76,10 +118,6 @@ pub(super) fn parse(window: &Window, [start, end]: [u16; 2]) -> Option<(i128, Sp
     }
     if let Some(address) = address(window, start, end) {
         return Some((address.into(), Spelling::Address));
-    }
-    let cell: &[u8] = window.get(MARGIN + usize::from(start)..MARGIN + usize::from(end))?;
-    if let Some(key) = key::ipv6(cell).map(key::of_ipv6) {
-        return (key != NO_KEY).then_some((key, Spelling::Ipv6));
     }
     // pandas writes this after each number of a column in which one is missing.
     let whole_end: u16 = end.checked_sub(2).filter(|_| bytes_before(window, end, 0) == *b".0")?;
@@ -101,7 +139,11 @@ pub(super) fn decimal(window: &Window, [start, end]: [u16; 2]) -> Option<i128> {
     let is_negative: bool = window[MARGIN + usize::from(start)] == b'-';
     let start: u16 = start + u16::from(is_negative);
     let cell: &[u8] = window.get(MARGIN + usize::from(start)..MARGIN + usize::from(end))?;
-    let digits: usize = cell.iter().position(|&byte| byte == b'.').unwrap_or(cell.len());
+    let digits: usize =
+        match Native::position_in(first_part(&window[MARGIN + usize::from(start)..]), b'.') {
+            PART => cell.iter().position(|&byte| byte == b'.').unwrap_or(cell.len()),
+            point => point.min(cell.len()),
+        };
     let mut size: i128 = i128::from(unsigned(window, start + digits as u16, digits)?) * BAND_UNIT;
     if let Some(decimals) = cell.len().checked_sub(digits + 1) {
         size += i128::from(UNITS.get(decimals)? * unsigned(window, end, decimals)?);

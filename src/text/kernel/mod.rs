@@ -7,6 +7,7 @@ mod batch;
 mod bytewise;
 mod cells;
 mod delimiters;
+mod ipv6;
 mod keys;
 mod line_ends;
 mod plain;
@@ -48,7 +49,19 @@ pub(crate) enum Content {
     /// This many numbers, which mostly have no more than so many digits.
     Numbers { count: usize, digits: usize },
     /// This many keys, and then so many cells of any text. With no such keys, the first text is one.
-    Keys { count: usize, texts: usize },
+    Keys { count: usize, form: KeyForm, texts: usize },
+}
+
+/// How keys that are not text are written.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum KeyForm {
+    /// Whole numbers or addresses.
+    Whole,
+    /// The same, or blocks such as `10.0.0.0/8`. The row's first number has the bits that vary in its block.
+    #[cfg_attr(not(feature = "cli"), allow(dead_code))]
+    Blocks,
+    /// Decimals [in fixed point](crate::text::key::fixed_point).
+    Decimals,
 }
 
 /// All that a kernel knows about the rows to come.
@@ -61,8 +74,6 @@ pub(crate) struct RowShape<'a> {
     pub has_decimal_commas: bool,
     /// Whether an empty cell is a key. Among numbers, it is [`NO_KEY`].
     pub takes_empty_keys: bool,
-    /// Whether keys are decimals [in fixed point](crate::text::key::fixed_point).
-    pub has_bands: bool,
 }
 
 impl<'a> RowShape<'a> {
@@ -75,7 +86,6 @@ impl<'a> RowShape<'a> {
             first_line: None,
             has_decimal_commas: false,
             takes_empty_keys: false,
-            has_bands: false,
         }
     }
 
@@ -87,7 +97,7 @@ impl<'a> RowShape<'a> {
         match self.content {
             Content::Digits => 1,
             Content::Numbers { count, .. } => count,
-            Content::Keys { count, texts } => count + texts,
+            Content::Keys { count, texts, .. } => count + texts,
         }
     }
 
@@ -190,7 +200,7 @@ impl Kernels {
                     || cells::parse(set, text, shape, rows, scratch, batch),
                 );
             }
-            (Kernel::Bytewise, _) if !shape.has_bands => bytewise::parse(text, shape, rows, batch),
+            (Kernel::Bytewise, _) => bytewise::parse(text, shape, rows, batch),
             _ => {}
         }
     }

@@ -11,6 +11,7 @@ mod returned;
 mod sharing;
 mod steps;
 mod texts;
+mod vector_sets;
 mod vectors;
 
 use names::private;

@@ -5,6 +5,7 @@ mod random;
 #[allow(dead_code, unused_imports)]
 #[path = "../../../tests/generator/compiled/tools.rs"]
 mod tools;
+mod vectors;
 
 use std::fmt::Write;
 use std::fs;
@@ -140,41 +141,4 @@ fn a_random_program_is_safe_and_the_same_once_straightened() {
             added.unwrap_or_else(|error| panic!("{error}: {}", lookup.to_c())).iter().count();
     }
     assert!(straightened > 1500, "{straightened}");
-}
-
-/// Only a processor with AVX-512 runs those steps. Any other runs their portable twin.
-#[test]
-#[cfg(target_arch = "x86_64")]
-fn the_vector_form_of_a_random_program_gives_what_the_getter_does() {
-    let (mut random, mut c, mut main) = (fastrand::Rng::with_seed(3), String::new(), String::new());
-    let mut vector_forms = 0;
-    while vector_forms < 40 {
-        let (program, getter) = random::narrow_program(&mut random);
-        let key = IntType { bits: 8 << random.u32(..3), is_signed: random.bool() };
-        let (mut lookup, _) = trial(vector_forms, program, getter, [vec![0], vec![0]]);
-        let straighten = |getter: &Getter, program: &mut Program| getter.straightened(program, key);
-        let straightened =
-            lookup.verified.add_straightened(straighten, &[Vec::new(), Vec::new()]).unwrap();
-        lookup.extras.many = Some(crate::lookup::Many { key, straightened });
-        if lookup.to_c().contains("__AVX512F__") {
-            let keys: String =
-                (0..150).map(|_| format!("{},", random::number(&mut random, key))).collect();
-            writeln!(main, "RUN(t{vector_forms}, {keys})").unwrap();
-            (c, vector_forms) = (c + &lookup.to_c(), vector_forms + 1);
-        }
-    }
-    c += &format!(
-        r#"#include <stdio.h>
-        #define RUN(t, ...) {{ static const t##_key k[] = {{__VA_ARGS__}}; t##_value all[149], one; t##_many(k, k + 1, all, 149); \
-            for (int n = 0; n < 149; n++) if ((t##_get)(k[n], k[n + 1], &one) && one != all[n]) printf(#t " "); }}
-        int main(void) {{ {main} puts("done"); }}
-"#
-    );
-    let folder = tempfile::tempdir().unwrap();
-    fs::write(folder.path().join("main.c"), c).unwrap();
-    tools::run(folder.path(), "cc", "-std=c99 -w -march=native main.c -o main");
-    assert_eq!(
-        tools::run(folder.path(), folder.path().join("main").to_str().unwrap(), ""),
-        "done\n"
-    );
 }

@@ -29,6 +29,32 @@ pub fn narrow_program(random: &mut Rng) -> (Program, Getter) {
     narrow
 }
 
+/// A shifted product of two narrow numbers, plus a shifted item, as a curve has them.
+pub fn product_program(random: &mut Rng, key: IntType) -> (Program, Getter) {
+    let (mut program, mut getter) = narrow_program(random);
+    let ty = IntType { bits: 32, is_signed: random.bool() };
+    let answer = IntType { bits: 16, is_signed: random.bool() };
+    let item = |random: &mut Rng| {
+        let (id, index) = (random.usize(..3), cast(Expr::of_type(Node::Variable(0), key), ty));
+        let index = binary(index, And, constant(program.array(id).indices().most.min(31), ty));
+        Expr::of_type(Node::Read(id, index), program.array(id).read_type())
+    };
+    let factors = [item(random), Expr::of_type(Node::Variable(1), key)].map(|number| {
+        let narrow = cast(cast(number, IntType { bits: 16, ..ty }), ty);
+        binary(narrow, ShiftRight, constant(random.i128(0..9), ty))
+    });
+    let [one, other] = factors;
+    let terms = [binary(one, Multiply, other), cast(item(random), ty)];
+    let [left, right] =
+        terms.map(|term| cast(binary(term, ShiftRight, constant(random.i128(1..24), ty)), answer));
+    let result = Expr::of_type(Node::Answer(vec![binary(left, Xor, right)]), IntType::unsigned(8));
+    (program.scalars, program.helpers) = (vec![answer.into()], Vec::new());
+    getter.function.variables = vec![("i", key), ("j", key)];
+    getter.function.block = Block { statements: Vec::new(), result };
+    getter.parameters.iter_mut().for_each(|one| (one.ty, one.domain) = (key, key.interval()));
+    (program, getter)
+}
+
 /// Its getter takes two arguments, and returns one number.
 pub fn program(random: &mut Rng) -> (Program, Getter) {
     let mut program = Program::new(if random.bool() { 8 } else { 32 });

@@ -201,15 +201,15 @@ pub fn printed_by(lookups: &[Lookup], rust_main: &str, c_main: &str) -> [String;
 }
 
 /// Runs `main` after the tables, in C that is optimised for this processor. That it compiles with
-/// AVX-512 is checked on any x86-64.
+/// AVX2 and AVX-512 is checked on any x86-64.
 pub fn printed_by_native_c(lookups: &[Lookup], c_main: &str) -> String {
     let folder = tempfile::tempdir().unwrap();
     let (path, c): (&Path, String) = (folder.path(), lookups.iter().map(Lookup::to_c).collect());
     let main = format!("#include <stdio.h>\n#include <string.h>\nint main(void) {{\n{c_main}}}\n");
     write_c(path, &c, &main);
     let native = if cfg!(target_arch = "x86_64") { "-march=native" } else { "" };
-    if cfg!(target_arch = "x86_64") {
-        run(path, "c++", "-x c++ -std=c++11 -mavx512f -Wall -Wextra -Werror -fsyntax-only main.c");
+    for set in ["avx2", "avx512bw"].into_iter().filter(|_| cfg!(target_arch = "x86_64")) {
+        run(path, "c++", &format!("-x c++ -std=c++11 -m{set} -O1 -Wall -Wextra -Werror -c main.c"));
     }
     run(
         path,

@@ -1,0 +1,243 @@
+//! A straightened function as steps on the lanes of a vector, with its arrays in registers.
+//!
+//! A lane keeps the low 16 or 32 bits of a value. That is all that a sum, a product or a mask needs. A
+//! comparison or a right shift needs the whole value, so its interval must fit in a lane. Two wider values
+//! may be shifted all the same: an item, whose copy is shifted beforehand, and a product, whose high half
+//! is one instruction. So `(slope * along) >> 11` takes lanes of 16 bits, which are twice as many.
+
+use std::collections::BTreeMap;
+
+use super::{Comparison, Condition, Expr, Function, IntType, Interval, Node, Operator};
+use super::{Program, Statement};
+
+/// The narrowest come first.
+const LANE_BITS: [u32; 2] = [16, 32];
+
+pub(crate) struct InLanes {
+    pub bits: u32,
+    /// Each table is an array, shifted right by so many bits.
+    pub tables: Vec<(usize, u32)>,
+    /// The variables that are needed, each after those that it uses. A parameter has no step.
+    pub variables: Vec<(usize, Option<Step>)>,
+    pub result: Step,
+    /// The items of all the tables.
+    pub items: usize,
+}
+
+/// Lanes have no sign, so a step that needs one says so.
+#[derive(Clone)]
+pub(crate) enum Step {
+    Constant(u32),
+    Variable(usize),
+    Pick {
+        table: usize,
+        index: Box<Step>,
+    },
+    Binary {
+        operator: Operator,
+        is_signed: bool,
+        operands: Box<[Step; 2]>,
+    },
+    HighProduct {
+        is_signed: bool,
+        factors: Box<[Step; 2]>,
+    },
+    /// The two sides of the comparison, and then the choices if it holds and if not.
+    Select {
+        comparison: Comparison,
+        is_signed: bool,
+        operands: Box<[Step; 4]>,
+    },
+}
+
+struct Lowering<'a> {
+    bits: u32,
+    definitions: BTreeMap<usize, &'a Expr>,
+    tables: Vec<(usize, u32)>,
+    variables: Vec<(usize, Option<Step>)>,
+}
+
+impl InLanes {
+    /// The function in each width of lane that can hold it. It must give one integer, from some array.
+    pub fn all(program: &Program, function: &Function) -> impl Iterator<Item = Self> {
+        let is_integer: bool = matches!(program.scalars[..], [only] if only.is_integer());
+        LANE_BITS
+            .into_iter()
+            .filter_map(move |bits| Self::of(program, function, bits).filter(|_| is_integer))
+    }
+
+    fn of(program: &Program, function: &Function, bits: u32) -> Option<Self> {
+        let Node::Answer(numbers) = &*function.block.result.node else { return None };
+        let definitions =
+            function.block.statements.iter().filter_map(|statement| match statement {
+                Statement::Let(variable, value) => Some((*variable, value)),
+                _ => None,
+            });
+        let mut lowering = Lowering {
+            bits,
+            definitions: definitions.collect(),
+            tables: Vec::new(),
+            variables: Vec::new(),
+        };
+        // The store cuts each lane down to the result's type.
+        let answer: &Expr = numbers.first().filter(|answer| answer.ty.bits <= bits)?;
+        let result: Step = lowering.low_bits(answer.before_cast())?;
+        let Lowering { tables, variables, .. } = lowering;
+        let items: usize = tables.iter().map(|&(array, _)| program.array(array).length).sum();
+        let are_plain: bool = tables.iter().all(|&(array, _)| program.array(array).window == 1);
+        (items > 0 && are_plain).then_some(Self { bits, tables, variables, result, items })
+    }
+}
+
+impl Step {
+    fn binary(operator: Operator, left: Self, right: Self) -> Self {
+        Self::Binary { operator, is_signed: false, operands: Box::new([left, right]) }
+    }
+
+    fn shifted_left(self, count: u32) -> Self {
+        if count == 0 {
+            self
+        } else {
+            Self::binary(Operator::ShiftLeft, self, Self::Constant(count))
+        }
+    }
+
+    fn shifted_right(self, count: Self, is_signed: bool) -> Self {
+        match count {
+            Self::Constant(0) => self,
+            _ => Self::Binary {
+                operator: Operator::ShiftRight,
+                is_signed,
+                operands: Box::new([self, count]),
+            },
+        }
+    }
+}
+
+impl<'a> Lowering<'a> {
+    fn low_bits(&mut self, expr: &'a Expr) -> Option<Step> {
+        Some(match &*expr.node {
+            Node::Constant(value) => Step::Constant(self.lane(false).wrap(*value) as u32),
+            Node::Variable(variable) => self.variable(*variable, expr.ty)?,
+            Node::Read(array, index) => self.pick(*array, 0, index)?,
+            Node::Cast(inner) => {
+                let step: Step = self.low_bits(inner)?;
+                if expr.ty.holds(inner.ty.interval()) { step } else { self.cut_to(expr.ty, step) }
+            }
+            Node::Select(Condition { left, comparison, right }, chosen, otherwise) => {
+                let is_signed: bool = self.sign_for([left, right])?;
+                let [left, right, chosen, otherwise] =
+                    [left, right, chosen, otherwise].map(|one| self.low_bits(one));
+                let operands = Box::new([left?, right?, chosen?, otherwise?]);
+                Step::Select { comparison: *comparison, is_signed, operands }
+            }
+            Node::Binary { operator, wraps, left, right } => {
+                let step: Step = self.binary(*operator, left, right)?;
+                if *wraps { self.cut_to(expr.ty, step) } else { step }
+            }
+            Node::Bytes(_) | Node::Call(..) | Node::Answer(_) => return None,
+        })
+    }
+
+    fn variable(&mut self, variable: usize, ty: IntType) -> Option<Step> {
+        if self.variables.iter().all(|&(known, _)| known != variable) {
+            let step: Option<Step> = match self.definitions.get(&variable) {
+                Some(value) => Some(self.low_bits(value)?),
+                None if ty.bits <= self.bits => None,
+                None => return None,
+            };
+            self.variables.push((variable, step));
+        }
+        Some(Step::Variable(variable))
+    }
+
+    fn pick(&mut self, array: usize, shift: u32, index: &'a Expr) -> Option<Step> {
+        if !self.tables.contains(&(array, shift)) {
+            self.tables.push((array, shift));
+        }
+        let table: usize = self.tables.iter().position(|&known| known == (array, shift))?;
+        Some(Step::Pick { table, index: Box::new(self.low_bits(index)?) })
+    }
+
+    fn binary(&mut self, operator: Operator, left: &'a Expr, right: &'a Expr) -> Option<Step> {
+        // AVX2 cannot shift each lane of 16 bits by its own count.
+        let is_plain_shift: bool = match right.as_constant() {
+            Some(count) => count < self.bits.into(),
+            None => self.bits == u32::BITS && left.ty.bits <= self.bits,
+        };
+        match (operator, self.sign_for([left])) {
+            (Operator::Divide | Operator::Remainder, _) => None,
+            (Operator::ShiftLeft, _) if !is_plain_shift => None,
+            (Operator::ShiftRight, Some(is_signed)) if is_plain_shift => {
+                Some(self.low_bits(left)?.shifted_right(self.low_bits(right)?, is_signed))
+            }
+            (Operator::ShiftRight, _) => {
+                let count: i128 = right.as_constant().filter(|count| (1..32).contains(count))?;
+                self.shifted_whole(left, count as u32)
+            }
+            _ => Some(Step::binary(operator, self.low_bits(left)?, self.low_bits(right)?)),
+        }
+    }
+
+    /// A right shift of a value that no lane holds.
+    fn shifted_whole(&mut self, value: &'a Expr, count: u32) -> Option<Step> {
+        match &*value.node {
+            Node::Variable(variable) => self.shifted_whole(self.definitions.get(variable)?, count),
+            Node::Cast(inner) if value.ty.holds(inner.interval) => self.shifted_whole(inner, count),
+            Node::Read(array, index) => self.pick(*array, count, index),
+            Node::Binary { operator: Operator::Multiply, wraps: false, left, right } => {
+                self.shifted_product([left, right], count)
+            }
+            _ => None,
+        }
+    }
+
+    fn shifted_product(&mut self, factors: [&'a Expr; 2], count: u32) -> Option<Step> {
+        let is_signed: bool = self.sign_for(factors).filter(|_| self.bits == 16)?;
+        let (one, other) = (self.low_bits(factors[0])?, self.low_bits(factors[1])?);
+        let high = |one: Step, other: Step| Step::HighProduct {
+            is_signed,
+            factors: Box::new([one, other]),
+        };
+        let lacking: u32 = self.bits.saturating_sub(count);
+        // Factors that have room are shifted left until the high half is all that is wanted.
+        let [room_of_one, room_of_other] = factors.map(|factor| {
+            let Interval { least, most } = factor.interval;
+            let has_room =
+                |bits: &u32| self.lane(is_signed).holds(Interval::new(least << bits, most << bits));
+            (1..=lacking.min(self.bits - 1)).take_while(has_room).count() as u32
+        });
+        Some(if room_of_one + room_of_other >= lacking {
+            let raised =
+                high(one.shifted_left(lacking - room_of_other), other.shifted_left(room_of_other));
+            raised.shifted_right(Step::Constant(count.saturating_sub(self.bits)), is_signed)
+        } else {
+            let low: Step = Step::binary(Operator::Multiply, one.clone(), other.clone());
+            let low: Step = low.shifted_right(Step::Constant(count), false);
+            Step::binary(Operator::Or, high(one, other).shifted_left(lacking), low)
+        })
+    }
+
+    fn lane(&self, is_signed: bool) -> IntType {
+        IntType { bits: self.bits, is_signed }
+    }
+
+    /// Whether a lane needs a sign to hold each of these whole. AVX2 compares only with one, so that is preferred.
+    fn sign_for<const COUNT: usize>(&self, values: [&Expr; COUNT]) -> Option<bool> {
+        let holds_all = |&is_signed: &bool| {
+            values.iter().all(|value| self.lane(is_signed).holds(value.interval))
+        };
+        [true, false].into_iter().find(holds_all)
+    }
+
+    /// The lanes modulo a type, and extended as that says.
+    fn cut_to(&self, ty: IntType, step: Step) -> Step {
+        match (self.bits.saturating_sub(ty.bits), ty.is_signed) {
+            (0, _) => step,
+            (spare, true) => step.shifted_left(spare).shifted_right(Step::Constant(spare), true),
+            (_, false) => {
+                Step::binary(Operator::And, step, Step::Constant(ty.interval().most as u32))
+            }
+        }
+    }
+}
