@@ -9,6 +9,8 @@ use crate::program::{Expr, Getter, InLanes, Node, Operator, Program, Stages, Ste
 const STEP: u32 = 5;
 /// A load of an index, the read, and a store of the item.
 const READ: u32 = 80;
+/// An instruction on 32-bit lanes, where no load runs beside it.
+const STEP_IN_LANES: u32 = 6;
 /// A vector picks among so many items in a register at once, with lanes of either width.
 const ITEMS_A_PICK: usize = 8;
 /// Storing a value for a later stage, or loading it there.
@@ -65,7 +67,7 @@ fn time_of(program: &Program, expr: &Expr) -> u32 {
 /// The time with the arrays in registers. Lanes of half the width take half of it.
 fn time_in_lanes(program: &Program, lanes: &InLanes) -> u32 {
     let steps = lanes.variables.iter().filter_map(|(_, step)| step.as_ref()).chain([&lanes.result]);
-    let (load_and_store, mut open) = (4, Vec::from_iter(steps));
+    let (load_and_store, mut open) = (5, Vec::from_iter(steps));
     let mut instructions: usize = load_and_store;
     while let Some(step) = open.pop() {
         let (own, operands): (usize, &[Step]) = match step {
@@ -74,13 +76,13 @@ fn time_in_lanes(program: &Program, lanes: &InLanes) -> u32 {
                 let length: usize = program.array(lanes.tables[*table].0).length;
                 (3 * length.div_ceil(ITEMS_A_PICK) - 1, std::slice::from_ref(index))
             }
-            Step::Binary { operands, .. } | Step::HighProduct { factors: operands, .. } => {
-                (1, &operands[..])
-            }
-            Step::Select { operands, .. } => (2, &operands[..]),
+            Step::Binary { operator: Operator::Multiply, operands, .. } => (2, &operands[..]),
+            Step::Binary { operands, .. } => (1, &operands[..]),
+            Step::HighProduct { factors, .. } => (1, &factors[..]),
+            Step::Select { operands, .. } => (4, &operands[..]),
         };
         instructions += own;
         open.extend(operands);
     }
-    (instructions as u32).saturating_mul(STEP * lanes.bits) / u32::BITS
+    (instructions as u32).saturating_mul(STEP_IN_LANES * lanes.bits) / u32::BITS
 }

@@ -161,30 +161,39 @@ impl<'a> Lowering<'a> {
 
     fn binary(&mut self, operator: Operator, left: &'a Expr, right: &'a Expr) -> Option<Step> {
         // AVX2 cannot shift each lane of 16 bits by its own count.
-        let is_plain_shift: bool = match right.as_constant() {
-            Some(count) => count < self.bits.into(),
-            None => self.bits == u32::BITS && left.ty.bits <= self.bits,
-        };
-        match (operator, self.sign_for([left])) {
+        let may_vary: bool = self.bits == u32::BITS && left.ty.bits <= self.bits;
+        match (operator, right.as_constant()) {
             (Operator::Divide | Operator::Remainder, _) => None,
-            (Operator::ShiftLeft, _) if !is_plain_shift => None,
-            (Operator::ShiftRight, Some(is_signed)) if is_plain_shift => {
+            (Operator::ShiftLeft | Operator::ShiftRight, None) if !may_vary => None,
+            (Operator::ShiftLeft, Some(count)) if count >= self.bits.into() => None,
+            (Operator::ShiftRight, Some(count)) => self.shifted_right(left, count as u32),
+            (Operator::ShiftRight, None) => {
+                let is_signed: bool = self.sign_for([left])?;
                 Some(self.low_bits(left)?.shifted_right(self.low_bits(right)?, is_signed))
-            }
-            (Operator::ShiftRight, _) => {
-                let count: i128 = right.as_constant().filter(|count| (1..32).contains(count))?;
-                self.shifted_whole(left, count as u32)
             }
             _ => Some(Step::binary(operator, self.low_bits(left)?, self.low_bits(right)?)),
         }
     }
 
-    /// A right shift of a value that no lane holds.
-    fn shifted_whole(&mut self, value: &'a Expr, count: u32) -> Option<Step> {
+    fn shifted_right(&mut self, value: &'a Expr, count: u32) -> Option<Step> {
+        if let Some(is_signed) = self.sign_for([value]).filter(|_| count < self.bits) {
+            return Some(self.low_bits(value)?.shifted_right(Step::Constant(count), is_signed));
+        }
+        // Neither a cast nor a wrap changes any bit that its type has.
+        let keeps_wanted_bits: bool = count + self.bits <= value.ty.bits;
         match &*value.node {
-            Node::Variable(variable) => self.shifted_whole(self.definitions.get(variable)?, count),
-            Node::Cast(inner) if value.ty.holds(inner.interval) => self.shifted_whole(inner, count),
+            _ if !(1..u32::BITS).contains(&count) => None,
+            Node::Variable(variable) => self.shifted_right(self.definitions.get(variable)?, count),
+            Node::Cast(inner) if keeps_wanted_bits || value.ty.holds(inner.interval) => {
+                self.shifted_right(inner, count)
+            }
             Node::Read(array, index) => self.pick(*array, count, index),
+            Node::Binary { operator: Operator::Multiply, left, right, .. } if keeps_wanted_bits => {
+                let bare = |factor: &'a Expr| {
+                    self.sign_for([factor]).map_or(factor.before_cast(), |_| factor)
+                };
+                self.shifted_product([bare(left), bare(right)], count)
+            }
             Node::Binary { operator: Operator::Multiply, wraps: false, left, right } => {
                 self.shifted_product([left, right], count)
             }

@@ -17,6 +17,8 @@ pub(super) struct InstructionSet {
     items_a_pick: usize,
     /// Past this many in all the tables, plain loads are as quick.
     most_items: usize,
+    /// The steps that put an `item` at its place among the `items`, in the form that a pick wants.
+    put: &'static str,
     /// The steps from `items` and `indices` to `picked`. A later item's index wraps round.
     pick: &'static str,
     /// The steps from `one` and `other` to `high`, without a sign and with one.
@@ -24,6 +26,8 @@ pub(super) struct InstructionSet {
 }
 
 pub(super) const MOST_ITEMS_A_PICK: usize = 32;
+
+const IN_ORDER: &str = "items[at] = item;\n";
 
 const AVX_512: [&str; 2] = ["defined(__AVX512F__)", "immintrin.h"];
 const AVX_512_BW: [&str; 2] = ["defined(__AVX512BW__)", "immintrin.h"];
@@ -39,6 +43,7 @@ const SETS: [InstructionSet; 6] = [
         lanes: 32,
         items_a_pick: 32,
         most_items: 384,
+        put: IN_ORDER,
         pick: "const __m512i picked = _mm512_permutexvar_epi16($same_bits(__m512i, indices), _mm512_loadu_si512(items));\n",
         high_products: Some([
             "const __m512i high = _mm512_mulhi_epu16($same_bits(__m512i, one), $same_bits(__m512i, other));\n",
@@ -51,6 +56,7 @@ const SETS: [InstructionSet; 6] = [
         lanes: 16,
         items_a_pick: 32,
         most_items: 256,
+        put: IN_ORDER,
         pick: "\
 const __m512i low = _mm512_loadu_si512(items);
 const __m512i high = _mm512_loadu_si512(&items[16]);
@@ -63,7 +69,8 @@ const __m512i picked = _mm512_permutex2var_epi32(low, $same_bits(__m512i, indice
         lane_bits: 32,
         lanes: 8,
         items_a_pick: 8,
-        most_items: 64,
+        most_items: 32,
+        put: IN_ORDER,
         pick: "\
 const void *const start = items;
 const __m256i table = _mm256_loadu_si256($same_bits(const __m256i *, start));
@@ -77,13 +84,18 @@ const __m256i picked = _mm256_permutevar8x32_epi32(table, $same_bits(__m256i, in
         lanes: 16,
         items_a_pick: 16,
         most_items: 128,
+        put: "\
+// A shuffle picks among 16 bytes. So each 16 items have their low bytes first, and then their high ones.
+unsigned char *const bytes = $same_bits(unsigned char *, &items[at - (at % 16u)]);
+bytes[at % 16u] = CAST(unsigned char, item);
+bytes[16u + (at % 16u)] = CAST(unsigned char, item >> 8);
+",
         pick: "\
-// A shuffle picks among 16 bytes, so the low and the high ones are parted. A top bit picks a zero.
 const void *const start = items;
-const $lane_words table = $same_bits($lane_words, _mm256_loadu_si256($same_bits(const __m256i *, start)));
-const __m256i bytes = _mm256_packus_epi16($same_bits(__m256i, table & 0xffu), $same_bits(__m256i, table >> 8u));
-const __m256i low = _mm256_shuffle_epi8(_mm256_permute4x64_epi64(bytes, 0x88), $same_bits(__m256i, indices | 0x8000u));
-const __m256i high = _mm256_shuffle_epi8(_mm256_permute4x64_epi64(bytes, 0xdd), $same_bits(__m256i, (indices << 8u) | 0x80u));
+const __m128i *const bytes = $same_bits(const __m128i *, start);
+// An index with its top bit set picks a zero.
+const __m256i low = _mm256_shuffle_epi8(_mm256_broadcastsi128_si256(_mm_loadu_si128(bytes)), $same_bits(__m256i, indices | 0x8000u));
+const __m256i high = _mm256_shuffle_epi8(_mm256_broadcastsi128_si256(_mm_loadu_si128(&bytes[1])), $same_bits(__m256i, (indices << 8u) | 0x80u));
 const __m256i picked = _mm256_or_si256(low, high);
 ",
         high_products: Some([
@@ -96,7 +108,8 @@ const __m256i picked = _mm256_or_si256(low, high);
         lane_bits: 32,
         lanes: 4,
         items_a_pick: 16,
-        most_items: 48,
+        most_items: 32,
+        put: IN_ORDER,
         pick: "\
 const uint8x16x4_t table = vld1q_u8_x4($same_bits(const uint8_t *, items));
 const uint8x16_t picked = vqtbl4q_u8(table, $same_bits(uint8x16_t, ((indices & 15u) * 0x04040404u) + 0x03020100u));
@@ -109,6 +122,7 @@ const uint8x16_t picked = vqtbl4q_u8(table, $same_bits(uint8x16_t, ((indices & 1
         lanes: 8,
         items_a_pick: 16,
         most_items: 96,
+        put: IN_ORDER,
         pick: "\
 const uint8x16x2_t table = vld1q_u8_x2($same_bits(const uint8_t *, items));
 const uint8x16_t picked = vqtbl2q_u8(table, $same_bits(uint8x16_t, ((indices & 15u) * 0x0202u) + 0x0100u));
@@ -206,7 +220,9 @@ impl InstructionSet {
         });
         format!(
             "{condition}\n#include <{header}>\n#define $lane_count {lanes}u\n#define $few_items {items_a_pick}u\n\
-             typedef $vector_of(uintBITS_t) $lane_words;\n{}{}",
+             typedef $vector_of(uintBITS_t) $lane_words;\n\
+             static inline void $put_item(uintBITS_t *items, size_t at, uintBITS_t item) {{\n{}}}\n{}{}",
+            indented(self.put),
             function(
                 "$pick_few(const uintBITS_t *items, $lane_words indices)",
                 self.pick,

@@ -81,7 +81,8 @@ impl<'a> Vectors<'a> {
         let item: String = cast(self.lookup(), &lane, &format!("{source}[at]{shift}"));
         format!(
             "{lane} {copy}[{padded}] = {{0}};\n\
-             for (size_t at = 0; at < {length}u; at++) {{\n    {copy}[at] = {item};\n}}\n"
+             for (size_t at = 0; at < {length}u; at++) {{\n    {};\n}}\n",
+            self.call("put_item", &format!("{copy}, at, {item}"))
         )
     }
 

@@ -40,11 +40,13 @@ pub fn product_program(random: &mut Rng, key: IntType) -> (Program, Getter) {
         Expr::of_type(Node::Read(id, index), program.array(id).read_type())
     };
     let factors = [item(random), Expr::of_type(Node::Variable(1), key)].map(|number| {
-        let narrow = cast(cast(number, IntType { bits: 16, ..ty }), ty);
-        binary(narrow, ShiftRight, constant(random.i128(0..9), ty))
+        let own = IntType { bits: 16, is_signed: ty.is_signed || random.bool() };
+        cast(binary(cast(number, own), ShiftRight, constant(random.i128(0..9), own)), ty)
     });
     let [one, other] = factors;
-    let terms = [binary(one, Multiply, other), cast(item(random), ty)];
+    let product =
+        Node::Binary { operator: Multiply, wraps: !ty.is_signed, left: one, right: other };
+    let terms = [Expr::of_type(product, ty), cast(item(random), ty)];
     let [left, right] =
         terms.map(|term| cast(binary(term, ShiftRight, constant(random.i128(1..24), ty)), answer));
     let result = Expr::of_type(Node::Answer(vec![binary(left, Xor, right)]), IntType::unsigned(8));
