@@ -29,6 +29,10 @@ pub(crate) enum Proof<'a> {
     /// For each parameter, the intervals to run through. Whoever gives these has to say why they
     /// stand for the rest.
     SomePoints(Vec<Vec<Interval>>),
+    /// The same, for a getter that is level for long stretches of its last parameter, which must have one
+    /// interval. Each stretch is run once, and its answer is judged at every point.
+    #[cfg(feature = "problems")]
+    Stretches(Vec<Vec<Interval>>),
     /// All keys, in order. A search or a dense table takes one path for a long stretch of keys,
     /// which the machine follows for all of them at once.
     Intervals(Vec<KeyRun>),
@@ -85,6 +89,8 @@ impl<'a> Claim<'a> {
         let axes: Vec<Vec<Interval>> = match proof {
             Proof::EveryPoint => getter.parameters.iter().map(|one| vec![one.domain]).collect(),
             Proof::SomePoints(axes) => axes.clone(),
+            #[cfg(feature = "problems")]
+            Proof::Stretches(axes) => return check_stretches(memory, getter, axes, judge),
             Proof::Intervals(key_runs) => {
                 return check_keys(memory, getter, key_runs, None, check_point);
             }
@@ -103,6 +109,41 @@ impl<'a> Claim<'a> {
         let mut numbers = 0..;
         each_point(&axes, |arguments| check_point(numbers.next().unwrap_or(0), arguments))
     }
+}
+
+#[cfg(feature = "problems")]
+fn check_stretches(
+    memory: Memory<'_>,
+    getter: &Getter,
+    axes: &[Vec<Interval>],
+    judge: &mut Judge<'_>,
+) -> Result<(), Error> {
+    let Some(([last], leading)) = axes.split_last().map(|(last, leading)| (&last[..], leading))
+    else {
+        return Err(failed("the last parameter needs one interval"));
+    };
+    let (mut bounds, mut numbers) = (Machine::<Interval>::new(memory), 0..);
+    each_point(leading, |row| {
+        let mut point: Vec<i128> = [row, &[0]].concat();
+        let mut arguments: Vec<Interval> = point.iter().copied().map(Interval::only).collect();
+        halve_until(*last, |stretch| {
+            arguments[row.len()] = stretch;
+            let answer: i128 = match bounds.answer(&getter.function, &arguments) {
+                Some(&[only]) if only.count() == 1 => only.least,
+                _ if stretch.count() > 1 => return Ok(false),
+                _ => {
+                    return Err(bounds.failure(&getter.function, &[row, &[stretch.least]].concat()));
+                }
+            };
+            for argument in stretch.least..=stretch.most {
+                point[row.len()] = argument;
+                if !judge(numbers.next().unwrap_or(0), &point, &[answer]) {
+                    return Err(Error::Mismatch { arguments: point.clone() });
+                }
+            }
+            Ok(true)
+        })
+    })
 }
 
 /// `check_key` is given a run's number and one of its keys.

@@ -37,6 +37,25 @@ fn a_wrong_value_anywhere_is_a_mismatch() {
 }
 
 #[test]
+fn one_wrong_point_in_a_level_stretch_is_a_mismatch() {
+    for (strays, expects_stray) in [(false, false), (true, false), (false, true), (true, true)] {
+        let mut program = Program::new(8);
+        let getter = Getter::checked(&mut program, "get", "", &BYTE, |body, at| {
+            body.leave_if(at[0].equals(77), i128::from(strays));
+            &at[0] >> 7
+        });
+        let claim = Claim::everywhere(getter, |_, at| {
+            (at[0] >> 7) + i128::from(expects_stray && at[0] == 77)
+        });
+        let proof = Proof::Stretches(vec![vec![BYTE[0].domain]]);
+        assert_eq!(
+            Verified::new(program, vec![Claim { proof, ..claim }]).is_ok(),
+            strays == expects_stray
+        );
+    }
+}
+
+#[test]
 fn each_width_is_modelled() {
     let as_byte = |_: &mut Body<'_>, i: &Expr| (i + 1).within(Interval::new(0, 255));
     assert!(!is_verified(as_byte, |i| i + 1));

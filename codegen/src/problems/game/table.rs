@@ -235,7 +235,7 @@ impl ProvedTable {
             State::new(at[0] as u32, at[1] as u32, at.get(2).map_or(0, |&a| a as u32))
         };
         Claim {
-            proof: Proof::SomePoints(cases),
+            proof: Proof::Stretches(cases),
             ..Claim::everywhere(getter, move |_, at| expected(state(at)).into())
         }
     }
