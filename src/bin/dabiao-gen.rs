@@ -1,5 +1,9 @@
 //! Solves queries without tables, and generates tables.
 
+#[cfg(target_os = "linux")]
+#[global_allocator]
+static ALLOCATOR: dabiao::cli::pages::HugePages = dabiao::cli::pages::HugePages;
+
 fn main() -> std::process::ExitCode {
     dabiao::cli::generate::main()
 }

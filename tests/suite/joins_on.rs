@@ -220,7 +220,7 @@ fn long_tables_of_blocks_and_bands_are_read_as_short_ones_are() {
         };
         assert_joined(&table, options, "k", &Vec::from_iter((0..90_000).step_by(7).map(asked)));
         for mistake in mistakes {
-            look_up(&format!("{table}{mistake},1\n{}", row(0).repeat(9)), options, "k\n")
+            look_up(format!("{table}{mistake},1\n{}", row(0).repeat(9)), options, "k\n")
                 .fails(1, "line 90002");
         }
     }

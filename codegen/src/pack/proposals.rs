@@ -1,5 +1,6 @@
 //! The schemes that are worth pricing for a table.
 
+use std::borrow::Cow;
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
@@ -23,14 +24,14 @@ struct Rows {
 }
 
 /// A map with no run that the default makes needless, and no two that could be one.
-struct Map {
+struct Map<'a> {
     domain: Interval,
-    runs: Vec<Interval>,
+    runs: Cow<'a, [Interval]>,
     /// The table's entry for each run.
     entries: Vec<usize>,
 }
 
-impl Map {
+impl Map<'_> {
     fn keyed<'a>(&'a self, values: &'a [i64], absent: i64) -> Keyed<'a> {
         Keyed { domain: self.domain, runs: &self.runs, values, absent }
     }
@@ -65,7 +66,7 @@ impl Table {
                 self.fields.iter().map(|one| plain(&one.values, &self.axes.lengths())).collect(),
             )),
             Entries::Runs(runs) => {
-                let map: Map = self.map(runs);
+                let map: Map<'_> = self.map(runs);
                 let find = |values: &[i64], absent: i64| {
                     vec![layout::plain_key_plan(map.keyed(values, absent), target)]
                 };
@@ -90,7 +91,7 @@ impl Table {
         Ok(match &self.axes.entries {
             Entries::Grid => self.dense_schemes(lists_all, target, store)?,
             Entries::Runs(runs) => {
-                let map: Map = self.map(runs);
+                let map: Map<'_> = self.map(runs);
                 let slots: Option<Slots> = Slots::of(map.keyed(&[], 0));
                 let find = |values: &[i64], absent: i64| {
                     layout::key_plans(map.keyed(values, absent), slots.as_ref(), target, room)
@@ -215,30 +216,30 @@ impl Table {
         sets.into_iter().map(|set| (set.clone(), rows_of(&set))).collect()
     }
 
-    fn map(&self, runs: &Runs) -> Map {
-        let mut map =
-            Map { domain: self.axes.parameters[0].domain, runs: Vec::new(), entries: Vec::new() };
-        let specification = self.specification();
+    fn map<'a>(&self, Runs(given): &'a Runs) -> Map<'a> {
+        let (domain, specification) = (self.axes.parameters[0].domain, self.specification());
+        let (mut runs, mut entries): (Vec<Interval>, Vec<usize>) = Default::default();
         for (entry, &keys) in
-            runs.0.iter().enumerate().filter(|&(at, _)| !specification.is_default(at))
+            given.iter().enumerate().filter(|&(at, _)| !specification.is_default(at))
         {
             let is_alike =
                 |other: usize| self.fields.iter().all(|one| one.values[other] == one.values[entry]);
-            match map.runs.last_mut().zip(map.entries.last()) {
+            match runs.last_mut().zip(entries.last()) {
                 Some((last, &other)) if last.most + 1 == keys.least && is_alike(other) => {
                     last.most = keys.most
                 }
                 _ => {
-                    map.runs.push(keys);
-                    map.entries.push(entry);
+                    runs.push(keys);
+                    entries.push(entry);
                 }
             }
         }
-        if map.runs.is_empty() {
+        match runs.len() {
             // Every key gives the default.
-            (map.runs, map.entries) = (vec![map.domain], vec![0]);
+            0 => Map { domain, runs: vec![domain].into(), entries: vec![0] },
+            count if count == given.len() => Map { domain, runs: given.into(), entries },
+            _ => Map { domain, runs: runs.into(), entries },
         }
-        map
     }
 
     /// `find` proposes ways from a key to a number. It is given one for each of these entries, and one

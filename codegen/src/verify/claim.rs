@@ -33,11 +33,11 @@ pub(crate) enum Proof<'a> {
     /// interval. Each stretch is run once, and its answer is judged at every point.
     #[cfg(feature = "problems")]
     Stretches(Vec<Vec<Interval>>),
-    /// All keys, in order. A search or a dense table takes one path for a long stretch of keys,
-    /// which the machine follows for all of them at once.
-    Intervals(Vec<KeyRun>),
-    /// The same keys, but the unlisted ones are covered by the [argument for a hash](hash).
-    Hash { key_runs: Vec<KeyRun>, slot: usize },
+    /// A search or a dense table takes one path for a long stretch of keys, which the machine follows
+    /// for all of them at once.
+    Intervals(KeyRuns<'a>),
+    /// The unlisted keys are covered by the [argument for a hash](hash).
+    Hash { key_runs: KeyRuns<'a>, slot: usize },
     /// The listed keys are run, and the [argument for texts](super::text_keys) covers all others.
     Texts(&'a TextKeys),
     /// The arguments are covered [range by range](super::approximation::ranges).
@@ -45,13 +45,25 @@ pub(crate) enum Proof<'a> {
     Ranges(&'a Approximation),
 }
 
-/// Keys that must all have one answer.
-#[derive(Clone, Copy)]
-pub(crate) struct KeyRun {
-    pub keys: Interval,
-    /// Whether the table lists these keys. Otherwise they have the answer of any key that it does
-    /// not.
-    pub is_listed: bool,
+/// Runs of keys that must each have one answer, in order. A gap is judged by the number after the last run's.
+pub(crate) struct KeyRuns<'a> {
+    pub runs: &'a [Interval],
+    /// Whether the table lists each. Otherwise its keys have the answer of any gap.
+    pub are_listed: Vec<bool>,
+}
+
+/// Each run with its number, and each gap among `all` the keys with the number after the last.
+pub(super) fn with_gaps(
+    runs: &[Interval],
+    all: Interval,
+) -> impl Iterator<Item = (usize, Interval)> {
+    let gap_before = move |at: usize| {
+        let first: i128 = at.checked_sub(1).map_or(all.least, |before| runs[before].most + 1);
+        (runs.len(), Interval::new(first, runs.get(at).map_or(all.most, |run| run.least - 1)))
+    };
+    let each = (0..=runs.len())
+        .flat_map(move |at| [Some(gap_before(at)), runs.get(at).map(|&run| (at, run))]);
+    each.flatten().filter(|(_, keys)| keys.least <= keys.most)
 }
 
 impl<'a> Claim<'a> {
@@ -150,15 +162,16 @@ fn check_stretches(
 fn check_keys(
     memory: Memory<'_>,
     getter: &Getter,
-    key_runs: &[KeyRun],
+    KeyRuns { runs, are_listed }: &KeyRuns<'_>,
     slot: Option<usize>,
     mut check_key: impl FnMut(usize, &[i128]) -> Result<(), Error>,
 ) -> Result<(), Error> {
     let [key] = getter.parameters[..] else { return Err(failed("a map takes one key")) };
-    let follow = |next: i128, one: &KeyRun| (one.keys.least == next).then_some(one.keys.most + 1);
-    let end: Option<i128> = key_runs.iter().try_fold(key.domain.least, follow);
-    let listed = key_runs.iter().filter(|one| one.is_listed);
-    let listed = listed.flat_map(|one| one.keys.least..=one.keys.most);
+    let follow =
+        |next: i128, (_, keys): (usize, Interval)| (keys.least == next).then_some(keys.most + 1);
+    let end: Option<i128> = with_gaps(runs, key.domain).try_fold(key.domain.least, follow);
+    let listed = runs.iter().zip(are_listed).filter(|&(_, &is_listed)| is_listed);
+    let listed = listed.flat_map(|(run, _)| run.least..=run.most);
     if end != Some(key.domain.most + 1) {
         return Err(failed("the runs of keys do not cover the key's type"));
     }
@@ -167,10 +180,10 @@ fn check_keys(
     }
     let mut bounds: Machine<'_, Interval> = Machine::new(memory);
     let is_single = |number: &Interval| number.count() == 1;
-    for (number, run) in key_runs.iter().enumerate() {
+    for (number, run) in with_gaps(runs, key.domain) {
         // Every key that a hash turns away gets the same answer, so one of them shows it.
-        let is_turned_away: bool = slot.is_some() && !run.is_listed;
-        let open = if is_turned_away { Interval::only(run.keys.least) } else { run.keys };
+        let is_turned_away: bool = slot.is_some() && are_listed.get(number) != Some(&true);
+        let open = if is_turned_away { Interval::only(run.least) } else { run };
         halve_until(open, |keys| {
             if keys.count() <= FEW_KEYS {
                 (keys.least..=keys.most).try_for_each(|key| check_key(number, &[key]))?;

@@ -50,7 +50,7 @@ pub(crate) use approximation::{
     real::{RealFunction, Taylor},
 };
 pub(crate) use beyond::Beyond;
-pub(crate) use claim::{Claim, KeyRun, Proof};
+pub(crate) use claim::{Claim, KeyRuns, Proof};
 pub(crate) use high_product::{HIGH_PRODUCT_LOSS, high_product};
 use machine::{Machine, Memory};
 pub(crate) use specification::{Column, Expected, Keys, Specification};

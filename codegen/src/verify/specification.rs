@@ -4,7 +4,8 @@
 
 #[cfg(feature = "approximate")]
 use super::Approximation;
-use super::{Audit, Beyond, Claim, KeyRun, Proof, Verified};
+use super::claim::with_gaps;
+use super::{Audit, Beyond, Claim, KeyRuns, Proof, Verified};
 use crate::program::{Getter, IntType, Interval, Parameter, TextKeys};
 use crate::{Accuracy, Error};
 
@@ -74,25 +75,21 @@ impl Specification<'_> {
                 return Claim::over_ranges(getter, promise, self.beyond.clone());
             }
         }
-        let (proof, entries): (Proof<'a>, Option<Vec<Option<usize>>>) = match self.keys {
-            Keys::Grid => (Proof::EveryPoint, None),
-            Keys::Texts(texts) => {
-                let then_absent = (0..texts.keys.len()).map(Some).chain([None]);
-                (Proof::Texts(texts), Some(then_absent.collect()))
-            }
-            Keys::Runs(runs) => match (self.key_runs(runs, getter.parameters[0].domain), slot) {
-                ((key_runs, entries), Some(slot)) => {
-                    (Proof::Hash { key_runs, slot }, Some(entries))
+        let (proof, entries): (Proof<'a>, usize) = match self.keys {
+            Keys::Grid => (Proof::EveryPoint, usize::MAX),
+            Keys::Texts(texts) => (Proof::Texts(texts), texts.keys.len()),
+            Keys::Runs(runs) => {
+                let are_listed = (0..runs.len()).map(|entry| !self.is_default(entry)).collect();
+                let key_runs = KeyRuns { runs, are_listed };
+                match slot {
+                    Some(slot) => (Proof::Hash { key_runs, slot }, runs.len()),
+                    None => (Proof::Intervals(key_runs), runs.len()),
                 }
-                ((key_runs, entries), None) => (Proof::Intervals(key_runs), Some(entries)),
-            },
+            }
         };
-        let judge = move |number: usize, _: &[i128], answer: &[i128]| match entries
-            .as_ref()
-            .map_or(Some(number), |entries| entries[number])
-        {
-            Some(entry) => self.allows(entry, answer, audits),
-            None => answer == self.default(),
+        let judge = move |number: usize, _: &[i128], answer: &[i128]| match number < entries {
+            true => self.allows(number, answer, audits),
+            false => answer == self.default(),
         };
         Claim { getter, judge: Box::new(judge), proof, beyond: self.beyond.clone() }
     }
@@ -137,8 +134,9 @@ impl Specification<'_> {
             Interval::new(all.least.max(least - 1), all.most.min(most + 1))
         };
         if let Keys::Runs(runs) = self.keys {
-            let (key_runs, _) = self.key_runs(runs, parameters[0].domain);
-            return vec![key_runs.iter().flat_map(|one| ends(one.keys)).collect()];
+            return vec![
+                with_gaps(runs, parameters[0].domain).flat_map(|(_, keys)| ends(keys)).collect(),
+            ];
         }
         parameters.iter().map(|one| ends(all).chain([around(one.domain)]).collect()).collect()
     }
@@ -168,25 +166,5 @@ impl Specification<'_> {
         };
         answer.len() == self.columns.len()
             && self.columns.iter().zip(audits).zip(answer).all(is_right)
-    }
-
-    /// All the keys of a map's type, and the entry of each run that has one.
-    fn key_runs(&self, runs: &[Interval], all: Interval) -> (Vec<KeyRun>, Vec<Option<usize>>) {
-        let (mut key_runs, mut entries) = (Vec::<KeyRun>::new(), Vec::<Option<usize>>::new());
-        let mut add = |keys: Interval, entry: Option<usize>| {
-            if keys.least <= keys.most {
-                let is_listed: bool = entry.is_some_and(|entry| !self.is_default(entry));
-                key_runs.push(KeyRun { keys, is_listed });
-                entries.push(entry);
-            }
-        };
-        let mut next: i128 = all.least;
-        for (entry, &keys) in runs.iter().enumerate() {
-            add(Interval::new(next, keys.least - 1), None);
-            add(keys, Some(entry));
-            next = keys.most + 1;
-        }
-        add(Interval::new(next, all.most), None);
-        (key_runs, entries)
     }
 }

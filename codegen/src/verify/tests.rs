@@ -187,13 +187,7 @@ fn is_map_verified(values: [i128; 3], write: impl FnOnce(&mut Body<'_>, &Expr) -
     let (mut program, parameters) = (Program::new(32), [Parameter::unsigned("key", 0, u32::MAX)]);
     let getter =
         Getter::checked(&mut program, "get", "", &parameters, |body, key| write(body, &key[0]));
-    let (mut key_runs, mut next) = (Vec::new(), 0);
-    for key in KEYS {
-        key_runs.push(KeyRun { keys: Interval::new(next, key - 1), is_listed: false });
-        key_runs.push(KeyRun { keys: Interval::only(key), is_listed: true });
-        next = key + 1;
-    }
-    key_runs.push(KeyRun { keys: Interval::new(next, u32::MAX), is_listed: false });
+    let key_runs = KeyRuns { runs: &KEYS.map(Interval::only), are_listed: vec![true; KEYS.len()] };
     let proof = match program.helpers[0].function.slot {
         Some(slot) => Proof::Hash { key_runs, slot },
         None => Proof::Intervals(key_runs),

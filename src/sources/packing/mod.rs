@@ -5,7 +5,7 @@ mod record;
 
 use std::cell::OnceCell;
 
-use dabiao_codegen::builder::Points;
+use dabiao_codegen::builder::{Builder, Points};
 use dabiao_codegen::{Accuracy, Lookup, Table, Target, TradeOffs};
 
 use super::spec::Language;
@@ -70,7 +70,8 @@ impl<'a> Packing<'a> {
 
     /// The table has its own copy, and the search needs the memory.
     pub fn forget_values(&mut self) {
-        self.loaded.builder.columns = Vec::new();
+        self.loaded.builder = Builder::new(Points::Keys(Vec::new()), Vec::new());
+        self.loaded.key_sites = Vec::new();
     }
 
     pub fn search(&self) -> Result<Search<'_>, Error> {

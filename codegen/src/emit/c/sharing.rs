@@ -13,7 +13,7 @@ pub(super) fn private_parts(listing: &Listing<'_>) -> Vec<String> {
         false => functions::helper(listing, helper, "static inline"),
     };
     let arrays: Option<String> = (!listing.arrays.is_empty()).then(|| data::arrays(listing));
-    let definitions: Vec<String> = arrays
+    let mut definitions: Vec<String> = arrays
         .into_iter()
         .chain(texts::definitions(listing))
         .chain(listing.helpers().map(define))
@@ -22,9 +22,7 @@ pub(super) fn private_parts(listing: &Listing<'_>) -> Vec<String> {
         return definitions;
     }
     let declare = |helper: &&Helper| format!("extern {};\n", functions::heading(lookup, helper));
-    let (declarations, definitions) =
-        (shared.iter().map(declare).collect::<String>(), definitions.join("\n"));
-    vec![format!(
+    let opening: String = format!(
         "// Each file that calls the lookup gets its own copy of the data and the code. For a single copy,\n\
          // define {name}_SHARED in every such file, and {name}_DEFINE as well in one of them.\n\
          {}\
@@ -32,9 +30,13 @@ pub(super) fn private_parts(listing: &Listing<'_>) -> Vec<String> {
          #elif defined(__GNUC__)\n#define {name}_LINKAGE __attribute__((__noinline__))\n\
          #else\n#define {name}_LINKAGE\n#endif\n\n\
          {}",
-        if_shared(name, &declarations),
-        if_defining(name, &definitions)
-    )]
+        if_shared(name, &shared.iter().map(declare).collect::<String>()),
+        if_defining(name)
+    );
+    // The arrays may take a hundred megabytes, which are not copied for this.
+    definitions[0].insert_str(0, &opening);
+    definitions.last_mut().into_iter().for_each(|last| last.push_str("#endif\n"));
+    definitions
 }
 
 /// A public function that reads the arrays itself, and so is defined only where they are.
@@ -44,7 +46,8 @@ pub(super) fn reading_function(listing: &Listing<'_>, heading: &str, body: &str)
         return format!("static inline {heading} {{\n{body}}}\n");
     }
     if_shared(name, &format!("extern {heading};\n"))
-        + &if_defining(name, &format!("{name}_LINKAGE {heading} {{\n{body}}}\n"))
+        + &if_defining(name)
+        + &format!("{name}_LINKAGE {heading} {{\n{body}}}\n#endif\n")
 }
 
 fn if_shared(name: &Name, declarations: &str) -> String {
@@ -54,8 +57,8 @@ fn if_shared(name: &Name, declarations: &str) -> String {
     )
 }
 
-fn if_defining(name: &Name, definitions: &str) -> String {
-    format!("#if !defined({name}_SHARED) || defined({name}_DEFINE)\n{definitions}#endif\n")
+fn if_defining(name: &Name) -> String {
+    format!("#if !defined({name}_SHARED) || defined({name}_DEFINE)\n")
 }
 
 /// A judge takes one file, which has no other to share with.

@@ -10,6 +10,10 @@ const MOST_WEIGHED: usize = 512;
 /// A bucket that was placed this recently is not evicted, which would start a cycle.
 const RECENT: usize = 4;
 
+/// So many displacements in a row are tried, whose slots are near each other, before a leap. Free slots
+/// end up in patches, and a search without leaps would take time in step with the table.
+const STRETCH: u32 = 1 << 8;
+
 const FREE: u32 = u32::MAX;
 
 /// The keys' homes, bucket by bucket, and rising within each.
@@ -117,7 +121,15 @@ impl<'a> Board<'a> {
             Move::WrappedSum => (0, hashing.slots as u32 >> kept, u32::MAX),
         };
         let start = (turn.wrapping_mul(0x9E37_79B9) >> 7) % count.max(1);
-        (start..count).chain(0..start).map(move |step| (first + (step << kept)) & mask)
+        // An odd stride comes to each of a power of two of stretches once.
+        let stretches: u32 = count.div_ceil(STRETCH).next_power_of_two();
+        let stretch = move |number: u32| {
+            let from: u32 = (number.wrapping_mul(0x9E37_79B9) & (stretches - 1)) * STRETCH;
+            from..count.min(from + STRETCH)
+        };
+        let steps = (0..stretches).flat_map(stretch).map(move |ahead| start + ahead);
+        let steps = steps.map(move |step| step.min(step.wrapping_sub(count)));
+        steps.map(move |step| (first + (step << kept)) & mask)
     }
 
     fn slots(&self, bucket: u32, displacement: u32) -> impl Iterator<Item = usize> + use<'a> {

@@ -64,11 +64,12 @@ impl Slots {
         }
         let placement = place(&offsets, key_bits)?;
         let hashing = placement.hashing;
-        let tag = |key: &Option<usize>| {
-            key.map_or(1 << hashing.tag_bits(), |key| hashing.tag(offsets[key]))
+        let tag = |key: &Option<u32>| {
+            key.map_or(1 << hashing.tag_bits(), |key| hashing.tag(offsets[key as usize]))
         };
         let tags: Values = Rc::new(placement.keys.iter().map(|key| tag(key) as i64).collect());
-        let runs: Vec<usize> = placement.keys.iter().map(|key| runs[key.unwrap_or(0)]).collect();
+        let runs: Vec<usize> =
+            placement.keys.iter().map(|key| runs[key.unwrap_or(0) as usize]).collect();
         Some(Self { keys, placement, tags, runs })
     }
 

@@ -56,7 +56,7 @@ pub(super) struct Placement {
     pub hashing: Hashing,
     pub displacements: Values,
     /// The number of the key in each slot.
-    pub keys: Vec<Option<usize>>,
+    pub keys: Vec<Option<u32>>,
 }
 
 impl Hashing {
@@ -172,8 +172,8 @@ fn with_any_factor(keys: &[u64], hashing: Hashing) -> Option<Placement> {
     separable.take(MOST_PLACINGS).find_map(|(hashing, buckets)| {
         let hashing = Hashing { slots: slot_count(&buckets.homes, hashing)?, ..hashing };
         let displacements = buckets.displacements(hashing)?;
-        let mut placed: Vec<Option<usize>> = vec![None; hashing.slots];
-        for (number, &key) in keys.iter().enumerate() {
+        let mut placed: Vec<Option<u32>> = vec![None; hashing.slots];
+        for (number, &key) in (0..).zip(keys) {
             let (bucket, home) = hashing.bucket_and_home(key);
             placed[hashing.slot(home, displacements[bucket])] = Some(number);
         }

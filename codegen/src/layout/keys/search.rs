@@ -57,14 +57,14 @@ fn with_parts(
         _ => 0,
     };
     let mut plans: Vec<Plan> = Vec::new();
-    let mut propose = |starts: Vec<i128>, values: Vec<i64>, reaches: Option<Values>| {
+    let mut propose = |starts: Vec<i64>, values: Vec<i64>, reaches: Option<Values>| {
         let is_singly = reaches.as_ref().is_some_and(|all| all.iter().all(|&reach| reach == 0));
         // Single keys are compared whole, so there the window only serves to narrow the type.
         let narrowed = IntType::holding(keys, target.narrowest()).interval();
         let keys =
             if is_singly && origin == 0 && keyed.domain.covers(narrowed) { narrowed } else { keys };
         let window = Window { keys, origin, absent: keyed.absent };
-        let starts: Values = Rc::new(starts.iter().map(|start| (start - origin) as i64).collect());
+        let starts: Values = Rc::new(starts);
         let parts: Vec<Vec<Plan>> = [Rc::new(values)].iter().chain(&reaches).map(&store).collect();
         let mut ways: Vec<Sorted> = Sorted::both_ways(&starts, target);
         let narrowed: Vec<Sorted> = narrowings(&starts, window.offsets())
@@ -84,12 +84,22 @@ fn with_parts(
         }
     };
 
-    let (starts, values): (Vec<i128>, Vec<i64>) = keyed.with_gaps().unzip();
-    let has_gaps = starts.len() > keyed.runs.len();
-    propose(starts, values, None);
+    let offset = |key: i128| (key - origin) as i64;
+    let are_singles: bool = keyed.key_count() == keyed.runs.len() as u128;
+    // With their gaps, single keys take twice the flash to save one test. No large table wants that.
+    if !are_singles || keyed.runs.len() <= MOST_SEARCHED {
+        let steps = keyed.with_gaps().map(|(start, value)| (offset(start), value));
+        let (starts, values): (Vec<i64>, Vec<i64>) = steps.unzip();
+        propose(starts, values, None);
+    }
+    let has_gaps: bool = keyed.key_count() < keys.count();
     let reaches = values_from(keyed.runs.iter().map(|run| run.most - run.least));
-    if reaches.is_some() && (has_gaps || keyed.key_count() == keyed.runs.len() as u128) {
-        propose(keyed.runs.iter().map(|run| run.least).collect(), keyed.values.to_vec(), reaches);
+    if reaches.is_some() && (has_gaps || are_singles) {
+        propose(
+            keyed.runs.iter().map(|run| offset(run.least)).collect(),
+            keyed.values.to_vec(),
+            reaches,
+        );
     }
     plans
 }

@@ -31,7 +31,7 @@ struct Trie {
 }
 
 /// The first offset and the value of each run and gap. The first is at 0.
-struct Steps(Vec<(u128, i64)>);
+struct Steps(Vec<(u64, i64)>);
 
 /// The bits that are left below each level, from the top, and about the bytes of all its nodes.
 #[derive(Clone)]
@@ -51,7 +51,7 @@ pub(super) fn plans(keyed: Keyed<'_>, target: Target, room: usize) -> Vec<Plan> 
     let window = Window { keys: Interval::new(origin, hull.most), origin, absent: keyed.absent };
     let before = (origin < hull.least).then_some((origin, keyed.absent));
     let steps = before.into_iter().chain(keyed.with_gaps());
-    let steps = Steps(steps.map(|(first, value)| ((first - origin) as u128, value)).collect());
+    let steps = Steps(steps.map(|(first, value)| ((first - origin) as u64, value)).collect());
 
     let last: u128 = (hull.most - origin) as u128;
     let plan = |Cut { shifts, .. }: Cut| {
@@ -146,7 +146,7 @@ struct Level {
 /// Goes through the keys in rising order.
 struct Builder<'a> {
     /// The steps from the one that holds the current key.
-    steps: &'a [(u128, i64)],
+    steps: &'a [(u64, i64)],
     shifts: &'a [u32],
     lower: Vec<Level>,
 }
@@ -154,13 +154,13 @@ struct Builder<'a> {
 impl Builder<'_> {
     /// A level's item for the keys from `first` on: their value, or the number of their node.
     fn item(&mut self, level: usize, first: u128) -> i64 {
-        while self.steps.get(1).is_some_and(|&(next, _)| next <= first) {
+        while self.steps.get(1).is_some_and(|&(next, _)| u128::from(next) <= first) {
             self.steps = &self.steps[1..];
         }
         let (value, span): (i64, u32) = (self.steps[0].1, self.shifts[level]);
         let Some(&shift) = self.shifts.get(level + 1) else { return value };
         let is_filled: bool =
-            self.steps.get(1).is_none_or(|&(next, _)| next >= first + (1 << span));
+            self.steps.get(1).is_none_or(|&(next, _)| u128::from(next) >= first + (1 << span));
         if let Some(&known) = self.lower[level].filled_with.get(&value).filter(|_| is_filled) {
             return known;
         }

@@ -52,7 +52,7 @@ impl Slots {
             _ => {
                 let Placement { hashing, displacements, keys } = place_wrapping(hashes, hash_bits)?;
                 let displacements: Plan = fields::plain(&displacements, target);
-                let keys: Vec<usize> = keys.iter().map(|key| key.unwrap_or(0)).collect();
+                let keys: Vec<usize> = keys.iter().map(|key| key.unwrap_or(0) as usize).collect();
                 Some(Self { route: Route::Displaced { hashing, displacements }, keys })
             }
         }
