@@ -107,6 +107,10 @@ def sine() -> polars.DataFrame:
     return listed((32767 * numpy.sin(numpy.linspace(0, 2 * numpy.pi, 2**16, endpoint=False))).round().astype("i2"))
 
 
+def root() -> polars.DataFrame:
+    return listed((255 * numpy.sqrt(numpy.arange(2**16))).round().astype("u2"))
+
+
 def categories() -> polars.DataFrame:
     codes: dict[str, int] = {}
     points = range(sys.maxunicode + 1)
@@ -157,7 +161,9 @@ def addresses(table: polars.DataFrame, rows: int = STREAM_ROWS) -> Stream:
 def log() -> Stream:
     """Rows of about 170 bytes, with a quoted request and a browser's name."""
     plain, count = addresses(blocks(), 1_000_000), 1_000_000
-    agents = [f"Mozilla/5.0 (X11; Linux x86_64) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/{at}.0" for at in range(9)]
+    agents = [
+        f"Mozilla/5.0 (X11; Linux x86_64) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/{at}.0" for at in range(9)
+    ]
     paths = [f'GET /{"wiki/" * (at % 7)}page?id={at}&q="a,b" HTTP/1.1' for at in range(500)]
     more = {"request": some_of(paths, count), "agent": some_of([*agents, "curl/8.5.0"], count)}
     return replace(plain, rows=plain.rows.with_columns(**more))
@@ -214,7 +220,9 @@ def ipv6() -> Stream:
 
     def join(rows: polars.LazyFrame, table: polars.DataFrame) -> polars.LazyFrame:
         numbered = table.lazy().select("value", number=prefix(polars.col("first")))
-        return rows.with_columns(number=prefix(KEY)).join(numbered, "number", "left", maintain_order="left").drop("number")
+        return (
+            rows.with_columns(number=prefix(KEY)).join(numbered, "number", "left", maintain_order="left").drop("number")
+        )
 
     keys = network(polars.Series(workload.keys(2_000_000, 0.1)))
     for _ in range(5):
@@ -247,6 +255,7 @@ STREAMS: dict[str, Callable[[], Stream]] = {
 
 ARRAYS: dict[str, Callable[[], Workload]] = {
     "curve": lambda: Workload(sine(), "--max-error 2 --max-bytes 2048"),
+    "root": lambda: Workload(root(), "--max-error 2 --max-bytes 2048"),
     "unicode": lambda: Workload(categories(), "--default 0 --max-bytes 65536"),
     "keys": lambda: Workload(sparse(1000), "--default 0"),
     "million": lambda: Workload(sparse(1_000_000), "--default 0"),
@@ -314,9 +323,9 @@ def race_arrays(workload: Workload, folder: Path) -> list[str]:
             return values.take(keys)
         return workload.join(rows, narrow, KEY).collect()["value"].fill_null(0).to_numpy()
 
-    def figure(compiler: str) -> str:
-        library = folder / f"{compiler}.so"
-        flags = ["-O3", "-march=native", "-shared", "-fPIC", "-Dt_SHARED", "-Dt_DEFINE", "-xc"]
+    def figure(compiler: str, processor: str) -> str:
+        library = folder / f"{compiler}-{processor}.so"
+        flags = ["-O3", f"-march={processor}", "-shared", "-fPIC", "-Dt_SHARED", "-Dt_DEFINE", "-xc"]
         subprocess.run([compiler, *flags, folder / "t.h", "-o", library], check=True)
         many = ctypes.CDLL(str(library)).t_many
         arguments = [keys.ctypes, out.ctypes, ctypes.c_size_t(ARRAY_KEYS)]
@@ -325,15 +334,15 @@ def race_arrays(workload: Workload, folder: Path) -> list[str]:
         assert error <= (2 if "--max-error" in workload.options else 0), "the rival gives other answers"
         return times_as_fast(lambda: many(*arguments), rival)
 
-    return [figure("gcc"), figure("clang")]
+    return [figure(compiler, processor) for processor in ["native", "haswell"] for compiler in ["gcc", "clang"]]
 
 
 def main(suite: str, *chosen: str) -> None:
     workloads, race, headings = {
         "streams": (STREAMS, race_stream, "x polars | time over a copy's"),
-        "arrays": (ARRAYS, race_arrays, "gcc | clang"),
+        "arrays": (ARRAYS, race_arrays, "gcc | clang | gcc, AVX2 | clang, AVX2"),
     }[suite]
-    print(f"| workload | {headings} |\n|---|--:|--:|")
+    print(f"| workload | {headings} |\n|---|{'--:|' * (headings.count('|') + 1)}")
     for name in chosen or workloads:
         # Files in memory keep the disk out of the figures, but a library may not run from there.
         with tempfile.TemporaryDirectory(dir="/dev/shm" if suite == "streams" else None) as folder:

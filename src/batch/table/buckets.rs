@@ -133,8 +133,8 @@ impl<'a> Part<'a> {
                 let start: usize = home(hash, all_words).wrapping_sub(first_word);
                 staged[taken % STAGE] = [start as u32, hash as u32, entry as u32];
                 taken += usize::from(start < own_words);
+                Native::prefetch(&self.words[start.min(own_words - 1)]);
             }
-            prefetch_each(self.words, staged[..taken].iter().map(|&[start, ..]| start as usize));
             for &[start, tag, entry] in &staged[..taken] {
                 self.insert(start as usize, tag, entry as usize);
             }

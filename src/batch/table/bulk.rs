@@ -48,10 +48,11 @@ impl Builder {
         let columns: Vec<&[[u16; 2]]> = columns.map(|column| run.spans(column)).collect();
         let has_commas: bool = run.separators().iter().all(|&separator| separator == b',');
         let are_neighbours: bool = columns.windows(2).all(|two| two[0][0][1] + 1 == two[1][0][0]);
-        if has_commas
-            && are_neighbours
-            && columns.iter().all(|cells| have_needed_quotes(run, cells))
-        {
+        let have_right_quotes = || {
+            memchr::memchr(b'"', run.text()).is_none()
+                || columns.iter().all(|cells| have_needed_quotes(run, cells))
+        };
+        if has_commas && are_neighbours && have_right_quotes() {
             let (firsts, lasts) = (&columns[0][..rows], &columns[columns.len() - 1][..rows]);
             return self.push_entries(run, rows, |row, room| {
                 copy(run.from(firsts[row][0]), (lasts[row][1] - firsts[row][0]).into(), room)

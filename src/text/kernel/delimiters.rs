@@ -52,6 +52,34 @@ struct Carry {
     is_return: u64,
 }
 
+/// The marks of so many chunks are found before any is used, since each takes twenty cycles to arrive.
+const AHEAD: usize = 8;
+
+/// A bit for each such byte of a chunk.
+#[derive(Clone, Copy, Default)]
+struct Marks {
+    feeds: u64,
+    returns: u64,
+    quotes: u64,
+    /// The bytes up to which the chunk has an odd number of quotes.
+    odd_quotes: u64,
+    separators: u64,
+}
+
+impl Marks {
+    #[inline(always)]
+    fn of(set: impl InstructionSet, chunk: &[u8; CHUNK], separator: Separator) -> Self {
+        let quotes: u64 = set.find(chunk, b'"');
+        Self {
+            feeds: set.find(chunk, b'\n'),
+            returns: set.find(chunk, b'\r'),
+            quotes,
+            odd_quotes: set.odd_counts(quotes),
+            separators: set.find(chunk, separator.byte()),
+        }
+    }
+}
+
 impl Delimiters {
     /// Looks through the first `length` bytes, until it has found at least `most`.
     #[inline(always)]
@@ -67,13 +95,23 @@ impl Delimiters {
         let (most, mut found) = (most.min(MOST_DELIMITERS), Found::default());
         let mut carry = Carry { is_inside: 0, is_delimiter: 1, is_closing_quote: 0, is_return: 0 };
         let (mut start, mut quoted_feeds, mut all_returns): (usize, u64, u64) = (0, 0, 0);
-        let chunks = window[MARGIN..].chunks_exact(CHUNK).filter_map(<[u8]>::first_chunk);
-        for (chunk, mask) in chunks.zip(&mut self.masks) {
-            let (feeds, returns) = (set.find(chunk, b'\n'), set.find(chunk, b'\r'));
-            let quotes = set.find(chunk, b'"');
+        let mut ahead: [Marks; AHEAD] = Default::default();
+        for (number, mask) in self.masks.iter_mut().enumerate() {
+            let chunk_at = |number: usize| {
+                window[MARGIN + number * CHUNK % WINDOW..]
+                    .first_chunk()
+                    .expect("a window has its margins")
+            };
+            if number % AHEAD == 0 {
+                for (marks, number) in ahead.iter_mut().zip(number..) {
+                    *marks = Marks::of(set, chunk_at(number), separator);
+                }
+            }
+            let (chunk, Marks { feeds, returns, quotes, odd_quotes, separators }) =
+                (chunk_at(number), ahead[number % AHEAD]);
             // This has the opening quotes, and not the closing ones.
-            let inside = set.odd_counts(quotes) ^ carry.is_inside.wrapping_neg();
-            let mut delimiters = (set.find(chunk, separator.byte()) | feeds) & !inside;
+            let inside = odd_quotes ^ carry.is_inside.wrapping_neg();
+            let mut delimiters = (separators | feeds) & !inside;
 
             let after_delimiter = (delimiters << 1) | carry.is_delimiter;
             let after_closing = ((quotes & !inside) << 1) | carry.is_closing_quote;
