@@ -24,6 +24,7 @@ const BYTES_A_STAGE: usize = 40;
 const BYTES_A_STEP: usize = 6;
 
 /// `single` is the cost of the getter that `straightened` was made from, which is there too.
+/// `has_lanes` says that small arrays may be read from registers.
 pub(crate) fn estimate_many(
     program: &Program,
     straightened: &Getter,
