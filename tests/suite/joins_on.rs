@@ -192,6 +192,22 @@ fn a_key_that_shares_its_low_bits_with_another_is_not_taken_for_it() {
 }
 
 #[test]
+fn keys_whose_halves_both_end_in_zeros_are_told_apart() {
+    let key = |at: u64| (at >> 9 << 55) | ((at & 511) << 23);
+    let table: String = (0..1 << 17).map(|at| format!("{},{at}\n", key(at))).collect();
+    let rows = (0..1 << 17).step_by(9).map(|at| (key(at).to_string(), at.to_string()));
+    assert_joined(&format!("k,v\n{table}"), "--on k", "k", &Vec::from_iter(rows));
+}
+
+#[test]
+fn padding_between_values_is_left_out_in_every_row() {
+    let row = |at: usize| format!("{at},a{at},{}b\r", if at % 50 < 40 { "" } else { " " });
+    let table = "k,v,w\r".to_owned() + &(0..999).map(row).collect::<String>();
+    let rows = (0..999).map(|at| (at.to_string(), format!("a{at},b")));
+    assert_joined(&table, "--on k --table-trim", "k", &Vec::from_iter(rows));
+}
+
+#[test]
 fn long_tables_of_blocks_and_bands_are_read_as_short_ones_are() {
     type Spelled = fn(u32, u32) -> String;
     let kinds: [(Spelled, &str, &[&str]); 3] = [

@@ -47,7 +47,10 @@ impl Builder {
     pub fn push_run_cells(&mut self, run: &Run<'_>, rows: usize, columns: Range<usize>) {
         let columns: Vec<&[[u16; 2]]> = columns.map(|column| run.spans(column)).collect();
         let has_commas: bool = run.separators().iter().all(|&separator| separator == b',');
-        let are_neighbours: bool = columns.windows(2).all(|two| two[0][0][1] + 1 == two[1][0][0]);
+        let are_neighbours: bool = columns.windows(2).all(|two| {
+            let gaps = two[0].iter().zip(two[1]).map(|(one, next)| next[0].wrapping_sub(one[1]));
+            gaps.fold(true, |all, gap| all & (gap == 1))
+        });
         let have_right_quotes = || {
             memchr::memchr(b'"', run.text()).is_none()
                 || columns.iter().all(|cells| have_needed_quotes(run, cells))

@@ -19,7 +19,8 @@ impl Scattered {
     /// A distance of up to 32 bits is its own tag.
     #[inline(always)]
     pub fn hash(distance: u64, seed: u64) -> u64 {
-        let tag: u32 = distance as u32 ^ ((distance >> 32) as u32).wrapping_mul(seed as u32 | 1);
+        // Only the high half of a product has every bit of its factor in it.
+        let tag = (distance ^ ((distance >> 32).wrapping_mul(seed) >> 32)) as u32;
         (folded_product(distance ^ seed) & !u64::from(u32::MAX)) | u64::from(tag)
     }
 
