@@ -2,14 +2,14 @@
 //! whose parts agree. The same file is also read for a join.
 
 use std::any::Any;
-use std::io::{self, Cursor, Read};
+use std::io::{self, Cursor};
 use std::path::Path;
 
 use dabiao_codegen::builder::{Builder, Numbers, Points, Scalar};
 
 use crate::options::{Given, Options};
 use crate::sources::spec::Format;
-use crate::sources::{self, FrontEnd, Loaded, Remark, Spec, join};
+use crate::sources::{self, FrontEnd, Loaded, Remark, Spec, Stream, join};
 use crate::text::Hints;
 
 /// An option's name and its word. A flag has no word, and `no` negates a switch.
@@ -39,7 +39,7 @@ const CHOICES: [[Choice; 4]; 8] = [
 struct OneFile<'a>(&'a [u8]);
 
 impl FrontEnd for OneFile<'_> {
-    fn open(&self, _: &Path) -> io::Result<Box<dyn Read>> {
+    fn open(&self, _: &Path) -> io::Result<Stream> {
         Ok(Box::new(Cursor::new(self.0.to_vec())))
     }
 
