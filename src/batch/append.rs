@@ -16,7 +16,7 @@ const LINE_END: usize = "\r\n".len();
 
 /// A text that is followed by at least a piece of other bytes, so that it can be moved in pieces.
 #[derive(Clone, Copy)]
-pub(super) struct Padded<'a> {
+pub(crate) struct Padded<'a> {
     pub bytes: &'a [u8],
     pub length: usize,
 }

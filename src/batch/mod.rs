@@ -16,6 +16,7 @@ mod cells;
 mod draft;
 mod engine;
 mod flat;
+pub(crate) mod index;
 mod lookup;
 pub(crate) mod output;
 pub(crate) mod parallel;

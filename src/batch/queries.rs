@@ -2,12 +2,12 @@
 
 use std::borrow::Cow;
 
+use super::index::text_key::{escaped, push_joined};
 use super::output::Output;
 use super::printer::Style;
 use super::query_format::{Query, QueryFormat};
 use super::settings::{COLUMNS, DECIMAL_COMMA, MISSING};
 use super::source::Source;
-use super::table::text_key::{escaped, push_joined};
 use crate::options::{Message, message};
 use crate::text::key::Radix;
 use crate::text::{Cause, Fault, InputError, MOST_COLUMNS, Quoted, Row, number};

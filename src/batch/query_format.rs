@@ -3,8 +3,8 @@
 use std::borrow::Cow;
 use std::ops::RangeInclusive;
 
+use super::index::text_key::{MOST_KEY_COLUMNS, escaped};
 use super::output::Output;
-use super::table::text_key::{MOST_KEY_COLUMNS, escaped};
 use crate::text::kernel::{Content, KeyForm, Run};
 use crate::text::key::{self, Radix};
 use crate::text::{Cause, Fault, MOST_COLUMNS, Quoted, number};

@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use super::builder::{Builder, MOST_BYTES, MOST_ENTRIES, MOST_ENTRY_BYTES, is_narrow};
-use super::texts::Texts;
+use super::builder::Builder;
 use crate::batch::append::PIECE;
 use crate::batch::cells::needs_quotes;
+use crate::batch::index::{MOST_BYTES, MOST_ENTRIES, MOST_ENTRY_BYTES, Texts, text_key};
 use crate::text::kernel::Run;
 use crate::vector::{InstructionSet, Native};
 
@@ -16,29 +16,6 @@ impl Builder {
     /// Whether cells from so much text are sure to pass no limit, even if they gain quotes.
     pub fn has_room_for(&self, bytes: usize) -> bool {
         3 * bytes <= MOST_ENTRY_BYTES.min(MOST_BYTES.saturating_sub(self.texts.bytes.len()))
-    }
-
-    /// Adds the first and the last key of each entry. Returns how many it has taken.
-    pub fn push_run_keys(&mut self, firsts: &[i128], lasts: &[i128]) -> usize {
-        let are_singles: bool = std::ptr::eq(firsts, lasts)
-            && self.lasts.is_empty()
-            && self.wide.is_empty()
-            && !self.has_bands;
-        let are_small: bool = firsts.iter().fold(0, |all, key| all | key) >> (i64::BITS - 1) == 0;
-        if !(are_singles && are_small && self.firsts.len() + firsts.len() <= MOST_ENTRIES) {
-            let keys = firsts.iter().zip(lasts);
-            return keys
-                .take_while(|&(&first, &last)| self.push_any_keys(first, last).is_ok())
-                .count();
-        }
-        let start: usize = self.firsts.len();
-        self.firsts.extend(firsts.iter().map(|&key| key as u64));
-        let keys: &[u64] = &self.firsts[start..];
-        self.is_in_order &= firsts[0] > self.most && keys.is_sorted_by(|one, next| one < next);
-        let widen = |[least, most]: [u64; 2], &key: &u64| [least.min(key), most.max(key)];
-        let [least, most] = keys.iter().fold([u64::MAX, 0], widen).map(i128::from);
-        (self.least, self.most) = (self.least.min(least), self.most.max(most));
-        firsts.len()
     }
 
     /// Adds the cells in these columns of the first so many rows. There must be room for them.
@@ -99,36 +76,17 @@ impl Builder {
     /// Drops all entries, and keeps the memory.
     pub fn clear(&mut self) {
         self.texts.clear();
-        self.text_keys.clear();
-        self.firsts.clear();
-        self.lasts.clear();
-        self.wide.clear();
-        (self.least, self.most, self.is_in_order) = (i128::MAX, i128::MIN, true);
+        self.keys.clear();
     }
 
     /// Adds all the other's entries. Returns false, and adds none, unless that is plain sailing.
     pub fn append(&mut self, other: &Self) -> bool {
-        let (least, most, before) =
-            (self.least.min(other.least), self.most.max(other.most), self.entries());
-        let has_room: bool = before + other.entries() <= MOST_ENTRIES
-            && self.texts.bytes.len() + other.texts.bytes.len() <= MOST_BYTES
-            && self.text_keys.bytes.len() + other.text_keys.bytes.len() <= MOST_BYTES;
-        if !has_room
-            || self.wide.is_empty() != other.wide.is_empty()
-            || !(other.firsts.is_empty() || is_narrow(least, most))
-        {
+        let has_room: bool = self.entries() + other.entries() <= MOST_ENTRIES
+            && self.texts.bytes.len() + other.texts.bytes.len() <= MOST_BYTES;
+        if !has_room || !self.keys.append(&other.keys) {
             return false;
         }
-        if !self.lasts.is_empty() || !other.lasts.is_empty() {
-            self.lasts.extend_from_slice(&self.firsts[self.lasts.len()..]);
-            self.lasts.extend(if other.lasts.is_empty() { &other.firsts } else { &other.lasts });
-        }
-        self.firsts.extend(&other.firsts);
-        self.wide.extend(&other.wide);
-        self.is_in_order &= other.is_in_order && other.least > self.most;
-        (self.least, self.most) = (least, most);
         self.texts.append(&other.texts);
-        self.text_keys.append(&other.text_keys);
         true
     }
 }
@@ -155,7 +113,7 @@ fn copy(padded: &[u8], length: usize, room: &mut [u8]) -> usize {
 
 /// Writes a cell with quotes just if it needs them, and returns its length.
 fn write_cell(cell: &[u8], room: &mut [u8]) -> usize {
-    let inner: &[u8] = super::text_key::unquoted(cell);
+    let inner: &[u8] = text_key::unquoted(cell);
     let quotes: usize = needs_quotes(inner, b',').into();
     room[0] = b'"';
     room[quotes..][..inner.len()].copy_from_slice(inner);

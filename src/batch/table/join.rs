@@ -1,10 +1,10 @@
 //! One thread's use of a table: from keys to their texts, a stage at a time.
 
 use super::Table;
-use super::index::absence;
-use super::texts::{Spelling, Texts};
+use super::entries::Spelling;
 use crate::batch::append::{Padded, merge, merge_only, push_lines};
 use crate::batch::cells::push_cells;
+use crate::batch::index::{Texts, absence};
 use crate::batch::output::Output;
 use crate::batch::printer::{Only, Style};
 use crate::batch::query_format::Query;

@@ -1,36 +1,20 @@
 //! A user's own table, as a source of answers.
-//!
-//! It is indexed in the plainest way that is quick, since it is built anew for each process. The
-//! search for a small layout would take longer than most inputs do.
 
-mod buckets;
 mod builder;
 #[cfg(feature = "cli")]
 mod bulk;
-mod grid;
-mod hashed;
-mod index;
-mod indexing;
+mod entries;
 mod join;
-pub(crate) mod overlaps;
-mod scattered;
-mod sorted;
-pub(crate) mod text_key;
-mod texts;
 
 use std::fmt;
 use std::ops::RangeInclusive;
 
-pub(crate) use builder::{BuildError, Builder};
-pub(crate) use grid::Beyond;
+pub(crate) use builder::Builder;
 pub(super) use join::Join;
-#[cfg(feature = "cli")]
-pub(crate) use {builder::Key, index::key_cells};
 
-use grid::Grid;
-use index::Index;
-use texts::Entries;
+use entries::Entries;
 
+use super::index::{Beyond, BuildError, Grid, Index, text_key};
 use crate::text::key::Radix;
 
 /// Keys, or ranges of keys, each with cells of text. [`Engine::for_table`](super::Engine::for_table)
@@ -86,7 +70,7 @@ impl Table {
         entries: impl IntoIterator<Item = (RangeInclusive<Key>, Cells)>,
     ) -> Result<Self, TableError> {
         Self::build(key_heading, headings, entries, |builder, keys| {
-            builder.push_keys((*keys.start()).into(), (*keys.end()).into())
+            builder.keys.push_keys((*keys.start()).into(), (*keys.end()).into())
         })
     }
 
@@ -100,7 +84,7 @@ impl Table {
         entries: impl IntoIterator<Item = (impl AsRef<[u8]>, Cells)>,
     ) -> Result<Self, TableError> {
         Self::build(key_heading, headings, entries, |builder, key| {
-            builder.push_text_key([text_key::escaped(key.as_ref().into())].into_iter())
+            builder.keys.push_text_key([text_key::escaped(key.as_ref().into())].into_iter())
         })
     }
 

@@ -21,7 +21,7 @@ use super::literals::Number;
 use super::loaded::axes;
 use super::spec::ResultType;
 use super::{Error, Loaded, OnNote, Place, Spec, bail};
-use crate::batch::table::overlaps::Overlaps;
+use crate::batch::index::overlaps::Overlaps;
 use crate::options::{Message, message};
 use crate::text::Quoted;
 use crate::text::key::Radix;

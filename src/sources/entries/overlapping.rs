@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use dabiao_codegen::builder::Points;
 
-use crate::batch::table::overlaps::{Duplicates, Overlaps, SIGN_BIAS, Span};
+use crate::batch::index::overlaps::{Duplicates, Overlaps, SIGN_BIAS, Span};
 
 /// Gives the entry that each new one comes from. `None` leaves the keys as they are, for the generator to
 /// name any conflict.

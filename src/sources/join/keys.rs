@@ -5,7 +5,8 @@ use std::io::Read;
 
 use super::runs::{Columns, Entries};
 use super::{Gathered, heading_for, push_default, separator_of_answers};
-use crate::batch::table::{BuildError, Builder, text_key};
+use crate::batch::index::{BuildError, text_key};
+use crate::batch::table::Builder;
 use crate::sources::entries::key_range::{self, Spelling};
 use crate::sources::rows::drafts::{self, Adopter, Draft};
 use crate::sources::rows::{self, RowTaker};
@@ -103,9 +104,9 @@ impl Keys<'_> {
             own(row.column_of(0)).filter(|_| columns.keys == 1).map(str::to_owned);
         builder.separator =
             separator_of_answers((row.count() > 1).then_some(row.line.separator), of_values.len());
-        builder.ignores_case = self.spec.ignore_case;
-        builder.overlaps.duplicates = self.spec.duplicates;
-        builder.has_bands = self.spec.join.has_bands;
+        builder.keys.ignores_case = self.spec.ignore_case;
+        builder.keys.overlaps.duplicates = self.spec.duplicates;
+        builder.keys.has_bands = self.spec.join.has_bands;
         // Whoever names the key's column expects all the others.
         rows::note_on_columns(row, self.request)
             .into_iter()
@@ -127,17 +128,17 @@ impl Keys<'_> {
     fn push_number_keys(&mut self, key: &[u8], end: Option<&[u8]>) -> Result<(), Fault> {
         if self.entries.columns.form == KeyForm::Whole && end.is_none() && key_range::is_block(key)
         {
-            (self.entries.builder.overlaps.nests, self.entries.columns.form) =
+            (self.entries.builder.keys.overlaps.nests, self.entries.columns.form) =
                 (true, KeyForm::Blocks);
         }
         let pushed: Result<(), BuildError> = if self.spec.join.has_bands {
             let start: i128 = self.band_start(key)?;
-            self.entries.builder.push_any_keys(start, start)
+            self.entries.builder.keys.push_any_keys(start, start)
         } else if let Some(addresses) = key_range::of_ipv6(key, end) {
-            self.entries.builder.push_wide(addresses?)
+            self.entries.builder.keys.push_wide(addresses?)
         } else {
             let keys = key_range::parse(key, end, self.spec.radix.unwrap_or(Radix::DECIMAL))?;
-            self.entries.builder.push_any_keys(*keys.start(), *keys.end())
+            self.entries.builder.keys.push_any_keys(*keys.start(), *keys.end())
         };
         pushed.map_err(refusal)
     }
@@ -184,6 +185,7 @@ impl RowTaker for Keys<'_> {
             true => self
                 .entries
                 .builder
+                .keys
                 .push_text_key(keys.into_iter().map(text_key::escaped))
                 .map_err(refusal)?,
             false => self
@@ -215,7 +217,7 @@ impl Adopter for Keys<'_> {
 
     fn draft(&self) -> Entries {
         let mut builder = Builder::new(self.entries.builder.headings.clone());
-        builder.has_bands = self.entries.builder.has_bands;
+        builder.keys.has_bands = self.entries.builder.keys.has_bands;
         Entries { builder, columns: self.entries.columns }
     }
 

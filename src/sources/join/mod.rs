@@ -18,8 +18,9 @@ use super::rows::Sheet;
 use super::spec::{Format, ResultType};
 use super::{Error, FrontEnd, OnNote, Place, Spec, Stream, loaded};
 use crate::batch::Table;
-use crate::batch::table::text_key::MOST_KEY_COLUMNS;
-use crate::batch::table::{Beyond, BuildError, Builder, Key};
+use crate::batch::index::text_key::MOST_KEY_COLUMNS;
+use crate::batch::index::{Beyond, BuildError, Key};
+use crate::batch::table::Builder;
 use crate::options::{Message, Setting, message};
 use crate::text::key::Radix;
 use crate::text::{Headings, Separator};
@@ -203,7 +204,7 @@ fn push_default(builder: &mut Builder, spec: &Spec) -> Result<(), Error> {
 impl Gathered {
     fn finish(self, spec: &Spec, beyond: Beyond) -> Result<Table, Error> {
         let Self { mut builder, axes, site_of } = self;
-        builder.threads = spec.join.threads;
+        builder.keys.threads = spec.join.threads;
         let Some(mut axes) = axes else {
             return builder.finish_keys().map_err(|error| match error {
                 BuildError::Repeated { key: Key::Number(key), entries } => {

@@ -4,8 +4,9 @@
 use dabiao_codegen::builder::{self, Column, Numbers, Points, Scalar, Text};
 
 use super::{Gathered, heading_for};
-use crate::batch::table::text_key::escaped;
-use crate::batch::table::{BuildError, Builder};
+use crate::batch::index::BuildError;
+use crate::batch::index::text_key::escaped;
+use crate::batch::table::Builder;
 use crate::sources::entries::key_range::Spelling;
 use crate::sources::{Error, Loaded, Place};
 
@@ -19,7 +20,7 @@ pub(super) fn gather(loaded: Loaded) -> Result<Gathered, Error> {
     let heading =
         |(at, column): (usize, &Column)| heading_for(column.name.as_deref(), at, columns.len());
     let mut builder = Builder::new(columns.iter().enumerate().map(heading).collect());
-    (builder.has_default, builder.ignores_case, builder.key_heading) =
+    (builder.has_default, builder.keys.ignores_case, builder.key_heading) =
         (has_default, ignores_case, key_heading);
     let site_of = move |entry: usize| {
         key_sites.get(entry).copied().unwrap_or((Place::Entry(entry), Spelling::DECIMAL))
@@ -30,11 +31,11 @@ pub(super) fn gather(loaded: Loaded) -> Result<Gathered, Error> {
         let pushed: Option<Result<(), BuildError>> = match &points {
             Points::Grid(_) | Points::Formula(_) => None,
             Points::Keys(keys) => {
-                keys.get(entry).map(|keys| builder.push_keys(*keys.start(), *keys.end()))
+                keys.get(entry).map(|keys| builder.keys.push_keys(*keys.start(), *keys.end()))
             }
             Points::Texts(keys) => keys
                 .get(entry)
-                .map(|key| builder.push_text_key([escaped(key[..].into())].into_iter())),
+                .map(|key| builder.keys.push_text_key([escaped(key[..].into())].into_iter())),
         };
         pushed.transpose().map_err(here)?;
         let cell = |column: &Column| match (&column.numbers, column.scalar) {

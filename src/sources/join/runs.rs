@@ -1,6 +1,7 @@
 //! Takes a kernel's runs into a table's builder.
 
-use crate::batch::table::{Builder, key_cells};
+use crate::batch::index::key_cells;
+use crate::batch::table::Builder;
 use crate::sources::rows::drafts::Draft;
 use crate::text::kernel::{Content, KeyForm, Run};
 
@@ -35,17 +36,18 @@ impl Entries {
     fn push_keys(&mut self, run: &Run<'_>) -> usize {
         let Self { builder, columns } = self;
         if columns.has_text_keys {
-            let is_pushed =
-                |&row: &usize| builder.push_text_key(key_cells(run, row, columns.keys)).is_ok();
+            let is_pushed = |&row: &usize| {
+                builder.keys.push_text_key(key_cells(run, row, columns.keys)).is_ok()
+            };
             return (0..run.len()).take_while(is_pushed).count();
         }
         if columns.form == KeyForm::Blocks {
             let last =
                 |(&first, &bits): (&i128, &u16)| first.wrapping_add(((1_u128 << bits) - 1) as i128);
             let lasts: Vec<i128> = run.keys(0).iter().zip(run.numbers(0)).map(last).collect();
-            return builder.push_run_keys(run.keys(0), &lasts);
+            return builder.keys.push_run_keys(run.keys(0), &lasts);
         }
-        builder.push_run_keys(run.keys(0), run.keys(columns.keys - 1))
+        builder.keys.push_run_keys(run.keys(0), run.keys(columns.keys - 1))
     }
 }
 

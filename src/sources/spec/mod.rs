@@ -16,7 +16,7 @@ use dabiao_codegen::{Extra, Goal, Name, Options, Outside, Section, Target, Toler
 use super::compiled::CommandLine;
 use super::exact::Factor;
 use super::formula::Variable;
-use crate::batch::table::overlaps::Duplicates;
+use crate::batch::index::overlaps::Duplicates;
 use crate::options::Form::{AnyText, Flag, List, One, Several};
 use crate::options::{Options as _, Setting, options};
 use crate::text::key::Radix;

@@ -1,18 +1,50 @@
-//! From keys to the numbers of their entries.
+//! From keys to the numbers of their entries, for joins and for slices alike.
+//!
+//! An index is built anew for each process, so it is the plainest one that is quick: the search for a small
+//! layout would take longer than most inputs do. [`Keys`] gathers the keys, and picks the index.
+//!
+//! | the keys | the index |
+//! |---|---|
+//! | 7, 8, 9: consecutive, and in order | [`Grid`]: a subtraction |
+//! | 80, 22, 443 | [`Scattered`]: a hash table |
+//! | 10..=19, 40..=99 | [`Sorted`]: a binary search within a bucket |
+//! | text | [`Hashed`]: the same hash table, and a comparison |
+//!
+//! Each looks up a batch of keys at a time, so that their cache misses overlap.
 
-use super::grid::Grid;
-use super::hashed::Hashed;
-use super::scattered::Scattered;
-use super::sorted::Sorted;
-use super::text_key::{push_joined, unquoted};
-use super::texts::Texts;
+mod buckets;
+#[cfg(feature = "cli")]
+mod bulk;
+mod error;
+mod grid;
+mod hashed;
+mod indexing;
+mod keys;
+pub(crate) mod overlaps;
+mod scattered;
+mod sorted;
+pub(crate) mod text_key;
+mod texts;
+
+pub(crate) use error::{BuildError, MOST_BYTES, MOST_ENTRY_BYTES};
+#[cfg(feature = "cli")]
+pub(crate) use error::{Key, MOST_ENTRIES};
+pub(crate) use grid::{Beyond, Grid};
+pub(crate) use keys::Keys;
+pub(crate) use texts::Texts;
+
+use hashed::Hashed;
+use scattered::Scattered;
+use sorted::Sorted;
+use text_key::{push_joined, unquoted};
+
 use crate::batch::append::{PIECE, Padded};
 use crate::batch::query_format::Query;
 use crate::text::kernel::{BATCH, NO_KEY, Run};
 use crate::vector::{InstructionSet, Native};
 
 /// A key that has no entry gets all ones.
-pub(super) enum Index {
+pub(crate) enum Index {
     Grid(Grid),
     Scattered(Scattered),
     Sorted(Sorted<u64>),
@@ -29,18 +61,29 @@ impl Index {
         }
     }
 
+    /// Looks up at most `MOST` keys, of which `keys_on` gives the numbers on each axis.
+    #[inline(always)]
+    pub fn find_numbers<'a, const MOST: usize>(
+        &self,
+        keys_on: impl Fn(usize) -> &'a [i128],
+        entries: &mut [u32],
+    ) {
+        match self {
+            Self::Grid(grid) => grid.find(keys_on, entries),
+            Self::Scattered(scattered) => scattered.find::<MOST>(keys_on(0), entries),
+            Self::Sorted(sorted) => sorted.find::<MOST>(keys_on(0), entries),
+            Self::Wide(wide) => wide.find::<MOST>(keys_on(0), entries),
+            Self::Hashed(_) => entries.fill(u32::MAX),
+        }
+    }
+
     pub fn find_one(&self, query: &Query<'_>) -> u32 {
         let mut entry: [u32; 1] = [0];
-        match self {
-            Self::Grid(grid) => grid.find(|axis| &query.keys[axis..=axis], &mut entry),
-            Self::Scattered(scattered) => scattered.find::<1>(&query.keys[..1], &mut entry),
-            Self::Sorted(sorted) => sorted.find::<1>(&query.keys[..1], &mut entry),
-            Self::Wide(wide) => wide.find::<1>(&query.keys[..1], &mut entry),
-            Self::Hashed(hashed) => {
-                let padded: &[u8] = &[&query.text[..], &[0; PIECE]].concat();
-                hashed
-                    .find::<1>(|_| Padded { bytes: padded, length: query.text.len() }, &mut entry);
-            }
+        if let Self::Hashed(hashed) = self {
+            let padded: &[u8] = &[&query.text[..], &[0; PIECE]].concat();
+            hashed.find::<1>(|_| Padded { bytes: padded, length: query.text.len() }, &mut entry);
+        } else {
+            self.find_numbers::<1>(|axis| &query.keys[axis..=axis], &mut entry);
         }
         entry[0]
     }
@@ -49,15 +92,6 @@ impl Index {
     #[inline(always)]
     pub fn find_run(&self, run: &Run<'_>, joined: &mut Texts, entries: &mut [u32]) {
         match self {
-            Self::Grid(grid) => grid.find(|axis| run.keys(axis), entries),
-            Self::Scattered(scattered) => scattered.find::<BATCH>(run.keys(0), entries),
-            Self::Sorted(sorted) => sorted.find::<BATCH>(run.keys(0), entries),
-            Self::Wide(wide) => {
-                wide.find::<BATCH>(run.keys(0), entries);
-                for (entry, &key) in entries.iter_mut().zip(run.keys(0)) {
-                    *entry |= u32::from(key == NO_KEY).wrapping_neg();
-                }
-            }
             Self::Hashed(hashed) if hashed.columns > 1 => {
                 joined.clear();
                 for row in 0..run.len() {
@@ -77,6 +111,13 @@ impl Index {
                     },
                     entries,
                 )
+            }
+            _ => self.find_numbers::<BATCH>(|axis| run.keys(axis), entries),
+        }
+        // Only a wide index can have the number that stands for a row without a key.
+        if let Self::Wide(_) = self {
+            for (entry, &key) in entries.iter_mut().zip(run.keys(0)) {
+                *entry |= u32::from(key == NO_KEY).wrapping_neg();
             }
         }
     }
@@ -98,7 +139,7 @@ pub(crate) fn key_cells<'a>(
 /// `entry` if `offset` is from 0 to `last`, and else all ones. A comparison might become a branch,
 /// so this goes by the signs.
 #[inline(always)]
-pub(super) fn present_if_within(offset: i128, last: i128, entry: u32) -> u32 {
+fn present_if_within(offset: i128, last: i128, entry: u32) -> u32 {
     entry | ((offset | last.wrapping_sub(offset)) >> (i128::BITS - 1)) as u32
 }
 

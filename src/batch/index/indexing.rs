@@ -1,35 +1,30 @@
-//! Gives a builder's entries the index that suits their keys.
+//! Gives a table's keys the index that suits them.
 
 use std::hash::{BuildHasher, RandomState};
 use std::net::Ipv6Addr;
-#[cfg(feature = "cli")]
-use std::ops::RangeInclusive;
 
 use super::buckets::Buckets;
-use super::builder::{BuildError, Builder, Key};
+use super::error::{BuildError, Key};
 use super::grid::{Beyond, Grid};
 use super::hashed::{Hashed, Hashing};
-use super::index::Index;
+use super::keys::Keys;
 use super::overlaps::{Conflict, Duplicates, SIGN_BIAS, Span};
 use super::scattered::Scattered;
 use super::sorted::{Distance, Runs, Sorted};
-use super::texts::{Entries, Texts};
-use super::{Table, text_key};
-use crate::text::key::{BAND_UNIT, Radix};
+use super::texts::Texts;
+use super::{Index, text_key};
+use crate::text::key::BAND_UNIT;
 
-impl Builder {
-    /// For entries that were given no keys, and that fill these axes in row-major order.
-    #[cfg(feature = "cli")]
-    pub fn finish_grid(self, indices: Vec<RangeInclusive<i128>>, beyond: Beyond) -> Table {
-        self.finish(Index::Grid(Grid { indices, beyond }))
-    }
+/// Whether two entries have the same value, and so may share a key.
+type Agree<'a> = &'a dyn Fn(usize, usize) -> bool;
 
-    pub fn finish_keys(mut self) -> Result<Table, BuildError> {
+impl Keys {
+    pub fn index(mut self, agree: Agree<'_>) -> Result<Index, BuildError> {
         if self.text_keys.count() > 0 {
-            return self.finish_text_keys();
+            return self.index_text_keys(agree);
         }
         if !self.wide.is_empty() {
-            return self.finish_wide_keys();
+            return self.index_wide_keys(agree);
         }
         if self.firsts.is_empty() {
             return Err(BuildError::Empty);
@@ -37,42 +32,43 @@ impl Builder {
         let is_full: bool = self.most - self.least + 1 == self.firsts.len() as i128;
         if self.is_in_order && is_full {
             let grid = Grid { indices: vec![self.least..=self.most], beyond: Beyond::Nothing };
-            return Ok(self.finish(Index::Grid(grid)));
+            return Ok(Index::Grid(grid));
         }
         let (firsts, lasts) = (std::mem::take(&mut self.firsts), std::mem::take(&mut self.lasts));
         if lasts.is_empty() {
-            return self.finish_single_keys(firsts);
+            return self.index_single_keys(firsts, agree);
         }
         let mut runs = Runs { least: self.least, firsts, lasts, entries: Vec::new() };
         for key in runs.firsts.iter_mut().chain(&mut runs.lasts) {
             *key = key.wrapping_sub(self.least as u64);
         }
         let runs: Runs<u64> =
-            self.in_order(runs, SIGN_BIAS).map_err(|Conflict { key, entries }| {
+            self.in_order(runs, SIGN_BIAS, agree).map_err(|Conflict { key, entries }| {
                 BuildError::Repeated { key: Key::Number((key ^ SIGN_BIAS) as i128), entries }
             })?;
-        Ok(self.finish(Index::Sorted(Sorted::new(runs))))
+        Ok(Index::Sorted(Sorted::new(runs)))
     }
 
     /// Each key is given as its low 64 bits.
-    fn finish_single_keys(self, mut keys: Vec<u64>) -> Result<Table, BuildError> {
+    fn index_single_keys(self, mut keys: Vec<u64>, agree: Agree<'_>) -> Result<Index, BuildError> {
         let (least, span) = (self.least, (self.most - self.least) as u64);
         let hasher = |seed: u64| {
             let keys: &[u64] = &keys;
             move |entry: usize| Scattered::hash(keys[entry].wrapping_sub(least as u64), seed)
         };
         let is_one_key = |one: usize, other: usize| keys[one] == keys[other];
-        let (seed, buckets) = self.hashed(keys.len(), hasher, is_one_key).map_err(|entries| {
-            let key: i128 = least + i128::from(keys[entries[0]].wrapping_sub(least as u64));
-            BuildError::Repeated { key: Key::Number(key), entries }
-        })?;
+        let (seed, buckets) =
+            self.hashed(keys.len(), hasher, is_one_key, agree).map_err(|entries| {
+                let key: i128 = least + i128::from(keys[entries[0]].wrapping_sub(least as u64));
+                BuildError::Repeated { key: Key::Number(key), entries }
+            })?;
         if span <= u32::MAX.into() {
             keys = Vec::new();
         }
-        Ok(self.finish(Index::Scattered(Scattered { least, span, seed, buckets, keys })))
+        Ok(Index::Scattered(Scattered { least, span, seed, buckets, keys }))
     }
 
-    fn finish_text_keys(mut self) -> Result<Table, BuildError> {
+    fn index_text_keys(mut self, agree: Agree<'_>) -> Result<Index, BuildError> {
         let keys: Texts = std::mem::replace(&mut self.text_keys, Texts::new()).close();
         let hashing = |seed: u64| Hashing { seed, ignores_case: self.ignores_case };
         let hasher = |seed: u64| {
@@ -82,11 +78,15 @@ impl Builder {
         };
         let is_one_key =
             |one: usize, other: usize| hashing(0).are_equal(keys.padded(one), keys.padded(other));
-        let (seed, buckets) = self.hashed(keys.count(), hasher, is_one_key).map_err(|entries| {
-            BuildError::Repeated { key: Key::Text(text_key::shown(keys.get(entries[1]))), entries }
-        })?;
+        let (seed, buckets) =
+            self.hashed(keys.count(), hasher, is_one_key, agree).map_err(|entries| {
+                BuildError::Repeated {
+                    key: Key::Text(text_key::shown(keys.get(entries[1]))),
+                    entries,
+                }
+            })?;
         let hashed = Hashed { hashing: hashing(seed), buckets, keys, columns: self.key_columns };
-        Ok(self.finish(Index::Hashed(hashed)))
+        Ok(Index::Hashed(hashed))
     }
 
     /// Tries seeds until no key's hash finds another key. They are random, so that no file can be made to
@@ -96,6 +96,7 @@ impl Builder {
         entries: usize,
         hasher: impl Fn(u64) -> Hash,
         is_one_key: impl Fn(usize, usize) -> bool,
+        agree: Agree<'_>,
     ) -> Result<(u64, Buckets), [usize; 2]> {
         loop {
             let seed: u64 = RandomState::new().hash_one(entries);
@@ -110,8 +111,7 @@ impl Builder {
                     repeats.iter().for_each(|one| buckets.replace(hash_of(one.later), one.later))
                 }
                 None => {
-                    let conflicts =
-                        repeats.iter().filter(|one| !self.agree(one.earlier, one.later));
+                    let conflicts = repeats.iter().filter(|one| !agree(one.earlier, one.later));
                     if let Some(first) = conflicts.min_by_key(|one| one.later) {
                         return Err([first.earlier, first.later]);
                     }
@@ -121,7 +121,7 @@ impl Builder {
         }
     }
 
-    fn finish_wide_keys(mut self) -> Result<Table, BuildError> {
+    fn index_wide_keys(mut self, agree: Agree<'_>) -> Result<Index, BuildError> {
         let spans: Vec<[u128; 2]> = std::mem::take(&mut self.wide);
         let lowest: u128 = spans.iter().map(|&[first, _]| first).min().unwrap_or(0);
         let (firsts, lasts) =
@@ -133,7 +133,7 @@ impl Builder {
             entries: Vec::new(),
         };
         let mut runs: Runs<u128> =
-            self.in_order(runs, self.bias()).map_err(|Conflict { key, entries }| {
+            self.in_order(runs, self.bias(), agree).map_err(|Conflict { key, entries }| {
                 let shown: String = match self.has_bands {
                     true => ((key ^ SIGN_BIAS) as i128 as f64 / BAND_UNIT as f64).to_string(),
                     false => Ipv6Addr::from(key).to_canonical().to_string(),
@@ -144,15 +144,16 @@ impl Builder {
             // No search passes a band that starts at or below its key, so all may run to the end.
             runs.lasts.fill(u128::MAX - lowest);
         }
-        Ok(self.finish(Index::Wide(Sorted::new(runs))))
-    }
-
-    fn agree(&self, one: usize, other: usize) -> bool {
-        self.texts.get(one) == self.texts.get(other)
+        Ok(Index::Wide(Sorted::new(runs)))
     }
 
     /// The runs sorted, and without overlaps. With `bias` added, keys have the order of unsigned numbers.
-    fn in_order<D: Distance>(&self, mut runs: Runs<D>, bias: u128) -> Result<Runs<D>, Conflict> {
+    fn in_order<D: Distance>(
+        &self,
+        mut runs: Runs<D>,
+        bias: u128,
+        agree: Agree<'_>,
+    ) -> Result<Runs<D>, Conflict> {
         if !runs.are_apart() {
             runs.sort();
         }
@@ -173,21 +174,6 @@ impl Builder {
             kept.entries.push(entry);
         };
         let spans = runs.firsts.iter().zip(&runs.lasts).zip(&runs.entries).map(span);
-        self.overlaps.settle(spans, |one, other| self.agree(one, other), keep).map(|()| kept)
-    }
-
-    fn finish(self, index: Index) -> Table {
-        let Self { key_heading, headings, separator, has_default, texts, .. } = self;
-        let (entries, is_heading_shared, radix) = (Entries::new(texts), false, Radix::DECIMAL);
-        Table {
-            index,
-            entries,
-            has_default,
-            separator,
-            key_heading,
-            is_heading_shared,
-            headings,
-            radix,
-        }
+        self.overlaps.settle(spans, agree, keep).map(|()| kept)
     }
 }

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::index::{absence, present_if_within};
+use super::{absence, present_if_within};
 
 /// What an index beyond its axis stands for.
 #[derive(Clone, Copy)]
@@ -15,7 +15,7 @@ pub(crate) enum Beyond {
 }
 
 /// Its entries are in row-major order.
-pub(super) struct Grid {
+pub(crate) struct Grid {
     pub indices: Vec<RangeInclusive<i128>>,
     pub beyond: Beyond,
 }

@@ -3,89 +3,9 @@
 use std::borrow::Cow;
 use std::sync::OnceLock;
 
-use super::index::prefetch_each;
-use crate::batch::append::{PIECE, Padded};
 use crate::batch::cells::push_cells;
-use crate::batch::output::Output;
+use crate::batch::index::Texts;
 use crate::text::{Line, Separator, number};
-
-/// Texts, one after another.
-pub(super) struct Texts {
-    /// The text that is being written comes last. After [`Texts::close`], a piece of padding does.
-    pub bytes: Output,
-    /// Where each starts, and then where the last ends.
-    pub starts: Vec<u32>,
-    pub longest: usize,
-}
-
-impl Texts {
-    pub fn new() -> Self {
-        Self { bytes: Output::default(), starts: vec![0], longest: 0 }
-    }
-
-    pub fn clear(&mut self) {
-        self.bytes.truncate(0);
-        self.starts.truncate(1);
-    }
-
-    pub fn count(&self) -> usize {
-        self.starts.len() - 1
-    }
-
-    /// The length of the text that is being written.
-    pub fn open_length(&self) -> usize {
-        self.bytes.len() - self.starts[self.count()] as usize
-    }
-
-    #[inline(always)]
-    pub fn end_text(&mut self) {
-        self.longest = self.longest.max(self.open_length());
-        self.starts.push(self.bytes.len() as u32);
-    }
-
-    #[cfg(feature = "cli")]
-    pub fn append(&mut self, other: &Self) {
-        let before = self.bytes.len() as u32;
-        self.starts.extend(other.starts[1..].iter().map(|start| before + start));
-        self.bytes.extend(other.bytes.as_bytes());
-        self.longest = self.longest.max(other.longest);
-    }
-
-    pub fn close(mut self) -> Self {
-        self.bytes.push(&[0; PIECE]);
-        self
-    }
-
-    /// Only for closed texts.
-    #[inline(always)]
-    pub fn padded(&self, number: usize) -> Padded<'_> {
-        let (end, start) = (self.starts[number + 1] as usize, self.starts[number] as usize);
-        Padded { bytes: &self.bytes.as_bytes()[start..], length: end - start }
-    }
-
-    /// Starts to fetch the texts with these numbers. Any beyond the last stands for that.
-    #[inline(always)]
-    pub fn prefetch(&self, numbers: &[u32]) {
-        const LINE: usize = 64;
-        const MOST_LINES: usize = 8;
-        let (starts, bytes, last) = (&self.starts[..], self.bytes.as_bytes(), self.count() - 1);
-        let places = numbers.iter().map(|&number| last.min(number as usize));
-        prefetch_each(starts, places.clone());
-        prefetch_each(bytes, places.clone().map(|place| starts[place] as usize));
-        // A short text seldom reaches into another line of the cache.
-        let usual: usize = self.longest.min(2 * bytes.len() / self.count());
-        for line in 1..MOST_LINES.min((usual + 2 * LINE - PIECE) / LINE) {
-            let within = |place: usize| {
-                (starts[place] as usize + line * LINE).min(starts[place + 1] as usize + PIECE / 2)
-            };
-            prefetch_each(bytes, places.clone().map(within));
-        }
-    }
-
-    pub fn get(&self, number: usize) -> &[u8] {
-        &self.bytes.as_bytes()[self.starts[number] as usize..self.starts[number + 1] as usize]
-    }
-}
 
 /// How an output writes cells.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -1,8 +1,8 @@
 //! The index of keys that are text. A hash finds one entry at most, whose key is then compared with
 //! the query.
 
+use super::absence;
 use super::buckets::Buckets;
-use super::index::absence;
 use super::texts::Texts;
 use crate::batch::append::{PIECE, Padded};
 
@@ -14,12 +14,12 @@ const MIXER: u64 = 0x9E37_79B9_7F4A_7C15;
 
 /// How keys are hashed and compared: a piece at a time, so that few have a branch on their length.
 #[derive(Clone, Copy)]
-pub(super) struct Hashing {
+pub(crate) struct Hashing {
     pub seed: u64,
     pub ignores_case: bool,
 }
 
-pub(super) struct Hashed {
+pub(crate) struct Hashed {
     pub hashing: Hashing,
     pub buckets: Buckets,
     /// The key of each entry, in [its one form](super::text_key).

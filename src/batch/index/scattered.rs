@@ -2,10 +2,10 @@
 
 use super::buckets::Buckets;
 use super::hashed::folded_product;
-use super::index::{absence, prefetch_each, present_if_within};
+use super::{absence, prefetch_each, present_if_within};
 
 /// A key is hashed as its distance from the least one.
-pub(super) struct Scattered {
+pub(crate) struct Scattered {
     pub least: i128,
     /// The greatest distance.
     pub span: u64,

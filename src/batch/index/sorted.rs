@@ -4,7 +4,7 @@
 //! All the searches of a run take their steps together. The loads of one step do not wait for each
 //! other, and nothing branches on what they find, so a table beyond the cache costs little more.
 
-use super::index::{absence, prefetch_each};
+use super::{absence, prefetch_each};
 
 /// One key in so many, at each end, may lie far from the rest without crowding those together.
 const OUTLIERS: usize = 64;
@@ -13,7 +13,7 @@ const OUTLIERS: usize = 64;
 const LEAST_BUCKETS: usize = 1 << 14;
 
 /// How far a key is above the least one. Most tables need only 64 bits for that.
-pub(super) trait Distance: Copy + Ord + Into<u128> {
+pub(crate) trait Distance: Copy + Ord + Into<u128> {
     fn from_low_bits(number: u128) -> Self;
 
     /// How far it is above `base`, if at all, without so many low bits. The result saturates.
@@ -45,7 +45,7 @@ impl Distance for u128 {
 }
 
 /// Ranges of keys, as their distances from the least one.
-pub(super) struct Runs<D> {
+pub(crate) struct Runs<D> {
     pub least: i128,
     /// The first key of each run, in rising order.
     pub firsts: Vec<D>,
@@ -71,7 +71,7 @@ impl<D: Distance> Runs<D> {
     }
 }
 
-pub(super) struct Sorted<D> {
+pub(crate) struct Sorted<D> {
     runs: Runs<D>,
     buckets: Spread<D>,
     /// For each bucket, and one more, how many runs start before it.

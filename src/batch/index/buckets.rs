@@ -9,7 +9,7 @@
 use std::ops::Range;
 use std::sync::Mutex;
 
-use super::index::prefetch_each;
+use super::prefetch_each;
 use crate::batch::parallel::{lock, on_threads};
 use crate::vector::{InstructionSet, Native, with_vectors};
 
@@ -30,7 +30,7 @@ type Bucket = [u32; 2 * WAYS];
 
 const WORDS: usize = 2 * WAYS;
 
-pub(super) struct Buckets {
+pub(crate) struct Buckets {
     words: Vec<u32>,
     /// The words of the buckets, from the first that starts a cache line.
     used: Range<usize>,
@@ -38,7 +38,7 @@ pub(super) struct Buckets {
 
 /// An entry that was left out, since its hash finds an earlier one.
 #[derive(Clone, Copy)]
-pub(super) struct Repeat {
+pub(crate) struct Repeat {
     pub earlier: usize,
     pub later: usize,
 }

@@ -1,0 +1,143 @@
+//! Gathers the keys of a table's entries, in any order.
+
+use super::error::{BuildError, MOST_BYTES, MOST_ENTRIES, MOST_ENTRY_BYTES};
+use super::overlaps::{Overlaps, SIGN_BIAS};
+use super::text_key;
+use super::texts::Texts;
+use crate::text::key::MAPPED;
+
+pub(crate) struct Keys {
+    /// Whether keys of text that differ only in the case of ASCII letters are the same.
+    pub ignores_case: bool,
+    pub overlaps: Overlaps,
+    /// Whether each key is in fixed point, and starts a band that runs to the next.
+    pub has_bands: bool,
+    /// How many may index the keys.
+    pub threads: usize,
+    pub(super) text_keys: Texts,
+    pub(super) key_columns: usize,
+    /// The first and the last key of each entry, once any takes more than 64 bits.
+    pub(super) wide: Vec<[u128; 2]>,
+    /// The low 64 bits of each entry's first key, and of its last once any has several.
+    pub(super) firsts: Vec<u64>,
+    pub(super) lasts: Vec<u64>,
+    pub(super) least: i128,
+    pub(super) most: i128,
+    /// Whether each entry's keys are above all those before.
+    pub(super) is_in_order: bool,
+}
+
+/// Whether one 64-bit type holds both.
+pub(super) fn is_narrow(least: i128, most: i128) -> bool {
+    least >= i64::MIN.into()
+        && most <= if least < 0 { i64::MAX.into() } else { i128::from(u64::MAX) }
+}
+
+impl Keys {
+    pub fn new() -> Self {
+        Self {
+            ignores_case: false,
+            overlaps: Overlaps::default(),
+            has_bands: false,
+            threads: 1,
+            key_columns: 1,
+            wide: Vec::new(),
+            text_keys: Texts::new(),
+            firsts: Vec::new(),
+            lasts: Vec::new(),
+            least: i128::MAX,
+            most: i128::MIN,
+            is_in_order: true,
+        }
+    }
+
+    /// Adds the keys of the next entry.
+    #[inline(always)]
+    pub fn push_keys(&mut self, first: i128, last: i128) -> Result<(), BuildError> {
+        let (least, most) = (self.least.min(first), self.most.max(last));
+        match () {
+            _ if first > last => return Err(BuildError::EmptyRange),
+            _ if !is_narrow(least, most) => return Err(BuildError::KeysTooWide),
+            _ if self.firsts.len() == MOST_ENTRIES => return Err(BuildError::TooMany),
+            _ => {}
+        }
+        if first < last || !self.lasts.is_empty() {
+            self.lasts.extend_from_slice(&self.firsts[self.lasts.len()..]);
+            self.lasts.push(last as u64);
+        }
+        self.firsts.push(first as u64);
+        self.is_in_order &= first > self.most;
+        (self.least, self.most) = (least, most);
+        Ok(())
+    }
+
+    /// The same for keys that may be those of IPv6 addresses, or of bands.
+    #[inline(always)]
+    pub fn push_any_keys(&mut self, first: i128, last: i128) -> Result<(), BuildError> {
+        match self.wide.is_empty()
+            && !self.has_bands
+            && is_narrow(first, first)
+            && is_narrow(last, last)
+        {
+            true => self.push_keys(first, last),
+            false => {
+                self.push_wide([first, last].map(|key| (key as u128).wrapping_add(self.bias())))
+            }
+        }
+    }
+
+    /// The same for the first and the last of some IPv6 addresses.
+    pub fn push_wide(&mut self, [first, last]: [u128; 2]) -> Result<(), BuildError> {
+        if !self.firsts.is_empty() {
+            self.widen()?;
+        }
+        match () {
+            _ if first > last => return Err(BuildError::EmptyRange),
+            _ if self.wide.len() == MOST_ENTRIES => return Err(BuildError::TooMany),
+            _ => self.wide.push([first, last]),
+        }
+        Ok(())
+    }
+
+    /// Makes each key so far the IPv6 address that it is mapped to.
+    fn widen(&mut self) -> Result<(), BuildError> {
+        let least: i128 = self.least;
+        let lowest: u128 = MAPPED.checked_add_signed(least).ok_or(BuildError::KeysTooWide)?;
+        let widened = |key: u64| lowest + u128::from(key.wrapping_sub(least as u64));
+        let (firsts, lasts) = (std::mem::take(&mut self.firsts), std::mem::take(&mut self.lasts));
+        let lasts: &[u64] = if lasts.is_empty() { &firsts } else { &lasts };
+        self.wide =
+            firsts.iter().zip(lasts).map(|(&first, &last)| [first, last].map(widened)).collect();
+        Ok(())
+    }
+
+    pub(super) fn bias(&self) -> u128 {
+        if self.has_bands { SIGN_BIAS } else { MAPPED }
+    }
+
+    /// Adds the key of the next entry, where keys are text. Its cells are [escaped](text_key::escaped).
+    #[inline(always)]
+    pub fn push_text_key(
+        &mut self,
+        cells: impl ExactSizeIterator<Item: AsRef<[u8]>>,
+    ) -> Result<(), BuildError> {
+        let keys: &mut Texts = &mut self.text_keys;
+        let before: usize = keys.bytes.len();
+        self.key_columns = cells.len();
+        match self.key_columns {
+            1 => cells.for_each(|only| keys.bytes.push(only.as_ref())),
+            _ => text_key::push_joined(cells, &mut keys.bytes),
+        }
+        let outcome: Result<(), BuildError> = match () {
+            _ if keys.open_length() > MOST_ENTRY_BYTES => Err(BuildError::EntryTooLong),
+            _ if keys.bytes.len() > MOST_BYTES => Err(BuildError::TooLong),
+            _ if keys.count() == MOST_ENTRIES => Err(BuildError::TooMany),
+            _ => Ok(()),
+        };
+        match outcome {
+            Ok(()) => keys.end_text(),
+            Err(_) => keys.bytes.truncate(before),
+        }
+        outcome
+    }
+}
