@@ -10,7 +10,7 @@ use std::{hint, thread};
 use crate::text::{Block, Blocks};
 
 /// Reading and submitting take turns, so more threads would add memory and no speed.
-const MOST_THREADS: usize = 16;
+pub(super) const MOST_THREADS: usize = 16;
 
 /// The drafts beyond one for each thread. This bounds both the memory and how far a thread may get
 /// ahead.

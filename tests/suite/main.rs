@@ -37,6 +37,7 @@ mod plot;
 mod points;
 mod program;
 mod scan;
+mod slice_lookups;
 mod snapshots;
 mod solve;
 mod source_arrays;

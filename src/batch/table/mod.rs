@@ -143,9 +143,10 @@ impl fmt::Debug for Table {
     }
 }
 
-/// Why some entries make no [`Table`]. It displays as the reason in words, and counts entries from 0.
+/// Why some entries make no [`Table`] or [`Lookup`](super::slices::Lookup). It displays as the reason in
+/// words, and counts entries from 0.
 #[derive(Clone, PartialEq, Eq)]
-pub struct TableError(String);
+pub struct TableError(pub(super) String);
 
 impl fmt::Display for TableError {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {

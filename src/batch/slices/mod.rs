@@ -1,4 +1,5 @@
-//! Lookups from slice to slice, for callers who hold numbers rather than text.
+//! Lookups from slice to slice, for callers who hold their keys in memory. A [`Lookup`] answers from your own
+//! table, and the functions here answer the three problems.
 //!
 //! ```
 //! use dabiao::batch::slices;
@@ -10,7 +11,13 @@
 //! # Ok::<(), slices::Error>(())
 //! ```
 
+mod key;
+mod lookup;
+
 use std::fmt;
+
+pub use key::{Address, Bound, Float, Integer, Key, Text};
+pub use lookup::{Lookup, NO_ROW};
 
 use super::flat;
 use crate::game::Probability;
@@ -86,11 +93,14 @@ fn each<Query: Copy, Answer>(
     answers: &mut [Answer],
     look_up: impl Fn(Query) -> Option<Answer>,
 ) -> Result<(), Error> {
-    if queries.len() != answers.len() {
-        return Err(Error::Lengths { queries: queries.len(), answers: answers.len() });
-    }
+    check_lengths(queries, answers)?;
     for (index, (&query, answer)) in queries.iter().zip(answers).enumerate() {
         *answer = look_up(query).ok_or(Error::OutOfRange { index })?;
     }
     Ok(())
+}
+
+fn check_lengths<Query, Answer>(queries: &[Query], answers: &[Answer]) -> Result<(), Error> {
+    let (queries, answers) = (queries.len(), answers.len());
+    if queries == answers { Ok(()) } else { Err(Error::Lengths { queries, answers }) }
 }

@@ -1,0 +1,91 @@
+//! The types that can be a [`Lookup`](super::Lookup)'s keys, and how each becomes a number or bytes.
+//!
+//! A table and its queries must be of one kind, but need not have one type. Each is widened to a form that
+//! holds every key of that kind, so the query `256_u16` never finds the key `0_u8`.
+
+use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
+
+use crate::text::key::MAPPED;
+
+/// A type whose values can be looked up. It is sealed.
+pub trait Key: Sync + Widen {
+    /// [`Integer`], [`Float`], [`Address`] or [`Text`].
+    type Kind;
+}
+
+/// A key that can end a range: any but text.
+pub trait Bound: Key {}
+
+/// The kind of the integers of up to 64 bits.
+#[derive(Debug)]
+pub enum Integer {}
+
+/// The kind of `f32` and `f64`. −0 is the same key as 0, and NaN finds nothing.
+#[derive(Debug)]
+pub enum Float {}
+
+/// The kind of IP addresses. An IPv4 address is the same key as the IPv6 address that it is mapped to.
+#[derive(Debug)]
+pub enum Address {}
+
+/// The kind of strings and byte strings, which must match exactly.
+#[derive(Debug)]
+pub enum Text {}
+
+pub enum Form<'a> {
+    Number(i128),
+    NotANumber,
+    Ipv6(u128),
+    Bytes(&'a [u8]),
+}
+
+pub trait Widen {
+    fn widen(&self) -> Form<'_>;
+}
+
+/// Makes keys of some types, given how a value of each is widened.
+macro_rules! keys {
+    ($kind:ty: $($types:ty),+ => |$key:ident| $form:expr) => {$(
+        impl Key for $types {
+            type Kind = $kind;
+        }
+
+        impl Widen for $types {
+            #[inline(always)]
+            fn widen(&self) -> Form<'_> {
+                let $key: &Self = self;
+                $form
+            }
+        }
+    )+};
+}
+
+/// The same for keys that can also end a range.
+macro_rules! bounds {
+    ($kind:ty: $($types:ty),+ => |$key:ident| $form:expr) => {
+        keys!($kind: $($types),+ => |$key| $form);
+        $(impl Bound for $types {})+
+    };
+}
+
+bounds!(Integer: i8, i16, i32, i64, isize, u8, u16, u32, u64, usize => |key| Form::Number(*key as i128));
+bounds!(Float: f32 => |key| rank(f64::from(*key)));
+bounds!(Float: f64 => |key| rank(*key));
+bounds!(Address: Ipv4Addr => |key| Form::Ipv6(MAPPED | u128::from(key.to_bits())));
+bounds!(Address: Ipv6Addr => |key| Form::Ipv6(key.to_bits()));
+bounds!(Address: IpAddr => |key| match key {
+    IpAddr::V4(address) => address.widen(),
+    IpAddr::V6(address) => address.widen(),
+});
+keys!(Text: &str, String, Box<str> => |key| Form::Bytes(key.as_bytes()));
+keys!(Text: &[u8], Vec<u8>, Box<[u8]> => |key| Form::Bytes(key));
+
+/// How many floats lie between this one and zero, with its sign. That keeps their order.
+#[inline(always)]
+fn rank(float: f64) -> Form<'static> {
+    let size: i128 = float.abs().to_bits().into();
+    match float.is_nan() {
+        true => Form::NotANumber,
+        false => Form::Number(if float < 0.0 { -size } else { size }),
+    }
+}

@@ -1,0 +1,276 @@
+//! A user's own table over slices, with the same index as a join.
+
+use std::marker::PhantomData;
+use std::num::NonZeroUsize;
+use std::sync::Mutex;
+use std::{fmt, iter, thread};
+
+use super::key::{Bound, Form, Key};
+use super::{Error, check_lengths};
+use crate::batch::TableError;
+use crate::batch::append::PIECE;
+use crate::batch::index::{BuildError, Index, Keys, Texts, prefetch_each};
+use crate::batch::parallel::{MOST_THREADS, lock, on_threads};
+use crate::text::kernel::{BATCH, NO_KEY};
+use crate::text::key::of_ipv6;
+use crate::vector::{InstructionSet, Native, with_vectors};
+
+/// The row of a key that the table does not have.
+pub const NO_ROW: u32 = u32::MAX;
+
+/// So many keys are worth a thread.
+const LEAST_SHARE: usize = 1 << 16;
+
+/// A thread takes so many keys at a time. Fewer would even out the threads' work, but contend for a lock.
+const TURN: usize = 16 * BATCH;
+
+/// Keys, or ranges of keys, each with a value. It looks up a slice of keys at a time.
+///
+/// ```
+/// use dabiao::batch::slices::Lookup;
+///
+/// let services = Lookup::new(&[22_u16, 80, 443], &["ssh", "http", "https"])?;
+/// let mut found = [None; 3];
+/// services.get(&[80_i64, 81, 65_558], &mut found)?;
+/// assert_eq!(found, [Some(&"http"), None, None]);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+///
+/// It copies the keys and borrows the values. Queries may be of any [`Key`] type of the table's `Kind`.
+pub struct Lookup<'v, Kind, Value> {
+    /// An empty table has none.
+    index: Option<Index>,
+    values: &'v [Value],
+    threads: Option<NonZeroUsize>,
+    kind: PhantomData<fn(Kind)>,
+}
+
+impl<'v, Kind, Value: PartialEq> Lookup<'v, Kind, Value> {
+    /// Gives each key the value in the same row. The keys may come in any order.
+    ///
+    /// # Errors
+    /// If the lengths differ, if a key is NaN or comes twice with different values, or past a limit:
+    /// 2^24 rows, 1 MiB of text in a key, and 1 GiB in all.
+    pub fn new<K: Key<Kind = Kind>>(keys: &[K], values: &'v [Value]) -> Result<Self, TableError> {
+        Self::build(keys, keys, values)
+    }
+
+    /// The same for ranges, each of which has both its ends. Where blocks of addresses are nested, the
+    /// longest prefix wins.
+    ///
+    /// ```
+    /// use dabiao::batch::slices::Lookup;
+    ///
+    /// let states = Lookup::from_ranges(&[f64::MIN, 0.5], &[0.0, 99.5], &["ice", "water"])?;
+    /// let mut found = [""; 3];
+    /// states.get_or(&[-4.0, 20.0, 100.0], "steam", &mut found)?;
+    /// assert_eq!(found, ["ice", "water", "steam"]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    /// As for [`Lookup::new`], and if a range is empty.
+    pub fn from_ranges<K: Bound<Kind = Kind>>(
+        firsts: &[K],
+        lasts: &[K],
+        values: &'v [Value],
+    ) -> Result<Self, TableError> {
+        if firsts.len() != lasts.len() {
+            let (firsts, lasts) = (firsts.len(), lasts.len());
+            return Err(TableError(format!(
+                "there are {firsts} first keys, but {lasts} last keys"
+            )));
+        }
+        Self::build(firsts, lasts, values)
+    }
+
+    fn build<K: Key>(firsts: &[K], lasts: &[K], values: &'v [Value]) -> Result<Self, TableError> {
+        if firsts.len() != values.len() {
+            let (keys, values) = (firsts.len(), values.len());
+            return Err(TableError(format!("there are {keys} keys, but {values} values")));
+        }
+        let index = match gather(firsts, lasts)?.index(&|one, other| values[one] == values[other]) {
+            Ok(index) => Some(index),
+            Err(BuildError::Empty) => None,
+            Err(BuildError::Repeated { entries: [earlier, later], .. }) => {
+                let message = format!("rows {earlier} and {later} give one key different values");
+                return Err(TableError(message));
+            }
+            Err(error) => return Err(TableError(error.to_string())),
+        };
+        Ok(Self { index, values, threads: None, kind: PhantomData })
+    }
+}
+
+impl<'v, Kind, Value: Sync> Lookup<'v, Kind, Value> {
+    /// Uses up to this many threads, the caller's included, and never more than 16. The default is one for
+    /// each core. Fewer than 131,072 keys start none.
+    pub fn threads(self, threads: NonZeroUsize) -> Self {
+        Self { threads: Some(threads), ..self }
+    }
+
+    /// The value of each key, if it has one.
+    ///
+    /// # Errors
+    /// If the lengths differ.
+    pub fn get<K: Key<Kind = Kind>>(
+        &self,
+        keys: &[K],
+        answers: &mut [Option<&'v Value>],
+    ) -> Result<(), Error> {
+        let values: &'v [Value] = self.values;
+        self.in_batches(keys, answers, |rows, answers| {
+            iter::zip(answers, rows).for_each(|(answer, &row)| *answer = values.get(row as usize));
+        })
+    }
+
+    /// A copy of each key's value, or else of the default.
+    ///
+    /// # Errors
+    /// If the lengths differ.
+    pub fn get_or<K: Key<Kind = Kind>>(
+        &self,
+        keys: &[K],
+        default: Value,
+        answers: &mut [Value],
+    ) -> Result<(), Error>
+    where
+        Value: Clone + Send,
+    {
+        let (values, default): (&[Value], &Value) = (self.values, &default);
+        self.in_batches(keys, answers, |rows, answers| {
+            prefetch_each(values, rows.iter().map(|&row| row as usize));
+            for (answer, &row) in iter::zip(answers, rows) {
+                answer.clone_from(values.get(row as usize).unwrap_or(default));
+            }
+        })
+    }
+
+    /// The row of each key, counted from 0, or else [`NO_ROW`]. A key that is in several rows gets the first.
+    ///
+    /// # Errors
+    /// If the lengths differ.
+    pub fn rows<K: Key<Kind = Kind>>(&self, keys: &[K], rows: &mut [u32]) -> Result<(), Error> {
+        self.in_batches(keys, rows, |found, rows| rows.copy_from_slice(found))
+    }
+
+    /// `answer` is given the rows of some keys, and the room for their answers.
+    fn in_batches<K: Key, Answer: Send>(
+        &self,
+        keys: &[K],
+        answers: &mut [Answer],
+        answer: impl Fn(&[u32], &mut [Answer]) + Sync,
+    ) -> Result<(), Error> {
+        check_lengths(keys, answers)?;
+        let work = |keys: &[K], answers: &mut [Answer]| {
+            let mut finder = Finder::new(self.index.as_ref());
+            with_vectors(
+                Native::detect(),
+                #[inline(always)]
+                || {
+                    for (keys, answers) in keys.chunks(BATCH).zip(answers.chunks_mut(BATCH)) {
+                        answer(finder.find(keys), answers);
+                    }
+                },
+            );
+        };
+        match self.threads_for(keys.len()) {
+            1 => work(keys, answers),
+            threads => {
+                let turns = Mutex::new(keys.chunks(TURN).zip(answers.chunks_mut(TURN)));
+                on_threads(threads, || {
+                    let own_turns = iter::from_fn(|| lock(&turns).next());
+                    own_turns.for_each(|(keys, answers)| work(keys, answers));
+                });
+            }
+        }
+        Ok(())
+    }
+
+    fn threads_for(&self, keys: usize) -> usize {
+        let useful: usize = (keys / LEAST_SHARE).min(MOST_THREADS);
+        // Counting the cores takes longer than a short slice does.
+        if useful < 2 {
+            return 1;
+        }
+        let wanted = self.threads.or_else(|| thread::available_parallelism().ok());
+        wanted.map_or(1, NonZeroUsize::get).min(useful)
+    }
+}
+
+impl<Kind, Value> fmt::Debug for Lookup<'_, Kind, Value> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_struct("Lookup").field("rows", &self.values.len()).finish_non_exhaustive()
+    }
+}
+
+fn gather<K: Key>(firsts: &[K], lasts: &[K]) -> Result<Keys, TableError> {
+    let mut keys = Keys::new();
+    for (row, (first, last)) in iter::zip(firsts, lasts).enumerate() {
+        let pushed: Result<(), BuildError> = match (first.widen(), last.widen()) {
+            (Form::Number(first), Form::Number(last)) => keys.push_keys(first, last),
+            (Form::Ipv6(first), Form::Ipv6(last)) => push_addresses(&mut keys, [first, last]),
+            (Form::Bytes(key), _) => keys.push_text_key(iter::once(key)),
+            _ => return Err(TableError(format!("row {row}: NaN is no key"))),
+        };
+        pushed.map_err(|error| TableError(format!("row {row}: {error}")))?;
+    }
+    Ok(keys)
+}
+
+/// A table of IPv4 addresses alone keeps the quicker index of narrow keys.
+fn push_addresses(keys: &mut Keys, ends: [u128; 2]) -> Result<(), BuildError> {
+    keys.overlaps.nests = true;
+    match ends.map(|end| u32::try_from(of_ipv6(end))) {
+        [Ok(first), Ok(last)] => keys.push_any_keys(first.into(), last.into()),
+        _ => keys.push_wide(ends),
+    }
+}
+
+/// One thread's room for a batch of keys, in the forms that an index takes.
+struct Finder<'a> {
+    index: Option<&'a Index>,
+    numbers: [i128; BATCH],
+    texts: Option<Texts>,
+    rows: [u32; BATCH],
+}
+
+impl<'a> Finder<'a> {
+    fn new(index: Option<&'a Index>) -> Self {
+        Self { index, numbers: [0; BATCH], texts: None, rows: [NO_ROW; BATCH] }
+    }
+
+    #[inline(always)]
+    fn find(&mut self, keys: &[impl Key]) -> &[u32] {
+        let rows: &mut [u32] = &mut self.rows[..keys.len()];
+        match self.index {
+            None => {}
+            Some(Index::Hashed(hashed)) => {
+                // The index reads past a key's end, so it needs a copy. One byte more than any listed key
+                // has is enough to tell that a longer one is absent.
+                let texts: &mut Texts = self.texts.get_or_insert_with(Texts::new);
+                texts.clear();
+                for key in keys {
+                    let bytes: &[u8] =
+                        if let Form::Bytes(bytes) = key.widen() { bytes } else { &[] };
+                    texts.bytes.push(&bytes[..bytes.len().min(hashed.keys.longest + 1)]);
+                    texts.end_text();
+                }
+                texts.bytes.push(&[0; PIECE]);
+                hashed.find::<BATCH>(|query| texts.padded(query), rows);
+            }
+            Some(index) => {
+                let numbers: &mut [i128] = &mut self.numbers[..keys.len()];
+                for (number, key) in iter::zip(&mut *numbers, keys) {
+                    *number = match key.widen() {
+                        Form::Number(number) => number,
+                        Form::Ipv6(address) => of_ipv6(address),
+                        Form::NotANumber | Form::Bytes(_) => NO_KEY,
+                    };
+                }
+                index.find_numbers::<BATCH>(|_| numbers, rows);
+            }
+        }
+        rows
+    }
+}
