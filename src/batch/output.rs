@@ -13,6 +13,7 @@ pub(crate) struct Output {
 }
 
 impl Output {
+    #[inline]
     pub fn as_bytes(&self) -> &[u8] {
         &self.buffer[..self.length]
     }

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::fmt::Debug;
+use std::hash::Hash;
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
 use std::num::NonZeroUsize;
 
@@ -133,18 +134,25 @@ fn text_must_match_in_every_byte() {
     }
 }
 
-#[test]
-fn threads_give_the_same_answers() {
+fn assert_agrees_with_a_map<K: Key + Debug + Hash + Eq>(key_of: impl Fn(u32) -> K) {
     let mut random = Rng::with_seed(5);
-    let keys: Vec<u32> = (0..150_000).map(|_| random.u32(..400_000)).collect();
-    let values: Vec<u32> = keys.iter().map(|key| key / 2).collect();
-    let first_rows: HashMap<u32, usize> = keys.iter().copied().zip(0..keys.len()).rev().collect();
-    let queries: Vec<u32> = (0..200_001).map(|_| random.u32(..400_000)).collect();
+    let values: Vec<u32> = (0..30_000).map(|_| random.u32(..60_000)).collect();
+    let keys: Vec<K> = values.iter().map(|&value| key_of(value)).collect();
+    let first_rows: HashMap<&K, usize> =
+        keys.iter().enumerate().rev().map(|(row, key)| (key, row)).collect();
+    let queries: Vec<K> = (0..200_001).map(|_| key_of(random.u32(..70_000))).collect();
     for threads in [1, 3] {
         let lookup = Lookup::new(&keys, &values).unwrap();
         let lookup = lookup.threads(NonZeroUsize::new(threads).unwrap());
         assert_rows(&lookup, &values, &queries, |query| first_rows.get(query).copied());
     }
+}
+
+#[test]
+fn large_tables_with_repeats_agree_with_a_map_on_any_threads() {
+    assert_agrees_with_a_map(|number| number);
+    assert_agrees_with_a_map(|number| (i64::from(number) - 9) << 40);
+    assert_agrees_with_a_map(|number| format!("{number:0width$}", width = number as usize % 20));
 }
 
 #[test]

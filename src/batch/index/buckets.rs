@@ -92,6 +92,12 @@ impl Buckets {
         (buckets, repeats)
     }
 
+    /// All that are in the table, in no order.
+    pub fn entries(&self) -> impl Iterator<Item = u32> {
+        let buckets = self.words[self.used.clone()].chunks(WORDS);
+        buckets.flat_map(|bucket| &bucket[WAYS..]).filter_map(|way| way.checked_sub(1))
+    }
+
     /// Gives a hash that is in the table another entry.
     pub fn replace(&mut self, hash: u64, entry: usize) {
         let (bucket, way) = self.way_mut(hash);

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::{absence, present_if_within};
+use super::{Number, absence, present_if_within};
 
 /// What an index beyond its axis stands for.
 #[derive(Clone, Copy)]
@@ -26,11 +26,27 @@ impl Grid {
     }
 
     #[inline(always)]
-    pub fn find<'a>(&self, keys_on: impl Fn(usize) -> &'a [i128], entries: &mut [u32]) {
+    pub fn find<'a, N: Number + 'a>(
+        &self,
+        keys_on: impl Fn(usize) -> &'a [N],
+        entries: &mut [u32],
+    ) {
+        // The usual grid is a list, whose search fits the lanes of a vector if its keys do.
+        if let ([only], Beyond::Nothing) = (&self.indices[..], self.beyond) {
+            let (first, last) = (*only.start(), *only.end());
+            if N::never_wraps(first, last) {
+                for (entry, key) in entries.iter_mut().zip(keys_on(0)) {
+                    let offset: u64 = (key.number() as u64).wrapping_sub(first as u64);
+                    *entry =
+                        offset as u32 | u32::from(offset > (last - first) as u64).wrapping_neg();
+                }
+                return;
+            }
+        }
         entries.fill(0);
         for (axis, indices) in self.indices.iter().enumerate() {
             let (first, size) = (*indices.start(), indices.end() - indices.start() + 1);
-            for (entry, &key) in entries.iter_mut().zip(keys_on(axis)) {
+            for (entry, key) in entries.iter_mut().zip(keys_on(axis).iter().map(N::number)) {
                 let offset: i128 = match self.beyond {
                     Beyond::Nothing => key.wrapping_sub(first),
                     Beyond::NearerEnd => (key.saturating_sub(first)).max(0).min(size - 1),

@@ -2,7 +2,7 @@
 //! the query.
 
 use super::absence;
-use super::buckets::Buckets;
+use super::slots::Slots;
 use super::texts::Texts;
 use crate::batch::append::{PIECE, Padded};
 
@@ -21,7 +21,7 @@ pub(crate) struct Hashing {
 
 pub(crate) struct Hashed {
     pub hashing: Hashing,
-    pub buckets: Buckets,
+    pub slots: Slots,
     /// The key of each entry, in [its one form](super::text_key).
     pub keys: Texts,
     pub columns: usize,
@@ -106,7 +106,7 @@ impl Hashed {
         for (query, hash) in hashes.iter_mut().enumerate() {
             *hash = hashing.hash(key_of(query));
         }
-        self.buckets.find(hashes, entries);
+        self.slots.find(hashes, entries);
         self.keys.prefetch(entries);
         for (query, entry) in entries.iter_mut().enumerate() {
             let listed: Padded<'_> = self.keys.padded((*entry & !absence(*entry)) as usize);

@@ -10,6 +10,7 @@ use super::hashed::{Hashed, Hashing};
 use super::keys::Keys;
 use super::overlaps::{Conflict, Duplicates, SIGN_BIAS, Span};
 use super::scattered::Scattered;
+use super::slots::Slots;
 use super::sorted::{Distance, Runs, Sorted};
 use super::texts::Texts;
 use super::{Index, text_key};
@@ -62,10 +63,13 @@ impl Keys {
                 let key: i128 = least + i128::from(keys[entries[0]].wrapping_sub(least as u64));
                 BuildError::Repeated { key: Key::Number(key), entries }
             })?;
-        if span <= u32::MAX.into() {
+        let slots = Slots::new(buckets, keys.len(), |entry| {
+            Scattered::whole_hash(keys[entry].wrapping_sub(least as u64), seed)
+        });
+        if span <= u32::MAX.into() || matches!(slots, Slots::Few(_)) {
             keys = Vec::new();
         }
-        Ok(Index::Scattered(Scattered { least, span, seed, buckets, keys }))
+        Ok(Index::Scattered(Scattered { least, span, seed, slots, keys }))
     }
 
     fn index_text_keys(mut self, agree: Agree<'_>) -> Result<Index, BuildError> {
@@ -85,7 +89,9 @@ impl Keys {
                     entries,
                 }
             })?;
-        let hashed = Hashed { hashing: hashing(seed), buckets, keys, columns: self.key_columns };
+        let slots =
+            Slots::new(buckets, keys.count(), |entry| hashing(seed).hash(keys.padded(entry)));
+        let hashed = Hashed { hashing: hashing(seed), slots, keys, columns: self.key_columns };
         Ok(Index::Hashed(hashed))
     }
 

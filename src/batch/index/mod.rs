@@ -6,7 +6,7 @@
 //! | the keys | the index |
 //! |---|---|
 //! | 7, 8, 9: consecutive, and in order | [`Grid`]: a subtraction |
-//! | 80, 22, 443 | [`Scattered`]: a hash table |
+//! | 80, 22, 443 | [`Scattered`]: a hash table, which is perfect if the keys are few |
 //! | 10..=19, 40..=99 | [`Sorted`]: a binary search within a bucket |
 //! | text | [`Hashed`]: the same hash table, and a comparison |
 //!
@@ -21,7 +21,9 @@ mod hashed;
 mod indexing;
 mod keys;
 pub(crate) mod overlaps;
+mod perfect;
 mod scattered;
+mod slots;
 mod sorted;
 pub(crate) mod text_key;
 mod texts;
@@ -43,6 +45,28 @@ use crate::batch::query_format::Query;
 use crate::text::kernel::{BATCH, NO_KEY, Run};
 use crate::vector::{InstructionSet, Native};
 
+/// A query's key in the type that its caller holds, so that a slice of them needs no copy.
+pub(crate) trait Number {
+    /// Bounds on every number of the type.
+    const LEAST: i128 = i128::MIN;
+    const MOST: i128 = i128::MAX;
+
+    fn number(&self) -> i128;
+
+    /// Whether no number of this type has the low 64 bits of another from `first` to `last`.
+    #[inline(always)]
+    fn never_wraps(first: i128, last: i128) -> bool {
+        Self::MOST.saturating_sub(first).max(last.saturating_sub(Self::LEAST)) <= u64::MAX.into()
+    }
+}
+
+impl Number for i128 {
+    #[inline(always)]
+    fn number(&self) -> i128 {
+        *self
+    }
+}
+
 /// A key that has no entry gets all ones.
 pub(crate) enum Index {
     Grid(Grid),
@@ -63,14 +87,14 @@ impl Index {
 
     /// Looks up at most `MOST` keys, of which `keys_on` gives the numbers on each axis.
     #[inline(always)]
-    pub fn find_numbers<'a, const MOST: usize>(
+    pub fn find_numbers<'a, const MOST: usize, N: Number + 'a>(
         &self,
-        keys_on: impl Fn(usize) -> &'a [i128],
+        keys_on: impl Fn(usize) -> &'a [N],
         entries: &mut [u32],
     ) {
         match self {
             Self::Grid(grid) => grid.find(keys_on, entries),
-            Self::Scattered(scattered) => scattered.find::<MOST>(keys_on(0), entries),
+            Self::Scattered(scattered) => scattered.find::<MOST, N>(keys_on(0), entries),
             Self::Sorted(sorted) => sorted.find::<MOST>(keys_on(0), entries),
             Self::Wide(wide) => wide.find::<MOST>(keys_on(0), entries),
             Self::Hashed(_) => entries.fill(u32::MAX),
@@ -83,7 +107,7 @@ impl Index {
             let padded: &[u8] = &[&query.text[..], &[0; PIECE]].concat();
             hashed.find::<1>(|_| Padded { bytes: padded, length: query.text.len() }, &mut entry);
         } else {
-            self.find_numbers::<1>(|axis| &query.keys[axis..=axis], &mut entry);
+            self.find_numbers::<1, _>(|axis| &query.keys[axis..=axis], &mut entry);
         }
         entry[0]
     }
@@ -112,7 +136,7 @@ impl Index {
                     entries,
                 )
             }
-            _ => self.find_numbers::<BATCH>(|axis| run.keys(axis), entries),
+            _ => self.find_numbers::<BATCH, _>(|axis| run.keys(axis), entries),
         }
         // Only a wide index can have the number that stands for a row without a key.
         if let Self::Wide(_) = self {

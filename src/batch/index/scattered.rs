@@ -1,8 +1,8 @@
 //! The index of single keys that are numbers. They are hashed, so that they need no sorting.
 
-use super::buckets::Buckets;
 use super::hashed::folded_product;
-use super::{absence, prefetch_each, present_if_within};
+use super::slots::Slots;
+use super::{Number, absence, prefetch_each, present_if_within};
 
 /// A key is hashed as its distance from the least one.
 pub(crate) struct Scattered {
@@ -10,8 +10,8 @@ pub(crate) struct Scattered {
     /// The greatest distance.
     pub span: u64,
     pub seed: u64,
-    pub buckets: Buckets,
-    /// The low 64 bits of each entry's key. This is empty if the tags tell those.
+    pub slots: Slots,
+    /// The low 64 bits of each entry's key. This is empty if the slots tell those.
     pub keys: Vec<u64>,
 }
 
@@ -24,23 +24,41 @@ impl Scattered {
         (folded_product(distance ^ seed) & !u64::from(u32::MAX)) | u64::from(tag)
     }
 
+    /// No two distances share this hash, so a table that keeps all of it needs no keys.
     #[inline(always)]
-    pub fn find<const MOST: usize>(&self, keys: &[i128], entries: &mut [u32]) {
+    pub fn whole_hash(distance: u64, seed: u64) -> u64 {
+        distance.wrapping_mul(seed | 1)
+    }
+
+    #[inline(always)]
+    pub fn find<const MOST: usize, N: Number>(&self, keys: &[N], entries: &mut [u32]) {
         let Self { least, span, seed, .. } = *self;
-        let distance = |key: i128| (key as u64).wrapping_sub(least as u64);
-        let hashes: &mut [u64] = &mut [0; MOST][..keys.len()];
-        for (hash, &key) in hashes.iter_mut().zip(keys) {
-            *hash = Self::hash(distance(key), seed);
+        let keys = || keys.iter().map(Number::number);
+        let distances = keys().map(|key| (key as u64).wrapping_sub(least as u64));
+        match &self.slots {
+            Slots::Few(perfect) => {
+                perfect.find(distances.map(|distance| Self::whole_hash(distance, seed)), entries)
+            }
+            Slots::Many(buckets) => {
+                let hashes: &mut [u64] = &mut [0; MOST][..entries.len()];
+                for (hash, distance) in hashes.iter_mut().zip(distances) {
+                    *hash = Self::hash(distance, seed);
+                }
+                buckets.find(hashes, entries);
+            }
         }
-        self.buckets.find(hashes, entries);
-        for (entry, &key) in entries.iter_mut().zip(keys) {
-            *entry = present_if_within(key.wrapping_sub(least), span.into(), *entry);
+        // A perfect table has compared all 64 bits of each distance.
+        if !(matches!(self.slots, Slots::Few(_)) && N::never_wraps(least, least + i128::from(span)))
+        {
+            for (entry, key) in entries.iter_mut().zip(keys()) {
+                *entry = present_if_within(key.wrapping_sub(least), span.into(), *entry);
+            }
         }
         if self.keys.is_empty() {
             return;
         }
         prefetch_each(&self.keys, entries.iter().map(|&entry| entry as usize));
-        for (entry, &key) in entries.iter_mut().zip(keys) {
+        for (entry, key) in entries.iter_mut().zip(keys()) {
             let listed: u64 = self.keys[(*entry & !absence(*entry)) as usize];
             *entry |= u32::from(listed != key as u64).wrapping_neg();
         }

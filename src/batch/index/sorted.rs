@@ -4,7 +4,7 @@
 //! All the searches of a run take their steps together. The loads of one step do not wait for each
 //! other, and nothing branches on what they find, so a table beyond the cache costs little more.
 
-use super::{absence, prefetch_each};
+use super::{Number, absence, prefetch_each};
 
 /// One key in so many, at each end, may lie far from the rest without crowding those together.
 const OUTLIERS: usize = 64;
@@ -125,14 +125,14 @@ impl<D: Distance> Sorted<D> {
     }
 
     #[inline(always)]
-    pub fn find<const MOST: usize>(&self, keys: &[i128], entries: &mut [u32]) {
+    pub fn find<const MOST: usize>(&self, keys: &[impl Number], entries: &mut [u32]) {
         let Runs { least, firsts, lasts, .. } = &self.runs;
         let (least, last_run) = (*least, firsts.len() - 1);
         let lasts: &[D] = &lasts[..=last_run];
         self.narrow_down::<MOST>(keys, entries);
         prefetch_each(firsts, entries.iter().map(|&passed| passed as usize));
         prefetch_each(lasts, entries.iter().map(|&passed| passed as usize));
-        for (entry, &key) in entries.iter_mut().zip(keys) {
+        for (entry, key) in entries.iter_mut().zip(keys.iter().map(Number::number)) {
             let (distance, next) = (key.wrapping_sub(least) as u128, last_run.min(*entry as usize));
             // The first run starts at 0, so no key comes before that.
             let run: usize = next - usize::from(firsts[next] > D::from_low_bits(distance));
@@ -151,15 +151,15 @@ impl<D: Distance> Sorted<D> {
 
     /// For each key, how many runs start at or below it, or else one fewer.
     #[inline(always)]
-    fn narrow_down<const MOST: usize>(&self, keys: &[i128], counts: &mut [u32]) {
+    fn narrow_down<const MOST: usize>(&self, keys: &[impl Number], counts: &mut [u32]) {
         let (firsts, runs_before, buckets) =
             (&self.runs.firsts[..], &self.runs_before[..], self.buckets);
         let least: i128 = self.runs.least;
         let distance = |key: i128| D::from_low_bits(key.wrapping_sub(least) as u128);
-        prefetch_each(runs_before, keys.iter().map(|&key| buckets.of(distance(key))));
+        prefetch_each(runs_before, keys.iter().map(|key| buckets.of(distance(key.number()))));
         let (mut searches, mut unfinished) = ([Search::default(); MOST], 0_usize);
-        for ((count, &key), query) in counts.iter_mut().zip(keys).zip(0..) {
-            let bucket: usize = buckets.of(distance(key));
+        for ((count, key), query) in counts.iter_mut().zip(keys).zip(0..) {
+            let bucket: usize = buckets.of(distance(key.number()));
             let (through, passed) = (runs_before[bucket + 1], runs_before[bucket]);
             (*count, searches[unfinished % MOST]) =
                 (passed, Search { query, open: through - passed });
@@ -173,7 +173,8 @@ impl<D: Distance> Sorted<D> {
                 let Search { query, open } = searches[at % MOST];
                 let passed: &mut u32 = &mut counts[query as usize];
                 let passes = u32::from(
-                    firsts[(*passed + open / 2) as usize] <= distance(keys[query as usize]),
+                    firsts[(*passed + open / 2) as usize]
+                        <= distance(keys[query as usize].number()),
                 );
                 *passed += passes * (open / 2 + 1);
                 let open: u32 = (open - passes) / 2;

@@ -37,6 +37,24 @@ impl Texts {
         self.starts.push(self.bytes.len() as u32);
     }
 
+    /// Makes these the texts, and closes them.
+    #[inline(always)]
+    pub fn refill<'a>(&mut self, texts: impl Iterator<Item = &'a [u8]> + Clone) {
+        self.clear();
+        let room: &mut [u8] =
+            self.bytes.room(texts.clone().map(<[u8]>::len).sum::<usize>() + PIECE);
+        let mut written: usize = 0;
+        self.starts.extend(texts.map(
+            #[inline(always)]
+            |text| {
+                copy_short(text, &mut room[written..][..text.len()]);
+                written += text.len();
+                written as u32
+            },
+        ));
+        self.bytes.advance(written + PIECE);
+    }
+
     #[cfg(feature = "cli")]
     pub fn append(&mut self, other: &Self) {
         let before = self.bytes.len() as u32;
@@ -78,5 +96,22 @@ impl Texts {
 
     pub fn get(&self, number: usize) -> &[u8] {
         &self.bytes.as_bytes()[self.starts[number] as usize..self.starts[number + 1] as usize]
+    }
+}
+
+/// A few moves that may overlap copy a short text, with fewer branches on its length than `memcpy` has.
+#[inline(always)]
+fn copy_short(text: &[u8], room: &mut [u8]) {
+    const WORD: usize = 4;
+    let length: usize = text.len();
+    match length {
+        1..WORD => [0, length / 2, length - 1].into_iter().for_each(|at| room[at] = text[at]),
+        WORD..=PIECE => {
+            let last: usize = length - WORD;
+            for start in [0, last.min(WORD), last.min(2 * WORD), last] {
+                room[start..][..WORD].copy_from_slice(&text[start..][..WORD]);
+            }
+        }
+        _ => room.copy_from_slice(text),
     }
 }

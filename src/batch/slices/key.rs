@@ -5,7 +5,9 @@
 
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
 
-use crate::text::key::MAPPED;
+use crate::batch::index::Number;
+use crate::text::kernel::NO_KEY;
+use crate::text::key::{MAPPED, of_ipv6};
 
 /// A type whose values can be looked up. It is sealed.
 pub trait Key: Sync + Widen {
@@ -40,17 +42,38 @@ pub enum Form<'a> {
 }
 
 pub trait Widen {
+    /// The least and the most that it can have as a [`Number`].
+    const SPAN: [i128; 2];
+
     fn widen(&self) -> Form<'_>;
 }
 
-/// Makes keys of some types, given how a value of each is widened.
+impl<K: Widen> Number for K {
+    const LEAST: i128 = K::SPAN[0];
+    const MOST: i128 = K::SPAN[1];
+
+    #[inline(always)]
+    fn number(&self) -> i128 {
+        match self.widen() {
+            Form::Number(number) => number,
+            Form::Ipv6(address) => of_ipv6(address),
+            Form::NotANumber | Form::Bytes(_) => NO_KEY,
+        }
+    }
+}
+
+const ANY: [i128; 2] = [i128::MIN, i128::MAX];
+
+/// Makes keys of some types, given their span and how a value is widened.
 macro_rules! keys {
-    ($kind:ty: $($types:ty),+ => |$key:ident| $form:expr) => {$(
+    ($kind:ty: $($types:ty),+ => $span:expr, |$key:ident| $form:expr) => {$(
         impl Key for $types {
             type Kind = $kind;
         }
 
         impl Widen for $types {
+            const SPAN: [i128; 2] = $span;
+
             #[inline(always)]
             fn widen(&self) -> Form<'_> {
                 let $key: &Self = self;
@@ -62,23 +85,23 @@ macro_rules! keys {
 
 /// The same for keys that can also end a range.
 macro_rules! bounds {
-    ($kind:ty: $($types:ty),+ => |$key:ident| $form:expr) => {
-        keys!($kind: $($types),+ => |$key| $form);
+    ($kind:ty: $($types:ty),+ => $span:expr, |$key:ident| $form:expr) => {
+        keys!($kind: $($types),+ => $span, |$key| $form);
         $(impl Bound for $types {})+
     };
 }
 
-bounds!(Integer: i8, i16, i32, i64, isize, u8, u16, u32, u64, usize => |key| Form::Number(*key as i128));
-bounds!(Float: f32 => |key| rank(f64::from(*key)));
-bounds!(Float: f64 => |key| rank(*key));
-bounds!(Address: Ipv4Addr => |key| Form::Ipv6(MAPPED | u128::from(key.to_bits())));
-bounds!(Address: Ipv6Addr => |key| Form::Ipv6(key.to_bits()));
-bounds!(Address: IpAddr => |key| match key {
+bounds!(Integer: i8, i16, i32, i64, isize, u8, u16, u32, u64, usize => [Self::MIN as i128, Self::MAX as i128], |key| Form::Number(*key as i128));
+bounds!(Float: f32 => ANY, |key| rank(f64::from(*key)));
+bounds!(Float: f64 => ANY, |key| rank(*key));
+bounds!(Address: Ipv4Addr => [0, u32::MAX as i128], |key| Form::Ipv6(MAPPED | u128::from(key.to_bits())));
+bounds!(Address: Ipv6Addr => ANY, |key| Form::Ipv6(key.to_bits()));
+bounds!(Address: IpAddr => ANY, |key| match key {
     IpAddr::V4(address) => address.widen(),
     IpAddr::V6(address) => address.widen(),
 });
-keys!(Text: &str, String, Box<str> => |key| Form::Bytes(key.as_bytes()));
-keys!(Text: &[u8], Vec<u8>, Box<[u8]> => |key| Form::Bytes(key));
+keys!(Text: &str, String, Box<str> => ANY, |key| Form::Bytes(key.as_bytes()));
+keys!(Text: &[u8], Vec<u8>, Box<[u8]> => ANY, |key| Form::Bytes(key));
 
 /// How many floats lie between this one and zero, with its sign. That keeps their order.
 #[inline(always)]

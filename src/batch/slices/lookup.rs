@@ -8,10 +8,9 @@ use std::{fmt, iter, thread};
 use super::key::{Bound, Form, Key};
 use super::{Error, check_lengths};
 use crate::batch::TableError;
-use crate::batch::append::PIECE;
 use crate::batch::index::{BuildError, Index, Keys, Texts, prefetch_each};
 use crate::batch::parallel::{MOST_THREADS, lock, on_threads};
-use crate::text::kernel::{BATCH, NO_KEY};
+use crate::text::kernel::BATCH;
 use crate::text::key::of_ipv6;
 use crate::vector::{InstructionSet, Native, with_vectors};
 
@@ -163,13 +162,17 @@ impl<'v, Kind, Value: Sync> Lookup<'v, Kind, Value> {
     ) -> Result<(), Error> {
         check_lengths(keys, answers)?;
         let work = |keys: &[K], answers: &mut [Answer]| {
-            let mut finder = Finder::new(self.index.as_ref());
+            let (mut rows, mut texts): ([u32; BATCH], Option<Texts>) = ([NO_ROW; BATCH], None);
             with_vectors(
                 Native::detect(),
                 #[inline(always)]
                 || {
                     for (keys, answers) in keys.chunks(BATCH).zip(answers.chunks_mut(BATCH)) {
-                        answer(finder.find(keys), answers);
+                        let rows: &mut [u32] = &mut rows[..keys.len()];
+                        if let Some(index) = &self.index {
+                            find(index, keys, &mut texts, rows);
+                        }
+                        answer(rows, answers);
                     }
                 },
             );
@@ -227,50 +230,22 @@ fn push_addresses(keys: &mut Keys, ends: [u128; 2]) -> Result<(), BuildError> {
     }
 }
 
-/// One thread's room for a batch of keys, in the forms that an index takes.
-struct Finder<'a> {
-    index: Option<&'a Index>,
-    numbers: [i128; BATCH],
-    texts: Option<Texts>,
-    rows: [u32; BATCH],
-}
-
-impl<'a> Finder<'a> {
-    fn new(index: Option<&'a Index>) -> Self {
-        Self { index, numbers: [0; BATCH], texts: None, rows: [NO_ROW; BATCH] }
-    }
-
-    #[inline(always)]
-    fn find(&mut self, keys: &[impl Key]) -> &[u32] {
-        let rows: &mut [u32] = &mut self.rows[..keys.len()];
-        match self.index {
-            None => {}
-            Some(Index::Hashed(hashed)) => {
-                // The index reads past a key's end, so it needs a copy. One byte more than any listed key
-                // has is enough to tell that a longer one is absent.
-                let texts: &mut Texts = self.texts.get_or_insert_with(Texts::new);
-                texts.clear();
-                for key in keys {
-                    let bytes: &[u8] =
-                        if let Form::Bytes(bytes) = key.widen() { bytes } else { &[] };
-                    texts.bytes.push(&bytes[..bytes.len().min(hashed.keys.longest + 1)]);
-                    texts.end_text();
-                }
-                texts.bytes.push(&[0; PIECE]);
-                hashed.find::<BATCH>(|query| texts.padded(query), rows);
-            }
-            Some(index) => {
-                let numbers: &mut [i128] = &mut self.numbers[..keys.len()];
-                for (number, key) in iter::zip(&mut *numbers, keys) {
-                    *number = match key.widen() {
-                        Form::Number(number) => number,
-                        Form::Ipv6(address) => of_ipv6(address),
-                        Form::NotANumber | Form::Bytes(_) => NO_KEY,
-                    };
-                }
-                index.find_numbers::<BATCH>(|_| numbers, rows);
-            }
-        }
-        rows
-    }
+/// `texts` is room for a copy of the keys, since an index of text reads past their ends.
+#[inline(always)]
+fn find<K: Key>(index: &Index, keys: &[K], texts: &mut Option<Texts>, rows: &mut [u32]) {
+    let Index::Hashed(hashed) = index else {
+        return index.find_numbers::<BATCH, K>(|_| keys, rows);
+    };
+    // One byte more than any listed key has is enough to tell that a longer one is absent.
+    let most: usize = hashed.keys.longest + 1;
+    let texts: &mut Texts = texts.get_or_insert_with(Texts::new);
+    texts.refill(keys.iter().map(|key| match key.widen() {
+        Form::Bytes(bytes) => &bytes[..bytes.len().min(most)],
+        _ => &[],
+    }));
+    hashed.find::<BATCH>(
+        #[inline(always)]
+        |query| texts.padded(query),
+        rows,
+    );
 }

@@ -1,0 +1,112 @@
+//! A perfect hash table, for tables that stay in the cache. There a search costs its instructions and not its
+//! reads, and this takes fewer of those than a bucket does.
+//!
+//! The method is hash and displace. A hash's top bits name its group, of two members on average. Each group has
+//! a multiplier, its pilot, and the top bits of the product name the slot. The largest groups go first, and
+//! each tries pilots until all its members land in free slots.
+
+use std::cmp::Reverse;
+
+use super::hashed::folded_product;
+
+/// More would not stay in the cache, and would take a noticeable time to place.
+pub(super) const MOST_MEMBERS: usize = 1 << 14;
+
+/// Larger groups would need fewer pilots, but more tries to find each.
+const SLOTS_A_GROUP: usize = 4;
+
+/// A group seldom needs ten tries. One that needs more than this has met a bad seed.
+const MOST_TRIES: u64 = 1 << 10;
+
+#[derive(Clone, Copy)]
+pub(super) struct Member {
+    pub hash: u64,
+    /// It is below [`MOST_MEMBERS`]. The compiler would put the read of a wider one behind a branch.
+    pub entry: i16,
+}
+
+const FREE: Member = Member { hash: 0, entry: -1 };
+
+pub(crate) struct Perfect {
+    pilots: Vec<u64>,
+    slots: Vec<Member>,
+    /// What leaves the bits of a slot's number.
+    shift: u32,
+}
+
+impl Perfect {
+    /// The hashes must differ. It gives up if they are too crowded.
+    pub(super) fn of(mut members: Vec<Member>) -> Option<Self> {
+        // At least a third of the slots stay free.
+        let groups: usize = (members.len() * 3 / 2 / SLOTS_A_GROUP + 2).next_power_of_two();
+        let slots: Vec<Member> = vec![FREE; groups * SLOTS_A_GROUP];
+        let shift: u32 = u64::BITS - slots.len().ilog2();
+        let mut table = Self { pilots: vec![1; groups], slots, shift };
+
+        members.sort_unstable_by_key(|member| member.hash);
+        let are_together =
+            |one: &Member, next: &Member| group(one.hash, shift) == group(next.hash, shift);
+        let mut groups: Vec<&[Member]> = members.chunk_by(are_together).collect();
+        groups.sort_unstable_by_key(|group| Reverse(group.len()));
+        for together in groups {
+            let mut pilots = (1..=MOST_TRIES).map(|turn| folded_product(folded_product(turn)) | 1);
+            let pilot: u64 = pilots.find(|&pilot| table.place(together, pilot))?;
+            table.pilots[group(together[0].hash, shift)] = pilot;
+        }
+        Some(table)
+    }
+
+    /// Gives the entry with each hash, or all ones.
+    #[inline(always)]
+    pub fn find(&self, hashes: impl Iterator<Item = u64>, entries: &mut [u32]) {
+        let (pilots, slots, shift) = (&self.pilots[..], &self.slots[..], self.shift);
+        for (entry, hash) in entries.iter_mut().zip(hashes) {
+            let member: Member = slots[slot(hash, pilots[group(hash, shift)], shift)];
+            *entry = member.entry as u32 | u32::from(member.hash != hash).wrapping_neg();
+        }
+    }
+
+    /// Places all of a group, or else none of it.
+    fn place(&mut self, group: &[Member], pilot: u64) -> bool {
+        for (placed, &member) in group.iter().enumerate() {
+            let own: &mut Member = &mut self.slots[slot(member.hash, pilot, self.shift)];
+            if own.entry != FREE.entry {
+                for earlier in &group[..placed] {
+                    self.slots[slot(earlier.hash, pilot, self.shift)] = FREE;
+                }
+                return false;
+            }
+            *own = member;
+        }
+        true
+    }
+}
+
+#[inline(always)]
+fn group(hash: u64, shift: u32) -> usize {
+    (hash >> shift) as usize / SLOTS_A_GROUP
+}
+
+#[inline(always)]
+fn slot(hash: u64, pilot: u64, shift: u32) -> usize {
+    (hash.wrapping_mul(pilot) >> shift) as usize
+}
+
+#[test]
+fn each_hash_finds_its_entry_unless_the_hashes_are_crowded() {
+    let members = |hashes: &[u64]| {
+        hashes.iter().zip(0..).map(|(&hash, entry)| Member { hash, entry }).collect()
+    };
+    let mut random = fastrand::Rng::with_seed(1);
+    for count in (1..100).chain([1362, 10_918, MOST_MEMBERS]) {
+        let hashes: Vec<u64> = (0..count).map(|_| random.u64(..)).collect();
+        let table = Perfect::of(members(&hashes)).unwrap();
+        let mut found = vec![0; count];
+        table.find(hashes.iter().copied(), &mut found);
+        assert!(found.iter().copied().eq(0..count as u32));
+        table.find(hashes.iter().zip(0..).map(|(hash, at)| hash ^ (1 << (at % 64))), &mut found);
+        assert!(found.iter().all(|&entry| entry == u32::MAX));
+    }
+    let one_group: Vec<u64> = (0..1000).map(|_| random.u64(..1 << 40)).collect();
+    assert!(Perfect::of(members(&one_group)).is_none());
+}
