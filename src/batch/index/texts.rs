@@ -37,7 +37,7 @@ impl Texts {
         self.starts.push(self.bytes.len() as u32);
     }
 
-    /// Makes these the texts, and closes them.
+    /// Makes these queries the texts, and closes them. Nothing asks for their longest, so that is not kept.
     #[inline(always)]
     pub fn refill<'a>(&mut self, texts: impl Iterator<Item = &'a [u8]> + Clone) {
         self.clear();

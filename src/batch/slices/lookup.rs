@@ -145,7 +145,8 @@ impl<'v, Kind, Value: Sync> Lookup<'v, Kind, Value> {
         })
     }
 
-    /// The row of each key, counted from 0, or else [`NO_ROW`]. A key that is in several rows gets the first.
+    /// The row of each key, counted from 0, or else [`NO_ROW`]. A key that is in several rows gets the first,
+    /// and an address gets the narrowest.
     ///
     /// # Errors
     /// If the lengths differ.
