@@ -1,14 +1,14 @@
 //! The engine's settings, and its run from the first block to the last.
 
+use std::fmt;
 use std::io::{self, Read, Write};
 use std::num::NonZeroUsize;
-use std::{fmt, thread};
 
 use super::reader::Reader;
 use super::settings::Settings;
 use super::sink::Sink;
 use super::source::Source;
-use super::{InputError, Note, Problem, Table, draft};
+use super::{InputError, Note, Problem, Table, draft, parallel};
 use crate::text::{Block, Blocks, MAX_LINE_BYTES, Separator};
 
 /// Less input than this is answered sooner than threads could start.
@@ -275,7 +275,7 @@ impl<'a> Engine<'a> {
         let written_before: u64 = sink.written;
         loop {
             if bytes >= SERIAL_BYTES && sink.reader.has_begun() {
-                let threads = *threads.get_or_insert_with(|| self.thread_count());
+                let threads = *threads.get_or_insert_with(|| parallel::thread_count(self.threads));
                 if threads > 1 {
                     let growth = (sink.written - written_before).div_ceil(bytes as u64) as usize;
                     let read_size: usize = self.settings.source.read_size_after(growth);
@@ -291,11 +291,6 @@ impl<'a> Engine<'a> {
             }
             bytes = bytes.saturating_add(block.cursor().rest().len());
         }
-    }
-
-    fn thread_count(&self) -> usize {
-        let wanted = self.threads.or_else(|| thread::available_parallelism().ok());
-        wanted.map_or(1, NonZeroUsize::get)
     }
 }
 

@@ -3,6 +3,7 @@
 
 use std::collections::BTreeMap;
 use std::io::{self, Read};
+use std::num::NonZeroUsize;
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError, mpsc};
 use std::time::{Duration, Instant};
 use std::{hint, thread};
@@ -77,8 +78,23 @@ pub(crate) fn run<'s, D: Draft, T: Send>(
     result.expect("only a result or a panic ends the run")
 }
 
+/// As many as are wanted, or else one for each core.
+pub(crate) fn thread_count(wanted: Option<NonZeroUsize>) -> usize {
+    wanted.or_else(|| thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get)
+}
+
+/// Does each job on whichever of so many threads is free first.
+pub(super) fn share_out<Job>(
+    threads: usize,
+    jobs: impl Iterator<Item = Job> + Send,
+    work: impl Fn(Job) + Sync,
+) {
+    let waiting = Mutex::new(jobs);
+    on_threads(threads, || std::iter::from_fn(|| lock(&waiting).next()).for_each(&work));
+}
+
 /// Does the work on so many threads, the caller's included. The system may refuse some.
-pub(super) fn on_threads(threads: usize, work: impl Fn() + Sync) {
+fn on_threads(threads: usize, work: impl Fn() + Sync) {
     thread::scope(|scope| {
         // A new thread may start on its parent's core. Sleeping until it has started lets the
         // scheduler part them at once, rather than milliseconds later.
@@ -156,7 +172,7 @@ impl<R, D, T> Drop for EndsTheRun<'_, '_, R, D, T> {
 }
 
 /// A panic reaches the caller when the threads are joined, so poison has nothing to add.
-pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     let mut spinning_since: Option<Instant> = None;
     loop {
         match mutex.try_lock() {

@@ -220,9 +220,7 @@ impl Queries {
     }
 
     pub fn threads(&self) -> usize {
-        self.threads
-            .or_else(|| std::thread::available_parallelism().ok())
-            .map_or(1, NonZeroUsize::get)
+        batch::parallel::thread_count(self.threads)
     }
 
     pub fn appends(&self) -> bool {

@@ -1,7 +1,7 @@
 //! The command line as the front end of a source.
 
 use std::any::Any;
-use std::io::{self};
+use std::io;
 use std::path::Path;
 
 use super::failure::{Failure, Notes};

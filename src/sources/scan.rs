@@ -2,7 +2,6 @@
 
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
-use std::num::NonZeroUsize;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc;
 use std::thread;
@@ -11,6 +10,7 @@ use dabiao_codegen::{Options, Table, Target, TradeOff, TradeOffs};
 
 use super::object::{BUILD_WITH_DEBUG, Image, Variable};
 use super::{Error, Loaded, Spec};
+use crate::batch::parallel::thread_count;
 use crate::text::Quoted;
 
 pub(crate) struct Scan {
@@ -53,7 +53,7 @@ pub(crate) fn scan(
     let (next, (sender, outcomes)) = (AtomicUsize::new(0), mpsc::channel());
     let mut scan = Scan { findings: Vec::new(), others: Vec::new() };
     thread::scope(|scope| {
-        for _ in 0..thread::available_parallelism().map_or(1, NonZeroUsize::get) {
+        for _ in 0..thread_count(None) {
             let (sender, arrays, next) = (sender.clone(), &arrays, &next);
             scope.spawn(move || {
                 while let Some(array) = arrays.get(next.fetch_add(1, Ordering::Relaxed)) {

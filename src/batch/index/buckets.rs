@@ -7,10 +7,9 @@
 //! No search can meet its tag twice, since an entry that would repeat one is set aside.
 
 use std::ops::Range;
-use std::sync::Mutex;
 
 use super::prefetch_each;
-use crate::batch::parallel::{lock, on_threads};
+use crate::batch::parallel::share_out;
 use crate::vector::{InstructionSet, Native, with_vectors};
 
 const WAYS: usize = 8;
@@ -70,15 +69,12 @@ impl Buckets {
             WORDS * count.div_ceil(threads.min(entries / LEAST_SHARE).clamp(1, MOST_THREADS));
         let shares = buckets.words[buckets.used.clone()].chunks_mut(share);
         let mut parts: Vec<Part<'_>> = shares.zip((0..).step_by(share)).map(Part::new).collect();
-        let (threads, waiting) = (parts.len(), Mutex::new(parts.iter_mut()));
-        on_threads(threads, || {
-            for part in std::iter::from_fn(|| lock(&waiting).next()) {
-                with_vectors(
-                    Native::detect(),
-                    #[inline(always)]
-                    || part.fill(entries, count * WORDS, &hash_of),
-                );
-            }
+        share_out(parts.len(), parts.iter_mut(), |part| {
+            with_vectors(
+                Native::detect(),
+                #[inline(always)]
+                || part.fill(entries, count * WORDS, &hash_of),
+            );
         });
         let (repeats, overflows): (Vec<Vec<Repeat>>, Vec<Vec<usize>>) =
             parts.into_iter().map(|part| (part.repeats, part.overflow)).unzip();

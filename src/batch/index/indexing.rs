@@ -160,9 +160,10 @@ impl Keys {
         bias: u128,
         agree: Agree<'_>,
     ) -> Result<Runs<D>, Conflict> {
-        if !runs.are_apart() {
-            runs.sort();
+        if runs.are_apart() {
+            return Ok(runs);
         }
+        runs.sort();
         if runs.are_apart() {
             return Ok(runs);
         }

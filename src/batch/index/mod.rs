@@ -53,7 +53,8 @@ pub(crate) trait Number {
 
     fn number(&self) -> i128;
 
-    /// Whether no number of this type has the low 64 bits of another from `first` to `last`.
+    /// Whether the low 64 bits tell any number of this type from each key from `first` to `last`. They do
+    /// not if `-1_i64` is asked of a table that has `u64::MAX`.
     #[inline(always)]
     fn never_wraps(first: i128, last: i128) -> bool {
         Self::MOST.saturating_sub(first).max(last.saturating_sub(Self::LEAST)) <= u64::MAX.into()

@@ -38,16 +38,16 @@ impl Perfect {
     /// The hashes must differ. It gives up if they are too crowded.
     pub(super) fn of(mut members: Vec<Member>) -> Option<Self> {
         // At least a third of the slots stay free.
-        let groups: usize = (members.len() * 3 / 2 / SLOTS_A_GROUP + 2).next_power_of_two();
-        let slots: Vec<Member> = vec![FREE; groups * SLOTS_A_GROUP];
+        let group_count: usize = (members.len() * 3 / 2 / SLOTS_A_GROUP + 2).next_power_of_two();
+        let slots: Vec<Member> = vec![FREE; group_count * SLOTS_A_GROUP];
         let shift: u32 = u64::BITS - slots.len().ilog2();
-        let mut table = Self { pilots: vec![1; groups], slots, shift };
+        let mut table = Self { pilots: vec![1; group_count], slots, shift };
 
         members.sort_unstable_by_key(|member| member.hash);
         let are_together =
             |one: &Member, next: &Member| group(one.hash, shift) == group(next.hash, shift);
         let mut groups: Vec<&[Member]> = members.chunk_by(are_together).collect();
-        groups.sort_unstable_by_key(|group| Reverse(group.len()));
+        groups.sort_unstable_by_key(|together| Reverse(together.len()));
         for together in groups {
             let mut pilots = (1..=MOST_TRIES).map(|turn| folded_product(folded_product(turn)) | 1);
             let pilot: u64 = pilots.find(|&pilot| table.place(together, pilot))?;
@@ -67,11 +67,11 @@ impl Perfect {
     }
 
     /// Places all of a group, or else none of it.
-    fn place(&mut self, group: &[Member], pilot: u64) -> bool {
-        for (placed, &member) in group.iter().enumerate() {
+    fn place(&mut self, together: &[Member], pilot: u64) -> bool {
+        for (placed, &member) in together.iter().enumerate() {
             let own: &mut Member = &mut self.slots[slot(member.hash, pilot, self.shift)];
             if own.entry != FREE.entry {
-                for earlier in &group[..placed] {
+                for earlier in &together[..placed] {
                     self.slots[slot(earlier.hash, pilot, self.shift)] = FREE;
                 }
                 return false;

@@ -2,14 +2,13 @@
 
 use std::marker::PhantomData;
 use std::num::NonZeroUsize;
-use std::sync::Mutex;
-use std::{fmt, iter, thread};
+use std::{fmt, iter};
 
 use super::key::{Bound, Form, Key};
 use super::{Error, check_lengths};
 use crate::batch::TableError;
 use crate::batch::index::{BuildError, Index, Keys, Texts, prefetch_each};
-use crate::batch::parallel::{MOST_THREADS, lock, on_threads};
+use crate::batch::parallel::{MOST_THREADS, share_out, thread_count};
 use crate::text::kernel::BATCH;
 use crate::text::key::of_ipv6;
 use crate::vector::{InstructionSet, Native, with_vectors};
@@ -60,10 +59,10 @@ impl<'v, Kind, Value: PartialEq> Lookup<'v, Kind, Value> {
     /// ```
     /// use dabiao::batch::slices::Lookup;
     ///
-    /// let states = Lookup::from_ranges(&[f64::MIN, 0.5], &[0.0, 99.5], &["ice", "water"])?;
+    /// let bands = Lookup::from_ranges(&[87.5, 2400.0], &[108.0, 2483.5], &["FM", "Wi-Fi"])?;
     /// let mut found = [""; 3];
-    /// states.get_or(&[-4.0, 20.0, 100.0], "steam", &mut found)?;
-    /// assert_eq!(found, ["ice", "water", "steam"]);
+    /// bands.get_or(&[108.0, 433.9, 2412.0], "other", &mut found)?;
+    /// assert_eq!(found, ["FM", "other", "Wi-Fi"]);
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     ///
@@ -181,11 +180,8 @@ impl<'v, Kind, Value: Sync> Lookup<'v, Kind, Value> {
         match self.threads_for(keys.len()) {
             1 => work(keys, answers),
             threads => {
-                let turns = Mutex::new(keys.chunks(TURN).zip(answers.chunks_mut(TURN)));
-                on_threads(threads, || {
-                    let own_turns = iter::from_fn(|| lock(&turns).next());
-                    own_turns.for_each(|(keys, answers)| work(keys, answers));
-                });
+                let turns = keys.chunks(TURN).zip(answers.chunks_mut(TURN));
+                share_out(threads, turns, |(keys, answers)| work(keys, answers));
             }
         }
         Ok(())
@@ -194,11 +190,7 @@ impl<'v, Kind, Value: Sync> Lookup<'v, Kind, Value> {
     fn threads_for(&self, keys: usize) -> usize {
         let useful: usize = (keys / LEAST_SHARE).min(MOST_THREADS);
         // Counting the cores takes longer than a short slice does.
-        if useful < 2 {
-            return 1;
-        }
-        let wanted = self.threads.or_else(|| thread::available_parallelism().ok());
-        wanted.map_or(1, NonZeroUsize::get).min(useful)
+        if useful < 2 { 1 } else { thread_count(self.threads).min(useful) }
     }
 }
 

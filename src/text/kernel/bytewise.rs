@@ -60,7 +60,10 @@ impl<'a> Scanner<'a> {
                     batch.numbers[field][row] = self.number()?;
                 }
                 (Some(field), Content::Keys { count, form, .. }) if field < count => {
-                    (form == KeyForm::Whole).then_some(())?;
+                    // Decimals and blocks of addresses are left to the cell kernel, or to the reader.
+                    if form != KeyForm::Whole {
+                        return None;
+                    }
                     let (key, spelling) = keys::parse(self.window, self.word()?)?;
                     (batch.keys[field][row], spellings) = (key, spellings & spelling as u8);
                 }
