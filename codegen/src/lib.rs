@@ -45,6 +45,8 @@
 mod cost;
 mod emit;
 mod error;
+#[doc(hidden)]
+pub mod interrupt;
 mod layout;
 mod lookup;
 #[cfg(feature = "problems")]

@@ -1,6 +1,6 @@
 //! Adds up the prices of a function's steps.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::chips::{Chip, Price};
 use super::library::{Library, Routine};
@@ -223,7 +223,7 @@ impl<'a> Bill<'a> {
             Node::Select(condition, chosen, otherwise) => {
                 // Compilers make one jump of a run of choices that have the same condition.
                 let test: Test =
-                    (Rc::as_ptr(&condition.left.node), Rc::as_ptr(&condition.right.node));
+                    (Arc::as_ptr(&condition.left.node), Arc::as_ptr(&condition.right.node));
                 if self.last_test.replace(test) != Some(test) {
                     self.condition(condition);
                     self.price += self.chip.select;
@@ -239,7 +239,7 @@ impl<'a> Bill<'a> {
                 self.loads += 1;
                 let array = self.program.array(*id);
                 // An index is scaled once for all the arrays of one element size.
-                let scaled = (Rc::as_ptr(&index.node), array.element_size());
+                let scaled = (Arc::as_ptr(&index.node), array.element_size());
                 if !self.scaled.contains(&scaled) {
                     self.scaled.push(scaled);
                     self.price += self.scaling(array, index);

@@ -1,6 +1,6 @@
 //! A lookup as one language stores it: the arrays that are printed, and the helpers that read them.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::parts;
 use super::readers::Readers;
@@ -30,7 +30,7 @@ pub(super) struct Data {
     pub is_text: bool,
     pub element: IntType,
     /// The bytes of its elements, little-endian.
-    pub contents: Rc<Vec<u8>>,
+    pub contents: Arc<Vec<u8>>,
     /// The bytes in each row, if it is a string that is cut into rows. Each ends in a NUL.
     pub row_length: Option<usize>,
 }
@@ -56,7 +56,7 @@ impl<'a> Listing<'a> {
         let (arrays, mut readers) = (&parted.program().arrays, Readers::new(storage));
         let names = numbered(parted.contents().map(|(id, _)| arrays[id].1.name));
         for ((id, contents), name) in parted.contents().zip(names) {
-            let (array, role): &(Rc<Array>, Role) = &arrays[id];
+            let (array, role): &(Arc<Array>, Role) = &arrays[id];
             let spelling: Spelling = storage.spelling(array, *role, lookup.is_compact);
             let (element, contents, row_length) = storage.stored(array, contents, spelling);
             let description: String = describe(array, *role);

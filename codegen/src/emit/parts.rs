@@ -1,6 +1,6 @@
 //! An array that is too large for the target's compilers, as several parts behind one helper.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::scope::numbered;
 use super::spelling::Storage;
@@ -17,7 +17,7 @@ pub(super) fn within_limit(lookup: &Lookup, storage: Storage) -> Verified {
     }
     let names = numbered(whole.contents().map(|(id, _)| whole.program().arrays[id].1.name));
     for ((id, contents), name) in whole.contents().zip(names) {
-        let (array, role): &(Rc<Array>, Role) = &whole.program().arrays[id];
+        let (array, role): &(Arc<Array>, Role) = &whole.program().arrays[id];
         let (_, printed, _) =
             storage.stored(array, contents, storage.spelling(array, *role, lookup.is_compact));
         if printed.len() > limit {
@@ -51,7 +51,7 @@ fn chooser(
             let (length, size) = (end - start + array.window - 1, array.element_size());
             let bytes: Vec<u8> = contents[start * size..][..length * size].to_vec();
             let (packing, contents) = (array.packing.clone(), Box::new(move || bytes.clone()));
-            let part = Rc::new(Array { length, packing, contents, ..*array });
+            let part = Arc::new(Array { length, packing, contents, ..*array });
             let within: Expr = at[0].within(Interval::new(start as i128, end as i128 - 1));
             item = body.element(&part, role, &(within - start));
             if end < reads {

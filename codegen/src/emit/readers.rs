@@ -1,6 +1,6 @@
 //! The helpers that make one read of an array out of the elements that are printed for it.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::listing::Data;
 use super::spelling::{COMPACT_LINE_BYTES, ROW_BYTES, ROW_PADDING, Spelling, Storage};
@@ -27,7 +27,7 @@ impl Readers {
 
     /// Adds the reader of an array that is printed as `data`, and returns its number.
     pub fn add(&mut self, program: &mut Program, array: &Array, data: &Data) -> usize {
-        let stored: Rc<Array> = stored_array(data);
+        let stored: Arc<Array> = stored_array(data);
         let decoder: Option<usize> = (data.spelling == Spelling::Compact)
             .then(|| self.add_decoder(program, array.bytes(), data, &stored));
         let pieces_an_element: usize = (array.element.bits / data.element.bits) as usize;
@@ -54,7 +54,7 @@ impl Readers {
         program: &mut Program,
         bytes: usize,
         data: &Data,
-        text: &Rc<Array>,
+        text: &Arc<Array>,
     ) -> usize {
         let digit: usize = *self.digit_decoder.get_or_insert_with(|| add_digit_decoder(program));
         let is_guarded: bool = self.storage.checks_bounds;
@@ -98,9 +98,9 @@ fn indexed(
     })
 }
 
-fn stored_array(data: &Data) -> Rc<Array> {
-    let (element, contents): (IntType, Rc<Vec<u8>>) = (data.element, data.contents.clone());
-    Rc::new(Array {
+fn stored_array(data: &Data) -> Arc<Array> {
+    let (element, contents): (IntType, Arc<Vec<u8>>) = (data.element, data.contents.clone());
+    Arc::new(Array {
         element,
         length: data.length(),
         window: 1,

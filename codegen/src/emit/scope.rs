@@ -69,7 +69,7 @@ pub(super) fn printed(
 ) -> Vec<(&Statement, Vec<&Condition>)> {
     let share_answer = |one: &Statement, next: &Statement| {
         matches!((one, next), (Statement::LeaveIf(_, one), Statement::LeaveIf(_, next))
-            if matches!(*one.node, Node::Answer(_)) && std::rc::Rc::ptr_eq(&one.node, &next.node))
+            if matches!(*one.node, Node::Answer(_)) && std::sync::Arc::ptr_eq(&one.node, &next.node))
     };
     let mut printed: Vec<(&Statement, Vec<&Condition>)> = Vec::new();
     for run in statements.chunk_by(share_answer) {

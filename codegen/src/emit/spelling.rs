@@ -1,6 +1,6 @@
 //! How an array's contents are written in source code, in any language.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use crate::program::{Array, IntType, Role};
 
@@ -54,13 +54,13 @@ impl Storage {
     pub fn stored(
         self,
         array: &Array,
-        contents: &Rc<Vec<u8>>,
+        contents: &Arc<Vec<u8>>,
         spelling: Spelling,
-    ) -> (IntType, Rc<Vec<u8>>, Option<usize>) {
-        let (string, step, padding): (Rc<Vec<u8>>, usize, usize) = match spelling {
+    ) -> (IntType, Arc<Vec<u8>>, Option<usize>) {
+        let (string, step, padding): (Arc<Vec<u8>>, usize, usize) = match spelling {
             Spelling::Numbers => return (array.element, contents.clone(), None),
             Spelling::Bytes => (contents.clone(), ROW_BYTES, ROW_PADDING),
-            Spelling::Compact => (Rc::new(compact_text(contents)), COMPACT_LINE, 1),
+            Spelling::Compact => (Arc::new(compact_text(contents)), COMPACT_LINE, 1),
         };
         if !self.has_rows {
             return (IntType::unsigned(8), string, None);
@@ -71,7 +71,7 @@ impl Storage {
             rows.extend(&string[start..string.len().min(start + length - 1)]);
             rows.resize(end, 0);
         }
-        (IntType::unsigned(8), Rc::new(rows), Some(length))
+        (IntType::unsigned(8), Arc::new(rows), Some(length))
     }
 }
 

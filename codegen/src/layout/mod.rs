@@ -16,7 +16,7 @@ mod search;
 mod sorted;
 mod texts;
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 pub(crate) use arithmetic::float_rank;
 pub(crate) use exact::axes::{packed_plan, plain_plan, table_plans};
@@ -34,7 +34,7 @@ use crate::program::{Body, Expr, Interval};
 
 /// A sequence, which is never empty. It is shared, because many plans are proposed for the same
 /// values.
-pub(crate) type Values = Rc<Vec<i64>>;
+pub(crate) type Values = Arc<Vec<i64>>;
 
 /// How a lookup comes by a row and a column.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -85,7 +85,7 @@ fn packed_bytes(values: &[i64]) -> usize {
 
 /// The numbers as a sequence, if they all fit.
 fn values_from(numbers: impl Iterator<Item = i128>) -> Option<Values> {
-    numbers.map(|number| number.try_into().ok()).collect::<Option<Vec<i64>>>().map(Rc::new)
+    numbers.map(|number| number.try_into().ok()).collect::<Option<Vec<i64>>>().map(Arc::new)
 }
 
 /// The item that makes up more than half of a sequence, if any does; otherwise a frequent one.

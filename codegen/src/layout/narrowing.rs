@@ -1,6 +1,6 @@
 //! The steps before a binary search, which leave it a short window of the sorted items.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::Values;
 use super::exact::fields;
@@ -18,10 +18,10 @@ const INDEX_SPARSENESS: [u32; 4] = [6, 4, 2, 0];
 #[derive(Clone)]
 pub(super) enum Narrowing {
     /// A key's top bits pick the start of its window. That suits keys that do not cluster tightly.
-    Index { origin: i128, shift: u32, starts: Rc<Array>, window: usize },
+    Index { origin: i128, shift: u32, starts: Arc<Array>, window: usize },
     /// A static tree, top level first. A level has every 16th item of the one below, and is kept with
     /// its length.
-    Tree { levels: Vec<(Rc<Array>, usize)> },
+    Tree { levels: Vec<(Arc<Array>, usize)> },
 }
 
 impl Narrowing {
@@ -55,19 +55,19 @@ impl Narrowing {
             (0..=(keys.most - keys.least) >> shift).map(bucket).collect();
         let window: usize = buckets.iter().map(|[first, last]| last - first + 1).max()?;
         let starts = buckets.iter().map(|&[first, _]| first.min(items.len() - window) as i64);
-        let starts = Rc::new(fields::plain_array(Rc::new(starts.collect())));
+        let starts = Arc::new(fields::plain_array(Arc::new(starts.collect())));
         Some(Self::Index { origin: keys.least, shift, starts, window })
     }
 
     /// `None` for too few items.
     pub fn tree(items: &[i64]) -> Option<Self> {
-        let (mut levels, mut below) = (Vec::<(Rc<Array>, usize)>::new(), items.to_vec());
+        let (mut levels, mut below) = (Vec::<(Arc<Array>, usize)>::new(), items.to_vec());
         while below.len() > FAN_OUT {
             let level: Vec<i64> = below.iter().copied().step_by(FAN_OUT).collect();
             // A search never comes to a node whose first item it has not passed, so that is left out.
             let mut stored: Vec<i64> = level[1..].to_vec();
             stored.resize(level.len().next_multiple_of(FAN_OUT), level[level.len() - 1]);
-            levels.insert(0, (Rc::new(fields::plain_array(Values::new(stored))), level.len()));
+            levels.insert(0, (Arc::new(fields::plain_array(Values::new(stored))), level.len()));
             below = level;
         }
         (items.len() >= LEAST_GAIN * FAN_OUT).then_some(Self::Tree { levels })

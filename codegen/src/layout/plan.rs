@@ -1,14 +1,14 @@
 //! A layout of some particular values, with what its lookup costs.
 
 use std::fmt;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use crate::Target;
 use crate::cost::{self, Cost};
 use crate::program::{Body, Expr, Interval, Program, Role};
 
 /// Displays as a short description, for reports.
-pub(super) trait Layout: fmt::Display {
+pub(super) trait Layout: fmt::Display + Send + Sync {
     /// Writes the steps that find the value at these coordinates.
     fn value(&self, body: &mut Body<'_>, role: Role, at: &[Expr]) -> Expr;
 
@@ -42,7 +42,7 @@ impl Extent {
 
 #[derive(Clone)]
 pub(crate) struct Plan {
-    layout: Rc<dyn Layout>,
+    layout: Arc<dyn Layout>,
     extent: Extent,
     /// The cost of its steps alone.
     pub cost: Cost,
@@ -56,7 +56,7 @@ impl Plan {
         target: Target,
     ) -> Option<Self> {
         let mut plan =
-            Self { layout: Rc::new(layout), extent: extent.clone(), cost: Cost::default() };
+            Self { layout: Arc::new(layout), extent: extent.clone(), cost: Cost::default() };
         let axes: Vec<(&str, Interval)> = extent.axes.iter().map(|&axis| ("index", axis)).collect();
         let mut program = Program::unexplained(target.narrowest());
         let function = program.function(&axes, |body, at| plan.value(body, Role::VALUES, at));

@@ -68,6 +68,7 @@ impl Search {
 
     /// The frontier for one sequence. It always has a plan of at most one read.
     pub fn plans(self, values: &Values) -> Vec<Plan> {
+        crate::interrupt::checkpoint();
         let mut plans = fields::plans(values, self.target);
         if self.allows(Kind::Ramp) {
             plans.extend(ramp::plans(values, self));

@@ -1,6 +1,6 @@
 //! Finds a key's place among sorted items, in a number of steps that does not depend on the key.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::Values;
 use super::exact::fields;
@@ -11,7 +11,7 @@ use crate::program::{Array, Body, Expr, Interval, Role};
 #[derive(Clone)]
 pub(super) struct Sorted {
     items: Values,
-    array: Rc<Array>,
+    array: Arc<Array>,
     /// A loop is the smaller from about three steps up, and on a small core the slower always.
     is_looped: bool,
     narrowing: Option<Narrowing>,
@@ -21,7 +21,7 @@ impl Sorted {
     /// Written out, and as a loop where that can be the smaller. Compilers for large cores make
     /// branches of steps that are written out, so there only the loop is offered.
     pub fn both_ways(items: &Values, target: Target) -> Vec<Self> {
-        let array = Rc::new(fields::plain_array(items.clone()));
+        let array = Arc::new(fields::plain_array(items.clone()));
         let ways: &[bool] = match items.len() {
             3.. if target.predicts_branches() => &[true],
             5.. => &[false, true],

@@ -86,7 +86,7 @@ fn table(kind: Kind, rows: usize, bits: u32, base: i64, seed: u64) -> Values {
         Kind::Columns => wave((at / ROW) as f64 / 300.0 + (pool[at % ROW] % 99) as f64),
         Kind::Channels => wave((at / 3) as f64 / [300.0, 450.0, 700.0][at % 3] + (at % 3) as f64),
     };
-    Rc::new((0..length).map(value).map(|value| (value as i64).wrapping_add(base)).collect())
+    Arc::new((0..length).map(value).map(|value| (value as i64).wrapping_add(base)).collect())
 }
 
 fn plans(values: &Values, target: Target) -> Vec<Plan> {

@@ -1,13 +1,15 @@
 //! A verified program, with all that is said about how to print it.
 
 mod extras;
+mod interface;
 
 pub(crate) use extras::{
     COUNT_SUMMARY, Copier, ENTRIES_SUMMARY, EntryKeys, EntryList, Extras, Many, SPELLING_SUMMARY,
 };
+pub use interface::{Interface, Takes};
 use proc_macro2::{Ident, TokenStream};
 
-use crate::program::{IntType, Purpose, Record, Texts};
+use crate::program::{IntType, Purpose, Record, Signature, Texts};
 use crate::verify::{Accuracy, Verified};
 use crate::{Error, Name, Section, Target, names};
 
@@ -95,13 +97,16 @@ impl Lookup {
     /// # Ok::<(), dabiao_codegen::Error>(())
     /// ```
     pub fn get(&self, arguments: &[i128]) -> Option<Vec<i128>> {
-        (self.wrapper.is_none() && !self.takes_text()).then(|| self.verified.answer(arguments))?
+        let mut runner = self.verified.runner();
+        let is_taken: bool =
+            self.wrapper.is_none() && !self.takes_text() && runner.takes(arguments);
+        is_taken.then(|| runner.answer(arguments))?.map(<[i128]>::to_vec)
     }
 
     /// The same as [`Lookup::get`], for a map whose keys are text.
     pub fn get_by_text(&self, key: impl AsRef<[u8]>) -> Option<Vec<i128>> {
-        let bytes: Vec<i128> = key.as_ref().iter().map(|&byte| byte.into()).collect();
-        self.takes_text().then(|| self.verified.answer(&bytes))?
+        let mut runner = self.verified.runner();
+        self.takes_text().then(|| runner.answer_text(key.as_ref()))?.map(<[i128]>::to_vec)
     }
 
     pub(crate) fn texts_for(&self, purpose: Purpose) -> Option<&Texts> {
@@ -183,6 +188,12 @@ impl Lookup {
     #[must_use]
     pub fn with_doc(self, text: &str) -> Self {
         Self { doc: Some(text.lines().map(names::comment_line).collect()), ..self }
+    }
+
+    /// A signature's sentences, with the names that it has in this lookup.
+    pub(crate) fn documentation(&self, signature: &Signature) -> Vec<String> {
+        let own: String = format!("`{}", self.name);
+        signature.documentation.iter().map(|line| line.replace("`NAME", &own)).collect()
     }
 
     /// Every name in C is the table's plus one word, so no two tables' names can collide.

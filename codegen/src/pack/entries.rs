@@ -1,6 +1,6 @@
 //! A map's keys and values by their place, for a caller that goes through them.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use crate::layout::{self, TextStore, Values};
 use crate::lookup::{EntryKeys, EntryList};
@@ -35,7 +35,7 @@ impl Table {
             }
             None => {
                 let numbers: Values =
-                    Rc::new(self.specification().listed().map(|(_, key)| key as i64).collect());
+                    Arc::new(self.specification().listed().map(|(_, key)| key as i64).collect());
                 let function = finder(numbers, LISTED_KEYS).returning(self.axes.parameters[0].ty);
                 EntryKeys::Numbers { helper: program.add("find_key", function) }
             }

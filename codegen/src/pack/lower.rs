@@ -107,7 +107,7 @@ impl<'a> Lowered<'a> {
 
     /// `NAME_get`, which is also `NAME_at` if it cannot fail.
     pub fn getter(&self, program: &mut Program) -> Getter {
-        let Table { name, axes, .. } = self.table;
+        let axes = &self.table.axes;
         let mut getter: Getter = self.getter_of(program, &axes.parameters);
         let (has_default, is_map) = (!self.table.default().is_empty(), axes.is_map());
         let place: &str = if is_map { "for this key" } else { "at these indices" };
@@ -117,13 +117,13 @@ impl<'a> Lowered<'a> {
             None if has_default => "gives the default unless it is",
             None => "must be",
         };
-        let mut documentation = vec![format!("The entry of the table `{name}` {place}.")];
+        let mut documentation = vec![format!("The entry of the table `NAME` {place}.")];
         match axes.text_keys() {
             None if axes.takes == Coding::Float => {
                 let Interval { least, most } = axes.parameters[0].domain;
                 let [least, most] = [least, most].map(|rank| Coding::Float.show(rank));
                 documentation = vec![
-                    format!("The function `{name}` at `x`."),
+                    "The function `NAME` at `x`.".to_owned(),
                     format!("`x` {verb} from {least} to {most}."),
                 ];
                 documentation.extend(axes.outside.map(|_| CLAMPED_NAN.to_owned()));
@@ -181,7 +181,7 @@ impl<'a> Lowered<'a> {
     }
 
     fn total_signature(&self, clause: &str) -> Signature {
-        let summary: String = format!("The same as `{}_get`, {clause}.", self.table.name);
+        let summary: String = format!("The same as `NAME_get`, {clause}.");
         Signature { is_total: true, ..Signature::new("at", vec![summary]) }
     }
 

@@ -1,6 +1,6 @@
 //! A scheme with all the items that its table asks for, handed to the verifier to become a lookup.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::Scheme;
 use super::lower::Lowered;
@@ -30,7 +30,7 @@ impl Table {
         let listing = self.has(Extra::Entries).then(|| self.list_entries(&mut program, target));
         if self.has(Extra::Text) {
             let spellings = self.record.labels.iter().map(|label| label.as_bytes().to_vec());
-            TextStore::plain(&Rc::new(spellings.collect()), target).add_to(
+            TextStore::plain(&Arc::new(spellings.collect()), target).add_to(
                 &mut program,
                 Purpose::Spellings,
                 false,

@@ -1,7 +1,7 @@
 //! The schemes that are worth pricing for a table.
 
 use std::borrow::Cow;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
@@ -275,7 +275,7 @@ impl Table {
         let at_rows = |field: &Field| {
             let values =
                 entries.iter().map(|&entry| field.values[entry]).chain(stored_default(field));
-            store(&Rc::new(values.collect()))
+            store(&Arc::new(values.collect()))
         };
         let parts: Vec<Vec<Plan>> = self.fields.iter().map(at_rows).chain([finders]).collect();
         let absent = self.fields[0].default.is_none().then_some(entries.len() as i64);

@@ -1,6 +1,5 @@
 //! The proof over ranges must agree with running every argument, on sound and on spoiled lookups.
 
-use std::rc::Rc;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
@@ -92,7 +91,7 @@ fn the_proof_accepts_the_largest_error_and_nothing_less() {
         let sound =
             smallest(&table, [Target::CortexM0, Target::CortexM4, Target::Avr][seed as usize % 3]);
         let error = |argument: i128| {
-            let result = promise.results.value(sound.answer(&[argument]).unwrap()[0]);
+            let result = promise.results.value(sound.runner().answer(&[argument]).unwrap()[0]);
             (result - promise.value_at(argument)).abs()
         };
         let arguments =
@@ -131,7 +130,7 @@ fn a_spoiled_term_is_refused_just_when_some_argument_shows_it() {
             let Array { element, length, window, interval, .. } = *program.arrays[id].0;
             let contents = Box::new(move || bytes.clone());
             program.arrays[id].0 =
-                Rc::new(Array { element, length, window, interval, packing: None, contents });
+                Arc::new(Array { element, length, window, interval, packing: None, contents });
             let holds = holds_everywhere(&table, promise, program.clone(), &sound);
             assert_eq!(is_proved(&table, promise, program, &sound), holds, "seed {seed}");
             verdicts[usize::from(holds)] += 1;
@@ -149,7 +148,9 @@ fn an_exact_point_a_sign_and_an_order_are_proved_just_when_they_hold() {
         let sound = table.pack_with(Options::new().target(Target::CortexM4)).unwrap().verified;
         let ranks = promise.domain.least..=promise.domain.most;
         let result = |rank| {
-            promise.results.rank(sound.answer(&[promise.arguments.number_ranked(rank)]).unwrap()[0])
+            promise
+                .results
+                .rank(sound.runner().answer(&[promise.arguments.number_ranked(rank)]).unwrap()[0])
         };
         let results: Vec<i128> = ranks.clone().map(result).collect();
         let (point, zero) = (random.i128(ranks.clone()), 40.0 * promise.allowance.units);
@@ -199,7 +200,8 @@ fn all_periods_are_proved_at_once_just_when_each_argument_holds() {
         let sound = smallest(&table, [Target::CortexM0, Target::Avr][seed as usize % 2]);
         let error = |rank: i128| {
             let argument = promise.arguments.number_ranked(rank);
-            (sound.answer(&[argument]).unwrap()[0] as f64 - promise.value_at(argument)).abs()
+            (sound.runner().answer(&[argument]).unwrap()[0] as f64 - promise.value_at(argument))
+                .abs()
         };
         let largest = (promise.domain.least..=promise.domain.most).map(error).fold(0.0, f64::max);
         // A wrong period must not change the verdict either.

@@ -1,6 +1,6 @@
 //! Snowmen: the simulation, and the formula over a table of reciprocals that replaces it.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use crate::layout::{self, Plan};
 use crate::program::{Body, Expr, Getter, Interval, Parameter, Program, Role};
@@ -60,7 +60,7 @@ pub fn lookup(name: Name) -> Result<Lookup, Error> {
 /// Only for a bug in the generator.
 pub fn lookup_for(name: Name, target: Target) -> Result<Lookup, Error> {
     let reciprocals = (1..=i64::from(MAX_PARAMETER)).map(|k| i64::from(u16::MAX) / k).collect();
-    let reciprocals = layout::whole_bytes(&Rc::new(reciprocals), target);
+    let reciprocals = layout::whole_bytes(&Arc::new(reciprocals), target);
     verify_quotients(&reciprocals, target)?;
 
     let parameters = [

@@ -45,7 +45,7 @@ impl Role {
 }
 
 /// Most arrays are only ever priced, so their bytes are not made until they are needed.
-pub(crate) type Contents = dyn Fn() -> Vec<u8> + UnwindSafe + RefUnwindSafe;
+pub(crate) type Contents = dyn Fn() -> Vec<u8> + Send + Sync + UnwindSafe + RefUnwindSafe;
 
 pub(crate) struct Array {
     /// An element has 8, 16 or 32 bits. The target stores it in its own byte order.

@@ -1,6 +1,6 @@
 //! A function that is being written. Layouts nest by writing into the same one.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::{
     Array, Block, Condition, Expr, Function, Helper, IntType, Interval, Loop, Meaning, Node,
@@ -170,7 +170,7 @@ impl<'a> Body<'a> {
     pub fn read(
         &mut self,
         name: &'static str,
-        array: &Rc<Array>,
+        array: &Arc<Array>,
         role: Role,
         index: &Expr,
     ) -> Expr {
@@ -179,15 +179,15 @@ impl<'a> Body<'a> {
     }
 
     /// A read that is made only where the expression is used.
-    pub fn element(&mut self, array: &Rc<Array>, role: Role, index: &Expr) -> Expr {
+    pub fn element(&mut self, array: &Arc<Array>, role: Role, index: &Expr) -> Expr {
         let index = index.within(array.indices());
         let read = Node::Read(self.array_number(array, role), index);
         Expr { ty: array.read_type(), ..Expr::new(read, array.interval, self.program.narrowest) }
     }
 
-    fn array_number(&mut self, array: &Rc<Array>, role: Role) -> usize {
+    fn array_number(&mut self, array: &Arc<Array>, role: Role) -> usize {
         let arrays = &mut self.program.arrays;
-        arrays.iter().position(|(known, _)| Rc::ptr_eq(known, array)).unwrap_or_else(|| {
+        arrays.iter().position(|(known, _)| Arc::ptr_eq(known, array)).unwrap_or_else(|| {
             arrays.push((array.clone(), role));
             arrays.len() - 1
         })

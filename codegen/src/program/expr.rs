@@ -1,6 +1,6 @@
 //! Integer expressions, each with its type and the interval of its values.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::{Condition, IntType, Interval, Operator};
 
@@ -32,7 +32,7 @@ pub(crate) enum Node {
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Expr {
-    pub node: Rc<Node>,
+    pub node: Arc<Node>,
     pub ty: IntType,
     /// What the layout claims. The verifier does not rely on it.
     pub interval: Interval,
@@ -42,7 +42,12 @@ pub(crate) struct Expr {
 
 impl Expr {
     pub(super) fn new(node: Node, interval: Interval, narrowest: u32) -> Self {
-        Self { node: Rc::new(node), ty: IntType::holding(interval, narrowest), interval, narrowest }
+        Self {
+            node: Arc::new(node),
+            ty: IntType::holding(interval, narrowest),
+            interval,
+            narrowest,
+        }
     }
 
     /// One that may have any value of its type.

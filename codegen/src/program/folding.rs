@@ -4,7 +4,7 @@
 //! takes the narrowest type that is safe, and folds away whatever does nothing.
 
 use std::ops;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::{Expr, IntType, Interval, Node, Operator};
 
@@ -74,7 +74,7 @@ impl Expr {
             Node::Cast(inner) if self.ty.holds(inner.interval) || ty.bits <= self.ty.bits => {
                 Self { interval, ..inner.clone().cast(ty) }
             }
-            _ => Self { ty, interval, narrowest: self.narrowest, node: Rc::new(Node::Cast(self)) },
+            _ => Self { ty, interval, narrowest: self.narrowest, node: Arc::new(Node::Cast(self)) },
         }
     }
 
@@ -105,7 +105,7 @@ impl Expr {
             _ => {
                 let narrowest = left.narrowest.max(right.narrowest);
                 let node = Node::Binary { operator, wraps: !operator.is_bitwise(), left, right };
-                Self { node: Rc::new(node), ty, interval: ty.interval(), narrowest }
+                Self { node: Arc::new(node), ty, interval: ty.interval(), narrowest }
             }
         }
     }
@@ -134,7 +134,7 @@ impl Expr {
         }
         let right = if operator.is_shift() { right } else { right.cast(ty) };
         let node = Node::Binary { operator, wraps: false, left: self.cast(ty), right };
-        Self { node: Rc::new(node), ty, interval, narrowest }
+        Self { node: Arc::new(node), ty, interval, narrowest }
     }
 
     /// Folds away what does nothing, so that layouts need no special cases to print cleanly.

@@ -29,7 +29,7 @@ pub(crate) struct Getter {
 pub(crate) struct Signature {
     /// Follows the table's name in the function's.
     pub suffix: &'static str,
-    /// A sentence each, the first of which sums the function up.
+    /// A sentence each, the first of which sums the function up. `NAME` stands for the table's name.
     pub documentation: Vec<String>,
     /// Whether it returns a bare value. Its function must then refuse no value of its types.
     pub is_total: bool,

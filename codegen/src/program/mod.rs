@@ -21,7 +21,7 @@ mod stages;
 mod straight;
 mod texts;
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 pub(crate) use array::{Array, Contents, Role};
 pub(crate) use body::Body;
@@ -44,7 +44,7 @@ pub(crate) use texts::{Keeping, Purpose, TextKeys, Texts};
 /// What a lookup's getters share.
 #[derive(Clone, Debug)]
 pub(crate) struct Program {
-    pub arrays: Vec<(Rc<Array>, Role)>,
+    pub arrays: Vec<(Arc<Array>, Role)>,
     /// Each calls only those before it.
     pub helpers: Vec<Helper>,
     /// The type of each number that a getter returns.
@@ -100,6 +100,7 @@ impl Program {
         parameters: &[(&'static str, Interval)],
         write: impl FnOnce(&mut Body<'_>, &[Expr]) -> Expr,
     ) -> Function {
+        crate::interrupt::checkpoint();
         let mut body = Body::new(self);
         let parameters: Vec<Expr> =
             parameters.iter().map(|&(name, interval)| body.declare(name, interval)).collect();

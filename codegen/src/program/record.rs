@@ -2,7 +2,7 @@
 
 use std::fmt;
 use std::ops::RangeInclusive;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::{IntType, Interval, Text};
 
@@ -52,7 +52,7 @@ pub(crate) struct Record {
     /// The user's Rust enum that has them.
     pub labels_path: Option<String>,
     /// The texts or the expressions, which all scalars of their kind share. No two are the same.
-    pub texts: Rc<Vec<Text>>,
+    pub texts: Arc<Vec<Text>>,
     /// Whether the texts were given as bytes, or some is not UTF-8.
     pub has_bytes: bool,
     /// Whether the texts are stored in code, and decoded by the lookup.

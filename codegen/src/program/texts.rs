@@ -1,6 +1,6 @@
 //! A list of texts, and the way from a place in it to that text.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::Interval;
 
@@ -11,14 +11,14 @@ pub type Text = Vec<u8>;
 /// ignored.
 #[derive(Clone, PartialEq, Eq)]
 pub(crate) struct TextKeys {
-    pub keys: Rc<Vec<Text>>,
+    pub keys: Arc<Vec<Text>>,
     pub ignores_case: bool,
 }
 
 #[derive(Clone, Debug)]
 pub(crate) struct Texts {
     pub purpose: Purpose,
-    pub all: Rc<Vec<Text>>,
+    pub all: Arc<Vec<Text>>,
     /// Whether Rust and Python give them as bytes. Otherwise they are all UTF-8.
     pub are_bytes: bool,
     /// It takes a text's place in the list. `keeping` says what it returns.

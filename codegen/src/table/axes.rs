@@ -1,7 +1,7 @@
 //! The arguments for which a table has entries.
 
 use std::ops::RangeInclusive;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::MAX_ENTRIES;
 use super::field::narrowest;
@@ -29,7 +29,7 @@ pub(crate) struct Axes {
     /// For a float, the one parameter is its pattern, and has its ranks as the domain.
     pub takes: Coding,
     /// For each key of text, its place among those that were given.
-    pub given_places: Rc<Vec<usize>>,
+    pub given_places: Arc<Vec<usize>>,
 }
 
 /// What a table has an entry for.
@@ -37,7 +37,7 @@ pub(crate) struct Axes {
 pub(crate) enum Entries {
     /// Each point of the domains, in row-major order.
     Grid,
-    Runs(Rc<Runs>),
+    Runs(Arc<Runs>),
     Texts(TextKeys),
 }
 
@@ -52,7 +52,7 @@ impl Axes {
             entries,
             outside: None,
             takes: Coding::Whole,
-            given_places: Rc::default(),
+            given_places: Arc::default(),
         }
     }
 
@@ -97,14 +97,14 @@ impl Axes {
     pub fn keys(runs: Runs, ty: Option<IntType>) -> Result<Self, Error> {
         let ty: IntType = ty.unwrap_or(argument_type(runs.hull())?);
         let parameters = vec![Parameter { name: "key", ty, domain: ty.interval() }];
-        Ok(Self::new(parameters, Entries::Runs(Rc::new(runs))))
+        Ok(Self::new(parameters, Entries::Runs(Arc::new(runs))))
     }
 
     pub fn texts(keys: TextKeys, given_places: Vec<usize>) -> Self {
         let length =
             Parameter { name: "length", ty: IntType::unsigned(64), domain: keys.lengths() };
         Self {
-            given_places: Rc::new(given_places),
+            given_places: Arc::new(given_places),
             ..Self::new(vec![length], Entries::Texts(keys))
         }
     }

@@ -4,7 +4,7 @@
 //! It is public only for that program. It is not part of the API, and may change in any release.
 
 use std::ops::RangeInclusive;
-use std::rc::Rc;
+use std::sync::Arc;
 
 pub use super::axes::length;
 use super::conflicts::Demand;
@@ -18,9 +18,11 @@ use super::texts::without_repeats;
 pub use super::texts::{MAX_TEXT_BYTES, MAX_TOTAL_TEXT_BYTES, TextBudget, TextExcess, TextList};
 use super::{Axes, Field, MAX_ENTRIES, Outside, Runs, Table};
 use crate::Error;
+pub use crate::lookup::{Interface, Takes};
 pub use crate::names::shell_word;
 use crate::program::{Interval, Pattern, Record};
 pub use crate::program::{Scalar, Text};
+pub use crate::verify::Runner;
 #[cfg(feature = "approximate")]
 pub use crate::verify::approximation::real::{
     Bitwise, Builtin, EXACT_UP_TO, Expression, Lines, OfOneVariable, Operator, RealFunction,
@@ -209,7 +211,7 @@ impl Builder {
             self.has_bytes || texts.iter().any(|text| std::str::from_utf8(text).is_err());
         Record {
             pattern: self.pattern.clone(),
-            texts: Rc::new(texts),
+            texts: Arc::new(texts),
             has_bytes,
             ..Record::default()
         }

@@ -1,6 +1,6 @@
 //! One number of a table's values, for each of its entries.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 #[cfg(feature = "approximate")]
 use super::curve::{Approximated, formula::Formula};
@@ -9,7 +9,7 @@ use crate::layout::{self, Values};
 use crate::program::{IntType, Interval, Scalar};
 
 /// For each entry, whether it matters.
-pub(super) type Mask = Rc<Vec<bool>>;
+pub(super) type Mask = Arc<Vec<bool>>;
 
 #[derive(Clone)]
 pub(crate) struct Field {
@@ -34,7 +34,7 @@ pub(crate) enum Allowed {
     /// Its value if it matters, and otherwise anything.
     Where(Mask),
     #[cfg(feature = "approximate")]
-    Within(Rc<Approximated>),
+    Within(Arc<Approximated>),
     /// The values are this function's, and no error has been allowed yet.
     #[cfg(feature = "approximate")]
     Formula(Formula),
@@ -46,7 +46,7 @@ impl Field {
         let (values, allowed) = match matters.contains(&false) {
             true => (
                 layout::repeating(&layout::partial(&values, &matters)),
-                Allowed::Where(Rc::new(matters)),
+                Allowed::Where(Arc::new(matters)),
             ),
             false => (values, Allowed::Exact),
         };
@@ -54,7 +54,7 @@ impl Field {
             scalar,
             is_narrowest: false,
             is_computed: false,
-            values: Rc::new(values),
+            values: Arc::new(values),
             allowed,
             default: None,
         }
@@ -62,7 +62,7 @@ impl Field {
 
     /// The values of these entries, in this order.
     pub fn picked(&self, entries: &[usize]) -> Values {
-        Rc::new(entries.iter().map(|&entry| self.values[entry]).collect())
+        Arc::new(entries.iter().map(|&entry| self.values[entry]).collect())
     }
 
     /// Leaves these entries, in this order. All then matter, as a map's do.

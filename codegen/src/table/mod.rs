@@ -16,7 +16,7 @@ mod texts;
 mod value;
 
 use std::fmt;
-use std::rc::Rc;
+use std::sync::Arc;
 
 pub use axes::Outside;
 pub(crate) use axes::{Axes, Entries, Runs};
@@ -66,7 +66,7 @@ impl Table {
         let mut texts = TextList::default();
         texts.adopt(&self)?;
         let fields: Vec<Field> = texts.adopt(&default)?;
-        self.record.texts = Rc::new(texts.all);
+        self.record.texts = Arc::new(texts.all);
         self.record.has_bytes |= default.record.has_bytes;
         self.with_default(fields.iter().map(|field| field.result(field.values[0])))
     }

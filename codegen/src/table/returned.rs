@@ -1,6 +1,6 @@
 //! Says what type a table's lookup returns.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::builder::{MOST_FIELDS, MOST_LABELS, TextList};
 use super::conflicts::Demand;
@@ -56,7 +56,7 @@ impl Table {
     pub(super) fn with_label_numbers(mut self, numbers: &[i32]) -> Self {
         for field in self.fields.iter_mut().filter(|field| field.scalar == Scalar::Label) {
             field.values =
-                Rc::new(field.values.iter().map(|&at| numbers[at as usize].into()).collect());
+                Arc::new(field.values.iter().map(|&at| numbers[at as usize].into()).collect());
             field.default = field.default.map(|at| numbers[at as usize].into());
             // An entry that does not matter could be filled with a number between two labels.
             field.allowed = Allowed::Exact;
@@ -83,7 +83,7 @@ impl Table {
         let records = || tables.iter().map(|table| &table.record);
         let record = Record {
             pattern: Pattern::Tuple(records().map(|one| one.pattern.clone()).collect()),
-            texts: Rc::new(texts.all),
+            texts: Arc::new(texts.all),
             has_bytes: records().any(|one| one.has_bytes),
             is_compressed: records().any(|one| one.is_compressed),
             expression_type: records().find_map(|one| one.expression_type.clone()),

@@ -1,7 +1,7 @@
 //! Tables from Rust's own closures, slices and maps.
 
 use std::ops::RangeInclusive;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::builder::{Builder, Column, MOST_FIELDS, Points, TextBudget};
 use super::keys::sealed::Key;
@@ -116,7 +116,7 @@ impl Table {
 fn as_given(mut built: Result<Table, Error>, places: &[usize]) -> Result<Table, Error> {
     let renumber = |entries: &mut [usize]| entries.iter_mut().for_each(|one| *one = places[*one]);
     match &mut built {
-        Ok(table) => renumber(Rc::make_mut(&mut table.axes.given_places).as_mut_slice()),
+        Ok(table) => renumber(Arc::make_mut(&mut table.axes.given_places).as_mut_slice()),
         Err(Error::Repeated { entries, .. } | Error::RepeatedText { entries, .. }) => {
             renumber(entries)
         }

@@ -2,7 +2,7 @@
 
 use std::collections::hash_map::Entry;
 use std::fmt;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
@@ -92,7 +92,7 @@ impl TextList {
         let mut fields: Vec<Field> = table.fields.clone();
         for field in fields.iter_mut().filter(|field| field.scalar.is_textual()) {
             let values = field.values.iter().map(|&place| places[place as usize] as i64);
-            field.values = Rc::new(values.collect());
+            field.values = Arc::new(values.collect());
             field.default = field.default.map(|place| places[place as usize] as i128);
         }
         Ok(fields)
@@ -162,7 +162,7 @@ pub(super) fn without_repeats(
         }
     }
     fields.iter_mut().for_each(|field| field.keep_only(&kept));
-    let keys: Rc<Vec<Text>> = Rc::new(kept.iter().map(|&entry| keys[entry].clone()).collect());
+    let keys: Arc<Vec<Text>> = Arc::new(kept.iter().map(|&entry| keys[entry].clone()).collect());
     let places: Vec<usize> = kept.iter().map(|&entry| places[entry]).collect();
     Ok(Axes::texts(TextKeys { keys, ignores_case }, places))
 }

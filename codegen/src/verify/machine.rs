@@ -6,14 +6,14 @@
 
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::failed_at;
 use super::values::Value;
-use crate::Error;
 use crate::program::{
     Block, Condition, Dump, Expr, Function, Helper, Interval, Meaning, Node, Program, Statement,
 };
+use crate::{Error, interrupt};
 
 const LONG_SCAN: u128 = 1 << 10;
 
@@ -21,7 +21,7 @@ const LONG_SCAN: u128 = 1 << 10;
 #[derive(Clone, Copy)]
 pub(super) struct Memory<'a> {
     pub program: &'a Program,
-    pub contents: &'a [Option<Rc<Vec<u8>>>],
+    pub contents: &'a [Option<Arc<Vec<u8>>>],
 }
 
 pub(super) struct Machine<'a, V> {
@@ -117,6 +117,7 @@ impl<'a, V: Value> Machine<'a, V> {
 
     /// Starts a function, for whoever takes its statements one by one.
     pub fn enter(&mut self, function: &Function, arguments: &[V]) {
+        interrupt::checkpoint();
         self.stack.clear();
         self.stack.extend_from_slice(arguments);
         self.stack.resize(function.variables.len(), V::exactly(0));

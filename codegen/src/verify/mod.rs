@@ -30,6 +30,7 @@ mod hash;
 mod high_product;
 mod machine;
 mod residue;
+mod runner;
 mod specification;
 mod straightened;
 #[cfg(test)]
@@ -40,7 +41,7 @@ mod traced;
 mod types;
 mod values;
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 pub use accuracy::Accuracy;
 use accuracy::Audit;
@@ -53,6 +54,7 @@ pub(crate) use beyond::Beyond;
 pub(crate) use claim::{Claim, KeyRuns, Proof};
 pub(crate) use high_product::{HIGH_PRODUCT_LOSS, high_product};
 use machine::{Machine, Memory};
+pub use runner::Runner;
 pub(crate) use specification::{Column, Expected, Keys, Specification};
 
 use crate::Error;
@@ -66,7 +68,7 @@ pub(crate) struct Verified {
     /// What each getter that was claimed does outside its domain.
     beyond: Vec<Beyond>,
     /// The bytes of each array, or `None` if folding has left it unread.
-    contents: Vec<Option<Rc<Vec<u8>>>>,
+    contents: Vec<Option<Arc<Vec<u8>>>>,
     /// Each array whose reads are calls, with the helper that they call.
     readers: Vec<(usize, usize)>,
 }
@@ -131,7 +133,7 @@ impl Verified {
             function.block.walk(&mut |expr| {
                 if let Node::Read(id, _) = *expr.node {
                     let array: &Array = program.array(id);
-                    let bytes = contents[id].get_or_insert_with(|| Rc::new((array.contents)()));
+                    let bytes = contents[id].get_or_insert_with(|| Arc::new((array.contents)()));
                     if bytes.len() != array.bytes() {
                         misfit = Some(program.arrays[id].1.name);
                     }
@@ -192,24 +194,8 @@ impl Verified {
     }
 
     /// The number and the bytes of each array that is read, and not through a helper.
-    pub fn contents(&self) -> impl Iterator<Item = (usize, &Rc<Vec<u8>>)> {
+    pub fn contents(&self) -> impl Iterator<Item = (usize, &Arc<Vec<u8>>)> {
         let all = self.contents.iter().enumerate().filter(|&(id, _)| self.reader(id).is_none());
         all.filter_map(|(id, bytes)| Some((id, bytes.as_ref()?)))
-    }
-
-    /// What the first getter returns. `None` if it refuses, or the arguments are not of its types.
-    /// A key of text is given as its bytes.
-    pub fn answer(&self, arguments: &[i128]) -> Option<Vec<i128>> {
-        let Getter { parameters, function, .. } = &self.getters[0];
-        let mut machine: Machine<'_, i128> = Machine::new(self.memory());
-        let length: [i128; 1] = [arguments.len() as i128];
-        let (text, arguments) =
-            function.text.map_or((&[][..], arguments), |_| (arguments, &length));
-        machine.text = text.to_vec();
-        let are_typed: bool = arguments.len() == parameters.len()
-            && parameters.iter().zip(arguments).all(|(one, &given)| one.ty.interval().has(given))
-            && text.iter().all(|&byte| u8::try_from(byte).is_ok());
-        let answer: &[i128] = are_typed.then(|| machine.answer(function, arguments))??;
-        (!answer.is_empty()).then(|| answer.to_vec())
     }
 }

@@ -1,6 +1,6 @@
 //! Programs that are each wrong in one way, beside their sound twins.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::determined::Determined;
 use super::*;
@@ -24,10 +24,10 @@ fn is_verified(write: impl Fn(&mut Body<'_>, &Expr) -> Expr, expected: fn(i128) 
     verified(write, expected).is_some()
 }
 
-fn zeros(length: usize) -> Rc<Array> {
+fn zeros(length: usize) -> Arc<Array> {
     let (element, interval) = (IntType::unsigned(8), Interval::new(0, 1));
     let contents = Box::new(move || vec![0; length]);
-    Rc::new(Array { element, length, window: 1, interval, packing: None, contents })
+    Arc::new(Array { element, length, window: 1, interval, packing: None, contents })
 }
 
 #[test]
@@ -210,7 +210,7 @@ fn hash_of(
     for key in keys {
         tags[((key * factor) >> 30 & 3) as usize] = ((key * factor) & mask) as i64;
     }
-    let tags = whole_bytes(&Rc::new(tags), Target::Generic);
+    let tags = whole_bytes(&Arc::new(tags), Target::Generic);
     move |body, key| {
         let mixed = body.bind("mixed", (key * factor) & u32::MAX);
         let tag = body.bind("tag", &mixed & mask);
@@ -297,11 +297,11 @@ enum Spoiled {
 /// A hash of `a[` and `bcd`, in either case, whose slot is a bit of the length and one of a byte.
 fn finds_only(fault: Spoiled) -> bool {
     let keys =
-        TextKeys { keys: Rc::new(vec![b"a[".to_vec(), b"bcd".to_vec()]), ignores_case: true };
+        TextKeys { keys: Arc::new(vec![b"a[".to_vec(), b"bcd".to_vec()]), ignores_case: true };
     let spare: &[u8] = if fault == Spoiled::FillsASlotWithAStranger { b"c[ " } else { b"a[ " };
     let pool = [b"a[ ", spare, b"bcd", b"a[ "].concat().into_iter().map(i64::from);
     let [pool, lengths] =
-        [pool.collect(), vec![2, 2, 3, 2]].map(|all| whole_bytes(&Rc::new(all), Target::Generic));
+        [pool.collect(), vec![2, 2, 3, 2]].map(|all| whole_bytes(&Arc::new(all), Target::Generic));
     let mut program = Program::new(32);
     let length = [Parameter::unsigned("length", 2, 3)];
     let finder = program.function(&Parameter::domains(&length), |body, length| {
@@ -377,7 +377,7 @@ fn a_decoder_that_is_wrong_or_leaves_its_buffer_is_a_mismatch() {
             1.into()
         });
         let (helper, all) =
-            (program.add("decode", decoder), Rc::new(texts.map(<[u8]>::to_vec).to_vec()));
+            (program.add("decode", decoder), Arc::new(texts.map(<[u8]>::to_vec).to_vec()));
         let keeping = Keeping::Encoded { capacity };
         program.texts.push(Texts {
             purpose: Purpose::Values,

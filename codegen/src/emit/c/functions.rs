@@ -69,7 +69,7 @@ fn getter_function(listing: &Listing<'_>, getter: &Getter, signature: &Signature
         None if getter.takes == Coding::Float => "float x".to_owned(),
         None => parameters(&getter.function),
     };
-    let mut about: String = comment(&signature.documentation);
+    let mut about: String = comment(listing.lookup.documentation(signature));
     let heading: String = match signature.is_total {
         true => format!("{value} {name}({parameters})"),
         false => format!("bool {name}({parameters}, {value} *out)"),

@@ -35,7 +35,7 @@ pub(super) fn parts(listing: &Listing<'_>) -> Vec<String> {
 }
 
 fn public(listing: &Listing<'_>, getter: &Getter, signature: &Signature) -> String {
-    let mut lines: Vec<String> = signature.documentation.clone();
+    let mut lines: Vec<String> = listing.lookup.documentation(signature);
     lines.extend(getter.has_refusal().then(|| "Returns None for any other arguments.".to_owned()));
     // The steps that wrap are proved for the values of a type, and the domain is among those.
     let convert = |Parameter { name, domain, .. }: &Parameter| {

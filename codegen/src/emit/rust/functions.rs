@@ -96,7 +96,7 @@ pub(super) fn public(
     lints: &[&str],
     function: TokenStream,
 ) -> TokenStream {
-    let mut lines: Vec<String> = signature.documentation.clone();
+    let mut lines: Vec<String> = lookup.documentation(signature);
     if let Some(own) = lookup.doc.as_ref().filter(|_| signature.suffix == "get") {
         let gap: Option<String> = (lines.len() > 1).then(String::new);
         lines.splice(..1, own.iter().cloned().chain(gap));

@@ -9,7 +9,7 @@ mod vectors;
 
 use std::fmt::Write;
 use std::fs;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use crate::program::*;
 use crate::verify::{Claim, Proof, Verified};
@@ -112,7 +112,7 @@ fn a_read_is_widened_before_it_is_shifted_in_c() {
     let (element, contents) = (IntType::unsigned(8), Box::new(|| (0..=255).collect()));
     let interval = element.interval();
     let bytes =
-        Rc::new(Array { element, length: 256, window: 1, interval, packing: None, contents });
+        Arc::new(Array { element, length: 256, window: 1, interval, packing: None, contents });
     let mut program = Program::new(32);
     program.scalars = vec![Scalar::Unsigned(64)];
     let parameters = ["i", "j"].map(|name| Parameter::unsigned(name, 0, u32::MAX));

@@ -2,7 +2,7 @@
 //! safe for any values of its variables.
 
 use std::cell::Cell;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use fastrand::Rng;
 
@@ -60,7 +60,7 @@ pub fn product_program(random: &mut Rng, key: IntType) -> (Program, Getter) {
 /// Its getter takes two arguments, and returns one number.
 pub fn program(random: &mut Rng) -> (Program, Getter) {
     let mut program = Program::new(if random.bool() { 8 } else { 32 });
-    program.arrays = (0..3).map(|_| (Rc::new(array(random)), Role::VALUES)).collect();
+    program.arrays = (0..3).map(|_| (Arc::new(array(random)), Role::VALUES)).collect();
     for number in 0..3 {
         let result = any_type(random);
         let helper = Writer::new(random, &program).function(Some(result));

@@ -31,7 +31,7 @@ mod segmentation;
 #[cfg(test)]
 mod tests;
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 pub(crate) use bounds::ListedBounds;
 pub(crate) use sample::AdaptiveSample;
@@ -46,7 +46,7 @@ pub(crate) const LARGEST_MODELLED: i128 = 1 << 40;
 #[derive(Clone)]
 pub(crate) struct Curve {
     pub promise: Approximation,
-    pub sample: Rc<AdaptiveSample>,
+    pub sample: Arc<AdaptiveSample>,
     /// What each argument allows, if the results are whole and the proof runs every argument.
     pub listed: Option<ListedBounds>,
 }

@@ -3,7 +3,7 @@
 //! Rounding the terms is the slow part. So each segmentation first gets a lower bound on its cost, and
 //! is rounded only if no plan so far dominates that: this is branch and bound.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::bounds::{ErrorBounds, ListedBounds};
 use super::quantisation::{Forms, Quantise, Rounded};
@@ -183,7 +183,7 @@ fn piece_plans(
     }
     let mut columns: Vec<Values> = rounded.columns.clone();
     if cut.stores_stretches {
-        columns.push(Rc::new(
+        columns.push(Arc::new(
             cut.pieces.iter().map(|piece| (form.point - piece.places.bits).into()).collect(),
         ));
     }

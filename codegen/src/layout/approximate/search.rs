@@ -1,6 +1,6 @@
 //! Takes a curve through each reduction that suits it, and gathers the plans.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::bounds::{ErrorBounds, ListedBounds, SampledBounds, runs, symmetries};
 use super::quantisation::coarse;
@@ -118,7 +118,7 @@ fn fitted_plans(
     let (plans, best, hardest) = Default::default();
     let mut found =
         Findings { extent, search: Search::new(target), may_sample, plans, best, hardest };
-    found.try_curve(&Rc::new(curve.clone()));
+    found.try_curve(&Arc::new(curve.clone()));
 
     let Findings { extent, search, mut plans, hardest, .. } = found;
     let Interval { least, most } = promise.domain;
@@ -187,13 +187,13 @@ struct Findings {
     may_sample: bool,
     plans: Vec<Plan>,
     /// The reduction of the smallest plan, unless its bounds were listed.
-    best: Option<Rc<Reduction>>,
+    best: Option<Arc<Reduction>>,
     /// An argument's rank at which some reduction allowed nothing.
     hardest: Option<i128>,
 }
 
 impl Findings {
-    fn try_curve(&mut self, curve: &Rc<Curve>) {
+    fn try_curve(&mut self, curve: &Arc<Curve>) {
         let Approximation { arguments, domain, period, .. } = curve.promise;
         let span: f64 = arguments.value_ranked(domain.most) - arguments.value_ranked(domain.least);
         let has_many_periods: bool = period.is_some_and(|length| span > MOST_UNFOLDED * length);
@@ -204,7 +204,7 @@ impl Findings {
             if is_last_resort && !self.plans.is_empty() {
                 continue;
             }
-            let (flat, frame) = (Ends::flat(&frame), Rc::new(frame));
+            let (flat, frame) = (Ends::flat(&frame), Arc::new(frame));
             if flat.meet() {
                 let lookup = Reduced::Flat(frame, flat);
                 self.plans.extend(Plan::new(lookup, &self.extent, self.search.target));
@@ -238,7 +238,7 @@ impl Findings {
                 }
             }
             _ => {
-                let (reduction, search) = (Rc::new(reduction), self.rival_search());
+                let (reduction, search) = (Arc::new(reduction), self.rival_search());
                 // A period's symmetries cost less than they save, so it is not tried without them.
                 let is_periodic: bool = reduction.is_periodic();
                 let pieces = self.sampled_plans(&reduction, &|bounds, is_folded_fully| {
@@ -280,7 +280,7 @@ impl Findings {
     /// `pieces` is given the sampled bounds after each symmetry, and told whether that is the last.
     fn sampled_plans(
         &mut self,
-        reduction: &Rc<Reduction>,
+        reduction: &Arc<Reduction>,
         pieces: &dyn Fn(&SampledBounds, bool) -> Vec<Plan>,
     ) -> Vec<Plan> {
         let bounds = reduction.sampled_bounds().inspect_err(|&rank| self.hardest = Some(rank));
@@ -290,7 +290,7 @@ impl Findings {
     /// A list lets each rounding be tried on the lookup's own steps, so it needs no guards. It comes
     /// from each argument's bounds if those are at hand, and otherwise has up to 2^`most_bits` runs.
     fn try_listed(&mut self, reduction: &Reduction, most_bits: u32) {
-        let (reduction, search) = (Rc::new(reduction.without_guards()), self.search);
+        let (reduction, search) = (Arc::new(reduction.without_guards()), self.search);
         let promise = reduction.frame.promise();
         let in_runs = |length: usize, listed: Option<(ListedBounds, u32)>| {
             let Some((bounds, shift)) = listed else { return Vec::new() };
@@ -324,7 +324,7 @@ impl Findings {
     }
 
     /// Adds the whole lookup for each plan of a reduction's pieces. Says whether one is the smallest.
-    fn add(&mut self, reduction: &Rc<Reduction>, pieces: Vec<Plan>) -> bool {
+    fn add(&mut self, reduction: &Arc<Reduction>, pieces: Vec<Plan>) -> bool {
         let (extent, target, cases) = (&self.extent, self.search.target, reduction.special_cases());
         let whole = |pieces: Plan| {
             let rest: Plan = Plan::new(Reduced::Pieces(reduction.clone(), pieces), extent, target)?;
@@ -348,7 +348,7 @@ impl Curve {
 
     /// The same on a part of the domain, with the limits of the whole.
     fn within(&self, domain: Interval) -> Self {
-        let mut part = Self { sample: Rc::new(self.sample.within(domain)), ..self.clone() };
+        let mut part = Self { sample: Arc::new(self.sample.within(domain)), ..self.clone() };
         part.promise.domain = domain;
         part.promise.exact_at.retain(|&rank| domain.has(rank));
         part

@@ -1,7 +1,7 @@
 //! The way from a table's axes to one sequence: their order, and channels interleaved within one.
 
 use std::fmt;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::{bands, blocks, fields, two_tables};
 use crate::Target;
@@ -138,7 +138,7 @@ fn channel_plans(values: &Values, search: Search) -> Vec<Plan> {
         // A channel that is one short repeats its last entry.
         values[if position < values.len() { position } else { position - count }]
     };
-    let parts = [search.plans(&Rc::new((0..count * length).map(entry).collect()))];
+    let parts = [search.plans(&Arc::new((0..count * length).map(entry).collect()))];
     search.compose(&Extent::of(values), parts, |[values]| Channels { count, length, values })
 }
 
@@ -165,7 +165,7 @@ impl Order {
                 .flat_map(|&start| (0..length).map(move |at| start + (at * stride) as u32))
                 .collect();
         }
-        Rc::new(positions.into_iter().map(|at| values[at as usize]).collect())
+        Arc::new(positions.into_iter().map(|at| values[at as usize]).collect())
     }
 }
 

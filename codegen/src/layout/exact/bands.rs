@@ -2,7 +2,7 @@
 
 use std::fmt;
 use std::ops::Range;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use crate::layout::plan::Layout;
 use crate::layout::search::Search;
@@ -80,7 +80,7 @@ pub(in crate::layout) fn row_plans(
         stored.push(sides.before);
     }
     let extent = Split::Given(row_length).extent(values);
-    let parts = [ends, offsets, stored].map(|part| search.deeper().plans(&Rc::new(part)));
+    let parts = [ends, offsets, stored].map(|part| search.deeper().plans(&Arc::new(part)));
     search.compose(&extent, parts, |[ends, offsets, values]| Bands { ends, offsets, values, sides })
 }
 

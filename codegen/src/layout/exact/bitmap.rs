@@ -1,7 +1,7 @@
 //! For a sequence that is mostly one value: a bit for each entry, and only the other values.
 
 use std::fmt;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::fields;
 use crate::layout::plan::{Extent, Layout};
@@ -27,7 +27,7 @@ pub(in crate::layout) fn plans(values: &Values, search: Search) -> Vec<Plan> {
         return Vec::new();
     }
     let deeper = search.deeper().without(Kind::Bitmap);
-    let others = fields::plans(&Rc::new(others), search.target);
+    let others = fields::plans(&Arc::new(others), search.target);
     let mut plans: Vec<Plan> = Vec::new();
     for shift in [search.target.narrowest().ilog2(), u16::BITS.ilog2()] {
         let word = |block: &[i64]| {
@@ -40,8 +40,8 @@ pub(in crate::layout) fn plans(values: &Values, search: Search) -> Vec<Plan> {
         };
         let counts: Vec<i64> = words.iter().scan(0, count_on).collect();
         let parts = [
-            deeper.plans(&Rc::new(words)),
-            deeper.without(Kind::Blocks).plans(&Rc::new(counts)),
+            deeper.plans(&Arc::new(words)),
+            deeper.without(Kind::Blocks).plans(&Arc::new(counts)),
             others.clone(),
         ];
         plans.extend(search.compose(&extent, parts, |[words, counts, others]| Bitmap {

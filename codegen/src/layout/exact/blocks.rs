@@ -2,7 +2,7 @@
 
 use std::fmt;
 use std::hash::Hash;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
@@ -104,7 +104,7 @@ pub(in crate::layout) fn row_plans(values: &Values, length: usize, search: Searc
         if placement.data_length(length) < values.len() {
             let unit = placement.unit;
             let parts = [placement.point_to(&rows.numbers), placement.data(&distinct, length)]
-                .map(|part| search.deeper().plans(&Rc::new(part)));
+                .map(|part| search.deeper().plans(&Arc::new(part)));
             plans.extend(search.compose(&extent, parts, |[index, data]| SharedBlocks {
                 split,
                 unit,

@@ -1,7 +1,7 @@
 //! Sequences that are read at one index. Narrow ones can share an array, and so a read.
 
 use std::fmt;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::fields;
 use crate::Target;
@@ -189,7 +189,7 @@ impl Bundle {
                 (above << member.width) | (field(member) & ((1 << member.width) - 1))
             })
         };
-        let items: Values = Rc::new((0..columns[0].len()).map(item).collect());
+        let items: Values = Arc::new((0..columns[0].len()).map(item).collect());
         Self { plan: fields::plain(&items, target), members }
     }
 }

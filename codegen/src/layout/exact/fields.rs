@@ -2,7 +2,7 @@
 
 use std::fmt;
 use std::panic::{RefUnwindSafe, UnwindSafe};
-use std::rc::Rc;
+use std::sync::Arc;
 
 use crate::Target;
 use crate::layout::plan::{Extent, Layout};
@@ -15,7 +15,7 @@ pub(in crate::layout) const WIDEST_UNALIGNED: u32 = 57;
 const MOST_DEFERRED: usize = 1 << 17;
 
 struct Fields {
-    array: Rc<Array>,
+    array: Arc<Array>,
     width: u32,
     base: i128,
     step: i128,
@@ -112,7 +112,7 @@ impl Common {
                     _ => (least, self.step),
                 };
             let interval = Interval::new((least - base) / step, (most - base) / step);
-            let array = Rc::new(array(values.clone(), width, interval, move |value| {
+            let array = Arc::new(array(values.clone(), width, interval, move |value| {
                 ((value - base) / step) as u64
             }));
             Plan::new(Fields { array, width, base, step, interval }, &extent, target)
@@ -130,7 +130,7 @@ fn array(
     values: Values,
     width: u32,
     interval: Interval,
-    field: impl Fn(i128) -> u64 + UnwindSafe + RefUnwindSafe + 'static,
+    field: impl Fn(i128) -> u64 + Send + Sync + UnwindSafe + RefUnwindSafe + 'static,
 ) -> Array {
     let element = match width {
         8 | 16 | 32 => IntType { bits: width, is_signed: interval.least < 0 },
@@ -159,7 +159,7 @@ fn array(
 pub(in crate::layout) fn deferred(
     count: usize,
     widest: u32,
-    pack: impl Fn() -> Vec<u8> + UnwindSafe + RefUnwindSafe + 'static,
+    pack: impl Fn() -> Vec<u8> + Send + Sync + UnwindSafe + RefUnwindSafe + 'static,
 ) -> Box<Contents> {
     if count <= MOST_DEFERRED || widest > u16::BITS {
         return Box::new(pack);
@@ -192,7 +192,7 @@ impl Layout for Fields {
 /// An array's bits from a position on, as far as its window reaches.
 pub(in crate::layout) fn bits_from(
     body: &mut Body<'_>,
-    array: &Rc<Array>,
+    array: &Arc<Array>,
     role: Role,
     position: Expr,
 ) -> Expr {

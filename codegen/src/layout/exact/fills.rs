@@ -1,6 +1,6 @@
 //! Values for the entries that do not matter, chosen so that some layout can drop them.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use crate::layout::{Values, bits_for, majority};
 use crate::program::Interval;
@@ -31,7 +31,7 @@ pub(crate) fn fills(values: &[i64], matters: &[bool], lengths: &[usize]) -> Vec<
     }
     all.sort_unstable();
     all.dedup();
-    all.into_iter().map(Rc::new).collect()
+    all.into_iter().map(Arc::new).collect()
 }
 
 /// Each repeats the last that matters, or else the first.

@@ -6,7 +6,7 @@
 //! therefore be found once, and the best chain of stages by dynamic programming.
 
 use std::collections::BTreeMap;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::blocks::{Numbered, SharedBlocks};
 use super::fields;
@@ -186,7 +186,7 @@ impl<'a> Levels<'a> {
         plan: impl Fn(&Values) -> Vec<Plan>,
     ) -> Vec<Plan> {
         let Some(top) = chain.stages.last() else { return Vec::new() };
-        let mut plans = plan(&Rc::new(top.placement.point_to(self.items(top.to))));
+        let mut plans = plan(&Arc::new(top.placement.point_to(self.items(top.to))));
         for (at, stage) in chain.stages.iter().enumerate().rev() {
             let split = Split::Shift((stage.to - stage.from) as u32);
             let (length, unit) = (split.row_length(), stage.placement.unit);
@@ -196,7 +196,7 @@ impl<'a> Levels<'a> {
                 data = below.placement.point_to(&data);
             }
             let extent = Extent::new(&[self.items(stage.from).len()], Interval::of(&data));
-            let parts = [plans, plan(&Rc::new(data))];
+            let parts = [plans, plan(&Arc::new(data))];
             plans = search.compose(&extent, parts, |[index, data]| SharedBlocks {
                 split,
                 unit,

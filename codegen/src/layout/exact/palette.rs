@@ -1,7 +1,7 @@
 //! The distinct values once, and a short code for each entry.
 
 use std::fmt;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
@@ -29,7 +29,7 @@ pub(in crate::layout) fn plans(values: &Values, search: Search) -> Vec<Plan> {
     let coded: Vec<i64> = values.iter().map(|value| codes[value]).collect();
 
     let search = search.without(Kind::Palette).without(Kind::Ramp).without(Kind::Symmetry);
-    let parts = [search.plans(&Rc::new(coded)), search.deeper().plans(&Rc::new(palette))];
+    let parts = [search.plans(&Arc::new(coded)), search.deeper().plans(&Arc::new(palette))];
     search.compose(&extent, parts, |[codes, palette]| Palette { codes, palette })
 }
 

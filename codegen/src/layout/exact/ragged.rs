@@ -1,7 +1,7 @@
 //! Fields as wide as each block needs, for residuals that are large in only a few places.
 
 use std::fmt;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::fields::{BitStream, WIDEST_UNALIGNED, bits_from, deferred, window_interval};
 use crate::layout::plan::{Extent, Layout};
@@ -11,7 +11,7 @@ use crate::program::{Array, Body, Expr, IntType, Interval, Role};
 
 struct Ragged {
     shift: u32,
-    fields: Rc<Array>,
+    fields: Arc<Array>,
     /// For each block, the widths before it added up, then its own in `width_bits` bits.
     places: Plan,
     width_bits: u32,
@@ -42,7 +42,7 @@ pub(in crate::layout) fn plans(values: &Values, shift: u32, search: Search) -> V
         stream.into_bytes(length)
     });
     let packing = Some("in fields of each block's own width, lowest bit first".to_owned());
-    let fields = Rc::new(Array {
+    let fields = Arc::new(Array {
         element: IntType::unsigned(8),
         length,
         window,
@@ -50,7 +50,7 @@ pub(in crate::layout) fn plans(values: &Values, shift: u32, search: Search) -> V
         packing,
         contents,
     });
-    let parts = [search.deeper().plans(&Rc::new(places))];
+    let parts = [search.deeper().plans(&Arc::new(places))];
     search.compose(&Extent::of(values), parts, |[places]| Ragged {
         shift,
         fields: fields.clone(),

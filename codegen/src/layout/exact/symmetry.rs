@@ -3,7 +3,7 @@
 
 use std::fmt;
 use std::ops::Range;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use crate::layout::plan::{Extent, Layout};
 use crate::layout::search::Search;
@@ -178,7 +178,7 @@ impl Fold {
                 return None;
             }
         }
-        Some(Rc::new(kept))
+        Some(Arc::new(kept))
     }
 
     fn explanation(&self, name: &str) -> String {

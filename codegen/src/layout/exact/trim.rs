@@ -2,7 +2,7 @@
 
 use std::fmt;
 use std::ops::Range;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::bands::Sides;
 use crate::layout::plan::{Extent, Layout};
@@ -31,7 +31,7 @@ pub(in crate::layout) fn plans(values: &Values, search: Search) -> Vec<Plan> {
     let stored = search
         .without(Kind::Trim)
         .without(Kind::Ramp)
-        .plans(&Rc::new(values[kept.clone()].to_vec()));
+        .plans(&Arc::new(values[kept.clone()].to_vec()));
     let extent = Extent::of(values);
     let wrap = |clamps: bool| {
         search.compose(&extent, [stored.clone()], |[values]| Trimmed {

@@ -1,7 +1,7 @@
 //! The XOR or the sum of two small tables, as a CRC, a bit reversal or a bit count is.
 
 use std::fmt;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use crate::layout::plan::Layout;
 use crate::layout::search::{Kind, Search};
@@ -38,7 +38,7 @@ pub(in crate::layout) fn split_plans(values: &Values, split: Split, search: Sear
         let Some(by_row) = join.row_terms(values, length) else { continue };
         let extent = split.extent(values);
         let parts =
-            [by_row, values[..length].to_vec()].map(|part| search.deeper().plans(&Rc::new(part)));
+            [by_row, values[..length].to_vec()].map(|part| search.deeper().plans(&Arc::new(part)));
         plans.extend(search.compose(&extent, parts, |[by_row, by_column]| TwoTables {
             split,
             join,

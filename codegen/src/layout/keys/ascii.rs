@@ -3,7 +3,7 @@
 //! It makes the slowest lookup slower, so no search would keep it. But most text is mostly ASCII.
 
 use std::fmt;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use crate::Target;
 use crate::layout::Plan;
@@ -15,7 +15,7 @@ const ASCII: usize = 0x80;
 const CODE_POINTS: usize = char::MAX as usize + 1;
 
 struct AsciiFirst {
-    ascii: Rc<Array>,
+    ascii: Arc<Array>,
     all: Plan,
 }
 
@@ -31,7 +31,7 @@ pub(crate) fn with_ascii_first(
     if !target.predicts_branches() || !is_unicode || all.cost.loads < 2 {
         return None;
     }
-    let ascii = Rc::new(fields::plain_array(Rc::new((0..ASCII).map(value).collect())));
+    let ascii = Arc::new(fields::plain_array(Arc::new((0..ASCII).map(value).collect())));
     Plan::new(AsciiFirst { ascii, all: all.clone() }, all.extent(), target)
 }
 

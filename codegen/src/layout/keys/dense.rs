@@ -1,7 +1,7 @@
 //! A table with an entry for every key from the first to the last.
 
 use std::fmt;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::{Keyed, Window};
 use crate::layout::plan::Layout;
@@ -34,7 +34,7 @@ pub(super) fn plans(keyed: Keyed<'_>, target: Target) -> Vec<Plan> {
     let (window, extent) =
         (Window { keys, origin: keys.least, absent: keyed.absent }, keyed.extent());
     let wrap = |values: Plan| Plan::new(Dense { window, values }, &extent, target);
-    table_plans(&Rc::new(values), &[keys.count() as usize], target)
+    table_plans(&Arc::new(values), &[keys.count() as usize], target)
         .into_iter()
         .filter_map(wrap)
         .collect()

@@ -5,7 +5,7 @@
 //! slot. A slot and a tag thus give the key back, so comparing tags is as good as comparing keys.
 
 use std::fmt;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::displacing::tag_and_slot;
 use super::placing::{Hashing, Placement, place};
@@ -67,14 +67,14 @@ impl Slots {
         let tag = |key: &Option<u32>| {
             key.map_or(1 << hashing.tag_bits(), |key| hashing.tag(offsets[key as usize]))
         };
-        let tags: Values = Rc::new(placement.keys.iter().map(|key| tag(key) as i64).collect());
+        let tags: Values = Arc::new(placement.keys.iter().map(|key| tag(key) as i64).collect());
         let runs: Vec<usize> =
             placement.keys.iter().map(|key| runs[key.unwrap_or(0) as usize]).collect();
         Some(Self { keys, placement, tags, runs })
     }
 
     pub(super) fn value_plans(&self, keyed: Keyed<'_>, search: Search) -> Vec<Plan> {
-        let values: Values = Rc::new(self.runs.iter().map(|&run| keyed.values[run]).collect());
+        let values: Values = Arc::new(self.runs.iter().map(|&run| keyed.values[run]).collect());
         self.plans(Some(values), keyed.absent, &keyed.extent(), search)
     }
 

@@ -1,6 +1,6 @@
 //! Finds a factor and displacements that give each key a slot of its own.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::buckets::Buckets;
 use crate::layout::Values;
@@ -178,7 +178,7 @@ fn with_any_factor(keys: &[u64], hashing: Hashing) -> Option<Placement> {
             placed[hashing.slot(home, displacements[bucket])] = Some(number);
         }
         let stored = displacements.iter().map(|&all| i64::from(all >> hashing.kept_bits()));
-        Some(Placement { hashing, displacements: Rc::new(stored.collect()), keys: placed })
+        Some(Placement { hashing, displacements: Arc::new(stored.collect()), keys: placed })
     })
 }
 

@@ -1,7 +1,7 @@
 //! A search of fixed depth among the runs' first keys. It suits ranges of any width.
 
 use std::fmt;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::{Keyed, Window};
 use crate::Target;
@@ -64,8 +64,8 @@ fn with_parts(
         let keys =
             if is_singly && origin == 0 && keyed.domain.covers(narrowed) { narrowed } else { keys };
         let window = Window { keys, origin, absent: keyed.absent };
-        let starts: Values = Rc::new(starts);
-        let parts: Vec<Vec<Plan>> = [Rc::new(values)].iter().chain(&reaches).map(&store).collect();
+        let starts: Values = Arc::new(starts);
+        let parts: Vec<Vec<Plan>> = [Arc::new(values)].iter().chain(&reaches).map(&store).collect();
         let mut ways: Vec<Sorted> = Sorted::both_ways(&starts, target);
         let narrowed: Vec<Sorted> = narrowings(&starts, window.offsets())
             .iter()

@@ -2,7 +2,7 @@
 //! reads, and no comparison.
 
 use std::fmt;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -56,7 +56,7 @@ pub(super) fn plans(keyed: Keyed<'_>, target: Target, room: usize) -> Vec<Plan> 
     let last: u128 = (hull.most - origin) as u128;
     let plan = |Cut { shifts, .. }: Cut| {
         let levels =
-            steps.levels(&shifts, last).map(|items| fields::plain(&Rc::new(items), target));
+            steps.levels(&shifts, last).map(|items| fields::plain(&Arc::new(items), target));
         Plan::new(
             Trie { window, levels: shifts.iter().copied().zip(levels).collect() },
             &extent,

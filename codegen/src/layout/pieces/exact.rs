@@ -1,6 +1,6 @@
 //! Even pieces with a residual for each entry, which makes them lossless.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::fit::{Bases, PieceForm, Polynomial};
 use super::forecast::{Effort, promising_forms};
@@ -67,7 +67,7 @@ fn form_plans(values: &Values, form: PieceForm, search: Search) -> Option<Vec<Pl
     // A place that fills whole bytes lets a product drop its low bytes, with no shift.
     let point =
         if search.target.is_bytewise() { form.shift.next_multiple_of(8) } else { form.shift };
-    let (partition, form) = (Rc::new(Even::of_bits(form.shift)), Form { point, ..horner });
+    let (partition, form) = (Arc::new(Even::of_bits(form.shift)), Form { point, ..horner });
     let intervals = Intervals::of_values(&form, curve);
     let build = |mut terms: Vec<Plan>| {
         let (residuals, columns) = (terms.pop(), Columns::apart(terms));

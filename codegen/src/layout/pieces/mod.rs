@@ -7,7 +7,7 @@ mod horner;
 mod partition;
 
 use std::fmt;
-use std::rc::Rc;
+use std::sync::Arc;
 
 pub(super) use exact::plans;
 pub(super) use horner::{Form, Intervals, MOST_DEGREE, Product, Terms};
@@ -29,7 +29,7 @@ const TERM_ROLES: Terms<(&str, &str, &str)> = [
 const DEGREE_NAMES: Terms<&str> = ["level", "line", "quadratic", "cubic", "quartic"];
 
 pub(super) struct Pieces {
-    pub partition: Rc<dyn Partition>,
+    pub partition: Arc<dyn Partition>,
     pub form: Form,
     pub intervals: Intervals,
     /// The terms from the constant up. Then, if pieces differ in length and the partition does not

@@ -5,7 +5,7 @@ use std::fmt;
 use crate::program::{Body, Expr, Role};
 
 /// Displays as a word or a number, for reports.
-pub(in crate::layout) trait Partition: fmt::Display {
+pub(in crate::layout) trait Partition: fmt::Display + Send + Sync {
     /// The number of the piece, and the place along it as a fraction of `point` bits.
     fn locate(&self, body: &mut Body<'_>, role: Role, at: &[Expr], point: u32) -> [Expr; 2];
 

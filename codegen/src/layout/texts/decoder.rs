@@ -4,7 +4,7 @@
 //! a byte, so the stack needs little or no room beyond the text's own.
 
 use std::fmt;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::pairs::{Code, Symbol};
 use crate::Target;
@@ -40,8 +40,9 @@ impl Decoder {
     pub fn new(code: &Code, target: Target) -> Self {
         let width: u32 = code.width();
         // No array may be empty.
-        let sequence =
-            |items: Vec<i64>| -> Values { Rc::new(if items.is_empty() { vec![0] } else { items }) };
+        let sequence = |items: Vec<i64>| -> Values {
+            Arc::new(if items.is_empty() { vec![0] } else { items })
+        };
         let packed = |items: Vec<i64>| fields::tight(&sequence(items), target);
         let joined = |&[left, right]: &[Symbol; 2]| i64::from(left) | (i64::from(right) << width);
         let alphabet: Values = sequence(code.alphabet.iter().map(|&byte| byte.into()).collect());

@@ -4,7 +4,7 @@ mod decoder;
 mod pairs;
 
 use std::fmt;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use decoder::Decoder;
 
@@ -15,20 +15,20 @@ use crate::program::{Function, IntType, Keeping, Program, Purpose, Role, Text, T
 
 #[derive(Clone)]
 pub(crate) struct TextStore {
-    all: Rc<Vec<Text>>,
+    all: Arc<Vec<Text>>,
     /// Where each text starts, and last where they end: among the bytes, or among the symbols.
     starts: Plan,
-    decoder: Option<Rc<Decoder>>,
+    decoder: Option<Arc<Decoder>>,
 }
 
 impl TextStore {
     /// As one would write it by hand.
-    pub fn plain(all: &Rc<Vec<Text>>, target: Target) -> Self {
+    pub fn plain(all: &Arc<Vec<Text>>, target: Target) -> Self {
         Self { all: all.clone(), starts: fields::plain(&pooled_starts(all), target), decoder: None }
     }
 
     /// The promising ways to keep them as they are. The first is the plain one.
-    pub fn pooled(all: &Rc<Vec<Text>>, target: Target) -> Vec<Self> {
+    pub fn pooled(all: &Arc<Vec<Text>>, target: Target) -> Vec<Self> {
         let (plain, starts) = (Self::plain(all, target), pooled_starts(all));
         let plans: Vec<Plan> = table_plans(&starts, &[starts.len()], target);
         [plain.clone()]
@@ -38,11 +38,11 @@ impl TextStore {
     }
 
     /// The promising ways to keep them in a code.
-    pub fn encoded(all: &Rc<Vec<Text>>, target: Target) -> Vec<Self> {
+    pub fn encoded(all: &Arc<Vec<Text>>, target: Target) -> Vec<Self> {
         let mut stores: Vec<Self> = Vec::new();
         for code in pairs::promising_codes(all) {
-            let decoder = Some(Rc::new(Decoder::new(&code, target)));
-            let starts: Values = Rc::new(code.starts.iter().map(|&start| start as i64).collect());
+            let decoder = Some(Arc::new(Decoder::new(&code, target)));
+            let starts: Values = Arc::new(code.starts.iter().map(|&start| start as i64).collect());
             let store = |starts: Plan| Self { all: all.clone(), starts, decoder: decoder.clone() };
             stores.extend(table_plans(&starts, &[starts.len()], target).into_iter().map(store));
         }
@@ -81,7 +81,7 @@ fn pooled_starts(all: &[Text]) -> Values {
         *end += text.len() as i64 + 1;
         Some(*end)
     });
-    Rc::new([0].into_iter().chain(ends).collect())
+    Arc::new([0].into_iter().chain(ends).collect())
 }
 
 impl fmt::Display for TextStore {

@@ -84,6 +84,7 @@ impl Code {
 
     fn grow_to(&mut self, most_symbols: usize) {
         while self.symbol_count() < most_symbols {
+            crate::interrupt::checkpoint();
             let mut pairs: Vec<[Symbol; 2]> = self.commonest_pairs();
             pairs.truncate(most_symbols - self.symbol_count());
             if pairs.is_empty() {

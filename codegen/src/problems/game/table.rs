@@ -3,7 +3,7 @@
 //! For each (h, d) the mixed states are a band of attacker energies: from the threshold to just
 //! below h + d. The band's end is a formula, so the index needs only its offset.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::certainty::{self, Reach};
 use super::solver::check_bound;
@@ -142,7 +142,7 @@ impl ProvedTable {
     fn index(&self, target: Target) -> Index {
         let (side, certain_health) = (self.bound + 1, self.certain_health());
         let offset = |row: u32| self.rank(State::new(1 + row / side, row % side, 0)) as i64;
-        let offsets = Rc::new((0..=(certain_health - 1) * side).map(offset).collect());
+        let offsets = Arc::new((0..=(certain_health - 1) * side).map(offset).collect());
         Index { offsets: layout::whole_bytes(&offsets, target), side, certain_health }
     }
 
@@ -158,7 +158,7 @@ impl ProvedTable {
         let rounded = self.mixed.iter().map(|(_, solution)| solution.value.rounded_as_tie(win));
         let mut stored: Vec<i64> = rounded.map(i64::from).collect();
         stored.resize(stored.len().max(1), 0);
-        let chances = layout::packed(&Rc::new(stored), target);
+        let chances = layout::packed(&Arc::new(stored), target);
 
         let summary = format!(
             "The attacker's chance out of {win}, at health h, defender energy d and attacker energy a."

@@ -2,7 +2,7 @@
 
 mod wrapper;
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use crate::program::{Getter, Parameter, Program, Role};
 use crate::verify::{Claim, Verified};
@@ -48,7 +48,7 @@ pub fn lookup_for(name: Name, target: Target) -> Result<Lookup, Error> {
         let (horizontal, vertical) = simulate([pair as u8 / 10, pair as u8 % 10]);
         ((horizontal << 4) | vertical) as i64
     };
-    let pairs = layout::whole_bytes(&Rc::new((0..100).map(both_counts).collect()), target);
+    let pairs = layout::whole_bytes(&Arc::new((0..100).map(both_counts).collect()), target);
     let mut program = Program::new(target.narrowest());
     let digits = ["tens", "units"].map(|name| Parameter::unsigned(name, 0, 9));
     let getter = Getter::checked(&mut program, "pair", "", &digits, |body, digits| {

@@ -1,7 +1,6 @@
 //! A table that lists no values, but has a function that can be evaluated and modelled.
 
 use std::ops::RangeInclusive;
-use std::rc::Rc;
 use std::sync::Arc;
 
 use super::parse;
@@ -99,7 +98,7 @@ impl Table {
             scalar: Scalar::Float(64),
             is_narrowest: false,
             is_computed: true,
-            values: Rc::new(vec![0]),
+            values: Arc::new(vec![0]),
             allowed: Allowed::Formula(formula.clone()),
             default: None,
         };

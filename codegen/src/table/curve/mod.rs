@@ -7,7 +7,6 @@ pub mod parse;
 mod promise;
 mod tolerance;
 
-use std::rc::Rc;
 use std::sync::Arc;
 
 pub use tolerance::Tolerance;
@@ -184,10 +183,10 @@ impl Field {
         let ends = [curve.promise.limits.least, curve.promise.limits.most];
         let values = match &curve.listed {
             Some(listed) => listed.best.clone(),
-            None => Rc::new(ends.map(|rank| results.number_ranked(rank) as i64).to_vec()),
+            None => Arc::new(ends.map(|rank| results.number_ranked(rank) as i64).to_vec()),
         };
         let (limits, is_new) = (curve.promise.limits, self.curve().is_none());
-        let allowed = Allowed::Within(Rc::new(Approximated { curve, request, matters }));
+        let allowed = Allowed::Within(Arc::new(Approximated { curve, request, matters }));
         let mut field = Self { values, allowed, ..*self };
         if self.is_float() && is_new {
             let default: Option<f64> = self.default.map(|bits| self.scalar.real(bits));
@@ -250,8 +249,8 @@ fn listed(wholes: impl Iterator<Item = i128> + Clone, fractions: Vec<f64>) -> Re
     let interval = wholes.clone().map(Interval::only).fold(Interval::NONE, Interval::union);
     narrowest(interval)?;
     let origin: i128 = if interval.most > i64::MAX.into() { 1 << 63 } else { 0 };
-    let wholes = Rc::new(wholes.map(|whole| (whole - origin) as i64).collect());
-    Ok(Truth::Listed(Given { origin, wholes, fractions: Rc::new(fractions) }))
+    let wholes = Arc::new(wholes.map(|whole| (whole - origin) as i64).collect());
+    Ok(Truth::Listed(Given { origin, wholes, fractions: Arc::new(fractions) }))
 }
 
 fn fits_64_bits(float: f64) -> bool {

@@ -1,6 +1,6 @@
 //! Works out what a request means for some values: the error in units, the limits and the order.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::{Request, exactness, listed_floats};
 use crate::layout::approximate::{AdaptiveSample, Curve, LARGEST_MODELLED, ListedBounds, unfitted};
@@ -191,7 +191,7 @@ fn with_bounds(
         })?;
         (promise.trend, bounds) = (ordered.trend, Ok(ordered));
     }
-    let curve = |listed: Option<ListedBounds>| Curve { promise, sample: Rc::new(sample), listed };
+    let curve = |listed: Option<ListedBounds>| Curve { promise, sample: Arc::new(sample), listed };
     match bounds {
         Ok(bounds) => Ok(curve(is_listed.then_some(bounds))),
         Err(place) if is_listed => Err(Error::TooPrecise { arguments: axes.arguments(place) }),

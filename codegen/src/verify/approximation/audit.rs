@@ -43,9 +43,10 @@ impl Audit {
         verified: &Verified,
     ) -> Result<Accuracy, Error> {
         let sample = (!promise.is_enumerated()).then(|| sampled_ranks(promise));
+        let mut runner = verified.runner();
         for argument in sample.into_iter().flatten().map(|one| promise.arguments.number_ranked(one))
         {
-            let answer: Option<Vec<i128>> = verified.answer(&[argument]);
+            let answer: Option<&[i128]> = runner.answer(&[argument]);
             if !answer.is_some_and(|answer| self.accepts(promise, argument, answer[0], true)) {
                 let at: String = promise.arguments.show(promise.arguments.rank(argument));
                 return Err(failed(format!(

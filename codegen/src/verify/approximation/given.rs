@@ -1,6 +1,6 @@
 //! A list's values, held so that neither a double nor a 64-bit integer is rounded.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use crate::program::real;
 
@@ -9,9 +9,9 @@ use crate::program::real;
 pub(crate) struct Given {
     /// The origin is zero, unless another brings the whole numbers within an `i64`.
     pub origin: i128,
-    pub wholes: Rc<Vec<i64>>,
+    pub wholes: Arc<Vec<i64>>,
     /// Each fraction is from −½ to ½. There are none if all are zero.
-    pub fractions: Rc<Vec<f64>>,
+    pub fractions: Arc<Vec<f64>>,
 }
 
 impl Given {

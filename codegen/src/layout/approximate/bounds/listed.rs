@@ -1,7 +1,7 @@
 //! Bounds with an interval of whole numbers for each place, and perhaps an order.
 
 use std::ops::Range;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::ErrorBounds;
 use crate::layout::Values;
@@ -21,7 +21,7 @@ pub(crate) struct ListedBounds {
 
 impl ListedBounds {
     pub fn new(lows: Vec<i64>, highs: Vec<i64>, best: Values) -> Self {
-        Self { lows: Rc::new(lows), highs: Rc::new(highs), best, trend: None }
+        Self { lows: Arc::new(lows), highs: Arc::new(highs), best, trend: None }
     }
 
     /// What the arguments of these ranks allow, as the ranks of results less any origin. One whose
@@ -42,7 +42,7 @@ impl ListedBounds {
             highs.push((most - origin) as i64);
             best.push((promise.nearest(argument).clamp(least, most) - origin) as i64);
         }
-        Ok(Self::new(lows, highs, Rc::new(best)))
+        Ok(Self::new(lows, highs, Arc::new(best)))
     }
 
     /// From the least, the most and the best of each place that an argument comes to. A gap between
@@ -82,7 +82,7 @@ impl ListedBounds {
         let within =
             |at: usize| (lows[at] <= highs[at]).then(|| best[at].clamp(lows[at], highs[at]));
         let best: Vec<i64> = (0..lows.len()).map(within).collect::<Option<_>>()?;
-        Some(Self::new(lows, highs, Rc::new(best)))
+        Some(Self::new(lows, highs, Arc::new(best)))
     }
 
     /// The bounds of these places, within these limits. `None` if one then allows nothing.
@@ -128,7 +128,7 @@ impl ListedBounds {
             reached = reached.max(best[at].min(highs[at]));
             best[at] = reached.max(lows[at]);
         }
-        Ok(Self { trend: Some(trend), ..Self::new(lows, highs, Rc::new(best)) })
+        Ok(Self { trend: Some(trend), ..Self::new(lows, highs, Arc::new(best)) })
     }
 
     /// The bounds with whichever trend they can keep. The error has two places between which they must

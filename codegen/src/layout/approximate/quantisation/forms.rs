@@ -1,6 +1,6 @@
 //! Chooses the unit of each term: as coarse as it can be, since that keeps the term narrow.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::Roundable;
 use crate::Target;
@@ -127,7 +127,7 @@ impl<P: Roundable> Forms<P> {
                     (piece.shape().terms[power] * power_of_two(form.fractions[power])) as i64;
                 if form.is_negated[power] { term.saturating_neg() } else { term }
             };
-            Rc::new(self.pieces.iter().map(rounded).collect())
+            Arc::new(self.pieces.iter().map(rounded).collect())
         };
         Rounded { form, columns: (0..=degree).map(column).collect() }
     }
@@ -298,6 +298,6 @@ impl<P: Roundable> Forms<P> {
                 column[piece] = term;
             }
         }
-        Some(Rounded { form, columns: columns.into_iter().map(Rc::new).collect() })
+        Some(Rounded { form, columns: columns.into_iter().map(Arc::new).collect() })
     }
 }

@@ -5,6 +5,7 @@
 
 use std::collections::BTreeMap;
 use std::rc::Rc;
+use std::sync::Arc;
 
 use super::{Period, Reduction};
 use crate::layout::approximate::bounds::{Band, ListedBounds, SampledBounds, common};
@@ -126,7 +127,7 @@ impl Reduction {
     }
 
     /// The error is the rank of an argument near which nothing is allowed.
-    pub fn sampled_bounds(self: &Rc<Self>) -> Result<SampledBounds, i128> {
+    pub fn sampled_bounds(self: &Arc<Self>) -> Result<SampledBounds, i128> {
         let (frame, inner) = (&self.frame, self.ends.inner);
         // A landmark may lie in any period, so it goes forwards.
         let exact = frame.promise().exact_at.iter().chain(&frame.curve.sample.sign_changes);
@@ -144,7 +145,7 @@ impl Reduction {
         let keys = keys.filter(is_telling).chain([inner.least, inner.most]);
         let place_of = |key: i128| self.places_of(key)[0].1;
         let places = [keys.clone().map(place_of).collect(), landmarks.keys().copied().collect()];
-        let own: Rc<Self> = self.clone();
+        let own: Arc<Self> = self.clone();
         let band = move |place| {
             own.band(place).into_iter().chain(landmarks.get(&place).copied()).reduce(common)
         };

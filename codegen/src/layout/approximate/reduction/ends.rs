@@ -1,6 +1,6 @@
 //! The keys at each end of a domain that need no pieces.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::frame::Frame;
 use crate::Target;
@@ -66,7 +66,7 @@ impl Ends {
             (2..=MOST_LISTED).contains(&(end - keys.start)) && end < frame.keys.most;
         let levels: Vec<i64> = is_short.then(|| keys.map(level).collect::<Option<_>>())??;
         let lengths: [usize; 1] = [levels.len()];
-        let head = Head::Listed(plain_plan(&Rc::new(levels), &lengths, target));
+        let head = Head::Listed(plain_plan(&Arc::new(levels), &lengths, target));
         Some(Self { inner: Interval::new(end, frame.keys.most), head: Some(head), tail: None })
     }
 

@@ -3,7 +3,7 @@
 //! The key is the argument's rank, or for an even or odd function the rank of its size. The level is a
 //! whole number on some [`Scale`].
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use crate::layout::approximate::reconstruction::{Allowed, Scale};
 use crate::layout::approximate::segmentation::furthest;
@@ -29,7 +29,7 @@ pub(in crate::layout) enum Sign {
 
 #[derive(Clone)]
 pub(in crate::layout) struct Frame {
-    pub curve: Rc<Curve>,
+    pub curve: Arc<Curve>,
     pub sign: Sign,
     pub scale: Scale,
     pub keys: Interval,
@@ -58,7 +58,7 @@ fn scales(promise: &Approximation, sample: &AdaptiveSample, unchanged_below: i12
 
 impl Frame {
     /// Those that may suit the curve.
-    pub fn all(curve: &Rc<Curve>) -> Vec<Self> {
+    pub fn all(curve: &Arc<Curve>) -> Vec<Self> {
         let (promise, sample) = (&curve.promise, &*curve.sample);
         let unchanged_below: i128 = unchanged_below(promise, sample);
         let frame = |scale| Self::new(curve, sign(curve, scale), scale, unchanged_below);
@@ -66,7 +66,7 @@ impl Frame {
     }
 
     /// `None` if the scale is a pattern, and some value has the other sign.
-    fn new(curve: &Rc<Curve>, sign: Sign, scale: Scale, unchanged_below: i128) -> Option<Self> {
+    fn new(curve: &Arc<Curve>, sign: Sign, scale: Scale, unchanged_below: i128) -> Option<Self> {
         let domain @ Interval { least, most } = curve.promise.domain;
         let keys: Interval = match sign {
             Sign::Kept => domain,

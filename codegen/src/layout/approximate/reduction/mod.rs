@@ -22,7 +22,7 @@ pub(super) mod repeats;
 mod sides;
 
 use std::fmt;
-use std::rc::Rc;
+use std::sync::Arc;
 
 pub(super) use ends::Ends;
 pub(super) use frame::Frame;
@@ -41,7 +41,7 @@ use crate::program::{Body, Expr, Interval, Role};
 
 #[derive(Clone)]
 pub(in crate::layout) struct Reduction {
-    pub frame: Rc<Frame>,
+    pub frame: Arc<Frame>,
     ends: Ends,
     measure: Measure,
     period: Period,
@@ -56,8 +56,8 @@ pub(in crate::layout) struct Reduction {
 /// A whole lookup.
 pub(in crate::layout) enum Reduced {
     /// The ends meet, so it needs no pieces.
-    Flat(Rc<Frame>, Ends),
-    Pieces(Rc<Reduction>, Plan),
+    Flat(Arc<Frame>, Ends),
+    Pieces(Arc<Reduction>, Plan),
 }
 
 impl Reduction {

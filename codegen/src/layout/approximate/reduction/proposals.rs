@@ -1,7 +1,7 @@
 //! The reductions that are worth fitting pieces to. Each is found from the function's values, whatever
 //! its formula looks like.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::ends::MOST_LISTED;
 use super::repeats::{self, Repeat};
@@ -32,7 +32,7 @@ const FIRST_TESTED_BITS: u32 = 10;
 const STEP_SHARE: f64 = 1.0 / 32.0;
 
 /// Those that fold the function come first.
-pub(in crate::layout) fn all(frame: &Rc<Frame>, flat: &Ends, target: Target) -> Vec<Reduction> {
+pub(in crate::layout) fn all(frame: &Arc<Frame>, flat: &Ends, target: Target) -> Vec<Reduction> {
     let all_ends: [Ends; 4] =
         [Ends::none(frame), flat.without_tail(frame), flat.without_head(frame), flat.clone()];
     let mut all: Vec<Reduction> = periodic(frame, &all_ends, target);
@@ -58,7 +58,7 @@ pub(in crate::layout) fn all(frame: &Rc<Frame>, flat: &Ends, target: Target) -> 
 }
 
 /// One for each way to read the keys between these ends.
-fn plain(frame: &Rc<Frame>, ends: &Ends) -> Vec<Reduction> {
+fn plain(frame: &Arc<Frame>, ends: &Ends) -> Vec<Reduction> {
     let reduction = |measure: Measure| Reduction {
         frame: frame.clone(),
         ends: ends.clone(),
@@ -81,11 +81,11 @@ fn is_open(reduction: &Reduction) -> bool {
             let unguarded: Reduction = reduction.without_guards();
             [skipped_bits, 0].into_iter().all(|bits| unguarded.listed_bounds(bits).is_some())
         }
-        None => Rc::new(reduction.clone()).sampled_bounds().is_ok(),
+        None => Arc::new(reduction.clone()).sampled_bounds().is_ok(),
     }
 }
 
-fn periodic(frame: &Rc<Frame>, all_ends: &[Ends; 4], target: Target) -> Vec<Reduction> {
+fn periodic(frame: &Arc<Frame>, all_ends: &[Ends; 4], target: Target) -> Vec<Reduction> {
     let values: Vec<f64> = frame.sampled_keys.iter().map(|&key| frame.value_of(key)).collect();
     let span: [f64; 2] = [values[0], values[values.len() - 1]];
     // Rounded values do not tell a period precisely enough, unless it is whole. The bounds find that one.

@@ -2,7 +2,7 @@
 
 use std::fmt;
 use std::ops::Range;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use crate::layout::Plan;
 use crate::layout::exact::fields;
@@ -12,7 +12,7 @@ use crate::program::{Array, Body, Expr, Interval, Role};
 pub(in crate::layout) struct Exceptions {
     covered: Range<usize>,
     /// Those before and those after.
-    ends: [Option<Rc<Array>>; 2],
+    ends: [Option<Arc<Array>>; 2],
     rest: Plan,
 }
 
@@ -20,7 +20,7 @@ impl Exceptions {
     /// `rest` takes the same indices, but is right only for those that are `covered`.
     pub fn new(values: &[i64], covered: Range<usize>, rest: Plan) -> Self {
         let stored = |end: &[i64]| {
-            (!end.is_empty()).then(|| Rc::new(fields::plain_array(Rc::new(end.to_vec()))))
+            (!end.is_empty()).then(|| Arc::new(fields::plain_array(Arc::new(end.to_vec()))))
         };
         Self { ends: [&values[..covered.start], &values[covered.end..]].map(stored), covered, rest }
     }

@@ -1,7 +1,7 @@
 //! Blocks of one length, each cut into as many equal pieces as it needs, behind an index.
 
 use std::fmt;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::halving::{bits_within, equal_pieces};
 use super::{Piece, Probe, Segmentation};
@@ -54,10 +54,10 @@ pub(in crate::layout) fn cut(
         pieces.extend(equal_pieces(points, bits));
     }
     let stretched = Interval::below(1 << (block_bits + piece_bits - shortest));
-    let partition = |blocks: Columns| -> Rc<dyn Partition> {
-        Rc::new(Indexed { block_bits, piece_bits, blocks, stretched, pieces: pieces.len() })
+    let partition = |blocks: Columns| -> Arc<dyn Partition> {
+        Arc::new(Indexed { block_bits, piece_bits, blocks, stretched, pieces: pieces.len() })
     };
-    let stored = Columns::choices(&[halvings, firsts].map(Rc::new), Storage::Fields(target));
+    let stored = Columns::choices(&[halvings, firsts].map(Arc::new), Storage::Fields(target));
     Some(Segmentation {
         partitions: stored.into_iter().map(partition).collect(),
         pieces,

@@ -2,7 +2,7 @@
 
 use std::fmt;
 use std::ops::RangeInclusive;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use crate::layout::approximate::bounds::{ErrorBounds, ListedBounds};
 use crate::layout::pieces::{Even, Partition};
@@ -95,7 +95,7 @@ impl Line {
             knots.push(heights(bounds, line << self.shift).nth(place.into())?);
         }
         knots.reverse();
-        Some(Rc::new(knots))
+        Some(Arc::new(knots))
     }
 
     /// The knots that can end the line from `first`.

@@ -16,7 +16,7 @@ pub(super) mod octaves;
 mod searched;
 
 use std::ops::Range;
-use std::rc::Rc;
+use std::sync::Arc;
 
 pub(super) use exceptions::Exceptions;
 
@@ -42,7 +42,7 @@ pub(in crate::layout) struct Places {
 #[derive(Clone)]
 pub(in crate::layout) struct Segmentation {
     /// Each finds the same pieces.
-    pub partitions: Vec<Rc<dyn Partition>>,
+    pub partitions: Vec<Arc<dyn Partition>>,
     pub pieces: Vec<Piece>,
     /// Whether a column has to stretch the places of shorter pieces.
     pub stores_stretches: bool,
@@ -108,7 +108,7 @@ impl Places {
 
 impl Segmentation {
     pub fn new(partition: impl Partition + 'static, pieces: Vec<Piece>) -> Self {
-        Self { partitions: vec![Rc::new(partition)], pieces, stores_stretches: false }
+        Self { partitions: vec![Arc::new(partition)], pieces, stores_stretches: false }
     }
 
     /// The fewest bits that hold every piece's places.

@@ -1,7 +1,7 @@
 //! Pieces that double in length with the distance from a steep end, as a float's steps do.
 
 use std::fmt;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::halving::{bits_within, equal_pieces};
 use super::{Piece, Probe, Segmentation};
@@ -51,7 +51,7 @@ pub(in crate::layout) fn reversed(bounds: &ListedBounds) -> Option<ListedBounds>
     let turned = |trend: Trend| if trend == Trend::Rising { Trend::Falling } else { Trend::Rising };
     is_steeper.then(|| ListedBounds {
         trend: bounds.trend.map(turned),
-        ..bounds.rearranged(|values| Rc::new(values.iter().rev().copied().collect()))
+        ..bounds.rearranged(|values| Arc::new(values.iter().rev().copied().collect()))
     })
 }
 

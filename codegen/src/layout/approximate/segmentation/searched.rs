@@ -2,7 +2,7 @@
 
 use std::fmt;
 use std::ops::Range;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::{Piece, Places, Probe, Segmentation, furthest};
 use crate::Target;
@@ -83,9 +83,10 @@ fn cut(
         let bits = common_bits.unwrap_or(Interval::below(run.len()).bits());
         Piece { points: run.clone(), places: Places::counted(bits) }
     };
-    let starts: Values = Rc::new(runs.iter().map(|run| run.start as i64).collect());
-    let partition =
-        |starts: Sorted| -> Rc<dyn Partition> { Rc::new(Searched { starts, places, common_bits }) };
+    let starts: Values = Arc::new(runs.iter().map(|run| run.start as i64).collect());
+    let partition = |starts: Sorted| -> Arc<dyn Partition> {
+        Arc::new(Searched { starts, places, common_bits })
+    };
     Segmentation {
         partitions: Sorted::both_ways(&starts, target).into_iter().map(partition).collect(),
         pieces: runs.iter().map(piece).collect(),

@@ -1,7 +1,7 @@
 //! Reads a text a byte at a time, which takes the least code, and suits a core with no wide loads.
 
 use std::fmt;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
@@ -46,12 +46,12 @@ struct Hash {
 struct Bytewise {
     hash: Hash,
     letters: Letters,
-    pool: Rc<Pool>,
+    pool: Arc<Pool>,
 }
 
-pub(super) fn ways(keys: &[Text], ignores_case: bool, target: Target) -> Vec<Rc<Way>> {
+pub(super) fn ways(keys: &[Text], ignores_case: bool, target: Target) -> Vec<Arc<Way>> {
     let (letters, foldings) = (Letters::of(keys, ignores_case), Folding::choices(ignores_case));
-    let pool = Rc::new(Pool::new(keys.iter().map(Vec::as_slice).collect(), 1));
+    let pool = Arc::new(Pool::new(keys.iter().map(Vec::as_slice).collect(), 1));
     // Far more keys than the root of a hash's range are sure to collide in it.
     let is_enough = |bits: &u32| *bits >= target.narrowest() && keys.len().ilog2() <= bits / 2;
     let way = |chosen: Option<Vec<Place>>, folding: Folding| {
@@ -64,7 +64,7 @@ pub(super) fn ways(keys: &[Text], ignores_case: bool, target: Target) -> Vec<Rc<
             let hashes: Vec<u64> = keys.iter().map(|key| hash.of(key)).collect();
             let slots = Slots::tight(&hashes, bits, target)?;
             let (columns, pool) = (pool.columns(keys, &slots), pool.clone());
-            Some(Rc::new(Way {
+            Some(Arc::new(Way {
                 slots,
                 columns,
                 reader: Box::new(Bytewise { hash, letters, pool }),

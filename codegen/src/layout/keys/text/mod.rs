@@ -10,7 +10,7 @@ mod slots;
 mod words;
 
 use std::fmt;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use slots::Slots;
 
@@ -34,7 +34,7 @@ pub(crate) struct Leaning {
 
 /// The ways to find some keys, whatever their values are.
 pub(crate) struct TextFinders {
-    ways: Vec<Rc<Way>>,
+    ways: Vec<Arc<Way>>,
     lengths: Interval,
     /// The entry of each key that is hashed, which is all but the empty one.
     entries: Vec<usize>,
@@ -51,7 +51,7 @@ struct Way {
 }
 
 /// Hashes a text, and compares it with what its slot holds.
-trait Reader: fmt::Display {
+trait Reader: fmt::Display + Send + Sync {
     /// Whether it takes the same path for most texts, so that one more jump would cost much.
     fn has_few_branches(&self) -> bool;
 
@@ -67,7 +67,7 @@ struct Found<'a> {
 }
 
 struct Finder {
-    way: Rc<Way>,
+    way: Arc<Way>,
     /// Those of the way, and then the values, unless the slot itself is the result.
     columns: Columns,
     for_empty: Option<i64>,
@@ -89,7 +89,7 @@ impl TextFinders {
         let lowered =
             |key: &Text| if ignores_case { key.to_ascii_lowercase() } else { key.clone() };
         let keys: Vec<Text> = entries.iter().map(|&entry| lowered(&all[entry])).collect();
-        let mut ways: Vec<Rc<Way>> = Vec::new();
+        let mut ways: Vec<Arc<Way>> = Vec::new();
         if !keys.is_empty() && (leaning.to_size || !target.may_be_large()) {
             ways.extend(bytes::ways(&keys, ignores_case, target));
         }
@@ -104,9 +104,9 @@ impl TextFinders {
     pub fn value_plans(&self, values: &[i64], absent: i64) -> Vec<Plan> {
         let for_empty: Option<i64> = self.empty_entry.map(|entry| values[entry]);
         let interval: Interval = Interval::of(values).union(Interval::only(absent));
-        let of_way = |way: &Rc<Way>| {
+        let of_way = |way: &Arc<Way>| {
             let in_slots = way.slots.keys.iter().map(|&key| values[self.entries[key]]);
-            self.plans(way, Some(Rc::new(in_slots.collect())), (for_empty, absent), interval)
+            self.plans(way, Some(Arc::new(in_slots.collect())), (for_empty, absent), interval)
         };
         if self.entries.iter().all(|&entry| values[entry] == absent) {
             let extent = Extent { axes: vec![self.lengths], interval };
@@ -129,7 +129,7 @@ impl TextFinders {
 
     fn plans(
         &self,
-        way: &Rc<Way>,
+        way: &Arc<Way>,
         values: Option<Values>,
         (for_empty, absent): (Option<i64>, i64),
         interval: Interval,

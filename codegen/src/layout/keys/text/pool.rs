@@ -1,6 +1,6 @@
 //! The bytes of all keys in one array, in which each starts within another where it can.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::slots::Slots;
 use crate::layout::Values;
@@ -14,7 +14,7 @@ const POOL: Role = Role::new("pool", "stored", "the keys, overlapping where they
 const MOST_SHARED: usize = 64;
 
 pub(super) struct Pool {
-    array: Rc<Array>,
+    array: Arc<Array>,
     starts: Vec<i64>,
 }
 
@@ -39,14 +39,14 @@ impl Pool {
             contents: Box::new(move || bytes.clone()),
         };
         let start_of = |(key, &start): (&&[u8], &i64)| if key.is_empty() { 0 } else { start };
-        Self { array: Rc::new(array), starts: keys.iter().zip(&starts).map(start_of).collect() }
+        Self { array: Arc::new(array), starts: keys.iter().zip(&starts).map(start_of).collect() }
     }
 
     /// For each slot, the length of its key, and where that starts.
     pub fn columns(&self, keys: &[Text], slots: &Slots) -> [Values; 2] {
         let lengths = slots.keys.iter().map(|&key| keys[key].len() as i64);
         let starts = slots.keys.iter().map(|&key| self.starts[key]);
-        [Rc::new(lengths.collect()), Rc::new(starts.collect())]
+        [Arc::new(lengths.collect()), Arc::new(starts.collect())]
     }
 
     pub fn read(&self, body: &mut Body<'_>, index: Expr) -> Expr {

@@ -5,7 +5,7 @@
 //! word, and stored as that. The few that are too long for the words have a middle, which a loop takes.
 
 use std::fmt;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::case::{Folding, Letters};
 use super::pool::Pool;
@@ -48,9 +48,9 @@ struct Hash {
 struct Worded {
     hash: Hash,
     letters: Letters,
-    pool: Rc<Pool>,
+    pool: Arc<Pool>,
     /// Each slot's words, if they are not read from the pool.
-    in_slots: Option<Rc<Array>>,
+    in_slots: Option<Arc<Array>>,
 }
 
 pub(super) fn ways(
@@ -58,7 +58,7 @@ pub(super) fn ways(
     ignores_case: bool,
     target: Target,
     leaning: Leaning,
-) -> Vec<Rc<Way>> {
+) -> Vec<Arc<Way>> {
     let words: usize = word_count(keys);
     let with_seed = |seed: u64| {
         let reaches = move |&folding: &Folding| {
@@ -79,25 +79,25 @@ pub(super) fn ways(
         (0..).flat_map(with_seed).find_map(placed).expect("some seed tells different keys apart");
 
     let letters = Letters::of(keys, ignores_case);
-    let way = |slots: Slots, pool: &Rc<Pool>, in_slots: Option<Rc<Array>>| -> Rc<Way> {
+    let way = |slots: Slots, pool: &Arc<Pool>, in_slots: Option<Arc<Array>>| -> Arc<Way> {
         let (columns, pool) = (pool.columns(keys, &slots), pool.clone());
-        Rc::new(Way { slots, columns, reader: Box::new(Worded { hash, letters, pool, in_slots }) })
+        Arc::new(Way { slots, columns, reader: Box::new(Worded { hash, letters, pool, in_slots }) })
     };
     let spread: Vec<Text> = keys.iter().map(|key| spread(key)).collect();
-    let mut ways: Vec<Rc<Way>> = Vec::new();
+    let mut ways: Vec<Arc<Way>> = Vec::new();
     // A read from the pool has to wait for its start, which the prices of single steps do not show.
     if leaning.to_size || !leaning.to_speed {
-        let pool = Rc::new(Pool::new(spread.iter().map(Vec::as_slice).collect(), WORD));
+        let pool = Arc::new(Pool::new(spread.iter().map(Vec::as_slice).collect(), WORD));
         ways.push(way(tight.clone(), &pool, None));
     }
     if leaning.to_speed {
         let with_middles =
             keys.iter().map(|key| if key.len() > words * WORD { &key[..] } else { &[] });
-        let pool = Rc::new(Pool::new(with_middles.collect(), WORD));
+        let pool = Arc::new(Pool::new(with_middles.collect(), WORD));
         for slots in [tight].into_iter().chain(Slots::direct(&hashes, u64::BITS)) {
             let stored = slots.keys.iter().flat_map(|&key| words_of(&spread[key], words));
-            let array: Array = fields::plain_array(Rc::new(stored.map(i64::from).collect()));
-            ways.push(way(slots, &pool, Some(Rc::new(array))));
+            let array: Array = fields::plain_array(Arc::new(stored.map(i64::from).collect()));
+            ways.push(way(slots, &pool, Some(Arc::new(array))));
         }
     }
     ways

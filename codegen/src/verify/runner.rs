@@ -1,0 +1,62 @@
+//! Gives a verified program's answers here in the generator, by running its first getter.
+
+use super::machine::Machine;
+use super::{Beyond, Verified};
+use crate::program::{Getter, Interval, Parameter};
+
+/// It keeps its memory from one answer to the next. An answer has a number for each field.
+pub struct Runner<'a> {
+    getter: &'a Getter,
+    beyond: &'a Beyond,
+    machine: Machine<'a, i128>,
+}
+
+impl Verified {
+    pub fn runner(&self) -> Runner<'_> {
+        let machine = Machine::new(self.memory());
+        Runner { getter: &self.getters[0], beyond: &self.beyond[0], machine }
+    }
+}
+
+impl Runner<'_> {
+    /// Whether there is an argument for each parameter, and of its type.
+    pub fn takes(&self, arguments: &[i128]) -> bool {
+        let parameters: &[Parameter] = &self.getter.parameters;
+        arguments.len() == parameters.len()
+            && parameters.iter().zip(arguments).all(|(one, &given)| one.ty.interval().has(given))
+    }
+
+    /// A float is given as its bits. An integer that its parameter's type cannot hold is outside the
+    /// domain, and gets what the getter is proved to give there.
+    pub fn answer(&mut self, arguments: &[i128]) -> Option<&[i128]> {
+        if self.takes(arguments) {
+            return self.run(arguments);
+        }
+        let move_in: fn(i128, Interval) -> i128 = match self.beyond {
+            Beyond::Answers(default) => return unless_refusal(default),
+            Beyond::Clamps => |given, Interval { least, most }| given.clamp(least, most),
+            Beyond::Wraps => |given, domain| {
+                let length = domain.count() as i128;
+                domain.least + (given % length - domain.least).rem_euclid(length)
+            },
+        };
+        let each = self.getter.parameters.iter().zip(arguments);
+        let inside: Vec<i128> = each.map(|(one, &given)| move_in(given, one.domain)).collect();
+        self.takes(&inside).then(|| self.run(&inside))?
+    }
+
+    /// The same for a getter whose key is text.
+    pub fn answer_text(&mut self, key: &[u8]) -> Option<&[i128]> {
+        self.machine.text.clear();
+        self.machine.text.extend(key.iter().map(|&byte| i128::from(byte)));
+        self.answer(&[key.len() as i128])
+    }
+
+    fn run(&mut self, arguments: &[i128]) -> Option<&[i128]> {
+        unless_refusal(self.machine.answer(&self.getter.function, arguments)?)
+    }
+}
+
+fn unless_refusal(answer: &[i128]) -> Option<&[i128]> {
+    (!answer.is_empty()).then_some(answer)
+}
