@@ -21,6 +21,13 @@ pub(crate) struct Padded<'a> {
     pub length: usize,
 }
 
+impl<'a> Padded<'a> {
+    #[inline(always)]
+    pub fn own_bytes(self) -> &'a [u8] {
+        &self.bytes[..self.length]
+    }
+}
+
 pub(super) fn append_cells(
     raw: RawLine<'_>,
     place: Place,

@@ -4,6 +4,9 @@ use std::fmt::{self, Write};
 
 use super::flat;
 
+/// So many bytes are initialised at a time.
+const GROWTH: usize = 4096;
+
 /// Bytes past `length` stay initialised, so that an answer can be one fixed-size store that
 /// overshoots its end.
 #[derive(Default)]
@@ -24,6 +27,10 @@ impl Output {
 
     pub fn truncate(&mut self, length: usize) {
         self.length = self.length.min(length);
+    }
+
+    pub fn reserve(&mut self, size: usize) {
+        self.buffer.reserve(size + 2 * GROWTH);
     }
 
     /// Space to write into. Nothing counts as written until [`Output::advance`].
@@ -106,7 +113,7 @@ impl Output {
 
     #[cold]
     fn grow(&mut self, size: usize) {
-        self.buffer.resize(self.length + size + 4096, 0);
+        self.buffer.resize(self.length + size + GROWTH, 0);
     }
 }
 

@@ -11,7 +11,7 @@ use std::{hint, thread};
 use crate::text::{Block, Blocks};
 
 /// Reading and submitting take turns, so more threads would add memory and no speed.
-pub(super) const MOST_THREADS: usize = 16;
+const MOST_THREADS: usize = 16;
 
 /// The drafts beyond one for each thread. This bounds both the memory and how far a thread may get
 /// ahead.
@@ -83,8 +83,16 @@ pub(crate) fn thread_count(wanted: Option<NonZeroUsize>) -> usize {
     wanted.or_else(|| thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get)
 }
 
-/// Does each job on whichever of so many threads is free first.
-pub(super) fn share_out<Job>(
+/// How many threads are worth starting for so many keys.
+pub fn threads_for(keys: usize, wanted: Option<NonZeroUsize>) -> usize {
+    const LEAST_SHARE: usize = 1 << 16;
+    let useful: usize = (keys / LEAST_SHARE).min(MOST_THREADS);
+    // Counting the cores takes longer than a short slice does.
+    if useful < 2 { 1 } else { thread_count(wanted).min(useful) }
+}
+
+/// Does each job on whichever of so many threads is free first. The caller's is among them.
+pub fn share_out<Job>(
     threads: usize,
     jobs: impl Iterator<Item = Job> + Send,
     work: impl Fn(Job) + Sync,

@@ -56,6 +56,24 @@ fn integers_find_their_rows_and_are_never_narrowed() {
 }
 
 #[test]
+fn ranges_that_crowd_into_a_few_buckets() {
+    let mut random = Rng::with_seed(4);
+    for count in [1, 8, 9, 17, 300, 3000] {
+        let crowds = [0, 1 << 40, u64::MAX - 4 * count + 1];
+        let mut firsts: Vec<u64> =
+            (0..count).map(|at| crowds[random.usize(..3)] + 4 * at).collect();
+        random.shuffle(&mut firsts);
+        let lasts: Vec<u64> = firsts.iter().map(|first| first + random.u64(1..4)).collect();
+        let values = distinct_values(firsts.len());
+        let lookup = Lookup::from_ranges(&firsts, &lasts, &values).unwrap();
+        let keys_of = |row: usize| (firsts[row]..=lasts[row]).map(move |key| (key, row));
+        let rows: HashMap<u64, usize> = (0..firsts.len()).flat_map(keys_of).collect();
+        let queries = crowds.iter().flat_map(|&crowd| crowd..=crowd + (4 * count - 1));
+        assert_rows(&lookup, &values, &Vec::from_iter(queries), |query| rows.get(query).copied());
+    }
+}
+
+#[test]
 fn ranges_of_floats_have_both_ends_and_no_nan() {
     let edges = [0.0, 5e-324, 1e-310, 0.1, 0.1_f32.into(), 1.0, 1e300, f64::MAX, f64::INFINITY];
     let mut queries: Vec<f64> = edges.iter().flat_map(|&edge| [edge, -edge]).collect();

@@ -35,7 +35,7 @@ pub(crate) struct Buckets {
     used: Range<usize>,
 }
 
-/// An entry that was left out, since its hash finds an earlier one.
+/// An entry that was left out, since its key finds an earlier one.
 #[derive(Clone, Copy)]
 pub(crate) struct Repeat {
     pub earlier: usize,

@@ -1,10 +1,15 @@
 //! The index of keys that are text. A hash finds one entry at most, whose key is then compared with
 //! the query.
+//!
+//! Most keys are short, with fewer than 16 bytes. Such a key is packed into one number, with its length in the
+//! top byte, so hashing and comparing it take no loop and no branch. A batch's long keys are listed on
+//! the way, and go through loops of their own, a piece of 16 bytes at a time.
 
-use super::absence;
 use super::slots::Slots;
 use super::texts::Texts;
+use super::{absence, prefetch_each};
 use crate::batch::append::{PIECE, Padded};
+use crate::vector::{InstructionSet, Native};
 
 /// A 1 in each byte.
 const ONES: u128 = u128::MAX / 0xFF;
@@ -12,7 +17,10 @@ const ONES: u128 = u128::MAX / 0xFF;
 /// An odd number with no pattern in its bits: the fraction of the golden ratio.
 const MIXER: u64 = 0x9E37_79B9_7F4A_7C15;
 
-/// How keys are hashed and compared: a piece at a time, so that few have a branch on their length.
+/// Later queries mostly follow in memory, and the processor does not fetch ahead beyond a page by itself.
+const READ_AHEAD: usize = 1 << 12;
+
+/// How keys are hashed and compared.
 #[derive(Clone, Copy)]
 pub(crate) struct Hashing {
     pub seed: u64,
@@ -20,64 +28,102 @@ pub(crate) struct Hashing {
 }
 
 pub(crate) struct Hashed {
-    pub hashing: Hashing,
-    pub slots: Slots,
+    hashing: Hashing,
+    slots: Slots,
     /// The key of each entry, in [its one form](super::text_key).
     pub keys: Texts,
+    /// The same keys, packed. All long keys pack alike, so the entries after the last short key share one.
+    packed: Vec<u128>,
     pub columns: usize,
 }
+
+/// For each length, the mask that keeps a key's own bytes. The last is for long keys, and keeps none.
+static OWN_BYTES: [u128; PIECE + 1] = {
+    let (mut masks, mut length) = ([0; PIECE + 1], 0);
+    while length < PIECE {
+        masks[length] = (1 << (8 * length)) - 1;
+        length += 1;
+    }
+    masks
+};
 
 impl Hashing {
     #[inline(always)]
     pub fn hash(self, key: Padded<'_>) -> u64 {
-        // The seed multiplies the length, or a key's bytes could cancel that under every seed.
-        let mut hash: u64 = (self.seed | 1).wrapping_mul(2 * key.length as u64 + 1);
-        let mut start: usize = 0;
-        loop {
-            let piece: u128 = self.piece(key, start);
-            hash = folded_product(folded_product(hash ^ piece as u64) ^ (piece >> 64) as u64);
-            start += PIECE;
-            if start >= key.length {
-                return hash;
-            }
+        if key.length < PIECE {
+            self.of_short(self.packed(key))
+        } else {
+            self.of_long(key.own_bytes())
         }
     }
 
-    #[inline(always)]
     pub fn are_equal(self, one: Padded<'_>, other: Padded<'_>) -> bool {
-        // Cut to one length, both take the same mask.
-        let length: usize = one.length.min(other.length);
-        let [left, right] = [Padded { length, ..one }, Padded { length, ..other }];
-        let (mut differences, mut start): (u128, usize) = (0, 0);
-        loop {
-            differences |= self.piece(left, start) ^ self.piece(right, start);
-            start += PIECE;
-            if start >= length {
-                return (one.length == other.length) & (differences == 0);
-            }
-        }
+        self.packed(one) == self.packed(other)
+            && (one.length < PIECE || self.are_equal_long(one.own_bytes(), other.own_bytes()))
     }
 
-    /// The bytes from `start` on, with zeros past the key's end.
     #[inline(always)]
-    fn piece(self, key: Padded<'_>, start: usize) -> u128 {
-        let load =
-            |bytes: &[u8]| u128::from_le_bytes(*bytes.first_chunk().expect("a key is padded"));
-        let kept: usize = PIECE.min(key.length - start);
-        let piece: u128 = load(&key.bytes[start..]) & load(&KEEP_FIRST[PIECE - kept..]);
+    fn packed(self, key: Padded<'_>) -> u128 {
+        let length: usize = key.length.min(PIECE);
+        self.folded(load(key.bytes) & OWN_BYTES[length])
+            | (length as u128) << (u128::BITS - u8::BITS)
+    }
+
+    #[inline(always)]
+    fn of_short(self, packed: u128) -> u64 {
+        mixed(self.seed, packed)
+    }
+
+    /// The last piece ends with the key, and so needs no mask.
+    #[inline(always)]
+    fn of_long(self, key: &[u8]) -> u64 {
+        // The seed multiplies the length, or a key's bytes could cancel that under every seed.
+        let mut hash: u64 = (self.seed | 1).wrapping_mul(2 * key.len() as u64 + 1);
+        for piece in key[..key.len() - 1].chunks_exact(PIECE) {
+            hash = mixed(hash, self.folded(load(piece)));
+        }
+        mixed(hash, self.last_piece(key))
+    }
+
+    #[inline(always)]
+    fn are_equal_long(self, one: &[u8], other: &[u8]) -> bool {
+        if one.len() != other.len() {
+            return false;
+        }
+        let mut differences: u128 = self.last_piece(one) ^ self.last_piece(other);
+        for (left, right) in one[..one.len() - 1].chunks_exact(PIECE).zip(other.chunks_exact(PIECE))
+        {
+            differences |= self.folded(load(left)) ^ self.folded(load(right));
+        }
+        differences == 0
+    }
+
+    #[inline(always)]
+    fn last_piece(self, key: &[u8]) -> u128 {
+        self.folded(load(&key[key.len() - PIECE..]))
+    }
+
+    #[inline(always)]
+    fn folded(self, piece: u128) -> u128 {
         if self.ignores_case { in_small_letters(piece) } else { piece }
     }
 }
 
-/// A piece from any place in this is a mask that keeps the first so many bytes.
-static KEEP_FIRST: [u8; 2 * PIECE] = {
-    let (mut masks, mut at) = ([0; 2 * PIECE], 0);
-    while at < PIECE {
-        masks[at] = u8::MAX;
-        at += 1;
-    }
-    masks
-};
+#[inline(always)]
+fn load(bytes: &[u8]) -> u128 {
+    bytes.first_chunk().map_or_else(|| load_short(bytes), |&piece| u128::from_le_bytes(piece))
+}
+
+/// The last keys in a caller's array have no padding after them.
+#[cold]
+fn load_short(bytes: &[u8]) -> u128 {
+    bytes.iter().rev().fold(0, |piece, &byte| piece << 8 | u128::from(byte))
+}
+
+#[inline(always)]
+fn mixed(hash: u64, piece: u128) -> u64 {
+    folded_product(folded_product(hash ^ piece as u64) ^ (piece >> 64) as u64)
+}
 
 #[inline(always)]
 pub(super) fn folded_product(word: u64) -> u64 {
@@ -94,6 +140,15 @@ fn in_small_letters(bytes: u128) -> u128 {
 }
 
 impl Hashed {
+    /// The slots must have the entries of these keys, by this hashing.
+    pub fn new(hashing: Hashing, slots: Slots, keys: Texts, columns: usize) -> Self {
+        let key_at = keys.reader();
+        let last_short = (0..keys.count()).rfind(|&entry| key_at(entry).length < PIECE);
+        let count: usize = keys.count().min(last_short.map_or(1, |entry| entry + 2));
+        let packed: Vec<u128> = (0..count).map(|entry| hashing.packed(key_at(entry))).collect();
+        Self { hashing, slots, keys, packed, columns }
+    }
+
     /// `key_of` gives each of at most `MOST` queries.
     #[inline(always)]
     pub fn find<'a, const MOST: usize>(
@@ -101,16 +156,81 @@ impl Hashed {
         key_of: impl Fn(usize) -> Padded<'a>,
         entries: &mut [u32],
     ) {
-        let hashing: Hashing = self.hashing;
-        let hashes: &mut [u64] = &mut [0; MOST][..entries.len()];
-        for (query, hash) in hashes.iter_mut().enumerate() {
-            *hash = hashing.hash(key_of(query));
-        }
-        self.slots.find(hashes, entries);
-        self.keys.prefetch(entries);
-        for (query, entry) in entries.iter_mut().enumerate() {
-            let listed: Padded<'_> = self.keys.padded((*entry & !absence(*entry)) as usize);
-            *entry |= u32::from(!hashing.are_equal(key_of(query), listed)).wrapping_neg();
+        // Each loop is compiled for both settings, so that none has to test it.
+        match self.hashing {
+            Hashing { seed, ignores_case: true } => {
+                self.find_by::<MOST>(Hashing { seed, ignores_case: true }, key_of, entries)
+            }
+            Hashing { seed, ignores_case: false } => {
+                self.find_by::<MOST>(Hashing { seed, ignores_case: false }, key_of, entries)
+            }
         }
     }
+
+    #[inline(always)]
+    fn find_by<'a, const MOST: usize>(
+        &self,
+        hashing: Hashing,
+        key_of: impl Fn(usize) -> Padded<'a>,
+        entries: &mut [u32],
+    ) {
+        let count: usize = entries.len();
+        let (packed, hashes): (&mut [u128], &mut [u64]) =
+            (&mut [0; MOST][..count], &mut [0; MOST][..count]);
+        let mut are_long: [bool; MOST] = [false; MOST];
+        for query in 0..count {
+            let key: Padded<'_> = key_of(query);
+            key.bytes.get(READ_AHEAD).into_iter().for_each(Native::prefetch);
+            packed[query] = hashing.packed(key);
+            hashes[query] = hashing.of_short(packed[query]);
+            are_long[query] = key.length >= PIECE;
+        }
+        let mut places: [u16; MOST] = [0; MOST];
+        let long =
+            places_of_true(&are_long[..count], &mut places).iter().map(|&query| usize::from(query));
+        for query in long.clone() {
+            hashes[query] = hashing.of_long(key_of(query).own_bytes());
+        }
+
+        self.slots.find(hashes, entries);
+
+        let last: usize = self.packed.len() - 1;
+        let listed: &[u128] = &self.packed[..=last];
+        prefetch_each(listed, entries.iter().map(|&entry| entry as usize));
+        // Within one loop, the compiler would branch on each outcome. Alone, the second goes into vectors.
+        let differences: &mut [u64] = hashes;
+        for ((difference, &entry), &query) in differences.iter_mut().zip(&*entries).zip(&*packed) {
+            let bits: u128 = listed[last.min(entry as usize)] ^ query;
+            *difference = bits as u64 | (bits >> 64) as u64;
+        }
+        for (entry, &difference) in entries.iter_mut().zip(&*differences) {
+            *entry |= u32::from(difference != 0).wrapping_neg();
+        }
+        self.keys.prefetch(long.clone().map(|query| entries[query]));
+        let listed_at = self.keys.reader();
+        for query in long {
+            let (key, entry): (&[u8], &mut u32) = (key_of(query).own_bytes(), &mut entries[query]);
+            let listed: &[u8] = listed_at((*entry & !absence(*entry)) as usize).own_bytes();
+            // A key that has no entry is compared with itself, which spares a branch.
+            let listed: &[u8] = [listed, key][absence(*entry) as usize & 1];
+            *entry |= u32::from(!hashing.are_equal_long(key, listed)).wrapping_neg();
+        }
+    }
+}
+
+/// Lists them in `places`. That is a loop of its own, since a store whose address is not yet known holds up the
+/// loads after it.
+#[inline(always)]
+fn places_of_true<'a, const MOST: usize>(
+    truths: &[bool],
+    places: &'a mut [u16; MOST],
+) -> &'a [u16] {
+    let mut count: usize = 0;
+    if truths.iter().fold(false, |any, &truth| any | truth) {
+        for (&truth, place) in truths.iter().zip(0..) {
+            places[count % MOST] = place;
+            count += usize::from(truth);
+        }
+    }
+    &places[..count]
 }

@@ -3,7 +3,8 @@
 use std::hash::{BuildHasher, RandomState};
 use std::net::Ipv6Addr;
 
-use super::buckets::Buckets;
+use super::buckets::{Buckets, Repeat};
+use super::direct::Direct;
 use super::error::{BuildError, Key};
 use super::grid::{Beyond, Grid};
 use super::hashed::{Hashed, Hashing};
@@ -14,6 +15,7 @@ use super::slots::Slots;
 use super::sorted::{Distance, Runs, Sorted};
 use super::texts::Texts;
 use super::{Index, text_key};
+use crate::batch::parallel::share_out;
 use crate::text::key::BAND_UNIT;
 
 /// Whether two entries have the same value, and so may share a key.
@@ -53,16 +55,23 @@ impl Keys {
     /// Each key is given as its low 64 bits.
     fn index_single_keys(self, mut keys: Vec<u64>, agree: Agree<'_>) -> Result<Index, BuildError> {
         let (least, span) = (self.least, (self.most - self.least) as u64);
+        let repeated = |entries: [usize; 2]| {
+            let key: i128 = least + i128::from(keys[entries[0]].wrapping_sub(least as u64));
+            BuildError::Repeated { key: Key::Number(key), entries }
+        };
+        if Direct::suits(keys.len(), span) {
+            let (mut direct, repeats) = Direct::of(&keys, least, span);
+            let replace = |later: usize| *direct.entry_mut(keys[later]) = later as u32;
+            self.settle(&repeats, agree, replace).map_err(repeated)?;
+            return Ok(Index::Direct(direct));
+        }
         let hasher = |seed: u64| {
             let keys: &[u64] = &keys;
             move |entry: usize| Scattered::hash(keys[entry].wrapping_sub(least as u64), seed)
         };
         let is_one_key = |one: usize, other: usize| keys[one] == keys[other];
         let (seed, buckets) =
-            self.hashed(keys.len(), hasher, is_one_key, agree).map_err(|entries| {
-                let key: i128 = least + i128::from(keys[entries[0]].wrapping_sub(least as u64));
-                BuildError::Repeated { key: Key::Number(key), entries }
-            })?;
+            self.hashed(keys.len(), hasher, is_one_key, agree).map_err(repeated)?;
         let slots = Slots::new(buckets, keys.len(), |entry| {
             Scattered::whole_hash(keys[entry].wrapping_sub(least as u64), seed)
         });
@@ -76,8 +85,19 @@ impl Keys {
         let keys: Texts = std::mem::replace(&mut self.text_keys, Texts::new()).close();
         let hashing = |seed: u64| Hashing { seed, ignores_case: self.ignores_case };
         let hasher = |seed: u64| {
-            let hash = |entry: usize| hashing(seed).hash(keys.padded(entry));
-            let hashes: Vec<u64> = (0..keys.count()).map(hash).collect();
+            const TURN: usize = 1 << 16;
+            let (hashing, key_at, mut hashes) =
+                (hashing(seed), keys.reader(), vec![0; keys.count()]);
+            let turns = hashes.chunks_mut(TURN).zip((0..).step_by(TURN));
+            share_out(
+                self.threads.clamp(1, keys.count().div_ceil(TURN)),
+                turns,
+                |(hashes, first)| {
+                    (first..)
+                        .zip(hashes)
+                        .for_each(|(entry, hash)| *hash = hashing.hash(key_at(entry)));
+                },
+            );
             move |entry: usize| hashes[entry]
         };
         let is_one_key =
@@ -91,12 +111,11 @@ impl Keys {
             })?;
         let slots =
             Slots::new(buckets, keys.count(), |entry| hashing(seed).hash(keys.padded(entry)));
-        let hashed = Hashed { hashing: hashing(seed), slots, keys, columns: self.key_columns };
-        Ok(Index::Hashed(hashed))
+        Ok(Index::Hashed(Hashed::new(hashing(seed), slots, keys, self.key_columns)))
     }
 
     /// Tries seeds until no key's hash finds another key. They are random, so that no file can be made to
-    /// crowd the buckets. The error has the first two entries that give one key different values.
+    /// crowd the buckets.
     fn hashed<Hash: Fn(usize) -> u64 + Sync>(
         &self,
         entries: usize,
@@ -111,20 +130,30 @@ impl Keys {
             if !repeats.iter().all(|repeat| is_one_key(repeat.earlier, repeat.later)) {
                 continue;
             }
-            match self.overlaps.duplicates {
-                Some(Duplicates::First) => {}
-                Some(Duplicates::Last) => {
-                    repeats.iter().for_each(|one| buckets.replace(hash_of(one.later), one.later))
-                }
-                None => {
-                    let conflicts = repeats.iter().filter(|one| !agree(one.earlier, one.later));
-                    if let Some(first) = conflicts.min_by_key(|one| one.later) {
-                        return Err([first.earlier, first.later]);
-                    }
-                }
-            }
+            self.settle(&repeats, agree, |later| buckets.replace(hash_of(later), later))?;
             return Ok((seed, buckets));
         }
+    }
+
+    /// Has `replace` give a key a later entry where that one counts. The error has the first two entries that
+    /// give one key different values.
+    fn settle(
+        &self,
+        repeats: &[Repeat],
+        agree: Agree<'_>,
+        mut replace: impl FnMut(usize),
+    ) -> Result<(), [usize; 2]> {
+        match self.overlaps.duplicates {
+            Some(Duplicates::First) => {}
+            Some(Duplicates::Last) => repeats.iter().for_each(|one| replace(one.later)),
+            None => {
+                let conflicts = repeats.iter().filter(|one| !agree(one.earlier, one.later));
+                if let Some(first) = conflicts.min_by_key(|one| one.later) {
+                    return Err([first.earlier, first.later]);
+                }
+            }
+        }
+        Ok(())
     }
 
     fn index_wide_keys(mut self, agree: Agree<'_>) -> Result<Index, BuildError> {

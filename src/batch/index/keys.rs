@@ -51,6 +51,12 @@ impl Keys {
         }
     }
 
+    /// Makes room for keys of text. Memory that grows by doubling is slower to fill, and to read.
+    pub fn reserve_texts(&mut self, count: usize, bytes: usize) {
+        self.text_keys.starts.reserve(count.min(MOST_ENTRIES));
+        self.text_keys.bytes.reserve(bytes.min(MOST_BYTES));
+    }
+
     /// Adds the keys of the next entry.
     #[inline(always)]
     pub fn push_keys(&mut self, first: i128, last: i128) -> Result<(), BuildError> {

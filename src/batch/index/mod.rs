@@ -6,7 +6,8 @@
 //! | the keys | the index |
 //! |---|---|
 //! | 7, 8, 9: consecutive, and in order | [`Grid`]: a subtraction |
-//! | 80, 22, 443 | [`Scattered`]: a hash table, which is perfect if the keys are few |
+//! | 9, 4, 7: close together | [`Direct`]: an array with a place for each |
+//! | 80, 22, 8080 | [`Scattered`]: a hash table, which is perfect if the keys are few |
 //! | 10..=19, 40..=99 | [`Sorted`]: a binary search within a bucket |
 //! | text | [`Hashed`]: the same hash table, and a comparison |
 //!
@@ -15,6 +16,7 @@
 mod buckets;
 #[cfg(feature = "cli")]
 mod bulk;
+mod direct;
 mod error;
 mod grid;
 mod hashed;
@@ -28,13 +30,14 @@ mod sorted;
 pub(crate) mod text_key;
 mod texts;
 
-pub(crate) use error::{BuildError, MOST_BYTES, MOST_ENTRY_BYTES};
 #[cfg(feature = "cli")]
-pub(crate) use error::{Key, MOST_ENTRIES};
+pub(crate) use error::Key;
+pub(crate) use error::{BuildError, MOST_BYTES, MOST_ENTRIES, MOST_ENTRY_BYTES};
 pub(crate) use grid::{Beyond, Grid};
 pub(crate) use keys::Keys;
 pub(crate) use texts::Texts;
 
+use direct::Direct;
 use hashed::Hashed;
 use scattered::Scattered;
 use sorted::Sorted;
@@ -61,16 +64,10 @@ pub(crate) trait Number {
     }
 }
 
-impl Number for i128 {
-    #[inline(always)]
-    fn number(&self) -> i128 {
-        *self
-    }
-}
-
 /// A key that has no entry gets all ones.
 pub(crate) enum Index {
     Grid(Grid),
+    Direct(Direct),
     Scattered(Scattered),
     Sorted(Sorted<u64>),
     Hashed(Hashed),
@@ -95,6 +92,7 @@ impl Index {
     ) {
         match self {
             Self::Grid(grid) => grid.find(keys_on, entries),
+            Self::Direct(direct) => direct.find(keys_on(0), entries),
             Self::Scattered(scattered) => scattered.find::<MOST, N>(keys_on(0), entries),
             Self::Sorted(sorted) => sorted.find::<MOST>(keys_on(0), entries),
             Self::Wide(wide) => wide.find::<MOST>(keys_on(0), entries),
@@ -105,8 +103,8 @@ impl Index {
     pub fn find_one(&self, query: &Query<'_>) -> u32 {
         let mut entry: [u32; 1] = [0];
         if let Self::Hashed(hashed) = self {
-            let padded: &[u8] = &[&query.text[..], &[0; PIECE]].concat();
-            hashed.find::<1>(|_| Padded { bytes: padded, length: query.text.len() }, &mut entry);
+            hashed
+                .find::<1>(|_| Padded { bytes: &query.text, length: query.text.len() }, &mut entry);
         } else {
             self.find_numbers::<1, _>(|axis| &query.keys[axis..=axis], &mut entry);
         }
@@ -176,7 +174,7 @@ pub(super) fn absence(entry: u32) -> u32 {
 
 /// Asks for the items at these places all at once, unless there are so few that they stay in cache.
 #[inline(always)]
-pub(super) fn prefetch_each<T>(items: &[T], places: impl Iterator<Item = usize>) {
+pub fn prefetch_each<T>(items: &[T], places: impl Iterator<Item = usize>) {
     const CACHED_BYTES: usize = 1 << 19;
     if size_of_val(items) > CACHED_BYTES {
         places.for_each(|place| Native::prefetch(&items[place.min(items.len() - 1)]));

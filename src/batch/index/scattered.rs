@@ -24,10 +24,11 @@ impl Scattered {
         (folded_product(distance ^ seed) & !u64::from(u32::MAX)) | u64::from(tag)
     }
 
-    /// No two distances share this hash, so a table that keeps all of it needs no keys.
+    /// No two distances share this hash, so a table that keeps all of it needs no keys. The seed is added
+    /// too, or the least key's hash would be 0, which no multiplier moves to another slot.
     #[inline(always)]
     pub fn whole_hash(distance: u64, seed: u64) -> u64 {
-        distance.wrapping_mul(seed | 1)
+        distance.wrapping_add(seed).wrapping_mul(seed | 1)
     }
 
     #[inline(always)]
@@ -62,5 +63,19 @@ impl Scattered {
             let listed: u64 = self.keys[(*entry & !absence(*entry)) as usize];
             *entry |= u32::from(listed != key as u64).wrapping_neg();
         }
+    }
+}
+
+#[test]
+fn a_small_table_gets_a_perfect_hash_wherever_its_least_key_lands() {
+    let mut random = fastrand::Rng::with_seed(1);
+    for _ in 0..40 {
+        let seed: u64 = random.u64(..);
+        let distances = [0].into_iter().chain((1..1000).map(|_| random.u64(1..1 << 50)));
+        let member = |(distance, entry)| super::perfect::Member {
+            hash: Scattered::whole_hash(distance, seed),
+            entry,
+        };
+        assert!(super::perfect::Perfect::of(distances.zip(0..).map(member).collect()).is_some());
     }
 }

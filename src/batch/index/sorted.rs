@@ -1,20 +1,26 @@
-//! The index of ranges. A key's top bits name a bucket, and a binary search
-//! finds the key within that.
+//! The index of ranges. A key's top bits name a bucket, and a binary search narrows that down to a
+//! cache line of ranges, which are all compared at once.
 //!
 //! All the searches of a run take their steps together. The loads of one step do not wait for each
 //! other, and nothing branches on what they find, so a table beyond the cache costs little more.
 
-use super::{Number, absence, prefetch_each};
+use super::{Number, absence, prefetch_each, present_if_within};
 
 /// One key in so many, at each end, may lie far from the rest without crowding those together.
 const OUTLIERS: usize = 64;
 
-/// More buckets than entries spare most searches of a small table a second step.
-const LEAST_BUCKETS: usize = 1 << 14;
+/// More buckets than entries spare most searches of a small table any step.
+const LEAST_BUCKETS: usize = 1 << 12;
 
 /// How far a key is above the least one. Most tables need only 64 bits for that.
 pub(crate) trait Distance: Copy + Ord + Into<u128> {
+    /// So many fill a cache line.
+    const WINDOW: usize = 64 / size_of::<Self>();
+
     fn from_low_bits(number: u128) -> Self;
+
+    /// `entry` if a key that is so far above the least one has not passed `last`, and else all ones.
+    fn present_up_to(distance: i128, last: Self, entry: u32) -> u32;
 
     /// How far it is above `base`, if at all, without so many low bits. The result saturates.
     fn steps_above(self, base: Self, shift: u32) -> u64;
@@ -27,6 +33,11 @@ impl Distance for u64 {
     }
 
     #[inline(always)]
+    fn present_up_to(distance: i128, last: Self, entry: u32) -> u32 {
+        present_if_within(distance, last.into(), entry)
+    }
+
+    #[inline(always)]
     fn steps_above(self, base: Self, shift: u32) -> u64 {
         self.saturating_sub(base) >> shift
     }
@@ -36,6 +47,11 @@ impl Distance for u128 {
     #[inline(always)]
     fn from_low_bits(number: u128) -> Self {
         number
+    }
+
+    #[inline(always)]
+    fn present_up_to(distance: i128, last: Self, entry: u32) -> u32 {
+        entry | u32::from(distance as u128 > last).wrapping_neg()
     }
 
     #[inline(always)]
@@ -72,6 +88,7 @@ impl<D: Distance> Runs<D> {
 }
 
 pub(crate) struct Sorted<D> {
+    /// Its `firsts` end in a window of padding.
     runs: Runs<D>,
     buckets: Spread<D>,
     /// For each bucket, and one more, how many runs start before it.
@@ -110,7 +127,7 @@ struct Search {
 }
 
 impl<D: Distance> Sorted<D> {
-    pub fn new(runs: Runs<D>) -> Self {
+    pub fn new(mut runs: Runs<D>) -> Self {
         let buckets = Spread::over(&runs.firsts);
         let mut runs_before: Vec<u32> = vec![0; buckets.last as usize + 2];
         for (&first, count) in runs.firsts.iter().zip(1..) {
@@ -121,22 +138,32 @@ impl<D: Distance> Sorted<D> {
             most = most.max(*count);
             *count = most;
         }
+        runs.firsts.extend(std::iter::repeat_n(D::from_low_bits(u128::MAX), D::WINDOW));
         Self { runs, buckets, runs_before }
     }
 
     #[inline(always)]
     pub fn find<const MOST: usize>(&self, keys: &[impl Number], entries: &mut [u32]) {
-        let Runs { least, firsts, lasts, .. } = &self.runs;
-        let (least, last_run) = (*least, firsts.len() - 1);
-        let lasts: &[D] = &lasts[..=last_run];
-        self.narrow_down::<MOST>(keys, entries);
-        prefetch_each(firsts, entries.iter().map(|&passed| passed as usize));
-        prefetch_each(lasts, entries.iter().map(|&passed| passed as usize));
-        for (entry, key) in entries.iter_mut().zip(keys.iter().map(Number::number)) {
-            let (distance, next) = (key.wrapping_sub(least) as u128, last_run.min(*entry as usize));
-            // The first run starts at 0, so no key comes before that.
-            let run: usize = next - usize::from(firsts[next] > D::from_low_bits(distance));
-            *entry = run as u32 | u32::from(distance > lasts[run].into()).wrapping_neg();
+        let (least, firsts, lasts) = (self.runs.least, &self.runs.firsts[..], &self.runs.lasts[..]);
+        let last_run: usize = lasts.len() - 1;
+        let distances: &mut [D] = &mut [D::from_low_bits(0); MOST][..entries.len()];
+        for (distance, key) in distances.iter_mut().zip(keys) {
+            *distance = D::from_low_bits(key.number().wrapping_sub(least) as u128);
+        }
+        self.narrow_down::<MOST>(distances, entries);
+
+        prefetch_each(firsts, entries.iter().map(|&passed| passed as usize + D::WINDOW / 2));
+        for (entry, &distance) in entries.iter_mut().zip(&*distances) {
+            let window: &[D] = &firsts[*entry as usize..][..D::WINDOW];
+            let passed: u32 =
+                *entry + window.iter().map(|&first| u32::from(first <= distance)).sum::<u32>();
+            // The first run starts at 0, so every key has passed that.
+            *entry = passed - 1;
+        }
+        prefetch_each(lasts, entries.iter().map(|&run| run as usize));
+        for (entry, key) in entries.iter_mut().zip(keys) {
+            let run: usize = last_run.min(*entry as usize);
+            *entry = D::present_up_to(key.number().wrapping_sub(least), lasts[run], run as u32);
         }
 
         let entry_of_run: &[u32] = &self.runs.entries;
@@ -149,21 +176,22 @@ impl<D: Distance> Sorted<D> {
         }
     }
 
-    /// For each key, how many runs start at or below it, or else one fewer.
+    /// For each key, how many runs start at or below it, or else up to a window fewer.
     #[inline(always)]
-    fn narrow_down<const MOST: usize>(&self, keys: &[impl Number], counts: &mut [u32]) {
+    fn narrow_down<const MOST: usize>(&self, distances: &[D], counts: &mut [u32]) {
         let (firsts, runs_before, buckets) =
             (&self.runs.firsts[..], &self.runs_before[..], self.buckets);
-        let least: i128 = self.runs.least;
-        let distance = |key: i128| D::from_low_bits(key.wrapping_sub(least) as u128);
-        prefetch_each(runs_before, keys.iter().map(|key| buckets.of(distance(key.number()))));
+        for (count, &distance) in counts.iter_mut().zip(distances) {
+            *count = buckets.of(distance) as u32;
+        }
+        prefetch_each(runs_before, counts.iter().map(|&bucket| bucket as usize));
         let (mut searches, mut unfinished) = ([Search::default(); MOST], 0_usize);
-        for ((count, key), query) in counts.iter_mut().zip(keys).zip(0..) {
-            let bucket: usize = buckets.of(distance(key.number()));
+        for (count, query) in counts.iter_mut().zip(0..) {
+            let bucket = *count as usize;
             let (through, passed) = (runs_before[bucket + 1], runs_before[bucket]);
             (*count, searches[unfinished % MOST]) =
                 (passed, Search { query, open: through - passed });
-            unfinished += usize::from(through - passed > 1);
+            unfinished += usize::from(through - passed > D::WINDOW as u32);
         }
         while unfinished > 0 {
             let middle =
@@ -172,14 +200,12 @@ impl<D: Distance> Sorted<D> {
             for at in 0..std::mem::take(&mut unfinished) {
                 let Search { query, open } = searches[at % MOST];
                 let passed: &mut u32 = &mut counts[query as usize];
-                let passes = u32::from(
-                    firsts[(*passed + open / 2) as usize]
-                        <= distance(keys[query as usize].number()),
-                );
+                let passes =
+                    u32::from(firsts[(*passed + open / 2) as usize] <= distances[query as usize]);
                 *passed += passes * (open / 2 + 1);
                 let open: u32 = (open - passes) / 2;
                 searches[unfinished % MOST] = Search { query, open };
-                unfinished += usize::from(open > 1);
+                unfinished += usize::from(open > D::WINDOW as u32);
             }
         }
     }

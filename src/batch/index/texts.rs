@@ -27,6 +27,7 @@ impl Texts {
     }
 
     /// The length of the text that is being written.
+    #[inline(always)]
     pub fn open_length(&self) -> usize {
         self.bytes.len() - self.starts[self.count()] as usize
     }
@@ -71,17 +72,27 @@ impl Texts {
     /// Only for closed texts.
     #[inline(always)]
     pub fn padded(&self, number: usize) -> Padded<'_> {
-        let (end, start) = (self.starts[number + 1] as usize, self.starts[number] as usize);
-        Padded { bytes: &self.bytes.as_bytes()[start..], length: end - start }
+        self.reader()(number)
+    }
+
+    /// The same for a loop, which then keeps both slices in registers.
+    #[inline(always)]
+    pub fn reader<'a>(&'a self) -> impl Fn(usize) -> Padded<'a> + Copy {
+        let (starts, bytes): (&[u32], &[u8]) = (&self.starts, self.bytes.as_bytes());
+        #[inline(always)]
+        move |number: usize| {
+            let (end, start) = (starts[number + 1] as usize, starts[number] as usize);
+            Padded { bytes: &bytes[start..], length: end - start }
+        }
     }
 
     /// Starts to fetch the texts with these numbers. Any beyond the last stands for that.
     #[inline(always)]
-    pub fn prefetch(&self, numbers: &[u32]) {
+    pub fn prefetch(&self, numbers: impl Iterator<Item = u32> + Clone) {
         const LINE: usize = 64;
         const MOST_LINES: usize = 8;
         let (starts, bytes, last) = (&self.starts[..], self.bytes.as_bytes(), self.count() - 1);
-        let places = numbers.iter().map(|&number| last.min(number as usize));
+        let places = numbers.map(|number| last.min(number as usize));
         prefetch_each(starts, places.clone());
         prefetch_each(bytes, places.clone().map(|place| starts[place] as usize));
         // A short text seldom reaches into another line of the cache.

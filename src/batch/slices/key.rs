@@ -18,7 +18,7 @@ pub trait Key: Sync + Widen {
 /// A key that can end a range: any but text.
 pub trait Bound: Key {}
 
-/// The kind of the integers of up to 64 bits.
+/// The kind of the integers. One type of 64 bits must be able to hold all of a table's keys.
 #[derive(Debug)]
 pub enum Integer {}
 
@@ -36,7 +36,7 @@ pub enum Text {}
 
 pub enum Form<'a> {
     Number(i128),
-    NotANumber,
+    Float(f64),
     Ipv6(u128),
     Bytes(&'a [u8]),
 }
@@ -57,12 +57,16 @@ impl<K: Widen> Number for K {
         match self.widen() {
             Form::Number(number) => number,
             Form::Ipv6(address) => of_ipv6(address),
-            Form::NotANumber | Form::Bytes(_) => NO_KEY,
+            Form::Float(float) => rank(float),
+            Form::Bytes(_) => NO_KEY,
         }
     }
 }
 
 const ANY: [i128; 2] = [i128::MIN, i128::MAX];
+
+/// Every [rank] is within these.
+const RANKS: [i128; 2] = [i64::MIN as i128, i64::MAX as i128];
 
 /// Makes keys of some types, given their span and how a value is widened.
 macro_rules! keys {
@@ -92,8 +96,9 @@ macro_rules! bounds {
 }
 
 bounds!(Integer: i8, i16, i32, i64, isize, u8, u16, u32, u64, usize => [Self::MIN as i128, Self::MAX as i128], |key| Form::Number(*key as i128));
-bounds!(Float: f32 => ANY, |key| rank(f64::from(*key)));
-bounds!(Float: f64 => ANY, |key| rank(*key));
+bounds!(Integer: i128 => ANY, |key| Form::Number(*key));
+bounds!(Float: f32 => RANKS, |key| Form::Float((*key).into()));
+bounds!(Float: f64 => RANKS, |key| Form::Float(*key));
 bounds!(Address: Ipv4Addr => [0, u32::MAX as i128], |key| Form::Ipv6(MAPPED | u128::from(key.to_bits())));
 bounds!(Address: Ipv6Addr => ANY, |key| Form::Ipv6(key.to_bits()));
 bounds!(Address: IpAddr => ANY, |key| match key {
@@ -103,12 +108,11 @@ bounds!(Address: IpAddr => ANY, |key| match key {
 keys!(Text: &str, String, Box<str> => ANY, |key| Form::Bytes(key.as_bytes()));
 keys!(Text: &[u8], Vec<u8>, Box<[u8]> => ANY, |key| Form::Bytes(key));
 
-/// How many floats lie between this one and zero, with its sign. That keeps their order.
+/// How many floats lie between this one and zero, with its sign. That keeps their order. NaN's rank is beyond
+/// the infinities, where no table has a key.
 #[inline(always)]
-fn rank(float: f64) -> Form<'static> {
-    let size: i128 = float.abs().to_bits().into();
-    match float.is_nan() {
-        true => Form::NotANumber,
-        false => Form::Number(if float < 0.0 { -size } else { size }),
-    }
+pub(super) fn rank(float: f64) -> i128 {
+    // The sign is all ones or 0, so that no branch depends on it.
+    let (size, sign) = (float.abs().to_bits() as i64, float.to_bits() as i64 >> (i64::BITS - 1));
+    ((size ^ sign) - sign).into()
 }

@@ -4,20 +4,14 @@ use std::marker::PhantomData;
 use std::num::NonZeroUsize;
 use std::{fmt, iter};
 
-use super::key::{Bound, Form, Key};
+use super::key::{Bound, Key};
+use super::row_finder::{KeyList, NO_ROW, RowFinder};
 use super::{Error, check_lengths};
 use crate::batch::TableError;
-use crate::batch::index::{BuildError, Index, Keys, Texts, prefetch_each};
-use crate::batch::parallel::{MOST_THREADS, share_out, thread_count};
+use crate::batch::index::{Texts, prefetch_each};
+use crate::batch::parallel::{share_out, threads_for};
 use crate::text::kernel::BATCH;
-use crate::text::key::of_ipv6;
 use crate::vector::{InstructionSet, Native, with_vectors};
-
-/// The row of a key that the table does not have.
-pub const NO_ROW: u32 = u32::MAX;
-
-/// So many keys are worth a thread.
-const LEAST_SHARE: usize = 1 << 16;
 
 /// A thread takes so many keys at a time. Fewer would even out the threads' work, but contend for a lock.
 const TURN: usize = 16 * BATCH;
@@ -36,8 +30,7 @@ const TURN: usize = 16 * BATCH;
 ///
 /// It copies the keys and borrows the values. Queries may be of any [`Key`] type of the table's `Kind`.
 pub struct Lookup<'v, Kind, Value> {
-    /// An empty table has none.
-    index: Option<Index>,
+    finder: RowFinder,
     values: &'v [Value],
     threads: Option<NonZeroUsize>,
     kind: PhantomData<fn(Kind)>,
@@ -87,16 +80,10 @@ impl<'v, Kind, Value: PartialEq> Lookup<'v, Kind, Value> {
             let (keys, values) = (firsts.len(), values.len());
             return Err(TableError(format!("there are {keys} keys, but {values} values")));
         }
-        let index = match gather(firsts, lasts)?.index(&|one, other| values[one] == values[other]) {
-            Ok(index) => Some(index),
-            Err(BuildError::Empty) => None,
-            Err(BuildError::Repeated { entries: [earlier, later], .. }) => {
-                let message = format!("rows {earlier} and {later} give one key different values");
-                return Err(TableError(message));
-            }
-            Err(error) => return Err(TableError(error.to_string())),
-        };
-        Ok(Self { index, values, threads: None, kind: PhantomData })
+        let mut keys = KeyList::default();
+        iter::zip(firsts, lasts).try_for_each(|(first, last)| keys.push(first, last))?;
+        let finder: RowFinder = keys.index(&|one, other| values[one] == values[other])?;
+        Ok(Self { finder, values, threads: None, kind: PhantomData })
     }
 }
 
@@ -167,17 +154,15 @@ impl<'v, Kind, Value: Sync> Lookup<'v, Kind, Value> {
                 Native::detect(),
                 #[inline(always)]
                 || {
-                    for (keys, answers) in keys.chunks(BATCH).zip(answers.chunks_mut(BATCH)) {
-                        let rows: &mut [u32] = &mut rows[..keys.len()];
-                        if let Some(index) = &self.index {
-                            find(index, keys, &mut texts, rows);
-                        }
+                    for (first, answers) in (0..).step_by(BATCH).zip(answers.chunks_mut(BATCH)) {
+                        let rows: &mut [u32] = &mut rows[..answers.len()];
+                        self.finder.find_batch(&keys[first..], &mut texts, rows);
                         answer(rows, answers);
                     }
                 },
             );
         };
-        match self.threads_for(keys.len()) {
+        match threads_for(keys.len(), self.threads) {
             1 => work(keys, answers),
             threads => {
                 let turns = keys.chunks(TURN).zip(answers.chunks_mut(TURN));
@@ -186,59 +171,10 @@ impl<'v, Kind, Value: Sync> Lookup<'v, Kind, Value> {
         }
         Ok(())
     }
-
-    fn threads_for(&self, keys: usize) -> usize {
-        let useful: usize = (keys / LEAST_SHARE).min(MOST_THREADS);
-        // Counting the cores takes longer than a short slice does.
-        if useful < 2 { 1 } else { thread_count(self.threads).min(useful) }
-    }
 }
 
 impl<Kind, Value> fmt::Debug for Lookup<'_, Kind, Value> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.debug_struct("Lookup").field("rows", &self.values.len()).finish_non_exhaustive()
     }
-}
-
-fn gather<K: Key>(firsts: &[K], lasts: &[K]) -> Result<Keys, TableError> {
-    let mut keys = Keys::new();
-    for (row, (first, last)) in iter::zip(firsts, lasts).enumerate() {
-        let pushed: Result<(), BuildError> = match (first.widen(), last.widen()) {
-            (Form::Number(first), Form::Number(last)) => keys.push_keys(first, last),
-            (Form::Ipv6(first), Form::Ipv6(last)) => push_addresses(&mut keys, [first, last]),
-            (Form::Bytes(key), _) => keys.push_text_key(iter::once(key)),
-            _ => return Err(TableError(format!("row {row}: NaN is no key"))),
-        };
-        pushed.map_err(|error| TableError(format!("row {row}: {error}")))?;
-    }
-    Ok(keys)
-}
-
-/// A table of IPv4 addresses alone keeps the quicker index of narrow keys.
-fn push_addresses(keys: &mut Keys, ends: [u128; 2]) -> Result<(), BuildError> {
-    keys.overlaps.nests = true;
-    match ends.map(|end| u32::try_from(of_ipv6(end))) {
-        [Ok(first), Ok(last)] => keys.push_any_keys(first.into(), last.into()),
-        _ => keys.push_wide(ends),
-    }
-}
-
-/// `texts` is room for a copy of the keys, since an index of text reads past their ends.
-#[inline(always)]
-fn find<K: Key>(index: &Index, keys: &[K], texts: &mut Option<Texts>, rows: &mut [u32]) {
-    let Index::Hashed(hashed) = index else {
-        return index.find_numbers::<BATCH, K>(|_| keys, rows);
-    };
-    // One byte more than any listed key has is enough to tell that a longer one is absent.
-    let most: usize = hashed.keys.longest + 1;
-    let texts: &mut Texts = texts.get_or_insert_with(Texts::new);
-    texts.refill(keys.iter().map(|key| match key.widen() {
-        Form::Bytes(bytes) => &bytes[..bytes.len().min(most)],
-        _ => &[],
-    }));
-    hashed.find::<BATCH>(
-        #[inline(always)]
-        |query| texts.padded(query),
-        rows,
-    );
 }

@@ -13,11 +13,14 @@
 
 mod key;
 mod lookup;
+#[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "bindings use the rest"))]
+pub(crate) mod row_finder;
 
 use std::fmt;
 
 pub use key::{Address, Bound, Float, Integer, Key, Text};
-pub use lookup::{Lookup, NO_ROW};
+pub use lookup::Lookup;
+pub use row_finder::NO_ROW;
 
 use super::flat;
 use crate::game::Probability;

@@ -62,7 +62,7 @@ impl<'a> Join<'a> {
         self.table.index.find_run(run, &mut self.joined_keys, entries);
 
         let only: Option<Only> = self.style.only;
-        self.table.entries.spelled(self.spelling(separator)).prefetch(entries);
+        self.table.entries.spelled(self.spelling(separator)).prefetch(entries.iter().copied());
         let answers: Answers<'_> = self.answers(separator);
         let bytes: usize = answers.fit(entries, run);
         let each = entries[..run.len()].iter().map(
