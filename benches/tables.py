@@ -1,11 +1,12 @@
 #!/usr/bin/env python3
 """Prints the figures for a user's own table in docs/performance.md: `dabiao lookup` against a join in
-polars, and the C of `pack --with many` against numpy or polars.
+polars, the C of `pack --with many` against numpy or polars, and the package's `Lookup` against its callers' own ways.
 
-Usage: tables.py streams|arrays [WORKLOAD]...
+Usage: tables.py streams|arrays|python [WORKLOAD]...
 
 Needs `pip install numpy polars`, gcc, clang, zstd, and `cargo build --release`. The workload `geoip` needs
-Debian's tor-geoipdb. The answers are compared first, and a figure is the median of alternating pairs.
+Debian's tor-geoipdb, and `python` needs the package, pandas and pyarrow.
+The answers are compared first, and a figure is the median of alternating pairs.
 """
 
 import ctypes
@@ -17,11 +18,12 @@ import sys
 import tempfile
 import time
 import unicodedata
+from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 import numpy
 
@@ -264,6 +266,73 @@ ARRAYS: dict[str, Callable[[], Workload]] = {
 }
 
 
+# Our way to the answers, and then each rival's.
+Rivalry = list[Callable[[], Any]]
+
+
+def lookup(*table: object, **options: object) -> Callable[[object], Any]:
+    return importlib.import_module("dabiao").Lookup(*table, **options)
+
+
+def in_polars(job: Stream) -> Rivalry:
+    table, keys, ends = job.table, job.rows["key"].rechunk(), job.table.get_column("last", default=None)
+    return [
+        lambda: lookup(table["first"], table["value"], ends=ends)(keys),
+        lambda: job.join(keys.to_frame().lazy(), table).collect()["value"],
+        *[lambda: keys.replace_strict(table["first"], table["value"], default=None)] * (ends is None),
+    ]
+
+
+def in_pandas(job: Stream) -> Rivalry:
+    table, keys = job.table.to_pandas().set_index("first")["value"], job.rows["key"].to_pandas()
+    # A copy of the index has not been hashed yet.
+    return [lambda: lookup(table.index, table)(keys), lambda: keys.map(table.set_axis(table.index.to_numpy().copy()))]
+
+
+def in_lists(job: Stream) -> Rivalry:
+    firsts, values, keys = job.table["first"].to_list(), job.table["value"].to_list(), job.rows["key"].to_list()
+    return [lambda: lookup(firsts, values)(keys), lambda: list(map(dict(zip(firsts, values, strict=True)).get, keys))]
+
+
+def in_numpy(rows: int, calls: int, default: int | None) -> Rivalry:
+    """The index is made beforehand, since numpy's keys are sorted already."""
+    table = sparse(1000)
+    firsts, values, keys = table["first"].to_numpy(), table["value"].to_numpy(), Workload(table).keys(rows, 0.1)
+
+    def search(keys: numpy.ndarray) -> numpy.ndarray:
+        at = firsts.searchsorted(keys)
+        found, is_absent = values.take(at, mode="clip"), firsts.take(at, mode="clip") != keys
+        return numpy.ma.MaskedArray(found, is_absent) if default is None else numpy.where(is_absent, default, found)
+
+    ways = [lookup(firsts, values, default=default), search]
+    return [lambda way=way: deque(map(way, [keys] * calls), 1)[0] for way in ways]
+
+
+def with_names(table: polars.DataFrame) -> polars.DataFrame:
+    return table.with_columns(value=polars.format("district number {}", "value"))
+
+
+def hex_id(key: polars.Expr) -> polars.Expr:
+    return polars.concat_str([key.hash(seed) for seed in (1, 2)]).str.pad_start(40, "0")
+
+
+PYTHON: dict[str, Callable[[], Rivalry]] = {
+    **{
+        name: lambda name=name: in_polars(STREAMS[name]())
+        for name in ["dense", "keys", "million", "ranges", "words", "long-texts", "geoip"]
+    },
+    "few-words": lambda: in_polars(stream(sparse(1000), lambda key: polars.format("w{}", key))),
+    "ids": lambda: in_polars(stream(sparse(500_000), hex_id)),
+    "names": lambda: in_polars(stream(with_names(sparse(1000)))),
+    "pandas": lambda: in_pandas(stream(with_names(sparse(1000)))),
+    "list": lambda: in_lists(STREAMS["keys"]()),
+    "list-words": lambda: in_lists(STREAMS["words"]()),
+    "numpy": lambda: in_numpy(STREAM_ROWS, 1, None),
+    "ten-masked": lambda: in_numpy(10, 10_000, None),
+    "ten-default": lambda: in_numpy(10, 10_000, 0),
+}
+
+
 def times_as_fast(ours: Callable[[], object], theirs: Callable[[], object]) -> str:
     def taken(job: Callable[[], object]) -> float:
         start = time.perf_counter()
@@ -337,10 +406,20 @@ def race_arrays(workload: Workload, folder: Path) -> list[str]:
     return [figure(compiler, processor) for processor in ["native", "haswell"] for compiler in ["gcc", "clang"]]
 
 
+def race_python(rivalry: Rivalry, _: Path) -> list[str]:
+    def items(answers: Any) -> list[Any]:
+        return polars.Series(answers.tolist() if isinstance(answers, numpy.ndarray) else answers).to_list()
+
+    ours, *rivals = rivalry
+    assert all(items(ours()) == items(rival()) for rival in rivals), "a rival gives other answers"
+    return [min((times_as_fast(ours, rival) for rival in rivals), key=float)]
+
+
 def main(suite: str, *chosen: str) -> None:
     workloads, race, headings = {
         "streams": (STREAMS, race_stream, "x polars | time over a copy's"),
         "arrays": (ARRAYS, race_arrays, "gcc | clang | gcc, AVX2 | clang, AVX2"),
+        "python": (PYTHON, race_python, "x its fastest rival"),
     }[suite]
     print(f"| workload | {headings} |\n|---|{'--:|' * (headings.count('|') + 1)}")
     for name in chosen or workloads:

@@ -23,7 +23,7 @@
 #![cfg_attr(not(feature = "std"), no_std, forbid(unsafe_code))]
 
 // Three layers, each of which imports only those before it: the lookups, the batch engine, and the
-// programs.
+// front ends.
 pub mod game;
 pub mod rod;
 pub mod snowman;
@@ -41,6 +41,9 @@ mod text;
 #[cfg(feature = "std")]
 mod vector;
 
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod bindings;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;

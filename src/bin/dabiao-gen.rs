@@ -5,5 +5,5 @@
 static ALLOCATOR: dabiao::cli::pages::HugePages = dabiao::cli::pages::HugePages;
 
 fn main() -> std::process::ExitCode {
-    dabiao::cli::generate::main()
+    dabiao::cli::generate::main(std::env::args_os().collect()).into()
 }

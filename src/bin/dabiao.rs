@@ -5,5 +5,5 @@
 static ALLOCATOR: dabiao::cli::pages::HugePages = dabiao::cli::pages::HugePages;
 
 fn main() -> std::process::ExitCode {
-    dabiao::cli::lookup::main()
+    dabiao::cli::lookup::main(std::env::args_os().collect()).into()
 }

@@ -5,21 +5,20 @@ mod arguments;
 mod bars;
 mod bench;
 mod failure;
-mod files;
+pub(crate) mod files;
 pub mod generate;
 mod inputs;
 pub mod lookup;
 #[cfg(target_os = "linux")]
 #[allow(unsafe_code)]
 pub mod pages;
-mod plot;
+pub(crate) mod plot;
 mod progress;
 mod queries;
 mod streams;
 mod terminal;
 
 use std::ffi::OsString;
-use std::process::ExitCode;
 
 use clap::Parser;
 use clap_complete::Shell;
@@ -27,13 +26,16 @@ use clap_complete::Shell;
 use failure::{Failure, printable};
 
 /// Parses the command line, runs it, and turns the result into an exit status.
-fn run_program<Program: Parser>(run: impl FnOnce(Program) -> Result<(), Failure>) -> ExitCode {
-    let program = Program::try_parse().unwrap_or_else(|error| {
+fn run_program<Program: Parser>(
+    arguments: Vec<OsString>,
+    run: impl FnOnce(Program) -> Result<(), Failure>,
+) -> u8 {
+    let program = Program::try_parse_from(&arguments).unwrap_or_else(|error| {
         // clap quotes arguments as they are, so its message is made from escaped ones.
-        let escape = |argument: OsString| printable(&argument.to_string_lossy());
-        Program::try_parse_from(std::env::args_os().map(escape)).err().unwrap_or(error).exit()
+        let escape = |argument: &OsString| printable(&argument.to_string_lossy());
+        Program::try_parse_from(arguments.iter().map(escape)).err().unwrap_or(error).exit()
     });
-    run(program).map_or_else(|failure| failure.report().into(), |()| ExitCode::SUCCESS)
+    run(program).map_or_else(Failure::report, |()| 0)
 }
 
 fn print_completions<Program: Parser>(shell: Shell) -> Result<(), Failure> {

@@ -15,20 +15,8 @@ pub(super) fn print(text: impl AsRef<[u8]>) -> Result<(), Failure> {
     Destination::open(None)?.write(text.as_ref())
 }
 
-/// The extensions that promise a format of their own.
-const FORMATS: &str = "7z arrow avro bz2 db doc docx feather gif gz htm html jpeg jpg json jsonl ndjson npy npz \
-    ods orc parquet pdf png sqlite svg toml webp xls xlsx xml xz yaml yml zip zst";
-
-/// Refuses a file whose name promises another format than is written. `own` are those that it may.
 pub(super) fn check_extension(output: Option<&Path>, own: &[&str]) -> Result<(), Failure> {
-    let extension: String =
-        output.and_then(Path::extension).unwrap_or_default().to_string_lossy().to_lowercase();
-    if own.contains(&&*extension) || !FORMATS.split(' ').any(|format| format == extension) {
-        return Ok(());
-    }
-    Err(Failure::Usage(format!(
-        "the output's name promises .{extension}, but that format is not written; give it another extension, and convert it"
-    )))
+    files::check_extension(output, own).map_err(Failure::Usage)
 }
 
 /// `-` among the inputs is standard input.

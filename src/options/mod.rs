@@ -104,7 +104,7 @@ pub(crate) trait Options: Default + 'static {
 }
 
 impl Given {
-    fn word(&self) -> &str {
+    pub fn word(&self) -> &str {
         if let Self::Word(word) = self { word } else { "" }
     }
 }

@@ -4,7 +4,8 @@
 //! rows of text ────────────────┐
 //! an array in source code ─────┤
 //! an object file, a .npy file ─┼─▶ elements ─▶ entries ─▶ fields ─▶ the generator's builder
-//! a compiled function ─────────┘                            ▲
+//! a compiled function ─────────┤                            ▲
+//! a caller's own values ───────┘                            │
 //! a formula, Unicode's files ───────────────────────────────┘
 //! ```
 //!
@@ -19,6 +20,7 @@ pub(crate) mod join;
 mod kind;
 pub(crate) mod literals;
 mod loaded;
+pub(crate) mod memory;
 mod npy;
 pub(crate) mod object;
 pub(crate) mod packing;
@@ -34,6 +36,7 @@ use std::path::Path;
 use crate::text::Headings;
 use compiled::Compiler;
 use compiled::function::Function;
+pub(crate) use entries::key_range;
 use error::bail;
 pub(crate) use error::{Cause, Error, Place, Remark};
 use kind::Opened;
@@ -76,9 +79,10 @@ pub(crate) fn load(spec: &Spec, front_end: &dyn FrontEnd) -> Result<Loaded, Erro
             let _working = front_end.begin("computing the values");
             compiled::tabulate::tabulate(&function, &ranges, &spec.for_listing(), on_note)?
         }
+        Source::Memory(array) => array.load(&spec.for_listing(), on_note)?,
     };
     let builder = &mut loaded.builder;
-    builder.is_computed = spec.points || !matches!(spec.source, Source::File(_));
+    builder.is_computed = spec.points || spec.source.is_computed();
     builder.has_float_curve = spec.has_float_curve();
     builder.exact_at = spec.exact_at.iter().filter_map(|point| point.0).collect();
     builder.tolerance = builder.tolerance.or(spec.tolerance());
@@ -94,7 +98,7 @@ fn read_file(
     front_end: &dyn FrontEnd,
 ) -> Result<Loaded, Error> {
     let on_note: OnNote<'_> = &|note| front_end.note(note);
-    let spec: &Spec = if spec.points { spec } else { &spec.for_listing() };
+    let spec: &Spec = &spec.for_listing();
     if let Some(command) = &spec.cc {
         let _working = front_end.begin("compiling");
         // A pipe cannot be opened again.

@@ -3,11 +3,11 @@
 //! The file is a magic string, a version, the length of a header, and the elements. The header is a
 //! Python dict such as `{'descr': '<f4', 'fortran_order': False, 'shape': (2, 3), }`.
 
-use dabiao_codegen::MAX_ENTRIES;
 use dabiao_codegen::builder::Scalar;
 
 use super::entries::{Cell, Elements, Member};
 use super::literals::Number;
+use super::memory::HeldArray;
 use super::object::unsigned;
 use super::{Error, Place, bail};
 use crate::text::Quoted;
@@ -40,12 +40,8 @@ impl<'a> Array<'a> {
         let sizes = sizes.split(',').map(str::trim).filter(|size| !size.is_empty());
         let shape: Vec<usize> =
             sizes.map(str::parse).collect::<Result<_, _>>().map_err(|_| damaged())?;
-        let count: usize = shape.iter().copied().fold(1, usize::saturating_mul);
-        if !(1..=4).contains(&shape.len()) || !(1..=MAX_ENTRIES).contains(&count) {
-            bail!(
-                "its shape is {shape:?}, but a table has from 1 to 4 dimensions, and from 1 to {MAX_ENTRIES} entries"
-            );
-        }
+        HeldArray::check_shape(&shape)?;
+        let count: usize = shape.iter().product();
         let code: &str =
             after("'descr'")?.trim_start_matches('\'').split('\'').next().unwrap_or_default();
         let Some((element, scalar)) = element(code) else {

@@ -39,11 +39,20 @@ fn nothing_imports_a_layer_above_it() {
         "crate::",
         &[
             "game", "rod", "snowman", "strategy", "vector", "options", "text", "batch", "sources",
-            "cli",
+            "cli", "bindings",
         ],
     );
     let generator = [
-        "program", "names", "cost", "verify", "layout", "lookup", "table", "pack", "emit",
+        "interrupt",
+        "program",
+        "names",
+        "cost",
+        "verify",
+        "layout",
+        "lookup",
+        "table",
+        "pack",
+        "emit",
         "problems",
     ];
     assert_ordered("codegen/src", "crate::", &generator);

@@ -90,7 +90,9 @@ fn assert_prints_as_shown(project: &Project, session: &str) {
 
 /// The programs are not run here, since they are the project's own builds, checks and benchmarks.
 fn assert_names_our_files(commands: &str) {
-    let is_ours = |word: &&str| word.starts_with("tests/") || word.starts_with("benches/");
+    let is_ours = |word: &&str| {
+        ["tests/", "benches/", "python/"].iter().any(|folder| word.starts_with(folder))
+    };
     for path in commands.split_whitespace().filter(is_ours) {
         assert!(Path::new(path).exists(), "{path}");
     }
@@ -105,6 +107,8 @@ fn the_blocks_of_each_page_run_in_order() {
                 "sh" => assert_runs(&project, &without_benchmarks(&text)),
                 "console" => assert_prints_as_shown(&project, &text),
                 "sh checkout" => assert_names_our_files(&text),
+                // The Python package's tests run these.
+                "pycon" => {}
                 "sh tools" | "" | "text" | "toml" | "rust" | "c" | "python" | "make" | "cmake" => {}
                 _ => panic!("{} has a block of `{kind}`", page.display()),
             }

@@ -18,6 +18,22 @@ pub(crate) fn named_file(path: Option<&Path>) -> Option<&Path> {
     path.filter(|&path| path != Path::new("-"))
 }
 
+/// The extensions that promise a format of their own.
+const FORMATS: &str = "7z arrow avro bz2 db doc docx feather gif gz htm html jpeg jpg json jsonl ndjson npy npz \
+    ods orc parquet pdf png sqlite svg toml webp xls xlsx xml xz yaml yml zip zst";
+
+/// Refuses a file whose name promises another format than is written. `own` are those that it may.
+pub(crate) fn check_extension(output: Option<&Path>, own: &[&str]) -> Result<(), String> {
+    let extension: String =
+        output.and_then(Path::extension).unwrap_or_default().to_string_lossy().to_lowercase();
+    if own.contains(&&*extension) || !FORMATS.split(' ').any(|format| format == extension) {
+        return Ok(());
+    }
+    Err(format!(
+        "the output's name promises .{extension}, but that format is not written; give it another extension, and convert it"
+    ))
+}
+
 /// Whether writing to `output` would destroy `input`, however either is spelled or redirected.
 pub(crate) fn would_overwrite(output: Option<&Path>, input: Option<&Path>) -> bool {
     let describe = |path: Option<&Path>, stream: Option<File>| match named_file(path) {

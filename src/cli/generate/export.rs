@@ -8,9 +8,8 @@ use clap::Args;
 
 use crate::cli::streams::{self, Destination};
 use crate::cli::{Failure, files};
-use crate::sources::literals;
-use crate::sources::packing::Printer;
 use crate::sources::packing::fingerprint::{Standing, Stored};
+use crate::sources::packing::{Printer, language_of};
 use crate::sources::spec::Language;
 
 #[derive(Args)]
@@ -32,14 +31,8 @@ impl Export {
     /// The one that is given, or else that of the file's name.
     pub fn language(&self, given: Option<Language>) -> Result<Language, Failure> {
         streams::check_extension(self.file(), &[])?;
-        let of_file = |path: &Path| match literals::Language::of_file(path) {
-            Some(literals::Language::C) => Some(Language::C),
-            Some(literals::Language::Rust) => Some(Language::Rust),
-            Some(literals::Language::Python) => Some(Language::Python),
-            _ => path.extension()?.eq_ignore_ascii_case("csv").then_some(Language::Csv),
-        };
         let advice: &str = "give --lang, or a file at -o that ends in .h, .rs or .py";
-        given.or_else(|| of_file(self.file()?)).ok_or_else(|| Failure::Usage(advice.to_owned()))
+        given.or_else(|| language_of(self.file()?)).ok_or_else(|| Failure::Usage(advice.to_owned()))
     }
 
     /// The file that a check is for, if it can be read.

@@ -15,7 +15,7 @@ pub mod contest {
     pub use crate::cli::bench::workload::{Contender, Workload};
 }
 
-use std::process::ExitCode;
+use std::ffi::OsString;
 
 use clap::{Parser, ValueEnum};
 use clap_complete::Shell;
@@ -127,9 +127,9 @@ impl From<Subject> for Problem {
     }
 }
 
-/// Runs the program on this process's arguments.
-pub fn main() -> ExitCode {
-    run_program(run)
+/// Runs the program, and returns its exit status. The first argument is its name.
+pub fn main(arguments: Vec<OsString>) -> u8 {
+    run_program(arguments, run)
 }
 
 fn run(program: Program) -> Result<(), Failure> {

@@ -7,7 +7,7 @@ mod strategy;
 mod svg;
 mod table;
 
-use std::process::ExitCode;
+use std::ffi::OsString;
 
 use clap::Parser;
 use clap_complete::Shell;
@@ -107,9 +107,9 @@ enum Program {
     Completions { shell: Shell },
 }
 
-/// Runs the program on this process's arguments.
-pub fn main() -> ExitCode {
-    run_program(run)
+/// Runs the program, and returns its exit status. The first argument is its name.
+pub fn main(arguments: Vec<OsString>) -> u8 {
+    run_program(arguments, run)
 }
 
 fn run(program: Program) -> Result<(), Failure> {

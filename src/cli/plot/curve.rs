@@ -61,7 +61,7 @@ impl<'a> Curve<'a> {
         match &given.points {
             Points::Formula(formula) => Self::of_formula(formula, given.has_float_curve, lookup),
             Points::Grid(domain) => Self::of_grid(domain, given, lookup),
-            Points::Keys(_) | Points::Texts(_) => unreachable!("keys are an obstacle to a plot"),
+            Points::Keys(_) | Points::Texts(_) => unreachable!("keys have no plot"),
         }
     }
 

@@ -14,6 +14,10 @@ use curve::Curve;
 use dabiao_codegen::builder::{Builder, Points, Scalar};
 use svg::Anchor;
 
+use crate::options::{Message, Setting, message};
+use crate::sources::packing::{Packing, Search};
+use crate::sources::{Error, Spec};
+
 /// The margins around the panels. The left holds the labels of an axis, and the top the title and
 /// the summary.
 const LEFT: usize = 110;
@@ -23,40 +27,54 @@ const TOP: usize = 70;
 const LONGEST_TITLE: usize = 84;
 const LONGEST_LINE: usize = 104;
 
+/// The option that asks for a picture. It is no part of a spec.
+const PLOT: Setting = Setting::named("PLOT");
+
 pub(crate) struct Plot<'a> {
-    pub name: &'a str,
-    pub given: &'a Builder,
-    pub target: Target,
-    pub trade_offs: &'a TradeOffs<'a>,
+    name: String,
+    given: &'a Builder,
+    target: Target,
+    trade_offs: &'a TradeOffs<'a>,
     /// That of the chosen layout.
-    pub lookup: &'a Lookup,
+    lookup: &'a Lookup,
 }
 
-/// Why these values have no picture, if they have none.
-pub(crate) fn obstacle(given: &Builder) -> Option<&'static str> {
-    match (&given.points, &given.columns[..]) {
-        (Points::Keys(_) | Points::Texts(_), _) => {
-            Some("these are keys; --report lists their layouts")
-        }
-        (_, [field]) if field.scalar == Some(Scalar::Text) => {
-            Some("these are texts; --report lists their layouts")
-        }
-        (_, [_, _, ..]) => Some("this is a record; plot one --column at a time"),
-        (_, [field]) if field.scalar == Some(Scalar::Label) => {
-            Some("these are labels; --report lists their layouts")
-        }
+/// The error says why these values have no picture.
+pub(crate) fn check(given: &Builder) -> Result<(), Error> {
+    let reason: Message = match (&given.points, &given.columns[..]) {
+        (Points::Keys(_) | Points::Texts(_), _) => without_curve("keys"),
+        (_, [field]) if field.scalar == Some(Scalar::Text) => without_curve("texts"),
+        (_, [_, _, ..]) => message!("this is a record; plot one {} at a time", Spec::COLUMN),
+        (_, [field]) if field.scalar == Some(Scalar::Label) => without_curve("labels"),
         (_, [field])
             if matches!(field.scalar, Some(Scalar::Float(_))) && !given.has_float_curve =>
         {
-            Some("these are exact floats; allow an error, or try --scale")
+            message!("these are exact floats; allow an error, or try {}", Spec::SCALE)
         }
-        (_, [field]) if !field.dont_care.is_empty() => Some("--dont-care leaves gaps in this one"),
-        _ => None,
-    }
+        (_, [field]) if !field.dont_care.is_empty() => {
+            message!("{} leaves gaps in this one", Spec::DONT_CARE)
+        }
+        _ => return Ok(()),
+    };
+    Err(Error::usage(message!("{} draws one curve, but {}", PLOT, reason)))
 }
 
-impl Plot<'_> {
-    /// The picture of values that have no [`obstacle`].
+fn without_curve(what: &str) -> Message {
+    message!("these are {what}; {} lists their layouts", Setting::named("REPORT"))
+}
+
+impl<'a> Plot<'a> {
+    /// The values must have passed the [`check`].
+    pub fn of(spec: &Spec, packing: &'a Packing, search: &'a Search<'_>) -> Result<Self, Error> {
+        Ok(Self {
+            name: spec.table_name(),
+            given: &packing.loaded.builder,
+            target: search.target(),
+            trade_offs: search.trade_offs(),
+            lookup: search.lookup()?,
+        })
+    }
+
     pub fn to_svg(&self) -> String {
         let curve = Curve::new(self.given, self.lookup);
         let (panels, height) = panel::stacked(&[

@@ -7,6 +7,8 @@ use std::process::{Child, ChildStdin, Command, ExitStatus, Stdio};
 use std::thread;
 use std::time::{Duration, Instant};
 
+use dabiao_codegen::interrupt;
+
 use super::scratch::Scratch;
 
 const POLL: Duration = Duration::from_millis(2);
@@ -66,7 +68,7 @@ fn watch(child: &mut Child, log: &File, limits: &Limits) -> io::Result<Option<Ex
         }
         let is_past_limits: bool =
             since.elapsed() > limits.patience || log.metadata()?.len() > limits.most_printed;
-        if status.is_some() || is_past_limits {
+        if status.is_some() || is_past_limits || interrupt::is_interrupted() {
             return Ok(status);
         }
         thread::sleep(POLL);

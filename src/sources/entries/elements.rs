@@ -17,6 +17,8 @@ pub(crate) enum Cell<'a> {
     Word(Rc<str>),
     /// A cell of a file, which is a number or a word as its column needs.
     Text(&'a [u8]),
+    /// A null among a caller's values. It is an empty cell, but never the empty text.
+    Missing,
 }
 
 impl Cell<'_> {
@@ -25,6 +27,7 @@ impl Cell<'_> {
             Self::Number(number) => number.to_string().into_bytes().into(),
             Self::Word(word) => word.as_bytes().into(),
             Self::Text(text) => (*text).into(),
+            Self::Missing => Cow::default(),
         }
     }
 

@@ -98,7 +98,7 @@ impl<'a> Fields<'a> {
         let reader: &mut FieldReader = &mut self.readers[field];
         let is_kept: bool = match scalar.is_integer() {
             true => reader.factor.is_one() && self.spec.types.is_empty(),
-            false => !reader.takes_decimals(),
+            false => scalar == Scalar::Text || !reader.takes_decimals(),
         };
         if is_kept && reader.values.column.scalar.is_none() {
             (reader.values.column.scalar, self.types_origin) =
@@ -118,6 +118,16 @@ impl<'a> Fields<'a> {
                 bail!(
                     "the value {number} is a number, where {} needs a string",
                     Spec::TYPE.of("text")
+                );
+            }
+            (Cell::Missing, _, Some(default)) => {
+                return self.push(field, &Cell::Text(default.as_bytes()), Site::Default);
+            }
+            (Cell::Missing, _, None) => {
+                bail!(
+                    "the value is missing; give {} or {}",
+                    Spec::DEFAULT,
+                    Spec::DONT_CARE.of("''")
                 );
             }
             (_, Some(Scalar::Text), _) => {

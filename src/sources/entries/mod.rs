@@ -6,7 +6,7 @@ mod columns;
 mod decimals;
 mod elements;
 mod fields;
-pub(super) mod key_range;
+pub(crate) mod key_range;
 mod labels;
 mod overlapping;
 mod points;
@@ -62,11 +62,18 @@ fn as_keys(all: Columns<'_>, spec: &Spec, on_note: OnNote<'_>) -> Result<Loaded,
     let (elements, [first, last]) = (all.elements, all.of_keys(spec)?);
     all.declared(first).and(all.declared(last))?;
     let columns: Vec<usize> = all.of_values(spec, &[first, last])?;
+    let are_texts: Vec<bool> = (0..all.width)
+        .map(|column| all.declared(column).is_ok_and(|scalar| scalar == Some(Scalar::Text)))
+        .collect();
+    let is_absent = |at: usize, column: usize| match elements.cell(at) {
+        Cell::Missing => true,
+        cell => cell.is_empty() && !are_texts[column],
+    };
     // A code page lists its unassigned codes with empty values.
     let has_values = |row: &usize| {
         spec.takes_empty()
             || columns.is_empty()
-            || !columns.iter().all(|column| elements.cell(row + column).is_empty())
+            || !columns.iter().all(|column| is_absent(row + column, *column))
     };
     let (mut rows, unassigned): (Vec<usize>, Vec<usize>) = all.down(0).partition(has_values);
     if let Some(&row) = unassigned.first() {
@@ -134,6 +141,9 @@ fn as_keys(all: Columns<'_>, spec: &Spec, on_note: OnNote<'_>) -> Result<Loaded,
 fn text_key(cell: Cell<'_>, budget: &mut TextBudget) -> Result<Text, Message> {
     if let Cell::Number(number) = cell {
         bail!("the key {number} is a number, where {} needs a string", Spec::KEY_TYPE.of("text"));
+    }
+    if let Cell::Missing = cell {
+        bail!("the key is missing");
     }
     let text: Text = cell.text().into_owned();
     budget.spend(&text).map_err(|error| error.to_string())?;

@@ -85,7 +85,7 @@ fn scaled_points(
             (row + columns[field], || Message::from("a point needs finite numbers"));
         let number: Result<BigRational, Message> = match elements.cell(at) {
             Cell::Number(number) => number.exact().ok_or_else(not_finite),
-            Cell::Word(_) => Err(not_finite()),
+            Cell::Word(_) | Cell::Missing => Err(not_finite()),
             Cell::Text(text) => {
                 decimals.read(text, field, Site::Among(elements, at), || ["x", "y"][field].into())
             }

@@ -2,8 +2,8 @@
 
 use std::ops::RangeInclusive;
 
-use dabiao_codegen::MAX_ENTRIES;
 use dabiao_codegen::builder::{EXACT_UP_TO, Expression, Points, length};
+use dabiao_codegen::{MAX_ENTRIES, interrupt};
 
 use super::Variable;
 use crate::options::{Message, message};
@@ -63,6 +63,7 @@ impl<'a> Lattice<'a> {
         }
         let has_floats: bool = values.values.has_floats();
         for _ in 0..self.points {
+            interrupt::checkpoint();
             let here =
                 |what: Message| Error::new(message!("at {}, {}", self.describe(&point), what));
             match formula.at(&point) {

@@ -10,7 +10,8 @@ use dabiao_codegen::builder::parse::{self, SyntaxError};
 
 use super::{Cause, Error, Loaded, Source, Spec};
 use crate::options::message;
-pub(super) use computed::{AVOID, Lattice};
+pub(super) use computed::AVOID;
+pub(crate) use computed::Lattice;
 pub(crate) use variable::{Variable, constant};
 
 pub(super) fn load(text: &str, spec: &Spec) -> Result<Loaded, Error> {

@@ -4,13 +4,14 @@
 
 use std::path::{Path, PathBuf};
 
-use dabiao_codegen::{Extra, Lookup, Section};
+use dabiao_codegen::{Extra, Lookup, Name, Section};
 
 use super::fingerprint::{self, Origin, Standing, Stored};
 use crate::options::{Options, Setting, Word, message};
 use crate::sources::loaded::TypesOrigin;
 use crate::sources::spec::Language;
-use crate::sources::{Error, Loaded, Source, Spec};
+use crate::sources::{Error, Loaded, Source, Spec, bail};
+use crate::text::Quoted;
 
 /// What a file is made of.
 pub(crate) enum Subject<'a> {
@@ -21,12 +22,15 @@ pub(crate) enum Subject<'a> {
 
 pub(crate) struct Printer {
     print: fn(&Lookup) -> String,
+    name: Option<Name>,
     section: Option<Section>,
     is_compact: bool,
     /// The command that the file records.
     words: Vec<String>,
     /// How many of those words stand before its options.
     opening_words: usize,
+    /// A function with its arguments, which the file records instead.
+    call: Option<(&'static str, Vec<String>)>,
     origin: Origin,
 }
 
@@ -41,6 +45,7 @@ impl Printer {
                 ("emit", vec![name], None)
             }
         };
+        table.map_or(Ok(()), |loaded| check_texts(loaded, spec))?;
         let options: Vec<String> =
             settings.iter().flat_map(|setting| setting.arguments("")).collect();
         // One input has many spellings, so its values stand for it.
@@ -58,10 +63,12 @@ impl Printer {
             [vec!["dabiao-gen".to_owned(), verb.to_owned()], opening, options].concat();
         Ok(Self {
             print: print(spec)?,
+            name: spec.name.clone(),
             section: spec.section.clone(),
             is_compact: spec.compact,
             words,
             opening_words,
+            call: None,
             origin,
         })
     }
@@ -75,11 +82,33 @@ impl Printer {
         file.is_unedited() && file.command.starts_with(&self.words[..self.opening_words])
     }
 
+    /// No command can make a file again whose values were in a caller's memory.
+    pub fn record_call(&mut self, function: &'static str, arguments: Vec<String>) {
+        self.call = Some((function, arguments));
+    }
+
     pub fn text(&self, lookup: Lookup) -> String {
+        let lookup: Lookup = self.name.iter().cloned().fold(lookup, Lookup::renamed);
         let lookup: Lookup = self.section.iter().cloned().fold(lookup, Lookup::in_section);
         let lookup: Lookup = if self.is_compact { lookup.compact() } else { lookup };
-        fingerprint::marked(&(self.print)(&lookup.made_by(&self.words)), self.origin)
+        let lookup: Lookup = match &self.call {
+            Some((function, arguments)) => lookup.made_by_call(function, arguments),
+            None => lookup.made_by(&self.words),
+        };
+        fingerprint::marked(&(self.print)(&lookup), self.origin)
     }
+}
+
+fn check_texts(loaded: &Loaded, spec: &Spec) -> Result<(), Error> {
+    let with_nul = loaded.builder.texts.all().iter().find(|text| text.contains(&0));
+    if let Some(text) = with_nul.filter(|_| spec.lang == Some(Language::C) && !spec.compress) {
+        let text = Quoted(text);
+        bail!(
+            "the text {text} has a NUL, which would end it in C; {} gives each text its length",
+            Spec::COMPRESS
+        );
+    }
+    Ok(())
 }
 
 /// The options that decide a file's text, each in one spelling.
@@ -111,7 +140,7 @@ fn file_words(source: &Source) -> Vec<String> {
     match source {
         Source::File(path) => vec![movable(path)],
         Source::Function(path) => Source::FUNCTION.of(movable(path)).arguments(""),
-        Source::Formula(_) => Vec::new(),
+        Source::Formula(_) | Source::Memory(_) => Vec::new(),
     }
 }
 

@@ -21,14 +21,14 @@ fn kinds() -> [(Sources, Setting); 5] {
 
 impl Spec {
     /// The error names two options that do not go together, or one that is missing.
-    pub(in crate::sources) fn validate(&self) -> Result<(), Error> {
+    pub fn validate(&self) -> Result<(), Error> {
         let kind: Sources = match self.source {
             Source::Formula(_) => FORMULA,
-            Source::Function(_) => FUNCTION,
-            Source::File(_) if self.format == Some(Format::Ucd) => UCD,
-            Source::File(_) if self.points => POINTS,
-            Source::File(_) if self.keys => KEYS,
-            Source::File(_) => LIST,
+            _ if self.source.is_computed() => FUNCTION,
+            _ if self.format == Some(Format::Ucd) => UCD,
+            _ if self.points => POINTS,
+            _ if self.keys => KEYS,
+            _ => LIST,
         };
         let source: Message = asking_for(kind);
         let conflict: Option<Message> = match self.stray(kind) {
@@ -36,7 +36,7 @@ impl Spec {
                 Some(message!("{} needs {}", option, asking_for(sources)))
             }
             Some((option, _)) => Some(message!("{} cannot be used with {}", option, source)),
-            None => self.conflict_of_values(kind, source),
+            None => self.conflict_with_memory().or_else(|| self.conflict_of_values(kind, source)),
         };
         conflict.map_or(Ok(()), |conflict| Err(Error::usage(conflict)))
     }
@@ -55,12 +55,23 @@ impl Spec {
             .next()
     }
 
+    /// Values in memory have no written form for an option to describe.
+    fn conflict_with_memory(&self) -> Option<Message> {
+        let Source::Memory(_) = self.source else { return None };
+        let of_files =
+            [Self::FORMAT, Self::ARRAY, Self::CC, Self::TIMEOUT].map(|option| option.name);
+        let given = self.settings().into_iter().find(|setting| of_files.contains(&setting.name));
+        let option: Setting = given.map(|one| Setting::named(one.name)).or(self.describes_text())?;
+        Some(message!("{} is only for a file", option))
+    }
+
     /// What depends on an option's value, or on how often it is given.
     fn conflict_of_values(&self, kind: Sources, source: Message) -> Option<Message> {
         let is_computed: bool = kind & (FORMULA | FUNCTION) != 0;
         let may_be_structs: bool = !is_computed && (self.cc.is_some() || self.array.is_some());
         let is_code: bool = may_be_structs || matches!(self.format, Some(Format::Code(_)));
         let is_record: bool = kind == KEYS
+            || matches!(&self.source, Source::Memory(array) if array.fields.len() != 1)
             || (kind == LIST
                 && (self.column.len() > 1 || (may_be_structs && self.column.is_empty())));
         let as_text: Option<Setting> = self

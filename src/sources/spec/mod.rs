@@ -8,6 +8,7 @@ mod scope;
 mod words;
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::Duration;
 
 use dabiao_codegen::builder::Scalar;
@@ -16,6 +17,7 @@ use dabiao_codegen::{Extra, Goal, Name, Options, Outside, Section, Target, Toler
 use super::compiled::CommandLine;
 use super::exact::Factor;
 use super::formula::Variable;
+use super::memory::HeldArray;
 use crate::batch::index::overlaps::Duplicates;
 use crate::options::Form::{AnyText, Flag, List, One, Several};
 use crate::options::{Options as _, Setting, options};
@@ -33,6 +35,8 @@ pub(crate) enum Source {
     Formula(String),
     /// A file with the function `compute`.
     Function(PathBuf),
+    /// What a caller from another language holds, or has computed.
+    Memory(Arc<HeldArray>),
 }
 
 /// What only a join asks of its table.
@@ -162,12 +166,34 @@ impl Source {
     pub fn file(&self) -> Option<&Path> {
         match self {
             Self::File(path) | Self::Function(path) => Some(path),
-            Self::Formula(_) => None,
+            Self::Formula(_) | Self::Memory(_) => None,
+        }
+    }
+
+    /// Whether the values are those of a function on a domain.
+    pub fn is_computed(&self) -> bool {
+        match self {
+            Self::File(_) => false,
+            Self::Formula(_) | Self::Function(_) => true,
+            Self::Memory(array) => array.function.is_some(),
+        }
+    }
+
+    /// Frees values in memory, once they have been read.
+    pub fn forget_values(&mut self) {
+        if let Self::Memory(array) = self {
+            *array =
+                Arc::new(HeldArray { function: array.function.clone(), ..HeldArray::default() });
         }
     }
 }
 
 impl Spec {
+    /// Only a binding leaves the name open, until it writes a file.
+    pub fn table_name(&self) -> String {
+        self.name.as_ref().map_or("table".to_owned(), Name::to_string)
+    }
+
     pub fn timeout(&self) -> Duration {
         Duration::from_secs(self.timeout.map_or(30, |seconds| seconds.get().into()))
     }
@@ -246,9 +272,11 @@ impl Spec {
         self.keeps_fractions() && self.types == [ResultType(Some(Scalar::Float(32)))]
     }
 
-    /// The error of such a float is measured from values that have not been rounded to one.
+    /// The error of such a float is measured from values that have not been rounded to one. Points are
+    /// not listed, and round for themselves.
     pub(super) fn for_listing(&self) -> Self {
-        let types = self.has_float_curve().then(|| vec![ResultType(Some(Scalar::Float(64)))]);
+        let is_widened: bool = self.has_float_curve() && !self.points;
+        let types = is_widened.then(|| vec![ResultType(Some(Scalar::Float(64)))]);
         Self { types: types.unwrap_or_else(|| self.types.clone()), ..self.clone() }
     }
 

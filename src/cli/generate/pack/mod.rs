@@ -1,9 +1,8 @@
 //! `dabiao-gen pack`: a user's table from a file, a formula or a function.
 
 pub(super) mod help;
-mod report;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::Args;
 use dabiao_codegen::Name;
@@ -17,7 +16,7 @@ use crate::cli::terminal::Terminal;
 use crate::cli::{files, progress};
 use crate::sources::Spec;
 use crate::sources::packing::fingerprint::Stored;
-use crate::sources::packing::{Packing, Search};
+use crate::sources::packing::{self, Packing, Printer, Search};
 
 #[derive(Args)]
 pub(super) struct Arguments {
@@ -49,34 +48,26 @@ pub(super) fn run(arguments: &Arguments) -> Result<(), Failure> {
     let picture: Option<Destination<'_>> = arguments.open_plot(&spec)?;
 
     let stored: Option<Stored> = export.stored()?;
-    let mut packing = Packing::read(&spec, stored.as_ref(), &terminal)?;
-    arguments.check_outputs(&packing)?;
+    let mut packing = Packing::read(&spec, &terminal)?;
+    let printer: Printer = packing.printer(&spec, stored.as_ref())?;
+    arguments.check_outputs(&packing, &printer)?;
     if picture.is_none() {
         packing.forget_values();
     }
 
-    let search: Search<'_> = packing.search()?;
+    let search: Search<'_> = packing.search(&spec, Some(&printer), &terminal)?;
     // This runs once -o is open and before it is written, so a failure of either spares both files.
     let text = || {
-        let text: String = search.text()?;
-        picture.map_or(Ok(()), |picture| draw(picture, &spec, &packing, &search)).map(|()| text)
+        let text: String = search.text(&printer)?;
+        if let Some(picture) = picture {
+            draw(picture, &Plot::of(&spec, &packing, &search)?)?;
+        }
+        Ok(text)
     };
-    export.write(&packing.printer, text, |size| arguments.report(&search, size))
+    export.write(&printer, text, |size| arguments.report(&search, size))
 }
 
-fn draw(
-    picture: Destination<'_>,
-    spec: &Spec,
-    packing: &Packing<'_>,
-    search: &Search<'_>,
-) -> Result<(), Failure> {
-    let plot = Plot {
-        name: &spec.name.as_ref().map(Name::to_string).unwrap_or_default(),
-        given: &packing.loaded.builder,
-        target: search.target(),
-        trade_offs: search.trade_offs(),
-        lookup: &search.lookup()?,
-    };
+fn draw(picture: Destination<'_>, plot: &Plot<'_>) -> Result<(), Failure> {
     picture.write(progress::during("drawing the plot", || plot.to_svg()).as_bytes())
 }
 
@@ -92,11 +83,10 @@ impl Arguments {
     }
 
     fn name_of_file(&self) -> Result<Name, Failure> {
-        let Some(stem) = self.export.file().and_then(Path::file_stem) else {
+        let Some(file) = self.export.file().filter(|file| file.file_stem().is_some()) else {
             return Err(Failure::Usage("give --name, or a file at -o to name it after".to_owned()));
         };
-        let name: String = stem.to_string_lossy().replace(['-', '.', ' '], "_");
-        name.parse().map_err(|why| Failure::Usage(format!("give --name, since {why}")))
+        packing::name_of(file).map_err(|why| Failure::Usage(why.with_flags()))
     }
 
     fn open_plot(&self, spec: &Spec) -> Result<Option<Destination<'_>>, Failure> {
@@ -115,24 +105,19 @@ impl Arguments {
     }
 
     /// What only the source itself can show: whether it has a picture, and which files it includes.
-    fn check_outputs(&self, packing: &Packing<'_>) -> Result<(), Failure> {
+    fn check_outputs(&self, packing: &Packing, printer: &Printer) -> Result<(), Failure> {
         let other_files: &[PathBuf] = &packing.loaded.other_files;
         if let Some(plot) = self.plot.as_deref() {
-            if let Some(reason) = plot::obstacle(&packing.loaded.builder) {
-                return Err(Failure::Usage(format!("--plot draws one curve, but {reason}")));
-            }
+            plot::check(&packing.loaded.builder)?;
             streams::check_inputs_survive(Some(plot), other_files.iter().map(AsRef::as_ref))?;
         }
-        self.export.check_files_survive(other_files, &packing.printer)
+        self.export.check_files_survive(other_files, printer)
     }
 
     fn report(&self, search: &Search<'_>, source_bytes: Option<usize>) -> Option<String> {
         let size: Option<String> = source_bytes.map(|bytes| format!("Source: {bytes} bytes.\n"));
         match (self.json, self.report) {
-            (true, _) => Some(format!(
-                "{:#}\n",
-                report::json(search.trade_offs(), search.target(), search.accuracy(), source_bytes)
-            )),
+            (true, _) => Some(format!("{:#}\n", search.report(source_bytes))),
             (false, true) => Some(search.trade_offs().to_string() + &size.unwrap_or_default()),
             (false, false) => None,
         }

@@ -1,0 +1,62 @@
+"""Lists, and whatever else can be iterated."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from dabiao import _native
+from dabiao._kinds.base import Answerer, Kind
+from dabiao._kinds.ndarrays import spread
+
+
+class Lists(Kind):
+    def column(self, array: Any) -> object:
+        return array if type(array) is list else list(array)
+
+    def snapshot(self, array: Any) -> list[Any]:
+        return list(array)
+
+    def to_list(self, values: list[Any]) -> list[Any]:
+        return values
+
+    def to_numpy(self, values: list[Any]) -> NDArray[Any]:
+        present = [value for value in values if value is not None]
+        return spread(_typed(present), np.array([value is None for value in values], bool))
+
+    def adopt(self, values: Any, origin: Kind) -> list[Any]:
+        return origin.to_list(values)
+
+    def append(self, values: list[Any], item: object) -> list[Any]:
+        return [*values, item]
+
+    def answerer(self, index: _native.Index, values: list[Any] | None) -> Answerer:
+        finder = _native.Values(index, None)
+        objects = None if values is None else [*values, None]
+        return lambda keys: finder.for_list(self.column(keys), objects)
+
+
+def _typed(items: list[Any]) -> NDArray[Any]:
+    """The array of the first type that holds each item as it is. numpy's own guess would round -1 and 2**63."""
+    for dtype in _candidates(set(map(type, items))):
+        try:
+            array = np.array(items, dtype)
+        except OverflowError:
+            continue
+        pairs = zip(items, array.tolist(), strict=True)
+        if dtype is None or all(item == held or held != held for item, held in pairs):
+            return array
+    return np.fromiter(items, object, len(items))
+
+
+def _candidates(types: set[type]) -> list[type | None]:
+    """`None` leaves the choice to numpy."""
+    if len(types) == 1 and all(issubclass(kind, (bool, np.bool_, np.number, np.datetime64)) for kind in types):
+        return [None]
+    plain = {kind for kind in types if not issubclass(kind, (np.integer, np.floating))}
+    if not types or not plain <= {int, float}:
+        return []
+    return [np.float64] if any(issubclass(kind, (float, np.floating)) for kind in types) else [np.int64, np.uint64]
+
+
+LIST = Lists()

@@ -1,0 +1,174 @@
+"""Values in memory, flattened to the cells of a table."""
+
+import dataclasses
+import itertools
+import math
+from collections.abc import Callable, Iterable, Mapping, Sequence, Sized
+from enum import Enum
+from ipaddress import IPv4Network, ip_network
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from dabiao import _native
+from dabiao._keys import ADDRESSES
+from dabiao._kinds import LIST, PANDAS, is_from, kind_of
+
+# A field's name, which may be empty, and any type that is declared for it, as numpy's kind and size.
+Field = tuple[str, tuple[str, int] | None]
+
+_UNNAMED: Field = ("", None)
+
+
+class Cells(NamedTuple):
+    shape: list[int]
+    fields: list[Field]
+    # In row-major order, with one for each field of each entry.
+    data: list[Any]
+
+
+def of_array(source: Any) -> Cells:
+    if is_from("pyarrow", source, "Table", "RecordBatch"):
+        return _of_columns(source.column_names, source.columns)
+    if is_from("polars", source, "DataFrame") or is_from("pandas", source, "DataFrame"):
+        return _of_columns([str(name) for name in source.columns], [source[name] for name in source.columns])
+    if isinstance(source, (bytes, bytearray)):
+        return _of_numpy(np.frombuffer(source, np.uint8))
+    kind = kind_of(source)
+    if kind is None:
+        raise TypeError(
+            f"pack takes an array, a dict, a path, a formula or a function, but this is a {type(source).__name__}"
+        )
+    if kind is LIST:
+        if isinstance(source, Sized):
+            _native.check_shape([len(source)])
+        return _of_nested(list(itertools.islice(source, _native.MOST_ENTRIES + 1)))
+    if is_from("pandas", source, "Series") and not np.array_equal(source.index, np.arange(len(source))):
+        raise ValueError("the series has an index of its own; give its to_dict() to keep that, or else its to_numpy()")
+    return _of_numpy(np.asanyarray(source) if hasattr(source, "ndim") and kind is not PANDAS else _numpy(source))
+
+
+def of_map(source: Mapping[Any, Any] | set[Any] | frozenset[Any]) -> Cells:
+    """Each row has its key, and then its values. The keys of a set are sorted, so that its file never varies."""
+    _native.check_shape([len(source)])
+    if not isinstance(source, Mapping):
+        return Cells([len(source)], [_UNNAMED], sorted(map(_key, source), key=lambda key: (type(key).__name__, key)))
+    fields, values = _records(list(source.values()), takes_tuples=True)
+    data: list[Any] = [None] * (len(source) + len(values))
+    data[:: len(fields) + 1] = map(_key, source)
+    for at in range(len(fields)):
+        data[at + 1 :: len(fields) + 1] = values[at :: len(fields)]
+    return Cells([len(source)], [_UNNAMED, *fields], data)
+
+
+def has_text_keys(keys: Iterable[object]) -> bool:
+    """Text that is all IPv4 addresses and blocks stands for their numbers, as it does in a file."""
+    return any(isinstance(key, bytes) or (isinstance(key, str) and not _is_ipv4(key)) for key in keys)
+
+
+def of_function(function: Callable[..., Any], name: str, domain: list[tuple[int, int]]) -> Cells:
+    """The function is called once at each point, in row-major order."""
+    axes = [range(first, last + 1) for first, last in domain]
+    results: list[Any] = []
+    point: tuple[int, ...] = ()
+    try:
+        for point in itertools.product(*axes):
+            results.append(function(*point))
+    except Exception as error:
+        error.add_note(f"pack was calling {name}({', '.join(map(str, point))})")
+        raise
+    return Cells([len(axis) for axis in axes], *_records(results, takes_tuples=True))
+
+
+def _numpy(array: Any) -> NDArray[Any]:
+    kind = kind_of(array) or LIST
+    return kind.to_numpy(kind.snapshot(array))
+
+
+def _of_columns(names: Sequence[str], columns: Sequence[Any]) -> Cells:
+    _native.check_shape([len(columns[0]) if names else 0])
+    arrays = [_numpy(column) for column in columns]
+    fields = [(name, _declared(array.dtype)) for name, array in zip(names, arrays, strict=True)]
+    rows = zip(*(array.tolist() for array in arrays), strict=True)
+    return Cells([len(arrays[0])], fields, list(itertools.chain.from_iterable(rows)))
+
+
+def _of_numpy(array: NDArray[Any]) -> Cells:
+    _native.check_shape(list(array.shape))
+    if array.dtype.names:
+        columns = [array[name].ravel() for name in array.dtype.names]
+        return _of_columns(array.dtype.names, columns)._replace(shape=list(array.shape))
+    if array.dtype.kind == "O":
+        return _of_nested(array.tolist())
+    items = array if np.ma.isMaskedArray(array) else np.asarray(array)
+    return Cells(list(array.shape), [("", _declared(array.dtype))], items.ravel().tolist())
+
+
+def _declared(dtype: np.dtype[Any]) -> tuple[str, int] | None:
+    """int64 is only what numpy picks when nobody has chosen, and a small chip would pay for it."""
+    if dtype.kind in "cmMV":
+        raise TypeError(f"the values are of {dtype}, but a table holds integers, floats, truths and text")
+    return (dtype.kind, dtype.itemsize) if dtype.kind in "iuf" and dtype != np.int64 else None
+
+
+def _of_nested(items: list[Any]) -> Cells:
+    """Lists within lists are further dimensions."""
+    shape = [len(items)]
+    _native.check_shape(shape)
+    while _is_row(items[0]):
+        size = len(items[0])
+        ragged = next((at for at, row in enumerate(items) if not _is_row(row) or len(row) != size), None)
+        if ragged is not None:
+            raise ValueError(f"entry {ragged // math.prod(shape[1:])}: each row needs {size} values, as the first has")
+        shape.append(size)
+        _native.check_shape(shape)
+        items = list(itertools.chain.from_iterable(items))
+    return Cells(shape, *_records(items, takes_tuples=False))
+
+
+def _is_row(item: object) -> bool:
+    is_array = isinstance(item, np.ndarray) and item.ndim > 0
+    return is_array or (isinstance(item, (list, tuple, range)) and not hasattr(item, "_fields"))
+
+
+def _records(items: list[Any], *, takes_tuples: bool) -> tuple[list[Field], list[Any]]:
+    """The fields that the first item has, and the cells of all. `None` stands for a whole record that is missing."""
+    model = _members(next((item for item in items if item is not None), None), takes_tuples)
+    if model is None:
+        return [_UNNAMED], items
+    cells: list[Any] = []
+    for entry, item in enumerate(items):
+        members = dict.fromkeys(model) if item is None else _members(item, takes_tuples)
+        if not members or members.keys() != model.keys():
+            raise ValueError(f"entry {entry}: each record needs the same fields, and at least one")
+        cells.extend(members[name] for name in model)
+    is_named = not _is_row(next(item for item in items if item is not None))
+    return [(str(name) if is_named else "", None) for name in model], cells
+
+
+def _members(item: Any, takes_tuples: bool) -> Mapping[Any, Any] | None:
+    """`None` if it is no record."""
+    if isinstance(item, Mapping):
+        return item
+    if isinstance(item, tuple) and hasattr(item, "_fields"):
+        return dict(zip(item._fields, item, strict=True))
+    if dataclasses.is_dataclass(item) and not isinstance(item, Enum):
+        return {field.name: getattr(item, field.name) for field in dataclasses.fields(item)}
+    return dict(enumerate(item)) if takes_tuples and _is_row(item) else None
+
+
+def _key(key: Any) -> Any:
+    """A range or an address is spelled as a file would have it."""
+    if not isinstance(key, range):
+        return str(key) if isinstance(key, ADDRESSES) else key
+    if key.step != 1 or not key:
+        raise ValueError(f"the key {key} must have a step of 1, and not be empty")
+    return f"{key.start}..{key[-1]}"
+
+
+def _is_ipv4(text: str) -> bool:
+    try:
+        return isinstance(ip_network(text), IPv4Network)
+    except ValueError:
+        return False

@@ -1,0 +1,191 @@
+//! The Arrow boundary, where memory passes between Python's libraries and ours without a copy.
+//!
+//! An Arrow array travels in capsules, as the [PyCapsule interface] describes. Its producer vouches for
+//! it, as in every library that takes one.
+//!
+//! [PyCapsule interface]: https://arrow.apache.org/docs/format/CDataInterface/PyCapsuleInterface.html
+
+use std::ffi::{CStr, c_int};
+use std::panic::AssertUnwindSafe;
+use std::ptr::{NonNull, null_mut};
+use std::sync::Arc;
+
+use arrow_array::ffi::{FFI_ArrowArray, FFI_ArrowSchema, from_ffi_and_data_type};
+use arrow_array::ffi_stream::FFI_ArrowArrayStream;
+use arrow_array::{ArrayRef, NullArray, make_array};
+use arrow_buffer::Buffer;
+use arrow_data::ArrayData;
+use arrow_schema::{ArrowError, DataType, Field};
+use bytemuck::Pod;
+use numpy::npyffi::{
+    _PyArray_GET_ITEM_DATA, NPY_ARRAY_WRITEABLE, NpyTypes, PY_ARRAY_API, get_type_object, npy_intp,
+};
+use numpy::{PyArrayDescr, PyArrayDescrMethods, PyUntypedArray, PyUntypedArrayMethods};
+use pyo3::exceptions::{PyTypeError, PyValueError};
+use pyo3::intern;
+use pyo3::prelude::*;
+use pyo3::types::PyCapsule;
+
+use crate::room::{Block, Room};
+
+pub type Capsule<'py> = Bound<'py, PyCapsule>;
+
+/// A numpy array of answers, and any mask, which is true where there is none.
+pub type NumpyAnswers<'py> = (Bound<'py, PyAny>, Option<Bound<'py, PyAny>>);
+
+const SCHEMA: &CStr = c"arrow_schema";
+const ARRAY: &CStr = c"arrow_array";
+const STREAM: &CStr = c"arrow_array_stream";
+
+pub fn refusal(error: ArrowError) -> PyErr {
+    PyValueError::new_err(error.to_string())
+}
+
+/// The type and the chunks of anything that has Arrow's C interface.
+pub fn import(object: &Bound<'_, PyAny>) -> PyResult<(Field, Vec<ArrayRef>)> {
+    // An array in several chunks may have both methods, of which only this one then works.
+    if let Some(export) = object.getattr_opt(intern!(object.py(), "__arrow_c_stream__"))? {
+        return import_stream(&export.call0()?.cast_into()?);
+    }
+    let capsules = object.call_method0(intern!(object.py(), "__arrow_c_array__"))?;
+    let (schema, array): (Capsule<'_>, Capsule<'_>) = capsules.extract()?;
+    let (of_schema, of_array) =
+        (schema.pointer_checked(Some(SCHEMA))?, array.pointer_checked(Some(ARRAY))?);
+    // SAFETY: each capsule's name promises the struct that it holds, and both capsules are alive. The array is
+    // moved out, which leaves a released one for the capsule to drop.
+    let (schema, array) = unsafe {
+        (
+            of_schema.cast::<FFI_ArrowSchema>().as_ref(),
+            FFI_ArrowArray::from_raw(of_array.cast().as_ptr()),
+        )
+    };
+    let field: Field = field_of(schema)?;
+    // SAFETY: the producer has given this schema for this array.
+    let chunk: ArrayRef = unsafe { chunk_of(array, &field) }?;
+    Ok((field, vec![chunk]))
+}
+
+/// arrow-rs reads only streams of tables, and these are of one column.
+fn import_stream(capsule: &Capsule<'_>) -> PyResult<(Field, Vec<ArrayRef>)> {
+    let held = capsule.pointer_checked(Some(STREAM))?;
+    // SAFETY: the capsule's name promises a stream. It is moved out, which leaves a released one.
+    let mut stream = unsafe { FFI_ArrowArrayStream::from_raw(held.cast().as_ptr()) };
+    let (Some(get_schema), Some(get_next), Some(_)) =
+        (stream.get_schema, stream.get_next, stream.release)
+    else {
+        return Err(PyValueError::new_err("the Arrow stream has been read already"));
+    };
+    let check = |status: c_int| match status {
+        0 => Ok(()),
+        _ => Err(PyValueError::new_err(format!("the Arrow stream has failed with code {status}"))),
+    };
+    let mut schema = FFI_ArrowSchema::empty();
+    // SAFETY: the stream is not released, and the schema is empty room for it to fill.
+    check(unsafe { get_schema(&mut stream, &mut schema) })?;
+    let (field, mut chunks): (Field, Vec<ArrayRef>) = (field_of(&schema)?, Vec::new());
+    loop {
+        let mut array = FFI_ArrowArray::empty();
+        // SAFETY: the same holds for the array, and no call has failed so far.
+        check(unsafe { get_next(&mut stream, &mut array) })?;
+        if array.is_released() {
+            return Ok((field, chunks));
+        }
+        // SAFETY: each of a stream's arrays has the stream's schema.
+        chunks.push(unsafe { chunk_of(array, &field) }?);
+        capsule.py().check_signals()?;
+    }
+}
+
+fn field_of(schema: &FFI_ArrowSchema) -> PyResult<Field> {
+    Field::try_from(schema).map_err(|error| {
+        PyTypeError::new_err(format!("the array has no standard Arrow type: {error}"))
+    })
+}
+
+/// # Safety
+/// The array must be a valid one of the field's type.
+unsafe fn chunk_of(array: FFI_ArrowArray, field: &Field) -> PyResult<ArrayRef> {
+    // polars gives an array of nulls a buffer, which arrow-rs refuses.
+    if *field.data_type() == DataType::Null {
+        return Ok(Arc::new(NullArray::new(array.len())));
+    }
+    // SAFETY: the caller has promised that.
+    let data = unsafe { from_ffi_and_data_type(array, field.data_type().clone()) };
+    data.map(make_array).map_err(refusal)
+}
+
+/// The capsules of a schema and of an array. Each releases its struct unless a consumer has taken that.
+pub fn export<'py>(
+    py: Python<'py>,
+    field: &Field,
+    data: &ArrayData,
+) -> PyResult<[Capsule<'py>; 2]> {
+    let schema = FFI_ArrowSchema::try_from(field).map_err(refusal)?;
+    Ok([
+        PyCapsule::new_with_value(py, schema, SCHEMA)?,
+        PyCapsule::new_with_value(py, FFI_ArrowArray::new(data), ARRAY)?,
+    ])
+}
+
+/// The items of a numpy array, in row-major order. Only those that are strided or misaligned are copied.
+pub fn borrow(array: &Bound<'_, PyUntypedArray>) -> PyResult<Buffer> {
+    if !array.is_c_contiguous() || !array.is_aligned() {
+        return borrow(array.call_method0(intern!(array.py(), "copy"))?.cast()?);
+    }
+    let bytes: usize = array.len() * array.dtype().itemsize();
+    // SAFETY: the pointer is that of a live array.
+    let start =
+        NonNull::new(unsafe { (*_PyArray_GET_ITEM_DATA(array.as_array_ptr())).data }.cast::<u8>());
+    let Some(start) = start.filter(|_| bytes > 0) else {
+        return Ok(Buffer::from(Vec::<i128>::new()));
+    };
+    let owner = Arc::new(AssertUnwindSafe(array.clone().unbind()));
+    // SAFETY: a contiguous array has so many bytes, and numpy neither moves nor frees them while the buffer
+    // holds its reference. As with numpy's own functions, no other thread may write to them meanwhile.
+    Ok(unsafe { Buffer::from_custom_allocation(start, bytes, owner) })
+}
+
+/// Answers as the buffer of an Arrow array.
+pub fn to_arrow<T: Pod>(answers: Room<T>) -> Buffer {
+    let (start, bytes) = (NonNull::from(&*answers).cast::<u8>(), size_of_val(&*answers));
+    // SAFETY: the block has so many bytes from there on, and they stay where they are while the buffer owns it.
+    unsafe { Buffer::from_custom_allocation(start, bytes, Arc::new(answers.into_block())) }
+}
+
+/// It keeps the memory of a numpy array alive.
+#[pyclass(frozen, module = "dabiao._native")]
+struct Memory(#[expect(dead_code, reason = "it is only dropped")] Block);
+
+/// Answers as a numpy array, whose items have the same bits in this type.
+pub fn to_numpy<'py, T: Pod>(
+    mut answers: Room<T>,
+    dtype: Bound<'py, PyArrayDescr>,
+) -> PyResult<Bound<'py, PyAny>> {
+    if dtype.has_object() || dtype.has_subarray() || dtype.itemsize() != size_of::<T>() {
+        return Err(PyTypeError::new_err(format!("the answers are not of {dtype}")));
+    }
+    let (py, mut length, start) = (dtype.py(), answers.len() as npy_intp, answers.as_mut_ptr());
+    let memory = Bound::new(py, Memory(answers.into_block()))?;
+    // SAFETY: the block has so many aligned items of the type's size, any bits of which are valid since they are
+    // no objects. Each call takes over the reference that it is given, and the array owns the block from then on.
+    unsafe {
+        let (class, dtype) = (get_type_object(py, NpyTypes::PyArray_Type), dtype.into_dtype_ptr());
+        let (strides, parent) = (null_mut(), null_mut());
+        let array = PY_ARRAY_API.PyArray_NewFromDescr(
+            py,
+            class,
+            dtype,
+            1,
+            &mut length,
+            strides,
+            start.cast(),
+            NPY_ARRAY_WRITEABLE,
+            parent,
+        );
+        let array = Bound::from_owned_ptr_or_err(py, array)?;
+        match PY_ARRAY_API.PyArray_SetBaseObject(py, array.as_ptr().cast(), memory.into_ptr()) {
+            0 => Ok(array),
+            _ => Err(PyErr::fetch(py)),
+        }
+    }
+}

@@ -1,0 +1,156 @@
+//! A `Spec` that is filled by keywords, and the messages that name those.
+
+use std::io;
+use std::ops::RangeInclusive;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use crate::options::{Declaration, Form, Given, Options, Setting};
+use crate::sources::formula::Lattice;
+use crate::sources::memory::HeldArray;
+use crate::sources::{self, Cause, Source, Spec};
+use crate::text::{Hints, Quoted};
+
+/// Why a request has failed, in the words of the programs.
+#[derive(Debug)]
+pub enum Refusal {
+    /// A value is wrong, or some do not go together.
+    Value(String),
+    /// A keyword is unknown, or has been given the wrong kind of value.
+    Type(String),
+    /// A file could not be written.
+    Io(io::Error),
+}
+
+/// An option of `pack`.
+pub struct Keyword {
+    /// As a caller writes it.
+    pub name: String,
+    /// The programs' help for it, in which options are still flags.
+    pub help: &'static str,
+    /// Each word that it takes. Empty if it takes any.
+    pub choices: Vec<&'static str>,
+    form: Form,
+}
+
+/// What is to be packed, and how.
+#[derive(Clone, Default)]
+pub struct Request(pub(super) Spec);
+
+/// Every option, in the order of their declarations.
+pub fn keywords() -> Vec<Keyword> {
+    fn of<All: Options>(option: &Declaration<All>) -> Keyword {
+        let choices: Vec<&str> = option.choices.iter().map(|&(word, _)| word).collect();
+        Keyword {
+            name: keyword(option.name),
+            help: option.help[0].trim(),
+            choices,
+            form: option.form,
+        }
+    }
+    Spec::DECLARATIONS.iter().map(of).chain(Hints::DECLARATIONS.iter().map(of)).collect()
+}
+
+/// `with` is one of Python's own words.
+fn keyword(name: &str) -> String {
+    name.to_lowercase() + if name == Spec::WITH.name { "_" } else { "" }
+}
+
+fn is_flag(form: Form) -> bool {
+    matches!(form, Form::Flag | Form::Switch)
+}
+
+/// An option as a call has it: `max_error`, `header=False` or `type="text"`.
+pub(super) fn spelled(setting: &Setting) -> String {
+    let name: String = keyword(setting.name);
+    let is_own_flag = |one: &Keyword| one.name == name && is_flag(one.form);
+    match &setting.given {
+        Given::Yes if keywords().iter().any(is_own_flag) => format!("{name}=True"),
+        Given::Yes => name,
+        Given::No => format!("{name}=False"),
+        Given::Word(word) if word.parse().is_ok_and(f64::is_finite) => format!("{name}={word}"),
+        // A message has the empty word as a shell takes it.
+        Given::Word(word) if word == "''" => format!("{name}=\"\""),
+        Given::Word(word) => format!("{name}={word:?}"),
+    }
+}
+
+impl From<sources::Error> for Refusal {
+    fn from(error: sources::Error) -> Self {
+        let mut lines: Vec<String> = vec![error.spelled(spelled)];
+        lines.extend(error.quoted.iter().map(|line| format!("  {line}")));
+        if let Cause::Mistyped(place) = error.cause {
+            lines.push(format!("  {}^", " ".repeat(place)));
+        }
+        Self::Value(lines.join("\n"))
+    }
+}
+
+impl Request {
+    /// Gives an option a truth. To one that takes a value, that is the word `true` or `false`.
+    pub fn set_truth(&mut self, name: &str, is_on: bool) -> Result<(), Refusal> {
+        match is_flag(form_of(name)?) {
+            true => self.set(name, &if is_on { Given::Yes } else { Given::No }),
+            false => self.set_words(name, &[is_on.to_string()]),
+        }
+    }
+
+    /// Gives an option its values. Where it takes one, they are its parts, such as the sizes in a shape.
+    pub fn set_words(&mut self, name: &str, words: &[String]) -> Result<(), Refusal> {
+        let words: Vec<String> = match form_of(name)? {
+            Form::Flag | Form::Switch => {
+                return Err(Refusal::Type(format!("{name} takes True or False")));
+            }
+            Form::One(_) | Form::AnyText(_) => vec![words.join(",")],
+            Form::Several(_) => words.to_vec(),
+            Form::List(_) => {
+                words.iter().flat_map(|word| word.split(',')).map(str::to_owned).collect()
+            }
+        };
+        words.into_iter().try_for_each(|word| self.set(name, &Given::Word(word)))
+    }
+
+    fn set(&mut self, name: &str, given: &Given) -> Result<(), Refusal> {
+        fn set_in<All: Options>(all: &mut All, name: &str, given: &Given) -> Result<(), String> {
+            let mut named = All::DECLARATIONS.iter().filter(|option| keyword(option.name) == name);
+            named.try_for_each(|option| (option.set)(all, given))
+        }
+        let set = set_in(&mut self.0, name, given).and(set_in(&mut self.0.hints, name, given));
+        let word = Quoted(given.word().as_bytes());
+        set.map_err(|reason| Refusal::Value(format!("{name} is {word}: {reason}")))
+    }
+
+    /// The values are in a file, which is read as the command reads it.
+    pub fn take_file(&mut self, path: PathBuf) {
+        self.0.source = Source::File(path);
+    }
+
+    /// The values are those of a formula.
+    pub fn take_formula(&mut self, text: String) {
+        self.0.source = Source::Formula(text);
+    }
+
+    /// The values are those of `compute` in a file of C, C++ or Rust.
+    pub fn take_function(&mut self, path: PathBuf) {
+        self.0.source = Source::Function(path);
+    }
+
+    /// The values are these.
+    pub fn take_array(&mut self, array: HeldArray) {
+        self.0.source = Source::Memory(Arc::new(array));
+    }
+
+    /// The arguments at which the caller is to run a function of its own. The options are checked first,
+    /// since that may take long.
+    pub fn domain(&self) -> Result<Vec<RangeInclusive<i128>>, Refusal> {
+        let mut request: Self = self.clone();
+        request.take_array(HeldArray { function: Some(String::new()), ..HeldArray::default() });
+        request.0.validate()?;
+        Ok(Lattice::new(&self.0.domain)?.ranges())
+    }
+}
+
+fn form_of(name: &str) -> Result<Form, Refusal> {
+    let unknown = || Refusal::Type(format!("pack() got an unexpected keyword argument '{name}'"));
+    keywords().iter().find(|one| one.name == name).map(|one| one.form).ok_or_else(unknown)
+}

@@ -1,0 +1,132 @@
+//! Values that a caller holds in memory: an array, the rows of a map, or all that its own function returned.
+//!
+//! They have no written form, so nothing is parsed or guessed at. A column has the type that its
+//! values have, which for integers is the narrowest.
+
+use std::ops::RangeInclusive;
+
+use dabiao_codegen::MAX_ENTRIES;
+use dabiao_codegen::builder::{Points, Scalar};
+
+use super::compiled::tabulate::in_grid;
+use super::entries::{self, Cell, Elements, Member, Rules};
+use super::formula::Lattice;
+use super::literals::Number;
+use super::{Error, Loaded, OnNote, Place, Spec, bail};
+use crate::options::{Message, message};
+
+/// One number or text.
+pub enum Datum {
+    /// It counts as an empty cell does.
+    Missing,
+    /// A `bool`.
+    Truth(bool),
+    /// An integer.
+    Whole(i128),
+    /// A float.
+    Real(f64),
+    /// A string.
+    Text(Box<str>),
+    /// A text that need not be UTF-8.
+    Bytes(Box<[u8]>),
+}
+
+/// An array, each of whose elements has a datum for each field.
+#[derive(Default)]
+pub struct HeldArray {
+    /// The size of each dimension.
+    pub shape: Vec<usize>,
+    /// The name of each field, which may be empty, and any type that the caller has declared for it.
+    pub fields: Vec<(String, Option<Scalar>)>,
+    /// In row-major order.
+    pub data: Vec<Datum>,
+    /// The name of the function that returned these at each point of the domain, if one did.
+    pub function: Option<String>,
+}
+
+struct HeldElements<'a> {
+    array: &'a HeldArray,
+    members: Vec<Member>,
+    rules: Rules<'a>,
+    /// That of the function.
+    domain: Vec<RangeInclusive<i128>>,
+}
+
+impl HeldArray {
+    /// An array of this shape is refused before any of it is copied.
+    pub fn check_shape(shape: &[usize]) -> Result<(), String> {
+        let count: usize = shape.iter().copied().fold(1, usize::saturating_mul);
+        if (1..=4).contains(&shape.len()) && (1..=MAX_ENTRIES).contains(&count) {
+            return Ok(());
+        }
+        Err(format!(
+            "its shape is {shape:?}, but a table has from 1 to 4 dimensions, and from 1 to {MAX_ENTRIES} entries"
+        ))
+    }
+
+    pub(super) fn load(&self, spec: &Spec, on_note: OnNote<'_>) -> Result<Loaded, Error> {
+        Self::check_shape(&self.shape)?;
+        if self.shape.iter().product::<usize>() * self.fields.len() != self.data.len() {
+            bail!("the values do not fill their shape");
+        }
+        let member = |(name, scalar): &(String, Option<Scalar>)| Member {
+            scalar: Ok(*scalar),
+            ..Member::named(name.clone())
+        };
+        let elements = HeldElements {
+            array: self,
+            members: self.fields.iter().map(member).collect(),
+            rules: Rules::of(spec),
+            domain: Lattice::new(&spec.domain)?.ranges(),
+        };
+        let mut loaded: Loaded = entries::load(&elements, spec, on_note)?;
+        if self.function.is_some() {
+            loaded.builder.points = Points::Grid(elements.domain);
+        }
+        Ok(loaded)
+    }
+}
+
+impl Elements for HeldElements<'_> {
+    fn shape(&self) -> &[usize] {
+        &self.array.shape
+    }
+
+    fn members(&self) -> &[Member] {
+        &self.members
+    }
+
+    fn cell(&self, at: usize) -> Cell<'_> {
+        match &self.array.data[at] {
+            Datum::Missing => Cell::Missing,
+            Datum::Truth(truth) => Cell::Number(Number::Truth(*truth)),
+            Datum::Whole(whole) => Cell::Number(Number::Whole(*whole)),
+            Datum::Real(real) => Cell::Number(Number::Held(*real)),
+            Datum::Text(text) => Cell::Word((**text).into()),
+            Datum::Bytes(bytes) => Cell::Text(bytes),
+        }
+    }
+
+    fn written_type(&self, column: usize, columns: usize) -> Option<Scalar> {
+        let type_at = |at: usize| match self.array.data[at] {
+            Datum::Real(_) => Some((at, Scalar::Float(64))),
+            Datum::Text(_) | Datum::Bytes(_) => Some((at, Scalar::Text)),
+            _ => None,
+        };
+        let mut typed = (column..self.array.data.len()).step_by(columns).filter_map(type_at);
+        typed.find(|&(at, _)| !self.rules.is_free(&self.cell(at))).map(|(_, scalar)| scalar)
+    }
+
+    fn place(&self, at: usize) -> Place {
+        Place::Entry(at / self.members.len() / self.array.shape[1..].iter().product::<usize>())
+    }
+
+    fn refuse(&self, at: usize, reason: Message) -> Error {
+        let Some(function) = &self.array.function else { return self.place(at).refuse(reason) };
+        let point = in_grid(&self.domain, at / self.members.len());
+        let arguments: Vec<String> =
+            point[..self.domain.len()].iter().map(i128::to_string).collect();
+        let arguments: String = arguments.join(", ");
+        message!("{function}({arguments}): {}", reason).into()
+    }
+}

@@ -1,0 +1,25 @@
+//! What the name of a generated file says about it, where no option does.
+
+use std::path::Path;
+
+use dabiao_codegen::Name;
+
+use crate::options::{Message, message};
+use crate::sources::spec::Language;
+use crate::sources::{Spec, literals};
+
+pub(crate) fn language_of(file: &Path) -> Option<Language> {
+    match literals::Language::of_file(file) {
+        Some(literals::Language::C) => Some(Language::C),
+        Some(literals::Language::Rust) => Some(Language::Rust),
+        Some(literals::Language::Python) => Some(Language::Python),
+        _ => file.extension()?.eq_ignore_ascii_case("csv").then_some(Language::Csv),
+    }
+}
+
+/// The table is named after the file's stem.
+pub(crate) fn name_of(file: &Path) -> Result<Name, Message> {
+    let stem = file.file_stem().unwrap_or_default().to_string_lossy();
+    let name: String = stem.replace(['-', '.', ' '], "_");
+    name.parse().map_err(|why| message!("give {}, since {why}", Spec::NAME))
+}
