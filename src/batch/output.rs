@@ -21,6 +21,7 @@ impl Output {
         &self.buffer[..self.length]
     }
 
+    #[inline]
     pub fn len(&self) -> usize {
         self.length
     }

@@ -99,6 +99,11 @@ impl Column {
     }
 
     pub fn texts(&self) -> impl Iterator<Item = Option<&[u8]>> + Clone {
-        self.chunks.iter().flat_map(|chunk| (0..chunk.length).map(|at| chunk.text(at)))
+        self.chunks.iter().flat_map(|chunk| {
+            (0..chunk.length).map(
+                #[inline(always)]
+                |at| chunk.text(at),
+            )
+        })
     }
 }

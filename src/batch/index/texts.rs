@@ -22,6 +22,7 @@ impl Texts {
         self.starts.truncate(1);
     }
 
+    #[inline]
     pub fn count(&self) -> usize {
         self.starts.len() - 1
     }
