@@ -98,7 +98,8 @@ def _word(name: str, value: object) -> str:
         return os.fsdecode(value)
     if name in _KEYWORDS and not hasattr(value, "__float__"):
         raise TypeError(f"{name} takes numbers or text, but this is a {type(value).__name__}")
-    return str(value)
+    # People write 1e3 for a count. A zero may have a sign.
+    return str(value).removesuffix(".0") if value else str(value)
 
 
 def _axes(domain: Any) -> list[str]:

@@ -231,6 +231,7 @@ def test_a_python_function_is_called_once_at_each_point_in_order():
     assert calls == list(range(1, 1000))
     assert (packed(27), packed(0), generated(packed)(871)) == (111, None, 178)
     assert pack(divmod, domain={"a": range(50), "b": (1, 9)}, type=["u8", "i8"])(47, 5) == (9, 2)
+    assert pack(hex, domain=range(99), type="text", compress=True, max_bytes=1e4)(31) == "0x1f"
     assert pack(function=np.sqrt, domain="n=0..99", max_error=0.5, scale=10)(81) == 90
 
 

@@ -49,6 +49,7 @@ def test_single_numbers_and_series():
     assert game(pl.Series("h", [2]), 8, 8).name == "h"
     frame = pd.DataFrame({"h": [2, np.nan], "d": 8}, index=["a", "b"])
     pd.testing.assert_series_equal(game(frame.h, frame.d, 8), pd.Series([0.363636, np.nan], frame.index, name="h"))
+    assert game(np.array([[0], [2]]), [8, 9], pl.Series([8, 0])).tolist() == [[1, 1], [0.363636, 0]]
     assert game(np.array([], int), 1, 1).shape == (0,)
 
 

@@ -128,6 +128,8 @@ def test_an_address_is_the_same_key_however_it_is_given():
     assert by_text(queries) == ["lab"] * 4 + ["self"] + [None] * 5
     by_number = Lookup([0x0A000000, 2**32], ["lab", "wide"], ends=[0x0A0000FF, 2**40])
     assert by_number(["-", "10.0.0.7", "::1:0:0:5"]) == [None, "lab", None]
+    assert items_of(by_number(pa.chunked_array([["-"], ["10.0.0.7"] * 2]).dictionary_encode())) == [None, "lab", "lab"]
+    assert items_of(by_number(pa.chunked_array([["-"], ["10.0.0.7"]]))) == [None, "lab"]
 
 
 def test_text_that_only_looks_like_addresses():

@@ -125,6 +125,11 @@ def test_a_caller_of_the_values_own_kind_gets_their_own_type():
         assert (answers.dtype, items_of(answers)[:2]) == (values.dtype, items_of(values)[::-1])
 
 
+def test_a_time_with_a_zone_keeps_its_nanoseconds_for_pandas():
+    values = pl.Series([1]).cast(pl.Datetime("ns", "UTC"))
+    assert items_of(Lookup([5], values)(pd.Series([5, 6]))) == [pd.Timestamp(1, tz="UTC"), None]
+
+
 def test_a_list_may_hold_any_objects():
     values = [object(), [1, 2], -1, 2**63, np.arange(3)]
     for answers in (Lookup(range(5), values)(range(5)), Lookup(range(5), values)(np.arange(5))):

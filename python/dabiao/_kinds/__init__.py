@@ -1,8 +1,8 @@
 """The kinds of array that callers have. Each call answers in the kind that it was asked in.
 
 A table's values are converted once for each kind of caller, and by that caller's own library. From then on
-a call only hands its keys to the compiled half, and wraps what comes back. No library is imported here that
-the caller has not imported already.
+a call only hands its keys to the compiled half, and wraps what comes back. A library's arrays are
+recognised only once the caller has imported it, so none has to be installed.
 """
 
 import sys

@@ -41,12 +41,18 @@ class Pandas(Kind):
             return None
         try:
             return import_module("pyarrow").array(getattr(values, "array", values))
-        except (TypeError, ValueError):
+        except (NotImplementedError, TypeError, ValueError):
             return None
 
     def adopt(self, values: Any, origin: Kind) -> Any:
         if origin is self:
             return values
+        if (own := origin.to_arrow(values)) is not None and find_spec("pyarrow"):
+            pyarrow = import_module("pyarrow")
+            array = pyarrow.array(_native.Array(own))
+            # A time with a zone would pass through Python's objects, and lose its nanoseconds.
+            if pyarrow.types.is_timestamp(array.type):
+                return array.to_pandas()
         return import_module("pandas").Series(_with_nulls(origin.to_numpy(values)), copy=False)
 
     def append(self, values: Any, item: object) -> Any:
@@ -56,20 +62,26 @@ class Pandas(Kind):
         return pandas.concat([values, pandas.Series([item], dtype=values.dtype)], ignore_index=True)
 
     def answerer(self, index: _native.Index, values: Any | None) -> Answerer:
+        gather = self._gatherer(index, values)
+        return lambda keys: self.dress(gather(self.column(keys)), keys)
+
+    def _gatherer(self, index: _native.Index, values: Any | None) -> Answerer:
         if values is None or _is_in_numpy(values):
             gather = NUMPY.gatherer(index, None if values is None else self.to_numpy(values))
-            if values is not None and not isinstance(values.dtype, np.dtype):
-                return lambda keys: self.dress(_nullable(gather(self.column(keys))), keys)
-            return lambda keys: self.dress(_with_nulls(gather(self.column(keys))), keys)
+            wrap = _with_nulls if values is None or isinstance(values.dtype, np.dtype) else _nullable
+            return lambda column: wrap(gather(column))
         if isinstance(values.array, import_module("pandas").arrays.ArrowExtensionArray):
             gather, pyarrow = ARROW.answerer(index, self.to_arrow(values)), import_module("pyarrow")
-            from_arrow = values.dtype.__from_arrow__
-            return lambda keys: self.dress(from_arrow(pyarrow.array(gather(self.column(keys)))), keys)
-        rows_of, miss = NUMPY.gatherer(index, None), index.rows if len(values) > index.rows else -1
-        take = values.array.take
-        return lambda keys: self.dress(
-            take(np.ma.filled(rows_of(self.column(keys)).astype(np.int64), miss), allow_fill=True), keys
-        )
+            return lambda column: values.dtype.__from_arrow__(pyarrow.array(gather(column)))
+
+        # Any other type copies its own items, and has a null for the row -1.
+        rows_of, row_of_miss = NUMPY.gatherer(index, None), index.rows if len(values) > index.rows else -1
+
+        def take(column: object) -> Any:
+            rows = np.ma.filled(rows_of(column).astype(np.int64), row_of_miss)
+            return values.array.take(rows, allow_fill=True)
+
+        return take
 
     def dress(self, answers: Any, like: Any) -> Any:
         pandas = import_module("pandas")

@@ -162,6 +162,11 @@ impl Chunk {
         Ok(Self { length, cells: cells_of(array)?, nulls })
     }
 
+    /// The dictionary, if it has one, and otherwise itself.
+    pub fn uncoded(&self) -> &Self {
+        if let Cells::Coded(_, dictionary) = &self.cells { dictionary } else { self }
+    }
+
     /// `None` if it has no type.
     pub fn family(&self) -> Option<Family> {
         match &self.cells {

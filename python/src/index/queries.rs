@@ -24,7 +24,9 @@ pub struct Queries<'a> {
 
 impl<'a> Queries<'a> {
     pub fn new(py: Python<'_>, index: &'a Index, column: &'a Column) -> PyResult<Self> {
-        let searches = column.chunks.iter().map(|chunk| search_for(py, index, chunk));
+        let are_addresses: bool = are_addresses(column, index.keys)?;
+        let searches =
+            column.chunks.iter().map(|chunk| search_for(py, index, chunk, are_addresses));
         Ok(Self { column, searches: searches.collect::<PyResult<_>>()? })
     }
 
@@ -55,12 +57,36 @@ fn find_in(chunk: &Chunk, search: &Search<'_>, offset: usize, rows: &mut [u32]) 
     }
 }
 
-fn search_for<'a>(py: Python<'_>, index: &'a Index, chunk: &'a Chunk) -> PyResult<Search<'a>> {
+/// Whether any text among the queries stands for addresses. A table of integers takes those as their numbers.
+fn are_addresses(column: &Column, keys: Keys) -> PyResult<bool> {
+    let mut texts = column
+        .chunks
+        .iter()
+        .map(Chunk::uncoded)
+        .filter(|chunk| chunk.family() == Some(Family::Text))
+        .flat_map(|chunk| (0..chunk.length).filter_map(|at| chunk.text(at)));
+    match keys {
+        Keys::Addresses if texts.next().is_some_and(addresses::is_block) => {
+            Err(PyValueError::new_err(
+                "a query is a block, but has to be one address; to match blocks as text, give key_type=\"text\"",
+            ))
+        }
+        Keys::Ordered(Family::Number, _) => Ok(texts.any(|text| address_of(text).is_some())),
+        _ => Ok(matches!(keys, Keys::Addresses)),
+    }
+}
+
+fn search_for<'a>(
+    py: Python<'_>,
+    index: &'a Index,
+    chunk: &'a Chunk,
+    are_addresses: bool,
+) -> PyResult<Search<'a>> {
     let finder = &*index.finder;
-    let first_text = || (0..chunk.length).find_map(|at| chunk.text(at));
     Ok(match (&chunk.cells, index.keys) {
         (Cells::Coded(codes, dictionary), _) => {
-            let row_of_code: Vec<u32> = find_all(py, index, dictionary)?;
+            let row_of_code: Vec<u32> =
+                find_all(py, dictionary, &search_for(py, index, dictionary, are_addresses)?);
             with_numbers!(codes, |codes| Box::new(move |offset, rows| {
                 for (row, code) in rows.iter_mut().zip(&codes[offset..]) {
                     let code: usize = code.exact().whole().unwrap_or_default() as usize;
@@ -85,11 +111,6 @@ fn search_for<'a>(py: Python<'_>, index: &'a Index, chunk: &'a Chunk) -> PyResul
                 )
             }))
         }
-        (Cells::Texts(_), Keys::Addresses) if first_text().is_some_and(addresses::is_block) => {
-            return Err(PyValueError::new_err(
-                "a query is a block of addresses, but has to be one; to match blocks as text, give key_type=\"text\"",
-            ));
-        }
         (Cells::Texts(_), Keys::Addresses) => Box::new(move |offset, rows| {
             addresses::find(finder, |at| address_of(chunk.text(offset + at)?), rows)
         }),
@@ -98,9 +119,7 @@ fn search_for<'a>(py: Python<'_>, index: &'a Index, chunk: &'a Chunk) -> PyResul
                 addresses::find(finder, |at| addresses::numbered(chunk.number(offset + at)?), rows)
             })
         }
-        (Cells::Texts(_), Keys::Ordered(Family::Number, _))
-            if (0..chunk.length).any(|at| chunk.text(at).and_then(address_of).is_some()) =>
-        {
+        (Cells::Texts(_), Keys::Ordered(Family::Number, _)) if are_addresses => {
             let finder = index.finder_for(py, Scale::Ticks(Ticks::SIGNED))?;
             let is_ipv4 = |address: &Ipv6Addr| address.to_ipv4_mapped().is_some();
             Box::new(move |offset, rows| {
@@ -124,12 +143,12 @@ fn search_for<'a>(py: Python<'_>, index: &'a Index, chunk: &'a Chunk) -> PyResul
     })
 }
 
-fn find_all(py: Python<'_>, index: &Index, chunk: &Chunk) -> PyResult<Vec<u32>> {
-    let (search, mut rows) = (search_for(py, index, chunk)?, vec![NO_ROW; chunk.length]);
+fn find_all(py: Python<'_>, chunk: &Chunk, search: &Search<'_>) -> Vec<u32> {
+    let mut rows: Vec<u32> = vec![NO_ROW; chunk.length];
     detached(py, chunk.length, || {
         for (rows, offset) in rows.chunks_mut(BATCH).zip((0..).step_by(BATCH)) {
-            find_in(chunk, &search, offset, rows);
+            find_in(chunk, search, offset, rows);
         }
     });
-    Ok(rows)
+    rows
 }

@@ -68,6 +68,7 @@ impl Spec {
     /// What depends on an option's value, or on how often it is given.
     fn conflict_of_values(&self, kind: Sources, source: Message) -> Option<Message> {
         let is_computed: bool = kind & (FORMULA | FUNCTION) != 0;
+        let is_in_memory: bool = matches!(self.source, Source::Memory(_));
         let may_be_structs: bool = !is_computed && (self.cc.is_some() || self.array.is_some());
         let is_code: bool = may_be_structs || matches!(self.format, Some(Format::Code(_)));
         let is_record: bool = kind == KEYS
@@ -127,7 +128,7 @@ impl Spec {
                     Self::SHAPE
                 )
             }
-            _ if self.has_texts() && (is_computed || kind == POINTS) => {
+            _ if self.has_texts() && ((is_computed && !is_in_memory) || kind == POINTS) => {
                 message!("{} gives numbers, so it takes no {}", source, texts)
             }
             _ if (self.has_texts() || self.has_text_keys()) && self.cc.is_some() => {
