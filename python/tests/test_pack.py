@@ -245,6 +245,20 @@ def test_a_function_in_c_and_the_c_that_is_written():
     assert "The same as `cube_get`" in Path("cube.h").read_text("utf-8")
 
 
+@needs_cc
+def test_a_header_that_the_source_includes_is_spared_unless_it_was_made_from_it():
+    Path("size.h").write_text("#define SIZE 2\n")
+    Path("data.c").write_text('#include "size.h"\nconst int data[SIZE] = {1, 2};\n')
+    packed = pack("data.c", cc="cc")
+    with pytest.raises(ValueError, match="is an input"):
+        packed.write("size.h")
+    packed.write("made.h")
+    Path("data.c").write_text('#include "made.h"\nconst int data[] = {1, 3};\n')
+    earlier = Path("made.h").read_bytes()
+    pack("data.c", cc="cc", array="data").write("made.h")
+    assert Path("made.h").read_bytes() != earlier
+
+
 def test_users_text_stays_within_the_opening_comment():
     packed = pack({1: "a"}, default='*/ "\\\nraise SystemExit \u202e??/')
     assert generated(packed)(2) == packed(2) == '*/ "\\\nraise SystemExit \u202e??/'

@@ -92,7 +92,7 @@ impl Packed {
         let packing = Packing::read(&spec, &caller)?;
         spec.source.forget_values();
         let printer: Option<Printer> =
-            spec.lang.map(|_| packing.printer(&spec, None)).transpose()?;
+            spec.lang.map(|_| printer_for(&spec, &packing)).transpose()?;
         let searched = Spec { max_source: spec.lang.and(spec.max_source), ..spec.clone() };
         let job = Job { spec, searched, packing, printer, caller };
         let searched = Searched::try_new(job, |job| {
@@ -133,15 +133,20 @@ impl Packed {
 
     /// Writes the generated file. Its path gives the language and the name that the request has left open.
     pub fn write(&self, path: &Path) -> Result<(), Refusal> {
-        let Job { spec, packing, .. } = self.searched.borrow_owner();
+        let Job { spec: asked, packing, .. } = self.searched.borrow_owner();
+        files::check_extension(Some(path), &[]).map_err(Refusal::Value)?;
+        let spec: Spec = for_file(asked, path)?;
+        let printer: Printer = printer_for(&spec, packing)?;
+        // A source often includes the header that was made from it, and that may be written again.
         let other_files = packing.loaded.other_files.iter().map(AsRef::as_ref);
-        let mut inputs = spec.source.file().into_iter().chain(other_files);
+        let is_at_path = |input: &&Path| files::would_overwrite(Some(path), Some(input));
+        let is_lost: bool = asked.source.file().filter(is_at_path).is_some()
+            || other_files.filter(is_at_path).any(|file| !printer.has_made(file));
         let shown = path.display();
-        if inputs.any(|input| files::would_overwrite(Some(path), Some(input))) {
+        if is_lost {
             return Err(Refusal::Value(format!("{shown} is an input, which would be lost")));
         }
-        files::check_extension(Some(path), &[]).map_err(Refusal::Value)?;
-        let text: String = self.text(path)?;
+        let text: String = self.text(&spec, &printer)?;
         interrupt::checkpoint();
         let written = Writer::open(Some(path))
             .and_then(|mut file| file.write_all(text.as_bytes()).and_then(|()| file.finish()));
@@ -150,29 +155,36 @@ impl Packed {
         })
     }
 
-    fn text(&self, path: &Path) -> Result<String, Error> {
+    fn text(&self, spec: &Spec, printer: &Printer) -> Result<String, Error> {
         let Job { spec: asked, packing, caller, .. } = self.searched.borrow_owner();
-        let lacking = || message!("give {}, or a path that ends in .h, .rs or .py", Spec::LANG);
-        let spec = Spec {
-            lang: Some(asked.lang.or_else(|| packing::language_of(path)).ok_or_else(lacking)?),
-            name: Some(asked.name.clone().map_or_else(|| packing::name_of(path), Ok)?),
-            ..asked.clone()
-        };
-        let mut printer: Printer = packing.printer(&spec, None)?;
-        if let Source::Memory(array) = &spec.source {
-            let source: String = array.function.clone().unwrap_or("...".to_owned());
-            let arguments =
-                [source].into_iter().chain(spec.settings().into_iter().map(|one| spelled(&one)));
-            printer.record_call("dabiao.pack", arguments.collect());
-        }
         // A limit on the source, and vectors for `NAME_many`, make the best layout depend on the file.
         let needs_own_search: bool = match asked.lang {
             None => spec.max_source.is_some() || spec.with.contains(&Extra::Many),
             Some(_) => spec.max_source.is_some() && asked.name.is_none(),
         };
         match needs_own_search {
-            true => packing.search(&spec, Some(&printer), caller)?.text(&printer),
-            false => self.searched.with_dependent(|_, search| search.text(&printer)),
+            true => packing.search(spec, Some(printer), caller)?.text(printer),
+            false => self.searched.with_dependent(|_, search| search.text(printer)),
         }
     }
+}
+
+/// The spec with a language and a name.
+fn for_file(asked: &Spec, path: &Path) -> Result<Spec, Error> {
+    let lacking = || message!("give {}, or a path that ends in .h, .rs or .py", Spec::LANG);
+    Ok(Spec {
+        lang: Some(asked.lang.or_else(|| packing::language_of(path)).ok_or_else(lacking)?),
+        name: Some(asked.name.clone().map_or_else(|| packing::name_of(path), Ok)?),
+        ..asked.clone()
+    })
+}
+
+fn printer_for(spec: &Spec, packing: &Packing) -> Result<Printer, Error> {
+    let mut printer: Printer = packing.printer(spec, None)?;
+    if let Source::Memory(array) = &spec.source {
+        let source: String = array.function.clone().unwrap_or("...".to_owned());
+        let keywords = spec.settings().into_iter().map(|setting| spelled(&setting));
+        printer.record_call("dabiao.pack", [source].into_iter().chain(keywords).collect());
+    }
+    Ok(printer)
 }

@@ -37,7 +37,7 @@ impl Export {
 
     /// The file that a check is for, if it can be read.
     pub fn stored(&self) -> Result<Option<Stored>, Failure> {
-        Ok(self.file_to_check()?.and_then(stored_at))
+        Ok(self.file_to_check()?.and_then(Stored::at))
     }
 
     /// A CSV has no place for a fingerprint, so its check compares the text.
@@ -85,11 +85,9 @@ impl Export {
     /// Checks that -o is none of these files, which were read beside the command's own. It may be
     /// the command's earlier output, though: a source often includes the header that is made from it.
     pub fn check_files_survive(&self, files: &[PathBuf], printer: &Printer) -> Result<(), Failure> {
-        let is_earlier_output =
-            |path: &&PathBuf| stored_at(path).is_some_and(|file| printer.has_made(&file));
         let endangered =
             files.iter().filter(|file| files::would_overwrite(self.file(), Some(file)));
-        let lost = endangered.filter(|file| !is_earlier_output(file));
+        let lost = endangered.filter(|file| !printer.has_made(file));
         streams::check_inputs_survive(self.file(), lost.map(PathBuf::as_path))
     }
 
@@ -99,11 +97,6 @@ impl Export {
             file => Ok(file.filter(|_| self.check)),
         }
     }
-}
-
-/// A pipe or a device holds no earlier output, and reading one could wait for ever.
-fn stored_at(path: &Path) -> Option<Stored> {
-    path.is_file().then(|| fs::read(path).ok()).flatten().map(|bytes| Stored::read(&bytes))
 }
 
 fn check(

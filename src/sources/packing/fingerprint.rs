@@ -6,7 +6,9 @@
 //! The line has a hash of the values and options, and one of the file's text. A file that is made from
 //! an array in source text has a third, of the types that are declared there.
 
+use std::fs;
 use std::hash::Hasher;
+use std::path::Path;
 
 use twox_hash::XxHash64;
 
@@ -63,6 +65,11 @@ pub(crate) struct Stored {
 }
 
 impl Stored {
+    /// A pipe or a device holds no earlier output, and reading one could wait for ever.
+    pub fn at(path: &Path) -> Option<Self> {
+        path.is_file().then(|| fs::read(path).ok()).flatten().map(|bytes| Self::read(&bytes))
+    }
+
     pub fn read(bytes: &[u8]) -> Self {
         // Git on Windows may have changed the line ends.
         let text: String = String::from_utf8_lossy(bytes).replace("\r\n", "\n");

@@ -78,8 +78,9 @@ impl Printer {
     }
 
     /// Whether the file is just what a command with this subject wrote.
-    pub fn has_made(&self, file: &Stored) -> bool {
-        file.is_unedited() && file.command.starts_with(&self.words[..self.opening_words])
+    pub fn has_made(&self, path: &Path) -> bool {
+        let opening: &[String] = &self.words[..self.opening_words];
+        Stored::at(path).is_some_and(|file| file.is_unedited() && file.command.starts_with(opening))
     }
 
     /// No command can make a file again whose values were in a caller's memory.
