@@ -18,7 +18,7 @@ from dabiao._packed import Packed, passing_on_notes
 
 _KEYWORDS = {name: (help_text, choices) for name, help_text, choices in _native.keywords()}
 
-# The names of the axes of a domain that has none of its own.
+# The names of the axes of a domain that has none of its own. A fifth is there to be refused.
 _AXES = "xyzwv"
 _COMPILED = (".c", ".cc", ".cpp", ".cxx", ".h", ".hpp", ".rs")
 
@@ -72,9 +72,8 @@ def pack(source: object = None, /, **options: object) -> Packed:
     if formula is not None:
         request.take_formula(str(formula))
     else:
-        _take(
-            request, source if function is None else function, is_computed=function is not None or "domain" in options
-        )
+        is_computed = function is not None or "domain" in options
+        _take(request, source if function is None else function, is_computed=is_computed)
     with passing_on_notes(request):
         return Packed(request.pack(), request)
 

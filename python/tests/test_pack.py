@@ -342,10 +342,14 @@ def test_a_refusal_names_the_keyword_and_no_flag(make, error, message):
     assert not list(Path().iterdir())
 
 
-def test_writing_spares_the_source_and_says_where_it_fails():
+def test_writing_spares_the_source_and_says_where_it_fails(monkeypatch):
     Path("table.h").write_text("const int table[] = {1, 2};\n")
     packed = pack("table.h")
     with pytest.raises(ValueError, match="is an input, which would be lost"):
         packed.write("./table.h")
     with pytest.raises(OSError, match=r"cannot write table\.h.inner\.h"):
         packed.write(Path("table.h", "inner.h"))
+    Path("elsewhere").mkdir()
+    monkeypatch.chdir("elsewhere")
+    with pytest.raises(ValueError, match="is an input"):
+        packed.write("../table.h")

@@ -1,8 +1,9 @@
 //! A table with its proved lookup, kept so that its caller can ask for answers, a report, a plot or a file.
 
 use std::any::Any;
+use std::env;
 use std::io::{self, Read, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use dabiao_codegen::{Accuracy, Extra, Lookup, interrupt};
@@ -28,6 +29,8 @@ struct Job {
     spec: Spec,
     /// Without a language, no file's size is known, so this then has no limit on that.
     searched: Spec,
+    /// What the paths of its files are relative to. The caller may have moved on before it writes.
+    folder: PathBuf,
     packing: Packing,
     printer: Option<Printer>,
     caller: Caller,
@@ -94,7 +97,14 @@ impl Packed {
         let printer: Option<Printer> =
             spec.lang.map(|_| printer_for(&spec, &packing)).transpose()?;
         let searched = Spec { max_source: spec.lang.and(spec.max_source), ..spec.clone() };
-        let job = Job { spec, searched, packing, printer, caller };
+        let job = Job {
+            spec,
+            searched,
+            folder: env::current_dir().unwrap_or_default(),
+            packing,
+            printer,
+            caller,
+        };
         let searched = Searched::try_new(job, |job| {
             job.packing.search(&job.searched, job.printer.as_ref(), &job.caller)
         })?;
@@ -133,15 +143,16 @@ impl Packed {
 
     /// Writes the generated file. Its path gives the language and the name that the request has left open.
     pub fn write(&self, path: &Path) -> Result<(), Refusal> {
-        let Job { spec: asked, packing, .. } = self.searched.borrow_owner();
+        let Job { spec: asked, folder, packing, .. } = self.searched.borrow_owner();
         files::check_extension(Some(path), &[]).map_err(Refusal::Value)?;
         let spec: Spec = for_file(asked, path)?;
         let printer: Printer = printer_for(&spec, packing)?;
         // A source often includes the header that was made from it, and that may be written again.
         let other_files = packing.loaded.other_files.iter().map(AsRef::as_ref);
-        let is_at_path = |input: &&Path| files::would_overwrite(Some(path), Some(input));
+        let is_at_path =
+            |input: &&Path| files::would_overwrite(Some(path), Some(&folder.join(input)));
         let is_lost: bool = asked.source.file().filter(is_at_path).is_some()
-            || other_files.filter(is_at_path).any(|file| !printer.has_made(file));
+            || other_files.filter(is_at_path).any(|_| !printer.has_made(path));
         let shown = path.display();
         if is_lost {
             return Err(Refusal::Value(format!("{shown} is an input, which would be lost")));

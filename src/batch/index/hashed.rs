@@ -9,6 +9,7 @@ use super::slots::Slots;
 use super::texts::Texts;
 use super::{absence, prefetch_each};
 use crate::batch::append::{PIECE, Padded};
+use crate::batch::parallel::share_out;
 use crate::vector::{InstructionSet, Native};
 
 /// A 1 in each byte.
@@ -55,6 +56,18 @@ impl Hashing {
         } else {
             self.of_long(key.own_bytes())
         }
+    }
+
+    pub fn hash_all(self, keys: &Texts, threads: usize) -> Vec<u64> {
+        const TURN: usize = 1 << 16;
+        let (key_at, mut hashes) = (keys.reader(), vec![0; keys.count()]);
+        let turns = hashes.chunks_mut(TURN).zip((0..).step_by(TURN));
+        share_out(threads.min(keys.count().div_ceil(TURN)).max(1), turns, |(hashes, first)| {
+            for (hash, entry) in hashes.iter_mut().zip(first..) {
+                *hash = self.hash(key_at(entry));
+            }
+        });
+        hashes
     }
 
     pub fn are_equal(self, one: Padded<'_>, other: Padded<'_>) -> bool {

@@ -15,7 +15,6 @@ use super::slots::Slots;
 use super::sorted::{Distance, Runs, Sorted};
 use super::texts::Texts;
 use super::{Index, text_key};
-use crate::batch::parallel::share_out;
 use crate::text::key::BAND_UNIT;
 
 /// Whether two entries have the same value, and so may share a key.
@@ -85,19 +84,7 @@ impl Keys {
         let keys: Texts = std::mem::replace(&mut self.text_keys, Texts::new()).close();
         let hashing = |seed: u64| Hashing { seed, ignores_case: self.ignores_case };
         let hasher = |seed: u64| {
-            const TURN: usize = 1 << 16;
-            let (hashing, key_at, mut hashes) =
-                (hashing(seed), keys.reader(), vec![0; keys.count()]);
-            let turns = hashes.chunks_mut(TURN).zip((0..).step_by(TURN));
-            share_out(
-                self.threads.clamp(1, keys.count().div_ceil(TURN)),
-                turns,
-                |(hashes, first)| {
-                    (first..)
-                        .zip(hashes)
-                        .for_each(|(entry, hash)| *hash = hashing.hash(key_at(entry)));
-                },
-            );
+            let hashes: Vec<u64> = hashing(seed).hash_all(&keys, self.threads);
             move |entry: usize| hashes[entry]
         };
         let is_one_key =
