@@ -15,7 +15,7 @@ use arrow_array::ffi_stream::FFI_ArrowArrayStream;
 use arrow_array::{ArrayRef, NullArray, make_array};
 use arrow_buffer::Buffer;
 use arrow_data::ArrayData;
-use arrow_schema::{ArrowError, DataType, Field};
+use arrow_schema::{ArrowError, DataType, Field, UnionMode};
 use bytemuck::Pod;
 use numpy::npyffi::{
     _PyArray_GET_ITEM_DATA, NPY_ARRAY_WRITEABLE, NpyTypes, PY_ARRAY_API, get_type_object, npy_intp,
@@ -111,7 +111,37 @@ unsafe fn chunk_of(array: FFI_ArrowArray, field: &Field) -> PyResult<ArrayRef> {
     }
     // SAFETY: the caller has promised that.
     let data = unsafe { from_ffi_and_data_type(array, field.data_type().clone()) };
-    data.map(make_array).map_err(refusal)
+    data.map(|data| make_array(window(&data, 0, data.len()))).map_err(refusal)
+}
+
+/// Some of an array's items, in a form in which no struct has an offset that its children must add. arrow-rs adds
+/// that twice where the children are structs too.
+fn window(data: &ArrayData, first: usize, count: usize) -> ArrayData {
+    if data.child_data().is_empty() {
+        return data.slice(first, count);
+    }
+    let start: usize = data.offset() + first;
+    // How many of a child's items belong to each of the array's, if that is fixed.
+    let items_each: Option<usize> = match data.data_type() {
+        DataType::Struct(_) | DataType::Union(_, UnionMode::Sparse) => Some(1),
+        &DataType::FixedSizeList(_, size) => Some(size as usize),
+        _ => None,
+    };
+    let of_child = |child: &ArrayData| match items_each {
+        Some(each) => window(child, start * each, count * each),
+        None => window(child, 0, child.len()),
+    };
+    let children: Vec<ArrayData> = data.child_data().iter().map(of_child).collect();
+    let array = data.clone().into_builder().len(count).child_data(children);
+    let array = match items_each {
+        // Of these, only a union has a buffer, with a byte for each item.
+        Some(_) => {
+            array.offset(0).buffers(data.buffers().iter().map(|kinds| kinds.slice(start)).collect())
+        }
+        None => array.offset(start),
+    };
+    // SAFETY: it has the same items as that part of an array which its producer has vouched for.
+    unsafe { array.nulls(data.nulls().map(|nulls| nulls.slice(first, count))).build_unchecked() }
 }
 
 /// The capsules of a schema and of an array. Each releases its struct unless a consumer has taken that.

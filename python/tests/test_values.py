@@ -1,5 +1,6 @@
 """Values of any type come back as they were given."""
 
+import random
 from datetime import UTC, date, datetime, time, timedelta
 from decimal import Decimal
 
@@ -62,12 +63,41 @@ def test_any_arrow_type_keeps_its_type(dtype, items):
     assert items_of(Lookup([], whole[:0])(pa.array([1]))) == [None]
 
 
+def nested_type(rng, depth):
+    """A type, and what draws one of its values."""
+    kinds = [
+        (pa.int32(), lambda: rng.randrange(99)),
+        (pa.string(), lambda: "x" * rng.randrange(20)),
+        (pa.null(), lambda: None),
+    ]
+    if depth:
+        (one, of_one), (other, of_other) = nested_type(rng, depth - 1), nested_type(rng, rng.randrange(depth))
+        kinds = [
+            (pa.list_(one), lambda: [of_one() for _ in range(rng.randrange(3))]),
+            (pa.list_(one, 2), lambda: [of_one(), of_one()]),
+            (pa.struct({"a": one, "b": other}), lambda: {"a": of_one(), "b": of_other()}),
+        ]
+    dtype, draw = rng.choice(kinds)
+    return dtype, lambda: None if rng.random() < 0.15 else draw()
+
+
+@pytest.mark.parametrize("make", [pa.array, pl.Series])
+def test_slices_of_random_nested_values(make):
+    rng = random.Random(1)
+    for _ in range(300):
+        dtype, draw = nested_type(rng, 3)
+        values = make(pa.array([draw() for _ in range(20)], dtype))[rng.randrange(5) :][:6]
+        items = items_of(values)
+        assert items_of(Lookup(range(6), values)(make([5, 9, 0, 2]))) == [items[5], None, items[0], items[2]], dtype
+
+
 @pytest.mark.parametrize("mode", ["sparse", "dense"])
 def test_a_union(mode):
     kinds, children = pa.array([0, 1], pa.int8()), [pa.array([1, 2]), pa.array(["a", "b"])]
     offsets = [pa.array([0, 1], pa.int32())] * (mode == "dense")
     values = getattr(pa.UnionArray, f"from_{mode}")(kinds, *offsets, children)
     assert items_of(Lookup([5, 6], values)(pa.array([6, 9, 5]))) == ["b", None, 1]
+    assert items_of(Lookup([6], values[1:])(pa.array([6, 9]))) == ["b", None]
 
 
 @pytest.mark.parametrize("caller", CALLERS)

@@ -160,7 +160,7 @@ class Polars(AnyArrow):
 
 
 def _has_arrow_type(series: Any) -> bool:
-    """polars exports objects as bare pointers, and its widest integers in a form of its own."""
+    """polars exports objects as bare pointers, and its widest integers and nested nulls in forms of its own."""
     polars = import_module("polars")
 
     def is_standard(dtype: Any) -> bool:
@@ -168,9 +168,9 @@ def _has_arrow_type(series: Any) -> bool:
             return all(is_standard(field.dtype) for field in dtype.fields)
         if isinstance(dtype, (polars.List, polars.Array)):
             return is_standard(dtype.inner)
-        return type(dtype).__name__ not in ("Object", "Int128", "UInt128")
+        return type(dtype).__name__ not in ("Object", "Int128", "UInt128", "Null")
 
-    return is_standard(series.dtype)
+    return bool(series.dtype == polars.Null) or is_standard(series.dtype)
 
 
 def _installed() -> AnyArrow:
