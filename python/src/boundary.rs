@@ -5,7 +5,7 @@
 //!
 //! [PyCapsule interface]: https://arrow.apache.org/docs/format/CDataInterface/PyCapsuleInterface.html
 
-use std::ffi::{CStr, c_int};
+use std::ffi::CStr;
 use std::panic::AssertUnwindSafe;
 use std::ptr::{NonNull, null_mut};
 use std::sync::Arc;
@@ -75,18 +75,18 @@ fn import_stream(capsule: &Capsule<'_>) -> PyResult<(Field, Vec<ArrayRef>)> {
     else {
         return Err(PyValueError::new_err("the Arrow stream has been read already"));
     };
-    let check = |status: c_int| match status {
-        0 => Ok(()),
-        _ => Err(PyValueError::new_err(format!("the Arrow stream has failed with code {status}"))),
-    };
     let mut schema = FFI_ArrowSchema::empty();
     // SAFETY: the stream is not released, and the schema is empty room for it to fill.
-    check(unsafe { get_schema(&mut stream, &mut schema) })?;
+    if unsafe { get_schema(&mut stream, &mut schema) } != 0 {
+        return Err(failure(&mut stream));
+    }
     let (field, mut chunks): (Field, Vec<ArrayRef>) = (field_of(&schema)?, Vec::new());
     loop {
         let mut array = FFI_ArrowArray::empty();
         // SAFETY: the same holds for the array, and no call has failed so far.
-        check(unsafe { get_next(&mut stream, &mut array) })?;
+        if unsafe { get_next(&mut stream, &mut array) } != 0 {
+            return Err(failure(&mut stream));
+        }
         if array.is_released() {
             return Ok((field, chunks));
         }
@@ -94,6 +94,17 @@ fn import_stream(capsule: &Capsule<'_>) -> PyResult<(Field, Vec<ArrayRef>)> {
         chunks.push(unsafe { chunk_of(array, &field) }?);
         capsule.py().check_signals()?;
     }
+}
+
+/// For a stream whose last call has failed.
+fn failure(stream: &mut FFI_ArrowArrayStream) -> PyErr {
+    // SAFETY: after a failure the stream gives null, or else a C string that lasts until its next call.
+    let reason: Option<String> = stream.get_last_error.and_then(|get_last_error| unsafe {
+        let text = get_last_error(stream);
+        (!text.is_null()).then(|| CStr::from_ptr(text).to_string_lossy().into_owned())
+    });
+    let reason: &str = reason.as_deref().unwrap_or("it gives no reason");
+    PyValueError::new_err(format!("the array's own library cannot export it to Arrow: {reason}"))
 }
 
 fn field_of(schema: &FFI_ArrowSchema) -> PyResult<Field> {
@@ -111,14 +122,20 @@ unsafe fn chunk_of(array: FFI_ArrowArray, field: &Field) -> PyResult<ArrayRef> {
     }
     // SAFETY: the caller has promised that.
     let data = unsafe { from_ffi_and_data_type(array, field.data_type().clone()) };
-    data.map(|data| make_array(window(&data, 0, data.len()))).map_err(refusal)
+    let data: ArrayData = data.map_err(refusal)?;
+    let too_short =
+        || PyValueError::new_err("the Arrow array is damaged: it is longer than its children");
+    window(&data, 0, data.len()).map(make_array).ok_or_else(too_short)
 }
 
 /// Some of an array's items, in a form in which no struct has an offset that its children must add. arrow-rs adds
 /// that twice where the children are structs too.
-fn window(data: &ArrayData, first: usize, count: usize) -> ArrayData {
+fn window(data: &ArrayData, first: usize, count: usize) -> Option<ArrayData> {
+    if first + count > data.len() {
+        return None;
+    }
     if data.child_data().is_empty() {
-        return data.slice(first, count);
+        return Some(data.slice(first, count));
     }
     let start: usize = data.offset() + first;
     // How many of a child's items belong to each of the array's, if that is fixed.
@@ -131,7 +148,7 @@ fn window(data: &ArrayData, first: usize, count: usize) -> ArrayData {
         Some(each) => window(child, start * each, count * each),
         None => window(child, 0, child.len()),
     };
-    let children: Vec<ArrayData> = data.child_data().iter().map(of_child).collect();
+    let children: Vec<ArrayData> = data.child_data().iter().map(of_child).collect::<Option<_>>()?;
     let array = data.clone().into_builder().len(count).child_data(children);
     let array = match items_each {
         // Of these, only a union has a buffer, with a byte for each item.
@@ -141,7 +158,9 @@ fn window(data: &ArrayData, first: usize, count: usize) -> ArrayData {
         None => array.offset(start),
     };
     // SAFETY: it has the same items as that part of an array which its producer has vouched for.
-    unsafe { array.nulls(data.nulls().map(|nulls| nulls.slice(first, count))).build_unchecked() }
+    Some(unsafe {
+        array.nulls(data.nulls().map(|nulls| nulls.slice(first, count))).build_unchecked()
+    })
 }
 
 /// The capsules of a schema and of an array. Each releases its struct unless a consumer has taken that.

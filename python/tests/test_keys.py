@@ -211,6 +211,14 @@ def test_an_empty_table_and_queries_that_have_no_type():
         assert items_of(Lookup(["a"], [1])(blank)) == [None]
 
 
+def failing_stream():
+    def batches():
+        yield pa.record_batch({"a": [1]})
+        raise OSError("no disk")
+
+    return pa.RecordBatchReader.from_batches(pa.schema({"a": pa.int64()}), batches())
+
+
 @pytest.mark.parametrize(
     ("make", "error", "message"),
     [
@@ -226,6 +234,7 @@ def test_an_empty_table_and_queries_that_have_no_type():
         (lambda: Lookup([1], [1], key_type="text"), TypeError, "but the keys are numbers"),
         (lambda: Lookup([1], [1])(["1"]), TypeError, "the table's keys are numbers, but these are text"),
         (lambda: Lookup(["1"], [1])(np.array([1])), TypeError, "the table's keys are text, but these are numbers"),
+        (lambda: Lookup([1], [1])(failing_stream()), ValueError, "cannot export it to Arrow: .*no disk"),
         (lambda: Lookup([1], [1])(np.array([1j])), TypeError, "complex128 holds no keys"),
         (lambda: Lookup([1], [1])(pl.DataFrame({"a": [1]})), TypeError, "Struct.* holds no keys"),
         (lambda: Lookup([1], [1])(pa.nulls(0).from_buffers(pa.null(), 2**50, [None])), MemoryError, "no room"),
