@@ -10,7 +10,7 @@ from typing import Any, Literal, overload
 from numpy.typing import NDArray
 
 from dabiao import _native
-from dabiao._kinds import LIST, Answerer, Kind, is_from, kind_of
+from dabiao._kinds import LIST, NUMPY, Answerer, Kind, is_from, kind_of
 from dabiao._kinds.base import are_same
 
 
@@ -64,10 +64,9 @@ class Lookup:
         if len(listed) != len(self):
             raise ValueError(f"there are {len(self)} keys, but {len(listed)} values")
 
-        earlier, later = self._index.shared_rows()
-        if earlier and (pair := kind.first_difference(listed, earlier, later)) is not None:
+        if self._index.has_shared_keys and (rows := _first_conflict(self._index, kind, listed)):
             raise ValueError(
-                f"rows {earlier[pair]} and {later[pair]} give one key different values; "
+                f"rows {rows[0]} and {rows[1]} give one key different values; "
                 'give each key once, or duplicates="first" or "last"'
             )
         if (row := self._index.first_blank_row()) is not None:
@@ -142,6 +141,14 @@ def _snapshot(name: str, array: object) -> tuple[Kind, Any]:
     if (count := length_hint(array)) > _native.MOST_ENTRIES:
         raise ValueError(f"there are {count} {name}, which is more than the limit of {_native.MOST_ENTRIES} (2^24)")
     return kind, kind.snapshot(array)
+
+
+def _first_conflict(index: _native.Index, kind: Kind, values: Any) -> list[int] | None:
+    if (in_arrow := kind.to_arrow(values)) is not None:
+        return index.first_conflict(_native.Array(in_arrow))
+    if kind is not LIST and (array := kind.to_numpy(values)).dtype.kind in "biuf" and array.itemsize <= 8:
+        return index.first_conflict(_native.Array(NUMPY.column(array)))
+    return index.first_conflict_by(kind.to_list(values), are_same)
 
 
 def _with_default(kind: Kind, values: Any, default: object) -> tuple[Kind, Any]:

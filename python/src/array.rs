@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use arrow_array::{Array as _, ArrayRef, new_empty_array, new_null_array};
+use arrow_array::{Array as _, ArrayRef, make_array, new_empty_array, new_null_array};
 use arrow_data::ArrayData;
 use arrow_schema::{DataType, Field};
 use arrow_select::concat::concat;
@@ -11,7 +11,7 @@ use pyo3::prelude::*;
 use pyo3::types::{PyList, PyTuple};
 
 use crate::boundary::{self, Capsule};
-use crate::column::arrays_of;
+use crate::column::{Chunk, arrays_of};
 use crate::work::guarded;
 
 #[pyclass(frozen, module = "dabiao._native")]
@@ -62,15 +62,21 @@ impl Array {
         drop(requested_schema);
         guarded(|| boundary::export(py, &self.field, &self.data).map(Into::into))
     }
+}
 
-    /// Which of these pairs of rows is the first whose values differ.
-    fn first_difference(&self, earlier: Vec<usize>, later: Vec<usize>) -> PyResult<Option<usize>> {
-        guarded(|| {
-            let array: ArrayRef = arrow_array::make_array(self.data.clone());
-            let differ =
-                |(&one, &other): (&usize, &usize)| *array.slice(one, 1) != *array.slice(other, 1);
-            Ok(earlier.iter().zip(&later).position(differ))
-        })
+impl Array {
+    /// Tells whether two rows have the same value.
+    pub fn comparer(&self) -> impl Fn(usize, usize) -> bool {
+        let array: ArrayRef = make_array(self.data.clone());
+        // arrow-rs compares any two slices, but making those takes far longer than reading a number or a text.
+        let plain: Option<Chunk> = Chunk::decoded(&array).ok();
+        move |one: usize, other: usize| match &plain {
+            Some(chunk) => {
+                let cell = |row: usize| (chunk.is_valid(row), chunk.number(row), chunk.text(row));
+                cell(one) == cell(other)
+            }
+            None => *array.slice(one, 1) == *array.slice(other, 1),
+        }
     }
 }
 

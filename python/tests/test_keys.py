@@ -188,7 +188,14 @@ def test_rows_may_share_a_key_only_with_one_value():
     nan = float("nan")
     for values in ([nan, 2, nan], np.array([nan, 2, nan]), pl.Series([[1], [2], [1]]), pa.array([None, "b", None])):
         assert Lookup([1, 2, 1], values).rows([1]) == [0]
-    for values in ([1, 2, 3], np.arange(3), pl.Series([[1], [2], [1, 1]]), pd.Series(["a", "b", None])):
+    for values in (
+        [1, 2, 3],
+        np.arange(3),
+        pl.Series([[1], [2], [1, 1]]),
+        pd.Series(["a", "b", None]),
+        pa.array([nan, 2, None]),
+        np.array(["a", "b", "c"]),
+    ):
         with pytest.raises(ValueError, match="rows 0 and 2 give one key different values"):
             Lookup([1, 2, 1], values)
     assert Lookup(["a", "a"], [1, 2], duplicates="first")("a") == 1

@@ -55,11 +55,6 @@ class AnyArrow(Kind):
         gather = _native.Values(index, None if values is None else _native.Array(values)).for_arrow
         return lambda keys: self.dress(gather(self.column(keys)), keys)
 
-    def first_difference(self, values: Any, earlier: list[int], later: list[int]) -> int | None:
-        if self.to_arrow(values) is None:
-            return super().first_difference(values, earlier, later)
-        return _native.Array(values).first_difference(earlier, later)
-
 
 class Pyarrow(AnyArrow):
     def snapshot(self, array: Any) -> Any:

@@ -55,12 +55,6 @@ class Kind(ABC):
     def last(self, values: Any) -> object:
         return self.to_list(values[-1:])[0]
 
-    def first_difference(self, values: Any, earlier: list[int], later: list[int]) -> int | None:
-        """Which of these pairs of rows is the first whose values differ."""
-        items = self.to_list(values)
-        pairs = enumerate(zip(earlier, later, strict=True))
-        return next((pair for pair, (one, other) in pairs if not are_same(items[one], items[other])), None)
-
 
 def are_same(one: Any, other: Any) -> bool:
     """NaN is the same as NaN, and arrays are compared whole."""

@@ -3,7 +3,7 @@
 use dabiao::batch::slices::Key;
 
 /// A number without any rounding.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Real {
     Whole(i128),
     Float(f64),

@@ -12,10 +12,12 @@ use std::sync::{Arc, Mutex, PoisonError};
 use dabiao::bindings::RowFinder;
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
+use pyo3::types::PyList;
 pub use queries::Queries;
 use scale::{Scale, Ticks};
 use table::{Keys, Table};
 
+use crate::array::Array;
 use crate::column::{Column, Family};
 use crate::work::{detached, guarded};
 
@@ -48,7 +50,7 @@ impl Index {
                 (firsts.len(), Table { firsts, lasts, keeps_last: duplicates == Some("last") });
             detached(keys.py(), rows, || {
                 let (keys, shared) = (table.keys(is_text)?, RefCell::new(Vec::new()));
-                // Only the Python half can compare the values, so each pair is taken to agree, and noted.
+                // The values are not here yet, so each pair is taken to agree, and is noted for later.
                 let finder: RowFinder = table.index(keys, &|one, other| {
                     shared
                         .borrow_mut()
@@ -61,11 +63,38 @@ impl Index {
         })
     }
 
-    /// The earlier and the later row of each pair that shares a key, by rising later row.
-    fn shared_rows(&self) -> (Vec<usize>, Vec<usize>) {
-        let mut pairs: Vec<[usize; 2]> = self.shared.clone();
-        pairs.sort_unstable_by_key(|&[_, later]| later);
-        pairs.into_iter().map(<(usize, usize)>::from).unzip()
+    #[getter]
+    fn has_shared_keys(&self) -> bool {
+        !self.shared.is_empty()
+    }
+
+    /// The first two rows that give one key different values.
+    fn first_conflict(&self, py: Python<'_>, values: &Array) -> PyResult<Option<[usize; 2]>> {
+        guarded(|| {
+            Ok(detached(py, self.shared.len(), || {
+                let are_same = values.comparer();
+                let conflicts =
+                    self.shared.iter().filter(|&&[earlier, later]| !are_same(earlier, later));
+                conflicts.min_by_key(|&&[_, later]| later).copied()
+            }))
+        })
+    }
+
+    /// The same for Python's objects, which this function compares.
+    fn first_conflict_by(
+        &self,
+        objects: &Bound<'_, PyList>,
+        are_same: &Bound<'_, PyAny>,
+    ) -> PyResult<Option<[usize; 2]>> {
+        let mut first: Option<[usize; 2]> = None;
+        for &[earlier, later] in &self.shared {
+            let (one, other) = (objects.get_item(earlier)?, objects.get_item(later)?);
+            let is_earliest: bool = first.is_none_or(|[_, so_far]| later < so_far);
+            if is_earliest && !one.is(&other) && !are_same.call1((one, other))?.is_truthy()? {
+                first = Some([earlier, later]);
+            }
+        }
+        Ok(first)
     }
 
     /// The first row that has no key, if one has none.
