@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dabiao._kinds import ARROW, LIST, NUMPY, Kind, kind_of
-from dabiao._kinds.ndarrays import masked, parts
+from dabiao._kinds.ndarrays import masked, parts, with_mask
 
 
 class Call:
@@ -47,5 +47,4 @@ def _broadcast(array: Any, shape: tuple[int, ...]) -> Any:
     if np.shape(array) == shape:
         return array
     data, mask = parts(array)
-    data = np.broadcast_to(data, shape)
-    return data if mask is None else np.ma.MaskedArray(data, np.broadcast_to(mask, shape))
+    return with_mask(np.broadcast_to(data, shape), None if mask is None else np.broadcast_to(mask, shape))

@@ -14,7 +14,7 @@ pub(super) const PIECE: usize = 16;
 
 const LINE_END: usize = "\r\n".len();
 
-/// A text that is followed by at least a piece of other bytes, so that it can be moved in pieces.
+/// A text with the bytes that follow it. Where those fill a piece, it can be moved in pieces.
 #[derive(Clone, Copy)]
 pub(crate) struct Padded<'a> {
     pub bytes: &'a [u8],

@@ -49,7 +49,7 @@ class AnyArrow(Kind):
 
     def last(self, values: Any) -> object:
         known = _installed()
-        return known.to_list(known.adopt(values, ARROW)[-1:])[0]
+        return known.last(known.adopt(values, ARROW))
 
     def answerer(self, index: _native.Index, values: Any | None) -> Answerer:
         gather = _native.Values(index, None if values is None else _native.Array(values)).for_arrow

@@ -20,7 +20,7 @@ pub use real::{Exact, Real, Unit};
 use crate::boundary;
 
 pub struct Column {
-    /// None is empty.
+    /// Each has at least one row.
     pub chunks: Vec<Chunk>,
     /// Where each chunk ends.
     ends: Vec<usize>,
@@ -35,7 +35,7 @@ pub struct Piece {
     pub places: Range<usize>,
 }
 
-/// The Python half passes a list, a numpy array, one of those with its mask, or else something Arrow.
+/// The Python half passes a list, a pair of a numpy array and its mask or `None`, or else something Arrow.
 pub fn arrays_of(object: &Bound<'_, PyAny>) -> PyResult<Vec<ArrayRef>> {
     if let Ok(list) = object.cast::<PyList>() {
         lists::of_list(list)

@@ -231,8 +231,7 @@ impl Hashed {
     }
 }
 
-/// Lists them in `places`. That is a loop of its own, since a store whose address is not yet known holds up the
-/// loads after it.
+/// The places at which `truths` is true, listed in `places`. A quick first pass finds if there are any.
 #[inline(always)]
 fn places_of_true<'a, const MOST: usize>(
     truths: &[bool],
