@@ -42,6 +42,9 @@ pub(crate) use twin::Twin as Native;
 /// A vector is one or two parts of this many lanes. Shuffles stay within a part.
 pub(crate) const PART: usize = 16;
 
+/// The bytes that one prefetch brings in.
+pub(crate) const CACHE_LINE: usize = 64;
+
 pub(crate) const MOST_LANES: usize = 2 * PART;
 
 /// The bytes that one `u64` has a bit for.

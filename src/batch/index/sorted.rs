@@ -5,6 +5,7 @@
 //! other, and nothing branches on what they find, so a table beyond the cache costs little more.
 
 use super::{Number, absence, prefetch_each, present_if_within};
+use crate::vector::CACHE_LINE;
 
 /// One key in so many, at each end, may lie far from the rest without crowding those together.
 const OUTLIERS: usize = 64;
@@ -15,7 +16,7 @@ const LEAST_BUCKETS: usize = 1 << 12;
 /// How far a key is above the least one. Most tables need only 64 bits for that.
 pub(crate) trait Distance: Copy + Ord + Into<u128> {
     /// So many fill a cache line.
-    const WINDOW: usize = 64 / size_of::<Self>();
+    const WINDOW: usize = CACHE_LINE / size_of::<Self>();
 
     fn from_low_bits(number: u128) -> Self;
 

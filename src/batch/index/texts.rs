@@ -3,6 +3,7 @@
 use super::prefetch_each;
 use crate::batch::append::{PIECE, Padded};
 use crate::batch::output::Output;
+use crate::vector::CACHE_LINE;
 
 pub(crate) struct Texts {
     /// The text that is being written comes last. After [`Texts::close`], a piece of padding does.
@@ -90,7 +91,6 @@ impl Texts {
     /// Starts to fetch the texts with these numbers. Any beyond the last stands for that.
     #[inline(always)]
     pub fn prefetch(&self, numbers: impl Iterator<Item = u32> + Clone) {
-        const LINE: usize = 64;
         const MOST_LINES: usize = 8;
         let (starts, bytes, last) = (&self.starts[..], self.bytes.as_bytes(), self.count() - 1);
         let places = numbers.map(|number| last.min(number as usize));
@@ -98,9 +98,10 @@ impl Texts {
         prefetch_each(bytes, places.clone().map(|place| starts[place] as usize));
         // A short text seldom reaches into another line of the cache.
         let usual: usize = self.longest.min(2 * bytes.len() / self.count());
-        for line in 1..MOST_LINES.min((usual + 2 * LINE - PIECE) / LINE) {
+        for line in 1..MOST_LINES.min((usual + 2 * CACHE_LINE - PIECE) / CACHE_LINE) {
             let within = |place: usize| {
-                (starts[place] as usize + line * LINE).min(starts[place + 1] as usize + PIECE / 2)
+                (starts[place] as usize + line * CACHE_LINE)
+                    .min(starts[place + 1] as usize + PIECE / 2)
             };
             prefetch_each(bytes, places.clone().map(within));
         }

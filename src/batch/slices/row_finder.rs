@@ -11,12 +11,10 @@ use crate::batch::index::{BuildError, Index, Keys, MOST_ENTRIES, Texts};
 use crate::batch::parallel::threads_for;
 use crate::text::kernel::BATCH;
 use crate::text::key::of_ipv6;
-use crate::vector::{InstructionSet, Native, with_vectors};
+use crate::vector::{CACHE_LINE, InstructionSet, Native, with_vectors};
 
 /// The row of a key that the table does not have.
 pub const NO_ROW: u32 = u32::MAX;
-
-const CACHE_LINE: usize = 64;
 
 /// A table's keys, gathered row by row. All must be of one kind.
 pub struct KeyList {
