@@ -1,4 +1,14 @@
-//! Adds up the prices of a function's steps.
+//! Walks a function's steps, and adds up their prices on one chip.
+//!
+//! The walk imitates a compiler's instruction selection, just far enough to get the size right. A
+//! small constant is free where it fits into an instruction, a product by a power of two is a
+//! shift, and a value that is wider than the chip's word pays for each word. Most other special
+//! cases stand for an optimisation that compilers make, or miss.
+//!
+//! Bytes are counted once for each step in the program. Time is counted along the slowest path, on
+//! which no block is left early and each loop takes all its turns.
+//!
+//! Products and the other steps that may call a routine are priced in [`library`](super::library).
 
 use std::sync::Arc;
 
@@ -10,28 +20,30 @@ use crate::program::{
     Operator, Program, Statement,
 };
 
-/// A shift of this many steps or fewer is written out, rather than as a loop.
+/// On a chip that shifts one bit at a time, a shift of at most this many instructions is written
+/// out, and a longer one is a loop.
 const LONGEST_UNROLLED: u32 = 4;
 
-/// What a shift by half a word of 32 bits applies to.
+/// If `expr` is a 32-bit value shifted right by 16, that value.
 fn upper_half(expr: &Expr) -> Option<&Expr> {
     let (whole, count) = expr.as_right_shift()?;
     (expr.ty.bits == u32::BITS && count == 16).then_some(whole)
 }
 
-/// Whether it keeps the low bits of a 32-bit number, without a sign.
+/// Whether `expr` casts a 32-bit value to a narrower unsigned type.
 fn is_truncation(expr: &Expr) -> bool {
     let is_narrow: bool = expr.ty.bits < u32::BITS && !expr.ty.is_signed;
     is_narrow && matches!(&*expr.node, Node::Cast(inner) if inner.ty.bits == u32::BITS)
 }
 
-/// Real arguments mostly keep to one side of a constant.
+/// Whether a condition compares the order of a value with a constant. Real arguments mostly keep to
+/// one side of such a test, so its branch is predictable.
 fn tests_range(Condition { comparison, right, .. }: &Condition) -> bool {
     right.as_constant().is_some() && !matches!(comparison, Comparison::Equal | Comparison::Unequal)
 }
 
-/// A flip of every bit is an instruction of its own. The test of a high bit is one shift, which
-/// stands in for the comparison.
+/// Whether a bitwise step can do without loading its constant. Flipping every bit is an instruction
+/// of its own, and the test of one high bit is a shift, which stands in for the comparison.
 fn needs_no_constant(operator: Operator, right: &Expr, ty: IntType) -> bool {
     right.as_constant().is_some_and(|mask| match operator {
         Operator::Xor => mask == ty.interval().most && !ty.is_signed,
@@ -40,25 +52,32 @@ fn needs_no_constant(operator: Operator, right: &Expr, ty: IntType) -> bool {
     })
 }
 
-/// The two sides of a condition.
+/// A condition's identity: the addresses of its two sides.
 type Test = (*const Node, *const Node);
 
+/// The running total for one function, and what the walk must remember in order not to charge twice
+/// for code that a compiler would share.
 pub(super) struct Bill<'a> {
     pub chip: &'static Chip,
     pub program: &'a Program,
+    /// The price of the code so far, without the library's routines.
     pub price: Price,
+    /// The reads on the slowest path.
     loads: u32,
     /// For each array, whether some step reads it.
     is_read: Vec<bool>,
     pub library: Library,
+    /// The words of all variables so far, from which the pressure on registers is estimated.
     pub variable_words: u32,
     /// The bytes of the texts that are returned.
     pub pool_bytes: usize,
+    /// Whether some step needs more than 64 bits, so that the program cannot be printed.
     is_too_wide: bool,
     /// The test of the choice just before, which the next choice may share.
     last_test: Option<Test>,
-    /// The test of every choice so far, and how many of those repeat an earlier one.
+    /// The test of every choice so far.
     tests: Vec<Test>,
+    /// How many of `tests` repeat an earlier one.
     retests: u32,
     /// Each index that has been scaled, with the size of its element.
     scaled: Vec<(*const Node, usize)>,
@@ -89,6 +108,7 @@ impl<'a> Bill<'a> {
         }
     }
 
+    /// The cost of the code so far, with the arrays that it reads. `None` if a step was too wide.
     pub fn total(self) -> Option<Cost> {
         let arrays = self.program.arrays.iter().zip(&self.is_read).filter(|(_, is_read)| **is_read);
         let sizes = arrays.map(|((array, _), _)| array.bytes());
@@ -105,6 +125,7 @@ impl<'a> Bill<'a> {
         })
     }
 
+    /// How many of the chip's words a value of this type takes.
     pub fn words(&self, ty: IntType) -> u32 {
         ty.bits.div_ceil(self.chip.word_bits)
     }
@@ -114,7 +135,8 @@ impl<'a> Bill<'a> {
         self.value(&block.result);
     }
 
-    /// The slowest arguments leave no block early, and take every turn of a loop.
+    /// Adds the statements, timed for arguments that leave no block early and take every turn of a
+    /// loop.
     fn statements(&mut self, statements: &[Statement]) {
         for statement in statements {
             match statement {
@@ -132,14 +154,15 @@ impl<'a> Bill<'a> {
                 Statement::LetBlock(_, block) => self.block(block),
                 Statement::LeaveIf(condition, value) => {
                     self.condition(condition);
+                    // The value of an early exit takes flash, but is not on the slowest path.
                     let (before, loads) = (self.price, self.loads);
                     self.value(value);
-                    self.price = Price { bytes: self.price.bytes, ..before }
-                        + if tests_range(condition) {
-                            self.foreseen_branch()
-                        } else {
-                            self.chip.branch
-                        };
+                    let jump: Price = if tests_range(condition) {
+                        self.foreseen_branch()
+                    } else {
+                        self.chip.branch
+                    };
+                    self.price = Price { bytes: self.price.bytes, ..before } + jump;
                     self.loads = loads;
                 }
                 Statement::Assign(_, value) => self.value(value),
@@ -160,11 +183,13 @@ impl<'a> Bill<'a> {
         }
     }
 
+    /// The price of a branch that a core with a predictor gets right.
     fn foreseen_branch(&self) -> Price {
         self.chip.foreseen.unwrap_or(self.chip.branch)
     }
 
-    /// What a turn names is dead by its end, and so keeps no register.
+    /// Adds a loop: its code once, and its time for each turn. Its variables are dead after a turn,
+    /// so they keep no register.
     fn looped(&mut self, condition: &Condition, turns: u32, steps: &[Statement]) {
         let (price, loads, variable_words) = (self.price, self.loads, self.variable_words);
         (self.price, self.loads) = (self.foreseen_branch(), 0);
@@ -174,7 +199,7 @@ impl<'a> Bill<'a> {
         (self.loads, self.variable_words) = (loads + self.loads * turns, variable_words);
     }
 
-    /// An expression that has to end up in a register.
+    /// Adds an expression that has to end up in a register, so that even a constant has a price.
     pub fn value(&mut self, expr: &Expr) {
         match expr.as_constant() {
             Some(value) => self.price += self.loaded_constant(value, expr.ty),
@@ -187,7 +212,8 @@ impl<'a> Bill<'a> {
         self.step(Routine::Compare, left.ty, right);
     }
 
-    /// A constant on the right is free up to `largest_free`, since it fits into the step.
+    /// Adds both operands of a step. A constant on the right is free up to `largest_free`, since it
+    /// fits into the instruction.
     fn operands(&mut self, left: &Expr, right: &Expr, largest_free: i128) {
         self.value(left);
         match right.as_constant() {
@@ -196,14 +222,17 @@ impl<'a> Bill<'a> {
         }
     }
 
+    /// The price of a constant operand, which is free up to `largest_free`.
     pub fn constant(&self, value: i128, ty: IntType, largest_free: i128) -> Price {
         if value.abs() <= largest_free { Price::default() } else { self.loaded_constant(value, ty) }
     }
 
+    /// The price of putting a constant into registers.
     pub fn loaded_constant(&self, value: i128, ty: IntType) -> Price {
         self.chip.constants[usize::from(!(0..=255).contains(&value))] * self.words(ty)
     }
 
+    /// Adds an expression and its operands. A bare constant or variable is free.
     pub fn expr(&mut self, expr: &Expr) {
         self.is_too_wide |= expr.ty.bits > IntType::WIDEST;
         match &*expr.node {
@@ -232,26 +261,7 @@ impl<'a> Bill<'a> {
                 self.value(chosen);
                 self.value(otherwise);
             }
-            Node::Read(id, index) => {
-                self.value(index);
-                let is_repeated: bool = std::mem::replace(&mut self.is_read[*id], true);
-                let bytes_before: u32 = self.price.bytes;
-                self.loads += 1;
-                let array = self.program.array(*id);
-                // An index is scaled once for all the arrays of one element size.
-                let scaled = (Arc::as_ptr(&index.node), array.element_size());
-                if !self.scaled.contains(&scaled) {
-                    self.scaled.push(scaled);
-                    self.price += self.scaling(array, index);
-                }
-                self.price += self.read(array);
-                // A reader that calls the library to join its pieces is too long to be inlined twice.
-                if self.call_to_shift(Routine::ShiftLeft, array.read_type(), u32::BITS)
-                    && is_repeated
-                {
-                    self.price.bytes = bytes_before + self.chip.call.bytes;
-                }
-            }
+            Node::Read(id, index) => self.add_read(*id, index),
             Node::Bytes(index) => {
                 self.expr(index);
                 let pieces: u32 = if self.chip.has_unaligned_loads { 1 } else { expr.ty.bits / 8 };
@@ -282,7 +292,28 @@ impl<'a> Bill<'a> {
         }
     }
 
-    /// A helper that is called again is kept once, and each call pays for getting there.
+    /// Adds a read of the array with the number `id`, and its index.
+    fn add_read(&mut self, id: usize, index: &Expr) {
+        self.value(index);
+        let is_repeated: bool = std::mem::replace(&mut self.is_read[id], true);
+        let bytes_before: u32 = self.price.bytes;
+        self.loads += 1;
+        let array = self.program.array(id);
+        // An index is scaled once for all the arrays of one element size.
+        let scaled = (Arc::as_ptr(&index.node), array.element_size());
+        if !self.scaled.contains(&scaled) {
+            self.scaled.push(scaled);
+            self.price += self.scaling(array, index);
+        }
+        self.price += self.read(array);
+        // A reader that calls the library to join its pieces is too long to be inlined twice.
+        if self.call_to_shift(Routine::ShiftLeft, array.read_type(), u32::BITS) && is_repeated {
+            self.price.bytes = bytes_before + self.chip.call.bytes;
+        }
+    }
+
+    /// Adds a call of a shared helper, without its first `skipped_steps` statements. The first call
+    /// pays for the helper's code, and a later one only for getting there.
     fn call_shared(&mut self, helper: usize, idle_steps: usize) {
         let (before, block): (Price, &Block) =
             (self.price, &self.program.helpers[helper].function.block);
@@ -295,8 +326,9 @@ impl<'a> Bill<'a> {
         self.called.push(helper);
     }
 
-    /// A compiler copies the code between a test and its repetition, to skip the second. That code
-    /// includes the copies for each pair within it.
+    /// Adds the price of jump threading. If a test repeats an earlier one, a compiler copies the
+    /// code between them, to skip the second. That code includes the copies for each pair within
+    /// it.
     fn add_copies(&mut self, test: Test) {
         if self.tests.contains(&test) {
             self.price += self.chip.retest * (2 * self.retests + 1);
@@ -305,7 +337,8 @@ impl<'a> Bill<'a> {
         self.tests.push(test);
     }
 
-    /// A text's address is in a register already. A bytewise core has to add the index to it.
+    /// The price of reading or writing a byte of a text, whose address is in a register already. An
+    /// 8-bit core has to add the index to that.
     fn text_access(&self) -> Price {
         self.chip.load + self.chip.step * if self.chip.word_bits == u8::BITS { 3 } else { 0 }
     }
@@ -321,6 +354,8 @@ impl<'a> Bill<'a> {
         to_pointer + scaling
     }
 
+    /// The price of one read: the address, a load for each piece of the window, the steps that join
+    /// those, and any wait for the cache.
     fn read(&self, array: &Array) -> Price {
         let chip = self.chip;
         let first = chip.address + chip.load * self.words(array.element);
@@ -335,6 +370,7 @@ impl<'a> Bill<'a> {
         first + further * (pieces - 1) + chip.step * u32::from(pieces > 1) + wait
     }
 
+    /// Adds a binary operation and its operands.
     fn binary(&mut self, operator: Operator, left: &Expr, right: &Expr, ty: IntType) {
         let factor = right.as_constant().filter(|_| operator == Operator::Multiply);
         match factor {
@@ -376,7 +412,8 @@ impl<'a> Bill<'a> {
         }
     }
 
-    /// Rather than load a long mask of low bits, a compiler shifts the others out and back.
+    /// Whether `mask` is a long run of low bits. Rather than load that, a compiler shifts the other
+    /// bits out and back.
     fn is_mask_by_shifts(&self, mask: &Expr, ty: IntType) -> bool {
         let is_long = |mask: i128| mask >= 0xff && mask > self.chip.largest_mask;
         let is_low_bits = |mask: i128| is_long(mask) && mask & (mask + 1) == 0;
@@ -384,12 +421,14 @@ impl<'a> Bill<'a> {
         changes_one_word && mask.as_constant().is_some_and(is_low_bits)
     }
 
+    /// Adds a shift by any count in this interval, as a call or inline.
     fn shift(&mut self, routine: Routine, ty: IntType, count: Interval) {
         if !self.call_to_shift(routine, ty, count.most.clamp(0, 64) as u32) {
             self.price += self.inline_shift(ty, count);
         }
     }
 
+    /// The price of a shift that calls no routine.
     fn inline_shift(&self, ty: IntType, count: Interval) -> Price {
         let (chip, words, most) = (self.chip, self.words(ty), count.most.clamp(0, 64) as u32);
         let is_fixed = count.least == count.most;
@@ -403,6 +442,7 @@ impl<'a> Bill<'a> {
             return chip.step * steps + chip.variable_shift * u32::from(!is_fixed);
         };
         let looped = |words: u32| (chip.step * words + turn).looped(most) + chip.step;
+        // With no barrel shifter, whole bytes are moved, and only the other bits are shifted.
         match (most / 8, most % 8) {
             // C promotes a byte to `int`.
             _ if !is_fixed => looped(words.max(2)),

@@ -1,8 +1,16 @@
-//! The prices on each processor. `tests/targets/chips/estimates.py` holds them to real compilers.
+//! The price of each kind of step on each processor.
+//!
+//! A [`Price`] is in tenths, so `price(22, 11, 11)` is 2.2 bytes, 1.1 instructions and 1.1 cycles.
+//! The fractions are averages: a compiler needs some instructions, such as a move between
+//! registers, only now and then.
+//!
+//! `estimates.py` and `worst_flash.py`, in `tests/targets/chips`, compare the resulting estimates
+//! with real compilers. Run them after changing a price. "The choice" in `docs/packing.md` says
+//! which figures they cover.
 
 use std::ops::{Add, AddAssign, Mul};
 
-/// All in tenths, since a compiler needs some instructions only now and then.
+/// The size and the time of some code, all in tenths.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Price {
     pub bytes: u32,
@@ -10,6 +18,7 @@ pub(super) struct Price {
     pub cycles: u32,
 }
 
+/// A [`Price`], short enough for the tables below.
 const fn price(bytes: u32, instructions: u32, cycles: u32) -> Price {
     Price { bytes, instructions, cycles }
 }
@@ -20,7 +29,7 @@ const FREE: Price = price(0, 0, 0);
 #[derive(Clone, Copy)]
 pub(super) struct Operation {
     pub price: Price,
-    /// The bytes of that routine, which are paid once.
+    /// The whole bytes of the routine that it calls, which are paid once. 0 if it calls none.
     pub routine: u32,
 }
 
@@ -32,8 +41,8 @@ const fn calling(routine: u32, price: Price) -> Operation {
     Operation { price, routine }
 }
 
-/// On a narrow processor, most steps of 64 bits are calls, which take their operands in fixed
-/// registers.
+/// The prices on a narrow processor where most steps of 64 bits are calls, which take their
+/// operands in fixed registers.
 pub(super) struct WideCalls {
     /// A sum or a comparison.
     pub step: Operation,
@@ -44,14 +53,15 @@ pub(super) struct WideCalls {
     pub frame: Price,
 }
 
-/// Prices "a word" are paid for each of the processor's words that a value takes.
+/// One processor's prices. One that is "per word" is paid for each register that a value takes.
 pub(super) struct Chip {
+    /// The width of a register.
     pub word_bits: u32,
-    /// How many turns of a tally it takes at once.
+    /// How many turns of a counting loop (`Loop::Tally`) one vector takes at once.
     pub lanes: u32,
     /// Entering and leaving the lookup.
     pub call: Price,
-    /// An addition or the like, a word, with its share of moves between registers.
+    /// An addition or the like, per word, with its share of moves between registers.
     pub step: Price,
     /// Extending a value, for each further word.
     pub widen: Price,
@@ -59,45 +69,47 @@ pub(super) struct Chip {
     pub largest_addend: i128,
     /// The same for a bitwise step.
     pub largest_mask: i128,
-    /// Loading a constant of a byte, and a larger one, a word.
+    /// Loading a constant that fits in a byte, and a larger one, per word.
     pub constants: [Price; 2],
-    /// With no barrel shifter, a shift is a loop. This is one turn, less its steps.
+    /// With no barrel shifter, a shift is a loop. This is the overhead of one turn.
     pub shift_loop: Option<Price>,
-    /// A shift by a count in a register, beyond a step.
+    /// What a shift costs beyond a step, if its count is in a register.
     pub variable_shift: Price,
     /// A product, by its width from 8 to 64 bits, and then by how many of its factors are more than
     /// half as wide. A larger routine includes the smaller ones.
     pub products: [[Operation; 3]; 4],
     /// What a signed factor adds to a routine for narrow factors.
     pub routine_signs: Price,
-    /// With no multiplier, that routine is a loop. This is one turn, for one bit of a factor.
+    /// With no multiplier, a product's routine is a loop. This is one turn, for one bit of a
+    /// factor.
     pub product_turn: Option<Price>,
-    /// What a function pays for calling any such routine.
+    /// What a function pays, once, for calling any routine for a product.
     pub frame: Price,
     pub wide_calls: Option<WideCalls>,
     /// Finding an array, and any padding that aligns it.
     pub address: Price,
     /// Doubling an index.
     pub scale: Price,
-    /// A word.
+    /// A load from an array, per word.
     pub load: Price,
     pub has_unaligned_loads: bool,
     /// Whether one step counts leading zeros.
     pub counts_zeros: bool,
-    /// What a read adds for an array of more than so many bytes, largest first.
+    /// Sizes of array in bytes, the largest first, each with what a read of a larger array adds.
     pub cache_misses: &'static [(usize, Price)],
     /// A jump that depends on a comparison, with its way back.
     pub branch: Price,
-    /// The same for the end of a loop or a test of a range, on a core that predicts those.
+    /// The price of a branch that ends a loop or tests a range, on a core that predicts those.
     pub foreseen: Option<Price>,
     /// Choosing between two values.
     pub select: Price,
     /// The code that is copied when a choice repeats an earlier one's test.
     pub retest: Price,
-    /// The words of variables that need no register to be saved.
+    /// How many words of variables fit without saving a register.
     pub free_registers: u32,
+    /// The most registers that a function has to save.
     pub most_saved_registers: u32,
-    /// Saving any register, and then each.
+    /// Saving registers: what is paid once if there are any, and what for each.
     pub saving: [Price; 2],
 }
 
@@ -238,8 +250,8 @@ pub(super) const AVR: Chip = Chip {
     saving: [FREE, price(40, 20, 40)],
 };
 
-// On these three, cycles are a chain's with every read in the nearest cache. A branch also pays
-// for being mispredicted now and then.
+// On the three large cores below, cycles are the latency of a chain of dependent steps, with every
+// read in the nearest cache. A branch also pays for being mispredicted now and then.
 
 pub(super) const X86_64: Chip = Chip {
     word_bits: 64,
@@ -338,7 +350,7 @@ impl Mul<u32> for Price {
 }
 
 impl Price {
-    /// Code that is there once, and runs so many times.
+    /// The price of this code as the body of a loop: its bytes once, and its time for each turn.
     pub fn looped(self, turns: u32) -> Self {
         Self { bytes: self.bytes, ..self * turns }
     }

@@ -1,4 +1,8 @@
-//! The cost of a layout's steps, and of a whole getter.
+//! The entry points of the cost model: for a layout's steps, and for a whole getter.
+//!
+//! The search compares plans by [`estimate`], which counts their steps alone. The figures that a
+//! user sees are from [`estimate_getter`], which adds the call, the range checks, the texts and the
+//! saving of registers.
 
 use super::bill::Bill;
 use super::chips::Price;
@@ -8,21 +12,23 @@ use crate::program::{
     Statement,
 };
 
-/// The function's steps alone, as they would lie within another's. `None` if it needs a type that
-/// no target has.
+/// The cost of a function's steps alone, as if they were inlined. `None` if some step needs more
+/// than 64 bits.
 pub(crate) fn estimate(program: &Program, function: &Function, target: Target) -> Option<Cost> {
     let mut bill = Bill::new(program, target);
     bill.block(&function.block);
     bill.total()
 }
 
-/// A public function, as compilers inline it into a caller that tests its result.
+/// The cost of a public function, as compilers inline it into a caller that tests its result.
+/// `None` if some step needs more than 64 bits.
 pub(crate) fn estimate_getter(program: &Program, getter: &Getter, target: Target) -> Option<Cost> {
     let (mut bill, block) = (Bill::new(program, target), &getter.function.block);
     for statement in &block.statements {
         match statement {
             Statement::Let(_, value) => bill.value(value),
-            // Any other exit is for an absent key, and the jump that finds that out serves for it.
+            // Only a test of a parameter is charged. Any other exit is for an absent key, and
+            // shares the jump by which the helper found that out.
             Statement::LeaveIf(condition, _) => {
                 let guarded = condition.left.as_variable().and_then(|at| getter.parameters.get(at));
                 guarded
@@ -47,7 +53,8 @@ pub(crate) fn estimate_getter(program: &Program, getter: &Getter, target: Target
     bill.total()
 }
 
-/// Compilers subtract a domain's lower end, and so need one comparison for both.
+/// Adds one end of a range check. Compilers subtract the domain's lower end, and so need one
+/// comparison for both.
 fn add_guard(bill: &mut Bill<'_>, parameter: &Parameter, condition: &Condition) {
     if condition.is_ruled_out_by_type() {
         return;
@@ -61,7 +68,7 @@ fn add_guard(bill: &mut Bill<'_>, parameter: &Parameter, condition: &Condition) 
     }
 }
 
-/// A result that is narrowed takes a step, unless a load has just given it.
+/// Adds one number of the answer. Narrowing it takes a step, unless a load has just given it.
 fn add_number(bill: &mut Bill<'_>, number: &Expr) {
     let found: &Expr = number.before_cast();
     bill.value(found);

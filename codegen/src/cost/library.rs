@@ -1,4 +1,9 @@
-//! The steps that a compiler may leave to its library: products, and wide steps on a narrow chip.
+//! Prices the steps that a compiler may leave to its runtime library, such as libgcc.
+//!
+//! Those are products that the chip has no instruction for, and 64-bit steps on an 8-bit chip. Each
+//! call costs time, but a routine's code is linked only once, so [`LinkedRoutines`] records which
+//! are in use. A routine can be larger than a small table, so it matters which one the compiler
+//! picks, and the rules for products follow gcc's choices.
 
 use super::bill::Bill;
 use super::chips::{Chip, Operation, Price, WideCalls};
@@ -7,7 +12,7 @@ use crate::program::{Expr, IntType, Interval, Node, Operator};
 /// With no multiplier, a product by a constant is written out if it takes at most so many steps.
 const LONGEST_WRITTEN_OUT: u32 = 7;
 
-/// The routines for 64 bits.
+/// The library's routines for steps of 64 bits.
 #[derive(Clone, Copy)]
 pub(super) enum Routine {
     Add,
@@ -18,6 +23,7 @@ pub(super) enum Routine {
 }
 
 impl Routine {
+    /// The routine for a shift, a difference or a sum.
     pub fn of(operator: Operator) -> Self {
         match operator {
             Operator::ShiftLeft => Self::ShiftLeft,
@@ -28,15 +34,17 @@ impl Routine {
     }
 }
 
-/// The bytes of each routine that a function calls, or 0.
+/// The routines that a function calls, each as its size in bytes, or 0 if it is not called.
 #[derive(Default)]
 pub(super) struct Library {
+    /// The largest routine for a product, which includes the smaller ones.
     product: u32,
+    /// One for each [`Routine`].
     wide: [u32; 5],
 }
 
 impl Library {
-    /// What they cost once, however often they are called.
+    /// What is paid only once: the routines' code, and the frame of a function that calls them.
     pub fn price(&self, chip: &Chip) -> Price {
         let wide: u32 = self.wide.iter().sum();
         let wide_frame: Price =
@@ -47,6 +55,7 @@ impl Library {
 }
 
 impl Bill<'_> {
+    /// The prices of the calls, if steps of this type are calls on this chip.
     fn wide_calls(&self, ty: IntType) -> Option<&'static WideCalls> {
         self.chip.wide_calls.as_ref().filter(|_| ty.bits == u64::BITS)
     }
@@ -56,7 +65,8 @@ impl Bill<'_> {
         self.library.wide[routine as usize] = operation.routine;
     }
 
-    /// A sum, a difference or a comparison. With a constant it is never a call.
+    /// Adds a sum, a difference or a comparison, without its operands. With a constant it is never
+    /// a call.
     pub fn step(&mut self, routine: Routine, ty: IntType, right: &Expr) {
         match self.wide_calls(ty).filter(|_| right.as_constant().is_none()) {
             Some(calls) => self.call(routine, calls.step),
@@ -64,7 +74,7 @@ impl Bill<'_> {
         }
     }
 
-    /// Returns false, and adds nothing, unless a shift of this type is a call.
+    /// Adds a shift by `count` bits if that is a call for this type, and returns whether it is.
     pub fn call_to_shift(&mut self, routine: Routine, ty: IntType, count: u32) -> bool {
         let Some(calls) = self.wide_calls(ty) else { return false };
         self.call(routine, calls.shift);
@@ -72,7 +82,8 @@ impl Bill<'_> {
         true
     }
 
-    /// Whether gcc misses that a factor is narrow. It turns a cast down and back up into a mask.
+    /// Whether gcc fails to see that a factor is narrow. For one, it turns a cast down and back up
+    /// into a mask.
     fn seems_wide(&self, factor: &Expr) -> bool {
         match &*factor.node {
             Node::Constant(_) => false,
@@ -81,6 +92,7 @@ impl Bill<'_> {
         }
     }
 
+    /// Adds a product and its factors.
     pub fn product(&mut self, left: &Expr, right: &Expr, ty: IntType) {
         let written_out = self.chip.product_turn.and(right.as_constant()).map(steps_to_multiply);
         if let Some(steps @ ..=LONGEST_WRITTEN_OUT) = written_out.filter(|_| self.words(ty) == 1) {
@@ -124,14 +136,15 @@ impl Bill<'_> {
     }
 }
 
-/// The shifts and sums that make up a product by this factor, where a run of ones is a difference.
+/// The shifts and sums that make up a product by a constant. There is a term for each nonzero digit
+/// of its non-adjacent form, in which a run of ones is one difference.
 fn steps_to_multiply(factor: i128) -> u32 {
     let size: u128 = factor.unsigned_abs();
     let terms: u32 = ((3 * size) ^ size).count_ones();
     2 * terms.saturating_sub(1) + u32::from(size % 2 == 0)
 }
 
-/// A routine that multiplies by adding goes on until no bit of its second factor is left.
+/// The turns of a shift-and-add routine, which goes on until no bit of its second factor is left.
 fn turns_to_multiply(factor: &Expr, ty: IntType) -> u32 {
     if factor.interval.least < 0 { ty.bits } else { Interval::new(0, factor.interval.most).bits() }
 }

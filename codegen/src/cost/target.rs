@@ -1,4 +1,7 @@
-//! The processors that a lookup can be tuned for.
+//! The processors that a lookup can be tuned for, and what the search needs to know of each.
+//!
+//! To add one, give [`Target`] a variant, put its line at the same place in `TARGETS`, and give it
+//! prices in [`chips`], or share those of a near relative.
 
 use std::str::FromStr;
 use std::{env, fmt};
@@ -41,22 +44,26 @@ pub enum Target {
 struct Row {
     target: Target,
     name: &'static str,
-    /// The usual names of its near relatives, between blanks.
+    /// The usual names of its near relatives, separated by spaces.
     aliases: &'static str,
-    /// How Rust's names start, for it and for the processors most like it. The first match counts.
+    /// The prefixes of Rust's target triples for it, and for the processors most like it. The first
+    /// target that matches counts.
     triples: &'static [&'static str],
     chip: &'static Chip,
     /// The most bytes that its compilers allow one array.
     largest_array: usize,
+    /// Whether it is a large core, with a branch predictor and caches.
     predicts_branches: bool,
     /// Whether it takes a remainder without a library routine.
     divides: bool,
-    /// Whether its count of instructions has been held to a compiler's.
+    /// Whether its estimate of instructions has been checked against a compiler, and so is
+    /// reported.
     counts_instructions: bool,
     /// The balanced choice has the least time × flash to this power.
     flash_weight: u32,
 }
 
+/// The default target, from which the others take what they do not state.
 const GENERIC: Row = Row {
     target: Target::Generic,
     name: "generic",
@@ -70,9 +77,10 @@ const GENERIC: Row = Row {
     flash_weight: 3,
 };
 
+/// What the large cores have in common.
 const HOST: Row = Row { predicts_branches: true, divides: true, ..GENERIC };
 
-/// The rows are in the order of [`Target`]'s variants.
+/// Every target, in the order of [`Target`]'s variants.
 const ROWS: &[Row] = &[
     GENERIC,
     Row {
@@ -163,11 +171,12 @@ impl Target {
         &ROWS[self as usize]
     }
 
+    /// The main name of each target.
     pub(crate) fn names() -> Vec<&'static str> {
         ROWS.iter().map(|row| row.name).collect()
     }
 
-    /// The fewest bits worth computing in.
+    /// The width of the narrowest type that is worth computing in.
     pub(crate) fn narrowest(self) -> u32 {
         self.chip().word_bits.min(u32::BITS)
     }
@@ -185,8 +194,8 @@ impl Target {
         self.row().predicts_branches
     }
 
-    /// Whether it may have caches, vectors and wide registers. Many lookups in stages are made for
-    /// those, and so are keys of text that are read in words.
+    /// Whether the processor may have caches, vectors and wide registers. Only then does
+    /// `NAME_many` run in stages, and are keys of text read in words by default.
     pub(crate) fn may_be_large(self) -> bool {
         self == Self::Generic || self.predicts_branches()
     }
@@ -196,7 +205,7 @@ impl Target {
         self.row().divides && bits <= self.chip().word_bits
     }
 
-    /// Whether it multiplies two words into a double word without a routine.
+    /// Whether it multiplies two 32-bit numbers into 64 bits without a library routine.
     pub(crate) fn has_long_product(self) -> bool {
         self.chip().products[3][0].routine == 0
     }

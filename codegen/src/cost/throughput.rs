@@ -1,9 +1,14 @@
-//! What a lookup costs when many are made at once, in stages, on a core with caches and vectors.
+//! The cost model for `NAME_many`, which makes many lookups at once on a large core.
+//!
+//! A single lookup is timed by its latency. Here the lookups are branch-free and independent, so
+//! what counts is throughput: arithmetic is shared out over the lanes of a vector, and reads
+//! overlap. Two forms are priced, and the faster counts. One runs in stages and reads its arrays
+//! from memory. The other keeps small arrays in vector registers.
+//!
+//! The times in this file are in hundredths of a cycle for each lookup, with vectors of 256 bits.
 
 use super::Cost;
 use crate::program::{Expr, Getter, InLanes, Node, Operator, Program, Stages, Step};
-
-// Times are in hundredths of a cycle for each lookup, with vectors of 256 bits.
 
 /// A step on 32-bit lanes.
 const STEP: u32 = 5;
@@ -11,20 +16,23 @@ const STEP: u32 = 5;
 const READ: u32 = 80;
 /// An instruction on 32-bit lanes, where no load runs beside it.
 const STEP_IN_LANES: u32 = 6;
-/// A vector picks among so many items in a register at once, with lanes of either width.
+/// One shuffle picks among this many items in a register, with lanes of either width.
 const ITEMS_A_PICK: usize = 8;
 /// Storing a value for a later stage, or loading it there.
 const CARRY: u32 = 6;
 
-/// What a read adds, for an array of more than so many bytes.
+/// Sizes of array in bytes, each with the time that a read of a larger array adds.
 const CACHE_MISSES: [(usize, u32); 4] =
     [(16 << 20, 1200), (1 << 20, 600), (256 << 10, 120), (32 << 10, 50)];
 
+/// The code of one stage's loop.
 const BYTES_A_STAGE: usize = 40;
+/// The code of one step within a stage.
 const BYTES_A_STEP: usize = 6;
 
-/// `single` is the cost of the getter that `straightened` was made from, which is there too.
-/// `has_lanes` says that small arrays may be read from registers.
+/// The cost of a lookup with `NAME_many`: the flash of both functions, and the time for each of
+/// many keys. `single` is the cost of the getter that `branch_free` was made from. With
+/// `has_lanes`, small arrays may be read from registers.
 pub(crate) fn estimate_many(
     program: &Program,
     straightened: &Getter,
@@ -65,7 +73,7 @@ fn time_of(program: &Program, expr: &Expr) -> u32 {
     }
 }
 
-/// The time with the arrays in registers. Lanes of half the width take half of it.
+/// The time with the arrays in registers. Lanes of half the width take half as long.
 fn time_in_lanes(program: &Program, lanes: &InLanes) -> u32 {
     let steps = lanes.variables.iter().filter_map(|(_, step)| step.as_ref()).chain([&lanes.result]);
     let (load_and_store, mut open) = (5, Vec::from_iter(steps));

@@ -1,5 +1,12 @@
-//! The helpers that stand in for what a small core lacks: a long product, a count of leading
-//! zeros, and floating point.
+//! Software stand-ins for instructions that a small core lacks.
+//!
+//! Approximations compute in fixed point. They need the high half of a product, a count of leading
+//! zeros, and a conversion to a float, for each of which a compiler might link a slow library
+//! routine. The functions here write those as integer steps, in helpers that a program holds only
+//! once. Each helper has a [`Meaning`], by which the verifier, the cost model and the printers
+//! recognise it.
+//!
+//! The last two functions write no steps. They are exact operations on the generator's own floats.
 
 use crate::Target;
 use crate::program::{
@@ -8,14 +15,18 @@ use crate::program::{
 };
 use crate::verify::{HIGH_PRODUCT_LOSS, high_product};
 
+/// The width of the words in which fixed-point steps compute.
 pub(super) const WORD_BITS: u32 = u32::BITS;
+/// All values of an unsigned word.
 pub(super) const WORDS: Interval = Interval { least: 0, most: u32::MAX as i128 };
 
 /// How a target gets the high half of a product of two words.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Multiplier {
+    /// By one instruction, which gives all 64 bits.
     Long,
-    /// From three products of halves, which is quicker than a library's routine, and a little low.
+    /// From three products of 16-bit halves. That is quicker than a library's routine, and gives a
+    /// slightly low result.
     ByHalves,
 }
 
@@ -24,12 +35,13 @@ impl Multiplier {
         if target.has_long_product() { Self::Long } else { Self::ByHalves }
     }
 
-    /// The result is less than this too low.
+    /// A strict bound on how far [`Self::high_product`] may fall below the real quotient.
     pub fn loss(self) -> f64 {
         if self == Self::Long { 1.0 } else { HIGH_PRODUCT_LOSS }
     }
 
-    /// `value` must fit in an `i32`, and `share` in a `u32`.
+    /// Writes `value * share / 2^32`, rounded down. `value` must fit in an `i32`, and `share` in a
+    /// `u32`.
     pub fn high_product(self, body: &mut Body<'_>, value: &Expr, share: &Expr) -> Expr {
         if self == Self::Long {
             return (value * share) >> WORD_BITS;
@@ -42,6 +54,7 @@ impl Multiplier {
         product.within(self.interval(value.interval, share.interval))
     }
 
+    /// The interval of [`Self::high_product`], for factors in these intervals.
     pub fn interval(self, values: Interval, shares: Interval) -> Interval {
         let Interval { least, most } = Operator::Multiply.interval(values, shares);
         // No part of a product is negative unless the value is.
@@ -51,7 +64,7 @@ impl Multiplier {
     }
 }
 
-/// `word` must be a `u32` other than 0.
+/// Writes a count of the leading zeros of `word`, which must be a `u32` other than 0.
 pub(super) fn leading_zeros(body: &mut Body<'_>, word: &Expr) -> Expr {
     let zeros_of = |word: i128| (word.max(1) as u32).leading_zeros();
     let zeros: Expr = body.call_shared(Meaning::LeadingZeros, std::slice::from_ref(word), counter);
@@ -61,6 +74,8 @@ pub(super) fn leading_zeros(body: &mut Body<'_>, word: &Expr) -> Expr {
     )
 }
 
+/// The helper that counts leading zeros by binary search: whenever the top 16, 8, 4 or 2 bits are
+/// empty, it counts them and shifts them out.
 fn counter(program: &mut Program) -> Helper {
     let function: Function =
         program.function(&[("word", Interval::new(1, u32::MAX))], |body, word| {
@@ -76,7 +91,8 @@ fn counter(program: &mut Program) -> Helper {
     Helper { name: "leading_zeros".to_owned(), comment: Some("`word` must not be 0."), function }
 }
 
-/// The pattern of the float for a fixed-point number of 32 bits, rounded toward zero.
+/// Writes the conversion of a 32-bit fixed-point number, with `fraction` bits after its point, into
+/// the bits of an `f32`. It rounds toward zero.
 pub(super) fn float_bits(body: &mut Body<'_>, fixed: &Expr, fraction: i32) -> Expr {
     let is_signed: bool = fixed.interval.least < 0;
     let numbers: Interval = IntType { bits: WORD_BITS, is_signed }.interval();
@@ -109,7 +125,7 @@ pub(super) fn float_bits(body: &mut Body<'_>, fixed: &Expr, fraction: i32) -> Ex
     )
 }
 
-/// A number without its sign.
+/// Writes the absolute value of `number`.
 pub(super) fn size_of(body: &mut Body<'_>, number: &Expr) -> Expr {
     let Interval { least, most } = number.interval;
     let sizes = Interval::new(least.max(-most).max(0), most.max(-least));
@@ -121,17 +137,18 @@ pub(super) fn size_of(body: &mut Body<'_>, number: &Expr) -> Expr {
     )
 }
 
-/// The rank of a float, from its pattern and that pattern without its sign.
+/// Writes a float's *rank*: a signed integer that orders floats as their values do, with 0 for both
+/// zeros. `pattern` is the float's bits, and `size` is those without the sign bit.
 pub(crate) fn float_rank(body: &mut Body<'_>, pattern: &Expr, size: &Expr) -> Expr {
     body.select("rank", pattern.is_at_least(SIGN_BIT), Expr::from(0) - size, size)
 }
 
-/// The logarithm to base 2, rounded down.
+/// The logarithm to base 2 of a positive normal number, rounded down.
 pub(super) fn exponent(number: f64) -> i32 {
     (number.to_bits() >> 52) as i32 - 1023
 }
 
-/// 2 to this power.
+/// Exactly `2^exponent`, which must be a normal `f64`.
 pub(super) fn power_of_two(exponent: i32) -> f64 {
     f64::from_bits(((1023 + exponent) as u64) << 52)
 }

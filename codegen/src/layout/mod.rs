@@ -1,8 +1,57 @@
-//! Ways to store a sequence of integers, [exactly](exact) or [approximately](approximate), and to find
-//! [keys] and [texts].
+//! The ways to store a table, and the search for the best of them.
+//! A *layout* is a compression scheme that keeps random access: it stores a sequence of integers,
+//! and reads any one of them back in a bounded number of steps. Most layouts replace a sequence by
+//! a few smaller or simpler ones, its *parts*. Each part is laid out in turn, so layouts nest, like
+//! the cascaded encodings of a column store. A [`Plan`] is one such tree for some particular
+//! values, with its estimated cost. A report shows it as nested calls:
 //!
-//! Layouts nest, since each part of one is itself a sequence. Each module holds one layout, and
-//! proposes the [`Plan`]s in which it is outermost. [`search`] keeps the best of them.
+//! ```text
+//! values              900 7 7 5000 900 7
+//!
+//! palette(            each distinct value is stored once
+//!     2-bit,          codes:    1 0 0 2 1 0
+//!     13-bit)         palette:  7 900 5000
+//! ```
+//!
+//! No one plan is best, since a smaller one is usually slower. So the search returns a Pareto front
+//! in flash, time and reads, and `pack` chooses from that by the user's goal and budgets.
+//!
+//! | module | job |
+//! |---|---|
+//! | [`plan`] | The `Layout` trait, and [`Plan`]. |
+//! | [`search`] | Asks each layout for plans, and keeps their Pareto front. |
+//! | [`exact`] | The lossless layouts of a sequence. |
+//! | [`pieces`] | Piecewise polynomials. With residuals they are lossless too. |
+//! | `approximate` | Lookups that may be off by a stated error. |
+//! | [`keys`] | Maps from sparse integers, ranges or texts. |
+//! | [`texts`] | Lists of texts, plain or compressed. |
+//! | [`sorted`], [`narrowing`] | Binary search, for `keys` and `approximate`. |
+//! | [`arithmetic`] | Software stand-ins for instructions that a small core lacks. |
+//!
+//! # Adding a layout
+//!
+//! `exact/palette.rs` is a short one to copy.
+//!
+//! 1. **Declare it.** Add a file to `exact`, with a struct that holds a [`Plan`] for each part and
+//!    any constants.
+//! 2. **Say how to read it.** Implement `plan::Layout`, whose `value` writes the steps of a lookup
+//!    into a [`Body`], and reads each part with [`Plan::item`]. Implement `Display` too, for the
+//!    name in reports.
+//! 3. **Propose it.** Write `fn plans(values: &Values, search: Search) -> Vec<Plan>`. Return
+//!    nothing, as early as possible, for values that do not suit the layout. Otherwise compute the
+//!    parts, get plans for each from `search.deeper().plans(..)`, and combine them with
+//!    `Search::compose`.
+//! 4. **Register it.** Call that function in `Search::nested_plans`. The recursion must end: either
+//!    make the call only while `depth > 0`, or add a variant to `search::Kind`, test for it there,
+//!    and search the parts `without` it. A layout that needs a table's rows is called from
+//!    [`table_plans`] instead, and one for sparse keys from [`key_plans`].
+//! 5. **Test it.** In `tests.rs`, add a `TableKind` that the layout is meant for, its values in
+//!    `table`, and a line in `KINDS`. One test then checks that the layout is the smallest for such
+//!    a table, and another that every plan of random such tables passes the proof.
+//! 6. **List it** under "Layouts" in `docs/packing.md`.
+//!
+//! There is no cost formula, printer or proof to write. `Plan::new` prices the steps that `value`
+//! writes, the printers translate those same steps, and the verifier runs them at every index.
 
 #[cfg(feature = "approximate")]
 pub(crate) mod approximate;
@@ -32,16 +81,16 @@ pub(crate) use texts::TextStore;
 use self::plan::Extent;
 use crate::program::{Body, Expr, Interval};
 
-/// A sequence, which is never empty. It is shared, because many plans are proposed for the same
-/// values.
+/// A sequence of integers, which is never empty. It is shared, because many plans are proposed for
+/// the same values.
 pub(crate) type Values = Arc<Vec<i64>>;
 
-/// How a lookup comes by a row and a column.
+/// How a layout that sees a sequence as rows gets the row and the column of an entry.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Split {
-    /// The caller has both: rows are this long.
+    /// The lookup is given both coordinates. Rows have this length.
     Given(usize),
-    /// Rows are 2 to this power long.
+    /// The lookup is given one index. So many of its low bits are the column, and the rest the row.
     Shift(u32),
 }
 
@@ -53,7 +102,7 @@ impl Split {
         }
     }
 
-    /// What a plan that splits these values in this way is for.
+    /// The extent of a plan for `values`: two axes if the split is given, and otherwise one.
     fn extent(self, values: &[i64]) -> Extent {
         let lengths = match self {
             Self::Given(length) => vec![values.len() / length, length],
@@ -62,7 +111,8 @@ impl Split {
         Extent::new(&lengths, Interval::of(values))
     }
 
-    /// The column is named only if it is used, and then where it is used.
+    /// Writes the steps from the coordinates `at` to the row and the column. Neither is bound to a
+    /// variable, so the column is computed only where it is used.
     fn row_and_column(self, body: &mut Body<'_>, at: &[Expr]) -> [Expr; 2] {
         match self {
             Self::Given(_) => [at[0].clone(), at[1].clone()],
@@ -74,21 +124,23 @@ impl Split {
     }
 }
 
+/// The bit length of `value`, which is 0 for 0.
 fn bits_for(value: u64) -> u32 {
     u64::BITS - value.leading_zeros()
 }
 
-/// The bytes of the values as bit fields, which any other layout has to beat.
+/// The size of the values as bit fields over their minimum, which other layouts have to beat.
 fn packed_bytes(values: &[i64]) -> usize {
     (values.len() * Interval::of(values).bits() as usize).div_ceil(8)
 }
 
-/// The numbers as a sequence, if they all fit.
+/// Collects the numbers into a sequence. `None` if any does not fit in an `i64`.
 fn values_from(numbers: impl Iterator<Item = i128>) -> Option<Values> {
     numbers.map(|number| number.try_into().ok()).collect::<Option<Vec<i64>>>().map(Arc::new)
 }
 
-/// The item that makes up more than half of a sequence, if any does; otherwise a frequent one.
+/// The Boyer-Moore majority vote: returns the item that makes up more than half of `items`. If none
+/// does, the result is only a guess at a frequent one.
 fn majority<T: PartialEq + Default>(items: impl Iterator<Item = T>) -> T {
     let (mut leader, mut lead): (T, usize) = (T::default(), 0);
     for item in items {
@@ -101,7 +153,8 @@ fn majority<T: PartialEq + Default>(items: impl Iterator<Item = T>) -> T {
     leader
 }
 
-/// Whether storing only a part is worth a search.
+/// Whether storing `stored` entries in place of `whole` saves more than an eighth. A smaller saving
+/// is not worth a search.
 fn saves_enough(stored: usize, whole: usize) -> bool {
     stored * 8 < whole * 7
 }

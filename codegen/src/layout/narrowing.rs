@@ -1,4 +1,18 @@
-//! The steps before a binary search, which leave it a short window of the sorted items.
+//! Shortcuts that leave a [binary search](super::sorted) only a short window of its items.
+//!
+//! An *index* is a radix table: the key's top bits pick where the window starts. All windows are as
+//! long as the longest that is needed, so that the search has a fixed number of steps.
+//!
+//! ```text
+//! items   0 5 17 20 26 40 51 60, for keys from 0 to 63
+//! starts  0 1 4 4, one for every 16 keys, with a window of 4
+//!
+//! key 22: starts[22 >> 4] = 1, so only 5 17 20 26 are searched
+//! ```
+//!
+//! One tight cluster of items would make every window long. A *tree* does not mind clusters: it is
+//! a static B+ tree with no pointers, in which a child's place follows from its parent's. A node is
+//! searched by counting its items that are at most the key, which compilers can vectorise.
 
 use std::sync::Arc;
 
@@ -12,20 +26,22 @@ const FAN_OUT: usize = 16;
 /// A window must be this many times shorter than all the items, to pay for the steps to it.
 const LEAST_GAIN: usize = 8;
 
-/// An index has about one entry for every 2 to these powers of items.
+/// The indexes that are tried have about one entry for every 2^n items, for each n here.
 const INDEX_SPARSENESS: [u32; 4] = [6, 4, 2, 0];
 
+/// The steps that find a key's window.
 #[derive(Clone)]
 pub(super) enum Narrowing {
-    /// A key's top bits pick the start of its window. That suits keys that do not cluster tightly.
+    /// The window has `window` items, from `starts[(key - origin) >> shift]` on.
     Index { origin: i128, shift: u32, starts: Arc<Array>, window: usize },
-    /// A static tree, top level first. A level has every 16th item of the one below, and is kept with
-    /// its length.
+    /// The levels of a tree, from the top, each with its number of items. A level has every 16th
+    /// item of the one below.
     Tree { levels: Vec<(Arc<Array>, usize)> },
 }
 
 impl Narrowing {
-    /// `keys` are all that may be sought.
+    /// The indexes that are worth pricing, each with at most half the window of the one before.
+    /// `keys` covers every key that may be sought.
     pub fn indexes(items: &[i64], keys: Interval) -> Vec<Self> {
         let mut all: Vec<Self> = Vec::new();
         for bits in
@@ -41,7 +57,9 @@ impl Narrowing {
         all
     }
 
+    /// The index with an entry for every `2^shift` keys.
     fn index(items: &[i64], keys: Interval, shift: u32) -> Option<Self> {
+        // The keys come in rising order, so each search goes on from where the last one ended.
         let mut place: usize = 0;
         let mut place_of = |key: i128| {
             place += items[place + 1..].iter().take_while(|&&item| i128::from(item) <= key).count();
@@ -59,12 +77,13 @@ impl Narrowing {
         Some(Self::Index { origin: keys.least, shift, starts, window })
     }
 
-    /// `None` for too few items.
+    /// The tree above `items`. `None` if they are too few to gain by one.
     pub fn tree(items: &[i64]) -> Option<Self> {
         let (mut levels, mut below) = (Vec::<(Arc<Array>, usize)>::new(), items.to_vec());
         while below.len() > FAN_OUT {
             let level: Vec<i64> = below.iter().copied().step_by(FAN_OUT).collect();
-            // A search never comes to a node whose first item it has not passed, so that is left out.
+            // The search enters a node only once the key has passed the node's first item. So the
+            // level is stored from its second item on, and padded to whole nodes.
             let mut stored: Vec<i64> = level[1..].to_vec();
             stored.resize(level.len().next_multiple_of(FAN_OUT), level[level.len() - 1]);
             levels.insert(0, (Arc::new(fields::plain_array(Values::new(stored))), level.len()));
@@ -73,6 +92,7 @@ impl Narrowing {
         (items.len() >= LEAST_GAIN * FAN_OUT).then_some(Self::Tree { levels })
     }
 
+    /// The word for it in reports.
     pub fn name(&self) -> &'static str {
         match self {
             Self::Index { .. } => "indexed",
@@ -80,6 +100,7 @@ impl Narrowing {
         }
     }
 
+    /// The number of items that are left to search.
     pub fn window(&self) -> usize {
         match self {
             Self::Index { window, .. } => *window,
@@ -87,7 +108,8 @@ impl Narrowing {
         }
     }
 
-    /// Where the window for this key starts, among so many items.
+    /// Writes the steps that find where the window for `key` starts. `items` is the length of the
+    /// sorted array, which the window stays within.
     pub fn start(&self, body: &mut Body<'_>, role: Role, key: &Expr, items: usize) -> Expr {
         match self {
             Self::Index { origin, shift, starts, window } => {

@@ -1,4 +1,9 @@
-//! A layout of some particular values, with what its lookup costs.
+//! The [`Layout`] trait, and the [`Plan`]: a layout of some particular values, with its cost.
+//!
+//! A layout's only duty is to write the steps that read one entry. Everything else comes from those
+//! steps. [`Plan::new`] writes them into a scratch program to price them, and `pack` writes them
+//! again into the real program, which is then proved and printed. So the estimate, the proof and
+//! the output all describe the same code.
 
 use std::fmt;
 use std::sync::Arc;
@@ -7,30 +12,38 @@ use crate::Target;
 use crate::cost::{self, Cost};
 use crate::program::{Body, Expr, Interval, Program, Role};
 
-/// Displays as a short description, for reports.
+/// A way to read an entry from stored data. Its `Display` gives the short description that reports
+/// show, such as `palette(2-bit, 13-bit)`.
 pub(super) trait Layout: fmt::Display + Send + Sync {
-    /// Writes the steps that find the value at these coordinates.
+    /// Writes the steps that read the entry at the coordinates `at`, and returns its value. There
+    /// is one coordinate for each axis of the plan's [`Extent`], and each lies within its axis.
+    /// `role` gives the names and comments for arrays and variables in the generated code.
     fn value(&self, body: &mut Body<'_>, role: Role, at: &[Expr]) -> Expr;
 
-    /// If all it does is drop low bits of its coordinate: how many, and the plan for what is left.
+    /// For a layout that only drops low bits of its coordinate: how many it drops, and the plan
+    /// that it reads with the rest. Two nested shifts can then be merged into one.
     #[cfg(feature = "approximate")]
     fn as_shift(&self) -> Option<(u32, Plan)> {
         None
     }
 }
 
-/// What a plan is for: the interval of each coordinate, and that of the values.
+/// A plan's domain and range. The generated code takes its integer types from these.
 #[derive(Clone)]
 pub(super) struct Extent {
+    /// The values that each coordinate may take.
     pub axes: Vec<Interval>,
+    /// The values that a lookup may give.
     pub interval: Interval,
 }
 
 impl Extent {
+    /// An extent whose axes start at 0, and have these lengths.
     pub fn new(lengths: &[usize], interval: Interval) -> Self {
         Self { axes: lengths.iter().copied().map(Interval::below).collect(), interval }
     }
 
+    /// The extent of a sequence with one index.
     pub fn of(values: &[i64]) -> Self {
         Self::new(&[values.len()], Interval::of(values))
     }
@@ -40,16 +53,19 @@ impl Extent {
     }
 }
 
+/// A layout of some particular values, with the layouts of all its parts and its cost on one
+/// target. Clones share the data.
 #[derive(Clone)]
 pub(crate) struct Plan {
     layout: Arc<dyn Layout>,
     extent: Extent,
-    /// The cost of its steps alone.
+    /// The cost of the plan's data and steps, without a getter's call and range checks.
     pub cost: Cost,
 }
 
 impl Plan {
-    /// Writes the program, to price it. `None` if that would need more than 64 bits.
+    /// Prices a layout, by writing its steps into a scratch program. `None` if some step would need
+    /// more than 64 bits.
     pub(super) fn new(
         layout: impl Layout + 'static,
         extent: &Extent,
@@ -64,28 +80,30 @@ impl Plan {
         Some(plan)
     }
 
+    /// As [`Layout::value`], and narrows the coordinates and the result to the plan's extent.
     pub fn value(&self, body: &mut Body<'_>, role: Role, at: &[Expr]) -> Expr {
         let within_axis = |(at, &axis): (&Expr, &Interval)| at.within(axis);
         let at: Vec<Expr> = at.iter().zip(&self.extent.axes).map(within_axis).collect();
         self.layout.value(body, role, &at).within(self.extent.interval)
     }
 
-    /// The item of a plan with one axis, under its role's name.
+    /// Reads one entry of a plan with one axis, into a variable that is named after `role`.
     pub fn item(&self, body: &mut Body<'_>, role: Role, index: impl Into<Expr>) -> Expr {
         let value = self.value(body, role, &[index.into()]);
         body.bind(role.item, value)
     }
 
+    /// The number of entries.
     pub fn length(&self) -> usize {
         self.extent.lengths().iter().product()
     }
 
-    /// The least coordinate that it takes along an axis.
+    /// The least coordinate along an axis.
     pub fn first(&self, axis: usize) -> i128 {
         self.extent.axes[axis].least
     }
 
-    /// See [`Layout::as_shift`].
+    /// As [`Layout::as_shift`]. Any other layout counts as a shift by 0.
     #[cfg(feature = "approximate")]
     pub(super) fn as_shift(&self) -> (u32, Self) {
         self.layout.as_shift().unwrap_or_else(|| (0, self.clone()))
@@ -95,6 +113,7 @@ impl Plan {
         &self.extent
     }
 
+    /// The number of coordinates that a lookup takes.
     pub(super) fn axes(&self) -> usize {
         self.extent.axes.len()
     }
@@ -106,7 +125,7 @@ impl fmt::Display for Plan {
     }
 }
 
-/// The flash of the smallest plan. With no plan, it is more than any could take.
+/// The flash of the smallest plan, or `usize::MAX` if there is none.
 pub(crate) fn least_flash(plans: &[Plan]) -> usize {
     plans.iter().map(|plan| plan.cost.flash).min().unwrap_or(usize::MAX)
 }

@@ -1,4 +1,20 @@
-//! Finds the layouts that no other beats on flash, time and reads at once.
+//! The recursive search for the layouts of a sequence, which keeps a Pareto front at each step.
+//!
+//! [`Search::plans`] asks each layout for plans. A layout computes its parts, calls `plans` on
+//! each, and hands the results to [`Search::compose`]. Trying every combination would take
+//! exponential time, so each list is first cut down to its Pareto front: the plans that no other
+//! matches in flash, time and reads at once.
+//!
+//! ```text
+//! plan  flash  cycles  reads
+//! A       100      40      2   kept: the smallest
+//! B       120      39      2   dropped: larger than A, and hardly faster
+//! C       150      20      1   kept
+//! D       180      25      1   dropped: dominated by C
+//! ```
+//!
+//! The search is a heuristic. Its depth is limited, and a layout gives up early on values that do
+//! not look promising, so the front need not hold the best plan that exists.
 
 use super::exact::{bitmap, fields, levels, palette, ramp, symmetry, trim, two_tables};
 use super::plan::{Extent, Layout};
@@ -9,13 +25,16 @@ use crate::cost::Cost;
 /// The code of another layout would outweigh what it saved on a sequence this small.
 const TINY_BYTES: usize = 24;
 
-/// Up to this many entries, a symmetric sequence is searched without its fold too.
+/// A symmetric sequence of up to this many entries is searched both folded and whole. A longer one
+/// is searched only folded.
 const LONGEST_SEARCHED_TWICE: usize = 1 << 10;
 
-/// A larger plan has to be faster by this share, or read less, to be kept as a part. That keeps
-/// the combinations few.
+/// A larger plan stays on the front only if it reads less, or is faster by more than one part in
+/// this many. That keeps the combinations of parts few.
 const PART_SPEED_SHARE: u32 = 32;
 
+/// The layouts that a search can be told to skip, so that one is not applied to its own parts. Each
+/// has a bit in `Search::excluded`, which has room for eight.
 #[derive(Clone, Copy)]
 pub(super) enum Kind {
     Ramp,
@@ -26,38 +45,44 @@ pub(super) enum Kind {
     Bitmap,
 }
 
-/// What may still be tried. The limits only shrink on the way down, which keeps the work linear.
+/// The state of the search at one node: the target, and what may still be tried. The limits only
+/// shrink on the way down, which keeps the work linear in the length of the sequence.
 #[derive(Clone, Copy)]
 pub(super) struct Search {
     pub target: Target,
     /// Polynomials that would take more flash than this need not be fitted.
     pub most_flash: usize,
+    /// A bit for each [`Kind`] that is to be skipped.
     excluded: u8,
     /// How many more times a sequence may be divided into smaller ones.
     depth: u8,
 }
 
 impl Search {
+    /// The depth of the search for a whole table.
     const DEPTH: u8 = 2;
 
     pub fn new(target: Target) -> Self {
         Self { target, most_flash: usize::MAX, excluded: 0, depth: Self::DEPTH }
     }
 
+    /// The same search, with a limit on the flash of polynomials.
     pub fn within(self, most_flash: usize) -> Self {
         Self { most_flash, ..self }
     }
 
+    /// The same search, but skipping one layout, here and in all parts.
     pub fn without(self, kind: Kind) -> Self {
         Self { excluded: self.excluded | (1 << kind as u8), ..self }
     }
 
-    /// The search for a part. Symmetry belongs to the user's values, and seldom to an index into
-    /// them.
+    /// The search for a part, one level down. It skips symmetry, which is common in a user's values
+    /// and rare in an index into them.
     pub fn deeper(self) -> Self {
         Self { depth: self.depth.saturating_sub(1), ..self.without(Kind::Symmetry) }
     }
 
+    /// Whether the search has not yet gone [deeper](Self::deeper).
     pub fn is_outermost(self) -> bool {
         self.depth == Self::DEPTH
     }
@@ -66,24 +91,28 @@ impl Search {
         self.excluded & (1 << kind as u8) == 0
     }
 
-    /// The frontier for one sequence. It always has a plan of at most one read.
+    /// The Pareto front of the plans for a sequence, by rising flash. It always has a plan of at
+    /// most one read.
     pub fn plans(self, values: &Values) -> Vec<Plan> {
         crate::interrupt::checkpoint();
         let mut plans = fields::plans(values, self.target);
         if self.allows(Kind::Ramp) {
             plans.extend(ramp::plans(values, self));
         }
+        // A plan with no data, such as a constant or a pure ramp, leaves nothing to save.
         if packed_bytes(values) > TINY_BYTES && plans.iter().all(|plan| plan.cost.data > 0) {
             plans.extend(self.nested_plans(values));
         }
         frontier(plans, |plan| plan.cost)
     }
 
+    /// Asks each layout that has parts for its plans. A new layout is registered here.
     fn nested_plans(self, values: &Values) -> Vec<Plan> {
         let try_if = |kind: Kind, propose: fn(&Values, Self) -> Vec<Plan>| {
             if self.allows(kind) { propose(values, self) } else { Vec::new() }
         };
-        // Neither of these costs a read, so the whole sequence is not worth a search of its own.
+        // Trimming and folding cost no read. So where either applies, the search goes on with what
+        // it keeps, and the whole sequence is not worth a search of its own.
         let mut plans = try_if(Kind::Trim, trim::plans);
         if !plans.is_empty() {
             return plans;
@@ -105,8 +134,9 @@ impl Search {
         plans
     }
 
-    /// The frontier of a layout, over the choices of one plan for each of its parts. Sums of the
-    /// parts' costs prune the choices, and real programs rank those that are left.
+    /// The Pareto front of one layout, given the plans for each of its parts. `layout` builds it
+    /// from one plan for each part. Sums of the parts' costs prune the combinations, and those that
+    /// are left are priced as real programs.
     pub fn compose<const N: usize, L: Layout + 'static>(
         self,
         extent: &Extent,
@@ -119,7 +149,9 @@ impl Search {
     }
 }
 
-/// The promising ways to take one plan from each part.
+/// The ways to take one plan from each part whose summed costs are on the Pareto front. The front
+/// is pruned after each part, as in the Nemhauser-Ullmann algorithm for the knapsack problem, so
+/// the full product is never built.
 pub(crate) fn choices(parts: &[Vec<Plan>]) -> Vec<Vec<Plan>> {
     let mut chosen: Vec<(Cost, Vec<&Plan>)> = vec![(Cost::default(), Vec::new())];
     for part in parts {
@@ -133,8 +165,8 @@ pub(crate) fn choices(parts: &[Vec<Plan>]) -> Vec<Vec<Plan>> {
     chosen.into_iter().map(|(_, plans)| plans.into_iter().cloned().collect()).collect()
 }
 
-/// The unbeaten items, by rising flash. Among equals the earlier stays, and simpler layouts are
-/// proposed first.
+/// The Pareto front of `all`, by rising flash. Times within `PART_SPEED_SHARE` count as equal. Of
+/// two items with the same cost the earlier stays, and simpler layouts are proposed first.
 pub(super) fn frontier<T>(mut all: Vec<T>, cost: impl Fn(&T) -> Cost) -> Vec<T> {
     all.sort_by_cached_key(|item| (cost(item).flash, cost(item).time, cost(item).loads));
     let mut kept: Vec<Cost> = Vec::new();

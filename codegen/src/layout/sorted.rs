@@ -1,4 +1,21 @@
-//! Finds a key's place among sorted items, in a number of steps that does not depend on the key.
+//! Binary search in a sorted array, in a number of steps that does not depend on the key.
+//!
+//! This is the branch-free form of predecessor search. It keeps a window's start, `low`, and its
+//! length, `count`. A comparison only decides whether `low` moves, and `count` shrinks the same way
+//! for every key. The steps can therefore be unrolled, and each can be a conditional move.
+//!
+//! ```text
+//! items  3 8 15 21 40, and the key 20
+//!
+//! low  count  middle
+//!   0      5       2   15 <= 20, so low becomes 2
+//!   2      3       3   21 > 20
+//!   2      2       3   21 > 20
+//!   2      1           the answer is place 2
+//! ```
+//!
+//! A [`Narrowing`] may come first, to shorten the window. Maps use this search to find a key's run,
+//! and approximations to find an argument's segment.
 
 use std::sync::Arc;
 
@@ -8,18 +25,21 @@ use super::narrowing::Narrowing;
 use crate::Target;
 use crate::program::{Array, Body, Expr, Interval, Role};
 
+/// A sorted array, and the form of the code that searches it.
 #[derive(Clone)]
 pub(super) struct Sorted {
     items: Values,
     array: Arc<Array>,
-    /// A loop is the smaller from about three steps up, and on a small core the slower always.
+    /// Whether the steps are a loop, or unrolled. A loop is the smaller from about three steps up,
+    /// and on a small core is always the slower.
     is_looped: bool,
     narrowing: Option<Narrowing>,
 }
 
 impl Sorted {
-    /// Written out, and as a loop where that can be the smaller. Compilers for large cores make
-    /// branches of steps that are written out, so there only the loop is offered.
+    /// The forms of search that are worth pricing: unrolled, and a loop where that can be the
+    /// smaller. Compilers for large cores turn unrolled steps into branches, so there only the loop
+    /// is offered.
     pub fn both_ways(items: &Values, target: Target) -> Vec<Self> {
         let array = Arc::new(fields::plain_array(items.clone()));
         let ways: &[bool] = match items.len() {
@@ -36,11 +56,13 @@ impl Sorted {
         ways.iter().map(way).collect()
     }
 
+    /// The same search, within the window that `narrowing` gives.
     pub fn after(&self, narrowing: &Narrowing) -> Self {
         let is_looped: bool = self.is_looped && narrowing.window() > 2;
         Self { narrowing: Some(narrowing.clone()), is_looped, ..self.clone() }
     }
 
+    /// The name in reports, such as `indexed-unrolled-search`.
     pub fn name(&self) -> String {
         let before = self.narrowing.iter().map(Narrowing::name);
         let words = before.chain((!self.is_looped).then_some("unrolled")).chain(["search"]);
@@ -51,7 +73,8 @@ impl Sorted {
         self.items.len()
     }
 
-    /// The place of the last item that is at most `key`, or else 0.
+    /// Writes the search. Returns the place of the last item that is at most `key`, or 0 if there
+    /// is none.
     pub fn place_of(&self, body: &mut Body<'_>, role: Role, key: &Expr) -> Expr {
         let (mut low, mut count): (Expr, usize) = match &self.narrowing {
             Some(narrowing) => (narrowing.start(body, role, key, self.len()), narrowing.window()),
@@ -69,7 +92,7 @@ impl Sorted {
         low
     }
 
-    /// The same steps, whose number depends on the length alone.
+    /// Writes the search of `window` items from `first` on, as a loop.
     fn place_by_loop(
         &self,
         body: &mut Body<'_>,
@@ -91,6 +114,7 @@ impl Sorted {
         low
     }
 
+    /// Reads the item at `place`. A constant place needs no read.
     pub fn item(&self, body: &mut Body<'_>, role: Role, place: &Expr) -> Expr {
         match place.as_constant() {
             Some(place) => self.items[place as usize].into(),

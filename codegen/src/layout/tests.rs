@@ -1,4 +1,7 @@
-//! Random tables of every kind, through every plan that is proposed for them.
+//! Tests of the exact layouts, on random tables of a kind that suits each.
+//!
+//! One test checks that the search finds the layout that is meant for each kind. The other gives
+//! every proposed plan to the verifier, with values of every width up to 64 bits.
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -7,8 +10,10 @@ use super::*;
 use crate::pack::Scheme;
 use crate::{Table, Target};
 
+/// The length of every test table's rows. It is no power of two, so rows and blocks differ.
 const ROW: usize = 23;
 
+/// A pattern in a table's values, which some layout should find.
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Kind {
     Noise,
@@ -30,7 +35,7 @@ enum Kind {
     Channels,
 }
 
-/// Each with the layout that is meant for it.
+/// Each kind of table, with a part of the name of the layout that is meant for it.
 const KINDS: [(Kind, &str); 17] = [
     (Kind::Noise, "-bit"),
     (Kind::Stepped, "ramp("),
@@ -51,6 +56,7 @@ const KINDS: [(Kind, &str); 17] = [
     (Kind::Channels, "channels/3("),
 ];
 
+/// A random table of one kind, whose values have about `bits` bits before `base` is added.
 fn table(kind: Kind, rows: usize, bits: u32, base: i64, seed: u64) -> Values {
     let mut random = fastrand::Rng::with_seed(seed);
     let (top, length) = (u64::MAX >> (64 - bits), rows * ROW);

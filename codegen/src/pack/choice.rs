@@ -1,15 +1,30 @@
-//! The choice among a table's layouts, by their costs alone.
+//! Chooses among a table's layouts, by their costs alone.
+//!
+//! The budgets rule layouts out first. Of those that are left, a goal takes the fastest or the
+//! smallest. With no goal, the two costs are weighed by a product, which does not depend on their
+//! units. That is usually flash³ × time:
+//!
+//! ```text
+//! flash  cycles  flash^3 * cycles
+//!  1000      10  10.0e9
+//!   850      20  12.3e9     twice as slow, and not a fifth smaller
+//!   600      40   8.6e9     chosen
+//! ```
+//!
+//! For many lookups at once the weights are the other way round: flash × time³.
 
 use super::options::{Criteria, Goal};
 use crate::Error;
 use crate::cost::Cost;
 
-/// The place of the one that best meets the criteria. There must be at least one.
+/// The place in `costs` of the layout that best meets the criteria, or an error that names a budget
+/// which none keeps. `costs` must not be empty.
 pub(super) fn choose(costs: &[Cost], criteria: &Criteria) -> Result<usize, Error> {
     let mut allowed: Vec<(usize, Cost)> = costs.iter().copied().enumerate().collect();
     let max_loads: Option<u64> = criteria.max_loads.map(u64::from);
     keep_within(&mut allowed, "table reads", max_loads, |cost| cost.loads.into())?;
 
+    // An array that is too large for the target's compilers is chosen only if all layouts have one.
     let compiles =
         |(_, cost): &(usize, Cost)| cost.largest_array <= criteria.target.largest_array();
     if allowed.iter().any(compiles) {
@@ -32,6 +47,8 @@ pub(super) fn choose(costs: &[Cost], criteria: &Criteria) -> Result<usize, Error
     Ok(allowed.into_iter().min_by_key(rank).map_or(0, |(place, _)| place))
 }
 
+/// Drops the layouts whose `measure` is over the budget. If that is all of them, the error gives
+/// the nearest.
 fn keep_within(
     allowed: &mut Vec<(usize, Cost)>,
     unit: &'static str,

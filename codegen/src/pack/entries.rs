@@ -1,4 +1,7 @@
-//! A map's keys and values by their place, for a caller that goes through them.
+//! The program behind `NAME_entries`, which goes through a map's keys and values in order.
+//!
+//! A map's own layout cannot be listed: a hash, for one, stores only a part of each key. So the
+//! keys and the values are stored once more, by their place, each in its smallest layout.
 
 use std::sync::Arc;
 
@@ -10,7 +13,8 @@ use crate::{Table, Target};
 const LISTED_KEYS: Role = Role::new("listed", "listed", "the keys, in order");
 
 impl Table {
-    /// Adds the helpers for the keys. Those for the values are behind the getter.
+    /// Adds the helpers that give the key and the fields at each place. Returns how to get the
+    /// keys, and the getter for the values.
     pub(super) fn list_entries(
         &self,
         program: &mut Program,

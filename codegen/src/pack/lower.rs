@@ -1,5 +1,13 @@
-//! A table and a scheme, lowered into one whole program: locate the arguments, find the row, read
-//! the fields, and give the answer.
+//! Lowers a table and a scheme into one whole program.
+//!
+//! Each plan becomes a private helper. A public getter then calls those, always in this order:
+//!
+//! 1. It deals with arguments [outside] their domains.
+//! 2. It finds the row, if the scheme has one, and fails if that says that the key is absent.
+//! 3. It reads each field, at the row or at the arguments.
+//! 4. It gives the fields as its answer.
+//!
+//! A table may have several getters, which share the helpers and so the data.
 
 use super::scheme::Stored;
 use super::{Scheme, outside};
@@ -16,18 +24,21 @@ const CLAMPED_NAN: &str = "A NaN is clamped as the infinity of its sign is.";
 
 const IGNORED_CASE: &str = "An ASCII letter in the key may have either case.";
 
-/// The helpers that a table's getters call, by their numbers.
+/// A scheme whose helpers have been added to a program, ready for getters to call. It knows each
+/// helper by its number.
 pub(super) struct Lowered<'a> {
     table: &'a Table,
     scheme: &'a Scheme,
-    /// The helper that moves each index into its domain, if the table has such a rule.
+    /// For each argument, the helper that clamps or wraps it. Empty if the table has no such rule.
     movers: Vec<usize>,
+    /// The helper that finds the row.
     pub row: Option<usize>,
-    /// `None` for a field that is the row itself.
+    /// The helper that reads each field, or `None` for a field that is the row itself.
     fields: Vec<Option<usize>>,
 }
 
 impl<'a> Lowered<'a> {
+    /// Adds the scheme's helpers to `program`.
     pub fn new(
         table: &'a Table,
         scheme: &'a Scheme,
@@ -66,7 +77,8 @@ impl<'a> Lowered<'a> {
         if self.is_row_the_value() { "value" } else { "row" }
     }
 
-    /// A plan takes a key as it is. It counts a grid's indices from 0, or from where they start.
+    /// The function that reads `plan` at the table's arguments, and adds `origin`. A map's plan
+    /// takes the key as it is. A grid's indices are moved to start where the plan's axes do.
     fn at_arguments(
         &self,
         program: &mut Program,
@@ -86,6 +98,7 @@ impl<'a> Lowered<'a> {
         })
     }
 
+    /// Adds the helper that reads one field, if it needs one, and returns the helper's number.
     fn add_field(&self, program: &mut Program, at: usize) -> Option<usize> {
         let finder: Function = match &self.scheme.fields[at] {
             Stored::AsRow => return None,
@@ -105,7 +118,7 @@ impl<'a> Lowered<'a> {
         })
     }
 
-    /// `NAME_get`, which is also `NAME_at` if it cannot fail.
+    /// The main getter, `NAME_get`, with its documentation. If it cannot fail, it is `NAME_at` too.
     pub fn getter(&self, program: &mut Program) -> Getter {
         let axes = &self.table.axes;
         let mut getter: Getter = self.getter_of(program, &axes.parameters);
@@ -180,11 +193,13 @@ impl<'a> Lowered<'a> {
         getter.by_place("The entry at this place in row-major order, counted from 0.")
     }
 
+    /// The signature of `NAME_at`, whose summary ends with `clause`.
     fn total_signature(&self, clause: &str) -> Signature {
         let summary: String = format!("The same as `NAME_get`, {clause}.");
         Signature { is_total: true, ..Signature::new("at", vec![summary]) }
     }
 
+    /// A getter with these parameters, and no name yet.
     fn getter_of(&self, program: &mut Program, parameters: &[Parameter]) -> Getter {
         let getter = Getter::new(program, parameters, |body, arguments| {
             if self.table.axes.text_keys().is_some() {
@@ -200,7 +215,7 @@ impl<'a> Lowered<'a> {
         }
     }
 
-    /// Deals with arguments outside their domains, and returns ones within.
+    /// Writes the steps for arguments outside their domains, and returns arguments that are inside.
     fn locate(
         &self,
         body: &mut Body<'_>,
@@ -225,6 +240,7 @@ impl<'a> Lowered<'a> {
         self.movers.iter().zip(arguments).zip(names).map(moved).collect()
     }
 
+    /// Writes the steps from arguments within their domains to the answer.
     fn answer(&self, body: &mut Body<'_>, arguments: &[Expr]) -> Expr {
         let find_row = |finder: usize| body.define(self.row_name(), body.call(finder, arguments));
         let row: Vec<Expr> = self.row.map(find_row).into_iter().collect();

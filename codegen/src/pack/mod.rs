@@ -1,5 +1,26 @@
-//! From a table to a proved lookup: the schemes that could store it, the whole program of each,
-//! and the choice among them.
+//! Turns a table into a proved lookup: proposes ways to store it, prices each, and chooses one.
+//!
+//! `layout` knows only sequences of integers. This module deals with a whole [`Table`], which may
+//! also have several fields, texts, a default, and a rule for arguments outside its domain.
+//!
+//! ```text
+//! table --proposals--> schemes --lower--> programs --cost--> Pareto front --choice--> one scheme
+//!                                                                                       |
+//!                                                                 lookup <---proof------+
+//! ```
+//!
+//! | module | job |
+//! |---|---|
+//! | [`options`] | The target, the goal and the budgets. |
+//! | [`scheme`] | One way to store a whole table: a plan for each of its parts. |
+//! | [`proposals`] | Lists the schemes that are worth pricing. |
+//! | [`lower`] | Writes a scheme's whole program, with [`outside`] for arguments out of range. |
+//! | [`entries`] | Adds what `NAME_entries` needs to that program. |
+//! | [`trade_offs`] | Runs the search, and holds its Pareto front. |
+//! | [`choice`] | Picks one point of the front. |
+//! | [`proof`] | Hands the program to the verifier, to become a [`Lookup`]. |
+//!
+//! The public methods of [`Table`] that start all this are below.
 
 mod choice;
 mod entries;
@@ -56,7 +77,8 @@ impl Table {
         TradeOffs::new(self, &options)
     }
 
-    /// Bit packing alone, for values that no search would shrink.
+    /// Packs the first field into bit fields with no search, for values that no layout would
+    /// shrink.
     pub(crate) fn pack_plainly(&self) -> Result<Lookup, Error> {
         let target = Target::default();
         let plan = layout::packed_plan(&self.fields[0].values, &self.axes.lengths(), target);

@@ -1,4 +1,7 @@
 //! What a table's lookup is tuned for, and the budgets that it must keep.
+//!
+//! [`Options`] holds just what the user has said. [`Criteria`] is what the search works from, with
+//! the defaults filled in, and with the goal that a budget implies.
 
 use crate::Target;
 use crate::layout::Leaning;
@@ -46,13 +49,14 @@ pub struct Options {
 #[derive(Clone, Copy, Default)]
 pub(super) struct Criteria {
     pub target: Target,
-    /// Without one, flash and time are balanced.
+    /// With no goal, flash and time are balanced.
     pub goal: Option<Goal>,
     /// Whether the goal was asked for, and not just implied by a budget.
     pub is_goal_given: bool,
-    /// Whether the time is that for each of many lookups. Whoever wants those has flash to spare.
+    /// Whether layouts are timed by their throughput in `NAME_many`, and not by one lookup. Whoever
+    /// wants that has flash to spare.
     pub counts_throughput: bool,
-    /// Whether those may read their arrays from vector registers.
+    /// Whether `NAME_many` may read small arrays from vector registers.
     pub has_lanes: bool,
     pub max_bytes: Option<usize>,
     pub max_cycles: Option<u32>,
@@ -69,6 +73,7 @@ impl Criteria {
         }
     }
 
+    /// Which extreme layouts of text keys are worth making.
     pub fn leaning(&self) -> Leaning {
         Leaning {
             to_size: self.goal == Some(Goal::Size) || self.max_bytes.is_some(),
@@ -76,7 +81,8 @@ impl Criteria {
         }
     }
 
-    /// The most bytes that a layout is worth making for, beside a plain one of so many.
+    /// The most bytes that a layout may take and still be chosen, if the plain one takes
+    /// `plain_bytes`.
     pub fn room(&self, plain_bytes: usize) -> usize {
         let is_for_speed: bool = self.wants_speed() || self.max_cycles.is_some();
         self.max_bytes.unwrap_or(if is_for_speed { usize::MAX } else { plain_bytes })
@@ -122,7 +128,8 @@ impl Options {
         Self { is_for_c: true, ..self }
     }
 
-    /// Each term, field and turn of a search is a read, so only a simple table has the usual limit.
+    /// Fills in the defaults. Only a simple table gets [`DEFAULT_MAX_LOADS`], since in others each
+    /// term, field and turn of a search counts as a read.
     pub(super) fn criteria(&self, is_table_simple: bool) -> Criteria {
         let Self { target, goal: given_goal, max_bytes, max_cycles, max_loads, is_for_c } = *self;
         let implied_goal: Option<Goal> = match (max_bytes, max_cycles.or(max_loads)) {

@@ -1,11 +1,22 @@
-//! The steps that turn away an argument outside its domain, or move it in.
+//! The steps that deal with an argument outside its domain: they clamp it, wrap it or reject it.
+//!
+//! ```text
+//! domain 10..=14     argument   7   12   16
+//!                    clamped   10   12   14
+//!                    wrapped   12   12   11
+//! ```
+//!
+//! A clamp or a wrap is a helper of its own, through which the argument passes before anything else
+//! uses it. The verifier can then prove that helper for every argument, and the rest of the lookup
+//! on the domain alone. A float comes as its bits, and is compared by its [rank](float_rank), with
+//! integer steps alone.
 
 use crate::Outside;
 use crate::layout::float_rank;
 use crate::program::{Body, Coding, Expr, IntType, Interval, Parameter, Program, SIGN_BIT};
 
-/// Adds a helper that takes any argument, and returns its number. With `may_divide`, it wraps by
-/// taking a remainder.
+/// Adds a helper that clamps or wraps any argument into its domain, and returns the helper's
+/// number. Without `may_divide`, a wrap uses no division.
 pub(super) fn add_mover(
     program: &mut Program,
     &Parameter { name, ty, domain }: &Parameter,
@@ -23,7 +34,7 @@ pub(super) fn add_mover(
     program.add(format!("{verb}_{name}"), mover)
 }
 
-/// Adds a helper that clamps a float's pattern, and returns its number.
+/// Adds a helper that clamps a float, given as its bits, and returns the helper's number.
 pub(super) fn add_float_clamp(
     program: &mut Program,
     &Parameter { name, ty, domain }: &Parameter,
@@ -38,7 +49,8 @@ pub(super) fn add_float_clamp(
     program.add("clamp_float", mover)
 }
 
-/// Ends a getter with this answer unless a float's pattern has one of these ranks.
+/// Writes a test that ends the getter with `answer`, unless the float with these `bits` has one of
+/// these `ranks`.
 pub(super) fn guard_float(body: &mut Body<'_>, bits: &Expr, ranks: Interval, answer: Expr) {
     if let [run] = Coding::Float.runs(ranks)[..] {
         return body.guard(bits, run, [answer.clone(), answer]);
@@ -50,12 +62,14 @@ pub(super) fn guard_float(body: &mut Body<'_>, bits: &Expr, ranks: Interval, ans
     body.leave_if((bits & (SIGN_BIT - 1)).is_above(largest), answer);
 }
 
+/// Writes `least + (argument - least) mod length`, for the domain's `least` and `length`.
 fn wrapped(body: &mut Body<'_>, argument: &Expr, domain: Interval, may_divide: bool) -> Expr {
     let (length, ty) = (domain.count() as i128, argument.ty);
     if length.count_ones() == 1 {
         return ((argument - domain.least) & (length - 1)) + domain.least;
     }
-    // Counted from the least of its type, no argument is negative.
+    // The remainder is taken of the distance from the least value of the argument's type, which is
+    // never negative. It is then rotated to count from the start of the domain.
     let lowest: i128 = ty.interval().least;
     let rest: Expr = if may_divide {
         body.bind("rest", (argument - lowest) % length)
@@ -78,7 +92,8 @@ fn wrapped(body: &mut Body<'_>, argument: &Expr, domain: Interval, may_divide: b
     offset.within(offsets) + domain.least
 }
 
-/// Long division without the quotient, which is a fraction of the size of a library's routine.
+/// Writes a remainder by binary long division, without the quotient. That is a fraction of the size
+/// of a library's routine.
 fn remainder_by_loop(body: &mut Body<'_>, number: Expr, divisor: i128) -> Expr {
     let doublings: u32 = (number.interval.most / divisor).ilog2();
     let rest = body.variable("rest", number.interval, number);

@@ -1,4 +1,8 @@
-//! A scheme with all the items that its table asks for, handed to the verifier to become a lookup.
+//! Builds the final program of a scheme, and has the verifier prove it.
+//!
+//! The search prices only a scheme's main getter. Here the scheme is lowered once more, with its
+//! comments and with every extra function that the table asks for. Each getter is paired with a
+//! [`Claim`] from the table's specification, and a [`Lookup`] is made only if all claims hold.
 
 use std::sync::Arc;
 
@@ -12,6 +16,7 @@ use crate::verify::{Claim, Specification, Verified};
 use crate::{Error, Extra, Lookup, Table, Target};
 
 impl Table {
+    /// The proved lookup for this table, stored as `scheme` says.
     pub(crate) fn lookup(&self, scheme: &Scheme, target: Target) -> Result<Lookup, Error> {
         self.validate(Demand::Lookup)?;
         let mut program = Program::new(target.narrowest());
@@ -65,7 +70,8 @@ impl Table {
         Ok(Lookup { record: self.record.clone(), accuracy, extras, ..lookup })
     }
 
-    /// The getter as `NAME_many` takes it in stages, if the table has that and the target gains.
+    /// The branch-free form of `getter`, which `NAME_many` runs in stages. `None` unless the table
+    /// has that function, the target gains by stages, and the getter has such a form.
     pub(super) fn straightened(
         &self,
         getter: &Getter,

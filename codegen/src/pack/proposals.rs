@@ -1,4 +1,19 @@
-//! The schemes that are worth pricing for a table.
+//! Lists the schemes that are worth pricing for a table.
+//!
+//! This is where a table is reduced to the sequences and maps that `layout` takes.
+//!
+//! - **A grid** has each field laid out by itself. Fields that vary together may also share a row,
+//!   so that each distinct combination is stored once.
+//! - **A map** loses the runs that only give its default, and has equal neighbours merged. With one
+//!   field, the layout of its keys gives the value. With several, it gives a row.
+//!
+//! ```text
+//! width    1 1 2 1 2 2        row      0 0 1 0 1 1
+//! class    7 7 9 7 9 9        width    1 2
+//!                             class    7 9
+//! ```
+//!
+//! The ways to store a table's texts do not depend on the rest, and are listed apart.
 
 use std::borrow::Cow;
 use std::sync::Arc;
@@ -12,18 +27,18 @@ use crate::program::{Interval, Scalar};
 use crate::table::{Allowed, Entries, Field, Runs};
 use crate::{Error, Table, Target};
 
-/// Fields share a row only while the distinct rows are this many times fewer than the entries.
+/// Fields share a row only if each distinct row serves at least this many entries, on average.
 const LEAST_REPEATS: usize = 2;
 
 /// The distinct combinations of some fields' values, numbered as they first appear.
 struct Rows {
     /// The row of each entry.
     numbers: Vec<i64>,
-    /// An entry that has each row.
+    /// For each row, the first entry that has it.
     entries: Vec<usize>,
 }
 
-/// A map with no run that the default makes needless, and no two that could be one.
+/// A map's runs, without those that give the default, and with equal neighbours merged.
 struct Map<'a> {
     domain: Interval,
     runs: Cow<'a, [Interval]>,
@@ -32,12 +47,15 @@ struct Map<'a> {
 }
 
 impl Map<'_> {
+    /// The map with these values for its runs, as the layouts take it.
     fn keyed<'a>(&'a self, values: &'a [i64], absent: i64) -> Keyed<'a> {
         Keyed { domain: self.domain, runs: &self.runs, values, absent }
     }
 }
 
 impl Rows {
+    /// Numbers the combinations of `fields` at `entries`, by refining the numbers one field at a
+    /// time.
     fn of(fields: &[&Field], entries: impl Iterator<Item = usize> + Clone) -> Self {
         let mut rows = Self { numbers: entries.clone().map(|_| 0).collect(), entries: Vec::new() };
         for field in fields {
@@ -55,8 +73,8 @@ impl Rows {
 }
 
 impl Table {
-    /// What one would write by hand: plain arrays, or for a map sorted ones. Keys of text have
-    /// nothing like that.
+    /// The scheme that one would write by hand: plain arrays, or for a map sorted ones. `None` for
+    /// keys of text, and for a function whose values are not listed.
     pub(super) fn plain_scheme(&self, target: Target) -> Option<Scheme> {
         let plain =
             |values: &Values, lengths: &[usize]| layout::plain_plan(values, lengths, target);
@@ -77,8 +95,9 @@ impl Table {
         }
     }
 
-    /// A layout that the criteria are sure to pass over, beside a plain one of so many bytes, may be
-    /// left out. For `lists_all`, see [`layout::approximate::plans`].
+    /// The promising schemes, still without their texts. One that the criteria are sure to pass
+    /// over, beside a plain one of `plain_bytes`, may be left out. With `lists_all`, a curve is
+    /// fitted to all its points and not to samples, so that its proof cannot fail.
     pub(super) fn schemes(
         &self,
         criteria: &Criteria,
@@ -130,7 +149,7 @@ impl Table {
         stores.into_iter().map(Some).collect()
     }
 
-    /// See [`layout::with_ascii_first`].
+    /// The scheme with a fast path for ASCII, if [`layout::with_ascii_first`] applies to it.
     pub(super) fn with_ascii_first(&self, scheme: &Scheme, target: Target) -> Option<Scheme> {
         let values: &[i64] = &self.fields[0].values;
         match (self.axes.runs(), &scheme.row, &scheme.fields[..]) {
@@ -153,6 +172,7 @@ impl Table {
         }
     }
 
+    /// The schemes for a grid. `store` proposes plans for a sequence.
     fn dense_schemes(
         &self,
         lists_all: bool,
@@ -188,8 +208,9 @@ impl Table {
         Ok(schemes)
     }
 
-    /// Sets of fields that could share a row: those with the fewest values, as long as they keep
-    /// the rows few, and as long as they add hardly any.
+    /// Up to two sets of fields that could share a row, each with its distinct rows. Both are built
+    /// greedily, from the fields with the fewest distinct values on. One takes every field that
+    /// keeps the rows few, and the other only those that add hardly any.
     fn sharings(&self) -> Vec<(Vec<usize>, Rows)> {
         let count = self.fields[0].values.len();
         let rows_of = |set: &[usize]| {
@@ -216,6 +237,7 @@ impl Table {
         sets.into_iter().map(|set| (set.clone(), rows_of(&set))).collect()
     }
 
+    /// Drops the runs that give the default, and merges neighbours with equal values.
     fn map<'a>(&self, Runs(given): &'a Runs) -> Map<'a> {
         let (domain, specification) = (self.axes.parameters[0].domain, self.specification());
         let (mut runs, mut entries): (Vec<Interval>, Vec<usize>) = Default::default();
@@ -242,8 +264,9 @@ impl Table {
         }
     }
 
-    /// `find` proposes ways from a key to a number. It is given one for each of these entries, and one
-    /// for an absent key. `store` proposes ways to keep a sequence.
+    /// The schemes for a map with these `entries`. `find` proposes plans from a key to a number: it
+    /// is given the number for each entry, and the one for an absent key. `store` proposes plans
+    /// for a sequence.
     fn keyed_schemes(
         &self,
         entries: &[usize],
@@ -265,7 +288,8 @@ impl Table {
         )
     }
 
-    /// The finders give the place of one of these entries, or else the place after the last.
+    /// The schemes that read every field at a row. Each of `finders` gives a place in `entries`, or
+    /// for an absent key the place after the last, where any default is stored.
     fn with_fields_at_rows(
         &self,
         finders: Vec<Plan>,
@@ -286,6 +310,8 @@ impl Table {
     }
 }
 
+/// The promising plans for one field of a grid: approximate ones for a curve, and otherwise exact
+/// ones, for each way to fill the entries that do not matter.
 fn plans(
     field: &Field,
     lengths: &[usize],
@@ -305,12 +331,13 @@ fn plans(
     })
 }
 
-/// A map stores its default as it does its values.
+/// A field's default, in the form in which its values are stored.
 fn stored_default(field: &Field) -> Option<i64> {
     field.default.map(|default| default as i64)
 }
 
-/// A number that is none of these, and widens them least. Zero is the quickest to test for.
+/// A number to stand for an absent key: one that is not among `values`, and widens them least. Zero
+/// is preferred, as the quickest to test for.
 fn unused(values: &[i64]) -> i64 {
     let mut sorted: Vec<i64> = values.to_vec();
     sorted.sort_unstable();

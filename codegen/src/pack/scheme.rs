@@ -1,13 +1,25 @@
 //! A way to store a whole table: a plan for each field, and perhaps one for a row that they share.
+//!
+//! A *row* is a number that is found first, and at which fields are then read. In a map it spares
+//! each field a search of its own. In a grid it is dictionary coding of whole records.
+//!
+//! | table | `row` | `fields` |
+//! |---|---|---|
+//! | A grid | None | Each `AtIndices` |
+//! | A grid whose records repeat | The number of the distinct record | Some or all `AtRow` |
+//! | A map with one field | The value itself | One `AsRow` |
+//! | A map of records | The number of the record, or a hash's slot | Each `AtRow` |
 
 use std::fmt;
 
 use crate::layout::{Plan, TextStore};
 
+/// The plans for all parts of a table. It displays as those plans, between semicolons.
 #[derive(Clone)]
 pub(crate) struct Scheme {
+    /// The plan from the arguments to the row.
     pub row: Option<Plan>,
-    /// The row of a key for which there is nothing to return.
+    /// The row that means that a key is absent, if the table has no default to give for one.
     pub absent: Option<i64>,
     pub fields: Vec<Stored>,
     /// The texts that the fields' numbers stand for, if any do.
@@ -17,7 +29,9 @@ pub(crate) struct Scheme {
 /// Where a field's value comes from.
 #[derive(Clone)]
 pub(crate) enum Stored {
+    /// A plan that takes the table's arguments.
     AtIndices(Plan),
+    /// A plan that takes the row.
     AtRow(Plan),
     /// The row is the value.
     AsRow,
@@ -28,6 +42,7 @@ impl Scheme {
         Self { row, absent, fields, texts: None }
     }
 
+    /// The scheme with no row, in which each field has its own plan.
     pub fn apart(plans: Vec<Plan>) -> Self {
         Self::new(None, None, plans.into_iter().map(Stored::AtIndices).collect())
     }

@@ -1,4 +1,8 @@
-//! The proof over ranges must agree with running every argument, on sound and on spoiled lookups.
+//! Differential tests of the proof over ranges, on lookups that the search has really made.
+//!
+//! The domains are mostly small enough to run every argument, and the proof must agree with that:
+//! on sound lookups, on ones with a flipped bit, and on promises that are just too strict. The
+//! tests are here, and not in `verify`, because they need `pack` to make the lookups.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -15,7 +19,7 @@ use crate::verify::{
 };
 use crate::{Goal, Options, Table, Target, Tolerance};
 
-/// The terms are for x over `unit`, from the highest down.
+/// A polynomial in `x / unit`, with its terms from the highest down.
 struct Polynomial {
     unit: f64,
     terms: Vec<f64>,
@@ -33,7 +37,8 @@ impl RealFunction for Polynomial {
     }
 }
 
-/// Whole or float arguments, and whole or float results, in turn.
+/// A random polynomial within an error. The seeds take whole or float arguments, and whole or float
+/// results, in turn.
 fn random_table(seed: u64) -> Table {
     let random = &mut Rng::with_seed(seed);
     let size = f64::from(1 << random.u32(8..26));
@@ -54,6 +59,7 @@ fn random_table(seed: u64) -> Table {
     builder.build("t").unwrap()
 }
 
+/// The proved program of the table's smallest layout.
 fn smallest(table: &Table, target: Target) -> Verified {
     table
         .trade_offs_with(Options::new().target(target))
@@ -65,12 +71,14 @@ fn smallest(table: &Table, target: Target) -> Verified {
         .verified
 }
 
+/// Whether the proof over ranges accepts `program` for `promise`. `sound` lends its getter.
 fn is_proved(table: &Table, promise: &Approximation, program: Program, sound: &Verified) -> bool {
     let claim =
         Claim::over_ranges(sound.getters()[0].clone(), promise, table.specification().beyond);
     Verified::new(program, vec![claim]).is_ok()
 }
 
+/// The same verdict as [`is_proved`] should give, found by running every argument.
 fn holds_everywhere(
     table: &Table,
     promise: &Approximation,
@@ -179,7 +187,8 @@ fn an_exact_point_a_sign_and_an_order_are_proved_just_when_they_hold() {
     assert!(verdicts.iter().flatten().all(|&count| count > 0), "{verdicts:?}");
 }
 
-/// Dozens of periods that are no whole number of arguments, with few enough of those to run each.
+/// A wave with dozens of periods, whose length is no whole number of arguments. The arguments are
+/// few enough to run each.
 fn wave(seed: u64) -> (Table, Approximation) {
     let period = 300.0 + 900.0 * Rng::with_seed(seed).f64();
     let table = match seed % 3 {
@@ -291,7 +300,7 @@ fn a_helper_that_is_not_as_meant_is_refused() {
     let meant: Vec<(usize, Meaning)> = meant.collect();
     assert_eq!(meant.len(), 3, "{meant:?}");
     for (helper, meaning) in meant {
-        // It is wrong at one argument alone, which the lookup never gives it.
+        // The helper is made wrong at one argument alone, which the lookup never gives it.
         let mut program = sound.program().clone();
         let function = &mut program.helpers[helper].function;
         let first = Expr::of_type(Node::Variable(0), function.variables[0].1);

@@ -1,7 +1,12 @@
-//! A table's best layouts: their Pareto front in flash, time and reads.
+//! Runs the search for a table, and holds its result: the Pareto front in flash, time and reads.
 //!
-//! Most layouts are right by construction, and are proved only if they are asked for. A function's may
-//! have been fitted to samples, so one of those is offered only once it is proved.
+//! Each proposed scheme is lowered to its getter and priced. Those that are no better than the
+//! plain array are dropped, the rest are cut down to their front, and one is chosen.
+//!
+//! Proofs are slow, so they are lazy. Most layouts are right by construction, and are proved only
+//! when their lookup is asked for. But a curve's layout may have been fitted to samples, and be
+//! wrong between them. Such a layout is offered only once it is proved. If its proof fails it is
+//! dropped, and the front and the choice are worked out again.
 
 use std::fmt;
 use std::sync::OnceLock;
@@ -15,22 +20,24 @@ use crate::program::{Getter, Program};
 use crate::table::{Demand, Field};
 use crate::{Error, Extra, Lookup, Table, Target};
 
-/// A slower layout has to beat the plain array even if its code is larger than estimated by this
-/// share.
+/// A slower layout has to beat the plain array even if its code is larger than estimated by one
+/// part in this many.
 const CODE_DOUBT_SHARE: usize = 3;
 
-/// A slower layout that saves less than this share would only lengthen the report.
+/// A slower layout that saves less than one part in this many would only lengthen the report.
 const LEAST_SAVING_SHARE: usize = 200;
 
-/// A larger layout is worth a proof over ranges if it is faster by this share.
+/// A larger layout is worth a proof over ranges if it is faster by one part in this many.
 const LEAST_SPEEDUP_SHARE: u32 = 20;
 
 /// After so many proofs have run out of work, no other is started.
 const MOST_UNDECIDED: usize = 2;
 
+/// Why a search has nothing to offer.
 enum Refusal {
+    /// No scheme could be proposed.
     NoLayout(Error),
-    /// Each layout has failed its proof, and the last in this way.
+    /// The proposed layouts failed their proofs, the last of them with this error.
     Refuted(Error),
 }
 
@@ -54,6 +61,7 @@ pub struct TradeOffs<'a> {
     criteria: Criteria,
     /// The layouts, by falling flash.
     all: Vec<TradeOff<'a>>,
+    /// The place of the choice in `all`.
     chosen: Result<usize, Error>,
 }
 
@@ -66,17 +74,19 @@ pub struct TradeOff<'a> {
     scheme: Scheme,
     cost: Cost,
     is_plain: bool,
+    /// The outcome of the proof, once it has been asked for.
     proof: OnceLock<Result<Lookup, Error>>,
 }
 
 impl<'a> TradeOffs<'a> {
+    /// Searches the table's layouts. Any error is kept for [`Self::chosen`] to return.
     pub(super) fn new(table: &'a Table, options: &Options) -> Self {
         let has_many: bool = table.has(Extra::Many);
         let mut criteria @ Criteria { target, .. } =
             options.criteria(table.is_simple() && !has_many);
         criteria.counts_throughput = table.is_staged_on(target);
         let searched = table.validate(Demand::Layouts).and_then(|()| {
-            // If the proof refutes all that was fitted to samples, a list of every bound may still do.
+            // If all fits to samples fail their proofs, a fit to every point may still do.
             Self::search(table, criteria, false).or_else(|refusal| match refusal {
                 Refusal::Refuted(fault) => Self::search(table, criteria, true).map_err(|_| fault),
                 Refusal::NoLayout(error) => Err(error),
@@ -87,6 +97,7 @@ impl<'a> TradeOffs<'a> {
         searched.unwrap_or_else(|error| Self { criteria, all: Vec::new(), chosen: Err(error) })
     }
 
+    /// One search. With `lists_all`, no curve is fitted to samples.
     fn search(table: &'a Table, criteria: Criteria, lists_all: bool) -> Result<Self, Refusal> {
         let target: Target = criteria.target;
         let priced = |scheme: Scheme| TradeOff::new(table, scheme, &criteria);
@@ -140,8 +151,9 @@ impl<'a> TradeOffs<'a> {
         self.sound_places().into_iter().map(|at| &self.all[at])
     }
 
-    /// A proof over ranges may take seconds. So it is not started for a layout that is hardly faster
-    /// than a smaller one, or once that of a smaller one has run out of work.
+    /// The places in `all` of the layouts that may be offered. A proof over ranges may take
+    /// seconds, so none is started for a layout that is hardly faster than a smaller one, or once
+    /// that of a smaller one has run out of work.
     fn sound_places(&self) -> Vec<usize> {
         let (mut places, mut slowest): (Vec<usize>, u32) = (Vec::new(), u32::MAX);
         for (at, one) in self.all.iter().enumerate().rev() {
@@ -195,7 +207,7 @@ fn costs(all: &[TradeOff<'_>]) -> Vec<Cost> {
     all.iter().map(|one| one.cost).collect()
 }
 
-/// The plain layout and those that no other beats, by falling flash, and then all the rest.
+/// Splits the layouts in two: the plain one and the Pareto front, by falling flash, and the rest.
 fn pareto_front<'a>(
     mut all: Vec<TradeOff<'a>>,
     criteria: &Criteria,
@@ -217,6 +229,7 @@ fn pareto_front<'a>(
 }
 
 impl<'a> TradeOff<'a> {
+    /// Lowers a scheme and prices it. `None` if some step would need more than 64 bits.
     fn new(table: &'a Table, scheme: Scheme, criteria: &Criteria) -> Option<Self> {
         let Criteria { target, has_lanes, .. } = *criteria;
         let mut program = Program::unexplained(target.narrowest());
@@ -229,7 +242,7 @@ impl<'a> TradeOff<'a> {
         Some(Self { table, target, cost, scheme, is_plain: false, proof: OnceLock::new() })
     }
 
-    /// Whether it is worth offering beside the plain layout.
+    /// Whether this layout is worth offering beside the plain one.
     fn beats(&self, plain: &Self, criteria: &Criteria) -> bool {
         // Only a map has layouts that are much faster than the plain one. A budget may want them.
         let has_budget: bool = criteria.max_bytes.is_some() || criteria.max_cycles.is_some();
@@ -253,8 +266,8 @@ impl<'a> TradeOff<'a> {
         self.cost.data
     }
 
-    /// The cycles for the slowest arguments, with no wait for memory but a large core's for a large array. With [`Extra::Many`], they are
-    /// those for each of many lookups.
+    /// The cycles for the slowest arguments. They count no wait for memory, except that of a large
+    /// core for a large array. With [`Extra::Many`], they are the cycles for each of many lookups.
     pub fn cycles(&self) -> u32 {
         self.cost.cycles()
     }
@@ -283,10 +296,14 @@ impl<'a> TradeOff<'a> {
         self.proved().clone()
     }
 
+    /// Runs the proof, the first time that it is asked for.
     fn proved(&self) -> &Result<Lookup, Error> {
         self.proof.get_or_init(|| self.table.lookup(&self.scheme, self.target))
     }
 
+    /// Whether this layout may be offered. One that may have been fitted to samples is proved here.
+    /// A failure that a poor fit cannot explain is a bug, and is left for [`Self::lookup`] to
+    /// report.
     fn is_sound(&self) -> bool {
         let may_be_sampled: bool =
             !self.is_plain && self.table.fields.iter().any(Field::may_be_sampled);

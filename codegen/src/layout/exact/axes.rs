@@ -1,4 +1,28 @@
-//! The way from a table's axes to one sequence: their order, and channels interleaved within one.
+//! The entry point for a whole table, which flattens its axes into one sequence.
+//!
+//! Most layouts do better when neighbours are alike, so the order of the axes matters. A table may
+//! be *transposed*, to have its smoothest axis vary fastest:
+//!
+//! ```text
+//! table   10 50 90
+//!         11 51 91
+//! stored  10 11 50 51 90 91
+//!
+//! entry (1, 2) = stored[2 * 2 + 1] = 91
+//! ```
+//!
+//! A list may also hide an axis, as one of RGB colours does. Its channels are then
+//! *de-interleaved*:
+//!
+//! ```text
+//! values  10 200 11 201 12 202
+//! stored  10 11 12 200 201 202
+//!
+//! entry 3 is sample 1 of channel 1: stored[1 * 3 + 1] = 201
+//! ```
+//!
+//! For each order, [`table_plans`] runs the search on the flat sequence, and also tries the layouts
+//! that need to know the length of a row.
 
 use std::fmt;
 use std::sync::Arc;
@@ -10,44 +34,50 @@ use crate::layout::search::Search;
 use crate::layout::{Plan, Split, Values, bits_for};
 use crate::program::{Body, Expr, Interval, Role};
 
+/// The most interleaved channels that are looked for.
 const MOST_CHANNELS: usize = 4;
 
-/// Up to this many entries, every axis gets a turn at varying fastest.
+/// In a table of up to this many entries, each axis is tried as the one that varies fastest.
 const SHORT: usize = 1 << 14;
 
 /// Roughness is judged on about this many pairs of neighbours.
 const SAMPLED_PAIRS: usize = 1 << 12;
 
+/// A permutation of a table's axes.
 #[derive(Clone)]
 pub(in crate::layout) struct Order {
     /// The axes in the order in which they are stored, the last varying fastest.
     axes: Vec<usize>,
+    /// The length of each axis, in the table's own order.
     lengths: Vec<usize>,
 }
 
+/// The layout that turns a table's coordinates into a position in some [`Order`].
 struct Ordered {
     order: Order,
-    /// It takes one index, or a row and a column.
+    /// The reordered values. This plan takes either one index, or a row and a column.
     values: Plan,
 }
 
-/// Every `count`th entry belongs together, so each such channel is stored in one piece.
+/// The layout for `count` interleaved channels, which are stored one after another.
 struct Channels {
     count: usize,
+    /// The entries of one channel.
     length: usize,
     values: Plan,
 }
 
-/// The array that one would write by hand.
+/// The plan for the array that one would write by hand, which others are compared with.
 pub(crate) fn plain_plan(values: &Values, lengths: &[usize], target: Target) -> Plan {
     in_given_order(fields::plain(values, target), values, lengths, target)
 }
 
-/// The fewest bits a value.
+/// The plan with the fewest bits for each value, found with no search.
 pub(crate) fn packed_plan(values: &Values, lengths: &[usize], target: Target) -> Plan {
     in_given_order(fields::packed(values, target), values, lengths, target)
 }
 
+/// Makes a plan for the row-major sequence take the table's coordinates.
 fn in_given_order(plan: Plan, values: &Values, lengths: &[usize], target: Target) -> Plan {
     let extent = Extent::new(lengths, Interval::of(values));
     let order = Order { axes: (0..lengths.len()).collect(), lengths: lengths.to_vec() };
@@ -55,7 +85,7 @@ fn in_given_order(plan: Plan, values: &Values, lengths: &[usize], target: Target
     Plan::new(layout, &extent, target).expect("an index has at most 24 bits")
 }
 
-/// The promising plans for a table in row-major order.
+/// The promising plans for a table whose axes have these lengths. `values` are in row-major order.
 pub(crate) fn table_plans(values: &Values, lengths: &[usize], target: Target) -> Vec<Plan> {
     let search = Search::new(target);
     let extent = Extent::new(lengths, Interval::of(values));
@@ -74,7 +104,8 @@ pub(crate) fn table_plans(values: &Values, lengths: &[usize], target: Target) ->
     })
 }
 
-/// `propose` gives plans that take one index, or a row and a column, for the table in some order.
+/// Calls `propose` for each promising order of the axes, and makes its plans take the table's
+/// coordinates. Those that it returns must take one index, or a row and a column.
 pub(in crate::layout) fn in_each_order(
     values: &[i64],
     extent: &Extent,
@@ -91,7 +122,8 @@ pub(in crate::layout) fn in_each_order(
     plans
 }
 
-/// The given order comes first. Another has a smoother axis vary faster.
+/// The orders of the axes that are worth a search: the given one, each axis last if the table is
+/// short, and all axes from the roughest to the smoothest.
 fn orders(values: &[i64], lengths: &[usize]) -> Vec<Vec<usize>> {
     let given: Vec<usize> = (0..lengths.len()).collect();
     let roughness_of =
@@ -102,7 +134,7 @@ fn orders(values: &[i64], lengths: &[usize]) -> Vec<Vec<usize>> {
         |&last: &usize| given.iter().copied().filter(|&axis| axis != last).chain([last]).collect();
     let turns = given.iter().filter(|_| values.len() <= SHORT).map(with_last);
 
-    // An axis of one entry is the same anywhere.
+    // An axis of one entry can go anywhere without changing the sequence.
     let moving = |order: &Vec<usize>| {
         order.iter().copied().filter(|&axis| lengths[axis] > 1).collect::<Vec<usize>>()
     };
@@ -115,7 +147,8 @@ fn orders(values: &[i64], lengths: &[usize]) -> Vec<Vec<usize>> {
     orders
 }
 
-/// The bits of the steps between neighbours along an axis, in a thousand steps.
+/// How much neighbours along an axis differ: the mean bit length of their difference, in
+/// thousandths, over a sample. The axis has `length` entries, which lie `stride` apart.
 fn roughness(values: &[i64], stride: usize, length: usize) -> usize {
     // A prime step keeps the sample from falling in with the table's own periods.
     let positions = (0..values.len().min(SAMPLED_PAIRS))
@@ -126,6 +159,8 @@ fn roughness(values: &[i64], stride: usize, length: usize) -> usize {
     (1000 * bits.sum::<usize>()).checked_div(pairs.count()).unwrap_or(usize::MAX)
 }
 
+/// Plans that de-interleave the values, if entries a few places apart are much more alike than
+/// neighbours are.
 fn channel_plans(values: &Values, search: Search) -> Vec<Plan> {
     let roughness_at = |&stride: &usize| roughness(values, stride, values.len());
     let Some(count) = (2..=MOST_CHANNELS).min_by_key(roughness_at) else { return Vec::new() };
@@ -143,10 +178,12 @@ fn channel_plans(values: &Values, search: Search) -> Vec<Plan> {
 }
 
 impl Order {
+    /// Whether this is the table's own order.
     fn is_given(&self) -> bool {
         self.axes.is_sorted()
     }
 
+    /// The length of the axis that varies fastest.
     pub fn row_length(&self) -> usize {
         self.lengths[self.axes[self.axes.len() - 1]]
     }

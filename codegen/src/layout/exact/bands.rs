@@ -1,4 +1,24 @@
-//! Rows that start with one constant and end with another: only the band between is stored.
+//! Skyline (variable-band) storage, for rows that start with one constant and end with another.
+//!
+//! Only the *band* between a row's constant ends is stored. The bands lie end to end, with offsets
+//! as in a compressed sparse row matrix. Solved games often have this shape: certain loss, a few
+//! mixed states, then certain win.
+//!
+//! ```text
+//! table    0 0 4 7 9 9
+//!          0 0 0 5 9 9
+//!          0 2 3 6 8 9
+//!
+//! ends     4 4 5           the column after each band
+//! offsets  0 2 3 7
+//! values   4 7 5 2 3 6 8
+//!
+//! entry (2, 2) lies 5 - 2 = 3 before its band's end: values[offsets[3] - 3] = 3
+//! ```
+//!
+//! A column at or past the end gives 9, and one further back than the band is long gives 0. So
+//! where a band starts need not be stored. The game's own table computes its ends by a formula, and
+//! shares [`position`] and [`extent`] with this layout.
 
 use std::fmt;
 use std::ops::Range;
@@ -9,7 +29,7 @@ use crate::layout::search::Search;
 use crate::layout::{Plan, Split, Values, majority, saves_enough};
 use crate::program::{Body, Expr, Interval, Role};
 
-/// What rows hold on either side of their bands.
+/// The constants that rows hold before and after their bands.
 #[derive(Clone, Copy)]
 pub(in crate::layout) struct Sides {
     pub before: i64,
@@ -17,14 +37,16 @@ pub(in crate::layout) struct Sides {
 }
 
 impl Sides {
+    /// The columns that are left of `row` without its constant ends.
     pub fn band(self, row: &[i64]) -> Range<usize> {
         let end = row.len() - row.iter().rev().take_while(|&&value| value == self.after).count();
         row[..end].iter().take_while(|&&value| value == self.before).count()..end
     }
 }
 
-/// The bands lie end to end in `values`; row r's is at `offsets[r]..offsets[r + 1]`.
+/// The layout. Row `r` has its band at `offsets[r]..offsets[r + 1]` in `values`.
 struct Bands {
+    /// For each row, the column after its band.
     ends: Plan,
     offsets: Plan,
     values: Plan,
@@ -34,14 +56,15 @@ struct Bands {
 pub(crate) const OFFSETS: Role =
     Role::new("offsets", "offset", "where each row's band starts, and where the last ends");
 
-/// Where a row's band lies among all the stored values: its first position, and one past its last.
+/// Writes the reads that locate a row's band among the stored values. Returns its first position,
+/// and the one after its last.
 pub(crate) fn extent(body: &mut Body<'_>, offsets: &Plan, row: &Expr) -> (Expr, Expr) {
     let first = offsets.item(body, OFFSETS.with_item("first"), row);
     (first, offsets.item(body, OFFSETS.with_item("limit"), row + 1))
 }
 
-/// The position of the value that lies `distance` before the end of a row's band. If the band is
-/// shorter than that, the block ends with `before`.
+/// Writes the steps to the position of the value that lies `distance` before the end of a row's
+/// band. If the band is shorter than that, they leave the enclosing block with `before`.
 pub(crate) fn position(
     body: &mut Body<'_>,
     offsets: &Plan,
@@ -55,6 +78,7 @@ pub(crate) fn position(
     limit - distance
 }
 
+/// Plans that take a row and a column. There are none unless the constant ends save enough.
 pub(in crate::layout) fn row_plans(
     values: &Values,
     row_length: usize,

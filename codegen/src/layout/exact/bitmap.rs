@@ -1,4 +1,21 @@
-//! For a sequence that is mostly one value: a bit for each entry, and only the other values.
+//! A bit vector with rank, for a sequence that is mostly one value.
+//!
+//! One bit for each entry says whether it differs from the common value, and only those that do are
+//! stored. An entry's place among them is its *rank*: the number of set bits before its own. Each
+//! word of bits has a running count, so a rank takes one population count.
+//!
+//! ```text
+//! values  0 0 7 0 0 4 0 0   0 9 0 0 0 0 5 0
+//! words   0b00100100        0b01000010         entry 0 is the lowest bit
+//! counts  2                 4                  set bits up to the word's end
+//! others  7 4 9 5
+//!
+//! entry 9: words[1] >> 1 = 0b0100001, which is odd and has 2 bits set
+//!          others[counts[1] - 2] = 9
+//! ```
+//!
+//! The counts run to the end of each word, and not to its start, so that one shift serves both to
+//! test the entry's bit and to drop the bits that are not counted.
 
 use std::fmt;
 use std::sync::Arc;
@@ -9,16 +26,21 @@ use crate::layout::search::{Kind, Search};
 use crate::layout::{Plan, Split, Values, majority};
 use crate::program::{Body, Expr, Interval, Role};
 
-/// An entry's place among the others is the count up to its word's end, less the bits from its own.
+/// The layout.
 struct Bitmap {
+    /// The value of every entry whose bit is clear.
     common: i64,
-    /// A word has 2 to this power bits.
+    /// A word has `2^shift` bits.
     shift: u32,
     words: Plan,
+    /// For each word, the bits that are set in it and in all before it.
     counts: Plan,
+    /// The values of the entries whose bits are set.
     others: Plan,
 }
 
+/// Plans with words of the target's width, and of 16 bits. There are none unless leaving out the
+/// common value saves at least two bits for each entry.
 pub(in crate::layout) fn plans(values: &Values, search: Search) -> Vec<Plan> {
     let (common, extent) = (majority(values.iter().copied()), Extent::of(values));
     let others: Vec<i64> = values.iter().copied().filter(|&value| value != common).collect();
@@ -89,8 +111,10 @@ impl Layout for Bitmap {
     }
 }
 
-/// Counts in pairs, then in fours, then in bytes, since small cores have no instruction for it.
+/// Writes a SWAR population count of a word of `bits` bits, since small cores have no instruction
+/// for it. It adds up pairs of bits, then fours, then bytes.
 fn ones(body: &mut Body<'_>, word: &Expr, bits: u32) -> Expr {
+    // Over 3, 5 and 17, this gives the masks 0x55.., 0x33.. and 0x0F.. of the word's width.
     let all: i128 = (1 << bits) - 1;
     let pairs =
         body.bind("pairs", (word - ((word >> 1) & (all / 3))).within(Interval::new(0, all)));

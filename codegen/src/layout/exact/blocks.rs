@@ -1,4 +1,21 @@
-//! Each distinct block once, and an index that says where each block of the table starts.
+//! The two-level table: each distinct block is stored once, and an index says where.
+//!
+//! This is the usual form of Unicode's property tables. Blocks may also [overlap](super::overlap),
+//! if the index counts in a `unit` that is shorter than a block.
+//!
+//! ```text
+//! values      1 2 3 4   3 4 5 6   1 2 3 4   1 2 3 4
+//!
+//!             unit  index     data
+//! blocks         4  0 1 0 0   1 2 3 4 3 4 5 6
+//! overlapped     2  0 1 0 0   1 2 3 4 5 6
+//!
+//! entry 6 is column 2 of block 1: data[index[1] * unit + 2] = 5
+//! ```
+//!
+//! This file has the layout, and proposes it for the rows of a table. For a flat sequence,
+//! [`multistage`](super::multistage) chooses the lengths of the blocks, and how often the index is
+//! itself stored in this way.
 
 use std::fmt;
 use std::hash::Hash;
@@ -12,7 +29,8 @@ use crate::layout::search::Search;
 use crate::layout::{Plan, Split, Values};
 use crate::program::{Body, Expr, Interval, Role};
 
-/// An index, the index into that, and so on.
+/// The names in generated code for an index, the index into that, and so on: each for the array,
+/// and for one item.
 const INDEX_NAMES: [(&str, &str); 5] = [
     ("blocks", "block"),
     ("pages", "page"),
@@ -21,7 +39,7 @@ const INDEX_NAMES: [(&str, &str); 5] = [
     ("shelves", "shelf"),
 ];
 
-/// value = data\[index\[row\] × unit + column\]
+/// The layout: `value = data[index[row] * unit + column]`.
 pub(in crate::layout) struct SharedBlocks {
     pub split: Split,
     pub unit: usize,
@@ -29,10 +47,12 @@ pub(in crate::layout) struct SharedBlocks {
     pub data: Plan,
 }
 
-/// A sequence of blocks, numbered in order of first appearance.
+/// A sequence of blocks, in which equal blocks have one number. Numbers are given in order of first
+/// appearance.
 pub(in crate::layout) struct Numbered {
+    /// The number of each block.
     pub numbers: Vec<i64>,
-    /// Where each number first appears.
+    /// For each number, the first block that has it.
     pub firsts: Vec<usize>,
 }
 
@@ -49,7 +69,8 @@ impl Numbered {
         Self { numbers: blocks.enumerate().map(number).collect(), firsts }
     }
 
-    /// The distinct blocks of `items` end to end. A short last block repeats its last item.
+    /// The distinct blocks of `items`, end to end, each of `length` items. A short last block is
+    /// padded with its last item.
     pub fn distinct(&self, items: &[i64], length: usize) -> Vec<i64> {
         let positions = self.firsts.iter().flat_map(|first| first * length..(first + 1) * length);
         positions.map(|at| items[at.min(items.len() - 1)]).collect()
@@ -72,14 +93,17 @@ impl Numbered {
 }
 
 impl Placement {
+    /// The largest entry that an index will have.
     pub fn last_start(&self) -> usize {
         Interval::of(&self.starts).most as usize
     }
 
+    /// The items of the shared data, for blocks of this length.
     pub fn data_length(&self, length: usize) -> usize {
         self.last_start() * self.unit + length
     }
 
+    /// The shared data: each of the `distinct` blocks, copied to its start.
     pub fn data(&self, distinct: &[i64], length: usize) -> Vec<i64> {
         let mut data: Vec<i64> = vec![distinct[0]; self.data_length(length)];
         for (block, &start) in distinct.chunks(length).zip(&self.starts) {
@@ -94,7 +118,8 @@ impl Placement {
     }
 }
 
-/// Shares the rows of a table of several dimensions, whatever their length.
+/// Plans that share the rows of a table of several dimensions, whatever their length. The rows lie
+/// apart, or overlap at any item.
 pub(in crate::layout) fn row_plans(values: &Values, length: usize, search: Search) -> Vec<Plan> {
     let (rows, split) = (Numbered::new(values.chunks(length)), Split::Given(length));
     let distinct = rows.distinct(values, length);

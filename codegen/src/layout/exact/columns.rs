@@ -1,4 +1,19 @@
-//! Sequences that are read at one index. Narrow ones can share an array, and so a read.
+//! Several sequences that are read at one index, such as the terms of a polynomial or the tag and
+//! value in a hash table's slot.
+//!
+//! The columns can be stored apart, as a struct of arrays. Or narrow ones can be bit fields of one
+//! element, as in an array of packed structs, so that one read serves them all.
+//!
+//! ```text
+//! a       5    2   7     3 bits
+//! b      17   30   9     5 bits
+//! both  141  242  79     (b << 3) | a, in one byte
+//!
+//! row 1: a = 242 & 7 = 2, and b = 242 >> 3 = 30
+//! ```
+//!
+//! Which columns share an element is a small bin-packing problem, and every grouping is tried. This
+//! is no layout by itself: a layout holds [`Columns`], and reads them through a [`ColumnReader`].
 
 use std::fmt;
 use std::sync::Arc;
@@ -12,29 +27,34 @@ use crate::program::{Body, Expr, Interval, Role};
 /// The widest element of an array.
 const MOST_SHARED_BITS: u32 = 32;
 
-/// About the code that a further array takes, and that taking one field out of an element does.
+/// Roughly the bytes of code that it takes to read one more array.
 const ARRAY_CODE_BYTES: usize = 9;
+/// Roughly the bytes of code that it takes to extract one field from an element.
 const FIELD_CODE_BYTES: usize = 3;
 
-/// What a column that shares no array may be stored as.
+/// The layouts that are tried for a column that has an array to itself.
 #[derive(Clone, Copy)]
 pub(in crate::layout) enum Storage {
+    /// Only bit fields.
     Fields(Target),
     /// Any layout, which takes far longer to find.
     Nested(Search),
 }
 
+/// One way to store some columns of equal length. Each column is in exactly one group.
 #[derive(Clone)]
 pub(in crate::layout) struct Columns(Vec<Bundle>);
 
-/// One sequence, whose items hold a field for each member, the lowest first.
+/// The columns that share one stored sequence. Each item has a field for each member, and the first
+/// member has the lowest bits.
 #[derive(Clone)]
 struct Bundle {
     plan: Plan,
     members: Vec<Member>,
 }
 
-/// value = field + base
+/// A column's field within its group: `value = field + base`. For a column that is alone, only
+/// `column` is used.
 #[derive(Clone, Copy)]
 struct Member {
     column: usize,
@@ -44,11 +64,13 @@ struct Member {
     interval: Interval,
 }
 
-/// The items at one index. Each bundle is read once, when it is first needed.
+/// Reads the columns at one index. Each group is read once, when it is first needed.
 pub(in crate::layout) struct Row<'a> {
     columns: &'a Columns,
     index: Expr,
+    /// The role of an array that several columns share.
     joined: Role,
+    /// The item of each group that has been read so far.
     read: Vec<Option<Expr>>,
 }
 
@@ -62,6 +84,7 @@ impl Storage {
 }
 
 impl Columns {
+    /// Stores each column by its own plan.
     pub fn apart(plans: Vec<Plan>) -> Self {
         Self(
             plans
@@ -72,7 +95,7 @@ impl Columns {
         )
     }
 
-    /// The promising ways to store them.
+    /// The promising ways to store `columns`, apart and in groups.
     pub fn choices(columns: &[Values], storage: Storage) -> Vec<Self> {
         let target = storage.target();
         let plans = |column: &Values| match storage {
@@ -88,7 +111,8 @@ impl Columns {
         all
     }
 
-    /// `None` if nothing gains by sharing.
+    /// The best grouping of the columns, or `None` if none gains by sharing. `apart` has each
+    /// column's own plans. With `has_bases`, a field may count from its column's minimum.
     fn bundled(
         columns: &[Values],
         apart: &[Vec<Plan>],
@@ -111,17 +135,19 @@ impl Columns {
         groups.into_iter().map(bundle).collect::<Option<_>>().filter(|_| is_shared).map(Self)
     }
 
+    /// The number of columns.
     pub fn len(&self) -> usize {
         self.0.iter().map(|bundle| bundle.members.len()).sum()
     }
 
-    /// `joined` is the role of an array that several columns share.
+    /// Starts to read the columns at `index`. `joined` is the role of an array that several share.
     pub fn row(&self, index: Expr, joined: Role) -> Row<'_> {
         Row { columns: self, index, joined, read: vec![None; self.0.len()] }
     }
 }
 
-/// Tries every way to add the rest to the groups. Gives about the bytes of the best, and it.
+/// Tries every way to add the columns in `rest` to `groups`. Returns the estimated bytes of the
+/// smallest grouping, and that grouping.
 fn best_groups(
     groups: Vec<Vec<Member>>,
     rest: &[Member],
@@ -152,11 +178,13 @@ fn width_of(members: &[Member]) -> u32 {
     members.iter().map(|member| member.width).sum()
 }
 
+/// The width of the narrowest integer type that holds all these fields.
 fn element_bits(members: &[Member]) -> u32 {
     width_of(members).next_power_of_two().max(u8::BITS)
 }
 
 impl Member {
+    /// The field for a column with these values. It takes a base only if that makes it narrower.
     fn new(column: usize, values: Interval, has_base: bool) -> Self {
         let width = |interval: Interval| {
             if interval.least == interval.most { 0 } else { interval.field_bits() }
@@ -175,8 +203,10 @@ impl Bundle {
         Self { plan, members: vec![Member { column, width: 0, base: 0, interval: Interval::ANY }] }
     }
 
+    /// Packs several columns into one plain array.
     fn joining(mut members: Vec<Member>, columns: &[Values], target: Target) -> Self {
-        // The highest field takes one step, even with a sign. So does a lowest of 8 or 16 bits.
+        // The highest field is extracted in one step, even with a sign, so signed fields go last. A
+        // lowest field of 8 or 16 bits takes one step too, so it is padded where there is room.
         members.sort_by_key(|member| (member.interval.least < 0, member.width));
         let padded = members[0].width.next_multiple_of(8);
         if width_of(&members[1..]) + padded <= element_bits(&members) {
@@ -195,6 +225,7 @@ impl Bundle {
 }
 
 impl Row<'_> {
+    /// Writes the steps that give one column's value.
     pub fn get(&mut self, body: &mut Body<'_>, column: usize, role: Role) -> Expr {
         let place = |(number, bundle): (usize, &Bundle)| {
             Some((number, bundle.members.iter().position(|member| member.column == column)?))

@@ -1,4 +1,20 @@
-//! Fields of one width: value = base + step × field. Every other layout ends in this one.
+//! Bit packing over a frame of reference, which is where other layouts end.
+//!
+//! Every value is stored in a field of one width, as `value = base + step * field`. The base is the
+//! least value, and the step is the greatest common divisor of the distances from it.
+//!
+//! ```text
+//! values  1000 1030 1010 1070 1020     base 1000, step 10
+//! fields     0    3    1    7    2     3 bits each, lowest bit first
+//! bytes   0x58 0x2E 0x00
+//!
+//! entry 3 starts at bit 9, which is bit 1 of byte 1:
+//!     (0x002E >> 1) & 7 = 7, and 1000 + 10 * 7 = 1070
+//! ```
+//!
+//! A field may straddle bytes, so a read joins a *window* of adjacent elements, and the array is
+//! padded to hold the last window. Wider fields take fewer steps: those of 1, 2 or 4 bits never
+//! straddle, and whole bytes need no shift or mask. [`plans`] offers each of these trade-offs.
 
 use std::fmt;
 use std::panic::{RefUnwindSafe, UnwindSafe};
@@ -9,11 +25,13 @@ use crate::layout::plan::{Extent, Layout};
 use crate::layout::{Plan, Values, bits_for};
 use crate::program::{Array, Body, Contents, Expr, IntType, Interval, Role};
 
-/// The widest field that eight bytes hold wherever it starts within the first.
+/// The widest field that a read of eight bytes covers, at whichever bit of the first it starts.
 pub(in crate::layout) const WIDEST_UNALIGNED: u32 = 57;
 
+/// The longest sequence that [`deferred`] keeps unpacked, whatever its width.
 const MOST_DEFERRED: usize = 1 << 17;
 
+/// The layout: `value = base + step * field`, for fields of `width` bits.
 struct Fields {
     array: Arc<Array>,
     width: u32,
@@ -23,38 +41,44 @@ struct Fields {
     interval: Interval,
 }
 
+/// The layout of a sequence whose values are all equal, which stores nothing.
 struct Constant(i128);
 
-/// What can be taken out of every value.
+/// What the values have in common, and so need not be stored in each.
 #[derive(Clone, Copy)]
 struct Common {
+    /// The interval of the values. Its lower end can serve as the base.
     interval: Interval,
+    /// A divisor of every value's distance from that end.
     step: i128,
 }
 
-/// An array of the narrowest type that holds the values, as one would write it by hand.
+/// The plan for an array of the narrowest type that holds the values, as one would write it by
+/// hand.
 pub(in crate::layout) fn plain(values: &Values, target: Target) -> Plan {
     let interval = Interval::of(values);
     Common { interval, step: 1 }.plan(values, IntType::holding(interval, u8::BITS).bits, target)
 }
 
+/// The array of [`plain`], for a layout that writes its own reads.
 pub(in crate::layout) fn plain_array(values: Values) -> Array {
     let interval = Interval::of(&values);
     array(values, IntType::holding(interval, u8::BITS).bits, interval, |value| value as u64)
 }
 
-/// The fewest bits a value.
+/// The plan with the fewest bits for each value.
 pub(crate) fn packed(values: &Values, target: Target) -> Plan {
     let common = Common::of(values);
     common.plan(values, common.fewest_bits(), target)
 }
 
-/// The fewest bits a value, with nothing taken out. No value may be negative.
+/// The plan with the fewest bits for each value, with no base or step. No value may be negative.
 pub(in crate::layout) fn tight(values: &Values, target: Target) -> Plan {
     unshifted_plans(values, target).swap_remove(0)
 }
 
-/// The fewest whole bytes a value, with nothing taken out. No value may be negative.
+/// The plan with the fewest whole bytes for each value, with no base or step. No value may be
+/// negative.
 pub(crate) fn whole_bytes(values: &Values, target: Target) -> Plan {
     let interval = Interval::of(values);
     Common { interval, step: 1 }.plan(
@@ -74,8 +98,9 @@ pub(in crate::layout) fn plans(values: &Values, target: Target) -> Vec<Plan> {
     widths.into_iter().map(|width| common.plan(values, width, target)).collect()
 }
 
-/// Tight and whole fields with nothing taken out, so that the array's bits alone bound a value.
-/// None may be negative.
+/// Plans with the tightest fields and with whole elements, in that order. They have no base or
+/// step, so a field's width alone bounds its value, as the proof of a hash needs. No value may be
+/// negative.
 pub(in crate::layout) fn unshifted_plans(values: &Values, target: Target) -> Vec<Plan> {
     let interval = Interval::of(values);
     let fewest = Interval::new(0, interval.most).bits().max(1);
@@ -91,6 +116,7 @@ impl Common {
         Self { interval, step: common_divisor(distances).max(1).into() }
     }
 
+    /// The narrowest width that holds every field, and that one read can fetch.
     fn fewest_bits(self) -> u32 {
         match bits_for(((self.interval.most - self.interval.least) / self.step) as u64) {
             width @ ..=WIDEST_UNALIGNED => width,
@@ -98,7 +124,8 @@ impl Common {
         }
     }
 
-    /// Takes out no more than it must, since each thing taken out is a step to put back.
+    /// The plan with fields of `width` bits. It uses the base and the step only if the values do
+    /// not fit without them, since each costs the lookup an instruction.
     fn plan(self, values: &Values, width: u32, target: Target) -> Plan {
         let extent = Extent::new(&[values.len()], self.interval);
         let Interval { least, most } = self.interval;
@@ -126,6 +153,7 @@ fn is_typed(width: u32) -> bool {
     width >= u8::BITS && width.is_power_of_two()
 }
 
+/// The array of `width`-bit fields. `field` turns a value into its field, which lies in `interval`.
 fn array(
     values: Values,
     width: u32,
@@ -137,6 +165,8 @@ fn array(
         64 => IntType::unsigned(32),
         _ => IntType::unsigned(8),
     };
+    // Fields start at multiples of gcd(width, 8) within a byte. The window must cover a field that
+    // starts at the last of those.
     let latest_start = 8 - (1 << width.trailing_zeros().min(3));
     let window = (latest_start + width).div_ceil(element.bits) as usize;
     let length = (values.len() - 1) * width as usize / element.bits as usize + window;
@@ -154,8 +184,11 @@ fn array(
     Array { element, length, window, interval, packing, contents }
 }
 
-/// Packs a long sequence of narrow fields at once, and any other only when it is asked for. Plans are
-/// many, and could not each keep a long sequence of `i64`s.
+/// The contents of an array of `count` fields of up to `widest` bits, which `pack` makes.
+///
+/// Most plans are only priced, so `pack` usually runs only when the bytes are asked for. Until then
+/// it holds on to its `i64`s, and the many plans of a search could not each keep a long sequence of
+/// those. So a long sequence of narrow fields is packed at once.
 pub(in crate::layout) fn deferred(
     count: usize,
     widest: u32,
@@ -168,6 +201,7 @@ pub(in crate::layout) fn deferred(
     Box::new(move || bytes.clone())
 }
 
+/// All values that a read of so many bytes can give.
 pub(in crate::layout) fn window_interval(bytes: usize) -> Interval {
     Interval::new(0, (1_i128 << (8 * bytes)) - 1)
 }
@@ -189,7 +223,8 @@ impl Layout for Fields {
     }
 }
 
-/// An array's bits from a position on, as far as its window reaches.
+/// Writes a read of a byte array from the bit at `position` on, as far as its window reaches. The
+/// caller masks off the bits that it does not want.
 pub(in crate::layout) fn bits_from(
     body: &mut Body<'_>,
     array: &Arc<Array>,
@@ -218,16 +253,17 @@ impl fmt::Display for Constant {
     }
 }
 
-/// Fields of any width, lowest bit first.
+/// Packs fields of any width into bytes, lowest bit first.
 #[derive(Default)]
 pub(in crate::layout) struct BitStream {
     bytes: Vec<u8>,
+    /// The bits that do not fill a byte yet.
     pending: u128,
     pending_bits: u32,
 }
 
 impl BitStream {
-    /// Takes the field's low bits.
+    /// Appends the low `width` bits of `field`.
     pub fn push(&mut self, field: u64, width: u32) {
         self.pending |= (u128::from(field) & ((1 << width) - 1)) << self.pending_bits;
         self.pending_bits += width;
@@ -238,7 +274,7 @@ impl BitStream {
         }
     }
 
-    /// Pads to `length`, so that the last window lies within the array.
+    /// The bytes, padded to `length` so that the last window lies within the array.
     pub fn into_bytes(mut self, length: usize) -> Vec<u8> {
         self.bytes.push(self.pending as u8);
         self.bytes.resize(length, 0);
@@ -246,6 +282,7 @@ impl BitStream {
     }
 }
 
+/// Euclid's algorithm, over all the numbers. It gives 0 if they are all 0.
 fn common_divisor(numbers: impl Iterator<Item = u64>) -> u64 {
     let mut divisor: u64 = 0;
     for mut number in numbers {

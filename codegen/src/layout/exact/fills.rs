@@ -1,26 +1,44 @@
-//! Values for the entries that do not matter, chosen so that some layout can drop them.
+//! Chooses values for a table's don't-care entries, so that it packs well.
+//!
+//! The layouts know nothing of entries that do not matter. Instead the table is completed in a few
+//! ways, each of which suits some layouts, and `pack` searches every completion.
+//!
+//! ```text
+//! given          4 _ 8 4   4 5 _ _
+//!
+//! equal blocks   4 5 8 4   4 5 8 4     for shared blocks
+//! repeated       4 4 8 4   4 5 5 5     for runs and constant ends
+//! common value   4 4 8 4   4 5 4 4     for a bitmap
+//! interpolated   4 6 8 4   4 5 5 5     for polynomials
+//! ```
+//!
+//! Making the fewest distinct blocks is a graph-colouring problem. It is solved greedily: each
+//! block joins the first group that agrees with it wherever both have a value.
 
 use std::sync::Arc;
 
 use crate::layout::{Values, bits_for, majority};
 use crate::program::Interval;
 
-/// Beyond this many entries, only the fill for blocks is searched.
+/// A table with more entries than this gets only the completion with equal blocks, whose length is
+/// chosen on this many entries.
 const MOST_FILLED_EVERY_WAY: usize = 1 << 18;
 
-/// A block is held against so many of the distinct blocks before it, the latest used first.
+/// A block is compared with about this many groups, the most recently used first.
 const MOST_COMPARED: usize = 512;
 
+/// The lengths of block that are tried, besides those of the table's rows.
 const BLOCK_LENGTHS: [usize; 6] = [128, 64, 32, 16, 8, 4];
 
-/// `None` for an entry that does not matter.
+/// A sequence with `None` for each entry that does not matter.
 type Partial = Vec<Option<i64>>;
 
+/// The values, with `None` for each that does not matter.
 pub(crate) fn partial(values: &[i64], matters: &[bool]) -> Partial {
     values.iter().zip(matters).map(|(&value, &matters)| matters.then_some(value)).collect()
 }
 
-/// Whole tables in row-major order.
+/// The distinct completions of a table, whose axes have these lengths. All are in row-major order.
 pub(crate) fn fills(values: &[i64], matters: &[bool], lengths: &[usize]) -> Vec<Values> {
     let partial = partial(values, matters);
     let mut all: Vec<Vec<i64>> = vec![repeating(&merged(&partial, lengths))];
@@ -34,7 +52,7 @@ pub(crate) fn fills(values: &[i64], matters: &[bool], lengths: &[usize]) -> Vec<
     all.into_iter().map(Arc::new).collect()
 }
 
-/// Each repeats the last that matters, or else the first.
+/// Fills each gap with the value before it. A gap at the start takes the value after it.
 pub(crate) fn repeating(partial: &[Option<i64>]) -> Vec<i64> {
     let mut last: i64 = partial.iter().flatten().copied().next().unwrap_or(0);
     let repeat = |value: &Option<i64>| {
@@ -44,7 +62,7 @@ pub(crate) fn repeating(partial: &[Option<i64>]) -> Vec<i64> {
     partial.iter().map(repeat).collect()
 }
 
-/// Fills each gap on the line between the neighbours that matter, which keeps a curve smooth.
+/// Fills each gap by linear interpolation between its neighbours, which keeps a curve smooth.
 fn sloping(partial: &[Option<i64>]) -> Vec<i64> {
     let mut filled = repeating(partial);
     let known: Vec<usize> = (0..partial.len()).filter(|&at| partial[at].is_some()).collect();
@@ -58,7 +76,8 @@ fn sloping(partial: &[Option<i64>]) -> Vec<i64> {
     filled
 }
 
-/// Makes blocks equal where they can be: at the length that gains most, and then at shorter ones.
+/// Fills gaps so that blocks become equal: at the length that saves most, and then at the shorter
+/// ones that divide it. Some gaps may be left.
 fn merged(partial: &[Option<i64>], lengths: &[usize]) -> Partial {
     let width = Interval::of(&repeating(partial)).bits() as usize;
     let rows = (1..lengths.len()).map(|axis| lengths[axis..].iter().product::<usize>());
@@ -75,12 +94,14 @@ fn merged(partial: &[Option<i64>], lengths: &[usize]) -> Partial {
     })
 }
 
-/// Fills gaps so that blocks become equal. Also gives the number of distinct blocks.
+/// Fills gaps so that blocks of one length become equal. Also returns the number of distinct
+/// blocks.
 fn with_equal_blocks(partial: &[Option<i64>], length: usize) -> (Partial, usize) {
     let blocks: Vec<&[Option<i64>]> = partial.chunks(length).collect();
-    // The fullest go first, since the others can fit in with them.
+    // The blocks with the fewest gaps go first, since the others can fit in with them.
     let mut turns: Vec<usize> = (0..blocks.len()).collect();
     turns.sort_by_cached_key(|&at| blocks[at].iter().filter(|value| value.is_none()).count());
+    // `shared` has the values of each group so far, and `latest` is a move-to-front list of groups.
     let (mut shared, mut latest): (Vec<Partial>, Vec<usize>) = Default::default();
     let mut owners: Vec<usize> = vec![0; blocks.len()];
     for at in turns {

@@ -1,9 +1,24 @@
-//! Chooses the block sizes for shared blocks of several levels.
+//! Chooses the block sizes of a multistage table, by dynamic programming.
 //!
-//! Level k numbers the table's blocks of 2^k entries, and comes from pairing the numbers of level
-//! k − 1, so all levels together take linear time. Which blocks of an index are equal does not
-//! depend on how the data under it was placed. The size of each stage from one level to another can
-//! therefore be found once, and the best chain of stages by dynamic programming.
+//! The index of a [two-level table](super::blocks) can be stored as such a table too, and so on.
+//! Each of those *stages* has its own length of block, and the best lengths depend on each other.
+//!
+//! *Level* k numbers the table's distinct blocks of 2^k entries. It comes from pairing the numbers
+//! of level k − 1, as in hash consing, so all levels together take linear time.
+//!
+//! ```text
+//! level 0   5 5 5 7 5 5 5 7 5 5 5 5 5 5 5 7     the values
+//! level 1   0   1   0   1   0   0   0   1
+//! level 2   0       0       1       0
+//!
+//! the stage from level 0 to level 2 stores   5 5 5 7 5 5 5 5
+//! and leaves level 2 as its index            0 0 1 0
+//! ```
+//!
+//! Which blocks of an index are equal does not depend on how the data under it was placed. So the
+//! size of the stage between any two levels is found once. The best *chain* of stages is then a
+//! shortest path up through the levels. Each stage costs a read, so the smallest chain of each
+//! length is kept.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -16,15 +31,17 @@ use crate::layout::search::{Kind, Search};
 use crate::layout::{Plan, Split, Values, bits_for};
 use crate::program::Interval;
 
-/// The longest block of one stage is 2 to this power.
+/// A stage spans at most this many levels, so a block has at most 512 items.
 const LONGEST_STAGE: usize = 9;
 
-/// Stores the distinct blocks of level `to`, written in the items of level `from`.
+/// One stage: it stores the distinct blocks of level `to`, written in the items of level `from`.
 struct Stage {
     from: usize,
     to: usize,
     placement: Placement,
+    /// The bits of an entry of the index into this stage's data.
     index_width: u32,
+    /// The items of this stage's data.
     data_length: usize,
 }
 
@@ -35,25 +52,27 @@ struct Chain<'a> {
     bits: usize,
 }
 
-/// The cheapest chains that reach one level, by their length and the width of an index into them.
+/// The cheapest chains that reach one level, by their number of stages and the width of an index
+/// into the last.
 type Chains<'a> = BTreeMap<(usize, u32), Chain<'a>>;
 
-/// The bits that a field of some width will take. The best block sizes differ with that.
+/// Gives the bits that a field of some width will really take. The best block sizes depend on that.
 type Rounding = fn(u32) -> u32;
 
 const TIGHT: Rounding = |width| width;
 const WITHIN_BYTES: Rounding = |width| if width == 0 { 0 } else { width.next_power_of_two() };
 const WHOLE_BYTES: Rounding = |width| WITHIN_BYTES(width).next_multiple_of(8);
 
-/// How much room a chain gives up for speed.
+/// How much room a chain gives up for speed, by padding its fields.
 #[derive(Clone, Copy)]
 struct Alignment {
     for_values: Rounding,
     for_indices: Rounding,
-    /// Blocks of values start at whole bytes.
+    /// Whether blocks of values must start at whole bytes.
     aligns_blocks: bool,
 }
 
+/// The alignments that are tried, from the smallest to the fastest.
 const ALIGNMENTS: [Alignment; 6] = [
     Alignment { for_values: TIGHT, for_indices: TIGHT, aligns_blocks: false },
     Alignment { for_values: TIGHT, for_indices: WHOLE_BYTES, aligns_blocks: false },
@@ -63,12 +82,14 @@ const ALIGNMENTS: [Alignment; 6] = [
     Alignment { for_values: WHOLE_BYTES, for_indices: WHOLE_BYTES, aligns_blocks: true },
 ];
 
+/// A sequence, with its blocks numbered at every level.
 struct Levels<'a> {
     values: &'a [i64],
     /// The numbered blocks of each level, from level 1 on.
     numbered: Vec<Numbered>,
 }
 
+/// Plans for the cheapest chains under each alignment.
 pub(in crate::layout) fn plans(values: &Values, search: Search) -> Vec<Plan> {
     let levels = Levels::new(values);
     let (stages, value_width) = (levels.stages(), Interval::of(values).bits());
@@ -94,6 +115,7 @@ pub(in crate::layout) fn plans(values: &Values, search: Search) -> Vec<Plan> {
 }
 
 impl Chain<'_> {
+    /// Whether both chains have the very same stages.
     fn has_stages_of(&self, other: &Self) -> bool {
         let address = |stage: &&Stage| std::ptr::from_ref::<Stage>(stage);
         self.stages.iter().map(address).eq(other.stages.iter().map(address))
@@ -101,6 +123,8 @@ impl Chain<'_> {
 }
 
 impl<'a> Levels<'a> {
+    /// Adds levels until one block would be left, or until no block repeats and the sequence is too
+    /// long for blocks to be overlapped.
     fn new(values: &'a [i64]) -> Self {
         let mut levels = Self { values, numbered: Vec::new() };
         loop {
@@ -115,11 +139,12 @@ impl<'a> Levels<'a> {
         }
     }
 
+    /// The values at level 0, and the numbers of the blocks at any other.
     fn items(&self, level: usize) -> &[i64] {
         if level == 0 { self.values } else { &self.numbered[level - 1].numbers }
     }
 
-    /// The stages, by rising `to`.
+    /// Every possible stage with each of its placements, by rising `to`.
     fn stages(&self) -> Vec<Stage> {
         let mut stages: Vec<Stage> = Vec::new();
         for to in 1..=self.numbered.len() {
@@ -135,7 +160,8 @@ impl<'a> Levels<'a> {
         stages
     }
 
-    /// Complete chains, each with more stages and fewer bits than the one before.
+    /// The cheapest complete chains, each with more stages and fewer bits than the one before. A
+    /// complete chain's bits include its top index.
     fn cheapest_chains<'s>(
         &self,
         stages: &'s [Stage],
@@ -178,7 +204,7 @@ impl<'a> Levels<'a> {
         complete.into_values().filter(improves).collect()
     }
 
-    /// Writes out a chain's arrays, and nests whatever `plan` proposes for each.
+    /// Builds a chain's arrays from the top down, and nests whatever `plan` proposes for each.
     fn plans(
         &self,
         chain: &Chain<'_>,
@@ -208,6 +234,7 @@ impl<'a> Levels<'a> {
     }
 }
 
+/// Stores a chain of `bits` under `key`, unless one as cheap is there already.
 fn keep_cheaper<'a>(
     chains: &mut Chains<'a>,
     key: (usize, u32),

@@ -1,13 +1,30 @@
-//! Lays blocks out so that each starts within the end of another where it can.
+//! Overlaps blocks in one array: the greedy heuristic for the shortest common superstring.
 //!
-//! This is the shortest-superstring problem, and the usual greedy answer: join the pairs with the
-//! longest overlap first.
+//! Where one block ends as another starts, the two can share those items. The pairs with the
+//! longest overlap are joined first. A block gets at most one successor and one predecessor, so the
+//! blocks form paths, which are laid end to end.
+//!
+//! ```text
+//! C   6 7 1 2              starts at 0
+//! A       1 2 3 4          starts at 2
+//! B           3 4 5 6      starts at 4
+//!     6 7 1 2 3 4 5 6      8 items in place of 12
+//! ```
+//!
+//! B also ends as C starts, but joining those two would close a cycle.
+//!
+//! No pairs are compared one by one. For each length of overlap, the prefixes go into a hash table,
+//! in which the suffixes are looked up. The hashes are polynomial, as in Rabin-Karp, so that of any
+//! suffix follows from those of two prefixes.
+//!
+//! Both [shared blocks](super::blocks) and the pool of text keys are placed in this way.
 
 use rustc_hash::FxHashMap;
 
 /// Overlapping more items than this takes longer than all the rest of the search.
 pub(in crate::layout) const MOST_ITEMS: usize = 1 << 17;
 
+/// The base of the polynomial hash: 2^64 over the golden ratio, which is odd.
 const HASH_BASE: u64 = 0x9e37_79b9_7f4a_7c15;
 
 /// Where each block starts in the shared data, in multiples of `unit`.
@@ -20,7 +37,7 @@ pub(in crate::layout) struct Placement {
 /// Blocks, with the hash of every prefix of each.
 pub(in crate::layout) struct HashedBlocks<'a, Item> {
     blocks: Vec<&'a [Item]>,
-    /// Where each block's hashes start. The first is that of no items.
+    /// Where each block's hashes start in `prefix_hashes`. The first is that of the empty prefix.
     firsts: Vec<usize>,
     prefix_hashes: Vec<u64>,
 }
@@ -62,6 +79,8 @@ impl<'a, Item: Copy + Eq + Into<i64>> HashedBlocks<'a, Item> {
         Placement { unit, starts }
     }
 
+    /// Joins each path whose last `overlap` items are the first of another. `by_prefix` is scratch
+    /// space.
     fn join_overlapping(&self, trains: &mut Trains, by_prefix: &mut Stacks, overlap: usize) {
         let prefix_hash = |block: usize, size: usize| self.prefix_hashes[self.firsts[block] + size];
         let shift = HASH_BASE.wrapping_pow(overlap as u32);
@@ -87,9 +106,11 @@ impl<'a, Item: Copy + Eq + Into<i64>> HashedBlocks<'a, Item> {
     }
 }
 
-/// A stack of blocks for each hash, linked through one array: a `Vec` each would double the time.
+/// A stack of blocks for each hash. All are linked through one array, since a `Vec` for each would
+/// double the time.
 struct Stacks {
     tops: FxHashMap<u64, Option<usize>>,
+    /// For each block, the next one down in its stack.
     below: Vec<Option<usize>>,
 }
 
@@ -98,7 +119,7 @@ impl Stacks {
         self.below[block] = self.tops.insert(hash, Some(block)).flatten();
     }
 
-    /// Removes the highest block that fits.
+    /// Removes and returns the topmost block with this hash that `fits`.
     fn take(&mut self, hash: u64, fits: impl Fn(usize) -> bool) -> Option<usize> {
         let top = self.tops.get_mut(&hash)?;
         let (mut above, mut block): (Option<usize>, usize) = (None, (*top)?);
@@ -111,18 +132,25 @@ impl Stacks {
     }
 }
 
-/// Blocks joined end to start. Knowing both ends of each train keeps it from closing into a ring.
+/// The paths of blocks that have been joined so far. Each end of a path knows the other, so that no
+/// path is joined to itself.
 struct Trains {
+    /// The first block of each path.
     heads: Vec<usize>,
+    /// The last block of each path.
     tails: Vec<usize>,
+    /// For a path's last block, its first.
     head_of: Vec<usize>,
+    /// For a path's first block, its last.
     tail_of: Vec<usize>,
-    /// The following block, and how much of it overlaps.
+    /// For each block, its successor and the number of items that they share.
     next: Vec<Option<(usize, usize)>>,
+    /// For each block, whether it has a predecessor.
     is_joined: Vec<bool>,
 }
 
 impl Trains {
+    /// Starts with each block as a path of its own.
     fn new(count: usize) -> Self {
         let each = || -> Vec<usize> { (0..count).collect() };
         Self {

@@ -1,4 +1,14 @@
-//! The distinct values once, and a short code for each entry.
+//! Dictionary coding: each distinct value is stored once, and each entry is a short code for one.
+//!
+//! It suits a sequence whose values are few but wide.
+//!
+//! ```text
+//! values   900 7 7 5000 900 7     13 bits each
+//! palette  7 900 5000
+//! codes    1 0 0 2 1 0            2 bits each
+//!
+//! entry 3 = palette[codes[3]] = 5000
+//! ```
 
 use std::fmt;
 use std::sync::Arc;
@@ -10,12 +20,13 @@ use crate::layout::search::{Kind, Search};
 use crate::layout::{Plan, Values, bits_for};
 use crate::program::{Body, Expr, Role};
 
-/// value = palette\[codes\[index\]\]
+/// The layout: `value = palette[codes[index]]`.
 struct Palette {
     codes: Plan,
     palette: Plan,
 }
 
+/// Plans with a palette. There are none unless it and its codes take fewer bits than the values.
 pub(in crate::layout) fn plans(values: &Values, search: Search) -> Vec<Plan> {
     let extent = Extent::of(values);
     let Some(mut codes) = distinct_if_few(values, extent.interval.bits() as usize) else {
@@ -33,7 +44,8 @@ pub(in crate::layout) fn plans(values: &Values, search: Search) -> Vec<Plan> {
     search.compose(&extent, parts, |[codes, palette]| Palette { codes, palette })
 }
 
-/// The distinct values as keys, unless they are too many for codes to save anything.
+/// A map with the distinct values as its keys, for the caller to put codes in. `None` as soon as
+/// they are too many for codes to beat fields of `width` bits.
 fn distinct_if_few(values: &Values, width: usize) -> Option<FxHashMap<i64, i64>> {
     let mut distinct: FxHashMap<i64, i64> = FxHashMap::default();
     for run in values.chunk_by(i64::eq) {

@@ -1,4 +1,18 @@
-//! Fields as wide as each block needs, for residuals that are large in only a few places.
+//! Bit packing with a width for each block, for values that are large in only a few places.
+//!
+//! [Piecewise polynomials](crate::layout::pieces) propose it for their residuals, so that one piece
+//! that fits badly does not widen the fields of all. A block's data starts at the sum of the widths
+//! before it, times the length of a block. One entry of `places` has both that sum and the block's
+//! own width.
+//!
+//! ```text
+//! values   1 0 1 1   5 2 7 0   0 3 1 2     24 bits in place of 36
+//! width    1         3         2
+//! before   0         1         4
+//! places   1         7         18          (before << 2) | width
+//!
+//! entry 6 is column 2 of block 1: the 3 bits from bit 1 * 4 + 2 * 3 = 10 on
+//! ```
 
 use std::fmt;
 use std::sync::Arc;
@@ -9,16 +23,20 @@ use crate::layout::search::Search;
 use crate::layout::{Plan, Split, Values, bits_for};
 use crate::program::{Array, Body, Expr, IntType, Interval, Role};
 
+/// The layout.
 struct Ragged {
+    /// A block has `2^shift` entries.
     shift: u32,
     fields: Arc<Array>,
-    /// For each block, the widths before it added up, then its own in `width_bits` bits.
+    /// For each block, the sum of the widths before it, above its own width in `width_bits` bits.
     places: Plan,
     width_bits: u32,
+    /// The largest width of any block.
     widest: u32,
 }
 
-/// No value may be negative. A block has 2 to the power `shift` of them.
+/// Plans with blocks of `2^shift` values, none of which may be negative. There are none if all
+/// blocks need the same width.
 pub(in crate::layout) fn plans(values: &Values, shift: u32, search: Search) -> Vec<Plan> {
     let widths: Vec<u32> =
         values.chunks(1 << shift).map(|block| bits_for(Interval::of(block).most as u64)).collect();

@@ -1,4 +1,14 @@
-//! One slope taken off a whole sequence, for identity-like maps and evenly spaced indices.
+//! Subtracts a linear trend, for maps that are nearly the identity and for evenly spaced offsets.
+//!
+//! The slope is the step between most neighbours, and not a fitted one. What is left therefore has
+//! runs of equal values, which other layouts can remove.
+//!
+//! ```text
+//! values  100 104 108 113 116 120 124     slope 4
+//! rest    100 100 100 101 100 100 100
+//!
+//! entry 3 = rest[3] + 4 * 3 = 113
+//! ```
 
 use std::fmt;
 
@@ -7,12 +17,13 @@ use crate::layout::search::{Kind, Search};
 use crate::layout::{Plan, Values, majority, values_from};
 use crate::program::{Body, Expr, Role};
 
-/// value = rest\[index\] + slope × index
+/// The layout: `value = rest[index] + slope * index`.
 struct Ramp {
     rest: Plan,
     slope: i128,
 }
 
+/// Plans without the trend. There are none unless at least half of the steps are equal, and not 0.
 pub(in crate::layout) fn plans(values: &Values, search: Search) -> Vec<Plan> {
     let steps = values.windows(2).map(|pair| i128::from(pair[1]) - i128::from(pair[0]));
     let slope = majority(steps.clone());

@@ -1,5 +1,22 @@
-//! Stores a part of a sequence, and folds the rest onto it: by a mirror or a period, with the
-//! values as they are or upside down.
+//! Stores one part of a symmetric sequence, and folds the other indices on to it.
+//!
+//! A *fold* is a reflection or a period. The folded values are either equal to the stored ones, or
+//! negated about some level. What a fold keeps may be folded again, which is how a sine becomes the
+//! usual quarter-wave table:
+//!
+//! ```text
+//! values           0 5 9 10 9 5 0 -5 -9 -10 -9 -5
+//! negated period   0 5 9 10 9 5                      value[i] = -value[i - 6]
+//! mirror           0 5 9 10                          value[i] = value[6 - i]
+//!
+//! entry 10 = -value[4] = -value[2] = -9
+//! ```
+//!
+//! Folds are found in linear time, by string matching. The shortest period comes from the
+//! sequence's longest border, and a mirror from its longest palindromic prefix or suffix. Negated
+//! folds show in the same way in the differences between neighbours.
+//!
+//! Approximations use [`Fold`] and [`Folded`] too, for symmetries that hold only within an error.
 
 use std::fmt;
 use std::ops::Range;
@@ -10,37 +27,46 @@ use crate::layout::search::Search;
 use crate::layout::{Plan, Values, saves_enough};
 use crate::program::{Body, Condition, Expr, IntType, Interval, Role};
 
-/// A shorter half is found as quickly by a comparison, whose constant is still small.
+/// The shortest half that is folded by testing a bit of the index. For a shorter one a comparison
+/// is as quick, since its constant is still small.
 const LEAST_FOLDED_BY_BITS: usize = 1 << 16;
 
+/// How an index that is not stored maps to its *image*, the stored index that stands for it.
 #[derive(Clone, Copy)]
 pub(in crate::layout) enum Motion {
-    /// An index and its image add up to this.
+    /// A reflection: an index and its image add up to this.
     Mirror(usize),
+    /// A translation: the image is the index modulo this.
     Period(usize),
 }
 
+/// A symmetry of a sequence.
 #[derive(Clone)]
 pub(in crate::layout) struct Fold {
     pub motion: Motion,
+    /// The indices that are stored.
     pub kept: Range<usize>,
-    /// A value and its image add up to this. Otherwise they are equal.
+    /// For a negated fold, the sum of a value and its image's value. Without one, they are equal.
     pub negation: Option<i128>,
-    /// The top value stands for one more too, as 32767 does in a sine of 16 bits.
+    /// The value at which results saturate. A 16-bit sine reaches -32768 but only 32767. It folds
+    /// if its peak is stored as 32768, and clipped after the read.
     pub clip: Option<i64>,
 }
 
+/// The layout: a fold, and the plan for the part that it keeps.
 pub(in crate::layout) struct Folded {
     pub fold: Fold,
     pub kept: Plan,
 }
 
-/// Only the fold that saves most is tried. What it keeps may be folded again.
+/// Plans for the one fold that keeps the fewest entries, if there is any. The search of what it
+/// keeps may fold that again.
 pub(in crate::layout) fn plans(values: &Values, search: Search) -> Vec<Plan> {
     let extent = Extent::of(values);
 
     let mut best = exact_folds(values).min_by_key(|fold| fold.kept.len());
-    // With the bottom clipped too, the sequence is exactly symmetric.
+    // A wave whose top is clipped by one becomes exactly symmetric if its bottom is clipped too.
+    // Folds that are found in that way are then checked against the real values.
     let (bottom, top) = (extent.interval.least as i64, extent.interval.most as i64);
     if extent.interval.bits() > 2 && top < i64::MAX {
         let clipped: Vec<i64> = values.iter().map(|&value| value.max(bottom + 1)).collect();
@@ -60,6 +86,7 @@ pub(in crate::layout) fn plans(values: &Values, search: Search) -> Vec<Plan> {
     search.compose(&extent, [search.plans(&kept)], |[kept]| Folded { fold: fold.clone(), kept })
 }
 
+/// The folds that hold exactly and save enough, plain ones first.
 pub(in crate::layout) fn exact_folds(values: &[i64]) -> impl Iterator<Item = Fold> {
     let (length, at) = (values.len(), |index: usize| values[index]);
     let period = length - longest_overlap(length - 1, |index| at(index + 1), at);
@@ -75,7 +102,9 @@ pub(in crate::layout) fn exact_folds(values: &[i64]) -> impl Iterator<Item = Fol
         .chain(negated_folds(values))
 }
 
-/// Whatever the values turn about, their steps show it: they are mirrored, or repeat negated.
+/// The negated folds that save enough. They are found from the steps between neighbours, which do
+/// not depend on the level that the values are negated about. A negated mirror makes the steps a
+/// palindrome, and a negated period makes them repeat with the other sign.
 fn negated_folds(values: &[i64]) -> impl Iterator<Item = Fold> {
     let steps: Vec<i64> = values.windows(2).map(|pair| pair[1].wrapping_sub(pair[0])).collect();
     let (length, count) = (values.len(), steps.len());
@@ -95,7 +124,7 @@ fn negated_folds(values: &[i64]) -> impl Iterator<Item = Fold> {
     })
 }
 
-/// The longest that ends the sequence, and the longest that starts it.
+/// The lengths of the longest palindromes that end `items`, and that start them.
 fn palindromes(items: &[i64]) -> [usize; 2] {
     let (forwards, backwards) =
         (|index: usize| items[index], |index: usize| items[items.len() - 1 - index]);
@@ -105,7 +134,8 @@ fn palindromes(items: &[i64]) -> [usize; 2] {
     ]
 }
 
-/// The longest end of `text` that starts `pattern`, by Knuth, Morris and Pratt.
+/// The length of the longest suffix of `text` that is a prefix of `pattern`, by the
+/// Knuth-Morris-Pratt algorithm. Both have `length` items.
 fn longest_overlap(
     length: usize,
     text: impl Fn(usize) -> i64,
@@ -132,15 +162,18 @@ fn longest_overlap(
 }
 
 impl Fold {
+    /// The fold of a sequence that repeats after `period` entries.
     pub fn period(period: usize) -> Self {
         Self { motion: Motion::Period(period), kept: 0..period, negation: None, clip: None }
     }
 
+    /// The fold of a sequence of `length` entries whose last `mirrored` are a palindrome.
     pub fn mirror_of_end(length: usize, mirrored: usize) -> Self {
         let sum = 2 * length - 1 - mirrored;
         Self { motion: Motion::Mirror(sum), kept: 0..sum / 2 + 1, negation: None, clip: None }
     }
 
+    /// The fold of a sequence of `length` entries whose first `mirrored` are a palindrome.
     pub fn mirror_of_start(length: usize, mirrored: usize) -> Self {
         Self {
             motion: Motion::Mirror(mirrored - 1),
@@ -163,7 +196,8 @@ impl Fold {
         }
     }
 
-    /// What to store, if that gives every value back.
+    /// The values to store, with any clipped peak restored. `None` unless they give every value
+    /// back.
     fn kept_values(&self, values: &[i64]) -> Option<Values> {
         let mut kept: Vec<i64> = values[self.kept.clone()].to_vec();
         for index in self.others(values.len()) {
@@ -181,6 +215,7 @@ impl Fold {
         Some(Arc::new(kept))
     }
 
+    /// The sentence about this fold in the generated code's comment.
     fn explanation(&self, name: &str) -> String {
         let Range { start, end } = self.kept;
         let motion = match self.motion {
@@ -194,10 +229,9 @@ impl Fold {
             end - 1
         )
     }
-}
 
-impl Fold {
-    /// Whether an index is an image, and the kept index that stands for it.
+    /// Writes the steps that fold an index. Returns the condition that it lies outside the kept
+    /// part, and the kept index that stands for it.
     fn write(&self, body: &mut Body<'_>, index: &Expr) -> (Condition, Expr) {
         let Range { start, end } = self.kept;
         let is_half: bool = match self.motion {
@@ -223,8 +257,9 @@ impl Fold {
         (is_image, folded)
     }
 
-    /// One bit tells the halves apart, and a mirror inverts those below it. The last of several such
-    /// folds does the masking for all.
+    /// As [`Self::write`], for two halves of `2^bits` entries. One bit tells the halves apart, and
+    /// a mirror inverts the bits below it. Of several such folds in a row, only the last masks the
+    /// index.
     fn write_by_bits(&self, body: &mut Body<'_>, index: &Expr, bits: u32) -> (Condition, Expr) {
         let mut index: Expr = body.bind("index", index.unmasked(bits + 1).clone());
         let is_image: Condition = (&index & (1_i128 << bits)).differs_from(0);

@@ -1,4 +1,15 @@
-//! A sequence without its constant ends, whose edges are constants in the code and cost no read.
+//! Drops the constant runs at both ends of a sequence.
+//!
+//! Where the stored part starts and ends are constants in the code, so this layout costs a
+//! comparison or two, and no read. It is [`bands`](super::bands) for a single row, and reports call
+//! it `band`.
+//!
+//! ```text
+//! values  0 0 0 0 3 8 5 9 9 9 9 9
+//! stored          3 8 5 9             indices 4 to 7
+//!
+//! an index below 4 gives 0, one above 7 gives 9, and entry 6 = stored[6 - 4] = 5
+//! ```
 
 use std::fmt;
 use std::ops::Range;
@@ -10,15 +21,18 @@ use crate::layout::search::{Kind, Search};
 use crate::layout::{Plan, Values, saves_enough};
 use crate::program::{Body, Expr, Role};
 
+/// The layout.
 pub(in crate::layout) struct Trimmed {
-    /// It has the first entry of the constant end, if there is one.
+    /// The indices that are stored. They include the first of the constant run at the end, so that
+    /// an index can be clamped to it.
     pub kept: Range<usize>,
     pub values: Plan,
     pub sides: Sides,
-    /// An index beyond the end moves to the last kept entry, which needs no jump.
+    /// Whether an index past the end is clamped to the last stored one, which needs no jump.
     pub clamps: bool,
 }
 
+/// Plans with and without the clamp. There are none unless the constant ends save enough.
 pub(in crate::layout) fn plans(values: &Values, search: Search) -> Vec<Plan> {
     let sides = Sides { before: values[0], after: values[values.len() - 1] };
     let band = sides.band(values);

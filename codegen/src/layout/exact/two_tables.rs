@@ -1,4 +1,21 @@
-//! The XOR or the sum of two small tables, as a CRC, a bit reversal or a bit count is.
+//! A separable table: each value is the XOR or the sum of a term for its row and one for its
+//! column.
+//!
+//! A function that is linear over the bits of its index splits in this way, as a CRC, a bit
+//! reversal and a population count do. Two tables of about √n entries then replace one of n.
+//!
+//! ```text
+//! the bit counts of 0 to 15     by_row
+//!             0 1 1 2           0
+//!             1 2 2 3           1
+//!             1 2 2 3           1
+//!             2 3 3 4           2
+//! by_column   0 1 1 2
+//!
+//! entry 13 = by_row[13 >> 2] + by_column[13 & 3] = 2 + 1 = 3
+//! ```
+//!
+//! The first row serves as `by_column`, so a row's term is whatever turns the first row into it.
 
 use std::fmt;
 use std::sync::Arc;
@@ -8,13 +25,14 @@ use crate::layout::search::{Kind, Search};
 use crate::layout::{Plan, Split, Values};
 use crate::program::{Body, Expr, Role};
 
+/// The operation that combines a row's term with a column's.
 #[derive(Clone, Copy)]
 enum Join {
     Xor,
     Sum,
 }
 
-/// value = by_row\[row\] joined with by_column\[column\]
+/// The layout: `by_row[row]` combined with `by_column[column]`.
 struct TwoTables {
     split: Split,
     join: Join,
@@ -22,7 +40,8 @@ struct TwoTables {
     by_column: Plan,
 }
 
-/// The split nearest to the middle, since that makes the two smallest.
+/// Plans for the most even split of the index's bits that separates the values, since that makes
+/// the two tables smallest.
 pub(in crate::layout) fn plans(values: &Values, search: Search) -> Vec<Plan> {
     let mut shifts: Vec<u32> = (1..values.len().ilog2()).collect();
     shifts.sort_by_key(|&shift| (1 << shift) + (values.len() >> shift));
@@ -31,6 +50,7 @@ pub(in crate::layout) fn plans(values: &Values, search: Search) -> Vec<Plan> {
     found.find(|plans| !plans.is_empty()).unwrap_or_default()
 }
 
+/// Plans for one split into rows and columns. There are none unless it separates the values.
 pub(in crate::layout) fn split_plans(values: &Values, split: Split, search: Search) -> Vec<Plan> {
     let (length, search) = (split.row_length(), search.without(Kind::Symmetry));
     let mut plans: Vec<Plan> = Vec::new();
@@ -50,7 +70,8 @@ pub(in crate::layout) fn split_plans(values: &Values, split: Split, search: Sear
 }
 
 impl Join {
-    /// What turns the first row into each row, if one term does for the whole row.
+    /// For each row of `length` values, the term that turns the first row into it. `None` if some
+    /// row has no such term.
     fn row_terms(self, values: &[i64], length: usize) -> Option<Vec<i64>> {
         let term = |value: i64, first: i64| match self {
             Self::Xor => (value >= 0 && first >= 0).then_some(value ^ first),

@@ -1,6 +1,8 @@
-//! A plain array for ASCII, ahead of any layout of all Unicode.
+//! A fast path for tables of all Unicode: a plain array for ASCII, ahead of any other layout.
 //!
-//! It makes the slowest lookup slower, so no search would keep it. But most text is mostly ASCII.
+//! A code point below 128 then takes one read, and any other an extra test. The cost model prices
+//! the slowest lookup, so the search would never keep this layout. But most text is mostly ASCII,
+//! so `pack` adds it to its choice afterwards, if the budgets allow.
 
 use std::fmt;
 use std::sync::Arc;
@@ -14,13 +16,15 @@ use crate::program::{Array, Body, Expr, Interval, Role};
 const ASCII: usize = 0x80;
 const CODE_POINTS: usize = char::MAX as usize + 1;
 
+/// The layout. `all` still covers every code point.
 struct AsciiFirst {
     ascii: Arc<Array>,
     all: Plan,
 }
 
-/// `value` gives the table's for each of the `indices`. `None` unless those are the code points,
-/// and the plan could gain.
+/// Puts the fast path ahead of the plan `all`. `value` gives the table's value at each of its
+/// `indices`. `None` unless those are the code points, `all` takes several reads, and the target
+/// predicts branches.
 pub(crate) fn with_ascii_first(
     indices: Interval,
     value: impl Fn(usize) -> i64,

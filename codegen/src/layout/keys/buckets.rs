@@ -1,29 +1,46 @@
-//! Finds a displacement for each bucket of keys, so that no two keys share a slot.
+//! The inner search of hash and displace: a displacement for each bucket, so that no two keys share
+//! a slot.
+//!
+//! As in CHD and PTHash, the largest bucket goes first, while most slots are free, and takes the
+//! first displacement at which all its keys fit. A bucket that fits nowhere evicts others, as in
+//! cuckoo hashing, and those wait for another turn. That lets the table fill completely. After too
+//! many evictions the search gives up, and [`placing`](super::placing) tries another function.
+//!
+//! ```text
+//! bucket  homes   displacement   slots
+//!      1  0 2     0 fits         0 2
+//!      0  0 2     0 collides
+//!                 1 fits         1 3
+//! ```
 
 use std::collections::BinaryHeap;
 
 use super::placing::{Hashing, MOST_TIGHTLY_PLACED, Move};
 
-/// When every displacement collides, so many are weighed for what they would evict.
+/// When every displacement collides, this many are compared by what they would evict.
 const MOST_WEIGHED: usize = 512;
 
-/// A bucket that was placed this recently is not evicted, which would start a cycle.
+/// The last so many buckets to be placed are never evicted, since that would start a cycle.
 const RECENT: usize = 4;
 
-/// So many displacements in a row are tried, whose slots are near each other, before a leap. Free slots
-/// end up in patches, and a search without leaps would take time in step with the table.
+/// This many consecutive displacements, whose slots are near each other, are tried before a jump to
+/// another part of the table. Free slots end up in patches, so without jumps each search would take
+/// time in proportion to the table.
 const STRETCH: u32 = 1 << 8;
 
+/// The owner of a slot that no bucket has.
 const FREE: u32 = u32::MAX;
 
-/// The keys' homes, bucket by bucket, and rising within each.
+/// The keys' homes, grouped by bucket, and rising within each.
 pub(super) struct Buckets {
+    /// Where each bucket starts in `homes`, and where the last one ends.
     starts: Vec<u32>,
     pub homes: Vec<u32>,
 }
 
 impl Buckets {
-    /// `None` if two keys of a bucket have one home, or if the keys are badly spread.
+    /// Groups the keys by a counting sort. `None` if they are badly spread, or if two keys of a
+    /// bucket have one home, since no displacement could part those.
     pub fn new(keys: &[u64], hashing: Hashing) -> Option<Self> {
         let mut starts: Vec<u32> = vec![0; (1 << hashing.bucket_bits) + 1];
         keys.iter().for_each(|&key| starts[hashing.bucket_and_home(key).0] += 1);
@@ -52,7 +69,7 @@ impl Buckets {
             [self.starts[bucket as usize] as usize..self.starts[bucket as usize + 1] as usize]
     }
 
-    /// Places the largest bucket first. One that fits nowhere evicts the least that it can.
+    /// Finds a displacement for each bucket. `None` if that takes too many evictions.
     pub fn displacements(&self, hashing: Hashing) -> Option<Vec<u32>> {
         let (count, slots) = (self.starts.len() as u32 - 1, hashing.slots);
         let sized = |bucket: u32| (self.homes(bucket).len(), bucket);
@@ -86,8 +103,9 @@ impl Buckets {
     }
 }
 
-/// A tight table that needs many evictions mostly fails in the end, and each takes a pass over its
-/// slots. A build script would wait seconds for that.
+/// How many evictions are allowed before the search gives up. A tight table that needs many mostly
+/// fails in the end, and each takes a pass over its slots. A build script would wait seconds for
+/// that.
 fn most_evictions(keys: usize) -> usize {
     match keys {
         ..=MOST_TIGHTLY_PLACED => ((1 << 16) / keys).clamp(160, 2048),
@@ -95,18 +113,21 @@ fn most_evictions(keys: usize) -> usize {
     }
 }
 
-/// The slots, while buckets are being placed.
+/// The state of the slots, while buckets are being placed.
 struct Board<'a> {
     hashing: Hashing,
     buckets: &'a Buckets,
+    /// The bucket that has each slot, or `FREE`.
     owners: Vec<u32>,
-    /// Far smaller than `owners`, so it stays in the cache. It covers every slot that has a number.
+    /// Whether each slot is free. This is far smaller than `owners`, so it stays in the cache. It
+    /// goes on to a power of two, and the slots past the table's end are never free.
     is_free: Vec<bool>,
     displacements: Vec<u32>,
 }
 
 impl<'a> Board<'a> {
-    /// The displacements that may keep a bucket within the table, from a start that differs with each turn.
+    /// The displacements to try for a bucket: those that may keep it within the table, from a start
+    /// that differs with each turn. Their fixed bits are 0.
     fn choices(&self, bucket: u32, turn: u32) -> impl Iterator<Item = u32> + use<> {
         let (hashing, homes) = (self.hashing, self.buckets.homes(bucket));
         let (kept, all) = (hashing.kept_bits(), 1_u32 << hashing.slot_bits);
@@ -121,7 +142,7 @@ impl<'a> Board<'a> {
             Move::WrappedSum => (0, hashing.slots as u32 >> kept, u32::MAX),
         };
         let start = (turn.wrapping_mul(0x9E37_79B9) >> 7) % count.max(1);
-        // An odd stride comes to each of a power of two of stretches once.
+        // The number of stretches is a power of two, so an odd stride comes to each of them once.
         let stretches: u32 = count.div_ceil(STRETCH).next_power_of_two();
         let stretch = move |number: u32| {
             let from: u32 = (number.wrapping_mul(0x9E37_79B9) & (stretches - 1)) * STRETCH;
@@ -132,6 +153,7 @@ impl<'a> Board<'a> {
         steps.map(move |step| (first + (step << kept)) & mask)
     }
 
+    /// The slots that a bucket's keys would have at this displacement.
     fn slots(&self, bucket: u32, displacement: u32) -> impl Iterator<Item = usize> + use<'a> {
         let hashing = self.hashing;
         self.buckets.homes(bucket).iter().map(move |&home| hashing.slot(home, displacement))
@@ -141,7 +163,9 @@ impl<'a> Board<'a> {
         self.slots(bucket, displacement).all(|slot| self.is_free[slot])
     }
 
-    /// `None` if the bucket would leave the table, or evict one that is to be spared.
+    /// What a displacement would evict: the sum of the squared sizes of the buckets that it hits,
+    /// since a large one is hard to place again. `None` if the bucket would leave the table, or hit
+    /// one of the `protected`.
     fn evicted_weight(&self, bucket: u32, displacement: u32, spared: &[u32]) -> Option<usize> {
         let weigh = |slot: usize| match *self.owners.get(slot)? {
             FREE => Some(0),
@@ -150,6 +174,7 @@ impl<'a> Board<'a> {
         self.slots(bucket, displacement).map(weigh).sum()
     }
 
+    /// Places a bucket, and evicts any bucket that is in its way.
     fn put(&mut self, bucket: u32, displacement: u32, mut on_evicted: impl FnMut(u32)) {
         for slot in self.slots(bucket, displacement) {
             let evicted = self.owners[slot];

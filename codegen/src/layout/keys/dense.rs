@@ -1,4 +1,14 @@
-//! A table with an entry for every key from the first to the last.
+//! Direct addressing: a table with an entry for every key from the first to the last.
+//!
+//! The gaps hold the value for an absent key. The table then goes through the whole search for
+//! [exact layouts](crate::layout::exact), which may store those gaps in next to no room.
+//!
+//! ```text
+//! map      100 -> 7, 101..=102 -> 3, 105 -> 9, and absent is 0
+//! values   7 3 3 0 0 9
+//!
+//! key 102 lies within 100..=105, and gives values[102 - 100] = 3
+//! ```
 
 use std::fmt;
 use std::sync::Arc;
@@ -9,17 +19,21 @@ use crate::layout::{Plan, table_plans};
 use crate::program::{Body, Expr, Interval, Role};
 use crate::{MAX_ENTRIES, Target};
 
-/// So many entries are searched in a second or two, however few of them are listed.
+/// A table of this many entries is searched in a second or two, so it is allowed however sparse it
+/// is. A larger one needs a run for every four entries.
 const QUICK_ENTRIES: u128 = 1 << 21;
 
-/// With more entries than this for each run, a table's index alone outweighs a search.
+/// With more entries than this for each run, the table's index alone is larger than a binary
+/// search.
 const MOST_ENTRIES_A_RUN: u128 = 1 << 12;
 
+/// The layout.
 struct Dense {
     window: Window,
     values: Plan,
 }
 
+/// Plans with a dense table. There are none if it would be too long.
 pub(super) fn plans(keyed: Keyed<'_>, target: Target) -> Vec<Plan> {
     let keys = Interval::new(keyed.aligned_origin(), keyed.hull().most);
     let runs = keyed.runs.len() as u128;

@@ -5,7 +5,8 @@ use super::placing::{Hashing, Move};
 use crate::layout::Plan;
 use crate::program::{Body, Expr, Interval, Role};
 
-/// A key's tag, and its slot. That may lie past the last one for a key that is not listed.
+/// Writes the steps of [`HashFunction`], and returns a key's tag and its slot. For a key that is
+/// not listed, the slot may lie past the last one.
 pub(super) fn tag_and_slot(
     body: &mut Body<'_>,
     role: Role,
@@ -35,6 +36,7 @@ pub(super) fn tag_and_slot(
     [tag, slot]
 }
 
+/// Writes the steps of [`HashFunction::mixed`].
 fn mixed(body: &mut Body<'_>, hashing: Hashing, mut key: Expr) -> Expr {
     let times_factor = |key: Expr| (key * i128::from(hashing.factor)).modulo_bits(hashing.key_bits);
     if hashing.mixes_twice {

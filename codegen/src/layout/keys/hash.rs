@@ -1,8 +1,28 @@
-//! A perfect hash that stores only the bits of a key that its slot does not imply.
+//! A perfect hash table that stores only the bits of a key that its slot does not imply.
 //!
+//! The method is hash and displace, as in CHD and PTHash, with quotienting in place of stored keys.
 //! Multiplying by an odd number mixes a key and loses nothing. The low bits of the product are the
-//! tag, and the rest are its home. The tag picks a bucket, whose displacement turns the home into a
-//! slot. A slot and a tag thus give the key back, so comparing tags is as good as comparing keys.
+//! *tag*, and the rest are its *home*. The tag picks a *bucket*, whose *displacement* turns the
+//! home into a slot. A slot and a tag thus give the key back, so comparing tags is as good as
+//! comparing keys.
+//!
+//! ```text
+//! key   key * 157 % 256   home  tag  bucket  slot
+//!  10   00 100010            0   34       1     0
+//!  80   00 010000            0   16       0     1
+//! 130   10 111010            2   58       1     2
+//!  14   10 010110            2   22       0     3
+//!
+//! displacements  1 0             the bucket is the tag's top bit
+//! tags           34 16 58 22     6 bits for each key of 8
+//!
+//! key 14: slot 2 + displacements[0] = 3, whose tag is 22, so it is found
+//! key 77: 00 111001 has home 0 and bucket 1, but tags[0] is not 57, so it is absent
+//! ```
+//!
+//! The function is in [`hash_function`](super::hash_function), and [`placing`](super::placing)
+//! finds its constants. `verify/hash` proves from the steps written here that no other key is
+//! accepted.
 
 use std::fmt;
 use std::sync::Arc;
@@ -19,34 +39,38 @@ use crate::layout::search::{Kind, Search, frontier};
 use crate::layout::{Plan, Values};
 use crate::program::{Body, Expr, Interval, Role};
 
-/// A search of fewer keys is smaller and as fast.
+/// For fewer keys than this, a binary search is smaller and as fast.
 const FEWEST_KEYS: u128 = 8;
 
 /// Ranges are hashed key by key only while they are this short on average.
 const MOST_KEYS_A_RUN: u128 = 4;
 
+/// The layout.
 #[derive(Clone)]
 struct Hashed {
     window: Window,
     hashing: Hashing,
     displacements: Plan,
+    /// The number of slots.
     slots: usize,
     /// The tags, and then the values, unless the slot itself is the result.
     columns: Columns,
 }
 
-/// The keys in their slots.
+/// A map's keys, placed in slots. Placing is slow and does not depend on the values, so all hashed
+/// plans of a map share one of these.
 pub(crate) struct Slots {
-    /// The keys that are hashed, as distances from the least of these.
+    /// The range of keys that are hashed, each as its distance from the start of that range.
     keys: Interval,
     placement: Placement,
-    /// For each slot, its tag and its run. An empty one has a tag that no key has, and any run.
+    /// The tag of each slot. An empty slot has one that no key can have.
     tags: Values,
+    /// The run of each slot's key. An empty slot has the first.
     pub runs: Vec<usize>,
 }
 
 impl Slots {
-    /// `None` unless the keys suit a hash. Their values are not looked at.
+    /// Places a map's keys. `None` unless they suit a hash. The values are not looked at.
     pub fn of(keyed: Keyed<'_>) -> Option<Self> {
         let most_keys = (MOST_KEYS_A_RUN * keyed.runs.len() as u128).min(MAX_ENTRIES as u128);
         if !(FEWEST_KEYS..=most_keys).contains(&keyed.key_count()) {
@@ -73,17 +97,20 @@ impl Slots {
         Some(Self { keys, placement, tags, runs })
     }
 
+    /// Plans that give a key's value.
     pub(super) fn value_plans(&self, keyed: Keyed<'_>, search: Search) -> Vec<Plan> {
         let values: Values = Arc::new(self.runs.iter().map(|&run| keyed.values[run]).collect());
         self.plans(Some(values), keyed.absent, &keyed.extent(), search)
     }
 
-    /// Plans that give the slot, or for an absent key the number of slots.
+    /// Plans that give a key's slot, or for an absent key the number of slots. A record's fields
+    /// can then be stored by slot.
     pub fn slot_plans(&self, domain: Interval, target: Target) -> Vec<Plan> {
         let extent = Extent { axes: vec![domain], interval: Interval::below(self.runs.len() + 1) };
         self.plans(None, self.runs.len() as i64, &extent, Search::new(target))
     }
 
+    /// The Pareto front over the ways to store the displacements, the tags and any `values`.
     fn plans(
         &self,
         values: Option<Values>,

@@ -1,6 +1,20 @@
-//! Layouts that find a value by a sparse key, and tell every other key apart.
+//! The layouts of a static map: they find a value by a sparse key, and reject every other key.
 //!
-//! Each is outermost, and ends its function early with the value for an absent key.
+//! A map comes as *runs*: ranges of consecutive keys that have one value. A single key is a run of
+//! one. Any other key gives a reserved value, `absent`. These layouts are always outermost, since
+//! each leaves its function early with that value. Their parts are ordinary sequences.
+//!
+//! | module | method | suits |
+//! |---|---|---|
+//! | [`dense`] | Direct addressing | Clustered keys |
+//! | [`binary_search`] | Binary search of the runs' starts | A few keys, or wide ranges |
+//! | [`trie`] | A multibit trie with shared nodes | Aligned ranges in a wide space |
+//! | [`hash`] | Perfect hashing, by hash and displace | Scattered keys |
+//! | [`text`] | Perfect hashing, and then a comparison | Keys of text |
+//! | [`ascii`] | A fast path ahead of another layout | Tables of all Unicode |
+//!
+//! [`key_plans`] proposes the first four. Both perfect hashes use [`hash_function`], whose
+//! constants are found by [`placing`] and [`buckets`].
 
 mod ascii;
 mod buckets;
@@ -23,27 +37,31 @@ pub(crate) use hash::Slots;
 pub(crate) use search::plain_plan as plain_key_plan;
 pub(crate) use text::{Leaning, TextFinders};
 
-/// Keys and their values.
+/// A map from integer keys to values, as the layouts take it.
 #[derive(Clone, Copy)]
 pub(crate) struct Keyed<'a> {
-    /// All that a caller can ask for.
+    /// Every key that a caller can ask for.
     pub domain: Interval,
     /// The runs of keys, in order and not overlapping. There is at least one.
     pub runs: &'a [Interval],
-    /// One for each run. None of them is `absent`.
+    /// The value of each run. None of them is `absent`.
     pub values: &'a [i64],
+    /// The result for a key that is in no run.
     pub absent: i64,
 }
 
-/// Turns away the keys beyond both ends, and counts the rest from an origin.
+/// The first step of each layout: it rejects the keys outside a range, and counts the others from
+/// an origin.
 #[derive(Clone, Copy)]
 struct Window {
+    /// The keys that get past the check.
     keys: Interval,
     origin: i128,
     absent: i64,
 }
 
-/// A layout that is sure to take more than `room` bytes may be left out.
+/// The promising plans for a map. `slots` is its perfect hash, if it has one. A layout that is sure
+/// to take more than `room` bytes may be left out.
 pub(crate) fn key_plans(
     keyed: Keyed<'_>,
     slots: Option<&Slots>,
@@ -85,6 +103,7 @@ impl Keyed<'_> {
         self.runs.iter().map(|run| run.count()).sum()
     }
 
+    /// The extent of any plan for this map.
     fn extent(&self) -> Extent {
         Extent {
             axes: vec![self.domain],
@@ -94,6 +113,7 @@ impl Keyed<'_> {
 }
 
 impl Window {
+    /// Writes the range check, and returns the key's distance from the origin.
     fn offset(self, body: &mut Body<'_>, key: &Expr) -> Expr {
         let Interval { least, most } = self.keys;
         body.leave_if(key.is_below(least), self.absent);
@@ -103,6 +123,7 @@ impl Window {
         body.bind("offset", (key.within(self.keys) - self.origin).within(self.offsets()))
     }
 
+    /// The interval of [`Self::offset`].
     fn offsets(self) -> Interval {
         Interval::new(self.keys.least - self.origin, self.keys.most - self.origin)
     }

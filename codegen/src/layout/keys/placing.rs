@@ -1,4 +1,12 @@
-//! Finds a factor and displacements that give each key a slot of its own.
+//! The outer search of hash and displace: a [`HashFunction`] that gives each key a slot of its own.
+//!
+//! Fewer buckets mean fewer displacements to store, but each is harder to find. So the search
+//! starts with the fewest buckets that stand a chance, and takes the first function that works. For
+//! each number of buckets it tries the displacement rules, one round of mixing and then two, and a
+//! sequence of factors. [`KeyBuckets`] rejects most factors cheaply, and looks for displacements
+//! for the others.
+//!
+//! The factors are a fixed sequence, so the output is the same on every run.
 
 use std::sync::Arc;
 
@@ -6,18 +14,21 @@ use super::buckets::Buckets;
 use crate::layout::Values;
 use crate::program::Interval;
 
-/// Placing needs about 1.44 bits of choice for each key, and is slow unless it has well over that.
+/// The fewest bits of displacement for each key. A minimal perfect hash needs log₂ e, or about
+/// 1.44, and the search is slow unless it has well over that.
 const LEAST_CHOICE_A_KEY: f64 = 1.9;
+/// The largest mean size of a bucket, in a table with some empty slots.
 const MOST_KEYS_A_BUCKET: f64 = 5.0;
 
-/// With no empty slots, fuller buckets hardly ever fit.
+/// The same for a table with no empty slots, in which fuller buckets hardly ever fit.
 const MOST_KEYS_A_TIGHT_BUCKET: f64 = 4.25;
 
-/// Factors are tried until so many keys have been mixed, and at least so many factors.
+/// The budget for trying factors, in keys hashed.
 const KEYS_MIXED: usize = 1 << 17;
+/// At least this many factors are tried, however many keys there are.
 const FEWEST_FACTORS: usize = 48;
 
-/// The most factors that are tried in full, of those that put no two keys of a bucket in one home.
+/// Displacements are sought for at most this many of the factors that [`KeyBuckets::new`] accepts.
 const MOST_PLACINGS: usize = 4;
 
 /// Past this many keys, time to place them matters more than the last bytes and steps: some slots are
@@ -27,35 +38,44 @@ pub(super) const MOST_TIGHTLY_PLACED: usize = 1 << 12;
 /// How a displacement moves a home to a slot.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Move {
-    /// It needs no mask, but keeps some bucket's keys in both halves of a power of two. So it suits a
-    /// table that nearly fills one.
+    /// `home ^ displacement`. It needs no mask, but keeps some bucket's keys in both halves of a
+    /// power of two. So it suits a table that nearly fills one.
     Xor,
-    /// No bucket goes round the end of the table, so its middle fills first.
+    /// The sum modulo a power of two. No bucket wraps round the end of the table, so its middle
+    /// fills first.
     MaskedSum,
-    /// The sum modulo the number of slots, which may be any.
+    /// The sum modulo the number of slots, which need not be a power of two.
     WrappedSum,
 }
 
+/// The constants of a hash function, apart from its displacements.
 #[derive(Clone, Copy)]
 pub(super) struct Hashing {
     pub movement: Move,
+    /// The width of a key, and of the product.
     pub key_bits: u32,
+    /// The bits that it takes to number the keys.
     pub slot_bits: u32,
-    /// A home has as many bits as a slot, or for a sum no more values than there are slots.
+    /// The width of a home. For XOR it is `slot_bits`. For a sum, there are no more homes than
+    /// slots.
     home_bits: u32,
+    /// There are `2^bucket_bits` buckets.
     pub bucket_bits: u32,
     /// How many slots there are, once that is known.
     pub slots: usize,
+    /// The multiplier, which is odd.
     pub factor: u64,
     /// Whether a second product is needed, for keys so regular that one leaves them in a few
     /// buckets.
     pub mixes_twice: bool,
 }
 
+/// A perfect hash of some keys.
 pub(super) struct Placement {
     pub hashing: Hashing,
+    /// The displacement of each bucket, without its fixed bits.
     pub displacements: Values,
-    /// The number of the key in each slot.
+    /// For each slot, the place of its key in the list that was given.
     pub keys: Vec<Option<u32>>,
 }
 
@@ -64,12 +84,13 @@ impl Hashing {
         self.key_bits - self.home_bits
     }
 
-    /// Where a tag is too short to pick a bucket, the lowest bits of the home help. No displacement
-    /// changes those, so the slot still implies them.
+    /// How many low bits of the home help to pick the bucket, where the tag is too short for that.
+    /// No displacement changes these *fixed* bits, so the slot still implies them.
     pub fn kept_bits(self) -> u32 {
         self.bucket_bits.saturating_sub(self.tag_bits())
     }
 
+    /// The slot for a home, at a displacement whose fixed bits are 0.
     #[inline(always)]
     pub fn slot(self, home: u32, displacement: u32) -> usize {
         let sum: usize = (home + displacement) as usize;
@@ -84,6 +105,8 @@ impl Hashing {
         low(self.mixed(key), self.tag_bits())
     }
 
+    /// A bijection of the numbers of `key_bits` bits: a product, or a product, an xorshift and
+    /// another product.
     fn mixed(self, mut key: u64) -> u64 {
         if self.mixes_twice {
             key = low(key.wrapping_mul(self.factor), self.key_bits);
@@ -99,11 +122,12 @@ impl Hashing {
     }
 }
 
+/// The lowest `bits` bits of `value`, for `bits` from 1 to 64.
 pub(super) fn low(value: u64, bits: u32) -> u64 {
     value & (u64::MAX >> (u64::BITS - bits))
 }
 
-/// Places the keys with as few buckets, and then as short a tag, as it can. The keys are distinct.
+/// Finds a perfect hash of distinct keys, with as few buckets, and then as short a tag, as it can.
 pub(super) fn place(keys: &[u64], key_bits: u32) -> Option<Placement> {
     let slot_bits = Interval::below(keys.len()).bits();
     let is_nearly_full = keys.len() * 8 > 7 << slot_bits;
@@ -117,18 +141,20 @@ pub(super) fn place(keys: &[u64], key_bits: u32) -> Option<Placement> {
     place_by(keys, key_bits, &rounds)
 }
 
-/// Places the keys so that even a key that is not listed gets one of the slots.
+/// As [`place`], but even a key that is not listed gets a slot within the table.
 pub(super) fn place_wrapping(keys: &[u64], key_bits: u32) -> Option<Placement> {
     place_by(keys, key_bits, &[vec![(Move::WrappedSum, keys.len().ilog2())]])
 }
 
-/// Each round has its moves, each with the bits of a home.
+/// Tries the `rounds` in turn. Each is a list of displacement rules, with the width of a home for
+/// each, and is tried with every number of buckets before the next.
 fn place_by(keys: &[u64], key_bits: u32, rounds: &[Vec<(Move, u32)>]) -> Option<Placement> {
     let slot_bits = Interval::below(keys.len()).bits();
     let mut hashings: Vec<Hashing> = Vec::new();
     for (round, bucket_bits) in
         rounds.iter().flat_map(|round| (1..=slot_bits).map(move |bits| (round, bits)))
     {
+        // These three are chosen later.
         let (slots, factor, mixes_twice) = (0, 1, false);
         hashings.extend(round.iter().map(|&(movement, home_bits)| Hashing {
             movement,
@@ -158,11 +184,13 @@ fn place_by(keys: &[u64], key_bits: u32, rounds: &[Vec<(Move, u32)>]) -> Option<
     tried.find_map(|hashing| with_any_factor(keys, hashing))
 }
 
-/// An odd number of so many bits. The top bits of multiples of the golden ratio are well spread.
+/// The `number`th of a sequence of odd multipliers of `bits` bits. They are the top bits of
+/// multiples of the golden ratio, which are well spread, as in Fibonacci hashing.
 pub(super) fn factor(number: u64, bits: u32) -> u64 {
     (number.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> (u64::BITS - bits)) | 1
 }
 
+/// Completes `hash` with a factor, a number of slots and displacements, if any are found.
 fn with_any_factor(keys: &[u64], hashing: Hashing) -> Option<Placement> {
     let factor = |number: u64| factor(number, hashing.key_bits);
     let tries = (KEYS_MIXED / keys.len()).max(FEWEST_FACTORS) as u64;
@@ -182,8 +210,9 @@ fn with_any_factor(keys: &[u64], hashing: Hashing) -> Option<Placement> {
     })
 }
 
-/// A key can only move among the slots that have its kept bits, so the most common such bits
-/// decide.
+/// The slots that these homes need. A key can only move among the slots that have its fixed bits,
+/// so the most common such bits decide. `None` if that is over one and a half for each key, or more
+/// than the rule can reach.
 fn slot_count(homes: &[u32], hashing: Hashing) -> Option<usize> {
     let mut counts: Vec<usize> = vec![0; 1 << hashing.kept_bits()];
     let mask = counts.len() - 1;
@@ -192,7 +221,7 @@ fn slot_count(homes: &[u32], hashing: Hashing) -> Option<usize> {
     let slack = if homes.len() > MOST_TIGHTLY_PLACED { needed / 48 } else { 0 };
     let most = homes.len() + homes.len() / 2;
     if hashing.movement == Move::WrappedSum {
-        // Going round the end must not change the kept bits.
+        // Wrapping round the end must not change the fixed bits.
         return (needed <= most).then_some((needed + slack).next_multiple_of(counts.len()));
     }
     let most = most.min(1 << hashing.slot_bits);

@@ -1,4 +1,18 @@
-//! A search of fixed depth among the runs' first keys. It suits ranges of any width.
+//! Finds a key's run by a [binary search](crate::layout::sorted) of the runs' first keys.
+//!
+//! This layout takes any map, and ranges of any width. The gaps between runs are dealt with in one
+//! of two ways, and both are priced:
+//!
+//! ```text
+//! map       10..=19 -> A, 20..=24 -> B, 40 -> C
+//!
+//! gaps as runs                     a reach for each run
+//! starts    10 20 25     40        starts    10 20 40
+//! values    A  B  absent C         reaches    9  4  0
+//!                                  values     A  B  C
+//!
+//! key 30 finds the start 25        key 30 finds the start 20, and 30 - 20 > 4
+//! ```
 
 use std::fmt;
 use std::sync::Arc;
@@ -16,21 +30,24 @@ use crate::program::{Body, Expr, IntType, Interval, Role};
 /// With more runs than this, their lengths and values are not searched for layouts of their own.
 const MOST_SEARCHED: usize = 1 << 16;
 
+/// The layout.
 struct Searched {
     window: Window,
+    /// The first key of each run, less the window's origin.
     starts: Sorted,
     /// How far each run reaches past its start. Without these, the gaps are runs too.
     reaches: Option<Plan>,
     values: Plan,
 }
 
-/// The sorted arrays that one would write by hand.
+/// The plan for the sorted arrays that one would write by hand.
 pub(crate) fn plain_plan(keyed: Keyed<'_>, target: Target) -> Plan {
     let found =
         with_parts(keyed, target, |_, _| Vec::new(), |part| vec![fields::plain(part, target)]);
     found.into_iter().min_by_key(|plan| plan.cost.flash).expect("a search takes any keys")
 }
 
+/// Plans with every promising form of search, and layouts of their own for the other arrays.
 pub(super) fn plans(keyed: Keyed<'_>, search: Search) -> Vec<Plan> {
     let narrowings = |starts: &[i64], keys: Interval| {
         let tree = Narrowing::tree(starts).filter(|_| search.target.predicts_branches());
@@ -42,7 +59,9 @@ pub(super) fn plans(keyed: Keyed<'_>, search: Search) -> Vec<Plan> {
     })
 }
 
-/// `narrowings` is given the runs' first keys, and all that may be sought among them.
+/// Proposes both ways of dealing with gaps. `narrowings` proposes shortcuts, given the runs' first
+/// keys and the interval of the keys that may be sought. `store` proposes plans for the values and
+/// the reaches.
 fn with_parts(
     keyed: Keyed<'_>,
     target: Target,
@@ -51,6 +70,8 @@ fn with_parts(
 ) -> Vec<Plan> {
     let (keys, extent) = (keyed.hull(), keyed.extent());
     let bits = |interval: Interval| IntType::holding(interval, u8::BITS).bits;
+    // Keys are counted from the first if that narrows their type, and are moved down if they do not
+    // fit in an `i64`.
     let origin: i128 = match keys.most - keys.least {
         last if bits(Interval::new(0, last)) < bits(keys) => keys.least,
         _ if keys.most > i64::MAX.into() => 1 << 63,
@@ -59,7 +80,8 @@ fn with_parts(
     let mut plans: Vec<Plan> = Vec::new();
     let mut propose = |starts: Vec<i64>, values: Vec<i64>, reaches: Option<Values>| {
         let is_singly = reaches.as_ref().is_some_and(|all| all.iter().all(|&reach| reach == 0));
-        // Single keys are compared whole, so there the window only serves to narrow the type.
+        // Single keys are compared for equality anyway, so their range check only has to narrow the
+        // type.
         let narrowed = IntType::holding(keys, target.narrowest()).interval();
         let keys =
             if is_singly && origin == 0 && keyed.domain.covers(narrowed) { narrowed } else { keys };

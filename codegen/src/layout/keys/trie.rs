@@ -1,5 +1,21 @@
-//! A trie over a key's bits, whose equal nodes are stored once. Ranges in a wide space take a few
-//! reads, and no comparison.
+//! A multibit trie with fixed strides, whose equal nodes are stored once.
+//!
+//! Each level takes the next group of a key's bits, and the last level holds the values. Ranges in
+//! a wide space thus take a few reads, and no comparison. The result is much like a multistage
+//! table, but is built from the runs, so the keys never have to be listed.
+//!
+//! ```text
+//! map     0..=4 -> 7, 12..=15 -> 7, and absent is 0
+//!
+//! top     0 1 2 0                           by the high 2 bits
+//! leaves  7 7 7 7   7 0 0 0   0 0 0 0       by the low 2 bits
+//!
+//! key 13 = leaves[top[13 >> 2] * 4 + (13 & 3)] = 7
+//! ```
+//!
+//! The strides are chosen by dynamic programming, as in controlled prefix expansion, from an upper
+//! bound on the nodes of each size. A node's *span* is the number of a key's low bits that vary
+//! within it.
 
 use std::fmt;
 use std::sync::Arc;
@@ -15,35 +31,41 @@ use crate::{MAX_ENTRIES, Target};
 
 const MOST_LEVELS: usize = 5;
 
-/// A level takes at most so many of a key's bits.
+/// The longest stride: the most bits of a key that one level takes.
 const MOST_BITS: u32 = 20;
 
-/// A search of fewer runs is as fast.
+/// For fewer runs than this, a binary search is as fast.
 const FEWEST_RUNS: usize = 32;
 
-/// A larger trie loses to a search in the cache what it gains in steps.
+/// A trie with more bytes than this for each run loses more to cache misses than it gains in steps.
 const MOST_BYTES_A_RUN: usize = 320;
 
+/// The layout.
 struct Trie {
     window: Window,
-    /// From the top: the bits of a key that are left below each level, and its nodes end to end.
+    /// For each level from the top, the bits of a key that are left below it, and its nodes end to
+    /// end.
     levels: Vec<(u32, Plan)>,
 }
 
-/// The first offset and the value of each run and gap. The first is at 0.
+/// The map as a step function: the first offset and the value of each run and gap. The first offset
+/// is 0.
 struct Steps(Vec<(u64, i64)>);
 
-/// The bits that are left below each level, from the top, and about the bytes of all its nodes.
+/// One way to divide a key's bits among levels.
 #[derive(Clone)]
 struct Cut {
+    /// For each level from the top, the bits that are left below it.
     shifts: Vec<u32>,
+    /// The estimated size of all nodes.
     bytes: u128,
 }
 
+/// A plan for each number of levels that is worth having, and takes at most `room` bytes.
 pub(super) fn plans(keyed: Keyed<'_>, target: Target, room: usize) -> Vec<Plan> {
     let extent = keyed.extent();
     let value_bytes: u32 = IntType::holding(extent.interval, u8::BITS).bits / 8;
-    // The verifier follows a stretch of keys at once only through arrays of whole elements.
+    // The verifier can run an interval of keys at once only through arrays of whole elements.
     if !(FEWEST_RUNS..=MAX_ENTRIES / 8).contains(&keyed.runs.len()) || value_bytes > 4 {
         return Vec::new();
     }
@@ -70,9 +92,11 @@ pub(super) fn plans(keyed: Keyed<'_>, target: Target, room: usize) -> Vec<Plan> 
 }
 
 impl Steps {
-    /// The smallest cut into each number of levels, while more levels still make it smaller.
+    /// The smallest shape for each number of levels, where that is smaller than with fewer. `last`
+    /// is the largest offset.
     fn cuts(&self, last: u128, value_bytes: u128) -> Vec<Cut> {
         let top: u32 = u128::BITS - last.leading_zeros();
+        // No step starts within the low bits that are 0 in every offset, so no level needs those.
         let lowest: u32 =
             self.0.iter().map(|(first, _)| first.trailing_zeros()).fold(top - 1, u32::min);
         let nodes: Vec<u128> = self.most_nodes(top);
@@ -82,7 +106,7 @@ impl Steps {
                 (IntType::holding(Interval::new(0, count as i128 - 1), u8::BITS).bits / 8).into()
             }
         };
-        // The best way to store the nodes that span so many bits, in the levels that there are so far.
+        // For each span, the best way to store all nodes of that span in the levels so far.
         let mut below: Vec<Option<Cut>> = vec![None; top as usize];
         below[lowest as usize] = Some(Cut { shifts: Vec::new(), bytes: 0 });
         let mut cuts: Vec<Cut> = Vec::new();
@@ -108,8 +132,8 @@ impl Steps {
         cuts
     }
 
-    /// For each span of bits: the nodes that a step lies inside, and one for each value that may fill a
-    /// whole node.
+    /// For each span below `top`, an upper bound on the distinct nodes: those within which a step
+    /// starts, and one for each value that may fill a whole node.
     fn most_nodes(&self, top: u32) -> Vec<u128> {
         let values: usize =
             self.0.iter().map(|&(_, value)| value).collect::<FxHashSet<i64>>().len();
@@ -138,14 +162,16 @@ impl Steps {
 #[derive(Default)]
 struct Level {
     items: Vec<i64>,
+    /// The number of each distinct node, by its items.
     numbers: FxHashMap<Vec<i64>, i64>,
-    /// The number of the node that is all one value.
+    /// For each value, the number of the node that holds nothing else. A long run then takes one
+    /// look-up for each node, however many keys that covers.
     filled_with: FxHashMap<i64, i64>,
 }
 
-/// Goes through the keys in rising order.
+/// Builds the nodes depth first, and so goes through the keys in rising order.
 struct Builder<'a> {
-    /// The steps from the one that holds the current key.
+    /// The steps, from the one that holds the current key on.
     steps: &'a [(u64, i64)],
     shifts: &'a [u32],
     lower: Vec<Level>,

@@ -1,7 +1,20 @@
-//! The steps that expand one text of a [code](super::pairs) into a buffer.
+//! Writes the steps that expand one text of a [grammar](super::pairs) into the caller's buffer.
 //!
-//! The symbols that are still to come wait on a stack at the buffer's far end. Each stands for at least
-//! a byte, so the stack needs little or no room beyond the text's own.
+//! Expanding a symbol is a depth-first walk, which needs a stack. That stack lies at the far end of
+//! the buffer itself, while the text grows from the near end. Each waiting symbol stands for at
+//! least one byte, so the stack needs little or no room beyond the text's own.
+//!
+//! ```text
+//! with X = a n
+//!
+//! . . . . b X X a     the text's symbols are pushed
+//! b . . . . X X a
+//! b a . . . n X a     X gives its first byte, and its second half waits
+//! b a n . . . X a
+//! b a n a . . n a
+//! b a n a n . . a
+//! b a n a n a 0 .     a NUL ends the text
+//! ```
 
 use std::fmt;
 use std::sync::Arc;
@@ -17,22 +30,28 @@ const SYMBOLS: Role = Role::new("symbols", "code", "the symbols of all texts");
 const PAIRS: Role = Role::new("pairs", "pair", "the two symbols that each further one stands for");
 const ALPHABET: Role = Role::new("alphabet", "byte", "the bytes that the first symbols stand for");
 
+/// A grammar's arrays, and the bounds on the loops that expand its texts.
 pub(super) struct Decoder {
-    /// The bytes that any text needs, with its NUL and its stack.
+    /// The size of a buffer that holds any text, with its NUL and its stack.
     pub capacity: usize,
     alphabet: Plan,
-    /// The first half is the lower.
+    /// Both halves of each pair in one number, with the first half in the low bits.
     pairs: Plan,
     symbols: Plan,
     symbol_count: usize,
+    /// The bits of one symbol.
     width: u32,
+    /// The bytes of the longest text.
     longest: usize,
+    /// The most symbols that any text is stored as.
     most_symbols: usize,
 }
 
-/// The stack's variable, and the bytes of one symbol on it.
+/// The stack of waiting symbols, which grows down from the end of the buffer.
 struct Stack {
+    /// The variable that holds the index of the top symbol.
     top: Expr,
+    /// The bytes of one symbol.
     size: usize,
 }
 
@@ -59,7 +78,8 @@ impl Decoder {
         }
     }
 
-    /// `finder` is the helper that gives a text's start among the symbols. Returns the text's length.
+    /// Writes the steps that expand the text at `place`, and returns its length. `finder` is the
+    /// helper that gives a text's start among the symbols.
     pub fn write(&self, body: &mut Body<'_>, finder: usize, place: &Expr) -> Expr {
         body.explain(|| {
             "A text is a run of symbols, each of which is a byte or stands for two earlier symbols. \
@@ -87,7 +107,7 @@ impl Decoder {
         length
     }
 
-    /// The text's first symbol ends up on top.
+    /// Writes a loop that pushes a text's symbols from the last to the first, which ends up on top.
     fn stack_symbols(&self, body: &mut Body<'_>, stack: &Stack, finder: usize, place: &Expr) {
         let starts = Interval::below(self.symbols.length() + 1);
         let after: Expr = (place + 1).within(place.interval);
@@ -101,7 +121,8 @@ impl Decoder {
         });
     }
 
-    /// Takes a symbol off the stack, and puts back all of it but its first byte.
+    /// Writes the steps that pop a symbol, push back all of it but its first byte, and give that
+    /// byte.
     fn first_byte_of_top(&self, body: &mut Body<'_>, stack: &Stack) -> Expr {
         let (symbols, bytes) = (Interval::below(self.symbol_count + 1), self.alphabet.length());
         let symbol: Expr = body.variable("symbol", symbols, stack.peek(body).within(symbols));
@@ -127,11 +148,13 @@ impl Stack {
     }
 }
 
+/// The bytes that a symbol of `width` bits takes on the stack.
 fn stacked_size(width: u32) -> usize {
     width.div_ceil(u8::BITS) as usize
 }
 
-/// A text's length, and the most of the buffer that is in use while it is expanded.
+/// Simulates the expansion of a text. Returns its length, and the most of the buffer that is ever
+/// in use.
 fn length_and_room(code: &Code, text: &[Symbol]) -> [usize; 2] {
     let (mut waiting, size): (Vec<Symbol>, usize) =
         (text.iter().rev().copied().collect(), stacked_size(code.width()));

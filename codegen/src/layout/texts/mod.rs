@@ -1,4 +1,16 @@
-//! Ways to store a list of texts: as they are, or in a code of [pairs].
+//! Ways to store a list of texts, such as a table's values or its labels.
+//!
+//! The rest of a lookup deals only in a text's number. The texts themselves lie end to end, and a
+//! sequence of offsets says where each starts. Those offsets get a layout like any other sequence.
+//!
+//! ```text
+//! texts    "on", "off"
+//! bytes    o n NUL o f f NUL
+//! starts   0 3 7
+//! ```
+//!
+//! Texts that are *pooled* in this way are returned in place. Those that are *encoded* are
+//! compressed by [`pairs`], and the [`decoder`] expands one at a time into the caller's buffer.
 
 mod decoder;
 mod pairs;
@@ -13,21 +25,23 @@ use super::{Plan, Values, table_plans};
 use crate::Target;
 use crate::program::{Function, IntType, Keeping, Program, Purpose, Role, Text, Texts};
 
+/// One way to store a list of texts.
 #[derive(Clone)]
 pub(crate) struct TextStore {
     all: Arc<Vec<Text>>,
     /// Where each text starts, and last where they end: among the bytes, or among the symbols.
     starts: Plan,
+    /// `None` if the texts are stored as they are.
     decoder: Option<Arc<Decoder>>,
 }
 
 impl TextStore {
-    /// As one would write it by hand.
+    /// The pool and the plain offsets that one would write by hand.
     pub fn plain(all: &Arc<Vec<Text>>, target: Target) -> Self {
         Self { all: all.clone(), starts: fields::plain(&pooled_starts(all), target), decoder: None }
     }
 
-    /// The promising ways to keep them as they are. The first is the plain one.
+    /// The promising ways to store the texts as they are. The first is the plain one.
     pub fn pooled(all: &Arc<Vec<Text>>, target: Target) -> Vec<Self> {
         let (plain, starts) = (Self::plain(all, target), pooled_starts(all));
         let plans: Vec<Plan> = table_plans(&starts, &[starts.len()], target);
@@ -37,7 +51,7 @@ impl TextStore {
             .collect()
     }
 
-    /// The promising ways to keep them in a code.
+    /// The promising ways to store the texts compressed.
     pub fn encoded(all: &Arc<Vec<Text>>, target: Target) -> Vec<Self> {
         let mut stores: Vec<Self> = Vec::new();
         for code in pairs::promising_codes(all) {
@@ -49,7 +63,9 @@ impl TextStore {
         stores
     }
 
-    /// Adds the list and its helpers, which take and return a `u32`. Returns the list's own helper.
+    /// Adds the list and its helpers to a program. Returns the number of the helper that takes a
+    /// text's place, and gives its start in the pool or expands it. Helpers take and return a
+    /// `u32`.
     pub fn add_to(&self, program: &mut Program, purpose: Purpose, are_bytes: bool) -> usize {
         let number = IntType::unsigned(u32::BITS);
         let role =
@@ -75,7 +91,7 @@ impl TextStore {
     }
 }
 
-/// Each text has a NUL after it.
+/// Where each text starts, and where the last ends, with a NUL after each.
 fn pooled_starts(all: &[Text]) -> Values {
     let ends = all.iter().scan(0, |end: &mut i64, text: &Text| {
         *end += text.len() as i64 + 1;

@@ -1,7 +1,18 @@
-//! A byte-pair code: a symbol is a byte, or stands for two earlier symbols.
+//! Compresses texts by Re-Pair, also known as byte-pair encoding.
 //!
-//! The commonest pair of neighbours becomes a symbol, again and again. Pairs that cannot overlap are
-//! taken in one pass, which keeps the passes few.
+//! The commonest pair of neighbouring symbols is replaced by a new symbol, again and again. The
+//! result is a grammar, in which a symbol is a byte or stands for two earlier symbols. All texts
+//! share the grammar, but no pair crosses from one text to the next, so each can be expanded alone.
+//!
+//! ```text
+//! texts     b a n a n a    b a n d a n a
+//! X = a n   b X X a        b X d X a         no other pair is used three times
+//! ```
+//!
+//! Re-Pair proper replaces one pair at a time. Here each pass replaces all the pairs that are
+//! nearly the commonest and cannot overlap, which keeps the passes few. Symbols are stored at a
+//! fixed width, so the grammar is grown until it fills each width in turn, and the smallest is
+//! kept.
 
 use std::cmp::Reverse;
 
@@ -9,14 +20,16 @@ use rustc_hash::FxHashMap;
 
 use crate::program::Text;
 
+/// A symbol's number. Those of the alphabet come first, and then those of the pairs.
 pub(super) type Symbol = u16;
 
-/// A pair takes the room of two symbols, and saves one at each use.
+/// A pair takes the room of two symbols, and saves one at each use, so it pays from this many on.
 const FEWEST_USES: u32 = 3;
 
-/// A pass takes the pairs that are within this share of the commonest.
+/// A pass takes the pairs whose count is within one part in this many of the highest.
 const PASS_SHARE: u32 = 6;
 
+/// A grammar, and the texts as they are written in it.
 #[derive(Clone)]
 pub(super) struct Code {
     /// The byte for each of the first symbols.
@@ -25,11 +38,12 @@ pub(super) struct Code {
     pub pairs: Vec<[Symbol; 2]>,
     /// All texts, end to end.
     pub symbols: Vec<Symbol>,
-    /// Where each text starts among those, and last where they end.
+    /// Where each text starts in `symbols`, and where the last ends.
     pub starts: Vec<usize>,
 }
 
-/// For each kind of alphabet, the smallest code, and the one of whole bytes, which is read quickest.
+/// The grammars that are worth pricing: those whose symbols fit in a byte, which are read quickest,
+/// and the smallest of any width.
 pub(super) fn promising_codes(texts: &[Text]) -> Vec<Code> {
     let mut is_used: [bool; 256] = [false; 256];
     texts.iter().flatten().for_each(|&byte| is_used[usize::from(byte)] = true);
@@ -53,6 +67,7 @@ pub(super) fn promising_codes(texts: &[Text]) -> Vec<Code> {
 }
 
 impl Code {
+    /// The texts with a symbol for each byte, and no pairs yet.
     fn spelling(texts: &[Text], alphabet: Vec<u8>) -> Self {
         let mut symbol_of: [Symbol; 256] = [0; 256];
         (0..).zip(&alphabet).for_each(|(symbol, &byte)| symbol_of[usize::from(byte)] = symbol);
@@ -73,15 +88,18 @@ impl Code {
         self.symbol_count().next_power_of_two().ilog2().max(1)
     }
 
+    /// The size of the texts, the pairs and the alphabet together.
     fn bits(&self) -> usize {
         (self.symbols.len() + 2 * self.pairs.len()) * self.width() as usize
             + 8 * self.alphabet.len()
     }
 
+    /// The symbols of each text.
     pub fn texts(&self) -> impl Iterator<Item = &[Symbol]> {
         self.starts.windows(2).map(|ends| &self.symbols[ends[0]..ends[1]])
     }
 
+    /// Adds pairs until there are `most_symbols` symbols, or no pair pays.
     fn grow_to(&mut self, most_symbols: usize) {
         while self.symbol_count() < most_symbols {
             crate::interrupt::checkpoint();
@@ -94,7 +112,8 @@ impl Code {
         }
     }
 
-    /// The commonest first. None ends with a symbol that another starts with.
+    /// The pairs for one pass, the commonest first. None ends with a symbol that another starts
+    /// with, so two of them never overlap in a text.
     fn commonest_pairs(&self) -> Vec<[Symbol; 2]> {
         let mut uses: FxHashMap<u32, u32> = FxHashMap::default();
         for two in self.texts().flat_map(|text| text.windows(2)) {
@@ -119,6 +138,7 @@ impl Code {
         halves.filter(is_apart).collect()
     }
 
+    /// Gives each of `pairs` a new symbol, and rewrites the texts with those.
     fn replace(&mut self, pairs: &[[Symbol; 2]]) {
         let numbered = pairs.iter().zip(self.symbol_count()..);
         let symbol_of: FxHashMap<u32, Symbol> = numbered
@@ -138,6 +158,7 @@ impl Code {
     }
 }
 
+/// A pair as one number, which is quicker to hash.
 fn joined(left: Symbol, right: Symbol) -> u32 {
     (u32::from(left) << Symbol::BITS) | u32::from(right)
 }

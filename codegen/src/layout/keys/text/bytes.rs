@@ -1,4 +1,18 @@
 //! Reads a text a byte at a time, which takes the least code, and suits a core with no wide loads.
+//!
+//! The hash is a polynomial one: it starts as the length, and is multiplied before each byte is
+//! added. As in gperf, a few positions often tell all keys apart, and then only those bytes are
+//! hashed. A hash of all bytes is proposed too.
+//!
+//! ```text
+//! key   length  last byte  length * 32 + byte
+//! if         2        102                 166
+//! in         2        110                 174
+//! int        3        116                 212
+//! for        3        114                 210
+//! ```
+//!
+//! Either way, every byte of the text is then compared with the slot's key.
 
 use std::fmt;
 use std::sync::Arc;
@@ -13,19 +27,21 @@ use crate::Target;
 use crate::layout::keys::placing::low;
 use crate::program::{Body, Expr, IntType, Interval, Text};
 
-/// More chosen bytes take longer than a loop over all.
+/// Hashing more chosen bytes than this takes longer than a loop over all.
 const MOST_CHOSEN: usize = 5;
 
-/// So far from either end may a chosen byte lie.
+/// A chosen byte lies within this many of one end, or in the middle.
 const FURTHEST_CHOSEN: usize = 16;
 
-/// More keys are seldom told apart by a few bytes.
+/// More keys than this are seldom told apart by a few bytes.
 const MOST_KEYS_TO_CHOOSE_FOR: usize = 1024;
 
-/// Each is tried in turn. A small core takes the first few as a shift, or as a shift and a sum.
+/// The hash's multipliers, in the order in which they are tried. A small core takes the first few
+/// as a shift, or as a shift and a sum.
 const MULTIPLIERS: [u32; 12] = [32, 16, 64, 33, 31, 17, 65, 127, 131, 157, 199, 251];
 
-/// The place of a byte. One that would lie outside a text stands for its first.
+/// The position of a byte in a text of any length. One that would lie outside the text stands for
+/// its first byte.
 #[derive(Clone, Copy)]
 enum Place {
     FromStart(usize),
@@ -33,26 +49,30 @@ enum Place {
     Middle,
 }
 
-/// It starts as the length, and is multiplied before each byte is added.
+/// The constants of the hash.
 #[derive(Clone)]
 struct Hash {
-    /// With none, it takes all bytes, from the last to the first.
+    /// The bytes that are hashed. `None` for all of them, from the last to the first.
     chosen: Option<Vec<Place>>,
     folding: Folding,
     multiplier: u32,
+    /// The width of the hash.
     bits: u32,
 }
 
+/// The reader.
 struct Bytewise {
     hash: Hash,
     letters: Letters,
     pool: Arc<Pool>,
 }
 
+/// Up to two ways to find the keys: by a few chosen bytes, and by all. Each has the narrowest hash
+/// that works.
 pub(super) fn ways(keys: &[Text], ignores_case: bool, target: Target) -> Vec<Arc<Way>> {
     let (letters, foldings) = (Letters::of(keys, ignores_case), Folding::choices(ignores_case));
     let pool = Arc::new(Pool::new(keys.iter().map(Vec::as_slice).collect(), 1));
-    // Far more keys than the root of a hash's range are sure to collide in it.
+    // By the birthday bound, far more keys than the square root of a hash's range will collide.
     let is_enough = |bits: &u32| *bits >= target.narrowest() && keys.len().ilog2() <= bits / 2;
     let way = |chosen: Option<Vec<Place>>, folding: Folding| {
         let mut kinds = [16, 32, 64]
@@ -76,7 +96,8 @@ pub(super) fn ways(keys: &[Text], ignores_case: bool, target: Target) -> Vec<Arc
     by_few.into_iter().chain(foldings.iter().find_map(|&folding| way(None, folding))).collect()
 }
 
-/// A few places whose bytes, with the length, tell all keys apart. Each adds as much as any can.
+/// A few positions whose bytes, with the length, tell all keys apart. They are chosen greedily:
+/// each leaves the fewest keys alike. `None` if too many would be needed.
 fn telling_places(keys: &[Text], folding: Folding) -> Option<Vec<Place>> {
     let from_ends = (0..FURTHEST_CHOSEN).flat_map(|by| [Place::FromStart(by), Place::FromEnd(by)]);
     let mut candidates: Vec<Place> = from_ends.collect();
@@ -100,6 +121,7 @@ fn telling_places(keys: &[Text], folding: Folding) -> Option<Vec<Place>> {
 }
 
 impl Place {
+    /// The index of this byte in a text of `length` bytes.
     fn within(self, length: usize) -> usize {
         match self {
             Self::FromStart(by) | Self::FromEnd(by) if by >= length => 0,
@@ -109,7 +131,7 @@ impl Place {
         }
     }
 
-    /// The same as steps.
+    /// Writes the steps of [`Self::within`].
     fn write(self, body: &Body<'_>, length: &Expr) -> Expr {
         let places = Interval::new(0, length.interval.most);
         match self {
@@ -122,7 +144,8 @@ impl Place {
     }
 }
 
-/// Takes the steps that `write` adds for each byte, from the last to the first. It is given its place.
+/// Writes a loop over a text's bytes, from the last to the first. `write` is given a byte's index,
+/// and adds the steps for it.
 fn each_byte(body: &mut Body<'_>, length: &Expr, write: impl FnOnce(&mut Body<'_>, &Expr)) {
     let longest = length.interval.most as usize;
     let at: Expr = body.variable("at", Interval::below(longest + 1), length.clone());
@@ -133,6 +156,7 @@ fn each_byte(body: &mut Body<'_>, length: &Expr, write: impl FnOnce(&mut Body<'_
 }
 
 impl Hash {
+    /// The hash of a stored key.
     fn of(&self, key: &[u8]) -> u64 {
         let add = |hash: u64, place: usize| {
             let byte: u8 = self.folding.of_stored(key[place]);
@@ -146,7 +170,7 @@ impl Hash {
         }
     }
 
-    /// The same as steps.
+    /// Writes the steps of [`Self::of`], for the text that is looked up.
     fn write(&self, body: &mut Body<'_>, length: &Expr) -> Expr {
         let add = |body: &mut Body<'_>, hash: &Expr, place: Expr| {
             let byte: Expr = body.bind("byte", body.bytes_at(place, 1));

@@ -1,7 +1,22 @@
-//! Finds a key of text: hashes it to a slot, and compares it with the key that is stored there.
+//! Maps with keys of text: hash the text to a slot, and compare it with the one key that is there.
 //!
-//! A large core reads the text in [words], and a small one in [bytes]. The steps keep to the shape
-//! that the verifier's proof for texts takes apart.
+//! ```text
+//! text --hash--> number --perfect hash--> slot --> length, start, value
+//!   |                                                |       |
+//!   +------------- compared with the key in the pool +-------+
+//! ```
+//!
+//! Unlike an integer, a text cannot be recovered from its hash, so the keys are stored in full.
+//!
+//! - A [`TextReader`] hashes and compares a text: in [`words`] on a large core, and in [`bytes`] on
+//!   a small one.
+//! - [`slots`] takes the hash to a slot.
+//! - [`pool`] stores the keys.
+//! - [`case`] lets both steps ignore the case of ASCII letters.
+//!
+//! A plan's one coordinate is the text's length. The empty key has no byte to read, so it is tested
+//! for first, and is never hashed. The steps must keep to the shape that the proof in
+//! `verify/text_keys` expects: a slot, a verdict, and then the result.
 
 mod bytes;
 mod case;
@@ -25,24 +40,28 @@ const LENGTHS: Role = Role::new("lengths", "wanted", "the length of each slot's 
 const STARTS: Role = Role::new("starts", "start", "where each slot's key starts in the pool");
 const SLOTS: Role = Role::new("slots", "fields", "the fields of each slot");
 
-/// Whether layouts are wanted that give up much of one thing for a little of the other.
+/// Which extreme layouts are wanted: those that give up much speed for a little size, or the
+/// reverse.
 #[derive(Clone, Copy)]
 pub(crate) struct Leaning {
     pub to_size: bool,
     pub to_speed: bool,
 }
 
-/// The ways to find some keys, whatever their values are.
+/// The ways to find some keys of text. They do not depend on the values, so all plans of a map
+/// share them.
 pub(crate) struct TextFinders {
     ways: Vec<Arc<Way>>,
+    /// The interval of the keys' lengths.
     lengths: Interval,
-    /// The entry of each key that is hashed, which is all but the empty one.
+    /// The table's entry for each key that is hashed, which is all but the empty one.
     entries: Vec<usize>,
+    /// The entry of the empty key, if there is one.
     empty_entry: Option<usize>,
     target: Target,
 }
 
-/// The keys in their slots, and how a text comes to one.
+/// One way to find the keys: their slots, and the reader whose hash leads to those.
 struct Way {
     slots: Slots,
     /// For each slot, the length of its key, and where that starts in the pool.
@@ -50,39 +69,47 @@ struct Way {
     reader: Box<dyn Reader>,
 }
 
-/// Hashes a text, and compares it with what its slot holds.
+/// Writes the steps that hash a text, and compare it with its slot's key.
 trait Reader: fmt::Display + Send + Sync {
-    /// Whether it takes the same path for most texts, so that one more jump would cost much.
+    /// Whether most texts take the same path, so that one more jump would cost much.
     fn has_few_branches(&self) -> bool;
 
-    /// Writes the steps for a text that is not empty.
+    /// Writes the steps for a text of `length` bytes, which is not empty.
     fn find<'a>(&self, body: &mut Body<'_>, length: &Expr, finder: &'a Finder) -> Found<'a>;
 }
 
+/// What a [`TextReader`] has found out about a text.
 struct Found<'a> {
     slot: Expr,
+    /// The slot's columns, from which the value is still to be read.
     row: Row<'a>,
-    /// It is zero only for the slot's own key.
+    /// Zero if the text is the slot's key, and otherwise not.
     differences: Expr,
 }
 
+/// The layout.
 struct Finder {
     way: Arc<Way>,
-    /// Those of the way, and then the values, unless the slot itself is the result.
+    /// For each slot, its key's length and start, and then its value, unless the slot is the
+    /// result.
     columns: Columns,
+    /// The result for the empty text, if that is a key.
     for_empty: Option<i64>,
     absent: i64,
-    /// The results must then leave room for their differences in 64 bits.
+    /// Whether the result is picked by arithmetic. The difference of any two results must then fit
+    /// in 64 bits.
     is_branchless: bool,
 }
 
-/// No text has to be read: every key but the empty one has the result of an absent one.
+/// The layout for a map in which only the empty key may differ from an absent one. It reads no byte
+/// of the text.
 struct Unread {
     for_empty: Option<i64>,
     absent: i64,
 }
 
 impl TextFinders {
+    /// Hashes and places the keys, with each reader that suits the target and the priorities.
     pub fn new(table: &TextKeys, target: Target, leaning: Leaning) -> Self {
         let (all, ignores_case) = (&table.keys, table.ignores_case);
         let entries: Vec<usize> = (0..all.len()).filter(|&entry| !all[entry].is_empty()).collect();
@@ -100,7 +127,7 @@ impl TextFinders {
         Self { ways, lengths: table.lengths(), entries, empty_entry, target }
     }
 
-    /// Plans that give one of these values, of which there is one for each entry.
+    /// Plans that give a key's value. `values` has one for each of the table's entries.
     pub fn value_plans(&self, values: &[i64], absent: i64) -> Vec<Plan> {
         let for_empty: Option<i64> = self.empty_entry.map(|entry| values[entry]);
         let interval: Interval = Interval::of(values).union(Interval::only(absent));
@@ -115,8 +142,9 @@ impl TextFinders {
         self.ways.iter().flat_map(of_way).collect()
     }
 
-    /// For each way, the entry of each row, and plans that give a row. For an absent key they give
-    /// the number of rows.
+    /// For each way to find the keys: plans that give a key's row, and the table's entry for each
+    /// row. The rows are the slots, and then one for any empty key. An absent key gives the number
+    /// of rows.
     pub fn slot_plans(&self) -> impl Iterator<Item = (Vec<Plan>, Vec<usize>)> {
         self.ways.iter().map(|way| {
             let in_slots = way.slots.keys.iter().map(|&key| self.entries[key]);
@@ -127,6 +155,7 @@ impl TextFinders {
         })
     }
 
+    /// The Pareto front over the ways to store the slots' columns. `interval` covers all results.
     fn plans(
         &self,
         way: &Arc<Way>,
@@ -160,7 +189,8 @@ impl Layout for Finder {
         let value: Expr = if self.columns.len() > 2 { row.get(body, 2, role) } else { slot };
         // The proof needs the verdict under its own name, and not as the result itself.
         if self.is_branchless && (value.as_constant(), self.absent) != (Some(0), 1) {
-            // Compilers make a jump of any test here, and it is often mispredicted. A carry hides it.
+            // Compilers turn any test here into a jump, which is often mispredicted. So the verdict
+            // is the carry out of a sum, which is 1 unless `differences` is 0.
             let missed: Expr = body.define("missed", (differences + u32::MAX) >> u32::BITS);
             return &value + missed * (Expr::from(self.absent) - &value);
         }

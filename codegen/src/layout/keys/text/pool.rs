@@ -1,4 +1,12 @@
-//! The bytes of all keys in one array, in which each starts within another where it can.
+//! The string pool: the bytes of all keys in one array, [overlapped](crate::layout::exact::overlap)
+//! where one ends as another starts.
+//!
+//! Keys have no terminator. Each slot stores where its key starts, and its length.
+//!
+//! ```text
+//! keys   print, integer
+//! pool   printeger          print starts at 0, and integer at 2
+//! ```
 
 use std::sync::Arc;
 
@@ -10,17 +18,20 @@ use crate::program::{Array, Body, Expr, IntType, Role, Text};
 
 const POOL: Role = Role::new("pool", "stored", "the keys, overlapping where they can").of_text();
 
-/// Each further byte of overlap takes a pass over the keys, and few keys would gain by it.
+/// The longest overlap that is looked for. Each further byte takes a pass over the keys, and few
+/// would gain by it.
 const MOST_SHARED: usize = 64;
 
+/// The pool's array, and where each key starts in it.
 pub(super) struct Pool {
     array: Arc<Array>,
     starts: Vec<i64>,
 }
 
 impl Pool {
-    /// A read takes `window` bytes. A text is compared with any key before its length is known to
-    /// match, so the longest key would fit at every start.
+    /// Pools the keys, for reads of `window` bytes. A text may be compared with a key before their
+    /// lengths are known to match, so the array is padded until the longest key fits at every
+    /// start.
     pub fn new(keys: Vec<&[u8]>, window: usize) -> Self {
         let longest: usize = keys.iter().map(|key| key.len()).max().unwrap_or(0).max(window);
         let starts: Vec<i64> =
@@ -49,6 +60,7 @@ impl Pool {
         [Arc::new(lengths.collect()), Arc::new(starts.collect())]
     }
 
+    /// The window of bytes from `index` on.
     pub fn read(&self, body: &mut Body<'_>, index: Expr) -> Expr {
         body.element(&self.array, POOL, &index)
     }

@@ -1,4 +1,12 @@
-//! From the hash of a text to a slot. Every hash gets one, so that the steps after need no branch.
+//! The perfect hash from the hash of a text to a slot.
+//!
+//! A few keys need only multiply-shift hashing: factors are tried until the top bits of the product
+//! differ for all. That needs no table of its own, but its slots grow with the square of the number
+//! of keys. More keys use the same [hash and displace](crate::layout::keys::hash) as integers do,
+//! without the tags.
+//!
+//! Every hash gets a slot within the table, and every slot holds some key. So the steps that follow
+//! need no branch: a text that is no key just fails the comparison.
 
 use std::fmt;
 
@@ -9,39 +17,37 @@ use crate::layout::keys::displacing::tag_and_slot;
 use crate::layout::keys::placing::{Hashing, Placement, factor, low, place_wrapping};
 use crate::program::{Body, Expr, Interval, Role};
 
-/// Factors are tried for a direct hash until so many keys have been mixed.
+/// The budget for trying the factors of a direct hash, in keys hashed.
 const KEYS_MIXED: usize = 1 << 19;
 
-/// Up to so many keys, some factor alone fills a table nearly.
+/// For up to this many keys, some factor alone nearly fills a table.
 const MOST_TIGHTLY_DIRECT: usize = 8;
 
-/// A larger direct table would not stay in the fastest cache.
+/// A direct table has at most this many bits of slot. A larger one would not stay in the fastest
+/// cache.
 const MOST_DIRECT_BITS: u32 = 10;
 
+/// The keys in their slots, and the function that takes a hash to its slot.
 #[derive(Clone)]
 pub(super) struct Slots {
     route: Route,
-    /// The key of each slot. One that no key reaches has the first.
+    /// The key of each slot. A slot that no key reaches holds the first key.
     pub keys: Vec<usize>,
 }
 
+/// How a hash becomes a slot.
 #[derive(Clone)]
 enum Route {
     /// There is one key, so nothing is hashed.
     Single,
-    /// The top bits of a product are the slot.
-    Direct {
-        factor: u64,
-        hash_bits: u32,
-    },
-    Displaced {
-        hashing: Hashing,
-        displacements: Plan,
-    },
+    /// Multiply-shift: the top bits of a product are the slot.
+    Direct { factor: u64, hash_bits: u32 },
+    /// Hash and displace.
+    Displaced { hashing: Hashing, displacements: Plan },
 }
 
 impl Slots {
-    /// With about one slot for each hash. `None` if two are equal, or they cannot be placed.
+    /// Places the hashes in about one slot each. `None` if two are equal, or they cannot be placed.
     pub fn tight(hashes: &[u64], hash_bits: u32, target: Target) -> Option<Self> {
         let mut sorted: Vec<u64> = hashes.to_vec();
         sorted.sort_unstable();
@@ -58,8 +64,9 @@ impl Slots {
         }
     }
 
-    /// With as few slots as one factor can keep the hashes apart in. That takes about a twentieth of
-    /// the square of their number.
+    /// Places the hashes by multiply-shift, in as few slots as some factor keeps them apart in.
+    /// That takes about a twentieth of the square of their number. `None` if it would take too
+    /// many.
     pub fn direct(hashes: &[u64], hash_bits: u32) -> Option<Self> {
         let is_likely = |slot_bits: &u32| hashes.len().pow(2) <= 20 << slot_bits;
         let fewest: u32 = Interval::below(hashes.len()).bits().max(1);
@@ -67,6 +74,8 @@ impl Slots {
             let slot_of = |hash: u64, factor: u64| {
                 (low(hash.wrapping_mul(factor), hash_bits) >> (hash_bits - slot_bits)) as usize
             };
+            // Each slot is marked with the factor that last hit it, so nothing is cleared between
+            // tries.
             let mut last_taken: Vec<u64> = vec![0; 1 << slot_bits];
             let is_perfect = |&factor: &u64| {
                 let mut slots = hashes.iter().map(|&hash| slot_of(hash, factor));
@@ -81,7 +90,7 @@ impl Slots {
         })
     }
 
-    /// `hash` writes the steps that hash the text.
+    /// Writes the steps to a text's slot. `hash` writes those that hash the text.
     pub fn slot(&self, body: &mut Body<'_>, hash: impl FnOnce(&mut Body<'_>) -> Expr) -> Expr {
         let count: usize = self.keys.len();
         let slot: Expr = match &self.route {

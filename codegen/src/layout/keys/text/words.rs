@@ -1,8 +1,20 @@
-//! Reads a text in words of four bytes, which overlap so that none lies outside it.
+//! Reads a text in overlapping words of four bytes, with hardly a branch.
 //!
-//! Every text is read in the same number of words, with no loop: they follow each other from its
-//! start, and none starts after the one at its end. A text of under four bytes is spread over one
-//! word, and stored as that. The few that are too long for the words have a middle, which a loop takes.
+//! A loop over a text's length ends at a different turn each time, which a large core mispredicts.
+//! So every text is read in the same number of words. They follow each other from its start, but
+//! none starts after the word at its end, so no read leaves the text.
+//!
+//! ```text
+//! with 4 words
+//! identifier   iden tifi fier fier     from the bytes 0, 4, 6 and 6
+//! while        whil hile hile hile     from the bytes 0, 1, 1 and 1
+//! if           i f f NUL, four times
+//! ```
+//!
+//! A text of under four bytes is *spread* over one word, as its first, middle and last byte, and
+//! such a key is stored in that form. The few texts that are too long for the words have a
+//! *middle*, which a loop takes. The same words are hashed, and then compared with those of the
+//! slot's key.
 
 use std::fmt;
 use std::sync::Arc;
@@ -16,26 +28,29 @@ use crate::layout::exact::fields;
 use crate::layout::keys::placing::factor;
 use crate::program::{Array, Body, Expr, IntType, Interval, Loop, Role, Text};
 
+/// The bytes of a word.
 const WORD: usize = 4;
 
-/// More words take longer than a loop that is sometimes mispredicted.
+/// Reading more words than this takes longer than a loop that is sometimes mispredicted.
 const MOST_WORDS: usize = 8;
 
-/// Up to this share of the keys may have a middle.
+/// The number of words is chosen so that about one key in this many, at most, has a middle.
 const LONG_SHARE: usize = 20;
 
 const WORDS: Role = Role::new("words", "stored", "the words of each slot's key");
 
-/// How much of a text is hashed, from the quickest on.
+/// How much of a text is hashed, the quickest first.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Reach {
     /// The first word and the last, side by side.
     OuterWords,
-    /// The sum of the products of pairs of words, each with a seed added.
+    /// The NH hash of UMAC: the sum of the products of pairs of words, each with a seed added.
     AllWords,
+    /// The same, and then each word of the middle is mixed in.
     Whole,
 }
 
+/// The constants of the hash, which has 64 bits and includes the text's length.
 #[derive(Clone, Copy)]
 struct Hash {
     reach: Reach,
@@ -45,14 +60,18 @@ struct Hash {
     words: usize,
 }
 
+/// The reader.
 struct Worded {
     hash: Hash,
     letters: Letters,
     pool: Arc<Pool>,
-    /// Each slot's words, if they are not read from the pool.
+    /// The words of each slot's key, if those are not read from the pool. The pool then serves only
+    /// for middles.
     in_slots: Option<Arc<Array>>,
 }
 
+/// The ways to find the keys with the quickest hash that tells them apart: with the keys in a pool,
+/// or for speed with their words in the slots.
 pub(super) fn ways(
     keys: &[Text],
     ignores_case: bool,
@@ -103,7 +122,7 @@ pub(super) fn ways(
     ways
 }
 
-/// A key as it is stored.
+/// A key as it is stored: one of under four bytes is spread over a word.
 fn spread(key: &[u8]) -> Text {
     match key.len() {
         length @ ..WORD => vec![key[0], key[length / 2], key[length - 1], 0],
@@ -115,7 +134,8 @@ fn word_at(bytes: &[u8], start: usize) -> u32 {
     u32::from_le_bytes([bytes[start], bytes[start + 1], bytes[start + 2], bytes[start + 3]])
 }
 
-/// A loop takes about as much code as a word, so it is not worth having for one more.
+/// How many words every text is read in: enough for most keys. The loop for middles takes about as
+/// much code as a word, so it is left out if one more word covers all keys.
 fn word_count(keys: &[Text]) -> usize {
     let mut needs: Vec<usize> = keys.iter().map(|key| key.len().div_ceil(WORD)).collect();
     needs.sort_unstable_by(|one, other| other.cmp(one));
@@ -123,19 +143,21 @@ fn word_count(keys: &[Text]) -> usize {
     if for_all <= for_most + 1 { for_all } else { for_most }
 }
 
+/// The `count` words of a stored key.
 fn words_of(stored: &[u8], count: usize) -> Vec<u32> {
     let last: usize = stored.len() - WORD;
     let starts = (0..count - 1).map(|word| last.min(word * WORD)).chain([last]);
     starts.map(|start| word_at(stored, start)).collect()
 }
 
-/// The same as steps: where each word starts in a stored key of this length.
+/// Writes where each of the words of [`words_of`] starts, in a text of this length.
 fn word_starts(body: &mut Body<'_>, length: &Expr, count: usize) -> Vec<Expr> {
     let beyond_word: Expr = (length - WORD).within(Interval::new(0, length.interval.most));
     let last: Expr = body.select("last", length.is_below(WORD), 0, beyond_word);
     (0..count - 1).map(|word| body.min("place", &last, word * WORD)).chain([last.clone()]).collect()
 }
 
+/// Writes the reads of the text's words at `starts`. Every word of a short text is its spread form.
 fn read_words(body: &mut Body<'_>, length: &Expr, starts: &[Expr]) -> Vec<Expr> {
     let places: [Expr; 3] = [0.into(), length >> 1, length - 1];
     let [first, middle, last] = places.map(|place| body.bytes_at(place, 1));
@@ -148,12 +170,13 @@ fn read_words(body: &mut Body<'_>, length: &Expr, starts: &[Expr]) -> Vec<Expr> 
     words
 }
 
-/// The starts of the words in the middle of a text that is read in so many others.
+/// Where the words of the middle start, in a text of `length` bytes that is read in `words` others.
 fn middle_starts(length: usize, words: usize) -> impl ExactSizeIterator<Item = usize> {
     ((words - 1) * WORD..length.saturating_sub(WORD)).step_by(WORD)
 }
 
-/// Takes the steps that `write` adds for each of those, which it is given.
+/// Writes a loop over the words of the middle, if any key has one. `write` is given a word's start,
+/// and adds the steps for it.
 fn each_middle_word(
     body: &mut Body<'_>,
     length: &Expr,
@@ -172,14 +195,17 @@ fn each_middle_word(
 }
 
 impl Hash {
+    /// What is added to a word before it is multiplied.
     fn addend(self, word: usize) -> u32 {
         factor(self.seed * 16 + word as u64 + 1, u32::BITS) as u32
     }
 
+    /// The multiplier that mixes in each word of the middle.
     fn middle_factor(self) -> u64 {
         factor(self.seed * 16 + 15, u64::BITS)
     }
 
+    /// The hash of a key.
     fn of(self, key: &[u8]) -> u64 {
         let stored: Text =
             spread(key).into_iter().map(|byte| self.folding.of_stored(byte)).collect();
@@ -201,7 +227,7 @@ impl Hash {
         hash
     }
 
-    /// The same as steps.
+    /// Writes the steps of [`Self::of`], for a text that has been read into `words`.
     fn write(self, body: &mut Body<'_>, length: &Expr, words: &[Expr]) -> Expr {
         let words: Vec<Expr> = words.iter().map(|word| self.folding.apply(body, word, 4)).collect();
         if self.reach == Reach::OuterWords {
