@@ -13,7 +13,7 @@
 use std::sync::Arc;
 
 use super::chips::{Chip, Price};
-use super::library::{Library, Routine};
+use super::library::{LinkedRoutines, Routine};
 use super::{Cost, Target};
 use crate::program::{
     Array, Block, Comparison, Condition, Expr, Function, IntType, Interval, Loop, Meaning, Node,
@@ -22,7 +22,7 @@ use crate::program::{
 
 /// On a chip that shifts one bit at a time, a shift of at most this many instructions is written
 /// out, and a longer one is a loop.
-const LONGEST_UNROLLED: u32 = 4;
+const MAX_UNROLLED_SHIFT: u32 = 4;
 
 /// If `expr` is a 32-bit value shifted right by 16, that value.
 fn upper_half(expr: &Expr) -> Option<&Expr> {
@@ -66,7 +66,7 @@ pub(super) struct Bill<'a> {
     loads: u32,
     /// For each array, whether some step reads it.
     is_read: Vec<bool>,
-    pub library: Library,
+    pub library: LinkedRoutines,
     /// The words of all variables so far, from which the pressure on registers is estimated.
     pub variable_words: u32,
     /// The bytes of the texts that are returned.
@@ -95,7 +95,7 @@ impl<'a> Bill<'a> {
             price: Price::default(),
             loads: 0,
             is_read: vec![false; program.arrays.len()],
-            library: Library::default(),
+            library: LinkedRoutines::default(),
             variable_words: 0,
             pool_bytes: 0,
             is_too_wide: false,
@@ -130,14 +130,14 @@ impl<'a> Bill<'a> {
         ty.bits.div_ceil(self.chip.word_bits)
     }
 
-    pub fn block(&mut self, block: &Block) {
-        self.statements(&block.statements);
-        self.value(&block.result);
+    pub fn add_block(&mut self, block: &Block) {
+        self.add_statements(&block.statements);
+        self.add_value(&block.result);
     }
 
     /// Adds the statements, timed for arguments that leave no block early and take every turn of a
     /// loop.
-    fn statements(&mut self, statements: &[Statement]) {
+    fn add_statements(&mut self, statements: &[Statement]) {
         for statement in statements {
             match statement {
                 Statement::Let(variable, value) => {
@@ -149,26 +149,26 @@ impl<'a> Bill<'a> {
                     // Only a loop's variable starts as a constant, and that takes a step.
                     let starts: u32 = value.as_constant().map_or(0, |_| self.words(value.ty));
                     self.price += self.chip.step * starts;
-                    self.expr(value);
+                    self.add_expr(value);
                 }
-                Statement::LetBlock(_, block) => self.block(block),
+                Statement::LetBlock(_, block) => self.add_block(block),
                 Statement::LeaveIf(condition, value) => {
-                    self.condition(condition);
+                    self.add_condition(condition);
                     // The value of an early exit takes flash, but is not on the slowest path.
                     let (before, loads) = (self.price, self.loads);
-                    self.value(value);
+                    self.add_value(value);
                     let jump: Price = if tests_range(condition) {
-                        self.foreseen_branch()
+                        self.predicted_branch()
                     } else {
                         self.chip.branch
                     };
                     self.price = Price { bytes: self.price.bytes, ..before } + jump;
                     self.loads = loads;
                 }
-                Statement::Assign(_, value) => self.value(value),
+                Statement::Assign(_, value) => self.add_value(value),
                 Statement::Write { index, byte } => {
-                    self.expr(index);
-                    self.value(byte);
+                    self.add_expr(index);
+                    self.add_value(byte);
                     self.price += self.text_access();
                 }
                 Statement::While { condition, most_turns, kind, steps } => {
@@ -177,48 +177,48 @@ impl<'a> Bill<'a> {
                         Loop::Tally => most_turns.div_ceil(self.chip.lanes),
                         Loop::Occasional => 1,
                     };
-                    self.looped(condition, turns, steps)
+                    self.add_loop(condition, turns, steps)
                 }
             }
         }
     }
 
     /// The price of a branch that a core with a predictor gets right.
-    fn foreseen_branch(&self) -> Price {
-        self.chip.foreseen.unwrap_or(self.chip.branch)
+    fn predicted_branch(&self) -> Price {
+        self.chip.predicted_branch.unwrap_or(self.chip.branch)
     }
 
     /// Adds a loop: its code once, and its time for each turn. Its variables are dead after a turn,
     /// so they keep no register.
-    fn looped(&mut self, condition: &Condition, turns: u32, steps: &[Statement]) {
+    fn add_loop(&mut self, condition: &Condition, turns: u32, steps: &[Statement]) {
         let (price, loads, variable_words) = (self.price, self.loads, self.variable_words);
-        (self.price, self.loads) = (self.foreseen_branch(), 0);
-        self.statements(steps);
-        self.condition(condition);
+        (self.price, self.loads) = (self.predicted_branch(), 0);
+        self.add_statements(steps);
+        self.add_condition(condition);
         self.price = price + self.price.looped(turns);
         (self.loads, self.variable_words) = (loads + self.loads * turns, variable_words);
     }
 
     /// Adds an expression that has to end up in a register, so that even a constant has a price.
-    pub fn value(&mut self, expr: &Expr) {
+    pub fn add_value(&mut self, expr: &Expr) {
         match expr.as_constant() {
             Some(value) => self.price += self.loaded_constant(value, expr.ty),
-            None => self.expr(expr),
+            None => self.add_expr(expr),
         }
     }
 
-    fn condition(&mut self, Condition { left, right, .. }: &Condition) {
-        self.operands(left, right, self.chip.largest_addend);
-        self.step(Routine::Compare, left.ty, right);
+    fn add_condition(&mut self, Condition { left, right, .. }: &Condition) {
+        self.add_operands(left, right, self.chip.largest_addend);
+        self.add_step(Routine::Compare, left.ty, right);
     }
 
     /// Adds both operands of a step. A constant on the right is free up to `largest_free`, since it
     /// fits into the instruction.
-    fn operands(&mut self, left: &Expr, right: &Expr, largest_free: i128) {
-        self.value(left);
+    fn add_operands(&mut self, left: &Expr, right: &Expr, largest_free: i128) {
+        self.add_value(left);
         match right.as_constant() {
             Some(value) => self.price += self.constant(value, right.ty, largest_free),
-            None => self.expr(right),
+            None => self.add_expr(right),
         }
     }
 
@@ -233,17 +233,17 @@ impl<'a> Bill<'a> {
     }
 
     /// Adds an expression and its operands. A bare constant or variable is free.
-    pub fn expr(&mut self, expr: &Expr) {
+    pub fn add_expr(&mut self, expr: &Expr) {
         self.is_too_wide |= expr.ty.bits > IntType::WIDEST;
         match &*expr.node {
             _ if self.is_too_wide => {}
             Node::Constant(_) | Node::Variable(_) => {}
             // The upper half of a product is already in registers of its own.
             Node::Cast(inner) if self.chip.shift_loop.is_some() && upper_half(inner).is_some() => {
-                upper_half(inner).into_iter().for_each(|whole| self.expr(whole));
+                upper_half(inner).into_iter().for_each(|whole| self.add_expr(whole));
             }
             Node::Cast(inner) => {
-                self.expr(inner);
+                self.add_expr(inner);
                 self.price +=
                     self.chip.widen * self.words(expr.ty).saturating_sub(self.words(inner.ty));
                 let is_cut = expr.ty.bits < inner.ty.bits.min(self.chip.word_bits).min(32);
@@ -254,47 +254,48 @@ impl<'a> Bill<'a> {
                 let test: Test =
                     (Arc::as_ptr(&condition.left.node), Arc::as_ptr(&condition.right.node));
                 if self.last_test.replace(test) != Some(test) {
-                    self.condition(condition);
+                    self.add_condition(condition);
                     self.price += self.chip.select;
-                    self.add_copies(test);
+                    self.add_jump_threading(test);
                 }
-                self.value(chosen);
-                self.value(otherwise);
+                self.add_value(chosen);
+                self.add_value(otherwise);
             }
             Node::Read(id, index) => self.add_read(*id, index),
             Node::Bytes(index) => {
-                self.expr(index);
+                self.add_expr(index);
                 let pieces: u32 = if self.chip.has_unaligned_loads { 1 } else { expr.ty.bits / 8 };
                 self.price += self.text_access() * pieces + self.chip.step * 2 * (pieces - 1);
             }
             // Compilers inline a helper, and see through the casts of its arguments.
             Node::Call(helper, arguments) => {
-                arguments.iter().for_each(|argument| self.expr(argument.before_cast()));
+                arguments.iter().for_each(|argument| self.add_expr(argument.before_cast()));
                 let callee: &Function = &self.program.helpers[*helper].function;
                 match callee.meaning {
                     Some(Meaning::LeadingZeros) if self.chip.counts_zeros => {
                         self.price += self.chip.step
                     }
-                    // The first two steps ask if the high half is empty, and a compiler can see that.
+                    // The helper's first two steps ask if the high half is empty, which a compiler
+                    // can see here.
                     Some(Meaning::LeadingZeros)
                         if arguments[0].interval.most <= u16::MAX.into() =>
                     {
-                        self.call_shared(*helper, 2)
+                        self.add_shared_call(*helper, 2)
                     }
-                    Some(_) => self.call_shared(*helper, 0),
-                    None => self.block(&callee.block),
+                    Some(_) => self.add_shared_call(*helper, 0),
+                    None => self.add_block(&callee.block),
                 }
             }
-            Node::Answer(numbers) => numbers.iter().for_each(|number| self.value(number)),
+            Node::Answer(numbers) => numbers.iter().for_each(|number| self.add_value(number)),
             Node::Binary { operator, left, right, .. } => {
-                self.binary(*operator, left, right, expr.ty)
+                self.add_binary(*operator, left, right, expr.ty)
             }
         }
     }
 
     /// Adds a read of the array with the number `id`, and its index.
     fn add_read(&mut self, id: usize, index: &Expr) {
-        self.value(index);
+        self.add_value(index);
         let is_repeated: bool = std::mem::replace(&mut self.is_read[id], true);
         let bytes_before: u32 = self.price.bytes;
         self.loads += 1;
@@ -303,22 +304,22 @@ impl<'a> Bill<'a> {
         let scaled = (Arc::as_ptr(&index.node), array.element_size());
         if !self.scaled.contains(&scaled) {
             self.scaled.push(scaled);
-            self.price += self.scaling(array, index);
+            self.price += self.scaling_price(array, index);
         }
-        self.price += self.read(array);
+        self.price += self.read_price(array);
         // A reader that calls the library to join its pieces is too long to be inlined twice.
-        if self.call_to_shift(Routine::ShiftLeft, array.read_type(), u32::BITS) && is_repeated {
+        if self.add_shift_call(Routine::ShiftLeft, array.read_type(), u32::BITS) && is_repeated {
             self.price.bytes = bytes_before + self.chip.call.bytes;
         }
     }
 
     /// Adds a call of a shared helper, without its first `skipped_steps` statements. The first call
     /// pays for the helper's code, and a later one only for getting there.
-    fn call_shared(&mut self, helper: usize, idle_steps: usize) {
+    fn add_shared_call(&mut self, helper: usize, skipped_steps: usize) {
         let (before, block): (Price, &Block) =
             (self.price, &self.program.helpers[helper].function.block);
-        self.statements(&block.statements[idle_steps..]);
-        self.value(&block.result);
+        self.add_statements(&block.statements[skipped_steps..]);
+        self.add_value(&block.result);
         if self.called.contains(&helper) {
             self.price = Price { bytes: before.bytes, ..self.price }
                 + (self.chip.step * 3 + self.chip.branch);
@@ -329,7 +330,7 @@ impl<'a> Bill<'a> {
     /// Adds the price of jump threading. If a test repeats an earlier one, a compiler copies the
     /// code between them, to skip the second. That code includes the copies for each pair within
     /// it.
-    fn add_copies(&mut self, test: Test) {
+    fn add_jump_threading(&mut self, test: Test) {
         if self.tests.contains(&test) {
             self.price += self.chip.retest * (2 * self.retests + 1);
             self.retests += 1;
@@ -344,7 +345,7 @@ impl<'a> Bill<'a> {
     }
 
     /// The price of turning an index into an offset in bytes.
-    fn scaling(&self, array: &Array, index: &Expr) -> Price {
+    fn scaling_price(&self, array: &Array, index: &Expr) -> Price {
         let chip = self.chip;
         let doublings = array.element_size().ilog2();
         let scaling =
@@ -356,7 +357,7 @@ impl<'a> Bill<'a> {
 
     /// The price of one read: the address, a load for each piece of the window, the steps that join
     /// those, and any wait for the cache.
-    fn read(&self, array: &Array) -> Price {
+    fn read_price(&self, array: &Array) -> Price {
         let chip = self.chip;
         let first = chip.address + chip.load * self.words(array.element);
         let pieces =
@@ -371,43 +372,43 @@ impl<'a> Bill<'a> {
     }
 
     /// Adds a binary operation and its operands.
-    fn binary(&mut self, operator: Operator, left: &Expr, right: &Expr, ty: IntType) {
+    fn add_binary(&mut self, operator: Operator, left: &Expr, right: &Expr, ty: IntType) {
         let factor = right.as_constant().filter(|_| operator == Operator::Multiply);
         match factor {
             Some(factor) if factor.count_ones() == 1 => {
-                self.expr(left);
-                self.shift(Routine::ShiftLeft, ty, Interval::only(factor.ilog2()));
+                self.add_expr(left);
+                self.add_shift(Routine::ShiftLeft, ty, Interval::only(factor.ilog2()));
             }
             _ if operator.is_shift() => {
-                self.value(left);
-                self.expr(right);
-                self.shift(Routine::of(operator), ty, right.interval);
+                self.add_value(left);
+                self.add_expr(right);
+                self.add_shift(Routine::of(operator), ty, right.interval);
             }
-            _ if operator == Operator::Multiply => self.product(left, right, ty),
+            _ if operator == Operator::Multiply => self.add_product(left, right, ty),
             // Compilers multiply by a reciprocal of twice the width, and then take the rest.
             _ if matches!(operator, Operator::Divide | Operator::Remainder) => {
-                self.operands(left, right, self.chip.largest_addend);
+                self.add_operands(left, right, self.chip.largest_addend);
                 let [.., narrow, wide] = self.chip.products;
                 self.price += wide[0].price + narrow[2].price + self.chip.step * 2;
             }
             _ if needs_no_constant(operator, right, ty) => {
-                self.value(left);
+                self.add_value(left);
                 self.price +=
                     self.chip.step * if operator == Operator::Xor { self.words(ty) } else { 0 };
             }
             _ if operator == Operator::And && self.is_mask_by_shifts(right, ty) => {
-                self.value(left);
+                self.add_value(left);
                 let is_shifted = left.as_right_shift().is_some();
                 let is_whole_bytes = matches!(right.interval.most, 0xff | 0xffff);
                 self.price += self.chip.step * if is_shifted || is_whole_bytes { 1 } else { 2 };
             }
             _ if operator.is_bitwise() => {
-                self.operands(left, right, self.chip.largest_mask);
+                self.add_operands(left, right, self.chip.largest_mask);
                 self.price += self.chip.step * self.words(ty);
             }
             _ => {
-                self.operands(left, right, self.chip.largest_addend);
-                self.step(Routine::of(operator), ty, right);
+                self.add_operands(left, right, self.chip.largest_addend);
+                self.add_step(Routine::of(operator), ty, right);
             }
         }
     }
@@ -422,8 +423,8 @@ impl<'a> Bill<'a> {
     }
 
     /// Adds a shift by any count in this interval, as a call or inline.
-    fn shift(&mut self, routine: Routine, ty: IntType, count: Interval) {
-        if !self.call_to_shift(routine, ty, count.most.clamp(0, 64) as u32) {
+    fn add_shift(&mut self, routine: Routine, ty: IntType, count: Interval) {
+        if !self.add_shift_call(routine, ty, count.most.clamp(0, 64) as u32) {
             self.price += self.inline_shift(ty, count);
         }
     }
@@ -448,7 +449,7 @@ impl<'a> Bill<'a> {
             _ if !is_fixed => looped(words.max(2)),
             (_, 0) => chip.step * words,
             (0, bits) if words == 1 => chip.step * bits.min(3),
-            (0, bits) if bits * words <= LONGEST_UNROLLED => chip.step * bits * words,
+            (0, bits) if bits * words <= MAX_UNROLLED_SHIFT => chip.step * bits * words,
             (0, 7) if words == 2 => chip.step * 5,
             (1, bits) if words == 2 => chip.step * (2 + bits.min(3)),
             _ => looped(words),

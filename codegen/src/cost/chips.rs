@@ -100,7 +100,7 @@ pub(super) struct Chip {
     /// A jump that depends on a comparison, with its way back.
     pub branch: Price,
     /// The price of a branch that ends a loop or tests a range, on a core that predicts those.
-    pub foreseen: Option<Price>,
+    pub predicted_branch: Option<Price>,
     /// Choosing between two values.
     pub select: Price,
     /// The code that is copied when a choice repeats an earlier one's test.
@@ -108,7 +108,7 @@ pub(super) struct Chip {
     /// How many words of variables fit without saving a register.
     pub free_registers: u32,
     /// The most registers that a function has to save.
-    pub most_saved_registers: u32,
+    pub max_saved_registers: u32,
     /// Saving registers: what is paid once if there are any, and what for each.
     pub saving: [Price; 2],
 }
@@ -116,7 +116,7 @@ pub(super) struct Chip {
 pub(super) const CORTEX_M0: Chip = Chip {
     word_bits: 32,
     cache_misses: &[],
-    foreseen: None,
+    predicted_branch: None,
     lanes: 1,
     call: price(30, 15, 35),
     step: price(22, 11, 11),
@@ -145,7 +145,7 @@ pub(super) const CORTEX_M0: Chip = Chip {
     select: price(25, 12, 20),
     retest: FREE,
     free_registers: 4,
-    most_saved_registers: 4,
+    max_saved_registers: 4,
     saving: [price(20, 10, 30), price(0, 0, 20)],
 };
 
@@ -185,7 +185,7 @@ pub(super) const RV32IMC: Chip = Chip {
     select: price(40, 12, 20),
     retest: price(70, 0, 0),
     free_registers: 32,
-    most_saved_registers: 0,
+    max_saved_registers: 0,
     ..CORTEX_M0
 };
 
@@ -204,7 +204,7 @@ pub(super) const RV32EC: Chip = Chip {
 pub(super) const AVR: Chip = Chip {
     word_bits: 8,
     cache_misses: &[],
-    foreseen: None,
+    predicted_branch: None,
     lanes: 1,
     call: price(50, 25, 110),
     step: price(24, 12, 12),
@@ -246,7 +246,7 @@ pub(super) const AVR: Chip = Chip {
     select: price(40, 15, 20),
     retest: FREE,
     free_registers: 14,
-    most_saved_registers: 14,
+    max_saved_registers: 14,
     saving: [FREE, price(40, 20, 40)],
 };
 
@@ -261,7 +261,7 @@ pub(super) const X86_64: Chip = Chip {
         (128 << 10, price(0, 0, 30)),
         (48 << 10, price(0, 0, 10)),
     ],
-    foreseen: Some(price(35, 10, 5)),
+    predicted_branch: Some(price(35, 10, 5)),
     lanes: 8,
     call: price(0, 20, 20),
     step: price(33, 13, 10),
@@ -285,7 +285,7 @@ pub(super) const X86_64: Chip = Chip {
     select: price(45, 15, 15),
     retest: FREE,
     free_registers: 16,
-    most_saved_registers: 4,
+    max_saved_registers: 4,
     saving: [FREE, price(25, 20, 5)],
 };
 
@@ -299,10 +299,10 @@ pub(super) const AARCH64: Chip = Chip {
     address: price(80, 20, 0),
     load: price(40, 10, 30),
     branch: price(70, 10, 60),
-    foreseen: Some(price(70, 10, 5)),
+    predicted_branch: Some(price(70, 10, 5)),
     select: price(40, 10, 10),
     free_registers: 32,
-    most_saved_registers: 0,
+    max_saved_registers: 0,
     ..X86_64
 };
 
@@ -310,7 +310,7 @@ pub(super) const WASM32: Chip = Chip {
     lanes: 1,
     call: price(120, 20, 20),
     branch: price(110, 10, 60),
-    foreseen: Some(price(110, 10, 10)),
+    predicted_branch: Some(price(110, 10, 10)),
     select: price(80, 15, 15),
     step: price(35, 20, 10),
     largest_addend: 63,
@@ -319,7 +319,7 @@ pub(super) const WASM32: Chip = Chip {
     address: price(50, 10, 5),
     scale: price(30, 20, 10),
     free_registers: 32,
-    most_saved_registers: 0,
+    max_saved_registers: 0,
     ..X86_64
 };
 

@@ -16,7 +16,7 @@ use crate::program::{
 /// than 64 bits.
 pub(crate) fn estimate(program: &Program, function: &Function, target: Target) -> Option<Cost> {
     let mut bill = Bill::new(program, target);
-    bill.block(&function.block);
+    bill.add_block(&function.block);
     bill.total()
 }
 
@@ -26,7 +26,7 @@ pub(crate) fn estimate_getter(program: &Program, getter: &Getter, target: Target
     let (mut bill, block) = (Bill::new(program, target), &getter.function.block);
     for statement in &block.statements {
         match statement {
-            Statement::Let(_, value) => bill.value(value),
+            Statement::Let(_, value) => bill.add_value(value),
             // Only a test of a parameter is charged. Any other exit is for an absent key, and
             // shares the jump by which the helper found that out.
             Statement::LeaveIf(condition, _) => {
@@ -42,13 +42,13 @@ pub(crate) fn estimate_getter(program: &Program, getter: &Getter, target: Target
         numbers.iter().for_each(|number| add_number(&mut bill, number));
     }
     if let Some(texts) = program.texts_for(Purpose::Values) {
-        bill.block(&program.helpers[texts.helper].function.block);
+        bill.add_block(&program.helpers[texts.helper].function.block);
         bill.pool_bytes = texts.pool_bytes();
     }
     // About half of the variables are live at once.
     let chip = bill.chip;
     let crowded: u32 = bill.variable_words.saturating_sub(chip.free_registers);
-    let saved: u32 = crowded.div_ceil(2).min(chip.most_saved_registers);
+    let saved: u32 = crowded.div_ceil(2).min(chip.max_saved_registers);
     bill.price += chip.call + chip.saving[0] * saved.min(1) + chip.saving[1] * saved;
     bill.total()
 }
@@ -71,7 +71,7 @@ fn add_guard(bill: &mut Bill<'_>, parameter: &Parameter, condition: &Condition) 
 /// Adds one number of the answer. Narrowing it takes a step, unless a load has just given it.
 fn add_number(bill: &mut Bill<'_>, number: &Expr) {
     let found: &Expr = number.before_cast();
-    bill.value(found);
+    bill.add_value(found);
     let last_step: &Expr = match &*found.node {
         Node::Call(helper, _) => &bill.program.helpers[*helper].function.block.result,
         _ => found,

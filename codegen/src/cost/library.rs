@@ -10,7 +10,7 @@ use super::chips::{Chip, Operation, Price, WideCalls};
 use crate::program::{Expr, IntType, Interval, Node, Operator};
 
 /// With no multiplier, a product by a constant is written out if it takes at most so many steps.
-const LONGEST_WRITTEN_OUT: u32 = 7;
+const MAX_SHIFT_ADD_STEPS: u32 = 7;
 
 /// The library's routines for steps of 64 bits.
 #[derive(Clone, Copy)]
@@ -36,14 +36,14 @@ impl Routine {
 
 /// The routines that a function calls, each as its size in bytes, or 0 if it is not called.
 #[derive(Default)]
-pub(super) struct Library {
+pub(super) struct LinkedRoutines {
     /// The largest routine for a product, which includes the smaller ones.
     product: u32,
     /// One for each [`Routine`].
     wide: [u32; 5],
 }
 
-impl Library {
+impl LinkedRoutines {
     /// What is paid only once: the routines' code, and the frame of a function that calls them.
     pub fn price(&self, chip: &Chip) -> Price {
         let wide: u32 = self.wide.iter().sum();
@@ -60,24 +60,24 @@ impl Bill<'_> {
         self.chip.wide_calls.as_ref().filter(|_| ty.bits == u64::BITS)
     }
 
-    fn call(&mut self, routine: Routine, operation: Operation) {
+    fn add_call(&mut self, routine: Routine, operation: Operation) {
         self.price += operation.price;
         self.library.wide[routine as usize] = operation.routine;
     }
 
     /// Adds a sum, a difference or a comparison, without its operands. With a constant it is never
     /// a call.
-    pub fn step(&mut self, routine: Routine, ty: IntType, right: &Expr) {
+    pub fn add_step(&mut self, routine: Routine, ty: IntType, right: &Expr) {
         match self.wide_calls(ty).filter(|_| right.as_constant().is_none()) {
-            Some(calls) => self.call(routine, calls.step),
+            Some(calls) => self.add_call(routine, calls.step),
             None => self.price += self.chip.step * self.words(ty),
         }
     }
 
     /// Adds a shift by `count` bits if that is a call for this type, and returns whether it is.
-    pub fn call_to_shift(&mut self, routine: Routine, ty: IntType, count: u32) -> bool {
+    pub fn add_shift_call(&mut self, routine: Routine, ty: IntType, count: u32) -> bool {
         let Some(calls) = self.wide_calls(ty) else { return false };
-        self.call(routine, calls.shift);
+        self.add_call(routine, calls.shift);
         self.price += calls.shift_turns[0] * (count / 8) + calls.shift_turns[1] * (count % 8);
         true
     }
@@ -93,10 +93,10 @@ impl Bill<'_> {
     }
 
     /// Adds a product and its factors.
-    pub fn product(&mut self, left: &Expr, right: &Expr, ty: IntType) {
+    pub fn add_product(&mut self, left: &Expr, right: &Expr, ty: IntType) {
         let written_out = self.chip.product_turn.and(right.as_constant()).map(steps_to_multiply);
-        if let Some(steps @ ..=LONGEST_WRITTEN_OUT) = written_out.filter(|_| self.words(ty) == 1) {
-            self.expr(left);
+        if let Some(steps @ ..=MAX_SHIFT_ADD_STEPS) = written_out.filter(|_| self.words(ty) == 1) {
+            self.add_expr(left);
             self.price += self.chip.step * steps;
             return;
         }
@@ -105,11 +105,11 @@ impl Bill<'_> {
         for factor in [left, right] {
             // A multiplier takes narrow factors as they are.
             match &*factor.node {
-                Node::Cast(inner) if is_half(factor) => self.expr(inner),
+                Node::Cast(inner) if is_half(factor) => self.add_expr(inner),
                 &Node::Constant(value) if is_half(factor) => {
                     self.price += self.loaded_constant(value, IntType::unsigned(ty.bits / 2));
                 }
-                _ => self.value(factor),
+                _ => self.add_value(factor),
             }
         }
         let kinds: [Operation; 3] = self.chip.products[(ty.bits / 8).ilog2() as usize];

@@ -41,7 +41,7 @@ pub enum Target {
 }
 
 /// All that is known of one target.
-struct Row {
+struct TargetInfo {
     target: Target,
     name: &'static str,
     /// The usual names of its near relatives, separated by spaces.
@@ -64,7 +64,7 @@ struct Row {
 }
 
 /// The default target, from which the others take what they do not state.
-const GENERIC: Row = Row {
+const GENERIC: TargetInfo = TargetInfo {
     target: Target::Generic,
     name: "generic",
     aliases: "",
@@ -78,12 +78,12 @@ const GENERIC: Row = Row {
 };
 
 /// What the large cores have in common.
-const HOST: Row = Row { predicts_branches: true, divides: true, ..GENERIC };
+const HOST: TargetInfo = TargetInfo { predicts_branches: true, divides: true, ..GENERIC };
 
 /// Every target, in the order of [`Target`]'s variants.
-const ROWS: &[Row] = &[
+const TARGETS: &[TargetInfo] = &[
     GENERIC,
-    Row {
+    TargetInfo {
         target: Target::Avr,
         name: "avr",
         aliases: "atmega atmega328 atmega328p atmega32u4 atmega2560",
@@ -92,7 +92,7 @@ const ROWS: &[Row] = &[
         largest_array: i16::MAX as usize,
         ..GENERIC
     },
-    Row {
+    TargetInfo {
         target: Target::CortexM0,
         name: "cortex-m0",
         aliases: "cortex-m0+ cortex-m0plus cortex-m1 cortex-m23 armv6-m rp2040",
@@ -100,7 +100,7 @@ const ROWS: &[Row] = &[
         counts_instructions: true,
         ..GENERIC
     },
-    Row {
+    TargetInfo {
         target: Target::CortexM4,
         name: "cortex-m4",
         aliases: "cortex-m3 cortex-m4f cortex-m7 cortex-m7f cortex-m33 cortex-m35p cortex-m55 \
@@ -110,7 +110,7 @@ const ROWS: &[Row] = &[
         divides: true,
         ..GENERIC
     },
-    Row {
+    TargetInfo {
         target: Target::X86_64,
         name: "x86-64",
         aliases: "amd64 x64 x86 i686",
@@ -118,7 +118,7 @@ const ROWS: &[Row] = &[
         chip: &chips::X86_64,
         ..HOST
     },
-    Row {
+    TargetInfo {
         target: Target::Aarch64,
         name: "aarch64",
         aliases: "arm64 riscv64 rv64gc",
@@ -126,7 +126,7 @@ const ROWS: &[Row] = &[
         chip: &chips::AARCH64,
         ..HOST
     },
-    Row {
+    TargetInfo {
         target: Target::Wasm32,
         name: "wasm32",
         aliases: "wasm",
@@ -134,7 +134,7 @@ const ROWS: &[Row] = &[
         chip: &chips::WASM32,
         ..HOST
     },
-    Row {
+    TargetInfo {
         target: Target::Rv32imc,
         name: "rv32imc",
         aliases: "riscv32 rv32im rv32imac rv32imafc rv32gc rv32emc esp32 esp32-c3 esp32c3 xtensa",
@@ -143,7 +143,7 @@ const ROWS: &[Row] = &[
         divides: true,
         ..GENERIC
     },
-    Row {
+    TargetInfo {
         target: Target::Rv32ec,
         name: "rv32ec",
         aliases: "rv32e rv32i rv32ic ch32v003",
@@ -163,17 +163,18 @@ impl Target {
     }
 
     fn from_triple(triple: &str) -> Self {
-        let matches = |row: &&Row| row.triples.iter().any(|start| triple.starts_with(start));
-        ROWS.iter().find(matches).map_or(Self::Generic, |row| row.target)
+        let matches =
+            |info: &&TargetInfo| info.triples.iter().any(|start| triple.starts_with(start));
+        TARGETS.iter().find(matches).map_or(Self::Generic, |info| info.target)
     }
 
-    fn row(self) -> &'static Row {
-        &ROWS[self as usize]
+    fn info(self) -> &'static TargetInfo {
+        &TARGETS[self as usize]
     }
 
     /// The main name of each target.
     pub(crate) fn names() -> Vec<&'static str> {
-        ROWS.iter().map(|row| row.name).collect()
+        TARGETS.iter().map(|info| info.name).collect()
     }
 
     /// The width of the narrowest type that is worth computing in.
@@ -187,11 +188,11 @@ impl Target {
     }
 
     pub(crate) fn largest_array(self) -> usize {
-        self.row().largest_array
+        self.info().largest_array
     }
 
     pub(crate) fn predicts_branches(self) -> bool {
-        self.row().predicts_branches
+        self.info().predicts_branches
     }
 
     /// Whether the processor may have caches, vectors and wide registers. Only then does
@@ -202,7 +203,7 @@ impl Target {
 
     /// Whether it takes a remainder of so many bits without a library routine.
     pub(crate) fn divides(self, bits: u32) -> bool {
-        self.row().divides && bits <= self.chip().word_bits
+        self.info().divides && bits <= self.chip().word_bits
     }
 
     /// Whether it multiplies two 32-bit numbers into 64 bits without a library routine.
@@ -216,15 +217,15 @@ impl Target {
     }
 
     pub(crate) fn counts_instructions(self) -> bool {
-        self.row().counts_instructions
+        self.info().counts_instructions
     }
 
     pub(crate) fn flash_weight(self) -> u32 {
-        self.row().flash_weight
+        self.info().flash_weight
     }
 
     pub(super) fn chip(self) -> &'static Chip {
-        self.row().chip
+        self.info().chip
     }
 }
 
@@ -233,22 +234,23 @@ impl FromStr for Target {
 
     fn from_str(text: &str) -> Result<Self, Error> {
         let name: String = text.replace('_', "-").to_ascii_lowercase();
-        let is_named =
-            |row: &&Row| row.name == name || row.aliases.split_whitespace().any(|one| one == name);
-        let named = ROWS.iter().find(is_named);
-        named.map(|row| row.target).ok_or_else(|| Error::Target(text.chars().take(64).collect()))
+        let is_named = |info: &&TargetInfo| {
+            info.name == name || info.aliases.split_whitespace().any(|one| one == name)
+        };
+        let named = TARGETS.iter().find(is_named);
+        named.map(|info| info.target).ok_or_else(|| Error::Target(text.chars().take(64).collect()))
     }
 }
 
 impl fmt::Display for Target {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.pad(self.row().name)
+        formatter.pad(self.info().name)
     }
 }
 
 #[test]
 fn names_and_triples_find_their_targets() {
-    for &Row { target, name, .. } in ROWS {
+    for &TargetInfo { target, name, .. } in TARGETS {
         assert_eq!((target.to_string().as_str(), name.parse()), (name, Ok(target)));
     }
     assert_eq!(

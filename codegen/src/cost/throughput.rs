@@ -17,7 +17,7 @@ const READ: u32 = 80;
 /// An instruction on 32-bit lanes, where no load runs beside it.
 const STEP_IN_LANES: u32 = 6;
 /// One shuffle picks among this many items in a register, with lanes of either width.
-const ITEMS_A_PICK: usize = 8;
+const ITEMS_PER_SHUFFLE: usize = 8;
 /// Storing a value for a later stage, or loading it there.
 const CARRY: u32 = 6;
 
@@ -26,29 +26,29 @@ const CACHE_MISSES: [(usize, u32); 4] =
     [(16 << 20, 1200), (1 << 20, 600), (256 << 10, 120), (32 << 10, 50)];
 
 /// The code of one stage's loop.
-const BYTES_A_STAGE: usize = 40;
+const BYTES_PER_STAGE: usize = 40;
 /// The code of one step within a stage.
-const BYTES_A_STEP: usize = 6;
+const BYTES_PER_STEP: usize = 6;
 
 /// The cost of a lookup with `NAME_many`: the flash of both functions, and the time for each of
 /// many keys. `single` is the cost of the getter that `branch_free` was made from. With
 /// `has_lanes`, small arrays may be read from registers.
 pub(crate) fn estimate_many(
     program: &Program,
-    straightened: &Getter,
+    branch_free: &Getter,
     single: Cost,
     has_lanes: bool,
 ) -> Cost {
-    let stages = Stages::of(program, &straightened.function);
+    let stages = Stages::of(program, &branch_free.function);
     let carried: usize = stages.all.iter().map(|one| one.takes.len() + one.gives.len()).sum();
     let (mut time, mut steps): (u32, usize) = (CARRY * carried as u32, carried);
-    straightened.function.block.walk(&mut |expr| {
+    branch_free.function.block.walk(&mut |expr| {
         let own: u32 = time_of(program, expr);
         (time, steps) = (time + own, steps + usize::from(own > 0));
     });
-    let in_lanes = InLanes::all(program, &straightened.function).filter(|_| has_lanes);
+    let in_lanes = InLanes::all(program, &branch_free.function).filter(|_| has_lanes);
     let time: u32 = in_lanes.map(|lanes| time_in_lanes(program, &lanes)).fold(time, u32::min);
-    let code: usize = BYTES_A_STAGE * stages.all.len() + BYTES_A_STEP * steps;
+    let code: usize = BYTES_PER_STAGE * stages.all.len() + BYTES_PER_STEP * steps;
     Cost { flash: single.flash + code, time: time.div_ceil(10), ..single }
 }
 
@@ -83,7 +83,7 @@ fn time_in_lanes(program: &Program, lanes: &InLanes) -> u32 {
             Step::Constant(_) | Step::Variable(_) => (0, &[]),
             Step::Pick { table, index } => {
                 let length: usize = program.array(lanes.tables[*table].0).length;
-                (3 * length.div_ceil(ITEMS_A_PICK) - 1, std::slice::from_ref(index))
+                (3 * length.div_ceil(ITEMS_PER_SHUFFLE) - 1, std::slice::from_ref(index))
             }
             Step::Binary { operator: Operator::Multiply, operands, .. } => (2, &operands[..]),
             Step::Binary { operands, .. } => (1, &operands[..]),

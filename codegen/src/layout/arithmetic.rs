@@ -67,7 +67,8 @@ impl Multiplier {
 /// Writes a count of the leading zeros of `word`, which must be a `u32` other than 0.
 pub(super) fn leading_zeros(body: &mut Body<'_>, word: &Expr) -> Expr {
     let zeros_of = |word: i128| (word.max(1) as u32).leading_zeros();
-    let zeros: Expr = body.call_shared(Meaning::LeadingZeros, std::slice::from_ref(word), counter);
+    let zeros: Expr =
+        body.call_shared(Meaning::LeadingZeros, std::slice::from_ref(word), leading_zeros_helper);
     body.bind(
         "zeros",
         zeros.within(Interval::new(zeros_of(word.interval.most), zeros_of(word.interval.least))),
@@ -76,7 +77,7 @@ pub(super) fn leading_zeros(body: &mut Body<'_>, word: &Expr) -> Expr {
 
 /// The helper that counts leading zeros by binary search: whenever the top 16, 8, 4 or 2 bits are
 /// empty, it counts them and shifts them out.
-fn counter(program: &mut Program) -> Helper {
+fn leading_zeros_helper(program: &mut Program) -> Helper {
     let function: Function =
         program.function(&[("word", Interval::new(1, u32::MAX))], |body, word| {
             let (mut raised, mut zeros): (Expr, Expr) = (word[0].clone(), 1.into());

@@ -69,10 +69,10 @@ use std::sync::Arc;
 
 pub(crate) use arithmetic::float_rank;
 pub(crate) use exact::axes::{packed_plan, plain_plan, table_plans};
+pub(crate) use exact::dont_care::{completions, partial, repeating};
 pub(crate) use exact::fields::{packed, whole_bytes};
-pub(crate) use exact::fills::{fills, partial, repeating};
 pub(crate) use keys::{
-    Keyed, Leaning, Slots, TextFinders, key_plans, plain_key_plan, with_ascii_first,
+    HashSlots, Priorities, SparseMap, TextFinders, key_plans, plain_key_plan, with_ascii_first,
 };
 pub(crate) use plan::Plan;
 pub(crate) use search::choices;

@@ -24,7 +24,7 @@ use crate::program::{Array, Body, Expr, Interval, Role};
 const FAN_OUT: usize = 16;
 
 /// A window must be this many times shorter than all the items, to pay for the steps to it.
-const LEAST_GAIN: usize = 8;
+const MIN_GAIN: usize = 8;
 
 /// The indexes that are tried have about one entry for every 2^n items, for each n here.
 const INDEX_SPARSENESS: [u32; 4] = [6, 4, 2, 0];
@@ -44,12 +44,11 @@ impl Narrowing {
     /// `keys` covers every key that may be sought.
     pub fn indexes(items: &[i64], keys: Interval) -> Vec<Self> {
         let mut all: Vec<Self> = Vec::new();
-        for bits in
-            INDEX_SPARSENESS.map(|sparseness| items.len().ilog2().saturating_sub(sparseness))
-        {
+        for sparseness in INDEX_SPARSENESS {
+            let bits: u32 = items.len().ilog2().saturating_sub(sparseness);
             let shift: u32 = keys.bits().saturating_sub(bits);
             let longest: usize =
-                all.last().map_or(items.len() / LEAST_GAIN, |last| last.window() / 2);
+                all.last().map_or(items.len() / MIN_GAIN, |last| last.window() / 2);
             all.extend(
                 Self::index(items, keys, shift).filter(|one| bits > 0 && one.window() <= longest),
             );
@@ -89,7 +88,7 @@ impl Narrowing {
             levels.insert(0, (Arc::new(fields::plain_array(Values::new(stored))), level.len()));
             below = level;
         }
-        (items.len() >= LEAST_GAIN * FAN_OUT).then_some(Self::Tree { levels })
+        (items.len() >= MIN_GAIN * FAN_OUT).then_some(Self::Tree { levels })
     }
 
     /// The word for it in reports.

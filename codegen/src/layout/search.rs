@@ -16,7 +16,7 @@
 //! The search is a heuristic. Its depth is limited, and a layout gives up early on values that do
 //! not look promising, so the front need not hold the best plan that exists.
 
-use super::exact::{bitmap, fields, levels, palette, ramp, symmetry, trim, two_tables};
+use super::exact::{bitmap, fields, multistage, palette, ramp, symmetry, trim, two_tables};
 use super::plan::{Extent, Layout};
 use super::{Plan, Values, packed_bytes, pieces};
 use crate::Target;
@@ -27,11 +27,11 @@ const TINY_BYTES: usize = 24;
 
 /// A symmetric sequence of up to this many entries is searched both folded and whole. A longer one
 /// is searched only folded.
-const LONGEST_SEARCHED_TWICE: usize = 1 << 10;
+const MAX_SEARCHED_UNFOLDED: usize = 1 << 10;
 
 /// A larger plan stays on the front only if it reads less, or is faster by more than one part in
 /// this many. That keeps the combinations of parts few.
-const PART_SPEED_SHARE: u32 = 32;
+const SPEED_MARGIN_DIVISOR: u32 = 32;
 
 /// The layouts that a search can be told to skip, so that one is not applied to its own parts. Each
 /// has a bit in `Search::excluded`, which has room for eight.
@@ -119,13 +119,13 @@ impl Search {
         }
         plans.extend(two_tables::plans(values, self));
         let folded = try_if(Kind::Symmetry, symmetry::plans);
-        if !folded.is_empty() && values.len() > LONGEST_SEARCHED_TWICE {
+        if !folded.is_empty() && values.len() > MAX_SEARCHED_UNFOLDED {
             return [plans, folded].concat();
         }
         plans.extend(folded);
         plans.extend(try_if(Kind::Palette, palette::plans));
         if self.depth > 0 {
-            plans.extend(try_if(Kind::Blocks, levels::plans));
+            plans.extend(try_if(Kind::Blocks, multistage::plans));
             plans.extend(try_if(Kind::Bitmap, bitmap::plans));
             let smallest =
                 plans.iter().map(|plan| plan.cost.flash).fold(packed_bytes(values), usize::min);
@@ -165,17 +165,19 @@ pub(crate) fn choices(parts: &[Vec<Plan>]) -> Vec<Vec<Plan>> {
     chosen.into_iter().map(|(_, plans)| plans.into_iter().cloned().collect()).collect()
 }
 
-/// The Pareto front of `all`, by rising flash. Times within `PART_SPEED_SHARE` count as equal. Of
-/// two items with the same cost the earlier stays, and simpler layouts are proposed first.
+/// The Pareto front of `all`, by rising flash. Nearly equal times count as equal, as
+/// `SPEED_MARGIN_DIVISOR` says. Of two items with the same cost the earlier stays, and simpler
+/// layouts are proposed first.
 pub(super) fn frontier<T>(mut all: Vec<T>, cost: impl Fn(&T) -> Cost) -> Vec<T> {
     all.sort_by_cached_key(|item| (cost(item).flash, cost(item).time, cost(item).loads));
     let mut kept: Vec<Cost> = Vec::new();
     all.retain(|item| {
         let cost = cost(item);
-        let beats = |smaller: &Cost| {
-            smaller.loads <= cost.loads && smaller.time <= cost.time + cost.time / PART_SPEED_SHARE
+        let dominates = |smaller: &Cost| {
+            smaller.loads <= cost.loads
+                && smaller.time <= cost.time + cost.time / SPEED_MARGIN_DIVISOR
         };
-        let is_kept = !kept.iter().any(beats);
+        let is_kept = !kept.iter().any(dominates);
         kept.extend(is_kept.then_some(cost));
         is_kept
     });

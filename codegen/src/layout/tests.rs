@@ -15,7 +15,7 @@ const ROW: usize = 23;
 
 /// A pattern in a table's values, which some layout should find.
 #[derive(Clone, Copy, Debug, PartialEq)]
-enum Kind {
+enum TableKind {
     Noise,
     Stepped,
     FewValues,
@@ -36,61 +36,65 @@ enum Kind {
 }
 
 /// Each kind of table, with a part of the name of the layout that is meant for it.
-const KINDS: [(Kind, &str); 17] = [
-    (Kind::Noise, "-bit"),
-    (Kind::Stepped, "ramp("),
-    (Kind::FewValues, "palette("),
-    (Kind::Repeats, "overlapped/"),
-    (Kind::ConstantEnds, "band("),
-    (Kind::Banded, "bands("),
-    (Kind::Curve, "cubics/"),
-    (Kind::SteepCurve, "ragged("),
-    (Kind::Mirrored, "mirror("),
-    (Kind::MirroredStart, "negated-mirror("),
-    (Kind::Periodic, "period("),
-    (Kind::ClippedSine, "negated-period(mirror("),
-    (Kind::Sparse, "bitmap/"),
-    (Kind::Xor, "xor/"),
-    (Kind::RowsPlusColumns, "sum/23("),
-    (Kind::Columns, "axes/21("),
-    (Kind::Channels, "channels/3("),
+const KINDS: [(TableKind, &str); 17] = [
+    (TableKind::Noise, "-bit"),
+    (TableKind::Stepped, "ramp("),
+    (TableKind::FewValues, "palette("),
+    (TableKind::Repeats, "overlapped/"),
+    (TableKind::ConstantEnds, "band("),
+    (TableKind::Banded, "bands("),
+    (TableKind::Curve, "cubics/"),
+    (TableKind::SteepCurve, "ragged("),
+    (TableKind::Mirrored, "mirror("),
+    (TableKind::MirroredStart, "negated-mirror("),
+    (TableKind::Periodic, "period("),
+    (TableKind::ClippedSine, "negated-period(mirror("),
+    (TableKind::Sparse, "bitmap/"),
+    (TableKind::Xor, "xor/"),
+    (TableKind::RowsPlusColumns, "sum/23("),
+    (TableKind::Columns, "axes/21("),
+    (TableKind::Channels, "channels/3("),
 ];
 
 /// A random table of one kind, whose values have about `bits` bits before `base` is added.
-fn table(kind: Kind, rows: usize, bits: u32, base: i64, seed: u64) -> Values {
+fn table(kind: TableKind, rows: usize, bits: u32, base: i64, seed: u64) -> Values {
     let mut random = fastrand::Rng::with_seed(seed);
     let (top, length) = (u64::MAX >> (64 - bits), rows * ROW);
     let pool: Vec<u64> = (0..length + 64).map(|_| random.u64(..=top)).collect();
     let wave = |angle: f64| ((angle.sin() + 1.0) / 2.0 * top as f64) as u64;
     let value = |at: usize| match kind {
-        Kind::Noise => pool[at],
-        Kind::Stepped => at as u64 * (top >> 14).max(1) + u64::from(at % 50 == 7),
-        Kind::FewValues => pool[random.usize(..5)],
-        Kind::Repeats => pool[(at % 16) + (pool[at / 16] % 4) as usize * 4],
-        Kind::ConstantEnds if at < length / 3 || at > length / 2 => pool[2 * at / length],
-        Kind::ConstantEnds => pool[at],
-        Kind::Banded => match (at % ROW).checked_sub(1 + at / ROW % 17) {
+        TableKind::Noise => pool[at],
+        TableKind::Stepped => at as u64 * (top >> 14).max(1) + u64::from(at % 50 == 7),
+        TableKind::FewValues => pool[random.usize(..5)],
+        TableKind::Repeats => pool[(at % 16) + (pool[at / 16] % 4) as usize * 4],
+        TableKind::ConstantEnds if at < length / 3 || at > length / 2 => pool[2 * at / length],
+        TableKind::ConstantEnds => pool[at],
+        TableKind::Banded => match (at % ROW).checked_sub(1 + at / ROW % 17) {
             None => pool[0],
             Some(0..3) => pool[at],
             Some(_) => pool[1],
         },
-        Kind::Curve => wave((at as f64 / 400.0).powf(1.1)),
-        Kind::SteepCurve => ((at as f64 / length as f64).sqrt() * top as f64) as u64,
-        Kind::Mirrored => pool[at.min(length + 4 - at)],
-        Kind::MirroredStart if at < length * 2 / 5 => top - pool[length * 2 / 5 * 2 - 1 - at],
-        Kind::MirroredStart => pool[at],
-        Kind::Periodic => pool[at % 37],
-        Kind::ClippedSine => {
+        TableKind::Curve => wave((at as f64 / 400.0).powf(1.1)),
+        TableKind::SteepCurve => ((at as f64 / length as f64).sqrt() * top as f64) as u64,
+        TableKind::Mirrored => pool[at.min(length + 4 - at)],
+        TableKind::MirroredStart if at < length * 2 / 5 => top - pool[length * 2 / 5 * 2 - 1 - at],
+        TableKind::MirroredStart => pool[at],
+        TableKind::Periodic => pool[at % 37],
+        TableKind::ClippedSine => {
             let (period, peak) = (length.next_multiple_of(4), (1_u64 << (bits.min(40) - 1)) as f64);
             (peak * (std::f64::consts::TAU * at as f64 / period as f64).sin())
                 .round()
                 .min(peak - 1.0) as i64 as u64
         }
-        Kind::Sparse => pool[if random.u8(..8) == 0 { at } else { 0 }],
-        Kind::Xor => (0..16).filter(|bit| at >> bit & 1 == 1).fold(0, |sum, bit| sum ^ pool[bit]),
-        Kind::RowsPlusColumns => pool[at / ROW] / 2 + pool[at % ROW + 9] / 2,
-        Kind::Columns => wave((at / ROW) as f64 / 300.0 + (pool[at % ROW] % 99) as f64),
-        Kind::Channels => wave((at / 3) as f64 / [300.0, 450.0, 700.0][at % 3] + (at % 3) as f64),
+        TableKind::Sparse => pool[if random.u8(..8) == 0 { at } else { 0 }],
+        TableKind::Xor => {
+            (0..16).filter(|bit| at >> bit & 1 == 1).fold(0, |sum, bit| sum ^ pool[bit])
+        }
+        TableKind::RowsPlusColumns => pool[at / ROW] / 2 + pool[at % ROW + 9] / 2,
+        TableKind::Columns => wave((at / ROW) as f64 / 300.0 + (pool[at % ROW] % 99) as f64),
+        TableKind::Channels => {
+            wave((at / 3) as f64 / [300.0, 450.0, 700.0][at % 3] + (at % 3) as f64)
+        }
     };
     Arc::new((0..length).map(value).map(|value| (value as i64).wrapping_add(base)).collect())
 }
@@ -125,13 +129,16 @@ proptest! {
         target in prop::sample::select(&[Target::Avr, Target::Generic][..]),
         rows in 1..60_usize,
         bits in prop_oneof![1..=64_u32, 1..=17_u32, Just(32), Just(64)],
-        base in prop_oneof![Just(0), Just(-1), -70_000..70_000_i64, Just(i64::from(u32::MAX) - 9), any::<i64>()],
+        base in prop_oneof![
+            Just(0), Just(-1), -70_000..70_000_i64, Just(i64::from(u32::MAX) - 9), any::<i64>()
+        ],
         seed: u64,
     ) {
         let values = table(kind, rows, bits, base, seed);
         let table = Table::from_slice("t", (0..rows, 0..ROW), &values).unwrap();
         for plan in plans(&values, target) {
-            let lookup = table.lookup(&Scheme::apart(vec![plan.clone()]), target).unwrap_or_else(|error| panic!("{plan}: {error}"));
+            let proved = table.lookup(&Scheme::apart(vec![plan.clone()]), target);
+            let lookup = proved.unwrap_or_else(|error| panic!("{plan}: {error}"));
             assert_eq!(lookup.bytes(), plan.cost.data, "{plan}");
         }
     }

@@ -9,7 +9,7 @@
 //!
 //! A table may have several getters, which share the helpers and so the data.
 
-use super::scheme::Stored;
+use super::scheme::FieldSource;
 use super::{Scheme, outside};
 use crate::layout::Plan;
 use crate::program::{
@@ -30,7 +30,7 @@ pub(super) struct Lowered<'a> {
     table: &'a Table,
     scheme: &'a Scheme,
     /// For each argument, the helper that clamps or wraps it. Empty if the table has no such rule.
-    movers: Vec<usize>,
+    adjusters: Vec<usize>,
     /// The helper that finds the row.
     pub row: Option<usize>,
     /// The helper that reads each field, or `None` for a field that is the row itself.
@@ -46,16 +46,17 @@ impl<'a> Lowered<'a> {
         target: Target,
     ) -> Self {
         program.scalars = table.fields.iter().map(|field| field.scalar).collect();
-        let mut lowered = Self { table, scheme, movers: Vec::new(), row: None, fields: Vec::new() };
+        let mut lowered =
+            Self { table, scheme, adjusters: Vec::new(), row: None, fields: Vec::new() };
         if let Some(rule) = table.axes.outside {
             let add = |one: &Parameter| {
                 let may_divide: bool = target.divides(one.ty.bits) || table.is_staged_on(target);
                 match table.axes.takes {
-                    Coding::Whole => outside::add_mover(program, one, rule, may_divide),
+                    Coding::Whole => outside::add_clamp_or_wrap(program, one, rule, may_divide),
                     Coding::Float => outside::add_float_clamp(program, one),
                 }
             };
-            lowered.movers = table.axes.parameters.iter().map(add).collect();
+            lowered.adjusters = table.axes.parameters.iter().map(add).collect();
         }
         if let Some(plan) = &scheme.row {
             let role: Role = if lowered.is_row_the_value() { Role::VALUES } else { ROWS };
@@ -70,7 +71,7 @@ impl<'a> Lowered<'a> {
     }
 
     fn is_row_the_value(&self) -> bool {
-        matches!(self.scheme.fields[..], [Stored::AsRow])
+        matches!(self.scheme.fields[..], [FieldSource::AsRow])
     }
 
     fn row_name(&self) -> &'static str {
@@ -101,11 +102,11 @@ impl<'a> Lowered<'a> {
     /// Adds the helper that reads one field, if it needs one, and returns the helper's number.
     fn add_field(&self, program: &mut Program, at: usize) -> Option<usize> {
         let finder: Function = match &self.scheme.fields[at] {
-            Stored::AsRow => return None,
-            Stored::AtIndices(plan) => {
+            FieldSource::AsRow => return None,
+            FieldSource::AtIndices(plan) => {
                 self.at_arguments(program, plan, Role::VALUES, self.table.fields[at].origin())
             }
-            Stored::AtRow(plan) => {
+            FieldSource::AtRow(plan) => {
                 program.function(&[("row", Interval::below(plan.length()))], |body, row| {
                     body.explain(|| "Fields that go together are read at one row.".to_owned());
                     plan.value(body, Role::VALUES, row)
@@ -222,8 +223,9 @@ impl<'a> Lowered<'a> {
         parameters: &[Parameter],
         arguments: &[Expr],
     ) -> Vec<Expr> {
-        if self.movers.is_empty() {
-            // A map's guard is only for what its key's type does not hold. Other keys find a row.
+        if self.adjusters.is_empty() {
+            // For a map, this guard only rejects keys outside the domain. An absent key within it
+            // is found out by the row's helper.
             let answer: Expr = body.answer(self.table.default().into_iter().map(Expr::from));
             match self.table.axes.takes {
                 Coding::Whole => body.guard_all(parameters, arguments, &answer),
@@ -234,10 +236,10 @@ impl<'a> Lowered<'a> {
             return arguments.to_vec();
         }
         let names = ["inside_i", "inside_j", "inside_k", "inside_l"];
-        let moved = |((&mover, argument), name): ((&usize, &Expr), &'static str)| {
-            body.define(name, body.call(mover, std::slice::from_ref(argument)))
+        let moved = |((&adjuster, argument), name): ((&usize, &Expr), &'static str)| {
+            body.define(name, body.call(adjuster, std::slice::from_ref(argument)))
         };
-        self.movers.iter().zip(arguments).zip(names).map(moved).collect()
+        self.adjusters.iter().zip(arguments).zip(names).map(moved).collect()
     }
 
     /// Writes the steps from arguments within their domains to the answer.
@@ -247,8 +249,8 @@ impl<'a> Lowered<'a> {
         if let Some((row, absent)) = row.first().zip(self.scheme.absent) {
             body.leave_if(row.equals(absent), body.refusal());
         }
-        let number = |(finder, stored): (&Option<usize>, &Stored)| match (*finder, stored) {
-            (Some(finder), Stored::AtIndices(_)) => body.call(finder, arguments),
+        let number = |(finder, source): (&Option<usize>, &FieldSource)| match (*finder, source) {
+            (Some(finder), FieldSource::AtIndices(_)) => body.call(finder, arguments),
             (Some(finder), _) => body.call(finder, &row),
             (None, _) => row[0].clone(),
         };

@@ -45,8 +45,8 @@ impl Table {
     /// single numbers, with no keys, makes at most [`DEFAULT_MAX_LOADS`] table reads.
     ///
     /// # Errors
-    /// If values that are expressions lack [their type](Table::defined_as). Otherwise only for a bug
-    /// in the generator.
+    /// If values that are expressions lack [their type](Table::defined_as). Otherwise only for a
+    /// bug in the generator.
     pub fn pack(&self) -> Result<Lookup, Error> {
         self.pack_with(Options::new())
     }

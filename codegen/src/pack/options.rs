@@ -4,7 +4,7 @@
 //! the defaults filled in, and with the goal that a budget implies.
 
 use crate::Target;
-use crate::layout::Leaning;
+use crate::layout::Priorities;
 
 /// The most table reads that [`Table::pack`](crate::Table::pack) allows an exact lookup.
 pub const DEFAULT_MAX_LOADS: u32 = 4;
@@ -74,10 +74,10 @@ impl Criteria {
     }
 
     /// Which extreme layouts of text keys are worth making.
-    pub fn leaning(&self) -> Leaning {
-        Leaning {
-            to_size: self.goal == Some(Goal::Size) || self.max_bytes.is_some(),
-            to_speed: self.room(0) > 0,
+    pub fn priorities(&self) -> Priorities {
+        Priorities {
+            wants_size: self.goal == Some(Goal::Size) || self.max_bytes.is_some(),
+            wants_speed: self.room(0) > 0,
         }
     }
 
@@ -122,8 +122,9 @@ impl Options {
         Self { max_loads: Some(loads), ..self }
     }
 
-    /// Says that the lookup is to be printed in C. There [`Extra::Many`](crate::Extra::Many) reads small
-    /// arrays from the vector registers of x86-64 and aarch64, so another layout may be the fastest.
+    /// Says that the lookup is to be printed in C. There [`Extra::Many`](crate::Extra::Many) reads
+    /// small arrays from the vector registers of x86-64 and aarch64, so another layout may be the
+    /// fastest.
     pub fn for_c(self) -> Self {
         Self { is_for_c: true, ..self }
     }

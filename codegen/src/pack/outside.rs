@@ -17,13 +17,13 @@ use crate::program::{Body, Coding, Expr, IntType, Interval, Parameter, Program, 
 
 /// Adds a helper that clamps or wraps any argument into its domain, and returns the helper's
 /// number. Without `may_divide`, a wrap uses no division.
-pub(super) fn add_mover(
+pub(super) fn add_clamp_or_wrap(
     program: &mut Program,
     &Parameter { name, ty, domain }: &Parameter,
     rule: Outside,
     may_divide: bool,
 ) -> usize {
-    let mover = program.function(&[(name, ty.interval())], |body, arguments| match rule {
+    let adjuster = program.function(&[(name, ty.interval())], |body, arguments| match rule {
         Outside::Clamp => {
             body.guard(&arguments[0], domain, [domain.least.into(), domain.most.into()]);
             arguments[0].within(domain)
@@ -31,7 +31,7 @@ pub(super) fn add_mover(
         Outside::Wrap => wrapped(body, &arguments[0], domain, may_divide),
     });
     let verb: &str = if rule == Outside::Clamp { "clamp" } else { "wrap" };
-    program.add(format!("{verb}_{name}"), mover)
+    program.add(format!("{verb}_{name}"), adjuster)
 }
 
 /// Adds a helper that clamps a float, given as its bits, and returns the helper's number.
@@ -39,14 +39,14 @@ pub(super) fn add_float_clamp(
     program: &mut Program,
     &Parameter { name, ty, domain }: &Parameter,
 ) -> usize {
-    let mover = program.function(&[(name, ty.interval())], |body, arguments| {
+    let adjuster = program.function(&[(name, ty.interval())], |body, arguments| {
         let (bits, size) = (&arguments[0], body.bind("size", &arguments[0] & (SIGN_BIT - 1)));
         let rank: Expr = float_rank(body, bits, &size);
         body.leave_if(rank.is_below(domain.least), Coding::Float.number_ranked(domain.least));
         body.leave_if(rank.is_above(domain.most), Coding::Float.number_ranked(domain.most));
         bits.within(Coding::Float.hull(domain))
     });
-    program.add("clamp_float", mover)
+    program.add("clamp_float", adjuster)
 }
 
 /// Writes a test that ends the getter with `answer`, unless the float with these `bits` has one of
@@ -81,12 +81,14 @@ fn wrapped(body: &mut Body<'_>, argument: &Expr, domain: Interval, may_divide: b
     let offsets = Interval::below(length as usize);
     let offset: Expr = match (lowest - domain.least).rem_euclid(length) {
         0 => rest,
-        turn => {
-            // A tighter interval could fold a side of the choice away, and the proof has to see it.
+        rotation => {
+            // With a tighter interval, constant folding could remove one side of the choice, and
+            // the proof has to see both.
             let loose = Interval::new(0, length);
-            let (rest, room) = (body.variable("place", loose, rest), length - turn);
-            let [round, on] = [&rest - room, &rest + turn].map(|sum| sum.within(loose));
-            body.select("offset", rest.is_at_least(room), round, on)
+            let (rest, room) = (body.variable("place", loose, rest), length - rotation);
+            let [past_end, within_end] =
+                [&rest - room, &rest + rotation].map(|sum| sum.within(loose));
+            body.select("offset", rest.is_at_least(room), past_end, within_end)
         }
     };
     offset.within(offsets) + domain.least

@@ -43,6 +43,7 @@ impl Table {
         }
         let slot: Option<usize> = lowered.row.and_then(|row| program.helpers[row].function.slot);
 
+        // The program is complete, but for `NAME_many`. Each getter gets a claim of its own.
         let specification: Specification<'_> = self.specification();
         let [mut audits, mut of_narrow, mut of_places, mut of_listed] =
             [(); 4].map(|()| specification.audits());
@@ -58,11 +59,12 @@ impl Table {
             specification.check_listed_keys(&verified, helper)?;
         }
         if self.has(Extra::Many) {
-            let straighten =
-                |getter: &Getter, program: &mut Program| self.straightened(getter, program, target);
+            let make_getter = |getter: &Getter, program: &mut Program| {
+                self.staged_getter(getter, program, target)
+            };
             let points = specification.telling_keys(&self.axes.parameters, self.axes.key_type());
-            let straightened: Option<usize> = verified.add_straightened(straighten, &points)?;
-            extras.many = Some(Many { key: self.axes.key_type(), straightened });
+            let helper: Option<usize> = verified.add_straightened(make_getter, &points)?;
+            extras.many = Some(Many { key: self.axes.key_type(), straightened: helper });
         }
 
         let accuracy = specification.accuracy(&mut audits, &verified)?;
@@ -72,7 +74,7 @@ impl Table {
 
     /// The branch-free form of `getter`, which `NAME_many` runs in stages. `None` unless the table
     /// has that function, the target gains by stages, and the getter has such a form.
-    pub(super) fn straightened(
+    pub(super) fn staged_getter(
         &self,
         getter: &Getter,
         program: &mut Program,

@@ -21,17 +21,17 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::options::Criteria;
-use super::scheme::{Scheme, Stored};
-use crate::layout::{self, Keyed, Plan, Slots, TextFinders, TextStore, Values, choices};
+use super::scheme::{FieldSource, Scheme};
+use crate::layout::{self, HashSlots, Plan, SparseMap, TextFinders, TextStore, Values, choices};
 use crate::program::{Interval, Scalar};
 use crate::table::{Allowed, Entries, Field, Runs};
 use crate::{Error, Table, Target};
 
 /// Fields share a row only if each distinct row serves at least this many entries, on average.
-const LEAST_REPEATS: usize = 2;
+const MIN_REPEATS: usize = 2;
 
 /// The distinct combinations of some fields' values, numbered as they first appear.
-struct Rows {
+struct DistinctRows {
     /// The row of each entry.
     numbers: Vec<i64>,
     /// For each row, the first entry that has it.
@@ -39,21 +39,21 @@ struct Rows {
 }
 
 /// A map's runs, without those that give the default, and with equal neighbours merged.
-struct Map<'a> {
+struct MergedRuns<'a> {
     domain: Interval,
     runs: Cow<'a, [Interval]>,
     /// The table's entry for each run.
     entries: Vec<usize>,
 }
 
-impl Map<'_> {
+impl MergedRuns<'_> {
     /// The map with these values for its runs, as the layouts take it.
-    fn keyed<'a>(&'a self, values: &'a [i64], absent: i64) -> Keyed<'a> {
-        Keyed { domain: self.domain, runs: &self.runs, values, absent }
+    fn with_values<'a>(&'a self, values: &'a [i64], absent: i64) -> SparseMap<'a> {
+        SparseMap { domain: self.domain, runs: &self.runs, values, absent }
     }
 }
 
-impl Rows {
+impl DistinctRows {
     /// Numbers the combinations of `fields` at `entries`, by refining the numbers one field at a
     /// time.
     fn of(fields: &[&Field], entries: impl Iterator<Item = usize> + Clone) -> Self {
@@ -84,9 +84,9 @@ impl Table {
                 self.fields.iter().map(|one| plain(&one.values, &self.axes.lengths())).collect(),
             )),
             Entries::Runs(runs) => {
-                let map: Map<'_> = self.map(runs);
+                let map: MergedRuns<'_> = self.merged_runs(runs);
                 let find = |values: &[i64], absent: i64| {
-                    vec![layout::plain_key_plan(map.keyed(values, absent), target)]
+                    vec![layout::plain_key_plan(map.with_values(values, absent), target)]
                 };
                 let store = |values: &Values| vec![plain(values, &[values.len()])];
                 self.keyed_schemes(&map.entries, find, store).into_iter().next()
@@ -108,12 +108,12 @@ impl Table {
         let store = |values: &Values| layout::table_plans(values, &[values.len()], target);
         let has_fields: bool = self.fields.len() > 1;
         Ok(match &self.axes.entries {
-            Entries::Grid => self.dense_schemes(lists_all, target, store)?,
+            Entries::Grid => self.grid_schemes(lists_all, target, store)?,
             Entries::Runs(runs) => {
-                let map: Map<'_> = self.map(runs);
-                let slots: Option<Slots> = Slots::of(map.keyed(&[], 0));
+                let map: MergedRuns<'_> = self.merged_runs(runs);
+                let slots: Option<HashSlots> = HashSlots::of(map.with_values(&[], 0));
                 let find = |values: &[i64], absent: i64| {
-                    layout::key_plans(map.keyed(values, absent), slots.as_ref(), target, room)
+                    layout::key_plans(map.with_values(values, absent), slots.as_ref(), target, room)
                 };
                 let mut schemes: Vec<Scheme> = self.keyed_schemes(&map.entries, find, store);
                 if let Some(slots) = slots.filter(|_| has_fields) {
@@ -125,7 +125,7 @@ impl Table {
                 schemes
             }
             Entries::Texts(keys) => {
-                let finders = TextFinders::new(keys, target, criteria.leaning());
+                let finders = TextFinders::new(keys, target, criteria.priorities());
                 let find = |values: &[i64], absent: i64| finders.value_plans(values, absent);
                 let mut schemes: Vec<Scheme> =
                     self.keyed_schemes(&Vec::from_iter(0..keys.keys.len()), find, store);
@@ -153,7 +153,7 @@ impl Table {
     pub(super) fn with_ascii_first(&self, scheme: &Scheme, target: Target) -> Option<Scheme> {
         let values: &[i64] = &self.fields[0].values;
         match (self.axes.runs(), &scheme.row, &scheme.fields[..]) {
-            (None, None, [Stored::AtIndices(plan)]) if self.is_simple() => {
+            (None, None, [FieldSource::AtIndices(plan)]) if self.is_simple() => {
                 let plan = layout::with_ascii_first(
                     Interval::below(values.len()),
                     |at| values[at],
@@ -162,7 +162,7 @@ impl Table {
                 )?;
                 Some(Scheme::apart(vec![plan]))
             }
-            (Some(runs), Some(plan), [Stored::AsRow]) if runs.are_long_and_gapless() => {
+            (Some(runs), Some(plan), [FieldSource::AsRow]) if runs.are_long_and_gapless() => {
                 let value =
                     |key: usize| values[runs.0.partition_point(|run| run.most < key as i128)];
                 let row = layout::with_ascii_first(runs.hull(), value, plan, target)?;
@@ -173,20 +173,20 @@ impl Table {
     }
 
     /// The schemes for a grid. `store` proposes plans for a sequence.
-    fn dense_schemes(
+    fn grid_schemes(
         &self,
         lists_all: bool,
         target: Target,
         store: impl Fn(&Values) -> Vec<Plan>,
     ) -> Result<Vec<Scheme>, Error> {
-        let plans_of = |field: &Field| plans(field, &self.axes.lengths(), lists_all, target);
+        let plans_of = |field: &Field| field_plans(field, &self.axes.lengths(), lists_all, target);
         let mut apart: Vec<Vec<Plan>> =
             self.fields.iter().map(plans_of).collect::<Result<_, _>>()?;
         if apart.len() == 1 {
             return Ok(apart.remove(0).into_iter().map(|plan| Scheme::apart(vec![plan])).collect());
         }
         let mut schemes: Vec<Scheme> = choices(&apart).into_iter().map(Scheme::apart).collect();
-        for (sharing, rows) in self.sharings() {
+        for (sharing, rows) in self.row_sharing_sets() {
             let matters_at =
                 |at: usize| sharing.iter().any(|&field| self.fields[field].matters_at(at));
             let matters: Vec<bool> = (0..rows.numbers.len()).map(matters_at).collect();
@@ -197,11 +197,11 @@ impl Table {
             parts.push(plans_of(&Field::new(Scalar::U32, rows.numbers, matters))?);
             for mut chosen in choices(&parts) {
                 let row = chosen.pop();
-                let stored = |(field, plan): (usize, Plan)| match sharing.contains(&field) {
-                    true => Stored::AtRow(plan),
-                    false => Stored::AtIndices(plan),
+                let source = |(field, plan): (usize, Plan)| match sharing.contains(&field) {
+                    true => FieldSource::AtRow(plan),
+                    false => FieldSource::AtIndices(plan),
                 };
-                let fields = chosen.into_iter().enumerate().map(stored).collect();
+                let fields = chosen.into_iter().enumerate().map(source).collect();
                 schemes.push(Scheme::new(row, None, fields));
             }
         }
@@ -211,10 +211,13 @@ impl Table {
     /// Up to two sets of fields that could share a row, each with its distinct rows. Both are built
     /// greedily, from the fields with the fewest distinct values on. One takes every field that
     /// keeps the rows few, and the other only those that add hardly any.
-    fn sharings(&self) -> Vec<(Vec<usize>, Rows)> {
+    fn row_sharing_sets(&self) -> Vec<(Vec<usize>, DistinctRows)> {
         let count = self.fields[0].values.len();
         let rows_of = |set: &[usize]| {
-            Rows::of(&set.iter().map(|&at| &self.fields[at]).collect::<Vec<&Field>>(), 0..count)
+            DistinctRows::of(
+                &set.iter().map(|&at| &self.fields[at]).collect::<Vec<&Field>>(),
+                0..count,
+            )
         };
         let exact = (0..self.fields.len()).filter(|&at| !self.fields[at].is_curve());
         let mut by_variety: Vec<(usize, usize)> =
@@ -226,9 +229,8 @@ impl Table {
             let mut set: Vec<usize> = Vec::new();
             for &(variety, field) in &by_variety {
                 set.push(field);
-                if rows_of(&set).entries.len()
-                    > (count / LEAST_REPEATS).min(most_growth.saturating_mul(variety))
-                {
+                let max_rows = (count / MIN_REPEATS).min(most_growth.saturating_mul(variety));
+                if rows_of(&set).entries.len() > max_rows {
                     set.pop();
                 }
             }
@@ -238,7 +240,7 @@ impl Table {
     }
 
     /// Drops the runs that give the default, and merges neighbours with equal values.
-    fn map<'a>(&self, Runs(given): &'a Runs) -> Map<'a> {
+    fn merged_runs<'a>(&self, Runs(given): &'a Runs) -> MergedRuns<'a> {
         let (domain, specification) = (self.axes.parameters[0].domain, self.specification());
         let (mut runs, mut entries): (Vec<Interval>, Vec<usize>) = Default::default();
         for (entry, &keys) in
@@ -258,9 +260,9 @@ impl Table {
         }
         match runs.len() {
             // Every key gives the default.
-            0 => Map { domain, runs: vec![domain].into(), entries: vec![0] },
-            count if count == given.len() => Map { domain, runs: given.into(), entries },
-            _ => Map { domain, runs: runs.into(), entries },
+            0 => MergedRuns { domain, runs: vec![domain].into(), entries: vec![0] },
+            count if count == given.len() => MergedRuns { domain, runs: given.into(), entries },
+            _ => MergedRuns { domain, runs: runs.into(), entries },
         }
     }
 
@@ -275,12 +277,13 @@ impl Table {
     ) -> Vec<Scheme> {
         if let [field] = &self.fields[..] {
             let values = field.picked(entries);
-            let absent = stored_default(field).unwrap_or_else(|| unused(&values));
+            let absent = stored_default(field).unwrap_or_else(|| unused_value(&values));
             let refused: Option<i64> = field.default.is_none().then_some(absent);
-            let scheme = |plan: Plan| Scheme::new(Some(plan), refused, vec![Stored::AsRow]);
+            let scheme = |plan: Plan| Scheme::new(Some(plan), refused, vec![FieldSource::AsRow]);
             return find(&values, absent).into_iter().map(scheme).collect();
         }
-        let rows = Rows::of(&self.fields.iter().collect::<Vec<&Field>>(), entries.iter().copied());
+        let rows =
+            DistinctRows::of(&self.fields.iter().collect::<Vec<&Field>>(), entries.iter().copied());
         self.with_fields_at_rows(
             find(&rows.numbers, rows.entries.len() as i64),
             &rows.entries,
@@ -304,7 +307,7 @@ impl Table {
         let parts: Vec<Vec<Plan>> = self.fields.iter().map(at_rows).chain([finders]).collect();
         let absent = self.fields[0].default.is_none().then_some(entries.len() as i64);
         let scheme = |mut chosen: Vec<Plan>| {
-            Scheme::new(chosen.pop(), absent, chosen.into_iter().map(Stored::AtRow).collect())
+            Scheme::new(chosen.pop(), absent, chosen.into_iter().map(FieldSource::AtRow).collect())
         };
         choices(&parts).into_iter().map(scheme).collect()
     }
@@ -312,7 +315,7 @@ impl Table {
 
 /// The promising plans for one field of a grid: approximate ones for a curve, and otherwise exact
 /// ones, for each way to fill the entries that do not matter.
-fn plans(
+fn field_plans(
     field: &Field,
     lengths: &[usize],
     lists_all: bool,
@@ -325,7 +328,7 @@ fn plans(
     let exact = |values: &Values| layout::table_plans(values, lengths, target);
     Ok(match &field.allowed {
         Allowed::Where(matters) => {
-            layout::fills(&field.values, matters, lengths).iter().flat_map(exact).collect()
+            layout::completions(&field.values, matters, lengths).iter().flat_map(exact).collect()
         }
         _ => exact(&field.values),
     })
@@ -338,7 +341,7 @@ fn stored_default(field: &Field) -> Option<i64> {
 
 /// A number to stand for an absent key: one that is not among `values`, and widens them least. Zero
 /// is preferred, as the quickest to test for.
-fn unused(values: &[i64]) -> i64 {
+fn unused_value(values: &[i64]) -> i64 {
     let mut sorted: Vec<i64> = values.to_vec();
     sorted.sort_unstable();
     let (interval, is_unused) =

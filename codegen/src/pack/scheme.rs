@@ -21,14 +21,14 @@ pub(crate) struct Scheme {
     pub row: Option<Plan>,
     /// The row that means that a key is absent, if the table has no default to give for one.
     pub absent: Option<i64>,
-    pub fields: Vec<Stored>,
+    pub fields: Vec<FieldSource>,
     /// The texts that the fields' numbers stand for, if any do.
     pub texts: Option<TextStore>,
 }
 
 /// Where a field's value comes from.
 #[derive(Clone)]
-pub(crate) enum Stored {
+pub(crate) enum FieldSource {
     /// A plan that takes the table's arguments.
     AtIndices(Plan),
     /// A plan that takes the row.
@@ -38,22 +38,22 @@ pub(crate) enum Stored {
 }
 
 impl Scheme {
-    pub fn new(row: Option<Plan>, absent: Option<i64>, fields: Vec<Stored>) -> Self {
+    pub fn new(row: Option<Plan>, absent: Option<i64>, fields: Vec<FieldSource>) -> Self {
         Self { row, absent, fields, texts: None }
     }
 
     /// The scheme with no row, in which each field has its own plan.
     pub fn apart(plans: Vec<Plan>) -> Self {
-        Self::new(None, None, plans.into_iter().map(Stored::AtIndices).collect())
+        Self::new(None, None, plans.into_iter().map(FieldSource::AtIndices).collect())
     }
 }
 
 impl fmt::Display for Scheme {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let describe = |stored: &Stored| match stored {
-            Stored::AtIndices(plan) => Some(plan.to_string()),
-            Stored::AtRow(plan) => Some(format!("{plan} at row")),
-            Stored::AsRow => None,
+        let describe = |source: &FieldSource| match source {
+            FieldSource::AtIndices(plan) => Some(plan.to_string()),
+            FieldSource::AtRow(plan) => Some(format!("{plan} at row")),
+            FieldSource::AsRow => None,
         };
         let row = self.row.iter().map(Plan::to_string);
         let (fields, texts) = (self.fields.iter().filter_map(describe), self.texts.iter());

@@ -20,12 +20,12 @@ use crate::verify::{
 use crate::{Goal, Options, Table, Target, Tolerance};
 
 /// A polynomial in `x / unit`, with its terms from the highest down.
-struct Polynomial {
+struct TestPolynomial {
     unit: f64,
     terms: Vec<f64>,
 }
 
-impl RealFunction for Polynomial {
+impl RealFunction for TestPolynomial {
     fn at(&self, x: f64) -> f64 {
         self.terms.iter().fold(0.0, |sum, term| sum * (x * self.unit.recip()) + term)
     }
@@ -51,7 +51,7 @@ fn random_table(seed: u64) -> Table {
         0 => (None, 0.8 + random.f64()),
         _ => (Some(Scalar::Float(32)), size * 1e-5),
     };
-    let formula = Formula { function: Arc::new(Polynomial { unit, terms }), arguments };
+    let formula = Formula { function: Arc::new(TestPolynomial { unit, terms }), arguments };
     let mut builder =
         Builder::new(Points::Formula(formula), vec![Column { scalar, ..Column::default() }]);
     (builder.tolerance, builder.has_float_curve) =
@@ -229,7 +229,7 @@ fn all_periods_are_proved_at_once_just_when_each_argument_holds() {
 }
 
 #[test]
-fn a_wave_that_strays_in_one_period_is_refused() {
+fn a_wave_that_is_wrong_in_one_period_is_refused() {
     let (table, promise) = wave(0);
     let (sound, period) = (smallest(&table, Target::CortexM0), promise.period.unwrap());
     for (fault, is_true) in [("0", true), ("9*(x==31234)", false), ("x/9000", false)] {
@@ -283,7 +283,7 @@ fn a_hundred_times_the_periods_take_few_more_ranges() {
 
 #[test]
 fn a_helper_that_is_not_as_meant_is_refused() {
-    let function = Arc::new(Polynomial { unit: 4e9, terms: vec![3.0, -2.0, 1.0, 0.5, -1.0] });
+    let function = Arc::new(TestPolynomial { unit: 4e9, terms: vec![3.0, -2.0, 1.0, 0.5, -1.0] });
     let formula = Formula { function, arguments: Arguments::Whole(0..=4_000_000_000) };
     let column = Column { scalar: Some(Scalar::Float(32)), ..Column::default() };
     let mut builder = Builder::new(Points::Formula(formula), vec![column]);

@@ -22,19 +22,19 @@ use crate::{Error, Extra, Lookup, Table, Target};
 
 /// A slower layout has to beat the plain array even if its code is larger than estimated by one
 /// part in this many.
-const CODE_DOUBT_SHARE: usize = 3;
+const CODE_MARGIN_DIVISOR: usize = 3;
 
 /// A slower layout that saves less than one part in this many would only lengthen the report.
-const LEAST_SAVING_SHARE: usize = 200;
+const MIN_SAVING_DIVISOR: usize = 200;
 
 /// A larger layout is worth a proof over ranges if it is faster by one part in this many.
-const LEAST_SPEEDUP_SHARE: u32 = 20;
+const MIN_SPEEDUP_DIVISOR: u32 = 20;
 
 /// After so many proofs have run out of work, no other is started.
-const MOST_UNDECIDED: usize = 2;
+const MAX_UNDECIDED: usize = 2;
 
 /// Why a search has nothing to offer.
-enum Refusal {
+enum SearchFailure {
     /// No scheme could be proposed.
     NoLayout(Error),
     /// The proposed layouts failed their proofs, the last of them with this error.
@@ -82,14 +82,15 @@ impl<'a> TradeOffs<'a> {
     /// Searches the table's layouts. Any error is kept for [`Self::chosen`] to return.
     pub(super) fn new(table: &'a Table, options: &Options) -> Self {
         let has_many: bool = table.has(Extra::Many);
-        let mut criteria @ Criteria { target, .. } =
-            options.criteria(table.is_simple() && !has_many);
-        criteria.counts_throughput = table.is_staged_on(target);
+        let mut criteria: Criteria = options.criteria(table.is_simple() && !has_many);
+        criteria.counts_throughput = table.is_staged_on(criteria.target);
         let searched = table.validate(Demand::Layouts).and_then(|()| {
             // If all fits to samples fail their proofs, a fit to every point may still do.
-            Self::search(table, criteria, false).or_else(|refusal| match refusal {
-                Refusal::Refuted(fault) => Self::search(table, criteria, true).map_err(|_| fault),
-                Refusal::NoLayout(error) => Err(error),
+            Self::search(table, criteria, false).or_else(|failure| match failure {
+                SearchFailure::Refuted(fault) => {
+                    Self::search(table, criteria, true).map_err(|_| fault)
+                }
+                SearchFailure::NoLayout(error) => Err(error),
             })
         });
         #[cfg(feature = "approximate")]
@@ -98,7 +99,11 @@ impl<'a> TradeOffs<'a> {
     }
 
     /// One search. With `lists_all`, no curve is fitted to samples.
-    fn search(table: &'a Table, criteria: Criteria, lists_all: bool) -> Result<Self, Refusal> {
+    fn search(
+        table: &'a Table,
+        criteria: Criteria,
+        lists_all: bool,
+    ) -> Result<Self, SearchFailure> {
         let target: Target = criteria.target;
         let priced = |scheme: Scheme| TradeOff::new(table, scheme, &criteria);
         let stores: Vec<Option<TextStore>> = table.text_stores(target);
@@ -108,22 +113,25 @@ impl<'a> TradeOffs<'a> {
         });
         let schemes =
             table.schemes(&criteria, plain.as_ref().map_or(0, TradeOff::flash), lists_all);
-        let schemes: Vec<Scheme> = schemes.map_err(Refusal::NoLayout)?;
+        let schemes: Vec<Scheme> = schemes.map_err(SearchFailure::NoLayout)?;
         let with_each_store = schemes.iter().flat_map(|scheme| {
             stores.iter().map(|texts| Scheme { texts: texts.clone(), ..scheme.clone() })
         });
         let is_worthy =
             |one: &TradeOff<'_>| plain.as_ref().is_none_or(|plain| one.beats(plain, &criteria));
-        let mut beaten: Vec<TradeOff<'a>> =
+        let mut dominated: Vec<TradeOff<'a>> =
             with_each_store.filter_map(priced).filter(is_worthy).collect();
         let (mut all, mut faults): (Vec<TradeOff<'a>>, Vec<Error>) =
             (Vec::from_iter(plain), Vec::new());
         // A choice that fails its proof is dropped, and those that it had beaten get their turn.
         let mut chosen: Result<usize, Error> = loop {
-            (all, beaten) = pareto_front(all.into_iter().chain(beaten).collect(), &criteria);
+            (all, dominated) =
+                split_off_front(all.into_iter().chain(dominated).collect(), &criteria);
             let undecided = faults.iter().filter(|fault| matches!(fault, Error::Undecided { .. }));
-            if undecided.count() == MOST_UNDECIDED || all.iter().all(|one| one.is_plain) {
-                faults.pop().map_or(Ok(()), |fault| Err(Refusal::Refuted(fault)))?;
+            let gives_up: bool =
+                undecided.count() == MAX_UNDECIDED || all.iter().all(|one| one.is_plain);
+            if let Some(fault) = faults.last().filter(|_| gives_up) {
+                return Err(SearchFailure::Refuted(fault.clone()));
             }
             match choice::choose(&costs(&all), &criteria) {
                 Ok(at) if !all[at].is_sound() => faults.extend(all.remove(at).lookup().err()),
@@ -131,8 +139,8 @@ impl<'a> TradeOffs<'a> {
             }
         };
 
-        // Flash that is left over buys a fast path for text. It costs any other argument a test, so
-        // it is left out where the smallest or the fastest is asked for.
+        // Flash that is left over buys a fast path for ASCII. That costs every other argument a
+        // test, so it is left out where the smallest or the fastest is asked for.
         let takes_fast_path: bool = criteria.goal != Some(Goal::Size) && !criteria.wants_speed();
         if let Some(at) = chosen.as_mut().ok().filter(|_| takes_fast_path) {
             let faster = table.with_ascii_first(&all[*at].scheme, target).and_then(priced);
@@ -160,7 +168,7 @@ impl<'a> TradeOffs<'a> {
             let is_free: bool = one.is_plain || self.chosen == Ok(at) || one.table.is_listed();
             if (is_free || one.cycles() <= slowest) && one.is_sound() {
                 places.insert(0, at);
-                slowest = slowest.min(one.cycles() - one.cycles() / LEAST_SPEEDUP_SHARE);
+                slowest = slowest.min(one.cycles() - one.cycles() / MIN_SPEEDUP_DIVISOR);
             } else if let Some(Err(Error::Undecided { .. })) = one.proof.get() {
                 slowest = 0;
             }
@@ -176,8 +184,8 @@ impl<'a> TradeOffs<'a> {
         self.chosen.clone().map(|at| &self.all[at])
     }
 
-    /// Moves the choice to the best layout whose file keeps within `budget` bytes. It is public only
-    /// for `dabiao-gen`, which alone knows that size, and is not part of the API.
+    /// Moves the choice to the best layout whose file keeps within `budget` bytes. It is public
+    /// only for `dabiao-gen`, which alone knows that size, and is not part of the API.
     #[doc(hidden)]
     pub fn limit_source(&mut self, budget: u64, file_size: impl Fn(Lookup) -> u64) {
         if self.all.is_empty() {
@@ -208,24 +216,24 @@ fn costs(all: &[TradeOff<'_>]) -> Vec<Cost> {
 }
 
 /// Splits the layouts in two: the plain one and the Pareto front, by falling flash, and the rest.
-fn pareto_front<'a>(
+fn split_off_front<'a>(
     mut all: Vec<TradeOff<'a>>,
     criteria: &Criteria,
 ) -> (Vec<TradeOff<'a>>, Vec<TradeOff<'a>>) {
-    // Only on a large core is part of a cycle a share worth having.
+    // A large core takes so few cycles that tenths matter. Elsewhere whole cycles are compared.
     let is_fine: bool = criteria.counts_throughput || criteria.target.predicts_branches();
     let time = |one: &TradeOff<'_>| if is_fine { one.cost.time } else { one.cycles() };
     all.sort_by_key(|one| (time(one), one.flash(), one.loads()));
     let mut faster: Vec<Cost> = Vec::new();
-    let (mut front, beaten): (Vec<TradeOff<'a>>, Vec<TradeOff<'a>>) =
+    let (mut front, dominated): (Vec<TradeOff<'a>>, Vec<TradeOff<'a>>) =
         all.into_iter().partition(|one| {
-            let flash = one.flash() + one.flash() / LEAST_SAVING_SHARE;
+            let flash = one.flash() + one.flash() / MIN_SAVING_DIVISOR;
             let is_kept = faster.iter().all(|cost| flash < cost.flash || one.loads() < cost.loads);
             faster.extend((is_kept && !one.is_plain).then_some(one.cost));
             is_kept || one.is_plain
         });
     front.sort_by_key(|one| std::cmp::Reverse((one.flash(), one.is_plain)));
-    (front, beaten)
+    (front, dominated)
 }
 
 impl<'a> TradeOff<'a> {
@@ -236,9 +244,9 @@ impl<'a> TradeOff<'a> {
         let getter: Getter =
             Lowered::new(table, &scheme, &mut program, target).getter(&mut program);
         let single: Cost = estimate_getter(&program, &getter, target)?;
-        let straightened: Option<Getter> = table.straightened(&getter, &mut program, target);
+        let branch_free: Option<Getter> = table.staged_getter(&getter, &mut program, target);
         let cost: Cost =
-            straightened.map_or(single, |many| estimate_many(&program, &many, single, has_lanes));
+            branch_free.map_or(single, |many| estimate_many(&program, &many, single, has_lanes));
         Some(Self { table, target, cost, scheme, is_plain: false, proof: OnceLock::new() })
     }
 
@@ -252,8 +260,9 @@ impl<'a> TradeOff<'a> {
             return true;
         }
         let is_slower = self.cost.time > plain.cost.time;
-        let doubt = if is_slower { (self.flash() - self.bytes()) / CODE_DOUBT_SHARE } else { 0 };
-        self.flash() + doubt < plain.flash()
+        let margin =
+            if is_slower { (self.flash() - self.bytes()) / CODE_MARGIN_DIVISOR } else { 0 };
+        self.flash() + margin < plain.flash()
     }
 
     /// The bytes of data and code.

@@ -35,10 +35,10 @@ use crate::layout::{Plan, Split, Values, bits_for};
 use crate::program::{Body, Expr, Interval, Role};
 
 /// The most interleaved channels that are looked for.
-const MOST_CHANNELS: usize = 4;
+const MAX_CHANNELS: usize = 4;
 
 /// In a table of up to this many entries, each axis is tried as the one that varies fastest.
-const SHORT: usize = 1 << 14;
+const MAX_TRIED_IN_EVERY_ORDER: usize = 1 << 14;
 
 /// Roughness is judged on about this many pairs of neighbours.
 const SAMPLED_PAIRS: usize = 1 << 12;
@@ -97,7 +97,7 @@ pub(crate) fn table_plans(values: &Values, lengths: &[usize], target: Target) ->
             found.extend(blocks::row_plans(&values, row_length, search));
             found.extend(two_tables::split_plans(&values, Split::Given(row_length), search));
         }
-        if order.is_given() && row_length > MOST_CHANNELS {
+        if order.is_given() && row_length > MAX_CHANNELS {
             found.extend(channel_plans(&values, search));
         }
         found
@@ -132,15 +132,16 @@ fn orders(values: &[i64], lengths: &[usize]) -> Vec<Vec<usize>> {
     smoothest_last.sort_by_cached_key(|&axis| std::cmp::Reverse(roughness_of(axis)));
     let with_last =
         |&last: &usize| given.iter().copied().filter(|&axis| axis != last).chain([last]).collect();
-    let turns = given.iter().filter(|_| values.len() <= SHORT).map(with_last);
+    let each_last =
+        given.iter().filter(|_| values.len() <= MAX_TRIED_IN_EVERY_ORDER).map(with_last);
 
     // An axis of one entry can go anywhere without changing the sequence.
-    let moving = |order: &Vec<usize>| {
+    let long_axes = |order: &Vec<usize>| {
         order.iter().copied().filter(|&axis| lengths[axis] > 1).collect::<Vec<usize>>()
     };
     let mut orders: Vec<Vec<usize>> = vec![given.clone()];
-    for order in turns.chain([smoothest_last]) {
-        if orders.iter().all(|known| moving(known) != moving(&order)) {
+    for order in each_last.chain([smoothest_last]) {
+        if orders.iter().all(|known| long_axes(known) != long_axes(&order)) {
             orders.push(order);
         }
     }
@@ -163,7 +164,7 @@ fn roughness(values: &[i64], stride: usize, length: usize) -> usize {
 /// neighbours are.
 fn channel_plans(values: &Values, search: Search) -> Vec<Plan> {
     let roughness_at = |&stride: &usize| roughness(values, stride, values.len());
-    let Some(count) = (2..=MOST_CHANNELS).min_by_key(roughness_at) else { return Vec::new() };
+    let Some(count) = (2..=MAX_CHANNELS).min_by_key(roughness_at) else { return Vec::new() };
     if roughness_at(&count) >= roughness_at(&1) / 4 * 3 {
         return Vec::new();
     }

@@ -31,12 +31,12 @@ use crate::program::{Body, Expr, Interval, Role};
 
 /// The constants that rows hold before and after their bands.
 #[derive(Clone, Copy)]
-pub(in crate::layout) struct Sides {
+pub(super) struct ConstantEnds {
     pub before: i64,
     pub after: i64,
 }
 
-impl Sides {
+impl ConstantEnds {
     /// The columns that are left of `row` without its constant ends.
     pub fn band(self, row: &[i64]) -> Range<usize> {
         let end = row.len() - row.iter().rev().take_while(|&&value| value == self.after).count();
@@ -45,12 +45,12 @@ impl Sides {
 }
 
 /// The layout. Row `r` has its band at `offsets[r]..offsets[r + 1]` in `values`.
-struct Bands {
+struct BandedRows {
     /// For each row, the column after its band.
     ends: Plan,
     offsets: Plan,
     values: Plan,
-    sides: Sides,
+    constants: ConstantEnds,
 }
 
 pub(crate) const OFFSETS: Role =
@@ -86,13 +86,13 @@ pub(in crate::layout) fn row_plans(
 ) -> Vec<Plan> {
     let rows = values.chunks(row_length);
     let varied = rows.clone().filter(|row| row.iter().any(|&value| value != row[0]));
-    let sides = Sides {
+    let constants = ConstantEnds {
         before: majority(varied.clone().map(|row| row[0])),
         after: majority(varied.map(|row| row[row_length - 1])),
     };
     let (mut ends, mut offsets, mut stored) = (Vec::new(), vec![0], Vec::new());
     for row in rows {
-        let band = sides.band(row);
+        let band = constants.band(row);
         ends.push(band.end as i64);
         stored.extend_from_slice(&row[band]);
         offsets.push(stored.len() as i64);
@@ -101,16 +101,21 @@ pub(in crate::layout) fn row_plans(
         return Vec::new();
     }
     if stored.is_empty() {
-        stored.push(sides.before);
+        stored.push(constants.before);
     }
     let extent = Split::Given(row_length).extent(values);
     let parts = [ends, offsets, stored].map(|part| search.deeper().plans(&Arc::new(part)));
-    search.compose(&extent, parts, |[ends, offsets, values]| Bands { ends, offsets, values, sides })
+    search.compose(&extent, parts, |[ends, offsets, values]| BandedRows {
+        ends,
+        offsets,
+        values,
+        constants,
+    })
 }
 
-impl Layout for Bands {
+impl Layout for BandedRows {
     fn value(&self, body: &mut Body<'_>, role: Role, at: &[Expr]) -> Expr {
-        let Sides { before, after } = self.sides;
+        let ConstantEnds { before, after } = self.constants;
         body.explain(|| format!("Each row is {before}, then a band that is stored, then {after}."));
         let (row, column) = (body.bind("row", at[0].clone()), body.bind("column", at[1].clone()));
         body.block(role.item, |body| {
@@ -130,7 +135,7 @@ impl Layout for Bands {
     }
 }
 
-impl fmt::Display for Bands {
+impl fmt::Display for BandedRows {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(formatter, "bands({}, {}, {})", self.ends, self.offsets, self.values)
     }

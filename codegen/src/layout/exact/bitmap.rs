@@ -56,11 +56,11 @@ pub(in crate::layout) fn plans(values: &Values, search: Search) -> Vec<Plan> {
             block.iter().rev().fold(0, |word, &value| 2 * word + i64::from(value != common))
         };
         let words: Vec<i64> = values.chunks(1 << shift).map(word).collect();
-        let count_on = |count: &mut i64, word: &i64| {
+        let running_count = |count: &mut i64, word: &i64| {
             *count += i64::from(word.count_ones());
             Some(*count)
         };
-        let counts: Vec<i64> = words.iter().scan(0, count_on).collect();
+        let counts: Vec<i64> = words.iter().scan(0, running_count).collect();
         let parts = [
             deeper.plans(&Arc::new(words)),
             deeper.without(Kind::Blocks).plans(&Arc::new(counts)),
@@ -101,7 +101,7 @@ impl Layout for Bitmap {
                 role.part("counts", "count", "the bits set up to the end of each word"),
                 &row,
             );
-            let position = count - ones(body, &onward, 1 << self.shift);
+            let position = count - count_ones(body, &onward, 1 << self.shift);
             self.others.item(
                 body,
                 role.part("others", role.item, "the {} that the bitmap marks"),
@@ -113,7 +113,7 @@ impl Layout for Bitmap {
 
 /// Writes a SWAR population count of a word of `bits` bits, since small cores have no instruction
 /// for it. It adds up pairs of bits, then fours, then bytes.
-fn ones(body: &mut Body<'_>, word: &Expr, bits: u32) -> Expr {
+fn count_ones(body: &mut Body<'_>, word: &Expr, bits: u32) -> Expr {
     // Over 3, 5 and 17, this gives the masks 0x55.., 0x33.. and 0x0F.. of the word's width.
     let all: i128 = (1 << bits) - 1;
     let pairs =

@@ -23,7 +23,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::overlap::{HashedBlocks, MOST_ITEMS, Placement};
+use super::overlap::{BlockPlacement, HashedBlocks, MAX_OVERLAPPED_ITEMS};
 use crate::layout::plan::Layout;
 use crate::layout::search::Search;
 use crate::layout::{Plan, Split, Values};
@@ -49,14 +49,14 @@ pub(in crate::layout) struct SharedBlocks {
 
 /// A sequence of blocks, in which equal blocks have one number. Numbers are given in order of first
 /// appearance.
-pub(in crate::layout) struct Numbered {
+pub(in crate::layout) struct NumberedBlocks {
     /// The number of each block.
     pub numbers: Vec<i64>,
     /// For each number, the first block that has it.
     pub firsts: Vec<usize>,
 }
 
-impl Numbered {
+impl NumberedBlocks {
     pub fn new<Block: Hash + Eq>(blocks: impl Iterator<Item = Block>) -> Self {
         let mut known: FxHashMap<Block, i64> = FxHashMap::default();
         let mut firsts: Vec<usize> = Vec::new();
@@ -78,10 +78,11 @@ impl Numbered {
 
     /// Ways to place the distinct blocks: apart, and overlapped at each power of two that divides
     /// their length. A finer unit overlaps more, but needs a wider index.
-    pub fn placements(&self, items: &[i64], length: usize) -> Vec<Placement> {
+    pub fn placements(&self, items: &[i64], length: usize) -> Vec<BlockPlacement> {
         let count = self.firsts.len();
-        let mut placements = vec![Placement { unit: length, starts: (0..count as i64).collect() }];
-        if count * length <= MOST_ITEMS {
+        let mut placements =
+            vec![BlockPlacement { unit: length, starts: (0..count as i64).collect() }];
+        if count * length <= MAX_OVERLAPPED_ITEMS {
             let distinct = self.distinct(items, length);
             let blocks = HashedBlocks::new(distinct.chunks(length).collect());
             let units = (0..=length.trailing_zeros()).map(|shift| 1 << shift);
@@ -92,7 +93,7 @@ impl Numbered {
     }
 }
 
-impl Placement {
+impl BlockPlacement {
     /// The largest entry that an index will have.
     pub fn last_start(&self) -> usize {
         Interval::of(&self.starts).most as usize
@@ -121,7 +122,7 @@ impl Placement {
 /// Plans that share the rows of a table of several dimensions, whatever their length. The rows lie
 /// apart, or overlap at any item.
 pub(in crate::layout) fn row_plans(values: &Values, length: usize, search: Search) -> Vec<Plan> {
-    let (rows, split) = (Numbered::new(values.chunks(length)), Split::Given(length));
+    let (rows, split) = (NumberedBlocks::new(values.chunks(length)), Split::Given(length));
     let distinct = rows.distinct(values, length);
     let extent = split.extent(values);
     let mut plans: Vec<Plan> = Vec::new();

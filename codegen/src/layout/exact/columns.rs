@@ -25,7 +25,7 @@ use crate::layout::{Plan, Values};
 use crate::program::{Body, Expr, Interval, Role};
 
 /// The widest element of an array.
-const MOST_SHARED_BITS: u32 = 32;
+const MAX_SHARED_BITS: u32 = 32;
 
 /// Roughly the bytes of code that it takes to read one more array.
 const ARRAY_CODE_BYTES: usize = 9;
@@ -43,20 +43,20 @@ pub(in crate::layout) enum Storage {
 
 /// One way to store some columns of equal length. Each column is in exactly one group.
 #[derive(Clone)]
-pub(in crate::layout) struct Columns(Vec<Bundle>);
+pub(in crate::layout) struct Columns(Vec<ColumnGroup>);
 
 /// The columns that share one stored sequence. Each item has a field for each member, and the first
 /// member has the lowest bits.
 #[derive(Clone)]
-struct Bundle {
+struct ColumnGroup {
     plan: Plan,
-    members: Vec<Member>,
+    members: Vec<ColumnField>,
 }
 
 /// A column's field within its group: `value = field + base`. For a column that is alone, only
 /// `column` is used.
 #[derive(Clone, Copy)]
-struct Member {
+struct ColumnField {
     column: usize,
     width: u32,
     base: i128,
@@ -65,7 +65,7 @@ struct Member {
 }
 
 /// Reads the columns at one index. Each group is read once, when it is first needed.
-pub(in crate::layout) struct Row<'a> {
+pub(in crate::layout) struct ColumnReader<'a> {
     columns: &'a Columns,
     index: Expr,
     /// The role of an array that several columns share.
@@ -90,7 +90,7 @@ impl Columns {
             plans
                 .into_iter()
                 .enumerate()
-                .map(|(column, plan)| Bundle::alone(column, plan))
+                .map(|(column, plan)| ColumnGroup::alone(column, plan))
                 .collect(),
         )
     }
@@ -104,57 +104,57 @@ impl Columns {
         };
         let parts: Vec<Vec<Plan>> = columns.iter().map(plans).collect();
         let mut all: Vec<Self> = choices(&parts).into_iter().map(Self::apart).collect();
-        // A bytewise target needs registers for a whole element, which costs more than a read.
+        // An 8-bit target would need registers for a whole element, which costs more than a read.
         for has_bases in [false, true].into_iter().filter(|_| !target.is_bytewise()) {
-            all.extend(Self::bundled(columns, &parts, has_bases, target));
+            all.extend(Self::grouped(columns, &parts, has_bases, target));
         }
         all
     }
 
     /// The best grouping of the columns, or `None` if none gains by sharing. `apart` has each
     /// column's own plans. With `has_bases`, a field may count from its column's minimum.
-    fn bundled(
+    fn grouped(
         columns: &[Values],
         apart: &[Vec<Plan>],
         has_bases: bool,
         target: Target,
     ) -> Option<Self> {
         let member = |(column, values): (usize, &Values)| {
-            Member::new(column, Interval::of(values), has_bases)
+            ColumnField::new(column, Interval::of(values), has_bases)
         };
-        let members: Vec<Member> = columns.iter().enumerate().map(member).collect();
+        let members: Vec<ColumnField> = columns.iter().enumerate().map(member).collect();
         let groups = best_groups(Vec::new(), &members, columns[0].len()).1;
-        let bundle = |group: Vec<Member>| match group[..] {
-            [Member { column, .. }] => {
+        let store = |group: Vec<ColumnField>| match group[..] {
+            [ColumnField { column, .. }] => {
                 let smallest = apart[column].iter().min_by_key(|plan| plan.cost.flash)?;
-                Some(Bundle::alone(column, smallest.clone()))
+                Some(ColumnGroup::alone(column, smallest.clone()))
             }
-            _ => Some(Bundle::joining(group, columns, target)),
+            _ => Some(ColumnGroup::joining(group, columns, target)),
         };
         let is_shared = groups.len() < columns.len();
-        groups.into_iter().map(bundle).collect::<Option<_>>().filter(|_| is_shared).map(Self)
+        groups.into_iter().map(store).collect::<Option<_>>().filter(|_| is_shared).map(Self)
     }
 
     /// The number of columns.
     pub fn len(&self) -> usize {
-        self.0.iter().map(|bundle| bundle.members.len()).sum()
+        self.0.iter().map(|group| group.members.len()).sum()
     }
 
     /// Starts to read the columns at `index`. `joined` is the role of an array that several share.
-    pub fn row(&self, index: Expr, joined: Role) -> Row<'_> {
-        Row { columns: self, index, joined, read: vec![None; self.0.len()] }
+    pub fn row(&self, index: Expr, joined: Role) -> ColumnReader<'_> {
+        ColumnReader { columns: self, index, joined, read: vec![None; self.0.len()] }
     }
 }
 
 /// Tries every way to add the columns in `rest` to `groups`. Returns the estimated bytes of the
 /// smallest grouping, and that grouping.
 fn best_groups(
-    groups: Vec<Vec<Member>>,
-    rest: &[Member],
+    groups: Vec<Vec<ColumnField>>,
+    rest: &[ColumnField],
     rows: usize,
-) -> (usize, Vec<Vec<Member>>) {
+) -> (usize, Vec<Vec<ColumnField>>) {
     let Some((&next, rest)) = rest.split_first() else {
-        let bytes = |group: &Vec<Member>| {
+        let bytes = |group: &Vec<ColumnField>| {
             let shared_fields = if group.len() > 1 { group.len() } else { 0 };
             let element_bytes = element_bits(group) as usize / 8;
             rows * element_bytes + ARRAY_CODE_BYTES + shared_fields * FIELD_CODE_BYTES
@@ -164,8 +164,7 @@ fn best_groups(
     let mut best = best_groups([&groups[..], &[vec![next]]].concat(), rest, rows);
     for (at, group) in groups.iter().enumerate() {
         // A constant is stored nowhere.
-        if next.width > 0 && group[0].width > 0 && width_of(group) + next.width <= MOST_SHARED_BITS
-        {
+        if next.width > 0 && group[0].width > 0 && width_of(group) + next.width <= MAX_SHARED_BITS {
             let mut joined = groups.clone();
             joined[at].push(next);
             best = std::cmp::min_by_key(best, best_groups(joined, rest, rows), |(bytes, _)| *bytes);
@@ -174,16 +173,16 @@ fn best_groups(
     best
 }
 
-fn width_of(members: &[Member]) -> u32 {
+fn width_of(members: &[ColumnField]) -> u32 {
     members.iter().map(|member| member.width).sum()
 }
 
 /// The width of the narrowest integer type that holds all these fields.
-fn element_bits(members: &[Member]) -> u32 {
+fn element_bits(members: &[ColumnField]) -> u32 {
     width_of(members).next_power_of_two().max(u8::BITS)
 }
 
-impl Member {
+impl ColumnField {
     /// The field for a column with these values. It takes a base only if that makes it narrower.
     fn new(column: usize, values: Interval, has_base: bool) -> Self {
         let width = |interval: Interval| {
@@ -198,13 +197,16 @@ impl Member {
     }
 }
 
-impl Bundle {
+impl ColumnGroup {
     fn alone(column: usize, plan: Plan) -> Self {
-        Self { plan, members: vec![Member { column, width: 0, base: 0, interval: Interval::ANY }] }
+        Self {
+            plan,
+            members: vec![ColumnField { column, width: 0, base: 0, interval: Interval::ANY }],
+        }
     }
 
     /// Packs several columns into one plain array.
-    fn joining(mut members: Vec<Member>, columns: &[Values], target: Target) -> Self {
+    fn joining(mut members: Vec<ColumnField>, columns: &[Values], target: Target) -> Self {
         // The highest field is extracted in one step, even with a sign, so signed fields go last. A
         // lowest field of 8 or 16 bits takes one step too, so it is padded where there is room.
         members.sort_by_key(|member| (member.interval.least < 0, member.width));
@@ -213,7 +215,7 @@ impl Bundle {
             members[0].width = padded;
         }
         let item = |row: usize| {
-            let field = |member: &Member| columns[member.column][row] - member.base as i64;
+            let field = |member: &ColumnField| columns[member.column][row] - member.base as i64;
             let (highest, lower) = (&members[members.len() - 1], &members[..members.len() - 1]);
             lower.iter().rev().fold(field(highest), |above, member| {
                 (above << member.width) | (field(member) & ((1 << member.width) - 1))
@@ -224,21 +226,21 @@ impl Bundle {
     }
 }
 
-impl Row<'_> {
+impl ColumnReader<'_> {
     /// Writes the steps that give one column's value.
     pub fn get(&mut self, body: &mut Body<'_>, column: usize, role: Role) -> Expr {
-        let place = |(number, bundle): (usize, &Bundle)| {
-            Some((number, bundle.members.iter().position(|member| member.column == column)?))
+        let place = |(number, group): (usize, &ColumnGroup)| {
+            Some((number, group.members.iter().position(|member| member.column == column)?))
         };
         let (number, at) =
             self.columns.0.iter().enumerate().find_map(place).expect("each column has a bundle");
-        let Bundle { plan, members } = &self.columns.0[number];
+        let ColumnGroup { plan, members } = &self.columns.0[number];
         if members.len() == 1 {
             return plan.item(body, role, &self.index);
         }
         let item: &Expr =
             self.read[number].get_or_insert_with(|| plan.item(body, self.joined, &self.index));
-        let (Member { width, base, interval, .. }, offset) =
+        let (ColumnField { width, base, interval, .. }, offset) =
             (members[at], width_of(&members[..at]));
         let field = if at == members.len() - 1 {
             item >> offset
@@ -253,7 +255,7 @@ impl Row<'_> {
 
 impl fmt::Display for Columns {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let describe = |Bundle { plan, members }: &Bundle| match members.len() {
+        let describe = |ColumnGroup { plan, members }: &ColumnGroup| match members.len() {
             1 => plan.to_string(),
             _ => {
                 let widths = members.iter().map(|member| member.width.to_string());

@@ -26,13 +26,13 @@ use crate::layout::{Plan, Values, bits_for};
 use crate::program::{Array, Body, Contents, Expr, IntType, Interval, Role};
 
 /// The widest field that a read of eight bytes covers, at whichever bit of the first it starts.
-pub(in crate::layout) const WIDEST_UNALIGNED: u32 = 57;
+pub(in crate::layout) const MAX_UNALIGNED_WIDTH: u32 = 57;
 
 /// The longest sequence that [`deferred`] keeps unpacked, whatever its width.
-const MOST_DEFERRED: usize = 1 << 17;
+const MAX_DEFERRED: usize = 1 << 17;
 
 /// The layout: `value = base + step * field`, for fields of `width` bits.
-struct Fields {
+struct BitFields {
     array: Arc<Array>,
     width: u32,
     base: i128,
@@ -46,7 +46,7 @@ struct Constant(i128);
 
 /// What the values have in common, and so need not be stored in each.
 #[derive(Clone, Copy)]
-struct Common {
+struct FrameOfReference {
     /// The interval of the values. Its lower end can serve as the base.
     interval: Interval,
     /// A divisor of every value's distance from that end.
@@ -57,7 +57,11 @@ struct Common {
 /// hand.
 pub(in crate::layout) fn plain(values: &Values, target: Target) -> Plan {
     let interval = Interval::of(values);
-    Common { interval, step: 1 }.plan(values, IntType::holding(interval, u8::BITS).bits, target)
+    FrameOfReference { interval, step: 1 }.plan(
+        values,
+        IntType::holding(interval, u8::BITS).bits,
+        target,
+    )
 }
 
 /// The array of [`plain`], for a layout that writes its own reads.
@@ -68,20 +72,20 @@ pub(in crate::layout) fn plain_array(values: Values) -> Array {
 
 /// The plan with the fewest bits for each value.
 pub(crate) fn packed(values: &Values, target: Target) -> Plan {
-    let common = Common::of(values);
-    common.plan(values, common.fewest_bits(), target)
+    let frame = FrameOfReference::of(values);
+    frame.plan(values, frame.fewest_bits(), target)
 }
 
 /// The plan with the fewest bits for each value, with no base or step. No value may be negative.
 pub(in crate::layout) fn tight(values: &Values, target: Target) -> Plan {
-    unshifted_plans(values, target).swap_remove(0)
+    unbiased_plans(values, target).swap_remove(0)
 }
 
 /// The plan with the fewest whole bytes for each value, with no base or step. No value may be
 /// negative.
 pub(crate) fn whole_bytes(values: &Values, target: Target) -> Plan {
     let interval = Interval::of(values);
-    Common { interval, step: 1 }.plan(
+    FrameOfReference { interval, step: 1 }.plan(
         values,
         bits_for(interval.most as u64).next_multiple_of(8),
         target,
@@ -90,36 +94,36 @@ pub(crate) fn whole_bytes(values: &Values, target: Target) -> Plan {
 
 /// Plans from the tightest fields to whole elements, which take the fewest instructions to read.
 pub(in crate::layout) fn plans(values: &Values, target: Target) -> Vec<Plan> {
-    let common = Common::of(values);
-    let (fewest, plain) = (common.fewest_bits(), IntType::holding(common.interval, u8::BITS).bits);
+    let frame = FrameOfReference::of(values);
+    let (fewest, plain) = (frame.fewest_bits(), IntType::holding(frame.interval, u8::BITS).bits);
     let mut widths = vec![fewest, fewest.next_power_of_two(), fewest.next_multiple_of(8), plain];
     widths.sort_unstable();
     widths.dedup();
-    widths.into_iter().map(|width| common.plan(values, width, target)).collect()
+    widths.into_iter().map(|width| frame.plan(values, width, target)).collect()
 }
 
 /// Plans with the tightest fields and with whole elements, in that order. They have no base or
 /// step, so a field's width alone bounds its value, as the proof of a hash needs. No value may be
 /// negative.
-pub(in crate::layout) fn unshifted_plans(values: &Values, target: Target) -> Vec<Plan> {
+pub(in crate::layout) fn unbiased_plans(values: &Values, target: Target) -> Vec<Plan> {
     let interval = Interval::of(values);
     let fewest = Interval::new(0, interval.most).bits().max(1);
     let tight = Some(fewest).filter(|width| width % 8 != 0);
     let widths = tight.into_iter().chain([IntType::holding(interval, u8::BITS).bits]);
-    widths.map(|width| Common { interval, step: 1 }.plan(values, width, target)).collect()
+    widths.map(|width| FrameOfReference { interval, step: 1 }.plan(values, width, target)).collect()
 }
 
-impl Common {
+impl FrameOfReference {
     fn of(values: &[i64]) -> Self {
         let interval = Interval::of(values);
         let distances = values.iter().map(|value| value.abs_diff(interval.least as i64));
-        Self { interval, step: common_divisor(distances).max(1).into() }
+        Self { interval, step: greatest_common_divisor(distances).max(1).into() }
     }
 
     /// The narrowest width that holds every field, and that one read can fetch.
     fn fewest_bits(self) -> u32 {
         match bits_for(((self.interval.most - self.interval.least) / self.step) as u64) {
-            width @ ..=WIDEST_UNALIGNED => width,
+            width @ ..=MAX_UNALIGNED_WIDTH => width,
             _ => u64::BITS,
         }
     }
@@ -132,24 +136,26 @@ impl Common {
         let plan = if least == most {
             Plan::new(Constant(least), &extent, target)
         } else {
-            let (base, step) =
-                match (IntType { bits: width, is_signed: is_typed(width) && least < 0 }) {
-                    ty if ty.holds(self.interval) => (0, 1),
-                    _ if self.interval.bits() <= width => (least, 1),
-                    _ => (least, self.step),
-                };
+            let field_type = IntType { bits: width, is_signed: is_type_width(width) && least < 0 };
+            let (base, step) = if field_type.holds(self.interval) {
+                (0, 1)
+            } else if self.interval.bits() <= width {
+                (least, 1)
+            } else {
+                (least, self.step)
+            };
             let interval = Interval::new((least - base) / step, (most - base) / step);
             let array = Arc::new(array(values.clone(), width, interval, move |value| {
                 ((value - base) / step) as u64
             }));
-            Plan::new(Fields { array, width, base, step, interval }, &extent, target)
+            Plan::new(BitFields { array, width, base, step, interval }, &extent, target)
         };
         plan.expect("every step lies within the interval of the values")
     }
 }
 
 /// Whether some integer type has just this width.
-fn is_typed(width: u32) -> bool {
+fn is_type_width(width: u32) -> bool {
     width >= u8::BITS && width.is_power_of_two()
 }
 
@@ -173,7 +179,7 @@ fn array(
     let bytes = length * element.bits as usize / 8;
     let packing = match width {
         64 => Some("in two halves each, the low one first".to_owned()),
-        _ => (!is_typed(width)).then(|| format!("in {width}-bit fields, lowest bit first")),
+        _ => (!is_type_width(width)).then(|| format!("in {width}-bit fields, lowest bit first")),
     };
     let contents = deferred(values.len(), width, move || {
         let mut stream = BitStream::default();
@@ -194,7 +200,7 @@ pub(in crate::layout) fn deferred(
     widest: u32,
     pack: impl Fn() -> Vec<u8> + Send + Sync + UnwindSafe + RefUnwindSafe + 'static,
 ) -> Box<Contents> {
-    if count <= MOST_DEFERRED || widest > u16::BITS {
+    if count <= MAX_DEFERRED || widest > u16::BITS {
         return Box::new(pack);
     }
     let bytes: Vec<u8> = pack();
@@ -206,7 +212,7 @@ pub(in crate::layout) fn window_interval(bytes: usize) -> Interval {
     Interval::new(0, (1_i128 << (8 * bytes)) - 1)
 }
 
-impl Layout for Fields {
+impl Layout for BitFields {
     fn value(&self, body: &mut Body<'_>, role: Role, at: &[Expr]) -> Expr {
         let (width, index) = (self.width, &at[0]);
         let mask = || (1_i128 << width) - 1;
@@ -235,7 +241,7 @@ pub(in crate::layout) fn bits_from(
     body.read("packed", array, role, &(&bit >> 3)) >> (&bit & 7)
 }
 
-impl fmt::Display for Fields {
+impl fmt::Display for BitFields {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(formatter, "{}-bit", self.width)
     }
@@ -283,7 +289,7 @@ impl BitStream {
 }
 
 /// Euclid's algorithm, over all the numbers. It gives 0 if they are all 0.
-fn common_divisor(numbers: impl Iterator<Item = u64>) -> u64 {
+fn greatest_common_divisor(numbers: impl Iterator<Item = u64>) -> u64 {
     let mut divisor: u64 = 0;
     for mut number in numbers {
         while number != 0 {

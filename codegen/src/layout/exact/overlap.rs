@@ -22,14 +22,14 @@
 use rustc_hash::FxHashMap;
 
 /// Overlapping more items than this takes longer than all the rest of the search.
-pub(in crate::layout) const MOST_ITEMS: usize = 1 << 17;
+pub(in crate::layout) const MAX_OVERLAPPED_ITEMS: usize = 1 << 17;
 
 /// The base of the polynomial hash: 2^64 over the golden ratio, which is odd.
 const HASH_BASE: u64 = 0x9e37_79b9_7f4a_7c15;
 
 /// Where each block starts in the shared data, in multiples of `unit`.
 #[derive(Clone, Debug)]
-pub(in crate::layout) struct Placement {
+pub(in crate::layout) struct BlockPlacement {
     pub unit: usize,
     pub starts: Vec<i64>,
 }
@@ -58,51 +58,51 @@ impl<'a, Item: Copy + Eq + Into<i64>> HashedBlocks<'a, Item> {
     }
 
     /// Places the blocks at multiples of `unit`, which must divide their lengths. Two share at most
-    /// `most_shared` items.
-    pub fn place(&self, unit: usize, most_shared: usize) -> Placement {
+    /// `max_overlap` items.
+    pub fn place(&self, unit: usize, max_overlap: usize) -> BlockPlacement {
         let count = self.blocks.len();
-        let mut trains = Trains::new(count);
+        let mut paths = Paths::new(count);
         let mut by_prefix = Stacks { tops: FxHashMap::default(), below: vec![None; count] };
-        for overlap in (1..=most_shared / unit).rev().map(|units| units * unit) {
-            self.join_overlapping(&mut trains, &mut by_prefix, overlap);
+        for overlap in (1..=max_overlap / unit).rev().map(|units| units * unit) {
+            self.join_overlapping(&mut paths, &mut by_prefix, overlap);
         }
         let mut starts: Vec<i64> = vec![0; count];
         let mut end: usize = 0;
-        for &head in &trains.heads {
+        for &head in &paths.heads {
             let mut link = Some((head, 0));
             while let Some((block, overlap)) = link {
                 starts[block] = ((end - overlap) / unit) as i64;
                 end += self.blocks[block].len() - overlap;
-                link = trains.next[block];
+                link = paths.next[block];
             }
         }
-        Placement { unit, starts }
+        BlockPlacement { unit, starts }
     }
 
     /// Joins each path whose last `overlap` items are the first of another. `by_prefix` is scratch
     /// space.
-    fn join_overlapping(&self, trains: &mut Trains, by_prefix: &mut Stacks, overlap: usize) {
+    fn join_overlapping(&self, paths: &mut Paths, by_prefix: &mut Stacks, overlap: usize) {
         let prefix_hash = |block: usize, size: usize| self.prefix_hashes[self.firsts[block] + size];
         let shift = HASH_BASE.wrapping_pow(overlap as u32);
 
         by_prefix.tops.clear();
-        for &head in trains.heads.iter().rev().filter(|&&head| self.blocks[head].len() >= overlap) {
+        for &head in paths.heads.iter().rev().filter(|&&head| self.blocks[head].len() >= overlap) {
             by_prefix.push(prefix_hash(head, overlap), head);
         }
-        for at in 0..trains.tails.len() {
-            let (tail, items) = (trains.tails[at], self.blocks[trains.tails[at]]);
+        for at in 0..paths.tails.len() {
+            let (tail, items) = (paths.tails[at], self.blocks[paths.tails[at]]);
             let Some(rest) = items.len().checked_sub(overlap) else { continue };
             let suffix_hash = prefix_hash(tail, items.len())
                 .wrapping_sub(prefix_hash(tail, rest).wrapping_mul(shift));
             let fits = |head: usize| {
-                head != trains.head_of[tail] && self.blocks[head][..overlap] == items[rest..]
+                head != paths.head_of[tail] && self.blocks[head][..overlap] == items[rest..]
             };
             if let Some(head) = by_prefix.take(suffix_hash, fits) {
-                trains.join(tail, head, overlap);
+                paths.join(tail, head, overlap);
             }
         }
-        trains.heads.retain(|&head| !trains.is_joined[head]);
-        trains.tails.retain(|&tail| trains.next[tail].is_none());
+        paths.heads.retain(|&head| !paths.is_joined[head]);
+        paths.tails.retain(|&tail| paths.next[tail].is_none());
     }
 }
 
@@ -134,7 +134,7 @@ impl Stacks {
 
 /// The paths of blocks that have been joined so far. Each end of a path knows the other, so that no
 /// path is joined to itself.
-struct Trains {
+struct Paths {
     /// The first block of each path.
     heads: Vec<usize>,
     /// The last block of each path.
@@ -149,7 +149,7 @@ struct Trains {
     is_joined: Vec<bool>,
 }
 
-impl Trains {
+impl Paths {
     /// Starts with each block as a path of its own.
     fn new(count: usize) -> Self {
         let each = || -> Vec<usize> { (0..count).collect() };

@@ -17,7 +17,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::fields::{BitStream, WIDEST_UNALIGNED, bits_from, deferred, window_interval};
+use super::fields::{BitStream, MAX_UNALIGNED_WIDTH, bits_from, deferred, window_interval};
 use crate::layout::plan::{Extent, Layout};
 use crate::layout::search::Search;
 use crate::layout::{Plan, Split, Values, bits_for};
@@ -41,7 +41,7 @@ pub(in crate::layout) fn plans(values: &Values, shift: u32, search: Search) -> V
     let widths: Vec<u32> =
         values.chunks(1 << shift).map(|block| bits_for(Interval::of(block).most as u64)).collect();
     let widest = widths.iter().copied().max().unwrap_or(0);
-    if widest > WIDEST_UNALIGNED || widths.iter().all(|&width| width == widest) {
+    if widest > MAX_UNALIGNED_WIDTH || widths.iter().all(|&width| width == widest) {
         return Vec::new();
     }
     let (width_bits, window) = (bits_for(widest.into()), (widest as usize + 7).div_ceil(8));

@@ -29,7 +29,7 @@ use crate::program::{Body, Condition, Expr, IntType, Interval, Role};
 
 /// The shortest half that is folded by testing a bit of the index. For a shorter one a comparison
 /// is as quick, since its constant is still small.
-const LEAST_FOLDED_BY_BITS: usize = 1 << 16;
+const MIN_FOLDED_BY_BITS: usize = 1 << 16;
 
 /// How an index that is not stored maps to its *image*, the stored index that stands for it.
 #[derive(Clone, Copy)]
@@ -202,13 +202,13 @@ impl Fold {
         let mut kept: Vec<i64> = values[self.kept.clone()].to_vec();
         for index in self.others(values.len()) {
             let stored = &mut kept[self.image(index) - self.kept.start];
-            let turned =
+            let negated =
                 |value: i64| self.negation.map_or(value.into(), |sum| sum - i128::from(value));
-            if self.clip == Some(*stored) && turned(*stored + 1) == values[index].into() {
+            if self.clip == Some(*stored) && negated(*stored + 1) == values[index].into() {
                 *stored += 1;
             }
-            if turned(*stored).min(self.clip.map_or(i128::MAX, i128::from)) != values[index].into()
-            {
+            let ceiling: i128 = self.clip.map_or(i128::MAX, i128::from);
+            if negated(*stored).min(ceiling) != values[index].into() {
                 return None;
             }
         }
@@ -222,10 +222,10 @@ impl Fold {
             Motion::Mirror(_) => "mirror them",
             Motion::Period(_) => "repeat them",
         };
-        let turned = if self.negation.is_some() { " upside down" } else { "" };
+        let negated = if self.negation.is_some() { " upside down" } else { "" };
         let clipped = self.clip.map_or(String::new(), |top| format!(", clipped at {top}"));
         format!(
-            "The {name} from {start} to {} give the rest, which {motion}{turned}{clipped}.",
+            "The {name} from {start} to {} give the rest, which {motion}{negated}{clipped}.",
             end - 1
         )
     }
@@ -238,14 +238,14 @@ impl Fold {
             Motion::Mirror(sum) => start == 0 && sum + 1 == 2 * end,
             Motion::Period(_) => index.interval.most < 2 * end as i128,
         };
-        if is_half && end.is_power_of_two() && end >= LEAST_FOLDED_BY_BITS {
+        if is_half && end.is_power_of_two() && end >= MIN_FOLDED_BY_BITS {
             return self.write_by_bits(body, index, end.ilog2());
         }
         let index = body.bind("index", index.clone());
-        let is_image = if start > 0 { index.is_below(start) } else { index.is_at_least(end) };
+        let is_folded = if start > 0 { index.is_below(start) } else { index.is_at_least(end) };
         let kept = Interval::new(start as i128, end as i128 - 1);
         let mut unless_kept = |image: Expr| {
-            body.select("folded", is_image.clone(), image.within(kept), index.within(kept))
+            body.select("folded", is_folded.clone(), image.within(kept), index.within(kept))
         };
         let folded = match self.motion {
             Motion::Mirror(sum) => unless_kept(Expr::from(sum) - &index),
@@ -254,7 +254,7 @@ impl Fold {
             }
             Motion::Period(period) => body.divide(["turns", "folded"], &index, period)[1].clone(),
         };
-        (is_image, folded)
+        (is_folded, folded)
     }
 
     /// As [`Self::write`], for two halves of `2^bits` entries. One bit tells the halves apart, and
@@ -262,12 +262,12 @@ impl Fold {
     /// index.
     fn write_by_bits(&self, body: &mut Body<'_>, index: &Expr, bits: u32) -> (Condition, Expr) {
         let mut index: Expr = body.bind("index", index.unmasked(bits + 1).clone());
-        let is_image: Condition = (&index & (1_i128 << bits)).differs_from(0);
+        let is_folded: Condition = (&index & (1_i128 << bits)).differs_from(0);
         if let Motion::Mirror(_) = self.motion {
             let inverted: Expr = &index ^ IntType::unsigned(index.ty.bits).interval().most;
-            index = body.select("folded", is_image.clone(), inverted, &index);
+            index = body.select("folded", is_folded.clone(), inverted, &index);
         }
-        (is_image, index.modulo_bits(bits))
+        (is_folded, index.modulo_bits(bits))
     }
 }
 
@@ -275,10 +275,10 @@ impl Layout for Folded {
     fn value(&self, body: &mut Body<'_>, role: Role, at: &[Expr]) -> Expr {
         let Fold { kept: Range { start, .. }, negation, clip, .. } = self.fold;
         body.explain(|| self.fold.explanation(role.name));
-        let (is_image, folded) = self.fold.write(body, &at[0]);
+        let (is_folded, folded) = self.fold.write(body, &at[0]);
         let mut value = self.kept.item(body, role, folded - start);
         if let Some(sum) = negation {
-            value = body.select("turned", is_image, Expr::from(sum) - &value, value);
+            value = body.select("turned", is_folded, Expr::from(sum) - &value, value);
         }
         clip.map_or(value.clone(), |top| body.min("clipped", &value, top))
     }

@@ -15,29 +15,31 @@ use std::fmt;
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::bands::Sides;
+use super::bands::ConstantEnds;
 use crate::layout::plan::{Extent, Layout};
 use crate::layout::search::{Kind, Search};
 use crate::layout::{Plan, Values, saves_enough};
 use crate::program::{Body, Expr, Role};
 
 /// The layout.
-pub(in crate::layout) struct Trimmed {
+struct Trimmed {
     /// The indices that are stored. They include the first of the constant run at the end, so that
     /// an index can be clamped to it.
-    pub kept: Range<usize>,
-    pub values: Plan,
-    pub sides: Sides,
+    kept: Range<usize>,
+    values: Plan,
+    constants: ConstantEnds,
     /// Whether an index past the end is clamped to the last stored one, which needs no jump.
-    pub clamps: bool,
+    clamps: bool,
 }
 
 /// Plans with and without the clamp. There are none unless the constant ends save enough.
 pub(in crate::layout) fn plans(values: &Values, search: Search) -> Vec<Plan> {
-    let sides = Sides { before: values[0], after: values[values.len() - 1] };
-    let band = sides.band(values);
-    // Blocks that repeat in a table tend to be aligned, and must stay so.
-    let start = band.start - band.start % (band.len() / 32).next_power_of_two();
+    let constants = ConstantEnds { before: values[0], after: values[values.len() - 1] };
+    let band = constants.band(values);
+    // The start is rounded down, because blocks that repeat in a table tend to be aligned, and must
+    // stay so.
+    let alignment = (band.len() / 32).next_power_of_two();
+    let start = band.start - band.start % alignment;
     let kept = start..values.len().min(band.end + 1);
     if !saves_enough(kept.len(), values.len()) {
         return Vec::new();
@@ -51,7 +53,7 @@ pub(in crate::layout) fn plans(values: &Values, search: Search) -> Vec<Plan> {
         search.compose(&extent, [stored.clone()], |[values]| Trimmed {
             kept: kept.clone(),
             values,
-            sides,
+            constants,
             clamps,
         })
     };
@@ -70,12 +72,12 @@ impl Layout for Trimmed {
         });
         let index = body.bind("index", at[0].clone());
         body.block(role.item, |body| {
-            body.leave_if(index.is_below(start), self.sides.before);
+            body.leave_if(index.is_below(start), self.constants.before);
             if self.clamps {
                 let clamped = body.min("clamped", &index, end - 1);
                 return self.values.item(body, role, clamped - start);
             }
-            body.leave_if(index.is_at_least(end), self.sides.after);
+            body.leave_if(index.is_at_least(end), self.constants.after);
             self.values.item(body, role, index - start)
         })
     }

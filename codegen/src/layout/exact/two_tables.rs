@@ -27,7 +27,7 @@ use crate::program::{Body, Expr, Role};
 
 /// The operation that combines a row's term with a column's.
 #[derive(Clone, Copy)]
-enum Join {
+enum Combiner {
     Xor,
     Sum,
 }
@@ -35,7 +35,7 @@ enum Join {
 /// The layout: `by_row[row]` combined with `by_column[column]`.
 struct TwoTables {
     split: Split,
-    join: Join,
+    combiner: Combiner,
     by_row: Plan,
     by_column: Plan,
 }
@@ -54,14 +54,14 @@ pub(in crate::layout) fn plans(values: &Values, search: Search) -> Vec<Plan> {
 pub(in crate::layout) fn split_plans(values: &Values, split: Split, search: Search) -> Vec<Plan> {
     let (length, search) = (split.row_length(), search.without(Kind::Symmetry));
     let mut plans: Vec<Plan> = Vec::new();
-    for join in [Join::Xor, Join::Sum] {
-        let Some(by_row) = join.row_terms(values, length) else { continue };
+    for combiner in [Combiner::Xor, Combiner::Sum] {
+        let Some(by_row) = combiner.row_terms(values, length) else { continue };
         let extent = split.extent(values);
         let parts =
             [by_row, values[..length].to_vec()].map(|part| search.deeper().plans(&Arc::new(part)));
         plans.extend(search.compose(&extent, parts, |[by_row, by_column]| TwoTables {
             split,
-            join,
+            combiner,
             by_row,
             by_column,
         }));
@@ -69,7 +69,7 @@ pub(in crate::layout) fn split_plans(values: &Values, split: Split, search: Sear
     plans
 }
 
-impl Join {
+impl Combiner {
     /// For each row of `length` values, the term that turns the first row into it. `None` if some
     /// row has no such term.
     fn row_terms(self, values: &[i64], length: usize) -> Option<Vec<i64>> {
@@ -97,10 +97,10 @@ impl Join {
 
 impl Layout for TwoTables {
     fn value(&self, body: &mut Body<'_>, role: Role, at: &[Expr]) -> Expr {
-        let (join, length) = (self.join.name(), self.split.row_length());
+        let (combiner, length) = (self.combiner.name(), self.split.row_length());
         body.explain(|| {
             format!(
-                "In rows of {length}, each of the {} is the {join} of a term for \
+                "In rows of {length}, each of the {} is the {combiner} of a term for \
             its row and one for its column.",
                 role.name
             )
@@ -113,9 +113,9 @@ impl Layout for TwoTables {
             role.part("lows", "low", "each column's term of the {}"),
             column,
         );
-        match self.join {
-            Join::Xor => high ^ low,
-            Join::Sum => high + low,
+        match self.combiner {
+            Combiner::Xor => high ^ low,
+            Combiner::Sum => high + low,
         }
     }
 }
@@ -125,7 +125,7 @@ impl fmt::Display for TwoTables {
         write!(
             formatter,
             "{}/{}({}, {})",
-            self.join.name(),
+            self.combiner.name(),
             self.split.row_length(),
             self.by_row,
             self.by_column

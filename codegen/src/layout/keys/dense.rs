@@ -13,7 +13,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::{Keyed, Window};
+use super::{KeyWindow, SparseMap};
 use crate::layout::plan::Layout;
 use crate::layout::{Plan, table_plans};
 use crate::program::{Body, Expr, Interval, Role};
@@ -25,28 +25,28 @@ const QUICK_ENTRIES: u128 = 1 << 21;
 
 /// With more entries than this for each run, the table's index alone is larger than a binary
 /// search.
-const MOST_ENTRIES_A_RUN: u128 = 1 << 12;
+const MAX_ENTRIES_PER_RUN: u128 = 1 << 12;
 
 /// The layout.
 struct Dense {
-    window: Window,
+    window: KeyWindow,
     values: Plan,
 }
 
 /// Plans with a dense table. There are none if it would be too long.
-pub(super) fn plans(keyed: Keyed<'_>, target: Target) -> Vec<Plan> {
-    let keys = Interval::new(keyed.aligned_origin(), keyed.hull().most);
-    let runs = keyed.runs.len() as u128;
-    let most_entries = (runs * MOST_ENTRIES_A_RUN).min(QUICK_ENTRIES.max(4 * runs));
+pub(super) fn plans(map: SparseMap<'_>, target: Target) -> Vec<Plan> {
+    let keys = Interval::new(map.aligned_origin(), map.hull().most);
+    let runs = map.runs.len() as u128;
+    let most_entries = (runs * MAX_ENTRIES_PER_RUN).min(QUICK_ENTRIES.max(4 * runs));
     if keys.count() > most_entries.min(MAX_ENTRIES as u128) {
         return Vec::new();
     }
-    let mut values: Vec<i64> = vec![keyed.absent; keys.count() as usize];
-    for (run, &value) in keyed.runs.iter().zip(keyed.values) {
+    let mut values: Vec<i64> = vec![map.absent; keys.count() as usize];
+    for (run, &value) in map.runs.iter().zip(map.values) {
         values[(run.least - keys.least) as usize..=(run.most - keys.least) as usize].fill(value);
     }
-    let (window, extent) =
-        (Window { keys, origin: keys.least, absent: keyed.absent }, keyed.extent());
+    let window = KeyWindow { keys, origin: keys.least, absent: map.absent };
+    let extent = map.extent();
     let wrap = |values: Plan| Plan::new(Dense { window, values }, &extent, target);
     table_plans(&Arc::new(values), &[keys.count() as usize], target)
         .into_iter()

@@ -27,9 +27,9 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::displacing::tag_and_slot;
-use super::placing::{Hashing, Placement, place};
-use super::{Keyed, Window};
+use super::hash_function::{HashFunction, tag_and_slot};
+use super::placing::{KeyPlacement, place};
+use super::{KeyWindow, SparseMap};
 use crate::MAX_ENTRIES;
 use crate::Target;
 use crate::layout::exact::columns::{Columns, Storage};
@@ -40,16 +40,16 @@ use crate::layout::{Plan, Values};
 use crate::program::{Body, Expr, Interval, Role};
 
 /// For fewer keys than this, a binary search is smaller and as fast.
-const FEWEST_KEYS: u128 = 8;
+const MIN_KEYS: u128 = 8;
 
 /// Ranges are hashed key by key only while they are this short on average.
-const MOST_KEYS_A_RUN: u128 = 4;
+const MAX_KEYS_PER_RUN: u128 = 4;
 
 /// The layout.
 #[derive(Clone)]
-struct Hashed {
-    window: Window,
-    hashing: Hashing,
+struct PerfectHash {
+    window: KeyWindow,
+    function: HashFunction,
     displacements: Plan,
     /// The number of slots.
     slots: usize,
@@ -59,37 +59,38 @@ struct Hashed {
 
 /// A map's keys, placed in slots. Placing is slow and does not depend on the values, so all hashed
 /// plans of a map share one of these.
-pub(crate) struct Slots {
+pub(crate) struct HashSlots {
     /// The range of keys that are hashed, each as its distance from the start of that range.
     keys: Interval,
-    placement: Placement,
+    placement: KeyPlacement,
     /// The tag of each slot. An empty slot has one that no key can have.
     tags: Values,
     /// The run of each slot's key. An empty slot has the first.
     pub runs: Vec<usize>,
 }
 
-impl Slots {
+impl HashSlots {
     /// Places a map's keys. `None` unless they suit a hash. The values are not looked at.
-    pub fn of(keyed: Keyed<'_>) -> Option<Self> {
-        let most_keys = (MOST_KEYS_A_RUN * keyed.runs.len() as u128).min(MAX_ENTRIES as u128);
-        if !(FEWEST_KEYS..=most_keys).contains(&keyed.key_count()) {
+    pub fn of(map: SparseMap<'_>) -> Option<Self> {
+        let most_keys = (MAX_KEYS_PER_RUN * map.runs.len() as u128).min(MAX_ENTRIES as u128);
+        if !(MIN_KEYS..=most_keys).contains(&map.key_count()) {
             return None;
         }
-        let hull = keyed.hull();
+        let hull = map.hull();
         let is_from_zero = hull.least >= 0 && Interval::new(0, hull.most).bits() == hull.bits();
         let (origin, key_bits) = (if is_from_zero { 0 } else { hull.least }, hull.bits());
-        // A key within these bits needs no test of its own, since its tag will not match.
-        let keys = Interval::new(origin, (origin + (1 << key_bits) - 1).min(keyed.domain.most));
+        // The range is widened to all keys of `key_bits` bits. The tag rejects those that are not
+        // listed, so they need no range check.
+        let keys = Interval::new(origin, (origin + (1 << key_bits) - 1).min(map.domain.most));
         let (mut offsets, mut runs) = (Vec::<u64>::new(), Vec::<usize>::new());
-        for (number, run) in keyed.runs.iter().enumerate() {
+        for (number, run) in map.runs.iter().enumerate() {
             offsets.extend((run.least..=run.most).map(|key| (key - origin) as u64));
             runs.resize(offsets.len(), number);
         }
         let placement = place(&offsets, key_bits)?;
-        let hashing = placement.hashing;
+        let function = placement.function;
         let tag = |key: &Option<u32>| {
-            key.map_or(1 << hashing.tag_bits(), |key| hashing.tag(offsets[key as usize]))
+            key.map_or(1 << function.tag_bits(), |key| function.tag(offsets[key as usize]))
         };
         let tags: Values = Arc::new(placement.keys.iter().map(|key| tag(key) as i64).collect());
         let runs: Vec<usize> =
@@ -98,9 +99,9 @@ impl Slots {
     }
 
     /// Plans that give a key's value.
-    pub(super) fn value_plans(&self, keyed: Keyed<'_>, search: Search) -> Vec<Plan> {
-        let values: Values = Arc::new(self.runs.iter().map(|&run| keyed.values[run]).collect());
-        self.plans(Some(values), keyed.absent, &keyed.extent(), search)
+    pub(super) fn value_plans(&self, map: SparseMap<'_>, search: Search) -> Vec<Plan> {
+        let values: Values = Arc::new(self.runs.iter().map(|&run| map.values[run]).collect());
+        self.plans(Some(values), map.absent, &map.extent(), search)
     }
 
     /// Plans that give a key's slot, or for an absent key the number of slots. A record's fields
@@ -118,17 +119,22 @@ impl Slots {
         extent: &Extent,
         search: Search,
     ) -> Vec<Plan> {
-        let Placement { hashing, displacements, keys } = &self.placement;
+        let KeyPlacement { function, displacements, keys } = &self.placement;
         // The slots are in no order, so only a palette could gain on plain fields.
         let shallow = search.deeper().deeper().without(Kind::Trim).without(Kind::Ramp);
         let columns: Vec<Values> = [self.tags.clone()].into_iter().chain(values).collect();
-        let window = Window { keys: self.keys, origin: self.keys.least, absent };
+        let window = KeyWindow { keys: self.keys, origin: self.keys.least, absent };
         let mut plans: Vec<Plan> = Vec::new();
         for columns in Columns::choices(&columns, Storage::Nested(shallow)) {
-            for displacements in fields::unshifted_plans(displacements, search.target) {
+            for displacements in fields::unbiased_plans(displacements, search.target) {
                 let columns: Columns = columns.clone();
-                let hashed =
-                    Hashed { window, hashing: *hashing, displacements, slots: keys.len(), columns };
+                let hashed = PerfectHash {
+                    window,
+                    function: *function,
+                    displacements,
+                    slots: keys.len(),
+                    columns,
+                };
                 plans.extend(Plan::new(hashed, extent, search.target));
             }
         }
@@ -136,19 +142,19 @@ impl Slots {
     }
 }
 
-impl Layout for Hashed {
+impl Layout for PerfectHash {
     fn value(&self, body: &mut Body<'_>, role: Role, at: &[Expr]) -> Expr {
-        let (hashing, absent) = (self.hashing, self.window.absent);
-        let tag_bits: u32 = hashing.tag_bits();
+        let (function, absent) = (self.function, self.window.absent);
+        let tag_bits: u32 = function.tag_bits();
         body.explain(|| {
             format!(
-                "A perfect hash gives each key one of {} slots. A slot has the {tag_bits} bits that \
-                 its place does not imply, which no other key shares.",
+                "A perfect hash gives each key one of {} slots. A slot has the {tag_bits} bits \
+                 that its place does not imply, which no other key shares.",
                 self.slots
             )
         });
         let offset: Expr = self.window.offset(body, &at[0]);
-        let [tag, moved] = tag_and_slot(body, role, (hashing, &self.displacements), offset);
+        let [tag, moved] = tag_and_slot(body, role, function, &self.displacements, offset);
         let slot = body.define_slot(moved);
         body.leave_if(slot.is_at_least(self.slots), absent);
         let slot = slot.within(Interval::below(self.slots));
@@ -160,7 +166,7 @@ impl Layout for Hashed {
     }
 }
 
-impl fmt::Display for Hashed {
+impl fmt::Display for PerfectHash {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(formatter, "hash/{}({}, {})", self.slots, self.displacements, self.columns)
     }

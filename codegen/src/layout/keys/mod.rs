@@ -17,12 +17,12 @@
 //! constants are found by [`placing`] and [`buckets`].
 
 mod ascii;
+mod binary_search;
 mod buckets;
 mod dense;
-mod displacing;
 mod hash;
+mod hash_function;
 mod placing;
-mod search;
 mod text;
 mod trie;
 
@@ -33,13 +33,13 @@ use crate::Target;
 use crate::program::{Body, Expr, Interval};
 
 pub(crate) use ascii::with_ascii_first;
-pub(crate) use hash::Slots;
-pub(crate) use search::plain_plan as plain_key_plan;
-pub(crate) use text::{Leaning, TextFinders};
+pub(crate) use binary_search::plain_plan as plain_key_plan;
+pub(crate) use hash::HashSlots;
+pub(crate) use text::{Priorities, TextFinders};
 
 /// A map from integer keys to values, as the layouts take it.
 #[derive(Clone, Copy)]
-pub(crate) struct Keyed<'a> {
+pub(crate) struct SparseMap<'a> {
     /// Every key that a caller can ask for.
     pub domain: Interval,
     /// The runs of keys, in order and not overlapping. There is at least one.
@@ -53,7 +53,7 @@ pub(crate) struct Keyed<'a> {
 /// The first step of each layout: it rejects the keys outside a range, and counts the others from
 /// an origin.
 #[derive(Clone, Copy)]
-struct Window {
+struct KeyWindow {
     /// The keys that get past the check.
     keys: Interval,
     origin: i128,
@@ -63,20 +63,22 @@ struct Window {
 /// The promising plans for a map. `slots` is its perfect hash, if it has one. A layout that is sure
 /// to take more than `room` bytes may be left out.
 pub(crate) fn key_plans(
-    keyed: Keyed<'_>,
-    slots: Option<&Slots>,
+    map: SparseMap<'_>,
+    slots: Option<&HashSlots>,
     target: Target,
     room: usize,
 ) -> Vec<Plan> {
-    let (search, mut direct) = (Search::new(target), dense::plans(keyed, target));
+    let search = Search::new(target);
+    // A trie stands in for a dense table where that would be too long.
+    let mut direct = dense::plans(map, target);
     if direct.is_empty() {
-        direct = trie::plans(keyed, target, room);
+        direct = trie::plans(map, target, room);
     }
-    let hashed: Vec<Plan> = slots.map(|slots| slots.value_plans(keyed, search)).unwrap_or_default();
-    [direct, search::plans(keyed, search), hashed].concat()
+    let hashed: Vec<Plan> = slots.map(|slots| slots.value_plans(map, search)).unwrap_or_default();
+    [direct, binary_search::plans(map, search), hashed].concat()
 }
 
-impl Keyed<'_> {
+impl SparseMap<'_> {
     /// The interval from the first key to the last.
     fn hull(&self) -> Interval {
         self.runs[0].union(self.runs[self.runs.len() - 1])
@@ -112,7 +114,7 @@ impl Keyed<'_> {
     }
 }
 
-impl Window {
+impl KeyWindow {
     /// Writes the range check, and returns the key's distance from the origin.
     fn offset(self, body: &mut Body<'_>, key: &Expr) -> Expr {
         let Interval { least, most } = self.keys;

@@ -22,27 +22,27 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Keyed, Window};
+use super::{KeyWindow, SparseMap};
 use crate::layout::Plan;
 use crate::layout::exact::fields;
 use crate::layout::plan::Layout;
 use crate::program::{Body, Expr, IntType, Interval, Role};
 use crate::{MAX_ENTRIES, Target};
 
-const MOST_LEVELS: usize = 5;
+const MAX_LEVELS: usize = 5;
 
 /// The longest stride: the most bits of a key that one level takes.
-const MOST_BITS: u32 = 20;
+const MAX_STRIDE: u32 = 20;
 
 /// For fewer runs than this, a binary search is as fast.
-const FEWEST_RUNS: usize = 32;
+const MIN_RUNS: usize = 32;
 
 /// A trie with more bytes than this for each run loses more to cache misses than it gains in steps.
-const MOST_BYTES_A_RUN: usize = 320;
+const MAX_BYTES_PER_RUN: usize = 320;
 
 /// The layout.
 struct Trie {
-    window: Window,
+    window: KeyWindow,
     /// For each level from the top, the bits of a key that are left below it, and its nodes end to
     /// end.
     levels: Vec<(u32, Plan)>,
@@ -50,11 +50,11 @@ struct Trie {
 
 /// The map as a step function: the first offset and the value of each run and gap. The first offset
 /// is 0.
-struct Steps(Vec<(u64, i64)>);
+struct StepFunction(Vec<(u64, i64)>);
 
 /// One way to divide a key's bits among levels.
 #[derive(Clone)]
-struct Cut {
+struct TrieShape {
     /// For each level from the top, the bits that are left below it.
     shifts: Vec<u32>,
     /// The estimated size of all nodes.
@@ -62,21 +62,22 @@ struct Cut {
 }
 
 /// A plan for each number of levels that is worth having, and takes at most `room` bytes.
-pub(super) fn plans(keyed: Keyed<'_>, target: Target, room: usize) -> Vec<Plan> {
-    let extent = keyed.extent();
+pub(super) fn plans(map: SparseMap<'_>, target: Target, room: usize) -> Vec<Plan> {
+    let extent = map.extent();
     let value_bytes: u32 = IntType::holding(extent.interval, u8::BITS).bits / 8;
     // The verifier can run an interval of keys at once only through arrays of whole elements.
-    if !(FEWEST_RUNS..=MAX_ENTRIES / 8).contains(&keyed.runs.len()) || value_bytes > 4 {
+    if !(MIN_RUNS..=MAX_ENTRIES / 8).contains(&map.runs.len()) || value_bytes > 4 {
         return Vec::new();
     }
-    let (hull, origin): (Interval, i128) = (keyed.hull(), keyed.aligned_origin());
-    let window = Window { keys: Interval::new(origin, hull.most), origin, absent: keyed.absent };
-    let before = (origin < hull.least).then_some((origin, keyed.absent));
-    let steps = before.into_iter().chain(keyed.with_gaps());
-    let steps = Steps(steps.map(|(first, value)| ((first - origin) as u64, value)).collect());
+    let (hull, origin): (Interval, i128) = (map.hull(), map.aligned_origin());
+    let window = KeyWindow { keys: Interval::new(origin, hull.most), origin, absent: map.absent };
+    let before = (origin < hull.least).then_some((origin, map.absent));
+    let steps = before.into_iter().chain(map.with_gaps());
+    let steps =
+        StepFunction(steps.map(|(first, value)| ((first - origin) as u64, value)).collect());
 
     let last: u128 = (hull.most - origin) as u128;
-    let plan = |Cut { shifts, .. }: Cut| {
+    let plan = |TrieShape { shifts, .. }: TrieShape| {
         let levels =
             steps.levels(&shifts, last).map(|items| fields::plain(&Arc::new(items), target));
         Plan::new(
@@ -85,21 +86,21 @@ pub(super) fn plans(keyed: Keyed<'_>, target: Target, room: usize) -> Vec<Plan> 
             target,
         )
     };
-    let fits = |cut: &Cut| {
-        cut.bytes <= room.min(MOST_BYTES_A_RUN * keyed.runs.len()).min(MAX_ENTRIES) as u128
+    let fits = |shape: &TrieShape| {
+        shape.bytes <= room.min(MAX_BYTES_PER_RUN * map.runs.len()).min(MAX_ENTRIES) as u128
     };
-    steps.cuts(last, value_bytes.into()).into_iter().filter(fits).filter_map(plan).collect()
+    steps.shapes(last, value_bytes.into()).into_iter().filter(fits).filter_map(plan).collect()
 }
 
-impl Steps {
+impl StepFunction {
     /// The smallest shape for each number of levels, where that is smaller than with fewer. `last`
     /// is the largest offset.
-    fn cuts(&self, last: u128, value_bytes: u128) -> Vec<Cut> {
+    fn shapes(&self, last: u128, value_bytes: u128) -> Vec<TrieShape> {
         let top: u32 = u128::BITS - last.leading_zeros();
         // No step starts within the low bits that are 0 in every offset, so no level needs those.
         let lowest: u32 =
             self.0.iter().map(|(first, _)| first.trailing_zeros()).fold(top - 1, u32::min);
-        let nodes: Vec<u128> = self.most_nodes(top);
+        let nodes: Vec<u128> = self.node_bounds(top);
         let item_bytes = |shift: u32| match nodes[shift as usize] {
             _ if shift == lowest => value_bytes,
             count => {
@@ -107,40 +108,41 @@ impl Steps {
             }
         };
         // For each span, the best way to store all nodes of that span in the levels so far.
-        let mut below: Vec<Option<Cut>> = vec![None; top as usize];
-        below[lowest as usize] = Some(Cut { shifts: Vec::new(), bytes: 0 });
-        let mut cuts: Vec<Cut> = Vec::new();
-        for _ in 0..MOST_LEVELS {
+        let mut below: Vec<Option<TrieShape>> = vec![None; top as usize];
+        below[lowest as usize] = Some(TrieShape { shifts: Vec::new(), bytes: 0 });
+        let mut shapes: Vec<TrieShape> = Vec::new();
+        for _ in 0..MAX_LEVELS {
             let best_above = |span: u32, items: &dyn Fn(u32) -> u128| {
                 let with_level = |shift: u32| {
-                    let Cut { shifts, bytes } = below[shift as usize].as_ref()?;
+                    let TrieShape { shifts, bytes } = below[shift as usize].as_ref()?;
                     let bytes: u128 = bytes + items(shift) * item_bytes(shift);
-                    Some(Cut { shifts: [&[shift], &shifts[..]].concat(), bytes })
+                    Some(TrieShape { shifts: [&[shift], &shifts[..]].concat(), bytes })
                 };
-                (span.saturating_sub(MOST_BITS)..span)
+                (span.saturating_sub(MAX_STRIDE)..span)
                     .filter_map(with_level)
-                    .min_by_key(|cut| cut.bytes)
+                    .min_by_key(|shape| shape.bytes)
             };
-            let whole: Option<Cut> = best_above(top, &|shift| (last >> shift) + 1);
-            cuts.extend(
-                whole.filter(|cut| cuts.last().is_none_or(|fewer| cut.bytes < fewer.bytes)),
+            let whole: Option<TrieShape> = best_above(top, &|shift| (last >> shift) + 1);
+            shapes.extend(
+                whole.filter(|shape| shapes.last().is_none_or(|fewer| shape.bytes < fewer.bytes)),
             );
             let of_span =
                 |span: u32| best_above(span, &|shift| nodes[span as usize] << (span - shift));
             below = (0..top).map(of_span).collect();
         }
-        cuts
+        shapes
     }
 
     /// For each span below `top`, an upper bound on the distinct nodes: those within which a step
     /// starts, and one for each value that may fill a whole node.
-    fn most_nodes(&self, top: u32) -> Vec<u128> {
+    fn node_bounds(&self, top: u32) -> Vec<u128> {
         let values: usize =
             self.0.iter().map(|&(_, value)| value).collect::<FxHashSet<i64>>().len();
         let mut nodes: Vec<u128> = vec![values as u128; top as usize];
         for pair in self.0.windows(2) {
             let (before, first) = (pair[0].0, pair[1].0);
-            // In wider spans, the step before is inside the same node.
+            // A step that lies in the same node as the one before adds no node. That is so for all
+            // spans above this one.
             let widest: u32 = (before ^ first).ilog2().max(before.trailing_zeros());
             let spans = nodes.iter_mut().take(widest as usize + 1);
             spans.skip(first.trailing_zeros() as usize + 1).for_each(|count| *count += 1);
@@ -150,8 +152,8 @@ impl Steps {
 
     /// The items of each level, from the top.
     fn levels(&self, shifts: &[u32], last: u128) -> impl Iterator<Item = Vec<i64>> + use<> {
-        let lower: Vec<Level> = shifts[1..].iter().map(|_| Level::default()).collect();
-        let mut builder = Builder { steps: &self.0, shifts, lower };
+        let lower: Vec<TrieLevel> = shifts[1..].iter().map(|_| TrieLevel::default()).collect();
+        let mut builder = TrieBuilder { steps: &self.0, shifts, lower };
         let top: Vec<i64> =
             (0..=last >> shifts[0]).map(|at| builder.item(0, at << shifts[0])).collect();
         [top].into_iter().chain(builder.lower.into_iter().map(|level| level.items))
@@ -160,7 +162,7 @@ impl Steps {
 
 /// The distinct nodes of a level below the top.
 #[derive(Default)]
-struct Level {
+struct TrieLevel {
     items: Vec<i64>,
     /// The number of each distinct node, by its items.
     numbers: FxHashMap<Vec<i64>, i64>,
@@ -170,14 +172,14 @@ struct Level {
 }
 
 /// Builds the nodes depth first, and so goes through the keys in rising order.
-struct Builder<'a> {
+struct TrieBuilder<'a> {
     /// The steps, from the one that holds the current key on.
     steps: &'a [(u64, i64)],
     shifts: &'a [u32],
-    lower: Vec<Level>,
+    lower: Vec<TrieLevel>,
 }
 
-impl Builder<'_> {
+impl TrieBuilder<'_> {
     /// A level's item for the keys from `first` on: their value, or the number of their node.
     fn item(&mut self, level: usize, first: u128) -> i64 {
         while self.steps.get(1).is_some_and(|&(next, _)| u128::from(next) <= first) {
@@ -192,7 +194,7 @@ impl Builder<'_> {
         }
         let children = (0..1 << (span - shift)).map(|at: u128| first + (at << shift));
         let node: Vec<i64> = children.map(|child| self.item(level + 1, child)).collect();
-        let Level { items, numbers, filled_with } = &mut self.lower[level];
+        let TrieLevel { items, numbers, filled_with } = &mut self.lower[level];
         let count: i64 = numbers.len() as i64;
         let number: i64 = *numbers.entry(node).or_insert_with_key(|node| {
             items.extend(node);

@@ -19,7 +19,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::pairs::{Code, Symbol};
+use super::pairs::{Grammar, SymbolId};
 use crate::Target;
 use crate::layout::exact::fields;
 use crate::layout::search::Search;
@@ -56,25 +56,26 @@ struct Stack {
 }
 
 impl Decoder {
-    pub fn new(code: &Code, target: Target) -> Self {
-        let width: u32 = code.width();
+    pub fn new(grammar: &Grammar, target: Target) -> Self {
+        let width: u32 = grammar.width();
         // No array may be empty.
         let sequence = |items: Vec<i64>| -> Values {
             Arc::new(if items.is_empty() { vec![0] } else { items })
         };
         let packed = |items: Vec<i64>| fields::tight(&sequence(items), target);
-        let joined = |&[left, right]: &[Symbol; 2]| i64::from(left) | (i64::from(right) << width);
-        let alphabet: Values = sequence(code.alphabet.iter().map(|&byte| byte.into()).collect());
-        let needs: Vec<[usize; 2]> = code.texts().map(|text| length_and_room(code, text)).collect();
+        let joined = |&[left, right]: &[SymbolId; 2]| i64::from(left) | (i64::from(right) << width);
+        let alphabet: Values = sequence(grammar.alphabet.iter().map(|&byte| byte.into()).collect());
+        let needs: Vec<[usize; 2]> =
+            grammar.texts().map(|text| length_and_room(grammar, text)).collect();
         Self {
             capacity: needs.iter().map(|&[_, room]| room).max().unwrap_or(1),
             alphabet: Search::new(target).plans(&alphabet).swap_remove(0),
-            pairs: packed(code.pairs.iter().map(joined).collect()),
-            symbols: packed(code.symbols.iter().map(|&symbol| symbol.into()).collect()),
-            symbol_count: code.symbol_count(),
+            pairs: packed(grammar.pairs.iter().map(joined).collect()),
+            symbols: packed(grammar.symbols.iter().map(|&symbol| symbol.into()).collect()),
+            symbol_count: grammar.symbol_count(),
             width,
             longest: needs.iter().map(|&[length, _]| length).max().unwrap_or(0),
-            most_symbols: code.texts().map(<[Symbol]>::len).max().unwrap_or(0),
+            most_symbols: grammar.texts().map(<[SymbolId]>::len).max().unwrap_or(0),
         }
     }
 
@@ -82,8 +83,8 @@ impl Decoder {
     /// helper that gives a text's start among the symbols.
     pub fn write(&self, body: &mut Body<'_>, finder: usize, place: &Expr) -> Expr {
         body.explain(|| {
-            "A text is a run of symbols, each of which is a byte or stands for two earlier symbols. \
-             Those that wait to be expanded lie at the end of the buffer."
+            "A text is a run of symbols, each of which is a byte or stands for two earlier \
+             symbols. Those that wait to be expanded lie at the end of the buffer."
                 .to_owned()
         });
         body.take_text(TextUse::Buffer);
@@ -155,14 +156,14 @@ fn stacked_size(width: u32) -> usize {
 
 /// Simulates the expansion of a text. Returns its length, and the most of the buffer that is ever
 /// in use.
-fn length_and_room(code: &Code, text: &[Symbol]) -> [usize; 2] {
-    let (mut waiting, size): (Vec<Symbol>, usize) =
-        (text.iter().rev().copied().collect(), stacked_size(code.width()));
+fn length_and_room(grammar: &Grammar, text: &[SymbolId]) -> [usize; 2] {
+    let (mut waiting, size): (Vec<SymbolId>, usize) =
+        (text.iter().rev().copied().collect(), stacked_size(grammar.width()));
     let (mut length, mut room): (usize, usize) = (0, waiting.len() * size);
     while let Some(mut symbol) = waiting.pop() {
-        while let Some(pair) = usize::from(symbol).checked_sub(code.alphabet.len()) {
-            waiting.push(code.pairs[pair][1]);
-            symbol = code.pairs[pair][0];
+        while let Some(pair) = usize::from(symbol).checked_sub(grammar.alphabet.len()) {
+            waiting.push(grammar.pairs[pair][1]);
+            symbol = grammar.pairs[pair][0];
         }
         length += 1;
         room = room.max(length + waiting.len() * size);

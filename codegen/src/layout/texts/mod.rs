@@ -54,9 +54,10 @@ impl TextStore {
     /// The promising ways to store the texts compressed.
     pub fn encoded(all: &Arc<Vec<Text>>, target: Target) -> Vec<Self> {
         let mut stores: Vec<Self> = Vec::new();
-        for code in pairs::promising_codes(all) {
-            let decoder = Some(Arc::new(Decoder::new(&code, target)));
-            let starts: Values = Arc::new(code.starts.iter().map(|&start| start as i64).collect());
+        for grammar in pairs::promising_grammars(all) {
+            let decoder = Some(Arc::new(Decoder::new(&grammar, target)));
+            let starts: Values =
+                Arc::new(grammar.starts.iter().map(|&start| start as i64).collect());
             let store = |starts: Plan| Self { all: all.clone(), starts, decoder: decoder.clone() };
             stores.extend(table_plans(&starts, &[starts.len()], target).into_iter().map(store));
         }

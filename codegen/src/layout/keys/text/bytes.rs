@@ -19,22 +19,22 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use super::case::{Folding, Letters};
-use super::pool::Pool;
-use super::slots::Slots;
-use super::{Finder, Found, LENGTHS, Reader, SLOTS, STARTS, Way};
+use super::case::{CaseFolding, LetterTest};
+use super::pool::StringPool;
+use super::slots::TextSlots;
+use super::{LENGTHS, PlacedKeys, SLOTS, STARTS, SlotComparison, TextMap, TextReader};
 use crate::Target;
-use crate::layout::keys::placing::low;
+use crate::layout::keys::hash_function::low_bits;
 use crate::program::{Body, Expr, IntType, Interval, Text};
 
 /// Hashing more chosen bytes than this takes longer than a loop over all.
-const MOST_CHOSEN: usize = 5;
+const MAX_CHOSEN: usize = 5;
 
 /// A chosen byte lies within this many of one end, or in the middle.
-const FURTHEST_CHOSEN: usize = 16;
+const MAX_DISTANCE_FROM_END: usize = 16;
 
 /// More keys than this are seldom told apart by a few bytes.
-const MOST_KEYS_TO_CHOOSE_FOR: usize = 1024;
+const MAX_KEYS_TO_CHOOSE_FOR: usize = 1024;
 
 /// The hash's multipliers, in the order in which they are tried. A small core takes the first few
 /// as a shift, or as a shift and a sum.
@@ -43,7 +43,7 @@ const MULTIPLIERS: [u32; 12] = [32, 16, 64, 33, 31, 17, 65, 127, 131, 157, 199, 
 /// The position of a byte in a text of any length. One that would lie outside the text stands for
 /// its first byte.
 #[derive(Clone, Copy)]
-enum Place {
+enum BytePosition {
     FromStart(usize),
     FromEnd(usize),
     Middle,
@@ -51,76 +51,93 @@ enum Place {
 
 /// The constants of the hash.
 #[derive(Clone)]
-struct Hash {
+struct ByteHash {
     /// The bytes that are hashed. `None` for all of them, from the last to the first.
-    chosen: Option<Vec<Place>>,
-    folding: Folding,
+    chosen: Option<Vec<BytePosition>>,
+    folding: CaseFolding,
     multiplier: u32,
     /// The width of the hash.
     bits: u32,
 }
 
 /// The reader.
-struct Bytewise {
-    hash: Hash,
-    letters: Letters,
-    pool: Arc<Pool>,
+struct ByteReader {
+    hash: ByteHash,
+    letters: LetterTest,
+    pool: Arc<StringPool>,
 }
 
 /// Up to two ways to find the keys: by a few chosen bytes, and by all. Each has the narrowest hash
 /// that works.
-pub(super) fn ways(keys: &[Text], ignores_case: bool, target: Target) -> Vec<Arc<Way>> {
-    let (letters, foldings) = (Letters::of(keys, ignores_case), Folding::choices(ignores_case));
-    let pool = Arc::new(Pool::new(keys.iter().map(Vec::as_slice).collect(), 1));
+pub(super) fn placements(
+    keys: &[Text],
+    ignores_case: bool,
+    target: Target,
+) -> Vec<Arc<PlacedKeys>> {
+    let (letters, foldings) =
+        (LetterTest::of(keys, ignores_case), CaseFolding::choices(ignores_case));
+    let pool = Arc::new(StringPool::new(keys.iter().map(Vec::as_slice).collect(), 1));
     // By the birthday bound, far more keys than the square root of a hash's range will collide.
     let is_enough = |bits: &u32| *bits >= target.narrowest() && keys.len().ilog2() <= bits / 2;
-    let way = |chosen: Option<Vec<Place>>, folding: Folding| {
+    let placement = |chosen: Option<Vec<BytePosition>>, folding: CaseFolding| {
         let mut kinds = [16, 32, 64]
             .into_iter()
             .filter(is_enough)
             .flat_map(|bits| MULTIPLIERS.map(|one| (bits, one)));
         kinds.find_map(|(bits, multiplier)| {
-            let hash = Hash { chosen: chosen.clone(), folding, multiplier, bits };
+            let hash = ByteHash { chosen: chosen.clone(), folding, multiplier, bits };
             let hashes: Vec<u64> = keys.iter().map(|key| hash.of(key)).collect();
-            let slots = Slots::tight(&hashes, bits, target)?;
+            let slots = TextSlots::tight(&hashes, bits, target)?;
             let (columns, pool) = (pool.columns(keys, &slots), pool.clone());
-            Some(Arc::new(Way {
+            Some(Arc::new(PlacedKeys {
                 slots,
                 columns,
-                reader: Box::new(Bytewise { hash, letters, pool }),
+                reader: Box::new(ByteReader { hash, letters, pool }),
             }))
         })
     };
-    let by_few =
-        foldings.iter().find_map(|&folding| way(Some(telling_places(keys, folding)?), folding));
-    by_few.into_iter().chain(foldings.iter().find_map(|&folding| way(None, folding))).collect()
+    let by_few = foldings
+        .iter()
+        .find_map(|&folding| placement(Some(distinguishing_positions(keys, folding)?), folding));
+    by_few
+        .into_iter()
+        .chain(foldings.iter().find_map(|&folding| placement(None, folding)))
+        .collect()
 }
 
 /// A few positions whose bytes, with the length, tell all keys apart. They are chosen greedily:
 /// each leaves the fewest keys alike. `None` if too many would be needed.
-fn telling_places(keys: &[Text], folding: Folding) -> Option<Vec<Place>> {
-    let from_ends = (0..FURTHEST_CHOSEN).flat_map(|by| [Place::FromStart(by), Place::FromEnd(by)]);
-    let mut candidates: Vec<Place> = from_ends.collect();
-    candidates.insert(2, Place::Middle);
-    let with = |marks: &[u64], place: Place| -> Vec<u64> {
+fn distinguishing_positions(keys: &[Text], folding: CaseFolding) -> Option<Vec<BytePosition>> {
+    let from_ends = (0..MAX_DISTANCE_FROM_END)
+        .flat_map(|by| [BytePosition::FromStart(by), BytePosition::FromEnd(by)]);
+    let mut candidates: Vec<BytePosition> = from_ends.collect();
+    candidates.insert(2, BytePosition::Middle);
+    let with = |signatures: &[u64], place: BytePosition| -> Vec<u64> {
         let byte = |key: &Text| folding.of_stored(key[place.within(key.len())]);
-        marks.iter().zip(keys).map(|(mark, key)| (mark << 8) | u64::from(byte(key))).collect()
+        signatures
+            .iter()
+            .zip(keys)
+            .map(|(signature, key)| (signature << 8) | u64::from(byte(key)))
+            .collect()
     };
-    let repeats = |marks: &[u64]| marks.len() - marks.iter().collect::<FxHashSet<&u64>>().len();
-    let mut marks: Vec<u64> = keys.iter().map(|key| key.len() as u64).collect();
-    let mut chosen: Vec<Place> = Vec::new();
-    while repeats(&marks) > 0 {
-        if chosen.len() == MOST_CHOSEN || keys.len() > MOST_KEYS_TO_CHOOSE_FOR {
+    let repeats = |signatures: &[u64]| {
+        signatures.len() - signatures.iter().collect::<FxHashSet<&u64>>().len()
+    };
+    let mut signatures: Vec<u64> = keys.iter().map(|key| key.len() as u64).collect();
+    let mut chosen: Vec<BytePosition> = Vec::new();
+    while repeats(&signatures) > 0 {
+        if chosen.len() == MAX_CHOSEN || keys.len() > MAX_KEYS_TO_CHOOSE_FOR {
             return None;
         }
-        let best: Place = *candidates.iter().min_by_key(|&&place| repeats(&with(&marks, place)))?;
-        marks = with(&marks, best);
+        let best: BytePosition =
+            *candidates.iter().min_by_key(|&&place| repeats(&with(&signatures, place)))?;
+        signatures = with(&signatures, best);
         chosen.push(best);
     }
     Some(chosen)
 }
 
-impl Place {
+impl BytePosition {
     /// The index of this byte in a text of `length` bytes.
     fn within(self, length: usize) -> usize {
         match self {
@@ -155,12 +172,12 @@ fn each_byte(body: &mut Body<'_>, length: &Expr, write: impl FnOnce(&mut Body<'_
     });
 }
 
-impl Hash {
+impl ByteHash {
     /// The hash of a stored key.
     fn of(&self, key: &[u8]) -> u64 {
         let add = |hash: u64, place: usize| {
             let byte: u8 = self.folding.of_stored(key[place]);
-            low(hash.wrapping_mul(self.multiplier.into()).wrapping_add(byte.into()), self.bits)
+            low_bits(hash.wrapping_mul(self.multiplier.into()).wrapping_add(byte.into()), self.bits)
         };
         match &self.chosen {
             Some(places) => {
@@ -192,17 +209,17 @@ impl Hash {
     }
 }
 
-impl Reader for Bytewise {
+impl TextReader for ByteReader {
     fn has_few_branches(&self) -> bool {
         false
     }
 
-    fn find<'a>(&self, body: &mut Body<'_>, length: &Expr, finder: &'a Finder) -> Found<'a> {
-        let slot: Expr = finder.way.slots.slot(body, |body| self.hash.write(body, length));
+    fn find<'a>(&self, body: &mut Body<'_>, length: &Expr, map: &'a TextMap) -> SlotComparison<'a> {
+        let slot: Expr = map.placement.slots.slot(body, |body| self.hash.write(body, length));
         body.explain(|| "A text is compared with its slot's key, byte by byte.".into());
-        let mut row = finder.columns.row(slot.clone(), SLOTS);
+        let mut row = map.columns.row(slot.clone(), SLOTS);
         let wanted: Expr = row.get(body, 0, LENGTHS);
-        body.leave_if(length.differs_from(wanted), finder.absent);
+        body.leave_if(length.differs_from(wanted), map.absent);
         let start: Expr = row.get(body, 1, STARTS);
         let differences: Expr = body.variable("differences", Interval::new(0, u8::MAX), 0.into());
         each_byte(body, length, |body, at| {
@@ -210,11 +227,11 @@ impl Reader for Bytewise {
             let of_byte: Expr = self.letters.differences(body, &given, stored, 1);
             body.assign(&differences, &differences | of_byte);
         });
-        Found { slot, row, differences }
+        SlotComparison { slot, row, differences }
     }
 }
 
-impl fmt::Display for Bytewise {
+impl fmt::Display for ByteReader {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.hash.chosen {
             Some(places) => write!(formatter, "{} chosen bytes", places.len()),

@@ -20,7 +20,7 @@ const CASE_BIT: u8 = 0x20;
 
 /// How a hash makes all spellings of a key alike.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Folding {
+pub(super) enum CaseFolding {
     /// Case counts, so the bytes are hashed as they are.
     None,
     /// Sets the case bit of every byte. That takes one step, but confuses `[` with `{`.
@@ -31,16 +31,16 @@ pub(super) enum Folding {
 
 /// How a comparison tells which of a stored key's bytes are letters.
 #[derive(Clone, Copy)]
-pub(super) enum Letters {
+pub(super) enum LetterTest {
     /// Case counts, so there is no need to tell.
-    Unmarked,
+    Unneeded,
     /// By the bit 0x40, which in these keys only letters have.
     ByOneBit,
     /// By testing for the range from `a` to `z`.
     ByRange,
 }
 
-impl Folding {
+impl CaseFolding {
     /// The foldings that may tell the keys apart, the quickest first.
     pub fn choices(ignores_case: bool) -> &'static [Self] {
         if ignores_case { &[Self::Coarse, Self::Exact] } else { &[Self::None] }
@@ -65,13 +65,14 @@ impl Folding {
     }
 }
 
-impl Letters {
+impl LetterTest {
     /// The quickest test that is right for these keys.
     pub fn of(keys: &[Text], ignores_case: bool) -> Self {
-        let is_told = |byte: &u8| byte.is_ascii_lowercase() || byte & (CASE_BIT << 1) == 0;
+        let is_told_by_one_bit =
+            |byte: &u8| byte.is_ascii_lowercase() || byte & (CASE_BIT << 1) == 0;
         match ignores_case {
-            false => Self::Unmarked,
-            true if keys.iter().flatten().all(is_told) => Self::ByOneBit,
+            false => Self::Unneeded,
+            true if keys.iter().flatten().all(is_told_by_one_bit) => Self::ByOneBit,
             true => Self::ByRange,
         }
     }
@@ -79,7 +80,7 @@ impl Letters {
     /// Writes a value that is zero only if `given` is a spelling of `stored`. Both have `count`
     /// bytes.
     pub fn differences(self, body: &mut Body<'_>, given: &Expr, stored: Expr, count: u32) -> Expr {
-        if let Self::Unmarked = self {
+        if let Self::Unneeded = self {
             return given ^ stored;
         }
         let stored: Expr = body.bind("stored", stored);

@@ -10,7 +10,7 @@
 
 use std::sync::Arc;
 
-use super::slots::Slots;
+use super::slots::TextSlots;
 use crate::layout::Values;
 use crate::layout::exact::fields::window_interval;
 use crate::layout::exact::overlap::HashedBlocks;
@@ -20,22 +20,22 @@ const POOL: Role = Role::new("pool", "stored", "the keys, overlapping where they
 
 /// The longest overlap that is looked for. Each further byte takes a pass over the keys, and few
 /// would gain by it.
-const MOST_SHARED: usize = 64;
+const MAX_OVERLAP: usize = 64;
 
 /// The pool's array, and where each key starts in it.
-pub(super) struct Pool {
+pub(super) struct StringPool {
     array: Arc<Array>,
     starts: Vec<i64>,
 }
 
-impl Pool {
+impl StringPool {
     /// Pools the keys, for reads of `window` bytes. A text may be compared with a key before their
     /// lengths are known to match, so the array is padded until the longest key fits at every
     /// start.
     pub fn new(keys: Vec<&[u8]>, window: usize) -> Self {
         let longest: usize = keys.iter().map(|key| key.len()).max().unwrap_or(0).max(window);
         let starts: Vec<i64> =
-            HashedBlocks::new(keys.clone()).place(1, longest.min(MOST_SHARED)).starts;
+            HashedBlocks::new(keys.clone()).place(1, longest.min(MAX_OVERLAP)).starts;
         let stored = || keys.iter().zip(&starts).filter(|(key, _)| !key.is_empty());
         let last_start = stored().map(|(_, &start)| start).max().unwrap_or(0);
         let mut bytes: Vec<u8> = vec![0; last_start as usize + longest];
@@ -54,7 +54,7 @@ impl Pool {
     }
 
     /// For each slot, the length of its key, and where that starts.
-    pub fn columns(&self, keys: &[Text], slots: &Slots) -> [Values; 2] {
+    pub fn columns(&self, keys: &[Text], slots: &TextSlots) -> [Values; 2] {
         let lengths = slots.keys.iter().map(|&key| keys[key].len() as i64);
         let starts = slots.keys.iter().map(|&key| self.starts[key]);
         [Arc::new(lengths.collect()), Arc::new(starts.collect())]

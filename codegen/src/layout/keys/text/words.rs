@@ -19,29 +19,29 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::case::{Folding, Letters};
-use super::pool::Pool;
-use super::slots::Slots;
-use super::{Finder, Found, LENGTHS, Leaning, Reader, SLOTS, STARTS, Way};
+use super::case::{CaseFolding, LetterTest};
+use super::pool::StringPool;
+use super::slots::TextSlots;
+use super::{LENGTHS, PlacedKeys, Priorities, SLOTS, STARTS, SlotComparison, TextMap, TextReader};
 use crate::Target;
 use crate::layout::exact::fields;
-use crate::layout::keys::placing::factor;
+use crate::layout::keys::hash_function::factor;
 use crate::program::{Array, Body, Expr, IntType, Interval, Loop, Role, Text};
 
 /// The bytes of a word.
 const WORD: usize = 4;
 
 /// Reading more words than this takes longer than a loop that is sometimes mispredicted.
-const MOST_WORDS: usize = 8;
+const MAX_WORDS: usize = 8;
 
 /// The number of words is chosen so that about one key in this many, at most, has a middle.
-const LONG_SHARE: usize = 20;
+const LONG_KEY_DIVISOR: usize = 20;
 
 const WORDS: Role = Role::new("words", "stored", "the words of each slot's key");
 
 /// How much of a text is hashed, the quickest first.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Reach {
+enum HashCoverage {
     /// The first word and the last, side by side.
     OuterWords,
     /// The NH hash of UMAC: the sum of the products of pairs of words, each with a seed added.
@@ -52,19 +52,19 @@ enum Reach {
 
 /// The constants of the hash, which has 64 bits and includes the text's length.
 #[derive(Clone, Copy)]
-struct Hash {
-    reach: Reach,
-    folding: Folding,
+struct WordHash {
+    coverage: HashCoverage,
+    folding: CaseFolding,
     seed: u64,
     /// How many words a text has, which is the same for all.
     words: usize,
 }
 
 /// The reader.
-struct Worded {
-    hash: Hash,
-    letters: Letters,
-    pool: Arc<Pool>,
+struct WordReader {
+    hash: WordHash,
+    letters: LetterTest,
+    pool: Arc<StringPool>,
     /// The words of each slot's key, if those are not read from the pool. The pool then serves only
     /// for middles.
     in_slots: Option<Arc<Array>>,
@@ -72,54 +72,55 @@ struct Worded {
 
 /// The ways to find the keys with the quickest hash that tells them apart: with the keys in a pool,
 /// or for speed with their words in the slots.
-pub(super) fn ways(
+pub(super) fn placements(
     keys: &[Text],
     ignores_case: bool,
     target: Target,
-    leaning: Leaning,
-) -> Vec<Arc<Way>> {
+    priorities: Priorities,
+) -> Vec<Arc<PlacedKeys>> {
     let words: usize = word_count(keys);
     let with_seed = |seed: u64| {
-        let reaches = move |&folding: &Folding| {
-            [Reach::OuterWords, Reach::AllWords, Reach::Whole].map(|reach| Hash {
-                reach,
-                folding,
-                seed,
-                words,
-            })
+        let with_folding = move |&folding: &CaseFolding| {
+            [HashCoverage::OuterWords, HashCoverage::AllWords, HashCoverage::Whole]
+                .map(|coverage| WordHash { coverage, folding, seed, words })
         };
-        Folding::choices(ignores_case).iter().flat_map(reaches)
+        CaseFolding::choices(ignores_case).iter().flat_map(with_folding)
     };
-    let placed = |hash: Hash| {
+    let placed = |hash: WordHash| {
         let hashes: Vec<u64> = keys.iter().map(|key| hash.of(key)).collect();
-        Some((hash, Slots::tight(&hashes, u64::BITS, target)?, hashes))
+        Some((hash, TextSlots::tight(&hashes, u64::BITS, target)?, hashes))
     };
     let (hash, tight, hashes) =
         (0..).flat_map(with_seed).find_map(placed).expect("some seed tells different keys apart");
 
-    let letters = Letters::of(keys, ignores_case);
-    let way = |slots: Slots, pool: &Arc<Pool>, in_slots: Option<Arc<Array>>| -> Arc<Way> {
+    let letters = LetterTest::of(keys, ignores_case);
+    let placement = |slots: TextSlots, pool: &Arc<StringPool>, in_slots: Option<Arc<Array>>| {
         let (columns, pool) = (pool.columns(keys, &slots), pool.clone());
-        Arc::new(Way { slots, columns, reader: Box::new(Worded { hash, letters, pool, in_slots }) })
+        Arc::new(PlacedKeys {
+            slots,
+            columns,
+            reader: Box::new(WordReader { hash, letters, pool, in_slots }),
+        })
     };
     let spread: Vec<Text> = keys.iter().map(|key| spread(key)).collect();
-    let mut ways: Vec<Arc<Way>> = Vec::new();
-    // A read from the pool has to wait for its start, which the prices of single steps do not show.
-    if leaning.to_size || !leaning.to_speed {
-        let pool = Arc::new(Pool::new(spread.iter().map(Vec::as_slice).collect(), WORD));
-        ways.push(way(tight.clone(), &pool, None));
+    let mut placements: Vec<Arc<PlacedKeys>> = Vec::new();
+    // A read from the pool has to wait for the key's start, which the prices of single steps do not
+    // show. So the pool is not offered where only speed is wanted.
+    if priorities.wants_size || !priorities.wants_speed {
+        let pool = Arc::new(StringPool::new(spread.iter().map(Vec::as_slice).collect(), WORD));
+        placements.push(placement(tight.clone(), &pool, None));
     }
-    if leaning.to_speed {
+    if priorities.wants_speed {
         let with_middles =
             keys.iter().map(|key| if key.len() > words * WORD { &key[..] } else { &[] });
-        let pool = Arc::new(Pool::new(with_middles.collect(), WORD));
-        for slots in [tight].into_iter().chain(Slots::direct(&hashes, u64::BITS)) {
+        let pool = Arc::new(StringPool::new(with_middles.collect(), WORD));
+        for slots in [tight].into_iter().chain(TextSlots::direct(&hashes, u64::BITS)) {
             let stored = slots.keys.iter().flat_map(|&key| words_of(&spread[key], words));
             let array: Array = fields::plain_array(Arc::new(stored.map(i64::from).collect()));
-            ways.push(way(slots, &pool, Some(Arc::new(array))));
+            placements.push(placement(slots, &pool, Some(Arc::new(array))));
         }
     }
-    ways
+    placements
 }
 
 /// A key as it is stored: one of under four bytes is spread over a word.
@@ -139,7 +140,7 @@ fn word_at(bytes: &[u8], start: usize) -> u32 {
 fn word_count(keys: &[Text]) -> usize {
     let mut needs: Vec<usize> = keys.iter().map(|key| key.len().div_ceil(WORD)).collect();
     needs.sort_unstable_by(|one, other| other.cmp(one));
-    let (for_all, for_most) = (needs[0], needs[keys.len() / LONG_SHARE].clamp(2, MOST_WORDS));
+    let (for_all, for_most) = (needs[0], needs[keys.len() / LONG_KEY_DIVISOR].clamp(2, MAX_WORDS));
     if for_all <= for_most + 1 { for_all } else { for_most }
 }
 
@@ -194,7 +195,7 @@ fn each_middle_word(
     }
 }
 
-impl Hash {
+impl WordHash {
     /// What is added to a word before it is multiplied.
     fn addend(self, word: usize) -> u32 {
         factor(self.seed * 16 + word as u64 + 1, u32::BITS) as u32
@@ -210,7 +211,7 @@ impl Hash {
         let stored: Text =
             spread(key).into_iter().map(|byte| self.folding.of_stored(byte)).collect();
         let (words, length) = (words_of(&stored, self.words), key.len() as u64);
-        if self.reach == Reach::OuterWords {
+        if self.coverage == HashCoverage::OuterWords {
             let last: u64 = words[1..].last().map_or(0, |&word| word.into());
             return (u64::from(words[0]) | (last << 32)).wrapping_add(length);
         }
@@ -218,7 +219,9 @@ impl Hash {
             |at: usize| u64::from(words.get(at).unwrap_or(&0).wrapping_add(self.addend(at)));
         let products = (0..words.len()).step_by(2).map(|at| seeded(at) * seeded(at + 1));
         let mut hash: u64 = products.fold(length, u64::wrapping_add);
-        for start in middle_starts(key.len(), self.words).filter(|_| self.reach == Reach::Whole) {
+        for start in
+            middle_starts(key.len(), self.words).filter(|_| self.coverage == HashCoverage::Whole)
+        {
             hash = hash
                 .wrapping_add(word_at(&stored, start).into())
                 .wrapping_mul(self.middle_factor());
@@ -230,7 +233,7 @@ impl Hash {
     /// Writes the steps of [`Self::of`], for a text that has been read into `words`.
     fn write(self, body: &mut Body<'_>, length: &Expr, words: &[Expr]) -> Expr {
         let words: Vec<Expr> = words.iter().map(|word| self.folding.apply(body, word, 4)).collect();
-        if self.reach == Reach::OuterWords {
+        if self.coverage == HashCoverage::OuterWords {
             let last: Expr = words[1..].last().map_or(0.into(), |word| word << 32);
             return body.bind("hash", ((&words[0] | last) + length).modulo_bits(u64::BITS));
         }
@@ -244,7 +247,7 @@ impl Hash {
         }
         let hash =
             body.variable("hash", IntType::unsigned(64).interval(), sum.modulo_bits(u64::BITS));
-        if self.reach == Reach::Whole {
+        if self.coverage == HashCoverage::Whole {
             each_middle_word(body, length, self.words, |body, start| {
                 let word: Expr = body.bind("middle", body.bytes_at(start, 4));
                 let sum: Expr = (&hash + self.folding.apply(body, &word, 4)).modulo_bits(u64::BITS);
@@ -256,19 +259,20 @@ impl Hash {
     }
 }
 
-impl Reader for Worded {
+impl TextReader for WordReader {
     fn has_few_branches(&self) -> bool {
         true
     }
 
-    fn find<'a>(&self, body: &mut Body<'_>, length: &Expr, finder: &'a Finder) -> Found<'a> {
+    fn find<'a>(&self, body: &mut Body<'_>, length: &Expr, map: &'a TextMap) -> SlotComparison<'a> {
         body.explain(|| {
             "A text is read in words of four bytes, which overlap to stay within it.".into()
         });
         let starts: Vec<Expr> = word_starts(body, length, self.hash.words);
         let words: Vec<Expr> = read_words(body, length, &starts);
-        let slot: Expr = finder.way.slots.slot(body, |body| self.hash.write(body, length, &words));
-        let mut row = finder.columns.row(slot.clone(), SLOTS);
+        let slot: Expr =
+            map.placement.slots.slot(body, |body| self.hash.write(body, length, &words));
+        let mut row = map.columns.row(slot.clone(), SLOTS);
         let (wanted, start) = (row.get(body, 0, LENGTHS), row.get(body, 1, STARTS));
 
         let first_word: Expr = body.bind("own", &slot * words.len());
@@ -287,11 +291,11 @@ impl Reader for Worded {
             let of_word: Expr = self.letters.differences(body, &given, stored, 4);
             body.assign(&differences, &differences | of_word);
         });
-        Found { slot, row, differences: differences | (length ^ wanted) }
+        SlotComparison { slot, row, differences: differences | (length ^ wanted) }
     }
 }
 
-impl fmt::Display for Worded {
+impl fmt::Display for WordReader {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.write_str(if self.in_slots.is_some() { "words in slots" } else { "words" })
     }

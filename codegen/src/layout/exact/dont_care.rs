@@ -22,10 +22,10 @@ use crate::program::Interval;
 
 /// A table with more entries than this gets only the completion with equal blocks, whose length is
 /// chosen on this many entries.
-const MOST_FILLED_EVERY_WAY: usize = 1 << 18;
+const MAX_FILLED_EVERY_WAY: usize = 1 << 18;
 
 /// A block is compared with about this many groups, the most recently used first.
-const MOST_COMPARED: usize = 512;
+const MAX_COMPARED: usize = 512;
 
 /// The lengths of block that are tried, besides those of the table's rows.
 const BLOCK_LENGTHS: [usize; 6] = [128, 64, 32, 16, 8, 4];
@@ -39,13 +39,13 @@ pub(crate) fn partial(values: &[i64], matters: &[bool]) -> Partial {
 }
 
 /// The distinct completions of a table, whose axes have these lengths. All are in row-major order.
-pub(crate) fn fills(values: &[i64], matters: &[bool], lengths: &[usize]) -> Vec<Values> {
+pub(crate) fn completions(values: &[i64], matters: &[bool], lengths: &[usize]) -> Vec<Values> {
     let partial = partial(values, matters);
     let mut all: Vec<Vec<i64>> = vec![repeating(&merged(&partial, lengths))];
-    if values.len() <= MOST_FILLED_EVERY_WAY {
+    if values.len() <= MAX_FILLED_EVERY_WAY {
         let common = majority(partial.iter().flatten().copied());
-        let level = partial.iter().map(|value| value.unwrap_or(common)).collect();
-        all.extend([repeating(&partial), level, sloping(&partial)]);
+        let with_common = partial.iter().map(|value| value.unwrap_or(common)).collect();
+        all.extend([repeating(&partial), with_common, interpolated(&partial)]);
     }
     all.sort_unstable();
     all.dedup();
@@ -63,7 +63,7 @@ pub(crate) fn repeating(partial: &[Option<i64>]) -> Vec<i64> {
 }
 
 /// Fills each gap by linear interpolation between its neighbours, which keeps a curve smooth.
-fn sloping(partial: &[Option<i64>]) -> Vec<i64> {
+fn interpolated(partial: &[Option<i64>]) -> Vec<i64> {
     let mut filled = repeating(partial);
     let known: Vec<usize> = (0..partial.len()).filter(|&at| partial[at].is_some()).collect();
     for (&from, &to) in known.iter().zip(known.iter().skip(1)) {
@@ -82,7 +82,7 @@ fn merged(partial: &[Option<i64>], lengths: &[usize]) -> Partial {
     let width = Interval::of(&repeating(partial)).bits() as usize;
     let rows = (1..lengths.len()).map(|axis| lengths[axis..].iter().product::<usize>());
     let block_lengths: Vec<usize> = rows.chain(BLOCK_LENGTHS).collect();
-    let sample = &partial[..partial.len().min(MOST_FILLED_EVERY_WAY)];
+    let sample = &partial[..partial.len().min(MAX_FILLED_EVERY_WAY)];
     let bits = |length: usize| {
         let (_, distinct) = with_equal_blocks(sample, length);
         distinct * length * width + sample.len() / length * bits_for(distinct as u64 - 1) as usize
@@ -99,12 +99,13 @@ fn merged(partial: &[Option<i64>], lengths: &[usize]) -> Partial {
 fn with_equal_blocks(partial: &[Option<i64>], length: usize) -> (Partial, usize) {
     let blocks: Vec<&[Option<i64>]> = partial.chunks(length).collect();
     // The blocks with the fewest gaps go first, since the others can fit in with them.
-    let mut turns: Vec<usize> = (0..blocks.len()).collect();
-    turns.sort_by_cached_key(|&at| blocks[at].iter().filter(|value| value.is_none()).count());
+    let mut fullest_first: Vec<usize> = (0..blocks.len()).collect();
+    fullest_first
+        .sort_by_cached_key(|&at| blocks[at].iter().filter(|value| value.is_none()).count());
     // `shared` has the values of each group so far, and `latest` is a move-to-front list of groups.
     let (mut shared, mut latest): (Vec<Partial>, Vec<usize>) = Default::default();
-    let mut owners: Vec<usize> = vec![0; blocks.len()];
-    for at in turns {
+    let mut group_of: Vec<usize> = vec![0; blocks.len()];
+    for at in fullest_first {
         let agrees = |&other: &usize| {
             shared[other]
                 .iter()
@@ -112,15 +113,15 @@ fn with_equal_blocks(partial: &[Option<i64>], length: usize) -> (Partial, usize)
                 .all(|(one, own)| one.zip(*own).is_none_or(|(one, own)| one == own))
         };
         let place = latest.iter().position(agrees).unwrap_or_else(|| {
-            latest.truncate(MOST_COMPARED);
+            latest.truncate(MAX_COMPARED);
             latest.push(shared.len());
             shared.push(vec![None; length.min(partial.len())]);
             latest.len() - 1
         });
         latest[..=place].rotate_right(1);
-        owners[at] = latest[0];
+        group_of[at] = latest[0];
         shared[latest[0]].iter_mut().zip(blocks[at]).for_each(|(one, own)| *one = one.or(*own));
     }
-    let filled = owners.iter().flat_map(|&owner| &shared[owner]).take(partial.len());
+    let filled = group_of.iter().flat_map(|&group| &shared[group]).take(partial.len());
     (filled.copied().collect(), shared.len())
 }

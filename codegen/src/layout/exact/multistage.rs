@@ -23,22 +23,22 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::blocks::{Numbered, SharedBlocks};
+use super::blocks::{NumberedBlocks, SharedBlocks};
 use super::fields;
-use super::overlap::{MOST_ITEMS, Placement};
+use super::overlap::{BlockPlacement, MAX_OVERLAPPED_ITEMS};
 use crate::layout::plan::Extent;
 use crate::layout::search::{Kind, Search};
 use crate::layout::{Plan, Split, Values, bits_for};
 use crate::program::Interval;
 
 /// A stage spans at most this many levels, so a block has at most 512 items.
-const LONGEST_STAGE: usize = 9;
+const MAX_STAGE_LEVELS: usize = 9;
 
 /// One stage: it stores the distinct blocks of level `to`, written in the items of level `from`.
-struct Stage {
+struct BlockStage {
     from: usize,
     to: usize,
-    placement: Placement,
+    placement: BlockPlacement,
     /// The bits of an entry of the index into this stage's data.
     index_width: u32,
     /// The items of this stage's data.
@@ -48,7 +48,7 @@ struct Stage {
 /// Stages from the values upwards, and the bits of their data.
 #[derive(Clone, Default)]
 struct Chain<'a> {
-    stages: Vec<&'a Stage>,
+    stages: Vec<&'a BlockStage>,
     bits: usize,
 }
 
@@ -86,7 +86,7 @@ const ALIGNMENTS: [Alignment; 6] = [
 struct Levels<'a> {
     values: &'a [i64],
     /// The numbered blocks of each level, from level 1 on.
-    numbered: Vec<Numbered>,
+    numbered: Vec<NumberedBlocks>,
 }
 
 /// Plans for the cheapest chains under each alignment.
@@ -117,7 +117,7 @@ pub(in crate::layout) fn plans(values: &Values, search: Search) -> Vec<Plan> {
 impl Chain<'_> {
     /// Whether both chains have the very same stages.
     fn has_stages_of(&self, other: &Self) -> bool {
-        let address = |stage: &&Stage| std::ptr::from_ref::<Stage>(stage);
+        let address = |stage: &&BlockStage| std::ptr::from_ref::<BlockStage>(stage);
         self.stages.iter().map(address).eq(other.stages.iter().map(address))
     }
 }
@@ -130,9 +130,9 @@ impl<'a> Levels<'a> {
         loop {
             let below = levels.items(levels.numbered.len());
             let pairs = below.chunks(2).map(|pair| (pair[0], pair[pair.len() - 1]));
-            let level = Numbered::new(pairs);
+            let level = NumberedBlocks::new(pairs);
             let nothing_repeats = level.firsts.len() == level.numbers.len();
-            if level.numbers.len() < 2 || (nothing_repeats && values.len() > MOST_ITEMS) {
+            if level.numbers.len() < 2 || (nothing_repeats && values.len() > MAX_OVERLAPPED_ITEMS) {
                 return levels;
             }
             levels.numbered.push(level);
@@ -145,15 +145,15 @@ impl<'a> Levels<'a> {
     }
 
     /// Every possible stage with each of its placements, by rising `to`.
-    fn stages(&self) -> Vec<Stage> {
-        let mut stages: Vec<Stage> = Vec::new();
+    fn stages(&self) -> Vec<BlockStage> {
+        let mut stages: Vec<BlockStage> = Vec::new();
         for to in 1..=self.numbered.len() {
-            for from in to.saturating_sub(LONGEST_STAGE)..to {
+            for from in to.saturating_sub(MAX_STAGE_LEVELS)..to {
                 let length: usize = 1 << (to - from);
                 for placement in self.numbered[to - 1].placements(self.items(from), length) {
                     let (index_width, data_length) =
                         (bits_for(placement.last_start() as u64), placement.data_length(length));
-                    stages.push(Stage { from, to, placement, index_width, data_length });
+                    stages.push(BlockStage { from, to, placement, index_width, data_length });
                 }
             }
         }
@@ -164,17 +164,18 @@ impl<'a> Levels<'a> {
     /// complete chain's bits include its top index.
     fn cheapest_chains<'s>(
         &self,
-        stages: &'s [Stage],
+        stages: &'s [BlockStage],
         value_width: u32,
         Alignment { for_values, for_indices, aligns_blocks }: Alignment,
     ) -> Vec<Chain<'s>> {
         let mut reaching: Vec<Chains<'s>> = vec![Chains::new(); self.numbered.len() + 1];
         reaching[0].insert((0, for_values(value_width)), Chain::default());
         // Blocks that start within a byte take more steps to read.
-        let is_aligned =
-            |stage: &&Stage| (stage.placement.unit * for_values(value_width) as usize) % 8 == 0;
+        let is_aligned = |stage: &&BlockStage| {
+            (stage.placement.unit * for_values(value_width) as usize) % 8 == 0
+        };
         let keeps_alignment =
-            |stage: &&Stage| stage.from > 0 || !aligns_blocks || is_aligned(stage);
+            |stage: &&BlockStage| stage.from > 0 || !aligns_blocks || is_aligned(stage);
         for stage in stages.iter().filter(keeps_alignment) {
             let (below, from_here) = reaching.split_at_mut(stage.to);
             for (&(length, width), chain) in &below[stage.from] {

@@ -17,7 +17,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::{Keyed, Window};
+use super::{KeyWindow, SparseMap};
 use crate::Target;
 use crate::layout::exact::fields;
 use crate::layout::narrowing::Narrowing;
@@ -28,11 +28,11 @@ use crate::layout::{Plan, Values, values_from};
 use crate::program::{Body, Expr, IntType, Interval, Role};
 
 /// With more runs than this, their lengths and values are not searched for layouts of their own.
-const MOST_SEARCHED: usize = 1 << 16;
+const MAX_SEARCHED: usize = 1 << 16;
 
 /// The layout.
-struct Searched {
-    window: Window,
+struct BinarySearch {
+    window: KeyWindow,
     /// The first key of each run, less the window's origin.
     starts: Sorted,
     /// How far each run reaches past its start. Without these, the gaps are runs too.
@@ -41,20 +41,20 @@ struct Searched {
 }
 
 /// The plan for the sorted arrays that one would write by hand.
-pub(crate) fn plain_plan(keyed: Keyed<'_>, target: Target) -> Plan {
+pub(crate) fn plain_plan(map: SparseMap<'_>, target: Target) -> Plan {
     let found =
-        with_parts(keyed, target, |_, _| Vec::new(), |part| vec![fields::plain(part, target)]);
+        with_parts(map, target, |_, _| Vec::new(), |part| vec![fields::plain(part, target)]);
     found.into_iter().min_by_key(|plan| plan.cost.flash).expect("a search takes any keys")
 }
 
 /// Plans with every promising form of search, and layouts of their own for the other arrays.
-pub(super) fn plans(keyed: Keyed<'_>, search: Search) -> Vec<Plan> {
+pub(super) fn plans(map: SparseMap<'_>, search: Search) -> Vec<Plan> {
     let narrowings = |starts: &[i64], keys: Interval| {
         let tree = Narrowing::tree(starts).filter(|_| search.target.predicts_branches());
         Narrowing::indexes(starts, keys).into_iter().chain(tree).collect()
     };
-    with_parts(keyed, search.target, narrowings, |part| match part.len() {
-        ..=MOST_SEARCHED => search.deeper().plans(part),
+    with_parts(map, search.target, narrowings, |part| match part.len() {
+        ..=MAX_SEARCHED => search.deeper().plans(part),
         _ => fields::plans(part, search.target),
     })
 }
@@ -63,12 +63,12 @@ pub(super) fn plans(keyed: Keyed<'_>, search: Search) -> Vec<Plan> {
 /// keys and the interval of the keys that may be sought. `store` proposes plans for the values and
 /// the reaches.
 fn with_parts(
-    keyed: Keyed<'_>,
+    map: SparseMap<'_>,
     target: Target,
     narrowings: impl Fn(&[i64], Interval) -> Vec<Narrowing>,
     store: impl Fn(&Values) -> Vec<Plan>,
 ) -> Vec<Plan> {
-    let (keys, extent) = (keyed.hull(), keyed.extent());
+    let (keys, extent) = (map.hull(), map.extent());
     let bits = |interval: Interval| IntType::holding(interval, u8::BITS).bits;
     // Keys are counted from the first if that narrows their type, and are moved down if they do not
     // fit in an `i64`.
@@ -79,13 +79,17 @@ fn with_parts(
     };
     let mut plans: Vec<Plan> = Vec::new();
     let mut propose = |starts: Vec<i64>, values: Vec<i64>, reaches: Option<Values>| {
-        let is_singly = reaches.as_ref().is_some_and(|all| all.iter().all(|&reach| reach == 0));
+        let has_single_keys =
+            reaches.as_ref().is_some_and(|all| all.iter().all(|&reach| reach == 0));
         // Single keys are compared for equality anyway, so their range check only has to narrow the
         // type.
         let narrowed = IntType::holding(keys, target.narrowest()).interval();
-        let keys =
-            if is_singly && origin == 0 && keyed.domain.covers(narrowed) { narrowed } else { keys };
-        let window = Window { keys, origin, absent: keyed.absent };
+        let keys = if has_single_keys && origin == 0 && map.domain.covers(narrowed) {
+            narrowed
+        } else {
+            keys
+        };
+        let window = KeyWindow { keys, origin, absent: map.absent };
         let starts: Values = Arc::new(starts);
         let parts: Vec<Vec<Plan>> = [Arc::new(values)].iter().chain(&reaches).map(&store).collect();
         let mut ways: Vec<Sorted> = Sorted::both_ways(&starts, target);
@@ -98,7 +102,7 @@ fn with_parts(
             for starts in ways.iter().cloned() {
                 let (values, reaches) = (chosen[0].clone(), chosen.get(1).cloned());
                 plans.extend(Plan::new(
-                    Searched { window, starts, reaches, values },
+                    BinarySearch { window, starts, reaches, values },
                     &extent,
                     target,
                 ));
@@ -107,32 +111,31 @@ fn with_parts(
     };
 
     let offset = |key: i128| (key - origin) as i64;
-    let are_singles: bool = keyed.key_count() == keyed.runs.len() as u128;
-    // With their gaps, single keys take twice the flash to save one test. No large table wants that.
-    if !are_singles || keyed.runs.len() <= MOST_SEARCHED {
-        let steps = keyed.with_gaps().map(|(start, value)| (offset(start), value));
+    let are_singles: bool = map.key_count() == map.runs.len() as u128;
+    // With their gaps as runs, single keys take twice the flash to save one test. That is not worth
+    // pricing for a large map.
+    if !are_singles || map.runs.len() <= MAX_SEARCHED {
+        let steps = map.with_gaps().map(|(start, value)| (offset(start), value));
         let (starts, values): (Vec<i64>, Vec<i64>) = steps.unzip();
         propose(starts, values, None);
     }
-    let has_gaps: bool = keyed.key_count() < keys.count();
-    let reaches = values_from(keyed.runs.iter().map(|run| run.most - run.least));
+    let has_gaps: bool = map.key_count() < keys.count();
+    let reaches = values_from(map.runs.iter().map(|run| run.most - run.least));
     if reaches.is_some() && (has_gaps || are_singles) {
         propose(
-            keyed.runs.iter().map(|run| offset(run.least)).collect(),
-            keyed.values.to_vec(),
+            map.runs.iter().map(|run| offset(run.least)).collect(),
+            map.values.to_vec(),
             reaches,
         );
     }
     plans
 }
 
-impl Layout for Searched {
+impl Layout for BinarySearch {
     fn value(&self, body: &mut Body<'_>, role: Role, at: &[Expr]) -> Expr {
         body.explain(|| format!("A search finds the key's run, among {}.", self.starts.len()));
-        let (key, starts) = (
-            self.window.offset(body, &at[0]),
-            role.part("starts", "start", "the first key of each run"),
-        );
+        let key = self.window.offset(body, &at[0]);
+        let starts = role.part("starts", "start", "the first key of each run");
         let run = self.starts.place_of(body, starts, &key);
         if let Some(reaches) = &self.reaches {
             let start = self.starts.item(body, starts, &run);
@@ -150,7 +153,7 @@ impl Layout for Searched {
     }
 }
 
-impl fmt::Display for Searched {
+impl fmt::Display for BinarySearch {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(formatter, "{}/{}(", self.starts.name(), self.starts.len())?;
         self.reaches.iter().try_for_each(|reaches| write!(formatter, "{reaches}, "))?;
