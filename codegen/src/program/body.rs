@@ -40,9 +40,11 @@ impl<'a> Body<'a> {
     /// Names a value, so that it is computed once.
     pub fn bind(&mut self, name: &'static str, value: Expr) -> Expr {
         let is_trivial = |expr: &Expr| matches!(*expr.node, Node::Constant(_) | Node::Variable(_));
-        if is_trivial(&value)
-            || matches!(&*value.node, Node::Cast(inner) if is_trivial(inner) && inner.ty.bits <= value.ty.bits)
-        {
+        let is_trivial_widening: bool = match &*value.node {
+            Node::Cast(inner) => is_trivial(inner) && inner.ty.bits <= value.ty.bits,
+            _ => false,
+        };
+        if is_trivial(&value) || is_trivial_widening {
             return value;
         }
         self.define(name, value)
@@ -154,8 +156,8 @@ impl<'a> Body<'a> {
         arguments: &[Expr],
         write: impl FnOnce(&mut Program) -> Helper,
     ) -> Expr {
-        let suits = |helper: &Helper| helper.function.meaning == Some(meaning);
-        let helper: usize = self.program.helpers.iter().position(suits).unwrap_or_else(|| {
+        let is_wanted = |helper: &Helper| helper.function.meaning == Some(meaning);
+        let helper: usize = self.program.helpers.iter().position(is_wanted).unwrap_or_else(|| {
             let mut helper: Helper = write(self.program);
             helper.function.meaning = Some(meaning);
             while self.program.helpers.iter().any(|earlier| earlier.name == helper.name) {
@@ -331,6 +333,6 @@ impl<'a> Body<'a> {
         let interval = statements.iter().fold(result.interval, widen);
         let block =
             Block { statements, result }.cast(IntType::holding(interval, self.program.narrowest));
-        (block.without_last_name(), interval)
+        (block.with_result_inlined(), interval)
     }
 }

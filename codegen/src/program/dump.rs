@@ -43,14 +43,14 @@ impl Program {
             let dump = Dump::new(self, &helper.function);
             let parameters = (0..helper.function.arity).map(|variable| dump.declared(variable));
             let (name, result) = (&helper.name, helper.function.result_type());
-            format!("fn {name}({}) -> {result}\n{}", listed(parameters), dump.body())
+            format!("fn {name}({}) -> {result}\n{}", comma_separated(parameters), dump.body())
         });
         let getters = getters.iter().map(|getter| {
             let dump = Dump::new(self, &getter.function);
-            let names = listed(getter.signatures.iter().map(|one| one.suffix.to_owned()));
+            let names = comma_separated(getter.signatures.iter().map(|one| one.suffix.to_owned()));
             let parameters = (getter.parameters.iter().enumerate())
                 .map(|(variable, one)| format!("{} in {}", dump.declared(variable), one.domain));
-            format!("getter {names}({})\n{}", listed(parameters), dump.body())
+            format!("getter {names}({})\n{}", comma_separated(parameters), dump.body())
         });
         let parts = [arrays].into_iter().chain(helpers).chain(getters);
         parts.filter(|part| !part.is_empty()).collect::<Vec<String>>().join("\n")
@@ -125,7 +125,7 @@ impl<'a> Dump<'a> {
     }
 
     pub fn expr(&self, expr: &Expr) -> String {
-        let each = |parts: &[Expr]| listed(parts.iter().map(|part| self.expr(part)));
+        let each = |parts: &[Expr]| comma_separated(parts.iter().map(|part| self.expr(part)));
         match &*expr.node {
             Node::Constant(value) => value.to_string(),
             Node::Variable(variable) => self.variable(*variable),
@@ -183,6 +183,6 @@ impl<'a> Dump<'a> {
     }
 }
 
-fn listed(items: impl Iterator<Item = String>) -> String {
+fn comma_separated(items: impl Iterator<Item = String>) -> String {
     items.collect::<Vec<String>>().join(", ")
 }

@@ -61,8 +61,8 @@ impl Expr {
             return (self >> offset).cast(signed(width));
         }
         let bits = self.ty.bits.max(self.narrowest);
-        let raise: Self = (1_i128 << (bits - offset - width)).into();
-        Self::wrapping(Operator::Multiply, self, &raise, bits).cast(signed(bits)) >> (bits - width)
+        let to_top: Self = (1_i128 << (bits - offset - width)).into();
+        Self::wrapping(Operator::Multiply, self, &to_top, bits).cast(signed(bits)) >> (bits - width)
     }
 
     /// The expression in another type, modulo that type if it does not fit.

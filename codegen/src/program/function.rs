@@ -141,7 +141,7 @@ impl Block {
     }
 
     /// If the result is just the last variable, puts that variable's steps in its place.
-    pub(super) fn without_last_name(mut self) -> Self {
+    pub(super) fn with_result_inlined(mut self) -> Self {
         let named = self.result.uncast();
         let (Node::Variable(result), ty) = (&*named.node, self.result.ty) else { return self };
         let last = match self.statements.last() {
@@ -185,6 +185,11 @@ impl Block {
 }
 
 impl Statement {
+    /// The variable and its value, if the statement is a plain `Let`.
+    pub fn as_let(&self) -> Option<(usize, &Expr)> {
+        if let Self::Let(variable, value) = self { Some((*variable, value)) } else { None }
+    }
+
     pub fn walk(&self, visit: &mut impl FnMut(&Expr)) {
         match self {
             Self::Let(_, value) | Self::Assign(_, value) => value.walk(visit),
@@ -209,12 +214,12 @@ impl Statement {
     }
 
     /// Whether it gives any of these variables a new value, or the text if that counts.
-    fn changes(&self, is_wanted: &impl Fn(usize) -> bool, counts_text: bool) -> bool {
+    fn changes(&self, is_wanted: &impl Fn(usize) -> bool, includes_writes: bool) -> bool {
         match self {
             Self::Assign(variable, _) => is_wanted(*variable),
-            Self::Write { .. } => counts_text,
+            Self::Write { .. } => includes_writes,
             Self::LetBlock(_, Block { statements: steps, .. }) | Self::While { steps, .. } => {
-                steps.iter().any(|step| step.changes(is_wanted, counts_text))
+                steps.iter().any(|step| step.changes(is_wanted, includes_writes))
             }
             Self::Let(..) | Self::LeaveIf(..) => false,
         }

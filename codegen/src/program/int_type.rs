@@ -43,11 +43,11 @@ impl IntType {
     /// What a cast to this type makes of a value.
     #[inline(always)]
     pub fn wrap(self, value: i128) -> i128 {
-        let spare = i128::BITS - self.bits;
+        let unused_bits = i128::BITS - self.bits;
         if self.is_signed {
-            (value << spare) >> spare
+            (value << unused_bits) >> unused_bits
         } else {
-            ((value as u128) << spare >> spare) as i128
+            ((value as u128) << unused_bits >> unused_bits) as i128
         }
     }
 }

@@ -7,8 +7,9 @@
 
 use std::collections::BTreeMap;
 
-use super::{Comparison, Condition, Expr, Function, IntType, Interval, Node, Operator};
-use super::{Program, Statement};
+use super::{
+    Comparison, Condition, Expr, Function, IntType, Interval, Node, Operator, Program, Statement,
+};
 
 /// The narrowest come first.
 const LANE_BITS: [u32; 2] = [16, 32];
@@ -68,11 +69,7 @@ impl InLanes {
 
     fn of(program: &Program, function: &Function, bits: u32) -> Option<Self> {
         let Node::Answer(numbers) = &*function.block.result.node else { return None };
-        let definitions =
-            function.block.statements.iter().filter_map(|statement| match statement {
-                Statement::Let(variable, value) => Some((*variable, value)),
-                _ => None,
-            });
+        let definitions = function.block.statements.iter().filter_map(Statement::as_let);
         let mut lowering = Lowering {
             bits,
             definitions: definitions.collect(),
@@ -84,8 +81,15 @@ impl InLanes {
         let result: Step = lowering.low_bits(answer.before_cast())?;
         let Lowering { tables, variables, .. } = lowering;
         let items: usize = tables.iter().map(|&(array, _)| program.array(array).length).sum();
-        let are_plain: bool = tables.iter().all(|&(array, _)| program.array(array).window == 1);
-        (items > 0 && are_plain).then_some(Self { bits, tables, variables, result, items })
+        let are_single_elements: bool =
+            tables.iter().all(|&(array, _)| program.array(array).window == 1);
+        (items > 0 && are_single_elements).then_some(Self {
+            bits,
+            tables,
+            variables,
+            result,
+            items,
+        })
     }
 }
 
@@ -122,10 +126,14 @@ impl<'a> Lowering<'a> {
             Node::Read(array, index) => self.pick(*array, 0, index)?,
             Node::Cast(inner) => {
                 let step: Step = self.low_bits(inner)?;
-                if expr.ty.holds(inner.ty.interval()) { step } else { self.cut_to(expr.ty, step) }
+                if expr.ty.holds(inner.ty.interval()) {
+                    step
+                } else {
+                    self.wrapped_to(expr.ty, step)
+                }
             }
             Node::Select(Condition { left, comparison, right }, chosen, otherwise) => {
-                let is_signed: bool = self.sign_for([left, right])?;
+                let is_signed: bool = self.signedness_for([left, right])?;
                 let [left, right, chosen, otherwise] =
                     [left, right, chosen, otherwise].map(|one| self.low_bits(one));
                 let operands = Box::new([left?, right?, chosen?, otherwise?]);
@@ -133,7 +141,7 @@ impl<'a> Lowering<'a> {
             }
             Node::Binary { operator, wraps, left, right } => {
                 let step: Step = self.binary(*operator, left, right)?;
-                if *wraps { self.cut_to(expr.ty, step) } else { step }
+                if *wraps { self.wrapped_to(expr.ty, step) } else { step }
             }
             Node::Bytes(_) | Node::Call(..) | Node::Answer(_) => return None,
         })
@@ -168,7 +176,7 @@ impl<'a> Lowering<'a> {
             (Operator::ShiftLeft, Some(count)) if count >= self.bits.into() => None,
             (Operator::ShiftRight, Some(count)) => self.shifted_right(left, count as u32),
             (Operator::ShiftRight, None) => {
-                let is_signed: bool = self.sign_for([left])?;
+                let is_signed: bool = self.signedness_for([left])?;
                 Some(self.low_bits(left)?.shifted_right(self.low_bits(right)?, is_signed))
             }
             _ => Some(Step::binary(operator, self.low_bits(left)?, self.low_bits(right)?)),
@@ -176,7 +184,7 @@ impl<'a> Lowering<'a> {
     }
 
     fn shifted_right(&mut self, value: &'a Expr, count: u32) -> Option<Step> {
-        if let Some(is_signed) = self.sign_for([value]).filter(|_| count < self.bits) {
+        if let Some(is_signed) = self.signedness_for([value]).filter(|_| count < self.bits) {
             return Some(self.low_bits(value)?.shifted_right(Step::Constant(count), is_signed));
         }
         // Neither a cast nor a wrap changes any bit that its type has.
@@ -190,7 +198,7 @@ impl<'a> Lowering<'a> {
             Node::Read(array, index) => self.pick(*array, count, index),
             Node::Binary { operator: Operator::Multiply, left, right, .. } if keeps_wanted_bits => {
                 let bare = |factor: &'a Expr| {
-                    self.sign_for([factor]).map_or(factor.before_cast(), |_| factor)
+                    self.signedness_for([factor]).map_or(factor.before_cast(), |_| factor)
                 };
                 self.shifted_product([bare(left), bare(right)], count)
             }
@@ -202,28 +210,30 @@ impl<'a> Lowering<'a> {
     }
 
     fn shifted_product(&mut self, factors: [&'a Expr; 2], count: u32) -> Option<Step> {
-        let is_signed: bool = self.sign_for(factors).filter(|_| self.bits == 16)?;
+        let is_signed: bool = self.signedness_for(factors).filter(|_| self.bits == 16)?;
         let (one, other) = (self.low_bits(factors[0])?, self.low_bits(factors[1])?);
         let high = |one: Step, other: Step| Step::HighProduct {
             is_signed,
             factors: Box::new([one, other]),
         };
-        let lacking: u32 = self.bits.saturating_sub(count);
+        let missing_bits: u32 = self.bits.saturating_sub(count);
         // Factors that have room are shifted left until the high half is all that is wanted.
         let [room_of_one, room_of_other] = factors.map(|factor| {
             let Interval { least, most } = factor.interval;
             let has_room =
                 |bits: &u32| self.lane(is_signed).holds(Interval::new(least << bits, most << bits));
-            (1..=lacking.min(self.bits - 1)).take_while(has_room).count() as u32
+            (1..=missing_bits.min(self.bits - 1)).take_while(has_room).count() as u32
         });
-        Some(if room_of_one + room_of_other >= lacking {
-            let raised =
-                high(one.shifted_left(lacking - room_of_other), other.shifted_left(room_of_other));
+        Some(if room_of_one + room_of_other >= missing_bits {
+            let raised = high(
+                one.shifted_left(missing_bits - room_of_other),
+                other.shifted_left(room_of_other),
+            );
             raised.shifted_right(Step::Constant(count.saturating_sub(self.bits)), is_signed)
         } else {
             let low: Step = Step::binary(Operator::Multiply, one.clone(), other.clone());
             let low: Step = low.shifted_right(Step::Constant(count), false);
-            Step::binary(Operator::Or, high(one, other).shifted_left(lacking), low)
+            Step::binary(Operator::Or, high(one, other).shifted_left(missing_bits), low)
         })
     }
 
@@ -232,7 +242,7 @@ impl<'a> Lowering<'a> {
     }
 
     /// Whether a lane needs a sign to hold each of these whole. AVX2 compares only with one, so that is preferred.
-    fn sign_for<const COUNT: usize>(&self, values: [&Expr; COUNT]) -> Option<bool> {
+    fn signedness_for<const COUNT: usize>(&self, values: [&Expr; COUNT]) -> Option<bool> {
         let holds_all = |&is_signed: &bool| {
             values.iter().all(|value| self.lane(is_signed).holds(value.interval))
         };
@@ -240,10 +250,12 @@ impl<'a> Lowering<'a> {
     }
 
     /// The lanes modulo a type, and extended as that says.
-    fn cut_to(&self, ty: IntType, step: Step) -> Step {
+    fn wrapped_to(&self, ty: IntType, step: Step) -> Step {
         match (self.bits.saturating_sub(ty.bits), ty.is_signed) {
             (0, _) => step,
-            (spare, true) => step.shifted_left(spare).shifted_right(Step::Constant(spare), true),
+            (unused_bits, true) => {
+                step.shifted_left(unused_bits).shifted_right(Step::Constant(unused_bits), true)
+            }
             (_, false) => {
                 Step::binary(Operator::And, step, Step::Constant(ty.interval().most as u32))
             }

@@ -5,6 +5,7 @@
 
 mod array;
 mod body;
+mod branch_free;
 mod coding;
 mod condition;
 mod dump;
@@ -18,7 +19,6 @@ mod lanes;
 mod operator;
 mod record;
 mod stages;
-mod straight;
 mod texts;
 
 use std::sync::Arc;

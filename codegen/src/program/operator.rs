@@ -70,10 +70,9 @@ impl Operator {
     /// such sides.
     pub fn interval(self, left: Interval, right: Interval) -> Interval {
         let corners = |at: fn(i128, i128) -> i128| {
-            let all =
-                [left.least, left.most].map(|one| [at(one, right.least), at(one, right.most)]);
-            let (least, most) = (all[0][0].min(all[0][1]), all[0][0].max(all[0][1]));
-            Interval::new(least.min(all[1][0]).min(all[1][1]), most.max(all[1][0]).max(all[1][1]))
+            let (a, b) = (at(left.least, right.least), at(left.least, right.most));
+            let (c, d) = (at(left.most, right.least), at(left.most, right.most));
+            Interval::new(a.min(b).min(c).min(d), a.max(b).max(c).max(d))
         };
         match self {
             Self::Add => corners(i128::saturating_add),

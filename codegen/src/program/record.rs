@@ -68,9 +68,28 @@ impl Record {
             (0..).map(|place: i32| *self.label_numbers.get(place as usize).unwrap_or(&place));
         numbers.zip(&self.labels)
     }
+
+    /// The word after the table's name in the name of the labels' type.
+    pub fn label_type_suffix(&self) -> &'static str {
+        if self.pattern == Pattern::One { "value" } else { "label" }
+    }
+
+    /// The same for the type of a text that has been decoded.
+    pub fn decoded_type_suffix(&self) -> &'static str {
+        if self.pattern == Pattern::One { "value" } else { "decoded" }
+    }
+
+    /// The name of a member of a tuple within the pattern. Only the outermost can have names of the
+    /// user's.
+    pub fn member_name(&self, tuple: &Pattern, number: usize) -> String {
+        let named = self.field_names.get(number).filter(|_| std::ptr::eq(tuple, &self.pattern));
+        named.cloned().unwrap_or_else(|| format!("_{number}"))
+    }
 }
 
 impl Scalar {
+    pub(crate) const U32: Self = Self::Unsigned(32);
+
     /// The value that a result of this type stands for.
     pub(crate) fn real(self, result: i128) -> f64 {
         match self {
@@ -79,8 +98,6 @@ impl Scalar {
             _ => result as f64,
         }
     }
-
-    pub(crate) const U32: Self = Self::Unsigned(32);
 
     /// The integer that stands for it in a program.
     pub(crate) fn int_type(self) -> IntType {
@@ -129,25 +146,6 @@ impl fmt::Display for Scalar {
             Self::Text => formatter.write_str("text"),
             Self::Expression => formatter.write_str("expression"),
         }
-    }
-}
-
-impl Record {
-    /// The word after the table's name in the name of the labels' type.
-    pub fn label_type_suffix(&self) -> &'static str {
-        if self.pattern == Pattern::One { "value" } else { "label" }
-    }
-
-    /// The same for the type of a text that has been decoded.
-    pub fn decoded_type_suffix(&self) -> &'static str {
-        if self.pattern == Pattern::One { "value" } else { "decoded" }
-    }
-
-    /// The name of a member of a tuple within the pattern. Only the outermost can have names of the
-    /// user's.
-    pub fn member_name(&self, tuple: &Pattern, number: usize) -> String {
-        let named = self.field_names.get(number).filter(|_| std::ptr::eq(tuple, &self.pattern));
-        named.cloned().unwrap_or_else(|| format!("_{number}"))
     }
 }
 

@@ -32,7 +32,7 @@ pub(crate) struct Stage {
 }
 
 /// One variable's definition.
-struct Step<'a> {
+struct Definition<'a> {
     variable: usize,
     value: &'a Expr,
     operands: Vec<usize>,
@@ -42,23 +42,29 @@ struct Step<'a> {
 
 impl Stages {
     pub fn of(program: &Program, function: &Function) -> Self {
-        let steps: Vec<Step<'_>> =
-            function.block.statements.iter().filter_map(|one| Step::of(program, one)).collect();
-        let answered: Vec<usize> = operands(&function.block.result);
-        let (mut stage_of, last) = schedule(function, &steps, &answered);
-        join_light_stages(&steps, &mut stage_of, last);
+        let definitions: Vec<Definition<'_>> = function
+            .block
+            .statements
+            .iter()
+            .filter_map(|one| Definition::of(program, one))
+            .collect();
+        let in_answer: Vec<usize> = operands(&function.block.result);
+        let (mut stage_of, last) = schedule(function, &definitions, &in_answer);
+        fuse_light_stages(&definitions, &mut stage_of, last);
 
         let mut all: Vec<Stage> = (0..=last).map(|_| Stage::default()).collect();
         let mut needs: Vec<Vec<usize>> = vec![Vec::new(); last + 1];
-        for step in &steps {
-            let stage: usize = stage_of[step.variable];
-            all[stage].statements.push(Statement::Let(step.variable, step.value.clone()));
-            all[stage].has_reads |= step.is_read();
-            needs[stage].extend(&step.operands);
+        for definition in &definitions {
+            let stage: usize = stage_of[definition.variable];
+            all[stage]
+                .statements
+                .push(Statement::Let(definition.variable, definition.value.clone()));
+            all[stage].has_reads |= definition.is_read();
+            needs[stage].extend(&definition.operands);
         }
-        needs[last].extend(answered);
+        needs[last].extend(in_answer);
         let mut stages = Self { all, carriers: Vec::new() };
-        stages.carry(function, &stage_of, &needs);
+        stages.assign_temporaries(function, &stage_of, &needs);
         let answering: Option<Stage> = stages.all.pop();
         stages.all.retain(|stage| !stage.gives.is_empty());
         stages.all.extend(answering);
@@ -67,7 +73,12 @@ impl Stages {
 
     /// Gives a carrier to each variable that outlives its stage. One of the same name and type is
     /// used again once it is free.
-    fn carry(&mut self, function: &Function, stage_of: &[usize], needs: &[Vec<usize>]) {
+    fn assign_temporaries(
+        &mut self,
+        function: &Function,
+        stage_of: &[usize],
+        needs: &[Vec<usize>],
+    ) {
         let last: usize = self.all.len() - 1;
         let mut variables: Vec<usize> = (0..function.variables.len()).collect();
         variables.sort_by_key(|&variable| stage_of[variable]);
@@ -89,68 +100,78 @@ impl Stages {
             let Some(&last_user) = users.last() else { continue };
             let kind: (&str, IntType) = function.variables[variable];
             let is_free = |&one: &usize| self.carriers[one] == kind && busy_until[one] <= own;
-            let carrier: usize = (0..self.carriers.len()).find(is_free).unwrap_or_else(|| {
+            let temporary: usize = (0..self.carriers.len()).find(is_free).unwrap_or_else(|| {
                 self.carriers.push(kind);
                 self.carriers.len() - 1
             });
             busy_until.resize(self.carriers.len(), 0);
-            busy_until[carrier] = last_user;
-            self.all[own].gives.push((variable, carrier));
-            users.iter().for_each(|&stage| self.all[stage].takes.push((variable, Some(carrier))));
+            busy_until[temporary] = last_user;
+            self.all[own].gives.push((variable, temporary));
+            users.iter().for_each(|&stage| self.all[stage].takes.push((variable, Some(temporary))));
         }
     }
 }
 
 /// The stage of each variable, and that of the answer. Odd stages read. A read comes as early as it
 /// can, and any other step as late, which leaves the least to carry.
-fn schedule(function: &Function, steps: &[Step<'_>], answered: &[usize]) -> (Vec<usize>, usize) {
+fn schedule(
+    function: &Function,
+    definitions: &[Definition<'_>],
+    in_answer: &[usize],
+) -> (Vec<usize>, usize) {
     let mut stage_of: Vec<usize> = vec![0; function.variables.len()];
     let latest = |stage_of: &[usize], variables: &[usize]| {
         variables.iter().map(|&variable| stage_of[variable]).max().unwrap_or(0)
     };
-    for step in steps {
-        let ready: usize = latest(&stage_of, &step.operands);
-        stage_of[step.variable] = match step.is_read() {
+    for definition in definitions {
+        let ready: usize = latest(&stage_of, &definition.operands);
+        stage_of[definition.variable] = match definition.is_read() {
             true => (ready + 1) | 1,
             false => ready.next_multiple_of(2),
         };
     }
     let is_only_read = |number: &Expr| number.before_cast().as_variable().is_some();
-    let last: usize = match (&*function.block.result.node, latest(&stage_of, answered)) {
+    let last: usize = match (&*function.block.result.node, latest(&stage_of, in_answer)) {
         (Node::Answer(numbers), ready) if numbers.iter().all(is_only_read) => ready,
         (_, ready) => ready.next_multiple_of(2),
     };
 
     let mut first_use: Vec<usize> = vec![last; stage_of.len()];
-    for step in steps.iter().rev() {
-        if !step.is_read() {
-            stage_of[step.variable] = first_use[step.variable] & !1;
+    for definition in definitions.iter().rev() {
+        if !definition.is_read() {
+            stage_of[definition.variable] = first_use[definition.variable] & !1;
         }
-        for &operand in &step.operands {
-            first_use[operand] = first_use[operand].min(stage_of[step.variable]);
+        for &operand in &definition.operands {
+            first_use[operand] = first_use[operand].min(stage_of[definition.variable]);
         }
     }
     (stage_of, last)
 }
 
 /// Moves a stage of hardly any work into the reads after it, and with it any quick reads before.
-fn join_light_stages(steps: &[Step<'_>], stage_of: &mut [usize], last: usize) {
+fn fuse_light_stages(definitions: &[Definition<'_>], stage_of: &mut [usize], last: usize) {
     for reading in (1..=last).step_by(2) {
-        let steps_of = |stage: Option<usize>| -> Vec<&Step<'_>> {
-            steps.iter().filter(|step| Some(stage_of[step.variable]) == stage).collect()
+        let definitions_in = |stage: Option<usize>| -> Vec<&Definition<'_>> {
+            definitions
+                .iter()
+                .filter(|definition| Some(stage_of[definition.variable]) == stage)
+                .collect()
         };
-        let (mut moved, earlier) = (steps_of(Some(reading - 1)), steps_of(reading.checked_sub(2)));
-        if moved.iter().map(|step| step.operations()).sum::<usize>() > MOST_LIGHT_OPERATIONS {
+        let (mut moved, earlier) =
+            (definitions_in(Some(reading - 1)), definitions_in(reading.checked_sub(2)));
+        if moved.iter().map(|definition| definition.operations()).sum::<usize>()
+            > MOST_LIGHT_OPERATIONS
+        {
             continue;
         }
-        if earlier.iter().all(|step| step.bytes_read_from <= Some(CACHED_BYTES)) {
+        if earlier.iter().all(|definition| definition.bytes_read_from <= Some(CACHED_BYTES)) {
             moved.extend(earlier);
         }
-        moved.iter().for_each(|step| stage_of[step.variable] = reading);
+        moved.iter().for_each(|definition| stage_of[definition.variable] = reading);
     }
 }
 
-impl<'a> Step<'a> {
+impl<'a> Definition<'a> {
     fn is_read(&self) -> bool {
         self.bytes_read_from.is_some()
     }
@@ -167,13 +188,13 @@ impl<'a> Step<'a> {
     }
 
     fn of(program: &Program, statement: &'a Statement) -> Option<Self> {
-        let Statement::Let(variable, value) = statement else { return None };
+        let (variable, value): (usize, &Expr) = statement.as_let()?;
         let operands: Vec<usize> = operands(value);
         let bytes_read_from: Option<usize> = match *value.before_cast().node {
             Node::Read(array, _) if !operands.is_empty() => Some(program.array(array).bytes()),
             _ => None,
         };
-        Some(Self { variable: *variable, value, operands, bytes_read_from })
+        Some(Self { variable, value, operands, bytes_read_from })
     }
 }
 

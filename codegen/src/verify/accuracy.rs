@@ -59,7 +59,7 @@ impl Accuracy {
 
     /// What no error is above, as a noun phrase.
     fn allowed(self) -> String {
-        let (units, share): (String, String) = (short(self.bound), short(self.relative_bound));
+        let (units, share): (String, String) = (trimmed(self.bound), trimmed(self.relative_bound));
         match (self.bound > 0.0, self.relative_bound > 0.0) {
             (_, false) => units,
             (false, true) => format!("{share} of the value"),
@@ -72,7 +72,7 @@ impl Accuracy {
         let is_fine = |scale: &f64| self.bound * scale >= 100.0 || self.bound == 0.0;
         let mut scales = std::iter::successors(Some(1e3), |scale| Some(scale * 10.0));
         let scale: f64 = scales.find(is_fine).unwrap_or(1e3);
-        short((round(error * scale) / scale).min(self.bound))
+        trimmed((round(error * scale) / scale).min(self.bound))
     }
 }
 
@@ -102,7 +102,7 @@ impl fmt::Display for Accuracy {
 }
 
 /// The number without its last digits, which a share of the span leaves noisy.
-fn short(number: f64) -> String {
+fn trimmed(number: f64) -> String {
     let is_small: bool = number > 0.0 && number < 1e-3;
     let text: String = if is_small { format!("{number:.8e}") } else { format!("{number:.9}") };
     let rounded: f64 = text.parse().unwrap_or(number);

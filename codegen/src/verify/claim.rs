@@ -2,8 +2,8 @@
 
 #[cfg(feature = "approximate")]
 use super::Approximation;
-use super::halving::halve_until;
-use super::machine::{Machine, Memory};
+use super::bisection::bisect;
+use super::machine::{LoadedProgram, Machine};
 use super::{Beyond, failed, hash};
 use crate::Error;
 use crate::program::{Getter, Interval, TextKeys, each_point};
@@ -13,11 +13,11 @@ const FEW_KEYS: u128 = 16;
 
 /// Whether an answer is allowed. It is given the number of the point or of the run of keys, the
 /// arguments, and the answer, which is empty for a refusal.
-pub(super) type Judge<'a> = dyn FnMut(usize, &[i128], &[i128]) -> bool + 'a;
+pub(super) type Oracle<'a> = dyn FnMut(usize, &[i128], &[i128]) -> bool + 'a;
 
 pub(crate) struct Claim<'a> {
     pub getter: Getter,
-    pub judge: Box<Judge<'a>>,
+    pub judge: Box<Oracle<'a>>,
     pub proof: Proof<'a>,
     pub beyond: Beyond,
 }
@@ -77,20 +77,21 @@ impl<'a> Claim<'a> {
 
     /// The getter keeps these promises, at too many arguments to run each.
     #[cfg(feature = "approximate")]
-    pub fn over_ranges(getter: Getter, promise: &'a Approximation, beyond: Beyond) -> Self {
-        let judge = |_: usize, at: &[i128], answer: &[i128]| promise.allows_answer(at[0], answer);
-        Self { getter, judge: Box::new(judge), proof: Proof::Ranges(promise), beyond }
+    pub fn over_ranges(getter: Getter, approximation: &'a Approximation, beyond: Beyond) -> Self {
+        let judge =
+            |_: usize, at: &[i128], answer: &[i128]| approximation.allows_answer(at[0], answer);
+        Self { getter, judge: Box::new(judge), proof: Proof::Ranges(approximation), beyond }
     }
 
-    pub(super) fn check(&mut self, memory: Memory<'_>) -> Result<(), Error> {
+    pub(super) fn check(&mut self, loaded: LoadedProgram<'_>) -> Result<(), Error> {
         let Self { getter, judge, proof, beyond } = self;
-        if !beyond.is_kept_by(memory, getter) {
+        if !beyond.is_kept_by(loaded, getter) {
             let verb: &str = beyond.verb();
             return Err(failed(format!(
                 "the getter may not {verb} every argument outside its domain"
             )));
         }
-        let mut machine: Machine<'_, i128> = Machine::new(memory);
+        let mut machine: Machine<'_, i128> = Machine::new(loaded);
         let mut check_point = |number: usize, arguments: &[i128]| {
             let answer: Option<&[i128]> = machine.answer(&getter.function, arguments);
             match answer.is_some_and(|answer| judge(number, arguments, answer)) {
@@ -102,20 +103,20 @@ impl<'a> Claim<'a> {
             Proof::EveryPoint => getter.parameters.iter().map(|one| vec![one.domain]).collect(),
             Proof::SomePoints(axes) => axes.clone(),
             #[cfg(feature = "problems")]
-            Proof::Stretches(axes) => return check_stretches(memory, getter, axes, judge),
+            Proof::Stretches(axes) => return check_stretches(loaded, getter, axes, judge),
             Proof::Intervals(key_runs) => {
-                return check_keys(memory, getter, key_runs, None, check_point);
+                return check_keys(loaded, getter, key_runs, None, check_point);
             }
             Proof::Texts(keys) => {
                 let step: &str = "the getter may not find each key of text, and no other";
-                return keys.prove(memory, getter, judge).ok_or_else(|| failed(step));
+                return keys.prove(loaded, getter, judge).ok_or_else(|| failed(step));
             }
             #[cfg(feature = "approximate")]
-            Proof::Ranges(promise) => {
-                return promise.prove(memory, getter, |argument| check_point(0, &[argument]));
+            Proof::Ranges(approximation) => {
+                return approximation.prove(loaded, getter, |argument| check_point(0, &[argument]));
             }
             Proof::Hash { key_runs, slot } => {
-                return check_keys(memory, getter, key_runs, Some(*slot), check_point);
+                return check_keys(loaded, getter, key_runs, Some(*slot), check_point);
             }
         };
         let mut numbers = 0..;
@@ -125,20 +126,20 @@ impl<'a> Claim<'a> {
 
 #[cfg(feature = "problems")]
 fn check_stretches(
-    memory: Memory<'_>,
+    loaded: LoadedProgram<'_>,
     getter: &Getter,
     axes: &[Vec<Interval>],
-    judge: &mut Judge<'_>,
+    judge: &mut Oracle<'_>,
 ) -> Result<(), Error> {
     let Some(([last], leading)) = axes.split_last().map(|(last, leading)| (&last[..], leading))
     else {
         return Err(failed("the last parameter needs one interval"));
     };
-    let (mut bounds, mut numbers) = (Machine::<Interval>::new(memory), 0..);
+    let (mut bounds, mut numbers) = (Machine::<Interval>::new(loaded), 0..);
     each_point(leading, |row| {
         let mut point: Vec<i128> = [row, &[0]].concat();
         let mut arguments: Vec<Interval> = point.iter().copied().map(Interval::only).collect();
-        halve_until(*last, |stretch| {
+        bisect(*last, |stretch| {
             arguments[row.len()] = stretch;
             let answer: i128 = match bounds.answer(&getter.function, &arguments) {
                 Some(&[only]) if only.count() == 1 => only.least,
@@ -160,31 +161,31 @@ fn check_stretches(
 
 /// `check_key` is given a run's number and one of its keys.
 fn check_keys(
-    memory: Memory<'_>,
+    loaded: LoadedProgram<'_>,
     getter: &Getter,
     KeyRuns { runs, are_listed }: &KeyRuns<'_>,
     slot: Option<usize>,
     mut check_key: impl FnMut(usize, &[i128]) -> Result<(), Error>,
 ) -> Result<(), Error> {
     let [key] = getter.parameters[..] else { return Err(failed("a map takes one key")) };
-    let follow =
+    let advance =
         |next: i128, (_, keys): (usize, Interval)| (keys.least == next).then_some(keys.most + 1);
-    let end: Option<i128> = with_gaps(runs, key.domain).try_fold(key.domain.least, follow);
+    let end: Option<i128> = with_gaps(runs, key.domain).try_fold(key.domain.least, advance);
     let listed = runs.iter().zip(are_listed).filter(|&(_, &is_listed)| is_listed);
     let listed = listed.flat_map(|(run, _)| run.least..=run.most);
     if end != Some(key.domain.most + 1) {
         return Err(failed("the runs of keys do not cover the key's type"));
     }
-    if slot.is_some_and(|slot| !hash::accepts_only(memory, getter, slot, listed)) {
+    if slot.is_some_and(|slot| !hash::accepts_only(loaded, getter, slot, listed)) {
         return Err(failed("the hash may accept a key that is not listed"));
     }
-    let mut bounds: Machine<'_, Interval> = Machine::new(memory);
+    let mut bounds: Machine<'_, Interval> = Machine::new(loaded);
     let is_single = |number: &Interval| number.count() == 1;
     for (number, run) in with_gaps(runs, key.domain) {
         // Every key that a hash turns away gets the same answer, so one of them shows it.
-        let is_turned_away: bool = slot.is_some() && are_listed.get(number) != Some(&true);
-        let open = if is_turned_away { Interval::only(run.least) } else { run };
-        halve_until(open, |keys| {
+        let is_rejected: bool = slot.is_some() && are_listed.get(number) != Some(&true);
+        let to_prove = if is_rejected { Interval::only(run.least) } else { run };
+        bisect(to_prove, |keys| {
             if keys.count() <= FEW_KEYS {
                 (keys.least..=keys.most).try_for_each(|key| check_key(number, &[key]))?;
                 return Ok(true);

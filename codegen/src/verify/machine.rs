@@ -9,7 +9,7 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use super::failed_at;
-use super::values::Value;
+use super::values::MachineValue;
 use crate::program::{
     Block, Condition, Dump, Expr, Function, Helper, Interval, Meaning, Node, Program, Statement,
 };
@@ -19,13 +19,13 @@ const LONG_SCAN: u128 = 1 << 10;
 
 /// A well-typed program, with the bytes of each array that it reads.
 #[derive(Clone, Copy)]
-pub(super) struct Memory<'a> {
+pub(super) struct LoadedProgram<'a> {
     pub program: &'a Program,
     pub contents: &'a [Option<Arc<Vec<u8>>>],
 }
 
 pub(super) struct Machine<'a, V> {
-    memory: Memory<'a>,
+    loaded: LoadedProgram<'a>,
     /// The variables of every function that is running. Those of the innermost start at `frame`.
     stack: Vec<V>,
     frame: usize,
@@ -39,11 +39,11 @@ pub(super) struct Machine<'a, V> {
     /// For each array that has been read otherwise, the indices whose items differ from the one before.
     changes: BTreeMap<usize, Vec<u32>>,
     /// Where the last run has failed, if it has.
-    fault: Option<Fault>,
+    failed_step: Option<FailedStep>,
 }
 
 #[derive(Default)]
-struct Fault {
+struct FailedStep {
     /// The innermost step that failed. There is none for a loop or a write.
     step: Option<Expr>,
     /// The helper that it is in.
@@ -52,11 +52,11 @@ struct Fault {
 
 /// How a run of statements ends.
 pub(super) enum Flow<V> {
-    GoesOn,
+    Continues,
     Leaves(V),
 }
 
-impl Memory<'_> {
+impl LoadedProgram<'_> {
     #[inline(always)]
     pub fn read(self, array: usize, index: i128, read: &Expr) -> Option<i128> {
         let contents: &[u8] = self.contents[array].as_ref()?;
@@ -64,10 +64,10 @@ impl Memory<'_> {
     }
 }
 
-impl<'a, V: Value> Machine<'a, V> {
-    pub fn new(memory: Memory<'a>) -> Self {
+impl<'a, V: MachineValue> Machine<'a, V> {
+    pub fn new(loaded: LoadedProgram<'a>) -> Self {
         Self {
-            memory,
+            loaded,
             stack: Vec::new(),
             frame: 0,
             answer: Vec::new(),
@@ -75,7 +75,7 @@ impl<'a, V: Value> Machine<'a, V> {
             scans_arrays: false,
             scans: BTreeMap::new(),
             changes: BTreeMap::new(),
-            fault: None,
+            failed_step: None,
         }
     }
 
@@ -84,25 +84,26 @@ impl<'a, V: Value> Machine<'a, V> {
         self.enter(function, arguments);
         let result: Option<V> = self.block(&function.block);
         if result.is_none() {
-            self.fault.get_or_insert_default();
+            self.failed_step.get_or_insert_default();
         }
         result
     }
 
     /// The error for the last call, which was of this function, and has failed or was wrong.
     pub fn failure(&self, function: &Function, arguments: &[i128]) -> Error {
-        match self.fault {
-            Some(_) => failed_at(self.unsafe_step(function), arguments),
+        match self.failed_step {
+            Some(_) => failed_at(self.describe_failure(function), arguments),
             None => Error::Mismatch { arguments: arguments.to_vec() },
         }
     }
 
     /// Names the step at which the last call, which was of this function, has failed.
-    pub fn unsafe_step(&self, function: &Function) -> String {
-        let (program, fault) = (self.memory.program, self.fault.as_ref());
-        let helper: Option<&Helper> = fault.and_then(|fault| Some(&program.helpers[fault.helper?]));
+    pub fn describe_failure(&self, function: &Function) -> String {
+        let (program, failed_step) = (self.loaded.program, self.failed_step.as_ref());
+        let helper: Option<&Helper> =
+            failed_step.and_then(|failed_step| Some(&program.helpers[failed_step.helper?]));
         let dump = Dump::new(program, helper.map_or(function, |helper| &helper.function));
-        let step: String = match fault.and_then(|fault| fault.step.as_ref()) {
+        let step: String = match failed_step.and_then(|failed_step| failed_step.step.as_ref()) {
             Some(step) => format!("the step `{}`", dump.expr(step)),
             None => "a loop or a write".to_owned(),
         };
@@ -121,7 +122,7 @@ impl<'a, V: Value> Machine<'a, V> {
         self.stack.clear();
         self.stack.extend_from_slice(arguments);
         self.stack.resize(function.variables.len(), V::exactly(0));
-        (self.frame, self.fault) = (0, None);
+        (self.frame, self.failed_step) = (0, None);
     }
 
     #[inline(always)]
@@ -140,7 +141,7 @@ impl<'a, V: Value> Machine<'a, V> {
     /// The result of a block, from the statement at this place on.
     pub fn finish(&mut self, block: &Block, first: usize) -> Option<V> {
         match self.run(&block.statements[first..])? {
-            Flow::GoesOn => self.value(&block.result),
+            Flow::Continues => self.value(&block.result),
             Flow::Leaves(result) => Some(result),
         }
     }
@@ -159,7 +160,7 @@ impl<'a, V: Value> Machine<'a, V> {
                 }
                 Statement::LeaveIf(..) => {}
                 Statement::Write { index, byte } => {
-                    let (place, byte): (usize, V) = (self.place_in_text(index)?, self.value(byte)?);
+                    let (place, byte): (usize, V) = (self.text_index(index)?, self.value(byte)?);
                     *self.text.get_mut(place)? = byte;
                 }
                 Statement::While { condition, most_turns, kind, steps } => {
@@ -167,7 +168,7 @@ impl<'a, V: Value> Machine<'a, V> {
                 }
             }
         }
-        Some(Flow::GoesOn)
+        Some(Flow::Continues)
     }
 
     fn repeat(
@@ -184,7 +185,7 @@ impl<'a, V: Value> Machine<'a, V> {
         allowed_turns.contains(&turns).then_some(())
     }
 
-    fn place_in_text(&mut self, index: &Expr) -> Option<usize> {
+    fn text_index(&mut self, index: &Expr) -> Option<usize> {
         let Interval { least, most } = self.value(index)?.interval();
         least.try_into().ok().filter(|_| least == most)
     }
@@ -221,7 +222,8 @@ impl<'a, V: Value> Machine<'a, V> {
 
     #[cold]
     fn fail(&mut self, step: &Expr) -> Option<V> {
-        self.fault.get_or_insert_with(|| Fault { step: Some(step.clone()), helper: None });
+        self.failed_step
+            .get_or_insert_with(|| FailedStep { step: Some(step.clone()), helper: None });
         None
     }
 
@@ -237,20 +239,20 @@ impl<'a, V: Value> Machine<'a, V> {
                 match V::compare(condition.comparison, left, right) {
                     Some(holds) => self.value(if holds { chosen } else { otherwise }),
                     None => {
-                        let one: V = self.value_if(condition, true, chosen)?;
-                        one.union(self.value_if(condition, false, otherwise)?)
+                        let one: V = self.value_assuming(condition, true, chosen)?;
+                        one.union(self.value_assuming(condition, false, otherwise)?)
                     }
                 }
             }
             Node::Read(array, index) => match self.value(index)?.interval() {
                 Interval { least, most } if least == most => {
-                    self.memory.read(*array, least, expr).map(V::exactly)
+                    self.loaded.read(*array, least, expr).map(V::exactly)
                 }
-                indices => self.any_item(*array, indices, expr),
+                indices => self.read_any(*array, indices, expr),
             },
             Node::Bytes(index) => {
-                let first: usize = self.place_in_text(index)?;
-                V::joined(self.text.get(first..)?.get(..expr.ty.bits as usize / 8)?)
+                let first: usize = self.text_index(index)?;
+                V::from_bytes(self.text.get(first..)?.get(..expr.ty.bits as usize / 8)?)
             }
             Node::Call(helper, arguments) => self.call_helper(*helper, arguments),
             Node::Answer(numbers) => {
@@ -264,7 +266,7 @@ impl<'a, V: Value> Machine<'a, V> {
         }
     }
 
-    fn value_if(&mut self, condition: &Condition, outcome: bool, expr: &Expr) -> Option<V> {
+    fn value_assuming(&mut self, condition: &Condition, outcome: bool, expr: &Expr) -> Option<V> {
         let Some((variable, before)) = self.assume(condition, outcome) else {
             return self.scans_arrays.then(|| self.value(expr))?;
         };
@@ -273,13 +275,13 @@ impl<'a, V: Value> Machine<'a, V> {
         value
     }
 
-    fn any_item(&mut self, array: usize, indices: Interval, read: &Expr) -> Option<V> {
-        let memory: Memory<'_> = self.memory;
-        let item = |index: i128| memory.read(array, index, read);
+    fn read_any(&mut self, array: usize, indices: Interval, read: &Expr) -> Option<V> {
+        let loaded: LoadedProgram<'_> = self.loaded;
+        let item = |index: i128| loaded.read(array, index, read);
         let (first, last) = (item(indices.least)?, item(indices.most)?);
         if self.scans_arrays {
             // A loop reads at many such intervals, and one scan of all items serves for the long ones.
-            let all: Interval = memory.program.array(array).indices();
+            let all: Interval = loaded.program.array(array).indices();
             let indices: Interval =
                 if indices.count() > (all.count() / 2).max(LONG_SCAN) { all } else { indices };
             let scan = || {
@@ -290,7 +292,7 @@ impl<'a, V: Value> Machine<'a, V> {
         }
         (first == last).then_some(())?;
         let changes: &[u32] = self.changes.entry(array).or_insert_with(|| {
-            let all = 1..=memory.program.array(array).indices().most;
+            let all = 1..=loaded.program.array(array).indices().most;
             all.filter(|&index| item(index) != item(index - 1)).map(|index| index as u32).collect()
         });
         let changes_up_to = |index: i128| changes.partition_point(|&at| i128::from(at) <= index);
@@ -298,7 +300,7 @@ impl<'a, V: Value> Machine<'a, V> {
     }
 
     fn call_helper(&mut self, helper: usize, arguments: &[Expr]) -> Option<V> {
-        let callee: &Function = &self.memory.program.helpers[helper].function;
+        let callee: &Function = &self.loaded.program.helpers[helper].function;
         let (callers_frame, frame) = (self.frame, self.stack.len());
         for argument in arguments {
             let argument: V = self.value(argument)?;
@@ -307,13 +309,14 @@ impl<'a, V: Value> Machine<'a, V> {
         let given: &[V] = &self.stack[frame..];
         let is_undefined: bool =
             callee.meaning == Some(Meaning::LeadingZeros) && given[0].interval().has(0);
-        let meant: Option<V> = callee.meaning.and_then(|meaning| V::by_meaning(meaning, given));
+        let modelled: Option<V> =
+            callee.meaning.and_then(|meaning| V::of_intrinsic(meaning, given));
         self.stack.resize(frame + callee.variables.len(), V::exactly(0));
         self.frame = frame;
         let result: Option<V> =
-            meant.or_else(|| self.block(&callee.block)).filter(|_| !is_undefined);
+            modelled.or_else(|| self.block(&callee.block)).filter(|_| !is_undefined);
         if result.is_none() {
-            self.fault.get_or_insert_default().helper.get_or_insert(helper);
+            self.failed_step.get_or_insert_default().helper.get_or_insert(helper);
         }
         self.stack.truncate(frame);
         self.frame = callers_frame;

@@ -21,23 +21,19 @@
 mod accuracy;
 #[cfg(feature = "approximate")]
 pub(crate) mod approximation;
-mod beyond;
+mod bisection;
+mod branch_free;
 mod claim;
-mod determined;
-mod finder;
-mod halving;
 mod hash;
 mod high_product;
 mod machine;
-mod residue;
+mod outside;
 mod runner;
 mod specification;
-mod straightened;
 #[cfg(test)]
 mod tests;
 mod text_keys;
-mod texts;
-mod traced;
+mod text_lists;
 mod types;
 mod values;
 
@@ -50,10 +46,10 @@ pub(crate) use approximation::{
     Allowance, Approximation, Given, Part, Trend, Truth,
     real::{RealFunction, Taylor},
 };
-pub(crate) use beyond::Beyond;
 pub(crate) use claim::{Claim, KeyRuns, Proof};
 pub(crate) use high_product::{HIGH_PRODUCT_LOSS, high_product};
-use machine::{Machine, Memory};
+use machine::{LoadedProgram, Machine};
+pub(crate) use outside::Beyond;
 pub use runner::Runner;
 pub(crate) use specification::{Column, Expected, Keys, Specification};
 
@@ -83,7 +79,7 @@ fn failed_at(step: impl Into<String>, arguments: &[i128]) -> Error {
 }
 
 /// Whether a function has one parameter, whose type holds this.
-fn takes(function: &Function, argument: i128) -> bool {
+fn takes_argument(function: &Function, argument: i128) -> bool {
     matches!(function.parameters(), [(_, ty)] if ty.interval().has(argument))
 }
 
@@ -94,8 +90,8 @@ impl Verified {
         let mut verified =
             Self { program, getters, beyond, contents: Vec::new(), readers: Vec::new() };
         verified.load()?;
-        claims.iter_mut().try_for_each(|claim| claim.check(verified.memory()))?;
-        verified.program.texts.iter().try_for_each(|texts| verified.check_texts(texts))?;
+        claims.iter_mut().try_for_each(|claim| claim.check(verified.loaded()))?;
+        verified.program.texts.iter().try_for_each(|texts| verified.check_text_list(texts))?;
         Ok(verified)
     }
 
@@ -106,9 +102,11 @@ impl Verified {
         results: impl IntoIterator<Item = i128>,
     ) -> Result<(), Error> {
         let function: &Function = &self.program.helpers[helper].function;
-        let mut machine: Machine<'_, i128> = Machine::new(self.memory());
+        let mut machine: Machine<'_, i128> = Machine::new(self.loaded());
         for (argument, result) in (0..).zip(results) {
-            if !takes(function, argument) || machine.call(function, &[argument]) != Some(result) {
+            if !takes_argument(function, argument)
+                || machine.call(function, &[argument]) != Some(result)
+            {
                 return Err(machine.failure(function, &[argument]));
             }
         }
@@ -126,7 +124,7 @@ impl Verified {
         if !getters.iter().all(|getter| types::is_getter_typed(program, getter)) {
             return Err(failed("the type check refuses a getter"));
         }
-        let mut misfit: Option<&str> = None;
+        let mut wrong_length: Option<&str> = None;
         contents.resize(program.arrays.len(), None);
         let helpers = program.helpers.iter().map(|helper| &helper.function);
         for function in helpers.chain(getters.iter().map(|getter| &getter.function)) {
@@ -135,17 +133,17 @@ impl Verified {
                     let array: &Array = program.array(id);
                     let bytes = contents[id].get_or_insert_with(|| Arc::new((array.contents)()));
                     if bytes.len() != array.bytes() {
-                        misfit = Some(program.arrays[id].1.name);
+                        wrong_length = Some(program.arrays[id].1.name);
                     }
                 }
             });
         }
-        if let Some(name) = misfit {
+        if let Some(name) = wrong_length {
             return Err(failed(format!("the array `{name}` does not have its stated length")));
         }
         // No other layout has a helper with a meaning.
         #[cfg(feature = "approximate")]
-        approximation::ranges::check_meanings(self.memory(), &self.program.helpers)?;
+        approximation::ranges::check_intrinsics(self.loaded(), &self.program.helpers)?;
         Ok(())
     }
 
@@ -171,8 +169,8 @@ impl Verified {
         Ok(())
     }
 
-    fn memory(&self) -> Memory<'_> {
-        Memory { program: &self.program, contents: &self.contents }
+    fn loaded(&self) -> LoadedProgram<'_> {
+        LoadedProgram { program: &self.program, contents: &self.contents }
     }
 
     pub fn program(&self) -> &Program {

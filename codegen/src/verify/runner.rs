@@ -13,7 +13,7 @@ pub struct Runner<'a> {
 
 impl Verified {
     pub fn runner(&self) -> Runner<'_> {
-        let machine = Machine::new(self.memory());
+        let machine = Machine::new(self.loaded());
         Runner { getter: &self.getters[0], beyond: &self.beyond[0], machine }
     }
 }

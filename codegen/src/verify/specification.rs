@@ -55,7 +55,7 @@ impl Specification<'_> {
     ) -> Result<Option<Accuracy>, Error> {
         let of_curve = |(column, audit): (&Column<'_>, &mut Audit)| match column.expected {
             #[cfg(feature = "approximate")]
-            Expected::Within(promise) => Some(audit.accuracy(promise, verified)),
+            Expected::Within(approximation) => Some(audit.accuracy(approximation, verified)),
             Expected::Exactly(..) => None,
         };
         let all = self.columns.iter().zip(audits).filter_map(of_curve);
@@ -70,9 +70,9 @@ impl Specification<'_> {
         audits: &'a mut [Audit],
     ) -> Claim<'a> {
         #[cfg(feature = "approximate")]
-        if let [Column { expected: Expected::Within(promise), .. }] = self.columns[..] {
-            if !promise.is_enumerated() {
-                return Claim::over_ranges(getter, promise, self.beyond.clone());
+        if let [Column { expected: Expected::Within(approximation), .. }] = self.columns[..] {
+            if !approximation.is_enumerated() {
+                return Claim::over_ranges(getter, approximation, self.beyond.clone());
             }
         }
         let (proof, entries): (Proof<'a>, usize) = match self.keys {
@@ -147,8 +147,12 @@ impl Specification<'_> {
 
     /// Whether an entry of a map might as well not be there.
     pub fn is_default(&self, entry: usize) -> bool {
-        let is_it = |(column, &default): (&Column<'_>, &i128)| matches!(column.expected, Expected::Exactly(values, ty) if ty.wrap(values[entry].into()) == default);
-        !self.default().is_empty() && self.columns.iter().zip(self.default()).all(is_it)
+        let is_same = |(column, &default): (&Column<'_>, &i128)| match column.expected {
+            Expected::Exactly(values, ty) => ty.wrap(values[entry].into()) == default,
+            #[cfg(feature = "approximate")]
+            Expected::Within(_) => false,
+        };
+        !self.default().is_empty() && self.columns.iter().zip(self.default()).all(is_same)
     }
 
     fn allows(&self, entry: usize, answer: &[i128], audits: &mut [Audit]) -> bool {
@@ -159,9 +163,12 @@ impl Specification<'_> {
                     result == ty.wrap(values[entry].into()) || !matters
                 }
                 #[cfg(feature = "approximate")]
-                Expected::Within(promise) => {
-                    audit.accepts(promise, promise.domain.least + entry as i128, result, matters)
-                }
+                Expected::Within(approximation) => audit.accepts(
+                    approximation,
+                    approximation.domain.least + entry as i128,
+                    result,
+                    matters,
+                ),
             }
         };
         answer.len() == self.columns.len()

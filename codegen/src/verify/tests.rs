@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::determined::Determined;
+use super::hash::determined_bits::DeterminedBits;
 use super::*;
 use crate::Target;
 use crate::layout::whole_bytes;
@@ -38,19 +38,21 @@ fn a_wrong_value_anywhere_is_a_mismatch() {
 
 #[test]
 fn one_wrong_point_in_a_level_stretch_is_a_mismatch() {
-    for (strays, expects_stray) in [(false, false), (true, false), (false, true), (true, true)] {
+    for (deviates, expects_deviation) in
+        [(false, false), (true, false), (false, true), (true, true)]
+    {
         let mut program = Program::new(8);
         let getter = Getter::checked(&mut program, "get", "", &BYTE, |body, at| {
-            body.leave_if(at[0].equals(77), i128::from(strays));
+            body.leave_if(at[0].equals(77), i128::from(deviates));
             &at[0] >> 7
         });
         let claim = Claim::everywhere(getter, |_, at| {
-            (at[0] >> 7) + i128::from(expects_stray && at[0] == 77)
+            (at[0] >> 7) + i128::from(expects_deviation && at[0] == 77)
         });
         let proof = Proof::Stretches(vec![vec![BYTE[0].domain]]);
         assert_eq!(
             Verified::new(program, vec![Claim { proof, ..claim }]).is_ok(),
-            strays == expects_stray
+            deviates == expects_deviation
         );
     }
 }
@@ -146,17 +148,17 @@ fn a_guard_must_turn_away_all_that_is_outside() {
 }
 
 /// The table gives back each index from 0 to 359. `leak` is added to its answer.
-fn is_moved(
+fn is_reduced(
     beyond: Beyond,
     leak: fn(&Expr) -> Expr,
     write: fn(&mut Body<'_>, &Expr) -> Expr,
 ) -> bool {
     let (mut program, parameters) = (Program::new(32), [Parameter::unsigned("i", 0, 359)]);
-    let mover =
+    let reducer =
         program.function(&[("i", parameters[0].ty.interval())], |body, at| write(body, &at[0]));
-    let mover = program.add("move_i", mover);
+    let reducer = program.add("move_i", reducer);
     let getter = Getter::new(&mut program, &parameters, |body, at| {
-        body.answer([body.call(mover, at) ^ leak(&at[0])])
+        body.answer([body.call(reducer, at) ^ leak(&at[0])])
     });
     let getter = Getter { wraps: matches!(beyond, Beyond::Wraps), ..getter };
     Verified::new(program, vec![Claim { beyond, ..Claim::everywhere(getter, |_, at| at[0]) }])
@@ -170,14 +172,14 @@ fn a_clamp_or_a_wrap_must_be_right_far_outside_too() {
         body.leave_if(i.is_above(359), 359);
         i.clone()
     };
-    assert!(is_moved(Beyond::Clamps, no_leak, clamp));
-    assert!(is_moved(Beyond::Wraps, no_leak, |_, i| i % 360));
-    assert!(!is_moved(Beyond::Wraps, no_leak, clamp));
-    assert!(!is_moved(Beyond::Clamps, no_leak, |_, i| i % 360));
-    assert!(!is_moved(Beyond::Clamps, |i| i >> 31, clamp), "the answer sees the raw argument");
-    assert!(!is_moved(Beyond::Wraps, no_leak, |_, i| (i & 0x7fff_ffff) % 360));
-    assert!(!is_moved(Beyond::Wraps, no_leak, |_, i| i % 720));
-    assert!(!is_moved(Beyond::Wraps, no_leak, |_, i| ((i + 360) & u32::MAX) % 360));
+    assert!(is_reduced(Beyond::Clamps, no_leak, clamp));
+    assert!(is_reduced(Beyond::Wraps, no_leak, |_, i| i % 360));
+    assert!(!is_reduced(Beyond::Wraps, no_leak, clamp));
+    assert!(!is_reduced(Beyond::Clamps, no_leak, |_, i| i % 360));
+    assert!(!is_reduced(Beyond::Clamps, |i| i >> 31, clamp), "the answer sees the raw argument");
+    assert!(!is_reduced(Beyond::Wraps, no_leak, |_, i| (i & 0x7fff_ffff) % 360));
+    assert!(!is_reduced(Beyond::Wraps, no_leak, |_, i| i % 720));
+    assert!(!is_reduced(Beyond::Wraps, no_leak, |_, i| ((i + 360) & u32::MAX) % 360));
 }
 
 const KEYS: [i128; 3] = [0x1000_0005, 0x5000_0006, 0x9000_0007];
@@ -251,14 +253,11 @@ fn a_wrapped_sum_gives_back_only_a_term_that_is_below_the_modulus() {
             slot = moved.as_variable().unwrap();
             moved + &key[0]
         });
-        let definitions: Vec<_> = (function.block.statements.iter())
-            .filter_map(
-                |one| if let Statement::Let(id, value) = one { Some((*id, value)) } else { None },
-            )
-            .collect();
-        let mut determined = Determined::new(function.variables.len(), slot);
-        determined.give(&(Expr::of_type(Node::Variable(0), IntType::unsigned(32)) >> 7));
-        determined.settle(&definitions);
+        let definitions: Vec<_> =
+            function.block.statements.iter().filter_map(Statement::as_let).collect();
+        let mut determined = DeterminedBits::new(function.variables.len(), slot);
+        determined.assume(&(Expr::of_type(Node::Variable(0), IntType::unsigned(32)) >> 7));
+        determined.propagate(&definitions);
         determined.low_bits(0)
     };
     assert_eq!(
@@ -282,8 +281,8 @@ fn one_wrong_key_in_a_wide_gap_is_a_mismatch() {
 
 /// The ways in which [`finds_only`] may go wrong.
 #[derive(Clone, Copy, Debug, PartialEq)]
-enum Spoiled {
-    Not,
+enum Defect {
+    Sound,
     SkipsAByte,
     SkipsABit,
     SkipsTheLength,
@@ -295,11 +294,11 @@ enum Spoiled {
 }
 
 /// A hash of `a[` and `bcd`, in either case, whose slot is a bit of the length and one of a byte.
-fn finds_only(fault: Spoiled) -> bool {
+fn finds_only(defect: Defect) -> bool {
     let keys =
         TextKeys { keys: Arc::new(vec![b"a[".to_vec(), b"bcd".to_vec()]), ignores_case: true };
-    let spare: &[u8] = if fault == Spoiled::FillsASlotWithAStranger { b"c[ " } else { b"a[ " };
-    let pool = [b"a[ ", spare, b"bcd", b"a[ "].concat().into_iter().map(i64::from);
+    let filler: &[u8] = if defect == Defect::FillsASlotWithAStranger { b"c[ " } else { b"a[ " };
+    let pool = [b"a[ ", filler, b"bcd", b"a[ "].concat().into_iter().map(i64::from);
     let [pool, lengths] =
         [pool.collect(), vec![2, 2, 3, 2]].map(|all| whole_bytes(&Arc::new(all), Target::Generic));
     let mut program = Program::new(32);
@@ -310,30 +309,30 @@ fn finds_only(fault: Spoiled) -> bool {
         let mark = body.define("mark", (body.bytes_at(0, 1) | 0x20) & 1);
         let slot = body.define_slot((length & 1) * 2 + (mark ^ (length & 1) ^ 1));
         let wanted = lengths.item(body, Role::VALUES, &slot);
-        if fault != Spoiled::SkipsTheLength {
+        if defect != Defect::SkipsTheLength {
             body.leave_if(length.differs_from(wanted), 0);
         }
         let differences = body.variable("differences", Interval::below(256), 0.into());
         let at = body.variable("at", Interval::below(5), length.clone());
-        body.repeat(at.is_above(u32::from(fault == Spoiled::SkipsAByte)), 3, |body| {
+        body.repeat(at.is_above(u32::from(defect == Defect::SkipsAByte)), 3, |body| {
             body.assign(&at, &at - 1);
             let stored = pool.item(body, Role::VALUES, &slot * 3 + &at);
-            let free_bits = match fault {
-                Spoiled::FoldsAnyByte => (&stored & 0x40) >> 1,
-                Spoiled::SkipsABit => &stored & 0x24,
+            let free_bits = match defect {
+                Defect::FoldsAnyByte => (&stored & 0x40) >> 1,
+                Defect::SkipsABit => &stored & 0x24,
                 _ => &stored & 0x20,
             };
             let place =
-                if fault == Spoiled::ReadsPastTheText { &at + (&slot & 1) } else { at.clone() };
+                if defect == Defect::ReadsPastTheText { &at + (&slot & 1) } else { at.clone() };
             let of_byte = (body.bytes_at(place, 1) | &free_bits) ^ (stored | free_bits);
-            let cancels = fault == Spoiled::LetsDifferencesCancel;
+            let cancels = defect == Defect::LetsDifferencesCancel;
             body.assign(
                 &differences,
                 if cancels { &differences ^ of_byte } else { &differences | of_byte },
             );
         });
         let missed = body.define("missed", body.choice(differences.differs_from(0), 1, 0));
-        let if_missed = if fault == Spoiled::AnswersAStranger { &slot & 1 } else { 0.into() };
+        let if_missed = if defect == Defect::AnswersAStranger { &slot & 1 } else { 0.into() };
         body.choice(missed.equals(0), (slot >> 1) + 1, if_missed)
     });
     let finder = program.add("find", finder);
@@ -350,9 +349,9 @@ fn finds_only(fault: Spoiled) -> bool {
 
 #[test]
 fn a_hash_of_texts_that_lets_another_in_or_reads_outside_one_is_a_mismatch() {
-    use Spoiled::*;
-    assert!(finds_only(Not));
-    for fault in [
+    use Defect::*;
+    assert!(finds_only(Sound));
+    for defect in [
         SkipsAByte,
         SkipsABit,
         SkipsTheLength,
@@ -362,7 +361,7 @@ fn a_hash_of_texts_that_lets_another_in_or_reads_outside_one_is_a_mismatch() {
         FillsASlotWithAStranger,
         AnswersAStranger,
     ] {
-        assert!(!finds_only(fault), "{fault:?}");
+        assert!(!finds_only(defect), "{defect:?}");
     }
 }
 

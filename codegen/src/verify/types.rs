@@ -1,8 +1,8 @@
 //! The type check. A program that passes it means the same to the machine and in every language.
 
 use crate::program::{
-    Block, Condition, Expr, Function, Getter, IntType, Node, Operator, Program, Scalar, Statement,
-    TextUse,
+    Block, Condition, Expr, Function, Getter, IntType, Node, Operator, Parameter, Program, Scalar,
+    Statement, TextUse,
 };
 
 pub(super) fn is_helper_typed(program: &Program, helper: usize) -> bool {
@@ -13,12 +13,11 @@ pub(super) fn is_helper_typed(program: &Program, helper: usize) -> bool {
 pub(super) fn is_getter_typed(program: &Program, getter: &Getter) -> bool {
     let function: &Function = &getter.function;
     let declared = getter.parameters.iter().map(|parameter| (parameter.name, parameter.ty));
+    let holds_its_domain = |one: &Parameter| one.ty.holds(getter.takes.hull(one.domain));
+    let has_total_signature: bool = getter.signatures.iter().any(|signature| signature.is_total);
     declared.eq(function.parameters().iter().copied())
-        && getter
-            .parameters
-            .iter()
-            .all(|parameter| parameter.ty.holds(getter.takes.hull(parameter.domain)))
-        && !(getter.can_fail() && getter.signatures.iter().any(|signature| signature.is_total))
+        && getter.parameters.iter().all(holds_its_domain)
+        && !(has_total_signature && getter.can_fail())
         && Checker::new(program, function, program.helpers.len()).is_function_typed(true)
 }
 

@@ -4,13 +4,13 @@ use crate::program::{Comparison, Expr, IntType, Interval, Meaning, Operator};
 
 /// Every operation gives a value that stands for all of its possible results. None of them trusts
 /// an interval that a layout has claimed.
-pub(super) trait Value: Copy {
+pub(super) trait MachineValue: Copy {
     fn exactly(number: i128) -> Self;
 
     fn interval(self) -> Interval;
 
     /// The number that has these bytes of a text, lowest first. `None` if one is not written yet.
-    fn joined(_bytes: &[Self]) -> Option<Self> {
+    fn from_bytes(_bytes: &[Self]) -> Option<Self> {
         None
     }
 
@@ -22,7 +22,7 @@ pub(super) trait Value: Copy {
     -> Option<Self>;
 
     /// What a helper gives, if its meaning tells more than its steps would.
-    fn by_meaning(_meaning: Meaning, _arguments: &[Self]) -> Option<Self> {
+    fn of_intrinsic(_meaning: Meaning, _arguments: &[Self]) -> Option<Self> {
         None
     }
 
@@ -38,7 +38,7 @@ pub(super) trait Value: Copy {
     }
 }
 
-impl Value for i128 {
+impl MachineValue for i128 {
     #[inline(always)]
     fn exactly(number: i128) -> Self {
         number
@@ -50,7 +50,7 @@ impl Value for i128 {
     }
 
     /// A negative number stands for a byte that is not written yet.
-    fn joined(bytes: &[Self]) -> Option<Self> {
+    fn from_bytes(bytes: &[Self]) -> Option<Self> {
         bytes.iter().rev().try_fold(0, |whole, &byte| (byte >= 0).then_some((whole << 8) | byte))
     }
 
@@ -90,7 +90,7 @@ impl Value for i128 {
     }
 }
 
-impl Value for Interval {
+impl MachineValue for Interval {
     fn exactly(number: i128) -> Self {
         Self::only(number)
     }
@@ -99,12 +99,12 @@ impl Value for Interval {
         self
     }
 
-    fn joined(bytes: &[Self]) -> Option<Self> {
+    fn from_bytes(bytes: &[Self]) -> Option<Self> {
         Some(Self::new(0, (1_i128 << (8 * bytes.len())) - 1))
     }
 
     fn cast(self, cast: &Expr) -> Self {
-        wrapped_alike(self, cast.ty).unwrap_or(cast.ty.interval())
+        wrap_uniformly(self, cast.ty).unwrap_or(cast.ty.interval())
     }
 
     fn apply(
@@ -127,8 +127,8 @@ impl Value for Interval {
             return None;
         }
         let masked: Option<Self> = match operator {
-            Operator::And => low_bits(left, right),
-            Operator::Or => with_bit(left, right),
+            Operator::And => keep_low_bits(left, right),
+            Operator::Or => set_bit(left, right),
             _ => None,
         };
         let exact: Self = masked.unwrap_or(operator.interval(left, right));
@@ -145,7 +145,7 @@ impl Value for Interval {
 }
 
 /// What a mask of low bits leaves of numbers that agree in all higher bits.
-fn low_bits(numbers: Interval, masks: Interval) -> Option<Interval> {
+fn keep_low_bits(numbers: Interval, masks: Interval) -> Option<Interval> {
     let mask: i128 = masks.most;
     let is_low_bits: bool = masks.least == mask && mask & (mask + 1) == 0;
     (is_low_bits && (numbers.least ^ numbers.most) & !mask == 0)
@@ -153,7 +153,7 @@ fn low_bits(numbers: Interval, masks: Interval) -> Option<Interval> {
 }
 
 /// What setting one bit makes of numbers that agree in that bit and all higher ones.
-fn with_bit(numbers: Interval, bits: Interval) -> Option<Interval> {
+fn set_bit(numbers: Interval, bits: Interval) -> Option<Interval> {
     let bit: i128 = bits.most;
     (bits.least == bit && bit.count_ones() == 1 && numbers.least ^ numbers.most < bit)
         .then(|| Interval::new(numbers.least | bit, numbers.most | bit))
@@ -171,10 +171,10 @@ fn is_defined(operator: Operator, ty: IntType, left: i128, right: i128) -> bool 
 }
 
 /// The numbers after a cast, if it moves them all by the same amount.
-pub(super) fn wrapped_alike(numbers: Interval, ty: IntType) -> Option<Interval> {
+pub(super) fn wrap_uniformly(numbers: Interval, ty: IntType) -> Option<Interval> {
     let wrapped = Interval::new(ty.wrap(numbers.least), ty.wrap(numbers.most));
     // A product that has passed 128 bits has lost its ends.
-    let is_whole: bool = numbers.least > i128::MIN && numbers.most < i128::MAX;
-    (is_whole && wrapped.least <= wrapped.most && wrapped.count() == numbers.count())
+    let is_unsaturated: bool = numbers.least > i128::MIN && numbers.most < i128::MAX;
+    (is_unsaturated && wrapped.least <= wrapped.most && wrapped.count() == numbers.count())
         .then_some(wrapped)
 }

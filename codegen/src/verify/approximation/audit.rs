@@ -15,16 +15,17 @@ impl Audit {
     /// A result that does not matter only has to keep the order.
     pub(in crate::verify) fn accepts(
         &mut self,
-        promise: &Approximation,
+        approximation: &Approximation,
         argument: i128,
         result: i128,
         matters: bool,
     ) -> bool {
-        let (value, rank): (f64, i128) = (promise.value_at(argument), promise.results.rank(result));
-        let allowed: f64 = promise.allowance.at(value);
-        let error: f64 = match &promise.truth {
-            Truth::Listed(given) => given.error(promise.place(argument), result),
-            Truth::Function(_) => (promise.results.value(result) - value).abs(),
+        let (value, rank): (f64, i128) =
+            (approximation.value_at(argument), approximation.results.rank(result));
+        let allowed: f64 = approximation.allowance.at(value);
+        let error: f64 = match &approximation.truth {
+            Truth::Listed(listed) => listed.error(approximation.place(argument), result),
+            Truth::Function(_) => (approximation.results.value(result) - value).abs(),
         };
         if matters {
             self.largest = self.largest.max(error.min(allowed));
@@ -32,54 +33,58 @@ impl Audit {
             (self.squares, self.count) = (self.squares + error * error, self.count + 1.0);
         }
         let step: i128 = rank - self.previous.replace(rank).unwrap_or(rank);
-        (promise.allows(argument, value, rank) || !matters)
-            && promise.trend.is_none_or(|trend| trend.allows(step))
+        (approximation.allows(argument, value, rank) || !matters)
+            && approximation.trend.is_none_or(|trend| trend.allows(step))
     }
 
     /// The error is for an argument of the sample that refutes the proof.
     pub(in crate::verify) fn accuracy(
         &mut self,
-        promise: &Approximation,
+        approximation: &Approximation,
         verified: &Verified,
     ) -> Result<Accuracy, Error> {
-        let sample = (!promise.is_enumerated()).then(|| sampled_ranks(promise));
+        let sample = (!approximation.is_enumerated()).then(|| sampled_ranks(approximation));
         let mut runner = verified.runner();
-        for argument in sample.into_iter().flatten().map(|one| promise.arguments.number_ranked(one))
+        for argument in
+            sample.into_iter().flatten().map(|one| approximation.arguments.number_ranked(one))
         {
             let answer: Option<&[i128]> = runner.answer(&[argument]);
-            if !answer.is_some_and(|answer| self.accepts(promise, argument, answer[0], true)) {
-                let at: String = promise.arguments.show(promise.arguments.rank(argument));
+            if !answer.is_some_and(|answer| self.accepts(approximation, argument, answer[0], true))
+            {
+                let at: String =
+                    approximation.arguments.show(approximation.arguments.rank(argument));
                 return Err(failed(format!(
                     "the error at {at} is beyond what was proved over ranges"
                 )));
             }
         }
         Ok(Accuracy {
-            bound: promise.allowance.units,
-            relative_bound: promise.allowance.share,
+            bound: approximation.allowance.units,
+            relative_bound: approximation.allowance.share,
             largest: self.largest,
             largest_use: self.largest_use.min(1.0),
-            is_enumerated: promise.is_enumerated() || promise.domain.count() <= SAMPLED as u128,
+            is_enumerated: approximation.is_enumerated()
+                || approximation.domain.count() <= SAMPLED as u128,
             rms: (self.squares / self.count.max(1.0)).sqrt(),
-            is_monotone: promise.trend.is_some(),
+            is_monotone: approximation.trend.is_some(),
         })
     }
 }
 
 /// Half of the sample is even in the ranks and half in the values, which differ for floats.
-fn sampled_ranks(promise: &Approximation) -> Vec<i128> {
-    let Interval { least, most } = promise.domain;
+fn sampled_ranks(approximation: &Approximation) -> Vec<i128> {
+    let Interval { least, most } = approximation.domain;
     if most - least < SAMPLED {
         return (least..=most).collect();
     }
     let even = |step: i128| match step % 2 {
         0 => least + (most - least) * step / SAMPLED,
-        _ => promise.arguments.rank_along(promise.domain, step as f64 / SAMPLED as f64),
+        _ => approximation.arguments.rank_along(approximation.domain, step as f64 / SAMPLED as f64),
     };
     // An odd stride keeps the sample from meeting every piece at the same places.
-    let stir = |step: i128| step * 40_503 % ((most - least) / SAMPLED + 1);
+    let jitter = |step: i128| step * 40_503 % ((most - least) / SAMPLED + 1);
     let mut ranks: Vec<i128> =
-        (0..=SAMPLED).map(|step| most.min(even(step) + stir(step))).collect();
+        (0..=SAMPLED).map(|step| most.min(even(step) + jitter(step))).collect();
     ranks.sort_unstable();
     ranks
 }

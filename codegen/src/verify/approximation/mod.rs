@@ -13,14 +13,14 @@
 //! few. Otherwise it is proved over [ranges], and its [order] by a walk of its own.
 
 mod audit;
-mod given;
+mod listed;
 mod order;
 pub(super) mod ranges;
 pub(crate) mod real;
 
 use std::sync::Arc;
 
-pub(crate) use given::Given;
+pub(crate) use listed::Given;
 pub(crate) use order::Trend;
 pub(crate) use ranges::Part;
 use real::RealFunction;
@@ -79,12 +79,12 @@ impl Approximation {
 
     /// What is taken from each result to bring it within an `i64`.
     pub fn origin(&self) -> i128 {
-        if let Truth::Listed(given) = &self.truth { given.origin } else { 0 }
+        if let Truth::Listed(listed) = &self.truth { listed.origin } else { 0 }
     }
 
     /// Whether it is a list of whole numbers, each of which may be half a unit off some smooth curve.
     pub fn is_rounded(&self) -> bool {
-        matches!(&self.truth, Truth::Listed(given) if given.fractions.is_empty())
+        matches!(&self.truth, Truth::Listed(listed) if listed.fractions.is_empty())
     }
 
     /// Whether both the arguments and the results are whole numbers.
@@ -101,7 +101,7 @@ impl Approximation {
     /// The value at any real argument. A list has straight lines between its entries.
     pub fn value(&self, argument: f64) -> f64 {
         match &self.truth {
-            Truth::Listed(given) => given.between(argument - self.domain.least as f64),
+            Truth::Listed(listed) => listed.between(argument - self.domain.least as f64),
             // Adding zero turns -0 into 0, which is all that a domain from 0 up means by it.
             Truth::Function(function) if self.domain.least == 0 => function.at(argument + 0.0),
             Truth::Function(function) => function.at(argument),
@@ -111,7 +111,7 @@ impl Approximation {
     /// The value for an argument as the lookup takes it.
     pub fn value_at(&self, argument: i128) -> f64 {
         match &self.truth {
-            Truth::Listed(given) => given.rough(self.place(argument)),
+            Truth::Listed(listed) => listed.rough(self.place(argument)),
             Truth::Function(_) => self.value(self.arguments.value(argument)),
         }
     }
@@ -127,7 +127,7 @@ impl Approximation {
     /// The rank of the result that is nearest to an argument's value.
     pub fn nearest(&self, argument: i128) -> i128 {
         match &self.truth {
-            Truth::Listed(given) => given.whole(self.place(argument)),
+            Truth::Listed(listed) => listed.whole(self.place(argument)),
             Truth::Function(_) => self.results.nearest_rank(self.value_at(argument)),
         }
     }
@@ -157,7 +157,7 @@ impl Approximation {
     fn is_near(&self, argument: i128, value: f64, result: i128) -> bool {
         let bound: f64 = self.allowance.at(value);
         match &self.truth {
-            Truth::Listed(given) => given.is_near(self.place(argument), result, bound),
+            Truth::Listed(listed) => listed.is_near(self.place(argument), result, bound),
             Truth::Function(_) => {
                 value.is_finite() && (self.results.value_ranked(result) - value).abs() <= bound
             }

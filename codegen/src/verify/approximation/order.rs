@@ -7,8 +7,8 @@
 use super::Approximation;
 use crate::Error;
 use crate::program::{Coding, Getter, Interval, SIGN_BIT};
-use crate::verify::halving::halve_until;
-use crate::verify::machine::{Machine, Memory};
+use crate::verify::bisection::bisect;
+use crate::verify::machine::{LoadedProgram, Machine};
 
 /// The most intervals that are run, which takes some seconds. It suffices for 2^24 single arguments.
 const MOST_WORK: usize = 1 << 26;
@@ -32,15 +32,19 @@ impl Trend {
 }
 
 impl Approximation {
-    pub(super) fn prove_order(&self, memory: Memory<'_>, getter: &Getter) -> Result<(), Error> {
+    pub(super) fn prove_order(
+        &self,
+        loaded: LoadedProgram<'_>,
+        getter: &Getter,
+    ) -> Result<(), Error> {
         let Some(trend) = self.trend else { return Ok(()) };
-        let (mut machine, mut work) = (Machine::<Interval>::new(memory), 0_usize);
+        let (mut machine, mut work) = (Machine::<Interval>::new(loaded), 0_usize);
         // The negative floats come second, and their patterns count down from the first result.
         let mut first: Option<i128> = None;
         for run in self.arguments.runs(self.domain) {
             let is_backwards: bool = self.arguments == Coding::Float && run.least >= SIGN_BIT;
             let mut previous: Option<i128> = first;
-            halve_until(run, |arguments| {
+            bisect(run, |arguments| {
                 work += 1;
                 if work > MOST_WORK {
                     return Err(self.undecided_near(arguments.least));

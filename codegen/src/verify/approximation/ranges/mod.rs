@@ -6,22 +6,22 @@
 //! by argument. A branch, an index or an overflow that the range leaves open also halves it. A range
 //! with many [periods] of a wave is proved in the time of one.
 
-mod meanings;
+mod intrinsics;
 mod modelled;
 mod periods;
 
-pub(in crate::verify) use meanings::check_meanings;
-use modelled::Modelled;
+pub(in crate::verify) use intrinsics::check_intrinsics;
+use modelled::ModelledInteger;
 use periods::Periods;
 
 use super::Approximation;
 use super::real::Taylor;
 use crate::Error;
 use crate::program::{Getter, Interval};
+use crate::verify::bisection::bisect;
 use crate::verify::failed;
-use crate::verify::halving::halve_until;
-use crate::verify::machine::{Machine, Memory};
-use crate::verify::values::Value;
+use crate::verify::machine::{LoadedProgram, Machine};
+use crate::verify::values::MachineValue;
 
 /// So few arguments are quicker to run one by one.
 const FEW_ARGUMENTS: u128 = 16;
@@ -30,7 +30,7 @@ const FEW_ARGUMENTS: u128 = 16;
 const MOST_WORK: u128 = 1 << 21;
 
 /// A domain of up to so many arguments is walked to its end, even if each has to be run.
-const MOST_RUN: u128 = 1 << 24;
+const MOST_EXHAUSTIVE: u128 = 1 << 24;
 
 /// A part of a domain that is offered to be settled.
 pub(crate) enum Part {
@@ -41,7 +41,7 @@ pub(crate) enum Part {
 
 impl Approximation {
     /// The model of the function's values, if it can tell them.
-    fn values_over(&self, inputs: Modelled) -> Option<Taylor> {
+    fn values_over(&self, inputs: ModelledInteger) -> Option<Taylor> {
         Some(self.function()?.over(inputs.decoded(self.arguments))).filter(|all| all.is_known())
     }
 
@@ -57,7 +57,7 @@ impl Approximation {
         let [below, above] =
             [of_highest.least - 1, of_lowest.most + 1].map(|rank| self.results.value_ranked(rank));
         let [least, most] = results.range();
-        (results - values).bounds().largest() <= self.allowance.at(values.bounds().smallest())
+        (results - values).bounds().max_abs() <= self.allowance.at(values.bounds().smallest())
             && below < least
             && most < above
     }
@@ -81,7 +81,7 @@ impl Approximation {
     ) -> Result<(), Error> {
         let mut work: u128 = 0;
         let mut offer = |arguments: Interval| {
-            if work > MOST_WORK && self.domain.count() > MOST_RUN {
+            if work > MOST_WORK && self.domain.count() > MOST_EXHAUSTIVE {
                 return Err(self.undecided_near(arguments.least));
             }
             if arguments.count() <= FEW_ARGUMENTS || self.function().is_none() {
@@ -90,11 +90,11 @@ impl Approximation {
                 return singles.try_for_each(|one| is_settled(one).map(drop)).map(|()| true);
             }
             work += 1;
-            let values: Option<Taylor> = self.values_over(Modelled::inputs(arguments));
+            let values: Option<Taylor> = self.values_over(ModelledInteger::inputs(arguments));
             values.map_or(Ok(false), |values| is_settled(Part::Range(arguments, values)))
         };
         let mut runs = self.arguments.runs(self.domain).into_iter();
-        runs.try_for_each(|run| halve_until(run, &mut offer))
+        runs.try_for_each(|run| bisect(run, &mut offer))
     }
 
     /// Whether this is an allowed answer for one argument, apart from its order.
@@ -106,7 +106,7 @@ impl Approximation {
     /// `check_one` runs the getter at one argument, and judges its answer.
     pub(in crate::verify) fn prove(
         &self,
-        memory: Memory<'_>,
+        loaded: LoadedProgram<'_>,
         getter: &Getter,
         mut check_one: impl FnMut(i128) -> Result<(), Error>,
     ) -> Result<(), Error> {
@@ -115,8 +115,8 @@ impl Approximation {
         if !has_domain || getter.takes != self.arguments {
             return Err(failed("the getter has another domain than the function"));
         }
-        let mut machine: Machine<'_, Modelled> = Machine::new(memory);
-        let mut holds = |inputs: Modelled, values: Taylor| {
+        let mut machine: Machine<'_, ModelledInteger> = Machine::new(loaded);
+        let mut holds = |inputs: ModelledInteger, values: Taylor| {
             let answer = machine.answer(&getter.function, &[inputs]);
             let Some([result]) = answer else { return false };
             self.allows_all(inputs.interval(), values, result.decoded(self.results))
@@ -127,29 +127,30 @@ impl Approximation {
                 Part::Single(argument) => return check_one(argument).map(|()| true),
                 Part::Range(arguments, values) => (arguments, values),
             };
-            if holds(Modelled::inputs(arguments), values) {
+            if holds(ModelledInteger::inputs(arguments), values) {
                 return Ok(true);
             }
-            let mut holds = |inputs: Modelled| {
+            let mut holds_over = |inputs: ModelledInteger| {
                 self.values_over(inputs).is_some_and(|values| holds(inputs, values))
             };
             // A formula such as `abs(sin(x))` shows only every second of its periods.
             let lengths = period.into_iter().flat_map(|length| [length, 2.0 * length]);
             let mut all =
                 lengths.filter_map(|one| Periods::of(arguments, one / self.step(arguments)));
-            let Some(periods) = all.find(|periods| periods.are_alike(&mut holds)) else {
+            let Some(periods) = all.find(|periods| periods.seem_alike(&mut holds_over)) else {
                 return Ok(false);
             };
-            let Some(open) = periods.open_places(&mut holds) else {
+            let Some(unproved) = periods.unproved_places(&mut holds_over) else {
                 period = None;
                 return Ok(false);
             };
-            open.into_iter()
+            unproved
+                .into_iter()
                 .flat_map(|places| periods.images(places))
                 .try_for_each(&mut check_one)?;
             Ok(true)
         })?;
-        self.prove_order(memory, getter)
+        self.prove_order(loaded, getter)
     }
 
     /// How far apart the values of the first two of these arguments are.

@@ -1,17 +1,17 @@
 //! What the machine computes with over a range of inputs: an exact interval and a Taylor model.
 
-use super::meanings::toward_zero;
+use super::intrinsics::toward_zero;
 use crate::program::{
     Coding, Expr, IntType, Interval, MANTISSA_BITS, Meaning, Operator, SIGN_BIT, real, truncated,
 };
 use crate::verify::HIGH_PRODUCT_LOSS;
 use crate::verify::approximation::real::{Enclosure, Taylor};
-use crate::verify::values::Value;
+use crate::verify::values::MachineValue;
 
 const HUGE: i128 = 1 << 100;
 
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Modelled {
+pub(super) enum ModelledInteger {
     /// Both enclose the number.
     Number(Interval, Taylor),
     /// They enclose a number that has yet to wrap into this type. A later cast often undoes the
@@ -21,7 +21,7 @@ pub(super) enum Modelled {
     Float(Taylor),
 }
 
-impl Modelled {
+impl ModelledInteger {
     /// The inputs themselves.
     pub fn inputs(numbers: Interval) -> Self {
         let [first, last] = [numbers.least, numbers.most].map(Enclosure::of_integer);
@@ -40,10 +40,10 @@ impl Modelled {
     }
 
     /// The enclosures of the number itself.
-    pub fn settled(self) -> (Interval, Taylor) {
+    pub fn resolved(self) -> (Interval, Taylor) {
         match self {
             Self::Number(numbers, model) => (numbers, model),
-            Self::Unwrapped(..) | Self::Float(_) => Self::flat(self.interval()).settled(),
+            Self::Unwrapped(..) | Self::Float(_) => Self::flat(self.interval()).resolved(),
         }
     }
 
@@ -52,9 +52,9 @@ impl Modelled {
     fn congruent(self, ty: IntType) -> (Interval, Taylor) {
         let (numbers, model) = match self {
             Self::Unwrapped(numbers, model, own) if own.bits >= ty.bits => (numbers, model),
-            _ => self.settled(),
+            _ => self.resolved(),
         };
-        turned(numbers, model, IntType { is_signed: true, ..ty })
+        moved_into(numbers, model, IntType { is_signed: true, ..ty })
     }
 
     fn wrapped(numbers: Interval, model: Taylor, ty: IntType) -> Self {
@@ -64,7 +64,7 @@ impl Modelled {
         if is_huge || numbers.bits() > ty.bits {
             return Self::flat(ty.interval());
         }
-        match turned(numbers, model, ty) {
+        match moved_into(numbers, model, ty) {
             (numbers, model) if ty.holds(numbers) => Self::new(numbers, model),
             (numbers, model) => Self::Unwrapped(numbers, model, ty),
         }
@@ -75,7 +75,7 @@ impl Modelled {
         if let (Self::Float(value), Coding::Float) = (self, coding) {
             return value;
         }
-        let (numbers, model) = self.settled();
+        let (numbers, model) = self.resolved();
         if coding == Coding::Whole {
             return model;
         }
@@ -109,13 +109,13 @@ fn in_one_period(model: Taylor, bits: u32) -> Option<(Interval, Taylor)> {
     let model: Taylor = model.modulo(real(1 << bits).into())?;
     let numbers =
         Some(whole_numbers(model)).filter(|&all| Interval::new(-HUGE, HUGE).covers(all))?;
-    Some(turned(numbers, model, IntType { bits, is_signed: false }))
+    Some(moved_into(numbers, model, IntType { bits, is_signed: false }))
 }
 
 /// Moves the numbers by the multiple of a type's size that brings the least of them into it.
-fn turned(numbers: Interval, model: Taylor, ty: IntType) -> (Interval, Taylor) {
-    let turns: i128 = ty.wrap(numbers.least) - numbers.least;
-    (Interval::new(numbers.least + turns, numbers.most + turns), plus(model, turns))
+fn moved_into(numbers: Interval, model: Taylor, ty: IntType) -> (Interval, Taylor) {
+    let offset: i128 = ty.wrap(numbers.least) - numbers.least;
+    (Interval::new(numbers.least + offset, numbers.most + offset), plus(model, offset))
 }
 
 fn plus(model: Taylor, amount: i128) -> Taylor {
@@ -124,7 +124,12 @@ fn plus(model: Taylor, amount: i128) -> Taylor {
 
 /// A step that only moves or mirrors the numbers, as a mask does that has all their changing bits
 /// or none of them.
-fn masked(operator: Operator, numbers: Interval, model: Taylor, mask: i128) -> Option<Modelled> {
+fn masked(
+    operator: Operator,
+    numbers: Interval,
+    model: Taylor,
+    mask: i128,
+) -> Option<ModelledInteger> {
     let differing: i128 = numbers.least ^ numbers.most;
     let changing: i128 = if differing < 0 { -1 } else { (2 << differing.checked_ilog2()?) - 1 };
     if mask & changing != 0 && mask & changing != changing {
@@ -133,10 +138,10 @@ fn masked(operator: Operator, numbers: Interval, model: Taylor, mask: i128) -> O
     let (first, last) = (operator.apply(numbers.least, mask), operator.apply(numbers.most, mask));
     let slope: i128 = (last - first).signum();
     let moved: Taylor = plus(model * real(slope), first - slope * numbers.least);
-    Some(Modelled::new(Interval::new(first.min(last), first.max(last)), moved))
+    Some(ModelledInteger::new(Interval::new(first.min(last), first.max(last)), moved))
 }
 
-impl Value for Modelled {
+impl MachineValue for ModelledInteger {
     fn exactly(number: i128) -> Self {
         Self::flat(Interval::only(number))
     }
@@ -173,19 +178,19 @@ impl Value for Modelled {
             _ => {}
         }
         if matches!(operator, Add | Subtract | Multiply) {
-            let operand = |one: Self| if wraps { one.congruent(step.ty) } else { one.settled() };
+            let operand = |one: Self| if wraps { one.congruent(step.ty) } else { one.resolved() };
             let ((numbers, model), (others, other)) = (operand(left), operand(right));
             let model: Taylor = match operator {
                 Add => model + other,
                 Subtract => model - other,
                 _ => model * other,
             };
-            let (numbers, model) = Self::new(operator.interval(numbers, others), model).settled();
+            let (numbers, model) = Self::new(operator.interval(numbers, others), model).resolved();
             let is_safe: bool = wraps || step.ty.holds(numbers);
             return is_safe.then(|| Self::wrapped(numbers, model, step.ty));
         }
         // The intervals alone show that the step is safe, and the models only narrow its result.
-        let (mut numbers, mut model) = left.settled();
+        let (mut numbers, mut model) = left.resolved();
         if let (And, Some(mask @ 1..)) = (operator, constant) {
             (numbers, model) = in_one_period(model, mask.ilog2() + 1).unwrap_or((numbers, model));
         }
@@ -194,10 +199,8 @@ impl Value for Modelled {
             ShiftLeft => Some(Self::new(results, model * real(1 << right))),
             ShiftRight => {
                 let scale: f64 = real(1 << right).recip();
-                Some(Self::new(
-                    results,
-                    model * scale - (Enclosure::from(1.0) - scale).hull(Enclosure::ZERO),
-                ))
+                let rounding: Enclosure = (Enclosure::from(1.0) - scale).hull(Enclosure::ZERO);
+                Some(Self::new(results, model * scale - rounding))
             }
             And | Or | Xor => masked(operator, numbers, model, right),
             Remainder if numbers.least / right == numbers.most / right => {
@@ -209,13 +212,13 @@ impl Value for Modelled {
         Some(modelled.unwrap_or_else(|| Self::flat(results)))
     }
 
-    fn by_meaning(meaning: Meaning, arguments: &[Self]) -> Option<Self> {
+    fn of_intrinsic(meaning: Meaning, arguments: &[Self]) -> Option<Self> {
         if arguments.iter().all(|argument| argument.interval().count() == 1) {
             return None;
         }
         match (meaning, arguments) {
             (Meaning::HighProduct, [one, other]) => {
-                let product: Taylor = one.settled().1 * other.settled().1;
+                let product: Taylor = one.resolved().1 * other.resolved().1;
                 let high: Taylor =
                     product * 0.5_f64.powi(32) - Taylor::between(0.0, HIGH_PRODUCT_LOSS);
                 // No part of the product is negative unless the first factor is.
@@ -223,7 +226,7 @@ impl Value for Modelled {
                 Some(Self::new(Interval::new(least, i32::MAX), high))
             }
             (Meaning::Float { fraction, .. }, [fixed]) => {
-                let ((numbers, model), unit) = (fixed.settled(), 0.5_f64.powi(fraction));
+                let ((numbers, model), unit) = (fixed.resolved(), 0.5_f64.powi(fraction));
                 let [first, last] =
                     [numbers.least, numbers.most].map(|end| toward_zero(end) as f64 * unit);
                 let kept = Taylor::between(1.0 - f64::from(f32::EPSILON), 1.0);
@@ -234,7 +237,7 @@ impl Value for Modelled {
     }
 
     fn narrowed(self, part: Interval) -> Self {
-        Self::new(part, self.settled().1)
+        Self::new(part, self.resolved().1)
     }
 
     fn union(self, other: Self) -> Option<Self> {

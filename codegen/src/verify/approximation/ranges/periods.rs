@@ -7,18 +7,18 @@
 //!
 //! The period is no more than a hint. If it is wrong, nothing drops the sweep, and no part is proved.
 
-use super::modelled::Modelled;
+use super::modelled::ModelledInteger;
 use super::{FEW_ARGUMENTS, MOST_WORK};
 use crate::program::{Interval, real, truncated};
 use crate::verify::approximation::real::{Enclosure, Taylor};
-use crate::verify::halving::halve_until;
+use crate::verify::bisection::bisect;
 
 /// Fewer periods are quicker to prove one by one.
-const FEWEST_TURNS: f64 = 3.0;
+const FEWEST_PERIODS: f64 = 3.0;
 
 /// A place or two stay open where each piece ends. So many more show that the lookup has too little
 /// room for the drift of its periods, which each have more.
-const MOST_OPEN: usize = 1 << 12;
+const MOST_UNPROVED: usize = 1 << 12;
 
 /// A range of arguments, as the places of its first period and their images in the later ones.
 pub(super) struct Periods {
@@ -34,40 +34,43 @@ impl Periods {
     pub fn of(arguments: Interval, stride: f64) -> Option<Self> {
         // Rounding up costs nothing, and spares an argument about the quotient's own rounding.
         let turns: f64 = (real(arguments.most - arguments.least) / stride).ceil();
-        let is_worthwhile: bool = stride > FEW_ARGUMENTS as f64 && turns > FEWEST_TURNS;
+        let is_worthwhile: bool = stride > FEW_ARGUMENTS as f64 && turns > FEWEST_PERIODS;
         is_worthwhile.then_some(Self { arguments, stride, turns })
     }
 
     /// The images of all that lies from the first of these places up to the one after the last.
-    fn inputs(&self, places: Interval) -> Modelled {
+    fn inputs(&self, places: Interval) -> ModelledInteger {
         let [first, end] = [places.least, places.most + 1].map(Enclosure::of_integer);
         let sweep = Taylor::sweep(Enclosure::product(self.stride, self.turns), self.turns);
-        Modelled::new(self.arguments, Taylor::through(first, end) + sweep)
+        ModelledInteger::new(self.arguments, Taylor::through(first, end) + sweep)
     }
 
     /// Whether `holds` proves the images of any single place. It does not if the lookup has no such
     /// period, or if the range has an exact point or floats of several exponents.
-    pub fn are_alike(&self, holds: &mut impl FnMut(Modelled) -> bool) -> bool {
+    pub fn seem_alike(&self, holds: &mut impl FnMut(ModelledInteger) -> bool) -> bool {
         let place = |share: f64| self.arguments.least + truncated(share * self.stride);
         [0.37, 0.61].into_iter().any(|share| holds(self.inputs(Interval::only(place(share)))))
     }
 
     /// The places whose images `holds` cannot prove. `None` if there are too many to run.
-    pub fn open_places(&self, holds: &mut impl FnMut(Modelled) -> bool) -> Option<Vec<Interval>> {
-        let most_open: usize = MOST_OPEN.min((MOST_WORK as f64 / self.turns) as usize);
+    pub fn unproved_places(
+        &self,
+        holds: &mut impl FnMut(ModelledInteger) -> bool,
+    ) -> Option<Vec<Interval>> {
+        let most_unproved: usize = MOST_UNPROVED.min((MOST_WORK as f64 / self.turns) as usize);
         let first: i128 = self.arguments.least;
-        let mut open: Vec<Interval> = Vec::new();
-        let outcome = halve_until(Interval::new(first, first + truncated(self.stride)), |places| {
+        let mut unproved: Vec<Interval> = Vec::new();
+        let outcome = bisect(Interval::new(first, first + truncated(self.stride)), |places| {
             let is_short: bool =
                 places.count() == 1 || places.count() as f64 * self.turns <= FEW_ARGUMENTS as f64;
             match holds(self.inputs(places)) {
-                false if is_short && open.len() == most_open => return Err(()),
-                false if is_short => open.push(places),
+                false if is_short && unproved.len() == most_unproved => return Err(()),
+                false if is_short => unproved.push(places),
                 is_proved => return Ok(is_proved),
             }
             Ok(true)
         });
-        outcome.ok().map(|()| open)
+        outcome.ok().map(|()| unproved)
     }
 
     /// Each argument that is an image of these places, and a few that lie next to one.

@@ -5,10 +5,10 @@ use super::models::{self, LIBM_ERROR};
 use super::{Expression, Operator, Taylor};
 
 #[derive(Clone, Copy)]
-enum Signature {
-    OfOne(OfOne),
-    OfTwo(OfTwo),
-    OfTwoOrMore(OfTwo),
+enum CallForm {
+    Unary(UnaryFunction),
+    Binary(BinaryFunction),
+    Variadic(BinaryFunction),
     Logarithm,
     Modulo,
     Clamp,
@@ -27,7 +27,7 @@ enum Precision {
 
 /// A function of one argument, with a model of its exact values.
 #[derive(Clone, Copy)]
-pub struct OfOne {
+pub struct UnaryFunction {
     pub(super) at: fn(f64) -> f64,
     exact: fn(Taylor) -> Taylor,
     precision: Precision,
@@ -35,97 +35,98 @@ pub struct OfOne {
 
 /// A function of two arguments, with a model of its computed values.
 #[derive(Clone, Copy)]
-pub struct OfTwo {
+pub struct BinaryFunction {
     pub(super) at: fn(f64, f64) -> f64,
     pub(super) over: fn(Taylor, Taylor) -> Taylor,
 }
 
-impl OfOne {
+impl UnaryFunction {
     /// Encloses what is computed.
     pub(super) fn over(self, x: Taylor) -> Taylor {
         let exact: Taylor = (self.exact)(x);
         match self.precision {
             Precision::Exact => exact,
-            Precision::Libm => exact.give_or_take(LIBM_ERROR),
+            Precision::Libm => exact.with_relative_error(LIBM_ERROR),
             Precision::Bounded if !exact.is_known() => exact,
-            Precision::Bounded => exact.give_or_take(LIBM_ERROR).within(models::minus_one_to_one()),
+            Precision::Bounded => {
+                exact.with_relative_error(LIBM_ERROR).within(models::minus_one_to_one())
+            }
         }
     }
 }
 
-const fn one(at: fn(f64) -> f64, exact: fn(Taylor) -> Taylor) -> Signature {
-    Signature::OfOne(OfOne { at, exact, precision: Precision::Libm })
+const fn unary(at: fn(f64) -> f64, exact: fn(Taylor) -> Taylor) -> CallForm {
+    CallForm::Unary(UnaryFunction { at, exact, precision: Precision::Libm })
 }
 
-const fn bounded(at: fn(f64) -> f64, exact: fn(Taylor) -> Taylor) -> Signature {
-    Signature::OfOne(OfOne { at, exact, precision: Precision::Bounded })
+const fn bounded(at: fn(f64) -> f64, exact: fn(Taylor) -> Taylor) -> CallForm {
+    CallForm::Unary(UnaryFunction { at, exact, precision: Precision::Bounded })
 }
 
-const fn exact(at: fn(f64) -> f64, exact: fn(Taylor) -> Taylor) -> Signature {
-    Signature::OfOne(OfOne { at, exact, precision: Precision::Exact })
+const fn exact(at: fn(f64) -> f64, exact: fn(Taylor) -> Taylor) -> CallForm {
+    CallForm::Unary(UnaryFunction { at, exact, precision: Precision::Exact })
 }
 
-const fn two(at: fn(f64, f64) -> f64, over: fn(Taylor, Taylor) -> Taylor) -> Signature {
-    Signature::OfTwo(OfTwo { at, over })
+const fn binary(at: fn(f64, f64) -> f64, over: fn(Taylor, Taylor) -> Taylor) -> CallForm {
+    CallForm::Binary(BinaryFunction { at, over })
 }
 
-const LN: OfOne = OfOne { at: libm::log, exact: models::ln, precision: Precision::Libm };
-const LOGARITHM: OfTwo = OfTwo { at: logarithm, over: models::computed_logarithm };
-const LEAST: OfTwo = OfTwo { at: least, over: models::least };
-const MOST: OfTwo = OfTwo { at: most, over: models::most };
+const LN: UnaryFunction =
+    UnaryFunction { at: libm::log, exact: models::ln, precision: Precision::Libm };
+const LOGARITHM: BinaryFunction =
+    BinaryFunction { at: logarithm, over: models::computed_logarithm };
+const LEAST: BinaryFunction = BinaryFunction { at: least, over: models::least };
+const MOST: BinaryFunction = BinaryFunction { at: most, over: models::most };
 
-const FUNCTIONS: &[(&str, Signature)] = &[
+const FUNCTIONS: &[(&str, CallForm)] = &[
     ("sin", bounded(libm::sin, models::sin)),
     ("cos", bounded(libm::cos, models::cos)),
-    ("tan", one(libm::tan, models::tan)),
-    ("asin", one(libm::asin, models::asin)),
-    ("acos", one(libm::acos, models::acos)),
-    ("atan", one(libm::atan, models::atan)),
-    ("atan2", two(libm::atan2, |y, x| models::atan2(y, x).give_or_take(LIBM_ERROR))),
-    ("sinh", one(libm::sinh, models::sinh)),
-    ("cosh", one(libm::cosh, models::cosh)),
+    ("tan", unary(libm::tan, models::tan)),
+    ("asin", unary(libm::asin, models::asin)),
+    ("acos", unary(libm::acos, models::acos)),
+    ("atan", unary(libm::atan, models::atan)),
+    ("atan2", binary(libm::atan2, |y, x| models::atan2(y, x).with_relative_error(LIBM_ERROR))),
+    ("sinh", unary(libm::sinh, models::sinh)),
+    ("cosh", unary(libm::cosh, models::cosh)),
     ("tanh", bounded(libm::tanh, models::tanh)),
-    ("asinh", one(libm::asinh, models::asinh)),
-    ("acosh", one(acosh, models::acosh)),
-    ("atanh", one(libm::atanh, models::atanh)),
-    ("exp", one(libm::exp, models::exp)),
-    ("exp2", one(libm::exp2, models::exp2)),
-    ("expm1", one(libm::expm1, models::expm1)),
-    ("ln", Signature::OfOne(LN)),
-    ("log", Signature::Logarithm),
-    ("log2", one(libm::log2, models::log2)),
-    ("log10", one(libm::log10, models::log10)),
-    ("log1p", one(libm::log1p, models::log1p)),
-    ("sqrt", one(libm::sqrt, models::sqrt)),
-    ("cbrt", one(libm::cbrt, models::cbrt)),
-    ("pow", two(libm::pow, models::computed_pow)),
-    ("hypot", two(libm::hypot, |x, y| models::hypot(x, y).give_or_take(LIBM_ERROR))),
+    ("asinh", unary(libm::asinh, models::asinh)),
+    ("acosh", unary(acosh, models::acosh)),
+    ("atanh", unary(libm::atanh, models::atanh)),
+    ("exp", unary(libm::exp, models::exp)),
+    ("exp2", unary(libm::exp2, models::exp2)),
+    ("expm1", unary(libm::expm1, models::expm1)),
+    ("ln", CallForm::Unary(LN)),
+    ("log", CallForm::Logarithm),
+    ("log2", unary(libm::log2, models::log2)),
+    ("log10", unary(libm::log10, models::log10)),
+    ("log1p", unary(libm::log1p, models::log1p)),
+    ("sqrt", unary(libm::sqrt, models::sqrt)),
+    ("cbrt", unary(libm::cbrt, models::cbrt)),
+    ("pow", binary(libm::pow, models::computed_pow)),
+    ("hypot", binary(libm::hypot, |x, y| models::hypot(x, y).with_relative_error(LIBM_ERROR))),
     ("erf", bounded(libm::erf, models::erf)),
-    ("erfc", one(libm::erfc, models::erfc)),
+    ("erfc", unary(libm::erfc, models::erfc)),
     ("abs", exact(libm::fabs, models::abs)),
     ("sign", exact(sign, models::sign)),
     ("floor", exact(libm::floor, models::floor)),
     ("ceil", exact(libm::ceil, models::ceil)),
     ("trunc", exact(libm::trunc, models::trunc)),
     ("round", exact(libm::round, models::round)),
-    ("mod", Signature::Modulo),
-    ("min", Signature::OfTwoOrMore(LEAST)),
-    ("max", Signature::OfTwoOrMore(MOST)),
-    ("clamp", Signature::Clamp),
-    ("if", Signature::If),
+    ("mod", CallForm::Modulo),
+    ("min", CallForm::Variadic(LEAST)),
+    ("max", CallForm::Variadic(MOST)),
+    ("clamp", CallForm::Clamp),
+    ("if", CallForm::If),
 ];
 
 /// A function that a formula may call.
 #[derive(Clone, Copy)]
-pub struct Builtin(&'static str, Signature);
+pub struct Builtin(&'static str, CallForm);
 
 impl Builtin {
     /// The function of this name.
     pub fn named(name: &str) -> Option<Self> {
-        FUNCTIONS
-            .iter()
-            .find(|(known, _)| *known == name)
-            .map(|&(name, signature)| Self(name, signature))
+        FUNCTIONS.iter().find(|(known, _)| *known == name).map(|&(name, form)| Self(name, form))
     }
 
     /// The names of all functions.
@@ -135,40 +136,43 @@ impl Builtin {
 
     /// The error says how many arguments it takes.
     pub fn call(self, arguments: Vec<Expression>) -> Result<Expression, &'static str> {
-        let Self(name, signature) = self;
+        let Self(name, form) = self;
         let of_one = |function, argument: Expression| {
-            Expression::CallOfOne(name, function, Box::new(argument))
+            Expression::UnaryCall(name, function, Box::new(argument))
         };
-        let of_two =
-            |function, pair: [Expression; 2]| Expression::CallOfTwo(name, function, Box::new(pair));
-        match signature {
-            Signature::OfOne(function) => {
+        let of_two = |function, pair: [Expression; 2]| {
+            Expression::BinaryCall(name, function, Box::new(pair))
+        };
+        match form {
+            CallForm::Unary(function) => {
                 exactly(arguments, "one argument").map(|[x]| of_one(function, x))
             }
-            Signature::OfTwo(function) => {
-                exactly(arguments, TWO).map(|pair| of_two(function, pair))
+            CallForm::Binary(function) => {
+                exactly(arguments, TWO_ARGUMENTS).map(|pair| of_two(function, pair))
             }
-            Signature::OfTwoOrMore(function) => {
+            CallForm::Variadic(function) => {
                 let is_enough: bool = arguments.len() > 1;
                 let all =
                     arguments.into_iter().reduce(|left, right| of_two(function, [left, right]));
                 all.filter(|_| is_enough).ok_or("two or more arguments")
             }
-            Signature::Logarithm => match <[Expression; 1]>::try_from(arguments) {
+            CallForm::Logarithm => match <[Expression; 1]>::try_from(arguments) {
                 Ok([x]) => Ok(of_one(LN, x)),
                 Err(arguments) => exactly(arguments, "a number, and perhaps a base")
                     .map(|pair| of_two(LOGARITHM, pair)),
             },
-            Signature::Modulo => exactly(arguments, TWO).map(|[x, y]| Operator::Remainder.of(x, y)),
-            Signature::Clamp => exactly(arguments, "a number and its two bounds")
+            CallForm::Modulo => {
+                exactly(arguments, TWO_ARGUMENTS).map(|[x, y]| Operator::Remainder.of(x, y))
+            }
+            CallForm::Clamp => exactly(arguments, "a number and its two bounds")
                 .map(|[x, low, high]| of_two(LEAST, [of_two(MOST, [x, low]), high])),
-            Signature::If => exactly(arguments, "a condition and two results")
+            CallForm::If => exactly(arguments, "a condition and two results")
                 .map(|[condition, then, otherwise]| Expression::choice(condition, then, otherwise)),
         }
     }
 }
 
-const TWO: &str = "two arguments";
+const TWO_ARGUMENTS: &str = "two arguments";
 
 fn exactly<const COUNT: usize>(
     arguments: Vec<Expression>,

@@ -41,7 +41,7 @@ impl Enclosure {
 
     /// No less than the sum of these numbers' sizes. It is quicker than adding them as enclosures.
     #[inline]
-    pub fn sum_of_sizes<const COUNT: usize>(numbers: [f64; COUNT]) -> f64 {
+    pub fn sum_of_magnitudes<const COUNT: usize>(numbers: [f64; COUNT]) -> f64 {
         // Each addition loses at most half of `EPSILON`, and none can underflow.
         let sum: f64 = numbers.iter().fold(0.0, |sum, number| sum + number.abs());
         sum * (1.0 + (COUNT + 1) as f64 * f64::EPSILON)
@@ -51,7 +51,7 @@ impl Enclosure {
     #[inline]
     pub fn split(self) -> (f64, f64) {
         let middle: f64 = self.middle();
-        (middle, Self::sum_of_sizes([greater(self.most - middle, middle - self.least)]))
+        (middle, Self::sum_of_magnitudes([greater(self.most - middle, middle - self.least)]))
     }
 
     /// All that is at most so far from zero.
@@ -76,8 +76,8 @@ impl Enclosure {
         let nearest: f64 = one * other;
         let only_scales: bool = one.to_bits() & MANTISSA == 0 || other.to_bits() & MANTISSA == 0;
         // A zero counts as a power of two. Otherwise a result this small may have lost bits.
-        let is_whole: bool = nearest.abs() > f64::MIN_POSITIVE || one == 0.0 || other == 0.0;
-        if only_scales && is_whole { nearest.into() } else { Self::near(nearest) }
+        let has_all_bits: bool = nearest.abs() > f64::MIN_POSITIVE || one == 0.0 || other == 0.0;
+        if only_scales && has_all_bits { nearest.into() } else { Self::near(nearest) }
     }
 
     #[inline]
@@ -98,7 +98,7 @@ impl Enclosure {
 
     /// The most that a number in it may be, regardless of its sign.
     #[inline]
-    pub fn largest(self) -> f64 {
+    pub fn max_abs(self) -> f64 {
         greater(self.most, -self.least)
     }
 
@@ -115,25 +115,25 @@ impl Enclosure {
 
     /// What two enclosures of the same number have in common.
     #[inline]
-    pub fn meet(self, other: Self) -> Self {
+    pub fn intersection(self, other: Self) -> Self {
         Self::between(greater(self.least, other.least), lesser(self.most, other.most))
     }
 
     /// Unlike a product, it is never negative.
     pub fn squared(self) -> Self {
-        let sizes = Self::between(self.smallest(), self.largest());
+        let sizes = Self::between(self.smallest(), self.max_abs());
         sizes * sizes
     }
 
     /// The most that a step may be off whose result is in here, if it is right to this share of
     /// that result. Among subnormal numbers an error stops shrinking with the result.
     pub fn error(self, share: f64) -> f64 {
-        Self::product(self.largest().max(f64::MIN_POSITIVE), share).most
+        Self::product(self.max_abs().max(f64::MIN_POSITIVE), share).most
     }
 
     /// Moves each end out by that error, but not past zero: such a step keeps its sign, even when it
     /// underflows.
-    pub fn give_or_take(self, share: f64) -> Self {
+    pub fn with_relative_error(self, share: f64) -> Self {
         let widened = |end: f64| {
             let [least, most] = (Self::around_zero(Self::from(end).error(share)) + end).ends();
             match end.is_sign_negative() {
@@ -283,7 +283,7 @@ mod tests {
             let [(a, a_scale), (b, b_scale), (c, c_scale)] = [one, near, other].map(parts);
             let sum = ((a << (a_scale - b_scale)) + b, b_scale);
             assert!(holds(Enclosure::from(one) + near, sum), "{one:e} + {near:e}");
-            let sizes = Enclosure::around_zero(Enclosure::sum_of_sizes([one, near]));
+            let sizes = Enclosure::around_zero(Enclosure::sum_of_magnitudes([one, near]));
             assert!(
                 holds(sizes, ((a.abs() << (a_scale - b_scale)) + b.abs(), b_scale)),
                 "{one:e}, {near:e}"

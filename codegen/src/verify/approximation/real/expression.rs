@@ -7,7 +7,7 @@
 
 use std::fmt;
 
-use super::builtins::{OfOne, OfTwo};
+use super::builtins::{BinaryFunction, UnaryFunction};
 
 /// Floating point has every whole number below this one, 2^53.
 pub const EXACT_UP_TO: f64 = (1_u64 << f64::MANTISSA_DIGITS) as f64;
@@ -17,8 +17,8 @@ pub enum Expression {
     Number(f64),
     Variable(usize),
     Operation(Operator, Box<[Expression; 2]>),
-    CallOfOne(&'static str, OfOne, Box<Expression>),
-    CallOfTwo(&'static str, OfTwo, Box<[Expression; 2]>),
+    UnaryCall(&'static str, UnaryFunction, Box<Expression>),
+    BinaryCall(&'static str, BinaryFunction, Box<[Expression; 2]>),
     /// A condition and two branches, of which only one is evaluated.
     Choice(Box<[Expression; 3]>),
 }
@@ -92,8 +92,8 @@ impl Expression {
     pub fn folded(mut self) -> Self {
         let parts: &mut [Self] = match &mut self {
             Self::Number(_) | Self::Variable(_) => return self,
-            Self::CallOfOne(_, _, argument) => std::slice::from_mut(argument),
-            Self::Operation(_, parts) | Self::CallOfTwo(_, _, parts) => &mut parts[..],
+            Self::UnaryCall(_, _, argument) => std::slice::from_mut(argument),
+            Self::Operation(_, parts) | Self::BinaryCall(_, _, parts) => &mut parts[..],
             Self::Choice(parts) => &mut parts[..],
         };
         for part in parts.iter_mut() {
@@ -126,10 +126,10 @@ impl Expression {
                     _ => None,
                 }
             }
-            Self::CallOfOne("exp2", _, power) => {
+            Self::UnaryCall("exp2", _, power) => {
                 2_i128.checked_pow(power.exactly_at(point)?.try_into().ok()?)
             }
-            Self::CallOfTwo("pow", _, sides) => sides[0]
+            Self::BinaryCall("pow", _, sides) => sides[0]
                 .exactly_at(point)?
                 .checked_pow(sides[1].exactly_at(point)?.try_into().ok()?),
             Self::Choice(parts) => {
@@ -148,11 +148,11 @@ impl Expression {
             Self::Operation(operator, sides) => {
                 operator.apply(sides[0].at(point)?, sides[1].at(point)?)
             }
-            Self::CallOfOne(name, function, argument) => {
+            Self::UnaryCall(name, function, argument) => {
                 let argument: f64 = argument.at(point)?;
                 defined((function.at)(argument), || format!("{name}({argument:?})"))
             }
-            Self::CallOfTwo(name, function, arguments) => {
+            Self::BinaryCall(name, function, arguments) => {
                 let (first, second): (f64, f64) =
                     (arguments[0].at(point)?, arguments[1].at(point)?);
                 defined((function.at)(first, second), || format!("{name}({first:?}, {second:?})"))

@@ -10,12 +10,12 @@
 mod builtins;
 mod enclosure;
 mod expression;
-mod lines;
 mod models;
-mod ranges;
+mod piecewise_linear;
 mod taylor;
 #[cfg(test)]
 mod tests;
+mod univariate;
 
 use std::fmt;
 use std::panic::RefUnwindSafe;
@@ -23,9 +23,9 @@ use std::panic::RefUnwindSafe;
 pub use builtins::Builtin;
 pub(crate) use enclosure::Enclosure;
 pub use expression::{Bitwise, EXACT_UP_TO, Expression, Operator, Undefined};
-pub use lines::Lines;
-pub use ranges::OfOneVariable;
+pub use piecewise_linear::Lines;
 pub use taylor::Taylor;
+pub use univariate::OfOneVariable;
 
 /// A real function of one argument.
 pub trait RealFunction: Send + Sync + RefUnwindSafe {

@@ -17,12 +17,12 @@ const LARGE_EXPONENT: f64 = (1 << 20) as f64;
 const LARGE_EXPONENT_ERROR: f64 = 1.0 / (1_u64 << 38) as f64;
 
 fn pow_error(exponent: Enclosure) -> f64 {
-    if exponent.largest() > LARGE_EXPONENT { LARGE_EXPONENT_ERROR } else { LIBM_ERROR }
+    if exponent.max_abs() > LARGE_EXPONENT { LARGE_EXPONENT_ERROR } else { LIBM_ERROR }
 }
 
 /// The exact value of a function, from what libm gives for it.
 fn from_libm(result: f64) -> Enclosure {
-    Enclosure::from(result).give_or_take(LIBM_ERROR)
+    Enclosure::from(result).with_relative_error(LIBM_ERROR)
 }
 
 /// A function that only rises or only falls lies between its values at the ends of a range. That
@@ -77,13 +77,13 @@ pub(super) fn cbrt(x: Taylor) -> Taylor {
 
 /// Unlike the others, it covers the error of libm's own result too.
 pub(super) fn computed_pow(base: Taylor, exponent: Taylor) -> Taylor {
-    pow(base, exponent).give_or_take(pow_error(exponent.bounds()))
+    pow(base, exponent).with_relative_error(pow_error(exponent.bounds()))
 }
 
 fn pow(base: Taylor, exponent: Taylor) -> Taylor {
     let Some(exponent) = exponent.as_constant() else { return exp(exponent * ln(base)) };
     let error: f64 = pow_error(exponent.into());
-    let raised = |x: f64| Enclosure::from(libm::pow(x, exponent)).give_or_take(error);
+    let raised = |x: f64| Enclosure::from(libm::pow(x, exponent)).with_relative_error(error);
     let [least, most] = base.range();
     if least >= 0.0 || most <= 0.0 {
         return power(base, exponent.into(), raised);
@@ -96,7 +96,7 @@ pub(super) fn hypot(x: Taylor, y: Taylor) -> Taylor {
     let corner =
         |size: fn(Enclosure) -> f64| from_libm(libm::hypot(size(x.bounds()), size(y.bounds())));
     // These bounds hold even where the squares overflow or underflow.
-    let bounds: Enclosure = corner(Enclosure::smallest).hull(corner(Enclosure::largest));
+    let bounds: Enclosure = corner(Enclosure::smallest).hull(corner(Enclosure::max_abs));
     sqrt(square(x) + square(y)).within(bounds)
 }
 
@@ -139,12 +139,16 @@ pub(super) fn log1p(x: Taylor) -> Taylor {
 /// a whole number n if `pow(base, n)` is x, so it may then be off by the error of `pow` over ln x.
 /// For n = 0 nothing moves, and otherwise ln x is at least half of ln base.
 pub(super) fn computed_logarithm(x: Taylor, base: Taylor) -> Taylor {
-    let of_base: Taylor = ln(base).give_or_take(LIBM_ERROR);
-    let quotient: Taylor = (ln(x).give_or_take(LIBM_ERROR) * reciprocal(of_base)).rounded();
+    let of_base: Taylor = ln(base).with_relative_error(LIBM_ERROR);
+    let quotient: Taylor = (ln(x).with_relative_error(LIBM_ERROR) * reciprocal(of_base)).rounded();
     let moved = Enclosure::from(4.0 * pow_error(quotient.bounds())) / of_base.bounds().smallest();
     // Among subnormal numbers, `pow` is no longer right to a share of its result.
-    let is_small: bool = moved.largest() < 0.25 && x.bounds().smallest() >= f64::MIN_POSITIVE;
-    if is_small { quotient.give_or_take(moved.largest() + LIBM_ERROR) } else { Taylor::UNKNOWN }
+    let is_small: bool = moved.max_abs() < 0.25 && x.bounds().smallest() >= f64::MIN_POSITIVE;
+    if is_small {
+        quotient.with_relative_error(moved.max_abs() + LIBM_ERROR)
+    } else {
+        Taylor::UNKNOWN
+    }
 }
 
 pub(super) fn minus_one_to_one() -> Enclosure {
@@ -152,7 +156,7 @@ pub(super) fn minus_one_to_one() -> Enclosure {
 }
 
 /// A sine or a cosine, from functions for its value and its slope.
-fn wave(x: Taylor, value: fn(f64) -> f64, slope: fn(f64) -> f64) -> Taylor {
+fn sinusoid(x: Taylor, value: fn(f64) -> f64, slope: fn(f64) -> f64) -> Taylor {
     let x: Taylor = x.modulo(Enclosure::near(TAU)).unwrap_or(x);
     let middle: f64 = x.bounds().middle();
     let (value, slope) = (from_libm(value(middle)), from_libm(slope(middle)));
@@ -165,11 +169,11 @@ fn wave(x: Taylor, value: fn(f64) -> f64, slope: fn(f64) -> f64) -> Taylor {
 }
 
 pub(super) fn sin(x: Taylor) -> Taylor {
-    wave(x, libm::sin, libm::cos)
+    sinusoid(x, libm::sin, libm::cos)
 }
 
 pub(super) fn cos(x: Taylor) -> Taylor {
-    wave(x, libm::cos, |x| -libm::sin(x))
+    sinusoid(x, libm::cos, |x| -libm::sin(x))
 }
 
 pub(super) fn tan(x: Taylor) -> Taylor {
@@ -177,16 +181,16 @@ pub(super) fn tan(x: Taylor) -> Taylor {
 }
 
 /// 1 - x², in a form that stays precise near 1.
-fn short_of_one(x: Taylor) -> Taylor {
+fn one_minus_square(x: Taylor) -> Taylor {
     (-x + 1.0) * (x + 1.0)
 }
 
 pub(super) fn asin(x: Taylor) -> Taylor {
-    integral(x, libm::asin, |x| reciprocal(sqrt(short_of_one(x))))
+    integral(x, libm::asin, |x| reciprocal(sqrt(one_minus_square(x))))
 }
 
 pub(super) fn acos(x: Taylor) -> Taylor {
-    integral(x, libm::acos, |x| -reciprocal(sqrt(short_of_one(x))))
+    integral(x, libm::acos, |x| -reciprocal(sqrt(one_minus_square(x))))
 }
 
 pub(super) fn atan(x: Taylor) -> Taylor {
@@ -221,28 +225,28 @@ pub(super) fn asinh(x: Taylor) -> Taylor {
 }
 
 pub(super) fn acosh(x: Taylor) -> Taylor {
-    integral(x, super::builtins::acosh, |x| reciprocal(sqrt(-short_of_one(x))))
+    integral(x, super::builtins::acosh, |x| reciprocal(sqrt(-one_minus_square(x))))
 }
 
 pub(super) fn atanh(x: Taylor) -> Taylor {
-    integral(x, libm::atanh, |x| reciprocal(short_of_one(x)))
+    integral(x, libm::atanh, |x| reciprocal(one_minus_square(x)))
 }
 
 /// The slope of erf.
-fn bell(x: Taylor) -> Taylor {
+fn erf_derivative(x: Taylor) -> Taylor {
     exp(-square(x)) * Enclosure::near(FRAC_2_SQRT_PI)
 }
 
 pub(super) fn erf(x: Taylor) -> Taylor {
-    integral(x, libm::erf, bell)
+    integral(x, libm::erf, erf_derivative)
 }
 
 pub(super) fn erfc(x: Taylor) -> Taylor {
-    integral(x, libm::erfc, |x| -bell(x))
+    integral(x, libm::erfc, |x| -erf_derivative(x))
 }
 
 pub(super) fn abs(x: Taylor) -> Taylor {
-    most(x, -x).within(Enclosure::between(x.bounds().smallest(), x.bounds().largest()))
+    most(x, -x).within(Enclosure::between(x.bounds().smallest(), x.bounds().max_abs()))
 }
 
 pub(super) fn most(x: Taylor, y: Taylor) -> Taylor {
@@ -259,24 +263,24 @@ pub(super) fn least(x: Taylor, y: Taylor) -> Taylor {
 }
 
 /// A staircase that rises, and stays within these distances of its argument.
-fn stairs(x: Taylor, function: fn(f64) -> f64, [below, above]: [f64; 2]) -> Taylor {
+fn staircase(x: Taylor, function: fn(f64) -> f64, [below, above]: [f64; 2]) -> Taylor {
     monotone(x, |end| function(end).into(), x + Enclosure::between(below, above))
 }
 
 pub(super) fn floor(x: Taylor) -> Taylor {
-    stairs(x, libm::floor, [-1.0, 0.0])
+    staircase(x, libm::floor, [-1.0, 0.0])
 }
 
 pub(super) fn ceil(x: Taylor) -> Taylor {
-    stairs(x, libm::ceil, [0.0, 1.0])
+    staircase(x, libm::ceil, [0.0, 1.0])
 }
 
 pub(super) fn trunc(x: Taylor) -> Taylor {
-    stairs(x, libm::trunc, [-1.0, 1.0])
+    staircase(x, libm::trunc, [-1.0, 1.0])
 }
 
 pub(super) fn round(x: Taylor) -> Taylor {
-    stairs(x, libm::round, [-0.5, 0.5])
+    staircase(x, libm::round, [-0.5, 0.5])
 }
 
 pub(super) fn sign(x: Taylor) -> Taylor {

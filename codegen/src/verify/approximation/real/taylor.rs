@@ -29,9 +29,9 @@ pub struct Taylor {
 
 impl Taylor {
     /// A value that may be anything, or undefined. Every step keeps it so.
-    pub const UNKNOWN: Self = Self::level(0.0, f64::INFINITY, Enclosure::UNKNOWN);
+    pub const UNKNOWN: Self = Self::flat(0.0, f64::INFINITY, Enclosure::UNKNOWN);
 
-    const fn level(middle: f64, remainder: f64, bounds: Enclosure) -> Self {
+    const fn flat(middle: f64, remainder: f64, bounds: Enclosure) -> Self {
         Self { terms: [middle, 0.0, 0.0, 0.0], sweep: 0.0, turns: 0.0, remainder, bounds }
     }
 
@@ -40,8 +40,8 @@ impl Taylor {
         let [(constant, of_constant), (linear, of_linear), (square, of_square), (cube, of_cube)] =
             exact.map(Enclosure::split);
         let remainder: f64 =
-            Enclosure::sum_of_sizes([rest, of_constant, of_linear, of_square, of_cube]);
-        let reach = Enclosure::around_zero(Enclosure::sum_of_sizes([remainder, linear, cube]));
+            Enclosure::sum_of_magnitudes([rest, of_constant, of_linear, of_square, of_cube]);
+        let reach = Enclosure::around_zero(Enclosure::sum_of_magnitudes([remainder, linear, cube]));
         let own: Enclosure = Enclosure::between(0.0, square) + constant + reach;
         let terms: [f64; 4] = [constant, linear, square, cube];
         let model = Self { terms, sweep: 0.0, turns: 0.0, remainder, bounds: own };
@@ -56,14 +56,14 @@ impl Taylor {
     /// This model must have no sweep yet.
     fn plus_sweep(self, total: Enclosure, turns: f64) -> Self {
         let (sweep, of_sweep) = total.split();
-        let remainder: f64 = Enclosure::sum_of_sizes([self.remainder, of_sweep]);
+        let remainder: f64 = Enclosure::sum_of_magnitudes([self.remainder, of_sweep]);
         let bounds: Enclosure = self.bounds + total.hull(Enclosure::ZERO);
         let model = Self { sweep, turns, remainder, bounds, ..self };
         if bounds.is_known() && remainder.is_finite() { model } else { Self::UNKNOWN }
     }
 
     /// What the value is apart from its sweep.
-    fn unswept(self) -> Self {
+    fn without_sweep(self) -> Self {
         Self::new(self.terms.map(Enclosure::from), self.remainder, Enclosure::UNKNOWN)
     }
 
@@ -74,7 +74,7 @@ impl Taylor {
         let dropped = || modulus * each_turn * self.turns;
         each_turn
             .is_normal()
-            .then(|| self.unswept().plus_sweep(-dropped() + self.sweep, self.turns))
+            .then(|| self.without_sweep().plus_sweep(-dropped() + self.sweep, self.turns))
     }
 
     /// A value that goes evenly from one number to another.
@@ -95,7 +95,7 @@ impl Taylor {
 
     /// The same value, which the caller knows to lie within these bounds.
     pub(crate) fn within(self, bounds: Enclosure) -> Self {
-        let bounds: Enclosure = self.bounds.meet(bounds);
+        let bounds: Enclosure = self.bounds.intersection(bounds);
         let [least, most] = bounds.ends();
         let is_cubic_useless: bool = self.remainder > most - least;
         if is_cubic_useless { bounds.into() } else { Self { bounds, ..self } }
@@ -123,13 +123,14 @@ impl Taylor {
 
     /// How far the value may be from a cubic.
     pub(crate) fn remainder(self) -> f64 {
-        Enclosure::sum_of_sizes([self.remainder, self.sweep])
+        Enclosure::sum_of_magnitudes([self.remainder, self.sweep])
     }
 
     /// The value, or any that is off by up to this share of it.
-    pub(crate) fn give_or_take(self, share: f64) -> Self {
-        let remainder: f64 = Enclosure::sum_of_sizes([self.remainder, self.bounds.error(share)]);
-        let bounds: Enclosure = self.bounds.give_or_take(share);
+    pub(crate) fn with_relative_error(self, share: f64) -> Self {
+        let remainder: f64 =
+            Enclosure::sum_of_magnitudes([self.remainder, self.bounds.error(share)]);
+        let bounds: Enclosure = self.bounds.with_relative_error(share);
         if bounds.is_known() && remainder.is_finite() {
             Self { remainder, bounds, ..self }
         } else {
@@ -140,7 +141,7 @@ impl Taylor {
     /// The value, or the double that is nearest to it. That never passes a bound, which is a double.
     #[must_use]
     pub fn rounded(self) -> Self {
-        self.give_or_take(f64::EPSILON).within(self.bounds)
+        self.with_relative_error(f64::EPSILON).within(self.bounds)
     }
 
     /// A value that is either of two.
@@ -163,7 +164,7 @@ impl Taylor {
         slope: impl FnOnce(Self) -> Self,
     ) -> Self {
         let (offset, zero) = (self - start, Enclosure::ZERO);
-        let radius: f64 = offset.bounds.largest();
+        let radius: f64 = offset.bounds.max_abs();
         // The slope has a `t` of its own, which is the offset as a share of the radius.
         let around = Self::new([start.into(), radius.into(), zero, zero], 0.0, Enclosure::UNKNOWN);
         let slope: Self = slope(around);
@@ -178,7 +179,7 @@ impl Taylor {
 impl From<Enclosure> for Taylor {
     fn from(bounds: Enclosure) -> Self {
         match bounds.split() {
-            (middle, remainder) if remainder.is_finite() => Self::level(middle, remainder, bounds),
+            (middle, remainder) if remainder.is_finite() => Self::flat(middle, remainder, bounds),
             _ => Self::UNKNOWN,
         }
     }
@@ -186,7 +187,7 @@ impl From<Enclosure> for Taylor {
 
 impl From<f64> for Taylor {
     fn from(number: f64) -> Self {
-        if number.is_finite() { Self::level(number, 0.0, number.into()) } else { Self::UNKNOWN }
+        if number.is_finite() { Self::flat(number, 0.0, number.into()) } else { Self::UNKNOWN }
     }
 }
 
@@ -204,7 +205,7 @@ impl<T: Into<Self>> Add<T> for Taylor {
     fn add(self, other: T) -> Self {
         let other: Self = other.into();
         let term = |power: usize| Enclosure::from(self.terms[power]) + other.terms[power];
-        let rest: f64 = Enclosure::sum_of_sizes([self.remainder, other.remainder]);
+        let rest: f64 = Enclosure::sum_of_magnitudes([self.remainder, other.remainder]);
         let (terms, bounds) = (std::array::from_fn(term), self.bounds + other.bounds);
         if self.sweep == 0.0 && other.sweep == 0.0 {
             return Self::new(terms, rest, bounds);
@@ -234,7 +235,8 @@ impl<T: Into<Self>> Mul<T> for Taylor {
             let middle: f64 = other.bounds.middle();
             let sweep = Self::sweep(Enclosure::product(self.sweep, middle), self.turns);
             let rest: Enclosure = Enclosure::between(0.0, self.sweep) * (other.bounds - middle);
-            return (self.unswept() * other + sweep + rest).within(self.bounds * other.bounds);
+            return (self.without_sweep() * other + sweep + rest)
+                .within(self.bounds * other.bounds);
         } else if other.sweep != 0.0 {
             return other * self;
         }
@@ -249,11 +251,11 @@ impl<T: Into<Self>> Mul<T> for Taylor {
             }
         }
         let [constant, linear, square, cube, higher @ ..] = all;
-        let own_cubic: f64 = Enclosure::sum_of_sizes([self.remainder, self.bounds.largest()]);
-        let of_own = Enclosure::product(self.remainder, other.bounds.largest());
+        let own_cubic: f64 = Enclosure::sum_of_magnitudes([self.remainder, self.bounds.max_abs()]);
+        let of_own = Enclosure::product(self.remainder, other.bounds.max_abs());
         let of_other = Enclosure::product(other.remainder, own_cubic);
-        let rest: f64 = Enclosure::sum_of_sizes(
-            [of_own, of_other, higher[0], higher[1], higher[2]].map(Enclosure::largest),
+        let rest: f64 = Enclosure::sum_of_magnitudes(
+            [of_own, of_other, higher[0], higher[1], higher[2]].map(Enclosure::max_abs),
         );
         Self::new([constant, linear, square, cube], rest, self.bounds * other.bounds)
     }

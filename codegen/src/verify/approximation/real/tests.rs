@@ -55,9 +55,10 @@ fn check(text: &str, function: &OfOneVariable, first: f64, step: f64) -> bool {
 
 #[test]
 fn every_model_encloses_its_function() {
-    let others = "x^3 x^2 x^-2 x^2.2 x^-0.3 2^x x^x 1/x 7/(x-1) x%0.37 x%-3 5%x atan2(x,0.7) atan2(-1,x) hypot(x,2) \
-        log(x,3) log(7,x) min(x,1-x) max(x*x,x,0.3) clamp(x,-1,2) x<1?x:x*x x==1 x>=0&&x!=2 !x \
-        sin(x)/x exp(-x*x) floor(x)>>2 floor(x)<<3 round(x)&7 ~ceil(x) sqrt(1-x*x) tan(1/x)";
+    let others = "x^3 x^2 x^-2 x^2.2 x^-0.3 2^x x^x 1/x 7/(x-1) x%0.37 x%-3 5%x atan2(x,0.7) \
+        atan2(-1,x) hypot(x,2) log(x,3) log(7,x) min(x,1-x) max(x*x,x,0.3) clamp(x,-1,2) x<1?x:x*x \
+        x==1 x>=0&&x!=2 !x sin(x)/x exp(-x*x) floor(x)>>2 floor(x)<<3 round(x)&7 ~ceil(x) \
+        sqrt(1-x*x) tan(1/x)";
     let random = &mut Rng::with_seed(1);
     assert!(calls_of_one().len() >= 30);
     for text in calls_of_one().iter().map(String::as_str).chain(others.split_whitespace()) {

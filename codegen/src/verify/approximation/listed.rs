@@ -45,9 +45,9 @@ impl Given {
     pub(super) fn is_near(&self, at: usize, result: i128, bound: f64) -> bool {
         // A float holds a large distance only roughly, so whole parts are compared apart.
         let above: i128 = result - self.whole(at);
-        let spare = real(bound as i128 - above.abs()) + bound.fract();
+        let slack = real(bound as i128 - above.abs()) + bound.fract();
         let outwards = if above == 0 { -self.fraction(at).abs() } else { self.fraction(at) };
-        spare + if above < 0 { -outwards } else { outwards } >= 0.0
+        slack + if above < 0 { -outwards } else { outwards } >= 0.0
     }
 
     /// The distance from the least value to the greatest.

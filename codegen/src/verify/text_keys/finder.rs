@@ -6,22 +6,22 @@
 //! steps that see only the slot and that verdict
 //! ```
 
-use super::machine::{Flow, Machine, Memory};
-use super::values::Value;
 use crate::program::{
     Block, Comparison, Condition, Expr, Function, Getter, IntType, Interval, Node, Operator,
     Statement,
 };
+use crate::verify::machine::{Flow, LoadedProgram, Machine};
+use crate::verify::values::MachineValue;
 
 /// The first parameter of a function that takes a key.
 const LENGTH: usize = 0;
 
-pub(super) struct Finder<'a> {
+pub(super) struct FinderShape<'a> {
     pub function: &'a Function,
     /// A table of one key has none.
     pub slot: Option<usize>,
     /// The statements before the verdict.
-    pub steps: Vec<(&'a Statement, Step)>,
+    pub steps: Vec<(&'a Statement, StepKind)>,
     /// What the verdict compares with zero.
     pub tested: &'a Expr,
     /// If that is zero, so is this.
@@ -35,11 +35,11 @@ pub(super) struct Finder<'a> {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Step {
+pub(super) enum StepKind {
     Slot,
     /// It names a value that depends on the slot alone.
-    OfSlot,
-    OfText,
+    FromSlot,
+    FromText,
     Exit,
 }
 
@@ -54,7 +54,7 @@ impl Dependence {
     }
 
     /// Whether the rest of a block, from this statement on, is free of the text.
-    fn spares(&self, block: &Block, first: usize) -> bool {
+    fn is_independent(&self, block: &Block, first: usize) -> bool {
         let mut depends: bool = self.on_text(&block.result);
         for statement in &block.statements[first..] {
             statement.walk(&mut |part| depends |= self.is_source(part));
@@ -67,43 +67,43 @@ impl Dependence {
     }
 }
 
-impl<'a> Finder<'a> {
+impl<'a> FinderShape<'a> {
     /// `None` unless, for a text of these lengths, the getter answers by that helper's result alone.
-    pub fn of(memory: Memory<'a>, getter: &'a Getter, lengths: Interval) -> Option<Self> {
-        let (call, function): ((usize, usize), &Function) = callee(memory, getter, lengths)?;
+    pub fn of(loaded: LoadedProgram<'a>, getter: &'a Getter, lengths: Interval) -> Option<Self> {
+        let (call, function): ((usize, usize), &Function) = callee(loaded, getter, lengths)?;
         let (block, variables) = (&function.block, function.variables.len());
         let is_changed = |id: usize| id == LENGTH || block.assigns(id);
         let mut dependence = Dependence((0..variables).map(is_changed).collect());
-        let mut steps: Vec<(&Statement, Step)> = Vec::new();
+        let mut steps: Vec<(&Statement, StepKind)> = Vec::new();
         let (verdict, tested): (usize, &Expr) = loop {
             let statement: &Statement = block.statements.get(steps.len())?;
-            let step: Step = match statement {
-                &Statement::Let(id, _) if function.slot == Some(id) => Step::Slot,
+            let step: StepKind = match statement {
+                &Statement::Let(id, _) if function.slot == Some(id) => StepKind::Slot,
                 &Statement::Let(id, ref value) if is_changed(id) || dependence.on_text(value) => {
                     match tested_by_choice(value).or(tested_by_carry(value)) {
                         Some(tested) => break (id, tested),
                         None => dependence.0[id] = true,
                     }
-                    Step::OfText
+                    StepKind::FromText
                 }
-                Statement::Let(..) => Step::OfSlot,
-                Statement::LeaveIf(..) => Step::Exit,
-                Statement::While { .. } => Step::OfText,
+                Statement::Let(..) => StepKind::FromSlot,
+                Statement::LeaveIf(..) => StepKind::Exit,
+                Statement::While { .. } => StepKind::FromText,
                 _ => return None,
             };
             steps.push((statement, step));
         };
         let slot: Option<usize> =
-            function.slot.filter(|_| steps.iter().any(|one| one.1 == Step::Slot));
-        let (differences, in_verdict): (&Expr, Option<&Expr>) = apart_from_length(tested);
-        let in_exit = |&(statement, _): &(&'a Statement, Step)| match statement {
+            function.slot.filter(|_| steps.iter().any(|one| one.1 == StepKind::Slot));
+        let (differences, in_verdict): (&Expr, Option<&Expr>) = split_off_length(tested);
+        let in_exit = |&(statement, _): &(&'a Statement, StepKind)| match statement {
             Statement::LeaveIf(Condition { left, comparison: Comparison::Unequal, right }, _) => {
                 is_length(left).then_some(right)
             }
             _ => None,
         };
         let stored_length: Option<&Expr> = in_verdict.or(steps.iter().find_map(in_exit));
-        let is_sound: bool = dependence.spares(block, steps.len() + 1)
+        let is_sound: bool = dependence.is_independent(block, steps.len() + 1)
             && !stored_length.is_some_and(|stored| dependence.on_text(stored));
         let getter: &Function = &getter.function;
         is_sound.then_some(Self {
@@ -121,8 +121,8 @@ impl<'a> Finder<'a> {
 
     /// The statements that come to the slot. With none, they are the first exits.
     pub fn up_to_slot(&self) -> &'a [Statement] {
-        let slot: Option<usize> = self.steps.iter().position(|&(_, step)| step == Step::Slot);
-        let exits = self.steps.iter().take_while(|&&(_, step)| step == Step::Exit);
+        let slot: Option<usize> = self.steps.iter().position(|&(_, step)| step == StepKind::Slot);
+        let exits = self.steps.iter().take_while(|&&(_, step)| step == StepKind::Exit);
         &self.function.block.statements[..slot.map_or(exits.count(), |place| place + 1)]
     }
 
@@ -140,13 +140,13 @@ impl<'a> Finder<'a> {
     }
 
     /// Goes on from the verdict, as for a text that is absent.
-    pub fn row_if_absent<V: Value>(&self, machine: &mut Machine<'_, V>) -> Option<V> {
+    pub fn row_if_absent<V: MachineValue>(&self, machine: &mut Machine<'_, V>) -> Option<V> {
         *machine.variable(self.verdict) = V::exactly(1);
         machine.finish(&self.function.block, self.steps.len() + 1)
     }
 
-    pub fn answer_for_row(&self, memory: Memory<'_>, row: i128) -> Option<Vec<i128>> {
-        let ((place, variable), mut machine) = (self.call, Machine::<i128>::new(memory));
+    pub fn answer_for_row(&self, loaded: LoadedProgram<'_>, row: i128) -> Option<Vec<i128>> {
+        let ((place, variable), mut machine) = (self.call, Machine::<i128>::new(loaded));
         machine.enter(self.getter, &[]);
         *machine.variable(variable) = row;
         machine.finish(&self.getter.block, place + 1)?;
@@ -156,11 +156,11 @@ impl<'a> Finder<'a> {
 
 /// Where the getter calls the finder with the length, and that finder. No other helper takes the key.
 fn callee<'a>(
-    memory: Memory<'a>,
+    loaded: LoadedProgram<'a>,
     getter: &Getter,
     lengths: Interval,
 ) -> Option<((usize, usize), &'a Function)> {
-    let (block, helpers) = (&getter.function.block, &memory.program.helpers);
+    let (block, helpers) = (&getter.function.block, &loaded.program.helpers);
     let place: usize =
         block.statements.iter().position(|one| !matches!(one, Statement::LeaveIf(..)))?;
     let Statement::Let(row, call) = &block.statements[place] else { return None };
@@ -178,13 +178,16 @@ fn callee<'a>(
     helpers[*helper].function.block.walk(&mut count);
     let has_only_that_call: bool = calls_with_key == 1 && helpers[*helper].function.text.is_some();
 
-    let mut bounds: Machine<'_, Interval> = Machine::new(memory);
+    let mut bounds: Machine<'_, Interval> = Machine::new(loaded);
     bounds.enter(&getter.function, &[lengths]);
-    let passes_guards: bool = matches!(bounds.run(&block.statements[..place])?, Flow::GoesOn);
+    let passes_guards: bool = matches!(bounds.run(&block.statements[..place])?, Flow::Continues);
     let on_length =
         Dependence((0..getter.function.variables.len()).map(|id| id == LENGTH).collect());
-    (is_given_length && has_only_that_call && passes_guards && on_length.spares(block, place + 1))
-        .then_some(((place, *row), &helpers[*helper].function))
+    (is_given_length
+        && has_only_that_call
+        && passes_guards
+        && on_length.is_independent(block, place + 1))
+    .then_some(((place, *row), &helpers[*helper].function))
 }
 
 /// The `tested` in a value of the form `tested != 0 ? 1 : 0`.
@@ -206,7 +209,7 @@ fn tested_by_carry(value: &Expr) -> Option<&Expr> {
 }
 
 /// Splits `differences | (length ^ stored)` into the first and the last. Anything else is all the first.
-fn apart_from_length(tested: &Expr) -> (&Expr, Option<&Expr>) {
+fn split_off_length(tested: &Expr) -> (&Expr, Option<&Expr>) {
     let split = || {
         let (differences, of_length) = sides(Operator::Or, tested)?;
         let (length, stored) = sides(Operator::Xor, of_length)?;

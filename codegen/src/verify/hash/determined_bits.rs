@@ -10,7 +10,7 @@ type Bits = u128;
 
 const ALL: Bits = Bits::MAX;
 
-pub(super) struct Determined {
+pub(in crate::verify) struct DeterminedBits {
     variables: Vec<Bits>,
 }
 
@@ -27,7 +27,7 @@ struct WrappedSum<'a> {
 impl<'a> WrappedSum<'a> {
     fn all(variables: usize, definitions: &[(usize, &'a Expr)]) -> Vec<Self> {
         // What is determined when nothing is given is the same for every key.
-        let mut constant = Determined { variables: vec![0; variables] };
+        let mut constant = DeterminedBits { variables: vec![0; variables] };
         for &(variable, value) in definitions {
             constant.variables[variable] = constant.bits(value);
         }
@@ -40,17 +40,17 @@ impl<'a> WrappedSum<'a> {
             else {
                 return None;
             };
-            let open_bits: u32 = Bits::BITS - constant.bits(left).leading_ones();
+            let varying_bits: u32 = Bits::BITS - constant.bits(left).leading_ones();
             let is_sound: bool = minuend.as_variable() == Some(sum)
-                && open_bits < left.ty.bits
-                && 1 << open_bits <= -offset;
+                && varying_bits < left.ty.bits
+                && 1 << varying_bits <= -offset;
             is_sound.then_some(Self { result, sum, small: left, other: right, modulus: -offset })
         };
         definitions.iter().filter_map(find).collect()
     }
 }
 
-impl Determined {
+impl DeterminedBits {
     pub fn new(variables: usize, given: usize) -> Self {
         Self { variables: (0..variables).map(|at| if at == given { ALL } else { 0 }).collect() }
     }
@@ -64,30 +64,30 @@ impl Determined {
         self.variables[variable].trailing_ones()
     }
 
-    pub fn give(&mut self, expr: &Expr) {
-        self.learn(expr, ALL);
+    pub fn assume(&mut self, expr: &Expr) {
+        self.infer_backwards(expr, ALL);
     }
 
     /// Follows each variable's definition forwards and backwards, until nothing more follows.
-    pub fn settle(&mut self, definitions: &[(usize, &Expr)]) {
+    pub fn propagate(&mut self, definitions: &[(usize, &Expr)]) {
         let mut before: Vec<Bits> = Vec::new();
         let sums: Vec<WrappedSum<'_>> = WrappedSum::all(self.variables.len(), definitions);
         while before != self.variables {
             before.clone_from(&self.variables);
             for &(variable, value) in definitions {
                 self.variables[variable] |= self.bits(value);
-                self.learn(value, self.variables[variable]);
+                self.infer_backwards(value, self.variables[variable]);
             }
-            sums.iter().for_each(|sum| self.unwrap(sum));
+            sums.iter().for_each(|sum| self.invert_sum(sum));
         }
     }
 
     /// A result differs from its sum by a multiple of the modulus.
-    fn unwrap(&mut self, sum: &WrappedSum<'_>) {
+    fn invert_sum(&mut self, sum: &WrappedSum<'_>) {
         let known: Bits = self.variables[sum.result];
         self.variables[sum.sum] |= lowest(known.trailing_ones().min(sum.modulus.trailing_zeros()));
         if known == ALL && self.has(sum.other) {
-            self.give(sum.small);
+            self.assume(sum.small);
         }
     }
 
@@ -103,7 +103,7 @@ impl Determined {
             Node::Select(test, one, other) => all_or_none(&[&test.left, &test.right, one, other]),
             // Widening repeats a sign, which may be open.
             Node::Cast(inner) if inner.ty.is_signed && !self.has(inner) => {
-                self.bits(inner) & within(inner)
+                self.bits(inner) & type_mask(inner)
             }
             Node::Cast(inner) => self.bits(inner),
             Node::Binary { operator, left, right, .. } => match (operator, right.as_constant()) {
@@ -118,28 +118,28 @@ impl Determined {
                 _ => all_or_none(&[left, right]),
             },
         };
-        own | !within(expr)
+        own | !type_mask(expr)
     }
 
     /// What follows for an expression's parts, when these bits of it are determined.
-    fn learn(&mut self, expr: &Expr, bits: Bits) {
-        let bits = (bits | self.bits(expr)) & within(expr);
+    fn infer_backwards(&mut self, expr: &Expr, bits: Bits) {
+        let bits = (bits | self.bits(expr)) & type_mask(expr);
         match &*expr.node {
             Node::Variable(variable) => self.variables[*variable] |= bits,
-            Node::Cast(inner) => self.learn(inner, bits),
+            Node::Cast(inner) => self.infer_backwards(inner, bits),
             Node::Binary { operator, left, right, .. } => match (operator, right.as_constant()) {
-                (Operator::And, Some(mask)) => self.learn(left, bits & mask as Bits),
-                (Operator::ShiftRight, Some(count)) => self.learn(left, bits << count),
+                (Operator::And, Some(mask)) => self.infer_backwards(left, bits & mask as Bits),
+                (Operator::ShiftRight, Some(count)) => self.infer_backwards(left, bits << count),
                 (Operator::Xor, _) => {
-                    self.learn(left, bits & self.bits(right));
-                    self.learn(right, bits & self.bits(left));
+                    self.infer_backwards(left, bits & self.bits(right));
+                    self.infer_backwards(right, bits & self.bits(left));
                 }
                 // These can be undone modulo any power of two.
                 (Operator::Add | Operator::Subtract, _) => {
-                    self.learn(left, lowest((bits & self.bits(right)).trailing_ones()));
+                    self.infer_backwards(left, lowest((bits & self.bits(right)).trailing_ones()));
                 }
                 (Operator::Multiply, Some(factor)) if factor % 2 != 0 => {
-                    self.learn(left, lowest(bits.trailing_ones()));
+                    self.infer_backwards(left, lowest(bits.trailing_ones()));
                 }
                 _ => {}
             },
@@ -152,6 +152,6 @@ fn lowest(count: u32) -> Bits {
     ALL.checked_shl(count).map_or(ALL, |above| !above)
 }
 
-fn within(expr: &Expr) -> Bits {
+fn type_mask(expr: &Expr) -> Bits {
     lowest(expr.ty.bits)
 }

@@ -44,10 +44,10 @@ impl OfOneVariable {
                 };
                 step(sides.each_ref().map(part), at, over)
             }
-            Expression::CallOfOne(_, function, argument) => {
+            Expression::UnaryCall(_, function, argument) => {
                 step([part(argument)], |[x]| (function.at)(x), |[x]| function.over(x))
             }
-            Expression::CallOfTwo(_, function, sides) => {
+            Expression::BinaryCall(_, function, sides) => {
                 let (at, over) = (function.at, function.over);
                 step(sides.each_ref().map(part), |[x, y]| at(x, y), |[x, y]| over(x, y))
             }
@@ -56,7 +56,7 @@ impl OfOneVariable {
                 match part(condition).bounds() {
                     condition if !condition.is_known() => Taylor::UNKNOWN,
                     condition if condition.smallest() > 0.0 => part(then),
-                    condition if condition.largest() == 0.0 => part(otherwise),
+                    condition if condition.max_abs() == 0.0 => part(otherwise),
                     _ => part(then).either(part(otherwise)),
                 }
             }
@@ -74,10 +74,10 @@ impl OfOneVariable {
                 are_whole(&sides[..])
             }
             Expression::Operation(operator, _) => !matches!(operator, Divide | Power),
-            Expression::CallOfOne(name, ..) => {
+            Expression::UnaryCall(name, ..) => {
                 ["floor", "ceil", "trunc", "round", "sign"].contains(name)
             }
-            Expression::CallOfTwo(..) => false,
+            Expression::BinaryCall(..) => false,
             Expression::Choice(parts) => are_whole(&parts[1..]),
         }
     }
@@ -111,7 +111,7 @@ fn step<const COUNT: usize>(
 
 impl Operator {
     fn over(self, left: Taylor, right: Taylor) -> Taylor {
-        let is_exact: bool = left.bounds().largest() < EXACT_UP_TO;
+        let is_exact: bool = left.bounds().max_abs() < EXACT_UP_TO;
         match self {
             Self::Add => (left + right).rounded(),
             Self::Subtract => (left - right).rounded(),

@@ -1,7 +1,7 @@
 //! Holds a list of texts to its helper, by running that for every text.
 
 use super::machine::Machine;
-use super::{Verified, takes};
+use super::{Verified, takes_argument};
 use crate::Error;
 use crate::program::{Function, Keeping, Text, Texts};
 
@@ -9,7 +9,7 @@ use crate::program::{Function, Keeping, Text, Texts};
 const UNWRITTEN: i128 = -1;
 
 impl Verified {
-    pub(super) fn check_texts(&self, texts: &Texts) -> Result<(), Error> {
+    pub(super) fn check_text_list(&self, texts: &Texts) -> Result<(), Error> {
         let Keeping::Encoded { capacity } = texts.keeping else {
             let ends = texts.all.iter().scan(0, |end: &mut i128, text: &Text| {
                 *end += text.len() as i128 + 1;
@@ -18,11 +18,11 @@ impl Verified {
             return self.check_helper(texts.helper, [0].into_iter().chain(ends));
         };
         let decoder: &Function = &self.program.helpers[texts.helper].function;
-        let mut machine: Machine<'_, i128> = Machine::new(self.memory());
+        let mut machine: Machine<'_, i128> = Machine::new(self.loaded());
         for (place, text) in (0..).zip(texts.all.iter()) {
             machine.text.clear();
             machine.text.resize(capacity, UNWRITTEN);
-            let is_run: bool = takes(decoder, place)
+            let is_run: bool = takes_argument(decoder, place)
                 && machine.call(decoder, &[place]) == Some(text.len() as i128);
             let expected = text.iter().chain(&[0]).map(|&byte| i128::from(byte));
             if !(is_run && expected.eq(machine.text.iter().copied().take(text.len() + 1))) {

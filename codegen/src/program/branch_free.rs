@@ -19,18 +19,18 @@ impl Getter {
         let parameters: Vec<Parameter> = self.parameters.iter().map(of_key).collect();
         let helpers: Vec<Function> =
             program.helpers.iter().map(|one| one.function.clone()).collect();
-        let mut is_straight: bool = false;
+        let mut is_converted: bool = false;
         let getter = Self::new(program, &parameters, |body, keys| {
-            let mut writer = Writer { body, helpers: &helpers, clamped: Vec::new() };
-            let numbers: Option<Vec<Expr>> = writer.function(&self.function, keys.to_vec());
-            is_straight = numbers.is_some();
+            let mut converter = IfConverter { body, helpers: &helpers, clamped: Vec::new() };
+            let numbers: Option<Vec<Expr>> = converter.function(&self.function, keys.to_vec());
+            is_converted = numbers.is_some();
             body.answer(numbers.unwrap_or_default())
         });
-        is_straight.then_some(getter)
+        is_converted.then_some(getter)
     }
 }
 
-struct Writer<'a, 'b> {
+struct IfConverter<'a, 'b> {
     body: &'a mut Body<'b>,
     helpers: &'a [Function],
     /// Each variable that has been clamped, with its limit and the result.
@@ -39,31 +39,31 @@ struct Writer<'a, 'b> {
 
 /// A function that is being copied, and what stands for each of its variables so far.
 #[derive(Clone)]
-struct Frame<'a> {
+struct InlinedCall<'a> {
     function: &'a Function,
     values: Vec<Expr>,
 }
 
-impl Writer<'_, '_> {
+impl IfConverter<'_, '_> {
     /// The result, or the numbers of the answer.
     fn function(&mut self, function: &Function, arguments: Vec<Expr>) -> Option<Vec<Expr>> {
-        let mut frame = Frame { function, values: vec![0.into(); function.variables.len()] };
+        let mut call = InlinedCall { function, values: vec![0.into(); function.variables.len()] };
         for (parameter, argument) in arguments.into_iter().enumerate() {
-            self.set(&mut frame, parameter, argument);
+            self.set(&mut call, parameter, argument);
         }
-        self.block(&mut frame, &function.block)
+        self.block(&mut call, &function.block)
     }
 
-    fn block(&mut self, frame: &mut Frame<'_>, block: &Block) -> Option<Vec<Expr>> {
+    fn block(&mut self, call: &mut InlinedCall<'_>, block: &Block) -> Option<Vec<Expr>> {
         let (mut exits, mut last) = (Vec::<(Condition, Vec<Expr>)>::new(), &block.result);
         for statement in &block.statements {
             let Statement::LeaveIf(condition, value) = statement else {
-                self.step(frame, statement)?;
+                self.statement(call, statement)?;
                 continue;
             };
-            let condition: Condition = self.condition(frame, condition)?;
+            let condition: Condition = self.condition(call, condition)?;
             match condition.outcome() {
-                None => exits.push((condition, self.result(frame, value)?)),
+                None => exits.push((condition, self.result(call, value)?)),
                 Some(false) => {}
                 Some(true) => {
                     last = value;
@@ -71,7 +71,7 @@ impl Writer<'_, '_> {
                 }
             }
         }
-        let mut numbers: Vec<Expr> = self.result(frame, last)?;
+        let mut numbers: Vec<Expr> = self.result(call, last)?;
         for (condition, early) in exits.into_iter().rev() {
             let choose = |(early, late): (Expr, Expr)| {
                 let late: Expr = self.named("result", late);
@@ -83,19 +83,19 @@ impl Writer<'_, '_> {
         Some(numbers)
     }
 
-    fn step(&mut self, frame: &mut Frame<'_>, statement: &Statement) -> Option<()> {
+    fn statement(&mut self, call: &mut InlinedCall<'_>, statement: &Statement) -> Option<()> {
         match statement {
             Statement::Let(variable, value) | Statement::Assign(variable, value) => {
-                let value: Expr = self.expr(frame, value)?;
-                self.set(frame, *variable, value);
+                let value: Expr = self.expr(call, value)?;
+                self.set(call, *variable, value);
             }
             Statement::LetBlock(variable, block) => {
-                let value: Expr = self.block(frame, block)?.pop()?;
-                self.set(frame, *variable, value);
+                let value: Expr = self.block(call, block)?.pop()?;
+                self.set(call, *variable, value);
             }
             Statement::While { condition, steps, .. } => {
-                while self.condition(frame, condition)?.outcome()? {
-                    steps.iter().try_for_each(|step| self.step(frame, step))?;
+                while self.condition(call, condition)?.outcome()? {
+                    steps.iter().try_for_each(|inner| self.statement(call, inner))?;
                 }
             }
             Statement::LeaveIf(..) | Statement::Write { .. } => return None,
@@ -103,9 +103,9 @@ impl Writer<'_, '_> {
         Some(())
     }
 
-    fn set(&mut self, frame: &mut Frame<'_>, variable: usize, value: Expr) {
-        let (name, ty) = frame.function.variables[variable];
-        frame.values[variable] = self.named(name, value.cast(ty));
+    fn set(&mut self, call: &mut InlinedCall<'_>, variable: usize, value: Expr) {
+        let (name, ty) = call.function.variables[variable];
+        call.values[variable] = self.named(name, value.cast(ty));
     }
 
     /// The value as a variable or a constant, in its own type.
@@ -121,17 +121,17 @@ impl Writer<'_, '_> {
         }
     }
 
-    fn result(&mut self, frame: &Frame<'_>, value: &Expr) -> Option<Vec<Expr>> {
+    fn result(&mut self, call: &InlinedCall<'_>, value: &Expr) -> Option<Vec<Expr>> {
         match &*value.node {
             Node::Answer(numbers) if numbers.is_empty() => None,
-            Node::Answer(numbers) => numbers.iter().map(|one| self.expr(frame, one)).collect(),
-            _ => Some(vec![self.expr(frame, value)?]),
+            Node::Answer(numbers) => numbers.iter().map(|one| self.expr(call, one)).collect(),
+            _ => Some(vec![self.expr(call, value)?]),
         }
     }
 
     /// A test against a constant is put as the verifier can narrow a variable by it.
-    fn condition(&mut self, frame: &Frame<'_>, given: &Condition) -> Option<Condition> {
-        let (left, right) = (self.expr(frame, &given.left)?, self.expr(frame, &given.right)?);
+    fn condition(&mut self, call: &InlinedCall<'_>, given: &Condition) -> Option<Condition> {
+        let (left, right) = (self.expr(call, &given.left)?, self.expr(call, &given.right)?);
         Some(match (given.comparison, right.as_constant()) {
             (Comparison::Greater, Some(limit)) if limit < left.interval.most => Condition {
                 right: constant(limit + 1, left.ty),
@@ -142,30 +142,30 @@ impl Writer<'_, '_> {
         })
     }
 
-    fn expr(&mut self, frame: &Frame<'_>, expr: &Expr) -> Option<Expr> {
+    fn expr(&mut self, call: &InlinedCall<'_>, expr: &Expr) -> Option<Expr> {
         Some(match &*expr.node {
             Node::Constant(value) => constant(*value, expr.ty),
-            Node::Variable(variable) => frame.values[*variable].clone(),
-            Node::Cast(inner) => self.expr(frame, inner)?.cast(expr.ty),
+            Node::Variable(variable) => call.values[*variable].clone(),
+            Node::Cast(inner) => self.expr(call, inner)?.cast(expr.ty),
             Node::Read(array, index) => {
-                let index: Expr = self.expr(frame, index)?;
+                let index: Expr = self.expr(call, index)?;
                 self.read(*array, index)
             }
             Node::Call(helper, arguments) => {
-                let arguments = arguments.iter().map(|argument| self.expr(frame, argument));
+                let arguments = arguments.iter().map(|argument| self.expr(call, argument));
                 let arguments: Vec<Expr> = arguments.collect::<Option<_>>()?;
                 self.function(&self.helpers[*helper], arguments)?.pop()?
             }
             Node::Binary { operator, left, right, .. } => {
-                let (left, right) = (self.expr(frame, left)?, self.expr(frame, right)?);
+                let (left, right) = (self.expr(call, left)?, self.expr(call, right)?);
                 self.binary(*operator, left, right)
             }
             Node::Select(condition, chosen, otherwise) => {
-                let condition: Condition = self.condition(frame, condition)?;
+                let condition: Condition = self.condition(call, condition)?;
                 match condition.outcome() {
-                    Some(holds) => self.expr(frame, if holds { chosen } else { otherwise })?,
+                    Some(holds) => self.expr(call, if holds { chosen } else { otherwise })?,
                     None => {
-                        select(condition, self.expr(frame, chosen)?, self.expr(frame, otherwise)?)
+                        select(condition, self.expr(call, chosen)?, self.expr(call, otherwise)?)
                     }
                 }
             }
@@ -177,7 +177,7 @@ impl Writer<'_, '_> {
         let (array, role) = self.body.program.arrays[id].clone();
         let index: Expr = match index.as_constant() {
             Some(place) => place.clamp(0, array.indices().most).into(),
-            None => self.at_most("index", unsigned(index), array.indices().most),
+            None => self.clamp_to("index", unsigned(index), array.indices().most),
         };
         // A window that starts between two items may hold anything.
         let interval: Interval =
@@ -189,7 +189,7 @@ impl Writer<'_, '_> {
     }
 
     /// The lesser of the two, as a variable.
-    fn at_most(&mut self, name: &'static str, value: Expr, most: i128) -> Expr {
+    fn clamp_to(&mut self, name: &'static str, value: Expr, most: i128) -> Expr {
         let value: Expr = self.named(name, value);
         let Some(variable) =
             value.before_cast().as_variable().filter(|_| value.interval.most > most)
@@ -214,21 +214,21 @@ impl Writer<'_, '_> {
         let safe: Expr = match operator {
             Operator::ShiftLeft | Operator::ShiftRight => {
                 let last: i128 = (ty.bits - 1).into();
-                let count: Expr = match Interval::new(0, last).covers(right.interval) {
-                    true => right,
-                    false => step(
-                        Operator::And,
-                        unsigned(right.clone()),
-                        constant(last, unsigned(right).ty),
-                    ),
+                let count: Expr = if Interval::new(0, last).covers(right.interval) {
+                    right
+                } else {
+                    let count: Expr = unsigned(right);
+                    let mask: Expr = constant(last, count.ty);
+                    operation(Operator::And, count, mask)
                 };
                 let fits: bool = left.interval.least >= 0
                     && ty.holds(operator.interval(left.interval, count.interval));
                 if operator == Operator::ShiftRight || fits {
-                    return step(operator, left, count);
+                    return operation(operator, left, count);
                 }
-                let power: Expr = step(operator, constant(1, IntType::unsigned(ty.bits)), count);
-                step(Operator::Multiply, unsigned(left), power)
+                let power: Expr =
+                    operation(operator, constant(1, IntType::unsigned(ty.bits)), count);
+                operation(Operator::Multiply, unsigned(left), power)
             }
             Operator::Divide | Operator::Remainder => {
                 let divisor: Expr = self.named("divisor", unsigned(right));
@@ -238,15 +238,15 @@ impl Writer<'_, '_> {
                     comparison: Comparison::Less,
                     right: one.clone(),
                 };
-                step(operator, unsigned(left), select(is_zero, one, divisor))
+                operation(operator, unsigned(left), select(is_zero, one, divisor))
             }
-            Operator::And if right.interval.least >= 0 => step(operator, left, right),
+            Operator::And if right.interval.least >= 0 => operation(operator, left, right),
             _ if (operator.is_bitwise() && is_negative)
                 || !ty.holds(operator.interval(left.interval, right.interval)) =>
             {
-                step(operator, unsigned(left), unsigned(right))
+                operation(operator, unsigned(left), unsigned(right))
             }
-            _ => step(operator, left, right),
+            _ => operation(operator, left, right),
         };
         safe.cast(ty)
     }
@@ -262,7 +262,7 @@ fn unsigned(value: Expr) -> Expr {
 }
 
 /// It wraps if its type cannot hold every result, and must then have no sign.
-fn step(operator: Operator, left: Expr, right: Expr) -> Expr {
+fn operation(operator: Operator, left: Expr, right: Expr) -> Expr {
     let ty: IntType = left.ty;
     match (left.as_constant(), operator, right.as_constant()) {
         (Some(left), _, Some(right)) => return constant(ty.wrap(operator.apply(left, right)), ty),

@@ -1,13 +1,16 @@
 //! Proves what a getter does with every argument outside its domain, without trying each.
 
-use super::halving::halve_until;
-use super::machine::{Machine, Memory};
-use super::residue::Residue;
-use super::values::Value;
+mod residue;
+
+use residue::Residue;
+
+use super::bisection::bisect;
+use super::machine::{LoadedProgram, Machine};
+use super::values::MachineValue;
 use crate::program::{Coding, Expr, Function, Getter, Interval, Node, Parameter, Statement};
 
 /// A sound wrap is decided in a few halvings for each bit of its argument.
-const MOST_HALVINGS: usize = 1024;
+const MOST_BISECTIONS: usize = 1024;
 
 /// What a getter must do outside its domain.
 #[derive(Clone, Debug)]
@@ -31,21 +34,21 @@ impl Beyond {
         }
     }
 
-    pub(super) fn is_kept_by(&self, memory: Memory<'_>, getter: &Getter) -> bool {
-        let is_moved_rightly = |(at, parameter): (usize, &Parameter)| {
-            let Some(helper) = sole_reader(&getter.function, at) else { return false };
-            let mover: &Function = &memory.program.helpers[helper].function;
+    pub(super) fn is_kept_by(&self, loaded: LoadedProgram<'_>, getter: &Getter) -> bool {
+        let is_reduced_rightly = |(at, parameter): (usize, &Parameter)| {
+            let Some(helper) = sole_callee(&getter.function, at) else { return false };
+            let reducer: &Function = &loaded.program.helpers[helper].function;
             if getter.wraps {
-                getter.takes == Coding::Whole && wraps(memory, mover, parameter)
+                getter.takes == Coding::Whole && wraps(loaded, reducer, parameter)
             } else {
-                clamps(memory, mover, parameter, getter.takes)
+                clamps(loaded, reducer, parameter, getter.takes)
             }
         };
         getter.wraps == matches!(self, Self::Wraps)
             && match self {
-                Self::Answers(expected) => answers(memory, getter, expected),
+                Self::Answers(expected) => answers(loaded, getter, expected),
                 Self::Clamps | Self::Wraps => {
-                    getter.parameters.iter().enumerate().all(is_moved_rightly)
+                    getter.parameters.iter().enumerate().all(is_reduced_rightly)
                 }
             }
     }
@@ -64,9 +67,9 @@ fn sides(parameter: &Parameter, coding: Coding) -> impl Iterator<Item = (Interva
 }
 
 /// Any point outside has a first argument that is outside, and those after it may be anything.
-fn answers(memory: Memory<'_>, getter: &Getter, expected: &[i128]) -> bool {
+fn answers(loaded: LoadedProgram<'_>, getter: &Getter, expected: &[i128]) -> bool {
     let expected: Vec<Interval> = expected.iter().copied().map(Interval::only).collect();
-    let mut machine: Machine<'_, Interval> = Machine::new(memory);
+    let mut machine: Machine<'_, Interval> = Machine::new(loaded);
     let mut arguments: Vec<Interval> =
         getter.parameters.iter().map(|one| one.ty.interval()).collect();
     getter.parameters.iter().enumerate().all(|(at, parameter)| {
@@ -79,31 +82,38 @@ fn answers(memory: Memory<'_>, getter: &Getter, expected: &[i128]) -> bool {
     })
 }
 
-fn clamps(memory: Memory<'_>, mover: &Function, parameter: &Parameter, coding: Coding) -> bool {
-    let mut machine: Machine<'_, Interval> = Machine::new(memory);
+fn clamps(
+    loaded: LoadedProgram<'_>,
+    reducer: &Function,
+    parameter: &Parameter,
+    coding: Coding,
+) -> bool {
+    let mut machine: Machine<'_, Interval> = Machine::new(loaded);
     sides(parameter, coding).all(|(side, nearest)| {
-        let inside: Option<Interval> = machine.call(mover, &[Interval::only(nearest)]);
-        inside.is_some() && machine.call(mover, &[side]) == inside
+        let inside: Option<Interval> = machine.call(reducer, &[Interval::only(nearest)]);
+        inside.is_some() && machine.call(reducer, &[side]) == inside
     })
 }
 
 /// Only one number in the domain is congruent to an argument, so congruent arguments meet there.
-fn wraps(memory: Memory<'_>, mover: &Function, parameter: &Parameter) -> bool {
-    let (length, mut halvings) = (parameter.domain.count() as i128, 0..MOST_HALVINGS);
-    let mut machine: Machine<'_, Residue> = Machine::new(memory);
+fn wraps(loaded: LoadedProgram<'_>, reducer: &Function, parameter: &Parameter) -> bool {
+    let (length, mut bisections) = (parameter.domain.count() as i128, 0..MOST_BISECTIONS);
+    let mut machine: Machine<'_, Residue> = Machine::new(loaded);
     let is_proved = |arguments: Interval| {
-        let moved: Option<Residue> = machine.call(mover, &[Residue::argument(arguments, length)]);
-        let is_right: bool = moved.is_some_and(|moved| {
-            parameter.domain.covers(moved.interval()) && moved.is_congruent_to(arguments, length)
+        let reduced: Option<Residue> =
+            machine.call(reducer, &[Residue::argument(arguments, length)]);
+        let is_right: bool = reduced.is_some_and(|reduced| {
+            parameter.domain.covers(reduced.interval())
+                && reduced.is_congruent_to(arguments, length)
         });
-        let can_halve: bool = arguments.count() > 1 && halvings.next().is_some();
-        if is_right || can_halve { Ok(is_right) } else { Err(()) }
+        let can_bisect: bool = arguments.count() > 1 && bisections.next().is_some();
+        if is_right || can_bisect { Ok(is_right) } else { Err(()) }
     };
-    halve_until(parameter.ty.interval(), is_proved).is_ok()
+    bisect(parameter.ty.interval(), is_proved).is_ok()
 }
 
 /// The one helper through which alone a getter's answer depends on this parameter.
-pub(super) fn sole_reader(getter: &Function, parameter: usize) -> Option<usize> {
+pub(super) fn sole_callee(getter: &Function, parameter: usize) -> Option<usize> {
     let is_parameter = |expr: &Expr| expr.as_variable() == Some(parameter);
     let (mut uses, mut readers): (usize, Vec<usize>) = (0, Vec::new());
     let mut visit = |expr: &Expr| match &*expr.node {

@@ -1,7 +1,7 @@
 //! Intervals that also know their remainder, which proves that a step wraps its argument round.
 
-use super::values::{Value, wrapped_alike};
 use crate::program::{Expr, IntType, Interval, Operator};
+use crate::verify::values::{MachineValue, wrap_uniformly};
 
 #[derive(Clone, Copy)]
 pub(super) struct Residue {
@@ -24,7 +24,7 @@ impl Congruence {
     /// The congruence after these numbers are cast, which adds a multiple of a power of two to
     /// each.
     fn wrapped(self, numbers: Interval, ty: IntType) -> Option<Self> {
-        match wrapped_alike(numbers, ty) {
+        match wrap_uniformly(numbers, ty) {
             Some(wrapped) => Some(self.plus(wrapped.least - numbers.least)),
             None => ((1 << ty.bits) % self.modulus == 0).then_some(self),
         }
@@ -45,7 +45,7 @@ impl Residue {
     }
 }
 
-impl Value for Residue {
+impl MachineValue for Residue {
     fn exactly(number: i128) -> Self {
         Self { interval: Interval::only(number), congruence: None }
     }
@@ -76,7 +76,7 @@ impl Value for Residue {
             interval = Interval::new(least % divisor, most % divisor);
         }
         let (known, amount) = (left.congruence, right.interval.least);
-        let follow = |known: Congruence| {
+        let propagate = |known: Congruence| {
             let exact: Interval = operator.interval(left.interval, right.interval);
             match operator {
                 Operator::Add => known.plus(amount).wrapped(exact, step.ty),
@@ -88,7 +88,7 @@ impl Value for Residue {
                 _ => None,
             }
         };
-        let congruence = known.filter(|_| right.interval.count() == 1).and_then(follow);
+        let congruence = known.filter(|_| right.interval.count() == 1).and_then(propagate);
         Some(Self { interval, congruence })
     }
 

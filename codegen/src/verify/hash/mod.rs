@@ -3,13 +3,16 @@
 //! Each slot is shown to accept one key at most. As many slots are in use as keys are listed, and
 //! every listed key is accepted, so none is left for another key.
 
-use super::beyond::sole_reader;
-use super::determined::Determined;
-use super::machine::{Flow, Machine, Memory};
+pub(super) mod determined_bits;
+
+use determined_bits::DeterminedBits;
+
+use super::machine::{Flow, LoadedProgram, Machine};
+use super::outside::sole_callee;
 use crate::program::{Comparison, Condition, Expr, Function, Getter, Interval, Statement};
 
 /// A function that finds a slot from the key, and turns the key away unless the slot has its tag.
-struct Hash<'a> {
+struct HashShape<'a> {
     function: &'a Function,
     slot: usize,
     /// The steps up to the slot, and those from there to the test of the tag.
@@ -24,26 +27,26 @@ struct Hash<'a> {
 /// Whether all other keys safely get one and the same answer. `slot` is a variable of the helper
 /// that the getter gives its key to.
 pub(super) fn accepts_only(
-    memory: Memory<'_>,
+    loaded: LoadedProgram<'_>,
     getter: &Getter,
     slot: usize,
     listed: impl Iterator<Item = i128>,
 ) -> bool {
-    let finder = sole_reader(&getter.function, 0).map(|helper| &memory.program.helpers[helper]);
-    let Some(hash) = finder.and_then(|finder| Hash::of(&finder.function, slot)) else {
+    let finder = sole_callee(&getter.function, 0).map(|helper| &loaded.program.helpers[helper]);
+    let Some(hash) = finder.and_then(|finder| HashShape::of(&finder.function, slot)) else {
         return false;
     };
-    let mut machine: Machine<'_, i128> = Machine::new(memory);
+    let mut machine: Machine<'_, i128> = Machine::new(loaded);
     let mut count: u128 = 0;
     for key in listed {
         machine.enter(hash.function, &[key]);
-        let Some(Flow::GoesOn) = machine.run(hash.up_to_acceptance) else { return false };
+        let Some(Flow::Continues) = machine.run(hash.up_to_acceptance) else { return false };
         count += 1;
     }
-    hash.most_accepted(memory, getter.parameters[0].domain) == Some(count)
+    hash.most_accepted(loaded, getter.parameters[0].domain) == Some(count)
 }
 
-impl<'a> Hash<'a> {
+impl<'a> HashShape<'a> {
     /// `None` unless all its exits give one constant, and the last of them tests the tag.
     fn of(function: &'a Function, slot: usize) -> Option<Self> {
         let statements: &[Statement] = &function.block.statements;
@@ -56,8 +59,8 @@ impl<'a> Hash<'a> {
         let (test, Condition { left, comparison, right }, row) = exits.clone().next_back()?;
         let is_one_row: bool = row.is_some() && exits.clone().all(|(.., other)| other == row);
         let is_plain = |one: &Statement| matches!(one, Statement::Let(..) | Statement::LeaveIf(..));
-        let is_straight: bool = statements[..test].iter().all(is_plain);
-        let is_hash: bool = is_one_row && is_straight && *comparison == Comparison::Unequal;
+        let is_straight_line: bool = statements[..test].iter().all(is_plain);
+        let is_hash: bool = is_one_row && is_straight_line && *comparison == Comparison::Unequal;
         (is_hash && found < test).then(|| Self {
             function,
             slot,
@@ -71,8 +74,8 @@ impl<'a> Hash<'a> {
 
     /// How many keys at most get past the test of the tag. `None` unless the steps up to there are
     /// safe for all keys.
-    fn most_accepted(&self, memory: Memory<'_>, all_keys: Interval) -> Option<u128> {
-        let mut bounds: Machine<'_, Interval> = Machine::new(memory);
+    fn most_accepted(&self, loaded: LoadedProgram<'_>, all_keys: Interval) -> Option<u128> {
+        let mut bounds: Machine<'_, Interval> = Machine::new(loaded);
         bounds.scans_arrays = true;
         bounds.enter(self.function, &[all_keys]);
         for statement in self.of_key {
@@ -86,12 +89,12 @@ impl<'a> Hash<'a> {
         if !self.stores_by_slot_alone() || self.key_bits_determined() < keys.bits() {
             return None;
         }
-        let mut machine: Machine<'_, i128> = Machine::new(memory);
+        let mut machine: Machine<'_, i128> = Machine::new(loaded);
         machine.enter(self.function, &[]);
         let mut in_use: u128 = 0;
         for slot in slots.least..=slots.most {
             *machine.variable(self.slot) = slot;
-            if let Flow::GoesOn = machine.run(self.of_slot)? {
+            if let Flow::Continues = machine.run(self.of_slot)? {
                 in_use += u128::from(tags.has(machine.value(self.stored_tag)?));
             }
         }
@@ -99,8 +102,8 @@ impl<'a> Hash<'a> {
     }
 
     fn stores_by_slot_alone(&self) -> bool {
-        let mut determined = Determined::new(self.function.variables.len(), self.slot);
-        determined.settle(&definitions(self.of_slot));
+        let mut determined = DeterminedBits::new(self.function.variables.len(), self.slot);
+        determined.propagate(&definitions(self.of_slot));
         let mut is_all_determined: bool = determined.has(self.stored_tag);
         for statement in self.of_slot {
             statement.walk(&mut |expr| is_all_determined &= determined.has(expr));
@@ -110,17 +113,13 @@ impl<'a> Hash<'a> {
 
     /// How many of the key's lowest bits follow from the slot and the tag.
     fn key_bits_determined(&self) -> u32 {
-        let mut determined = Determined::new(self.function.variables.len(), self.slot);
-        determined.give(self.tag);
-        determined.settle(&definitions(self.of_key));
+        let mut determined = DeterminedBits::new(self.function.variables.len(), self.slot);
+        determined.assume(self.tag);
+        determined.propagate(&definitions(self.of_key));
         determined.low_bits(0)
     }
 }
 
 fn definitions(statements: &[Statement]) -> Vec<(usize, &Expr)> {
-    let lets = statements.iter().filter_map(|statement| match statement {
-        Statement::Let(variable, value) => Some((*variable, value)),
-        _ => None,
-    });
-    lets.collect()
+    statements.iter().filter_map(Statement::as_let).collect()
 }

@@ -2,19 +2,19 @@
 //!
 //! Those steps take numbers apart into bits, which a Taylor model cannot follow.
 
-use super::modelled::Modelled;
+use super::modelled::ModelledInteger;
 use crate::Error;
 use crate::program::{
     Function, Helper, IntType, Interval, MANTISSA_BITS, Meaning, Program, SIGN_BIT,
 };
-use crate::verify::machine::{Machine, Memory};
+use crate::verify::machine::{LoadedProgram, Machine};
 use crate::verify::{Taylor, failed, high_product};
 
-pub(in crate::verify) fn check_meanings(
-    memory: Memory<'_>,
+pub(in crate::verify) fn check_intrinsics(
+    loaded: LoadedProgram<'_>,
     helpers: &[Helper],
 ) -> Result<(), Error> {
-    match helpers.iter().find(|helper| !is_as_meant(memory, &helper.function)) {
+    match helpers.iter().find(|helper| !is_implemented_rightly(loaded, &helper.function)) {
         Some(helper) => Err(failed(format!("`{}` does not do what it is meant to", helper.name))),
         None => Ok(()),
     }
@@ -31,16 +31,16 @@ fn octaves(most: i128) -> impl Iterator<Item = (u32, Interval)> {
     (0..=most.ilog2()).map(move |top| (top, Interval::new(1_i128 << top, most.min((2 << top) - 1))))
 }
 
-fn is_as_meant(memory: Memory<'_>, function: &Function) -> bool {
+fn is_implemented_rightly(loaded: LoadedProgram<'_>, function: &Function) -> bool {
     let types: Vec<IntType> = function.parameters().iter().map(|&(_, ty)| ty).collect();
     match (function.meaning, &types[..]) {
         (None, _) => true,
         (Some(Meaning::HighProduct), _) => {
-            let sound: Function = high_product(&mut Program::unexplained(memory.program.narrowest));
+            let sound: Function = high_product(&mut Program::unexplained(loaded.program.narrowest));
             (&function.variables, &function.block) == (&sound.variables, &sound.block)
         }
         (Some(Meaning::LeadingZeros), &[ty]) if ty == IntType::unsigned(32) => {
-            let mut machine: Machine<'_, Interval> = Machine::new(memory);
+            let mut machine: Machine<'_, Interval> = Machine::new(loaded);
             octaves(u32::MAX.into()).all(|(top, numbers)| {
                 machine.call(function, &[numbers]) == Some(Interval::only(31 - top))
             })
@@ -48,7 +48,7 @@ fn is_as_meant(memory: Memory<'_>, function: &Function) -> bool {
         (Some(Meaning::Float { fraction, is_signed }), &[ty])
             if ty == IntType { bits: 32, is_signed } =>
         {
-            makes_floats(memory, function, ty, fraction)
+            makes_floats(loaded, function, ty, fraction)
         }
         _ => false,
     }
@@ -56,11 +56,16 @@ fn is_as_meant(memory: Memory<'_>, function: &Function) -> bool {
 
 /// In each octave the patterns lie on a line. A whole number that is less than 1 below the line,
 /// and too little above it for the lowest bit of the argument to count, is the line rounded down.
-fn makes_floats(memory: Memory<'_>, function: &Function, ty: IntType, fraction: i32) -> bool {
+fn makes_floats(
+    loaded: LoadedProgram<'_>,
+    function: &Function,
+    ty: IntType,
+    fraction: i32,
+) -> bool {
     const LEAST_STEP: f64 = 1.0 / (1 << (31 - MANTISSA_BITS)) as f64;
-    let mut machine: Machine<'_, Modelled> = Machine::new(memory);
+    let mut machine: Machine<'_, ModelledInteger> = Machine::new(loaded);
     let mut pattern = |numbers: Interval| {
-        machine.call(function, &[Modelled::inputs(numbers)]).map(Modelled::settled)
+        machine.call(function, &[ModelledInteger::inputs(numbers)]).map(ModelledInteger::resolved)
     };
     let is_zero_right =
         pattern(Interval::only(0)).is_some_and(|(zero, _)| zero == Interval::only(0));

@@ -4,17 +4,17 @@ use crate::program::Interval;
 
 /// Offers `is_settled` the interval, and both sides of any part that it leaves open, lowest first.
 /// It must settle a single number, or fail.
-pub(super) fn halve_until<E>(
+pub(super) fn bisect<E>(
     whole: Interval,
     mut is_settled: impl FnMut(Interval) -> Result<bool, E>,
 ) -> Result<(), E> {
-    let mut open: Vec<Interval> = vec![whole];
-    while let Some(part @ Interval { least, most }) = open.pop() {
+    let mut pending: Vec<Interval> = vec![whole];
+    while let Some(part @ Interval { least, most }) = pending.pop() {
         if !is_settled(part)? {
             // Tables split keys by their bits, so the cut is at the highest one that differs.
             let bit: u32 = ((least ^ most) as u128).ilog2();
             let middle: i128 = if least < 0 && most >= 0 { -1 } else { (most >> bit << bit) - 1 };
-            open.extend([Interval::new(middle + 1, most), Interval::new(least, middle)]);
+            pending.extend([Interval::new(middle + 1, most), Interval::new(least, middle)]);
         }
     }
     Ok(())

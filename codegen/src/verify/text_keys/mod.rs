@@ -8,17 +8,21 @@
 //! 3. That verdict gives one row at every slot, and that row gives the answer for an absent key.
 //! 4. Each listed key gives its own answer, in every spelling.
 
+mod byte_trace;
+mod finder;
+
 use std::slice;
 
-use super::claim::Judge;
-use super::finder::{Finder, Step};
-use super::machine::{Flow, Machine, Memory};
-use super::traced::Traced;
-use super::values::Value;
+use byte_trace::ByteTrace;
+use finder::{FinderShape, StepKind};
+
+use super::claim::Oracle;
+use super::machine::{Flow, LoadedProgram, Machine};
+use super::values::MachineValue;
 use crate::program::{Getter, Interval, Statement, Text, TextKeys};
 
 /// What the steps that depend on the slot alone come to.
-struct Slots {
+struct SlotValues {
     all: Interval,
     /// For each variable, the interval of its values at all slots.
     hulls: Vec<Interval>,
@@ -28,11 +32,11 @@ impl TextKeys {
     /// The judge is given a key's place, or for any other text the place after the last.
     pub(super) fn prove(
         &self,
-        memory: Memory<'_>,
+        loaded: LoadedProgram<'_>,
         getter: &Getter,
-        judge: &mut Judge<'_>,
+        judge: &mut Oracle<'_>,
     ) -> Option<()> {
-        self.check_listed(memory, getter, judge)?;
+        self.check_listed(loaded, getter, judge)?;
         let [length] = getter.parameters[..] else { return None };
         // The empty text has no bytes to compare, so it must be a key, or be turned away at once.
         if length.domain.has(0) && !self.keys.contains(&Text::new()) {
@@ -42,28 +46,28 @@ impl TextKeys {
         if lengths.most == 0 {
             return Some(());
         }
-        if let Some(answer) = answer_to_any_text(memory, getter, lengths) {
+        if let Some(answer) = answer_to_any_text(loaded, getter, lengths) {
             return judge(self.keys.len(), &[], &answer).then_some(());
         }
-        let finder: Finder<'_> = Finder::of(memory, getter, lengths)?;
-        let (slots, compared_lengths) = check_safety(memory, &finder, lengths)?;
-        let absent_row: i128 = self.check_slots(memory, &finder, &slots, &compared_lengths)?;
-        let answer: Vec<i128> = finder.answer_for_row(memory, absent_row)?;
+        let finder: FinderShape<'_> = FinderShape::of(loaded, getter, lengths)?;
+        let (slots, compared_lengths) = check_safety(loaded, &finder, lengths)?;
+        let absent_row: i128 = self.check_slots(loaded, &finder, &slots, &compared_lengths)?;
+        let answer: Vec<i128> = finder.answer_for_row(loaded, absent_row)?;
         (finder.leaves_only_with(absent_row) && judge(self.keys.len(), &[], &answer)).then_some(())
     }
 
     fn check_listed(
         &self,
-        memory: Memory<'_>,
+        loaded: LoadedProgram<'_>,
         getter: &Getter,
-        judge: &mut Judge<'_>,
+        judge: &mut Oracle<'_>,
     ) -> Option<()> {
-        let mut machine: Machine<'_, Traced> = Machine::new(memory);
+        let mut machine: Machine<'_, ByteTrace> = Machine::new(loaded);
         for (place, key) in self.keys.iter().enumerate() {
             machine.text.clear();
-            machine.text.extend(Traced::spellings_of(key, self.ignores_case));
-            let length = Traced::exactly(key.len() as i128);
-            let answer: &[Traced] = machine.answer(&getter.function, &[length])?;
+            machine.text.extend(ByteTrace::spellings_of(key, self.ignores_case));
+            let length = ByteTrace::exactly(key.len() as i128);
+            let answer: &[ByteTrace] = machine.answer(&getter.function, &[length])?;
             let answer: Vec<i128> =
                 answer.iter().map(|one| one.as_fixed()).collect::<Option<_>>()?;
             judge(place, &[], &answer).then_some(())?;
@@ -74,26 +78,26 @@ impl TextKeys {
     /// Shows that each slot accepts only a listed key. Returns the row for any other text.
     fn check_slots(
         &self,
-        memory: Memory<'_>,
-        finder: &Finder<'_>,
-        slots: &Slots,
+        loaded: LoadedProgram<'_>,
+        finder: &FinderShape<'_>,
+        slots: &SlotValues,
         compared_lengths: &[i128],
     ) -> Option<i128> {
-        let mut machine: Machine<'_, Traced> = Machine::new(memory);
+        let mut machine: Machine<'_, ByteTrace> = Machine::new(loaded);
         let mut absent_row: Option<i128> = None;
-        for (slot, key) in (slots.all.least..).zip(self.keys_by_slot(memory, finder, slots)?) {
+        for (slot, key) in (slots.all.least..).zip(self.keys_by_slot(loaded, finder, slots)?) {
             machine.text.clear();
-            machine.text.extend(Traced::rivals_of(key, self.ignores_case));
-            machine.enter(finder.function, &[Traced::exactly(key.len() as i128)]);
+            machine.text.extend(ByteTrace::any_text_against(key, self.ignores_case));
+            machine.enter(finder.function, &[ByteTrace::exactly(key.len() as i128)]);
             for &(statement, step) in &finder.steps {
                 match (step, statement) {
-                    (Step::Exit, _) => {}
-                    (Step::Slot, &Statement::Let(id, _)) => {
-                        *machine.variable(id) = Traced::exactly(slot)
+                    (StepKind::Exit, _) => {}
+                    (StepKind::Slot, &Statement::Let(id, _)) => {
+                        *machine.variable(id) = ByteTrace::exactly(slot)
                     }
                     // A step of the hash may read an array at a place that is not known.
-                    (Step::OfText, Statement::Let(id, value)) => {
-                        *machine.variable(*id) = machine.value(value).unwrap_or(Traced::UNKNOWN)
+                    (StepKind::FromText, Statement::Let(id, value)) => {
+                        *machine.variable(*id) = machine.value(value).unwrap_or(ByteTrace::UNKNOWN)
                     }
                     _ => _ = machine.run(slice::from_ref(statement))?,
                 }
@@ -113,14 +117,14 @@ impl TextKeys {
     /// The key that each slot is expected to hold. One that no key reaches holds the first.
     fn keys_by_slot(
         &self,
-        memory: Memory<'_>,
-        finder: &Finder<'_>,
-        slots: &Slots,
+        loaded: LoadedProgram<'_>,
+        finder: &FinderShape<'_>,
+        slots: &SlotValues,
     ) -> Option<Vec<&Text>> {
         let hashed = self.keys.iter().filter(|key| !key.is_empty());
         let mut keys: Vec<&Text> = vec![hashed.clone().next()?; slots.all.count() as usize];
         let Some(slot) = finder.slot else { return Some(keys) };
-        let mut machine: Machine<'_, i128> = Machine::new(memory);
+        let mut machine: Machine<'_, i128> = Machine::new(loaded);
         for key in hashed {
             machine.text.clear();
             machine.text.extend(key.iter().map(|&byte| i128::from(byte)));
@@ -133,8 +137,12 @@ impl TextKeys {
 }
 
 /// The one answer for all texts of these lengths, if the getter gives it without reading a byte.
-fn answer_to_any_text(memory: Memory<'_>, getter: &Getter, lengths: Interval) -> Option<Vec<i128>> {
-    let mut bounds: Machine<'_, Interval> = Machine::new(memory);
+fn answer_to_any_text(
+    loaded: LoadedProgram<'_>,
+    getter: &Getter,
+    lengths: Interval,
+) -> Option<Vec<i128>> {
+    let mut bounds: Machine<'_, Interval> = Machine::new(loaded);
     let answer: &[Interval] = bounds.answer(&getter.function, &[lengths])?;
     answer.iter().map(|number| (number.count() == 1).then_some(number.least)).collect()
 }
@@ -142,11 +150,11 @@ fn answer_to_any_text(memory: Memory<'_>, getter: &Getter, lengths: Interval) ->
 /// Runs the steps for each length, on any bytes. Returns the slots that can come of them, and the
 /// lengths that get as far as the verdict.
 fn check_safety(
-    memory: Memory<'_>,
-    finder: &Finder<'_>,
+    loaded: LoadedProgram<'_>,
+    finder: &FinderShape<'_>,
     lengths: Interval,
-) -> Option<(Slots, Vec<i128>)> {
-    let mut bounds: Machine<'_, Interval> = Machine::new(memory);
+) -> Option<(SlotValues, Vec<i128>)> {
+    let mut bounds: Machine<'_, Interval> = Machine::new(loaded);
     bounds.scans_arrays = true;
     let start = |bounds: &mut Machine<'_, Interval>, length: i128| {
         bounds.text.resize(length as usize, Interval::new(0, u8::MAX));
@@ -155,18 +163,20 @@ fn check_safety(
     };
     let (mut all, mut compared_lengths) = (Interval::NONE, Vec::<i128>::new());
     for length in lengths.least..=lengths.most {
-        if let Flow::GoesOn = start(&mut bounds, length)? {
+        if let Flow::Continues = start(&mut bounds, length)? {
             all = all.union(finder.slot.map_or(Interval::only(0), |slot| *bounds.variable(slot)));
             compared_lengths.push(length);
         }
     }
-    let slots: Slots = Slots::new(memory, finder, all)?;
+    let slots: SlotValues = SlotValues::new(loaded, finder, all)?;
     for &length in &compared_lengths {
         start(&mut bounds, length)?;
         for &(statement, step) in &finder.steps[finder.up_to_slot().len()..] {
             match (step, statement) {
-                (Step::OfSlot, &Statement::Let(id, _)) => *bounds.variable(id) = slots.hulls[id],
-                (Step::Exit, Statement::LeaveIf(test, _)) => {
+                (StepKind::FromSlot, &Statement::Let(id, _)) => {
+                    *bounds.variable(id) = slots.hulls[id]
+                }
+                (StepKind::Exit, Statement::LeaveIf(test, _)) => {
                     bounds.value(&test.left).and(bounds.value(&test.right))?;
                 }
                 _ => _ = bounds.run(slice::from_ref(statement))?,
@@ -177,18 +187,18 @@ fn check_safety(
     Some((slots, compared_lengths))
 }
 
-impl Slots {
-    fn new(memory: Memory<'_>, finder: &Finder<'_>, all: Interval) -> Option<Self> {
+impl SlotValues {
+    fn new(loaded: LoadedProgram<'_>, finder: &FinderShape<'_>, all: Interval) -> Option<Self> {
         let mut hulls: Vec<Interval> = vec![Interval::NONE; finder.function.variables.len()];
-        let mut machine: Machine<'_, i128> = Machine::new(memory);
+        let mut machine: Machine<'_, i128> = Machine::new(loaded);
         machine.enter(finder.function, &[]);
         for slot in all.least..=all.most {
             for &(statement, step) in &finder.steps {
-                if let (Step::Slot | Step::OfSlot, &Statement::Let(id, ref value)) =
+                if let (StepKind::Slot | StepKind::FromSlot, &Statement::Let(id, ref value)) =
                     (step, statement)
                 {
                     let value: i128 =
-                        if step == Step::Slot { slot } else { machine.value(value)? };
+                        if step == StepKind::Slot { slot } else { machine.value(value)? };
                     *machine.variable(id) = value;
                     hulls[id] = hulls[id].union(Interval::only(value));
                 }
