@@ -1,4 +1,16 @@
-//! A lookup's data.
+//! A lookup's constant arrays, and the names that generated code gives them.
+//!
+//! An [`Array`] is a sequence of *elements* of 8, 16 or 32 bits. One read joins a *window* of
+//! adjacent elements into an *item*, lowest element first. A window of several elements lets a
+//! layout read a wider number, or a bit field that straddles two bytes, whatever the target's byte
+//! order and alignment:
+//!
+//! ```text
+//! elements of u8, window of 2:   0x34 0x12 0xff
+//! the read at 0 gives 0x1234, and the read at 1 gives 0xff12
+//! ```
+//!
+//! The verifier reads arrays with [`Array::read`], so the proof trusts that function.
 
 use std::fmt;
 use std::panic::{RefUnwindSafe, UnwindSafe};
@@ -14,6 +26,7 @@ pub(crate) struct Role {
     pub item: &'static str,
     /// A noun phrase, in which `{}` stands for `owner`.
     about: &'static str,
+    /// The name of the sequence that this one helps to store, if any.
     owner: &'static str,
     /// Whether its bytes are best read as characters.
     pub is_text: bool,
@@ -26,7 +39,7 @@ impl Role {
         Self { name, item, about, owner: "", is_text: false }
     }
 
-    /// The role of a sequence that helps to store this one.
+    /// The role of a sequence that helps to store this one, such as its index or its palette.
     pub fn part(self, name: &'static str, item: &'static str, about: &'static str) -> Self {
         Self { name, item, about, owner: self.name, is_text: false }
     }
@@ -39,29 +52,33 @@ impl Role {
         Self { item, ..self }
     }
 
+    /// The noun phrase for the array's comment.
     pub fn description(self) -> String {
         self.about.replace("{}", self.owner)
     }
 }
 
-/// Most arrays are only ever priced, so their bytes are not made until they are needed.
+/// Makes an array's bytes on demand. Most arrays are only ever priced, and never need them.
 pub(crate) type Contents = dyn Fn() -> Vec<u8> + Send + Sync + UnwindSafe + RefUnwindSafe;
 
+/// A constant array of integers.
 pub(crate) struct Array {
-    /// An element has 8, 16 or 32 bits. The target stores it in its own byte order.
+    /// The type of an element, of 8, 16 or 32 bits. The target stores it in its own byte order.
     pub element: IntType,
+    /// The number of elements.
     pub length: usize,
-    /// How many adjacent elements one read joins, lowest first. They make up to 64 bits.
+    /// How many adjacent elements one read joins, lowest first. Together they have up to 64 bits.
     pub window: usize,
     /// The interval of what a read gives.
     pub interval: Interval,
-    /// How the items lie in the elements, if not one in each.
+    /// Words for the array's comment on how the items lie in the elements, if not one in each.
     pub packing: Option<String>,
     /// Makes the bytes of the elements, little-endian.
     pub contents: Box<Contents>,
 }
 
 impl Array {
+    /// The bytes of one element.
     pub fn element_size(&self) -> usize {
         self.element.bits as usize / 8
     }
@@ -70,23 +87,24 @@ impl Array {
         self.length * self.element_size()
     }
 
-    /// How many there are, if each fills one window.
+    /// The number of items, if their windows do not overlap.
     pub fn items(&self) -> usize {
         self.length / self.window
     }
 
-    /// Where a read may start.
+    /// The indices at which a read may start, so that its whole window lies in the array.
     pub fn indices(&self) -> Interval {
         Interval::below(self.length + 1 - self.window)
     }
 
-    /// The narrowest type of a read.
+    /// The type of a read: the narrowest that holds a whole window.
     pub fn read_type(&self) -> IntType {
         let bits = (self.element.bits * self.window as u32).next_power_of_two();
         IntType { bits, is_signed: self.interval.least < 0 }
     }
 
-    /// What a read means. `contents` are this array's. `None` outside it.
+    /// The item at `index`, as a value of `ty`. `contents` are this array's bytes. `None` if the
+    /// window does not lie within them.
     #[inline]
     pub fn read(&self, contents: &[u8], index: usize, ty: IntType) -> Option<i128> {
         let start = index.checked_mul(self.element_size())?;

@@ -1,4 +1,26 @@
-//! A function that is being written. Layouts nest by writing into the same one.
+//! The builder with which a layout writes a function.
+//!
+//! A layout computes with [`Expr`]s and Rust's own operators, and calls [`Body`] for whatever needs
+//! a statement or the program: naming a value, reading an array, leaving early or looping. Layouts
+//! nest by writing into the same body, so an index that is itself packed costs no call.
+//!
+//! ```text
+//! let block = body.bind("block", i >> 4);
+//! let start = body.read("start", &starts, role, &block);
+//! body.leave_if(start.equals(0), 0);
+//! ```
+//!
+//! On a 32-bit target, those three calls add these statements:
+//!
+//! ```text
+//! let block: u32 = i >> 4
+//! let start: u32 = u32(starts#0[block])
+//! leave with 0 if start == 0
+//! ```
+//!
+//! The builder simplifies as it goes. A test that the intervals decide is dropped, a trivial value
+//! gets no variable, and an unused variable is removed at the end. Nothing here is trusted, since
+//! the verifier runs the finished function.
 
 use std::sync::Arc;
 
@@ -7,11 +29,13 @@ use super::{
     Program, Role, Statement, TextUse,
 };
 
+/// A function that is being written.
 pub(crate) struct Body<'a> {
     pub(super) program: &'a mut Program,
     pub(super) variables: Vec<(&'static str, IntType)>,
     /// The statements of the innermost block.
     statements: Vec<Statement>,
+    /// The variable of [`Body::define_slot`].
     slot: Option<usize>,
     text: Option<TextUse>,
 }
@@ -27,7 +51,8 @@ impl<'a> Body<'a> {
         self.program.narrowest == u8::BITS
     }
 
-    /// Adds a step to the account of how the lookup works.
+    /// Adds a sentence to the account of how the lookup works, unless that has it already. The
+    /// closure is not called for a program that is only priced.
     pub fn explain(&mut self, sentence: impl FnOnce() -> String) {
         if let Some(steps) = &mut self.program.steps {
             let sentence = sentence();
@@ -37,7 +62,8 @@ impl<'a> Body<'a> {
         }
     }
 
-    /// Names a value, so that it is computed once.
+    /// Names a value, so that it is computed once. A constant or a variable, even if widened, is
+    /// returned as it is.
     pub fn bind(&mut self, name: &'static str, value: Expr) -> Expr {
         let is_trivial = |expr: &Expr| matches!(*expr.node, Node::Constant(_) | Node::Variable(_));
         let is_trivial_widening: bool = match &*value.node {
@@ -71,26 +97,28 @@ impl<'a> Body<'a> {
         slot
     }
 
-    /// A variable that starts as `value`, and stays within `interval` whatever it is assigned.
+    /// Defines a variable for [`Body::assign`]. It starts as `value`, and the caller claims that it
+    /// stays within `interval`.
     pub fn variable(&mut self, name: &'static str, interval: Interval, value: Expr) -> Expr {
         let variable = self.declare(name, interval);
         self.statements.push(Statement::Let(self.variables.len() - 1, value.cast(variable.ty)));
         variable
     }
 
-    /// `variable` is what [`Body::variable`] gave.
+    /// Gives a new value to a variable from [`Body::variable`].
     pub fn assign(&mut self, variable: &Expr, value: Expr) {
         let number: usize = variable.as_variable().expect("only a variable is assigned");
         let value: Expr = value.within(variable.interval).cast(variable.ty);
         self.statements.push(Statement::Assign(number, value));
     }
 
-    /// Takes the steps that `write` adds while the condition holds: from once to `most_turns`
-    /// times.
+    /// Adds a loop that runs while the condition holds: at least once, and at most the given number
+    /// of times. `write` adds the statements inside it.
     pub fn repeat(&mut self, condition: Condition, most_turns: u32, write: impl FnOnce(&mut Self)) {
         self.repeat_as(Loop::Plain, condition, most_turns, write);
     }
 
+    /// Like [`Body::repeat`], for any kind of loop.
     pub fn repeat_as(
         &mut self,
         kind: Loop,
@@ -109,19 +137,20 @@ impl<'a> Body<'a> {
         self.text = Some(text);
     }
 
-    /// One byte of that text, or four as a word.
+    /// Reads `count` bytes of the function's text: one, or four as a little-endian word.
     pub fn bytes_at(&self, index: impl Into<Expr>, count: u32) -> Expr {
         let bytes = Expr::of_type(Node::Bytes(index.into()), IntType::unsigned(u8::BITS * count));
         Expr { narrowest: self.program.narrowest, ..bytes }
     }
 
-    /// Writes the lowest byte of a value.
+    /// Writes the lowest byte of a value into the function's text.
     pub fn write_at(&mut self, index: impl Into<Expr>, value: impl Into<Expr>) {
         let byte: Expr = value.into().cast(IntType::unsigned(u8::BITS));
         self.statements.push(Statement::Write { index: index.into(), byte });
     }
 
-    /// How many of the `count` items from `first` on are at most `key`. `item` reads one.
+    /// Counts how many of the `count` items from `first` on are at most `key`, in a loop that a
+    /// compiler can vectorise. `item` reads the item at an index.
     pub fn tally(
         &mut self,
         key: &Expr,
@@ -140,7 +169,8 @@ impl<'a> Body<'a> {
         total
     }
 
-    /// The caller knows that each argument fits its parameter.
+    /// Calls a helper. Each argument is cast to its parameter's type, which the caller knows to
+    /// hold it.
     pub fn call(&self, helper: usize, arguments: &[Expr]) -> Expr {
         let callee: &Function = &self.program.helpers[helper].function;
         let cast = |(argument, &(_, ty)): (&Expr, &(&str, IntType))| argument.clone().cast(ty);
@@ -149,7 +179,8 @@ impl<'a> Body<'a> {
         Expr { narrowest: self.program.narrowest, ..call }
     }
 
-    /// Calls the helper that has this meaning, which `write` makes unless the program has it already.
+    /// Calls the helper that implements this operation. If the program has none yet, `write` makes
+    /// it.
     pub fn call_shared(
         &mut self,
         meaning: Meaning,
@@ -169,6 +200,7 @@ impl<'a> Body<'a> {
         self.call(helper, arguments)
     }
 
+    /// Reads an array into a named variable.
     pub fn read(
         &mut self,
         name: &'static str,
@@ -180,13 +212,15 @@ impl<'a> Body<'a> {
         self.bind(name, element)
     }
 
-    /// A read that is made only where the expression is used.
+    /// A read with no variable of its own, so that it is made only where the expression is
+    /// evaluated. The caller claims that the index lies within the array.
     pub fn element(&mut self, array: &Arc<Array>, role: Role, index: &Expr) -> Expr {
         let index = index.within(array.indices());
         let read = Node::Read(self.array_number(array, role), index);
         Expr { ty: array.read_type(), ..Expr::new(read, array.interval, self.program.narrowest) }
     }
 
+    /// The array's index in the program, which gains the array at its first read.
     fn array_number(&mut self, array: &Arc<Array>, role: Role) -> usize {
         let arrays = &mut self.program.arrays;
         arrays.iter().position(|(known, _)| Arc::ptr_eq(known, array)).unwrap_or_else(|| {
@@ -195,7 +229,7 @@ impl<'a> Body<'a> {
         })
     }
 
-    /// `chosen` if the condition holds, and else `otherwise`. Only the one is computed.
+    /// `chosen` if the condition holds, and else `otherwise`. Only one of them is evaluated.
     pub fn choice(
         &self,
         condition: Condition,
@@ -227,6 +261,7 @@ impl<'a> Body<'a> {
         self.bind(name, choice)
     }
 
+    /// The lesser of two values, under a name.
     pub fn min(&mut self, name: &'static str, one: &Expr, other: impl Into<Expr>) -> Expr {
         let (one, other) = (self.bind(name, one.clone()), other.into());
         let interval = Interval::new(
@@ -236,14 +271,19 @@ impl<'a> Body<'a> {
         self.select(name, one.is_below(&other), one.within(interval), other.within(interval))
     }
 
-    /// A bytewise target drops whole bytes first, which leaves fewer to shift bit by bit.
+    /// `value >> count`, under a name. A bytewise target drops whole bytes first, which leaves
+    /// fewer to shift bit by bit.
     pub fn shift_right(&mut self, name: &'static str, value: Expr, count: u32) -> Expr {
         let bits = if self.is_bytewise() && count > u8::BITS { count % u8::BITS } else { 0 };
         let upper = self.bind(if bits > 0 { "upper" } else { name }, value >> (count - bits));
         self.bind(name, upper >> bits)
     }
 
-    /// The quotient and the remainder of a value that is never negative, with no division.
+    /// The quotient and the remainder of a value that is never negative, under the two given names.
+    ///
+    /// No division is emitted. A power of two takes a shift and a mask, and any other divisor a
+    /// multiplication by its reciprocal in fixed point. For values up to 999, `value / 10` becomes
+    /// `(value * 205) >> 11`.
     pub fn divide(
         &mut self,
         [quotient, remainder]: [&'static str; 2],
@@ -285,7 +325,8 @@ impl<'a> Body<'a> {
         self.statements.push(Statement::LeaveIf(parameter.is_above(domain.most), above));
     }
 
-    /// The value of steps that [`Body::leave_if`] may cut short.
+    /// Names the result of the statements that `write` adds, which [`Body::leave_if`] may cut
+    /// short. If nothing leaves early, they simply join the enclosing block.
     pub fn block(&mut self, name: &'static str, write: impl FnOnce(&mut Self) -> Expr) -> Expr {
         let outer = std::mem::take(&mut self.statements);
         let result = write(self);
@@ -300,6 +341,7 @@ impl<'a> Body<'a> {
         variable
     }
 
+    /// Adds a variable with no statement to define it, as for a parameter.
     pub(super) fn declare(&mut self, name: &'static str, interval: Interval) -> Expr {
         let variable =
             Expr::new(Node::Variable(self.variables.len()), interval, self.program.narrowest);
@@ -307,6 +349,7 @@ impl<'a> Body<'a> {
         variable
     }
 
+    /// Ends the function with this result. Its first `arity` variables are its parameters.
     pub(super) fn finish(mut self, arity: usize, result: Expr) -> Function {
         let (mut block, _) = self.close(result);
         block.drop_unused(&mut vec![false; self.variables.len()]);
@@ -314,7 +357,8 @@ impl<'a> Body<'a> {
         Function { variables, arity, block, slot, text, meaning: None }
     }
 
-    /// The innermost block, and the interval of its results.
+    /// Ends the innermost block, and returns it with the interval of its results. An exit that is
+    /// always taken becomes its end.
     fn close(&mut self, mut result: Expr) -> (Block, Interval) {
         let mut statements: Vec<Statement> = Vec::new();
         for statement in std::mem::take(&mut self.statements) {

@@ -1,8 +1,28 @@
-//! A getter rewritten without calls, loops or exits, so that many lookups can take each step together.
+//! If-conversion: rewrites a getter as straight-line code, so that many lookups can take each step
+//! together.
 //!
-//! The steps after an exit now run for every argument, so each is made safe for any: a result that
-//! could overflow wraps, and an index that could leave its array is clamped. For the arguments that
-//! reached a step before, neither changes anything. No interval that a layout has claimed is used.
+//! This is the first pass for `NAME_many`, before `stages` and `lanes`. It inlines every call,
+//! unrolls every loop, and turns each early exit into a choice between two results. Every variable
+//! of the result is assigned once.
+//!
+//! ```text
+//! before                                    after
+//! leave with answer(0) if i > 9             let index: u32 = i if i < 9 else 9
+//! answer(u32(values#0[i]))                  let value: u32 = u32(values#0[index])
+//!                                           let result: u32 = 0 if i >= 10 else value
+//!                                           answer(result)
+//! ```
+//!
+//! The steps after an exit then run speculatively, for arguments that the exit had kept from them.
+//! So each step is made safe for any argument:
+//!
+//! - An index that could leave its array is clamped.
+//! - A result that could overflow wraps.
+//! - A shift's count is masked, and a divisor is raised to at least 1.
+//!
+//! None of these changes anything for the arguments that reached the step in the original, and what
+//! the others compute is discarded by the final choices. The intervals that the layout claimed may
+//! only hold behind an exit, so those of all steps are worked out afresh.
 
 use super::{
     Block, Body, Comparison, Condition, Expr, Function, Getter, IntType, Interval, Node, Operator,
@@ -10,10 +30,12 @@ use super::{
 };
 
 impl Getter {
-    /// The same answers for arguments of type `key`, which must keep their meaning in this getter's
-    /// types. Each read is a statement of its own, and its index is a variable or a constant.
+    /// A branch-free getter with the same answers for arguments of type `key`, which must keep
+    /// their meaning in this getter's types. Each read is a statement of its own, and its index is
+    /// a variable or a constant.
     ///
-    /// `None` if it may refuse such arguments, or if they decide how many turns a loop takes.
+    /// `None` if this getter may refuse such arguments, if it uses a text, or if the number of a
+    /// loop's iterations depends on them.
     pub fn straightened(&self, program: &mut Program, key: IntType) -> Option<Self> {
         let of_key = |one: &Parameter| Parameter { ty: key, domain: key.interval(), ..*one };
         let parameters: Vec<Parameter> = self.parameters.iter().map(of_key).collect();
@@ -30,22 +52,26 @@ impl Getter {
     }
 }
 
+/// Copies functions into one new body, by symbolic execution. Its methods return `None` for code
+/// that cannot be converted.
 struct IfConverter<'a, 'b> {
     body: &'a mut Body<'b>,
     helpers: &'a [Function],
-    /// Each variable that has been clamped, with its limit and the result.
+    /// Each variable that has been clamped, with its limit and the result, so that reads at one
+    /// index share a clamp.
     clamped: Vec<(usize, i128, Expr)>,
 }
 
-/// A function that is being copied, and what stands for each of its variables so far.
+/// A function that is being copied.
 #[derive(Clone)]
 struct InlinedCall<'a> {
     function: &'a Function,
+    /// For each of its variables, the expression in the new body that has its latest value.
     values: Vec<Expr>,
 }
 
 impl IfConverter<'_, '_> {
-    /// The result, or the numbers of the answer.
+    /// Inlines a call. Returns a helper's one result, or the numbers of a getter's answer.
     fn function(&mut self, function: &Function, arguments: Vec<Expr>) -> Option<Vec<Expr>> {
         let mut call = InlinedCall { function, values: vec![0.into(); function.variables.len()] };
         for (parameter, argument) in arguments.into_iter().enumerate() {
@@ -54,6 +80,7 @@ impl IfConverter<'_, '_> {
         self.block(&mut call, &function.block)
     }
 
+    /// Copies a block, and returns its result as choices among the results of its exits.
     fn block(&mut self, call: &mut InlinedCall<'_>, block: &Block) -> Option<Vec<Expr>> {
         let (mut exits, mut last) = (Vec::<(Condition, Vec<Expr>)>::new(), &block.result);
         for statement in &block.statements {
@@ -72,6 +99,7 @@ impl IfConverter<'_, '_> {
             }
         }
         let mut numbers: Vec<Expr> = self.result(call, last)?;
+        // The first exit whose condition holds must win, so its choice is the outermost.
         for (condition, early) in exits.into_iter().rev() {
             let choose = |(early, late): (Expr, Expr)| {
                 let late: Expr = self.named("result", late);
@@ -83,6 +111,8 @@ impl IfConverter<'_, '_> {
         Some(numbers)
     }
 
+    /// Copies a statement that is not an exit. A loop is unrolled for as long as its condition is
+    /// known to hold.
     fn statement(&mut self, call: &mut InlinedCall<'_>, statement: &Statement) -> Option<()> {
         match statement {
             Statement::Let(variable, value) | Statement::Assign(variable, value) => {
@@ -103,6 +133,7 @@ impl IfConverter<'_, '_> {
         Some(())
     }
 
+    /// Records a new value for one of the inlined function's variables.
     fn set(&mut self, call: &mut InlinedCall<'_>, variable: usize, value: Expr) {
         let (name, ty) = call.function.variables[variable];
         call.values[variable] = self.named(name, value.cast(ty));
@@ -121,6 +152,7 @@ impl IfConverter<'_, '_> {
         }
     }
 
+    /// Copies the result of a block or an exit, as a list of numbers. `None` for a refusal.
     fn result(&mut self, call: &InlinedCall<'_>, value: &Expr) -> Option<Vec<Expr>> {
         match &*value.node {
             Node::Answer(numbers) if numbers.is_empty() => None,
@@ -129,7 +161,7 @@ impl IfConverter<'_, '_> {
         }
     }
 
-    /// A test against a constant is put as the verifier can narrow a variable by it.
+    /// Copies a condition. `x > 9` becomes `x >= 10`, a form by which the verifier can narrow `x`.
     fn condition(&mut self, call: &InlinedCall<'_>, given: &Condition) -> Option<Condition> {
         let (left, right) = (self.expr(call, &given.left)?, self.expr(call, &given.right)?);
         Some(match (given.comparison, right.as_constant()) {
@@ -173,6 +205,7 @@ impl IfConverter<'_, '_> {
         })
     }
 
+    /// Reads an array in a statement of its own, with the index clamped to the array.
     fn read(&mut self, id: usize, index: Expr) -> Expr {
         let (array, role) = self.body.program.arrays[id].clone();
         let index: Expr = match index.as_constant() {
@@ -183,12 +216,12 @@ impl IfConverter<'_, '_> {
         let interval: Interval =
             if array.window == 1 { array.interval } else { array.read_type().interval() };
         let read = Expr { interval, ..Expr::of_type(Node::Read(id, index), array.read_type()) };
-        // A narrow item is widened for nothing as it is loaded.
+        // A load can widen a narrow item at no cost.
         let wide = IntType { bits: read.ty.bits.max(self.body.program.narrowest), ..read.ty };
         self.body.define_as_typed(role.item, read.cast(wide)).cast(array.read_type())
     }
 
-    /// The lesser of the two, as a variable.
+    /// The lesser of `value` and `most`, as a variable or a constant.
     fn clamp_to(&mut self, name: &'static str, value: Expr, most: i128) -> Expr {
         let value: Expr = self.named(name, value);
         let Some(variable) =
@@ -208,6 +241,7 @@ impl IfConverter<'_, '_> {
         clamped
     }
 
+    /// Applies an operator in a form that is defined for all operands.
     fn binary(&mut self, operator: Operator, left: Expr, right: Expr) -> Expr {
         let ty: IntType = left.ty;
         let is_negative: bool = left.interval.least < 0 || right.interval.least < 0;
@@ -226,6 +260,7 @@ impl IfConverter<'_, '_> {
                 if operator == Operator::ShiftRight || fits {
                     return operation(operator, left, count);
                 }
+                // A left shift may not overflow, but a product with a power of two may wrap.
                 let power: Expr =
                     operation(operator, constant(1, IntType::unsigned(ty.bits)), count);
                 operation(Operator::Multiply, unsigned(left), power)
@@ -256,12 +291,14 @@ fn constant(value: i128, ty: IntType) -> Expr {
     Expr { ty, ..value.into() }
 }
 
+/// The same bits in the unsigned type of the same width.
 fn unsigned(value: Expr) -> Expr {
     let ty = IntType::unsigned(value.ty.bits);
     value.cast(ty)
 }
 
-/// It wraps if its type cannot hold every result, and must then have no sign.
+/// Applies an operator in the type of `left`. The operation wraps if that type cannot hold every
+/// result, and the type must then be unsigned.
 fn operation(operator: Operator, left: Expr, right: Expr) -> Expr {
     let ty: IntType = left.ty;
     match (left.as_constant(), operator, right.as_constant()) {
@@ -275,6 +312,7 @@ fn operation(operator: Operator, left: Expr, right: Expr) -> Expr {
     Expr { interval, ..Expr::of_type(Node::Binary { operator, wraps, left, right }, ty) }
 }
 
+/// A choice between two values, with as narrow an interval as the condition allows.
 fn select(condition: Condition, chosen: Expr, otherwise: Expr) -> Expr {
     if let Some(holds) = condition.outcome() {
         return if holds { chosen } else { otherwise };
@@ -292,7 +330,7 @@ fn select(condition: Condition, chosen: Expr, otherwise: Expr) -> Expr {
         kept.unwrap_or(side.interval)
     };
     let interval: Interval = narrowed(&chosen, true).union(narrowed(&otherwise, false));
-    // Only the numbers that stand for truths can differ in type.
+    // The two sides differ in type only if they stand for a `bool`.
     let ty: IntType = if otherwise.ty.holds(interval) { otherwise.ty } else { chosen.ty };
     let node = Node::Select(condition, chosen.cast(ty), otherwise.cast(ty));
     Expr { interval, ..Expr::of_type(node, ty) }

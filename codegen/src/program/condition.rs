@@ -1,7 +1,12 @@
-//! Comparisons of two expressions.
+//! Comparisons of two expressions, which is all that an exit, a loop or a choice can test.
+//!
+//! The IR has no booleans, and no `and` or `or`. A layout makes a [`Condition`] with
+//! [`Expr::is_below`] and its kin, which bring both sides to one type. The verifier decides
+//! conditions with the methods of [`Comparison`], so the proof trusts those.
 
 use super::{Expr, IntType, Interval};
 
+/// How the left side must relate to the right.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Comparison {
     Less,
@@ -11,7 +16,7 @@ pub(crate) enum Comparison {
     Unequal,
 }
 
-/// Both sides have one type.
+/// A comparison of two expressions, which have the same type.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Condition {
     pub left: Expr,
@@ -31,7 +36,7 @@ impl Comparison {
         }
     }
 
-    /// Whether it holds, if that is the same for all values of these intervals.
+    /// Whether the comparison holds, if that is the same for all values of these intervals.
     pub fn outcome(self, left: Interval, right: Interval) -> Option<bool> {
         let (is_below, is_never_below) = (left.most < right.least, left.least >= right.most);
         match self {
@@ -44,7 +49,8 @@ impl Comparison {
         }
     }
 
-    /// The numbers for which a comparison with `limit` has this outcome, if it is one of order.
+    /// The part of `numbers` for which comparing with `limit` has this outcome. If `x < 10` is
+    /// false, 0..=255 narrows to 10..=255. `None` for any comparison but `<` and `>=`.
     pub fn narrowing(self, numbers: Interval, limit: i128, outcome: bool) -> Option<Interval> {
         let Interval { least, most } = numbers;
         match (self, outcome) {
@@ -58,7 +64,7 @@ impl Comparison {
         }
     }
 
-    /// The same in all three languages.
+    /// The comparison as Rust, C and Python all write it.
     pub fn symbol(self) -> &'static str {
         match self {
             Self::Less => "<",
@@ -71,6 +77,7 @@ impl Comparison {
 }
 
 impl Condition {
+    /// Compares two expressions in the narrowest type that holds both.
     fn new(left: &Expr, comparison: Comparison, right: Expr) -> Self {
         // Readers and lints expect a constant on the right.
         match (left.as_constant(), comparison, right.as_constant()) {
@@ -83,7 +90,7 @@ impl Condition {
         Self { left: left.clone().cast(ty), comparison, right: right.cast(ty) }
     }
 
-    /// Whether it holds, if the intervals that its sides claim are enough to tell.
+    /// Whether the condition holds, if the claimed intervals of its sides are enough to tell.
     pub(super) fn outcome(&self) -> Option<bool> {
         self.comparison.outcome(self.left.interval, self.right.interval)
     }

@@ -1,19 +1,17 @@
 //! A program in a plain notation, for failed proofs, tests and whoever is writing a layout.
 //!
-//! It shows what the verifier sees, before a printer has given it any language's syntax:
+//! `Lookup::dump` gives it. It shows what the verifier sees, before a printer has given it any
+//! language's syntax. The [parent module](super) has a whole example.
 //!
-//! ```text
-//! array values#0: 10 of u8, read 1 at a time, 0..=81
-//!
-//! fn find_value(i: u32) -> u32
-//!     u32(values#0[i])
-//!
-//! getter get(i: u32 in 0..=9)
-//!     leave with refusal if i >= 10
-//!     answer(find_value(i))
-//! ```
-//!
-//! A cast is written as a call of its type. An operator that wraps has a `%` after it, as in `a *% b`.
+//! | notation | meaning |
+//! |---|---|
+//! | `values#0[i]` | A read of array 0, whose role is `values`. |
+//! | `u32(a)` | A cast. |
+//! | `a *% b` | An operator that wraps. Without the `%`, an overflow fails the proof. |
+//! | `a if c else b` | A choice. |
+//! | `leave with a if c` | An early exit from the innermost block. |
+//! | `key_u32[i]` | Four bytes of the key, from index `i` on. |
+//! | `index#3` | Variable 3, whose name an earlier variable has too. |
 
 use std::fmt;
 
@@ -56,6 +54,7 @@ impl Program {
         parts.filter(|part| !part.is_empty()).collect::<Vec<String>>().join("\n")
     }
 
+    /// The line that declares an array.
     fn dump_array(&self, id: usize) -> String {
         let (array, name) = (self.array(id), self.array_name(id));
         format!(
@@ -70,7 +69,8 @@ impl Program {
     }
 }
 
-/// The parts of one function. It takes a faulty one too, since that is when a dump is most needed.
+/// Writes the parts of one function. It accepts an ill-formed function too, since that is when a
+/// dump is most needed.
 pub(crate) struct Dump<'a> {
     program: &'a Program,
     function: &'a Function,
@@ -102,7 +102,7 @@ impl<'a> Dump<'a> {
         statements.iter().map(lines).collect()
     }
 
-    /// One line, without the steps of a block or a loop.
+    /// A statement's first line, without the contents of a block or a loop.
     pub fn statement(&self, statement: &Statement) -> String {
         match statement {
             Statement::Let(variable, value) => {
@@ -151,7 +151,7 @@ impl<'a> Dump<'a> {
         }
     }
 
-    /// Brackets stand for all precedence.
+    /// An expression, in brackets if it is compound. The notation has no rules of precedence.
     fn operand(&self, expr: &Expr) -> String {
         match *expr.node {
             Node::Binary { .. } | Node::Select(..) => format!("({})", self.expr(expr)),
@@ -163,7 +163,7 @@ impl<'a> Dump<'a> {
         format!("{} {} {}", self.operand(left), comparison.symbol(), self.operand(right))
     }
 
-    /// A name that an earlier variable has too gets the variable's number.
+    /// A variable's name, followed by its number if an earlier variable has that name too.
     fn variable(&self, variable: usize) -> String {
         let variables: &[(&str, IntType)] = &self.function.variables;
         let Some(&(name, _)) = variables.get(variable) else { return format!("?#{variable}") };
@@ -171,6 +171,7 @@ impl<'a> Dump<'a> {
         if is_taken { format!("{name}#{variable}") } else { name.to_owned() }
     }
 
+    /// A variable's name with its type.
     fn declared(&self, variable: usize) -> String {
         match self.function.variables.get(variable) {
             Some((_, ty)) => format!("{}: {ty}", self.variable(variable)),

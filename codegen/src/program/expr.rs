@@ -1,21 +1,33 @@
-//! Integer expressions, each with its type and the interval of its values.
+//! Integer expressions, as immutable trees that share their subtrees.
+//!
+//! Each [`Expr`] carries its type and the interval that its values are claimed to lie in. The two
+//! are trusted differently. The type decides what the printed code computes, so the verifier
+//! enforces it. The interval only guides the choice of types and the folding of constants. If a
+//! layout claims a wrong one, the program may compute something else than was intended, and the
+//! verifier rejects it.
+//!
+//! This file has the trees and the ways to inspect them. `folding` builds them.
 
 use std::sync::Arc;
 
 use super::{Condition, IntType, Interval, Operator};
 
+/// The operation at the root of an expression, with its operands.
 #[derive(Debug, PartialEq)]
 pub(crate) enum Node {
     Constant(i128),
+    /// The variable at this index of the function's variables.
     Variable(usize),
-    /// An item of the array of this number.
+    /// A read of one of the program's arrays: the array's number, and the index.
     Read(usize, Expr),
-    /// The bytes of the function's text from this index on, lowest first: one, or four for a `u32`.
+    /// The bytes of the function's text from this index on, little-endian: one byte for a `u8`, or
+    /// four for a `u32`.
     Bytes(Expr),
-    /// A call of the helper of this number.
+    /// A call of one of the program's helpers: the helper's number, and the arguments.
     Call(usize, Vec<Expr>),
-    /// Both sides have the expression's type, except for the count of a shift. Unless it wraps, a
-    /// result outside that type fails verification.
+    /// Both sides have the expression's type, except for the count of a shift. If `wraps` is set,
+    /// the result is taken modulo that type. Otherwise a result outside the type fails
+    /// verification.
     Binary {
         operator: Operator,
         wraps: bool,
@@ -24,23 +36,29 @@ pub(crate) enum Node {
     },
     /// Widens or truncates to this expression's type.
     Cast(Expr),
+    /// The first expression if the condition holds, and otherwise the second. Only the chosen one
+    /// is evaluated.
     Select(Condition, Expr, Expr),
     /// What a getter returns: a number for each of the program's scalars, or none at all if it
     /// refuses its arguments.
     Answer(Vec<Expr>),
 }
 
+/// A typed expression. Cloning it is cheap.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Expr {
     pub node: Arc<Node>,
     pub ty: IntType,
-    /// What the layout claims. The verifier does not rely on it.
+    /// The values that the layout claims it can take. The verifier does not rely on this.
     pub interval: Interval,
-    /// The fewest bits worth computing in.
+    /// The fewest bits worth computing in on the target. Operators have no access to the program,
+    /// so they take this from their operands.
     pub(super) narrowest: u32,
 }
 
 impl Expr {
+    /// An expression in the narrowest type that holds `interval`, and has at least `narrowest`
+    /// bits.
     pub(super) fn new(node: Node, interval: Interval, narrowest: u32) -> Self {
         Self {
             node: Arc::new(node),
@@ -50,7 +68,7 @@ impl Expr {
         }
     }
 
-    /// One that may have any value of its type.
+    /// An expression that may have any value of its type.
     pub fn of_type(node: Node, ty: IntType) -> Self {
         Self::new(node, ty.interval(), ty.bits)
     }
@@ -69,7 +87,7 @@ impl Expr {
         }
     }
 
-    /// The expression as another, shifted right by a constant.
+    /// Splits `value >> count` into its two sides, if the count is a constant.
     pub fn as_right_shift(&self) -> Option<(&Self, i128)> {
         match &*self.node {
             Node::Binary { operator: Operator::ShiftRight, left, right, .. } => {
@@ -79,7 +97,8 @@ impl Expr {
         }
     }
 
-    /// An unsigned expression that has the same so many low bits, without any mask that keeps those.
+    /// Drops the mask from `value & mask`, if the value is unsigned and the mask keeps its lowest
+    /// `bits` bits. A caller that wants only those bits can use either expression.
     pub fn unmasked(&self, bits: u32) -> &Self {
         let keeps_them = |mask: i128| mask.trailing_ones() >= bits;
         match &*self.node {
@@ -92,7 +111,8 @@ impl Expr {
         }
     }
 
-    /// The expression as another plus a constant.
+    /// Splits a sum or a difference with a constant into the other operand and the amount that is
+    /// added. `None` if it wraps.
     pub fn as_offset(&self) -> Option<(&Self, i128)> {
         match &*self.node {
             Node::Binary { operator: Operator::Add, wraps: false, left, right } => {
@@ -105,7 +125,8 @@ impl Expr {
         }
     }
 
-    /// The expression without a cast that keeps its value, if its claimed interval is right.
+    /// The expression without its outermost cast, if the claimed interval says that the cast
+    /// changes no value.
     pub(super) fn uncast(&self) -> &Self {
         match &*self.node {
             Node::Cast(inner) if self.ty.holds(inner.interval) => inner,
@@ -113,8 +134,8 @@ impl Expr {
         }
     }
 
-    /// The expression without casts that keep any value. This goes by the types, which the verifier
-    /// enforces, and not by the intervals, which it does not.
+    /// The expression without the casts that cannot change any value. Unlike `uncast`, this goes by
+    /// the types, which the verifier enforces, so a proof may use it.
     pub fn without_widening(&self) -> &Self {
         match &*self.node {
             Node::Cast(inner) if self.ty.holds(inner.without_widening().ty.interval()) => {
@@ -124,7 +145,8 @@ impl Expr {
         }
     }
 
-    /// What it is a cast of, or else itself.
+    /// The operand of a cast, whether or not the cast changes its value. Any other expression is
+    /// returned as it is.
     pub fn before_cast(&self) -> &Self {
         match &*self.node {
             Node::Cast(inner) => inner,
@@ -132,7 +154,7 @@ impl Expr {
         }
     }
 
-    /// Calls `visit` on this expression and all within it.
+    /// Calls `visit` on this expression, and then on all its subexpressions.
     pub fn walk(&self, visit: &mut impl FnMut(&Self)) {
         visit(self);
         match &*self.node {
@@ -154,6 +176,7 @@ impl Expr {
     }
 }
 
+/// Lets a layout write a Rust integer wherever an expression is wanted.
 macro_rules! constants {
     ($($integer:ty),*) => {$(
         impl From<$integer> for Expr {

@@ -1,7 +1,21 @@
-//! Builds expressions with Rust's own operators.
+//! Builds expressions with Rust's own operators: range analysis, choice of types and constant
+//! folding.
 //!
-//! A layout writes plain arithmetic on whole numbers. From the intervals of its operands, each step
-//! takes the narrowest type that is safe, and folds away whatever does nothing.
+//! A layout writes plain arithmetic on whole numbers, and names no type. Each operator works out
+//! the interval of its result from those of its operands, takes the narrowest type that is safe,
+//! and folds away whatever does nothing. On an 8-bit target, with `i` from 0 to 255:
+//!
+//! ```text
+//! the layout writes     interval       the program has
+//! i >> 4                0..=15         i >> 4            in u8
+//! i * 300               0..=76500      u32(i) * 300      in u32
+//! (i * 300) & 255       0..=255        i *% 44           in u8, wrapping
+//! i & 255               0..=255        i
+//! (i + 3) + 4           7..=262        u16(i) + 7        in u16
+//! ```
+//!
+//! The third row works because the low bits of a sum or a product depend only on the low bits of
+//! its operands, and 300 is 44 modulo 256. None of this is trusted: the verifier runs the result.
 
 use std::ops;
 use std::sync::Arc;
@@ -9,8 +23,8 @@ use std::sync::Arc;
 use super::{Expr, IntType, Interval, Node, Operator};
 
 impl Expr {
-    /// The same value, which the caller knows to lie in `interval`. If the caller is wrong, the
-    /// lookup fails verification.
+    /// The same value, which the caller claims to lie in `interval`, and which may then take a
+    /// narrower type. If a wrong claim changes any answer, the lookup fails verification.
     pub fn within(&self, interval: Interval) -> Self {
         let least = interval.least.max(self.interval.least);
         let interval = Interval::new(least, interval.most.min(self.interval.most).max(least));
@@ -49,17 +63,19 @@ impl Expr {
         Self::new(Node::Binary { operator, wraps: false, left, right: count }, interval, narrowest)
     }
 
-    /// The remainder by 2 to this power.
+    /// The value modulo 2^`bits`.
     pub fn modulo_bits(&self, bits: u32) -> Self {
         self & ((1_i128 << bits) - 1)
     }
 
-    /// So many bits from `offset` up, of which the highest is a sign.
+    /// Extracts the field of `width` bits that starts at bit `offset`, and extends its sign.
     pub fn signed_bits(&self, offset: u32, width: u32) -> Self {
         let signed = |bits: u32| IntType { bits, is_signed: true };
         if width == u8::BITS || width == u16::BITS {
             return (self >> offset).cast(signed(width));
         }
+        // Move the field to the top of the word, and bring it down by an arithmetic shift. The move
+        // is a product, since a left shift may not overflow.
         let bits = self.ty.bits.max(self.narrowest);
         let to_top: Self = (1_i128 << (bits - offset - width)).into();
         Self::wrapping(Operator::Multiply, self, &to_top, bits).cast(signed(bits)) >> (bits - width)
@@ -78,7 +94,8 @@ impl Expr {
         }
     }
 
-    /// The low bits of a sum or a product need only the low bits of its terms.
+    /// The value modulo 2^`bits`, as an unsigned type of that width. The truncation is pushed down
+    /// into the operands where it can be, so that the wide value is never computed.
     fn low_bits(&self, bits: u32) -> Self {
         let ty = IntType::unsigned(bits);
         match &*self.node {
@@ -94,6 +111,7 @@ impl Expr {
         }
     }
 
+    /// Applies a modular operator in the unsigned type of `bits` bits.
     fn wrapping(operator: Operator, left: &Self, right: &Self, bits: u32) -> Self {
         let (left, right, ty) =
             (left.low_bits(bits), right.low_bits(bits), IntType::unsigned(bits));
@@ -110,6 +128,7 @@ impl Expr {
         }
     }
 
+    /// Applies an operator, in the narrowest type that gives the exact result.
     fn combine(self, operator: Operator, right: Self) -> Self {
         if let Some(simpler) = self.simplified(operator, &right) {
             return simpler;
@@ -124,7 +143,7 @@ impl Expr {
         let mut ty = IntType::holding(interval.union(operands), narrowest);
         let for_result = IntType::holding(interval, narrowest);
         if operator.is_shift() {
-            // Neither language shifts by a whole type.
+            // Neither Rust nor C allows a shift by the whole width of a type.
             ty.bits = ty.bits.max((right.interval.most as u32 + 1).next_power_of_two());
         } else if ty.bits > for_result.bits && operator.is_modular() {
             return Self {
@@ -137,7 +156,8 @@ impl Expr {
         Self { node: Arc::new(node), ty, interval, narrowest }
     }
 
-    /// Folds away what does nothing, so that layouts need no special cases to print cleanly.
+    /// Constant folding and algebraic identities, such as `x + 0`, so that layouts need no special
+    /// cases to print cleanly. It also moves a constant to the right. `None` if no rule applies.
     fn simplified(&self, operator: Operator, right: &Self) -> Option<Self> {
         use Operator::{Add, And, Multiply, Or, ShiftLeft, ShiftRight, Subtract, Xor};
         let is_kept_by =
@@ -164,8 +184,9 @@ impl Expr {
         })
     }
 
-    /// The expression as a multiple of `divisor` plus a rest that is never negative, if it is
-    /// written so. Returns how many times the divisor, and the rest.
+    /// Matches `a * factor + rest`, where `divisor` divides the factor and the rest is never
+    /// negative. Returns `a * (factor / divisor)` and the rest, so that only the rest is left to
+    /// divide.
     pub(super) fn split_multiple(&self, divisor: i128) -> Option<(Self, &Self)> {
         let Node::Binary { operator: Operator::Add, wraps: false, left, right: rest } =
             &*self.uncast().node
@@ -184,6 +205,8 @@ impl Expr {
     }
 }
 
+/// Implements Rust's operators for `Expr` and `&Expr`, with an expression or an integer on the
+/// right.
 macro_rules! operators {
     ($($name:ident :: $method:ident => $operator:ident),*) => {$(
         impl<Right: Into<Expr>> ops::$name<Right> for Expr {

@@ -1,64 +1,86 @@
-//! Functions: named values, early exits and bounded loops, then a result.
+//! Statements, blocks and functions.
+//!
+//! Control flow is structured, and has only two forms beside the conditional expression: an early
+//! exit from a block, and a loop with a stated bound. This helper reduces an angle modulo 360
+//! without a division, and has both:
+//!
+//! ```text
+//! fn wrap_i(i: u32) -> u32
+//!     leave with i if i < 360                                         LeaveIf
+//!     let rest: u32 = i                                               Let
+//!     let multiple: u32 = 3019898880                                  Let
+//!     while multiple >= 360, at most 24 times                         While
+//!         rest = (rest - multiple) if rest >= multiple else rest      Assign
+//!         multiple = multiple >> 1                                    Assign
+//!     rest                                                            the block's result
+//! ```
+//!
+//! The file also has the two clean-ups that `Body` applies to what it builds: dead code
+//! elimination, and inlining a variable that only names the result.
 
 use super::{Condition, Expr, IntType, Node};
 
+/// One step of a block. A `usize` is an index into the function's variables.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Statement {
+    /// Defines a variable, which is in scope for the rest of the block.
     Let(usize, Expr),
-    /// A variable whose value takes steps that only some arguments reach.
+    /// Defines a variable as the result of a nested block, which has early exits of its own.
     LetBlock(usize, Block),
-    /// Ends the block at once, with this result.
+    /// If the condition holds, ends the innermost block at once with this result. It may not stand
+    /// directly in a loop.
     LeaveIf(Condition, Expr),
+    /// Gives a new value to a variable that is not a parameter.
     Assign(usize, Expr),
     /// Puts a byte into the function's text.
-    Write {
-        index: Expr,
-        byte: Expr,
-    },
-    /// Takes the steps while the condition holds.
-    While {
-        condition: Condition,
-        most_turns: u32,
-        kind: Loop,
-        steps: Vec<Statement>,
-    },
+    Write { index: Expr, byte: Expr },
+    /// Repeats `steps` while the condition holds. The verifier checks the bound on the iterations,
+    /// and the printed loop does not count them.
+    While { condition: Condition, most_turns: u32, kind: Loop, steps: Vec<Statement> },
 }
 
+/// What the printers and the cost model may assume of a loop.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Loop {
-    /// It fails verification unless it takes a turn, so a language may test after each.
+    /// It runs at least once, or fails verification, so it may be printed as `do … while`.
     Plain,
-    /// The same, and no turn waits for another, so a compiler may take a vector of them at once.
+    /// Like `Plain`, and no iteration waits for another, so a compiler may run a vector of them at
+    /// once.
     Tally,
-    /// It may take no turn.
+    /// It may not run at all.
     Optional,
-    /// The same, and it averages one turn at most for each turn of the loop around it.
+    /// Like `Optional`, and it averages at most one iteration for each of the loop around it.
     Occasional,
 }
 
-/// What a function does with a text, which it is given before its parameters.
+/// What a function does with a text. The text is an implicit argument, which comes before the
+/// parameters in generated code.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum TextUse {
-    /// It reads the caller's key, whose length is its first parameter.
+    /// The function reads the caller's key, whose length is its first parameter.
     Key,
-    /// It writes the caller's buffer, and may read what it has written.
+    /// The function writes the caller's buffer, and may read what it has written.
     Buffer,
 }
 
-/// What a helper computes, for those who gain by knowing more than its steps. The verifier holds
-/// the helper to it.
+/// A well-known operation that a helper implements.
+///
+/// Knowing it lets a printer use a single instruction, and lets a proof over ranges use a formula
+/// in place of the helper's steps on bits. The verifier checks that the helper does implement it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Meaning {
     /// The leading zeros of a `u32`, which must not be 0.
     LeadingZeros,
-    /// The product of an `i32` and a `u32`, divided by 2^32, and less than 3 too low.
+    /// The product of an `i32` and a `u32`, divided by 2^32. The result may be too low by less than
+    /// 3.
     HighProduct,
-    /// The pattern of the float next to a fixed-point number with so many bits of fraction, on the
-    /// side of zero.
+    /// Converts a fixed-point number with `fraction` bits of fraction to the bit pattern of an
+    /// `f32`, rounding towards zero.
     Float { fraction: i32, is_signed: bool },
 }
 
 impl Loop {
+    /// The fewest iterations that the verifier accepts: 0 or 1.
     pub fn least_turns(self) -> u32 {
         matches!(self, Self::Plain | Self::Tally).into()
     }
@@ -71,17 +93,20 @@ impl TextUse {
     }
 }
 
-/// All its results have one type.
+/// Statements, and the result if none of them leaves early. All its results have one type.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Block {
     pub statements: Vec<Statement>,
     pub result: Expr,
 }
 
+/// The body of a helper or of a getter.
 #[derive(Clone, Debug)]
 pub(crate) struct Function {
-    /// The parameters come first. Some of the others may be unused.
+    /// The name and type of each variable. The parameters come first. Names may repeat, and some
+    /// variables may be unused.
     pub variables: Vec<(&'static str, IntType)>,
+    /// The number of parameters.
     pub arity: usize,
     pub block: Block,
     /// The variable that holds the slot, if the function finds a key by a perfect hash.
@@ -104,7 +129,7 @@ impl Function {
         Self { block: self.block.cast(ty), ..self }
     }
 
-    /// Whether it has steps that read or write its text, or that may pass it on.
+    /// Whether it reads or writes its text, or makes a call that may pass the text on.
     pub fn uses_text(&self) -> bool {
         let mut is_used: bool = self.text == Some(TextUse::Buffer);
         self.block
@@ -112,6 +137,7 @@ impl Function {
         is_used
     }
 
+    /// Whether any expression reads this variable.
     pub fn uses(&self, variable: usize) -> bool {
         let mut is_used = false;
         self.block.walk(&mut |expr| is_used |= expr.as_variable() == Some(variable));
@@ -130,7 +156,7 @@ impl Block {
         self.statements.iter().any(|statement| statement.assigns(variable))
     }
 
-    /// Gives every result this type.
+    /// Casts the final result and that of each early exit to this type.
     pub(super) fn cast(mut self, ty: IntType) -> Self {
         for statement in &mut self.statements {
             if let Statement::LeaveIf(_, value) = statement {
@@ -140,7 +166,8 @@ impl Block {
         Self { result: self.result.cast(ty), ..self }
     }
 
-    /// If the result is just the last variable, puts that variable's steps in its place.
+    /// Turns `let x = value; x` into `value`, where `x` is the last variable that the block
+    /// defines.
     pub(super) fn with_result_inlined(mut self) -> Self {
         let named = self.result.uncast();
         let (Node::Variable(result), ty) = (&*named.node, self.result.ty) else { return self };
@@ -157,7 +184,11 @@ impl Block {
         Self { result: last.result, ..self }
     }
 
-    /// Folding can leave a value unused, which both compilers would warn about.
+    /// Dead code elimination, in one backward pass. Folding can leave a value unused, which Rust
+    /// and C compilers would warn about.
+    ///
+    /// `is_used` marks the variables that later statements read, and gains those that this block
+    /// reads.
     pub(super) fn drop_unused(&mut self, is_used: &mut [bool]) {
         fn mark(expr: &Expr, is_used: &mut [bool]) {
             if let Node::Variable(variable) = *expr.node {
@@ -190,6 +221,7 @@ impl Statement {
         if let Self::Let(variable, value) = self { Some((*variable, value)) } else { None }
     }
 
+    /// Calls `visit` on every expression, those of nested blocks and loops included.
     pub fn walk(&self, visit: &mut impl FnMut(&Expr)) {
         match self {
             Self::Let(_, value) | Self::Assign(_, value) => value.walk(visit),
@@ -213,7 +245,8 @@ impl Statement {
         self.changes(&|other| other == variable, false)
     }
 
-    /// Whether it gives any of these variables a new value, or the text if that counts.
+    /// Whether it assigns to a variable that `is_wanted`. With `includes_writes`, a write to the
+    /// text counts too.
     fn changes(&self, is_wanted: &impl Fn(usize) -> bool, includes_writes: bool) -> bool {
         match self {
             Self::Assign(variable, _) => is_wanted(*variable),

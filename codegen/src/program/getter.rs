@@ -1,9 +1,18 @@
-//! A lookup's public functions, from their typed arguments to the numbers that they return.
+//! Getters: a lookup's public functions, from their typed arguments to the numbers that they
+//! return.
+//!
+//! A helper may assume that its arguments are in range, but a getter can be called with any value
+//! of its parameters' types. So it typically checks, clamps or wraps each argument, and then calls
+//! a helper. Each of its results is a [`Node::Answer`], with one number for each field of the
+//! table, or with none for a refusal.
+//!
+//! One getter may be printed under several names. Each is a [`Signature`].
 
 use super::{
     Block, Body, Coding, Expr, Function, IntType, Interval, Node, Program, Scalar, Statement,
 };
 
+/// A parameter of a getter.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Parameter {
     pub name: &'static str,
@@ -12,39 +21,45 @@ pub(crate) struct Parameter {
     pub domain: Interval,
 }
 
+/// A function that the lookup's user calls.
 #[derive(Clone, Debug)]
 pub(crate) struct Getter {
     pub parameters: Vec<Parameter>,
-    /// Its results are all [`Node::Answer`].
+    /// The steps. Each result is a [`Node::Answer`].
     pub function: Function,
-    /// The public names under which that function is printed.
+    /// The names under which the function is printed.
     pub signatures: Vec<Signature>,
     /// Whether each argument counts only modulo the length of its domain.
     pub wraps: bool,
-    /// For a float, the one parameter is its pattern, and has its ranks as the domain.
+    /// What the arguments stand for. A getter of a float has one parameter, which is the float's
+    /// bit pattern, and whose domain is given in ranks.
     pub takes: Coding,
 }
 
+/// One name under which a getter is printed, with its documentation and the form of its result.
 #[derive(Clone, Debug)]
 pub(crate) struct Signature {
-    /// Follows the table's name in the function's.
+    /// What follows the table's name in the function's name, such as `get`.
     pub suffix: &'static str,
-    /// A sentence each, the first of which sums the function up. `NAME` stands for the table's name.
+    /// The sentences of its doc comment, the first of which sums the function up. `NAME` stands for
+    /// the table's name.
     pub documentation: Vec<String>,
-    /// Whether it returns a bare value. Its function must then refuse no value of its types.
+    /// Whether it returns a bare value, with no way to report a refusal. The getter must then
+    /// refuse no value of its parameters' types.
     pub is_total: bool,
     /// Whether only the file's own code calls it.
     pub is_private: bool,
 }
 
 impl Signature {
-    /// That of a public function which says whether it has found a value.
+    /// The signature of a public function that reports whether it has found a value.
     pub fn new(suffix: &'static str, documentation: Vec<String>) -> Self {
         Self { suffix, documentation, is_total: false, is_private: false }
     }
 }
 
 impl Parameter {
+    /// A `u32` with the domain `least..=most`.
     pub fn unsigned(name: &'static str, least: u32, most: u32) -> Self {
         Self { name, ty: IntType::unsigned(32), domain: Interval::new(least, most) }
     }
@@ -54,7 +69,8 @@ impl Parameter {
         all.iter().map(|parameter| (parameter.name, parameter.domain)).collect()
     }
 
-    /// A sentence for each domain that its type does not ensure, with this verb.
+    /// A sentence such as "`i` must be from 0 to 9." for each domain that is narrower than its
+    /// type. There, `verb` is "must be".
     pub fn describe_domains(all: &[Self], verb: &str) -> Vec<String> {
         let narrower = all.iter().filter(|one| one.domain != one.ty.interval());
         let describe = |Self { name, domain, .. }: &Self| {
@@ -65,7 +81,8 @@ impl Parameter {
 }
 
 impl Getter {
-    /// It has no signature yet. `write` is given the parameters, and returns the answer.
+    /// Builds a getter with no signature yet. `write` is given the parameters, adds the statements,
+    /// and returns the answer.
     pub fn new(
         program: &mut Program,
         parameters: &[Parameter],
@@ -81,7 +98,8 @@ impl Getter {
         Self { parameters, function, signatures: Vec::new(), wraps: false, takes: Coding::Whole }
     }
 
-    /// Refuses arguments outside their domains, and otherwise returns the `u32` that `write` finds.
+    /// Builds the usual getter, which refuses arguments outside their domains, and otherwise calls
+    /// a new helper. `write` adds that helper's statements, and returns its `u32`.
     pub fn checked(
         program: &mut Program,
         suffix: &'static str,
@@ -101,7 +119,8 @@ impl Getter {
         Self { signatures: vec![Signature::new(suffix, documentation)], ..getter }
     }
 
-    /// The getter under the private name `by_place`.
+    /// The getter under the private name `by_place`, for one that takes an entry's position in
+    /// place of its key.
     pub fn by_place(self, summary: &str) -> Self {
         let signature = Signature::new("by_place", vec![summary.to_owned()]);
         Self { signatures: vec![Signature { is_private: true, ..signature }], ..self }
@@ -117,7 +136,8 @@ impl Getter {
         result.is_refusal() || statements.iter().any(can_refuse)
     }
 
-    /// Whether it refuses any arguments, be it only ones that its types rule out.
+    /// Whether it has any refusal at all. Unlike [`Getter::can_fail`], this counts one that only a
+    /// language without types can reach.
     pub fn has_refusal(&self) -> bool {
         let mut has_refusal: bool = false;
         self.function.block.walk(&mut |expr| has_refusal |= expr.is_refusal());
@@ -126,7 +146,8 @@ impl Getter {
 }
 
 impl Program {
-    /// What a getter returns, from a number for each of the program's scalars.
+    /// Makes a getter's result from a number for each of the program's scalars, cast to that
+    /// scalar's type.
     pub fn answer(&self, numbers: impl IntoIterator<Item = Expr>) -> Expr {
         let typed = |(number, scalar): (Expr, &Scalar)| match scalar {
             Scalar::Bool => number,
@@ -142,6 +163,7 @@ impl Body<'_> {
         self.program.answer(numbers)
     }
 
+    /// The result of a getter that has no value for its arguments.
     pub fn refusal(&self) -> Expr {
         self.answer([])
     }

@@ -1,8 +1,10 @@
-//! The integer types that a program computes in.
+//! The integer types that a program computes in, and the choice of the narrowest one for a range of
+//! values.
 
 use super::Interval;
 
-/// An integer type. One of 128 bits stands for any that no target has, and rules its program out.
+/// An integer type in two's complement. A width of 128 bits stands for "wider than any target has",
+/// and rules its program out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct IntType {
     pub bits: u32,
@@ -10,13 +12,15 @@ pub(crate) struct IntType {
 }
 
 impl IntType {
+    /// The most bits that generated code computes in.
     pub const WIDEST: u32 = 64;
 
     pub const fn unsigned(bits: u32) -> Self {
         Self { bits, is_signed: false }
     }
 
-    /// The narrowest with at least so many bits. It is signed only if it has to be.
+    /// The narrowest type that holds `interval`, and has at least `narrowest` bits. It is signed
+    /// only if it has to be.
     pub fn holding(interval: Interval, narrowest: u32) -> Self {
         let mut ty = Self { bits: narrowest, is_signed: interval.least < 0 };
         while ty.bits <= Self::WIDEST && !ty.holds(interval) {
@@ -25,6 +29,7 @@ impl IntType {
         ty
     }
 
+    /// All the values of the type.
     #[inline(always)]
     pub fn interval(self) -> Interval {
         match self {
@@ -40,7 +45,7 @@ impl IntType {
         self.interval().covers(interval)
     }
 
-    /// What a cast to this type makes of a value.
+    /// The value modulo this type, which is what a cast gives.
     #[inline(always)]
     pub fn wrap(self, value: i128) -> i128 {
         let unused_bits = i128::BITS - self.bits;

@@ -1,4 +1,8 @@
-//! The values that an expression can take.
+//! Closed intervals of integers.
+//!
+//! One type serves for the domain of a parameter, a run of keys, and the values that an expression
+//! can take. Its ends are `i128`s, so that it holds the values of both `i64` and `u64`. Arithmetic
+//! on intervals is in `operator`.
 
 /// The whole numbers from `least` to `most`, both included.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -11,24 +15,25 @@ impl Interval {
     /// What is known of a value when nothing is.
     pub const ANY: Self = Self { least: i128::MIN, most: i128::MAX };
 
-    /// The union of no intervals.
+    /// The empty interval, from which a fold of [`Interval::union`] starts.
     pub const NONE: Self = Self { least: i128::MAX, most: i128::MIN };
 
     pub fn new(least: impl Into<i128>, most: impl Into<i128>) -> Self {
         Self { least: least.into(), most: most.into() }
     }
 
+    /// The interval of a single value.
     pub fn only(value: impl Into<i128>) -> Self {
         let value = value.into();
         Self { least: value, most: value }
     }
 
-    /// The positions in a sequence.
+    /// The indices of a sequence of this length, from 0 to `length - 1`.
     pub fn below(length: usize) -> Self {
         Self::new(0, length as i128 - 1)
     }
 
-    /// There must be at least one.
+    /// The interval from the least of these values to the greatest. There must be at least one.
     pub fn of(values: &[i64]) -> Self {
         let (mut least, mut most) = (i64::MAX, i64::MIN);
         for &value in values {
@@ -37,6 +42,7 @@ impl Interval {
         Self::new(least, most)
     }
 
+    /// The smallest interval that covers both, and so also any gap between them.
     pub fn union(self, other: Self) -> Self {
         Self::new(self.least.min(other.least), self.most.max(other.most))
     }
@@ -46,7 +52,7 @@ impl Interval {
         self.least <= value && value <= self.most
     }
 
-    /// How many values it has.
+    /// How many values it has. It must not be empty.
     pub fn count(self) -> u128 {
         self.most.abs_diff(self.least).saturating_add(1)
     }
@@ -55,13 +61,14 @@ impl Interval {
         self.least <= other.least && other.most <= self.most
     }
 
-    /// The bits that hold its values as they are, with a sign if any is negative.
+    /// How many bits hold its values as they are, with a sign bit if any is negative. For 100..=103
+    /// that is 7.
     pub fn field_bits(self) -> u32 {
         let magnitude = self.most.max(!self.least).max(0);
         Self::new(0, magnitude).bits() + u32::from(self.least < 0)
     }
 
-    /// The bits that tell its values apart.
+    /// How many bits tell its values apart, as distances from the least. For 100..=103 that is 2.
     pub fn bits(self) -> u32 {
         u128::BITS - self.most.abs_diff(self.least).leading_zeros()
     }

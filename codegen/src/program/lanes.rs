@@ -1,9 +1,24 @@
-//! A straightened function as steps on the lanes of a vector, with its arrays in registers.
+//! Vectorisation: lowers a [branch-free](super::branch_free) function to operations on SIMD lanes,
+//! with its arrays held in registers.
 //!
-//! A lane keeps the low 16 or 32 bits of a value. That is all that a sum, a product or a mask needs. A
-//! comparison or a right shift needs the whole value, so its interval must fit in a lane. Two wider values
-//! may be shifted all the same: an item, whose copy is shifted beforehand, and a product, whose high half
-//! is one instruction. So `(slope * along) >> 11` takes lanes of 16 bits, which are twice as many.
+//! Each lane runs one lookup, and a read becomes a shuffle. The printer for C spells these
+//! operations for AVX2, AVX-512 and NEON, and the cost model prices them. This pass is tested, and
+//! not proved.
+//!
+//! Narrower lanes mean more lookups at once, so the lowering keeps only the low 16 or 32 bits of
+//! each value. That is all that a sum, a product or a mask needs. A comparison or a right shift
+//! needs the whole value, so its interval must fit in a lane. Two kinds of wider value can be
+//! shifted right all the same:
+//!
+//! - An item of an array, because a copy of the array can be shifted beforehand.
+//! - A product of two 16-bit factors, because one instruction gives its high half.
+//!
+//! With `slope` up to 1,000 and `along` up to 2,047, the product below has 21 bits, and still takes
+//! lanes of 16:
+//!
+//! ```text
+//! (slope * along) >> 11   =   high_half((slope << 1) * (along << 4))
+//! ```
 
 use std::collections::BTreeMap;
 
@@ -11,25 +26,30 @@ use super::{
     Comparison, Condition, Expr, Function, IntType, Interval, Node, Operator, Program, Statement,
 };
 
-/// The narrowest come first.
+/// The widths of lane to try, narrowest first.
 const LANE_BITS: [u32; 2] = [16, 32];
 
+/// A function as operations on lanes of one width.
 pub(crate) struct InLanes {
+    /// The width of a lane.
     pub bits: u32,
-    /// Each table is an array, shifted right by so many bits.
+    /// The tables to hold in registers. Each is the number of an array, and the count by which its
+    /// items are shifted right beforehand.
     pub tables: Vec<(usize, u32)>,
     /// The variables that are needed, each after those that it uses. A parameter has no step.
     pub variables: Vec<(usize, Option<Step>)>,
     pub result: Step,
-    /// The items of all the tables.
+    /// How many items the tables have in all.
     pub items: usize,
 }
 
-/// Lanes have no sign, so a step that needs one says so.
+/// An expression on whole vectors. Lanes have no sign of their own, so an operation that depends on
+/// one says which it takes.
 #[derive(Clone)]
 pub(crate) enum Step {
     Constant(u32),
     Variable(usize),
+    /// In each lane, the item of a table at that lane's index.
     Pick {
         table: usize,
         index: Box<Step>,
@@ -39,11 +59,13 @@ pub(crate) enum Step {
         is_signed: bool,
         operands: Box<[Step; 2]>,
     },
+    /// The high 16 bits of the product of two 16-bit lanes.
     HighProduct {
         is_signed: bool,
         factors: Box<[Step; 2]>,
     },
-    /// The two sides of the comparison, and then the choices if it holds and if not.
+    /// The operands are the two sides of the comparison, and then the results if it holds and if
+    /// not.
     Select {
         comparison: Comparison,
         is_signed: bool,
@@ -51,15 +73,19 @@ pub(crate) enum Step {
     },
 }
 
+/// The state of lowering one function for one width. Its methods return `None` for an expression
+/// that lanes of that width cannot compute.
 struct Lowering<'a> {
     bits: u32,
+    /// The value of each variable that is not a parameter.
     definitions: BTreeMap<usize, &'a Expr>,
     tables: Vec<(usize, u32)>,
     variables: Vec<(usize, Option<Step>)>,
 }
 
 impl InLanes {
-    /// The function in each width of lane that can hold it. It must give one integer, from some array.
+    /// The function in each width of lane that can compute it, narrowest first. There is none
+    /// unless it reads some array, and its answer is a single integer.
     pub fn all(program: &Program, function: &Function) -> impl Iterator<Item = Self> {
         let is_integer: bool = matches!(program.scalars[..], [only] if only.is_integer());
         LANE_BITS
@@ -119,6 +145,7 @@ impl Step {
 }
 
 impl<'a> Lowering<'a> {
+    /// An operation that gives as many of the expression's low bits as a lane has.
     fn low_bits(&mut self, expr: &'a Expr) -> Option<Step> {
         Some(match &*expr.node {
             Node::Constant(value) => Step::Constant(self.lane(false).wrap(*value) as u32),
@@ -147,6 +174,7 @@ impl<'a> Lowering<'a> {
         })
     }
 
+    /// Refers to a variable, and lowers its definition at the first use.
     fn variable(&mut self, variable: usize, ty: IntType) -> Option<Step> {
         if self.variables.iter().all(|&(known, _)| known != variable) {
             let step: Option<Step> = match self.definitions.get(&variable) {
@@ -159,6 +187,7 @@ impl<'a> Lowering<'a> {
         Some(Step::Variable(variable))
     }
 
+    /// Reads the copy of an array whose items are shifted right by `shift`.
     fn pick(&mut self, array: usize, shift: u32, index: &'a Expr) -> Option<Step> {
         if !self.tables.contains(&(array, shift)) {
             self.tables.push((array, shift));
@@ -183,6 +212,8 @@ impl<'a> Lowering<'a> {
         }
     }
 
+    /// Lowers `value >> count`. If the value is wider than a lane, it must come from a read or a
+    /// product.
     fn shifted_right(&mut self, value: &'a Expr, count: u32) -> Option<Step> {
         if let Some(is_signed) = self.signedness_for([value]).filter(|_| count < self.bits) {
             return Some(self.low_bits(value)?.shifted_right(Step::Constant(count), is_signed));
@@ -209,6 +240,7 @@ impl<'a> Lowering<'a> {
         }
     }
 
+    /// Lowers `(one * other) >> count`, for factors that each fit in a lane of 16 bits.
     fn shifted_product(&mut self, factors: [&'a Expr; 2], count: u32) -> Option<Step> {
         let is_signed: bool = self.signedness_for(factors).filter(|_| self.bits == 16)?;
         let (one, other) = (self.low_bits(factors[0])?, self.low_bits(factors[1])?);
@@ -216,6 +248,7 @@ impl<'a> Lowering<'a> {
             is_signed,
             factors: Box::new([one, other]),
         };
+        // The high half is the product shifted right by 16, which is this many bits too far.
         let missing_bits: u32 = self.bits.saturating_sub(count);
         // Factors that have room are shifted left until the high half is all that is wanted.
         let [room_of_one, room_of_other] = factors.map(|factor| {
@@ -231,6 +264,7 @@ impl<'a> Lowering<'a> {
             );
             raised.shifted_right(Step::Constant(count.saturating_sub(self.bits)), is_signed)
         } else {
+            // Otherwise the missing bits come from the low half.
             let low: Step = Step::binary(Operator::Multiply, one.clone(), other.clone());
             let low: Step = low.shifted_right(Step::Constant(count), false);
             Step::binary(Operator::Or, high(one, other).shifted_left(missing_bits), low)
@@ -241,7 +275,8 @@ impl<'a> Lowering<'a> {
         IntType { bits: self.bits, is_signed }
     }
 
-    /// Whether a lane needs a sign to hold each of these whole. AVX2 compares only with one, so that is preferred.
+    /// Whether to take lanes as signed, so that they hold each of these values whole. `None` if
+    /// neither way does. AVX2 compares only signed lanes, so those are preferred.
     fn signedness_for<const COUNT: usize>(&self, values: [&Expr; COUNT]) -> Option<bool> {
         let holds_all = |&is_signed: &bool| {
             values.iter().all(|value| self.lane(is_signed).holds(value.interval))
@@ -249,7 +284,8 @@ impl<'a> Lowering<'a> {
         [true, false].into_iter().find(holds_all)
     }
 
-    /// The lanes modulo a type, and extended as that says.
+    /// Takes each lane modulo a type, and extends it to the lane's width with that type's sign or
+    /// with zeros.
     fn wrapped_to(&self, ty: IntType, step: Step) -> Step {
         match (self.bits.saturating_sub(ty.bits), ty.is_signed) {
             (0, _) => step,

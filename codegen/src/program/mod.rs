@@ -1,7 +1,48 @@
-//! A lookup described once: arrays, private functions over them, and the public getters.
+//! The intermediate representation (IR): a whole lookup as data, in no particular language.
 //!
-//! The cost model prices this description, the verifier runs it, and the printers give it each
-//! language's syntax, so the crate, the Rust, the C and the Python cannot drift apart.
+//! A layout describes its lookup once, as a [`Program`]. `cost` prices that description, `verify`
+//! runs it, and the printers in `emit` give it each language's syntax. What is priced and proved is
+//! therefore what is printed, and the crate, the Rust, the C and the Python cannot drift apart.
+//!
+//! A program has constant arrays and private helper functions. Its public functions, the
+//! [`Getter`]s, are kept beside it. Here is a table of ten squares, in the notation of [`dump`]:
+//!
+//! ```text
+//! array values#0: 10 of u8, read 1 at a time, 0..=81
+//!
+//! fn find_value(i: u32) -> u32
+//!     u32(values#0[i])
+//!
+//! getter get(i: u32 in 0..=9)
+//!     leave with refusal if i < 0
+//!     leave with refusal if i > 9
+//!     answer(find_value(i))
+//! ```
+//!
+//! A getter either gives an *answer*, which is one number for each field of the table, or a
+//! *refusal*, which is printed as `None` or `false`. The range checks are part of the program, so
+//! the proof covers them. Even `i < 0` is there, because Python's integers have no type to rule it
+//! out.
+//!
+//! The language is kept small so that it can be verified. Every value is an integer of 8 to 64
+//! bits, and a float is handled as its bit pattern. There is no recursion, and each loop states a
+//! bound on its iterations. Nothing is written but local variables and the caller's text buffer.
+//!
+//! # Files
+//!
+//! | files | job |
+//! |---|---|
+//! | [`expr`], [`operator`], [`condition`] | Expression trees. |
+//! | [`function`], [`getter`] | Statements, blocks and functions. |
+//! | [`mod@array`], [`texts`] | The data. |
+//! | [`int_type`], [`interval`], [`coding`] | Types, ranges, and floats as integers. |
+//! | [`record`] | How an answer's numbers make up the user's type. |
+//! | [`body`], [`folding`] | The builder for layouts, which infers types and folds constants. |
+//! | [`branch_free`], [`stages`], [`lanes`] | If-conversion, loop fission and vectorisation. |
+//! | [`dump`] | The notation above. |
+//!
+//! The three passes that start with if-conversion serve `NAME_many`, which looks up a whole array
+//! of keys.
 
 mod array;
 mod body;
@@ -41,26 +82,28 @@ pub(crate) use stages::{LANES, Stage, Stages};
 pub use texts::Text;
 pub(crate) use texts::{Keeping, Purpose, TextKeys, Texts};
 
-/// What a lookup's getters share.
+/// The arrays and helpers that a lookup's getters share. An expression refers to either by its
+/// index here.
 #[derive(Clone, Debug)]
 pub(crate) struct Program {
     pub arrays: Vec<(Arc<Array>, Role)>,
-    /// Each calls only those before it.
+    /// Each helper calls only those before it, which rules out recursion.
     pub helpers: Vec<Helper>,
     /// The type of each number that a getter returns.
     pub scalars: Vec<Scalar>,
     /// The lists of texts that numbers stand for. No two have one purpose.
     pub texts: Vec<Texts>,
-    /// Arithmetic in fewer bits than this gains nothing on the target.
+    /// The fewest bits worth computing in. Narrower arithmetic gains nothing on the target.
     pub narrowest: u32,
-    /// How the lookup works, a sentence a step. `None` while only its cost is wanted.
+    /// How the lookup works, a sentence a step, for the comments of the generated file. `None`
+    /// while only the program's cost is wanted.
     pub steps: Option<Vec<String>>,
 }
 
 /// A private function.
 #[derive(Clone, Debug)]
 pub(crate) struct Helper {
-    /// Two or more small words, joined by underscores.
+    /// Two or more lower-case words, joined by underscores.
     pub name: String,
     /// A sentence for whoever reads the code, where the name does not say enough.
     pub comment: Option<&'static str>,
@@ -68,12 +111,12 @@ pub(crate) struct Helper {
 }
 
 impl Program {
-    /// Its getters return one `u32`, until `scalars` is set.
+    /// An empty program. Its getters return one `u32`, until `scalars` is set.
     pub fn new(narrowest: u32) -> Self {
         Self { scalars: vec![Scalar::U32], steps: Some(Vec::new()), ..Self::unexplained(narrowest) }
     }
 
-    /// A program that is only priced.
+    /// An empty program that will only be priced, and so spends no time on describing its steps.
     pub fn unexplained(narrowest: u32) -> Self {
         Self {
             arrays: Vec::new(),
@@ -94,7 +137,8 @@ impl Program {
         self.texts.iter().find(|texts| texts.purpose == purpose)
     }
 
-    /// `write` is given the parameters, and returns the result.
+    /// Builds a function with these parameters, each given as its name and the interval of its
+    /// arguments. `write` adds the statements, and returns the result.
     pub fn function(
         &mut self,
         parameters: &[(&'static str, Interval)],
@@ -108,7 +152,7 @@ impl Program {
         body.finish(parameters.len(), result)
     }
 
-    /// Returns the number by which [`Body::call`] knows the helper.
+    /// Makes a function a helper, and returns the index by which [`Body::call`] knows it.
     pub fn add(&mut self, name: impl Into<String>, function: Function) -> usize {
         self.helpers.push(Helper { name: name.into(), comment: None, function });
         self.helpers.len() - 1

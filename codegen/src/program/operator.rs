@@ -1,4 +1,8 @@
-//! What each operator does to values, and to their intervals.
+//! The binary operators, and what each does to numbers and to intervals.
+//!
+//! Both are defined on unbounded integers. Widths, overflow and wrapping belong to the expression
+//! that uses the operator. The verifier evaluates programs with [`Operator::apply`] and
+//! [`Operator::interval`], so the proof trusts these two functions.
 
 use super::Interval;
 
@@ -8,8 +12,10 @@ pub(crate) enum Operator {
     Add,
     Subtract,
     Multiply,
-    /// This and `Remainder` take a left side that is not negative, and a positive right one.
+    /// The dividend must not be negative, and the divisor must be positive. Rust, C and Python then
+    /// agree on the result.
     Divide,
+    /// The operands are restricted as for `Divide`.
     Remainder,
     ShiftLeft,
     ShiftRight,
@@ -19,7 +25,7 @@ pub(crate) enum Operator {
 }
 
 impl Operator {
-    /// The same in Rust and C.
+    /// The operator as both Rust and C write it.
     pub fn symbol(self) -> &'static str {
         match self {
             Self::Add => "+",
@@ -43,13 +49,14 @@ impl Operator {
         matches!(self, Self::And | Self::Or | Self::Xor)
     }
 
-    /// Whether the low bits of its result need only the low bits of both sides.
+    /// Whether the low bits of the result depend only on the low bits of the operands, so that it
+    /// can be computed modulo any power of two.
     pub fn is_modular(self) -> bool {
         self.is_bitwise() || matches!(self, Self::Add | Self::Subtract | Self::Multiply)
     }
 
-    /// The result modulo 2^128. Only a product of two 64-bit values can reach that, and it is then
-    /// beyond any type's interval, or wanted modulo a type.
+    /// The result, modulo 2^128. Only a product of two 64-bit values can wrap here, and it is then
+    /// either outside every type, or wanted modulo a type anyway.
     #[inline(always)]
     pub fn apply(self, left: i128, right: i128) -> i128 {
         match self {
@@ -66,9 +73,12 @@ impl Operator {
         }
     }
 
-    /// Holds every result. `And` needs a right side that is never negative, and `Or` and `Xor` two
-    /// such sides.
+    /// Interval arithmetic: returns an interval that holds the result for all operands in these
+    /// two. Its ends saturate at those of an `i128`.
+    ///
+    /// `And` needs a right side that is never negative, and `Or` and `Xor` need two such sides.
     pub fn interval(self, left: Interval, right: Interval) -> Interval {
+        // An operator that is monotone in each operand has its extremes where both are extreme.
         let corners = |at: fn(i128, i128) -> i128| {
             let (a, b) = (at(left.least, right.least), at(left.least, right.most));
             let (c, d) = (at(left.most, right.least), at(left.most, right.most));

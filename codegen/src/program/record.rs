@@ -1,4 +1,15 @@
 //! The type that a lookup returns, and how it is put together from numbers.
+//!
+//! A getter's answer is a flat list of integers, its *outputs*. A [`Scalar`] says what one output
+//! stands for, and a [`Pattern`] how they nest. A [`Record`] adds the user's names. The printers
+//! build the user's value from these, outside the program.
+//!
+//! ```text
+//! type       (u8, [f32; 2])
+//! pattern    Tuple([One, Array(One, 2)])
+//! scalars    Unsigned(8), Float(32), Float(32)
+//! answer     7, 0x3f800000, 0x40000000            which is (7, [1.0, 2.0])
+//! ```
 
 use std::fmt;
 use std::ops::RangeInclusive;
@@ -9,21 +20,21 @@ use super::{IntType, Interval, Text};
 /// The type of one number in what a lookup returns.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Scalar {
-    /// The program finds 0 or 1.
+    /// The output is 0 or 1.
     Bool,
     /// An integer of so many bits, with no sign.
     Unsigned(u32),
     /// An integer of so many bits, with a sign.
     Signed(u32),
-    /// A float of so many bits, which the program finds.
+    /// A float of so many bits. The output is its bit pattern.
     Float(u32),
-    /// The program finds its code point.
+    /// The output is a code point.
     Char,
-    /// The program finds its place among the table's labels.
+    /// The output is the number of one of the table's labels.
     Label,
-    /// The program finds its place among the table's texts.
+    /// The output is a place among the table's texts.
     Text,
-    /// The program finds its place among the table's texts, each of which is an expression in Rust.
+    /// The output is a place among the table's texts, each of which is an expression in Rust.
     Expression,
 }
 
@@ -36,33 +47,34 @@ pub enum Pattern {
     Array(Box<Pattern>, usize),
 }
 
-/// The shape of what a lookup returns. Its labels and field names are the user's own words, until they
-/// are printed.
+/// The shape of what a lookup returns. Its labels and field names are the user's own words, which
+/// are made into identifiers only when they are printed.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Record {
     pub pattern: Pattern,
-    /// If there are any, the pattern is a tuple that is printed as a struct.
+    /// The user's names for the fields. If there are any, the pattern is a tuple that is printed as
+    /// a struct.
     pub field_names: Vec<String>,
     /// The user's Rust type to build, in place of declaring one.
     pub path: Option<String>,
-    /// The labels, which every scalar that is one shares.
+    /// The labels. Every output that is a label draws on this one list.
     pub labels: Vec<String>,
     /// The number of each label, where those are not simply their places.
     pub label_numbers: Vec<i32>,
-    /// The user's Rust enum that has them.
+    /// The user's Rust enum to use for the labels, in place of declaring one.
     pub labels_path: Option<String>,
     /// The texts or the expressions, which all scalars of their kind share. No two are the same.
     pub texts: Arc<Vec<Text>>,
     /// Whether the texts were given as bytes, or some is not UTF-8.
     pub has_bytes: bool,
-    /// Whether the texts are stored in code, and decoded by the lookup.
+    /// Whether the texts are stored compressed, and decoded by the lookup.
     pub is_compressed: bool,
     /// The Rust type of the expressions.
     pub expression_type: Option<String>,
 }
 
 impl Record {
-    /// Each label, after the number that stands for it.
+    /// Each label, paired with the number that stands for it.
     pub fn numbered_labels(&self) -> impl Iterator<Item = (i32, &String)> {
         let numbers =
             (0..).map(|place: i32| *self.label_numbers.get(place as usize).unwrap_or(&place));
@@ -74,13 +86,13 @@ impl Record {
         if self.pattern == Pattern::One { "value" } else { "label" }
     }
 
-    /// The same for the type of a text that has been decoded.
+    /// The word after the table's name in the name of a decoded text's type.
     pub fn decoded_type_suffix(&self) -> &'static str {
         if self.pattern == Pattern::One { "value" } else { "decoded" }
     }
 
-    /// The name of a member of a tuple within the pattern. Only the outermost can have names of the
-    /// user's.
+    /// The name of a member of `tuple`, which must be borrowed from this record's pattern. Only the
+    /// outermost tuple can have the user's names, and the others have `_0`, `_1` and so on.
     pub fn member_name(&self, tuple: &Pattern, number: usize) -> String {
         let named = self.field_names.get(number).filter(|_| std::ptr::eq(tuple, &self.pattern));
         named.cloned().unwrap_or_else(|| format!("_{number}"))
@@ -90,7 +102,7 @@ impl Record {
 impl Scalar {
     pub(crate) const U32: Self = Self::Unsigned(32);
 
-    /// The value that a result of this type stands for.
+    /// The real number that an output of this type stands for.
     pub(crate) fn real(self, result: i128) -> f64 {
         match self {
             Self::Float(32) => f32::from_bits(result as u32).into(),
@@ -99,7 +111,7 @@ impl Scalar {
         }
     }
 
-    /// The integer that stands for it in a program.
+    /// The type of the integer that stands for this scalar in a program.
     pub(crate) fn int_type(self) -> IntType {
         match self {
             Self::Bool => IntType::unsigned(1),
@@ -150,6 +162,7 @@ impl fmt::Display for Scalar {
 }
 
 impl Pattern {
+    /// How many outputs the pattern takes.
     pub(crate) fn outputs(&self) -> usize {
         match self {
             Self::One => 1,

@@ -1,33 +1,48 @@
-//! A list of texts, and the way from a place in it to that text.
+//! The texts in a lookup: its keys, and the lists that its results refer to.
+//!
+//! A program computes only with integers, so a getter returns a text as its *place* in a list. Each
+//! list, a [`Texts`], names the helper that turns a place into the text, either by finding it in a
+//! pool or by decoding it:
+//!
+//! ```text
+//! texts     "on", "off"
+//! pool      o n \0 o f f \0
+//! helper    0 -> 0, 1 -> 3, 2 -> 7
+//! ```
 
 use std::sync::Arc;
 
 use super::Interval;
 
-/// Any bytes.
+/// A string of bytes, which need not be UTF-8.
 pub type Text = Vec<u8>;
 
-/// The keys of a map, in the order given. No two are the same, or differ only by a case that is
-/// ignored.
+/// The keys of a map from text, in the order given. No two are equal, nor equal but for case if
+/// case is ignored.
 #[derive(Clone, PartialEq, Eq)]
 pub(crate) struct TextKeys {
     pub keys: Arc<Vec<Text>>,
+    /// Whether an ASCII letter matches in either case.
     pub ignores_case: bool,
 }
 
+/// A list of texts, and how the lookup gets each from its place.
 #[derive(Clone, Debug)]
 pub(crate) struct Texts {
     pub purpose: Purpose,
     pub all: Arc<Vec<Text>>,
-    /// Whether Rust and Python give them as bytes. Otherwise they are all UTF-8.
+    /// Whether Rust and Python give the texts as bytes. Otherwise they are all UTF-8.
     pub are_bytes: bool,
-    /// It takes a text's place in the list. `keeping` says what it returns.
+    /// The helper that takes a text's place in the list. What it returns depends on how the texts
+    /// are stored.
     pub helper: usize,
     pub keeping: Keeping,
 }
 
+/// What a list of texts is to the user.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Purpose {
+    /// The table's values.
     Values,
     /// The labels, as they were spelled.
     Spellings,
@@ -35,12 +50,14 @@ pub(crate) enum Purpose {
     Keys,
 }
 
+/// How a list of texts is stored.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Keeping {
-    /// The texts are printed in a row, with a NUL after each. The helper returns where one starts,
-    /// and for the place after the last one, the end of all.
+    /// The texts are printed in a row, with a NUL after each. The helper returns where one starts.
+    /// For the place after the last, it returns the end of the pool.
     Pooled,
-    /// The helper writes a text and a NUL into a buffer of this size, and returns the text's length.
+    /// The texts are compressed. The helper writes one and a NUL into a buffer of this size, and
+    /// returns the text's length.
     Encoded { capacity: usize },
 }
 
@@ -53,12 +70,12 @@ impl TextKeys {
 }
 
 impl Texts {
-    /// The size of the buffer, if they are decoded into one.
+    /// The size of the buffer, if the texts are decoded into one.
     pub fn capacity(&self) -> Option<usize> {
         if let Keeping::Encoded { capacity } = self.keeping { Some(capacity) } else { None }
     }
 
-    /// The bytes that are printed beside the program's arrays.
+    /// The size of the pool, which is printed beside the program's arrays.
     pub fn pool_bytes(&self) -> usize {
         match self.keeping {
             Keeping::Pooled => self.all.iter().map(|text| text.len() + 1).sum(),
@@ -77,11 +94,12 @@ impl Purpose {
         }
     }
 
-    /// The name of the function that gives one by its place.
+    /// The name of the generated function that gives a text by its place.
     pub fn accessor(self) -> String {
         format!("{}_at", self.word())
     }
 
+    /// The name of the pool in generated code.
     pub fn pool_constant(self) -> String {
         format!("{}S", self.word().to_uppercase())
     }
