@@ -1,9 +1,15 @@
-//! How near a curve's lookup comes to its values.
+//! The figures of how near an approximate lookup comes to its values, and the sentences that report
+//! them.
+//!
+//! An [`Audit`] gathers the errors while the proof runs, and `approximation::audit` makes an
+//! [`Accuracy`] of them. The types are here because they exist without the feature `approximate`
+//! too.
 
 use std::fmt;
 
 use crate::text;
 
+/// The columns that [`Accuracy::paragraph`] fills.
 const REPORT_WIDTH: usize = 80;
 
 /// The errors of a lookup on its whole domain, in the units of its results. With several
@@ -13,28 +19,31 @@ const REPORT_WIDTH: usize = 80;
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Accuracy {
-    /// The most that was allowed.
+    /// The absolute error that was allowed.
     pub bound: f64,
-    /// The share of each value that was allowed instead, wherever that was more.
+    /// The share of each value that was allowed instead, wherever that was more than `bound`.
     pub relative_bound: f64,
-    /// The most that was found.
+    /// The largest error that was found.
     pub largest: f64,
-    /// The root of the mean square.
+    /// The root of the mean square of the errors.
     pub rms: f64,
     /// Whether every input was run. Otherwise the bounds were proved over ranges of inputs, and
     /// `largest` and `rms` are those of a sample.
     pub is_enumerated: bool,
-    /// The most that was found, as a share of what was allowed there.
+    /// The largest error that was found, as a share of what was allowed at its argument.
     pub(crate) largest_use: f64,
+    /// Whether the results are proved to keep their order.
     pub(crate) is_monotone: bool,
 }
 
-/// The figures of the results so far, which come by rising argument.
+/// Running totals of the errors of one column. Results must be shown to it by rising argument.
 #[derive(Default)]
 pub(crate) struct Audit {
+    /// The rank of the last result, to check the order.
     pub(super) previous: Option<i128>,
     pub(super) largest: f64,
     pub(super) largest_use: f64,
+    /// The sum of the squared errors.
     pub(super) squares: f64,
     pub(super) count: f64,
 }
@@ -53,11 +62,12 @@ impl Accuracy {
         }
     }
 
+    /// The displayed sentences, broken into lines.
     pub(crate) fn paragraph(self) -> String {
         text::filled_to(REPORT_WIDTH, "", self.to_string().split(' '))
     }
 
-    /// What no error is above, as a noun phrase.
+    /// The allowed error, as a noun phrase.
     fn allowed(self) -> String {
         let (units, share): (String, String) = (trimmed(self.bound), trimmed(self.relative_bound));
         match (self.bound > 0.0, self.relative_bound > 0.0) {
@@ -67,7 +77,8 @@ impl Accuracy {
         }
     }
 
-    /// An error is stated to three decimals, or to three digits if the bound is small.
+    /// Writes an error to three decimals, or to as many as give the bound three digits. It is never
+    /// stated as more than the bound.
     fn rounded(self, error: f64, round: fn(f64) -> f64) -> String {
         let is_fine = |scale: &f64| self.bound * scale >= 100.0 || self.bound == 0.0;
         let mut scales = std::iter::successors(Some(1e3), |scale| Some(scale * 10.0));
@@ -101,7 +112,8 @@ impl fmt::Display for Accuracy {
     }
 }
 
-/// The number without its last digits, which a share of the span leaves noisy.
+/// Writes a number without its last digits, which are noise where the bound was worked out as a
+/// share of the span.
 fn trimmed(number: f64) -> String {
     let is_small: bool = number > 0.0 && number < 1e-3;
     let text: String = if is_small { format!("{number:.8e}") } else { format!("{number:.9}") };

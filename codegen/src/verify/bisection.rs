@@ -1,9 +1,18 @@
-//! Cuts an interval into parts that are each simple enough to prove.
+//! Bisection: cuts an interval into parts that are each simple enough to prove.
+//!
+//! A run on many arguments at once is often inconclusive only because they are too many. Its two
+//! parts are then tried apart, and so on down to single arguments, where a run is exact. The parts
+//! cover the interval with no gap, so proving each proves the whole.
+//!
+//! Tables split their keys by bits, so the cut is not in the middle, but at the highest bit in
+//! which the two ends differ. For 5..=12 that gives 5..=7 and 8..=12.
 
 use crate::program::Interval;
 
-/// Offers `is_settled` the interval, and both sides of any part that it leaves open, lowest first.
-/// It must settle a single number, or fail.
+/// Offers the interval to `is_settled`, and then both parts of any interval for which that returns
+/// false. Parts are settled in rising order.
+///
+/// `is_settled` must return true or an error for a single number.
 pub(super) fn bisect<E>(
     whole: Interval,
     mut is_settled: impl FnMut(Interval) -> Result<bool, E>,
@@ -11,7 +20,6 @@ pub(super) fn bisect<E>(
     let mut pending: Vec<Interval> = vec![whole];
     while let Some(part @ Interval { least, most }) = pending.pop() {
         if !is_settled(part)? {
-            // Tables split keys by their bits, so the cut is at the highest one that differs.
             let bit: u32 = ((least ^ most) as u128).ilog2();
             let middle: i128 = if least < 0 && most >= 0 { -1 } else { (most >> bit << bit) - 1 };
             pending.extend([Interval::new(middle + 1, most), Interval::new(least, middle)]);

@@ -1,7 +1,8 @@
-//! Holds a straightened getter to the proved one that it was made from.
+//! Checks the branch-free getter of `NAME_many` against the proved getter that it was made from.
 //!
-//! It is proved safe for all arguments. That it answers alike follows from how it is made, and is
-//! checked at the points that the caller gives.
+//! Its safety is proved: it has no exits, so one run on intervals covers every value of its
+//! parameters' types. That it gives the same answers is not proved. That follows from how
+//! `program::branch_free` converts it, and is tested here at the points that the caller gives.
 
 use super::machine::Machine;
 use super::{Verified, failed};
@@ -9,8 +10,8 @@ use crate::Error;
 use crate::program::{Getter, Interval, Program, each_point};
 
 impl Verified {
-    /// Adds what `convert` makes of the first getter, if anything, and returns its number.
-    /// `points` has, for each parameter, the intervals to compare the two on.
+    /// Adds the getter that `convert` makes of the first one, if it makes any, and returns its
+    /// index. `points` has, for each parameter, the intervals on which to compare the two.
     pub fn add_straightened(
         &mut self,
         convert: impl FnOnce(&Getter, &mut Program) -> Option<Getter>,

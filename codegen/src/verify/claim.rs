@@ -1,4 +1,24 @@
-//! What a getter must return, and the proofs that cover its domain.
+//! A claim about one getter, and the ways of covering its domain.
+//!
+//! A [`Claim`] keeps two things apart: an [`Oracle`] says whether an answer is right, and a
+//! [`Proof`] says how all the arguments of the domain are reached. The simplest proof runs every
+//! point. This file also has the one for the numeric keys of a map.
+//!
+//! # Keys by intervals
+//!
+//! A map's domain is all of its key's type, which is too large to run. Its runs of keys and the
+//! gaps between them cover that domain, and each must have one answer throughout:
+//!
+//! ```text
+//! runs    22..=22, 80..=89
+//! parts   0..=21 (gap), 22..=22, 23..=79 (gap), 80..=89, 90..=65535 (gap)
+//! ```
+//!
+//! Each part is run as an interval, and bisected until every number of the answer is a single one.
+//! All the keys of that interval then have the same answer, so the oracle need only see one of
+//! them. A search, a trie or a dense table takes one path for a long stretch of keys, so few
+//! intervals are needed. A hash scatters its keys, and has [an argument of its own](hash) for the
+//! gaps.
 
 #[cfg(feature = "approximate")]
 use super::Approximation;
@@ -8,17 +28,20 @@ use super::{Beyond, failed, hash};
 use crate::Error;
 use crate::program::{Getter, Interval, TextKeys, each_point};
 
-/// So few keys are quicker to try one by one.
+/// Up to this many keys are quicker to run one by one than as an interval.
 const FEW_KEYS: u128 = 16;
 
-/// Whether an answer is allowed. It is given the number of the point or of the run of keys, the
+/// Says whether an answer is allowed. It is given the index of the point or of the run of keys, the
 /// arguments, and the answer, which is empty for a refusal.
 pub(super) type Oracle<'a> = dyn FnMut(usize, &[i128], &[i128]) -> bool + 'a;
 
+/// What a getter must return for each of its arguments, and how to prove that.
 pub(crate) struct Claim<'a> {
     pub getter: Getter,
+    /// Decides the answers within the domain.
     pub judge: Box<Oracle<'a>>,
     pub proof: Proof<'a>,
+    /// What the getter must do outside the domain.
     pub beyond: Beyond,
 }
 
@@ -26,17 +49,18 @@ pub(crate) struct Claim<'a> {
 pub(crate) enum Proof<'a> {
     /// Each point is run, in row-major order.
     EveryPoint,
-    /// For each parameter, the intervals to run through. Whoever gives these has to say why they
-    /// stand for the rest.
+    /// Only these points are run: for each parameter, the intervals to go through. Whoever gives
+    /// them has to say why they stand for the rest.
     SomePoints(Vec<Vec<Interval>>),
-    /// The same, for a getter that is level for long stretches of its last parameter, which must have one
-    /// interval. Each stretch is run once, and its answer is judged at every point.
+    /// Like `SomePoints`, for a getter that is constant over long stretches of its last parameter,
+    /// which must have one interval. Each stretch is run once, and the oracle sees its answer at
+    /// every point.
     #[cfg(feature = "problems")]
     Stretches(Vec<Vec<Interval>>),
-    /// A search or a dense table takes one path for a long stretch of keys, which the machine follows
-    /// for all of them at once.
+    /// The runs of keys and their gaps are run as intervals.
     Intervals(KeyRuns<'a>),
-    /// The unlisted keys are covered by the [argument for a hash](hash).
+    /// The listed keys are run, and the [argument for a hash](hash) covers all others. `slot` is
+    /// the variable that holds the slot, in the helper that finds the key.
     Hash { key_runs: KeyRuns<'a>, slot: usize },
     /// The listed keys are run, and the [argument for texts](super::text_keys) covers all others.
     Texts(&'a TextKeys),
@@ -45,14 +69,17 @@ pub(crate) enum Proof<'a> {
     Ranges(&'a Approximation),
 }
 
-/// Runs of keys that must each have one answer, in order. A gap is judged by the number after the last run's.
+/// The runs of a map's keys, in rising order. All the keys of a run must have one answer. The
+/// oracle knows a run by its index, and every gap by the index after the last run's.
 pub(crate) struct KeyRuns<'a> {
     pub runs: &'a [Interval],
-    /// Whether the table lists each. Otherwise its keys have the answer of any gap.
+    /// For each run, whether the lookup has to store it. Otherwise its keys have the answer of a
+    /// gap.
     pub are_listed: Vec<bool>,
 }
 
-/// Each run with its number, and each gap among `all` the keys with the number after the last.
+/// The runs and the gaps between them, which together cover `all`, in rising order. A run comes
+/// with its index, and a gap with the index after the last run's.
 pub(super) fn with_gaps(
     runs: &[Interval],
     all: Interval,
@@ -67,7 +94,9 @@ pub(super) fn with_gaps(
 }
 
 impl<'a> Claim<'a> {
-    /// The getter returns this number at every point, and refuses all other arguments.
+    /// The claim that the getter returns `expected` at every point of its domain, and refuses all
+    /// other arguments. `expected` is given the point's index in row-major order, and its
+    /// coordinates.
     pub fn everywhere(getter: Getter, expected: impl Fn(usize, &[i128]) -> i128 + 'a) -> Self {
         let judge =
             move |number: usize, at: &[i128], answer: &[i128]| answer == [expected(number, at)];
@@ -75,7 +104,8 @@ impl<'a> Claim<'a> {
         Self { getter, judge: Box::new(judge), proof: Proof::EveryPoint, beyond }
     }
 
-    /// The getter keeps these promises, at too many arguments to run each.
+    /// The claim that the getter keeps the promises of an approximation, at too many arguments to
+    /// run each.
     #[cfg(feature = "approximate")]
     pub fn over_ranges(getter: Getter, approximation: &'a Approximation, beyond: Beyond) -> Self {
         let judge =
@@ -83,6 +113,7 @@ impl<'a> Claim<'a> {
         Self { getter, judge: Box::new(judge), proof: Proof::Ranges(approximation), beyond }
     }
 
+    /// Proves the claim, first outside the domain and then within it.
     pub(super) fn check(&mut self, loaded: LoadedProgram<'_>) -> Result<(), Error> {
         let Self { getter, judge, proof, beyond } = self;
         if !beyond.is_kept_by(loaded, getter) {
@@ -124,6 +155,8 @@ impl<'a> Claim<'a> {
     }
 }
 
+/// Carries out [`Proof::Stretches`]. For each row, it bisects the last parameter until the answer
+/// is one number.
 #[cfg(feature = "problems")]
 fn check_stretches(
     loaded: LoadedProgram<'_>,
@@ -159,7 +192,8 @@ fn check_stretches(
     })
 }
 
-/// `check_key` is given a run's number and one of its keys.
+/// Carries out [`Proof::Intervals`], or [`Proof::Hash`] if there is a `slot`. `check_key` runs one
+/// key, and is given the index of its run too.
 fn check_keys(
     loaded: LoadedProgram<'_>,
     getter: &Getter,
@@ -168,6 +202,7 @@ fn check_keys(
     mut check_key: impl FnMut(usize, &[i128]) -> Result<(), Error>,
 ) -> Result<(), Error> {
     let [key] = getter.parameters[..] else { return Err(failed("a map takes one key")) };
+    // Each run or gap must start where the one before has ended, or some keys would go unproved.
     let advance =
         |next: i128, (_, keys): (usize, Interval)| (keys.least == next).then_some(keys.most + 1);
     let end: Option<i128> = with_gaps(runs, key.domain).try_fold(key.domain.least, advance);
@@ -182,7 +217,7 @@ fn check_keys(
     let mut bounds: Machine<'_, Interval> = Machine::new(loaded);
     let is_single = |number: &Interval| number.count() == 1;
     for (number, run) in with_gaps(runs, key.domain) {
-        // Every key that a hash turns away gets the same answer, so one of them shows it.
+        // Every key that a hash rejects gets the same answer, so one of them stands for all.
         let is_rejected: bool = slot.is_some() && are_listed.get(number) != Some(&true);
         let to_prove = if is_rejected { Interval::only(run.least) } else { run };
         bisect(to_prove, |keys| {

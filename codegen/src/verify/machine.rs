@@ -1,8 +1,27 @@
-//! Runs a program in the generator, more strictly than any target will.
+//! The interpreter that runs a program in the generator, more strictly than any target will.
 //!
-//! An overflow, an oversized shift, a read outside an array or a text, or a loop past its bound gives `None`,
-//! which is what lets the printed code go without those checks. On values that stand for many
-//! numbers, `None` can also mean that those do not all take one path.
+//! A run gives `None` at an overflow, an oversized shift, a read outside an array or a text, or a
+//! loop past its bound. Proving that none of these happens is what lets the printed code go without
+//! checks.
+//!
+//! The machine is generic over its [`MachineValue`]. On single numbers it is an ordinary
+//! interpreter. On values that stand for sets of numbers it is an abstract interpreter, with this
+//! guarantee: if the run succeeds, then the run on any one of those arguments is safe, and its
+//! result is among those that the result stands for.
+//!
+//! The machine follows one path through the statements. If an exit or a loop would go different
+//! ways for different arguments, it gives `None`, and the caller splits the arguments. So on such
+//! values `None` means "not proved", and not "wrong". Only a conditional expression may be
+//! evaluated both ways, and joined.
+//!
+//! ```text
+//! leave with 0 if i >= 10        i in 20..=99   gives 0
+//! i * 2                          i in 0..=9     gives 0..=18
+//!                                i in 5..=15    gives None: the exit is undecided
+//! ```
+//!
+//! Loops are run iteration by iteration. They are all bounded, so no widening or fixed point is
+//! needed.
 
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
@@ -15,6 +34,7 @@ use crate::program::{
 };
 use crate::{Error, interrupt};
 
+/// A scan of more indices than this, and than half of the array, is widened to the whole array.
 const LONG_SCAN: u128 = 1 << 10;
 
 /// A well-typed program, with the bytes of each array that it reads.
@@ -24,39 +44,52 @@ pub(super) struct LoadedProgram<'a> {
     pub contents: &'a [Option<Arc<Vec<u8>>>],
 }
 
+/// Runs the functions of one program, on values of type `V`. It keeps its allocations and caches
+/// from run to run.
 pub(super) struct Machine<'a, V> {
     loaded: LoadedProgram<'a>,
     /// The variables of every function that is running. Those of the innermost start at `frame`.
     stack: Vec<V>,
     frame: usize,
+    /// The numbers of the last answer that a getter has given.
     answer: Vec<V>,
     /// The bytes of the key or of the buffer, for a function that takes one.
     pub text: Vec<V>,
-    /// Whether a read at an uncertain index may give any of its items. Otherwise they must be equal.
+    /// Whether to give up precision in order to get through, as a proof of safety may.
+    ///
+    /// If set, a read at an interval of indices gives the union of those items, and any undecided
+    /// choice gives the union of its sides. If not, such a read fails unless all those items are
+    /// equal, and such a choice unless its test narrows a variable.
     pub scans_arrays: bool,
-    /// What each such read has given, by its array and the ends of its indices.
+    /// The union of the items of each scan so far, by its array and the ends of its indices.
     scans: BTreeMap<(usize, i128, i128), Option<V>>,
-    /// For each array that has been read otherwise, the indices whose items differ from the one before.
+    /// For each array that has been read at an interval without a scan, the indices whose items
+    /// differ from the one before. A binary search then shows whether an interval's items are all
+    /// equal.
     changes: BTreeMap<usize, Vec<u32>>,
     /// Where the last run has failed, if it has.
     failed_step: Option<FailedStep>,
 }
 
+/// Where a run has failed, for the error message.
 #[derive(Default)]
 struct FailedStep {
     /// The innermost step that failed. There is none for a loop or a write.
     step: Option<Expr>,
-    /// The helper that it is in.
+    /// The helper that has the step, or `None` for the function that the run began in.
     helper: Option<usize>,
 }
 
 /// How a run of statements ends.
 pub(super) enum Flow<V> {
+    /// No exit was taken.
     Continues,
+    /// An exit was taken, with this result.
     Leaves(V),
 }
 
 impl LoadedProgram<'_> {
+    /// The item that the expression `read` finds at this index. `None` outside the array.
     #[inline(always)]
     pub fn read(self, array: usize, index: i128, read: &Expr) -> Option<i128> {
         let contents: &[u8] = self.contents[array].as_ref()?;
@@ -79,7 +112,7 @@ impl<'a, V: MachineValue> Machine<'a, V> {
         }
     }
 
-    /// The arguments must be of the parameters' types.
+    /// Runs a function, and returns its result. The arguments must be of the parameters' types.
     pub fn call(&mut self, function: &Function, arguments: &[V]) -> Option<V> {
         self.enter(function, arguments);
         let result: Option<V> = self.block(&function.block);
@@ -89,7 +122,8 @@ impl<'a, V: MachineValue> Machine<'a, V> {
         result
     }
 
-    /// The error for the last call, which was of this function, and has failed or was wrong.
+    /// The error for the last call, which must have been of `function`. It names the step that
+    /// failed, or else reports a wrong result at these arguments.
     pub fn failure(&self, function: &Function, arguments: &[i128]) -> Error {
         match self.failed_step {
             Some(_) => failed_at(self.describe_failure(function), arguments),
@@ -97,7 +131,8 @@ impl<'a, V: MachineValue> Machine<'a, V> {
         }
     }
 
-    /// Names the step at which the last call, which was of this function, has failed.
+    /// Names the step at which the last call has failed, in the notation of a dump. That call must
+    /// have been of `function`.
     pub fn describe_failure(&self, function: &Function) -> String {
         let (program, failed_step) = (self.loaded.program, self.failed_step.as_ref());
         let helper: Option<&Helper> =
@@ -111,12 +146,13 @@ impl<'a, V: MachineValue> Machine<'a, V> {
         format!("{step}{} may pass its bounds", place.unwrap_or_default())
     }
 
-    /// What a getter's function returns, which is nothing if it refuses.
+    /// Runs a getter's function, and returns the numbers of its answer. A refusal has none.
     pub fn answer(&mut self, function: &Function, arguments: &[V]) -> Option<&[V]> {
         self.call(function, arguments).map(|_| &self.answer[..])
     }
 
-    /// Starts a function, for whoever takes its statements one by one.
+    /// Starts a function without running it, for a proof that takes its statements one by one. Any
+    /// variable with no argument starts as 0.
     pub fn enter(&mut self, function: &Function, arguments: &[V]) {
         interrupt::checkpoint();
         self.stack.clear();
@@ -125,6 +161,7 @@ impl<'a, V: MachineValue> Machine<'a, V> {
         (self.frame, self.failed_step) = (0, None);
     }
 
+    /// A variable of the innermost running function.
     #[inline(always)]
     pub fn variable(&mut self, number: usize) -> &mut V {
         &mut self.stack[self.frame + number]
@@ -138,7 +175,7 @@ impl<'a, V: MachineValue> Machine<'a, V> {
         self.finish(block, 0)
     }
 
-    /// The result of a block, from the statement at this place on.
+    /// Runs a block from the statement at index `first` on, and returns its result.
     pub fn finish(&mut self, block: &Block, first: usize) -> Option<V> {
         match self.run(&block.statements[first..])? {
             Flow::Continues => self.value(&block.result),
@@ -146,6 +183,7 @@ impl<'a, V: MachineValue> Machine<'a, V> {
         }
     }
 
+    /// Runs statements of the function that has been entered, up to any exit that is taken.
     pub fn run(&mut self, statements: &[Statement]) -> Option<Flow<V>> {
         for statement in statements {
             match statement {
@@ -171,6 +209,7 @@ impl<'a, V: MachineValue> Machine<'a, V> {
         Some(Flow::Continues)
     }
 
+    /// Runs a loop, and fails unless the number of its iterations is allowed.
     fn repeat(
         &mut self,
         condition: &Condition,
@@ -185,6 +224,7 @@ impl<'a, V: MachineValue> Machine<'a, V> {
         allowed_turns.contains(&turns).then_some(())
     }
 
+    /// The value of an index into the text, which must be a single number.
     fn text_index(&mut self, index: &Expr) -> Option<usize> {
         let Interval { least, most } = self.value(index)?.interval();
         least.try_into().ok().filter(|_| least == most)
@@ -196,8 +236,9 @@ impl<'a, V: MachineValue> Machine<'a, V> {
         V::compare(condition.comparison, left, right)
     }
 
-    /// Goes on with only the values for which a test of a variable against one number has this
-    /// outcome. Returns the variable, and what it was before.
+    /// Narrows a variable to the values for which the condition has this outcome, and returns the
+    /// variable with its former value. `None` unless the condition compares a variable with a
+    /// single number, by `<` or `>=`.
     pub fn assume(&mut self, condition: &Condition, outcome: bool) -> Option<(usize, V)> {
         let variable: usize = condition.left.before_cast().as_variable()?;
         let (before, limit) = (*self.variable(variable), self.value(&condition.right)?.interval());
@@ -210,7 +251,7 @@ impl<'a, V: MachineValue> Machine<'a, V> {
         Some((variable, before))
     }
 
-    /// Leaves are half of all nodes, and are not worth a call.
+    /// Evaluates an expression. Leaves are half of all nodes, so they are handled inline.
     #[inline(always)]
     pub fn value(&mut self, expr: &Expr) -> Option<V> {
         match *expr.node {
@@ -220,6 +261,7 @@ impl<'a, V: MachineValue> Machine<'a, V> {
         }
     }
 
+    /// Records that this step has failed, unless a step within it has already.
     #[cold]
     fn fail(&mut self, step: &Expr) -> Option<V> {
         self.failed_step
@@ -266,6 +308,7 @@ impl<'a, V: MachineValue> Machine<'a, V> {
         }
     }
 
+    /// Evaluates one side of an undecided choice, for the values that take that side.
     fn value_assuming(&mut self, condition: &Condition, outcome: bool, expr: &Expr) -> Option<V> {
         let Some((variable, before)) = self.assume(condition, outcome) else {
             return self.scans_arrays.then(|| self.value(expr))?;
@@ -275,12 +318,15 @@ impl<'a, V: MachineValue> Machine<'a, V> {
         value
     }
 
+    /// Reads an array at an index that is only known to lie in an interval.
     fn read_any(&mut self, array: usize, indices: Interval, read: &Expr) -> Option<V> {
         let loaded: LoadedProgram<'_> = self.loaded;
         let item = |index: i128| loaded.read(array, index, read);
+        // If both ends lie in the array, so does every index between them.
         let (first, last) = (item(indices.least)?, item(indices.most)?);
         if self.scans_arrays {
-            // A loop reads at many such intervals, and one scan of all items serves for the long ones.
+            // A loop reads at many different intervals, and one cached scan of the whole array
+            // serves for all the long ones.
             let all: Interval = loaded.program.array(array).indices();
             let indices: Interval =
                 if indices.count() > (all.count() / 2).max(LONG_SCAN) { all } else { indices };
@@ -299,6 +345,8 @@ impl<'a, V: MachineValue> Machine<'a, V> {
         (changes_up_to(indices.least) == changes_up_to(indices.most)).then(|| V::exactly(first))
     }
 
+    /// Runs a helper in a frame of its own, or uses the model of its intrinsic if the values have
+    /// one.
     fn call_helper(&mut self, helper: usize, arguments: &[Expr]) -> Option<V> {
         let callee: &Function = &self.loaded.program.helpers[helper].function;
         let (callers_frame, frame) = (self.frame, self.stack.len());
@@ -307,6 +355,7 @@ impl<'a, V: MachineValue> Machine<'a, V> {
             self.stack.push(argument);
         }
         let given: &[V] = &self.stack[frame..];
+        // A printer may count leading zeros by an instruction that is undefined for 0.
         let is_undefined: bool =
             callee.meaning == Some(Meaning::LeadingZeros) && given[0].interval().has(0);
         let modelled: Option<V> =

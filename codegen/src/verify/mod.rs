@@ -1,22 +1,58 @@
-//! Holds a program to what is claimed of it. This folder is all that a proof has to trust, with
-//! the meaning of the operators and of a read.
+//! The proof that a program does what is claimed of it.
 //!
-//! A [type check](types) comes first. One [machine] then runs the whole public function: on single
-//! numbers, on intervals, on intervals that know their [remainder](residue), on values that
-//! [follow the bytes](traced) of a text, or on [Taylor models](approximation::ranges).
+//! Nothing that searches for a layout or builds a program is trusted. Each finished program is
+//! checked on its own, which is known as translation validation, and only a [`Verified`] one can be
+//! printed. A bug in a layout can thus make the generator fail, but not make it print a wrong
+//! table.
 //!
-//! It proves, for every value of the parameters' types:
-//! - No step overflows, shifts too far or divides by zero, and no read leaves its array.
-//! - Each loop ends within its stated number of turns.
-//! - Within the domain, the answer is what the [specification] lists, or keeps the promises
-//!   of an [approximation].
-//! - Outside the domain, the getter [refuses, clamps or wraps](beyond) as it was asked to.
+//! # What is proved
 //!
-//! It assumes:
-//! - Each printer writes the steps as the machine takes them. Tests compile and run what they print.
-//! - The generator's own doubles follow IEEE 754.
-//! - libm is within 2^-48 of the exact value, and has its sign. For `pow` with an exponent above
-//!   2^20 that is 2^-38.
+//! For every value of a getter's parameter types:
+//!
+//! - No step overflows, shifts too far or divides by zero, and no read leaves its array or its
+//!   text.
+//! - Each loop ends within its stated number of iterations.
+//! - Within the domain, the answer is what the [specification] lists, or keeps the promises of an
+//!   [approximation].
+//! - Outside the domain, the getter [refuses, gives a default, clamps or wraps](outside), as it was
+//!   asked to.
+//!
+//! There are two exceptions. With [`Proof::SomePoints`] and `Proof::Stretches`, which the built-in
+//! problems use, only chosen points are run, and the caller argues that they stand for the rest of
+//! the domain. And the [branch-free getter](branch_free) of `NAME_many` is proved safe, but its
+//! answers are only compared at chosen keys.
+//!
+//! # What is trusted
+//!
+//! - This folder.
+//! - The definitions in `program` that it evaluates by: operators, comparisons, casts, intervals,
+//!   reads of arrays and the ranks of floats. The intervals that a layout claims for its
+//!   expressions are not trusted.
+//! - That each printer writes the steps as the machine takes them. Tests compile and run what they
+//!   print.
+//! - That the generator's own doubles follow IEEE 754.
+//! - For a formula, that each function of libm has the right sign, and a relative error of at most
+//!   2^-48. For `pow` with an exponent above 2^20, that is 2^-38.
+//!
+//! # How
+//!
+//! A [type check](types) comes first. One interpreter, the [machine], then runs the whole getter.
+//! Where there are few enough arguments, it runs each. Otherwise it works by abstract
+//! interpretation: it computes with [values] that stand for many numbers, so that one run covers
+//! many arguments. If such a run is inconclusive, the arguments are [split in two](bisection).
+//!
+//! | arguments | the machine's values | module |
+//! |---|---|---|
+//! | The points of a grid | Single numbers | [`claim`] |
+//! | Keys of a search, a trie or a dense table | Intervals | [`claim`] |
+//! | Keys of a perfect hash | Intervals, with an argument by counting | [`hash`] |
+//! | Keys of text | Intervals, and bits traced to the bytes of the text | [`text_keys`] |
+//! | A wide or float domain of a formula | Taylor models | [`approximation::ranges`] |
+//! | Those outside the domain | Intervals, with congruences for a wrap | [`outside`] |
+//!
+//! The callers state what they want as a [`Specification`], or directly as [`Claim`]s.
+//! [`text_lists`] checks the texts that answers refer to. [`accuracy`] reports a curve's errors,
+//! and [`runner`] lets the rest of the crate ask a verified program for its answers.
 
 mod accuracy;
 #[cfg(feature = "approximate")]
@@ -56,34 +92,37 @@ pub(crate) use specification::{Column, Expected, Keys, Specification};
 use crate::Error;
 use crate::program::{Array, Function, Getter, Node, Program};
 
-/// A program whose getters have all been held to their claims. Nothing else can be printed.
+/// A program whose getters have all been proved to meet their claims. Nothing else can be printed.
 #[derive(Clone, Debug)]
 pub(crate) struct Verified {
     program: Program,
+    /// The getters in the order of their claims, and then any branch-free one.
     getters: Vec<Getter>,
-    /// What each getter that was claimed does outside its domain.
+    /// For each getter that had a claim, what it does outside its domain.
     beyond: Vec<Beyond>,
     /// The bytes of each array, or `None` if folding has left it unread.
     contents: Vec<Option<Arc<Vec<u8>>>>,
-    /// Each array whose reads are calls, with the helper that they call.
+    /// Each array that is read through a helper, with that helper. See [`Verified::read_through`].
     readers: Vec<(usize, usize)>,
 }
 
-/// The error for a step of the proof whose fault no one point shows.
+/// The error for a step of the proof that has failed, with no single argument to blame.
 fn failed(step: impl Into<String>) -> Error {
     failed_at(step, &[])
 }
 
+/// The error for a step of the proof that has failed at these arguments.
 fn failed_at(step: impl Into<String>, arguments: &[i128]) -> Error {
     Error::ProofFailed { step: step.into(), arguments: arguments.to_vec() }
 }
 
-/// Whether a function has one parameter, whose type holds this.
+/// Whether a function has exactly one parameter, whose type holds `argument`.
 fn takes_argument(function: &Function, argument: i128) -> bool {
     matches!(function.parameters(), [(_, ty)] if ty.interval().has(argument))
 }
 
 impl Verified {
+    /// Proves each claim, and checks the program's lists of texts.
     pub fn new(program: Program, mut claims: Vec<Claim<'_>>) -> Result<Self, Error> {
         let getters: Vec<Getter> = claims.iter().map(|claim| claim.getter.clone()).collect();
         let beyond: Vec<Beyond> = claims.iter().map(|claim| claim.beyond.clone()).collect();
@@ -95,7 +134,8 @@ impl Verified {
         Ok(verified)
     }
 
-    /// Holds a helper of one parameter to these results, for the arguments from 0 on.
+    /// Checks that a helper of one parameter gives these results for the arguments 0, 1, 2 and so
+    /// on.
     pub fn check_helper(
         &self,
         helper: usize,
@@ -113,7 +153,8 @@ impl Verified {
         Ok(())
     }
 
-    /// Checks the types and meanings, and makes the bytes of the arrays that are read.
+    /// Prepares the program for the machine: checks its types, makes the bytes of the arrays that
+    /// are read, and checks the helpers that claim to implement an intrinsic.
     fn load(&mut self) -> Result<(), Error> {
         let Self { program, getters, contents, .. } = self;
         if let Some(at) =
@@ -141,14 +182,17 @@ impl Verified {
         if let Some(name) = wrong_length {
             return Err(failed(format!("the array `{name}` does not have its stated length")));
         }
-        // No other layout has a helper with a meaning.
+        // Only approximate layouts use intrinsics.
         #[cfg(feature = "approximate")]
         approximation::ranges::check_intrinsics(self.loaded(), &self.program.helpers)?;
         Ok(())
     }
 
-    /// Has each read of an array call a helper instead, which `add` puts into the program. That is
-    /// run at every index, and must give what the read gives.
+    /// Replaces each read of an array with a call of a helper, for a language that stores the array
+    /// in another form, such as bytes or compact text.
+    ///
+    /// `add` puts the helper into the program. The helper is run at every index, and must give what
+    /// the read gives, so the proofs of the getters still hold.
     pub fn read_through(
         &mut self,
         id: usize,
@@ -181,7 +225,7 @@ impl Verified {
         &self.getters
     }
 
-    /// Each getter that was claimed, with what it is proved to do outside its domain.
+    /// Each getter that had a claim, with what it is proved to do outside its domain.
     pub fn claimed(&self) -> impl Iterator<Item = (&Getter, &Beyond)> {
         self.getters.iter().zip(&self.beyond)
     }

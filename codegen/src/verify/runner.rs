@@ -1,10 +1,14 @@
-//! Gives a verified program's answers here in the generator, by running its first getter.
+//! Answers queries from a verified program here in the generator, by running its first getter on
+//! the machine.
+//!
+//! A lookup can thus be called without printing or compiling it. This is no part of the proof.
 
 use super::machine::Machine;
 use super::{Beyond, Verified};
 use crate::program::{Getter, Interval, Parameter};
 
-/// It keeps its memory from one answer to the next. An answer has a number for each field.
+/// Runs a lookup's getter, and keeps its allocations from one answer to the next. An answer has a
+/// number for each field.
 pub struct Runner<'a> {
     getter: &'a Getter,
     beyond: &'a Beyond,
@@ -26,8 +30,10 @@ impl Runner<'_> {
             && parameters.iter().zip(arguments).all(|(one, &given)| one.ty.interval().has(given))
     }
 
-    /// A float is given as its bits. An integer that its parameter's type cannot hold is outside the
-    /// domain, and gets what the getter is proved to give there.
+    /// The answer for these arguments, or `None` for a refusal.
+    ///
+    /// A float is given as its bits. An integer that its parameter's type cannot hold is outside
+    /// the domain, and gets what the getter is proved to give there.
     pub fn answer(&mut self, arguments: &[i128]) -> Option<&[i128]> {
         if self.takes(arguments) {
             return self.run(arguments);
@@ -45,7 +51,7 @@ impl Runner<'_> {
         self.takes(&inside).then(|| self.run(&inside))?
     }
 
-    /// The same for a getter whose key is text.
+    /// The answer of a getter whose key is text, or `None` for a refusal.
     pub fn answer_text(&mut self, key: &[u8]) -> Option<&[i128]> {
         self.machine.text.clear();
         self.machine.text.extend(key.iter().map(|&byte| i128::from(byte)));

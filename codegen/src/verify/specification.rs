@@ -1,6 +1,11 @@
 //! What a table's getters must return, and the claims that follow from that.
 //!
-//! A specification holds only what the user gave. It knows nothing of how a layout stores that.
+//! A [`Specification`] holds only what the user gave: the keys, a column of expected values for
+//! each field, and the rule for other arguments. It knows nothing of how a layout stores those, so
+//! a layout's mistake cannot get into both sides of the comparison.
+//!
+//! `table` makes the specification, and `pack` asks it for a [`Claim`] about each getter. The kind
+//! of keys decides which [`Proof`] that claim takes.
 
 #[cfg(feature = "approximate")]
 use super::Approximation;
@@ -9,45 +14,52 @@ use super::{Audit, Beyond, Claim, KeyRuns, Proof, Verified};
 use crate::program::{Getter, IntType, Interval, Parameter, TextKeys};
 use crate::{Accuracy, Error};
 
+/// A table as its user gave it.
 pub(crate) struct Specification<'a> {
     pub keys: Keys<'a>,
     /// One for each number of an answer.
     pub columns: Vec<Column<'a>>,
-    /// What any other argument gives. Its answer is also that of a key which has no entry.
+    /// What an argument outside the domain gives. A key with no entry has that answer too.
     pub beyond: Beyond,
 }
 
-/// What there is an entry for.
+/// The arguments that the table has entries for.
 #[derive(Clone, Copy)]
 pub(crate) enum Keys<'a> {
     /// Each point of the parameters' domains, in row-major order.
     Grid,
-    /// Each of these runs, which are in order. The domain is all of the key's type.
+    /// Each of these runs of keys, which are in rising order. The domain is all of the key's type.
     Runs(&'a [Interval]),
+    /// Each of these texts.
     Texts(&'a TextKeys),
 }
 
+/// What one number of the answer must be, at each entry.
 pub(crate) struct Column<'a> {
     pub expected: Expected<'a>,
-    /// Which entries matter, unless all do.
+    /// For each entry, whether its value matters. `None` if all do.
     pub matters: Option<&'a [bool]>,
 }
 
+/// The values of a column, and how near a result must come to them.
 #[derive(Clone, Copy)]
 pub(crate) enum Expected<'a> {
-    /// The numbers of this type that have these bits.
+    /// Each result must equal its entry, whose bits are read as this type.
     Exactly(&'a [i64], IntType),
+    /// Each result must keep the promises of this approximation.
     #[cfg(feature = "approximate")]
     Within(&'a Approximation),
 }
 
 impl Specification<'_> {
-    /// An audit for each column, to be lent to one claim.
+    /// A fresh audit for each column. Lent to one claim, they gather the errors that its proof
+    /// sees.
     pub fn audits(&self) -> Vec<Audit> {
         self.columns.iter().map(|_| Audit::default()).collect()
     }
 
-    /// What those have found. `None` if every column is exact.
+    /// The errors that these audits have gathered, taking the worst of all columns. `None` if every
+    /// column is exact.
     pub fn accuracy(
         &self,
         audits: &mut [Audit],
@@ -62,7 +74,8 @@ impl Specification<'_> {
         Ok(all.collect::<Result<Vec<Accuracy>, Error>>()?.into_iter().reduce(Accuracy::worse))
     }
 
-    /// `slot` is the variable of a perfect hash, if the row is found by one.
+    /// The claim for a getter that takes the table's own arguments. If the getter finds its row by
+    /// a perfect hash, `slot` is the variable that holds the slot.
     pub fn claim<'a>(
         &'a self,
         getter: Getter,
@@ -94,7 +107,8 @@ impl Specification<'_> {
         Claim { getter, judge: Box::new(judge), proof, beyond: self.beyond.clone() }
     }
 
-    /// The claim for a getter that takes the place of a point, or of a key among those listed.
+    /// The claim for a getter that takes a position in place of a key: that of a point in row-major
+    /// order, or of a key among those listed.
     pub fn claim_by_place<'a>(&'a self, getter: Getter, audits: &'a mut [Audit]) -> Claim<'a> {
         let entries: Option<Vec<usize>> = matches!(self.keys, Keys::Runs(_))
             .then(|| self.listed().map(|(entry, _)| entry).collect());
@@ -105,12 +119,13 @@ impl Specification<'_> {
         Claim { getter, judge: Box::new(judge), proof, beyond }
     }
 
-    /// Holds a helper to giving the key at each place.
+    /// Checks that a helper gives the key at each position.
     pub fn check_listed_keys(&self, verified: &Verified, helper: usize) -> Result<(), Error> {
         verified.check_helper(helper, self.listed().map(|(_, key)| key))
     }
 
-    /// Each key of a map in order, as its entry and the key itself. A text is given as its place.
+    /// Each key of a map in order, as the index of its entry and the key itself. A key of text is
+    /// given as its place.
     pub fn listed(&self) -> impl Iterator<Item = (usize, i128)> {
         let (runs, texts): (&[Interval], usize) = match self.keys {
             Keys::Runs(runs) => (runs, 0),
@@ -123,8 +138,11 @@ impl Specification<'_> {
         of_runs.chain((0..texts).zip(0..))
     }
 
-    /// For each parameter of `NAME_many`, whose keys have the type `ty`: every index, or the ends of
-    /// every run and gap, and the ends of the type.
+    /// The arguments at which `NAME_many` is compared with the getter, as intervals for each
+    /// parameter. Its keys have the type `ty`.
+    ///
+    /// For a map of numbers they are both ends of every run and gap. For a grid they are every
+    /// index, the one on each side of the domain, and the ends of the type.
     pub fn telling_keys(&self, parameters: &[Parameter], ty: IntType) -> Vec<Vec<Interval>> {
         let all: Interval = ty.interval();
         let ends = |Interval { least, most }: Interval| {
@@ -141,11 +159,12 @@ impl Specification<'_> {
         parameters.iter().map(|one| ends(all).chain([around(one.domain)]).collect()).collect()
     }
 
+    /// The answer for a key with no entry, which is empty for a refusal.
     fn default(&self) -> &[i128] {
         if let Beyond::Answers(default) = &self.beyond { default } else { &[] }
     }
 
-    /// Whether an entry of a map might as well not be there.
+    /// Whether an entry of a map has exactly the default answer, and so need not be stored.
     pub fn is_default(&self, entry: usize) -> bool {
         let is_same = |(column, &default): (&Column<'_>, &i128)| match column.expected {
             Expected::Exactly(values, ty) => ty.wrap(values[entry].into()) == default,
@@ -155,6 +174,8 @@ impl Specification<'_> {
         !self.default().is_empty() && self.columns.iter().zip(self.default()).all(is_same)
     }
 
+    /// Whether the answer is right for this entry. The audits record the errors of approximate
+    /// columns.
     fn allows(&self, entry: usize, answer: &[i128], audits: &mut [Audit]) -> bool {
         let is_right = |((column, audit), &result): ((&Column<'_>, &mut Audit), &i128)| {
             let matters: bool = column.matters.is_none_or(|matters| matters[entry]);

@@ -1,4 +1,7 @@
-//! Programs that are each wrong in one way, beside their sound twins.
+//! Tests that the verifier rejects what it should.
+//!
+//! Most tests build a small program that is right, which must be accepted, and variants that are
+//! each wrong in one way, which must not.
 
 use std::sync::Arc;
 
@@ -8,9 +11,11 @@ use crate::Target;
 use crate::layout::whole_bytes;
 use crate::program::*;
 
+/// One parameter, with the domain 0 to 255.
 const BYTE: [Parameter; 1] =
     [Parameter { name: "i", ty: IntType::unsigned(32), domain: Interval { least: 0, most: 255 } }];
 
+/// Builds a getter on [`BYTE`] for an 8-bit target, and tries to prove that it gives `expected`.
 fn verified(
     write: impl Fn(&mut Body<'_>, &Expr) -> Expr,
     expected: fn(i128) -> i128,
@@ -24,6 +29,7 @@ fn is_verified(write: impl Fn(&mut Body<'_>, &Expr) -> Expr, expected: fn(i128) 
     verified(write, expected).is_some()
 }
 
+/// An array of zeros, whose claimed interval is wide enough that its reads are not folded away.
 fn zeros(length: usize) -> Arc<Array> {
     let (element, interval) = (IntType::unsigned(8), Interval::new(0, 1));
     let contents = Box::new(move || vec![0; length]);
@@ -147,7 +153,8 @@ fn a_guard_must_turn_away_all_that_is_outside() {
     assert!(!is_guarded(255, true), "a function that refuses cannot return a bare value");
 }
 
-/// The table gives back each index from 0 to 359. `leak` is added to its answer.
+/// Whether the reducer that `write` builds is proved to follow a rule. The table gives back each
+/// index from 0 to 359, XORed with what `leak` makes of the raw argument.
 fn is_reduced(
     beyond: Beyond,
     leak: fn(&Expr) -> Expr,
@@ -184,7 +191,8 @@ fn a_clamp_or_a_wrap_must_be_right_far_outside_too() {
 
 const KEYS: [i128; 3] = [0x1000_0005, 0x5000_0006, 0x9000_0007];
 
-/// `write` has to give these values for the keys, and 0 for every other.
+/// Whether the function that `write` builds is proved to give these values for [`KEYS`], and 0 for
+/// every other key.
 fn is_map_verified(values: [i128; 3], write: impl FnOnce(&mut Body<'_>, &Expr) -> Expr) -> bool {
     let (mut program, parameters) = (Program::new(32), [Parameter::unsigned("key", 0, u32::MAX)]);
     let getter =
@@ -293,7 +301,8 @@ enum Defect {
     AnswersAStranger,
 }
 
-/// A hash of `a[` and `bcd`, in either case, whose slot is a bit of the length and one of a byte.
+/// Whether a finder of `a[` and `bcd`, in either case, is verified with this defect. Its slot is
+/// made of one bit of the length and one of a byte.
 fn finds_only(defect: Defect) -> bool {
     let keys =
         TextKeys { keys: Arc::new(vec![b"a[".to_vec(), b"bcd".to_vec()]), ignores_case: true };

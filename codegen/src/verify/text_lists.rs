@@ -1,4 +1,10 @@
-//! Holds a list of texts to its helper, by running that for every text.
+//! Checks the helper that turns a place in a list of texts into that text, by running it at every
+//! place.
+//!
+//! For a pool, the helper must give the offset at which each text starts, and then the pool's end.
+//! For compressed texts, it must write each text and a NUL into a buffer of the stated size, and
+//! return the text's length. The buffer starts out marked as unwritten, so a decoder fails if it
+//! depends on what the caller had left there.
 
 use super::machine::Machine;
 use super::{Verified, takes_argument};

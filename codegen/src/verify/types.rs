@@ -1,4 +1,23 @@
-//! The type check. A program that passes it means the same to the machine and in every language.
+//! The type check, which comes before any run of the machine.
+//!
+//! Rust, C and Python disagree on mixed types, implicit conversions and signed overflow. A program
+//! that passes this check leaves none of those open, so it means the same to the machine and in
+//! every language. The check ensures that:
+//!
+//! - Every type has 8, 16, 32 or 64 bits, and holds the interval that is claimed for its
+//!   expression.
+//! - Operands, arguments, assigned values and results have exactly the type that is wanted. The
+//!   exceptions are an index, a shift's count and a `bool` in an answer, which may have any.
+//! - Only unsigned sums, differences and products wrap.
+//! - A variable is used only in its scope, and no parameter is assigned.
+//! - A helper calls only earlier helpers, so there is no recursion.
+//! - No exit stands directly in a loop.
+//! - Only a function that has a text reads it or passes it on, and only a buffer is written.
+//! - Each result of a getter is a refusal, or has one number for each scalar. A getter that is
+//!   printed with a bare result cannot refuse.
+//!
+//! Whatever depends on values, such as an overflow or an index out of range, is left to the
+//! machine.
 
 use crate::program::{
     Block, Condition, Expr, Function, Getter, IntType, Node, Operator, Parameter, Program, Scalar,
@@ -21,14 +40,18 @@ pub(super) fn is_getter_typed(program: &Program, getter: &Getter) -> bool {
         && Checker::new(program, function, program.helpers.len()).is_function_typed(true)
 }
 
+/// Checks one function.
 struct Checker<'a> {
     program: &'a Program,
     function: &'a Function,
     /// How many helpers come before the function. Calling only those rules out recursion.
     callable: usize,
+    /// The variables that may be used here, in the order of their definitions. The parameters come
+    /// first.
     in_scope: Vec<usize>,
 }
 
+/// Whether Rust and C both have the type.
 fn is_standard(ty: IntType) -> bool {
     matches!(ty.bits, 8 | 16 | 32 | 64)
 }
@@ -45,7 +68,8 @@ impl<'a> Checker<'a> {
             && self.is_block_typed(&function.block, result)
     }
 
-    /// With no `result` type, its results are answers.
+    /// `result` is the type of the block's results, or `None` for a getter's outermost block, whose
+    /// results are answers.
     fn is_block_typed(&mut self, block: &Block, result: Option<IntType>) -> bool {
         let outer: usize = self.in_scope.len();
         let is_typed: bool = block.statements.iter().all(|one| self.is_step_typed(one, result))
@@ -86,13 +110,14 @@ impl<'a> Checker<'a> {
         }
     }
 
-    /// Whether the variable is new.
+    /// Brings a variable into scope, and returns whether it was not there already.
     fn declare(&mut self, variable: usize) -> bool {
         let is_new: bool = !self.in_scope.contains(&variable);
         self.in_scope.push(variable);
         is_new
     }
 
+    /// Whether a value may end a block whose results have this type, or are answers.
     fn is_result(&self, value: &Expr, result: Option<IntType>) -> bool {
         let is_number = |(number, scalar): (&Expr, &Scalar)| match scalar {
             Scalar::Bool => self.is_typed(number),

@@ -1,38 +1,54 @@
-//! What the machine computes with: single numbers, or intervals that stand for many at once.
+//! What the machine computes with: the interface of an abstract domain, and its two basic
+//! instances.
+//!
+//! An `i128` stands for itself, and so defines what each step means. An [`Interval`] stands for all
+//! the numbers in it, and follows them by interval arithmetic. That forgets how values are related,
+//! so it may give too wide a result, but never too narrow a one: for `x` in 2..=4, `x - x` is
+//! -2..=2.
+//!
+//! Three more domains are beside the proofs that need them: `Residue` in `outside`, `ByteTrace` in
+//! `text_keys`, and `ModelledInteger` in `approximation::ranges`.
 
 use crate::program::{Comparison, Expr, IntType, Interval, Meaning, Operator};
 
-/// Every operation gives a value that stands for all of its possible results. None of them trusts
-/// an interval that a layout has claimed.
+/// A value that stands for a set of numbers.
+///
+/// Every operation must be sound: its result stands for all that it could give for any numbers that
+/// its operands stand for. None may trust an interval that a layout has claimed.
 pub(super) trait MachineValue: Copy {
+    /// The value that stands for this number alone.
     fn exactly(number: i128) -> Self;
 
+    /// An interval that holds every number that the value stands for.
     fn interval(self) -> Interval;
 
-    /// The number that has these bytes of a text, lowest first. `None` if one is not written yet.
+    /// Joins bytes of a text into a little-endian number. `None` if one is not written yet, or if
+    /// this domain cannot read texts.
     fn from_bytes(_bytes: &[Self]) -> Option<Self> {
         None
     }
 
-    /// The value in the type of `cast`.
+    /// The value modulo the type of the expression `cast`.
     fn cast(self, cast: &Expr) -> Self;
 
-    /// `None` unless the step is safe for all operands.
+    /// Applies the operator of the expression `step`. `None` unless the step is safe for all
+    /// operands.
     fn apply(step: &Expr, operator: Operator, wraps: bool, left: Self, right: Self)
     -> Option<Self>;
 
-    /// What a helper gives, if its meaning tells more than its steps would.
+    /// The result of an intrinsic, if a formula gives it more precisely than running its helper
+    /// would.
     fn of_intrinsic(_meaning: Meaning, _arguments: &[Self]) -> Option<Self> {
         None
     }
 
-    /// The value without the numbers outside a part of its interval.
+    /// The value without the numbers outside `part`, which lies within its interval.
     fn narrowed(self, part: Interval) -> Self;
 
-    /// `None` if no one value can stand for both.
+    /// The join: a value that stands for the numbers of both. `None` if the domain has none.
     fn union(self, other: Self) -> Option<Self>;
 
-    /// `None` if the outcome is not the same for all numbers.
+    /// The outcome of a comparison. `None` unless it is sure to be the same for all numbers.
     fn compare(comparison: Comparison, left: Self, right: Self) -> Option<bool> {
         comparison.outcome(left.interval(), right.interval())
     }
@@ -54,7 +70,8 @@ impl MachineValue for i128 {
         bytes.iter().rev().try_fold(0, |whole, &byte| (byte >= 0).then_some((whole << 8) | byte))
     }
 
-    /// The type check has shown that the interval lies within the type, and it is quicker to test.
+    /// The claimed interval serves only as a quick test. The type check has shown that it lies
+    /// within the type, so a number in it needs no wrapping.
     #[inline(always)]
     fn cast(self, cast: &Expr) -> Self {
         if cast.interval.has(self) { self } else { cast.ty.wrap(self) }
@@ -144,7 +161,8 @@ impl MachineValue for Interval {
     }
 }
 
-/// What a mask of low bits leaves of numbers that agree in all higher bits.
+/// The exact interval of `numbers & mask`, if the mask is one constant of low bits, and the numbers
+/// agree in all higher bits. For example, 0x123..=0x145 and 0xff give 0x23..=0x45.
 fn keep_low_bits(numbers: Interval, masks: Interval) -> Option<Interval> {
     let mask: i128 = masks.most;
     let is_low_bits: bool = masks.least == mask && mask & (mask + 1) == 0;
@@ -152,14 +170,16 @@ fn keep_low_bits(numbers: Interval, masks: Interval) -> Option<Interval> {
         .then(|| Interval::new(numbers.least & mask, numbers.most & mask))
 }
 
-/// What setting one bit makes of numbers that agree in that bit and all higher ones.
+/// The exact interval of `numbers | bit`, if that sets one constant bit, and the numbers agree in
+/// it and in all higher ones.
 fn set_bit(numbers: Interval, bits: Interval) -> Option<Interval> {
     let bit: i128 = bits.most;
     (bits.least == bit && bit.count_ones() == 1 && numbers.least ^ numbers.most < bit)
         .then(|| Interval::new(numbers.least | bit, numbers.most | bit))
 }
 
-/// The languages differ on the other shifts and divisions, or leave them undefined.
+/// Whether Rust, C and Python all define the operator for these operands, and agree on it. Overflow
+/// is checked apart from this.
 #[inline(always)]
 fn is_defined(operator: Operator, ty: IntType, left: i128, right: i128) -> bool {
     match operator {
@@ -170,10 +190,11 @@ fn is_defined(operator: Operator, ty: IntType, left: i128, right: i128) -> bool 
     }
 }
 
-/// The numbers after a cast, if it moves them all by the same amount.
+/// The numbers after a cast to `ty`, if that moves them all by the same amount. As a `u8`,
+/// 256..=260 is 0..=4, but 250..=260 falls into two parts, and gives `None`.
 pub(super) fn wrap_uniformly(numbers: Interval, ty: IntType) -> Option<Interval> {
     let wrapped = Interval::new(ty.wrap(numbers.least), ty.wrap(numbers.most));
-    // A product that has passed 128 bits has lost its ends.
+    // A product that has passed 128 bits has saturated, so its true ends are not known.
     let is_unsaturated: bool = numbers.least > i128::MIN && numbers.most < i128::MAX;
     (is_unsaturated && wrapped.least <= wrapped.most && wrapped.count() == numbers.count())
         .then_some(wrapped)

@@ -1,18 +1,20 @@
-//! Holds results to an approximation one by one, and keeps the figures of their errors.
+//! Checks results against an approximation one by one, and keeps the figures of their errors.
 //!
-//! After a proof over ranges it is shown a sample. That gives the figures for the file, and checks
-//! the proof by a way that needs no model.
+//! Where every argument is run, this check is the proof. After a proof over ranges, the audit is
+//! shown a sample. That gives the figures for the generated file, and cross-checks the proof by a
+//! way that needs no model. No lookup is accepted on a sample alone.
 
 use super::{Approximation, Truth};
 use crate::program::Interval;
 use crate::verify::{Audit, Verified, failed};
 use crate::{Accuracy, Error};
 
-/// A sample has about so many arguments, or all if that is no more.
+/// A sample has about this many arguments, or all of them if there are no more.
 const SAMPLED: i128 = 1 << 16;
 
 impl Audit {
-    /// A result that does not matter only has to keep the order.
+    /// Records the error of one result, and returns whether the result keeps every promise. One
+    /// that does not matter only has to keep the order.
     pub(in crate::verify) fn accepts(
         &mut self,
         approximation: &Approximation,
@@ -37,7 +39,8 @@ impl Audit {
             && approximation.trend.is_none_or(|trend| trend.allows(step))
     }
 
-    /// The error is for an argument of the sample that refutes the proof.
+    /// The final figures. After a proof over ranges this first runs the sample, and fails if any
+    /// argument of it refutes that proof.
     pub(in crate::verify) fn accuracy(
         &mut self,
         approximation: &Approximation,
@@ -71,7 +74,8 @@ impl Audit {
     }
 }
 
-/// Half of the sample is even in the ranks and half in the values, which differ for floats.
+/// The ranks of the sample, in rising order. Half are spread evenly over the ranks and half over
+/// the values, which differ for floats.
 fn sampled_ranks(approximation: &Approximation) -> Vec<i128> {
     let Interval { least, most } = approximation.domain;
     if most - least < SAMPLED {
@@ -81,7 +85,8 @@ fn sampled_ranks(approximation: &Approximation) -> Vec<i128> {
         0 => least + (most - least) * step / SAMPLED,
         _ => approximation.arguments.rank_along(approximation.domain, step as f64 / SAMPLED as f64),
     };
-    // An odd stride keeps the sample from meeting every piece at the same places.
+    // A jitter keeps the sample from meeting every piece at the same places. The factor is odd, and
+    // near 2^16 over the golden ratio.
     let jitter = |step: i128| step * 40_503 % ((most - least) / SAMPLED + 1);
     let mut ranks: Vec<i128> =
         (0..=SAMPLED).map(|step| most.min(even(step) + jitter(step))).collect();

@@ -1,16 +1,22 @@
 //! What an approximate lookup promises, and the two ways in which that is proved.
 //!
-//! An [`Approximation`] has the true values, and three promises about the results:
+//! An [`Approximation`] has the true values, as a [list](listed) or as a [real function](real), and
+//! makes three promises about the results:
 //!
-//! 1. Each is within the allowed error of its value, and within the limits of all the values.
+//! 1. Each is within the allowed error of its value, and within the limits of all results.
 //! 2. Some are exact: those at a few listed arguments, and perhaps the zeros and the signs.
-//! 3. They may have to keep an order.
+//! 3. They may have to keep an order, and so never fall or never rise.
 //!
-//! With an error of 1.5, the value 0.9 allows the results 0, 1 and 2, and so does the value 0.6. The
-//! value 0.2 would allow -1 too, but for its sign.
+//! With an error of 1.5, the value 0.9 allows the whole results 0, 1 and 2. The value 0.2 allows 0
+//! and 1, and also -1 unless signs must be kept.
 //!
-//! A lookup is run on every argument, under an [audit], if the values are listed or the arguments are
-//! few. Otherwise it is proved over [ranges], and its [order] by a walk of its own.
+//! If the values are listed, or the arguments are few, the lookup is run on every argument under an
+//! [audit]. Otherwise the first two promises are proved over [ranges] of arguments, and the [order]
+//! by a pass of its own.
+//!
+//! Arguments and results may be whole numbers or floats. Both are mostly handled by *rank*, which
+//! is their position in the order of their values, as `program::coding` explains. The layouts use
+//! this module too, to learn which results they may give.
 
 mod audit;
 mod listed;
@@ -27,46 +33,55 @@ use real::RealFunction;
 
 use crate::program::{Coding, Interval, truncated};
 
-/// A function of up to so many whole arguments is run on each. That takes a fraction of a second, and
-/// finds the largest error itself, where a proof over ranges only bounds it.
+/// A function of up to this many whole arguments is run on each. That takes a fraction of a second,
+/// and finds the largest error itself, where a proof over ranges only bounds it.
 const MOST_ENUMERATED: u128 = 1 << 20;
 
 /// How far a result may be from its value. The larger of the two errors is allowed.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Allowance {
-    /// In the units of the results.
+    /// The absolute error, in the units of the results.
     pub units: f64,
-    /// As a share of the value.
+    /// The relative error, as a share of the value.
     pub share: f64,
 }
 
+/// The true values that the results are measured against.
 #[derive(Clone)]
 pub(crate) enum Truth {
-    /// One for each rank of the domain. The results are then whole numbers.
+    /// A value for each rank of the domain. The results are then whole numbers.
     Listed(Given),
+    /// A function of the argument's value.
     Function(Arc<dyn RealFunction>),
 }
 
+/// The specification of one approximate column: its true values, and what is promised of its
+/// results.
 #[derive(Clone)]
 pub(crate) struct Approximation {
     pub truth: Truth,
+    /// Whether the arguments are whole numbers or floats.
     pub arguments: Coding,
     /// The ranks of the arguments. With several dimensions, they are places in row-major order.
     pub domain: Interval,
+    /// Whether the results are whole numbers or floats.
     pub results: Coding,
     /// The ranks that a result must stay within.
     pub limits: Interval,
     pub allowance: Allowance,
     /// The arguments that must give the result nearest to their value, by rising rank.
     pub exact_at: Vec<i128>,
-    /// If there is one, a value of up to this size must give zero, and no result may have the wrong sign.
+    /// If set, a value of up to this magnitude must give zero, and no result may have the wrong
+    /// sign.
     pub zero: Option<f64>,
+    /// The order that the results must keep, if any.
     pub trend: Option<Trend>,
-    /// How long the function seems to take to repeat. It is not trusted, and only speeds up the proof.
+    /// The period that the function seems to have. It is not trusted, and only speeds up the proof.
     pub period: Option<f64>,
 }
 
 impl Allowance {
+    /// The error that is allowed at this value.
     pub fn at(self, value: f64) -> f64 {
         self.units.max(self.share * value.abs())
     }
@@ -77,12 +92,13 @@ impl Approximation {
         if let Truth::Function(function) = &self.truth { Some(&**function) } else { None }
     }
 
-    /// What is taken from each result to bring it within an `i64`.
+    /// What is subtracted from each result to bring it within an `i64`.
     pub fn origin(&self) -> i128 {
         if let Truth::Listed(listed) = &self.truth { listed.origin } else { 0 }
     }
 
-    /// Whether it is a list of whole numbers, each of which may be half a unit off some smooth curve.
+    /// Whether the values are a list of whole numbers, each of which may be half a unit off some
+    /// smooth curve.
     pub fn is_rounded(&self) -> bool {
         matches!(&self.truth, Truth::Listed(listed) if listed.fractions.is_empty())
     }
@@ -92,6 +108,7 @@ impl Approximation {
         [self.arguments, self.results] == [Coding::Whole; 2]
     }
 
+    /// Whether the proof runs every argument, and not ranges of them.
     pub fn is_enumerated(&self) -> bool {
         let is_few: bool =
             self.arguments == Coding::Whole && self.domain.count() <= MOST_ENUMERATED;
@@ -102,13 +119,14 @@ impl Approximation {
     pub fn value(&self, argument: f64) -> f64 {
         match &self.truth {
             Truth::Listed(listed) => listed.between(argument - self.domain.least as f64),
-            // Adding zero turns -0 into 0, which is all that a domain from 0 up means by it.
+            // A domain from 0 up has the pattern of -0 too, which it means as 0. Adding zero drops
+            // that sign.
             Truth::Function(function) if self.domain.least == 0 => function.at(argument + 0.0),
             Truth::Function(function) => function.at(argument),
         }
     }
 
-    /// The value for an argument as the lookup takes it.
+    /// The value for an argument as the lookup takes it, which for a float is its bit pattern.
     pub fn value_at(&self, argument: i128) -> f64 {
         match &self.truth {
             Truth::Listed(listed) => listed.rough(self.place(argument)),
@@ -116,10 +134,12 @@ impl Approximation {
         }
     }
 
+    /// The value for the argument of this rank.
     pub fn value_ranked(&self, rank: i128) -> f64 {
         self.value_at(self.arguments.number_ranked(rank))
     }
 
+    /// The index of an argument's value in a list.
     fn place(&self, argument: i128) -> usize {
         (argument - self.domain.least) as usize
     }
@@ -141,7 +161,8 @@ impl Approximation {
         Interval::new(least, if value <= zero { most.min(0) } else { most })
     }
 
-    /// The same at an argument with this value, where the result may have to be exact.
+    /// The ranks that the result must stay within, at an argument with this value. That is a single
+    /// rank where the result has to be exact.
     pub fn limits_at(&self, argument: i128, value: f64) -> Interval {
         match self.exact_at.binary_search(&self.arguments.rank(argument)) {
             Ok(_) => Interval::only(self.nearest(argument)),
@@ -154,6 +175,7 @@ impl Approximation {
         self.is_near(argument, value, result) && self.limits_at(argument, value).has(result)
     }
 
+    /// Whether the result of this rank is within the allowed error of the argument's value.
     fn is_near(&self, argument: i128, value: f64, result: i128) -> bool {
         let bound: f64 = self.allowance.at(value);
         match &self.truth {
@@ -169,6 +191,7 @@ impl Approximation {
     pub fn allowed(&self, argument: i128) -> Option<Interval> {
         let value: f64 = self.value_at(argument);
         let (bound, limits) = (self.allowance.at(value), self.limits_at(argument, value));
+        // The guess may be off by a rounding, so each rank near it is tested, from the outside in.
         let outermost = |sign: i128| {
             let guess: i128 = match &self.truth {
                 Truth::Listed(_) => self.nearest(argument) + sign * truncated(bound.min(1e20)),

@@ -1,21 +1,45 @@
-//! Works out which bits of a function's variables follow from some that are given.
+//! A bit-level dataflow analysis: which bits of a function's variables are determined by some that
+//! are given.
 //!
-//! It shows that a hash loses nothing: if a slot and a tag determine the key, no two keys share
-//! both.
+//! A bit is *determined* if any two runs that agree on what is given must agree on that bit too.
+//! The analysis never knows a bit's value. It serves to show that a hash is injective: if the slot
+//! and the tag determine the key, no two keys share both.
+//!
+//! Facts flow forwards, from operands to results, and backwards through the operations that can be
+//! undone, until they reach a fixed point. Given `tag` and `slot` here, it finds:
+//!
+//! ```text
+//! let mixed: u32 = key *% 5          3. an odd factor can be undone, so all of key
+//! let tag = mixed & 0x3fffffff       1. bits 0 to 29 of mixed
+//! let slot = mixed >> 30             2. bits 30 and 31 of mixed
+//! ```
+//!
+//! Each rule errs on the side of "not determined", which can only make the proof fail. The rules
+//! assume that each variable is defined once and never assigned, which the caller checks.
 
 use crate::program::{Expr, Node, Operator};
 
-/// A set bit is determined. So are all beyond a value's type.
+/// A mask in which a set bit is determined. The bits beyond an expression's type count as
+/// determined.
 type Bits = u128;
 
 const ALL: Bits = Bits::MAX;
 
+/// What is known to be determined so far, for each variable.
 pub(in crate::verify) struct DeterminedBits {
     variables: Vec<Bits>,
 }
 
-/// `result` is `small + other`, or that less `modulus`. No two values of `small` lie as much as the
-/// modulus apart, so the result and `other` determine it.
+/// A sum that is reduced by one conditional subtraction, as when a displacement is added to a
+/// position in a table:
+///
+/// ```text
+/// let sum = small + other
+/// let result = (sum - modulus) if … else sum
+/// ```
+///
+/// No two values of `small` lie as much as the modulus apart, so the result and `other` determine
+/// it. No rule for a single operator can show that.
 struct WrappedSum<'a> {
     result: usize,
     sum: usize,
@@ -25,6 +49,7 @@ struct WrappedSum<'a> {
 }
 
 impl<'a> WrappedSum<'a> {
+    /// Finds each such sum among the definitions.
     fn all(variables: usize, definitions: &[(usize, &'a Expr)]) -> Vec<Self> {
         // What is determined when nothing is given is the same for every key.
         let mut constant = DeterminedBits { variables: vec![0; variables] };
@@ -51,10 +76,12 @@ impl<'a> WrappedSum<'a> {
 }
 
 impl DeterminedBits {
+    /// The state in which only the variable `given` is determined, among so many variables.
     pub fn new(variables: usize, given: usize) -> Self {
         Self { variables: (0..variables).map(|at| if at == given { ALL } else { 0 }).collect() }
     }
 
+    /// Whether every bit of an expression is determined.
     pub fn has(&self, expr: &Expr) -> bool {
         self.bits(expr) == ALL
     }
@@ -64,6 +91,7 @@ impl DeterminedBits {
         self.variables[variable].trailing_ones()
     }
 
+    /// Takes the value of an expression as given too.
     pub fn assume(&mut self, expr: &Expr) {
         self.infer_backwards(expr, ALL);
     }
@@ -82,7 +110,8 @@ impl DeterminedBits {
         }
     }
 
-    /// A result differs from its sum by a multiple of the modulus.
+    /// Reasons backwards through a wrapped sum. The result differs from the sum by a multiple of
+    /// the modulus, so the two share as many low bits as the modulus has trailing zeros.
     fn invert_sum(&mut self, sum: &WrappedSum<'_>) {
         let known: Bits = self.variables[sum.result];
         self.variables[sum.sum] |= lowest(known.trailing_ones().min(sum.modulus.trailing_zeros()));
@@ -91,7 +120,7 @@ impl DeterminedBits {
         }
     }
 
-    /// What follows from an expression's parts.
+    /// The forward rules: the bits of an expression that are determined by those of its operands.
     fn bits(&self, expr: &Expr) -> Bits {
         let all_or_none =
             |parts: &[&Expr]| if parts.iter().all(|part| self.has(part)) { ALL } else { 0 };
@@ -101,7 +130,7 @@ impl DeterminedBits {
             Node::Read(_, index) => all_or_none(&[index]),
             Node::Bytes(_) | Node::Call(..) | Node::Answer(_) => 0,
             Node::Select(test, one, other) => all_or_none(&[&test.left, &test.right, one, other]),
-            // Widening repeats a sign, which may be open.
+            // Widening repeats the sign bit, which may not be determined.
             Node::Cast(inner) if inner.ty.is_signed && !self.has(inner) => {
                 self.bits(inner) & type_mask(inner)
             }
@@ -121,7 +150,8 @@ impl DeterminedBits {
         own | !type_mask(expr)
     }
 
-    /// What follows for an expression's parts, when these bits of it are determined.
+    /// The backward rules: records what follows for an expression's operands, when these bits of it
+    /// are determined.
     fn infer_backwards(&mut self, expr: &Expr, bits: Bits) {
         let bits = (bits | self.bits(expr)) & type_mask(expr);
         match &*expr.node {
@@ -134,7 +164,8 @@ impl DeterminedBits {
                     self.infer_backwards(left, bits & self.bits(right));
                     self.infer_backwards(right, bits & self.bits(left));
                 }
-                // These can be undone modulo any power of two.
+                // Adding a known number, or multiplying by an odd one, can be undone modulo any
+                // power of two.
                 (Operator::Add | Operator::Subtract, _) => {
                     self.infer_backwards(left, lowest((bits & self.bits(right)).trailing_ones()));
                 }
@@ -148,10 +179,12 @@ impl DeterminedBits {
     }
 }
 
+/// The mask of the lowest `count` bits.
 fn lowest(count: u32) -> Bits {
     ALL.checked_shl(count).map_or(ALL, |above| !above)
 }
 
+/// The mask of the bits that an expression's type has.
 fn type_mask(expr: &Expr) -> Bits {
     lowest(expr.ty.bits)
 }

@@ -1,7 +1,30 @@
-//! Proves that a perfect hash accepts its listed keys and no others.
+//! Proves that a perfect hash accepts its listed keys and no others, by counting.
 //!
-//! Each slot is shown to accept one key at most. As many slots are in use as keys are listed, and
-//! every listed key is accepted, so none is left for another key.
+//! A hash sends neighbouring keys to unrelated slots, so intervals of keys get nowhere. The proof
+//! instead requires the helper that finds a key to have this shape:
+//!
+//! ```text
+//! definitions and exits                      from the key
+//! let slot = …
+//! definitions and exits                      from the slot alone
+//! leave with ABSENT if tag != stored_tag     every exit gives the same ABSENT
+//! …                                          the key is accepted
+//! ```
+//!
+//! It then shows, from the helper's own steps:
+//!
+//! 1. The steps up to the test of the tag are safe for every key. Those before the slot are run on
+//!    intervals, and those after it at every slot.
+//! 2. The stored tag depends on the slot alone, and the slot and the tag together [determine the
+//!    key](determined_bits). So each slot accepts at most one key.
+//! 3. Every listed key is accepted. Each is run.
+//! 4. As many slots are *in use* as keys are listed. A slot is in use unless it takes an exit, or
+//!    stores a tag that no key can have.
+//!
+//! By the pigeonhole principle, the listed keys take up all the slots in use, and none is left for
+//! another key. Every other key leaves with `ABSENT`. The getter sees the key only through this
+//! helper, so all those keys have the same answer. `claim` checks that answer, and those of the
+//! listed keys.
 
 pub(super) mod determined_bits;
 
@@ -11,21 +34,24 @@ use super::machine::{Flow, LoadedProgram, Machine};
 use super::outside::sole_callee;
 use crate::program::{Comparison, Condition, Expr, Function, Getter, Interval, Statement};
 
-/// A function that finds a slot from the key, and turns the key away unless the slot has its tag.
+/// The parts of a function that finds a slot from the key, and rejects the key unless the slot
+/// stores its tag.
 struct HashShape<'a> {
     function: &'a Function,
+    /// The variable that holds the slot.
     slot: usize,
-    /// The steps up to the slot, and those from there to the test of the tag.
+    /// The statements up to the slot's definition, which is included.
     of_key: &'a [Statement],
+    /// The statements between the slot's definition and the test of the tag.
     of_slot: &'a [Statement],
-    /// Both of those, and that test.
+    /// All the statements up to the test of the tag, which is included.
     up_to_acceptance: &'a [Statement],
     tag: &'a Expr,
     stored_tag: &'a Expr,
 }
 
-/// Whether all other keys safely get one and the same answer. `slot` is a variable of the helper
-/// that the getter gives its key to.
+/// Whether exactly the `listed` keys are accepted, and all others safely get one and the same
+/// answer. `slot` is a variable of the helper that the getter gives its key to.
 pub(super) fn accepts_only(
     loaded: LoadedProgram<'_>,
     getter: &Getter,
@@ -47,7 +73,8 @@ pub(super) fn accepts_only(
 }
 
 impl<'a> HashShape<'a> {
-    /// `None` unless all its exits give one constant, and the last of them tests the tag.
+    /// Takes a function apart. `None` unless all its exits give one constant, the last of them
+    /// tests for inequality, and only definitions and exits come before that.
     fn of(function: &'a Function, slot: usize) -> Option<Self> {
         let statements: &[Statement] = &function.block.statements;
         let defines_slot = |one: &Statement| matches!(one, Statement::Let(id, _) if *id == slot);
@@ -72,8 +99,8 @@ impl<'a> HashShape<'a> {
         })
     }
 
-    /// How many keys at most get past the test of the tag. `None` unless the steps up to there are
-    /// safe for all keys.
+    /// An upper bound on how many keys get past the test of the tag: the number of slots in use.
+    /// `None` unless steps 1 and 2 of the argument succeed.
     fn most_accepted(&self, loaded: LoadedProgram<'_>, all_keys: Interval) -> Option<u128> {
         let mut bounds: Machine<'_, Interval> = Machine::new(loaded);
         bounds.scans_arrays = true;
@@ -86,6 +113,7 @@ impl<'a> HashShape<'a> {
         }
         let (keys, slots) = (*bounds.variable(0), *bounds.variable(self.slot));
         let tags: Interval = bounds.value(self.tag)?;
+        // Keys that lie within 2^n consecutive numbers are told apart by their lowest n bits.
         if !self.stores_by_slot_alone() || self.key_bits_determined() < keys.bits() {
             return None;
         }
@@ -101,6 +129,8 @@ impl<'a> HashShape<'a> {
         Some(in_use)
     }
 
+    /// Whether the stored tag, and every step between the slot and the test, depends on nothing but
+    /// the slot.
     fn stores_by_slot_alone(&self) -> bool {
         let mut determined = DeterminedBits::new(self.function.variables.len(), self.slot);
         determined.propagate(&definitions(self.of_slot));
@@ -120,6 +150,7 @@ impl<'a> HashShape<'a> {
     }
 }
 
+/// Each variable that these statements define, with its value.
 fn definitions(statements: &[Statement]) -> Vec<(usize, &Expr)> {
     statements.iter().filter_map(Statement::as_let).collect()
 }

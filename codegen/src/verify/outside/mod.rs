@@ -1,4 +1,20 @@
 //! Proves what a getter does with every argument outside its domain, without trying each.
+//!
+//! Together with the proof within the domain, this covers every value of the parameters' types.
+//! There is an argument for each rule.
+//!
+//! **A refusal or a default.** All the arguments below the domain are run as one interval, and so
+//! are all above it. Both runs must give exactly the expected answer.
+//!
+//! **A clamp.** The getter must use the parameter only as the argument of one helper, the
+//! *reducer*. Two arguments that the reducer takes to the same number then have the same answer.
+//! The reducer is run on each side of the domain as an interval, and must give the one number that
+//! it gives for the nearest argument inside.
+//!
+//! **A wrap.** Again only a reducer may see the parameter. It is run on the whole type, on
+//! [intervals with a congruence](residue), and with bisection. Its result must lie in the domain,
+//! and be congruent to its argument modulo the domain's length. Only one number is both, so
+//! arguments that are whole domains apart have the same answer.
 
 mod residue;
 
@@ -9,7 +25,8 @@ use super::machine::{LoadedProgram, Machine};
 use super::values::MachineValue;
 use crate::program::{Coding, Expr, Function, Getter, Interval, Node, Parameter, Statement};
 
-/// A sound wrap is decided in a few halvings for each bit of its argument.
+/// Where the proof of a wrap gives up. A correct wrap is decided in a few bisections for each bit
+/// of its argument.
 const MOST_BISECTIONS: usize = 1024;
 
 /// What a getter must do outside its domain.
@@ -34,6 +51,7 @@ impl Beyond {
         }
     }
 
+    /// Whether the getter is proved to follow this rule.
     pub(super) fn is_kept_by(&self, loaded: LoadedProgram<'_>, getter: &Getter) -> bool {
         let is_reduced_rightly = |(at, parameter): (usize, &Parameter)| {
             let Some(helper) = sole_callee(&getter.function, at) else { return false };
@@ -54,7 +72,8 @@ impl Beyond {
     }
 }
 
-/// The arguments below the domain and those above it, each with the nearest one inside.
+/// The arguments below the domain and those above it, as intervals, each with the nearest argument
+/// inside. For floats these are bit patterns, and include the NaNs.
 fn sides(parameter: &Parameter, coding: Coding) -> impl Iterator<Item = (Interval, i128)> {
     let all: Interval =
         if coding == Coding::Float { Coding::FLOAT_RANKS } else { parameter.ty.interval() };
@@ -66,7 +85,10 @@ fn sides(parameter: &Parameter, coding: Coding) -> impl Iterator<Item = (Interva
     })
 }
 
-/// Any point outside has a first argument that is outside, and those after it may be anything.
+/// Whether the getter gives `expected` at every point outside its domain.
+///
+/// Such a point has a first argument that is outside. So each parameter in turn is run outside its
+/// domain, with the earlier ones inside theirs, and the later ones anywhere.
 fn answers(loaded: LoadedProgram<'_>, getter: &Getter, expected: &[i128]) -> bool {
     let expected: Vec<Interval> = expected.iter().copied().map(Interval::only).collect();
     let mut machine: Machine<'_, Interval> = Machine::new(loaded);
@@ -82,6 +104,8 @@ fn answers(loaded: LoadedProgram<'_>, getter: &Getter, expected: &[i128]) -> boo
     })
 }
 
+/// Whether the reducer gives for each argument outside the domain what it gives for the nearest one
+/// inside.
 fn clamps(
     loaded: LoadedProgram<'_>,
     reducer: &Function,
@@ -95,7 +119,7 @@ fn clamps(
     })
 }
 
-/// Only one number in the domain is congruent to an argument, so congruent arguments meet there.
+/// Whether the reducer takes every argument to the number in the domain that is congruent to it.
 fn wraps(loaded: LoadedProgram<'_>, reducer: &Function, parameter: &Parameter) -> bool {
     let (length, mut bisections) = (parameter.domain.count() as i128, 0..MOST_BISECTIONS);
     let mut machine: Machine<'_, Residue> = Machine::new(loaded);
@@ -112,7 +136,9 @@ fn wraps(loaded: LoadedProgram<'_>, reducer: &Function, parameter: &Parameter) -
     bisect(parameter.ty.interval(), is_proved).is_ok()
 }
 
-/// The one helper through which alone a getter's answer depends on this parameter.
+/// The helper through which alone a getter's answer depends on a parameter. `None` unless every use
+/// of the parameter is as the only argument of that one helper. An exit that can never be taken
+/// does not count.
 pub(super) fn sole_callee(getter: &Function, parameter: usize) -> Option<usize> {
     let is_parameter = |expr: &Expr| expr.as_variable() == Some(parameter);
     let (mut uses, mut readers): (usize, Vec<usize>) = (0, Vec::new());

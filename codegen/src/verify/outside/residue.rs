@@ -1,8 +1,22 @@
-//! Intervals that also know their remainder, which proves that a step wraps its argument round.
+//! The abstract domain that proves a wrap: an interval, and a congruence with the function's
+//! argument.
+//!
+//! An interval shows that a result lies in the domain, but not that it is the right number there.
+//! So each value may also know that it equals the argument plus a constant, modulo the domain's
+//! length. Adding a constant moves that offset. A remainder or a mask keeps it, if it only takes
+//! away multiples of the length. Any other step forgets it.
+//!
+//! ```text
+//! modulo 360      interval        congruent to
+//! i               720..=1079      i
+//! i - 700         20..=379        i + 20
+//! i - 720         0..=359         i              in the domain and congruent: proved
+//! ```
 
 use crate::program::{Expr, IntType, Interval, Operator};
 use crate::verify::values::{MachineValue, wrap_uniformly};
 
+/// The numbers of an interval, and how they relate to the argument if that is known.
 #[derive(Clone, Copy)]
 pub(super) struct Residue {
     interval: Interval,
@@ -21,8 +35,9 @@ impl Congruence {
         Self { offset: (self.offset + amount).rem_euclid(self.modulus), ..self }
     }
 
-    /// The congruence after these numbers are cast, which adds a multiple of a power of two to
-    /// each.
+    /// The congruence after these numbers are cast to `ty`. A cast adds a multiple of the type's
+    /// size to each, so the congruence survives if that multiple is the same for all, or if the
+    /// modulus divides the size.
     fn wrapped(self, numbers: Interval, ty: IntType) -> Option<Self> {
         match wrap_uniformly(numbers, ty) {
             Some(wrapped) => Some(self.plus(wrapped.least - numbers.least)),
@@ -32,11 +47,13 @@ impl Congruence {
 }
 
 impl Residue {
+    /// The argument itself, anywhere in this interval.
     pub fn argument(interval: Interval, modulus: i128) -> Self {
         Self { interval, congruence: Some(Congruence { modulus, offset: 0 }) }
     }
 
-    /// Whether it differs from each of these arguments by a multiple of the modulus.
+    /// Whether the value is sure to differ from its argument by a multiple of the modulus.
+    /// `arguments` is the interval that the run began with.
     pub fn is_congruent_to(self, arguments: Interval, modulus: i128) -> bool {
         let are_single: bool = self.interval.count() == 1 && arguments.count() == 1;
         modulus == 1
@@ -67,7 +84,8 @@ impl MachineValue for Residue {
         right: Self,
     ) -> Option<Self> {
         let mut interval = Interval::apply(step, operator, wraps, left.interval, right.interval)?;
-        // Within one turn a remainder only moves the numbers, so that halving them narrows it too.
+        // Numbers with one quotient are only shifted by a remainder. Using that lets bisection
+        // narrow the result.
         let (Interval { least, most }, divisor) = (left.interval, right.interval.least);
         if operator == Operator::Remainder
             && right.interval.count() == 1

@@ -1,41 +1,73 @@
-//! A value that stands for many texts at once, by how it follows their bytes.
+//! The abstract domain that proves a comparison of texts: it traces each bit to the byte that it
+//! came from.
 //!
-//! The texts all have the length of one key. The value is worked out for that key, and says which
-//! of its bits may be otherwise for the rest, and what it shows of a text if it is zero.
+//! A finder compares a text with a key by XORing their bytes or words, and ORing the results
+//! together. The proof must show that if this gives zero, then every byte matches. Intervals
+//! cannot, since they do not know which byte a bit belongs to.
+//!
+//! So the comparison is run once, on a text that stands for all texts of the key's length. Each
+//! value is worked out as if the text were the key, and records:
+//!
+//! - Which of its bits are *varying*, and so may differ for another text.
+//! - Which bits are *witnesses* for a byte of the text: if they are as for the key, that byte
+//!   matches the key's. Each byte of the value, or *lane*, witnesses at most one byte.
+//! - Which bytes are *matched* if the whole value is zero: those of a prefix, and of a suffix.
+//!
+//! For the key `ab`:
+//!
+//! ```text
+//!                      for the key   what is known
+//! text[0]              0x61          lane 0 witnesses byte 0
+//! d = text[0] ^ 0x61   0             the same, so if d is zero, byte 0 matches
+//! e = text[1] ^ 0x62   0             if e is zero, byte 1 matches
+//! d | e                0             if it is zero, so are both: every byte matches
+//! d ^ e                0             nothing, since two differences may cancel
+//! ```
+//!
+//! If case is ignored, a letter's case bit is no witness. Only OR, XOR, widening and left shifts by
+//! whole bytes are followed. Any other step on a varying value gives [`ByteTrace::UNKNOWN`], from
+//! which nothing can be proved.
 
 use crate::program::{Expr, Interval, Operator};
 use crate::verify::values::MachineValue;
 
+/// The bytes of the widest value.
 const LANES: usize = 8;
 
 /// The bit by which an ASCII letter's cases differ.
 const CASE_BIT: u8 = 0x20;
 
+/// What a value is for the key, and what it shows of any other text.
 #[derive(Clone, Copy)]
 pub(super) struct ByteTrace {
-    /// The value for the key. Only its bits that are not open, or that are telling, mean anything.
+    /// The value for the key. Only its bits that do not vary, or that are witnesses, mean anything.
     for_key: i128,
     /// The bits that may differ for another text.
     varying: u64,
-    /// Where a lane has any: if these bits are as for the key, its source byte matches the key's.
+    /// If a lane has any of these bits, and they are as for the key, then its source byte matches
+    /// the key's.
     witnesses: u64,
-    /// For each lane of eight bits, the place of that byte.
+    /// For each lane, the place in the text of the byte that it witnesses.
     sources: [u16; LANES],
-    /// If the value is zero, the bytes match before the first place, and from the second on.
+    /// If the value is zero, the bytes match before the first of these places, and from the second
+    /// on.
     matched: [u16; 2],
-    /// That of the texts, if the value follows any of their bytes.
+    /// The length of the texts, or `u16::MAX` if the value follows none of their bytes.
     length: u16,
 }
 
 impl ByteTrace {
+    /// A value that may be anything, and shows nothing.
     pub const UNKNOWN: Self = Self { varying: u64::MAX, ..Self::fixed(0) };
 
+    /// A value that is the same for every text.
     const fn fixed(number: i128) -> Self {
         let (matched, length) = ([0, u16::MAX], u16::MAX);
         Self { for_key: number, varying: 0, witnesses: 0, sources: [0; LANES], matched, length }
     }
 
-    /// The bytes of the key in any case, or in its own unless `ignores_case`.
+    /// The bytes of a text that stands for all spellings of the key. If case is ignored, each
+    /// letter's case bit varies.
     pub fn spellings_of(key: &[u8], ignores_case: bool) -> impl Iterator<Item = Self> {
         let traced = move |&byte: &u8| Self {
             varying: free_bits(byte, ignores_case).into(),
@@ -44,7 +76,8 @@ impl ByteTrace {
         key.iter().map(traced)
     }
 
-    /// The bytes of any text of the key's length. The length must fit in 16 bits.
+    /// The bytes of a text that stands for all texts of the key's length. Each varies, and is its
+    /// own witness. The length must fit in 16 bits.
     pub fn any_text_against(key: &[u8], ignores_case: bool) -> impl Iterator<Item = Self> {
         let traced = move |(place, &byte): (usize, &u8)| Self {
             varying: u8::MAX.into(),
@@ -56,6 +89,7 @@ impl ByteTrace {
         key.iter().enumerate().map(traced)
     }
 
+    /// The number, if it is the same for every text.
     pub fn as_fixed(self) -> Option<i128> {
         (self.varying == 0).then_some(self.for_key)
     }
@@ -66,7 +100,8 @@ impl ByteTrace {
         front >= back
     }
 
-    /// Extends both ends by the bytes that its lanes show to match, if it is zero.
+    /// Extends a matched prefix and suffix by the bytes next to them that this value shows to
+    /// match, if it is zero. A lane shows that if its witnesses are zero for the key.
     fn with_lanes_matched(self, [mut front, back]: [u16; 2]) -> [u16; 2] {
         let mut back: u16 = back.min(self.length);
         let source = |lane: usize| {
@@ -80,8 +115,8 @@ impl ByteTrace {
         [front, back]
     }
 
-    /// The result of a bitwise step, with each lane that the other side leaves telling. `obscuring` has
-    /// the bits of each side that can hide the other's.
+    /// The result of a bitwise step, which keeps each lane's witnesses unless the other side can
+    /// obscure them. `obscuring` has, for each side, the bits that can hide the other's.
     fn merged(for_key: i128, varying: u64, sides: [Self; 2], obscuring: [u64; 2]) -> Self {
         let mut merged =
             Self { varying, length: sides[0].length.min(sides[1].length), ..Self::fixed(for_key) };
@@ -97,7 +132,8 @@ impl ByteTrace {
         merged
     }
 
-    /// A result of zero shows all that either side would.
+    /// An OR is zero only if both sides are, so it shows all that either does. A bit that varies or
+    /// is 1 obscures the other side's.
     fn or(left: Self, right: Self) -> Self {
         let for_key: i128 = left.for_key | right.for_key;
         let [left_ones, right_ones] = [left, right].map(|side| side.for_key as u64 & !side.varying);
@@ -110,12 +146,14 @@ impl ByteTrace {
         Self { matched, ..Self::merged(for_key, varying, [left, right], obscuring) }
     }
 
+    /// An XOR with fixed bits keeps the witnesses, since it can be undone. Only a varying bit
+    /// obscures the other side's.
     fn xor(left: Self, right: Self) -> Self {
         let (for_key, varying) = (left.for_key ^ right.for_key, left.varying | right.varying);
         Self::merged(for_key, varying, [left, right], [left.varying, right.varying])
     }
 
-    /// A bit that leaves the type is lost, so the caller must know that none does.
+    /// Shifts left by whole lanes. No bit may leave the type, which the proof of safety shows.
     fn shifted_left(self, lanes: usize) -> Self {
         let (mut sources, count): ([u16; LANES], usize) = (self.sources, 8 * lanes);
         sources.rotate_right(lanes);
@@ -124,11 +162,13 @@ impl ByteTrace {
     }
 }
 
+/// The bits in which a byte may differ from this one of the key, and still match.
 fn free_bits(byte: u8, ignores_case: bool) -> u8 {
     if ignores_case && byte.is_ascii_alphabetic() { CASE_BIT } else { 0 }
 }
 
-/// Unlike the other values, this one does not show that a step is safe for every text.
+/// Unlike the other domains, this one does not show that a step on varying values is safe. The
+/// proof does that with intervals.
 impl MachineValue for ByteTrace {
     fn exactly(number: i128) -> Self {
         Self::fixed(number)

@@ -1,10 +1,21 @@
-//! Takes apart the helper that finds a key of text, for the [proof](super::text_keys) of it.
+//! Takes apart the helper that finds a key of text, for the [proof](super) of it.
+//!
+//! The proof needs the getter and the finder to have this shape:
 //!
 //! ```text
-//! steps and exits, a slot, more steps and exits
-//! missed = differences != 0
-//! steps that see only the slot and that verdict
+//! getter    exits that no text of the domain's lengths takes
+//!           let row = finder(length)
+//!           steps that see neither the text nor its length
+//!
+//! finder    steps and exits
+//!           let slot = …
+//!           more steps and exits, which gather the differences from the slot's key
+//!           let missed = 1 if differences != 0 else 0                  the verdict
+//!           steps that see only the slot and the verdict
 //! ```
+//!
+//! The shape is recognised by pattern matching, and "sees only" by a taint analysis,
+//! [`Dependence`]. A program of any other shape fails the proof, even if it is right.
 
 use crate::program::{
     Block, Comparison, Condition, Expr, Function, Getter, IntType, Interval, Node, Operator,
@@ -13,47 +24,56 @@ use crate::program::{
 use crate::verify::machine::{Flow, LoadedProgram, Machine};
 use crate::verify::values::MachineValue;
 
-/// The first parameter of a function that takes a key.
+/// The variable that holds the key's length, which is the first parameter of a function that takes
+/// a key.
 const LENGTH: usize = 0;
 
+/// The parts of a finder, and its place in its getter.
 pub(super) struct FinderShape<'a> {
     pub function: &'a Function,
-    /// A table of one key has none.
+    /// The variable that holds the slot. A table of one key has none.
     pub slot: Option<usize>,
     /// The statements before the verdict.
     pub steps: Vec<(&'a Statement, StepKind)>,
     /// What the verdict compares with zero.
     pub tested: &'a Expr,
-    /// If that is zero, so is this.
+    /// The part of `tested` that compares the bytes. If `tested` is zero, so is this.
     pub differences: &'a Expr,
-    /// A text is absent unless it has this length, which depends on the slot alone.
+    /// The length that a text must have to be accepted, which depends on the slot alone. `None` if
+    /// the finder has no such test.
     pub stored_length: Option<&'a Expr>,
+    /// The variable that is 1 for an absent text, and otherwise 0.
     verdict: usize,
     getter: &'a Function,
-    /// The getter's statement that calls the finder, and its variable.
+    /// The index of the getter's statement that calls the finder, and the variable that it defines.
     call: (usize, usize),
 }
 
+/// The part that a statement before the verdict plays.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum StepKind {
+    /// Defines the slot.
     Slot,
-    /// It names a value that depends on the slot alone.
+    /// Defines a value that depends on the slot alone.
     FromSlot,
+    /// Defines a value that may depend on the text, or is a loop.
     FromText,
+    /// May leave the finder early.
     Exit,
 }
 
-/// For each variable, whether the text or its length bears on it other than through the slot.
+/// For each variable, whether it may depend on the text or its length other than through the slot.
 struct Dependence(Vec<bool>);
 
 impl Dependence {
+    /// Whether any part of an expression depends on the text.
     fn on_text(&self, expr: &Expr) -> bool {
         let mut depends: bool = false;
         expr.walk(&mut |part| depends |= self.is_source(part));
         depends
     }
 
-    /// Whether the rest of a block, from this statement on, is free of the text.
+    /// Whether nothing in a block depends on the text, from the statement at index `first` on.
     fn is_independent(&self, block: &Block, first: usize) -> bool {
         let mut depends: bool = self.on_text(&block.result);
         for statement in &block.statements[first..] {
@@ -62,16 +82,19 @@ impl Dependence {
         !depends
     }
 
+    /// Whether an expression is itself a read of the text, or a variable that depends on it.
     fn is_source(&self, expr: &Expr) -> bool {
         matches!(*expr.node, Node::Bytes(_)) || expr.as_variable().is_some_and(|id| self.0[id])
     }
 }
 
 impl<'a> FinderShape<'a> {
-    /// `None` unless, for a text of these lengths, the getter answers by that helper's result alone.
+    /// Takes apart the finder that a getter calls for texts of these lengths. `None` unless both
+    /// have the shape above.
     pub fn of(loaded: LoadedProgram<'a>, getter: &'a Getter, lengths: Interval) -> Option<Self> {
         let (call, function): ((usize, usize), &Function) = callee(loaded, getter, lengths)?;
         let (block, variables) = (&function.block, function.variables.len());
+        // A variable that is assigned anywhere is taken to depend on the text.
         let is_changed = |id: usize| id == LENGTH || block.assigns(id);
         let mut dependence = Dependence((0..variables).map(is_changed).collect());
         let mut steps: Vec<(&Statement, StepKind)> = Vec::new();
@@ -119,14 +142,15 @@ impl<'a> FinderShape<'a> {
         })
     }
 
-    /// The statements that come to the slot. With none, they are the first exits.
+    /// The statements up to the slot's definition, which is included. If there is no slot, they are
+    /// the leading exits.
     pub fn up_to_slot(&self) -> &'a [Statement] {
         let slot: Option<usize> = self.steps.iter().position(|&(_, step)| step == StepKind::Slot);
         let exits = self.steps.iter().take_while(|&&(_, step)| step == StepKind::Exit);
         &self.function.block.statements[..slot.map_or(exits.count(), |place| place + 1)]
     }
 
-    /// Whether each exit before the verdict gives this row, but for one for the empty text.
+    /// Whether each exit before the verdict gives this row. One for the empty text may give any.
     pub fn leaves_only_with(&self, row: i128) -> bool {
         self.steps.iter().all(|(statement, _)| match statement {
             Statement::LeaveIf(Condition { left, comparison, right }, value) => {
@@ -139,12 +163,14 @@ impl<'a> FinderShape<'a> {
         })
     }
 
-    /// Goes on from the verdict, as for a text that is absent.
+    /// Runs the rest of the finder with the verdict "absent", and returns the row. The machine must
+    /// have run the steps before the verdict.
     pub fn row_if_absent<V: MachineValue>(&self, machine: &mut Machine<'_, V>) -> Option<V> {
         *machine.variable(self.verdict) = V::exactly(1);
         machine.finish(&self.function.block, self.steps.len() + 1)
     }
 
+    /// The getter's answer when the finder returns this row.
     pub fn answer_for_row(&self, loaded: LoadedProgram<'_>, row: i128) -> Option<Vec<i128>> {
         let ((place, variable), mut machine) = (self.call, Machine::<i128>::new(loaded));
         machine.enter(self.getter, &[]);
@@ -154,7 +180,8 @@ impl<'a> FinderShape<'a> {
     }
 }
 
-/// Where the getter calls the finder with the length, and that finder. No other helper takes the key.
+/// Checks the getter's shape. Returns the index and the variable of the statement that calls the
+/// finder, and the finder itself. No other call, in either of the two, may pass the key on.
 fn callee<'a>(
     loaded: LoadedProgram<'a>,
     getter: &Getter,
@@ -190,7 +217,7 @@ fn callee<'a>(
     .then_some(((place, *row), &helpers[*helper].function))
 }
 
-/// The `tested` in a value of the form `tested != 0 ? 1 : 0`.
+/// Matches the verdict `1 if tested != 0 else 0`, and returns `tested`.
 fn tested_by_choice(value: &Expr) -> Option<&Expr> {
     let Node::Select(Condition { left, comparison, right }, chosen, otherwise) = &*value.node
     else {
@@ -200,7 +227,8 @@ fn tested_by_choice(value: &Expr) -> Option<&Expr> {
     (*comparison == Comparison::Unequal && constants == [0, 1, 0].map(Some)).then_some(left)
 }
 
-/// The `tested` in a value of the form `(tested + 0xffffffff) >> 32`, if that means the same.
+/// Matches the branch-free verdict `(tested + 0xffffffff) >> 32`, and returns `tested`. For a value
+/// of up to 32 bits, that carry is 1 unless the value is zero.
 fn tested_by_carry(value: &Expr) -> Option<&Expr> {
     let (sum, count): (&Expr, i128) = value.before_cast().as_right_shift()?;
     let (tested, addend): (&Expr, i128) = sum.as_offset()?;
@@ -208,7 +236,8 @@ fn tested_by_carry(value: &Expr) -> Option<&Expr> {
     (is_word && (addend, count) == (u32::MAX.into(), u32::BITS.into())).then_some(tested)
 }
 
-/// Splits `differences | (length ^ stored)` into the first and the last. Anything else is all the first.
+/// Splits `differences | (length ^ stored)` into `differences` and `stored`. Any other expression
+/// is taken to be all differences.
 fn split_off_length(tested: &Expr) -> (&Expr, Option<&Expr>) {
     let split = || {
         let (differences, of_length) = sides(Operator::Or, tested)?;
@@ -218,6 +247,7 @@ fn split_off_length(tested: &Expr) -> (&Expr, Option<&Expr>) {
     split().unwrap_or((tested, None))
 }
 
+/// The operands of an expression, if its operator is the wanted one.
 fn sides(wanted: Operator, expr: &Expr) -> Option<(&Expr, &Expr)> {
     match &*expr.without_widening().node {
         Node::Binary { operator, left, right, .. } if *operator == wanted => Some((left, right)),

@@ -1,12 +1,24 @@
 //! Proves that a lookup by text finds its keys, and takes every other text for absent.
 //!
-//! A finder hashes the text to a slot, and compares it with the key that is stored there. Nothing is
-//! assumed of the hash. Four things are shown:
+//! The lookup has a helper, the *finder*, that hashes the text to a slot, and compares the text
+//! with the key that is stored there. The outcome of that comparison is the *verdict*. From the
+//! slot and the verdict the finder makes a *row*, and from the row alone the getter makes its
+//! answer. [`finder`] checks that the program has this shape.
 //!
-//! 1. For each length, the steps up to the verdict are safe, whatever the bytes and the slot.
-//! 2. At each slot, the verdict is "absent" for any text but one listed key.
-//! 3. That verdict gives one row at every slot, and that row gives the answer for an absent key.
-//! 4. Each listed key gives its own answer, in every spelling.
+//! Nothing is assumed of the hash: any text may come to any slot. Four things are shown:
+//!
+//! 1. For each length, the steps up to the verdict are safe, whatever the bytes and the slot. They
+//!    are run on intervals.
+//! 2. At each slot, the verdict is "absent" for any text but one listed key. The comparison is run
+//!    once for each slot, on [values that stand for every text](byte_trace) of that key's length.
+//! 3. That verdict gives the same row at every slot, as do the finder's early exits, and that row
+//!    gives the answer for an absent key.
+//! 4. Each listed key gives its own answer, in every spelling. If case is ignored, one run covers
+//!    all its spellings.
+//!
+//! So a text is either a spelling of a listed key, and right by 4, or it is absent by 2, and right
+//! by 3. Texts that are shorter or longer than all keys are outside the getter's domain, and are
+//! covered by [`outside`](super::outside).
 
 mod byte_trace;
 mod finder;
@@ -21,15 +33,17 @@ use super::machine::{Flow, LoadedProgram, Machine};
 use super::values::MachineValue;
 use crate::program::{Getter, Interval, Statement, Text, TextKeys};
 
-/// What the steps that depend on the slot alone come to.
+/// The results of the steps that depend on the slot alone, over all slots.
 struct SlotValues {
+    /// The slots that a text may come to.
     all: Interval,
     /// For each variable, the interval of its values at all slots.
     hulls: Vec<Interval>,
 }
 
 impl TextKeys {
-    /// The judge is given a key's place, or for any other text the place after the last.
+    /// Carries out the whole argument, and returns `None` if any of it fails. The oracle is given a
+    /// key's place, or for any other text the place after the last.
     pub(super) fn prove(
         &self,
         loaded: LoadedProgram<'_>,
@@ -38,7 +52,7 @@ impl TextKeys {
     ) -> Option<()> {
         self.check_listed(loaded, getter, judge)?;
         let [length] = getter.parameters[..] else { return None };
-        // The empty text has no bytes to compare, so it must be a key, or be turned away at once.
+        // The empty text has no bytes to compare, so it must be a key, or lie outside the domain.
         if length.domain.has(0) && !self.keys.contains(&Text::new()) {
             return None;
         }
@@ -56,6 +70,7 @@ impl TextKeys {
         (finder.leaves_only_with(absent_row) && judge(self.keys.len(), &[], &answer)).then_some(())
     }
 
+    /// Step 4: runs each listed key, in all its spellings at once.
     fn check_listed(
         &self,
         loaded: LoadedProgram<'_>,
@@ -75,7 +90,8 @@ impl TextKeys {
         Some(())
     }
 
-    /// Shows that each slot accepts only a listed key. Returns the row for any other text.
+    /// Steps 2 and 3: shows that each slot accepts only a listed key, and returns the row that all
+    /// slots give for any other text.
     fn check_slots(
         &self,
         loaded: LoadedProgram<'_>,
@@ -102,6 +118,8 @@ impl TextKeys {
                     _ => _ = machine.run(slice::from_ref(statement))?,
                 }
             }
+            // A text of another length must be rejected too: by a test against the slot's stored
+            // length, or because only one length gets this far.
             let has_its_length: bool = match finder.stored_length {
                 Some(stored) => machine.value(stored)?.as_fixed() == Some(key.len() as i128),
                 None => compared_lengths == [key.len() as i128],
@@ -114,7 +132,8 @@ impl TextKeys {
         absent_row
     }
 
-    /// The key that each slot is expected to hold. One that no key reaches holds the first.
+    /// The key that each slot is expected to hold, found by hashing the keys. One that no key
+    /// reaches is expected to hold the first. A wrong guess could only make the proof fail.
     fn keys_by_slot(
         &self,
         loaded: LoadedProgram<'_>,
@@ -147,8 +166,8 @@ fn answer_to_any_text(
     answer.iter().map(|number| (number.count() == 1).then_some(number.least)).collect()
 }
 
-/// Runs the steps for each length, on any bytes. Returns the slots that can come of them, and the
-/// lengths that get as far as the verdict.
+/// Step 1: runs the finder for each length, on any bytes. Returns the slots that texts can come to,
+/// and the lengths that get as far as the slot.
 fn check_safety(
     loaded: LoadedProgram<'_>,
     finder: &FinderShape<'_>,
@@ -188,6 +207,8 @@ fn check_safety(
 }
 
 impl SlotValues {
+    /// Runs the steps that depend on the slot alone at each of these slots, which shows that they
+    /// are safe. `None` if one is not, or if there is no slot.
     fn new(loaded: LoadedProgram<'_>, finder: &FinderShape<'_>, all: Interval) -> Option<Self> {
         let mut hulls: Vec<Interval> = vec![Interval::NONE; finder.function.variables.len()];
         let mut machine: Machine<'_, i128> = Machine::new(loaded);

@@ -1,6 +1,14 @@
-//! Holds each helper to its [meaning](Meaning), so that a proof may use that in place of its steps.
+//! Checks that each helper which claims to implement an intrinsic does so.
 //!
-//! Those steps take numbers apart into bits, which a Taylor model cannot follow.
+//! Those helpers take numbers apart into bits, which a Taylor model cannot follow across a wide
+//! range. So a proof uses the intrinsic's formula in place of the helper's steps, and a printer may
+//! use an instruction. Both are sound only because of these checks:
+//!
+//! - **Leading zeros.** All the numbers of an *octave*, from one power of two to just below the
+//!   next, have the same count. Each of the 32 octaves is run as an interval.
+//! - **The high product.** The helper must be, step for step, the function of [`high_product()`].
+//! - **Conversion to a float.** Within an octave, the bit pattern is a linear function of the
+//!   number, rounded down. Each octave is run on a Taylor model, and compared with that line.
 
 use super::modelled::ModelledInteger;
 use crate::Error;
@@ -10,6 +18,7 @@ use crate::program::{
 use crate::verify::machine::{LoadedProgram, Machine};
 use crate::verify::{Taylor, failed, high_product};
 
+/// Fails at the first helper that is not shown to implement the intrinsic that it claims.
 pub(in crate::verify) fn check_intrinsics(
     loaded: LoadedProgram<'_>,
     helpers: &[Helper],
@@ -20,17 +29,19 @@ pub(in crate::verify) fn check_intrinsics(
     }
 }
 
-/// A number without the bits that an `f32` has no room for.
+/// Rounds an integer towards zero, to the 24 significant bits of an `f32`.
 pub(super) fn toward_zero(number: i128) -> i128 {
     let lost: u32 = number.abs().checked_ilog2().map_or(0, |top| top.saturating_sub(MANTISSA_BITS));
     number.signum() * (number.abs() >> lost << lost)
 }
 
-/// The numbers from 1 to `most`, in runs that have the same highest bit, each with that bit.
+/// The numbers from 1 to `most`, in runs that have the same highest bit, each with that bit's
+/// position.
 fn octaves(most: i128) -> impl Iterator<Item = (u32, Interval)> {
     (0..=most.ilog2()).map(move |top| (top, Interval::new(1_i128 << top, most.min((2 << top) - 1))))
 }
 
+/// Whether a function implements its intrinsic, if it claims one.
 fn is_implemented_rightly(loaded: LoadedProgram<'_>, function: &Function) -> bool {
     let types: Vec<IntType> = function.parameters().iter().map(|&(_, ty)| ty).collect();
     match (function.meaning, &types[..]) {
@@ -54,14 +65,19 @@ fn is_implemented_rightly(loaded: LoadedProgram<'_>, function: &Function) -> boo
     }
 }
 
-/// In each octave the patterns lie on a line. A whole number that is less than 1 below the line,
-/// and too little above it for the lowest bit of the argument to count, is the line rounded down.
+/// Whether a function converts every fixed-point number of type `ty` to an `f32`, rounding towards
+/// zero.
+///
+/// In each octave, the right pattern is a line rounded down. The line's values are multiples of
+/// `LEAST_STEP`, so an integer above the line is at least that far above. A result that is less
+/// than 1 below the line, and less than `LEAST_STEP` above it, is therefore the line rounded down.
 fn makes_floats(
     loaded: LoadedProgram<'_>,
     function: &Function,
     ty: IntType,
     fraction: i32,
 ) -> bool {
+    /// What the lowest bit of the argument adds to the pattern in the highest octave: 2^-8.
     const LEAST_STEP: f64 = 1.0 / (1 << (31 - MANTISSA_BITS)) as f64;
     let mut machine: Machine<'_, ModelledInteger> = Machine::new(loaded);
     let mut pattern = |numbers: Interval| {

@@ -1,10 +1,25 @@
 //! Proves that a lookup follows a function at up to 2^32 arguments, without running each.
 //!
-//! The machine runs the lookup's own steps over a range of arguments, on [Taylor models](Taylor),
-//! and the function gives its own model of that range. If the difference is within the allowed
-//! error, the whole range is proved. Otherwise the range is halved, and a short one is run argument
-//! by argument. A branch, an index or an overflow that the range leaves open also halves it. A range
-//! with many [periods] of a wave is proved in the time of one.
+//! The method is branch and bound, on Taylor models. For a range of arguments:
+//!
+//! 1. The machine runs the lookup's own steps on [modelled integers](modelled), which gives a model
+//!    of the results.
+//! 2. The function gives a model of its values over the same range.
+//! 3. Both are polynomials in the same variable, so in their difference all that they share
+//!    cancels. What is left bounds the error at every argument of the range.
+//! 4. If that bound is within the allowed error, and the results are within their limits, the range
+//!    is proved. Otherwise it is bisected. So is a range that leaves a branch, an index or an
+//!    overflow undecided, or that has an argument whose result must be exact.
+//! 5. A short range is run argument by argument, which settles jumps and spikes.
+//!
+//! Step 3 is why intervals would not do. If a function rises by 100 units over a range, intervals
+//! bound the error by 100 at best, however closely the lookup follows it.
+//!
+//! Every argument ends up in a proved range or is run, so success is a proof. The proof may also
+//! give up as undecided, after too much work.
+//!
+//! [`periods`] proves many periods of a wave in the time of one. [`intrinsics`] checks the helpers
+//! whose steps a model cannot follow.
 
 mod intrinsics;
 mod modelled;
@@ -23,29 +38,34 @@ use crate::verify::failed;
 use crate::verify::machine::{LoadedProgram, Machine};
 use crate::verify::values::MachineValue;
 
-/// So few arguments are quicker to run one by one.
+/// Up to this many arguments are quicker to run one by one than to model.
 const FEW_ARGUMENTS: u128 = 16;
 
-/// The most ranges and single arguments that a walk may look at, which takes a few seconds.
+/// The most ranges and single arguments that are looked at before giving up, which takes a few
+/// seconds.
 const MOST_WORK: u128 = 1 << 21;
 
-/// A domain of up to so many arguments is walked to its end, even if each has to be run.
+/// A domain of up to this many arguments is never given up on, even if each has to be run.
 const MOST_EXHAUSTIVE: u128 = 1 << 24;
 
 /// A part of a domain that is offered to be settled.
 pub(crate) enum Part {
     /// These arguments, with the model of the function's values there.
     Range(Interval, Taylor),
+    /// One argument, as the lookup takes it.
     Single(i128),
 }
 
 impl Approximation {
-    /// The model of the function's values, if it can tell them.
+    /// A model of the function's values at these inputs. `None` if it cannot bound them.
     fn values_over(&self, inputs: ModelledInteger) -> Option<Taylor> {
         Some(self.function()?.over(inputs.decoded(self.arguments))).filter(|all| all.is_known())
     }
 
+    /// Whether the two models show that every result in a range keeps its promises, apart from the
+    /// order.
     fn allows_all(&self, arguments: Interval, values: Taylor, results: Taylor) -> bool {
+        // A model cannot show that a result is exact, so such an argument has to be run.
         let [first, last] = [arguments.least, arguments.most].map(|end| self.arguments.rank(end));
         let before_range: usize = self.exact_at.partition_point(|&rank| rank < first.min(last));
         if self.exact_at.get(before_range).is_some_and(|&rank| rank <= first.max(last)) {
@@ -53,7 +73,8 @@ impl Approximation {
         }
         // The highest value sets the strictest lower limit, and the lowest the strictest upper one.
         let [of_lowest, of_highest] = values.range().map(|value| self.limits_for(value));
-        // Results are numbers of their kind, so any that is beyond a limit is as far as the next.
+        // A result is a whole number or a float, so one that passes a limit reaches at least the
+        // next rank. It is enough for the model to stay short of that.
         let [below, above] =
             [of_highest.least - 1, of_lowest.most + 1].map(|rank| self.results.value_ranked(rank));
         let [least, most] = results.range();
@@ -62,10 +83,12 @@ impl Approximation {
             && most < above
     }
 
+    /// The error for a proof that has given up near this argument.
     pub(super) fn undecided_near(&self, argument: i128) -> Error {
         Error::Undecided { near: self.arguments.show(self.arguments.rank(argument)) }
     }
 
+    /// The error for an argument at which the function has no value.
     pub fn undefined_at(&self, argument: i128) -> Error {
         let fault =
             self.function().and_then(|function| function.fault_at(self.arguments.value(argument)));
@@ -73,8 +96,11 @@ impl Approximation {
         Error::Undefined { at, fault: fault.map(|fault| fault.to_string()) }
     }
 
-    /// Offers the whole domain to `is_settled`, and then the parts of any range that it leaves open.
-    /// It must settle a single argument, or fail.
+    /// Bisects the domain until `is_settled` returns true for every part. It must return true or an
+    /// error for a single argument.
+    ///
+    /// A range whose values have no model is bisected without being offered. The layouts use this
+    /// too, to choose where to sample the function.
     pub fn walk(
         &self,
         mut is_settled: impl FnMut(Part) -> Result<bool, Error>,
@@ -103,7 +129,8 @@ impl Approximation {
         matches!(*answer, [result] if allows(self.results.rank(result)))
     }
 
-    /// `check_one` runs the getter at one argument, and judges its answer.
+    /// Proves that the getter keeps every promise on the whole domain. `check_one` runs it at one
+    /// argument, and checks that answer.
     pub(in crate::verify) fn prove(
         &self,
         loaded: LoadedProgram<'_>,
@@ -130,6 +157,7 @@ impl Approximation {
             if holds(ModelledInteger::inputs(arguments), values) {
                 return Ok(true);
             }
+            // Before bisecting, try to prove the range as the periods of a wave.
             let mut holds_over = |inputs: ModelledInteger| {
                 self.values_over(inputs).is_some_and(|values| holds(inputs, values))
             };

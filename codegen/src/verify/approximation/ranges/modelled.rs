@@ -1,4 +1,22 @@
-//! What the machine computes with over a range of inputs: an exact interval and a Taylor model.
+//! The abstract domain of a proof over ranges: an integer interval and a Taylor model, which both
+//! enclose the same number.
+//!
+//! Each makes up for the other, in what is known as a reduced product. The interval is exact, and
+//! decides branches, indices and overflows. The model knows how the number depends on the input,
+//! and so can be compared with the function. After a step, each is narrowed by the other.
+//!
+//! A model follows sums and products directly. The other steps of fixed-point arithmetic are put as
+//! real ones:
+//!
+//! | step | model |
+//! |---|---|
+//! | `x >> 4` | x/16, less something from 0 to 15/16 |
+//! | `x & 255`, for x from 512 to 767 | x - 512 |
+//! | `x ^ 255`, for x from 0 to 255 | 255 - x |
+//! | `x % 10`, for x from 30 to 39 | x - 30 |
+//!
+//! A step with no such form keeps only its interval. That is sound, but it usually makes the range
+//! fail, and be bisected until the step has one.
 
 use super::intrinsics::toward_zero;
 use crate::program::{
@@ -8,38 +26,42 @@ use crate::verify::HIGH_PRODUCT_LOSS;
 use crate::verify::approximation::real::{Enclosure, Taylor};
 use crate::verify::values::MachineValue;
 
+/// Numbers beyond this size are not followed, so that no later step outgrows an `i128`.
 const HUGE: i128 = 1 << 100;
 
+/// What is known of an integer, for each input of a range.
 #[derive(Clone, Copy, Debug)]
 pub(super) enum ModelledInteger {
-    /// Both enclose the number.
+    /// The interval and the model both enclose the number.
     Number(Interval, Taylor),
-    /// They enclose a number that has yet to wrap into this type. A later cast often undoes the
-    /// wrap, which would have broken the model.
+    /// The number is what these enclose, taken modulo this type. Wrapping would put a jump in the
+    /// model, so it is put off: a later cast often undoes it.
     Unwrapped(Interval, Taylor, IntType),
-    /// The pattern of a float whose value the model encloses.
+    /// The number is the bit pattern of a float, whose value the model encloses.
     Float(Taylor),
 }
 
 impl ModelledInteger {
-    /// The inputs themselves.
+    /// The argument itself, as it runs through these numbers.
     pub fn inputs(numbers: Interval) -> Self {
         let [first, last] = [numbers.least, numbers.most].map(Enclosure::of_integer);
         Self::Number(numbers, Taylor::through(first, last))
     }
 
+    /// A number of which only an interval is known.
     fn flat(numbers: Interval) -> Self {
         Self::Number(numbers, enclosure(numbers).into())
     }
 
-    /// Each enclosure narrows the other.
+    /// A number that both of these enclose. Each is narrowed by the other.
     pub fn new(numbers: Interval, model: Taylor) -> Self {
         let Interval { least, most } = whole_numbers(model);
         let numbers = Interval::new(numbers.least.max(least), numbers.most.min(most));
         Self::Number(numbers, model.within(enclosure(numbers)))
     }
 
-    /// The enclosures of the number itself.
+    /// The interval and the model of the number itself. A pending wrap or a float's pattern leaves
+    /// only the bounds of its type.
     pub fn resolved(self) -> (Interval, Taylor) {
         match self {
             Self::Number(numbers, model) => (numbers, model),
@@ -47,8 +69,9 @@ impl ModelledInteger {
         }
     }
 
-    /// The enclosures of a number near zero that has the same bits in this type. A product with one
-    /// far from zero would go round the type at each step of the other factor.
+    /// Encloses a number near zero that is congruent to this one modulo a type, for a step that
+    /// wraps. As a `u32`, 0xffffffff is taken as -1. A product with the large form would wrap at
+    /// each step of the other factor, and could not be modelled.
     fn congruent(self, ty: IntType) -> (Interval, Taylor) {
         let (numbers, model) = match self {
             Self::Unwrapped(numbers, model, own) if own.bits >= ty.bits => (numbers, model),
@@ -57,9 +80,11 @@ impl ModelledInteger {
         moved_into(numbers, model, IntType { is_signed: true, ..ty })
     }
 
+    /// The number that these enclose, taken modulo a type.
     fn wrapped(numbers: Interval, model: Taylor, ty: IntType) -> Self {
         let (numbers, model) = in_one_period(model, ty.bits).unwrap_or((numbers, model));
-        // Numbers that go all round the type are not worth following, and might outgrow an `i128`.
+        // Numbers that span more than the type are not worth following, and might outgrow an
+        // `i128`.
         let is_huge: bool = !Interval::new(-HUGE, HUGE).covers(numbers);
         if is_huge || numbers.bits() > ty.bits {
             return Self::flat(ty.interval());
@@ -83,7 +108,8 @@ impl ModelledInteger {
         if (numbers.least < SIGN_BIT) != (numbers.most < SIGN_BIT) || !last.is_finite() {
             return Taylor::UNKNOWN;
         }
-        // Floats lie on a line up to the next exponent, and from there on bend ever further off it.
+        // A float's value is linear in its pattern up to the next exponent. From there on it bends
+        // ever further off that line, so the gap at the last pattern bounds all the others.
         let first_of_exponent: i128 = numbers.least >> MANTISSA_BITS << MANTISSA_BITS;
         let step: f64 = coding.value(first_of_exponent + 1) - coding.value(first_of_exponent);
         let bend = Enclosure::from(last)
@@ -94,17 +120,19 @@ impl ModelledInteger {
     }
 }
 
+/// An interval of integers as one of doubles, rounded outwards.
 fn enclosure(numbers: Interval) -> Enclosure {
     Enclosure::of_integer(numbers.least).hull(Enclosure::of_integer(numbers.most))
 }
 
+/// The integers within a model's bounds.
 fn whole_numbers(model: Taylor) -> Interval {
     let [least, most] = model.range();
     Interval::new(truncated(least.ceil()), truncated(most.floor()))
 }
 
-/// Numbers with the same low bits as those of a model that sweeps through many periods. `None` if it
-/// does not.
+/// For a model that sweeps through many periods, encloses a number that has the same lowest `bits`
+/// bits, and nearly no sweep. `None` if no sweep can be dropped.
 fn in_one_period(model: Taylor, bits: u32) -> Option<(Interval, Taylor)> {
     let model: Taylor = model.modulo(real(1 << bits).into())?;
     let numbers =
@@ -118,12 +146,14 @@ fn moved_into(numbers: Interval, model: Taylor, ty: IntType) -> (Interval, Taylo
     (Interval::new(numbers.least + offset, numbers.most + offset), plus(model, offset))
 }
 
+/// Adds an integer to a model.
 fn plus(model: Taylor, amount: i128) -> Taylor {
     if amount == 0 { model } else { model + Enclosure::of_integer(amount) }
 }
 
-/// A step that only moves or mirrors the numbers, as a mask does that has all their changing bits
-/// or none of them.
+/// Models a bitwise step with a constant, if the constant has all of the bits that change among the
+/// numbers, or none of them. The step then shifts the numbers, mirrors them, or makes them all one,
+/// so it is linear.
 fn masked(
     operator: Operator,
     numbers: Interval,
@@ -173,6 +203,7 @@ impl MachineValue for ModelledInteger {
         let constant: Option<i128> =
             Some(right.interval().least).filter(|&least| least == right.interval().most);
         match (left, operator, constant) {
+            // A float's pattern can be followed only through a change of its sign.
             (Self::Float(value), Xor, Some(0)) => return Some(Self::Float(value)),
             (Self::Float(value), Xor, Some(SIGN_BIT)) => return Some(Self::Float(-value)),
             _ => {}
@@ -229,6 +260,7 @@ impl MachineValue for ModelledInteger {
                 let ((numbers, model), unit) = (fixed.resolved(), 0.5_f64.powi(fraction));
                 let [first, last] =
                     [numbers.least, numbers.most].map(|end| toward_zero(end) as f64 * unit);
+                // Rounding towards zero loses less than `EPSILON` of the value.
                 let kept = Taylor::between(1.0 - f64::from(f32::EPSILON), 1.0);
                 Some(Self::Float((model * unit * kept).within(Enclosure::between(first, last))))
             }

@@ -1,11 +1,21 @@
 //! Proves all the periods of a wave at once.
 //!
-//! Each argument of a long range is a place in its first period, plus a whole number of periods. The
-//! models carry that number along, as their [sweep](Taylor::sweep). A sine drops it, and so does the mask
-//! by which a lookup finds its place. Each keeps what the period misses of 2π, or of the mask's size.
-//! So only the first period has to be halved, and each part of it is proved for all the others too.
+//! Bisection alone would prove each period of `sin(x)` anew, and a wide domain can have too many.
+//! But each argument of a long range is a *place* in the first period, plus a whole number of
+//! periods. It is called an *image* of that place:
 //!
-//! The period is no more than a hint. If it is wrong, nothing drops the sweep, and no part is proved.
+//! ```text
+//! argument = place + k * stride        k = 0, 1, … turns
+//! ```
+//!
+//! The models carry the second term along, as their [`Taylor::sweep`]. A sine drops it, since
+//! whole multiples of 2π make no difference, and so does the mask by which a lookup finds its
+//! phase. Each keeps the drift: the little by which a period misses 2π, or the mask's size. So only
+//! the first period has to be bisected, and each part of it is proved for all its images too. The
+//! images of the few places that stay unproved are run one by one.
+//!
+//! The period is no more than a hint. If it is wrong, nothing drops the sweep, the models are too
+//! wide, and no part is proved this way.
 
 use super::modelled::ModelledInteger;
 use super::{FEW_ARGUMENTS, MOST_WORK};
@@ -13,46 +23,51 @@ use crate::program::{Interval, real, truncated};
 use crate::verify::approximation::real::{Enclosure, Taylor};
 use crate::verify::bisection::bisect;
 
-/// Fewer periods are quicker to prove one by one.
+/// Up to this many periods are quicker to prove one by one.
 const FEWEST_PERIODS: f64 = 3.0;
 
-/// A place or two stay open where each piece ends. So many more show that the lookup has too little
-/// room for the drift of its periods, which each have more.
+/// The most places that may stay unproved. A place or two do wherever a piece of the lookup ends.
+/// More than this show that its error leaves too little room for the drift of all periods together,
+/// and they are better proved apart.
 const MOST_UNPROVED: usize = 1 << 12;
 
 /// A range of arguments, as the places of its first period and their images in the later ones.
 pub(super) struct Periods {
     arguments: Interval,
-    /// The length of a period, in arguments.
+    /// The length of a period, in arguments. It need not be whole.
     stride: f64,
     /// How many periods start after the first.
     turns: f64,
 }
 
 impl Periods {
-    /// `None` if the range has too few.
+    /// Divides a range into periods. `None` if they are too few or too short to be worth it.
     pub fn of(arguments: Interval, stride: f64) -> Option<Self> {
-        // Rounding up costs nothing, and spares an argument about the quotient's own rounding.
+        // Rounding up costs nothing, and makes sure that the periods cover the range, however the
+        // division has rounded.
         let turns: f64 = (real(arguments.most - arguments.least) / stride).ceil();
         let is_worthwhile: bool = stride > FEW_ARGUMENTS as f64 && turns > FEWEST_PERIODS;
         is_worthwhile.then_some(Self { arguments, stride, turns })
     }
 
-    /// The images of all that lies from the first of these places up to the one after the last.
+    /// An input that stands for all images of these places. A stride need not be whole, so a place
+    /// covers the real numbers up to the next one.
     fn inputs(&self, places: Interval) -> ModelledInteger {
         let [first, end] = [places.least, places.most + 1].map(Enclosure::of_integer);
         let sweep = Taylor::sweep(Enclosure::product(self.stride, self.turns), self.turns);
         ModelledInteger::new(self.arguments, Taylor::through(first, end) + sweep)
     }
 
-    /// Whether `holds` proves the images of any single place. It does not if the lookup has no such
-    /// period, or if the range has an exact point or floats of several exponents.
+    /// A quick trial: whether `holds` proves the images of either of two places. It does not if the
+    /// lookup has no such period, or if the range has an exact point, or floats of several
+    /// exponents.
     pub fn seem_alike(&self, holds: &mut impl FnMut(ModelledInteger) -> bool) -> bool {
         let place = |share: f64| self.arguments.least + truncated(share * self.stride);
         [0.37, 0.61].into_iter().any(|share| holds(self.inputs(Interval::only(place(share)))))
     }
 
-    /// The places whose images `holds` cannot prove. `None` if there are too many to run.
+    /// Bisects the first period, and returns the places whose images `holds` cannot prove. `None`
+    /// if there are too many to run.
     pub fn unproved_places(
         &self,
         holds: &mut impl FnMut(ModelledInteger) -> bool,

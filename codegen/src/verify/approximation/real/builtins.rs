@@ -1,17 +1,28 @@
-//! The functions that a formula may name. The platform's own libm is never used,
-//! since its last bits differ from one machine to the next.
+//! The functions that a formula may name.
+//!
+//! One table, [`FUNCTIONS`], gives each its name, its value at a point, its model over a range, and
+//! how precisely it is computed. The parser looks names up through [`Builtin`].
+//!
+//! Values come from the `libm` crate. The platform's own libm is never used, since its last bits
+//! differ from one machine to the next.
 
 use super::models::{self, LIBM_ERROR};
 use super::{Expression, Operator, Taylor};
 
+/// The arguments that a name takes, and what a call of it becomes.
 #[derive(Clone, Copy)]
 enum CallForm {
     Unary(UnaryFunction),
     Binary(BinaryFunction),
+    /// Two or more arguments, folded from the left.
     Variadic(BinaryFunction),
+    /// `log(x)`, or `log(x, base)`.
     Logarithm,
+    /// `mod(x, y)`, which is `x % y`.
     Modulo,
+    /// `clamp(x, low, high)`, which is `min(max(x, low), high)`.
     Clamp,
+    /// `if(condition, then, otherwise)`.
     If,
 }
 
@@ -19,9 +30,9 @@ enum CallForm {
 #[derive(Clone, Copy)]
 enum Precision {
     Exact,
-    /// It is within [`LIBM_ERROR`].
+    /// Within [`LIBM_ERROR`].
     Libm,
-    /// The same, and it never leaves the range from -1 to 1.
+    /// Within [`LIBM_ERROR`], and never outside the range from -1 to 1.
     Bounded,
 }
 
@@ -41,7 +52,7 @@ pub struct BinaryFunction {
 }
 
 impl UnaryFunction {
-    /// Encloses what is computed.
+    /// Encloses the computed values: the exact model, widened by the function's error.
     pub(super) fn over(self, x: Taylor) -> Taylor {
         let exact: Taylor = (self.exact)(x);
         match self.precision {
@@ -134,7 +145,8 @@ impl Builtin {
         FUNCTIONS.iter().map(|&(name, _)| name).collect()
     }
 
-    /// The error says how many arguments it takes.
+    /// The formula that calls this function. If the arguments do not suit it, the error says which
+    /// it takes.
     pub fn call(self, arguments: Vec<Expression>) -> Result<Expression, &'static str> {
         let Self(name, form) = self;
         let of_one = |function, argument: Expression| {
@@ -174,6 +186,7 @@ impl Builtin {
 
 const TWO_ARGUMENTS: &str = "two arguments";
 
+/// The arguments as an array, or the error `takes` if their number is wrong.
 fn exactly<const COUNT: usize>(
     arguments: Vec<Expression>,
     takes: &'static str,
@@ -181,16 +194,18 @@ fn exactly<const COUNT: usize>(
     arguments.try_into().map_err(|_| takes)
 }
 
-/// libm gives numbers for some arguments below 1, where there is no value.
+/// `acosh`, with a NaN below 1. libm gives numbers for some arguments there, though there is no
+/// value.
 pub(super) fn acosh(x: f64) -> f64 {
     if x < 1.0 { f64::NAN } else { libm::acosh(x) }
 }
 
+/// -1, 0 or 1.
 pub(super) fn sign(x: f64) -> f64 {
     f64::from(x > 0.0) - f64::from(x < 0.0)
 }
 
-// `fmin` and `fmax` may return either zero for -0 and 0.
+// libm's `fmin` and `fmax` are not used, since they may return either zero for -0 and 0.
 fn least(x: f64, y: f64) -> f64 {
     if y < x { y } else { x }
 }
@@ -199,7 +214,8 @@ fn most(x: f64, y: f64) -> f64 {
     if y > x { y } else { x }
 }
 
-/// A whole power of the base gives its exponent exactly, or `floor(log(1000, 10))` would be 2.
+/// The logarithm to any base. A whole power of the base gives its exponent exactly, or else
+/// `floor(log(1000, 10))` would be 2.
 fn logarithm(x: f64, base: f64) -> f64 {
     let quotient: f64 = libm::log(x) / libm::log(base);
     let whole: f64 = libm::rint(quotient);

@@ -1,8 +1,14 @@
-//! Interval arithmetic with outward rounding.
+//! Interval arithmetic on doubles, with outward rounding.
 //!
-//! Each step gives an interval that holds the exact result for all numbers in its operands. An end
-//! that a double cannot hold moves out to the next double. That covers underflow: 1e-200 × 1e-200
-//! is from 0 to 5e-324, and not 0. An exact end stays, so that 1 - x is not negative for x up to 1.
+//! Each operation gives an interval that holds the exact result for all numbers in its operands.
+//! The processor's rounding mode is never changed. A result is rounded to nearest, and an end that
+//! may be inexact then moves out to the next double. That covers underflow: 1e-200 × 1e-200 is from
+//! 0 to 5e-324, and not 0.
+//!
+//! The end of a sum stays where it is exact, as does that of a product with a power of two. So 1 -
+//! x is not negative for x up to 1, and its square root has a value.
+//!
+//! An overflow, or a division by an interval that holds zero, gives [`Enclosure::UNKNOWN`].
 
 use std::ops::{Add, Div, Mul, Neg, Sub};
 
@@ -11,7 +17,8 @@ use crate::program::{real, truncated};
 /// The bits of a double that are all zero in a power of two.
 const MANTISSA: u64 = (1 << (f64::MANTISSA_DIGITS - 1)) - 1;
 
-/// The real numbers from one double to another. It is [`Enclosure::UNKNOWN`] unless both are finite.
+/// The real numbers from one double to another. Unless both ends are finite, it is
+/// [`Enclosure::UNKNOWN`].
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Enclosure {
     least: f64,
@@ -19,11 +26,11 @@ pub struct Enclosure {
 }
 
 impl Enclosure {
-    /// Any number, or none at all. Every step keeps it so.
+    /// A value that may be any number, or undefined. Arithmetic on it gives `UNKNOWN` again.
     pub const UNKNOWN: Self = Self { least: f64::NEG_INFINITY, most: f64::INFINITY };
     pub const ZERO: Self = Self { least: 0.0, most: 0.0 };
 
-    /// The ends may come in either order.
+    /// The interval between two ends, which may come in either order.
     #[inline]
     pub fn between(one: f64, other: f64) -> Self {
         match (one.is_finite() && other.is_finite(), one <= other) {
@@ -33,13 +40,14 @@ impl Enclosure {
         }
     }
 
-    /// The same for ends that are in order.
+    /// The interval between two ends that are known to be in order.
     #[inline]
     fn ordered(least: f64, most: f64) -> Self {
         if least >= f64::MIN && most <= f64::MAX { Self { least, most } } else { Self::UNKNOWN }
     }
 
-    /// No less than the sum of these numbers' sizes. It is quicker than adding them as enclosures.
+    /// An upper bound on the sum of these numbers' absolute values. It is quicker than adding them
+    /// as enclosures.
     #[inline]
     pub fn sum_of_magnitudes<const COUNT: usize>(numbers: [f64; COUNT]) -> f64 {
         // Each addition loses at most half of `EPSILON`, and none can underflow.
@@ -47,35 +55,37 @@ impl Enclosure {
         sum * (1.0 + (COUNT + 1) as f64 * f64::EPSILON)
     }
 
-    /// Its middle, and how far from that a number in it may be.
+    /// The midpoint, and an upper bound on the radius around it.
     #[inline]
     pub fn split(self) -> (f64, f64) {
         let middle: f64 = self.middle();
         (middle, Self::sum_of_magnitudes([greater(self.most - middle, middle - self.least)]))
     }
 
-    /// All that is at most so far from zero.
+    /// The interval from `-radius` to `radius`.
     #[inline]
     pub fn around_zero(radius: f64) -> Self {
         Self::ordered(-radius, radius)
     }
 
-    /// A number such as π, from the double that is nearest to it.
+    /// Encloses a real number, such as π, given the double that is nearest to it.
     pub fn near(nearest: f64) -> Self {
         Self::ordered(-step_up(-nearest), step_up(nearest))
     }
 
+    /// Encloses an integer, exactly if a double holds it.
     pub fn of_integer(number: i128) -> Self {
         let nearest: f64 = real(number);
         if truncated(nearest) == number { nearest.into() } else { Self::near(nearest) }
     }
 
-    /// The exact product of two doubles.
+    /// Encloses the exact product of two doubles.
     #[inline]
     pub fn product(one: f64, other: f64) -> Self {
         let nearest: f64 = one * other;
         let only_scales: bool = one.to_bits() & MANTISSA == 0 || other.to_bits() & MANTISSA == 0;
-        // A zero counts as a power of two. Otherwise a result this small may have lost bits.
+        // Scaling by a power of two is exact, unless the result is subnormal. So is a product with
+        // zero, whose mantissa is empty too.
         let has_all_bits: bool = nearest.abs() > f64::MIN_POSITIVE || one == 0.0 || other == 0.0;
         if only_scales && has_all_bits { nearest.into() } else { Self::near(nearest) }
     }
@@ -96,13 +106,14 @@ impl Enclosure {
         lesser(greater(self.least * 0.5 + self.most * 0.5, self.least), self.most)
     }
 
-    /// The most that a number in it may be, regardless of its sign.
+    /// The greatest absolute value of a number in it, which is known as its magnitude.
     #[inline]
     pub fn max_abs(self) -> f64 {
         greater(self.most, -self.least)
     }
 
-    /// The least that a number in it may be, regardless of its sign.
+    /// The least absolute value of a number in it, which is known as its mignitude. It is 0 if the
+    /// interval holds zero.
     pub fn smallest(self) -> f64 {
         self.least.max(-self.most).max(0.0)
     }
@@ -119,20 +130,20 @@ impl Enclosure {
         Self::between(greater(self.least, other.least), lesser(self.most, other.most))
     }
 
-    /// Unlike a product, it is never negative.
+    /// The squares of its numbers. Unlike `self * self`, this is never negative.
     pub fn squared(self) -> Self {
         let sizes = Self::between(self.smallest(), self.max_abs());
         sizes * sizes
     }
 
-    /// The most that a step may be off whose result is in here, if it is right to this share of
-    /// that result. Among subnormal numbers an error stops shrinking with the result.
+    /// The largest absolute error of a step whose result lies in here, and whose relative error is
+    /// at most `share`. Among subnormal numbers, the error stops shrinking with the result.
     pub fn error(self, share: f64) -> f64 {
         Self::product(self.max_abs().max(f64::MIN_POSITIVE), share).most
     }
 
-    /// Moves each end out by that error, but not past zero: such a step keeps its sign, even when it
-    /// underflows.
+    /// Moves each end out by its [error](Self::error), but not past zero: such a step keeps its
+    /// sign, even when it underflows.
     pub fn with_relative_error(self, share: f64) -> Self {
         let widened = |end: f64| {
             let [least, most] = (Self::around_zero(Self::from(end).error(share)) + end).ends();
@@ -145,7 +156,8 @@ impl Enclosure {
     }
 }
 
-// These are one instruction each. `f64::min` takes several, to skip a NaN, which no end ever is.
+// `lesser` and `greater` are one instruction each. `f64::min` takes several, to skip a NaN, which
+// no end ever is.
 #[inline]
 fn lesser(one: f64, other: f64) -> f64 {
     if one < other { one } else { other }
@@ -156,7 +168,8 @@ fn greater(one: f64, other: f64) -> f64 {
     if one > other { one } else { other }
 }
 
-/// The next double up from a rounded result. Minus zero stays, since it stands for a negative one.
+/// The next double above a rounded result. Minus zero stays, since it stands for a negative number
+/// that has underflowed.
 #[inline]
 fn step_up(rounded: f64) -> f64 {
     match rounded.is_sign_negative() {
@@ -255,6 +268,7 @@ mod tests {
         (if number < 0.0 { -size } else { size }, exponent.max(1) - 1075)
     }
 
+    /// Compares two numbers in the form of `parts`, exactly.
     fn compare((one, scale): (i128, i32), (other, other_scale): (i128, i32)) -> Ordering {
         let key = |number: i128, scale: i32| {
             let zeros = number.unsigned_abs().leading_zeros() % 128;

@@ -1,4 +1,11 @@
-//! A formula as a tree, and its value at a point. That has the same bits on every machine.
+//! A formula as a tree, and its value at a point.
+//!
+//! `table::curve::parse` builds the tree. Its value is what doubles give, one operation at a time,
+//! with functions from the `libm` crate, so it has the same bits on every machine. This is the
+//! definition that a lookup is proved against.
+//!
+//! A step with no value, such as `sqrt(-1)`, is an error that names the step. So is a remainder or
+//! a bit operation on a number whose last digits a double has lost.
 
 #![allow(
     missing_docs,
@@ -9,20 +16,25 @@ use std::fmt;
 
 use super::builtins::{BinaryFunction, UnaryFunction};
 
-/// Floating point has every whole number below this one, 2^53.
+/// 2^53. A double holds every whole number up to this one.
 pub const EXACT_UP_TO: f64 = (1_u64 << f64::MANTISSA_DIGITS) as f64;
 
+/// A formula. A comparison gives 1 or 0, and any number but 0 counts as true.
 #[derive(Clone)]
 pub enum Expression {
     Number(f64),
+    /// The coordinate at this index of the point.
     Variable(usize),
     Operation(Operator, Box<[Expression; 2]>),
+    /// A call of a function of one argument, with the function's name.
     UnaryCall(&'static str, UnaryFunction, Box<Expression>),
+    /// A call of a function of two arguments, with the function's name.
     BinaryCall(&'static str, BinaryFunction, Box<[Expression; 2]>),
     /// A condition and two branches, of which only one is evaluated.
     Choice(Box<[Expression; 3]>),
 }
 
+/// An operator of a formula, on doubles.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Operator {
     Add,
@@ -40,7 +52,7 @@ pub enum Operator {
     Bits(Bitwise),
 }
 
-/// These take whole numbers, in two's complement of unlimited width.
+/// An operator on whole numbers, in two's complement of unlimited width.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Bitwise {
     And,
@@ -53,11 +65,13 @@ pub enum Bitwise {
 /// The step at which a formula has no value. It displays as a clause, such as `sqrt(-1) is NaN`.
 #[derive(Debug)]
 pub enum Undefined {
+    /// This step gave a NaN.
     NotANumber(String),
-    /// Its dividend has lost its last digits, so a remainder would be noise.
+    /// This dividend has lost its last digits, so its remainder would be noise.
     InexactRemainder(f64),
     /// A bit operator met this number, which has a fraction or has lost its last bits.
     NoBits(f64),
+    /// A shift was by this count, which is below zero.
     NegativeShift(f64),
 }
 
@@ -83,12 +97,13 @@ impl Expression {
         Self::Choice(Box::new([condition, then, otherwise]))
     }
 
-    /// 1 if it is true, and otherwise 0.
+    /// A formula that is 1 where this one is true, and otherwise 0.
     pub fn truth(self) -> Self {
         Operator::Unequal.of(self, Self::Number(0.0))
     }
 
-    /// The same with each constant part worked out, unless it has no value or may lose digits.
+    /// Constant folding: replaces each constant part with its value, unless it has none, or is so
+    /// large that it may have lost digits.
     pub fn folded(mut self) -> Self {
         let parts: &mut [Self] = match &mut self {
             Self::Number(_) | Self::Variable(_) => return self,
@@ -104,8 +119,8 @@ impl Expression {
         value.filter(|value| value.abs() < EXACT_UP_TO).map_or(self, Self::Number)
     }
 
-    /// The value to its last digit, for where doubles have too few. `None` unless all that passes
-    /// 2^53 is made from smaller whole numbers, by steps that integers can take.
+    /// The value as an exact integer, for where doubles have too few digits. `None` unless every
+    /// part that passes 2^53 is made from smaller whole numbers, by steps that integers can take.
     pub fn exactly_at(&self, point: &[f64]) -> Option<i128> {
         use Operator::{Add, Bits, Divide, Multiply, Power, Subtract};
         let small = || {
@@ -140,7 +155,8 @@ impl Expression {
         by_integers().or_else(|| small().map(|value| value as i128))
     }
 
-    /// A NaN stops it at once, since `min` or a comparison further up would hide one.
+    /// The value at a point, which has a coordinate for each variable. A NaN is an error at once,
+    /// since `min` or a comparison further up would hide it.
     pub fn at(&self, point: &[f64]) -> Result<f64, Box<Undefined>> {
         match self {
             Self::Number(number) => Ok(*number),
@@ -163,6 +179,7 @@ impl Expression {
 }
 
 impl Operator {
+    /// The formula that applies this operator to two others.
     pub fn of(self, left: Expression, right: Expression) -> Expression {
         Expression::Operation(self, Box::new([left, right]))
     }
@@ -209,12 +226,13 @@ impl Bitwise {
     }
 }
 
-/// It has the divisor's sign, so that `x % period` repeats below zero too.
+/// The remainder with the divisor's sign, so that `x % period` repeats below zero too.
 fn floored_remainder(dividend: f64, divisor: f64) -> f64 {
     let rest: f64 = libm::fmod(dividend, divisor);
     if rest != 0.0 && (rest < 0.0) != (divisor < 0.0) { rest + divisor } else { rest }
 }
 
+/// The value, or if it is a NaN, an error with the text of its step.
 #[inline]
 fn defined(value: f64, step: impl FnOnce() -> String) -> Result<f64, Box<Undefined>> {
     if value.is_nan() { Err(Box::new(Undefined::NotANumber(step()))) } else { Ok(value) }

@@ -1,11 +1,19 @@
 //! The real functions that a lookup can be proved to follow, and their models over ranges.
 //!
-//! A function means what doubles make of it, step by step. Its model is built in three layers:
+//! A [`RealFunction`] gives its value at a point, and a rigorous bound on its values over a range.
+//! There are two: a [formula](univariate), and the [straight lines](piecewise_linear) through the
+//! points of a data sheet.
 //!
-//! 1. An [`Enclosure`] is an interval that rounds outwards. No bound is computed in any other way.
-//! 2. A [`Taylor`] model is a cubic with such a bound on its remainder. Its steps, and the
-//!    [models of sin, exp and the rest](models), enclose exact mathematics.
+//! The value of a formula is defined as what doubles make of it, step by step, and not as exact
+//! mathematics. A proof over ranges and a run at one argument thus check the same thing. The model
+//! of that value is built in three layers:
+//!
+//! 1. An [`Enclosure`] is interval arithmetic that rounds outwards. Every bound is computed with
+//!    it, so the proof's own rounding errors are accounted for.
+//! 2. A [`Taylor`] is a cubic with such a bound on its remainder. Its arithmetic, and
+//!    the [models of sin, exp and the rest](models), enclose exact mathematics.
 //! 3. Each step of an [`Expression`] then adds the error with which doubles take that step.
+//!    [`builtins`] pairs each named function with its model and its error.
 
 mod builtins;
 mod enclosure;
@@ -32,10 +40,12 @@ pub trait RealFunction: Send + Sync + RefUnwindSafe {
     /// The value, which is not finite where the function has none.
     fn at(&self, argument: f64) -> f64;
 
-    /// Encloses what [`RealFunction::at`] gives for all that `arguments` encloses.
+    /// A model that encloses what [`RealFunction::at`] gives, for every argument that `arguments`
+    /// encloses.
     fn over(&self, arguments: Taylor) -> Taylor;
 
-    /// The value in whole numbers, if those can give it. Doubles lose digits beyond 2^53.
+    /// The value as an exact integer, if it can be computed as one. Doubles lose digits beyond
+    /// 2^53.
     fn exactly_at(&self, _argument: f64) -> Option<i128> {
         None
     }

@@ -1,48 +1,63 @@
-//! What each function makes of a whole range of arguments, as a Taylor model.
+//! Taylor models of the elementary functions: what each makes of a whole range of arguments.
 //!
-//! Each model encloses the exact function. It takes a few values from libm, and trusts those to
-//! [`LIBM_ERROR`]. A model that cannot tell is unknown, and the range is then halved.
+//! Each model encloses the exact function, apart from those named `computed_…`, which include the
+//! error of computing it. Most are made in one of four ways:
+//!
+//! - **A Taylor series** about the middle of the range, with Lagrange's remainder: `exp`, `sin`,
+//!   `cos` and the powers.
+//! - **The integral** of a model of the derivative: `ln` from 1/x, `atan` from 1/(1 + x²), and so
+//!   on.
+//! - **An identity**, such as tan = sin/cos.
+//! - **A line with noise**: `floor(x)` is x plus something from -1 to 0.
+//!
+//! The coefficients need the function's values at a few points. Those come from libm, and are
+//! trusted to within [`LIBM_ERROR`]. Where a model cannot bound its function, as across a pole, it
+//! is unknown, and the caller bisects the range.
 
 use std::f64::consts::{FRAC_2_SQRT_PI, FRAC_PI_2, LN_2, LOG2_E, LOG10_E, PI, TAU};
 
 use super::{Enclosure, Taylor};
 
-/// The share of its result that a function of libm may be off. That is 16 units in the last place
-/// or more, where the worst that is known is under 4.
+/// The relative error that a function of libm is assumed to stay within. That is 16 units in the
+/// last place or more, where the worst that is known is under 4.
 pub(super) const LIBM_ERROR: f64 = 1.0 / (1_u64 << 48) as f64;
 
-/// For a base near 1 and an exponent above 2^31, `pow` takes a shortcut that has been measured 2^-43
-/// off. Both figures here leave a wide margin.
+/// Above this exponent, `pow` is assumed to be less precise. For a base near 1 and an exponent
+/// above 2^31, it takes a shortcut that has been measured 2^-43 off. This threshold and the error
+/// below both leave a wide margin.
 const LARGE_EXPONENT: f64 = (1 << 20) as f64;
+/// The relative error that is assumed of `pow` for a large exponent.
 const LARGE_EXPONENT_ERROR: f64 = 1.0 / (1_u64 << 38) as f64;
 
 fn pow_error(exponent: Enclosure) -> f64 {
     if exponent.max_abs() > LARGE_EXPONENT { LARGE_EXPONENT_ERROR } else { LIBM_ERROR }
 }
 
-/// The exact value of a function, from what libm gives for it.
+/// Encloses the exact value of a function, given what libm returns for it.
 fn from_libm(result: f64) -> Enclosure {
     Enclosure::from(result).with_relative_error(LIBM_ERROR)
 }
 
-/// A function that only rises or only falls lies between its values at the ends of a range. That
-/// also serves where it has no series, as at the start of a root.
+/// Narrows `series`, a model of a monotone function, to lie between the function's values at the
+/// ends of the range. Those bounds also serve where the series is unknown, as at the start of a
+/// root.
 fn monotone(x: Taylor, function: impl Fn(f64) -> Enclosure, series: Taylor) -> Taylor {
     let [first, last] = x.range().map(function);
     let ends: Enclosure = first.hull(last);
     if x.is_known() && ends.is_known() { series.within(ends) } else { Taylor::UNKNOWN }
 }
 
-/// A monotone function, from a model of its slope.
+/// Models a monotone function, given a model of its derivative.
 fn integral(x: Taylor, function: fn(f64) -> f64, slope: fn(Taylor) -> Taylor) -> Taylor {
     let (exact, middle) = (|x: f64| from_libm(function(x)), x.bounds().middle());
     monotone(x, exact, x.integral((middle, exact(middle)), slope))
 }
 
-/// `function` is x to this power, and is monotone unless the range has both signs.
+/// Models `function`, which raises x to this exponent p, and is monotone unless the range has both
+/// signs.
 ///
-/// About the middle m it is m^p (1 + u)^p, for u = x/m - 1. That binomial series has no powers of m
-/// in its terms, which could underflow.
+/// About the middle m, x^p is m^p (1 + u)^p, for u = x/m - 1. That binomial series has no powers of
+/// m in its terms, which could underflow.
 fn power(x: Taylor, exponent: Enclosure, function: impl Fn(f64) -> Enclosure) -> Taylor {
     let middle: f64 = x.bounds().middle();
     let mut terms: [Enclosure; 5] = [Enclosure::from(1.0); 5];
@@ -75,7 +90,7 @@ pub(super) fn cbrt(x: Taylor) -> Taylor {
     power(x, Enclosure::from(1.0) / 3.0, |x| from_libm(libm::cbrt(x)))
 }
 
-/// Unlike the others, it covers the error of libm's own result too.
+/// Encloses what libm's `pow` returns, with its error.
 pub(super) fn computed_pow(base: Taylor, exponent: Taylor) -> Taylor {
     pow(base, exponent).with_relative_error(pow_error(exponent.bounds()))
 }
@@ -135,9 +150,12 @@ pub(super) fn log1p(x: Taylor) -> Taylor {
     integral(x, libm::log1p, |x| reciprocal(x + 1.0))
 }
 
-/// It covers what a formula computes, which is a quotient of two logarithms from libm. That moves to
-/// a whole number n if `pow(base, n)` is x, so it may then be off by the error of `pow` over ln x.
-/// For n = 0 nothing moves, and otherwise ln x is at least half of ln base.
+/// Encloses what a formula computes for `log(x, base)`, which is a quotient of two logarithms from
+/// libm.
+///
+/// That quotient snaps to a whole number n if `pow(base, n)` is x, so it may then be off by the
+/// error of `pow` over ln x. For n = 0 nothing moves, and otherwise ln x is at least half of ln
+/// base.
 pub(super) fn computed_logarithm(x: Taylor, base: Taylor) -> Taylor {
     let of_base: Taylor = ln(base).with_relative_error(LIBM_ERROR);
     let quotient: Taylor = (ln(x).with_relative_error(LIBM_ERROR) * reciprocal(of_base)).rounded();
@@ -155,7 +173,8 @@ pub(super) fn minus_one_to_one() -> Enclosure {
     Enclosure::around_zero(1.0)
 }
 
-/// A sine or a cosine, from functions for its value and its slope.
+/// Models a sine or a cosine, from functions for its value and its derivative. Whole periods of a
+/// sweep are dropped first.
 fn sinusoid(x: Taylor, value: fn(f64) -> f64, slope: fn(f64) -> f64) -> Taylor {
     let x: Taylor = x.modulo(Enclosure::near(TAU)).unwrap_or(x);
     let middle: f64 = x.bounds().middle();
@@ -232,7 +251,7 @@ pub(super) fn atanh(x: Taylor) -> Taylor {
     integral(x, libm::atanh, |x| reciprocal(one_minus_square(x)))
 }
 
-/// The slope of erf.
+/// 2/√π × exp(-x²).
 fn erf_derivative(x: Taylor) -> Taylor {
     exp(-square(x)) * Enclosure::near(FRAC_2_SQRT_PI)
 }
@@ -249,6 +268,7 @@ pub(super) fn abs(x: Taylor) -> Taylor {
     most(x, -x).within(Enclosure::between(x.bounds().smallest(), x.bounds().max_abs()))
 }
 
+/// The greater of two values.
 pub(super) fn most(x: Taylor, y: Taylor) -> Taylor {
     let ([x_least, x_most], [y_least, y_most]) = (x.range(), y.range());
     match (x - y).range() {
@@ -258,11 +278,12 @@ pub(super) fn most(x: Taylor, y: Taylor) -> Taylor {
     }
 }
 
+/// The lesser of two values.
 pub(super) fn least(x: Taylor, y: Taylor) -> Taylor {
     -most(-x, -y)
 }
 
-/// A staircase that rises, and stays within these distances of its argument.
+/// Models a rising step function, which exceeds its argument by something from `below` to `above`.
 fn staircase(x: Taylor, function: fn(f64) -> f64, [below, above]: [f64; 2]) -> Taylor {
     monotone(x, |end| function(end).into(), x + Enclosure::between(below, above))
 }

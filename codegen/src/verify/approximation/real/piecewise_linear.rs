@@ -1,28 +1,34 @@
-//! The straight lines through some points, as a function that can be proved over ranges.
+//! Linear interpolation between points, as a function that can be proved over ranges.
+//!
+//! This is the function of a data sheet. Its model over a range is the chord between the range's
+//! ends, plus an interval for how far the lines stray from that chord. They are furthest from it at
+//! a corner or an end, so only those need to be looked at.
 
 use super::{Enclosure, RealFunction, Taylor};
 
 /// The six roundings in [`Lines::at`] lose less than this share of the larger end of a line.
 const ROUNDING: f64 = 8.0 * f64::EPSILON;
 
-/// It is level before its first point and after its last.
+/// The straight lines through some points. The function is level before the first point and after
+/// the last.
 pub struct Lines {
     /// Each x and y, by rising x. There is at least one.
     pub points: Vec<[f64; 2]>,
 }
 
 impl Lines {
-    /// How many points have an x of at most this.
+    /// How many points have an x of at most `argument`.
     fn up_to(&self, argument: f64) -> usize {
         self.points.partition_point(|&[x, _]| x <= argument)
     }
 
-    /// The points on both sides of an argument, which are one point beyond an end.
+    /// The points on both sides of an argument. Beyond an end, both are the point at that end.
     fn around(&self, argument: f64) -> [[f64; 2]; 2] {
         let after: usize = self.up_to(argument);
         [self.points[after.saturating_sub(1)], self.points[after.min(self.points.len() - 1)]]
     }
 
+    /// Encloses the value that exact arithmetic would give.
     fn exactly_at(&self, argument: f64) -> Enclosure {
         let [[x, y], [next_x, next_y]] = self.around(argument);
         let share = (Enclosure::from(argument) - x) / (Enclosure::from(next_x) - x);
@@ -36,7 +42,6 @@ impl RealFunction for Lines {
         if next_x > x { y + (next_y - y) * ((argument - x) / (next_x - x)) } else { y }
     }
 
-    /// The lines are furthest from any chord at their corners.
     fn over(&self, arguments: Taylor) -> Taylor {
         let [first, last] = arguments.range();
         let start: f64 = self.at(first);

@@ -1,14 +1,30 @@
-//! Taylor models: a cubic and a bounded remainder, which enclose a value over a range of inputs.
+//! Taylor models: a cubic and a bounded remainder, which together enclose a value over a range of
+//! inputs.
 //!
-//! The place of an input in its range is `t`, from -1 to 1. Two models of one range have the same
-//! `t`, so their difference is small wherever the values follow each other. Intervals lose that: for
-//! x from 2 to 4 they put x - x anywhere from -2 to 2, where (3 + t) - (3 + t) is 0.
+//! The place of an input in its range is `t`, from -1 to 1. A model says that for every input:
 //!
-//! A range may also stand for its images in later periods. The model then has a sweep as well: a
-//! multiple of `u`, which goes from 0 in the first period to 1 in the last, in equal turns.
+//! ```text
+//! | value - (c0 + c1 t + c2 t² + c3 t³) |  <=  remainder
+//! ```
 //!
-//! Each step finds its new coefficients as enclosures. It keeps their middles, and what is left of
-//! them joins the remainder. So no rounding is lost.
+//! Two models of one range have the same `t`, so their difference is small wherever the values
+//! follow each other. Plain intervals lose that, which is known as the dependency problem. For x
+//! from 2 to 4:
+//!
+//! ```text
+//!             intervals     Taylor models
+//! x           2 to 4        3 + t
+//! x - x       -2 to 2       0
+//! x * x       4 to 16       9 + 6t + t²
+//! ```
+//!
+//! Each operation finds its new coefficients as enclosures. It keeps their midpoints, and adds
+//! their radii to the remainder, along with any powers above the third. So no rounding is lost. A
+//! model also keeps plain bounds on its value, which are sometimes tighter than the cubic's.
+//!
+//! A range may also stand for its images in later periods of a wave. The model then has one more
+//! term, its *sweep*. That is a multiple of `u`, which goes from 0 in the first period to 1 in the
+//! last, in equal steps called turns.
 
 use std::ops::{Add, Mul, Neg, Sub};
 
@@ -19,28 +35,33 @@ use super::Enclosure;
 pub struct Taylor {
     /// The coefficients of the powers of `t`, lowest first.
     terms: [f64; 4],
-    /// The coefficient of `u`, and how many turns that takes. Both are 0 for a single period.
+    /// The coefficient of `u`, or 0 for a single period.
     sweep: f64,
+    /// In how many equal steps `u` goes from 0 to 1, or 0 for a single period.
     turns: f64,
-    /// How far the value may be from those terms.
+    /// How far the value may be from the sum of the cubic and the sweep.
     remainder: f64,
+    /// Encloses the value for all inputs.
     bounds: Enclosure,
 }
 
 impl Taylor {
-    /// A value that may be anything, or undefined. Every step keeps it so.
+    /// A value that may be anything, or undefined. Arithmetic on it gives `UNKNOWN` again.
     pub const UNKNOWN: Self = Self::flat(0.0, f64::INFINITY, Enclosure::UNKNOWN);
 
+    /// A model whose cubic is a constant.
     const fn flat(middle: f64, remainder: f64, bounds: Enclosure) -> Self {
         Self { terms: [middle, 0.0, 0.0, 0.0], sweep: 0.0, turns: 0.0, remainder, bounds }
     }
 
-    /// The value is at most `rest` away from a cubic with coefficients in `exact`, and is within `bounds`.
+    /// The model of a value that lies within `bounds`, and is at most `rest` away from some cubic
+    /// with coefficients in `exact`.
     fn new(exact: [Enclosure; 4], rest: f64, bounds: Enclosure) -> Self {
         let [(constant, of_constant), (linear, of_linear), (square, of_square), (cube, of_cube)] =
             exact.map(Enclosure::split);
         let remainder: f64 =
             Enclosure::sum_of_magnitudes([rest, of_constant, of_linear, of_square, of_cube]);
+        // The odd powers of `t` go from -1 to 1, but its square only from 0 to 1.
         let reach = Enclosure::around_zero(Enclosure::sum_of_magnitudes([remainder, linear, cube]));
         let own: Enclosure = Enclosure::between(0.0, square) + constant + reach;
         let terms: [f64; 4] = [constant, linear, square, cube];
@@ -53,7 +74,7 @@ impl Taylor {
         Self::from(0.0).plus_sweep(total, turns)
     }
 
-    /// This model must have no sweep yet.
+    /// Adds a sweep to a model that has none.
     fn plus_sweep(self, total: Enclosure, turns: f64) -> Self {
         let (sweep, of_sweep) = total.split();
         let remainder: f64 = Enclosure::sum_of_magnitudes([self.remainder, of_sweep]);
@@ -62,13 +83,15 @@ impl Taylor {
         if bounds.is_known() && remainder.is_finite() { model } else { Self::UNKNOWN }
     }
 
-    /// What the value is apart from its sweep.
+    /// The value less its sweep.
     fn without_sweep(self) -> Self {
         Self::new(self.terms.map(Enclosure::from), self.remainder, Enclosure::UNKNOWN)
     }
 
-    /// A value that differs from this one by a multiple of `modulus`, and moves as little as it can
-    /// from one turn to the next. `None` if that is this value.
+    /// A value that differs from this one by a whole multiple of `modulus`, and moves as little as
+    /// it can from one turn to the next. `None` if that is this value.
+    ///
+    /// A sweep of 6.2832 a turn, modulo 2π, leaves a drift of about 0.000015 a turn.
     pub(crate) fn modulo(self, modulus: Enclosure) -> Option<Self> {
         let each_turn: f64 = (self.sweep / self.turns / modulus.middle()).round();
         let dropped = || modulus * each_turn * self.turns;
@@ -82,7 +105,7 @@ impl Taylor {
         Self::through(first.into(), last.into())
     }
 
-    /// The same, between numbers that are only enclosed.
+    /// A value that goes evenly between two numbers that are only enclosed.
     pub(crate) fn through(first: Enclosure, last: Enclosure) -> Self {
         let (start, end, zero) = (first * 0.5, last * 0.5, Enclosure::ZERO);
         Self::new([end + start, end - start, zero, zero], 0.0, first.hull(last))
@@ -93,7 +116,8 @@ impl Taylor {
         Enclosure::between(one, other).into()
     }
 
-    /// The same value, which the caller knows to lie within these bounds.
+    /// The same value, which the caller knows to lie within these bounds. If they are tighter than
+    /// the remainder alone, the cubic is dropped.
     pub(crate) fn within(self, bounds: Enclosure) -> Self {
         let bounds: Enclosure = self.bounds.intersection(bounds);
         let [least, most] = bounds.ends();
@@ -138,26 +162,30 @@ impl Taylor {
         }
     }
 
-    /// The value, or the double that is nearest to it. That never passes a bound, which is a double.
+    /// The value, or the double that is nearest to it. Rounding never passes a bound, since the
+    /// bounds are doubles.
     #[must_use]
     pub fn rounded(self) -> Self {
         self.with_relative_error(f64::EPSILON).within(self.bounds)
     }
 
-    /// A value that is either of two.
+    /// A value that may be either of two, at each input.
     pub(crate) fn either(self, other: Self) -> Self {
-        // A share from 0 to 1 of the way to the other keeps what the two have in common.
+        // Adding anything from none to all of their difference keeps what the two have in common.
         let way: Enclosure = (other - self).bounds.hull(Enclosure::ZERO);
         (self + way).within(self.bounds.hull(other.bounds))
     }
 
-    /// A polynomial of the value, lowest power first. The fourth power goes to the remainder.
+    /// A polynomial of the value, with coefficients from the lowest power up, by Horner's rule. The
+    /// fourth power goes to the remainder, so its coefficient can be that of Lagrange's remainder.
     pub(super) fn series(self, [lower @ .., third, fourth]: [Enclosure; 5]) -> Self {
         let cubic: Self = lower.iter().rev().fold(third.into(), |sum, &next| sum * self + next);
         cubic + fourth * self.bounds.squared().squared()
     }
 
-    /// A function of the value, from what it is at one point and a model of its slope.
+    /// Models f of the value, given f at `start` and a way to model its derivative, `slope`. The
+    /// derivative's cubic is integrated term by term, and its remainder counts for the whole
+    /// distance from `start`.
     pub(super) fn integral(
         self,
         (start, at_start): (f64, Enclosure),
@@ -227,7 +255,8 @@ impl<T: Into<Self>> Sub<T> for Taylor {
 impl<T: Into<Self>> Mul<T> for Taylor {
     type Output = Self;
 
-    /// With cubics P and Q and remainders r and s, (P + r)(Q + s) is PQ + r(Q + s) + sP.
+    /// For cubics P and Q with remainders r and s, (P + r)(Q + s) is PQ + r(Q + s) + sP. The last
+    /// two terms, and the powers of PQ above the third, make the new remainder.
     fn mul(self, other: T) -> Self {
         let other: Self = other.into();
         if self.sweep != 0.0 {

@@ -1,4 +1,5 @@
-//! Holds the models of formulas to brute force.
+//! Tests the models of formulas against brute force: a model must enclose the formula's value at
+//! every argument that is tried in its range.
 
 use std::f64::consts::TAU;
 
@@ -7,25 +8,28 @@ use fastrand::Rng;
 use super::{Builtin, Enclosure, OfOneVariable, RealFunction, Taylor};
 use crate::builder::parse;
 
+/// The forms from which random formulas are built, in which `a` and `b` stand for smaller ones.
 const OF_TWO: &str = "a+b a-b a*b a/b a**b a%b atan2(a,b) hypot(a,b) log(a,b) min(a,b) max(a,b) \
     a<b a==b a?b:x floor(a)>>7 floor(a)<<3 round(a)&7 ~ceil(a)";
 
-/// A range has so many equal parts, whose ends are all tried.
+/// A range is cut into this many equal parts, whose ends are all tried.
 const PARTS: u32 = 24;
 
 fn function(text: &str) -> Option<OfOneVariable> {
     Some(OfOneVariable { expression: parse::formula(text, &["x"]).ok()?, is_whole: false })
 }
 
+/// A call such as `sin(x)` for each function that takes one argument.
 fn calls_of_one() -> Vec<String> {
     let all = Builtin::all_names().into_iter().map(|name| format!("{name}(x)"));
     all.filter(|text| function(text).is_some()).collect()
 }
 
-/// Whether the model of these arguments is known. If so, it must enclose their values.
+/// Returns whether the model over a range is known, and asserts that if so it encloses the values
+/// there.
 ///
-/// Taking away the cubic through four of those leaves a model so thin that any fault in a term or
-/// in a remainder shows.
+/// Subtracting the cubic through four of those values leaves a model so thin that any fault in a
+/// term or in a remainder shows.
 fn check(text: &str, function: &OfOneVariable, first: f64, step: f64) -> bool {
     let at = |part: u32| first + step * f64::from(part);
     let line = Taylor::line(first, at(PARTS));
@@ -90,6 +94,7 @@ fn number(random: &mut Rng) -> String {
     format!("({:e})", if random.u8(..4) == 0 { -size } else { size })
 }
 
+/// A random formula, nested at most `depth` deep.
 fn formula(random: &mut Rng, calls: &[String], depth: u32) -> String {
     let part = |random: &mut Rng| format!("({})", formula(random, calls, depth - 1));
     match random.u8(if depth == 0 { 0..4 } else { 3..10 }) {

@@ -1,13 +1,21 @@
-//! A formula of one variable, over a whole range of its values at once.
+//! A formula of one variable, evaluated over a whole range of arguments at once.
+//!
+//! This is `Expression::at` again, with Taylor models in place of doubles. Each node is modelled
+//! exactly, and then widened by the error that doubles make at that node: a rounding for
+//! arithmetic, and the assumed error of libm for a function. By induction over the tree, the model
+//! encloses the very value that `at` computes.
+//!
+//! If a condition is undecided over the range, the model covers both branches. If any step may have
+//! no value, the model is unknown.
 
 use super::expression::{Bitwise, EXACT_UP_TO, Expression, Operator};
 use super::{Enclosure, RealFunction, Taylor, Undefined, models};
 
 /// A formula as a function that can be proved over ranges.
 pub struct OfOneVariable {
-    /// It must have no other variable than the first.
+    /// The formula, which may use only variable 0.
     pub expression: Expression,
-    /// Whether that has only whole values.
+    /// Whether the variable takes only whole values.
     pub is_whole: bool,
 }
 
@@ -63,7 +71,8 @@ impl OfOneVariable {
         }
     }
 
-    /// Whether its form alone shows that it has no fraction.
+    /// Whether an expression's form alone shows that its values are whole, as a bit operator
+    /// requires.
     fn is_whole(&self, expression: &Expression) -> bool {
         use Operator::{Add, Divide, Multiply, Power, Remainder, Subtract};
         let are_whole = |parts: &[Expression]| parts.iter().all(|part| self.is_whole(part));
@@ -83,7 +92,8 @@ impl OfOneVariable {
     }
 }
 
-/// One step of a formula. On constants it is simply taken, which leaves no error to add.
+/// Models one step of a formula, which `at` takes on doubles and `over` on models. A step on
+/// constants is simply taken, which leaves no error to add.
 fn step<const COUNT: usize>(
     operands: [Taylor; COUNT],
     at: impl Fn([f64; COUNT]) -> f64,
@@ -95,7 +105,8 @@ fn step<const COUNT: usize>(
     if operands.iter().any(|operand| operand.as_constant().is_none()) {
         return over(operands);
     }
-    // A model does not know the sign of a zero, which `atan2` would show. So each is tried with both.
+    // A model does not know the sign of a zero, which `atan2` would show. So a zero is tried with
+    // both signs.
     let with_signs = |signs: usize| {
         let operand = |place: usize| match operands[place].bounds().middle() {
             0.0 if signs >> place & 1 == 1 => -0.0,
@@ -110,6 +121,7 @@ fn step<const COUNT: usize>(
 }
 
 impl Operator {
+    /// Encloses what [`Operator::apply`] computes, with its rounding.
     fn over(self, left: Taylor, right: Taylor) -> Taylor {
         let is_exact: bool = left.bounds().max_abs() < EXACT_UP_TO;
         match self {
@@ -137,7 +149,8 @@ impl Operator {
 }
 
 impl Bitwise {
-    /// `None` for the steps that no curve can follow. All the others are exact in doubles.
+    /// Models a shift, a mask of low bits or a complement, all of which are exact in doubles.
+    /// `None` for any other bit operation, which no curve can follow.
     fn over(self, whole: Taylor, right: f64) -> Option<Taylor> {
         let [first, last] = whole.range().map(|end| self.apply(end.round(), right).ok());
         let ends = Enclosure::between(first?, last?);
