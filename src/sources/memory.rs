@@ -8,12 +8,12 @@ use std::ops::RangeInclusive;
 use dabiao_codegen::MAX_ENTRIES;
 use dabiao_codegen::builder::{Points, Scalar};
 
-use super::compiled::tabulate::in_grid;
-use super::entries::{self, Cell, Elements, Member, Rules};
+use super::compiled::tabulate::refuse_call;
+use super::entries::{self, CellRules, ElementMember, Elements, SourceCell};
 use super::formula::Lattice;
 use super::literals::Number;
-use super::{Error, Loaded, OnNote, Place, Spec, bail};
-use crate::options::{Message, message};
+use super::{Error, Loaded, NoteHandler, Spec, bail};
+use crate::options::Message;
 
 /// One number or text.
 pub enum Datum {
@@ -46,8 +46,8 @@ pub struct HeldArray {
 
 struct HeldElements<'a> {
     array: &'a HeldArray,
-    members: Vec<Member>,
-    rules: Rules<'a>,
+    members: Vec<ElementMember>,
+    rules: CellRules<'a>,
     /// That of the function.
     domain: Vec<RangeInclusive<i128>>,
 }
@@ -64,19 +64,19 @@ impl HeldArray {
         ))
     }
 
-    pub(super) fn load(&self, spec: &Spec, on_note: OnNote<'_>) -> Result<Loaded, Error> {
+    pub(super) fn load(&self, spec: &Spec, on_note: NoteHandler<'_>) -> Result<Loaded, Error> {
         Self::check_shape(&self.shape)?;
         if self.shape.iter().product::<usize>() * self.fields.len() != self.data.len() {
             bail!("the values do not fill their shape");
         }
-        let member = |(name, scalar): &(String, Option<Scalar>)| Member {
+        let member = |(name, scalar): &(String, Option<Scalar>)| ElementMember {
             scalar: Ok(*scalar),
-            ..Member::named(name.clone())
+            ..ElementMember::named(name.clone())
         };
         let elements = HeldElements {
             array: self,
             members: self.fields.iter().map(member).collect(),
-            rules: Rules::of(spec),
+            rules: CellRules::of(spec),
             domain: Lattice::new(&spec.domain)?.ranges(),
         };
         let mut loaded: Loaded = entries::load(&elements, spec, on_note)?;
@@ -92,18 +92,18 @@ impl Elements for HeldElements<'_> {
         &self.array.shape
     }
 
-    fn members(&self) -> &[Member] {
+    fn members(&self) -> &[ElementMember] {
         &self.members
     }
 
-    fn cell(&self, at: usize) -> Cell<'_> {
+    fn cell(&self, at: usize) -> SourceCell<'_> {
         match &self.array.data[at] {
-            Datum::Missing => Cell::Missing,
-            Datum::Truth(truth) => Cell::Number(Number::Truth(*truth)),
-            Datum::Whole(whole) => Cell::Number(Number::Whole(*whole)),
-            Datum::Real(real) => Cell::Number(Number::Held(*real)),
-            Datum::Text(text) => Cell::Word((**text).into()),
-            Datum::Bytes(bytes) => Cell::Text(bytes),
+            Datum::Missing => SourceCell::Missing,
+            Datum::Truth(truth) => SourceCell::Number(Number::Truth(*truth)),
+            Datum::Whole(whole) => SourceCell::Number(Number::Whole(*whole)),
+            Datum::Real(real) => SourceCell::Number(Number::Held(*real)),
+            Datum::Text(text) => SourceCell::Word((**text).into()),
+            Datum::Bytes(bytes) => SourceCell::Text(bytes),
         }
     }
 
@@ -114,19 +114,13 @@ impl Elements for HeldElements<'_> {
             _ => None,
         };
         let mut typed = (column..self.array.data.len()).step_by(columns).filter_map(type_at);
-        typed.find(|&(at, _)| !self.rules.is_free(&self.cell(at))).map(|(_, scalar)| scalar)
-    }
-
-    fn place(&self, at: usize) -> Place {
-        Place::Entry(at / self.members.len() / self.array.shape[1..].iter().product::<usize>())
+        typed.find(|&(at, _)| !self.rules.is_dont_care(&self.cell(at))).map(|(_, scalar)| scalar)
     }
 
     fn refuse(&self, at: usize, reason: Message) -> Error {
-        let Some(function) = &self.array.function else { return self.place(at).refuse(reason) };
-        let point = in_grid(&self.domain, at / self.members.len());
-        let arguments: Vec<String> =
-            point[..self.domain.len()].iter().map(i128::to_string).collect();
-        let arguments: String = arguments.join(", ");
-        message!("{function}({arguments}): {}", reason).into()
+        match &self.array.function {
+            Some(function) => refuse_call(function, &self.domain, at / self.members.len(), reason),
+            None => self.place(at).refuse(reason),
+        }
     }
 }

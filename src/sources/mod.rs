@@ -15,9 +15,9 @@ pub(crate) mod compiled;
 mod entries;
 mod error;
 mod exact;
+mod file_kind;
 pub(crate) mod formula;
 pub(crate) mod join;
-mod kind;
 pub(crate) mod literals;
 mod loaded;
 pub(crate) mod memory;
@@ -39,7 +39,7 @@ use compiled::function::Function;
 pub(crate) use entries::key_range;
 use error::bail;
 pub(crate) use error::{Cause, Error, Place, Remark};
-use kind::Opened;
+use file_kind::Opened;
 pub(crate) use loaded::Loaded;
 pub(crate) use spec::{Source, Spec};
 
@@ -55,7 +55,7 @@ pub(crate) trait FrontEnd: Sync {
     fn begin(&self, work: &'static str) -> Box<dyn Any>;
 }
 
-type OnNote<'a> = &'a (dyn Fn(Remark) + Sync);
+type NoteHandler<'a> = &'a (dyn Fn(Remark) + Sync);
 
 /// The bytes of a source's file.
 pub(crate) type Stream = Box<dyn Read + Send>;
@@ -63,7 +63,7 @@ pub(crate) type Stream = Box<dyn Read + Send>;
 /// Reads the spec's source.
 pub(crate) fn load(spec: &Spec, front_end: &dyn FrontEnd) -> Result<Loaded, Error> {
     spec.validate()?;
-    let on_note: OnNote<'_> = &|note| front_end.note(note);
+    let on_note: NoteHandler<'_> = &|note| front_end.note(note);
     let mut loaded: Loaded = match &spec.source {
         Source::File(path) => {
             let input: Stream = front_end.open(path).map_err(Error::cannot_open)?;
@@ -97,7 +97,7 @@ fn read_file(
     spec: &Spec,
     front_end: &dyn FrontEnd,
 ) -> Result<Loaded, Error> {
-    let on_note: OnNote<'_> = &|note| front_end.note(note);
+    let on_note: NoteHandler<'_> = &|note| front_end.note(note);
     let spec: &Spec = &spec.for_listing();
     if let Some(command) = &spec.cc {
         let _working = front_end.begin("compiling");
@@ -112,7 +112,7 @@ fn read_file(
             on_note,
         );
     }
-    match kind::open(path, input, spec, on_note)? {
+    match file_kind::open(path, input, spec, on_note)? {
         Opened::Loaded(loaded) => Ok(*loaded),
         Opened::Rows(input) => {
             let sheet = rows::Sheet::read(input, spec, Headings::default(), on_note)?;

@@ -5,18 +5,18 @@
 
 use dabiao_codegen::builder::Scalar;
 
-use super::entries::{Cell, Elements, Member};
+use super::entries::{ElementMember, Elements, SourceCell};
 use super::literals::Number;
 use super::memory::HeldArray;
-use super::object::unsigned;
-use super::{Error, Place, bail};
+use super::object::{sign_extended, unsigned};
+use super::{Error, bail};
 use crate::text::Quoted;
 
 pub(super) const MAGIC: &[u8] = b"\x93NUMPY";
 
-pub(super) struct Array<'a> {
+pub(super) struct NpyArray<'a> {
     shape: Vec<usize>,
-    member: [Member; 1],
+    member: [ElementMember; 1],
     /// numpy's letter for the kind of number, and its size in bytes.
     element: (char, usize),
     is_big_endian: bool,
@@ -25,7 +25,7 @@ pub(super) struct Array<'a> {
     bytes: &'a [u8],
 }
 
-impl<'a> Array<'a> {
+impl<'a> NpyArray<'a> {
     pub fn parse(file: &'a [u8]) -> Result<Self, Error> {
         let damaged = || Error::new("it is a damaged npy file, or one that is cut short");
         let (header, bytes): (&str, &[u8]) = split(file).ok_or_else(damaged)?;
@@ -57,7 +57,7 @@ impl<'a> Array<'a> {
             (code.starts_with('>'), after("'fortran_order'")?.starts_with("True"));
         Ok(Self {
             shape,
-            member: [Member::unnamed(Ok(Some(scalar)))],
+            member: [ElementMember::unnamed(Ok(Some(scalar)))],
             element,
             is_big_endian,
             is_column_major,
@@ -110,31 +110,26 @@ fn half_float(bits: u64) -> f64 {
     if bits >> 15 == 1 { -size } else { size }
 }
 
-impl Elements for Array<'_> {
+impl Elements for NpyArray<'_> {
     fn shape(&self) -> &[usize] {
         &self.shape
     }
 
-    fn members(&self) -> &[Member] {
+    fn members(&self) -> &[ElementMember] {
         &self.member
     }
 
-    fn cell(&self, at: usize) -> Cell<'_> {
+    fn cell(&self, at: usize) -> SourceCell<'_> {
         let size: usize = self.element.1;
         let bits = unsigned(&self.bytes[self.stored_place(at) * size..][..size], self.is_big_endian)
             as u64;
-        let unused: usize = 64 - 8 * size;
-        Cell::Number(match self.element {
+        SourceCell::Number(match self.element {
             ('b', _) => Number::Truth(bits != 0),
-            ('i', _) => Number::Whole(((bits << unused) as i64 >> unused).into()),
+            ('i', _) => Number::Whole(sign_extended(bits, 8 * size as u64)),
             ('f', 2) => Number::Held(half_float(bits)),
             ('f', 4) => Number::Held(f32::from_bits(bits as u32).into()),
             ('f', _) => Number::Held(f64::from_bits(bits)),
             _ => Number::Whole(bits.into()),
         })
-    }
-
-    fn place(&self, at: usize) -> Place {
-        Place::Entry(at / self.shape[1..].iter().product::<usize>())
     }
 }

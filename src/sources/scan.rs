@@ -8,7 +8,7 @@ use std::thread;
 
 use dabiao_codegen::{Options, Table, Target, TradeOff, TradeOffs};
 
-use super::object::{BUILD_WITH_DEBUG, Image, Variable};
+use super::object::{ArrayVariable, BUILD_WITH_DEBUG, Image};
 use super::{Error, Loaded, Spec};
 use crate::batch::parallel::thread_count;
 use crate::text::Quoted;
@@ -46,8 +46,8 @@ pub(crate) fn scan(
     target: Option<Target>,
     mut on_progress: impl FnMut(usize, usize),
 ) -> Scan {
-    let is_in_flash = |one: &&Variable<'_>| one.is_constant && one.is_stored;
-    let mut arrays: Vec<&Variable<'_>> = image.variables.iter().filter(is_in_flash).collect();
+    let is_in_flash = |one: &&ArrayVariable<'_>| one.is_constant && one.is_stored;
+    let mut arrays: Vec<&ArrayVariable<'_>> = image.variables.iter().filter(is_in_flash).collect();
     // The largest take longest, so they must not come last.
     arrays.sort_by_key(|array| Reverse(array.bytes()));
     let (next, (sender, outcomes)) = (AtomicUsize::new(0), mpsc::channel());
@@ -57,8 +57,9 @@ pub(crate) fn scan(
             let (sender, arrays, next) = (sender.clone(), &arrays, &next);
             scope.spawn(move || {
                 while let Some(array) = arrays.get(next.fetch_add(1, Ordering::Relaxed)) {
-                    let _ = sender
-                        .send(weigh(image, array, target).map_err(|why| (array.bytes(), why)));
+                    let _ = sender.send(
+                        estimate_saving(image, array, target).map_err(|why| (array.bytes(), why)),
+                    );
                 }
             });
         }
@@ -87,9 +88,9 @@ pub(crate) fn scan(
     scan
 }
 
-fn weigh<'a>(
+fn estimate_saving<'a>(
     image: &Image<'a>,
-    array: &Variable<'a>,
+    array: &ArrayVariable<'a>,
     target: Option<Target>,
 ) -> Result<Finding, Error> {
     let loaded: Loaded = image.load(array, &Spec::default(), &|_| {})?;

@@ -5,11 +5,11 @@ use std::io::Read;
 use std::path::{self, Path, PathBuf};
 use std::process::Command;
 
-use super::scratch::Scratch;
+use super::scratch::ScratchDir;
 use super::{CompiledLanguage, Compiler, Error, dependencies};
 use crate::options::{Message, message};
 use crate::sources::object::{self, Image};
-use crate::sources::{Loaded, OnNote, Spec, bail};
+use crate::sources::{Loaded, NoteHandler, Spec, bail};
 
 /// They ask for real code with its types, in which even an unused constant has its bytes. The
 /// level of optimisation stays the user's, since a macro may depend on it.
@@ -25,9 +25,9 @@ pub(crate) fn read(
     mut input: impl Read,
     compiler: &Compiler,
     spec: &Spec,
-    on_note: OnNote<'_>,
+    on_note: NoteHandler<'_>,
 ) -> Result<Loaded, Error> {
-    let (scratch, mut text): (Scratch, Vec<u8>) = (Scratch::new()?, Vec::new());
+    let (scratch, mut text): (ScratchDir, Vec<u8>) = (ScratchDir::new()?, Vec::new());
     let most: u64 = if file.is_some() { 1 << 10 } else { object::LARGEST_OBJECT as u64 };
     input.by_ref().take(most).read_to_end(&mut text).map_err(Error::cannot_read)?;
     if object::is_object(&text) {
@@ -64,7 +64,7 @@ fn is_qualified_name(text: &str) -> bool {
 struct Build<'a> {
     path: PathBuf,
     compiler: &'a Compiler,
-    scratch: Scratch,
+    scratch: ScratchDir,
     language: CompiledLanguage,
     files_read: Vec<PathBuf>,
 }

@@ -7,8 +7,8 @@ use std::process::{Command, Stdio};
 use std::time::Duration;
 use std::{env, fmt};
 
-use super::process::{self, Ended, Limits};
-use super::scratch::Scratch;
+use super::process::{self, Exit, Limits};
+use super::scratch::ScratchDir;
 use super::{CommandLine, CompiledLanguage, Error};
 use crate::options::{Message, message};
 use crate::sources::Spec;
@@ -22,26 +22,26 @@ const MOST_PRINTED: u64 = 16 << 20;
 pub(crate) struct Compiler {
     words: Vec<String>,
     /// How long one run of it may take.
-    pub patience: Duration,
+    pub timeout: Duration,
 }
 
 impl Compiler {
-    pub fn new(command: &CommandLine, patience: Duration) -> Self {
-        Self { words: command.words.clone(), patience }
+    pub fn new(command: &CommandLine, timeout: Duration) -> Self {
+        Self { words: command.words.clone(), timeout }
     }
 
     /// The one that `CC`, `CXX` or `RUSTC` names, or else the first of the usual ones that runs.
-    pub fn find(language: CompiledLanguage, patience: Duration) -> Result<Self, Error> {
+    pub fn find(language: CompiledLanguage, timeout: Duration) -> Result<Self, Error> {
         let (variable, usual): (&str, &[&str]) = language.compilers();
         if let Some(given) = env::var(variable).ok().filter(|given| !given.trim().is_empty()) {
             let command = given.parse().map_err(|reason| format!("{variable}: {reason}"))?;
-            return Ok(Self::new(&command, patience));
+            return Ok(Self::new(&command, timeout));
         }
         let runs = |name: &&&str| {
             Command::new(name).arg("--version").stdin(Stdio::null()).output().is_ok()
         };
         match usual.iter().find(runs) {
-            Some(&name) => Ok(Self { words: vec![name.to_owned()], patience }),
+            Some(&name) => Ok(Self { words: vec![name.to_owned()], timeout }),
             None => {
                 let (language, names): (&str, String) = (language.name(), usual.join(" or "));
                 Err(format!("found no {language} compiler: install {names}, or set {variable}")
@@ -85,16 +85,16 @@ impl Compiler {
         &self,
         command: Command,
         input: &[u8],
-        scratch: &Scratch,
+        scratch: &ScratchDir,
         complaint: impl Into<Message>,
     ) -> Result<(), Error> {
-        let (program, patience): (&str, Duration) = (&self.words[0], self.patience);
+        let (program, timeout): (&str, Duration) = (&self.words[0], self.timeout);
         let limits =
-            Limits { patience, results: None, most_printed: MOST_PRINTED, has_children: true };
-        let Ended { status, printed } =
+            Limits { timeout, results: None, most_printed: MOST_PRINTED, has_children: true };
+        let Exit { status, printed } =
             process::run(command, scratch, &limits, |mut pipe| pipe.write_all(input))
                 .map_err(|error| format!("cannot run the compiler `{program}`: {error}"))?;
-        let seconds: u64 = patience.as_secs();
+        let seconds: u64 = timeout.as_secs();
         let message: Message = match status {
             Some(status) if status.success() => return Ok(()),
             None if printed.len() as u64 <= MOST_PRINTED => message!(

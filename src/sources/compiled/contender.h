@@ -18,7 +18,7 @@
 typedef void dabiao_loop(const int64_t *queries, size_t count);
 typedef struct {
     dabiao_loop *loops[2];
-    /* What its answers are, as `Kind` numbers that. */
+    /* What its answers are, as `ResultKind` numbers that. */
     uint64_t (*kind)(void);
 } dabiao_contender;
 

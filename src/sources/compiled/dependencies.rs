@@ -6,24 +6,24 @@ use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::scratch::Scratch;
+use super::scratch::ScratchDir;
 
 const RULE: &str = "dependencies.d";
 
 /// The flags that ask a C or C++ compiler for the list.
-pub(super) fn c_flags(scratch: &Scratch) -> [OsString; 3] {
+pub(super) fn c_flags(scratch: &ScratchDir) -> [OsString; 3] {
     ["-MD".into(), "-MF".into(), scratch.path(RULE).into()]
 }
 
 /// The flag that asks rustc for the list, beside its library.
-pub(super) fn rust_flag(scratch: &Scratch) -> OsString {
+pub(super) fn rust_flag(scratch: &ScratchDir) -> OsString {
     let mut flag = OsString::from("--emit=link,dep-info=");
     flag.push(scratch.path(RULE));
     flag
 }
 
 /// The last list that was asked for, from a compiler that ran in `folder`.
-pub(super) fn listed(scratch: &Scratch, folder: &Path) -> Vec<PathBuf> {
+pub(super) fn listed(scratch: &ScratchDir, folder: &Path) -> Vec<PathBuf> {
     let rule: Vec<u8> = fs::read(scratch.path(RULE)).unwrap_or_default();
     words(&String::from_utf8_lossy(&rule)).iter().map(|word| folder.join(word)).collect()
 }

@@ -11,11 +11,11 @@ use crate::sources::literals::Number;
 const WORD: usize = size_of::<u64>();
 
 /// A call has this share of the patience, once the function is known to go wrong nearby.
-const SECOND_RUN_SHARE: u32 = 5;
+const RERUN_TIMEOUT_DIVISOR: u32 = 5;
 
 /// What a function returns, in the order in which contender.h numbers that.
 #[derive(Clone, Copy)]
-enum Kind {
+enum ResultKind {
     Unsigned,
     Signed,
     Truth,
@@ -23,33 +23,43 @@ enum Kind {
     Double,
 }
 
-const KINDS: [Kind; 5] = [Kind::Unsigned, Kind::Signed, Kind::Truth, Kind::Single, Kind::Double];
+const KINDS: [ResultKind; 5] = [
+    ResultKind::Unsigned,
+    ResultKind::Signed,
+    ResultKind::Truth,
+    ResultKind::Single,
+    ResultKind::Double,
+];
 
 /// The answers at the first points, which are all of them unless there is a `failure`.
 pub(crate) struct Answers {
-    kind: Kind,
+    kind: ResultKind,
     words: Vec<u64>,
     pub failure: Option<Error>,
 }
 
 impl Answers {
-    /// Runs the harness's last contender. It may take `patience` for each answer.
+    /// Runs the harness's last contender. It may take `timeout` for each answer.
     pub fn at<Points: Iterator<Item = Point> + Send>(
         points: impl Fn() -> Points,
         harness: &Harness,
-        patience: Duration,
+        timeout: Duration,
     ) -> Result<Self, Error> {
         harness.link(concat!(include_str!("undefined.c"), include_str!("evaluate.c")))?;
-        let run: Outcome = harness.run("quickly", points(), patience)?;
-        let kind: Option<&Kind> = words(&run).next().and_then(|kind| KINDS.get(kind as usize));
+        let run: Outcome = harness.run("quickly", points(), timeout)?;
+        let kind: Option<&ResultKind> =
+            words(&run).next().and_then(|kind| KINDS.get(kind as usize));
         let mut all: Vec<u64> = words(&run).skip(1).collect();
         let mut failure: Option<Error> = None;
         if let Some(mishap) = run.mishap(kind.is_some() && all.len() == points().count()) {
             let mut culprit: Option<Point> = None;
             if kind.is_some() && run.has_culprit() {
                 // The last results may have been lost in a buffer.
-                let again: Outcome =
-                    harness.run("singly", points().skip(all.len()), patience / SECOND_RUN_SHARE)?;
+                let again: Outcome = harness.run(
+                    "singly",
+                    points().skip(all.len()),
+                    timeout / RERUN_TIMEOUT_DIVISOR,
+                )?;
                 all.extend(words(&again).skip(1));
                 culprit = points().nth(all.len());
             }
@@ -59,7 +69,7 @@ impl Answers {
             failure =
                 Some(Error { quoted: run.first_lines(), ..Error::new(format!("{name} {mishap}")) });
         }
-        Ok(Self { kind: kind.copied().unwrap_or(Kind::Signed), words: all, failure })
+        Ok(Self { kind: kind.copied().unwrap_or(ResultKind::Signed), words: all, failure })
     }
 
     pub fn count(&self) -> usize {
@@ -73,20 +83,20 @@ impl Answers {
     /// `None` for an integer, whose declared width is seldom what a table needs.
     pub(super) fn scalar(&self) -> Option<Scalar> {
         match self.kind {
-            Kind::Unsigned | Kind::Signed => None,
-            Kind::Truth => Some(Scalar::Bool),
-            Kind::Single => Some(Scalar::Float(32)),
-            Kind::Double => Some(Scalar::Float(64)),
+            ResultKind::Unsigned | ResultKind::Signed => None,
+            ResultKind::Truth => Some(Scalar::Bool),
+            ResultKind::Single => Some(Scalar::Float(32)),
+            ResultKind::Double => Some(Scalar::Float(64)),
         }
     }
 
     pub fn number(&self, at: usize) -> Number {
         let word: u64 = self.words[at];
         match self.kind {
-            Kind::Unsigned => Number::Whole(word.into()),
-            Kind::Signed => Number::Whole((word as i64).into()),
-            Kind::Truth => Number::Truth(word != 0),
-            Kind::Single | Kind::Double => Number::Held(f64::from_bits(word)),
+            ResultKind::Unsigned => Number::Whole(word.into()),
+            ResultKind::Signed => Number::Whole((word as i64).into()),
+            ResultKind::Truth => Number::Truth(word != 0),
+            ResultKind::Single | ResultKind::Double => Number::Held(f64::from_bits(word)),
         }
     }
 }
@@ -98,9 +108,13 @@ fn words(run: &Outcome) -> impl Iterator<Item = u64> {
 
 /// The call with these arguments, such as `compute(3, -4)`. A float is given by its bits.
 pub(crate) fn call(arguments: &[i128], are_floats: bool) -> String {
+    call_of("compute", arguments, are_floats)
+}
+
+pub(super) fn call_of(function: &str, arguments: &[i128], are_floats: bool) -> String {
     let spelled = |&argument: &i128| match are_floats {
         true => format!("{:?}", f32::from_bits(argument as u32)),
         false => argument.to_string(),
     };
-    format!("compute({})", Vec::from_iter(arguments.iter().map(spelled)).join(", "))
+    format!("{function}({})", Vec::from_iter(arguments.iter().map(spelled)).join(", "))
 }

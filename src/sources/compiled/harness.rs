@@ -7,8 +7,8 @@ use std::process::Command;
 use std::time::Duration;
 use std::{env, fs};
 
-use super::process::{self, Ended, Limits};
-use super::scratch::Scratch;
+use super::process::{self, Exit, Limits};
+use super::scratch::ScratchDir;
 use super::{CompiledLanguage, Compiler, Error};
 
 const SHARED: &str = include_str!("contender.h");
@@ -21,7 +21,7 @@ const UNDEFINED_STATUS: i32 = 86;
 pub(crate) type Point = [i128; 4];
 
 pub(crate) struct Harness {
-    pub(super) scratch: Scratch,
+    pub(super) scratch: ScratchDir,
     /// It compiles all the C, be it as C++, and links.
     pub compiler: Compiler,
     language: CompiledLanguage,
@@ -35,7 +35,7 @@ pub(crate) struct Harness {
 }
 
 pub(crate) struct Outcome {
-    ended: Ended,
+    ended: Exit,
     pub results: Vec<u8>,
 }
 
@@ -46,7 +46,7 @@ impl Harness {
         language: CompiledLanguage,
         dimensions: usize,
     ) -> io::Result<Self> {
-        let (compiler, scratch) = (compiler.with_default("-O2", &["-O"]), Scratch::new()?);
+        let (compiler, scratch) = (compiler.with_default("-O2", &["-O"]), ScratchDir::new()?);
         Ok(Self {
             scratch,
             compiler,
@@ -131,7 +131,7 @@ impl Harness {
         &self,
         verb: &str,
         points: impl Iterator<Item = Point> + Send,
-        patience: Duration,
+        timeout: Duration,
     ) -> Result<Outcome, Error> {
         let results: PathBuf = self.scratch.write("results", "")?;
         let mut command = Command::new(self.program());
@@ -143,13 +143,15 @@ impl Harness {
             arguments.try_for_each(|one| input.write_all(&(one as i64).to_ne_bytes()))
         };
         let limits = Limits {
-            patience,
+            timeout,
             results: Some(results.clone()),
             most_printed: MOST_PRINTED,
             has_children: false,
         };
-        let ended: Ended = process::run(command, &self.scratch, &limits, feed).map_err(|error| {
-            format!("cannot run what the compiler has built, which has to be for this computer: {error}")
+        let ended: Exit = process::run(command, &self.scratch, &limits, feed).map_err(|error| {
+            format!(
+                "cannot run what the compiler has built, which has to be for this computer: {error}"
+            )
         })?;
         Ok(Outcome { ended, results: fs::read(results)? })
     }

@@ -9,14 +9,14 @@ use std::time::{Duration, Instant};
 
 use dabiao_codegen::interrupt;
 
-use super::scratch::Scratch;
+use super::scratch::ScratchDir;
 
 const POLL: Duration = Duration::from_millis(2);
 
 /// When a program is stopped.
 pub(super) struct Limits {
     /// How long it may go without adding to `results`.
-    pub patience: Duration,
+    pub timeout: Duration,
     pub results: Option<PathBuf>,
     /// One that prints in a loop must not fill the disk.
     pub most_printed: u64,
@@ -25,7 +25,7 @@ pub(super) struct Limits {
     pub has_children: bool,
 }
 
-pub(crate) struct Ended {
+pub(crate) struct Exit {
     /// `None` if it had to be stopped.
     pub status: Option<ExitStatus>,
     pub printed: String,
@@ -34,10 +34,10 @@ pub(crate) struct Ended {
 /// `feed` writes its input. If it stops reading that, its status says why.
 pub(super) fn run(
     mut command: Command,
-    scratch: &Scratch,
+    scratch: &ScratchDir,
     limits: &Limits,
     feed: impl FnOnce(ChildStdin) -> io::Result<()> + Send,
-) -> io::Result<Ended> {
+) -> io::Result<Exit> {
     let log: File = File::create(scratch.path("printed"))?;
     command.stdin(Stdio::piped()).stdout(log.try_clone()?).stderr(log.try_clone()?);
     #[cfg(unix)]
@@ -55,7 +55,7 @@ pub(super) fn run(
         status
     })?;
     let printed: String = String::from_utf8_lossy(&fs::read(scratch.path("printed"))?).into();
-    Ok(Ended { status, printed })
+    Ok(Exit { status, printed })
 }
 
 fn watch(child: &mut Child, log: &File, limits: &Limits) -> io::Result<Option<ExitStatus>> {
@@ -67,7 +67,7 @@ fn watch(child: &mut Child, log: &File, limits: &Limits) -> io::Result<Option<Ex
             (written, since) = (latest, Instant::now());
         }
         let is_past_limits: bool =
-            since.elapsed() > limits.patience || log.metadata()?.len() > limits.most_printed;
+            since.elapsed() > limits.timeout || log.metadata()?.len() > limits.most_printed;
         if status.is_some() || is_past_limits || interrupt::is_interrupted() {
             return Ok(status);
         }

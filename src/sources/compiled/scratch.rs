@@ -5,9 +5,9 @@ use std::{fs, io};
 
 use tempfile::TempDir;
 
-pub(crate) struct Scratch(TempDir);
+pub(crate) struct ScratchDir(TempDir);
 
-impl Scratch {
+impl ScratchDir {
     pub fn new() -> io::Result<Self> {
         tempfile::Builder::new().prefix("dabiao").tempdir().map(Self)
     }

@@ -41,29 +41,30 @@ pub(super) enum Sharing {
 }
 
 /// A section's number, and an address.
-type Place = (usize, u64);
+type SectionAddress = (usize, u64);
 
 #[derive(Default)]
-struct Node<'a> {
+struct SymbolNode<'a> {
     name: &'a str,
     is_code: bool,
     is_writable: bool,
-    refers_to: Vec<Place>,
+    refers_to: Vec<SectionAddress>,
     /// The names that it uses from libraries.
     imports: Vec<&'a str>,
 }
 
 /// Each function and variable of an object, by where it starts.
-struct Graph<'a>(BTreeMap<Place, Node<'a>>);
+struct ReferenceGraph<'a>(BTreeMap<SectionAddress, SymbolNode<'a>>);
 
 /// `object` has a contender and the user's file, with nothing inlined.
 pub(super) fn between_main_and_compute(object: &[u8]) -> object::Result<Sharing> {
-    let graph = Graph::of(&File::parse(object)?)?;
-    let of_compute: BTreeSet<Place> = graph.reached(&[COMPUTE], |_| true);
-    let is_mains_own = |place: &Place| !(graph.0[place].is_code && of_compute.contains(place));
-    let of_main: BTreeSet<Place> = graph.reached(&MAINS, is_mains_own);
+    let graph = ReferenceGraph::of(&File::parse(object)?)?;
+    let of_compute: BTreeSet<SectionAddress> = graph.reached(&[COMPUTE], |_| true);
+    let is_mains_own =
+        |place: &SectionAddress| !(graph.0[place].is_code && of_compute.contains(place));
+    let of_main: BTreeSet<SectionAddress> = graph.reached(&MAINS, is_mains_own);
 
-    let shared_variable = |reached: &BTreeSet<Place>| {
+    let shared_variable = |reached: &BTreeSet<SectionAddress>| {
         let mut shared = reached.intersection(&of_compute).map(|place| &graph.0[place]);
         shared.find(|node| node.is_writable).map(|node| format!("`{}`", source_name(node.name)))
     };
@@ -83,24 +84,25 @@ pub(super) fn between_main_and_compute(object: &[u8]) -> object::Result<Sharing>
     })
 }
 
-impl<'a> Graph<'a> {
+impl<'a> ReferenceGraph<'a> {
     fn of(file: &File<'a>) -> object::Result<Self> {
         let mut graph = Self(BTreeMap::new());
         for section in file.sections() {
-            graph.0.insert((section.index().0, section.address()), Node::within(&section));
+            graph.0.insert((section.index().0, section.address()), SymbolNode::within(&section));
         }
         for symbol in file.symbols() {
             // Arm marks code and data with labels such as `$x`, which start nothing new.
             let name: &str = symbol.name()?;
             let is_label: bool = symbol.kind() == SymbolKind::Section || name.starts_with('$');
             if let Some(section) = symbol.section_index().filter(|_| !is_label) {
-                let node = Node { name, ..Node::within(&file.section_by_index(section)?) };
+                let node =
+                    SymbolNode { name, ..SymbolNode::within(&file.section_by_index(section)?) };
                 graph.0.insert((section.0, symbol.address()), node);
             }
         }
         for section in file.sections() {
             for (offset, relocation) in section.relocations() {
-                let from: Place = (section.index().0, section.address() + offset);
+                let from: SectionAddress = (section.index().0, section.address() + offset);
                 graph.connect(file, from, relocation.target())?;
             }
         }
@@ -110,11 +112,11 @@ impl<'a> Graph<'a> {
     fn connect(
         &mut self,
         file: &File<'a>,
-        from: Place,
+        from: SectionAddress,
         to: RelocationTarget,
     ) -> object::Result<()> {
         let all_in = |section: usize| self.0.range((section, 0)..=(section, u64::MAX));
-        let (mut places, mut import): (Vec<Place>, Option<&str>) = (Vec::new(), None);
+        let (mut places, mut import): (Vec<SectionAddress>, Option<&str>) = (Vec::new(), None);
         match to {
             RelocationTarget::Section(section) => places.extend(all_in(section.0).map(|one| one.0)),
             RelocationTarget::Symbol(symbol) => {
@@ -136,16 +138,20 @@ impl<'a> Graph<'a> {
         Ok(())
     }
 
-    fn start_of(&self, place: Place) -> Option<Place> {
+    fn start_of(&self, place: SectionAddress) -> Option<SectionAddress> {
         self.0.range(..=place).next_back().map(|(&start, _)| start)
     }
 
     /// All that the nodes of these names lead to, through those that may be entered.
-    fn reached(&self, roots: &[&str], may_enter: impl Fn(&Place) -> bool) -> BTreeSet<Place> {
-        let is_root = |node: &Node<'_>| roots.contains(&node.name.trim_start_matches('_'));
-        let mut waiting: Vec<Place> =
+    fn reached(
+        &self,
+        roots: &[&str],
+        may_enter: impl Fn(&SectionAddress) -> bool,
+    ) -> BTreeSet<SectionAddress> {
+        let is_root = |node: &SymbolNode<'_>| roots.contains(&node.name.trim_start_matches('_'));
+        let mut waiting: Vec<SectionAddress> =
             self.0.iter().filter(|(_, node)| is_root(node)).map(|(&place, _)| place).collect();
-        let mut reached: BTreeSet<Place> = BTreeSet::new();
+        let mut reached: BTreeSet<SectionAddress> = BTreeSet::new();
         while let Some(place) = waiting.pop() {
             if may_enter(&place) && reached.insert(place) {
                 waiting.extend(&self.0[&place].refers_to);
@@ -154,12 +160,12 @@ impl<'a> Graph<'a> {
         reached
     }
 
-    fn imports(&self, places: &BTreeSet<Place>) -> Vec<&'a str> {
+    fn imports(&self, places: &BTreeSet<SectionAddress>) -> Vec<&'a str> {
         places.iter().flat_map(|place| &self.0[place].imports).copied().collect()
     }
 }
 
-impl Node<'_> {
+impl SymbolNode<'_> {
     fn within(section: &Section<'_, '_>) -> Self {
         use SectionKind::{Data, Text, Tls, TlsVariables, UninitializedData, UninitializedTls};
         // Constants that hold addresses are writable only for the loader.

@@ -6,22 +6,22 @@ use dabiao_codegen::builder::{Points, length};
 
 use super::Error;
 use super::evaluate::{self, Answers};
-use super::function::{Checked, Function};
+use super::function::{CheckResults, Function};
 use super::harness::{Harness, Point};
 use super::shared_state::Sharing;
 use crate::options::{Message, message};
-use crate::sources::entries::{self, Cell, Elements, Member};
-use crate::sources::{Loaded, OnNote, Place, Spec};
+use crate::sources::entries::{self, ElementMember, Elements, SourceCell};
+use crate::sources::{Loaded, NoteHandler, Place, Spec};
 
 pub(crate) fn tabulate(
     function: &Function<'_>,
     domain: &[RangeInclusive<i128>],
     spec: &Spec,
-    on_note: OnNote<'_>,
+    on_note: NoteHandler<'_>,
 ) -> Result<Loaded, Error> {
     let about = |error: Error| error.about(function.path);
     let mut harness: Harness = function.harness(domain.len())?;
-    let Checked { files_read, sharing } = function.add_checked_to(&mut harness, domain)?;
+    let CheckResults { files_read, sharing } = function.add_checked_to(&mut harness, domain)?;
     if let Sharing::Direct(state) = &sharing {
         return Err(about(depends_on_main(state)));
     }
@@ -34,7 +34,7 @@ pub(crate) fn tabulate(
     if let (Sharing::Indirect(state), true) = (&sharing, answers.are_all_equal()) {
         return Err(about(depends_on_main(state)));
     }
-    let member = [Member::unnamed(Ok(answers.scalar()))];
+    let member = [ElementMember::unnamed(Ok(answers.scalar()))];
     let tabulated = Tabulated { domain, shape, member, answers };
     let mut loaded: Loaded = entries::load(&tabulated, spec, on_note).map_err(about)?;
     loaded.builder.points = Points::Grid(domain.to_vec());
@@ -56,10 +56,21 @@ pub(crate) fn in_grid(domain: &[RangeInclusive<i128>], mut place: usize) -> Poin
     point
 }
 
+pub(in crate::sources) fn refuse_call(
+    function: &str,
+    domain: &[RangeInclusive<i128>],
+    entry: usize,
+    reason: Message,
+) -> Error {
+    let arguments: &[i128] = &in_grid(domain, entry)[..domain.len()];
+    let call: String = evaluate::call_of(function, arguments, false);
+    message!("{call}: {}", reason).into()
+}
+
 struct Tabulated<'a> {
     domain: &'a [RangeInclusive<i128>],
     shape: Vec<usize>,
-    member: [Member; 1],
+    member: [ElementMember; 1],
     answers: Answers,
 }
 
@@ -68,12 +79,12 @@ impl Elements for Tabulated<'_> {
         &self.shape
     }
 
-    fn members(&self) -> &[Member] {
+    fn members(&self) -> &[ElementMember] {
         &self.member
     }
 
-    fn cell(&self, at: usize) -> Cell<'_> {
-        Cell::Number(self.answers.number(at))
+    fn cell(&self, at: usize) -> SourceCell<'_> {
+        SourceCell::Number(self.answers.number(at))
     }
 
     fn place(&self, at: usize) -> Place {
@@ -81,7 +92,6 @@ impl Elements for Tabulated<'_> {
     }
 
     fn refuse(&self, at: usize, reason: Message) -> Error {
-        let call: String = evaluate::call(&in_grid(self.domain, at)[..self.domain.len()], false);
-        message!("{call}: {}", reason).into()
+        refuse_call("compute", self.domain, at, reason)
     }
 }

@@ -2,7 +2,7 @@
 
 use dabiao_codegen::builder::Scalar;
 
-use super::{Cell, Elements, Member};
+use super::{ElementMember, Elements, SourceCell};
 use crate::options::{Word, message};
 use crate::sources::literals::listed;
 use crate::sources::spec::Shape;
@@ -10,14 +10,14 @@ use crate::sources::{Error, Spec, bail};
 use crate::text::{Column, Quoted};
 
 #[derive(Clone, Copy)]
-pub(super) struct Columns<'a> {
+pub(super) struct ColumnView<'a> {
     pub elements: &'a dyn Elements,
     /// The shape of the rows.
     pub shape: &'a [usize],
     pub width: usize,
 }
 
-impl<'a> Columns<'a> {
+impl<'a> ColumnView<'a> {
     /// An array of plain numbers has one column, unless an option takes its rows apart.
     pub fn of(elements: &'a dyn Elements, spec: &'a Spec) -> Result<Self, Error> {
         let members: usize = elements.members().len();
@@ -58,22 +58,22 @@ impl<'a> Columns<'a> {
     }
 
     /// The position of each cell in a column.
-    pub fn down(self, column: usize) -> impl Iterator<Item = usize> + Clone + use<> {
+    pub fn positions_in(self, column: usize) -> impl Iterator<Item = usize> + Clone + use<> {
         (column..self.cells()).step_by(self.width)
     }
 
-    pub fn cells_in(self, column: usize) -> impl Iterator<Item = Cell<'a>> + use<'a> {
-        self.down(column).map(move |at| self.elements.cell(at))
+    pub fn cells_in(self, column: usize) -> impl Iterator<Item = SourceCell<'a>> + use<'a> {
+        self.positions_in(column).map(move |at| self.elements.cell(at))
     }
 
-    fn member(self, column: usize) -> Option<&'a Member> {
-        let members: &[Member] = self.elements.members();
+    fn member(self, column: usize) -> Option<&'a ElementMember> {
+        let members: &[ElementMember] = self.elements.members();
         members.get(column).or(members.first())
     }
 
     pub fn heading(self, column: usize) -> Option<&'a str> {
         self.member(column)
-            .and_then(Member::name)
+            .and_then(ElementMember::name)
             .filter(|_| self.elements.members().len() == self.width)
     }
 
@@ -86,7 +86,7 @@ impl<'a> Columns<'a> {
     }
 
     /// The type that is declared for a column. The error says why it holds no numbers.
-    pub fn declared(self, column: usize) -> Result<Option<Scalar>, Error> {
+    pub fn declared_type(self, column: usize) -> Result<Option<Scalar>, Error> {
         let written: Option<Scalar> = self.elements.written_type(column, self.width);
         let scalar = self.member(column).map_or(Ok(None), |member| member.scalar);
         scalar.map(|declared| declared.or(written)).map_err(|clause| {
@@ -100,7 +100,7 @@ impl<'a> Columns<'a> {
     }
 
     /// The columns of each row's first key and of its last.
-    pub fn of_keys(self, spec: &Spec) -> Result<[usize; 2], Error> {
+    pub fn key_columns(self, spec: &Spec) -> Result<[usize; 2], Error> {
         if self.elements.are_chosen() {
             return Ok([0, usize::from(spec.end_column.is_some())]);
         }
@@ -109,7 +109,7 @@ impl<'a> Columns<'a> {
     }
 
     /// The columns that the user has given, or else all but those that are `taken`.
-    pub fn of_values(self, spec: &Spec, taken: &[usize]) -> Result<Vec<usize>, Error> {
+    pub fn value_columns(self, spec: &Spec, taken: &[usize]) -> Result<Vec<usize>, Error> {
         if !spec.column.is_empty() && !self.elements.are_chosen() {
             return spec.column.iter().map(|column| self.find(column)).collect();
         }

@@ -5,30 +5,30 @@ use num::BigRational;
 
 use super::Site;
 use crate::options::{Message, message};
-use crate::sources::{Error, OnNote, Place, Remark, Spec, exact};
+use crate::sources::{Error, NoteHandler, Place, Remark, Spec, exact};
 use crate::text::{Quoted, number};
 
 /// The first cell that has a mark.
-struct Marked {
+struct MarkedCell {
     mark: u8,
     place: Option<Place>,
     quoted: String,
 }
 
-pub(super) struct Decimals {
+pub(super) struct DecimalReader {
     has_promised_commas: bool,
-    first: Option<Marked>,
+    first: Option<MarkedCell>,
     /// Some cell's mark can only be a decimal one.
     is_settled: bool,
     /// For each field, whether it has a cell with a mark, and one such as `999`. Together they are
     /// just what thousands separators look like.
-    signs: [(bool, bool); MOST_FIELDS],
+    evidence: [(bool, bool); MOST_FIELDS],
 }
 
-impl Decimals {
+impl DecimalReader {
     pub fn new(spec: &Spec) -> Self {
-        let (has_promised_commas, signs) = (spec.decimal_comma, [(false, false); MOST_FIELDS]);
-        Self { has_promised_commas, first: None, is_settled: has_promised_commas, signs }
+        let (has_promised_commas, evidence) = (spec.decimal_comma, [(false, false); MOST_FIELDS]);
+        Self { has_promised_commas, first: None, is_settled: has_promised_commas, evidence }
     }
 
     /// `what` names the cell.
@@ -50,13 +50,13 @@ impl Decimals {
         });
         let (value, mark, may_be_grouped, is_hundreds) =
             read.map_err(|error| error.fault(what(), cell).message)?;
-        let (has_mark, has_hundreds) = &mut self.signs[field];
+        let (has_mark, has_hundreds) = &mut self.evidence[field];
         let Some(mark) = mark else {
             *has_hundreds |= is_hundreds;
             return Ok(value);
         };
         let cell = Quoted(cell);
-        let first: &Marked = self.first.get_or_insert_with(|| Marked {
+        let first: &MarkedCell = self.first.get_or_insert_with(|| MarkedCell {
             mark,
             place: site.place(),
             quoted: cell.to_string(),
@@ -65,7 +65,7 @@ impl Decimals {
             _ if self.has_promised_commas && mark == b'.' => {
                 message!("{} is given", Spec::DECIMAL_COMMA)
             }
-            Marked { place: Some(place), quoted, .. } if mark != first.mark => {
+            MarkedCell { place: Some(place), quoted, .. } if mark != first.mark => {
                 message!("{place} has {quoted}")
             }
             _ => {
@@ -81,13 +81,14 @@ impl Decimals {
     }
 
     /// Where every mark could be either, the likelier reading gets a note, and any other is refused.
-    pub fn settle(&self, expects_commas: bool, on_note: OnNote<'_>) -> Result<(), Error> {
-        let Some(Marked { mark, place, quoted }) = self.first.as_ref().filter(|_| !self.is_settled)
+    pub fn settle(&self, expects_commas: bool, on_note: NoteHandler<'_>) -> Result<(), Error> {
+        let Some(MarkedCell { mark, place, quoted }) =
+            self.first.as_ref().filter(|_| !self.is_settled)
         else {
             return Ok(());
         };
         let say = |message: Message| Remark { place: *place, message };
-        if (*mark == b'.' || expects_commas) && !self.signs.contains(&(true, true)) {
+        if (*mark == b'.' || expects_commas) && !self.evidence.contains(&(true, true)) {
             on_note(say(message!(
                 "took {quoted} and its like for decimals; if they are thousands, remove the marks"
             )));

@@ -11,7 +11,7 @@ use crate::sources::literals::Number;
 use crate::sources::{Error, Place, Spec};
 
 #[derive(Clone)]
-pub(crate) enum Cell<'a> {
+pub(crate) enum SourceCell<'a> {
     Number(Number),
     /// A string or a name in source code. It is never read as a number.
     Word(Rc<str>),
@@ -21,7 +21,7 @@ pub(crate) enum Cell<'a> {
     Missing,
 }
 
-impl Cell<'_> {
+impl SourceCell<'_> {
     pub fn text(&self) -> Cow<'_, [u8]> {
         match self {
             Self::Number(number) => number.to_string().into_bytes().into(),
@@ -42,11 +42,14 @@ pub(crate) trait Elements {
     fn shape(&self) -> &[usize];
 
     /// What each element is made of. It is empty where the source does not say.
-    fn members(&self) -> &[Member];
+    fn members(&self) -> &[ElementMember];
 
-    fn cell(&self, at: usize) -> Cell<'_>;
+    fn cell(&self, at: usize) -> SourceCell<'_>;
 
-    fn place(&self, at: usize) -> Place;
+    fn place(&self, at: usize) -> Place {
+        let element: usize = at / self.members().len();
+        Place::Entry(element / self.shape()[1..].iter().product::<usize>())
+    }
 
     /// The reason, after where the cell is.
     fn refuse(&self, at: usize, reason: Message) -> Error {
@@ -81,7 +84,7 @@ pub(crate) trait Elements {
 
 /// One cell of an element.
 #[derive(Clone)]
-pub(crate) struct Member {
+pub(crate) struct ElementMember {
     /// Its heading, or its path within a struct, such as `size.width`. Any further ones are its
     /// aliases in a union.
     pub names: Vec<String>,
@@ -92,7 +95,7 @@ pub(crate) struct Member {
     pub is_overlaid: bool,
 }
 
-impl Member {
+impl ElementMember {
     pub fn unnamed(scalar: Result<Option<Scalar>, &'static str>) -> Self {
         Self { names: vec![String::new()], scalar, is_overlaid: false }
     }

@@ -5,9 +5,9 @@ use dabiao_codegen::builder::{Builder, Column, MOST_FIELDS, Points, Scalar, Text
 use num::{BigInt, BigRational, Zero};
 
 use super::accumulator::{Accumulator, RangeError};
-use super::decimals::Decimals;
+use super::decimals::DecimalReader;
 use super::labels::Labels;
-use super::{Cell, Rules, Site};
+use super::{CellRules, Site, SourceCell};
 use crate::options::{Message, Setting, message};
 use crate::sources::exact::Factor;
 use crate::sources::literals::Number;
@@ -27,11 +27,11 @@ pub(in crate::sources) struct FieldReader {
     first: Option<(bool, Option<Place>)>,
 }
 
-pub(in crate::sources) struct Fields<'a> {
+pub(in crate::sources) struct FieldReaders<'a> {
     pub readers: Vec<FieldReader>,
-    pub rules: Rules<'a>,
+    pub rules: CellRules<'a>,
     pub labels: Labels,
-    pub(super) decimals: Decimals,
+    pub(super) decimals: DecimalReader,
     spec: &'a Spec,
     /// For each field, or none.
     defaults: Vec<&'a str>,
@@ -39,20 +39,20 @@ pub(in crate::sources) struct Fields<'a> {
     types_origin: TypesOrigin,
 }
 
-impl<'a> Fields<'a> {
-    /// `of_words` has an entry for each field: the type that its words give it, if any.
-    pub fn new(spec: &'a Spec, of_words: &[Option<Scalar>]) -> Result<Self, Error> {
-        let count: usize = of_words.len();
+impl<'a> FieldReaders<'a> {
+    /// `word_type` has an entry for each field: the type that its words give it, if any.
+    pub fn new(spec: &'a Spec, word_types: &[Option<Scalar>]) -> Result<Self, Error> {
+        let count: usize = word_types.len();
         if count > MOST_FIELDS {
             bail!("{count} columns are more than the limit of {MOST_FIELDS} fields");
         }
         let factors: Vec<Factor> = for_each_field(Spec::SCALE, &spec.scale, count)?;
         let types: Vec<ResultType> = for_each_field(Spec::TYPE, &spec.types, count)?;
-        let reader = |(at, &of_words): (usize, &Option<Scalar>)| {
+        let reader = |(at, &word_type): (usize, &Option<Scalar>)| {
             let (given, number) = (types.get(at).and_then(|ty| ty.0), at + 1);
             let factor: Factor = factors.get(at).cloned().unwrap_or_default();
             let has_own_factor: bool = spec.scale.len() == count && !factor.is_one();
-            if of_words == Some(Scalar::Label)
+            if word_type == Some(Scalar::Label)
                 && (has_own_factor || (spec.types.len() == count && given.is_some()))
             {
                 bail!("field {number} has labels, which take no {} or {}", Spec::TYPE, Spec::SCALE);
@@ -60,14 +60,14 @@ impl<'a> Fields<'a> {
             if given == Some(Scalar::Text) && has_own_factor {
                 bail!("field {number} has text, which takes no {}", Spec::SCALE);
             }
-            let values = Accumulator::new(of_words.or(given), spec.keeps_fractions());
+            let values = Accumulator::new(word_type.or(given), spec.keeps_fractions());
             Ok(FieldReader { values, factor, is_scaled: !factors.is_empty(), first: None })
         };
         Ok(Self {
-            readers: of_words.iter().enumerate().map(reader).collect::<Result<_, Message>>()?,
-            rules: Rules::of(spec),
+            readers: word_types.iter().enumerate().map(reader).collect::<Result<_, Message>>()?,
+            rules: CellRules::of(spec),
             labels: Labels::default(),
-            decimals: Decimals::new(spec),
+            decimals: DecimalReader::new(spec),
             spec,
             defaults: default_cells(spec, count)?,
             texts: TextList::default(),
@@ -106,24 +106,29 @@ impl<'a> Fields<'a> {
         }
     }
 
-    pub fn push(&mut self, field: usize, cell: &Cell<'_>, site: Site<'_>) -> Result<(), Message> {
+    pub fn push(
+        &mut self,
+        field: usize,
+        cell: &SourceCell<'_>,
+        site: Site<'_>,
+    ) -> Result<(), Message> {
         let scalar: Option<Scalar> = self.readers[field].values.column.scalar;
         let default = self.defaults.get(field).filter(|_| matches!(site, Site::Among(..)));
         let place: usize = match (cell, scalar, default) {
-            _ if self.rules.is_free(cell) => {
+            _ if self.rules.is_dont_care(cell) => {
                 self.readers[field].values.column.push_dont_care();
                 return Ok(());
             }
-            (Cell::Number(number), Some(Scalar::Text), _) if !self.spec.keeps_text => {
+            (SourceCell::Number(number), Some(Scalar::Text), _) if !self.spec.keeps_text => {
                 bail!(
                     "the value {number} is a number, where {} needs a string",
                     Spec::TYPE.of("text")
                 );
             }
-            (Cell::Missing, _, Some(default)) => {
-                return self.push(field, &Cell::Text(default.as_bytes()), Site::Default);
+            (SourceCell::Missing, _, Some(default)) => {
+                return self.push(field, &SourceCell::Text(default.as_bytes()), Site::Default);
             }
-            (Cell::Missing, _, None) => {
+            (SourceCell::Missing, _, None) => {
                 bail!(
                     "the value is missing; give {} or {}",
                     Spec::DEFAULT,
@@ -134,7 +139,7 @@ impl<'a> Fields<'a> {
                 self.texts.place_of(&cell.text()).map_err(|error| error.to_string())?
             }
             (_, _, Some(default)) if cell.is_empty() => {
-                return self.push(field, &Cell::Text(default.as_bytes()), Site::Default);
+                return self.push(field, &SourceCell::Text(default.as_bytes()), Site::Default);
             }
             (_, Some(Scalar::Label), _) if cell.is_empty() => {
                 bail!(
@@ -144,13 +149,13 @@ impl<'a> Fields<'a> {
                     Spec::DONT_CARE.of("''")
                 );
             }
-            (Cell::Text(text), Some(Scalar::Label), _) => {
+            (SourceCell::Text(text), Some(Scalar::Label), _) => {
                 self.labels.place_of(text.trim_ascii())?
             }
             (_, Some(Scalar::Label), _) => self.labels.place_of(&cell.text())?,
-            (Cell::Text(text), ..) => return self.push_written(field, text.trim_ascii(), site),
-            (Cell::Number(number), ..) => return self.readers[field].push_number(number),
-            (Cell::Word(word), ..) => {
+            (SourceCell::Text(text), ..) => return self.push_text(field, text.trim_ascii(), site),
+            (SourceCell::Number(number), ..) => return self.readers[field].push_number(number),
+            (SourceCell::Word(word), ..) => {
                 let word = Quoted(word.as_bytes());
                 bail!("the value {word} is no number; give {}", for_words());
             }
@@ -159,7 +164,7 @@ impl<'a> Fields<'a> {
         Ok(())
     }
 
-    fn push_written(&mut self, field: usize, text: &[u8], site: Site<'_>) -> Result<(), Message> {
+    fn push_text(&mut self, field: usize, text: &[u8], site: Site<'_>) -> Result<(), Message> {
         let (reader, radix) = (&mut self.readers[field], self.spec.number_radix());
         let pushed: Result<(), RangeError> = if let Some(is_true) = truth(text) {
             reader.values.push_whole(is_true.into())
@@ -180,14 +185,14 @@ impl<'a> Fields<'a> {
         };
         let cell = Quoted(text);
         let clause: Option<Message> =
-            reader.change_of_kind(truth(text).is_some(), site).or(pushed.err().map(Message::from));
+            reader.mixed_kinds(truth(text).is_some(), site).or(pushed.err().map(Message::from));
         clause.map_or(Ok(()), |clause| Err(message!("{} is {cell}, {}", site.name(), clause)))
     }
 
     /// Adds the default as a last row.
     pub fn finish(mut self, points: Points) -> Result<Loaded, Error> {
         for (field, text) in self.defaults.clone().into_iter().enumerate() {
-            self.push(field, &Cell::Text(text.as_bytes()), Site::Default)?;
+            self.push(field, &SourceCell::Text(text.as_bytes()), Site::Default)?;
         }
         let column = |reader: FieldReader| match reader.first {
             Some((true, _)) => Column { scalar: Some(Scalar::Bool), ..reader.values.column },
@@ -261,7 +266,7 @@ impl FieldReader {
 
     /// Words above numbers may be a header, so only a type lets a field have both. Takes note of the
     /// cell that has just been pushed, and gives a clause if it is of the other kind.
-    fn change_of_kind(&mut self, is_truth: bool, site: Site<'_>) -> Option<Message> {
+    fn mixed_kinds(&mut self, is_truth: bool, site: Site<'_>) -> Option<Message> {
         let column: &Column = &self.values.column;
         if column.scalar.is_some() {
             return None;

@@ -4,22 +4,26 @@ use dabiao_codegen::builder::{Arguments, Lines, Points, Scalar, length};
 use dabiao_codegen::{MAX_ENTRIES, Tolerance};
 use num::BigRational;
 
-use super::columns::Columns;
-use super::decimals::Decimals;
-use super::polyline::{Point, Polyline, Slack};
-use super::{Cell, Fields, Site};
+use super::columns::ColumnView;
+use super::decimals::DecimalReader;
+use super::polyline::{DataPoint, ErrorBudget, Polyline};
+use super::{FieldReaders, Site, SourceCell};
 use crate::options::Message;
 use crate::sources::exact::Factor;
 use crate::sources::formula::unlisted;
-use crate::sources::{Error, Loaded, OnNote, Spec, bail};
+use crate::sources::{Error, Loaded, NoteHandler, Spec, bail};
 
 /// Exact fractions take some hundred bytes a point.
 const MOST_POINTS: usize = 1 << 20;
 
 /// The table on the straight lines through the points, once they are scaled. The factors are for x
 /// and y, whichever of them is the index.
-pub(super) fn load(all: Columns<'_>, spec: &Spec, on_note: OnNote<'_>) -> Result<Loaded, Error> {
-    let columns: [usize; 2] = match all.of_values(spec, &[])?[..] {
+pub(super) fn load(
+    view: ColumnView<'_>,
+    spec: &Spec,
+    on_note: NoteHandler<'_>,
+) -> Result<Loaded, Error> {
+    let columns: [usize; 2] = match view.value_columns(spec, &[])?[..] {
         [x, y] => [x, y],
         [_] => bail!("the array has no rows, but a point needs x and y"),
         _ => {
@@ -31,18 +35,19 @@ pub(super) fn load(all: Columns<'_>, spec: &Spec, on_note: OnNote<'_>) -> Result
     };
     let factors: [Factor; 2] = [0, 1].map(|at| spec.scale.get(at).cloned().unwrap_or_default());
     let result: usize = usize::from(!spec.inverse);
-    let declared: Option<Scalar> = [all.declared(columns[0])?, all.declared(columns[1])?][result];
-    let points: Vec<Point> = scaled_points(all, columns, &factors, spec, on_note)?;
+    let declared: Option<Scalar> =
+        [view.declared_type(columns[0])?, view.declared_type(columns[1])?][result];
+    let points: Vec<DataPoint> = scaled_points(view, columns, &factors, spec, on_note)?;
 
     let scale = Vec::from_iter(
         Some(factors[result].clone()).filter(|factor| !factor.is_one() || declared.is_none()),
     );
     let of_result = Spec { scale, ..spec.clone() };
-    let mut fields = Fields::new(&of_result, &[None])?;
+    let mut fields = FieldReaders::new(&of_result, &[None])?;
     declared.into_iter().for_each(|scalar| fields.declare(0, scalar));
 
-    let (end, slack) = (points[points.len() - 1].place, Slack::of(&points, spec));
-    let polyline = Polyline::through(points, spec.inverse, slack, end)?;
+    let (end, budget) = (points[points.len() - 1].place, ErrorBudget::of(&points, spec));
+    let polyline = Polyline::through(points, spec.inverse, budget, end)?;
     let arguments: Arguments = match spec.takes_float() {
         true => Arguments::Floats(polyline.float_ends()),
         false => Arguments::Whole(polyline.whole_ends()?),
@@ -62,7 +67,7 @@ pub(super) fn load(all: Columns<'_>, spec: &Spec, on_note: OnNote<'_>) -> Result
         fields.finish(Points::Grid(vec![indices]))?
     };
     if polyline.noise > 0.0 {
-        let max_error = Some(Tolerance::units(slack.error_beside(polyline.noise)));
+        let max_error = Some(Tolerance::units(budget.left_for_lookup(polyline.noise)));
         let rest = Spec { max_error, relative_error: None, ..spec.clone() };
         loaded.builder.tolerance = rest.tolerance();
     }
@@ -70,32 +75,32 @@ pub(super) fn load(all: Columns<'_>, spec: &Spec, on_note: OnNote<'_>) -> Result
 }
 
 fn scaled_points(
-    all: Columns<'_>,
+    view: ColumnView<'_>,
     columns: [usize; 2],
     factors: &[Factor; 2],
     spec: &Spec,
-    on_note: OnNote<'_>,
-) -> Result<Vec<Point>, Error> {
-    if all.rows() > MOST_POINTS {
+    on_note: NoteHandler<'_>,
+) -> Result<Vec<DataPoint>, Error> {
+    if view.rows() > MOST_POINTS {
         bail!("there are more points than the limit of {MOST_POINTS} (2^20)");
     }
-    let (elements, mut decimals) = (all.elements, Decimals::new(spec));
+    let (elements, mut decimals) = (view.elements, DecimalReader::new(spec));
     let mut coordinate = |row: usize, field: usize| -> Result<BigRational, Error> {
         let (at, not_finite) =
             (row + columns[field], || Message::from("a point needs finite numbers"));
         let number: Result<BigRational, Message> = match elements.cell(at) {
-            Cell::Number(number) => number.exact().ok_or_else(not_finite),
-            Cell::Word(_) | Cell::Missing => Err(not_finite()),
-            Cell::Text(text) => {
+            SourceCell::Number(number) => number.exact().ok_or_else(not_finite),
+            SourceCell::Word(_) | SourceCell::Missing => Err(not_finite()),
+            SourceCell::Text(text) => {
                 decimals.read(text, field, Site::Among(elements, at), || ["x", "y"][field].into())
             }
         };
         Ok(factors[field].times(&number.map_err(|reason| elements.refuse(at, reason))?).reduced())
     };
     let point = |row: usize| {
-        Ok(Point { x: coordinate(row, 0)?, y: coordinate(row, 1)?, place: elements.place(row) })
+        Ok(DataPoint { x: coordinate(row, 0)?, y: coordinate(row, 1)?, place: elements.place(row) })
     };
-    let points: Vec<Point> = all.down(0).map(point).collect::<Result<_, Error>>()?;
+    let points: Vec<DataPoint> = view.positions_in(0).map(point).collect::<Result<_, Error>>()?;
     decimals.settle(elements.expects_decimal_commas(), on_note)?;
     Ok(points)
 }

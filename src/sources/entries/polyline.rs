@@ -9,9 +9,9 @@ use num::{BigInt, BigRational, Integer, ToPrimitive};
 
 use super::accumulator::{Accumulator, RangeError};
 use crate::options::message;
-use crate::sources::{Error, OnNote, Place, Spec};
+use crate::sources::{Error, NoteHandler, Place, Spec};
 
-pub(super) struct Point {
+pub(super) struct DataPoint {
     pub x: BigRational,
     pub y: BigRational,
     pub place: Place,
@@ -19,7 +19,7 @@ pub(super) struct Point {
 
 /// Points by rising x. Several have the same x only in the inverse of a level run.
 pub(super) struct Polyline {
-    points: Vec<Point>,
+    points: Vec<DataPoint>,
     /// What the user calls the index.
     index_name: &'static str,
     /// How far the value of a point has moved, to take the noise out of an inverse.
@@ -29,15 +29,15 @@ pub(super) struct Polyline {
 /// How an inverse shares its error between the noise in its points and the lookup, so that each
 /// result stays within that error of each point as it was given.
 #[derive(Clone, Copy)]
-pub(super) struct Slack {
+pub(super) struct ErrorBudget {
     error: f64,
     /// What a whole result must be allowed at a point. At a whole x it is exact.
     rounding: f64,
     has_whole_results: bool,
 }
 
-impl Slack {
-    pub fn of(points: &[Point], spec: &Spec) -> Self {
+impl ErrorBudget {
+    pub fn of(points: &[DataPoint], spec: &Spec) -> Self {
         let span: f64 = (real(&points[points.len() - 1].x) - real(&points[0].x)).abs();
         let error: f64 = spec.max_error.map_or(0.0, |error| error.in_units(span));
         let has_whole_results: bool = !spec.has_floats();
@@ -46,16 +46,16 @@ impl Slack {
     }
 
     /// What is left for the lookup. Between the points, a whole result needs half a unit.
-    pub fn error_beside(self, noise: f64) -> f64 {
+    pub fn left_for_lookup(self, noise: f64) -> f64 {
         (self.error - noise).max(if self.has_whole_results { 0.5 } else { 0.0 })
     }
 }
 
 impl Polyline {
     pub fn through(
-        mut points: Vec<Point>,
+        mut points: Vec<DataPoint>,
         is_inverse: bool,
-        slack: Slack,
+        budget: ErrorBudget,
         end: Place,
     ) -> Result<Self, Error> {
         check_is_function(&points)?;
@@ -65,8 +65,8 @@ impl Polyline {
             if let Some(at) = first_turn(&points) {
                 let (before, turn): (Place, Place) = (points[at - 1].place, points[at].place);
                 noise = sort_indices(&mut points);
-                let needed: f64 = noise + slack.rounding;
-                if needed > slack.error {
+                let needed: f64 = noise + budget.rounding;
+                if needed > budget.error {
                     return Err(turn.refuse(message!(
                         "y turns back after {before}, so the curve has no inverse; keep only a part \
                          that rises or falls, or if that is noise, give a {} of at least {needed}",
@@ -92,7 +92,7 @@ impl Polyline {
     pub fn sample(
         &self,
         values: &mut Accumulator,
-        on_note: OnNote<'_>,
+        on_note: NoteHandler<'_>,
     ) -> Result<RangeInclusive<i128>, Error> {
         let ((first, last), name) = (self.whole_ends()?.into_inner(), self.index_name);
         if last - first >= MAX_ENTRIES as i128 {
@@ -102,9 +102,9 @@ impl Polyline {
                 Spec::SCALE
             )));
         }
-        let mut before: Option<&Point> = None;
+        let mut before: Option<&DataPoint> = None;
         for run in self.points.chunk_by(|one, other| one.x == other.x) {
-            let (arrival, departure): (&Point, &Point) = (&run[0], &run[run.len() - 1]);
+            let (arrival, departure): (&DataPoint, &DataPoint) = (&run[0], &run[run.len() - 1]);
             let refuse = |error: RangeError| {
                 arrival.place.refuse(message!("here the curve reaches a value, {}", error))
             };
@@ -133,7 +133,7 @@ impl Polyline {
 
     /// Each x and y. A level run of an inverse is a step, with its middle at that very x.
     pub fn corners(&self) -> Vec<[f64; 2]> {
-        let corners_of = |run: &[Point]| {
+        let corners_of = |run: &[DataPoint]| {
             let (x, arrival, departure) =
                 (real(&run[0].x), real(&run[0].y), real(&run[run.len() - 1].y));
             let [before, after] = [f64::MIN, f64::MAX].map(|side| libm::nextafter(x, side));
@@ -153,7 +153,7 @@ impl Polyline {
     }
 
     pub fn float_ends(&self) -> RangeInclusive<f32> {
-        let end = |point: &Point| point.x.to_f32().unwrap_or(f32::NAN);
+        let end = |point: &DataPoint| point.x.to_f32().unwrap_or(f32::NAN);
         end(&self.points[0])..=end(&self.points[self.points.len() - 1])
     }
 
@@ -162,7 +162,8 @@ impl Polyline {
     }
 
     pub fn whole_ends(&self) -> Result<RangeInclusive<i128>, Error> {
-        let (low, high): (&Point, &Point) = (&self.points[0], &self.points[self.points.len() - 1]);
+        let (low, high): (&DataPoint, &DataPoint) =
+            (&self.points[0], &self.points[self.points.len() - 1]);
         let name: &str = self.index_name;
         let index = |whole: BigRational, place: Place| {
             let too_large = || place.refuse(format!("{name} is beyond 2^63; scale it down"));
@@ -177,7 +178,7 @@ impl Polyline {
 
 /// The monotone rearrangement: each value keeps its place, and the indices are sorted. Returns the
 /// furthest that this moves any index's value.
-fn sort_indices(points: &mut [Point]) -> f64 {
+fn sort_indices(points: &mut [DataPoint]) -> f64 {
     let is_falling: bool = points[0].x > points[points.len() - 1].x;
     let mut sorted: Vec<(BigRational, f64)> =
         points.iter().map(|point| (point.x.clone(), real(&point.y))).collect();
@@ -195,30 +196,30 @@ fn real(number: &BigRational) -> f64 {
 }
 
 /// A row out of order is more likely a typing mistake than one to be sorted into place.
-fn check_is_function(points: &[Point]) -> Result<(), Error> {
-    let clash = |earlier: &Point, later: &Point| {
+fn check_is_function(points: &[DataPoint]) -> Result<(), Error> {
+    let clash = |earlier: &DataPoint, later: &DataPoint| {
         let reason: String =
             format!("this repeats the x of {} with another y; keep one of them", earlier.place);
         later.place.refuse(reason)
     };
-    let clashes = |one: &Point, other: &Point| one.x == other.x && one.y != other.y;
-    let (ordered, astray) = points.split_at(first_turn(points).unwrap_or(points.len()));
+    let clashes = |one: &DataPoint, other: &DataPoint| one.x == other.x && one.y != other.y;
+    let (ordered, unordered) = points.split_at(first_turn(points).unwrap_or(points.len()));
     if let Some(pair) = ordered.windows(2).find(|pair| clashes(&pair[0], &pair[1])) {
         return Err(clash(&pair[0], &pair[1]));
     }
-    let Some(stray) = astray.first() else { return Ok(()) };
-    if let Some(earlier) = ordered.iter().find(|earlier| clashes(earlier, stray)) {
-        return Err(clash(earlier, stray));
+    let Some(misplaced) = unordered.first() else { return Ok(()) };
+    if let Some(earlier) = ordered.iter().find(|earlier| clashes(earlier, misplaced)) {
+        return Err(clash(earlier, misplaced));
     }
     let reason: String = format!(
         "x turns back after {}; correct it, or sort the rows by x",
         ordered[ordered.len() - 1].place
     );
-    Err(stray.place.refuse(reason))
+    Err(misplaced.place.refuse(reason))
 }
 
 /// The first point whose x goes the other way than those before it.
-fn first_turn(points: &[Point]) -> Option<usize> {
+fn first_turn(points: &[DataPoint]) -> Option<usize> {
     let steps = (1..points.len()).map(|at| (at, points[at].x.cmp(&points[at - 1].x)));
     let mut steps = steps.filter(|(_, step)| step.is_ne());
     let (_, direction): (usize, Ordering) = steps.next()?;
@@ -226,7 +227,11 @@ fn first_turn(points: &[Point]) -> Option<usize> {
 }
 
 /// The values at the whole x strictly between two points.
-fn push_between(from: &Point, to: &Point, values: &mut Accumulator) -> Result<(), RangeError> {
+fn push_between(
+    from: &DataPoint,
+    to: &DataPoint,
+    values: &mut Accumulator,
+) -> Result<(), RangeError> {
     let first: BigRational = from.x.floor() + BigInt::from(1);
     let count: usize = (to.x.ceil() - &first).to_integer().to_usize().unwrap_or(0);
     if count == 0 {

@@ -1,7 +1,7 @@
 //! Formulas as people type them. The generator reads them and gives them their meaning, since its
 //! proofs rest on that.
 
-mod computed;
+mod grid;
 pub(super) mod unlisted;
 mod variable;
 
@@ -10,8 +10,8 @@ use dabiao_codegen::builder::parse::{self, SyntaxError};
 
 use super::{Cause, Error, Loaded, Source, Spec};
 use crate::options::message;
-pub(super) use computed::AVOID;
-pub(crate) use computed::Lattice;
+pub(super) use grid::AVOID;
+pub(crate) use grid::Lattice;
 pub(crate) use variable::{Variable, constant};
 
 pub(super) fn load(text: &str, spec: &Spec) -> Result<Loaded, Error> {

@@ -8,7 +8,7 @@ use dabiao_codegen::builder::{
 use num::{BigRational, One, ToPrimitive};
 
 use super::Variable;
-use crate::sources::entries::Fields;
+use crate::sources::entries::FieldReaders;
 use crate::sources::spec::ResultType;
 use crate::sources::{Error, Loaded, Spec};
 
@@ -36,13 +36,13 @@ pub(super) fn of_formula(
     let times = |formula, factor: f64| Operator::Multiply.of(formula, Expression::Number(factor));
     let expression: Expression = factor.into_iter().fold(formula, times);
     let function = OfOneVariable { expression, is_whole: !spec.takes_float() };
-    loaded(function, arguments, Fields::new(spec, &[None])?)
+    loaded(function, arguments, FieldReaders::new(spec, &[None])?)
 }
 
 pub(in crate::sources) fn loaded(
     function: impl RealFunction + 'static,
     arguments: Arguments,
-    fields: Fields<'_>,
+    fields: FieldReaders<'_>,
 ) -> Result<Loaded, Error> {
     fields.finish(Points::Formula(Formula { function: Arc::new(function), arguments }))
 }

@@ -9,7 +9,7 @@ use std::sync::{Arc, mpsc};
 
 use crate::batch::Table;
 use crate::sources::spec::KeyType;
-use crate::sources::{Error, FrontEnd, OnNote, Remark, Spec, Stream, bail};
+use crate::sources::{Error, FrontEnd, NoteHandler, Remark, Spec, Stream, bail};
 use crate::text::key::{is_ipv6, range_ends, starts_as_address};
 
 /// A pipe cannot be opened again, so up to so much of it is kept.
@@ -20,7 +20,7 @@ pub(super) fn table(
     path: &Path,
     spec: &Spec,
     front_end: &dyn FrontEnd,
-    read: impl Fn(Stream, &Spec, OnNote<'_>) -> Result<Table, Error>,
+    read: impl Fn(Stream, &Spec, NoteHandler<'_>) -> Result<Table, Error>,
 ) -> Result<Table, Error> {
     let open_file = || front_end.open(path).map_err(Error::cannot_open);
     let may_be_text: bool =

@@ -3,14 +3,14 @@
 use std::borrow::Cow;
 use std::io::Read;
 
-use super::runs::{Columns, Entries};
-use super::{Gathered, heading_for, push_default, separator_of_answers};
+use super::runs::{KeyedRows, WantedColumns};
+use super::{JoinEntries, heading_for, push_default, separator_of_answers};
 use crate::batch::index::{BuildError, text_key};
 use crate::batch::table::Builder;
 use crate::sources::entries::key_range::{self, Spelling};
-use crate::sources::rows::drafts::{self, Adopter, Draft};
+use crate::sources::rows::drafts::{self, BlockDraft, DraftAdopter};
 use crate::sources::rows::{self, RowTaker};
-use crate::sources::{Error, OnNote, Place, Spec};
+use crate::sources::{Error, NoteHandler, Place, Spec};
 use crate::text::kernel::{Content, KeyForm, Run};
 use crate::text::key::{self, Radix};
 use crate::text::{Cause, Fault, Headings, Request, Row};
@@ -22,49 +22,49 @@ pub(super) fn gather(
     input: impl Read + Send,
     spec: &Spec,
     headings: Headings,
-    on_note: OnNote<'_>,
-) -> Result<Gathered, Error> {
+    on_note: NoteHandler<'_>,
+) -> Result<JoinEntries, Error> {
     let request: &Request<'_> = &rows::request(spec, headings)?;
-    let columns = Columns {
+    let columns = WantedColumns {
         keys: request.vocabulary.key_columns,
         values: 0,
         has_text_keys: spec.has_text_keys(),
         form: if spec.join.has_bands { KeyForm::Decimals } else { KeyForm::Whole },
     };
-    let mut keys = Keys {
-        entries: Entries { builder: Builder::new(Vec::new()), columns },
+    let mut keys = KeyedRowReader {
+        entries: KeyedRows { builder: Builder::new(Vec::new()), columns },
         spec,
         request,
         on_note,
-        sites: Sites::default(),
+        sites: KeySites::default(),
         has_blank_keys: false,
     };
     let last_line: u64 = drafts::read(input, request, &mut keys, spec.join.threads, on_note)?;
-    let Keys { entries: Entries { mut builder, .. }, sites, .. } = keys;
+    let KeyedRowReader { entries: KeyedRows { mut builder, .. }, sites, .. } = keys;
     if builder.entries() == 0 {
         return Err(
             Place::Line(last_line).refuse("there are no keys up to here; give at least one")
         );
     }
     push_default(&mut builder, spec)?;
-    Ok(Gathered { builder, axes: None, site_of: Box::new(move |entry: usize| sites.of(entry)) })
+    Ok(JoinEntries { builder, axes: None, site_of: Box::new(move |entry: usize| sites.of(entry)) })
 }
 
-struct Keys<'a> {
-    entries: Entries,
+struct KeyedRowReader<'a> {
+    entries: KeyedRows,
     spec: &'a Spec,
     request: &'a Request<'a>,
-    on_note: OnNote<'a>,
-    sites: Sites,
+    on_note: NoteHandler<'a>,
+    sites: KeySites,
     has_blank_keys: bool,
 }
 
 /// The line of each entry and how it spells its key, as the entries that do not just go on from the
 /// one before.
 #[derive(Default)]
-struct Sites(Vec<(usize, u64, Spelling)>);
+struct KeySites(Vec<(usize, u64, Spelling)>);
 
-impl Sites {
+impl KeySites {
     fn record(&mut self, entry: usize, line: u64, spelling: Spelling) {
         if self.0.is_empty() || self.of(entry) != (Place::Line(line), spelling) {
             self.0.push((entry, line, spelling));
@@ -82,7 +82,7 @@ fn refusal(error: BuildError) -> Fault {
     Fault::new(Cause::Range, error.to_string())
 }
 
-impl Keys<'_> {
+impl KeyedRowReader<'_> {
     fn key_columns(&self) -> usize {
         self.entries.columns.keys
     }
@@ -93,7 +93,7 @@ impl Keys<'_> {
         let of_values: Vec<usize> = wanted.skip(self.key_columns()).copied().collect();
         let own =
             |column: usize| headings.get(column).map(String::as_str).filter(|own| !own.is_empty());
-        let Entries { builder, columns } = &mut self.entries;
+        let KeyedRows { builder, columns } = &mut self.entries;
         columns.values = of_values.len();
         builder.headings = match &of_values[..] {
             [] => vec![heading_for(None, 0, 1)],
@@ -157,14 +157,14 @@ impl Keys<'_> {
     }
 }
 
-impl RowTaker for Keys<'_> {
+impl RowTaker for KeyedRowReader<'_> {
     fn take_row(&mut self, row: &Row<'_>) -> Result<(), Fault> {
         if self.entries.builder.headings.is_empty() {
             self.name_columns(row);
         }
         let (key_columns, radix) = (self.key_columns(), self.spec.radix.unwrap_or(Radix::DECIMAL));
         let keys: Vec<Cow<'_, [u8]>> = (0..key_columns)
-            .map(|field| rows::wanted(row, field, key_columns))
+            .map(|field| rows::wanted_cell(row, field, key_columns))
             .collect::<Result<_, _>>()?;
         if self.spec.join.infers_keys && keys.iter().all(|key| key.trim_ascii().is_empty()) {
             if !std::mem::replace(&mut self.has_blank_keys, true) {
@@ -181,22 +181,21 @@ impl RowTaker for Keys<'_> {
             row.number,
             if has_text_keys { Spelling::DECIMAL } else { Spelling::of(&keys[0], radix) },
         );
-        match has_text_keys {
-            true => self
-                .entries
-                .builder
-                .keys
-                .push_text_key(keys.into_iter().map(text_key::escaped))
-                .map_err(refusal)?,
-            false => self
-                .push_number_keys(keys[0].trim_ascii(), keys.get(1).map(|end| end.trim_ascii()))?,
+        if has_text_keys {
+            let parts = keys.into_iter().map(text_key::escaped);
+            self.entries.builder.keys.push_text_key(parts).map_err(refusal)?;
+        } else {
+            self.push_number_keys(keys[0].trim_ascii(), keys.get(1).map(|end| end.trim_ascii()))?;
         }
         if self.entries.columns.values == 0 {
             return self.entries.builder.push_cell(b"true").map_err(refusal);
         }
         let mut fields = key_columns..key_columns + self.entries.columns.values;
         fields.try_for_each(|field| {
-            self.entries.builder.push_cell(&rows::wanted(row, field, key_columns)?).map_err(refusal)
+            self.entries
+                .builder
+                .push_cell(&rows::wanted_cell(row, field, key_columns)?)
+                .map_err(refusal)
         })
     }
 
@@ -212,16 +211,16 @@ impl RowTaker for Keys<'_> {
     }
 }
 
-impl Adopter for Keys<'_> {
-    type Draft = Entries;
+impl DraftAdopter for KeyedRowReader<'_> {
+    type Draft = KeyedRows;
 
-    fn draft(&self) -> Entries {
+    fn draft(&self) -> KeyedRows {
         let mut builder = Builder::new(self.entries.builder.headings.clone());
         builder.keys.has_bands = self.entries.builder.keys.has_bands;
-        Entries { builder, columns: self.entries.columns }
+        KeyedRows { builder, columns: self.entries.columns }
     }
 
-    fn adopt(&mut self, draft: &Entries, line: u64) -> bool {
+    fn adopt(&mut self, draft: &KeyedRows, line: u64) -> bool {
         self.record_run(line);
         self.entries.builder.append(&draft.builder)
     }

@@ -12,11 +12,11 @@ use std::path::Path;
 use dabiao_codegen::{Outside, Tolerance};
 
 use super::entries::key_range::Spelling;
-use super::entries::{self, Elements, Member};
-use super::kind::{self, Opened};
+use super::entries::{self, ElementMember, Elements};
+use super::file_kind::{self, Opened};
 use super::rows::Sheet;
 use super::spec::{Format, ResultType};
-use super::{Error, FrontEnd, OnNote, Place, Spec, Stream, loaded};
+use super::{Error, FrontEnd, NoteHandler, Place, Spec, Stream, loaded};
 use crate::batch::Table;
 use crate::batch::index::text_key::MOST_KEY_COLUMNS;
 use crate::batch::index::{Beyond, BuildError, Key};
@@ -27,7 +27,7 @@ use crate::text::{Headings, Separator};
 pub(crate) use headings::Queries;
 
 /// All the entries, in the file's order.
-struct Gathered {
+struct JoinEntries {
     builder: Builder,
     /// Entries with keys have none.
     axes: Option<Vec<RangeInclusive<i128>>>,
@@ -136,8 +136,8 @@ fn gather(
     input: Stream,
     spec: &Spec,
     headings: Headings,
-    on_note: OnNote<'_>,
-) -> Result<Gathered, Error> {
+    on_note: NoteHandler<'_>,
+) -> Result<JoinEntries, Error> {
     let are_computed: bool = !spec.scale.is_empty() || !spec.types.is_empty() || spec.points;
     let as_written = Spec { keeps_text: !are_computed, ..spec.clone() };
     // The answers are text, so no number is rounded, and no declared type has to hold a default.
@@ -149,7 +149,7 @@ fn gather(
             ..as_written.clone()
         },
     };
-    let opened: Opened = kind::open(path, input, of_numbers, on_note)?;
+    let opened: Opened = file_kind::open(path, input, of_numbers, on_note)?;
     let is_plain: bool = matches!(opened, Opened::Rows(_)) && !are_computed && spec.shape.is_none();
     if !is_plain && (spec.join.has_bands || !spec.join.further_keys.is_empty()) {
         return Err(Error::usage(message!(
@@ -173,8 +173,8 @@ fn gather(
     }
 }
 
-fn list(sheet: &Sheet, spec: &Spec) -> Result<Gathered, Error> {
-    let heading = |(field, member): (usize, &Member)| {
+fn list(sheet: &Sheet, spec: &Spec) -> Result<JoinEntries, Error> {
+    let heading = |(field, member): (usize, &ElementMember)| {
         heading_for(member.name(), sheet.column_of(field).unwrap_or(field), sheet.width())
     };
     let mut builder = Builder::new(sheet.members().iter().enumerate().map(heading).collect());
@@ -187,7 +187,7 @@ fn list(sheet: &Sheet, spec: &Spec) -> Result<Gathered, Error> {
     }
     push_default(&mut builder, spec)?;
     let axes = loaded::axes(spec.shape.as_ref().map_or(sheet.shape(), |shape| &shape.0));
-    Ok(Gathered {
+    Ok(JoinEntries {
         builder,
         axes: Some(axes),
         site_of: Box::new(|entry| (Place::Entry(entry), Spelling::DECIMAL)),
@@ -201,7 +201,7 @@ fn push_default(builder: &mut Builder, spec: &Spec) -> Result<(), Error> {
     pushed.map_err(|error| message!("{}: {error}", Spec::DEFAULT).into())
 }
 
-impl Gathered {
+impl JoinEntries {
     fn finish(self, spec: &Spec, beyond: Beyond) -> Result<Table, Error> {
         let Self { mut builder, axes, site_of } = self;
         builder.keys.threads = spec.join.threads;

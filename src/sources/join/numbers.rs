@@ -3,14 +3,14 @@
 
 use dabiao_codegen::builder::{self, Column, Numbers, Points, Scalar, Text};
 
-use super::{Gathered, heading_for};
+use super::{JoinEntries, heading_for};
 use crate::batch::index::BuildError;
 use crate::batch::index::text_key::escaped;
 use crate::batch::table::Builder;
 use crate::sources::entries::key_range::Spelling;
 use crate::sources::{Error, Loaded, Place};
 
-pub(super) fn gather(loaded: Loaded) -> Result<Gathered, Error> {
+pub(super) fn gather(loaded: Loaded) -> Result<JoinEntries, Error> {
     let Loaded {
         builder: builder::Builder { points, columns, labels, texts, has_default, ignores_case, .. },
         key_sites,
@@ -46,7 +46,7 @@ pub(super) fn gather(loaded: Loaded) -> Result<Gathered, Error> {
         builder.push_cells(columns.iter().map(cell)).map_err(here)?;
     }
     let axes = if let Points::Grid(axes) = points { Some(axes) } else { None };
-    Ok(Gathered { builder, axes, site_of: Box::new(site_of) })
+    Ok(JoinEntries { builder, axes, site_of: Box::new(site_of) })
 }
 
 /// A float has the fewest digits that tell it from its neighbours.

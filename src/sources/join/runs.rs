@@ -2,24 +2,24 @@
 
 use crate::batch::index::key_cells;
 use crate::batch::table::Builder;
-use crate::sources::rows::drafts::Draft;
+use crate::sources::rows::drafts::BlockDraft;
 use crate::text::kernel::{Content, KeyForm, Run};
 
 /// The wanted columns, of which the keys' come first. A set has no values.
 #[derive(Clone, Copy)]
-pub(super) struct Columns {
+pub(super) struct WantedColumns {
     pub keys: usize,
     pub values: usize,
     pub has_text_keys: bool,
     pub form: KeyForm,
 }
 
-pub(super) struct Entries {
+pub(super) struct KeyedRows {
     pub builder: Builder,
-    pub columns: Columns,
+    pub columns: WantedColumns,
 }
 
-impl Columns {
+impl WantedColumns {
     /// How many of them a kernel gives as spans of text.
     pub fn texts(self) -> usize {
         self.values + if self.has_text_keys { self.keys } else { 0 }
@@ -31,7 +31,7 @@ impl Columns {
     }
 }
 
-impl Entries {
+impl KeyedRows {
     /// Returns how many rows have had their keys taken.
     fn push_keys(&mut self, run: &Run<'_>) -> usize {
         let Self { builder, columns } = self;
@@ -51,7 +51,7 @@ impl Entries {
     }
 }
 
-impl Draft for Entries {
+impl BlockDraft for KeyedRows {
     fn clear(&mut self) {
         self.builder.clear();
     }

@@ -1,9 +1,9 @@
 //! Statements that change an array. Its literal is then only the seed of the table.
 
+use super::Diagnostic;
 use super::Language::{self, C, Python};
-use super::SourceError;
-use super::find::{Declaration, KEEP_VALUES};
-use super::lexer::{Kind, Lexer, Token};
+use super::find::{ArrayDeclaration, VALUE_PRESERVING_CALLS};
+use super::lexer::{Lexer, Token, TokenKind};
 use crate::options::{Message, message};
 use crate::sources::Spec;
 
@@ -11,12 +11,13 @@ use crate::sources::Spec;
 const LONGEST_USE: usize = 256;
 
 /// How the names of the methods start that change a list, a vector or a slice.
-const CHANGING: &str = "append assign byteswap clear clone_from copy_from copy_within dedup emplace \
+const MUTATING_METHODS: &str = "append assign byteswap clear clone_from copy_from copy_within dedup emplace \
     erase extend fill insert iter_mut pop push put remove resize retain reverse rotate sort swap \
     truncate";
 
 /// The functions that are known to leave their argument alone.
-const READING: &str = "all any enumerate len max min print reversed sizeof sorted sum zip";
+const READ_ONLY_FUNCTIONS: &str =
+    "all any enumerate len max min print reversed sizeof sorted sum zip";
 
 enum Use {
     Read,
@@ -40,14 +41,14 @@ struct Mention<'a> {
 /// `all` are the file's declarations, among which another of this name is another array.
 pub(super) fn check<'a>(
     source: Lexer<'a>,
-    array: &Declaration<'a>,
-    all: &[Declaration<'a>],
-) -> Result<Option<SourceError>, SourceError> {
-    let (mut lexer, mut note): (Lexer<'a>, Option<SourceError>) = (source, None);
+    array: &ArrayDeclaration<'a>,
+    all: &[ArrayDeclaration<'a>],
+) -> Result<Option<Diagnostic>, Diagnostic> {
+    let (mut lexer, mut note): (Lexer<'a>, Option<Diagnostic>) = (source, None);
     let (mut before, mut callees) = ([None::<Token<'a>>; 2], Vec::<&'a str>::new());
     while let Some(token) = lexer.next().filter(|_| array.may_change) {
         let is_declared = || all.binary_search_by_key(&token.place, |one| one.place).is_ok();
-        if token.kind == Kind::Directive {
+        if token.kind == TokenKind::Directive {
             lexer.skip_if_disabled(token);
         } else if token.opens() {
             callees.push(before[1].map_or("", |callee| callee.text));
@@ -55,7 +56,7 @@ pub(super) fn check<'a>(
             callees.pop();
         } else if token.text == array.name && !is_declared() {
             let mention = Mention::new(before, callees.last().copied(), lexer);
-            match mention.judge(source.language, array, token) {
+            match mention.classify(source.language, array, token) {
                 Use::Change => return Err(token.refuse(changed(source.language))),
                 Use::Share => drop(note.get_or_insert_with(|| token.refuse(SHARED))),
                 Use::Read => {}
@@ -100,7 +101,7 @@ impl<'a> Mention<'a> {
         Self { before, callee, is_indexed, after }
     }
 
-    fn judge(&self, language: Language, array: &Declaration<'_>, name: Token<'_>) -> Use {
+    fn classify(&self, language: Language, array: &ArrayDeclaration<'_>, name: Token<'_>) -> Use {
         let is_other: bool = match language {
             C => self.is_other_in_c(array),
             Python => {
@@ -124,10 +125,10 @@ impl<'a> Mention<'a> {
     }
 
     /// Whether it is a member, a declaration, or a number that has the name of a built-in array.
-    fn is_other_in_c(&self, array: &Declaration<'_>) -> bool {
+    fn is_other_in_c(&self, array: &ArrayDeclaration<'_>) -> bool {
         let is_type = |token: Option<Token<'_>>| {
             token.is_some_and(|token| {
-                token.kind == Kind::Word && !matches!(token.text, "else" | "do")
+                token.kind == TokenKind::Word && !matches!(token.text, "else" | "do")
             })
         };
         let is_built_in: bool = array.dimensions.first().is_some_and(|outer| !outer.is_wrapped);
@@ -166,18 +167,23 @@ impl<'a> Mention<'a> {
 
     /// As in `t = np.array(t)`.
     fn keeps_values(&self, name: &str) -> bool {
-        matches!(self.after[..], ["=", function, "(", only, ")"] | ["=", _, ".", function, "(", only, ")"]
-            if only == name && KEEP_VALUES.contains(&function))
+        match self.after[..] {
+            ["=", function, "(", only, ")"] | ["=", _, ".", function, "(", only, ")"] => {
+                only == name && VALUE_PRESERVING_CALLS.contains(&function)
+            }
+            _ => false,
+        }
     }
 
     fn calls_changing_method(&self) -> bool {
-        matches!(self.after[..], [".", method, "(", ..] if is_among(CHANGING, |start| method.starts_with(start)))
+        let [".", method, "(", ..] = self.after[..] else { return false };
+        is_among(MUTATING_METHODS, |start| method.starts_with(start))
     }
 
-    fn is_shared(&self, language: Language, array: &Declaration<'_>) -> bool {
+    fn is_shared(&self, language: Language, array: &ArrayDeclaration<'_>) -> bool {
         let callee: &str = self.callee.unwrap_or_default();
-        let is_read: bool =
-            is_among(READING, |name| name == callee) || KEEP_VALUES.contains(&callee);
+        let is_read: bool = is_among(READ_ONLY_FUNCTIONS, |name| name == callee)
+            || VALUE_PRESERVING_CALLS.contains(&callee);
         match (language, self.texts_before()) {
             (C, [_, "sizeof" | "*" | ":"]) => false,
             (C, [before, "&"]) if self.is_indexed => matches!(before, "(" | "," | "="),

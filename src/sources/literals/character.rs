@@ -1,10 +1,14 @@
 //! The value of a character literal in C or Rust.
 
 use super::Language::{self, C, Rust};
-use super::types::Type;
+use super::types::ElementType;
 
 /// `element` is the type that takes it. The error is a clause.
-pub(super) fn parse(text: &str, language: Language, element: Type) -> Result<u32, &'static str> {
+pub(super) fn parse(
+    text: &str,
+    language: Language,
+    element: ElementType,
+) -> Result<u32, &'static str> {
     const MALFORMED: &str = "is not one character";
     let (prefix, rest): (&str, &str) = text.split_once('\'').ok_or(MALFORMED)?;
     let inside: &str = rest.strip_suffix('\'').ok_or(MALFORMED)?;

@@ -6,9 +6,9 @@ use std::collections::BTreeMap;
 
 use super::Language::{C, Json, Python, Rust};
 use super::definitions::Definitions;
-use super::lexer::{Kind, Lexer, Token};
-use super::types::Type;
-use super::{Array, Item, SourceError, ask_the_compiler, number};
+use super::lexer::{Lexer, Token, TokenKind};
+use super::types::ElementType;
+use super::{Diagnostic, Item, LiteralArray, ask_the_compiler, number};
 use crate::options::message;
 
 /// Each name's number. `None` is for one that would have to be worked out, or that has several.
@@ -22,10 +22,10 @@ struct Constants<'a> {
 /// The numbers of the names that the file defines. The error is for a name of the array that has a
 /// number which cannot be told.
 pub(super) fn of<'a>(
-    array: &Array,
+    array: &LiteralArray,
     source: Lexer<'a>,
     definitions: &Definitions<'a>,
-) -> Result<BTreeMap<String, i128>, SourceError> {
+) -> Result<BTreeMap<String, i128>, Diagnostic> {
     let Constants { numbers, has_includes } = Constants::gather(source);
     let way_out =
         || if source.language == C { ask_the_compiler() } else { "write it as a literal".into() };
@@ -37,7 +37,7 @@ pub(super) fn of<'a>(
         let as_macro: Option<usize> = definitions.size(&[first]).filter(|_| first.text == &**name);
         let is_elsewhere: bool = source.language == C && (has_includes || definitions.has(name));
         match (numbers.get(&**name), as_macro) {
-            _ if first.kind != Kind::Word => {}
+            _ if first.kind != TokenKind::Word => {}
             (Some(Some(_)), _) => {}
             (None, Some(number)) => drop(of_others.insert(name.to_string(), number as i128)),
             (None, None) if !is_elsewhere => {}
@@ -46,7 +46,7 @@ pub(super) fn of<'a>(
                     "`{name}` keeps its number as a label, but that is not written here; {}",
                     way_out()
                 );
-                return Err(SourceError { place: element.place, reason });
+                return Err(Diagnostic { place: element.place, reason });
             }
         }
     }
@@ -59,12 +59,12 @@ impl<'a> Constants<'a> {
         let mut all = Self::default();
         while let Some(token) = lexer.next() {
             match (lexer.language, token.kind) {
-                (C, Kind::Directive) => {
+                (C, TokenKind::Directive) => {
                     all.has_includes |= Lexer::within(token).peek().text == "include";
                     lexer.skip_if_disabled(token);
                 }
-                (C | Rust, Kind::Word) if token.text == "enum" => all.add_enum(&mut lexer),
-                (Python, Kind::Word) if token.starts_line => all.add_assignment(token, lexer),
+                (C | Rust, TokenKind::Word) if token.text == "enum" => all.add_enum(&mut lexer),
+                (Python, TokenKind::Word) if token.starts_line => all.add_assignment(token, lexer),
                 (C | Rust | Python | Json, _) => {}
             }
         }
@@ -94,7 +94,7 @@ impl<'a> Constants<'a> {
                 // An `#if` or an attribute may take constants away.
                 _ => None,
             };
-            if let Some(name) = item.iter().find(|token| token.kind == Kind::Word) {
+            if let Some(name) = item.iter().find(|token| token.kind == TokenKind::Word) {
                 self.define(name.text, next);
             }
             next = next.and_then(|number| number.checked_add(1));
@@ -106,7 +106,8 @@ impl<'a> Constants<'a> {
         if lexer.eat("=") {
             let value: Vec<Token<'a>> =
                 lexer.take_while(|token| !token.starts_line).take(8).collect();
-            let is_numeric = |token: &Token<'_>| token.kind == Kind::Number || token.text == "auto";
+            let is_numeric =
+                |token: &Token<'_>| token.kind == TokenKind::Number || token.text == "auto";
             if value.iter().any(is_numeric) && !value[0].opens() {
                 self.define(name.text, literal(&value, lexer));
             }
@@ -121,10 +122,10 @@ impl<'a> Constants<'a> {
 
 fn literal(tokens: &[Token<'_>], lexer: Lexer<'_>) -> Option<i128> {
     let parsed =
-        |digits: &Token<'_>| number::parse(digits.text, lexer.language, Type::Unknown).ok();
+        |digits: &Token<'_>| number::parse(digits.text, lexer.language, ElementType::Unknown).ok();
     match tokens {
-        [digits] if digits.kind == Kind::Number => parsed(digits)?.number.whole(),
-        [minus, digits] if minus.text == "-" && digits.kind == Kind::Number => {
+        [digits] if digits.kind == TokenKind::Number => parsed(digits)?.number.whole(),
+        [minus, digits] if minus.text == "-" && digits.kind == TokenKind::Number => {
             parsed(digits).filter(|size| size.unsigned_bits.is_none())?.number.negated().whole()
         }
         _ => None,

@@ -6,29 +6,29 @@ use dabiao_codegen::builder::Scalar;
 use super::Language::{C, Json, Python, Rust};
 use super::definitions::{self, Definitions};
 use super::element::{self, ElementReader};
-use super::find::{Declaration, Dimension};
-use super::lexer::{Kind, Lexer, Token};
-use super::padded::{self, Level};
-use super::remarks::{self, Remarks};
-use super::types::Type;
+use super::find::{ArrayDeclaration, Dimension};
+use super::lexer::{Lexer, Token, TokenKind};
+use super::padded::{self, DeclaredSize};
+use super::types::ElementType;
+use super::warnings::{self, Warnings};
 use super::{
-    Array, Context, MOST_DIMENSIONS, SourceError, VOLATILE, ask_the_compiler, changes, constants,
-    map, nested, python, too_deep,
+    Context, Diagnostic, LiteralArray, MOST_DIMENSIONS, VOLATILE, ask_the_compiler, changes,
+    constants, map, nested, python, too_deep,
 };
-use crate::options::message;
+use crate::options::{Message, message};
 use crate::sources::Spec;
 
 /// `all` are the file's declarations. `shape` stands in for sizes that the source does not give.
 pub(super) fn read<'a>(
     source: Lexer<'a>,
-    declaration: &Declaration<'a>,
-    all: &[Declaration<'a>],
+    declaration: &ArrayDeclaration<'a>,
+    all: &[ArrayDeclaration<'a>],
     shape: Option<&[usize]>,
     context: Context<'a>,
     most: usize,
-) -> Result<Array, SourceError> {
+) -> Result<LiteralArray, Diagnostic> {
     if declaration.is_volatile {
-        return Err(SourceError {
+        return Err(Diagnostic {
             place: declaration.place,
             reason: message!("the array is {VOLATILE}"),
         });
@@ -39,7 +39,7 @@ pub(super) fn read<'a>(
         Rust => Definitions::gather(source, usize::MAX),
         Python | Json => Definitions::gather(source, 0),
     };
-    let declared: Option<Type> = match lexer.language {
+    let declared: Option<ElementType> = match lexer.language {
         // Labels may be the constants of an enum, or pointers to strings.
         C if context.has_labels => definitions.c_type(&declaration.type_tokens),
         C => c_type(declaration, &definitions)?,
@@ -51,31 +51,32 @@ pub(super) fn read<'a>(
         check_is_unconditional(source, declaration, &definitions)?;
         check_has_one_meaning(declaration, &definitions)?;
     }
-    let (ty, remarks): (Type, Remarks) = (declared.unwrap_or(Type::Unknown), Remarks::default());
+    let (ty, warnings): (ElementType, Warnings) =
+        (declared.unwrap_or(ElementType::Unknown), Warnings::default());
     let elements =
-        ElementReader { declared: ty, definitions: &definitions, context, remarks: &remarks };
-    let mut array: Array = match &levels(source, declaration, &definitions, shape)?[..] {
+        ElementReader { declared: ty, definitions: &definitions, context, warnings: &warnings };
+    let mut array: LiteralArray = match &extents(source, declaration, &definitions, shape)?[..] {
         [] if lexer.language == Json && declaration.open.text == "{" => {
             let context = Context { has_labels: true, ..context };
             map::read(&mut lexer, ElementReader { context, ..elements }, most)?
         }
         [] => nested::read(&mut lexer, elements, most)?,
-        levels => padded::read(&mut lexer, elements, levels, most)?,
+        extents => padded::read(&mut lexer, elements, extents, most)?,
     };
     let next: Token<'_> = lexer.peek();
     match lexer.language {
         Python => {}
-        _ if matches!(next.kind, Kind::End | Kind::Directive) => {}
+        _ if matches!(next.kind, TokenKind::End | TokenKind::Directive) => {}
         Json if declaration.name.is_empty() => return Err(next.refuse("follows the array")),
         _ if matches!(next.text, ";" | "," | "}") => {}
         language => return Err(element::after_value(next, language)),
     }
     array.notes.extend(changes::check(source, declaration, all)?);
-    array.notes.extend(remarks.notes());
+    array.notes.extend(warnings.notes());
     array.types = vec![ty.scalar()];
     match lexer.language {
         C => {
-            array.notes.extend(remarks::swallowed_row(lexer, declaration.open.place));
+            array.notes.extend(warnings::swallowed_row(lexer, declaration.open.place));
             let has_progmem: bool = source.whole_text().contains("PROGMEM");
             array.types = vec![
                 settled_c_type(&array, declaration, &definitions, context, has_progmem)?.scalar(),
@@ -93,9 +94,9 @@ pub(super) fn read<'a>(
 /// Whatever gives the type or a size has to be in every branch that the values are in.
 fn check_is_unconditional<'a>(
     source: Lexer<'a>,
-    declaration: &Declaration<'a>,
+    declaration: &ArrayDeclaration<'a>,
     definitions: &Definitions<'a>,
-) -> Result<(), SourceError> {
+) -> Result<(), Diagnostic> {
     let types = declaration.type_tokens.iter().filter(|&&one| definitions.c_type(&[one]).is_some());
     let sizes = declaration.dimensions.iter().flat_map(|dimension| &dimension.size);
     let above_values: Lexer<'a> = source.until(declaration.open.place);
@@ -108,14 +109,14 @@ fn check_is_unconditional<'a>(
 /// The reader works nothing out: only the compiler knows which definition holds, or what an attribute
 /// does to a type.
 fn check_has_one_meaning<'a>(
-    declaration: &Declaration<'a>,
+    declaration: &ArrayDeclaration<'a>,
     definitions: &Definitions<'a>,
-) -> Result<(), SourceError> {
+) -> Result<(), Diagnostic> {
     let of_types = [&declaration.type_tokens, &declaration.attributes].into_iter();
-    let of_types = of_types
-        .filter_map(|tokens| Some((tokens.first()?, definitions.doubt_about_type(tokens)?)));
+    let of_types =
+        of_types.filter_map(|tokens| Some((tokens.first()?, definitions.type_ambiguity(tokens)?)));
     let sizes = declaration.dimensions.iter().flat_map(|dimension| &dimension.size);
-    let of_sizes = sizes.filter_map(|token| Some((token, definitions.doubt_about_size(*token)?)));
+    let of_sizes = sizes.filter_map(|token| Some((token, definitions.size_ambiguity(*token)?)));
     match of_types.chain(of_sizes).next() {
         Some((token, why)) => Err(token.refuse(message!("{why}; {}", ask_the_compiler()))),
         None => Ok(()),
@@ -125,15 +126,15 @@ fn check_has_one_meaning<'a>(
 /// The type of the values, on the chip if one is named. The error is for a type that the file leaves
 /// open, where that bears on a value or on the result.
 fn settled_c_type<'a>(
-    array: &Array,
-    declaration: &Declaration<'a>,
+    array: &LiteralArray,
+    declaration: &ArrayDeclaration<'a>,
     definitions: &Definitions<'a>,
     context: Context<'_>,
     has_progmem: bool,
-) -> Result<Type, SourceError> {
+) -> Result<ElementType, Diagnostic> {
     let (tokens, entries) = (&declaration.type_tokens, array.entries.distinct());
     let words: Vec<&str> = definitions.expand(tokens).unwrap_or_default();
-    let declared: Type = match (definitions.c_type(tokens), tokens.last()) {
+    let declared: ElementType = match (definitions.c_type(tokens), tokens.last()) {
         (Some(declared), _) => declared,
         (None, Some(name)) if context.needs_type && !context.has_labels => {
             return Err(name.refuse(message!(
@@ -142,7 +143,7 @@ fn settled_c_type<'a>(
                 ask_the_compiler()
             )));
         }
-        (None, _) => return Ok(Type::Unknown),
+        (None, _) => return Ok(ElementType::Unknown),
     };
     let int_bits: Option<u32> = match context.target {
         Some(Target::Avr) => Some(16),
@@ -153,21 +154,21 @@ fn settled_c_type<'a>(
     let may_be_for_avr: bool = context.target.is_none() && has_progmem;
     let narrowest =
         int_bits.or(may_be_for_avr.then_some(16)).map(|bits| declared.on_chip(&words, bits));
-    if let Some(place) = narrowest.and_then(|ty| remarks::first_to_differ(entries, ty)) {
+    if let Some(place) = narrowest.and_then(|ty| warnings::first_to_differ(entries, ty)) {
         let reason = message!(
             "this value is beyond its type on a small chip; write the value that is \
             meant, or give that chip's compiler with {}",
             Spec::CC
         );
-        return Err(SourceError { place, reason });
+        return Err(Diagnostic { place, reason });
     }
     Ok(int_bits.map_or(declared, |bits| declared.on_chip(&words, bits)))
 }
 
 fn c_type<'a>(
-    declaration: &Declaration<'a>,
+    declaration: &ArrayDeclaration<'a>,
     definitions: &Definitions<'a>,
-) -> Result<Option<Type>, SourceError> {
+) -> Result<Option<ElementType>, Diagnostic> {
     let tokens: &[Token<'a>] = &declaration.type_tokens;
     if definitions.expand(tokens).is_some_and(|words| definitions::is_compound(&words)) {
         let clause = message!("opens an array of structures or pointers; {}", ask_the_compiler());
@@ -177,23 +178,23 @@ fn c_type<'a>(
 }
 
 /// A tuple's fields may differ, but the compiler has then checked that the values fit.
-fn rust_type(tokens: &[Token<'_>]) -> Option<Type> {
-    let mut types = tokens.iter().filter_map(|token| Type::of_rust(token.text));
+fn rust_type(tokens: &[Token<'_>]) -> Option<ElementType> {
+    let mut types = tokens.iter().filter_map(|token| ElementType::of_rust(token.text));
     types.next().filter(|&first| types.all(|other| other == first))
 }
 
 /// The type of the elements, or of each field if they are tuples.
 fn rust_scalars(tokens: &[Token<'_>]) -> Vec<Option<Scalar>> {
-    let scalar = |field: &[Token<'_>]| rust_type(field).and_then(Type::scalar);
+    let scalar = |field: &[Token<'_>]| rust_type(field).and_then(ElementType::scalar);
     tokens.split(|token| token.text == ",").map(scalar).collect()
 }
 
 /// The first size in an `extern` or `static` declaration above, which holds for the array too.
-fn earlier_size<'a>(source: Lexer<'a>, array: &Declaration<'a>) -> Option<Vec<Token<'a>>> {
+fn earlier_size<'a>(source: Lexer<'a>, array: &ArrayDeclaration<'a>) -> Option<Vec<Token<'a>>> {
     let (mut lexer, mut is_declaring): (Lexer<'a>, bool) = (source.until(array.place), false);
     while let Some(token) = lexer.next() {
         match token.text {
-            _ if token.kind == Kind::Directive => lexer.skip_if_disabled(token),
+            _ if token.kind == TokenKind::Directive => lexer.skip_if_disabled(token),
             "extern" | "static" => is_declaring = true,
             ";" | "{" | "=" => is_declaring = false,
             "(" if is_declaring => drop(lexer.skip_group()),
@@ -212,12 +213,12 @@ fn earlier_size<'a>(source: Lexer<'a>, array: &Declaration<'a>) -> Option<Vec<To
     None
 }
 
-fn levels<'a>(
+fn extents<'a>(
     source: Lexer<'a>,
-    declaration: &Declaration<'a>,
+    declaration: &ArrayDeclaration<'a>,
     definitions: &Definitions<'a>,
     shape: Option<&[usize]>,
-) -> Result<Vec<Level>, SourceError> {
+) -> Result<Vec<DeclaredSize>, Diagnostic> {
     let dimensions: &[Dimension<'a>] = &declaration.dimensions;
     if dimensions.len() > MOST_DIMENSIONS {
         return Err(too_deep(declaration.open));
@@ -226,7 +227,7 @@ fn levels<'a>(
         sizes if dimensions.len() == 1 => Some(sizes.iter().product()),
         sizes => (sizes.len() == dimensions.len()).then(|| sizes[depth]),
     };
-    let level = |(depth, dimension): (usize, &Dimension<'a>)| {
+    let extent = |(depth, dimension): (usize, &Dimension<'a>)| {
         let is_open: bool = depth == 0 && dimension.size.is_empty();
         let earlier: Option<Vec<Token<'a>>> =
             is_open.then(|| earlier_size(source, declaration)).flatten();
@@ -234,21 +235,25 @@ fn levels<'a>(
         let size: Option<usize> = match *tokens {
             [] if depth == 0 => None,
             [] => return Err(declaration.open.refuse("opens an array whose rows have no size")),
-            [first, ..] => {
-                match definitions.size(tokens).or_else(|| given(depth)) {
-                    Some(0) => return Err(first.refuse("gives the array no room")),
-                    Some(size) => Some(size),
-                    None => {
-                        let name = tokens.iter().find(|token| token.kind == Kind::Word);
-                        return Err(name.unwrap_or(&first).refuse(message!(
-                        "is in a size that this file does not settle, and zeros may pad the array \
-                         to it; give {}, or {}", Spec::SHAPE, Spec::CC)
-                    ));
-                    }
+            [first, ..] => match definitions.size(tokens).or_else(|| given(depth)) {
+                Some(0) => return Err(first.refuse("gives the array no room")),
+                Some(size) => Some(size),
+                None => {
+                    let name = tokens.iter().find(|token| token.kind == TokenKind::Word);
+                    return Err(name.unwrap_or(&first).refuse(unknown_size()));
                 }
-            }
+            },
         };
-        Ok(Level { size, is_wrapped: dimension.is_wrapped })
+        Ok(DeclaredSize { size, is_wrapped: dimension.is_wrapped })
     };
-    dimensions.iter().enumerate().map(level).collect()
+    dimensions.iter().enumerate().map(extent).collect()
+}
+
+fn unknown_size() -> Message {
+    message!(
+        "is in a size that this file does not settle, and zeros may pad the array to it; give {}, \
+         or {}",
+        Spec::SHAPE,
+        Spec::CC
+    )
 }

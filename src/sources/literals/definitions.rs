@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 
 use super::Language::{self, C};
-use super::lexer::{Kind, Lexer, Token};
+use super::lexer::{Lexer, Token, TokenKind};
 use super::number::{self, Number};
-use super::types::Type;
+use super::types::ElementType;
 
 /// The most tokens of a definition, and of a size or a type once its names are replaced.
 const MOST_TOKENS: usize = 128;
@@ -28,7 +28,7 @@ impl<'a> Definitions<'a> {
         let mut before: Vec<&'a str> = Vec::new();
         while let Some(token) = lexer.next().filter(|token| token.place < end) {
             match token.text {
-                _ if token.kind == Kind::Directive => {
+                _ if token.kind == TokenKind::Directive => {
                     all.define_macro(token);
                     lexer.skip_if_disabled(token);
                 }
@@ -48,7 +48,7 @@ impl<'a> Definitions<'a> {
                 }
                 _ => {}
             }
-            match token.kind == Kind::Word && before.len() < MOST_TOKENS {
+            match token.kind == TokenKind::Word && before.len() < MOST_TOKENS {
                 true => before.push(token.text),
                 false => before.clear(),
             }
@@ -78,10 +78,10 @@ impl<'a> Definitions<'a> {
         if opening.is_some_and(|opening| opening.text == "{") {
             let mut starts_item: bool = true;
             for token in lexer.take_while(|end| !matches!(end.text, "}" | "{" | ";")) {
-                if starts_item && token.kind == Kind::Word {
+                if starts_item && token.kind == TokenKind::Word {
                     self.define(token.text, UNKNOWN);
                 }
-                starts_item = token.text == "," || token.kind == Kind::Directive;
+                starts_item = token.text == "," || token.kind == TokenKind::Directive;
             }
         }
     }
@@ -121,7 +121,7 @@ impl<'a> Definitions<'a> {
                 if name.starts_with(|first: char| first.is_alphabetic() || first == '_') {
                     let value: Vec<&'a str> = [&["("], &words[equals + 1..], &[")"]].concat();
                     let is_cut: bool =
-                        self.is_cut_short(&[before, &words[..equals - 1]].concat(), &value);
+                        self.may_truncate(&[before, &words[..equals - 1]].concat(), &value);
                     self.define(name, if is_cut { UNKNOWN } else { &value });
                 }
             }
@@ -130,14 +130,14 @@ impl<'a> Definitions<'a> {
     }
 
     /// Whether a constant of C may hold another number than it is given, as a byte does for 258.
-    fn is_cut_short(&self, type_words: &[&'a str], value: &[&'a str]) -> bool {
+    fn may_truncate(&self, type_words: &[&'a str], value: &[&'a str]) -> bool {
         let Some(given) = self.size_of(value).filter(|_| self.language == C) else { return false };
         let given = Number::Whole(given as i128);
         let words: Vec<&'a str> = self.expand_words(type_words).unwrap_or_default();
-        match Type::of_c(&words) {
+        match ElementType::of_c(&words) {
             _ if changes_type(&words) || words.iter().any(|word| self.has(word)) => true,
             // A fraction of it would not be rounded off.
-            Some(Type::Single | Type::Double) => true,
+            Some(ElementType::Single | ElementType::Double) => true,
             Some(ty) => {
                 ty.convert(given.clone()).ok().and_then(|held| held.whole()) != given.whole()
             }
@@ -160,19 +160,20 @@ impl<'a> Definitions<'a> {
     }
 
     /// Why only a compiler can tell what type these words of a declaration give, if that is so.
-    pub fn doubt_about_type(&self, tokens: &[Token<'a>]) -> Option<&'static str> {
+    pub fn type_ambiguity(&self, tokens: &[Token<'a>]) -> Option<&'static str> {
         let may_be_type = |meaning: &Vec<&'a str>| {
             self.expand_words(meaning)
-                .is_none_or(|words| Type::of_c(&words).is_some() || changes_type(&words))
+                .is_none_or(|words| ElementType::of_c(&words).is_some() || changes_type(&words))
         };
         let is_open = |word: &&str| {
-            self.meanings
-                .get(word)
-                .is_some_and(|all| Type::of_c(&[word]).is_some() || all.iter().any(may_be_type))
+            self.meanings.get(word).is_some_and(|all| {
+                ElementType::of_c(&[word]).is_some() || all.iter().any(may_be_type)
+            })
         };
         let is_sign = |word: &&str| matches!(*word, "signed" | "unsigned");
-        let is_unknown =
-            |word: &&str| word.starts_with(char::is_alphabetic) && Type::of_c(&[word]).is_none();
+        let is_unknown = |word: &&str| {
+            word.starts_with(char::is_alphabetic) && ElementType::of_c(&[word]).is_none()
+        };
         match self.expand(tokens)? {
             words if changes_type(&words) => Some("has an attribute that changes the type"),
             words if words.iter().any(is_open) => {
@@ -190,7 +191,7 @@ impl<'a> Definitions<'a> {
     }
 
     /// The same for a word of a size. One that the file does not define is no such case.
-    pub fn doubt_about_size(&self, token: Token<'a>) -> Option<&'static str> {
+    pub fn size_ambiguity(&self, token: Token<'a>) -> Option<&'static str> {
         let has_several = |word: &&str| self.meanings.get(word).is_some_and(|all| all.len() > 1);
         self.expand(&[token])?.iter().any(has_several).then_some("has several definitions")
     }
@@ -213,8 +214,8 @@ impl<'a> Definitions<'a> {
         None
     }
 
-    pub fn c_type(&self, tokens: &[Token<'a>]) -> Option<Type> {
-        Type::of_c(&self.expand(tokens).filter(|words| !is_compound(words))?)
+    pub fn c_type(&self, tokens: &[Token<'a>]) -> Option<ElementType> {
+        ElementType::of_c(&self.expand(tokens).filter(|words| !is_compound(words))?)
     }
 
     /// The value of whole numbers and defined names, with `+ - * / <<` and brackets.
@@ -236,7 +237,7 @@ impl<'a> Definitions<'a> {
             *rest = rest.strip_prefix(&[")"])?;
             inside
         } else {
-            let literal = number::parse(first, self.language, Type::Unknown).ok()?;
+            let literal = number::parse(first, self.language, ElementType::Unknown).ok()?;
             // A float would keep the fraction of a quotient.
             let Number::Whole(whole) = literal.number else { return None };
             whole.try_into().ok()?

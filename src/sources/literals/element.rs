@@ -4,11 +4,11 @@ use std::borrow::Cow;
 
 use super::Language::{self, C, Json, Python, Rust};
 use super::definitions::Definitions;
-use super::lexer::{Kind, Lexer, Token};
+use super::lexer::{Lexer, Token, TokenKind};
 use super::number::{self, Literal, Number};
-use super::remarks::Remarks;
-use super::types::Type;
-use super::{Context, Element, Item, SourceError, ask_the_compiler, character};
+use super::types::ElementType;
+use super::warnings::Warnings;
+use super::{Context, Diagnostic, Element, Item, ask_the_compiler, character};
 use crate::options::{Message, message};
 use crate::sources::Spec;
 
@@ -17,18 +17,19 @@ const LONGEST_CAST: usize = 8;
 
 #[derive(Clone, Copy)]
 pub(super) struct ElementReader<'a> {
-    pub declared: Type,
+    pub declared: ElementType,
     pub definitions: &'a Definitions<'a>,
     pub context: Context<'a>,
-    pub remarks: &'a Remarks,
+    pub warnings: &'a Warnings,
 }
 
 impl<'a> ElementReader<'a> {
-    pub fn read(self, lexer: &mut Lexer<'a>) -> Result<Element, SourceError> {
+    pub fn read(self, lexer: &mut Lexer<'a>) -> Result<Element, Diagnostic> {
         let (place, mut ahead): (usize, Lexer<'a>) = (lexer.peek().place, *lexer);
-        let is_wanted = |(kind, word): &(Kind, Cow<'_, str>)| {
+        let is_wanted = |(kind, word): &(TokenKind, Cow<'_, str>)| {
             let Context { has_labels, takes_names, dont_care, .. } = self.context;
-            dont_care == Some(word) || if *kind == Kind::String { has_labels } else { takes_names }
+            dont_care == Some(word)
+                || if *kind == TokenKind::String { has_labels } else { takes_names }
         };
         if let Some((_, word)) = lone_word(&mut ahead).filter(is_wanted) {
             *lexer = ahead;
@@ -37,26 +38,30 @@ impl<'a> ElementReader<'a> {
         let literal: Literal = self.operand(lexer, 0)?;
         let number: Number = (self.declared.convert(literal.number.clone()))
             .map_err(|clause| lexer.since(place).refuse(clause))?;
-        if matches!(self.declared, Type::Integer(_)) && number.whole() != literal.number.whole() {
+        if matches!(self.declared, ElementType::Integer(_))
+            && number.whole() != literal.number.whole()
+        {
             let clause = || format!("is beyond its type, and wraps to {number}");
-            self.remarks.wrap.get_or_init(|| lexer.since(place).refuse(clause()));
+            self.warnings.wrap.get_or_init(|| lexer.since(place).refuse(clause()));
         }
         Ok(Element { item: Item::Number(number), place })
     }
 
-    fn operand(self, lexer: &mut Lexer<'a>, depth: usize) -> Result<Literal, SourceError> {
+    fn operand(self, lexer: &mut Lexer<'a>, depth: usize) -> Result<Literal, Diagnostic> {
         let token: Token<'a> = lexer.advance();
         if depth > MOST_PREFIXES {
             return Err(token.refuse(format!("follows over {MOST_PREFIXES} signs and brackets")));
         }
         let whole = |value: i128| Literal::from(Number::Whole(value));
         let literal: Literal = match (token.kind, token.text, lexer.language) {
-            (Kind::Number, text, language) => {
+            (TokenKind::Number, text, language) => {
                 number::parse(text, language, self.declared).map_err(|why| token.refuse(why))?
             }
-            (Kind::Character, text, language) => character::parse(text, language, self.declared)
-                .map(|code| whole(code.into()))
-                .map_err(|why| token.refuse(why))?,
+            (TokenKind::Character, text, language) => {
+                character::parse(text, language, self.declared)
+                    .map(|code| whole(code.into()))
+                    .map_err(|why| token.refuse(why))?
+            }
             (_, "true", C | Rust | Json) | (_, "True", Python) => Number::Truth(true).into(),
             (_, "false", C | Rust | Json) | (_, "False", Python) => Number::Truth(false).into(),
             (_, "+", _) => self.operand(lexer, depth + 1)?,
@@ -69,13 +74,15 @@ impl<'a> ElementReader<'a> {
                 Literal { number: number.negated(), unsigned_bits }
             }
             (_, "(", _) => self.bracketed(lexer, token, depth + 1)?,
-            (Kind::Word, _, C) => whole(self.arduino_binary(token).ok_or_else(|| stray(token, C))?),
-            (.., language) => return Err(stray(token, language)),
+            (TokenKind::Word, _, C) => {
+                whole(self.arduino_binary(token).ok_or_else(|| unexpected_value(token, C))?)
+            }
+            (.., language) => return Err(unexpected_value(token, language)),
         };
         match lexer.language == Rust && depth == 0 && lexer.eat("as") {
             true => {
                 let name: Token<'a> = lexer.advance();
-                cast(literal.number, Type::of_rust(name.text), lexer.since(token.place))
+                cast(literal.number, ElementType::of_rust(name.text), lexer.since(token.place))
             }
             false => Ok(literal),
         }
@@ -86,10 +93,12 @@ impl<'a> ElementReader<'a> {
         lexer: &mut Lexer<'a>,
         open: Token<'a>,
         depth: usize,
-    ) -> Result<Literal, SourceError> {
+    ) -> Result<Literal, Diagnostic> {
         let mut ahead: Lexer<'a> = *lexer;
-        let words: Vec<Token<'a>> =
-            { ahead }.take(LONGEST_CAST).take_while(|token| token.kind == Kind::Word).collect();
+        let words: Vec<Token<'a>> = { ahead }
+            .take(LONGEST_CAST)
+            .take_while(|token| token.kind == TokenKind::Word)
+            .collect();
         let is_cast: bool = lexer.language == C
             && !words.is_empty()
             && ahead.nth(words.len()).is_some_and(|token| token.text == ")")
@@ -99,7 +108,7 @@ impl<'a> ElementReader<'a> {
             let Some(declared) = self
                 .definitions
                 .c_type(&words)
-                .filter(|_| self.definitions.doubt_about_type(&words).is_none())
+                .filter(|_| self.definitions.type_ambiguity(&words).is_none())
             else {
                 let clause: Message = message!("{UNKNOWN_CAST}; {}", ask_the_compiler());
                 return Err(lexer.since(open.place).refuse(clause));
@@ -125,18 +134,18 @@ impl<'a> ElementReader<'a> {
 }
 
 /// The text of an element that is just a string or a name, and which of those it is.
-fn lone_word<'a>(lexer: &mut Lexer<'a>) -> Option<(Kind, Cow<'a, str>)> {
+fn lone_word<'a>(lexer: &mut Lexer<'a>) -> Option<(TokenKind, Cow<'a, str>)> {
     let mut token: Token<'a> = lexer.advance();
-    while token.kind == Kind::Word && (lexer.eat(".") || (lexer.eat(":") && lexer.eat(":"))) {
+    while token.kind == TokenKind::Word && (lexer.eat(".") || (lexer.eat(":") && lexer.eat(":"))) {
         token = lexer.advance();
     }
     let word: Cow<'a, str> = match (token.kind, token.text.as_bytes()) {
-        (Kind::Word, b"true" | b"false" | b"True" | b"False") => return None,
-        (Kind::Word, _) => token.text.into(),
-        (Kind::String, all) if all.contains(&b'\\') => {
+        (TokenKind::Word, b"true" | b"false" | b"True" | b"False") => return None,
+        (TokenKind::Word, _) => token.text.into(),
+        (TokenKind::String, all) if all.contains(&b'\\') => {
             unescaped(token.text, lexer.language)?.into()
         }
-        (Kind::String, [open @ (b'"' | b'\''), inside @ .., close]) if open == close => {
+        (TokenKind::String, [open @ (b'"' | b'\''), inside @ .., close]) if open == close => {
             Some(&token.text[1..=inside.len()])
                 .filter(|word| !word.contains(char::from(*open)))?
                 .into()
@@ -157,20 +166,24 @@ fn unescaped(string: &str, language: Language) -> Option<String> {
 
 const UNKNOWN_CAST: &str = "is a cast to a type that is not known here";
 
-fn cast(number: Number, to: Option<Type>, whole_cast: Token<'_>) -> Result<Literal, SourceError> {
-    let to: Type = to.ok_or_else(|| whole_cast.refuse(UNKNOWN_CAST))?;
+fn cast(
+    number: Number,
+    to: Option<ElementType>,
+    whole_cast: Token<'_>,
+) -> Result<Literal, Diagnostic> {
+    let to: ElementType = to.ok_or_else(|| whole_cast.refuse(UNKNOWN_CAST))?;
     let number: Number = to.convert(number).map_err(|clause| whole_cast.refuse(clause))?;
     Ok(Literal { number, unsigned_bits: to.unsigned_bits() })
 }
 
 /// The error for a token where a value should be.
-fn stray(token: Token<'_>, language: Language) -> SourceError {
+fn unexpected_value(token: Token<'_>, language: Language) -> Diagnostic {
     let beyond_literals = |what: &str| not_a_literal(token, what, language);
     token.refuse(match (token.kind, token.text) {
         (_, "null" | "None") => "is a missing value; give every entry a number",
         (_, "NaN" | "nan" | "Infinity" | "inf") => "is not a finite number",
-        (Kind::Word, _) => return beyond_literals("is a macro or a name"),
-        (Kind::String, _) => {
+        (TokenKind::Word, _) => return beyond_literals("is a macro or a name"),
+        (TokenKind::String, _) => {
             return token.refuse(message!(
                 "is a string, not a number; {} and {} take one alone, with no escapes but \\n, \\r, \\t, \
                  \\\" and \\\\, and so does {}",
@@ -179,7 +192,7 @@ fn stray(token: Token<'_>, language: Language) -> SourceError {
                 Spec::KEY_TYPE.of("text")
             ));
         }
-        (Kind::Directive, _) => return beyond_literals("is within the array"),
+        (TokenKind::Directive, _) => return beyond_literals("is within the array"),
         (_, "[" | ".") => return beyond_literals("starts a designator"),
         (_, "{") => "opens an object or a structure, where a number should be",
         (_, ",") => "has no value before it",
@@ -189,17 +202,17 @@ fn stray(token: Token<'_>, language: Language) -> SourceError {
 }
 
 /// The error for a token where a comma or the closing bracket should be.
-pub(super) fn after_value(token: Token<'_>, language: Language) -> SourceError {
+pub(super) fn after_value(token: Token<'_>, language: Language) -> Diagnostic {
     match token.kind {
-        Kind::Directive => stray(token, language),
-        Kind::Number | Kind::Character => token.refuse("has no comma before it"),
+        TokenKind::Directive => unexpected_value(token, language),
+        TokenKind::Number | TokenKind::Character => token.refuse("has no comma before it"),
         _ if token.opens() => token.refuse("has no comma before it"),
         _ if token.closes() || token.text == ";" => token.refuse("does not close the last bracket"),
         _ => not_a_literal(token, "makes an expression", language),
     }
 }
 
-fn not_a_literal(token: Token<'_>, what: &str, language: Language) -> SourceError {
+fn not_a_literal(token: Token<'_>, what: &str, language: Language) -> Diagnostic {
     let way_out: Message =
         if language == C { ask_the_compiler() } else { "write its value".into() };
     token.refuse(message!("{what}, and only literals are read; {}", way_out))

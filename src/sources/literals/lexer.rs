@@ -1,12 +1,12 @@
 //! Source text as tokens. Any text will do: only the chosen array has to make sense.
 
+use super::Diagnostic;
 use super::Language::{self, C, Json, Python, Rust};
-use super::SourceError;
 use crate::options::{Message, message};
 use crate::text::Quoted;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Kind {
+pub(super) enum TokenKind {
     Word,
     Number,
     Character,
@@ -20,7 +20,7 @@ pub(super) enum Kind {
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Token<'a> {
-    pub kind: Kind,
+    pub kind: TokenKind,
     pub text: &'a str,
     /// The token's place, in bytes from the start of the source.
     pub place: usize,
@@ -37,12 +37,12 @@ impl Token<'_> {
     }
 
     /// The clause follows the token in the message.
-    pub fn refuse(self, clause: impl Into<Message>) -> SourceError {
+    pub fn refuse(self, clause: impl Into<Message>) -> Diagnostic {
         let reason: Message = match self.kind {
-            Kind::End => "the file ends within the array".into(),
+            TokenKind::End => "the file ends within the array".into(),
             _ => message!("{} {}", Quoted(self.text.as_bytes()).to_string(), clause),
         };
-        SourceError { place: self.place, reason }
+        Diagnostic { place: self.place, reason }
     }
 }
 
@@ -58,7 +58,7 @@ impl<'a> Iterator for Lexer<'a> {
     type Item = Token<'a>;
 
     fn next(&mut self) -> Option<Token<'a>> {
-        Some(self.advance()).filter(|token| token.kind != Kind::End)
+        Some(self.advance()).filter(|token| token.kind != TokenKind::End)
     }
 }
 
@@ -78,7 +78,12 @@ impl<'a> Lexer<'a> {
 
     /// All that has been taken from `place` on, as one token to quote.
     pub fn since(self, place: usize) -> Token<'a> {
-        Token { kind: Kind::Word, text: &self.text[place..self.place], place, starts_line: false }
+        Token {
+            kind: TokenKind::Word,
+            text: &self.text[place..self.place],
+            place,
+            starts_line: false,
+        }
     }
 
     pub fn peek(mut self) -> Token<'a> {
@@ -101,10 +106,11 @@ impl<'a> Lexer<'a> {
             return token;
         }
         let mut ahead: Self = *self;
-        while matches!(ahead.plain_token(), next if !next.starts_line && next.kind != Kind::End) {
+        while matches!(ahead.plain_token(), next if !next.starts_line && next.kind != TokenKind::End)
+        {
             *self = ahead;
         }
-        Token { kind: Kind::Directive, text: &self.text[token.place..self.place], ..token }
+        Token { kind: TokenKind::Directive, text: &self.text[token.place..self.place], ..token }
     }
 
     /// Moves past the bracket that closes the one just taken, and says whether there is one.
@@ -128,7 +134,7 @@ impl<'a> Lexer<'a> {
     pub fn after_branch(mut self) -> Option<Self> {
         let mut depth: usize = 0;
         loop {
-            let directive: Token<'a> = self.find(|token| token.kind == Kind::Directive)?;
+            let directive: Token<'a> = self.find(|token| token.kind == TokenKind::Directive)?;
             match Self::within(directive).peek().text {
                 "if" | "ifdef" | "ifndef" => depth += 1,
                 "endif" | "else" | "elif" | "elifdef" | "elifndef" if depth == 0 => {
@@ -152,15 +158,17 @@ impl<'a> Lexer<'a> {
     fn plain_token(&mut self) -> Token<'a> {
         let starts_line: bool = self.skip_blanks();
         let (place, rest): (usize, &'a str) = (self.place, &self.text[self.place..]);
-        let (kind, length): (Kind, usize) = match rest.as_bytes() {
-            [] => (Kind::End, 0),
-            [b'0'..=b'9', ..] | [b'.', b'0'..=b'9', ..] => (Kind::Number, self.number_length(rest)),
+        let (kind, length): (TokenKind, usize) = match rest.as_bytes() {
+            [] => (TokenKind::End, 0),
+            [b'0'..=b'9', ..] | [b'.', b'0'..=b'9', ..] => {
+                (TokenKind::Number, self.number_length(rest))
+            }
             _ => {
                 let word: usize = word_length(rest);
                 self.quoted(&rest[..word], &rest[word..]).map_or_else(
                     || match word {
-                        0 => (Kind::Mark, rest.chars().next().map_or(0, char::len_utf8)),
-                        _ => (Kind::Word, word),
+                        0 => (TokenKind::Mark, rest.chars().next().map_or(0, char::len_utf8)),
+                        _ => (TokenKind::Word, word),
                     },
                     |(kind, length)| (kind, word + length),
                 )
@@ -226,8 +234,8 @@ impl<'a> Lexer<'a> {
     }
 
     /// The string or character that `rest` starts with, if the word before it can be its prefix.
-    fn quoted(self, prefix: &str, rest: &str) -> Option<(Kind, usize)> {
-        let string = |length: usize| Some((Kind::String, length));
+    fn quoted(self, prefix: &str, rest: &str) -> Option<(TokenKind, usize)> {
+        let string = |length: usize| Some((TokenKind::String, length));
         let past = |from: usize, end: &str| {
             rest[from..].find(end).map_or(rest.len(), |at| from + at + end.len())
         };
@@ -244,12 +252,12 @@ impl<'a> Lexer<'a> {
                 string(past(hashes.len() + 1, &format!("\"{hashes}")))
             }
             (C, "" | "L" | "u" | "U" | "u8", b'\'') => {
-                Some((Kind::Character, escaped_length(rest, 1, false)))
+                Some((TokenKind::Character, escaped_length(rest, 1, false)))
             }
             (Rust, "" | "b", b'\'') => {
                 let mut inside = rest[1..].chars();
                 let is_lifetime: bool = inside.next()? != '\\' && inside.next()? != '\'';
-                (!is_lifetime).then(|| (Kind::Character, escaped_length(rest, 1, false)))
+                (!is_lifetime).then(|| (TokenKind::Character, escaped_length(rest, 1, false)))
             }
             (Python, "", b'"' | b'\'') if rest.starts_with("'''") || rest.starts_with("\"\"\"") => {
                 string(escaped_length(rest, 3, true))

@@ -4,13 +4,13 @@ use std::collections::HashMap;
 use std::rc::Rc;
 
 use super::element::{self, ElementReader};
-use super::entries::Entries;
+use super::element_list::ElementList;
 use super::lexer::{Lexer, Token};
-use super::{Array, Element, Item, SourceError, too_many};
-use crate::sources::entries::Member;
+use super::{Diagnostic, Element, Item, LiteralArray, too_many};
+use crate::sources::entries::ElementMember;
 
 /// The cells of one value. Those of an object have names.
-type Cells = Vec<(Option<Rc<str>>, Element)>;
+type NamedCells = Vec<(Option<Rc<str>>, Element)>;
 
 /// `lexer` is at the object. The first value gives the columns, and any other may have its names in
 /// another order.
@@ -18,19 +18,17 @@ pub(super) fn read<'a>(
     lexer: &mut Lexer<'a>,
     elements: ElementReader<'a>,
     most: usize,
-) -> Result<Array, SourceError> {
-    let (open, mut entries) = (lexer.peek(), Entries::default());
+) -> Result<LiteralArray, Diagnostic> {
+    let (open, mut entries) = (lexer.peek(), ElementList::default());
     let (mut members, mut places) =
-        (vec![Member::unnamed(Ok(None))], HashMap::<Rc<str>, usize>::new());
+        (vec![ElementMember::unnamed(Ok(None))], HashMap::<Rc<str>, usize>::new());
     for_each_item(lexer, |lexer| {
         let (start, key): (Token<'a>, Rc<str>) = (lexer.peek(), name(lexer)?);
-        let mut cells: Cells = cells(lexer, elements)?;
+        let mut cells: NamedCells = cells(lexer, elements)?;
         if entries.len() == 0 {
-            members.extend(
-                cells
-                    .iter()
-                    .map(|(name, _)| Member::named(name.as_deref().unwrap_or_default().to_owned())),
-            );
+            members.extend(cells.iter().map(|(name, _)| {
+                ElementMember::named(name.as_deref().unwrap_or_default().to_owned())
+            }));
             places.extend(
                 cells
                     .iter()
@@ -40,7 +38,7 @@ pub(super) fn read<'a>(
         }
         cells.sort_by_key(|(name, _)| name.as_ref().and_then(|name| places.get(name)));
         let names = cells.iter().map(|(name, _)| name.as_deref().filter(|name| !name.is_empty()));
-        if !names.eq(members[1..].iter().map(Member::name)) {
+        if !names.eq(members[1..].iter().map(ElementMember::name)) {
             return Err(
                 start.refuse("has other values than the first key; give each the same fields")
             );
@@ -54,12 +52,12 @@ pub(super) fn read<'a>(
     })?;
     match entries.len() / members.len() {
         0 => Err(open.refuse("opens an object with no keys")),
-        rows => Ok(Array { members, ..Array::new(vec![rows], entries) }),
+        rows => Ok(LiteralArray { members, ..LiteralArray::new(vec![rows], entries) }),
     }
 }
 
-fn cells<'a>(lexer: &mut Lexer<'a>, elements: ElementReader<'a>) -> Result<Cells, SourceError> {
-    let (open, mut cells): (Token<'a>, Cells) = (lexer.peek(), Vec::new());
+fn cells<'a>(lexer: &mut Lexer<'a>, elements: ElementReader<'a>) -> Result<NamedCells, Diagnostic> {
+    let (open, mut cells): (Token<'a>, NamedCells) = (lexer.peek(), Vec::new());
     let mut read_cell = |lexer: &mut Lexer<'a>| {
         let name: Option<Rc<str>> = (open.text == "{").then(|| name(lexer)).transpose()?;
         let place: usize = lexer.peek().place;
@@ -76,7 +74,7 @@ fn cells<'a>(lexer: &mut Lexer<'a>, elements: ElementReader<'a>) -> Result<Cells
 }
 
 /// A name, and the colon after it.
-fn name(lexer: &mut Lexer<'_>) -> Result<Rc<str>, SourceError> {
+fn name(lexer: &mut Lexer<'_>) -> Result<Rc<str>, Diagnostic> {
     let token: Token<'_> = lexer.advance();
     let name: Option<String> = serde_json::from_str(token.text).ok().filter(|_| lexer.eat(":"));
     name.map(Rc::from)
@@ -86,8 +84,8 @@ fn name(lexer: &mut Lexer<'_>) -> Result<Rc<str>, SourceError> {
 /// `lexer` is at the bracket before the items.
 fn for_each_item<'a>(
     lexer: &mut Lexer<'a>,
-    mut read: impl FnMut(&mut Lexer<'a>) -> Result<(), SourceError>,
-) -> Result<(), SourceError> {
+    mut read: impl FnMut(&mut Lexer<'a>) -> Result<(), Diagnostic>,
+) -> Result<(), Diagnostic> {
     let close: &str = if lexer.advance().text == "{" { "}" } else { "]" };
     while !lexer.eat(close) {
         read(lexer)?;

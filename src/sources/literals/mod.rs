@@ -12,18 +12,18 @@ mod constants;
 mod declared;
 mod definitions;
 mod element;
-mod entries;
+mod element_list;
 mod find;
 mod language;
 mod lexer;
+mod load;
 mod map;
 mod nested;
 mod number;
 mod padded;
 mod python;
-mod remarks;
 mod types;
-mod written;
+mod warnings;
 
 use std::cell::OnceCell;
 use std::collections::BTreeMap;
@@ -31,14 +31,14 @@ use std::rc::Rc;
 
 use dabiao_codegen::Target;
 use dabiao_codegen::builder::Scalar;
-use entries::Entries;
-use find::{Declaration, MOST_ARRAYS};
+use element_list::ElementList;
+use find::{ArrayDeclaration, MOST_ARRAYS};
 pub(crate) use language::Language;
 use lexer::{Lexer, Token};
+pub(super) use load::load;
 pub(crate) use number::Number;
-pub(super) use written::Written;
 
-use super::entries::Member;
+use super::entries::ElementMember;
 use super::{Error, Place, Remark, Spec, bail};
 use crate::options::{Message, message};
 use crate::text::Quoted;
@@ -56,21 +56,21 @@ fn ask_the_compiler() -> Message {
 pub(super) const VOLATILE: &str = "volatile, so its values may be changed after the build, and a \
     lookup would miss that; if they never are, declare it without";
 
-pub(crate) struct Array {
+pub(crate) struct LiteralArray {
     pub shape: Vec<usize>,
-    pub entries: Entries,
+    pub entries: ElementList,
     /// The key and the values of each row, if it is a JSON object.
-    pub members: Vec<Member>,
+    pub members: Vec<ElementMember>,
     /// The doubts that were too slight to refuse the array for.
-    pub notes: Vec<SourceError>,
+    pub notes: Vec<Diagnostic>,
     /// The declared type of all its numbers, or of each field of its rows.
     pub types: Vec<Option<Scalar>>,
     /// The numbers of the names that may be its labels.
     pub constants: BTreeMap<String, i128>,
 }
 
-impl Array {
-    fn new(shape: Vec<usize>, entries: Entries) -> Self {
+impl LiteralArray {
+    fn new(shape: Vec<usize>, entries: ElementList) -> Self {
         let (members, notes, types, constants) = Default::default();
         Self { shape, entries, members, notes, types, constants }
     }
@@ -106,19 +106,16 @@ pub(crate) struct Context<'a> {
 }
 
 #[derive(Clone)]
-pub(crate) struct SourceError {
+pub(crate) struct Diagnostic {
     pub place: usize,
     pub reason: Message,
 }
 
-fn too_many(place: usize, most: usize) -> SourceError {
-    SourceError {
-        place,
-        reason: message!("the array passes the limit of {most} entries; split it"),
-    }
+fn too_many(place: usize, most: usize) -> Diagnostic {
+    Diagnostic { place, reason: message!("the array passes the limit of {most} entries; split it") }
 }
 
-fn too_deep(open: Token<'_>) -> SourceError {
+fn too_deep(open: Token<'_>) -> Diagnostic {
     open.refuse(format!("passes the limit of {MOST_DIMENSIONS} dimensions"))
 }
 
@@ -126,7 +123,7 @@ fn too_deep(open: Token<'_>) -> SourceError {
 pub(crate) struct Source<'a> {
     text: &'a str,
     lexer: Lexer<'a>,
-    declarations: Vec<Declaration<'a>>,
+    declarations: Vec<ArrayDeclaration<'a>>,
     /// Where each line ends, once that is asked.
     line_ends: OnceCell<Vec<usize>>,
 }
@@ -175,7 +172,7 @@ impl<'a> Source<'a> {
         shape: Option<&[usize]>,
         context: Context<'a>,
         most_entries: usize,
-    ) -> Result<Array, Error> {
+    ) -> Result<LiteralArray, Error> {
         let mut after_first: Lexer<'a> = self.lexer;
         if self.lexer.language == Language::Json
             && after_first.advance().opens()
@@ -184,22 +181,22 @@ impl<'a> Source<'a> {
         {
             return Err(JSON_LINES.fault().into());
         }
-        let map: Option<Declaration<'a>> = self.map(wanted, context);
-        let chosen: &Declaration<'a> =
+        let map: Option<ArrayDeclaration<'a>> = self.map(wanted, context);
+        let chosen: &ArrayDeclaration<'a> =
             map.as_ref().map_or_else(|| self.choose(wanted, context), Ok)?;
         declared::read(self.lexer, chosen, &self.declarations, shape, context, most_entries)
             .map_err(|refusal| self.say(refusal).into())
     }
 
     /// The JSON object that is meant as a map. One that has a single array is only a name for that.
-    fn map(&self, wanted: Option<&str>, context: Context<'_>) -> Option<Declaration<'a>> {
+    fn map(&self, wanted: Option<&str>, context: Context<'_>) -> Option<ArrayDeclaration<'a>> {
         let may_be_map: bool = context.takes_map
             && self.is_object()
             && (wanted.is_some() || self.declarations.len() != 1);
         may_be_map.then(|| find::json_object(self.lexer, wanted.unwrap_or_default()))?
     }
 
-    pub fn say(&self, SourceError { place, reason }: SourceError) -> Remark {
+    pub fn say(&self, Diagnostic { place, reason }: Diagnostic) -> Remark {
         let before: &str = &self.text[..place];
         let column: usize = before.chars().rev().take_while(|&letter| letter != '\n').count() + 1;
         Place::Character { line: self.line_of(place) as u32, column: column as u32 }.say(reason)
@@ -214,7 +211,7 @@ impl<'a> Source<'a> {
         &self,
         wanted: Option<&str>,
         context: Context<'_>,
-    ) -> Result<&Declaration<'a>, Error> {
+    ) -> Result<&ArrayDeclaration<'a>, Error> {
         if self.declarations.len() == MOST_ARRAYS {
             bail!("it reaches the limit of {MOST_ARRAYS} arrays; split it");
         }
@@ -270,7 +267,7 @@ impl<'a> Source<'a> {
 }
 
 /// A declaration, with its line.
-type Located<'b, 'a> = (&'b Declaration<'a>, u64);
+type Located<'b, 'a> = (&'b ArrayDeclaration<'a>, u64);
 
 fn list(arrays: &[Located<'_, '_>]) -> String {
     // A name is given in full, since it has to be typed back.

@@ -2,32 +2,32 @@
 
 use super::Language::{C, Json, Python, Rust};
 use super::element::{self, ElementReader};
-use super::entries::Entries;
+use super::element_list::ElementList;
 use super::lexer::{Lexer, Token};
-use super::{Array, Element, MOST_DIMENSIONS, SourceError, too_deep, too_many};
+use super::{Diagnostic, Element, LiteralArray, MOST_DIMENSIONS, too_deep, too_many};
 
 pub(super) fn read<'a>(
     lexer: &mut Lexer<'a>,
     elements: ElementReader<'a>,
     most: usize,
-) -> Result<Array, SourceError> {
+) -> Result<LiteralArray, Diagnostic> {
     let mut reader =
-        Reader { lexer, elements, most, entries: Entries::default(), shape: Vec::new() };
+        NestedReader { lexer, elements, most, entries: ElementList::default(), shape: Vec::new() };
     reader.list(0)?;
-    Ok(Array::new(reader.shape, reader.entries))
+    Ok(LiteralArray::new(reader.shape, reader.entries))
 }
 
-struct Reader<'a, 'b> {
+struct NestedReader<'a, 'b> {
     lexer: &'b mut Lexer<'a>,
     elements: ElementReader<'a>,
     most: usize,
-    entries: Entries,
+    entries: ElementList,
     /// A size is 0 until the first list at its depth has closed.
     shape: Vec<usize>,
 }
 
-impl<'a> Reader<'a, '_> {
-    fn list(&mut self, depth: usize) -> Result<(), SourceError> {
+impl<'a> NestedReader<'a, '_> {
+    fn list(&mut self, depth: usize) -> Result<(), Diagnostic> {
         let (open, start): (Token<'a>, usize) = (self.lexer.advance(), self.entries.len());
         if depth == MOST_DIMENSIONS {
             return Err(too_deep(open));
@@ -69,7 +69,7 @@ impl<'a> Reader<'a, '_> {
         }
     }
 
-    fn item(&mut self, depth: usize) -> Result<(), SourceError> {
+    fn item(&mut self, depth: usize) -> Result<(), Diagnostic> {
         if self.lexer.language == Rust {
             self.lexer.eat("&");
         }
@@ -96,7 +96,7 @@ impl<'a> Reader<'a, '_> {
     }
 
     /// The rest of `[item; N]`, whose item begins at `start`. Returns N.
-    fn repeat(&mut self, start: usize) -> Result<usize, SourceError> {
+    fn repeat(&mut self, start: usize) -> Result<usize, Diagnostic> {
         let first: Token<'a> = self.lexer.peek();
         let tokens: Vec<Token<'a>> =
             self.lexer.take_while(|end| end.text != "]").take(64).collect();

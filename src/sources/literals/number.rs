@@ -6,7 +6,7 @@ use std::rc::Rc;
 use num::{BigInt, BigRational, ToPrimitive};
 
 use super::Language::{self, C, Json, Python, Rust};
-use super::types::Type;
+use super::types::ElementType;
 use crate::options::Message;
 use crate::sources::bail;
 use crate::sources::exact;
@@ -22,20 +22,20 @@ const MALFORMED: &str = "is not a number as this language writes them";
 pub(crate) enum Number {
     Whole(i128),
     Truth(bool),
-    Real(Rc<Real>),
+    Real(Rc<RealLiteral>),
     /// A float that a compiler has made, which has no digits.
     Held(f64),
 }
 
 #[derive(Debug, PartialEq)]
-pub(crate) struct Real {
+pub(crate) struct RealLiteral {
     /// Exactly what the digits say. Not reduced.
     pub written: BigRational,
     /// What a program would hold.
     pub compiled: f64,
 }
 
-impl Real {
+impl RealLiteral {
     pub fn is_whole(&self) -> bool {
         self.written.trunc() == self.written
     }
@@ -61,7 +61,10 @@ impl Number {
         // Where the type has lost whole units, the digits are not what the program has.
         let is_far: bool = compiled.abs() >= f64::from(1 << f32::MANTISSA_DIGITS)
             && (&held - &written).to_f64().is_some_and(|error| error.abs() >= 1.0);
-        Ok(Self::Real(Rc::new(Real { written: if is_far { held } else { written }, compiled })))
+        Ok(Self::Real(Rc::new(RealLiteral {
+            written: if is_far { held } else { written },
+            compiled,
+        })))
     }
 
     pub(super) fn negated(&self) -> Self {
@@ -69,9 +72,10 @@ impl Number {
             Self::Whole(value) => Self::Whole(-value),
             Self::Truth(truth) => Self::Whole(-i128::from(*truth)),
             Self::Held(held) => Self::Held(-held),
-            Self::Real(real) => {
-                Self::Real(Rc::new(Real { written: -&real.written, compiled: -real.compiled }))
-            }
+            Self::Real(real) => Self::Real(Rc::new(RealLiteral {
+                written: -&real.written,
+                compiled: -real.compiled,
+            })),
         }
     }
 
@@ -108,7 +112,11 @@ impl From<Number> for Literal {
 }
 
 /// `element` is the array's type, which Rust gives to a bare literal. The error is a clause.
-pub(super) fn parse(text: &str, language: Language, element: Type) -> Result<Literal, Message> {
+pub(super) fn parse(
+    text: &str,
+    language: Language,
+    element: ElementType,
+) -> Result<Literal, Message> {
     if text.len() > LONGEST {
         bail!("is longer than the limit of {LONGEST} characters");
     }
@@ -149,7 +157,10 @@ pub(super) fn parse(text: &str, language: Language, element: Type) -> Result<Lit
     let value: u64 = number::value(numeral.whole, radix).ok_or("does not fit in 64 bits")?;
     let is_known: bool = match language {
         C => matches!(&suffix.replacen('u', "", 1)[..], "" | "l" | "ll" | "z"),
-        Rust => suffix.is_empty() || matches!(Type::of_rust(suffix), Some(Type::Integer(_))),
+        Rust => {
+            suffix.is_empty()
+                || matches!(ElementType::of_rust(suffix), Some(ElementType::Integer(_)))
+        }
         Python | Json => suffix.is_empty(),
     };
     if !is_known {
@@ -168,11 +179,11 @@ fn real(
     text: &str,
     suffix: &str,
     language: Language,
-    element: Type,
+    element: ElementType,
 ) -> Result<Number, Message> {
     let is_single: bool = match (language, suffix) {
         (C, "f" | "f32") | (Rust, "f32") => true,
-        (Rust, "") => element == Type::Single,
+        (Rust, "") => element == ElementType::Single,
         (_, "") | (C, "l") | (C | Rust, "f64") => false,
         _ => return Err(MALFORMED.into()),
     };

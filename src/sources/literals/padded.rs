@@ -1,14 +1,14 @@
 //! A C initialiser, whose declaration gives the shape: zeros fill what it leaves out.
 
 use super::element::{self, ElementReader};
-use super::entries::Entries;
+use super::element_list::ElementList;
 use super::lexer::{Lexer, Token};
-use super::types::Type;
-use super::{Array, Element, Item, Number, SourceError, ask_the_compiler, too_many};
+use super::types::ElementType;
+use super::{Diagnostic, Element, Item, LiteralArray, Number, ask_the_compiler, too_many};
 use crate::options::message;
 
 #[derive(Clone, Copy)]
-pub(super) struct Level {
+pub(super) struct DeclaredSize {
     /// Only the outermost may be left to the initialiser.
     pub size: Option<usize>,
     /// A `std::array` is a structure around an array, and may have braces for both.
@@ -18,48 +18,48 @@ pub(super) struct Level {
 pub(super) fn read<'a>(
     lexer: &mut Lexer<'a>,
     elements: ElementReader<'a>,
-    levels: &[Level],
+    extents: &[DeclaredSize],
     most: usize,
-) -> Result<Array, SourceError> {
-    if capacity(levels) > most {
+) -> Result<LiteralArray, Diagnostic> {
+    if capacity(extents) > most {
         return Err(too_many(lexer.peek().place, most));
     }
-    let mut reader = Reader { lexer, elements, most, entries: Entries::default() };
-    reader.braces(levels, levels[0].is_wrapped)?;
-    let rows: usize = reader.entries.len() / capacity(&levels[1..]);
-    let shape: Vec<usize> = levels.iter().map(|level| level.size.unwrap_or(rows)).collect();
-    Ok(Array::new(shape, reader.entries))
+    let mut reader = InitialiserReader { lexer, elements, most, entries: ElementList::default() };
+    reader.braces(extents, extents[0].is_wrapped)?;
+    let rows: usize = reader.entries.len() / capacity(&extents[1..]);
+    let shape: Vec<usize> = extents.iter().map(|extent| extent.size.unwrap_or(rows)).collect();
+    Ok(LiteralArray::new(shape, reader.entries))
 }
 
-fn capacity(levels: &[Level]) -> usize {
-    levels.iter().filter_map(|level| level.size).fold(1, usize::saturating_mul)
+fn capacity(extents: &[DeclaredSize]) -> usize {
+    extents.iter().filter_map(|extent| extent.size).fold(1, usize::saturating_mul)
 }
 
-struct Reader<'a, 'b> {
+struct InitialiserReader<'a, 'b> {
     lexer: &'b mut Lexer<'a>,
     elements: ElementReader<'a>,
     most: usize,
-    entries: Entries,
+    entries: ElementList,
 }
 
-impl<'a> Reader<'a, '_> {
-    fn braces(&mut self, levels: &[Level], is_wrapped: bool) -> Result<(), SourceError> {
+impl<'a> InitialiserReader<'a, '_> {
+    fn braces(&mut self, extents: &[DeclaredSize], is_wrapped: bool) -> Result<(), Diagnostic> {
         let (open, start): (Token<'a>, usize) = (self.lexer.advance(), self.entries.len());
         if is_wrapped && self.lexer.peek().text == "{" {
-            self.braces(levels, false)?;
+            self.braces(extents, false)?;
             self.lexer.eat(",");
             return match self.lexer.advance() {
                 close if close.text == "}" => Ok(()),
                 other => Err(other.refuse("is past the end of a `std::array`; double its braces")),
             };
         }
-        let row: usize = capacity(&levels[1..]);
-        let room: Option<usize> = levels[0].size.map(|size| size * row);
+        let row: usize = capacity(&extents[1..]);
+        let room: Option<usize> = extents[0].size.map(|size| size * row);
         while !self.lexer.eat("}") {
             let (first, filled) = (self.lexer.peek(), self.entries.len() - start);
             if first.text != "{" {
                 self.entries.push(self.elements.read(self.lexer)?);
-            } else if levels.len() == 1 {
+            } else if extents.len() == 1 {
                 return Err(first.refuse(message!(
                     "opens a row or a structure, but one value is declared; {}",
                     ask_the_compiler()
@@ -67,7 +67,7 @@ impl<'a> Reader<'a, '_> {
             } else if filled % row != 0 {
                 return Err(first.refuse("is in the middle of a row; give every row its braces"));
             } else {
-                self.braces(&levels[1..], levels[1].is_wrapped)?;
+                self.braces(&extents[1..], extents[1].is_wrapped)?;
             }
             if room == Some(filled) {
                 return Err(first.refuse(format!("is past the {filled} values that are declared")));
@@ -86,11 +86,11 @@ impl<'a> Reader<'a, '_> {
             length => {
                 let written: usize = self.entries.len() - start;
                 if written < length {
-                    self.elements.remarks.padding.get_or_init(|| {
+                    self.elements.warnings.padding.get_or_init(|| {
                         open.refuse(format!("opens {written} of {length} values; the rest are 0"))
                     });
                 }
-                let is_boolean: bool = self.elements.declared == Type::Bool;
+                let is_boolean: bool = self.elements.declared == ElementType::Bool;
                 let number: Number =
                     if is_boolean { Number::Truth(false) } else { Number::Whole(0) };
                 self.entries.fill_to(

@@ -1,21 +1,21 @@
 //! What Python does to a list after its closing bracket.
 
-use super::find::Declaration;
-use super::lexer::{Kind, Lexer, Token};
-use super::types::Type;
-use super::{SourceError, element};
+use super::find::ArrayDeclaration;
+use super::lexer::{Lexer, Token, TokenKind};
+use super::types::ElementType;
+use super::{Diagnostic, element};
 
 /// The type that the call around the list gives, if there is one. Nothing else may follow in the
 /// statement.
 pub(super) fn element_type<'a>(
     source: Lexer<'a>,
-    declaration: &Declaration<'a>,
-) -> Result<Option<Type>, SourceError> {
+    declaration: &ArrayDeclaration<'a>,
+) -> Result<Option<ElementType>, Diagnostic> {
     let mut lexer: Lexer<'a> = source.at(declaration.open.place + 1);
     if !lexer.skip_group() {
         return Ok(None);
     }
-    let mut declared: Option<Type> = None;
+    let mut declared: Option<ElementType> = None;
     if let [function, code @ ..] = &declaration.type_tokens[..] {
         let mut name: Option<Token<'a>> = code.first().copied();
         if lexer.eat(",") && lexer.peek().text != ")" {
@@ -28,17 +28,17 @@ pub(super) fn element_type<'a>(
         }
         declared = match name {
             Some(name) => Some(
-                Type::of_python(name.text.trim_matches(['"', '\'']))
+                ElementType::of_python(name.text.trim_matches(['"', '\'']))
                     .ok_or_else(|| name.refuse("is not a type known here"))?,
             ),
-            None => Type::of_python("B").filter(|_| function.text.starts_with("byte")),
+            None => ElementType::of_python("B").filter(|_| function.text.starts_with("byte")),
         };
         if !lexer.eat(")") {
             return Err(element::after_value(lexer.peek(), lexer.language));
         }
     }
     match lexer.peek() {
-        next if next.starts_line || next.kind == Kind::End || next.text == ";" => Ok(declared),
+        next if next.starts_line || next.kind == TokenKind::End || next.text == ";" => Ok(declared),
         next => Err(element::after_value(next, lexer.language)),
     }
 }

@@ -8,10 +8,10 @@ use crate::options::{Message, message};
 use crate::sources::Spec;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Type {
+pub(super) enum ElementType {
     /// Values stay as they are written.
     Unknown,
-    Integer(Integer),
+    Integer(IntegerType),
     /// C's `char`, which is signed for some compilers.
     PlainChar,
     Bool,
@@ -20,7 +20,7 @@ pub(super) enum Type {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Integer {
+pub(super) struct IntegerType {
     /// The most that it has on any chip.
     bits: u32,
     is_signed: bool,
@@ -28,9 +28,9 @@ pub(super) struct Integer {
     wraps: bool,
 }
 
-impl Type {
+impl ElementType {
     fn integer(bits: u32, is_signed: bool, wraps: bool) -> Self {
-        Self::Integer(Integer { bits, is_signed, wraps })
+        Self::Integer(IntegerType { bits, is_signed, wraps })
     }
 
     /// A name such as `uint8` or `s16`.
@@ -125,8 +125,10 @@ impl Type {
     pub fn scalar(self) -> Option<Scalar> {
         Some(match self {
             Self::Unknown => return None,
-            Self::Integer(Integer { bits, is_signed: true, .. }) => Scalar::Signed(bits.min(64)),
-            Self::Integer(Integer { bits, .. }) => Scalar::Unsigned(bits),
+            Self::Integer(IntegerType { bits, is_signed: true, .. }) => {
+                Scalar::Signed(bits.min(64))
+            }
+            Self::Integer(IntegerType { bits, .. }) => Scalar::Unsigned(bits),
             Self::PlainChar => Scalar::Signed(8),
             Self::Bool => Scalar::Bool,
             Self::Single => Scalar::Float(32),
@@ -139,7 +141,7 @@ impl Type {
         let has = |names: &[&str]| words.iter().any(|word| names.contains(word));
         let is_signed: bool = match self {
             Self::Double if int_bits == 16 => return Self::Single,
-            Self::Integer(Integer { is_signed, wraps: false, .. }) => is_signed,
+            Self::Integer(IntegerType { is_signed, wraps: false, .. }) => is_signed,
             _ => return self,
         };
         match () {
@@ -154,7 +156,7 @@ impl Type {
     /// Its least width, if it stays unsigned in C's arithmetic.
     pub fn unsigned_bits(self) -> Option<u32> {
         match self {
-            Self::Integer(Integer { bits: 32.., is_signed: false, .. }) => Some(32),
+            Self::Integer(IntegerType { bits: 32.., is_signed: false, .. }) => Some(32),
             _ => None,
         }
     }
@@ -202,7 +204,7 @@ fn to_float(
     }
 }
 
-impl Integer {
+impl IntegerType {
     fn convert(self, value: i128, may_wrap: bool) -> Result<i128, Message> {
         let count: i128 = 1 << self.bits;
         let least: i128 = if self.is_signed { -count / 2 } else { 0 };

@@ -1,7 +1,7 @@
 //! Which of an image's arrays the user means, and what to call each so that it is clear.
 
 use super::super::literals::listed;
-use super::{BUILD_WITH_DEBUG, Image, Variable};
+use super::{ArrayVariable, BUILD_WITH_DEBUG, Image};
 use crate::options::message;
 use crate::sources::{Error, Spec, bail};
 use crate::text::Quoted;
@@ -13,12 +13,12 @@ impl<'a> Image<'a> {
         &self,
         wanted: Option<&str>,
         own_file: Option<&str>,
-    ) -> Result<&Variable<'a>, Error> {
-        let is_own = |one: &Variable<'a>| Some(&*one.file) == own_file;
-        let own: Vec<&Variable<'a>> = self.select(is_own);
-        let all: Vec<&Variable<'a>> = [own.clone(), self.select(|one| !is_own(one))].concat();
+    ) -> Result<&ArrayVariable<'a>, Error> {
+        let is_own = |one: &ArrayVariable<'a>| Some(&*one.file) == own_file;
+        let own: Vec<&ArrayVariable<'a>> = self.select(is_own);
+        let all: Vec<&ArrayVariable<'a>> = [own.clone(), self.select(|one| !is_own(one))].concat();
         let is_meant = |&(name, _): &(&str, u64)| wanted.map_or(all.is_empty(), |one| one == name);
-        let named: Vec<&Variable<'a>> = wanted.map_or(Vec::new(), |wanted| self.named(wanted));
+        let named: Vec<&ArrayVariable<'a>> = wanted.map_or(Vec::new(), |wanted| self.named(wanted));
         let may_lack_debug: bool = named.is_empty() && own_file.is_none();
         if let Some((name, _)) = self.undescribed.iter().find(|one| may_lack_debug && is_meant(one))
         {
@@ -49,31 +49,31 @@ impl<'a> Image<'a> {
     }
 
     /// The shortest text by which `--array` finds just this array.
-    pub fn spelling_of(&self, variable: &Variable<'a>) -> String {
+    pub fn spelling_of(&self, variable: &ArrayVariable<'a>) -> String {
         let is_clear =
             |text: &String| matches!(self.named(text)[..], [only] if std::ptr::eq(only, variable));
         let spellings: Vec<String> = self.spellings(variable);
         spellings.into_iter().find(is_clear).unwrap_or_else(|| variable.path())
     }
 
-    fn select(&self, is_wanted: impl Fn(&Variable<'a>) -> bool) -> Vec<&Variable<'a>> {
+    fn select(&self, is_wanted: impl Fn(&ArrayVariable<'a>) -> bool) -> Vec<&ArrayVariable<'a>> {
         self.variables.iter().filter(|one| is_wanted(one)).collect()
     }
 
     /// An array that is in the file goes before one that is left out, and a whole path before the
     /// end of one.
-    fn named(&self, wanted: &str) -> Vec<&Variable<'a>> {
-        let mut all: Vec<&Variable<'a>> = self.select(|one| {
+    fn named(&self, wanted: &str) -> Vec<&ArrayVariable<'a>> {
+        let mut all: Vec<&ArrayVariable<'a>> = self.select(|one| {
             wanted.contains(&one.name) && self.spellings(one).iter().any(|text| text == wanted)
         });
-        let rank = |one: &&Variable<'a>| (one.is_left_out(), one.path() != wanted);
+        let rank = |one: &&ArrayVariable<'a>| (one.is_left_out(), one.path() != wanted);
         let best: Option<(bool, bool)> = all.iter().map(rank).min();
         all.retain(|one| Some(rank(one)) == best);
         all
     }
 
     /// `name`, `scope::name`, `file.c::scope::name`, `name:LINE`, and at last `name#2`.
-    fn spellings(&self, variable: &Variable<'a>) -> Vec<String> {
+    fn spellings(&self, variable: &ArrayVariable<'a>) -> Vec<String> {
         let name: &str = &variable.name;
         let mut all: Vec<String> = vec![name.to_owned()];
         for scope in variable.scopes.iter().rev().chain([&variable.unit]) {
@@ -85,7 +85,7 @@ impl<'a> Image<'a> {
         all
     }
 
-    fn list(&self, arrays: &[&Variable<'a>]) -> String {
+    fn list(&self, arrays: &[&ArrayVariable<'a>]) -> String {
         listed(arrays.iter().map(|one| format!("`{}`", self.spelling_of(one))).collect())
     }
 }

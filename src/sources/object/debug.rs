@@ -9,7 +9,7 @@ use super::sections::Sections;
 const LONGEST_CHAIN: usize = 8;
 
 pub(super) type Bytes<'a> = EndianSlice<'a, RunTimeEndian>;
-pub(super) type Value<'a> = AttributeValue<Bytes<'a>>;
+pub(super) type Attribute<'a> = AttributeValue<Bytes<'a>>;
 
 pub(super) struct DebugInfo<'a> {
     dwarf: Dwarf<Bytes<'a>>,
@@ -61,7 +61,7 @@ impl<'a> Entry<'a> {
     }
 
     /// An attribute of its own.
-    pub fn value(self, name: DwAt) -> Option<Value<'a>> {
+    pub fn value(self, name: DwAt) -> Option<Attribute<'a>> {
         self.unit().entry(self.id.1).ok()?.attr_value(name).ok()?
     }
 
@@ -82,7 +82,7 @@ impl<'a> Entry<'a> {
         self.chain().find_map(|entry| entry.as_text(entry.value(name)?))
     }
 
-    fn as_text(self, value: Value<'a>) -> Option<String> {
+    fn as_text(self, value: Attribute<'a>) -> Option<String> {
         let bytes: Bytes<'a> = self.debug.dwarf.attr_string(self.unit(), value).ok()?;
         Some(bytes.to_string_lossy().into_owned())
     }
@@ -142,7 +142,7 @@ impl<'a> Entry<'a> {
     }
 
     /// The steps of an expression that says where something is.
-    pub fn steps(self, name: DwAt) -> Option<Vec<gimli::Operation<Bytes<'a>>>> {
+    pub fn expression(self, name: DwAt) -> Option<Vec<gimli::Operation<Bytes<'a>>>> {
         let (mut rest, mut steps) = (self.value(name)?.exprloc_value()?.0, Vec::new());
         while !Reader::is_empty(&rest) {
             steps.push(match gimli::Operation::parse(&mut rest, self.unit().encoding()).ok()? {

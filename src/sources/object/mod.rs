@@ -7,8 +7,8 @@
 mod chip;
 mod choice;
 mod debug;
+mod elements;
 mod sections;
-mod stored;
 mod symbols;
 mod types;
 mod variables;
@@ -19,14 +19,14 @@ use dabiao_codegen::Target;
 use object::macho::MH_DSYM;
 use object::{Architecture, File, FileKind, Object, ObjectKind, ObjectSection};
 
-use super::{Error, Loaded, OnNote, Remark, Spec, bail, entries};
+use super::{Error, Loaded, NoteHandler, Remark, Spec, bail, entries};
 use crate::options::message;
 use debug::DebugInfo;
+use elements::ObjectElements;
+pub(super) use elements::{sign_extended, unsigned};
 use sections::Sections;
-use stored::Stored;
-pub(super) use stored::unsigned;
-use symbols::Symbols;
-pub(crate) use variables::Variable;
+use symbols::SymbolTable;
+pub(crate) use variables::ArrayVariable;
 
 pub(crate) const LARGEST_OBJECT: usize = 1 << 30;
 
@@ -41,14 +41,14 @@ pub(crate) fn is_object(opening: &[u8]) -> bool {
 
 pub(crate) struct Image<'a> {
     /// The variables that are arrays, each once.
-    pub variables: Vec<Variable<'a>>,
+    pub variables: Vec<ArrayVariable<'a>>,
     /// The name and size of each constant that has no debug information.
     pub undescribed: Vec<(&'a str, u64)>,
     /// `None` for a processor that has no prices of its own.
     pub target: Option<Target>,
     is_big_endian: bool,
     /// Those of a linked image, in which nothing else shows an address.
-    symbols: Option<Symbols<'a>>,
+    symbols: Option<SymbolTable<'a>>,
 }
 
 impl<'a> Image<'a> {
@@ -78,22 +78,22 @@ impl<'a> Image<'a> {
         let debug = DebugInfo::load(&sections).map_err(damaged)?;
         let (variables, undescribed) = variables::find(&debug, &sections).map_err(damaged)?;
         let (target, is_big_endian) = (chip::of(&file), !file.is_little_endian());
-        let symbols: Option<Symbols<'a>> = sections.is_linked().then_some(sections.symbols);
+        let symbols: Option<SymbolTable<'a>> = sections.is_linked().then_some(sections.symbols);
         Ok(Self { variables, undescribed, target, is_big_endian, symbols })
     }
 
     /// The error names the array, and says where and why.
     pub fn load(
         &self,
-        variable: &Variable<'_>,
+        variable: &ArrayVariable<'_>,
         spec: &Spec,
-        on_note: OnNote<'_>,
+        on_note: NoteHandler<'_>,
     ) -> Result<Loaded, Error> {
         let name: &str = &variable.name;
-        let stored = Stored::new(variable, self, spec.labels)
+        let elements = ObjectElements::new(variable, self, spec.labels)
             .map_err(|clause| message!("`{name}` {}", clause))?;
         let loaded: Loaded =
-            entries::load(&stored, spec, on_note).map_err(|error| error.within(name))?;
+            entries::load(&elements, spec, on_note).map_err(|error| error.within(name))?;
         if !variable.is_constant {
             on_note(Remark {
                 place: None,

@@ -8,7 +8,7 @@ use object::{
     RelocationKind, RelocationTarget, Section, SectionIndex, SectionKind, SymbolKind,
 };
 
-use super::symbols::{AVR_RAM, Symbol, Symbols};
+use super::symbols::{AVR_RAM, FileSymbol, SymbolTable};
 
 /// The sections that variables and types are described in.
 const NEEDED: [SectionId; 7] = [
@@ -30,19 +30,19 @@ pub(super) type Location = (usize, u64);
 pub(super) struct Sections<'file, 'a> {
     file: &'file File<'a>,
     pub debug: DwarfSections<Cow<'a, [u8]>>,
-    pub symbols: Symbols<'a>,
+    pub symbols: SymbolTable<'a>,
     /// Sections have no addresses before they are linked. So the debug sections then get a number
     /// among these in place of each.
     locations: Vec<Location>,
 }
 
 /// What a variable holds when the program starts.
-pub(super) struct Contents<'a> {
+pub(super) struct InitialData<'a> {
     /// They are empty where the file only reserves room.
     pub bytes: Cow<'a, [u8]>,
     pub is_writable: bool,
     /// The offsets at which a linker is still to write an address.
-    pub links: Vec<u64>,
+    pub relocations: Vec<u64>,
 }
 
 impl<'file, 'a> Sections<'file, 'a> {
@@ -57,7 +57,7 @@ impl<'file, 'a> Sections<'file, 'a> {
                 None => Ok(Cow::default()),
             }
         })?;
-        Ok(Self { file, debug, symbols: Symbols::of(file), locations })
+        Ok(Self { file, debug, symbols: SymbolTable::of(file), locations })
     }
 
     pub fn is_linked(&self) -> bool {
@@ -84,8 +84,9 @@ impl<'file, 'a> Sections<'file, 'a> {
         (address, offset): (u64, u64),
         size: Option<u64>,
     ) -> Option<Location> {
-        let agrees =
-            |symbol: &Symbol<'_>| symbol.size == 0 || size.is_none_or(|size| size == symbol.size);
+        let agrees = |symbol: &FileSymbol<'_>| {
+            symbol.size == 0 || size.is_none_or(|size| size == symbol.size)
+        };
         if self.is_linked() {
             let address: u64 = address.checked_add(offset)?;
             return self
@@ -104,12 +105,12 @@ impl<'file, 'a> Sections<'file, 'a> {
         &self,
         (section, address): Location,
         names: &[String],
-    ) -> impl Iterator<Item = Symbol<'a>> {
+    ) -> impl Iterator<Item = FileSymbol<'a>> {
         self.symbols.named(address, names).filter(move |symbol| symbol.section == section)
     }
 
     /// `None` if the section does not reach that far.
-    pub fn contents(&self, (section, address): Location, size: u64) -> Option<Contents<'a>> {
+    pub fn contents(&self, (section, address): Location, size: u64) -> Option<InitialData<'a>> {
         let section: Section<'a, 'file> = self.file.section_by_index(SectionIndex(section)).ok()?;
         let (start, end) = (address.checked_sub(section.address())?, address.checked_add(size)?);
         let bytes: &'a [u8] = match section.kind().is_bss() {
@@ -118,16 +119,16 @@ impl<'file, 'a> Sections<'file, 'a> {
                 section.data().ok()?.get(start as usize..)?.get(..usize::try_from(size).ok()?)?
             }
         };
-        let links: Vec<u64> = match self.is_linked() {
+        let relocations: Vec<u64> = match self.is_linked() {
             false => section.relocations().map(|(at, _)| at).collect(),
             true => {
                 let all = self.file.dynamic_relocations().into_iter().flatten();
                 all.map(|(at, _)| at.wrapping_sub(section.address())).collect()
             }
         };
-        let within = links.into_iter().filter_map(|at| at.checked_sub(start));
-        let links: Vec<u64> = within.filter(|&at| at < end - address).collect();
-        Some(Contents { bytes: bytes.into(), is_writable: is_writable(&section), links })
+        let within = relocations.into_iter().filter_map(|at| at.checked_sub(start));
+        let relocations: Vec<u64> = within.filter(|&at| at < end - address).collect();
+        Some(InitialData { bytes: bytes.into(), is_writable: is_writable(&section), relocations })
     }
 
     /// The constants that have a symbol, each with its name and size.
@@ -162,7 +163,7 @@ impl<'file, 'a> Sections<'file, 'a> {
             words.windows(2).any(|pair| pair[0] & !REGISTER == STORE && is_within(pair[1]))
         };
         let code =
-            |(address, one): (u64, Symbol<'a>)| self.contents((one.section, address), one.size);
+            |(address, one): (u64, FileSymbol<'a>)| self.contents((one.section, address), one.size);
         self.symbols.functions(is_wanted).filter_map(code).any(|code| stores(&code.bytes))
     }
 
@@ -203,7 +204,7 @@ fn relocated(
         let field = bytes.get_mut(offset as usize..).and_then(|rest| rest.get_mut(..size));
         let Some(field) = field.filter(|_| is_plain) else { continue };
         let is_big_endian: bool = file.endianness().is_big_endian();
-        let written = super::stored::unsigned(field, is_big_endian) as u64;
+        let written = super::elements::unsigned(field, is_big_endian) as u64;
         let value: u64 = match target(file, &relocation, written)? {
             Some((target, address)) if is_debug(&target) => address.wrapping_sub(target.address()),
             Some((target, address)) => {

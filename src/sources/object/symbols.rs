@@ -12,13 +12,13 @@ const HIGH_ADDRESS: u64 = 1 << 24;
 
 /// With fewer pairs of a number and a symbol than this, random numbers of 32 bits meet a symbol in
 /// under one table of a thousand.
-const FEW_CHANCES: usize = 1 << 22;
+const MOST_PAIRS: usize = 1 << 22;
 
 /// Where AVR's linker counts RAM from. A pointer has only the bits below.
 pub(super) const AVR_RAM: u64 = 0x80_0000;
 
 #[derive(Clone, Copy)]
-pub(super) struct Symbol<'a> {
+pub(super) struct FileSymbol<'a> {
     pub name: &'a str,
     pub section: usize,
     /// It is 0 in the formats that keep no sizes.
@@ -26,14 +26,14 @@ pub(super) struct Symbol<'a> {
     is_code: bool,
 }
 
-pub(super) struct Symbols<'a> {
-    by_address: BTreeMap<u64, Vec<Symbol<'a>>>,
+pub(super) struct SymbolTable<'a> {
+    by_address: BTreeMap<u64, Vec<FileSymbol<'a>>>,
     /// The names of the variables that C++ gives their values on first use, without their prefix.
     guarded: BTreeSet<&'a str>,
     is_avr: bool,
 }
 
-impl<'a> Symbols<'a> {
+impl<'a> SymbolTable<'a> {
     pub fn of(file: &File<'a>) -> Self {
         let is_avr: bool = file.architecture() == Architecture::Avr;
         let mut all = Self { by_address: BTreeMap::new(), guarded: BTreeSet::new(), is_avr };
@@ -42,15 +42,16 @@ impl<'a> Symbols<'a> {
             let name = symbol.name().ok().filter(|name| !name.is_empty() && !name.starts_with('$'));
             let Some((name, section)) = name.zip(symbol.section_index()) else { continue };
             let (size, is_code) = (symbol.size(), symbol.kind() == SymbolKind::Text);
-            let here: &mut Vec<Symbol<'a>> = all.by_address.entry(symbol.address()).or_default();
-            here.push(Symbol { name, section: section.0, size, is_code });
+            let here: &mut Vec<FileSymbol<'a>> =
+                all.by_address.entry(symbol.address()).or_default();
+            here.push(FileSymbol { name, section: section.0, size, is_code });
             all.guarded.extend(stem(name).strip_prefix("ZGV"));
         }
         all
     }
 
     /// Those at this address that stand for a variable of this name.
-    pub fn named(&self, address: u64, names: &[String]) -> impl Iterator<Item = Symbol<'a>> {
+    pub fn named(&self, address: u64, names: &[String]) -> impl Iterator<Item = FileSymbol<'a>> {
         let here = self.by_address.get(&address).into_iter().flatten().copied();
         here.filter(|symbol| names.iter().any(|name| stands_for(symbol.name, name)))
     }
@@ -59,7 +60,7 @@ impl<'a> Symbols<'a> {
     pub fn functions(
         &self,
         is_wanted: fn(&str) -> bool,
-    ) -> impl Iterator<Item = (u64, Symbol<'a>)> {
+    ) -> impl Iterator<Item = (u64, FileSymbol<'a>)> {
         let all = self
             .by_address
             .iter()
@@ -68,7 +69,7 @@ impl<'a> Symbols<'a> {
     }
 
     /// Whether it has a guard, which marks that its values have been computed.
-    pub fn is_guarded(&self, symbol: Symbol<'_>) -> bool {
+    pub fn is_guarded(&self, symbol: FileSymbol<'_>) -> bool {
         stem(symbol.name).strip_prefix('Z').is_some_and(|rest| self.guarded.contains(rest))
     }
 
@@ -86,7 +87,7 @@ impl<'a> Symbols<'a> {
         let is_telling: bool =
             found.len() > 1 || found.iter().any(|&&number| number > u16::MAX.into());
         // So may a large one, among many. A round one is more likely a mask than the start of memory.
-        let is_sparse: bool = distinct.len().saturating_mul(self.by_address.len()) < FEW_CHANCES;
+        let is_sparse: bool = distinct.len().saturating_mul(self.by_address.len()) < MOST_PAIRS;
         let is_exact = |&&number: &&u64| {
             number >= HIGH_ADDRESS && number % 256 != 0 && self.by_address.contains_key(&number)
         };
@@ -96,7 +97,7 @@ impl<'a> Symbols<'a> {
 
     fn is_address(&self, number: u64) -> bool {
         let at = |address: u64| self.by_address.get(&address).map_or(&[][..], Vec::as_slice);
-        let is_within = |(&start, all): (&u64, &Vec<Symbol<'_>>)| {
+        let is_within = |(&start, all): (&u64, &Vec<FileSymbol<'_>>)| {
             all.iter().any(|symbol| number - start < symbol.size)
         };
         if self.is_avr {

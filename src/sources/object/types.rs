@@ -7,7 +7,7 @@ use gimli::constants as dwarf;
 use gimli::{AttributeValue, Operation};
 
 use super::debug::Entry;
-use crate::sources::entries::Member;
+use crate::sources::entries::ElementMember;
 
 /// A type that takes more steps than this, or is nested deeper, is no table's or is damaged.
 const MOST_STEPS: usize = 1 << 14;
@@ -29,7 +29,7 @@ pub(super) struct ArrayType {
 
 #[derive(Clone)]
 pub(super) struct Leaf {
-    pub member: Member,
+    pub member: ElementMember,
     /// It counts in the order of memory: from the lowest bit of the first byte, or on a big-endian
     /// chip from its highest.
     pub first_bit: u64,
@@ -51,11 +51,12 @@ impl ArrayType {
             ty = array.ty()?;
         }
         let element_bytes: u64 = size_of(ty, 0).filter(|_| !shape.is_empty())?;
-        let mut walk = Walk { leaves: Vec::new(), steps: 0, is_big_endian, is_volatile };
-        let is_listed: bool = walk.add(ty, "", 0, 0).is_some()
-            && walk.leaves.iter().all(|leaf| leaf.end() <= element_bytes.saturating_mul(BYTE));
-        let leaves: Vec<Leaf> = if is_listed { walk.leaves } else { Vec::new() };
-        Some(Self { shape, element_bytes, leaves, is_const, is_volatile: walk.is_volatile })
+        let mut collector =
+            LeafCollector { leaves: Vec::new(), steps: 0, is_big_endian, is_volatile };
+        let is_listed: bool = collector.add(ty, "", 0, 0).is_some()
+            && collector.leaves.iter().all(|leaf| leaf.end() <= element_bytes.saturating_mul(BYTE));
+        let leaves: Vec<Leaf> = if is_listed { collector.leaves } else { Vec::new() };
+        Some(Self { shape, element_bytes, leaves, is_const, is_volatile: collector.is_volatile })
     }
 
     /// Whether both make the same numbers of the same bytes.
@@ -164,14 +165,14 @@ fn size_of(ty: Entry<'_>, depth: usize) -> Option<u64> {
     }
 }
 
-struct Walk {
+struct LeafCollector {
     leaves: Vec<Leaf>,
     steps: usize,
     is_big_endian: bool,
     is_volatile: bool,
 }
 
-impl Walk {
+impl LeafCollector {
     /// Adds the numbers of a value that starts at `first_bit`. `None` gives the whole type up.
     fn add(&mut self, ty: Entry<'_>, path: &str, first_bit: u64, depth: usize) -> Option<()> {
         self.steps += 1;
@@ -239,7 +240,7 @@ impl Walk {
         if let Some(bit) = member.number(dwarf::DW_AT_data_bit_offset) {
             return Some(bit);
         }
-        let byte: u64 = match (member.number(LOCATION), member.steps(LOCATION).as_deref()) {
+        let byte: u64 = match (member.number(LOCATION), member.expression(LOCATION).as_deref()) {
             (Some(byte), _) | (_, Some(&[Operation::PlusConstant { value: byte }])) => byte,
             _ => member.value(LOCATION).is_none().then_some(0)?,
         };
@@ -286,7 +287,7 @@ fn leaf(ty: Entry<'_>, path: &str, first_bit: u64) -> Leaf {
         enumerators.entry(value << unused >> unused).or_insert(constant.name().unwrap_or_default());
     }
     let scalar = scalar(ty, bits, has_negative).map(Some);
-    let member = Member { names: vec![path.to_owned()], scalar, is_overlaid: false };
+    let member = ElementMember { names: vec![path.to_owned()], scalar, is_overlaid: false };
     Leaf { member, first_bit, bits, enumerators }
 }
 

@@ -6,7 +6,7 @@ use gimli::constants as dwarf;
 use gimli::{Operation, RunTimeEndian, UnitOffset};
 
 use super::debug::{DebugInfo, Entry};
-use super::sections::{Contents, Location, Sections};
+use super::sections::{InitialData, Location, Sections};
 use super::symbols::stands_for;
 use super::types::ArrayType;
 
@@ -22,7 +22,7 @@ const PERHAPS_FILLED_LATER: &str = "may get values only when the program starts,
 const AMBIGUOUS: &str = "is declared with different types at one address, as a weak array and its \
     replacement may be; give the object file that has the one you mean";
 
-pub(crate) struct Variable<'a> {
+pub(crate) struct ArrayVariable<'a> {
     pub name: String,
     /// The namespaces, classes and functions around it, outermost first.
     pub(super) scopes: Vec<String>,
@@ -32,13 +32,13 @@ pub(crate) struct Variable<'a> {
     pub(super) line: u64,
     pub(super) ty: ArrayType,
     /// The error is a clause that says why the file does not have its values.
-    pub(super) contents: Result<Contents<'a>, &'static str>,
+    pub(super) contents: Result<InitialData<'a>, &'static str>,
     pub is_constant: bool,
     /// Whether it takes room. The debug information may have the values of one that does not.
     pub is_stored: bool,
 }
 
-impl Variable<'_> {
+impl ArrayVariable<'_> {
     pub fn bytes(&self) -> u64 {
         self.ty.bytes()
     }
@@ -53,14 +53,13 @@ impl Variable<'_> {
     }
 }
 
-/// A name, and the size of what it names.
-type Symbol<'a> = (&'a str, u64);
+type SizedName<'a> = (&'a str, u64);
 
-type Symbols<'a> = BTreeMap<Location, Symbol<'a>>;
+type Undescribed<'a> = BTreeMap<Location, SizedName<'a>>;
 
 /// What a walk over all the entries finds.
 #[derive(Default)]
-struct Declared<'a> {
+struct DeclarationIndex<'a> {
     definitions: Vec<Entry<'a>>,
     /// The entries around each that may declare an array.
     parents: BTreeMap<(usize, UnitOffset), Vec<Entry<'a>>>,
@@ -71,24 +70,24 @@ struct Declared<'a> {
 pub(super) fn find<'a, 'debug>(
     debug: &'debug DebugInfo<'debug>,
     sections: &Sections<'_, 'a>,
-) -> gimli::Result<(Vec<Variable<'a>>, Vec<Symbol<'a>>)> {
-    let mut declared = Declared::default();
+) -> gimli::Result<(Vec<ArrayVariable<'a>>, Vec<SizedName<'a>>)> {
+    let mut declared = DeclarationIndex::default();
     debug.walk(|entry, parents| declared.add(entry, parents))?;
-    let mut undescribed: Symbols<'a> = sections.constants().collect();
+    let mut undescribed: Undescribed<'a> = sections.constants().collect();
     for location in declared.definitions.iter().filter_map(|&one| location(one, None, sections)) {
         undescribed.remove(&location);
     }
     let variable = |&one: &Entry<'debug>| declared.variable(one, sections, &mut undescribed);
-    let mut found: Vec<(Option<Location>, Variable<'a>)> =
+    let mut found: Vec<(Option<Location>, ArrayVariable<'a>)> =
         declared.definitions.iter().filter_map(variable).collect();
-    refuse_rivals(&mut found);
+    refuse_conflicting_types(&mut found);
 
     // Each unit that includes a header describes its variables again, with or without an address.
-    let origin = |one: &Variable<'_>| (one.path(), one.file.clone(), one.line);
+    let origin = |one: &ArrayVariable<'_>| (one.path(), one.file.clone(), one.line);
     let stored = found.iter().filter(|(location, _)| location.is_some());
     let mut origins: BTreeSet<_> = stored.map(|(_, one)| origin(one)).collect();
     let mut locations: BTreeSet<(Location, String)> = BTreeSet::new();
-    let is_first = |(location, one): &(Option<Location>, Variable<'_>)| match location {
+    let is_first = |(location, one): &(Option<Location>, ArrayVariable<'_>)| match location {
         Some(location) => locations.insert((*location, one.name.clone())),
         None => origins.insert(origin(one)),
     };
@@ -97,7 +96,7 @@ pub(super) fn find<'a, 'debug>(
 }
 
 /// Two declarations may both agree with one symbol, and still read its bytes differently.
-fn refuse_rivals(found: &mut [(Option<Location>, Variable<'_>)]) {
+fn refuse_conflicting_types(found: &mut [(Option<Location>, ArrayVariable<'_>)]) {
     let mut firsts: BTreeMap<(Location, String), usize> = BTreeMap::new();
     for at in 0..found.len() {
         let (Some(location), variable) = &found[at] else { continue };
@@ -108,7 +107,7 @@ fn refuse_rivals(found: &mut [(Option<Location>, Variable<'_>)]) {
     }
 }
 
-impl<'a> Declared<'a> {
+impl<'a> DeclarationIndex<'a> {
     fn add(&mut self, entry: Entry<'a>, parents: &[Entry<'a>]) {
         let is_declaration = || entry.value(dwarf::DW_AT_declaration).is_some();
         match entry.tag {
@@ -133,8 +132,8 @@ impl<'a> Declared<'a> {
         &self,
         entry: Entry<'_>,
         sections: &Sections<'_, 'b>,
-        undescribed: &mut Symbols<'b>,
-    ) -> Option<(Option<Location>, Variable<'b>)> {
+        undescribed: &mut Undescribed<'b>,
+    ) -> Option<(Option<Location>, ArrayVariable<'b>)> {
         let (name, declaration): (String, Entry<'_>) = (entry.name()?, entry.chain().last()?);
         // Such as `__func__`.
         if declaration.value(dwarf::DW_AT_artificial).is_some() {
@@ -145,12 +144,13 @@ impl<'a> Declared<'a> {
             Some(location) => (Some(location), sections.contents(location, ty.bytes())),
             None => {
                 let bytes = entry.constant_bytes().filter(|bytes| bytes.len() as u64 == ty.bytes());
-                let location =
-                    bytes.as_ref().and_then(|bytes| claim(&name, bytes, sections, undescribed));
-                let of_entry = |bytes: Vec<u8>| Contents {
+                let location = bytes
+                    .as_ref()
+                    .and_then(|bytes| locate_by_bytes(&name, bytes, sections, undescribed));
+                let of_entry = |bytes: Vec<u8>| InitialData {
                     bytes: bytes.into(),
                     is_writable: false,
-                    links: Vec::new(),
+                    relocations: Vec::new(),
                 };
                 (location, bytes.map(of_entry))
             }
@@ -166,7 +166,7 @@ impl<'a> Declared<'a> {
                 || (sections.mixes_constants_with_data()
                     && sections.is_stored_into(location, ty.bytes(), names_initialiser))
         };
-        let contents: Result<Contents<'b>, &str> = match contents {
+        let contents: Result<InitialData<'b>, &str> = match contents {
             None => Err(LEFT_OUT),
             Some(contents) if contents.bytes.is_empty() || location.is_some_and(is_computed) => {
                 Err(FILLED_LATER)
@@ -175,7 +175,7 @@ impl<'a> Declared<'a> {
             Some(contents) => Ok(contents),
         };
         let (unit, scopes) = self.parents.get(&declaration.id)?.split_first()?;
-        let variable = Variable {
+        let variable = ArrayVariable {
             name,
             scopes: scopes.iter().filter_map(|scope| scope.name()).collect(),
             unit: file_name(unit.name()),
@@ -215,11 +215,11 @@ fn location(
 
 /// GCC gives some constants' bytes in place of their address. The symbol that has them shows where
 /// they are.
-fn claim(
+fn locate_by_bytes(
     name: &str,
     bytes: &[u8],
     sections: &Sections<'_, '_>,
-    undescribed: &mut Symbols<'_>,
+    undescribed: &mut Undescribed<'_>,
 ) -> Option<Location> {
     let (&location, _) = undescribed.iter().find(|&(&location, &(symbol, size))| {
         let has_bytes =
@@ -231,7 +231,7 @@ fn claim(
 
 /// A fixed address, and an offset from it.
 fn address(variable: Entry<'_>) -> Option<(u64, u64)> {
-    match variable.steps(dwarf::DW_AT_location)?[..] {
+    match variable.expression(dwarf::DW_AT_location)?[..] {
         [Operation::Address { address }] => Some((address, 0)),
         [Operation::Address { address }, Operation::PlusConstant { value }] => {
             Some((address, value))

@@ -1,20 +1,21 @@
 //! From a spec to its table, from that to a proved lookup, and from that to the text of a file.
 
+mod file_name;
 pub(crate) mod fingerprint;
-mod output;
-mod record;
-mod report;
+mod identity;
+mod printer;
 
 use std::sync::OnceLock;
 
 use dabiao_codegen::builder::{Builder, Points};
-use dabiao_codegen::{Accuracy, Lookup, Table, Target, TradeOffs};
+use dabiao_codegen::{Accuracy, Lookup, Table, Target, TradeOff, TradeOffs};
+use serde_json::{Value, json};
 
 use super::{Error, FrontEnd, Loaded, Remark, Source, Spec, formula};
 use crate::options::message;
+pub(crate) use file_name::{language_of, name_of};
 use fingerprint::{Standing, Stored};
-pub(crate) use output::{language_of, name_of};
-pub(crate) use record::{Printer, Subject};
+pub(crate) use printer::{Printer, Subject};
 
 /// A spec's table.
 pub(crate) struct Packing {
@@ -139,5 +140,35 @@ impl<'a> Search<'a> {
             self.front_end.note(Remark { place: None, message });
         }
         Ok(text)
+    }
+
+    pub fn report(&self, source_bytes: Option<usize>) -> Value {
+        let (trade_offs, target) = (self.trade_offs(), self.target());
+        let row = |one: &TradeOff<'_>| {
+            json!({
+                "layout": one.to_string(),
+                "flash_bytes": one.flash(),
+                "data_bytes": one.bytes(),
+                "reads": one.loads(),
+                "cycles": one.cycles(),
+                "instructions": one.instructions(),
+                "plain": one.is_plain(),
+                "chosen": trade_offs.chosen().is_ok_and(|chosen| std::ptr::eq(chosen, one)),
+            })
+        };
+        let layouts: Value = trade_offs.iter().map(row).collect();
+        let mut report: Value = json!({
+            "target": target.to_string(),
+            "layouts": layouts,
+            "source_bytes": source_bytes,
+        });
+        if let Some(accuracy) = self.accuracy() {
+            report["max_error"] = accuracy.bound.into();
+            report["relative_error"] = accuracy.relative_bound.into();
+            report["proof"] = if accuracy.is_enumerated { "every input" } else { "ranges" }.into();
+            report["largest_error"] = accuracy.largest.into();
+            report["rms_error"] = accuracy.rms.into();
+        }
+        report
     }
 }

@@ -6,9 +6,9 @@
 
 use std::io::Read;
 
-use super::{LONGEST_LINE, READ_SIZE, Reading, RowTaker};
+use super::{BlockReader, LONGEST_LINE, READ_SIZE, RowTaker};
 use crate::batch::parallel;
-use crate::sources::{Error, OnNote};
+use crate::sources::{Error, NoteHandler};
 use crate::text::kernel::{Kernels, RowShape, Run};
 use crate::text::{Block, Blocks, Dialect, InputError, Request};
 use crate::vector::{InstructionSet, Native};
@@ -20,15 +20,15 @@ const SERIAL_BLOCKS: usize = 8;
 const DRAFTED_SIZE: usize = 1 << 17;
 
 /// The rows of one block, gathered apart from the rest.
-pub(in crate::sources) trait Draft: Send {
+pub(in crate::sources) trait BlockDraft: Send {
     fn clear(&mut self);
 
     /// Returns how many rows it has taken.
     fn take_run(&mut self, run: &Run<'_>) -> usize;
 }
 
-pub(in crate::sources) trait Adopter: RowTaker + Send {
-    type Draft: Draft;
+pub(in crate::sources) trait DraftAdopter: RowTaker + Send {
+    type Draft: BlockDraft;
 
     fn draft(&self) -> Self::Draft;
 
@@ -36,7 +36,7 @@ pub(in crate::sources) trait Adopter: RowTaker + Send {
     fn adopt(&mut self, draft: &Self::Draft, line: u64) -> bool;
 }
 
-struct Job<'a, D> {
+struct DraftJob<'a, D> {
     block: Block,
     kernels: Box<Kernels>,
     shape: RowShape<'a>,
@@ -47,36 +47,36 @@ struct Job<'a, D> {
 }
 
 /// The same as [`read`](super::read), on up to so many threads.
-pub(in crate::sources) fn read<T: Adopter>(
+pub(in crate::sources) fn read<T: DraftAdopter>(
     input: impl Read + Send,
     request: &Request<'_>,
     taker: &mut T,
     threads: usize,
-    on_note: OnNote<'_>,
+    on_note: NoteHandler<'_>,
 ) -> Result<u64, Error> {
     let (mut blocks, mut block) = (Blocks::new(input, LONGEST_LINE), Block::new(READ_SIZE));
-    let (mut reading, mut count) = (Reading::new(request, on_note), 0_usize);
+    let (mut reader, mut count) = (BlockReader::new(request, on_note), 0_usize);
     while blocks.next(&mut block).map_err(Error::cannot_read)? {
-        reading.take(&block, 0, taker)?;
+        reader.take(&block, 0, taker)?;
         count += 1;
-        let known = taker.content().zip(reading.rows.between_rows());
+        let known = taker.content().zip(reader.rows.between_rows());
         let Some((content, dialect)) = known.filter(|_| threads > 1 && count >= SERIAL_BLOCKS)
         else {
             continue;
         };
         let dialect: Dialect = dialect.clone();
         let jobs = parallel::drafts(threads, || {
-            Job::new(RowShape::of_table(content, &dialect), taker.draft())
+            DraftJob::new(RowShape::of_table(content, &dialect), taker.draft())
         });
         parallel::run(&mut blocks, jobs, &mut |has_block, job| match has_block {
-            Ok(true) => job.submit(&mut reading, taker).err().map(|error| Err(error.into())),
+            Ok(true) => job.submit(&mut reader, taker).err().map(|error| Err(error.into())),
             outcome => Some(outcome.map(drop).map_err(Error::cannot_read)),
         })?;
     }
-    reading.finish(taker)
+    reader.finish(taker)
 }
 
-impl<'a, D: Draft> Job<'a, D> {
+impl<'a, D: BlockDraft> DraftJob<'a, D> {
     fn new(shape: RowShape<'a>, draft: D) -> Self {
         let kernels: Box<Kernels> = Kernels::new(Native::detect(), shape.content);
         Self { block: Block::new(DRAFTED_SIZE), kernels, shape, draft, bytes: 0, lines: 0 }
@@ -84,18 +84,18 @@ impl<'a, D: Draft> Job<'a, D> {
 
     fn submit(
         &self,
-        reading: &mut Reading<'_>,
-        taker: &mut impl Adopter<Draft = D>,
+        reader: &mut BlockReader<'_>,
+        taker: &mut impl DraftAdopter<Draft = D>,
     ) -> Result<(), InputError> {
         let is_adopted: bool = self.lines > 0
-            && reading.rows.between_rows() == Some(self.shape.dialect)
-            && taker.adopt(&self.draft, reading.rows.lines() + 1);
-        reading.rows.skip(if is_adopted { self.lines } else { 0 });
-        reading.take(&self.block, if is_adopted { self.bytes } else { 0 }, taker)
+            && reader.rows.between_rows() == Some(self.shape.dialect)
+            && taker.adopt(&self.draft, reader.rows.lines() + 1);
+        reader.rows.skip(if is_adopted { self.lines } else { 0 });
+        reader.take(&self.block, if is_adopted { self.bytes } else { 0 }, taker)
     }
 }
 
-impl<D: Draft> parallel::Draft for Job<'_, D> {
+impl<D: BlockDraft> parallel::Draft for DraftJob<'_, D> {
     fn block(&mut self) -> &mut Block {
         &mut self.block
     }

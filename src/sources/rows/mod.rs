@@ -8,7 +8,7 @@ use std::borrow::Cow;
 use std::io::Read;
 
 use super::spec::Format;
-use super::{Error, OnNote, Spec};
+use super::{Error, NoteHandler, Spec};
 use crate::options::{Message, message};
 use crate::text::kernel::{Content, Kernels, RowShape, Run};
 use crate::text::{Block, Blocks, Cause, Column, Cursor, Dialect, Event, Fault, Headings};
@@ -103,7 +103,7 @@ pub(super) fn request(spec: &Spec, headings: Headings) -> Result<Request<'_>, Er
 }
 
 /// One of a row's wanted cells, as it was meant.
-pub(super) fn wanted<'a>(
+pub(super) fn wanted_cell<'a>(
     row: &Row<'a>,
     field: usize,
     key_columns: usize,
@@ -159,25 +159,25 @@ fn read(
     input: impl Read,
     request: &Request<'_>,
     taker: &mut dyn RowTaker,
-    on_note: OnNote<'_>,
+    on_note: NoteHandler<'_>,
 ) -> Result<u64, Error> {
     let (mut blocks, mut block) = (Blocks::new(input, LONGEST_LINE), Block::new(READ_SIZE));
-    let mut reading = Reading::new(request, on_note);
+    let mut reader = BlockReader::new(request, on_note);
     while blocks.next(&mut block).map_err(Error::cannot_read)? {
-        reading.take(&block, 0, taker)?;
+        reader.take(&block, 0, taker)?;
     }
-    reading.finish(taker)
+    reader.finish(taker)
 }
 
-struct Reading<'a> {
+struct BlockReader<'a> {
     rows: Rows<'a>,
     /// With what they look for.
     kernels: Option<(Content, Box<Kernels>)>,
-    on_note: OnNote<'a>,
+    on_note: NoteHandler<'a>,
 }
 
-impl<'a> Reading<'a> {
-    fn new(request: &'a Request<'a>, on_note: OnNote<'a>) -> Self {
+impl<'a> BlockReader<'a> {
+    fn new(request: &'a Request<'a>, on_note: NoteHandler<'a>) -> Self {
         Self { rows: Rows::new(request), kernels: None, on_note }
     }
 
@@ -228,7 +228,7 @@ impl<'a> Reading<'a> {
 fn pass_on(
     event: Event<'_>,
     taker: &mut dyn RowTaker,
-    on_note: OnNote<'_>,
+    on_note: NoteHandler<'_>,
 ) -> Result<(), InputError> {
     match event {
         Event::Row(row) => taker.take_row(row).map_err(|fault| fault.on_line(row.number))?,

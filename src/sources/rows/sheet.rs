@@ -7,8 +7,8 @@ use dabiao_codegen::MAX_ENTRIES;
 use super::ambiguities::Ambiguities;
 use super::{RowTaker, note_on_columns, request};
 use crate::options::{Message, Word, message};
-use crate::sources::entries::{Cell, Elements, Member};
-use crate::sources::{Error, OnNote, Place, Spec};
+use crate::sources::entries::{ElementMember, Elements, SourceCell};
+use crate::sources::{Error, NoteHandler, Place, Spec};
 use crate::text::{Cause, Fault, Headings, Hints, Request, Row, Separator, fault};
 
 const MOST_BYTES: usize = 1 << 30;
@@ -22,18 +22,18 @@ pub(in crate::sources) struct Sheet {
     lines: Vec<(u32, u64)>,
     /// The place in the file of each member. Empty if every cell is wanted.
     columns: Vec<usize>,
-    members: Vec<Member>,
+    members: Vec<ElementMember>,
     rows: [usize; 1],
     /// That of the first row, if it has several cells.
     pub separator: Option<Separator>,
 }
 
-struct Reader<'a> {
+struct SheetReader<'a> {
     sheet: Sheet,
     spec: &'a Spec,
     request: &'a Request<'a>,
     ambiguities: Ambiguities,
-    on_note: OnNote<'a>,
+    on_note: NoteHandler<'a>,
     /// Blank lines that are empty cells if a row follows: the first of them, and how many.
     blanks: Option<(u64, usize)>,
 }
@@ -43,11 +43,11 @@ impl Sheet {
         input: impl Read,
         spec: &Spec,
         headings: Headings,
-        on_note: OnNote<'_>,
+        on_note: NoteHandler<'_>,
     ) -> Result<Self, Error> {
         let request: &Request<'_> = &request(spec, headings)?;
         let (sheet, ambiguities) = Default::default();
-        let mut reader = Reader { sheet, spec, request, ambiguities, on_note, blanks: None };
+        let mut reader = SheetReader { sheet, spec, request, ambiguities, on_note, blanks: None };
         let last_line: u64 = super::read(input, request, &mut reader, on_note)?;
         reader.finish().map_err(|fault| fault.on_line(last_line))?;
         for note in reader.ambiguities.settle(&reader.sheet, request, spec)? {
@@ -75,7 +75,7 @@ impl Sheet {
     }
 }
 
-impl RowTaker for Reader<'_> {
+impl RowTaker for SheetReader<'_> {
     fn take_row(&mut self, row: &Row<'_>) -> Result<(), Fault> {
         if self.sheet.members.is_empty() {
             self.name_columns(row);
@@ -98,33 +98,37 @@ impl RowTaker for Reader<'_> {
         };
         // A spreadsheet may leave out the empty cells at a row's end.
         let may_stop_short: bool = !self.spec.has_texts() && self.spec.takes_empty();
-        (0..fields).try_for_each(|field| match super::wanted(row, field, key_columns) {
+        (0..fields).try_for_each(|field| match super::wanted_cell(row, field, key_columns) {
             Err(_) if may_stop_short && field >= key_columns => self.push(b""),
             cell => self.push(&cell?),
         })
     }
 }
 
-impl Reader<'_> {
+impl SheetReader<'_> {
     fn name_columns(&mut self, row: &Row<'_>) {
         let (sheet, headings) = (&mut self.sheet, row.dialect.headings());
         sheet.columns =
             row.dialect.columns.as_ref().map_or(Vec::new(), |columns| columns.wanted.clone());
         let member = |field: usize| {
-            Member::named(headings.get(row.column_of(field)).cloned().unwrap_or_default())
+            ElementMember::named(headings.get(row.column_of(field)).cloned().unwrap_or_default())
         };
         sheet.members = (0..sheet.width()).map(member).collect();
         sheet.separator = (row.count() > 1).then_some(row.line.separator);
         note_on_columns(row, self.request).into_iter().for_each(|note| (self.on_note)(note.into()));
     }
 
-    fn most(&self) -> usize {
+    fn most_entries(&self) -> usize {
         self.spec.shape.as_ref().map_or(MAX_ENTRIES, |shape| shape.0.iter().product())
     }
 
     fn push(&mut self, cell: &[u8]) -> Result<(), Fault> {
-        if self.sheet.count() == self.most() {
-            return Err(fault!(Cause::Count, "there are more values than {}", self.capacity()));
+        if self.sheet.count() == self.most_entries() {
+            return Err(fault!(
+                Cause::Count,
+                "there are more values than {}",
+                self.describe_limit()
+            ));
         }
         if self.sheet.bytes.len() + self.sheet.ends.len() + cell.len() > MOST_BYTES {
             return Err(fault!(
@@ -146,7 +150,7 @@ impl Reader<'_> {
     /// Checks the count. Only a shape can show that blank lines at the end are cells.
     fn finish(&mut self) -> Result<(), Fault> {
         if self.spec.shape.is_some() {
-            self.push_blanks(self.most() - self.sheet.count())?;
+            self.push_blanks(self.most_entries() - self.sheet.count())?;
         }
         if let Some((line, _)) = self.blanks {
             (self.on_note)(Place::Line(line).say(message!(
@@ -156,20 +160,20 @@ impl Reader<'_> {
         }
         match self.sheet.count() {
             0 => Err(fault!(Cause::Count, "there are no values up to here; give at least one")),
-            count if self.spec.shape.is_some() && count < self.most() => Err(fault!(
+            count if self.spec.shape.is_some() && count < self.most_entries() => Err(fault!(
                 Cause::Count,
                 "the file ends after {count} values, short of {}",
-                self.capacity()
+                self.describe_limit()
             )),
             _ => Ok(()),
         }
     }
 
-    fn capacity(&self) -> Message {
+    fn describe_limit(&self) -> Message {
         let Some(shape) = &self.spec.shape else {
             return message!("the limit of {MAX_ENTRIES} (2^24); split the table");
         };
-        let (most, shape) = (self.most(), Spec::SHAPE.of(shape.word()));
+        let (most, shape) = (self.most_entries(), Spec::SHAPE.of(shape.word()));
         message!(
             "the {most} of {}; check the shape, or say what the first row is with {} or {}",
             shape,
@@ -184,12 +188,12 @@ impl Elements for Sheet {
         &self.rows
     }
 
-    fn members(&self) -> &[Member] {
+    fn members(&self) -> &[ElementMember] {
         &self.members
     }
 
-    fn cell(&self, at: usize) -> Cell<'_> {
-        Cell::Text(self.text(at))
+    fn cell(&self, at: usize) -> SourceCell<'_> {
+        SourceCell::Text(self.text(at))
     }
 
     fn place(&self, at: usize) -> Place {

@@ -9,18 +9,22 @@ use std::io::Read;
 
 use dabiao_codegen::builder::Points;
 
-use super::entries::Fields;
+use super::entries::FieldReaders;
 use super::entries::key_range::Spelling;
-use super::{Error, Loaded, OnNote, Place, Spec, bail};
+use super::{Error, Loaded, NoteHandler, Place, Spec, bail};
 use crate::options::message;
 use crate::text::Quoted;
 use crate::text::key::Radix;
 use property::{Assignment, Property};
-use records::{LAST_CODE_POINT, Records};
+use records::{LAST_CODE_POINT, UcdFile};
 use values::is_given;
 
-pub(super) fn read(input: impl Read, spec: &Spec, on_note: OnNote<'_>) -> Result<Loaded, Error> {
-    let mut records: Records = Records::read(input)?;
+pub(super) fn read(
+    input: impl Read,
+    spec: &Spec,
+    on_note: NoteHandler<'_>,
+) -> Result<Loaded, Error> {
+    let mut records: UcdFile = UcdFile::read(input)?;
     let column: Option<usize> = spec.column.first().and_then(|column| column.parse().ok());
     if column.is_none_or(|column| column == 2) && spec.property.is_empty() {
         records.spell_out_names()?;
@@ -35,7 +39,7 @@ pub(super) fn read(input: impl Read, spec: &Spec, on_note: OnNote<'_>) -> Result
     let runs: Vec<Assignment<'_>> = runs(&property)?;
     // The default fills the gaps among the code points, and is not for the keys beyond them.
     let without_default = Spec { default: None, ..spec.clone() };
-    let fields: Fields<'_> = match property.member {
+    let fields: FieldReaders<'_> = match property.member {
         Some(member) => set(&runs, member, spec)?,
         None => match runs.iter().find(|run| !is_given(run.text) && spec.default.is_none()) {
             None => {
@@ -68,7 +72,11 @@ pub(super) fn read(input: impl Read, spec: &Spec, on_note: OnNote<'_>) -> Result
 }
 
 /// Every code point is in it or not, so a default is only for the keys beyond them.
-fn set<'a>(runs: &[Assignment<'_>], member: &str, spec: &'a Spec) -> Result<Fields<'a>, Error> {
+fn set<'a>(
+    runs: &[Assignment<'_>],
+    member: &str,
+    spec: &'a Spec,
+) -> Result<FieldReaders<'a>, Error> {
     if spec.labels || spec.dont_care.is_some() {
         bail!(
             "a set is true or false everywhere, so it takes no {} or {}",
@@ -76,7 +84,7 @@ fn set<'a>(runs: &[Assignment<'_>], member: &str, spec: &'a Spec) -> Result<Fiel
             Spec::DONT_CARE
         );
     }
-    let mut fields = Fields::of_truths(spec)?;
+    let mut fields = FieldReaders::of_truths(spec)?;
     for run in runs {
         let first: &usize = run.code_points.start();
         let pushed = fields.readers[0].push_whole(is_member(run, member).into());
@@ -116,7 +124,7 @@ fn runs<'a>(property: &Property<'a>) -> Result<Vec<Assignment<'a>>, Error> {
                     format!("{} on line {}", Quoted(assignment.text.as_bytes()), assignment.line)
                 };
                 let (one, other) = (said(earlier), said(row));
-                bail!("U+{first:04X} is {one} and {other}; {}", property.several());
+                bail!("U+{first:04X} is {one} and {other}; {}", property.several_properties());
             }
             first = earlier.code_points.end() + 1;
         }

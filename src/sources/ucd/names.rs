@@ -3,7 +3,7 @@
 //! DerivedName.txt writes such a range as `CJK UNIFIED IDEOGRAPH-*`, with a star for the code point.
 //! UnicodeData.txt only marks its ends, as `<CJK Ideograph, First>` and `<CJK Ideograph, Last>`.
 
-use super::records::{MOST_ROWS, Record, Records};
+use super::records::{MOST_ROWS, UcdFile, UcdRecord};
 use crate::sources::{Error, Place};
 
 /// How the marks of UnicodeData.txt start, and the pattern of the names within them.
@@ -27,10 +27,10 @@ const TRAILING: [&str; 28] = [
     "B", "BS", "S", "SS", "NG", "J", "C", "K", "T", "P", "H",
 ];
 
-impl Records {
+impl UcdFile {
     /// Gives each code point of such a range a row of its own, with its name in the first field.
     pub fn spell_out_names(&mut self) -> Result<(), Error> {
-        let mut rows: Vec<Record> = Vec::new();
+        let mut rows: Vec<UcdRecord> = Vec::new();
         for row in self.rows.drain(..) {
             let written: &str = row.fields.first().map_or("", String::as_str);
             if name(written, *row.code_points.start()).is_none() {
@@ -40,7 +40,11 @@ impl Records {
             for code_point in row.code_points.clone() {
                 let mut fields: Vec<String> = row.fields.clone();
                 fields[0] = name(written, code_point).unwrap_or_default();
-                rows.push(Record { line: row.line, code_points: code_point..=code_point, fields });
+                rows.push(UcdRecord {
+                    line: row.line,
+                    code_points: code_point..=code_point,
+                    fields,
+                });
             }
             if rows.len() > MOST_ROWS {
                 let reason: String = format!("its names pass the limit of {MOST_ROWS} rows");

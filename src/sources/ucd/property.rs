@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::ops::RangeInclusive;
 
 use super::super::literals::listed;
-use super::records::{LAST_CODE_POINT, Record, Records};
+use super::records::{LAST_CODE_POINT, UcdFile, UcdRecord};
 use crate::options::{Message, message};
 use crate::sources::{Spec, bail};
 use crate::text::Quoted;
@@ -57,19 +57,21 @@ impl<'a> Property<'a> {
     /// Several names give the rows of any of them. `column` counts from 1, where the code points
     /// are.
     pub fn choose(
-        records: &'a Records,
+        records: &'a UcdFile,
         names: &[String],
         column: Option<usize>,
     ) -> Result<Self, Message> {
         let names: Vec<&str> = match names {
-            [name] if SIMPLE_FOLDING.iter().any(|alias| is_same(alias, name)) => vec!["C", "S"],
+            [name] if SIMPLE_FOLDING.iter().any(|alias| matches_loosely(alias, name)) => {
+                vec!["C", "S"]
+            }
             _ => names.iter().map(String::as_str).collect(),
         };
-        let has_field = |record: &Record, at: usize, name: &str| {
-            record.fields.get(at).is_some_and(|field| is_same(name, field))
+        let has_field = |record: &UcdRecord, at: usize, name: &str| {
+            record.fields.get(at).is_some_and(|field| matches_loosely(name, field))
         };
-        let is_named = |record: &Record| names.iter().any(|name| has_field(record, 0, name));
-        let has_value = |record: &Record| !text_in(record, 3).is_empty();
+        let is_named = |record: &UcdRecord| names.iter().any(|name| has_field(record, 0, name));
+        let has_value = |record: &UcdRecord| !text_in(record, 3).is_empty();
         let width: usize = records.rows.iter().map(|row| row.fields.len() + 1).max().unwrap_or(1);
         if column.is_some_and(|column| !(2..=width).contains(&column)) {
             bail!("{} must be from 2 to {width} for this file", Spec::COLUMN);
@@ -77,7 +79,7 @@ impl<'a> Property<'a> {
         // As in `0340 ; NFC_QC; N`, where the name picks rows and a later column has their values.
         let of_values: usize = column.unwrap_or(3);
         let is_a_value =
-            |row: &Record| names.iter().any(|name| has_field(row, of_values - 2, name));
+            |row: &UcdRecord| names.iter().any(|name| has_field(row, of_values - 2, name));
         if records.rows.iter().any(|row| is_named(row) && has_value(row))
             && (column.is_none() || !records.rows.iter().any(is_a_value))
         {
@@ -100,7 +102,7 @@ impl<'a> Property<'a> {
             None if records.rows.iter().all(has_value) => {
                 bail!("it has {width} columns, so choose one with {}, from 2", Spec::COLUMN);
             }
-            None => return Err(Self::in_column(records, 2, |_| true).several()),
+            None => return Err(Self::in_column(records, 2, |_| true).several_properties()),
         };
         if !names.is_empty() {
             property.keep_set(&names, records)?;
@@ -110,9 +112,13 @@ impl<'a> Property<'a> {
         Ok(property)
     }
 
-    fn in_column(records: &'a Records, column: usize, is_wanted: impl Fn(&Record) -> bool) -> Self {
-        let assignments = |all: &'a [Record]| -> Vec<Assignment<'a>> {
-            let assignment = |record: &'a Record| Assignment {
+    fn in_column(
+        records: &'a UcdFile,
+        column: usize,
+        is_wanted: impl Fn(&UcdRecord) -> bool,
+    ) -> Self {
+        let assignments = |all: &'a [UcdRecord]| -> Vec<Assignment<'a>> {
+            let assignment = |record: &'a UcdRecord| Assignment {
                 line: record.line,
                 code_points: record.code_points.clone(),
                 text: text_in(record, column),
@@ -143,7 +149,7 @@ impl<'a> Property<'a> {
         Self { rows, defaults, member: None, is_decimal }
     }
 
-    fn keep_set(&mut self, names: &[&str], records: &'a Records) -> Result<(), Message> {
+    fn keep_set(&mut self, names: &[&str], records: &'a UcdFile) -> Result<(), Message> {
         let has_lists: bool = self.has_lists_of_scripts();
         let parts = move |text: &'a str| text.split(move |blank: char| has_lists && blank == ' ');
         let texts: Vec<&str> = [distinct(&self.rows), distinct(&self.defaults)].concat();
@@ -182,7 +188,7 @@ impl<'a> Property<'a> {
         self.defaults.iter().any(|default| default.text == "<script>")
     }
 
-    pub fn several(&self) -> Message {
+    pub fn several_properties(&self) -> Message {
         message!(
             "it has several properties, so choose one with {}: {}",
             Spec::PROPERTY,
@@ -195,7 +201,7 @@ impl<'a> Property<'a> {
     }
 }
 
-fn text_in(record: &Record, column: usize) -> &str {
+fn text_in(record: &UcdRecord, column: usize) -> &str {
     match (&record.fields[..], column) {
         ([name, mapping], 3) if mapping.is_empty() && MAY_MAP_TO_NOTHING.contains(&&**name) => {
             EMPTY_MAPPING
@@ -205,17 +211,17 @@ fn text_in(record: &Record, column: usize) -> &str {
 }
 
 /// The spelling that the rows use for a value.
-fn as_in_rows<'a>(name: &str, used: &[&'a str], records: &Records) -> Option<&'a str> {
+fn as_in_rows<'a>(name: &str, used: &[&'a str], records: &UcdFile) -> Option<&'a str> {
     let exactly = |name: &str| used.iter().copied().find(|&text| text == name);
     let headed = records.short_names.iter().map(|(long, short)| (long.as_str(), short.as_str()));
-    let aliases = headed.chain(SHORT_NAMES).filter(|(long, _)| is_same(long, name));
+    let aliases = headed.chain(SHORT_NAMES).filter(|(long, _)| matches_loosely(long, name));
     exactly(name)
-        .or_else(|| used.iter().copied().find(|text| is_same(text, name)))
+        .or_else(|| used.iter().copied().find(|text| matches_loosely(text, name)))
         .or_else(|| aliases.filter_map(|(_, short)| exactly(short)).min())
 }
 
 /// Unicode's loose matching: case, blanks, hyphens and underscores do not count.
-fn is_same(one: &str, other: &str) -> bool {
+fn matches_loosely(one: &str, other: &str) -> bool {
     fn letters(text: &str) -> impl Iterator<Item = u8> {
         text.bytes().filter(|byte| !b" -_".contains(byte)).map(|byte| byte.to_ascii_lowercase())
     }

@@ -16,7 +16,7 @@ pub(super) const MOST_ROWS: usize = 1 << 21;
 /// There are few `@missing` lines, and each may cover every code point.
 const MOST_DEFAULTS: usize = 1000;
 
-pub(super) struct Record {
+pub(super) struct UcdRecord {
     pub line: u64,
     pub code_points: RangeInclusive<usize>,
     /// The fields after the code points.
@@ -24,16 +24,16 @@ pub(super) struct Record {
 }
 
 #[derive(Default)]
-pub(super) struct Records {
-    pub rows: Vec<Record>,
+pub(super) struct UcdFile {
+    pub rows: Vec<UcdRecord>,
     /// The `@missing` lines, of which a later one overrides an earlier.
-    pub defaults: Vec<Record>,
+    pub defaults: Vec<UcdRecord>,
     /// Maps the value in a heading such as `# Bidi_Class=Left_To_Right` to that of the row below.
     pub short_names: HashMap<String, String>,
     heading: Option<String>,
 }
 
-impl Records {
+impl UcdFile {
     pub fn read(input: impl Read) -> Result<Self, Error> {
         let (mut records, mut lines) = (Self::default(), Lines::new(input, MAX_LINE_BYTES));
         let mut number: u64 = 0;
@@ -54,9 +54,9 @@ impl Records {
         }
         let (data, comment): (&[u8], &[u8]) = cut_at_comment(text);
         if !data.is_empty() {
-            self.push_row(Record::parse(data, line)?)?;
+            self.push_row(UcdRecord::parse(data, line)?)?;
         } else if let Some(default) = comment.strip_prefix(b"@missing:") {
-            self.defaults.push(Record::parse(cut_at_comment(default).0, line)?);
+            self.defaults.push(UcdRecord::parse(cut_at_comment(default).0, line)?);
         } else if let Some((_, value)) = String::from_utf8_lossy(comment).split_once('=') {
             self.heading = (!comment.contains(&b' ')).then(|| value.to_owned());
         } else if comment.starts_with(b"Total") {
@@ -72,7 +72,7 @@ impl Records {
     }
 
     /// UnicodeData.txt gives a range as two rows.
-    fn push_row(&mut self, mut row: Record) -> Result<(), Fault> {
+    fn push_row(&mut self, mut row: UcdRecord) -> Result<(), Fault> {
         if let (Some(long), Some(short)) = (self.heading.take(), row.fields.first()) {
             self.short_names.insert(long, short.clone());
         }
@@ -91,7 +91,7 @@ impl Records {
     }
 }
 
-impl Record {
+impl UcdRecord {
     fn parse(data: &[u8], line: u64) -> Result<Self, Fault> {
         let mut cells = Line::split(data, Separator::SEMICOLON).texts();
         let key: &[u8] = cells.next().unwrap_or_default();

@@ -6,12 +6,12 @@ use num::{BigInt, BigRational, Zero};
 use super::property::{Assignment, EMPTY_MAPPING};
 use super::records::code_point;
 use crate::options::{Message, message};
-use crate::sources::entries::{Cell, Fields, Site};
-use crate::sources::{Error, OnNote, Place, Spec, exact};
+use crate::sources::entries::{FieldReaders, Site, SourceCell};
+use crate::sources::{Error, NoteHandler, Place, Spec, exact};
 use crate::text::{Notation, number};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Kind {
+enum ValueKind {
     CodePoints,
     Numbers,
     /// Or texts.
@@ -30,36 +30,36 @@ pub(super) fn read<'a>(
     spec: &'a Spec,
     default: &str,
     is_decimal: bool,
-    on_note: OnNote<'_>,
-) -> Result<Fields<'a>, Error> {
+    on_note: NoteHandler<'_>,
+) -> Result<FieldReaders<'a>, Error> {
     let text_of =
         |run: &Assignment<'_>| if is_given(run.text) { run.text } else { default }.to_owned();
     let matters = |run: &&Assignment<'_>| spec.dont_care != Some(text_of(run));
-    let mut mattering: Vec<&Assignment<'_>> = runs.iter().filter(matters).collect();
-    let kind: Kind = kind_of(&mattering, spec, default, is_decimal, on_note)?;
-    let has_labels: bool = spec.labels || (kind == Kind::Labels && !spec.has_texts());
-    let mut fields = Fields::new(spec, &[has_labels.then_some(Scalar::Label)])?;
+    let mut significant: Vec<&Assignment<'_>> = runs.iter().filter(matters).collect();
+    let kind: ValueKind = kind_of(&significant, spec, default, is_decimal, on_note)?;
+    let has_labels: bool = spec.labels || (kind == ValueKind::Labels && !spec.has_texts());
+    let mut fields = FieldReaders::new(spec, &[has_labels.then_some(Scalar::Label)])?;
     // Labels are numbered in the file's order.
-    mattering.sort_by_key(|run| run.line);
-    for run in mattering.into_iter().filter(|_| has_labels) {
+    significant.sort_by_key(|run| run.line);
+    for run in significant.into_iter().filter(|_| has_labels) {
         fields
             .labels
             .place_of(text_of(run).as_bytes())
             .map_err(|why| Place::Line(run.line).refuse(why))?;
     }
     for run in runs {
-        let (first, number): (&usize, Option<BigRational>) = match kind {
-            Kind::CodePoints => (
-                run.code_points.start(),
-                code_point(run.text.as_bytes()).map(|one| BigInt::from(one).into()),
-            ),
-            _ => (run.code_points.start(), fraction(run.text)),
+        let first: &usize = run.code_points.start();
+        let number: Option<BigRational> = match kind {
+            ValueKind::CodePoints => {
+                code_point(run.text.as_bytes()).map(|one| BigInt::from(one).into())
+            }
+            _ => fraction(run.text),
         };
-        match number.filter(|_| kind != Kind::Labels && matters(&run)) {
+        match number.filter(|_| kind != ValueKind::Labels && matters(&run)) {
             Some(number) => fields.readers[0]
                 .push_exact(&number)
                 .map_err(|why| message!("U+{first:04X} has {number}, {}", why))?,
-            None => fields.push(0, &Cell::Text(text_of(run).as_bytes()), Site::Default)?,
+            None => fields.push(0, &SourceCell::Text(text_of(run).as_bytes()), Site::Default)?,
         }
     }
     Ok(fields)
@@ -70,10 +70,10 @@ fn kind_of(
     spec: &Spec,
     default: &str,
     is_decimal: bool,
-    on_note: OnNote<'_>,
-) -> Result<Kind, Error> {
+    on_note: NoteHandler<'_>,
+) -> Result<ValueKind, Error> {
     if spec.has_words() {
-        return Ok(Kind::Labels);
+        return Ok(ValueKind::Labels);
     }
     let given: Vec<&&Assignment<'_>> = runs.iter().filter(|run| is_given(run.text)).collect();
     if let Some(run) = given.iter().find(|run| run.text == EMPTY_MAPPING) {
@@ -97,7 +97,7 @@ fn kind_of(
     let note =
         |reason: Message| given.first().map(|run| on_note(Place::Line(run.line).say(reason)));
     Ok(match () {
-        () if is_default_a_word => Kind::Labels,
+        () if is_default_a_word => ValueKind::Labels,
         () if are_code_points => {
             if are_whole {
                 note(message!(
@@ -105,9 +105,9 @@ fn kind_of(
                     Spec::RADIX.of(10)
                 ));
             }
-            Kind::CodePoints
+            ValueKind::CodePoints
         }
-        () if are_whole || (are_fractions && takes_fractions) => Kind::Numbers,
+        () if are_whole || (are_fractions && takes_fractions) => ValueKind::Numbers,
         () => {
             if are_fractions {
                 note(message!(
@@ -116,7 +116,7 @@ fn kind_of(
                     Spec::SCALE
                 ));
             }
-            Kind::Labels
+            ValueKind::Labels
         }
     })
 }

@@ -8,7 +8,7 @@ use std::process::Command;
 
 use memchr::memmem;
 
-use super::{Checked, Function, MAIN_IS_FAULTY, TOO_NARROW};
+use super::{CheckResults, Function, MAIN_IS_FAULTY, TOO_NARROW};
 use crate::sources::compiled::harness::Harness;
 use crate::sources::compiled::shared_state::Sharing;
 use crate::sources::compiled::{Error, dependencies};
@@ -58,13 +58,13 @@ impl Function<'_> {
         &self,
         harness: &Harness,
         domain: &[RangeInclusive<i128>],
-    ) -> Result<(PathBuf, Checked), Error> {
+    ) -> Result<(PathBuf, CheckResults), Error> {
         let object: PathBuf = self.compile_c(harness, true)?;
         let files_read: Vec<PathBuf> = dependencies::listed(&harness.scratch, Path::new(""));
         self.check_parameters(harness, domain)?;
         let has_main: bool = memmem::find(&fs::read(&object)?, UNUSED_MAIN.as_bytes()).is_some();
         let sharing: Sharing = if has_main { self.c_sharing(harness)? } else { Sharing::Nothing };
-        Ok((object, Checked { files_read, sharing }))
+        Ok((object, CheckResults { files_read, sharing }))
     }
 
     fn check_parameters(

@@ -28,7 +28,7 @@ pub(crate) struct Function<'a> {
 }
 
 /// What was found in compiling a function as the source of a table.
-pub(super) struct Checked {
+pub(super) struct CheckResults {
     pub files_read: Vec<PathBuf>,
     pub sharing: Sharing,
 }
@@ -38,15 +38,15 @@ impl<'a> Function<'a> {
     pub fn open(
         path: &'a Path,
         command: Option<&CommandLine>,
-        patience: Duration,
+        timeout: Duration,
     ) -> Result<Self, Error> {
         let text: Vec<u8> =
             fs::read(path).map_err(|error| format!("cannot open {}: {error}", path.display()))?;
         let language: CompiledLanguage =
             CompiledLanguage::of_file(path).unwrap_or(CompiledLanguage::C);
         let compiler: Compiler = match command {
-            Some(command) => Compiler::new(command, patience),
-            None => Compiler::find(language, patience)?,
+            Some(command) => Compiler::new(command, timeout),
+            None => Compiler::find(language, timeout)?,
         };
         Ok(Self { path, text, language, compiler })
     }
@@ -55,7 +55,7 @@ impl<'a> Function<'a> {
     pub fn harness(&self, dimensions: usize) -> Result<Harness, Error> {
         let (compiler, language): (Compiler, CompiledLanguage) = match self.language {
             CompiledLanguage::Rust => {
-                (Compiler::find(CompiledLanguage::C, self.compiler.patience)?, CompiledLanguage::C)
+                (Compiler::find(CompiledLanguage::C, self.compiler.timeout)?, CompiledLanguage::C)
             }
             language => (self.compiler.clone(), language),
         };
@@ -77,8 +77,8 @@ impl<'a> Function<'a> {
         &self,
         harness: &mut Harness,
         domain: &[RangeInclusive<i128>],
-    ) -> Result<Checked, Error> {
-        let (object, mut checked): (PathBuf, Checked) = match self.language {
+    ) -> Result<CheckResults, Error> {
+        let (object, mut checked): (PathBuf, CheckResults) = match self.language {
             CompiledLanguage::Rust => self.check_rust(harness, domain)?,
             CompiledLanguage::C | CompiledLanguage::Cpp => self.check_c(harness, domain)?,
         };

@@ -6,7 +6,7 @@ use std::process::Command;
 
 use memchr::memmem;
 
-use super::{Checked, Function, MAIN_IS_FAULTY, TOO_NARROW};
+use super::{CheckResults, Function, MAIN_IS_FAULTY, TOO_NARROW};
 use crate::sources::compiled::harness::Harness;
 use crate::sources::compiled::shared_state::Sharing;
 use crate::sources::compiled::{Compiler, Error, dependencies};
@@ -49,7 +49,7 @@ impl Function<'_> {
         &self,
         harness: &mut Harness,
         domain: &[RangeInclusive<i128>],
-    ) -> Result<(PathBuf, Checked), Error> {
+    ) -> Result<(PathBuf, CheckResults), Error> {
         let library: PathBuf = self.compile_rust(harness, Some(domain))?;
         let files_read: Vec<PathBuf> = dependencies::listed(&harness.scratch, &self.folder()?);
         // Only `include!` can bring in a `main` without its name.
@@ -58,7 +58,7 @@ impl Function<'_> {
             true => self.rust_sharing(harness)?,
             false => Sharing::Nothing,
         };
-        Ok((library, Checked { files_read, sharing }))
+        Ok((library, CheckResults { files_read, sharing }))
     }
 
     fn rust_sharing(&self, harness: &Harness) -> Result<Sharing, Error> {

@@ -1,25 +1,30 @@
 //! `int name[2][3] = {` and `std::array<int, 3> name{`, outside `#if 0`.
 
-use super::super::lexer::{Kind, Lexer, Token};
-use super::{Declaration, Dimension, LONGEST_DECLARATION, MOST_ARRAYS};
+use super::super::lexer::{Lexer, Token, TokenKind};
+use super::{ArrayDeclaration, Dimension, LONGEST_DECLARATION, MOST_ARRAYS};
 
 /// They may stand anywhere, and say nothing about the values.
 const QUALIFIERS: [&str; 9] =
     ["const", "constexpr", "constinit", "static", "inline", "volatile", "PROGMEM", "std", ":"];
 
-pub(super) fn declarations(mut lexer: Lexer<'_>) -> Vec<Declaration<'_>> {
+pub(super) fn declarations(mut lexer: Lexer<'_>) -> Vec<ArrayDeclaration<'_>> {
     let (mut found, mut statement, mut attributes) = (Vec::new(), Vec::new(), Vec::new());
     let (mut is_const, mut is_volatile): (bool, bool) = (false, false);
     while let Some(token) = lexer.next().filter(|_| found.len() < MOST_ARRAYS) {
         is_const = matches!(token.text, "const" | "constexpr") || (is_const && token.text != ";");
         is_volatile = token.text == "volatile" || (is_volatile && token.text != ";");
         match token.text {
-            _ if token.kind == Kind::Directive => lexer.skip_if_disabled(token),
+            _ if token.kind == TokenKind::Directive => lexer.skip_if_disabled(token),
             "{" => match declaration(&statement, token) {
                 // The statement stays, since another array may share its type.
                 Some(declaration) => {
                     let (may_change, attributes) = (!is_const, attributes.clone());
-                    found.push(Declaration { may_change, is_volatile, attributes, ..declaration });
+                    found.push(ArrayDeclaration {
+                        may_change,
+                        is_volatile,
+                        attributes,
+                        ..declaration
+                    });
                     skip_initialiser(&mut lexer);
                 }
                 None => (statement, attributes, is_const, is_volatile) = Default::default(),
@@ -52,7 +57,7 @@ fn is_in_size(statement: &[Token<'_>]) -> bool {
 }
 
 fn is_call(statement: &[Token<'_>], lexer: Lexer<'_>) -> bool {
-    statement.last().is_some_and(|token| token.kind == Kind::Word)
+    statement.last().is_some_and(|token| token.kind == TokenKind::Word)
         && !is_in_size(statement)
         && lexer.peek().text != "*"
 }
@@ -77,7 +82,7 @@ fn skip_initialiser(lexer: &mut Lexer<'_>) {
     }
 }
 
-fn declaration<'a>(statement: &[Token<'a>], open: Token<'a>) -> Option<Declaration<'a>> {
+fn declaration<'a>(statement: &[Token<'a>], open: Token<'a>) -> Option<ArrayDeclaration<'a>> {
     let tokens: &[Token<'a>] = match statement.split_last()? {
         (last, before) if last.text == "=" => before,
         // A function's body.
@@ -89,7 +94,7 @@ fn declaration<'a>(statement: &[Token<'a>], open: Token<'a>) -> Option<Declarati
     container(&tokens, open).or_else(|| built_in(&tokens, open))
 }
 
-fn built_in<'a>(tokens: &[Token<'a>], open: Token<'a>) -> Option<Declaration<'a>> {
+fn built_in<'a>(tokens: &[Token<'a>], open: Token<'a>) -> Option<ArrayDeclaration<'a>> {
     let comma: Option<usize> = tokens.iter().rposition(|token| token.text == ",");
     let declarator: &[Token<'a>] = &tokens[comma.map_or(0, |at| at + 1)..];
     let bracket: usize = declarator.iter().position(|token| token.text == "[")?;
@@ -102,12 +107,15 @@ fn built_in<'a>(tokens: &[Token<'a>], open: Token<'a>) -> Option<Declaration<'a>
     type_tokens.extend(before);
     let is_statement =
         |token: &Token<'_>| matches!(token.text, "=" | "." | "else" | "return" | "new");
-    if name.kind != Kind::Word || type_tokens.is_empty() || type_tokens.iter().any(is_statement) {
+    if name.kind != TokenKind::Word
+        || type_tokens.is_empty()
+        || type_tokens.iter().any(is_statement)
+    {
         return None;
     }
-    let mut declaration = Declaration::new(name, open, type_tokens);
+    let mut declaration = ArrayDeclaration::new(name, open, type_tokens);
     let rest: &[Token<'a>] = sizes(&declarator[bracket..], &mut declaration.dimensions)?;
-    rest.iter().all(|token| token.kind == Kind::Word).then_some(declaration)
+    rest.iter().all(|token| token.kind == TokenKind::Word).then_some(declaration)
 }
 
 /// Takes each `[size]`, and returns what follows.
@@ -123,7 +131,7 @@ fn sizes<'a, 'b>(
     Some(rest)
 }
 
-fn container<'a>(tokens: &[Token<'a>], open: Token<'a>) -> Option<Declaration<'a>> {
+fn container<'a>(tokens: &[Token<'a>], open: Token<'a>) -> Option<ArrayDeclaration<'a>> {
     let is_container =
         |token: &Token<'_>| matches!(token.text, "array" | "vector" | "initializer_list");
     let start: usize = tokens.iter().position(is_container)?;
@@ -149,7 +157,11 @@ fn container<'a>(tokens: &[Token<'a>], open: Token<'a>) -> Option<Declaration<'a
     }
     let name: Token<'a> = match (&tokens[..start], rest) {
         ([.., name, equals], []) if equals.text == "=" => *name,
-        (_, [name] | [_, name]) if name.kind == Kind::Word && rest[0].kind == Kind::Word => *name,
+        (_, [name] | [_, name])
+            if name.kind == TokenKind::Word && rest[0].kind == TokenKind::Word =>
+        {
+            *name
+        }
         _ => return None,
     };
     // Without arguments, the type and the size come from the values.
@@ -159,5 +171,5 @@ fn container<'a>(tokens: &[Token<'a>], open: Token<'a>) -> Option<Declaration<'a
     } else if nest[0] != "array" {
         dimensions[0].is_wrapped = false;
     }
-    Some(Declaration { dimensions, ..Declaration::new(name, open, type_tokens.to_vec()) })
+    Some(ArrayDeclaration { dimensions, ..ArrayDeclaration::new(name, open, type_tokens.to_vec()) })
 }

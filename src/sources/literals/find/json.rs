@@ -1,20 +1,20 @@
 //! The whole document, or a value under a key at any depth.
 
-use super::super::lexer::{Kind, Lexer, Token};
-use super::{Declaration, MOST_ARRAYS};
+use super::super::lexer::{Lexer, Token, TokenKind};
+use super::{ArrayDeclaration, MOST_ARRAYS};
 
 /// A name holds only the innermost keys, and only their starts.
 const MOST_KEYS: usize = 16;
 const LONGEST_KEY: usize = 256;
 
-pub(super) fn declarations(lexer: Lexer<'_>) -> Vec<Declaration<'_>> {
+pub(super) fn declarations(lexer: Lexer<'_>) -> Vec<ArrayDeclaration<'_>> {
     values(lexer, |open: Token<'_>, inside: Lexer<'_>, _| {
         open.text == "[" && !holds_objects(inside)
     })
 }
 
 /// The object that these keys lead to. With none, it is the whole document.
-pub(in super::super) fn object<'a>(lexer: Lexer<'a>, wanted: &str) -> Option<Declaration<'a>> {
+pub(in super::super) fn object<'a>(lexer: Lexer<'a>, wanted: &str) -> Option<ArrayDeclaration<'a>> {
     let is_named = |name: String| name == wanted || name.ends_with(&format!(".{wanted}"));
     let mut found = values(lexer, |open: Token<'_>, _, name: &dyn Fn() -> String| {
         open.text == "{" && is_named(name())
@@ -26,8 +26,8 @@ pub(in super::super) fn object<'a>(lexer: Lexer<'a>, wanted: &str) -> Option<Dec
 fn values<'a>(
     mut lexer: Lexer<'a>,
     is_wanted: impl Fn(Token<'a>, Lexer<'a>, &dyn Fn() -> String) -> bool,
-) -> Vec<Declaration<'a>> {
-    let mut found: Vec<Declaration<'_>> = Vec::new();
+) -> Vec<ArrayDeclaration<'a>> {
+    let mut found: Vec<ArrayDeclaration<'_>> = Vec::new();
     // The latest key of each open object.
     let mut keys: Vec<&str> = Vec::new();
     let mut previous: Option<Token<'_>> = None;
@@ -44,13 +44,18 @@ fn values<'a>(
                 .join(".")
         };
         if is_value && is_wanted(token, lexer, &path) {
-            found.push(Declaration { name: path(), ..Declaration::new(token, token, Vec::new()) });
+            found.push(ArrayDeclaration {
+                name: path(),
+                ..ArrayDeclaration::new(token, token, Vec::new())
+            });
             lexer.skip_group();
         } else {
             match (token.text, previous, keys.last_mut()) {
                 ("{", ..) => keys.push(""),
                 ("}", ..) => drop(keys.pop()),
-                (":", Some(key), Some(latest)) if key.kind == Kind::String => *latest = key.text,
+                (":", Some(key), Some(latest)) if key.kind == TokenKind::String => {
+                    *latest = key.text
+                }
                 _ => {}
             }
         }

@@ -6,9 +6,9 @@ mod python;
 mod rust;
 
 pub(super) use json::object as json_object;
-pub(super) use python::KEEP_VALUES;
+pub(super) use python::VALUE_PRESERVING_CALLS;
 
-use super::lexer::{Kind, Lexer, Token};
+use super::lexer::{Lexer, Token, TokenKind};
 use super::{Context, Language};
 
 /// No more are looked for.
@@ -16,7 +16,7 @@ pub(super) const MOST_ARRAYS: usize = 1 << 16;
 /// The most tokens before a declaration's opening bracket.
 const LONGEST_DECLARATION: usize = 256;
 
-pub(super) struct Declaration<'a> {
+pub(super) struct ArrayDeclaration<'a> {
     /// The name is empty for a file that is just the array. In JSON it is the keys that lead to it,
     /// joined by points.
     pub name: String,
@@ -39,7 +39,7 @@ pub(super) struct Dimension<'a> {
     pub is_wrapped: bool,
 }
 
-impl<'a> Declaration<'a> {
+impl<'a> ArrayDeclaration<'a> {
     fn new(name: Token<'a>, open: Token<'a>, type_tokens: Vec<Token<'a>>) -> Self {
         let (name, place) = (name.text.to_owned(), name.place);
         Self {
@@ -60,13 +60,13 @@ impl<'a> Declaration<'a> {
         let mut inside = source.at(self.open.place);
         let first = inside.find(|token| !token.opens() && !matches!(token.text, "&" | "b"));
         first.is_none_or(|first| {
-            (first.kind != Kind::String || context.has_labels)
+            (first.kind != TokenKind::String || context.has_labels)
                 && !(first.closes() && self.dimensions.is_empty())
         })
     }
 }
 
-pub(super) fn declarations(source: Lexer<'_>) -> Vec<Declaration<'_>> {
+pub(super) fn declarations(source: Lexer<'_>) -> Vec<ArrayDeclaration<'_>> {
     let open: Token<'_> = source.peek();
     let mut after: Lexer<'_> = source.at(open.place + open.text.len());
     let is_bare: bool = match (open.text, source.language) {
@@ -76,7 +76,7 @@ pub(super) fn declarations(source: Lexer<'_>) -> Vec<Declaration<'_>> {
         _ => false,
     };
     match source.language {
-        _ if is_bare => vec![Declaration::new(Token { text: "", ..open }, open, Vec::new())],
+        _ if is_bare => vec![ArrayDeclaration::new(Token { text: "", ..open }, open, Vec::new())],
         Language::C => c::declarations(source),
         Language::Rust => rust::declarations(source),
         Language::Python => python::declarations(source),

@@ -1,19 +1,19 @@
 //! `name = [`, a tuple, or either within `np.array(`, `bytes(` and the like.
 
-use super::super::lexer::{Kind, Lexer, Token};
-use super::{Declaration, LONGEST_DECLARATION, MOST_ARRAYS};
+use super::super::lexer::{Lexer, Token, TokenKind};
+use super::{ArrayDeclaration, LONGEST_DECLARATION, MOST_ARRAYS};
 
 /// They keep the values of their argument, and its order.
-pub(crate) const KEEP_VALUES: [&str; 6] =
+pub(crate) const VALUE_PRESERVING_CALLS: [&str; 6] =
     ["array", "asarray", "bytes", "bytearray", "list", "tuple"];
 
-pub(super) fn declarations(mut lexer: Lexer<'_>) -> Vec<Declaration<'_>> {
-    let (mut found, mut follows_statement): (Vec<Declaration<'_>>, bool) = (Vec::new(), false);
+pub(super) fn declarations(mut lexer: Lexer<'_>) -> Vec<ArrayDeclaration<'_>> {
+    let (mut found, mut follows_statement): (Vec<ArrayDeclaration<'_>>, bool) = (Vec::new(), false);
     while let Some(token) = lexer.next().filter(|_| found.len() < MOST_ARRAYS) {
         if token.opens() {
             // A keyword argument is no assignment.
             lexer.skip_group();
-        } else if token.kind == Kind::Word && (token.starts_line || follows_statement) {
+        } else if token.kind == TokenKind::Word && (token.starts_line || follows_statement) {
             found.extend(declaration(token, lexer));
         }
         follows_statement = token.text == ";";
@@ -21,7 +21,7 @@ pub(super) fn declarations(mut lexer: Lexer<'_>) -> Vec<Declaration<'_>> {
     found
 }
 
-fn declaration<'a>(first: Token<'a>, mut lexer: Lexer<'a>) -> Option<Declaration<'a>> {
+fn declaration<'a>(first: Token<'a>, mut lexer: Lexer<'a>) -> Option<ArrayDeclaration<'a>> {
     let name: Token<'a> = last_of_path(first, &mut lexer);
     if lexer.eat(":") {
         let mut annotation = lexer.by_ref().take(LONGEST_DECLARATION);
@@ -30,19 +30,19 @@ fn declaration<'a>(first: Token<'a>, mut lexer: Lexer<'a>) -> Option<Declaration
         return None;
     }
     let (mut open, mut call): (Token<'a>, Vec<Token<'a>>) = (lexer.next()?, Vec::new());
-    if open.kind == Kind::Word {
+    if open.kind == TokenKind::Word {
         call.push(last_of_path(open, &mut lexer));
-        if !KEEP_VALUES.contains(&call[0].text) || !lexer.eat("(") {
+        if !VALUE_PRESERVING_CALLS.contains(&call[0].text) || !lexer.eat("(") {
             return None;
         }
-        if lexer.peek().kind == Kind::String {
+        if lexer.peek().kind == TokenKind::String {
             call.push(lexer.advance());
             lexer.eat(",");
         }
         open = lexer.next()?;
     }
     (open.text == "[" || (open.text == "(" && has_comma(lexer)))
-        .then(|| Declaration { may_change: true, ..Declaration::new(name, open, call) })
+        .then(|| ArrayDeclaration { may_change: true, ..ArrayDeclaration::new(name, open, call) })
 }
 
 /// The `array` of `np.array`.

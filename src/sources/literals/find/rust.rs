@@ -1,10 +1,10 @@
 //! `const NAME: [u8; 3] = [`, and the same with `static`, `let`, `&[` or `vec![`.
 
-use super::super::lexer::{Kind, Lexer, Token};
-use super::{Declaration, LONGEST_DECLARATION, MOST_ARRAYS};
+use super::super::lexer::{Lexer, Token, TokenKind};
+use super::{ArrayDeclaration, LONGEST_DECLARATION, MOST_ARRAYS};
 
-pub(super) fn declarations(mut lexer: Lexer<'_>) -> Vec<Declaration<'_>> {
-    let mut found: Vec<Declaration<'_>> = Vec::new();
+pub(super) fn declarations(mut lexer: Lexer<'_>) -> Vec<ArrayDeclaration<'_>> {
+    let mut found: Vec<ArrayDeclaration<'_>> = Vec::new();
     while let Some(token) = lexer.next().filter(|_| found.len() < MOST_ARRAYS) {
         match token.text {
             "const" | "static" | "let" => found.extend(declaration(lexer)),
@@ -16,10 +16,10 @@ pub(super) fn declarations(mut lexer: Lexer<'_>) -> Vec<Declaration<'_>> {
     found
 }
 
-fn declaration(mut lexer: Lexer<'_>) -> Option<Declaration<'_>> {
+fn declaration(mut lexer: Lexer<'_>) -> Option<ArrayDeclaration<'_>> {
     let mut may_change: bool = lexer.eat("mut");
     lexer.eat("ref");
-    let name: Token<'_> = lexer.next().filter(|name| name.kind == Kind::Word)?;
+    let name: Token<'_> = lexer.next().filter(|name| name.kind == TokenKind::Word)?;
     if !matches!(lexer.peek().text, ":" | "=") {
         return None;
     }
@@ -40,5 +40,5 @@ fn declaration(mut lexer: Lexer<'_>) -> Option<Declaration<'_>> {
     let is_tuple: bool = type_tokens.get(1).is_some_and(|first| first.text == "(");
     let open: Token<'_> =
         lexer.next().filter(|open| open.text == if is_tuple { "(" } else { "[" })?;
-    Some(Declaration { may_change, ..Declaration::new(name, open, type_tokens) })
+    Some(ArrayDeclaration { may_change, ..ArrayDeclaration::new(name, open, type_tokens) })
 }

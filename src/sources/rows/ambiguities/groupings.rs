@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{Sighting, Sign};
+use super::{Ambiguity, Sighting};
 use crate::sources::Spec;
 use crate::text::{Notation, Request, Row, Separator, number};
 
@@ -50,7 +50,7 @@ impl Groupings {
                 true => takes_first && (are_single || self.has_comma_in_cell),
                 false => takes_all && are_single && self.has_short_row,
             };
-            return is_suspect.then_some((Sign::DecimalCommas, line));
+            return is_suspect.then_some((Ambiguity::DecimalCommas, line));
         }
         // With one column chosen, `1,200` is far more likely an index and its value.
         let earliest = |mark: u8| {
@@ -61,8 +61,8 @@ impl Groupings {
             first(Grouping::Ungrouped).or(first(Grouping::Thousands(b' ', true))).is_some();
         match (earliest(b','), earliest(b' ')) {
             _ if !are_single => None,
-            (Some(line), _) => Some((Sign::ThousandsCommas, line)),
-            (None, line) => Some((Sign::ThousandsSpaces, line.filter(|_| may_have_spaces)?)),
+            (Some(line), _) => Some((Ambiguity::ThousandsCommas, line)),
+            (None, line) => Some((Ambiguity::ThousandsSpaces, line.filter(|_| may_have_spaces)?)),
         }
     }
 }

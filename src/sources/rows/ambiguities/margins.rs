@@ -2,7 +2,7 @@
 
 use num::ToPrimitive;
 
-use super::{Sheet, Sighting, Sign};
+use super::{Ambiguity, Sheet, Sighting};
 use crate::options::message;
 use crate::sources::{Spec, exact};
 use crate::text::{Cause, Fault, Note, Quoted, Request, Row, fault, number};
@@ -39,7 +39,7 @@ impl Sizes {
     }
 
     pub fn sighting(&self) -> Option<Sighting> {
-        self.line().filter(|_| self.has_other_widths).map(|line| (Sign::Sizes, line))
+        self.line().filter(|_| self.has_other_widths).map(|line| (Ambiguity::Sizes, line))
     }
 
     /// Among rows of one width, a first row that counts the others is mostly chance.
@@ -57,7 +57,8 @@ impl Sizes {
             );
             Note::new(self.last_line, message)
         };
-        let of_sizes: Option<Note> = self.line().map(|line| Note::new(line, Sign::Sizes.message()));
+        let of_sizes: Option<Note> =
+            self.line().map(|line| Note::new(line, Ambiguity::Sizes.message()));
         of_sizes.into_iter().chain(takes_pairs.then(of_pairs)).collect()
     }
 }
@@ -84,7 +85,7 @@ impl Totals {
 
     pub fn sighting(&self, sheet: &Sheet) -> Option<Sighting> {
         let has_totals: bool = self.is_labelled || (self.has_lost_label && ends_in_sum(sheet));
-        has_totals.then_some((Sign::Totals, self.last_line))
+        has_totals.then_some((Ambiguity::Totals, self.last_line))
     }
 }
 

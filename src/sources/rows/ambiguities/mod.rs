@@ -22,7 +22,7 @@ use widths::Widths;
 
 /// The weightiest comes first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Sign {
+enum Ambiguity {
     ThousandsCommas,
     ThousandsSpaces,
     DecimalCommas,
@@ -35,9 +35,9 @@ enum Sign {
 }
 
 /// A sign, and the line that shows it.
-type Sighting = (Sign, u64);
+type Sighting = (Ambiguity, u64);
 
-impl Sign {
+impl Ambiguity {
     fn message(self) -> Message {
         match self {
             Self::ThousandsCommas => "these commas may be thousands separators; remove them".into(),
@@ -74,7 +74,7 @@ impl Sign {
 
 #[derive(Default)]
 pub(super) struct Ambiguities {
-    first_lines: BTreeMap<Sign, u64>,
+    first_lines: BTreeMap<Ambiguity, u64>,
     widths: Widths,
     groupings: Groupings,
     sizes: Sizes,
@@ -84,8 +84,8 @@ pub(super) struct Ambiguities {
 
 impl Ambiguities {
     fn record(&mut self, sighting: Option<Sighting>) {
-        if let Some((sign, line)) = sighting {
-            self.first_lines.entry(sign).or_insert(line);
+        if let Some((ambiguity, line)) = sighting {
+            self.first_lines.entry(ambiguity).or_insert(line);
         }
     }
 
@@ -97,7 +97,7 @@ impl Ambiguities {
     ) -> Result<(), Fault> {
         let (dialect, is_by_blanks) = (row.dialect, row.line.separator == Separator::BLANKS);
         if is_by_blanks && has_no_break_group(row.raw.text()) {
-            self.record(Some((Sign::ThousandsSpaces, row.number)));
+            self.record(Some((Ambiguity::ThousandsSpaces, row.number)));
         }
         let sighting: Option<Sighting> = self.widths.observe(row, request);
         self.record(sighting);
@@ -116,7 +116,7 @@ impl Ambiguities {
         let has_words: bool =
             request.vocabulary.values == Kind::Any && !dialect.values.marks_a_row();
         if has_words && is_by_blanks && row.width > 1 && spec.hints.delimiter.is_none() {
-            self.record(Some((Sign::SplitWords, row.number)));
+            self.record(Some((Ambiguity::SplitWords, row.number)));
         }
         Ok(())
     }
@@ -133,8 +133,8 @@ impl Ambiguities {
         self.record(self.widths.sighting());
         self.record(self.totals.sighting(sheet));
         self.record(self.groupings.sighting(request, spec));
-        for (sign, line) in self.first_lines {
-            notes.push(request.doubt(line, Cause::Number, sign.message())?);
+        for (ambiguity, line) in self.first_lines {
+            notes.push(request.doubt(line, Cause::Number, ambiguity.message())?);
         }
         Ok(notes)
     }

@@ -1,10 +1,10 @@
 //! Rows that differ in width from their neighbours: one may have lost a cell, or had one split.
 
-use super::{Sighting, Sign};
+use super::{Ambiguity, Sighting};
 use crate::text::{Line, Request, Row, Separator};
 
 #[derive(Clone, Copy)]
-struct Shape {
+struct RowOutline {
     line: u64,
     /// Here tabs are separators, and empty cells count.
     cells: usize,
@@ -16,7 +16,7 @@ struct Shape {
 
 #[derive(Default)]
 pub(super) struct Widths {
-    previous: Option<Shape>,
+    previous: Option<RowOutline>,
     /// The line of a row that ends early. That is how any list may end, so it takes a row after it.
     short_row: Option<u64>,
     has_filled_end: bool,
@@ -26,33 +26,33 @@ pub(super) struct Widths {
 
 impl Widths {
     pub fn observe(&mut self, row: &Row<'_>, request: &Request<'_>) -> Option<Sighting> {
-        let (this, dialect) = (Shape::of(row), row.dialect);
+        let (this, dialect) = (RowOutline::of(row), row.dialect);
         let takes_every_cell: bool = request.is_list() && dialect.columns.is_none();
         if takes_every_cell && request.vocabulary.takes_empty {
             self.has_filled_end |= row.width == row.count() || row.count() == 1;
             self.trailing_separators = (!self.has_filled_end).then_some(row.number);
         }
-        let before: Shape = self.previous.replace(this)?;
+        let before: RowOutline = self.previous.replace(this)?;
         let empty_cell: Option<u64> = self.short_row.take().or_else(|| {
             let hides_cells: bool = takes_every_cell && !request.vocabulary.takes_empty;
             hides_cells.then(|| self.hidden_cell(before, this, row))?
         });
-        let wider: Shape = if this.width > before.width { this } else { before };
+        let wider: RowOutline = if this.width > before.width { this } else { before };
         let has_words: bool = !dialect.values.marks_a_row() && request.is_list();
         let has_bare_columns: bool = dialect.columns.is_some() && dialect.header.is_none();
         match empty_cell {
-            Some(line) => Some((Sign::EmptyCell, line)),
+            Some(line) => Some((Ambiguity::EmptyCell, line)),
             None if before.width == this.width => None,
             None if has_bare_columns && this.cells != before.cells && wider.may_be_split => {
-                Some((Sign::SplitNumber, wider.line))
+                Some((Ambiguity::SplitNumber, wider.line))
             }
             None => (has_words && row.line.separator == Separator::BLANKS)
-                .then_some((Sign::SplitWords, wider.line)),
+                .then_some((Ambiguity::SplitWords, wider.line)),
         }
     }
 
     /// Tabs count as blanks and trailing separators as nothing, which hides an empty cell.
-    fn hidden_cell(&mut self, before: Shape, this: Shape, row: &Row<'_>) -> Option<u64> {
+    fn hidden_cell(&mut self, before: RowOutline, this: RowOutline, row: &Row<'_>) -> Option<u64> {
         if before.cells != this.cells || before.filled == this.filled {
             return None;
         }
@@ -65,11 +65,11 @@ impl Widths {
     }
 
     pub fn sighting(&self) -> Option<Sighting> {
-        self.trailing_separators.map(|line| (Sign::TrailingSeparator, line))
+        self.trailing_separators.map(|line| (Ambiguity::TrailingSeparator, line))
     }
 }
 
-impl Shape {
+impl RowOutline {
     fn of(row: &Row<'_>) -> Self {
         let (columns, is_filled) = (row.dialect.columns.as_ref(), |cell: &&[u8]| !cell.is_empty());
         let (cells, filled): (usize, usize) = match columns {

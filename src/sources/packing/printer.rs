@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use dabiao_codegen::{Extra, Lookup, Name, Section};
 
-use super::fingerprint::{self, Origin, Standing, Stored};
+use super::fingerprint::{self, InputHashes, Standing, Stored};
 use crate::options::{Options, Setting, Word, message};
 use crate::sources::loaded::TypesOrigin;
 use crate::sources::spec::Language;
@@ -31,7 +31,7 @@ pub(crate) struct Printer {
     opening_words: usize,
     /// A function with its arguments, which the file records instead.
     call: Option<(&'static str, Vec<String>)>,
-    origin: Origin,
+    inputs: InputHashes,
 }
 
 impl Printer {
@@ -53,7 +53,7 @@ impl Printer {
         let types: Option<String> = table.and_then(|one| one.types_from(TypesOrigin::SourceText));
         let named: &str =
             opening.last().filter(|_| values.peek().is_none()).map_or("", String::as_str);
-        let origin = Origin::new(
+        let inputs = InputHashes::new(
             [verb, named].into_iter().chain(options.iter().map(String::as_str)),
             values,
             types.as_deref(),
@@ -69,12 +69,12 @@ impl Printer {
             words,
             opening_words,
             call: None,
-            origin,
+            inputs,
         })
     }
 
     pub fn standing_of(&self, file: &Stored) -> Standing {
-        file.standing(self.origin)
+        file.standing(self.inputs)
     }
 
     /// Whether the file is just what a command with this subject wrote.
@@ -96,7 +96,7 @@ impl Printer {
             Some((function, arguments)) => lookup.made_by_call(function, arguments),
             None => lookup.made_by(&self.words),
         };
-        fingerprint::marked(&(self.print)(&lookup), self.origin)
+        fingerprint::with_fingerprint(&(self.print)(&lookup), self.inputs)
     }
 }
 

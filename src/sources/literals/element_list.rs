@@ -7,14 +7,14 @@ use std::ops::Index;
 use super::Element;
 
 #[derive(Default)]
-pub(crate) struct Entries {
+pub(crate) struct ElementList {
     /// Each element as it is written or implied, once.
     elements: Vec<Element>,
     /// For each entry, its place among those. Their number is limited long before it passes 32 bits.
     order: Vec<u32>,
 }
 
-impl Entries {
+impl ElementList {
     pub fn len(&self) -> usize {
         self.order.len()
     }
@@ -43,7 +43,7 @@ impl Entries {
     }
 }
 
-impl Index<usize> for Entries {
+impl Index<usize> for ElementList {
     type Output = Element;
 
     fn index(&self, entry: usize) -> &Element {

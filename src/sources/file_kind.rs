@@ -3,19 +3,16 @@
 use std::io::{Cursor, Read};
 use std::path::Path;
 
-use dabiao_codegen::MAX_ENTRIES;
-
-use super::literals::{Array, Context, Language, Source, Written};
-use super::loaded::TypesOrigin;
+use super::literals::{self, Language, Source};
 use super::object::{self, Image, LARGEST_OBJECT};
 use super::spec::Format;
-use super::{Error, Loaded, OnNote, Spec, Stream, bail, entries, npy, ucd};
+use super::{Error, Loaded, NoteHandler, Spec, Stream, bail, entries, npy, ucd};
 use crate::text::formats::Foreign;
 use crate::text::lines::whole_text;
 
 const LARGEST_FILE: usize = 256 << 20;
 /// A file with no array this near its start is not held in memory on the chance of one.
-const OPENING: usize = 64 << 10;
+const SNIFFED_BYTES: usize = 64 << 10;
 
 pub(super) enum Opened {
     Loaded(Box<Loaded>),
@@ -27,7 +24,7 @@ pub(super) fn open(
     path: &Path,
     mut input: Stream,
     spec: &Spec,
-    on_note: OnNote<'_>,
+    on_note: NoteHandler<'_>,
 ) -> Result<Opened, Error> {
     let loaded = |loaded: Result<Loaded, Error>| loaded.map(Box::new).map(Opened::Loaded);
     // The front end has undone any compression.
@@ -55,10 +52,10 @@ pub(super) fn open(
             .read_to_end(bytes)
             .map_err(Error::cannot_read)
     };
-    read_up_to(OPENING, &mut bytes)?;
+    read_up_to(SNIFFED_BYTES, &mut bytes)?;
     if spec.format.is_none() && bytes.starts_with(npy::MAGIC) {
         read_up_to(LARGEST_FILE, &mut bytes)?;
-        return loaded(entries::load(&npy::Array::parse(&bytes)?, spec, on_note));
+        return loaded(entries::load(&npy::NpyArray::parse(&bytes)?, spec, on_note));
     }
     if spec.format.is_none() && object::is_object(&bytes) {
         read_up_to(LARGEST_OBJECT + 1, &mut bytes)?;
@@ -70,7 +67,7 @@ pub(super) fn open(
         || language.is_some()
         || whole_text(&bytes).is_ok_and(|text| Source::recognise(&text).is_some())
     {
-        if bytes.len() == OPENING {
+        if bytes.len() == SNIFFED_BYTES {
             read_up_to(LARGEST_FILE + 1, &mut bytes)?;
         }
         if bytes.len() > LARGEST_FILE {
@@ -83,7 +80,7 @@ pub(super) fn open(
         let text: String = whole_text(&bytes)?;
         match language.map(|known| Source::new(&text, known)).or_else(|| Source::recognise(&text)) {
             Some(source) if is_asked_for || is_code(&text, &source, language.is_some(), spec) => {
-                return loaded(load(&source, spec, on_note));
+                return loaded(literals::load(&source, spec, on_note));
             }
             None if is_asked_for => {
                 bail!("it declares no array in C, Rust, Python or JSON");
@@ -113,25 +110,4 @@ fn is_code(text: &str, source: &Source<'_>, is_named_as_code: bool, spec: &Spec)
         return source.has_arrays() && last.trim_end_matches(';').ends_with([']', '}']);
     }
     ends_as_code || (is_named_as_code && ends_in_text)
-}
-
-fn load<'a>(source: &Source<'a>, spec: &'a Spec, on_note: OnNote<'_>) -> Result<Loaded, Error> {
-    let context = Context {
-        has_labels: spec.has_words(),
-        takes_names: spec.labels,
-        takes_map: spec.keys,
-        dont_care: spec.dont_care.as_deref(),
-        target: spec.target,
-        needs_type: spec.types.is_empty() && spec.scale.is_empty() && !spec.keeps_fractions(),
-    };
-    let shape = spec.shape.as_ref().filter(|_| !entries::takes_rows_apart(spec));
-    let array: Array = source.array(
-        spec.array.as_deref(),
-        shape.map(|shape| &shape.0[..]),
-        context,
-        MAX_ENTRIES,
-    )?;
-    let loaded: Loaded = entries::load(&Written { source, array: &array }, spec, on_note)?;
-    array.notes.iter().for_each(|note| on_note(source.say(note.clone())));
-    Ok(Loaded { types_origin: TypesOrigin::SourceText, ..loaded })
 }

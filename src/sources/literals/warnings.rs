@@ -3,25 +3,25 @@
 use std::cell::OnceCell;
 
 use super::lexer::Lexer;
-use super::types::Type;
-use super::{Element, Item, Number, SourceError};
+use super::types::ElementType;
+use super::{Diagnostic, Element, Item, Number};
 
 /// Only the first of each kind is worth a note.
 #[derive(Default)]
-pub(super) struct Remarks {
-    pub padding: OnceCell<SourceError>,
-    pub wrap: OnceCell<SourceError>,
+pub(super) struct Warnings {
+    pub padding: OnceCell<Diagnostic>,
+    pub wrap: OnceCell<Diagnostic>,
 }
 
-impl Remarks {
-    pub fn notes(&self) -> impl Iterator<Item = SourceError> {
+impl Warnings {
+    pub fn notes(&self) -> impl Iterator<Item = Diagnostic> {
         [&self.wrap, &self.padding].into_iter().filter_map(OnceCell::get).cloned()
     }
 }
 
 /// Fonts often name the backslash in a comment, which then takes in the next line. `lexer` is just
 /// past the array, which opens at `start`.
-pub(super) fn swallowed_row(lexer: Lexer<'_>, start: usize) -> Option<SourceError> {
+pub(super) fn swallowed_row(lexer: Lexer<'_>, start: usize) -> Option<Diagnostic> {
     let text: &str = lexer.since(start).text;
     let swallows = |&(at, _): &(usize, &str)| {
         let (rest, next): (&str, &str) = text[at + 1..].split_once('\n').unwrap_or(("\\", ""));
@@ -33,11 +33,11 @@ pub(super) fn swallowed_row(lexer: Lexer<'_>, start: usize) -> Option<SourceErro
     let (at, _) = text.match_indices('\\').filter(is_last).find(swallows)?;
     let reason: &str = "this backslash makes the next line part of the comment, so its values are \
         left out, as a compiler leaves them";
-    Some(SourceError { place: start + at, reason: reason.into() })
+    Some(Diagnostic { place: start + at, reason: reason.into() })
 }
 
 /// The first integer that another type would hold as another value, by its place.
-pub(super) fn first_to_differ(entries: &[Element], other: Type) -> Option<usize> {
+pub(super) fn first_to_differ(entries: &[Element], other: ElementType) -> Option<usize> {
     entries.iter().find_map(|entry| {
         let Item::Number(number @ Number::Whole(_)) = &entry.item else { return None };
         let held: Option<Number> = other.convert(number.clone()).ok();

@@ -7,7 +7,7 @@ use dabiao_codegen::{MAX_ENTRIES, interrupt};
 
 use super::Variable;
 use crate::options::{Message, message};
-use crate::sources::entries::Fields;
+use crate::sources::entries::FieldReaders;
 use crate::sources::{Error, Loaded, Source, Spec, bail};
 
 const MOST_AXES: usize = 4;
@@ -55,23 +55,23 @@ impl<'a> Lattice<'a> {
         let ends = |range: &RangeInclusive<i128>| (*range.start() as f64, *range.end() as f64);
         let ends: Vec<(f64, f64)> = self.ranges.iter().map(ends).collect();
         let mut point: Vec<f64> = ends.iter().map(|&(first, _)| first).collect();
-        let mut fields: Fields<'_> = Fields::new(spec, &[None])?;
+        let mut fields: FieldReaders<'_> = FieldReaders::new(spec, &[None])?;
         // A NaN stands for the points at which the formula is undefined.
-        let (values, dont_care) = (&mut fields.readers[0], fields.rules.free_float);
+        let (reader, dont_care) = (&mut fields.readers[0], fields.rules.dont_care_float);
         if spec.dont_care.is_some() && dont_care.is_none() {
             bail!("with a formula, {} takes a number, inf or nan", Spec::DONT_CARE);
         }
-        let has_floats: bool = values.values.has_floats();
+        let has_floats: bool = reader.values.has_floats();
         for _ in 0..self.points {
             interrupt::checkpoint();
             let here =
                 |what: Message| Error::new(message!("at {}, {}", self.describe(&point), what));
             match formula.at(&point) {
                 Err(_) if dont_care.is_some_and(f64::is_nan) => {
-                    values.values.column.push_dont_care()
+                    reader.values.column.push_dont_care()
                 }
                 Err(why) => return Err(here(message!("{why}; {AVOID}"))),
-                Ok(value) if dont_care == Some(value) => values.values.column.push_dont_care(),
+                Ok(value) if dont_care == Some(value) => reader.values.column.push_dont_care(),
                 Ok(value) if value.is_infinite() && !has_floats => {
                     return Err(here(message!("the formula is infinite; {AVOID}")));
                 }
@@ -82,12 +82,12 @@ impl<'a> Lattice<'a> {
                     let exact: Option<i128> =
                         is_large.then(|| formula.exactly_at(&point)).flatten();
                     let pushed = match exact {
-                        Some(whole) => values.push_whole(whole),
-                        None => values.push_float(value),
+                        Some(whole) => reader.push_whole(whole),
+                        None => reader.push_float(value),
                     };
                     pushed.map_err(overflow)?;
                     let is_stored_large =
-                        || values.values.column.last_rounded().abs() >= EXACT_UP_TO as i128;
+                        || reader.values.column.last_rounded().abs() >= EXACT_UP_TO as i128;
                     if exact.is_none()
                         && !has_floats
                         && !spec.keeps_fractions()

@@ -5,28 +5,28 @@ use dabiao_codegen::builder::Scalar;
 
 use super::Image;
 use super::types::{ArrayType, Leaf};
-use super::variables::Variable;
+use super::variables::ArrayVariable;
 use crate::options::Message;
-use crate::sources::entries::{Cell, Elements, Member};
+use crate::sources::bail;
+use crate::sources::entries::{ElementMember, Elements, SourceCell};
 use crate::sources::literals::{Number, VOLATILE};
-use crate::sources::{Place, bail};
 
 const LINKED_ADDRESS: &str = "seems to be an address, which changes with each build (its file of source, \
     read by its compiler, would show whether it is)";
 
-pub(super) struct Stored<'a> {
+pub(super) struct ObjectElements<'a> {
     ty: &'a ArrayType,
     bytes: &'a [u8],
-    members: Vec<Member>,
+    members: Vec<ElementMember>,
     is_big_endian: bool,
     /// Whether an enum gives its names.
     has_labels: bool,
 }
 
-impl<'a> Stored<'a> {
+impl<'a> ObjectElements<'a> {
     /// The error is a clause that says why the variable has no numbers to give.
     pub fn new(
-        Variable { ty, contents, .. }: &'a Variable<'_>,
+        ArrayVariable { ty, contents, .. }: &'a ArrayVariable<'_>,
         image: &Image<'_>,
         has_labels: bool,
     ) -> Result<Self, Message> {
@@ -41,15 +41,16 @@ impl<'a> Stored<'a> {
             return Err("has elements that are not plain numbers or small structs of them".into());
         }
         let member = |leaf: &Leaf| {
-            let is_within =
-                |link: &u64| (leaf.first_bit..leaf.end()).contains(&(link % ty.element_bytes * 8));
-            let mut member: Member = leaf.member.clone();
-            if member.scalar.is_ok() && contents.links.iter().any(is_within) {
+            let is_within = |relocation: &u64| {
+                (leaf.first_bit..leaf.end()).contains(&(relocation % ty.element_bytes * 8))
+            };
+            let mut member: ElementMember = leaf.member.clone();
+            if member.scalar.is_ok() && contents.relocations.iter().any(is_within) {
                 member.scalar = Err("may be an address, which only the linker knows");
             }
             member
         };
-        let members: Vec<Member> = ty.leaves.iter().map(member).collect();
+        let members: Vec<ElementMember> = ty.leaves.iter().map(member).collect();
         let is_big_endian: bool = image.is_big_endian;
         let mut stored = Self { ty, bytes: &contents.bytes, members, is_big_endian, has_labels };
         for (at, leaf) in ty.leaves.iter().enumerate() {
@@ -84,17 +85,22 @@ pub(in crate::sources) fn unsigned(bytes: &[u8], is_big_endian: bool) -> u128 {
     if is_big_endian { bytes.iter().fold(0, append) } else { bytes.iter().rev().fold(0, append) }
 }
 
-impl Elements for Stored<'_> {
+pub(in crate::sources) fn sign_extended(bits: u64, width: u64) -> i128 {
+    let unused: u64 = 64 - width;
+    ((bits << unused) as i64 >> unused).into()
+}
+
+impl Elements for ObjectElements<'_> {
     fn shape(&self) -> &[usize] {
         &self.ty.shape
     }
 
-    fn members(&self) -> &[Member] {
+    fn members(&self) -> &[ElementMember] {
         &self.members
     }
 
     /// The member must have a scalar.
-    fn cell(&self, at: usize) -> Cell<'_> {
+    fn cell(&self, at: usize) -> SourceCell<'_> {
         let leaf: &Leaf = &self.ty.leaves[at % self.members.len()];
         let bits: u64 = self.bits(at / self.members.len(), leaf);
         let (number, width): (Number, u32) = match leaf.member.scalar {
@@ -102,15 +108,14 @@ impl Elements for Stored<'_> {
             Ok(Some(Scalar::Float(32))) => (Number::Held(f32::from_bits(bits as u32).into()), 32),
             Ok(Some(Scalar::Float(_))) => (Number::Held(f64::from_bits(bits)), 64),
             Ok(Some(Scalar::Signed(width))) => {
-                let unused: u64 = 64 - leaf.bits;
-                (Number::Whole(((bits << unused) as i64 >> unused).into()), width)
+                (Number::Whole(sign_extended(bits, leaf.bits)), width)
             }
             _ => (Number::Whole(bits.into()), u64::BITS),
         };
         let as_enum = number.whole().map(|whole| whole as u64 & (u64::MAX >> (u64::BITS - width)));
         match as_enum.filter(|_| self.has_labels).and_then(|bits| leaf.enumerators.get(&bits)) {
-            Some(name) => Cell::Word(name.as_str().into()),
-            None => Cell::Number(number),
+            Some(name) => SourceCell::Word(name.as_str().into()),
+            None => SourceCell::Number(number),
         }
     }
 
@@ -118,16 +123,10 @@ impl Elements for Stored<'_> {
         let of_leaf = |leaf: &Leaf| {
             let (&bits, _) = leaf.enumerators.iter().find(|(_, name)| *name == label)?;
             Some(match leaf.member.scalar {
-                Ok(Some(Scalar::Signed(width))) => {
-                    ((bits << (64 - width)) as i64 >> (64 - width)).into()
-                }
+                Ok(Some(Scalar::Signed(width))) => sign_extended(bits, width.into()),
                 _ => bits.into(),
             })
         };
         self.ty.leaves.iter().find_map(of_leaf)
-    }
-
-    fn place(&self, at: usize) -> Place {
-        Place::Entry(at / self.members.len() / self.ty.shape[1..].iter().product::<usize>())
     }
 }

@@ -1,0 +1,74 @@
+//! The numbers that a fingerprint hashes.
+
+use std::ops::RangeInclusive;
+
+use dabiao_codegen::builder::{Arguments, Builder, Column, Formula, Numbers, Points, Scalar, Text};
+
+use crate::sources::loaded::{Loaded, TypesOrigin};
+
+// A table of whole numbers from index 0 must always be just those numbers in a fingerprint, so all
+// else has a tag that puts it beyond 64 bits.
+const START: i128 = 1 << 80;
+const REAL: i128 = 1 << 96;
+const KEY: i128 = 2 << 96;
+const TEXT: i128 = 3 << 96;
+const DONT_CARE: i128 = 4 << 96;
+const TRUTHS: i128 = 5 << 96;
+const LABELS: i128 = 6 << 96;
+const SIZE: i128 = 7 << 96;
+const TYPE: i128 = 8 << 96;
+const LABEL_NUMBER: i128 = 9 << 96;
+
+impl Loaded {
+    /// All that the source says, and no option does.
+    pub(super) fn identity(&self) -> impl Iterator<Item = i128> {
+        let Builder { points, columns, labels, label_numbers, texts, .. } = &self.builder;
+        let (domain, keys): (&[RangeInclusive<i128>], &[RangeInclusive<i128>]) = match points {
+            Points::Grid(domain) => (domain, &[]),
+            Points::Keys(keys) => (&[], keys),
+            Points::Formula(Formula { arguments: Arguments::Whole(range), .. }) => {
+                (std::slice::from_ref(range), &[])
+            }
+            Points::Texts(_) | Points::Formula(_) => (&[], &[]),
+        };
+        let text_keys: &[Text] = if let Points::Texts(keys) = points { keys } else { &[] };
+        let starts = domain.iter().map(|range| *range.start()).filter(|&start| start != 0);
+        let rows = domain.iter().skip(1).filter(|_| self.has_own_shape);
+        let types: String = self.types_from(TypesOrigin::Compiler).unwrap_or_default();
+        (starts.map(|start| START + start))
+            .chain(types.into_bytes().into_iter().map(|letter| TYPE + i128::from(letter)))
+            .chain(rows.map(|range| SIZE + range.end() - range.start()))
+            .chain(keys.iter().flat_map(|range| [KEY + range.start(), KEY + range.end()]))
+            .chain(self.corners.iter().flatten().map(|&number| real_identity(number)))
+            .chain(columns.iter().flat_map(column_identity))
+            .chain(labels.iter().flat_map(|label| text_identity(label.as_bytes())))
+            .chain(label_numbers.iter().map(|&number| LABEL_NUMBER + i128::from(number)))
+            .chain(text_keys.iter().chain(texts.all()).flat_map(|text| text_identity(text)))
+    }
+}
+
+fn real_identity(value: f64) -> i128 {
+    REAL + i128::from(value.to_bits())
+}
+
+fn text_identity(text: &[u8]) -> impl Iterator<Item = i128> {
+    [TEXT + text.len() as i128].into_iter().chain(text.iter().copied().map(i128::from))
+}
+
+fn column_identity(column: &Column) -> impl Iterator<Item = i128> {
+    let (whole, real): (&[i128], &[f64]) = match &column.numbers {
+        Numbers::Whole(values) => (values, &[]),
+        Numbers::Real(values) => (&[], values),
+    };
+    // Any other type is among the options.
+    let kind: Option<i128> = match column.scalar {
+        Some(Scalar::Bool) => Some(TRUTHS),
+        Some(Scalar::Label) => Some(LABELS),
+        _ => None,
+    };
+    (column.name.iter().flat_map(|name| text_identity(name.as_bytes())))
+        .chain(kind)
+        .chain(whole.iter().copied())
+        .chain(real.iter().copied().map(real_identity))
+        .chain(column.dont_care.iter().map(|&place| DONT_CARE + place as i128))
+}
