@@ -1,4 +1,7 @@
-//! What a source has to say to its user: where, why, and which option would help.
+//! Errors and notes about a source: where the trouble is, why, and which option would help.
+//!
+//! These are values, and not yet text. A message names an option by its identity, and the front end
+//! spells it: `--max-error` on the command line, and `max_error` in Python.
 
 use std::path::{Path, PathBuf};
 use std::{fmt, io};
@@ -15,7 +18,7 @@ macro_rules! bail {
 
 pub(super) use bail;
 
-/// It displays as `line 3`, `line 3, column 7` or `entry 2`.
+/// A position in a source. It displays as `line 3`, `line 3, column 7` or `entry 2`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Place {
     Line(u64),
@@ -23,7 +26,7 @@ pub(crate) enum Place {
         line: u32,
         column: u32,
     },
-    /// A compiled array has no lines. This counts its entries from 0, as its index does.
+    /// For an array that has no lines. Entries count from 0, as the array's index does.
     Entry(usize),
 }
 
@@ -34,30 +37,34 @@ pub(crate) struct Remark {
     pub message: Message,
 }
 
+/// The kind of an error, from which a front end chooses how to report it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Cause {
     /// The options make no sense, whatever the source holds.
     Usage,
-    /// The formula has a mistake after so many characters. It is the one line that is quoted.
+    /// The formula has a mistake after so many characters. [`Error::quoted`] is then the formula.
     Mistyped(usize),
     /// The source cannot be read, or makes no such table as is asked for.
     Source,
 }
 
+/// Why a source makes no table.
 #[derive(Clone, Debug)]
 pub(crate) struct Error {
     pub cause: Cause,
     pub file: Option<PathBuf>,
     pub remark: Remark,
-    /// What a compiler or the user's function said.
+    /// Lines to show below the message, such as what a compiler or the user's function printed.
     pub quoted: Vec<String>,
 }
 
 impl Place {
+    /// A note about this place.
     pub fn say(self, message: impl Into<Message>) -> Remark {
         Remark { place: Some(self), message: message.into() }
     }
 
+    /// An error about this place.
     pub fn refuse(self, message: impl Into<Message>) -> Error {
         self.say(message).into()
     }
@@ -74,6 +81,7 @@ impl fmt::Display for Place {
 }
 
 impl Remark {
+    /// The place and the message as text, with each option written by `spell`.
     pub fn spelled(&self, spell: impl Fn(&Setting) -> String) -> String {
         self.place.map_or(String::new(), |place| format!("{place}: "))
             + &self.message.spelled(spell)
@@ -81,14 +89,17 @@ impl Remark {
 }
 
 impl Error {
+    /// An error in the source as a whole.
     pub fn new(message: impl Into<Message>) -> Self {
         Remark { place: None, message: message.into() }.into()
     }
 
+    /// An error in the options.
     pub fn usage(message: impl Into<Message>) -> Self {
         Self { cause: Cause::Usage, ..Self::new(message) }
     }
 
+    /// For an error of `FrontEnd::open`, which names the file already.
     pub fn cannot_open(error: io::Error) -> Self {
         Self::new(error.to_string())
     }
@@ -109,6 +120,7 @@ impl Error {
         Self { remark: Remark { place: None, message }, ..self }
     }
 
+    /// The file, the place and the message as text, with each option written by `spell`.
     pub fn spelled(&self, spell: impl Fn(&Setting) -> String) -> String {
         let file = self.file.as_ref().map(|file| format!("{}: ", file.display()));
         file.unwrap_or_default() + &self.remark.spelled(spell)

@@ -1,4 +1,8 @@
-//! Decimals as fractions, so that neither scaling nor rounding ever meets a binary error.
+//! Decimals as exact fractions, so that neither scaling nor rounding meets a binary error.
+//!
+//! With `--scale 100`, the cell `1.015` is exactly 101.5, which rounds to the even 102. In doubles
+//! the product is 101.49999999999999, which would round to 101. So a cell stays a `BigRational`
+//! until it is rounded, once: to an integer by [`Nearest`], or to a float by [`float_bits`].
 
 use std::cmp::Ordering;
 use std::fmt;
@@ -25,7 +29,8 @@ impl Factor {
         self.value.is_negative()
     }
 
-    /// The product is not reduced, which would take most of a large file's time.
+    /// The product. It is not reduced to lowest terms, which would take most of a large file's
+    /// time.
     pub(super) fn times(&self, number: &BigRational) -> BigRational {
         BigRational::new_raw(
             number.numer() * self.value.numer(),
@@ -60,12 +65,13 @@ impl fmt::Display for Factor {
     }
 }
 
-/// A decimal, or a whole number in hex.
+/// Reads a decimal, or a whole number in hex.
 pub(super) fn parse(text: &str) -> Option<BigRational> {
     number::read(text.as_bytes(), 10, |numeral| numeral.within_limits().map(value)).ok()
 }
 
-/// The number as a fraction, which is not reduced. Its exponent must be within some limit.
+/// The numeral as a fraction, which is not reduced. The caller must have bounded its exponent,
+/// since the power is worked out in full.
 pub(super) fn value(numeral: Numeral<'_>) -> BigRational {
     let size = BigInt::parse_bytes(&[numeral.whole, numeral.fraction].concat(), numeral.radix)
         .unwrap_or_default();
@@ -77,15 +83,16 @@ pub(super) fn value(numeral: Numeral<'_>) -> BigRational {
     if exponent < 0 { BigRational::new_raw(digits, power) } else { (digits * power).into() }
 }
 
-/// A fraction's nearest whole number, or the even one of two.
+/// A fraction rounded to the nearest whole number, with ties to even.
 #[derive(Clone, Copy)]
 pub(super) struct Nearest {
     pub whole: i128,
+    /// Whether the fraction was whole already.
     pub is_exact: bool,
 }
 
 impl Nearest {
-    /// `None` beyond 128 bits.
+    /// Rounds a fraction. `None` if the result is beyond 128 bits.
     pub fn to(number: &BigRational) -> Option<Self> {
         let (floor, rest): (BigInt, BigInt) = number.numer().div_mod_floor(number.denom());
         let is_exact: bool = rest.is_zero();
@@ -97,8 +104,8 @@ impl Nearest {
     }
 }
 
-/// The nearest IEEE 754 float with parts of these widths, or `None` if that is infinite. Going by
-/// way of a double would round an `f32` twice.
+/// The bits of the nearest IEEE 754 float whose parts have these widths, or `None` if that float is
+/// infinite. Going by way of a double would round an `f32` twice.
 pub(super) fn float_bits(
     number: &BigRational,
     exponent_bits: u32,
@@ -112,6 +119,7 @@ pub(super) fn float_bits(
         0.. => BigRational::new_raw(above.clone(), &below << power),
         _ => BigRational::new_raw(&above << -power, below.clone()),
     };
+    // The binary exponent is the difference in length, or one less. Subnormals share the least.
     let estimate: i64 = above.bits() as i64 - below.bits() as i64;
     let scaled: BigRational = over_two_to(estimate);
     let least: i64 = 2 - (1 << (exponent_bits - 1));

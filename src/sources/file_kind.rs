@@ -1,4 +1,16 @@
-//! What kind of file a source is. Any but one of rows is read here at once.
+//! Decides what kind of file a source is, and reads it unless it is rows of text.
+//!
+//! The first of these that applies settles the kind:
+//!
+//! 1. `--format` names it.
+//! 2. An option that describes rows, such as `--radix`, makes it rows.
+//! 3. The first bytes are those of a `.npy` file or of an object file.
+//! 4. The text is source code. Its extension, a declaration of an array and the look of its last
+//!    line are the evidence, which `is_code` weighs.
+//! 5. Anything else is rows.
+//!
+//! An extension of a format that is not read at all is refused before these. Rows are handed back
+//! as a stream, because a table and a join read them differently.
 
 use std::io::{Cursor, Read};
 use std::path::Path;
@@ -10,16 +22,21 @@ use super::{Error, Loaded, NoteHandler, Spec, Stream, bail, entries, npy, ucd};
 use crate::text::formats::Foreign;
 use crate::text::lines::whole_text;
 
+/// The limit on source code and `.npy` files, which are held in memory whole.
 const LARGEST_FILE: usize = 256 << 20;
-/// A file with no array this near its start is not held in memory on the chance of one.
+/// How much of a file is read to tell its kind. One with no array this near its start is not held
+/// in memory on the chance of one.
 const SNIFFED_BYTES: usize = 64 << 10;
 
+/// A file whose kind is known.
 pub(super) enum Opened {
+    /// Any kind but rows, already read.
     Loaded(Box<Loaded>),
-    /// This is the input from its start.
+    /// Rows of text: the input from its start, with the sniffed bytes put back.
     Rows(Stream),
 }
 
+/// Tells the kind of `input`. `path` is needed only for its extension.
 pub(super) fn open(
     path: &Path,
     mut input: Stream,
@@ -91,7 +108,9 @@ pub(super) fn open(
     Ok(Opened::Rows(Box::new(Cursor::new(bytes).chain(input))))
 }
 
-/// Rows may have any title, even one that declares an array, but they never end as code does.
+/// Whether a text that may declare an array is source code rather than rows. Its last line mostly
+/// decides: rows may have any title, even one that declares an array, but they never end as code
+/// does.
 fn is_code(text: &str, source: &Source<'_>, is_named_as_code: bool, spec: &Spec) -> bool {
     let mut lines = text.lines().rev().map(|line| line.split('#').next().unwrap_or(line).trim());
     let last: &str = lines.find(|line| !line.is_empty()).unwrap_or_default();
@@ -105,7 +124,7 @@ fn is_code(text: &str, source: &Source<'_>, is_named_as_code: bool, spec: &Spec)
     if source.is_object() || (source.has_arrays() && is_declared) {
         return true;
     }
-    // With these options a row may hold any text, so it takes more to tell that it is none.
+    // With these options a row may hold any text, so it takes more evidence to rule rows out.
     if entries::takes_rows_apart(spec) || spec.has_words() || spec.dont_care.is_some() {
         return source.has_arrays() && last.trim_end_matches(';').ends_with([']', '}']);
     }

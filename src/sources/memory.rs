@@ -1,7 +1,13 @@
-//! Values that a caller holds in memory: an array, the rows of a map, or all that its own function returned.
+//! Values that a caller holds in memory: an array, the rows of a map, or all that its own function
+//! returned. The Python package fills a [`HeldArray`], which `entries` reads like any other source.
 //!
-//! They have no written form, so nothing is parsed or guessed at. A column has the type that its
-//! values have, which for integers is the narrowest.
+//! ```text
+//! [[1, 2, 3], [4, 5, 6]]   shape [2, 3]   1 field    data 1, 2, 3, 4, 5, 6
+//! {22: "ssh", 80: "http"}  shape [2]      2 fields   data 22, "ssh", 80, "http"
+//! ```
+//!
+//! Such values have no written form, so nothing is parsed or guessed at. A column has the type that
+//! its values have, which for integers is the narrowest.
 
 use std::ops::RangeInclusive;
 
@@ -17,7 +23,7 @@ use crate::options::Message;
 
 /// One number or text.
 pub enum Datum {
-    /// It counts as an empty cell does.
+    /// A null, which counts as an empty cell does.
     Missing,
     /// A `bool`.
     Truth(bool),
@@ -36,24 +42,27 @@ pub enum Datum {
 pub struct HeldArray {
     /// The size of each dimension.
     pub shape: Vec<usize>,
-    /// The name of each field, which may be empty, and any type that the caller has declared for it.
+    /// The name of each field, which may be empty, and any type that the caller has declared for
+    /// it.
     pub fields: Vec<(String, Option<Scalar>)>,
-    /// In row-major order.
+    /// The elements in row-major order, each as one datum for each field.
     pub data: Vec<Datum>,
     /// The name of the function that returned these at each point of the domain, if one did.
     pub function: Option<String>,
 }
 
+/// A [`HeldArray`] as [`Elements`].
 struct HeldElements<'a> {
     array: &'a HeldArray,
     members: Vec<ElementMember>,
     rules: CellRules<'a>,
-    /// That of the function.
+    /// The function's domain. It is empty for a plain array.
     domain: Vec<RangeInclusive<i128>>,
 }
 
 impl HeldArray {
-    /// An array of this shape is refused before any of it is copied.
+    /// Checks that a table can have this shape, so that a caller can refuse an array before copying
+    /// it.
     pub fn check_shape(shape: &[usize]) -> Result<(), String> {
         let count: usize = shape.iter().copied().fold(1, usize::saturating_mul);
         if (1..=4).contains(&shape.len()) && (1..=MAX_ENTRIES).contains(&count) {
@@ -107,6 +116,8 @@ impl Elements for HeldElements<'_> {
         }
     }
 
+    /// A float or a text anywhere in a column gives it that type, unless that entry does not
+    /// matter.
     fn written_type(&self, column: usize, columns: usize) -> Option<Scalar> {
         let type_at = |at: usize| match self.array.data[at] {
             Datum::Real(_) => Some((at, Scalar::Float(64))),

@@ -1,5 +1,10 @@
 //! From a [`Spec`] to a user's table, and on to its lookup. Nothing here knows of a command line.
 //!
+//! [`load`] reads the source that a spec names, and returns the generator's `Builder`, filled in,
+//! as a [`Loaded`]. Most sources only have to say what their cells are, through the trait
+//! `Elements`. `entries` then applies the options, so that keys, labels, scaling and defaults work
+//! alike for all.
+//!
 //! ```text
 //! rows of text ────────────────┐
 //! an array in source code ─────┤
@@ -9,7 +14,20 @@
 //! a formula, Unicode's files ───────────────────────────────┘
 //! ```
 //!
-//! `packing` takes that table to generated code, and `join` to the batch engine.
+//! | module | reads | such as |
+//! |---|---|---|
+//! | `rows` | CSV and other rows of text | `22,ssh` |
+//! | `literals` | an array in C, Rust, Python or JSON | `int t[] = {1, 4, 9};` |
+//! | `object` | an array in compiled code, by its DWARF | `firmware.o` |
+//! | `compiled` | what needs the user's compiler | `int compute(int x) { … }` |
+//! | `formula` | a formula over a domain | `100*sin(x/10)` |
+//! | `ucd` | the Unicode Character Database | `0041..005A ; Latin` |
+//! | `npy` | an array that numpy has saved | `window.npy` |
+//! | `memory` | values that Python hands over | `[1, 4, 9]` |
+//!
+//! `file_kind` decides which of these reads a file, and `exact` has the arithmetic on decimals that
+//! they share. `packing` takes a table on to generated code, and `join` to the batch engine. `scan`
+//! tries packing on every constant array of an image.
 
 pub(crate) mod compiled;
 mod entries;
@@ -43,24 +61,25 @@ use file_kind::Opened;
 pub(crate) use loaded::Loaded;
 pub(crate) use spec::{Source, Spec};
 
-/// Whoever stands between the user and this module.
+/// What a source needs from the program around it: the command line, or the Python package.
 pub(crate) trait FrontEnd: Sync {
-    /// The error names the file.
+    /// Opens a file, and undoes any compression. The error names the file.
     fn open(&self, path: &Path) -> io::Result<Stream>;
 
-    /// Something was skipped or guessed at.
+    /// Tells the user that something was skipped or guessed at.
     fn note(&self, note: Remark);
 
-    /// Long work begins. It goes on until the result is dropped.
+    /// Announces long work, which lasts until the result is dropped.
     fn begin(&self, work: &'static str) -> Box<dyn Any>;
 }
 
+/// Receives each note for the user as it arises.
 type NoteHandler<'a> = &'a (dyn Fn(Remark) + Sync);
 
 /// The bytes of a source's file.
 pub(crate) type Stream = Box<dyn Read + Send>;
 
-/// Reads the spec's source.
+/// Checks the spec, reads its source, and applies the options that hold for any source.
 pub(crate) fn load(spec: &Spec, front_end: &dyn FrontEnd) -> Result<Loaded, Error> {
     spec.validate()?;
     let on_note: NoteHandler<'_> = &|note| front_end.note(note);
@@ -91,6 +110,7 @@ pub(crate) fn load(spec: &Spec, front_end: &dyn FrontEnd) -> Result<Loaded, Erro
     Ok(loaded)
 }
 
+/// Reads a file through the user's compiler if there is `--cc`, and otherwise by its kind.
 fn read_file(
     path: &Path,
     input: Stream,

@@ -1,7 +1,14 @@
-//! An array that numpy has saved.
+//! An array that numpy has saved, in its `.npy` format.
 //!
-//! The file is a magic string, a version, the length of a header, and the elements. The header is a
-//! Python dict such as `{'descr': '<f4', 'fortran_order': False, 'shape': (2, 3), }`.
+//! The file is a magic string, a version, the length of a header, the header, and the elements. The
+//! header is a Python dict:
+//!
+//! ```text
+//! {'descr': '<u2', 'fortran_order': False, 'shape': (2, 2), }     01 00  02 00  00 01  ff ff
+//! ```
+//!
+//! `<u2` is a little-endian unsigned integer of two bytes, so this is the table
+//! `[[1, 2], [256, 65535]]` with results of type `u16`. Only arrays of plain numbers are read.
 
 use dabiao_codegen::builder::Scalar;
 
@@ -14,13 +21,14 @@ use crate::text::Quoted;
 
 pub(super) const MAGIC: &[u8] = b"\x93NUMPY";
 
+/// A parsed header, with the bytes of the elements.
 pub(super) struct NpyArray<'a> {
     shape: Vec<usize>,
     member: [ElementMember; 1],
     /// numpy's letter for the kind of number, and its size in bytes.
     element: (char, usize),
     is_big_endian: bool,
-    /// The first index changes fastest.
+    /// Whether the first index changes fastest, as in Fortran.
     is_column_major: bool,
     bytes: &'a [u8],
 }
@@ -65,7 +73,7 @@ impl<'a> NpyArray<'a> {
         })
     }
 
-    /// Where the element is stored that has this place in row-major order.
+    /// The position in the file of the element that is number `at` in row-major order.
     fn stored_place(&self, at: usize) -> usize {
         if !self.is_column_major {
             return at;
@@ -77,7 +85,8 @@ impl<'a> NpyArray<'a> {
     }
 }
 
-/// The header and the elements. From the second version on, the header's length takes four bytes.
+/// Splits a file into its header and its elements. From the format's second version on, the
+/// header's length takes four bytes.
 fn split(file: &[u8]) -> Option<(&str, &[u8])> {
     let [major, _, rest @ ..] = file.strip_prefix(MAGIC)? else { return None };
     let (length, rest) = rest.split_at_checked(if *major == 1 { 2 } else { 4 })?;
@@ -85,7 +94,8 @@ fn split(file: &[u8]) -> Option<(&str, &[u8])> {
     Some((std::str::from_utf8(header).ok()?, bytes))
 }
 
-/// Reads a code such as `<u2`. Every half-precision float is an `f32` too.
+/// The kind, size and result type for a code such as `<u2`. Half-precision floats become `f32`,
+/// which holds each exactly.
 fn element(code: &str) -> Option<((char, usize), Scalar)> {
     let mut letters = code.trim_start_matches(['<', '>', '|']).chars();
     let (kind, size): (char, u32) = (letters.next()?, letters.as_str().parse().ok()?);
@@ -99,6 +109,7 @@ fn element(code: &str) -> Option<((char, usize), Scalar)> {
     Some(((kind, size as usize), scalar))
 }
 
+/// The value of an IEEE 754 binary16: a sign, 5 bits of exponent and 10 of fraction.
 fn half_float(bits: u64) -> f64 {
     let (exponent, fraction): (i32, f64) = ((bits >> 10 & 0x1F) as i32, (bits & 0x3FF) as f64);
     let size: f64 = match exponent {

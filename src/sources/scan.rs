@@ -1,4 +1,9 @@
-//! What packing would save on each constant array of an image.
+//! What packing would save on each constant array of an image, for `dabiao-gen scan`.
+//!
+//! Each array goes through the search that `pack` would make with no other option than the target.
+//! No lookup is proved or printed, since only the estimates are wanted. Threads take the arrays
+//! from one queue, and the results are sorted, so they do not depend on the order in which the
+//! threads finish.
 
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
@@ -13,21 +18,25 @@ use super::{Error, Loaded, Spec};
 use crate::batch::parallel::thread_count;
 use crate::text::Quoted;
 
+/// The outcome for a whole image.
 pub(crate) struct Scan {
     /// The arrays that can be packed, by falling saving.
     pub findings: Vec<Finding>,
-    /// The bytes of each other constant array, and why it cannot be.
+    /// The size in bytes of each other constant array, and why it cannot be packed.
     pub others: Vec<(u64, Error)>,
 }
 
+/// An array that can be packed, with its costs before and after.
 pub(crate) struct Finding {
-    /// What `--array` knows it by.
+    /// The name by which `--array` finds the array.
     pub name: String,
     /// A name for its lookup, which is an identifier.
     pub table_name: String,
+    /// The size of the array as it is.
     pub bytes: u64,
     /// The estimate for the data and the code of the lookup that `pack` would choose.
     pub packed_bytes: u64,
+    /// The name of that lookup's layout.
     pub layout: String,
     /// The estimates for a read of the plain array with its index checked, and for that lookup.
     pub cycles: u32,
@@ -40,7 +49,8 @@ impl Finding {
     }
 }
 
-/// `on_progress` is told how many arrays are done, and how many there are.
+/// Estimates the saving on every constant array that takes room in the image. `on_progress` is told
+/// how many arrays are done, and how many there are.
 pub(crate) fn scan(
     image: &Image<'_>,
     target: Option<Target>,
@@ -88,6 +98,7 @@ pub(crate) fn scan(
     scan
 }
 
+/// Searches the layouts of one array, and compares the chosen one with the plain array.
 fn estimate_saving<'a>(
     image: &Image<'a>,
     array: &ArrayVariable<'a>,
@@ -112,8 +123,8 @@ fn estimate_saving<'a>(
     })
 }
 
-/// Arrays in different files or scopes may share a name. Their lookups and headers must not, even on
-/// a file system that ignores case.
+/// Adds `_2`, `_3` and so on to repeated names. Arrays in different files or scopes may share a
+/// name, but their lookups and headers must not, even on a file system that ignores case.
 fn make_table_names_differ(findings: &mut [Finding]) {
     let mut taken: BTreeSet<String> = BTreeSet::new();
     let own: BTreeSet<String> = findings.iter().map(|one| one.table_name.to_lowercase()).collect();
@@ -128,6 +139,7 @@ fn make_table_names_differ(findings: &mut [Finding]) {
     }
 }
 
+/// An identifier that is as near to the array's name as it can be.
 fn table_name(array: &str) -> String {
     // A name may have 64 letters, and this leaves room for a number.
     const LONGEST: usize = 56;

@@ -1,4 +1,10 @@
-//! An array in C or C++, taken from the object file that the user's compiler makes of it.
+//! Takes an array in C or C++ from the object file that the user's compiler makes of it, for
+//! `--cc`.
+//!
+//! The compiler works out whatever `literals` refuses, so `const int t[] = {BIT(3), sizeof(long)};`
+//! has just the values that it has in the user's build. The file is compiled with debug
+//! information, and `object` reads the result. Nothing is linked or run, so a cross compiler will
+//! do.
 
 use std::fs;
 use std::io::Read;
@@ -11,15 +17,17 @@ use crate::options::{Message, message};
 use crate::sources::object::{self, Image};
 use crate::sources::{Loaded, NoteHandler, Spec, bail};
 
-/// They ask for real code with its types, in which even an unused constant has its bytes. The
-/// level of optimisation stays the user's, since a macro may depend on it.
+/// The flags that ask for real code with its types, in which even an unused constant has its bytes.
+/// The level of optimisation stays the user's, since a macro may depend on it.
 const FLAGS: [&str; 7] =
     ["-g", "-gdwarf-4", "-fno-lto", "-fno-common", "-fkeep-static-consts", "-w", "-c"];
 
 /// What Arduino's tools put above a sketch.
 const ABOVE_SKETCH: &str = "#if __has_include(<Arduino.h>)\n#include <Arduino.h>\n#endif\n";
 
-/// `input` has the file's text, which is needed only if `file` is `None` for want of a path.
+/// Compiles the file, and makes a table of the array that the spec asks for. `input` has the file's
+/// text. Where there is no `file` to name to the compiler, as for a pipe, that text is copied to
+/// one.
 pub(crate) fn read(
     file: Option<&Path>,
     mut input: impl Read,
@@ -55,22 +63,24 @@ pub(crate) fn read(
     Ok(Loaded { other_files: build.files_read, ..loaded })
 }
 
-/// Only such a text may be written into code.
+/// Whether a text is a name such as `font::widths`. Nothing else may be written into code.
 fn is_qualified_name(text: &str) -> bool {
     let is_letter = |letter: char| letter.is_ascii_alphanumeric() || letter == '_';
     text.split("::").all(|part| !part.is_empty() && part.chars().all(is_letter))
 }
 
+/// The user's file, and how it is compiled.
 struct Build<'a> {
     path: PathBuf,
     compiler: &'a Compiler,
     scratch: ScratchDir,
     language: CompiledLanguage,
+    /// All that the compiler has read so far.
     files_read: Vec<PathBuf>,
 }
 
 impl Build<'_> {
-    /// A header is C unless it compiles only as C++.
+    /// Compiles the file, and settles its language. A header is C unless it compiles only as C++.
     fn in_its_language(&mut self) -> Result<Vec<u8>, Error> {
         match CompiledLanguage::of_file(&self.path) {
             Some(CompiledLanguage::Rust) => {
@@ -93,7 +103,8 @@ impl Build<'_> {
         }
     }
 
-    /// The file is included above `code`, which lets it be a header or have any name.
+    /// Returns the object of a file that has `code`, with the user's file included above it. So the
+    /// user's may be a header, or have any name.
     fn object(&mut self, code: &str) -> Result<Vec<u8>, Error> {
         let main: PathBuf =
             self.scratch.write(&format!("main.{}", self.language.extension()), code)?;

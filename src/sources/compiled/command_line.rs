@@ -13,9 +13,11 @@
 use std::path::Path;
 use std::str::FromStr;
 
+/// What stands in place of a value or a path.
 const OMITTED: &str = "...";
 
-/// The flags whose `=` is known to bring a setting of the compiler. Any other may bring a definition.
+/// The flags whose `=` is known to bring a setting of the compiler. Any other may bring a
+/// definition.
 const SETTINGS: [&str; 11] = [
     "-m",
     "-f",
@@ -109,7 +111,8 @@ fn file_name(path: &str) -> &str {
     path.rsplit(['/', '\\']).next().unwrap_or(path)
 }
 
-/// shlex would quote every `=`, which makes a command hard to read.
+/// A word, in quotes if a shell would need them. shlex alone would quote every `=`, which makes a
+/// command hard to read.
 fn quoted(word: &str) -> String {
     let is_one_word: bool = shlex::split(word).is_some_and(|words| words == [word]);
     if is_one_word { word.to_owned() } else { shlex::try_quote(word).unwrap_or_default().into() }

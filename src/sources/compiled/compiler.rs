@@ -1,4 +1,5 @@
-//! A compiler, with the user's flags.
+//! Finds a compiler, and runs it with the user's flags and a timeout. If it fails, the start of
+//! what it has printed goes into the error.
 
 use std::ffi::OsStr;
 use std::io::Write;
@@ -13,13 +14,17 @@ use super::{CommandLine, CompiledLanguage, Error};
 use crate::options::{Message, message};
 use crate::sources::Spec;
 
-/// The rest of a compiler's complaints mostly follow from these.
+/// The most lines that an error quotes. The rest of a compiler's complaints mostly follow from
+/// these.
 const MOST_LINES: usize = 20;
 const LONGEST_LINE: usize = 300;
+/// A compiler that prints more bytes than this is stopped.
 const MOST_PRINTED: u64 = 16 << 20;
 
+/// A compiler's command. It displays as its words.
 #[derive(Clone)]
 pub(crate) struct Compiler {
+    /// The program, and then its flags.
     words: Vec<String>,
     /// How long one run of it may take.
     pub timeout: Duration,
@@ -30,7 +35,8 @@ impl Compiler {
         Self { words: command.words.clone(), timeout }
     }
 
-    /// The one that `CC`, `CXX` or `RUSTC` names, or else the first of the usual ones that runs.
+    /// The compiler that `CC`, `CXX` or `RUSTC` names, or else the first of the usual ones that
+    /// runs.
     pub fn find(language: CompiledLanguage, timeout: Duration) -> Result<Self, Error> {
         let (variable, usual): (&str, &[&str]) = language.compilers();
         if let Some(given) = env::var(variable).ok().filter(|given| !given.trim().is_empty()) {
@@ -80,7 +86,8 @@ impl Compiler {
         paths.filter(|path| path.is_file())
     }
 
-    /// If it refuses, the error is `complaint` and what it said.
+    /// Runs a command of this compiler, with `input` as its standard input. If it fails, the error
+    /// is `complaint` with what it printed.
     pub(super) fn run(
         &self,
         command: Command,

@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 
 use super::scratch::ScratchDir;
 
+/// The file in the temporary folder that the rule is written to.
 const RULE: &str = "dependencies.d";
 
 /// The flags that ask a C or C++ compiler for the list.
@@ -28,7 +29,8 @@ pub(super) fn listed(scratch: &ScratchDir, folder: &Path) -> Vec<PathBuf> {
     words(&String::from_utf8_lossy(&rule)).iter().map(|word| folder.join(word)).collect()
 }
 
-/// Make escapes only a blank, a `#` and a `$`. Any other backslash is part of a Windows path.
+/// Splits a rule into its paths. Make escapes only a blank, a `#` and a `$`, so any other backslash
+/// is part of a Windows path.
 fn words(rule: &str) -> Vec<String> {
     // No path has a NUL, so it can stand for a blank until the words are apart.
     let rule: String = rule.replace("\\ ", "\0").replace("\\#", "#").replace("$$", "$");

@@ -1,4 +1,10 @@
-//! What a user's function returns at some points, or where it goes wrong.
+//! Runs a user's function at some points, and collects what it returns or finds where it goes
+//! wrong.
+//!
+//! The driver, `evaluate.c`, writes one word for the kind of result, and then one for each point.
+//! Its output is buffered for speed, so a crash loses the last results. The program is then run
+//! again from the first missing point, without a buffer, which shows the very call:
+//! `compute(7) crashed`.
 
 use std::time::Duration;
 
@@ -10,10 +16,10 @@ use crate::sources::literals::Number;
 
 const WORD: usize = size_of::<u64>();
 
-/// A call has this share of the patience, once the function is known to go wrong nearby.
+/// The second run has the timeout divided by this, since the function is known to go wrong nearby.
 const RERUN_TIMEOUT_DIVISOR: u32 = 5;
 
-/// What a function returns, in the order in which contender.h numbers that.
+/// The type that a function returns, in the order in which contender.h numbers them.
 #[derive(Clone, Copy)]
 enum ResultKind {
     Unsigned,
@@ -34,12 +40,14 @@ const KINDS: [ResultKind; 5] = [
 /// The answers at the first points, which are all of them unless there is a `failure`.
 pub(crate) struct Answers {
     kind: ResultKind,
+    /// The bits of each answer. A float of either width has those of a double.
     words: Vec<u64>,
     pub failure: Option<Error>,
 }
 
 impl Answers {
-    /// Runs the harness's last contender. It may take `timeout` for each answer.
+    /// Runs the harness's last contender, which may take `timeout` for each answer. `points` must
+    /// give the same points each time it is called.
     pub fn at<Points: Iterator<Item = Point> + Send>(
         points: impl Fn() -> Points,
         harness: &Harness,
@@ -80,7 +88,8 @@ impl Answers {
         self.words.len() > 1 && self.words.iter().all(|&word| word == self.words[0])
     }
 
-    /// `None` for an integer, whose declared width is seldom what a table needs.
+    /// The type of the results. `None` for an integer, whose declared width is seldom what a table
+    /// needs.
     pub(super) fn scalar(&self) -> Option<Scalar> {
         match self.kind {
             ResultKind::Unsigned | ResultKind::Signed => None,
@@ -90,6 +99,7 @@ impl Answers {
         }
     }
 
+    /// The answer at the point with this index.
     pub fn number(&self, at: usize) -> Number {
         let word: u64 = self.words[at];
         match self.kind {
@@ -101,16 +111,19 @@ impl Answers {
     }
 }
 
+/// A run's output, as words of 64 bits.
 fn words(run: &Outcome) -> impl Iterator<Item = u64> {
     let word = |bytes: &[u8]| u64::from_ne_bytes(bytes.try_into().unwrap_or_default());
     run.results.chunks_exact(WORD).map(word)
 }
 
-/// The call with these arguments, such as `compute(3, -4)`. A float is given by its bits.
+/// The call of `compute` with these arguments, such as `compute(3, -4)`. A float is given by its
+/// bits.
 pub(crate) fn call(arguments: &[i128], are_floats: bool) -> String {
     call_of("compute", arguments, are_floats)
 }
 
+/// The same, for a function of any name.
 pub(super) fn call_of(function: &str, arguments: &[i128], are_floats: bool) -> String {
     let spelled = |&argument: &i128| match are_floats {
         true => format!("{:?}", f32::from_bits(argument as u32)),

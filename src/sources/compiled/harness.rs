@@ -1,4 +1,14 @@
 //! Builds contenders, which are lookups or a user's function, into a program, and runs that.
+//!
+//! ```text
+//! contender.h + a contender  ─▶  0.o ─┐
+//! contender.h + another      ─▶  1.o ─┼─▶  harness VERB OUT  < points
+//! main.c + a driver  ─────────────────┘
+//! ```
+//!
+//! Each contender is compiled apart, so their names cannot clash. The *driver* is C that says what
+//! to do with them: to evaluate one, or to time them all. Points go in on standard input. Results
+//! go to the file `OUT`, so that nothing which the user's code prints can be taken for one.
 
 use std::ffi::OsStr;
 use std::io::{self, BufWriter, Write};
@@ -12,6 +22,7 @@ use super::scratch::ScratchDir;
 use super::{CompiledLanguage, Compiler, Error};
 
 const SHARED: &str = include_str!("contender.h");
+/// A program that prints more bytes than this is stopped.
 const MOST_PRINTED: u64 = 1 << 16;
 
 /// The exit status by which undefined.c says that the last line printed is its own.
@@ -20,27 +31,31 @@ const UNDEFINED_STATUS: i32 = 86;
 /// Arguments, with zeros for the dimensions that the table lacks.
 pub(crate) type Point = [i128; 4];
 
+/// The contenders that have been compiled so far, and how to link them.
 pub(crate) struct Harness {
     pub(super) scratch: ScratchDir,
-    /// It compiles all the C, be it as C++, and links.
+    /// Compiles all the C, perhaps as C++, and links.
     pub compiler: Compiler,
     language: CompiledLanguage,
     pub(super) dimensions: usize,
     /// Whether each argument is the bits of an `f32`.
     pub takes_float: bool,
-    /// One for each contender, by its number.
+    /// The object or library of each contender, by its number.
     pub(super) objects: Vec<PathBuf>,
-    /// What Rust's standard library needs, if that is among them.
+    /// The libraries that Rust's standard library needs, if a contender is in Rust.
     pub(super) libraries: &'static [&'static str],
 }
 
+/// How a run of the program has ended, and what it wrote.
 pub(crate) struct Outcome {
     ended: Exit,
+    /// The raw bytes that the driver wrote.
     pub results: Vec<u8>,
 }
 
 impl Harness {
-    /// `language` is C or C++.
+    /// An empty harness, which optimises unless the user's flags choose a level. `language` is C or
+    /// C++.
     pub fn new(
         compiler: Compiler,
         language: CompiledLanguage,
@@ -58,7 +73,8 @@ impl Harness {
         })
     }
 
-    /// The C for the arguments at a point, within a contender's body.
+    /// The C for the arguments at a point, within a contender's body. `dabiao_wait` is always 0,
+    /// but lets a benchmark make each call depend on the one before.
     pub fn arguments(&self) -> String {
         let decoder: &str = if self.takes_float { "dabiao_float" } else { "" };
         let argument = |axis: usize| format!("{decoder}(dabiao_point[{axis}] + dabiao_wait)");
@@ -73,7 +89,7 @@ impl Harness {
         Ok(())
     }
 
-    /// The source of the next contender.
+    /// The source of the next contender. `kind` is the C for the number of its kind of result.
     pub(super) fn contender(&self, declarations: &str, body: &str, kind: &str) -> String {
         let (number, dimensions) = (self.objects.len(), self.dimensions);
         format!(
@@ -84,7 +100,8 @@ impl Harness {
         )
     }
 
-    /// Returns the object, which is that of the next contender unless it is made again.
+    /// Compiles the next contender's source, and returns the path of its object. The caller adds
+    /// that to `objects`.
     pub(super) fn compile(
         &self,
         text: &str,
@@ -97,6 +114,7 @@ impl Harness {
         self.compiler.run(command, b"", &self.scratch, complaint).map(|()| object)
     }
 
+    /// Writes a source file in the harness's language, in place of the last one.
     pub(super) fn source(&self, text: &str) -> io::Result<PathBuf> {
         self.scratch.write(&format!("harness.{}", self.language.extension()), text)
     }
@@ -126,7 +144,8 @@ impl Harness {
         self.scratch.path(&format!("harness{}", env::consts::EXE_SUFFIX))
     }
 
-    /// Runs what was linked last. It is stopped once it has written no result for so long.
+    /// Runs what was linked last, with `verb` for its driver. It is stopped once it has written no
+    /// result for `timeout`.
     pub fn run(
         &self,
         verb: &str,
@@ -158,7 +177,8 @@ impl Harness {
 }
 
 impl Outcome {
-    /// What went wrong, to follow the name of the code at fault.
+    /// What went wrong, if anything did, as words to follow the name of the code at fault.
+    /// `is_complete` tells whether all the results are there.
     pub fn mishap(&self, is_complete: bool) -> Option<String> {
         Some(match self.ended.status {
             _ if self.is_undefined() => self.ended.printed.lines().last()?.to_owned(),
@@ -176,6 +196,7 @@ impl Outcome {
         })
     }
 
+    /// Whether undefined.c has ended the program.
     fn is_undefined(&self) -> bool {
         self.ended.status.is_some_and(|status| status.code() == Some(UNDEFINED_STATUS))
             && !self.ended.printed.is_empty()
@@ -186,6 +207,7 @@ impl Outcome {
         self.ended.printed.is_empty() || self.ended.status.is_some_and(|status| !status.success())
     }
 
+    /// The start of what the user's code has printed, for an error to quote.
     pub fn first_lines(&self) -> Vec<String> {
         let lines = self.ended.printed.lines().filter(|line| !line.is_empty());
         let lines = lines.filter(|_| !self.is_undefined());

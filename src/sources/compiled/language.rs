@@ -1,7 +1,9 @@
-//! The languages that are compiled, and the file names that tell them.
+//! The languages that a user's compiler is run on, with their extensions and their usual compilers.
 
 use std::path::Path;
 
+/// The language that a file is compiled as. Unlike the reader of literals, a compiler tells C from
+/// C++.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum CompiledLanguage {
     C,
@@ -10,7 +12,8 @@ pub(crate) enum CompiledLanguage {
 }
 
 impl CompiledLanguage {
-    /// `None` where the name does not tell, as a header's does not.
+    /// The language that a file's extension stands for. `None` where it does not tell, as `.h` does
+    /// not. A capital `.C` is C++.
     pub fn of_file(path: &Path) -> Option<Self> {
         let extension: &str = path.extension()?.to_str()?;
         match &extension.to_ascii_lowercase()[..] {
@@ -30,7 +33,7 @@ impl CompiledLanguage {
         }
     }
 
-    /// The variable that names its compiler, and those to try without it.
+    /// The environment variable that names its compiler, and the compilers to try without that.
     pub(super) fn compilers(self) -> (&'static str, &'static [&'static str]) {
         match self {
             Self::C => ("CC", &["cc", "gcc", "clang"]),

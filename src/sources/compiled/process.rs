@@ -1,4 +1,8 @@
 //! Runs a compiler or a user's code, either of which may never end.
+//!
+//! The child's output goes to a file, and its input comes from a thread of its own, so no pipe can
+//! block the caller. The caller polls, and kills the child if it makes no progress, prints too
+//! much, or the user interrupts.
 
 use std::fs::{self, File};
 use std::io;
@@ -15,23 +19,27 @@ const POLL: Duration = Duration::from_millis(2);
 
 /// When a program is stopped.
 pub(super) struct Limits {
-    /// How long it may go without adding to `results`.
+    /// How long it may go without adding to `results`, or without those, how long it may run.
     pub timeout: Duration,
+    /// The file whose growth shows that it is getting on.
     pub results: Option<PathBuf>,
-    /// One that prints in a loop must not fill the disk.
+    /// The most bytes that it may print, so that one which prints in a loop does not fill the disk.
     pub most_printed: u64,
     /// Whether it starts others, which have to stop with it.
     #[cfg_attr(not(unix), allow(dead_code))]
     pub has_children: bool,
 }
 
+/// How a program has ended.
 pub(crate) struct Exit {
     /// `None` if it had to be stopped.
     pub status: Option<ExitStatus>,
+    /// Its standard output and standard error, together.
     pub printed: String,
 }
 
-/// `feed` writes its input. If it stops reading that, its status says why.
+/// Runs a command to its end or its limits. `feed` writes its input. An error in that is ignored:
+/// if the program stops reading, its status says why.
 pub(super) fn run(
     mut command: Command,
     scratch: &ScratchDir,
@@ -58,6 +66,7 @@ pub(super) fn run(
     Ok(Exit { status, printed })
 }
 
+/// Waits for the child to end, and returns its status. `None` means that it has to be stopped.
 fn watch(child: &mut Child, log: &File, limits: &Limits) -> io::Result<Option<ExitStatus>> {
     let (mut written, mut since): (u64, Instant) = (0, Instant::now());
     loop {
@@ -75,6 +84,7 @@ fn watch(child: &mut Child, log: &File, limits: &Limits) -> io::Result<Option<Ex
     }
 }
 
+/// Kills the child, and on Unix any programs that it has started.
 #[cfg_attr(not(unix), allow(unused_variables))]
 fn stop(child: &mut Child, limits: &Limits) {
     #[cfg(unix)]

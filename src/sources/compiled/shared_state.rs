@@ -9,13 +9,14 @@
 //! int main(void) { fill(); ... }
 //! ```
 //!
-//! Tabulating that `compute` would give zeros. Running `main` is no cure, since it may wait for input
-//! or write files. So the file is compiled without inlining, and its relocations give a graph of what
-//! refers to what, as for a linker's garbage collection. Here both `main` and `compute` reach the
-//! variable `f`, so the file is refused.
+//! Tabulating that `compute` would give zeros. Running `main` is no cure, since it may wait for
+//! input or write files. So the file is compiled without inlining, and its relocations give a graph
+//! of what refers to what, as for a linker's garbage collection. Here both `main` and `compute`
+//! reach the variable `f`, so the file is refused.
 //!
-//! The walk from `main` does not enter a function that `compute` calls too. Such a function is either
-//! a memoised recursion or a set-up that `compute` runs for itself, and neither needs `main`.
+//! The walk from `main` does not enter a function that `compute` calls too. Such a function is
+//! either a memoised recursion or a set-up that `compute` runs for itself, and neither needs
+//! `main`.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -23,11 +24,13 @@ use object::{
     File, Object, ObjectSection, ObjectSymbol, RelocationTarget, Section, SectionKind, SymbolKind,
 };
 
-/// What the first contender is called in contender.h, and what stands for `main` in Rust.
+/// The symbol of the first contender, through which `compute` is reached.
 const COMPUTE: &str = "dabiao_0";
+/// The symbols of `main`: its own, and that of the function which calls it in Rust.
 const MAINS: [&str; 2] = ["main", "dabiao_main"];
 
-/// The C library's hidden variables: a function that sets one, and how those that use it end.
+/// The C library's hidden variables: a function that sets one, and how the names end of those that
+/// use it. An empty ending means that any code may.
 const LIBRARY_STATE: [(&str, &str); 4] =
     [("srand", "rand"), ("srandom", "random"), ("srand48", "rand48"), ("fesetround", "")];
 
@@ -36,13 +39,14 @@ pub(super) enum Sharing {
     Nothing,
     /// `main` reaches this variable only through functions that `compute` calls too.
     Indirect(String),
-    /// `main` may set this by itself.
+    /// `main` may set this variable, or this state of the C library, by itself.
     Direct(String),
 }
 
 /// A section's number, and an address.
 type SectionAddress = (usize, u64);
 
+/// A function, a variable, or the start of a section.
 #[derive(Default)]
 struct SymbolNode<'a> {
     name: &'a str,
@@ -56,7 +60,7 @@ struct SymbolNode<'a> {
 /// Each function and variable of an object, by where it starts.
 struct ReferenceGraph<'a>(BTreeMap<SectionAddress, SymbolNode<'a>>);
 
-/// `object` has a contender and the user's file, with nothing inlined.
+/// Finds what both reach. `object` has a contender and the user's file, with nothing inlined.
 pub(super) fn between_main_and_compute(object: &[u8]) -> object::Result<Sharing> {
     let graph = ReferenceGraph::of(&File::parse(object)?)?;
     let of_compute: BTreeSet<SectionAddress> = graph.reached(&[COMPUTE], |_| true);
@@ -85,6 +89,7 @@ pub(super) fn between_main_and_compute(object: &[u8]) -> object::Result<Sharing>
 }
 
 impl<'a> ReferenceGraph<'a> {
+    /// Makes a node of each symbol, and an edge of each relocation.
     fn of(file: &File<'a>) -> object::Result<Self> {
         let mut graph = Self(BTreeMap::new());
         for section in file.sections() {
@@ -109,6 +114,7 @@ impl<'a> ReferenceGraph<'a> {
         Ok(graph)
     }
 
+    /// Adds the edge of one relocation. One that names only a section may mean anything in it.
     fn connect(
         &mut self,
         file: &File<'a>,
@@ -138,6 +144,7 @@ impl<'a> ReferenceGraph<'a> {
         Ok(())
     }
 
+    /// The node that an address lies within.
     fn start_of(&self, place: SectionAddress) -> Option<SectionAddress> {
         self.0.range(..=place).next_back().map(|(&start, _)| start)
     }
@@ -160,12 +167,14 @@ impl<'a> ReferenceGraph<'a> {
         reached
     }
 
+    /// The names that these nodes use from libraries.
     fn imports(&self, places: &BTreeSet<SectionAddress>) -> Vec<&'a str> {
         places.iter().flat_map(|place| &self.0[place].imports).copied().collect()
     }
 }
 
 impl SymbolNode<'_> {
+    /// A node without a name, of the kind that its section holds.
     fn within(section: &Section<'_, '_>) -> Self {
         use SectionKind::{Data, Text, Tls, TlsVariables, UninitializedData, UninitializedTls};
         // Constants that hold addresses are writable only for the loader.

@@ -1,4 +1,7 @@
-//! A table of what a user's function returns on a whole domain.
+//! Makes a table of what a user's function returns on a whole domain, for `--function`.
+//!
+//! The function is compiled with its checks, and run at each point in row-major order. Its results
+//! then go through `entries`, as an array's would.
 
 use std::ops::RangeInclusive;
 
@@ -13,6 +16,7 @@ use crate::options::{Message, message};
 use crate::sources::entries::{self, ElementMember, Elements, SourceCell};
 use crate::sources::{Loaded, NoteHandler, Place, Spec};
 
+/// The table of a function. The error names the call that has gone wrong, where there is one.
 pub(crate) fn tabulate(
     function: &Function<'_>,
     domain: &[RangeInclusive<i128>],
@@ -56,6 +60,7 @@ pub(crate) fn in_grid(domain: &[RangeInclusive<i128>], mut place: usize) -> Poin
     point
 }
 
+/// An error about a function's result at one entry of its domain: `compute(3, -4): reason`.
 pub(in crate::sources) fn refuse_call(
     function: &str,
     domain: &[RangeInclusive<i128>],
@@ -67,6 +72,7 @@ pub(in crate::sources) fn refuse_call(
     message!("{call}: {}", reason).into()
 }
 
+/// A function's results as [`Elements`].
 struct Tabulated<'a> {
     domain: &'a [RangeInclusive<i128>],
     shape: Vec<usize>,

@@ -1,9 +1,9 @@
-/* Ends the program where a user's function does what C leaves undefined, since its result would then
- * be an accident of the compiler.
+/* Ends the program where a user's function does what C leaves undefined, since its result would
+ * then be an accident of the compiler.
  *
  * GCC and Clang put a call of these handlers at each such step under -fsanitize. Defining them here
- * means that the sanitizer's library need not be installed. Each prints what has happened, to follow
- * the words `compute(7)`, and exits with UNDEFINED_STATUS. */
+ * means that the sanitizer's library need not be installed. Each prints what has happened, to
+ * follow the words `compute(7)`, and exits with UNDEFINED_STATUS. */
 
 #include <stdlib.h>
 
@@ -52,8 +52,8 @@ HANDLER(out_of_bounds, (void *data, void *index)) {
     stop(data, "has an index outside its array", "make the array large enough for the domain");
 }
 
-/* Every compiler shifts a negative number, or a bit into the sign, as CRCs and fixed-point code expect.
- * So only a count beyond the type, or a lost bit, is a fault. */
+/* Every compiler shifts a negative number, or a bit into the sign, as CRCs and fixed-point code
+ * expect. So only a count beyond the type, or a lost bit, is a fault. */
 HANDLER(shift_out_of_bounds, (void *data, void *left, void *right)) {
     const unsigned bits = 1u << (((const dabiao_step *)data)->type->info >> 1);
     const uintptr_t count = (uintptr_t)right;

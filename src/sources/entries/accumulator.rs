@@ -1,4 +1,14 @@
-//! Gathers one field's numbers, as long as one type can hold them all.
+//! Gathers one field's numbers, rounds them, and checks that one type can hold them all.
+//!
+//! What is stored for 2.5 depends on the field:
+//!
+//! ```text
+//! an integer field           2            rounded to nearest, with ties to even
+//! the same, with an error    2.5          the error is measured from the unrounded value
+//! an f32 field               0x40200000   the float's bits
+//! ```
+//!
+//! A column holds integers until the first fraction that has to be kept, and doubles from then on.
 
 use dabiao_codegen::builder::{Column, EXACT_UP_TO, Numbers, Scalar};
 use num::{BigRational, ToPrimitive};
@@ -7,12 +17,16 @@ use crate::options::{Message, message};
 use crate::sources::Spec;
 use crate::sources::exact::{self, Nearest};
 
-/// Why a value cannot join the others. Its message is a clause that follows the value.
+/// Why a value cannot join the others. Its message is a clause that follows the value, as in "the
+/// value is 300, which does not fit in …".
 #[derive(Clone, Copy)]
 pub(in crate::sources) enum RangeError {
     TooLarge,
+    /// The values need both `i64` and `u64`.
     BothSigns,
+    /// The column holds doubles, which would lose the last digits of a value.
     TooLargeForFractions,
+    /// The value is beyond the field's type.
     Outside(Scalar),
 }
 
@@ -41,10 +55,11 @@ impl From<RangeError> for Message {
     }
 }
 
+/// One field's column, as it grows.
 pub(in crate::sources) struct Accumulator {
     pub column: Column,
     keeps_fractions: bool,
-    /// The least and the greatest so far, rounded.
+    /// The least and the greatest of 0 and the rounded values so far.
     extremes: (i128, i128),
 }
 
@@ -57,7 +72,7 @@ impl Accumulator {
         matches!(self.column.scalar, Some(Scalar::Float(_)))
     }
 
-    /// Whether it has been told what is to become of a fraction.
+    /// Whether fractions are expected, because they are kept or the type is a float.
     pub fn takes_decimals(&self) -> bool {
         self.keeps_fractions || self.has_floats()
     }
@@ -69,7 +84,7 @@ impl Accumulator {
         self.push(value, None)
     }
 
-    /// Only a float type takes an infinity or a NaN, and keeps the sign of a zero.
+    /// Adds a double. Only a float type takes an infinity or a NaN, and keeps the sign of a zero.
     pub fn push_float(&mut self, value: f64) -> Result<(), RangeError> {
         match self.column.scalar {
             Some(Scalar::Float(32)) => {
@@ -89,6 +104,7 @@ impl Accumulator {
         self.push(rounded as i128, is_kept.then_some(value))
     }
 
+    /// Adds an exact fraction, rounding it once.
     pub fn push_exact(&mut self, value: &BigRational) -> Result<(), RangeError> {
         match self.column.scalar {
             Some(Scalar::Float(32)) => return self.push_bits(exact::float_bits(value, 8, 23), 32),
@@ -100,11 +116,12 @@ impl Accumulator {
         self.push(nearest.whole, is_kept.then(|| value.to_f64()).flatten())
     }
 
-    /// `None` stands for a number beyond the range of a float of this width.
+    /// Adds the bits of a float. `None` stands for a number beyond the range of this width.
     fn push_bits(&mut self, bits: Option<u64>, width: u32) -> Result<(), RangeError> {
         self.push(bits.ok_or(RangeError::Outside(Scalar::Float(width)))?.into(), None)
     }
 
+    /// Checks a value's range, and stores it. `unrounded` is given where a fraction is to be kept.
     fn push(&mut self, rounded: i128, unrounded: Option<f64>) -> Result<(), RangeError> {
         if let Some(scalar) = self.column.scalar.filter(|scalar| !scalar.range().contains(&rounded))
         {

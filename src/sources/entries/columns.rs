@@ -1,4 +1,14 @@
-//! Elements as rows: their columns are a struct's members, or else the last dimension.
+//! Views any source's elements as rows and columns, and finds the columns that the options name.
+//!
+//! The columns are a struct's members, or else the array's last dimension if an option picks cells
+//! out of rows:
+//!
+//! ```text
+//! struct { int x, y; } t[5]           5 rows of 2 columns
+//! int t[5][2]                         5 × 2 rows of 1 column
+//! int t[5][2], --keys                 5 rows of 2 columns
+//! int t[10], --keys --shape 5,2       5 rows of 2 columns
+//! ```
 
 use dabiao_codegen::builder::Scalar;
 
@@ -9,16 +19,18 @@ use crate::sources::spec::Shape;
 use crate::sources::{Error, Spec, bail};
 use crate::text::{Column, Quoted};
 
+/// Elements as rows of `width` cells. Cell `column` of row `row` is at `row * width + column`.
 #[derive(Clone, Copy)]
 pub(super) struct ColumnView<'a> {
     pub elements: &'a dyn Elements,
-    /// The shape of the rows.
+    /// The dimensions that the rows are arranged in.
     pub shape: &'a [usize],
     pub width: usize,
 }
 
 impl<'a> ColumnView<'a> {
-    /// An array of plain numbers has one column, unless an option takes its rows apart.
+    /// Splits the elements into rows. An array of plain numbers has one column, unless an option
+    /// takes its rows apart. The error is for a shape that does not suit the options.
     pub fn of(elements: &'a dyn Elements, spec: &'a Spec) -> Result<Self, Error> {
         let members: usize = elements.members().len();
         let has_rows: bool = super::takes_rows_apart(spec) && members < 2 && !elements.are_chosen();
@@ -66,11 +78,13 @@ impl<'a> ColumnView<'a> {
         self.positions_in(column).map(move |at| self.elements.cell(at))
     }
 
+    /// The member that describes a column. In an array of plain numbers, one describes them all.
     fn member(self, column: usize) -> Option<&'a ElementMember> {
         let members: &[ElementMember] = self.elements.members();
         members.get(column).or(members.first())
     }
 
+    /// The column's name in the source, if it has one.
     pub fn heading(self, column: usize) -> Option<&'a str> {
         self.member(column)
             .and_then(ElementMember::name)
@@ -99,7 +113,8 @@ impl<'a> ColumnView<'a> {
         })
     }
 
-    /// The columns of each row's first key and of its last.
+    /// The columns of each row's first key and of its last. Without `--end-column` they are the
+    /// same.
     pub fn key_columns(self, spec: &Spec) -> Result<[usize; 2], Error> {
         if self.elements.are_chosen() {
             return Ok([0, usize::from(spec.end_column.is_some())]);
@@ -124,7 +139,8 @@ impl<'a> ColumnView<'a> {
         Ok(others)
     }
 
-    /// A member goes by its whole path, or by an end of it that no other has.
+    /// The column that a number or a name stands for. A member goes by its whole path, such as
+    /// `size.width`, or by an end of it that no other has.
     fn find(self, given: &str) -> Result<usize, Error> {
         let (members, width) = (self.elements.members(), self.width);
         let name: &str = match Column::parse(given)? {
@@ -149,6 +165,7 @@ impl<'a> ColumnView<'a> {
         }
     }
 
+    /// The members' names, listed for a message.
     fn names(self) -> String {
         let names = self.elements.members().iter().flat_map(|member| &member.names);
         listed(names.filter(|name| !name.is_empty()).map(|name| format!("`{name}`")).collect())

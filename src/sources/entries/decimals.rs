@@ -1,4 +1,14 @@
-//! A file's decimals, and whether it shows that their mark is no thousands separator.
+//! Reads a file's decimals, and checks that their mark is no thousands separator.
+//!
+//! `1.250` is one and a quarter in English, and 1250 in German. No such cell can tell by itself, so
+//! the verdict waits for the end of the file:
+//!
+//! ```text
+//! 1.250  2.5      decimals, since `2.5` can be nothing else
+//! 1.250  2.500    taken for decimals, with a note
+//! 999    1.250    refused, since a column of thousands looks just so
+//! 1.25   2,5      refused, since the marks differ
+//! ```
 
 use dabiao_codegen::builder::MOST_FIELDS;
 use num::BigRational;
@@ -8,17 +18,20 @@ use crate::options::{Message, message};
 use crate::sources::{Error, NoteHandler, Place, Remark, Spec, exact};
 use crate::text::{Quoted, number};
 
-/// The first cell that has a mark.
+/// A cell that has a point or a comma, as a message shows it.
 struct MarkedCell {
     mark: u8,
     place: Option<Place>,
     quoted: String,
 }
 
+/// Reads decimals, and gathers the evidence about their mark.
 pub(super) struct DecimalReader {
+    /// Whether `--decimal-comma` is given.
     has_promised_commas: bool,
+    /// The first cell that has a mark.
     first: Option<MarkedCell>,
-    /// Some cell's mark can only be a decimal one.
+    /// Whether the mark is known to be a decimal one.
     is_settled: bool,
     /// For each field, whether it has a cell with a mark, and one such as `999`. Together they are
     /// just what thousands separators look like.
@@ -31,7 +44,7 @@ impl DecimalReader {
         Self { has_promised_commas, first: None, is_settled: has_promised_commas, evidence }
     }
 
-    /// `what` names the cell.
+    /// The exact value of a cell. `what` names the cell in an error.
     pub fn read(
         &mut self,
         cell: &[u8],
@@ -80,7 +93,8 @@ impl DecimalReader {
         ))
     }
 
-    /// Where every mark could be either, the likelier reading gets a note, and any other is refused.
+    /// Gives the verdict once all cells are read. Where every mark could be either, decimals are
+    /// taken with a note if they are the likelier reading, and otherwise refused.
     pub fn settle(&self, expects_commas: bool, on_note: NoteHandler<'_>) -> Result<(), Error> {
         let Some(MarkedCell { mark, place, quoted }) =
             self.first.as_ref().filter(|_| !self.is_settled)

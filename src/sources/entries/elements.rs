@@ -1,5 +1,14 @@
-//! What a table needs of its source, be that rows of text, an array in source code or in an object
-//! file, or the results of a function.
+//! [`Elements`], the one interface through which a source gives its cells, be it rows of text, an
+//! array in source code or in an object file, or the results of a function.
+//!
+//! A source is an array of *elements*, each with one cell for each *member*. Cells are numbered in
+//! row-major order:
+//!
+//! ```text
+//! struct { int x, y; } t[3] = {{1, 2}, {3, 4}, {5, 6}};
+//!
+//! shape [3]    members x, y    cell(3) is t[1].y, which is 4
+//! ```
 
 use std::borrow::Cow;
 use std::rc::Rc;
@@ -10,18 +19,21 @@ use crate::options::{Message, message};
 use crate::sources::literals::Number;
 use crate::sources::{Error, Place, Spec};
 
+/// One cell, as far as its source has interpreted it.
 #[derive(Clone)]
 pub(crate) enum SourceCell<'a> {
+    /// A number that the source has parsed or computed.
     Number(Number),
     /// A string or a name in source code. It is never read as a number.
     Word(Rc<str>),
     /// A cell of a file, which is a number or a word as its column needs.
     Text(&'a [u8]),
-    /// A null among a caller's values. It is an empty cell, but never the empty text.
+    /// A null among a caller's values. It counts as an empty cell, but never as the empty text.
     Missing,
 }
 
 impl SourceCell<'_> {
+    /// The cell as text. A number is spelled out.
     pub fn text(&self) -> Cow<'_, [u8]> {
         match self {
             Self::Number(number) => number.to_string().into_bytes().into(),
@@ -31,14 +43,15 @@ impl SourceCell<'_> {
         }
     }
 
+    /// Whether the cell is missing, or has only blanks.
     pub fn is_empty(&self) -> bool {
         !matches!(self, Self::Number(_)) && self.text().trim_ascii().is_empty()
     }
 }
 
-/// Each method takes a cell's position in row-major order. A struct has one for each member.
+/// A source's cells. `at` is always a cell's position in row-major order.
 pub(crate) trait Elements {
-    /// The size of each dimension. A struct's members are none.
+    /// The size of each dimension. A struct's members are not a dimension.
     fn shape(&self) -> &[usize];
 
     /// What each element is made of. It is empty where the source does not say.
@@ -46,12 +59,13 @@ pub(crate) trait Elements {
 
     fn cell(&self, at: usize) -> SourceCell<'_>;
 
+    /// Where a cell is, for a message. A source without lines gives the first index of its element.
     fn place(&self, at: usize) -> Place {
         let element: usize = at / self.members().len();
         Place::Entry(element / self.shape()[1..].iter().product::<usize>())
     }
 
-    /// The reason, after where the cell is.
+    /// An error about a cell: where it is, and then the reason.
     fn refuse(&self, at: usize, reason: Message) -> Error {
         self.place(at).refuse(reason)
     }
@@ -61,7 +75,8 @@ pub(crate) trait Elements {
         None
     }
 
-    /// Whether the members are just the columns that the spec asks for, in its order.
+    /// Whether the source has picked the columns already, so that its members are just those that
+    /// the spec asks for, in the spec's order.
     fn are_chosen(&self) -> bool {
         false
     }
@@ -71,7 +86,7 @@ pub(crate) trait Elements {
         false
     }
 
-    /// The type that source text declares for one column of so many.
+    /// The type of one column of so many, where the source tells it otherwise than by a member.
     fn written_type(&self, _column: usize, _columns: usize) -> Option<Scalar> {
         None
     }
@@ -82,14 +97,14 @@ pub(crate) trait Elements {
     }
 }
 
-/// One cell of an element.
+/// Describes one of the cells that every element has: a column of a file, or a number in a struct.
 #[derive(Clone)]
 pub(crate) struct ElementMember {
     /// Its heading, or its path within a struct, such as `size.width`. Any further ones are its
     /// aliases in a union.
     pub names: Vec<String>,
-    /// `None` stands for the narrowest integer. The error is a clause that says why it has no
-    /// value, such as `is a pointer`.
+    /// Its type, where `None` stands for the narrowest integer. The error is a clause that says why
+    /// it has no value, such as `is a pointer`.
     pub scalar: Result<Option<Scalar>, &'static str>,
     /// Whether a union lays other members over it.
     pub is_overlaid: bool,
@@ -112,7 +127,9 @@ impl ElementMember {
 /// Where a cell comes from. Only a message needs to know.
 #[derive(Clone, Copy)]
 pub(in crate::sources) enum Site<'a> {
+    /// At this position among a source's elements.
     Among(&'a dyn Elements, usize),
+    /// In the option `--default`.
     Default,
 }
 

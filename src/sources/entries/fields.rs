@@ -1,5 +1,17 @@
-//! From a source's cells or numbers to the values of each field. Scaling, types, labels, entries
-//! that do not matter and the default are all applied here, whatever the source.
+//! Converts cells to the values of each field. Scaling, types, labels, entries that do not matter
+//! and the default are all applied here, whatever the source.
+//!
+//! With `--keys --labels --scale 10 --dont-care x`, two columns of values become:
+//!
+//! ```text
+//! cells        field 1       field 2
+//! 1.5, idle    15            label 0
+//! x,   busy    don't care    label 1
+//! 2,   idle    20            label 0
+//! ```
+//!
+//! Every field ends as a column of numbers. A label or a text is stored as its position in a list
+//! that all the fields share.
 
 use dabiao_codegen::builder::{Builder, Column, MOST_FIELDS, Points, Scalar, TextList};
 use num::{BigInt, BigRational, Zero};
@@ -18,29 +30,32 @@ use crate::text::number::{self, NumberError};
 use crate::text::vocabulary::{non_finite, truth};
 use crate::text::{Hints, Quoted};
 
+/// Scales one field's numbers, and gathers them.
 pub(in crate::sources) struct FieldReader {
-    /// It takes numbers that have been scaled.
+    /// The numbers so far, after scaling.
     pub values: Accumulator,
     factor: Factor,
+    /// Whether `--scale` is given. Even a factor of 1 allows decimals, and rounds them.
     is_scaled: bool,
-    /// Whether the first cell of a file was a word such as `true`, and where it is.
+    /// Whether the field's first cell of text was a truth such as `true`, and where that cell is.
     first: Option<(bool, Option<Place>)>,
 }
 
+/// A reader for each field, with what they share.
 pub(in crate::sources) struct FieldReaders<'a> {
     pub readers: Vec<FieldReader>,
     pub rules: CellRules<'a>,
     pub labels: Labels,
     pub(super) decimals: DecimalReader,
     spec: &'a Spec,
-    /// For each field, or none.
+    /// The text of each field's default. Empty if there is none.
     defaults: Vec<&'a str>,
     texts: TextList,
     types_origin: TypesOrigin,
 }
 
 impl<'a> FieldReaders<'a> {
-    /// `word_type` has an entry for each field: the type that its words give it, if any.
+    /// `word_types` has an entry for each field: the type that its words give it, if any.
     pub fn new(spec: &'a Spec, word_types: &[Option<Scalar>]) -> Result<Self, Error> {
         let count: usize = word_types.len();
         if count > MOST_FIELDS {
@@ -75,7 +90,7 @@ impl<'a> FieldReaders<'a> {
         })
     }
 
-    /// One field, for a set.
+    /// One field of truths, for a set.
     pub fn of_truths(spec: &'a Spec) -> Result<Self, Error> {
         if spec.has_texts() {
             bail!("a set is true or false, so it takes no {}", Spec::TYPE.of("text"));
@@ -106,6 +121,7 @@ impl<'a> FieldReaders<'a> {
         }
     }
 
+    /// Adds a cell to a field. An empty cell takes the default, except in a field of text.
     pub fn push(
         &mut self,
         field: usize,
@@ -164,6 +180,7 @@ impl<'a> FieldReaders<'a> {
         Ok(())
     }
 
+    /// Parses a cell of text as a truth or a number, and adds it.
     fn push_text(&mut self, field: usize, text: &[u8], site: Site<'_>) -> Result<(), Message> {
         let (reader, radix) = (&mut self.readers[field], self.spec.number_radix());
         let pushed: Result<(), RangeError> = if let Some(is_true) = truth(text) {
@@ -189,7 +206,7 @@ impl<'a> FieldReaders<'a> {
         clause.map_or(Ok(()), |clause| Err(message!("{} is {cell}, {}", site.name(), clause)))
     }
 
-    /// Adds the default as a last row.
+    /// Makes the table that has these values at `points`. Any default is added as a last row.
     pub fn finish(mut self, points: Points) -> Result<Loaded, Error> {
         for (field, text) in self.defaults.clone().into_iter().enumerate() {
             self.push(field, &SourceCell::Text(text.as_bytes()), Site::Default)?;
@@ -206,7 +223,7 @@ impl<'a> FieldReaders<'a> {
 }
 
 impl FieldReader {
-    /// Whether it has been told what is to become of a fraction.
+    /// Whether an option or the type says what is to become of a fraction.
     fn takes_decimals(&self) -> bool {
         self.is_scaled || self.values.takes_decimals()
     }
@@ -229,7 +246,8 @@ impl FieldReader {
         self.values.push_exact(&self.factor.times(number))
     }
 
-    /// No fraction is infinite, a NaN, or a zero with a sign. A factor can only turn those round.
+    /// Scales a double exactly. An infinity, a NaN and a signed zero have no fraction to stand for
+    /// them, and a factor can at most change their sign.
     pub fn push_float(&mut self, value: f64) -> Result<(), RangeError> {
         if self.factor.is_one() {
             return self.values.push_float(value);
@@ -241,8 +259,10 @@ impl FieldReader {
         }
     }
 
+    /// Adds a number that the source has parsed. One with a fraction is refused unless that is
+    /// expected.
     fn push_number(&mut self, number: &Number) -> Result<(), Message> {
-        // Such a float is stored just as a program would hold it.
+        // An unscaled float is stored just as a program would hold it.
         let keeps_bits: bool = self.values.has_floats() && !self.is_scaled;
         let pushed: Result<(), RangeError> = match number {
             Number::Truth(truth) => self.push_whole((*truth).into()),
@@ -264,8 +284,8 @@ impl FieldReader {
         pushed.map_err(|error| message!("the value is {number}, {}", error))
     }
 
-    /// Words above numbers may be a header, so only a type lets a field have both. Takes note of the
-    /// cell that has just been pushed, and gives a clause if it is of the other kind.
+    /// A clause for an error, if the cell that has just been pushed mixes truths and numbers in a
+    /// field. Words above numbers may be a header, so only an explicit type lets a field have both.
     fn mixed_kinds(&mut self, is_truth: bool, site: Site<'_>) -> Option<Message> {
         let column: &Column = &self.values.column;
         if column.scalar.is_some() {
@@ -287,6 +307,7 @@ impl FieldReader {
     }
 }
 
+/// The message for a cell that is no integer, with the option that would allow it.
 fn no_whole_number(error: NumberError, text: &[u8], site: Site<'_>) -> Message {
     let advice: Message = match error {
         NumberError::Fraction => for_fractions(),
@@ -297,10 +318,12 @@ fn no_whole_number(error: NumberError, text: &[u8], site: Site<'_>) -> Message {
     error.fault(site.name(), text).advising(message!("or give {}", advice)).message
 }
 
+/// The options that allow fractions.
 fn for_fractions() -> Message {
     message!("{} or {}, or a float {}", Spec::SCALE, Spec::MAX_ERROR, Spec::TYPE)
 }
 
+/// The options that allow words.
 fn for_words() -> Message {
     message!("{}, or {}", Spec::LABELS, Spec::TYPE.of("text"))
 }
@@ -314,7 +337,7 @@ pub(in crate::sources) fn default_cells(spec: &Spec, count: usize) -> Result<Vec
     for_each_field(Spec::DEFAULT, &parts.map(str::trim).collect::<Vec<&str>>(), count)
 }
 
-/// None, one for all the fields, or one for each.
+/// Expands an option's parts to one for each field. It may have none, one for all, or one for each.
 fn for_each_field<T: Clone>(option: Setting, given: &[T], count: usize) -> Result<Vec<T>, Message> {
     match (given, given.len()) {
         ([one], _) => Ok(vec![one.clone(); count]),

@@ -1,4 +1,16 @@
-//! Rows of keys and their values.
+//! Rows of keys and their values, as `--keys` reads them.
+//!
+//! A key is a number, a range, an address, a block of addresses or a text. The generator wants each
+//! key in only one entry, so overlaps are resolved here where there is a rule for them:
+//! `--duplicates`, or for nested blocks the longest prefix match.
+//!
+//! ```text
+//! 10.0.0.0/8,1         10.0.0.0..10.0.255.255     1
+//! 10.1.0.0/16,2   ─▶   10.2.0.0..10.255.255.255   1
+//!                      10.1.0.0..10.1.255.255     2
+//! ```
+//!
+//! Rows with a key alone make a set, in which each key gives `true`.
 
 use std::collections::HashSet;
 use std::ops::RangeInclusive;
@@ -13,6 +25,7 @@ use crate::options::{Message, message};
 use crate::sources::{Error, Loaded, NoteHandler, Place, Spec, bail};
 use crate::text::key::Radix;
 
+/// Makes a map of the rows. A row whose values are all empty is left out, with a note.
 pub(super) fn load(
     view: ColumnView<'_>,
     spec: &Spec,
@@ -101,6 +114,7 @@ pub(super) fn load(
     Ok(Loaded { key_sites, key_heading, ..fields.finish(points)? })
 }
 
+/// A cell as a key of text, counted against the limit on all such keys.
 fn text_key(cell: SourceCell<'_>, budget: &mut TextBudget) -> Result<Text, Message> {
     if let SourceCell::Number(number) = cell {
         bail!("the key {number} is a number, where {} needs a string", Spec::KEY_TYPE.of("text"));
@@ -113,6 +127,7 @@ fn text_key(cell: SourceCell<'_>, budget: &mut TextBudget) -> Result<Text, Messa
     Ok(text)
 }
 
+/// The keys that a cell stands for, and how it spells them. `end` is the cell in `--end-column`.
 fn number_keys(
     start: &SourceCell<'_>,
     end: Option<&SourceCell<'_>>,
@@ -130,8 +145,10 @@ fn number_keys(
     Ok((range, Spelling::of(&start, radix)))
 }
 
-/// Gives the entry that each new one comes from. `None` leaves the keys as they are, for the generator to
-/// name any conflict.
+/// Leaves each key in just one entry, where a rule says which. Returns the old entry that each new
+/// one comes from. `agree` tells whether two entries have the same values.
+///
+/// `None` means that the keys are as they were, for the generator to name any conflict.
 fn resolve_overlaps(
     points: &mut Points,
     overlaps: Overlaps,

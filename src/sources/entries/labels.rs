@@ -1,4 +1,8 @@
-//! The labels of an enum, in the order in which they first appear.
+//! The labels of an enum, numbered in the order in which they first appear.
+//!
+//! The cells `idle`, `busy`, `idle` are stored as 0, 1, 0. If the source has an enum of its own,
+//! such as `enum { idle = 5, busy }`, the generated one keeps those numbers, which `own_numbers`
+//! finds.
 
 use std::collections::{BTreeMap, HashMap};
 
@@ -9,6 +13,7 @@ use crate::options::{Message, message};
 use crate::sources::{Spec, bail};
 use crate::text::Quoted;
 
+/// Interns labels.
 #[derive(Default)]
 pub(in crate::sources) struct Labels {
     pub texts: Vec<String>,
@@ -16,6 +21,7 @@ pub(in crate::sources) struct Labels {
 }
 
 impl Labels {
+    /// The label's position in `texts`, to which it is added if it is new.
     pub fn place_of(&mut self, cell: &[u8]) -> Result<usize, Message> {
         if let Some(&place) = self.places.get(cell) {
             return Ok(place);
@@ -32,8 +38,8 @@ impl Labels {
     }
 }
 
-/// The number that each label has in the user's enum. Any other gets the least that is free. Empty if
-/// they just count from 0.
+/// The number of each label in the user's enum. A label that has none there gets the least that is
+/// free. Empty if the numbers just count from 0.
 pub(super) fn own_numbers(labels: &[String], elements: &dyn Elements) -> Result<Vec<i32>, Message> {
     let way_out = || message!("leave out {} to get the numbers", Spec::LABELS);
     let mut owners: BTreeMap<i32, &str> = BTreeMap::new();

@@ -1,5 +1,21 @@
-//! A source's elements as a table's entries. Lists, keys and points are each read here once, whatever
-//! the source is.
+//! Turns a source's elements into a table's entries. Lists, keys and points are each read here
+//! once, whatever the source is.
+//!
+//! The same two rows make three different tables:
+//!
+//! ```text
+//! 1,10    as a list   0 → 1, 1 → 10, 2 → 3, 3 → 20
+//! 3,20    --keys      1 → 10, 3 → 20
+//!         --points    1 → 10, 2 → 15, 3 → 20
+//! ```
+//!
+//! A source gives its cells through the trait in `elements`, and `columns` views those as rows and
+//! columns. A list is then read in this file, keys in `keyed` and `key_range`, and points in
+//! `points` and `polyline`.
+//!
+//! A *field* is one of the results of an entry, so a record has several. `fields` converts each
+//! cell to its field's value, with help from `rules` for cells that do not matter, `decimals` for
+//! decimal marks, `labels` for enums, and `accumulator` for rounding and ranges.
 
 mod accumulator;
 mod columns;
@@ -28,6 +44,7 @@ pub(crate) use elements::{ElementMember, Elements, SourceCell};
 pub(super) use fields::{FieldReaders, default_cells};
 pub(super) use rules::CellRules;
 
+/// Makes a list, a map or a curve of the elements, as the spec asks.
 pub(super) fn load(
     elements: &dyn Elements,
     spec: &Spec,
@@ -49,12 +66,13 @@ pub(super) fn load(
     Ok(loaded)
 }
 
-/// Whether an option picks cells out of rows.
+/// Whether an option picks cells out of rows, so that an array's last dimension is its columns.
 pub(super) fn takes_rows_apart(spec: &Spec) -> bool {
     spec.keys || spec.points || !spec.column.is_empty()
 }
 
-/// The values in these columns of the rows that start at these positions.
+/// Reads one field from each of `columns`, after settling its type. `rows` has the position of each
+/// row's first cell.
 fn read_fields<'a>(
     view: ColumnView<'_>,
     rows: &[usize],
@@ -74,6 +92,7 @@ fn read_fields<'a>(
             view.cells_in(column).filter(|cell| !fields.rules.is_dont_care(cell)).all(test)
         };
         match declared[field] {
+            // `--type auto` makes integers of floats that are all whole.
             Some(Scalar::Float(_))
                 if spec.type_of(field) == Some(ResultType(None)) && are_all(&is_whole) => {}
             Some(scalar) => fields.declare(field, scalar),
@@ -96,8 +115,8 @@ fn read_fields<'a>(
     Ok(fields)
 }
 
-/// For each field, whether its words make it one of labels or of texts. In a record, only the columns
-/// that hold some word have labels.
+/// For each field, the type that its words give it: labels, text or none. In a record, only the
+/// columns that hold some word have labels.
 fn word_types(
     view: ColumnView<'_>,
     columns: &[usize],

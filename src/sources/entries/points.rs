@@ -1,4 +1,15 @@
-//! A data sheet's points: rows of x and y, in order of x.
+//! A data sheet's points, as `--points` reads them: rows of x and y, in order of x.
+//!
+//! The points are scaled as exact fractions, and `polyline` joins them by straight lines. With
+//! `--scale 10,1`:
+//!
+//! ```text
+//! 0.0, 100
+//! 0.4, 120    ─▶    0 → 100, 1 → 105, 2 → 110, 3 → 115, 4 → 120
+//! ```
+//!
+//! Usually the value at every whole x is listed, as here. A curve with a float for its argument or
+//! result, or with too many entries to list, goes to the generator as a function to approximate.
 
 use dabiao_codegen::builder::{Arguments, Lines, Points, Scalar, length};
 use dabiao_codegen::{MAX_ENTRIES, Tolerance};
@@ -13,7 +24,7 @@ use crate::sources::exact::Factor;
 use crate::sources::formula::unlisted;
 use crate::sources::{Error, Loaded, NoteHandler, Spec, bail};
 
-/// Exact fractions take some hundred bytes a point.
+/// The limit is lower than that on entries, since exact fractions take some hundred bytes a point.
 const MOST_POINTS: usize = 1 << 20;
 
 /// The table on the straight lines through the points, once they are scaled. The factors are for x
@@ -39,6 +50,8 @@ pub(super) fn load(
         [view.declared_type(columns[0])?, view.declared_type(columns[1])?][result];
     let points: Vec<DataPoint> = scaled_points(view, columns, &factors, spec, on_note)?;
 
+    // The points are scaled already. The field needs the factor only to choose its type: a scaled
+    // result does not keep the declared one.
     let scale = Vec::from_iter(
         Some(factors[result].clone()).filter(|factor| !factor.is_one() || declared.is_none()),
     );
@@ -74,6 +87,7 @@ pub(super) fn load(
     Ok(loaded)
 }
 
+/// Each row's x and y, times their factors.
 fn scaled_points(
     view: ColumnView<'_>,
     columns: [usize; 2],

@@ -1,4 +1,16 @@
-//! The straight lines through some points, and their exact value at every whole index.
+//! Piecewise linear interpolation through some points, in exact fractions.
+//!
+//! With `--inverse`, x and y change places, which needs a y that only rises or only falls. Measured
+//! data often turns back a little. It is then put in order by a *monotone rearrangement*: the
+//! indices are sorted, and each value stays in its row.
+//!
+//! ```text
+//! (x, y) as given    (0, 0)  (1, 10)  (2, 9)   (3, 20)
+//! the inverse        0 → 0   9 → 1    10 → 2   20 → 3
+//! ```
+//!
+//! Here 10 gives 2 where the data says 1, so the *noise* is 1. It has to fit in `--max-error`, and
+//! the lookup gets what is left.
 
 use std::cmp::Ordering;
 use std::mem;
@@ -11,18 +23,20 @@ use super::accumulator::{Accumulator, RangeError};
 use crate::options::message;
 use crate::sources::{Error, NoteHandler, Place, Spec};
 
+/// A point after scaling, and the row that it comes from.
 pub(super) struct DataPoint {
     pub x: BigRational,
     pub y: BigRational,
     pub place: Place,
 }
 
-/// Points by rising x. Several have the same x only in the inverse of a level run.
+/// Points by rising x. Here x is always the index, so in an inverse it is the user's y. Points with
+/// one x and different y come only from inverting a level run.
 pub(super) struct Polyline {
     points: Vec<DataPoint>,
-    /// What the user calls the index.
+    /// What the user calls the index: `x`, or in an inverse `y`.
     index_name: &'static str,
-    /// How far the value of a point has moved, to take the noise out of an inverse.
+    /// The furthest that the monotone rearrangement has moved any point's value.
     pub noise: f64,
 }
 
@@ -30,8 +44,10 @@ pub(super) struct Polyline {
 /// result stays within that error of each point as it was given.
 #[derive(Clone, Copy)]
 pub(super) struct ErrorBudget {
+    /// All that `--max-error` allows, in units of the result.
     error: f64,
-    /// What a whole result must be allowed at a point. At a whole x it is exact.
+    /// The part that rounding a result at a point may take: half a unit, or none if all are whole
+    /// or the result is a float.
     rounding: f64,
     has_whole_results: bool,
 }
@@ -45,13 +61,16 @@ impl ErrorBudget {
         Self { error, rounding: if rounds { 0.5 } else { 0.0 }, has_whole_results }
     }
 
-    /// What is left for the lookup. Between the points, a whole result needs half a unit.
+    /// The error that the lookup may have beside the noise. Between the points, a whole result
+    /// needs half a unit.
     pub fn left_for_lookup(self, noise: f64) -> f64 {
         (self.error - noise).max(if self.has_whole_results { 0.5 } else { 0.0 })
     }
 }
 
 impl Polyline {
+    /// Joins the points, after swapping x and y if `is_inverse`. `end` is the place of the last
+    /// row, for the error about too few.
     pub fn through(
         mut points: Vec<DataPoint>,
         is_inverse: bool,
@@ -88,7 +107,8 @@ impl Polyline {
         Ok(Self { points, index_name, noise })
     }
 
-    /// Gives `values` those at each whole index, and returns the indices.
+    /// Adds the value at each whole index to `values`, and returns the range of the indices. Where
+    /// the curve has a step, the value is the step's middle.
     pub fn sample(
         &self,
         values: &mut Accumulator,
@@ -131,7 +151,8 @@ impl Polyline {
         Ok(first..=last)
     }
 
-    /// Each x and y. A level run of an inverse is a step, with its middle at that very x.
+    /// The points as doubles. A step becomes three corners: its middle at that very x, and its ends
+    /// at the doubles on either side.
     pub fn corners(&self) -> Vec<[f64; 2]> {
         let corners_of = |run: &[DataPoint]| {
             let (x, arrival, departure) =
@@ -152,15 +173,18 @@ impl Polyline {
         corners
     }
 
+    /// The domain of a lookup that takes a float.
     pub fn float_ends(&self) -> RangeInclusive<f32> {
         let end = |point: &DataPoint| point.x.to_f32().unwrap_or(f32::NAN);
         end(&self.points[0])..=end(&self.points[self.points.len() - 1])
     }
 
+    /// The place of whichever end comes later in the source.
     fn last_place(&self) -> Place {
         self.points[0].place.max(self.points[self.points.len() - 1].place)
     }
 
+    /// The first and the last whole index within the curve.
     pub fn whole_ends(&self) -> Result<RangeInclusive<i128>, Error> {
         let (low, high): (&DataPoint, &DataPoint) =
             (&self.points[0], &self.points[self.points.len() - 1]);
@@ -195,7 +219,8 @@ fn real(number: &BigRational) -> f64 {
     number.to_f64().unwrap_or(f64::NAN)
 }
 
-/// A row out of order is more likely a typing mistake than one to be sorted into place.
+/// Checks that x only rises or only falls, and that no x has two y. A row out of order is more
+/// likely a typing mistake than one to be sorted into place.
 fn check_is_function(points: &[DataPoint]) -> Result<(), Error> {
     let clash = |earlier: &DataPoint, later: &DataPoint| {
         let reason: String =
@@ -226,7 +251,7 @@ fn first_turn(points: &[DataPoint]) -> Option<usize> {
     steps.find(|&(_, step)| step != direction).map(|(at, _)| at)
 }
 
-/// The values at the whole x strictly between two points.
+/// Adds the values at the whole x strictly between two points.
 fn push_between(
     from: &DataPoint,
     to: &DataPoint,

@@ -1,4 +1,7 @@
-//! Which cells do not matter, and which are words.
+//! Classifies cells: which do not matter, and which are words.
+//!
+//! `--dont-care -1` lets the lookup return anything where a cell is -1. A cell of text must be
+//! spelled just so. A number from source code is compared by its value, so there `-1.0` counts too.
 
 use num::{BigRational, ToPrimitive};
 
@@ -8,11 +11,14 @@ use crate::sources::{Spec, exact};
 use crate::text::number::{self, is_stand_in};
 use crate::text::vocabulary::{non_finite, truth};
 
+/// The options that classify a cell.
 pub(in crate::sources) struct CellRules<'a> {
     radix: u32,
+    /// The marker that `--dont-care` gives.
     dont_care_text: Option<&'a str>,
+    /// The marker's value, if it is a number.
     dont_care_number: Option<BigRational>,
-    /// That number as a float, which may also be `inf` or `nan`.
+    /// The marker as a float, which may also be `inf` or `nan`.
     pub dont_care_float: Option<f64>,
 }
 
@@ -27,7 +33,7 @@ impl<'a> CellRules<'a> {
         Self { radix: spec.number_radix(), dont_care_text, dont_care_number, dont_care_float }
     }
 
-    /// Whether it is what `--dont-care` names.
+    /// Whether the cell is the marker.
     pub fn is_dont_care(&self, cell: &SourceCell<'_>) -> bool {
         match cell {
             // The compiler may have rounded the user's number to either kind of float.
@@ -44,7 +50,8 @@ impl<'a> CellRules<'a> {
         }
     }
 
-    /// A truth value is none, and neither is a stand-in such as `NaN`.
+    /// Whether the cell could only be a label or a text. A truth is no word, and neither is a
+    /// stand-in for a number, such as `NaN`.
     pub fn is_word(&self, cell: &SourceCell<'_>) -> bool {
         let SourceCell::Text(text) = cell else { return matches!(cell, SourceCell::Word(_)) };
         let is_number: bool = number::is_numeric(text) || number::integer(text, self.radix).is_ok();

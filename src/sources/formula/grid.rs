@@ -1,4 +1,10 @@
-//! A domain of named variables, and a formula's values on all of it.
+//! The grid of whole points that some variables span, and a formula's values on all of it.
+//!
+//! Values are computed in doubles, which skip whole numbers from 2^53 on. A value that large is
+//! computed again in integers. If the formula does not allow that, and no error is allowed, it is
+//! refused.
+//!
+//! A compiled function and a caller's own use the same grid for their domains.
 
 use std::ops::RangeInclusive;
 
@@ -12,14 +18,16 @@ use crate::sources::{Error, Loaded, Source, Spec, bail};
 
 const MOST_AXES: usize = 4;
 
-/// Axes that together make a table.
+/// Up to four variables with whole ends, whose points are few enough to list.
 pub(crate) struct Lattice<'a> {
     axes: &'a [Variable],
     ranges: Vec<RangeInclusive<i128>>,
+    /// The number of points.
     points: usize,
 }
 
 impl<'a> Lattice<'a> {
+    /// Checks that the variables make such a grid.
     pub fn new(axes: &'a [Variable]) -> Result<Self, Error> {
         if axes.len() > MOST_AXES {
             return Err(Error::usage(message!(
@@ -50,13 +58,14 @@ impl<'a> Lattice<'a> {
         self.ranges.clone()
     }
 
-    /// The error names the first point that has no usable value.
+    /// Evaluates the formula at every point, in row-major order. The error names the first point
+    /// that has no usable value.
     pub fn tabulate(&self, formula: &Expression, spec: &Spec) -> Result<Loaded, Error> {
         let ends = |range: &RangeInclusive<i128>| (*range.start() as f64, *range.end() as f64);
         let ends: Vec<(f64, f64)> = self.ranges.iter().map(ends).collect();
         let mut point: Vec<f64> = ends.iter().map(|&(first, _)| first).collect();
         let mut fields: FieldReaders<'_> = FieldReaders::new(spec, &[None])?;
-        // A NaN stands for the points at which the formula is undefined.
+        // `--dont-care nan` stands for the points at which the formula is undefined.
         let (reader, dont_care) = (&mut fields.readers[0], fields.rules.dont_care_float);
         if spec.dont_care.is_some() && dont_care.is_none() {
             bail!("with a formula, {} takes a number, inf or nan", Spec::DONT_CARE);
@@ -102,6 +111,7 @@ impl<'a> Lattice<'a> {
         fields.finish(Points::Grid(self.ranges()))
     }
 
+    /// A point as a message names it: `x = 1, y = 2`.
     fn describe(&self, point: &[f64]) -> String {
         let equation = |(axis, index): (&Variable, &f64)| format!("{} = {index}", axis.name);
         self.axes.iter().zip(point).map(equation).collect::<Vec<String>>().join(", ")
@@ -116,6 +126,7 @@ fn loses_digits() -> Message {
     )
 }
 
+/// The advice for a point at which a formula has no value.
 pub(in crate::sources) const AVOID: &str =
     "narrow the domain, or give that point a value with `condition ? a : b`";
 

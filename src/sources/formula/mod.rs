@@ -1,5 +1,14 @@
-//! Formulas as people type them. The generator reads them and gives them their meaning, since its
-//! proofs rest on that.
+//! Makes a table of `--formula`, over the variables of `--domain`.
+//!
+//! ```text
+//! --formula 'x*y' --domain x=1..2 --domain y=0..2      x = 1:  0, 1, 2
+//!                                                      x = 2:  0, 2, 4
+//! ```
+//!
+//! The generator parses a formula and gives it its meaning, since its proofs rest on that. From
+//! there it goes one of two ways. `grid` lists its value at every point, as here. `unlisted` hands
+//! on the formula itself, where it has one variable and is to be approximated, so that the domain
+//! may be far too large to list. `variable` parses a `--domain`.
 
 mod grid;
 pub(super) mod unlisted;
@@ -14,6 +23,7 @@ pub(super) use grid::AVOID;
 pub(crate) use grid::Lattice;
 pub(crate) use variable::{Variable, constant};
 
+/// Makes the table in whichever way suits the spec.
 pub(super) fn load(text: &str, spec: &Spec) -> Result<Loaded, Error> {
     match unlisted::variable_of(spec) {
         Some(variable) => unlisted::of_formula(parsed(text, spec)?, variable, spec),
@@ -21,12 +31,13 @@ pub(super) fn load(text: &str, spec: &Spec) -> Result<Loaded, Error> {
     }
 }
 
-/// The formula's value at each point of its domain.
+/// The table of the formula's value at each point of its domain.
 pub(super) fn listed(text: &str, spec: &Spec) -> Result<Loaded, Error> {
     let formula: Expression = parsed(text, spec)?;
     Lattice::new(&spec.domain)?.tabulate(&formula, &spec.for_listing())
 }
 
+/// Parses the formula. An error has the column of the mistake, so that a front end can point at it.
 fn parsed(text: &str, spec: &Spec) -> Result<Expression, Error> {
     let variables: Vec<&str> = spec.domain.iter().map(|axis| axis.name.as_str()).collect();
     parse::formula(text, &variables).map_err(|SyntaxError { place, reason, has_unknown_name }| {

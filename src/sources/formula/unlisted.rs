@@ -1,4 +1,8 @@
-//! A formula or a data sheet's lines, handed on as a function instead of as a list of its values.
+//! Hands a formula, or a data sheet's lines, to the generator as a function instead of a list of
+//! values.
+//!
+//! `sin(x)` over all the floats from 0 to 1 has about a billion arguments. The generator evaluates
+//! it where it needs to, and can prove the lookup's error over whole ranges.
 
 use std::sync::Arc;
 
@@ -22,6 +26,7 @@ pub(super) fn variable_of(spec: &Spec) -> Option<&Variable> {
     (spec.takes_float() || (is_curve && spec.dont_care.is_none())).then_some(variable)
 }
 
+/// The table of a formula in one variable. `--scale` becomes a multiplication within it.
 pub(super) fn of_formula(
     formula: Expression,
     variable: &Variable,
@@ -39,6 +44,8 @@ pub(super) fn of_formula(
     loaded(function, arguments, FieldReaders::new(spec, &[None])?)
 }
 
+/// The table of any function of one argument. `fields` has no values, and gives only the result's
+/// type and any default.
 pub(in crate::sources) fn loaded(
     function: impl RealFunction + 'static,
     arguments: Arguments,

@@ -1,4 +1,8 @@
-//! A formula's variable, with the numbers that it runs over.
+//! A variable of a formula or a function, with the numbers that it runs over, as `--domain` gives
+//! it.
+//!
+//! The ends are kept both as integers and as floats, since it is `--key-type` that says which are
+//! wanted.
 
 use std::fmt;
 use std::ops::RangeInclusive;
@@ -11,18 +15,19 @@ use crate::options::message;
 use crate::sources::{Error, Spec};
 use crate::text::number;
 
-/// It reads and displays as `x=-8..7` or `x=0.001..1000.0`, where both ends count. An end may be
-/// a constant formula, as in `x=-pi..pi`.
+/// A name and a range. It parses from and displays as `x=-8..7` or `x=0.001..1000.0`, where both
+/// ends count. An end may be a constant formula, as in `x=-pi..pi`.
 #[derive(Clone)]
 pub(crate) struct Variable {
     pub name: String,
-    /// `None` if an end has a fraction, or is too large to be exact.
+    /// The range in whole numbers. `None` if an end has a fraction, or is too large to be exact.
     wholes: Option<RangeInclusive<i128>>,
     /// The floats that are nearest to its ends.
     pub floats: RangeInclusive<f32>,
 }
 
 impl Variable {
+    /// The range in whole numbers, or an error that suggests a float.
     pub(super) fn wholes(&self) -> Result<RangeInclusive<i128>, Error> {
         self.wholes.clone().ok_or_else(|| {
             Error::usage(message!(

@@ -1,7 +1,13 @@
-//! What the queries call their columns, which bears on how the table is read.
+//! Finds what the queries call their columns, which bears on how the table is read.
 //!
 //! A header of words looks just like a row of words. If the other file of the join has one of those
-//! words at its top too, then both lines are headers.
+//! words at its top too, then both lines are headers:
+//!
+//! ```text
+//! table           queries
+//! city,country    city,visits     both start with `city`, so that is no key
+//! Oslo,Norway     Oslo,3
+//! ```
 
 use crate::sources::Spec;
 use crate::text::lines::whole_text;
@@ -15,11 +21,14 @@ pub(crate) struct Queries<'a> {
     /// The columns that the user has chosen.
     pub columns: &'a [String],
     pub hints: Hints,
-    /// Gives their first bytes, or none. It may have to wait for them.
+    /// Returns the first bytes of the queries, or none. It may have to wait for them, so it is
+    /// called only where they are needed.
     pub opening: &'a dyn Fn() -> Vec<u8>,
 }
 
 impl Queries<'_> {
+    /// The queries' headings, or their first cells where it is not sure that they have a header.
+    /// Only keys of text, and a list with a chosen column, have any use for them.
     pub(super) fn headings(&self, spec: &Spec) -> Headings {
         let is_name =
             |column: &&String| Column::parse(column).is_ok_and(|one| one.name().is_some());
@@ -60,7 +69,7 @@ impl Queries<'_> {
         }
     }
 
-    /// The filled cells of each, leaving out comments and blank lines.
+    /// The filled cells of each of the first lines, leaving out comments and blank lines.
     fn first_lines(&self) -> Vec<Vec<String>> {
         let text: String = whole_text(&(self.opening)()).unwrap_or_default();
         let cells = |line: &str| {

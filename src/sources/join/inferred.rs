@@ -1,7 +1,9 @@
-//! Takes a table's keys for numbers, addresses or text, by what they are.
+//! Infers whether the keys that `--on` names are numbers, addresses or text.
 //!
-//! One word among a million numbers makes them all text, so no sample can tell. The table is read as
-//! numbers, and read again if that fails.
+//! One word among a million numbers makes them all text, so no sample can tell. The table is read
+//! with numbers for keys, and read again with text if that fails. The keys `7` and `12` are
+//! numbers, but with `A4` below them all three are text. Notes are held back until an attempt
+//! succeeds, so that none is given twice.
 
 use std::io::{Cursor, Read};
 use std::path::Path;
@@ -12,10 +14,10 @@ use crate::sources::spec::KeyType;
 use crate::sources::{Error, FrontEnd, NoteHandler, Remark, Spec, Stream, bail};
 use crate::text::key::{is_ipv6, range_ends, starts_as_address};
 
-/// A pipe cannot be opened again, so up to so much of it is kept.
+/// The most bytes that are kept of a pipe, which cannot be opened again for a second attempt.
 const MOST_KEPT: usize = 1 << 30;
 
-/// `read` makes the table of one reading.
+/// Reads the table, twice if need be. `read` makes one attempt, with the spec that it is given.
 pub(super) fn table(
     path: &Path,
     spec: &Spec,
@@ -45,7 +47,8 @@ pub(super) fn table(
         true => attempt(&as_text)?,
         false => attempt(spec).or_else(|of_numbers: Error| {
             let (table, notes) = attempt(&as_text)?;
-            // Among addresses or ranges, a key that is neither is a mistake, and text would match nothing.
+            // Among addresses or ranges, a key that is neither is a mistake, and text would match
+            // nothing.
             let is_surely_no_text =
                 |key: &[u8]| starts_as_address(key) || is_ipv6(key) || is_range(key);
             if table.first_text_key().is_some_and(is_surely_no_text) {
@@ -59,7 +62,9 @@ pub(super) fn table(
     Ok(table)
 }
 
-/// A header of words looks just like a row of them. A column's name finds it, and otherwise it is taken on trust.
+/// The spec, made to expect a header if `--on` gives a column of text by its number. A header of
+/// words looks just like a row of them, and without a name to find it by, it has to be taken on
+/// trust.
 fn with_header(spec: &Spec) -> Spec {
     let mut spec: Spec = spec.clone();
     let is_numbered: bool =
@@ -70,10 +75,12 @@ fn with_header(spec: &Spec) -> Spec {
     spec
 }
 
+/// Whether a key looks like `10..12`.
 fn is_range(key: &[u8]) -> bool {
     range_ends(key).is_some_and(|(first, _)| crate::text::number::is_numeric(first))
 }
 
+/// All the bytes of a pipe.
 fn whole(input: Stream) -> Result<Vec<u8>, Error> {
     let mut bytes: Vec<u8> = Vec::new();
     input.take(MOST_KEPT as u64 + 1).read_to_end(&mut bytes).map_err(Error::cannot_read)?;

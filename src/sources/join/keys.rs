@@ -1,4 +1,9 @@
-//! Gathers rows of keys with their cells just as they are written, through the kernels where it can.
+//! Reads rows with keys straight into the batch engine's builder, with each value just as it is
+//! written.
+//!
+//! The general reader gives the first row, which settles the columns. From then on the kernels take
+//! what they can, through `runs`, and the general reader gets any row that they leave, such as one
+//! with a range for its key.
 
 use std::borrow::Cow;
 use std::io::Read;
@@ -18,6 +23,7 @@ use crate::text::{Cause, Fault, Headings, Request, Row};
 /// A kernel keeps a batch of each wanted column, so it is not given more than these.
 const MOST_KERNEL_COLUMNS: usize = 256;
 
+/// Reads all the rows, on the threads that the spec allows.
 pub(super) fn gather(
     input: impl Read + Send,
     spec: &Spec,
@@ -50,17 +56,20 @@ pub(super) fn gather(
     Ok(JoinEntries { builder, axes: None, site_of: Box::new(move |entry: usize| sites.of(entry)) })
 }
 
+/// Takes single rows, runs and drafts into one table.
 struct KeyedRowReader<'a> {
     entries: KeyedRows,
     spec: &'a Spec,
     request: &'a Request<'a>,
     on_note: NoteHandler<'a>,
     sites: KeySites,
+    /// Whether the note about rows without a key has been given.
     has_blank_keys: bool,
 }
 
-/// The line of each entry and how it spells its key, as the entries that do not just go on from the
-/// one before.
+/// The line of each entry and how it spells its key, run-length encoded. An entry is listed only if
+/// it is not on the line after the one before, or is spelled differently. So a plain file needs one
+/// item.
 #[derive(Default)]
 struct KeySites(Vec<(usize, u64, Spelling)>);
 
@@ -87,6 +96,7 @@ impl KeyedRowReader<'_> {
         self.entries.columns.keys
     }
 
+    /// Sets the builder up from the first row: its headings, its separator and the rules for keys.
     fn name_columns(&mut self, row: &Row<'_>) {
         let (headings, wanted) =
             (row.dialect.headings(), row.dialect.columns.iter().flat_map(|all| &all.wanted));
@@ -114,7 +124,8 @@ impl KeyedRowReader<'_> {
             .for_each(|note| (self.on_note)(note.into()));
     }
 
-    /// A kernel takes only decimals and addresses, and spells each as the row before it did.
+    /// Records that the next entries start on `line`. A kernel takes only decimals and addresses,
+    /// and its keys are taken to be of the same kind as the one before.
     fn record_run(&mut self, line: u64) {
         let entry: usize = self.entries.builder.entries();
         let has_addresses: bool = self.sites.of(entry).1 == Spelling::Address;
@@ -125,6 +136,7 @@ impl KeyedRowReader<'_> {
         );
     }
 
+    /// Adds a row's key that is no text: a band's start, or a number, address, range or block.
     fn push_number_keys(&mut self, key: &[u8], end: Option<&[u8]>) -> Result<(), Fault> {
         if self.entries.columns.form == KeyForm::Whole && end.is_none() && key_range::is_block(key)
         {
@@ -143,6 +155,7 @@ impl KeyedRowReader<'_> {
         pushed.map_err(refusal)
     }
 
+    /// The start of a band, in fixed point.
     fn band_start(&self, cell: &[u8]) -> Result<i128, Fault> {
         let as_point =
             |&byte: &u8| if byte == b',' && self.spec.decimal_comma { b'.' } else { byte };

@@ -1,4 +1,23 @@
-//! A table's file as the batch engine wants it: with each value as text.
+//! Reads a table's file for a join, into the batch engine's `Table`.
+//!
+//! ```text
+//! table        queries     dabiao lookup table.csv -i queries.csv --on port
+//! port,name    host,port   host,port,name
+//! 22,ssh       a,80        a,80,http
+//! 80,http      b,22        b,22,ssh
+//! ```
+//!
+//! A join only copies values to its output, so they are kept as text, and no layout is searched
+//! for. There are three ways to the entries:
+//!
+//! - Rows with keys go straight into the table's builder, through `keys` and `runs`. This is the
+//!   way that has to be fast.
+//! - A list of rows is read as a `Sheet`, whose cells are copied.
+//! - Any other source, and any values that are scaled or typed, are loaded as for `pack`. `numbers`
+//!   then spells them out.
+//!
+//! Around these, `inferred` finds out whether the keys are numbers or text, and `headings` looks at
+//! the queries for help in telling a header from a row.
 
 mod headings;
 mod inferred;
@@ -26,18 +45,21 @@ use crate::text::key::Radix;
 use crate::text::{Headings, Separator};
 pub(crate) use headings::Queries;
 
-/// All the entries, in the file's order.
+/// All the entries in the file's order, before they are indexed.
 struct JoinEntries {
     builder: Builder,
-    /// Entries with keys have none.
+    /// The axes of a grid. `None` for entries with keys.
     axes: Option<Vec<RangeInclusive<i128>>>,
+    /// Where an entry comes from, and how it spells its key, for the error about a repeated one.
     site_of: Box<dyn Fn(usize) -> (Place, Spelling)>,
 }
 
+// The options that only a join has, for messages.
 const ON: Setting = Setting::named("ON");
 const BANDS: Setting = Setting::named("BANDS");
 
-/// Has the spec take its keys from the columns `on`, each a name or `theirs=ours`. Returns the queries' own.
+/// Puts `--on` and `--bands` into the spec. Each of `on` is a name that both files use, or else
+/// `theirs=ours`, with the queries' name first. Returns the queries' names.
 pub(crate) fn set_up(
     spec: &mut Spec,
     on: &[String],
@@ -86,7 +108,7 @@ pub(crate) fn set_up(
     Ok(theirs)
 }
 
-/// Reads the spec's file, for these queries to be joined on to.
+/// Reads and indexes the spec's file, for joining with these queries.
 pub(crate) fn read(
     spec: &Spec,
     queries: &Queries<'_>,
@@ -131,6 +153,7 @@ pub(crate) fn read(
     Ok(table)
 }
 
+/// Reads the entries in whichever of the three ways suits the file and the options.
 fn gather(
     path: &Path,
     input: Stream,
@@ -173,6 +196,7 @@ fn gather(
     }
 }
 
+/// The cells of a list, as they are written.
 fn list(sheet: &Sheet, spec: &Spec) -> Result<JoinEntries, Error> {
     let heading = |(field, member): (usize, &ElementMember)| {
         heading_for(member.name(), sheet.column_of(field).unwrap_or(field), sheet.width())
@@ -194,6 +218,7 @@ fn list(sheet: &Sheet, spec: &Spec) -> Result<JoinEntries, Error> {
     })
 }
 
+/// Adds any default as a last entry.
 fn push_default(builder: &mut Builder, spec: &Spec) -> Result<(), Error> {
     let cells: Vec<&str> = entries::default_cells(spec, builder.headings.len())?;
     builder.has_default = !cells.is_empty();
@@ -202,6 +227,7 @@ fn push_default(builder: &mut Builder, spec: &Spec) -> Result<(), Error> {
 }
 
 impl JoinEntries {
+    /// Indexes the entries. `beyond` says what an index outside a grid gives.
     fn finish(self, spec: &Spec, beyond: Beyond) -> Result<Table, Error> {
         let Self { mut builder, axes, site_of } = self;
         builder.keys.threads = spec.join.threads;
@@ -221,13 +247,15 @@ impl JoinEntries {
     }
 }
 
-/// The heading of one of so many fields. Without its own, it goes by its column's place from 0.
+/// The heading for one of so many fields: its own, or else `value` for the only one, or else one
+/// such as `column3`. `column` counts from 0.
 fn heading_for(own: Option<&str>, column: usize, fields: usize) -> String {
     let made_up = || if fields == 1 { "value".to_owned() } else { format!("column{}", column + 1) };
     own.filter(|own| !own.is_empty()).map_or_else(made_up, str::to_owned)
 }
 
-/// The file's own, if it shows one. A single value between blanks would need quotes for nothing.
+/// The separator for the answers: the file's own if it shows one, or else a comma. A single value
+/// between blanks would need quotes for nothing, so it gets a comma too.
 fn separator_of_answers(own: Option<Separator>, fields: usize) -> u8 {
     own.filter(|&own| own != Separator::BLANKS || fields > 1).map_or(b',', Separator::byte)
 }

@@ -1,5 +1,9 @@
-//! Spells the values of a source that has numbers rather than cells: an array, one of Unicode's
+//! Spells out the values of a source that has numbers rather than cells: an array, one of Unicode's
 //! files, or any file whose values are scaled or given a type.
+//!
+//! Such a source is loaded just as for `pack`, and its columns are turned back into text. With
+//! `--scale 10`, the cell `1.5` is answered as `15`. An entry that does not matter becomes an empty
+//! cell.
 
 use dabiao_codegen::builder::{self, Column, Numbers, Points, Scalar, Text};
 
@@ -10,6 +14,7 @@ use crate::batch::table::Builder;
 use crate::sources::entries::key_range::Spelling;
 use crate::sources::{Error, Loaded, Place};
 
+/// Copies a loaded table's keys, and its values as text.
 pub(super) fn gather(loaded: Loaded) -> Result<JoinEntries, Error> {
     let Loaded {
         builder: builder::Builder { points, columns, labels, texts, has_default, ignores_case, .. },
@@ -49,7 +54,7 @@ pub(super) fn gather(loaded: Loaded) -> Result<JoinEntries, Error> {
     Ok(JoinEntries { builder, axes, site_of: Box::new(site_of) })
 }
 
-/// A float has the fewest digits that tell it from its neighbours.
+/// One value as text. A float has the fewest digits that tell it from its neighbours.
 fn text_of(column: &Column, entry: usize, labels: &[String]) -> String {
     let number: i128 = match &column.numbers {
         Numbers::Whole(all) => all[entry],

@@ -1,11 +1,16 @@
 //! Takes a kernel's runs into a table's builder.
+//!
+//! A *run* is some consecutive rows that a kernel has parsed, as a column of numbers for each key
+//! and a span of text for each value. The same type serves for the table itself and for each
+//! thread's draft.
 
 use crate::batch::index::key_cells;
 use crate::batch::table::Builder;
 use crate::sources::rows::drafts::BlockDraft;
 use crate::text::kernel::{Content, KeyForm, Run};
 
-/// The wanted columns, of which the keys' come first. A set has no values.
+/// How many columns are wanted for keys and for values. The keys' come first, and a set has no
+/// values.
 #[derive(Clone, Copy)]
 pub(super) struct WantedColumns {
     pub keys: usize,
@@ -14,17 +19,19 @@ pub(super) struct WantedColumns {
     pub form: KeyForm,
 }
 
+/// Rows that have been gathered, and the columns that they have.
 pub(super) struct KeyedRows {
     pub builder: Builder,
     pub columns: WantedColumns,
 }
 
 impl WantedColumns {
-    /// How many of them a kernel gives as spans of text.
+    /// How many columns a kernel gives as spans of text.
     pub fn texts(self) -> usize {
         self.values + if self.has_text_keys { self.keys } else { 0 }
     }
 
+    /// What a kernel is to look for.
     pub fn content(self) -> Content {
         let texts: usize = self.texts();
         Content::Keys { count: self.keys + self.values - texts, form: self.form, texts }
@@ -32,7 +39,8 @@ impl WantedColumns {
 }
 
 impl KeyedRows {
-    /// Returns how many rows have had their keys taken.
+    /// Adds the keys of the run's rows, up to any that the builder refuses. Returns how many rows
+    /// that is.
     fn push_keys(&mut self, run: &Run<'_>) -> usize {
         let Self { builder, columns } = self;
         if columns.has_text_keys {
@@ -42,6 +50,7 @@ impl KeyedRows {
             return (0..run.len()).take_while(is_pushed).count();
         }
         if columns.form == KeyForm::Blocks {
+            // A block comes as its first address, and the number of bits that vary within it.
             let last =
                 |(&first, &bits): (&i128, &u16)| first.wrapping_add(((1_u128 << bits) - 1) as i128);
             let lasts: Vec<i128> = run.keys(0).iter().zip(run.numbers(0)).map(last).collect();

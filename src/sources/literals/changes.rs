@@ -1,4 +1,15 @@
-//! Statements that change an array. Its literal is then only the seed of the table.
+//! Finds statements that change an array, whose literal is then not the whole table.
+//!
+//! Each mention of the array's name is classified by the few tokens around it:
+//!
+//! ```text
+//! x = t[i];    sum(t)          read, or another thing of that name: nothing is said
+//! fill(t);     f(&t[1])        shared with other code: a note
+//! t[1] = 5;    t.append(7)     changed: an error
+//! ```
+//!
+//! This is a heuristic, with no scopes or types. It runs only where the language lets the array
+//! change.
 
 use super::Diagnostic;
 use super::Language::{self, C, Python};
@@ -10,7 +21,7 @@ use crate::sources::Spec;
 /// The most tokens after a name that are looked at.
 const LONGEST_USE: usize = 256;
 
-/// How the names of the methods start that change a list, a vector or a slice.
+/// The methods that change a list, a vector or a slice, by how their names start.
 const MUTATING_METHODS: &str = "append assign byteswap clear clone_from copy_from copy_within dedup emplace \
     erase extend fill insert iter_mut pop push put remove resize retain reverse rotate sort swap \
     truncate";
@@ -19,6 +30,7 @@ const MUTATING_METHODS: &str = "append assign byteswap clear clone_from copy_fro
 const READ_ONLY_FUNCTIONS: &str =
     "all any enumerate len max min print reversed sizeof sorted sum zip";
 
+/// What a mention does to the array.
 enum Use {
     Read,
     /// Other code gets hold of the array.
@@ -30,15 +42,16 @@ enum Use {
 struct Mention<'a> {
     /// The two tokens before it, the nearer last.
     before: [Option<Token<'a>>; 2],
-    /// What stands before the innermost bracket around it.
+    /// The token before the innermost bracket around it, which in a call is the function.
     callee: Option<&'a str>,
     is_indexed: bool,
     /// What follows its indices, within its statement.
     after: Vec<&'a str>,
 }
 
-/// A change is an error. Sharing is only worth a note, since most code just reads what it is given.
-/// `all` are the file's declarations, among which another of this name is another array.
+/// Returns an error for the first change, or else a note for the first sharing, since most code
+/// just reads what it is given. `all` are the file's declarations, among which another of this name
+/// is another array.
 pub(super) fn check<'a>(
     source: Lexer<'a>,
     array: &ArrayDeclaration<'a>,
@@ -80,11 +93,13 @@ fn changed(language: Language) -> Message {
     message!("is changed here, so its literal is not the whole table; {}", way_out)
 }
 
+/// Whether any of these words, with blanks between them, passes the test.
 fn is_among(words: &str, test: impl Fn(&str) -> bool) -> bool {
     words.split(' ').any(test)
 }
 
 impl<'a> Mention<'a> {
+    /// `lexer` is just after the name.
     fn new(before: [Option<Token<'a>>; 2], callee: Option<&'a str>, lexer: Lexer<'a>) -> Self {
         let is_indexed: bool = lexer.peek().text == "[";
         let (mut after, mut depth): (Vec<&'a str>, usize) = (Vec::new(), 0);
@@ -102,6 +117,8 @@ impl<'a> Mention<'a> {
     }
 
     fn classify(&self, language: Language, array: &ArrayDeclaration<'_>, name: Token<'_>) -> Use {
+        // The name may stand for something else here, or be bound again with no effect on the
+        // values.
         let is_other: bool = match language {
             C => self.is_other_in_c(array),
             Python => {
@@ -124,7 +141,8 @@ impl<'a> Mention<'a> {
         self.before.map(|token| token.map_or("", |token| token.text))
     }
 
-    /// Whether it is a member, a declaration, or a number that has the name of a built-in array.
+    /// Whether the name is a struct's member, is being declared, or is assigned as a whole, which
+    /// no built-in array can be.
     fn is_other_in_c(&self, array: &ArrayDeclaration<'_>) -> bool {
         let is_type = |token: Option<Token<'_>>| {
             token.is_some_and(|token| {
@@ -140,6 +158,7 @@ impl<'a> Mention<'a> {
         }
     }
 
+    /// Whether `=` follows, or a compound assignment such as `+=` or `<<=`.
     fn is_assigned(&self) -> bool {
         match self.after[..] {
             ["=", "=", ..] => false,
@@ -149,6 +168,7 @@ impl<'a> Mention<'a> {
         }
     }
 
+    /// Whether it is changed without an assignment of its own: by `++`, `--`, `del` or unpacking.
     fn is_written_otherwise(&self, language: Language) -> bool {
         let is_step = |pair: &[&str]| matches!(pair, ["+", "+", ..] | ["-", "-", ..]);
         match language {
@@ -165,7 +185,7 @@ impl<'a> Mention<'a> {
         }
     }
 
-    /// As in `t = np.array(t)`.
+    /// Whether the array is only converted, as in `t = np.array(t)`.
     fn keeps_values(&self, name: &str) -> bool {
         match self.after[..] {
             ["=", function, "(", only, ")"] | ["=", _, ".", function, "(", only, ")"] => {
@@ -180,6 +200,7 @@ impl<'a> Mention<'a> {
         is_among(MUTATING_METHODS, |start| method.starts_with(start))
     }
 
+    /// Whether other code gets a reference by which it could change the array.
     fn is_shared(&self, language: Language, array: &ArrayDeclaration<'_>) -> bool {
         let callee: &str = self.callee.unwrap_or_default();
         let is_read: bool = is_among(READ_ONLY_FUNCTIONS, |name| name == callee)

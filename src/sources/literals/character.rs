@@ -1,9 +1,13 @@
-//! The value of a character literal in C or Rust.
+//! The value of a character literal in C or Rust: `'A'` is 65, and `'\n'` is 10.
+//!
+//! Beyond ASCII, C leaves much to the compiler. So `'\xFF'` is taken only where the array's type
+//! keeps just its low 8 bits, which are the same whether `char` has a sign or not.
 
 use super::Language::{self, C, Rust};
 use super::types::ElementType;
 
-/// `element` is the type that takes it. The error is a clause.
+/// The code of a literal, with its quotes and any prefix. `element` is the type that takes it. The
+/// error is a clause.
 pub(super) fn parse(
     text: &str,
     language: Language,
@@ -29,6 +33,7 @@ pub(super) fn parse(
     }
 }
 
+/// The code of an escape, given without its backslash.
 fn escaped(escape: &str, language: Language) -> Option<u32> {
     let number = |digits: &str, radix: u32| {
         u32::from_str_radix(digits, radix).ok().filter(|_| !digits.starts_with('+'))

@@ -1,6 +1,12 @@
 //! The numbers that a file gives to the names in an array, so that its labels can keep them.
 //!
-//! Only literals are followed, as in `enum { OFF, ON = 5, FAULT }` or Python's `ON = 5`.
+//! ```text
+//! enum { OFF, ON = 5, FAULT };        OFF is 0, ON is 5, FAULT is 6
+//! enum { A = 1 << 2, B };             neither is known, so an array of them is refused
+//! ```
+//!
+//! Only literals are followed: in the enums of C and Rust, and in Python's `ON = 5`. A name that is
+//! a macro or a constant gets its number from `definitions`.
 
 use std::collections::BTreeMap;
 
@@ -11,9 +17,10 @@ use super::types::ElementType;
 use super::{Diagnostic, Item, LiteralArray, ask_the_compiler, number};
 use crate::options::message;
 
-/// Each name's number. `None` is for one that would have to be worked out, or that has several.
+/// The named numbers of a whole file.
 #[derive(Default)]
 struct Constants<'a> {
+    /// Each name's number. `None` is for one that would have to be worked out, or that has several.
     numbers: BTreeMap<&'a str, Option<i128>>,
     /// Whether another file may define more.
     has_includes: bool,
@@ -71,7 +78,7 @@ impl<'a> Constants<'a> {
         all
     }
 
-    /// A constant with no value of its own is one more than that before it.
+    /// Adds the constants of an enum. One with no value of its own is one more than the one before.
     fn add_enum(&mut self, lexer: &mut Lexer<'a>) {
         let opening = lexer.find(|end| matches!(end.text, "{" | ";" | "=" | "(" | ")" | ","));
         let (mut next, mut is_open): (Option<i128>, bool) =
@@ -101,7 +108,7 @@ impl<'a> Constants<'a> {
         }
     }
 
-    /// Other values than numbers, such as strings, leave a name without one.
+    /// Adds Python's `name = number`. Any other kind of value, such as a string, defines nothing.
     fn add_assignment(&mut self, name: Token<'a>, mut lexer: Lexer<'a>) {
         if lexer.eat("=") {
             let value: Vec<Token<'a>> =
@@ -114,12 +121,14 @@ impl<'a> Constants<'a> {
         }
     }
 
+    /// Records a number. A name that gets two different ones has none.
     fn define(&mut self, name: &'a str, number: Option<i128>) {
         let known: &mut Option<i128> = self.numbers.entry(name).or_insert(number);
         *known = known.filter(|_| *known == number);
     }
 }
 
+/// The value of these tokens, if they are just a whole number with an optional minus.
 fn literal(tokens: &[Token<'_>], lexer: Lexer<'_>) -> Option<i128> {
     let parsed =
         |digits: &Token<'_>| number::parse(digits.text, lexer.language, ElementType::Unknown).ok();

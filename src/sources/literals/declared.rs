@@ -1,4 +1,17 @@
-//! An array's values, as its declaration makes them.
+//! Reads the chosen array as its declaration says.
+//!
+//! [`read`] works out the type and the sizes, picks the reader for the values (`padded`, `nested`
+//! or `map`), and then checks what follows. Most of the rest is for C, where a declaration may mean
+//! different things to different builds:
+//!
+//! ```text
+//! #ifdef BIG
+//! typedef uint32_t cell;
+//! #else
+//! typedef uint8_t cell;
+//! #endif
+//! const cell t[] = {1, 300};     refused: is the second value 300 or 44?
+//! ```
 
 use dabiao_codegen::Target;
 use dabiao_codegen::builder::Scalar;
@@ -18,7 +31,8 @@ use super::{
 use crate::options::{Message, message};
 use crate::sources::Spec;
 
-/// `all` are the file's declarations. `shape` stands in for sizes that the source does not give.
+/// Reads the array of one declaration, with up to `most` entries. `all` are the file's
+/// declarations. `shape` stands in for sizes that the source does not give.
 pub(super) fn read<'a>(
     source: Lexer<'a>,
     declaration: &ArrayDeclaration<'a>,
@@ -34,6 +48,7 @@ pub(super) fn read<'a>(
         });
     }
     let mut lexer: Lexer<'_> = source.at(declaration.open.place);
+    // In C only the definitions above the array count, and in Rust all of them.
     let definitions: Definitions<'_> = match lexer.language {
         C => Definitions::gather(source, declaration.open.place),
         Rust => Definitions::gather(source, usize::MAX),
@@ -91,7 +106,7 @@ pub(super) fn read<'a>(
     Ok(array)
 }
 
-/// Whatever gives the type or a size has to be in every branch that the values are in.
+/// Refuses a declaration whose type or size is in a branch of an `#if` that ends before the values.
 fn check_is_unconditional<'a>(
     source: Lexer<'a>,
     declaration: &ArrayDeclaration<'a>,
@@ -106,8 +121,8 @@ fn check_is_unconditional<'a>(
     }
 }
 
-/// The reader works nothing out: only the compiler knows which definition holds, or what an attribute
-/// does to a type.
+/// Refuses a type or a size that is ambiguous. Only the compiler knows which of several definitions
+/// holds, or what an attribute does to a type.
 fn check_has_one_meaning<'a>(
     declaration: &ArrayDeclaration<'a>,
     definitions: &Definitions<'a>,
@@ -123,8 +138,8 @@ fn check_has_one_meaning<'a>(
     }
 }
 
-/// The type of the values, on the chip if one is named. The error is for a type that the file leaves
-/// open, where that bears on a value or on the result.
+/// The type of the values, on the chip if one is named. The error is for a type that the file
+/// leaves open, where that bears on a value or on the result.
 fn settled_c_type<'a>(
     array: &LiteralArray,
     declaration: &ArrayDeclaration<'a>,
@@ -165,6 +180,7 @@ fn settled_c_type<'a>(
     Ok(int_bits.map_or(declared, |bits| declared.on_chip(&words, bits)))
 }
 
+/// The declared type, if it is a known one. The error is for structures and pointers.
 fn c_type<'a>(
     declaration: &ArrayDeclaration<'a>,
     definitions: &Definitions<'a>,
@@ -177,7 +193,8 @@ fn c_type<'a>(
     Ok(definitions.c_type(tokens))
 }
 
-/// A tuple's fields may differ, but the compiler has then checked that the values fit.
+/// The one type of number that these tokens name. `None` for a tuple whose fields differ, where the
+/// compiler has checked that the values fit.
 fn rust_type(tokens: &[Token<'_>]) -> Option<ElementType> {
     let mut types = tokens.iter().filter_map(|token| ElementType::of_rust(token.text));
     types.next().filter(|&first| types.all(|other| other == first))
@@ -189,7 +206,8 @@ fn rust_scalars(tokens: &[Token<'_>]) -> Vec<Option<Scalar>> {
     tokens.split(|token| token.text == ",").map(scalar).collect()
 }
 
-/// The first size in an `extern` or `static` declaration above, which holds for the array too.
+/// The outer size in an `extern` or `static` declaration above. After `extern int t[8];`, the array
+/// `int t[] = {1};` has eight entries.
 fn earlier_size<'a>(source: Lexer<'a>, array: &ArrayDeclaration<'a>) -> Option<Vec<Token<'a>>> {
     let (mut lexer, mut is_declaring): (Lexer<'a>, bool) = (source.until(array.place), false);
     while let Some(token) = lexer.next() {
@@ -213,6 +231,7 @@ fn earlier_size<'a>(source: Lexer<'a>, array: &ArrayDeclaration<'a>) -> Option<V
     None
 }
 
+/// Works out the size of each declared dimension. Empty if the brackets give the shape instead.
 fn extents<'a>(
     source: Lexer<'a>,
     declaration: &ArrayDeclaration<'a>,
@@ -249,6 +268,7 @@ fn extents<'a>(
     dimensions.iter().enumerate().map(extent).collect()
 }
 
+/// The clause for a name in a size that cannot be worked out.
 fn unknown_size() -> Message {
     message!(
         "is in a size that this file does not settle, and zeros may pad the array to it; give {}, \

@@ -1,4 +1,16 @@
 //! The macros, constants and type aliases that an array's declaration may use.
+//!
+//! Each name is recorded with its *meanings*, which are lists of tokens. Expanding a name replaces
+//! it as the preprocessor would, and a constant's value gets brackets:
+//!
+//! ```text
+//! #define N 2+2           t[N * 2]  ─▶  2 + 2 * 2        6
+//! const int M = 2+2;      t[M * 2]  ─▶  ( 2 + 2 ) * 2    8
+//! typedef uint8_t cell;   cell      ─▶  uint8_t
+//! ```
+//!
+//! Apart from `#if 0`, no condition is evaluated, and scopes are ignored. So a name may collect
+//! several meanings. It is then not expanded, and a declaration that depends on it is refused.
 
 use std::collections::BTreeMap;
 
@@ -9,19 +21,20 @@ use super::types::ElementType;
 
 /// The most tokens of a definition, and of a size or a type once its names are replaced.
 const MOST_TOKENS: usize = 128;
+/// The most meanings that are kept for one name.
 const MOST_MEANINGS: usize = 16;
 
 /// The meaning of a name that cannot be followed. An unbalanced bracket is no number and no type.
 const UNKNOWN: &[&str] = &["("];
 
-/// A name is left as it is unless it has just one meaning.
+/// The meanings of each name that a file defines.
 pub(super) struct Definitions<'a> {
     meanings: BTreeMap<&'a str, Vec<Vec<&'a str>>>,
     language: Language,
 }
 
 impl<'a> Definitions<'a> {
-    /// The definitions above `end`.
+    /// Collects the definitions that start before the offset `end`.
     pub fn gather(mut lexer: Lexer<'a>, end: usize) -> Self {
         let mut all = Self { meanings: BTreeMap::new(), language: lexer.language };
         // The words just before a token, which may be part of its type.
@@ -56,12 +69,13 @@ impl<'a> Definitions<'a> {
         all
     }
 
+    /// Records a `#define` or an `#undef`. A macro with parameters is not followed.
     fn define_macro(&mut self, directive: Token<'a>) {
         match texts(Lexer::within(directive))[..] {
             ["define", name, ..] if directive.text.contains(&format!("{name}(")) => {
                 self.define(name, UNKNOWN);
             }
-            // The language's own meaning of such a word is a second one.
+            // A keyword has the language's meaning besides the macro's, so it gets two.
             ["define", name @ ("char" | "short" | "int" | "long" | "float" | "double"), ..] => {
                 self.define(name, UNKNOWN);
                 self.define(name, &[]);
@@ -72,6 +86,7 @@ impl<'a> Definitions<'a> {
         }
     }
 
+    /// Records that an enum's constants exist. Their values are not followed here.
     fn define_enumerators(&mut self, mut lexer: Lexer<'a>) {
         let opening =
             lexer.by_ref().take(MOST_TOKENS).find(|end| matches!(end.text, "{" | ";" | "="));
@@ -86,6 +101,7 @@ impl<'a> Definitions<'a> {
         }
     }
 
+    /// Records each name of a `typedef`. `lexer` is just after that keyword.
     fn define_alias(&mut self, lexer: Lexer<'a>) {
         let (mut words, mut depth): (Vec<&'a str>, usize) = (Vec::new(), 0);
         for token in lexer.take(MOST_TOKENS * MOST_TOKENS) {
@@ -112,6 +128,8 @@ impl<'a> Definitions<'a> {
         }
     }
 
+    /// Records `using name = type` or a constant. `before` are the words before the keyword, and
+    /// `words` those after it.
     fn define_statement(&mut self, keyword: &str, before: &[&'a str], words: &[&'a str]) {
         let equals: Option<usize> = words.iter().position(|&word| word == "=");
         match (keyword, words, equals) {
@@ -136,12 +154,12 @@ impl<'a> Definitions<'a> {
         let words: Vec<&'a str> = self.expand_words(type_words).unwrap_or_default();
         match ElementType::of_c(&words) {
             _ if changes_type(&words) || words.iter().any(|word| self.has(word)) => true,
-            // A fraction of it would not be rounded off.
+            // Dividing a float would keep the fraction, which `evaluate` drops.
             Some(ElementType::Single | ElementType::Double) => true,
             Some(ty) => {
                 ty.convert(given.clone()).ok().and_then(|held| held.whole()) != given.whole()
             }
-            // It may be a boolean, or a float.
+            // An unknown type may be a boolean or a float.
             None => {
                 !type_words.contains(&"auto") && !words.iter().any(|word| word.contains("size"))
             }
@@ -190,13 +208,15 @@ impl<'a> Definitions<'a> {
         }
     }
 
-    /// The same for a word of a size. One that the file does not define is no such case.
+    /// Why only a compiler can tell what this word of a size means, if that is so. A name that the
+    /// file does not define at all is not ambiguous.
     pub fn size_ambiguity(&self, token: Token<'a>) -> Option<&'static str> {
         let has_several = |word: &&str| self.meanings.get(word).is_some_and(|all| all.len() > 1);
         self.expand(&[token])?.iter().any(has_several).then_some("has several definitions")
     }
 
-    /// Replaces names as the preprocessor would, so `2+2` times 2 is 6.
+    /// Replaces each name that has just one meaning, again and again. `None` after `MOST_TOKENS`
+    /// steps, which also ends a macro that names itself.
     pub fn expand(&self, tokens: &[Token<'a>]) -> Option<Vec<&'a str>> {
         self.expand_words(&tokens.iter().map(|token| token.text).collect::<Vec<&'a str>>())
     }
@@ -214,6 +234,7 @@ impl<'a> Definitions<'a> {
         None
     }
 
+    /// The type of number that these tokens name, once they are expanded.
     pub fn c_type(&self, tokens: &[Token<'a>]) -> Option<ElementType> {
         ElementType::of_c(&self.expand(tokens).filter(|words| !is_compound(words))?)
     }
@@ -229,6 +250,8 @@ impl<'a> Definitions<'a> {
         self.evaluate(&mut rest, 0).filter(|_| rest.is_empty())
     }
 
+    /// Takes an expression from the start of `rest`, by precedence climbing. It stops before any
+    /// operator that binds less tightly than `least_precedence`.
     fn evaluate(&self, rest: &mut &[&str], least_precedence: u8) -> Option<usize> {
         let first: &str = rest.first()?;
         *rest = &rest[1..];
@@ -275,7 +298,8 @@ fn changes_type(words: &[&str]) -> bool {
     words.windows(2).any(is_call) || words.iter().any(is_extension)
 }
 
-/// The words outside any `name(…)`, and the start of such a call that changes a type.
+/// Splits off attributes. Returns the words outside any `name(…)`, and the start of the first such
+/// call that changes a type.
 fn without_attributes<'a>(words: &[&'a str]) -> (Vec<&'a str>, Vec<&'a str>) {
     let (mut outside, mut depth): (Vec<&'a str>, usize) = (Vec::new(), 0);
     for &word in words {

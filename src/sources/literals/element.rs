@@ -1,4 +1,15 @@
-//! One element of an array: a literal, with its signs, brackets and casts.
+//! Reads one element of an array: a literal, with its signs, brackets and casts.
+//!
+//! ```text
+//! element = name | string | operand [ "as" type ]        `as` only in Rust
+//! operand = number | character | truth
+//!         | "+" operand | "-" operand | "(" operand ")"
+//!         | "(" type ")" operand                         only in C
+//! ```
+//!
+//! So `(uint8_t)-1` is 255. There are no binary operators: `1 << 3` is refused. A name or a string
+//! is taken only where the options ask for labels or texts, or it marks an entry that does not
+//! matter.
 
 use std::borrow::Cow;
 
@@ -12,11 +23,15 @@ use super::{Context, Diagnostic, Element, Item, ask_the_compiler, character};
 use crate::options::{Message, message};
 use crate::sources::Spec;
 
+/// The most signs, brackets and casts before a literal, which bounds the recursion.
 const MOST_PREFIXES: usize = 16;
+/// The most words in the type of a cast.
 const LONGEST_CAST: usize = 8;
 
+/// All that reading an element depends on.
 #[derive(Clone, Copy)]
 pub(super) struct ElementReader<'a> {
+    /// The type that the value is converted to.
     pub declared: ElementType,
     pub definitions: &'a Definitions<'a>,
     pub context: Context<'a>,
@@ -24,6 +39,7 @@ pub(super) struct ElementReader<'a> {
 }
 
 impl<'a> ElementReader<'a> {
+    /// Takes one element, and converts it to the declared type.
     pub fn read(self, lexer: &mut Lexer<'a>) -> Result<Element, Diagnostic> {
         let (place, mut ahead): (usize, Lexer<'a>) = (lexer.peek().place, *lexer);
         let is_wanted = |(kind, word): &(TokenKind, Cow<'_, str>)| {
@@ -47,6 +63,7 @@ impl<'a> ElementReader<'a> {
         Ok(Element { item: Item::Number(number), place })
     }
 
+    /// Takes an operand that has `depth` prefixes before it.
     fn operand(self, lexer: &mut Lexer<'a>, depth: usize) -> Result<Literal, Diagnostic> {
         let token: Token<'a> = lexer.advance();
         if depth > MOST_PREFIXES {
@@ -88,6 +105,8 @@ impl<'a> ElementReader<'a> {
         }
     }
 
+    /// Takes what follows `open`: the rest of a cast with its operand, or an operand and its
+    /// closing bracket.
     fn bracketed(
         self,
         lexer: &mut Lexer<'a>,
@@ -123,7 +142,8 @@ impl<'a> ElementReader<'a> {
         }
     }
 
-    /// `B0101`, which Arduino defines for up to eight digits, unless the file means another by it.
+    /// The value of a name such as `B0101`, which Arduino defines for up to eight binary digits.
+    /// `None` if the file gives it another meaning.
     fn arduino_binary(self, name: Token<'a>) -> Option<i128> {
         let digits: &str = name.text.strip_prefix('B').filter(|digits| digits.len() <= 8)?;
         let value: usize = usize::from_str_radix(digits, 2).ok()?;
@@ -156,7 +176,8 @@ fn lone_word<'a>(lexer: &mut Lexer<'a>) -> Option<(TokenKind, Cow<'a, str>)> {
     (next.closes() || matches!(next.text, "," | ";")).then_some((token.kind, word))
 }
 
-/// Outside JSON, only the escapes that mean the same in every language are read.
+/// The text of a string that has escapes. Outside JSON, only those that mean the same in every
+/// language are read.
 fn unescaped(string: &str, language: Language) -> Option<String> {
     let without_pairs: String = string.replace("\\\\", "");
     let are_common: bool =
@@ -166,6 +187,7 @@ fn unescaped(string: &str, language: Language) -> Option<String> {
 
 const UNKNOWN_CAST: &str = "is a cast to a type that is not known here";
 
+/// Converts a number as a cast does. `whole_cast` is what an error quotes.
 fn cast(
     number: Number,
     to: Option<ElementType>,

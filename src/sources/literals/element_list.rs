@@ -1,16 +1,18 @@
 //! An array's elements in row-major order.
 //!
-//! A few bytes of source can repeat an element millions of times, so an entry only points to it.
+//! A few bytes of source can repeat an element millions of times, as `[7; 1000000]` does. So each
+//! element is stored once, and an entry is only an index of four bytes.
 
 use std::ops::Index;
 
 use super::Element;
 
+/// A list of entries, which may share their elements.
 #[derive(Default)]
 pub(crate) struct ElementList {
     /// Each element as it is written or implied, once.
     elements: Vec<Element>,
-    /// For each entry, its place among those. Their number is limited long before it passes 32 bits.
+    /// For each entry, its index in `elements`. The limit on entries keeps that within 32 bits.
     order: Vec<u32>,
 }
 
@@ -36,7 +38,7 @@ impl ElementList {
         }
     }
 
-    /// Has the entries from `start` on come so many times in all.
+    /// Repeats the entries from `start` on, until they are there `times` times in all.
     pub(super) fn repeat_from(&mut self, start: usize, times: usize) {
         let end: usize = self.len();
         (1..times).for_each(|_| self.order.extend_from_within(start..end));

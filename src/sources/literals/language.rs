@@ -1,7 +1,8 @@
-//! The languages that are read, and the file names that tell them.
+//! The languages whose arrays are read without a compiler, and the extensions that tell them.
 
 use std::path::Path;
 
+/// The syntax that a source text is read by.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Language {
     /// C, with C++ and Arduino.
@@ -12,6 +13,7 @@ pub(crate) enum Language {
 }
 
 impl Language {
+    /// The language that a file's extension stands for.
     pub fn of_file(path: &Path) -> Option<Self> {
         match &path.extension()?.to_str()?.to_ascii_lowercase()[..] {
             "c" | "h" | "cc" | "hh" | "cpp" | "hpp" | "cxx" | "hxx" | "c++" | "h++" | "ino"

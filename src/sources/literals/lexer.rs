@@ -1,12 +1,22 @@
-//! Source text as tokens. Any text will do: only the chosen array has to make sense.
+//! Splits source text into tokens, by the rules of any of the four languages.
+//!
+//! ```text
+//! t[0] <<= -0x1Fu; // note    ─▶    t  [  0  ]  <  <  =  -  0x1Fu  ;
+//! ```
+//!
+//! The lexer never fails, because only the chosen array has to make sense. Its job is to know where
+//! comments and strings end, so that a bracket within one is not counted. Each mark is a token of
+//! its own, and a number is only delimited here: `number` reads it.
 
 use super::Diagnostic;
 use super::Language::{self, C, Json, Python, Rust};
 use crate::options::{Message, message};
 use crate::text::Quoted;
 
+/// The classes of token, which all the languages share.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum TokenKind {
+    /// A name or a keyword.
     Word,
     Number,
     Character,
@@ -15,15 +25,18 @@ pub(super) enum TokenKind {
     Directive,
     /// One character of punctuation.
     Mark,
+    /// The end of the text. Such a token is empty.
     End,
 }
 
+/// A piece of the text.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Token<'a> {
     pub kind: TokenKind,
     pub text: &'a str,
     /// The token's place, in bytes from the start of the source.
     pub place: usize,
+    /// Whether it is the first token on its line.
     pub starts_line: bool,
 }
 
@@ -36,7 +49,7 @@ impl Token<'_> {
         matches!(self.text, ")" | "]" | "}")
     }
 
-    /// The clause follows the token in the message.
+    /// A diagnostic that quotes this token, and goes on with the clause.
     pub fn refuse(self, clause: impl Into<Message>) -> Diagnostic {
         let reason: Message = match self.kind {
             TokenKind::End => "the file ends within the array".into(),
@@ -46,7 +59,8 @@ impl Token<'_> {
     }
 }
 
-/// A copy is a bookmark. Lines must end in LF.
+/// A position in a text, whose lines must end in LF. It is `Copy`, so looking ahead and
+/// backtracking are both done by copying it.
 #[derive(Clone, Copy)]
 pub(super) struct Lexer<'a> {
     text: &'a str,
@@ -67,11 +81,12 @@ impl<'a> Lexer<'a> {
         Self { text, place: 0, language }
     }
 
-    /// What follows the `#`.
+    /// A lexer for a directive's own tokens, after its `#`.
     pub fn within(directive: Token<'a>) -> Self {
         Self { text: directive.text, place: 1, language: C }
     }
 
+    /// The same lexer, moved to another offset.
     pub fn at(self, place: usize) -> Self {
         Self { place, ..self }
     }
@@ -100,6 +115,7 @@ impl<'a> Lexer<'a> {
         is_next
     }
 
+    /// Takes the next token. A whole directive of C counts as one.
     pub fn advance(&mut self) -> Token<'a> {
         let token: Token<'a> = self.plain_token();
         if !(self.language == C && token.text == "#" && token.starts_line) {
@@ -130,7 +146,8 @@ impl<'a> Lexer<'a> {
         *self = self.after_branch().unwrap_or(self.at(self.text.len()));
     }
 
-    /// The rest of the text, from where this branch of an `#if` ends. `None` outside any.
+    /// The lexer just past the `#else`, `#elif` or `#endif` that ends the current branch of an
+    /// `#if`. `None` outside any.
     pub fn after_branch(mut self) -> Option<Self> {
         let mut depth: usize = 0;
         loop {
@@ -146,7 +163,7 @@ impl<'a> Lexer<'a> {
         }
     }
 
-    /// The same bookmark in a text that stops at `end`.
+    /// The same position, in a text that stops at `end`.
     pub fn until(self, end: usize) -> Self {
         Self { text: &self.text[..end], ..self }
     }
@@ -155,6 +172,7 @@ impl<'a> Lexer<'a> {
         self.text
     }
 
+    /// Takes the next token, with no regard for directives.
     fn plain_token(&mut self) -> Token<'a> {
         let starts_line: bool = self.skip_blanks();
         let (place, rest): (usize, &'a str) = (self.place, &self.text[self.place..]);
@@ -178,7 +196,7 @@ impl<'a> Lexer<'a> {
         Token { kind, text: &rest[..length], place, starts_line }
     }
 
-    /// Skips comments too, and says whether a line has begun.
+    /// Skips blanks and comments, and says whether a new line has begun.
     fn skip_blanks(&mut self) -> bool {
         let mut starts_line: bool = self.place == 0;
         loop {
@@ -201,6 +219,7 @@ impl<'a> Lexer<'a> {
         }
     }
 
+    /// In C, a backslash at the end of the line carries a comment on to the next.
     fn line_comment_length(self, rest: &str) -> usize {
         let goes_on = |end: usize| {
             self.language == C && rest[..end].trim_end_matches([' ', '\t']).ends_with('\\')
@@ -209,6 +228,7 @@ impl<'a> Lexer<'a> {
         ends.find(|&end| !goes_on(end)).unwrap_or(rest.len())
     }
 
+    /// Only Rust's block comments nest.
     fn block_comment_length(self, rest: &[u8]) -> usize {
         let (mut length, mut depth): (usize, usize) = (2, 1);
         while depth > 0 && length < rest.len() {
@@ -233,7 +253,8 @@ impl<'a> Lexer<'a> {
         (1..bytes.len()).find(|&at| !belongs(at)).unwrap_or(bytes.len())
     }
 
-    /// The string or character that `rest` starts with, if the word before it can be its prefix.
+    /// The kind and length of the string or character that `rest` starts with, if the word before
+    /// it can be its prefix.
     fn quoted(self, prefix: &str, rest: &str) -> Option<(TokenKind, usize)> {
         let string = |length: usize| Some((TokenKind::String, length));
         let past = |from: usize, end: &str| {
@@ -272,7 +293,8 @@ fn word_length(rest: &str) -> usize {
     rest.find(|letter: char| !letter.is_alphanumeric() && letter != '_').unwrap_or(rest.len())
 }
 
-/// The length up to the repeat of the first `quotes` bytes. A stray quote spoils only its own line.
+/// The length of a literal that opens with so many quotes, up to and with the same again. Unless it
+/// may span lines, it stops at the line's end, so that a stray quote spoils only its own line.
 fn escaped_length(rest: &str, quotes: usize, spans_lines: bool) -> usize {
     let (bytes, mut at): (&[u8], usize) = (rest.as_bytes(), quotes);
     while at < bytes.len() {

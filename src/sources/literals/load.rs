@@ -1,4 +1,5 @@
-//! An array as it is written in source code, as a table's elements.
+//! Reads the chosen array of a source text, and shows it to `entries` as [`Elements`]. An error
+//! about a cell then has the line and the column of its literal.
 
 use dabiao_codegen::MAX_ENTRIES;
 use dabiao_codegen::builder::Scalar;
@@ -9,6 +10,7 @@ use crate::sources::entries::{self, ElementMember, Elements, SourceCell};
 use crate::sources::loaded::TypesOrigin;
 use crate::sources::{Error, Loaded, NoteHandler, Place, Spec};
 
+/// Makes a table of the array that the spec asks for.
 pub(in crate::sources) fn load<'a>(
     source: &Source<'a>,
     spec: &'a Spec,
@@ -34,6 +36,7 @@ pub(in crate::sources) fn load<'a>(
     Ok(Loaded { types_origin: TypesOrigin::SourceText, ..loaded })
 }
 
+/// An array, with the text that its places refer to.
 struct LiteralElements<'a> {
     source: &'a Source<'a>,
     array: &'a LiteralArray,

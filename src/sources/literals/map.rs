@@ -1,4 +1,13 @@
-//! A JSON object as rows: each name is a key, and its value is one cell, or a list or an object of them.
+//! Reads a JSON object as rows, for `--keys`.
+//!
+//! Each name is a key, and its value is one cell, or a list or an object of them:
+//!
+//! ```text
+//! {"ssh":  {"port": 22, "tcp": true},     ssh,  22, true
+//!  "dns":  {"tcp": false, "port": 53}}    dns,  53, false
+//! ```
+//!
+//! A `null` is an empty cell.
 
 use std::collections::HashMap;
 use std::rc::Rc;
@@ -12,8 +21,8 @@ use crate::sources::entries::ElementMember;
 /// The cells of one value. Those of an object have names.
 type NamedCells = Vec<(Option<Rc<str>>, Element)>;
 
-/// `lexer` is at the object. The first value gives the columns, and any other may have its names in
-/// another order.
+/// Reads up to `most` rows. `lexer` is at the object. The first value gives the columns, and any
+/// other may have its names in another order.
 pub(super) fn read<'a>(
     lexer: &mut Lexer<'a>,
     elements: ElementReader<'a>,
@@ -56,6 +65,7 @@ pub(super) fn read<'a>(
     }
 }
 
+/// Takes one key's value.
 fn cells<'a>(lexer: &mut Lexer<'a>, elements: ElementReader<'a>) -> Result<NamedCells, Diagnostic> {
     let (open, mut cells): (Token<'a>, NamedCells) = (lexer.peek(), Vec::new());
     let mut read_cell = |lexer: &mut Lexer<'a>| {
@@ -73,7 +83,7 @@ fn cells<'a>(lexer: &mut Lexer<'a>, elements: ElementReader<'a>) -> Result<Named
     Ok(cells)
 }
 
-/// A name, and the colon after it.
+/// Takes a name, and the colon after it.
 fn name(lexer: &mut Lexer<'_>) -> Result<Rc<str>, Diagnostic> {
     let token: Token<'_> = lexer.advance();
     let name: Option<String> = serde_json::from_str(token.text).ok().filter(|_| lexer.eat(":"));
@@ -81,7 +91,7 @@ fn name(lexer: &mut Lexer<'_>) -> Result<Rc<str>, Diagnostic> {
         .ok_or_else(|| token.refuse("is no name in double quotes with a colon after it"))
 }
 
-/// `lexer` is at the bracket before the items.
+/// Calls `read` at each item of a list or an object. `lexer` is at the opening bracket.
 fn for_each_item<'a>(
     lexer: &mut Lexer<'a>,
     mut read: impl FnMut(&mut Lexer<'a>) -> Result<(), Diagnostic>,

@@ -1,10 +1,31 @@
-//! An array of numbers in C, C++, Rust, Python or JSON source.
+//! Reads an array from C, C++, Rust, Python or JSON source, without a compiler.
+//!
+//! ```text
+//! #define N 2
+//! const uint8_t t[N][3] = {{1, 0x10}, {010, 257, 4}};
+//!
+//! shape [2, 3]    type u8    values 1, 16, 0, 8, 1, 4
+//! ```
+//!
+//! Nothing is run. A value is what the compiler would make of a literal, so here `010` is octal,
+//! 257 wraps, and a zero pads the short row. Whatever would have to be worked out, such as `A | B`
+//! or an `#if` among the values, is refused, and for C the message names `--cc`.
+//!
+//! The method is island parsing: the whole text is split into tokens, but only the declarations of
+//! arrays are recognised, and only the chosen array is parsed in full.
 //!
 //! ```text
 //! text ─▶ tokens ─▶ declarations ─▶ the chosen one's type and sizes ─▶ elements
+//!         lexer     find            declared, definitions, types       nested, padded, map
 //! ```
 //!
-//! Nothing is run. A value is what the compiler would make of a literal, or else it is refused.
+//! `element` reads each value, with `number` and `character`, into an `element_list`. Afterwards
+//! `changes` checks that no statement alters the array, `warnings` notes what may surprise its
+//! author, and `constants` finds the numbers of its labels. `load` hands the result on to
+//! `entries`.
+//!
+//! Within this module, a `place` is an offset in bytes from the start of the text, and a *clause*
+//! is the end of a message that starts by quoting a token.
 
 mod changes;
 mod character;
@@ -45,23 +66,25 @@ use crate::text::Quoted;
 use crate::text::formats::JSON_LINES;
 
 const MOST_DIMENSIONS: usize = 4;
+/// The most names that one message lists.
 const MOST_LISTED: usize = 100;
 
-/// The way out wherever C takes more than reading its literals.
+/// The advice wherever C takes more than reading its literals.
 fn ask_the_compiler() -> Message {
     message!("have your compiler read the file, with {}", Spec::CC.of("cc"))
 }
 
-/// Why such an array is refused, to follow "is".
+/// Why a volatile array is refused, to follow the word "is".
 pub(super) const VOLATILE: &str = "volatile, so its values may be changed after the build, and a \
     lookup would miss that; if they never are, declare it without";
 
+/// An array that has been read.
 pub(crate) struct LiteralArray {
     pub shape: Vec<usize>,
     pub entries: ElementList,
-    /// The key and the values of each row, if it is a JSON object.
+    /// For a JSON object, the key and the values of each row. Otherwise empty.
     pub members: Vec<ElementMember>,
-    /// The doubts that were too slight to refuse the array for.
+    /// What the user should know, but is no reason to refuse the array.
     pub notes: Vec<Diagnostic>,
     /// The declared type of all its numbers, or of each field of its rows.
     pub types: Vec<Option<Scalar>>,
@@ -76,6 +99,7 @@ impl LiteralArray {
     }
 }
 
+/// One value of an array, and where it is written.
 #[derive(Clone)]
 pub(crate) struct Element {
     pub item: Item,
@@ -83,6 +107,7 @@ pub(crate) struct Element {
     pub place: usize,
 }
 
+/// The value of an element.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Item {
     Number(Number),
@@ -93,18 +118,22 @@ pub(crate) enum Item {
 /// What the user has said that bears on how an array is read.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Context<'a> {
-    /// Whether it may hold names and strings beside its numbers.
+    /// Whether the array may hold strings beside its numbers.
     pub has_labels: bool,
     /// Whether a name is a value too. Where only texts are wanted, it may be a macro for one.
     pub takes_names: bool,
     /// Whether a JSON object is rows of keys and their values.
     pub takes_map: bool,
+    /// The name or string that marks an entry which does not matter.
     pub dont_care: Option<&'a str>,
+    /// The chip, which settles the width of C's `int`.
     pub target: Option<Target>,
     /// Whether the result has the declared type, since no option gives it another.
     pub needs_type: bool,
 }
 
+/// An error or a note, at an offset in the text. Its line and column are worked out only if it is
+/// shown.
 #[derive(Clone)]
 pub(crate) struct Diagnostic {
     pub place: usize,
@@ -124,19 +153,19 @@ pub(crate) struct Source<'a> {
     text: &'a str,
     lexer: Lexer<'a>,
     declarations: Vec<ArrayDeclaration<'a>>,
-    /// Where each line ends, once that is asked.
+    /// Where each line ends. This is found when a line's number is first needed.
     line_ends: OnceCell<Vec<usize>>,
 }
 
 impl<'a> Source<'a> {
-    /// Lines must end in LF.
+    /// Finds the arrays that a text declares. Its lines must end in LF.
     pub fn new(text: &'a str, language: Language) -> Self {
         let lexer: Lexer<'a> = Lexer::new(text, language);
         Self { text, lexer, declarations: find::declarations(lexer), line_ends: OnceCell::new() }
     }
 
-    /// The text in the language whose declarations it has. Where two could, they agree or refuse a
-    /// value.
+    /// Guesses the language: the first in which the text declares an array. Where two languages
+    /// would do, they agree on each value or refuse it.
     pub fn recognise(text: &'a str) -> Option<Self> {
         // Most files of rows have none of these, and are spared a reading in each language.
         text.find(['[', '{', '(', '='])?;
@@ -151,7 +180,7 @@ impl<'a> Source<'a> {
         !self.declarations.is_empty()
     }
 
-    /// Whether all of it is a JSON object, or starts as one.
+    /// Whether the text starts as a JSON object does.
     pub fn is_object(&self) -> bool {
         let opening: Vec<Token<'a>> = self.lexer.take(3).collect();
         let is_named = |open: &Token<'_>, colon: &Token<'_>| open.text == "{" && colon.text == ":";
@@ -159,13 +188,13 @@ impl<'a> Source<'a> {
             && matches!(&opening[..], [open, _, colon] if is_named(open, colon))
     }
 
-    /// Whether a semicolon ends its statements.
+    /// Whether the language ends its statements with a semicolon.
     pub fn has_statements(&self) -> bool {
         matches!(self.lexer.language, Language::C | Language::Rust)
     }
 
-    /// `wanted` is a name, or `NAME:LINE`. `shape` stands in for sizes that the source does not
-    /// give.
+    /// Reads one array. `wanted` is a name or `NAME:LINE`, and may be left out if there is only
+    /// one. `shape` stands in for sizes that the source does not give.
     pub fn array(
         &self,
         wanted: Option<&str>,
@@ -188,7 +217,8 @@ impl<'a> Source<'a> {
             .map_err(|refusal| self.say(refusal).into())
     }
 
-    /// The JSON object that is meant as a map. One that has a single array is only a name for that.
+    /// The JSON object that is meant as a map, if any is. An object with a single array in it is
+    /// only a name for that array.
     fn map(&self, wanted: Option<&str>, context: Context<'_>) -> Option<ArrayDeclaration<'a>> {
         let may_be_map: bool = context.takes_map
             && self.is_object()
@@ -196,17 +226,20 @@ impl<'a> Source<'a> {
         may_be_map.then(|| find::json_object(self.lexer, wanted.unwrap_or_default()))?
     }
 
+    /// A diagnostic with its line and column.
     pub fn say(&self, Diagnostic { place, reason }: Diagnostic) -> Remark {
         let before: &str = &self.text[..place];
         let column: usize = before.chars().rev().take_while(|&letter| letter != '\n').count() + 1;
         Place::Character { line: self.line_of(place) as u32, column: column as u32 }.say(reason)
     }
 
+    /// The line of an offset, from 1.
     pub fn line_of(&self, place: usize) -> u64 {
         let find_ends = || self.text.match_indices('\n').map(|(end, _)| end).collect();
         self.line_ends.get_or_init(find_ends).partition_point(|&end| end < place) as u64 + 1
     }
 
+    /// The declaration that the user means. The error lists those that there are.
     fn choose(
         &self,
         wanted: Option<&str>,
@@ -269,13 +302,14 @@ impl<'a> Source<'a> {
 /// A declaration, with its line.
 type Located<'b, 'a> = (&'b ArrayDeclaration<'a>, u64);
 
+/// The arrays with their lines, for a message.
 fn list(arrays: &[Located<'_, '_>]) -> String {
     // A name is given in full, since it has to be typed back.
     let item = |(one, line): &Located<'_, '_>| format!("`{}` on line {line}", one.name);
     listed(arrays.iter().map(item).collect())
 }
 
-/// The first of the items, and how many more there are.
+/// Joins items for a message. Past `MOST_LISTED`, it only says how many more there are.
 pub(super) fn listed(items: Vec<String>) -> String {
     match items.split_at_checked(MOST_LISTED) {
         Some((first, rest @ [_, ..])) => format!("{} and {} more", first.join(", "), rest.len()),

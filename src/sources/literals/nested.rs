@@ -1,4 +1,8 @@
-//! An array whose brackets give its shape: every row is written in full.
+//! Reads an array whose brackets give its shape, by recursive descent.
+//!
+//! `[[1, 2, 3], [4, 5, 6]]` has the shape 2 × 3, and so has Rust's `[[0; 3]; 2]`. Every row must be
+//! as long as the first. This serves Rust, Python and JSON, and C where no size is declared, as for
+//! a `std::vector`.
 
 use super::Language::{C, Json, Python, Rust};
 use super::element::{self, ElementReader};
@@ -6,6 +10,7 @@ use super::element_list::ElementList;
 use super::lexer::{Lexer, Token};
 use super::{Diagnostic, Element, LiteralArray, MOST_DIMENSIONS, too_deep, too_many};
 
+/// Reads an array of up to `most` entries. `lexer` is at its opening bracket.
 pub(super) fn read<'a>(
     lexer: &mut Lexer<'a>,
     elements: ElementReader<'a>,
@@ -17,6 +22,7 @@ pub(super) fn read<'a>(
     Ok(LiteralArray::new(reader.shape, reader.entries))
 }
 
+/// The position in an array, and the entries and the shape so far.
 struct NestedReader<'a, 'b> {
     lexer: &'b mut Lexer<'a>,
     elements: ElementReader<'a>,
@@ -27,6 +33,7 @@ struct NestedReader<'a, 'b> {
 }
 
 impl<'a> NestedReader<'a, '_> {
+    /// Reads one list with its brackets, and checks its length against the others at its depth.
     fn list(&mut self, depth: usize) -> Result<(), Diagnostic> {
         let (open, start): (Token<'a>, usize) = (self.lexer.advance(), self.entries.len());
         if depth == MOST_DIMENSIONS {
@@ -69,6 +76,7 @@ impl<'a> NestedReader<'a, '_> {
         }
     }
 
+    /// Reads one item of a list: another list, or a value.
     fn item(&mut self, depth: usize) -> Result<(), Diagnostic> {
         if self.lexer.language == Rust {
             self.lexer.eat("&");
@@ -90,12 +98,13 @@ impl<'a> NestedReader<'a, '_> {
         Ok(())
     }
 
-    /// Otherwise the bracket is around one value, as in `(-1)`.
+    /// Whether the next `(` opens a tuple, and is not just around one value, as in `(-1)`.
     fn opens_tuple(&self) -> bool {
         self.elements.read(&mut { *self.lexer }).is_err()
     }
 
-    /// The rest of `[item; N]`, whose item begins at `start`. Returns N.
+    /// Reads the rest of `[item; N]` and repeats the item, whose entries begin at `start`. Returns
+    /// N.
     fn repeat(&mut self, start: usize) -> Result<usize, Diagnostic> {
         let first: Token<'a> = self.lexer.peek();
         let tokens: Vec<Token<'a>> =

@@ -1,4 +1,13 @@
 //! The value of one numeric literal, by its language's rules.
+//!
+//! ```text
+//! 010      8 in C, 10 in Rust, and an error in Python and JSON
+//! 1'000    1000 in C++, as 1_000 is in Rust and Python
+//! 0.1f     written as 1/10, and compiled to 0.100000001490116…
+//! ```
+//!
+//! A float keeps both of its values. A table of floats stores the compiled one, as the program
+//! would. `--scale` multiplies the written one, so that no binary error is scaled up.
 
 use std::fmt;
 use std::rc::Rc;
@@ -12,21 +21,25 @@ use crate::sources::bail;
 use crate::sources::exact;
 use crate::text::number::{self, Numeral};
 
-// Far more than any double needs, and little enough to keep exact arithmetic quick.
+// The limits on a literal's characters and exponent are far more than any double needs, and low
+// enough to keep exact arithmetic quick.
 const LONGEST: usize = 200;
 const LARGEST_EXPONENT: u32 = 1200;
 
 const MALFORMED: &str = "is not a number as this language writes them";
 
+/// A number from any source but rows of text.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Number {
     Whole(i128),
     Truth(bool),
+    /// A literal with a point or an exponent, or a whole one that its float type has rounded.
     Real(Rc<RealLiteral>),
-    /// A float that a compiler has made, which has no digits.
+    /// A float that is known only by its bits, from compiled code or a caller's memory.
     Held(f64),
 }
 
+/// The two values of a floating-point literal.
 #[derive(Debug, PartialEq)]
 pub(crate) struct RealLiteral {
     /// Exactly what the digits say. Not reduced.
@@ -55,6 +68,7 @@ impl fmt::Display for Number {
 }
 
 impl Number {
+    /// A floating-point literal. The error is a clause, for one that overflows its type.
     pub(super) fn real(written: BigRational, compiled: f64) -> Result<Self, Message> {
         let held: BigRational =
             BigRational::from_float(compiled).ok_or("is too large for its floating-point type")?;
@@ -79,7 +93,8 @@ impl Number {
         }
     }
 
-    /// Exactly what its digits say, if it has any. `None` unless it is finite.
+    /// The number as a fraction, which for a literal is what its digits say. `None` unless it is
+    /// finite.
     pub fn exact(&self) -> Option<BigRational> {
         match self {
             Self::Whole(_) | Self::Truth(_) => Some(BigInt::from(self.whole()?).into()),
@@ -88,7 +103,7 @@ impl Number {
         }
     }
 
-    /// `None` if it has a fraction, or is beyond 128 bits.
+    /// The number as an integer. `None` if it has a fraction, or is beyond 128 bits.
     pub fn whole(&self) -> Option<i128> {
         match self {
             Self::Whole(value) => Some(*value),
@@ -99,6 +114,7 @@ impl Number {
     }
 }
 
+/// A number, with what a minus before it needs to know of its type.
 pub(super) struct Literal {
     pub number: Number,
     /// The least width of its type, if C takes it as unsigned, so that a minus would wrap it.
@@ -111,7 +127,8 @@ impl From<Number> for Literal {
     }
 }
 
-/// `element` is the array's type, which Rust gives to a bare literal. The error is a clause.
+/// Reads a number's token. `element` is the array's type, which Rust gives to a literal without a
+/// suffix. The error is a clause.
 pub(super) fn parse(
     text: &str,
     language: Language,
@@ -166,6 +183,8 @@ pub(super) fn parse(
     if !is_known {
         return Err(MALFORMED.into());
     }
+    // In C, a literal that needs the top bit of its type is unsigned, unless it is a decimal that a
+    // wider signed type holds.
     let bits: u32 = if suffix.contains("ll") || value > u32::MAX.into() { 64 } else { 32 };
     let is_unsigned: bool =
         suffix.contains('u') || (value >> (bits - 1) == 1 && (radix != 10 || bits == 64));
@@ -173,7 +192,7 @@ pub(super) fn parse(
     Ok(Literal { number: Number::Whole(value.into()), unsigned_bits })
 }
 
-/// `text` is the numeral as it is written.
+/// Reads a floating-point literal. `text` is the numeral as it is written, without its suffix.
 fn real(
     numeral: Numeral<'_>,
     text: &str,

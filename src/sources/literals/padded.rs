@@ -1,4 +1,12 @@
-//! A C initialiser, whose declaration gives the shape: zeros fill what it leaves out.
+//! Reads a C initialiser, whose declaration gives the shape.
+//!
+//! These are C's rules for aggregates: zeros fill what is left out, and the braces of rows may be
+//! elided.
+//!
+//! ```text
+//! int t[2][3] = {{1}, {4, 5}};     1, 0, 0, 4, 5, 0
+//! int t[][3]  = {1, 2, 3, 4};      1, 2, 3, 4, 0, 0
+//! ```
 
 use super::element::{self, ElementReader};
 use super::element_list::ElementList;
@@ -7,14 +15,16 @@ use super::types::ElementType;
 use super::{Diagnostic, Element, Item, LiteralArray, Number, ask_the_compiler, too_many};
 use crate::options::message;
 
+/// One dimension of the declaration, with its size worked out.
 #[derive(Clone, Copy)]
 pub(super) struct DeclaredSize {
-    /// Only the outermost may be left to the initialiser.
+    /// Only the outermost size may be `None`, which leaves it to the initialiser.
     pub size: Option<usize>,
     /// A `std::array` is a structure around an array, and may have braces for both.
     pub is_wrapped: bool,
 }
 
+/// Reads an array of up to `most` entries. `lexer` is at its opening brace.
 pub(super) fn read<'a>(
     lexer: &mut Lexer<'a>,
     elements: ElementReader<'a>,
@@ -31,10 +41,12 @@ pub(super) fn read<'a>(
     Ok(LiteralArray::new(shape, reader.entries))
 }
 
+/// The product of the sizes that are known.
 fn capacity(extents: &[DeclaredSize]) -> usize {
     extents.iter().filter_map(|extent| extent.size).fold(1, usize::saturating_mul)
 }
 
+/// The position in an initialiser, and the entries so far.
 struct InitialiserReader<'a, 'b> {
     lexer: &'b mut Lexer<'a>,
     elements: ElementReader<'a>,
@@ -43,6 +55,8 @@ struct InitialiserReader<'a, 'b> {
 }
 
 impl<'a> InitialiserReader<'a, '_> {
+    /// Reads one pair of braces as an array of these extents, and pads it to its size. If
+    /// `is_wrapped`, a second pair may stand just within them.
     fn braces(&mut self, extents: &[DeclaredSize], is_wrapped: bool) -> Result<(), Diagnostic> {
         let (open, start): (Token<'a>, usize) = (self.lexer.advance(), self.entries.len());
         if is_wrapped && self.lexer.peek().text == "{" {

@@ -1,4 +1,12 @@
-//! What Python does to a list after its closing bracket.
+//! Reads what follows a Python list's closing bracket: the rest of any call around it, which may
+//! give a type.
+//!
+//! ```text
+//! t = np.array([1, 2], dtype=np.uint8)    u8
+//! t = array("h", [1, 2])                  i16
+//! t = bytes([1, 2])                       u8
+//! t = [1, 2] * 8                          refused, since the literal is not the whole list
+//! ```
 
 use super::find::ArrayDeclaration;
 use super::lexer::{Lexer, Token, TokenKind};

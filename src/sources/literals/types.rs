@@ -1,4 +1,16 @@
 //! The type of an array's elements, and what it makes of a value.
+//!
+//! A value beyond its type is taken only if every compiler would store the same:
+//!
+//! ```text
+//! uint8_t   257    1, with a note
+//! int       2^32   refused, since the width of `int` varies
+//! char      200    refused, since the sign of `char` varies
+//! u8        257    refused, as Rust refuses it
+//! ```
+//!
+//! Names are known by their usual spellings, such as `uint8`, `u8`, `BYTE` or `q15_t`, because the
+//! headers that define them are not read.
 
 use dabiao_codegen::builder::Scalar;
 use num::{BigInt, BigRational};
@@ -7,9 +19,10 @@ use super::number::Number;
 use crate::options::{Message, message};
 use crate::sources::Spec;
 
+/// A declared type, in any of the languages.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum ElementType {
-    /// Values stay as they are written.
+    /// No type is declared, or none that is known. Values stay as they are written.
     Unknown,
     Integer(IntegerType),
     /// C's `char`, which is signed for some compilers.
@@ -19,12 +32,13 @@ pub(super) enum ElementType {
     Double,
 }
 
+/// The range of an integer type.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct IntegerType {
-    /// The most that it has on any chip.
+    /// The greatest width that it has on any chip.
     bits: u32,
     is_signed: bool,
-    /// Every compiler takes a value beyond it, and keeps the same bits.
+    /// Whether every compiler takes a value beyond the type, and keeps the same bits of it.
     wraps: bool,
 }
 
@@ -33,7 +47,7 @@ impl ElementType {
         Self::Integer(IntegerType { bits, is_signed, wraps })
     }
 
-    /// A name such as `uint8` or `s16`.
+    /// The type of a name that has its width in it, such as `uint8` or `s16`.
     fn sized(name: &str, wraps: bool) -> Option<Self> {
         let (sign, bits): (&str, &str) = name.split_at(name.find(|c: char| c.is_ascii_digit())?);
         let bits: u32 = bits.parse().ok().filter(|bits| [8, 16, 32, 64].contains(bits))?;
@@ -51,6 +65,8 @@ impl ElementType {
         }
     }
 
+    /// A primitive type of Rust. No literal that is read has over 64 bits, so the widest types need
+    /// only hold those, with a sign.
     pub fn of_rust(name: &str) -> Option<Self> {
         match name {
             "usize" | "u128" => Some(Self::integer(64, false, false)),
@@ -98,6 +114,7 @@ impl ElementType {
         named.next().filter(|&first| named.all(|other| other == first))
     }
 
+    /// The type that one name stands for by custom, as in Arduino, Windows or CMSIS.
     fn of_c_name(name: &str) -> Option<Self> {
         let lowercase: String = name.to_ascii_lowercase();
         let bare: &str = lowercase.trim_start_matches('_').trim_start_matches("prog_");
@@ -116,12 +133,12 @@ impl ElementType {
         }
     }
 
-    /// Whether only a value's lowest `bits` matter to it.
+    /// Whether the type keeps no more than a value's lowest `bits`, on every compiler.
     pub fn wraps_within(self, bits: u32) -> bool {
         matches!(self, Self::Integer(integer) if integer.wraps && integer.bits <= bits)
     }
 
-    /// The type of a result that keeps it.
+    /// The generator's name for this type, for a result that keeps it.
     pub fn scalar(self) -> Option<Scalar> {
         Some(match self {
             Self::Unknown => return None,
@@ -136,7 +153,8 @@ impl ElementType {
         })
     }
 
-    /// The type that these words of C name on a chip whose `int` has so many bits, and whose `long` 32.
+    /// The type that these words of C name on a chip whose `int` has `int_bits`, and whose `long`
+    /// has 32. Where `int` has 16, as on AVR, a `double` is a `float`.
     pub fn on_chip(self, words: &[&str], int_bits: u32) -> Self {
         let has = |names: &[&str]| words.iter().any(|word| names.contains(word));
         let is_signed: bool = match self {
@@ -153,7 +171,8 @@ impl ElementType {
         }
     }
 
-    /// Its least width, if it stays unsigned in C's arithmetic.
+    /// The type's least width, if it stays unsigned in C's arithmetic. Narrower types are promoted
+    /// to `int`.
     pub fn unsigned_bits(self) -> Option<u32> {
         match self {
             Self::Integer(IntegerType { bits: 32.., is_signed: false, .. }) => Some(32),
@@ -161,7 +180,7 @@ impl ElementType {
         }
     }
 
-    /// The error is a clause.
+    /// The number that a variable of this type would hold. The error is a clause.
     pub fn convert(self, number: Number) -> Result<Number, Message> {
         let whole = || number.whole().ok_or("is not a whole number that its integer type can hold");
         match self {
@@ -187,6 +206,7 @@ impl ElementType {
     }
 }
 
+/// Rounds a number to a float type, given how that type rounds an integer and a double.
 fn to_float(
     number: Number,
     from_whole: fn(i128) -> f64,

@@ -1,4 +1,7 @@
-//! What a C compiler makes of an array that its author may not expect.
+//! What a C compiler makes of an array that its author may not expect: a value that wraps, a row
+//! that is padded with zeros, or a line that a comment swallows.
+//!
+//! The table has what the compiler would give, and the user gets a note.
 
 use std::cell::OnceCell;
 
@@ -6,7 +9,7 @@ use super::lexer::Lexer;
 use super::types::ElementType;
 use super::{Diagnostic, Element, Item, Number};
 
-/// Only the first of each kind is worth a note.
+/// The notes that arise while values are read. Only the first of each kind is kept.
 #[derive(Default)]
 pub(super) struct Warnings {
     pub padding: OnceCell<Diagnostic>,
@@ -19,8 +22,8 @@ impl Warnings {
     }
 }
 
-/// Fonts often name the backslash in a comment, which then takes in the next line. `lexer` is just
-/// past the array, which opens at `start`.
+/// A note for a `//` comment that ends in a backslash, and so takes in the next line. Fonts often
+/// name that character in a comment. `lexer` is just past the array, which opens at `start`.
 pub(super) fn swallowed_row(lexer: Lexer<'_>, start: usize) -> Option<Diagnostic> {
     let text: &str = lexer.since(start).text;
     let swallows = |&(at, _): &(usize, &str)| {
@@ -36,7 +39,7 @@ pub(super) fn swallowed_row(lexer: Lexer<'_>, start: usize) -> Option<Diagnostic
     Some(Diagnostic { place: start + at, reason: reason.into() })
 }
 
-/// The first integer that another type would hold as another value, by its place.
+/// The place of the first integer that the type `other` would not hold unchanged.
 pub(super) fn first_to_differ(entries: &[Element], other: ElementType) -> Option<usize> {
     entries.iter().find_map(|entry| {
         let Item::Number(number @ Number::Whole(_)) = &entry.item else { return None };

@@ -1,4 +1,7 @@
-//! The processor that an object file is for.
+//! Tells which processor an object file is for, so that `--target` can be left out.
+//!
+//! The header gives the architecture. For Arm and RISC-V the cores differ too much for that to do,
+//! so their *build attributes* are read: a section of tags, each with a number or a string.
 
 use dabiao_codegen::Target;
 use object::elf::FileHeader32;
@@ -10,6 +13,7 @@ const ARM_CPU_NAMES: [u64; 2] = [4, 5];
 const ARM_ARCHITECTURE: u64 = 6;
 const RISCV_ARCHITECTURE: u64 = 5;
 
+/// The target that is nearest to the file's processor, if any is near.
 pub(super) fn of(file: &File<'_>) -> Option<Target> {
     match file.architecture() {
         Architecture::Avr => Some(Target::Avr),
@@ -21,6 +25,7 @@ pub(super) fn of(file: &File<'_>) -> Option<Target> {
     }
 }
 
+/// A reader of the first list of attributes in a section.
 fn attributes<'a>(file: &File<'a>, section: &str) -> Option<AttributeReader<'a>> {
     let bytes: &[u8] = file.section_by_name(section)?.data().ok()?;
     let all = AttributesSection::<FileHeader32<Endianness>>::new(file.endianness(), bytes).ok()?;
@@ -39,6 +44,7 @@ fn of_arm(attributes: AttributeReader<'_>) -> Option<Target> {
     }
 }
 
+/// Tells the two targets apart by whether the core can multiply.
 fn of_riscv(attributes: AttributeReader<'_>) -> Option<Target> {
     let mut value = value_of(attributes, RISCV_ARCHITECTURE, |tag| tag % 2 == 1)?;
     // Such as `rv32i2p1_m2p0_c2p0`.
@@ -47,7 +53,8 @@ fn of_riscv(attributes: AttributeReader<'_>) -> Option<Target> {
     Some(if multiplies { Target::Rv32imc } else { Target::Rv32ec })
 }
 
-/// The reader, just after the wanted tag.
+/// Skips to the value of the wanted tag. `is_text` tells which tags have a string, since no value
+/// gives its own length.
 fn value_of(
     mut attributes: AttributeReader<'_>,
     wanted: u64,

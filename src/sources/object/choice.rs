@@ -1,4 +1,11 @@
-//! Which of an image's arrays the user means, and what to call each so that it is clear.
+//! Finds the array that `--array` names, and the shortest name that finds each array.
+//!
+//! Several arrays of an image may have one name, so each has further spellings. A `table` on line
+//! 12 of `font.c`, within the function `draw`, answers to:
+//!
+//! ```text
+//! table    draw::table    font.c::draw::table    table:12    table#1
+//! ```
 
 use super::super::literals::listed;
 use super::{ArrayVariable, BUILD_WITH_DEBUG, Image};
@@ -7,8 +14,8 @@ use crate::sources::{Error, Spec, bail};
 use crate::text::Quoted;
 
 impl<'a> Image<'a> {
-    /// Without a name it is the only array, or the only one that `own_file` declares. The error
-    /// says which there are.
+    /// The array that `wanted` names. Without a name it is the only array, or the only one that
+    /// `own_file` declares. The error says which there are.
     pub fn choose(
         &self,
         wanted: Option<&str>,
@@ -60,8 +67,8 @@ impl<'a> Image<'a> {
         self.variables.iter().filter(|one| is_wanted(one)).collect()
     }
 
-    /// An array that is in the file goes before one that is left out, and a whole path before the
-    /// end of one.
+    /// The best matches for a name. An array that is in the file goes before one that is left out,
+    /// and a whole path before the end of one.
     fn named(&self, wanted: &str) -> Vec<&ArrayVariable<'a>> {
         let mut all: Vec<&ArrayVariable<'a>> = self.select(|one| {
             wanted.contains(&one.name) && self.spellings(one).iter().any(|text| text == wanted)
@@ -72,7 +79,8 @@ impl<'a> Image<'a> {
         all
     }
 
-    /// `name`, `scope::name`, `file.c::scope::name`, `name:LINE`, and at last `name#2`.
+    /// All the names of an array, in the order of preference. The last counts among its namesakes,
+    /// so it is always unique.
     fn spellings(&self, variable: &ArrayVariable<'a>) -> Vec<String> {
         let name: &str = &variable.name;
         let mut all: Vec<String> = vec![name.to_owned()];
@@ -85,6 +93,7 @@ impl<'a> Image<'a> {
         all
     }
 
+    /// The arrays, listed for a message.
     fn list(&self, arrays: &[&ArrayVariable<'a>]) -> String {
         listed(arrays.iter().map(|one| format!("`{}`", self.spelling_of(one))).collect())
     }

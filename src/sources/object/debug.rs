@@ -1,22 +1,39 @@
-//! The entries of DWARF's debug information, and the references between them.
+//! A thin layer over `gimli`: DWARF's debugging information entries, and the references between
+//! them.
+//!
+//! Entries form a tree for each compiled file. Each has a tag and some attributes, which may refer
+//! to other entries. `const short t[2]` is roughly:
+//!
+//! ```text
+//! variable "t" ─type─▶ const_type ─type─▶ array_type ─type─▶ base_type "short", 2 bytes
+//!                                           └─ subrange_type, upper_bound 1
+//! ```
+//!
+//! An [`Entry`] is a handle that can be copied, and follows such references by itself. Damaged
+//! information gives `None`, just as missing information does.
 
 use gimli::constants::{self as dwarf, DwAt, DwTag};
 use gimli::{AttributeValue, Dwarf, EndianSlice, Reader, RunTimeEndian, Unit, UnitOffset};
 
 use super::sections::Sections;
 
-/// An entry has a declaration, and that may have an origin. Any longer chain is a damaged one.
+/// The limit for [`Entry::chain`]. An entry has a declaration, and that may have an origin, so a
+/// chain that reaches this is a damaged one.
 const LONGEST_CHAIN: usize = 8;
 
+/// A debug section's bytes, with their byte order.
 pub(super) type Bytes<'a> = EndianSlice<'a, RunTimeEndian>;
+/// The value of an entry's attribute.
 pub(super) type Attribute<'a> = AttributeValue<Bytes<'a>>;
 
+/// A file's parsed debug sections.
 pub(super) struct DebugInfo<'a> {
     dwarf: Dwarf<Bytes<'a>>,
     /// One for each file that was compiled, in the order of their offsets.
     units: Vec<Unit<Bytes<'a>>>,
 }
 
+/// One debugging information entry.
 #[derive(Clone, Copy)]
 pub(super) struct Entry<'a> {
     debug: &'a DebugInfo<'a>,
@@ -35,7 +52,7 @@ impl<'a> DebugInfo<'a> {
         Ok(Self { dwarf, units })
     }
 
-    /// Shows every entry, with those that it lies within, outermost first.
+    /// Visits every entry depth first, with its ancestors, outermost first.
     pub fn walk(&'a self, mut visit: impl FnMut(Entry<'a>, &[Entry<'a>])) -> gimli::Result<()> {
         for (number, unit) in self.units.iter().enumerate() {
             let (mut cursor, mut parents) = (unit.entries(), Vec::<Entry<'a>>::new());
@@ -60,11 +77,12 @@ impl<'a> Entry<'a> {
         &self.debug.units[self.id.0]
     }
 
-    /// An attribute of its own.
+    /// An attribute of the entry itself, without following its chain.
     pub fn value(self, name: DwAt) -> Option<Attribute<'a>> {
         self.unit().entry(self.id.1).ok()?.attr_value(name).ok()?
     }
 
+    /// The same, as an unsigned number.
     pub fn number(self, name: DwAt) -> Option<u64> {
         self.value(name)?.udata_value()
     }
@@ -78,6 +96,7 @@ impl<'a> Entry<'a> {
         std::iter::successors(Some(self), declaration).take(LONGEST_CHAIN)
     }
 
+    /// A string attribute, from the first entry of the chain that has it.
     pub fn text(self, name: DwAt) -> Option<String> {
         self.chain().find_map(|entry| entry.as_text(entry.value(name)?))
     }
@@ -87,7 +106,8 @@ impl<'a> Entry<'a> {
         Some(bytes.to_string_lossy().into_owned())
     }
 
-    /// The bytes of a constant, where the entry itself has them.
+    /// The bytes of a constant whose value is in the debug information itself. A string gets its
+    /// NUL.
     pub fn constant_bytes(self) -> Option<Vec<u8>> {
         self.chain().find_map(|entry| match entry.value(dwarf::DW_AT_const_value)? {
             AttributeValue::Block(bytes) => Some(bytes.to_vec()),
@@ -99,11 +119,14 @@ impl<'a> Entry<'a> {
         self.text(dwarf::DW_AT_name)
     }
 
+    /// The entry's type. For an array that is the type of its elements, and for an alias what it
+    /// stands for.
     pub fn ty(self) -> Option<Self> {
         self.chain().find_map(|entry| entry.reference(dwarf::DW_AT_type))
     }
 
-    /// Link-time optimisation leaves references from one unit to another.
+    /// The entry that an attribute refers to. After link-time optimisation, it may be in another
+    /// unit.
     fn reference(self, name: DwAt) -> Option<Self> {
         match self.value(name)? {
             AttributeValue::UnitRef(offset) => self.debug.entry(self.id.0, offset),
@@ -117,7 +140,7 @@ impl<'a> Entry<'a> {
         }
     }
 
-    /// `None` if they cannot all be read.
+    /// The entry's children. `None` if they cannot all be read.
     pub fn children(self) -> Option<Vec<Self>> {
         let mut tree = self.unit().entries_tree(Some(self.id.1)).ok()?;
         let (mut nodes, mut all) = (tree.root().ok()?.children(), Vec::<Self>::new());
@@ -141,7 +164,8 @@ impl<'a> Entry<'a> {
         })
     }
 
-    /// The steps of an expression that says where something is.
+    /// The operations of a DWARF expression that says where something is, with any index of an
+    /// address resolved.
     pub fn expression(self, name: DwAt) -> Option<Vec<gimli::Operation<Bytes<'a>>>> {
         let (mut rest, mut steps) = (self.value(name)?.exprloc_value()?.0, Vec::new());
         while !Reader::is_empty(&rest) {

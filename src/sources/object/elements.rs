@@ -1,4 +1,9 @@
-//! An array's numbers, read from its bytes.
+//! Reads an array's numbers from its bytes, and shows them to `entries` as [`Elements`].
+//!
+//! Each cell is a bit field of its element, be it a whole integer or a part of one. A member that
+//! holds addresses is marked as having no value, because an address changes with each build.
+//! Relocations show those in an object file, and in a linked image they have to be guessed from the
+//! symbols.
 
 use dabiao_codegen::MAX_ENTRIES;
 use dabiao_codegen::builder::Scalar;
@@ -11,20 +16,22 @@ use crate::sources::bail;
 use crate::sources::entries::{ElementMember, Elements, SourceCell};
 use crate::sources::literals::{Number, VOLATILE};
 
+/// The clause for a member that is guessed to hold addresses.
 const LINKED_ADDRESS: &str = "seems to be an address, which changes with each build (its file of source, \
     read by its compiler, would show whether it is)";
 
+/// An array's bytes, with its type.
 pub(super) struct ObjectElements<'a> {
     ty: &'a ArrayType,
     bytes: &'a [u8],
     members: Vec<ElementMember>,
     is_big_endian: bool,
-    /// Whether an enum gives its names.
+    /// Whether an enum's values are given by their names.
     has_labels: bool,
 }
 
 impl<'a> ObjectElements<'a> {
-    /// The error is a clause that says why the variable has no numbers to give.
+    /// Checks that the variable's values can be read. The error is a clause that says why not.
     pub fn new(
         ArrayVariable { ty, contents, .. }: &'a ArrayVariable<'_>,
         image: &Image<'_>,
@@ -69,6 +76,7 @@ impl<'a> ObjectElements<'a> {
         Ok(stored)
     }
 
+    /// The bits of one leaf in one element, without a sign.
     fn bits(&self, entry: usize, leaf: &Leaf) -> u64 {
         let element: &[u8] = &self.bytes[entry * self.ty.element_bytes as usize..];
         let bytes: &[u8] = &element[leaf.first_bit as usize / 8..leaf.end().div_ceil(8) as usize];
@@ -80,11 +88,13 @@ impl<'a> ObjectElements<'a> {
     }
 }
 
+/// The number that up to 16 bytes spell.
 pub(in crate::sources) fn unsigned(bytes: &[u8], is_big_endian: bool) -> u128 {
     let append = |whole: u128, &byte: &u8| whole << 8 | u128::from(byte);
     if is_big_endian { bytes.iter().fold(0, append) } else { bytes.iter().rev().fold(0, append) }
 }
 
+/// The lowest `width` bits as a number in two's complement.
 pub(in crate::sources) fn sign_extended(bits: u64, width: u64) -> i128 {
     let unused: u64 = 64 - width;
     ((bits << unused) as i64 >> unused).into()
@@ -99,7 +109,7 @@ impl Elements for ObjectElements<'_> {
         &self.members
     }
 
-    /// The member must have a scalar.
+    /// Only for a member that has a type of number.
     fn cell(&self, at: usize) -> SourceCell<'_> {
         let leaf: &Leaf = &self.ty.leaves[at % self.members.len()];
         let bits: u64 = self.bits(at / self.members.len(), leaf);

@@ -1,8 +1,26 @@
-//! The arrays in an object file or a linked image, as its debug information describes them.
+//! Reads the arrays in an object file or a linked image, as its DWARF debug information describes
+//! them.
+//!
+//! The compiler has already worked out every macro and expression, so all that is left is to find
+//! the bytes and to know their type:
 //!
 //! ```text
-//! file ─▶ sections ─▶ variables ─▶ each one's type and bytes ─▶ elements
+//! const struct { short a; unsigned char b:3, c:5; } t[2] = {{-2, 1, 3}, {258, 7, 0}};
+//!
+//! DWARF      2 elements of 4 bytes: `a` at bit 0, `b` at bit 16, `c` at bit 19
+//! .rodata    fe ff 19 00   02 01 07 00
+//! elements   -2, 1, 3      258, 7, 0
 //! ```
+//!
+//! ```text
+//! file ─▶ sections ─▶ debug entries ─▶ variables ─▶ each one's type ─▶ its numbers
+//!         sections    debug            variables    types              elements
+//! ```
+//!
+//! The crates `object` and `gimli` parse the formats. Most of the code here guards against bytes
+//! that look like a table and are not: those of an array that the linker has dropped, that is
+//! filled at start-up, or that holds addresses. `symbols` gives the evidence for that. `choice`
+//! finds the array that the user names, and `chip` the processor.
 
 mod chip;
 mod choice;
@@ -30,7 +48,7 @@ pub(crate) use variables::ArrayVariable;
 
 pub(crate) const LARGEST_OBJECT: usize = 1 << 30;
 
-/// Debian's avr-gcc takes plain `-g` for an older format.
+/// The advice for a file without DWARF. Debian's avr-gcc takes plain `-g` for an older format.
 pub(crate) const BUILD_WITH_DEBUG: &str = "build it with -g, or for avr-gcc with -gdwarf-4, and \
     neither strip it nor split that information off";
 
@@ -39,19 +57,23 @@ pub(crate) fn is_object(opening: &[u8]) -> bool {
     opening.starts_with(&object::elf::ELFMAG) || FileKind::parse(opening).is_ok()
 }
 
+/// An object file or a linked program, with the arrays that were found in it.
 pub(crate) struct Image<'a> {
     /// The variables that are arrays, each once.
     pub variables: Vec<ArrayVariable<'a>>,
     /// The name and size of each constant that has no debug information.
     pub undescribed: Vec<(&'a str, u64)>,
-    /// `None` for a processor that has no prices of its own.
+    /// The file's processor. `None` for one that has no cost model of its own.
     pub target: Option<Target>,
     is_big_endian: bool,
-    /// Those of a linked image, in which nothing else shows an address.
+    /// The symbols, if the file is linked. It then has no relocations, so only these can show that
+    /// a number is an address.
     symbols: Option<SymbolTable<'a>>,
 }
 
 impl<'a> Image<'a> {
+    /// Finds all the arrays of a file. The error says why it is of no use, and what to give
+    /// instead.
     pub fn parse(bytes: &'a [u8]) -> Result<Self, Error> {
         if bytes.len() > LARGEST_OBJECT {
             bail!("it passes the limit of 1 GiB for an object file");
@@ -82,7 +104,7 @@ impl<'a> Image<'a> {
         Ok(Self { variables, undescribed, target, is_big_endian, symbols })
     }
 
-    /// The error names the array, and says where and why.
+    /// Makes a table of one array. The error names the array, and says where and why.
     pub fn load(
         &self,
         variable: &ArrayVariable<'_>,
@@ -106,7 +128,8 @@ impl<'a> Image<'a> {
     }
 }
 
-/// A dSYM, and what `objcopy --only-keep-debug` makes, list the image's sections without their bytes.
+/// Whether the file lists the image's sections without their bytes, as a dSYM does, and what
+/// `objcopy --only-keep-debug` makes.
 fn has_debug_information_alone(file: &File<'_>) -> bool {
     match file {
         File::MachO32(file) => file.macho_header().filetype.get(file.endian()) == MH_DSYM,

@@ -1,4 +1,13 @@
 //! A file's debug sections, and the bytes that an address in them stands for.
+//!
+//! In a linked image, DWARF has real addresses. In an object file it has only relocations, and
+//! every section starts at 0, so an address alone would not say which section is meant. This module
+//! therefore applies the relocations itself. Where one points outside the debug sections, it writes
+//! an index into a list of [`Location`]s, which [`Sections::locate`] looks up again:
+//!
+//! ```text
+//! relocation .rodata + 8   ─▶   "address" 1   ─▶   locations[1] = (the number of .rodata, 8)
+//! ```
 
 use std::borrow::Cow;
 
@@ -21,24 +30,25 @@ const NEEDED: [SectionId; 7] = [
     SectionId::DebugStrOffsets,
 ];
 
-/// How the sections start that list such code, in ELF, Mach-O and COFF.
+/// The sections that list code to run before `main`, by how their names start in ELF, Mach-O and
+/// COFF.
 const CONSTRUCTORS: [&str; 4] = [".init_array", ".ctors", "__mod_init_func", ".CRT$XC"];
 
-/// A section, and an address as that section counts them.
+/// A section's number, and an address as that section counts them.
 pub(super) type Location = (usize, u64);
 
+/// A file, with its debug sections ready to be parsed.
 pub(super) struct Sections<'file, 'a> {
     file: &'file File<'a>,
     pub debug: DwarfSections<Cow<'a, [u8]>>,
     pub symbols: SymbolTable<'a>,
-    /// Sections have no addresses before they are linked. So the debug sections then get a number
-    /// among these in place of each.
+    /// Before linking, what each address in the debug sections stands for.
     locations: Vec<Location>,
 }
 
 /// What a variable holds when the program starts.
 pub(super) struct InitialData<'a> {
-    /// They are empty where the file only reserves room.
+    /// Empty where the file only reserves room, as in `.bss`.
     pub bytes: Cow<'a, [u8]>,
     pub is_writable: bool,
     /// The offsets at which a linker is still to write an address.
@@ -46,6 +56,8 @@ pub(super) struct InitialData<'a> {
 }
 
 impl<'file, 'a> Sections<'file, 'a> {
+    /// Decompresses the debug sections that are needed, and relocates them unless the file is
+    /// linked.
     pub fn load(file: &'file File<'a>) -> object::Result<Self> {
         // An address that nothing has set stays 0, and stands for no location.
         let mut locations: Vec<Location> = vec![(usize::MAX, 0)];
@@ -64,7 +76,7 @@ impl<'file, 'a> Sections<'file, 'a> {
         self.file.kind() != ObjectKind::Relocatable
     }
 
-    /// Whether it is the object of one file, and that runs code before `main`.
+    /// Whether the file is an unlinked object that runs code before `main`.
     pub fn has_constructors(&self) -> bool {
         let is_list = |name: &str| CONSTRUCTORS.iter().any(|start| name.starts_with(start));
         !self.is_linked() && self.file.sections().any(|section| section.name().is_ok_and(is_list))
@@ -74,10 +86,11 @@ impl<'file, 'a> Sections<'file, 'a> {
         if self.file.is_little_endian() { RunTimeEndian::Little } else { RunTimeEndian::Big }
     }
 
-    /// `None` for a variable that is not in the file. `names` are all that it goes by.
+    /// Where a variable is, given its address and offset in the debug information. `None` if it is
+    /// not in the file. `names` are all that it goes by.
     ///
     /// In a linked image a symbol has to confirm its name, and its `size` if that is given. Before
-    /// linking it may have none, but must not have one that says otherwise.
+    /// linking it may have no symbol, but must not have one that says otherwise.
     pub fn locate(
         &self,
         names: &[String],
@@ -101,6 +114,7 @@ impl<'file, 'a> Sections<'file, 'a> {
         self.symbols_at(location, names).all(|symbol| agrees(&symbol)).then_some(location)
     }
 
+    /// The symbols at a location that stand for any of these names.
     pub fn symbols_at(
         &self,
         (section, address): Location,
@@ -109,7 +123,7 @@ impl<'file, 'a> Sections<'file, 'a> {
         self.symbols.named(address, names).filter(move |symbol| symbol.section == section)
     }
 
-    /// `None` if the section does not reach that far.
+    /// The `size` bytes at a location. `None` if the section does not reach that far.
     pub fn contents(&self, (section, address): Location, size: u64) -> Option<InitialData<'a>> {
         let section: Section<'a, 'file> = self.file.section_by_index(SectionIndex(section)).ok()?;
         let (start, end) = (address.checked_sub(section.address())?, address.checked_add(size)?);
@@ -144,15 +158,17 @@ impl<'file, 'a> Sections<'file, 'a> {
         })
     }
 
-    /// Whether these functions of an AVR's image store into these bytes, by their address. That is
-    /// how a constant gets its values at start-up, and there its section does not show that.
+    /// Whether any wanted function of an AVR's image has a store to a fixed address among these
+    /// bytes. That is how a constant gets its values at start-up, and on AVR its section does not
+    /// show it.
     pub fn is_stored_into(
         &self,
         (_, start): Location,
         size: u64,
         is_wanted: fn(&str) -> bool,
     ) -> bool {
-        // The instruction `sts` has its register within these bits, and its address in the next word.
+        // The instruction `sts` has its register within these bits, and its address in the next
+        // word.
         const STORE: u16 = 0x9200;
         const REGISTER: u16 = 0x01F0;
         let stores = |code: &[u8]| {
@@ -167,13 +183,14 @@ impl<'file, 'a> Sections<'file, 'a> {
         self.symbols.functions(is_wanted).filter_map(code).any(|code| stores(&code.bytes))
     }
 
-    /// Whether constants lie among the data that a program may write.
+    /// Whether constants lie among the data that a program may write, as they do in an AVR's image.
     pub fn mixes_constants_with_data(&self) -> bool {
         self.file.architecture() == Architecture::Avr && self.is_linked()
     }
 }
 
-/// A section that would swell beyond all reason is damaged, and counts as empty.
+/// A section's bytes, decompressed. One that would swell beyond all reason is damaged, and counts
+/// as empty.
 fn unpacked<'a>(section: &Section<'a, '_>) -> object::Result<Cow<'a, [u8]>> {
     const MOST_GROWTH: u64 = 200;
     const ALWAYS_UNPACKED: u64 = 16 << 20;
@@ -182,14 +199,16 @@ fn unpacked<'a>(section: &Section<'a, '_>) -> object::Result<Cow<'a, [u8]>> {
     if packed.uncompressed_size > most { Ok(Cow::default()) } else { packed.decompress() }
 }
 
-/// Some linker scripts mark flash as writable, and a loader writes to `.data.rel.ro`.
+/// Whether the program may change a section. The name overrules the flags, since some linker
+/// scripts mark flash as writable, and only a loader writes to `.data.rel.ro`.
 fn is_writable(section: &Section<'_, '_>) -> bool {
     let name: &str = section.name().unwrap_or_default();
     let is_named_constant: bool = name.contains("rodata") || name.contains(".rel.ro");
     (section.kind() == SectionKind::Data || section.kind().is_bss()) && !is_named_constant
 }
 
-/// The bytes of a debug section, with its references to others filled in.
+/// The bytes of a debug section with its relocations applied. A reference to another debug section
+/// becomes an offset in that, and any other an index into `locations`.
 fn relocated(
     file: &File<'_>,
     section: &Section<'_, '_>,
@@ -221,7 +240,8 @@ fn relocated(
     Ok(bytes)
 }
 
-/// `None` for a symbol that another file defines.
+/// The section and the address that a relocation points to. `written` is what its field holds so
+/// far. `None` for a symbol that another file defines.
 fn target<'file, 'a>(
     file: &'file File<'a>,
     relocation: &Relocation,

@@ -1,31 +1,38 @@
-//! A file's symbols, as a second witness to what its debug information says.
+//! A file's symbols, as a check on what its debug information says.
 //!
 //! A linker leaves the debug information of a variable that it drops or replaces. That then has the
-//! address of something else: 0, where a chip's vector table is, or that of the array which won.
+//! address of something else: 0, where a chip's vector table is, or that of the array which won. So
+//! an address is believed only if a symbol of the same name is there.
+//!
+//! Symbols also show which variables C++ computes on first use, and which integers are really
+//! addresses.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use object::{Architecture, File, Object, ObjectSymbol, SymbolKind};
 
-/// An ordinary table's values are too seldom this large to lie within an object by chance.
+/// From here up, a number that lies within a symbol counts as an address. An ordinary table's
+/// values are too seldom this large to do so by chance.
 const HIGH_ADDRESS: u64 = 1 << 24;
 
 /// With fewer pairs of a number and a symbol than this, random numbers of 32 bits meet a symbol in
 /// under one table of a thousand.
 const MOST_PAIRS: usize = 1 << 22;
 
-/// Where AVR's linker counts RAM from. A pointer has only the bits below.
+/// The address that AVR's linker counts RAM from. A pointer has only the bits below it.
 pub(super) const AVR_RAM: u64 = 0x80_0000;
 
+/// A named function or variable.
 #[derive(Clone, Copy)]
 pub(super) struct FileSymbol<'a> {
     pub name: &'a str,
     pub section: usize,
-    /// It is 0 in the formats that keep no sizes.
+    /// Its size in bytes, or 0 in the formats that keep no sizes.
     pub size: u64,
     is_code: bool,
 }
 
+/// The symbols that a file defines.
 pub(super) struct SymbolTable<'a> {
     by_address: BTreeMap<u64, Vec<FileSymbol<'a>>>,
     /// The names of the variables that C++ gives their values on first use, without their prefix.
@@ -50,7 +57,7 @@ impl<'a> SymbolTable<'a> {
         all
     }
 
-    /// Those at this address that stand for a variable of this name.
+    /// The symbols at this address that stand for a variable with any of these names.
     pub fn named(&self, address: u64, names: &[String]) -> impl Iterator<Item = FileSymbol<'a>> {
         let here = self.by_address.get(&address).into_iter().flatten().copied();
         here.filter(|symbol| names.iter().any(|name| stands_for(symbol.name, name)))
@@ -68,25 +75,28 @@ impl<'a> SymbolTable<'a> {
         all.filter(move |(_, symbol)| symbol.is_code && is_wanted(symbol.name))
     }
 
-    /// Whether it has a guard, which marks that its values have been computed.
+    /// Whether a symbol has a guard variable, by which C++ marks that its values have been
+    /// computed. The guard of `_ZZ1fvE1t` is `_ZGVZ1fvE1t`.
     pub fn is_guarded(&self, symbol: FileSymbol<'_>) -> bool {
         stem(symbol.name).strip_prefix('Z').is_some_and(|rest| self.guarded.contains(rest))
     }
 
-    /// The narrowest integer that an address is kept in.
+    /// The width of the narrowest integer that an address is kept in.
     pub fn least_address_bits(&self) -> u64 {
         if self.is_avr { 16 } else { 32 }
     }
 
-    /// Whether these numbers seem to hold addresses in this linked image. It has no relocations left
-    /// to show them, and an address changes with each build.
+    /// Whether these numbers seem to be addresses in this linked image, which has no relocations
+    /// left to show them. They do if most are addresses of symbols, or if one is so exactly that
+    /// chance is unlikely.
     pub fn are_addresses(&self, numbers: impl Iterator<Item = u64>) -> bool {
         let distinct: BTreeSet<u64> = numbers.filter(|&number| number != 0).collect();
         let found: Vec<&u64> = distinct.iter().filter(|&&number| self.is_address(number)).collect();
         // One small number may well be an address by chance.
         let is_telling: bool =
             found.len() > 1 || found.iter().any(|&&number| number > u16::MAX.into());
-        // So may a large one, among many. A round one is more likely a mask than the start of memory.
+        // So may one large number among many. A round one is more likely a mask than the start of
+        // memory.
         let is_sparse: bool = distinct.len().saturating_mul(self.by_address.len()) < MOST_PAIRS;
         let is_exact = |&&number: &&u64| {
             number >= HIGH_ADDRESS && number % 256 != 0 && self.by_address.contains_key(&number)
@@ -95,6 +105,7 @@ impl<'a> SymbolTable<'a> {
             || (is_sparse && found.iter().any(is_exact))
     }
 
+    /// Whether a number points at a symbol, or is large and points into one.
     fn is_address(&self, number: u64) -> bool {
         let at = |address: u64| self.by_address.get(&address).map_or(&[][..], Vec::as_slice);
         let is_within = |(&start, all): (&u64, &Vec<FileSymbol<'_>>)| {
@@ -113,8 +124,8 @@ impl<'a> SymbolTable<'a> {
     }
 }
 
-/// Compilers write a variable's name as `_name`, `name.1` or `function.name`. C++ and Rust mangle it,
-/// with its length before it.
+/// Whether a symbol may be that of a variable with this name. Compilers write it as `_name`,
+/// `name.1` or `function.name`. C++ and Rust mangle it, with its length before it.
 pub(super) fn stands_for(symbol: &str, name: &str) -> bool {
     let is_plain = |part: &str| part == name || part.strip_prefix('_') == Some(name);
     let is_mangled: bool = symbol.starts_with('_') && stem(symbol).starts_with(['Z', 'R']);

@@ -1,4 +1,18 @@
-//! An array's type: its dimensions, and where each number lies within an element.
+//! Flattens an array's DWARF type into its dimensions, and a list of where each number lies within
+//! an element.
+//!
+//! Each such number is a *leaf* of the type's tree:
+//!
+//! ```text
+//! struct { uint8_t id; struct { int16_t x[2]; } at; } t[4];
+//!
+//! shape [4], 6 bytes each    id        bits 0..8
+//!                            at.x[0]   bits 16..32
+//!                            at.x[1]   bits 32..48
+//! ```
+//!
+//! Aliases and qualifiers are seen through, and so is a struct that only wraps the array, as
+//! `std::array` does.
 
 use std::collections::BTreeMap;
 
@@ -9,29 +23,32 @@ use gimli::{AttributeValue, Operation};
 use super::debug::Entry;
 use crate::sources::entries::ElementMember;
 
-/// A type that takes more steps than this, or is nested deeper, is no table's or is damaged.
+/// A type with more parts than this, or nested deeper than `DEEPEST`, is no table's or is damaged.
 const MOST_STEPS: usize = 1 << 14;
 const DEEPEST: usize = 32;
 
+/// The bits in a byte.
 const BYTE: u64 = 8;
 const POINTER: &str = "is a pointer";
 const OTHER_KIND: &str = "is no integer, truth or float of up to 64 bits";
 
+/// The layout of an array in memory.
 pub(super) struct ArrayType {
     pub shape: Vec<usize>,
     pub element_bytes: u64,
-    /// Each number in an element. There are none if that is too intricate to list.
+    /// Each number in an element. Empty if the element is too intricate to list.
     pub leaves: Vec<Leaf>,
     pub is_const: bool,
-    /// Whether it, or any part of an element, is declared so.
+    /// Whether the array, or any part of an element, is volatile.
     pub is_volatile: bool,
 }
 
+/// One number within an element, or a part that is no number, such as a pointer.
 #[derive(Clone)]
 pub(super) struct Leaf {
     pub member: ElementMember,
-    /// It counts in the order of memory: from the lowest bit of the first byte, or on a big-endian
-    /// chip from its highest.
+    /// Its offset in the order of memory: from the lowest bit of the element's first byte, or on a
+    /// big-endian chip from the highest.
     pub first_bit: u64,
     pub bits: u64,
     /// For an enum, the first name of each value's bits.
@@ -39,7 +56,7 @@ pub(super) struct Leaf {
 }
 
 impl ArrayType {
-    /// `None` unless it is an array of known size, or only wraps one as `std::array` does.
+    /// The layout of a type. `None` unless it is an array of known size, or only wraps one.
     pub fn of(mut ty: Entry<'_>, is_big_endian: bool) -> Option<Self> {
         let (mut shape, mut is_const): (Vec<usize>, bool) = (Vec::new(), false);
         let mut is_volatile: bool = false;
@@ -65,6 +82,7 @@ impl ArrayType {
             && self.leaves.iter().map(Leaf::form).eq(other.leaves.iter().map(Leaf::form))
     }
 
+    /// The number of elements.
     pub fn length(&self) -> usize {
         self.shape.iter().copied().fold(1, usize::saturating_mul)
     }
@@ -75,10 +93,12 @@ impl ArrayType {
 }
 
 impl Leaf {
+    /// The position, width and type, which are all that reading the leaf depends on.
     fn form(&self) -> (u64, u64, Result<Option<Scalar>, &'static str>) {
         (self.first_bit, self.bits, self.member.scalar)
     }
 
+    /// The offset just past its last bit.
     pub fn end(&self) -> u64 {
         self.first_bit.saturating_add(self.bits)
     }
@@ -100,6 +120,7 @@ fn has_volatile(ty: Entry<'_>) -> bool {
     aliases(ty).any(|alias| alias.tag == dwarf::DW_TAG_volatile_type)
 }
 
+/// The type without its aliases and qualifiers.
 fn bare(ty: Entry<'_>) -> Entry<'_> {
     aliases(ty).last().unwrap_or(ty)
 }
@@ -120,6 +141,7 @@ fn members(ty: Entry<'_>) -> Option<Vec<Entry<'_>>> {
     Some(ty.children()?.into_iter().filter(is_within).collect())
 }
 
+/// The array that a type is, or that fills it as the only member of a struct, at any depth.
 fn unwrapped_array(wrapper: Entry<'_>) -> Option<Entry<'_>> {
     let mut ty: Entry<'_> = bare(wrapper);
     for _ in 0..DEEPEST {
@@ -133,7 +155,8 @@ fn unwrapped_array(wrapper: Entry<'_>) -> Option<Entry<'_>> {
         .filter(|ty| ty.tag == dwarf::DW_TAG_array_type && size_of(*ty, 0) == size_of(wrapper, 0))
 }
 
-/// `None` for the arrays of other languages, which may start at 1, have gaps, or run by columns.
+/// An array's sizes, outermost first. `None` for the arrays of other languages, which may start at
+/// 1, have gaps, or run by columns.
 fn dimensions(array: Entry<'_>) -> Option<Vec<usize>> {
     let is_plain = |entry: Entry<'_>| {
         let unusual = [dwarf::DW_AT_bit_stride, dwarf::DW_AT_byte_stride, dwarf::DW_AT_ordering];
@@ -150,6 +173,7 @@ fn dimensions(array: Entry<'_>) -> Option<Vec<usize>> {
     array.children()?.into_iter().map(length).collect()
 }
 
+/// A type's size in bytes.
 fn size_of(ty: Entry<'_>, depth: usize) -> Option<u64> {
     let ty: Entry<'_> = bare(ty);
     match (ty.number(dwarf::DW_AT_byte_size), ty.tag) {
@@ -165,6 +189,7 @@ fn size_of(ty: Entry<'_>, depth: usize) -> Option<u64> {
     }
 }
 
+/// Lists the leaves of an element, depth first.
 struct LeafCollector {
     leaves: Vec<Leaf>,
     steps: usize,
@@ -196,6 +221,7 @@ impl LeafCollector {
         Some(())
     }
 
+    /// Adds each item of an array within the element, with its indices in its path.
     fn add_items(
         &mut self,
         array: Entry<'_>,
@@ -216,6 +242,7 @@ impl LeafCollector {
         Some(())
     }
 
+    /// Adds one member of a struct or a union that starts at the bit `base`.
     fn add_member(&mut self, member: Entry<'_>, path: &str, base: u64, depth: usize) -> Option<()> {
         let path: String = match member.name() {
             Some(name) if path.is_empty() => name,
@@ -235,6 +262,8 @@ impl LeafCollector {
         Some(())
     }
 
+    /// A member's offset in bits within its struct, from any of the forms that versions of DWARF
+    /// have for it.
     fn first_bit_of(&self, member: Entry<'_>) -> Option<u64> {
         const LOCATION: dwarf::DwAt = dwarf::DW_AT_data_member_location;
         if let Some(bit) = member.number(dwarf::DW_AT_data_bit_offset) {
@@ -258,7 +287,8 @@ impl LeafCollector {
         end.checked_sub(member.number(dwarf::DW_AT_bit_size)?)
     }
 
-    /// Deals with the leaves of a union. If all are alike, they are one number with several names.
+    /// Merges or marks the leaves from `start` on, which are those of one union. If all are alike,
+    /// they are one number with several names. Otherwise the user has to choose among them.
     fn overlay(&mut self, start: usize, path: &str) {
         let all: &mut [Leaf] = &mut self.leaves[start..];
         if all.is_empty() || all.iter().any(|leaf| leaf.form() != all[0].form()) {
@@ -271,6 +301,7 @@ impl LeafCollector {
     }
 }
 
+/// The leaf for a type that has no parts.
 fn leaf(ty: Entry<'_>, path: &str, first_bit: u64) -> Leaf {
     let bits: u64 = size_of(ty, 0).unwrap_or(0).saturating_mul(BYTE);
     let mut enumerators: BTreeMap<u64, String> = BTreeMap::new();
@@ -291,7 +322,8 @@ fn leaf(ty: Entry<'_>, path: &str, first_bit: u64) -> Leaf {
     Leaf { member, first_bit, bits, enumerators }
 }
 
-/// An older compiler gives an enum no type, but makes it signed only if it has to.
+/// The kind of number that a type is, or a clause that says why it is none. An older compiler gives
+/// an enum no underlying type, but makes it signed only if it `has_negative` constants.
 fn scalar(ty: Entry<'_>, bits: u64, has_negative: bool) -> Result<Scalar, &'static str> {
     let encoding = |ty: Entry<'_>| match ty.value(dwarf::DW_AT_encoding)? {
         AttributeValue::Encoding(encoding) => Some(encoding),
@@ -309,7 +341,8 @@ fn scalar(ty: Entry<'_>, bits: u64, has_negative: bool) -> Result<Scalar, &'stat
     if ty.value(dwarf::DW_AT_endianity).is_some() {
         return Err("has a byte order of its own");
     }
-    // The bits that such a type leaves over may hold anything, and not every compiler says how many.
+    // The bits that such a type leaves over may hold anything, and not every compiler says how
+    // many.
     let is_bit_precise = |name: String| name.contains("_BitInt") || name.contains("_ExtInt");
     if ty.value(dwarf::DW_AT_bit_size).is_some() || ty.name().is_some_and(is_bit_precise) {
         return Err("is an integer that need not fill its bytes");

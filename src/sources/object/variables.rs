@@ -1,4 +1,16 @@
-//! The arrays that debug information declares, each with the bytes that it holds.
+//! Finds the arrays that debug information declares, each with the bytes that it holds.
+//!
+//! One walk over all entries collects the definitions of variables. Each that is an array is then
+//! located, and given its bytes or the reason why the file does not have them:
+//!
+//! ```text
+//! const int a[] = {1, 2};         in .rodata, so it is read
+//! static const int b[] = {1, 2};  unused, so it may be left out
+//! int c[2];                       in .bss, so it is filled later
+//! int d[] = {1, f()};             C++ fills it in at start-up, so it is refused
+//! ```
+//!
+//! The last is the dangerous case, since the file has bytes for it that look like values.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -13,6 +25,7 @@ use super::types::ArrayType;
 /// How compilers name the functions that give a C++ file's variables their values.
 const INITIALISERS: [&str; 3] = ["_GLOBAL__sub_I", "_GLOBAL__I", "__static_initialization"];
 
+// The clauses that say why an array has no values, each to follow its name.
 const LEFT_OUT: &str = "is declared, but is not in the file; the compiler or the linker has left \
     it out, so make use of it, or build without -O";
 const FILLED_LATER: &str = "gets its values only when the program runs, so they are not in the \
@@ -22,17 +35,20 @@ const PERHAPS_FILLED_LATER: &str = "may get values only when the program starts,
 const AMBIGUOUS: &str = "is declared with different types at one address, as a weak array and its \
     replacement may be; give the object file that has the one you mean";
 
+/// A variable that is an array.
 pub(crate) struct ArrayVariable<'a> {
     pub name: String,
     /// The namespaces, classes and functions around it, outermost first.
     pub(super) scopes: Vec<String>,
-    /// The name of the file that was compiled, and that of the one which declares it.
+    /// The name of the file that was compiled.
     pub(super) unit: String,
+    /// The name of the file that declares it, which may be a header.
     pub(super) file: String,
     pub(super) line: u64,
     pub(super) ty: ArrayType,
-    /// The error is a clause that says why the file does not have its values.
+    /// Its initial values. The error is a clause that says why the file does not have them.
     pub(super) contents: Result<InitialData<'a>, &'static str>,
+    /// Whether it is declared const, or lies in a section that cannot be written.
     pub is_constant: bool,
     /// Whether it takes room. The debug information may have the values of one that does not.
     pub is_stored: bool,
@@ -43,6 +59,7 @@ impl ArrayVariable<'_> {
         self.ty.bytes()
     }
 
+    /// Whether the compiler or the linker has dropped it.
     pub fn is_left_out(&self) -> bool {
         matches!(self.contents, Err(LEFT_OUT))
     }
@@ -53,16 +70,20 @@ impl ArrayVariable<'_> {
     }
 }
 
+/// A symbol's name, and the size of what it names.
 type SizedName<'a> = (&'a str, u64);
 
+/// The constants that have a symbol, and that no variable has accounted for so far.
 type Undescribed<'a> = BTreeMap<Location, SizedName<'a>>;
 
 /// What a walk over all the entries finds.
 #[derive(Default)]
 struct DeclarationIndex<'a> {
+    /// The variables that are defined, of any type.
     definitions: Vec<Entry<'a>>,
-    /// The entries around each that may declare an array.
+    /// The ancestors of each entry that may declare an array, which give its scopes.
     parents: BTreeMap<(usize, UnitOffset), Vec<Entry<'a>>>,
+    /// The compiled files that have code to give variables their values at start-up.
     units_with_initialisers: BTreeSet<usize>,
 }
 
@@ -95,7 +116,8 @@ pub(super) fn find<'a, 'debug>(
     Ok((arrays.collect(), undescribed.into_values().collect()))
 }
 
-/// Two declarations may both agree with one symbol, and still read its bytes differently.
+/// Refuses an array that two declarations give different types. Both may agree with one symbol, and
+/// still read its bytes differently.
 fn refuse_conflicting_types(found: &mut [(Option<Location>, ArrayVariable<'_>)]) {
     let mut firsts: BTreeMap<(Location, String), usize> = BTreeMap::new();
     for at in 0..found.len() {
@@ -108,13 +130,14 @@ fn refuse_conflicting_types(found: &mut [(Option<Location>, ArrayVariable<'_>)])
 }
 
 impl<'a> DeclarationIndex<'a> {
+    /// Records an entry, if it is a variable, the declaration of one, or an initialiser.
     fn add(&mut self, entry: Entry<'a>, parents: &[Entry<'a>]) {
         let is_declaration = || entry.value(dwarf::DW_AT_declaration).is_some();
         match entry.tag {
             dwarf::DW_TAG_variable if !is_declaration() => {
                 let is_local: bool = parents.iter().any(|one| one.tag == dwarf::DW_TAG_subprogram);
                 if is_local && address(entry).is_none() && entry.constant_bytes().is_none() {
-                    // It may be the origin of one that has an address.
+                    // A local without an address may still be the origin of an entry that has one.
                     return drop(self.parents.insert(entry.id, parents.to_vec()));
                 }
                 self.definitions.push(entry);
@@ -128,6 +151,7 @@ impl<'a> DeclarationIndex<'a> {
         self.parents.insert(entry.id, parents.to_vec());
     }
 
+    /// The array that an entry defines, and where it is. `None` for any other variable.
     fn variable<'b>(
         &self,
         entry: Entry<'_>,
@@ -205,6 +229,7 @@ fn names(variable: Entry<'_>) -> Vec<String> {
     attributes.into_iter().filter_map(|name| variable.text(name)).collect()
 }
 
+/// Where a variable with a fixed address is, if its symbols agree.
 fn location(
     variable: Entry<'_>,
     size: Option<u64>,
@@ -213,8 +238,8 @@ fn location(
     sections.locate(&names(variable), address(variable)?, size)
 }
 
-/// GCC gives some constants' bytes in place of their address. The symbol that has them shows where
-/// they are.
+/// Finds the symbol that has this name and these bytes, and takes it from `undescribed`. GCC gives
+/// some constants' bytes in place of their address, so only the symbol shows where they are.
 fn locate_by_bytes(
     name: &str,
     bytes: &[u8],
@@ -229,7 +254,8 @@ fn locate_by_bytes(
     undescribed.remove(&location).map(|_| location)
 }
 
-/// A fixed address, and an offset from it.
+/// A variable's fixed address, and an offset from that. `None` for one on the stack or in a
+/// register.
 fn address(variable: Entry<'_>) -> Option<(u64, u64)> {
     match variable.expression(dwarf::DW_AT_location)?[..] {
         [Operation::Address { address }] => Some((address, 0)),
@@ -240,7 +266,7 @@ fn address(variable: Entry<'_>) -> Option<(u64, u64)> {
     }
 }
 
-/// The file may have been compiled on any system.
+/// The last part of a path, from whichever system the file was compiled on.
 fn file_name(path: Option<String>) -> String {
     path.unwrap_or_default().rsplit(['/', '\\']).next().unwrap_or_default().to_owned()
 }

@@ -1,4 +1,5 @@
-//! What the name of a generated file says about it, where no option does.
+//! The defaults that come from a generated file's name: `-o type-k.h` means
+//! `--lang c --name type_k`.
 
 use std::path::Path;
 
@@ -8,6 +9,7 @@ use crate::options::{Message, message};
 use crate::sources::spec::Language;
 use crate::sources::{Spec, literals};
 
+/// The language that a file's extension stands for.
 pub(crate) fn language_of(file: &Path) -> Option<Language> {
     match literals::Language::of_file(file) {
         Some(literals::Language::C) => Some(Language::C),
@@ -17,7 +19,7 @@ pub(crate) fn language_of(file: &Path) -> Option<Language> {
     }
 }
 
-/// The table is named after the file's stem.
+/// The table's name, from the file's stem. The error is for a stem that makes no valid name.
 pub(crate) fn name_of(file: &Path) -> Result<Name, Message> {
     let stem = file.file_stem().unwrap_or_default().to_string_lossy();
     let name: String = stem.replace(['-', '.', ' '], "_");

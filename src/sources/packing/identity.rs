@@ -1,4 +1,15 @@
-//! The numbers that a fingerprint hashes.
+//! A table as one sequence of numbers, which its fingerprint hashes.
+//!
+//! One table has many spellings, so the hash is of its values and not of its file. A comment or a
+//! change to hex leaves a generated file current.
+//!
+//! ```text
+//! the list 5, 7                5, 7
+//! the same from index 1        START + 1, 5, 7
+//! the map 3 → 5                KEY + 3, KEY + 3, 5
+//! ```
+//!
+//! Stored files have these hashes, so the tags and their order must never change.
 
 use std::ops::RangeInclusive;
 
@@ -6,8 +17,8 @@ use dabiao_codegen::builder::{Arguments, Builder, Column, Formula, Numbers, Poin
 
 use crate::sources::loaded::{Loaded, TypesOrigin};
 
-// A table of whole numbers from index 0 must always be just those numbers in a fingerprint, so all
-// else has a tag that puts it beyond 64 bits.
+// A list of whole numbers from index 0 must always be just those numbers. So all else has a tag
+// added, which puts it beyond 64 bits.
 const START: i128 = 1 << 80;
 const REAL: i128 = 1 << 96;
 const KEY: i128 = 2 << 96;
@@ -20,7 +31,8 @@ const TYPE: i128 = 8 << 96;
 const LABEL_NUMBER: i128 = 9 << 96;
 
 impl Loaded {
-    /// All that the source says, and no option does.
+    /// The numbers that stand for all that the source says. The options are hashed apart from
+    /// these.
     pub(super) fn identity(&self) -> impl Iterator<Item = i128> {
         let Builder { points, columns, labels, label_numbers, texts, .. } = &self.builder;
         let (domain, keys): (&[RangeInclusive<i128>], &[RangeInclusive<i128>]) = match points {
@@ -51,10 +63,12 @@ fn real_identity(value: f64) -> i128 {
     REAL + i128::from(value.to_bits())
 }
 
+/// A text's length, and then its bytes.
 fn text_identity(text: &[u8]) -> impl Iterator<Item = i128> {
     [TEXT + text.len() as i128].into_iter().chain(text.iter().copied().map(i128::from))
 }
 
+/// A column's name, its kind, its values, and the positions that do not matter.
 fn column_identity(column: &Column) -> impl Iterator<Item = i128> {
     let (whole, real): (&[i128], &[f64]) = match &column.numbers {
         Numbers::Whole(values) => (values, &[]),

@@ -1,4 +1,17 @@
-//! From a spec to its table, from that to a proved lookup, and from that to the text of a file.
+//! Takes a spec to its table, that to a proved lookup, and that to the text of a file. Both front
+//! ends go this way.
+//!
+//! ```text
+//! spec ─▶ table ─▶ search ─▶ trade-offs ─▶ lookup ─▶ text
+//!           └────▶ printer ───────────────────────────┘
+//! ```
+//!
+//! The steps are apart so that `--check` can stop early: it compares fingerprints, which need only
+//! the values and the options.
+//!
+//! `printer` prints a lookup with the command that makes it, `fingerprint` marks the file and reads
+//! such marks, and `identity` says what of a table is hashed. `file_name` has the defaults that
+//! come from the output's name.
 
 mod file_name;
 pub(crate) mod fingerprint;
@@ -17,27 +30,29 @@ pub(crate) use file_name::{language_of, name_of};
 use fingerprint::{Standing, Stored};
 pub(crate) use printer::{Printer, Subject};
 
-/// A spec's table.
+/// A spec's source that has been read, and the table that it makes.
 pub(crate) struct Packing {
     pub loaded: Loaded,
+    /// An error here is held back until a search needs the table.
     table: Result<Table, Error>,
 }
 
-/// The layouts of a table, and the lookup of the best. Neither is made until it is asked for, since a
-/// check mostly needs none.
+/// The layouts of a table, and the lookup of the best. Neither is made until it is asked for, since
+/// a check mostly needs none.
 pub(crate) struct Search<'a> {
     spec: &'a Spec,
     front_end: &'a dyn FrontEnd,
     table: &'a Table,
     /// The microcontroller that the source was compiled for.
     compiled_for: Option<Target>,
-    /// It tells how long each layout's file would be.
+    /// Measures each layout's file, for `--max-source`.
     printer: Option<&'a Printer>,
     trade_offs: OnceLock<TradeOffs<'a>>,
     lookup: OnceLock<Result<Lookup, Error>>,
 }
 
 impl Packing {
+    /// Loads the spec's source, and builds its table.
     pub fn read(spec: &Spec, front_end: &dyn FrontEnd) -> Result<Self, Error> {
         let loaded: Loaded = super::load(spec, front_end)?;
         let with_extras =
@@ -46,10 +61,12 @@ impl Packing {
         Ok(Self { loaded, table })
     }
 
-    /// The spec must have a name and a language. `stored` is the file that a check is for.
+    /// The printer for this table. The spec must have a name and a language. `stored` is the file
+    /// that a check is for.
     pub fn printer(&self, spec: &Spec, stored: Option<&Stored>) -> Result<Printer, Error> {
         let printer = Printer::new(spec, Subject::Table(&self.loaded), stored)?;
-        // A file of format 3 or earlier may have an approximated formula's values in its fingerprint.
+        // A file of format 3 or earlier may have an approximated formula's values in its
+        // fingerprint.
         let is_stale = |file: &Stored| matches!(printer.standing_of(file), Standing::Stale);
         let listed: Option<Loaded> = match (&spec.source, &self.loaded.builder.points) {
             (Source::Formula(text), Points::Formula(_)) if stored.is_some_and(is_stale) => {
@@ -60,13 +77,15 @@ impl Packing {
         listed.map_or(Ok(printer), |listed| Printer::new(spec, Subject::Table(&listed), stored))
     }
 
-    /// The table has its own copy, and the search needs the memory.
+    /// Frees the loaded values, since the table has its own copy and the search needs the memory. A
+    /// printer has to be made before this.
     pub fn forget_values(&mut self) {
         self.loaded.builder = Builder::new(Points::Keys(Vec::new()), Vec::new());
         self.loaded.key_sites = Vec::new();
     }
 
-    /// Without a printer, no limit on the source's size is kept.
+    /// Prepares a search, which runs when its results are first asked for. Without a printer,
+    /// `--max-source` has no effect.
     pub fn search<'a>(
         &'a self,
         spec: &'a Spec,
@@ -86,10 +105,12 @@ impl Packing {
 }
 
 impl<'a> Search<'a> {
+    /// The chip that costs are estimated for: the user's, or else the source's own.
     pub fn target(&self) -> Target {
         self.spec.target.or(self.compiled_for).unwrap_or_default()
     }
 
+    /// The layouts with their costs. The first call makes the search.
     pub fn trade_offs(&self) -> &TradeOffs<'a> {
         let Self { spec, front_end, .. } = self;
         self.trade_offs.get_or_init(|| {
@@ -112,6 +133,7 @@ impl<'a> Search<'a> {
         })
     }
 
+    /// The chosen layout's lookup. The first call proves it.
     pub fn lookup(&self) -> Result<&Lookup, Error> {
         let prove = || {
             let chosen = self.trade_offs().chosen()?;
@@ -126,7 +148,7 @@ impl<'a> Search<'a> {
         self.spec.tolerance().and_then(|_| self.lookup().ok()?.accuracy())
     }
 
-    /// The whole file.
+    /// The text of the whole file.
     pub fn text(&self, printer: &Printer) -> Result<String, Error> {
         let (text, spec) = (printer.text(self.lookup()?.clone()), self.spec);
         // Whoever gives a budget with `--compact` most likely means it for the file.
@@ -142,6 +164,9 @@ impl<'a> Search<'a> {
         Ok(text)
     }
 
+    /// The report that `--json` prints: the target, each layout with its costs, and for an
+    /// approximation its errors and its kind of proof. `source_bytes` is the size of the generated
+    /// file, if there is one.
     pub fn report(&self, source_bytes: Option<usize>) -> Value {
         let (trade_offs, target) = (self.trade_offs(), self.target());
         let row = |one: &TradeOff<'_>| {

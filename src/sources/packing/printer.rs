@@ -1,4 +1,11 @@
-//! The text of a generated file, which records the command that makes it.
+//! Prints a lookup as a file that records the command which makes it, and its fingerprint.
+//!
+//! The command is rebuilt from the spec, with each option in one spelling and one order:
+//!
+//! ```text
+//! dabiao-gen pack /home/me/p.csv --labels --keys -o src/p.h        as it was typed
+//! dabiao-gen pack p.csv --lang c --name p --keys --labels          as it is recorded
+//! ```
 //!
 //! The file's own path is no part of that command, so the text is the same wherever it is written.
 
@@ -20,7 +27,9 @@ pub(crate) enum Subject<'a> {
     Problem(String, Vec<Setting>),
 }
 
+/// All that a file's text depends on, besides its lookup.
 pub(crate) struct Printer {
+    /// The generator's printer for the language.
     print: fn(&Lookup) -> String,
     name: Option<Name>,
     section: Option<Section>,
@@ -29,13 +38,14 @@ pub(crate) struct Printer {
     words: Vec<String>,
     /// How many of those words stand before its options.
     opening_words: usize,
-    /// A function with its arguments, which the file records instead.
+    /// A function with its arguments, which the file records instead of a command.
     call: Option<(&'static str, Vec<String>)>,
     inputs: InputHashes,
 }
 
 impl Printer {
-    /// `stored` is the file that a check is for.
+    /// `stored` is the file that a check is for. The error is for options or texts that the
+    /// language cannot take.
     pub fn new(spec: &Spec, subject: Subject<'_>, stored: Option<&Stored>) -> Result<Self, Error> {
         let mut settings: Vec<Setting> = recorded(spec, stored);
         let (verb, opening, table): (&str, Vec<String>, Option<&Loaded>) = match subject {
@@ -73,21 +83,25 @@ impl Printer {
         })
     }
 
+    /// Whether a stored file was made from the same values and options.
     pub fn standing_of(&self, file: &Stored) -> Standing {
         file.standing(self.inputs)
     }
 
-    /// Whether the file is just what a command with this subject wrote.
+    /// Whether the file is the unedited output of a command for this same input, whatever its
+    /// options.
     pub fn has_made(&self, path: &Path) -> bool {
         let opening: &[String] = &self.words[..self.opening_words];
         Stored::at(path).is_some_and(|file| file.is_unedited() && file.command.starts_with(opening))
     }
 
-    /// No command can make a file again whose values were in a caller's memory.
+    /// Records a call in place of the command. No command can make a file again whose values were
+    /// in a caller's memory.
     pub fn record_call(&mut self, function: &'static str, arguments: Vec<String>) {
         self.call = Some((function, arguments));
     }
 
+    /// The whole file for a lookup.
     pub fn text(&self, lookup: Lookup) -> String {
         let lookup: Lookup = self.name.iter().cloned().fold(lookup, Lookup::renamed);
         let lookup: Lookup = self.section.iter().cloned().fold(lookup, Lookup::in_section);
@@ -100,6 +114,7 @@ impl Printer {
     }
 }
 
+/// Refuses a text with a NUL, where it would be a string of C.
 fn check_texts(loaded: &Loaded, spec: &Spec) -> Result<(), Error> {
     let with_nul = loaded.builder.texts.all().iter().find(|text| text.contains(&0));
     if let Some(text) = with_nul.filter(|_| spec.lang == Some(Language::C) && !spec.compress) {
@@ -122,8 +137,8 @@ fn recorded(spec: &Spec, stored: Option<&Stored>) -> Vec<Setting> {
     if let (Source::Formula(text), Some(at)) = (&spec.source, place_of(Spec::DOMAIN, &settings)) {
         settings.insert(at, Source::FORMULA.of(text));
     }
-    // A compiler's flags differ from one machine to the next, and what they do to the table shows in
-    // its values. So a check takes them from the file.
+    // A compiler's flags differ from one machine to the next, and what they do to the table shows
+    // in its values. So a check takes them from the file.
     let flag: Vec<String> = Spec::CC.arguments("");
     let theirs = stored
         .into_iter()
@@ -136,6 +151,7 @@ fn recorded(spec: &Spec, stored: Option<&Stored>) -> Vec<Setting> {
     settings.into_iter().chain(spec.hints.settings()).collect()
 }
 
+/// The words of the command that name the input's file.
 fn file_words(source: &Source) -> Vec<String> {
     let movable = |path: &Path| movable_path(path).display().to_string();
     match source {
@@ -145,6 +161,7 @@ fn file_words(source: &Source) -> Vec<String> {
     }
 }
 
+/// The generator's printer for the spec's language.
 fn print(spec: &Spec) -> Result<fn(&Lookup) -> String, Error> {
     match spec.lang {
         Some(Language::Rust) => Ok(Lookup::to_rust),

@@ -1,7 +1,11 @@
-//! Reads a long table on several threads.
+//! Reads a long table on several threads, by speculative parsing.
 //!
-//! Each thread takes a block through the kernels, on the guess that it starts between two rows. In the
-//! order of the file, each draft whose guess was right is adopted, and what the kernels have left is read.
+//! A block of a CSV may start within a quoted cell, which only the blocks before it can show. Each
+//! thread guesses that its block starts between two rows, and runs the kernels on it as far as they
+//! go. The rows that it gets are a *draft*. Drafts are then submitted in the order of the file. One
+//! whose guess was right is *adopted*, which appends its rows to the table, and what the kernels
+//! have left of its block is read. Any other is dropped, and its whole block is read again.
+//!
 //! So the table and its errors do not depend on the number of threads.
 
 use std::io::Read;
@@ -13,35 +17,39 @@ use crate::text::kernel::{Kernels, RowShape, Run};
 use crate::text::{Block, Blocks, Dialect, InputError, Request};
 use crate::vector::{InstructionSet, Native};
 
-/// So many blocks are read sooner than threads could start.
+/// Threads start only after so many blocks, which are read sooner than threads could start.
 const SERIAL_BLOCKS: usize = 8;
 
-/// Larger blocks take fewer turns, and smaller ones stay in the cache.
+/// The bytes in a thread's block. Larger blocks take fewer turns, and smaller ones stay in the
+/// cache.
 const DRAFTED_SIZE: usize = 1 << 17;
 
 /// The rows of one block, gathered apart from the rest.
 pub(in crate::sources) trait BlockDraft: Send {
     fn clear(&mut self);
 
-    /// Returns how many rows it has taken.
+    /// Takes rows from the start of a run, and returns how many.
     fn take_run(&mut self, run: &Run<'_>) -> usize;
 }
 
+/// A [`RowTaker`] that can also take rows that another thread has gathered.
 pub(in crate::sources) trait DraftAdopter: RowTaker + Send {
     type Draft: BlockDraft;
 
+    /// An empty draft, for one thread to fill again and again.
     fn draft(&self) -> Self::Draft;
 
-    /// Takes all the draft's rows, or none. The first is on this line.
+    /// Appends all the draft's rows or none, and says which. The first is on `line`.
     fn adopt(&mut self, draft: &Self::Draft, line: u64) -> bool;
 }
 
+/// One thread's block, with its kernels and the draft that they make of it.
 struct DraftJob<'a, D> {
     block: Block,
     kernels: Box<Kernels>,
     shape: RowShape<'a>,
     draft: D,
-    /// How much of the block the draft has.
+    /// How many bytes and lines of the block the draft covers.
     bytes: usize,
     lines: u64,
 }
@@ -82,6 +90,7 @@ impl<'a, D: BlockDraft> DraftJob<'a, D> {
         Self { block: Block::new(DRAFTED_SIZE), kernels, shape, draft, bytes: 0, lines: 0 }
     }
 
+    /// Adopts the draft if its guess was right, and reads whatever of the block that leaves.
     fn submit(
         &self,
         reader: &mut BlockReader<'_>,

@@ -1,4 +1,18 @@
-//! The rows of a table's file, from the one text reader.
+//! A table's file of rows: CSV, TSV, or numbers between blanks.
+//!
+//! `crate::text` does the reading, as it does for queries. This module tells it what to look for,
+//! by [`request`], and hands each row to a [`RowTaker`]. With `--keys --column name`:
+//!
+//! ```text
+//! port,protocol,name      the header finds the wanted columns, 1 and 3
+//! 22,tcp,ssh          ─▶  "22", "ssh"
+//! 80,tcp,http         ─▶  "80", "http"
+//! ```
+//!
+//! There are two takers. `sheet` keeps the wanted cells as text for `entries`, and has
+//! `ambiguities` check that they were meant as they were read. `join::keys` fills the batch
+//! engine's table directly. For speed it also takes whole runs of rows from the kernels, which are
+//! the fast parsers of `text::kernel`, and `drafts` runs those on several threads.
 
 mod ambiguities;
 pub(super) mod drafts;
@@ -20,9 +34,11 @@ pub(super) use sheet::Sheet;
 /// A whole table may be on one line.
 const LONGEST_LINE: usize = 256 << 20;
 
+/// The bytes in a block that is read on one thread.
 const READ_SIZE: usize = 1 << 16;
 
-/// What the text reader is to look for. `headings` are those of the queries, in a join.
+/// Turns a spec into what the text reader is to look for: which columns, and what their cells may
+/// be. `headings` are those of the queries, in a join.
 pub(super) fn request(spec: &Spec, headings: Headings) -> Result<Request<'_>, Error> {
     let chosen = spec.column.iter().map(String::as_str);
     let has_key_columns: bool = spec.keys && spec.shape.is_none();
@@ -86,7 +102,8 @@ pub(super) fn request(spec: &Spec, headings: Headings) -> Result<Request<'_>, Er
         takes_missing: false,
         is_counted: spec.shape.is_some(),
         is_surely_rows: spec.format == Some(Format::Rows),
-        // A first word is shown to be a value by coming again, which may take a while.
+        // A word in the first row is shown to be a value, and no heading, by coming again. That may
+        // take many rows.
         lookahead: match values {
             Kind::Label | Kind::Text if is_list => 1 << 16,
             Kind::Any => 1 << 12,
@@ -102,7 +119,7 @@ pub(super) fn request(spec: &Spec, headings: Headings) -> Result<Request<'_>, Er
     Ok(request.checked()?)
 }
 
-/// One of a row's wanted cells, as it was meant.
+/// The text of a row's wanted cell number `field`. The error is for a row that stops before it.
 pub(super) fn wanted_cell<'a>(
     row: &Row<'a>,
     field: usize,
@@ -118,7 +135,8 @@ pub(super) fn wanted_cell<'a>(
     })
 }
 
-/// What the user should know of the columns that were taken for the values of keys.
+/// A note on the columns that were taken as the values of keys, where the user chose none and there
+/// is not just one.
 pub(super) fn note_on_columns(row: &Row<'_>, request: &Request<'_>) -> Option<Note> {
     let columns = row
         .dialect
@@ -139,22 +157,24 @@ pub(super) fn note_on_columns(row: &Row<'_>, request: &Request<'_>) -> Option<No
     Some(Note::new(row.number, message))
 }
 
-/// Whoever is handed a file's rows.
+/// Receives a file's rows in order.
 pub(super) trait RowTaker {
+    /// Takes one row from the general reader.
     fn take_row(&mut self, row: &Row<'_>) -> Result<(), Fault>;
 
-    /// What a kernel is to look for, once this takes runs.
+    /// What a kernel is to look for. While this is `None`, every row goes to `take_row`.
     fn content(&self) -> Option<Content> {
         None
     }
 
-    /// Returns how many rows it has taken. The first is on this line.
+    /// Takes rows from the start of a kernel's run, the first of which is on `line`. Returns how
+    /// many it has taken. The general reader gets the rest.
     fn take_run(&mut self, _run: &Run<'_>, _line: u64) -> usize {
         0
     }
 }
 
-/// Returns the number of the last line.
+/// Hands every row of the input to `taker`. Returns the number of the last line.
 fn read(
     input: impl Read,
     request: &Request<'_>,
@@ -169,9 +189,10 @@ fn read(
     reader.finish(taker)
 }
 
+/// Reads one block after another: by a kernel where it can, and otherwise a line at a time.
 struct BlockReader<'a> {
     rows: Rows<'a>,
-    /// With what they look for.
+    /// The kernels, with what they were made to look for.
     kernels: Option<(Content, Box<Kernels>)>,
     on_note: NoteHandler<'a>,
 }
@@ -206,7 +227,8 @@ impl<'a> BlockReader<'a> {
         }
     }
 
-    /// How many rows a kernel has taken, if one may be tried.
+    /// Tries a kernel at `text`, and moves past the rows that are taken. Returns their number, or
+    /// `None` if no kernel applies.
     fn take_run(&mut self, text: &mut Cursor<'_>, taker: &mut dyn RowTaker) -> Option<usize> {
         let (content, dialect): (Content, &Dialect) = (taker.content()?, self.rows.between_rows()?);
         self.kernels.take_if(|(earlier, _)| *earlier != content);
@@ -219,12 +241,14 @@ impl<'a> BlockReader<'a> {
         Some(run.len())
     }
 
+    /// Passes on any rows that the text reader still holds. Returns the number of the last line.
     fn finish(mut self, taker: &mut dyn RowTaker) -> Result<u64, Error> {
         self.rows.finish(&mut |event: Event<'_>| pass_on(event, taker, self.on_note))?;
         Ok(self.rows.lines().max(1))
     }
 }
 
+/// Sends a row to the taker, and a note to the user.
 fn pass_on(
     event: Event<'_>,
     taker: &mut dyn RowTaker,

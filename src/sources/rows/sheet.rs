@@ -1,4 +1,15 @@
-//! The wanted cells of a file, held as the elements of an array are.
+//! The wanted cells of a file, held in memory as the elements of an array are.
+//!
+//! The cells stay text, since only `entries` knows whether a column has numbers, labels or texts.
+//! They lie end to end in one buffer:
+//!
+//! ```text
+//! 22,ssh       bytes  22ssh80http
+//! 80,http      ends   2, 5, 7, 11
+//! ```
+//!
+//! Where no column is chosen, every cell is an entry, and line breaks mean nothing: `1 2 3` above
+//! `4 5` is a list of five.
 
 use std::io::Read;
 
@@ -11,23 +22,28 @@ use crate::sources::entries::{ElementMember, Elements, SourceCell};
 use crate::sources::{Error, NoteHandler, Place, Spec};
 use crate::text::{Cause, Fault, Headings, Hints, Request, Row, Separator, fault};
 
+/// The limit on all the cells, with one byte counted for each besides its text. It keeps offsets
+/// within a `u32`.
 const MOST_BYTES: usize = 1 << 30;
 
+/// The wanted cells of all the rows. Each entry has one for each chosen column, or else just one.
 #[derive(Default)]
 pub(in crate::sources) struct Sheet {
     bytes: Vec<u8>,
     /// Where each cell ends among the bytes.
     ends: Vec<u32>,
-    /// The first cell of each row, and its line.
+    /// For each row, the position of its first cell, and its line.
     lines: Vec<(u32, u64)>,
-    /// The place in the file of each member. Empty if every cell is wanted.
+    /// The column in the file of each member, from 0. Empty if every cell is wanted.
     columns: Vec<usize>,
     members: Vec<ElementMember>,
+    /// The number of entries, as a shape.
     rows: [usize; 1],
-    /// That of the first row, if it has several cells.
+    /// The separator of the first row, if that has several cells.
     pub separator: Option<Separator>,
 }
 
+/// Fills a [`Sheet`] row by row.
 struct SheetReader<'a> {
     sheet: Sheet,
     spec: &'a Spec,
@@ -39,6 +55,7 @@ struct SheetReader<'a> {
 }
 
 impl Sheet {
+    /// Reads a whole file. `headings` are those of the queries, in a join.
     pub fn read(
         input: impl Read,
         spec: &Spec,
@@ -56,20 +73,23 @@ impl Sheet {
         Ok(Self { rows: [reader.sheet.count()], ..reader.sheet })
     }
 
+    /// The number of cells in an entry.
     pub fn width(&self) -> usize {
         self.columns.len().max(1)
     }
 
-    /// How many entries it has.
+    /// The number of entries.
     pub fn count(&self) -> usize {
         self.ends.len() / self.width()
     }
 
+    /// The cell at this position in row-major order.
     pub fn text(&self, at: usize) -> &[u8] {
         let start: u32 = at.checked_sub(1).map_or(0, |before| self.ends[before]);
         &self.bytes[start as usize..self.ends[at] as usize]
     }
 
+    /// The first cell and the line of the row that has this cell.
     fn row_of(&self, at: usize) -> (u32, u64) {
         self.lines[self.lines.partition_point(|&(first, _)| first as usize <= at) - 1]
     }
@@ -106,6 +126,7 @@ impl RowTaker for SheetReader<'_> {
 }
 
 impl SheetReader<'_> {
+    /// Takes the wanted columns, their headings and the separator from the first row.
     fn name_columns(&mut self, row: &Row<'_>) {
         let (sheet, headings) = (&mut self.sheet, row.dialect.headings());
         sheet.columns =
@@ -118,6 +139,7 @@ impl SheetReader<'_> {
         note_on_columns(row, self.request).into_iter().for_each(|note| (self.on_note)(note.into()));
     }
 
+    /// The count that `--shape` gives, or else the limit for any table.
     fn most_entries(&self) -> usize {
         self.spec.shape.as_ref().map_or(MAX_ENTRIES, |shape| shape.0.iter().product())
     }
@@ -141,6 +163,7 @@ impl SheetReader<'_> {
         Ok(())
     }
 
+    /// Turns up to `most` of the pending blank lines into entries of empty cells.
     fn push_blanks(&mut self, most: usize) -> Result<(), Fault> {
         let Some((line, count)) = self.blanks.take() else { return Ok(()) };
         self.sheet.lines.push((self.sheet.ends.len() as u32, line));
@@ -169,6 +192,7 @@ impl SheetReader<'_> {
         }
     }
 
+    /// Words for `most_entries`, with advice, to end a message.
     fn describe_limit(&self) -> Message {
         let Some(shape) = &self.spec.shape else {
             return message!("the limit of {MAX_ENTRIES} (2^24); split the table");

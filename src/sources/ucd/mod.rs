@@ -1,4 +1,19 @@
-//! A file of the Unicode Character Database, as one property's value at every code point.
+//! Reads a file of the Unicode Character Database, as one property's value at every code point.
+//!
+//! ```text
+//! # @missing: 0000..10FFFF; Unknown      0000..0040     Unknown
+//! 0041..005A ; Latin                ─▶   0041..005A     Latin
+//! 0391..03A1 ; Greek                     005B..0390     Unknown
+//!                                        0391..03A1     Greek
+//!                                        03A2..10FFFF   Unknown
+//! ```
+//!
+//! The result is a map with a range for each key. With `--property Greek` it is a set instead,
+//! which is true on the fourth of these ranges.
+//!
+//! `records` parses the lines, and `names` fills in the names that Unicode gives by rule.
+//! `property` picks the rows and the column that are wanted. This file lays those rows over the
+//! defaults, and `values` reads their texts as code points, numbers or labels.
 
 mod names;
 mod property;
@@ -19,6 +34,7 @@ use property::{Assignment, Property};
 use records::{LAST_CODE_POINT, UcdFile};
 use values::is_given;
 
+/// Makes a table that covers every code point.
 pub(super) fn read(
     input: impl Read,
     spec: &Spec,
@@ -71,7 +87,8 @@ pub(super) fn read(
     })
 }
 
-/// Every code point is in it or not, so a default is only for the keys beyond them.
+/// The field of a set: whether each run has the value `member`. Every code point is in it or not,
+/// so a default is only for the keys beyond them.
 fn set<'a>(
     runs: &[Assignment<'_>],
     member: &str,
@@ -93,14 +110,17 @@ fn set<'a>(
     Ok(fields)
 }
 
-/// Line 0 stands for none, so such a run is in no set, even one whose rows have no text.
+/// Whether a run is in the set. One on line 0 comes from no row, so it is not even in the set of a
+/// file whose rows have code points alone.
 fn is_member(run: &Assignment<'_>, member: &str) -> bool {
     run.text == member && (run.line > 0 || !member.is_empty())
 }
 
-/// Every code point, in the fewest runs of one text. Where the file says nothing, that is empty.
+/// Every code point, in the fewest runs of one text. A row overrides any default, and where the
+/// file says nothing, the text is empty. The error is for two rows that disagree.
 fn runs<'a>(property: &Property<'a>) -> Result<Vec<Assignment<'a>>, Error> {
-    // Nothing changes from one bound to the next, so each such stretch has one owner.
+    // Coordinate compression: nothing changes from one bound to the next, so each such stretch has
+    // one owner.
     let assignments = property.rows.iter().chain(&property.defaults);
     let ends = assignments
         .flat_map(|assignment| [*assignment.code_points.start(), assignment.code_points.end() + 1]);
@@ -115,6 +135,7 @@ fn runs<'a>(property: &Property<'a>) -> Result<Vec<Assignment<'a>>, Error> {
     }
     let mut rows: Vec<&Assignment<'a>> = property.rows.iter().collect();
     rows.sort_by_key(|row| *row.code_points.start());
+    // Among the rows so far, this one reaches the highest code point.
     let mut furthest: Option<&Assignment<'a>> = None;
     for row in rows {
         let (mut first, last) = (*row.code_points.start(), *row.code_points.end());

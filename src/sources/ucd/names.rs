@@ -1,7 +1,11 @@
 //! The names that Unicode gives to whole ranges by a rule, as section 4.8 of its standard says.
 //!
-//! DerivedName.txt writes such a range as `CJK UNIFIED IDEOGRAPH-*`, with a star for the code point.
-//! UnicodeData.txt only marks its ends, as `<CJK Ideograph, First>` and `<CJK Ideograph, Last>`.
+//! DerivedName.txt writes such a range as `CJK UNIFIED IDEOGRAPH-*`, with a star for the code
+//! point. UnicodeData.txt only marks its ends, as `<CJK Ideograph, First>` and
+//! `<CJK Ideograph, Last>`.
+//!
+//! A Hangul syllable's name is spelled from its offset. U+AC01 is 1 past the first, so it has the
+//! first leading consonant, the first vowel and the second ending: `HANGUL SYLLABLE GAG`.
 
 use super::records::{MOST_ROWS, UcdFile, UcdRecord};
 use crate::sources::{Error, Place};
@@ -13,7 +17,8 @@ const PATTERNS: [(&str, &str); 2] =
 const HANGUL_MARK: &str = "<Hangul Syllable";
 const FIRST_SYLLABLE: usize = 0xAC00;
 
-/// A syllable is a leading consonant, a vowel and perhaps a trailing consonant. The last varies fastest.
+/// The short names of the jamo. A syllable is a leading consonant, a vowel and perhaps a trailing
+/// consonant, of which the last varies fastest.
 const LEADING: [&str; 19] = [
     "G", "GG", "N", "D", "DD", "R", "M", "B", "BB", "S", "SS", "", "J", "JJ", "C", "K", "T", "P",
     "H",
@@ -56,7 +61,7 @@ impl UcdFile {
     }
 }
 
-/// `None` unless what is written stands for a rule.
+/// The name of a code point, if what its row has written stands for a rule.
 fn name(written: &str, code_point: usize) -> Option<String> {
     if written.starts_with(HANGUL_MARK) {
         let place: usize = code_point.checked_sub(FIRST_SYLLABLE)?;

@@ -1,4 +1,14 @@
-//! Which property of a file is wanted, and the text that it has at each code point.
+//! Chooses the property of a file that is wanted, and finds the text that it has in each row.
+//!
+//! The files come in three forms, so `--property` means different things:
+//!
+//! ```text
+//! 0041..005A ; Latin             one property       --property Latin gives a set
+//! 0340..0341 ; NFC_QC; N         several, by name   --property NFC_QC picks rows, and gives `N`
+//! 0041;LATIN CAPITAL …;Lu;0;…    several columns    --column 3 gives `Lu`
+//! ```
+//!
+//! Columns count from 1, where the code points are.
 
 use std::collections::HashSet;
 use std::ops::RangeInclusive;
@@ -9,7 +19,8 @@ use crate::options::{Message, message};
 use crate::sources::{Spec, bail};
 use crate::text::Quoted;
 
-/// The long names that `@missing` lines use, for a file that has lost its headings.
+/// The long names that `@missing` lines use, each with the short one that rows use. A file's
+/// headings usually give these, and this list is for one that has lost them.
 const SHORT_NAMES: [(&str, &str); 12] = [
     ("Left_To_Right", "L"),
     ("Right_To_Left", "R"),
@@ -27,6 +38,7 @@ const SHORT_NAMES: [(&str, &str); 12] = [
 
 /// UnicodeData.txt has no `@missing` lines. These are its defaults, by column.
 const UNICODE_DATA_DEFAULTS: [(usize, &str); 3] = [(3, "Cn"), (4, "0"), (10, "N")];
+/// The columns of UnicodeData.txt whose numbers are decimal.
 const UNICODE_DATA_DECIMALS: [usize; 4] = [4, 7, 8, 9];
 const UNICODE_DATA_COLUMNS: usize = 15;
 
@@ -35,17 +47,22 @@ const SIMPLE_FOLDING: [&str; 2] = ["Simple_Case_Folding", "scf"];
 
 /// In the rows of these properties, an empty field maps a code point to nothing at all.
 const MAY_MAP_TO_NOTHING: [&str; 2] = ["NFKC_CF", "NFKC_SCF"];
+/// The label that stands for such a mapping.
 pub(super) const EMPTY_MAPPING: &str = "empty";
 
+/// The text that a property has on a range of code points.
 #[derive(Clone)]
 pub(super) struct Assignment<'a> {
+    /// The line that says so, or 0 if none does.
     pub line: u64,
     pub code_points: RangeInclusive<usize>,
     pub text: &'a str,
 }
 
+/// One property of a file.
 pub(super) struct Property<'a> {
     pub rows: Vec<Assignment<'a>>,
+    /// The values for code points that have no row. A later one overrides an earlier.
     pub defaults: Vec<Assignment<'a>>,
     /// The value whose code points are wanted as a set.
     pub member: Option<&'a str>,
@@ -54,8 +71,8 @@ pub(super) struct Property<'a> {
 }
 
 impl<'a> Property<'a> {
-    /// Several names give the rows of any of them. `column` counts from 1, where the code points
-    /// are.
+    /// The property that `--property` and `--column` ask for, or the file's only one. Several names
+    /// give the rows of any of them.
     pub fn choose(
         records: &'a UcdFile,
         names: &[String],
@@ -112,6 +129,8 @@ impl<'a> Property<'a> {
         Ok(property)
     }
 
+    /// The property in one column of the wanted rows, with its defaults spelled as those rows spell
+    /// them.
     fn in_column(
         records: &'a UcdFile,
         column: usize,
@@ -149,6 +168,8 @@ impl<'a> Property<'a> {
         Self { rows, defaults, member: None, is_decimal }
     }
 
+    /// Turns the property into the set of code points that have any of these values. All of those
+    /// are respelled as the first.
     fn keep_set(&mut self, names: &[&str], records: &'a UcdFile) -> Result<(), Message> {
         let has_lists: bool = self.has_lists_of_scripts();
         let parts = move |text: &'a str| text.split(move |blank: char| has_lists && blank == ' ');
@@ -177,7 +198,8 @@ impl<'a> Property<'a> {
         Ok(())
     }
 
-    /// As in `0964 ; Beng Deva`. Any other value with a blank, such as a block's name, is one.
+    /// Whether the values are lists, as in `0964 ; Beng Deva`. Any other value with a blank, such
+    /// as a block's name, is a single one.
     fn has_lists_of_scripts(&self) -> bool {
         let is_code = |word: &str| matches!(word.as_bytes(), [b'A'..=b'Z', b'a'..=b'z', _, _]);
         self.rows.iter().all(|row| row.text.split_whitespace().all(is_code))
@@ -188,6 +210,7 @@ impl<'a> Property<'a> {
         self.defaults.iter().any(|default| default.text == "<script>")
     }
 
+    /// The error for a file that needs `--property`.
     pub fn several_properties(&self) -> Message {
         message!(
             "it has several properties, so choose one with {}: {}",
@@ -196,11 +219,13 @@ impl<'a> Property<'a> {
         )
     }
 
+    /// The distinct values, listed for a message.
     pub fn values(&self) -> String {
         listing(&distinct(&self.rows))
     }
 }
 
+/// A row's text in a column, which is empty if the row stops before it.
 fn text_in(record: &UcdRecord, column: usize) -> &str {
     match (&record.fields[..], column) {
         ([name, mapping], 3) if mapping.is_empty() && MAY_MAP_TO_NOTHING.contains(&&**name) => {
@@ -210,7 +235,8 @@ fn text_in(record: &UcdRecord, column: usize) -> &str {
     }
 }
 
-/// The spelling that the rows use for a value.
+/// The spelling among `used` that stands for `name`: the same text, one that matches loosely, or
+/// its short name.
 fn as_in_rows<'a>(name: &str, used: &[&'a str], records: &UcdFile) -> Option<&'a str> {
     let exactly = |name: &str| used.iter().copied().find(|&text| text == name);
     let headed = records.short_names.iter().map(|(long, short)| (long.as_str(), short.as_str()));
@@ -228,6 +254,7 @@ fn matches_loosely(one: &str, other: &str) -> bool {
     letters(one).eq(letters(other))
 }
 
+/// The texts, each once, in the order in which they first appear.
 fn distinct<'a>(assignments: &[Assignment<'a>]) -> Vec<&'a str> {
     let mut seen: HashSet<&str> = HashSet::new();
     assignments.iter().map(|assignment| assignment.text).filter(|text| seen.insert(text)).collect()

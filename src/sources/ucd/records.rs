@@ -1,5 +1,11 @@
-//! The lines of a file of the Unicode Character Database, as Unicode Standard Annex 44 lays them
-//! out.
+//! Parses the lines of a file of the Unicode Character Database, as Unicode Standard Annex 44 lays
+//! them out.
+//!
+//! ```text
+//! 0041..005A ; Latin # L& [26]         a row: code points, fields, and a comment
+//! # @missing: 0000..10FFFF; Unknown    a default, for code points that have no row
+//! # Bidi_Class=Left_To_Right           a heading, with the long name of the next row's value
+//! ```
 
 use std::collections::HashMap;
 use std::io::Read;
@@ -13,9 +19,11 @@ use crate::text::{Cause, Fault, Line, MAX_LINE_BYTES, Quoted, Separator};
 pub(super) const LAST_CODE_POINT: usize = 0x10_FFFF;
 
 pub(super) const MOST_ROWS: usize = 1 << 21;
-/// There are few `@missing` lines, and each may cover every code point.
+/// The limit on `@missing` lines. It is low, since real files have few, and each may cover every
+/// code point.
 const MOST_DEFAULTS: usize = 1000;
 
+/// A row, or an `@missing` line.
 pub(super) struct UcdRecord {
     pub line: u64,
     pub code_points: RangeInclusive<usize>,
@@ -23,6 +31,7 @@ pub(super) struct UcdRecord {
     pub fields: Vec<String>,
 }
 
+/// All that a file says.
 #[derive(Default)]
 pub(super) struct UcdFile {
     pub rows: Vec<UcdRecord>,
@@ -30,6 +39,7 @@ pub(super) struct UcdFile {
     pub defaults: Vec<UcdRecord>,
     /// Maps the value in a heading such as `# Bidi_Class=Left_To_Right` to that of the row below.
     pub short_names: HashMap<String, String>,
+    /// The value in the latest heading, until a row follows it.
     heading: Option<String>,
 }
 
@@ -48,6 +58,7 @@ impl UcdFile {
         }
     }
 
+    /// Takes one line of any kind.
     fn push(&mut self, text: &[u8], line: u64) -> Result<(), Fault> {
         if text.len() > MAX_LINE_BYTES {
             return Err(Fault::new(Cause::Line, "the line is longer than the limit of 1 MiB"));
@@ -71,7 +82,8 @@ impl UcdFile {
         Ok(())
     }
 
-    /// UnicodeData.txt gives a range as two rows.
+    /// Adds a row. UnicodeData.txt gives a range as two, `<…, First>` and `<…, Last>`, which become
+    /// one.
     fn push_row(&mut self, mut row: UcdRecord) -> Result<(), Fault> {
         if let (Some(long), Some(short)) = (self.heading.take(), row.fields.first()) {
             self.short_names.insert(long, short.clone());
@@ -110,19 +122,21 @@ impl UcdRecord {
         Ok(Self { line, code_points: first..=last, fields })
     }
 
+    /// Whether the row is the `First` or the `Last` of such a range, as `which` asks.
     fn is_end(&self, which: &str) -> bool {
         let name: Option<&str> = self.fields.first().and_then(|name| name.strip_suffix('>'));
         name.and_then(|name| name.strip_suffix(which)).is_some_and(|name| name.ends_with(", "))
     }
 }
 
-/// Four to six hexadecimal digits.
+/// Reads a code point, which has four to six hexadecimal digits.
 pub(super) fn code_point(text: &[u8]) -> Option<usize> {
     let is_hex: bool = (4..=6).contains(&text.len()) && text.iter().all(u8::is_ascii_hexdigit);
     let digits: &str = std::str::from_utf8(text).ok().filter(|_| is_hex)?;
     usize::from_str_radix(digits, 16).ok().filter(|&value| value <= LAST_CODE_POINT)
 }
 
+/// What stands before any `#`, and what follows it.
 fn cut_at_comment(text: &[u8]) -> (&[u8], &[u8]) {
     let mut parts = text.splitn(2, |&byte| byte == b'#').map(<[u8]>::trim_ascii);
     (parts.next().unwrap_or_default(), parts.next().unwrap_or_default())

@@ -1,4 +1,13 @@
-//! A property's values: code points, numbers, or else labels.
+//! Reads a property's texts as code points, numbers or labels.
+//!
+//! The files do not say which they have, so all of a property's values decide together:
+//!
+//! ```text
+//! 0061, 00E0, 1E943    code points, in hex
+//! 0, 7, 230            numbers
+//! 1/2, 3, -1/2         numbers with --scale or a float type, and otherwise labels
+//! Lu, Ll, Nd           labels
+//! ```
 
 use dabiao_codegen::builder::Scalar;
 use num::{BigInt, BigRational, Zero};
@@ -10,21 +19,22 @@ use crate::sources::entries::{FieldReaders, Site, SourceCell};
 use crate::sources::{Error, NoteHandler, Place, Spec, exact};
 use crate::text::{Notation, number};
 
+/// How a property's texts are read.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum ValueKind {
     CodePoints,
     Numbers,
-    /// Or texts.
+    /// Labels, or with `--type text`, texts.
     Labels,
 }
 
-/// A placeholder such as `<none>` is no value.
+/// Whether a text is a value. An empty one is not, and neither is a placeholder such as `<none>`.
 pub(super) fn is_given(text: &str) -> bool {
     let is_placeholder: bool = text.starts_with('<') && text.ends_with('>');
     !text.is_empty() && !is_placeholder
 }
 
-/// The default is for the code points to which the file gives no value.
+/// Makes a field with a value for each run. `default` is for the runs to which the file gives none.
 pub(super) fn read<'a>(
     runs: &[Assignment<'_>],
     spec: &'a Spec,
@@ -65,6 +75,8 @@ pub(super) fn read<'a>(
     Ok(fields)
 }
 
+/// Decides how to read the texts of the runs that matter, with a note where another reading is
+/// likely.
 fn kind_of(
     runs: &[&Assignment<'_>],
     spec: &Spec,
@@ -121,7 +133,7 @@ fn kind_of(
     })
 }
 
-/// A number such as `12`, `0.5` or `-1/2`.
+/// Reads a number such as `12`, `0.5` or `-1/2`.
 fn fraction(text: &str) -> Option<BigRational> {
     let (above, below): (&str, &str) = text.split_once('/').unwrap_or((text, "1"));
     let is_plain: bool = text.bytes().all(|byte| byte.is_ascii_digit() || b"-./".contains(&byte));

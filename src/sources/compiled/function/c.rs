@@ -1,4 +1,9 @@
-//! A `compute` in C or C++. Its file is included above the contender's own code.
+//! A `compute` in C or C++. Its file is included above the contender's own code, so the function
+//! may be `static`, and can be inlined.
+//!
+//! The checks are the compiler's own. Its warnings about conversions, made errors, show a parameter
+//! that is too narrow. UndefinedBehaviorSanitizer catches an overflow, with the handlers in
+//! `undefined.c`.
 
 use std::ffi::{OsStr, OsString};
 use std::fs;
@@ -13,10 +18,12 @@ use crate::sources::compiled::harness::Harness;
 use crate::sources::compiled::shared_state::Sharing;
 use crate::sources::compiled::{Error, dependencies};
 
-/// The file may have a `main` of its own, to try the function with. This is its name meanwhile.
+/// What the file's own `main` is renamed to, so that it does not clash with the harness's. A user
+/// may keep one to try the function with.
 const UNUSED_MAIN: &str = "dabiao_unused_main";
 
-/// GCC and Clang number the classes of types alike, and 8 is that of floats.
+/// A static assertion that the result is a float or has at most 64 bits. GCC and Clang number the
+/// classes of types alike, and 8 is that of floats.
 const NO_WIDE_INTEGER: &str = "typedef char the_result_must_fit_in_64_bits[\
     sizeof(dabiao_result) <= 8 || __builtin_classify_type((dabiao_result)0) == 8 ? 1 : -1];";
 
@@ -24,8 +31,9 @@ const NO_WIDE_INTEGER: &str = "typedef char the_result_must_fit_in_64_bits[\
 const SANITIZERS: &str =
     "-fsanitize=signed-integer-overflow,shift,integer-divide-by-zero,float-cast-overflow,bounds";
 
-/// They keep each function and variable apart. Told that this is the whole program, GCC also makes a
-/// constant of each variable that nothing writes.
+/// The flags for the object that `shared_state` reads, which keep each function and variable apart.
+/// Told that this is the whole program, GCC also makes a constant of each variable that nothing
+/// writes.
 const GRAPH_FLAGS: [&str; 7] = [
     "-O1",
     "-fno-inline",
@@ -35,10 +43,11 @@ const GRAPH_FLAGS: [&str; 7] = [
     "-fdata-sections",
     "-fwhole-program",
 ];
+/// A use of the contender, without which `-fwhole-program` would drop it.
 const KEEP_CONTENDER: &str = "__attribute__((used)) static const void *dabiao_kept = &dabiao_0;\n";
 
 impl Function<'_> {
-    /// Returns the contender's object.
+    /// Compiles the contender, and returns its object.
     pub(super) fn compile_c(&self, harness: &Harness, is_checked: bool) -> Result<PathBuf, Error> {
         let mut flags: Vec<OsString> = self.without_main()?.to_vec();
         if is_checked {
@@ -54,6 +63,7 @@ impl Function<'_> {
         harness.compile(&contender(harness, is_checked), &flags, &refusal)
     }
 
+    /// Compiles the contender with all the checks.
     pub(super) fn check_c(
         &self,
         harness: &Harness,
@@ -67,6 +77,7 @@ impl Function<'_> {
         Ok((object, CheckResults { files_read, sharing }))
     }
 
+    /// Checks that the parameters hold both ends of the domain.
     fn check_parameters(
         &self,
         harness: &Harness,
@@ -82,8 +93,9 @@ impl Function<'_> {
         })
     }
 
-    /// Here `main` keeps its name. Under any other, C++ would take its end without a `return` for
-    /// unreachable, and could drop the steps before it.
+    /// Compiles the file once more, to see what `compute` shares with `main`. Here `main` keeps its
+    /// name. Under any other, C++ would take its end without a `return` for unreachable, and could
+    /// drop the steps before it.
     fn c_sharing(&self, harness: &Harness) -> Result<Sharing, Error> {
         let object: PathBuf = harness.scratch.path("with-main.o");
         let source: PathBuf = harness.source(&(contender(harness, false) + KEEP_CONTENDER))?;
@@ -102,6 +114,7 @@ impl Function<'_> {
     }
 }
 
+/// The source of a contender that calls `compute`, whatever type that returns.
 fn contender(harness: &Harness, is_checked: bool) -> String {
     // In brackets, a name that is not declared is an error in every version of C. The user's own
     // prototype converts the arguments.

@@ -1,8 +1,16 @@
-//! A user's `compute`, in C, C++ or Rust, as a contender.
+//! Makes a contender of a user's function `compute`, in C, C++ or Rust.
 //!
 //! A rival in a benchmark is compiled as it stands, since its answers are compared with a table's.
-//! Where it is the source of a table, nothing would show a wrong answer. So it is then checked: its
-//! parameters hold the domain, it stops at an overflow, and it does not depend on its `main`.
+//! Where it is the source of a table, nothing would show a wrong answer. So it is then checked for
+//! three mistakes:
+//!
+//! ```text
+//! int compute(uint8_t x)  over 0..300    the parameter does not hold the domain
+//! return x * x * x;       at x = 2000    the result overflows
+//! return f[x];            main fills f   it depends on `main`, which is never run
+//! ```
+//!
+//! `c` and `rust` each do that with their own compiler's means.
 
 mod c;
 mod rust;
@@ -16,10 +24,12 @@ use super::harness::Harness;
 use super::shared_state::{self, Sharing};
 use super::{CommandLine, CompiledLanguage, Compiler, Error};
 
+/// The names in the signature that an error suggests.
 const PARAMETERS: [&str; 4] = ["x", "y", "z", "w"];
 const TOO_NARROW: &str = "the parameters of `compute` do not hold every value of the domain";
 const MAIN_IS_FAULTY: &str = "it does not compile with its `main`; mend or remove that";
 
+/// A file that has `compute`, and the compiler for it.
 pub(crate) struct Function<'a> {
     pub path: &'a Path,
     text: Vec<u8>,
@@ -34,7 +44,7 @@ pub(super) struct CheckResults {
 }
 
 impl<'a> Function<'a> {
-    /// Without a `command`, the compiler is the usual one for the file's language.
+    /// Reads the file. Without a `command`, the compiler is the usual one for the file's language.
     pub fn open(
         path: &'a Path,
         command: Option<&CommandLine>,
@@ -51,7 +61,7 @@ impl<'a> Function<'a> {
         Ok(Self { path, text, language, compiler })
     }
 
-    /// A harness that compiles its C as this function is compiled, unless that is Rust.
+    /// An empty harness with this function's compiler, or for Rust with the usual one for C.
     pub fn harness(&self, dimensions: usize) -> Result<Harness, Error> {
         let (compiler, language): (Compiler, CompiledLanguage) = match self.language {
             CompiledLanguage::Rust => {
@@ -62,7 +72,7 @@ impl<'a> Function<'a> {
         Ok(Harness::new(compiler, language, dimensions)?)
     }
 
-    /// Adds it as the next contender, to be timed.
+    /// Adds the function as the next contender, unchecked, to be timed.
     pub fn add_to(&self, harness: &mut Harness) -> Result<(), Error> {
         let object: PathBuf = match self.language {
             CompiledLanguage::Rust => self.compile_rust(harness, None)?,
@@ -72,7 +82,7 @@ impl<'a> Function<'a> {
         Ok(())
     }
 
-    /// Adds it as the first contender, to be tabulated on `domain`.
+    /// Adds the function as the first contender, with its checks, to be tabulated on `domain`.
     pub(super) fn add_checked_to(
         &self,
         harness: &mut Harness,
@@ -87,7 +97,7 @@ impl<'a> Function<'a> {
         Ok(checked)
     }
 
-    /// `object` has the function with its `main`, and nothing inlined.
+    /// What `compute` shares with `main`. `object` has both, with nothing inlined.
     fn sharing_in(&self, object: &Path) -> Result<Sharing, Error> {
         shared_state::between_main_and_compute(&fs::read(object)?).map_err(|error| {
             let reason: &str = "its object cannot be read, to see whether `compute` needs `main`";
@@ -95,6 +105,8 @@ impl<'a> Function<'a> {
         })
     }
 
+    /// The message for a file that does not compile. It shows the signature `form`, with the
+    /// parameters in place of its `{}`.
     fn refusal(&self, parameter: impl Fn(&str) -> String, form: &str, dimensions: usize) -> String {
         let parameters: Vec<String> =
             PARAMETERS[..dimensions].iter().map(|name| parameter(name)).collect();

@@ -1,4 +1,8 @@
-//! A `compute` in Rust. The contender is a module that follows the file's own text.
+//! A `compute` in Rust. The contender is a module that follows the file's own text, and the two are
+//! built as a static library for the harness to link.
+//!
+//! The checks are an assertion at compile time that the parameters hold the domain, and
+//! `-Coverflow-checks`.
 
 use std::ops::RangeInclusive;
 use std::path::{self, PathBuf};
@@ -11,7 +15,8 @@ use crate::sources::compiled::harness::Harness;
 use crate::sources::compiled::shared_state::Sharing;
 use crate::sources::compiled::{Compiler, Error, dependencies};
 
-/// It calls the file's `main`, whose name hides the empty one if there is any.
+/// A function with a known symbol that calls the file's `main`. If the file has none, it calls the
+/// empty one here, which the glob import would otherwise hide.
 const CALL_OF_MAIN: &str = "
     mod dabiao_main {
         fn main() {}
@@ -20,7 +25,7 @@ const CALL_OF_MAIN: &str = "
     }";
 
 impl Function<'_> {
-    /// Returns the contender's library. With a `domain`, it is checked.
+    /// Compiles the contender, and returns its library. With a `domain`, it has the checks.
     pub(super) fn compile_rust(
         &self,
         harness: &mut Harness,
@@ -45,6 +50,7 @@ impl Function<'_> {
         Ok(library)
     }
 
+    /// Compiles the contender with all the checks.
     pub(super) fn check_rust(
         &self,
         harness: &mut Harness,
@@ -61,6 +67,7 @@ impl Function<'_> {
         Ok((library, CheckResults { files_read, sharing }))
     }
 
+    /// Compiles the file once more without optimising, to see what `compute` shares with `main`.
     fn rust_sharing(&self, harness: &Harness) -> Result<Sharing, Error> {
         let object: PathBuf = harness.scratch.path("with-main.o");
         let mut command: Command = self.rust_command(&self.compiler, "lib")?;
@@ -71,7 +78,8 @@ impl Function<'_> {
         self.sharing_in(&object)
     }
 
-    /// The text goes in by standard input, so that its modules are found from its own folder.
+    /// The command for a crate of this kind. The text goes in by standard input, and rustc runs in
+    /// the file's folder, so that the file's modules are found.
     fn rust_command(&self, compiler: &Compiler, kind: &str) -> Result<Command, Error> {
         let compiler: Compiler = compiler.clone().with_default("--edition=2021", &["--edition"]);
         let mut command: Command = compiler.command(["-", "--crate-type", kind]);
@@ -84,6 +92,8 @@ impl Function<'_> {
         Ok(path::absolute(self.path)?.parent().unwrap_or(self.path).to_owned())
     }
 
+    /// Compiles the file's text with `modules` after it. In an error, the file gets its own name
+    /// back.
     fn run_rustc(
         &self,
         command: Command,
@@ -104,6 +114,8 @@ impl Function<'_> {
     }
 }
 
+/// The source of the contender with this number. It asserts that the parameters hold `domain`,
+/// which is empty for no check.
 fn rust_module(number: usize, harness: &Harness, domain: &[RangeInclusive<i128>]) -> String {
     let dimensions: usize = harness.dimensions;
     let each = |text: &dyn Fn(usize) -> String| (0..dimensions).map(text).collect::<String>();

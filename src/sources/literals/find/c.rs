@@ -1,9 +1,14 @@
-//! `int name[2][3] = {` and `std::array<int, 3> name{`, outside `#if 0`.
+//! Finds the arrays of C and C++: `int name[2][3] = {` and `std::array<int, 3> name{`, outside any
+//! `#if 0`.
+//!
+//! The tokens of the current statement are collected, without qualifiers and attributes. At each
+//! `{` they are matched against those two forms. Whatever looks like a call, such as
+//! `__attribute__((…))` or a function's parameters, leaves only the placeholder `()` among them.
 
 use super::super::lexer::{Lexer, Token, TokenKind};
 use super::{ArrayDeclaration, Dimension, LONGEST_DECLARATION, MOST_ARRAYS};
 
-/// They may stand anywhere, and say nothing about the values.
+/// Words that may stand anywhere in a declaration, and say nothing about the values.
 const QUALIFIERS: [&str; 9] =
     ["const", "constexpr", "constinit", "static", "inline", "volatile", "PROGMEM", "std", ":"];
 
@@ -51,18 +56,22 @@ pub(super) fn declarations(mut lexer: Lexer<'_>) -> Vec<ArrayDeclaration<'_>> {
     found
 }
 
+/// Whether the statement so far ends within `[…]`.
 fn is_in_size(statement: &[Token<'_>]) -> bool {
     let bracket = statement.iter().rfind(|token| matches!(token.text, "[" | "]" | "<" | ">"));
     bracket.is_some_and(|bracket| bracket.text == "[")
 }
 
+/// Whether the `(` just taken follows a name, and so opens arguments. One before `*` declares a
+/// pointer.
 fn is_call(statement: &[Token<'_>], lexer: Lexer<'_>) -> bool {
     statement.last().is_some_and(|token| token.kind == TokenKind::Word)
         && !is_in_size(statement)
         && lexer.peek().text != "*"
 }
 
-/// Brackets need not balance across `#if`, so this stops at what no attribute holds.
+/// Moves past the bracket that closes the one just taken, adding the tokens to `words`. Brackets
+/// need not balance across `#if`, so it also stops at what no attribute holds.
 fn skip_arguments<'a>(lexer: &mut Lexer<'a>, words: &mut Vec<Token<'a>>) {
     let mut depth: usize = 1;
     while depth > 0 && !matches!(lexer.peek().text, "" | ";" | "{") {
@@ -74,6 +83,7 @@ fn skip_arguments<'a>(lexer: &mut Lexer<'a>, words: &mut Vec<Token<'a>>) {
     }
 }
 
+/// Moves past the brace that closes the one just taken, or up to a semicolon.
 fn skip_initialiser(lexer: &mut Lexer<'_>) {
     let mut depth: usize = 1;
     while depth > 0 && !matches!(lexer.peek().text, "" | ";") {
@@ -82,6 +92,7 @@ fn skip_initialiser(lexer: &mut Lexer<'_>) {
     }
 }
 
+/// The array that the statement declares, if `open` starts the values of one.
 fn declaration<'a>(statement: &[Token<'a>], open: Token<'a>) -> Option<ArrayDeclaration<'a>> {
     let tokens: &[Token<'a>] = match statement.split_last()? {
         (last, before) if last.text == "=" => before,
@@ -94,6 +105,7 @@ fn declaration<'a>(statement: &[Token<'a>], open: Token<'a>) -> Option<ArrayDecl
     container(&tokens, open).or_else(|| built_in(&tokens, open))
 }
 
+/// Matches `type name[size]…`. In `int a[2] = {…}, b[3]`, the array `b` shares the type of `a`.
 fn built_in<'a>(tokens: &[Token<'a>], open: Token<'a>) -> Option<ArrayDeclaration<'a>> {
     let comma: Option<usize> = tokens.iter().rposition(|token| token.text == ",");
     let declarator: &[Token<'a>] = &tokens[comma.map_or(0, |at| at + 1)..];
@@ -131,6 +143,7 @@ fn sizes<'a, 'b>(
     Some(rest)
 }
 
+/// Matches `array<type, size> name`, the same for `vector`, and nests of those.
 fn container<'a>(tokens: &[Token<'a>], open: Token<'a>) -> Option<ArrayDeclaration<'a>> {
     let is_container =
         |token: &Token<'_>| matches!(token.text, "array" | "vector" | "initializer_list");

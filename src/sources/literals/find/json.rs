@@ -1,10 +1,14 @@
-//! The whole document, or a value under a key at any depth.
+//! Finds the arrays of JSON: the whole document, or a value under a key at any depth.
+//!
+//! An array is named by the keys that lead to it, so that of `{"font": {"widths": [3, 4]}}` is
+//! `font.widths`. An array of objects is no table, but is searched for arrays that are.
 
 use super::super::lexer::{Lexer, Token, TokenKind};
 use super::{ArrayDeclaration, MOST_ARRAYS};
 
-/// A name holds only the innermost keys, and only their starts.
+/// A name has only the innermost keys, up to so many.
 const MOST_KEYS: usize = 16;
+/// Longer keys are cut to this length in a name.
 const LONGEST_KEY: usize = 256;
 
 pub(super) fn declarations(lexer: Lexer<'_>) -> Vec<ArrayDeclaration<'_>> {
@@ -22,7 +26,8 @@ pub(in super::super) fn object<'a>(lexer: Lexer<'a>, wanted: &str) -> Option<Arr
     found.pop().filter(|_| found.is_empty())
 }
 
-/// The arrays or objects that pass a test of their opening bracket, what follows it, and their name.
+/// The arrays or objects that pass a test of their opening bracket, what follows it, and their
+/// name.
 fn values<'a>(
     mut lexer: Lexer<'a>,
     is_wanted: impl Fn(Token<'a>, Lexer<'a>, &dyn Fn() -> String) -> bool,
@@ -64,10 +69,12 @@ fn values<'a>(
     found
 }
 
+/// Whether an array's first value, within any further arrays, is an object.
 fn holds_objects(mut inside: Lexer<'_>) -> bool {
     inside.find(|token| token.text != "[").is_some_and(|first| first.text == "{")
 }
 
+/// A key without its quotes and escapes.
 fn name(key: &str) -> String {
     let decoded = (key.len() <= LONGEST_KEY).then(|| serde_json::from_str(key).ok()).flatten();
     decoded.unwrap_or_else(|| key.trim_matches(['"', '\'']).chars().take(LONGEST_KEY).collect())

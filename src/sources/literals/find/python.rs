@@ -1,9 +1,10 @@
-//! `name = [`, a tuple, or either within `np.array(`, `bytes(` and the like.
+//! Finds the arrays of Python: statements such as `name = [`, the same with a tuple, and either
+//! within `np.array(`, `bytes(` and the like.
 
 use super::super::lexer::{Lexer, Token, TokenKind};
 use super::{ArrayDeclaration, LONGEST_DECLARATION, MOST_ARRAYS};
 
-/// They keep the values of their argument, and its order.
+/// The functions that keep the values of their argument, and their order.
 pub(crate) const VALUE_PRESERVING_CALLS: [&str; 6] =
     ["array", "asarray", "bytes", "bytearray", "list", "tuple"];
 
@@ -21,6 +22,7 @@ pub(super) fn declarations(mut lexer: Lexer<'_>) -> Vec<ArrayDeclaration<'_>> {
     found
 }
 
+/// The array that is assigned by the statement which starts with `first`, if any is.
 fn declaration<'a>(first: Token<'a>, mut lexer: Lexer<'a>) -> Option<ArrayDeclaration<'a>> {
     let name: Token<'a> = last_of_path(first, &mut lexer);
     if lexer.eat(":") {
@@ -45,7 +47,7 @@ fn declaration<'a>(first: Token<'a>, mut lexer: Lexer<'a>) -> Option<ArrayDeclar
         .then(|| ArrayDeclaration { may_change: true, ..ArrayDeclaration::new(name, open, call) })
 }
 
-/// The `array` of `np.array`.
+/// Takes the rest of a dotted name, and returns its last part: the `array` of `np.array`.
 fn last_of_path<'a>(mut last: Token<'a>, lexer: &mut Lexer<'a>) -> Token<'a> {
     while lexer.eat(".") && !lexer.peek().starts_line {
         last = lexer.advance();
@@ -53,7 +55,7 @@ fn last_of_path<'a>(mut last: Token<'a>, lexer: &mut Lexer<'a>) -> Token<'a> {
     last
 }
 
-/// Brackets make a tuple only around a comma.
+/// Whether the bracket just taken has a comma directly within it, which makes it a tuple.
 fn has_comma(mut lexer: Lexer<'_>) -> bool {
     while let Some(token) = lexer.next().filter(|token| !token.closes()) {
         if token.text == "," {

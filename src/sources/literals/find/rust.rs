@@ -1,4 +1,5 @@
-//! `const NAME: [u8; 3] = [`, and the same with `static`, `let`, `&[` or `vec![`.
+//! Finds the arrays of Rust: `const NAME: [u8; 3] = [`, and the same with `static`, `let`, `&[` or
+//! `vec![`. Rust pads nothing, so the sizes in the type are not needed.
 
 use super::super::lexer::{Lexer, Token, TokenKind};
 use super::{ArrayDeclaration, LONGEST_DECLARATION, MOST_ARRAYS};
@@ -16,6 +17,7 @@ pub(super) fn declarations(mut lexer: Lexer<'_>) -> Vec<ArrayDeclaration<'_>> {
     found
 }
 
+/// The array that is declared after the keyword just taken, if any is.
 fn declaration(mut lexer: Lexer<'_>) -> Option<ArrayDeclaration<'_>> {
     let mut may_change: bool = lexer.eat("mut");
     lexer.eat("ref");

@@ -1,4 +1,7 @@
-//! A list's separators are suspect if every row could be one number, as `1,000` and `0,5` can.
+//! Finds lists whose separators may be within numbers, as in `1,000`, `1 000` and `0,5`.
+//!
+//! Each row is classed by what it would be as one number. A row that cannot be one, such as
+//! `1,2,3`, mostly clears the whole file: its commas are separators, so the others are too.
 
 use std::collections::BTreeMap;
 
@@ -11,21 +14,27 @@ const NO_BREAK_SPACES: [&str; 3] = ["\u{A0}", "\u{2007}", "\u{202F}"];
 /// What a row would be as one number.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Grouping {
+    /// A single cell, such as `999`.
     Ungrouped,
     /// The mark between its thousands, and whether a group starts with 0. Such a group is hardly a
     /// number of its own.
     Thousands(u8, bool),
+    /// Such as `0,5`.
     DecimalComma,
+    /// The row cannot be one number.
     SeveralNumbers,
 }
 
+/// The classes of all the rows so far.
 #[derive(Default)]
 pub(super) struct Groupings {
+    /// The first line of each class.
     first_lines: BTreeMap<Grouping, u64>,
     rows: usize,
     last_width: usize,
-    /// Some row but the last has one cell. A short last line is how a list of pairs ends.
+    /// Whether some row but the last has one cell. A short last line is how a list of pairs ends.
     has_short_row: bool,
+    /// Whether a row with another separator has a comma.
     has_comma_in_cell: bool,
 }
 
@@ -38,6 +47,7 @@ impl Groupings {
         (self.rows, self.last_width) = (self.rows + 1, row.width);
     }
 
+    /// The ambiguity that the rows show together, if any.
     pub fn sighting(&self, request: &Request<'_>, spec: &Spec) -> Option<Sighting> {
         let first = |grouping: Grouping| self.first_lines.get(&grouping).copied();
         let takes_decimals: bool = request.notation != Notation::Whole;
@@ -67,6 +77,7 @@ impl Groupings {
     }
 }
 
+/// Classes one row.
 fn grouping(row: &Row<'_>, notation: Notation) -> Grouping {
     if row.width == 1 {
         return Grouping::Ungrouped;

@@ -1,4 +1,11 @@
-//! What may stand around a list's values: their sizes above, their totals below, and keys beside them.
+//! Finds what may stand around a list's values without being one of them.
+//!
+//! ```text
+//! Sizes       Totals        SharedColumn
+//! 2 3   ◀─    jan,10        id,price     ◀─ the queries have `id` too,
+//! 1 2 3       feb,20        7,10            and it does not count 0, 1, …
+//! 4 5 6       Total,30 ◀─   9,20
+//! ```
 
 use num::ToPrimitive;
 
@@ -12,6 +19,7 @@ use crate::text::{Cause, Fault, Note, Quoted, Request, Row, fault, number};
 pub(super) struct Sizes {
     /// The first row's line and width.
     first: Option<(u64, usize)>,
+    /// The product of the first row's cells, if they could be sizes.
     product: Option<u64>,
     cells_below: u64,
     has_other_widths: bool,
@@ -33,6 +41,7 @@ impl Sizes {
         }
     }
 
+    /// The first row's line, if it counts the cells below it.
     fn line(&self) -> Option<u64> {
         let counts_the_rest: bool = self.cells_below > 1 && self.product == Some(self.cells_below);
         self.first.filter(|_| counts_the_rest).map(|(line, _)| line)
@@ -42,7 +51,8 @@ impl Sizes {
         self.line().filter(|_| self.has_other_widths).map(|line| (Ambiguity::Sizes, line))
     }
 
-    /// Among rows of one width, a first row that counts the others is mostly chance.
+    /// Notes for rows of one width: that the first counts the others, which is then mostly chance,
+    /// or that they are pairs and both halves were taken.
     pub fn notes(&self, request: &Request<'_>) -> Vec<Note> {
         if self.has_other_widths || self.cells_below == 0 {
             return Vec::new();
@@ -67,8 +77,11 @@ impl Sizes {
 #[derive(Default)]
 pub(super) struct Totals {
     last_line: u64,
+    /// Whether the latest row is labelled as totals.
     is_labelled: bool,
+    /// Whether the latest row's first cell is filled.
     has_label: bool,
+    /// Whether that cell is empty, although the one above it is filled.
     has_lost_label: bool,
 }
 
@@ -89,7 +102,8 @@ impl Totals {
     }
 }
 
-/// Whether the first field's last value is about the sum of the others, which may have been rounded.
+/// Whether the first field's last value is within 0.5% of the sum of the others, which may have
+/// been rounded.
 fn ends_in_sum(sheet: &Sheet) -> bool {
     let value = |row: usize| {
         exact::parse(&String::from_utf8_lossy(sheet.text(row * sheet.width())))?.to_f64()
@@ -100,16 +114,17 @@ fn ends_in_sum(sheet: &Sheet) -> bool {
         && sum.zip(value(last)).is_some_and(|(sum, total)| (sum - total).abs() <= 0.005 * sum.abs())
 }
 
-/// A list is looked up by place. If the queries' column is in it too, and does not count the rows,
-/// then that was meant to be the key.
+/// In a join, a column that both the list and the queries have. A list is looked up by a row's
+/// position, so unless that column counts the rows, it was meant to be the key.
 #[derive(Default)]
 pub(super) struct SharedColumn {
     rows: i128,
-    /// Its place and its heading.
+    /// The column's number from 0, and its heading.
     found: Option<(usize, String)>,
 }
 
 impl SharedColumn {
+    /// Fails at the first row whose cell in the shared column is not its index.
     pub fn check(
         &mut self,
         row: &Row<'_>,

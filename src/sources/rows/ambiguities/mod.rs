@@ -1,10 +1,14 @@
 //! Signs that a table's rows, though each can be read, were not meant as they were read.
 //!
-//! The sniffer sees only the start of a file, and these take all of it. `998`, `999` and `1,000` are a
-//! column of numbers with a thousands comma, and only the third line shows that.
+//! The sniffer sees only the start of a file, and these checks take all of it. `998`, `999` and
+//! `1,000` are a column of numbers with a thousands comma, and only the third line shows that. Read
+//! as they stand, they would make the table 998, 999, 1, 0.
 //!
 //! `widths` compares each row with the one before, `groupings` asks whether every row could be one
 //! number, and `margins` looks at the first row, the last one, and the columns that are not taken.
+//!
+//! Nothing is corrected. An ambiguity is an error that says how to settle it. With `--shape` it is
+//! only a note, since a wrong reading would have given the wrong count.
 
 mod groupings;
 mod margins;
@@ -20,7 +24,8 @@ use groupings::{Groupings, has_no_break_group};
 use margins::{SharedColumn, Sizes, Totals};
 use widths::Widths;
 
-/// The weightiest comes first.
+/// A way in which rows may have been misread. Of several, the one that is declared first is
+/// reported.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Ambiguity {
     ThousandsCommas,
@@ -34,7 +39,7 @@ enum Ambiguity {
     Sizes,
 }
 
-/// A sign, and the line that shows it.
+/// An ambiguity, and the line that shows it.
 type Sighting = (Ambiguity, u64);
 
 impl Ambiguity {
@@ -72,8 +77,10 @@ impl Ambiguity {
     }
 }
 
+/// All the checks, which see each row in turn.
 #[derive(Default)]
 pub(super) struct Ambiguities {
+    /// The first line that shows each ambiguity.
     first_lines: BTreeMap<Ambiguity, u64>,
     widths: Widths,
     groupings: Groupings,
@@ -89,6 +96,7 @@ impl Ambiguities {
         }
     }
 
+    /// Shows a row to each check that applies. Only `SharedColumn` can fail at once.
     pub fn observe(
         &mut self,
         row: &Row<'_>,
@@ -121,7 +129,8 @@ impl Ambiguities {
         Ok(())
     }
 
-    /// The notes to give. A sign is an error, unless a count has shown that all is well.
+    /// Gives the verdict at the end of the file: an error for the first ambiguity, unless a count
+    /// has shown that all is well. Otherwise returns the notes to give.
     pub fn settle(
         mut self,
         sheet: &Sheet,

@@ -1,30 +1,45 @@
-//! Rows that differ in width from their neighbours: one may have lost a cell, or had one split.
+//! Compares each row's width with that of the row before, to find a lost cell or a split one.
+//!
+//! ```text
+//! 1,2,3                              a,999
+//! 4,5,    ◀─ a value is missing      b,1,000  ◀─ with --column 2, this would give 1
+//! 7,8,9                              c,5
+//! ```
+//!
+//! A list ignores a separator at the end of a line, so on the left every later value would silently
+//! move up by one.
 
 use super::{Ambiguity, Sighting};
 use crate::text::{Line, Request, Row, Separator};
 
+/// What is remembered of a row, to compare it with the next.
 #[derive(Clone, Copy)]
 struct RowOutline {
     line: u64,
-    /// Here tabs are separators, and empty cells count.
+    /// The number of cells, with tabs as separators and empty cells counted.
     cells: usize,
+    /// How many of those are not empty.
     filled: usize,
+    /// The number of cells as the row is read, without empty ones at its end.
     width: usize,
-    /// The cell after the wanted ones could be the rest of a number.
+    /// Whether the cell after the wanted ones could be the rest of a number.
     may_be_split: bool,
 }
 
+/// The state of the comparison.
 #[derive(Default)]
 pub(super) struct Widths {
     previous: Option<RowOutline>,
-    /// The line of a row that ends early. That is how any list may end, so it takes a row after it.
+    /// The line of a row that ends early. Any list may end so, so it counts only if a row follows.
     short_row: Option<u64>,
+    /// Whether some row has not ended in a separator.
     has_filled_end: bool,
     /// The last line, while every row has ended in an empty cell that counts as a value.
     trailing_separators: Option<u64>,
 }
 
 impl Widths {
+    /// Compares a row with the one before.
     pub fn observe(&mut self, row: &Row<'_>, request: &Request<'_>) -> Option<Sighting> {
         let (this, dialect) = (RowOutline::of(row), row.dialect);
         let takes_every_cell: bool = request.is_list() && dialect.columns.is_none();
@@ -51,7 +66,9 @@ impl Widths {
         }
     }
 
-    /// Tabs count as blanks and trailing separators as nothing, which hides an empty cell.
+    /// The line of an empty cell that the reader would pass over, since to it tabs are blanks and
+    /// trailing separators are nothing. Two rows show one if they have equally many cells, but not
+    /// equally many filled.
     fn hidden_cell(&mut self, before: RowOutline, this: RowOutline, row: &Row<'_>) -> Option<u64> {
         if before.cells != this.cells || before.filled == this.filled {
             return None;
@@ -64,6 +81,7 @@ impl Widths {
         is_within_row.then_some(this.line)
     }
 
+    /// The ambiguity that only the end of the file shows: every row ends in a separator.
     pub fn sighting(&self) -> Option<Sighting> {
         self.trailing_separators.map(|line| (Ambiguity::TrailingSeparator, line))
     }
@@ -90,6 +108,7 @@ impl RowOutline {
     }
 }
 
+/// The row split at tabs alone, if it has any and was split at blanks.
 fn tabbed<'a>(row: &Row<'a>) -> Line<'a> {
     let has_tabs: bool = row.line.separator == Separator::BLANKS && row.line.text.contains(&b'\t');
     if has_tabs { Line { separator: Separator::TAB, ..row.line } } else { row.line }
