@@ -14,6 +14,7 @@ use super::{CHUNK, InstructionSet, Lanes, MOST_ENDS, NUMBERS, PART, SET_BITS};
 #[derive(Clone, Copy)]
 pub(crate) struct Avx2(());
 
+/// 32 lanes, in two parts.
 #[derive(Clone, Copy)]
 pub(crate) struct Vector(__m256i);
 
@@ -97,7 +98,7 @@ impl InstructionSet for Avx2 {
         (bits | (1 << PART)).trailing_zeros() as usize
     }
 
-    /// That is a product with all ones, without carries.
+    /// A prefix XOR is the carry-less product with all ones, which takes one instruction.
     #[inline(always)]
     fn odd_counts(self, bits: u64) -> u64 {
         // SAFETY: `self` proves PCLMULQDQ.
@@ -108,7 +109,8 @@ impl InstructionSet for Avx2 {
         }
     }
 
-    /// Whether a plain loop becomes this instruction depends on how the crate is split for compiling.
+    /// The instruction is spelled out, since whether the compiler makes it from the default's loop
+    /// depends on how the crate is split into codegen units.
     #[inline(always)]
     fn add_positions(self, one: [u16; 8], other: [u16; 8]) -> [u16; 8] {
         // SAFETY: `self` proves AVX2. The arrays and the vectors are 16 bytes, of which any are valid.
@@ -120,6 +122,7 @@ impl InstructionSet for Avx2 {
 }
 
 impl Vector {
+    /// The top bit of each lane, which makes a comparison a bit mask.
     #[inline(always)]
     fn bits(self) -> u32 {
         // SAFETY: `self` proves AVX2.
@@ -127,6 +130,7 @@ impl Vector {
     }
 }
 
+/// Defines a method on two vectors as one intrinsic.
 macro_rules! binary {
     ($name:ident = $intrinsic:path) => {
         #[inline(always)]
@@ -143,6 +147,7 @@ impl Lanes for Vector {
     binary!(interleave_low = _mm256_unpacklo_epi8);
     binary!(interleave_high = _mm256_unpackhi_epi8);
 
+    /// AVX2 orders only signed bytes, so this tests whether the unsigned minimum is `self`.
     #[inline(always)]
     fn at_most(self, limit: Self) -> Self {
         // SAFETY: `self` proves AVX2.
@@ -155,6 +160,8 @@ impl Lanes for Vector {
         Self(unsafe { _mm256_blendv_epi8(otherwise.0, chosen.0, self.0) })
     }
 
+    /// AVX2 has no shift of bytes, so this shifts pairs of lanes, and clears the bits that crossed
+    /// over.
     #[inline(always)]
     fn shift_right<const BITS: i32>(self) -> Self {
         // SAFETY: `self` proves AVX2.
@@ -181,6 +188,7 @@ impl Lanes for Vector {
         (taken.count_ones() as usize, taken.count_ones() == self.bits().count_ones())
     }
 
+    /// Three rounds of multiplying and adding join neighbours into numbers of 2, 4 and 8 digits.
     #[inline(always)]
     fn eight_digit_numbers(self) -> Self {
         // SAFETY: `self` proves AVX2.
@@ -195,6 +203,8 @@ impl Lanes for Vector {
         })
     }
 
+    /// A sum of absolute differences from zero adds up eight lanes. The even and the odd sums then
+    /// share each `u64`, so that one reduction serves both.
     #[inline(always)]
     fn alternate_sums(self) -> (u32, u32) {
         // SAFETY: `self` proves AVX2.

@@ -9,9 +9,11 @@ use std::ops::{Add, BitAnd, BitOr, Sub};
 
 use super::{CHUNK, InstructionSet, Lanes, MOST_ENDS, NUMBERS, PART, SET_BITS};
 
+/// The groups of four lanes in a vector.
 const GROUPS: usize = PART / 4;
 
-/// For each set of groups, the lanes of its members in order.
+/// The shuffles that left-pack groups of four lanes. For each bit mask of groups, the row lists the
+/// lanes of those groups in order.
 static MEMBERS: [[u8; PART]; 1 << GROUPS] = {
     let (mut table, mut at) = ([[0; PART]; 1 << GROUPS], 0);
     while at < PART << GROUPS {
@@ -26,6 +28,7 @@ static MEMBERS: [[u8; PART]; 1 << GROUPS] = {
 #[derive(Clone, Copy)]
 pub(crate) struct Neon(());
 
+/// 16 lanes, in one part.
 #[derive(Clone, Copy)]
 pub(crate) struct Vector(uint8x16_t);
 
@@ -84,7 +87,8 @@ impl InstructionSet for Neon {
         }
     }
 
-    /// NEON has no instruction for a mask, so each lane keeps its own bit and neighbours are added.
+    /// NEON has no instruction that makes a bit mask. So each matching lane keeps the bit of its
+    /// place, and pairwise additions gather eight lanes into each byte.
     #[inline(always)]
     fn find(self, chunk: &[u8; CHUNK], byte: u8) -> u64 {
         let bits = self.load(&[1, 2, 4, 8, 16, 32, 64, 128, 1, 2, 4, 8, 16, 32, 64, 128]);
@@ -97,6 +101,7 @@ impl InstructionSet for Neon {
     }
 }
 
+/// Defines a method on two vectors as one intrinsic.
 macro_rules! binary {
     ($name:ident = $intrinsic:path) => {
         #[inline(always)]
@@ -128,7 +133,8 @@ impl Lanes for Vector {
 
     #[inline(always)]
     fn sparse_ends(self, start: &mut Self, ends: &mut [u32; MOST_ENDS]) -> (usize, bool) {
-        // One sum gives the count of lanes, in its high bits, and the set of groups below them.
+        // A lane weighs 16 plus the bit of its group. So one sum gives the count of matches in its
+        // high bits, and the bit mask of their groups in its low four.
         const WEIGHTS: [u8; PART] =
             [17, 17, 17, 17, 18, 18, 18, 18, 20, 20, 20, 20, 24, 24, 24, 24];
         let set = Neon(());
@@ -144,12 +150,14 @@ impl Lanes for Vector {
             vst1q_u32(ends.as_mut_ptr(), placed);
             sum
         };
-        // Two lanes in one group carry, which leaves fewer bits than lanes.
+        // Two matches in one group carry, which leaves fewer bits in the mask than there are
+        // matches.
         const BITS_IN: [u8; 16] = [0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4];
         let count = usize::from(BITS_IN[sum % 16]);
         (count, count == sum / 16)
     }
 
+    /// Three rounds of multiplying and adding join neighbours into numbers of 2, 4 and 8 digits.
     #[inline(always)]
     fn eight_digit_numbers(self) -> Self {
         let tens = Neon(()).load(&[10, 1, 10, 1, 10, 1, 10, 1, 10, 1, 10, 1, 10, 1, 10, 1]);

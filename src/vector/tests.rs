@@ -1,3 +1,5 @@
+//! A differential test: on random bytes, the native instructions must agree with the emulated ones.
+
 use super::twin::Twin;
 use super::*;
 
@@ -26,7 +28,8 @@ fn results<Set: InstructionSet>(set: Set, left: &[u8; PART], right: &[u8; PART])
     vectors.map(bytes).into()
 }
 
-/// What a chunk's zeros give, a vector at a time.
+/// The operations that reduce vectors, over a whole chunk: the prefix XOR of its zero bytes, the
+/// positions past those if they are sparse, and the sums of its even and its odd bytes.
 fn summaries<Set: InstructionSet>(
     set: Set,
     chunk: &[u8; CHUNK],
@@ -43,7 +46,7 @@ fn summaries<Set: InstructionSet>(
 }
 
 #[test]
-fn the_native_instructions_do_as_the_safe_twin_does() {
+fn the_native_instructions_do_as_the_emulated_ones_do() {
     let Some(native) = Native::detect() else { return };
     let mut random = fastrand::Rng::with_seed(1);
     for _ in 0..20_000 {

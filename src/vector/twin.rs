@@ -1,10 +1,15 @@
-//! Vectors as plain arrays, in safe code. This defines what each operation means.
+//! Vectors emulated with plain arrays, in safe code.
+//!
+//! This is the reference for what each operation means, and the tests hold AVX2 and NEON to it. On
+//! any other processor it also stands in as `Native`, so that the kernels compile. They never run
+//! there, since it is never detected.
 
 use std::array::from_fn;
 use std::ops::{Add, BitAnd, BitOr, Sub};
 
 use super::{CHUNK, InstructionSet, Lanes, MOST_ENDS, PART};
 
+/// The instruction set that every processor has, since it uses no vector instruction.
 #[derive(Clone, Copy)]
 pub(crate) struct Twin;
 
@@ -16,7 +21,7 @@ impl InstructionSet for Twin {
 
     const LANES: usize = PART;
 
-    /// Reading a byte at a time is quicker than pretending to have vectors.
+    /// Always `None`: the bytewise kernel is quicker than emulated vectors.
     fn detect() -> Option<Self> {
         None
     }
@@ -42,6 +47,7 @@ impl InstructionSet for Twin {
     }
 }
 
+/// Defines a method on two vectors by what it does to each pair of lanes.
 macro_rules! binary {
     ($name:ident = $each:expr) => {
         fn $name(self, other: Self) -> Self {

@@ -1,4 +1,8 @@
-//! What a kernel makes of some rows, and the runs of valid ones among them.
+//! The output of a kernel: a [`Batch`] of parsed rows, and each [`Run`] of valid rows in it.
+//!
+//! A batch is a structure of arrays, with one array for each wanted column. So a kernel stores a
+//! vector of results at a time, and the loops that answer a run can be vectorised too. Invalid rows
+//! keep their places, with meaningless values, so that the rows after them need no second parse.
 
 use std::ops::Range;
 
@@ -6,35 +10,43 @@ use super::{Content, Kernel};
 use crate::text::{Cursor, MARGIN, MOST_COLUMNS, WINDOW, Window};
 use crate::vector::{CHUNK, InstructionSet};
 
-/// Enough rows to outweigh the loops' exits, and few enough to stay in the nearest cache.
+/// The most rows in a batch: enough to outweigh the loops' exits, and few enough to stay in the
+/// nearest cache.
 pub(crate) const BATCH: usize = 512;
 
-/// The text that a kernel looks at. A whole chunk past it, a position still fits in a `u16`.
+/// How many bytes from the cursor on a kernel may scan. A whole chunk past those, a position still
+/// fits in a `u16`.
 pub(super) fn reach(text: Cursor<'_>) -> usize {
     text.rest().len().min(WINDOW - 2 * CHUNK)
 }
 
-/// Positions count from the batch's start. The arrays come first, so that no vector written to
-/// them lies across two cache lines.
+/// The rows that one call of a kernel has parsed.
+///
+/// Positions count from the batch's start. The arrays come first, so that no vector written to them
+/// lies across two cache lines.
 #[repr(C, align(64))]
 pub(super) struct Batch {
     /// The position past each row's line end.
     pub ends: [u16; BATCH],
     /// Nonzero for each row that the kernel has fully validated.
     pub valid: [u8; BATCH],
+    /// A column for each number of a query.
     pub numbers: [[u16; BATCH]; MOST_COLUMNS],
-    /// What would go before a cell added to the row.
+    /// The separator to put before a cell that is added to each row.
     pub separators: [u8; BATCH],
+    /// A column for each key that is a number or an address.
     pub keys: Vec<[i128; BATCH]>,
-    /// Where each text, or each number of any length, starts and ends.
+    /// A column for each text, or number of any length, with where it starts and ends.
     pub spans: Vec<[[u16; 2]; BATCH]>,
+    /// How many rows the arrays hold, valid or not.
     pub rows: usize,
     /// How many lines each row takes, unless that varies.
     pub lines_in_a_row: Option<u64>,
+    /// The kernel that filled the batch.
     kernel: Kernel,
-    /// The position in the block.
+    /// The batch's position in its block.
     start: usize,
-    /// The row that the reader has come to.
+    /// The row that the caller has come to.
     next: usize,
 }
 
@@ -60,12 +72,13 @@ impl Batch {
         }
     }
 
+    /// Empties the batch, for rows that start at this position in the block.
     pub fn clear(&mut self, start: usize) {
         (self.rows, self.start, self.next) = (0, start, 0);
     }
 
-    /// Drops invalid rows at the end, since another kernel may suit them. Returns how many are
-    /// valid.
+    /// Ends the batch, and returns how many of its rows are valid. Invalid rows at its end are
+    /// dropped, since another kernel may suit them.
     pub fn close(&mut self, kernel: Kernel) -> usize {
         let valid = &self.valid[..self.rows];
         self.kernel = kernel;
@@ -74,13 +87,14 @@ impl Batch {
         first_invalid + valid[first_invalid..].iter().filter(|&&valid| valid != 0).count()
     }
 
-    /// The first row of each vector's worth. The remainder shows that no index needs a check.
+    /// The first row of each vector's worth of rows. The remainder changes nothing, but shows the
+    /// compiler that no index needs a bounds check.
     #[inline(always)]
     pub fn groups<Set: InstructionSet>(&self) -> impl Iterator<Item = usize> + use<Set> {
         (0..self.rows.div_ceil(Set::LANES)).map(|group| group * Set::LANES % BATCH)
     }
 
-    /// The bytes of all its rows.
+    /// The length of all the rows' text.
     pub fn bytes(&self) -> usize {
         self.start_of(self.rows)
     }
@@ -100,6 +114,8 @@ impl Batch {
         self.start + self.start_of(self.next) == position
     }
 
+    /// The valid rows from the one that [`Batch::seek`] has found, or `None` if that one is
+    /// invalid.
     pub fn run<'a>(&'a self, text: Cursor<'a>) -> Option<Run<'a>> {
         let ahead = &self.valid[self.next..self.rows];
         let length = memchr::memchr(0, ahead).unwrap_or(ahead.len());
@@ -108,7 +124,8 @@ impl Batch {
     }
 }
 
-/// Valid rows that follow one another. Its positions are in `window`, past the margin.
+/// Valid rows that follow one another, as columns. Positions count from the end of the first margin
+/// of `window`.
 #[derive(Clone)]
 pub(crate) struct Run<'a> {
     batch: &'a Batch,
@@ -130,25 +147,30 @@ impl<'a> Run<'a> {
         self.batch.kernel
     }
 
+    /// Each row's value in one column of numbers.
     #[inline(always)]
     pub fn numbers(&self, column: usize) -> &'a [u16] {
         &self.batch.numbers[column][self.rows.clone()]
     }
 
+    /// Each row's value in one column of keys.
     pub fn keys(&self, column: usize) -> &'a [i128] {
         &self.batch.keys[column][self.rows.clone()]
     }
 
-    /// A text's span takes in its quotes, unless it is a key.
+    /// Where each row's cell starts and ends, in one column of texts or digits. A text's span
+    /// includes its quotes, except in the first column of a key.
     pub fn spans(&self, column: usize) -> &'a [[u16; 2]] {
         &self.batch.spans[column][self.rows.clone()]
     }
 
+    /// The separator to put before a cell that is added to each row.
     pub fn separators(&self) -> &'a [u8] {
         &self.batch.separators[self.rows.clone()]
     }
 
-    /// Cuts the run short where the separator changes, and returns the one that is left.
+    /// Cuts the run short where the separator changes, and returns the separator of the rows that
+    /// are left.
     #[inline(always)]
     pub fn keep_one_separator(&mut self) -> u8 {
         let separators: &[u8] = self.separators();
@@ -160,6 +182,7 @@ impl<'a> Run<'a> {
         first
     }
 
+    /// The position of the first row.
     pub fn start(&self) -> u16 {
         self.batch.start_of(self.rows.start) as u16
     }
@@ -169,21 +192,25 @@ impl<'a> Run<'a> {
         &self.batch.ends[self.rows.clone()]
     }
 
+    /// The text between two positions.
     #[inline(always)]
     pub fn between(&self, start: u16, end: u16) -> &'a [u8] {
         &self.window[MARGIN + usize::from(start)..MARGIN + usize::from(end)]
     }
 
-    /// The bytes from a position on, with at least a margin after any cell.
+    /// The text from a position to the end of the window. At least a margin follows any cell, so
+    /// the caller may read past the cell's end.
     #[inline(always)]
     pub fn from(&self, start: u16) -> &'a [u8] {
         &self.window[MARGIN + usize::from(start)..]
     }
 
+    /// The text of all the rows, with their line ends.
     pub fn text(&self) -> &'a [u8] {
         self.between(self.start(), self.batch.start_of(self.rows.end) as u16)
     }
 
+    /// How many lines the rows take.
     pub fn lines(&self) -> u64 {
         if let Some(each) = self.batch.lines_in_a_row {
             return each * self.len() as u64;

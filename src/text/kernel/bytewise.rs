@@ -1,4 +1,9 @@
-//! The kernel for any processor, a byte at a time: numbers with any padding, among simple words.
+//! The scalar kernel: a recursive-descent parser that reads a byte at a time, on any processor.
+//!
+//! It takes numbers with any padding of spaces, among simple words such as `x7` or `a-b.c`, and
+//! lines that end in LF, CRLF or CR. It takes no quotes. So it serves aligned columns, which the
+//! vector kernels refuse, and processors that have no vectors. It stops at the first row that it
+//! cannot take, so every row of its batch is valid.
 
 use super::batch::{self, Batch};
 use super::{Content, KeyForm, RowShape, keys};
@@ -7,6 +12,7 @@ use crate::text::{Cursor, MARGIN, Separator, Window};
 /// Nine digits cannot overflow a `u32`.
 const MOST_DIGITS: usize = 9;
 
+/// Adds up to `most_rows` rows to an empty batch.
 pub(super) fn parse(text: Cursor<'_>, shape: RowShape<'_>, most_rows: usize, batch: &mut Batch) {
     let (window, reach, text) = (text.window_at(text.position()), batch::reach(text), text.rest());
     let fixed = (!shape.dialect.is_loose).then(|| shape.dialect.separator.byte());
@@ -22,11 +28,14 @@ pub(super) fn parse(text: Cursor<'_>, shape: RowShape<'_>, most_rows: usize, bat
     }
 }
 
+/// A position in the text. Each method takes one token, or returns `None` if the row is not for
+/// this kernel.
 struct Scanner<'a> {
     window: &'a Window,
     rest: &'a [u8],
+    /// The length that `rest` had at the start of the batch.
     length: usize,
-    /// The current line's. A space stands for a run of them.
+    /// The current line's separator, once it is known. A space stands for a run of spaces.
     separator: Option<u8>,
 }
 
@@ -44,6 +53,7 @@ impl<'a> Scanner<'a> {
         if columns.is_some_and(|all| all.wanted.iter().any(|&column| column >= cells)) {
             return None;
         }
+        // Each key keeps only its own bit, so none is left if the row's keys differ in syntax.
         let mut spellings: u8 = u8::MAX;
         self.spaces();
         for column in 0..cells {
@@ -74,12 +84,12 @@ impl<'a> Scanner<'a> {
                 (None, _) => return None,
             }
         }
-        let own = self.line_end().filter(|_| spellings != 0)?.filter(|_| cells > 1);
-        batch.separators[row] = own.unwrap_or(shape.separator_to_write());
+        let separator = self.line_end().filter(|_| spellings != 0)?.filter(|_| cells > 1);
+        batch.separators[row] = separator.unwrap_or(shape.separator_to_write());
         Some(())
     }
 
-    /// Takes at least one byte, and as many as pass.
+    /// Takes all the bytes that pass the test, if there is at least one.
     #[inline(always)]
     fn take(&mut self, passes: impl Fn(u8) -> bool) -> Option<&'a [u8]> {
         let taken: &[u8];
@@ -87,7 +97,7 @@ impl<'a> Scanner<'a> {
         Some(taken).filter(|taken| !taken.is_empty())
     }
 
-    /// Where those bytes lie, if a `u16` can say.
+    /// Takes bytes as [`Scanner::take`] does, and returns where they lie if that fits in a `u16`.
     #[inline(always)]
     fn span(&mut self, passes: impl Fn(u8) -> bool) -> Option<[u16; 2]> {
         let start: usize = self.position();
@@ -95,12 +105,13 @@ impl<'a> Scanner<'a> {
         Some([start as u16, u16::try_from(self.position()).ok()?])
     }
 
+    /// Takes letters, digits, `-`, `.` and `_`.
     #[inline(always)]
     fn word(&mut self) -> Option<[u16; 2]> {
         self.span(|byte| byte.is_ascii_alphanumeric() || b"-._".contains(&byte))
     }
 
-    /// A word, unless a blank beside it may be part of the text.
+    /// Takes a word as a cell of text, unless a blank beside it may be part of that text.
     #[inline(always)]
     fn text(&mut self, shape: RowShape<'_>) -> Option<[u16; 2]> {
         let span @ [start, _] = self.word()?;
@@ -111,6 +122,7 @@ impl<'a> Scanner<'a> {
         (trims || !is_padded).then_some(span)
     }
 
+    /// Skips any spaces, and says whether there were some.
     #[inline(always)]
     fn spaces(&mut self) -> bool {
         self.take(|byte| byte == b' ').is_some()
@@ -126,6 +138,7 @@ impl<'a> Scanner<'a> {
         u16::try_from(value).ok().filter(|_| (1..=MOST_DIGITS).contains(&digits))
     }
 
+    /// Takes a separator with its padding. It must be the same as the line's earlier ones.
     #[inline(always)]
     fn separator(&mut self) -> Option<()> {
         let mut found = self.spaces().then_some(b' ');
@@ -136,7 +149,8 @@ impl<'a> Scanner<'a> {
         (*self.separator.get_or_insert(found?) == found?).then_some(())
     }
 
-    /// Returns the line's separator. Takes nothing unless it finds the end.
+    /// Takes the line's end, with any spaces before it, and returns the line's separator if it has
+    /// one. Takes nothing unless it finds the end.
     #[inline(always)]
     fn line_end(&mut self) -> Option<Option<u8>> {
         let end = &self.rest[self.rest.iter().position(|&byte| byte != b' ')?..];

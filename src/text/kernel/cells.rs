@@ -1,5 +1,22 @@
-//! The kernel for CSV. It finds every cell's end, and then parses the wanted cells a column at a
-//! time. A number may have quotes, `.0`, or one blank before it.
+//! The vector kernel for CSV, which takes any columns from among text and quotes.
+//!
+//! It has two stages, as simdjson has. `delimiters` first lists the position of every separator and
+//! line feed outside quotes. If each row has the same number of cells, that list is a matrix, and a
+//! column's cells lie at a fixed stride in it. The second stage parses the wanted cells a column at
+//! a time, and never looks at the others.
+//!
+//! ```text
+//! text         a,"b,c",12\nde,f,345\n
+//! delimiters   1  7 10        row 0
+//!             13 15 19        row 1
+//! column 2     8..10 and 16..19, which hold 12 and 345
+//! ```
+//!
+//! Each pass over a column clears `Batch::valid` for the rows that it cannot vouch for. The passes
+//! mostly do that with masks, so that few branches depend on the text.
+//!
+//! A number may have quotes, `.0`, or one blank before it. Numbers of up to four digits are parsed
+//! by `transposed`, and keys by `keys`.
 
 use super::batch::{self, BATCH, Batch};
 use super::delimiters::{CAPACITY, Delimiters};
@@ -10,11 +27,12 @@ use super::{Content, KeyForm, NO_KEY, RowShape};
 use crate::text::{Cursor, Line, MARGIN, Separator, Window};
 use crate::vector::{InstructionSet, Lanes, PART};
 
+/// The kernel's working memory, which is used again for each column and batch.
 #[repr(C, align(64))]
 pub(super) struct Scratch {
-    /// The last bytes of one column's cells.
+    /// The last bytes of each cell in a column of short numbers.
     words: [[u8; WORD]; BATCH],
-    /// The cells of a column of keys.
+    /// Where each cell in a column of keys starts and ends.
     spans: [[u16; 2]; BATCH],
     halves: Halves,
     delimiters: Delimiters,
@@ -27,18 +45,24 @@ impl Default for Scratch {
     }
 }
 
-/// The rows of a batch, each with a delimiter after each of its cells.
+/// The delimiters of a batch, seen as a matrix with a row for each row of text.
 #[derive(Clone, Copy)]
 struct Grid<'a> {
     window: &'a Window,
+    /// The position of the delimiter after each cell, row by row.
     delimiters: &'a [u16],
-    /// Those delimiters, with the stale ones after them.
+    /// The whole array behind `delimiters`, with stale positions after them. Loops that round their
+    /// rows up to whole vectors read this.
     all_delimiters: &'a [u16; CAPACITY],
+    /// The cells in each row.
     cells: usize,
     separator: Separator,
+    /// Whether the text has any carriage return.
     has_returns: bool,
 }
 
+/// Fills an empty batch with about `most_rows` rows, or with fewer if one has another number of
+/// cells.
 #[inline(always)]
 pub(super) fn parse<Set: InstructionSet>(
     set: Set,
@@ -87,7 +111,7 @@ pub(super) fn parse<Set: InstructionSet>(
     }
     let point =
         if shape.has_decimal_commas && separator == Separator::SEMICOLON { b',' } else { b'.' };
-    // A blank line is no row.
+    // In a single column, an empty key would be a blank line, which is no row.
     let takes_empty: bool = shape.takes_empty_keys && cells > 1 && separator != Separator::BLANKS;
     for field in 0..shape.wanted() {
         let column = columns.map_or(field, |columns| columns.wanted[field]);
@@ -109,7 +133,7 @@ pub(super) fn parse<Set: InstructionSet>(
                 keys::read_halves(set, window, spans, halves);
                 grid.parse_keys(set, spans, halves, field, takes_empty, batch);
             }
-            // Whoever takes texts counts on one line for each row.
+            // The callers that take texts count on one line for each row.
             Content::Keys { .. } if found.has_quoted_line_feed => batch.rows = 0,
             Content::Keys { count: 0, .. } if field == 0 => {
                 grid.find_text_keys(column, takes_empty, batch)
@@ -122,11 +146,13 @@ pub(super) fn parse<Set: InstructionSet>(
     }
 }
 
+/// The separator of the first line, for a file in which each row may have its own.
 fn own_separator(mut text: Cursor<'_>) -> Separator {
     let line: &[u8] = text.next_line().map_or(&[], |line| line.text());
     Separator::all_in(line).next().unwrap_or(Separator::BLANKS)
 }
 
+/// Whether a `#` stands as a word by itself, and so could start a comment.
 fn has_lone_hash(text: &[u8]) -> bool {
     text.split(|byte| b" \t".contains(byte)).any(|word| word == b"#")
 }
@@ -142,7 +168,8 @@ impl Grid<'_> {
         self.window[MARGIN + usize::from(position) - 1]
     }
 
-    /// Takes the rows before the first that has another number of cells.
+    /// Sets the batch's rows and their ends. It stops before the first row that has another number
+    /// of cells.
     #[inline(always)]
     fn find_rows(self, line_feeds: usize, batch: &mut Batch) {
         let is_feed = |&position: &u16| self.byte_at(position) == b'\n';
@@ -152,6 +179,7 @@ impl Grid<'_> {
             if !is_feed(&last) {
                 break;
             }
+            // Until the last loop below, `valid` holds the row's first byte.
             (*end, *valid, rows) = (last + 1, first_byte, rows + 1);
             first_byte = self.window[MARGIN + usize::from(last) + 1];
         }
@@ -164,14 +192,16 @@ impl Grid<'_> {
         }
         batch.rows = rows;
 
-        // These may start a comment, or a byte-order mark before one.
+        // A row that starts with one of these bytes may be a comment, perhaps after padding or a
+        // byte-order mark.
         for first_byte in &mut batch.valid[..rows] {
             *first_byte =
                 u8::from(b"# \t\xEF".iter().fold(true, |all, byte| all & (byte != first_byte)));
         }
     }
 
-    /// A row of several lines is left to the reader if its last line could be a row by itself.
+    /// Rejects each row of several lines whose last line could be a row by itself. Its quote may be
+    /// a stray one, which the scalar reader has to judge.
     #[inline(always)]
     fn leave_doubtful_joins(self, spans_lines: bool, batch: &mut Batch) {
         let mut start: u16 = 0;
@@ -189,7 +219,8 @@ impl Grid<'_> {
         }
     }
 
-    /// Under a header that ends in empty cells, anything in their columns is an error.
+    /// Rejects each row that has anything from this column on. Under a header that ends in empty
+    /// cells, that is an error for the scalar reader to report.
     #[inline(always)]
     fn require_empty_from(self, column: usize, batch: &mut Batch) {
         if column >= self.cells {
@@ -205,6 +236,8 @@ impl Grid<'_> {
         }
     }
 
+    /// Parses a column of numbers of up to four digits into `batch.numbers[field]`. `point` is the
+    /// decimal mark in a closing `.0`.
     #[inline(always)]
     fn parse_numbers<Set: InstructionSet>(
         self,
@@ -215,7 +248,8 @@ impl Grid<'_> {
         words: &mut [[u8; WORD]; BATCH],
         batch: &mut Batch,
     ) {
-        // Whole vectors' worth, in loops that are unrolled. The remainder saves a bounds check.
+        // Gather the last bytes of each cell. Whole vectors' worth let the loop be unrolled, and
+        // the remainder saves a bounds check.
         let (used, mut at) = (&mut words[..batch.rows.next_multiple_of(PART)], column);
         for part in used.chunks_exact_mut(PART) {
             for word in part {
@@ -226,6 +260,8 @@ impl Grid<'_> {
         }
         let may_pad = set.splat(if self.separator == Separator::BLANKS { 0 } else { u8::MAX });
         for row in batch.groups::<Set>() {
+            // Backwards from the delimiter: a CR, a closing quote, `.0`, the digits, an opening
+            // quote or a blank, and the delimiter before the cell.
             let mut cell = Transposed::from_words(set, &words[row..]);
             cell.optional(b'\r');
             let is_quoted = cell.optional(b'"');
@@ -257,6 +293,8 @@ impl Grid<'_> {
         }
     }
 
+    /// A cell's span without its quotes. The first stage has made sure that a cell which starts
+    /// with a quote also ends with one.
     #[inline(always)]
     fn unquoted(self, [start, end]: [u16; 2]) -> [u16; 2] {
         let is_quoted: bool = self.byte_at(start) == b'"';
@@ -268,6 +306,7 @@ impl Grid<'_> {
         &self.window[MARGIN + usize::from(start)..MARGIN + usize::from(end)]
     }
 
+    /// Finds the digits of a column of numbers of any length, without quotes or `.0`.
     #[inline(always)]
     fn find_digits(self, column: usize, batch: &mut Batch) {
         self.find_spans(column, &mut batch.spans[0][..batch.rows]);
@@ -280,7 +319,10 @@ impl Grid<'_> {
         }
     }
 
-    /// `valid` takes the bit of the keys' spelling, so a row loses it if they differ.
+    /// Parses a column of whole numbers or addresses into `batch.keys[field]`.
+    ///
+    /// A row's keys must all have one syntax. So `valid` starts as all ones, and each key keeps
+    /// only the bit of its own syntax, which leaves 0 if two differ.
     #[inline(always)]
     fn parse_keys(
         self,
@@ -323,6 +365,8 @@ impl Grid<'_> {
         }
     }
 
+    /// Parses a column of keys that may be CIDR blocks, into their first addresses and their host
+    /// bits.
     #[inline(always)]
     fn parse_blocks(self, set: impl InstructionSet, spans: &[[u16; 2]], batch: &mut Batch) {
         let blocks = batch.keys[0].iter_mut().zip(&mut batch.numbers[0]);
@@ -336,6 +380,7 @@ impl Grid<'_> {
         }
     }
 
+    /// Parses a column of decimals into keys in fixed point.
     #[inline(always)]
     fn parse_decimals(self, spans: &[[u16; 2]], takes_empty: bool, batch: &mut Batch) {
         for ((valid, key), &span) in
@@ -347,13 +392,14 @@ impl Grid<'_> {
         }
     }
 
-    /// Takes keys without the quotes around them. Any quote within one stays doubled.
+    /// Finds a column of keys of text, without the quotes around them. Any quote within one stays
+    /// doubled. A key of nothing but white space is rejected.
     #[inline(always)]
     fn find_text_keys(self, column: usize, takes_empty: bool, batch: &mut Batch) {
         self.find_texts(column, 0, batch);
         for (valid, span) in batch.valid[..batch.rows].iter_mut().zip(&mut batch.spans[0]) {
             let inner @ [start, end] = self.unquoted(*span);
-            // Only a key that starts with white space can be nothing else.
+            // The first byte rules out most keys, which spares them the trimming.
             let may_be_blank: bool = (self.byte_at(start) <= b' ') & (inner != *span);
             let is_filled: bool =
                 (start < end) & !(may_be_blank && self.text(inner).trim_ascii().is_empty());
@@ -362,10 +408,11 @@ impl Grid<'_> {
         }
     }
 
-    /// Takes texts that have no padding.
+    /// Finds a column of texts, and rejects each that starts or ends with a blank, since that may
+    /// be padding.
     #[inline(always)]
     fn find_texts(self, column: usize, field: usize, batch: &mut Batch) {
-        /// All ones, except for a blank.
+        /// A mask for each byte: 0 for a blank, and all ones for any other.
         static UNLESS_BLANK: [u8; 256] = {
             let mut masks: [u8; 256] = [u8::MAX; 256];
             (masks[b' ' as usize], masks[b'\t' as usize]) = (0, 0);
@@ -379,7 +426,7 @@ impl Grid<'_> {
         }
     }
 
-    /// Leaves each row with a text that could start a comment.
+    /// Rejects each row that has a text in which a comment could start.
     #[inline(always)]
     fn leave_lone_hashes(self, batch: &mut Batch) {
         if memchr::memchr(b'#', self.text([0, batch.bytes() as u16])).is_none() {

@@ -1,16 +1,34 @@
-//! Finds the separators and line feeds that lie outside quotes, 64 bytes at a time.
+//! The first stage of the cell kernel: finds the separators and line feeds that lie outside quotes.
 //!
-//! A byte is inside quotes if an odd number of them come before it. That holds only while every
-//! quote opens a cell, closes one, or is doubled, so the search stops at any other.
+//! The method is the structural indexing of simdjson and simdcsv. Each chunk of 64 bytes becomes a
+//! bit mask for each byte of interest. A byte is inside quotes if an odd number of them come before
+//! it, so the prefix XOR of the quotes' mask marks all quoted bytes at once. With the lowest bit on
+//! the left:
+//!
+//! ```text
+//! text                   a , " b , c " , d \n
+//! quotes                 0 0 1 0 0 0 1 0 0 0
+//! inside (prefix XOR)    0 0 1 1 1 1 0 0 0 0
+//! separators or feeds    0 1 0 0 1 0 0 1 0 1
+//! delimiters             0 1 0 0 0 0 0 1 0 1     at positions 1, 7 and 9
+//! ```
+//!
+//! A doubled quote closes and opens again with no byte between, so it needs no special case.
+//!
+//! Counting quotes is right only while every quote opens a cell, closes one, or is doubled. In
+//! `5" disk` the quote is text. So more masks find such *irregular* bytes, and the scan stops
+//! before the first.
 
 use std::hint::black_box;
 
 use crate::text::{MARGIN, Separator, WINDOW, Window};
 use crate::vector::{CHUNK, InstructionSet, SET_BITS};
 
+/// The most positions that one batch can list.
 pub(super) const CAPACITY: usize = 4096;
 
-/// The rest is room for a whole chunk's. A row with more cells is left to the scalar reader.
+/// The scan stops at this many, which leaves room for one more chunk's. A row with more cells is
+/// left to the scalar reader.
 const MOST_DELIMITERS: usize = CAPACITY - CHUNK;
 
 /// [`SET_BITS`], wide enough to add a position to.
@@ -23,9 +41,11 @@ static OFFSETS: [[u16; 8]; 256] = {
     table
 };
 
+/// The result of a scan, in memory that each batch uses again.
 pub(super) struct Delimiters {
+    /// The position of each delimiter, in order, and then stale values.
     pub positions: [u16; CAPACITY],
-    /// A bit for each, chunk by chunk.
+    /// The delimiters as a bit mask for each chunk.
     masks: [u64; WINDOW / CHUNK],
 }
 
@@ -35,12 +55,15 @@ impl Default for Delimiters {
     }
 }
 
+/// What a scan has found, besides the positions.
 #[derive(Default)]
 pub(super) struct Found {
+    /// How many of the positions are from this scan.
     pub delimiters: usize,
     /// How many of the delimiters are line feeds.
     pub line_feeds: usize,
     pub has_quoted_line_feed: bool,
+    /// Whether any chunk that was scanned has a carriage return.
     pub has_returns: bool,
 }
 
@@ -52,16 +75,17 @@ struct Carry {
     is_return: u64,
 }
 
-/// The marks of so many chunks are found before any is used, since each takes twenty cycles to arrive.
+/// The masks of this many chunks are computed before any is used, to hide their latency of twenty
+/// cycles each.
 const AHEAD: usize = 8;
 
-/// A bit for each such byte of a chunk.
+/// The bit masks of one chunk, which depend on no other chunk.
 #[derive(Clone, Copy, Default)]
 struct Marks {
     feeds: u64,
     returns: u64,
     quotes: u64,
-    /// The bytes up to which the chunk has an odd number of quotes.
+    /// The prefix XOR of `quotes`: the quoted bytes, if the chunk starts outside quotes.
     odd_quotes: u64,
     separators: u64,
 }
@@ -81,7 +105,8 @@ impl Marks {
 }
 
 impl Delimiters {
-    /// Looks through the first `length` bytes, until it has found at least `most`.
+    /// Lists the delimiters in the first `length` bytes of the window. It stops at an irregular
+    /// byte, or after the chunk that brings their count to `most`.
     #[inline(always)]
     pub fn find<Set: InstructionSet>(
         &mut self,
@@ -109,16 +134,21 @@ impl Delimiters {
             }
             let (chunk, Marks { feeds, returns, quotes, odd_quotes, separators }) =
                 (chunk_at(number), ahead[number % AHEAD]);
-            // This has the opening quotes, and not the closing ones.
+            // The mask is inverted if the chunk starts inside quotes. It covers each opening quote,
+            // and no closing one.
             let inside = odd_quotes ^ carry.is_inside.wrapping_neg();
             let mut delimiters = (separators | feeds) & !inside;
 
             let after_delimiter = (delimiters << 1) | carry.is_delimiter;
             let after_closing = ((quotes & !inside) << 1) | carry.is_closing_quote;
             let may_open = if has_quotes { after_delimiter | after_closing } else { 0 };
+            // Irregular: a quote that opens in mid-cell, text after a closing quote, and a CR
+            // without its LF.
             let mut irregular = (quotes & inside & !may_open)
                 | (after_closing & !(delimiters | quotes | returns))
                 | (((returns << 1) | carry.is_return) & !feeds);
+            // Between blanks, so are a run of spaces, a space at either end of a line, a tab, and a
+            // backslash that may escape a quote.
             if separator == Separator::BLANKS {
                 irregular |= (after_delimiter & (delimiters | returns)) | set.find(chunk, b'\t');
                 irregular |= set.find(chunk, b'\\') & inside;
@@ -148,11 +178,16 @@ impl Delimiters {
         Found { has_quoted_line_feed: quoted_feeds != 0, has_returns: all_returns != 0, ..found }
     }
 
-    /// A byte of a mask at a time, through a table, so that no branch depends on how many there are. In
-    /// the loop that finds the masks, these steps would keep the processor from running ahead.
+    /// Turns the masks of the first `chunks` chunks into positions.
+    ///
+    /// Each byte of a mask looks up eight offsets in a table. All eight are stored, and the count
+    /// moves on by the byte's set bits, so no branch depends on how many there are. This is a loop
+    /// of its own, since in the one that finds the masks it would keep the processor from running
+    /// ahead.
     #[inline(always)]
     fn write_positions(&mut self, set: impl InstructionSet, chunks: usize) {
-        // If the compiler saw that these are equal, it would spread one over a vector for each byte.
+        // `black_box` keeps `starts` in a vector. If the compiler saw that its elements are equal,
+        // it would keep a scalar, and broadcast that again for each byte.
         let (mut starts, mut written): ([u16; 8], usize) = (*black_box(&[0; 8]), 0);
         for mask in &self.masks[..chunks] {
             let (room, mut count) = (&mut self.positions[written..][..CHUNK], 0_usize);

@@ -1,7 +1,19 @@
-//! An IPv6 address of hex groups, read from the masks of its colons.
+//! Parses an IPv6 address of hex groups with bit masks, in place of a loop over its bytes.
 //!
-//! All its bytes become digits at once. In `2a01:db8::7`, the groups end just before the first and the
-//! second colon, and at the end. They are joined into one number, which is then parted at the `::`.
+//! Vectors turn all its bytes into digit values at once. Shifts of the masks then show where each
+//! group starts and ends, and check the syntax. With the lowest bit on the left:
+//!
+//! ```text
+//! text      2a01:db8::7
+//! digits    11110111001
+//! colons    00001000110
+//! firsts    10000100001     a digit with none before it
+//! lasts     00010001001     a digit with none after it
+//! gaps      00000000100     a colon with another after it
+//! ```
+//!
+//! The groups are joined into one number, `0x2a01_0db8_0007`. The two before the `::` are then
+//! shifted to the top, which leaves the zeros that it stands for.
 
 use crate::text::{MARGIN, Window};
 use crate::vector::{CHUNK, InstructionSet, Lanes};
@@ -11,9 +23,11 @@ const GROUP_BITS: u32 = 16;
 const GROUP_DIGITS: usize = 4;
 const LONGEST: usize = "ffff:ffff:ffff:ffff:ffff:ffff:ffff:ffff".len();
 
+/// The value given to a byte that is no hex digit.
 const NO_DIGIT: u8 = u8::MAX;
 
-/// The address between two positions. One with a zone, or that ends in IPv4's form, is not taken.
+/// The address between two positions. Returns `None` for anything else, and for an address that has
+/// a zone or ends in IPv4's dotted form.
 #[inline(always)]
 pub(super) fn parse<Set: InstructionSet>(
     set: Set,
@@ -35,6 +49,8 @@ pub(super) fn parse<Set: InstructionSet>(
     let long_groups: u64 = (1..=GROUP_DIGITS).fold(digits, |all, ahead| all & (digits >> ahead));
     let has_all_groups: bool =
         if gaps == 0 { groups == GROUPS } else { gaps.count_ones() == 1 && groups < GROUPS };
+    // Refuse any other byte, a single colon at either end, five digits in a row, and a wrong number
+    // of groups.
     if (colons | digits) != cell || (lone_colons & edges) | long_groups != 0 || !has_all_groups {
         return None;
     }
@@ -51,7 +67,7 @@ pub(super) fn parse<Set: InstructionSet>(
     Some(((joined - after_gap) << (GROUP_BITS * (GROUPS - groups) % u128::BITS)) | after_gap)
 }
 
-/// What each byte is worth as a hex digit.
+/// The value of each byte as a hex digit in either case, or [`NO_DIGIT`].
 #[inline(always)]
 fn digit_values<Set: InstructionSet>(set: Set, chunk: &[u8; CHUNK]) -> [u8; CHUNK] {
     let mut values: [u8; CHUNK] = [0; CHUNK];
@@ -65,7 +81,7 @@ fn digit_values<Set: InstructionSet>(set: Set, chunk: &[u8; CHUNK]) -> [u8; CHUN
     values
 }
 
-/// The number of the last so many of these digits.
+/// Packs the last `digits` of four digit values into a number, four bits each.
 #[inline(always)]
 fn group(values: [u8; GROUP_DIGITS], digits: u32) -> u16 {
     let own: u32 = u32::from_be_bytes(values) & (u32::MAX >> (u32::BITS - u8::BITS * digits));

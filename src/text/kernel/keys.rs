@@ -1,5 +1,23 @@
-//! A key in its plainest spellings, read many bytes at a time from its end. No branch depends on
-//! how many digits it has.
+//! Parses keys in their plainest forms: whole numbers of up to 64 bits, decimals, IP addresses and
+//! CIDR blocks.
+//!
+//! `text::key` defines what these mean. The functions here return `None` for all that they are
+//! unsure of, which leaves the row to the scalar reader.
+//!
+//! Digits are read eight at a time by SWAR (SIMD within a register). The load ends where the cell
+//! ends, so the units are always in the same byte, and a mask clears whatever comes before the
+//! cell. Three multiplications then join neighbours, with no loop over the digits:
+//!
+//! ```text
+//! bytes     a b c , 4 0 9 6     the eight that end with the cell `4096`
+//! masked    0 0 0 0 4 0 9 6
+//! pairs       0   0  40  96     10 × left + right
+//! fours           0    4096     100 × left + right
+//! number               4096     10,000 × left + right
+//! ```
+//!
+//! [`read_halves`] does the same in vectors, for 16 digits of each cell in a column. That is all
+//! that most columns need. The other functions take one cell at a time.
 
 use super::{BATCH, NO_KEY, ipv6};
 use crate::text::key::{self, BAND_UNIT};
@@ -9,20 +27,24 @@ use crate::vector::{InstructionSet, Lanes, Native, PART};
 /// A 1 in each byte.
 const ONES: u64 = u64::MAX / 0xFF;
 
+/// The digits of the largest `u64`.
 const LONGEST_NUMBER: usize = "18446744073709551615".len();
 
-/// How a key is spelled. A range must spell both its ends alike, so each has a bit of its own.
+/// The syntax of a key. A range must write both its ends alike, so each syntax has a bit of its
+/// own, and the AND of two that differ is 0.
 #[derive(Clone, Copy)]
 pub(super) enum Spelling {
     Number = 1,
+    /// An IPv4 address.
     Address = 2,
     Ipv6 = 4,
 }
 
-/// For each cell, its 16 last digits in two halves, as little-endian numbers.
+/// For each cell, its last 16 digits as two numbers of eight: two little-endian `u64`s, with the
+/// leading half first. A half is all ones if it has a byte that is no digit.
 pub(super) type Halves = [[u8; PART]; BATCH];
 
-/// Reads up to 16 bytes of each cell as digits, a vector's worth of cells at a time.
+/// Reads the last 16 bytes of each cell as digits, with a cell in each part of a vector.
 #[inline(always)]
 pub(super) fn read_halves<Set: InstructionSet>(
     set: Set,
@@ -52,7 +74,8 @@ fn first_part(bytes: &[u8]) -> &[u8; PART] {
     bytes.first_chunk().expect("there are margins for any cell")
 }
 
-/// The key of a cell, with whether that is just from 1 to 16 digits, or is empty and may be.
+/// Joins a cell's halves into its key, and says whether that key is right. It is if the cell is
+/// just 1 to 16 digits, or is empty where `takes_empty` allows that.
 #[inline(always)]
 pub(super) fn joined(
     halves: [u8; PART],
@@ -68,7 +91,7 @@ pub(super) fn joined(
     (i128::from(number) | (i128::from(length == 0) * NO_KEY), is_bare)
 }
 
-/// The same as [`parse`], or an IPv6 address.
+/// Parses a key as [`parse`] does, or else an IPv6 address.
 #[inline(always)]
 pub(super) fn parse_any(
     set: impl InstructionSet,
@@ -85,7 +108,8 @@ pub(super) fn parse_any(
     (key != NO_KEY).then_some((key, Spelling::Ipv6))
 }
 
-/// The first key of an address or a block of them, and how many of its low bits vary.
+/// Parses a CIDR block into its first key and its count of host bits: 24 for `10.0.0.0/8`. A single
+/// key has 0. A block whose address has a host bit set is not taken.
 #[inline(always)]
 pub(super) fn block(
     set: impl InstructionSet,
@@ -93,6 +117,7 @@ pub(super) fn block(
     [start, end]: [u16; 2],
 ) -> Option<(i128, u16)> {
     let tail: [u8; 4] = bytes_before(window, end, 0);
+    // The length of a closing `/8`, `/24` or `/128`, or else 0.
     let suffix: u16 = (2..=4).find(|&back| tail[4 - usize::from(back)] == b'/').unwrap_or(0);
     let (first, spelling) =
         parse_any(set, window, [start, end.checked_sub(suffix).filter(|&own| own > start)?])?;
@@ -110,7 +135,7 @@ pub(super) fn block(
         .then_some((first, host_bits as u16))
 }
 
-/// The key between two positions, if it is digits after any minus, or an IPv4 address.
+/// The key between two positions, if it is digits with an optional minus, or an IPv4 address.
 #[inline(always)]
 pub(super) fn parse(window: &Window, [start, end]: [u16; 2]) -> Option<(i128, Spelling)> {
     if let Some(number) = signed(window, start, end) {
@@ -119,12 +144,13 @@ pub(super) fn parse(window: &Window, [start, end]: [u16; 2]) -> Option<(i128, Sp
     if let Some(address) = address(window, start, end) {
         return Some((address.into(), Spelling::Address));
     }
-    // pandas writes this after each number of a column in which one is missing.
+    // pandas writes `.0` after each number of a column in which one is missing.
     let whole_end: u16 = end.checked_sub(2).filter(|_| bytes_before(window, end, 0) == *b".0")?;
     signed(window, start, whole_end).map(|number| (number, Spelling::Number))
 }
 
-/// The key between two positions in fixed point, if it is digits with any point, after any minus.
+/// The key between two positions in fixed point, if it is digits with an optional minus and an
+/// optional point.
 #[inline(always)]
 pub(super) fn decimal(window: &Window, [start, end]: [u16; 2]) -> Option<i128> {
     /// What a unit in the last place is worth, for each number of decimals.
@@ -158,6 +184,7 @@ fn bytes_before<const COUNT: usize>(window: &Window, position: u16, back: usize)
     *window[start..].first_chunk().expect("a window has its margins")
 }
 
+/// The digits between two positions, after an optional minus, if an `i64` or a `u64` holds them.
 #[inline(always)]
 fn signed(window: &Window, start: u16, end: u16) -> Option<i128> {
     let is_negative: bool = window[MARGIN + usize::from(start)] == b'-';
@@ -167,6 +194,7 @@ fn signed(window: &Window, start: u16, end: u16) -> Option<i128> {
     (!is_negative | (size <= i64::MIN.unsigned_abs())).then_some((i128::from(size) ^ sign) - sign)
 }
 
+/// The `digits` bytes before `end` as a number, if they are all digits and a `u64` holds them.
 #[inline(always)]
 fn unsigned(window: &Window, end: u16, digits: usize) -> Option<u64> {
     if !(1..=LONGEST_NUMBER).contains(&digits) {
@@ -184,7 +212,8 @@ fn unsigned(window: &Window, end: u16, digits: usize) -> Option<u64> {
     group(2)?.checked_mul(10_u64.pow(16))?.checked_add(last_sixteen)
 }
 
-/// The 24 bytes from any place in this are a mask that keeps the last so many.
+/// A sliding mask: 24 zeros, and then ones. The 24 bytes from index n on keep the last n bytes of
+/// whatever they are ANDed with.
 static KEEP_LAST: [u8; 56] = {
     let (mut masks, mut at) = ([0; 56], 24);
     while at < masks.len() {
@@ -203,15 +232,19 @@ fn eight_digits(text: [u8; 8], mask: [u8; 8]) -> Option<u64> {
     (above_nine(digits) == 0).then_some(fours.wrapping_mul((10_000 << 32) + 1) >> 32)
 }
 
-/// The top bit of the lowest byte that is above 9, and perhaps of later ones.
+/// Sets the top bit of the lowest byte that is above 9, or gives 0 if there is none. A carry may
+/// set the top bits of later bytes too.
 #[inline(always)]
 fn above_nine(bytes: u64) -> u64 {
     (bytes | bytes.wrapping_add(ONES * (0x80 - 10))) & (ONES * 0x80)
 }
 
+/// The IPv4 address between two positions. Its four numbers are read from the last to the first,
+/// each by one load of four bytes.
 #[inline(always)]
 fn address(window: &Window, start: u16, end: u16) -> Option<u32> {
-    /// The least value that has so many digits and no leading zero. None has 0 digits, or 4.
+    /// For each count of digits, the least value that has no leading zero. No part of an address
+    /// has 0 digits, or 4.
     const LEAST: [u32; 5] = [u32::MAX, 0, 10, 100, u32::MAX];
     let (mut address, mut taken, mut is_valid): (u32, usize, bool) = (0, 0, true);
     for part in 0..4 {

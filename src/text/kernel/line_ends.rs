@@ -1,4 +1,7 @@
-//! Finds line feeds a vector at a time.
+//! The first stage of the plain kernel: lists the line ends, a vector at a time.
+//!
+//! [`Lanes::sparse_ends`] does the work, but finds only one line feed in each group of four bytes.
+//! A chunk with shorter lines than that is scanned again a byte at a time.
 
 use super::BATCH;
 use crate::text::{MARGIN, WINDOW, Window};
@@ -7,7 +10,8 @@ use crate::vector::{CHUNK, InstructionSet, Lanes};
 /// A row may take two lines.
 const MOST_LINES: usize = 2 * BATCH;
 
-/// The position past each line feed. The spare entries let a whole chunk's finds be written at once.
+/// The position past each line feed. The extra entries let a whole chunk's be written before the
+/// count is checked.
 pub(super) struct LineEnds(pub [u32; MOST_LINES + 2 * CHUNK]);
 
 impl Default for LineEnds {
@@ -17,7 +21,8 @@ impl Default for LineEnds {
 }
 
 impl LineEnds {
-    /// Finds up to `most` in the first `length` bytes, and returns how many.
+    /// Lists up to `most` line ends in the first `length` bytes of the window, and returns how
+    /// many.
     #[inline(always)]
     pub fn find<Set: InstructionSet>(
         &mut self,
@@ -43,6 +48,7 @@ impl LineEnds {
             }
             (found, scanned) = (found + count, scanned + CHUNK);
         }
+        // The last chunk may have reached past the text.
         while found > 0 && self.0[found - 1] as usize > length {
             found -= 1;
         }
@@ -50,7 +56,8 @@ impl LineEnds {
     }
 }
 
-/// Finds the ends a byte at a time, which suits very short lines.
+/// Lists the line ends in `bytes`, which lie at the position `start`, and returns how many. Every
+/// position is stored, and only a line feed moves the count on, so there is no branch.
 #[cold]
 fn find_one_by_one(bytes: &[u8], start: u32, ends: &mut [u32]) -> usize {
     let mut found: usize = 0;

@@ -1,7 +1,37 @@
-//! Fast paths that turn many rows into numbers at once.
+//! Fast paths that parse hundreds of rows at once, into a column of numbers or spans for each
+//! wanted cell.
 //!
-//! A kernel takes only rows that it fully validates, and leaves any other to [`Rows`](super::Rows),
-//! which defines the rules. So no kernel ever reports an error.
+//! The scalar reader, [`Rows`](super::Rows), defines the input rules. A kernel parses one common
+//! form of row, and marks each row as valid or not. It marks a row valid only if the scalar reader
+//! would read the same cells from it, and leaves any other to that reader. So no kernel ever
+//! reports an error, and an odd row costs only itself:
+//!
+//! ```text
+//! a,1,2,2        valid      ┐ a run
+//! b,2,8,8        valid      ┘
+//! c,+1,2,2       invalid    the scalar reader takes this line
+//! d,3,9,9        valid      the next run, from the same batch
+//! ```
+//!
+//! A *batch* is up to 512 rows that one call of a kernel has parsed, and a [`Run`] is a stretch of
+//! valid rows in it. The caller asks [`Kernels::next_run`] for a run, and gives one line to the
+//! scalar reader whenever there is none. Kernels know nothing of what the numbers mean.
+//!
+//! | file | job |
+//! |---|---|
+//! | `plain` | The kernel for lines of bare numbers. |
+//! | `cells` | The kernel for CSV: any columns, among text and quotes. |
+//! | `bytewise` | The kernel without vectors, which also takes padding. |
+//! | `batch` | What all three write, and the runs that callers read. |
+//! | `line_ends`, `delimiters` | The first stage of `plain` and of `cells`: where rows and cells end. |
+//! | `transposed` | Their second stage for short numbers: one text in each lane. |
+//! | `keys`, `ipv6` | The second stage for long numbers, decimals and addresses. |
+//!
+//! The kernels are tried quickest first, and one that fails on a file is put under exponential
+//! back-off.
+//!
+//! Positions are `u16`s within a [`Window`](super::Window), which has a margin on both sides. So a
+//! kernel can load whole vectors around any cell, and the compiler can drop most bounds checks.
 
 mod batch;
 mod bytewise;
@@ -19,13 +49,15 @@ use self::batch::Batch;
 use super::{Columns, Cursor, Dialect, Separator};
 use crate::vector::{InstructionSet, MOST_LANES, Native};
 
-/// What a kernel gives for an empty cell. It leaves the one address that has this key to the reader.
+/// The key that a kernel gives for an empty cell. One IPv6 address has this key too, so kernels
+/// leave that address to the scalar reader.
 pub(crate) const NO_KEY: i128 = i128::MIN;
 
-/// A kernel has paid for its start if it takes this many rows, and at least every second one.
+/// A batch has paid for its start if it has this many valid rows, and at least half of its rows are
+/// valid.
 const WORTHWHILE_ROWS: usize = 4;
 
-/// The most turns that a kernel sits out after failing again and again.
+/// The cap on the back-off: the most batches for which a failing kernel is skipped.
 const LONGEST_REST: u32 = 512;
 
 /// The kernels, with the quickest first.
@@ -44,11 +76,12 @@ const KERNELS: [Kernel; 3] = [Kernel::Plain, Kernel::Cells, Kernel::Bytewise];
 /// What the wanted cells hold.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Content {
-    /// One number of any length.
+    /// One number of any length, which is given as the span of its digits.
     Digits,
-    /// This many numbers, which mostly have no more than so many digits.
+    /// `count` numbers that fit a `u16`, and mostly have no more than `digits` digits.
     Numbers { count: usize, digits: usize },
-    /// This many keys, and then so many cells of any text. With no such keys, the first text is one.
+    /// `count` keys, and then `texts` cells of any text. If `count` is 0, the first text is the
+    /// key.
     Keys { count: usize, form: KeyForm, texts: usize },
 }
 
@@ -57,7 +90,8 @@ pub(crate) enum Content {
 pub(crate) enum KeyForm {
     /// Whole numbers or addresses.
     Whole,
-    /// The same, or blocks such as `10.0.0.0/8`. The row's first number has the bits that vary in its block.
+    /// Whole numbers, addresses, or CIDR blocks such as `10.0.0.0/8`. The key is the block's first
+    /// address, and the row's entry in the first column of numbers is its count of host bits.
     #[cfg_attr(not(feature = "cli"), allow(dead_code))]
     Blocks,
     /// Decimals [in fixed point](crate::text::key::fixed_point).
@@ -71,13 +105,15 @@ pub(crate) struct RowShape<'a> {
     pub dialect: &'a Dialect,
     /// How many cells a first line holds, if a row without a header may take two lines.
     pub first_line: Option<usize>,
+    /// Whether `8,0` is 8 where the separator is a semicolon.
     pub has_decimal_commas: bool,
-    /// Whether an empty cell is a key. Among numbers, it is [`NO_KEY`].
+    /// Whether a row with an empty key is valid. Where keys are numbers, that key is [`NO_KEY`].
     pub takes_empty_keys: bool,
 }
 
 impl<'a> RowShape<'a> {
-    /// A table's rows have none of the forms that queries may take.
+    /// The shape of a table's rows. Unlike queries, they never take two lines, and a kernel takes
+    /// no decimal comma or empty key from them.
     #[cfg(any(test, feature = "cli"))]
     pub fn of_table(content: Content, dialect: &'a Dialect) -> Self {
         Self {
@@ -93,6 +129,7 @@ impl<'a> RowShape<'a> {
         self.dialect.columns.as_ref()
     }
 
+    /// How many cells of each row are wanted.
     fn wanted(self) -> usize {
         match self.content {
             Content::Digits => 1,
@@ -110,33 +147,39 @@ impl<'a> RowShape<'a> {
         self.dialect.is_loose && self.columns().is_none_or(Columns::are_plain)
     }
 
-    /// What goes before a cell that is added to a row of one cell, or of the header's kind.
+    /// The separator to put before an added cell, for a row that shows none or that follows its
+    /// header's.
     fn separator_to_write(self) -> u8 {
         let has_own: bool = self.columns().is_some() || !self.dialect.is_loose;
         if has_own { self.dialect.separator_to_write() } else { Separator::BLANKS.byte() }
     }
 }
 
-/// A kernel that keeps failing is tried less and less often, so that a file of any kind pays little
-/// for the kernels that do not suit it.
+/// The exponential back-off of one kernel. Successive failures skip it for 0, 1, 3, 7 and more
+/// batches, so that a file of any kind pays little for the kernels that do not suit it.
 #[derive(Clone, Copy)]
 struct BackOff {
+    /// How many more batches skip the kernel.
     turns_to_rest: u32,
+    /// How many will skip it after its next failure.
     next_rest: u32,
-    /// How far to look. What lies past a stray line is looked at in vain.
+    /// The most rows for its next batch. Whatever is scanned past a line that stops the kernel is
+    /// wasted, so this starts at one vector's worth, and becomes twice the rows of each good batch.
     rows: usize,
 }
 
+/// One thread's kernels: their memory, their back-offs, and the batch that was parsed last.
 pub(crate) struct Kernels {
     vectors: Option<Native>,
     back_offs: [BackOff; KERNELS.len()],
     batch: Batch,
     line_ends: line_ends::LineEnds,
-    /// Made when it is needed, which keeps a short plain job from touching its pages.
+    /// Allocated on first use, which keeps a short job of plain numbers from touching its pages.
     for_cells: Option<Box<cells::Scratch>>,
 }
 
 impl Kernels {
+    /// Without `vectors`, only the bytewise kernel runs.
     pub fn new(vectors: Option<Native>, content: Content) -> Box<Self> {
         Box::new(Self {
             vectors,
@@ -161,6 +204,7 @@ impl Kernels {
         self.batch.run(text)
     }
 
+    /// Fills the batch by the first kernel that is worthwhile here, or else leaves it empty.
     fn parse(&mut self, text: Cursor<'_>, shape: RowShape<'_>) {
         for kernel in KERNELS {
             let back_off = self.back_offs[kernel as usize];
@@ -186,6 +230,7 @@ impl Kernels {
         self.batch.clear(text.position());
     }
 
+    /// Runs one kernel on up to about `rows` rows, unless the processor or the shape rules it out.
     fn parse_with(&mut self, kernel: Kernel, text: Cursor<'_>, shape: RowShape<'_>, rows: usize) {
         let Self { batch, line_ends, for_cells, .. } = self;
         match (kernel, self.vectors) {

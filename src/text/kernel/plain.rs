@@ -1,4 +1,18 @@
-//! The kernel for lines of bare numbers, with one separator between them and LF or CRLF after.
+//! The quickest kernel: lines of bare numbers, with one separator between them and LF or CRLF
+//! after.
+//!
+//! `line_ends` finds the lines. `transposed` then parses a vector's worth of them at once,
+//! backwards from their ends, so no separator has to be searched for. There is one parser for each
+//! shape of row, with its most digits fixed at compile time:
+//!
+//! | row | example |
+//! |---|---|
+//! | three numbers | `2 18 18` |
+//! | five numbers | `1000 100 1 100 3` |
+//! | three numbers, and two on the next line | `1000 100 1` and `100 3` |
+//! | one number of any length, which is only checked | `12345678901234567890` |
+//!
+//! A line with a longer number, or with anything else in it, is marked invalid.
 
 use super::batch::{self, BATCH, Batch};
 use super::line_ends::LineEnds;
@@ -9,12 +23,13 @@ use crate::vector::{InstructionSet, Lanes, MOST_LANES, PART};
 
 const SEPARATORS: [u8; 4] = *b" ,;\t";
 
-// The longest line of each kind, with the line feed before it.
+// The longest line of each shape, with the line feed before it. That many bytes are transposed.
 const THREE_SHORT: usize = "\n99 99 99\r".len();
 const THREE_LONG: usize = "\n9999 999 999\r".len();
 const TWO: usize = "\n999 999\r".len();
 const FIVE: usize = "\n9999 999 999 999 999\r".len();
 
+/// Fills an empty batch with up to `most_rows` rows. The first line shows whether a row takes two.
 #[inline(always)]
 pub(super) fn parse<Set: InstructionSet>(
     set: Set,
@@ -46,6 +61,7 @@ pub(super) fn parse<Set: InstructionSet>(
     }
 }
 
+/// The lines that the first stage has found, ready to be parsed.
 #[derive(Clone, Copy)]
 struct Found<'a, Set> {
     set: Set,
@@ -54,6 +70,7 @@ struct Found<'a, Set> {
 }
 
 impl<Set: InstructionSet> Found<'_, Set> {
+    /// Sets the end of each row, where a row takes `LINES` lines.
     #[inline(always)]
     fn copy_ends<const LINES: usize>(self, batch: &mut Batch) {
         let rows = self.line_ends.0.chunks_exact(LINES);
@@ -62,7 +79,7 @@ impl<Set: InstructionSet> Found<'_, Set> {
         }
     }
 
-    /// Every `STEP`th line from `first` on, up to any carriage return at its end.
+    /// Transposes every `STEP`th line from `first` on, and skips any carriage return at its end.
     #[inline(always)]
     fn lines<const DEPTH: usize, const STEP: usize>(self, first: usize) -> Transposed<Set, DEPTH> {
         let mut lines = Transposed::from_tails(
@@ -77,6 +94,8 @@ impl<Set: InstructionSet> Found<'_, Set> {
         lines
     }
 
+    /// Parses rows of three numbers. The first has up to `FIRST` digits, and the others up to
+    /// `OTHERS`.
     #[inline(always)]
     fn lines_of_three<const DEPTH: usize, const FIRST: usize, const OTHERS: usize>(
         self,
@@ -117,8 +136,11 @@ impl<Set: InstructionSet> Found<'_, Set> {
         }
     }
 
-    /// Takes lines that end as the first does. They are checked one by one only if the whole text
-    /// has too few digits.
+    /// Finds the span of each line of digits. A valid line ends as the first does, in LF or in
+    /// CRLF.
+    ///
+    /// One count of the digits in the whole text shows that no line has anything else. The lines
+    /// are checked one by one only if that count falls short.
     #[inline(always)]
     fn digit_lines(self, shape: RowShape<'_>, batch: &mut Batch) {
         let (text, rows) = (&self.window[MARGIN..], batch.rows.min(BATCH));
@@ -152,11 +174,14 @@ impl<Set: InstructionSet> Found<'_, Set> {
         }
     }
 
+    /// How many bytes of the text are digits.
     #[inline(always)]
     fn count_digits(self, text: &[u8]) -> usize {
         let (zero, nine) = (self.set.splat(b'0'), self.set.splat(9));
         let (whole_vectors, rest) = text.split_at(text.len() / MOST_LANES * MOST_LANES);
         let mut total = rest.iter().filter(|byte| byte.is_ascii_digit()).count();
+        // Each lane counts in a byte, so the lanes are summed after every 255 vectors. A comparison
+        // that holds is −1, so subtracting it adds 1.
         for piece in whole_vectors.chunks(usize::from(u8::MAX) * Set::LANES) {
             let mut counts = self.set.splat(0);
             for vector in piece.chunks_exact(Set::LANES) {
@@ -169,13 +194,13 @@ impl<Set: InstructionSet> Found<'_, Set> {
     }
 }
 
-/// With no early exit, this is compiled to vector instructions.
+/// Whether every byte is a digit. With no early exit, the loop is compiled to vector instructions.
 #[inline(always)]
 pub(super) fn are_digits(text: &[u8]) -> bool {
     text.iter().fold(true, |all, byte| all & byte.is_ascii_digit())
 }
 
-/// Takes the three numbers that start a line, and returns their separator.
+/// Takes the three numbers that start a line, last first, and returns their separator.
 #[inline(always)]
 fn first_three<Set: InstructionSet, const DEPTH: usize, const FIRST: usize, const OTHERS: usize>(
     line: &mut Transposed<Set, DEPTH>,
@@ -191,7 +216,7 @@ fn first_three<Set: InstructionSet, const DEPTH: usize, const FIRST: usize, cons
     separator
 }
 
-/// Takes the last two of five numbers, and returns their separator.
+/// Takes the last two of five numbers, last first, and returns their separator.
 #[inline(always)]
 fn last_two<Set: InstructionSet, const DEPTH: usize>(
     line: &mut Transposed<Set, DEPTH>,

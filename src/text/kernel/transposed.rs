@@ -1,20 +1,37 @@
 //! Parses a vector's worth of texts at once, each in its own lane, backwards from their ends.
 //!
 //! The texts are transposed, so that one vector holds the last byte of each, the next the byte
-//! before, and so on. The parser then reads like a scalar one. Where lanes differ, as when a number
-//! has a second digit, only those lanes move on.
+//! before, and so on. For the lines `1 7`, `2 42` and `3 305`, with `_` for a space:
+//!
+//! ```text
+//!             lane 0   lane 1   lane 2
+//! unread[0]     7        2        5
+//! unread[1]     _        4        0
+//! unread[2]     1        _        3
+//! unread[3]     \n       2        _
+//! ```
+//!
+//! A parser then reads like a scalar one, but is predicated: where a scalar parser would branch, a
+//! mask says which lanes move on. To read the last number above, all three lanes take their units.
+//! Lanes 1 and 2 see another digit, and take their tens. Only lane 2 takes hundreds. Every lane
+//! then has its space in `unread[0]`, and the numbers are 7, 42 and 305.
+//!
+//! Reading backwards means that the first digit read is always the units, whatever the number's
+//! length. A lane that meets a wrong byte goes on with the others, and only its `valid` is cleared.
 
 use crate::vector::{InstructionSet, Lanes, MOST_LANES, PART};
 
-/// The bytes of a cell that are looked at, with what comes before it.
+/// How many bytes before a cell's end the cell kernel transposes: enough for a short cell and the
+/// delimiter before it.
 pub(super) const WORD: usize = PART / 2;
 
-/// Holds up to `DEPTH` bytes of each text. The compiler drops the work on those that are never
-/// reached.
+/// A parser's state for one text in each lane, with up to `DEPTH` bytes of each. The compiler drops
+/// the work on bytes that the parser never reaches.
 pub(super) struct Transposed<Set: InstructionSet, const DEPTH: usize> {
     set: Set,
-    /// Nearest first.
+    /// The bytes that each lane has yet to read, with the next one first.
     unread: [Set::Lanes; DEPTH],
+    /// All ones in each lane whose text has matched so far, and 0 in the others.
     pub valid: Set::Lanes,
 }
 
@@ -37,7 +54,8 @@ impl<Set: InstructionSet> Transposed<Set, WORD> {
 }
 
 impl<Set: InstructionSet, const DEPTH: usize> Transposed<Set, DEPTH> {
-    /// `tail(lane, back)` is the bytes that stop `back` before the end of that lane's text.
+    /// Transposes the last `DEPTH` bytes of each lane's text. `tail(lane, back)` gives the 16 bytes
+    /// that stop `back` before the end of that text.
     #[inline(always)]
     pub fn from_tails<'a>(set: Set, tail: impl Fn(usize, usize) -> &'a [u8; PART]) -> Self {
         let near = transposed_tails(set, &tail, 0);
@@ -49,7 +67,7 @@ impl<Set: InstructionSet, const DEPTH: usize> Transposed<Set, DEPTH> {
         Self { set, unread, valid: set.splat(u8::MAX) }
     }
 
-    /// The lanes that have this byte so many places ahead.
+    /// The lanes whose next byte, after skipping `ahead` others, is `byte`.
     #[inline(always)]
     pub fn sees(&self, ahead: usize, byte: u8) -> Set::Lanes {
         self.unread[ahead].equals(self.set.splat(byte))
@@ -63,7 +81,7 @@ impl<Set: InstructionSet, const DEPTH: usize> Transposed<Set, DEPTH> {
         has_it
     }
 
-    /// Takes any one of these bytes, and returns it.
+    /// Takes the next byte, which must be one of these, and returns it.
     #[inline(always)]
     pub fn one_of<const COUNT: usize>(&mut self, bytes: [u8; COUNT]) -> Set::Lanes {
         let mut is_one = self.set.splat(0);
@@ -74,6 +92,7 @@ impl<Set: InstructionSet, const DEPTH: usize> Transposed<Set, DEPTH> {
         self.take()
     }
 
+    /// Takes the next byte, which must be the same as that lane of `expected`.
     #[inline(always)]
     pub fn expect(&mut self, expected: Set::Lanes) {
         let byte = self.take();
@@ -94,6 +113,8 @@ impl<Set: InstructionSet, const DEPTH: usize> Transposed<Set, DEPTH> {
             *digit = next & is_digit;
             self.skip_where(is_digit, 1);
         }
+        // There is no multiplication of bytes, so a shuffle looks up ten times each digit. Two
+        // digits fit in a byte, and the two pairs are joined in 16 bits.
         let tens =
             self.set.load_parts(|_| &[0, 10, 20, 30, 40, 50, 60, 70, 80, 90, 0, 0, 0, 0, 0, 0]);
         let (mut units, mut hundreds) = ([0_u8; MOST_LANES], [0_u8; MOST_LANES]);
@@ -108,12 +129,14 @@ impl<Set: InstructionSet, const DEPTH: usize> Transposed<Set, DEPTH> {
         }
     }
 
+    /// Makes each lane invalid in which the condition does not hold.
     #[inline(always)]
     pub fn require(&mut self, condition: Set::Lanes) {
         self.valid = self.valid & condition;
     }
 
-    /// Past `DEPTH` come zeros, which nothing accepts.
+    /// Moves the lanes in which the condition holds on by `bytes`. Past `DEPTH` come zeros, which
+    /// nothing accepts.
     #[inline(always)]
     pub fn skip_where(&mut self, condition: Set::Lanes, bytes: usize) {
         for at in 0..DEPTH {
@@ -123,6 +146,7 @@ impl<Set: InstructionSet, const DEPTH: usize> Transposed<Set, DEPTH> {
         }
     }
 
+    /// Takes the next byte in every lane.
     #[inline(always)]
     fn take(&mut self) -> Set::Lanes {
         let next = self.unread[0];
@@ -131,6 +155,8 @@ impl<Set: InstructionSet, const DEPTH: usize> Transposed<Set, DEPTH> {
     }
 }
 
+/// Transposes 16 bytes of each lane's text, which stop `back` before its end. The earliest byte
+/// comes first in the result.
 #[inline(always)]
 fn transposed_tails<'a, Set: InstructionSet>(
     set: Set,
@@ -147,12 +173,24 @@ fn transposed_tails<'a, Set: InstructionSet>(
     transpose(rows)
 }
 
-/// Each riffle rotates the bits of (row, lane) by one, so four bring a text's number into the lane.
+/// Transposes a matrix of bytes within each part, by four perfect shuffles.
+///
+/// Write a byte's row and lane side by side as one binary number. A perfect shuffle rotates that
+/// number left by one bit, so four of them move the top four bits, which say whose text the byte
+/// is, into the lane. A matrix of four by four takes two:
+///
+/// ```text
+/// a0 a1 a2 a3        a0 c0 a1 c1        a0 b0 c0 d0
+/// b0 b1 b2 b3   ─▶   a2 c2 a3 c3   ─▶   a1 b1 c1 d1
+/// c0 c1 c2 c3        b0 d0 b1 d1        a2 b2 c2 d2
+/// d0 d1 d2 d3        b2 d2 b3 d3        a3 b3 c3 d3
+/// ```
 #[inline(always)]
 fn transpose<Vector: Lanes, const ROWS: usize>(rows: [Vector; ROWS]) -> [Vector; ROWS] {
     riffled(riffled(riffled(riffled(rows))))
 }
 
+/// Interleaves the bytes of the first half of the rows with those of the second half.
 #[inline(always)]
 fn riffled<Vector: Lanes, const ROWS: usize>(rows: [Vector; ROWS]) -> [Vector; ROWS] {
     let mut result = rows;
