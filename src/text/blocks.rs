@@ -1,4 +1,16 @@
 //! Cuts a stream into blocks of whole lines, and a block into lines.
+//!
+//! A block is the unit of work for kernels and threads. [`Blocks`] reads straight into the block's
+//! buffer, and carries only an unfinished last line over to the next block. It returns as soon as
+//! any line is complete, so a program that sends one query and waits gets its answer.
+//!
+//! ```text
+//! buffer:  │ margin of LFs │ whole lines │ slack: a window and a margin │
+//! ```
+//!
+//! The margin and the slack let a kernel load whole vectors around any line, with no special case
+//! at either end. Lines may end in LF, CRLF or CR. UTF-16 with a byte-order mark is decoded to
+//! UTF-8 on the way.
 
 use std::io::{self, BufRead, BufReader, ErrorKind, Read};
 use std::ops::Range;
@@ -21,21 +33,26 @@ pub(crate) type Window = [u8; MARGIN + WINDOW + MARGIN];
 /// What a block keeps after its end, so that every cursor has a whole window.
 const SLACK: usize = WINDOW + MARGIN;
 
-/// Only the first read and those of UTF-16 are buffered, since a longer read passes the buffer by.
+/// The size of the buffer in front of the input. It serves only the first read and UTF-16, since a
+/// longer read bypasses it.
 const BUFFERED: usize = 1 << 15;
 
-/// What `copy` leaves at the end of a file. After UTF-16 it is half a character.
+/// The byte that `copy` on Windows leaves at the end of a file.
 const CTRL_Z: u8 = 0x1A;
+/// What the decoder makes of that single byte after UTF-16.
 const HALF_A_CHARACTER: &[u8] = "\u{FFFD}".as_bytes();
 
+/// A file of just a byte-order mark.
 const EMPTY_UTF16: &[u8] = b"\xFF\xFE";
 
 const BYTE_ORDER_MARK: &[u8] = "\u{FEFF}".as_bytes();
 
-/// Whole lines, each with an end.
+/// A buffer of whole lines, each with its line end. It is filled again and again.
 pub(crate) struct Block {
     buffer: Vec<u8>,
+    /// Where the lines end in `buffer`.
     end: usize,
+    /// How many bytes each read asks for.
     read_size: usize,
     /// The block before ended in the CR of a CRLF, whose LF is left out of this one.
     pub follows_cut_crlf: bool,
@@ -49,10 +66,13 @@ impl Block {
         Self { buffer, end: MARGIN, read_size, follows_cut_crlf: false }
     }
 
+    /// A cursor at the first line.
     pub fn cursor(&self) -> Cursor<'_> {
         Cursor { buffer: &self.buffer, at: MARGIN, end: self.end }
     }
 
+    /// `size` bytes to write into after the lines. The buffer grows if its slack would be too
+    /// short.
     fn room(&mut self, size: usize) -> &mut [u8] {
         if self.buffer.len() < self.end + size + SLACK {
             self.buffer.resize(self.end + size + SLACK, 0);
@@ -66,13 +86,14 @@ impl Block {
     }
 }
 
-/// The decoder waits for three bytes, while whoever has typed a shorter line waits for its answer. So
-/// it is given only what may be UTF-16.
+/// The input, with a decoder only if its first byte may start UTF-16. The decoder waits for three
+/// bytes, and would keep someone who has typed a shorter line waiting for the answer.
 enum Input<R> {
     Bytes(BufReader<R>),
     Decoded(DecodeReaderBytes<BufReader<R>, Vec<u8>>),
 }
 
+/// Reads a stream into one [`Block`] after another.
 pub(crate) struct Blocks<R> {
     input: Input<R>,
     /// The start of a line whose end has not been read yet.
@@ -84,6 +105,8 @@ pub(crate) struct Blocks<R> {
 }
 
 impl<R: Read> Blocks<R> {
+    /// Reads the first bytes, to see whether they need decoding. The input is cut off within any
+    /// line that is longer than `longest_line`, which the caller must then refuse.
     pub fn new(input: R, longest_line: usize) -> Self {
         let mut input = BufReader::with_capacity(BUFFERED, input);
         let (input, has_ended) = match input.fill_buf().map(|start| start.first().copied()) {
@@ -105,6 +128,8 @@ impl<R: Read> Blocks<R> {
             return Ok(false);
         }
         while !self.has_ended {
+            // A block that ended in CR was handed out without waiting for the next byte, so this
+            // one may start with the LF of that line.
             let may_cut_crlf = self.line_end == b"\r" && block.end == MARGIN;
             let room = block.room(block.read_size);
             let mut count = self.read(room).inspect_err(|_| self.has_ended = true)?;
@@ -123,9 +148,10 @@ impl<R: Read> Blocks<R> {
                 return Ok(true);
             }
             block.end += count;
-            // Whoever reads this line will refuse it, so its end is never needed.
+            // The reader of rows will refuse a line this long, so its end is never needed.
             self.has_ended |= block.end - MARGIN > self.longest_line + BYTE_ORDER_MARK.len() + 1;
         }
+        // The input has ended. Drop any end-of-file byte, and give the last line an end.
         block.end -= match block.cursor().rest() {
             whole @ (HALF_A_CHARACTER | EMPTY_UTF16) => whole.len(),
             last_line => usize::from(last_line.ends_with(&[CTRL_Z])),
@@ -136,6 +162,7 @@ impl<R: Read> Blocks<R> {
         Ok(block.end > MARGIN)
     }
 
+    /// One read, which is tried again if a signal interrupts it.
     fn read(&mut self, room: &mut [u8]) -> io::Result<usize> {
         let count = loop {
             let result: io::Result<usize> = match &mut self.input {
@@ -161,7 +188,7 @@ fn line_end_of(line: &[u8]) -> &'static [u8] {
     }
 }
 
-/// The start of a line in a block.
+/// The start of a line in a block, with the lines after it.
 #[derive(Clone, Copy)]
 pub(crate) struct Cursor<'a> {
     buffer: &'a [u8],
@@ -170,6 +197,7 @@ pub(crate) struct Cursor<'a> {
 }
 
 impl<'a> Cursor<'a> {
+    /// The lines from the cursor on.
     pub fn rest(self) -> &'a [u8] {
         &self.buffer[self.at..self.end]
     }
@@ -179,7 +207,7 @@ impl<'a> Cursor<'a> {
         self.at - MARGIN
     }
 
-    /// The window of the cursor at this position in the same block.
+    /// The window that a cursor would have at this position in the same block.
     pub fn window_at(self, position: usize) -> &'a Window {
         self.buffer[position..].first_chunk().expect("a block has its margin and its slack")
     }
@@ -188,7 +216,7 @@ impl<'a> Cursor<'a> {
         self.at += bytes;
     }
 
-    /// The lines between two positions in the same block.
+    /// A cursor over just the lines between two positions in the same block.
     pub fn between(self, positions: Range<usize>) -> Self {
         Self { at: MARGIN + positions.start, end: MARGIN + positions.end, ..self }
     }
@@ -213,7 +241,7 @@ impl<'a> RawLine<'a> {
         Self(bytes)
     }
 
-    /// The lines of a text that have their ends.
+    /// Splits a text into lines. Anything after the last line end is left out.
     #[inline]
     pub fn all_in(mut rest: &'a [u8]) -> impl Iterator<Item = Self> {
         std::iter::from_fn(move || {
@@ -238,6 +266,7 @@ impl<'a> RawLine<'a> {
         if self.0.starts_with(BYTE_ORDER_MARK) { BYTE_ORDER_MARK.len() } else { 0 }
     }
 
+    /// The line without its byte-order mark or its end.
     pub fn text(self) -> &'a [u8] {
         &self.without_end()[self.text_start()..]
     }

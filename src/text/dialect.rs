@@ -1,55 +1,68 @@
-//! How a file is written. The sniffer finds this once, and every row is then read by it.
+//! A file's dialect: its separator, quoting, padding, header and columns.
+//!
+//! The sniffer finds the dialect once, from the first lines. The scalar reader and the kernels then
+//! read every row by it, so a row's meaning never depends on a guess about that row alone. The one
+//! exception is a file of bare numbers, whose rows may each have their own separator.
 
 use super::line::trimmed;
 use super::number::is_numeric;
 use super::{Kind, Line, Notation, Request, Separator};
 
+/// How a file is written. Threads compare dialects to check that they have read by the same rules.
 #[derive(Clone, PartialEq, Eq)]
 pub(crate) struct Dialect {
     pub separator: Separator,
-    /// The rows are bare numbers. No cell can hold a separator, so each row may have any.
+    /// Whether each row may have its own separator. That is safe where rows are bare numbers, since
+    /// no cell can then hold one.
     pub is_loose: bool,
-    /// Its separators are full-width ones, so a row is put in plain forms before it is split.
+    /// Whether the separators are full-width ones such as `，`, so that a row is normalised before
+    /// it is split.
     pub is_full_width: bool,
+    /// Whether `"` quotes a cell. Otherwise it is text.
     pub has_quotes: bool,
     /// Whether blanks around a text are padding. `None` if the first rows have not shown it.
     pub is_padded: Option<bool>,
     /// Whether there are comments above the rows, so that one among them is no surprise.
     pub has_comments: bool,
-    /// The kind of the wanted cells that are no keys.
+    /// The kind of the wanted cells that are not keys.
     pub values: Kind,
     pub header: Option<Header>,
-    /// `None` where every cell is wanted, in order.
+    /// Where the wanted cells are. `None` where every cell is wanted, in order.
     pub columns: Option<Columns>,
-    /// The last title, which `cat` may repeat.
+    /// The last title of a file without a header. It comes again where `cat` has joined such files.
     pub title: Option<Vec<u8>>,
 }
 
+/// The line that names the columns.
 #[derive(Clone, PartialEq, Eq)]
 pub(crate) struct Header {
     pub text: Vec<u8>,
-    /// That of its own cells. numpy writes a header as it is given, whatever is between the numbers.
+    /// The separator of the header's own cells, which may not be that of the rows. numpy writes a
+    /// header as it is given, whatever is between the numbers.
     pub separator: Separator,
     pub has_quotes: bool,
-    /// It starts with `#`, as numpy writes it.
+    /// Whether the header starts with `#`, as numpy writes it.
     pub is_comment: bool,
 }
 
+/// Which columns are wanted, and how wide a row is.
 #[derive(Clone, PartialEq, Eq)]
 pub(crate) struct Columns {
-    /// The place of each wanted column.
+    /// The column of each field, from 0.
     pub wanted: Vec<usize>,
-    /// How many the header has, or else the first row.
+    /// How many cells the header has, or else the first row.
     pub cells: usize,
     /// `cells`, less the empty ones at the end.
     pub width: usize,
     /// Whether a wider row is an error.
     pub limits_width: bool,
-    /// Each row starts with a name that has no heading, as R writes it. It counts among the cells.
+    /// Whether each row starts with a name that has no heading, as R writes it. The name counts
+    /// among the cells.
     pub has_row_names: bool,
 }
 
 impl Header {
+    /// The header's cells, without a leading `#`.
     pub fn line(&self) -> Line<'_> {
         let text: &[u8] = if self.is_comment { &trimmed(&self.text)[1..] } else { &self.text };
         Line { text, separator: self.separator, has_quotes: self.has_quotes }
@@ -57,7 +70,7 @@ impl Header {
 }
 
 impl Columns {
-    /// Which of the wanted columns this one is, if any.
+    /// The field that this column holds, if it is wanted.
     #[inline]
     pub fn field_in(&self, column: usize) -> Option<usize> {
         self.wanted.iter().position(|&wanted| wanted == column)
@@ -70,7 +83,8 @@ impl Columns {
 }
 
 impl Dialect {
-    /// The text above each column. It is empty where there is none.
+    /// The heading of each column, or none without a header. A column of row names has an empty
+    /// one.
     pub fn headings(&self) -> Vec<String> {
         let has_row_names: bool = self.columns.as_ref().is_some_and(|all| all.has_row_names);
         let cells = self.header.iter().flat_map(|header| header.line().cells());
@@ -79,7 +93,8 @@ impl Dialect {
         has_row_names.then(String::new).into_iter().chain(texts).collect()
     }
 
-    /// A single column shows no separator. With a heading, it most likely comes from a CSV.
+    /// The separator to put before an added column. A single column shows none, but with a heading
+    /// it most likely comes from a CSV, and so gets a comma.
     pub fn separator_to_write(&self) -> u8 {
         let is_single: bool = self.columns.as_ref().is_some_and(|all| all.cells == 1);
         let has_heading: bool = self.header.as_ref().is_some_and(|header| !header.is_comment);
@@ -91,13 +106,21 @@ impl Dialect {
         !self.is_loose && (self.header.is_some() || self.separator != Separator::BLANKS)
     }
 
+    /// Whether a row's text is [normalised](super::normalise) before it is split.
+    #[inline]
+    pub(super) fn normalises_rows(&self) -> bool {
+        self.is_loose || self.is_full_width
+    }
+
+    /// A row's text, ready to be split into cells.
     #[inline]
     pub(super) fn line<'a>(&self, text: &'a [u8], request: &Request<'_>) -> Line<'a> {
         let separator = if self.is_loose { self.loose(text, request) } else { self.separator };
         Line { text, separator, has_quotes: self.has_quotes }
     }
 
-    /// The separator of a row of bare numbers.
+    /// The separator of one row of bare numbers. Tabs count as mere blanks, unless an empty cell
+    /// between two of them may matter.
     fn loose(&self, text: &[u8], request: &Request<'_>) -> Separator {
         let lesser = if text.contains(&b'|') { Separator::BAR } else { Separator::BLANKS };
         let separator: Separator = match Separator::of_numbers(text) {
@@ -116,7 +139,8 @@ impl Dialect {
         if keeps_tabs { Separator::TAB } else { separator }
     }
 
-    /// Whether each comma lies within a number. Alone on its line, `1,5` may well be two.
+    /// Whether each comma in the line lies within a number, as in `1,5 2,5`. Alone on its line,
+    /// `1,5` may well be two numbers.
     fn has_decimal_commas(&self, line: Line<'_>, request: &Request<'_>) -> bool {
         let may_have: bool = request.notation != Notation::Whole
             || [Separator::TAB, Separator::BAR].contains(&self.separator);

@@ -1,4 +1,8 @@
-//! What is said about input that cannot be used.
+//! Errors and notes about the input.
+//!
+//! Code that looks at one cell or row makes a [`Fault`], which has no line. The caller that knows
+//! the line turns it into an [`InputError`]. A [`Note`] reports a guess, and does not stop the run.
+//! Messages name options by identity, so that each front end can spell them its own way.
 
 use std::fmt::{self, Write};
 
@@ -22,7 +26,7 @@ pub enum Cause {
     Count,
 }
 
-/// What is wrong, before it is known where.
+/// What is wrong with some input, before its line is known.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Fault {
     pub cause: Cause,
@@ -44,7 +48,7 @@ impl Fault {
         Self { cause, message: message.into() }
     }
 
-    /// The same fault, with a way out.
+    /// The same fault, with advice after its message.
     pub fn advising(self, advice: impl Into<Message>) -> Self {
         Self { message: message!("{}; {}", self.message, advice), ..self }
     }
@@ -101,7 +105,7 @@ impl Note {
         Self { line, message: message.into() }
     }
 
-    /// A line of words above the data was passed over.
+    /// The note that a line of words above the data was skipped.
     pub(crate) fn of_title(line: u64, text: &[u8]) -> Self {
         Self::new(line, format!("skipped the title {}", Quoted(text)))
     }
@@ -111,7 +115,8 @@ impl Note {
         self.line
     }
 
-    /// The same note, in a text that has so many more lines before it.
+    /// The same note for a text that has `lines` more lines before it. A thread numbers lines from
+    /// the start of its own block.
     pub(crate) fn after(&self, lines: u64) -> Self {
         Self::new(self.line + lines, self.message.clone())
     }
@@ -123,12 +128,15 @@ impl fmt::Display for Note {
     }
 }
 
-/// Input as a message shows it: shortened, and with nothing that a terminal would act on.
+/// Displays input for a message: in backticks, shortened, and with anything that a terminal would
+/// act on escaped.
 pub(crate) struct Quoted<'a>(pub &'a [u8]);
 
 impl fmt::Display for Quoted<'_> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         const LONGEST: usize = 40;
+        // A character takes at most four bytes, and one more character shows whether the text is
+        // cut.
         let text = String::from_utf8_lossy(&self.0[..self.0.len().min(4 * (LONGEST + 1))]);
         let mut characters = text.chars();
         formatter.write_char('`')?;

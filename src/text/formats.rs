@@ -1,8 +1,13 @@
-//! Files that are not rows of cells. Each is named, with a way to convert it.
+//! Recognises files that are not delimited text, so that the error can name the format and say how
+//! to convert it.
+//!
+//! Without this, the first lines of a Parquet or XML file would pass for titles or keys, and the
+//! error would come late and make no sense. Binary formats are known by their magic bytes. Text
+//! formats are known by a telltale line, or by the file's extension.
 
 use super::{Cause, Fault, Hints, InputError, fault};
 
-/// How a file starts, what it is, and what to do.
+/// Each binary format's magic bytes, its name, and the advice.
 const BINARY: [(&[u8], &str, &str); 10] = [
     (b"\x1f\x8b", "a gzip file", "pipe it through `gzip -dc`"),
     (b"\x28\xb5\x2f\xfd", "a zstd file", "pipe it through `zstd -dc`"),
@@ -16,11 +21,12 @@ const BINARY: [(&[u8], &str, &str); 10] = [
     (b"SQLite format 3\0", "an SQLite database", "export a table with `sqlite3 -csv -header`"),
 ];
 
-/// A kind of text that would pass for rows.
+/// A text format whose lines would pass for rows.
 pub(crate) struct Foreign {
     name: &'static str,
     extensions: &'static [&'static str],
-    /// Whether a line is one that only this kind has. The flag says that it is the first.
+    /// Whether a line is one that only this format has. The flag says whether it is the first line
+    /// that is not empty.
     shows_in: fn(&str, bool) -> bool,
     advice: &'static str,
 }
@@ -87,6 +93,7 @@ impl Foreign {
         FOREIGN.iter().find(|one| one.extensions.contains(&extension))
     }
 
+    /// The refusal of a file in this format.
     pub fn fault(&self) -> Fault {
         let Self { name, advice, .. } = self;
         fault!(
@@ -97,7 +104,7 @@ impl Foreign {
     }
 }
 
-/// Catches a file that is no text, before its first lines can pass for titles.
+/// Refuses a binary file, before its first lines can pass for titles.
 pub(crate) fn check_is_text(line: &[u8]) -> Result<(), Fault> {
     if let Some((_, name, advice)) = BINARY.iter().find(|(start, ..)| line.starts_with(start)) {
         return Err(fault!(Cause::Line, "this is {name}, not text; {advice}"));
@@ -111,7 +118,7 @@ pub(crate) fn check_is_text(line: &[u8]) -> Result<(), Fault> {
     Ok(())
 }
 
-/// Catches a text of another kind, by its first lines and their numbers.
+/// Refuses a text in another format, given its first lines with their numbers.
 pub(super) fn check_is_rows<'a>(
     lines: impl Iterator<Item = (u64, &'a [u8])>,
 ) -> Result<(), InputError> {

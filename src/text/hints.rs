@@ -1,4 +1,7 @@
-//! What a user can say about how a file is written, for queries and tables alike.
+//! The options by which a user overrules the sniffer, for queries and tables alike.
+//!
+//! Each is `None` unless the user has given it. The doc comments in the `options!` block are the
+//! help text: a switch has one line for its own form, and one for its `--no-` form.
 
 use super::{Line, Separator};
 use crate::options::Form::{One, Switch};
@@ -31,7 +34,8 @@ impl Hints {
         self.comments != Some(false)
     }
 
-    /// A line whose file's separator is not known yet, split as one of numbers would be.
+    /// Splits a line before its file's separator is known: at the delimiter that was given, or else
+    /// as a line of numbers.
     pub fn split(self, text: &[u8]) -> Line<'_> {
         let separator: Separator = self.delimiter.unwrap_or_else(|| Separator::of_numbers(text));
         Line { text, separator, has_quotes: self.allows_quotes() }

@@ -1,9 +1,21 @@
-//! One line's cells, as RFC 4180 reads them: all but separators and quotes is text.
+//! Splits one line into cells, by the rules of RFC 4180 with room for padding and stray quotes.
+//!
+//! A [`Line`] is a text with its separator. It is split lazily and with no allocation, so the
+//! sniffer can try the same text with several separators. A small state machine, [`Quotes`], says
+//! which bytes are quoted.
+//!
+//! ```text
+//! line        7, "a ""b"", c" ,5" disk
+//! raw         │7│ "a ""b"", c" │5" disk│     all between the separators
+//! text        │7│a ""b"", c│5" disk│         without padding and enclosing quotes
+//! verbatim    │7│a "b", c│5" disk│           what the writer meant
+//! ```
 
 use std::borrow::Cow;
 
 use super::number::is_one_of;
 
+/// The labels that spreadsheets give a row which sums the others, in English, German and Chinese.
 const TOTALS: [&str; 11] = [
     "total",
     "totals",
@@ -18,6 +30,7 @@ const TOTALS: [&str; 11] = [
     "总和",
 ];
 
+/// The ASCII byte between cells. A space stands for any run of blanks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Separator(u8);
 
@@ -29,10 +42,12 @@ impl Separator {
     pub const SEMICOLON: Self = Self(b';');
     pub const TAB: Self = Self(b'\t');
 
-    /// The marks that are looked for. The rarer one is in text, the earlier it comes.
+    /// The separators that the sniffer looks for, besides blanks. The rarer one is in ordinary
+    /// text, the earlier it comes.
     pub const MARKS: [Self; 4] = [Self::TAB, Self::SEMICOLON, Self::BAR, Self::COMMA];
 
-    /// `None` for a byte that a number, a quote, a comment or a line's end needs.
+    /// The separator for a byte, unless a number, a word, a quote, a comment or a line's end needs
+    /// that byte, or it is not ASCII.
     pub fn new(byte: u8) -> Option<Self> {
         let is_taken: bool = byte.is_ascii_alphanumeric() || b"\0\r\n\"#+-._".contains(&byte);
         (byte.is_ascii() && !is_taken).then_some(Self(byte))
@@ -47,37 +62,41 @@ impl Separator {
         byte == self.0 || (self == Self::BLANKS && byte == b'\t')
     }
 
-    /// Whether a line has it outside quotes.
+    /// Whether the text has this separator outside quotes.
     pub fn is_in(self, text: &[u8]) -> bool {
         text.contains(&self.0) && outside_quotes(text).any(|at| text[at] == self.0)
     }
 
-    /// Those that may separate a line's cells: its marks, and at last blanks.
+    /// The candidates for a line's separator, likeliest first: the marks that it has, and then
+    /// blanks.
     pub fn all_in(text: &[u8]) -> impl Iterator<Item = Self> {
         Self::MARKS.into_iter().filter(|mark| mark.is_in(text)).chain([Self::BLANKS])
     }
 
-    /// That of a line of bare numbers, in which tabs are mere blanks.
+    /// The separator of a line of bare numbers, in which tabs are mere blanks.
     pub fn of_numbers(text: &[u8]) -> Self {
         let mut marks = [Self::SEMICOLON, Self::COMMA, Self::BAR].into_iter();
         marks.find(|mark| mark.is_in(text)).unwrap_or(Self::BLANKS)
     }
 }
 
+/// A text, and how to split it into cells.
 #[derive(Clone, Copy)]
 pub(crate) struct Line<'a> {
     pub text: &'a [u8],
     pub separator: Separator,
+    /// Whether `"` quotes a cell. Otherwise it is text.
     pub has_quotes: bool,
 }
 
+/// One cell of a line, in each form that a caller may need.
 #[derive(Clone, Copy)]
 pub(crate) struct Cell<'a> {
-    /// All between its separators.
+    /// Everything between the cell's separators.
     pub raw: &'a [u8],
-    /// The same without padding and enclosing quotes.
+    /// The cell without padding and enclosing quotes. Quotes within it are still doubled.
     pub text: &'a [u8],
-    /// All between those quotes, if it has any.
+    /// Everything between the enclosing quotes, if the cell has them.
     pub quoted: Option<&'a [u8]>,
 }
 
@@ -117,22 +136,25 @@ impl<'a> Cell<'a> {
         trimmed(self.raw).len() < self.raw.len()
     }
 
-    /// As `Name: ` does. Padding mostly comes before a text, or on both sides of it.
+    /// Whether the cell ends in a blank but does not start with one, as `Name: ` does. Such a blank
+    /// may be text, since padding mostly comes before a cell, or on both sides of it.
     pub(super) fn only_ends_in_blank(self) -> bool {
         self.quoted.is_none() && matches!(*self.raw, [first, .., b' ' | b'\t'] if !is_blank(first))
     }
 }
 
 impl<'a> Line<'a> {
+    /// A line with this separator, in which quotes count.
     pub fn split(text: &'a [u8], separator: Separator) -> Self {
         Self { text, separator, has_quotes: true }
     }
 
+    /// A line with the separator that it would have as a line of bare numbers.
     pub fn of_numbers(text: &'a [u8]) -> Self {
         Self::split(text, Separator::of_numbers(text))
     }
 
-    /// An empty cell keeps its place, unless blanks are the separator.
+    /// Where each cell ends. An empty cell keeps its place, unless blanks are the separator.
     #[inline]
     pub(super) fn ends(self) -> impl Iterator<Item = End> + Clone + use<'a> {
         let mut start: usize = 0;
@@ -156,6 +178,7 @@ impl<'a> Line<'a> {
         })
     }
 
+    /// Each cell without its padding and enclosing quotes.
     pub fn texts(self) -> impl Iterator<Item = &'a [u8]> + Clone {
         self.cells().map(|cell| cell.text)
     }
@@ -175,26 +198,32 @@ impl<'a> Line<'a> {
         self.texts().take(2).any(|cell| is_one_of(cell.strip_suffix(b":").unwrap_or(cell), &TOTALS))
     }
 
-    /// A line of just `""` is how CSV writers put a missing value in a single column.
+    /// Whether the line is just `""`, which is how CSV writers put a missing value in a single
+    /// column.
     pub(super) fn is_one_empty_cell(self) -> bool {
         self.has_quotes && trimmed(self.text) == b"\"\""
     }
 }
 
-/// How far into a cell a reader is. A quote opens only at the start: in `5" disk` it is text.
+/// The state of the scan within one cell. A quote opens only at the cell's start: in `5" disk` it
+/// is text.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Quotes {
+    /// Nothing but blanks has come yet.
     MayOpen,
+    /// Within a cell, where a quote is text.
     MidCell,
+    /// Within quotes.
     Inside,
-    /// Between blanks, servers' logs and R write `\"` for a quote within quotes.
+    /// After a backslash within quotes. Where blanks separate, servers' logs and R write `\"` for a
+    /// quote.
     Escaped,
-    /// Another quote now makes a doubled one.
+    /// After a closing quote. Another quote would make it a doubled one.
     JustClosed,
 }
 
 impl Quotes {
-    /// Takes the next byte of a cell, and says whether it is quoted.
+    /// Moves on by one byte, and says whether the scan is then within quotes.
     #[inline]
     pub fn hide(&mut self, byte: u8, separator: Separator) -> bool {
         *self = match (*self, byte) {
@@ -228,12 +257,13 @@ pub(super) fn outside_quotes(text: &[u8]) -> impl Iterator<Item = usize> {
     })
 }
 
-/// A comment opens with a `#` that a blank or the line's end follows, so `#N/A` is none.
+/// Whether the text starts with a `#` that a blank or the line's end follows. So `#N/A` is no
+/// comment.
 pub(super) fn starts_comment(text: &[u8]) -> bool {
     matches!(text, [b'#'] | [b'#', b' ' | b'\t', ..])
 }
 
-/// Where each `#` is that could open a comment. After a letter, as in `C# dev`, none can.
+/// The position of each `#` that could open a comment. After a letter, as in `C# dev`, none can.
 pub(super) fn hashes(text: &[u8]) -> impl Iterator<Item = usize> {
     let searched: &[u8] = if text.contains(&b'#') { text } else { &[] };
     let is_set_off = |at: usize| at == 0 || is_blank(text[at - 1]) || text[at - 1].is_ascii_digit();
@@ -244,6 +274,7 @@ pub(super) fn is_blank(byte: u8) -> bool {
     byte == b' ' || byte == b'\t'
 }
 
+/// The text without spaces and tabs at either end. Other white space stays.
 pub(super) fn trimmed(mut text: &[u8]) -> &[u8] {
     while let [b' ' | b'\t', rest @ ..] | [rest @ .., b' ' | b'\t'] = text {
         text = rest;

@@ -1,9 +1,13 @@
-//! A stream one line at a time, for readers that need no threads.
+//! Reads a stream one line at a time, for callers that need no rows, kernels or threads.
+//!
+//! The lines come from the same blocks as rows do, so encodings and line ends are treated alike in
+//! every kind of file.
 
 use std::io::{self, Read};
 
 use super::{Block, Blocks, Fault, RawLine, formats};
 
+/// The lines of a stream. Each borrows from the block, which is why this is no `Iterator`.
 pub(crate) struct Lines<R> {
     blocks: Blocks<R>,
     block: Block,
@@ -12,6 +16,7 @@ pub(crate) struct Lines<R> {
 }
 
 impl<R: Read> Lines<R> {
+    /// The stream is cut off within any line of more than `longest` bytes.
     pub fn new(input: R, longest: usize) -> Self {
         Self { blocks: Blocks::new(input, longest), block: Block::new(1 << 16), done: 0 }
     }
@@ -31,7 +36,7 @@ impl<R: Read> Lines<R> {
     }
 }
 
-/// A whole text, with LF for every line end.
+/// Decodes a whole file into a string, with LF for every line end. Refuses a binary file.
 pub(crate) fn whole_text(bytes: &[u8]) -> Result<String, Fault> {
     let (mut lines, mut text) = (Lines::new(bytes, usize::MAX / 2), Vec::<u8>::new());
     while let Ok(Some(line)) = lines.next() {

@@ -1,11 +1,38 @@
-//! From bytes to rows, cells and numbers, as people and their programs really save them.
+//! The reader of CSV and other delimited text: from bytes to rows, cells and numbers, as people and
+//! their programs really save them.
 //!
 //! ```text
 //! bytes ─▶ blocks ─▶ lines ─┬─▶ sniffer ─▶ dialect
 //!                           └────────────────┴─▶ rows of cells ─▶ numbers
 //! ```
 //!
-//! [`Rows`] is the one reader, for queries and tables alike. Nothing here knows what either means.
+//! [`Rows`] is the one reader, for queries and tables alike, and nothing here knows what either
+//! means. A caller says what it wants in a [`Request`], pushes lines in, and gets an [`Event`] for
+//! each row, header and skipped line. Where a file can be read in two ways, the reader gives a note
+//! or an error that names the option which decides. `docs/input.md` has the rules as a user sees
+//! them.
+//!
+//! | files | job |
+//! |---|---|
+//! | `blocks`, `lines` | Cut a stream into blocks of whole lines, or into single lines. |
+//! | `request`, `hints`, `vocabulary` | What the caller wants, and what the user has said. |
+//! | `sniffer`, `dialect` | Detect how the file is written, from its first lines. |
+//! | `formats` | Recognise files that are not delimited text at all. |
+//! | `line`, `normalise` | Split one line into cells. |
+//! | `rows`, `row`, `open_row`, `event` | The scalar reader, which defines the rules. |
+//! | `kernel` | SIMD fast paths, which take common rows ahead of that reader. |
+//! | `number`, `key` | Read one cell as a number, an address or a decimal. |
+//! | `fault` | Errors and notes. |
+//!
+//! # Terms
+//!
+//! - A *column* is a place in the file's rows, and a *field* is a place in the caller's list of
+//!   wanted columns. Under the header `id,a,h,d`, a caller that wants `h d a` finds field 0 in
+//!   column 2.
+//! - A *title* is a line of words above the data that is not the header.
+//! - A *blank* is a space or a tab, and a *mark* is any other separator. Where the sniffer looks
+//!   for marks, a tab counts as one too.
+//! - A line's *width* is its count of cells, less the empty ones at its end.
 
 mod blocks;
 mod dialect;

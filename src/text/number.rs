@@ -1,7 +1,16 @@
-//! The one lexer of numbers, and the reason for refusing a spelling that could be misread.
+//! The one lexer of numbers, and the reasons for refusing a spelling that could be misread.
 //!
-//! A [`Numeral`] is a number's parts as they are written, so no digit is lost in reading it. Whoever
-//! wants a whole number, a fraction or a float makes it from those.
+//! A [`Numeral`] is a number's parts as they are written, so no digit is lost in reading it. Each
+//! caller makes a whole number, a fraction or a float from those parts.
+//!
+//! A whole number may be written in any way that leaves no doubt:
+//!
+//! | cell | read as |
+//! |---|---|
+//! | `+8`, `008`, `8.0`, `8.000e+00` | 8 |
+//! | `1e+05` | 100,000, which is how R writes it |
+//! | `1.000` | an error, since it may be a thousand |
+//! | `1.23457E+11` | an error, since Excel has dropped digits |
 
 use std::borrow::Cow;
 
@@ -10,11 +19,12 @@ use super::plain_forms::in_plain_forms;
 use super::{Cause, Fault, Quoted, fault};
 use crate::options::Message;
 
-// Far more than any double needs, and little enough to keep exact arithmetic quick.
+// These limits are far more than any double needs, and small enough to keep exact arithmetic quick.
 const MOST_DIGITS: usize = 100;
 const LARGEST_EXPONENT: u32 = 400;
 
-/// An exponent comes from floating point, which has every whole number up to this one.
+/// A number with an exponent comes from floating point, which has every whole number up to this
+/// one.
 const LARGEST_EXACT_FLOAT: u64 = 1 << 53;
 
 // From these exponents on, R's `1e+15` and Excel's `1E+11` may stand for a rounded number.
@@ -27,11 +37,15 @@ pub(crate) enum NumberError {
     Empty,
     Negative,
     Fraction,
+    /// A comma within what should be a whole number.
     Comma,
-    /// The same, where a fraction would do.
+    /// A comma within a number that may have a fraction.
     CommaInDecimal,
+    /// Such as `1.000`, which is one or a thousand.
     ThreeZeros,
+    /// The exponent stands for digits that are not shown.
     Exponent,
+    /// Such as `1,234,567` or `1 234`.
     Grouped,
     TooLong,
     NotANumber,
@@ -39,7 +53,7 @@ pub(crate) enum NumberError {
 }
 
 impl NumberError {
-    /// `what` names the cell.
+    /// The fault for a cell with this error. `what` names the cell.
     #[cold]
     pub fn fault(self, what: impl Into<Message>, cell: &[u8]) -> Fault {
         let reason = match self {
@@ -62,16 +76,19 @@ impl NumberError {
     }
 }
 
+/// A number as it is written. `-12.50e3` has the whole part `12`, the mark `.`, the fraction `50`
+/// and the exponent `(b'e', 3)`.
 #[derive(Clone, Copy)]
 pub(crate) struct Numeral<'a> {
     pub is_negative: bool,
     pub radix: u32,
-    /// Outside decimal, it may have underscores.
+    /// The digits before the mark. Outside decimal, they may have underscores.
     pub whole: &'a [u8],
-    /// A point or a comma.
+    /// The decimal mark: a point or a comma.
     pub mark: Option<u8>,
     pub fraction: &'a [u8],
-    /// Its letter and its value: a power of ten after `e`, and in hex a power of two after `p`.
+    /// The exponent's letter and value: a power of ten after `e`, and in hex a power of two after
+    /// `p`.
     pub exponent: Option<(u8, i32)>,
 }
 
@@ -113,11 +130,13 @@ impl<'a> Numeral<'a> {
         }
     }
 
+    /// Whether the numeral has no mark and no exponent.
     fn is_plain(self) -> bool {
         self.mark.is_none() && self.exponent.is_none()
     }
 
-    /// Whether what follows it is more of one number with thousands separators.
+    /// Whether `rest`, which follows the numeral, continues it as one number with thousands
+    /// separators.
     fn is_grouped_with(self, rest: &[u8]) -> bool {
         match rest {
             [b'.' | b',' | b' ' | b'\'', b'0'..=b'9', b'0'..=b'9', b'0'..=b'9', ..] => true,
@@ -126,7 +145,7 @@ impl<'a> Numeral<'a> {
         }
     }
 
-    /// Whether its mark could separate thousands, as in `1.250` but not in `0.250` or `1.25`.
+    /// Whether the mark could separate thousands, as in `1.250` but not in `0.250` or `1.25`.
     pub fn may_be_grouped(self) -> bool {
         let could_lead: bool = (1..=3).contains(&self.whole.len()) && self.whole[0] != b'0';
         could_lead && self.fraction.len() == 3 && self.exponent.is_none()
@@ -136,7 +155,7 @@ impl<'a> Numeral<'a> {
         is_zero(self.whole) && is_zero(self.fraction)
     }
 
-    /// Refuses one that would make exact arithmetic slow.
+    /// Refuses a numeral that would make exact arithmetic slow.
     pub fn within_limits(self) -> Result<Self, NumberError> {
         let is_long: bool = self.whole.len() + self.fraction.len() > MOST_DIGITS;
         let is_far =
@@ -144,7 +163,8 @@ impl<'a> Numeral<'a> {
         if is_long || is_far { Err(NumberError::TooLong) } else { Ok(self) }
     }
 
-    /// The digits of its size, if that is whole: `008`, `8.0` and `8.000e+00` are all 8.
+    /// The digits of the magnitude, if that is surely whole: `008`, `8.0` and `8.000e+00` are all
+    /// 8.
     fn whole_digits(self) -> Result<Cow<'a, [u8]>, NumberError> {
         match (self.mark, self.exponent) {
             (Some(b','), _) => Err(NumberError::Comma),
@@ -155,7 +175,8 @@ impl<'a> Numeral<'a> {
         }
     }
 
-    /// The same with an exponent, if it shows all its digits or is as round as R's `1e+05`.
+    /// The whole digits of a numeral with an exponent. It must show all its digits down to the
+    /// units, or be as round as R's `1e+05`.
     fn shifted(self, letter: u8, power: i32) -> Result<Vec<u8>, NumberError> {
         let mut digits: Vec<u8> = [b"0", self.whole, self.fraction].concat();
         let length = (1 + self.whole.len() as i64 + i64::from(power)).max(1) as usize;
@@ -173,7 +194,8 @@ impl<'a> Numeral<'a> {
     }
 }
 
-/// Hands `take` the number that a cell holds.
+/// Lexes a whole cell as one number, and returns what `take` makes of it. The numeral may borrow
+/// from a normalised copy of the cell, so it cannot be returned itself.
 #[inline]
 pub(crate) fn read<T>(
     cell: &[u8],
@@ -188,7 +210,7 @@ pub(crate) fn read<T>(
     }
 }
 
-/// The digits of a whole decimal from 0 up, of any length.
+/// The digits of a whole decimal number from 0 up, of any length.
 #[inline]
 pub(crate) fn digits(cell: &[u8]) -> Result<Cow<'_, [u8]>, NumberError> {
     if !cell.is_empty() && cell.iter().all(u8::is_ascii_digit) {
@@ -211,7 +233,7 @@ pub(crate) fn integer(cell: &[u8], radix: u32) -> Result<Option<i128>, NumberErr
     })
 }
 
-/// A whole decimal from 0 up, if the cell is one that fits.
+/// The cell's value, if it is a whole decimal number that a `u64` holds.
 pub(crate) fn unsigned(cell: &[u8]) -> Option<u64> {
     value(&digits(cell).ok()?, 10)
 }
@@ -234,11 +256,12 @@ pub(crate) fn is_missing(cell: &[u8]) -> bool {
     is_one_of(cell, &["", "NA", "NaN", "n/a", "#N/A", "<NA>", "null", "None", "\\N"])
 }
 
+/// Whether the cell is one of these words, in any ASCII letter case.
 pub(crate) fn is_one_of(cell: &[u8], words: &[&str]) -> bool {
     words.iter().any(|word| cell.eq_ignore_ascii_case(word.as_bytes()))
 }
 
-/// The value of some digits, if it fits.
+/// The value of some digits, if a `u64` holds it. Underscores and other bytes are skipped.
 #[inline]
 pub(crate) fn value(digits: &[u8], radix: u32) -> Option<u64> {
     let append =
@@ -258,12 +281,14 @@ pub(super) fn signed(text: &[u8]) -> (bool, &[u8]) {
     }
 }
 
+/// Splits a text after its leading digits.
 fn leading_digits(text: &[u8], radix: u32) -> (&[u8], &[u8]) {
     let is_digit = |&&byte: &&u8| char::from(byte).is_digit(radix) || (radix != 10 && byte == b'_');
     text.split_at(text.iter().take_while(is_digit).count())
 }
 
-/// An exponent beyond 32 bits becomes the largest, which is past every limit.
+/// The exponent at the start of a text, if any, and what follows. One beyond 32 bits saturates,
+/// which is past every limit.
 fn leading_exponent(text: &[u8], radix: u32) -> (Option<(u8, i32)>, &[u8]) {
     let ((10, [letter @ (b'e' | b'E'), after @ ..]) | (16, [letter @ (b'p' | b'P'), after @ ..])) =
         (radix, text)

@@ -1,7 +1,13 @@
-//! Characters that count as their ASCII forms: full-width ones, no-break spaces and minus signs.
+//! Normalises the characters that count as ASCII ones: full-width digits and punctuation, no-break
+//! spaces and minus signs.
+//!
+//! Chinese and Japanese input methods type `１２，３` where `12,3` is meant. This is a small part of
+//! Unicode's compatibility normalisation (NFKC), with the minus sign added. It works on bytes, and
+//! leaves any that are not UTF-8 as they are.
 
 use std::borrow::Cow;
 
+/// The ASCII byte that a character stands for, if any.
 fn plain_form(character: char) -> Option<u8> {
     match character {
         '０'..='９' => Some(b'0' + (character as u32 - '０' as u32) as u8),
@@ -15,7 +21,7 @@ fn plain_form(character: char) -> Option<u8> {
     }
 }
 
-/// For each byte of the plain text, that byte and how many of `raw` it stands for.
+/// Each byte of the normalised text, with how many bytes of `raw` it stands for.
 fn plain_bytes(raw: &[u8]) -> impl Iterator<Item = (u8, usize)> {
     let mut rest: &[u8] = raw;
     std::iter::from_fn(move || {
@@ -27,18 +33,20 @@ fn plain_bytes(raw: &[u8]) -> impl Iterator<Item = (u8, usize)> {
     })
 }
 
+/// The ASCII form of the text's first character, if it has one, with that character's length.
 fn replace_first(text: &[u8]) -> Option<(u8, usize)> {
     const LONGEST: usize = '０'.len_utf8();
     let character = text[..text.len().min(LONGEST)].utf8_chunks().next()?.valid().chars().next()?;
     Some((plain_form(character)?, character.len_utf8()))
 }
 
+/// The text with each such character replaced. ASCII text is not copied.
 #[inline]
 pub(super) fn in_plain_forms(raw: &[u8]) -> Cow<'_, [u8]> {
     if raw.is_ascii() { raw.into() } else { plain_bytes(raw).map(|(byte, _)| byte).collect() }
 }
 
-/// How much of `raw` lies behind the first `length` bytes of its plain form.
+/// How many bytes of `raw` make the first `length` bytes of its normalised form.
 pub(super) fn raw_length(raw: &[u8], length: usize) -> usize {
     plain_bytes(raw).take(length).map(|(_, length)| length).sum()
 }

@@ -1,8 +1,13 @@
-//! What the caller wants from a file, and what its user has said about it.
+//! What a caller wants from a file, and what its user has said about it.
+//!
+//! The sniffer and the reader serve queries, lists, maps and joins by one set of rules. A
+//! [`Request`] holds all that differs between those: which columns are wanted, what their cells
+//! hold, and which options an error should name.
 
 use super::{Cause, Fault, Hints, InputError, Kind, Note, Vocabulary, fault};
 use crate::options::{Message, Setting, message};
 
+/// A column as a user refers to it.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Column<'a> {
     Named(&'a str),
@@ -11,7 +16,7 @@ pub(crate) enum Column<'a> {
 }
 
 impl<'a> Column<'a> {
-    /// A name, or a number from 1.
+    /// Reads a user's word: a number from 1, or else a name.
     pub fn parse(text: &'a str) -> Result<Self, Message> {
         match text.trim().parse::<usize>() {
             Ok(0) => Err("columns are numbered from 1".into()),
@@ -25,15 +30,17 @@ impl<'a> Column<'a> {
     }
 }
 
+/// Which cells of a file the caller wants.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Wanted {
     /// Every cell of every row.
     EveryCell,
-    /// The columns, which the file must have.
+    /// The request's columns, which the file must have.
     Chosen(Others),
-    /// The columns if a header names them, and otherwise rows of just those cells, in order.
+    /// The request's columns if a header has their usual names, such as `h d a`. Otherwise each row
+    /// holds just those cells, in order.
     Usual {
-        /// How many of them a first line holds, if they may take two lines.
+        /// How many of the cells a first line holds, if a query may take two lines.
         first_line: Option<usize>,
     },
 }
@@ -42,8 +49,9 @@ pub(crate) enum Wanted {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Others {
     Ignored,
-    /// They follow the chosen ones.
+    /// They are wanted too, after the chosen ones.
     Wanted,
+    /// A row that has any is an error.
     Refused,
 }
 
@@ -53,19 +61,22 @@ pub(crate) enum Notation {
     Whole,
     /// Decimals have a point, or a comma where that cannot be the separator.
     Decimal,
-    /// With a comma, as the user has said.
+    /// Decimals have a comma, as the user has said.
     DecimalComma,
 }
 
-/// What the other file of a join calls its columns. A first row that shares one is a header.
+/// What the other file of a join calls its columns. A first row that shares such a name is a
+/// header.
 #[derive(Clone, Default)]
 pub(crate) struct Headings {
     pub names: Vec<String>,
-    /// Otherwise they are that file's first cells, which may well be data.
+    /// Whether that file is known to have a header. Otherwise the names are its first cells, which
+    /// may well be data.
     pub are_sure: bool,
 }
 
 impl Headings {
+    /// Whether this is one of the names, in any ASCII letter case.
     pub fn has(&self, heading: &[u8]) -> bool {
         self.names.iter().any(|name| heading.eq_ignore_ascii_case(name.as_bytes()))
     }
@@ -74,38 +85,42 @@ impl Headings {
 /// The caller's own options, for a message to name.
 #[derive(Clone)]
 pub(crate) struct Remedies {
+    /// The option that chooses columns.
     pub column: Setting,
-    /// What to do with a file in which no line has a value where one is wanted.
+    /// The advice for a file in which no line has a value where one is wanted.
     pub for_words: Message,
     /// The option that gives the number of values, if the rows are a list.
     pub count: Option<Setting>,
 }
 
+/// Everything that the reader is told before it sees the file.
 #[derive(Clone)]
 pub(crate) struct Request<'a> {
     pub wanted: Wanted,
+    /// The column of each field.
     pub columns: Vec<Column<'a>>,
     pub hints: Hints,
     pub notation: Notation,
     pub vocabulary: Vocabulary<'a>,
     pub headings: Headings,
-    /// A lone number above the rows is their count.
+    /// Whether a lone number above the rows is their count.
     pub may_have_count: bool,
-    /// A row may lack a value.
+    /// Whether a row may lack a value.
     pub takes_missing: bool,
-    /// The caller knows how many values there are, so it would notice a wrong guess.
+    /// Whether the caller knows how many values there are, so that it would notice a wrong guess.
     pub is_counted: bool,
-    /// The user has said that the file is rows, whatever else it looks like.
+    /// Whether the user has said that the file is rows, whatever other format it looks like.
     pub is_surely_rows: bool,
-    /// How many rows the sniffer sees after the first. Whoever sends queries may be waiting for an
-    /// answer, so for those it is none.
+    /// How many rows the sniffer sees after the first. For queries it is 0, since their sender may
+    /// be waiting for an answer.
     pub lookahead: usize,
+    /// The most bytes in a line, or in a row of several lines.
     pub longest_line: usize,
     pub remedies: Remedies,
 }
 
 impl Request<'_> {
-    /// The error says which of the user's choices contradict each other.
+    /// Returns the request, or says which of the user's choices contradict each other.
     pub fn checked(self) -> Result<Self, Message> {
         if self.needs_names() && self.hints.header == Some(false) {
             return Err("without a header, columns must be given by number".into());
@@ -118,11 +133,12 @@ impl Request<'_> {
         Ok(self)
     }
 
+    /// The names of the columns that are given by name.
     pub fn names(&self) -> impl Iterator<Item = &str> {
         self.columns.iter().filter_map(|column| column.name())
     }
 
-    /// Those of the columns that are given by number.
+    /// The places of the columns that are given by number.
     pub(super) fn places(&self) -> impl Iterator<Item = usize> {
         self.columns.iter().filter_map(|column| match *column {
             Column::Numbered(place) => Some(place),
@@ -139,11 +155,13 @@ impl Request<'_> {
         matches!(self.wanted, Wanted::Usual { .. })
     }
 
+    /// Whether the rows are a list, in which a value's index is its position. One row more or less
+    /// then shifts all the others.
     pub fn is_list(&self) -> bool {
         self.remedies.count.is_some()
     }
 
-    /// Each column that is given by number and marks a row, with its kind.
+    /// The place and kind of each column that is given by number and [is typed](Kind::marks_a_row).
     pub(super) fn anchors(&self) -> impl Iterator<Item = (usize, Kind)> {
         self.columns.iter().enumerate().filter_map(|(field, column)| {
             let kind: Kind = self.vocabulary.kind_of(field);
@@ -152,13 +170,14 @@ impl Request<'_> {
         })
     }
 
-    /// Whether some wanted cell shows by itself that its line is a row.
+    /// Whether any wanted cell [is typed](Kind::marks_a_row). Otherwise any line could be a row,
+    /// and the sniffer has less to go by.
     pub(super) fn has_anchor(&self) -> bool {
         (0..self.columns.len().max(1)).any(|field| self.vocabulary.kind_of(field).marks_a_row())
     }
 
-    /// The file can be read in two ways. `message` says how, and what settles it. That is an error,
-    /// unless a count will show a wrong guess.
+    /// Reports that the file can be read in two ways. `message` says how, and what settles it. This
+    /// is an error, unless a known count would show a wrong guess, which makes it a note.
     pub fn doubt(&self, line: u64, cause: Cause, message: Message) -> Result<Note, InputError> {
         let message: Message = match &self.remedies.count {
             _ if self.is_counted => return Ok(Note::new(line, message)),

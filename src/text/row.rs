@@ -1,4 +1,8 @@
-//! One row, split by its file's dialect.
+//! One row, split into cells by its file's dialect.
+//!
+//! The scalar reader makes a [`Row`] of each line, and lends it to the listener. The rules that
+//! need the cells of just one row are here: whether a `#` in it starts a comment, whether it has
+//! the shape of the rows above, and where an answer can be added to it.
 
 use std::borrow::Cow;
 
@@ -7,11 +11,14 @@ use super::plain_forms::raw_length;
 use super::{Cause, Cell, Dialect, Fault, Hints, Kind, Line, Others, Place, Quoted, RawLine};
 use super::{Request, Separator, Wanted, fault};
 
+/// A line, or several that a quoted cell joins, with the end of each cell found.
 pub(crate) struct Row<'a> {
-    /// The number of its first line.
+    /// The number of the row's first line, from 1.
     pub number: u64,
+    /// The row's bytes as they were read.
     pub raw: RawLine<'a>,
-    /// It is in plain forms where the dialect asks for those.
+    /// The text that was split: without a closing comment, and normalised if the dialect asks for
+    /// that.
     pub line: Line<'a>,
     pub dialect: &'a Dialect,
     /// The number of cells, leaving out empty ones at the end.
@@ -21,7 +28,7 @@ pub(crate) struct Row<'a> {
 }
 
 impl<'a> Row<'a> {
-    /// `ends` is memory that the rows use in turn.
+    /// Finds the cells of a line. `ends` is memory that the rows use in turn.
     #[inline]
     pub(super) fn split(
         number: u64,
@@ -48,6 +55,7 @@ impl<'a> Row<'a> {
         self.ends.len()
     }
 
+    /// The cell in a column that the row has.
     #[inline]
     fn at(&self, column: usize) -> Cell<'a> {
         let start: usize = column.checked_sub(1).map_or(0, |before| self.ends[before].at + 1);
@@ -63,19 +71,19 @@ impl<'a> Row<'a> {
         (0..self.count()).map(|column| self.at(column).text)
     }
 
-    /// The place of one of the wanted cells.
+    /// The column that holds a field.
     #[inline]
     pub fn column_of(&self, field: usize) -> usize {
         self.dialect.columns.as_ref().map_or(field, |columns| columns.wanted[field])
     }
 
-    /// `None` where the row stops short.
+    /// The cell that holds a field, or `None` where the row stops short.
     #[inline]
     pub fn wanted(&self, field: usize) -> Option<Cell<'a>> {
         self.cell(self.column_of(field))
     }
 
-    /// A wanted cell as it was meant, with its blanks if the dialect keeps those.
+    /// A field's text as it was meant, with its blanks if the dialect keeps those.
     pub fn verbatim(&self, field: usize) -> Option<Cow<'a, [u8]>> {
         let keeps_blanks: bool =
             self.dialect.is_padded == Some(false) && self.line.separator != Separator::BLANKS;
@@ -85,17 +93,18 @@ impl<'a> Row<'a> {
         })
     }
 
-    /// Whether its last cell has a quote that does not close on this line.
+    /// Whether the last cell has a quote that does not close on this line.
     pub(super) fn is_open(&self) -> bool {
         self.ends[self.count() - 1].is_open
     }
 
+    /// The kind of a field, now that the sniffer has settled that of the values.
     pub(super) fn kind_of(&self, field: usize, request: &Request<'_>) -> Kind {
         let is_key: bool = field < request.vocabulary.key_columns;
         if is_key { request.vocabulary.keys } else { self.dialect.values }
     }
 
-    /// Whether it has as many cells as the rows above, and a value in each that must hold one.
+    /// Whether the row has as many cells as those above, and a value in each typed field.
     pub(super) fn fits(&self, request: &Request<'_>) -> bool {
         let Some(columns) = &self.dialect.columns else { return false };
         let is_fit = |field: usize| {
@@ -106,8 +115,12 @@ impl<'a> Row<'a> {
         self.count() == columns.cells && (0..columns.wanted.len()).all(is_fit)
     }
 
-    /// Where a comment starts after its cells. In a cell that is not wanted, a `#` is text for as
-    /// long as the row fits.
+    /// Where a comment starts after the cells, if one does.
+    ///
+    /// A `#` in quotes, or alone in its cell, is text. In a cell that is not wanted, it is text for
+    /// as long as the row is not too wide. In a typed cell it starts a comment. At the end of a
+    /// wanted text it could be either, which is an error unless a value comes before it or the user
+    /// has said.
     pub(super) fn comment(&self, request: &Request<'_>) -> Result<Option<usize>, Fault> {
         let (text, columns) = (self.line.text, self.dialect.columns.as_ref());
         for at in hashes(text) {
@@ -142,7 +155,7 @@ impl<'a> Row<'a> {
         Ok(None)
     }
 
-    /// Checks that it has the shape of the rows above, and that each text has only one reading.
+    /// Checks that the row has the shape of those above, and that each text has only one reading.
     pub(super) fn check(&self, request: &Request<'_>) -> Result<(), Fault> {
         let (text, columns) = (Quoted(self.line.text), self.dialect.columns.as_ref());
         let is_wanted =
@@ -186,19 +199,20 @@ impl<'a> Row<'a> {
                 "{text} has another separator than the lines above; use one throughout"
             ));
         }
-        let texts =
-            (0..columns.wanted.len()).filter(|&field| self.kind_of(field, request) == Kind::Text);
-        let mut cells = texts
-            .filter(|_| self.dialect.is_padded.is_none())
-            .filter_map(|field| self.wanted(field));
-        match cells.find(|cell| {
-            cell.only_ends_in_blank() && !request.vocabulary.is_value(cell.text, Kind::Value)
-        }) {
-            Some(cell) => Err(doubtful_blank(cell.raw)),
-            None => Ok(()),
+        if self.dialect.is_padded.is_some() {
+            return Ok(());
         }
+        let mut texts = (0..columns.wanted.len())
+            .filter(|&field| self.kind_of(field, request) == Kind::Text)
+            .filter_map(|field| self.wanted(field));
+        let is_ambiguous = |cell: &Cell<'_>| {
+            cell.only_ends_in_blank() && !request.vocabulary.is_value(cell.text, Kind::Value)
+        };
+        texts.find(is_ambiguous).map_or(Ok(()), |cell| Err(doubtful_blank(cell.raw)))
     }
 
+    /// Where a new last cell goes: before any comment, and before any empty cells beyond the
+    /// header's.
     pub fn place(&self) -> Place {
         let (text, columns) = (self.line.text, self.dialect.columns.as_ref());
         let headed: Option<usize> = self.dialect.header.as_ref().and(columns).map(|all| all.cells);
@@ -207,8 +221,11 @@ impl<'a> Row<'a> {
             _ if self.has_comment => text.trim_ascii_end().len(),
             _ => text.len(),
         };
-        let is_respelled: bool = self.dialect.is_loose || self.dialect.is_full_width;
-        let length: usize = if is_respelled { raw_length(self.raw.text(), length) } else { length };
+        let length: usize = if self.dialect.normalises_rows() {
+            raw_length(self.raw.text(), length)
+        } else {
+            length
+        };
         let separator: u8 = match self.line.separator {
             _ if self.count() == 1 && columns.is_some() => self.dialect.separator_to_write(),
             Separator::BLANKS if trimmed(text).contains(&b'\t') => b'\t',

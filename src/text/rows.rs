@@ -1,7 +1,21 @@
-//! The one reader: it takes lines, and tells a listener of rows, headers and all that it skips.
+//! The scalar reader, which defines the input rules: it takes lines, and tells a listener of rows,
+//! headers and all that it skips.
 //!
-//! The first lines go to the sniffer, which holds them until it knows the dialect. They are then read
-//! as any later line is. Where `cat` has left another file's header, the sniffer starts again.
+//! It has two phases. The first lines go to the sniffer, which holds them until it knows the
+//! dialect. They are then replayed, and read as any later line is. Where `cat` has left another
+//! file's header among the rows, the sniffer starts again.
+//!
+//! ```text
+//!            enough lines
+//! Sniffing ───────────────▶ Reading
+//!     ▲                        │
+//!     └────────────────────────┘
+//!         a different header
+//! ```
+//!
+//! Others may read lines in its place. A kernel starts where [`Rows::between_rows`] allows, and
+//! reports its lines with [`Rows::skip`]. A thread reads a later block speculatively with a reader
+//! from [`Rows::ahead`], whose state [`Rows::catch_up`] takes over if its assumption was right.
 
 use std::borrow::Cow;
 use std::sync::Arc;
@@ -16,34 +30,43 @@ use super::{Cause, Dialect, Event, Fault, InputError, Kind, Line, Note, Others, 
 use super::{Hints, Request, Row, Separator, Wanted};
 use crate::options::message;
 
+/// The state of the reader between two lines.
 #[derive(Clone)]
 pub(crate) struct Rows<'a> {
     stage: Stage,
     reader: RowReader<'a>,
+    /// How many lines have been read.
     lines: u64,
 }
 
+/// Whether the dialect is known yet.
 #[derive(Clone)]
 enum Stage {
     Sniffing(Box<Sniffer>),
     Reading(Arc<Dialect>),
 }
 
-/// What one row leaves for the next.
+/// Reads lines by a known dialect, and holds what one line leaves for the next.
 #[derive(Clone)]
 struct RowReader<'a> {
     request: &'a Request<'a>,
+    /// A row whose quote has not closed yet.
     open: Option<OpenRow>,
-    /// An empty row, which matters if a full one follows.
+    /// The line of an empty row that was skipped. It is reported only if a full row follows.
     gap: Option<u64>,
+    /// The width of the last row, which tells an empty row from a blank line in a file without
+    /// columns.
     last_width: usize,
+    /// Memory for each row's cell ends in turn.
     ends: Vec<End>,
 }
 
 /// What a line turns out to be.
 enum Outcome {
+    /// The line has been dealt with.
     Read,
-    /// The start of another file, with these bytes and on this line.
+    /// The line is the header of another file, with these bytes and this number, and has yet to be
+    /// sniffed.
     Header(Vec<u8>, u64),
 }
 
@@ -53,10 +76,12 @@ impl<'a> Rows<'a> {
         Self { stage: Stage::Sniffing(Sniffer::new(request.lookahead)), reader, lines: 0 }
     }
 
+    /// The file's dialect, once the sniffer has found it.
     pub fn dialect(&self) -> Option<&Dialect> {
         if let Stage::Reading(dialect) = &self.stage { Some(dialect) } else { None }
     }
 
+    /// How many lines have been read.
     pub fn lines(&self) -> u64 {
         self.lines
     }
@@ -66,23 +91,25 @@ impl<'a> Rows<'a> {
         self.dialect().filter(|_| self.reader.open.is_none() && self.reader.gap.is_none())
     }
 
-    /// Counts lines that someone else has read, from [`Rows::between_rows`] on.
+    /// Counts lines that a kernel or another thread has read, from [`Rows::between_rows`] on.
     pub fn skip(&mut self, lines: u64) {
         self.lines += lines;
     }
 
-    /// A reader for a later part of the input, which assumes that it starts between rows.
+    /// A reader for a later part of the input. It assumes that the part starts between two rows and
+    /// has the same dialect, and it counts lines from there.
     pub fn ahead(&self) -> Self {
         Self { stage: self.stage.clone(), ..Self::new(self.reader.request) }
     }
 
-    /// Whether this reader would go on just as one from [`Rows::ahead`] has, from `start` to `end`.
+    /// Whether a speculative reader that went from the state `start` to `end` has read its lines
+    /// just as this one would.
     pub fn can_catch_up(&self, start: &Self, end: &Self) -> bool {
         end.dialect().is_some()
             && self.between_rows().is_some_and(|own| Some(own) == start.dialect())
     }
 
-    /// Moves past the lines that such a reader has read.
+    /// Takes over the state of such a reader, and so moves past the lines that it has read.
     pub fn catch_up(&mut self, ahead: &Self) {
         let before = self.lines;
         *self = ahead.clone();
@@ -91,6 +118,7 @@ impl<'a> Rows<'a> {
         self.reader.gap.iter_mut().for_each(|line| *line += before);
     }
 
+    /// Takes the next line. While the sniffer holds lines, their events come later.
     pub fn read(
         &mut self,
         raw: RawLine<'_>,
@@ -126,7 +154,7 @@ impl<'a> Rows<'a> {
         Ok(())
     }
 
-    /// Checks that the input may end here.
+    /// Reads any lines that the sniffer still holds, and checks that the input may end here.
     pub fn finish(&mut self, listener: &mut Listener<'_>) -> Result<(), InputError> {
         while self.dialect().is_none() {
             self.read_held_lines(listener)?;
@@ -134,6 +162,7 @@ impl<'a> Rows<'a> {
         self.reader.open.as_ref().map_or(Ok(()), |open| Err(open.unclosed("never closes")))
     }
 
+    /// Has the sniffer decide, and replays the rows that it held.
     fn read_held_lines(&mut self, listener: &mut Listener<'_>) -> Result<(), InputError> {
         let Stage::Sniffing(sniffer) = &mut self.stage else { return Ok(()) };
         let (dialect, held): (Dialect, Vec<u8>) = sniffer.finish(self.reader.request, listener)?;
@@ -144,6 +173,7 @@ impl<'a> Rows<'a> {
 }
 
 impl RowReader<'_> {
+    /// Reads one line: as a comment, as a row, or as more of an open row.
     fn read(
         &mut self,
         raw: RawLine<'_>,
@@ -168,13 +198,16 @@ impl RowReader<'_> {
         self.read_row(RawLine::new(&open.bytes), open.line, dialect, listener)
     }
 
+    /// Whether the line would be a row by itself if quotes were text.
     fn fits_without_quotes(&mut self, raw: RawLine<'_>, dialect: &Dialect) -> bool {
         let line = Line { text: raw.text(), separator: dialect.separator, has_quotes: false };
         Row::split(0, raw, line, dialect, &mut self.ends).fits(self.request)
     }
 
-    /// A line that starts with `# ` is a comment, unless it would also be a row. Then it is one only if
-    /// the file has shown comments above its rows.
+    /// Whether a whole line is a comment.
+    ///
+    /// A line that starts with `# ` is one, unless it would also be a row. Then it is one only if
+    /// the file has shown comments above its rows, and either guess gets a note.
     fn is_comment(
         &mut self,
         raw: RawLine<'_>,
@@ -194,7 +227,7 @@ impl RowReader<'_> {
         if dialect.separator == Separator::TAB && text.starts_with(b"#\t") {
             return Ok(false);
         }
-        // `# 7` is most likely a row that is put out of use, and `# of wins` a text.
+        // `# 7` is most likely a row that is commented out, and `# of wins` a text.
         let is_text: bool = row.count() > 1
             && trimmed(&trimmed(text)[1..]).first().is_some_and(u8::is_ascii_alphabetic);
         let is_comment: bool = match dialect.has_comments {
@@ -214,7 +247,8 @@ impl RowReader<'_> {
         listener(Event::Note(note)).map(|()| is_comment)
     }
 
-    /// Under a header that was a comment, another such comment is the next file's header.
+    /// Passes a comment on. Under a header that was a comment, another such comment is the next
+    /// file's header.
     fn read_comment(
         &mut self,
         raw: RawLine<'_>,
@@ -239,19 +273,17 @@ impl RowReader<'_> {
         listener: &mut Listener<'_>,
     ) -> Result<Outcome, InputError> {
         let (request, here) = (self.request, |fault: Fault| fault.on_line(number));
-        let is_respelled: bool = dialect.is_loose || dialect.is_full_width;
         let text: Cow<'_, [u8]> =
-            if is_respelled { in_plain_forms(raw.text()) } else { raw.text().into() };
-        let comment: Option<usize> = match hashes(&text)
-            .next()
-            .filter(|_| request.hints.allows_comments())
-        {
+            if dialect.normalises_rows() { in_plain_forms(raw.text()) } else { raw.text().into() };
+        let first_hash: Option<usize> =
+            hashes(&text).next().filter(|_| request.hints.allows_comments());
+        let comment: Option<usize> = match first_hash {
             Some(_) if !dialect.is_loose => {
                 let whole =
                     Row::split(number, raw, dialect.line(&text, request), dialect, &mut self.ends);
                 whole.comment(request).map_err(here)?
             }
-            first => first,
+            _ => first_hash,
         };
         let line: Line<'_> = dialect.line(&text[..comment.unwrap_or(text.len())], request);
         let mut row = Row::split(number, raw, line, dialect, &mut self.ends);
@@ -263,6 +295,8 @@ impl RowReader<'_> {
             return Ok(Outcome::Read);
         }
         if row.width == 0 && !line.is_one_empty_cell() {
+            // An empty line with a row's count of cells, such as `,,`, may be a row of missing
+            // values. Any other is just a blank line.
             let usual: usize = match (&dialect.columns, request.wanted) {
                 (Some(columns), _) => columns.cells,
                 (None, Wanted::EveryCell)
@@ -293,14 +327,16 @@ impl RowReader<'_> {
     }
 }
 
-/// Any text may be a value, so among texts no line is taken for a header.
+/// A quick test of whether a row could be a header or a title that comes again. Any text may be a
+/// value, so where the first field is text, no row is.
 #[inline]
 fn may_be_heading(row: &Row<'_>, request: &Request<'_>) -> bool {
     let first: &[u8] = row.wanted(0).map_or(&[], |cell| cell.text);
     row.kind_of(0, request) != Kind::Text && !first.first().is_some_and(u8::is_ascii_digit)
 }
 
-/// Takes the row if it is a header or the title, as `cat` leaves them between files.
+/// Takes the row if it is a header or the title, as `cat` leaves them between files. Returns `None`
+/// for an ordinary row.
 fn read_heading(
     row: &Row<'_>,
     request: &Request<'_>,
@@ -308,7 +344,8 @@ fn read_heading(
 ) -> Result<Option<Outcome>, InputError> {
     let (raw, dialect, text) = (row.raw, row.dialect, row.raw.text());
     let is_this = |known: &[u8]| known == text || known == row.line.text;
-    // The columns that no name chooses would change their places unnoticed.
+    // A different header is not taken where all columns are wanted, since those that no name
+    // chooses would change their places unnoticed.
     let may_differ: bool =
         row.kind_of(0, request).marks_a_row() && request.wanted != Wanted::Chosen(Others::Wanted);
     if dialect.header.as_ref().is_some_and(|header| is_this(&header.text)) {
@@ -327,7 +364,8 @@ fn read_heading(
     Ok(Some(Outcome::Read))
 }
 
-/// In a list, an empty row that stands for a value would shift every index after it.
+/// The note on an empty row among full ones. In a list it is an ambiguity, since an empty row that
+/// stands for a value would shift every index after it.
 fn note_on_gap(line: u64, request: &Request<'_>) -> Result<Note, InputError> {
     match request.is_list() {
         true => request.doubt(

@@ -1,4 +1,15 @@
-//! Where the wanted columns are, and how wide a row is.
+//! The sniffer's last step: where the wanted columns are, and how wide a row is.
+//!
+//! Names are looked up in the header, and numbers are taken as they are. The first row is then
+//! compared with the header, to catch two ways in which their cells do not line up:
+//!
+//! ```text
+//! "h" "d" "a"          R gives each row a name, with no heading above it.
+//! "r1" 1 2 2           So every column moves right by one.
+//!
+//! full name h d a z    Between blanks, a heading of two words looks like two columns.
+//! Ann 1 2 2 x          The row is narrower, and the wanted columns could move: an error.
+//! ```
 
 use super::Sniffer;
 use super::header::{has_names, places_named};
@@ -8,6 +19,7 @@ use crate::text::{Cause, Column, Columns, Fault, InputError, Kind, Line, Others,
 use crate::text::{Request, Separator, Wanted, fault};
 
 impl Sniffer {
+    /// The layout of the columns, or `None` where every cell is wanted in order.
     pub(super) fn columns(
         &self,
         separator: Separator,
@@ -66,6 +78,7 @@ impl Sniffer {
     }
 }
 
+/// The column of each field. `is_named` says whether the header has all the wanted names.
 fn places(header: Line<'_>, is_named: bool, request: &Request<'_>) -> Result<Vec<usize>, Fault> {
     if request.is_usual() && !is_named {
         let count: usize = request.columns.len();
@@ -101,7 +114,8 @@ fn places(header: Line<'_>, is_named: bool, request: &Request<'_>) -> Result<Vec
     Ok(places)
 }
 
-/// The first row shows whether the header leaves a column out, or has a name of two words.
+/// Adjusts the columns if the first row starts with a row name. Refuses a header that may have a
+/// name of two words.
 fn fit_to(
     row: Line<'_>,
     header: Line<'_>,
@@ -128,8 +142,8 @@ fn fit_to(
     Ok(())
 }
 
-/// R quotes every heading, and the name that starts a row. Without those quotes, it takes a word in
-/// a number's place.
+/// Whether a row's first cell is one of R's row names. R quotes every heading, and the name that
+/// starts a row. Without those quotes, the sign is a word where a number is wanted.
 fn starts_with_name(
     row: Line<'_>,
     header: Line<'_>,

@@ -1,11 +1,12 @@
-//! Which line is the header. The first of these that holds decides:
+//! Decides which line is the header. The first of these rules that holds decides:
 //!
-//! 1. It names the wanted columns, or the user has vouched for it.
-//! 2. It is the last title, and has cells as the rows do.
-//! 3. It looks like a row, but has a word above a column of numbers, or a heading of the other file
-//!    of a join.
+//! 1. The line names the wanted columns, or the user has said that there is a header.
+//! 2. It looks like a row, but has a word above a column of numbers, or a heading of the other file
+//!    of a join. `first_row` judges that.
+//! 3. It is the last title, and has cells as the rows do.
 //!
-//! Otherwise there is none.
+//! Otherwise there is no header. The first rule is tried on each line as it comes, with every
+//! separator that the line has. The others wait until the separator is known.
 
 use super::Sniffer;
 use super::opening::{Opening, Verdict};
@@ -31,6 +32,8 @@ pub(super) fn has_names(header: &Header, request: &Request<'_>) -> bool {
     request.names().next().is_some() && has_columns(header.line(), &request.columns)
 }
 
+/// Whether the line has each of these columns: a cell with its name, or enough cells for its
+/// number.
 fn has_columns(line: Line<'_>, columns: &[Column<'_>]) -> bool {
     let width: usize = line.width();
     columns.iter().all(|column| match *column {
@@ -39,7 +42,8 @@ fn has_columns(line: Line<'_>, columns: &[Column<'_>]) -> bool {
     })
 }
 
-/// Each way to split a line, the likeliest first. The last takes it whole.
+/// Each way to split a line, the likeliest first. The last is a tab, which takes a line without one
+/// whole.
 fn separators(text: &[u8], request: &Request<'_>) -> Vec<Separator> {
     match request.hints.delimiter {
         Some(given) => vec![given],
@@ -47,18 +51,21 @@ fn separators(text: &[u8], request: &Request<'_>) -> Vec<Separator> {
     }
 }
 
+/// The line as a header, split in each of those ways.
 fn readings(text: &[u8], is_comment: bool, request: &Request<'_>) -> impl Iterator<Item = Header> {
     let has_quotes: bool = request.hints.allows_quotes();
     let header = move |separator| Header { text: text.to_vec(), separator, has_quotes, is_comment };
     separators(text, request).into_iter().map(header)
 }
 
+/// The first reading of the line that has all the wanted columns, if any are wanted by name.
 fn naming(text: &[u8], is_comment: bool, request: &Request<'_>) -> Option<Header> {
     request.names().next().filter(|_| request.hints.header != Some(false))?;
     readings(text, is_comment, request).find(|header| has_names(header, request))
 }
 
-/// The header that a line is, if it names the wanted columns.
+/// The line as a header, if it names the wanted columns. Among keys of text, a phrase that merely
+/// has the heading among its words is ambiguous.
 pub(super) fn named(record: &Record, request: &Request<'_>) -> Result<Option<Header>, Fault> {
     let before_comment =
         || hashes(&record.text).next().map(|at| record.text[..at].trim_ascii_end());
@@ -79,6 +86,7 @@ pub(super) fn named(record: &Record, request: &Request<'_>) -> Result<Option<Hea
     Ok(header)
 }
 
+/// Whether a line among the rows is a header, as `cat` leaves between files.
 pub(in crate::text) fn names_the_columns(text: &[u8], request: &Request<'_>) -> bool {
     matches!(named(&Record::new(text, 0, 0, request), request), Ok(Some(_)))
 }
@@ -110,7 +118,8 @@ pub(super) fn separator_under(
     separators(row, request).into_iter().find(is_as_wide)
 }
 
-/// Whether a line has what a row would have under such a header.
+/// Whether a line could be a row under a header that is a comment: it is as wide, and has no word
+/// in a typed column.
 pub(super) fn suits(header: &Header, row: &[u8], request: &Request<'_>) -> bool {
     let Some(separator) = separator_under(header, row, request) else { return false };
     request.columns.iter().enumerate().all(|(field, column)| {
@@ -124,12 +133,16 @@ pub(super) fn suits(header: &Header, row: &[u8], request: &Request<'_>) -> bool 
     })
 }
 
+/// The message for a line that may be a header or a row. `sign` says what makes it look like a
+/// header.
 pub(super) fn may_be_header(record: &Record, sign: &str) -> Message {
     let (text, yes, no) = (Quoted(&record.text), Hints::HEADER, Hints::HEADER.negated());
     message!("{text} {sign}, so it may be a header or a row; say which with {} or {}", yes, no)
 }
 
 impl Sniffer {
+    /// Sets the header by the second and third rules, unless the first has found one. The lines
+    /// above it become titles.
     pub(super) fn settle_header(
         &mut self,
         separator: Separator,
@@ -148,7 +161,8 @@ impl Sniffer {
         if request.hints.header == Some(false) {
             return Ok(());
         }
-        // The line below a title may be a setting, as `LUT_1D_SIZE 3` is below `TITLE "demo"`.
+        // The rows are asked first, since the line below a title may be a setting, as
+        // `LUT_1D_SIZE 3` is below `TITLE "demo"`.
         let among_rows: Option<usize> = self.header_among_rows(separator, request, notes)?;
         let found: Option<usize> =
             among_rows.or_else(|| self.header_among_titles(separator, request));
@@ -172,7 +186,8 @@ impl Sniffer {
         Ok(())
     }
 
-    /// A file with no rows may be just a header, but not just titles.
+    /// Handles a file in which no header has the wanted names, or no line is a row. It may be just
+    /// a header, but anything else is an error.
     fn check_lone_header(&mut self, request: &Request<'_>) -> Result<(), InputError> {
         let last: Option<&Record> =
             self.with_role(Role::Row).next().or(self.with_role(Role::Title).next_back());
@@ -207,6 +222,7 @@ impl Sniffer {
         Err(fault.on_line(last.line))
     }
 
+    /// The place in `records` of the last title, if its cells line up with the first row's.
     fn header_among_titles(&self, separator: Separator, request: &Request<'_>) -> Option<usize> {
         let at: usize = self.records.iter().rposition(|one| one.role == Role::Title)?;
         let (title, row) =
@@ -220,6 +236,8 @@ impl Sniffer {
         (is_header && has_columns(title, &request.columns)).then_some(at)
     }
 
+    /// The place in `records` of a line that passed for the first row, if it is the header after
+    /// all.
     fn header_among_rows(
         &self,
         separator: Separator,
@@ -228,7 +246,7 @@ impl Sniffer {
     ) -> Result<Option<usize>, InputError> {
         let mut rows: Vec<(usize, &Record)> =
             self.records.iter().enumerate().filter(|(_, one)| one.role == Role::Row).collect();
-        // Any text passes for a row, so here a title shows only by being narrower.
+        // Where any text passes for a row, a title shows only by being narrower than the rows.
         let narrower: usize =
             rows.iter().position(|(_, one)| one.split(separator).width() > 1).unwrap_or(0);
         let titles: usize =

@@ -1,15 +1,23 @@
-//! Looks at the start of a file once, and says what its [`Dialect`] is.
+//! Dialect detection: looks at the start of a file once, and says what its [`Dialect`] is.
 //!
 //! ```text
-//! Prices of 2024        title     It has a word, and no value where one is wanted.
-//! # from the shop       comment
-//! sku;price             header    It names the columns, or is the last title, or has a word above numbers.
-//! 17;1,50               row       `;` is the one separator that leaves a key in the first column.
+//! Prices of 2024     title     It has a word, and no value where one is wanted.
+//! # from the shop    comment
+//! sku;price          header    It names the columns, is the last title, or has words above numbers.
+//! 17;1,50            row       `;` is the one separator that leaves a key in the first column.
 //! ```
 //!
-//! Each line gets a role as it comes. Once there are enough rows, `separator` finds what parts them,
-//! `header` settles which line is the header, and `titles` makes sure that no row is dropped. Where
-//! two readings are left, the error names the option that decides.
+//! The sniffer works in two steps. [`Sniffer::push`] holds each line and gives it a provisional
+//! role (see `held_line`), until there are enough rows. [`Sniffer::finish`] then decides, in this
+//! order:
+//!
+//! 1. `separator` scores each candidate by how many rows fit it.
+//! 2. `header` settles which line is the header. `first_row` judges one that looks like a row, and
+//!    `titles` makes sure that no row is dropped as a title.
+//! 3. `columns` finds the wanted columns, and the width of a row.
+//!
+//! The rules are heuristics, and lean on the types that the caller expects. Where two readings are
+//! left, the error names the option that decides.
 
 mod columns;
 mod header;
@@ -29,22 +37,29 @@ use record::{Record, Role};
 
 /// A file with more lines of words than this above its first row is not a table.
 const MOST_TITLES: usize = 1000;
+/// The most lines that the sniffer holds.
 const MOST_LINES: usize = 1 << 17;
-/// Beyond the longest line.
+/// The sniffer stops holding lines once they pass this many bytes.
 const MOST_BYTES: usize = 1 << 24;
 
+/// The lines that are held so far, and what is known of them.
 #[derive(Clone, Default)]
 pub(super) struct Sniffer {
+    /// The lines as they were read, to be replayed.
     bytes: Vec<u8>,
     records: Vec<Record>,
-    /// Where the last record starts and its line, while a quote keeps it open.
+    /// While a quote keeps the last line open: where it starts in `bytes`, and its number.
     open: Option<(usize, u64)>,
     header: Option<Header>,
-    /// A comment that names the columns, by its place. It is the header if the first row agrees.
+    /// A comment that names the columns, with its place in `records`. It is the header if the first
+    /// row agrees.
     commented: Option<(usize, Header)>,
+    /// How many rows to hold after the first.
     lookahead: usize,
+    /// How many lines were given the role of a title as they came.
     titles: usize,
     has_count: bool,
+    /// How many were given that of a row.
     rows: usize,
 }
 
@@ -53,7 +68,7 @@ impl Sniffer {
         Box::new(Self { lookahead, ..Self::default() })
     }
 
-    /// Holds a line, and says whether it has seen enough.
+    /// Holds a line, and says whether the sniffer has seen enough to decide.
     pub fn push(
         &mut self,
         raw: RawLine<'_>,
@@ -90,10 +105,12 @@ impl Sniffer {
         Ok(self.rows > self.lookahead || self.titles > MOST_TITLES || is_full || is_open_for_long)
     }
 
+    /// Adds the LF of a CRLF to the last line that is held.
     pub fn push_line_feed(&mut self) {
         self.bytes.push(b'\n');
     }
 
+    /// Gives a role to the complete line, or lines, from `start` on in `bytes`.
     fn add(&mut self, start: usize, line: u64, request: &Request<'_>) -> Result<(), InputError> {
         let mut record =
             Record::new(RawLine::new(&self.bytes[start..]).text(), start, line, request);
@@ -114,6 +131,7 @@ impl Sniffer {
         Ok(())
     }
 
+    /// The role of a line with cells that comes before any row: header, title, count or first row.
     fn role_above_rows(
         &mut self,
         record: &mut Record,
@@ -121,7 +139,8 @@ impl Sniffer {
     ) -> Result<Role, InputError> {
         let named: Option<Header> =
             header::named(record, request).map_err(|fault| fault.on_line(record.line))?;
-        // A title may have a column's name among its words.
+        // A title may have a column's name among its words, so a later header with marks replaces
+        // one that blanks separate.
         let is_better = |new: &Header| {
             let is_prose = |one: &Header| one.separator == Separator::BLANKS;
             self.header.as_ref().is_none_or(|old| is_prose(old) && !is_prose(new))
@@ -150,6 +169,7 @@ impl Sniffer {
         Ok(if is_count { Role::Count } else { Role::Row })
     }
 
+    /// Changes the role of every line that has the `old` one.
     fn give_role(&mut self, old: Role, new: Role) {
         self.records.iter_mut().filter(|one| one.role == old).for_each(|one| one.role = new);
     }
@@ -158,8 +178,8 @@ impl Sniffer {
         self.records.iter().filter(move |record| record.role == role)
     }
 
-    /// Tells the listener of all that is above the rows. Returns the dialect, and the lines that are
-    /// still to be read by it.
+    /// Decides on the dialect, and tells the listener of all that is above the rows. Returns the
+    /// dialect, and the lines that are still to be read by it.
     pub fn finish(
         &mut self,
         request: &Request<'_>,
@@ -188,7 +208,8 @@ impl Sniffer {
         Ok((dialect, self.bytes.split_off(start)))
     }
 
-    /// Where the values may be of any kind, most rows decide. Words above numbers are then titles.
+    /// The request with [`Kind::Any`] settled by a vote: values if at least half of the rows have
+    /// them, and otherwise text. With values, lines of words at the top become titles.
     fn with_kinds_settled<'a>(&mut self, request: &Request<'a>) -> Request<'a> {
         let mut settled: Request<'a> = request.clone();
         if request.vocabulary.values != Kind::Any {
@@ -207,6 +228,7 @@ impl Sniffer {
         settled
     }
 
+    /// Puts the dialect together, once the separator and the header are settled.
     fn dialect(
         &mut self,
         mut separator: Separator,
@@ -231,22 +253,18 @@ impl Sniffer {
             self.with_role(Role::Header).chain(self.with_role(Role::Row)).next();
         let mut above =
             self.records.iter().take_while(|one| !matches!(one.role, Role::Header | Role::Row));
+        let shows_padding: bool = !has_bare_numbers && self.shows_padding(separator, request);
+        let last_title: Option<&Record> = self.with_role(Role::Title).next_back();
         Ok(Dialect {
             separator,
             is_loose: has_bare_numbers && hints.delimiter.is_none(),
             is_full_width: first
                 .is_some_and(|one| one.is_respelled && one.split(separator).count() > 1),
             has_quotes: hints.allows_quotes(),
-            is_padded: hints
-                .trim
-                .or((!has_bare_numbers && self.shows_padding(separator, request)).then_some(true)),
+            is_padded: hints.trim.or(shows_padding.then_some(true)),
             has_comments: above.any(|one| one.role == Role::Comment),
             values,
-            title: self
-                .with_role(Role::Title)
-                .next_back()
-                .filter(|_| self.header.is_none())
-                .map(|one| one.text.clone()),
+            title: last_title.filter(|_| self.header.is_none()).map(|one| one.text.clone()),
             header: self.header.clone(),
             columns,
         })
@@ -266,7 +284,8 @@ impl Sniffer {
         self.with_role(Role::Header).chain(self.with_role(Role::Row)).any(is_padded)
     }
 
-    /// The first record that is left to the reader of rows. An empty row is, if it may be a value.
+    /// The place in `records` of the first line that is left to the reader of rows. An empty row is
+    /// left to it if it may be a value.
     fn first_unread(
         &self,
         request: &Request<'_>,
@@ -287,9 +306,9 @@ impl Sniffer {
             Role::Blank => one.split(Separator::BLANKS).is_one_empty_cell(),
             role => role == Role::Row,
         };
-        if let Some(first) =
-            self.records.first().filter(|one| one.text.is_empty() && takes_empty && after_told == 0)
-        {
+        let may_be_empty_cell =
+            |one: &&Record| one.text.is_empty() && takes_empty && after_told == 0;
+        if let Some(first) = self.records.first().filter(may_be_empty_cell) {
             let is_single: bool = self
                 .with_role(Role::Row)
                 .all(|row| request.hints.split(&row.text).count() == 1 || !request.has_anchor());
@@ -301,12 +320,11 @@ impl Sniffer {
                 )?);
             }
         }
-        Ok(self.records[after_told..]
-            .iter()
-            .position(is_read)
-            .map_or(self.records.len(), |at| after_told + at))
+        let skipped: Option<usize> = self.records[after_told..].iter().position(is_read);
+        Ok(skipped.map_or(self.records.len(), |skipped| after_told + skipped))
     }
 
+    /// Gives the listener the events for the first `count` held lines, which are above the rows.
     fn tell(
         &self,
         count: usize,

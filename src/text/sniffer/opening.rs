@@ -1,4 +1,18 @@
-//! Whether a first line that passes for a row is a header, by how it stands to the rows below it.
+//! Decides whether a first line that passes for a row is really a header, by comparing each of its
+//! cells with the column below.
+//!
+//! Types cannot tell where keys and values may be any text. The main sign is then the one that
+//! Python's `csv.Sniffer` also goes by: a cell that differs in type from all below it.
+//!
+//! ```text
+//! name,price     tea,green      red,warm
+//! tea,3          mint,black     blue,cold
+//! milk,2         sage,green     lime,sour
+//!
+//! a header:      a row: its     nothing shows, so it is
+//! a word above   value comes    kept as a row, with a note
+//! numbers        again
+//! ```
 
 use std::collections::HashSet;
 
@@ -7,17 +21,20 @@ use crate::text::number::is_stand_in;
 use crate::text::vocabulary::truth;
 use crate::text::{Column, Kind, Line, Request};
 
+/// What the first line is.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Verdict {
     Header,
     Row,
-    /// Nothing shows which it is, and nothing is lost if it is kept.
+    /// Nothing shows which it is. It is kept as a row, since that loses nothing, and gets a note.
     LikelyRow,
+    /// There are signs both ways. The text says why it may be a header.
     Doubt(&'static str),
 }
 
 /// A first row, and the cells below each of its own.
 pub(super) struct Opening<'a> {
+    /// Each cell of the first row, with the cells below it that are not empty.
     columns: Vec<(&'a [u8], Vec<&'a [u8]>)>,
     request: &'a Request<'a>,
 }
@@ -37,7 +54,8 @@ impl<'a> Opening<'a> {
         if self.request.has_anchor() { self.among_numbers() } else { self.among_words() }
     }
 
-    /// The first row has its values, so it is dropped only if they are no values after all.
+    /// The verdict where some wanted column is typed. The first row has values there, so it is a
+    /// header only if they are no values after all.
     fn among_numbers(&self) -> Verdict {
         let is_column_of_list: bool = self.request.is_list() && !self.request.columns.is_empty();
         let are_mostly_numbers = |below: &[&[u8]]| {
@@ -52,6 +70,7 @@ impl<'a> Opening<'a> {
         }
     }
 
+    /// The verdict where any text may be a key or a value. The first sign that holds decides.
     fn among_words(&self) -> Verdict {
         let (request, firsts) = (self.request, self.values().collect::<HashSet<&[u8]>>());
         let recurs: bool = self.later_values().any(|cell| firsts.contains(cell));
@@ -82,7 +101,8 @@ impl<'a> Opening<'a> {
         self.request.vocabulary.is_value(cell, Kind::Value)
     }
 
-    /// Where every value has to be a number, a word among them is a mistake for its row to report.
+    /// Whether these cells are a column of numbers. Where every value has to be a number, a few
+    /// words among them are mistakes for their rows to report.
     fn are_numbers(&self, cells: &[&[u8]]) -> bool {
         let numbers: usize = cells.iter().filter(|cell| self.is_number(cell)).count();
         let is_word = |cell: &&&[u8]| !self.is_number(cell) && !is_stand_in(cell);
@@ -100,7 +120,8 @@ impl<'a> Opening<'a> {
         columns.map(|(_, below)| &below[..])
     }
 
-    /// Whether some cell has a digit and the make of all below it, as `A1` has above `B2`.
+    /// Whether some first cell has a digit, and the same classes of character as all below it, as
+    /// `A1` has above `B2`.
     fn has_a_code(&self) -> bool {
         self.columns.iter().any(|(first, below)| {
             first.iter().any(u8::is_ascii_digit)
@@ -123,21 +144,25 @@ impl<'a> Opening<'a> {
             .map(|(_, column)| column)
     }
 
+    /// The first row's values.
     fn values(&self) -> impl Iterator<Item = &'a [u8]> {
         self.of_values().map(|(first, _)| *first)
     }
 
+    /// The values of the rows below, without those that do not matter.
     fn later_values(&self) -> impl Iterator<Item = &'a [u8]> {
         let cells = self.of_values().flat_map(|(_, below)| below.iter().copied());
         cells.filter(|cell| !self.request.vocabulary.is_free(cell))
     }
 
+    /// Whether any value comes twice in the rows below, as labels do.
     fn has_repeats(&self) -> bool {
         let mut seen = HashSet::new();
         !self.later_values().all(|cell| seen.insert(cell))
     }
 
-    /// `No` above numbers is a heading, though above only zeros and ones it may be either.
+    /// Whether the first values are truth values above other numbers. `No` above numbers is a
+    /// heading, though above only zeros and ones it may be either.
     fn has_truth_above_numbers(&self) -> bool {
         let is_other_number = |cell: &[u8]| !matches!(cell, b"0" | b"1") && truth(cell).is_none();
         self.request.vocabulary.key_columns == 0
@@ -146,8 +171,11 @@ impl<'a> Opening<'a> {
             && self.later_values().any(is_other_number)
     }
 
-    /// Queries often start with the table's first key. So a cell that may be one has to differ in its
-    /// make from all below it, as `sku` does from `A1` and `B2`.
+    /// Whether a first cell is a heading of the other file of a join.
+    ///
+    /// Queries often start with the table's first key. So if that file may have no header, the cell
+    /// also has to differ in its classes of character from all below it, as `sku` does from `A1`
+    /// and `B2`.
     fn shares_a_heading(&self) -> bool {
         let headings = &self.request.headings;
         self.columns.iter().any(|(first, below)| {

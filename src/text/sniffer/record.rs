@@ -1,4 +1,8 @@
-//! A line as the sniffer sees it, before the separator is known.
+//! A line as the sniffer holds it, before the separator is known.
+//!
+//! Each line is kept with its role, and with a text from which any closing comment is cut. Comments
+//! and open quotes have to be judged here without a dialect, so these tests try every separator
+//! that the line has. They only steer the sniffer: rows are read again by the dialect.
 
 use std::borrow::Cow;
 
@@ -6,11 +10,13 @@ use crate::text::line::{hashes, is_blank, starts_comment, trimmed};
 use crate::text::plain_forms::in_plain_forms;
 use crate::text::{Kind, Line, Request, Separator};
 
+/// What a line is in its file. A role may change when later lines are seen.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Role {
-    /// It has no cell with anything in it.
+    /// No cell has anything in it.
     Blank,
     Comment,
+    /// A line of words above the data.
     Title,
     /// The number of queries that follow.
     Count,
@@ -21,19 +27,20 @@ pub(super) enum Role {
 /// A line, or several that a quoted cell joins.
 #[derive(Clone)]
 pub(super) struct Record {
-    /// Its place among the bytes that are held.
+    /// Where the line starts among the bytes that the sniffer holds.
     pub start: usize,
+    /// The number of its first line in the file.
     pub line: u64,
     pub role: Role,
-    /// Without a comment after its cells.
+    /// The line without its end, and without a comment after its cells.
     pub text: Vec<u8>,
-    /// The text is in plain forms, since it has no separator that is plain already.
+    /// Whether normalising has changed the text. Only a line with no ASCII mark is normalised.
     pub is_respelled: bool,
     pub has_quotes: bool,
 }
 
 impl Record {
-    /// It is a row, unless it is blank or a comment.
+    /// A line with the role of a row, unless it is blank or a comment.
     pub fn new(raw: &[u8], start: usize, line: u64, request: &Request<'_>) -> Self {
         let text: Cow<'_, [u8]> =
             if has_mark(raw, request) { raw.into() } else { in_plain_forms(raw) };
@@ -60,12 +67,14 @@ pub(super) fn has_even_quotes(text: &[u8]) -> bool {
     memchr::memchr_iter(b'"', text).count() % 2 == 0
 }
 
+/// Whether the text has a separator other than spaces, outside quotes.
 fn has_mark(text: &[u8], request: &Request<'_>) -> bool {
     let given = request.hints.delimiter.filter(|&given| given != Separator::BLANKS);
     Separator::MARKS.into_iter().chain(given).any(|mark| mark.is_in(text))
 }
 
-/// More cells after a `#` show that it is text, unless it follows a number.
+/// Where a comment starts after a line's cells. More cells after a `#` show that it is text, unless
+/// it follows a number.
 fn comment_in(text: &[u8], request: &Request<'_>) -> Option<usize> {
     let at: usize = hashes(text).next()?;
     let last_cell: &[u8] = request.hints.split(&text[..at]).texts().last()?;
@@ -75,9 +84,9 @@ fn comment_in(text: &[u8], request: &Request<'_>) -> Option<usize> {
         .then_some(at)
 }
 
-/// Whether a quoted cell goes on in the next line. `may_be_first` is whether the first cell may.
+/// Whether a quoted cell goes on in the next line. The first cell counts only if `may_be_first`.
 pub(super) fn opens_quote(raw: &[u8], may_be_first: bool, request: &Request<'_>) -> bool {
-    // Whoever quotes a cell doubles the quotes in it, so those of a whole row come in pairs.
+    // A writer that quotes a cell doubles the quotes in it, so those of a whole row come in pairs.
     if has_even_quotes(raw) || !request.hints.allows_quotes() {
         return false;
     }

@@ -1,8 +1,13 @@
-//! Which separator a file has.
+//! Decides which separator a file has.
 //!
-//! A header that names the wanted columns shows it. Otherwise each candidate is tried on the first
-//! rows, and the one that most of them fit wins. In `1,a;b` only a comma leaves a number for the
-//! key. In rows of text a cell may be anything, so there a row fits if it is as wide as the others.
+//! The user's choice comes first, and a header that names the wanted columns shows it too.
+//! Otherwise each candidate is tried on the first rows, and the one that most of them fit wins.
+//! What it means to fit depends on the wanted cells:
+//!
+//! - Where some are typed, a row fits if those cells hold values. In `1,a;b` only a comma leaves a
+//!   number for the key.
+//! - Where all are text, a cell may be anything, so a row fits if it is as wide as the others. A
+//!   tie is then an error.
 
 use std::cmp::Reverse;
 
@@ -13,18 +18,19 @@ use crate::text::dialect::Header;
 use crate::text::{Cause, Hints, InputError, Kind, Line, Notation, Note, Others, Quoted};
 use crate::text::{Request, Separator, Wanted, fault};
 
-/// So many rows tell the candidates apart.
+/// The most rows on which the candidates are tried.
 const ROWS_TRIED: usize = 64;
 
-/// How well a separator suits the rows. The first field counts most.
+/// How well a separator suits the rows. Scores compare field by field, and the greater is better.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Score {
     rows_that_fit: usize,
-    /// A tab is hardly ever text, unless it pads another mark.
+    /// A tab wins a tie, since it is hardly ever text. It does not where it only pads another mark.
     is_tab: bool,
 }
 
 impl Sniffer {
+    /// The separator of the rows.
     pub(super) fn separator(
         &mut self,
         request: &Request<'_>,
@@ -55,7 +61,9 @@ impl Sniffer {
         };
         let mut marks: Vec<Separator> = Separator::MARKS.into_iter().filter(is_common).collect();
         match request.wanted {
+            // Typed columns among others are scored below.
             Wanted::Chosen(_) if request.has_anchor() => {}
+            // Rows of bare numbers may each have their own separator, so the first row's will do.
             _ if request.has_anchor() => {
                 return Ok(Separator::all_in(&first.text).next().unwrap_or(Separator::BLANKS));
             }
@@ -76,7 +84,8 @@ impl Sniffer {
         Ok(marks.into_iter().min_by_key(merit).unwrap_or(Separator::BLANKS))
     }
 
-    /// The header that is a comment, if the first row is as wide. Returns that row's separator.
+    /// Makes a comment that names the columns the header, if the first row is as wide. Returns that
+    /// row's separator.
     fn adopt_commented_header(&mut self, request: &Request<'_>) -> Option<Separator> {
         let (at, header) = self.commented.take().filter(|_| self.header.is_none())?;
         let row: &Record = self.with_role(Role::Row).next()?;
@@ -96,6 +105,7 @@ fn score(separator: Separator, rows: &[&Record], request: &Request<'_>) -> Score
     Score { rows_that_fit, is_tab: separator == Separator::TAB && !rows.iter().all(pads) }
 }
 
+/// Whether each typed column that is given by number has a value. A key with a comma in it is none.
 fn has_anchors(line: Line<'_>, request: &Request<'_>) -> bool {
     request.anchors().all(|(column, kind)| {
         let cell: Option<&[u8]> = line.texts().nth(column);
@@ -112,7 +122,8 @@ fn rows_of_one_width(mut widths: Vec<usize>, request: &Request<'_>) -> usize {
     widths.chunk_by(usize::eq).map(<[usize]>::len).max().unwrap_or(0)
 }
 
-/// The rows that have only values after their first cell. One with values throughout counts twice.
+/// A tie-break: counts the rows that have only values after their first cell. A row with values
+/// throughout counts twice.
 fn rows_of_values(separator: Separator, rows: &[&Record], request: &Request<'_>) -> usize {
     let is_value = |cell: &[u8]| cell.is_empty() || request.vocabulary.is_value(cell, Kind::Value);
     let weight = |line: Line<'_>| match line.texts().all(is_value) {
@@ -122,7 +133,8 @@ fn rows_of_values(separator: Separator, rows: &[&Record], request: &Request<'_>)
     rows.iter().map(|row| weight(row.split(separator))).sum()
 }
 
-/// No number shows where a text ends, so the best mark has to be better than all others.
+/// The best of the marks, where all cells are text. No number shows where a text ends, so the best
+/// has to be better than all others.
 fn among_texts(
     marks: &[Separator],
     rows: &[&Record],
@@ -147,8 +159,8 @@ fn among_texts(
     }
 }
 
-/// Blanks part keys of text from their values only if the rows look like a table. Otherwise each
-/// line is one key, and a mark in it is a mistake.
+/// The separator where no mark suits the rows. Blanks part keys of text from their values only if
+/// the rows look like a table. Otherwise each line is one key, and a mark in it is a mistake.
 fn without_marks(rows: &[&Record], request: &Request<'_>) -> Separator {
     let first: Line<'_> = rows[0].split(Separator::BLANKS);
     let are_alike: bool =
@@ -164,7 +176,8 @@ fn without_marks(rows: &[&Record], request: &Request<'_>) -> Separator {
     marks.find(|mark| rows.iter().any(|row| mark.is_in(&row.text))).unwrap_or(Separator::COMMA)
 }
 
-/// Each line is one text, which has no tab. That is in doubt if all the rows have one mark.
+/// The separator where each line is one text: a tab, which such a text does not have. If every row
+/// has a comma, or every row a semicolon, the lines may be cells after all, which is an ambiguity.
 fn whole_lines(
     rows: &[&Record],
     request: &Request<'_>,

@@ -1,4 +1,16 @@
-//! Lines of words above the data, and the signs that one was meant as something else.
+//! Recognises titles, which are lines of words above the data, and guards against skipping one that
+//! was meant as something else.
+//!
+//! A title is skipped, so a row that is mistaken for one would be lost, and in a list every index
+//! after it would shift. [`is_title`] is the quick test, made as each line comes. Once the rows are
+//! known, [`Sniffer::check_titles`] looks for signs that a title is none:
+//!
+//! | line | above rows such as | may be |
+//! |---|---|---|
+//! | `l0` | `20` | a mistyped row |
+//! | `FF` | `10` | a value in hex |
+//! | `lut[] = { 1, 2,` | `3, 4,` | the first values of an array |
+//! | `health,def,att` | `2,8,8` | a header, whose order would be a guess |
 
 use super::Sniffer;
 use super::record::{Record, Role};
@@ -8,7 +20,8 @@ use crate::text::number::{is_numeric, is_one_of, is_stand_in};
 use crate::text::{Cause, Fault, Hints, InputError, Kind, Line, Note, Quoted, Request, Separator};
 use crate::text::{Wanted, fault};
 
-/// The cells of a line past so many are not compared with others.
+/// The most cells of a line that are compared with others, and the most rows that a title is
+/// compared with.
 pub(super) const MOST_CELLS: usize = 256;
 
 /// Whether a line has a word, does not start as a number would, and has no value where a row has.
@@ -59,14 +72,16 @@ pub(super) fn has_values(text: &[u8], request: &Request<'_>) -> bool {
     })
 }
 
-/// pandas heads unnamed columns with their numbers, after an empty cell above its index.
+/// Whether the line is `,0,1,2` or the like. pandas heads unnamed columns with their numbers, after
+/// an empty cell above its index.
 fn is_pandas_numbering(line: Line<'_>) -> bool {
     let mut cells = line.texts();
     let counts_up = |(number, cell): (usize, &[u8])| cell == number.to_string().as_bytes();
     cells.next() == Some(b"") && line.width() > 1 && cells.enumerate().all(counts_up)
 }
 
-/// What needs no row to be refused. Whoever has mistyped a query may be waiting for its answer.
+/// Refuses a title that is a mistyped query or a directive. This does not wait for the rows, since
+/// whoever has mistyped a query may be waiting for its answer.
 pub(super) fn check_at_once(title: &Record, request: &Request<'_>) -> Result<(), InputError> {
     let (line, text) = (request.hints.split(&title.text), Quoted(&title.text));
     let fault: Option<Fault> = match request.wanted {
@@ -85,7 +100,8 @@ pub(super) fn check_at_once(title: &Record, request: &Request<'_>) -> Result<(),
     fault.map_or(Ok(()), |fault| Err(fault.on_line(title.line)))
 }
 
-/// In a memory file, `radix=16` changes what every number means, and `@0A` where the values go.
+/// The fault for a directive of a memory file, which must not be skipped: `radix=16` changes what
+/// every number means, and `@0A` where the values go.
 fn directive(line: &[u8], request: &Request<'_>) -> Option<Fault> {
     let text = Quoted(line);
     if let Some([b'@', digits @ ..]) = words(line).next() {
@@ -151,14 +167,18 @@ impl Sniffer {
     }
 }
 
+/// A title, with the rows to compare it with. There is at least one row.
 struct Title<'a> {
     line: Line<'a>,
     rows: &'a [Line<'a>],
+    /// Whether no other title follows.
     is_last: bool,
     request: &'a Request<'a>,
 }
 
 impl Title<'_> {
+    /// The message for the first sign that the line is no title, if there is one. `is_under_header`
+    /// says whether an earlier title was as wide as a row.
     fn doubt(&self, is_under_header: bool) -> Option<Message> {
         let (text, request) = (Quoted(self.line.text), self.request);
         let column = request.remedies.column.clone();
@@ -197,12 +217,13 @@ impl Title<'_> {
         self.line.width() == self.rows[0].width()
     }
 
+    /// The cells that are not empty.
     fn cells(&self) -> impl Iterator<Item = &[u8]> + Clone {
         self.line.texts().filter(|cell| !cell.is_empty())
     }
 
-    /// It has a number or something close to one, or a word that a row has in the same column, or it
-    /// only lacks its values.
+    /// Whether the title has a number or something close to one, has a word that a row has in the
+    /// same column, or only lacks its values.
     fn is_like_a_row(&self) -> bool {
         let (request, vocabulary) = (self.request, self.request.vocabulary);
         let is_mistyped = |cell: &[u8]| {
@@ -229,6 +250,7 @@ impl Title<'_> {
             || lacks_values
     }
 
+    /// Whether a title below what looks like a header has the shape of a row.
     fn is_one_more_row(&self) -> bool {
         match self.rows[0].width() {
             1 => {
@@ -244,6 +266,8 @@ impl Title<'_> {
         }
     }
 
+    /// Whether the title is hex digits, in cells like the first row's. `ADC` and `DAC` are
+    /// headings, though their letters are hex digits.
     fn may_be_hex(&self) -> bool {
         let names_a_converter =
             |cell: &[u8]| is_one_of(&cell[..cell.len().min(3)], &["adc", "dac"]);
@@ -258,8 +282,8 @@ impl Title<'_> {
             && self.cells().next().map(<[u8]>::len) == length
     }
 
-    /// As `lut[] = { 1, 2,` and `vector=FF,` do. A setting such as `n=3` looks much the same, so it
-    /// takes one more sign.
+    /// Whether values follow the title's words, as in `lut[] = { 1, 2,` and `vector=FF,`. A setting
+    /// such as `n=3` looks much the same, so one number alone is not enough.
     fn ends_in_values(&self) -> bool {
         let text: &[u8] = self.line.text;
         let last_bracket: Option<usize> = text.iter().rposition(|byte| b"{[(}])".contains(byte));
@@ -280,7 +304,7 @@ impl Title<'_> {
                 || (self.is_last && (starts_list || closing_numbers.min(self.rows[0].width()) > 1)))
     }
 
-    /// Whether it is a header of queries, with other names than the usual ones.
+    /// Whether the title is a header of queries, with other names than the usual ones.
     fn hides_the_order(&self) -> bool {
         let has_mark: bool = Separator::MARKS
             .iter()
