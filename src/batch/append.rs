@@ -1,4 +1,19 @@
-//! Copies rows byte for byte, and adds cells to them.
+//! Copies rows byte for byte, and adds an answer's cells to each.
+//!
+//! ```text
+//! row       a,80\r\n
+//! answer    http
+//! output    a,80,http\r\n
+//! ```
+//!
+//! [`append_with`] does that for one row from the scalar reader, and [`merge`] for a kernel's whole
+//! run.
+//!
+//! Rows and answers are short, so a call of `memcpy` for each would cost more than the copying. The
+//! loops over runs use *wild copies* instead, as LZ4's decoder does: they always move a piece of a
+//! fixed size, which takes a few vector instructions, and then advance by the true length. The next
+//! copy overwrites the excess. That needs padding after the source, which [`Padded`] stands for,
+//! and room after the destination, which [`Output::room`] gives.
 
 use super::cells::{push_cell, push_cells};
 use super::output::Output;
@@ -8,26 +23,32 @@ use crate::text::kernel::Run;
 use crate::text::{MARGIN, Place, RawLine};
 use crate::vector::{InstructionSet, Native};
 
-// A row and an answer up to these lengths are each moved as one piece that overshoots its end.
+/// A row of up to this many bytes is moved by one wild copy.
 const ROW_PIECE: usize = 64;
+/// The size of a wild copy of an answer, and of each load of a key of text.
 pub(super) const PIECE: usize = 16;
 
 const LINE_END: usize = "\r\n".len();
 
-/// A text with the bytes that follow it. Where those fill a piece, it can be moved in pieces.
+/// A text with the bytes that follow it in memory, so that a whole piece can be read from its
+/// start. Whoever makes one for a wild copy must give it at least a piece of bytes.
 #[derive(Clone, Copy)]
 pub(crate) struct Padded<'a> {
+    /// The text, and then whatever follows it.
     pub bytes: &'a [u8],
+    /// The length of the text itself.
     pub length: usize,
 }
 
 impl<'a> Padded<'a> {
+    /// The text without its padding.
     #[inline(always)]
     pub fn own_bytes(self) -> &'a [u8] {
         &self.bytes[..self.length]
     }
 }
 
+/// Copies a line, with these cells added at `place`. They get quotes where they need them.
 pub(super) fn append_cells(
     raw: RawLine<'_>,
     place: Place,
@@ -37,7 +58,8 @@ pub(super) fn append_cells(
     append_with(raw, place, output, |output| push_cells(cells, place.separator, output));
 }
 
-/// `write` gives the new cells, with their separators between them.
+/// Copies a line, with whatever `write` gives added at `place`. That is the new cells, with
+/// separators between them.
 pub(super) fn append_with(
     raw: RawLine<'_>,
     place: Place,
@@ -55,7 +77,7 @@ pub(super) fn append_with(
     output.push(after);
 }
 
-/// `answer` is one line.
+/// Splits one line of a problem's answer into its cells. The last cell takes any further spaces.
 pub(super) fn cells_of<'a>(
     answer: &'a [u8],
     format: &AnswerFormat,
@@ -63,7 +85,9 @@ pub(super) fn cells_of<'a>(
     answer.trim_ascii_end().splitn(format.names.len(), |&byte| byte == b' ')
 }
 
-/// `answers` has a line for each row. It is used up.
+/// Copies a run's rows, each with its line of `answers` added. `answers` is changed on the way.
+///
+/// Answers that may need quotes, and runs whose separator varies, take the slow path.
 #[inline(always)]
 pub(super) fn append_to_run(
     run: &Run<'_>,
@@ -98,7 +122,8 @@ pub(super) fn append_to_run(
     }
 }
 
-/// The lines of a padded text, each shorter than a piece. `length_of` leaves out the line feed.
+/// Splits a padded text into lines, each shorter than a piece. `length_of` gives the length of the
+/// line that starts a piece, without its line feed.
 #[inline(always)]
 fn lines(
     mut text: &[u8],
@@ -114,6 +139,7 @@ fn lines(
     )
 }
 
+/// The slow path of [`append_to_run`], which spells each cell by itself.
 fn append_one_by_one(run: &Run<'_>, answers: &[u8], format: &AnswerFormat, output: &mut Output) {
     let (mut start, answers) = (run.start(), answers.split_inclusive(|&byte| byte == b'\n'));
     for ((&end, &separator), answer) in run.ends().iter().zip(run.separators()).zip(answers) {
@@ -124,7 +150,8 @@ fn append_one_by_one(run: &Run<'_>, answers: &[u8], format: &AnswerFormat, outpu
     }
 }
 
-/// Adds an answer to each row. They have at most `bytes` in all.
+/// Copies a run's rows, each with a separator and its answer before its line end. The answers have
+/// at most `bytes` in all.
 #[inline(always)]
 pub(super) fn merge<'a>(
     run: &Run<'_>,
@@ -155,7 +182,8 @@ pub(super) fn merge<'a>(
     output.advance(written);
 }
 
-/// Puts the answer at this place in the line. Its calls would cost the loop of short rows its registers.
+/// Copies a line with its answer at `place`, where either is too long for a wild copy. This stays
+/// out of line, since its calls would cost the loop of short rows its registers.
 #[inline(never)]
 fn merge_long(line: &[u8], place: usize, separator: u8, answer: Padded<'_>, room: &mut [u8]) {
     room[..place].copy_from_slice(&line[..place]);
@@ -168,7 +196,8 @@ fn merge_long(line: &[u8], place: usize, separator: u8, answer: Padded<'_>, room
     room[place + 1 + answer.length..][..LINE_END].copy_from_slice(&ending);
 }
 
-/// Copies only some rows. Each answer comes with whether its row has a match.
+/// Copies just the matched rows with their answers, or just the unmatched ones without. Each answer
+/// comes with whether its row has a match.
 pub(super) fn merge_only<'a>(
     run: &Run<'_>,
     answers: impl Iterator<Item = (Padded<'a>, bool)>,

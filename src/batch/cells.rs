@@ -1,4 +1,5 @@
-//! Cells as a CSV spells them.
+//! Writes cells as a CSV spells them. A cell gets quotes only if it needs them, and any quote
+//! within it is then doubled, as RFC 4180 has it.
 
 use super::output::Output;
 
@@ -17,6 +18,7 @@ pub(super) fn needs_quotes(cell: &[u8], separator: u8) -> bool {
     }
 }
 
+/// Writes one cell, with quotes if it needs them.
 pub(super) fn push_cell(cell: &[u8], separator: u8, output: &mut Output) {
     if !needs_quotes(cell, separator) {
         return output.push(cell);
@@ -29,6 +31,7 @@ pub(super) fn push_cell(cell: &[u8], separator: u8, output: &mut Output) {
     output.push(b"\"");
 }
 
+/// Writes cells with the separator between them.
 pub(super) fn push_cells(
     cells: impl IntoIterator<Item = impl AsRef<[u8]>>,
     separator: u8,

@@ -1,7 +1,19 @@
-//! A block answered ahead of its turn, without knowing what came before.
+//! Speculative parsing: a *draft* is a block that a thread has answered ahead of its turn, without
+//! knowing what came before.
 //!
-//! The sink adopts a draft only if that made no difference. Otherwise it reads the block again
-//! itself, which is why output and errors never depend on the number of threads.
+//! A block starts at a line, but that line may be within a quoted cell, or the second of a query.
+//! So a thread cuts its block in three:
+//!
+//! ```text
+//! head    up to the end of the first whole query    left to the sink
+//! body    answered by the thread, on the guess that it starts between two queries
+//! tail    whatever is left when the output is full  left to the sink
+//! ```
+//!
+//! The sink gets the drafts in order. It reads the head itself, and so learns the true state at the
+//! body's start. If that is what the thread assumed, it adopts the body's answers. Otherwise it
+//! reads the body again, as it does if the thread has met an error. That is why output and errors
+//! never depend on the number of threads.
 
 use std::io::{Read, Write};
 use std::ops::Range;
@@ -15,18 +27,21 @@ use crate::text::{Block, Blocks, Cursor};
 /// A block that shows no whole query in so many lines is left to the sink.
 const LONGEST_HEAD: usize = 64;
 
+/// A block, and a thread's speculative answers to it.
 struct Draft<'a> {
     block: Block,
-    /// A block of more than this has a very long line. Only the sink finds memory for those.
+    /// A longer block has a very long line, and is left to the sink, so that only one thread needs
+    /// memory for such lines.
     longest_block: usize,
-    /// It is from [`Reader::ahead`].
+    /// The state that a body is assumed to start in, from [`Reader::ahead`].
     template: Reader<'a>,
     work: Workspace<'a>,
-    /// The part of the block that has been answered, and the state after it.
+    /// The part of the block that has been answered, and the reader's state after it.
     body: Option<(Range<usize>, Reader<'a>)>,
 }
 
-/// Answers all further blocks on so many threads. Each takes so much input at a time.
+/// Answers all further blocks on `threads` threads. Each takes `read_size` bytes of input at a
+/// time.
 pub(super) fn answer_rest<'a>(
     blocks: &mut Blocks<impl Read + Send>,
     sink: &mut Sink<'a, impl Write + Send>,
@@ -66,6 +81,8 @@ impl<'a> Draft<'a> {
         Self { block, longest_block: 2 * read_size, template, work, body: None }
     }
 
+    /// Takes the whole block through the sink, with the body's answers adopted if the guess was
+    /// right.
     fn submit(&self, sink: &mut Sink<'a, impl Write>) -> Result<(), Error> {
         let (text, mut done) = (self.block.cursor(), 0);
         sink.start(&self.block)?;
@@ -82,8 +99,9 @@ impl<'a> Draft<'a> {
     }
 }
 
-/// A block may start in the middle of a query, or of a quoted cell. The lines up to the end of the
-/// first whole query are therefore left to the sink. Returns whether there is such a query.
+/// Moves the cursor past the first whole query, and returns whether there is one. The block may
+/// start in the middle of a query or of a quoted cell, so an error here only starts the search
+/// again.
 fn skip_head(text: &mut Cursor<'_>, template: &Reader<'_>, work: &mut Workspace<'_>) -> bool {
     let mut reader = template.clone();
     (0..LONGEST_HEAD).any(|_| {

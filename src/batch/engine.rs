@@ -1,4 +1,8 @@
-//! The engine's settings, and its run from the first block to the last.
+//! The public [`Engine`]: a builder of settings, and the loop that takes each input from its first
+//! block to its last.
+//!
+//! The caller's thread answers the first megabyte alone, which also settles the dialect. If there
+//! is more, and more than one thread is allowed, `draft` takes over for the rest of that input.
 
 use std::fmt;
 use std::io::{self, Read, Write};
@@ -96,6 +100,7 @@ impl<'a> Engine<'a> {
         Self::with_source(Source::Table(table))
     }
 
+    /// An engine for any source of answers, such as a solver.
     pub(crate) fn with_source(source: Source<'a>) -> Self {
         Self { settings: Settings::new(source), threads: None }
     }
@@ -265,6 +270,7 @@ impl<'a> Engine<'a> {
         Ok(sink.summary)
     }
 
+    /// Answers one input to its end: block by block at first, and then on threads.
     fn answer_input<W: Write + Send>(
         &self,
         mut blocks: Blocks<impl Read + Send>,

@@ -11,6 +11,24 @@
 //!
 //! The text follows the same input rules as the `dabiao` program, which is built on this module.
 
+// The way of a stream through the engine. This is no doc comment, since all of it is private.
+//
+// input ─▶ block ─┬─▶ kernel ─▶ run of rows ─────┬─▶ printer ─▶ output ─▶ sink ─▶ writer
+//                 └─▶ scalar reader ─▶ one query ┘      │
+//                                          a problem's tables, or a user's table
+//
+// `engine`, `settings`       The public builder, and the loop over blocks.
+// `reader`                   Takes a block through the kernels or the scalar reader of `text`.
+// `queries`, `query_format`  What a query is, and how a row becomes one.
+// `source`                   Where answers come from: `lookup` for the three problems, from the
+//                            arrays in `flat`, or `table` for a user's, through an `index`.
+// `printer`                  Writes answers alone or after their rows, with `append` and `cells`,
+//                            into an `output` buffer.
+// `sink`                     Takes the blocks in order, and writes.
+// `parallel`, `draft`        Threads that answer blocks speculatively, ahead of the sink.
+//
+// `slices` has no text and no engine. It uses `flat` and `index` directly.
+
 mod append;
 mod cells;
 mod draft;

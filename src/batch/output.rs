@@ -1,14 +1,19 @@
-//! The answers to one block, which are written together.
+//! A buffer of bytes for hot loops: the answers to one block, or the texts of a table.
+//!
+//! Safe code cannot write past a `Vec`'s length, and each push would check its capacity. So
+//! [`Output`] keeps initialised bytes past its own length. A loop asks once for [`Output::room`],
+//! writes into that slice with fixed-size stores that may overshoot, and then calls
+//! [`Output::advance`] with what it has really written.
 
 use std::fmt::{self, Write};
 
 use super::flat;
 
-/// So many bytes are initialised at a time.
+/// How many more bytes than are needed get initialised each time the buffer grows.
 const GROWTH: usize = 4096;
 
-/// Bytes past `length` stay initialised, so that an answer can be one fixed-size store that
-/// overshoots its end.
+/// The first `length` bytes of `buffer` are the content. The rest stay initialised, and mean
+/// nothing.
 #[derive(Default)]
 pub(crate) struct Output {
     buffer: Vec<u8>,
@@ -30,11 +35,14 @@ impl Output {
         self.length = self.length.min(length);
     }
 
+    /// Allocates for `size` more bytes, so that writing those never moves the buffer. Nothing is
+    /// initialised yet.
     pub fn reserve(&mut self, size: usize) {
         self.buffer.reserve(size + 2 * GROWTH);
     }
 
-    /// Space to write into. Nothing counts as written until [`Output::advance`].
+    /// `size` bytes to write into, after the content. Nothing counts as written until
+    /// [`Output::advance`].
     #[inline(always)]
     pub fn room(&mut self, size: usize) -> &mut [u8] {
         if self.buffer.len() < self.length + size {
@@ -43,6 +51,7 @@ impl Output {
         &mut self.buffer[self.length..][..size]
     }
 
+    /// Adds the first `size` bytes of the room to the content.
     #[inline(always)]
     pub fn advance(&mut self, size: usize) {
         self.length += size;
@@ -54,7 +63,7 @@ impl Output {
         self.advance(bytes.len());
     }
 
-    /// The same for a long text, whose room is not worth filling with zeros first.
+    /// Adds a long text as [`Output::push`] does, but without filling its room with zeros first.
     #[cfg(feature = "cli")]
     pub fn extend(&mut self, bytes: &[u8]) {
         self.buffer.truncate(self.length);
@@ -77,6 +86,7 @@ impl Output {
                     }
                     None => write_large(number, place),
                 };
+                // Each number's text ends in a line feed, which only the last one keeps.
                 if column + 1 < WIDTH {
                     place[digits] = b' ';
                 }
@@ -86,7 +96,7 @@ impl Output {
         self.advance(length);
     }
 
-    /// Writes each as a line. They must be among those that have ready-made text.
+    /// Writes each number as a line. Panics for one that has no ready-made text in `flat`.
     #[inline(always)]
     pub fn push_small_numbers(&mut self, numbers: &[u16]) {
         const ENTRY: usize = 8;
@@ -118,7 +128,8 @@ impl Output {
     }
 }
 
-/// Like the ready-made text, this ends in a line feed.
+/// Writes a number that has no ready-made text, with a line feed as that has. Returns its count of
+/// digits.
 #[cold]
 fn write_large(number: u32, place: &mut [u8]) -> usize {
     let line = format!("{number}\n");

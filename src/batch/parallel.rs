@@ -1,5 +1,17 @@
-//! Threads that each read a block and make a draft of it. Whoever finishes the block that is due
-//! submits it, and any finished blocks behind it, so that no thread waits for a slower one.
+//! The threads: an ordered pipeline for streams, and a plain parallel loop for slices and indexes.
+//!
+//! In the pipeline, [`run`], every thread repeats three steps:
+//!
+//! 1. Under a lock, it reads the next block, which gets a number.
+//! 2. With no lock, it makes a [`Draft`] of the block. This is most of the work.
+//! 3. It puts the draft in a reorder buffer. If the draft whose turn has come is there, it submits
+//!    that one, and any finished ones behind it.
+//!
+//! So there is no thread just for reading or writing, and none waits for a slower one: if block 8
+//! is finished before block 7, its thread goes on to block 9, and the thread of 7 submits both.
+//! Drafts come from a fixed pool and go back to it, which bounds the memory.
+//!
+//! [`share_out`] is the parallel loop. Both use scoped threads, which last for one call.
 
 use std::collections::BTreeMap;
 use std::io::{self, Read};
@@ -13,47 +25,57 @@ use crate::text::{Block, Blocks};
 /// Reading and submitting take turns, so more threads would add memory and no speed.
 const MOST_THREADS: usize = 16;
 
-/// The drafts beyond one for each thread. This bounds both the memory and how far a thread may get
-/// ahead.
+/// The drafts in the pool beyond one for each thread. This bounds both the memory and how far a
+/// thread may get ahead.
 const SPARE_DRAFTS: usize = 3;
 
-/// Most waits for a lock are over sooner than a sleeping thread could be woken.
+/// How long to spin for a lock before sleeping. Most waits are over sooner than a sleeping thread
+/// could be woken.
 const SPIN: Duration = Duration::from_micros(60);
 
-/// The work on one block that needs nothing from those before it.
+/// The work on one block that needs nothing from those before it, with the memory for that work.
 pub(crate) trait Draft: Send {
+    /// The buffer into which the next block is read.
     fn block(&mut self) -> &mut Block;
 
+    /// Does the work on the block that has been read.
     fn make(&mut self);
 }
 
-/// It is given each draft in order, with whether there was a block to read. A result ends the run.
+/// The receiver of the drafts, in order. Each comes with the outcome of its read: `Ok(false)` at
+/// the end of the input. Returning `Some` ends the run with that result.
 type Submit<'s, D, T> = &'s mut (dyn FnMut(io::Result<bool>, &D) -> Option<T> + Send);
 
+/// All that the threads of one run share.
 struct Crew<'s, R, D, T> {
     /// The input, with the number of its next block.
     input: Mutex<(&'s mut Blocks<R>, u64)>,
     queue: Mutex<Queue<'s, D, T>>,
+    /// Signals that a draft has come back to an empty pool, or that the run is over.
     has_changed: Condvar,
 }
 
+/// The drafts that no thread is working on.
 struct Queue<'s, D, T> {
+    /// The pool.
     unused: Vec<D>,
-    /// The finished drafts by block number, each with whether there was a block to read.
+    /// The reorder buffer: finished drafts by block number, each with the outcome of its read.
     finished: BTreeMap<u64, (io::Result<bool>, D)>,
+    /// The number of the block to submit next.
     due: u64,
-    /// Taken out by the thread that is submitting.
+    /// `None` while a thread is submitting, which keeps any other from doing so.
     submit: Option<Submit<'s, D, T>>,
     is_over: bool,
     result: Option<T>,
 }
 
-/// Enough for up to so many threads.
+/// A pool of drafts for [`run`], with enough for up to `threads` threads.
 pub(crate) fn drafts<D>(threads: usize, new: impl Fn() -> D) -> Vec<D> {
     std::iter::repeat_with(new).take(threads.min(MOST_THREADS) + SPARE_DRAFTS).collect()
 }
 
-/// Takes all further blocks through the [`drafts`], on as many threads as those are for.
+/// Takes all further blocks through a pool from [`drafts`], on as many threads as that is for.
+/// Returns the result with which `submit` ends the run.
 pub(crate) fn run<'s, D: Draft, T: Send>(
     blocks: &'s mut Blocks<impl Read + Send>,
     drafts: Vec<D>,
@@ -78,12 +100,12 @@ pub(crate) fn run<'s, D: Draft, T: Send>(
     result.expect("only a result or a panic ends the run")
 }
 
-/// As many as are wanted, or else one for each core.
+/// As many threads as are wanted, or else one for each core.
 pub(crate) fn thread_count(wanted: Option<NonZeroUsize>) -> usize {
     wanted.or_else(|| thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get)
 }
 
-/// How many threads are worth starting for so many keys.
+/// How many threads are worth using for this many keys, up to the number that is `wanted`.
 pub fn threads_for(keys: usize, wanted: Option<NonZeroUsize>) -> usize {
     const LEAST_SHARE: usize = 1 << 16;
     let useful: usize = (keys / LEAST_SHARE).min(MOST_THREADS);
@@ -91,7 +113,8 @@ pub fn threads_for(keys: usize, wanted: Option<NonZeroUsize>) -> usize {
     if useful < 2 { 1 } else { thread_count(wanted).min(useful) }
 }
 
-/// Does each job on whichever of so many threads is free first. The caller's is among them.
+/// Does each job on whichever of `threads` threads is free first. The caller's thread is among
+/// them.
 pub fn share_out<Job>(
     threads: usize,
     jobs: impl Iterator<Item = Job> + Send,
@@ -101,7 +124,8 @@ pub fn share_out<Job>(
     on_threads(threads, || std::iter::from_fn(|| lock(&waiting).next()).for_each(&work));
 }
 
-/// Does the work on so many threads, the caller's included. The system may refuse some.
+/// Calls `work` on each of `threads` threads, the caller's included. If the system refuses some,
+/// the others do their share.
 fn on_threads(threads: usize, work: impl Fn() + Sync) {
     thread::scope(|scope| {
         // A new thread may start on its parent's core. Sleeping until it has started lets the
@@ -120,6 +144,7 @@ fn on_threads(threads: usize, work: impl Fn() + Sync) {
 }
 
 impl<R: Read, D: Draft, T> Crew<'_, R, D, T> {
+    /// One thread's loop, until the run is over.
     fn work(&self) {
         let _leaving = EndsTheRun(self);
         while let Some(mut draft) = self.unused_draft() {
@@ -136,6 +161,7 @@ impl<R: Read, D: Draft, T> Crew<'_, R, D, T> {
         }
     }
 
+    /// Waits for a draft from the pool. Returns `None` once the run is over.
     fn unused_draft(&self) -> Option<D> {
         let must_wait = |queue: &mut Queue<'_, D, T>| queue.unused.is_empty() && !queue.is_over;
         let waited = self.has_changed.wait_while(lock(&self.queue), must_wait);
@@ -143,6 +169,8 @@ impl<R: Read, D: Draft, T> Crew<'_, R, D, T> {
         if queue.is_over { None } else { queue.unused.pop() }
     }
 
+    /// Submits the finished drafts that are next in order, unless another thread is doing so. The
+    /// lock is not held during a submission.
     fn submit_all_due(&self) {
         let mut queue = lock(&self.queue);
         let Some(submit) = queue.submit.take() else { return };
@@ -179,7 +207,8 @@ impl<R, D, T> Drop for EndsTheRun<'_, '_, R, D, T> {
     }
 }
 
-/// A panic reaches the caller when the threads are joined, so poison has nothing to add.
+/// Locks a mutex, spinning briefly before it sleeps. Poison is ignored, since a panic reaches the
+/// caller anyway when the threads are joined.
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     let mut spinning_since: Option<Instant> = None;
     loop {

@@ -1,4 +1,17 @@
 //! Turns answers, and the rest of the input, into the output that was asked for.
+//!
+//! There are two styles. By default each answer is a line of its own, and nothing else is written.
+//! With `appends`, the whole input is copied, and each answer joins its row:
+//!
+//! ```text
+//! input      alone       appended
+//! h,d,a                  h,d,a,chance
+//! 2,8,8      0.363636    2,8,8,0.363636
+//! ```
+//!
+//! There are also two sources. A problem writes its answers as lines, which are then merged into
+//! the rows. A table has its cells ready as text. Each has a method for one row from the scalar
+//! reader, and one for a kernel's run.
 
 use std::collections::{HashMap, HashSet};
 
@@ -11,15 +24,17 @@ use crate::text::kernel::Run;
 use crate::text::{Fault, Line, Place, RawLine, Row, Separator};
 use crate::vector::{Native, with_vectors};
 
+/// The user's choices about answers.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Style<'a> {
+    /// Whether the input is copied, with each answer added to its row.
     pub appends: bool,
     pub has_decimal_commas: bool,
     /// The answer to a row that lacks a value, or whose key is not in the table.
     pub missing: Option<&'a str>,
     /// Whether a word is just a key that a table of numbers lacks, rather than an error.
     pub takes_any_key: bool,
-    /// It needs `appends`.
+    /// Which rows a join keeps, if not all. This needs `appends`.
     pub only: Option<Only>,
     /// What each new heading starts with.
     pub prefix: &'a str,
@@ -29,23 +44,28 @@ pub(crate) struct Style<'a> {
 #[derive(Clone, Copy, PartialEq, Eq)]
 #[cfg_attr(not(feature = "cli"), allow(dead_code))]
 pub(crate) enum Only {
+    /// The rows whose key is in the table: an inner join.
     Matched,
-    /// They gain no cells.
+    /// The other rows, which gain no cells: an anti-join.
     Unmatched,
 }
 
-/// A source of answers, with what one thread needs to draw on it.
+/// A source of answers, with the state that one thread needs to draw on it.
 enum Answers<'a> {
+    /// A problem, which writes each answer as a line.
     Lines(&'a dyn Answerer),
+    /// A table, which has each answer as cells.
     Cells(Box<Join<'a>>),
 }
 
+/// One thread's writer of answers. It only fills `output`, which the caller sends on.
 pub(crate) struct Printer<'a> {
     source: Answers<'a>,
+    /// The heading of each cell of an answer.
     headings: Vec<&'a str>,
     style: Style<'a>,
     vectors: Option<Native>,
-    /// Answers on their way into rows.
+    /// A problem's answers, on their way into rows.
     aside: Output,
     pub output: Output,
 }
@@ -61,13 +81,14 @@ impl<'a> Printer<'a> {
         Self { source, headings, style, vectors, aside, output }
     }
 
-    /// Copies input that gets no answer.
+    /// Copies input that gets no answer, if the style appends.
     pub(super) fn copy(&mut self, bytes: &[u8]) {
         if self.style.appends {
             self.output.push(bytes);
         }
     }
 
+    /// Copies a header with the answers' headings added, if the style appends.
     pub(super) fn header(&mut self, raw: RawLine<'_>, place: Place) {
         match (self.style.only, &self.source) {
             _ if !self.style.appends => {}
@@ -79,7 +100,8 @@ impl<'a> Printer<'a> {
         }
     }
 
-    /// One that the header has already gains a number, since readers would lose one of the two columns.
+    /// The headings to add for a table's cells. One that the header has already gains a number, as
+    /// in `name_2`, since readers would lose one of the two columns.
     fn new_headings(&self, raw: RawLine<'_>, place: Place) -> Vec<String> {
         let line =
             Line::split(raw.text(), Separator::new(place.separator).unwrap_or(Separator::COMMA));
@@ -107,6 +129,7 @@ impl<'a> Printer<'a> {
         }
     }
 
+    /// Answers a row that lacks a value.
     pub(super) fn missing(&mut self, row: &Row<'_>) {
         match self.style.only {
             Some(Only::Matched) => return,
@@ -125,6 +148,7 @@ impl<'a> Printer<'a> {
         self.output.push(b"\n");
     }
 
+    /// Answers one row's query, in the style that was asked for.
     pub(super) fn answer(&mut self, row: &Row<'_>, query: &Query<'_>) -> Result<(), Fault> {
         match &mut self.source {
             _ if !self.style.appends => self.answer_alone(query)?,
@@ -161,7 +185,8 @@ impl<'a> Printer<'a> {
         Ok(())
     }
 
-    /// Cuts the run down to the rows that it has answered.
+    /// Answers a kernel's run, and cuts it down to the rows that have been answered. The rest are
+    /// for a later run, or for the scalar reader to refuse.
     pub(super) fn answer_run(&mut self, run: &mut Run<'_>) {
         match &mut self.source {
             &mut Answers::Lines(answerer) => self.answer_run_with(answerer, run),
@@ -192,7 +217,8 @@ impl<'a> Printer<'a> {
         }
     }
 
-    /// Has `write` put bare answers where they belong: aside, if they are to join their rows.
+    /// Has `write` put a problem's answers where they belong: in the output, or aside if they are
+    /// to join their rows. Their decimal points become commas if the style says so.
     fn collect<T>(&mut self, write: impl FnOnce(&mut Output) -> T) -> T {
         self.aside.truncate(0);
         let answers = if self.style.appends { &mut self.aside } else { &mut self.output };

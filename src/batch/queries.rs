@@ -1,4 +1,14 @@
-//! From rows to queries: the count, queries that take two lines, and missing values.
+//! Turns the scalar reader's rows into queries.
+//!
+//! Most rows are one query each. This file has the exceptions, which come from the problems'
+//! contest formats and from data with gaps:
+//!
+//! ```text
+//! 2             a count, which the number of queries must match
+//! 3 1 2         a snowman query on two lines
+//! 1 3
+//! 3 1 NA 1 3    a missing value, which gets the answer that the user has chosen
+//! ```
 
 use std::borrow::Cow;
 
@@ -12,6 +22,7 @@ use crate::options::{Message, message};
 use crate::text::key::Radix;
 use crate::text::{Cause, Fault, InputError, MOST_COLUMNS, Quoted, Row, number};
 
+/// The count at the top of the input, and its line.
 #[derive(Clone, Copy)]
 struct Count {
     queries: u64,
@@ -29,17 +40,20 @@ struct Half {
 /// What a row comes to.
 pub(super) enum Asked<'a> {
     Query(Query<'a>),
+    /// A query that lacks a value.
     Missing,
-    /// The rest is on the next line.
+    /// The first line of a query, whose rest is on the next.
     Half,
 }
 
+/// What one input's rows have come to so far.
 #[derive(Clone, Copy)]
 pub(super) struct Queries {
     format: &'static QueryFormat,
     radix: Radix,
     count: Option<Count>,
     half: Option<Half>,
+    /// How many queries have been answered.
     pub answered: u64,
     /// How many of those had no key, or one that a table lacks.
     pub unmatched: u64,
@@ -61,24 +75,26 @@ impl Queries {
         self.half.is_none()
     }
 
-    /// How many more the count allows.
+    /// How many more queries the count allows.
     pub fn allowance(&self) -> u64 {
         self.count.map_or(u64::MAX, |count| count.queries - self.answered)
     }
 
-    /// Whether the count allows all that a later reader has begun.
+    /// Whether the work of a speculative reader can follow on from here: no query is half read, and
+    /// the count allows all that it has begun.
     pub fn can_catch_up(&self, ahead: &Self) -> bool {
         let begun = ahead.answered + u64::from(ahead.half.is_some());
         self.is_between_queries() && begun <= self.allowance()
     }
 
-    /// Moves past what that reader has read, after so many `lines`.
+    /// Adds what that reader has read. `lines` is how many lines came before its first.
     pub fn catch_up(&mut self, ahead: &Self, lines: u64) {
         self.half = ahead.half.map(|half| Half { line: lines + half.line, ..half });
         self.answered += ahead.answered;
         self.unmatched += ahead.unmatched;
     }
 
+    /// Takes the cell on this line as the count of queries.
     pub fn read_count(&mut self, cell: &[u8], line: u64) -> Result<(), Fault> {
         let digits =
             number::digits(cell).map_err(|error| error.fault("the count of queries", cell))?;
@@ -90,6 +106,7 @@ impl Queries {
         Ok(())
     }
 
+    /// Reads a row as a query, or as one of its two lines.
     pub fn read<'a>(&mut self, row: &Row<'a>, style: Style<'_>) -> Result<Asked<'a>, Fault> {
         if let Some(Count { queries, line }) = self.count.filter(|_| self.allowance() == 0) {
             let message = format!(
@@ -128,7 +145,8 @@ impl Queries {
         Ok(if is_missing { Asked::Missing } else { Asked::Query(query) })
     }
 
-    /// Checks that no query is left half given, now that `what` happens.
+    /// Checks that no query is half read. `what` says for the message what has come instead of its
+    /// second line.
     pub fn check_is_whole(&self, what: &str) -> Result<(), InputError> {
         let Some(half) = self.half else { return Ok(()) };
         let message = format!("{what} before this query's {}; add them", self.second_line());
@@ -150,7 +168,8 @@ impl Queries {
         }
     }
 
-    /// `cell` is `None` where the row stops short.
+    /// Reads a cell into one of the query's fields, and adds advice to any fault. A cell with a
+    /// comma is tried again with a decimal point. `cell` is `None` where the row stops short.
     fn parse<'a>(
         &self,
         field: usize,
@@ -210,12 +229,14 @@ impl Queries {
         Err(Fault::new(Cause::Fields, message))
     }
 
+    /// The names of the fields on a query's second line, for a message.
     fn second_line(&self) -> String {
         self.format.names()[self.format.first_line.unwrap_or(0)..].join(" and ")
     }
 }
 
-/// `NA` and its like are keys as any other text is, and so is an empty cell.
+/// Reads a row's key of text, from this many columns. `NA` and its like are keys as any other text
+/// is, and so is an empty cell.
 fn text_key<'a>(row: &Row<'a>, columns: usize, style: Style<'_>) -> Result<Asked<'a>, Fault> {
     let cell = |column: usize| row.verbatim(column).map(escaped);
     let joined = |cells: Vec<Cow<'_, [u8]>>| {
@@ -223,11 +244,11 @@ fn text_key<'a>(row: &Row<'a>, columns: usize, style: Style<'_>) -> Result<Asked
         push_joined(cells.into_iter(), &mut key);
         Cow::Owned(key.as_bytes().to_vec())
     };
-    match if columns == 1 {
-        cell(0)
-    } else {
-        (0..columns).map(cell).collect::<Option<_>>().map(joined)
-    } {
+    let key: Option<Cow<'a, [u8]>> = match columns {
+        1 => cell(0),
+        _ => (0..columns).map(cell).collect::<Option<_>>().map(joined),
+    };
+    match key {
         Some(text) => Ok(Asked::Query(Query { text, ..Query::default() })),
         None if style.missing.is_some() => Ok(Asked::Missing),
         None => {

@@ -1,4 +1,10 @@
-//! What the reader needs to know about a problem: the format of its queries, and who answers them.
+//! What the engine needs to know about a source of answers: the format of its queries, and who
+//! answers them.
+//!
+//! A [`QueryFormat`] is constant data: the fields with their names and ranges, and the shape of an
+//! answer. There is one for each problem, and one for each shape of key that a user's table may
+//! have. An [`Answerer`] has such a format and writes the answers. The lookups implement it, and so
+//! do the solvers in `cli`, which is how both share the reader, the kernels and the threads.
 
 use std::borrow::Cow;
 use std::ops::RangeInclusive;
@@ -11,6 +17,7 @@ use crate::text::{Cause, Fault, MOST_COLUMNS, Quoted, number};
 use crate::vector::Native;
 use crate::{game, snowman, tables};
 
+/// One cell of a query.
 pub(crate) struct QueryField {
     /// The field's name in a header.
     pub name: &'static str,
@@ -20,6 +27,7 @@ pub(crate) struct QueryField {
 }
 
 enum FieldKind {
+    /// A whole number within this range.
     Bounded(RangeInclusive<u32>),
     /// A number of any length, which is passed on as digits.
     Digits,
@@ -61,6 +69,7 @@ const fn snowman_fields(max_snow: u32, max_rate: u32, max_minutes: u32) -> [Quer
     ]
 }
 
+/// The fields of a query, and the shape of its answer.
 pub(crate) struct QueryFormat {
     pub fields: &'static [QueryField],
     /// How many fields the first line has, if a query may take two.
@@ -78,22 +87,23 @@ pub(crate) struct WiderCommand {
 
 const SOLVED_GAME_FIELDS: &[QueryField] = &game_fields(tables::MAX_SOLVED_ENERGY);
 
-/// These limits keep the slowest query within milliseconds.
+/// The solver's limits, which keep its slowest query within milliseconds.
 const SOLVED_SNOWMAN_FIELDS: &[QueryField] =
     &snowman_fields(1_000_000_000, 1_000_000_000, 1_000_000);
 
-/// An answer is one line, with a space between its cells if it has several.
+/// The shape of an answer. It is one line, with a space between its cells if it has several.
 pub(crate) struct AnswerFormat {
     /// The heading of each cell.
     pub names: &'static [&'static str],
     pub length: AnswerLength,
 }
 
+/// What is known of an answer's length, which decides how answers are merged into rows.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum AnswerLength {
-    /// Numbers of just so many bytes, line end included.
+    /// Numbers of exactly this many bytes, line end included.
     Fixed(usize),
-    /// Numbers, of a few bytes in all.
+    /// Numbers of fewer than 16 bytes in all.
     Short,
     /// Text, which may need quotes.
     Long,
@@ -148,7 +158,7 @@ pub(super) const KEYS: [QueryFormat; MOST_AXES] = {
     ]
 };
 
-/// The same for a key of text in one column, two, and so on.
+/// The queries of a table whose key is text in one column, two, and so on.
 pub(super) const TEXT_KEYS: [QueryFormat; MOST_KEY_COLUMNS] = {
     const CELL: QueryField = QueryField { name: "key", label: "the key", kind: FieldKind::Text };
     [
@@ -173,10 +183,12 @@ pub(crate) const SOLVED_GAME: QueryFormat =
 pub(crate) const SOLVED_SNOWMAN: QueryFormat =
     QueryFormat { fields: SOLVED_SNOWMAN_FIELDS, beyond: None, ..SNOWMAN };
 
-/// A query whose fields are all within their ranges.
+/// A query whose fields are all within their ranges. Its format says which members are used.
 #[derive(Clone, Default)]
 pub(crate) struct Query<'a> {
+    /// The bounded fields of a problem.
     pub numbers: [u32; MOST_COLUMNS],
+    /// A table's key, or its index on each axis.
     pub keys: [i128; MOST_AXES],
     /// The field of any length: digits, or a key of text.
     pub text: Cow<'a, [u8]>,
@@ -191,12 +203,14 @@ impl QueryFormat {
         matches!(self.fields[0].kind, FieldKind::Text)
     }
 
-    /// A lone number can be a count only where it cannot be a query.
+    /// Whether a lone number above the queries is their count. It can be only where it cannot be a
+    /// query.
     pub fn may_have_count(&self) -> bool {
         self.fields.len() > 1 && !self.has_text_key()
     }
 
-    /// What the kernels are to look for. Health has no bound to go by, and is mostly small.
+    /// What the kernels are to look for. The count of digits goes by the greatest bound. It leaves
+    /// out health, which has no bound and is mostly small.
     pub(super) fn content(&self, radix: Radix) -> Content {
         let form: KeyForm =
             if radix == Radix::OfBands { KeyForm::Decimals } else { KeyForm::Whole };
@@ -239,7 +253,8 @@ impl QueryFormat {
         Ok(())
     }
 
-    /// Cuts a run short before its first number that is out of range.
+    /// Cuts a run short before its first number that is out of range, which the scalar reader then
+    /// reports.
     #[inline(always)]
     pub(super) fn keep_in_range(&self, run: &mut Run<'_>) {
         for (column, field) in self.fields.iter().enumerate() {
@@ -256,6 +271,8 @@ impl QueryFormat {
         }
     }
 
+    /// The fault for a number beyond its field's range. It names a command that takes the number,
+    /// if there is one.
     #[cold]
     fn out_of_range(
         &self,
@@ -277,24 +294,29 @@ impl QueryFormat {
     }
 }
 
+/// Something that answers a problem's queries, on any thread.
 pub(crate) trait Answerer: Sync {
     fn format(&self) -> &'static QueryFormat;
 
-    /// Writes one line.
+    /// Writes the answer to one query, as one line.
     fn answer(&self, query: &Query<'_>, output: &mut Output) -> Result<(), Fault>;
 
-    /// Writes a line for each of these queries, which are all in range. Returns how many it has
-    /// answered: it stops without a word where `answer` would fail.
+    /// Writes a line for each query of a run, which are all in range. Returns how many it has
+    /// answered: where `answer` would fail it just stops, and the scalar reader comes to report
+    /// that.
     fn answer_run(&self, run: &Run<'_>, _: Option<Native>, output: &mut Output) -> usize {
         answer_one_by_one(self, run, output)
     }
 
-    /// The input to take at a time. It and its answers should stay in a core's own cache.
+    /// How many bytes of input to take at a time. They and their answers should stay in a core's
+    /// own cache.
     fn read_size(&self) -> usize {
         1 << 17
     }
 }
 
+/// Answers a run through [`Answerer::answer`], and returns how many queries come before the first
+/// that fails.
 pub(super) fn answer_one_by_one(
     answerer: &(impl Answerer + ?Sized),
     run: &Run<'_>,

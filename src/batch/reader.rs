@@ -1,4 +1,9 @@
-//! Takes a block through the kernels where they can, and row by row where they cannot.
+//! Takes a block through the kernels where they can read it, and through the scalar reader where
+//! they cannot.
+//!
+//! The state is in two parts. A [`Reader`] is all that one line means for the next: the dialect, an
+//! open quote, half a query, the counts. It is small, so threads copy it and compare it. A
+//! [`Workspace`] is one thread's memory, and what has been found but not yet sent on.
 
 use super::printer::Printer;
 use super::queries::{Asked, Queries};
@@ -6,18 +11,20 @@ use super::settings::Settings;
 use crate::text::kernel::{Kernels, RowShape};
 use crate::text::{Cursor, Event, Fault, InputError, Note, Request, Rows};
 
-// A reader stops for its findings to be sent on once they pass these, which bounds the memory.
+// A reader pauses once its output or its notes pass these, so that they can be sent on. That bounds
+// the memory.
 const FULL_BYTES: usize = 1 << 19;
 const FULL_NOTES: usize = 256;
 
-/// A thread's memory for the work on one block, and what that has come to.
+/// A thread's memory for the work on one block, with the output and the notes of that work.
 pub(super) struct Workspace<'a> {
     kernels: Option<Box<Kernels>>,
     pub printer: Printer<'a>,
     pub notes: Vec<Note>,
     /// The last header that was written, and whether an earlier input wrote it.
     pub header: Option<(Vec<u8>, bool)>,
-    /// Whether the last line that the reader took was left out, so that a late LF of its is too.
+    /// Whether the last line was left out of the output. If a block ended within its CRLF, the LF
+    /// is left out too.
     pub is_line_dropped: bool,
 }
 
@@ -34,6 +41,7 @@ impl<'a> Workspace<'a> {
         }
     }
 
+    /// Drops the output and the notes.
     pub fn clear(&mut self) {
         self.printer.output.truncate(0);
         self.notes.clear();
@@ -48,6 +56,7 @@ impl<'a> Workspace<'a> {
     }
 }
 
+/// The state of one input between two lines.
 #[derive(Clone)]
 pub(super) struct Reader<'a> {
     settings: &'a Settings<'a>,
@@ -93,7 +102,7 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
-    /// After an error, `text` is just past the line at fault.
+    /// Gives one line to the scalar reader. After an error, `text` is just past the line at fault.
     pub fn read_line(
         &mut self,
         text: &mut Cursor<'_>,
@@ -104,6 +113,7 @@ impl<'a> Reader<'a> {
         rows.read(raw, &mut |event: Event<'_>| act(event, queries, settings, work))
     }
 
+    /// Takes the LF of a CRLF that the last block ended within.
     pub fn read_line_feed(&mut self, work: &mut Workspace<'_>) -> Result<(), InputError> {
         let Self { rows, queries, settings, .. } = self;
         rows.read_line_feed(&mut |event: Event<'_>| act(event, queries, settings, work))
@@ -116,14 +126,14 @@ impl<'a> Reader<'a> {
         queries.finish()
     }
 
-    /// A reader for a later block, which assumes that it starts between two queries.
+    /// A reader for a later block, which assumes that the block starts between two queries.
     pub fn ahead(&self) -> Self {
         let queries = Queries::new(self.settings.source);
         Self { rows: self.rows.ahead(), queries, ..*self }
     }
 
-    /// Moves past the lines that took `start`, from [`Reader::ahead`], to `end`. Returns false,
-    /// and stays put, if it would have read them differently.
+    /// Moves past the lines that took a speculative reader from the state `start` to `end`. Returns
+    /// false, and stays put, if this reader would have read them differently.
     pub fn catch_up(&mut self, start: &Self, end: &Self) -> bool {
         let can = self.rows.can_catch_up(&start.rows, &end.rows)
             && self.queries.can_catch_up(&end.queries);
@@ -134,7 +144,7 @@ impl<'a> Reader<'a> {
         can
     }
 
-    /// Returns whether a kernel has taken any rows.
+    /// Answers the next run of rows from a kernel, and returns whether there was one.
     fn read_run(&mut self, text: &mut Cursor<'_>, work: &mut Workspace<'_>) -> bool {
         let dialect = self.rows.between_rows().filter(|_| self.queries.is_between_queries());
         let Some(dialect) = dialect else { return false };
@@ -158,6 +168,7 @@ impl<'a> Reader<'a> {
     }
 }
 
+/// Answers, copies or notes one thing that the scalar reader has found.
 fn act(
     event: Event<'_>,
     queries: &mut Queries,

@@ -1,4 +1,8 @@
-//! All that an engine has been told, and what follows from it for the reader.
+//! All that an engine has been told, and the [`Request`] for the reader of text that follows from
+//! it.
+//!
+//! The builder methods of `Engine` only store their values. Settings that contradict each other are
+//! found here, when a run starts.
 
 use super::Error;
 use super::printer::Style;
@@ -10,17 +14,22 @@ use crate::text::{Column, Dialect, Headings, Hints, Kind, MAX_LINE_BYTES, Notati
 use crate::text::{Remedies, Request, Vocabulary, Wanted};
 use crate::vector::{InstructionSet, Native};
 
+// The options that messages name.
 pub(super) const COLUMNS: Setting = Setting::named("COLUMNS");
 pub(super) const DECIMAL_COMMA: Setting = Setting::named("DECIMAL_COMMA");
 pub(super) const MISSING: Setting = Setting::named("MISSING");
 
+/// The settings of a run, which all its threads share.
 #[derive(Clone, Copy)]
 pub(super) struct Settings<'a> {
     pub source: Source<'a>,
+    /// What the kernels are to look for.
     pub content: Content,
     pub has_kernels: bool,
+    /// `None` if the processor has no vectors, or the caller wants none used.
     pub vectors: Option<Native>,
     pub style: Style<'a>,
+    /// The columns of a query, if the user has chosen them.
     pub columns: Option<&'a [&'a str]>,
     pub hints: Hints,
     pub on_note: &'a (dyn Fn(&Note) + Sync),
@@ -42,13 +51,13 @@ impl<'a> Settings<'a> {
         }
     }
 
-    /// The kernels read only decimal keys.
+    /// Whether kernels are allowed and can help. They read only decimal keys.
     pub fn uses_kernels(&self) -> bool {
         self.has_kernels && [Radix::DECIMAL, Radix::OfBands].contains(&self.source.radix())
     }
 
-    /// Whether a kernel may answer a row whose key is empty. That must not be a title or a header that
-    /// comes again.
+    /// Whether a kernel may answer a row whose key is empty. That is safe only if such a row gets
+    /// the answer of an absent key, and cannot be a title or a header that comes again.
     pub fn takes_empty_keys(&self, dialect: &Dialect) -> bool {
         let Source::Table(table) = self.source else { return false };
         let is_headed = |column: &usize| {
@@ -62,7 +71,7 @@ impl<'a> Settings<'a> {
             && dialect.columns.as_ref().is_some_and(|columns| columns.wanted.iter().all(is_headed))
     }
 
-    /// The error says which settings make no sense.
+    /// The request for the reader of text, or which settings make no sense.
     pub fn request(&self) -> Result<Request<'a>, Message> {
         let format = self.source.format();
         let usual: Vec<&str> = self.source.query_names();

@@ -1,4 +1,9 @@
-//! Where blocks arrive in order: the reader that knows the whole stream, and the writer.
+//! The ordered end of the pipeline: the one reader that knows the whole stream, and the writer.
+//!
+//! With one thread, every block is answered here. With several, the sink reads only what the drafts
+//! leave to it, and adopts the rest. Either way all output, notes and errors leave from here, in
+//! the order of the input. Each block's answers are flushed at once, since the sender may be
+//! waiting for them.
 
 use std::io::{self, ErrorKind, IoSlice, Write};
 
@@ -7,15 +12,17 @@ use super::settings::Settings;
 use super::{Error, Summary};
 use crate::text::{Block, Cursor, InputError, Line, Note};
 
-/// A row's label lies within this much of its start.
+/// How much of a line's start is searched for a label such as `Total`.
 const LABEL_BYTES: usize = 64;
 
+/// The true state of the input, and the writer of its answers.
 pub(super) struct Sink<'a, W> {
     pub settings: &'a Settings<'a>,
     pub reader: Reader<'a>,
     work: Workspace<'a>,
     writer: W,
-    /// A kernel reads no labels, so the last line of each block is looked at here.
+    /// Whether the last line so far is labelled as totals. A kernel reads no labels, so the last
+    /// line of each block is looked at here.
     ends_in_totals: bool,
     /// The summary of the inputs that have ended, with this one's notes.
     pub summary: Summary,
@@ -43,7 +50,8 @@ impl<'a, W: Write> Sink<'a, W> {
         self.work.header.iter_mut().for_each(|(_, is_earlier)| *is_earlier = true);
     }
 
-    /// Acts on one try at reading a block. Returns the input's result, if this ends it.
+    /// Acts on the outcome of one read: calls `take_block` if there is a block, and otherwise ends
+    /// the input. Returns the input's result once it has ended or failed.
     pub fn step(
         &mut self,
         has_block: io::Result<bool>,
@@ -57,7 +65,8 @@ impl<'a, W: Write> Sink<'a, W> {
         result.map(|result| result.inspect_err(self.settings.on_error))
     }
 
-    /// Takes what the block before has left over.
+    /// Prepares for a block: notes whether it ends in totals, and takes the LF of a CRLF that the
+    /// block before ended within.
     pub fn start(&mut self, block: &Block) -> Result<(), Error> {
         if let Some(last) = block.cursor().last_line() {
             let start = &last.text()[..last.text().len().min(LABEL_BYTES)];
@@ -83,7 +92,8 @@ impl<'a, W: Write> Sink<'a, W> {
         }
     }
 
-    /// Sends on the work of another thread, which began after so many `lines`.
+    /// Sends on the output and the notes of a draft. `lines` is how many lines came before its
+    /// first.
     pub fn adopt(&mut self, work: &Workspace<'_>, lines: u64) -> Result<(), Error> {
         self.work.notes.extend(work.notes.iter().map(|note| note.after(lines)));
         self.work.is_line_dropped = work.is_line_dropped;
@@ -93,6 +103,7 @@ impl<'a, W: Write> Sink<'a, W> {
         self.send(work.printer.output.as_bytes())
     }
 
+    /// Ends the current input, and sends what is left.
     fn finish(&mut self) -> Result<(), Error> {
         let result = self.reader.finish(&mut self.work);
         if std::mem::take(&mut self.ends_in_totals) && self.reader.answered() > 1 {
@@ -104,12 +115,12 @@ impl<'a, W: Write> Sink<'a, W> {
         self.check(result).and_then(|()| self.send(&[]))
     }
 
-    /// Every answer before an error is written.
+    /// Passes an error on, after writing every answer before it.
     fn check(&mut self, result: Result<(), InputError>) -> Result<(), Error> {
         result.or_else(|error| self.send(&[]).and(Err(Error::Input(error))))
     }
 
-    /// Sends on all that has been found, and then `more` output.
+    /// Sends on the notes and the output in the workspace, and then `more` output.
     fn send(&mut self, more: &[u8]) -> Result<(), Error> {
         self.work.notes.iter().for_each(self.settings.on_note);
         self.summary.notes += self.work.notes.len() as u64;
@@ -120,7 +131,8 @@ impl<'a, W: Write> Sink<'a, W> {
     }
 }
 
-/// Writes both in one call, where the writer can.
+/// Writes both slices and flushes. A vectored write takes them in one call where the writer can,
+/// and spares a copy of the draft's output.
 fn write_both(writer: &mut impl Write, first: &[u8], second: &[u8]) -> io::Result<()> {
     let mut rest: &mut [IoSlice<'_>] = &mut [IoSlice::new(first), IoSlice::new(second)];
     IoSlice::advance_slices(&mut rest, 0);

@@ -1,9 +1,13 @@
-//! Where an engine's answers come from.
+//! Where an engine's answers come from: a problem, or a user's table.
+//!
+//! The rest of the engine asks its questions about either here: what a query looks like, what its
+//! columns and its answer's are called, and how much to read at a time.
 
 use super::Table;
 use super::query_format::{self, Answerer, QueryFormat};
 use crate::text::key::Radix;
 
+/// A source of answers, which all threads share.
 #[derive(Clone, Copy)]
 pub(crate) enum Source<'a> {
     /// A problem, which writes each answer as a line.
@@ -31,7 +35,8 @@ impl<'a> Source<'a> {
         }
     }
 
-    /// The heading of a table's keys, which marks a header of queries wherever their key is.
+    /// The heading of a table's keys, if it has one. A first row of queries that has it in any
+    /// column is a header.
     pub(super) fn headings(self) -> Vec<String> {
         match self {
             Self::Problem(_) => Vec::new(),
@@ -44,10 +49,12 @@ impl<'a> Source<'a> {
         matches!(self, Self::Table(Table { is_heading_shared: true, .. }))
     }
 
+    /// How the keys of queries are read.
     pub fn radix(self) -> Radix {
         if let Self::Table(table) = self { table.radix } else { Radix::DECIMAL }
     }
 
+    /// The heading of each cell of an answer.
     pub(super) fn answer_names(self) -> Vec<&'a str> {
         match self {
             Self::Problem(answerer) => answerer.format().answer.names.to_vec(),
@@ -55,7 +62,8 @@ impl<'a> Source<'a> {
         }
     }
 
-    /// The input to take at a time. It and its answers should stay in a core's own cache.
+    /// How many bytes of input to take at a time. They and their answers should stay in a core's
+    /// own cache.
     pub(super) fn read_size(self) -> usize {
         match self {
             Self::Problem(answerer) => answerer.read_size(),
@@ -63,8 +71,8 @@ impl<'a> Source<'a> {
         }
     }
 
-    /// The same, once the output has been seen to be so many times as long as the input. A table's first
-    /// guess is for the shortest queries.
+    /// The read size once the output has been seen to be `growth` times as long as the input. A
+    /// table's first guess is for the shortest queries, and so may be too small.
     pub(super) fn read_size_after(self, growth: usize) -> usize {
         const BLOCK_OUTPUT: usize = 1 << 18;
         match self {

@@ -32,6 +32,8 @@ impl Answerer for Tally {
     }
 }
 
+/// How many rows of the input each kernel takes, in the order of [`Kernel`], and then the scalar
+/// reader.
 fn taken(problem: Problem, input: &str, set_up: fn(Engine<'_>) -> Engine<'_>) -> [usize; 4] {
     let tally = Tally(problem, Mutex::default());
     set_up(Engine::with_source(Source::Problem(&tally)))

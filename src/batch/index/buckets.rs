@@ -1,10 +1,23 @@
-//! A hash table with open addressing, whose buckets are one cache line each.
+//! The hash table for many keys: open addressing with buckets of one cache line each, and linear
+//! probing from bucket to bucket.
 //!
-//! The high half of a hash names a bucket, and the low half is its tag. A bucket has eight tags, which are
-//! compared at once, and holds four on average. So a search is nearly always one read, with no branch on
-//! what it finds. A full bucket overflows into the next.
+//! The high half of a 64-bit hash names a bucket, and the low half is the key's *tag*. A bucket has
+//! eight *ways*, each a tag and an entry:
 //!
-//! No search can meet its tag twice, since an entry that would repeat one is set aside.
+//! ```text
+//! │ tag 0 … tag 7 │ entry 0 + 1 … entry 7 + 1 │     16 words of 32 bits
+//! ```
+//!
+//! The eight tags are compared at once with vectors, as in SwissTable and F14. A bucket holds four
+//! on average, so a search is nearly always one read, with no branch on what it finds. A full
+//! bucket overflows into the next.
+//!
+//! The table stores no keys, and a search gives the first entry that has its tag. So an entry whose
+//! search would meet its own tag is not inserted, but reported as a [`Repeat`]. The caller sees
+//! whether that is the same key again, or a collision that needs another seed.
+//!
+//! Threads fill the table without locks. Each has a shard of the buckets to itself, looks at every
+//! hash, and inserts those that belong there.
 
 use std::ops::Range;
 
@@ -12,48 +25,56 @@ use super::prefetch_each;
 use crate::batch::parallel::share_out;
 use crate::vector::{InstructionSet, Native, with_vectors};
 
+/// The entries that a bucket has room for.
 const WAYS: usize = 8;
 
-/// More would save memory, but make a search go on to a second bucket more than once in twenty times.
+/// The mean load. More would save memory, but make a search go on to a second bucket more than once
+/// in twenty times.
 const ENTRIES_A_BUCKET: usize = 4;
 
-/// So many entries are worth a thread. Each thread hashes them all, so it gains nothing to have more.
+/// The fewest entries that are worth a thread.
 const LEAST_SHARE: usize = 1 << 16;
+/// Each thread hashes all the entries, so more would gain nothing.
 const MOST_THREADS: usize = 8;
 
-/// The buckets of so many entries are fetched together.
+/// How many entries are hashed, and have their buckets prefetched, before any is inserted.
 const STAGE: usize = 256;
 
 /// The tags, and then each one's entry plus 1. So a free way is all zeros.
 type Bucket = [u32; 2 * WAYS];
 
+/// The words in a bucket.
 const WORDS: usize = 2 * WAYS;
 
+/// A table from hashes to the numbers of entries.
 pub(crate) struct Buckets {
+    /// The buckets, with one more bucket's worth of room so that they can be aligned.
     words: Vec<u32>,
-    /// The words of the buckets, from the first that starts a cache line.
+    /// The part of `words` that the buckets take. It starts on a cache line.
     used: Range<usize>,
 }
 
-/// An entry that was left out, since its key finds an earlier one.
+/// An entry that was left out of an index, since a search for its key finds an earlier one.
 #[derive(Clone, Copy)]
 pub(crate) struct Repeat {
     pub earlier: usize,
     pub later: usize,
 }
 
-/// Some buckets that one thread fills.
+/// The buckets that one thread fills.
 struct Part<'a> {
     words: &'a mut [u32],
-    /// Where those start in the table.
+    /// Where `words` starts among the words of all the buckets.
     first: usize,
     repeats: Vec<Repeat>,
-    /// The entries that found every bucket full, from their own to the last of these.
+    /// The entries that found every bucket full, from their own to the shard's last. They are
+    /// inserted when all threads are done.
     overflow: Vec<usize>,
 }
 
 impl Buckets {
-    /// The repeats of any one entry come in order.
+    /// Builds the table of the entries from 0 up to `entries`, and lists those that it has left
+    /// out. The repeats of any one entry come in order.
     pub fn of(
         entries: usize,
         hash_of: impl Fn(usize) -> u64 + Sync,
@@ -88,7 +109,7 @@ impl Buckets {
         (buckets, repeats)
     }
 
-    /// All that are in the table, in no order.
+    /// The entries that are in the table, in no order.
     pub fn entries(&self) -> impl Iterator<Item = u32> {
         let buckets = self.words[self.used.clone()].chunks(WORDS);
         buckets.flat_map(|bucket| &bucket[WAYS..]).filter_map(|way| way.checked_sub(1))
@@ -100,7 +121,7 @@ impl Buckets {
         bucket[WAYS + way] = entry as u32 + 1;
     }
 
-    /// The entry with each hash's tag, or all ones.
+    /// Gives each hash the entry that has its tag, or all ones.
     #[inline(always)]
     pub fn find(&self, hashes: &[u64], entries: &mut [u32]) {
         let words: &[u32] = &self.words[self.used.clone()];
@@ -111,6 +132,7 @@ impl Buckets {
         }
     }
 
+    /// The bucket and the way at which a search for this hash ends.
     fn way_mut(&mut self, hash: u64) -> (&mut Bucket, usize) {
         let words: &mut [u32] = &mut self.words[self.used.clone()];
         let (start, way) = search(words, hash);
@@ -123,7 +145,8 @@ impl<'a> Part<'a> {
         Self { words, first, repeats: Vec::new(), overflow: Vec::new() }
     }
 
-    /// Looks at every entry, and takes those whose home is here. The table has `all_words`.
+    /// Looks at every entry, and inserts those whose home bucket is in this shard. The whole table
+    /// has `all_words`.
     #[inline(always)]
     fn fill(&mut self, entries: usize, all_words: usize, hash_of: impl Fn(usize) -> u64) {
         let mut staged: [[u32; 3]; STAGE] = [[0; 3]; STAGE];
@@ -133,6 +156,8 @@ impl<'a> Part<'a> {
             for entry in first..entries.min(first + STAGE) {
                 let hash: u64 = hash_of(entry);
                 let start: usize = home(hash, all_words).wrapping_sub(first_word);
+                // Every entry is stored, and only one that belongs here moves the count on, so
+                // there is no branch.
                 staged[taken % STAGE] = [start as u32, hash as u32, entry as u32];
                 taken += usize::from(start < own_words);
                 Native::prefetch(&self.words[start.min(own_words - 1)]);
@@ -158,13 +183,15 @@ impl<'a> Part<'a> {
     }
 }
 
-/// Where a hash's own bucket starts, among so many words.
+/// The first word of a hash's home bucket, in a table of `words` words. A multiplication and a
+/// shift take the place of a remainder (Lemire's fast range reduction).
 #[inline(always)]
 fn home(hash: u64, words: usize) -> usize {
     (((hash >> 32) * words as u64) >> 32) as usize / WORDS * WORDS
 }
 
-/// Where the first bucket starts that has a hash's tag or a free way, and which way that is.
+/// Probes from a hash's home, wrapping at the end, to the first bucket that has its tag or a free
+/// way. Returns that bucket's first word, and the way.
 #[inline(always)]
 fn search(words: &[u32], hash: u64) -> (usize, usize) {
     let mut start: usize = home(hash, words.len());
@@ -187,7 +214,7 @@ fn way_in(bucket: &Bucket, tag: u32) -> Option<usize> {
     (ways != 0).then_some(ways.trailing_zeros() as usize % WAYS)
 }
 
-/// Fills a way, unless it is taken.
+/// Fills a way. If it is taken, which means that it has this tag, returns the repeat instead.
 #[inline(always)]
 fn put(bucket: &mut Bucket, way: usize, tag: u32, entry: usize) -> Option<Repeat> {
     if let Some(earlier) = bucket[WAYS + way].checked_sub(1) {

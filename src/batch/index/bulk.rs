@@ -4,7 +4,11 @@ use super::error::{MOST_BYTES, MOST_ENTRIES};
 use super::keys::{Keys, is_narrow};
 
 impl Keys {
-    /// Adds the first and the last key of each entry. Returns how many it has taken.
+    /// Adds the first and the last key of each entry in a kernel's run. Returns how many it has
+    /// taken: it stops before one that would be an error.
+    ///
+    /// Single keys from 0 to `i64::MAX` take a quick path. The caller shows that keys are single by
+    /// passing one slice twice.
     pub fn push_run_keys(&mut self, firsts: &[i128], lasts: &[i128]) -> usize {
         let are_singles: bool = std::ptr::eq(firsts, lasts)
             && self.lasts.is_empty()
@@ -36,7 +40,8 @@ impl Keys {
         (self.least, self.most, self.is_in_order) = (i128::MAX, i128::MIN, true);
     }
 
-    /// Adds all the other's keys. Returns false, and adds none, if the two differ in width or are too long.
+    /// Adds all the other's keys. Returns false, and adds none, if the two differ in width, or
+    /// would pass a limit together.
     pub fn append(&mut self, other: &Self) -> bool {
         let (least, most) = (self.least.min(other.least), self.most.max(other.most));
         if self.text_keys.bytes.len() + other.text_keys.bytes.len() > MOST_BYTES

@@ -1,28 +1,42 @@
-//! The index of single keys that lie close together, as ids with some gaps do. It is a direct-address
-//! table: an array with a place for every key from the least to the greatest.
+//! The index of single keys that lie close together, as ids with some gaps do.
+//!
+//! It is a direct-address table: an array with a place for every key from the least to the
+//! greatest. For the keys 9, 4 and 7, in that order:
+//!
+//! ```text
+//! key      4  5  6  7  8  9  any other
+//! entry    1  -  -  2  -  0  -
+//! ```
+//!
+//! A key outside is clamped to the last place, so a lookup has no branch.
 
 use super::buckets::Repeat;
 use super::{Number, prefetch_each};
 
-/// With so many places for each key, the array is no larger than a hash table would be.
+/// With up to this many places for each key, the array is no larger than a hash table would be.
 const MOST_PLACES_A_KEY: u64 = 4;
 
-/// So small an array is quick to fill, and stays in the cache.
+/// Any table may have this many more places. So small an array is quick to fill, and stays in the
+/// cache.
 const FREE_PLACES: u64 = 1 << 12;
 
+/// An array of entries, indexed by a key's distance from the least one.
 pub(crate) struct Direct {
     least: i128,
-    /// The last place is for all keys outside, and has no entry.
+    /// The entry at each place, or all ones. The last place is for all keys outside, and has no
+    /// entry.
     entries: Vec<u32>,
 }
 
 impl Direct {
-    /// `span` is the distance from the least key to the greatest.
+    /// Whether this many keys are dense enough. `span` is the distance from the least key to the
+    /// greatest.
     pub fn suits(keys: usize, span: u64) -> bool {
         span < MOST_PLACES_A_KEY * keys as u64 + FREE_PLACES
     }
 
-    /// Each key is given as its low 64 bits. Of several entries with one key, the first is kept.
+    /// Builds the index from each key's low 64 bits. Of several entries with one key, the first is
+    /// kept, and the others are listed.
     pub fn of(keys: &[u64], least: i128, span: u64) -> (Self, Vec<Repeat>) {
         let (mut direct, mut repeats) =
             (Self { least, entries: vec![u32::MAX; span as usize + 2] }, Vec::new());
@@ -35,11 +49,13 @@ impl Direct {
         (direct, repeats)
     }
 
-    /// For a key that is within the span.
+    /// The place of a key that is within the span, given as its low 64 bits.
     pub fn entry_mut(&mut self, key: u64) -> &mut u32 {
         &mut self.entries[key.wrapping_sub(self.least as u64) as usize]
     }
 
+    /// Gives each key its entry, or all ones. Until the last step, `entries` holds the keys'
+    /// places.
     #[inline(always)]
     pub fn find<N: Number>(&self, keys: &[N], entries: &mut [u32]) {
         let (least, outside) = (self.least, self.entries.len() - 1);

@@ -1,13 +1,18 @@
-//! The limits of a table, and why some entries make none.
+//! The limits of a table, and the reasons why some entries make none.
+//!
+//! A [`BuildError`] counts entries and knows no lines, so each caller adds the place in its own
+//! terms.
 
 use std::fmt;
 
 use crate::text::Quoted;
 
 pub(crate) const MOST_ENTRIES: usize = 1 << 24;
+/// The most text in one entry's cells, and in one key.
 pub(crate) const MOST_ENTRY_BYTES: usize = 1 << 20;
 
-/// Quotes can at most triple this, so a `u32` can point into any spelling.
+/// The most text in all the cells, and in all the keys. Quotes can at most triple this, so a `u32`
+/// can point into any spelling.
 pub(crate) const MOST_BYTES: usize = 1 << 30;
 
 /// Why an entry, or all of them, make no table.
@@ -17,18 +22,20 @@ pub(crate) enum BuildError {
     EmptyRange,
     TooMany,
     KeysTooWide,
+    /// An entry has more or fewer cells than there are headings.
     Cells {
         needed: usize,
     },
     EntryTooLong,
     TooLong,
-    /// The earlier entry comes first.
+    /// Two entries give one key different values. The earlier entry comes first.
     Repeated {
         key: Key,
         entries: [usize; 2],
     },
 }
 
+/// A repeated key, as a message shows it.
 #[derive(Clone)]
 pub(crate) enum Key {
     Number(i128),

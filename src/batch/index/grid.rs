@@ -1,4 +1,8 @@
-//! The index of a table that has an entry for every key of each axis.
+//! The index of a table that has an entry for every key of each axis: a list, or an array of up to
+//! four dimensions.
+//!
+//! Nothing is stored, since an entry's number is the row-major offset of its indices. With the axes
+//! 0..=2 and 10..=13, the key (1, 12) has the entry 1 × 4 + 2 = 6.
 
 use std::ops::RangeInclusive;
 
@@ -8,14 +12,17 @@ use super::{Number, absence, present_if_within};
 #[derive(Clone, Copy)]
 #[cfg_attr(not(feature = "cli"), allow(dead_code))]
 pub(crate) enum Beyond {
+    /// No entry: the key is absent.
     Nothing,
+    /// The nearer end of the axis.
     NearerEnd,
     /// The index that is a whole number of the axis's lengths away.
     Wrapped,
 }
 
-/// Its entries are in row-major order.
+/// The axes of a table whose entries are in row-major order.
 pub(crate) struct Grid {
+    /// The first and the last index of each axis.
     pub indices: Vec<RangeInclusive<i128>>,
     pub beyond: Beyond,
 }
@@ -25,6 +32,7 @@ impl Grid {
         self.indices.len()
     }
 
+    /// Gives each key its entry, or all ones. `keys_on` gives the keys' indices on each axis.
     #[inline(always)]
     pub fn find<'a, N: Number + 'a>(
         &self,
@@ -59,7 +67,8 @@ impl Grid {
     }
 }
 
-/// Processors divide 64 bits in one instruction, and 128 in many.
+/// The offset modulo the size, from 0 up. It tries 64 bits first, since processors divide those in
+/// one instruction, and 128 in many.
 #[inline(always)]
 fn wrapped(offset: i128, size: i128) -> i128 {
     match i64::try_from(offset) {

@@ -1,11 +1,21 @@
-//! The index of keys that are text. A hash finds one entry at most, whose key is then compared with
-//! the query.
+//! The index of keys that are text. A hash table finds one entry at most, whose key is then
+//! compared with the query.
 //!
-//! Most keys are short, with fewer than 16 bytes. Such a key is packed into one number, with its length in the
-//! top byte, so hashing and comparing it take no loop and no branch. A batch's long keys are listed on
-//! the way, and go through loops of their own, a piece of 16 bytes at a time.
+//! Most keys are *short*, with fewer than 16 bytes. Such a key is packed into one `u128`, with its
+//! length in the top byte, so hashing and comparing it take no loop and no branch:
+//!
+//! ```text
+//! ssh      73 73 68 00 00 00 00 00 00 00 00 00 00 00 00 03
+//! long     00 00 00 00 00 00 00 00 00 00 00 00 00 00 00 10     any key of 16 bytes or more
+//! ```
+//!
+//! A batch takes every key through the short steps. Its long keys are listed on the way, and go
+//! through loops of their own, a piece of 16 bytes at a time.
+//!
+//! The hash is a chain of folded multiplications, the mixing step of wyhash and foldhash, from a
+//! random seed.
 
-use super::slots::Slots;
+use super::slots::{Slots, folded_product};
 use super::texts::Texts;
 use super::{absence, prefetch_each};
 use crate::batch::append::{PIECE, Padded};
@@ -15,10 +25,8 @@ use crate::vector::{InstructionSet, Native};
 /// A 1 in each byte.
 const ONES: u128 = u128::MAX / 0xFF;
 
-/// An odd number with no pattern in its bits: the fraction of the golden ratio.
-const MIXER: u64 = 0x9E37_79B9_7F4A_7C15;
-
-/// Later queries mostly follow in memory, and the processor does not fetch ahead beyond a page by itself.
+/// How many bytes past a query to prefetch. Later queries mostly follow in memory, and the
+/// processor does not fetch ahead beyond a page by itself.
 const READ_AHEAD: usize = 1 << 12;
 
 /// How keys are hashed and compared.
@@ -28,13 +36,16 @@ pub(crate) struct Hashing {
     pub ignores_case: bool,
 }
 
+/// The keys of a table, and a hash table over them.
 pub(crate) struct Hashed {
     hashing: Hashing,
     slots: Slots,
-    /// The key of each entry, in [its one form](super::text_key).
+    /// The key of each entry, in [its canonical form](super::text_key).
     pub keys: Texts,
-    /// The same keys, packed. All long keys pack alike, so the entries after the last short key share one.
+    /// The same keys, packed. All long keys pack alike, so the entries after the last short key
+    /// share one element.
     packed: Vec<u128>,
+    /// How many columns make a key.
     pub columns: usize,
 }
 
@@ -58,6 +69,7 @@ impl Hashing {
         }
     }
 
+    /// The hash of each key, computed on up to `threads` threads.
     pub fn hash_all(self, keys: &Texts, threads: usize) -> Vec<u64> {
         const TURN: usize = 1 << 16;
         let (key_at, mut hashes) = (keys.reader(), vec![0; keys.count()]);
@@ -75,6 +87,7 @@ impl Hashing {
             && (one.length < PIECE || self.are_equal_long(one.own_bytes(), other.own_bytes()))
     }
 
+    /// A key as one number: a short key's bytes and length, or just the length 16 for any long key.
     #[inline(always)]
     fn packed(self, key: Padded<'_>) -> u128 {
         let length: usize = key.length.min(PIECE);
@@ -82,12 +95,14 @@ impl Hashing {
             | (length as u128) << (u128::BITS - u8::BITS)
     }
 
+    /// The hash of a short key, from its packed form.
     #[inline(always)]
     fn of_short(self, packed: u128) -> u64 {
         mixed(self.seed, packed)
     }
 
-    /// The last piece ends with the key, and so needs no mask.
+    /// The hash of a long key. Its last piece ends with the key and may overlap the one before, so
+    /// it needs no mask.
     #[inline(always)]
     fn of_long(self, key: &[u8]) -> u64 {
         // The seed multiplies the length, or a key's bytes could cancel that under every seed.
@@ -116,35 +131,33 @@ impl Hashing {
         self.folded(load(&key[key.len() - PIECE..]))
     }
 
+    /// The piece in small letters, if case is ignored.
     #[inline(always)]
     fn folded(self, piece: u128) -> u128 {
         if self.ignores_case { in_small_letters(piece) } else { piece }
     }
 }
 
+/// The first 16 bytes as a little-endian number, with zeros for any that are lacking.
 #[inline(always)]
 fn load(bytes: &[u8]) -> u128 {
     bytes.first_chunk().map_or_else(|| load_short(bytes), |&piece| u128::from_le_bytes(piece))
 }
 
-/// The last keys in a caller's array have no padding after them.
+/// Loads fewer than 16 bytes. The last keys in a caller's array have no padding after them.
 #[cold]
 fn load_short(bytes: &[u8]) -> u128 {
     bytes.iter().rev().fold(0, |piece, &byte| piece << 8 | u128::from(byte))
 }
 
+/// Mixes both halves of a piece into a hash.
 #[inline(always)]
 fn mixed(hash: u64, piece: u128) -> u64 {
     folded_product(folded_product(hash ^ piece as u64) ^ (piece >> 64) as u64)
 }
 
-#[inline(always)]
-pub(super) fn folded_product(word: u64) -> u64 {
-    let product: u128 = u128::from(word) * u128::from(MIXER);
-    product as u64 ^ (product >> 64) as u64
-}
-
-/// Only ASCII letters change. Each sum sets a byte's top bit if the rest has reached a bound.
+/// Turns the ASCII capitals among 16 bytes into small letters, by SWAR. Each sum sets a byte's top
+/// bit if its low seven have reached a bound, and a capital's top bit is then shifted to 0x20.
 #[inline(always)]
 fn in_small_letters(bytes: u128) -> u128 {
     let has_reached = |bound: u8| (bytes & (ONES * 0x7F)) + ONES * u128::from(0x80 - bound);
@@ -153,7 +166,7 @@ fn in_small_letters(bytes: u128) -> u128 {
 }
 
 impl Hashed {
-    /// The slots must have the entries of these keys, by this hashing.
+    /// `slots` must hold the entries of these keys, by this hashing.
     pub fn new(hashing: Hashing, slots: Slots, keys: Texts, columns: usize) -> Self {
         let key_at = keys.reader();
         let last_short = (0..keys.count()).rfind(|&entry| key_at(entry).length < PIECE);
@@ -162,7 +175,8 @@ impl Hashed {
         Self { hashing, slots, keys, packed, columns }
     }
 
-    /// `key_of` gives each of at most `MOST` queries.
+    /// Gives each of at most `MOST` queries its entry, or all ones. `key_of` gives a query by its
+    /// place.
     #[inline(always)]
     pub fn find<'a, const MOST: usize>(
         &self,
@@ -180,6 +194,8 @@ impl Hashed {
         }
     }
 
+    /// Hashes every query, probes the table for all of them, and then compares the keys: first as
+    /// packed, and then the long ones in full.
     #[inline(always)]
     fn find_by<'a, const MOST: usize>(
         &self,
@@ -210,7 +226,8 @@ impl Hashed {
         let last: usize = self.packed.len() - 1;
         let listed: &[u128] = &self.packed[..=last];
         prefetch_each(listed, entries.iter().map(|&entry| entry as usize));
-        // Within one loop, the compiler would branch on each outcome. Alone, the second goes into vectors.
+        // There are two loops, since in one the compiler would branch on each outcome. Alone, the
+        // second is vectorised.
         let differences: &mut [u64] = hashes;
         for ((difference, &entry), &query) in differences.iter_mut().zip(&*entries).zip(&*packed) {
             let bits: u128 = listed[last.min(entry as usize)] ^ query;
@@ -231,7 +248,8 @@ impl Hashed {
     }
 }
 
-/// The places at which `truths` is true, listed in `places`. A quick first pass finds if there are any.
+/// Lists in `places` the places at which `truths` is true, and returns that list. A quick first
+/// pass finds whether there are any.
 #[inline(always)]
 fn places_of_true<'a, const MOST: usize>(
     truths: &[bool],

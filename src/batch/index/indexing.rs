@@ -1,4 +1,15 @@
-//! Gives a table's keys the index that suits them.
+//! Chooses the index that suits a table's keys, and builds it.
+//!
+//! [`Keys::index`] takes the first of these that applies:
+//!
+//! 1. Keys of text are hashed.
+//! 2. IPv6 addresses and bands are sorted as 128-bit ranges.
+//! 3. Single keys that are consecutive and in order make a grid.
+//! 4. Other single keys get a direct-address table if they are dense, and are hashed if not.
+//! 5. Ranges are sorted.
+//!
+//! Building an index also finds the keys that several entries have. Those are an error unless the
+//! entries agree, or the user has said which one counts.
 
 use std::hash::{BuildHasher, RandomState};
 use std::net::Ipv6Addr;
@@ -21,6 +32,7 @@ use crate::text::key::BAND_UNIT;
 type Agree<'a> = &'a dyn Fn(usize, usize) -> bool;
 
 impl Keys {
+    /// Builds the index. `agree` says whether two entries have the same value.
     pub fn index(mut self, agree: Agree<'_>) -> Result<Index, BuildError> {
         if self.text_keys.count() > 0 {
             return self.index_text_keys(agree);
@@ -51,7 +63,7 @@ impl Keys {
         Ok(Index::Sorted(Sorted::new(runs)))
     }
 
-    /// Each key is given as its low 64 bits.
+    /// Indexes keys that are no ranges, each given as its low 64 bits.
     fn index_single_keys(self, mut keys: Vec<u64>, agree: Agree<'_>) -> Result<Index, BuildError> {
         let (least, span) = (self.least, (self.most - self.least) as u64);
         let repeated = |entries: [usize; 2]| {
@@ -74,6 +86,8 @@ impl Keys {
         let slots = Slots::new(buckets, keys.len(), |entry| {
             Scattered::whole_hash(keys[entry].wrapping_sub(least as u64), seed)
         });
+        // A tag tells a distance of 32 bits from all others, and a perfect table any distance, so
+        // the keys themselves are not needed.
         if span <= u32::MAX.into() || matches!(slots, Slots::Few(_)) {
             keys = Vec::new();
         }
@@ -101,8 +115,9 @@ impl Keys {
         Ok(Index::Hashed(Hashed::new(hashing(seed), slots, keys, self.key_columns)))
     }
 
-    /// Tries seeds until no key's hash finds another key. They are random, so that no file can be made to
-    /// crowd the buckets.
+    /// Builds buckets, with one seed after another until no key's hash finds a different key.
+    /// Returns that seed too. The seeds are random, so that no file can be made to crowd the
+    /// buckets. The error is as for [`Keys::settle`].
     fn hashed<Hash: Fn(usize) -> u64 + Sync>(
         &self,
         entries: usize,
@@ -122,8 +137,8 @@ impl Keys {
         }
     }
 
-    /// Has `replace` give a key a later entry where that one counts. The error has the first two entries that
-    /// give one key different values.
+    /// Applies the rule for repeated keys. `replace` is called with each later entry that is to
+    /// take its key over. The error has the first two entries that give one key different values.
     fn settle(
         &self,
         repeats: &[Repeat],
@@ -143,6 +158,7 @@ impl Keys {
         Ok(())
     }
 
+    /// Indexes IPv6 addresses or bands, as ranges of 128-bit keys.
     fn index_wide_keys(mut self, agree: Agree<'_>) -> Result<Index, BuildError> {
         let spans: Vec<[u128; 2]> = std::mem::take(&mut self.wide);
         let lowest: u128 = spans.iter().map(|&[first, _]| first).min().unwrap_or(0);
@@ -154,22 +170,24 @@ impl Keys {
             lasts,
             entries: Vec::new(),
         };
-        let mut runs: Runs<u128> =
-            self.in_order(runs, self.bias(), agree).map_err(|Conflict { key, entries }| {
-                let shown: String = match self.has_bands {
-                    true => ((key ^ SIGN_BIAS) as i128 as f64 / BAND_UNIT as f64).to_string(),
-                    false => Ipv6Addr::from(key).to_canonical().to_string(),
-                };
-                BuildError::Repeated { key: Key::Wide(shown), entries }
-            })?;
+        let repeated = |Conflict { key, entries }| {
+            let shown: String = match self.has_bands {
+                true => ((key ^ SIGN_BIAS) as i128 as f64 / BAND_UNIT as f64).to_string(),
+                false => Ipv6Addr::from(key).to_canonical().to_string(),
+            };
+            BuildError::Repeated { key: Key::Wide(shown), entries }
+        };
+        let mut runs: Runs<u128> = self.in_order(runs, self.bias(), agree).map_err(repeated)?;
         if self.has_bands {
-            // No search passes a band that starts at or below its key, so all may run to the end.
+            // A search finds the last band that starts at or below its key, so every band may run
+            // to the end.
             runs.lasts.fill(u128::MAX - lowest);
         }
         Ok(Index::Wide(Sorted::new(runs)))
     }
 
-    /// The runs sorted, and without overlaps. With `bias` added, keys have the order of unsigned numbers.
+    /// Sorts the ranges, and resolves their overlaps. With `bias` added, keys have the order of
+    /// unsigned numbers.
     fn in_order<D: Distance>(
         &self,
         mut runs: Runs<D>,

@@ -1,4 +1,18 @@
-//! Gathers the keys of a table's entries, in any order.
+//! Gathers the keys of a table's entries, in any order, for `choice` to index.
+//!
+//! A table may have millions of keys, so they are held in the smallest form that has sufficed so
+//! far:
+//!
+//! | the keys so far | are held in |
+//! |---|---|
+//! | single keys that one 64-bit type holds | `firsts` |
+//! | the same, with a range among them | `firsts` and `lasts` |
+//! | IPv6 addresses, or bands | `wide` |
+//! | text | `text_keys` |
+//!
+//! The first key that needs a larger form converts those before it. The least and the greatest key,
+//! and whether they are in order, are tracked on the way, so that choosing the index takes no
+//! further pass.
 
 use super::error::{BuildError, MOST_BYTES, MOST_ENTRIES, MOST_ENTRY_BYTES};
 use super::overlaps::{Overlaps, SIGN_BIAS};
@@ -6,29 +20,35 @@ use super::text_key;
 use super::texts::Texts;
 use crate::text::key::MAPPED;
 
+/// The keys of each entry so far, and the rules for indexing them.
 pub(crate) struct Keys {
     /// Whether keys of text that differ only in the case of ASCII letters are the same.
     pub ignores_case: bool,
     pub overlaps: Overlaps,
     /// Whether each key is in fixed point, and starts a band that runs to the next.
     pub has_bands: bool,
-    /// How many may index the keys.
+    /// How many threads may build the index.
     pub threads: usize,
     pub(super) text_keys: Texts,
+    /// How many columns make a key of text.
     pub(super) key_columns: usize,
-    /// The first and the last key of each entry, once any takes more than 64 bits.
+    /// The first and the last key of each entry, once any takes more than 64 bits. [`Keys::bias`]
+    /// is added to them.
     pub(super) wide: Vec<[u128; 2]>,
-    /// The low 64 bits of each entry's first key, and of its last once any has several.
+    /// The low 64 bits of each entry's first key.
     pub(super) firsts: Vec<u64>,
+    /// The low 64 bits of each entry's last key. This is empty until some entry has a range.
     pub(super) lasts: Vec<u64>,
+    /// The least key in `firsts`, in full. With it, the low 64 bits give any key back.
     pub(super) least: i128,
+    /// The greatest key in `firsts` or `lasts`, in full.
     pub(super) most: i128,
     /// Whether each entry's keys are above all those before.
     pub(super) is_in_order: bool,
 }
 
-/// Whether one 64-bit type holds both.
-pub(super) fn is_narrow(least: i128, most: i128) -> bool {
+/// Whether one 64-bit type, signed or not, holds both numbers.
+fn is_narrow(least: i128, most: i128) -> bool {
     least >= i64::MIN.into()
         && most <= if least < 0 { i64::MAX.into() } else { i128::from(u64::MAX) }
 }
@@ -57,7 +77,8 @@ impl Keys {
         self.text_keys.bytes.reserve(bytes.min(MOST_BYTES));
     }
 
-    /// Adds the keys of the next entry.
+    /// Adds the next entry's keys, from `first` to `last`. One 64-bit type must hold all the
+    /// table's keys.
     #[inline(always)]
     pub fn push_keys(&mut self, first: i128, last: i128) -> Result<(), BuildError> {
         let (least, most) = (self.least.min(first), self.most.max(last));
@@ -77,7 +98,7 @@ impl Keys {
         Ok(())
     }
 
-    /// The same for keys that may be those of IPv6 addresses, or of bands.
+    /// Adds the next entry's keys, which may also be those of IPv6 addresses or of bands.
     #[inline(always)]
     pub fn push_any_keys(&mut self, first: i128, last: i128) -> Result<(), BuildError> {
         match self.wide.is_empty()
@@ -92,7 +113,8 @@ impl Keys {
         }
     }
 
-    /// The same for the first and the last of some IPv6 addresses.
+    /// Adds the next entry's keys with the bias added already, as the first and the last of some
+    /// IPv6 addresses have it.
     pub fn push_wide(&mut self, [first, last]: [u128; 2]) -> Result<(), BuildError> {
         if !self.firsts.is_empty() {
             self.widen()?;
@@ -117,6 +139,8 @@ impl Keys {
         Ok(())
     }
 
+    /// What is added to a wide key to make it unsigned and keep its order. For an address, that
+    /// gives the address back.
     pub(super) fn bias(&self) -> u128 {
         if self.has_bands { SIGN_BIAS } else { MAPPED }
     }

@@ -1,17 +1,30 @@
-//! From keys to the numbers of their entries, for joins and for slices alike.
+//! Indexes from keys to the numbers of their entries, for joins and for slices alike.
 //!
-//! An index is built anew for each process, so it is the plainest one that is quick: the search for a small
-//! layout would take longer than most inputs do. [`Keys`] gathers the keys, and picks the index.
+//! An index is built anew in each process, so it is the plainest one that is quick: the search for
+//! a small layout would take longer than most inputs do. [`Keys`] gathers the keys, and `choice`
+//! picks the index.
 //!
-//! | the keys | the index |
-//! |---|---|
-//! | 7, 8, 9: consecutive, and in order | [`Grid`]: a subtraction |
-//! | 9, 4, 7: close together | [`Direct`]: an array with a place for each |
-//! | 80, 22, 8080 | [`Scattered`]: a hash table, which is perfect if the keys are few |
-//! | 10..=19, 40..=99 | [`Sorted`]: a binary search within a bucket |
-//! | text | [`Hashed`]: the same hash table, and a comparison |
+//! | the keys | the index | its method |
+//! |---|---|---|
+//! | 7, 8, 9: consecutive, and in order | [`Grid`] | a subtraction |
+//! | 9, 4, 7: close together | [`Direct`] | a direct-address table |
+//! | 80, 22, 8080 | [`Scattered`] | a hash table |
+//! | 10..=19, 40..=99; IPv6; bands | [`Sorted`] | a radix table, then a binary search |
+//! | text | [`Hashed`] | a hash table, then a comparison |
 //!
-//! Each looks up a batch of keys at a time, so that their cache misses overlap.
+//! `hash_table` chooses between two hash tables: `perfect` for few keys, and `buckets` for many.
+//! `overlaps` cuts ranges that overlap into ones that do not. `text_key` and `texts` are the form
+//! and the storage of keys of text.
+//!
+//! # Batches
+//!
+//! A large index is bound by cache misses, and a lookup of one key would wait for each in turn. So
+//! every index uses *group prefetching*: it takes a batch of up to 512 keys through one step at a
+//! time, and first prefetches what that step will read. The misses of a batch then overlap.
+//!
+//! Whether a key is present cannot be predicted either, so the loops avoid branching on it. An
+//! absent key's entry is `u32::MAX`, called *all ones*. A failed test ORs that into the entry, and
+//! [`absence`] turns an entry back into a mask.
 
 mod buckets;
 #[cfg(feature = "cli")]
@@ -48,34 +61,37 @@ use crate::batch::query_format::Query;
 use crate::text::kernel::{BATCH, NO_KEY, Run};
 use crate::vector::{InstructionSet, Native};
 
-/// A query's key in the type that its caller holds, so that a slice of them needs no copy.
+/// A query's key in the type that its caller holds, so that a slice of keys needs no copy.
 pub(crate) trait Number {
     /// Bounds on every number of the type.
     const LEAST: i128 = i128::MIN;
     const MOST: i128 = i128::MAX;
 
+    /// The key as the indexes see it.
     fn number(&self) -> i128;
 
-    /// Whether the low 64 bits tell any number of this type from each key from `first` to `last`. They do
-    /// not if `-1_i64` is asked of a table that has `u64::MAX`.
+    /// Whether 64-bit arithmetic is enough to look this type up among keys from `first` to `last`:
+    /// whether no number of the type has the low 64 bits of a different key. It is not enough if
+    /// `-1_i64` is asked of a table that has `u64::MAX`.
     #[inline(always)]
     fn never_wraps(first: i128, last: i128) -> bool {
         Self::MOST.saturating_sub(first).max(last.saturating_sub(Self::LEAST)) <= u64::MAX.into()
     }
 }
 
-/// A key that has no entry gets all ones.
+/// The index of a table's keys. A lookup gives each key its entry's number, or all ones.
 pub(crate) enum Index {
     Grid(Grid),
     Direct(Direct),
     Scattered(Scattered),
     Sorted(Sorted<u64>),
     Hashed(Hashed),
-    /// For IPv6 addresses, and the decimals at which bands start.
+    /// Ranges of 128-bit keys: IPv6 addresses, and the decimals at which bands start.
     Wide(Sorted<u128>),
 }
 
 impl Index {
+    /// How many numbers make a key. Only a grid can have more than one.
     pub fn axes(&self) -> usize {
         match self {
             Self::Grid(grid) => grid.axes(),
@@ -83,7 +99,8 @@ impl Index {
         }
     }
 
-    /// Looks up at most `MOST` keys, of which `keys_on` gives the numbers on each axis.
+    /// Looks up a batch of at most `MOST` keys, one for each of `entries`. `keys_on` gives their
+    /// numbers on each axis.
     #[inline(always)]
     pub fn find_numbers<'a, const MOST: usize, N: Number + 'a>(
         &self,
@@ -100,6 +117,7 @@ impl Index {
         }
     }
 
+    /// Looks up one query from the scalar reader, as a batch of one.
     pub fn find_one(&self, query: &Query<'_>) -> u32 {
         let mut entry: [u32; 1] = [0];
         if let Self::Hashed(hashed) = self {
@@ -111,7 +129,7 @@ impl Index {
         entry[0]
     }
 
-    /// `joined` is room for keys of several columns.
+    /// Looks up the keys of a kernel's run. `joined` is room for keys of text in several columns.
     #[inline(always)]
     pub fn find_run(&self, run: &Run<'_>, joined: &mut Texts, entries: &mut [u32]) {
         match self {
@@ -137,7 +155,7 @@ impl Index {
             }
             _ => self.find_numbers::<BATCH, _>(|axis| run.keys(axis), entries),
         }
-        // Only a wide index can have the number that stands for a row without a key.
+        // A row without a key has `NO_KEY`, which only a wide index could find.
         if let Self::Wide(_) = self {
             for (entry, &key) in entries.iter_mut().zip(run.keys(0)) {
                 *entry |= u32::from(key == NO_KEY).wrapping_neg();
@@ -159,20 +177,21 @@ pub(crate) fn key_cells<'a>(
     })
 }
 
-/// `entry` if `offset` is from 0 to `last`, and else all ones. A comparison might become a branch,
-/// so this goes by the signs.
+/// Returns `entry` if `offset` is from 0 to `last`, and else all ones. A comparison might become a
+/// branch, so this goes by the signs.
 #[inline(always)]
 fn present_if_within(offset: i128, last: i128, entry: u32) -> u32 {
     entry | ((offset | last.wrapping_sub(offset)) >> (i128::BITS - 1)) as u32
 }
 
-/// All ones for an absent key, and 0 for an entry.
+/// All ones for an absent key, and 0 for an entry's number.
 #[inline(always)]
 pub(super) fn absence(entry: u32) -> u32 {
     (entry as i32 >> (u32::BITS - 1)) as u32
 }
 
-/// Asks for the items at these places all at once, unless there are so few that they stay in cache.
+/// Prefetches the items at these places, unless the slice is small enough to stay in cache anyway.
+/// A place beyond the end stands for the last item.
 #[inline(always)]
 pub fn prefetch_each<T>(items: &[T], places: impl Iterator<Item = usize>) {
     const CACHED_BYTES: usize = 1 << 19;

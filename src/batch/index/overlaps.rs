@@ -1,7 +1,16 @@
-//! Settles which entry a key gets where the ranges of several have it.
+//! Cuts ranges that overlap into ranges that do not, and settles which entry each key gets.
 //!
-//! A sweep goes up the keys, with a heap of the ranges that it is within. The one on top wins. So
-//! 10.0.0.0/24 with 10.0.0.16/29 in it becomes three ranges, which is the longest prefix match.
+//! The method is a sweep line. It goes up the keys with a heap of the ranges that it is within, and
+//! the one on top wins. Where blocks of addresses nest, the smaller ranks higher, which is the
+//! longest prefix match:
+//!
+//! ```text
+//! entry 0, 10.0.0.0/24     │ .0                             .255 │
+//! entry 1, 10.0.0.16/29               │ .16    .23 │
+//! the result               │ entry 0  │ entry 1    │ entry 0     │
+//! ```
+//!
+//! So a lookup needs no trie: it is one search among sorted ranges.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -14,15 +23,16 @@ pub(crate) enum Duplicates {
     Last,
 }
 
-/// Without either, entries may share a key only if they agree.
+/// The rules for a key that several entries have. With neither rule, those entries must agree.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Overlaps {
     /// Whether a block of addresses gives way to a smaller one within it.
     pub nests: bool,
+    /// Which entry counts where nesting does not decide.
     pub duplicates: Option<Duplicates>,
 }
 
-/// An entry's keys, with both ends.
+/// An entry's range of keys, with both ends included.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug)]
 pub(crate) struct Span {
     pub first: u128,
@@ -37,22 +47,27 @@ pub(crate) struct Conflict {
     pub entries: [usize; 2],
 }
 
-/// What keeps the order of numbers with a sign, and their low bits, among those without one.
+/// Adding this to an `i128` makes it a `u128` in the same order (offset binary), and keeps its low
+/// bits.
 pub(crate) const SIGN_BIAS: u128 = 1 << 127;
 
 impl Span {
+    /// Whether the range is a CIDR block: a power of two in size, and aligned to that.
     fn is_block(self) -> bool {
         let host_bits: u128 = self.last - self.first;
         host_bits & host_bits.wrapping_add(1) == 0 && self.first & host_bits == 0
     }
 
+    /// Whether both are blocks and `inner` is the smaller. Of two blocks that overlap, the smaller
+    /// lies within the other.
     fn has_nested(self, inner: Self) -> bool {
         self.is_block() && inner.is_block() && inner.last - inner.first < self.last - self.first
     }
 }
 
 impl Overlaps {
-    /// Gives `keep` ranges that do not overlap, in order. The spans must come by rising first key.
+    /// Calls `keep` with ranges that do not overlap, in order. The spans must come by rising first
+    /// key. `agree` says whether two entries have the same value.
     pub fn settle(
         self,
         spans: impl Iterator<Item = Span>,
@@ -62,6 +77,8 @@ impl Overlaps {
         let (mut spans, mut starting) = (spans.peekable(), Vec::<Span>::new());
         let mut open: BinaryHeap<((Reverse<u128>, u32), Span)> = BinaryHeap::new();
         while let Some(Span { first: start, .. }) = spans.peek().copied() {
+            // Open all the spans that start here, the widest first, so that each is checked against
+            // the one around it.
             starting.extend(std::iter::from_fn(|| spans.next_if(|span| span.first == start)));
             starting.sort_unstable_by_key(|span| (Reverse(span.last), span.entry));
             for span in starting.drain(..) {
@@ -78,6 +95,7 @@ impl Overlaps {
                 }
                 open.push((self.rank(span), span));
             }
+            // Hand out the keys up to the next start, each to the open span that ranks highest.
             let (mut first, end) = (start, spans.peek().map_or(u128::MAX, |next| next.first - 1));
             while let Some(&(_, winner)) = open.peek() {
                 let last: u128 = winner.last.min(end);
@@ -94,7 +112,8 @@ impl Overlaps {
         Ok(())
     }
 
-    /// The highest wins.
+    /// A span's rank in the heap, where the highest wins: by size if blocks nest, and then by the
+    /// order of the entries.
     fn rank(self, span: Span) -> (Reverse<u128>, u32) {
         let size: u128 = if self.nests { span.last - span.first } else { 0 };
         (

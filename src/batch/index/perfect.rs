@@ -1,41 +1,56 @@
-//! A perfect hash table, for tables that stay in the cache. There a search costs its instructions and not its
-//! reads, and this takes fewer of those than a bucket does.
+//! A perfect hash table, for tables that stay in the cache. There a search costs its instructions
+//! and not its reads, and this takes fewer of those than a bucket does.
 //!
-//! The method is hash and displace. A hash's top bits name its group, of two members on average. Each group has
-//! a multiplier, its pilot, and the top bits of the product name the slot. The largest groups go first, and
-//! each tries pilots until all its members land in free slots.
+//! The method is hash and displace, as in CHD and PTHash. A hash's top bits name its *group*, of
+//! about two members. Each group has an odd multiplier, its *pilot*, and the top bits of hash ×
+//! pilot name the slot. The largest groups are placed first, and each tries pilots until all its
+//! members land in free slots. With hashes of 8 bits and 8 slots, for a group of two:
+//!
+//! ```text
+//! hash    × 1     slot      × 5     slot
+//! 0x35    0x35    1         0x09    0
+//! 0x3A    0x3A    1         0x22    1        so the pilot is 5
+//! ```
+//!
+//! A search reads one pilot and one slot, and compares the whole hash that is stored there.
 
 use std::cmp::Reverse;
 
-use super::hashed::folded_product;
+use super::slots::folded_product;
 
-/// More would not stay in the cache, and would take a noticeable time to place.
+/// The most entries in a perfect table. More would not stay in the cache, and would take a
+/// noticeable time to place.
 pub(super) const MOST_MEMBERS: usize = 1 << 14;
 
-/// Larger groups would need fewer pilots, but more tries to find each.
+/// The slots for each group. Larger groups would need fewer pilots, but more tries to find each.
 const SLOTS_A_GROUP: usize = 4;
 
 /// A group seldom needs ten tries. One that needs more than this has met a bad seed.
 const MOST_TRIES: u64 = 1 << 10;
 
+/// An entry with its hash, as a slot holds it.
 #[derive(Clone, Copy)]
 pub(super) struct Member {
     pub hash: u64,
-    /// It is below [`MOST_MEMBERS`]. The compiler would put the read of a wider one behind a branch.
+    /// The entry's number, below [`MOST_MEMBERS`], or −1 in a free slot. The compiler would put the
+    /// read of a wider type behind a branch.
     pub entry: i16,
 }
 
 const FREE: Member = Member { hash: 0, entry: -1 };
 
+/// A table in which each member has a slot to itself.
 pub(crate) struct Perfect {
+    /// The multiplier of each group.
     pilots: Vec<u64>,
     slots: Vec<Member>,
-    /// What leaves the bits of a slot's number.
+    /// The right shift that leaves just the bits of a slot's number.
     shift: u32,
 }
 
 impl Perfect {
-    /// The hashes must differ. It gives up if they are too crowded.
+    /// Builds the table of members whose hashes all differ. Returns `None` if some group finds no
+    /// pilot.
     pub(super) fn of(mut members: Vec<Member>) -> Option<Self> {
         // At least a third of the slots stay free.
         let group_count: usize = (members.len() * 3 / 2 / SLOTS_A_GROUP + 2).next_power_of_two();
@@ -56,7 +71,7 @@ impl Perfect {
         Some(table)
     }
 
-    /// Gives the entry with each hash, or all ones.
+    /// Gives each hash its entry, or all ones.
     #[inline(always)]
     pub fn find(&self, hashes: impl Iterator<Item = u64>, entries: &mut [u32]) {
         let (pilots, slots, shift) = (&self.pilots[..], &self.slots[..], self.shift);
@@ -66,7 +81,7 @@ impl Perfect {
         }
     }
 
-    /// Places all of a group, or else none of it.
+    /// Places all of a group by this pilot, or else none of it, and says which.
     fn place(&mut self, together: &[Member], pilot: u64) -> bool {
         for (placed, &member) in together.iter().enumerate() {
             let own: &mut Member = &mut self.slots[slot(member.hash, pilot, self.shift)];

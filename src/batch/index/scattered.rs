@@ -1,22 +1,32 @@
-//! The index of single keys that are numbers. They are hashed, so that they need no sorting.
+//! The index of single numbers that lie far apart. They are hashed, so that they need no sorting.
+//!
+//! A key is hashed as its distance from the least one. Where it can, the hash is made one-to-one,
+//! so that a match in the table proves the key, and the keys need not be stored or read:
+//!
+//! | the table | what it compares | so the keys are |
+//! |---|---|---|
+//! | perfect | a one-to-one hash of all 64 bits | dropped |
+//! | buckets, with distances of up to 32 bits | a tag, which is the distance | dropped |
+//! | buckets, with greater distances | a tag, which other distances share | kept, and compared |
 
-use super::hashed::folded_product;
-use super::slots::Slots;
+use super::slots::{Slots, folded_product};
 use super::{Number, absence, prefetch_each, present_if_within};
 
-/// A key is hashed as its distance from the least one.
+/// A hash table over the distances of a table's keys from the least one.
 pub(crate) struct Scattered {
     pub least: i128,
     /// The greatest distance.
     pub span: u64,
     pub seed: u64,
     pub slots: Slots,
-    /// The low 64 bits of each entry's key. This is empty if the slots tell those.
+    /// The low 64 bits of each entry's key. This is empty if a match in the hash table proves
+    /// those.
     pub keys: Vec<u64>,
 }
 
 impl Scattered {
-    /// A distance of up to 32 bits is its own tag.
+    /// The hash for buckets. Its high half is mixed, and its low half is the tag. A distance of up
+    /// to 32 bits is its own tag.
     #[inline(always)]
     pub fn hash(distance: u64, seed: u64) -> u64 {
         // Only the high half of a product has every bit of its factor in it.
@@ -24,13 +34,15 @@ impl Scattered {
         (folded_product(distance ^ seed) & !u64::from(u32::MAX)) | u64::from(tag)
     }
 
-    /// No two distances share this hash, so a table that keeps all of it needs no keys. The seed is added
-    /// too, or the least key's hash would be 0, which no multiplier moves to another slot.
+    /// The hash for a perfect table. Multiplying by an odd number is one-to-one, so no two
+    /// distances share it. The seed is added too, or the least key's hash would be 0, which no
+    /// pilot moves to another slot.
     #[inline(always)]
     pub fn whole_hash(distance: u64, seed: u64) -> u64 {
         distance.wrapping_add(seed).wrapping_mul(seed | 1)
     }
 
+    /// Gives each of at most `MOST` keys its entry, or all ones.
     #[inline(always)]
     pub fn find<const MOST: usize, N: Number>(&self, keys: &[N], entries: &mut [u32]) {
         let Self { least, span, seed, .. } = *self;
@@ -48,9 +60,11 @@ impl Scattered {
                 buckets.find(hashes, entries);
             }
         }
-        // A perfect table has compared all 64 bits of each distance.
-        if !(matches!(self.slots, Slots::Few(_)) && N::never_wraps(least, least + i128::from(span)))
-        {
+        // A key outside the span may share its tag, or its low 64 bits, with one within. But a
+        // perfect table has compared all 64 bits, which is enough if no key can wrap.
+        let is_proved: bool =
+            matches!(self.slots, Slots::Few(_)) && N::never_wraps(least, least + i128::from(span));
+        if !is_proved {
             for (entry, key) in entries.iter_mut().zip(keys()) {
                 *entry = present_if_within(key.wrapping_sub(least), span.into(), *entry);
             }

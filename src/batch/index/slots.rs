@@ -1,16 +1,24 @@
-//! The hash table that suits a number of keys.
+//! The hash table that suits a number of keys, and the mixing step that all the hashes here use.
+//!
+//! A table is always built as `buckets` first, since that finds the repeated keys. If the keys are
+//! few, it is then rebuilt as a `perfect` one.
 
 use super::buckets::Buckets;
 use super::perfect::{MOST_MEMBERS, Member, Perfect};
 
+/// An odd number with no pattern in its bits: the fraction of the golden ratio.
+const MIXER: u64 = 0x9E37_79B9_7F4A_7C15;
+
+/// A table from hashes to the numbers of entries.
 pub(crate) enum Slots {
     Few(Perfect),
     Many(Buckets),
 }
 
 impl Slots {
-    /// The buckets have settled which entries count. A perfect table takes those over if they are few, with
-    /// the hashes that `hash_of` gives them.
+    /// Rebuilds the buckets as a perfect table if the entries are few, with the hashes that
+    /// `hash_of` gives. The buckets have settled which entries count, and they stay if no perfect
+    /// table is found.
     pub fn new(buckets: Buckets, entries: usize, hash_of: impl Fn(usize) -> u64) -> Self {
         if entries > MOST_MEMBERS {
             return Self::Many(buckets);
@@ -27,4 +35,11 @@ impl Slots {
             Self::Many(buckets) => buckets.find(hashes, entries),
         }
     }
+}
+
+/// Mixes a word's bits: multiplies it by a constant, and XORs the two halves of the full product.
+#[inline(always)]
+pub(super) fn folded_product(word: u64) -> u64 {
+    let product: u128 = u128::from(word) * u128::from(MIXER);
+    product as u64 ^ (product >> 64) as u64
 }

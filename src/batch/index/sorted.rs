@@ -1,29 +1,49 @@
-//! The index of ranges. A key's top bits name a bucket, and a binary search narrows that down to a
-//! cache line of ranges, which are all compared at once.
+//! The index of ranges: a search for the last range that starts at or below the key, among sorted
+//! ranges that do not overlap.
 //!
-//! All the searches of a run take their steps together. The loads of one step do not wait for each
-//! other, and nothing branches on what they find, so a table beyond the cache costs little more.
+//! The search has three steps:
+//!
+//! 1. A radix table. The key's top bits name a bucket, which says how many ranges start before it.
+//! 2. A branch-free binary search among the ranges that start in that bucket, until the rest fit in
+//!    a cache line. Most buckets need no step of it.
+//! 3. A linear scan of that *window* of starts, which are all compared at once.
+//!
+//! The key is present if it has not passed the end of the range that is found. For the ranges
+//! 10..=19, 40..=99 and 200..=209, keys are taken as distances from 10, and a bucket has 8 of
+//! those:
+//!
+//! ```text
+//! firsts    0  30  190        key 50: distance 40, bucket 5. Two ranges start before that bucket,
+//! lasts     9  89  199        and no more by 40. So it is in range 1 if 40 <= 89, which holds.
+//! ```
+//!
+//! All the searches of a batch take their steps together. The loads of one step do not wait for
+//! each other, and nothing branches on what they find, so a table beyond the cache costs little
+//! more.
 
 use super::{Number, absence, prefetch_each, present_if_within};
 use crate::vector::CACHE_LINE;
 
-/// One key in so many, at each end, may lie far from the rest without crowding those together.
+/// The buckets leave out one range in this many at each end, so that a few far from the rest cannot
+/// crowd those into one bucket.
 const OUTLIERS: usize = 64;
 
-/// More buckets than entries spare most searches of a small table any step.
+/// A small table gets eight buckets for each range, up to this many, which spares most of its
+/// searches any binary step.
 const LEAST_BUCKETS: usize = 1 << 12;
 
 /// How far a key is above the least one. Most tables need only 64 bits for that.
 pub(crate) trait Distance: Copy + Ord + Into<u128> {
-    /// So many fill a cache line.
+    /// How many distances fill a cache line.
     const WINDOW: usize = CACHE_LINE / size_of::<Self>();
 
     fn from_low_bits(number: u128) -> Self;
 
-    /// `entry` if a key that is so far above the least one has not passed `last`, and else all ones.
+    /// Returns `entry` if `distance` is from 0 to `last`, and else all ones.
     fn present_up_to(distance: i128, last: Self, entry: u32) -> u32;
 
-    /// How far it is above `base`, if at all, without so many low bits. The result saturates.
+    /// How far this is above `base`, or 0 if it is below, shifted right by `shift`. The result
+    /// saturates.
     fn steps_above(self, base: Self, shift: u32) -> u64;
 }
 
@@ -64,16 +84,17 @@ impl Distance for u128 {
 /// Ranges of keys, as their distances from the least one.
 pub(crate) struct Runs<D> {
     pub least: i128,
-    /// The first key of each run, in rising order.
+    /// The first key of each range. In an index they are in rising order.
     pub firsts: Vec<D>,
-    /// The last key of each.
+    /// The last key of each range.
     pub lasts: Vec<D>,
-    /// The entry of each. This is empty if the entries are in that order.
+    /// The entry of each range. This is empty if each range's place is its entry.
     pub entries: Vec<u32>,
 }
 
 impl<D: Distance> Runs<D> {
-    /// Puts them in order, from that of their entries.
+    /// Sorts ranges that are in the order of their entries by their first keys, and records those
+    /// entries.
     pub fn sort(&mut self) {
         let mut pairs: Vec<(D, u32)> =
             std::mem::take(&mut self.firsts).into_iter().zip(0..).collect();
@@ -82,28 +103,37 @@ impl<D: Distance> Runs<D> {
         self.lasts = self.entries.iter().map(|&entry| self.lasts[entry as usize]).collect();
     }
 
-    /// Whether each ends before the next starts.
+    /// Whether each range ends before the next starts.
     pub fn are_apart(&self) -> bool {
         self.lasts.iter().zip(&self.firsts[1..]).all(|(last, next)| last < next)
     }
 }
 
+/// Sorted ranges, with a radix table over their starts.
 pub(crate) struct Sorted<D> {
-    /// Its `firsts` end in a window of padding.
+    /// The ranges. Their `firsts` end in a window of padding, so that a scan may start at any
+    /// range.
     runs: Runs<D>,
     buckets: Spread<D>,
-    /// For each bucket, and one more, how many runs start before it.
+    /// For each bucket, and one more, how many ranges start before it.
     runs_before: Vec<u32>,
 }
 
+/// The map from distances to buckets of equal width. Those beyond either end fall in the bucket at
+/// that end.
 #[derive(Clone, Copy)]
 struct Spread<D> {
+    /// Where the first bucket starts.
     base: D,
+    /// The binary logarithm of a bucket's width.
     shift: u32,
+    /// The number of the last bucket.
     last: u64,
 }
 
 impl<D: Distance> Spread<D> {
+    /// Spreads about one bucket for each range, or more for a small table, over these sorted
+    /// starts.
     fn over(firsts: &[D]) -> Self {
         let outliers: usize = firsts.len() / OUTLIERS;
         let (base, top) = (firsts[outliers], firsts[firsts.len() - 1 - outliers]);
@@ -113,27 +143,31 @@ impl<D: Distance> Spread<D> {
         Self { base, shift, last: top.steps_above(base, shift) }
     }
 
+    /// The bucket of a distance.
     #[inline(always)]
     fn of(self, key: D) -> usize {
         key.steps_above(self.base, self.shift).min(self.last) as usize
     }
 }
 
-/// A search that is under way.
+/// A binary search that is under way.
 #[derive(Clone, Copy, Default)]
 struct Search {
+    /// The key's place in its batch.
     query: u32,
-    /// How many more runs may start at or below the key.
+    /// How many more ranges may start at or below the key.
     open: u32,
 }
 
 impl<D: Distance> Sorted<D> {
+    /// Builds the radix table over ranges that are sorted, and do not overlap.
     pub fn new(mut runs: Runs<D>) -> Self {
         let buckets = Spread::over(&runs.firsts);
         let mut runs_before: Vec<u32> = vec![0; buckets.last as usize + 2];
         for (&first, count) in runs.firsts.iter().zip(1..) {
             runs_before[buckets.of(first) + 1] = count;
         }
+        // A running maximum fills in the buckets in which no range starts.
         let mut most: u32 = 0;
         for count in &mut runs_before {
             most = most.max(*count);
@@ -143,6 +177,8 @@ impl<D: Distance> Sorted<D> {
         Self { runs, buckets, runs_before }
     }
 
+    /// Gives each of at most `MOST` keys its entry, or all ones. On the way, `entries` holds counts
+    /// of ranges, and then the places of ranges.
     #[inline(always)]
     pub fn find<const MOST: usize>(&self, keys: &[impl Number], entries: &mut [u32]) {
         let (least, firsts, lasts) = (self.runs.least, &self.runs.firsts[..], &self.runs.lasts[..]);
@@ -158,7 +194,7 @@ impl<D: Distance> Sorted<D> {
             let window: &[D] = &firsts[*entry as usize..][..D::WINDOW];
             let passed: u32 =
                 *entry + window.iter().map(|&first| u32::from(first <= distance)).sum::<u32>();
-            // The first run starts at 0, so every key has passed that.
+            // The first range starts at 0, so every key has passed that.
             *entry = passed - 1;
         }
         prefetch_each(lasts, entries.iter().map(|&run| run as usize));
@@ -177,7 +213,8 @@ impl<D: Distance> Sorted<D> {
         }
     }
 
-    /// For each key, how many runs start at or below it, or else up to a window fewer.
+    /// The first two steps. For each key, counts the ranges that start at or below it, or else up
+    /// to a window fewer.
     #[inline(always)]
     fn narrow_down<const MOST: usize>(&self, distances: &[D], counts: &mut [u32]) {
         let (firsts, runs_before, buckets) =
@@ -186,6 +223,8 @@ impl<D: Distance> Sorted<D> {
             *count = buckets.of(distance) as u32;
         }
         prefetch_each(runs_before, counts.iter().map(|&bucket| bucket as usize));
+        // Each search is stored, and only an unfinished one moves the count on, so the list is
+        // compacted with no branch.
         let (mut searches, mut unfinished) = ([Search::default(); MOST], 0_usize);
         for (count, query) in counts.iter_mut().zip(0..) {
             let bucket = *count as usize;

@@ -1,7 +1,14 @@
-//! The one form in which a key of text is stored, hashed and compared.
+//! The canonical form in which a key of text is stored, hashed and compared.
 //!
-//! Its quotes are doubled, as they are within a quoted cell, so a kernel's cell needs no copy. The cells
-//! of a key of several columns have a lone quote between them, which no cell can then have.
+//! Its quotes are doubled, as they are within a quoted cell, so a kernel's cell needs no copy. The
+//! cells of a key of several columns have a lone quote and a comma between them, which no cell can
+//! then have. So different cells never make the same key:
+//!
+//! | cells | key |
+//! |---|---|
+//! | `5" disk` | `5"" disk` |
+//! | `a,b` and `c` | `a,b",c` |
+//! | `a` and `b,c` | `a",b,c` |
 
 use std::borrow::Cow;
 
@@ -10,7 +17,7 @@ use crate::batch::output::Output;
 /// The most columns that make one key.
 pub(crate) const MOST_KEY_COLUMNS: usize = 5;
 
-/// A cell as it was meant, with its quotes doubled.
+/// Doubles the quotes in a cell's text. A text without any is not copied.
 pub(crate) fn escaped(cell: Cow<'_, [u8]>) -> Cow<'_, [u8]> {
     if !cell.contains(&b'"') {
         return cell;
@@ -25,7 +32,8 @@ pub(crate) fn unquoted(cell: &[u8]) -> &[u8] {
     if let [b'"', inner @ .., b'"'] = cell { inner } else { cell }
 }
 
-/// The key of these escaped cells. pandas writes `7.0` in a column of numbers that has a gap, so that is `7`.
+/// Writes the key of several escaped cells. A cell such as `7.0` counts as `7`, since pandas writes
+/// that in a column of whole numbers that has a gap.
 #[inline(always)]
 pub(crate) fn push_joined(cells: impl Iterator<Item: AsRef<[u8]>>, key: &mut Output) {
     for (at, cell) in cells.enumerate() {

@@ -1,15 +1,27 @@
 //! Many texts in one allocation, as keys or as answers.
+//!
+//! The layout is that of an Arrow string array: all the bytes end to end, and an array of offsets.
+//!
+//! ```text
+//! bytes     s s h h t t p  (a piece of padding)
+//! starts    0 3 7
+//! ```
+//!
+//! A text is written to `bytes`, and finished with [`Texts::end_text`]. [`Texts::close`] adds the
+//! padding, after which a whole piece can be read from any text's start.
 
 use super::prefetch_each;
 use crate::batch::append::{PIECE, Padded};
 use crate::batch::output::Output;
 use crate::vector::CACHE_LINE;
 
+/// A list of texts, numbered from 0.
 pub(crate) struct Texts {
-    /// The text that is being written comes last. After [`Texts::close`], a piece of padding does.
+    /// The texts end to end. The one that is being written comes last, or else the padding.
     pub bytes: Output,
-    /// Where each starts, and then where the last ends.
+    /// Where each text starts, and then where the last one ends.
     pub starts: Vec<u32>,
+    /// The length of the longest text.
     pub longest: usize,
 }
 
@@ -34,13 +46,15 @@ impl Texts {
         self.bytes.len() - self.starts[self.count()] as usize
     }
 
+    /// Finishes the text that is being written.
     #[inline(always)]
     pub fn end_text(&mut self) {
         self.longest = self.longest.max(self.open_length());
         self.starts.push(self.bytes.len() as u32);
     }
 
-    /// Makes these queries the texts, and closes them. Nothing asks for their longest, so that is not kept.
+    /// Replaces the texts with a batch of queries, and closes them. Nothing asks for the longest
+    /// query, so `longest` is not kept up.
     #[inline(always)]
     pub fn refill<'a>(&mut self, texts: impl Iterator<Item = &'a [u8]> + Clone) {
         self.clear();
@@ -58,6 +72,7 @@ impl Texts {
         self.bytes.advance(written + PIECE);
     }
 
+    /// Adds all the other's texts. Neither may be closed.
     #[cfg(feature = "cli")]
     pub fn append(&mut self, other: &Self) {
         let before = self.bytes.len() as u32;
@@ -66,18 +81,19 @@ impl Texts {
         self.longest = self.longest.max(other.longest);
     }
 
+    /// Adds the padding. No text may be added after it.
     pub fn close(mut self) -> Self {
         self.bytes.push(&[0; PIECE]);
         self
     }
 
-    /// Only for closed texts.
+    /// A text with the bytes that follow it. The texts must be closed.
     #[inline(always)]
     pub fn padded(&self, number: usize) -> Padded<'_> {
         self.reader()(number)
     }
 
-    /// The same for a loop, which then keeps both slices in registers.
+    /// [`Texts::padded`] as a closure for a loop, which then keeps both slices in registers.
     #[inline(always)]
     pub fn reader<'a>(&'a self) -> impl Fn(usize) -> Padded<'a> + Copy {
         let (starts, bytes): (&[u32], &[u8]) = (&self.starts, self.bytes.as_bytes());
@@ -88,7 +104,8 @@ impl Texts {
         }
     }
 
-    /// Starts to fetch the texts with these numbers. Any beyond the last stands for that.
+    /// Prefetches the texts with these numbers: their offsets, and then as many cache lines as a
+    /// usual text takes. A number beyond the last stands for the last.
     #[inline(always)]
     pub fn prefetch(&self, numbers: impl Iterator<Item = u32> + Clone) {
         const MOST_LINES: usize = 8;
@@ -112,7 +129,8 @@ impl Texts {
     }
 }
 
-/// A few moves that may overlap copy a short text, with fewer branches on its length than `memcpy` has.
+/// Copies a text to room of the same length. A short one takes a few moves that may overlap, with
+/// fewer branches on its length than `memcpy` has.
 #[inline(always)]
 fn copy_short(text: &[u8], room: &mut [u8]) {
     const WORD: usize = 4;

@@ -1,4 +1,7 @@
-//! The three problems, answered from the tables.
+//! The three problems, answered from their tables.
+//!
+//! [`Problem`] answers one query here, for the scalar reader. Each problem also has a file that
+//! answers a kernel's whole run, with loops over its columns that use vectors.
 
 mod game;
 mod rod;

@@ -1,10 +1,17 @@
-//! A run of snowman queries: the formula of [`snowman::count`](crate::snowman::count), in 16 bits.
+//! Answers a run of snowman queries by the formula of [`snowman::count`](crate::snowman::count), in
+//! lanes of 16 bits.
+//!
+//! The count is min(⌊(n + m·t) / k⌋, p·t). Vectors cannot divide integers, so the division is a
+//! multiplication by a reciprocal from a table. That estimate is at most 1 too small, and the
+//! remainder shows when it is. For 100 / 10, it is (100 × 6553) >> 16 = 9, and the remainder of 10
+//! corrects it to 10.
 
 use crate::batch::flat;
 use crate::batch::output::Output;
 use crate::text::kernel::{BATCH, Run};
 
-/// The formula has a loop of its own, which is compiled to vector instructions.
+/// Writes a line for each query, which must all be in range. The reciprocals are gathered first, so
+/// that the formula's loop is compiled to vector instructions.
 #[inline(always)]
 pub(super) fn answer(run: &Run<'_>, output: &mut Output) {
     let rows = run.len();

@@ -1,7 +1,10 @@
-//! The types that can be a [`Lookup`](super::Lookup)'s keys, and how each becomes a number or bytes.
+//! The types that can be a [`Lookup`](super::Lookup)'s keys, and how each becomes a number or
+//! bytes.
 //!
-//! A table and its queries must be of one kind, but need not have one type. Each is widened to a form that
-//! holds every key of that kind, so the query `256_u16` never finds the key `0_u8`.
+//! A table and its queries must be of one kind, but need not have one type. Each is widened to a
+//! form that holds every key of that kind, so the query `256_u16` never finds the key `0_u8`.
+//! Floats and addresses then become integers in the same order, so that they share the integers'
+//! indexes, ranges included.
 
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
 
@@ -34,6 +37,7 @@ pub enum Address {}
 #[derive(Debug)]
 pub enum Text {}
 
+/// A key in the widest type of its kind.
 pub enum Form<'a> {
     Number(i128),
     Float(f64),
@@ -41,8 +45,9 @@ pub enum Form<'a> {
     Bytes(&'a [u8]),
 }
 
+/// The private half of [`Key`]. Other crates cannot name it, which seals that trait.
 pub trait Widen {
-    /// The least and the most that it can have as a [`Number`].
+    /// The least and the greatest [`Number`] that a key of this type can be.
     const SPAN: [i128; 2];
 
     fn widen(&self) -> Form<'_>;
@@ -63,6 +68,7 @@ impl<K: Widen> Number for K {
     }
 }
 
+/// The span of a type that has no narrower one.
 const ANY: [i128; 2] = [i128::MIN, i128::MAX];
 
 /// Every [rank] is within these.
@@ -87,7 +93,7 @@ macro_rules! keys {
     )+};
 }
 
-/// The same for keys that can also end a range.
+/// Makes keys as `keys!` does, of types that can also end a range.
 macro_rules! bounds {
     ($kind:ty: $($types:ty),+ => $span:expr, |$key:ident| $form:expr) => {
         keys!($kind: $($types),+ => $span, |$key| $form);
@@ -108,8 +114,9 @@ bounds!(Address: IpAddr => ANY, |key| match key {
 keys!(Text: &str, String, Box<str> => ANY, |key| Form::Bytes(key.as_bytes()));
 keys!(Text: &[u8], Vec<u8>, Box<[u8]> => ANY, |key| Form::Bytes(key));
 
-/// How many floats lie between this one and zero, with its sign. That keeps their order. NaN's rank is beyond
-/// the infinities, where no table has a key.
+/// A float's place in the order of all floats, counted from zero: its bits turned from sign and
+/// magnitude into two's complement. So −0 and 0 have one rank. NaN's is beyond the infinities,
+/// where no table has a key.
 #[inline(always)]
 pub(super) fn rank(float: f64) -> i128 {
     // The sign is all ones or 0, so that no branch depends on it.

@@ -1,4 +1,8 @@
-//! A user's own table over slices, with the same index as a join.
+//! A user's own table over slices, with the same indexes as a join.
+//!
+//! A [`Lookup`] is a [`RowFinder`], which takes keys to row numbers, and the caller's values. It
+//! works a batch of 512 keys at a time: first it finds all their rows, and then it reads all their
+//! values. A long slice is shared among threads.
 
 use std::marker::PhantomData;
 use std::num::NonZeroUsize;
@@ -13,7 +17,8 @@ use crate::batch::parallel::{share_out, threads_for};
 use crate::text::kernel::BATCH;
 use crate::vector::{InstructionSet, Native, with_vectors};
 
-/// A thread takes so many keys at a time. Fewer would even out the threads' work, but contend for a lock.
+/// How many keys a thread takes at a time. Fewer would even out the threads' work, but contend for
+/// a lock.
 const TURN: usize = 16 * BATCH;
 
 /// Keys, or ranges of keys, each with a value. It looks up a slice of keys at a time.
@@ -140,7 +145,8 @@ impl<'v, Kind, Value: Sync> Lookup<'v, Kind, Value> {
         self.in_batches(keys, rows, |found, rows| rows.copy_from_slice(found))
     }
 
-    /// `answer` is given the rows of some keys, and the room for their answers.
+    /// Finds the rows of all the keys, on threads if they are many. `answer` is given each batch's
+    /// rows, and the room for their answers.
     fn in_batches<K: Key, Answer: Send>(
         &self,
         keys: &[K],

@@ -91,6 +91,7 @@ pub fn snowman(queries: &[[u32; 5]], answers: &mut [u32]) -> Result<(), Error> {
     each(queries, answers, |[n, m, k, p, t]| snowman::count(n, m, k, p, t))
 }
 
+/// Answers each query, up to the first for which `look_up` has no answer.
 fn each<Query: Copy, Answer>(
     queries: &[Query],
     answers: &mut [Answer],

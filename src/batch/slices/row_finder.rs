@@ -1,5 +1,8 @@
-//! From keys to the numbers of their rows. This is the half of a [`Lookup`](super::Lookup) that has no
-//! values, which lets a binding for another language keep those in its own form.
+//! From keys to the numbers of their rows. This is the half of a [`Lookup`](super::Lookup) that has
+//! no values, which lets a binding for another language keep those in its own form.
+//!
+//! A [`KeyList`] gathers the keys, and becomes a [`RowFinder`]. A row may have no key, as a null in
+//! a data frame has none. The index numbers only the rows that have one, and calls those *entries*.
 
 use std::iter;
 
@@ -19,6 +22,7 @@ pub const NO_ROW: u32 = u32::MAX;
 /// A table's keys, gathered row by row. All must be of one kind.
 pub struct KeyList {
     keys: Keys,
+    /// How many rows have a key.
     entries: u32,
     /// The rows that have no key, in order.
     skipped: Vec<u32>,
@@ -28,7 +32,8 @@ pub struct KeyList {
 pub struct RowFinder {
     /// An empty table has none.
     index: Option<Index>,
-    /// This is empty if no row was skipped, since each entry is then its row.
+    /// The row of each entry. This is empty if no row was skipped, since each entry is then its
+    /// row.
     row_of_entry: Vec<u32>,
 }
 
@@ -39,7 +44,7 @@ impl Default for KeyList {
 }
 
 impl KeyList {
-    /// Makes room for so many keys of text, with so many bytes in all.
+    /// Makes room for `count` keys of text, with `bytes` in all.
     pub fn reserve_texts(&mut self, count: usize, bytes: usize) {
         self.keys.reserve_texts(count, bytes);
     }
@@ -70,12 +75,12 @@ impl KeyList {
         Ok(())
     }
 
-    /// Of the rows that share a key, the last counts, whatever their values.
+    /// Makes the last of the rows that share a key count, whatever their values.
     pub fn keep_last(&mut self) {
         self.keys.overlaps.duplicates = Some(Duplicates::Last);
     }
 
-    /// Two rows may share a key if they `agree`, and the first then counts.
+    /// Builds the index. Two rows may share a key if they `agree`, and the first then counts.
     pub fn index(mut self, agree: &dyn Fn(usize, usize) -> bool) -> Result<RowFinder, TableError> {
         let row_of_entry: Vec<u32> = self.row_of_entry();
         let row = |entry: usize| row_of_entry.get(entry).map_or(entry, |&row| row as usize);
@@ -110,7 +115,8 @@ impl KeyList {
         TableError(format!("row {}: {reason}", self.rows()))
     }
 
-    /// A table of IPv4 addresses alone keeps the quicker index of narrow keys.
+    /// Adds a range of addresses, within which a smaller block may nest. A table of IPv4 addresses
+    /// alone keeps the quicker index of 64-bit keys.
     fn push_addresses(&mut self, ends: [u128; 2]) -> Result<(), BuildError> {
         self.keys.overlaps.nests = true;
         match ends.map(|end| u32::try_from(of_ipv6(end))) {
@@ -124,7 +130,8 @@ impl RowFinder {
     /// The most keys that are looked up together. A caller who works between batches takes this many.
     pub const BATCH: usize = BATCH;
 
-    /// Gives each of a batch of keys its row, or else [`NO_ROW`]. `keys` may go on with the next batch.
+    /// Gives each of a batch of keys its row, or else [`NO_ROW`]. The batch is as long as `rows`.
+    /// `keys` may go on with the next batch, which is then prefetched.
     pub fn find<K: Key>(&self, keys: &[K], rows: &mut [u32]) {
         with_vectors(
             Native::detect(),
@@ -133,7 +140,7 @@ impl RowFinder {
         );
     }
 
-    /// The same for texts that lie within longer slices, and so need no copy. `text_at` gives
+    /// Finds the rows of texts that lie within longer slices, and so need no copy. `text_at` gives
     /// the bytes from a text's start on, and how many of those are its own.
     pub fn find_texts<'a>(&self, text_at: impl Fn(usize) -> (&'a [u8], usize), rows: &mut [u32]) {
         let Some(Index::Hashed(hashed)) = &self.index else { return rows.fill(NO_ROW) };
@@ -154,7 +161,8 @@ impl RowFinder {
         self.to_rows(rows);
     }
 
-    /// `texts` is room for a copy of the keys, since an index of text is slow unless it may read past their ends.
+    /// The body of [`RowFinder::find`]. `texts` is room for a padded copy of the keys, since an
+    /// index of text is slow unless it may read past their ends.
     #[inline(always)]
     pub(super) fn find_batch<K: Key>(
         &self,
@@ -186,6 +194,7 @@ impl RowFinder {
         self.to_rows(rows);
     }
 
+    /// Replaces each entry's number with its row's.
     #[inline(always)]
     fn to_rows(&self, entries: &mut [u32]) {
         if !self.row_of_entry.is_empty() {

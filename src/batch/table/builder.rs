@@ -1,4 +1,8 @@
-//! Gathers a table's entries in any order.
+//! Gathers a table's entries in any order, and makes the [`Table`].
+//!
+//! Keys and cells are added separately, and matched by their order: the nth key that goes to `keys`
+//! belongs to the nth entry's cells. Cells are stored as they will mostly be written, with commas
+//! between them and quotes where they need them.
 
 #[cfg(feature = "cli")]
 use std::ops::RangeInclusive;
@@ -11,6 +15,7 @@ use crate::batch::index::{Beyond, Grid};
 use crate::batch::index::{BuildError, Index, Keys, MOST_BYTES, MOST_ENTRY_BYTES, Texts};
 use crate::text::key::Radix;
 
+/// A table that is being filled.
 pub(crate) struct Builder {
     pub key_heading: Option<String>,
     pub headings: Vec<String>,
@@ -19,6 +24,7 @@ pub(crate) struct Builder {
     /// Whether the last cells are for any key that has no entry.
     pub has_default: bool,
     pub keys: Keys,
+    /// Each entry's cells, as one text.
     pub(super) texts: Texts,
     /// How many cells the entry that is being written has.
     open_cells: usize,
@@ -72,12 +78,14 @@ impl Builder {
         if self.texts.bytes.len() > MOST_BYTES { Err(BuildError::TooLong) } else { Ok(()) }
     }
 
-    /// For entries that were given no keys, and that fill these axes in row-major order.
+    /// Makes a table of entries that were given no keys, and that fill these axes in row-major
+    /// order.
     #[cfg(feature = "cli")]
     pub fn finish_grid(self, indices: Vec<RangeInclusive<i128>>, beyond: Beyond) -> Table {
         self.finish(Index::Grid(Grid { indices, beyond }))
     }
 
+    /// Indexes the keys, and makes the table. Entries may share a key if their cells are the same.
     pub fn finish_keys(mut self) -> Result<Table, BuildError> {
         let keys: Keys = std::mem::replace(&mut self.keys, Keys::new());
         let index: Index =

@@ -1,4 +1,9 @@
-//! Adds many entries to a builder at once: a kernel's run, or all that another thread has gathered.
+//! The fast ways to fill a [`Builder`]: with a kernel's whole run, or with all that another thread
+//! has gathered.
+//!
+//! A large table is mostly a CSV whose values are neighbouring columns. A row's values are then
+//! spelled already as the builder stores them, and one copy takes them all. Only other rows are
+//! spelled again cell by cell.
 
 use std::ops::Range;
 
@@ -9,18 +14,21 @@ use crate::batch::index::{MOST_BYTES, MOST_ENTRIES, MOST_ENTRY_BYTES, Texts, tex
 use crate::text::kernel::Run;
 use crate::vector::{InstructionSet, Native};
 
-/// A text of up to so many bytes is copied as one piece that overshoots its end.
+/// A text of up to this many bytes is moved by one wild copy, which overshoots its end.
 const COPIED: usize = 64;
 
 impl Builder {
-    /// Whether cells from so much text are sure to pass no limit, even if they gain quotes.
+    /// Whether the cells in `bytes` of text are sure to pass no limit. Quotes can at most triple
+    /// their length.
     pub fn has_room_for(&self, bytes: usize) -> bool {
         3 * bytes <= MOST_ENTRY_BYTES.min(MOST_BYTES.saturating_sub(self.texts.bytes.len()))
     }
 
-    /// Adds the cells in these columns of the first so many rows. There must be room for them.
+    /// Adds an entry for each of the run's first `rows` rows, with the cells in these of its
+    /// columns of text. [`Builder::has_room_for`] must hold for the run's text.
     ///
-    /// A cell's quotes are doubled already, so it is copied as it is, with or without those around it.
+    /// A cell's own quotes are doubled already, so it is copied as it is, with or without those
+    /// around it.
     pub fn push_run_cells(&mut self, run: &Run<'_>, rows: usize, columns: Range<usize>) {
         let columns: Vec<&[[u16; 2]]> = columns.map(|column| run.spans(column)).collect();
         let has_commas: bool = run.separators().iter().all(|&separator| separator == b',');
@@ -53,7 +61,8 @@ impl Builder {
         });
     }
 
-    /// `write` puts a row's cells at the start of some room, and returns their length.
+    /// Adds an entry for each of the first `rows` rows. `write` puts a row's cells at the start of
+    /// some room, and returns their length.
     #[inline(always)]
     fn push_entries(
         &mut self,
@@ -79,7 +88,8 @@ impl Builder {
         self.keys.clear();
     }
 
-    /// Adds all the other's entries. Returns false, and adds none, unless that is plain sailing.
+    /// Adds all the other's entries. Returns false, and adds none, if that would pass a limit or
+    /// the keys differ in width. The caller then adds them one by one.
     pub fn append(&mut self, other: &Self) -> bool {
         let has_room: bool = self.entries() + other.entries() <= MOST_ENTRIES
             && self.texts.bytes.len() + other.texts.bytes.len() <= MOST_BYTES;
@@ -91,7 +101,8 @@ impl Builder {
     }
 }
 
-/// Whether each cell that has quotes shows a comma in its first piece. That is why most quotes are there.
+/// Whether the cells with quotes are just those that show a comma in their first piece. That is why
+/// most quotes are there.
 fn have_needed_quotes(run: &Run<'_>, cells: &[[u16; 2]]) -> bool {
     let needless = cells.iter().filter(|&&[start, end]| {
         let piece: &[u8; PIECE] = run.from(start).first_chunk().expect("a cell has a margin");
@@ -101,7 +112,7 @@ fn have_needed_quotes(run: &Run<'_>, cells: &[[u16; 2]]) -> bool {
     needless.count() == 0
 }
 
-/// Copies the start of a text that has a margin, and returns its length.
+/// Copies the first `length` bytes of a text that has a margin after it, and returns `length`.
 #[inline(always)]
 fn copy(padded: &[u8], length: usize, room: &mut [u8]) -> usize {
     match length {

@@ -1,4 +1,13 @@
 //! The cells of each entry, spelled once so that an answer is only a copy.
+//!
+//! How cells are written depends on the file that they join. An entry's spelling with commas is
+//! stored when the table is built, and any other is made for all entries when it is first needed:
+//!
+//! | output | an entry of two cells |
+//! |---|---|
+//! | commas | `"tea, green",1.5` |
+//! | semicolons | `tea, green;1.5` |
+//! | semicolons and decimal commas | `tea, green;1,5` |
 
 use std::borrow::Cow;
 use std::sync::OnceLock;
@@ -17,9 +26,10 @@ pub(super) struct Spelling {
 impl Spelling {
     const USUAL: Self = Self { separator: b',', has_decimal_commas: false };
 
-    /// A separator is ASCII.
+    /// How many there can be, since a separator is ASCII.
     const COUNT: usize = 2 * 128;
 
+    /// Its place among those.
     fn number(self) -> usize {
         2 * usize::from(self.separator) + usize::from(self.has_decimal_commas)
     }
@@ -29,7 +39,8 @@ impl Spelling {
 pub(super) struct Entries {
     /// With commas between the cells, and quotes where those need them.
     usual: Texts,
-    /// `None` where the usual texts serve.
+    /// The texts in each other spelling, by its number. A `None` within means that the usual texts
+    /// serve.
     others: Vec<OnceLock<Option<Texts>>>,
 }
 
@@ -49,11 +60,13 @@ impl Entries {
         self.usual.bytes.len() / self.count()
     }
 
+    /// The texts in this spelling. The first thread to ask makes them.
     pub fn spelled(&self, spelling: Spelling) -> &Texts {
         let respell = || self.changes_with(spelling).then(|| self.respelled(spelling));
         self.others[spelling.number()].get_or_init(respell).as_ref().unwrap_or(&self.usual)
     }
 
+    /// Whether any text may differ in this spelling. If none does, no copy is made.
     fn changes_with(&self, spelling: Spelling) -> bool {
         let has = |byte: u8| memchr::memchr(byte, self.usual.bytes.as_bytes()).is_some();
         let has_empty = || self.usual.starts.windows(2).any(|pair| pair[0] == pair[1]);

@@ -1,4 +1,8 @@
-//! One thread's use of a table: from keys to their texts, a stage at a time.
+//! One thread's side of a join: from a run of keys to their cells in the output.
+//!
+//! A run goes through one stage at a time, as in a vectorised query engine: find every key's entry,
+//! prefetch every entry's text, and then copy them all. So the cache misses of a stage overlap, and
+//! no branch depends on whether a key is present.
 
 use super::Table;
 use super::entries::Spelling;
@@ -10,14 +14,16 @@ use crate::batch::printer::{Only, Style};
 use crate::batch::query_format::Query;
 use crate::text::kernel::{BATCH, Run};
 
-/// A run is cut short once its answers pass this, which bounds the memory.
+/// A run is cut short once its answers pass this many bytes, which bounds the memory.
 const MOST_BYTES: usize = 1 << 18;
 
+/// A shared table, with one thread's memory for probing it.
 pub(crate) struct Join<'a> {
     table: &'a Table,
     style: Style<'a>,
-    /// The one answer that says that a value is missing, in the spelling that was last asked for.
+    /// The answer for an absent key or a missing value, in the spelling that was last asked for.
     missing: Option<(Spelling, Texts)>,
+    /// Memory for a run's keys, where each is made of several columns.
     joined_keys: Texts,
     /// How many keys have been found absent, since this was last taken.
     pub unmatched: u64,
@@ -36,17 +42,19 @@ impl<'a> Join<'a> {
         }
     }
 
+    /// The cells for a row that lacks its key.
     pub fn missing(&mut self, separator: u8) -> &[u8] {
         self.spell_missing(separator).get(0)
     }
 
-    /// The number of the key's entry, or all ones.
+    /// The number of the key's entry, or all ones if it is absent, which is counted.
     pub fn find(&mut self, query: &Query<'_>) -> u32 {
         let entry: u32 = self.table.index.find_one(query);
         self.unmatched += u64::from(absence(entry) & 1);
         entry
     }
 
+    /// The cells that answer with an entry from [`Join::find`], be it present or absent.
     pub fn cells(&mut self, entry: u32, separator: u8) -> &[u8] {
         let Padded { bytes: padded, length } = self.answers(separator).of(entry);
         &padded[..length]
@@ -117,10 +125,11 @@ impl<'a> Join<'a> {
     }
 }
 
-/// The texts for the keys that are present, and for those that are absent. An index into these
-/// takes the place of a branch that could not be predicted.
+/// The texts for keys that are present, and the one for those that are absent. An index into the
+/// pair takes the place of a branch that could not be predicted.
 #[derive(Clone, Copy)]
 struct Answers<'a> {
+    /// The texts of all entries, and the text for an absent key.
     bytes: [&'a [u8]; 2],
     starts: &'a [u32],
     absent_length: u32,
@@ -128,6 +137,7 @@ struct Answers<'a> {
 }
 
 impl<'a> Answers<'a> {
+    /// The text for an entry's number, or for all ones.
     #[inline(always)]
     fn of(&self, entry: u32) -> Padded<'a> {
         // An absent key reads the first entry's start, which is 0.
@@ -140,7 +150,8 @@ impl<'a> Answers<'a> {
         }
     }
 
-    /// Cuts the run short if its answers are too long, and gives a bound on those that are left.
+    /// Cuts the run short if its answers are too long, and returns a bound on the bytes of those
+    /// that are left.
     #[inline(always)]
     fn fit(&self, entries: &[u32], run: &mut Run<'_>) -> usize {
         if self.longest * entries.len() <= MOST_BYTES {

@@ -1,4 +1,15 @@
-//! A user's own table, as a source of answers.
+//! A user's own table, as a source of answers: the build side of a join whose other side is
+//! streamed.
+//!
+//! A [`Table`] is an index from keys to the numbers of entries, and each entry's cells as text. It
+//! does not change once it is built, so all threads share it.
+//!
+//! | file | job |
+//! |---|---|
+//! | `builder` | Gathers the entries one by one. |
+//! | `bulk` | Adds a kernel's run to a builder, or another thread's builder. |
+//! | `entries` | Holds each entry's cells, spelled as the output needs them. |
+//! | `join` | One thread's probes of the table: from keys to text in the output. |
 
 mod builder;
 #[cfg(feature = "cli")]
@@ -32,15 +43,17 @@ use crate::text::key::Radix;
 pub struct Table {
     index: Index,
     entries: Entries,
-    /// Whether there is one more entry, which is for any key that has none.
+    /// Whether there is one more entry, the last, which answers any key that has none.
     has_default: bool,
     /// What goes between the cells of an answer that joins no row.
     separator: u8,
+    /// The heading of the keys' column, which a header of queries is expected to have too.
     pub(crate) key_heading: Option<String>,
     /// Whether the queries are known to have a header with that heading.
     pub(crate) is_heading_shared: bool,
+    /// The heading of each cell of an entry.
     pub(super) headings: Vec<String>,
-    /// That of the file's keys, and so of the queries.
+    /// How the table's keys were read, and so how those of queries are.
     pub(crate) radix: Radix,
 }
 
@@ -60,7 +73,8 @@ impl Table {
         Self::from_ranges(key_heading, headings, entries)
     }
 
-    /// The same for ranges of keys. An IPv4 address in a stream is the key that [`u32::from`] gives.
+    /// The same as [`Table::from_keys`], for ranges of keys. An IPv4 address in a stream is the key
+    /// that [`u32::from`] gives.
     ///
     /// # Errors
     /// As for [`Table::from_keys`], and if a range is empty.
@@ -74,7 +88,7 @@ impl Table {
         })
     }
 
-    /// The same for keys of any bytes, which a query must have exactly.
+    /// The same as [`Table::from_keys`], for keys of any bytes, which a query must have exactly.
     ///
     /// # Errors
     /// As for [`Table::from_keys`]. The limits on text hold for the keys too.
@@ -131,7 +145,8 @@ impl Table {
         self.index.axes()
     }
 
-    /// Long answers would swell a block of short queries beyond the cache.
+    /// How many bytes of queries to take at a time. It is less where entries are long, since their
+    /// answers would swell a block of short queries beyond the cache.
     pub(super) fn read_size(&self) -> usize {
         ((1 << 21) / (4 + self.entries.mean_length())).clamp(1 << 12, 1 << 17)
     }
