@@ -12,15 +12,15 @@
 //! Rows and answers are short, so a call of `memcpy` for each would cost more than the copying. The
 //! loops over runs use *wild copies* instead, as LZ4's decoder does: they always move a piece of a
 //! fixed size, which takes a few vector instructions, and then advance by the true length. The next
-//! copy overwrites the excess. That needs padding after the source, which [`Padded`] stands for,
-//! and room after the destination, which [`Output::room`] gives.
+//! copy overwrites the excess. That needs padding after the source, which [`PaddedText`] stands
+//! for, and room after the destination, which [`Output::room`] gives.
 
 use super::cells::{push_cell, push_cells};
 use super::output::Output;
 use super::printer::Only;
 use super::query_format::{AnswerFormat, AnswerLength};
 use crate::text::kernel::Run;
-use crate::text::{MARGIN, Place, RawLine};
+use crate::text::{InsertionPoint, MARGIN, RawLine};
 use crate::vector::{InstructionSet, Native};
 
 /// A row of up to this many bytes is moved by one wild copy.
@@ -31,16 +31,16 @@ pub(super) const PIECE: usize = 16;
 const LINE_END: usize = "\r\n".len();
 
 /// A text with the bytes that follow it in memory, so that a whole piece can be read from its
-/// start. Whoever makes one for a wild copy must give it at least a piece of bytes.
+/// start. For a wild copy, `bytes` must have at least a piece.
 #[derive(Clone, Copy)]
-pub(crate) struct Padded<'a> {
+pub(crate) struct PaddedText<'a> {
     /// The text, and then whatever follows it.
     pub bytes: &'a [u8],
     /// The length of the text itself.
     pub length: usize,
 }
 
-impl<'a> Padded<'a> {
+impl<'a> PaddedText<'a> {
     /// The text without its padding.
     #[inline(always)]
     pub fn own_bytes(self) -> &'a [u8] {
@@ -51,7 +51,7 @@ impl<'a> Padded<'a> {
 /// Copies a line, with these cells added at `place`. They get quotes where they need them.
 pub(super) fn append_cells(
     raw: RawLine<'_>,
-    place: Place,
+    place: InsertionPoint,
     cells: impl IntoIterator<Item = impl AsRef<[u8]>>,
     output: &mut Output,
 ) {
@@ -62,7 +62,7 @@ pub(super) fn append_cells(
 /// separators between them.
 pub(super) fn append_with(
     raw: RawLine<'_>,
-    place: Place,
+    place: InsertionPoint,
     output: &mut Output,
     write: impl FnOnce(&mut Output),
 ) {
@@ -128,11 +128,11 @@ pub(super) fn append_to_run(
 fn lines(
     mut text: &[u8],
     length_of: impl Fn(&[u8; PIECE]) -> usize,
-) -> impl Iterator<Item = Padded<'_>> {
+) -> impl Iterator<Item = PaddedText<'_>> {
     std::iter::from_fn(
         #[inline(always)]
         move || {
-            let answer = Padded { bytes: text, length: length_of(text.first_chunk()?) % PIECE };
+            let answer = PaddedText { bytes: text, length: length_of(text.first_chunk()?) % PIECE };
             text = &text[answer.length + 1..];
             Some(answer)
         },
@@ -144,7 +144,7 @@ fn append_one_by_one(run: &Run<'_>, answers: &[u8], format: &AnswerFormat, outpu
     let (mut start, answers) = (run.start(), answers.split_inclusive(|&byte| byte == b'\n'));
     for ((&end, &separator), answer) in run.ends().iter().zip(run.separators()).zip(answers) {
         let raw = RawLine::new(run.between(start, end));
-        let place = Place { at: raw.without_end().len(), separator, omitted: 0 };
+        let place = InsertionPoint { at: raw.without_end().len(), separator, omitted: 0 };
         append_cells(raw, place, cells_of(answer, format), output);
         start = end;
     }
@@ -155,7 +155,7 @@ fn append_one_by_one(run: &Run<'_>, answers: &[u8], format: &AnswerFormat, outpu
 #[inline(always)]
 pub(super) fn merge<'a>(
     run: &Run<'_>,
-    answers: impl Iterator<Item = Padded<'a>>,
+    answers: impl Iterator<Item = PaddedText<'a>>,
     bytes: usize,
     separator: u8,
     output: &mut Output,
@@ -163,7 +163,7 @@ pub(super) fn merge<'a>(
     const PIECES: usize = ROW_PIECE + 1 + PIECE + LINE_END;
     let (room, window) = (output.room(run.text().len() + run.len() + bytes + PIECES), run.window);
     let (mut start, mut written): (u16, usize) = (run.start(), 0);
-    for (&end, Padded { bytes: padded, length: added }) in run.ends().iter().zip(answers) {
+    for (&end, PaddedText { bytes: padded, length: added }) in run.ends().iter().zip(answers) {
         let [from, to] = [start, end].map(|position| MARGIN + usize::from(position));
         let line_end = 1 + usize::from(window[to - LINE_END..to] == *b"\r\n");
         let (row, ending) = (to - line_end - from, &window[to - line_end..][..LINE_END]);
@@ -174,7 +174,7 @@ pub(super) fn merge<'a>(
             room[row + 1..][..PIECE].copy_from_slice(&padded[..PIECE]);
             room[row + 1 + added..][..LINE_END].copy_from_slice(ending);
         } else {
-            let answer = Padded { bytes: padded, length: added };
+            let answer = PaddedText { bytes: padded, length: added };
             merge_long(&window[from..to], row, separator, answer, &mut room[written..]);
         }
         (start, written) = (end, written + (to - from) + 1 + added);
@@ -185,7 +185,7 @@ pub(super) fn merge<'a>(
 /// Copies a line with its answer at `place`, where either is too long for a wild copy. This stays
 /// out of line, since its calls would cost the loop of short rows its registers.
 #[inline(never)]
-fn merge_long(line: &[u8], place: usize, separator: u8, answer: Padded<'_>, room: &mut [u8]) {
+fn merge_long(line: &[u8], place: usize, separator: u8, answer: PaddedText<'_>, room: &mut [u8]) {
     room[..place].copy_from_slice(&line[..place]);
     room[place] = separator;
     match answer.length {
@@ -200,7 +200,7 @@ fn merge_long(line: &[u8], place: usize, separator: u8, answer: Padded<'_>, room
 /// comes with whether its row has a match.
 pub(super) fn merge_only<'a>(
     run: &Run<'_>,
-    answers: impl Iterator<Item = (Padded<'a>, bool)>,
+    answers: impl Iterator<Item = (PaddedText<'a>, bool)>,
     only: Only,
     separator: u8,
     output: &mut Output,
@@ -210,7 +210,7 @@ pub(super) fn merge_only<'a>(
         let raw = RawLine::new(run.between(std::mem::replace(&mut start, end), end));
         match (only, is_matched) {
             (Only::Matched, true) => {
-                let place = Place { at: raw.without_end().len(), separator, omitted: 0 };
+                let place = InsertionPoint { at: raw.without_end().len(), separator, omitted: 0 };
                 append_with(raw, place, output, |output| {
                     output.push(&answer.bytes[..answer.length])
                 });
@@ -224,12 +224,12 @@ pub(super) fn merge_only<'a>(
 /// Writes each answer as a line of its own. They have at most `bytes` in all.
 #[inline(always)]
 pub(super) fn push_lines<'a>(
-    answers: impl ExactSizeIterator<Item = Padded<'a>>,
+    answers: impl ExactSizeIterator<Item = PaddedText<'a>>,
     bytes: usize,
     output: &mut Output,
 ) {
     let (room, mut written) = (output.room(bytes + answers.len() + PIECE), 0_usize);
-    for Padded { bytes: padded, length } in answers {
+    for PaddedText { bytes: padded, length } in answers {
         if length < PIECE {
             let piece: &mut [u8] = &mut room[written..][..PIECE];
             piece.copy_from_slice(&padded[..PIECE]);

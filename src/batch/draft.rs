@@ -5,9 +5,9 @@
 //! So a thread cuts its block in three:
 //!
 //! ```text
-//! head    up to the end of the first whole query    left to the sink
-//! body    answered by the thread, on the guess that it starts between two queries
-//! tail    whatever is left when the output is full  left to the sink
+//! head    The lines up to the end of the first whole query. They are left to the sink.
+//! body    The lines that the thread answers, on the guess that they start between two queries.
+//! tail    Any lines that remain when the thread's output is full. They are left to the sink too.
 //! ```
 //!
 //! The sink gets the drafts in order. It reads the head itself, and so learns the true state at the
@@ -18,26 +18,26 @@
 use std::io::{Read, Write};
 use std::ops::Range;
 
-use super::reader::{Reader, Workspace};
-use super::settings::Settings;
+use super::reader::{QueryReader, Workspace};
+use super::settings::EngineSettings;
 use super::sink::Sink;
 use super::{Error, parallel};
 use crate::text::{Block, Blocks, Cursor};
 
-/// A block that shows no whole query in so many lines is left to the sink.
+/// A block that shows no whole query within this many lines is left to the sink.
 const LONGEST_HEAD: usize = 64;
 
 /// A block, and a thread's speculative answers to it.
-struct Draft<'a> {
+struct AnswerDraft<'a> {
     block: Block,
     /// A longer block has a very long line, and is left to the sink, so that only one thread needs
     /// memory for such lines.
     longest_block: usize,
-    /// The state that a body is assumed to start in, from [`Reader::ahead`].
-    template: Reader<'a>,
+    /// The state that a body is assumed to start in, from [`QueryReader::speculative`].
+    template: QueryReader<'a>,
     work: Workspace<'a>,
     /// The part of the block that has been answered, and the reader's state after it.
-    body: Option<(Range<usize>, Reader<'a>)>,
+    body: Option<(Range<usize>, QueryReader<'a>)>,
 }
 
 /// Answers all further blocks on `threads` threads. Each takes `read_size` bytes of input at a
@@ -48,14 +48,15 @@ pub(super) fn answer_rest<'a>(
     threads: usize,
     read_size: usize,
 ) -> Result<(), Error> {
-    let drafts =
-        parallel::drafts(threads, || Draft::new(sink.settings, sink.reader.ahead(), read_size));
+    let drafts = parallel::drafts(threads, || {
+        AnswerDraft::new(sink.settings, sink.reader.speculative(), read_size)
+    });
     parallel::run(blocks, drafts, &mut |has_block, draft| {
         sink.step(has_block, |sink| draft.submit(sink))
     })
 }
 
-impl parallel::Draft for Draft<'_> {
+impl parallel::Draft for AnswerDraft<'_> {
     fn block(&mut self) -> &mut Block {
         &mut self.block
     }
@@ -75,8 +76,8 @@ impl parallel::Draft for Draft<'_> {
     }
 }
 
-impl<'a> Draft<'a> {
-    fn new(settings: &Settings<'a>, template: Reader<'a>, read_size: usize) -> Self {
+impl<'a> AnswerDraft<'a> {
+    fn new(settings: &EngineSettings<'a>, template: QueryReader<'a>, read_size: usize) -> Self {
         let (block, work) = (Block::new(read_size), Workspace::new(settings));
         Self { block, longest_block: 2 * read_size, template, work, body: None }
     }
@@ -90,7 +91,7 @@ impl<'a> Draft<'a> {
             sink.answer(text.between(0..body.start))?;
             let lines = sink.reader.lines();
             done = body.start;
-            if sink.reader.catch_up(&self.template, reader) {
+            if sink.reader.adopt(&self.template, reader) {
                 sink.adopt(&self.work, lines)?;
                 done = body.end;
             }
@@ -102,7 +103,7 @@ impl<'a> Draft<'a> {
 /// Moves the cursor past the first whole query, and returns whether there is one. The block may
 /// start in the middle of a query or of a quoted cell, so an error here only starts the search
 /// again.
-fn skip_head(text: &mut Cursor<'_>, template: &Reader<'_>, work: &mut Workspace<'_>) -> bool {
+fn skip_head(text: &mut Cursor<'_>, template: &QueryReader<'_>, work: &mut Workspace<'_>) -> bool {
     let mut reader = template.clone();
     (0..LONGEST_HEAD).any(|_| {
         work.clear();

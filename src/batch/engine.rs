@@ -8,8 +8,8 @@ use std::fmt;
 use std::io::{self, Read, Write};
 use std::num::NonZeroUsize;
 
-use super::reader::Reader;
-use super::settings::Settings;
+use super::reader::QueryReader;
+use super::settings::EngineSettings;
 use super::sink::Sink;
 use super::source::Source;
 use super::{InputError, Note, Problem, Table, draft, parallel};
@@ -42,7 +42,7 @@ impl fmt::Display for Error {
     }
 }
 
-/// The same message, since this is what `main` prints when it returns the error.
+/// Prints as `Display` does, since `main` uses `Debug` when it returns an error.
 impl fmt::Debug for Error {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         fmt::Display::fmt(self, formatter)
@@ -57,7 +57,7 @@ impl std::error::Error for Error {}
 pub struct Summary {
     /// Queries answered.
     pub queries: u64,
-    /// Those among them that had a missing value, or a key that the table lacks.
+    /// Queries that had a missing value, or a key that the table lacks.
     pub unmatched: u64,
     /// Notes given to [`Engine::on_note`].
     pub notes: u64,
@@ -80,7 +80,7 @@ pub struct Summary {
 #[derive(Clone, Copy)]
 #[must_use]
 pub struct Engine<'a> {
-    settings: Settings<'a>,
+    settings: EngineSettings<'a>,
     threads: Option<NonZeroUsize>,
 }
 
@@ -102,7 +102,7 @@ impl<'a> Engine<'a> {
 
     /// An engine for any source of answers, such as a solver.
     pub(crate) fn with_source(source: Source<'a>) -> Self {
-        Self { settings: Settings::new(source), threads: None }
+        Self { settings: EngineSettings::new(source), threads: None }
     }
 
     /// Uses up to this many threads, the caller's included, and never more than 16. The first
@@ -132,7 +132,8 @@ impl<'a> Engine<'a> {
     ///
     /// let engine = Engine::new(Problem::Game).append().decimal_comma().missing("NA");
     /// let mut table = Vec::new();
-    /// engine.columns(&["hp", "def", "4"]).run("id;hp;def;att\nx;1;2;2\ny;;8;8\n".as_bytes(), &mut table)?;
+    /// let input = "id;hp;def;att\nx;1;2;2\ny;;8;8\n";
+    /// engine.columns(&["hp", "def", "4"]).run(input.as_bytes(), &mut table)?;
     /// assert_eq!(table, b"id;hp;def;att;chance\nx;1;2;2;0,500000\ny;;8;8;NA\n");
     /// # Ok::<(), dabiao::batch::Error>(())
     /// ```
@@ -260,12 +261,12 @@ impl<'a> Engine<'a> {
         let settings = &self.settings;
         let request = settings.request().map_err(|reason| Error::Settings(reason.with_flags()));
         let request = &request.inspect_err(settings.on_error)?;
-        let mut sink = Sink::new(settings, Reader::new(settings, request), output);
+        let mut sink = Sink::new(settings, QueryReader::new(settings, request), output);
         let mut block = Block::new(settings.source.read_size());
         for input in inputs {
             let input = input.map_err(Error::Read).inspect_err(settings.on_error)?;
             self.answer_input(Blocks::new(input, MAX_LINE_BYTES), &mut block, &mut sink)?;
-            sink.restart(Reader::new(settings, request));
+            sink.restart(QueryReader::new(settings, request));
         }
         Ok(sink.summary)
     }
@@ -280,7 +281,7 @@ impl<'a> Engine<'a> {
         let (mut bytes, mut threads): (usize, Option<usize>) = (0, None);
         let written_before: u64 = sink.written;
         loop {
-            if bytes >= SERIAL_BYTES && sink.reader.has_begun() {
+            if bytes >= SERIAL_BYTES && sink.reader.knows_dialect() {
                 let threads = *threads.get_or_insert_with(|| parallel::thread_count(self.threads));
                 if threads > 1 {
                     let growth = (sink.written - written_before).div_ceil(bytes as u64) as usize;

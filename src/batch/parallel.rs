@@ -27,7 +27,7 @@ const MOST_THREADS: usize = 16;
 
 /// The drafts in the pool beyond one for each thread. This bounds both the memory and how far a
 /// thread may get ahead.
-const SPARE_DRAFTS: usize = 3;
+const EXTRA_DRAFTS: usize = 3;
 
 /// How long to spin for a lock before sleeping. Most waits are over sooner than a sleeping thread
 /// could be woken.
@@ -47,22 +47,22 @@ pub(crate) trait Draft: Send {
 type Submit<'s, D, T> = &'s mut (dyn FnMut(io::Result<bool>, &D) -> Option<T> + Send);
 
 /// All that the threads of one run share.
-struct Crew<'s, R, D, T> {
+struct Pipeline<'s, R, D, T> {
     /// The input, with the number of its next block.
     input: Mutex<(&'s mut Blocks<R>, u64)>,
-    queue: Mutex<Queue<'s, D, T>>,
+    queue: Mutex<DraftQueue<'s, D, T>>,
     /// Signals that a draft has come back to an empty pool, or that the run is over.
     has_changed: Condvar,
 }
 
 /// The drafts that no thread is working on.
-struct Queue<'s, D, T> {
+struct DraftQueue<'s, D, T> {
     /// The pool.
     unused: Vec<D>,
     /// The reorder buffer: finished drafts by block number, each with the outcome of its read.
     finished: BTreeMap<u64, (io::Result<bool>, D)>,
     /// The number of the block to submit next.
-    due: u64,
+    next_to_submit: u64,
     /// `None` while a thread is submitting, which keeps any other from doing so.
     submit: Option<Submit<'s, D, T>>,
     is_over: bool,
@@ -71,7 +71,7 @@ struct Queue<'s, D, T> {
 
 /// A pool of drafts for [`run`], with enough for up to `threads` threads.
 pub(crate) fn drafts<D>(threads: usize, new: impl Fn() -> D) -> Vec<D> {
-    std::iter::repeat_with(new).take(threads.min(MOST_THREADS) + SPARE_DRAFTS).collect()
+    std::iter::repeat_with(new).take(threads.min(MOST_THREADS) + EXTRA_DRAFTS).collect()
 }
 
 /// Takes all further blocks through a pool from [`drafts`], on as many threads as that is for.
@@ -81,22 +81,22 @@ pub(crate) fn run<'s, D: Draft, T: Send>(
     drafts: Vec<D>,
     submit: Submit<'s, D, T>,
 ) -> T {
-    let threads: usize = drafts.len() - SPARE_DRAFTS;
-    let queue = Queue {
+    let threads: usize = drafts.len() - EXTRA_DRAFTS;
+    let queue = DraftQueue {
         unused: drafts,
         finished: BTreeMap::new(),
-        due: 0,
+        next_to_submit: 0,
         submit: Some(submit),
         is_over: false,
         result: None,
     };
-    let crew = &Crew {
+    let pipeline = &Pipeline {
         input: Mutex::new((blocks, 0)),
         queue: Mutex::new(queue),
         has_changed: Condvar::new(),
     };
-    on_threads(threads, || crew.work());
-    let result = lock(&crew.queue).result.take();
+    on_threads(threads, || pipeline.work());
+    let result = lock(&pipeline.queue).result.take();
     result.expect("only a result or a panic ends the run")
 }
 
@@ -143,10 +143,10 @@ fn on_threads(threads: usize, work: impl Fn() + Sync) {
     });
 }
 
-impl<R: Read, D: Draft, T> Crew<'_, R, D, T> {
+impl<R: Read, D: Draft, T> Pipeline<'_, R, D, T> {
     /// One thread's loop, until the run is over.
     fn work(&self) {
-        let _leaving = EndsTheRun(self);
+        let _stop_on_drop = StopOnDrop(self);
         while let Some(mut draft) = self.unused_draft() {
             let (has_block, number) = {
                 let (blocks, next) = &mut *lock(&self.input);
@@ -157,13 +157,14 @@ impl<R: Read, D: Draft, T> Crew<'_, R, D, T> {
                 draft.make();
             }
             lock(&self.queue).finished.insert(number, (has_block, draft));
-            self.submit_all_due();
+            self.submit_in_order();
         }
     }
 
     /// Waits for a draft from the pool. Returns `None` once the run is over.
     fn unused_draft(&self) -> Option<D> {
-        let must_wait = |queue: &mut Queue<'_, D, T>| queue.unused.is_empty() && !queue.is_over;
+        let must_wait =
+            |queue: &mut DraftQueue<'_, D, T>| queue.unused.is_empty() && !queue.is_over;
         let waited = self.has_changed.wait_while(lock(&self.queue), must_wait);
         let mut queue = waited.unwrap_or_else(PoisonError::into_inner);
         if queue.is_over { None } else { queue.unused.pop() }
@@ -171,10 +172,10 @@ impl<R: Read, D: Draft, T> Crew<'_, R, D, T> {
 
     /// Submits the finished drafts that are next in order, unless another thread is doing so. The
     /// lock is not held during a submission.
-    fn submit_all_due(&self) {
+    fn submit_in_order(&self) {
         let mut queue = lock(&self.queue);
         let Some(submit) = queue.submit.take() else { return };
-        while let Some((has_block, draft)) = queue.take_due() {
+        while let Some((has_block, draft)) = queue.take_next() {
             drop(queue);
             if let Some(result) = submit(has_block, &draft) {
                 let mut queue = lock(&self.queue);
@@ -191,16 +192,16 @@ impl<R: Read, D: Draft, T> Crew<'_, R, D, T> {
     }
 }
 
-impl<D, T> Queue<'_, D, T> {
-    fn take_due(&mut self) -> Option<(io::Result<bool>, D)> {
-        self.finished.remove(&self.due).inspect(|_| self.due += 1)
+impl<D, T> DraftQueue<'_, D, T> {
+    fn take_next(&mut self) -> Option<(io::Result<bool>, D)> {
+        self.finished.remove(&self.next_to_submit).inspect(|_| self.next_to_submit += 1)
     }
 }
 
 /// Releases the other threads when one leaves, even by a panic in the caller's reader or writer.
-struct EndsTheRun<'c, 's, R, D, T>(&'c Crew<'s, R, D, T>);
+struct StopOnDrop<'c, 's, R, D, T>(&'c Pipeline<'s, R, D, T>);
 
-impl<R, D, T> Drop for EndsTheRun<'_, '_, R, D, T> {
+impl<R, D, T> Drop for StopOnDrop<'_, '_, R, D, T> {
     fn drop(&mut self) {
         lock(&self.0.queue).is_over = true;
         self.0.has_changed.notify_all();

@@ -19,9 +19,9 @@ use super::append::{append_cells, append_to_run, append_with, cells_of};
 use super::output::Output;
 use super::query_format::{Answerer, Query};
 use super::source::Source;
-use super::table::Join;
+use super::table::Joiner;
 use crate::text::kernel::Run;
-use crate::text::{Fault, Line, Place, RawLine, Row, Separator};
+use crate::text::{Fault, InsertionPoint, Line, RawLine, Row, Separator};
 use crate::vector::{Native, with_vectors};
 
 /// The user's choices about answers.
@@ -51,34 +51,34 @@ pub(crate) enum Only {
 }
 
 /// A source of answers, with the state that one thread needs to draw on it.
-enum Answers<'a> {
+enum ThreadSource<'a> {
     /// A problem, which writes each answer as a line.
     Lines(&'a dyn Answerer),
     /// A table, which has each answer as cells.
-    Cells(Box<Join<'a>>),
+    Cells(Box<Joiner<'a>>),
 }
 
 /// One thread's writer of answers. It only fills `output`, which the caller sends on.
 pub(crate) struct Printer<'a> {
-    source: Answers<'a>,
+    source: ThreadSource<'a>,
     /// The heading of each cell of an answer.
     headings: Vec<&'a str>,
     style: Style<'a>,
     vectors: Option<Native>,
     /// A problem's answers, on their way into rows.
-    aside: Output,
+    pending: Output,
     pub output: Output,
 }
 
 impl<'a> Printer<'a> {
     pub fn new(source: Source<'a>, style: Style<'a>, vectors: Option<Native>) -> Self {
         let headings: Vec<&str> = source.answer_names();
-        let source: Answers<'a> = match source {
-            Source::Problem(answerer) => Answers::Lines(answerer),
-            Source::Table(table) => Answers::Cells(Join::new(table, style)),
+        let source: ThreadSource<'a> = match source {
+            Source::Problem(answerer) => ThreadSource::Lines(answerer),
+            Source::Table(table) => ThreadSource::Cells(Joiner::new(table, style)),
         };
-        let (aside, output) = (Output::default(), Output::default());
-        Self { source, headings, style, vectors, aside, output }
+        let (pending, output) = (Output::default(), Output::default());
+        Self { source, headings, style, vectors, pending, output }
     }
 
     /// Copies input that gets no answer, if the style appends.
@@ -89,12 +89,14 @@ impl<'a> Printer<'a> {
     }
 
     /// Copies a header with the answers' headings added, if the style appends.
-    pub(super) fn header(&mut self, raw: RawLine<'_>, place: Place) {
+    pub(super) fn header(&mut self, raw: RawLine<'_>, place: InsertionPoint) {
         match (self.style.only, &self.source) {
             _ if !self.style.appends => {}
             (Some(Only::Unmatched), _) => self.copy(raw.bytes()),
-            (_, Answers::Lines(_)) => append_cells(raw, place, &self.headings, &mut self.output),
-            (_, Answers::Cells(_)) => {
+            (_, ThreadSource::Lines(_)) => {
+                append_cells(raw, place, &self.headings, &mut self.output)
+            }
+            (_, ThreadSource::Cells(_)) => {
                 append_cells(raw, place, self.new_headings(raw, place), &mut self.output)
             }
         }
@@ -102,7 +104,7 @@ impl<'a> Printer<'a> {
 
     /// The headings to add for a table's cells. One that the header has already gains a number, as
     /// in `name_2`, since readers would lose one of the two columns.
-    fn new_headings(&self, raw: RawLine<'_>, place: Place) -> Vec<String> {
+    fn new_headings(&self, raw: RawLine<'_>, place: InsertionPoint) -> Vec<String> {
         let line =
             Line::split(raw.text(), Separator::new(place.separator).unwrap_or(Separator::COMMA));
         let folded = |name: &[u8]| String::from_utf8_lossy(name).to_lowercase();
@@ -122,7 +124,7 @@ impl<'a> Printer<'a> {
 
     /// How many keys a table has lacked, since this was last asked.
     pub(super) fn take_unmatched(&mut self) -> u64 {
-        if let Answers::Cells(join) = &mut self.source {
+        if let ThreadSource::Cells(join) = &mut self.source {
             std::mem::take(&mut join.unmatched)
         } else {
             0
@@ -139,11 +141,11 @@ impl<'a> Printer<'a> {
         let text: &str = self.style.missing.unwrap_or_default();
         if self.style.appends {
             let cells = std::iter::repeat_n(text, self.headings.len());
-            return append_cells(row.raw, row.place(), cells, &mut self.output);
+            return append_cells(row.raw, row.insertion_point(), cells, &mut self.output);
         }
         match &mut self.source {
-            Answers::Lines(_) => self.output.push(text.as_bytes()),
-            Answers::Cells(join) => self.output.push(join.missing(join.own_separator())),
+            ThreadSource::Lines(_) => self.output.push(text.as_bytes()),
+            ThreadSource::Cells(join) => self.output.push(join.missing(join.own_separator())),
         }
         self.output.push(b"\n");
     }
@@ -152,13 +154,14 @@ impl<'a> Printer<'a> {
     pub(super) fn answer(&mut self, row: &Row<'_>, query: &Query<'_>) -> Result<(), Fault> {
         match &mut self.source {
             _ if !self.style.appends => self.answer_alone(query)?,
-            &mut Answers::Lines(answerer) => {
-                self.collect(|answers| answerer.answer(query, answers))?;
-                let cells = cells_of(self.aside.as_bytes(), &answerer.format().answer);
-                append_cells(row.raw, row.place(), cells, &mut self.output);
+            &mut ThreadSource::Lines(answerer) => {
+                self.write_answers(|answers| answerer.answer(query, answers))?;
+                let cells = cells_of(self.pending.as_bytes(), &answerer.format().answer);
+                append_cells(row.raw, row.insertion_point(), cells, &mut self.output);
             }
-            Answers::Cells(join) => {
-                let (place, entry): (Place, u32) = (row.place(), join.find(query));
+            ThreadSource::Cells(join) => {
+                let (place, entry): (InsertionPoint, u32) =
+                    (row.insertion_point(), join.find(query));
                 match (self.style.only, entry) {
                     (Some(Only::Unmatched), u32::MAX) => self.output.push(row.raw.bytes()),
                     (Some(Only::Unmatched), _) | (Some(Only::Matched), u32::MAX) => {}
@@ -175,8 +178,10 @@ impl<'a> Printer<'a> {
     /// Writes an answer as a line of its own.
     pub fn answer_alone(&mut self, query: &Query<'_>) -> Result<(), Fault> {
         match &mut self.source {
-            &mut Answers::Lines(answerer) => self.collect(|lines| answerer.answer(query, lines))?,
-            Answers::Cells(join) => {
+            &mut ThreadSource::Lines(answerer) => {
+                self.write_answers(|lines| answerer.answer(query, lines))?
+            }
+            ThreadSource::Cells(join) => {
                 let entry: u32 = join.find(query);
                 self.output.push(join.cells(entry, join.own_separator()));
                 self.output.push(b"\n");
@@ -189,8 +194,8 @@ impl<'a> Printer<'a> {
     /// for a later run, or for the scalar reader to refuse.
     pub(super) fn answer_run(&mut self, run: &mut Run<'_>) {
         match &mut self.source {
-            &mut Answers::Lines(answerer) => self.answer_run_with(answerer, run),
-            Answers::Cells(join) => with_vectors(
+            &mut ThreadSource::Lines(answerer) => self.answer_run_with(answerer, run),
+            ThreadSource::Cells(join) => with_vectors(
                 self.vectors,
                 #[inline(always)]
                 || join.run(run, &mut self.output),
@@ -205,23 +210,23 @@ impl<'a> Printer<'a> {
             #[inline(always)]
             || format.keep_in_range(run),
         );
-        let answered = self.collect(|answers| answerer.answer_run(run, vectors, answers));
+        let answered = self.write_answers(|answers| answerer.answer_run(run, vectors, answers));
         run.truncate(answered);
         if self.style.appends {
-            let Self { aside, output, style, .. } = self;
+            let Self { pending, output, style, .. } = self;
             with_vectors(
                 vectors,
                 #[inline(always)]
-                || append_to_run(run, aside, &format.answer, style.has_decimal_commas, output),
+                || append_to_run(run, pending, &format.answer, style.has_decimal_commas, output),
             );
         }
     }
 
-    /// Has `write` put a problem's answers where they belong: in the output, or aside if they are
-    /// to join their rows. Their decimal points become commas if the style says so.
-    fn collect<T>(&mut self, write: impl FnOnce(&mut Output) -> T) -> T {
-        self.aside.truncate(0);
-        let answers = if self.style.appends { &mut self.aside } else { &mut self.output };
+    /// Has `write` put a problem's answers where they belong: in the output, or in `pending` if
+    /// they are to join their rows. Their decimal points become commas if the style says so.
+    fn write_answers<T>(&mut self, write: impl FnOnce(&mut Output) -> T) -> T {
+        self.pending.truncate(0);
+        let answers = if self.style.appends { &mut self.pending } else { &mut self.output };
         let start = answers.len();
         let result = write(answers);
         if self.style.has_decimal_commas {

@@ -31,14 +31,14 @@ struct Count {
 
 /// The first line of a query that takes two.
 #[derive(Clone, Copy)]
-struct Half {
+struct HalfQuery {
     numbers: [u32; MOST_COLUMNS],
     is_missing: bool,
     line: u64,
 }
 
 /// What a row comes to.
-pub(super) enum Asked<'a> {
+pub(super) enum ParsedRow<'a> {
     Query(Query<'a>),
     /// A query that lacks a value.
     Missing,
@@ -46,20 +46,20 @@ pub(super) enum Asked<'a> {
     Half,
 }
 
-/// What one input's rows have come to so far.
+/// Makes queries of one input's rows, and keeps count of them.
 #[derive(Clone, Copy)]
-pub(super) struct Queries {
+pub(super) struct QueryParser {
     format: &'static QueryFormat,
     radix: Radix,
     count: Option<Count>,
-    half: Option<Half>,
+    half: Option<HalfQuery>,
     /// How many queries have been answered.
     pub answered: u64,
-    /// How many of those had no key, or one that a table lacks.
+    /// How many of the answered queries had no key, or one that a table lacks.
     pub unmatched: u64,
 }
 
-impl Queries {
+impl QueryParser {
     pub fn new(source: Source<'_>) -> Self {
         Self {
             format: source.format(),
@@ -82,16 +82,16 @@ impl Queries {
 
     /// Whether the work of a speculative reader can follow on from here: no query is half read, and
     /// the count allows all that it has begun.
-    pub fn can_catch_up(&self, ahead: &Self) -> bool {
-        let begun = ahead.answered + u64::from(ahead.half.is_some());
+    pub fn can_adopt(&self, speculative: &Self) -> bool {
+        let begun = speculative.answered + u64::from(speculative.half.is_some());
         self.is_between_queries() && begun <= self.allowance()
     }
 
     /// Adds what that reader has read. `lines` is how many lines came before its first.
-    pub fn catch_up(&mut self, ahead: &Self, lines: u64) {
-        self.half = ahead.half.map(|half| Half { line: lines + half.line, ..half });
-        self.answered += ahead.answered;
-        self.unmatched += ahead.unmatched;
+    pub fn adopt(&mut self, speculative: &Self, lines: u64) {
+        self.half = speculative.half.map(|half| HalfQuery { line: lines + half.line, ..half });
+        self.answered += speculative.answered;
+        self.unmatched += speculative.unmatched;
     }
 
     /// Takes the cell on this line as the count of queries.
@@ -107,7 +107,7 @@ impl Queries {
     }
 
     /// Reads a row as a query, or as one of its two lines.
-    pub fn read<'a>(&mut self, row: &Row<'a>, style: Style<'_>) -> Result<Asked<'a>, Fault> {
+    pub fn read<'a>(&mut self, row: &Row<'a>, style: Style<'_>) -> Result<ParsedRow<'a>, Fault> {
         if let Some(Count { queries, line }) = self.count.filter(|_| self.allowance() == 0) {
             let message = format!(
                 "there are more queries than the count of {queries} at the top (line {line}); \
@@ -139,10 +139,10 @@ impl Queries {
             }
         }
         if first + given < self.format.fields.len() {
-            self.half = Some(Half { numbers: query.numbers, is_missing, line: row.number });
-            return Ok(Asked::Half);
+            self.half = Some(HalfQuery { numbers: query.numbers, is_missing, line: row.number });
+            return Ok(ParsedRow::Half);
         }
-        Ok(if is_missing { Asked::Missing } else { Asked::Query(query) })
+        Ok(if is_missing { ParsedRow::Missing } else { ParsedRow::Query(query) })
     }
 
     /// Checks that no query is half read. `what` says for the message what has come instead of its
@@ -188,9 +188,9 @@ impl Queries {
             }
             Some(cell) if cell.contains(&b',') => {
                 let as_point = |&byte: &u8| if byte == b',' { b'.' } else { byte };
-                let pointed: Vec<u8> = cell.iter().map(as_point).collect();
+                let with_point: Vec<u8> = cell.iter().map(as_point).collect();
                 let mut own = Query { text: Cow::default(), ..*query };
-                match self.format.parse(field, &pointed, self.radix, &mut own) {
+                match self.format.parse(field, &with_point, self.radix, &mut own) {
                     Err(_) => return Err(fault),
                     Ok(()) if !style.has_decimal_commas => {
                         return Err(fault.advising(message!("or give {}", DECIMAL_COMMA)));
@@ -237,7 +237,7 @@ impl Queries {
 
 /// Reads a row's key of text, from this many columns. `NA` and its like are keys as any other text
 /// is, and so is an empty cell.
-fn text_key<'a>(row: &Row<'a>, columns: usize, style: Style<'_>) -> Result<Asked<'a>, Fault> {
+fn text_key<'a>(row: &Row<'a>, columns: usize, style: Style<'_>) -> Result<ParsedRow<'a>, Fault> {
     let cell = |column: usize| row.verbatim(column).map(escaped);
     let joined = |cells: Vec<Cow<'_, [u8]>>| {
         let mut key = Output::default();
@@ -249,8 +249,8 @@ fn text_key<'a>(row: &Row<'a>, columns: usize, style: Style<'_>) -> Result<Asked
         _ => (0..columns).map(cell).collect::<Option<_>>().map(joined),
     };
     match key {
-        Some(text) => Ok(Asked::Query(Query { text, ..Query::default() })),
-        None if style.missing.is_some() => Ok(Asked::Missing),
+        Some(text) => Ok(ParsedRow::Query(Query { text, ..Query::default() })),
+        None if style.missing.is_some() => Ok(ParsedRow::Missing),
         None => {
             Err(Fault::new(Cause::Fields, "the row stops before its key; give it all its cells"))
         }

@@ -26,6 +26,7 @@ pub(crate) struct QueryField {
     kind: FieldKind,
 }
 
+/// What a field holds.
 enum FieldKind {
     /// A whole number within this range.
     Bounded(RangeInclusive<u32>),
@@ -85,6 +86,7 @@ pub(crate) struct WiderCommand {
     fields: &'static [QueryField],
 }
 
+/// The fields of a game query with the solver's limits.
 const SOLVED_GAME_FIELDS: &[QueryField] = &game_fields(tables::MAX_SOLVED_ENERGY);
 
 /// The solver's limits, which keep its slowest query within milliseconds.
@@ -109,6 +111,7 @@ pub(crate) enum AnswerLength {
     Long,
 }
 
+/// A query `h d a`, answered with the attacker's chance.
 pub(crate) const GAME: QueryFormat = QueryFormat {
     fields: &game_fields(game::MAX_ENERGY),
     first_line: None,
@@ -116,6 +119,7 @@ pub(crate) const GAME: QueryFormat = QueryFormat {
     answer: AnswerFormat { names: &["chance"], length: AnswerLength::Fixed("0.500000\n".len()) },
 };
 
+/// A query of one number, answered with its horizontal and vertical rods.
 pub(crate) const ROD: QueryFormat = QueryFormat {
     fields: &[QueryField { name: "n", label: "n (the number)", kind: FieldKind::Digits }],
     first_line: None,
@@ -123,6 +127,7 @@ pub(crate) const ROD: QueryFormat = QueryFormat {
     answer: AnswerFormat { names: &["horizontal", "vertical"], length: AnswerLength::Short },
 };
 
+/// A query `n m k p t`, which may take two lines, answered with a count.
 pub(crate) const SNOWMAN: QueryFormat = QueryFormat {
     fields: &snowman_fields(
         snowman::MAX_INITIAL_SNOW,
@@ -140,6 +145,7 @@ pub(crate) const SNOWMAN: QueryFormat = QueryFormat {
 /// The most axes that a user's table has.
 pub(super) const MOST_AXES: usize = 4;
 
+/// The fields of a query of a table with several axes.
 const INDICES: [QueryField; MOST_AXES] = [
     key_field("i", "i (the first index)"),
     key_field("j", "j (the second index)"),
@@ -170,15 +176,19 @@ pub(super) const TEXT_KEYS: [QueryFormat; MOST_KEY_COLUMNS] = {
     ]
 };
 
+/// The format of a table's queries. Its answer is a placeholder, since the table has its own
+/// headings.
 const fn of_table(fields: &'static [QueryField]) -> QueryFormat {
     let answer = AnswerFormat { names: &[], length: AnswerLength::Long };
     QueryFormat { fields, first_line: None, beyond: None, answer }
 }
 
+/// The game's format for `dabiao-gen solve`, whose ranges are wider than the table's.
 #[cfg(feature = "cli")]
 pub(crate) const SOLVED_GAME: QueryFormat =
     QueryFormat { fields: SOLVED_GAME_FIELDS, beyond: None, ..GAME };
 
+/// The snowman's format for `dabiao-gen solve`.
 #[cfg(feature = "cli")]
 pub(crate) const SOLVED_SNOWMAN: QueryFormat =
     QueryFormat { fields: SOLVED_SNOWMAN_FIELDS, beyond: None, ..SNOWMAN };

@@ -1,13 +1,13 @@
 //! Takes a block through the kernels where they can read it, and through the scalar reader where
 //! they cannot.
 //!
-//! The state is in two parts. A [`Reader`] is all that one line means for the next: the dialect, an
-//! open quote, half a query, the counts. It is small, so threads copy it and compare it. A
-//! [`Workspace`] is one thread's memory, and what has been found but not yet sent on.
+//! The state is in two parts. A [`QueryReader`] is all that one line means for the next: the
+//! dialect, an open quote, half a query, the counts. It is small, so threads copy it and compare
+//! it. A [`Workspace`] is one thread's memory, and what has been found but not yet sent on.
 
 use super::printer::Printer;
-use super::queries::{Asked, Queries};
-use super::settings::Settings;
+use super::queries::{ParsedRow, QueryParser};
+use super::settings::EngineSettings;
 use crate::text::kernel::{Kernels, RowShape};
 use crate::text::{Cursor, Event, Fault, InputError, Note, Request, Rows};
 
@@ -29,7 +29,7 @@ pub(super) struct Workspace<'a> {
 }
 
 impl<'a> Workspace<'a> {
-    pub fn new(settings: &Settings<'a>) -> Self {
+    pub fn new(settings: &EngineSettings<'a>) -> Self {
         Self {
             kernels: settings
                 .uses_kernels()
@@ -58,15 +58,15 @@ impl<'a> Workspace<'a> {
 
 /// The state of one input between two lines.
 #[derive(Clone)]
-pub(super) struct Reader<'a> {
-    settings: &'a Settings<'a>,
+pub(super) struct QueryReader<'a> {
+    settings: &'a EngineSettings<'a>,
     rows: Rows<'a>,
-    queries: Queries,
+    queries: QueryParser,
 }
 
-impl<'a> Reader<'a> {
-    pub fn new(settings: &'a Settings<'a>, request: &'a Request<'a>) -> Self {
-        let queries = Queries::new(settings.source);
+impl<'a> QueryReader<'a> {
+    pub fn new(settings: &'a EngineSettings<'a>, request: &'a Request<'a>) -> Self {
+        let queries = QueryParser::new(settings.source);
         Self { settings, rows: Rows::new(request), queries }
     }
 
@@ -83,7 +83,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Whether the first row has been read, so that the file's dialect is known.
-    pub fn has_begun(&self) -> bool {
+    pub fn knows_dialect(&self) -> bool {
         self.rows.dialect().is_some()
     }
 
@@ -110,36 +110,36 @@ impl<'a> Reader<'a> {
     ) -> Result<(), InputError> {
         let Some(raw) = text.next_line() else { return Ok(()) };
         let Self { rows, queries, settings, .. } = self;
-        rows.read(raw, &mut |event: Event<'_>| act(event, queries, settings, work))
+        rows.read(raw, &mut |event: Event<'_>| handle_event(event, queries, settings, work))
     }
 
     /// Takes the LF of a CRLF that the last block ended within.
     pub fn read_line_feed(&mut self, work: &mut Workspace<'_>) -> Result<(), InputError> {
         let Self { rows, queries, settings, .. } = self;
-        rows.read_line_feed(&mut |event: Event<'_>| act(event, queries, settings, work))
+        rows.read_line_feed(&mut |event: Event<'_>| handle_event(event, queries, settings, work))
     }
 
     /// Checks that the input may end here.
     pub fn finish(&mut self, work: &mut Workspace<'_>) -> Result<(), InputError> {
         let Self { rows, queries, settings, .. } = self;
-        rows.finish(&mut |event: Event<'_>| act(event, queries, settings, work))?;
+        rows.finish(&mut |event: Event<'_>| handle_event(event, queries, settings, work))?;
         queries.finish()
     }
 
     /// A reader for a later block, which assumes that the block starts between two queries.
-    pub fn ahead(&self) -> Self {
-        let queries = Queries::new(self.settings.source);
-        Self { rows: self.rows.ahead(), queries, ..*self }
+    pub fn speculative(&self) -> Self {
+        let queries = QueryParser::new(self.settings.source);
+        Self { rows: self.rows.speculative(), queries, ..*self }
     }
 
     /// Moves past the lines that took a speculative reader from the state `start` to `end`. Returns
     /// false, and stays put, if this reader would have read them differently.
-    pub fn catch_up(&mut self, start: &Self, end: &Self) -> bool {
-        let can = self.rows.can_catch_up(&start.rows, &end.rows)
-            && self.queries.can_catch_up(&end.queries);
+    pub fn adopt(&mut self, start: &Self, end: &Self) -> bool {
+        let can =
+            self.rows.can_adopt(&start.rows, &end.rows) && self.queries.can_adopt(&end.queries);
         if can {
-            self.queries.catch_up(&end.queries, self.rows.lines());
-            self.rows.catch_up(&end.rows);
+            self.queries.adopt(&end.queries, self.rows.lines());
+            self.rows.adopt(&end.rows);
         }
         can
     }
@@ -169,10 +169,10 @@ impl<'a> Reader<'a> {
 }
 
 /// Answers, copies or notes one thing that the scalar reader has found.
-fn act(
+fn handle_event(
     event: Event<'_>,
-    queries: &mut Queries,
-    settings: &Settings<'_>,
+    queries: &mut QueryParser,
+    settings: &EngineSettings<'_>,
     work: &mut Workspace<'_>,
 ) -> Result<(), InputError> {
     let was_line_dropped = std::mem::take(&mut work.is_line_dropped);
@@ -182,15 +182,15 @@ fn act(
             let here = |fault: Fault| fault.on_line(row.number);
             let written: usize = work.printer.output.len();
             match queries.read(row, settings.style).map_err(here)? {
-                Asked::Half => {
+                ParsedRow::Half => {
                     work.printer.copy(row.raw.bytes());
                     return Ok(());
                 }
-                Asked::Missing => {
+                ParsedRow::Missing => {
                     queries.unmatched += 1;
                     work.printer.missing(row)
                 }
-                Asked::Query(query) => work.printer.answer(row, &query).map_err(here)?,
+                ParsedRow::Query(query) => work.printer.answer(row, &query).map_err(here)?,
             }
             queries.answered += 1;
             queries.unmatched += work.printer.take_unmatched();

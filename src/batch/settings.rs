@@ -21,7 +21,7 @@ pub(super) const MISSING: Setting = Setting::named("MISSING");
 
 /// The settings of a run, which all its threads share.
 #[derive(Clone, Copy)]
-pub(super) struct Settings<'a> {
+pub(super) struct EngineSettings<'a> {
     pub source: Source<'a>,
     /// What the kernels are to look for.
     pub content: Content,
@@ -36,7 +36,7 @@ pub(super) struct Settings<'a> {
     pub on_error: &'a (dyn Fn(&Error) + Sync),
 }
 
-impl<'a> Settings<'a> {
+impl<'a> EngineSettings<'a> {
     pub fn new(source: Source<'a>) -> Self {
         Self {
             source,

@@ -7,8 +7,8 @@
 
 use std::io::{self, ErrorKind, IoSlice, Write};
 
-use super::reader::{Reader, Workspace};
-use super::settings::Settings;
+use super::reader::{QueryReader, Workspace};
+use super::settings::EngineSettings;
 use super::{Error, Summary};
 use crate::text::{Block, Cursor, InputError, Line, Note};
 
@@ -17,8 +17,8 @@ const LABEL_BYTES: usize = 64;
 
 /// The true state of the input, and the writer of its answers.
 pub(super) struct Sink<'a, W> {
-    pub settings: &'a Settings<'a>,
-    pub reader: Reader<'a>,
+    pub settings: &'a EngineSettings<'a>,
+    pub reader: QueryReader<'a>,
     work: Workspace<'a>,
     writer: W,
     /// Whether the last line so far is labelled as totals. A kernel reads no labels, so the last
@@ -31,7 +31,7 @@ pub(super) struct Sink<'a, W> {
 }
 
 impl<'a, W: Write> Sink<'a, W> {
-    pub fn new(settings: &'a Settings<'a>, reader: Reader<'a>, writer: W) -> Self {
+    pub fn new(settings: &'a EngineSettings<'a>, reader: QueryReader<'a>, writer: W) -> Self {
         let summary = Summary { queries: 0, unmatched: 0, notes: 0 };
         Self {
             settings,
@@ -45,7 +45,7 @@ impl<'a, W: Write> Sink<'a, W> {
     }
 
     /// Goes on to another input.
-    pub fn restart(&mut self, reader: Reader<'a>) {
+    pub fn restart(&mut self, reader: QueryReader<'a>) {
         self.reader = reader;
         self.work.header.iter_mut().for_each(|(_, is_earlier)| *is_earlier = true);
     }

@@ -93,7 +93,7 @@ fn keys_of_any_width_are_taken_by_a_kernel() {
     let content = Content::Keys { count: 1, form: KeyForm::Whole, texts: 0 };
     let dialect = &Dialect {
         separator: Separator::BLANKS,
-        is_loose: true,
+        separator_varies: true,
         is_full_width: false,
         has_quotes: true,
         is_padded: None,

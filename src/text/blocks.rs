@@ -28,7 +28,7 @@ pub(crate) const MARGIN: usize = 128;
 pub(crate) const WINDOW: usize = 1 << 16;
 
 /// A margin, the bytes from a cursor on, and a margin. Bytes past the block's end mean nothing.
-pub(crate) type Window = [u8; MARGIN + WINDOW + MARGIN];
+pub(crate) type TextWindow = [u8; MARGIN + WINDOW + MARGIN];
 
 /// What a block keeps after its end, so that every cursor has a whole window.
 const SLACK: usize = WINDOW + MARGIN;
@@ -88,14 +88,14 @@ impl Block {
 
 /// The input, with a decoder only if its first byte may start UTF-16. The decoder waits for three
 /// bytes, and would keep someone who has typed a shorter line waiting for the answer.
-enum Input<R> {
+enum MaybeDecoded<R> {
     Bytes(BufReader<R>),
     Decoded(DecodeReaderBytes<BufReader<R>, Vec<u8>>),
 }
 
 /// Reads a stream into one [`Block`] after another.
 pub(crate) struct Blocks<R> {
-    input: Input<R>,
+    input: MaybeDecoded<R>,
     /// The start of a line whose end has not been read yet.
     unfinished: Vec<u8>,
     /// How the last whole line ended. A line that lacks its end gets the same.
@@ -111,9 +111,9 @@ impl<R: Read> Blocks<R> {
         let mut input = BufReader::with_capacity(BUFFERED, input);
         let (input, has_ended) = match input.fill_buf().map(|start| start.first().copied()) {
             Ok(Some(0xFE | 0xFF)) | Err(_) => {
-                (Input::Decoded(DecodeReaderBytes::new(input)), false)
+                (MaybeDecoded::Decoded(DecodeReaderBytes::new(input)), false)
             }
-            Ok(first) => (Input::Bytes(input), first.is_none()),
+            Ok(first) => (MaybeDecoded::Bytes(input), first.is_none()),
         };
         Self { input, unfinished: Vec::new(), line_end: b"\n", longest_line, has_ended }
     }
@@ -166,8 +166,8 @@ impl<R: Read> Blocks<R> {
     fn read(&mut self, room: &mut [u8]) -> io::Result<usize> {
         let count = loop {
             let result: io::Result<usize> = match &mut self.input {
-                Input::Bytes(input) => input.read(room),
-                Input::Decoded(input) => input.read(room),
+                MaybeDecoded::Bytes(input) => input.read(room),
+                MaybeDecoded::Decoded(input) => input.read(room),
             };
             match result {
                 Err(error) if error.kind() == ErrorKind::Interrupted => {}
@@ -208,7 +208,7 @@ impl<'a> Cursor<'a> {
     }
 
     /// The window that a cursor would have at this position in the same block.
-    pub fn window_at(self, position: usize) -> &'a Window {
+    pub fn window_at(self, position: usize) -> &'a TextWindow {
         self.buffer[position..].first_chunk().expect("a block has its margin and its slack")
     }
 

@@ -14,7 +14,7 @@ pub(crate) struct Dialect {
     pub separator: Separator,
     /// Whether each row may have its own separator. That is safe where rows are bare numbers, since
     /// no cell can then hold one.
-    pub is_loose: bool,
+    pub separator_varies: bool,
     /// Whether the separators are full-width ones such as `，`, so that a row is normalised before
     /// it is split.
     pub is_full_width: bool,
@@ -28,7 +28,7 @@ pub(crate) struct Dialect {
     pub values: Kind,
     pub header: Option<Header>,
     /// Where the wanted cells are. `None` where every cell is wanted, in order.
-    pub columns: Option<Columns>,
+    pub columns: Option<ColumnLayout>,
     /// The last title of a file without a header. It comes again where `cat` has joined such files.
     pub title: Option<Vec<u8>>,
 }
@@ -47,7 +47,7 @@ pub(crate) struct Header {
 
 /// Which columns are wanted, and how wide a row is.
 #[derive(Clone, PartialEq, Eq)]
-pub(crate) struct Columns {
+pub(crate) struct ColumnLayout {
     /// The column of each field, from 0.
     pub wanted: Vec<usize>,
     /// How many cells the header has, or else the first row.
@@ -69,7 +69,7 @@ impl Header {
     }
 }
 
-impl Columns {
+impl ColumnLayout {
     /// The field that this column holds, if it is wanted.
     #[inline]
     pub fn field_in(&self, column: usize) -> Option<usize> {
@@ -103,29 +103,35 @@ impl Dialect {
 
     /// Whether a quoted cell may go on in the next line. In a log, an odd quote is only text.
     pub(super) fn spans_lines(&self) -> bool {
-        !self.is_loose && (self.header.is_some() || self.separator != Separator::BLANKS)
+        !self.separator_varies && (self.header.is_some() || self.separator != Separator::BLANKS)
     }
 
     /// Whether a row's text is [normalised](super::normalise) before it is split.
     #[inline]
     pub(super) fn normalises_rows(&self) -> bool {
-        self.is_loose || self.is_full_width
+        self.separator_varies || self.is_full_width
     }
 
     /// A row's text, ready to be split into cells.
     #[inline]
     pub(super) fn line<'a>(&self, text: &'a [u8], request: &Request<'_>) -> Line<'a> {
-        let separator = if self.is_loose { self.loose(text, request) } else { self.separator };
+        let separator = if self.separator_varies {
+            self.separator_of_row(text, request)
+        } else {
+            self.separator
+        };
         Line { text, separator, has_quotes: self.has_quotes }
     }
 
     /// The separator of one row of bare numbers. Tabs count as mere blanks, unless an empty cell
     /// between two of them may matter.
-    fn loose(&self, text: &[u8], request: &Request<'_>) -> Separator {
-        let lesser = if text.contains(&b'|') { Separator::BAR } else { Separator::BLANKS };
+    fn separator_of_row(&self, text: &[u8], request: &Request<'_>) -> Separator {
+        let without_commas = if text.contains(&b'|') { Separator::BAR } else { Separator::BLANKS };
         let separator: Separator = match Separator::of_numbers(text) {
-            Separator::COMMA if self.has_decimal_commas(Line::split(text, lesser), request) => {
-                lesser
+            Separator::COMMA
+                if self.has_decimal_commas(Line::split(text, without_commas), request) =>
+            {
+                without_commas
             }
             separator => separator,
         };

@@ -12,7 +12,7 @@ pub(crate) enum Event<'a> {
     /// A header, with where a new heading would go.
     Header {
         raw: RawLine<'a>,
-        place: Place,
+        place: InsertionPoint,
     },
     /// Whole lines that are neither rows nor headers: titles, comments, blank lines and the count.
     Other(&'a [u8]),
@@ -32,7 +32,7 @@ pub(crate) type Listener<'a> = dyn FnMut(Event<'_>) -> Result<(), InputError> + 
 
 /// Where and how a cell can be added to a line, so that it lies in a new last column.
 #[derive(Clone, Copy)]
-pub(crate) struct Place {
+pub(crate) struct InsertionPoint {
     /// The position in the raw line's bytes.
     pub at: usize,
     pub separator: u8,

@@ -83,7 +83,7 @@ impl fmt::Display for InputError {
     }
 }
 
-/// The same message, since this is what `main` prints when it returns the error.
+/// Prints as `Display` does, since `main` uses `Debug` when it returns an error.
 impl fmt::Debug for InputError {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         fmt::Display::fmt(self, formatter)

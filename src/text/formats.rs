@@ -31,6 +31,7 @@ pub(crate) struct Foreign {
     advice: &'static str,
 }
 
+/// JSON objects, known by a first line such as `{"id": 7}`.
 pub(crate) const JSON_LINES: Foreign = Foreign {
     name: "JSON or JSON Lines",
     extensions: &["jsonl", "ndjson"],
@@ -43,6 +44,7 @@ pub(crate) const JSON_LINES: Foreign = Foreign {
     advice: "convert it to CSV, as `jq -r '[.[]] | @csv'` does",
 };
 
+/// All the text formats that are recognised.
 const FOREIGN: [Foreign; 6] = [
     JSON_LINES,
     Foreign {

@@ -1,14 +1,15 @@
 //! The options by which a user overrules the sniffer, for queries and tables alike.
 //!
 //! Each is `None` unless the user has given it. The doc comments in the `options!` block are the
-//! help text: a switch has one line for its own form, and one for its `--no-` form.
+//! help text: a switch has one line for its own form, and one for its `--no-` form. So those lines
+//! must not be wrapped.
 
 use super::{Line, Separator};
 use crate::options::Form::{One, Switch};
 use crate::options::{Word, options};
 
 options! {
-    /// Each settles a question that the sniffer would otherwise ask of the file.
+    /// The user's answers to questions that the sniffer would otherwise ask of the file.
     #[derive(Copy)]
     struct Hints {}
     options in () {

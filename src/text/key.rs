@@ -7,7 +7,7 @@
 //! |---|---|
 //! | `-7`, `0x1F` | −7, 31 |
 //! | `1.0.0.2` | 16,777,218: the address as a number |
-//! | `::ffff:1.0.0.2` | the same, since [`MAPPED`] is taken off an IPv6 address |
+//! | `::ffff:1.0.0.2` | the same, since [`IPV4_MAPPED_BASE`] is taken off an IPv6 address |
 //! | `2.5`, in a table of bands | 2.5 × 10¹⁸: fixed point, which compares exactly |
 //!
 //! The standard library parses the addresses. `kernel::keys` has faster parsers for the common
@@ -26,7 +26,7 @@ pub(crate) const RADIX: Setting = Setting::named("RADIX");
 
 /// The IPv4-mapped IPv6 address of 0.0.0.0, which is `::ffff:0:0`. An IPv6 address less this is its
 /// key, so a mapped address has the same key as its IPv4 form.
-pub(crate) const MAPPED: u128 = 0xFFFF << 32;
+pub(crate) const IPV4_MAPPED_BASE: u128 = 0xFFFF << 32;
 
 /// The decimals of a key in fixed point, which leave an `i128` 20 digits before the point.
 const BAND_DECIMALS: u32 = 18;
@@ -41,7 +41,8 @@ pub(crate) enum Radix {
     /// A code point. Unicode writes four hex digits or more, and people also write decimals. So
     /// `65` is decimal, `0041` is hex, and `1234` is refused.
     OfCodePoints,
-    /// Any decimal, [in fixed point](fixed_point).
+    /// The start of a band, which runs up to the next. It is any decimal, [in fixed
+    /// point](fixed_point).
     OfBands,
 }
 
@@ -98,7 +99,7 @@ pub(crate) fn of_query(cell: &[u8], what: &str, radix: Radix) -> Result<i128, Fa
 
 /// The key of an IPv6 address.
 pub(crate) fn of_ipv6(address: u128) -> i128 {
-    address.wrapping_sub(MAPPED) as i128
+    address.wrapping_sub(IPV4_MAPPED_BASE) as i128
 }
 
 /// The IPv6 address in a cell, if it has one. A zone such as `%eth0` is dropped.

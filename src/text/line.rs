@@ -1,8 +1,8 @@
 //! Splits one line into cells, by the rules of RFC 4180 with room for padding and stray quotes.
 //!
 //! A [`Line`] is a text with its separator. It is split lazily and with no allocation, so the
-//! sniffer can try the same text with several separators. A small state machine, [`Quotes`], says
-//! which bytes are quoted.
+//! sniffer can try the same text with several separators. A small state machine, [`QuoteState`],
+//! says which bytes are quoted.
 //!
 //! ```text
 //! line        7, "a ""b"", c" ,5" disk
@@ -91,7 +91,7 @@ pub(crate) struct Line<'a> {
 
 /// One cell of a line, in each form that a caller may need.
 #[derive(Clone, Copy)]
-pub(crate) struct Cell<'a> {
+pub(crate) struct TextCell<'a> {
     /// Everything between the cell's separators.
     pub raw: &'a [u8],
     /// The cell without padding and enclosing quotes. Quotes within it are still doubled.
@@ -102,12 +102,12 @@ pub(crate) struct Cell<'a> {
 
 /// Where a cell ends, and whether its quote is still open there.
 #[derive(Clone, Copy)]
-pub(super) struct End {
+pub(super) struct CellEnd {
     pub at: usize,
     pub is_open: bool,
 }
 
-impl<'a> Cell<'a> {
+impl<'a> TextCell<'a> {
     #[inline]
     pub(super) fn new(raw: &'a [u8], has_quotes: bool) -> Self {
         match trimmed(raw) {
@@ -156,25 +156,26 @@ impl<'a> Line<'a> {
 
     /// Where each cell ends. An empty cell keeps its place, unless blanks are the separator.
     #[inline]
-    pub(super) fn ends(self) -> impl Iterator<Item = End> + Clone + use<'a> {
+    pub(super) fn ends(self) -> impl Iterator<Item = CellEnd> + Clone + use<'a> {
         let mut start: usize = 0;
         std::iter::from_fn(move || {
             if self.separator == Separator::BLANKS {
                 start += self.text.get(start..)?.iter().position(|&byte| !is_blank(byte))?;
             }
             let rest: &[u8] = self.text.get(start..)?;
-            let mut quotes = if self.has_quotes { Quotes::MayOpen } else { Quotes::MidCell };
+            let mut quotes =
+                if self.has_quotes { QuoteState::MayOpen } else { QuoteState::MidCell };
             let ends_cell =
-                |&byte: &u8| !quotes.hide(byte, self.separator) && self.separator.matches(byte);
+                |&byte: &u8| !quotes.step(byte, self.separator) && self.separator.matches(byte);
             let at: usize = start + rest.iter().position(ends_cell).unwrap_or(rest.len());
             start = at + 1;
-            Some(End { at, is_open: quotes.is_open() })
+            Some(CellEnd { at, is_open: quotes.is_open() })
         })
     }
 
-    pub fn cells(self) -> impl Iterator<Item = Cell<'a>> + Clone {
-        self.ends().scan(0, move |start: &mut usize, End { at, .. }| {
-            Some(Cell::new(&self.text[std::mem::replace(start, at + 1)..at], self.has_quotes))
+    pub fn cells(self) -> impl Iterator<Item = TextCell<'a>> + Clone {
+        self.ends().scan(0, move |start: &mut usize, CellEnd { at, .. }| {
+            Some(TextCell::new(&self.text[std::mem::replace(start, at + 1)..at], self.has_quotes))
         })
     }
 
@@ -208,7 +209,7 @@ impl<'a> Line<'a> {
 /// The state of the scan within one cell. A quote opens only at the cell's start: in `5" disk` it
 /// is text.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Quotes {
+pub(super) enum QuoteState {
     /// Nothing but blanks has come yet.
     MayOpen,
     /// Within a cell, where a quote is text.
@@ -222,10 +223,10 @@ pub(super) enum Quotes {
     JustClosed,
 }
 
-impl Quotes {
+impl QuoteState {
     /// Moves on by one byte, and says whether the scan is then within quotes.
     #[inline]
-    pub fn hide(&mut self, byte: u8, separator: Separator) -> bool {
+    pub fn step(&mut self, byte: u8, separator: Separator) -> bool {
         *self = match (*self, byte) {
             (Self::Inside, b'"') => Self::JustClosed,
             (Self::Inside, b'\\') if separator == Separator::BLANKS => Self::Escaped,

@@ -32,6 +32,7 @@
 //! - A *title* is a line of words above the data that is not the header.
 //! - A *blank* is a space or a tab, and a *mark* is any other separator. Where the sniffer looks
 //!   for marks, a tab counts as one too.
+//! - A column is *typed* if its cells must be numbers or the like, and not just any text.
 //! - A line's *width* is its count of cells, less the empty ones at its end.
 
 mod blocks;
@@ -44,22 +45,24 @@ pub(crate) mod kernel;
 pub(crate) mod key;
 mod line;
 pub(crate) mod lines;
+mod normalise;
 pub(crate) mod number;
 mod open_row;
-mod plain_forms;
 mod request;
 mod row;
 mod rows;
 mod sniffer;
 pub(crate) mod vocabulary;
 
-pub(crate) use blocks::{Block, Blocks, Cursor, MARGIN, MAX_LINE_BYTES, RawLine, WINDOW, Window};
-pub(crate) use dialect::{Columns, Dialect};
-pub(crate) use event::{Event, Place};
+pub(crate) use blocks::{
+    Block, Blocks, Cursor, MARGIN, MAX_LINE_BYTES, RawLine, TextWindow, WINDOW,
+};
+pub(crate) use dialect::{ColumnLayout, Dialect};
+pub(crate) use event::{Event, InsertionPoint};
 pub use fault::{Cause, InputError, Note};
 pub(crate) use fault::{Fault, Quoted, fault};
 pub(crate) use hints::Hints;
-pub(crate) use line::{Cell, Line, Separator};
+pub(crate) use line::{Line, Separator, TextCell};
 pub(crate) use request::{Column, Headings, Notation, Others, Remedies, Request, Wanted};
 pub(crate) use row::Row;
 pub(crate) use rows::Rows;

@@ -15,7 +15,7 @@
 use std::borrow::Cow;
 
 use super::line::trimmed;
-use super::plain_forms::in_plain_forms;
+use super::normalise::normalised;
 use super::{Cause, Fault, Quoted, fault};
 use crate::options::Message;
 
@@ -202,7 +202,7 @@ pub(crate) fn read<T>(
     radix: u32,
     take: impl FnOnce(Numeral<'_>) -> Result<T, NumberError>,
 ) -> Result<T, NumberError> {
-    let plain: Cow<'_, [u8]> = in_plain_forms(cell);
+    let plain: Cow<'_, [u8]> = normalised(cell);
     // A full-width comma is never part of a number.
     match Numeral::parse(trimmed(&plain), radix)? {
         Numeral { mark: Some(b','), .. } if !cell.contains(&b',') => Err(NumberError::NotANumber),

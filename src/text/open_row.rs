@@ -12,7 +12,7 @@
 //! By RFC 4180 that is one row. So the reader notes whether each line would be a row by itself, and
 //! if all would, it asks the user which is meant.
 
-use super::line::Quotes;
+use super::line::QuoteState;
 use super::{Cause, Hints, InputError, RawLine, Separator, fault};
 
 /// The lines so far of a row whose quote is still open.
@@ -47,17 +47,18 @@ impl OpenRow {
         self.bytes.extend_from_slice(next.bytes());
         self.lines_that_fit =
             self.lines_that_fit.filter(|_| fits || text.is_empty()).map(|count| count + 1);
-        let (mut quotes, mut is_first_cell) = (Quotes::Inside, true);
+        let (mut quotes, mut is_first_cell) = (QuoteState::Inside, true);
         for &byte in text {
             let ends_cell = !quotes.is_open() && self.separator.matches(byte);
-            let is_astray = quotes == Quotes::JustClosed && !matches!(byte, b'"' | b' ' | b'\t');
+            let follows_closing_quote =
+                quotes == QuoteState::JustClosed && !matches!(byte, b'"' | b' ' | b'\t');
             if ends_cell {
-                (quotes, is_first_cell) = (Quotes::MayOpen, false);
-            } else if is_first_cell && is_astray {
+                (quotes, is_first_cell) = (QuoteState::MayOpen, false);
+            } else if is_first_cell && follows_closing_quote {
                 // This quote was meant to open a later cell, so the first was a stray one.
                 return Err(self.unclosed("closes only in the middle of a later cell"));
             } else {
-                quotes.hide(byte, self.separator);
+                quotes.step(byte, self.separator);
             }
         }
         Ok(!quotes.is_open())

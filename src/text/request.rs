@@ -49,7 +49,7 @@ pub(crate) enum Wanted {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Others {
     Ignored,
-    /// They are wanted too, after the chosen ones.
+    /// The other columns are wanted too, after the chosen ones.
     Wanted,
     /// A row that has any is an error.
     Refused,
@@ -161,8 +161,8 @@ impl Request<'_> {
         self.remedies.count.is_some()
     }
 
-    /// The place and kind of each column that is given by number and [is typed](Kind::marks_a_row).
-    pub(super) fn anchors(&self) -> impl Iterator<Item = (usize, Kind)> {
+    /// The place and kind of each typed column that is given by number. See [`Kind::marks_a_row`].
+    pub(super) fn typed_columns(&self) -> impl Iterator<Item = (usize, Kind)> {
         self.columns.iter().enumerate().filter_map(|(field, column)| {
             let kind: Kind = self.vocabulary.kind_of(field);
             let Column::Numbered(place) = *column else { return None };
@@ -170,9 +170,9 @@ impl Request<'_> {
         })
     }
 
-    /// Whether any wanted cell [is typed](Kind::marks_a_row). Otherwise any line could be a row,
-    /// and the sniffer has less to go by.
-    pub(super) fn has_anchor(&self) -> bool {
+    /// Whether any wanted column is typed, by [`Kind::marks_a_row`]. Otherwise any line could be a
+    /// row, and the sniffer has less to go by.
+    pub(super) fn has_typed_column(&self) -> bool {
         (0..self.columns.len().max(1)).any(|field| self.vocabulary.kind_of(field).marks_a_row())
     }
 

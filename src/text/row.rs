@@ -6,10 +6,10 @@
 
 use std::borrow::Cow;
 
-use super::line::{End, hashes, is_blank, trimmed};
-use super::plain_forms::raw_length;
-use super::{Cause, Cell, Dialect, Fault, Hints, Kind, Line, Others, Place, Quoted, RawLine};
-use super::{Request, Separator, Wanted, fault};
+use super::line::{CellEnd, hashes, is_blank, trimmed};
+use super::normalise::raw_length;
+use super::{Cause, Dialect, Fault, Hints, InsertionPoint, Kind, Line, Others, Quoted, RawLine};
+use super::{Request, Separator, TextCell, Wanted, fault};
 
 /// A line, or several that a quoted cell joins, with the end of each cell found.
 pub(crate) struct Row<'a> {
@@ -24,7 +24,7 @@ pub(crate) struct Row<'a> {
     /// The number of cells, leaving out empty ones at the end.
     pub width: usize,
     pub(super) has_comment: bool,
-    ends: &'a [End],
+    ends: &'a [CellEnd],
 }
 
 impl<'a> Row<'a> {
@@ -35,12 +35,12 @@ impl<'a> Row<'a> {
         raw: RawLine<'a>,
         line: Line<'a>,
         dialect: &'a Dialect,
-        ends: &'a mut Vec<End>,
+        ends: &'a mut Vec<CellEnd>,
     ) -> Self {
         ends.clear();
         ends.extend(line.ends());
         if ends.is_empty() {
-            ends.push(End { at: line.text.len(), is_open: false });
+            ends.push(CellEnd { at: line.text.len(), is_open: false });
         }
         let mut row =
             Self { number, raw, line, dialect, width: ends.len(), has_comment: false, ends };
@@ -57,13 +57,13 @@ impl<'a> Row<'a> {
 
     /// The cell in a column that the row has.
     #[inline]
-    fn at(&self, column: usize) -> Cell<'a> {
+    fn at(&self, column: usize) -> TextCell<'a> {
         let start: usize = column.checked_sub(1).map_or(0, |before| self.ends[before].at + 1);
-        Cell::new(&self.line.text[start..self.ends[column].at], self.line.has_quotes)
+        TextCell::new(&self.line.text[start..self.ends[column].at], self.line.has_quotes)
     }
 
     #[inline]
-    pub fn cell(&self, column: usize) -> Option<Cell<'a>> {
+    pub fn cell(&self, column: usize) -> Option<TextCell<'a>> {
         (column < self.count()).then(|| self.at(column))
     }
 
@@ -79,7 +79,7 @@ impl<'a> Row<'a> {
 
     /// The cell that holds a field, or `None` where the row stops short.
     #[inline]
-    pub fn wanted(&self, field: usize) -> Option<Cell<'a>> {
+    pub fn wanted(&self, field: usize) -> Option<TextCell<'a>> {
         self.cell(self.column_of(field))
     }
 
@@ -109,7 +109,7 @@ impl<'a> Row<'a> {
         let Some(columns) = &self.dialect.columns else { return false };
         let is_fit = |field: usize| {
             let kind: Kind = self.kind_of(field, request);
-            let is_value = |cell: Cell<'_>| request.vocabulary.is_value(cell.text, kind);
+            let is_value = |cell: TextCell<'_>| request.vocabulary.is_value(cell.text, kind);
             !kind.marks_a_row() || self.wanted(field).is_some_and(is_value)
         };
         self.count() == columns.cells && (0..columns.wanted.len()).all(is_fit)
@@ -146,7 +146,7 @@ impl<'a> Row<'a> {
                 {
                     true
                 }
-                Some(_) => return Err(doubtful_hash(cell.text)),
+                Some(_) => return Err(ambiguous_hash(cell.text)),
             };
             if is_comment {
                 return Ok(Some(at));
@@ -205,15 +205,15 @@ impl<'a> Row<'a> {
         let mut texts = (0..columns.wanted.len())
             .filter(|&field| self.kind_of(field, request) == Kind::Text)
             .filter_map(|field| self.wanted(field));
-        let is_ambiguous = |cell: &Cell<'_>| {
+        let is_ambiguous = |cell: &TextCell<'_>| {
             cell.only_ends_in_blank() && !request.vocabulary.is_value(cell.text, Kind::Value)
         };
-        texts.find(is_ambiguous).map_or(Ok(()), |cell| Err(doubtful_blank(cell.raw)))
+        texts.find(is_ambiguous).map_or(Ok(()), |cell| Err(ambiguous_blank(cell.raw)))
     }
 
     /// Where a new last cell goes: before any comment, and before any empty cells beyond the
     /// header's.
-    pub fn place(&self) -> Place {
+    pub fn insertion_point(&self) -> InsertionPoint {
         let (text, columns) = (self.line.text, self.dialect.columns.as_ref());
         let headed: Option<usize> = self.dialect.header.as_ref().and(columns).map(|all| all.cells);
         let length: usize = match headed {
@@ -232,11 +232,11 @@ impl<'a> Row<'a> {
             separator => separator.byte(),
         };
         let omitted: usize = headed.map_or(0, |cells| cells.saturating_sub(self.count()));
-        Place { at: self.raw.text_start() + length, separator, omitted }
+        InsertionPoint { at: self.raw.text_start() + length, separator, omitted }
     }
 }
 
-pub(super) fn doubtful_hash(text: &[u8]) -> Fault {
+pub(super) fn ambiguous_hash(text: &[u8]) -> Fault {
     let (text, yes, no) = (Quoted(text), Hints::COMMENTS, Hints::COMMENTS.negated());
     fault!(
         Cause::Line,
@@ -246,7 +246,7 @@ pub(super) fn doubtful_hash(text: &[u8]) -> Fault {
     )
 }
 
-fn doubtful_blank(text: &[u8]) -> Fault {
+fn ambiguous_blank(text: &[u8]) -> Fault {
     let (text, yes, no) = (Quoted(text), Hints::TRIM, Hints::TRIM.negated());
     fault!(
         Cause::Fields,

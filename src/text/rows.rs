@@ -15,16 +15,16 @@
 //!
 //! Others may read lines in its place. A kernel starts where [`Rows::between_rows`] allows, and
 //! reports its lines with [`Rows::skip`]. A thread reads a later block speculatively with a reader
-//! from [`Rows::ahead`], whose state [`Rows::catch_up`] takes over if its assumption was right.
+//! from [`Rows::speculative`], whose state [`Rows::adopt`] takes over if its assumption was right.
 
 use std::borrow::Cow;
 use std::sync::Arc;
 
 use super::event::Listener;
-use super::line::{End, hashes, starts_comment, trimmed};
+use super::line::{CellEnd, hashes, starts_comment, trimmed};
+use super::normalise::normalised;
 use super::open_row::OpenRow;
-use super::plain_forms::in_plain_forms;
-use super::row::doubtful_hash;
+use super::row::ambiguous_hash;
 use super::sniffer::{self, Sniffer};
 use super::{Cause, Dialect, Event, Fault, InputError, Kind, Line, Note, Others, RawLine};
 use super::{Hints, Request, Row, Separator, Wanted};
@@ -33,7 +33,7 @@ use crate::options::message;
 /// The state of the reader between two lines.
 #[derive(Clone)]
 pub(crate) struct Rows<'a> {
-    stage: Stage,
+    phase: ReadPhase,
     reader: RowReader<'a>,
     /// How many lines have been read.
     lines: u64,
@@ -41,7 +41,7 @@ pub(crate) struct Rows<'a> {
 
 /// Whether the dialect is known yet.
 #[derive(Clone)]
-enum Stage {
+enum ReadPhase {
     Sniffing(Box<Sniffer>),
     Reading(Arc<Dialect>),
 }
@@ -58,11 +58,11 @@ struct RowReader<'a> {
     /// columns.
     last_width: usize,
     /// Memory for each row's cell ends in turn.
-    ends: Vec<End>,
+    ends: Vec<CellEnd>,
 }
 
 /// What a line turns out to be.
-enum Outcome {
+enum LineOutcome {
     /// The line has been dealt with.
     Read,
     /// The line is the header of another file, with these bytes and this number, and has yet to be
@@ -73,12 +73,12 @@ enum Outcome {
 impl<'a> Rows<'a> {
     pub fn new(request: &'a Request<'a>) -> Self {
         let reader = RowReader { request, open: None, gap: None, last_width: 0, ends: Vec::new() };
-        Self { stage: Stage::Sniffing(Sniffer::new(request.lookahead)), reader, lines: 0 }
+        Self { phase: ReadPhase::Sniffing(Sniffer::new(request.lookahead)), reader, lines: 0 }
     }
 
     /// The file's dialect, once the sniffer has found it.
     pub fn dialect(&self) -> Option<&Dialect> {
-        if let Stage::Reading(dialect) = &self.stage { Some(dialect) } else { None }
+        if let ReadPhase::Reading(dialect) = &self.phase { Some(dialect) } else { None }
     }
 
     /// How many lines have been read.
@@ -98,21 +98,21 @@ impl<'a> Rows<'a> {
 
     /// A reader for a later part of the input. It assumes that the part starts between two rows and
     /// has the same dialect, and it counts lines from there.
-    pub fn ahead(&self) -> Self {
-        Self { stage: self.stage.clone(), ..Self::new(self.reader.request) }
+    pub fn speculative(&self) -> Self {
+        Self { phase: self.phase.clone(), ..Self::new(self.reader.request) }
     }
 
     /// Whether a speculative reader that went from the state `start` to `end` has read its lines
     /// just as this one would.
-    pub fn can_catch_up(&self, start: &Self, end: &Self) -> bool {
+    pub fn can_adopt(&self, start: &Self, end: &Self) -> bool {
         end.dialect().is_some()
             && self.between_rows().is_some_and(|own| Some(own) == start.dialect())
     }
 
     /// Takes over the state of such a reader, and so moves past the lines that it has read.
-    pub fn catch_up(&mut self, ahead: &Self) {
+    pub fn adopt(&mut self, speculative: &Self) {
         let before = self.lines;
-        *self = ahead.clone();
+        *self = speculative.clone();
         self.lines += before;
         self.reader.open.iter_mut().for_each(|open| open.line += before);
         self.reader.gap.iter_mut().for_each(|line| *line += before);
@@ -127,15 +127,15 @@ impl<'a> Rows<'a> {
         self.lines += 1;
         let request: &Request<'_> = self.reader.request;
         request.check_length(raw.text()).map_err(|fault| fault.on_line(self.lines))?;
-        let is_ready: bool = match &mut self.stage {
-            Stage::Sniffing(sniffer) => sniffer.push(raw, self.lines, request)?,
-            Stage::Reading(dialect) => {
+        let is_ready: bool = match &mut self.phase {
+            ReadPhase::Sniffing(sniffer) => sniffer.push(raw, self.lines, request)?,
+            ReadPhase::Reading(dialect) => {
                 match self.reader.read(raw, self.lines, dialect, listener)? {
-                    Outcome::Read => false,
-                    Outcome::Header(bytes, line) => {
+                    LineOutcome::Read => false,
+                    LineOutcome::Header(bytes, line) => {
                         let mut sniffer: Box<Sniffer> = Sniffer::new(0);
                         let is_ready: bool = sniffer.push(RawLine::new(&bytes), line, request)?;
-                        (self.stage, self.reader.gap) = (Stage::Sniffing(sniffer), None);
+                        (self.phase, self.reader.gap) = (ReadPhase::Sniffing(sniffer), None);
                         is_ready
                     }
                 }
@@ -146,8 +146,8 @@ impl<'a> Rows<'a> {
 
     /// Takes the LF of a CRLF whose line has been read already.
     pub fn read_line_feed(&mut self, listener: &mut Listener<'_>) -> Result<(), InputError> {
-        match (&mut self.stage, &mut self.reader.open) {
-            (Stage::Sniffing(sniffer), _) => sniffer.push_line_feed(),
+        match (&mut self.phase, &mut self.reader.open) {
+            (ReadPhase::Sniffing(sniffer), _) => sniffer.push_line_feed(),
             (_, Some(open)) => open.bytes.push(b'\n'),
             _ => listener(Event::LineFeed)?,
         }
@@ -164,9 +164,9 @@ impl<'a> Rows<'a> {
 
     /// Has the sniffer decide, and replays the rows that it held.
     fn read_held_lines(&mut self, listener: &mut Listener<'_>) -> Result<(), InputError> {
-        let Stage::Sniffing(sniffer) = &mut self.stage else { return Ok(()) };
+        let ReadPhase::Sniffing(sniffer) = &mut self.phase else { return Ok(()) };
         let (dialect, held): (Dialect, Vec<u8>) = sniffer.finish(self.reader.request, listener)?;
-        self.stage = Stage::Reading(Arc::new(dialect));
+        self.phase = ReadPhase::Reading(Arc::new(dialect));
         self.lines -= RawLine::all_in(&held).count() as u64;
         RawLine::all_in(&held).try_for_each(|raw| self.read(raw, listener))
     }
@@ -180,7 +180,7 @@ impl RowReader<'_> {
         number: u64,
         dialect: &Dialect,
         listener: &mut Listener<'_>,
-    ) -> Result<Outcome, InputError> {
+    ) -> Result<LineOutcome, InputError> {
         let Some(mut open) = self.open.take() else {
             if self.is_comment(raw, number, dialect, listener)? {
                 return self.read_comment(raw, number, dialect, listener);
@@ -190,7 +190,7 @@ impl RowReader<'_> {
         let fits: bool = self.fits_without_quotes(raw, dialect);
         if !open.extend(raw, fits, self.request.longest_line)? {
             self.open = Some(open);
-            return Ok(Outcome::Read);
+            return Ok(LineOutcome::Read);
         }
         if self.request.hints.quotes.is_none() {
             open.check_swallows_no_rows(dialect.columns.as_ref().map_or(1, |all| all.cells))?;
@@ -217,7 +217,7 @@ impl RowReader<'_> {
     ) -> Result<bool, InputError> {
         let (text, request) = (raw.text(), self.request);
         let starts_as_one: bool = request.hints.allows_comments() && starts_comment(trimmed(text));
-        if !starts_as_one || request.hints.comments.is_some() || dialect.is_loose {
+        if !starts_as_one || request.hints.comments.is_some() || dialect.separator_varies {
             return Ok(starts_as_one);
         }
         let row = Row::split(number, raw, dialect.line(text, request), dialect, &mut self.ends);
@@ -233,7 +233,7 @@ impl RowReader<'_> {
         let is_comment: bool = match dialect.has_comments {
             true => true,
             false if is_text && !request.is_list() => false,
-            false => return Err(doubtful_hash(text).on_line(number)),
+            false => return Err(ambiguous_hash(text).on_line(number)),
         };
         let (taken_for, other) = if is_comment {
             ("a comment", Hints::COMMENTS.negated())
@@ -255,13 +255,13 @@ impl RowReader<'_> {
         number: u64,
         dialect: &Dialect,
         listener: &mut Listener<'_>,
-    ) -> Result<Outcome, InputError> {
+    ) -> Result<LineOutcome, InputError> {
         let own = dialect.header.as_ref().filter(|header| header.is_comment);
         let next = own.and_then(|_| sniffer::header_in_comment(raw.text(), self.request));
         if own.zip(next).is_some_and(|(own, next)| own.line().count() == next.line().count()) {
-            return Ok(Outcome::Header(raw.bytes().to_vec(), number));
+            return Ok(LineOutcome::Header(raw.bytes().to_vec(), number));
         }
-        listener(Event::Other(raw.bytes())).map(|()| Outcome::Read)
+        listener(Event::Other(raw.bytes())).map(|()| LineOutcome::Read)
     }
 
     /// Reads a line, or all the lines of an open row.
@@ -271,14 +271,14 @@ impl RowReader<'_> {
         number: u64,
         dialect: &Dialect,
         listener: &mut Listener<'_>,
-    ) -> Result<Outcome, InputError> {
+    ) -> Result<LineOutcome, InputError> {
         let (request, here) = (self.request, |fault: Fault| fault.on_line(number));
         let text: Cow<'_, [u8]> =
-            if dialect.normalises_rows() { in_plain_forms(raw.text()) } else { raw.text().into() };
+            if dialect.normalises_rows() { normalised(raw.text()) } else { raw.text().into() };
         let first_hash: Option<usize> =
             hashes(&text).next().filter(|_| request.hints.allows_comments());
         let comment: Option<usize> = match first_hash {
-            Some(_) if !dialect.is_loose => {
+            Some(_) if !dialect.separator_varies => {
                 let whole =
                     Row::split(number, raw, dialect.line(&text, request), dialect, &mut self.ends);
                 whole.comment(request).map_err(here)?
@@ -292,7 +292,7 @@ impl RowReader<'_> {
         if row.is_open() && dialect.spans_lines() {
             let fits: bool = self.fits_without_quotes(raw, dialect);
             self.open = Some(OpenRow::new(raw, number, dialect.separator, fits));
-            return Ok(Outcome::Read);
+            return Ok(LineOutcome::Read);
         }
         if row.width == 0 && !line.is_one_empty_cell() {
             // An empty line with a row's count of cells, such as `,,`, may be a row of missing
@@ -310,7 +310,7 @@ impl RowReader<'_> {
             let is_row_wide: bool = row.count() == usual && !row.has_comment;
             if !(is_row_wide && (request.takes_missing || request.vocabulary.takes_empty)) {
                 self.gap = self.gap.or(is_row_wide.then_some(number));
-                return listener(Event::Other(raw.bytes())).map(|()| Outcome::Read);
+                return listener(Event::Other(raw.bytes())).map(|()| LineOutcome::Read);
             }
         } else if may_be_heading(&row, request) {
             if let Some(outcome) = read_heading(&row, request, listener)? {
@@ -323,7 +323,7 @@ impl RowReader<'_> {
         }
         self.last_width = if request.vocabulary.takes_empty { row.count() } else { row.width };
         row.check(request).map_err(here)?;
-        listener(Event::Row(&row)).map(|()| Outcome::Read)
+        listener(Event::Row(&row)).map(|()| LineOutcome::Read)
     }
 }
 
@@ -341,7 +341,7 @@ fn read_heading(
     row: &Row<'_>,
     request: &Request<'_>,
     listener: &mut Listener<'_>,
-) -> Result<Option<Outcome>, InputError> {
+) -> Result<Option<LineOutcome>, InputError> {
     let (raw, dialect, text) = (row.raw, row.dialect, row.raw.text());
     let is_this = |known: &[u8]| known == text || known == row.line.text;
     // A different header is not taken where all columns are wanted, since those that no name
@@ -349,7 +349,7 @@ fn read_heading(
     let may_differ: bool =
         row.kind_of(0, request).marks_a_row() && request.wanted != Wanted::Chosen(Others::Wanted);
     if dialect.header.as_ref().is_some_and(|header| is_this(&header.text)) {
-        listener(Event::Header { raw, place: row.place() })?;
+        listener(Event::Header { raw, place: row.insertion_point() })?;
     } else if dialect.title.as_deref().is_some_and(is_this) {
         listener(Event::Note(Note::of_title(row.number, text)))?;
         listener(Event::Other(raw.bytes()))?;
@@ -359,9 +359,9 @@ fn read_heading(
         let is_header: bool = may_differ
             && !(has_gap && row.count() == dialect.columns.as_ref().map_or(0, |all| all.cells))
             && sniffer::names_the_columns(text, request);
-        return Ok(is_header.then(|| Outcome::Header(raw.bytes().to_vec(), row.number)));
+        return Ok(is_header.then(|| LineOutcome::Header(raw.bytes().to_vec(), row.number)));
     }
-    Ok(Some(Outcome::Read))
+    Ok(Some(LineOutcome::Read))
 }
 
 /// The note on an empty row among full ones. In a list it is an ambiguity, since an empty row that

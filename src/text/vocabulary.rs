@@ -26,8 +26,8 @@ pub(crate) enum Kind {
 }
 
 impl Kind {
-    /// Whether such a cell has a syntax of its own, so that one which follows it shows that its
-    /// line is a row. Labels and texts have none.
+    /// Whether this kind is *typed*: it has a syntax of its own, so a cell in that syntax shows
+    /// that its line is a row. Labels and texts have none.
     pub fn marks_a_row(self) -> bool {
         matches!(self, Self::Number | Self::Key | Self::Value)
     }

@@ -8,7 +8,7 @@ use std::arch::x86_64::*;
 use std::mem::transmute;
 use std::ops::{Add, BitAnd, BitOr, Sub};
 
-use super::{CHUNK, InstructionSet, Lanes, MOST_ENDS, NUMBERS, PART, SET_BITS};
+use super::{CHUNK, InstructionSet, LANE_NUMBERS, Lanes, MOST_ENDS, PART, SET_BIT_PLACES};
 
 /// Proof that the processor has AVX2, BMI1, BMI2, PCLMULQDQ and POPCNT.
 #[derive(Clone, Copy)]
@@ -62,9 +62,9 @@ impl InstructionSet for Avx2 {
     }
 
     #[inline(always)]
-    fn find(self, chunk: &[u8; CHUNK], byte: u8) -> u64 {
-        let low = self.load(chunk).equals(self.splat(byte)).bits();
-        let high = self.load(&chunk[Self::LANES..]).equals(self.splat(byte)).bits();
+    fn byte_mask(self, chunk: &[u8; CHUNK], byte: u8) -> u64 {
+        let low = self.load(chunk).equals(self.splat(byte)).bit_mask();
+        let high = self.load(&chunk[Self::LANES..]).equals(self.splat(byte)).bit_mask();
         (u64::from(high) << Self::LANES) | u64::from(low)
     }
 
@@ -75,7 +75,7 @@ impl InstructionSet for Avx2 {
     }
 
     #[inline(always)]
-    fn find_word(words: &[u32; 8], word: u32) -> u32 {
+    fn word_mask(words: &[u32; 8], word: u32) -> u32 {
         // SAFETY: every x86-64 processor has SSE2. Both types are 32 bytes, of which any are valid.
         unsafe {
             let (halves, word) =
@@ -100,7 +100,7 @@ impl InstructionSet for Avx2 {
 
     /// A prefix XOR is the carry-less product with all ones, which takes one instruction.
     #[inline(always)]
-    fn odd_counts(self, bits: u64) -> u64 {
+    fn prefix_xor(self, bits: u64) -> u64 {
         // SAFETY: `self` proves PCLMULQDQ.
         unsafe {
             let product =
@@ -113,7 +113,8 @@ impl InstructionSet for Avx2 {
     /// depends on how the crate is split into codegen units.
     #[inline(always)]
     fn add_positions(self, one: [u16; 8], other: [u16; 8]) -> [u16; 8] {
-        // SAFETY: `self` proves AVX2. The arrays and the vectors are 16 bytes, of which any are valid.
+        // SAFETY: `self` proves AVX2. The arrays and the vectors are 16 bytes, of which any are
+        // valid.
         unsafe {
             let [one, other] = transmute::<[[u16; 8]; 2], [__m128i; 2]>([one, other]);
             transmute::<__m128i, [u16; 8]>(_mm_add_epi16(one, other))
@@ -124,7 +125,7 @@ impl InstructionSet for Avx2 {
 impl Vector {
     /// The top bit of each lane, which makes a comparison a bit mask.
     #[inline(always)]
-    fn bits(self) -> u32 {
+    fn bit_mask(self) -> u32 {
         // SAFETY: `self` proves AVX2.
         unsafe { _mm256_movemask_epi8(self.0) as u32 }
     }
@@ -170,22 +171,22 @@ impl Lanes for Vector {
 
     #[inline(always)]
     fn sparse_ends(self, start: &mut Self, ends: &mut [u32; MOST_ENDS]) -> (usize, bool) {
-        let numbers = self & Avx2(()).load(&NUMBERS);
-        // SAFETY: `self` proves AVX2. A row of `SET_BITS` has the 8 bytes that are read, and `ends`
-        // the 32 that are written.
+        let numbers = self & Avx2(()).load(&LANE_NUMBERS);
+        // SAFETY: `self` proves AVX2. A row of `SET_BIT_PLACES` has the 8 bytes that are read, and
+        // `ends` the 32 that are written.
         let taken: u8 = unsafe {
             let pairs = _mm256_maddubs_epi16(numbers.0, _mm256_set1_epi8(1));
             let sums = _mm256_madd_epi16(pairs, _mm256_set1_epi16(1));
             let is_taken = _mm256_cmpgt_epi32(sums, _mm256_setzero_si256());
             let taken = _mm256_movemask_ps(_mm256_castsi256_ps(is_taken)) as u8;
-            let groups = _mm_loadl_epi64(SET_BITS[usize::from(taken)].as_ptr().cast());
+            let groups = _mm_loadl_epi64(SET_BIT_PLACES[usize::from(taken)].as_ptr().cast());
             let packed = _mm256_permutevar8x32_epi32(sums, _mm256_cvtepu8_epi32(groups));
             let placed = _mm256_add_epi32(packed, start.0);
             start.0 = _mm256_add_epi32(start.0, _mm256_set1_epi32(Avx2::LANES as i32));
             _mm256_storeu_si256(ends.as_mut_ptr().cast(), placed);
             taken
         };
-        (taken.count_ones() as usize, taken.count_ones() == self.bits().count_ones())
+        (taken.count_ones() as usize, taken.count_ones() == self.bit_mask().count_ones())
     }
 
     /// Three rounds of multiplying and adding join neighbours into numbers of 2, 4 and 8 digits.

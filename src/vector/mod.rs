@@ -50,25 +50,25 @@ macro_rules! operators {
 #[cfg(target_arch = "x86_64")]
 #[allow(unsafe_code)]
 mod avx2;
+#[allow(dead_code, reason = "only tests, and processors with no other, use it")]
+mod emulated;
 #[cfg(all(target_arch = "aarch64", target_endian = "little"))]
 #[allow(unsafe_code)]
 mod neon;
 #[cfg(test)]
 mod tests;
-#[allow(dead_code, reason = "only tests, and processors with no other, use it")]
-mod twin;
 
 use std::ops::{Add, BitAnd, BitOr, Sub};
 
 #[cfg(target_arch = "x86_64")]
 pub(crate) use avx2::Avx2 as Native;
-#[cfg(all(target_arch = "aarch64", target_endian = "little"))]
-pub(crate) use neon::Neon as Native;
 #[cfg(not(any(
     target_arch = "x86_64",
     all(target_arch = "aarch64", target_endian = "little")
 )))]
-pub(crate) use twin::Twin as Native;
+pub(crate) use emulated::Emulated as Native;
+#[cfg(all(target_arch = "aarch64", target_endian = "little"))]
+pub(crate) use neon::Neon as Native;
 
 /// A vector is one or two parts of this many lanes. Shuffles stay within a part.
 pub(crate) const PART: usize = 16;
@@ -112,14 +112,14 @@ pub(crate) trait InstructionSet: Copy {
     fn load_parts<'a>(self, part: impl Fn(usize) -> &'a [u8; PART]) -> Self::Lanes;
 
     /// The bit mask of the places in `chunk` that hold `byte`.
-    fn find(self, chunk: &[u8; CHUNK], byte: u8) -> u64;
+    fn byte_mask(self, chunk: &[u8; CHUNK], byte: u8) -> u64;
 
     /// Starts to bring a value into the cache, and does not wait for it.
     fn prefetch<T>(_value: &T) {}
 
     /// A mask of eight bits, with a 1 for each of `words` that equals `word`.
     #[inline(always)]
-    fn find_word(words: &[u32; 8], word: u32) -> u32 {
+    fn word_mask(words: &[u32; 8], word: u32) -> u32 {
         (0..8).fold(0, |bits, at| bits | (u32::from(words[at] == word) << at))
     }
 
@@ -140,7 +140,7 @@ pub(crate) trait InstructionSet: Copy {
     /// From a mask of quotes, this gives the bytes that lie inside them. With the lowest bit on the
     /// left, `00100010` becomes `00111100`.
     #[inline(always)]
-    fn odd_counts(self, bits: u64) -> u64 {
+    fn prefix_xor(self, bits: u64) -> u64 {
         [1, 2, 4, 8, 16, 32].into_iter().fold(bits, |bits, shift| bits ^ (bits << shift))
     }
 
@@ -219,7 +219,7 @@ pub(crate) fn with_vectors<T>(vectors: Option<Native>, algorithm: impl FnOnce() 
 }
 
 /// Each lane's number from 1.
-const NUMBERS: [u8; MOST_LANES] = {
+const LANE_NUMBERS: [u8; MOST_LANES] = {
     let (mut numbers, mut lane) = ([0; MOST_LANES], 0);
     while lane < MOST_LANES {
         numbers[lane] = lane as u8 + 1;
@@ -230,7 +230,7 @@ const NUMBERS: [u8; MOST_LANES] = {
 
 /// For each byte, the places of its set bits, lowest first, and then zeros. The row for
 /// `0b1010_0100` is `[2, 5, 7, 0, 0, 0, 0, 0]`.
-pub(crate) static SET_BITS: [[u8; 8]; 256] = {
+pub(crate) static SET_BIT_PLACES: [[u8; 8]; 256] = {
     let (mut table, mut at) = ([[0; 8]; 256], 0);
     while at < 8 * 256 {
         let (byte, bit) = (at / 8, at % 8);

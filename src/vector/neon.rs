@@ -7,18 +7,18 @@
 use std::arch::aarch64::*;
 use std::ops::{Add, BitAnd, BitOr, Sub};
 
-use super::{CHUNK, InstructionSet, Lanes, MOST_ENDS, NUMBERS, PART, SET_BITS};
+use super::{CHUNK, InstructionSet, LANE_NUMBERS, Lanes, MOST_ENDS, PART, SET_BIT_PLACES};
 
 /// The groups of four lanes in a vector.
 const GROUPS: usize = PART / 4;
 
 /// The shuffles that left-pack groups of four lanes. For each bit mask of groups, the row lists the
 /// lanes of those groups in order.
-static MEMBERS: [[u8; PART]; 1 << GROUPS] = {
+static LEFT_PACK: [[u8; PART]; 1 << GROUPS] = {
     let (mut table, mut at) = ([[0; PART]; 1 << GROUPS], 0);
     while at < PART << GROUPS {
         let (set, lane) = (at / PART, at % PART);
-        table[set][lane] = 4 * SET_BITS[set][lane / 4] + (lane % 4) as u8;
+        table[set][lane] = 4 * SET_BIT_PLACES[set][lane / 4] + (lane % 4) as u8;
         at += 1;
     }
     table
@@ -77,7 +77,7 @@ impl InstructionSet for Neon {
 
     #[cfg(target_feature = "neon")]
     #[inline(always)]
-    fn find_word(words: &[u32; 8], word: u32) -> u32 {
+    fn word_mask(words: &[u32; 8], word: u32) -> u32 {
         const BITS: [u32; 8] = [1, 2, 4, 8, 16, 32, 64, 128];
         // SAFETY: the target has NEON. Each array has the eight words that are read.
         unsafe {
@@ -90,7 +90,7 @@ impl InstructionSet for Neon {
     /// NEON has no instruction that makes a bit mask. So each matching lane keeps the bit of its
     /// place, and pairwise additions gather eight lanes into each byte.
     #[inline(always)]
-    fn find(self, chunk: &[u8; CHUNK], byte: u8) -> u64 {
+    fn byte_mask(self, chunk: &[u8; CHUNK], byte: u8) -> u64 {
         let bits = self.load(&[1, 2, 4, 8, 16, 32, 64, 128, 1, 2, 4, 8, 16, 32, 64, 128]);
         let part = |at: usize| (self.load(&chunk[at * PART..]).equals(self.splat(byte)) & bits).0;
         // SAFETY: `self` proves NEON.
@@ -138,12 +138,12 @@ impl Lanes for Vector {
         const WEIGHTS: [u8; PART] =
             [17, 17, 17, 17, 18, 18, 18, 18, 20, 20, 20, 20, 24, 24, 24, 24];
         let set = Neon(());
-        let (numbers, weights) = (self & set.load(&NUMBERS), self & set.load(&WEIGHTS));
+        let (numbers, weights) = (self & set.load(&LANE_NUMBERS), self & set.load(&WEIGHTS));
         // SAFETY: `self` proves NEON, and `ends` has the 16 bytes that are written.
         let sum = unsafe {
             let sum = usize::from(vaddlvq_u8(weights.0));
             let sums = Self(vreinterpretq_u8_u32(vpaddlq_u16(vpaddlq_u8(numbers.0))));
-            let packed = sums.shuffle(set.load(&MEMBERS[sum % 16]));
+            let packed = sums.shuffle(set.load(&LEFT_PACK[sum % 16]));
             let starts = vreinterpretq_u32_u8(start.0);
             let placed = vaddq_u32(vreinterpretq_u32_u8(packed.0), starts);
             start.0 = vreinterpretq_u8_u32(vaddq_u32(starts, vdupq_n_u32(PART as u32)));

@@ -1,6 +1,6 @@
 //! A differential test: on random bytes, the native instructions must agree with the emulated ones.
 
-use super::twin::Twin;
+use super::emulated::Emulated;
 use super::*;
 
 /// Every operation on the first part of two vectors, as bytes.
@@ -42,7 +42,7 @@ fn summaries<Set: InstructionSet>(
         let (even, odd) = lanes.alternate_sums();
         sums = [sums[0] + even, sums[1] + odd];
     }
-    (set.odd_counts(set.find(chunk, 0)), all, sums)
+    (set.prefix_xor(set.byte_mask(chunk, 0)), all, sums)
 }
 
 #[test]
@@ -53,10 +53,10 @@ fn the_native_instructions_do_as_the_emulated_ones_do() {
         let most = [1, 9, 10, 40, 255][random.usize(..5)];
         let chunk: [u8; CHUNK] = std::array::from_fn(|_| random.u8(..=most));
         let (left, right) = (chunk.first_chunk().unwrap(), chunk.last_chunk().unwrap());
-        assert_eq!(results(native, left, right), results(Twin, left, right));
-        assert_eq!(summaries(native, &chunk), summaries(Twin, &chunk));
-        assert_eq!(Native::position_in(left, right[0]), Twin::position_in(left, right[0]));
+        assert_eq!(results(native, left, right), results(Emulated, left, right));
+        assert_eq!(summaries(native, &chunk), summaries(Emulated, &chunk));
+        assert_eq!(Native::position_in(left, right[0]), Emulated::position_in(left, right[0]));
         let words: [u32; 8] = std::array::from_fn(|at| u32::from(chunk[at]) << (at % 4 * 8));
-        assert_eq!(Native::find_word(&words, words[5]), Twin::find_word(&words, words[5]));
+        assert_eq!(Native::word_mask(&words, words[5]), Emulated::word_mask(&words, words[5]));
     }
 }

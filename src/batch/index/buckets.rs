@@ -13,8 +13,8 @@
 //! bucket overflows into the next.
 //!
 //! The table stores no keys, and a search gives the first entry that has its tag. So an entry whose
-//! search would meet its own tag is not inserted, but reported as a [`Repeat`]. The caller sees
-//! whether that is the same key again, or a collision that needs another seed.
+//! search would meet its own tag is not inserted, but reported as a [`RepeatedEntry`]. The caller
+//! sees whether that is the same key again, or a collision that needs another seed.
 //!
 //! Threads fill the table without locks. Each has a shard of the buckets to itself, looks at every
 //! hash, and inserts those that belong there.
@@ -38,7 +38,7 @@ const LEAST_SHARE: usize = 1 << 16;
 const MOST_THREADS: usize = 8;
 
 /// How many entries are hashed, and have their buckets prefetched, before any is inserted.
-const STAGE: usize = 256;
+const PREFETCH_GROUP: usize = 256;
 
 /// The tags, and then each one's entry plus 1. So a free way is all zeros.
 type Bucket = [u32; 2 * WAYS];
@@ -47,7 +47,7 @@ type Bucket = [u32; 2 * WAYS];
 const WORDS: usize = 2 * WAYS;
 
 /// A table from hashes to the numbers of entries.
-pub(crate) struct Buckets {
+pub(crate) struct BucketTable {
     /// The buckets, with one more bucket's worth of room so that they can be aligned.
     words: Vec<u32>,
     /// The part of `words` that the buckets take. It starts on a cache line.
@@ -56,30 +56,30 @@ pub(crate) struct Buckets {
 
 /// An entry that was left out of an index, since a search for its key finds an earlier one.
 #[derive(Clone, Copy)]
-pub(crate) struct Repeat {
+pub(crate) struct RepeatedEntry {
     pub earlier: usize,
     pub later: usize,
 }
 
 /// The buckets that one thread fills.
-struct Part<'a> {
+struct Shard<'a> {
     words: &'a mut [u32],
     /// Where `words` starts among the words of all the buckets.
     first: usize,
-    repeats: Vec<Repeat>,
+    repeats: Vec<RepeatedEntry>,
     /// The entries that found every bucket full, from their own to the shard's last. They are
     /// inserted when all threads are done.
     overflow: Vec<usize>,
 }
 
-impl Buckets {
+impl BucketTable {
     /// Builds the table of the entries from 0 up to `entries`, and lists those that it has left
     /// out. The repeats of any one entry come in order.
     pub fn of(
         entries: usize,
         hash_of: impl Fn(usize) -> u64 + Sync,
         threads: usize,
-    ) -> (Self, Vec<Repeat>) {
+    ) -> (Self, Vec<RepeatedEntry>) {
         let count: usize = entries.div_ceil(ENTRIES_A_BUCKET);
         // These pages are first touched by the thread that fills them.
         let words: Vec<u32> = vec![0; (count + 1) * WORDS];
@@ -89,18 +89,18 @@ impl Buckets {
         let share: usize =
             WORDS * count.div_ceil(threads.min(entries / LEAST_SHARE).clamp(1, MOST_THREADS));
         let shares = buckets.words[buckets.used.clone()].chunks_mut(share);
-        let mut parts: Vec<Part<'_>> = shares.zip((0..).step_by(share)).map(Part::new).collect();
-        share_out(parts.len(), parts.iter_mut(), |part| {
+        let mut shards: Vec<Shard<'_>> = shares.zip((0..).step_by(share)).map(Shard::new).collect();
+        share_out(shards.len(), shards.iter_mut(), |shard| {
             with_vectors(
                 Native::detect(),
                 #[inline(always)]
-                || part.fill(entries, count * WORDS, &hash_of),
+                || shard.fill(entries, count * WORDS, &hash_of),
             );
         });
-        let (repeats, overflows): (Vec<Vec<Repeat>>, Vec<Vec<usize>>) =
-            parts.into_iter().map(|part| (part.repeats, part.overflow)).unzip();
+        let (repeats, overflows): (Vec<Vec<RepeatedEntry>>, Vec<Vec<usize>>) =
+            shards.into_iter().map(|shard| (shard.repeats, shard.overflow)).unzip();
 
-        let mut repeats: Vec<Repeat> = repeats.concat();
+        let mut repeats: Vec<RepeatedEntry> = repeats.concat();
         for later in overflows.concat() {
             let hash: u64 = hash_of(later);
             let (bucket, way) = buckets.way_mut(hash);
@@ -140,7 +140,7 @@ impl Buckets {
     }
 }
 
-impl<'a> Part<'a> {
+impl<'a> Shard<'a> {
     fn new((words, first): (&'a mut [u32], usize)) -> Self {
         Self { words, first, repeats: Vec::new(), overflow: Vec::new() }
     }
@@ -149,16 +149,16 @@ impl<'a> Part<'a> {
     /// has `all_words`.
     #[inline(always)]
     fn fill(&mut self, entries: usize, all_words: usize, hash_of: impl Fn(usize) -> u64) {
-        let mut staged: [[u32; 3]; STAGE] = [[0; 3]; STAGE];
+        let mut staged: [[u32; 3]; PREFETCH_GROUP] = [[0; 3]; PREFETCH_GROUP];
         let (first_word, own_words): (usize, usize) = (self.first, self.words.len());
-        for first in (0..entries).step_by(STAGE) {
+        for first in (0..entries).step_by(PREFETCH_GROUP) {
             let mut taken: usize = 0;
-            for entry in first..entries.min(first + STAGE) {
+            for entry in first..entries.min(first + PREFETCH_GROUP) {
                 let hash: u64 = hash_of(entry);
                 let start: usize = home(hash, all_words).wrapping_sub(first_word);
                 // Every entry is stored, and only one that belongs here moves the count on, so
                 // there is no branch.
-                staged[taken % STAGE] = [start as u32, hash as u32, entry as u32];
+                staged[taken % PREFETCH_GROUP] = [start as u32, hash as u32, entry as u32];
                 taken += usize::from(start < own_words);
                 Native::prefetch(&self.words[start.min(own_words - 1)]);
             }
@@ -206,19 +206,20 @@ fn search(words: &[u32], hash: u64) -> (usize, usize) {
     }
 }
 
-/// The first way that has this tag or is free. Ways are filled in order, so none with the tag comes later.
+/// The first way that has this tag or is free. Ways are filled in order, so none with the tag comes
+/// later.
 #[inline(always)]
 fn way_in(bucket: &Bucket, tag: u32) -> Option<usize> {
     let (tags, entries) = (bucket.first_chunk()?, bucket.last_chunk()?);
-    let ways: u32 = Native::find_word(tags, tag) | Native::find_word(entries, 0);
+    let ways: u32 = Native::word_mask(tags, tag) | Native::word_mask(entries, 0);
     (ways != 0).then_some(ways.trailing_zeros() as usize % WAYS)
 }
 
 /// Fills a way. If it is taken, which means that it has this tag, returns the repeat instead.
 #[inline(always)]
-fn put(bucket: &mut Bucket, way: usize, tag: u32, entry: usize) -> Option<Repeat> {
+fn put(bucket: &mut Bucket, way: usize, tag: u32, entry: usize) -> Option<RepeatedEntry> {
     if let Some(earlier) = bucket[WAYS + way].checked_sub(1) {
-        return Some(Repeat { earlier: earlier as usize, later: entry });
+        return Some(RepeatedEntry { earlier: earlier as usize, later: entry });
     }
     (bucket[way], bucket[WAYS + way]) = (tag, entry as u32 + 1);
     None
@@ -236,7 +237,7 @@ fn each_hash_finds_the_first_entry_that_has_it() {
         };
         let mut hashes: Vec<u64> = (0..entries).map(&mut hash).collect();
         hashes.extend_from_within(..entries.div_ceil(9));
-        let (buckets, repeats) = Buckets::of(hashes.len(), |entry| hashes[entry], threads);
+        let (buckets, repeats) = BucketTable::of(hashes.len(), |entry| hashes[entry], threads);
         assert_eq!(repeats.len(), entries.div_ceil(9));
         assert!(repeats.iter().all(|repeat| repeat.earlier + entries == repeat.later));
 

@@ -10,7 +10,7 @@
 //!
 //! A key outside is clamped to the last place, so a lookup has no branch.
 
-use super::buckets::Repeat;
+use super::buckets::RepeatedEntry;
 use super::{Number, prefetch_each};
 
 /// With up to this many places for each key, the array is no larger than a hash table would be.
@@ -21,14 +21,14 @@ const MOST_PLACES_A_KEY: u64 = 4;
 const FREE_PLACES: u64 = 1 << 12;
 
 /// An array of entries, indexed by a key's distance from the least one.
-pub(crate) struct Direct {
+pub(crate) struct DirectIndex {
     least: i128,
     /// The entry at each place, or all ones. The last place is for all keys outside, and has no
     /// entry.
     entries: Vec<u32>,
 }
 
-impl Direct {
+impl DirectIndex {
     /// Whether this many keys are dense enough. `span` is the distance from the least key to the
     /// greatest.
     pub fn suits(keys: usize, span: u64) -> bool {
@@ -37,13 +37,13 @@ impl Direct {
 
     /// Builds the index from each key's low 64 bits. Of several entries with one key, the first is
     /// kept, and the others are listed.
-    pub fn of(keys: &[u64], least: i128, span: u64) -> (Self, Vec<Repeat>) {
+    pub fn of(keys: &[u64], least: i128, span: u64) -> (Self, Vec<RepeatedEntry>) {
         let (mut direct, mut repeats) =
             (Self { least, entries: vec![u32::MAX; span as usize + 2] }, Vec::new());
         for (later, &key) in keys.iter().enumerate() {
             match direct.entry_mut(key) {
                 free @ &mut u32::MAX => *free = later as u32,
-                earlier => repeats.push(Repeat { earlier: *earlier as usize, later }),
+                earlier => repeats.push(RepeatedEntry { earlier: *earlier as usize, later }),
             }
         }
         (direct, repeats)

@@ -7,6 +7,8 @@ use std::fmt;
 
 use crate::text::Quoted;
 
+/// The most entries in a table. An entry's number never has its top bit set, which marks an absent
+/// key.
 pub(crate) const MOST_ENTRIES: usize = 1 << 24;
 /// The most text in one entry's cells, and in one key.
 pub(crate) const MOST_ENTRY_BYTES: usize = 1 << 20;

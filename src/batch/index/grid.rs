@@ -6,7 +6,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::{Number, absence, present_if_within};
+use super::{Number, absent_mask, present_if_within};
 
 /// What an index beyond its axis stands for.
 #[derive(Clone, Copy)]
@@ -21,13 +21,13 @@ pub(crate) enum Beyond {
 }
 
 /// The axes of a table whose entries are in row-major order.
-pub(crate) struct Grid {
+pub(crate) struct GridIndex {
     /// The first and the last index of each axis.
     pub indices: Vec<RangeInclusive<i128>>,
     pub beyond: Beyond,
 }
 
-impl Grid {
+impl GridIndex {
     pub fn axes(&self) -> usize {
         self.indices.len()
     }
@@ -61,7 +61,7 @@ impl Grid {
                     Beyond::Wrapped => wrapped(key.saturating_sub(first), size),
                 };
                 let place: u32 = entry.wrapping_mul(size as u32).wrapping_add(offset as u32);
-                *entry = present_if_within(offset, size - 1, place) | absence(*entry);
+                *entry = present_if_within(offset, size - 1, place) | absent_mask(*entry);
             }
         }
     }

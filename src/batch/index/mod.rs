@@ -1,16 +1,20 @@
-//! Indexes from keys to the numbers of their entries, for joins and for slices alike.
+//! Indexes from keys to the numbers of their entries, for joins and for slices alike. An *entry* is
+//! a row of the user's table, and entries are numbered from 0 in the order in which they came.
 //!
 //! An index is built anew in each process, so it is the plainest one that is quick: the search for
-//! a small layout would take longer than most inputs do. [`Keys`] gathers the keys, and `choice`
-//! picks the index.
+//! a small layout would take longer than most inputs do. [`IndexBuilder`] gathers the keys, and
+//! `choice` picks the index.
 //!
 //! | the keys | the index | its method |
 //! |---|---|---|
-//! | 7, 8, 9: consecutive, and in order | [`Grid`] | a subtraction |
-//! | 9, 4, 7: close together | [`Direct`] | a direct-address table |
-//! | 80, 22, 8080 | [`Scattered`] | a hash table |
-//! | 10..=19, 40..=99; IPv6; bands | [`Sorted`] | a radix table, then a binary search |
-//! | text | [`Hashed`] | a hash table, then a comparison |
+//! | 7, 8, 9: consecutive, and in order | [`GridIndex`] | a subtraction |
+//! | 9, 4, 7: close together | [`DirectIndex`] | a direct-address table |
+//! | 80, 22, 8080 | [`NumberHashIndex`] | a hash table |
+//! | 10..=19, 40..=99; IPv6; bands | [`RangeIndex`] | a radix table, then a binary search |
+//! | text | [`TextHashIndex`] | a hash table, then a comparison |
+//!
+//! A *band* is a range that is given by its start alone, and runs up to the next, as a tax bracket
+//! does.
 //!
 //! `hash_table` chooses between two hash tables: `perfect` for few keys, and `buckets` for many.
 //! `overlaps` cuts ranges that overlap into ones that do not. `text_key` and `texts` are the form
@@ -19,44 +23,42 @@
 //! # Batches
 //!
 //! A large index is bound by cache misses, and a lookup of one key would wait for each in turn. So
-//! every index uses *group prefetching*: it takes a batch of up to 512 keys through one step at a
-//! time, and first prefetches what that step will read. The misses of a batch then overlap.
+//! the indexes use *group prefetching*: they take a batch of up to 512 keys through one step at a
+//! time, and first prefetch what that step will read. The misses of a batch then overlap.
 //!
 //! Whether a key is present cannot be predicted either, so the loops avoid branching on it. An
 //! absent key's entry is `u32::MAX`, called *all ones*. A failed test ORs that into the entry, and
-//! [`absence`] turns an entry back into a mask.
+//! [`absent_mask`] turns an entry back into a mask.
 
 mod buckets;
-#[cfg(feature = "cli")]
-mod bulk;
+mod builder;
+mod choice;
 mod direct;
 mod error;
 mod grid;
-mod hashed;
-mod indexing;
-mod keys;
+mod hash_table;
+mod number_hash;
 pub(crate) mod overlaps;
 mod perfect;
-mod scattered;
-mod slots;
-mod sorted;
+mod ranges;
+mod text_hash;
 pub(crate) mod text_key;
 mod texts;
 
+pub(crate) use builder::IndexBuilder;
 #[cfg(feature = "cli")]
 pub(crate) use error::Key;
 pub(crate) use error::{BuildError, MOST_BYTES, MOST_ENTRIES, MOST_ENTRY_BYTES};
-pub(crate) use grid::{Beyond, Grid};
-pub(crate) use keys::Keys;
-pub(crate) use texts::Texts;
+pub(crate) use grid::{Beyond, GridIndex};
+pub(crate) use texts::TextArena;
 
-use direct::Direct;
-use hashed::Hashed;
-use scattered::Scattered;
-use sorted::Sorted;
+use direct::DirectIndex;
+use number_hash::NumberHashIndex;
+use ranges::RangeIndex;
+use text_hash::TextHashIndex;
 use text_key::{push_joined, unquoted};
 
-use crate::batch::append::{PIECE, Padded};
+use crate::batch::append::{PIECE, PaddedText};
 use crate::batch::query_format::Query;
 use crate::text::kernel::{BATCH, NO_KEY, Run};
 use crate::vector::{InstructionSet, Native};
@@ -81,13 +83,13 @@ pub(crate) trait Number {
 
 /// The index of a table's keys. A lookup gives each key its entry's number, or all ones.
 pub(crate) enum Index {
-    Grid(Grid),
-    Direct(Direct),
-    Scattered(Scattered),
-    Sorted(Sorted<u64>),
-    Hashed(Hashed),
+    Grid(GridIndex),
+    Direct(DirectIndex),
+    NumberHash(NumberHashIndex),
+    Ranges(RangeIndex<u64>),
+    TextHash(TextHashIndex),
     /// Ranges of 128-bit keys: IPv6 addresses, and the decimals at which bands start.
-    Wide(Sorted<u128>),
+    WideRanges(RangeIndex<u128>),
 }
 
 impl Index {
@@ -109,20 +111,22 @@ impl Index {
     ) {
         match self {
             Self::Grid(grid) => grid.find(keys_on, entries),
-            Self::Direct(direct) => direct.find(keys_on(0), entries),
-            Self::Scattered(scattered) => scattered.find::<MOST, N>(keys_on(0), entries),
-            Self::Sorted(sorted) => sorted.find::<MOST>(keys_on(0), entries),
-            Self::Wide(wide) => wide.find::<MOST>(keys_on(0), entries),
-            Self::Hashed(_) => entries.fill(u32::MAX),
+            Self::Direct(index) => index.find(keys_on(0), entries),
+            Self::NumberHash(index) => index.find::<MOST, N>(keys_on(0), entries),
+            Self::Ranges(index) => index.find::<MOST>(keys_on(0), entries),
+            Self::WideRanges(index) => index.find::<MOST>(keys_on(0), entries),
+            Self::TextHash(_) => entries.fill(u32::MAX),
         }
     }
 
     /// Looks up one query from the scalar reader, as a batch of one.
     pub fn find_one(&self, query: &Query<'_>) -> u32 {
         let mut entry: [u32; 1] = [0];
-        if let Self::Hashed(hashed) = self {
-            hashed
-                .find::<1>(|_| Padded { bytes: &query.text, length: query.text.len() }, &mut entry);
+        if let Self::TextHash(index) = self {
+            index.find::<1>(
+                |_| PaddedText { bytes: &query.text, length: query.text.len() },
+                &mut entry,
+            );
         } else {
             self.find_numbers::<1, _>(|axis| &query.keys[axis..=axis], &mut entry);
         }
@@ -131,24 +135,24 @@ impl Index {
 
     /// Looks up the keys of a kernel's run. `joined` is room for keys of text in several columns.
     #[inline(always)]
-    pub fn find_run(&self, run: &Run<'_>, joined: &mut Texts, entries: &mut [u32]) {
+    pub fn find_run(&self, run: &Run<'_>, joined: &mut TextArena, entries: &mut [u32]) {
         match self {
-            Self::Hashed(hashed) if hashed.columns > 1 => {
+            Self::TextHash(index) if index.columns > 1 => {
                 joined.clear();
                 for row in 0..run.len() {
-                    push_joined(key_cells(run, row, hashed.columns), &mut joined.bytes);
+                    push_joined(key_cells(run, row, index.columns), &mut joined.bytes);
                     joined.end_text();
                 }
                 joined.bytes.push(&[0; PIECE]);
-                hashed.find::<BATCH>(|row| joined.padded(row), entries)
+                index.find::<BATCH>(|row| joined.padded(row), entries)
             }
-            Self::Hashed(hashed) => {
+            Self::TextHash(index) => {
                 let spans: &[[u16; 2]] = run.spans(0);
-                hashed.find::<BATCH>(
+                index.find::<BATCH>(
                     #[inline(always)]
                     |row| {
                         let [start, end] = spans[row];
-                        Padded { bytes: run.from(start), length: (end - start).into() }
+                        PaddedText { bytes: run.from(start), length: (end - start).into() }
                     },
                     entries,
                 )
@@ -156,7 +160,7 @@ impl Index {
             _ => self.find_numbers::<BATCH, _>(|axis| run.keys(axis), entries),
         }
         // A row without a key has `NO_KEY`, which only a wide index could find.
-        if let Self::Wide(_) = self {
+        if let Self::WideRanges(_) = self {
             for (entry, &key) in entries.iter_mut().zip(run.keys(0)) {
                 *entry |= u32::from(key == NO_KEY).wrapping_neg();
             }
@@ -186,7 +190,7 @@ fn present_if_within(offset: i128, last: i128, entry: u32) -> u32 {
 
 /// All ones for an absent key, and 0 for an entry's number.
 #[inline(always)]
-pub(super) fn absence(entry: u32) -> u32 {
+pub(super) fn absent_mask(entry: u32) -> u32 {
     (entry as i32 >> (u32::BITS - 1)) as u32
 }
 

@@ -16,7 +16,7 @@
 
 use std::cmp::Reverse;
 
-use super::slots::folded_product;
+use super::hash_table::folded_multiply;
 
 /// The most entries in a perfect table. More would not stay in the cache, and would take a
 /// noticeable time to place.
@@ -30,41 +30,44 @@ const MOST_TRIES: u64 = 1 << 10;
 
 /// An entry with its hash, as a slot holds it.
 #[derive(Clone, Copy)]
-pub(super) struct Member {
+pub(super) struct PerfectMember {
     pub hash: u64,
     /// The entry's number, below [`MOST_MEMBERS`], or −1 in a free slot. The compiler would put the
     /// read of a wider type behind a branch.
     pub entry: i16,
 }
 
-const FREE: Member = Member { hash: 0, entry: -1 };
+/// An empty slot. Its entry widens to all ones, so a hash of 0 finds nothing there.
+const FREE: PerfectMember = PerfectMember { hash: 0, entry: -1 };
 
 /// A table in which each member has a slot to itself.
-pub(crate) struct Perfect {
+pub(crate) struct PerfectTable {
     /// The multiplier of each group.
     pilots: Vec<u64>,
-    slots: Vec<Member>,
+    slots: Vec<PerfectMember>,
     /// The right shift that leaves just the bits of a slot's number.
     shift: u32,
 }
 
-impl Perfect {
+impl PerfectTable {
     /// Builds the table of members whose hashes all differ. Returns `None` if some group finds no
     /// pilot.
-    pub(super) fn of(mut members: Vec<Member>) -> Option<Self> {
+    pub(super) fn of(mut members: Vec<PerfectMember>) -> Option<Self> {
         // At least a third of the slots stay free.
         let group_count: usize = (members.len() * 3 / 2 / SLOTS_A_GROUP + 2).next_power_of_two();
-        let slots: Vec<Member> = vec![FREE; group_count * SLOTS_A_GROUP];
+        let slots: Vec<PerfectMember> = vec![FREE; group_count * SLOTS_A_GROUP];
         let shift: u32 = u64::BITS - slots.len().ilog2();
         let mut table = Self { pilots: vec![1; group_count], slots, shift };
 
         members.sort_unstable_by_key(|member| member.hash);
-        let are_together =
-            |one: &Member, next: &Member| group(one.hash, shift) == group(next.hash, shift);
-        let mut groups: Vec<&[Member]> = members.chunk_by(are_together).collect();
+        let are_together = |one: &PerfectMember, next: &PerfectMember| {
+            group(one.hash, shift) == group(next.hash, shift)
+        };
+        let mut groups: Vec<&[PerfectMember]> = members.chunk_by(are_together).collect();
         groups.sort_unstable_by_key(|together| Reverse(together.len()));
         for together in groups {
-            let mut pilots = (1..=MOST_TRIES).map(|turn| folded_product(folded_product(turn)) | 1);
+            let mut pilots =
+                (1..=MOST_TRIES).map(|turn| folded_multiply(folded_multiply(turn)) | 1);
             let pilot: u64 = pilots.find(|&pilot| table.place(together, pilot))?;
             table.pilots[group(together[0].hash, shift)] = pilot;
         }
@@ -76,15 +79,15 @@ impl Perfect {
     pub fn find(&self, hashes: impl Iterator<Item = u64>, entries: &mut [u32]) {
         let (pilots, slots, shift) = (&self.pilots[..], &self.slots[..], self.shift);
         for (entry, hash) in entries.iter_mut().zip(hashes) {
-            let member: Member = slots[slot(hash, pilots[group(hash, shift)], shift)];
+            let member: PerfectMember = slots[slot(hash, pilots[group(hash, shift)], shift)];
             *entry = member.entry as u32 | u32::from(member.hash != hash).wrapping_neg();
         }
     }
 
     /// Places all of a group by this pilot, or else none of it, and says which.
-    fn place(&mut self, together: &[Member], pilot: u64) -> bool {
+    fn place(&mut self, together: &[PerfectMember], pilot: u64) -> bool {
         for (placed, &member) in together.iter().enumerate() {
-            let own: &mut Member = &mut self.slots[slot(member.hash, pilot, self.shift)];
+            let own: &mut PerfectMember = &mut self.slots[slot(member.hash, pilot, self.shift)];
             if own.entry != FREE.entry {
                 for earlier in &together[..placed] {
                     self.slots[slot(earlier.hash, pilot, self.shift)] = FREE;
@@ -110,12 +113,12 @@ fn slot(hash: u64, pilot: u64, shift: u32) -> usize {
 #[test]
 fn each_hash_finds_its_entry_unless_the_hashes_are_crowded() {
     let members = |hashes: &[u64]| {
-        hashes.iter().zip(0..).map(|(&hash, entry)| Member { hash, entry }).collect()
+        hashes.iter().zip(0..).map(|(&hash, entry)| PerfectMember { hash, entry }).collect()
     };
     let mut random = fastrand::Rng::with_seed(1);
     for count in (1..100).chain([1362, 10_918, MOST_MEMBERS]) {
         let hashes: Vec<u64> = (0..count).map(|_| random.u64(..)).collect();
-        let table = Perfect::of(members(&hashes)).unwrap();
+        let table = PerfectTable::of(members(&hashes)).unwrap();
         let mut found = vec![0; count];
         table.find(hashes.iter().copied(), &mut found);
         assert!(found.iter().copied().eq(0..count as u32));
@@ -123,5 +126,5 @@ fn each_hash_finds_its_entry_unless_the_hashes_are_crowded() {
         assert!(found.iter().all(|&entry| entry == u32::MAX));
     }
     let one_group: Vec<u64> = (0..1000).map(|_| random.u64(..1 << 40)).collect();
-    assert!(Perfect::of(members(&one_group)).is_none());
+    assert!(PerfectTable::of(members(&one_group)).is_none());
 }

@@ -7,16 +7,16 @@
 //! starts    0 3 7
 //! ```
 //!
-//! A text is written to `bytes`, and finished with [`Texts::end_text`]. [`Texts::close`] adds the
-//! padding, after which a whole piece can be read from any text's start.
+//! A text is written to `bytes`, and finished with [`TextArena::end_text`]. [`TextArena::close`]
+//! adds the padding, after which a whole piece can be read from any text's start.
 
 use super::prefetch_each;
-use crate::batch::append::{PIECE, Padded};
+use crate::batch::append::{PIECE, PaddedText};
 use crate::batch::output::Output;
 use crate::vector::CACHE_LINE;
 
 /// A list of texts, numbered from 0.
-pub(crate) struct Texts {
+pub(crate) struct TextArena {
     /// The texts end to end. The one that is being written comes last, or else the padding.
     pub bytes: Output,
     /// Where each text starts, and then where the last one ends.
@@ -25,7 +25,7 @@ pub(crate) struct Texts {
     pub longest: usize,
 }
 
-impl Texts {
+impl TextArena {
     pub fn new() -> Self {
         Self { bytes: Output::default(), starts: vec![0], longest: 0 }
     }
@@ -89,18 +89,18 @@ impl Texts {
 
     /// A text with the bytes that follow it. The texts must be closed.
     #[inline(always)]
-    pub fn padded(&self, number: usize) -> Padded<'_> {
+    pub fn padded(&self, number: usize) -> PaddedText<'_> {
         self.reader()(number)
     }
 
-    /// [`Texts::padded`] as a closure for a loop, which then keeps both slices in registers.
+    /// [`TextArena::padded`] as a closure for a loop, which then keeps both slices in registers.
     #[inline(always)]
-    pub fn reader<'a>(&'a self) -> impl Fn(usize) -> Padded<'a> + Copy {
+    pub fn reader<'a>(&'a self) -> impl Fn(usize) -> PaddedText<'a> + Copy {
         let (starts, bytes): (&[u32], &[u8]) = (&self.starts, self.bytes.as_bytes());
         #[inline(always)]
         move |number: usize| {
             let (end, start) = (starts[number + 1] as usize, starts[number] as usize);
-            Padded { bytes: &bytes[start..], length: end - start }
+            PaddedText { bytes: &bytes[start..], length: end - start }
         }
     }
 

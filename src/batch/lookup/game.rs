@@ -11,7 +11,7 @@ use crate::text::kernel::{BATCH, Run};
 const ANSWER: usize = "0.500000\n".len();
 
 /// How many answers the copying loop writes at a time.
-const TURN: usize = 16;
+const UNROLLED: usize = 16;
 
 /// Writes a line for each query, which must all be in range.
 #[inline(always)]
@@ -23,8 +23,9 @@ pub(super) fn answer(run: &Run<'_>, output: &mut Output) {
     }
     // Whole groups let the inner loop be unrolled. The last group's extra answers fall past the
     // output's end.
-    let room = output.room(run.len().next_multiple_of(TURN) * ANSWER);
-    for (lines, slots) in room.chunks_exact_mut(TURN * ANSWER).zip(slots.chunks_exact(TURN)) {
+    let room = output.room(run.len().next_multiple_of(UNROLLED) * ANSWER);
+    for (lines, slots) in room.chunks_exact_mut(UNROLLED * ANSWER).zip(slots.chunks_exact(UNROLLED))
+    {
         for (line, &slot) in lines.chunks_exact_mut(ANSWER).zip(slots) {
             let text = flat::probability_text(slot).expect("the query is in range");
             line[..ANSWER - 1].copy_from_slice(&text);

@@ -19,7 +19,7 @@
 use crate::batch::output::Output;
 use crate::rod;
 use crate::text::kernel::{BATCH, Run};
-use crate::text::{MARGIN, Window};
+use crate::text::{MARGIN, TextWindow};
 use crate::vector::{InstructionSet, Lanes, MOST_LANES};
 
 /// A *stride* is the four vectors of digits that are counted together. With the widest vectors the
@@ -72,7 +72,12 @@ pub(super) fn answer<Set: InstructionSet>(set: Set, run: &Run<'_>, output: &mut 
 
 /// The horizontal and vertical rods in the `length` digits before `end`.
 #[inline(always)]
-fn count_stride<Set: InstructionSet>(set: Set, window: &Window, end: u16, length: u16) -> [u32; 2] {
+fn count_stride<Set: InstructionSet>(
+    set: Set,
+    window: &TextWindow,
+    end: u16,
+    length: u16,
+) -> [u32; 2] {
     const { assert!(LONGEST_STRIDE <= MARGIN) };
     let stride = 4 * Set::LANES;
     let text = &window[MARGIN + usize::from(end) - stride..][..stride];

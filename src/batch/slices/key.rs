@@ -10,7 +10,7 @@ use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
 
 use crate::batch::index::Number;
 use crate::text::kernel::NO_KEY;
-use crate::text::key::{MAPPED, of_ipv6};
+use crate::text::key::{IPV4_MAPPED_BASE, of_ipv6};
 
 /// A type whose values can be looked up. It is sealed.
 pub trait Key: Sync + Widen {
@@ -29,7 +29,8 @@ pub enum Integer {}
 #[derive(Debug)]
 pub enum Float {}
 
-/// The kind of IP addresses. An IPv4 address is the same key as the IPv6 address that it is mapped to.
+/// The kind of IP addresses. An IPv4 address is the same key as the IPv6 address that it is mapped
+/// to.
 #[derive(Debug)]
 pub enum Address {}
 
@@ -38,7 +39,7 @@ pub enum Address {}
 pub enum Text {}
 
 /// A key in the widest type of its kind.
-pub enum Form<'a> {
+pub enum WidenedKey<'a> {
     Number(i128),
     Float(f64),
     Ipv6(u128),
@@ -50,7 +51,7 @@ pub trait Widen {
     /// The least and the greatest [`Number`] that a key of this type can be.
     const SPAN: [i128; 2];
 
-    fn widen(&self) -> Form<'_>;
+    fn widen(&self) -> WidenedKey<'_>;
 }
 
 impl<K: Widen> Number for K {
@@ -60,10 +61,10 @@ impl<K: Widen> Number for K {
     #[inline(always)]
     fn number(&self) -> i128 {
         match self.widen() {
-            Form::Number(number) => number,
-            Form::Ipv6(address) => of_ipv6(address),
-            Form::Float(float) => rank(float),
-            Form::Bytes(_) => NO_KEY,
+            WidenedKey::Number(number) => number,
+            WidenedKey::Ipv6(address) => of_ipv6(address),
+            WidenedKey::Float(float) => rank(float),
+            WidenedKey::Bytes(_) => NO_KEY,
         }
     }
 }
@@ -85,7 +86,7 @@ macro_rules! keys {
             const SPAN: [i128; 2] = $span;
 
             #[inline(always)]
-            fn widen(&self) -> Form<'_> {
+            fn widen(&self) -> WidenedKey<'_> {
                 let $key: &Self = self;
                 $form
             }
@@ -101,18 +102,18 @@ macro_rules! bounds {
     };
 }
 
-bounds!(Integer: i8, i16, i32, i64, isize, u8, u16, u32, u64, usize => [Self::MIN as i128, Self::MAX as i128], |key| Form::Number(*key as i128));
-bounds!(Integer: i128 => ANY, |key| Form::Number(*key));
-bounds!(Float: f32 => RANKS, |key| Form::Float((*key).into()));
-bounds!(Float: f64 => RANKS, |key| Form::Float(*key));
-bounds!(Address: Ipv4Addr => [0, u32::MAX as i128], |key| Form::Ipv6(MAPPED | u128::from(key.to_bits())));
-bounds!(Address: Ipv6Addr => ANY, |key| Form::Ipv6(key.to_bits()));
+bounds!(Integer: i8, i16, i32, i64, isize, u8, u16, u32, u64, usize => [Self::MIN as i128, Self::MAX as i128], |key| WidenedKey::Number(*key as i128));
+bounds!(Integer: i128 => ANY, |key| WidenedKey::Number(*key));
+bounds!(Float: f32 => RANKS, |key| WidenedKey::Float((*key).into()));
+bounds!(Float: f64 => RANKS, |key| WidenedKey::Float(*key));
+bounds!(Address: Ipv4Addr => [0, u32::MAX as i128], |key| WidenedKey::Ipv6(IPV4_MAPPED_BASE | u128::from(key.to_bits())));
+bounds!(Address: Ipv6Addr => ANY, |key| WidenedKey::Ipv6(key.to_bits()));
 bounds!(Address: IpAddr => ANY, |key| match key {
     IpAddr::V4(address) => address.widen(),
     IpAddr::V6(address) => address.widen(),
 });
-keys!(Text: &str, String, Box<str> => ANY, |key| Form::Bytes(key.as_bytes()));
-keys!(Text: &[u8], Vec<u8>, Box<[u8]> => ANY, |key| Form::Bytes(key));
+keys!(Text: &str, String, Box<str> => ANY, |key| WidenedKey::Bytes(key.as_bytes()));
+keys!(Text: &[u8], Vec<u8>, Box<[u8]> => ANY, |key| WidenedKey::Bytes(key));
 
 /// A float's place in the order of all floats, counted from zero: its bits turned from sign and
 /// magnitude into two's complement. So −0 and 0 have one rank. NaN's is beyond the infinities,

@@ -12,14 +12,14 @@ use super::key::{Bound, Key};
 use super::row_finder::{KeyList, NO_ROW, RowFinder};
 use super::{Error, check_lengths};
 use crate::batch::TableError;
-use crate::batch::index::{Texts, prefetch_each};
+use crate::batch::index::{TextArena, prefetch_each};
 use crate::batch::parallel::{share_out, threads_for};
 use crate::text::kernel::BATCH;
 use crate::vector::{InstructionSet, Native, with_vectors};
 
 /// How many keys a thread takes at a time. Fewer would even out the threads' work, but contend for
 /// a lock.
-const TURN: usize = 16 * BATCH;
+const KEYS_PER_JOB: usize = 16 * BATCH;
 
 /// Keys, or ranges of keys, each with a value. It looks up a slice of keys at a time.
 ///
@@ -33,7 +33,8 @@ const TURN: usize = 16 * BATCH;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 ///
-/// It copies the keys and borrows the values. Queries may be of any [`Key`] type of the table's `Kind`.
+/// It copies the keys and borrows the values. Queries may be of any [`Key`] type of the table's
+/// `Kind`.
 pub struct Lookup<'v, Kind, Value> {
     finder: RowFinder,
     values: &'v [Value],
@@ -45,14 +46,14 @@ impl<'v, Kind, Value: PartialEq> Lookup<'v, Kind, Value> {
     /// Gives each key the value in the same row. The keys may come in any order.
     ///
     /// # Errors
-    /// If the lengths differ, if a key is NaN or comes twice with different values, or past a limit:
-    /// 2^24 rows, 1 MiB of text in a key, and 1 GiB in all.
+    /// If the lengths differ, if a key is NaN or comes twice with different values, or past a
+    /// limit: 2^24 rows, 1 MiB of text in a key, and 1 GiB in all.
     pub fn new<K: Key<Kind = Kind>>(keys: &[K], values: &'v [Value]) -> Result<Self, TableError> {
         Self::build(keys, keys, values)
     }
 
-    /// The same for ranges, each of which has both its ends. Where blocks of addresses are nested, the
-    /// longest prefix wins.
+    /// Gives each range of keys the value in the same row. A range includes both its ends. Where
+    /// blocks of addresses are nested, the longest prefix wins.
     ///
     /// ```
     /// use dabiao::batch::slices::Lookup;
@@ -93,8 +94,8 @@ impl<'v, Kind, Value: PartialEq> Lookup<'v, Kind, Value> {
 }
 
 impl<'v, Kind, Value: Sync> Lookup<'v, Kind, Value> {
-    /// Uses up to this many threads, the caller's included, and never more than 16. The default is one for
-    /// each core. Fewer than 131,072 keys start none.
+    /// Uses up to this many threads, the caller's included, and never more than 16. The default is
+    /// one for each core. Fewer than 131,072 keys start none.
     pub fn threads(self, threads: NonZeroUsize) -> Self {
         Self { threads: Some(threads), ..self }
     }
@@ -136,8 +137,8 @@ impl<'v, Kind, Value: Sync> Lookup<'v, Kind, Value> {
         })
     }
 
-    /// The row of each key, counted from 0, or else [`NO_ROW`]. A key that is in several rows gets the first,
-    /// and an address gets the narrowest.
+    /// The row of each key, counted from 0, or else [`NO_ROW`]. A key that is in several rows gets
+    /// the first, and an address gets the narrowest.
     ///
     /// # Errors
     /// If the lengths differ.
@@ -155,7 +156,7 @@ impl<'v, Kind, Value: Sync> Lookup<'v, Kind, Value> {
     ) -> Result<(), Error> {
         check_lengths(keys, answers)?;
         let work = |keys: &[K], answers: &mut [Answer]| {
-            let (mut rows, mut texts): ([u32; BATCH], Option<Texts>) = ([NO_ROW; BATCH], None);
+            let (mut rows, mut texts): ([u32; BATCH], Option<TextArena>) = ([NO_ROW; BATCH], None);
             with_vectors(
                 Native::detect(),
                 #[inline(always)]
@@ -171,8 +172,8 @@ impl<'v, Kind, Value: Sync> Lookup<'v, Kind, Value> {
         match threads_for(keys.len(), self.threads) {
             1 => work(keys, answers),
             threads => {
-                let turns = keys.chunks(TURN).zip(answers.chunks_mut(TURN));
-                share_out(threads, turns, |(keys, answers)| work(keys, answers));
+                let jobs = keys.chunks(KEYS_PER_JOB).zip(answers.chunks_mut(KEYS_PER_JOB));
+                share_out(threads, jobs, |(keys, answers)| work(keys, answers));
             }
         }
         Ok(())

@@ -1,5 +1,5 @@
-//! Lookups from slice to slice, for callers who hold their keys in memory. A [`Lookup`] answers from your own
-//! table, and the functions here answer the three problems.
+//! Lookups from slice to slice, for callers who hold their keys in memory. A [`Lookup`] answers
+//! from your own table, and the functions here answer the three problems.
 //!
 //! ```
 //! use dabiao::batch::slices;
@@ -40,7 +40,7 @@ pub enum Error {
     },
     /// A query is outside the table. Every answer before it was written, and no other.
     OutOfRange {
-        /// Its position in the slice.
+        /// The query's position in the slice.
         index: usize,
     },
 }
@@ -58,7 +58,7 @@ impl fmt::Display for Error {
     }
 }
 
-/// The same message, since this is what `main` prints when it returns the error.
+/// Prints as `Display` does, since `main` uses `Debug` when it returns an error.
 impl fmt::Debug for Error {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         fmt::Display::fmt(self, formatter)

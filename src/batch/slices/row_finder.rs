@@ -6,11 +6,11 @@
 
 use std::iter;
 
-use super::key::{Form, Key, rank};
+use super::key::{Key, WidenedKey, rank};
 use crate::batch::TableError;
-use crate::batch::append::Padded;
+use crate::batch::append::PaddedText;
 use crate::batch::index::overlaps::Duplicates;
-use crate::batch::index::{BuildError, Index, Keys, MOST_ENTRIES, Texts};
+use crate::batch::index::{BuildError, Index, IndexBuilder, MOST_ENTRIES, TextArena};
 use crate::batch::parallel::threads_for;
 use crate::text::kernel::BATCH;
 use crate::text::key::of_ipv6;
@@ -21,7 +21,7 @@ pub const NO_ROW: u32 = u32::MAX;
 
 /// A table's keys, gathered row by row. All must be of one kind.
 pub struct KeyList {
-    keys: Keys,
+    keys: IndexBuilder,
     /// How many rows have a key.
     entries: u32,
     /// The rows that have no key, in order.
@@ -39,7 +39,7 @@ pub struct RowFinder {
 
 impl Default for KeyList {
     fn default() -> Self {
-        Self { keys: Keys::new(), entries: 0, skipped: Vec::new() }
+        Self { keys: IndexBuilder::new(), entries: 0, skipped: Vec::new() }
     }
 }
 
@@ -53,12 +53,16 @@ impl KeyList {
     #[inline(always)]
     pub fn push<K: Key>(&mut self, first: &K, last: &K) -> Result<(), TableError> {
         let pushed: Result<(), BuildError> = match (first.widen(), last.widen()) {
-            (Form::Number(first), Form::Number(last)) => self.keys.push_keys(first, last),
-            (Form::Float(first), Form::Float(last)) if !first.is_nan() && !last.is_nan() => {
+            (WidenedKey::Number(first), WidenedKey::Number(last)) => {
+                self.keys.push_keys(first, last)
+            }
+            (WidenedKey::Float(first), WidenedKey::Float(last))
+                if !first.is_nan() && !last.is_nan() =>
+            {
                 self.keys.push_keys(rank(first), rank(last))
             }
-            (Form::Ipv6(first), Form::Ipv6(last)) => self.push_addresses([first, last]),
-            (Form::Bytes(key), _) => self.keys.push_text_key(iter::once(key)),
+            (WidenedKey::Ipv6(first), WidenedKey::Ipv6(last)) => self.push_addresses([first, last]),
+            (WidenedKey::Bytes(key), _) => self.keys.push_text_key(iter::once(key)),
             _ => return Err(self.refusal("NaN is no key")),
         };
         pushed.map_err(|error| self.refusal(error))?;
@@ -127,7 +131,8 @@ impl KeyList {
 }
 
 impl RowFinder {
-    /// The most keys that are looked up together. A caller who works between batches takes this many.
+    /// The most keys that are looked up together. A caller who works between batches takes this
+    /// many.
     pub const BATCH: usize = BATCH;
 
     /// Gives each of a batch of keys its row, or else [`NO_ROW`]. The batch is as long as `rows`.
@@ -143,16 +148,16 @@ impl RowFinder {
     /// Finds the rows of texts that lie within longer slices, and so need no copy. `text_at` gives
     /// the bytes from a text's start on, and how many of those are its own.
     pub fn find_texts<'a>(&self, text_at: impl Fn(usize) -> (&'a [u8], usize), rows: &mut [u32]) {
-        let Some(Index::Hashed(hashed)) = &self.index else { return rows.fill(NO_ROW) };
+        let Some(Index::TextHash(index)) = &self.index else { return rows.fill(NO_ROW) };
         with_vectors(
             Native::detect(),
             #[inline(always)]
             || {
-                hashed.find::<BATCH>(
+                index.find::<BATCH>(
                     #[inline(always)]
                     move |query| {
                         let (bytes, length) = text_at(query);
-                        Padded { bytes, length }
+                        PaddedText { bytes, length }
                     },
                     rows,
                 );
@@ -167,10 +172,11 @@ impl RowFinder {
     pub(super) fn find_batch<K: Key>(
         &self,
         keys: &[K],
-        texts: &mut Option<Texts>,
+        texts: &mut Option<TextArena>,
         rows: &mut [u32],
     ) {
-        // The processor fetches ahead by itself, but not while the caller writes this batch's answers.
+        // The processor fetches ahead by itself, but not while the caller writes this batch's
+        // answers.
         let (keys, following) = keys.split_at(rows.len());
         following
             .iter()
@@ -179,15 +185,16 @@ impl RowFinder {
             .for_each(Native::prefetch);
         match &self.index {
             None => rows.fill(NO_ROW),
-            Some(Index::Hashed(hashed)) => {
-                // One byte more than any listed key has is enough to tell that a longer one is absent.
-                let most: usize = hashed.keys.longest + 1;
-                let texts: &mut Texts = texts.get_or_insert_with(Texts::new);
+            Some(Index::TextHash(index)) => {
+                // One byte more than any listed key has is enough to tell that a longer one is
+                // absent.
+                let most: usize = index.keys.longest + 1;
+                let texts: &mut TextArena = texts.get_or_insert_with(TextArena::new);
                 texts.refill(keys.iter().map(|key| match key.widen() {
-                    Form::Bytes(bytes) => &bytes[..bytes.len().min(most)],
+                    WidenedKey::Bytes(bytes) => &bytes[..bytes.len().min(most)],
                     _ => &[],
                 }));
-                hashed.find::<BATCH>(texts.reader(), rows);
+                index.find::<BATCH>(texts.reader(), rows);
             }
             Some(index) => index.find_numbers::<BATCH, K>(|_| keys, rows),
         }

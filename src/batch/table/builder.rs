@@ -8,11 +8,13 @@
 use std::ops::RangeInclusive;
 
 use super::Table;
-use super::entries::Entries;
+use super::entries::EntryCells;
 use crate::batch::cells::push_cell;
 #[cfg(feature = "cli")]
-use crate::batch::index::{Beyond, Grid};
-use crate::batch::index::{BuildError, Index, Keys, MOST_BYTES, MOST_ENTRY_BYTES, Texts};
+use crate::batch::index::{Beyond, GridIndex};
+use crate::batch::index::{
+    BuildError, Index, IndexBuilder, MOST_BYTES, MOST_ENTRY_BYTES, TextArena,
+};
 use crate::text::key::Radix;
 
 /// A table that is being filled.
@@ -23,9 +25,9 @@ pub(crate) struct Builder {
     pub separator: u8,
     /// Whether the last cells are for any key that has no entry.
     pub has_default: bool,
-    pub keys: Keys,
+    pub keys: IndexBuilder,
     /// Each entry's cells, as one text.
-    pub(super) texts: Texts,
+    pub(super) texts: TextArena,
     /// How many cells the entry that is being written has.
     open_cells: usize,
 }
@@ -37,8 +39,8 @@ impl Builder {
             headings,
             separator: b',',
             has_default: false,
-            keys: Keys::new(),
-            texts: Texts::new(),
+            keys: IndexBuilder::new(),
+            texts: TextArena::new(),
             open_cells: 0,
         }
     }
@@ -82,12 +84,12 @@ impl Builder {
     /// order.
     #[cfg(feature = "cli")]
     pub fn finish_grid(self, indices: Vec<RangeInclusive<i128>>, beyond: Beyond) -> Table {
-        self.finish(Index::Grid(Grid { indices, beyond }))
+        self.finish(Index::Grid(GridIndex { indices, beyond }))
     }
 
     /// Indexes the keys, and makes the table. Entries may share a key if their cells are the same.
     pub fn finish_keys(mut self) -> Result<Table, BuildError> {
-        let keys: Keys = std::mem::replace(&mut self.keys, Keys::new());
+        let keys: IndexBuilder = std::mem::replace(&mut self.keys, IndexBuilder::new());
         let index: Index =
             keys.index(&|one, other| self.texts.get(one) == self.texts.get(other))?;
         Ok(self.finish(index))
@@ -95,7 +97,7 @@ impl Builder {
 
     fn finish(self, index: Index) -> Table {
         let Self { key_heading, headings, separator, has_default, texts, .. } = self;
-        let (entries, is_heading_shared, radix) = (Entries::new(texts), false, Radix::DECIMAL);
+        let (entries, is_heading_shared, radix) = (EntryCells::new(texts), false, Radix::DECIMAL);
         Table {
             index,
             entries,

@@ -10,7 +10,7 @@ use std::ops::Range;
 use super::builder::Builder;
 use crate::batch::append::PIECE;
 use crate::batch::cells::needs_quotes;
-use crate::batch::index::{MOST_BYTES, MOST_ENTRIES, MOST_ENTRY_BYTES, Texts, text_key};
+use crate::batch::index::{MOST_BYTES, MOST_ENTRIES, MOST_ENTRY_BYTES, TextArena, text_key};
 use crate::text::kernel::Run;
 use crate::vector::{InstructionSet, Native};
 
@@ -70,7 +70,7 @@ impl Builder {
         rows: usize,
         write: impl Fn(usize, &mut [u8]) -> usize,
     ) {
-        let Texts { bytes, starts, longest } = &mut self.texts;
+        let TextArena { bytes, starts, longest } = &mut self.texts;
         let (start, mut written, mut most) = (bytes.len(), 0_usize, *longest);
         let room: &mut [u8] = bytes.room(3 * run.text().len() + COPIED);
         starts.extend((0..rows).map(|row| {

@@ -13,42 +13,42 @@ use std::borrow::Cow;
 use std::sync::OnceLock;
 
 use crate::batch::cells::push_cells;
-use crate::batch::index::Texts;
+use crate::batch::index::TextArena;
 use crate::text::{Line, Separator, number};
 
 /// How an output writes cells.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) struct Spelling {
+pub(super) struct CellSpelling {
     pub separator: u8,
     pub has_decimal_commas: bool,
 }
 
-impl Spelling {
+impl CellSpelling {
     const USUAL: Self = Self { separator: b',', has_decimal_commas: false };
 
-    /// How many there can be, since a separator is ASCII.
+    /// How many spellings there can be, since a separator is ASCII.
     const COUNT: usize = 2 * 128;
 
-    /// Its place among those.
+    /// The spelling's own number, below [`Self::COUNT`].
     fn number(self) -> usize {
         2 * usize::from(self.separator) + usize::from(self.has_decimal_commas)
     }
 }
 
 /// A text for each entry, in each spelling that has been asked for.
-pub(super) struct Entries {
+pub(super) struct EntryCells {
     /// With commas between the cells, and quotes where those need them.
-    usual: Texts,
+    usual: TextArena,
     /// The texts in each other spelling, by its number. A `None` within means that the usual texts
     /// serve.
-    others: Vec<OnceLock<Option<Texts>>>,
+    others: Vec<OnceLock<Option<TextArena>>>,
 }
 
-impl Entries {
-    pub fn new(usual: Texts) -> Self {
+impl EntryCells {
+    pub fn new(usual: TextArena) -> Self {
         Self {
             usual: usual.close(),
-            others: (0..Spelling::COUNT).map(|_| OnceLock::new()).collect(),
+            others: (0..CellSpelling::COUNT).map(|_| OnceLock::new()).collect(),
         }
     }
 
@@ -61,24 +61,24 @@ impl Entries {
     }
 
     /// The texts in this spelling. The first thread to ask makes them.
-    pub fn spelled(&self, spelling: Spelling) -> &Texts {
+    pub fn spelled(&self, spelling: CellSpelling) -> &TextArena {
         let respell = || self.changes_with(spelling).then(|| self.respelled(spelling));
         self.others[spelling.number()].get_or_init(respell).as_ref().unwrap_or(&self.usual)
     }
 
     /// Whether any text may differ in this spelling. If none does, no copy is made.
-    fn changes_with(&self, spelling: Spelling) -> bool {
+    fn changes_with(&self, spelling: CellSpelling) -> bool {
         let has = |byte: u8| memchr::memchr(byte, self.usual.bytes.as_bytes()).is_some();
         let has_empty = || self.usual.starts.windows(2).any(|pair| pair[0] == pair[1]);
-        spelling != Spelling::USUAL
+        spelling != CellSpelling::USUAL
             && (has(b',')
                 || has(spelling.separator)
                 || (spelling.has_decimal_commas && has(b'.'))
                 || (spelling.separator == b' ' && (has(b'\t') || has_empty())))
     }
 
-    fn respelled(&self, spelling: Spelling) -> Texts {
-        let mut texts = Texts::new();
+    fn respelled(&self, spelling: CellSpelling) -> TextArena {
+        let mut texts = TextArena::new();
         for entry in 0..self.count() {
             let cells = cells_of(self.usual.get(entry));
             let cells =

@@ -5,10 +5,10 @@
 //! no branch depends on whether a key is present.
 
 use super::Table;
-use super::entries::Spelling;
-use crate::batch::append::{Padded, merge, merge_only, push_lines};
+use super::entries::CellSpelling;
+use crate::batch::append::{PaddedText, merge, merge_only, push_lines};
 use crate::batch::cells::push_cells;
-use crate::batch::index::{Texts, absence};
+use crate::batch::index::{TextArena, absent_mask};
 use crate::batch::output::Output;
 use crate::batch::printer::{Only, Style};
 use crate::batch::query_format::Query;
@@ -18,20 +18,20 @@ use crate::text::kernel::{BATCH, Run};
 const MOST_BYTES: usize = 1 << 18;
 
 /// A shared table, with one thread's memory for probing it.
-pub(crate) struct Join<'a> {
+pub(crate) struct Joiner<'a> {
     table: &'a Table,
     style: Style<'a>,
     /// The answer for an absent key or a missing value, in the spelling that was last asked for.
-    missing: Option<(Spelling, Texts)>,
+    missing: Option<(CellSpelling, TextArena)>,
     /// Memory for a run's keys, where each is made of several columns.
-    joined_keys: Texts,
+    joined_keys: TextArena,
     /// How many keys have been found absent, since this was last taken.
     pub unmatched: u64,
 }
 
-impl<'a> Join<'a> {
+impl<'a> Joiner<'a> {
     pub fn new(table: &'a Table, style: Style<'a>) -> Box<Self> {
-        Box::new(Self { table, style, missing: None, joined_keys: Texts::new(), unmatched: 0 })
+        Box::new(Self { table, style, missing: None, joined_keys: TextArena::new(), unmatched: 0 })
     }
 
     /// What goes between the cells of an answer that joins no row.
@@ -50,13 +50,13 @@ impl<'a> Join<'a> {
     /// The number of the key's entry, or all ones if it is absent, which is counted.
     pub fn find(&mut self, query: &Query<'_>) -> u32 {
         let entry: u32 = self.table.index.find_one(query);
-        self.unmatched += u64::from(absence(entry) & 1);
+        self.unmatched += u64::from(absent_mask(entry) & 1);
         entry
     }
 
-    /// The cells that answer with an entry from [`Join::find`], be it present or absent.
+    /// The cells that answer with an entry from [`Joiner::find`], be it present or absent.
     pub fn cells(&mut self, entry: u32, separator: u8) -> &[u8] {
-        let Padded { bytes: padded, length } = self.answers(separator).of(entry);
+        let PaddedText { bytes: padded, length } = self.answers(separator).of(entry);
         &padded[..length]
     }
 
@@ -71,7 +71,7 @@ impl<'a> Join<'a> {
 
         let only: Option<Only> = self.style.only;
         self.table.entries.spelled(self.spelling(separator)).prefetch(entries.iter().copied());
-        let answers: Answers<'_> = self.answers(separator);
+        let answers: AnswerTexts<'_> = self.answers(separator);
         let bytes: usize = answers.fit(entries, run);
         let each = entries[..run.len()].iter().map(
             #[inline(always)]
@@ -79,27 +79,27 @@ impl<'a> Join<'a> {
         );
         match only {
             Some(only) => {
-                let is_matched = entries.iter().map(|&entry| absence(entry) == 0);
+                let is_matched = entries.iter().map(|&entry| absent_mask(entry) == 0);
                 merge_only(run, each.zip(is_matched), only, separator, output)
             }
             None if appends => merge(run, each, bytes, separator, output),
             None => push_lines(each, bytes, output),
         }
-        let absences = entries[..run.len()].iter().map(|&entry| absence(entry) & 1);
+        let absences = entries[..run.len()].iter().map(|&entry| absent_mask(entry) & 1);
         self.unmatched += u64::from(absences.sum::<u32>());
     }
 
-    fn spelling(&self, separator: u8) -> Spelling {
-        Spelling { separator, has_decimal_commas: self.style.has_decimal_commas }
+    fn spelling(&self, separator: u8) -> CellSpelling {
+        CellSpelling { separator, has_decimal_commas: self.style.has_decimal_commas }
     }
 
-    fn spell_missing(&mut self, separator: u8) -> &Texts {
+    fn spell_missing(&mut self, separator: u8) -> &TextArena {
         let text: &str = self.style.missing.unwrap_or_default();
         let cells = std::iter::repeat_n(text, self.table.headings.len());
-        let spelling: Spelling = self.spelling(separator);
+        let spelling: CellSpelling = self.spelling(separator);
         self.missing.take_if(|(known, _)| *known != spelling);
         let (_, texts) = self.missing.get_or_insert_with(|| {
-            let mut texts = Texts::new();
+            let mut texts = TextArena::new();
             push_cells(cells, separator, &mut texts.bytes);
             texts.end_text();
             (spelling, texts.close())
@@ -107,16 +107,16 @@ impl<'a> Join<'a> {
         texts
     }
 
-    fn answers(&mut self, separator: u8) -> Answers<'_> {
-        let present: &Texts = self.table.entries.spelled(self.spelling(separator));
+    fn answers(&mut self, separator: u8) -> AnswerTexts<'_> {
+        let present: &TextArena = self.table.entries.spelled(self.spelling(separator));
         let last: usize = present.count() - 1;
         let (absent, place) = if self.table.has_default {
             (present, last)
         } else {
             (self.spell_missing(separator), 0)
         };
-        let Padded { bytes: of_absent, length: absent_length } = absent.padded(place);
-        Answers {
+        let PaddedText { bytes: of_absent, length: absent_length } = absent.padded(place);
+        AnswerTexts {
             bytes: [present.bytes.as_bytes(), of_absent],
             starts: &present.starts,
             absent_length: absent_length as u32,
@@ -128,7 +128,7 @@ impl<'a> Join<'a> {
 /// The texts for keys that are present, and the one for those that are absent. An index into the
 /// pair takes the place of a branch that could not be predicted.
 #[derive(Clone, Copy)]
-struct Answers<'a> {
+struct AnswerTexts<'a> {
     /// The texts of all entries, and the text for an absent key.
     bytes: [&'a [u8]; 2],
     starts: &'a [u32],
@@ -136,15 +136,15 @@ struct Answers<'a> {
     longest: usize,
 }
 
-impl<'a> Answers<'a> {
+impl<'a> AnswerTexts<'a> {
     /// The text for an entry's number, or for all ones.
     #[inline(always)]
-    fn of(&self, entry: u32) -> Padded<'a> {
+    fn of(&self, entry: u32) -> PaddedText<'a> {
         // An absent key reads the first entry's start, which is 0.
-        let (absent, number) = (absence(entry), (entry & !absence(entry)) as usize);
+        let (absent, number) = (absent_mask(entry), (entry & !absent_mask(entry)) as usize);
         let (end, start) = (self.starts[number + 1], self.starts[number]);
         let length: u32 = ((end - start) & !absent) | (self.absent_length & absent);
-        Padded {
+        PaddedText {
             bytes: &self.bytes[(absent & 1) as usize][start as usize..],
             length: length as usize,
         }

@@ -21,15 +21,15 @@ use std::fmt;
 use std::ops::RangeInclusive;
 
 pub(crate) use builder::Builder;
-pub(super) use join::Join;
+pub(super) use join::Joiner;
 
-use entries::Entries;
+use entries::EntryCells;
 
-use super::index::{Beyond, BuildError, Grid, Index, text_key};
+use super::index::{Beyond, BuildError, GridIndex, Index, text_key};
 use crate::text::key::Radix;
 
-/// Keys, or ranges of keys, each with cells of text. [`Engine::for_table`](super::Engine::for_table)
-/// joins it on to a stream.
+/// Keys, or ranges of keys, each with cells of text.
+/// [`Engine::for_table`](super::Engine::for_table) joins it on to a stream.
 ///
 /// ```
 /// use dabiao::batch::{Engine, Table};
@@ -42,7 +42,7 @@ use crate::text::key::Radix;
 /// ```
 pub struct Table {
     index: Index,
-    entries: Entries,
+    entries: EntryCells,
     /// Whether there is one more entry, the last, which answers any key that has none.
     has_default: bool,
     /// What goes between the cells of an answer that joins no row.
@@ -124,12 +124,12 @@ impl Table {
 
     /// How many columns make a key, if keys are text.
     pub(crate) fn text_columns(&self) -> Option<usize> {
-        if let Index::Hashed(hashed) = &self.index { Some(hashed.columns) } else { None }
+        if let Index::TextHash(index) = &self.index { Some(index.columns) } else { None }
     }
 
     #[cfg(feature = "cli")]
     pub(crate) fn first_text_key(&self) -> Option<&[u8]> {
-        if let Index::Hashed(hashed) = &self.index { Some(hashed.keys.get(0)) } else { None }
+        if let Index::TextHash(index) = &self.index { Some(index.keys.get(0)) } else { None }
     }
 
     /// Whether a row without a key gets the same answer as one whose key is not there.
@@ -137,7 +137,7 @@ impl Table {
         !self.has_default
             && !matches!(
                 self.index,
-                Index::Grid(Grid { beyond: Beyond::NearerEnd | Beyond::Wrapped, .. })
+                Index::Grid(GridIndex { beyond: Beyond::NearerEnd | Beyond::Wrapped, .. })
             )
     }
 
@@ -158,8 +158,8 @@ impl fmt::Debug for Table {
     }
 }
 
-/// Why some entries make no [`Table`] or [`Lookup`](super::slices::Lookup). It displays as the reason in
-/// words, and counts entries from 0.
+/// Why some entries make no [`Table`] or [`Lookup`](super::slices::Lookup). It displays as the
+/// reason in words, and counts entries from 0.
 #[derive(Clone, PartialEq, Eq)]
 pub struct TableError(pub(super) String);
 
@@ -169,7 +169,7 @@ impl fmt::Display for TableError {
     }
 }
 
-/// The same message, since this is what `main` prints when it returns the error.
+/// Prints as `Display` does, since `main` uses `Debug` when it returns an error.
 impl fmt::Debug for TableError {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         fmt::Display::fmt(self, formatter)

@@ -7,7 +7,7 @@
 use std::ops::Range;
 
 use super::{Content, Kernel};
-use crate::text::{Cursor, MARGIN, MOST_COLUMNS, WINDOW, Window};
+use crate::text::{Cursor, MARGIN, MOST_COLUMNS, TextWindow, WINDOW};
 use crate::vector::{CHUNK, InstructionSet};
 
 /// The most rows in a batch: enough to outweigh the loops' exits, and few enough to stay in the
@@ -16,7 +16,7 @@ pub(crate) const BATCH: usize = 512;
 
 /// How many bytes from the cursor on a kernel may scan. A whole chunk past those, a position still
 /// fits in a `u16`.
-pub(super) fn reach(text: Cursor<'_>) -> usize {
+pub(super) fn scan_length(text: Cursor<'_>) -> usize {
     text.rest().len().min(WINDOW - 2 * CHUNK)
 }
 
@@ -129,7 +129,7 @@ impl Batch {
 #[derive(Clone)]
 pub(crate) struct Run<'a> {
     batch: &'a Batch,
-    pub window: &'a Window,
+    pub window: &'a TextWindow,
     rows: Range<usize>,
 }
 

@@ -7,20 +7,21 @@
 
 use super::batch::{self, Batch};
 use super::{Content, KeyForm, RowShape, keys};
-use crate::text::{Cursor, MARGIN, Separator, Window};
+use crate::text::{Cursor, MARGIN, Separator, TextWindow};
 
 /// Nine digits cannot overflow a `u32`.
 const MOST_DIGITS: usize = 9;
 
 /// Adds up to `most_rows` rows to an empty batch.
 pub(super) fn parse(text: Cursor<'_>, shape: RowShape<'_>, most_rows: usize, batch: &mut Batch) {
-    let (window, reach, text) = (text.window_at(text.position()), batch::reach(text), text.rest());
-    let fixed = (!shape.dialect.is_loose).then(|| shape.dialect.separator.byte());
+    let (window, scan_length, text) =
+        (text.window_at(text.position()), batch::scan_length(text), text.rest());
+    let fixed = (!shape.dialect.separator_varies).then(|| shape.dialect.separator.byte());
     let mut scanner = Scanner { window, rest: text, length: text.len(), separator: None };
     batch.lines_in_a_row = None;
     while batch.rows < most_rows {
         scanner.separator = fixed;
-        if scanner.row(shape, batch).is_none() || scanner.position() > reach {
+        if scanner.row(shape, batch).is_none() || scanner.position() > scan_length {
             return;
         }
         (batch.ends[batch.rows], batch.valid[batch.rows]) = (scanner.position() as u16, 1);
@@ -31,7 +32,7 @@ pub(super) fn parse(text: Cursor<'_>, shape: RowShape<'_>, most_rows: usize, bat
 /// A position in the text. Each method takes one token, or returns `None` if the row is not for
 /// this kernel.
 struct Scanner<'a> {
-    window: &'a Window,
+    window: &'a TextWindow,
     rest: &'a [u8],
     /// The length that `rest` had at the start of the batch.
     length: usize,
@@ -54,7 +55,7 @@ impl<'a> Scanner<'a> {
             return None;
         }
         // Each key keeps only its own bit, so none is left if the row's keys differ in syntax.
-        let mut spellings: u8 = u8::MAX;
+        let mut syntaxes: u8 = u8::MAX;
         self.spaces();
         for column in 0..cells {
             if columns.is_none() && Some(column) == shape.first_line && self.line_end().is_some() {
@@ -70,12 +71,13 @@ impl<'a> Scanner<'a> {
                     batch.numbers[field][row] = self.number()?;
                 }
                 (Some(field), Content::Keys { count, form, .. }) if field < count => {
-                    // Decimals and blocks of addresses are left to the cell kernel, or to the reader.
+                    // Decimals and blocks of addresses are left to the cell kernel, or to the
+                    // reader.
                     if form != KeyForm::Whole {
                         return None;
                     }
-                    let (key, spelling) = keys::parse(self.window, self.word()?)?;
-                    (batch.keys[field][row], spellings) = (key, spellings & spelling as u8);
+                    let (key, syntax) = keys::parse(self.window, self.word()?)?;
+                    (batch.keys[field][row], syntaxes) = (key, syntaxes & syntax as u8);
                 }
                 (Some(field), Content::Keys { count, .. }) => {
                     batch.spans[field - count][row] = self.text(shape)?;
@@ -84,7 +86,7 @@ impl<'a> Scanner<'a> {
                 (None, _) => return None,
             }
         }
-        let separator = self.line_end().filter(|_| spellings != 0)?.filter(|_| cells > 1);
+        let separator = self.line_end().filter(|_| syntaxes != 0)?.filter(|_| cells > 1);
         batch.separators[row] = separator.unwrap_or(shape.separator_to_write());
         Some(())
     }

@@ -20,25 +20,25 @@
 
 use super::batch::{self, BATCH, Batch};
 use super::delimiters::{CAPACITY, Delimiters};
-use super::keys::{self, Halves, Spelling};
+use super::keys::{self, DigitHalves, KeySyntax};
 use super::plain::are_digits;
 use super::transposed::{Transposed, WORD};
 use super::{Content, KeyForm, NO_KEY, RowShape};
-use crate::text::{Cursor, Line, MARGIN, Separator, Window};
+use crate::text::{Cursor, Line, MARGIN, Separator, TextWindow};
 use crate::vector::{InstructionSet, Lanes, PART};
 
 /// The kernel's working memory, which is used again for each column and batch.
 #[repr(C, align(64))]
-pub(super) struct Scratch {
+pub(super) struct CellScratch {
     /// The last bytes of each cell in a column of short numbers.
     words: [[u8; WORD]; BATCH],
     /// Where each cell in a column of keys starts and ends.
     spans: [[u16; 2]; BATCH],
-    halves: Halves,
+    halves: DigitHalves,
     delimiters: Delimiters,
 }
 
-impl Default for Scratch {
+impl Default for CellScratch {
     fn default() -> Self {
         let (spans, halves) = ([[0; 2]; BATCH], [[0; PART]; BATCH]);
         Self { words: [[0; WORD]; BATCH], spans, halves, delimiters: Delimiters::default() }
@@ -47,8 +47,8 @@ impl Default for Scratch {
 
 /// The delimiters of a batch, seen as a matrix with a row for each row of text.
 #[derive(Clone, Copy)]
-struct Grid<'a> {
-    window: &'a Window,
+struct CellGrid<'a> {
+    window: &'a TextWindow,
     /// The position of the delimiter after each cell, row by row.
     delimiters: &'a [u16],
     /// The whole array behind `delimiters`, with stale positions after them. Loops that round their
@@ -69,14 +69,14 @@ pub(super) fn parse<Set: InstructionSet>(
     text: Cursor<'_>,
     shape: RowShape<'_>,
     most_rows: usize,
-    Scratch { words, spans, halves, delimiters }: &mut Scratch,
+    CellScratch { words, spans, halves, delimiters }: &mut CellScratch,
     batch: &mut Batch,
 ) {
     let (dialect, columns) = (shape.dialect, shape.columns());
     let separator: Separator = match columns {
         _ if dialect.is_full_width => return,
-        None if dialect.is_loose && shape.wanted() == 1 => Separator::BLANKS,
-        None if dialect.is_loose => own_separator(text),
+        None if dialect.separator_varies && shape.wanted() == 1 => Separator::BLANKS,
+        None if dialect.separator_varies => first_line_separator(text),
         _ => dialect.separator,
     };
     let cells: usize = columns.map_or(shape.wanted(), |columns| columns.cells);
@@ -84,13 +84,13 @@ pub(super) fn parse<Set: InstructionSet>(
     let found = delimiters.find(
         set,
         window,
-        batch::reach(text),
+        batch::scan_length(text),
         separator,
         dialect.has_quotes,
         most_rows * cells,
     );
     let all_delimiters = &delimiters.positions;
-    let grid = Grid {
+    let grid = CellGrid {
         window,
         delimiters: &all_delimiters[..found.delimiters],
         all_delimiters,
@@ -101,7 +101,7 @@ pub(super) fn parse<Set: InstructionSet>(
     grid.find_rows(found.line_feeds, batch);
     batch.lines_in_a_row = (!found.has_quoted_line_feed).then_some(1);
     if found.has_quoted_line_feed {
-        grid.leave_doubtful_joins(dialect.spans_lines(), batch);
+        grid.reject_ambiguous_joins(dialect.spans_lines(), batch);
     }
     let written = if columns.is_some() { shape.separator_to_write() } else { separator.byte() };
     batch.separators[..batch.rows].fill(written);
@@ -109,6 +109,7 @@ pub(super) fn parse<Set: InstructionSet>(
     if let Some(columns) = columns.filter(|all| all.limits_width || dialect.header.is_some()) {
         grid.require_empty_from(columns.width, batch);
     }
+    // The decimal mark of a whole number that is written as `8.0` or `8,0`.
     let point =
         if shape.has_decimal_commas && separator == Separator::SEMICOLON { b',' } else { b'.' };
     // In a single column, an empty key would be a blank line, which is no row.
@@ -142,12 +143,12 @@ pub(super) fn parse<Set: InstructionSet>(
         }
     }
     if matches!(shape.content, Content::Keys { texts: 1.., .. }) {
-        grid.leave_lone_hashes(batch);
+        grid.reject_lone_hashes(batch);
     }
 }
 
 /// The separator of the first line, for a file in which each row may have its own.
-fn own_separator(mut text: Cursor<'_>) -> Separator {
+fn first_line_separator(mut text: Cursor<'_>) -> Separator {
     let line: &[u8] = text.next_line().map_or(&[], |line| line.text());
     Separator::all_in(line).next().unwrap_or(Separator::BLANKS)
 }
@@ -157,7 +158,7 @@ fn has_lone_hash(text: &[u8]) -> bool {
     text.split(|byte| b" \t".contains(byte)).any(|word| word == b"#")
 }
 
-impl Grid<'_> {
+impl CellGrid<'_> {
     #[inline(always)]
     fn byte_at(self, position: u16) -> u8 {
         self.window[MARGIN + usize::from(position)]
@@ -203,7 +204,7 @@ impl Grid<'_> {
     /// Rejects each row of several lines whose last line could be a row by itself. Its quote may be
     /// a stray one, which the scalar reader has to judge.
     #[inline(always)]
-    fn leave_doubtful_joins(self, spans_lines: bool, batch: &mut Batch) {
+    fn reject_ambiguous_joins(self, spans_lines: bool, batch: &mut Batch) {
         let mut start: u16 = 0;
         for (&end, valid) in batch.ends[..batch.rows].iter().zip(&mut batch.valid) {
             let row: &[u8] = self.text([std::mem::replace(&mut start, end), end - 1]);
@@ -265,10 +266,10 @@ impl Grid<'_> {
             let mut cell = Transposed::from_words(set, &words[row..]);
             cell.optional(b'\r');
             let is_quoted = cell.optional(b'"');
-            cell.skip_where(cell.sees(0, b'0') & cell.sees(1, point), 2);
+            cell.skip_where(cell.peek_is(0, b'0') & cell.peek_is(1, point), 2);
             cell.number::<4>(&mut batch.numbers[field][row..]);
-            cell.require(cell.sees(0, b'"').equals(is_quoted));
-            cell.skip_where(is_quoted | (cell.sees(0, b' ') & may_pad), 1);
+            cell.require(cell.peek_is(0, b'"').equals(is_quoted));
+            cell.skip_where(is_quoted | (cell.peek_is(0, b' ') & may_pad), 1);
             cell.one_of([self.separator.byte(), b'\n']);
             (cell.valid & set.load(&batch.valid[row..])).store(&mut batch.valid[row..]);
         }
@@ -328,7 +329,7 @@ impl Grid<'_> {
         self,
         set: impl InstructionSet,
         spans: &[[u16; 2]],
-        halves: &Halves,
+        halves: &DigitHalves,
         field: usize,
         takes_empty: bool,
         batch: &mut Batch,
@@ -341,27 +342,28 @@ impl Grid<'_> {
         let mut are_bare: bool = true;
         for (key, (&span, &halves)) in keys.iter_mut().zip(spans.iter().zip(halves)) {
             let is_bare: bool;
-            (*key, is_bare) = keys::joined(halves, span, takes_empty);
+            (*key, is_bare) = keys::join_halves(halves, span, takes_empty);
             are_bare &= is_bare;
         }
         if are_bare {
-            return valid.iter_mut().for_each(|valid| *valid &= Spelling::Number as u8);
+            return valid.iter_mut().for_each(|valid| *valid &= KeySyntax::Number as u8);
         }
         for ((valid, key), (&span, &halves)) in
             valid.iter_mut().zip(keys).zip(spans.iter().zip(halves))
         {
-            let parsed: Option<(i128, Spelling)> = match keys::joined(halves, span, takes_empty) {
-                (number, true) => Some((number, Spelling::Number)),
-                _ => {
-                    let [start, end] = self.unquoted(span);
-                    keys::parse_any(
-                        set,
-                        self.window,
-                        [start + u16::from(self.byte_at(start) == b' '), end],
-                    )
-                }
-            };
-            (*key, *valid) = parsed.map_or((0, 0), |(key, own)| (key, *valid & own as u8));
+            let parsed: Option<(i128, KeySyntax)> =
+                match keys::join_halves(halves, span, takes_empty) {
+                    (number, true) => Some((number, KeySyntax::Number)),
+                    _ => {
+                        let [start, end] = self.unquoted(span);
+                        keys::parse_any(
+                            set,
+                            self.window,
+                            [start + u16::from(self.byte_at(start) == b' '), end],
+                        )
+                    }
+                };
+            (*key, *valid) = parsed.map_or((0, 0), |(key, syntax)| (key, *valid & syntax as u8));
         }
     }
 
@@ -428,7 +430,7 @@ impl Grid<'_> {
 
     /// Rejects each row that has a text in which a comment could start.
     #[inline(always)]
-    fn leave_lone_hashes(self, batch: &mut Batch) {
+    fn reject_lone_hashes(self, batch: &mut Batch) {
         if memchr::memchr(b'#', self.text([0, batch.bytes() as u16])).is_none() {
             return;
         }

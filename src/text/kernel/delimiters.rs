@@ -21,8 +21,8 @@
 
 use std::hint::black_box;
 
-use crate::text::{MARGIN, Separator, WINDOW, Window};
-use crate::vector::{CHUNK, InstructionSet, SET_BITS};
+use crate::text::{MARGIN, Separator, TextWindow, WINDOW};
+use crate::vector::{CHUNK, InstructionSet, SET_BIT_PLACES};
 
 /// The most positions that one batch can list.
 pub(super) const CAPACITY: usize = 4096;
@@ -31,11 +31,11 @@ pub(super) const CAPACITY: usize = 4096;
 /// left to the scalar reader.
 const MOST_DELIMITERS: usize = CAPACITY - CHUNK;
 
-/// [`SET_BITS`], wide enough to add a position to.
+/// [`SET_BIT_PLACES`], wide enough to add a position to.
 static OFFSETS: [[u16; 8]; 256] = {
     let (mut table, mut at) = ([[0; 8]; 256], 0);
     while at < 8 * 256 {
-        table[at / 8][at % 8] = SET_BITS[at / 8][at % 8] as u16;
+        table[at / 8][at % 8] = SET_BIT_PLACES[at / 8][at % 8] as u16;
         at += 1;
     }
     table
@@ -57,7 +57,7 @@ impl Default for Delimiters {
 
 /// What a scan has found, besides the positions.
 #[derive(Default)]
-pub(super) struct Found {
+pub(super) struct ScanSummary {
     /// How many of the positions are from this scan.
     pub delimiters: usize,
     /// How many of the delimiters are line feeds.
@@ -77,29 +77,29 @@ struct Carry {
 
 /// The masks of this many chunks are computed before any is used, to hide their latency of twenty
 /// cycles each.
-const AHEAD: usize = 8;
+const CHUNKS_AHEAD: usize = 8;
 
 /// The bit masks of one chunk, which depend on no other chunk.
 #[derive(Clone, Copy, Default)]
-struct Marks {
+struct ChunkMasks {
     feeds: u64,
     returns: u64,
     quotes: u64,
     /// The prefix XOR of `quotes`: the quoted bytes, if the chunk starts outside quotes.
-    odd_quotes: u64,
+    quote_parity: u64,
     separators: u64,
 }
 
-impl Marks {
+impl ChunkMasks {
     #[inline(always)]
     fn of(set: impl InstructionSet, chunk: &[u8; CHUNK], separator: Separator) -> Self {
-        let quotes: u64 = set.find(chunk, b'"');
+        let quotes: u64 = set.byte_mask(chunk, b'"');
         Self {
-            feeds: set.find(chunk, b'\n'),
-            returns: set.find(chunk, b'\r'),
+            feeds: set.byte_mask(chunk, b'\n'),
+            returns: set.byte_mask(chunk, b'\r'),
             quotes,
-            odd_quotes: set.odd_counts(quotes),
-            separators: set.find(chunk, separator.byte()),
+            quote_parity: set.prefix_xor(quotes),
+            separators: set.byte_mask(chunk, separator.byte()),
         }
     }
 }
@@ -111,32 +111,32 @@ impl Delimiters {
     pub fn find<Set: InstructionSet>(
         &mut self,
         set: Set,
-        window: &Window,
+        window: &TextWindow,
         length: usize,
         separator: Separator,
         has_quotes: bool,
         most: usize,
-    ) -> Found {
-        let (most, mut found) = (most.min(MOST_DELIMITERS), Found::default());
+    ) -> ScanSummary {
+        let (most, mut found) = (most.min(MOST_DELIMITERS), ScanSummary::default());
         let mut carry = Carry { is_inside: 0, is_delimiter: 1, is_closing_quote: 0, is_return: 0 };
         let (mut start, mut quoted_feeds, mut all_returns): (usize, u64, u64) = (0, 0, 0);
-        let mut ahead: [Marks; AHEAD] = Default::default();
+        let mut ahead: [ChunkMasks; CHUNKS_AHEAD] = Default::default();
         for (number, mask) in self.masks.iter_mut().enumerate() {
             let chunk_at = |number: usize| {
                 window[MARGIN + number * CHUNK % WINDOW..]
                     .first_chunk()
                     .expect("a window has its margins")
             };
-            if number % AHEAD == 0 {
-                for (marks, number) in ahead.iter_mut().zip(number..) {
-                    *marks = Marks::of(set, chunk_at(number), separator);
+            if number % CHUNKS_AHEAD == 0 {
+                for (masks, number) in ahead.iter_mut().zip(number..) {
+                    *masks = ChunkMasks::of(set, chunk_at(number), separator);
                 }
             }
-            let (chunk, Marks { feeds, returns, quotes, odd_quotes, separators }) =
-                (chunk_at(number), ahead[number % AHEAD]);
+            let (chunk, ChunkMasks { feeds, returns, quotes, quote_parity, separators }) =
+                (chunk_at(number), ahead[number % CHUNKS_AHEAD]);
             // The mask is inverted if the chunk starts inside quotes. It covers each opening quote,
             // and no closing one.
-            let inside = odd_quotes ^ carry.is_inside.wrapping_neg();
+            let inside = quote_parity ^ carry.is_inside.wrapping_neg();
             let mut delimiters = (separators | feeds) & !inside;
 
             let after_delimiter = (delimiters << 1) | carry.is_delimiter;
@@ -150,8 +150,9 @@ impl Delimiters {
             // Between blanks, so are a run of spaces, a space at either end of a line, a tab, and a
             // backslash that may escape a quote.
             if separator == Separator::BLANKS {
-                irregular |= (after_delimiter & (delimiters | returns)) | set.find(chunk, b'\t');
-                irregular |= set.find(chunk, b'\\') & inside;
+                irregular |=
+                    (after_delimiter & (delimiters | returns)) | set.byte_mask(chunk, b'\t');
+                irregular |= set.byte_mask(chunk, b'\\') & inside;
             }
             carry = Carry {
                 is_inside: inside >> 63,
@@ -175,7 +176,11 @@ impl Delimiters {
             }
         }
         self.write_positions(set, start / CHUNK);
-        Found { has_quoted_line_feed: quoted_feeds != 0, has_returns: all_returns != 0, ..found }
+        ScanSummary {
+            has_quoted_line_feed: quoted_feeds != 0,
+            has_returns: all_returns != 0,
+            ..found
+        }
     }
 
     /// Turns the masks of the first `chunks` chunks into positions.

@@ -15,12 +15,13 @@
 //! The groups are joined into one number, `0x2a01_0db8_0007`. The two before the `::` are then
 //! shifted to the top, which leaves the zeros that it stands for.
 
-use crate::text::{MARGIN, Window};
+use crate::text::{MARGIN, TextWindow};
 use crate::vector::{CHUNK, InstructionSet, Lanes};
 
 const GROUPS: u32 = 8;
 const GROUP_BITS: u32 = 16;
 const GROUP_DIGITS: usize = 4;
+/// The length of an address with every digit written.
 const LONGEST: usize = "ffff:ffff:ffff:ffff:ffff:ffff:ffff:ffff".len();
 
 /// The value given to a byte that is no hex digit.
@@ -31,7 +32,7 @@ const NO_DIGIT: u8 = u8::MAX;
 #[inline(always)]
 pub(super) fn parse<Set: InstructionSet>(
     set: Set,
-    window: &Window,
+    window: &TextWindow,
     [start, end]: [u16; 2],
 ) -> Option<u128> {
     let length: usize =
@@ -39,8 +40,8 @@ pub(super) fn parse<Set: InstructionSet>(
     // The cell comes a group's length into the chunk, so that any group can be read from its end.
     let chunk: &[u8; CHUNK] = window[MARGIN + usize::from(start) - GROUP_DIGITS..].first_chunk()?;
     let (values, cell) = (digit_values(set, chunk), ((1_u64 << length) - 1) << GROUP_DIGITS);
-    let colons: u64 = set.find(chunk, b':') & cell;
-    let digits: u64 = !set.find(&values, NO_DIGIT) & cell;
+    let colons: u64 = set.byte_mask(chunk, b':') & cell;
+    let digits: u64 = !set.byte_mask(&values, NO_DIGIT) & cell;
     let (mut firsts, mut lasts) = (digits & !(digits << 1), digits & !(digits >> 1));
 
     let (gaps, groups): (u64, u32) = (colons & (colons >> 1), lasts.count_ones());
@@ -93,7 +94,7 @@ fn group(values: [u8; GROUP_DIGITS], digits: u32) -> u16 {
 fn it_takes_just_what_the_standard_library_does() {
     let Some(set) = crate::vector::Native::detect() else { return };
     let (mut random, mut window) =
-        (fastrand::Rng::with_seed(1), Box::new([b'7'; size_of::<Window>()]));
+        (fastrand::Rng::with_seed(1), Box::new([b'7'; size_of::<TextWindow>()]));
     let mut taken = 0;
     for _ in 0..100_000 {
         let groups =

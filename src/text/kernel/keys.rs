@@ -21,7 +21,7 @@
 
 use super::{BATCH, NO_KEY, ipv6};
 use crate::text::key::{self, BAND_UNIT};
-use crate::text::{MARGIN, Window};
+use crate::text::{MARGIN, TextWindow};
 use crate::vector::{InstructionSet, Lanes, Native, PART};
 
 /// A 1 in each byte.
@@ -33,7 +33,7 @@ const LONGEST_NUMBER: usize = "18446744073709551615".len();
 /// The syntax of a key. A range must write both its ends alike, so each syntax has a bit of its
 /// own, and the AND of two that differ is 0.
 #[derive(Clone, Copy)]
-pub(super) enum Spelling {
+pub(super) enum KeySyntax {
     Number = 1,
     /// An IPv4 address.
     Address = 2,
@@ -42,15 +42,15 @@ pub(super) enum Spelling {
 
 /// For each cell, its last 16 digits as two numbers of eight: two little-endian `u64`s, with the
 /// leading half first. A half is all ones if it has a byte that is no digit.
-pub(super) type Halves = [[u8; PART]; BATCH];
+pub(super) type DigitHalves = [[u8; PART]; BATCH];
 
 /// Reads the last 16 bytes of each cell as digits, with a cell in each part of a vector.
 #[inline(always)]
 pub(super) fn read_halves<Set: InstructionSet>(
     set: Set,
-    window: &Window,
+    window: &TextWindow,
     cells: &[[u16; 2]],
-    halves: &mut Halves,
+    halves: &mut DigitHalves,
 ) {
     let vectors = halves.as_flattened_mut().chunks_exact_mut(Set::LANES);
     for (vector, cells) in vectors.zip(cells.chunks_exact(Set::LANES / PART)) {
@@ -77,7 +77,7 @@ fn first_part(bytes: &[u8]) -> &[u8; PART] {
 /// Joins a cell's halves into its key, and says whether that key is right. It is if the cell is
 /// just 1 to 16 digits, or is empty where `takes_empty` allows that.
 #[inline(always)]
-pub(super) fn joined(
+pub(super) fn join_halves(
     halves: [u8; PART],
     [start, end]: [u16; 2],
     takes_empty: bool,
@@ -95,9 +95,9 @@ pub(super) fn joined(
 #[inline(always)]
 pub(super) fn parse_any(
     set: impl InstructionSet,
-    window: &Window,
+    window: &TextWindow,
     span @ [start, end]: [u16; 2],
-) -> Option<(i128, Spelling)> {
+) -> Option<(i128, KeySyntax)> {
     let colon: usize =
         Native::position_in(first_part(&window[MARGIN + usize::from(start)..]), b':');
     if colon >= PART.min(end.wrapping_sub(start).into()) {
@@ -105,7 +105,7 @@ pub(super) fn parse_any(
     }
     let cell: &[u8] = window.get(MARGIN + usize::from(start)..MARGIN + usize::from(end))?;
     let key: i128 = key::of_ipv6(ipv6::parse(set, window, span).or_else(|| key::ipv6(cell))?);
-    (key != NO_KEY).then_some((key, Spelling::Ipv6))
+    (key != NO_KEY).then_some((key, KeySyntax::Ipv6))
 }
 
 /// Parses a CIDR block into its first key and its count of host bits: 24 for `10.0.0.0/8`. A single
@@ -113,21 +113,21 @@ pub(super) fn parse_any(
 #[inline(always)]
 pub(super) fn block(
     set: impl InstructionSet,
-    window: &Window,
+    window: &TextWindow,
     [start, end]: [u16; 2],
 ) -> Option<(i128, u16)> {
     let tail: [u8; 4] = bytes_before(window, end, 0);
     // The length of a closing `/8`, `/24` or `/128`, or else 0.
     let suffix: u16 = (2..=4).find(|&back| tail[4 - usize::from(back)] == b'/').unwrap_or(0);
-    let (first, spelling) =
+    let (first, syntax) =
         parse_any(set, window, [start, end.checked_sub(suffix).filter(|&own| own > start)?])?;
     if suffix == 0 {
         return Some((first, 0));
     }
-    let (address, bits): (u128, u32) = match spelling {
-        Spelling::Number => return None,
-        Spelling::Address => (first as u128, u32::BITS),
-        Spelling::Ipv6 => ((first as u128).wrapping_add(key::MAPPED), u128::BITS),
+    let (address, bits): (u128, u32) = match syntax {
+        KeySyntax::Number => return None,
+        KeySyntax::Address => (first as u128, u32::BITS),
+        KeySyntax::Ipv6 => ((first as u128).wrapping_add(key::IPV4_MAPPED_BASE), u128::BITS),
     };
     let host_bits: u64 =
         u64::from(bits).checked_sub(unsigned(window, end, usize::from(suffix) - 1)?)?;
@@ -137,22 +137,22 @@ pub(super) fn block(
 
 /// The key between two positions, if it is digits with an optional minus, or an IPv4 address.
 #[inline(always)]
-pub(super) fn parse(window: &Window, [start, end]: [u16; 2]) -> Option<(i128, Spelling)> {
+pub(super) fn parse(window: &TextWindow, [start, end]: [u16; 2]) -> Option<(i128, KeySyntax)> {
     if let Some(number) = signed(window, start, end) {
-        return Some((number, Spelling::Number));
+        return Some((number, KeySyntax::Number));
     }
     if let Some(address) = address(window, start, end) {
-        return Some((address.into(), Spelling::Address));
+        return Some((address.into(), KeySyntax::Address));
     }
     // pandas writes `.0` after each number of a column in which one is missing.
     let whole_end: u16 = end.checked_sub(2).filter(|_| bytes_before(window, end, 0) == *b".0")?;
-    signed(window, start, whole_end).map(|number| (number, Spelling::Number))
+    signed(window, start, whole_end).map(|number| (number, KeySyntax::Number))
 }
 
 /// The key between two positions in fixed point, if it is digits with an optional minus and an
 /// optional point.
 #[inline(always)]
-pub(super) fn decimal(window: &Window, [start, end]: [u16; 2]) -> Option<i128> {
+pub(super) fn decimal(window: &TextWindow, [start, end]: [u16; 2]) -> Option<i128> {
     /// What a unit in the last place is worth, for each number of decimals.
     const UNITS: [u64; 19] = {
         let (mut units, mut decimals) = ([BAND_UNIT as u64; 19], 1);
@@ -179,14 +179,18 @@ pub(super) fn decimal(window: &Window, [start, end]: [u16; 2]) -> Option<i128> {
 
 /// The bytes that end `back` before a position.
 #[inline(always)]
-fn bytes_before<const COUNT: usize>(window: &Window, position: u16, back: usize) -> [u8; COUNT] {
+fn bytes_before<const COUNT: usize>(
+    window: &TextWindow,
+    position: u16,
+    back: usize,
+) -> [u8; COUNT] {
     let start: usize = MARGIN + usize::from(position) - back - COUNT;
     *window[start..].first_chunk().expect("a window has its margins")
 }
 
 /// The digits between two positions, after an optional minus, if an `i64` or a `u64` holds them.
 #[inline(always)]
-fn signed(window: &Window, start: u16, end: u16) -> Option<i128> {
+fn signed(window: &TextWindow, start: u16, end: u16) -> Option<i128> {
     let is_negative: bool = window[MARGIN + usize::from(start)] == b'-';
     let digits: usize = usize::from(end.checked_sub(start)?).wrapping_sub(is_negative.into());
     let size: u64 = unsigned(window, end, digits)?;
@@ -196,7 +200,7 @@ fn signed(window: &Window, start: u16, end: u16) -> Option<i128> {
 
 /// The `digits` bytes before `end` as a number, if they are all digits and a `u64` holds them.
 #[inline(always)]
-fn unsigned(window: &Window, end: u16, digits: usize) -> Option<u64> {
+fn unsigned(window: &TextWindow, end: u16, digits: usize) -> Option<u64> {
     if !(1..=LONGEST_NUMBER).contains(&digits) {
         return None;
     }
@@ -242,7 +246,7 @@ fn above_nine(bytes: u64) -> u64 {
 /// The IPv4 address between two positions. Its four numbers are read from the last to the first,
 /// each by one load of four bytes.
 #[inline(always)]
-fn address(window: &Window, start: u16, end: u16) -> Option<u32> {
+fn address(window: &TextWindow, start: u16, end: u16) -> Option<u32> {
     /// For each count of digits, the least value that has no leading zero. No part of an address
     /// has 0 digits, or 4.
     const LEAST: [u32; 5] = [u32::MAX, 0, 10, 100, u32::MAX];

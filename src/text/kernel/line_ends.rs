@@ -4,7 +4,7 @@
 //! A chunk with shorter lines than that is scanned again a byte at a time.
 
 use super::BATCH;
-use crate::text::{MARGIN, WINDOW, Window};
+use crate::text::{MARGIN, TextWindow, WINDOW};
 use crate::vector::{CHUNK, InstructionSet, Lanes};
 
 /// A row may take two lines.
@@ -27,7 +27,7 @@ impl LineEnds {
     pub fn find<Set: InstructionSet>(
         &mut self,
         set: Set,
-        window: &Window,
+        window: &TextWindow,
         length: usize,
         most: usize,
     ) -> usize {

@@ -23,15 +23,16 @@
 //! | `cells` | The kernel for CSV: any columns, among text and quotes. |
 //! | `bytewise` | The kernel without vectors, which also takes padding. |
 //! | `batch` | What all three write, and the runs that callers read. |
-//! | `line_ends`, `delimiters` | The first stage of `plain` and of `cells`: where rows and cells end. |
+//! | `line_ends`, `delimiters` | The first stage of `plain` and `cells`: finding the ends. |
 //! | `transposed` | Their second stage for short numbers: one text in each lane. |
 //! | `keys`, `ipv6` | The second stage for long numbers, decimals and addresses. |
 //!
 //! The kernels are tried quickest first, and one that fails on a file is put under exponential
 //! back-off.
 //!
-//! Positions are `u16`s within a [`Window`](super::Window), which has a margin on both sides. So a
-//! kernel can load whole vectors around any cell, and the compiler can drop most bounds checks.
+//! Positions are `u16`s within a [`TextWindow`](super::TextWindow), which has a margin on both
+//! sides. So a kernel can load whole vectors around any cell, and the compiler can drop most bounds
+//! checks.
 
 mod batch;
 mod bytewise;
@@ -46,7 +47,7 @@ mod transposed;
 pub(crate) use batch::{BATCH, Run};
 
 use self::batch::Batch;
-use super::{Columns, Cursor, Dialect, Separator};
+use super::{ColumnLayout, Cursor, Dialect, Separator};
 use crate::vector::{InstructionSet, MOST_LANES, Native};
 
 /// The key that a kernel gives for an empty cell. One IPv6 address has this key too, so kernels
@@ -58,7 +59,7 @@ pub(crate) const NO_KEY: i128 = i128::MIN;
 const WORTHWHILE_ROWS: usize = 4;
 
 /// The cap on the back-off: the most batches for which a failing kernel is skipped.
-const LONGEST_REST: u32 = 512;
+const MOST_SKIPS: u32 = 512;
 
 /// The kernels, with the quickest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -71,6 +72,7 @@ pub(crate) enum Kernel {
     Bytewise,
 }
 
+/// The order in which the kernels are tried.
 const KERNELS: [Kernel; 3] = [Kernel::Plain, Kernel::Cells, Kernel::Bytewise];
 
 /// What the wanted cells hold.
@@ -125,7 +127,7 @@ impl<'a> RowShape<'a> {
         }
     }
 
-    fn columns(self) -> Option<&'a Columns> {
+    fn columns(self) -> Option<&'a ColumnLayout> {
         self.dialect.columns.as_ref()
     }
 
@@ -144,13 +146,13 @@ impl<'a> RowShape<'a> {
 
     /// Whether rows hold just the wanted cells, in order, with any separator.
     fn is_plain(self) -> bool {
-        self.dialect.is_loose && self.columns().is_none_or(Columns::are_plain)
+        self.dialect.separator_varies && self.columns().is_none_or(ColumnLayout::are_plain)
     }
 
     /// The separator to put before an added cell, for a row that shows none or that follows its
     /// header's.
     fn separator_to_write(self) -> u8 {
-        let has_own: bool = self.columns().is_some() || !self.dialect.is_loose;
+        let has_own: bool = self.columns().is_some() || !self.dialect.separator_varies;
         if has_own { self.dialect.separator_to_write() } else { Separator::BLANKS.byte() }
     }
 }
@@ -160,9 +162,9 @@ impl<'a> RowShape<'a> {
 #[derive(Clone, Copy)]
 struct BackOff {
     /// How many more batches skip the kernel.
-    turns_to_rest: u32,
+    skips_left: u32,
     /// How many will skip it after its next failure.
-    next_rest: u32,
+    next_skips: u32,
     /// The most rows for its next batch. Whatever is scanned past a line that stops the kernel is
     /// wasted, so this starts at one vector's worth, and becomes twice the rows of each good batch.
     rows: usize,
@@ -175,7 +177,7 @@ pub(crate) struct Kernels {
     batch: Batch,
     line_ends: line_ends::LineEnds,
     /// Allocated on first use, which keeps a short job of plain numbers from touching its pages.
-    for_cells: Option<Box<cells::Scratch>>,
+    cell_scratch: Option<Box<cells::CellScratch>>,
 }
 
 impl Kernels {
@@ -183,11 +185,10 @@ impl Kernels {
     pub fn new(vectors: Option<Native>, content: Content) -> Box<Self> {
         Box::new(Self {
             vectors,
-            back_offs: [BackOff { turns_to_rest: 0, next_rest: 0, rows: MOST_LANES };
-                KERNELS.len()],
+            back_offs: [BackOff { skips_left: 0, next_skips: 0, rows: MOST_LANES }; KERNELS.len()],
             batch: Batch::new(content),
             line_ends: Default::default(),
-            for_cells: None,
+            cell_scratch: None,
         })
     }
 
@@ -208,8 +209,8 @@ impl Kernels {
     fn parse(&mut self, text: Cursor<'_>, shape: RowShape<'_>) {
         for kernel in KERNELS {
             let back_off = self.back_offs[kernel as usize];
-            if back_off.turns_to_rest > 0 {
-                self.back_offs[kernel as usize].turns_to_rest -= 1;
+            if back_off.skips_left > 0 {
+                self.back_offs[kernel as usize].skips_left -= 1;
                 continue;
             }
             self.batch.clear(text.position());
@@ -219,27 +220,27 @@ impl Kernels {
             if (valid >= WORTHWHILE_ROWS || reaches_end) && 2 * valid >= rows {
                 let rows =
                     if reaches_end { back_off.rows } else { (2 * rows).clamp(MOST_LANES, BATCH) };
-                self.back_offs[kernel as usize] = BackOff { turns_to_rest: 0, next_rest: 0, rows };
+                self.back_offs[kernel as usize] = BackOff { skips_left: 0, next_skips: 0, rows };
                 return;
             }
-            let rest = back_off.next_rest;
-            let next_rest = LONGEST_REST.min(2 * rest + 1);
+            let skips = back_off.next_skips;
+            let next_skips = MOST_SKIPS.min(2 * skips + 1);
             self.back_offs[kernel as usize] =
-                BackOff { turns_to_rest: rest, next_rest, rows: MOST_LANES };
+                BackOff { skips_left: skips, next_skips, rows: MOST_LANES };
         }
         self.batch.clear(text.position());
     }
 
     /// Runs one kernel on up to about `rows` rows, unless the processor or the shape rules it out.
     fn parse_with(&mut self, kernel: Kernel, text: Cursor<'_>, shape: RowShape<'_>, rows: usize) {
-        let Self { batch, line_ends, for_cells, .. } = self;
+        let Self { batch, line_ends, cell_scratch, .. } = self;
         match (kernel, self.vectors) {
             (Kernel::Plain, Some(set)) if shape.is_plain() && !shape.has_keys() => set.run(
                 #[inline(always)]
                 || plain::parse(set, text, shape, rows, line_ends, batch),
             ),
             (Kernel::Cells, Some(set)) => {
-                let scratch = for_cells.get_or_insert_default();
+                let scratch = cell_scratch.get_or_insert_default();
                 set.run(
                     #[inline(always)]
                     || cells::parse(set, text, shape, rows, scratch, batch),

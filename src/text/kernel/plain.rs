@@ -18,9 +18,10 @@ use super::batch::{self, BATCH, Batch};
 use super::line_ends::LineEnds;
 use super::transposed::Transposed;
 use super::{Content, RowShape};
-use crate::text::{Cursor, MARGIN, Window};
+use crate::text::{Cursor, MARGIN, TextWindow};
 use crate::vector::{InstructionSet, Lanes, MOST_LANES, PART};
 
+/// The bytes that may come between two numbers.
 const SEPARATORS: [u8; 4] = *b" ,;\t";
 
 // The longest line of each shape, with the line feed before it. That many bytes are transposed.
@@ -44,32 +45,32 @@ pub(super) fn parse<Set: InstructionSet>(
         && shape.first_line == Some(3)
         && first_line.filter(|byte| SEPARATORS.contains(byte)).count() == 2;
     let (window, lines) = (text.window_at(text.position()), 1 + usize::from(is_split));
-    batch.rows = line_ends.find(set, window, batch::reach(text), most_rows * lines) / lines;
+    batch.rows = line_ends.find(set, window, batch::scan_length(text), most_rows * lines) / lines;
     batch.lines_in_a_row = Some(lines as u64);
 
-    let found = Found { set, window, line_ends };
+    let plain_lines = PlainLines { set, window, line_ends };
     match shape.content {
         _ if batch.rows == 0 => {}
-        Content::Digits => found.digit_lines(shape, batch),
+        Content::Digits => plain_lines.digit_lines(shape, batch),
         Content::Numbers { count: 3, digits: ..=2 } => {
-            found.lines_of_three::<THREE_SHORT, 2, 2>(batch)
+            plain_lines.lines_of_three::<THREE_SHORT, 2, 2>(batch)
         }
-        Content::Numbers { count: 3, .. } => found.lines_of_three::<THREE_LONG, 4, 3>(batch),
-        Content::Numbers { count: 5, .. } if is_split => found.lines_of_three_and_two(batch),
-        Content::Numbers { count: 5, .. } => found.lines_of_five(batch),
+        Content::Numbers { count: 3, .. } => plain_lines.lines_of_three::<THREE_LONG, 4, 3>(batch),
+        Content::Numbers { count: 5, .. } if is_split => plain_lines.lines_of_three_and_two(batch),
+        Content::Numbers { count: 5, .. } => plain_lines.lines_of_five(batch),
         Content::Numbers { .. } | Content::Keys { .. } => batch.rows = 0,
     }
 }
 
 /// The lines that the first stage has found, ready to be parsed.
 #[derive(Clone, Copy)]
-struct Found<'a, Set> {
+struct PlainLines<'a, Set> {
     set: Set,
-    window: &'a Window,
+    window: &'a TextWindow,
     line_ends: &'a LineEnds,
 }
 
-impl<Set: InstructionSet> Found<'_, Set> {
+impl<Set: InstructionSet> PlainLines<'_, Set> {
     /// Sets the end of each row, where a row takes `LINES` lines.
     #[inline(always)]
     fn copy_ends<const LINES: usize>(self, batch: &mut Batch) {

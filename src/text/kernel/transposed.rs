@@ -69,14 +69,14 @@ impl<Set: InstructionSet, const DEPTH: usize> Transposed<Set, DEPTH> {
 
     /// The lanes whose next byte, after skipping `ahead` others, is `byte`.
     #[inline(always)]
-    pub fn sees(&self, ahead: usize, byte: u8) -> Set::Lanes {
+    pub fn peek_is(&self, ahead: usize, byte: u8) -> Set::Lanes {
         self.unread[ahead].equals(self.set.splat(byte))
     }
 
     /// Takes this byte in the lanes that have it next, and returns those lanes.
     #[inline(always)]
     pub fn optional(&mut self, byte: u8) -> Set::Lanes {
-        let has_it = self.sees(0, byte);
+        let has_it = self.peek_is(0, byte);
         self.skip_where(has_it, 1);
         has_it
     }
@@ -86,7 +86,7 @@ impl<Set: InstructionSet, const DEPTH: usize> Transposed<Set, DEPTH> {
     pub fn one_of<const COUNT: usize>(&mut self, bytes: [u8; COUNT]) -> Set::Lanes {
         let mut is_one = self.set.splat(0);
         for byte in bytes {
-            is_one = is_one | self.sees(0, byte);
+            is_one = is_one | self.peek_is(0, byte);
         }
         self.require(is_one);
         self.take()
@@ -187,12 +187,12 @@ fn transposed_tails<'a, Set: InstructionSet>(
 /// ```
 #[inline(always)]
 fn transpose<Vector: Lanes, const ROWS: usize>(rows: [Vector; ROWS]) -> [Vector; ROWS] {
-    riffled(riffled(riffled(riffled(rows))))
+    perfect_shuffle(perfect_shuffle(perfect_shuffle(perfect_shuffle(rows))))
 }
 
 /// Interleaves the bytes of the first half of the rows with those of the second half.
 #[inline(always)]
-fn riffled<Vector: Lanes, const ROWS: usize>(rows: [Vector; ROWS]) -> [Vector; ROWS] {
+fn perfect_shuffle<Vector: Lanes, const ROWS: usize>(rows: [Vector; ROWS]) -> [Vector; ROWS] {
     let mut result = rows;
     for at in 0..ROWS / 2 {
         result[2 * at] = rows[at].interleave_low(rows[at + ROWS / 2]);

@@ -13,9 +13,9 @@
 
 use super::Sniffer;
 use super::header::{has_names, places_named};
-use super::record::{Record, Role};
+use super::held_line::{HeldLine, LineRole};
 use crate::text::line::trimmed;
-use crate::text::{Cause, Column, Columns, Fault, InputError, Kind, Line, Others, Quoted};
+use crate::text::{Cause, Column, ColumnLayout, Fault, InputError, Kind, Line, Others, Quoted};
 use crate::text::{Request, Separator, Wanted, fault};
 
 impl Sniffer {
@@ -24,18 +24,18 @@ impl Sniffer {
         &self,
         separator: Separator,
         request: &Request<'_>,
-    ) -> Result<Option<Columns>, InputError> {
+    ) -> Result<Option<ColumnLayout>, InputError> {
         let header: Option<Line<'_>> = self.header.as_ref().map(|header| header.line());
-        let row: Option<&Record> = self.with_role(Role::Row).next();
-        let Some(top) = self.with_role(Role::Header).next().or(row) else { return Ok(None) };
+        let row: Option<&HeldLine> = self.with_role(LineRole::Row).next();
+        let Some(top) = self.with_role(LineRole::Header).next().or(row) else { return Ok(None) };
         if request.wanted == Wanted::EveryCell
-            || (request.is_usual() && header.is_none() && request.has_anchor())
+            || (request.is_usual() && header.is_none() && request.has_typed_column())
         {
             return Ok(None);
         }
         let line: Line<'_> = header.unwrap_or(top.split(separator));
         let is_named: bool = self.header.as_ref().is_some_and(|header| has_names(header, request));
-        let mut columns = Columns {
+        let mut columns = ColumnLayout {
             wanted: places(line, is_named, request).map_err(|fault| fault.on_line(top.line))?,
             cells: line.count().max(1),
             width: line.width().max(1),
@@ -50,7 +50,7 @@ impl Sniffer {
             // An empty cell at the end of the first row is a column if a later row fills it.
             None if header.is_none() => {
                 let widest: usize = self
-                    .with_role(Role::Row)
+                    .with_role(LineRole::Row)
                     .map(|row| row.split(separator).width())
                     .fold(1, usize::max);
                 let lacks_values: bool =
@@ -70,11 +70,11 @@ impl Sniffer {
             _ => {}
         }
         // A comment that names the usual columns in their usual order changes nothing.
-        let is_idle: bool = request.is_usual()
-            && request.has_anchor()
+        let is_redundant: bool = request.is_usual()
+            && request.has_typed_column()
             && columns.are_plain()
             && self.header.as_ref().is_some_and(|one| one.is_comment);
-        Ok((!is_idle).then_some(columns))
+        Ok((!is_redundant).then_some(columns))
     }
 }
 
@@ -82,7 +82,7 @@ impl Sniffer {
 fn places(header: Line<'_>, is_named: bool, request: &Request<'_>) -> Result<Vec<usize>, Fault> {
     if request.is_usual() && !is_named {
         let count: usize = request.columns.len();
-        return match header.width() > count && request.has_anchor() {
+        return match header.width() > count && request.has_typed_column() {
             true => Err(fault!(
                 Cause::Header,
                 "the header has more columns than a query; choose with {}",
@@ -119,7 +119,7 @@ fn places(header: Line<'_>, is_named: bool, request: &Request<'_>) -> Result<Vec
 fn fit_to(
     row: Line<'_>,
     header: Line<'_>,
-    columns: &mut Columns,
+    columns: &mut ColumnLayout,
     request: &Request<'_>,
 ) -> Result<(), Fault> {
     let cells: usize = row.count();
@@ -147,15 +147,15 @@ fn fit_to(
 fn starts_with_name(
     row: Line<'_>,
     header: Line<'_>,
-    columns: &Columns,
+    columns: &ColumnLayout,
     request: &Request<'_>,
 ) -> bool {
     let Some(first) = row.cells().next() else { return false };
-    let is_as_by_r: bool = first.quoted.is_some()
+    let is_quoted_as_by_r: bool = first.quoted.is_some()
         && header.cells().all(|heading| heading.quoted.is_some())
         && (row.cells().any(|cell| cell.quoted.is_none()) || columns.cells == 1);
     let kind: Option<Kind> = columns.field_in(0).map(|field| request.vocabulary.kind_of(field));
-    is_as_by_r
+    is_quoted_as_by_r
         || kind.is_some_and(|kind| {
             kind.marks_a_row()
                 && first.text.first().is_some_and(u8::is_ascii_alphabetic)
@@ -164,7 +164,7 @@ fn starts_with_name(
 }
 
 /// Whether two words of the header could be one name, which would move a wanted column.
-fn may_split_a_name(header: Line<'_>, columns: &Columns) -> bool {
+fn may_split_a_name(header: Line<'_>, columns: &ColumnLayout) -> bool {
     let words: Vec<_> = header.cells().collect();
     let is_aligned: bool = trimmed(header.text).windows(2).any(|pair| pair == b"  ");
     let last: usize = columns.wanted.iter().copied().max().unwrap_or(0);

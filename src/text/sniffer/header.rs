@@ -9,8 +9,8 @@
 //! separator that the line has. The others wait until the separator is known.
 
 use super::Sniffer;
-use super::opening::{Opening, Verdict};
-use super::record::{Record, Role};
+use super::first_row::{FirstRow, HeaderVerdict};
+use super::held_line::{HeldLine, LineRole};
 use crate::options::{Message, message};
 use crate::text::dialect::Header;
 use crate::text::line::{hashes, trimmed};
@@ -66,21 +66,21 @@ fn naming(text: &[u8], is_comment: bool, request: &Request<'_>) -> Option<Header
 
 /// The line as a header, if it names the wanted columns. Among keys of text, a phrase that merely
 /// has the heading among its words is ambiguous.
-pub(super) fn named(record: &Record, request: &Request<'_>) -> Result<Option<Header>, Fault> {
+pub(super) fn named(held_line: &HeldLine, request: &Request<'_>) -> Result<Option<Header>, Fault> {
     let before_comment =
-        || hashes(&record.text).next().map(|at| record.text[..at].trim_ascii_end());
-    let header: Option<Header> =
-        naming(&record.text, false, request).or_else(|| naming(before_comment()?, false, request));
+        || hashes(&held_line.text).next().map(|at| held_line.text[..at].trim_ascii_end());
+    let header: Option<Header> = naming(&held_line.text, false, request)
+        .or_else(|| naming(before_comment()?, false, request));
     let is_phrase = |one: &Header| one.separator == Separator::BLANKS && one.line().count() > 1;
     let is_asked: bool = request.hints.header.is_some() || request.hints.delimiter.is_some();
     if request.is_usual()
-        && !request.has_anchor()
+        && !request.has_typed_column()
         && !is_asked
         && header.as_ref().is_some_and(is_phrase)
     {
         return Err(Fault::new(
             Cause::Header,
-            may_be_header(record, "has the heading of the keys among its words"),
+            may_be_header(held_line, "has the heading of the keys among its words"),
         ));
     }
     Ok(header)
@@ -88,7 +88,7 @@ pub(super) fn named(record: &Record, request: &Request<'_>) -> Result<Option<Hea
 
 /// Whether a line among the rows is a header, as `cat` leaves between files.
 pub(in crate::text) fn names_the_columns(text: &[u8], request: &Request<'_>) -> bool {
-    matches!(named(&Record::new(text, 0, 0, request), request), Ok(Some(_)))
+    matches!(named(&HeldLine::new(text, 0, 0, request), request), Ok(Some(_)))
 }
 
 /// The header in a line that starts with `#`, if it names each of the wanted columns once.
@@ -99,11 +99,11 @@ pub(in crate::text) fn header_in_comment(text: &[u8], request: &Request<'_>) -> 
 }
 
 /// The header that the user says there is, if this line is wide enough to be it.
-pub(super) fn vouched(record: &Record, request: &Request<'_>) -> Option<Header> {
+pub(super) fn declared(held_line: &HeldLine, request: &Request<'_>) -> Option<Header> {
     let in_order: Vec<Column<'_>> = (0..request.columns.len()).map(Column::Numbered).collect();
     let columns: &[Column<'_>] = if request.is_usual() { &in_order } else { &request.columns };
     request.hints.header.filter(|&has_one| has_one)?;
-    readings(&record.text, false, request).find(|header| has_columns(header.line(), columns))
+    readings(&held_line.text, false, request).find(|header| has_columns(header.line(), columns))
 }
 
 /// The separator by which a row has as many cells as a header that is a comment.
@@ -135,8 +135,8 @@ pub(super) fn suits(header: &Header, row: &[u8], request: &Request<'_>) -> bool 
 
 /// The message for a line that may be a header or a row. `sign` says what makes it look like a
 /// header.
-pub(super) fn may_be_header(record: &Record, sign: &str) -> Message {
-    let (text, yes, no) = (Quoted(&record.text), Hints::HEADER, Hints::HEADER.negated());
+pub(super) fn may_be_header(held_line: &HeldLine, sign: &str) -> Message {
+    let (text, yes, no) = (Quoted(&held_line.text), Hints::HEADER, Hints::HEADER.negated());
     message!("{text} {sign}, so it may be a header or a row; say which with {} or {}", yes, no)
 }
 
@@ -167,21 +167,21 @@ impl Sniffer {
         let found: Option<usize> =
             among_rows.or_else(|| self.header_among_titles(separator, request));
         if let Some(at) = found {
-            self.records[..=at]
+            self.held[..=at]
                 .iter_mut()
-                .filter(|one| one.role == Role::Row)
-                .for_each(|one| one.role = Role::Title);
+                .filter(|one| one.role == LineRole::Row)
+                .for_each(|one| one.role = LineRole::Title);
         }
         notes.extend(self.check_titles(separator, request)?);
-        if let Some(record) = found.map(|at| &mut self.records[at]) {
+        if let Some(held_line) = found.map(|at| &mut self.held[at]) {
             let has_quotes: bool = request.hints.allows_quotes();
             self.header = Some(Header {
-                text: record.text.clone(),
+                text: held_line.text.clone(),
                 separator,
                 has_quotes,
                 is_comment: false,
             });
-            record.role = Role::Header;
+            held_line.role = LineRole::Header;
         }
         Ok(())
     }
@@ -189,8 +189,8 @@ impl Sniffer {
     /// Handles a file in which no header has the wanted names, or no line is a row. It may be just
     /// a header, but anything else is an error.
     fn check_lone_header(&mut self, request: &Request<'_>) -> Result<(), InputError> {
-        let last: Option<&Record> =
-            self.with_role(Role::Row).next().or(self.with_role(Role::Title).next_back());
+        let last: Option<&HeldLine> =
+            self.with_role(LineRole::Row).next().or(self.with_role(LineRole::Title).next_back());
         let Some(last) = last else { return Ok(()) };
         let is_header = |one: &Header| {
             one.separator != Separator::BLANKS
@@ -201,7 +201,7 @@ impl Sniffer {
         let header: Option<Header> = readings(&last.text, false, request).find(is_header);
         if header.is_some() && is_alone && !request.needs_names() {
             self.header = header;
-            self.give_role(Role::Title, Role::Header);
+            self.change_role(LineRole::Title, LineRole::Header);
             return Ok(());
         }
         let names: Vec<String> =
@@ -222,11 +222,13 @@ impl Sniffer {
         Err(fault.on_line(last.line))
     }
 
-    /// The place in `records` of the last title, if its cells line up with the first row's.
+    /// The place in `held` of the last title, if its cells line up with the first row's.
     fn header_among_titles(&self, separator: Separator, request: &Request<'_>) -> Option<usize> {
-        let at: usize = self.records.iter().rposition(|one| one.role == Role::Title)?;
-        let (title, row) =
-            (self.records[at].split(separator), self.with_role(Role::Row).next()?.split(separator));
+        let at: usize = self.held.iter().rposition(|one| one.role == LineRole::Title)?;
+        let (title, row) = (
+            self.held[at].split(separator),
+            self.with_role(LineRole::Row).next()?.split(separator),
+        );
         let is_header: bool = match request.wanted {
             Wanted::Usual { .. } => false,
             Wanted::EveryCell => title.count() == 1 && row.width() == 1,
@@ -236,7 +238,7 @@ impl Sniffer {
         (is_header && has_columns(title, &request.columns)).then_some(at)
     }
 
-    /// The place in `records` of a line that passed for the first row, if it is the header after
+    /// The place in `held` of a line that passed for the first row, if it is the header after
     /// all.
     fn header_among_rows(
         &self,
@@ -244,33 +246,34 @@ impl Sniffer {
         request: &Request<'_>,
         notes: &mut Vec<Note>,
     ) -> Result<Option<usize>, InputError> {
-        let mut rows: Vec<(usize, &Record)> =
-            self.records.iter().enumerate().filter(|(_, one)| one.role == Role::Row).collect();
+        let mut rows: Vec<(usize, &HeldLine)> =
+            self.held.iter().enumerate().filter(|(_, one)| one.role == LineRole::Row).collect();
         // Where any text passes for a row, a title shows only by being narrower than the rows.
         let narrower: usize =
             rows.iter().position(|(_, one)| one.split(separator).width() > 1).unwrap_or(0);
         let titles: usize =
-            if request.has_anchor() || separator == Separator::BLANKS { 0 } else { narrower };
+            if request.has_typed_column() || separator == Separator::BLANKS { 0 } else { narrower };
         let rows = rows.split_off(titles);
         let [(at, first), below @ ..] = &rows[..] else { return Ok(None) };
         let below: Vec<Line<'_>> = below.iter().map(|(_, one)| one.split(separator)).collect();
-        let verdict: Verdict = Opening::new(first.split(separator), &below, request).verdict();
+        let verdict: HeaderVerdict =
+            FirstRow::new(first.split(separator), &below, request).verdict();
         let text = Quoted(&first.text);
         match verdict {
-            Verdict::Header => {
+            HeaderVerdict::Header => {
                 notes.push(Note::new(first.line, format!("took {text} for the header")))
             }
-            Verdict::Row => {}
-            Verdict::LikelyRow if titles > 0 => {}
-            Verdict::LikelyRow => {
+            HeaderVerdict::Row => {}
+            HeaderVerdict::LikelyRow if titles > 0 => {}
+            HeaderVerdict::LikelyRow => {
                 let message =
                     message!("took {text} for a row; if it is a header, give {}", Hints::HEADER);
                 notes.push(Note::new(first.line, message));
             }
-            Verdict::Doubt(sign) => {
+            HeaderVerdict::Ambiguous(sign) => {
                 notes.push(request.doubt(first.line, Cause::Header, may_be_header(first, sign))?)
             }
         }
-        Ok((verdict == Verdict::Header).then_some(*at))
+        Ok((verdict == HeaderVerdict::Header).then_some(*at))
     }
 }

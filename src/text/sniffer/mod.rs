@@ -3,7 +3,7 @@
 //! ```text
 //! Prices of 2024     title     It has a word, and no value where one is wanted.
 //! # from the shop    comment
-//! sku;price          header    It names the columns, is the last title, or has words above numbers.
+//! sku;price          header    It names the columns, is the last title, or has words over numbers.
 //! 17;1,50            row       `;` is the one separator that leaves a key in the first column.
 //! ```
 //!
@@ -20,9 +20,9 @@
 //! left, the error names the option that decides.
 
 mod columns;
+mod first_row;
 mod header;
-mod opening;
-mod record;
+mod held_line;
 mod separator;
 mod titles;
 
@@ -30,10 +30,10 @@ pub(super) use header::{header_in_comment, names_the_columns};
 
 use super::dialect::Header;
 use super::event::Listener;
-use super::plain_forms::raw_length;
-use super::{Cause, Columns, Dialect, Event, InputError, Kind, Line, Note, Place, RawLine};
-use super::{Request, Separator, Wanted, fault, formats, number};
-use record::{Record, Role};
+use super::normalise::raw_length;
+use super::{Cause, ColumnLayout, Dialect, Event, InputError, InsertionPoint, Kind, Line, Note};
+use super::{RawLine, Request, Separator, Wanted, fault, formats, number};
+use held_line::{HeldLine, LineRole};
 
 /// A file with more lines of words than this above its first row is not a table.
 const MOST_TITLES: usize = 1000;
@@ -47,19 +47,19 @@ const MOST_BYTES: usize = 1 << 24;
 pub(super) struct Sniffer {
     /// The lines as they were read, to be replayed.
     bytes: Vec<u8>,
-    records: Vec<Record>,
+    held: Vec<HeldLine>,
     /// While a quote keeps the last line open: where it starts in `bytes`, and its number.
     open: Option<(usize, u64)>,
     header: Option<Header>,
-    /// A comment that names the columns, with its place in `records`. It is the header if the first
+    /// A comment that names the columns, with its place in `held`. It is the header if the first
     /// row agrees.
-    commented: Option<(usize, Header)>,
+    commented_header: Option<(usize, Header)>,
     /// How many rows to hold after the first.
     lookahead: usize,
     /// How many lines were given the role of a title as they came.
     titles: usize,
     has_count: bool,
-    /// How many were given that of a row.
+    /// How many lines were given the role of a row as they came.
     rows: usize,
 }
 
@@ -81,11 +81,11 @@ impl Sniffer {
         let (start, first_line) = self.open.unwrap_or((self.bytes.len(), line));
         self.bytes.extend_from_slice(raw.bytes());
         let is_open: bool = match self.open {
-            Some(_) => record::has_even_quotes(raw.bytes()),
+            Some(_) => held_line::has_even_quotes(raw.bytes()),
             // A title may well start with a quote that never closes.
-            None => record::opens_quote(
+            None => held_line::opens_quote(
                 raw.text(),
-                self.header.is_some() || self.rows > 0 || !request.has_anchor(),
+                self.header.is_some() || self.rows > 0 || !request.has_typed_column(),
                 request,
             ),
         };
@@ -93,7 +93,7 @@ impl Sniffer {
         if !is_open {
             self.add(start, first_line, request)?;
         }
-        let is_full: bool = self.records.len() >= MOST_LINES || self.bytes.len() > MOST_BYTES;
+        let is_full: bool = self.held.len() >= MOST_LINES || self.bytes.len() > MOST_BYTES;
         if is_full && self.rows == 0 && !is_open && self.titles == 0 {
             let fault = fault!(
                 Cause::Header,
@@ -112,70 +112,71 @@ impl Sniffer {
 
     /// Gives a role to the complete line, or lines, from `start` on in `bytes`.
     fn add(&mut self, start: usize, line: u64, request: &Request<'_>) -> Result<(), InputError> {
-        let mut record =
-            Record::new(RawLine::new(&self.bytes[start..]).text(), start, line, request);
-        if record.role == Role::Row && self.rows == 0 {
-            record.role = self.role_above_rows(&mut record, request)?;
+        let mut held_line =
+            HeldLine::new(RawLine::new(&self.bytes[start..]).text(), start, line, request);
+        if held_line.role == LineRole::Row && self.rows == 0 {
+            held_line.role = self.role_above_rows(&mut held_line, request)?;
         }
         if self.rows == 0
             && self.header.is_none()
-            && matches!(record.role, Role::Comment | Role::Title)
+            && matches!(held_line.role, LineRole::Comment | LineRole::Title)
         {
-            let named: Option<Header> = header_in_comment(&record.text, request);
-            self.commented = named.map(|one| (self.records.len(), one)).or(self.commented.take());
+            let named: Option<Header> = header_in_comment(&held_line.text, request);
+            self.commented_header =
+                named.map(|one| (self.held.len(), one)).or(self.commented_header.take());
         }
-        self.rows += usize::from(record.role == Role::Row);
-        self.titles += usize::from(record.role == Role::Title);
-        self.has_count |= record.role == Role::Count;
-        self.records.push(record);
+        self.rows += usize::from(held_line.role == LineRole::Row);
+        self.titles += usize::from(held_line.role == LineRole::Title);
+        self.has_count |= held_line.role == LineRole::Count;
+        self.held.push(held_line);
         Ok(())
     }
 
     /// The role of a line with cells that comes before any row: header, title, count or first row.
     fn role_above_rows(
         &mut self,
-        record: &mut Record,
+        held_line: &mut HeldLine,
         request: &Request<'_>,
-    ) -> Result<Role, InputError> {
+    ) -> Result<LineRole, InputError> {
         let named: Option<Header> =
-            header::named(record, request).map_err(|fault| fault.on_line(record.line))?;
+            header::named(held_line, request).map_err(|fault| fault.on_line(held_line.line))?;
         // A title may have a column's name among its words, so a later header with marks replaces
         // one that blanks separate.
         let is_better = |new: &Header| {
             let is_prose = |one: &Header| one.separator == Separator::BLANKS;
             self.header.as_ref().is_none_or(|old| is_prose(old) && !is_prose(new))
         };
-        let vouched = || header::vouched(record, request).filter(|_| self.header.is_none());
-        if let Some(header) = named.filter(is_better).or_else(vouched) {
-            self.give_role(Role::Header, Role::Title);
+        let declared = || header::declared(held_line, request).filter(|_| self.header.is_none());
+        if let Some(header) = named.filter(is_better).or_else(declared) {
+            self.change_role(LineRole::Header, LineRole::Title);
             self.header = Some(header);
-            return Ok(Role::Header);
+            return Ok(LineRole::Header);
         }
         let is_under_comment =
-            |(_, header): &(usize, Header)| header::suits(header, &record.text, request);
+            |(_, header): &(usize, Header)| header::suits(header, &held_line.text, request);
         let is_title: bool = self.header.is_none()
             && !self.has_count
-            && titles::is_title(&record.text, request)
-            && !self.commented.as_ref().is_some_and(is_under_comment);
+            && titles::is_title(&held_line.text, request)
+            && !self.commented_header.as_ref().is_some_and(is_under_comment);
         if is_title {
-            return titles::check_at_once(record, request).map(|()| Role::Title);
+            return titles::check_at_once(held_line, request).map(|()| LineRole::Title);
         }
-        let cells: Line<'_> = request.hints.split(&record.text);
+        let cells: Line<'_> = request.hints.split(&held_line.text);
         let is_missing: bool = request.takes_missing && cells.texts().all(number::is_missing);
-        let whole: &[u8] = RawLine::new(&self.bytes[record.start..]).text();
+        let whole: &[u8] = RawLine::new(&self.bytes[held_line.start..]).text();
         let is_single = |header: &Header| Line::split(whole, header.separator).width() == 1;
         let is_alone: bool = cells.width() == 1 && self.header.as_ref().is_none_or(is_single);
         let is_count: bool = request.may_have_count && !self.has_count && is_alone && !is_missing;
-        Ok(if is_count { Role::Count } else { Role::Row })
+        Ok(if is_count { LineRole::Count } else { LineRole::Row })
     }
 
     /// Changes the role of every line that has the `old` one.
-    fn give_role(&mut self, old: Role, new: Role) {
-        self.records.iter_mut().filter(|one| one.role == old).for_each(|one| one.role = new);
+    fn change_role(&mut self, old: LineRole, new: LineRole) {
+        self.held.iter_mut().filter(|one| one.role == old).for_each(|one| one.role = new);
     }
 
-    fn with_role(&self, role: Role) -> impl DoubleEndedIterator<Item = &Record> + Clone {
-        self.records.iter().filter(move |record| record.role == role)
+    fn with_role(&self, role: LineRole) -> impl DoubleEndedIterator<Item = &HeldLine> + Clone {
+        self.held.iter().filter(move |held_line| held_line.role == role)
     }
 
     /// Decides on the dialect, and tells the listener of all that is above the rows. Returns the
@@ -188,12 +189,14 @@ impl Sniffer {
         if let Some((start, line)) = self.open {
             let text: &[u8] =
                 RawLine::all_in(&self.bytes[start..]).next().map_or(&[], RawLine::text);
-            self.records
-                .push(Record { role: Role::Row, ..Record::new(text, start, line, request) });
+            self.held.push(HeldLine {
+                role: LineRole::Row,
+                ..HeldLine::new(text, start, line, request)
+            });
         }
         if !(request.is_surely_rows || request.hints.delimiter.is_some()) {
             formats::check_is_rows(
-                self.records.iter().map(|record| (record.line, &record.text[..])),
+                self.held.iter().map(|held_line| (held_line.line, &held_line.text[..])),
             )?;
         }
         let request: &Request<'_> = &self.with_kinds_settled(request);
@@ -202,9 +205,9 @@ impl Sniffer {
         self.settle_header(separator, request, &mut notes)?;
         let dialect: Dialect = self.dialect(separator, request)?;
         let first_unread: usize = self.first_unread(request, &mut notes)?;
-        self.tell(first_unread, &dialect, request, listener)?;
+        self.report_preamble(first_unread, &dialect, request, listener)?;
         notes.into_iter().try_for_each(|note| listener(Event::Note(note)))?;
-        let start: usize = self.records.get(first_unread).map_or(self.bytes.len(), |one| one.start);
+        let start: usize = self.held.get(first_unread).map_or(self.bytes.len(), |one| one.start);
         Ok((dialect, self.bytes.split_off(start)))
     }
 
@@ -217,13 +220,13 @@ impl Sniffer {
         }
         settled.vocabulary.values = Kind::Value;
         let with_values =
-            self.with_role(Role::Row).filter(|row| titles::has_values(&row.text, &settled));
+            self.with_role(LineRole::Row).filter(|row| titles::has_values(&row.text, &settled));
         if request.needs_names() || 2 * with_values.count() < self.rows {
             settled.vocabulary.values = Kind::Text;
         } else if self.header.is_none() {
-            let rows = self.records.iter_mut().filter(|one| one.role == Role::Row);
+            let rows = self.held.iter_mut().filter(|one| one.role == LineRole::Row);
             rows.take_while(|one| titles::is_title(&one.text, &settled))
-                .for_each(|one| one.role = Role::Title);
+                .for_each(|one| one.role = LineRole::Title);
         }
         settled
     }
@@ -234,13 +237,13 @@ impl Sniffer {
         mut separator: Separator,
         request: &Request<'_>,
     ) -> Result<Dialect, InputError> {
-        let columns: Option<Columns> = self.columns(separator, request)?;
+        let columns: Option<ColumnLayout> = self.columns(separator, request)?;
         let (hints, values) = (request.hints, request.vocabulary.values);
         let is_single: bool = self.header.as_ref().is_some_and(|header| header.line().count() == 1)
             && columns.as_ref().is_none_or(|all| all.cells == 1);
         // One column shows no separator, so the blanks in its words are text.
         if is_single
-            && !request.has_anchor()
+            && !request.has_typed_column()
             && separator == Separator::BLANKS
             && hints.delimiter.is_none()
         {
@@ -249,20 +252,22 @@ impl Sniffer {
         let has_bare_numbers: bool = values.marks_a_row()
             && !matches!(request.wanted, Wanted::Chosen(_))
             && columns.as_ref().is_none_or(|all| all.wanted.len() == all.cells);
-        let first: Option<&Record> =
-            self.with_role(Role::Header).chain(self.with_role(Role::Row)).next();
-        let mut above =
-            self.records.iter().take_while(|one| !matches!(one.role, Role::Header | Role::Row));
+        let first: Option<&HeldLine> =
+            self.with_role(LineRole::Header).chain(self.with_role(LineRole::Row)).next();
+        let mut above = self
+            .held
+            .iter()
+            .take_while(|one| !matches!(one.role, LineRole::Header | LineRole::Row));
         let shows_padding: bool = !has_bare_numbers && self.shows_padding(separator, request);
-        let last_title: Option<&Record> = self.with_role(Role::Title).next_back();
+        let last_title: Option<&HeldLine> = self.with_role(LineRole::Title).next_back();
         Ok(Dialect {
             separator,
-            is_loose: has_bare_numbers && hints.delimiter.is_none(),
+            separator_varies: has_bare_numbers && hints.delimiter.is_none(),
             is_full_width: first
-                .is_some_and(|one| one.is_respelled && one.split(separator).count() > 1),
+                .is_some_and(|one| one.is_normalised && one.split(separator).count() > 1),
             has_quotes: hints.allows_quotes(),
             is_padded: hints.trim.or(shows_padding.then_some(true)),
-            has_comments: above.any(|one| one.role == Role::Comment),
+            has_comments: above.any(|one| one.role == LineRole::Comment),
             values,
             title: last_title.filter(|_| self.header.is_none()).map(|one| one.text.clone()),
             header: self.header.clone(),
@@ -272,46 +277,51 @@ impl Sniffer {
 
     /// Whether some cell has blanks that cannot be part of it.
     fn shows_padding(&self, separator: Separator, request: &Request<'_>) -> bool {
-        let is_padded = |record: &Record| {
+        let is_padded = |held_line: &HeldLine| {
             let may_be_text = |text: &[u8]| {
-                record.role == Role::Row && !request.vocabulary.is_value(text, Kind::Value)
+                held_line.role == LineRole::Row && !request.vocabulary.is_value(text, Kind::Value)
             };
-            let mut cells = record.split(separator).cells();
+            let mut cells = held_line.split(separator).cells();
             cells.any(|cell| {
                 cell.is_padded() && !(cell.only_ends_in_blank() && may_be_text(cell.text))
             })
         };
-        self.with_role(Role::Header).chain(self.with_role(Role::Row)).any(is_padded)
+        self.with_role(LineRole::Header).chain(self.with_role(LineRole::Row)).any(is_padded)
     }
 
-    /// The place in `records` of the first line that is left to the reader of rows. An empty row is
+    /// The place in `held` of the first line that is left to the reader of rows. An empty row is
     /// left to it if it may be a value.
     fn first_unread(
         &self,
         request: &Request<'_>,
         notes: &mut Vec<Note>,
     ) -> Result<usize, InputError> {
-        let is_told = |one: &Record| matches!(one.role, Role::Title | Role::Header | Role::Count);
-        let after_told: usize = self.records.iter().rposition(is_told).map_or(0, |last| last + 1);
+        let is_preamble = |one: &HeldLine| {
+            matches!(one.role, LineRole::Title | LineRole::Header | LineRole::Count)
+        };
+        let after_preamble: usize =
+            self.held.iter().rposition(is_preamble).map_or(0, |last| last + 1);
         if self.header.as_ref().is_some_and(|one| !one.is_comment)
             && request.wanted != Wanted::EveryCell
         {
-            return Ok(after_told);
+            return Ok(after_preamble);
         }
         let takes_empty: bool = request.vocabulary.takes_empty;
-        let is_read = |one: &Record| match one.role {
-            Role::Blank if takes_empty || request.takes_missing || !request.has_anchor() => {
+        let is_read = |one: &HeldLine| match one.role {
+            LineRole::Blank
+                if takes_empty || request.takes_missing || !request.has_typed_column() =>
+            {
                 !one.text.is_empty()
             }
-            Role::Blank => one.split(Separator::BLANKS).is_one_empty_cell(),
-            role => role == Role::Row,
+            LineRole::Blank => one.split(Separator::BLANKS).is_one_empty_cell(),
+            role => role == LineRole::Row,
         };
         let may_be_empty_cell =
-            |one: &&Record| one.text.is_empty() && takes_empty && after_told == 0;
-        if let Some(first) = self.records.first().filter(may_be_empty_cell) {
-            let is_single: bool = self
-                .with_role(Role::Row)
-                .all(|row| request.hints.split(&row.text).count() == 1 || !request.has_anchor());
+            |one: &&HeldLine| one.text.is_empty() && takes_empty && after_preamble == 0;
+        if let Some(first) = self.held.first().filter(may_be_empty_cell) {
+            let is_single: bool = self.with_role(LineRole::Row).all(|row| {
+                request.hints.split(&row.text).count() == 1 || !request.has_typed_column()
+            });
             if is_single && request.is_list() {
                 notes.push(request.doubt(
                     first.line,
@@ -320,44 +330,49 @@ impl Sniffer {
                 )?);
             }
         }
-        let skipped: Option<usize> = self.records[after_told..].iter().position(is_read);
-        Ok(skipped.map_or(self.records.len(), |skipped| after_told + skipped))
+        let skipped: Option<usize> = self.held[after_preamble..].iter().position(is_read);
+        Ok(skipped.map_or(self.held.len(), |skipped| after_preamble + skipped))
     }
 
     /// Gives the listener the events for the first `count` held lines, which are above the rows.
-    fn tell(
+    fn report_preamble(
         &self,
         count: usize,
         dialect: &Dialect,
         request: &Request<'_>,
         listener: &mut Listener<'_>,
     ) -> Result<(), InputError> {
-        for (at, record) in self.records[..count].iter().enumerate() {
-            let end: usize = self.records.get(at + 1).map_or(self.bytes.len(), |next| next.start);
-            let raw = RawLine::new(&self.bytes[record.start..end]);
+        for (at, held_line) in self.held[..count].iter().enumerate() {
+            let end: usize = self.held.get(at + 1).map_or(self.bytes.len(), |next| next.start);
+            let raw = RawLine::new(&self.bytes[held_line.start..end]);
             // A list of every cell has no use for a header, so its user may not know of one.
             let is_unasked: bool =
                 request.wanted == Wanted::EveryCell && request.hints.header.is_none();
-            if record.role == Role::Title || (record.role == Role::Header && is_unasked) {
-                listener(Event::Note(Note::of_title(record.line, &record.text)))?;
+            if held_line.role == LineRole::Title
+                || (held_line.role == LineRole::Header && is_unasked)
+            {
+                listener(Event::Note(Note::of_title(held_line.line, &held_line.text)))?;
             }
-            if record.role == Role::Count {
+            if held_line.role == LineRole::Count {
                 let cell: &[u8] =
-                    request.hints.split(&record.text).texts().next().unwrap_or_default();
-                listener(Event::Count { cell, line: record.line })?;
+                    request.hints.split(&held_line.text).texts().next().unwrap_or_default();
+                listener(Event::Count { cell, line: held_line.line })?;
             }
-            listener(match dialect.header.as_ref().filter(|_| record.role == Role::Header) {
-                Some(Header { text, .. }) => {
-                    let length = if record.is_respelled {
-                        raw_length(raw.text(), text.len())
-                    } else {
-                        text.len()
-                    };
-                    let (at, separator) = (raw.text_start() + length, dialect.separator_to_write());
-                    Event::Header { raw, place: Place { at, separator, omitted: 0 } }
-                }
-                None => Event::Other(raw.bytes()),
-            })?;
+            listener(
+                match dialect.header.as_ref().filter(|_| held_line.role == LineRole::Header) {
+                    Some(Header { text, .. }) => {
+                        let length = if held_line.is_normalised {
+                            raw_length(raw.text(), text.len())
+                        } else {
+                            text.len()
+                        };
+                        let (at, separator) =
+                            (raw.text_start() + length, dialect.separator_to_write());
+                        Event::Header { raw, place: InsertionPoint { at, separator, omitted: 0 } }
+                    }
+                    None => Event::Other(raw.bytes()),
+                },
+            )?;
         }
         Ok(())
     }

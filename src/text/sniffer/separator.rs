@@ -11,7 +11,7 @@
 
 use std::cmp::Reverse;
 
-use super::record::{Record, Role};
+use super::held_line::{HeldLine, LineRole};
 use super::{Sniffer, header};
 use crate::options::message;
 use crate::text::dialect::Header;
@@ -39,10 +39,11 @@ impl Sniffer {
         if let Some(separator) = self.adopt_commented_header(request) {
             return Ok(separator);
         }
-        // numpy can write a `#` and the header just as it is given, whatever is between the numbers.
+        // numpy can write a `#` and the header just as it is given, whatever is between the
+        // numbers.
         let of_rows = |header: &Header| {
-            let row: &Record =
-                self.with_role(Role::Row).next().filter(|_| header.text.starts_with(b"#"))?;
+            let row: &HeldLine =
+                self.with_role(LineRole::Row).next().filter(|_| header.text.starts_with(b"#"))?;
             header::separator_under(header, &row.text, request)
         };
         let named: Option<&Header> =
@@ -51,10 +52,11 @@ impl Sniffer {
         if let Some(separator) = request.hints.delimiter.or(named) {
             return Ok(separator);
         }
-        let headers =
-            self.with_role(Role::Header).filter(|_| self.rows == 0 || !request.has_anchor());
-        let rows: Vec<&Record> =
-            headers.chain(self.with_role(Role::Row)).take(ROWS_TRIED).collect();
+        let headers = self
+            .with_role(LineRole::Header)
+            .filter(|_| self.rows == 0 || !request.has_typed_column());
+        let rows: Vec<&HeldLine> =
+            headers.chain(self.with_role(LineRole::Row)).take(ROWS_TRIED).collect();
         let Some(first) = rows.first() else { return Ok(Separator::BLANKS) };
         let is_common = |mark: &Separator| {
             2 * rows.iter().filter(|row| mark.is_in(&row.text)).count() >= rows.len()
@@ -62,9 +64,9 @@ impl Sniffer {
         let mut marks: Vec<Separator> = Separator::MARKS.into_iter().filter(is_common).collect();
         match request.wanted {
             // Typed columns among others are scored below.
-            Wanted::Chosen(_) if request.has_anchor() => {}
+            Wanted::Chosen(_) if request.has_typed_column() => {}
             // Rows of bare numbers may each have their own separator, so the first row's will do.
-            _ if request.has_anchor() => {
+            _ if request.has_typed_column() => {
                 return Ok(Separator::all_in(&first.text).next().unwrap_or(Separator::BLANKS));
             }
             Wanted::Usual { .. } | Wanted::Chosen(Others::Refused) => {
@@ -74,7 +76,8 @@ impl Sniffer {
             _ => return among_texts(&marks, &rows, request),
         }
         marks.extend(Separator::all_in(&first.text));
-        // Of equal scores the first wins, and promised decimal commas separate only as a last resort.
+        // Of equal scores the first wins, and promised decimal commas separate only as a last
+        // resort.
         marks.sort_by_key(|&one| {
             one == Separator::COMMA && request.notation == Notation::DecimalComma
         });
@@ -87,27 +90,27 @@ impl Sniffer {
     /// Makes a comment that names the columns the header, if the first row is as wide. Returns that
     /// row's separator.
     fn adopt_commented_header(&mut self, request: &Request<'_>) -> Option<Separator> {
-        let (at, header) = self.commented.take().filter(|_| self.header.is_none())?;
-        let row: &Record = self.with_role(Role::Row).next()?;
+        let (at, header) = self.commented_header.take().filter(|_| self.header.is_none())?;
+        let row: &HeldLine = self.with_role(LineRole::Row).next()?;
         let separator: Separator = header::separator_under(&header, &row.text, request)?;
-        (self.records[at].role, self.header) = (Role::Header, Some(header));
+        (self.held[at].role, self.header) = (LineRole::Header, Some(header));
         Some(separator)
     }
 }
 
-fn score(separator: Separator, rows: &[&Record], request: &Request<'_>) -> Score {
+fn score(separator: Separator, rows: &[&HeldLine], request: &Request<'_>) -> Score {
     let lines = rows.iter().map(|row| row.split(separator));
-    let rows_that_fit: usize = match request.has_anchor() {
-        true => lines.filter(|&line| has_anchors(line, request)).count(),
+    let rows_that_fit: usize = match request.has_typed_column() {
+        true => lines.filter(|&line| has_typed_values(line, request)).count(),
         false => rows_of_one_width(lines.map(Line::count).collect(), request),
     };
-    let pads = |row: &&Record| row.text.windows(2).any(|pair| matches!(pair, b",\t" | b";\t"));
+    let pads = |row: &&HeldLine| row.text.windows(2).any(|pair| matches!(pair, b",\t" | b";\t"));
     Score { rows_that_fit, is_tab: separator == Separator::TAB && !rows.iter().all(pads) }
 }
 
 /// Whether each typed column that is given by number has a value. A key with a comma in it is none.
-fn has_anchors(line: Line<'_>, request: &Request<'_>) -> bool {
-    request.anchors().all(|(column, kind)| {
+fn has_typed_values(line: Line<'_>, request: &Request<'_>) -> bool {
+    request.typed_columns().all(|(column, kind)| {
         let cell: Option<&[u8]> = line.texts().nth(column);
         let is_whole = |cell: &&[u8]| kind != Kind::Key || !cell.contains(&b',');
         cell.filter(is_whole).is_some_and(|cell| request.vocabulary.is_value(cell, kind))
@@ -124,7 +127,7 @@ fn rows_of_one_width(mut widths: Vec<usize>, request: &Request<'_>) -> usize {
 
 /// A tie-break: counts the rows that have only values after their first cell. A row with values
 /// throughout counts twice.
-fn rows_of_values(separator: Separator, rows: &[&Record], request: &Request<'_>) -> usize {
+fn rows_of_values(separator: Separator, rows: &[&HeldLine], request: &Request<'_>) -> usize {
     let is_value = |cell: &[u8]| cell.is_empty() || request.vocabulary.is_value(cell, Kind::Value);
     let weight = |line: Line<'_>| match line.texts().all(is_value) {
         true => 2,
@@ -137,7 +140,7 @@ fn rows_of_values(separator: Separator, rows: &[&Record], request: &Request<'_>)
 /// has to be better than all others.
 fn among_texts(
     marks: &[Separator],
-    rows: &[&Record],
+    rows: &[&HeldLine],
     request: &Request<'_>,
 ) -> Result<Separator, InputError> {
     let mut scored: Vec<(Score, Separator)> =
@@ -161,7 +164,7 @@ fn among_texts(
 
 /// The separator where no mark suits the rows. Blanks part keys of text from their values only if
 /// the rows look like a table. Otherwise each line is one key, and a mark in it is a mistake.
-fn without_marks(rows: &[&Record], request: &Request<'_>) -> Separator {
+fn without_marks(rows: &[&HeldLine], request: &Request<'_>) -> Separator {
     let first: Line<'_> = rows[0].split(Separator::BLANKS);
     let are_alike: bool =
         rows.iter().all(|row| row.split(Separator::BLANKS).count() == first.count());
@@ -179,12 +182,13 @@ fn without_marks(rows: &[&Record], request: &Request<'_>) -> Separator {
 /// The separator where each line is one text: a tab, which such a text does not have. If every row
 /// has a comma, or every row a semicolon, the lines may be cells after all, which is an ambiguity.
 fn whole_lines(
-    rows: &[&Record],
+    rows: &[&HeldLine],
     request: &Request<'_>,
     notes: &mut Vec<Note>,
 ) -> Result<Separator, InputError> {
-    let is_in_all =
-        |&mark: &Separator| rows.iter().all(|row| !row.is_respelled && row.split(mark).width() > 1);
+    let is_in_all = |&mark: &Separator| {
+        rows.iter().all(|row| !row.is_normalised && row.split(mark).width() > 1)
+    };
     if [Separator::COMMA, Separator::SEMICOLON].iter().any(is_in_all) {
         let text = Quoted(&rows[0].text);
         let message = message!(

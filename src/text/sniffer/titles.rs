@@ -9,11 +9,11 @@
 //! |---|---|---|
 //! | `l0` | `20` | a mistyped row |
 //! | `FF` | `10` | a value in hex |
-//! | `lut[] = { 1, 2,` | `3, 4,` | the first values of an array |
+//! | `lut[] = { 1, 2,` | `3, 4, 5,` | the first values of an array |
 //! | `health,def,att` | `2,8,8` | a header, whose order would be a guess |
 
 use super::Sniffer;
-use super::record::{Record, Role};
+use super::held_line::{HeldLine, LineRole};
 use crate::options::{Message, message};
 use crate::text::key::RADIX;
 use crate::text::number::{is_numeric, is_one_of, is_stand_in};
@@ -26,7 +26,8 @@ pub(super) const MOST_CELLS: usize = 256;
 
 /// Whether a line has a word, does not start as a number would, and has no value where a row has.
 pub(super) fn is_title(text: &[u8], request: &Request<'_>) -> bool {
-    if request.hints.header == Some(false) || !(request.has_anchor() || request.needs_names()) {
+    if request.hints.header == Some(false) || !(request.has_typed_column() || request.needs_names())
+    {
         return false;
     }
     let line: Line<'_> = request.hints.split(text);
@@ -41,8 +42,8 @@ pub(super) fn is_title(text: &[u8], request: &Request<'_>) -> bool {
             && !(is_by_number && has_values(text, request)))
 }
 
-/// Whether a line has values in its wanted cells. Blanks find a number in many a title, so with them
-/// it takes all those cells, and otherwise one.
+/// Whether a line has values in its wanted cells. Blanks find a number in many a title, so with
+/// them it takes all those cells, and otherwise one.
 pub(super) fn has_values(text: &[u8], request: &Request<'_>) -> bool {
     let is_value =
         |cell: &[u8], kind: Kind| request.vocabulary.is_value(cell, kind) || is_stand_in(cell);
@@ -66,8 +67,8 @@ pub(super) fn has_values(text: &[u8], request: &Request<'_>) -> bool {
                 .is_some_and(|cell| is_value(cell, kind))
         };
         match separator {
-            Separator::BLANKS => request.anchors().all(has_value),
-            _ => request.anchors().any(has_value),
+            Separator::BLANKS => request.typed_columns().all(has_value),
+            _ => request.typed_columns().any(has_value),
         }
     })
 }
@@ -82,7 +83,7 @@ fn is_pandas_numbering(line: Line<'_>) -> bool {
 
 /// Refuses a title that is a mistyped query or a directive. This does not wait for the rows, since
 /// whoever has mistyped a query may be waiting for its answer.
-pub(super) fn check_at_once(title: &Record, request: &Request<'_>) -> Result<(), InputError> {
+pub(super) fn check_at_once(title: &HeldLine, request: &Request<'_>) -> Result<(), InputError> {
     let (line, text) = (request.hints.split(&title.text), Quoted(&title.text));
     let fault: Option<Fault> = match request.wanted {
         Wanted::Usual { first_line } => {
@@ -144,22 +145,25 @@ impl Sniffer {
     ) -> Result<Option<Note>, InputError> {
         let is_chosen: bool = matches!(request.wanted, Wanted::Chosen(_));
         let is_fixed: bool =
-            is_chosen || !request.has_anchor() || request.hints.delimiter.is_some();
+            is_chosen || !request.has_typed_column() || request.hints.delimiter.is_some();
         let split =
-            |one: &'_ Record| if is_fixed { separator } else { Separator::of_numbers(&one.text) };
-        let rows: Vec<Line<'_>> =
-            self.with_role(Role::Row).map(|row| row.split(split(row))).take(MOST_CELLS).collect();
-        let titles: Vec<&Record> = self.with_role(Role::Title).collect();
+            |one: &'_ HeldLine| if is_fixed { separator } else { Separator::of_numbers(&one.text) };
+        let rows: Vec<Line<'_>> = self
+            .with_role(LineRole::Row)
+            .map(|row| row.split(split(row)))
+            .take(MOST_CELLS)
+            .collect();
+        let titles: Vec<&HeldLine> = self.with_role(LineRole::Title).collect();
         let mut is_under_header: bool = false;
-        for (at, record) in titles.iter().enumerate().filter(|_| !rows.is_empty()) {
+        for (at, held_line) in titles.iter().enumerate().filter(|_| !rows.is_empty()) {
             let title = Title {
-                line: record.split(split(record)),
+                line: held_line.split(split(held_line)),
                 rows: &rows,
                 is_last: at + 1 == titles.len(),
                 request,
             };
-            if let Some(message) = title.doubt(is_under_header) {
-                return request.doubt(record.line, Cause::Header, message).map(Some);
+            if let Some(message) = title.ambiguity(is_under_header) {
+                return request.doubt(held_line.line, Cause::Header, message).map(Some);
             }
             is_under_header |= title.is_row_wide();
         }
@@ -179,7 +183,7 @@ struct Title<'a> {
 impl Title<'_> {
     /// The message for the first sign that the line is no title, if there is one. `is_under_header`
     /// says whether an earlier title was as wide as a row.
-    fn doubt(&self, is_under_header: bool) -> Option<Message> {
+    fn ambiguity(&self, is_under_header: bool) -> Option<Message> {
         let (text, request) = (Quoted(self.line.text), self.request);
         let column = request.remedies.column.clone();
         let sign: &str = if is_pandas_numbering(self.line)
@@ -242,11 +246,11 @@ impl Title<'_> {
         };
         let is_empty_at = |(column, _): (usize, Kind)| self.line.texts().nth(column) == Some(b"");
         let lacks_values: bool = self.is_last
-            && request.anchors().next().is_some()
-            && request.anchors().all(is_empty_at)
+            && request.typed_columns().next().is_some()
+            && request.typed_columns().all(is_empty_at)
             && self.line.width() < self.rows[0].width();
         (self.is_row_wide() && has_number)
-            || (request.has_anchor() && self.rows.iter().any(shares_a_word))
+            || (request.has_typed_column() && self.rows.iter().any(shares_a_word))
             || lacks_values
     }
 
@@ -275,7 +279,7 @@ impl Title<'_> {
             |cell: &[u8]| cell.iter().all(u8::is_ascii_hexdigit) && !names_a_converter(cell);
         let length: Option<usize> =
             self.rows[0].texts().next().map(<[u8]>::len).filter(|&length| length > 1);
-        self.request.has_anchor()
+        self.request.has_typed_column()
             && self.is_row_wide()
             && self.cells().all(is_hex)
             && length.is_some()

@@ -1,6 +1,6 @@
 //! Chooses the index that suits a table's keys, and builds it.
 //!
-//! [`Keys::index`] takes the first of these that applies:
+//! [`IndexBuilder::index`] takes the first of these that applies:
 //!
 //! 1. Keys of text are hashed.
 //! 2. IPv6 addresses and bands are sorted as 128-bit ranges.
@@ -14,24 +14,24 @@
 use std::hash::{BuildHasher, RandomState};
 use std::net::Ipv6Addr;
 
-use super::buckets::{Buckets, Repeat};
-use super::direct::Direct;
+use super::buckets::{BucketTable, RepeatedEntry};
+use super::builder::IndexBuilder;
+use super::direct::DirectIndex;
 use super::error::{BuildError, Key};
-use super::grid::{Beyond, Grid};
-use super::hashed::{Hashed, Hashing};
-use super::keys::Keys;
+use super::grid::{Beyond, GridIndex};
+use super::hash_table::HashTable;
+use super::number_hash::NumberHashIndex;
 use super::overlaps::{Conflict, Duplicates, SIGN_BIAS, Span};
-use super::scattered::Scattered;
-use super::slots::Slots;
-use super::sorted::{Distance, Runs, Sorted};
-use super::texts::Texts;
+use super::ranges::{Distance, KeyRanges, RangeIndex};
+use super::text_hash::{TextHashIndex, TextHasher};
+use super::texts::TextArena;
 use super::{Index, text_key};
 use crate::text::key::BAND_UNIT;
 
 /// Whether two entries have the same value, and so may share a key.
 type Agree<'a> = &'a dyn Fn(usize, usize) -> bool;
 
-impl Keys {
+impl IndexBuilder {
     /// Builds the index. `agree` says whether two entries have the same value.
     pub fn index(mut self, agree: Agree<'_>) -> Result<Index, BuildError> {
         if self.text_keys.count() > 0 {
@@ -45,103 +45,105 @@ impl Keys {
         }
         let is_full: bool = self.most - self.least + 1 == self.firsts.len() as i128;
         if self.is_in_order && is_full {
-            let grid = Grid { indices: vec![self.least..=self.most], beyond: Beyond::Nothing };
+            let grid = GridIndex { indices: vec![self.least..=self.most], beyond: Beyond::Nothing };
             return Ok(Index::Grid(grid));
         }
         let (firsts, lasts) = (std::mem::take(&mut self.firsts), std::mem::take(&mut self.lasts));
         if lasts.is_empty() {
             return self.index_single_keys(firsts, agree);
         }
-        let mut runs = Runs { least: self.least, firsts, lasts, entries: Vec::new() };
-        for key in runs.firsts.iter_mut().chain(&mut runs.lasts) {
+        let mut ranges = KeyRanges { least: self.least, firsts, lasts, entries: Vec::new() };
+        for key in ranges.firsts.iter_mut().chain(&mut ranges.lasts) {
             *key = key.wrapping_sub(self.least as u64);
         }
-        let runs: Runs<u64> =
-            self.in_order(runs, SIGN_BIAS, agree).map_err(|Conflict { key, entries }| {
-                BuildError::Repeated { key: Key::Number((key ^ SIGN_BIAS) as i128), entries }
-            })?;
-        Ok(Index::Sorted(Sorted::new(runs)))
+        let repeated = |Conflict { key, entries }| {
+            let key = Key::Number((key ^ SIGN_BIAS) as i128);
+            BuildError::Repeated { key, entries }
+        };
+        let ranges: KeyRanges<u64> =
+            self.sorted_and_disjoint(ranges, SIGN_BIAS, agree).map_err(repeated)?;
+        Ok(Index::Ranges(RangeIndex::new(ranges)))
     }
 
-    /// Indexes keys that are no ranges, each given as its low 64 bits.
+    /// Indexes entries that have one key each, given as its low 64 bits.
     fn index_single_keys(self, mut keys: Vec<u64>, agree: Agree<'_>) -> Result<Index, BuildError> {
         let (least, span) = (self.least, (self.most - self.least) as u64);
         let repeated = |entries: [usize; 2]| {
             let key: i128 = least + i128::from(keys[entries[0]].wrapping_sub(least as u64));
             BuildError::Repeated { key: Key::Number(key), entries }
         };
-        if Direct::suits(keys.len(), span) {
-            let (mut direct, repeats) = Direct::of(&keys, least, span);
+        if DirectIndex::suits(keys.len(), span) {
+            let (mut direct, repeats) = DirectIndex::of(&keys, least, span);
             let replace = |later: usize| *direct.entry_mut(keys[later]) = later as u32;
-            self.settle(&repeats, agree, replace).map_err(repeated)?;
+            self.resolve_repeats(&repeats, agree, replace).map_err(repeated)?;
             return Ok(Index::Direct(direct));
         }
-        let hasher = |seed: u64| {
+        let hashes_by_seed = |seed: u64| {
             let keys: &[u64] = &keys;
-            move |entry: usize| Scattered::hash(keys[entry].wrapping_sub(least as u64), seed)
+            move |entry: usize| NumberHashIndex::hash(keys[entry].wrapping_sub(least as u64), seed)
         };
         let is_one_key = |one: usize, other: usize| keys[one] == keys[other];
         let (seed, buckets) =
-            self.hashed(keys.len(), hasher, is_one_key, agree).map_err(repeated)?;
-        let slots = Slots::new(buckets, keys.len(), |entry| {
-            Scattered::whole_hash(keys[entry].wrapping_sub(least as u64), seed)
+            self.build_buckets(keys.len(), hashes_by_seed, is_one_key, agree).map_err(repeated)?;
+        let table = HashTable::new(buckets, keys.len(), |entry| {
+            NumberHashIndex::whole_hash(keys[entry].wrapping_sub(least as u64), seed)
         });
         // A tag tells a distance of 32 bits from all others, and a perfect table any distance, so
         // the keys themselves are not needed.
-        if span <= u32::MAX.into() || matches!(slots, Slots::Few(_)) {
+        if span <= u32::MAX.into() || matches!(table, HashTable::Perfect(_)) {
             keys = Vec::new();
         }
-        Ok(Index::Scattered(Scattered { least, span, seed, slots, keys }))
+        Ok(Index::NumberHash(NumberHashIndex { least, span, seed, table, keys }))
     }
 
     fn index_text_keys(mut self, agree: Agree<'_>) -> Result<Index, BuildError> {
-        let keys: Texts = std::mem::replace(&mut self.text_keys, Texts::new()).close();
-        let hashing = |seed: u64| Hashing { seed, ignores_case: self.ignores_case };
-        let hasher = |seed: u64| {
-            let hashes: Vec<u64> = hashing(seed).hash_all(&keys, self.threads);
+        let keys: TextArena = std::mem::replace(&mut self.text_keys, TextArena::new()).close();
+        let hasher = |seed: u64| TextHasher { seed, ignores_case: self.ignores_case };
+        let hashes_by_seed = |seed: u64| {
+            let hashes: Vec<u64> = hasher(seed).hash_all(&keys, self.threads);
             move |entry: usize| hashes[entry]
         };
         let is_one_key =
-            |one: usize, other: usize| hashing(0).are_equal(keys.padded(one), keys.padded(other));
-        let (seed, buckets) =
-            self.hashed(keys.count(), hasher, is_one_key, agree).map_err(|entries| {
-                BuildError::Repeated {
-                    key: Key::Text(text_key::shown(keys.get(entries[1]))),
-                    entries,
-                }
-            })?;
-        let slots =
-            Slots::new(buckets, keys.count(), |entry| hashing(seed).hash(keys.padded(entry)));
-        Ok(Index::Hashed(Hashed::new(hashing(seed), slots, keys, self.key_columns)))
+            |one: usize, other: usize| hasher(0).are_equal(keys.padded(one), keys.padded(other));
+        let repeated = |entries: [usize; 2]| {
+            let key = Key::Text(text_key::shown(keys.get(entries[1])));
+            BuildError::Repeated { key, entries }
+        };
+        let (seed, buckets) = self
+            .build_buckets(keys.count(), hashes_by_seed, is_one_key, agree)
+            .map_err(repeated)?;
+        let table =
+            HashTable::new(buckets, keys.count(), |entry| hasher(seed).hash(keys.padded(entry)));
+        Ok(Index::TextHash(TextHashIndex::new(hasher(seed), table, keys, self.key_columns)))
     }
 
     /// Builds buckets, with one seed after another until no key's hash finds a different key.
     /// Returns that seed too. The seeds are random, so that no file can be made to crowd the
-    /// buckets. The error is as for [`Keys::settle`].
-    fn hashed<Hash: Fn(usize) -> u64 + Sync>(
+    /// buckets. The error is as for [`IndexBuilder::resolve_repeats`].
+    fn build_buckets<Hash: Fn(usize) -> u64 + Sync>(
         &self,
         entries: usize,
-        hasher: impl Fn(u64) -> Hash,
+        hashes_by_seed: impl Fn(u64) -> Hash,
         is_one_key: impl Fn(usize, usize) -> bool,
         agree: Agree<'_>,
-    ) -> Result<(u64, Buckets), [usize; 2]> {
+    ) -> Result<(u64, BucketTable), [usize; 2]> {
         loop {
             let seed: u64 = RandomState::new().hash_one(entries);
-            let hash_of: Hash = hasher(seed);
-            let (mut buckets, repeats) = Buckets::of(entries, &hash_of, self.threads);
+            let hash_of: Hash = hashes_by_seed(seed);
+            let (mut buckets, repeats) = BucketTable::of(entries, &hash_of, self.threads);
             if !repeats.iter().all(|repeat| is_one_key(repeat.earlier, repeat.later)) {
                 continue;
             }
-            self.settle(&repeats, agree, |later| buckets.replace(hash_of(later), later))?;
+            self.resolve_repeats(&repeats, agree, |later| buckets.replace(hash_of(later), later))?;
             return Ok((seed, buckets));
         }
     }
 
     /// Applies the rule for repeated keys. `replace` is called with each later entry that is to
     /// take its key over. The error has the first two entries that give one key different values.
-    fn settle(
+    fn resolve_repeats(
         &self,
-        repeats: &[Repeat],
+        repeats: &[RepeatedEntry],
         agree: Agree<'_>,
         mut replace: impl FnMut(usize),
     ) -> Result<(), [usize; 2]> {
@@ -164,7 +166,7 @@ impl Keys {
         let lowest: u128 = spans.iter().map(|&[first, _]| first).min().unwrap_or(0);
         let (firsts, lasts) =
             spans.into_iter().map(|[first, last]| (first - lowest, last - lowest)).unzip();
-        let runs = Runs {
+        let ranges = KeyRanges {
             least: lowest.wrapping_sub(self.bias()) as i128,
             firsts,
             lasts,
@@ -177,44 +179,45 @@ impl Keys {
             };
             BuildError::Repeated { key: Key::Wide(shown), entries }
         };
-        let mut runs: Runs<u128> = self.in_order(runs, self.bias(), agree).map_err(repeated)?;
+        let mut ranges: KeyRanges<u128> =
+            self.sorted_and_disjoint(ranges, self.bias(), agree).map_err(repeated)?;
         if self.has_bands {
             // A search finds the last band that starts at or below its key, so every band may run
             // to the end.
-            runs.lasts.fill(u128::MAX - lowest);
+            ranges.lasts.fill(u128::MAX - lowest);
         }
-        Ok(Index::Wide(Sorted::new(runs)))
+        Ok(Index::WideRanges(RangeIndex::new(ranges)))
     }
 
     /// Sorts the ranges, and resolves their overlaps. With `bias` added, keys have the order of
     /// unsigned numbers.
-    fn in_order<D: Distance>(
+    fn sorted_and_disjoint<D: Distance>(
         &self,
-        mut runs: Runs<D>,
+        mut ranges: KeyRanges<D>,
         bias: u128,
         agree: Agree<'_>,
-    ) -> Result<Runs<D>, Conflict> {
-        if runs.are_apart() {
-            return Ok(runs);
+    ) -> Result<KeyRanges<D>, Conflict> {
+        if ranges.are_disjoint() {
+            return Ok(ranges);
         }
-        runs.sort();
-        if runs.are_apart() {
-            return Ok(runs);
+        ranges.sort();
+        if ranges.are_disjoint() {
+            return Ok(ranges);
         }
-        let base: u128 = (runs.least as u128).wrapping_add(bias);
+        let base: u128 = (ranges.least as u128).wrapping_add(bias);
         let span = |((&first, &last), &entry): ((&D, &D), &u32)| Span {
             first: base + first.into(),
             last: base + last.into(),
             entry,
         };
         let (firsts, lasts, entries) = Default::default();
-        let mut kept = Runs { least: runs.least, firsts, lasts, entries };
+        let mut kept = KeyRanges { least: ranges.least, firsts, lasts, entries };
         let keep = |Span { first, last, entry }: Span| {
             kept.firsts.push(D::from_low_bits(first - base));
             kept.lasts.push(D::from_low_bits(last - base));
             kept.entries.push(entry);
         };
-        let spans = runs.firsts.iter().zip(&runs.lasts).zip(&runs.entries).map(span);
+        let spans = ranges.firsts.iter().zip(&ranges.lasts).zip(&ranges.entries).map(span);
         self.overlaps.settle(spans, agree, keep).map(|()| kept)
     }
 }

@@ -23,23 +23,23 @@ use crate::text::{Column, Kind, Line, Request};
 
 /// What the first line is.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Verdict {
+pub(super) enum HeaderVerdict {
     Header,
     Row,
     /// Nothing shows which it is. It is kept as a row, since that loses nothing, and gets a note.
     LikelyRow,
     /// There are signs both ways. The text says why it may be a header.
-    Doubt(&'static str),
+    Ambiguous(&'static str),
 }
 
 /// A first row, and the cells below each of its own.
-pub(super) struct Opening<'a> {
+pub(super) struct FirstRow<'a> {
     /// Each cell of the first row, with the cells below it that are not empty.
     columns: Vec<(&'a [u8], Vec<&'a [u8]>)>,
     request: &'a Request<'a>,
 }
 
-impl<'a> Opening<'a> {
+impl<'a> FirstRow<'a> {
     pub fn new(first: Line<'a>, below: &[Line<'a>], request: &'a Request<'a>) -> Self {
         let mut columns: Vec<(&[u8], Vec<&[u8]>)> =
             first.texts().take(titles::MOST_CELLS).map(|cell| (cell, Vec::new())).collect();
@@ -50,28 +50,28 @@ impl<'a> Opening<'a> {
         Self { columns, request }
     }
 
-    pub fn verdict(&self) -> Verdict {
-        if self.request.has_anchor() { self.among_numbers() } else { self.among_words() }
+    pub fn verdict(&self) -> HeaderVerdict {
+        if self.request.has_typed_column() { self.among_numbers() } else { self.among_words() }
     }
 
     /// The verdict where some wanted column is typed. The first row has values there, so it is a
     /// header only if they are no values after all.
-    fn among_numbers(&self) -> Verdict {
+    fn among_numbers(&self) -> HeaderVerdict {
         let is_column_of_list: bool = self.request.is_list() && !self.request.columns.is_empty();
         let are_mostly_numbers = |below: &[&[u8]]| {
             2 * below.iter().filter(|cell| self.is_number(cell)).count() > below.len()
         };
         match () {
-            () if self.has_truth_above_numbers() => Verdict::Header,
+            () if self.has_truth_above_numbers() => HeaderVerdict::Header,
             () if is_column_of_list && self.below_words().any(are_mostly_numbers) => {
-                Verdict::Doubt("has a word above numbers")
+                HeaderVerdict::Ambiguous("has a word above numbers")
             }
-            () => Verdict::Row,
+            () => HeaderVerdict::Row,
         }
     }
 
     /// The verdict where any text may be a key or a value. The first sign that holds decides.
-    fn among_words(&self) -> Verdict {
+    fn among_words(&self) -> HeaderVerdict {
         let (request, firsts) = (self.request, self.values().collect::<HashSet<&[u8]>>());
         let recurs: bool = self.later_values().any(|cell| firsts.contains(cell));
         let has_word_above_numbers: bool =
@@ -83,17 +83,17 @@ impl<'a> Opening<'a> {
         let has_no_value: bool =
             firsts.iter().all(|cell| cell.is_empty() || request.vocabulary.is_free(cell));
         match () {
-            () if self.shares_a_heading() => Verdict::Header,
-            () if recurs || request.lookahead == 0 => Verdict::Row,
+            () if self.shares_a_heading() => HeaderVerdict::Header,
+            () if recurs || request.lookahead == 0 => HeaderVerdict::Row,
             () if has_word_above_numbers && self.has_a_code() => {
-                Verdict::Doubt("has a word above numbers, but a code like those below")
+                HeaderVerdict::Ambiguous("has a word above numbers, but a code like those below")
             }
-            () if has_word_above_numbers => Verdict::Header,
-            () if has_number_above_numbers || has_no_value => Verdict::Row,
+            () if has_word_above_numbers => HeaderVerdict::Header,
+            () if has_number_above_numbers || has_no_value => HeaderVerdict::Row,
             () if request.is_list() && self.has_repeats() => {
-                Verdict::Doubt("is no value further down")
+                HeaderVerdict::Ambiguous("is no value further down")
             }
-            () => Verdict::LikelyRow,
+            () => HeaderVerdict::LikelyRow,
         }
     }
 
@@ -126,7 +126,7 @@ impl<'a> Opening<'a> {
         self.columns.iter().any(|(first, below)| {
             first.iter().any(u8::is_ascii_digit)
                 && !below.is_empty()
-                && below.iter().all(|cell| make(cell) == make(first))
+                && below.iter().all(|cell| character_classes(cell) == character_classes(first))
         })
     }
 
@@ -181,9 +181,10 @@ impl<'a> Opening<'a> {
         self.columns.iter().any(|(first, below)| {
             let stands_out = || {
                 below.len() > 1
-                    && below
-                        .iter()
-                        .all(|cell| make(cell) == make(below[0]) && make(cell) != make(first))
+                    && below.iter().all(|cell| {
+                        character_classes(cell) == character_classes(below[0])
+                            && character_classes(cell) != character_classes(first)
+                    })
             };
             headings.has(first) && (headings.are_sure || stands_out())
         })
@@ -191,7 +192,7 @@ impl<'a> Opening<'a> {
 }
 
 /// Which of small letters, capitals and digits a cell has.
-fn make(cell: &[u8]) -> [bool; 3] {
+fn character_classes(cell: &[u8]) -> [bool; 3] {
     [u8::is_ascii_lowercase, u8::is_ascii_uppercase, u8::is_ascii_digit]
         .map(|is_of_class| cell.iter().any(is_of_class))
 }

@@ -17,11 +17,11 @@
 use super::error::{BuildError, MOST_BYTES, MOST_ENTRIES, MOST_ENTRY_BYTES};
 use super::overlaps::{Overlaps, SIGN_BIAS};
 use super::text_key;
-use super::texts::Texts;
-use crate::text::key::MAPPED;
+use super::texts::TextArena;
+use crate::text::key::IPV4_MAPPED_BASE;
 
 /// The keys of each entry so far, and the rules for indexing them.
-pub(crate) struct Keys {
+pub(crate) struct IndexBuilder {
     /// Whether keys of text that differ only in the case of ASCII letters are the same.
     pub ignores_case: bool,
     pub overlaps: Overlaps,
@@ -29,11 +29,11 @@ pub(crate) struct Keys {
     pub has_bands: bool,
     /// How many threads may build the index.
     pub threads: usize,
-    pub(super) text_keys: Texts,
+    pub(super) text_keys: TextArena,
     /// How many columns make a key of text.
     pub(super) key_columns: usize,
-    /// The first and the last key of each entry, once any takes more than 64 bits. [`Keys::bias`]
-    /// is added to them.
+    /// The first and the last key of each entry, once any takes more than 64 bits.
+    /// [`IndexBuilder::bias`] is added to them.
     pub(super) wide: Vec<[u128; 2]>,
     /// The low 64 bits of each entry's first key.
     pub(super) firsts: Vec<u64>,
@@ -53,7 +53,7 @@ fn is_narrow(least: i128, most: i128) -> bool {
         && most <= if least < 0 { i64::MAX.into() } else { i128::from(u64::MAX) }
 }
 
-impl Keys {
+impl IndexBuilder {
     pub fn new() -> Self {
         Self {
             ignores_case: false,
@@ -62,7 +62,7 @@ impl Keys {
             threads: 1,
             key_columns: 1,
             wide: Vec::new(),
-            text_keys: Texts::new(),
+            text_keys: TextArena::new(),
             firsts: Vec::new(),
             lasts: Vec::new(),
             least: i128::MAX,
@@ -130,7 +130,8 @@ impl Keys {
     /// Makes each key so far the IPv6 address that it is mapped to.
     fn widen(&mut self) -> Result<(), BuildError> {
         let least: i128 = self.least;
-        let lowest: u128 = MAPPED.checked_add_signed(least).ok_or(BuildError::KeysTooWide)?;
+        let lowest: u128 =
+            IPV4_MAPPED_BASE.checked_add_signed(least).ok_or(BuildError::KeysTooWide)?;
         let widened = |key: u64| lowest + u128::from(key.wrapping_sub(least as u64));
         let (firsts, lasts) = (std::mem::take(&mut self.firsts), std::mem::take(&mut self.lasts));
         let lasts: &[u64] = if lasts.is_empty() { &firsts } else { &lasts };
@@ -142,16 +143,17 @@ impl Keys {
     /// What is added to a wide key to make it unsigned and keep its order. For an address, that
     /// gives the address back.
     pub(super) fn bias(&self) -> u128 {
-        if self.has_bands { SIGN_BIAS } else { MAPPED }
+        if self.has_bands { SIGN_BIAS } else { IPV4_MAPPED_BASE }
     }
 
-    /// Adds the key of the next entry, where keys are text. Its cells are [escaped](text_key::escaped).
+    /// Adds the key of the next entry, where keys are text. Its cells are
+    /// [escaped](text_key::escaped).
     #[inline(always)]
     pub fn push_text_key(
         &mut self,
         cells: impl ExactSizeIterator<Item: AsRef<[u8]>>,
     ) -> Result<(), BuildError> {
-        let keys: &mut Texts = &mut self.text_keys;
+        let keys: &mut TextArena = &mut self.text_keys;
         let before: usize = keys.bytes.len();
         self.key_columns = cells.len();
         match self.key_columns {
@@ -169,5 +171,67 @@ impl Keys {
             Err(_) => keys.bytes.truncate(before),
         }
         outcome
+    }
+}
+
+/// The ways to add many keys at once: a kernel's run, or all that another thread has gathered.
+#[cfg(feature = "cli")]
+impl IndexBuilder {
+    /// Adds the first and the last key of each entry in a kernel's run. Returns how many it has
+    /// taken: it stops before one that would be an error.
+    ///
+    /// Single keys from 0 to `i64::MAX` take a quick path. The caller shows that keys are single by
+    /// passing one slice twice.
+    pub fn push_run_keys(&mut self, firsts: &[i128], lasts: &[i128]) -> usize {
+        let are_singles: bool = std::ptr::eq(firsts, lasts)
+            && self.lasts.is_empty()
+            && self.wide.is_empty()
+            && !self.has_bands;
+        let are_small: bool = firsts.iter().fold(0, |all, key| all | key) >> (i64::BITS - 1) == 0;
+        if !(are_singles && are_small && self.firsts.len() + firsts.len() <= MOST_ENTRIES) {
+            let keys = firsts.iter().zip(lasts);
+            return keys
+                .take_while(|&(&first, &last)| self.push_any_keys(first, last).is_ok())
+                .count();
+        }
+        let start: usize = self.firsts.len();
+        self.firsts.extend(firsts.iter().map(|&key| key as u64));
+        let keys: &[u64] = &self.firsts[start..];
+        self.is_in_order &= firsts[0] > self.most && keys.is_sorted_by(|one, next| one < next);
+        let widen = |[least, most]: [u64; 2], &key: &u64| [least.min(key), most.max(key)];
+        let [least, most] = keys.iter().fold([u64::MAX, 0], widen).map(i128::from);
+        (self.least, self.most) = (self.least.min(least), self.most.max(most));
+        firsts.len()
+    }
+
+    /// Drops all keys, and keeps the memory.
+    pub fn clear(&mut self) {
+        self.text_keys.clear();
+        self.firsts.clear();
+        self.lasts.clear();
+        self.wide.clear();
+        (self.least, self.most, self.is_in_order) = (i128::MAX, i128::MIN, true);
+    }
+
+    /// Adds all the other's keys. Returns false, and adds none, if the two differ in width, or
+    /// would pass a limit together.
+    pub fn append(&mut self, other: &Self) -> bool {
+        let (least, most) = (self.least.min(other.least), self.most.max(other.most));
+        if self.text_keys.bytes.len() + other.text_keys.bytes.len() > MOST_BYTES
+            || self.wide.is_empty() != other.wide.is_empty()
+            || !(other.firsts.is_empty() || is_narrow(least, most))
+        {
+            return false;
+        }
+        if !self.lasts.is_empty() || !other.lasts.is_empty() {
+            self.lasts.extend_from_slice(&self.firsts[self.lasts.len()..]);
+            self.lasts.extend(if other.lasts.is_empty() { &other.firsts } else { &other.lasts });
+        }
+        self.firsts.extend(&other.firsts);
+        self.wide.extend(&other.wide);
+        self.is_in_order &= other.is_in_order && other.least > self.most;
+        (self.least, self.most) = (least, most);
+        self.text_keys.append(&other.text_keys);
+        true
     }
 }

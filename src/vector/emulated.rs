@@ -11,12 +11,13 @@ use super::{CHUNK, InstructionSet, Lanes, MOST_ENDS, PART};
 
 /// The instruction set that every processor has, since it uses no vector instruction.
 #[derive(Clone, Copy)]
-pub(crate) struct Twin;
+pub(crate) struct Emulated;
 
+/// 16 lanes, in one part.
 #[derive(Clone, Copy)]
 pub(crate) struct Vector([u8; PART]);
 
-impl InstructionSet for Twin {
+impl InstructionSet for Emulated {
     type Lanes = Vector;
 
     const LANES: usize = PART;
@@ -42,7 +43,7 @@ impl InstructionSet for Twin {
         Vector(*part(0))
     }
 
-    fn find(self, chunk: &[u8; CHUNK], byte: u8) -> u64 {
+    fn byte_mask(self, chunk: &[u8; CHUNK], byte: u8) -> u64 {
         (0..CHUNK).map(|at| u64::from(chunk[at] == byte) << at).sum()
     }
 }

@@ -7,12 +7,12 @@
 use std::borrow::Cow;
 
 use crate::text::line::{hashes, is_blank, starts_comment, trimmed};
-use crate::text::plain_forms::in_plain_forms;
+use crate::text::normalise::normalised;
 use crate::text::{Kind, Line, Request, Separator};
 
 /// What a line is in its file. A role may change when later lines are seen.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Role {
+pub(super) enum LineRole {
     /// No cell has anything in it.
     Blank,
     Comment,
@@ -26,36 +26,37 @@ pub(super) enum Role {
 
 /// A line, or several that a quoted cell joins.
 #[derive(Clone)]
-pub(super) struct Record {
+pub(super) struct HeldLine {
     /// Where the line starts among the bytes that the sniffer holds.
     pub start: usize,
     /// The number of its first line in the file.
     pub line: u64,
-    pub role: Role,
+    pub role: LineRole,
     /// The line without its end, and without a comment after its cells.
     pub text: Vec<u8>,
     /// Whether normalising has changed the text. Only a line with no ASCII mark is normalised.
-    pub is_respelled: bool,
+    pub is_normalised: bool,
     pub has_quotes: bool,
 }
 
-impl Record {
+impl HeldLine {
     /// A line with the role of a row, unless it is blank or a comment.
     pub fn new(raw: &[u8], start: usize, line: u64, request: &Request<'_>) -> Self {
-        let text: Cow<'_, [u8]> =
-            if has_mark(raw, request) { raw.into() } else { in_plain_forms(raw) };
+        let text: Cow<'_, [u8]> = if has_mark(raw, request) { raw.into() } else { normalised(raw) };
         let has_quotes: bool = request.hints.allows_quotes();
-        let role: Role = match request.hints.split(&text) {
-            _ if request.hints.allows_comments() && starts_comment(trimmed(&text)) => Role::Comment,
-            line if line.texts().all(<[u8]>::is_empty) => Role::Blank,
-            _ => Role::Row,
+        let role: LineRole = match request.hints.split(&text) {
+            _ if request.hints.allows_comments() && starts_comment(trimmed(&text)) => {
+                LineRole::Comment
+            }
+            line if line.texts().all(<[u8]>::is_empty) => LineRole::Blank,
+            _ => LineRole::Row,
         };
-        let comment: Option<usize> = (role == Role::Row && request.hints.allows_comments())
+        let comment: Option<usize> = (role == LineRole::Row && request.hints.allows_comments())
             .then(|| comment_in(&text, request))
             .flatten();
-        let is_respelled: bool = text.len() < raw.len();
+        let is_normalised: bool = text.len() < raw.len();
         let text: Vec<u8> = comment.map_or(&text[..], |at| text[..at].trim_ascii_end()).to_vec();
-        Self { start, line, role, text, is_respelled, has_quotes }
+        Self { start, line, role, text, is_normalised, has_quotes }
     }
 
     pub fn split(&self, separator: Separator) -> Line<'_> {
@@ -90,7 +91,7 @@ pub(super) fn opens_quote(raw: &[u8], may_be_first: bool, request: &Request<'_>)
     if has_even_quotes(raw) || !request.hints.allows_quotes() {
         return false;
     }
-    let record = Record::new(raw, 0, 0, request);
+    let held_line = HeldLine::new(raw, 0, 0, request);
     let marks: Vec<Separator> =
         Separator::MARKS.into_iter().filter(|mark| mark.is_in(raw)).collect();
     let candidates: Vec<Separator> = match request.hints.delimiter {
@@ -98,7 +99,7 @@ pub(super) fn opens_quote(raw: &[u8], may_be_first: bool, request: &Request<'_>)
         given => vec![given.unwrap_or(Separator::TAB)],
     };
     let is_open = |separator: Separator| {
-        record.split(separator).ends().skip(usize::from(!may_be_first)).any(|end| end.is_open)
+        held_line.split(separator).ends().skip(usize::from(!may_be_first)).any(|end| end.is_open)
     };
-    record.role == Role::Row && candidates.into_iter().any(is_open)
+    held_line.role == LineRole::Row && candidates.into_iter().any(is_open)
 }

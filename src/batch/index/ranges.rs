@@ -21,7 +21,7 @@
 //! each other, and nothing branches on what they find, so a table beyond the cache costs little
 //! more.
 
-use super::{Number, absence, prefetch_each, present_if_within};
+use super::{Number, absent_mask, prefetch_each, present_if_within};
 use crate::vector::CACHE_LINE;
 
 /// The buckets leave out one range in this many at each end, so that a few far from the rest cannot
@@ -82,7 +82,7 @@ impl Distance for u128 {
 }
 
 /// Ranges of keys, as their distances from the least one.
-pub(crate) struct Runs<D> {
+pub(crate) struct KeyRanges<D> {
     pub least: i128,
     /// The first key of each range. In an index they are in rising order.
     pub firsts: Vec<D>,
@@ -92,7 +92,7 @@ pub(crate) struct Runs<D> {
     pub entries: Vec<u32>,
 }
 
-impl<D: Distance> Runs<D> {
+impl<D: Distance> KeyRanges<D> {
     /// Sorts ranges that are in the order of their entries by their first keys, and records those
     /// entries.
     pub fn sort(&mut self) {
@@ -104,25 +104,25 @@ impl<D: Distance> Runs<D> {
     }
 
     /// Whether each range ends before the next starts.
-    pub fn are_apart(&self) -> bool {
+    pub fn are_disjoint(&self) -> bool {
         self.lasts.iter().zip(&self.firsts[1..]).all(|(last, next)| last < next)
     }
 }
 
 /// Sorted ranges, with a radix table over their starts.
-pub(crate) struct Sorted<D> {
+pub(crate) struct RangeIndex<D> {
     /// The ranges. Their `firsts` end in a window of padding, so that a scan may start at any
     /// range.
-    runs: Runs<D>,
-    buckets: Spread<D>,
+    ranges: KeyRanges<D>,
+    buckets: RadixBuckets<D>,
     /// For each bucket, and one more, how many ranges start before it.
-    runs_before: Vec<u32>,
+    ranges_before: Vec<u32>,
 }
 
 /// The map from distances to buckets of equal width. Those beyond either end fall in the bucket at
 /// that end.
 #[derive(Clone, Copy)]
-struct Spread<D> {
+struct RadixBuckets<D> {
     /// Where the first bucket starts.
     base: D,
     /// The binary logarithm of a bucket's width.
@@ -131,7 +131,7 @@ struct Spread<D> {
     last: u64,
 }
 
-impl<D: Distance> Spread<D> {
+impl<D: Distance> RadixBuckets<D> {
     /// Spreads about one bucket for each range, or more for a small table, over these sorted
     /// starts.
     fn over(firsts: &[D]) -> Self {
@@ -152,37 +152,38 @@ impl<D: Distance> Spread<D> {
 
 /// A binary search that is under way.
 #[derive(Clone, Copy, Default)]
-struct Search {
+struct PendingSearch {
     /// The key's place in its batch.
     query: u32,
     /// How many more ranges may start at or below the key.
     open: u32,
 }
 
-impl<D: Distance> Sorted<D> {
+impl<D: Distance> RangeIndex<D> {
     /// Builds the radix table over ranges that are sorted, and do not overlap.
-    pub fn new(mut runs: Runs<D>) -> Self {
-        let buckets = Spread::over(&runs.firsts);
-        let mut runs_before: Vec<u32> = vec![0; buckets.last as usize + 2];
-        for (&first, count) in runs.firsts.iter().zip(1..) {
-            runs_before[buckets.of(first) + 1] = count;
+    pub fn new(mut ranges: KeyRanges<D>) -> Self {
+        let buckets = RadixBuckets::over(&ranges.firsts);
+        let mut ranges_before: Vec<u32> = vec![0; buckets.last as usize + 2];
+        for (&first, count) in ranges.firsts.iter().zip(1..) {
+            ranges_before[buckets.of(first) + 1] = count;
         }
         // A running maximum fills in the buckets in which no range starts.
         let mut most: u32 = 0;
-        for count in &mut runs_before {
+        for count in &mut ranges_before {
             most = most.max(*count);
             *count = most;
         }
-        runs.firsts.extend(std::iter::repeat_n(D::from_low_bits(u128::MAX), D::WINDOW));
-        Self { runs, buckets, runs_before }
+        ranges.firsts.extend(std::iter::repeat_n(D::from_low_bits(u128::MAX), D::WINDOW));
+        Self { ranges, buckets, ranges_before }
     }
 
     /// Gives each of at most `MOST` keys its entry, or all ones. On the way, `entries` holds counts
     /// of ranges, and then the places of ranges.
     #[inline(always)]
     pub fn find<const MOST: usize>(&self, keys: &[impl Number], entries: &mut [u32]) {
-        let (least, firsts, lasts) = (self.runs.least, &self.runs.firsts[..], &self.runs.lasts[..]);
-        let last_run: usize = lasts.len() - 1;
+        let (least, firsts, lasts) =
+            (self.ranges.least, &self.ranges.firsts[..], &self.ranges.lasts[..]);
+        let last_range: usize = lasts.len() - 1;
         let distances: &mut [D] = &mut [D::from_low_bits(0); MOST][..entries.len()];
         for (distance, key) in distances.iter_mut().zip(keys) {
             *distance = D::from_low_bits(key.number().wrapping_sub(least) as u128);
@@ -197,19 +198,19 @@ impl<D: Distance> Sorted<D> {
             // The first range starts at 0, so every key has passed that.
             *entry = passed - 1;
         }
-        prefetch_each(lasts, entries.iter().map(|&run| run as usize));
+        prefetch_each(lasts, entries.iter().map(|&range| range as usize));
         for (entry, key) in entries.iter_mut().zip(keys) {
-            let run: usize = last_run.min(*entry as usize);
-            *entry = D::present_up_to(key.number().wrapping_sub(least), lasts[run], run as u32);
+            let range: usize = last_range.min(*entry as usize);
+            *entry = D::present_up_to(key.number().wrapping_sub(least), lasts[range], range as u32);
         }
 
-        let entry_of_run: &[u32] = &self.runs.entries;
-        if entry_of_run.is_empty() {
+        let entry_of_range: &[u32] = &self.ranges.entries;
+        if entry_of_range.is_empty() {
             return;
         }
-        prefetch_each(entry_of_run, entries.iter().map(|&run| run as usize));
+        prefetch_each(entry_of_range, entries.iter().map(|&range| range as usize));
         for entry in entries {
-            *entry = entry_of_run[last_run.min(*entry as usize)] | absence(*entry);
+            *entry = entry_of_range[last_range.min(*entry as usize)] | absent_mask(*entry);
         }
     }
 
@@ -217,34 +218,34 @@ impl<D: Distance> Sorted<D> {
     /// to a window fewer.
     #[inline(always)]
     fn narrow_down<const MOST: usize>(&self, distances: &[D], counts: &mut [u32]) {
-        let (firsts, runs_before, buckets) =
-            (&self.runs.firsts[..], &self.runs_before[..], self.buckets);
+        let (firsts, ranges_before, buckets) =
+            (&self.ranges.firsts[..], &self.ranges_before[..], self.buckets);
         for (count, &distance) in counts.iter_mut().zip(distances) {
             *count = buckets.of(distance) as u32;
         }
-        prefetch_each(runs_before, counts.iter().map(|&bucket| bucket as usize));
+        prefetch_each(ranges_before, counts.iter().map(|&bucket| bucket as usize));
         // Each search is stored, and only an unfinished one moves the count on, so the list is
         // compacted with no branch.
-        let (mut searches, mut unfinished) = ([Search::default(); MOST], 0_usize);
+        let (mut searches, mut unfinished) = ([PendingSearch::default(); MOST], 0_usize);
         for (count, query) in counts.iter_mut().zip(0..) {
             let bucket = *count as usize;
-            let (through, passed) = (runs_before[bucket + 1], runs_before[bucket]);
+            let (through, passed) = (ranges_before[bucket + 1], ranges_before[bucket]);
             (*count, searches[unfinished % MOST]) =
-                (passed, Search { query, open: through - passed });
+                (passed, PendingSearch { query, open: through - passed });
             unfinished += usize::from(through - passed > D::WINDOW as u32);
         }
         while unfinished > 0 {
             let middle =
-                |search: &Search| (counts[search.query as usize] + search.open / 2) as usize;
+                |search: &PendingSearch| (counts[search.query as usize] + search.open / 2) as usize;
             prefetch_each(firsts, searches[..unfinished].iter().map(middle));
             for at in 0..std::mem::take(&mut unfinished) {
-                let Search { query, open } = searches[at % MOST];
+                let PendingSearch { query, open } = searches[at % MOST];
                 let passed: &mut u32 = &mut counts[query as usize];
                 let passes =
                     u32::from(firsts[(*passed + open / 2) as usize] <= distances[query as usize]);
                 *passed += passes * (open / 2 + 1);
                 let open: u32 = (open - passes) / 2;
-                searches[unfinished % MOST] = Search { query, open };
+                searches[unfinished % MOST] = PendingSearch { query, open };
                 unfinished += usize::from(open > D::WINDOW as u32);
             }
         }

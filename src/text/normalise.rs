@@ -8,7 +8,7 @@
 use std::borrow::Cow;
 
 /// The ASCII byte that a character stands for, if any.
-fn plain_form(character: char) -> Option<u8> {
+fn ascii_form(character: char) -> Option<u8> {
     match character {
         '０'..='９' => Some(b'0' + (character as u32 - '０' as u32) as u8),
         '，' => Some(b','),
@@ -22,7 +22,7 @@ fn plain_form(character: char) -> Option<u8> {
 }
 
 /// Each byte of the normalised text, with how many bytes of `raw` it stands for.
-fn plain_bytes(raw: &[u8]) -> impl Iterator<Item = (u8, usize)> {
+fn normalised_bytes(raw: &[u8]) -> impl Iterator<Item = (u8, usize)> {
     let mut rest: &[u8] = raw;
     std::iter::from_fn(move || {
         let &first = rest.first()?;
@@ -37,16 +37,16 @@ fn plain_bytes(raw: &[u8]) -> impl Iterator<Item = (u8, usize)> {
 fn replace_first(text: &[u8]) -> Option<(u8, usize)> {
     const LONGEST: usize = '０'.len_utf8();
     let character = text[..text.len().min(LONGEST)].utf8_chunks().next()?.valid().chars().next()?;
-    Some((plain_form(character)?, character.len_utf8()))
+    Some((ascii_form(character)?, character.len_utf8()))
 }
 
 /// The text with each such character replaced. ASCII text is not copied.
 #[inline]
-pub(super) fn in_plain_forms(raw: &[u8]) -> Cow<'_, [u8]> {
-    if raw.is_ascii() { raw.into() } else { plain_bytes(raw).map(|(byte, _)| byte).collect() }
+pub(super) fn normalised(raw: &[u8]) -> Cow<'_, [u8]> {
+    if raw.is_ascii() { raw.into() } else { normalised_bytes(raw).map(|(byte, _)| byte).collect() }
 }
 
 /// How many bytes of `raw` make the first `length` bytes of its normalised form.
 pub(super) fn raw_length(raw: &[u8], length: usize) -> usize {
-    plain_bytes(raw).take(length).map(|(_, length)| length).sum()
+    normalised_bytes(raw).take(length).map(|(_, length)| length).sum()
 }

@@ -15,10 +15,10 @@
 //! The hash is a chain of folded multiplications, the mixing step of wyhash and foldhash, from a
 //! random seed.
 
-use super::slots::{Slots, folded_product};
-use super::texts::Texts;
-use super::{absence, prefetch_each};
-use crate::batch::append::{PIECE, Padded};
+use super::hash_table::{HashTable, folded_multiply};
+use super::texts::TextArena;
+use super::{absent_mask, prefetch_each};
+use crate::batch::append::{PIECE, PaddedText};
 use crate::batch::parallel::share_out;
 use crate::vector::{InstructionSet, Native};
 
@@ -31,17 +31,17 @@ const READ_AHEAD: usize = 1 << 12;
 
 /// How keys are hashed and compared.
 #[derive(Clone, Copy)]
-pub(crate) struct Hashing {
+pub(crate) struct TextHasher {
     pub seed: u64,
     pub ignores_case: bool,
 }
 
 /// The keys of a table, and a hash table over them.
-pub(crate) struct Hashed {
-    hashing: Hashing,
-    slots: Slots,
+pub(crate) struct TextHashIndex {
+    hasher: TextHasher,
+    table: HashTable,
     /// The key of each entry, in [its canonical form](super::text_key).
-    pub keys: Texts,
+    pub keys: TextArena,
     /// The same keys, packed. All long keys pack alike, so the entries after the last short key
     /// share one element.
     packed: Vec<u128>,
@@ -49,7 +49,8 @@ pub(crate) struct Hashed {
     pub columns: usize,
 }
 
-/// For each length, the mask that keeps a key's own bytes. The last is for long keys, and keeps none.
+/// For each length, the mask that keeps a key's own bytes. The last is for long keys, and keeps
+/// none.
 static OWN_BYTES: [u128; PIECE + 1] = {
     let (mut masks, mut length) = ([0; PIECE + 1], 0);
     while length < PIECE {
@@ -59,9 +60,9 @@ static OWN_BYTES: [u128; PIECE + 1] = {
     masks
 };
 
-impl Hashing {
+impl TextHasher {
     #[inline(always)]
-    pub fn hash(self, key: Padded<'_>) -> u64 {
+    pub fn hash(self, key: PaddedText<'_>) -> u64 {
         if key.length < PIECE {
             self.of_short(self.packed(key))
         } else {
@@ -70,28 +71,32 @@ impl Hashing {
     }
 
     /// The hash of each key, computed on up to `threads` threads.
-    pub fn hash_all(self, keys: &Texts, threads: usize) -> Vec<u64> {
-        const TURN: usize = 1 << 16;
+    pub fn hash_all(self, keys: &TextArena, threads: usize) -> Vec<u64> {
+        const KEYS_PER_JOB: usize = 1 << 16;
         let (key_at, mut hashes) = (keys.reader(), vec![0; keys.count()]);
-        let turns = hashes.chunks_mut(TURN).zip((0..).step_by(TURN));
-        share_out(threads.min(keys.count().div_ceil(TURN)).max(1), turns, |(hashes, first)| {
-            for (hash, entry) in hashes.iter_mut().zip(first..) {
-                *hash = self.hash(key_at(entry));
-            }
-        });
+        let jobs = hashes.chunks_mut(KEYS_PER_JOB).zip((0..).step_by(KEYS_PER_JOB));
+        share_out(
+            threads.min(keys.count().div_ceil(KEYS_PER_JOB)).max(1),
+            jobs,
+            |(hashes, first)| {
+                for (hash, entry) in hashes.iter_mut().zip(first..) {
+                    *hash = self.hash(key_at(entry));
+                }
+            },
+        );
         hashes
     }
 
-    pub fn are_equal(self, one: Padded<'_>, other: Padded<'_>) -> bool {
+    pub fn are_equal(self, one: PaddedText<'_>, other: PaddedText<'_>) -> bool {
         self.packed(one) == self.packed(other)
             && (one.length < PIECE || self.are_equal_long(one.own_bytes(), other.own_bytes()))
     }
 
     /// A key as one number: a short key's bytes and length, or just the length 16 for any long key.
     #[inline(always)]
-    fn packed(self, key: Padded<'_>) -> u128 {
+    fn packed(self, key: PaddedText<'_>) -> u128 {
         let length: usize = key.length.min(PIECE);
-        self.folded(load(key.bytes) & OWN_BYTES[length])
+        self.case_folded(load(key.bytes) & OWN_BYTES[length])
             | (length as u128) << (u128::BITS - u8::BITS)
     }
 
@@ -108,7 +113,7 @@ impl Hashing {
         // The seed multiplies the length, or a key's bytes could cancel that under every seed.
         let mut hash: u64 = (self.seed | 1).wrapping_mul(2 * key.len() as u64 + 1);
         for piece in key[..key.len() - 1].chunks_exact(PIECE) {
-            hash = mixed(hash, self.folded(load(piece)));
+            hash = mixed(hash, self.case_folded(load(piece)));
         }
         mixed(hash, self.last_piece(key))
     }
@@ -121,19 +126,19 @@ impl Hashing {
         let mut differences: u128 = self.last_piece(one) ^ self.last_piece(other);
         for (left, right) in one[..one.len() - 1].chunks_exact(PIECE).zip(other.chunks_exact(PIECE))
         {
-            differences |= self.folded(load(left)) ^ self.folded(load(right));
+            differences |= self.case_folded(load(left)) ^ self.case_folded(load(right));
         }
         differences == 0
     }
 
     #[inline(always)]
     fn last_piece(self, key: &[u8]) -> u128 {
-        self.folded(load(&key[key.len() - PIECE..]))
+        self.case_folded(load(&key[key.len() - PIECE..]))
     }
 
     /// The piece in small letters, if case is ignored.
     #[inline(always)]
-    fn folded(self, piece: u128) -> u128 {
+    fn case_folded(self, piece: u128) -> u128 {
         if self.ignores_case { in_small_letters(piece) } else { piece }
     }
 }
@@ -153,7 +158,7 @@ fn load_short(bytes: &[u8]) -> u128 {
 /// Mixes both halves of a piece into a hash.
 #[inline(always)]
 fn mixed(hash: u64, piece: u128) -> u64 {
-    folded_product(folded_product(hash ^ piece as u64) ^ (piece >> 64) as u64)
+    folded_multiply(folded_multiply(hash ^ piece as u64) ^ (piece >> 64) as u64)
 }
 
 /// Turns the ASCII capitals among 16 bytes into small letters, by SWAR. Each sum sets a byte's top
@@ -165,14 +170,14 @@ fn in_small_letters(bytes: u128) -> u128 {
     bytes | (capitals >> 2)
 }
 
-impl Hashed {
-    /// `slots` must hold the entries of these keys, by this hashing.
-    pub fn new(hashing: Hashing, slots: Slots, keys: Texts, columns: usize) -> Self {
+impl TextHashIndex {
+    /// `table` must hold the entries of these keys, by this hashing.
+    pub fn new(hasher: TextHasher, table: HashTable, keys: TextArena, columns: usize) -> Self {
         let key_at = keys.reader();
         let last_short = (0..keys.count()).rfind(|&entry| key_at(entry).length < PIECE);
         let count: usize = keys.count().min(last_short.map_or(1, |entry| entry + 2));
-        let packed: Vec<u128> = (0..count).map(|entry| hashing.packed(key_at(entry))).collect();
-        Self { hashing, slots, keys, packed, columns }
+        let packed: Vec<u128> = (0..count).map(|entry| hasher.packed(key_at(entry))).collect();
+        Self { hasher, table, keys, packed, columns }
     }
 
     /// Gives each of at most `MOST` queries its entry, or all ones. `key_of` gives a query by its
@@ -180,16 +185,16 @@ impl Hashed {
     #[inline(always)]
     pub fn find<'a, const MOST: usize>(
         &self,
-        key_of: impl Fn(usize) -> Padded<'a>,
+        key_of: impl Fn(usize) -> PaddedText<'a>,
         entries: &mut [u32],
     ) {
         // Each loop is compiled for both settings, so that none has to test it.
-        match self.hashing {
-            Hashing { seed, ignores_case: true } => {
-                self.find_by::<MOST>(Hashing { seed, ignores_case: true }, key_of, entries)
+        match self.hasher {
+            TextHasher { seed, ignores_case: true } => {
+                self.find_by::<MOST>(TextHasher { seed, ignores_case: true }, key_of, entries)
             }
-            Hashing { seed, ignores_case: false } => {
-                self.find_by::<MOST>(Hashing { seed, ignores_case: false }, key_of, entries)
+            TextHasher { seed, ignores_case: false } => {
+                self.find_by::<MOST>(TextHasher { seed, ignores_case: false }, key_of, entries)
             }
         }
     }
@@ -199,8 +204,8 @@ impl Hashed {
     #[inline(always)]
     fn find_by<'a, const MOST: usize>(
         &self,
-        hashing: Hashing,
-        key_of: impl Fn(usize) -> Padded<'a>,
+        hasher: TextHasher,
+        key_of: impl Fn(usize) -> PaddedText<'a>,
         entries: &mut [u32],
     ) {
         let count: usize = entries.len();
@@ -208,20 +213,20 @@ impl Hashed {
             (&mut [0; MOST][..count], &mut [0; MOST][..count]);
         let mut are_long: [bool; MOST] = [false; MOST];
         for query in 0..count {
-            let key: Padded<'_> = key_of(query);
+            let key: PaddedText<'_> = key_of(query);
             key.bytes.get(READ_AHEAD).into_iter().for_each(Native::prefetch);
-            packed[query] = hashing.packed(key);
-            hashes[query] = hashing.of_short(packed[query]);
+            packed[query] = hasher.packed(key);
+            hashes[query] = hasher.of_short(packed[query]);
             are_long[query] = key.length >= PIECE;
         }
         let mut places: [u16; MOST] = [0; MOST];
         let long =
             places_of_true(&are_long[..count], &mut places).iter().map(|&query| usize::from(query));
         for query in long.clone() {
-            hashes[query] = hashing.of_long(key_of(query).own_bytes());
+            hashes[query] = hasher.of_long(key_of(query).own_bytes());
         }
 
-        self.slots.find(hashes, entries);
+        self.table.find(hashes, entries);
 
         let last: usize = self.packed.len() - 1;
         let listed: &[u128] = &self.packed[..=last];
@@ -240,10 +245,10 @@ impl Hashed {
         let listed_at = self.keys.reader();
         for query in long {
             let (key, entry): (&[u8], &mut u32) = (key_of(query).own_bytes(), &mut entries[query]);
-            let listed: &[u8] = listed_at((*entry & !absence(*entry)) as usize).own_bytes();
+            let listed: &[u8] = listed_at((*entry & !absent_mask(*entry)) as usize).own_bytes();
             // A key that has no entry is compared with itself, which spares a branch.
-            let listed: &[u8] = [listed, key][absence(*entry) as usize & 1];
-            *entry |= u32::from(!hashing.are_equal_long(key, listed)).wrapping_neg();
+            let listed: &[u8] = [listed, key][absent_mask(*entry) as usize & 1];
+            *entry |= u32::from(!hasher.are_equal_long(key, listed)).wrapping_neg();
         }
     }
 }
