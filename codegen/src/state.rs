@@ -1,5 +1,8 @@
-//! The states of the game, and its rules. [`Error`](crate::Error) names a state, so they lie below
-//! the problems.
+//! The states of the Attacker-Defender Game, and its rules.
+//!
+//! The rules are written only here, in [`State::after`], and the solver and the proofs all play
+//! through them. This file lies outside `problems` because [`Error`](crate::Error) names a state,
+//! and no lower layer may import the problems.
 
 use std::fmt;
 
@@ -34,6 +37,9 @@ impl State {
 
     /// The state after a round in which these amounts are shown. `None` if the game is over, or an
     /// amount is not from 1 to its player's energy.
+    ///
+    /// Whoever shows more pays that amount, and in a tie both pay. A larger attack takes one health
+    /// away, and a larger defence adds one.
     ///
     /// ```
     /// use dabiao_codegen::game::State;

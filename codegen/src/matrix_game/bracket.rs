@@ -1,7 +1,12 @@
 //! Fixed-point bounds on a number in \[0, 1\], and how they round to decimals.
+//!
+//! A game's value is seldom known exactly, but it can still be rounded correctly. Rounding is
+//! monotone, so if both ends of an interval round to the same decimals, everything between them
+//! does.
 
 use std::fmt;
 
+/// Each end is a multiple of 2^-62, which leaves room in a `u64` for the sum of two ends.
 const FRACTION_BITS: u32 = 62;
 const ONE: u64 = 1 << FRACTION_BITS;
 
@@ -58,10 +63,12 @@ impl Bracket {
         if low % 2 == 0 { low } else { high }
     }
 
+    /// Both ends times `scale`, each rounded half to even.
     fn rounded_ends(self, scale: u32) -> (u32, u32) {
         let round = |end: u64| -> u32 {
             let scaled = u128::from(end) * u128::from(scale);
             let is_odd = (scaled >> FRACTION_BITS) & 1;
+            // Adding just under a half rounds a tie down, and `is_odd` then takes an odd one up.
             ((scaled + u128::from(ONE / 2 - 1) + is_odd) >> FRACTION_BITS) as u32
         };
         (round(self.low), round(self.high))

@@ -1,18 +1,38 @@
-//! What a strategy guarantees, in integers rounded outwards. The proofs trust nothing else.
+//! The certificate of a game's value: what a strategy guarantees, worked out in integers.
+//!
+//! By weak duality, the value is at least what a row strategy wins against its worst column, and at
+//! most what a column strategy concedes to its worst row. That holds for any strategy, provided
+//! that its weights are not negative and add up to exactly 1. So the proof trusts only this file
+//! and the payoffs, and not the search that found the strategies.
+//!
+//! Weights have 60 fraction bits and payoffs 62, so an expected payoff is exact in a `u128`. It is
+//! rounded only once, and outwards: down for a lower bound, and up for an upper bound. With 4
+//! fraction bits for both, the lower bound for the weights (2/3, 1/3) would go like this:
+//!
+//! ```text
+//! weight            column 0             column 1
+//! 11/16              4/16                12/16
+//!  5/16             15/16                 3/16
+//! expectation      119/256              147/256      the worst is 119/256, rounded down to 7/16
+//! ```
+//!
+//! The weights have lost a little in becoming 11/16 and 5/16. That may loosen the bound, but cannot
+//! make it false, since the rounded weights are a strategy too.
 
 use super::{Bracket, Matrix};
 
 const WEIGHT_BITS: u32 = 60;
-const WHOLE: u64 = 1 << WEIGHT_BITS;
+/// A probability of 1, which is the sum of a strategy's weights.
+const TOTAL_WEIGHT: u64 = 1 << WEIGHT_BITS;
 
-/// A weight within `SNAP_REACH` of a multiple of `SNAP_GRID` is taken to be that multiple.
+/// A weight within `SNAP_DISTANCE` of a multiple of `SNAP_GRID` is taken to be that multiple.
 ///
 /// A value that is an exact tie can only be proved by exact strategies. Snapping recovers them from
 /// floating-point noise whenever their weights are short binary fractions.
-const SNAP_GRID: u64 = WHOLE >> 20;
-const SNAP_REACH: u64 = WHOLE >> 46;
+const SNAP_GRID: u64 = TOTAL_WEIGHT >> 20;
+const SNAP_DISTANCE: u64 = TOTAL_WEIGHT >> 46;
 
-// The places in an entry of `Matrix::by_larger_move`.
+// The index of each payoff within an entry of `Matrix::by_larger_move`.
 pub(crate) const COLUMN_IS_LARGER: usize = 0;
 pub(crate) const TIE: usize = 1;
 pub(crate) const ROW_IS_LARGER: usize = 2;
@@ -31,7 +51,7 @@ impl Strategy {
         let total: f64 = proportions.iter().map(usable).sum();
         let mut weights: Vec<u64> = proportions
             .iter()
-            .map(|part| snap((usable(part) / total * WHOLE as f64) as u64))
+            .map(|part| snap((usable(part) / total * TOTAL_WEIGHT as f64) as u64))
             .collect();
         let played = weights.iter().rposition(|&weight| weight > 0);
         weights.resize(played.map_or(1, |last| last + 1), 0);
@@ -39,23 +59,25 @@ impl Strategy {
         // The heaviest move absorbs the rounding, so that the sum is exact.
         let heaviest = (0..weights.len()).max_by_key(|&at| weights[at]).unwrap_or(0);
         let others = weights.iter().sum::<u64>() - weights[heaviest];
-        weights[heaviest] = WHOLE - others;
+        weights[heaviest] = TOTAL_WEIGHT - others;
         Self { weights }
     }
 
     /// The chance of each row or column, up to the last that is played.
     pub fn weights(&self) -> impl Iterator<Item = f64> + '_ {
-        self.weights.iter().map(|&weight| weight as f64 / WHOLE as f64)
+        self.weights.iter().map(|&weight| weight as f64 / TOTAL_WEIGHT as f64)
     }
 
-    /// The weights of the game's `moves`, and what the others add to an expectation if each pays
-    /// `forfeit`. An expectation has `WEIGHT_BITS` more fraction bits than a payoff.
+    /// Splits off the weights of the first `moves` moves, which are those that the game has. The
+    /// second result is what the other moves add to an expectation, if each of them pays `forfeit`.
     fn legal(&self, moves: usize, forfeit: u64) -> (&[u64], u128) {
         let (legal, illegal) = self.weights.split_at(moves.min(self.weights.len()));
         (legal, product(illegal.iter().sum(), forfeit))
     }
 }
 
+/// A weighted payoff, exactly. Like any expectation, it has `WEIGHT_BITS` more fraction bits than a
+/// payoff.
 #[inline(always)]
 fn product(weight: u64, payoff: u64) -> u128 {
     weight as u128 * payoff as u128
@@ -66,8 +88,12 @@ fn expectation(weights: &[u64], payoff: impl Fn(usize) -> u64) -> u128 {
     weights.iter().enumerate().map(|(choice, &weight)| product(weight, payoff(choice))).sum()
 }
 
-/// The expected payoff against each reply in turn, by running sums. `payoffs` gives a move's when
-/// it is the reply and the larger, when it ties, and when it is the strategy's and the larger.
+/// The expected payoff against each of the opponent's replies in turn, in linear time for all.
+///
+/// `payoffs(i)` gives three payoffs: when the reply i is larger than the strategy's move, when both
+/// are i, and when the strategy's move i is larger than the reply. The moves below a reply all get
+/// one payoff, so only their total weight matters. The moves above it each get a payoff that does
+/// not depend on the reply. Both totals are kept as running sums.
 fn expectations_by_larger_move(
     weights: &[u64],
     replies: usize,
@@ -91,13 +117,15 @@ fn by_larger_move(matrix: &impl Matrix) -> Option<&[[Bracket; 3]]> {
     matrix.by_larger_move()?.get(..height.max(width))
 }
 
+/// The nearest multiple of `SNAP_GRID` if that is within `SNAP_DISTANCE`, or else the weight
+/// itself.
 fn snap(weight: u64) -> u64 {
     let nearest = (weight + SNAP_GRID / 2) / SNAP_GRID * SNAP_GRID;
-    if nearest.abs_diff(weight) <= SNAP_REACH { nearest } else { weight }
+    if nearest.abs_diff(weight) <= SNAP_DISTANCE { nearest } else { weight }
 }
 
 /// A lower bound on the value: the row strategy's worst column, over the payoffs' lower ends.
-pub(super) fn least_won(matrix: &impl Matrix, rows: &Strategy) -> u64 {
+pub(super) fn lower_bound(matrix: &impl Matrix, rows: &Strategy) -> u64 {
     let (height, width) = matrix.size();
     let (weights, forfeited) = rows.legal(height, Bracket::ZERO.low);
     let worst: Option<u128> = match by_larger_move(matrix) {
@@ -114,7 +142,7 @@ pub(super) fn least_won(matrix: &impl Matrix, rows: &Strategy) -> u64 {
 }
 
 /// An upper bound on the value: the column strategy's worst row, over the payoffs' upper ends.
-pub(super) fn most_conceded(matrix: &impl Matrix, columns: &Strategy) -> u64 {
+pub(super) fn upper_bound(matrix: &impl Matrix, columns: &Strategy) -> u64 {
     let (height, width) = matrix.size();
     let (weights, forfeited) = columns.legal(width, Bracket::ONE.high);
     let worst: Option<u128> = match by_larger_move(matrix) {
@@ -127,5 +155,5 @@ pub(super) fn most_conceded(matrix: &impl Matrix, columns: &Strategy) -> u64 {
             .map(|row| expectation(weights, |column| matrix.payoff(row, column).high))
             .max(),
     };
-    worst.map_or(0, |worst| worst + forfeited).div_ceil(u128::from(WHOLE)) as u64
+    worst.map_or(0, |worst| worst + forfeited).div_ceil(u128::from(TOTAL_WEIGHT)) as u64
 }

@@ -1,7 +1,31 @@
 //! Zero-sum matrix games with payoffs in \[0, 1\], solved in floating point and proved in integers.
 //!
-//! The simplex only proposes strategies. What they guarantee is then worked out exactly, so a
-//! [`Bracket`] holds the true value whatever the floating-point arithmetic did.
+//! One player picks a row and the other a column, at the same time. The entry there is what the row
+//! player wins. Each may pick at random, by a *mixed strategy*. By the minimax theorem, the most
+//! that the row player can guarantee equals the least that the column player can hold them to. That
+//! number is the game's *value*.
+//!
+//! Finding the value is a linear program, but these programs are often so degenerate that a
+//! floating-point simplex returns a wrong answer, and exact fractions grow too long to use. So
+//! [`solve`] is a certifying algorithm: an untrusted search proposes strategies, and a short check
+//! in integers works out what they guarantee. Any row strategy proves a lower bound on the value,
+//! and any column strategy an upper bound:
+//!
+//! ```text
+//! payoffs            both players' strategy    worst column    worst row    the value is in
+//! 1/2   1    1       1/3  1/3  1/3             2/3             5/6          [2/3, 5/6]
+//!  1    0    1       1/2  1/4  1/4             3/4             3/4          [3/4, 3/4]
+//!  1    1    0
+//! ```
+//!
+//! A poor strategy gives a wide [`Bracket`], but never a false one. The payoffs are brackets too,
+//! so one game's proved value can be a payoff of the next.
+//!
+//! | file | job |
+//! |---|---|
+//! | `simplex` | Proposes the strategies, in floating point. It is not trusted. |
+//! | `certificate` | Rounds a strategy to integer weights, and works out what it proves. |
+//! | `bracket` | The fixed-point interval that holds a payoff or a value. |
 
 mod bracket;
 mod certificate;
@@ -13,7 +37,7 @@ pub use certificate::Strategy;
 pub(crate) use certificate::{COLUMN_IS_LARGER, ROW_IS_LARGER, TIE};
 use simplex::{Pivoting, Rule};
 
-/// The payoffs of a game, to the row player, who maximises.
+/// A game's payoffs to the row player, who maximises them. The column player minimises them.
 pub trait Matrix {
     /// The numbers of rows and of columns, each at least 1.
     fn size(&self) -> (usize, usize);
@@ -21,9 +45,12 @@ pub trait Matrix {
     /// Bounds on one payoff.
     fn payoff(&self, row: usize, column: usize) -> Bracket;
 
-    /// The same payoffs, for a game in which only the larger of the two moves matters, and who made
-    /// it. Entry i holds them for a column i above the row, for (i, i), and for a row i above the
-    /// column. The proof then takes linear time, and trusts this as it trusts [`Matrix::payoff`].
+    /// The same payoffs in a compact form, for a game in which a payoff depends only on the larger
+    /// of the two moves and on who made it.
+    ///
+    /// Entry i has three payoffs, in this order: that of column i against any smaller row, that of
+    /// (i, i), and that of row i against any smaller column. With these the proof takes linear time
+    /// rather than quadratic. It trusts them as it trusts [`Matrix::payoff`].
     fn by_larger_move(&self) -> Option<&[[Bracket; 3]]> {
         None
     }
@@ -35,8 +62,8 @@ pub trait Matrix {
         self.size()
     }
 
-    /// Proportions for the rows and the columns at a basis that is likely to be optimal. If the
-    /// proof bears them out, the simplex has nothing to do.
+    /// Unnormalised weights for the rows and for the columns that are likely to be optimal. If they
+    /// prove a narrow enough bracket, the simplex is not run.
     fn guess(&self) -> Option<(Vec<f64>, Vec<f64>)> {
         None
     }
@@ -54,22 +81,27 @@ pub struct Solution {
     pub column_strategy: Strategy,
 }
 
-/// No one way to pivot is accurate on every degenerate game, so these are tried in turn.
+/// The ways to run the simplex, in the order in which they are tried. No single pivot rule and
+/// tolerance is accurate on every degenerate game.
 const ATTEMPTS: [Pivoting; 8] = [
-    Pivoting::new(Rule::Steepest, 1e-14),
+    Pivoting::new(Rule::Dantzig, 1e-14),
     Pivoting::new(Rule::Bland, 1e-14),
-    Pivoting::new(Rule::Steepest, 1e-15),
-    Pivoting::new(Rule::Steepest, 1e-13),
+    Pivoting::new(Rule::Dantzig, 1e-15),
+    Pivoting::new(Rule::Dantzig, 1e-13),
     Pivoting::new(Rule::Bland, 1e-13),
-    Pivoting::new(Rule::Steepest, 1e-12),
+    Pivoting::new(Rule::Dantzig, 1e-12),
     Pivoting::new(Rule::Bland, 1e-12),
     Pivoting::new(Rule::Bland, 1e-10),
 ];
 
-/// Solves a game, trying again with other pivots until `accept` likes the bracket or no way is
-/// left.
+/// Solves a game and proves a bracket around its value.
 ///
-/// Always terminates. The bracket is true either way, but may be wider than `accept` wants.
+/// The matrix's own [guess](Matrix::guess) is tried first. Until `accept` approves of the bracket,
+/// the simplex is then run with one pivot rule and tolerance after another, and the best bounds so
+/// far are kept.
+///
+/// This always terminates, and the bracket always holds the value. If every attempt has been used,
+/// it may be wider than `accept` wants.
 pub fn solve(matrix: &impl Matrix, accept: impl Fn(Bracket) -> bool) -> Solution {
     let prove = |(rows, columns): (Vec<f64>, Vec<f64>)| -> Solution {
         Solution::proved_by(matrix, Strategy::round(&rows), Strategy::round(&columns))
@@ -89,8 +121,8 @@ impl Solution {
     pub fn proved_by(matrix: &impl Matrix, rows: Strategy, columns: Strategy) -> Self {
         Self {
             value: Bracket {
-                low: certificate::least_won(matrix, &rows),
-                high: certificate::most_conceded(matrix, &columns),
+                low: certificate::lower_bound(matrix, &rows),
+                high: certificate::upper_bound(matrix, &columns),
             },
             row_strategy: rows,
             column_strategy: columns,

@@ -1,4 +1,19 @@
-//! Snowmen: the simulation, and the formula over a table of reciprocals that replaces it.
+//! The snowman problem (堆雪人): its simulation, and the closed formula that replaces it.
+//!
+//! There are n layers of snow. In each of t minutes, m more fall, and then up to p snowmen are
+//! built, of k layers each. The most that can be built is min(p·t, ⌊(n + m·t) / k⌋), since either
+//! time or snow runs out. `docs/problems.md` shows why no minute in between can be a tighter limit.
+//!
+//! The 10¹¹ queries fit in no table. What the table holds is the fixed-point reciprocal ⌊65535 /
+//! k⌋, so that a core without a divider can multiply instead, as in Barrett reduction. The
+//! reciprocal is a little too small, so the estimated quotient may be one too low, and the
+//! remainder shows when it is. With k = 7, whose reciprocal is 9362:
+//!
+//! ```text
+//! snow    (snow * 9362) >> 16    left over    quotient
+//! 100     14                     2            14
+//!  98     13                     7            13 + 1
+//! ```
 
 use std::sync::Arc;
 
@@ -86,9 +101,10 @@ pub fn lookup_for(name: Name, target: Target) -> Result<Lookup, Error> {
         body.min("least", &by_snow, by_time)
     });
 
-    // The 10^11 queries cannot all be run. Every quotient has been, and the steps around it take
-    // their types from their intervals, so they cannot overflow. What is left is how they are
-    // wired, which both ends of each range and a point between settle against the simulation.
+    // The 10^11 queries cannot all be run. `verify_quotients` has covered every division, and the
+    // steps around it take their types from their intervals, so they cannot overflow. What is left
+    // to check is that the steps are put together rightly. For that, the lookup is compared with
+    // the simulation at both ends of each range, and at points between them.
     let ends_and_middle = |Parameter { domain, .. }: &Parameter| {
         [domain.least, domain.least + 1, domain.most * 3 / 8, domain.most]
             .map(Interval::only)
@@ -102,6 +118,7 @@ pub fn lookup_for(name: Name, target: Target) -> Result<Lookup, Error> {
     Ok(Lookup::new(name, Verified::new(program, vec![claim])?, target))
 }
 
+/// Writes the steps for ⌊snow / k⌋: a multiplication by the reciprocal, and one correction.
 fn quotient(body: &mut Body<'_>, reciprocals: &Plan, snow: &Expr, k: &Expr) -> Expr {
     const RECIPROCALS: Role =
         Role::new("reciprocals", "reciprocal", "65535 / k, rounded down, for k from 1");
@@ -111,8 +128,10 @@ fn quotient(body: &mut Body<'_>, reciprocals: &Plan, snow: &Expr, k: &Expr) -> E
     body.select("by_snow", left_over.is_below(k), &estimate, &estimate + 1)
 }
 
-/// The estimate only grows with the snow, so a quotient that is right at both ends of a run of
-/// equal quotients is right within it.
+/// Proves that [`quotient`] is exact for every amount of snow and every k.
+///
+/// The estimate never falls as the snow grows. So if the result is right at both ends of a run of
+/// equal quotients, it is right within that run, and only the ends are checked.
 fn verify_quotients(reciprocals: &Plan, target: Target) -> Result<(), Error> {
     let most_snow = MAX_INITIAL_SNOW + MAX_PARAMETER * MAX_PARAMETER;
     let parameters =

@@ -1,40 +1,53 @@
 //! The proof of the certain wins and losses, which plays them through the rules.
 //!
-//! Each check is one step of an induction on d + a, which docs/problems.md writes out. It is made
-//! at the last attacker energy of its claim. The others follow, because the same two amounts lead
-//! to the same state, but for the same difference in that energy.
+//! The proof is an induction on d + a, which every round lowers. Each check here is an inductive
+//! step, such as "from below the threshold, the winning defence keeps every attack below the
+//! threshold". `docs/problems.md` has the argument in full.
+//!
+//! A claim is about a whole stretch of attacker energies, but is checked only at the end of that
+//! stretch which is hardest for it. The other energies follow: the same two amounts lead to the
+//! same health and defender energy, with the same difference in the attacker's energy. For example,
+//! r(1, 3) = 3 claims that the defence 2 wins for every a up to 2. It is checked at a = 2:
+//!
+//! ```text
+//! (1, 3, 2), attack 1:  parried, leads to (2, 1, 2), and 2 < r(2, 1) = 3
+//! (1, 3, 2), attack 2:  tied,    leads to (1, 1, 0), and 0 < r(1, 1) = 2
+//! ```
 
 use super::State;
 use super::thresholds::{SATURATED, Thresholds};
 use crate::Error;
 
-/// The states with at most these energies, and any health. No round leads out of them.
+/// The extent of a proof: the states with at most these energies, and any health. No round raises
+/// an energy, so the induction never leaves them.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Reach {
+pub(super) struct EnergyBounds {
     pub(super) defender_energy: u32,
     pub(super) attacker_energy: u32,
 }
 
-impl Reach {
+impl EnergyBounds {
     #[inline]
-    pub(super) fn holds(self, state: State) -> bool {
+    pub(super) fn contains(self, state: State) -> bool {
         state.defender_energy <= self.defender_energy
             && state.attacker_energy <= self.attacker_energy
     }
 
-    /// Checks each (h, d) at the attacker energy that `edge` gives it, if that is within reach.
-    /// `SATURATED` stands for all greater healths: they share its threshold, and the rules end the
-    /// game alike, since no attacker has that much energy.
+    /// Checks a claim for each (h, d), at the attacker energy that `energy_to_check` gives for it.
+    /// That function sees only the state's h and d. An energy beyond the bounds is skipped.
+    ///
+    /// The health `SATURATED` stands for all greater ones. They share its threshold, and the rules
+    /// end the game alike, since no attacker has that much energy.
     fn check(
         self,
-        edge: impl Fn(State) -> Option<u32>,
-        is_upheld: impl Fn(State) -> bool,
+        energy_to_check: impl Fn(State) -> Option<u32>,
+        claim_holds: impl Fn(State) -> bool,
     ) -> Result<(), Error> {
         for d in 0..self.defender_energy + 1 {
             for h in 0..SATURATED + 1 {
-                let Some(a) = edge(State::new(h, d, 0)) else { continue };
+                let Some(a) = energy_to_check(State::new(h, d, 0)) else { continue };
                 let state: State = State::new(h, d, a);
-                if a <= self.attacker_energy && !is_upheld(state) {
+                if a <= self.attacker_energy && !claim_holds(state) {
                     return Err(Error::Refuted { state });
                 }
             }
@@ -42,16 +55,17 @@ impl Reach {
         Ok(())
     }
 
-    /// The most attacker energy within reach that is less than `limit`.
-    fn below(self, limit: u32) -> Option<u32> {
+    /// The greatest attacker energy that is within the bounds and less than `limit`, if there is
+    /// one.
+    fn greatest_energy_below(self, limit: u32) -> Option<u32> {
         limit.min(self.attacker_energy + 1).checked_sub(1)
     }
 }
 
 /// Proves that the attacker loses below each threshold and wins from h + d, and that every state
 /// between the two is in play.
-pub(super) fn prove(thresholds: &Thresholds, reach: Reach) -> Result<(), Error> {
-    let threshold = |state: State| thresholds.filled(state.health, state.defender_energy);
+pub(super) fn prove(thresholds: &Thresholds, bounds: EnergyBounds) -> Result<(), Error> {
+    let threshold = |state: State| thresholds.get(state.health, state.defender_energy);
     let is_defended = |state: State| -> bool {
         if !state.is_in_play() {
             return !state.is_won();
@@ -67,14 +81,15 @@ pub(super) fn prove(thresholds: &Thresholds, reach: Reach) -> Result<(), Error> 
         }
         (1..state.defender_energy + 1).all(|defence| state.after(1, defence).is_some_and(is_win))
     };
-    reach.check(|state| reach.below(threshold(state).energy), is_defended)?;
-    reach.check(|state| Some(state.winning_energy()), is_won_by_showing_one)?;
-    reach.check(|state| Some(threshold(state).energy), |state| state.is_in_play() || is_win(state))
+    bounds.check(|state| bounds.greatest_energy_below(threshold(state).energy), is_defended)?;
+    bounds.check(|state| Some(state.winning_energy()), is_won_by_showing_one)?;
+    bounds.check(|state| Some(threshold(state).energy), |state| state.is_in_play() || is_win(state))
 }
 
 /// Proves that no other state is certain: whatever one side shows there, the other has an answer
-/// that keeps a chance. The values do not rest on this, but a table of thresholds does.
-pub(super) fn prove_exact(thresholds: &Thresholds, reach: Reach) -> Result<(), Error> {
+/// that keeps a chance. The values would be right without this, but the published thresholds and
+/// the count of mixed states rest on it.
+pub(super) fn prove_exact(thresholds: &Thresholds, bounds: EnergyBounds) -> Result<(), Error> {
     let attacker_has_a_chance = |state: State| -> bool {
         is_win(state)
             || (1..state.defender_energy + 1).all(|defence| {
@@ -93,16 +108,19 @@ pub(super) fn prove_exact(thresholds: &Thresholds, reach: Reach) -> Result<(), E
             answers.filter_map(|defence| state.after(attack, defence)).any(|next| !is_win(next))
         })
     };
-    let threshold = |state: State| thresholds.filled(state.health, state.defender_energy).energy;
-    reach.check(|state| Some(threshold(state)), attacker_has_a_chance)?;
-    reach.check(|state| reach.below(state.winning_energy()), defender_has_a_chance)
+    let threshold = |state: State| thresholds.get(state.health, state.defender_energy).energy;
+    bounds.check(|state| Some(threshold(state)), attacker_has_a_chance)?;
+    bounds
+        .check(|state| bounds.greatest_energy_below(state.winning_energy()), defender_has_a_chance)
 }
 
+/// Whether the thresholds claim that the attacker loses for certain.
 #[inline]
 fn is_loss(thresholds: &Thresholds, state: State) -> bool {
-    state.attacker_energy < thresholds.filled(state.health, state.defender_energy).energy
+    state.attacker_energy < thresholds.get(state.health, state.defender_energy).energy
 }
 
+/// Whether the attacker is claimed to win for certain, by always showing 1.
 #[inline]
 fn is_win(state: State) -> bool {
     state.attacker_energy >= state.winning_energy()
@@ -114,10 +132,11 @@ mod tests {
     use super::super::{ProvedTable, Solver};
     use super::*;
 
+    /// A solver in which one threshold has been changed before its proof.
     fn spoiled(health: u32, defender_energy: u32, spoil: impl Fn(&mut Threshold)) -> Solver {
         let mut solver: Solver = Solver::new();
         solver.thresholds.fill_to(defender_energy);
-        spoil(solver.thresholds.entry(health, defender_energy));
+        spoil(solver.thresholds.get_mut(health, defender_energy));
         solver
     }
 

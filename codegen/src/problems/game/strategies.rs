@@ -1,4 +1,11 @@
 //! Tables of both players' optimal strategies, proved again as they are stored.
+//!
+//! A strategy is stored as its cumulative distribution, in units of 1 / `WEIGHT_SCALE`. The weights
+//! 1/2, 1/4 and 1/4 become the running totals 5,000,000, 7,500,000 and 10,000,000. To play it, draw
+//! a number below the scale, and show the first amount whose total exceeds that number.
+//!
+//! Rounding changes the strategies, so the solver's proof does not cover what is stored. The
+//! certificate is therefore run once more, on the rounded weights.
 
 use super::ProvedTable;
 use crate::matrix_game::{Solution, Strategy};
@@ -7,7 +14,7 @@ use crate::{Error, Lookup, Name, Table};
 /// Stored weights are whole numbers that add up to this.
 pub const WEIGHT_SCALE: u32 = 10_000_000;
 
-/// What a pair of stored strategies may leave between their two guarantees.
+/// The widest gap allowed between what a state's two stored strategies guarantee: half a millionth.
 const WIDEST_STORED_BRACKET: f64 = 5e-7;
 
 impl ProvedTable {
@@ -24,7 +31,7 @@ impl ProvedTable {
         let (mut totals, mut starts): (Vec<u32>, Vec<u32>) = (Vec::new(), vec![0]);
         for (state, solution) in &self.mixed {
             let stored = [&solution.row_strategy, &solution.column_strategy].map(running_totals);
-            let [attack, defence] = stored.each_ref().map(|totals| as_played(totals));
+            let [attack, defence] = stored.each_ref().map(|totals| strategy_from_totals(totals));
             let bracket = Solution::proved_by(&self.solver.round(*state)?, attack, defence).value;
             if bracket.width() > WIDEST_STORED_BRACKET {
                 return Err(Error::Unproved { state: *state, bracket });
@@ -34,7 +41,7 @@ impl ProvedTable {
                 starts.push(totals.len() as u32);
             }
         }
-        let defence = |(h, d): (u32, u32)| self.solver.thresholds.filled(h, d).winning_defence;
+        let defence = |(h, d): (u32, u32)| self.solver.thresholds.get(h, d).winning_defence;
         let in_play = (1..=self.bound, 1..=self.bound);
         Ok([
             Table::from_slice(&format!("{name}_totals"), 0..totals.len(), &totals)?
@@ -46,7 +53,8 @@ impl ProvedTable {
     }
 }
 
-/// Rounding the totals rather than the weights keeps the sum exact, and the errors from adding up.
+/// The strategy's cumulative weights, up to the first that reaches `WEIGHT_SCALE`. Rounding the
+/// totals rather than the weights keeps the sum exact, and keeps the errors from adding up.
 fn running_totals(strategy: &Strategy) -> Vec<u32> {
     let mut totals: Vec<u32> = Vec::new();
     let mut sum: f64 = 0.0;
@@ -58,7 +66,8 @@ fn running_totals(strategy: &Strategy) -> Vec<u32> {
     totals
 }
 
-fn as_played(totals: &[u32]) -> Strategy {
+/// The strategy that a player follows who draws from these running totals.
+fn strategy_from_totals(totals: &[u32]) -> Strategy {
     let before = std::iter::once(&0).chain(totals);
     let weights: Vec<f64> =
         totals.iter().zip(before).map(|(to, from)| (to - from).into()).collect();

@@ -1,11 +1,25 @@
 //! Every state up to a bound, and the lookup that stores only the mixed ones.
 //!
-//! For each (h, d) the mixed states are a band of attacker energies: from the threshold to just
-//! below h + d. The band's end is a formula, so the index needs only its offset.
+//! For each (h, d), the mixed states are a *band* of attacker energies, from the threshold to just
+//! below h + d. The lookup stores the bands end to end, with an array of offsets to them, much as a
+//! sparse matrix is stored by rows (CSR). With h = 1, they start like this:
+//!
+//! ```text
+//! d             0    1    2    3    4      5      6
+//! mixed a       -    -    2    3    3, 4   4, 5   4, 5, 6
+//! offset        0    0    0    1    2      4      6
+//! ```
+//!
+//! A band's end is a formula, so the thresholds need not be stored: the lookup counts back from
+//! that end. For (1, 4, 3), the band ends at a = 1 + 4, and its values end at the next offset, 4.
+//! The state is 2 before the end, so its value is at position 4 − 2. For (1, 4, 2), the position
+//! would be 1. That is before the band's own offset, so the state is a certain loss.
+//!
+//! A band is cut off at the table's bound, if h + d lies beyond that.
 
 use std::sync::Arc;
 
-use super::certainty::{self, Reach};
+use super::certainty::{self, EnergyBounds};
 use super::solver::check_bound;
 use super::{MAX_BOUND, MAX_DECIMALS, Solver, State};
 use crate::layout::exact::bands;
@@ -45,8 +59,8 @@ pub struct ProvedTable {
 }
 
 impl ProvedTable {
-    /// Proves the thresholds, then solves and proves every mixed state. `progress` hears each
-    /// defender energy as it is finished.
+    /// Proves the thresholds, then solves and proves every mixed state. `progress` is called with
+    /// each defender energy as it is finished.
     ///
     /// # Errors
     /// At once if the bound is not from 1 to [`MAX_BOUND`]; later if a state cannot be proved.
@@ -55,18 +69,19 @@ impl ProvedTable {
         Self::solved_by(Solver::new(), bound, progress)
     }
 
+    /// The same as [`ProvedTable::new`] with a given solver, so that a test can pass a spoiled one.
     pub(super) fn solved_by(
         mut solver: Solver,
         bound: u32,
         mut progress: impl FnMut(u32),
     ) -> Result<Self, Error> {
         solver.prove_thresholds(State::new(1, bound, bound))?;
-        let reach: Reach = Reach { defender_energy: bound, attacker_energy: bound };
-        certainty::prove_exact(&solver.thresholds, reach)?;
+        let bounds: EnergyBounds = EnergyBounds { defender_energy: bound, attacker_energy: bound };
+        certainty::prove_exact(&solver.thresholds, bounds)?;
         let mut mixed: Vec<(State, Solution)> = Vec::new();
         for d in 1..=bound {
             for h in 1..=bound {
-                for a in solver.thresholds.filled(h, d).energy..(h + d).min(bound + 1) {
+                for a in solver.thresholds.get(h, d).energy..(h + d).min(bound + 1) {
                     let state = State::new(h, d, a);
                     mixed.push((state, solver.solve(state)?.1));
                 }
@@ -121,6 +136,7 @@ impl ProvedTable {
         Ok(Lookup::new(name, Verified::new(program, claims)?, target))
     }
 
+    /// The state's value times `scale`, rounded.
     fn scaled(&self, state: State, scale: u32) -> u32 {
         if state.attacker_energy >= state.winning_energy() {
             scale
@@ -131,25 +147,29 @@ impl ProvedTable {
         }
     }
 
+    /// r(h, d), or one past the bound if that is less.
     fn threshold(&self, health: u32, defender_energy: u32) -> u32 {
-        self.solver.thresholds.filled(health, defender_energy).energy.min(self.bound + 1)
+        self.solver.thresholds.get(health, defender_energy).energy.min(self.bound + 1)
     }
 
+    /// How many mixed states come before this state, by rising (h, d, a).
     fn rank(&self, state: State) -> usize {
         self.mixed.partition_point(|(other, _)| *other < state)
     }
 
-    fn index(&self, target: Target) -> Index {
+    fn index(&self, target: Target) -> BandIndex {
         let (side, certain_health) = (self.bound + 1, self.certain_health());
         let offset = |row: u32| self.rank(State::new(1 + row / side, row % side, 0)) as i64;
         let offsets = Arc::new((0..=(certain_health - 1) * side).map(offset).collect());
-        Index { offsets: layout::whole_bytes(&offsets, target), side, certain_health }
+        BandIndex { offsets: layout::whole_bytes(&offsets, target), side, certain_health }
     }
 
+    /// Adds the getter `get` to the program, and returns what it must be proved to answer. `win` is
+    /// the number that stands for a chance of 1.
     fn values_claim(
         &self,
         program: &mut Program,
-        index: &Index,
+        index: &BandIndex,
         win: u32,
         target: Target,
     ) -> Claim<'_> {
@@ -157,6 +177,7 @@ impl ProvedTable {
             Role::new("chances", "chance", "the chance at each mixed state, by rising (h, d, a)");
         let rounded = self.mixed.iter().map(|(_, solution)| solution.value.rounded_as_tie(win));
         let mut stored: Vec<i64> = rounded.map(i64::from).collect();
+        // A very small bound has no mixed state, but an array cannot be empty.
         stored.resize(stored.len().max(1), 0);
         let chances = layout::packed(&Arc::new(stored), target);
 
@@ -189,7 +210,8 @@ impl ProvedTable {
         self.claim(getter, move |state| self.scaled(state, win))
     }
 
-    fn threshold_claim(&self, program: &mut Program, index: &Index) -> Claim<'_> {
+    /// Adds the getter `threshold`, which takes a band's length away from its end.
+    fn threshold_claim(&self, program: &mut Program, index: &BandIndex) -> Claim<'_> {
         let summary = "The least attacker energy with any chance, or one past the bound.";
         let getter = Getter::checked(
             program,
@@ -212,7 +234,8 @@ impl ProvedTable {
         self.claim(getter, |state| self.threshold(state.health, state.defender_energy))
     }
 
-    fn rank_claim(&self, program: &mut Program, index: &Index) -> Claim<'_> {
+    /// Adds the getter `rank`, which reads a band's offset.
+    fn rank_claim(&self, program: &mut Program, index: &BandIndex) -> Claim<'_> {
         let summary = "The number of mixed states with a lower (h, d).";
         let getter =
             Getter::checked(program, "rank", summary, &self.parameters(&["d"]), |body, state| {
@@ -225,8 +248,10 @@ impl ProvedTable {
         self.claim(getter, |state| self.rank(state) as u32)
     }
 
-    /// Every health above the bound takes the same path, so only the least and the greatest are
-    /// run. A getter that takes no attacker energy is asked about 0.
+    /// The claim that a getter answers as `expected` does.
+    ///
+    /// Every health above the bound takes the same path, so only the least and the greatest of
+    /// those are run. For a getter that takes no attacker energy, `expected` is given 0 for it.
     fn claim<'a>(&self, getter: Getter, expected: impl Fn(State) -> u32 + 'a) -> Claim<'a> {
         let mut cases: Vec<Vec<Interval>> =
             getter.parameters.iter().map(|parameter| vec![parameter.domain]).collect();
@@ -240,31 +265,37 @@ impl ProvedTable {
         }
     }
 
+    /// A parameter for any health, and then one for each of these energies.
     fn parameters(&self, energies: &[&'static str]) -> Vec<Parameter> {
         let energies = energies.iter().map(|name| Parameter::unsigned(name, 0, self.bound));
         [Parameter::unsigned("h", 0, u32::MAX)].into_iter().chain(energies).collect()
     }
 }
 
-/// The bands' offsets, for health from 1 to just below `certain_health`.
-struct Index {
+/// Where each (h, d) has its band, for health from 1 to just below `certain_health`.
+struct BandIndex {
+    /// The layout of the bands' offsets, by h and then d. One more marks the end of the last band.
     offsets: Plan,
+    /// How many values an energy can have, which is one more than the bound.
     side: u32,
     certain_health: u32,
 }
 
-impl Index {
+impl BandIndex {
+    /// The index of (h, d) among the offsets.
     fn row(&self, body: &mut Body<'_>, h: &Expr, d: &Expr) -> Expr {
         let h = h.within(Interval::new(1, self.certain_health - 1));
         body.bind("row", (h - 1) * self.side + d)
     }
 
+    /// The attacker energy just past the band of (h, d).
     fn end(&self, body: &mut Body<'_>, h: &Expr, d: &Expr) -> Expr {
         let winning = body.bind("winning", h + d);
         body.min("end", &winning, self.side)
     }
 }
 
+/// 10 to the power of `decimals`, which must be from 1 to `MAX_DECIMALS`.
 fn scale(decimals: u32) -> Result<u32, Error> {
     Error::unless_within("the number of decimals", decimals.into(), 1, MAX_DECIMALS.into())?;
     Ok(10_u32.pow(decimals))

@@ -1,4 +1,22 @@
-//! Counting rods: the rule, and its table of digit pairs.
+//! Counting rods (算筹): how many horizontal and vertical rods lay out a number.
+//!
+//! The digits alternate between two forms. The units are *upright*: 1 to 5 are that many vertical
+//! rods, and 6 to 9 are one horizontal rod for the five, with vertical rods for the rest. The tens
+//! are *flat*, which is the same turned by a right angle. The hundreds are upright again, and so
+//! on. A zero is a blank.
+//!
+//! Counted from the units, a pair of digits is therefore always flat and then upright. So a table
+//! of the 100 pairs gives the answer with one read for each pair:
+//!
+//! ```text
+//! 2019     pair    horizontal    vertical    stored as
+//!          20      2             0           0x20
+//!          19      1 + 1         4           0x24
+//!          sum     4             4
+//! ```
+//!
+//! The table and its getter are proved at every pair. The loop over the digits is written by hand
+//! for each language, in `wrapper`.
 
 mod wrapper;
 

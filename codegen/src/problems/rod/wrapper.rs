@@ -1,4 +1,7 @@
 //! The loop over a number's digits, around the proved lookup for one pair of them.
+//!
+//! A number may have any length, so this loop is no part of the proved program. It is written here
+//! once for each language, and the printers put it around the getter for a pair.
 
 use proc_macro2::{Ident, Literal, TokenStream};
 use quote::quote;
@@ -7,6 +10,7 @@ use super::MAX_DIGITS;
 use crate::lookup::{RustWrapper, Wrapper};
 use crate::program::IntType;
 
+/// What the printers need to write the public function.
 pub(super) const WRAPPER: Wrapper = Wrapper {
     documentation,
     unit_of_work: "each pair of digits",
@@ -15,6 +19,7 @@ pub(super) const WRAPPER: Wrapper = Wrapper {
     python: in_python,
 };
 
+/// The lines of the generated function's comment.
 fn documentation() -> Vec<String> {
     vec![
         "The horizontal and the vertical rods that lay out a number's ASCII digits.".to_owned(),
@@ -22,9 +27,17 @@ fn documentation() -> Vec<String> {
     ]
 }
 
-// The Rust spells the limit as a shift.
+// The generated Rust spells the limit as `1 << n`.
 const _: () = assert!(MAX_DIGITS.is_power_of_two());
 
+/// The public function and its private helpers, in Rust. `find_pair` names the getter for a pair,
+/// whose arguments have the type `ty`.
+///
+/// On a 64-bit core, `count_by_eights` handles eight digits in one word (SWAR). An XOR with 0x30
+/// turns each ASCII digit into its value. Adding 0x76 sets a byte's top bit if it is above 9, which
+/// checks all eight at once. Multiplying by 10 and adding the next byte then leaves a pair's number
+/// in every other byte. `spread` gives each kind of rod its own half of a word, so one addition
+/// sums both.
 fn in_rust(module: &Ident, find_pair: &Ident, ty: IntType) -> RustWrapper {
     let digit_bits = Literal::u32_unsuffixed(MAX_DIGITS.ilog2());
     let rods: TokenStream = match ty.bits {
@@ -107,6 +120,7 @@ fn in_rust(module: &Ident, find_pair: &Ident, ty: IntType) -> RustWrapper {
     RustWrapper { function, private_items }
 }
 
+/// The public function in C. `cast` names the macro that converts a value to a type.
 fn in_c(name: &str, find_pair: &str, cast: &str) -> String {
     format!(
         "\
@@ -134,6 +148,7 @@ static inline bool {name}(const char *digits, size_t length, uint32_t *horizonta
     )
 }
 
+/// The parameter list and the body of the public function in Python.
 fn in_python(find_pair: &str) -> [String; 2] {
     let body: String = format!(
         "\
