@@ -1,4 +1,7 @@
-//! Why a table could not be made.
+//! The crate's one error type, and its messages.
+//!
+//! Most variants are about the caller's input, and their messages say what to change. A few report
+//! a failed proof, which is a bug in the generator, and say so.
 
 use std::fmt;
 use std::ops::RangeInclusive;
@@ -83,7 +86,8 @@ pub enum Error {
     },
     /// A [`Tolerance`](crate::Tolerance) that is no number, or is negative.
     Tolerance(String),
-    /// A share of the values' span that is more than most of those values.
+    /// A tolerance that is given as a share of the values' span, and comes to more than most of the
+    /// values themselves.
     #[non_exhaustive]
     Swamped {
         /// The share, as a percentage.
@@ -103,16 +107,16 @@ pub enum Error {
         /// The indices of the value.
         arguments: Vec<i128>,
     },
-    /// A function whose proof, or whose survey before that, would take too much work.
+    /// A function whose proof, or the sampling before it, would take too much work.
     #[non_exhaustive]
     Undecided {
-        /// The argument that the work had come to.
+        /// The argument near which the limit of work was reached.
         near: String,
     },
     /// A function for which no lookup was found that keeps within the allowed error.
     #[non_exhaustive]
     Unfitted {
-        /// An argument at which it is hard to follow.
+        /// An argument near which the function is hard to approximate.
         near: String,
         /// A sentence on why, or nothing.
         advice: &'static str,
@@ -120,7 +124,7 @@ pub enum Error {
     /// A formula that cannot be read.
     #[non_exhaustive]
     Formula {
-        /// Where, from 1.
+        /// The column of the fault, counted from 1.
         column: usize,
         /// What is wrong there.
         reason: String,
@@ -142,7 +146,8 @@ pub enum Error {
     /// A curve that both rises and falls by more than its tolerance can hide.
     #[non_exhaustive]
     NotMonotone {
-        /// Two indices between which it has to rise. A float is given by its place among all floats.
+        /// Two indices between which it has to rise. A float is given by its place among all
+        /// floats.
         rise: [i128; 2],
         /// Two between which it has to fall.
         fall: [i128; 2],
@@ -200,7 +205,8 @@ pub enum Error {
 }
 
 impl Error {
-    /// Whether it may just show that a fit to samples has missed something.
+    /// Whether the error may only show that a curve, fitted to samples, is off somewhere between
+    /// them. The search then tries another layout, rather than reporting a bug.
     pub(crate) fn may_be_of_a_fit(&self) -> bool {
         match self {
             Self::Mismatch { arguments } | Self::ProofFailed { arguments, .. } => {
@@ -210,6 +216,7 @@ impl Error {
         }
     }
 
+    /// Fails with [`Error::Misfit`] unless `allowed` holds both ends of `values`.
     pub(crate) fn unless_holding(allowed: Interval, values: Interval) -> Result<(), Self> {
         match [values.least, values.most].into_iter().find(|&value| !allowed.has(value)) {
             Some(value) => Err(Self::Misfit { value, allowed: allowed.least..=allowed.most }),
@@ -217,6 +224,8 @@ impl Error {
         }
     }
 
+    /// Fails with [`Error::OutOfRange`] unless `value` is from `min` to `max`. `what` names the
+    /// value in the message.
     pub(crate) fn unless_within(
         what: &'static str,
         value: u128,
@@ -231,6 +240,7 @@ impl Error {
     }
 }
 
+/// Writes the message of [`Error::OutOfRange`], which `TextExcess` shares.
 pub(crate) fn write_out_of_range(
     formatter: &mut fmt::Formatter<'_>,
     what: &str,

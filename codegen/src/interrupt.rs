@@ -1,7 +1,9 @@
-//! Lets one thread stop another's search or proof, as Ctrl-C in a notebook has to.
+//! Lets one thread stop another's search or proof, as Ctrl-C in a Python notebook has to.
 //!
-//! The cancellation is cooperative. Each long loop passes a [`checkpoint`], which unwinds a thread that
-//! has been told to stop. So no function between has to return an error that only a binding could cause.
+//! The cancellation is cooperative. A worker thread calls [`Interrupt::watch`], and each long loop
+//! of the generator calls [`checkpoint`]. Once another thread has called [`Interrupt::raise`], the
+//! worker's next checkpoint unwinds its stack. Unwinding spares every function in between from
+//! returning an error that only the Python package could cause.
 
 use std::cell::OnceCell;
 use std::panic::resume_unwind;
@@ -9,32 +11,34 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 thread_local! {
+    /// The interrupt that this thread's checkpoints test, if it has one.
     static WATCHED: OnceCell<Interrupt> = const { OnceCell::new() };
 }
 
-/// A flag that all its clones share.
+/// A request to stop, which all its clones share.
 #[derive(Clone, Default)]
 pub struct Interrupt(Arc<AtomicBool>);
 
 impl Interrupt {
-    /// Has the calling thread heed it for the rest of its life. A thread heeds only its first.
+    /// Makes the calling thread obey this interrupt for the rest of its life. A thread obeys only
+    /// the first one that it watches.
     pub fn watch(self) {
         WATCHED.with(|watched| drop(watched.set(self)));
     }
 
-    /// Stops each thread that watches it, at that thread's next checkpoint.
+    /// Stops each thread that watches this interrupt, at that thread's next checkpoint.
     pub fn raise(&self) {
         self.0.store(true, Ordering::Relaxed);
     }
 }
 
-/// Whether the calling thread has been told to stop. It is for those who must clean up first.
+/// Whether the calling thread has been told to stop, for code that must clean up before it unwinds.
 #[inline]
 pub fn is_interrupted() -> bool {
     WATCHED.with(|watched| watched.get().is_some_and(|flag| flag.0.load(Ordering::Relaxed)))
 }
 
-/// Unwinds the calling thread if it has been told to stop. Unlike a panic, that prints nothing.
+/// Unwinds the calling thread if it has been told to stop. Unlike a panic, this prints nothing.
 #[inline]
 pub fn checkpoint() {
     if is_interrupted() {

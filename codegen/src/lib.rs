@@ -29,7 +29,8 @@
 //! | `problems` | The modules |
 
 #![forbid(unsafe_code)]
-// What only a missing feature would use is left in, rather than marked item by item.
+// With a feature off, some private items go unused. They are allowed here, rather than each being
+// put behind the features that use it.
 #![cfg_attr(
     not(all(
         feature = "approximate",

@@ -1,5 +1,8 @@
-//! Lines of comments, of numbers and of reports.
+//! Word wrapping and indentation, for the comments and arrays of generated files and for reports.
+//!
+//! Wrapping is greedy: each line takes as many words as fit. Widths are counted in bytes.
 
+/// The widest line of a generated file, unless a single word is wider.
 const LINE_WIDTH: usize = 100;
 
 pub(crate) const INDENT: &str = "    ";
@@ -9,10 +12,13 @@ pub(crate) fn wrapped(prefix: &str, text: &str) -> String {
     filled(prefix, text.split(' '))
 }
 
+/// The same as [`wrapped`], for words that are already split, and so may have spaces in them.
 pub(crate) fn filled(prefix: &str, words: impl Iterator<Item = impl AsRef<str>>) -> String {
     filled_to(LINE_WIDTH, prefix, words)
 }
 
+/// The words in lines of at most `width` bytes. Each line starts with `prefix`, and ends in a line
+/// feed.
 pub(crate) fn filled_to(
     width: usize,
     prefix: &str,
@@ -33,12 +39,14 @@ pub(crate) fn filled_to(
     text + "\n"
 }
 
+/// The lines, one level deeper. Empty lines stay empty.
 pub(crate) fn indented(lines: &str) -> String {
     let indent =
         |line: &str| if line == "\n" { line.to_owned() } else { format!("{INDENT}{line}") };
     lines.split_inclusive('\n').map(indent).collect()
 }
 
+/// The word with its first letter in upper case. That letter must be ASCII.
 pub(crate) fn capitalised(word: &str) -> String {
     word[..1].to_uppercase() + &word[1..]
 }

@@ -1,4 +1,12 @@
 //! The arguments for which a table has entries.
+//!
+//! A table is either a *grid* or a *map*. A grid has an entry at every point of up to four ranges
+//! of indices. A map has entries only for the keys that are listed, which are runs of integers or
+//! else texts. In each case the entries are numbered from 0, and that number is the index into each
+//! field.
+//!
+//! A float argument is a grid of one axis. Its indices are the floats' *ranks*: consecutive
+//! integers that number the floats in rising order.
 
 use std::ops::RangeInclusive;
 use std::sync::Arc;
@@ -8,6 +16,7 @@ use super::field::narrowest;
 use crate::Error;
 use crate::program::{Coding, IntType, Interval, Parameter, TextKeys};
 
+/// The names of a grid's parameters in the generated code. There is one for each dimension allowed.
 const INDEX_NAMES: [&str; 4] = ["i", "j", "k", "l"];
 
 /// Where [`Table::outside`](crate::Table::outside) moves an index that is outside the domain.
@@ -20,15 +29,20 @@ pub enum Outside {
     Wrap,
 }
 
+/// The parameters of a table's lookup, and which of their values have entries.
 #[derive(Clone)]
 pub(crate) struct Axes {
-    /// A map's one key has all of its type for a domain. A key of text is known by its length.
+    /// One for each dimension of a grid. A map has one: an integer key, whose domain is all of its
+    /// type, or else the length of a key of text.
     pub parameters: Vec<Parameter>,
     pub entries: Entries,
+    /// How an index outside a grid is moved into it, if it is.
     pub outside: Option<Outside>,
-    /// For a float, the one parameter is its pattern, and has its ranks as the domain.
+    /// Whether the argument is an integer or a float. For a float, the one parameter is its bit
+    /// pattern, and the domain is a range of ranks.
     pub takes: Coding,
-    /// For each key of text, its place among those that were given.
+    /// For each key of text, its index among the entries as the user gave them. Errors cite that
+    /// index.
     pub given_places: Arc<Vec<usize>>,
 }
 
@@ -37,11 +51,14 @@ pub(crate) struct Axes {
 pub(crate) enum Entries {
     /// Each point of the domains, in row-major order.
     Grid,
+    /// Each run of integer keys, all of which share its value.
     Runs(Arc<Runs>),
+    /// Each key of text.
     Texts(TextKeys),
 }
 
-/// Runs of keys, in order and not overlapping. There is at least one.
+/// Runs of consecutive keys, in rising order and not overlapping. There is at least one. A single
+/// key is a run of one.
 #[derive(PartialEq, Eq)]
 pub(crate) struct Runs(pub Vec<Interval>);
 
@@ -56,6 +73,7 @@ impl Axes {
         }
     }
 
+    /// A grid with these indices in each dimension, and at most `MAX_ENTRIES` points.
     pub fn grid(ranges: &[RangeInclusive<i128>]) -> Result<Self, Error> {
         let (dimensions, most) = (ranges.len() as u128, INDEX_NAMES.len() as u128);
         Error::unless_within("the number of dimensions", dimensions, 1, most)?;
@@ -69,7 +87,7 @@ impl Axes {
         Ok(Self::new(parameters.collect::<Result<_, Error>>()?, Entries::Grid))
     }
 
-    /// One axis that may be too long to list.
+    /// One axis of up to 2^32 integers, for a formula whose values need not be listed.
     pub fn wide(range: &RangeInclusive<i128>) -> Result<Self, Error> {
         Error::unless_within("the number of arguments", length(range), 1, 1 << u32::BITS)?;
         let domain = Interval::new(*range.start(), *range.end());
@@ -77,6 +95,7 @@ impl Axes {
         Ok(Self::new(vec![parameter], Entries::Grid))
     }
 
+    /// One axis that has every `f32` in the range.
     pub fn floats(range: &RangeInclusive<f32>) -> Result<Self, Error> {
         let ends: [f32; 2] = [*range.start(), *range.end()];
         if range.is_empty() || !ends.iter().all(|end| end.is_finite()) {
@@ -93,13 +112,15 @@ impl Axes {
         Ok(Self { takes: Coding::Float, ..Self::new(vec![parameter], Entries::Grid) })
     }
 
-    /// Without a type, the key has the narrowest that an argument can.
+    /// A map of integer keys, whose parameter has the type `ty`. Without one, it has 32 bits, or 64
+    /// if the keys need them.
     pub fn keys(runs: Runs, ty: Option<IntType>) -> Result<Self, Error> {
         let ty: IntType = ty.unwrap_or(argument_type(runs.hull())?);
         let parameters = vec![Parameter { name: "key", ty, domain: ty.interval() }];
         Ok(Self::new(parameters, Entries::Runs(Arc::new(runs))))
     }
 
+    /// A map whose keys are texts.
     pub fn texts(keys: TextKeys, given_places: Vec<usize>) -> Self {
         let length =
             Parameter { name: "length", ty: IntType::unsigned(64), domain: keys.lengths() };
@@ -126,7 +147,8 @@ impl Axes {
         self.parameters.iter().map(|axis| axis.domain.count() as usize).collect()
     }
 
-    /// The narrowest type that holds every domain, or a float's pattern.
+    /// The one type in which `NAME_many` takes the keys of all dimensions: the narrowest that holds
+    /// every domain, or that of a float's bit pattern.
     pub fn key_type(&self) -> IntType {
         if self.takes == Coding::Float {
             return self.parameters[0].ty;
@@ -144,7 +166,7 @@ impl Axes {
         }
     }
 
-    /// The indices of a grid's entry at this place.
+    /// The indices of the grid's entry that has this number, in row-major order.
     pub fn arguments(&self, mut place: usize) -> Vec<i128> {
         let mut arguments: Vec<i128> = Vec::new();
         for (axis, length) in self.parameters.iter().zip(self.lengths()).rev() {
@@ -154,6 +176,7 @@ impl Axes {
         arguments
     }
 
+    /// Whether both have entries for the same arguments, and treat any other alike.
     pub fn is_same(&self, other: &Self) -> bool {
         (&self.entries, self.outside, self.takes) == (&other.entries, other.outside, other.takes)
             && Parameter::domains(&self.parameters) == Parameter::domains(&other.parameters)
@@ -166,13 +189,15 @@ impl Runs {
         self.0[0].union(self.0[self.0.len() - 1])
     }
 
-    /// Such keys are a dense table in all but name, and are never hashed.
+    /// Whether the runs leave no gap, and have more than 16 keys on average. Such a map is a dense
+    /// table in all but name, so its keys are never hashed.
     pub fn are_long_and_gapless(&self) -> bool {
         let count: u128 = self.0.iter().map(|run| run.count()).sum();
         count == self.hull().count() && count > 16 * self.0.len() as u128
     }
 }
 
+/// The type of a parameter with these values: 32 bits if that is enough, or else 64.
 fn argument_type(arguments: Interval) -> Result<IntType, Error> {
     narrowest(arguments).map(|_| IntType::holding(arguments, u32::BITS))
 }

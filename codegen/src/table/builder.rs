@@ -1,7 +1,12 @@
 //! A table as its source gives it. Closures, slices, maps and the files of `dabiao-gen` all fill
 //! this one builder.
 //!
-//! It is public only for that program. It is not part of the API, and may change in any release.
+//! A source sets the [`Points`] and fills a [`Column`] for each number in a value, in whatever
+//! order its entries come. [`Builder::build`] then does what all sources need: it infers each
+//! column's type, sorts the keys, merges or refuses those that repeat, and applies the options.
+//!
+//! This module is public only for the `dabiao` and `dabiao-macros` crates, and re-exports the other
+//! internals that they need. It is not part of the API, and may change in any release.
 
 use std::ops::RangeInclusive;
 use std::sync::Arc;
@@ -14,7 +19,7 @@ pub use super::curve::{
     parse,
 };
 use super::field::narrowest;
-use super::texts::without_repeats;
+use super::texts::distinct_text_keys;
 pub use super::texts::{MAX_TEXT_BYTES, MAX_TOTAL_TEXT_BYTES, TextBudget, TextExcess, TextList};
 use super::{Axes, Field, MAX_ENTRIES, Outside, Runs, Table};
 use crate::Error;
@@ -32,40 +37,43 @@ pub use crate::verify::approximation::real::{
 /// The most numbers in one value.
 pub const MOST_FIELDS: usize = 64;
 
-/// A C enum has to fit in an `int`, which may have 16 bits.
+/// The most labels in a table. A C enum has to fit in an `int`, which may have only 16 bits.
 pub const MOST_LABELS: usize = i16::MAX as usize;
 
 /// The entries of a table, in the source's order, and what is asked of them.
 pub struct Builder {
     /// The arguments of the entries.
     pub points: Points,
-    /// Several make a record.
+    /// One for each number in a value. Several make a record.
     pub columns: Vec<Column>,
     /// One list for all the columns that have labels.
     pub labels: Vec<String>,
-    /// The number of each label in the user's enum, all different. Without any, each has its place.
+    /// The number of each label in the user's enum, all different. If this is empty, the labels are
+    /// numbered from 0.
     pub label_numbers: Vec<i32>,
     /// One list for all the columns that have texts or expressions.
     pub texts: TextList,
-    /// Whether each column has one more number, which is for any argument that has no entry.
+    /// Whether each column ends with one more number: the result for an argument that has no entry.
     pub has_default: bool,
     /// What becomes of an index outside a grid.
     pub outside: Option<Outside>,
     /// Whether keys of text are the same if they differ only in the case of ASCII letters.
     pub ignores_case: bool,
-    /// Whether the texts among the values are stored in a code.
+    /// Whether the texts among the values are stored compressed, and decoded by the lookup.
     pub is_compressed: bool,
     /// The error allowed in each column of integers. The others stay exact.
     #[cfg(feature = "approximate")]
     pub tolerance: Option<super::Tolerance>,
-    /// Whether the tolerance is instead for the one column, of floats or of a formula, whose results are
-    /// then `f32`.
+    /// Whether the lookup returns an `f32` within the tolerance. The table must then have one
+    /// column, of floats or of a formula.
     pub has_float_curve: bool,
     /// The arguments at which a curve must be exact, beside the usual ones.
     pub exact_at: Vec<f64>,
     /// Whether the values are those of a function, so that a curve keeps their zeros and signs.
     pub is_computed: bool,
+    /// How the columns nest in tuples and arrays.
     pub(super) pattern: Pattern,
+    /// The type of a map's key, if the source fixes it.
     pub(super) key_type: Option<Scalar>,
     /// Whether a text was given as bytes.
     pub(super) has_bytes: bool,
@@ -75,33 +83,36 @@ pub struct Builder {
 pub enum Points {
     /// The indices of each axis. The entries are in row-major order.
     Grid(Vec<RangeInclusive<i128>>),
-    /// The keys of each entry.
+    /// The range of integer keys that each entry has. The ranges may come in any order.
     Keys(Vec<RangeInclusive<i128>>),
     /// The key of each entry.
     Texts(Vec<Text>),
-    /// There are no entries, and the one column has at most a default. It needs a tolerance.
+    /// The domain of a formula, which needs a tolerance. There are no entries, so the one column
+    /// has at most a default.
     #[cfg(feature = "approximate")]
     Formula(Formula),
 }
 
-/// One number of each entry.
+/// One number of a value, for every entry.
 #[derive(Default)]
 pub struct Column {
-    /// Only the columns of a record have names.
+    /// The name of the struct's field. Only the columns of a record have names.
     pub name: Option<String>,
-    /// Without one, the result is the narrowest integer that holds the numbers.
+    /// The result's type. Without one, it is the narrowest integer that holds the numbers.
     pub scalar: Option<Scalar>,
-    /// One for each entry.
+    /// One for each entry, and then any default.
     pub numbers: Numbers,
-    /// The places, in rising order, whose numbers mean nothing.
+    /// The indices, in rising order, of the entries for which the lookup may return anything.
     pub dont_care: Vec<usize>,
 }
 
 /// A column's numbers.
 pub enum Numbers {
-    /// Each stands for a value as its [`Scalar`] says.
+    /// Integers. The column's [`Scalar`] says what each stands for: itself, a float's bits, or the
+    /// index of a label or a text.
     Whole(Vec<i128>),
-    /// At least one has a fraction, which the tolerance is measured from.
+    /// A curve's values, at least one of which has a fraction. They are kept unrounded, since the
+    /// error is measured from them.
     Real(Vec<f64>),
 }
 
@@ -112,7 +123,7 @@ impl Default for Numbers {
 }
 
 impl Builder {
-    /// There must be from one to [`MOST_FIELDS`] columns.
+    /// A builder with no option set. There must be from one to [`MOST_FIELDS`] columns.
     pub fn new(points: Points, columns: Vec<Column>) -> Self {
         let pattern: Pattern = match columns.len() {
             1 => Pattern::One,
@@ -139,15 +150,16 @@ impl Builder {
         }
     }
 
-    /// The table, checked.
+    /// Checks the entries and the options, and makes the table.
     pub fn build(&self, name: &str) -> Result<Table, Error> {
         let mut table: Table = self.plain_table(name)?;
-        // A list's default is as precise as its floats, so it is rounded with them.
+        // The default of a list of floats has the list's own precision. So it is set before the
+        // error is allowed, and is then rounded to `f32` along with the values.
         #[cfg(feature = "approximate")]
-        let is_rounded_late: bool =
+        let is_error_after_default: bool =
             self.has_float_curve && !matches!(self.points, Points::Formula(_));
         #[cfg(feature = "approximate")]
-        if !is_rounded_late {
+        if !is_error_after_default {
             table = self.with_error(table)?;
         }
         if self.columns.iter().any(|column| column.scalar == Some(Scalar::Label)) {
@@ -163,7 +175,7 @@ impl Builder {
             table = table.with_label_numbers(&self.label_numbers);
         }
         #[cfg(feature = "approximate")]
-        if is_rounded_late {
+        if is_error_after_default {
             table = self.with_error(table)?;
         }
         if self.is_compressed {
@@ -172,11 +184,12 @@ impl Builder {
         self.outside.into_iter().try_fold(table, Table::outside)
     }
 
+    /// The table of the axes and the fields alone, before any option is applied.
     fn plain_table(&self, name: &str) -> Result<Table, Error> {
         let entries: usize = self.columns[0].count() - usize::from(self.has_default);
         let mut intervals: Vec<Interval> =
             self.columns.iter().map(|one| one.interval(entries)).collect();
-        share_within_arrays(&self.pattern, &mut intervals);
+        unify_array_intervals(&self.pattern, &mut intervals);
         let fields = self.columns.iter().zip(intervals).map(|(one, all)| one.field(entries, all));
         let mut fields: Vec<Field> = fields.collect::<Result<_, _>>()?;
         fields.iter_mut().for_each(|field| field.is_computed = self.is_computed);
@@ -185,11 +198,11 @@ impl Builder {
             #[cfg(feature = "approximate")]
             Points::Formula(formula) => return Table::of_formula(name, formula),
             Points::Keys(keys) => {
-                let (runs, kept) = without_overlaps(keys, &fields)?;
+                let (runs, kept) = disjoint_runs(keys, &fields)?;
                 fields.iter_mut().for_each(|field| field.keep_only(&kept));
                 Axes::keys(runs, self.key_type.map(Scalar::int_type))?
             }
-            Points::Texts(keys) => without_repeats(
+            Points::Texts(keys) => distinct_text_keys(
                 keys,
                 &Vec::from_iter(0..keys.len()),
                 self.ignores_case,
@@ -201,10 +214,11 @@ impl Builder {
         table.validate(Demand::Texts).map(|()| table)
     }
 
+    /// The shape of a value, with the texts that the columns index.
     fn record(&self) -> Record {
         let mut texts: Vec<Text> = self.texts.all.clone();
         if texts.is_empty() && self.columns.iter().any(|one| one.scalar == Some(Scalar::Text)) {
-            // No entry matters, and each still needs a text.
+            // Every entry is a don't-care, but the lookup still needs some text to return.
             texts.push(Text::new());
         }
         let has_bytes: bool =
@@ -219,7 +233,7 @@ impl Builder {
 }
 
 impl Column {
-    /// How many numbers it has.
+    /// How many numbers the column has, any default included.
     pub fn count(&self) -> usize {
         match &self.numbers {
             Numbers::Whole(all) => all.len(),
@@ -227,12 +241,13 @@ impl Column {
         }
     }
 
-    /// Whether its results are whole numbers that stand for nothing else.
+    /// Whether the column's results are plain integers, rather than floats, truths, characters,
+    /// labels or texts.
     pub fn has_integers(&self) -> bool {
         self.scalar.is_none_or(Scalar::is_integer)
     }
 
-    /// The value at a place, as near as a double has it.
+    /// The value at an index, as the nearest `f64`.
     pub fn real(&self, place: usize) -> f64 {
         match &self.numbers {
             Numbers::Whole(all) => {
@@ -256,7 +271,7 @@ impl Column {
         self.push(0);
     }
 
-    /// Its last number, or the even one of the two nearest that are whole.
+    /// The column's last number, rounded half to even. This is the default, if the builder has one.
     pub fn last_rounded(&self) -> i128 {
         match &self.numbers {
             Numbers::Whole(all) => all.last().copied().unwrap_or(0),
@@ -264,6 +279,7 @@ impl Column {
         }
     }
 
+    /// For each of the first `entries` entries, whether its number matters.
     fn matters(&self, entries: usize) -> Vec<bool> {
         let mut matters: Vec<bool> = vec![true; entries];
         self.dont_care.iter().filter(|&&at| at < entries).for_each(|&at| matters[at] = false);
@@ -277,6 +293,7 @@ impl Column {
         mattering.map(|(&number, _)| Interval::only(number)).fold(Interval::NONE, Interval::union)
     }
 
+    /// The first `entries` numbers as a field, whose type must hold `interval`.
     fn field(&self, entries: usize, interval: Interval) -> Result<Field, Error> {
         let interval = if interval == Interval::NONE { Interval::only(0) } else { interval };
         let (scalar, values): (Scalar, Vec<i64>) = match &self.numbers {
@@ -295,11 +312,14 @@ impl Column {
     }
 }
 
-/// The items of an array have one type.
-fn share_within_arrays(pattern: &Pattern, intervals: &mut [Interval]) {
+/// Widens the columns' intervals, so that all items of an array are inferred to have one type.
+///
+/// In `[(A, B); 2]`, columns 0 and 2 both get the union of their intervals, and so do columns 1 and
+/// 3.
+fn unify_array_intervals(pattern: &Pattern, intervals: &mut [Interval]) {
     let mut start: usize = 0;
     for part in pattern.parts() {
-        share_within_arrays(part, &mut intervals[start..start + part.outputs()]);
+        unify_array_intervals(part, &mut intervals[start..start + part.outputs()]);
         start += part.outputs();
     }
     if let Pattern::Array(item, _) = pattern {
@@ -310,8 +330,12 @@ fn share_within_arrays(pattern: &Pattern, intervals: &mut [Interval]) {
     }
 }
 
-/// The keys that each entry adds to the ones before it, in rising order, and which entries add any.
-fn without_overlaps(
+/// Sorts the entries' ranges of keys, and trims them so that none overlap. Returns those runs, and
+/// the entry that each comes from.
+///
+/// Entries may overlap only if they have the same value. Then `1..=5`, `3..=8` and `4..=4` become
+/// the runs `1..=5` and `6..=8`, and the third entry is dropped.
+fn disjoint_runs(
     given: &[RangeInclusive<i128>],
     fields: &[Field],
 ) -> Result<(Runs, Vec<usize>), Error> {
@@ -325,7 +349,8 @@ fn without_overlaps(
     let (mut runs, mut kept) = (Vec::<Interval>::new(), Vec::<usize>::new());
     for entry in order {
         let mut keys: Interval = keys_of(entry);
-        // The last run reaches furthest, and agrees with all others that reach this one.
+        // It is enough to compare with the last run. That one reaches furthest, and has been found
+        // to agree with every earlier entry that reaches this one.
         let overlapped = runs.last().zip(kept.last()).filter(|(last, _)| last.most >= keys.least);
         if let Some((last, &earlier)) = overlapped {
             if !fields.iter().all(|field| field.agrees(entry, earlier)) {

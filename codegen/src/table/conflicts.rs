@@ -1,38 +1,55 @@
 //! The one list of what cannot be combined in a table, whatever its source.
+//!
+//! Each method that changes a table first calls `Table::validate` with what it is about to do. The
+//! rules are the arms of one `match`, each with its message, and the first that applies is
+//! reported. Keeping them together gives a build script, the macro and the command line the same
+//! refusals.
 
 use super::{Extra, Field, MAX_ENTRIES, Outside, Table};
 use crate::Error;
 use crate::program::{Coding, IntType, Pattern, Record, Scalar};
 
-/// Something that is asked of a table.
+/// Something that is about to be asked of a table.
 pub(crate) enum Demand<'a> {
+    /// To allow an error in its integer results.
     Tolerance,
-    /// A tolerance that has to apply somewhere. Each field is a curve, or is not.
+    /// To apply a tolerance to the fields that are marked here, of which there must be at least
+    /// one.
     Curves(&'a [bool]),
+    /// To give a default for the arguments that have no entry.
     Default,
-    /// The one value of this table as the default.
+    /// To take the one value of this other table as the default.
     DefaultLike(&'a Table),
+    /// To clamp or wrap an index.
     Outside,
-    /// A result type with these numbers, where `None` is one of no fixed width.
+    /// To return a type that is made of these scalars, where `None` is an integer of no fixed
+    /// width.
     Type(&'a [Option<Scalar>]),
+    /// To return labels in place of its integers.
     Labels,
+    /// To return a struct in place of a tuple.
     FieldNames,
+    /// To add this item to the generated file.
     Extra(Extra),
-    /// This table as a further part of the value.
+    /// To take this other table as a further part of the value.
     Join(&'a Table),
-    /// One list for its texts or expressions.
+    /// To keep its texts or its expressions in the record's one list.
     Texts,
-    /// The same type for its expressions as this table has for its own.
+    /// To give its expressions the type that this other table has for its own.
     ExpressionsOf(&'a Table),
+    /// To ignore the case of ASCII letters in its keys.
     IgnoredCase,
+    /// To compress the texts among its values.
     Compression,
-    /// All that it takes to print it.
+    /// To become a lookup that can be printed.
     Lookup,
-    /// To follow the one number of each entry as a function.
+    /// To be approximated as a function of one variable, as a float argument or result requires.
     Function,
+    /// To return floats within an error.
     FloatResults,
+    /// To be exact at some arguments of a curve.
     ExactPoints,
-    /// Any layout at all.
+    /// To have its layouts searched.
     Layouts,
 }
 
@@ -40,10 +57,12 @@ const BOTH_OUTSIDE: &str =
     "an index outside the table either gives a default, or is clamped or wrapped, but not both";
 
 impl Table {
+    /// Fails with [`Error::Unsupported`] if the table cannot meet the demand.
     pub(crate) fn validate(&self, demand: Demand<'_>) -> Result<(), Error> {
         self.conflict(demand).map_or(Ok(()), |reason| Err(Error::Unsupported(reason)))
     }
 
+    /// Why the table cannot meet the demand, or `None` if it can.
     fn conflict(&self, demand: Demand<'_>) -> Option<&'static str> {
         let (is_map, has_default) = (self.axes.is_map(), !self.default().is_empty());
         let (pattern, fields) = (&self.record.pattern, &self.fields[..]);
@@ -96,7 +115,7 @@ impl Table {
                  truths and other floats are stored exactly"
             }
             Demand::Default if self.axes.outside.is_some() => BOTH_OUTSIDE,
-            Demand::DefaultLike(default) if !self.is_of_one_kind_with(default) => {
+            Demand::DefaultLike(default) if !self.has_same_kind_of_value(default) => {
                 "the default must be of the same kind as the values"
             }
             Demand::Outside if is_map => {
@@ -137,7 +156,7 @@ impl Table {
                 "a lookup of many keys cannot fail, so it needs an answer for any key: give a \
                  default with --default, or for indices a rule with --outside"
             }
-            Demand::Extra(Extra::Many) if !self.keeps_keys_apart() => {
+            Demand::Extra(Extra::Many) if !self.has_common_key_type() => {
                 "a lookup of many keys takes one type for all dimensions, and none suits these: \
                  start each from 0, or each below 0"
             }
@@ -183,15 +202,18 @@ impl Table {
         })
     }
 
+    /// Whether the lookup has an answer for every value of the type that `NAME_many` takes.
     fn answers_every_key(&self) -> bool {
         let (axes, keys) = (&self.axes, self.axes.key_type().interval());
         let is_full: bool = !axes.is_map() && axes.parameters.iter().all(|one| one.domain == keys);
         is_full || axes.outside.is_some() || !self.default().is_empty()
     }
 
-    /// Whether each argument of the common type means in its own type what it did. A negative one may
-    /// become a large one, if both give the default.
-    fn keeps_keys_apart(&self) -> bool {
+    /// Whether one type of key can serve all dimensions of `NAME_many`.
+    ///
+    /// Converting such a key to a parameter's own type must not change the answer. A negative key
+    /// may turn into a large unsigned one only if the table has a default, which both then give.
+    fn has_common_key_type(&self) -> bool {
         let key: IntType = self.axes.key_type();
         let has_default: bool = !self.default().is_empty();
         let is_kept =
@@ -199,8 +221,9 @@ impl Table {
         key.bits <= IntType::WIDEST && self.axes.parameters.iter().all(|one| is_kept(one.ty))
     }
 
-    /// An integer of any type may stand for another, or for a label.
-    fn is_of_one_kind_with(&self, other: &Self) -> bool {
+    /// Whether the other table's values have the same shape and types as this one's. An integer of
+    /// any type may stand for another integer, or for a label.
+    fn has_same_kind_of_value(&self, other: &Self) -> bool {
         let is_alike = |(own, other): (&Field, &Field)| {
             let is_number: bool = own.scalar.is_integer() || own.scalar == Scalar::Label;
             own.scalar == other.scalar || (is_number && other.scalar.is_integer())
@@ -210,6 +233,7 @@ impl Table {
     }
 }
 
+/// Whether `other` has no labels, or the same ones as `own`.
 fn shares_labels(own: &Record, other: &Record) -> bool {
     let [own_names, other_names] = [own, other]
         .map(|record| record.labels.iter().map(|label| crate::names::identifier(label)));

@@ -1,4 +1,6 @@
-//! What a table's file may have beside its lookup.
+//! The optional items that a generated file may have beside its lookup, such as `NAME_many`.
+//!
+//! A table only records which are wanted. `pack` prepares them, and the printers write them.
 
 use super::Table;
 use super::conflicts::Demand;
@@ -14,12 +16,14 @@ pub enum Extra {
     /// several dimensions, `first` counts entries from 0 in row-major order.
     Copy,
     /// `NAME_many(keys, out, count)`, which looks up an array of keys, with one array for each
-    /// dimension. In Rust it takes slices, and no count. The layout is then chosen for its throughput.
+    /// dimension. In Rust it takes slices, and no count. The layout is then chosen for its
+    /// throughput.
     Many,
     /// `NAME_text(label)`, which gives a label as it was spelled, such as `A+` for `A`.
     Text,
     /// `NAME_entries()`, which goes through a map's keys with their values. Numbers come in rising
-    /// order, and texts as they were given. C has `NAME_entry(place, …)`, which fails past the last.
+    /// order, and texts as they were given. C has `NAME_entry(place, …)`, which fails past the
+    /// last.
     Entries,
 }
 
@@ -35,17 +39,18 @@ impl Table {
     /// ```
     ///
     /// # Errors
-    /// If it is [`Extra::Copy`] and the table is a map or takes a float, or [`Extra::Many`] and the lookup can fail.
-    /// Call [`Table::otherwise`] or [`Table::outside`] first, unless each index covers its type.
-    /// [`Extra::Text`] needs labels, and [`Extra::Entries`] a map.
+    /// If it is [`Extra::Copy`] and the table is a map or takes a float, or [`Extra::Many`] and the
+    /// lookup can fail. Call [`Table::otherwise`] or [`Table::outside`] first, unless each index
+    /// covers its type. [`Extra::Text`] needs labels, and [`Extra::Entries`] a map.
     pub fn with(mut self, extra: Extra) -> Result<Self, Error> {
         self.validate(Demand::Extra(extra))?;
         self.extras.push(extra);
         Ok(self)
     }
 
-    /// Whether it has a `NAME_many` that takes its keys in stages. Those are checked at every index,
-    /// so the table has to be listed.
+    /// Whether the table's `NAME_many` is cut into stages on this target: several loops over the
+    /// keys, each of which takes a part of the lookup's steps. The stages are checked at every
+    /// index, so the table has to be listed.
     pub(crate) fn is_staged_on(&self, target: Target) -> bool {
         self.has(Extra::Many) && target.may_be_large() && self.is_listed()
     }

@@ -1,4 +1,8 @@
-//! One number of a table's values, for each of its entries.
+//! One column of a table: one number of its values, for each of its entries.
+//!
+//! A table of `(u8, f32)` has two fields. Each may get a layout of its own, so each records what a
+//! layout needs to know: the numbers, their type, and how much freedom the lookup has in returning
+//! them.
 
 use std::sync::Arc;
 
@@ -8,40 +12,47 @@ use crate::Error;
 use crate::layout::{self, Values};
 use crate::program::{IntType, Interval, Scalar};
 
-/// For each entry, whether it matters.
+/// For each entry, whether its value matters. One that does not is a *don't-care*.
 pub(super) type Mask = Arc<Vec<bool>>;
 
+/// One number of a table's values, for each entry.
 #[derive(Clone)]
 pub(crate) struct Field {
+    /// The type in which the lookup returns the number.
     pub scalar: Scalar,
-    /// Whether that is just the narrowest type that holds its values, and so may grow.
+    /// Whether `scalar` was inferred as the narrowest type that holds the values, rather than
+    /// chosen by the user. It may then be widened, as for a default.
     pub is_narrowest: bool,
-    /// Whether its values are those of a function, and not just a list.
+    /// Whether the values are those of a function rather than a mere list, so that a curve keeps
+    /// their zeros and signs.
     pub is_computed: bool,
-    /// A number that each entry allows. One above `i64::MAX` is kept as the `i64` with its bits,
-    /// which the result's cast restores. A field that is not listed has just its least and greatest.
+    /// For each entry, a number that the lookup may return. One above `i64::MAX` is kept as the
+    /// `i64` with the same bits, which the result's cast restores. A field that is not listed has
+    /// just its least and its greatest number here.
     pub values: Values,
     pub allowed: Allowed,
     /// The result for an argument that has no entry.
     pub default: Option<i128>,
 }
 
-/// What an entry may return.
+/// Which results are right for an entry.
 #[derive(Clone)]
 pub(crate) enum Allowed {
-    /// Just its value.
+    /// Only its value.
     Exact,
-    /// Its value if it matters, and otherwise anything.
+    /// Its value where the mask is true, and anything elsewhere.
     Where(Mask),
+    /// Any number within the curve's error bounds.
     #[cfg(feature = "approximate")]
     Within(Arc<Approximated>),
-    /// The values are this function's, and no error has been allowed yet.
+    /// Not settled yet: the values are this formula's, and an error has still to be allowed.
     #[cfg(feature = "approximate")]
     Formula(Formula),
 }
 
 impl Field {
-    /// An entry that does not matter is given a neighbour's value.
+    /// An exact field. A don't-care entry is given a neighbour's value, so that it widens no
+    /// interval.
     pub fn new(scalar: Scalar, values: Vec<i64>, matters: Vec<bool>) -> Self {
         let (values, allowed) = match matters.contains(&false) {
             true => (
@@ -65,7 +76,8 @@ impl Field {
         Arc::new(entries.iter().map(|&entry| self.values[entry]).collect())
     }
 
-    /// Leaves these entries, in this order. All then matter, as a map's do.
+    /// Keeps only these entries, in this order. The mask is dropped, since a map has no
+    /// don't-cares.
     pub(super) fn keep_only(&mut self, entries: &[usize]) {
         (self.values, self.allowed) = (self.picked(entries), Allowed::Exact);
     }
@@ -76,10 +88,12 @@ impl Field {
         cell(one) == cell(other)
     }
 
+    /// Whether the field is approximated, or is a formula that is yet to be.
     pub fn is_curve(&self) -> bool {
         !matches!(self.allowed, Allowed::Exact | Allowed::Where(_))
     }
 
+    /// Whether `values` has a number for each entry.
     pub fn is_listed(&self) -> bool {
         match &self.allowed {
             #[cfg(feature = "approximate")]
@@ -97,7 +111,7 @@ impl Field {
         }
     }
 
-    /// Whether a layout of it may be fitted to samples, and so may fail its proof.
+    /// Whether a layout of this field may be fitted to samples only, and so may fail its proof.
     pub fn may_be_sampled(&self) -> bool {
         match &self.allowed {
             #[cfg(feature = "approximate")]
@@ -106,6 +120,7 @@ impl Field {
         }
     }
 
+    /// Which entries matter, or `None` if all do.
     pub(super) fn mask(&self) -> Option<&Mask> {
         match &self.allowed {
             Allowed::Where(matters) => Some(matters),
@@ -133,7 +148,7 @@ impl Field {
         self.scalar.int_type().wrap(i128::from(stored) + self.origin())
     }
 
-    /// The interval of its results, with the default.
+    /// The interval of the field's results, its default included.
     pub(super) fn interval(&self) -> Interval {
         let results = self.values.iter().map(|&stored| self.result(stored)).chain(self.default);
         results.map(Interval::only).fold(Interval::NONE, Interval::union)
@@ -147,7 +162,7 @@ impl Field {
         self.scalar.is_integer() || self.is_float()
     }
 
-    /// Changes one integer type for another.
+    /// Changes the field's integer type. It fails if the new one does not hold every result.
     pub(super) fn retype(&mut self, scalar: Scalar) -> Result<(), Error> {
         Error::unless_holding(scalar.int_type().interval(), self.interval())?;
         (self.scalar, self.is_narrowest) = (scalar, false);
@@ -155,6 +170,7 @@ impl Field {
     }
 }
 
+/// The narrowest integer type, of 8 to 64 bits, that holds these numbers.
 pub(super) fn narrowest(numbers: Interval) -> Result<Scalar, Error> {
     match IntType::holding(numbers, u8::BITS) {
         ty if ty.bits <= IntType::WIDEST => Ok(ty.into()),

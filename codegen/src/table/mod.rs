@@ -1,4 +1,34 @@
-//! Anyone's function as one model: its axes, its fields, and what each point may return.
+//! The one model of a user's table, whatever its source: which arguments have an entry, and what
+//! the lookup may return for each.
+//!
+//! A [`Table`] is stored by columns. Its `Axes` say which arguments have entries, and number those
+//! entries from 0. Each number in a value has a `Field`, which holds that number for every entry. A
+//! `Record` says how the fields are put together again as the result. Everything in a field is an
+//! integer: a float is kept as its bits, and a label or a text as its index in a list of the
+//! record's.
+//!
+//! ```text
+//! Table::from_map("port", [(80, (1_u8, "web")), (22, (0, "shell")), (443, (1, "web"))])
+//!
+//! axes        the keys    22    80    443
+//! fields[0]   u8           0     1      1
+//! fields[1]   text         1     0      0
+//! record      a tuple of two, with the texts ["web", "shell"]
+//! ```
+//!
+//! A table says only what the lookup must do. `pack` chooses how it is stored, and `verify` proves
+//! the result against it.
+//!
+//! | files | job |
+//! |---|---|
+//! | `axes`, `field` | The model. |
+//! | `builder` | Checks the columns that any source gives, and makes a table of them. |
+//! | `sources` | Fills a builder from a closure, a slice or a map. |
+//! | `domain`, `keys`, `value` | The Rust types that those may use for indices, keys and values. |
+//! | `result_type`, `texts`, `extra` | The methods that adjust a table once it is built. |
+//! | `curve` | The methods that allow an error, and what such a table promises. |
+//! | `conflicts` | Which of all those cannot be combined. |
+//! | `specification` | Hands the table to the verifier. |
 
 mod axes;
 pub mod builder;
@@ -9,7 +39,7 @@ mod domain;
 mod extra;
 mod field;
 mod keys;
-mod returned;
+mod result_type;
 mod sources;
 mod specification;
 mod texts;
@@ -43,7 +73,9 @@ pub struct Table {
     pub(crate) axes: Axes,
     /// One for each number in a value.
     pub(crate) fields: Vec<Field>,
+    /// How the fields make up a value, with the labels and texts that their numbers stand for.
     pub(crate) record: Record,
+    /// What the generated file has beside the lookup.
     pub(crate) extras: Vec<Extra>,
 }
 
@@ -71,6 +103,8 @@ impl Table {
         self.with_default(fields.iter().map(|field| field.result(field.values[0])))
     }
 
+    /// Gives each field its default, from one number for each. A field whose type was inferred is
+    /// widened to hold it.
     fn with_default(mut self, numbers: impl Iterator<Item = i128>) -> Result<Self, Error> {
         self.validate(Demand::Default)?;
         // The items of an array have to keep one type.
@@ -109,22 +143,25 @@ impl Table {
         Ok(self)
     }
 
-    /// Whether it is an exact table of single numbers, with no keys.
+    /// Whether the table is an exact grid whose values are single numbers: no map, record, text or
+    /// curve.
     pub(crate) fn is_simple(&self) -> bool {
         let is_number = |only: &Field| !only.is_curve() && only.scalar != Scalar::Text;
         !self.axes.is_map() && matches!(&self.fields[..], [only] if is_number(only))
     }
 
-    /// Whether it has a value for each entry. A function with floats or with too many arguments has not.
+    /// Whether the table holds a value for each entry. A function of floats, or one with too many
+    /// arguments to list, is held as a function instead.
     pub(crate) fn is_listed(&self) -> bool {
         self.fields.iter().all(Field::is_listed)
     }
 
+    /// Whether some field has this type.
     pub(crate) fn has_scalar(&self, scalar: Scalar) -> bool {
         self.fields.iter().any(|field| field.scalar == scalar)
     }
 
-    /// The answer for an argument that has no entry, which is empty if there is none.
+    /// Each field's result for an argument that has no entry. It is empty if there is no default.
     pub(crate) fn default(&self) -> Vec<i128> {
         self.fields.iter().filter_map(|field| field.default).collect()
     }

@@ -1,20 +1,25 @@
 //! Tables from Rust's own closures, slices and maps.
+//!
+//! Each constructor flattens its values, one at a time, into the columns of a [`Builder`]. A value
+//! that is `None` has no entry, so a grid that has one becomes a map of the other indices.
 
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use super::builder::{Builder, Column, MOST_FIELDS, Points, TextBudget};
-use super::keys::sealed::Key;
-use super::value::sealed::Item;
+use super::keys::sealed::MapKey;
+use super::value::sealed::ValuePart;
 use super::{Axes, Domain, Keys, MAX_ENTRIES, Storable, Table};
 use crate::program::{Interval, Pattern, Scalar, Text, each_point};
 use crate::{Error, Name, names};
 
-/// A table that is being given one value after another.
-struct Filling {
+/// Collects a table's values, one after another, into a builder's columns.
+struct ValueCollector {
     builder: Builder,
+    /// How many values have been pushed, those that were `None` included.
     count: usize,
-    /// The places, in rising order, of the values that were `None`. The builder has none of those.
+    /// The indices, in rising order, of the values that were `None`. The builder has no entry for
+    /// those.
     absent: Vec<usize>,
 }
 
@@ -30,18 +35,21 @@ impl Table {
         mut function: impl FnMut(D::Point) -> V,
     ) -> Result<Self, Error> {
         let (_, axes): (Name, Axes) = (name.parse()?, Axes::grid(&domain.ranges())?);
-        let mut filling = Filling::new::<V>()?;
+        let mut collector = ValueCollector::new::<V>()?;
         let axes: Vec<Vec<Interval>> = axes.parameters.iter().map(|one| vec![one.domain]).collect();
-        each_point(&axes, |indices| filling.push(&function(D::point(indices))))?;
-        filling.builder.is_computed = true;
-        filling.on_grid(name, domain.ranges())?.taking(domain.floats())
+        each_point(&axes, |indices| collector.push(&function(D::point(indices))))?;
+        collector.builder.is_computed = true;
+        collector.into_grid_table(name, domain.ranges())?.with_float_argument(domain.floats())
     }
 
     /// Takes the values in row-major order: the last index varies fastest.
     ///
     /// ```
-    /// let table = dabiao_codegen::Table::from_slice("corner", (0..2, 0..2), &[true, false, false, true])?;
-    /// assert!(table.pack()?.to_c().contains("bool corner_get(uint32_t i, uint32_t j, corner_value *out)"));
+    /// use dabiao_codegen::Table;
+    ///
+    /// let table = Table::from_slice("corner", (0..2, 0..2), &[true, false, false, true])?;
+    /// let header = table.pack()?.to_c();
+    /// assert!(header.contains("bool corner_get(uint32_t i, uint32_t j, corner_value *out)"));
     /// # Ok::<(), dabiao_codegen::Error>(())
     /// ```
     ///
@@ -57,9 +65,9 @@ impl Table {
         if values.len() != expected {
             return Err(Error::Length { expected, found: values.len() });
         }
-        let mut filling = Filling::new::<V>()?;
-        values.iter().try_for_each(|value| filling.push(value))?;
-        filling.on_grid(name, domain.ranges())?.taking(domain.floats())
+        let mut collector = ValueCollector::new::<V>()?;
+        values.iter().try_for_each(|value| collector.push(value))?;
+        collector.into_grid_table(name, domain.ranges())?.with_float_argument(domain.floats())
     }
 
     /// Takes keys or ranges with their values, in any order. For any other key the lookup finds
@@ -84,36 +92,40 @@ impl Table {
         name: &str,
         entries: impl IntoIterator<Item = (K, V)>,
     ) -> Result<Self, Error> {
-        let (_, mut filling): (Name, Filling) = (name.parse()?, Filling::new::<V>()?);
+        let (_, mut collector): (Name, ValueCollector) =
+            (name.parse()?, ValueCollector::new::<V>()?);
         let (mut ranges, mut texts) = (Vec::<RangeInclusive<i128>>::new(), Vec::<Text>::new());
         let mut budget = TextBudget::default();
         for (key, value) in entries.into_iter().take(MAX_ENTRIES + 1) {
             match key.key() {
-                Key::Numbers([first, last]) => ranges.push(first..=last),
-                Key::Text(text) => budget.spend(text).map(|()| texts.push(text.to_vec()))?,
+                MapKey::Numbers([first, last]) => ranges.push(first..=last),
+                MapKey::Text(text) => budget.spend(text).map(|()| texts.push(text.to_vec()))?,
             }
-            filling.push(&value)?;
+            collector.push(&value)?;
         }
-        let count = filling.count as u128;
+        let count = collector.count as u128;
         Error::unless_within("the number of entries", count, 1, MAX_ENTRIES as u128)?;
         let points: Points = match texts.is_empty() {
-            true => Points::Keys(filling.present(ranges)),
-            false => Points::Texts(filling.present(texts)),
+            true => Points::Keys(collector.present(ranges)),
+            false => Points::Texts(collector.present(texts)),
         };
-        let places: Vec<usize> = filling.present(0..filling.count);
-        let built = Builder { points, key_type: K::WIDE, ..filling.builder }.build(name);
-        as_given(built, &places)
+        let places: Vec<usize> = collector.present(0..collector.count);
+        let built = Builder { points, key_type: K::FIXED_TYPE, ..collector.builder }.build(name);
+        with_given_numbering(built, &places)
     }
 
-    /// Has the table take a float, if its indices are the ranks of these.
-    fn taking(self, floats: Option<RangeInclusive<f32>>) -> Result<Self, Error> {
+    /// Makes the lookup take an `f32`, if the domain is a range of floats. The table's indices must
+    /// be the ranks of those.
+    fn with_float_argument(self, floats: Option<RangeInclusive<f32>>) -> Result<Self, Error> {
         let Some(floats) = floats else { return Ok(self) };
         Ok(Self { axes: Axes::floats(&floats)?, ..self })
     }
 }
 
-/// The outcome with the entries numbered as they were given, those that were `None` included.
-fn as_given(mut built: Result<Table, Error>, places: &[usize]) -> Result<Table, Error> {
+/// Renumbers the entries that a table or its error cites, so that they count as the caller does.
+/// The builder never saw the values that were `None`. `places` has the caller's index for each of
+/// its entries.
+fn with_given_numbering(mut built: Result<Table, Error>, places: &[usize]) -> Result<Table, Error> {
     let renumber = |entries: &mut [usize]| entries.iter_mut().for_each(|one| *one = places[*one]);
     match &mut built {
         Ok(table) => renumber(Arc::make_mut(&mut table.axes.given_places).as_mut_slice()),
@@ -125,8 +137,8 @@ fn as_given(mut built: Result<Table, Error>, places: &[usize]) -> Result<Table, 
     built
 }
 
-impl Filling {
-    /// It has an empty column for each number in a value.
+impl ValueCollector {
+    /// A collector with an empty column for each part of a `V`.
     fn new<V: Storable>() -> Result<Self, Error> {
         let (pattern, mut scalars): (Pattern, Vec<Option<Scalar>>) = (V::pattern(), Vec::new());
         let count = pattern.outputs() as u128;
@@ -141,33 +153,39 @@ impl Filling {
         Ok(Self { builder, count: 0, absent: Vec::new() })
     }
 
+    /// Adds each part of a value to its column.
     fn push(&mut self, value: &impl Storable) -> Result<(), Error> {
-        let (mut column, mut lacking, mut outcome) = (0, 0, Ok(()));
-        value.give(&mut |item| {
-            lacking += usize::from(matches!(item, Item::Absent));
-            if let Err(error) = self.builder.push(column, item) {
+        let (mut column, mut absent_parts, mut outcome) = (0, 0, Ok(()));
+        value.for_each_part(&mut |part| {
+            absent_parts += usize::from(matches!(part, ValuePart::Absent));
+            if let Err(error) = self.builder.push(column, part) {
                 outcome = Err(error);
             }
             column += 1;
         });
-        if lacking > 0 && lacking < column {
+        if absent_parts > 0 && absent_parts < column {
             return Err(Error::Unsupported(
                 "only a whole value can be `None`, and not a part of one",
             ));
         }
-        self.absent.extend((lacking > 0).then_some(self.count));
+        self.absent.extend((absent_parts > 0).then_some(self.count));
         self.count += 1;
         outcome
     }
 
-    /// Of an item for each value, those whose value is there.
+    /// Given one item for each value that was pushed, keeps the items whose value was not `None`.
     fn present<T>(&self, items: impl IntoIterator<Item = T>) -> Vec<T> {
         let is_present = |(place, _): &(usize, T)| self.absent.binary_search(place).is_err();
         items.into_iter().enumerate().filter(is_present).map(|(_, item)| item).collect()
     }
 
-    /// A grid with gaps becomes a map.
-    fn on_grid(self, name: &str, ranges: Vec<RangeInclusive<i128>>) -> Result<Table, Error> {
+    /// The table of the values at these indices. If some were `None`, it is a map of the other
+    /// indices.
+    fn into_grid_table(
+        self,
+        name: &str,
+        ranges: Vec<RangeInclusive<i128>>,
+    ) -> Result<Table, Error> {
         let points: Points = match &ranges[..] {
             _ if self.absent.is_empty() => Points::Grid(ranges),
             [indices] => Points::Keys(self.present(indices.clone().map(|index| index..=index))),
@@ -183,25 +201,28 @@ impl Filling {
 }
 
 impl Builder {
-    fn push(&mut self, column: usize, item: Item<'_>) -> Result<(), Error> {
-        self.has_bytes |= matches!(item, Item::Bytes(_));
+    /// Adds one part of a value to a column. A text or an expression is added as its index in the
+    /// list of texts.
+    fn push(&mut self, column: usize, part: ValuePart<'_>) -> Result<(), Error> {
+        self.has_bytes |= matches!(part, ValuePart::Bytes(_));
         let column: &mut Column = &mut self.columns[column];
-        match item {
-            Item::Number(number) => column.push(number),
-            Item::Text(text) => column.push(self.texts.place_of(text.as_bytes())? as i128),
-            Item::Bytes(bytes) => column.push(self.texts.place_of(bytes)? as i128),
-            Item::Expression(tokens) => {
+        match part {
+            ValuePart::Number(number) => column.push(number),
+            ValuePart::Text(text) => column.push(self.texts.place_of(text.as_bytes())? as i128),
+            ValuePart::Bytes(bytes) => column.push(self.texts.place_of(bytes)? as i128),
+            ValuePart::Expression(tokens) => {
                 let code: String = tokens.to_string();
                 names::rust_code(&code, names::Syntax::Expression)?;
                 column.push(self.texts.place_of(code.as_bytes())? as i128);
             }
-            Item::DontCare => column.push_dont_care(),
-            Item::Absent => {}
+            ValuePart::DontCare => column.push_dont_care(),
+            ValuePart::Absent => {}
         }
         Ok(())
     }
 }
 
+/// Whether the pattern has an array of no items anywhere in it.
 fn has_empty_part(pattern: &Pattern) -> bool {
     pattern.outputs() == 0 || pattern.parts().into_iter().any(has_empty_part)
 }

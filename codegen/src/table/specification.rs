@@ -1,9 +1,14 @@
-//! A table as the verifier sees it. Nothing is worked out here, since the proof would have to trust it.
+//! A table as the verifier sees it.
+//!
+//! The verifier lies below `table`, and has its own small description of what a lookup must do.
+//! This file only copies a table into that form. Nothing is worked out here, since the proof would
+//! have to trust it.
 
 use super::{Allowed, Entries, Field, Outside, Table};
 use crate::verify::{Beyond, Column, Expected, Keys, Specification};
 
 impl Table {
+    /// What the table's lookup must be proved to answer.
     pub(crate) fn specification(&self) -> Specification<'_> {
         let keys: Keys<'_> = match &self.axes.entries {
             Entries::Grid => Keys::Grid,
@@ -20,6 +25,7 @@ impl Table {
 }
 
 impl Field {
+    /// What the lookup must return in this field, and at which entries.
     fn column(&self) -> Column<'_> {
         let expected = match &self.allowed {
             #[cfg(feature = "approximate")]

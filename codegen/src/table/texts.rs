@@ -1,4 +1,8 @@
-//! A table's texts: its values, each kept once, and its keys, with none given twice.
+//! A table's texts, as values and as keys.
+//!
+//! Values of text are interned in a [`TextList`]: each different text is kept once, and a field
+//! holds its index. Keys of text are checked for repeats. A [`TextBudget`] holds both to their
+//! limits as they are read, so an input that is too large is refused before all of it is in memory.
 
 use std::collections::hash_map::Entry;
 use std::fmt;
@@ -12,7 +16,8 @@ use crate::error::write_out_of_range;
 use crate::program::{Text, TextKeys};
 use crate::{Error, names};
 
-/// The most bytes in a key or a value of text. C promises no longer literal.
+/// The most bytes in a key or a value of text. It is the longest string literal that a C99 compiler
+/// must accept.
 pub const MAX_TEXT_BYTES: usize = 4095;
 
 /// The most bytes in all of a table's keys, and in all of its different values.
@@ -24,16 +29,17 @@ pub struct TextBudget {
     spent: usize,
 }
 
-/// Texts, numbered as they first come.
+/// An interner: each different text is kept once, and numbered in the order of first use.
 #[derive(Default)]
 pub struct TextList {
     pub(super) all: Vec<Text>,
+    /// The index of each text in `all`.
     places: FxHashMap<Text, usize>,
     budget: TextBudget,
 }
 
-/// The limit that a text has passed. It is apart from [`Error`], so that a program which only reads
-/// tables does not link the generator's messages.
+/// The limit that a text has exceeded. This is a type apart from [`Error`], so that a program which
+/// only reads tables does not link the generator's messages.
 pub struct TextExcess {
     what: &'static str,
     bytes: usize,
@@ -53,7 +59,7 @@ impl From<TextExcess> for Error {
 }
 
 impl TextBudget {
-    /// Counts one more text.
+    /// Counts one more text. It fails if that text is too long, or all of them together are.
     pub fn spend(&mut self, text: &[u8]) -> Result<(), TextExcess> {
         self.spent += text.len();
         let limits = [
@@ -85,7 +91,8 @@ impl TextList {
         &self.all
     }
 
-    /// A table's fields, with its texts numbered as in this list.
+    /// Adds a table's texts to this list, and returns its fields with the texts renumbered to
+    /// match.
     pub(super) fn adopt(&mut self, table: &Table) -> Result<Vec<Field>, Error> {
         let places = table.record.texts.iter().map(|text| self.place_of(text));
         let places: Vec<usize> = places.collect::<Result<_, _>>()?;
@@ -115,7 +122,7 @@ impl Table {
         self.validate(Demand::IgnoredCase)?;
         if let Some(TextKeys { keys, .. }) = self.axes.text_keys() {
             let places: &[usize] = &self.axes.given_places;
-            self.axes = without_repeats(keys, places, true, &mut self.fields)?;
+            self.axes = distinct_text_keys(keys, places, true, &mut self.fields)?;
         }
         Ok(self)
     }
@@ -124,7 +131,9 @@ impl Table {
     /// struct whose `text` has the decoded text and a NUL, and whose `length` counts that text.
     ///
     /// ```
-    /// let table = dabiao_codegen::Table::from_fn("count", 0..500, |n| format!("{n} green bottles"))?;
+    /// use dabiao_codegen::Table;
+    ///
+    /// let table = Table::from_fn("count", 0..500, |n| format!("{n} green bottles"))?;
     /// assert!(table.clone().compressed()?.pack()?.bytes() < table.pack()?.bytes() / 3);
     /// # Ok::<(), dabiao_codegen::Error>(())
     /// ```
@@ -138,9 +147,11 @@ impl Table {
     }
 }
 
-/// The axis for these keys. One that repeats another is dropped, with its entry in each field.
-/// `places` has the place at which each was given.
-pub(super) fn without_repeats(
+/// The axes of a map with these keys. A key that repeats an earlier one is dropped, along with its
+/// entry in each field. If the two have different values, that is an error.
+///
+/// `places` has the index at which the user gave each key, for that error to cite.
+pub(super) fn distinct_text_keys(
     keys: &[Text],
     places: &[usize],
     ignores_case: bool,

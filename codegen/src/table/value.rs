@@ -1,4 +1,17 @@
 //! The Rust types that a table's values can be given in.
+//!
+//! A table stores columns of plain numbers, so each value is flattened into its parts. Its type
+//! gives the `Pattern` by which the parts nest and a `Scalar` for each, and the value itself gives
+//! the parts:
+//!
+//! ```text
+//! value      (7_u8, [true, false], "on")
+//! pattern    Tuple [One, Array(One, 2), One]
+//! scalars    u8, bool, bool, text
+//! parts      7, 1, 0, "on"
+//! ```
+//!
+//! [`Storable`] is sealed, so this flattening is no part of the API.
 
 use std::borrow::Cow;
 
@@ -11,32 +24,35 @@ pub(super) mod sealed {
 
     /// One part of a value.
     #[derive(Clone, Copy)]
-    pub enum Item<'a> {
-        /// A float gives its bits.
+    pub enum ValuePart<'a> {
+        /// An integer, a truth, a character, or the bits of a float.
         Number(i128),
         Text(&'a str),
         Bytes(&'a [u8]),
         Expression(&'a TokenStream),
+        /// The lookup may return anything here.
         DontCare,
         /// The entry is not there at all.
         Absent,
     }
 
-    pub trait Storable {
+    /// The private half of [`Storable`](super::Storable).
+    pub trait Flatten {
+        /// How the parts nest in tuples and arrays.
         fn pattern() -> Pattern {
             Pattern::One
         }
 
-        /// Adds the type of each number in it. `None` stands for the narrowest that holds the
-        /// table's.
+        /// Appends the type of each part. `None` stands for the narrowest integer that holds the
+        /// table's values.
         fn list_scalars(scalars: &mut Vec<Option<Scalar>>);
 
-        /// Gives an item for each of those.
-        fn give(&self, take: &mut impl FnMut(Item<'_>));
+        /// Calls `visit` with each part, in the order of `list_scalars`.
+        fn for_each_part(&self, visit: &mut impl FnMut(ValuePart<'_>));
     }
 }
 
-use sealed::Item;
+use sealed::ValuePart;
 
 /// What a table can hold: `bool`, `char`, an integer, a float, a string, a slice of bytes, a Rust
 /// expression as a [`TokenStream`], or a tuple or an array of these.
@@ -61,9 +77,9 @@ use sealed::Item;
 /// assert!(names.pack()?.to_rust().contains("Option<&'static str>"));
 /// # Ok::<(), dabiao_codegen::Error>(())
 /// ```
-pub trait Storable: sealed::Storable {}
+pub trait Storable: sealed::Flatten {}
 
-impl<T: sealed::Storable + ?Sized> Storable for T {}
+impl<T: sealed::Flatten + ?Sized> Storable for T {}
 
 /// Anything [`Storable`] that is `Copy`.
 pub trait Value: Storable + Copy {}
@@ -90,16 +106,17 @@ pub enum Cell<V> {
     DontCare,
 }
 
+/// Implements `Storable` for the types that have one part, given its scalar and how to get it.
 macro_rules! singles {
     ($($($kind:ty),+ => $scalar:expr, |$value:ident| $item:expr;)+) => {$($(
-        impl sealed::Storable for $kind {
+        impl sealed::Flatten for $kind {
             fn list_scalars(scalars: &mut Vec<Option<Scalar>>) {
                 scalars.push($scalar);
             }
 
-            fn give(&self, take: &mut impl FnMut(Item<'_>)) {
+            fn for_each_part(&self, visit: &mut impl FnMut(ValuePart<'_>)) {
                 let $value = self;
-                take($item);
+                visit($item);
             }
         }
     )+)+};
@@ -110,22 +127,23 @@ const fn bits_of<T>() -> u32 {
 }
 
 singles! {
-    bool => Some(Scalar::Bool), |value| Item::Number((*value).into());
-    char => Some(Scalar::Char), |value| Item::Number(u32::from(*value).into());
-    u8, u16, u32, u64 => Some(Scalar::Unsigned(bits_of::<Self>())), |value| Item::Number((*value).into());
-    i8, i16, i32, i64 => Some(Scalar::Signed(bits_of::<Self>())), |value| Item::Number((*value).into());
-    usize, isize => None, |value| Item::Number(*value as i128);
-    i128 => None, |value| Item::Number(*value);
-    f32, f64 => Some(Scalar::Float(bits_of::<Self>())), |value| Item::Number(value.to_bits().into());
-    str, String, Box<str>, Cow<'_, str> => Some(Scalar::Text), |value| Item::Text(value);
-    [u8], Vec<u8> => Some(Scalar::Text), |value| Item::Bytes(value);
-    TokenStream => Some(Scalar::Expression), |value| Item::Expression(value);
+    bool => Some(Scalar::Bool), |value| ValuePart::Number((*value).into());
+    char => Some(Scalar::Char), |value| ValuePart::Number(u32::from(*value).into());
+    u8, u16, u32, u64 => Some(Scalar::Unsigned(bits_of::<Self>())), |value| ValuePart::Number((*value).into());
+    i8, i16, i32, i64 => Some(Scalar::Signed(bits_of::<Self>())), |value| ValuePart::Number((*value).into());
+    usize, isize => None, |value| ValuePart::Number(*value as i128);
+    i128 => None, |value| ValuePart::Number(*value);
+    f32, f64 => Some(Scalar::Float(bits_of::<Self>())), |value| ValuePart::Number(value.to_bits().into());
+    str, String, Box<str>, Cow<'_, str> => Some(Scalar::Text), |value| ValuePart::Text(value);
+    [u8], Vec<u8> => Some(Scalar::Text), |value| ValuePart::Bytes(value);
+    TokenStream => Some(Scalar::Expression), |value| ValuePart::Expression(value);
 }
 
-/// Each has the type of the value within it.
+/// Implements `Storable` for wrappers, which have the type of the value within them. Each line says
+/// how to get that value, and what stands for each of its parts if there is none.
 macro_rules! wrappers {
-    ($($kind:ty $(: ?$sized:ident)?, |$wrapper:ident| $inner:expr, $lacking:expr;)+) => {$(
-        impl<V: sealed::Storable $(+ ?$sized)?> sealed::Storable for $kind {
+    ($($kind:ty $(: ?$sized:ident)?, |$wrapper:ident| $inner:expr, $missing:expr;)+) => {$(
+        impl<V: sealed::Flatten $(+ ?$sized)?> sealed::Flatten for $kind {
             fn pattern() -> Pattern {
                 V::pattern()
             }
@@ -134,11 +152,11 @@ macro_rules! wrappers {
                 V::list_scalars(scalars);
             }
 
-            fn give(&self, take: &mut impl FnMut(Item<'_>)) {
+            fn for_each_part(&self, visit: &mut impl FnMut(ValuePart<'_>)) {
                 let $wrapper = self;
                 match $inner {
-                    Some(value) => V::give(value, take),
-                    None => (0..V::pattern().outputs()).for_each(|_| take($lacking)),
+                    Some(value) => V::for_each_part(value, visit),
+                    None => (0..V::pattern().outputs()).for_each(|_| visit($missing)),
                 }
             }
         }
@@ -146,13 +164,13 @@ macro_rules! wrappers {
 }
 
 wrappers! {
-    Cell<V>, |cell| if let Cell::Is(value) = cell { Some(value) } else { None }, Item::DontCare;
-    Option<V>, |option| option, Item::Absent;
+    Cell<V>, |cell| if let Cell::Is(value) = cell { Some(value) } else { None }, ValuePart::DontCare;
+    Option<V>, |option| option, ValuePart::Absent;
     // A map's iterator gives references.
-    &V: ?Sized, |reference| Some(*reference), Item::Absent;
+    &V: ?Sized, |reference| Some(*reference), ValuePart::Absent;
 }
 
-impl<V: sealed::Storable, const N: usize> sealed::Storable for [V; N] {
+impl<V: sealed::Flatten, const N: usize> sealed::Flatten for [V; N] {
     fn pattern() -> Pattern {
         Pattern::Array(Box::new(V::pattern()), N)
     }
@@ -161,14 +179,14 @@ impl<V: sealed::Storable, const N: usize> sealed::Storable for [V; N] {
         (0..N).for_each(|_| V::list_scalars(scalars));
     }
 
-    fn give(&self, take: &mut impl FnMut(Item<'_>)) {
-        self.iter().for_each(|item| item.give(take));
+    fn for_each_part(&self, visit: &mut impl FnMut(ValuePart<'_>)) {
+        self.iter().for_each(|item| item.for_each_part(visit));
     }
 }
 
 macro_rules! tuples {
     ($(($($part:ident $at:tt),+))+) => {$(
-        impl<$($part: sealed::Storable),+> sealed::Storable for ($($part,)+) {
+        impl<$($part: sealed::Flatten),+> sealed::Flatten for ($($part,)+) {
             fn pattern() -> Pattern {
                 Pattern::Tuple(vec![$($part::pattern()),+])
             }
@@ -177,8 +195,8 @@ macro_rules! tuples {
                 $($part::list_scalars(scalars);)+
             }
 
-            fn give(&self, take: &mut impl FnMut(Item<'_>)) {
-                $(self.$at.give(take);)+
+            fn for_each_part(&self, visit: &mut impl FnMut(ValuePart<'_>)) {
+                $(self.$at.for_each_part(visit);)+
             }
         }
     )+};

@@ -1,4 +1,7 @@
-//! Says what type a table's lookup returns.
+//! The methods that set what type a table's lookup returns: another integer, an enum, a tuple, a
+//! struct, or a type of the user's own.
+//!
+//! They change the table's `Record` and the types of its fields, and leave its entries as they are.
 
 use std::sync::Arc;
 
@@ -45,20 +48,20 @@ impl Table {
         self.with_labels(&texts)
     }
 
-    /// Names the labels. The numbers of the fields that have them must all be places among these.
+    /// Sets the list of labels. Each number in a field of labels must be an index into it.
     pub(super) fn with_labels(mut self, texts: &[impl AsRef<str>]) -> Result<Self, Error> {
         Error::unless_within("the number of labels", texts.len() as u128, 1, MOST_LABELS as u128)?;
         self.record.labels = texts.iter().map(|text| text.as_ref().to_owned()).collect();
         names::check_labels_differ(&self.record.labels).map(|()| self)
     }
 
-    /// Stores each label's number in place of its place.
+    /// Replaces each label's index by its number in the user's enum.
     pub(super) fn with_label_numbers(mut self, numbers: &[i32]) -> Self {
         for field in self.fields.iter_mut().filter(|field| field.scalar == Scalar::Label) {
             field.values =
                 Arc::new(field.values.iter().map(|&at| numbers[at as usize].into()).collect());
             field.default = field.default.map(|at| numbers[at as usize].into());
-            // An entry that does not matter could be filled with a number between two labels.
+            // A layout could fill a don't-care entry with a number that lies between two labels.
             field.allowed = Allowed::Exact;
         }
         self.record.label_numbers = numbers.to_vec();
@@ -78,8 +81,8 @@ impl Table {
         }
         Error::unless_within("the number of fields", fields.len() as u128, 1, MOST_FIELDS as u128)?;
         let labelled = tables.iter().find(|table| !table.record.labels.is_empty());
-        let model: &Self = labelled.unwrap_or(&tables[0]);
-        tables.iter().try_for_each(|table| model.validate(Demand::Join(table)))?;
+        let labels_source: &Self = labelled.unwrap_or(&tables[0]);
+        tables.iter().try_for_each(|table| labels_source.validate(Demand::Join(table)))?;
         let records = || tables.iter().map(|table| &table.record);
         let record = Record {
             pattern: Pattern::Tuple(records().map(|one| one.pattern.clone()).collect()),
@@ -87,7 +90,7 @@ impl Table {
             has_bytes: records().any(|one| one.has_bytes),
             is_compressed: records().any(|one| one.is_compressed),
             expression_type: records().find_map(|one| one.expression_type.clone()),
-            ..model.record.clone()
+            ..labels_source.record.clone()
         };
         let joined = Self { fields, record, ..tables[0].clone() };
         joined.validate(Demand::Texts)?;
@@ -124,12 +127,14 @@ impl Table {
     /// may be any.
     ///
     /// ```
-    /// let table = dabiao_codegen::Table::from_fn("class", 0..128_u8, |b| u8::from(b.is_ascii_digit()))?;
-    /// let code = table.labelled(["Other", "Digit"])?.defined_as("crate::Class")?.pack()?.to_rust();
-    /// assert!(code.contains("Option<crate::Class>"));
+    /// use dabiao_codegen::Table;
+    ///
+    /// let table = Table::from_fn("class", 0..128_u8, |b| u8::from(b.is_ascii_digit()))?;
+    /// let table = table.labelled(["Other", "Digit"])?.defined_as("crate::Class")?;
+    /// assert!(table.pack()?.to_rust().contains("Option<crate::Class>"));
     ///
     /// let steps = [("up", quote::quote!(|x| x + 1)), ("down", quote::quote!(|x| x - 1))];
-    /// let table = dabiao_codegen::Table::from_map("step", steps)?.defined_as("fn(i32) -> i32")?;
+    /// let table = Table::from_map("step", steps)?.defined_as("fn(i32) -> i32")?;
     /// assert!(table.pack()?.to_rust().contains("Option<fn(i32) -> i32>"));
     /// # Ok::<(), dabiao_codegen::Error>(())
     /// ```
@@ -148,6 +153,7 @@ impl Table {
         Ok(self)
     }
 
+    /// Whether the values have expressions whose type has not been given yet.
     pub(super) fn lacks_expression_type(&self) -> bool {
         self.has_scalar(Scalar::Expression) && self.record.expression_type.is_none()
     }
