@@ -1,4 +1,7 @@
-//! The arms of a map, which are written as those of a `match` are.
+//! Parses the arms of a map, which are written as those of a `match` are.
+//!
+//! Patterns and values are kept as syn gives them. `keys` works out what a pattern stands for, and
+//! a value is only ever copied to the output.
 
 use proc_macro2::Group;
 use syn::parse::{Parse, ParseStream, Parser};
@@ -6,12 +9,15 @@ use syn::{Attribute, Error, Expr, Pat, Result, Token};
 
 use crate::{brackets, keys, syntax};
 
+/// One `pattern => value`, with its attributes.
 pub(crate) struct Arm {
     pub attributes: Vec<Attribute>,
     pub pattern: Pat,
     pub value: Expr,
 }
 
+/// The arms within a function's braces. There must be one that is not `_`, and none may follow a
+/// `_` that is always compiled.
 pub(crate) fn parse(body: &Group) -> Result<Vec<Arm>> {
     let all = |input: ParseStream<'_>| -> Result<Vec<Arm>> {
         let mut arms: Vec<Arm> = Vec::new();
@@ -36,9 +42,9 @@ impl Arm {
         matches!(keys::alternatives(&self.pattern)[..], [Pat::Wild(_)])
     }
 
-    /// A macro cannot see whether an arm with `#[cfg]` is compiled.
+    /// Whether the arm has a `#[cfg]`. A macro cannot see whether such an arm is compiled.
     pub fn is_conditional(&self) -> bool {
-        syntax::conditions(&self.attributes).next().is_some()
+        syntax::cfg_attributes(&self.attributes).next().is_some()
     }
 }
 
@@ -58,7 +64,7 @@ impl Parse for Arm {
     }
 }
 
-/// As in a `match`, such a value needs no comma after it.
+/// Whether the value is a block-like expression, which needs no comma after it, as in a `match`.
 fn ends_in_block(value: &Expr) -> bool {
     use Expr::{Block, Const, ForLoop, If, Loop, Match, Unsafe, While};
     matches!(

@@ -1,4 +1,8 @@
-//! The function that `#[entries]` adds. It lists the keys, and asks the map for each one's value.
+//! The function `NAME_entries()`, which `#[entries]` adds.
+//!
+//! The generated function has a static array of the keys, with each range of numbers as its two
+//! ends. It calls the map for each key's value, so no value is written twice. Each element of the
+//! array has the `#[cfg]` of its arms, so only the keys that are compiled are listed.
 
 use proc_macro2::{Group, Ident, TokenStream, TokenTree};
 use quote::{ToTokens, format_ident, quote};
@@ -6,18 +10,19 @@ use syn::{Meta, ReturnType};
 
 use crate::arms::Arm;
 use crate::expansion::Analysis;
-use crate::keys::KeyType;
+use crate::keys::MapKeyType;
 use crate::segments::Segment;
-use crate::syntax::{self, Map};
+use crate::syntax::{self, MapFunction};
 
-/// `is_wrapped` says that the map gives its values in `Some`.
+/// The function's signature around `body`. `is_wrapped` says whether the map gives its values in
+/// `Some`, which the entries leave off.
 pub(crate) fn function(
-    map: &Map,
-    key_type: &KeyType,
+    map: &MapFunction,
+    key_type: &MapKeyType,
     is_wrapped: bool,
     body: &TokenStream,
 ) -> TokenStream {
-    let Map { attributes, visibility, signature, .. } = map;
+    let MapFunction { attributes, visibility, signature, .. } = map;
     let (name, generics) = (format_ident!("{}_entries", signature.ident), &signature.generics);
     let result: TokenStream = match &signature.output {
         ReturnType::Type(_, result) => made_static(result.to_token_stream()),
@@ -25,30 +30,31 @@ pub(crate) fn function(
     };
     let value: TokenStream =
         if is_wrapped { quote!(<#result as ::core::iter::IntoIterator>::Item) } else { result };
-    let (key, conditions) = (key_type.listed(), syntax::conditions(attributes));
+    let (key, cfg_attributes) = (key_type.entry_type(), syntax::cfg_attributes(attributes));
     let summary: String = format!(" Each key that [`{}`] lists, with its value.", signature.ident);
     quote! {
         #[doc = #summary]
-        #(#conditions)*
+        #(#cfg_attributes)*
         #visibility fn #name #generics() -> impl ::core::iter::Iterator<Item = (#key, #value)> {
             #body
         }
     }
 }
 
+/// The array of keys, and the iterator that passes each to the map called `name`.
 pub(crate) fn body(name: &Ident, analysis: &Analysis<'_>) -> TokenStream {
     let Analysis { key_type, texts, arms, segments, .. } = analysis;
     let element = |Segment { keys, class }: &Segment| {
-        let keys: TokenStream = key_type.spelled(keys, texts)?;
+        let keys: TokenStream = key_type.to_literal(keys, texts)?;
         let compiled = segments.classes[*class].iter().map(|&arm| condition(&arms[arm]));
         Some(quote!(#[cfg(any(#(#compiled),*))] #keys))
     };
-    let (elements, key) = (segments.all.iter().filter_map(element), key_type.listed());
+    let (elements, key) = (segments.all.iter().filter_map(element), key_type.entry_type());
     let (element_type, keys): (TokenStream, TokenStream) = match key_type {
-        KeyType::Number(_) => {
+        MapKeyType::Number(_) => {
             (quote!((#key, #key)), quote!(flat_map(|&(first, last)| first..=last)))
         }
-        KeyType::String | KeyType::Bytes => (key, quote!(copied())),
+        MapKeyType::String | MapKeyType::Bytes => (key, quote!(copied())),
     };
     let entries: TokenStream = match analysis.is_wrapped {
         true => quote!(filter_map(|key| #name(key).map(|value| (key, value)))),
@@ -62,27 +68,30 @@ pub(crate) fn body(name: &Ident, analysis: &Analysis<'_>) -> TokenStream {
 
 /// The predicate that holds if an arm is compiled.
 fn condition(arm: &Arm) -> TokenStream {
-    let lists = syntax::conditions(&arm.attributes).filter_map(|attribute| match &attribute.meta {
-        Meta::List(list) => Some(&list.tokens),
-        _ => None,
-    });
+    let lists =
+        syntax::cfg_attributes(&arm.attributes).filter_map(|attribute| match &attribute.meta {
+            Meta::List(list) => Some(&list.tokens),
+            _ => None,
+        });
     quote!(all(#(all(#lists)),*))
 }
 
-/// A result may borrow from its key without naming a lifetime. Listed keys live for ever.
+/// The type with `'static` for each lifetime that is elided or is `'_`. A map's result may borrow
+/// from its key in that way, and the listed keys are static.
 fn made_static(ty: TokenStream) -> TokenStream {
-    let is_mark = |tree: &TokenTree, mark: char| matches!(tree, TokenTree::Punct(one) if one.as_char() == mark);
+    let is_punct = |tree: &TokenTree, mark: char| matches!(tree, TokenTree::Punct(one) if one.as_char() == mark);
     let (mut trees, mut made) = (ty.into_iter().peekable(), TokenStream::new());
     while let Some(tree) = trees.next() {
-        let is_blank = |next: &TokenTree| matches!(next, TokenTree::Ident(name) if name == "_");
+        let is_underscore =
+            |next: &TokenTree| matches!(next, TokenTree::Ident(name) if name == "_");
         made.extend(match &tree {
             TokenTree::Group(group) => {
                 Group::new(group.delimiter(), made_static(group.stream())).into_token_stream()
             }
-            _ if is_mark(&tree, '&') && !trees.peek().is_some_and(|next| is_mark(next, '\'')) => {
+            _ if is_punct(&tree, '&') && !trees.peek().is_some_and(|next| is_punct(next, '\'')) => {
                 quote!(&'static)
             }
-            _ if is_mark(&tree, '\'') && trees.next_if(is_blank).is_some() => quote!('static),
+            _ if is_punct(&tree, '\'') && trees.next_if(is_underscore).is_some() => quote!('static),
             _ => tree.into(),
         });
     }

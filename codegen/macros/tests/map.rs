@@ -1,4 +1,5 @@
-//! The macro's functions answer as a `match` does, and its errors stand at their tokens.
+//! Tests of `map!`. Most write the same arms as a map and as a `match`, and compare their answers.
+//! The last compiles faulty maps with rustc, and checks which token each error points at.
 
 #![deny(warnings, clippy::pedantic)]
 
@@ -148,7 +149,8 @@ fn the_entries_are_the_compiled_keys_with_their_values() {
     assert!(bytes_entries().eq([(&b"\xff"[..], 1), (b"ab", 2)]));
 }
 
-/// Each line is one function. An error must start at each `§`, and have these words.
+/// Faulty functions, each with words that its error must have. An error must start at each `§`,
+/// which is removed before the function is compiled.
 const FAULTY: [(&str, &str); 17] = [
     (r#"fn a(k: &str) -> Option<u8> { §"x" => 1, "y" | §"x" => 2 }"#, "earlier arm"),
     (
