@@ -1,4 +1,7 @@
-//! Lookup against solving on the fly, and slice lookups against a flat array.
+//! Two Criterion benchmarks of the built-in problems: `cargo bench --bench compare`.
+//!
+//! One times each problem's lookup against solving it on the fly. The other times the game's lookup
+//! for slices against a flat array of every state.
 
 use std::hint::black_box;
 use std::time::Duration;
@@ -8,6 +11,7 @@ use dabiao::batch::{Problem, slices};
 use dabiao::cli::generate::contest::Workload;
 use dabiao::game::{self, Probability};
 
+/// Times each way to answer a problem, on the same workloads as `dabiao-gen bench` uses.
 fn lookup_against_solving(criterion: &mut Criterion) {
     for (name, workload) in [
         ("game", Workload::random(Problem::Game)),
@@ -24,7 +28,8 @@ fn lookup_against_solving(criterion: &mut Criterion) {
     }
 }
 
-/// The rival has all 125,000 states, and checks its arguments as the library must.
+/// Times `slices::game` against an array of all 125,000 states. That rival checks its arguments
+/// too, as the library must.
 fn slices_against_a_flat_array(criterion: &mut Criterion) {
     let flat: Vec<Probability> = (0..125_000)
         .filter_map(|at| game::win_probability(at / 2500, at / 50 % 50, at % 50))

@@ -1,5 +1,8 @@
 #!/usr/bin/env python3
-"""Prints the table of Unicode lookups in docs/packing.md: ours within the size of each of packTab's.
+"""Prints the comparison with packTab in docs/packing.md.
+
+For each Unicode property and each of three levels of compression, packTab's lookup is made first.
+Ours gets its size as a budget, and the two are then timed.
 
 Needs `pip install packtab==1.9.0`, a C compiler for x86-64, and `cargo build --release`.
 """
@@ -25,6 +28,7 @@ PROPERTIES: dict[str, Callable[[str], object]] = {
 # Code points are drawn from all of Unicode, and from its first plane, where nearly all text is.
 LIMITS = [0x110000, 0x10000]
 
+# The body of a C function that calls each side's generated lookup.
 LOOKUPS = {
     "ours": "ours_value value = 0; ours_get(point, &value); return value;",
     "peer": "return peer_get(point);",
@@ -71,7 +75,7 @@ def run(*command: object) -> str:
 
 
 def generate(name: str, command: list[object], folder: Path) -> tuple[int, float]:
-    """Writes NAME.c, and gives its bytes of data and code, and the seconds that the command took."""
+    """Writes NAME.c. Returns its bytes of data and code, and the command's time in seconds."""
     start = time.perf_counter()
     source = run(*command)
     seconds = time.perf_counter() - start

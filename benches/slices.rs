@@ -1,7 +1,9 @@
-//! `slices::Lookup` against what a Rust program would use in its place, with the making of each counted.
+//! `slices::Lookup` against what a Rust program would use in its place:
+//! `cargo bench --bench slices`.
 //!
-//! The rivals are `FxHashMap` for single keys, a binary search for ranges, and a plain array for consecutive
-//! keys. They have one thread, so `Lookup` is timed with one too.
+//! The rivals are `FxHashMap` for single keys, a binary search for ranges, and a plain array for
+//! consecutive keys. Each time includes building the index or the map. The rivals have one thread,
+//! so `Lookup` is timed with one too, as well as with all.
 
 use std::hash::Hash;
 use std::hint::black_box;
@@ -16,7 +18,8 @@ use rustc_hash::FxHashMap;
 const QUERIES: usize = 4_000_000;
 const DEFAULT: u32 = 0;
 
-/// One key in ten is drawn afresh, and so is nearly always absent.
+/// Up to `rows` different keys in random order, and the queries. One query in ten is drawn afresh,
+/// and so is nearly always absent.
 fn keys_and_queries<K: Clone + Ord>(rows: usize, draw: impl Fn(&mut Rng) -> K) -> [Vec<K>; 2] {
     let mut random = Rng::with_seed(1);
     let mut keys: Vec<K> = (0..rows).map(|_| draw(&mut random)).collect();
@@ -35,6 +38,8 @@ fn values(rows: usize) -> Vec<u32> {
     (1..=rows as u32).collect()
 }
 
+/// Checks that both sides give the same answers, and then times them. `make` builds our lookup, and
+/// `rival` writes its answers to `queries`.
 fn race<'v, K: Key>(
     criterion: &mut Criterion,
     name: &str,

@@ -1,12 +1,16 @@
 #!/usr/bin/env python3
-"""Prints the figures for a user's own table in docs/performance.md: `dabiao lookup` against a join in
-polars, the C of `pack --with many` against numpy or polars, and the package's `Lookup` against its callers' own ways.
+"""Prints the figures for a user's own table in docs/performance.md.
 
 Usage: tables.py streams|arrays|python [WORKLOAD]...
 
-Needs `pip install numpy polars`, gcc, clang, zstd, and `cargo build --release`. The workload `geoip` needs
-Debian's tor-geoipdb, and `python` needs the package, pandas and pyarrow.
-The answers are compared first, and a figure is the median of alternating pairs.
+- `streams` times `dabiao lookup` on a CSV file against a join in polars.
+- `arrays` times the C of `pack --with many` against numpy or polars.
+- `python` times the package's `Lookup` against what each kind of caller would use instead.
+
+The answers are compared first, and each figure is the median of alternating pairs of runs.
+
+Needs `pip install numpy polars`, gcc, clang, zstd, and `cargo build --release`. The workload
+`geoip` needs Debian's tor-geoipdb, and `python` needs the package, pandas and pyarrow.
 """
 
 import ctypes
@@ -43,6 +47,8 @@ KEY = polars.col("key")
 
 @dataclass
 class Workload:
+    """A table, and the options with which `pack` is given it."""
+
     # The columns are `first`, for ranges `last`, and `value`.
     table: polars.DataFrame
     options: str = ""
@@ -56,14 +62,18 @@ class Workload:
         return ["--keys", *(["--end-column", "last"] if self.has_ranges else [])]
 
     def keys(self, count: int, absent_share: float) -> numpy.ndarray:
-        """Keys of rows that are drawn evenly, among some from all over the 32 bits."""
+        """Queries for rows that are drawn evenly. `absent_share` of them are any 32-bit number
+        instead.
+        """
         rows = self.table[RANDOM.integers(0, self.table.height, count)]
         last = rows["last" if self.has_ranges else "first"].to_numpy()
-        listed = RANDOM.integers(rows["first"].to_numpy(), last, endpoint=True)
-        return numpy.where(RANDOM.random(count) < absent_share, RANDOM.integers(0, 2**32, count), listed)
+        present = RANDOM.integers(rows["first"].to_numpy(), last, endpoint=True)
+        return numpy.where(RANDOM.random(count) < absent_share, RANDOM.integers(0, 2**32, count), present)
 
     def join(self, rows: polars.LazyFrame, table: polars.DataFrame, number: polars.Expr) -> polars.LazyFrame:
-        """`number` gives a row's key, where the table has ranges."""
+        """The lookup in polars: a left join, or for ranges a binary search for the key that
+        `number` gives.
+        """
         if not self.has_ranges:
             return rows.join(table.lazy(), left_on="key", right_on="first", how="left", maintain_order="left")
         row = (polars.lit(table["first"]).search_sorted(polars.col("number"), "right").cast(polars.Int64) - 1).clip(0)
@@ -84,19 +94,21 @@ class Stream:
     carrier: str = "file"
 
 
-def listed(values: numpy.ndarray) -> polars.DataFrame:
+def dense(values: numpy.ndarray) -> polars.DataFrame:
+    """A table whose keys count from 0."""
     return polars.DataFrame({"first": numpy.arange(len(values)), "value": values})
 
 
 def sparse(count: int) -> polars.DataFrame:
+    """A table of about `count` random 32-bit keys."""
     first = numpy.unique(RANDOM.integers(0, 2**32, count))
     return polars.DataFrame({"first": first, "value": RANDOM.integers(1, 60_000, len(first))})
 
 
 def blocks() -> polars.DataFrame:
-    """A quarter of a million ranges of whole /24 networks, in 2,500 crowds."""
-    crowds = RANDOM.integers(0, 2**24 - 2**13, (2500, 1)) + RANDOM.exponential(500, (2500, 110)).clip(0, 2**13 - 1)
-    first = numpy.union1d([0], crowds.astype(numpy.int64)) * 256
+    """A quarter of a million ranges of whole /24 networks, in 2,500 clusters."""
+    clusters = RANDOM.integers(0, 2**24 - 2**13, (2500, 1)) + RANDOM.exponential(500, (2500, 110)).clip(0, 2**13 - 1)
+    first = numpy.union1d([0], clusters.astype(numpy.int64)) * 256
     last = numpy.append(first[1:], 2**32) - 1
     return polars.DataFrame({"first": first, "last": last, "value": RANDOM.integers(1, 240, len(first))})
 
@@ -106,17 +118,18 @@ def geoip() -> polars.DataFrame:
 
 
 def sine() -> polars.DataFrame:
-    return listed((32767 * numpy.sin(numpy.linspace(0, 2 * numpy.pi, 2**16, endpoint=False))).round().astype("i2"))
+    return dense((32767 * numpy.sin(numpy.linspace(0, 2 * numpy.pi, 2**16, endpoint=False))).round().astype("i2"))
 
 
 def root() -> polars.DataFrame:
-    return listed((255 * numpy.sqrt(numpy.arange(2**16))).round().astype("u2"))
+    return dense((255 * numpy.sqrt(numpy.arange(2**16))).round().astype("u2"))
 
 
 def categories() -> polars.DataFrame:
+    """The general category of every Unicode code point."""
     codes: dict[str, int] = {}
     points = range(sys.maxunicode + 1)
-    return listed(numpy.fromiter((codes.setdefault(unicodedata.category(chr(at)), len(codes)) for at in points), "u1"))
+    return dense(numpy.fromiter((codes.setdefault(unicodedata.category(chr(at)), len(codes)) for at in points), "u1"))
 
 
 def some_of(texts: list[str], count: int) -> polars.Series:
@@ -124,11 +137,13 @@ def some_of(texts: list[str], count: int) -> polars.Series:
 
 
 def visits(keys: polars.Series) -> polars.DataFrame:
+    """Rows to be joined: each has an id and a text beside its key."""
     places = some_of(["east", "night run", "slow, then fast", "南宁"], len(keys))
     return polars.DataFrame({"place": places, "key": keys}).with_row_index("id")
 
 
 def dotted(number: polars.Expr) -> polars.Expr:
+    """A number as an IPv4 address."""
     return polars.concat_str([number // 256**place % 256 for place in (3, 2, 1, 0)], separator=".")
 
 
@@ -139,7 +154,11 @@ def stream(
     empty_share: float = 0,
     carrier: str = "file",
 ) -> Stream:
-    """A tenth of the rows have a key that is not listed."""
+    """A join in which a tenth of the rows have a random key, which a sparse table is unlikely to
+    have.
+
+    `spelled` turns a key's number into its cell, and `empty_share` of those cells are left empty.
+    """
     workload = Workload(table)
     keys = polars.Series(workload.keys(rows, 0.1))
     keys.scatter(numpy.flatnonzero(RANDOM.random(rows) < empty_share), None)
@@ -155,6 +174,7 @@ def stream(
 
 
 def addresses(table: polars.DataFrame, rows: int = STREAM_ROWS) -> Stream:
+    """A join on dotted IPv4 addresses, which polars has to parse too."""
     parts = KEY.str.split_exact(".", 3).struct
     number = sum(parts[at].cast(polars.Int64) * 256 ** (3 - at) for at in range(4))
     return replace(stream(table, dotted, rows), join=lambda rows, table: Workload(table).join(rows, table, number))
@@ -183,7 +203,7 @@ def long_texts() -> Stream:
 
 
 def pairs() -> Stream:
-    """Two columns make the key."""
+    """A join in which two columns make the key."""
     plain = stream(sparse(200_000))
 
     def halves(frame: polars.DataFrame, key: str) -> polars.DataFrame:
@@ -197,6 +217,7 @@ def pairs() -> Stream:
 
 
 def bands(count: int) -> Stream:
+    """A join of prices on to bands, each of which runs from its start up to the next."""
     starts = numpy.union1d([0], RANDOM.integers(0, 10**8, count)) / 100
     table = polars.DataFrame({"first": starts, "value": RANDOM.integers(1, 999, len(starts))})
 
@@ -234,7 +255,7 @@ def ipv6() -> Stream:
 
 
 STREAMS: dict[str, Callable[[], Stream]] = {
-    "dense": lambda: stream(listed(RANDOM.integers(0, 60_000, 2**16))),
+    "dense": lambda: stream(dense(RANDOM.integers(0, 60_000, 2**16))),
     "keys": lambda: stream(sparse(1000)),
     "million": lambda: stream(sparse(1_000_000)),
     "large": lambda: stream(sparse(8_000_000)),
@@ -266,15 +287,16 @@ ARRAYS: dict[str, Callable[[], Workload]] = {
 }
 
 
-# Our way to the answers, and then each rival's.
-Rivalry = list[Callable[[], Any]]
+# Functions that each compute the same answers: ours first, and then each rival.
+Contenders = list[Callable[[], Any]]
 
 
 def lookup(*table: object, **options: object) -> Callable[[object], Any]:
     return importlib.import_module("dabiao").Lookup(*table, **options)
 
 
-def in_polars(job: Stream) -> Rivalry:
+def in_polars(job: Stream) -> Contenders:
+    """`Lookup` against a join and, for single keys, against `replace_strict`."""
     table, keys, ends = job.table, job.rows["key"].rechunk(), job.table.get_column("last", default=None)
     return [
         lambda: lookup(table["first"], table["value"], ends=ends)(keys),
@@ -283,19 +305,25 @@ def in_polars(job: Stream) -> Rivalry:
     ]
 
 
-def in_pandas(job: Stream) -> Rivalry:
+def in_pandas(job: Stream) -> Contenders:
+    """`Lookup` against `Series.map`."""
     table, keys = job.table.to_pandas().set_index("first")["value"], job.rows["key"].to_pandas()
-    # A copy of the index has not been hashed yet.
+    # pandas caches an index's hash table, so each run gets a fresh copy, and builds it as we build
+    # ours.
     return [lambda: lookup(table.index, table)(keys), lambda: keys.map(table.set_axis(table.index.to_numpy().copy()))]
 
 
-def in_lists(job: Stream) -> Rivalry:
+def in_lists(job: Stream) -> Contenders:
+    """`Lookup` against a dict."""
     firsts, values, keys = job.table["first"].to_list(), job.table["value"].to_list(), job.rows["key"].to_list()
     return [lambda: lookup(firsts, values)(keys), lambda: list(map(dict(zip(firsts, values, strict=True)).get, keys))]
 
 
-def in_numpy(rows: int, calls: int, default: int | None) -> Rivalry:
-    """The index is made beforehand, since numpy's keys are sorted already."""
+def in_numpy(rows: int, calls: int, default: int | None) -> Contenders:
+    """`Lookup` against `searchsorted`, over `calls` calls of `rows` keys each.
+
+    Our index is built beforehand, since numpy's keys are sorted already.
+    """
     table = sparse(1000)
     firsts, values, keys = table["first"].to_numpy(), table["value"].to_numpy(), Workload(table).keys(rows, 0.1)
 
@@ -316,7 +344,7 @@ def hex_id(key: polars.Expr) -> polars.Expr:
     return polars.concat_str([key.hash(seed) for seed in (1, 2)]).str.pad_start(40, "0")
 
 
-PYTHON: dict[str, Callable[[], Rivalry]] = {
+PYTHON: dict[str, Callable[[], Contenders]] = {
     **{
         name: lambda name=name: in_polars(STREAMS[name]())
         for name in ["dense", "keys", "million", "ranges", "words", "long-texts", "geoip"]
@@ -334,6 +362,8 @@ PYTHON: dict[str, Callable[[], Rivalry]] = {
 
 
 def times_as_fast(ours: Callable[[], object], theirs: Callable[[], object]) -> str:
+    """Their time over ours, as the median of alternating pairs."""
+
     def taken(job: Callable[[], object]) -> float:
         start = time.perf_counter()
         job()
@@ -343,6 +373,7 @@ def times_as_fast(ours: Callable[[], object], theirs: Callable[[], object]) -> s
 
 
 def race_stream(job: Stream, folder: Path) -> list[str]:
+    """Our speed over that of polars, and our time over that of merely copying the output."""
     table, source, ours, theirs = (folder / name for name in ["table.csv", "in.csv", "ours.csv", "theirs.csv"])
     job.table.write_csv(table)
     job.rows.write_csv(source)
@@ -376,6 +407,7 @@ def race_stream(job: Stream, folder: Path) -> list[str]:
 
 
 def race_arrays(workload: Workload, folder: Path) -> list[str]:
+    """The generated C's speed over its rival's, for each compiler and each set of instructions."""
     table, values = workload.table, workload.table["value"].to_numpy()
     is_list = table["first"][-1] == table.height - 1
     table.write_csv(folder / "table.csv")
@@ -406,11 +438,13 @@ def race_arrays(workload: Workload, folder: Path) -> list[str]:
     return [figure(compiler, processor) for processor in ["native", "haswell"] for compiler in ["gcc", "clang"]]
 
 
-def race_python(rivalry: Rivalry, _: Path) -> list[str]:
+def race_python(contenders: Contenders, _: Path) -> list[str]:
+    """Our speed over that of the fastest rival."""
+
     def items(answers: Any) -> list[Any]:
         return polars.Series(answers.tolist() if isinstance(answers, numpy.ndarray) else answers).to_list()
 
-    ours, *rivals = rivalry
+    ours, *rivals = contenders
     assert all(items(ours()) == items(rival()) for rival in rivals), "a rival gives other answers"
     return [min((times_as_fast(ours, rival) for rival in rivals), key=float)]
 

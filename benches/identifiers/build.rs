@@ -1,10 +1,11 @@
-//! Packs the two properties that unicode-ident has, as it gives them.
+//! Packs the two properties that unicode-ident has, XID_Start and XID_Continue. Their values are
+//! taken from that crate, so both sides have the same version of Unicode.
 
 use std::{env, error::Error, fs, path::Path};
 
 use dabiao_codegen::{Options, Table, Target};
 
-/// For each, so that both together are under the rival's 10 KB.
+/// The budget for each table, so that both together stay under unicode-ident's 10 KB.
 const MOST_BYTES: usize = 4900;
 
 type Property = fn(char) -> bool;

@@ -1,4 +1,5 @@
-//! Makes both maps of the same random keys and values.
+//! Generates our map and phf's, of the same random `u32` keys and values. The environment variable
+//! `KEYS` sets how many there are.
 
 use std::collections::BTreeMap;
 use std::{env, error::Error, fs, path::Path};

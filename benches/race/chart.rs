@@ -1,10 +1,12 @@
-//! The chart in docs/performance.md.
+//! Draws the bar chart in docs/performance.md, as SVG.
 
 use crate::Figures;
 
 const PLOT_WIDTH: f64 = 420.0;
 const GROUP_HEIGHT: usize = 46;
 
+/// Two bars for each workload, for all cores and for one thread. A dashed line marks the speed of
+/// the scalar C.
 pub fn draw(all: &[Figures]) -> String {
     let scale = PLOT_WIDTH
         / all.iter().map(|figures| figures.speedup.max(figures.one_thread)).fold(1.0, f64::max);

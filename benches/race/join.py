@@ -1,6 +1,7 @@
-"""The job of `dabiao game --append` as a join in polars. Prints the seconds from reading to written.
+"""Does the job of `dabiao game --append` as a join in polars, and prints how many seconds it took.
 
-Arguments: the dabiao program, which supplies the table; the input; the output.
+The arguments are the dabiao program, which supplies the table, then the input and the output. The
+time runs from reading the input until the output is written.
 """
 
 import itertools

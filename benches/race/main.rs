@@ -1,7 +1,9 @@
-//! Races the programs, as whole processes, against the yardsticks in `yardsticks.c` and `cat`.
+//! Times the programs as whole processes, against the baselines in `yardsticks.c` and against
+//! `cat`.
 //!
 //! `cargo bench --bench race [-- --chart docs/race.svg]` needs a C compiler, and 600 MB in the
-//! temporary folder. The runs of a pair alternate, and each figure is the median of their ratios.
+//! temporary folder. The answers are compared first. The runs of a pair then alternate, and each
+//! figure is the median of their ratios, so that a drift in the machine's speed touches both alike.
 
 mod chart;
 mod workloads;
@@ -19,23 +21,26 @@ const DABIAO: &str = env!("CARGO_BIN_EXE_dabiao");
 const DABIAO_GEN: &str = env!("CARGO_BIN_EXE_dabiao-gen");
 const NOWHERE: &str = "/dev/null";
 
+// The pairs of runs behind a figure: for a whole workload, for a short input, and against polars.
 const LONG_RUNS: usize = 31;
 const SHORT_RUNS: usize = 201;
 const POLARS_RUNS: usize = 7;
 
+/// How many times as fast as the scalar C we are on one workload, with all cores and with one.
 struct Figures {
     name: &'static str,
     speedup: f64,
     one_thread: f64,
 }
 
-/// Where commands read and write.
-struct Track<'a> {
+/// The files that are a timed command's standard input and output.
+struct Redirection<'a> {
     input: &'a Path,
     output: &'a Path,
 }
 
-impl Track<'_> {
+impl Redirection<'_> {
+    /// Runs a command, and returns how long it took.
     fn seconds(&self, words: &[&str]) -> io::Result<f64> {
         let mut command = Command::new(words[0]);
         command.args(&words[1..]).stdin(File::open(self.input)?).stdout(File::create(self.output)?);
@@ -44,13 +49,15 @@ impl Track<'_> {
         Ok(start.elapsed().as_secs_f64())
     }
 
-    fn ratio(&self, top: &[&str], bottom: &[&str], runs: usize) -> io::Result<f64> {
-        let pair = |_| Ok(self.seconds(top)? / self.seconds(bottom)?);
+    /// The first command's time over the second's, as the median of `runs` pairs.
+    fn ratio(&self, numerator: &[&str], denominator: &[&str], runs: usize) -> io::Result<f64> {
+        let pair = |_| Ok(self.seconds(numerator)? / self.seconds(denominator)?);
         (0..runs).map(pair).collect::<io::Result<_>>().map(median)
     }
 }
 
-/// The yardstick gets its game answers ready-made, as we do.
+/// Compiles `yardsticks.c`, and returns the program's path. It gets the game's answers ready-made,
+/// as our program does.
 fn build_yardsticks(folder: &Path) -> io::Result<String> {
     let answers =
         (0..125_000).filter_map(|at| game::win_probability(at / 2500, at / 50 % 50, at % 50));
@@ -62,9 +69,13 @@ fn build_yardsticks(folder: &Path) -> io::Result<String> {
     Ok(folder.join("yardsticks").display().to_string())
 }
 
-/// How many times as fast we are as the same join in polars, if that is installed. Python's start,
-/// the import and loading the table are not counted against it.
-fn race_polars(track: &Track<'_>, ours: &[&str], expected: &[u8]) -> io::Result<Option<f64>> {
+/// How many times as fast we are as the same join in polars, or `None` if that is not installed.
+/// Python's start, the import and loading the table are not counted against polars.
+fn race_polars(
+    redirection: &Redirection<'_>,
+    ours: &[&str],
+    expected: &[u8],
+) -> io::Result<Option<f64>> {
     let has_polars = Command::new("python3").args(["-c", "import polars"]).output();
     if !has_polars.is_ok_and(|output| output.status.success()) {
         return Ok(None);
@@ -72,10 +83,11 @@ fn race_polars(track: &Track<'_>, ours: &[&str], expected: &[u8]) -> io::Result<
     let mut ratios: Vec<f64> = Vec::new();
     for _ in 0..POLARS_RUNS {
         let mut join = Command::new("python3");
-        join.args(["-c", include_str!("join.py"), DABIAO]).args([track.input, track.output]);
+        join.args(["-c", include_str!("join.py"), DABIAO])
+            .args([redirection.input, redirection.output]);
         let printed = String::from_utf8_lossy(&join.output()?.stdout).trim().parse::<f64>();
-        assert!(fs::read(track.output)? == expected, "polars gives other answers");
-        ratios.push(printed.map_err(io::Error::other)? / track.seconds(ours)?);
+        assert!(fs::read(redirection.output)? == expected, "polars gives other answers");
+        ratios.push(printed.map_err(io::Error::other)? / redirection.seconds(ours)?);
     }
     Ok(Some(median(ratios)))
 }
@@ -86,6 +98,7 @@ fn median(mut ratios: Vec<f64>) -> f64 {
 }
 
 fn main() -> io::Result<()> {
+    // `cargo test --all-targets` runs this program too, but without `--bench`.
     if !std::env::args().any(|argument| argument == "--bench") {
         return Ok(());
     }
@@ -93,8 +106,8 @@ fn main() -> io::Result<()> {
     let folder = tempfile::tempdir_in("/dev/shm").or_else(|_| tempfile::tempdir())?;
     let yardsticks = &build_yardsticks(folder.path())?;
     let [input, output] = ["in", "out"].map(|name| folder.path().join(name));
-    let to_file = Track { input: &input, output: &output };
-    let discarded = Track { input: &input, output: Path::new(NOWHERE) };
+    let to_file = Redirection { input: &input, output: &output };
+    let discarded = Redirection { input: &input, output: Path::new(NOWHERE) };
 
     println!("| workload | x scalar | one thread | x copy |\n|---|--:|--:|--:|");
     let (mut all, mut beside_polars): (Vec<Figures>, Option<f64>) = Default::default();

@@ -1,17 +1,22 @@
-//! Seeded inputs of 110 to 190 MB each.
+//! The inputs that the programs are timed on, each of 110 to 190 MB.
+//!
+//! A workload draws its lines at random from a pool of queries. The seed is fixed, so every run
+//! gets the same text.
 
 use dabiao::game::{Outcome, outcome};
 use fastrand::Rng;
 
+/// One input, and the two commands that answer it.
 #[derive(Clone, Copy)]
 pub struct Workload {
     pub name: &'static str,
-    /// The arguments of `dabiao`, and of the yardstick.
+    /// The arguments of `dabiao`.
     pub ours: &'static [&'static str],
+    /// The arguments of the yardstick.
     pub theirs: &'static [&'static str],
     queries: usize,
-    /// The first line. `None` for the count.
-    head: Option<&'static str>,
+    /// The text before the queries. `None` stands for a line with their count, as a judge gives it.
+    first_line: Option<&'static str>,
     /// The queries to draw from, each with its line end.
     pool: fn(&mut Rng) -> Vec<String>,
 }
@@ -21,7 +26,7 @@ const GAME: Workload = Workload {
     ours: &["game"],
     theirs: &["game"],
     queries: 20_000_000,
-    head: None,
+    first_line: None,
     pool: |_| game_lines(" ", "\n"),
 };
 
@@ -29,8 +34,8 @@ const CSV: Workload = Workload {
     name: "csv-text",
     theirs: &["csv"],
     queries: 5_000_000,
-    head: Some("id,note,h,d,a\n"),
-    pool: |random| noted_rows(random, false),
+    first_line: Some("id,note,h,d,a\n"),
+    pool: |random| rows_with_notes(random, false),
     ..GAME
 };
 
@@ -43,7 +48,7 @@ pub const ALL: [Workload; 9] = [
         ours: &["rod"],
         theirs: &["rod"],
         queries: 3_000_000,
-        head: Some(""),
+        first_line: Some(""),
         pool: rod_lines,
     },
     Workload {
@@ -51,20 +56,21 @@ pub const ALL: [Workload; 9] = [
         ours: &["snowman"],
         theirs: &["snowman"],
         queries: 10_000_000,
-        head: None,
+        first_line: None,
         pool: snowman_lines,
     },
     CSV,
     Workload {
         name: "csv-quoted",
-        head: Some("\"\",\"note\",\"h\",\"d\",\"a\"\n"),
-        pool: |random| noted_rows(random, true),
+        first_line: Some("\"\",\"note\",\"h\",\"d\",\"a\"\n"),
+        pool: |random| rows_with_notes(random, true),
         ..CSV
     },
-    Workload { name: "csv-floats", head: Some(",h,d,a\n"), pool: float_rows, ..CSV },
+    Workload { name: "csv-floats", first_line: Some(",h,d,a\n"), pool: float_rows, ..CSV },
     Workload { name: "csv-append", ours: &["game", "--append"], theirs: &["csv-append"], ..CSV },
 ];
 
+/// The size of a pool for a problem that has too many queries to list.
 const RANDOM_POOL: usize = 200_000;
 
 impl Workload {
@@ -72,10 +78,11 @@ impl Workload {
         self.first(self.queries)
     }
 
+    /// The same input, with only this number of queries.
     pub fn first(&self, queries: usize) -> String {
         let mut random = Rng::with_seed(1);
         let pool = (self.pool)(&mut random);
-        let mut text = self.head.map_or(format!("{queries}\n"), str::to_owned);
+        let mut text = self.first_line.map_or(format!("{queries}\n"), str::to_owned);
         text.extend((0..queries).map(|_| pool[random.usize(..pool.len())].as_str()));
         text
     }
@@ -89,8 +96,9 @@ fn game_lines(separator: &str, end: &str) -> Vec<String> {
     states().map(|(h, d, a)| format!("{h}{separator}{d}{separator}{a}{end}")).collect()
 }
 
-/// As pandas writes them, or with all text quoted as R does.
-fn noted_rows(random: &mut Rng, quotes_all_text: bool) -> Vec<String> {
+/// CSV rows with an id and a note before the state. They are quoted only where needed, as pandas
+/// writes them, or with all text quoted, as R does.
+fn rows_with_notes(random: &mut Rng, quotes_all_text: bool) -> Vec<String> {
     const PHRASES: [&str; 10] = [
         "east",
         "night run",
@@ -119,10 +127,12 @@ fn noted_rows(random: &mut Rng, quotes_all_text: bool) -> Vec<String> {
     states().map(row).collect()
 }
 
+/// CSV rows whose numbers end in `.0`, as pandas writes a column of floats.
 fn float_rows(random: &mut Rng) -> Vec<String> {
     states().map(|(h, d, a)| format!("{},{h}.0,{d}.0,{a}.0\n", random.u32(1..=5_000_000))).collect()
 }
 
+/// A line for each state in which either side can win.
 pub fn mixed_states() -> Vec<String> {
     let mixed = states().filter(|&(h, d, a)| outcome(h, d, a) == Some(Outcome::Mixed));
     mixed.map(|(h, d, a)| format!("{h} {d} {a}\n")).collect()

@@ -1,6 +1,10 @@
-/* Two yardsticks. `yardsticks game|rod|snowman|csv|csv-append` is a contest solution: raw buffered
-   I/O, ready-made answers, a byte at a time, and no validation. `yardsticks copy GROWTH` only moves
-   as many bytes. */
+/* The two baselines that main.rs times the programs against.
+
+   `yardsticks game|rod|snowman|csv|csv-append` is a contest solution. It has raw buffered I/O and
+   ready-made answers, reads a byte at a time, and validates nothing.
+
+   `yardsticks copy GROWTH` reads its input and writes GROWTH times as many bytes, with no work in
+   between. It shows what the I/O alone costs. */
 #define _GNU_SOURCE
 #include <stdlib.h>
 #include <string.h>
@@ -99,7 +103,8 @@ STEP unsigned cell_number(char **at) {
     return number;
 }
 
-/* The last three columns are h, d and a. No quoted cell has a line end. */
+/* Answers a CSV whose last three columns are h, d and a, and in which no quoted cell has a line end.
+   `others` counts the columns before those, and is negative until the header has been read. */
 STEP void csv(int appends) {
     int others = -1;
     size_t kept = 0;

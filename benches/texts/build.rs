@@ -1,4 +1,7 @@
-//! Makes each crate's map of the same random words, as a function `get` in a file of its own.
+//! Generates each crate's map of the same random words, as a function `get` in a file of its own.
+//!
+//! The environment variable `KEYS` sets how many words there are. `none.rs` has no map, and gives
+//! the size of a program without one.
 
 use std::collections::BTreeSet;
 use std::{env, error::Error, fs, path::PathBuf};

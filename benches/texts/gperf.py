@@ -23,7 +23,7 @@ HERE = Path(__file__).resolve().parent
 GENERATOR = Path(sys.argv[1]).resolve() if sys.argv[1:] else HERE.parent.parent / "target/release/dabiao-gen"
 CORTEX_M0 = "arm-none-eabi-gcc -mcpu=cortex-m0 -mthumb -Os -nostartfiles -Wl,--gc-sections -Wl,-e,find"
 
-# Each has its keys, and the options that make their case not count.
+# Each set of keys, with the option by which both programs ignore their case, if they are to.
 KEYS: dict[str, tuple[list[str], str]] = {
     "Python's keywords": (keyword.kwlist, ""),
     "Names of errors, in any case": (sorted(errno.errorcode.values()), "--ignore-case"),
@@ -31,12 +31,14 @@ KEYS: dict[str, tuple[list[str], str]] = {
     "HTML's entities": (sorted(html.entities.html5), ""),
 }
 
+# Lists of texts, which are compressed and compared with an array of pointers.
 VALUES: dict[str, list[str]] = {
     "Descriptions of signals": [signal.strsignal(number) or "" for number in range(1, 32)],
     "Messages of errors": [os.strerror(number) for number in sorted(errno.errorcode)],
     "Names of symbols": [name for point in range(0x2000, 0x2C00) if (name := unicodedata.name(chr(point), ""))],
 }
 
+# Every lookup is wrapped in this one C function, so that all are measured alike.
 FIND = "#include <stdint.h>\n#include <string.h>\n{}\nint find(const char *key, size_t length) {{ {} }}\n"
 
 
@@ -45,6 +47,7 @@ def run(command: str) -> str:
 
 
 def packed(entries: list[str] | list[tuple[str, int]], options: str) -> str:
+    """The C header that dabiao-gen writes for these entries."""
     Path("table.json").write_text(json.dumps(entries))
     return run(f"'{GENERATOR}' pack table.json {options} --lang c --name t")
 
@@ -55,7 +58,7 @@ def by_dabiao(keys: list[str], options: str) -> str:
 
 
 def by_gperf(keys: list[str], case: str) -> str:
-    """Its entries hold offsets of 16 bits, and no pointers."""
+    """gperf's lookup, kept small: its entries hold 16-bit offsets, and no pointers."""
     value_type = "uint8_t" if len(keys) <= 256 else "uint16_t"
     lines = [f"struct entry {{ uint16_t name; {value_type} value; }};", "%%"]
     Path("keys").write_text("\n".join(lines + [f"{key}, {place}" for place, key in enumerate(keys)]) + "\n")
@@ -66,22 +69,25 @@ def by_gperf(keys: list[str], case: str) -> str:
 
 
 def size(source: str, compiler: str, output: str) -> int:
+    """Compiles the source, and returns its bytes of code and read-only data."""
     Path("source.c").write_text(source)
     run(f"{compiler} source.c -o {output}")
     return sum(map(int, re.findall(r"^\.(?:text|rodata)\S* +(\d+)", run(f"size -A {output}"), re.MULTILINE)))
 
 
 def write_queries(keys: list[str]) -> None:
-    chance, letters = random.Random(1), "".join(keys)
+    """Writes the file of queries, half of which have one letter replaced at random."""
+    rng, letters = random.Random(1), "".join(keys)
 
     def query(key: str) -> str:
-        at = chance.randrange(len(key))
-        return key if chance.random() < 0.5 else key[:at] + chance.choice(letters) + key[at + 1 :]
+        at = rng.randrange(len(key))
+        return key if rng.random() < 0.5 else key[:at] + rng.choice(letters) + key[at + 1 :]
 
-    Path("queries").write_text("".join(query(key) + "\n" for key in chance.choices(keys, k=200_000)))
+    Path("queries").write_text("".join(query(key) + "\n" for key in rng.choices(keys, k=200_000)))
 
 
 def on_host(ours: str, theirs: str) -> str:
+    """Our size and our time on this machine, each over gperf's."""
     sides = {"ours": ours, "theirs": theirs}
     our_bytes, their_bytes = (size(code, f"cc -O2 -c -Dfind={name}", f"{name}.o") for name, code in sides.items())
     run(f"cc -O2 '{HERE}/time.c' ours.o theirs.o -o time")
@@ -89,6 +95,7 @@ def on_host(ours: str, theirs: str) -> str:
 
 
 def on_chip(ours: str, theirs: str) -> str:
+    """The bytes of flash that each side takes on a Cortex-M0."""
     our_bytes, their_bytes = (size(code, CORTEX_M0, "image") for code in (ours, theirs))
     return f"{our_bytes:,} / {their_bytes:,}"
 

@@ -1,4 +1,7 @@
 //! Prints the comparison with unicode-ident in docs/packing.md. It needs `nm`.
+//!
+//! Each time is ours over theirs, as the median of alternating rounds, on text with a given share
+//! of characters beyond ASCII.
 
 use std::error::Error;
 use std::hint::black_box;
@@ -21,14 +24,15 @@ fn is_continue(character: char) -> bool {
     rest_get(character.into()) == Some(true)
 }
 
-/// Both sides are called through pointers, so that neither is inlined.
+/// The seconds that both functions take over the text. They are called through pointers, so that
+/// neither side is inlined.
 fn time(text: &[char], functions: Properties) -> f64 {
     let ([start, rest], begun) = (black_box(functions), Instant::now());
     black_box(text.iter().map(|&one| u32::from(start(one)) + u32::from(rest(one))).sum::<u32>());
     begun.elapsed().as_secs_f64()
 }
 
-/// The statics in this program whose paths hold `module`.
+/// The total size of this program's read-only statics whose paths contain `module`.
 fn data_bytes(module: &str) -> Result<usize, Box<dyn Error>> {
     let listing =
         Command::new("nm").args(["-SC", "--radix=d"]).arg(std::env::current_exe()?).output()?;

@@ -1,4 +1,7 @@
 //! Prints a row of the comparison with phf in docs/keys.md.
+//!
+//! Each time is ours over phf's, as the median of alternating rounds, with all, half or none of the
+//! queries in the map.
 
 use std::hint::black_box;
 use std::time::Instant;
@@ -10,7 +13,8 @@ const ROUNDS: usize = 51;
 
 type Get = fn(u32) -> Option<u32>;
 
-/// Both sides are called through pointers, so that neither is inlined.
+/// The seconds that `get` takes over the keys. It is called through a pointer, so that neither side
+/// is inlined.
 fn time(keys: &[u32], get: Get) -> f64 {
     let (get, begun) = (black_box(get), Instant::now());
     black_box(keys.iter().filter_map(|&key| get(key)).fold(0, u32::wrapping_add));
@@ -18,6 +22,7 @@ fn time(keys: &[u32], get: Get) -> f64 {
 }
 
 fn main() {
+    // Our lookup also works at compile time.
     const _: Option<u32> = ours_get(0);
     let [ours, theirs]: [Get; 2] = [ours_get, |key| THEIRS.get(&key).copied()];
     let their_bytes = size_of_val(THEIRS.entries) + size_of_val(THEIRS.disps);

@@ -1,4 +1,7 @@
-//! Prints our time over phf's and over hashify's, for each of three ways to use a map.
+//! Prints our time over phf's and over hashify's, as the last cells of a row that `run` begins.
+//!
+//! There are three cases: about half of the queries absent, the same with a caller that branches on
+//! each answer, and all queries present. Each figure is the median of alternating rounds.
 
 use std::hint::black_box;
 use std::time::Instant;
@@ -20,15 +23,18 @@ const ROUNDS: usize = 31;
 type Get = fn(&str) -> Option<u32>;
 type Caller = fn(&[&str], Get) -> u32;
 
+/// A caller that adds up the answers, and need not branch on whether a key was found.
 fn summing(keys: &[&str], get: Get) -> u32 {
     keys.iter().map(|key| get(key).unwrap_or(0)).fold(0, u32::wrapping_add)
 }
 
+/// A caller that has to branch on whether each key was found.
 fn branching(keys: &[&str], get: Get) -> u32 {
     keys.iter().filter_map(|key| get(key)).map(black_box).fold(0, u32::wrapping_add)
 }
 
-/// All sides are called through pointers, so that none is inlined.
+/// The seconds that the caller takes over the keys. `get` is called through a pointer, so that no
+/// side is inlined.
 fn time(caller: Caller, keys: &[&str], get: Get) -> f64 {
     let begun = Instant::now();
     black_box(caller(keys, black_box(get)));
