@@ -1,7 +1,8 @@
 """Small, proved lookup tables for C, Rust and Python, and quick lookups in arrays.
 
-`pack` turns values, a formula or a function into generated code. `Lookup` looks up an array of keys in a
-table of your own. `game`, `rod` and `snowman` answer the three problems whose tables are built in.
+`pack` turns values, a formula or a function into generated code. `Lookup` looks up an array of keys
+in a table of your own. `game`, `rod` and `snowman` answer the three problems whose tables are built
+in.
 
 >>> import dabiao
 >>> dabiao.pack(lambda x: x * x, domain=range(100))(12)
@@ -16,8 +17,8 @@ from dabiao._native import VERSION as __version__
 
 __all__ = ["Lookup", "Packed", "Rods", "__version__", "game", "pack", "rod", "snowman"]
 
-# The commands import this package too, and numpy or even `typing` would take longer than most of their runs.
-# So each name is imported when it is first used.
+# The commands import this package too, and importing numpy or even `typing` would take longer than
+# most of their runs. So each name is imported from its module when it is first used (PEP 562).
 _MODULES = {
     "Lookup": "_lookup",
     "Packed": "_packed",
@@ -28,6 +29,7 @@ _MODULES = {
     "snowman": "_problems",
 }
 
+# Type checkers take any variable of this name to be true, which saves importing it from `typing`.
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from dabiao._lookup import Lookup

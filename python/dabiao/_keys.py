@@ -1,4 +1,8 @@
-"""The keys that the compiled half does not know by their type, turned into some that it does."""
+"""Turns keys such as dates, addresses and numpy's scalars into plain ones.
+
+The compiled half reads a list's integers, floats, strings and bytes by itself. It calls `plain_key`
+for any other item, so that only this file has to know the types of other libraries.
+"""
 
 import operator
 import sys
@@ -8,7 +12,8 @@ from typing import Any
 
 import numpy as np
 
-# So many ticks since 1970, numpy's word for their unit, and whether the time has a zone.
+# A time as the compiled half takes it: the ticks since 1970, numpy's name for their unit, and
+# whether the time has a zone.
 Time = tuple[int, str, bool]
 
 ADDRESSES = (IPv4Address, IPv6Address, IPv4Network, IPv6Network)
@@ -18,7 +23,7 @@ _MICROSECOND = timedelta(microseconds=1)
 
 
 def plain_key(key: Any) -> int | float | str | bytes | Time | None:
-    """The compiled half calls this for each such item of a list."""
+    """The key as a built-in value or as a `Time`, or `None` if it is some library's null."""
     pandas = sys.modules.get("pandas")
     if pandas and (key is pandas.NA or key is pandas.NaT):
         return None
@@ -53,7 +58,7 @@ def plain_key(key: Any) -> int | float | str | bytes | Time | None:
 
 
 def in_arrow_units(times: Any) -> Any:
-    """numpy's times, in seconds if their unit is one that Arrow lacks."""
+    """numpy's times, in a unit with no multiplier. Any unit above a second becomes seconds."""
     unit, step = np.datetime_data(times.dtype)
     if unit in ("ms", "us", "ns", "ps", "fs", "as"):
         return times if step == 1 else times.astype(f"M8[{unit}]")
@@ -61,6 +66,7 @@ def in_arrow_units(times: Any) -> Any:
 
 
 def _numpy_time(time: np.datetime64, *, is_zoned: bool) -> Time | None:
+    """One of numpy's times as a `Time`, or `None` for NaT."""
     if np.isnat(time):
         return None
     time = in_arrow_units(time)

@@ -1,4 +1,10 @@
-"""A table of your own, indexed for arrays of keys."""
+"""`Lookup`: a table of the user's own, indexed for arrays of keys.
+
+The keys are indexed once, by the compiled half. The values stay in the kind of array that they came
+in, until a caller first asks with some type of array. They are then converted to that caller's
+kind, and the resulting function is cached under the type. So a later call costs one read of a dict
+before the lookup itself.
+"""
 
 import warnings
 from collections.abc import Callable, Mapping
@@ -17,8 +23,9 @@ from dabiao._kinds.base import are_same
 class Lookup:
     """Keys, or ranges of keys, each with a value. Call it with keys to get their values.
 
-    Each array may be a list, or one of numpy, pandas, polars or anything with Arrow's C interface. The
-    answers come in the kind of array that the keys did. A miss is `None` or a null, and is masked in numpy.
+    Each array may be a list, or one of numpy, pandas, polars or anything with Arrow's C interface.
+    The answers come in the kind of array that the keys did. A miss is `None` or a null, and is
+    masked in numpy.
 
     >>> import numpy as np
     >>> services = Lookup([22, 80, 443], ["ssh", "http", "https"])
@@ -30,12 +37,13 @@ class Lookup:
     'lab'
 
     Args:
-        keys: Integers, floats, text, dates or addresses. Text is read as addresses if it has CIDR blocks or
-            `ends`, or if all of it is addresses. Of nested blocks, the smallest wins.
+        keys: Integers, floats, text, dates or addresses. Text is read as addresses if it has CIDR
+            blocks or `ends`, or if all of it is addresses. Of nested blocks, the smallest wins.
         values: One for each key, of any type.
         ends: The last key of each range, which counts too.
         default: The value for any other key, and for a null.
-        duplicates: Which row counts where two give one key different values. Without it, that is an error.
+        duplicates: Which row counts where two give one key different values. Without it, that is an
+            error.
         key_type: `"text"` matches text exactly, even if it looks like addresses.
 
     Raises:
@@ -57,14 +65,14 @@ class Lookup:
             raise ValueError(f"duplicates is {duplicates!r}: give one of first, last")
         if key_type not in (None, "text"):
             raise ValueError(f"key_type is {key_type!r}: give text, or leave it out")
-        (key_kind, keys), (kind, listed) = _snapshot("keys", keys), _snapshot("values", values)
+        (key_kind, keys), (kind, own_values) = _snapshot("keys", keys), _snapshot("values", values)
         end_kind, ends = (key_kind, None) if ends is None else _snapshot("ends", ends)
         lasts = None if ends is None else end_kind.column(ends)
-        self._index = _native.Index(key_kind.column(keys), lasts, duplicates, key_type == "text")
-        if len(listed) != len(self):
-            raise ValueError(f"there are {len(self)} keys, but {len(listed)} values")
+        self._index = _native.KeyIndex(key_kind.column(keys), lasts, duplicates, key_type == "text")
+        if len(own_values) != len(self):
+            raise ValueError(f"there are {len(self)} keys, but {len(own_values)} values")
 
-        if self._index.has_shared_keys and (rows := _first_conflict(self._index, kind, listed)):
+        if self._index.has_shared_keys and (rows := _first_conflict(self._index, kind, own_values)):
             raise ValueError(
                 f"rows {rows[0]} and {rows[1]} give one key different values; "
                 'give each key once, or duplicates="first" or "last"'
@@ -72,9 +80,11 @@ class Lookup:
         if (row := self._index.first_blank_row()) is not None:
             warnings.warn(f"row {row}: its key is missing, so it and any others like it are left out", stacklevel=2)
 
-        self._kind, self._values = (kind, listed) if default is None else _with_default(kind, listed, default)
-        self._again = partial(type(self), keys, listed, ends, default, duplicates=duplicates, key_type=key_type)
-        # What answers each type of array with values, and what answers it with rows.
+        self._kind, self._values = (kind, own_values) if default is None else _with_default(kind, own_values, default)
+        # The index cannot be pickled, so a copy is made by calling the constructor again.
+        self._rebuild = partial(type(self), keys, own_values, ends, default, duplicates=duplicates, key_type=key_type)
+        # For each type of keys that has been seen, the function that gives values, and the one for
+        # rows.
         self._answerers: dict[type, Answerer] = {}
         self._row_finders: dict[type, Answerer] = {}
 
@@ -119,10 +129,14 @@ class Lookup:
         return f"<dabiao.Lookup of {len(self)} rows>"
 
     def __reduce__(self) -> tuple[Callable[[], "Lookup"], tuple[()]]:
-        return self._again, ()
+        return self._rebuild, ()
 
     def _answerer(self, keys: object, values: Any | None) -> Answerer:
+        """Makes the function that answers keys of this type. Without `values`, it gives rows'
+        numbers.
+        """
         if is_from("polars", keys, "Expr"):
+            # polars has to be told the answers' type beforehand, which an empty lookup shows.
             no_keys = import_module("polars").Series()
             answer = self._answerer(no_keys, values)
             dtype = answer(no_keys).dtype
@@ -131,10 +145,11 @@ class Lookup:
         if kind is None:
             answer = self._answerer([], values)
             return lambda key: answer([key])[0]
-        return kind.answerer(self._index, None if values is None else kind.adopt(values, self._kind))
+        return kind.answerer(self._index, None if values is None else kind.convert_from(values, self._kind))
 
 
 def _snapshot(name: str, array: object) -> tuple[Kind, Any]:
+    """The kind of the argument called `name`, and a copy that the caller cannot change."""
     kind = kind_of(array)
     if kind is None or isinstance(array, Mapping) or type(array) in (set, frozenset):
         raise TypeError(f"{name} takes an array or a list, but this is a {type(array).__name__}")
@@ -143,16 +158,23 @@ def _snapshot(name: str, array: object) -> tuple[Kind, Any]:
     return kind, kind.snapshot(array)
 
 
-def _first_conflict(index: _native.Index, kind: Kind, values: Any) -> list[int] | None:
+def _first_conflict(index: _native.KeyIndex, kind: Kind, values: Any) -> list[int] | None:
+    """The first two rows that give one key different values, or `None`.
+
+    The values are compared by the compiled half where it can read them, and otherwise as objects.
+    """
     if (in_arrow := kind.to_arrow(values)) is not None:
-        return index.first_conflict(_native.Array(in_arrow))
+        return index.first_conflict(_native.ArrowArray(in_arrow))
     if kind is not LIST and (array := kind.to_numpy(values)).dtype.kind in "biuf" and array.itemsize <= 8:
-        return index.first_conflict(_native.Array(NUMPY.column(array)))
+        return index.first_conflict(_native.ArrowArray(NUMPY.column(array)))
     return index.first_conflict_by(kind.to_list(values), are_same)
 
 
 def _with_default(kind: Kind, values: Any, default: object) -> tuple[Kind, Any]:
-    """The values and then the default. If their type cannot hold that, they become a list, which holds anything."""
+    """The values and then the default, with their kind.
+
+    If the values' type cannot hold the default exactly, they become a list, which holds anything.
+    """
     try:
         extended = kind.append(values, default)
         if are_same(kind.last(extended), default):

@@ -1,7 +1,7 @@
 """`pack`, whose keywords are the options of `dabiao-gen pack`.
 
-No option is listed here. The compiled half has each one's declaration, and takes its value as the words
-that a command line would have.
+No option is listed here. The compiled half has each one's declaration, and takes its value as the
+words that a command line would have. So both front ends parse and check an option in the same way.
 """
 
 import os
@@ -14,17 +14,22 @@ from typing import Any
 import numpy as np
 
 from dabiao import _native, _sources
-from dabiao._packed import Packed, passing_on_notes
+from dabiao._packed import Packed, forwarding_notes
 
+# Each keyword's help, and the words that it takes if those are fixed.
 _KEYWORDS = {name: (help_text, choices) for name, help_text, choices in _native.keywords()}
 
-# The names of the axes of a domain that has none of its own. A fifth is there to be refused.
+# The names for axes that are given none. A table has at most four, and the fifth name lets a domain
+# with too many reach the check that refuses it.
 _AXES = "xyzwv"
-_COMPILED = (".c", ".cc", ".cpp", ".cxx", ".h", ".hpp", ".rs")
+# With a domain, a string that ends in one of these is the path of a function, and not a formula.
+_COMPILED_SUFFIXES = (".c", ".cc", ".cpp", ".cxx", ".h", ".hpp", ".rs")
 
 
 class NoSuchFileError(FileNotFoundError, ValueError):
-    """It is both, since a string that names no file may as well be a formula without its domain."""
+    """A source that names no file. It is a `ValueError` too, since it may be a formula without a
+    domain.
+    """
 
 
 def pack(source: object = None, /, **options: object) -> Packed:
@@ -45,11 +50,12 @@ def pack(source: object = None, /, **options: object) -> Packed:
             - An array, a data frame, or lists within lists, of up to four dimensions.
             - A dict or a set, whose keys are integers, ranges, IPv4 addresses or text.
             - The path of a file that `dabiao-gen pack` reads.
-            - With a `domain`: a formula, a Python function, or the path of a function in C, C++ or Rust.
+            - With a `domain`: a formula, a Python function, or the path of a function in C, C++
+              or Rust.
 
         options: The command's options, as keywords. One that takes several values takes a list.
-            A `domain` is a `range`, a text such as `"x=0..255"`, a list of those, or a dict with one for each
-            name. In a dict, a pair such as `(-1.5, 1.5)` gives both ends.
+            A `domain` is a `range`, a text such as `"x=0..255"`, a list of those, or a dict with
+            one for each name. In a dict, a pair such as `(-1.5, 1.5)` gives both ends.
 
     Raises:
         TypeError: If a keyword is unknown, or the source is none of those.
@@ -66,53 +72,57 @@ def pack(source: object = None, /, **options: object) -> Packed:
         if _sources.has_text_keys(source):
             options.setdefault("key_type", "text")
 
-    request = _native.Request()
+    request = _native.PackRequest()
     for name, value in options.items():
-        _set(request, name, value)
+        _set_option(request, name, value)
     if formula is not None:
         request.take_formula(str(formula))
     else:
         is_computed = function is not None or "domain" in options
-        _take(request, source if function is None else function, is_computed=is_computed)
-    with passing_on_notes(request):
+        _set_source(request, source if function is None else function, is_computed=is_computed)
+    with forwarding_notes(request):
         return Packed(request.pack(), request)
 
 
-def _set(request: _native.Request, name: str, value: object) -> None:
+def _set_option(request: _native.PackRequest, name: str, value: object) -> None:
+    """Passes one keyword on, as a truth or as the words that a command line would have."""
     name = "with_" if name == "with" else name
     if isinstance(value, (bool, np.bool_)):
         request.set_truth(name, bool(value))
     elif name == "domain":
-        request.set_words(name, _axes(value))
+        request.set_words(name, _domain_texts(value))
     elif isinstance(value, Iterable) and not isinstance(value, (str, bytes)):
-        request.set_words(name, [_word(name, part) for part in value])
+        request.set_words(name, [_option_text(name, part) for part in value])
     else:
-        request.set_words(name, [_word(name, value)])
+        request.set_words(name, [_option_text(name, value)])
 
 
-def _word(name: str, value: object) -> str:
+def _option_text(name: str, value: object) -> str:
+    """One value of the option `name`, spelled as on a command line."""
     if isinstance(value, (bool, np.bool_)):
         return str(value).lower()
     if isinstance(value, (str, bytes, os.PathLike)):
         return os.fsdecode(value)
     if name in _KEYWORDS and not hasattr(value, "__float__"):
         raise TypeError(f"{name} takes numbers or text, but this is a {type(value).__name__}")
-    # People write 1e3 for a count. A zero may have a sign.
+    # People write 1e3 for a count, so a whole float loses its ".0". Zero keeps it, for the sake of
+    # -0.0.
     return str(value).removesuffix(".0") if value else str(value)
 
 
-def _axes(domain: Any) -> list[str]:
-    """Each axis as a command line has it: `x=0..255`."""
+def _domain_texts(domain: Any) -> list[str]:
+    """Each axis as a command line has it, such as `x=0..255`."""
     if isinstance(domain, Mapping):
-        return [f"{name}={_ends(axis)}" for name, axis in domain.items()]
+        return [f"{name}={_axis_text(axis)}" for name, axis in domain.items()]
     axes = domain if isinstance(domain, (list, tuple)) else [domain]
     if not all(isinstance(axis, (str, range)) for axis in axes):
         raise TypeError('domain takes a range, a text such as "x=0..255", a list of those, or a dict')
     named = zip(_AXES, axes, strict=False)
-    return [axis if isinstance(axis, str) and "=" in axis else f"{name}={_ends(axis)}" for name, axis in named]
+    return [axis if isinstance(axis, str) and "=" in axis else f"{name}={_axis_text(axis)}" for name, axis in named]
 
 
-def _ends(axis: Any) -> str:
+def _axis_text(axis: Any) -> str:
+    """One axis without its name, such as `0..255`."""
     match axis:
         case range() if axis.step != 1 or not axis:
             raise ValueError(f"domain has {axis}, but a range must have a step of 1, and not be empty")
@@ -121,11 +131,14 @@ def _ends(axis: Any) -> str:
         case str():
             return axis
         case (first, last):
-            return f"{_word('domain', first)}..{_word('domain', last)}"
+            return f"{_option_text('domain', first)}..{_option_text('domain', last)}"
     raise TypeError(f"in domain, an axis is a range, a text or a pair of ends, but this is a {type(axis).__name__}")
 
 
-def _take(request: _native.Request, source: Any, *, is_computed: bool) -> None:
+def _set_source(request: _native.PackRequest, source: Any, *, is_computed: bool) -> None:
+    """Gives the request its source. `is_computed` says that a string or a path stands for a
+    function.
+    """
     if callable(source):
         name = getattr(source, "__name__", "function")
         request.take_array(*_sources.of_function(source, name, request.domain()), name)
@@ -133,7 +146,7 @@ def _take(request: _native.Request, source: Any, *, is_computed: bool) -> None:
         request.take_array(*_sources.of_map(source), None)
     elif not isinstance(source, (str, os.PathLike)):
         request.take_array(*_sources.of_array(source), None)
-    elif is_computed and isinstance(source, str) and not source.lower().endswith(_COMPILED):
+    elif is_computed and isinstance(source, str) and not source.lower().endswith(_COMPILED_SUFFIXES):
         request.take_formula(source)
     elif not os.path.exists(source):
         advice = "; for a formula, give a domain" if isinstance(source, str) and not is_computed else ""
@@ -145,6 +158,7 @@ def _take(request: _native.Request, source: Any, *, is_computed: bool) -> None:
 
 
 def _help_for_keywords() -> str:
+    """The list of keywords that ends the docstring of `pack`, made from the command's own help."""
     lines = []
     for name, (help_text, choices) in _KEYWORDS.items():
         spelled = re.sub(r"--([a-z-]+)", lambda flag: f"`{flag[1].replace('-', '_')}`", help_text)

@@ -1,4 +1,8 @@
-"""A table that has been packed, with its proved lookup."""
+"""`Packed`: a table that has been packed, with its proved lookup.
+
+The compiled half runs the lookup's steps, and gives one integer for each field of an answer. This
+module decodes those integers as truths, floats, labels and texts.
+"""
 
 import json
 import os
@@ -14,14 +18,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dabiao import _native
-from dabiao._calls import Call
-from dabiao._kinds.ndarrays import NUMPY, parts, with_mask
+from dabiao._calls import ArrayCall
+from dabiao._kinds.ndarrays import NUMPY, split_mask, with_mask
 from dabiao._lookup import Lookup
 
 
 @contextmanager
-def passing_on_notes(request: _native.Request) -> Iterator[None]:
-    """The command's notes become warnings, or else notes on the error that they may explain."""
+def forwarding_notes(request: _native.PackRequest) -> Iterator[None]:
+    """Raises the command's notes as warnings, or adds them to an error, which they may explain."""
     try:
         yield
     except Exception as error:
@@ -29,11 +33,13 @@ def passing_on_notes(request: _native.Request) -> Iterator[None]:
             error.add_note(note)
         raise
     for note in request.take_notes():
+        # The level skips this generator, contextlib, and `pack` or `write`, to name the caller's
+        # line.
         warnings.warn(note, stacklevel=4)
 
 
 class Packed:
-    """What `pack` returns. Call it for the answers that the generated code gives, and `write` that code.
+    """What `pack` returns. Call it for the generated code's answers, and `write` that code.
 
     >>> from dabiao import pack
     >>> squares = pack([i * i for i in range(100)], target="avr")
@@ -46,11 +52,12 @@ class Packed:
         layout: A short description of the chosen layout.
         flash_bytes: Its data and its code, as estimated for the target.
         cycles: Its time for the slowest arguments, as estimated for the target.
-        largest_error: The most that a result is off. For a proof over ranges, it is the most in a sample.
+        largest_error: The most that a result is off. For a proof over ranges, it is the most in a
+            sample.
         rms_error: The root of the errors' mean square.
     """
 
-    def __init__(self, native: _native.Packed, request: _native.Request) -> None:
+    def __init__(self, native: _native.PackedTable, request: _native.PackRequest) -> None:
         self._native, self._request = native, request
         self.layout, self.flash_bytes, self.cycles = native.costs()
         self.largest_error, self.rms_error = native.errors()
@@ -59,21 +66,23 @@ class Packed:
         self._record: Any = namedtuple("Record", names, rename=True) if names else None
 
     def __call__(self, *arguments: object) -> Any:
-        """The answer for one index or key, or for arrays of them. Outside the table it is `None`, or a null.
+        """The answer for one index or key, or for arrays of them.
 
-        A label comes as its text. A record is a named tuple, which for arrays has an array in each field.
+        Outside the table it is `None`, or a null. A label comes as its text. A record is a named
+        tuple, which for arrays has an array in each field.
         """
         if len(arguments) != len(self._parameters):
             count = len(self._parameters)
             raise TypeError(f"the table takes {count} argument{'s' * (count > 1)}, and not {len(arguments)}")
+        # Single arguments of exactly the expected types take a short path, without any arrays.
         if [type(argument).__name__ for argument in arguments] == self._parameters:
             numbers = self._native.answer(arguments)
             if numbers is None:
                 return None
             fields = [self._decoded(*field) for field in zip(self._types, numbers, strict=True)]
         else:
-            call = Call(arguments)
-            fields = [call.answers(*field) for field in self._fields(call.columns)]
+            call = ArrayCall(arguments)
+            fields = [call.answers(*field) for field in self._answer_fields(call.columns)]
         return self._record(*fields) if self._record else fields[0]
 
     @cached_property
@@ -83,7 +92,9 @@ class Packed:
         return rows
 
     def plot(self) -> str:
-        """An SVG picture of the curve, its error and the layouts' costs. A notebook shows it by itself.
+        """An SVG picture of the curve, its error and the layouts' costs.
+
+        A notebook shows it by itself.
 
         Raises:
             ValueError: If the table is no single curve.
@@ -93,10 +104,10 @@ class Packed:
     def write(self, path: str | os.PathLike[str]) -> None:
         """Writes the generated file, whole or not at all.
 
-        Unless `pack` was given them, the language is that of the path's `.h`, `.rs` or `.py`, and the
-        table is named after the path's stem.
+        Unless `pack` was given them, the language is that of the path's `.h`, `.rs` or `.py`, and
+        the table is named after the path's stem.
         """
-        with passing_on_notes(self._request):
+        with forwarding_notes(self._request):
             self._native.write(path)
 
     def __repr__(self) -> str:
@@ -107,19 +118,22 @@ class Packed:
         return self._native.reports()[0]
 
     def _repr_svg_(self) -> str | None:
+        """The picture that a notebook shows, if the table has one."""
         try:
             return self.plot()
         except ValueError:
             return None
 
-    def _fields(self, columns: list[object]) -> list[tuple[NDArray[Any], NDArray[np.bool_] | None]]:
-        """Each field's array and its mask."""
-        if span := self._native.narrow_span(columns):
-            # Running the lookup's steps takes far longer than looking up their result.
+    def _answer_fields(self, columns: list[object]) -> list[tuple[NDArray[Any], NDArray[np.bool_] | None]]:
+        """For each field, its answers for all rows, and a mask of the rows that have none."""
+        if span := self._native.small_span(columns):
+            # Running the lookup's steps takes far longer than looking up their result. So where
+            # many rows share few arguments, each argument is run once, and the rows are answered
+            # from those results.
             keys = NUMPY.column(span[0] + np.arange(span[1] - span[0] + 1))
-            index = _native.Index(keys, None, None, False)
-            tables = [with_mask(*field) for field in self._fields([keys])]
-            return [parts(NUMPY.gatherer(index, table)(columns[0])) for table in tables]
+            index = _native.KeyIndex(keys, None, None, False)
+            tables = [with_mask(*field) for field in self._answer_fields([keys])]
+            return [split_mask(NUMPY.gatherer(index, table)(columns[0])) for table in tables]
         bits, mask = self._native.answer_many(columns)
         fields = zip(self._types, bits.reshape(-1, len(self._types)).T, strict=True)
         return [(self._decoded_array(*field), mask.copy()) for field in fields]
@@ -134,6 +148,7 @@ class Packed:
             return {"label": dict(labels), "text": dict(enumerate(texts))}
 
     def _decoded(self, field_type: str, number: int) -> object:
+        """The value that one field's number stands for."""
         match field_type:
             case "bool":
                 return bool(number)
@@ -146,6 +161,7 @@ class Packed:
         return number
 
     def _decoded_array(self, field_type: str, numbers: NDArray[np.uint64]) -> NDArray[Any]:
+        """The values that a field's numbers stand for, given the low 64 bits of each."""
         if field_type in ("label", "text"):
             words = self._words[field_type]
             return np.asarray(Lookup(list(words), list(words.values()))(numbers.view(np.int64)))

@@ -1,4 +1,7 @@
 //! An Arrow array as a Python object, which any library with Arrow's C interface can take.
+//!
+//! A table's values come in through this class, and answers for pyarrow or polars go out through
+//! it. So the package needs neither library itself.
 
 use std::sync::Arc;
 
@@ -12,21 +15,22 @@ use pyo3::types::{PyList, PyTuple};
 
 use crate::boundary::{self, Capsule};
 use crate::column::{Chunk, arrays_of};
-use crate::work::guarded;
+use crate::threads::catching_panics;
 
+/// An Arrow array in one chunk.
 #[pyclass(frozen, module = "dabiao._native")]
-pub struct Array {
-    /// Its metadata has what Arrow's types lack, such as the name of an extension.
+pub struct ArrowArray {
+    /// The array's type, with the metadata that a `DataType` lacks, such as an extension's name.
     pub field: Arc<Field>,
     pub data: ArrayData,
 }
 
 #[pymethods]
-impl Array {
-    /// It takes what a column does, and joins the chunks.
+impl ArrowArray {
+    /// Takes anything that [`arrays_of`] does, and joins its chunks into one.
     #[new]
     fn new(object: &Bound<'_, PyAny>) -> PyResult<Self> {
-        guarded(|| {
+        catching_panics(|| {
             let is_arrow: bool =
                 !(object.is_instance_of::<PyList>() || object.is_instance_of::<PyTuple>());
             let (field, chunks) =
@@ -52,7 +56,7 @@ impl Array {
         format!("<an Arrow array of {} {}>", self.data.len(), self.data.data_type())
     }
 
-    /// The interface lets a producer keep its own type, whichever is asked for.
+    /// Exports the array. `requested_schema` is ignored, as the interface allows.
     #[pyo3(signature = (requested_schema = None))]
     fn __arrow_c_array__<'py>(
         &self,
@@ -60,15 +64,16 @@ impl Array {
         requested_schema: Option<Bound<'py, PyAny>>,
     ) -> PyResult<(Capsule<'py>, Capsule<'py>)> {
         drop(requested_schema);
-        guarded(|| boundary::export(py, &self.field, &self.data).map(Into::into))
+        catching_panics(|| boundary::export(py, &self.field, &self.data).map(Into::into))
     }
 }
 
-impl Array {
-    /// Tells whether two rows have the same value.
+impl ArrowArray {
+    /// Returns a function that tells whether two rows have the same value.
     pub fn comparer(&self) -> impl Fn(usize, usize) -> bool {
         let array: ArrayRef = make_array(self.data.clone());
-        // arrow-rs compares any two slices, but making those takes far longer than reading a number or a text.
+        // arrow-rs can compare slices of any type, but making two slices takes far longer than
+        // reading a number or a text.
         let plain: Option<Chunk> = Chunk::decoded(&array).ok();
         move |one: usize, other: usize| match &plain {
             Some(chunk) => {
@@ -80,7 +85,8 @@ impl Array {
     }
 }
 
-/// A run of nulls in a list has no type of its own, and takes that of the rest.
+/// Finds the type of chunks that came without one. A list's chunk that has only nulls is given the
+/// type of the other chunks.
 fn of_one_type(chunks: Vec<ArrayRef>) -> (Field, Vec<ArrayRef>) {
     let mut types = chunks.iter().map(|chunk| chunk.data_type());
     let data_type: DataType = types.find(|one| !one.is_null()).cloned().unwrap_or(DataType::Null);

@@ -1,9 +1,14 @@
-//! The Arrow boundary, where memory passes between Python's libraries and ours without a copy.
+//! The boundary at which memory passes between Python's libraries and this crate, without a copy.
 //!
-//! An Arrow array travels in capsules, as the [PyCapsule interface] describes. Its producer vouches for
-//! it, as in every library that takes one.
+//! An Arrow array travels by Arrow's C data interface, in capsules as the [PyCapsule interface]
+//! describes. Its contents are not validated: its producer vouches for them, as in every library
+//! that takes one. A numpy array is borrowed as an Arrow buffer, and answers become a numpy array
+//! that owns their memory.
 //!
-//! [PyCapsule interface]: https://arrow.apache.org/docs/format/CDataInterface/PyCapsuleInterface.html
+//! All of the crate's unsafe code is here, apart from one call in `values`.
+//!
+//! [PyCapsule interface]:
+//!     https://arrow.apache.org/docs/format/CDataInterface/PyCapsuleInterface.html
 
 use std::ffi::CStr;
 use std::panic::AssertUnwindSafe;
@@ -26,24 +31,26 @@ use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::types::PyCapsule;
 
-use crate::room::{Block, Room};
+use crate::pool::{AnswerBuffer, PooledBlock};
 
 pub type Capsule<'py> = Bound<'py, PyCapsule>;
 
-/// A numpy array of answers, and any mask, which is true where there is none.
+/// A numpy array of answers, and perhaps a mask, which is true where a query has no answer.
 pub type NumpyAnswers<'py> = (Bound<'py, PyAny>, Option<Bound<'py, PyAny>>);
 
+// The names that the interface gives to its three kinds of capsule.
 const SCHEMA: &CStr = c"arrow_schema";
 const ARRAY: &CStr = c"arrow_array";
 const STREAM: &CStr = c"arrow_array_stream";
 
-pub fn refusal(error: ArrowError) -> PyErr {
+/// An error of arrow-rs as a `ValueError`.
+pub fn arrow_error(error: ArrowError) -> PyErr {
     PyValueError::new_err(error.to_string())
 }
 
 /// The type and the chunks of anything that has Arrow's C interface.
 pub fn import(object: &Bound<'_, PyAny>) -> PyResult<(Field, Vec<ArrayRef>)> {
-    // An array in several chunks may have both methods, of which only this one then works.
+    // An array in several chunks may have both methods, but then only the stream's works.
     if let Some(export) = object.getattr_opt(intern!(object.py(), "__arrow_c_stream__"))? {
         return import_stream(&export.call0()?.cast_into()?);
     }
@@ -51,8 +58,8 @@ pub fn import(object: &Bound<'_, PyAny>) -> PyResult<(Field, Vec<ArrayRef>)> {
     let (schema, array): (Capsule<'_>, Capsule<'_>) = capsules.extract()?;
     let (of_schema, of_array) =
         (schema.pointer_checked(Some(SCHEMA))?, array.pointer_checked(Some(ARRAY))?);
-    // SAFETY: each capsule's name promises the struct that it holds, and both capsules are alive. The array is
-    // moved out, which leaves a released one for the capsule to drop.
+    // SAFETY: each capsule's name promises the struct that it holds, and both capsules are alive.
+    // The array is moved out, which leaves a released one for the capsule to drop.
     let (schema, array) = unsafe {
         (
             of_schema.cast::<FFI_ArrowSchema>().as_ref(),
@@ -65,7 +72,8 @@ pub fn import(object: &Bound<'_, PyAny>) -> PyResult<(Field, Vec<ArrayRef>)> {
     Ok((field, vec![chunk]))
 }
 
-/// arrow-rs reads only streams of tables, and these are of one column.
+/// Reads every chunk of a stream. The reader in arrow-rs is of no use here, since it takes only
+/// streams of record batches, and these are of one column.
 fn import_stream(capsule: &Capsule<'_>) -> PyResult<(Field, Vec<ArrayRef>)> {
     let held = capsule.pointer_checked(Some(STREAM))?;
     // SAFETY: the capsule's name promises a stream. It is moved out, which leaves a released one.
@@ -78,14 +86,14 @@ fn import_stream(capsule: &Capsule<'_>) -> PyResult<(Field, Vec<ArrayRef>)> {
     let mut schema = FFI_ArrowSchema::empty();
     // SAFETY: the stream is not released, and the schema is empty room for it to fill.
     if unsafe { get_schema(&mut stream, &mut schema) } != 0 {
-        return Err(failure(&mut stream));
+        return Err(stream_error(&mut stream));
     }
     let (field, mut chunks): (Field, Vec<ArrayRef>) = (field_of(&schema)?, Vec::new());
     loop {
         let mut array = FFI_ArrowArray::empty();
         // SAFETY: the same holds for the array, and no call has failed so far.
         if unsafe { get_next(&mut stream, &mut array) } != 0 {
-            return Err(failure(&mut stream));
+            return Err(stream_error(&mut stream));
         }
         if array.is_released() {
             return Ok((field, chunks));
@@ -96,9 +104,10 @@ fn import_stream(capsule: &Capsule<'_>) -> PyResult<(Field, Vec<ArrayRef>)> {
     }
 }
 
-/// For a stream whose last call has failed.
-fn failure(stream: &mut FFI_ArrowArrayStream) -> PyErr {
-    // SAFETY: after a failure the stream gives null, or else a C string that lasts until its next call.
+/// The error of a stream whose last call has failed.
+fn stream_error(stream: &mut FFI_ArrowArrayStream) -> PyErr {
+    // SAFETY: after a failure the stream gives null, or else a C string that lasts until its next
+    // call.
     let reason: Option<String> = stream.get_last_error.and_then(|get_last_error| unsafe {
         let text = get_last_error(stream);
         (!text.is_null()).then(|| CStr::from_ptr(text).to_string_lossy().into_owned())
@@ -113,6 +122,8 @@ fn field_of(schema: &FFI_ArrowSchema) -> PyResult<Field> {
     })
 }
 
+/// Takes over one exported array.
+///
 /// # Safety
 /// The array must be a valid one of the field's type.
 unsafe fn chunk_of(array: FFI_ArrowArray, field: &Field) -> PyResult<ArrayRef> {
@@ -120,17 +131,20 @@ unsafe fn chunk_of(array: FFI_ArrowArray, field: &Field) -> PyResult<ArrayRef> {
     if *field.data_type() == DataType::Null {
         return Ok(Arc::new(NullArray::new(array.len())));
     }
-    // SAFETY: the caller has promised that.
+    // SAFETY: the caller has promised that the array is valid, and of this type.
     let data = unsafe { from_ffi_and_data_type(array, field.data_type().clone()) };
-    let data: ArrayData = data.map_err(refusal)?;
+    let data: ArrayData = data.map_err(arrow_error)?;
     let too_short =
         || PyValueError::new_err("the Arrow array is damaged: it is longer than its children");
-    window(&data, 0, data.len()).map(make_array).ok_or_else(too_short)
+    resliced(&data, 0, data.len()).map(make_array).ok_or_else(too_short)
 }
 
-/// Some of an array's items, in a form in which no struct has an offset that its children must add. arrow-rs adds
-/// that twice where the children are structs too.
-fn window(data: &ArrayData, first: usize, count: usize) -> Option<ArrayData> {
+/// `count` of an array's items from `first` on, or `None` if it or a child is too short for that.
+///
+/// The offset of each struct, sparse union or list of a fixed size is pushed down into its
+/// children, at every depth. That works around arrow-rs, which adds a struct's offset twice where
+/// its children are structs too.
+fn resliced(data: &ArrayData, first: usize, count: usize) -> Option<ArrayData> {
     if first + count > data.len() {
         return None;
     }
@@ -145,38 +159,41 @@ fn window(data: &ArrayData, first: usize, count: usize) -> Option<ArrayData> {
         _ => None,
     };
     let of_child = |child: &ArrayData| match items_each {
-        Some(each) => window(child, start * each, count * each),
-        None => window(child, 0, child.len()),
+        Some(each) => resliced(child, start * each, count * each),
+        None => resliced(child, 0, child.len()),
     };
     let children: Vec<ArrayData> = data.child_data().iter().map(of_child).collect::<Option<_>>()?;
     let array = data.clone().into_builder().len(count).child_data(children);
     let array = match items_each {
-        // Of these, only a union has a buffer, with a byte for each item.
+        // Of these types, only a union has a buffer, with one byte of type for each item.
         Some(_) => {
             array.offset(0).buffers(data.buffers().iter().map(|kinds| kinds.slice(start)).collect())
         }
         None => array.offset(start),
     };
-    // SAFETY: it has the same items as that part of an array which its producer has vouched for.
+    // SAFETY: the result has the same items as a part of an array that its producer has vouched
+    // for.
     Some(unsafe {
         array.nulls(data.nulls().map(|nulls| nulls.slice(first, count))).build_unchecked()
     })
 }
 
-/// The capsules of a schema and of an array. Each releases its struct unless a consumer has taken that.
+/// The capsules of a schema and of an array. Each releases its struct when it is dropped, unless a
+/// consumer has taken that struct over.
 pub fn export<'py>(
     py: Python<'py>,
     field: &Field,
     data: &ArrayData,
 ) -> PyResult<[Capsule<'py>; 2]> {
-    let schema = FFI_ArrowSchema::try_from(field).map_err(refusal)?;
+    let schema = FFI_ArrowSchema::try_from(field).map_err(arrow_error)?;
     Ok([
         PyCapsule::new_with_value(py, schema, SCHEMA)?,
         PyCapsule::new_with_value(py, FFI_ArrowArray::new(data), ARRAY)?,
     ])
 }
 
-/// The items of a numpy array, in row-major order. Only those that are strided or misaligned are copied.
+/// The items of a numpy array, in row-major order. They are copied only if the array is strided or
+/// misaligned.
 pub fn borrow(array: &Bound<'_, PyUntypedArray>) -> PyResult<Buffer> {
     if !array.is_c_contiguous() || !array.is_aligned() {
         return borrow(array.call_method0(intern!(array.py(), "copy"))?.cast()?);
@@ -186,37 +203,42 @@ pub fn borrow(array: &Bound<'_, PyUntypedArray>) -> PyResult<Buffer> {
     let start =
         NonNull::new(unsafe { (*_PyArray_GET_ITEM_DATA(array.as_array_ptr())).data }.cast::<u8>());
     let Some(start) = start.filter(|_| bytes > 0) else {
+        // Even an empty buffer has to be aligned for its items, and this one is for any.
         return Ok(Buffer::from(Vec::<i128>::new()));
     };
     let owner = Arc::new(AssertUnwindSafe(array.clone().unbind()));
-    // SAFETY: a contiguous array has so many bytes, and numpy neither moves nor frees them while the buffer
-    // holds its reference. As with numpy's own functions, no other thread may write to them meanwhile.
+    // SAFETY: a contiguous array has `bytes` bytes, and numpy neither moves nor frees them while
+    // the buffer holds its reference. As with numpy's own functions, no other thread may write to
+    // them meanwhile.
     Ok(unsafe { Buffer::from_custom_allocation(start, bytes, owner) })
 }
 
-/// Answers as the buffer of an Arrow array.
-pub fn to_arrow<T: Pod>(answers: Room<T>) -> Buffer {
+/// Hands answers over as the buffer of an Arrow array.
+pub fn to_arrow<T: Pod>(answers: AnswerBuffer<T>) -> Buffer {
     let (start, bytes) = (NonNull::from(&*answers).cast::<u8>(), size_of_val(&*answers));
-    // SAFETY: the block has so many bytes from there on, and they stay where they are while the buffer owns it.
+    // SAFETY: the block has `bytes` bytes from `start` on, and they stay where they are while the
+    // buffer owns it.
     unsafe { Buffer::from_custom_allocation(start, bytes, Arc::new(answers.into_block())) }
 }
 
-/// It keeps the memory of a numpy array alive.
+/// The base object of a numpy array of answers, which keeps their memory alive.
 #[pyclass(frozen, module = "dabiao._native")]
-struct Memory(#[expect(dead_code, reason = "it is only dropped")] Block);
+struct NumpyOwner(#[expect(dead_code, reason = "it is only dropped")] PooledBlock);
 
-/// Answers as a numpy array, whose items have the same bits in this type.
+/// Hands answers over as a numpy array of `dtype`, which reinterprets their bits and so must have
+/// their size.
 pub fn to_numpy<'py, T: Pod>(
-    mut answers: Room<T>,
+    mut answers: AnswerBuffer<T>,
     dtype: Bound<'py, PyArrayDescr>,
 ) -> PyResult<Bound<'py, PyAny>> {
     if dtype.has_object() || dtype.has_subarray() || dtype.itemsize() != size_of::<T>() {
         return Err(PyTypeError::new_err(format!("the answers are not of {dtype}")));
     }
     let (py, mut length, start) = (dtype.py(), answers.len() as npy_intp, answers.as_mut_ptr());
-    let memory = Bound::new(py, Memory(answers.into_block()))?;
-    // SAFETY: the block has so many aligned items of the type's size, any bits of which are valid since they are
-    // no objects. Each call takes over the reference that it is given, and the array owns the block from then on.
+    let memory = Bound::new(py, NumpyOwner(answers.into_block()))?;
+    // SAFETY: the block has `length` aligned items of the type's size, any bits of which are valid
+    // since they are not objects. Each call takes over the reference that it is given, and the
+    // array owns the block from then on.
     unsafe {
         let (class, dtype) = (get_type_object(py, NpyTypes::PyArray_Type), dtype.into_dtype_ptr());
         let (strides, parent) = (null_mut(), null_mut());

@@ -1,11 +1,23 @@
 //! The compiled half of the Python package, which imports it as `dabiao._native`.
 //!
-//! The Python half knows each library's kind of array, and this half has the loops over their items.
+//! The Python half knows each library's kind of array, and this half has the loops over their
+//! items. Between the two, every array is a list, a numpy array with its mask, or an Arrow array.
 //!
 //! ```text
-//! a list, numpy or Arrow ──▶ column ─┬─▶ index ──▶ row numbers ──▶ values ──▶ a list, numpy or Arrow
+//! a list, numpy or Arrow ──▶ column ─┬─▶ index ──▶ row numbers ──▶ values ──▶ the answers
 //!                                    └─▶ calls of a problem or of a packed table ──▶ numpy
 //! ```
+//!
+//! | module | job |
+//! |---|---|
+//! | `column` | Reads any of those arrays as chunks of plain slices. |
+//! | `index`, `values` | `Lookup`: from keys to row numbers, and from those to answers. |
+//! | `calls` | `pack`, its result, and the three problems. |
+//! | `array`, `boundary` | Pass memory to and from Arrow and numpy, without a copy. |
+//! | `pool` | Recycles the memory of answers. |
+//! | `threads` | Runs long work without the GIL, and lets Ctrl-C stop it. |
+//!
+//! `python/dabiao/_native.pyi` has the types of all that is exported, and a test holds it to this.
 
 mod array;
 #[allow(unsafe_code)]
@@ -13,9 +25,9 @@ mod boundary;
 mod calls;
 mod column;
 mod index;
-mod room;
+mod pool;
+mod threads;
 mod values;
-mod work;
 
 #[cfg(target_os = "linux")]
 #[global_allocator]
@@ -28,27 +40,28 @@ mod _native {
     use pyo3::prelude::*;
 
     #[pymodule_export]
-    use crate::array::Array;
+    use crate::array::ArrowArray;
     #[pymodule_export]
-    use crate::calls::{Packed, Request, answer_many, answer_one, check_shape, keywords};
+    use crate::calls::{PackRequest, PackedTable, answer_many, answer_one, check_shape, keywords};
     #[pymodule_export]
-    use crate::index::Index;
+    use crate::index::KeyIndex;
     #[pymodule_export]
-    use crate::values::Values;
+    use crate::values::ValueColumn;
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
 
+    /// The most rows that a table may have.
     #[pymodule_export]
     const MOST_ENTRIES: usize = dabiao::bindings::MAX_ENTRIES;
 
-    /// The program `dabiao`. It returns the exit status.
+    /// Runs the program `dabiao`, and returns its exit status. The first argument is its name.
     #[pyfunction]
     fn run_dabiao(arguments: Vec<OsString>) -> u8 {
         dabiao::cli::lookup::main(arguments)
     }
 
-    /// The program `dabiao-gen`.
+    /// The same for `dabiao-gen`.
     #[pyfunction]
     fn run_dabiao_gen(arguments: Vec<OsString>) -> u8 {
         dabiao::cli::generate::main(arguments)

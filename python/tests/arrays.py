@@ -1,4 +1,9 @@
-"""The same items in each kind of array and each layout, and the items of any answer."""
+"""Helpers that put the same items in each kind of array, and read the items of any answer.
+
+`LAYOUTS` has a function for each way that an array can lie in memory: chunked, sliced, strided and
+so on. Each takes a list of items and a pyarrow type. A test that runs over all of them shows that
+the layout never changes an answer.
+"""
 
 from itertools import pairwise
 
@@ -10,12 +15,13 @@ import pyarrow as pa
 
 
 def chunked(items, dtype):
+    """Four chunks of uneven lengths, one of which is empty."""
     cuts = [0, len(items) // 3, len(items) // 3, len(items) * 3 // 4, len(items)]
     return pa.chunked_array([sliced(items[start:end], dtype) for start, end in pairwise(cuts)], dtype)
 
 
 def sliced(items, dtype):
-    """It starts within a byte of its nulls' bitmap."""
+    """A slice of a longer array, which starts in the middle of a byte of its validity bitmap."""
     return pa.array([*items[:1], None, None, *items, None], dtype)[len(items[:1]) + 2 : -1]
 
 
@@ -27,6 +33,7 @@ def ndarray(items, dtype):
 
 
 def strided(items, dtype):
+    """A view that steps backwards over every third item."""
     return ndarray([item for item in reversed(items) for _ in range(3)], dtype)[::-3]
 
 
@@ -66,7 +73,7 @@ LAYOUTS = {
 
 
 def items_of(array):
-    """With `None` for each null. A pyarrow array is checked against the format too."""
+    """The items as a list, with `None` for each null. An Arrow array is validated too."""
     if isinstance(array, list):
         return array
     if isinstance(array, np.ndarray):

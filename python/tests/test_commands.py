@@ -16,10 +16,8 @@ def test_both_answer_and_keep_their_exit_statuses():
     assert run("dabiao", "game", "2", "8", "8").stdout == "0.363636\n"
     assert run("dabiao-gen", "solve", "game", stdin="2 8 8\n").stdout == "0.363636\n"
     assert run("dabiao", "--version").stdout == f"dabiao {version('dabiao')}\n" == f"dabiao {dabiao.__version__}\n"
-    assert [run("dabiao", *words, check=False).returncode for words in (["game", "1", "99", "1"], ["nothing"])] == [
-        1,
-        2,
-    ]
+    assert run("dabiao", "game", "1", "99", "1", check=False).returncode == 1
+    assert run("dabiao", "nothing", check=False).returncode == 2
 
 
 def test_they_import_nothing_heavy():
@@ -44,12 +42,12 @@ print(dabiao.Lookup(["a"], [1.5], default=0)(np.array(["a", "b"])), dabiao.pack(
     assert printed == "[1.5 0. ] ['x'] Rods(horizontal=[1], vertical=[3])\n"
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="it has no such signal")
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no such signal")
 def test_ctrl_c_ends_a_command_that_waits_for_input():
-    def hear_it():
+    def restore_default_sigint():
         signal.signal(signal.SIGINT, signal.SIG_DFL)
 
-    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True, "preexec_fn": hear_it}
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True, "preexec_fn": restore_default_sigint}
     with subprocess.Popen([SCRIPTS / "dabiao", "game"], **pipes) as program:
         print("2 8 8", file=program.stdin, flush=True)
         assert program.stdout.readline() == "0.363636\n"

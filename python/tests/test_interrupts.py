@@ -1,4 +1,7 @@
-"""Long work lets other threads run, and stops on Ctrl-C."""
+"""Long work lets other threads run, and stops on Ctrl-C.
+
+`search`, `look_up` and `run_steps` each prepare one kind of long call, and return it unstarted.
+"""
 
 import signal
 import threading
@@ -26,21 +29,26 @@ def run_steps():
 
 
 @pytest.mark.parametrize("prepare", [search, look_up, run_steps])
-def test_a_job_hears_signals_while_another_thread_sends_them(prepare):
-    """Each signal is sent once the last was heard. Three within one call show both that and a free GIL."""
-    job, heard_at, was_heard, is_over = prepare(), Counter(), threading.Semaphore(0), threading.Event()
+def test_a_long_call_handles_signals_that_another_thread_sends(prepare):
+    """Another thread sends SIGINT again and again, each time once the last has been handled.
+
+    The handler counts the signals by the bytecode instruction that they interrupt. Three at one
+    instruction fall within one call of the compiled half. That shows both that the call handles
+    signals, and that it frees the GIL for the sender. The third raises `KeyboardInterrupt`.
+    """
+    job, handled_at, was_handled, is_over = prepare(), Counter(), threading.Semaphore(0), threading.Event()
 
     def handler(_, frame):
-        heard_at[frame.f_code, frame.f_lasti] += 1
-        if not is_over.is_set() and max(heard_at.values()) == 3:
+        handled_at[frame.f_code, frame.f_lasti] += 1
+        if not is_over.is_set() and max(handled_at.values()) == 3:
             is_over.set()
             raise KeyboardInterrupt
-        was_heard.release()
+        was_handled.release()
 
     def send():
         while not is_over.wait(0.02):
             signal.raise_signal(signal.SIGINT)
-            was_heard.acquire()
+            was_handled.acquire()
 
     earlier, sender = signal.signal(signal.SIGINT, handler), threading.Thread(target=send)
     sender.start()
@@ -49,6 +57,6 @@ def test_a_job_hears_signals_while_another_thread_sends_them(prepare):
             job()
     finally:
         is_over.set()
-        was_heard.release()
+        was_handled.release()
         sender.join()
         signal.signal(signal.SIGINT, earlier)

@@ -24,6 +24,7 @@ def span_of(dtype):
 
 
 def integers(rng, dtype, count):
+    """Up to `count` different keys of this type: a consecutive run, or else scattered ones."""
     least, most = span_of(dtype)
     if rng.random() < 0.3:
         first = rng.choice([least, 0, max(least, most - count + 1)])
@@ -34,7 +35,7 @@ def integers(rng, dtype, count):
 
 
 def near_integers(rng, keys, dtype):
-    """Some have the low bits of a key, and so would find it if they were cut."""
+    """Queries on and near the keys. Some share a key's low bits, and would find it if truncated."""
     least, most = span_of(dtype)
     near = [
         key + step for key in keys for step in (0, 0, 1, *(sign << bits for sign in (1, -1) for bits in (8, 32, 64)))
@@ -43,11 +44,14 @@ def near_integers(rng, keys, dtype):
 
 
 def texts(rng, count):
+    """Up to `count` different keys, with lengths on each side of 12, 16 and 32 bytes."""
     lengths = [0, 1, 3, 11, 12, 13, 15, 16, 17, 31, 32, 33, 70]
     return list(dict.fromkeys("".join(rng.choices('aaab"é\0', k=rng.choice(lengths))) for _ in range(count)))
 
 
 def near_texts(rng, keys):
+    """Queries that are keys, or differ from one by a single character."""
+
     def changed(key):
         at = rng.randrange(len(key) + 1)
         return key[:at] + "b" + key[at + 1 :]
@@ -219,6 +223,8 @@ def test_an_empty_table_and_queries_that_have_no_type():
 
 
 def failing_stream():
+    """An Arrow stream whose producer fails after its first batch."""
+
     def batches():
         yield pa.record_batch({"a": [1]})
         raise OSError("no disk")

@@ -30,6 +30,7 @@ needs_cc = pytest.mark.skipif(not shutil.which("cc"), reason="there is no C comp
 
 
 def generated(packed):
+    """Writes the table as Python, and returns that file's lookup function."""
     packed.write("table.py")
     return runpy.run_path("table.py")["table_get"]
 
@@ -133,18 +134,17 @@ def test_an_array_keeps_a_type_that_somebody_chose():
     def result_type(values, **options):
         return pack(values, **options)(np.array([0])).dtype
 
-    assert [result_type(values) for values in ([1, 300], np.array([1, 300]), np.array([1], np.int32), b"ab")] == [
-        "u2",
-        "u2",
-        "i4",
-        "u1",
-    ]
-    assert [result_type(values) for values in ([True], [1, 0.1], np.array([1], np.float32), [Fraction(1, 4)])] == [
-        bool,
-        "f8",
-        "f4",
-        "f8",
-    ]
+    for values, wanted in [
+        ([1, 300], "u2"),
+        (np.array([1, 300]), "u2"),
+        (np.array([1], np.int32), "i4"),
+        (b"ab", "u1"),
+        ([True], bool),
+        ([1, 0.1], "f8"),
+        (np.array([1], np.float32), "f4"),
+        ([Fraction(1, 4)], "f8"),
+    ]:
+        assert result_type(values) == wanted, values
     assert (result_type([1], type="i64"), result_type(np.array([1.0]), type="auto")) == ("i8", "u1")
     extremes = pack([2**64 - 1, 0]), pack([-(2**63), 1]), pack([-0.0, math.inf, 0.1])
     assert [packed([0, 1]) for packed in extremes] == [[2**64 - 1, 0], [-(2**63), 1], [-0.0, math.inf]]

@@ -16,17 +16,18 @@ from dabiao import Lookup
 
 
 def scan(firsts, lasts, query):
+    """The reference lookup: the first row whose range holds the query, or `None`."""
     rows = (row for row, (first, last) in enumerate(zip(firsts, lasts, strict=True)) if first <= query <= last)
     return None if query is None else next(rows, None)
 
 
 @pytest.mark.parametrize("seed", range(40))
 def test_random_ranges_of_integers_and_floats(seed):
-    """Python compares integers and floats exactly, and so must the lookup, where ranges overlap too."""
+    """Python compares integers and floats exactly, and so must the lookup, overlaps included."""
     rng = random.Random(seed)
     centre, count = rng.choice([0, 2**53, -(2**62), 2**63 - 9000]), rng.choice([1, 5, 300])
-    shades = [lambda whole: whole, lambda whole: whole + rng.choice([0.0, 0.5])]
-    of_firsts, of_lasts = rng.choices(shades, k=2)
+    converters = [lambda whole: whole, lambda whole: whole + rng.choice([0.0, 0.5])]
+    of_firsts, of_lasts = rng.choices(converters, k=2)
     starts = [centre + rng.randrange(-4 * count, 4 * count) for _ in range(count)]
     ranges = [sorted([of_firsts(start), of_lasts(start + rng.randrange(6))]) for start in starts]
     firsts, lasts = map(list, zip(*ranges, strict=True))
@@ -40,14 +41,8 @@ def test_random_ranges_of_integers_and_floats(seed):
 def test_ranges_in_each_layout(layout):
     make = LAYOUTS[layout]
     lookup = Lookup(make([40, -5, 10], pa.int8()), ["c", "a", "b"], ends=make([300, 0, 10], pa.int32()))
-    assert items_of(lookup(make([-6, -5, 0, 1, 10, 300, 301, None], pa.int16()))) == [
-        *[None],
-        *"aa",
-        None,
-        *"bc",
-        None,
-        None,
-    ]
+    queries = make([-6, -5, 0, 1, 10, 300, 301, None], pa.int16())
+    assert items_of(lookup(queries)) == [None, "a", "a", None, "b", "c", None, None]
 
 
 def test_an_infinite_end():
@@ -83,11 +78,8 @@ def test_dates_and_times_of_any_unit():
         for queries in (days, np.array(days, "M8[D]"), pl.Series(days), pa.array(days, pa.date64())):
             assert items_of(lookup(queries)) == [None, "January", "January", "January", "later", None]
     noon = Lookup([np.datetime64("2024-01-01T12:00:00.000000001")], [1])
-    assert noon([date(2024, 1, 1), datetime(2024, 1, 1, 12), pd.Timestamp("2024-01-01 12:00:00.000000001")]) == [
-        None,
-        None,
-        1,
-    ]
+    queries = [date(2024, 1, 1), datetime(2024, 1, 1, 12), pd.Timestamp("2024-01-01 12:00:00.000000001")]
+    assert noon(queries) == [None, None, 1]
 
 
 def test_times_with_a_zone_are_instants_and_mix_with_no_others():

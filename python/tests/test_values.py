@@ -17,9 +17,10 @@ from dabiao import Lookup
 CALLERS = {"list": list, "numpy": np.array, "pyarrow": pa.array, "polars": pl.Series, "pandas": pd.Series}
 CALLERS["nanoarrow"] = lambda keys: nanoarrow.Array(keys, nanoarrow.int64())
 
-LONG = "a text that is longer than a view, and than a piece"
+# Too long to lie within a string view (12 bytes), or to be copied as one block (32 bytes).
+LONG = "a text that is longer than a view, and than a block"
 
-# Each library has these.
+# Types that every library has, each with two values.
 COMMON = [
     (pa.bool_(), [True, False]),
     (pa.int8(), [-128, 5]),
@@ -36,6 +37,7 @@ COMMON = [
     (pa.struct({"a": pa.int64(), "b": pa.string()}), [{"a": 1, "b": None}, {"a": 2, "b": "x"}]),
     (pa.dictionary(pa.int8(), pa.string(), ordered=True), ["low", "high"]),
 ]
+# Types that are tested only with pyarrow.
 RARE = [
     (pa.null(), [None, None]),
     (pa.float16(), [0.5, 2.0]),
@@ -64,7 +66,7 @@ def test_any_arrow_type_keeps_its_type(dtype, items):
 
 
 def nested_type(rng, depth):
-    """A type, and what draws one of its values."""
+    """A random type of this depth, and a function that draws one of its values or `None`."""
     kinds = [
         (pa.int32(), lambda: rng.randrange(99)),
         (pa.string(), lambda: "x" * rng.randrange(20)),

@@ -1,8 +1,12 @@
 """The kinds of array that callers have. Each call answers in the kind that it was asked in.
 
-A table's values are converted once for each kind of caller, and by that caller's own library. From then on
-a call only hands its keys to the compiled half, and wraps what comes back. A library's arrays are
-recognised only once the caller has imported it, so none has to be installed.
+Each kind has an adapter, which is the one instance of a subclass of `Kind`: `LIST`, `NUMPY`,
+`PANDAS`, `POLARS`, `PYARROW`, and `ARROW` for any other library with Arrow's C interface. `kind_of`
+picks the adapter for an array.
+
+A table's values are converted once for each kind of caller, and by that caller's own library. From
+then on a call only hands its keys to the compiled half, and wraps what comes back. A library's
+arrays are recognised only once the caller has imported it, so none has to be installed.
 """
 
 import sys
@@ -21,13 +25,15 @@ __all__ = ["ARROW", "LIST", "NUMPY", "PANDAS", "Answerer", "Kind", "is_from", "k
 
 
 def is_from(library: str, value: object, *classes: str) -> bool:
-    """Whether a value is of one of these classes of a library, which need not be installed."""
+    """Whether a value is an instance of one of these classes of a library, which is not imported
+    here.
+    """
     module = sys.modules.get(library)
     return module is not None and isinstance(value, tuple(getattr(module, name) for name in classes))
 
 
 def kind_of(value: object) -> Kind | None:
-    """`None` for a single key."""
+    """The adapter for an array or any other iterable, or `None` for a single key."""
     if isinstance(value, (int, float, str, bytes, bytearray, np.generic, *ADDRESSES)) or value is np.ma.masked:
         return None
     if isinstance(value, np.ndarray):

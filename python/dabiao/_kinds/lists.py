@@ -1,4 +1,8 @@
-"""Lists, and whatever else can be iterated."""
+"""Lists, and whatever else can be iterated.
+
+A list's values may be any objects. The compiled half finds only the rows, and fills the list of
+answers with references to the very objects that the table was given.
+"""
 
 from typing import Any
 
@@ -7,10 +11,12 @@ from numpy.typing import NDArray
 
 from dabiao import _native
 from dabiao._kinds.base import Answerer, Kind
-from dabiao._kinds.ndarrays import spread
+from dabiao._kinds.ndarrays import scatter
 
 
 class Lists(Kind):
+    """Any iterable. The answers are always a list, with `None` for a miss."""
+
     def column(self, array: Any) -> object:
         return array if type(array) is list else list(array)
 
@@ -22,23 +28,28 @@ class Lists(Kind):
 
     def to_numpy(self, values: list[Any]) -> NDArray[Any]:
         present = [value for value in values if value is not None]
-        return spread(_typed(present), np.array([value is None for value in values], bool))
+        return scatter(_exact_array(present), np.array([value is None for value in values], bool))
 
-    def adopt(self, values: Any, origin: Kind) -> list[Any]:
+    def convert_from(self, values: Any, origin: Kind) -> list[Any]:
         return origin.to_list(values)
 
     def append(self, values: list[Any], item: object) -> list[Any]:
         return [*values, item]
 
-    def answerer(self, index: _native.Index, values: list[Any] | None) -> Answerer:
-        finder = _native.Values(index, None)
+    def answerer(self, index: _native.KeyIndex, values: list[Any] | None) -> Answerer:
+        finder = _native.ValueColumn(index, None)
+        # The item after the rows is what a miss gets: the default if there is one, or else this
+        # `None`.
         objects = None if values is None else [*values, None]
         return lambda keys: finder.for_list(self.column(keys), objects)
 
 
-def _typed(items: list[Any]) -> NDArray[Any]:
-    """The array of the first type that holds each item as it is. numpy's own guess would round -1 and 2**63."""
-    for dtype in _candidates(set(map(type, items))):
+def _exact_array(items: list[Any]) -> NDArray[Any]:
+    """The items in the first numpy type that holds each of them exactly, or else as objects.
+
+    numpy's own choice would make floats of -1 and 2**63 together, and so might round them.
+    """
+    for dtype in _candidate_dtypes(set(map(type, items))):
         try:
             array = np.array(items, dtype)
         except OverflowError:
@@ -49,8 +60,8 @@ def _typed(items: list[Any]) -> NDArray[Any]:
     return np.fromiter(items, object, len(items))
 
 
-def _candidates(types: set[type]) -> list[type | None]:
-    """`None` leaves the choice to numpy."""
+def _candidate_dtypes(types: set[type]) -> list[type | None]:
+    """The numpy types worth trying for items of these Python types. `None` leaves it to numpy."""
     if len(types) == 1 and all(issubclass(kind, (bool, np.bool_, np.number, np.datetime64)) for kind in types):
         return [None]
     plain = {kind for kind in types if not issubclass(kind, (np.integer, np.floating))}

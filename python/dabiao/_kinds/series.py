@@ -1,4 +1,8 @@
-"""pandas' series, indexes and extension arrays. Each is backed by numpy, by numpy with a mask, or by pyarrow."""
+"""pandas' series, indexes and extension arrays.
+
+Most are backed by numpy, by numpy with a mask, or by pyarrow, and are handed on to the adapter for
+that. Any other extension array, such as a categorical, gathers its own values by `take`.
+"""
 
 from importlib import import_module
 from importlib.util import find_spec
@@ -10,10 +14,12 @@ from numpy.typing import NDArray
 from dabiao import _native
 from dabiao._kinds.arrow import ARROW
 from dabiao._kinds.base import Answerer, Kind
-from dabiao._kinds.ndarrays import NUMPY, objects, parts
+from dabiao._kinds.ndarrays import NUMPY, object_array, split_mask
 
 
 class Pandas(Kind):
+    """pandas' arrays. The answers keep the index and the name of the keys."""
+
     def column(self, array: Any) -> object:
         if _is_in_numpy(array):
             return NUMPY.column(self.to_numpy(array))
@@ -33,7 +39,7 @@ class Pandas(Kind):
             return np.asarray(values)
         dtype = getattr(values.dtype, "numpy_dtype", np.dtype(object))
         if dtype.kind not in "biuf":
-            return objects(self.to_list(values))
+            return object_array(self.to_list(values))
         return np.ma.MaskedArray(values.to_numpy(dtype, na_value=dtype.type(0)), np.asarray(values.isna()))
 
     def to_arrow(self, values: Any) -> Any | None:
@@ -44,12 +50,12 @@ class Pandas(Kind):
         except (NotImplementedError, TypeError, ValueError):
             return None
 
-    def adopt(self, values: Any, origin: Kind) -> Any:
+    def convert_from(self, values: Any, origin: Kind) -> Any:
         if origin is self:
             return values
-        if (own := origin.to_arrow(values)) is not None and find_spec("pyarrow"):
+        if (in_arrow := origin.to_arrow(values)) is not None and find_spec("pyarrow"):
             pyarrow = import_module("pyarrow")
-            array = pyarrow.array(_native.Array(own))
+            array = pyarrow.array(_native.ArrowArray(in_arrow))
             # A time with a zone would pass through Python's objects, and lose its nanoseconds.
             if pyarrow.types.is_timestamp(array.type):
                 return array.to_pandas()
@@ -61,11 +67,12 @@ class Pandas(Kind):
             values = values.cat.add_categories([item])
         return pandas.concat([values, pandas.Series([item], dtype=values.dtype)], ignore_index=True)
 
-    def answerer(self, index: _native.Index, values: Any | None) -> Answerer:
+    def answerer(self, index: _native.KeyIndex, values: Any | None) -> Answerer:
         gather = self._gatherer(index, values)
-        return lambda keys: self.dress(gather(self.column(keys)), keys)
+        return lambda keys: self.wrap_like(gather(self.column(keys)), keys)
 
-    def _gatherer(self, index: _native.Index, values: Any | None) -> Answerer:
+    def _gatherer(self, index: _native.KeyIndex, values: Any | None) -> Answerer:
+        """A function from a column of keys to a bare array of answers, by what backs the values."""
         if values is None or _is_in_numpy(values):
             gather = NUMPY.gatherer(index, None if values is None else self.to_numpy(values))
             wrap = _with_nulls if values is None or isinstance(values.dtype, np.dtype) else _nullable
@@ -74,7 +81,7 @@ class Pandas(Kind):
             gather, pyarrow = ARROW.answerer(index, self.to_arrow(values)), import_module("pyarrow")
             return lambda column: values.dtype.__from_arrow__(pyarrow.array(gather(column)))
 
-        # Any other type copies its own items, and has a null for the row -1.
+        # Any other type copies its own items. With `allow_fill`, the row -1 gives its null.
         rows_of, row_of_miss = NUMPY.gatherer(index, None), index.rows if len(values) > index.rows else -1
 
         def take(column: object) -> Any:
@@ -83,7 +90,7 @@ class Pandas(Kind):
 
         return take
 
-    def dress(self, answers: Any, like: Any) -> Any:
+    def wrap_like(self, answers: Any, like: Any) -> Any:
         pandas = import_module("pandas")
         answers = answers.array if isinstance(answers, pandas.Series) else answers
         # pandas would look for strings and dates among objects, and make a NaN of each `None`.
@@ -97,14 +104,15 @@ class Pandas(Kind):
 
 
 def _is_in_numpy(array: Any) -> bool:
+    """Whether the array is backed by numpy, with or without a mask."""
     arrays = import_module("pandas").arrays
     nullable = (arrays.IntegerArray, arrays.FloatingArray, arrays.BooleanArray)
     return isinstance(array.dtype, np.dtype) or isinstance(getattr(array, "array", array), nullable)
 
 
 def _with_nulls(array: NDArray[Any]) -> Any:
-    """Each masked item becomes the null that pandas has for its type."""
-    data, mask = parts(array)
+    """The array, with each masked item turned into the null that pandas has for its type."""
+    data, mask = split_mask(array)
     if mask is None:
         return data
     if data.dtype.kind in "biu":
@@ -115,6 +123,7 @@ def _with_nulls(array: NDArray[Any]) -> Any:
 
 
 def _nullable(array: NDArray[Any]) -> Any:
+    """A masked array of numbers or truths, as the nullable pandas array of the same type."""
     arrays = import_module("pandas").arrays
     of_kind = {"b": arrays.BooleanArray, "f": arrays.FloatingArray}.get(array.dtype.kind, arrays.IntegerArray)
     return of_kind(np.asarray(array), np.ma.getmaskarray(array))

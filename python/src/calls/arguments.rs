@@ -1,38 +1,51 @@
-//! The columns of a function's arguments, taken row by row. A column of one row counts for all rows.
+//! The columns of a function's arguments, taken row by row.
+//!
+//! A column of one row is broadcast, as in numpy: it counts for every row. So `game(h, 8, 8)` with
+//! an array `h` has one long column and two of one row.
 
 use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
 
-use crate::column::{Cells, Chunk, Column, Exact, Family, Numbers, Piece, Real, with_numbers};
+use crate::column::{
+    Chunk, ChunkData, ChunkSlice, ChunkedColumn, ExactNumber, Family, NumberBuffer, ToExact,
+    with_numbers,
+};
 
+/// What a function's arguments must be.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Wanted {
-    /// Floats will do if they have no fractions, since pandas makes floats of integers that have a gap.
+pub enum ArgumentKind {
+    /// Integers. Floats will do if they have no fractions, since pandas turns a column of integers
+    /// into floats when it has a gap.
     Wholes,
+    /// Integers or floats.
     Numbers,
     Texts,
 }
 
-pub struct Arguments {
-    pub columns: Vec<Column>,
+/// One column for each of a function's parameters.
+pub struct ArgumentColumns {
+    pub columns: Vec<ChunkedColumn>,
+    /// The length of every column that is not broadcast.
     pub rows: usize,
 }
 
-impl Arguments {
-    pub fn new(objects: &[Bound<'_, PyAny>], wanted: Wanted) -> PyResult<Self> {
-        let columns: Vec<Column> = objects.iter().map(Column::decoded).collect::<PyResult<_>>()?;
-        let mut lengths = columns.iter().map(Column::len).filter(|&length| length != 1);
+impl ArgumentColumns {
+    /// Reads the columns, and checks their lengths and their types.
+    pub fn new(objects: &[Bound<'_, PyAny>], wanted: ArgumentKind) -> PyResult<Self> {
+        let columns: Vec<ChunkedColumn> =
+            objects.iter().map(ChunkedColumn::decoded).collect::<PyResult<_>>()?;
+        let mut lengths = columns.iter().map(ChunkedColumn::len).filter(|&length| length != 1);
         let rows: usize = lengths.next().unwrap_or(1);
         if let Some(other) = lengths.find(|&length| length != rows) {
             return Err(PyValueError::new_err(format!(
                 "one argument has {rows} rows, but another has {other}"
             )));
         }
-        columns.iter().try_for_each(|column| check(column, wanted))?;
+        columns.iter().try_for_each(|column| check_kind(column, wanted))?;
         Ok(Self { columns, rows })
     }
 
-    /// Whether each row has a null. `None` if none has.
+    /// For each row, whether any of its arguments is null or NaN. `None` if that is so in no row.
     pub fn mask(&self) -> Option<Vec<bool>> {
         let has_gaps =
             |chunk: &Chunk| chunk.nulls.is_some() || has_floats(chunk) || chunk.family().is_none();
@@ -50,25 +63,28 @@ impl Arguments {
         mask.filter(|mask| mask.contains(&true))
     }
 
-    /// Reads the whole numbers of some rows, from `first` on. Returns the place of the first row that has one
-    /// which its type cannot hold. That and any null become `stand_in`.
+    /// Transposes the columns into `rows`, from the row `first` on, as the library's functions for
+    /// slices take them.
+    ///
+    /// A null becomes `placeholder`, and so does a number that `Number` cannot hold. Returns the
+    /// index in `rows` of the first row that has such a number.
     #[inline(always)]
     pub fn fill<Number: Copy + TryFrom<i128>, const COUNT: usize>(
         &self,
         first: usize,
         rows: &mut [[Number; COUNT]],
-        stand_in: Number,
+        placeholder: Number,
     ) -> Option<usize> {
         let mut misfit: usize = usize::MAX;
-        let mut narrowed = |number: Option<Real>, place: usize| match number
+        let mut narrowed = |number: Option<ExactNumber>, place: usize| match number
             .map(|one| one.whole()?.try_into().ok())
         {
             Some(Some(narrow)) => narrow,
             Some(None) => {
                 misfit = misfit.min(place);
-                stand_in
+                placeholder
             }
-            None => stand_in,
+            None => placeholder,
         };
         for (at, column) in self.columns.iter().enumerate().take(COUNT) {
             if column.len() == 1 {
@@ -76,11 +92,13 @@ impl Arguments {
                 rows.iter_mut().for_each(|row| row[at] = only);
                 continue;
             }
-            for Piece { chunk, offset, places } in column.pieces(first, rows.len()) {
+            for ChunkSlice { chunk, offset, places } in column.slices(first, rows.len()) {
                 let (chunk, own) =
                     (&column.chunks[chunk], rows[places.clone()].iter_mut().zip(places));
-                match &chunk.cells {
-                    Cells::Numbers(numbers, _) if chunk.nulls.is_none() && !has_floats(chunk) => {
+                match &chunk.data {
+                    ChunkData::Numbers(numbers, _)
+                        if chunk.nulls.is_none() && !has_floats(chunk) =>
+                    {
                         with_numbers!(numbers, |numbers| for ((row, place), number) in
                             own.zip(&numbers[offset..])
                         {
@@ -96,12 +114,13 @@ impl Arguments {
         (misfit < usize::MAX).then_some(misfit)
     }
 
-    /// The least and the greatest of a lone column of integers, if it has many more rows than lie between those.
-    pub fn narrow_span(&self) -> Option<(i64, i64)> {
+    /// The least and the greatest argument, if there is just one column, it has integers, and the
+    /// distance between those two is less than half of its rows.
+    pub fn small_span(&self) -> Option<(i64, i64)> {
         let ([column], mut ends) = (&self.columns[..], (i128::MAX, i128::MIN)) else { return None };
         for chunk in &column.chunks {
-            let Cells::Numbers(numbers, _) = &chunk.cells else { return None };
-            let widen = |(least, most): (i128, i128), number: Real| {
+            let ChunkData::Numbers(numbers, _) = &chunk.data else { return None };
+            let widen = |(least, most): (i128, i128), number: ExactNumber| {
                 Some((least.min(number.whole()?), most.max(number.whole()?)))
             };
             ends = with_numbers!(numbers, |numbers| numbers
@@ -113,21 +132,22 @@ impl Arguments {
         (most.abs_diff(least) < self.rows as u64 / 2).then_some((least, most))
     }
 
-    /// A row's whole numbers, for a message.
-    pub fn words(&self, row: usize, stand_in: u8) -> Vec<String> {
+    /// A row's whole numbers as text, for a message. A null is shown as `placeholder`.
+    pub fn spelled_row(&self, row: usize, placeholder: u8) -> Vec<String> {
         let whole = |(chunk, at): (&Chunk, usize)| {
-            chunk.number(at).and_then(Real::whole).unwrap_or(stand_in.into())
+            chunk.number(at).and_then(ExactNumber::whole).unwrap_or(placeholder.into())
         };
         self.columns.iter().map(|column| whole(column.locate(row)).to_string()).collect()
     }
 }
 
 fn has_floats(chunk: &Chunk) -> bool {
-    matches!(chunk.cells, Cells::Numbers(Numbers::F32(_) | Numbers::F64(_), _))
+    matches!(chunk.data, ChunkData::Numbers(NumberBuffer::F32(_) | NumberBuffer::F64(_), _))
 }
 
-fn check(column: &Column, wanted: Wanted) -> PyResult<()> {
-    let own: Family = if wanted == Wanted::Texts { Family::Text } else { Family::Number };
+/// Fails unless the column's arguments are all of the wanted kind.
+fn check_kind(column: &ChunkedColumn, wanted: ArgumentKind) -> PyResult<()> {
+    let own: Family = if wanted == ArgumentKind::Texts { Family::Text } else { Family::Number };
     let mut families =
         column.chunks.iter().filter(|chunk| !chunk.is_blank()).filter_map(Chunk::family);
     if let Some(other) = families.find(|&family| family != own) {
@@ -136,7 +156,7 @@ fn check(column: &Column, wanted: Wanted) -> PyResult<()> {
             "the arguments must be {own}, but some are {other}"
         )));
     }
-    if wanted == Wanted::Wholes && column.chunks.iter().any(has_floats) {
+    if wanted == ArgumentKind::Wholes && column.chunks.iter().any(has_floats) {
         let mut numbers =
             column.numbers().enumerate().filter_map(|(row, number)| Some((row, number?)));
         if let Some((row, number)) = numbers.find(|(_, number)| number.whole().is_none()) {

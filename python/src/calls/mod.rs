@@ -1,10 +1,15 @@
-//! Functions that are called on numbers or on columns of them: the three problems, and a packed table.
+//! Functions that Python calls on numbers or on columns of them: the three problems, and a packed
+//! table.
+//!
+//! `request` collects what `pack` is asked for, and `packed` is the table that results. `problems`
+//! answers the game, the rods and the snowman. Both of the latter read their columns through
+//! `arguments`.
 
 mod arguments;
 mod packed;
 mod problems;
 mod request;
 
-pub use packed::Packed;
+pub use packed::PackedTable;
 pub use problems::{answer_many, answer_one};
-pub use request::{Request, check_shape, keywords};
+pub use request::{PackRequest, check_shape, keywords};

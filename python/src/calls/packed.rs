@@ -1,4 +1,8 @@
 //! A table that has been packed: its figures, its answers and its files.
+//!
+//! This is the compiled half of `dabiao.Packed`. No generated code is compiled to answer a call.
+//! The proved program is interpreted by a [`Runner`], which gives one integer for each field, and
+//! the Python half decodes those as floats, labels or texts.
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -8,20 +12,25 @@ use numpy::dtype;
 use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
 
-use super::arguments::{Arguments, Wanted};
+use super::arguments::{ArgumentColumns, ArgumentKind};
 use crate::boundary::{NumpyAnswers, to_numpy};
-use crate::column::{Column, saturated};
-use crate::room::Room;
-use crate::work::{guarded, in_turns, on_own_thread, turn_for};
+use crate::column::{ChunkedColumn, saturated};
+use crate::pool::AnswerBuffer;
+use crate::threads::{catching_panics, on_own_thread, run_tasks, task_size};
 
+/// A table with its chosen and proved lookup.
 #[pyclass(frozen, module = "dabiao._native")]
-pub struct Packed {
+pub struct PackedTable {
+    /// It is shared with the threads that write its files and its reports.
     packed: Arc<bindings::Packed>,
+    /// What kind of arguments the lookup takes.
     takes: Takes,
+    /// How many numbers are in an answer.
     fields: usize,
 }
 
-pub(super) fn raised(refusal: Refusal) -> PyErr {
+/// The library's refusal as a `ValueError`, a `TypeError` or an `OSError`.
+pub(super) fn to_python_error(refusal: Refusal) -> PyErr {
     match refusal {
         Refusal::Value(message) => PyValueError::new_err(message),
         Refusal::Type(message) => PyTypeError::new_err(message),
@@ -29,7 +38,7 @@ pub(super) fn raised(refusal: Refusal) -> PyErr {
     }
 }
 
-impl Packed {
+impl PackedTable {
     pub(super) fn new(packed: bindings::Packed) -> Self {
         let Interface { takes, scalars, .. } = packed.lookup().interface();
         Self { takes, fields: scalars.len(), packed: Arc::new(packed) }
@@ -37,14 +46,14 @@ impl Packed {
 }
 
 #[pymethods]
-impl Packed {
-    /// The layout, its flash and its cycles.
+impl PackedTable {
+    /// The layout's description, and its estimated bytes of flash and cycles.
     fn costs(&self) -> (&str, usize, u32) {
         let figures = &self.packed.figures;
         (&figures.layout, figures.flash_bytes, figures.cycles)
     }
 
-    /// The largest error and the RMS one.
+    /// The largest error and the RMS error, which are 0 for an exact table.
     fn errors(&self) -> (f64, f64) {
         self.packed.figures.accuracy.map_or((0.0, 0.0), |accuracy| (accuracy.largest, accuracy.rms))
     }
@@ -64,15 +73,16 @@ impl Packed {
         (interface.scalars.iter().map(Scalar::to_string).collect(), interface.field_names.to_vec())
     }
 
-    /// The labels with their numbers, and the texts.
+    /// The labels with their numbers, and the texts, which a field of text indexes.
     fn words(&self) -> (Vec<(i32, &String)>, Vec<&[u8]>) {
         let interface = self.packed.lookup().interface();
         (interface.labels, interface.texts.iter().map(Vec::as_slice).collect())
     }
 
-    /// The number in each field. The arguments must be just what [`Self::parameters`] says.
+    /// The number in each field for one query, or `None` outside the table. The arguments must have
+    /// exactly the types that [`Self::parameters`] names.
     fn answer(&self, arguments: Vec<Bound<'_, PyAny>>) -> PyResult<Option<Vec<i128>>> {
-        guarded(|| {
+        catching_panics(|| {
             let mut runner = self.packed.lookup().runner();
             let answer: Option<&[i128]> = match self.takes {
                 Takes::Text => runner.answer_text(arguments[0].extract::<&str>()?.as_bytes()),
@@ -88,40 +98,42 @@ impl Packed {
         })
     }
 
-    /// The low 64 bits of each field of each row, and a mask of the rows that have no answer.
+    /// Answers columns of queries. Returns the low 64 bits of each field, row after row, and a mask
+    /// of the rows that have no answer.
     fn answer_many<'py>(
         &self,
         py: Python<'py>,
         columns: Vec<Bound<'py, PyAny>>,
     ) -> PyResult<NumpyAnswers<'py>> {
-        guarded(|| {
+        catching_panics(|| {
             let (lookup, takes, fields) = (self.packed.lookup(), self.takes, self.fields);
-            let wanted: Wanted = match takes {
-                Takes::Wholes { .. } => Wanted::Wholes,
-                Takes::Float => Wanted::Numbers,
-                Takes::Text => Wanted::Texts,
+            let wanted: ArgumentKind = match takes {
+                Takes::Wholes { .. } => ArgumentKind::Wholes,
+                Takes::Float => ArgumentKind::Numbers,
+                Takes::Text => ArgumentKind::Texts,
             };
-            let arguments = Arguments::new(&columns, wanted)?;
+            let arguments = ArgumentColumns::new(&columns, wanted)?;
             let wholes = arguments
                 .columns
                 .iter()
-                .flat_map(Column::numbers)
+                .flat_map(ChunkedColumn::numbers)
                 .filter_map(|number| number?.whole());
             check_wrapping(matches!(takes, Takes::Wholes { wraps: true, .. }), wholes)?;
-            let (rows, turn) = (arguments.rows, turn_for(arguments.rows));
-            let (mut numbers, mut mask): (Room<u64>, Room<u8>) =
-                (Room::new(rows * fields)?, Room::new(rows)?);
-            let turns = numbers
-                .chunks_mut(turn * fields)
-                .zip(mask.chunks_mut(turn))
-                .zip((0..).step_by(turn));
-            in_turns(py, rows, turns, |((numbers, mask), first)| {
+            let (rows, task) = (arguments.rows, task_size(arguments.rows));
+            let (mut numbers, mut mask): (AnswerBuffer<u64>, AnswerBuffer<u8>) =
+                (AnswerBuffer::new(rows * fields)?, AnswerBuffer::new(rows)?);
+            let tasks = numbers
+                .chunks_mut(task * fields)
+                .zip(mask.chunks_mut(task))
+                .zip((0..).step_by(task));
+            run_tasks(py, rows, tasks, |((numbers, mask), first)| {
                 let (mut runner, mut point) = (lookup.runner(), Vec::<i128>::new());
-                for ((room, is_absent), row) in
+                for ((low_bits, is_absent), row) in
                     numbers.chunks_exact_mut(fields).zip(mask).zip(first..)
                 {
                     let answer = answer_row(&mut runner, takes, &arguments, row, &mut point);
-                    room.iter_mut()
+                    low_bits
+                        .iter_mut()
                         .zip(answer.unwrap_or_default().iter().chain(std::iter::repeat(&0)))
                         .for_each(|(low, &number)| *low = number as u64);
                     *is_absent = answer.is_none().into();
@@ -131,10 +143,13 @@ impl Packed {
         })
     }
 
-    /// The ends of a lone argument's values, if it is quicker to run each of those once than each row.
-    fn narrow_span(&self, columns: Vec<Bound<'_, PyAny>>) -> PyResult<Option<(i64, i64)>> {
-        guarded(|| match self.takes {
-            Takes::Wholes { .. } => Ok(Arguments::new(&columns, Wanted::Numbers)?.narrow_span()),
+    /// The least and the greatest argument, if they are so close that it is quicker to run each
+    /// integer between them once than to run each row.
+    fn small_span(&self, columns: Vec<Bound<'_, PyAny>>) -> PyResult<Option<(i64, i64)>> {
+        catching_panics(|| match self.takes {
+            Takes::Wholes { .. } => {
+                Ok(ArgumentColumns::new(&columns, ArgumentKind::Numbers)?.small_span())
+            }
             Takes::Float | Takes::Text => Ok(None),
         })
     }
@@ -145,18 +160,21 @@ impl Packed {
         on_own_thread(py, move || packed.reports().into())
     }
 
+    /// The picture of `--plot`, as SVG.
     fn plot(&self, py: Python<'_>) -> PyResult<String> {
         let packed = self.packed.clone();
-        on_own_thread(py, move || packed.plot())?.map_err(raised)
+        on_own_thread(py, move || packed.plot())?.map_err(to_python_error)
     }
 
+    /// Writes the generated file.
     fn write(&self, py: Python<'_>, path: PathBuf) -> PyResult<()> {
         let packed = self.packed.clone();
-        on_own_thread(py, move || packed.write(&path))?.map_err(raised)
+        on_own_thread(py, move || packed.write(&path))?.map_err(to_python_error)
     }
 }
 
-/// An integer that has been [`saturated`] has lost its remainder.
+/// Fails if the table wraps its index and an integer has been [`saturated`], since that one's
+/// remainder is lost.
 fn check_wrapping(wraps: bool, mut wholes: impl Iterator<Item = i128>) -> PyResult<()> {
     match wraps && wholes.any(|whole| whole.unsigned_abs() >= i128::MAX as u128) {
         true => Err(PyValueError::new_err("an index that wraps may have up to 126 bits")),
@@ -164,17 +182,18 @@ fn check_wrapping(wraps: bool, mut wholes: impl Iterator<Item = i128>) -> PyResu
     }
 }
 
-/// A double goes to the nearest `f32`, as it does in a call of the generated C.
+/// The bits of the nearest `f32`, to which a call of the generated C would convert a double too.
 fn float_bits(argument: f64) -> i128 {
     (argument as f32).to_bits().into()
 }
 
-/// `point` is room for the row's numbers.
+/// The answer for one row, or `None` if it has a null or is outside the table. `point` is scratch
+/// space for the row's arguments.
 #[inline]
 fn answer_row<'r>(
     runner: &'r mut Runner<'_>,
     takes: Takes,
-    arguments: &Arguments,
+    arguments: &ArgumentColumns,
     row: usize,
     point: &mut Vec<i128>,
 ) -> Option<&'r [i128]> {

@@ -1,4 +1,8 @@
 //! The game, the rods and the snowman, for one query or for columns of them.
+//!
+//! One query calls the library's `const fn`. Columns are transposed, a batch at a time, into the
+//! rows that `dabiao::batch::slices` takes. A query outside a table gets the command line's own
+//! message.
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
@@ -11,14 +15,15 @@ use pyo3::IntoPyObjectExt;
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
-use super::arguments::{Arguments, Wanted};
+use super::arguments::{ArgumentColumns, ArgumentKind};
 use crate::boundary::{NumpyAnswers, to_numpy};
 use crate::column::saturated;
-use crate::room::Room;
-use crate::work::{BATCH, guarded, in_turns, turn_for};
+use crate::pool::AnswerBuffer;
+use crate::threads::{BATCH, catching_panics, run_tasks, task_size};
 
-/// Each problem takes it for each of its numbers, so it stands in for a null.
-const HARMLESS: u8 = 1;
+/// Stands in for a null, whose answer is masked afterwards. It is valid for every parameter of
+/// every problem.
+const PLACEHOLDER: u8 = 1;
 
 fn problem(name: &str) -> PyResult<Problem> {
     match name {
@@ -29,15 +34,16 @@ fn problem(name: &str) -> PyResult<Problem> {
     }
 }
 
-/// Why the problem does not take these numbers.
-fn reason(problem: Problem, numbers: &[String]) -> String {
+/// Why the problem does not take these numbers. If the command line would take them, they are a
+/// number for rods that is too wide for an array.
+fn out_of_range_message(problem: Problem, numbers: &[String]) -> String {
     let too_large = || {
         "in an array, n (the number) must be below 2^64; ask for a larger one by itself".to_owned()
     };
     check_query(problem, numbers).err().unwrap_or_else(too_large)
 }
 
-/// `numbers` are integers.
+/// The answer to one query of the problem called `name`. `numbers` are Python's integers.
 #[pyfunction]
 pub fn answer_one<'py>(
     py: Python<'py>,
@@ -62,18 +68,20 @@ pub fn answer_one<'py>(
             .map(|rods| (rods.horizontal, rods.vertical).into_bound_py_any(py)),
         _ => None,
     };
-    answer.unwrap_or_else(|| Err(PyValueError::new_err(reason(problem, &words()?))))
+    answer.unwrap_or_else(|| Err(PyValueError::new_err(out_of_range_message(problem, &words()?))))
 }
 
-/// The answers, with two in a row for each query of rods, and a mask if any query has a null.
+/// The answers to columns of queries, and a mask if any query has a null. For rods, each query has
+/// two numbers in a row: horizontal, then vertical.
 #[pyfunction]
 pub fn answer_many<'py>(
     py: Python<'py>,
     name: &str,
     columns: Vec<Bound<'py, PyAny>>,
 ) -> PyResult<NumpyAnswers<'py>> {
-    guarded(|| {
-        let (problem, arguments) = (problem(name)?, Arguments::new(&columns, Wanted::Wholes)?);
+    catching_panics(|| {
+        let (problem, arguments) =
+            (problem(name)?, ArgumentColumns::new(&columns, ArgumentKind::Wholes)?);
         let answers: Bound<'py, PyAny> = match problem {
             Problem::Game => {
                 answer_all(py, problem, &arguments, slices::game, |chance: Probability| {
@@ -96,11 +104,14 @@ pub fn answer_many<'py>(
     })
 }
 
-/// `look_up` is the library's function for a slice of queries, and `cells` spells out one of its answers.
+/// Answers every row, on every core, or fails with the first row that is outside the table.
+///
+/// `look_up` is the library's function for a slice of queries, and `cells` turns one of its answers
+/// into the numbers that numpy gets.
 fn answer_all<'py, Number, Answer, Cell, const NUMBERS: usize, const CELLS: usize>(
     py: Python<'py>,
     problem: Problem,
-    arguments: &Arguments,
+    arguments: &ArgumentColumns,
     look_up: impl Fn(&[[Number; NUMBERS]], &mut [Answer]) -> Result<(), slices::Error> + Sync,
     cells: impl Fn(Answer) -> [Cell; CELLS] + Sync,
 ) -> PyResult<Bound<'py, PyAny>>
@@ -109,21 +120,22 @@ where
     Answer: Copy + Default,
     Cell: Element + bytemuck::Pod,
 {
-    let (count, turn) = (arguments.rows, turn_for(arguments.rows));
+    let (count, task) = (arguments.rows, task_size(arguments.rows));
     let (mut answers, first_bad) =
-        (Room::<Cell>::new(count * CELLS)?, AtomicUsize::new(usize::MAX));
-    in_turns(
+        (AnswerBuffer::<Cell>::new(count * CELLS)?, AtomicUsize::new(usize::MAX));
+    run_tasks(
         py,
         count,
-        answers.chunks_mut(turn * CELLS).zip((0..).step_by(turn)),
+        answers.chunks_mut(task * CELLS).zip((0..).step_by(task)),
         |(answers, first)| {
             let (mut queries, mut found) =
-                ([[Number::from(HARMLESS); NUMBERS]; BATCH], [Answer::default(); BATCH]);
+                ([[Number::from(PLACEHOLDER); NUMBERS]; BATCH], [Answer::default(); BATCH]);
             for (answers, first) in answers.chunks_mut(BATCH * CELLS).zip((first..).step_by(BATCH))
             {
                 let (queries, found) =
                     (&mut queries[..answers.len() / CELLS], &mut found[..answers.len() / CELLS]);
-                let misfit: Option<usize> = arguments.fill(first, queries, Number::from(HARMLESS));
+                let misfit: Option<usize> =
+                    arguments.fill(first, queries, Number::from(PLACEHOLDER));
                 let refused: Option<usize> = match look_up(queries, found) {
                     Err(slices::Error::OutOfRange { index }) => Some(index),
                     _ => None,
@@ -132,8 +144,8 @@ where
                     first_bad.fetch_min(first + bad, Ordering::Relaxed);
                     return;
                 }
-                for (room, &answer) in answers.chunks_exact_mut(CELLS).zip(&*found) {
-                    room.copy_from_slice(&cells(answer));
+                for (output, &answer) in answers.chunks_exact_mut(CELLS).zip(&*found) {
+                    output.copy_from_slice(&cells(answer));
                 }
             }
         },
@@ -142,7 +154,7 @@ where
         usize::MAX => to_numpy(answers, Cell::get_dtype(py)),
         row => Err(PyValueError::new_err(format!(
             "row {row}: {}",
-            reason(problem, &arguments.words(row, HARMLESS))
+            out_of_range_message(problem, &arguments.spelled_row(row, PLACEHOLDER))
         ))),
     }
 }

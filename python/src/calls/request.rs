@@ -1,4 +1,8 @@
 //! What `pack` is asked for, filled in keyword by keyword.
+//!
+//! This is a thin wrapper around the library's `bindings::Request`, which parses and checks each
+//! option as the command line does. It adds the conversion of Python's values, and keeps the
+//! command's notes until Python can raise them as warnings.
 
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -9,21 +13,22 @@ use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyFloat, PyInt, PyList, PyString};
 
-use super::packed::{Packed, raised};
-use crate::work::{guarded, on_own_thread};
+use super::packed::{PackedTable, to_python_error};
+use crate::threads::{catching_panics, on_own_thread};
 
-/// A file may have a note for every line, so only so many are kept.
+/// The most notes that are kept at a time. A file may have one for every line.
 const MOST_NOTES: usize = 20;
 
-/// The notes that Python has not yet shown, and how many there have been.
+/// The notes that Python has not yet taken, and their count, which includes any that were dropped.
 #[derive(Default)]
-struct Notes(Mutex<(Vec<String>, usize)>);
+struct PendingNotes(Mutex<(Vec<String>, usize)>);
 
+/// The options and the source of one call of `pack`.
 #[pyclass(module = "dabiao._native")]
 #[derive(Default)]
-pub struct Request {
+pub struct PackRequest {
     request: bindings::Request,
-    notes: Arc<Notes>,
+    notes: Arc<PendingNotes>,
 }
 
 /// Each option's keyword, its help and the words that it takes.
@@ -32,12 +37,14 @@ pub fn keywords() -> Vec<(String, &'static str, Vec<&'static str>)> {
     bindings::keywords().into_iter().map(|one| (one.name, one.help, one.choices)).collect()
 }
 
+/// Fails if no table can have this shape. Python asks before it flattens an array, which may be
+/// huge.
 #[pyfunction]
 pub fn check_shape(shape: Vec<usize>) -> PyResult<()> {
     HeldArray::check_shape(&shape).map_err(PyValueError::new_err)
 }
 
-impl Notes {
+impl PendingNotes {
     fn lock(&self) -> MutexGuard<'_, (Vec<String>, usize)> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
@@ -50,18 +57,20 @@ impl Notes {
 }
 
 #[pymethods]
-impl Request {
+impl PackRequest {
     #[new]
     fn new() -> Self {
         Self::default()
     }
 
+    /// Sets an option that was given `True` or `False`.
     fn set_truth(&mut self, keyword: &str, is_on: bool) -> PyResult<()> {
-        guarded(|| self.request.set_truth(keyword, is_on).map_err(raised))
+        catching_panics(|| self.request.set_truth(keyword, is_on).map_err(to_python_error))
     }
 
+    /// Sets an option from its values, each spelled as on a command line.
     fn set_words(&mut self, keyword: &str, words: Vec<String>) -> PyResult<()> {
-        guarded(|| self.request.set_words(keyword, &words).map_err(raised))
+        catching_panics(|| self.request.set_words(keyword, &words).map_err(to_python_error))
     }
 
     fn take_file(&mut self, path: PathBuf) {
@@ -72,11 +81,16 @@ impl Request {
         self.request.take_formula(text);
     }
 
+    /// Takes the values from `compute` in a file of C, C++ or Rust.
     fn take_function(&mut self, path: PathBuf) {
         self.request.take_function(path);
     }
 
-    /// Each field has a name, and any type that is declared for it, as numpy's kind and size.
+    /// Takes values that are in memory. `data` has them in row-major order, with one for each field
+    /// of each entry.
+    ///
+    /// Each field has a name, and perhaps a declared type, as numpy's kind and size in bytes.
+    /// `function` names the Python function that gave the values, if one did.
     fn take_array(
         &mut self,
         shape: Vec<usize>,
@@ -100,27 +114,23 @@ impl Request {
 
     /// The first and the last argument on each axis.
     fn domain(&self) -> PyResult<Vec<(i128, i128)>> {
-        guarded(|| {
-            Ok(self
-                .request
-                .domain()
-                .map_err(raised)?
-                .into_iter()
-                .map(|range| range.into_inner())
-                .collect())
+        catching_panics(|| {
+            let axes = self.request.domain().map_err(to_python_error)?;
+            Ok(axes.into_iter().map(|axis| axis.into_inner()).collect())
         })
     }
 
-    /// It leaves the request empty, so that the values are not held twice.
-    fn pack(&mut self, py: Python<'_>) -> PyResult<Packed> {
+    /// Searches for a layout and proves it. This leaves the request empty, so that the values are
+    /// not held twice.
+    fn pack(&mut self, py: Python<'_>) -> PyResult<PackedTable> {
         let (request, notes) = (std::mem::take(&mut self.request), self.notes.clone());
         let packed = on_own_thread(py, || {
             bindings::Packed::new(request, Arc::new(move |note| notes.add(note)))
         })?;
-        packed.map(Packed::new).map_err(raised)
+        packed.map(PackedTable::new).map_err(to_python_error)
     }
 
-    /// Those that have come since the last call, from packing or from writing.
+    /// The notes that have come since the last call, from packing or from writing.
     fn take_notes(&self) -> Vec<String> {
         let (mut kept, count) = std::mem::take(&mut *self.notes.lock());
         kept.extend(
@@ -130,6 +140,7 @@ impl Request {
     }
 }
 
+/// One Python value as a cell of the table. `entry` is its entry's index, for an error to cite.
 fn datum(object: &Bound<'_, PyAny>, entry: usize) -> PyResult<Datum> {
     if object.is_none() {
         return Ok(Datum::Missing);

@@ -1,7 +1,15 @@
 //! Python's lists, as Arrow arrays.
 //!
-//! A list may mix its types, and no one type holds both 2⁶³ − 1 and 0.5. So it becomes a chunk for each
-//! run of items of one type, and no item is ever rounded.
+//! A list may mix its types, and no one type holds both 2⁶³ − 1 and 0.5. So each run of items of
+//! one type becomes a chunk of its own, and no item is ever rounded. `None` and NaN fit into any
+//! run:
+//!
+//! ```text
+//! [1, None, 2, 0.5, 3]   becomes   Int64 [1, null, 2], Float64 [0.5], Int64 [3]
+//! ```
+//!
+//! Python's built-in types are read here. Any other item, such as a date or a numpy scalar, is
+//! first passed to `plain_key` in the Python half.
 
 use arrow_array::ArrayRef;
 use arrow_buffer::{Buffer, NullBuffer, NullBufferBuilder};
@@ -13,7 +21,7 @@ use pyo3::types::{PyBool, PyBytes, PyFloat, PyInt, PyList, PyString};
 
 use super::ndarrays::{array_of, time_unit};
 
-/// A list is read in chunks of up to so many items, between which Ctrl-C is heard.
+/// The most items in a chunk. Ctrl-C is checked for whenever a chunk is full.
 const LONGEST_RUN: usize = 1 << 16;
 
 /// The type of a list's item.
@@ -33,23 +41,28 @@ enum ItemType {
     },
 }
 
-/// The chunks of a list so far, and the items of the next.
+/// The chunks of a list so far, and the items of the run that will make the next.
 struct ListReader {
     chunks: Vec<ArrayRef>,
+    /// The type of the run, which is `Null` until it has an item that is not.
     item_type: ItemType,
     /// For each item, its value, the bits of its float, or where its text ends.
     numbers: Vec<i128>,
+    /// The run's texts, end to end.
     bytes: Vec<u8>,
     nulls: NullBufferBuilder,
 }
 
-/// An integer beyond 128 bits is beyond every table too, so the nearest that fits stands for it.
+/// A Python integer as an `i128`. One that does not fit is beyond every table's keys too, so it
+/// saturates at ±`i128::MAX`.
 pub fn saturated(whole: &Bound<'_, PyAny>) -> PyResult<i128> {
-    let wide =
-        || whole.extract().or_else(|_| Ok(if whole.lt(0)? { -i128::MAX } else { i128::MAX }));
-    whole.extract::<i64>().map_or_else(|_| wide(), |narrow| Ok(narrow.into()))
+    if let Ok(narrow) = whole.extract::<i64>() {
+        return Ok(narrow.into());
+    }
+    whole.extract().or_else(|_| Ok(if whole.lt(0)? { -i128::MAX } else { i128::MAX }))
 }
 
+/// A list's items, as one Arrow array for each run of one type.
 pub fn of_list(list: &Bound<'_, PyList>) -> PyResult<Vec<ArrayRef>> {
     static PLAIN_KEY: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
     let mut reader = ListReader {
@@ -77,7 +90,7 @@ pub fn of_list(list: &Bound<'_, PyList>) -> PyResult<Vec<ArrayRef>> {
 }
 
 impl ListReader {
-    /// Returns whether it knows the object's type.
+    /// Adds the object if it is of one of Python's built-in types, and returns whether it was.
     #[inline(always)]
     fn push_builtin(&mut self, object: &Bound<'_, PyAny>) -> PyResult<bool> {
         if object.is_exact_instance_of::<PyInt>() {
@@ -106,7 +119,7 @@ impl ListReader {
 
     #[inline(always)]
     fn push(&mut self, item_type: ItemType, number: i128) -> PyResult<()> {
-        self.turn_to(item_type)?;
+        self.switch_type(item_type)?;
         self.numbers.push(number);
         self.nulls.append_non_null();
         Ok(())
@@ -114,19 +127,21 @@ impl ListReader {
 
     #[inline(always)]
     fn push_text(&mut self, item_type: ItemType, text: &[u8]) -> PyResult<()> {
-        self.turn_to(item_type)?;
+        self.switch_type(item_type)?;
         self.bytes.extend_from_slice(text);
         self.push(item_type, self.bytes.len() as i128)
     }
 
-    /// The number suits any type, and makes a text empty.
+    /// Adds a null. Its number is the end of the last text, which makes it an empty text in a run
+    /// of those, and is harmless in any other.
     fn push_null(&mut self) {
         self.numbers.push(self.bytes.len() as i128);
         self.nulls.append_null();
     }
 
+    /// Prepares for an item of this type, which ends the run if that has another.
     #[inline(always)]
-    fn turn_to(&mut self, item_type: ItemType) -> PyResult<()> {
+    fn switch_type(&mut self, item_type: ItemType) -> PyResult<()> {
         if ![item_type, ItemType::Null].contains(&self.item_type) {
             self.end_chunk()?;
         }
@@ -134,6 +149,8 @@ impl ListReader {
         Ok(())
     }
 
+    /// Makes a chunk of the run, and starts an empty one. Integers get `i64` or else `u64` if that
+    /// holds them all, and otherwise 128 bits.
     #[cold]
     fn end_chunk(&mut self) -> PyResult<()> {
         let (numbers, nulls) = (|| self.numbers.iter().copied(), self.nulls.finish());
@@ -180,7 +197,7 @@ impl ListReader {
     }
 }
 
-/// `unit` is numpy's word for it.
+/// The type of a time whose unit numpy spells as `unit`.
 fn time_type(unit: &str, is_zoned: bool) -> PyResult<ItemType> {
     match unit {
         "D" => Ok(ItemType::Date),

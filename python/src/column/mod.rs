@@ -1,41 +1,58 @@
-//! A caller's array of keys, in however many chunks it came. Whatever its library, each chunk is first made an
-//! Arrow array, so that all later code has one form to deal with.
+//! A caller's array of keys, in however many chunks it came.
+//!
+//! Whatever its library, each chunk is first made an Arrow array, so that all later code has one
+//! form to deal with. `lists` and `ndarrays` do that for Python's lists and numpy's arrays. `chunk`
+//! then opens each Arrow array up into plain slices, and `number` compares numbers of different
+//! types exactly.
+//!
+//! The chunks are never joined, since that would copy them. A loop over a batch of rows asks for
+//! the part of it that lies in each chunk:
+//!
+//! ```text
+//! chunks of 3 and 4 rows    0 1 2 | 3 4 5 6
+//! the 4 rows from row 1       1 2 | 3 4        chunk 0 from offset 1, chunk 1 from offset 0
+//! ```
 
 mod chunk;
 mod lists;
 mod ndarrays;
-mod real;
+mod number;
 
 use std::ops::Range;
 
 use arrow_array::{Array, ArrayRef};
-pub use chunk::{Cells, Chunk, Family, Numbers, Texts, between, in_view};
+pub use chunk::{
+    Chunk, ChunkData, Family, NumberBuffer, TextBuffers, text_by_offsets, text_by_view,
+};
 pub(crate) use chunk::{with_numbers, with_texts};
 pub use lists::saturated;
+pub use number::{ExactNumber, NumberUnit, ToExact};
 use numpy::PyUntypedArray;
 use pyo3::prelude::*;
 use pyo3::types::{PyList, PyTuple};
-pub use real::{Exact, Real, Unit};
 
 use crate::boundary;
 
-pub struct Column {
-    /// Each has at least one row.
+/// A column of keys or of arguments.
+pub struct ChunkedColumn {
+    /// The chunks in order, none of which is empty.
     pub chunks: Vec<Chunk>,
-    /// Where each chunk ends.
+    /// The row at which each chunk ends, counted from the column's start.
     ends: Vec<usize>,
 }
 
-/// The part of some consecutive rows that is in one chunk.
-pub struct Piece {
+/// The part of a run of rows that lies in one chunk.
+pub struct ChunkSlice {
+    /// The index of the chunk.
     pub chunk: usize,
-    /// Where it starts in that chunk.
+    /// Where the part starts within that chunk.
     pub offset: usize,
-    /// Its places among those rows.
+    /// Where the part lies within the run.
     pub places: Range<usize>,
 }
 
-/// The Python half passes a list, a pair of a numpy array and its mask or `None`, or else something Arrow.
+/// The chunks of what the Python half passes as a column: a list, a pair of a numpy array and its
+/// mask or `None`, or else an object with Arrow's C interface.
 pub fn arrays_of(object: &Bound<'_, PyAny>) -> PyResult<Vec<ArrayRef>> {
     if let Ok(list) = object.cast::<PyList>() {
         lists::of_list(list)
@@ -48,12 +65,13 @@ pub fn arrays_of(object: &Bound<'_, PyAny>) -> PyResult<Vec<ArrayRef>> {
     }
 }
 
-impl Column {
+impl ChunkedColumn {
+    /// Reads a column of queries. A chunk keeps its dictionary where that saves lookups.
     pub fn of_queries(object: &Bound<'_, PyAny>) -> PyResult<Self> {
         Self::new(object, Chunk::of_queries)
     }
 
-    /// No chunk of it is coded.
+    /// Reads a column, and expands every dictionary.
     pub fn decoded(object: &Bound<'_, PyAny>) -> PyResult<Self> {
         Self::new(object, Chunk::decoded)
     }
@@ -71,14 +89,14 @@ impl Column {
         self.ends.last().copied().unwrap_or(0)
     }
 
-    /// The pieces of so many rows, from `first` on.
+    /// Splits the `count` rows from `first` on by the chunks that they lie in.
     #[inline]
-    pub fn pieces(&self, first: usize, count: usize) -> impl Iterator<Item = Piece> {
+    pub fn slices(&self, first: usize, count: usize) -> impl Iterator<Item = ChunkSlice> {
         let chunks = self.ends.partition_point(|&end| end <= first)..self.chunks.len();
         chunks.map_while(move |chunk| {
             let (start, end) = (self.ends[chunk] - self.chunks[chunk].length, self.ends[chunk]);
             let places: Range<usize> = start.saturating_sub(first)..count.min(end - first);
-            (places.start < count).then(|| Piece {
+            (places.start < count).then(|| ChunkSlice {
                 chunk,
                 offset: first.saturating_sub(start),
                 places,
@@ -86,7 +104,8 @@ impl Column {
         })
     }
 
-    /// The chunk that has a row, and the row's place in it. A column of one row has that row everywhere.
+    /// The chunk that has a row, and the row's index in it. A column of one row is broadcast: it
+    /// gives that row whichever is asked for.
     #[inline]
     pub fn locate(&self, row: usize) -> (&Chunk, usize) {
         let row: usize = if self.len() == 1 { 0 } else { row };
@@ -94,10 +113,12 @@ impl Column {
         (&self.chunks[chunk], row + self.chunks[chunk].length - self.ends[chunk])
     }
 
-    pub fn numbers(&self) -> impl Iterator<Item = Option<Real>> {
+    /// Each row's number, as [`Chunk::number`] gives it.
+    pub fn numbers(&self) -> impl Iterator<Item = Option<ExactNumber>> {
         self.chunks.iter().flat_map(|chunk| (0..chunk.length).map(|at| chunk.number(at)))
     }
 
+    /// Each row's text, as [`Chunk::text`] gives it.
     pub fn texts(&self) -> impl Iterator<Item = Option<&[u8]>> + Clone {
         self.chunks.iter().flat_map(|chunk| {
             (0..chunk.length).map(

@@ -1,4 +1,8 @@
-//! numpy's arrays, as Arrow arrays. Numbers and times keep their memory, and strings are encoded anew.
+//! numpy's arrays, as Arrow arrays.
+//!
+//! Numbers and times have the same layout in both, and keep their memory. Truths and masks are
+//! packed into bits. numpy's strings have a fixed width, and for `str` are UTF-32, so they are
+//! encoded anew.
 
 use std::sync::Arc;
 
@@ -11,10 +15,11 @@ use numpy::{PyArrayDescrMethods, PyUntypedArray, PyUntypedArrayMethods};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 
-use crate::boundary::{self, refusal};
-use crate::work::detached;
+use crate::boundary::{self, arrow_error};
+use crate::threads::detach_if_long;
 
-/// The array must be in the machine's byte order. `mask` is true at each null.
+/// The array's items in row-major order. It must be in the machine's byte order. `mask` is true at
+/// each null.
 pub fn of_numpy(
     array: &Bound<'_, PyUntypedArray>,
     mask: Option<&Bound<'_, PyUntypedArray>>,
@@ -58,13 +63,14 @@ pub fn of_numpy(
                     .then(|| &items[at * size..][..size])
             };
             let of_items = if kind == b'S' { of_padded_bytes } else { of_padded_code_points };
-            return Ok(detached(array.py(), count, || of_items(&mut (0..count).map(item))));
+            return Ok(detach_if_long(array.py(), count, || of_items(&mut (0..count).map(item))));
         }
         _ => return Err(PyTypeError::new_err(format!("an array of {dtype} holds no keys"))),
     };
     array_of(data_type, count, vec![items], nulls)
 }
 
+/// An Arrow array of `count` items in these buffers, which are validated.
 pub fn array_of(
     data_type: DataType,
     count: usize,
@@ -72,12 +78,13 @@ pub fn array_of(
     nulls: Option<NullBuffer>,
 ) -> PyResult<ArrayRef> {
     let array = ArrayData::builder(data_type).len(count).buffers(buffers).nulls(nulls);
-    array.build().map(make_array).map_err(refusal)
+    array.build().map(make_array).map_err(arrow_error)
 }
 
+/// The bytes of each item in an array of strings, or `None` where it is masked.
 type PaddedItems<'a, 'b> = &'a mut dyn Iterator<Item = Option<&'b [u8]>>;
 
-/// numpy pads each text to the longest with zeros.
+/// The text without the trailing zeros by which numpy pads it to the array's width.
 fn unpadded<T: Default + PartialEq>(padded: &[T]) -> &[T] {
     &padded[..padded.iter().rposition(|unit| *unit != T::default()).map_or(0, |last| last + 1)]
 }
@@ -88,7 +95,8 @@ fn of_padded_bytes(items: PaddedItems<'_, '_>) -> ArrayRef {
     Arc::new(texts.finish())
 }
 
-/// A text with a lone surrogate has no UTF-8, so no table has it as a key. It becomes a null.
+/// Encodes UTF-32 as UTF-8. A text with a lone surrogate has no UTF-8, so no table has it as a key,
+/// and it becomes a null.
 fn of_padded_code_points(items: PaddedItems<'_, '_>) -> ArrayRef {
     let (mut texts, mut text) = (LargeStringBuilder::new(), String::new());
     for item in items {
@@ -102,7 +110,7 @@ fn of_padded_code_points(items: PaddedItems<'_, '_>) -> ArrayRef {
     Arc::new(texts.finish())
 }
 
-/// `unit` is numpy's word for it.
+/// Arrow's unit for the one that numpy spells as `unit`.
 pub fn time_unit(unit: &str) -> PyResult<TimeUnit> {
     match unit {
         "s" => Ok(TimeUnit::Second),

@@ -1,4 +1,9 @@
-//! A column of queries, each chunk of which has been given the search that suits its type.
+//! Looks up a column of queries in an index.
+//!
+//! The chunks of one column may differ in type, as those of a mixed list do. So each chunk is first
+//! given a search: a closure that is compiled for its type, and holds the index that suits it. Any
+//! mismatch of types is reported then. The searches themselves cannot fail and need no GIL, so any
+//! thread may run them.
 
 use std::net::Ipv6Addr;
 
@@ -8,22 +13,27 @@ use dabiao::bindings::address_of;
 use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
 
-use super::scale::{Scale, Ticks};
-use super::table::Keys;
-use super::{Index, addresses};
-use crate::column::{Cells, Chunk, Column, Exact, Family, Piece, with_numbers, with_texts};
-use crate::work::{BATCH, detached};
+use super::key_columns::KeyKind;
+use super::scale::{KeyScale, Ticks};
+use super::{KeyIndex, addresses};
+use crate::column::{
+    Chunk, ChunkData, ChunkSlice, ChunkedColumn, Family, ToExact, with_numbers, with_texts,
+};
+use crate::threads::{BATCH, detach_if_long};
 
-/// It gives the rows of up to a batch of queries, from a place in its chunk on. Nulls may get any.
-type Search<'a> = Box<dyn Fn(usize, &mut [u32]) + Sync + 'a>;
+/// Given an offset in its chunk, writes the table's row for each query from there on, up to a batch
+/// of them. A miss gets `NO_ROW`, and a null may get any row.
+type ChunkSearch<'a> = Box<dyn Fn(usize, &mut [u32]) + Sync + 'a>;
 
-pub struct Queries<'a> {
-    column: &'a Column,
-    searches: Vec<Search<'a>>,
+/// A column of queries, with a search for each of its chunks.
+pub struct QueryColumn<'a> {
+    column: &'a ChunkedColumn,
+    searches: Vec<ChunkSearch<'a>>,
 }
 
-impl<'a> Queries<'a> {
-    pub fn new(py: Python<'_>, index: &'a Index, column: &'a Column) -> PyResult<Self> {
+impl<'a> QueryColumn<'a> {
+    /// Chooses the searches. It fails if some queries cannot be compared with the table's keys.
+    pub fn new(py: Python<'_>, index: &'a KeyIndex, column: &'a ChunkedColumn) -> PyResult<Self> {
         let are_addresses: bool = are_addresses(column, index.keys)?;
         let searches =
             column.chunks.iter().map(|chunk| search_for(py, index, chunk, are_addresses));
@@ -34,17 +44,25 @@ impl<'a> Queries<'a> {
         self.column.len()
     }
 
-    /// Gives the rows of up to a batch of queries, from `first` on.
+    /// Writes the table's row for each query from `first` on, up to a batch of them. A miss or a
+    /// null gets `NO_ROW`.
     #[inline]
     pub fn find(&self, first: usize, rows: &mut [u32]) {
-        for Piece { chunk, offset, places } in self.column.pieces(first, rows.len()) {
-            find_in(&self.column.chunks[chunk], &self.searches[chunk], offset, &mut rows[places]);
+        for ChunkSlice { chunk, offset, places } in self.column.slices(first, rows.len()) {
+            find_in_chunk(
+                &self.column.chunks[chunk],
+                &self.searches[chunk],
+                offset,
+                &mut rows[places],
+            );
         }
     }
 }
 
+/// Runs a chunk's search, and then overwrites the row of each null. The bitmap is read 64 rows at a
+/// time, and only its clear bits are visited.
 #[inline]
-fn find_in(chunk: &Chunk, search: &Search<'_>, offset: usize, rows: &mut [u32]) {
+fn find_in_chunk(chunk: &Chunk, search: &ChunkSearch<'_>, offset: usize, rows: &mut [u32]) {
     search(offset, rows);
     let Some(nulls) = &chunk.nulls else { return };
     let words = BitChunks::new(nulls.validity(), nulls.offset() + offset, rows.len());
@@ -57,34 +75,38 @@ fn find_in(chunk: &Chunk, search: &Search<'_>, offset: usize, rows: &mut [u32]) 
     }
 }
 
-/// Whether any text among the queries stands for addresses. A table of integers takes those as their numbers.
-fn are_addresses(column: &Column, keys: Keys) -> PyResult<bool> {
+/// Whether text among the queries is to be read as addresses. It is if the table's keys are
+/// addresses, or if they are numbers and some query is an address, since an IPv4 address is the
+/// same key as its number.
+fn are_addresses(column: &ChunkedColumn, keys: KeyKind) -> PyResult<bool> {
     let mut texts = column
         .chunks
         .iter()
-        .map(Chunk::uncoded)
+        .map(Chunk::dictionary_or_self)
         .filter(|chunk| chunk.family() == Some(Family::Text))
         .flat_map(|chunk| (0..chunk.length).filter_map(|at| chunk.text(at)));
     match keys {
-        Keys::Addresses if texts.next().is_some_and(addresses::is_block) => {
+        KeyKind::Addresses if texts.next().is_some_and(addresses::is_block) => {
             Err(PyValueError::new_err(
                 "a query is a block, but has to be one address; to match blocks as text, give key_type=\"text\"",
             ))
         }
-        Keys::Ordered(Family::Number, _) => Ok(texts.any(|text| address_of(text).is_some())),
-        _ => Ok(matches!(keys, Keys::Addresses)),
+        KeyKind::Ordered(Family::Number, _) => Ok(texts.any(|text| address_of(text).is_some())),
+        _ => Ok(matches!(keys, KeyKind::Addresses)),
     }
 }
 
+/// The search for one chunk, by its type and the kind of the table's keys.
 fn search_for<'a>(
     py: Python<'_>,
-    index: &'a Index,
+    index: &'a KeyIndex,
     chunk: &'a Chunk,
     are_addresses: bool,
-) -> PyResult<Search<'a>> {
+) -> PyResult<ChunkSearch<'a>> {
     let finder = &*index.finder;
-    Ok(match (&chunk.cells, index.keys) {
-        (Cells::Coded(codes, dictionary), _) => {
+    Ok(match (&chunk.data, index.keys) {
+        // Each key of a dictionary is looked up once, and a query then costs one read.
+        (ChunkData::Dictionary(codes, dictionary), _) => {
             let row_of_code: Vec<u32> =
                 find_all(py, dictionary, &search_for(py, index, dictionary, are_addresses)?);
             with_numbers!(codes, |codes| Box::new(move |offset, rows| {
@@ -94,15 +116,15 @@ fn search_for<'a>(
                 }
             }))
         }
-        (Cells::Numbers(numbers, unit), Keys::Ordered(family, _))
+        (ChunkData::Numbers(numbers, unit), KeyKind::Ordered(family, _))
             if chunk.family() == Some(family) =>
         {
-            let finder = index.finder_for(py, Scale::of(numbers, *unit))?;
+            let finder = index.finder_for(py, KeyScale::of(numbers, *unit))?;
             with_numbers!(numbers, |keys| Box::new(move |offset, rows| {
                 finder.find(&keys[offset..], rows)
             }))
         }
-        (Cells::Texts(texts), Keys::Texts) => {
+        (ChunkData::Texts(texts), KeyKind::Texts) => {
             with_texts!(texts, |text_at| Box::new(move |offset, rows| {
                 finder.find_texts(
                     #[inline(always)]
@@ -111,16 +133,20 @@ fn search_for<'a>(
                 )
             }))
         }
-        (Cells::Texts(_), Keys::Addresses) => Box::new(move |offset, rows| {
+        (ChunkData::Texts(_), KeyKind::Addresses) => Box::new(move |offset, rows| {
             addresses::find(finder, |at| address_of(chunk.text(offset + at)?), rows)
         }),
-        (Cells::Numbers(..), Keys::Addresses) if chunk.family() == Some(Family::Number) => {
+        (ChunkData::Numbers(..), KeyKind::Addresses) if chunk.family() == Some(Family::Number) => {
             Box::new(move |offset, rows| {
-                addresses::find(finder, |at| addresses::numbered(chunk.number(offset + at)?), rows)
+                addresses::find(
+                    finder,
+                    |at| addresses::from_number(chunk.number(offset + at)?),
+                    rows,
+                )
             })
         }
-        (Cells::Texts(_), Keys::Ordered(Family::Number, _)) if are_addresses => {
-            let finder = index.finder_for(py, Scale::Ticks(Ticks::SIGNED))?;
+        (ChunkData::Texts(_), KeyKind::Ordered(Family::Number, _)) if are_addresses => {
+            let finder = index.finder_for(py, KeyScale::Ticks(Ticks::SIGNED))?;
             let is_ipv4 = |address: &Ipv6Addr| address.to_ipv4_mapped().is_some();
             Box::new(move |offset, rows| {
                 addresses::find(
@@ -130,6 +156,7 @@ fn search_for<'a>(
                 )
             })
         }
+        // The types do not match, which is an error unless one side has no key at all.
         (_, keys) => match chunk.family().zip(keys.name()).filter(|_| !chunk.is_blank()) {
             None => Box::new(|_, rows| rows.fill(NO_ROW)),
             Some((family, own)) => {
@@ -143,11 +170,12 @@ fn search_for<'a>(
     })
 }
 
-fn find_all(py: Python<'_>, chunk: &Chunk, search: &Search<'_>) -> Vec<u32> {
+/// The table's row for every query in a chunk.
+fn find_all(py: Python<'_>, chunk: &Chunk, search: &ChunkSearch<'_>) -> Vec<u32> {
     let mut rows: Vec<u32> = vec![NO_ROW; chunk.length];
-    detached(py, chunk.length, || {
+    detach_if_long(py, chunk.length, || {
         for (rows, offset) in rows.chunks_mut(BATCH).zip((0..).step_by(BATCH)) {
-            find_in(chunk, search, offset, rows);
+            find_in_chunk(chunk, search, offset, rows);
         }
     });
     rows

@@ -1,8 +1,15 @@
 //! The gather, which copies each query's value into an array of answers.
 //!
-//! The values are followed by one more, for a miss: the default, or else a null. A miss's row is the
-//! greatest number, so `row.min(last)` takes it there with no branch. Each batch is gathered as soon as
-//! its rows are found, while those are still in the cache.
+//! The values are followed by one more, for a miss: the default, or else a null. A miss's row is
+//! `NO_ROW`, the greatest `u32`, so `row.min(last)` takes it to that extra value with no branch:
+//!
+//! ```text
+//! values     10  20  30  0        three rows, and the default 0
+//! rows       2   NO_ROW  0
+//! answers    30  0       10
+//! ```
+//!
+//! Each batch is gathered as soon as its rows are found, while those are still in the cache.
 
 use arrow_data::ArrayData;
 use bytemuck::Pod;
@@ -10,49 +17,54 @@ use dabiao::batch::slices::NO_ROW;
 use dabiao::bindings::prefetch_each;
 use pyo3::prelude::*;
 
-use crate::index::Queries;
-use crate::room::Room;
-use crate::work::{BATCH, in_turns, turn_for};
+use crate::index::QueryColumn;
+use crate::pool::AnswerBuffer;
+use crate::threads::{BATCH, run_tasks, task_size};
 
 /// Which answers are null.
-pub enum Nulls {
+pub enum NullAnswers {
+    /// No answer is: there is a default, and no value is null.
     None,
+    /// Just the misses are.
     Misses,
-    /// Whether each row's is, and then whether a miss's is.
+    /// Some values are. This says for each row whether its value is null, and then the same for a
+    /// miss.
     Listed(Vec<bool>),
 }
 
-/// How a gather says which answers are null.
+/// How the *marks* are written, which say for each answer whether it is null.
 #[derive(Clone, Copy)]
-pub enum Marking {
-    /// A bit that is clear, as in Arrow.
+pub enum NullFormat {
+    /// A validity bitmap, as in Arrow: a clear bit is a null.
     Bits,
-    /// A byte that is 1, as in numpy's masks.
+    /// A mask, as in numpy: a byte of 1 is a null.
     Bytes,
 }
 
 /// The answers, and their marks if any may be null.
-pub type Gathered<T> = (Room<T>, Option<Room<u8>>);
+pub type MarkedAnswers<T> = (AnswerBuffer<T>, Option<AnswerBuffer<u8>>);
 
+/// One call's queries, and how its null answers are to be marked.
 pub struct Gather<'a> {
-    pub queries: Queries<'a>,
-    pub nulls: &'a Nulls,
-    pub marking: Marking,
+    pub queries: QueryColumn<'a>,
+    pub nulls: &'a NullAnswers,
+    pub format: NullFormat,
 }
 
 impl Gather<'_> {
-    /// Each query's row, but no later one than `last`.
-    pub fn rows(&self, py: Python<'_>, last: u32) -> PyResult<Gathered<u32>> {
+    /// Answers each query with its row's number, and each miss with `last`.
+    pub fn rows(&self, py: Python<'_>, last: u32) -> PyResult<MarkedAnswers<u32>> {
         self.run(py, |rows, answers| {
             answers.iter_mut().zip(rows).for_each(|(answer, &row)| *answer = row.min(last))
         })
     }
 
+    /// Answers each query with its row's item, and each miss with the last item.
     pub fn items<T: Pod + Send + Sync>(
         &self,
         py: Python<'_>,
         items: &[T],
-    ) -> PyResult<Gathered<T>> {
+    ) -> PyResult<MarkedAnswers<T>> {
         self.run(py, |rows, answers| {
             let last: usize = items.len() - 1;
             let items: &[T] = &items[..=last];
@@ -63,29 +75,31 @@ impl Gather<'_> {
         })
     }
 
-    /// `answer` is given the rows of a batch, and the room for its answers.
+    /// Finds the rows batch by batch, on every core. `answer` is given a batch's rows, and the
+    /// slice in which to write their answers.
     fn run<T: Pod + Send>(
         &self,
         py: Python<'_>,
         answer: impl Fn(&[u32], &mut [T]) + Sync,
-    ) -> PyResult<Gathered<T>> {
-        let Self { queries, nulls, marking } = self;
-        let (count, turn) = (queries.len(), turn_for(queries.len()));
-        let has_marks: bool = !matches!(nulls, Nulls::None);
-        let mut answers: Room<T> = Room::new(count)?;
-        let mut marks: Room<u8> = Room::new(if has_marks { marking.bytes_for(count) } else { 0 })?;
-        let mut marks_of_turns = marks.chunks_mut(marking.bytes_for(turn));
-        let turns = (answers.chunks_mut(turn).zip((0..).step_by(turn)))
-            .map(|(answers, first)| (first, answers, marks_of_turns.next().unwrap_or_default()));
-        in_turns(py, count, turns, |(first, answers, marks)| {
+    ) -> PyResult<MarkedAnswers<T>> {
+        let Self { queries, nulls, format } = self;
+        let (count, task) = (queries.len(), task_size(queries.len()));
+        let has_marks: bool = !matches!(nulls, NullAnswers::None);
+        let mut answers: AnswerBuffer<T> = AnswerBuffer::new(count)?;
+        let mut marks: AnswerBuffer<u8> =
+            AnswerBuffer::new(if has_marks { format.bytes_for(count) } else { 0 })?;
+        let mut marks_of_tasks = marks.chunks_mut(format.bytes_for(task));
+        let tasks = (answers.chunks_mut(task).zip((0..).step_by(task)))
+            .map(|(answers, first)| (first, answers, marks_of_tasks.next().unwrap_or_default()));
+        run_tasks(py, count, tasks, |(first, answers, marks)| {
             let (mut rows, mut marks) =
-                ([NO_ROW; BATCH], marks.chunks_mut(marking.bytes_for(BATCH)));
+                ([NO_ROW; BATCH], marks.chunks_mut(format.bytes_for(BATCH)));
             for (answers, first) in answers.chunks_mut(BATCH).zip((first..).step_by(BATCH)) {
                 let rows: &mut [u32] = &mut rows[..answers.len()];
                 queries.find(first, rows);
                 answer(rows, answers);
                 if let Some(marks) = marks.next() {
-                    nulls.mark(rows, *marking, marks);
+                    nulls.mark(rows, *format, marks);
                 }
             }
         })?;
@@ -93,8 +107,8 @@ impl Gather<'_> {
     }
 }
 
-impl Nulls {
-    /// `values` has one for each of so many rows, and then any default.
+impl NullAnswers {
+    /// `values` has one for each of `rows` rows, and then any default.
     pub fn of(values: &ArrayData, rows: usize) -> Self {
         match values.nulls().filter(|nulls| nulls.null_count() > 0) {
             Some(nulls) => Self::Listed(
@@ -105,29 +119,30 @@ impl Nulls {
         }
     }
 
+    /// Writes the marks for one batch of rows.
     #[inline]
-    fn mark(&self, rows: &[u32], marking: Marking, marks: &mut [u8]) {
-        match (marking, self) {
-            (Marking::Bits, _) => {
+    fn mark(&self, rows: &[u32], format: NullFormat, marks: &mut [u8]) {
+        match (format, self) {
+            (NullFormat::Bits, _) => {
                 let mut mask: [u8; BATCH] = [0; BATCH];
-                self.mark(rows, Marking::Bytes, &mut mask);
+                self.mark(rows, NullFormat::Bytes, &mut mask);
                 pack_bits(&mask[..rows.len()], u8::MAX, marks);
             }
-            (Marking::Bytes, Self::Listed(are_null)) => {
+            (NullFormat::Bytes, Self::Listed(are_null)) => {
                 let last: usize = are_null.len() - 1;
                 marks
                     .iter_mut()
                     .zip(rows)
                     .for_each(|(mark, &row)| *mark = are_null[last.min(row as usize)].into());
             }
-            (Marking::Bytes, _) => {
+            (NullFormat::Bytes, _) => {
                 marks.iter_mut().zip(rows).for_each(|(mark, &row)| *mark = (row == NO_ROW).into());
             }
         }
     }
 }
 
-impl Marking {
+impl NullFormat {
     fn bytes_for(self, answers: usize) -> usize {
         match self {
             Self::Bits => answers.div_ceil(8),
@@ -136,12 +151,13 @@ impl Marking {
     }
 }
 
-/// Makes a bit of each byte, which is 0 or 1, and turns over those that are set in `flipped`.
+/// Packs bytes that are each 0 or 1 into bits, eight at a time by one multiplication (SWAR). Each
+/// packed byte is XORed with `flipped`, so `u8::MAX` turns a mask into a validity bitmap.
 #[inline]
 pub fn pack_bits(bytes: &[u8], flipped: u8, bits: &mut [u8]) {
     // In the product, the low bit of each of eight bytes lands on its own bit of the top byte.
-    const GATHERER: u64 = 0x0102_0408_1020_4080;
-    let packed = |eight: u64| (eight.wrapping_mul(GATHERER) >> 56) as u8 ^ flipped;
+    const BIT_COLLECTOR: u64 = 0x0102_0408_1020_4080;
+    let packed = |eight: u64| (eight.wrapping_mul(BIT_COLLECTOR) >> 56) as u8 ^ flipped;
     let words = bytes.chunks_exact(8);
     let rest: u64 =
         words.remainder().iter().rev().fold(0, |word, &byte| word << 8 | u64::from(byte));
