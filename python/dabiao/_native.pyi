@@ -1,6 +1,6 @@
 """The types of the compiled half. Each item is documented where it is defined, in `python/src`.
 
-Where a parameter is a column, it takes what `Kind.column` returns.
+Where a parameter is a column, it takes what `Kind.column` returns, or a `ChunkedColumn`.
 """
 
 from collections.abc import Callable
@@ -14,6 +14,7 @@ __all__ = [
     "MOST_ENTRIES",
     "VERSION",
     "ArrowArray",
+    "ChunkedColumn",
     "KeyIndex",
     "PackRequest",
     "PackedTable",
@@ -38,8 +39,14 @@ def check_shape(shape: list[int]) -> None: ...
 @final
 class ArrowArray:
     def __new__(cls, object: object) -> ArrowArray: ...
+    @property
+    def is_timestamp(self) -> bool: ...
     def __len__(self) -> int: ...
     def __arrow_c_array__(self, requested_schema: object = None) -> tuple[object, object]: ...
+
+@final
+class ChunkedColumn:
+    def __new__(cls, object: object) -> ChunkedColumn: ...
 
 @final
 class KeyIndex:

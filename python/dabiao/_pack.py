@@ -124,10 +124,8 @@ def _domain_texts(domain: Any) -> list[str]:
 def _axis_text(axis: Any) -> str:
     """One axis without its name, such as `0..255`."""
     match axis:
-        case range() if axis.step != 1 or not axis:
-            raise ValueError(f"domain has {axis}, but a range must have a step of 1, and not be empty")
         case range():
-            return f"{axis.start}..{axis[-1]}"
+            return _sources.range_text(axis, "domain has {}, but a range")
         case str():
             return axis
         case (first, last):

@@ -64,6 +64,7 @@ class Packed:
         self._parameters = native.parameters()
         self._types, names = native.fields()
         self._record: Any = namedtuple("Record", names, rename=True) if names else None
+        self._word_lookups: dict[str, Lookup] = {}
 
     def __call__(self, *arguments: object) -> Any:
         """The answer for one index or key, or for arrays of them.
@@ -126,6 +127,8 @@ class Packed:
 
     def _answer_fields(self, columns: list[object]) -> list[tuple[NDArray[Any], NDArray[np.bool_] | None]]:
         """For each field, its answers for all rows, and a mask of the rows that have none."""
+        # Reading a list or a dictionary takes a pass over it, which the calls below share.
+        columns = [_native.ChunkedColumn(column) for column in columns]
         if span := self._native.small_span(columns):
             # Running the lookup's steps takes far longer than looking up their result. So where
             # many rows share few arguments, each argument is run once, and the rows are answered
@@ -147,6 +150,13 @@ class Packed:
         except UnicodeDecodeError:
             return {"label": dict(labels), "text": dict(enumerate(texts))}
 
+    def _word_lookup(self, field_type: str) -> Lookup:
+        """The labels or the texts, indexed by their numbers when they are first needed."""
+        if field_type not in self._word_lookups:
+            words = self._words[field_type]
+            self._word_lookups[field_type] = Lookup(list(words), list(words.values()))
+        return self._word_lookups[field_type]
+
     def _decoded(self, field_type: str, number: int) -> object:
         """The value that one field's number stands for."""
         match field_type:
@@ -163,7 +173,6 @@ class Packed:
     def _decoded_array(self, field_type: str, numbers: NDArray[np.uint64]) -> NDArray[Any]:
         """The values that a field's numbers stand for, given the low 64 bits of each."""
         if field_type in ("label", "text"):
-            words = self._words[field_type]
-            return np.asarray(Lookup(list(words), list(words.values()))(numbers.view(np.int64)))
+            return np.asarray(self._word_lookup(field_type)(numbers.view(np.int64)))
         dtype = np.dtype(bool if field_type == "bool" else f"{field_type[0]}{int(field_type[1:]) // 8}")
         return numbers.astype(f"u{dtype.itemsize}").view(dtype)

@@ -103,6 +103,16 @@ def of_function(function: Callable[..., Any], name: str, domain: list[tuple[int,
     return Cells([len(axis) for axis in axes], *_records(results, takes_tuples=True))
 
 
+def range_text(numbers: range, subject: str) -> str:
+    """A range as a file or a command line spells it: `range(256)` is `0..255`.
+
+    `subject` starts the message for a range that has no such spelling, with `{}` for the range.
+    """
+    if numbers.step != 1 or not numbers:
+        raise ValueError(f"{subject.format(numbers)} must have a step of 1, and not be empty")
+    return f"{numbers.start}..{numbers[-1]}"
+
+
 def _to_numpy(array: Any) -> NDArray[Any]:
     kind = kind_of(array) or LIST
     return kind.to_numpy(kind.snapshot(array))
@@ -192,11 +202,9 @@ def _members(item: Any, takes_tuples: bool) -> Mapping[Any, Any] | None:
 
 def _key_cell(key: Any) -> Any:
     """A key as a cell. A range or an address is spelled as a file would have it."""
-    if not isinstance(key, range):
-        return str(key) if isinstance(key, ADDRESSES) else key
-    if key.step != 1 or not key:
-        raise ValueError(f"the key {key} must have a step of 1, and not be empty")
-    return f"{key.start}..{key[-1]}"
+    if isinstance(key, range):
+        return range_text(key, "the key {}")
+    return str(key) if isinstance(key, ADDRESSES) else key
 
 
 def _is_ipv4(text: str) -> bool:

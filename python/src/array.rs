@@ -11,7 +11,6 @@ use arrow_schema::{DataType, Field};
 use arrow_select::concat::concat;
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
-use pyo3::types::{PyList, PyTuple};
 
 use crate::boundary::{self, Capsule};
 use crate::column::{Chunk, arrays_of};
@@ -31,10 +30,10 @@ impl ArrowArray {
     #[new]
     fn new(object: &Bound<'_, PyAny>) -> PyResult<Self> {
         catching_panics(|| {
-            let is_arrow: bool =
-                !(object.is_instance_of::<PyList>() || object.is_instance_of::<PyTuple>());
-            let (field, chunks) =
-                if is_arrow { boundary::import(object)? } else { of_one_type(arrays_of(object)?) };
+            let (field, chunks) = match arrays_of(object)? {
+                (Some(field), chunks) => (field, chunks),
+                (None, chunks) => of_one_type(chunks),
+            };
             let whole: ArrayRef = match &chunks[..] {
                 [] => new_empty_array(field.data_type()),
                 [only] => only.clone(),
@@ -46,6 +45,12 @@ impl ArrowArray {
             };
             Ok(Self { field: Arc::new(field.with_nullable(true)), data: whole.to_data() })
         })
+    }
+
+    /// Whether the items are timestamps, with or without a zone.
+    #[getter]
+    fn is_timestamp(&self) -> bool {
+        matches!(self.data.data_type(), DataType::Timestamp(..))
     }
 
     fn __len__(&self) -> usize {

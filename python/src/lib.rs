@@ -44,6 +44,8 @@ mod _native {
     #[pymodule_export]
     use crate::calls::{PackRequest, PackedTable, answer_many, answer_one, check_shape, keywords};
     #[pymodule_export]
+    use crate::column::ChunkedColumn;
+    #[pymodule_export]
     use crate::index::KeyIndex;
     #[pymodule_export]
     use crate::values::ValueColumn;

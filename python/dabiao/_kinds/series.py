@@ -54,11 +54,10 @@ class Pandas(Kind):
         if origin is self:
             return values
         if (in_arrow := origin.to_arrow(values)) is not None and find_spec("pyarrow"):
-            pyarrow = import_module("pyarrow")
-            array = pyarrow.array(_native.ArrowArray(in_arrow))
+            array = _native.ArrowArray(in_arrow)
             # A time with a zone would pass through Python's objects, and lose its nanoseconds.
-            if pyarrow.types.is_timestamp(array.type):
-                return array.to_pandas()
+            if array.is_timestamp:
+                return import_module("pyarrow").array(array).to_pandas()
         return import_module("pandas").Series(_with_nulls(origin.to_numpy(values)), copy=False)
 
     def append(self, values: Any, item: object) -> Any:

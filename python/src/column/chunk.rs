@@ -22,6 +22,7 @@ use super::number::{ExactNumber, NumberUnit, ToExact};
 use crate::boundary::arrow_error;
 
 /// The rows of one Arrow array.
+#[derive(Clone)]
 pub struct Chunk {
     pub length: usize,
     pub data: ChunkData,
@@ -30,6 +31,7 @@ pub struct Chunk {
 }
 
 /// What a chunk's rows hold. At a null, that may be anything.
+#[derive(Clone)]
 pub enum ChunkData {
     /// Arrow's null type, which says nothing of what the keys would be.
     Nulls,
@@ -41,6 +43,7 @@ pub enum ChunkData {
 }
 
 /// A slice of numbers in their own type.
+#[derive(Clone)]
 pub enum NumberBuffer {
     I8(ScalarBuffer<i8>),
     I16(ScalarBuffer<i16>),
@@ -56,6 +59,7 @@ pub enum NumberBuffer {
 }
 
 /// Arrow's layouts of strings and of bytes.
+#[derive(Clone)]
 pub enum TextBuffers {
     /// The texts lie end to end. The offsets say where each starts, and where the last ends.
     Offsets(ScalarBuffer<i32>, Buffer),

@@ -21,6 +21,7 @@ mod number;
 use std::ops::Range;
 
 use arrow_array::{Array, ArrayRef};
+use arrow_schema::Field;
 pub use chunk::{
     Chunk, ChunkData, Family, NumberBuffer, TextBuffers, text_by_offsets, text_by_view,
 };
@@ -32,8 +33,14 @@ use pyo3::prelude::*;
 use pyo3::types::{PyList, PyTuple};
 
 use crate::boundary;
+use crate::threads::catching_panics;
 
 /// A column of keys or of arguments.
+///
+/// Python may make one itself, and pass that in place of the array, so that several calls share the
+/// work of reading it. A clone shares the chunks' memory.
+#[pyclass(frozen, module = "dabiao._native")]
+#[derive(Clone)]
 pub struct ChunkedColumn {
     /// The chunks in order, none of which is empty.
     pub chunks: Vec<Chunk>,
@@ -53,15 +60,26 @@ pub struct ChunkSlice {
 
 /// The chunks of what the Python half passes as a column: a list, a pair of a numpy array and its
 /// mask or `None`, or else an object with Arrow's C interface.
-pub fn arrays_of(object: &Bound<'_, PyAny>) -> PyResult<Vec<ArrayRef>> {
+///
+/// Only the last of those has a field, which gives one type for all its chunks.
+pub fn arrays_of(object: &Bound<'_, PyAny>) -> PyResult<(Option<Field>, Vec<ArrayRef>)> {
     if let Ok(list) = object.cast::<PyList>() {
-        lists::of_list(list)
+        Ok((None, lists::of_list(list)?))
     } else if object.is_instance_of::<PyTuple>() {
         let (array, mask): (Bound<'_, PyUntypedArray>, Option<Bound<'_, PyUntypedArray>>) =
             object.extract()?;
-        Ok(vec![ndarrays::of_numpy(&array, mask.as_ref())?])
+        Ok((None, vec![ndarrays::of_numpy(&array, mask.as_ref())?]))
     } else {
-        Ok(boundary::import(object)?.1)
+        boundary::import(object).map(|(field, chunks)| (Some(field), chunks))
+    }
+}
+
+#[pymethods]
+impl ChunkedColumn {
+    /// Reads a column, and expands every dictionary.
+    #[new]
+    fn py_new(object: &Bound<'_, PyAny>) -> PyResult<Self> {
+        catching_panics(|| Self::decoded(object))
     }
 }
 
@@ -77,8 +95,12 @@ impl ChunkedColumn {
     }
 
     fn new(object: &Bound<'_, PyAny>, read: fn(&dyn Array) -> PyResult<Chunk>) -> PyResult<Self> {
+        if let Ok(already_read) = object.cast_exact::<Self>() {
+            return Ok(already_read.get().clone());
+        }
+        let (_, arrays) = arrays_of(object)?;
         let mut column = Self { chunks: Vec::new(), ends: Vec::new() };
-        for array in arrays_of(object)?.iter().filter(|array| !array.is_empty()) {
+        for array in arrays.iter().filter(|array| !array.is_empty()) {
             column.ends.push(column.len() + array.len());
             column.chunks.push(read(array)?);
         }
