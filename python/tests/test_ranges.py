@@ -135,6 +135,8 @@ def test_text_that_only_looks_like_addresses():
         (lambda: Lookup([1, 5], "ab", ends=[2]), "values takes an array"),
         (lambda: Lookup([1, 5], [1, 2], ends=[2]), "there are 2 keys, but 1 ends"),
         (lambda: Lookup([1, 5], [1, 2], ends=[2, 4.5]), "row 1: the range is empty"),
+        (lambda: Lookup([2**53 + 1], [1], ends=[2.0**53]), "row 0: the range is empty"),
+        (lambda: Lookup([2.0**53 + 4], [1], ends=[2**53 + 3]), "row 0: the range is empty"),
         (lambda: Lookup([1, 5], [1, 2], ends=[2, None]), "row 1: one of the range's ends is missing"),
         (lambda: Lookup([1, 5], [1, 2], ends=[5, 9]), "rows 0 and 1 give one key different values"),
         (lambda: Lookup(["a"], [1], ends=["b"]), 'row 0: "a" is no address'),

@@ -78,7 +78,9 @@ impl ExactNumber {
     pub fn is_above(self, other: Self) -> bool {
         match (self, other) {
             (Self::Whole(one), Self::Whole(other)) => one > other,
-            _ => self.float_at_most() > other.float_at_least(),
+            // At least one is a float. No float lies between an integer and either of its
+            // roundings, so rounding the other number this way never changes the order.
+            _ => self.float_at_least() > other.float_at_most(),
         }
     }
 
