@@ -10,7 +10,7 @@ use std::{env, fs};
 use dabiao_codegen::game::{Detail, MAX_BOUND, MAX_DECIMALS, ProvedTable, State, WEIGHT_SCALE};
 use dabiao_codegen::{Lookup, Target, rod, snowman};
 
-/// The greatest energy in the game's table, which is the limit of the original contest problem.
+/// The greatest energy in the table that the crate ships. The solver itself goes up to `MAX_BOUND`.
 const MAX_ENERGY: u32 = 49;
 
 type BuildResult = Result<(), Box<dyn std::error::Error>>;

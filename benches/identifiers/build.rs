@@ -8,6 +8,7 @@ use dabiao_codegen::{Options, Table, Target};
 /// The budget for each table, so that both together stay under unicode-ident's 10 KB.
 const MOST_BYTES: usize = 4900;
 
+/// Whether a character has a Unicode property.
 type Property = fn(char) -> bool;
 
 fn main() -> Result<(), Box<dyn Error>> {

@@ -44,7 +44,8 @@ class ArrayCall:
         array = data if mask is None else masked_view(data, mask)
         if self._kind is None:
             return NUMPY.to_list(array)[0]
-        # The array was broadcast against a longer one of another kind, so its shape does not apply.
+        # An array of one item may have been broadcast against a longer one of another kind. The
+        # answers then cannot take its shape.
         if self._kind is NUMPY and np.size(self._like) != len(array):
             return array
         return self._kind.wrap_like(self._kind.convert_from(array, NUMPY), self._like)

@@ -33,6 +33,7 @@ use pyo3::types::PyCapsule;
 
 use crate::pool::{AnswerBuffer, PooledBlock};
 
+/// A Python capsule, which holds one struct of Arrow's C data interface.
 pub type Capsule<'py> = Bound<'py, PyCapsule>;
 
 /// A numpy array of answers, and perhaps a mask, which is true where a query has no answer.

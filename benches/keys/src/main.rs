@@ -11,6 +11,7 @@ include!(concat!(env!("OUT_DIR"), "/maps.rs"));
 const LOOKUPS: usize = 1 << 18;
 const ROUNDS: usize = 51;
 
+/// One side's lookup.
 type Get = fn(u32) -> Option<u32>;
 
 /// The seconds that `get` takes over the keys. It is called through a pointer, so that neither side

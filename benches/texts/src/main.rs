@@ -20,7 +20,9 @@ const WORDS: &str = include_str!(concat!(env!("OUT_DIR"), "/words.txt"));
 const LOOKUPS: usize = 1 << 18;
 const ROUNDS: usize = 31;
 
+/// One side's lookup.
 type Get = fn(&str) -> Option<u32>;
+/// A loop that looks up each key, and sums what it finds.
 type Caller = fn(&[&str], Get) -> u32;
 
 /// A caller that adds up the answers, and need not branch on whether a key was found.

@@ -29,6 +29,7 @@ use crate::syntax::{MapFunction, MapSettings};
 /// The table's name, from which the generated `arm_get` and `arm_get_bytes` take theirs.
 const TABLE: &str = "arm";
 
+/// The generator's result, whose error has no span yet.
 type CodegenResult<T> = std::result::Result<T, dabiao_codegen::Error>;
 
 /// A map whose arms have been read and checked.

@@ -33,7 +33,7 @@ pub(crate) enum MapKeyType {
 /// An integer type or `char`.
 pub(crate) struct NumberType {
     name: Ident,
-    /// Its values or code points. `usize` and `isize` are taken to have 64 bits.
+    /// The type's values or code points. `usize` and `isize` are taken to have 64 bits.
     pub range: RangeInclusive<i128>,
 }
 

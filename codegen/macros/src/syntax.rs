@@ -44,7 +44,10 @@ impl Parse for MacroInput {
     fn parse(input: ParseStream<'_>) -> Result<Self> {
         let (mut maps, mut error): (Vec<MapFunction>, Option<Error>) = (Vec::new(), None);
         while !input.is_empty() && error.is_none() {
-            error = input.parse().map(|map| maps.push(map)).err();
+            match input.parse() {
+                Ok(map) => maps.push(map),
+                Err(failure) => error = Some(failure),
+            }
         }
         // Skip whatever follows an error, since syn refuses input that is left over.
         input.parse::<proc_macro2::TokenStream>()?;

@@ -38,9 +38,9 @@ pub(crate) struct Field {
 /// Which results are right for an entry.
 #[derive(Clone)]
 pub(crate) enum Allowed {
-    /// Only its value.
+    /// Only the entry's value.
     Exact,
-    /// Its value where the mask is true, and anything elsewhere.
+    /// The entry's value where the mask is true, and anything elsewhere.
     Where(Mask),
     /// Any number within the curve's error bounds.
     #[cfg(feature = "approximate")]

@@ -34,10 +34,13 @@ impl Table {
         domain: D,
         mut function: impl FnMut(D::Point) -> V,
     ) -> Result<Self, Error> {
-        let (_, axes): (Name, Axes) = (name.parse()?, Axes::grid(&domain.ranges())?);
+        // A bad name or domain is refused before the function is run, which may take long.
+        name.parse::<Name>()?;
+        let axes: Axes = Axes::grid(&domain.ranges())?;
         let mut collector = ValueCollector::new::<V>()?;
-        let axes: Vec<Vec<Interval>> = axes.parameters.iter().map(|one| vec![one.domain]).collect();
-        each_point(&axes, |indices| collector.push(&function(D::point(indices))))?;
+        let ranges: Vec<Vec<Interval>> =
+            axes.parameters.iter().map(|one| vec![one.domain]).collect();
+        each_point(&ranges, |indices| collector.push(&function(D::point(indices))))?;
         collector.builder.is_computed = true;
         collector.into_grid_table(name, domain.ranges())?.with_float_argument(domain.floats())
     }
@@ -60,7 +63,8 @@ impl Table {
         domain: impl Domain,
         values: &[V],
     ) -> Result<Self, Error> {
-        let (_, axes): (Name, Axes) = (name.parse()?, Axes::grid(&domain.ranges())?);
+        name.parse::<Name>()?;
+        let axes: Axes = Axes::grid(&domain.ranges())?;
         let expected: usize = axes.lengths().iter().product();
         if values.len() != expected {
             return Err(Error::Length { expected, found: values.len() });
@@ -92,8 +96,8 @@ impl Table {
         name: &str,
         entries: impl IntoIterator<Item = (K, V)>,
     ) -> Result<Self, Error> {
-        let (_, mut collector): (Name, ValueCollector) =
-            (name.parse()?, ValueCollector::new::<V>()?);
+        name.parse::<Name>()?;
+        let mut collector = ValueCollector::new::<V>()?;
         let (mut ranges, mut texts) = (Vec::<RangeInclusive<i128>>::new(), Vec::<Text>::new());
         let mut budget = TextBudget::default();
         for (key, value) in entries.into_iter().take(MAX_ENTRIES + 1) {
@@ -168,7 +172,9 @@ impl ValueCollector {
                 "only a whole value can be `None`, and not a part of one",
             ));
         }
-        self.absent.extend((absent_parts > 0).then_some(self.count));
+        if absent_parts > 0 {
+            self.absent.push(self.count);
+        }
         self.count += 1;
         outcome
     }

@@ -76,15 +76,17 @@ impl ArgumentColumns {
         placeholder: Number,
     ) -> Option<usize> {
         let mut misfit: usize = usize::MAX;
-        let mut narrowed = |number: Option<ExactNumber>, place: usize| match number
-            .map(|one| one.whole()?.try_into().ok())
-        {
-            Some(Some(narrow)) => narrow,
-            Some(None) => {
-                misfit = misfit.min(place);
-                placeholder
+        let mut narrowed = |number: Option<ExactNumber>, place: usize| {
+            match number.map(|one| one.whole()?.try_into().ok()) {
+                Some(Some(narrow)) => narrow,
+                // The number does not fit.
+                Some(None) => {
+                    misfit = misfit.min(place);
+                    placeholder
+                }
+                // The argument is null.
+                None => placeholder,
             }
-            None => placeholder,
         };
         for (at, column) in self.columns.iter().enumerate().take(COUNT) {
             if column.len() == 1 {
@@ -117,7 +119,8 @@ impl ArgumentColumns {
     /// The least and the greatest argument, if there is just one column, it has integers, and the
     /// distance between those two is less than half of its rows.
     pub fn small_span(&self) -> Option<(i64, i64)> {
-        let ([column], mut ends) = (&self.columns[..], (i128::MAX, i128::MIN)) else { return None };
+        let [column] = &self.columns[..] else { return None };
+        let mut ends: (i128, i128) = (i128::MAX, i128::MIN);
         for chunk in &column.chunks {
             let ChunkData::Numbers(numbers, _) = &chunk.data else { return None };
             let widen = |(least, most): (i128, i128), number: ExactNumber| {

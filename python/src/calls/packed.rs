@@ -21,7 +21,7 @@ use crate::threads::{catching_panics, on_own_thread, run_tasks, task_size};
 /// A table with its chosen and proved lookup.
 #[pyclass(frozen, module = "dabiao._native")]
 pub struct PackedTable {
-    /// It is shared with the threads that write its files and its reports.
+    /// The library's table, shared with the threads that write its files and its reports.
     packed: Arc<bindings::Packed>,
     /// What kind of arguments the lookup takes.
     takes: Takes,

@@ -51,7 +51,9 @@ impl PendingNotes {
 
     fn add(&self, note: String) {
         let (kept, count) = &mut *self.lock();
-        kept.extend((*count < MOST_NOTES).then_some(note));
+        if *count < MOST_NOTES {
+            kept.push(note);
+        }
         *count += 1;
     }
 }
@@ -133,9 +135,9 @@ impl PackRequest {
     /// The notes that have come since the last call, from packing or from writing.
     fn take_notes(&self) -> Vec<String> {
         let (mut kept, count) = std::mem::take(&mut *self.notes.lock());
-        kept.extend(
-            (count > MOST_NOTES).then(|| format!("there were {} more notes", count - MOST_NOTES)),
-        );
+        if count > MOST_NOTES {
+            kept.push(format!("there were {} more notes", count - MOST_NOTES));
+        }
         kept
     }
 }

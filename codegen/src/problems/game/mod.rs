@@ -10,8 +10,8 @@
 //! *threshold* r(h, d) and by h + d. With h = 1 and d = 6, the threshold is 4:
 //!
 //! ```text
-//! a        0  1  2  3  |  4  5  6  |  7  8  ...
-//!          certain loss|   mixed   |  certain win
+//! a      0   1   2   3  |  4   5   6  |  7   8  ...
+//!        certain loss   |    mixed    |  certain win
 //! ```
 //!
 //! Only in a *mixed* state can either side win. Its value is that of a matrix game, whose payoffs
