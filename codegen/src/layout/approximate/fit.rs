@@ -10,12 +10,13 @@
 
 use std::ops::Range;
 
-use super::segmentation::Probe;
+use super::indices::evenly_spaced;
+use super::segmentation::FitProbe;
 use crate::layout::pieces::{MOST_DEGREE, Terms};
 
 /// The first guess is made on so many points, and each scan adds at most so many. More make each
 /// exchange slower, and fewer need more scans.
-const SAMPLED_POINTS: usize = 24;
+const FIRST_WORKING_POINTS: usize = 24;
 const SCANNED_PARTS: usize = 12;
 
 /// A fit that has not settled by then is taken as it is. More would only slow down noisy curves.
@@ -23,37 +24,31 @@ const MOST_SCANS: usize = 10;
 const MOST_EXCHANGES: usize = 40;
 
 /// A fit that is this near to the best possible is not worth another scan.
-const NEAR_ENOUGH: f64 = 0.02;
+const CONVERGED_GAP: f64 = 0.02;
 
 /// Its floor is the result.
 #[derive(Clone)]
-pub(in crate::layout) struct Fit {
+pub(in crate::layout) struct MinimaxFit {
     pub terms: Terms<f64>,
     /// The most that it strays from the bounds' middle, as a share of the way to a side.
-    pub stray: f64,
+    pub weighted_error: f64,
     /// The points where it comes near to a side.
-    pub witnesses: Vec<usize>,
+    pub extrema: Vec<usize>,
 }
 
 /// What a fit is for.
 #[derive(Clone, Copy)]
-pub(in crate::layout) struct Goal {
+pub(in crate::layout) struct FitGoal {
     pub degree: usize,
     /// The constant term, if it is not free.
-    pub anchor: Option<f64>,
-    pub most_stray: f64,
+    pub fixed_intercept: Option<f64>,
+    pub budget_share: f64,
     /// Whether the best fit is wanted. Otherwise the first that is good enough will do.
     pub wants_best: bool,
 }
 
-/// At most so many of these points, evenly spread, with both ends.
-pub(super) fn spread(points: Range<usize>, most: usize) -> impl Iterator<Item = usize> {
-    let count: usize = points.len().min(most);
-    (0..count).map(move |at| points.start + at * (points.len() - 1) / (count - 1).max(1))
-}
-
 /// Some points in order of x, each with the real values that a polynomial may have there.
-pub(in crate::layout) trait Allowances {
+pub(in crate::layout) trait FitPoints {
     /// The numbers of the points. There is at least one.
     fn points(&self) -> Range<usize>;
 
@@ -61,7 +56,7 @@ pub(in crate::layout) trait Allowances {
     fn x(&self, at: usize) -> f64;
 
     /// The middle of the values that are allowed, and how far they reach from it.
-    fn middle_and_reach(&self, at: usize) -> (f64, f64);
+    fn midpoint_and_radius(&self, at: usize) -> (f64, f64);
 
     /// A value near the first.
     fn base(&self) -> f64;
@@ -75,86 +70,96 @@ pub(in crate::layout) trait Allowances {
 
     /// The best fit of the highest degree that has one, with that degree. A band that `is_short`
     /// takes the lowest degree that nearly does as well, since its high terms would be huge.
-    fn best_fit(&self, probe: Probe<'_>, is_short: bool) -> Option<(usize, Fit)> {
-        let best = |degree: usize, most_stray: f64| {
-            let fit: Fit = self.fit(Goal { degree, anchor: None, most_stray, wants_best: true })?;
+    fn best_fit(&self, probe: FitProbe<'_>, is_short: bool) -> Option<(usize, MinimaxFit)> {
+        let best = |degree: usize, budget_share: f64| {
+            let fit: MinimaxFit = self.fit(FitGoal {
+                degree,
+                fixed_intercept: None,
+                budget_share,
+                wants_best: true,
+            })?;
             Some((degree, fit))
         };
         let (degree, fit) = (0..=probe.degree).rev().find_map(|degree| best(degree, 1.0))?;
-        let good_enough: f64 = (fit.stray + probe.most_stray) / 2.0;
+        let good_enough: f64 = (fit.weighted_error + probe.budget_share) / 2.0;
         let lower = (0..degree).filter(|_| is_short).find_map(|lower| best(lower, good_enough));
         lower.or(Some((degree, fit)))
     }
 
     /// `None` if no polynomial reaches the goal, or the best one breaks the trend.
-    fn fit(&self, goal: Goal) -> Option<Fit> {
-        let mut working: Vec<usize> = spread(self.points(), SAMPLED_POINTS).collect();
+    fn fit(&self, goal: FitGoal) -> Option<MinimaxFit> {
+        let mut working: Vec<usize> = evenly_spaced(self.points(), FIRST_WORKING_POINTS).collect();
         // No free term moves an anchored polynomial at its origin.
-        let is_movable = |at: &usize| goal.anchor.is_none() || self.x(*at) > 0.0;
+        let is_movable = |at: &usize| goal.fixed_intercept.is_none() || self.x(*at) > 0.0;
         working.retain(is_movable);
-        let unknowns = goal.degree + usize::from(goal.anchor.is_none());
+        let unknowns = goal.degree + usize::from(goal.fixed_intercept.is_none());
         let mut reference: Vec<usize> =
-            spread(0..working.len(), unknowns + 1).map(|at| working[at]).collect();
+            evenly_spaced(0..working.len(), unknowns + 1).map(|at| working[at]).collect();
         for scans in 1.. {
-            let (terms, least_stray) = self.fit_points(&working, &mut reference, goal)?;
-            let worst = self.worst_of_each_part(&terms, goal.anchor.is_some());
-            let stray = worst.iter().fold(0.0, |most: f64, &(_, stray)| most.max(stray));
-            let is_final = stray <= least_stray + NEAR_ENOUGH || scans >= MOST_SCANS;
-            if stray < goal.most_stray && (is_final || !goal.wants_best) {
-                let witnesses =
+            let (terms, lower_bound) = self.fit_working_set(&working, &mut reference, goal)?;
+            let worst = self.worst_of_each_part(&terms, goal.fixed_intercept.is_some());
+            let error = worst.iter().fold(0.0, |most: f64, &(_, error)| most.max(error));
+            let is_final = error <= lower_bound + CONVERGED_GAP || scans >= MOST_SCANS;
+            if error < goal.budget_share && (is_final || !goal.wants_best) {
+                let extrema =
                     reference.into_iter().chain(worst.iter().map(|&(at, _)| at)).collect();
-                return self.keeps_trend(&terms).then_some(Fit { terms, stray, witnesses });
+                return self.keeps_trend(&terms).then_some(MinimaxFit {
+                    terms,
+                    weighted_error: error,
+                    extrema,
+                });
             }
             if scans >= MOST_SCANS {
                 break;
             }
             working
-                .extend(worst.iter().filter(|(_, stray)| *stray > least_stray).map(|(at, _)| at));
+                .extend(worst.iter().filter(|(_, error)| *error > lower_bound).map(|(at, _)| at));
         }
         None
     }
 
     /// The best for these points alone, and its stray there, which no fit of all can beat.
-    fn fit_points(
+    fn fit_working_set(
         &self,
         working: &[usize],
         reference: &mut Vec<usize>,
-        goal: Goal,
+        goal: FitGoal,
     ) -> Option<(Terms<f64>, f64)> {
-        let mut solution = self.levelled(reference, goal)?;
+        let mut solution = self.solve_reference(reference, goal)?;
         for _ in 0..MOST_EXCHANGES {
-            let (terms, level) = solution;
-            if level.abs() >= goal.most_stray {
+            let (terms, levelled_error) = solution;
+            if levelled_error.abs() >= goal.budget_share {
                 return None;
             }
-            let strays = working.iter().map(|&at| (at, self.stray(&terms, at)));
-            let worst = strays.max_by(|one, other| one.1.abs().total_cmp(&other.1.abs()));
-            let Some((at, stray)) = worst.filter(|(_, stray)| stray.abs() > level.abs() + 1e-6)
+            let errors = working.iter().map(|&at| (at, self.weighted_error(&terms, at)));
+            let worst = errors.max_by(|one, other| one.1.abs().total_cmp(&other.1.abs()));
+            let Some((at, error)) =
+                worst.filter(|(_, error)| error.abs() > levelled_error.abs() + 1e-6)
             else {
                 break;
             };
-            exchange(reference, at, (stray < 0.0) == (level < 0.0));
-            solution = self.levelled(reference, goal)?;
+            exchange(reference, at, (error < 0.0) == (levelled_error < 0.0));
+            solution = self.solve_reference(reference, goal)?;
         }
         Some((solution.0, solution.1.abs()))
     }
 
     /// The polynomial that strays equally at the reference points, to either side in turn, and its
     /// stray at the first. With too few points for that, it passes through them.
-    fn levelled(&self, reference: &[usize], goal: Goal) -> Option<(Terms<f64>, f64)> {
-        let lowest = usize::from(goal.anchor.is_some());
+    fn solve_reference(&self, reference: &[usize], goal: FitGoal) -> Option<(Terms<f64>, f64)> {
+        let lowest = usize::from(goal.fixed_intercept.is_some());
         let unknowns = (goal.degree + 1 - lowest).min(reference.len());
         // Solving for the rise above this keeps large values precise.
-        let base = goal.anchor.unwrap_or(self.base());
+        let base = goal.fixed_intercept.unwrap_or(self.base());
         let mut rows = [[0.0; MOST_DEGREE + 3]; MOST_DEGREE + 2];
         for (number, (row, &at)) in rows.iter_mut().zip(reference).enumerate() {
-            let ((middle, reach), x) = (self.middle_and_reach(at), self.x(at));
+            let ((midpoint, radius), x) = (self.midpoint_and_radius(at), self.x(at));
             let mut power = if lowest == 0 { 1.0 } else { x };
             for factor in &mut row[..unknowns] {
                 (*factor, power) = (power, power * x);
             }
-            row[unknowns] = if number % 2 == 0 { reach } else { -reach };
-            row[reference.len()] = middle - base;
+            row[unknowns] = if number % 2 == 0 { radius } else { -radius };
+            row[reference.len()] = midpoint - base;
         }
         let solution = solve(&mut rows[..reference.len()])?;
         let mut terms: Terms<f64> = [0.0; 5];
@@ -163,18 +168,22 @@ pub(in crate::layout) trait Allowances {
         Some((terms, solution[unknowns]))
     }
 
-    fn worst_of_each_part(&self, terms: &Terms<f64>, is_anchored: bool) -> Vec<(usize, f64)> {
-        let start =
-            self.points().start + usize::from(is_anchored && self.x(self.points().start) == 0.0);
+    fn worst_of_each_part(
+        &self,
+        terms: &Terms<f64>,
+        has_fixed_intercept: bool,
+    ) -> Vec<(usize, f64)> {
+        let start = self.points().start
+            + usize::from(has_fixed_intercept && self.x(self.points().start) == 0.0);
         let (end, part) = (self.points().end, self.points().len().div_ceil(SCANNED_PARTS));
         let worst = |first: usize| {
             let near: Range<usize> = self.around_worst(terms, first..end.min(first + part));
             let (mut worst, mut at): ((usize, f64), usize) = ((first, 0.0), near.start);
             while at < near.end {
-                let (middle, reach) = self.middle_and_reach(at);
-                let distance = (middle - value(terms, self.x(at))).abs();
-                if distance > worst.1 * reach {
-                    worst = (at, distance / reach);
+                let (midpoint, radius) = self.midpoint_and_radius(at);
+                let distance = (midpoint - evaluate(terms, self.x(at))).abs();
+                if distance > worst.1 * radius {
+                    worst = (at, distance / radius);
                 }
                 at += 1;
             }
@@ -184,14 +193,14 @@ pub(in crate::layout) trait Allowances {
     }
 
     /// Positive if the polynomial lies below the middle.
-    fn stray(&self, terms: &Terms<f64>, at: usize) -> f64 {
-        let (middle, reach) = self.middle_and_reach(at);
-        (middle - value(terms, self.x(at))) / reach
+    fn weighted_error(&self, terms: &Terms<f64>, at: usize) -> f64 {
+        let (midpoint, radius) = self.midpoint_and_radius(at);
+        (midpoint - evaluate(terms, self.x(at))) / radius
     }
 }
 
 #[inline(always)]
-pub(super) fn value(terms: &Terms<f64>, x: f64) -> f64 {
+pub(super) fn evaluate(terms: &Terms<f64>, x: f64) -> f64 {
     terms[0] + x * (terms[1] + x * (terms[2] + x * (terms[3] + x * terms[4])))
 }
 

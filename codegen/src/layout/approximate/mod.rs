@@ -19,8 +19,8 @@
 //! trusted: the verifier has the last word on each plan.
 
 mod bounds;
-mod cases;
 mod fit;
+mod indices;
 mod polynomials;
 mod quantisation;
 mod reconstruction;
@@ -28,6 +28,7 @@ mod reduction;
 mod sample;
 mod search;
 mod segmentation;
+mod special_cases;
 #[cfg(test)]
 mod tests;
 
@@ -35,8 +36,9 @@ use std::sync::Arc;
 
 pub(crate) use bounds::ListedBounds;
 pub(crate) use sample::AdaptiveSample;
-pub(crate) use search::{plans, unfitted};
+pub(crate) use search::{plans, unfitted_error};
 
+use crate::program::Interval;
 use crate::verify::Approximation;
 
 /// Larger whole numbers would leave a double too few bits below them, to reduce or to model them.
@@ -49,4 +51,22 @@ pub(crate) struct Curve {
     pub sample: Arc<AdaptiveSample>,
     /// What each argument allows, if the results are whole and the proof runs every argument.
     pub listed: Option<ListedBounds>,
+}
+
+impl Curve {
+    fn exact_places(&self) -> Vec<usize> {
+        self.promise
+            .exact_at
+            .iter()
+            .map(|rank| (rank - self.promise.domain.least) as usize)
+            .collect()
+    }
+
+    /// The same on a part of the domain, with the limits of the whole.
+    fn within(&self, domain: Interval) -> Self {
+        let mut part = Self { sample: Arc::new(self.sample.within(domain)), ..self.clone() };
+        part.promise.domain = domain;
+        part.promise.exact_at.retain(|&rank| domain.has(rank));
+        part
+    }
 }

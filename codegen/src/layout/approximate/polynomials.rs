@@ -6,12 +6,14 @@
 use std::sync::Arc;
 
 use super::bounds::{ErrorBounds, ListedBounds};
-use super::quantisation::{Forms, Quantise, Rounded};
+use super::quantisation::{FormatSearch, Quantise, Quantised};
 use super::segmentation::octaves::{self, Reversed};
-use super::segmentation::{self, Exceptions, Outline, Probe, Segmentation, even, halving};
+use super::segmentation::{
+    self, Exceptions, FitProbe, Outline, PieceSpan, Segmentation, dyadic, uniform,
+};
 use crate::cost::Cost;
 use crate::layout::exact::columns::{Columns, Storage};
-use crate::layout::pieces::{Form, Intervals, MOST_DEGREE, Pieces};
+use crate::layout::pieces::{HornerFormat, HornerIntervals, MOST_DEGREE, Pieces};
 use crate::layout::plan::{Extent, least_flash};
 use crate::layout::search::{Search, frontier};
 use crate::layout::{Plan, Values};
@@ -21,35 +23,39 @@ use crate::layout::{Plan, Values};
 const MOST_KEPT_PIECES: usize = 1 << 11;
 
 /// The segmentations that a probe finds.
-type Cutter<'a> = &'a dyn Fn(Probe<'_>) -> Vec<Segmentation>;
+type Segmenter<'a> = &'a dyn Fn(FitProbe<'_>) -> Vec<Segmentation>;
 
 /// A segmentation whose pieces have been fitted.
 struct Candidate<'a, B: Quantise + 'a> {
-    cut: Segmentation,
-    forms: Forms<B::Piece<'a>>,
+    segmentation: Segmentation,
+    format_search: FormatSearch<B::Fitted<'a>>,
 }
 
 /// A candidate that waits for its turn.
-struct Waiting<'a, B: Quantise + 'a> {
-    probe: Probe<'a>,
+struct QueuedCandidate<'a, B: Quantise + 'a> {
+    probe: FitProbe<'a>,
     /// Its place among the segmentations that the probe finds.
-    place: usize,
+    index: usize,
     outline: Outline,
     lower_bounds: Vec<Cost>,
     kept: Option<Candidate<'a, B>>,
 }
 
 /// What is being fitted, and for whom.
-struct Fitting<'a, B> {
+struct PolynomialSearch<'a, B> {
     bounds: &'a B,
     width: f64,
     extent: Extent,
     search: Search,
-    cuts: Cutter<'a>,
+    segmenter: Segmenter<'a>,
 }
 
-pub(super) fn plans<B: Quantise>(bounds: &B, search: Search, cuts: Cutter<'_>) -> Vec<Plan> {
-    Fitting::new(bounds, bounds.extent(), search, cuts).best_plans()
+pub(super) fn plans<B: Quantise>(
+    bounds: &B,
+    search: Search,
+    segmenter: Segmenter<'_>,
+) -> Vec<Plan> {
+    PolynomialSearch::new(bounds, bounds.extent(), search, segmenter).best_plans()
 }
 
 /// A list can also be read from its other end, if that is the steep one.
@@ -58,8 +64,8 @@ pub(super) fn listed_plans(bounds: &ListedBounds, search: Search) -> Vec<Plan> {
         plans(bounds, search, &|probe| segmentation::all(probe, search.target));
     if let Some(reversed) = octaves::reversed(bounds) {
         let by_octave: Vec<Plan> = plans(&reversed, search, &|probe| {
-            let longest = halving::longest_pieces(probe, bounds.len());
-            longest.and_then(|longest| octaves::cut(probe, &longest)).into_iter().collect()
+            let pieces = dyadic::dyadic_pieces(probe, bounds.len());
+            pieces.and_then(|pieces| octaves::segment(probe, &pieces)).into_iter().collect()
         });
         all.extend(search.compose(&bounds.extent(), [by_octave], |[plan]| Reversed(plan)));
     }
@@ -69,24 +75,25 @@ pub(super) fn listed_plans(bounds: &ListedBounds, search: Search) -> Vec<Plan> {
 /// Plans that take a row and a column, and fit each row by itself.
 pub(super) fn row_plans(bounds: &ListedBounds, row_length: usize, search: Search) -> Vec<Plan> {
     let extent = Extent::new(&[bounds.len() / row_length, row_length], bounds.interval());
-    Fitting::new(bounds, extent, search, &|probe| even::cuts_of_rows(probe, row_length))
+    PolynomialSearch::new(bounds, extent, search, &|probe| uniform::of_rows(probe, row_length))
         .best_plans()
 }
 
-impl<'a, B: Quantise> Fitting<'a, B> {
-    fn new(bounds: &'a B, extent: Extent, search: Search, cuts: Cutter<'a>) -> Self {
-        Self { bounds, width: bounds.width_to_keep(), extent, search, cuts }
+impl<'a, B: Quantise> PolynomialSearch<'a, B> {
+    fn new(bounds: &'a B, extent: Extent, search: Search, segmenter: Segmenter<'a>) -> Self {
+        Self { bounds, width: bounds.design_width(), extent, search, segmenter }
     }
 
     fn best_plans(&self) -> Vec<Plan> {
-        let (Search { target, most_flash, .. }, mut queue) = (self.search, self.priced_cuts());
-        queue.sort_by_key(|waiting| waiting.lower_bounds.iter().map(|cost| cost.flash).min());
+        let Search { target, most_flash, .. } = self.search;
+        let mut queue: Vec<QueuedCandidate<'a, B>> = self.priced_candidates();
+        queue.sort_by_key(|queued| queued.lower_bounds.iter().map(|cost| cost.flash).min());
 
         // On a bytewise target the lower bound has a place of whole bytes, which can make it too high.
         let most_flash: usize = if target.is_bytewise() { usize::MAX } else { most_flash };
-        let (mut plans, mut smallest): (Vec<Plan>, Option<(Segmentation, Rounded)>) =
-            Default::default();
-        for Waiting { probe, place, lower_bounds, kept, .. } in queue {
+        let mut plans: Vec<Plan> = Vec::new();
+        let mut smallest: Option<(Segmentation, Quantised)> = None;
+        for QueuedCandidate { probe, index, lower_bounds, kept, .. } in queue {
             let is_dominated = |least: &Cost| {
                 let beats =
                     |plan: &Plan| plan.cost.flash <= least.flash && plan.cost.time <= least.time;
@@ -95,50 +102,63 @@ impl<'a, B: Quantise> Fitting<'a, B> {
             if lower_bounds.iter().all(is_dominated) {
                 continue;
             }
-            let made_again = || self.fitted(probe, (self.cuts)(probe).swap_remove(place));
-            let Some(Candidate { cut, mut forms }) = kept.or_else(made_again) else { continue };
-            let workable: Vec<Rounded> = B::workable(&mut forms, target);
-            drop(forms);
-            for rounded in workable {
-                let found: Vec<Plan> = self.cut_plans(&cut, &rounded, Storage::Fields(target));
+            let made_again = || self.fitted(probe, (self.segmenter)(probe).swap_remove(index));
+            let Some(Candidate { segmentation, mut format_search }) = kept.or_else(made_again)
+            else {
+                continue;
+            };
+            let quantisations: Vec<Quantised> = B::quantisations(&mut format_search, target);
+            drop(format_search);
+            for quantised in quantisations {
+                let found: Vec<Plan> =
+                    self.segmentation_plans(&segmentation, &quantised, Storage::Fields(target));
                 if least_flash(&found) < least_flash(&plans) {
-                    smallest = Some((cut.clone(), rounded));
+                    smallest = Some((segmentation.clone(), quantised));
                 }
                 plans = frontier([plans, found].concat(), |plan| plan.cost);
             }
         }
-        if let Some((cut, rounded)) = smallest {
-            plans.extend(self.cut_plans(&cut, &rounded, Storage::Nested(self.search.deeper())));
+        if let Some((segmentation, quantised)) = smallest {
+            plans.extend(self.segmentation_plans(
+                &segmentation,
+                &quantised,
+                Storage::Nested(self.search.deeper()),
+            ));
         }
         plans
     }
 
-    fn priced_cuts(&self) -> Vec<Waiting<'a, B>> {
+    fn priced_candidates(&self) -> Vec<QueuedCandidate<'a, B>> {
         let (bounds, Search { target, most_flash, .. }) = (self.bounds, self.search);
         // A piece takes at least a byte.
         let most_of_any_degree: usize = most_flash.min(B::MOST_PIECES);
-        let mut queue: Vec<Waiting<'a, B>> = Vec::new();
+        let mut queue: Vec<QueuedCandidate<'a, B>> = Vec::new();
         for degree in (0..=MOST_DEGREE).rev() {
-            let fewest: Option<usize> = queue.iter().map(|waiting| waiting.outline.pieces).min();
+            let fewest: Option<usize> = queue.iter().map(|queued| queued.outline.pieces).min();
             // More would be larger than storing each point.
             let most_pieces: usize =
                 (bounds.length() / (degree + 3)).min(most_of_any_degree).max(1);
             let first: usize = queue.len();
-            for most_stray in B::FIT_SHARES {
-                let probe = Probe { bounds, degree, most_stray, most_pieces };
-                let probe = fewest.into_iter().fold(probe, Probe::rivalling);
-                for (place, cut) in (self.cuts)(probe).into_iter().enumerate() {
+            for budget_share in B::BUDGET_SHARES {
+                let probe = FitProbe { bounds, degree, budget_share, most_pieces };
+                let probe = fewest.into_iter().fold(probe, FitProbe::competing_with);
+                for (index, segmentation) in (self.segmenter)(probe).into_iter().enumerate() {
                     // Of two that are alike, the earlier leaves more room.
-                    let outline: Outline = cut.outline();
+                    let outline: Outline = segmentation.outline();
                     if queue[first..].iter().any(|earlier| earlier.outline == outline) {
                         continue;
                     }
-                    let Some(candidate) = self.fitted(probe, cut) else { continue };
-                    let coarsest: Rounded = candidate.forms.coarsest(B::FEWEST_PLACE_BITS, target);
-                    let plans = self.cut_plans(&candidate.cut, &coarsest, Storage::Fields(target));
+                    let Some(candidate) = self.fitted(probe, segmentation) else { continue };
+                    let coarsest: Quantised =
+                        candidate.format_search.coarsest(B::FEWEST_X_BITS, target);
+                    let plans = self.segmentation_plans(
+                        &candidate.segmentation,
+                        &coarsest,
+                        Storage::Fields(target),
+                    );
                     let lower_bounds: Vec<Cost> = plans.iter().map(|plan| plan.cost).collect();
                     let kept = (outline.pieces <= MOST_KEPT_PIECES).then_some(candidate);
-                    queue.push(Waiting { probe, place, outline, lower_bounds, kept });
+                    queue.push(QueuedCandidate { probe, index, outline, lower_bounds, kept });
                 }
             }
             // A lower degree would only need more pieces.
@@ -150,17 +170,25 @@ impl<'a, B: Quantise> Fitting<'a, B> {
     }
 
     /// `None` if some piece has no fit after all.
-    fn fitted(&self, probe: Probe<'_>, cut: Segmentation) -> Option<Candidate<'a, B>> {
-        let mut pieces: Vec<B::Piece<'a>> = Vec::with_capacity(cut.pieces.len());
-        for piece in &cut.pieces {
+    fn fitted(&self, probe: FitProbe<'_>, segmentation: Segmentation) -> Option<Candidate<'a, B>> {
+        let mut pieces: Vec<B::Fitted<'a>> = Vec::with_capacity(segmentation.pieces.len());
+        for piece in &segmentation.pieces {
             pieces.push(self.bounds.fitted(probe, piece)?);
         }
-        Some(Candidate { forms: Forms::new(pieces, probe.degree, cut.point(), self.width), cut })
+        let format_search =
+            FormatSearch::new(pieces, probe.degree, segmentation.x_bits(), self.width);
+        Some(Candidate { segmentation, format_search })
     }
 
     /// The plans come by rising flash.
-    fn cut_plans(&self, cut: &Segmentation, rounded: &Rounded, storage: Storage) -> Vec<Plan> {
-        let (plans, covered) = (piece_plans(cut, rounded, &self.extent, storage), cut.covered());
+    fn segmentation_plans(
+        &self,
+        segmentation: &Segmentation,
+        quantised: &Quantised,
+        storage: Storage,
+    ) -> Vec<Plan> {
+        let plans: Vec<Plan> = piece_plans(segmentation, quantised, &self.extent, storage);
+        let covered = segmentation.covered();
         let Some(values) = self.bounds.listed_values().filter(|all| all.len() > covered.len())
         else {
             return frontier(plans, |plan| plan.cost);
@@ -172,29 +200,29 @@ impl<'a, B: Quantise> Fitting<'a, B> {
 
 /// A plan for each way to store these terms and to find their piece.
 fn piece_plans(
-    cut: &Segmentation,
-    rounded: &Rounded,
+    segmentation: &Segmentation,
+    quantised: &Quantised,
     extent: &Extent,
     storage: Storage,
 ) -> Vec<Plan> {
-    let form: &Form = &rounded.form;
-    if !rounded.pieces().all(|terms| form.can_evaluate(&terms)) {
+    let format: &HornerFormat = &quantised.format;
+    if !quantised.pieces().all(|terms| format.can_evaluate(&terms)) {
         return Vec::new();
     }
-    let mut columns: Vec<Values> = rounded.columns.clone();
-    if cut.stores_stretches {
-        columns.push(Arc::new(
-            cut.pieces.iter().map(|piece| (form.point - piece.places.bits).into()).collect(),
-        ));
+    let mut columns: Vec<Values> = quantised.columns.clone();
+    if segmentation.stores_stretches {
+        let stretch = |piece: &PieceSpan| i64::from(format.x_bits - piece.offsets.bits);
+        columns.push(Arc::new(segmentation.pieces.iter().map(stretch).collect()));
     }
-    let last_places = cut.pieces.iter().map(|piece| piece.last_place(form.point));
-    let intervals = Intervals::of_pieces(form, extent.interval, rounded.pieces().zip(last_places));
+    let last_xs = segmentation.pieces.iter().map(|piece| piece.last_x(format.x_bits));
+    let intervals =
+        HornerIntervals::of_pieces(format, extent.interval, quantised.pieces().zip(last_xs));
     let mut plans: Vec<Plan> = Vec::new();
     for columns in Columns::choices(&columns, storage) {
-        for partition in cut.partitions.iter().cloned() {
+        for partition in segmentation.partitions.iter().cloned() {
             let pieces = Pieces {
                 partition,
-                form: *form,
+                format: *format,
                 intervals,
                 columns: columns.clone(),
                 residuals: None,

@@ -4,9 +4,8 @@
 //! The domain is halved until the function's Taylor model shows that each part is nearly a cubic. A
 //! sine then has a few dozen arguments for each period, and `floor(x/1000)` one on each side of each jump.
 
-use super::fit::spread;
-use super::reduction::repeats::wave;
-use super::segmentation::furthest;
+use super::indices::{bisect, evenly_spaced};
+use super::reduction::periodicity::wave_period;
 use crate::Error;
 use crate::program::Interval;
 use crate::verify::{Approximation, Part};
@@ -40,13 +39,13 @@ impl AdaptiveSample {
     /// The promise's limits and exact results are not used.
     pub fn of(promise: &Approximation) -> Result<Self, Error> {
         if promise.function().is_none() {
-            let places = spread(0..promise.domain.count() as usize, LIST_SAMPLES);
+            let places = evenly_spaced(0..promise.domain.count() as usize, LIST_SAMPLES);
             let ranks: Vec<i128> =
                 places.map(|place| promise.domain.least + place as i128).collect();
             return Ok(Self { ranks, sign_changes: Vec::new(), extremes: [0.0; 2] });
         }
         let mut ranks: Vec<i128> = Vec::new();
-        let mut line = Line::default();
+        let mut predictor = LinearPredictor::default();
         promise.walk(|part| match part {
             Part::Range(arguments, values) => {
                 let is_cubic: bool = values.remainder()
@@ -64,7 +63,7 @@ impl AdaptiveSample {
                 if !value.is_finite() {
                     return Err(promise.undefined_at(argument));
                 }
-                if !line.goes_on_to(argument, value, CUBIC_SHARE * promise.allowance.at(value)) {
+                if !predictor.predicts(argument, value, CUBIC_SHARE * promise.allowance.at(value)) {
                     let before: i128 = promise.arguments.rank(argument - 1);
                     ranks.extend(
                         [rank, before]
@@ -77,14 +76,14 @@ impl AdaptiveSample {
         })?;
         ranks.extend([promise.domain.least, promise.domain.most]);
         let value = |rank: i128| promise.value_ranked(rank);
-        let in_order = |mut ranks: Vec<i128>| {
+        let sorted = |mut ranks: Vec<i128>| {
             ranks.sort_unstable();
             ranks.dedup();
             ranks
         };
-        let ranks: Vec<i128> = in_order(ranks);
+        let ranks: Vec<i128> = sorted(ranks);
         let ranks: Vec<i128> =
-            in_order([peaks(&ranks, value), peaks(&ranks, |rank| -value(rank)), ranks].concat());
+            sorted([peaks(&ranks, value), peaks(&ranks, |rank| -value(rank)), ranks].concat());
         let widen = |[least, most]: [f64; 2], next: f64| [least.min(next), most.max(next)];
         let extremes: [f64; 2] =
             ranks.iter().map(|&rank| value(rank)).fold([f64::MAX, f64::MIN], widen);
@@ -105,7 +104,7 @@ impl AdaptiveSample {
                 let own: i8 = sign(first);
                 if own != sign(last) {
                     let is_alike = |steps: usize| sign(first + steps as i128) == own;
-                    first += furthest((0, (last - first) as usize), 1, is_alike) as i128 + 1;
+                    first += bisect((0, (last - first) as usize), 1, is_alike) as i128 + 1;
                     self.sign_changes.extend([first - 1, first]);
                 }
             }
@@ -120,7 +119,7 @@ impl AdaptiveSample {
     pub fn period(&self, promise: &Approximation) -> Option<f64> {
         let ranks = (!promise.is_enumerated()).then_some(&self.ranks)?.iter();
         let arguments: Vec<f64> = ranks.map(|&rank| promise.arguments.value_ranked(rank)).collect();
-        Some(wave(|at| promise.value(at), &arguments, false)?.length)
+        Some(wave_period(|at| promise.value(at), &arguments, false)?.length)
     }
 
     /// A rank near which the function has a zero, if the sample shows any.
@@ -147,7 +146,7 @@ impl AdaptiveSample {
     }
 
     /// The rank around which the function changes most, compared with the error that it is allowed.
-    pub(super) fn busiest(&self, promise: &Approximation) -> i128 {
+    pub(super) fn steepest_rank(&self, promise: &Approximation) -> i128 {
         let value = |rank: i128| promise.value_ranked(rank);
         let steepness = |pair: &&[i128]| {
             let rise: f64 = (value(pair[1]) - value(pair[0])).abs();
@@ -161,13 +160,13 @@ impl AdaptiveSample {
 
     /// At most so many of the ranks, evenly chosen, with both ends.
     pub(super) fn some_ranks(&self, most: usize) -> impl Iterator<Item = i128> {
-        spread(0..self.ranks.len(), most).map(|at| self.ranks[at])
+        evenly_spaced(0..self.ranks.len(), most).map(|at| self.ranks[at])
     }
 }
 
 /// The line through the latest arguments that were kept.
 #[derive(Default)]
-struct Line {
+struct LinearPredictor {
     /// The latest argument that was seen, and its value.
     last: Option<(i128, f64)>,
     slope: f64,
@@ -175,9 +174,9 @@ struct Line {
     skipped: usize,
 }
 
-impl Line {
+impl LinearPredictor {
     /// Whether the next argument is near enough to the line. Otherwise a new line starts there.
-    fn goes_on_to(&mut self, argument: i128, value: f64, error: f64) -> bool {
+    fn predicts(&mut self, argument: i128, value: f64, error: f64) -> bool {
         let before = self.last.replace((argument, value)).filter(|&(last, _)| last + 1 == argument);
         (self.expected, self.skipped) = (self.expected + self.slope, self.skipped + 1);
         let is_near: bool = before.is_some()

@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use super::bounds::{ErrorBounds, ListedBounds, SampledBounds, runs, symmetries};
+use super::bounds::{ErrorBounds, ListedBounds, SampledBounds, runs, squeeze, symmetries};
 use super::quantisation::coarse;
-use super::reconstruction::Scale;
-use super::reduction::{Ends, Frame, Reduced, Reduction, Sides, proposals};
-use super::segmentation::{self, even, knots};
+use super::reconstruction::LevelScale;
+use super::reduction::{CoordinateFrame, Ends, ReducedLookup, Reduction, SplitBySign, proposals};
+use super::segmentation::{self, knots, uniform};
 use super::{Curve, LARGEST_MODELLED, polynomials};
 use crate::layout::arithmetic::WORDS;
 use crate::layout::exact::axes::in_each_order;
@@ -45,10 +45,10 @@ const SMOOTH_SAVING: u128 = 32;
 const MOST_STORED: usize = 256;
 
 /// Sampled pieces that take so many times the flash of the smallest plan are not worth their speed.
-const RIVAL_FLASH: usize = 24;
+const MOST_FLASH_RATIO: usize = 24;
 
 /// Pieces for more periods of a wave than this would be past that, so they are not even cut.
-const MOST_UNFOLDED: f64 = 100.0;
+const MOST_UNFOLDED_PERIODS: f64 = 100.0;
 
 /// These leave 3 pieces of 4, and 7 of 8. A finer squeeze would not pay for its two steps.
 const SQUEEZES: [u32; 2] = [2, 3];
@@ -71,33 +71,35 @@ pub(crate) fn plans(
         return fitted_plans(curve, lengths, may_sample, target);
     }
     let is_function_sampled: bool = may_sample && promise.function().is_some();
-    let sampled = is_function_sampled.then(|| fitted_plans(curve, lengths, true, target));
-    let mut plans: Vec<Plan> = sampled.into_iter().flatten().flatten().collect();
+    let mut plans: Vec<Plan> = Vec::new();
+    if is_function_sampled {
+        plans = fitted_plans(curve, lengths, true, target).unwrap_or_default();
+    }
     if is_smooth(&plans) {
         return Ok(plans);
     }
 
-    let listed: ListedBounds = curve.listed.clone().map_or_else(|| listed_now(curve), Ok)?;
+    let listed: ListedBounds = curve.listed.clone().map_or_else(|| list_bounds(curve), Ok)?;
     if !is_function_sampled || listed.len() > 1 << LISTED_BITS {
         let list = Curve { listed: Some(listed.clone()), ..curve.clone() };
         let may_sample: bool = may_sample && !is_function_sampled;
         plans.extend(fitted_plans(&list, lengths, may_sample, target).unwrap_or_default());
     }
     if !is_smooth(&plans) {
-        plans.extend(table_plans(&listed.best, lengths, target));
+        plans.extend(table_plans(&listed.preferred, lengths, target));
         plans.extend(coarse::plans(&listed, &curve.exact_places(), lengths, target));
     }
     Ok(plans)
 }
 
-fn listed_now(curve: &Curve) -> Result<ListedBounds, Error> {
+fn list_bounds(curve: &Curve) -> Result<ListedBounds, Error> {
     let domain: Interval = curve.promise.domain;
     let bounds = ListedBounds::of(&curve.promise, domain.least..=domain.most, |_| true);
     let ordered = |bounds: ListedBounds| match curve.promise.trend {
         Some(trend) => bounds.with_trend(trend).map_err(|[place, _]| place),
         None => Ok(bounds),
     };
-    let refusal = |place: usize| unfitted(curve, Some(domain.least + place as i128));
+    let refusal = |place: usize| unfitted_error(curve, Some(domain.least + place as i128));
     bounds.and_then(ordered).map_err(refusal)
 }
 
@@ -107,7 +109,8 @@ fn fitted_plans(
     may_sample: bool,
     target: Target,
 ) -> Result<Vec<Plan>, Error> {
-    let (promise, modelled) = (&curve.promise, Interval::new(-LARGEST_MODELLED, LARGEST_MODELLED));
+    let promise = &curve.promise;
+    let modelled = Interval::new(-LARGEST_MODELLED, LARGEST_MODELLED);
     let is_reducible: bool =
         lengths.len() == 1 && modelled.covers(promise.domain.union(promise.limits));
     if let Some(listed) = curve.listed.as_ref().filter(|_| !is_reducible) {
@@ -115,23 +118,28 @@ fn fitted_plans(
     }
     let results: Interval = if promise.results == Coding::Whole { promise.limits } else { WORDS };
     let extent = Extent { axes: vec![promise.arguments.hull(promise.domain)], interval: results };
-    let (plans, best, hardest) = Default::default();
-    let mut found =
-        Findings { extent, search: Search::new(target), may_sample, plans, best, hardest };
-    found.try_curve(&Arc::new(curve.clone()));
+    let mut curve_search = CurveSearch {
+        extent,
+        search: Search::new(target),
+        may_sample,
+        plans: Vec::new(),
+        smallest: None,
+        hardest: None,
+    };
+    curve_search.try_curve(&Arc::new(curve.clone()));
 
-    let Findings { extent, search, mut plans, hardest, .. } = found;
+    let CurveSearch { extent, search, mut plans, hardest, .. } = curve_search;
     let Interval { least, most } = promise.domain;
     if plans.is_empty() && promise.arguments == Coding::Float && least < 0 && most > 0 {
         let side = |part: Interval| fitted_plans(&curve.within(part), lengths, may_sample, target);
         let sides = [side(Interval::new(least, -1))?, side(Interval::new(0, most))?];
-        plans = search.compose(&extent, sides, Sides);
+        plans = search.compose(&extent, sides, SplitBySign);
     }
-    if plans.is_empty() { Err(unfitted(curve, hardest)) } else { Ok(plans) }
+    if plans.is_empty() { Err(unfitted_error(curve, hardest)) } else { Ok(plans) }
 }
 
 /// The error for a curve that no plan follows. It is hard at the argument of this rank, if known.
-pub(crate) fn unfitted(curve: &Curve, hardest: Option<i128>) -> Error {
+pub(crate) fn unfitted_error(curve: &Curve, hardest: Option<i128>) -> Error {
     let (promise, sample) = (&curve.promise, &curve.sample);
     let lacks_room =
         |&rank: &i128| promise.allowed(promise.arguments.number_ranked(rank)).is_none();
@@ -141,7 +149,7 @@ pub(crate) fn unfitted(curve: &Curve, hardest: Option<i128>) -> Error {
     let (rank, advice): (i128, &str) = match (sample.ranks.iter().copied().find(lacks_room), zero) {
         (Some(rank), _) => (rank, "No result of its type is near enough to the value there"),
         (_, Some(rank)) => (rank, "Near a zero, a relative error needs one in units beside it"),
-        _ => (hardest.unwrap_or_else(|| sample.busiest(promise)), of_order),
+        _ => (hardest.unwrap_or_else(|| sample.steepest_rank(promise)), of_order),
     };
     Error::Unfitted { near: promise.arguments.show(rank), advice }
 }
@@ -157,10 +165,10 @@ fn unreduced_plans(
     if !FITTED_VALUES.covers(extent.interval) {
         let step: i128 = 1 << extent.interval.bits().saturating_sub(GRADE_BITS);
         let fit = |grades: ListedBounds| unreduced_plans(&grades, exact, lengths, search);
-        let unit = coarse::Unit { step, base: extent.interval.least / step * step };
+        let unit = coarse::CoarseUnit { step, base: extent.interval.least / step * step };
         return unit.plans(bounds, exact, lengths, search.target, fit).unwrap_or_default();
     }
-    in_each_order(&bounds.best, &extent, search.target, |order| {
+    in_each_order(&bounds.preferred, &extent, search.target, |order| {
         let bounds = bounds.rearranged(|values| order.apply(values));
         match (2..bounds.len()).contains(&order.row_length()) {
             true => polynomials::row_plans(&bounds, order.row_length(), search),
@@ -174,50 +182,51 @@ fn listed_plans(bounds: &ListedBounds, search: Search) -> Vec<Plan> {
         [knots::plans(bounds, search), polynomials::listed_plans(bounds, search)].concat()
     };
     symmetries::plans(bounds, search, &|bounds, _| {
-        let stored = (bounds.len() <= MOST_STORED).then(|| search.plans(&bounds.best));
+        let stored = (bounds.len() <= MOST_STORED).then(|| search.plans(&bounds.preferred));
         let fitted: Vec<Plan> = runs::plans(bounds, search, pieces);
         frontier([stored.unwrap_or_default(), fitted].concat(), |plan| plan.cost)
     })
 }
 
 /// What the search for one function of one argument has found so far.
-struct Findings {
+struct CurveSearch {
     extent: Extent,
     search: Search,
     may_sample: bool,
     plans: Vec<Plan>,
     /// The reduction of the smallest plan, unless its bounds were listed.
-    best: Option<Arc<Reduction>>,
+    smallest: Option<Arc<Reduction>>,
     /// An argument's rank at which some reduction allowed nothing.
     hardest: Option<i128>,
 }
 
-impl Findings {
+impl CurveSearch {
     fn try_curve(&mut self, curve: &Arc<Curve>) {
         let Approximation { arguments, domain, period, .. } = curve.promise;
         let span: f64 = arguments.value_ranked(domain.most) - arguments.value_ranked(domain.least);
-        let has_many_periods: bool = period.is_some_and(|length| span > MOST_UNFOLDED * length);
-        for frame in Frame::all(curve) {
+        let has_many_periods: bool =
+            period.is_some_and(|length| span > MOST_UNFOLDED_PERIODS * length);
+        for frame in CoordinateFrame::all(curve) {
             // An error in units gains nothing from a pattern, unless no fixed point holds the values.
-            let is_last_resort: bool = matches!(frame.scale, Scale::Pattern { .. })
+            let is_fallback: bool = matches!(frame.scale, LevelScale::FloatBits { .. })
                 && curve.promise.allowance.share == 0.0;
-            if is_last_resort && !self.plans.is_empty() {
+            if is_fallback && !self.plans.is_empty() {
                 continue;
             }
             let (flat, frame) = (Ends::flat(&frame), Arc::new(frame));
-            if flat.meet() {
-                let lookup = Reduced::Flat(frame, flat);
+            if flat.cover_all_keys() {
+                let lookup = ReducedLookup::Flat(frame, flat);
                 self.plans.extend(Plan::new(lookup, &self.extent, self.search.target));
                 continue;
             }
             for reduction in proposals::all(&frame, &flat, self.search.target) {
-                let is_outrun: bool = has_many_periods && !self.plans.is_empty();
-                if reduction.is_periodic() || !is_outrun {
+                let is_hopeless: bool = has_many_periods && !self.plans.is_empty();
+                if reduction.is_periodic() || !is_hopeless {
                     self.try_reduction(reduction);
                 }
             }
         }
-        self.refine_best();
+        self.refine_smallest();
     }
 
     fn try_reduction(&mut self, reduction: Reduction) {
@@ -238,43 +247,47 @@ impl Findings {
                 }
             }
             _ => {
-                let (reduction, search) = (Arc::new(reduction), self.rival_search());
+                let (reduction, search) = (Arc::new(reduction), self.bounded_search());
                 // A period's symmetries cost less than they save, so it is not tried without them.
                 let is_periodic: bool = reduction.is_periodic();
                 let pieces = self.sampled_plans(&reduction, &|bounds, is_folded_fully| {
                     let is_tried: bool = is_folded_fully || !is_periodic;
-                    let cuts =
-                        |probe: segmentation::Probe<'_>| segmentation::all(probe, search.target);
-                    if is_tried { polynomials::plans(bounds, search, &cuts) } else { Vec::new() }
+                    let segmenter =
+                        |probe: segmentation::FitProbe<'_>| segmentation::all(probe, search.target);
+                    if is_tried {
+                        polynomials::plans(bounds, search, &segmenter)
+                    } else {
+                        Vec::new()
+                    }
                 });
                 if pieces.is_empty() && reduction.length() <= 1 << LISTED_BITS {
                     self.try_listed(&reduction, LISTED_BITS);
                 } else if self.add(&reduction, pieces) {
-                    self.best = Some(reduction);
+                    self.smallest = Some(reduction);
                 }
             }
         }
     }
 
     /// Tries what takes too long to try on every reduction.
-    fn refine_best(&mut self) {
-        let Some(guarded) = self.best.clone() else { return };
+    fn refine_smallest(&mut self) {
+        let Some(guarded) = self.smallest.clone() else { return };
         guarded.with_fewer_guards().into_iter().for_each(|lighter| self.try_reduction(lighter));
-        let (best, search) = (self.best.clone().unwrap_or(guarded), self.rival_search());
+        let (smallest, search) = (self.smallest.clone().unwrap_or(guarded), self.bounded_search());
         let squeezed_plans = |bounds: &SampledBounds, is_folded_fully: bool| {
             let squeezes = SQUEEZES.into_iter().filter(|_| is_folded_fully);
-            let even =
-                |probe: segmentation::Probe<'_>| even::cuts_of_rows(probe, probe.bounds.length());
-            let pieces = |squeezed: &SampledBounds| polynomials::plans(squeezed, search, &even);
-            squeezes.flat_map(|bits| runs::squeezed_plans(bounds, bits, search, pieces)).collect()
+            let uniform =
+                |probe: segmentation::FitProbe<'_>| uniform::of_rows(probe, probe.bounds.length());
+            let pieces = |squeezed: &SampledBounds| polynomials::plans(squeezed, search, &uniform);
+            squeezes.flat_map(|bits| squeeze::plans(bounds, bits, search, pieces)).collect()
         };
-        let squeezed: Vec<Plan> = self.sampled_plans(&best, &squeezed_plans);
-        self.add(&best, squeezed);
-        self.try_listed(&best, LISTED_BITS);
+        let squeezed: Vec<Plan> = self.sampled_plans(&smallest, &squeezed_plans);
+        self.add(&smallest, squeezed);
+        self.try_listed(&smallest, LISTED_BITS);
     }
 
-    fn rival_search(&self) -> Search {
-        self.search.within(least_flash(&self.plans).saturating_mul(RIVAL_FLASH))
+    fn bounded_search(&self) -> Search {
+        self.search.within(least_flash(&self.plans).saturating_mul(MOST_FLASH_RATIO))
     }
 
     /// `pieces` is given the sampled bounds after each symmetry, and told whether that is the last.
@@ -295,8 +308,11 @@ impl Findings {
         let in_runs = |length: usize, listed: Option<(ListedBounds, u32)>| {
             let Some((bounds, shift)) = listed else { return Vec::new() };
             let extent = Extent::new(&[length], bounds.interval());
-            let ordered =
-                if promise.trend.is_some() { bounds.ordered().ok() } else { Some(bounds) };
+            let ordered = if promise.trend.is_some() {
+                bounds.with_either_trend().ok()
+            } else {
+                Some(bounds)
+            };
             let plans = ordered.map_or(Vec::new(), |bounds| listed_plans(&bounds, search));
             runs::in_runs(&extent, shift, plans, search)
         };
@@ -319,7 +335,7 @@ impl Findings {
             }),
         };
         if self.add(&reduction, pieces) {
-            self.best = None;
+            self.smallest = None;
         }
     }
 
@@ -327,30 +343,13 @@ impl Findings {
     fn add(&mut self, reduction: &Arc<Reduction>, pieces: Vec<Plan>) -> bool {
         let (extent, target, cases) = (&self.extent, self.search.target, reduction.special_cases());
         let whole = |pieces: Plan| {
-            let rest: Plan = Plan::new(Reduced::Pieces(reduction.clone(), pieces), extent, target)?;
+            let rest: Plan =
+                Plan::new(ReducedLookup::Pieces(reduction.clone(), pieces), extent, target)?;
             cases.ahead_of(rest, extent, target)
         };
         let plans: Vec<Plan> = pieces.into_iter().filter_map(whole).collect();
         let has_smallest: bool = least_flash(&plans) < least_flash(&self.plans);
         self.plans.extend(plans);
         has_smallest
-    }
-}
-
-impl Curve {
-    fn exact_places(&self) -> Vec<usize> {
-        self.promise
-            .exact_at
-            .iter()
-            .map(|rank| (rank - self.promise.domain.least) as usize)
-            .collect()
-    }
-
-    /// The same on a part of the domain, with the limits of the whole.
-    fn within(&self, domain: Interval) -> Self {
-        let mut part = Self { sample: Arc::new(self.sample.within(domain)), ..self.clone() };
-        part.promise.domain = domain;
-        part.promise.exact_at.retain(|&rank| domain.has(rank));
-        part
     }
 }

@@ -2,9 +2,9 @@
 
 use std::f64::consts::TAU;
 
-use super::bounds::{ListedBounds, Stretch};
-use super::fit::Allowances;
-use super::segmentation::{Piece, Places};
+use super::bounds::{ListedBounds, ListedPoints};
+use super::fit::FitPoints;
+use super::segmentation::{Offsets, PieceSpan};
 use crate::{Options, Table, Target, Tolerance};
 
 /// The layout, the target, the length, the error, and the curve from 0 to 1.
@@ -47,14 +47,14 @@ fn a_scan_in_blocks_keeps_the_worst_point() {
         let lows: Vec<i64> = (0..length).map(|_| random.i64(-500..500)).collect();
         let highs = lows.iter().map(|low| low + random.i64(0..4)).collect();
         let bounds = ListedBounds::new(lows.clone(), highs, lows.into());
-        let points = random.usize(..40)..length;
-        let places = Places { first: random.i64(0..5), step: random.i64(1..8), bits: 0 };
-        let stretch = Stretch::new(&bounds, Piece { points: points.clone(), places });
+        let places = random.usize(..40)..length;
+        let offsets = Offsets { first: random.i64(0..5), step: random.i64(1..8), bits: 0 };
+        let listed = ListedPoints::new(&bounds, PieceSpan { places: places.clone(), offsets });
         let terms = [(); 5].map(|()| 400.0 * (random.f64() - 0.5));
-        let stray = |at: &usize| stretch.stray(&terms, *at).abs();
-        let worst = points.clone().max_by(|one, other| stray(one).total_cmp(&stray(other)));
-        let kept = stretch.around_worst(&terms, points.clone());
-        assert!(kept.contains(&worst.unwrap()) && kept.len() < points.len(), "{kept:?}");
+        let error = |at: &usize| listed.weighted_error(&terms, *at).abs();
+        let worst = places.clone().max_by(|one, other| error(one).total_cmp(&error(other)));
+        let kept = listed.around_worst(&terms, places.clone());
+        assert!(kept.contains(&worst.unwrap()) && kept.len() < places.len(), "{kept:?}");
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::fit::{Bases, MOST_DEGREE, PieceForm, Polynomial};
+use super::least_squares::{Bases, IntegerFit, LosslessFormat, MOST_DEGREE};
 use crate::layout::bits_for;
 use crate::program::Interval;
 
@@ -16,7 +16,7 @@ const SAMPLED_VALUES: usize = 2048;
 const SAMPLED_PIECES: usize = 8;
 
 /// About what each term adds in code.
-const CODE_BYTES_A_TERM: usize = 14;
+const CODE_BYTES_PER_TERM: usize = 14;
 
 /// Which forms to pick: the smallest within each pair of these limits, since a simpler form is
 /// faster and reads less. The loosest limits come first.
@@ -35,7 +35,7 @@ impl Effort {
 
 /// What a form would take, in bits.
 struct Forecast {
-    form: PieceForm,
+    format: LosslessFormat,
     /// Its place in [`FRACTIONS`].
     fraction: usize,
     /// The size with each piece's residuals as wide as they need to be.
@@ -49,29 +49,30 @@ struct Forecast {
 }
 
 /// None of them is expected to take `most_bytes` or more.
-pub(super) fn promising_forms(
+pub(super) fn promising_formats(
     values: &[i64],
     most_bytes: usize,
     effort: &Effort,
-) -> Vec<PieceForm> {
+) -> Vec<LosslessFormat> {
     let forecasts = forecasts(values, most_bytes, effort);
     let sizes: [fn(&Forecast) -> usize; 3] = [|one| one.ragged, |one| one.even, |one| one.aligned];
-    let mut forms: Vec<PieceForm> = Vec::new();
+    let mut formats: Vec<LosslessFormat> = Vec::new();
     for bits in sizes {
         let pays = |one: &&Forecast| {
-            bits(one) / 8 + CODE_BYTES_A_TERM * (one.form.degree + 1) < most_bytes
+            bits(one) / 8 + CODE_BYTES_PER_TERM * (one.format.degree + 1) < most_bytes
         };
         for &degree in effort.degrees {
             for &fractions in effort.fractions {
                 let is_allowed =
-                    |one: &&Forecast| one.form.degree <= degree && one.fraction < fractions;
+                    |one: &&Forecast| one.format.degree <= degree && one.fraction < fractions;
                 let best =
                     forecasts.iter().filter(is_allowed).filter(pays).min_by_key(|one| bits(one));
-                forms.extend(best.map(|one| one.form).filter(|form| !forms.contains(form)));
+                formats
+                    .extend(best.map(|one| one.format).filter(|format| !formats.contains(format)));
             }
         }
     }
-    forms
+    formats
 }
 
 fn forecasts(values: &[i64], most_bytes: usize, effort: &Effort) -> Vec<Forecast> {
@@ -97,7 +98,7 @@ fn forecasts_of_shift(values: &[i64], shift: u32, effort: &Effort) -> Vec<Foreca
     let piece = |at: usize| values.chunks(1 << shift).nth(at * (count - 1) / (sampled - 1).max(1));
     let sample: Vec<_> = (0..sampled)
         .filter_map(piece)
-        .map(|piece| (piece, bases.of(piece).shares(piece)))
+        .map(|piece| (piece, bases.of(piece).projections(piece)))
         .collect();
 
     let mut forecasts: Vec<Forecast> = Vec::new();
@@ -105,24 +106,21 @@ fn forecasts_of_shift(values: &[i64], shift: u32, effort: &Effort) -> Vec<Foreca
         // A level has no use for a fraction.
         let fractions = &FRACTIONS[..if degree == 0 { 1 } else { effort.fractions[0] }];
         for (place, &(fraction, has_fractional_intercept)) in fractions.iter().enumerate() {
-            let form = PieceForm { shift, degree, fraction, has_fractional_intercept };
-            let fits =
-                sample.iter().map(|(piece, shares)| bases.of(piece).fit(piece, shares, form));
-            forecasts.push(Forecast::new(
-                form,
-                place,
-                &fits.collect::<Vec<Polynomial>>(),
-                values.len(),
-            ));
+            let format = LosslessFormat { shift, degree, fraction, has_fractional_intercept };
+            let fits = sample
+                .iter()
+                .map(|(piece, projections)| bases.of(piece).fit(piece, projections, format));
+            let fits: Vec<IntegerFit> = fits.collect();
+            forecasts.push(Forecast::new(format, place, &fits, values.len()));
         }
     }
     forecasts
 }
 
 impl Forecast {
-    fn new(form: PieceForm, fraction: usize, fits: &[Polynomial], length: usize) -> Self {
-        let pieces = length.div_ceil(1 << form.shift);
-        let term_widths = (0..=form.degree).map(|degree| {
+    fn new(format: LosslessFormat, fraction: usize, fits: &[IntegerFit], length: usize) -> Self {
+        let pieces = length.div_ceil(1 << format.shift);
+        let term_widths = (0..=format.degree).map(|degree| {
             let terms = fits.iter().map(|fit| Interval::only(fit.term(degree)));
             terms.reduce(Interval::union).map_or(0, Interval::bits) as usize
         });
@@ -136,7 +134,7 @@ impl Forecast {
         let residuals = length * widths.sum::<usize>() / fits.len();
         let places = pieces * bits_for((pieces * widest * widest) as u64) as usize;
         Self {
-            form,
+            format,
             fraction,
             ragged: tight_terms + residuals + places,
             residuals,

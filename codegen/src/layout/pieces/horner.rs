@@ -11,12 +11,12 @@ pub(in crate::layout) type Terms<T> = [T; MOST_DEGREE + 1];
 /// Horner's rule on whole numbers. Each sum is a term plus the sum above it times the place along
 /// the piece, and each product is rounded down to the unit of the term that it joins.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(in crate::layout) struct Form {
+pub(in crate::layout) struct HornerFormat {
     pub degree: usize,
     /// The place along a piece is a fraction with this many bits.
-    pub point: u32,
+    pub x_bits: u32,
     /// The bits of each term below the point. With fewer than none, its unit is more than 1.
-    pub fractions: Terms<i32>,
+    pub fraction_bits: Terms<i32>,
     /// A sum that would always be negative is kept negated, so that it needs no sign.
     pub is_negated: Terms<bool>,
     pub products: Terms<Product>,
@@ -26,13 +26,13 @@ pub(in crate::layout) struct Form {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(in crate::layout) enum Product {
     /// The place first loses so many of its low bits, to keep the product narrow.
-    Without(u32),
+    Truncated(u32),
     /// The place has 32 bits, and only the high half of the product is made.
     High(Multiplier),
 }
 
 impl Product {
-    pub const EXACT: Terms<Self> = [Self::Without(0); 5];
+    pub const EXACT: Terms<Self> = [Self::Truncated(0); 5];
 
     pub fn is_high(self) -> bool {
         matches!(self, Self::High(_))
@@ -41,7 +41,7 @@ impl Product {
 
 /// What each sum and each product is known to lie within, which can narrow its type.
 #[derive(Clone, Copy)]
-pub(in crate::layout) struct Intervals {
+pub(in crate::layout) struct HornerIntervals {
     pub sums: Terms<Interval>,
     pub products: Terms<Interval>,
 }
@@ -49,12 +49,12 @@ pub(in crate::layout) struct Intervals {
 /// A polynomial without its constant term, made ready to be evaluated at many places.
 pub(in crate::layout) struct HigherTerms {
     degree: usize,
-    steps: Terms<Step>,
+    steps: Terms<HornerStep>,
 }
 
 /// What Horner's rule does at one power.
 #[derive(Clone, Copy, Default)]
-struct Step {
+struct HornerStep {
     term: i64,
     dropped_bits: i32,
     subtracts: bool,
@@ -68,7 +68,7 @@ impl HigherTerms {
         // A fixed count of turns is unrolled, and each step then stays in registers.
         while power > 0 {
             if power <= self.degree {
-                let Step { term, dropped_bits, subtracts } = self.steps[power];
+                let HornerStep { term, dropped_bits, subtracts } = self.steps[power];
                 let product: i64 = sum.wrapping_add(term).wrapping_mul(along) >> dropped_bits;
                 sum = if subtracts { product.wrapping_neg() } else { product };
             }
@@ -78,25 +78,25 @@ impl HigherTerms {
     }
 }
 
-impl Form {
+impl HornerFormat {
     /// How many more bits of fraction the product at this power has than its sum.
     pub fn gained_bits(&self, power: usize) -> i32 {
         match self.products[power] {
-            Product::Without(low_bits) => (self.point - low_bits) as i32,
+            Product::Truncated(low_bits) => (self.x_bits - low_bits) as i32,
             Product::High(_) => 0,
         }
     }
 
     /// The bits that the product at this power loses.
     pub fn dropped_bits(&self, power: usize) -> i32 {
-        self.gained_bits(power) + self.fractions[power] - self.fractions[power - 1]
+        self.gained_bits(power) + self.fraction_bits[power] - self.fraction_bits[power - 1]
     }
 
     /// The most that rounding takes from the product at this power, in the unit of the next term.
-    pub fn loss(&self, power: usize) -> f64 {
+    pub fn rounding_loss(&self, power: usize) -> f64 {
         let unit: f64 = ((1_u64 << self.dropped_bits(power)) as f64).recip();
         match self.products[power] {
-            Product::Without(_) => 1.0 - unit,
+            Product::Truncated(_) => 1.0 - unit,
             Product::High(multiplier) => 1.0 - unit + multiplier.loss() * unit,
         }
     }
@@ -120,10 +120,10 @@ impl Form {
 
     /// The polynomial without its constant term. Its products must be exact.
     pub fn without_constant(&self, terms: &Terms<i64>) -> HigherTerms {
-        let mut steps: Terms<Step> = [Step::default(); 5];
+        let mut steps: Terms<HornerStep> = [HornerStep::default(); 5];
         for power in 1..=self.degree {
             let (dropped_bits, subtracts) = (self.dropped_bits(power), self.subtracts(power));
-            steps[power] = Step { term: terms[power], dropped_bits, subtracts };
+            steps[power] = HornerStep { term: terms[power], dropped_bits, subtracts };
         }
         HigherTerms { degree: self.degree, steps }
     }
@@ -131,7 +131,7 @@ impl Form {
     /// The least and the greatest last sum that give a result within these.
     #[inline(always)]
     pub fn last_sums(&self, (least, most): (i64, i64)) -> (i64, i64) {
-        match self.fractions[0] {
+        match self.fraction_bits[0] {
             bits @ 0.. => (least << bits, ((most + 1) << bits) - 1),
             bits => (((least - 1) >> -bits) + 1, most >> -bits),
         }
@@ -142,14 +142,14 @@ impl Form {
         &self,
         body: &mut Body<'_>,
         along: &Expr,
-        intervals: &Intervals,
+        intervals: &HornerIntervals,
         mut term: impl FnMut(&mut Body<'_>, usize) -> Expr,
     ) -> Expr {
         let mut sum = term(body, self.degree).within(intervals.sums[self.degree]);
         for power in (1..=self.degree).rev() {
             let factor: Expr = body.bind("acc", sum);
             let product: Expr = match self.products[power] {
-                Product::Without(low_bits) => factor * (along >> low_bits),
+                Product::Truncated(low_bits) => factor * (along >> low_bits),
                 Product::High(multiplier) => multiplier.high_product(body, &factor, along),
             };
             let product: Expr = product.within(intervals.products[power]);
@@ -159,18 +159,18 @@ impl Form {
             sum = if self.subtracts(power) { lower - higher_terms } else { lower + higher_terms };
             sum = sum.within(intervals.sums[power - 1]);
         }
-        match self.fractions[0] {
+        match self.fraction_bits[0] {
             bits @ 0.. => body.shift_right("curve", sum, bits as u32),
             bits => sum * (1_i128 << -bits),
         }
     }
 }
 
-impl Intervals {
+impl HornerIntervals {
     /// The intervals that follow from the values alone.
-    pub fn of_values(form: &Form, values: Interval) -> Self {
+    pub fn of_values(format: &HornerFormat, values: Interval) -> Self {
         let mut intervals = Self { sums: [Interval::ANY; 5], products: [Interval::ANY; 5] };
-        intervals.sums[0] = match form.fractions[0] {
+        intervals.sums[0] = match format.fraction_bits[0] {
             bits @ 0.. => Interval::new(values.least << bits, ((values.most + 1) << bits) - 1),
             bits => Interval::new(values.least >> -bits, values.most >> -bits),
         };
@@ -179,7 +179,7 @@ impl Intervals {
 
     /// The intervals that follow from each piece's terms and its last place.
     pub fn of_pieces(
-        form: &Form,
+        format: &HornerFormat,
         values: Interval,
         pieces: impl ExactSizeIterator<Item = (Terms<i64>, i64)>,
     ) -> Self {
@@ -189,10 +189,10 @@ impl Intervals {
         for (terms, last) in pieces {
             for part in 0..parts {
                 let along = Interval::new(last * part / parts, last * (part + 1) / parts);
-                let mut sum = Interval::only(terms[form.degree]);
-                for power in (1..=form.degree).rev() {
-                    let product: Interval = match form.products[power] {
-                        Product::Without(low_bits) => {
+                let mut sum = Interval::only(terms[format.degree]);
+                for power in (1..=format.degree).rev() {
+                    let product: Interval = match format.products[power] {
+                        Product::Truncated(low_bits) => {
                             let upper =
                                 Interval::new(along.least >> low_bits, along.most >> low_bits);
                             Operator::Multiply.interval(sum, upper)
@@ -202,14 +202,14 @@ impl Intervals {
                     intervals.sums[power] = intervals.sums[power].union(sum);
                     intervals.products[power] = intervals.products[power].union(product);
                     let higher_terms = Operator::ShiftRight
-                        .interval(product, Interval::only(form.dropped_bits(power)));
+                        .interval(product, Interval::only(format.dropped_bits(power)));
                     let join =
-                        if form.subtracts(power) { Operator::Subtract } else { Operator::Add };
+                        if format.subtracts(power) { Operator::Subtract } else { Operator::Add };
                     sum = join.interval(Interval::only(terms[power - 1]), higher_terms);
                 }
             }
         }
-        intervals.sums[0] = Self::of_values(form, values).sums[0];
+        intervals.sums[0] = Self::of_values(format, values).sums[0];
         intervals
     }
 }

@@ -7,7 +7,7 @@ use crate::program::{Body, Expr, Role};
 /// Displays as a word or a number, for reports.
 pub(in crate::layout) trait Partition: fmt::Display + Send + Sync {
     /// The number of the piece, and the place along it as a fraction of `point` bits.
-    fn locate(&self, body: &mut Body<'_>, role: Role, at: &[Expr], point: u32) -> [Expr; 2];
+    fn locate(&self, body: &mut Body<'_>, role: Role, at: &[Expr], x_bits: u32) -> [Expr; 2];
 
     /// Goes on from "The values are cut into".
     fn description(&self) -> String;
@@ -15,24 +15,24 @@ pub(in crate::layout) trait Partition: fmt::Display + Send + Sync {
 
 /// Pieces of one length, 2^`shift` / `factor`. With two axes, each row starts a new one.
 #[derive(Clone, Copy)]
-pub(in crate::layout) struct Even {
+pub(in crate::layout) struct UniformPartition {
     pub shift: u32,
     pub factor: usize,
 }
 
-impl Even {
+impl UniformPartition {
     pub fn of_bits(shift: u32) -> Self {
         Self { shift, factor: 1 }
     }
 }
 
-impl Partition for Even {
-    fn locate(&self, body: &mut Body<'_>, _: Role, at: &[Expr], point: u32) -> [Expr; 2] {
+impl Partition for UniformPartition {
+    fn locate(&self, body: &mut Body<'_>, _: Role, at: &[Expr], x_bits: u32) -> [Expr; 2] {
         let column = body.bind("index", at[at.len() - 1].clone());
         // The one product can stretch the place too, and so leave both parts in whole bytes.
-        let shift = if self.factor > 1 && point % u8::BITS == 0 { point } else { self.shift };
+        let shift = if self.factor > 1 && x_bits % u8::BITS == 0 { x_bits } else { self.shift };
         let scaled = body.bind("scaled", column * (self.factor << (shift - self.shift)));
-        let [piece, along] = piece_and_place(body, &scaled, shift, point);
+        let [piece, along] = piece_and_x(body, &scaled, shift, x_bits);
         match at {
             [row, _] => [row * (piece.interval.most + 1) + piece, along],
             _ => [piece, along],
@@ -45,25 +45,25 @@ impl Partition for Even {
 }
 
 /// Splits a position at bit `shift`, and stretches its low part to `point` bits.
-pub(in crate::layout) fn piece_and_place(
+pub(in crate::layout) fn piece_and_x(
     body: &mut Body<'_>,
     position: &Expr,
     shift: u32,
-    point: u32,
+    x_bits: u32,
 ) -> [Expr; 2] {
-    let (stretched, mask) = (position * (1_i128 << (point - shift)), (1_i128 << point) - 1);
-    if point == u8::BITS
-        && (1..=2).contains(&(point - shift))
+    let (stretched, mask) = (position * (1_i128 << (x_bits - shift)), (1_i128 << x_bits) - 1);
+    if x_bits == u8::BITS
+        && (1..=2).contains(&(x_bits - shift))
         && stretched.interval.bits() <= u16::BITS
     {
         // One short shift then leaves each part in a byte of its own.
         let stretched = body.bind("stretched", stretched);
-        return [&stretched >> point, stretched & mask];
+        return [&stretched >> x_bits, stretched & mask];
     }
     [position >> shift, stretched & mask]
 }
 
-impl fmt::Display for Even {
+impl fmt::Display for UniformPartition {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.factor {
             1 if self.shift > u16::BITS => write!(formatter, "2^{}", self.shift),

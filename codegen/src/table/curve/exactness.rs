@@ -1,7 +1,7 @@
 //! The results that people take for granted: `sin(0)` is 0, a lamp goes right off, and `ln` is
 //! negative below 1. Each would be within the error if it were otherwise, and would be a bug report.
 
-use super::Request;
+use super::CurveRequest;
 use crate::Error;
 use crate::program::{Coding, Interval};
 use crate::table::{Axes, Field};
@@ -20,9 +20,9 @@ const MOST_LISTED: u128 = 1024;
 /// Adds the arguments that the user has listed, and if `is_usual` all that is exact by default.
 pub(super) fn add_to(
     promise: &mut Approximation,
-    is_usual: bool,
+    with_defaults: bool,
     field: &Field,
-    request: &Request,
+    request: &CurveRequest,
     axes: &Axes,
 ) -> Result<(), Error> {
     Error::unless_within(
@@ -33,13 +33,13 @@ pub(super) fn add_to(
     )?;
     let listed = request.exact_at.iter().map(|&argument| rank_of(argument, promise, axes));
     let mut ranks: Vec<i128> = listed.collect::<Result<_, _>>()?;
-    if is_usual {
+    if with_defaults {
         let Interval { least, most } = promise.limits;
         let [lowest, highest] = [least, most].map(|rank| promise.results.value_ranked(rank));
         let noise: f64 = ROUNDING * highest.max(-lowest).min(LARGEST_SCALE);
         let zero: f64 = noise.min(promise.allowance.units);
         ranks.extend(
-            usual_ranks(promise, axes).into_iter().filter(|&rank| is_whole(promise, rank, zero)),
+            default_ranks(promise, axes).into_iter().filter(|&rank| is_whole(promise, rank, zero)),
         );
         promise.zero = field.is_computed.then_some(zero);
         if field.is_computed && lowest.abs().min(highest.abs()) <= zero {
@@ -65,7 +65,7 @@ fn rank_of(argument: f64, promise: &Approximation, axes: &Axes) -> Result<i128, 
 }
 
 /// The ends, 0, and for a float 1. With several dimensions, they are the corners and the origin.
-fn usual_ranks(promise: &Approximation, axes: &Axes) -> Vec<i128> {
+fn default_ranks(promise: &Approximation, axes: &Axes) -> Vec<i128> {
     let Interval { least, most } = promise.domain;
     if axes.parameters.len() == 1 {
         let one = (promise.arguments == Coding::Float).then(|| Coding::Float.nearest_rank(1.0));

@@ -6,23 +6,23 @@ pub(super) mod formula;
 pub mod parse;
 mod promise;
 mod tolerance;
+mod truth;
 
 use std::sync::Arc;
 
 pub use tolerance::Tolerance;
+use truth::fits_64_bits;
 
 use super::builder::{Builder, Column, Numbers, Points};
 use super::field::{Allowed, Field, Mask, narrowest};
 use super::{Axes, Demand, Table};
 use crate::Error;
-use crate::layout::approximate::{Curve, unfitted};
-use crate::program::{Coding, Interval, Scalar, truncated};
-use crate::verify::approximation::real::{EXACT_UP_TO, Lines};
-use crate::verify::{Given, Truth};
+use crate::layout::approximate::{Curve, unfitted_error};
+use crate::program::{Coding, Interval, Scalar};
 
 /// What the user asks of a field's results.
 #[derive(Clone)]
-struct Request {
+struct CurveRequest {
     pub tolerance: Tolerance,
     pub results: Coding,
     /// Arguments that must be exact, beside the usual ones.
@@ -31,7 +31,7 @@ struct Request {
 
 pub(crate) struct Approximated {
     pub curve: Curve,
-    request: Request,
+    request: CurveRequest,
     /// Which entries matter, unless all do.
     pub(super) matters: Option<Mask>,
 }
@@ -59,7 +59,7 @@ impl Table {
     /// number near enough, or the curve has to be monotone and cannot be.
     pub fn within(self, tolerance: Tolerance) -> Result<Self, Error> {
         let are_curves: Vec<bool> = self.fields.iter().map(Field::is_number).collect();
-        self.with_curves(&are_curves, &Request::new(tolerance, Coding::Whole))
+        self.with_curves(&are_curves, &CurveRequest::new(tolerance, Coding::Whole))
     }
 
     /// Allows an error in a table of floats, whose results then are `f32`. [`Table::within`] would
@@ -80,7 +80,7 @@ impl Table {
     /// Unless the table has one dimension, and one finite float for each index. Packing it fails if
     /// no lookup is found that is so precise.
     pub fn floats_within(self, tolerance: Tolerance) -> Result<Self, Error> {
-        self.with_curves(&[true], &Request::new(tolerance, Coding::Float))
+        self.with_curves(&[true], &CurveRequest::new(tolerance, Coding::Float))
     }
 
     /// Has each curve give the result that is nearest to its value at these arguments.
@@ -109,7 +109,7 @@ impl Table {
         for field in &mut self.fields {
             let Allowed::Within(earlier) = &field.allowed else { continue };
             let exact_at: Vec<f64> = [&earlier.request.exact_at[..], &arguments].concat();
-            *field = field.within(Request { exact_at, ..earlier.request }, &self.axes)?;
+            *field = field.within(CurveRequest { exact_at, ..earlier.request }, &self.axes)?;
         }
         Ok(self)
     }
@@ -120,13 +120,13 @@ impl Table {
             (Error::Mismatch { arguments } | Error::ProofFailed { arguments, .. }, Some(curve))
                 if !arguments.is_empty() && curve.promise.function().is_some() =>
             {
-                unfitted(curve, Some(self.axes.takes.rank(arguments[0])))
+                unfitted_error(curve, Some(self.axes.takes.rank(arguments[0])))
             }
             _ => fault,
         }
     }
 
-    fn with_curves(mut self, are_curves: &[bool], request: &Request) -> Result<Self, Error> {
+    fn with_curves(mut self, are_curves: &[bool], request: &CurveRequest) -> Result<Self, Error> {
         if request.results == Coding::Float {
             self.validate(Demand::FloatResults)?;
         }
@@ -151,7 +151,7 @@ impl Builder {
         let is_curve = |column: &Column| column.has_integers() || self.has_float_curve;
         let are_curves: Vec<bool> = self.columns.iter().map(is_curve).collect();
         table.validate(Demand::Curves(&are_curves))?;
-        let request = Request { tolerance, results, exact_at: self.exact_at.clone() };
+        let request = CurveRequest { tolerance, results, exact_at: self.exact_at.clone() };
         let mut table: Table = table.with_curves(&are_curves, &request)?;
         // Fractions take their integer type only now that they are curves.
         let is_formula: bool = matches!(self.points, Points::Formula(_));
@@ -165,7 +165,7 @@ impl Builder {
     }
 }
 
-impl Request {
+impl CurveRequest {
     pub fn new(tolerance: Tolerance, results: Coding) -> Self {
         Self { tolerance, results, exact_at: Vec::new() }
     }
@@ -177,12 +177,12 @@ impl Field {
     }
 
     /// The field with its results free to differ from its values.
-    fn within(&self, request: Request, axes: &Axes) -> Result<Self, Error> {
+    fn within(&self, request: CurveRequest, axes: &Axes) -> Result<Self, Error> {
         let (results, matters) = (request.results, self.mask().cloned());
         let curve: Curve = promise::curve(self.truth(results, axes)?, self, &request, axes)?;
         let ends = [curve.promise.limits.least, curve.promise.limits.most];
         let values = match &curve.listed {
-            Some(listed) => listed.best.clone(),
+            Some(listed) => listed.preferred.clone(),
             None => Arc::new(ends.map(|rank| results.number_ranked(rank) as i64).to_vec()),
         };
         let (limits, is_new) = (curve.promise.limits, self.curve().is_none());
@@ -203,56 +203,4 @@ impl Field {
         }
         Ok(field)
     }
-
-    /// The values as the verifier takes them. With floats, a list stands for the lines through it.
-    fn truth(&self, results: Coding, axes: &Axes) -> Result<Truth, Error> {
-        let value = |&stored: &i64| self.scalar.real(self.result(stored));
-        match &self.allowed {
-            Allowed::Within(own) => Ok(own.curve.promise.truth.clone()),
-            Allowed::Formula(formula) => Ok(Truth::Function(formula.function.clone())),
-            _ if [results, axes.takes].contains(&Coding::Float) => {
-                let point = |(rank, value): (i128, f64)| match value.is_finite() {
-                    true => Ok([axes.takes.value_ranked(rank), value]),
-                    false => Err(Error::Undefined { at: axes.takes.show(rank), fault: None }),
-                };
-                let points = (axes.parameters[0].domain.least..).zip(self.values.iter().map(value));
-                Ok(Truth::Function(Arc::new(Lines {
-                    points: points.map(point).collect::<Result<_, _>>()?,
-                })))
-            }
-            _ if self.is_float() => {
-                listed_floats(self.values.iter().map(value).collect(), |_| None, axes)
-            }
-            _ => listed(self.values.iter().map(|&stored| self.result(stored)), Vec::new()),
-        }
-    }
-}
-
-/// `exactly_at` may have all the digits of the value at a place, where a double has lost some.
-fn listed_floats(
-    floats: Vec<f64>,
-    exactly_at: impl Fn(usize) -> Option<i128>,
-    axes: &Axes,
-) -> Result<Truth, Error> {
-    let whole = |(at, &float): (usize, &f64)| {
-        let exact: Option<i128> = (float.abs() >= EXACT_UP_TO).then(|| exactly_at(at)).flatten();
-        let rounded = || fits_64_bits(float).then(|| truncated(float.round_ties_even()));
-        exact.or_else(rounded).ok_or_else(|| Error::NotFinite { arguments: axes.arguments(at) })
-    };
-    let wholes: Vec<i128> = floats.iter().enumerate().map(whole).collect::<Result<_, _>>()?;
-    let fractions: Vec<f64> = floats.iter().map(|float| float - float.round_ties_even()).collect();
-    let has_fractions: bool = fractions.iter().any(|&fraction| fraction != 0.0);
-    listed(wholes.iter().copied(), if has_fractions { fractions } else { Vec::new() })
-}
-
-fn listed(wholes: impl Iterator<Item = i128> + Clone, fractions: Vec<f64>) -> Result<Truth, Error> {
-    let interval = wholes.clone().map(Interval::only).fold(Interval::NONE, Interval::union);
-    narrowest(interval)?;
-    let origin: i128 = if interval.most > i64::MAX.into() { 1 << 63 } else { 0 };
-    let wholes = Arc::new(wholes.map(|whole| (whole - origin) as i64).collect());
-    Ok(Truth::Listed(Given { origin, wholes, fractions: Arc::new(fractions) }))
-}
-
-fn fits_64_bits(float: f64) -> bool {
-    (i64::MIN as f64..u64::MAX as f64).contains(&float)
 }

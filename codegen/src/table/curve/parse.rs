@@ -21,8 +21,8 @@ const MOST_DEPTH: usize = 64;
 
 // How tightly each kind of operator binds.
 const CHOICE: i64 = 0;
-const EITHER: i64 = 2;
-const BOTH: i64 = 4;
+const LOGICAL_OR: i64 = 2;
+const LOGICAL_AND: i64 = 4;
 const COMPARISON: i64 = 6;
 const BIT_OR: i64 = 8;
 const BIT_XOR: i64 = 10;
@@ -44,7 +44,7 @@ pub struct SyntaxError {
 }
 
 #[derive(Debug)]
-struct Surroundings<'a> {
+struct ParserState<'a> {
     variables: &'a [&'a str],
     depth: usize,
     /// How many bytes were left after the last `&`, `|` or `xor` and its operands.
@@ -56,16 +56,16 @@ struct Surroundings<'a> {
     has_unknown_name: bool,
 }
 
-type Unread<'a> = Stateful<&'a str, Surroundings<'a>>;
+type FormulaInput<'a> = Stateful<&'a str, ParserState<'a>>;
 
 /// Without a reason it is no error yet: another alternative may fit.
 #[derive(Debug)]
-struct Stop {
+struct Failure {
     bytes_left: usize,
     reason: Option<String>,
 }
 
-impl Stop {
+impl Failure {
     fn before(rest: &str, reason: impl Into<String>) -> Self {
         Self { bytes_left: rest.len(), reason: Some(reason.into()) }
     }
@@ -84,10 +84,10 @@ impl Stop {
     }
 }
 
-impl ParserError<Unread<'_>> for Stop {
+impl ParserError<FormulaInput<'_>> for Failure {
     type Inner = Self;
 
-    fn from_input(input: &Unread<'_>) -> Self {
+    fn from_input(input: &FormulaInput<'_>) -> Self {
         Self { bytes_left: input.len(), reason: None }
     }
 
@@ -106,7 +106,7 @@ pub fn formula(text: &str, variables: &[&str]) -> Result<Expression, SyntaxError
         let reason: String = format!("it is longer than the limit of {MOST_CHARACTERS} characters");
         return Err(SyntaxError { place: MOST_CHARACTERS, reason, has_unknown_name: false });
     }
-    let state = Surroundings {
+    let state = ParserState {
         variables,
         depth: 0,
         left_after_bits: None,
@@ -114,21 +114,21 @@ pub fn formula(text: &str, variables: &[&str]) -> Result<Expression, SyntaxError
         left_at_caret: None,
         has_unknown_name: false,
     };
-    let mut input = Unread { input: text.trim_start(), state };
-    let stop: Stop = match nested(&mut input, CHOICE) {
+    let mut input = FormulaInput { input: text.trim_start(), state };
+    let failure: Failure = match subexpression(&mut input, CHOICE) {
         Ok(tree) if input.is_empty() => match input.state.left_at_caret {
             Some(bytes_left) if input.state.has_bits => {
-                Stop { bytes_left, reason: Some(CARET_AMONG_BITS.into()) }
+                Failure { bytes_left, reason: Some(CARET_AMONG_BITS.into()) }
             }
             _ => return Ok(tree.folded()),
         },
-        Ok(_) => Stop::expecting("an operator", input.input),
-        Err(stop) => stop,
+        Ok(_) => Failure::expecting("an operator", input.input),
+        Err(failure) => failure,
     };
     Err(SyntaxError {
-        place: text[..text.len() - stop.bytes_left].chars().count(),
+        place: text[..text.len() - failure.bytes_left].chars().count(),
         has_unknown_name: input.state.has_unknown_name,
-        reason: stop.reason.unwrap_or_else(|| "this cannot be read".into()),
+        reason: failure.reason.unwrap_or_else(|| "this cannot be read".into()),
     })
 }
 
@@ -147,47 +147,48 @@ fn continues_name(character: char) -> bool {
 
 /// An expression whose operators bind at least this tightly. All unbounded recursion comes through
 /// here, which is why signs and the operators that group to the right are not left to winnow.
-fn nested(input: &mut Unread<'_>, binding: i64) -> Result<Expression, Stop> {
+fn subexpression(input: &mut FormulaInput<'_>, precedence: i64) -> Result<Expression, Failure> {
     if input.state.depth > MOST_DEPTH {
         let reason: String = format!("this is nested deeper than the limit of {MOST_DEPTH}");
-        return Err(Stop::before(input.input, reason));
+        return Err(Failure::before(input.input, reason));
     }
     input.state.depth += 1;
     let tree: Expression = expression(operand)
-        .current_precedence_level(binding)
-        .postfix(grouping_right)
-        .infix(grouping_left)
+        .current_precedence_level(precedence)
+        .postfix(right_associative)
+        .infix(left_associative)
         .parse_next(input)?;
     input.state.depth -= 1;
     Ok(tree)
 }
 
 fn token<'a, Output>(
-    parser: impl Parser<Unread<'a>, Output, Stop>,
-) -> impl Parser<Unread<'a>, Output, Stop> {
+    parser: impl Parser<FormulaInput<'a>, Output, Failure>,
+) -> impl Parser<FormulaInput<'a>, Output, Failure> {
     terminated(parser, take_while(0.., char::is_whitespace))
 }
 
-fn takes(input: &mut Unread<'_>, mark: char) -> bool {
+fn accept(input: &mut FormulaInput<'_>, mark: char) -> bool {
     token(mark).parse_next(input).is_ok()
 }
 
-fn expect(input: &mut Unread<'_>, mark: char) -> Result<(), Stop> {
-    if takes(input, mark) {
+fn expect(input: &mut FormulaInput<'_>, mark: char) -> Result<(), Failure> {
+    if accept(input, mark) {
         Ok(())
     } else {
-        Err(Stop::expecting(&format!("`{mark}`"), input.input))
+        Err(Failure::expecting(&format!("`{mark}`"), input.input))
     }
 }
 
-fn grouping_right<'a>(
-    input: &mut Unread<'a>,
-) -> Result<Postfix<Unread<'a>, Expression, Stop>, Stop> {
-    let power = Postfix(POWER, |input, base| Ok(Operator::Power.of(base, nested(input, POWER)?)));
+fn right_associative<'a>(
+    input: &mut FormulaInput<'a>,
+) -> Result<Postfix<FormulaInput<'a>, Expression, Failure>, Failure> {
+    let power =
+        Postfix(POWER, |input, base| Ok(Operator::Power.of(base, subexpression(input, POWER)?)));
     let choice = Postfix(CHOICE, |input, condition| {
-        let then: Expression = nested(input, CHOICE)?;
+        let then: Expression = subexpression(input, CHOICE)?;
         expect(input, ':')?;
-        Ok(Expression::choice(condition, then, nested(input, CHOICE)?))
+        Ok(Expression::choice(condition, then, subexpression(input, CHOICE)?))
     });
     if let Some(exponent) = input.strip_prefix('^').map(str::trim_start) {
         let has_fraction: bool =
@@ -203,7 +204,9 @@ fn grouping_right<'a>(
 const CARET_AMONG_BITS: &str =
     "among bit operators, ^ could mean two things; write xor for the bits, or ** for a power";
 
-fn grouping_left<'a>(input: &mut Unread<'a>) -> Result<Infix<Unread<'a>, Expression, Stop>, Stop> {
+fn left_associative<'a>(
+    input: &mut FormulaInput<'a>,
+) -> Result<Infix<FormulaInput<'a>, Expression, Failure>, Failure> {
     use Infix::Left;
     use Operator::*;
 
@@ -220,75 +223,89 @@ fn grouping_left<'a>(input: &mut Unread<'a>) -> Result<Infix<Unread<'a>, Express
         "%" => Left(PRODUCT, |_, a, b| Ok(Remainder.of(a, b))),
         "<<" => Left(SHIFT, |_, a, b| Ok(Bits(Bitwise::ShiftLeft).of(a, b))),
         ">>" => Left(SHIFT, |_, a, b| Ok(Bits(Bitwise::ShiftRight).of(a, b))),
-        "&" => Left(BIT_AND, |input, a, b| uncompared(input, Bits(Bitwise::And).of(a, b))),
-        "xor" => Left(BIT_XOR, |input, a, b| uncompared(input, Bits(Bitwise::Xor).of(a, b))),
-        "|" => Left(BIT_OR, |input, a, b| uncompared(input, Bits(Bitwise::Or).of(a, b))),
-        "<" => Left(COMPARISON, |input, a, b| unchained(input, Less.of(a, b))),
-        "<=" => Left(COMPARISON, |input, a, b| unchained(input, AtMost.of(a, b))),
-        ">" => Left(COMPARISON, |input, a, b| unchained(input, Greater.of(a, b))),
-        ">=" => Left(COMPARISON, |input, a, b| unchained(input, AtLeast.of(a, b))),
-        "==" => Left(COMPARISON, |input, a, b| unchained(input, Equal.of(a, b))),
-        "!=" => Left(COMPARISON, |input, a, b| unchained(input, Unequal.of(a, b))),
-        "&&" => Left(BOTH, |_, a, b| Ok(Expression::choice(a, b.truth(), Expression::Number(0.0)))),
-        _ => Left(EITHER, |_, a, b| Ok(Expression::choice(a, Expression::Number(1.0), b.truth()))),
+        "&" => {
+            Left(BIT_AND, |input, a, b| refuse_compared_bits(input, Bits(Bitwise::And).of(a, b)))
+        }
+        "xor" => {
+            Left(BIT_XOR, |input, a, b| refuse_compared_bits(input, Bits(Bitwise::Xor).of(a, b)))
+        }
+        "|" => Left(BIT_OR, |input, a, b| refuse_compared_bits(input, Bits(Bitwise::Or).of(a, b))),
+        "<" => Left(COMPARISON, |input, a, b| refuse_chained(input, Less.of(a, b))),
+        "<=" => Left(COMPARISON, |input, a, b| refuse_chained(input, AtMost.of(a, b))),
+        ">" => Left(COMPARISON, |input, a, b| refuse_chained(input, Greater.of(a, b))),
+        ">=" => Left(COMPARISON, |input, a, b| refuse_chained(input, AtLeast.of(a, b))),
+        "==" => Left(COMPARISON, |input, a, b| refuse_chained(input, Equal.of(a, b))),
+        "!=" => Left(COMPARISON, |input, a, b| refuse_chained(input, Unequal.of(a, b))),
+        "&&" => Left(LOGICAL_AND, |_, a, b| {
+            Ok(Expression::choice(a, b.truth(), Expression::Number(0.0)))
+        }),
+        _ => Left(LOGICAL_OR, |_, a, b| {
+            Ok(Expression::choice(a, Expression::Number(1.0), b.truth()))
+        }),
     })
 }
 
-fn comparison_mark<'a>(input: &mut Unread<'a>) -> Result<&'a str, Stop> {
+fn comparison_mark<'a>(input: &mut FormulaInput<'a>) -> Result<&'a str, Failure> {
     alt(("<=", ">=", "==", "!=", "<", ">")).parse_next(input)
 }
 
 /// Mathematics and C read `0 < x < 5` differently, so neither is guessed.
-fn unchained(input: &mut Unread<'_>, comparison: Expression) -> Result<Expression, Stop> {
+fn refuse_chained(
+    input: &mut FormulaInput<'_>,
+    comparison: Expression,
+) -> Result<Expression, Failure> {
     let rest: &str = input.input;
     if input.state.left_after_bits == Some(rest.len()) {
-        return Err(Stop::before(rest, BITS_COMPARED));
+        return Err(Failure::before(rest, BITS_COMPARED));
     }
     match opt(comparison_mark).parse_next(input)? {
         None => Ok(comparison),
-        Some(_) => Err(Stop::before(rest, "comparisons do not chain; write a < b && b < c")),
+        Some(_) => Err(Failure::before(rest, "comparisons do not chain; write a < b && b < c")),
     }
 }
 
 /// C and Python read `x & 1 == 0` differently, so neither is guessed.
-fn uncompared(input: &mut Unread<'_>, bits: Expression) -> Result<Expression, Stop> {
+fn refuse_compared_bits(
+    input: &mut FormulaInput<'_>,
+    bits: Expression,
+) -> Result<Expression, Failure> {
     let rest: &str = input.input;
     input.state.left_after_bits = Some(rest.len());
     match opt(comparison_mark).parse_next(input)? {
         None => Ok(bits),
-        Some(_) => Err(Stop::before(rest, BITS_COMPARED)),
+        Some(_) => Err(Failure::before(rest, BITS_COMPARED)),
     }
 }
 
 const BITS_COMPARED: &str = "a comparison beside &, | or xor needs brackets, as in (x & 1) == 0; \
                              conditions are joined with && and ||";
 
-fn operand(input: &mut Unread<'_>) -> Result<Expression, Stop> {
+fn operand(input: &mut FormulaInput<'_>) -> Result<Expression, Failure> {
     let start: &str = input.input;
-    if takes(input, '(') {
-        let inner: Expression = nested(input, CHOICE)?;
+    if accept(input, '(') {
+        let inner: Expression = subexpression(input, CHOICE)?;
         expect(input, ')').map(|()| inner)
-    } else if takes(input, '-') {
-        Ok(Operator::Multiply.of(Expression::Number(-1.0), nested(input, POWER)?))
-    } else if takes(input, '+') {
-        nested(input, POWER)
-    } else if takes(input, '!') {
-        Ok(Operator::Equal.of(nested(input, POWER)?, Expression::Number(0.0)))
-    } else if takes(input, '~') {
+    } else if accept(input, '-') {
+        Ok(Operator::Multiply.of(Expression::Number(-1.0), subexpression(input, POWER)?))
+    } else if accept(input, '+') {
+        subexpression(input, POWER)
+    } else if accept(input, '!') {
+        Ok(Operator::Equal.of(subexpression(input, POWER)?, Expression::Number(0.0)))
+    } else if accept(input, '~') {
         input.state.has_bits = true;
-        Ok(Operator::Bits(Bitwise::Xor).of(nested(input, POWER)?, Expression::Number(-1.0)))
+        Ok(Operator::Bits(Bitwise::Xor).of(subexpression(input, POWER)?, Expression::Number(-1.0)))
     } else if start.starts_with(starts_name) {
         named(input)
     } else {
         match opt(token(number)).parse_next(input)? {
             Some(number) if number.is_finite() => Ok(Expression::Number(number)),
-            Some(_) => Err(Stop::before(start, "this number is too large")),
-            None => Err(Stop::expecting("a number, a name or `(`", start)),
+            Some(_) => Err(Failure::before(start, "this number is too large")),
+            None => Err(Failure::expecting("a number, a name or `(`", start)),
         }
     }
 }
 
-fn number(input: &mut Unread<'_>) -> Result<f64, Stop> {
+fn number(input: &mut FormulaInput<'_>) -> Result<f64, Failure> {
     let hex = preceded(alt(("0x", "0X")), hex_digit1).map(|digits: &str| {
         u128::from_str_radix(digits, 16).map_or(f64::INFINITY, |number| number as f64)
     });
@@ -298,7 +315,7 @@ fn number(input: &mut Unread<'_>) -> Result<f64, Stop> {
 }
 
 /// A variable, a constant or a call. A variable hides a constant of its name.
-fn named(input: &mut Unread<'_>) -> Result<Expression, Stop> {
+fn named(input: &mut FormulaInput<'_>) -> Result<Expression, Failure> {
     let (start, variables): (&str, &[&str]) = (input.input, input.state.variables);
     let name: &str = token(take_while(1.., continues_name)).parse_next(input)?;
     let variable = variables.iter().position(|&known| known == name).map(Expression::Variable);
@@ -321,12 +338,12 @@ fn named(input: &mut Unread<'_>) -> Result<Expression, Stop> {
             format!("`{name}` is unknown; use one of {}", known.join(" "))
         }
     };
-    Err(Stop::before(start, reason))
+    Err(Failure::before(start, reason))
 }
 
-fn arguments(input: &mut Unread<'_>) -> Result<Vec<Expression>, Stop> {
+fn arguments(input: &mut FormulaInput<'_>) -> Result<Vec<Expression>, Failure> {
     expect(input, '(')?;
-    let argument = |input: &mut Unread<'_>| nested(input, CHOICE);
+    let argument = |input: &mut FormulaInput<'_>| subexpression(input, CHOICE);
     let all: Vec<Expression> = separated(1.., argument, token(',')).parse_next(input)?;
     expect(input, ')').map(|()| all)
 }

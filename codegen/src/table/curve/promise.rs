@@ -2,9 +2,11 @@
 
 use std::sync::Arc;
 
-use super::{Request, exactness, listed_floats};
-use crate::layout::approximate::{AdaptiveSample, Curve, LARGEST_MODELLED, ListedBounds, unfitted};
-use crate::program::{Coding, Interval, real};
+use super::{CurveRequest, exactness, truth};
+use crate::layout::approximate::{
+    AdaptiveSample, Curve, LARGEST_MODELLED, ListedBounds, unfitted_error,
+};
+use crate::program::{Coding, Interval};
 use crate::table::{Axes, Field};
 use crate::verify::{Allowance, Approximation, Truth};
 use crate::{Error, MAX_ENTRIES};
@@ -15,7 +17,7 @@ const SPAN_SAMPLES: i128 = 1 << 10;
 pub(super) fn curve(
     truth: Truth,
     field: &Field,
-    request: &Request,
+    request: &CurveRequest,
     axes: &Axes,
 ) -> Result<Curve, Error> {
     let domain: Interval = match axes.parameters[..] {
@@ -34,20 +36,20 @@ pub(super) fn curve(
         trend: None,
         period: None,
     };
-    let sample: AdaptiveSample = match measured(&mut promise, field, request) {
+    let sample: AdaptiveSample = match settle_allowance_and_limits(&mut promise, field, request) {
         // What a model cannot follow can still be listed.
         Err(Error::Unsupported(_))
             if promise.is_whole() && domain.count() <= MAX_ENTRIES as u128 =>
         {
-            promise.truth = listed_values(&promise, axes)?;
-            measured(&mut promise, field, request)?
+            promise.truth = truth::tabulated(&promise, axes)?;
+            settle_allowance_and_limits(&mut promise, field, request)?
         }
         outcome => outcome?,
     };
     promise.period = sample.period(&promise);
-    let with_exactness = |is_usual: bool| {
+    let with_exactness = |with_defaults: bool| {
         let mut promise: Approximation = promise.clone();
-        exactness::add_to(&mut promise, is_usual, field, request, axes)?;
+        exactness::add_to(&mut promise, with_defaults, field, request, axes)?;
         Ok::<Approximation, Error>(promise)
     };
     let bounded = |promise: &Approximation| {
@@ -81,29 +83,18 @@ fn as_exact_as_order_allows(
     Ok(bounded(&Approximation { zero: exact.zero, limits: exact.limits, ..kept }).unwrap_or(curve))
 }
 
-fn listed_values(promise: &Approximation, axes: &Axes) -> Result<Truth, Error> {
-    let Interval { least, most } = promise.domain;
-    let value = |argument: i128| {
-        Some(promise.value_at(argument))
-            .filter(|value| value.is_finite())
-            .ok_or_else(|| promise.undefined_at(argument))
-    };
-    let exactly_at = |place: usize| promise.function()?.exactly_at(real(least + place as i128));
-    listed_floats((least..=most).map(value).collect::<Result<_, _>>()?, exactly_at, axes)
-}
-
 /// Settles the allowance and the limits. A result beyond the values could overflow its type or the
 /// user's 12-bit register, or be a sine above 1.
-fn measured(
+fn settle_allowance_and_limits(
     promise: &mut Approximation,
     field: &Field,
-    request: &Request,
+    request: &CurveRequest,
 ) -> Result<AdaptiveSample, Error> {
     let tolerance = request.tolerance;
     if let Truth::Listed(given) = &promise.truth {
         promise.allowance = tolerance.allowance(given.span())?;
         let mattering = (0..given.wholes.len()).filter(|&at| field.matters_at(at));
-        tolerance.check_against(promise.allowance, mattering.map(|at| given.rough(at)))?;
+        tolerance.check_not_swamped(promise.allowance, mattering.map(|at| given.rough(at)))?;
         let Interval { least, most } = Interval::of(&given.wholes);
         promise.limits = Interval::new(least + given.origin, most + given.origin);
         return AdaptiveSample::of(promise);
@@ -121,7 +112,7 @@ fn measured(
     let sample = AdaptiveSample::of(promise)?;
     let extremes @ [least, most] = sample.extremes;
     promise.allowance = tolerance.allowance(most - least)?;
-    tolerance.check_against(promise.allowance, values.into_iter())?;
+    tolerance.check_not_swamped(promise.allowance, values.into_iter())?;
     check_can_be_modelled(promise, extremes, false)?;
     promise.limits =
         Interval::new(promise.results.nearest_rank(least), promise.results.nearest_rank(most));
@@ -166,7 +157,7 @@ fn with_bounds(
     mut promise: Approximation,
     mut sample: AdaptiveSample,
     field: &Field,
-    request: &Request,
+    request: &CurveRequest,
     axes: &Axes,
 ) -> Result<Curve, Error> {
     sample.find_sign_changes(&promise);
@@ -181,7 +172,7 @@ fn with_bounds(
         Error::unless_within("the number of dimensions of a monotone curve", dimensions, 1, 1)?;
         let rank =
             |place: usize| if is_listed { least + place as i128 } else { sample.ranks[place] };
-        let ordered: ListedBounds = unordered.ordered().map_err(|places| {
+        let ordered: ListedBounds = unordered.with_either_trend().map_err(|places| {
             let ranks @ [rise, fall] = places.map(|pair| pair.map(rank));
             Error::NotMonotone {
                 rise,
@@ -195,6 +186,6 @@ fn with_bounds(
     match bounds {
         Ok(bounds) => Ok(curve(is_listed.then_some(bounds))),
         Err(place) if is_listed => Err(Error::TooPrecise { arguments: axes.arguments(place) }),
-        Err(_) => Err(unfitted(&curve(None), None)),
+        Err(_) => Err(unfitted_error(&curve(None), None)),
     }
 }

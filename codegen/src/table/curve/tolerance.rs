@@ -85,7 +85,7 @@ impl Tolerance {
     /// a share of their span would then leave most results without one right digit.
     ///
     /// A zero has no size to keep, and a share of each value beside it shows that the two are known.
-    pub(super) fn check_against(
+    pub(super) fn check_not_swamped(
         self,
         allowance: Allowance,
         values: impl Iterator<Item = f64>,

@@ -15,13 +15,13 @@ pub(crate) struct ListedBounds {
     pub(in crate::layout) lows: Values,
     pub(in crate::layout) highs: Values,
     /// What to return where a choice costs nothing.
-    pub best: Values,
+    pub preferred: Values,
     pub trend: Option<Trend>,
 }
 
 impl ListedBounds {
-    pub fn new(lows: Vec<i64>, highs: Vec<i64>, best: Values) -> Self {
-        Self { lows: Arc::new(lows), highs: Arc::new(highs), best, trend: None }
+    pub fn new(lows: Vec<i64>, highs: Vec<i64>, preferred: Values) -> Self {
+        Self { lows: Arc::new(lows), highs: Arc::new(highs), preferred, trend: None }
     }
 
     /// What the arguments of these ranks allow, as the ranks of results less any origin. One whose
@@ -32,7 +32,7 @@ impl ListedBounds {
         matters: impl Fn(usize) -> bool,
     ) -> Result<Self, usize> {
         let origin: i128 = promise.origin();
-        let [mut lows, mut highs, mut best]: [Vec<i64>; 3] = Default::default();
+        let [mut lows, mut highs, mut preferred]: [Vec<i64>; 3] = Default::default();
         for (place, argument) in ranks.map(|rank| promise.arguments.number_ranked(rank)).enumerate()
         {
             let allowed =
@@ -40,9 +40,9 @@ impl ListedBounds {
             let Interval { least, most } = allowed.ok_or(place)?;
             lows.push((least - origin) as i64);
             highs.push((most - origin) as i64);
-            best.push((promise.nearest(argument).clamp(least, most) - origin) as i64);
+            preferred.push((promise.nearest(argument).clamp(least, most) - origin) as i64);
         }
-        Ok(Self::new(lows, highs, Arc::new(best)))
+        Ok(Self::new(lows, highs, Arc::new(preferred)))
     }
 
     /// From the least, the most and the best of each place that an argument comes to. A gap between
@@ -51,7 +51,7 @@ impl ListedBounds {
         let union =
             |one: [i64; 3], other: [i64; 3]| [one[0].min(other[0]), one[1].max(other[1]), one[2]];
         let [least, most, _] = places.iter().flatten().copied().reduce(union)?;
-        let [mut lows, mut highs, mut best]: [Vec<i64>; 3] = Default::default();
+        let [mut lows, mut highs, mut preferred]: [Vec<i64>; 3] = Default::default();
         let (mut ahead, mut before) = (places.iter().flatten().copied().peekable(), None);
         for &place in &places {
             let [low, high, middle] = match (place, before, ahead.peek()) {
@@ -64,9 +64,9 @@ impl ListedBounds {
             };
             lows.push(low);
             highs.push(high);
-            best.push(middle);
+            preferred.push(middle);
         }
-        Self::narrowed(lows, highs, &best)
+        Self::if_feasible(lows, highs, &preferred)
     }
 
     pub fn len(&self) -> usize {
@@ -74,15 +74,15 @@ impl ListedBounds {
     }
 
     /// `None` if some interval is empty. Each best value moves into its interval.
-    pub(in crate::layout) fn narrowed(
+    pub(in crate::layout) fn if_feasible(
         lows: Vec<i64>,
         highs: Vec<i64>,
-        best: &[i64],
+        preferred: &[i64],
     ) -> Option<Self> {
         let within =
-            |at: usize| (lows[at] <= highs[at]).then(|| best[at].clamp(lows[at], highs[at]));
-        let best: Vec<i64> = (0..lows.len()).map(within).collect::<Option<_>>()?;
-        Some(Self::new(lows, highs, Arc::new(best)))
+            |at: usize| (lows[at] <= highs[at]).then(|| preferred[at].clamp(lows[at], highs[at]));
+        let preferred: Vec<i64> = (0..lows.len()).map(within).collect::<Option<_>>()?;
+        Some(Self::new(lows, highs, Arc::new(preferred)))
     }
 
     /// The bounds of these places, within these limits. `None` if one then allows nothing.
@@ -96,12 +96,17 @@ impl ListedBounds {
         }
         let lows = self.lows[places.clone()].iter().map(|&low| low.max(least)).collect();
         let highs = self.highs[places.clone()].iter().map(|&high| high.min(most)).collect();
-        Some(Self { trend: self.trend, ..Self::narrowed(lows, highs, &self.best[places])? })
+        Some(Self { trend: self.trend, ..Self::if_feasible(lows, highs, &self.preferred[places])? })
     }
 
     /// The bounds with the points of each sequence picked alike. The caller sees to the trend.
     pub(in crate::layout) fn rearranged(&self, pick: impl Fn(&Values) -> Values) -> Self {
-        Self { lows: pick(&self.lows), highs: pick(&self.highs), best: pick(&self.best), ..*self }
+        Self {
+            lows: pick(&self.lows),
+            highs: pick(&self.highs),
+            preferred: pick(&self.preferred),
+            ..*self
+        }
     }
 
     /// The bounds without the results that the trend rules out. If none is left, gives two places
@@ -123,18 +128,18 @@ impl ListedBounds {
         for pair in upwards.windows(2).rev() {
             highs[pair[0]] = highs[pair[0]].min(highs[pair[1]]);
         }
-        let (mut best, mut reached) = (self.best.to_vec(), i64::MIN);
+        let (mut preferred, mut reached) = (self.preferred.to_vec(), i64::MIN);
         for &at in &upwards {
-            reached = reached.max(best[at].min(highs[at]));
-            best[at] = reached.max(lows[at]);
+            reached = reached.max(preferred[at].min(highs[at]));
+            preferred[at] = reached.max(lows[at]);
         }
-        Ok(Self { trend: Some(trend), ..Self::new(lows, highs, Arc::new(best)) })
+        Ok(Self { trend: Some(trend), ..Self::new(lows, highs, Arc::new(preferred)) })
     }
 
     /// The bounds with whichever trend they can keep. The error has two places between which they must
     /// rise, and two between which they must fall.
-    pub fn ordered(&self) -> Result<Self, [[usize; 2]; 2]> {
-        let ends_lower: bool = self.best.last() < self.best.first();
+    pub fn with_either_trend(&self) -> Result<Self, [[usize; 2]; 2]> {
+        let ends_lower: bool = self.preferred.last() < self.preferred.first();
         match (self.with_trend(Trend::Rising), self.with_trend(Trend::Falling)) {
             (Ok(_), Ok(falling)) if ends_lower => Ok(falling),
             (Ok(either), _) | (_, Ok(either)) => Ok(either),
@@ -156,11 +161,11 @@ impl ErrorBounds for ListedBounds {
     }
 
     fn middle(&self, place: usize) -> Option<f64> {
-        Some(self.best[place] as f64)
+        Some(self.preferred[place] as f64)
     }
 
     fn exact_folds(&self) -> Vec<Fold> {
-        exact_folds(&self.best).collect()
+        exact_folds(&self.preferred).collect()
     }
 
     fn folded(&self, fold: &Fold) -> Option<Self> {
@@ -175,7 +180,7 @@ impl ErrorBounds for ListedBounds {
             (lows[image], highs[image]) = (lows[image].max(low), highs[image].min(high));
         }
         let Some(trend) = self.trend else {
-            return Self::narrowed(lows, highs, &self.best[kept()]);
+            return Self::if_feasible(lows, highs, &self.preferred[kept()]);
         };
         // Only a negated mirror keeps a trend, and only if the kept part stays on its side of the
         // middle.
@@ -185,6 +190,6 @@ impl ErrorBounds for ListedBounds {
         } else {
             lows.iter_mut().for_each(|low| *low = (*low).max((sum as i64 + 1) >> 1));
         }
-        Self::narrowed(lows, highs, &self.best[kept()])?.with_trend(trend).ok()
+        Self::if_feasible(lows, highs, &self.preferred[kept()])?.with_trend(trend).ok()
     }
 }

@@ -10,21 +10,22 @@
 //! [`symmetries`], and by [`runs`] of places that share one value.
 
 mod listed;
+mod listed_points;
 pub(super) mod runs;
 mod sampled;
-mod stretch;
+pub(super) mod squeeze;
 pub(super) mod symmetries;
 
 pub(crate) use listed::ListedBounds;
-pub(super) use sampled::{Band, Sample, SampledBounds, common};
-pub(super) use stretch::Stretch;
+pub(super) use listed_points::ListedPoints;
+pub(super) use sampled::{RoundingInterval, SamplePoint, SampledBounds, intersection};
 
-use super::segmentation::Bounds;
+use super::segmentation::Segmentable;
 use crate::layout::exact::symmetry::Fold;
 use crate::layout::plan::Extent;
 use crate::program::Interval;
 
-pub(in crate::layout) trait ErrorBounds: Bounds + Sized {
+pub(in crate::layout) trait ErrorBounds: Segmentable + Sized {
     /// The most symmetries that are used. A straight line would have no end of them.
     const MOST_FOLDS: usize;
 

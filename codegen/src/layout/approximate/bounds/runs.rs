@@ -5,10 +5,9 @@
 //! sampled bounds be listed, and it is what makes a wide curve's order provable.
 
 use std::fmt;
-use std::rc::Rc;
 
 use super::symmetries::FEWEST_PLACES;
-use super::{Band, ErrorBounds, ListedBounds, SampledBounds, common};
+use super::{ErrorBounds, ListedBounds, RoundingInterval, SampledBounds, intersection};
 use crate::layout::Plan;
 use crate::layout::plan::{Extent, Layout};
 use crate::layout::search::Search;
@@ -27,17 +26,11 @@ const LONGEST_FITTED_TWICE: usize = 1 << 16;
 const TESTED_RUNS: usize = 64;
 
 /// This much of a level is left at each side of a sampled band, for what its doubles round.
-const SPARE: f64 = 0.01;
+const ROUNDING_MARGIN: f64 = 0.01;
 
 /// Each run of 2 to the power `shift` places has one value.
 struct Thinned {
     shift: u32,
-    values: Plan,
-}
-
-/// The place loses one part in 2 to the power `bits`, so that fewer even pieces cover it.
-struct Squeezed {
-    bits: u32,
     values: Plan,
 }
 
@@ -84,7 +77,8 @@ fn halved(bounds: &ListedBounds) -> Option<ListedBounds> {
         values.chunks(2).map(|pair| merge(pair[0], pair[pair.len() - 1])).collect()
     };
     let (lows, highs) = (merged(&bounds.lows, i64::max), merged(&bounds.highs, i64::min));
-    let half = ListedBounds::narrowed(lows, highs, &merged(&bounds.best, |first, _| first))?;
+    let half =
+        ListedBounds::if_feasible(lows, highs, &merged(&bounds.preferred, |first, _| first))?;
     (half.len() >= FEWEST_PLACES).then_some(ListedBounds { trend: bounds.trend, ..half })
 }
 
@@ -95,18 +89,19 @@ pub(in crate::layout) fn listed(
 ) -> Option<(ListedBounds, u32)> {
     let (last, bits): (usize, u32) = (bounds.length - 1, Interval::below(bounds.length).bits());
     // A band leaves 1 for a floor, which a list does not need.
-    let allowed =
-        |place: usize| bounds.at(place).map(|[low, high]| [low - 1.0 + SPARE, high - SPARE]);
+    let allowed = |place: usize| {
+        bounds.at(place).map(|[low, high]| [low - 1.0 + ROUNDING_MARGIN, high - ROUNDING_MARGIN])
+    };
     let allowed_in_run = |run: usize, shift: u32| {
         let (first, last) = (run << shift, last.min(((run + 1) << shift) - 1));
         let places = [first].into_iter().chain((last > first).then_some(last));
         places
-            .chain(bounds.landmarks_in(first..last).iter().copied())
+            .chain(bounds.exact_places_in(first..last).iter().copied())
             .filter_map(allowed)
-            .reduce(common)
+            .reduce(intersection)
     };
     let room_kept = |shift: u32| {
-        let room = |[low, high]: Band| high - low;
+        let room = |[low, high]: RoundingInterval| high - low;
         let kept =
             |run: usize| Some(room(allowed_in_run(run, shift)?) / room(allowed(run << shift)?));
         let runs = (0..=TESTED_RUNS).map(|part| (last * part / TESTED_RUNS) >> shift);
@@ -120,32 +115,11 @@ pub(in crate::layout) fn listed(
     let longer =
         (shortest + 1..bits.saturating_sub(4)).take_while(|&one| room_kept(one) >= LEAST_ROOM_KEPT);
     let shift: u32 = longer.last().unwrap_or(shortest);
-    let whole = |[low, high]: Band| {
+    let whole = |[low, high]: RoundingInterval| {
         [low.ceil(), high.floor(), ((low + high) / 2.0).round_ties_even()].map(|one| one as i64)
     };
     let runs = (0..=last >> shift).map(|run| allowed_in_run(run, shift).map(whole));
     Some((ListedBounds::with_gaps(runs.collect())?, shift))
-}
-
-/// The plans that `pieces` gives for the bounds, once they have lost one part in 2^`bits`.
-pub(in crate::layout) fn squeezed_plans(
-    bounds: &SampledBounds,
-    bits: u32,
-    search: Search,
-    pieces: impl Fn(&SampledBounds) -> Vec<Plan>,
-) -> Vec<Plan> {
-    let (squeezed, whole) = (|place: usize| place - (place >> bits), bounds.clone());
-    let band = move |place: usize| {
-        let first: usize = (place << bits) / ((1 << bits) - 1);
-        let sources = first.saturating_sub(1)..whole.length.min(first + 2);
-        let own = sources.filter(|source| source - (source >> bits) == place);
-        own.filter_map(|source| whole.at(source)).reduce(common)
-    };
-    let Some(shorter) = bounds.moved(squeezed(bounds.length - 1) + 1, squeezed, Rc::new(band))
-    else {
-        return Vec::new();
-    };
-    search.compose(&bounds.extent(), [pieces(&shorter)], |[values]| Squeezed { bits, values })
 }
 
 impl Layout for Thinned {
@@ -162,27 +136,8 @@ impl Layout for Thinned {
     }
 }
 
-impl Layout for Squeezed {
-    fn value(&self, body: &mut Body<'_>, role: Role, at: &[Expr]) -> Expr {
-        body.explain(|| {
-            format!("The place loses one part in {}, to need fewer pieces.", 1 << self.bits)
-        });
-        let place: Expr = body.bind("place", at[0].clone());
-        let squeezed =
-            (&place - (&place >> self.bits)).within(Interval::below(self.values.length()));
-        let squeezed: Expr = body.bind("squeezed", squeezed);
-        self.values.value(body, role, &[squeezed])
-    }
-}
-
 impl fmt::Display for Thinned {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(formatter, "thinned/{}({})", 1_u64 << self.shift, self.values)
-    }
-}
-
-impl fmt::Display for Squeezed {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "squeezed({})", self.values)
     }
 }

@@ -4,7 +4,7 @@
 //! two folds leave a quarter. The lookup takes the same steps as that of a lossless symmetric table.
 
 use super::ErrorBounds;
-use crate::layout::approximate::fit::spread;
+use crate::layout::approximate::indices::evenly_spaced;
 use crate::layout::exact::symmetry::{Fold, Folded};
 use crate::layout::search::Search;
 use crate::layout::{Plan, saves_enough};
@@ -14,7 +14,7 @@ const LEAST_ROOM_KEPT: f64 = 0.7;
 
 /// The total of a fold that turns the values over is the median at so many places. An odd count
 /// has one, and more would only take longer.
-const COMPARED: usize = 65;
+const COMPARED_PLACES: usize = 65;
 
 /// No polynomial's code is smaller than so few entries.
 pub(super) const FEWEST_PLACES: usize = 8;
@@ -69,7 +69,7 @@ fn likely_folds(bounds: &impl ErrorBounds) -> impl Iterator<Item = Fold> {
     let negated = move |fold: Fold| {
         let total = |at: usize| Some(bounds.middle(at)? + bounds.middle(fold.image(at))?);
         let mut totals: Vec<f64> =
-            spread(fold.kept.end..length, COMPARED).filter_map(total).collect();
+            evenly_spaced(fold.kept.end..length, COMPARED_PLACES).filter_map(total).collect();
         totals.sort_by(f64::total_cmp);
         Some(Fold { negation: Some(totals.get(totals.len() / 2)?.round() as i128), ..fold })
     };

@@ -4,19 +4,19 @@ use std::fmt;
 
 use crate::Target;
 use crate::layout::approximate::bounds::{ErrorBounds, ListedBounds};
-use crate::layout::approximate::cases::SpecialCases;
+use crate::layout::approximate::special_cases::SpecialCases;
 use crate::layout::plan::{Extent, Layout};
 use crate::layout::{Plan, table_plans};
 use crate::program::{Body, Coding, Expr, Interval, Role};
 
 struct Coarse {
     grades: Plan,
-    unit: Unit,
+    unit: CoarseUnit,
 }
 
 /// value = grade × step + base
 #[derive(Clone, Copy)]
-pub(in crate::layout) struct Unit {
+pub(in crate::layout) struct CoarseUnit {
     pub step: i128,
     pub base: i128,
 }
@@ -34,17 +34,18 @@ pub(in crate::layout) fn plans(
     // shift.
     let steps = [widest, widest - 1].into_iter().chain((1..=widest.ilog2()).rev().map(|n| 1 << n));
     let mut units = steps.filter(|&step| step > 1).flat_map(|step| {
-        [interval.least, interval.most, 0].map(|end| Unit { step, base: end.rem_euclid(step) })
+        [interval.least, interval.most, 0]
+            .map(|end| CoarseUnit { step, base: end.rem_euclid(step) })
     });
-    let stored = |ListedBounds { best, lows, highs, .. }: ListedBounds| {
+    let stored = |ListedBounds { preferred, lows, highs, .. }: ListedBounds| {
         // The search takes memory enough without these.
         drop((lows, highs));
-        table_plans(&best, lengths, target)
+        table_plans(&preferred, lengths, target)
     };
     units.find_map(|unit| unit.plans(bounds, exact, lengths, target, stored)).unwrap_or_default()
 }
 
-impl Unit {
+impl CoarseUnit {
     /// The plans that `store` gives for the grades. `None` if the steps miss the bounds somewhere,
     /// unless that place is one of the `exact`. Those become special cases.
     pub fn plans(
@@ -68,18 +69,16 @@ impl Unit {
             lows[at] = highs[at];
         }
         // Rounding keeps any trend.
-        let grades = ListedBounds::narrowed(lows, highs, &graded(&bounds.best, step / 2))?;
+        let grades = ListedBounds::if_feasible(lows, highs, &graded(&bounds.preferred, step / 2))?;
         let Interval { least, most } = grades.interval();
         let interval = Interval::new(least * step + base, most * step + base);
         let extent = Extent::new(lengths, interval);
         let wrap = |grades: Plan| Plan::new(Coarse { grades, unit: self }, &extent, target);
         let plans =
             store(ListedBounds { trend: bounds.trend, ..grades }).into_iter().filter_map(wrap);
-        let cases = missed.iter().map(|&at| (at as i128, bounds.best[at].into())).collect();
-        let (cases, extent) = (
-            SpecialCases { arguments: Coding::Whole, cases },
-            Extent::new(lengths, bounds.interval()),
-        );
+        let cases = missed.iter().map(|&at| (at as i128, bounds.preferred[at].into())).collect();
+        let cases = SpecialCases { arguments: Coding::Whole, cases };
+        let extent = Extent::new(lengths, bounds.interval());
         Some(plans.filter_map(|rest| cases.ahead_of(rest, &extent, target)).collect())
     }
 }

@@ -8,57 +8,58 @@
 //! [enclosed]. Where no polynomial helps, the values themselves are made [coarse].
 
 pub(super) mod coarse;
-mod enclosed;
-mod forms;
+mod exhaustive;
+mod formats;
 mod rounding;
-mod tried;
+mod worst_case;
 
-pub(super) use forms::{Forms, Rounded};
-use rounding::{rounding, stretched};
+pub(super) use formats::{FormatSearch, Quantised};
+use rounding::{rescaled, round_terms};
 
 use super::bounds::ErrorBounds;
-use super::segmentation::{Piece, Probe};
+use super::segmentation::{FitProbe, PieceSpan};
 use crate::Target;
-use crate::layout::pieces::{Form, Terms};
+use crate::layout::pieces::{HornerFormat, Terms};
 
 /// Error bounds, with the way in which their pieces are rounded.
 pub(in crate::layout) trait Quantise: ErrorBounds {
-    type Piece<'a>: Roundable
+    type Fitted<'a>: FittedPiece
     where
         Self: 'a;
 
     /// The shares of the error budget that a real fit may use up. The rest is for rounding it, so less
     /// can mean more pieces but narrower terms.
-    const FIT_SHARES: [f64; 3];
+    const BUDGET_SHARES: [f64; 3];
     /// More would take longer to find than a list would.
     const MOST_PIECES: usize;
     /// No product keeps fewer bits of the place, unless that has fewer.
-    const FEWEST_PLACE_BITS: u32;
+    const FEWEST_X_BITS: u32;
 
     /// The width of the bounds that the first units are chosen for.
-    fn width_to_keep(&self) -> f64;
+    fn design_width(&self) -> f64;
 
     /// `None` if it has no fit after all.
-    fn fitted(&self, probe: Probe<'_>, piece: &Piece) -> Option<Self::Piece<'_>>;
+    fn fitted(&self, probe: FitProbe<'_>, piece: &PieceSpan) -> Option<Self::Fitted<'_>>;
 
     /// The promising forms that work.
-    fn workable(forms: &mut Forms<Self::Piece<'_>>, target: Target) -> Vec<Rounded>;
+    fn quantisations(search: &mut FormatSearch<Self::Fitted<'_>>, target: Target)
+    -> Vec<Quantised>;
 }
 
 /// A piece's real polynomial.
 #[derive(Clone, Copy)]
-pub(in crate::layout) struct Shape {
+pub(in crate::layout) struct RealPolynomial {
     /// They are for x as the lookup has it, which ends at `length`.
     pub terms: Terms<f64>,
     pub length: f64,
     /// See [`Fit::stray`](super::fit::Fit::stray).
-    pub stray: f64,
+    pub weighted_error: f64,
 }
 
 /// A piece that has been fitted.
-pub(in crate::layout) trait Roundable {
-    fn shape(&self) -> Shape;
+pub(in crate::layout) trait FittedPiece {
+    fn polynomial(&self) -> RealPolynomial;
 
     /// Whole terms that keep it within the bounds, if the search finds any.
-    fn rounded(&mut self, form: &Form) -> Option<Terms<i64>>;
+    fn rounded(&mut self, format: &HornerFormat) -> Option<Terms<i64>>;
 }

@@ -6,9 +6,9 @@
 
 mod scale;
 
-pub(super) use scale::{Allowed, Scale, real_rank, value_of_rank};
+pub(super) use scale::{AllowedLevels, LevelScale, real_rank, value_of_rank};
 
-use super::bounds::Band;
+use super::bounds::RoundingInterval;
 use crate::layout::arithmetic::power_of_two;
 use crate::program::{Body, Expr, Interval, real};
 
@@ -24,7 +24,7 @@ impl Reconstruction {
     pub const SAME: Self = Self::Sum { step: 0, base: 0, fraction: 0 };
 
     /// What the pieces must give, before their floor, for a level that is allowed at this count.
-    pub fn band(self, allowed: Allowed, count: i128) -> Band {
+    pub fn rounding_interval(self, allowed: AllowedLevels, count: i128) -> RoundingInterval {
         allowed.before_floor().map(|level| match self {
             Self::Sum { step, base, fraction } => {
                 level * power_of_two(fraction as i32) - real(base + count * step)
@@ -39,7 +39,7 @@ impl Reconstruction {
 
     /// What the pieces must stay within, if their periods are to join in order. One starts with this
     /// level and count, and the count of the one after it is more by `next`.
-    pub fn seams(self, level: f64, count: i128, next: i128) -> Band {
+    pub fn monotone_limits(self, level: f64, count: i128, next: i128) -> RoundingInterval {
         let [first, last]: [f64; 2] = match self {
             Self::Sum { step, base, fraction } => {
                 let first: f64 =

@@ -1,6 +1,6 @@
 //! The whole numbers, called levels, in which a lookup works out its result.
 
-use crate::layout::approximate::bounds::common;
+use crate::layout::approximate::bounds::intersection;
 use crate::layout::arithmetic::{exponent, float_bits, power_of_two};
 use crate::program::{Body, Coding, Expr, real};
 
@@ -12,25 +12,25 @@ const FINENESS: i32 = 3;
 const FRACTIONS: std::ops::RangeInclusive<i32> = -96..=126;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(in crate::layout) enum Scale {
+pub(in crate::layout) enum LevelScale {
     /// The level is the result.
     Whole,
     /// It is a fixed-point number, which is then made a float.
     Fixed { fraction: i32 },
     /// It is the pattern of the float's size, and so about its logarithm.
-    Pattern { is_negative: bool },
+    FloatBits { is_negative: bool },
 }
 
 /// What a level must lie within.
 #[derive(Clone, Copy, Debug)]
-pub(in crate::layout) struct Allowed {
+pub(in crate::layout) struct AllowedLevels {
     /// The real levels that are within the error.
-    pub near: [f64; 2],
+    pub within_error: [f64; 2],
     /// The whole levels that are within the limits.
     pub limits: [f64; 2],
 }
 
-impl Scale {
+impl LevelScale {
     /// The fixed point for values up to this size and errors down to this one, if a word has one.
     pub fn fixed(largest: f64, least_error: f64) -> Option<Self> {
         let finest: i32 = i32::BITS as i32 - 2 - exponent(largest.max(least_error) * 1.01);
@@ -45,26 +45,26 @@ impl Scale {
         match self {
             Self::Whole => value,
             Self::Fixed { fraction } => value * power_of_two(fraction),
-            Self::Pattern { is_negative } => real_rank(if is_negative { -value } else { value }),
+            Self::FloatBits { is_negative } => real_rank(if is_negative { -value } else { value }),
         }
     }
 
     /// The levels for the results within `error` of a value, and within these limits.
-    pub fn allowed(self, value: f64, error: f64, limits: [f64; 2]) -> Allowed {
+    pub fn allowed(self, value: f64, error: f64, limits: [f64; 2]) -> AllowedLevels {
         let lost: f64 = match self {
             Self::Fixed { .. } => (value.abs() + error) * f64::from(f32::EPSILON),
-            Self::Whole | Self::Pattern { .. } => 0.0,
+            Self::Whole | Self::FloatBits { .. } => 0.0,
         };
         let levels = |[low, high]: [f64; 2]| match self {
-            Self::Pattern { is_negative: true } => [self.level(high), self.level(low)],
+            Self::FloatBits { is_negative: true } => [self.level(high), self.level(low)],
             _ => [self.level(low), self.level(high)],
         };
         // A float is rounded toward zero, which loses room on that side alone.
         let [below, above] =
             if value < 0.0 { [error, error - lost] } else { [error - lost, error] };
         let [least, most] = levels(limits);
-        Allowed {
-            near: levels([value - below, value + above]),
+        AllowedLevels {
+            within_error: levels([value - below, value + above]),
             limits: [least.ceil(), most.floor()],
         }
     }
@@ -72,7 +72,7 @@ impl Scale {
     /// The result, but for the sign of a pattern.
     pub fn write(self, body: &mut Body<'_>, level: Expr) -> Expr {
         match self {
-            Self::Whole | Self::Pattern { .. } => level,
+            Self::Whole | Self::FloatBits { .. } => level,
             Self::Fixed { fraction } => {
                 body.explain(|| {
                     format!("The result has {fraction} bits of fraction, and is then made a float.")
@@ -100,36 +100,42 @@ pub(in crate::layout) fn value_of_rank(rank: f64) -> f64 {
     (if beyond > 0.0 { low + (high - low) * beyond } else { low }).copysign(rank)
 }
 
-impl Allowed {
+impl AllowedLevels {
     /// Just the whole levels from one to the other.
     pub fn between(least: f64, most: f64) -> Self {
-        Self { near: [least - 1.0, most + 1.0], limits: [least, most] }
+        Self { within_error: [least - 1.0, most + 1.0], limits: [least, most] }
     }
 
     /// The least and the greatest whole level.
-    pub fn whole_ends(self) -> [f64; 2] {
-        common([self.near[0].ceil(), self.near[1].floor()], self.limits)
+    pub fn whole_bounds(self) -> [f64; 2] {
+        intersection([self.within_error[0].ceil(), self.within_error[1].floor()], self.limits)
     }
 
-    pub fn and(self, other: Self) -> Self {
-        Self { near: common(self.near, other.near), limits: common(self.limits, other.limits) }
+    pub fn intersect(self, other: Self) -> Self {
+        Self {
+            within_error: intersection(self.within_error, other.within_error),
+            limits: intersection(self.limits, other.limits),
+        }
     }
 
     /// What a level must lie within if it is then taken from this one.
-    pub fn taken_from(self, total: i128) -> Self {
-        let turned = |[low, high]: [f64; 2]| [real(total) - high, real(total) - low];
-        Self { near: turned(self.near), limits: turned(self.limits) }
+    pub fn subtracted_from(self, total: i128) -> Self {
+        let reflected = |[low, high]: [f64; 2]| [real(total) - high, real(total) - low];
+        Self { within_error: reflected(self.within_error), limits: reflected(self.limits) }
     }
 
     /// The real numbers whose floor is sure to be allowed. A proof over ranges only knows that a
     /// floor takes off less than 1.
     pub fn before_floor(self) -> [f64; 2] {
-        [(self.near[0] + 1.0).max(self.limits[0]), self.near[1].min(self.limits[1] + 1.0)]
+        [
+            (self.within_error[0] + 1.0).max(self.limits[0]),
+            self.within_error[1].min(self.limits[1] + 1.0),
+        ]
     }
 
     /// The whole level that is nearest to this one, if any is allowed.
     pub fn nearest(self, wanted: f64) -> Option<i128> {
-        let [least, most] = self.whole_ends();
+        let [least, most] = self.whole_bounds();
         (least <= most).then(|| wanted.round().clamp(least, most) as i128)
     }
 }

@@ -2,14 +2,14 @@
 
 use std::sync::Arc;
 
-use super::frame::Frame;
+use super::frame::CoordinateFrame;
 use crate::Target;
-use crate::layout::approximate::reconstruction::Allowed;
+use crate::layout::approximate::reconstruction::AllowedLevels;
 use crate::layout::{Plan, plain_plan};
 use crate::program::{Body, Expr, Interval, Role, real};
 
 /// A flat end gives up this share of its room, so that its proof is quick.
-const SPARE_SHARE: f64 = 0.02;
+const MARGIN_SHARE: f64 = 0.02;
 
 /// The most keys that have their levels in an array.
 pub(super) const MOST_LISTED: i128 = 64;
@@ -31,19 +31,22 @@ enum Head {
 }
 
 impl Ends {
-    pub fn none(frame: &Frame) -> Self {
+    pub fn none(frame: &CoordinateFrame) -> Self {
         Self { inner: frame.keys, head: None, tail: None }
     }
 
     /// The longest ends that one level each serves.
-    pub fn flat(frame: &Frame) -> Self {
+    pub fn flat(frame: &CoordinateFrame) -> Self {
         match frame.curve.listed {
             Some(_) => Self::flat_among(frame, frame.keys.least..=frame.keys.most),
             None => Self::flat_among(frame, frame.sampled_keys.iter().copied()),
         }
     }
 
-    fn flat_among(frame: &Frame, keys: impl DoubleEndedIterator<Item = i128> + Clone) -> Self {
+    fn flat_among(
+        frame: &CoordinateFrame,
+        keys: impl DoubleEndedIterator<Item = i128> + Clone,
+    ) -> Self {
         let head: Option<(i128, i128)> = flat_run(frame, keys.clone());
         let first: i128 = head.map_or(frame.keys.least, |(last, _)| last + 1);
         let tail: Option<(i128, i128)> =
@@ -57,7 +60,7 @@ impl Ends {
     }
 
     /// The keys below `end` have their levels in an array.
-    pub fn listed(frame: &Frame, end: i128, target: Target) -> Option<Self> {
+    pub fn listed(frame: &CoordinateFrame, end: i128, target: Target) -> Option<Self> {
         let level = |key: i128| {
             i64::try_from(frame.allowed_at(key)?.nearest(frame.level(frame.value_of(key)))?).ok()
         };
@@ -70,7 +73,7 @@ impl Ends {
         Some(Self { inner: Interval::new(end, frame.keys.most), head: Some(head), tail: None })
     }
 
-    pub fn without_head(&self, frame: &Frame) -> Self {
+    pub fn without_head(&self, frame: &CoordinateFrame) -> Self {
         Self {
             inner: Interval::new(frame.keys.least, self.inner.most),
             head: None,
@@ -78,7 +81,7 @@ impl Ends {
         }
     }
 
-    pub fn without_tail(&self, frame: &Frame) -> Self {
+    pub fn without_tail(&self, frame: &CoordinateFrame) -> Self {
         Self {
             inner: Interval::new(self.inner.least, frame.keys.most),
             head: self.head.clone(),
@@ -96,7 +99,11 @@ impl Ends {
     }
 
     /// With a trend, the levels between the ends must not pass theirs.
-    pub fn in_order(&self, frame: &Frame, mut allowed: Allowed) -> Allowed {
+    pub fn limited_by_trend(
+        &self,
+        frame: &CoordinateFrame,
+        mut allowed: AllowedLevels,
+    ) -> AllowedLevels {
         let head: Option<i128> =
             if let Some(Head::Flat(level)) = self.head { Some(level) } else { None };
         if frame.promise().trend.is_some() {
@@ -109,7 +116,7 @@ impl Ends {
     }
 
     /// Whether they have all the keys.
-    pub fn meet(&self) -> bool {
+    pub fn cover_all_keys(&self) -> bool {
         self.inner.least > self.inner.most
     }
 
@@ -139,17 +146,18 @@ impl Ends {
 }
 
 /// The last key up to which one level will do, with that level.
-fn flat_run(frame: &Frame, mut keys: impl Iterator<Item = i128>) -> Option<(i128, i128)> {
+fn flat_run(frame: &CoordinateFrame, mut keys: impl Iterator<Item = i128>) -> Option<(i128, i128)> {
     let mut reached: i128 = keys.next()?;
     let wanted: f64 = frame.level(frame.value_of(reached));
-    let extended = |so_far: Allowed, key: i128| {
+    let extended = |so_far: AllowedLevels, key: i128| {
         let Some(mut allowed) = frame.allowed_at(key) else { return Some(so_far) };
-        let spare: f64 = SPARE_SHARE * (allowed.near[1] - allowed.near[0]) / 2.0;
-        allowed.near = [allowed.near[0] + spare, allowed.near[1] - spare];
-        Some(so_far.and(allowed)).filter(|both| both.nearest(wanted).is_some())
+        let margin: f64 = MARGIN_SHARE * (allowed.within_error[1] - allowed.within_error[0]) / 2.0;
+        allowed.within_error = [allowed.within_error[0] + margin, allowed.within_error[1] - margin];
+        Some(so_far.intersect(allowed)).filter(|both| both.nearest(wanted).is_some())
     };
-    let anything = Allowed { near: [f64::MIN, f64::MAX], limits: [f64::MIN, f64::MAX] };
-    let mut allowed: Allowed = extended(anything, reached)?;
+    let anything =
+        AllowedLevels { within_error: [f64::MIN, f64::MAX], limits: [f64::MIN, f64::MAX] };
+    let mut allowed: AllowedLevels = extended(anything, reached)?;
     for key in keys {
         let Some(further) = extended(allowed, key) else {
             let mut missed: i128 = key;

@@ -5,8 +5,8 @@
 
 use std::sync::Arc;
 
-use crate::layout::approximate::reconstruction::{Allowed, Scale};
-use crate::layout::approximate::segmentation::furthest;
+use crate::layout::approximate::indices::bisect;
+use crate::layout::approximate::reconstruction::{AllowedLevels, LevelScale};
 use crate::layout::approximate::{AdaptiveSample, Curve};
 use crate::layout::arithmetic::{WORDS, exponent, float_rank, size_of};
 use crate::program::{Body, Coding, Condition, Expr, Interval, MANTISSA_BITS, SIGN_BIT};
@@ -18,8 +18,10 @@ const TESTED_RANKS: usize = 256;
 /// A symmetry may use up this share of the allowed error. More would cost pieces.
 const SYMMETRY_SHARE: f64 = 0.1;
 
+const IDENTITY_SHARE: f64 = 0.9;
+
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(in crate::layout) enum Sign {
+pub(in crate::layout) enum SignReduction {
     /// The key is the argument's rank.
     Kept,
     /// The key is the rank of its size. For a function that is not even, the level of a negative
@@ -28,15 +30,15 @@ pub(in crate::layout) enum Sign {
 }
 
 #[derive(Clone)]
-pub(in crate::layout) struct Frame {
+pub(in crate::layout) struct CoordinateFrame {
     pub curve: Arc<Curve>,
-    pub sign: Sign,
-    pub scale: Scale,
+    pub sign: SignReduction,
+    pub scale: LevelScale,
     pub keys: Interval,
     /// The keys of the adaptive sample, in order.
     pub sampled_keys: Vec<i128>,
     /// A float whose size has a lower rank than this is its own result.
-    unchanged_below: i128,
+    identity_below: i128,
     /// Whether no level is negative, which makes a float quicker to put together.
     pub is_unsigned: bool,
     /// Whether the last key has a higher level than the first.
@@ -44,58 +46,70 @@ pub(in crate::layout) struct Frame {
 }
 
 /// The scales that may suit the function. For `unchanged_below`, see [`Frame`].
-fn scales(promise: &Approximation, sample: &AdaptiveSample, unchanged_below: i128) -> Vec<Scale> {
+fn scales(
+    promise: &Approximation,
+    sample: &AdaptiveSample,
+    identity_below: i128,
+) -> Vec<LevelScale> {
     if promise.results == Coding::Whole {
-        return vec![Scale::Whole];
+        return vec![LevelScale::Whole];
     }
-    let changed = sample.ranks.iter().copied().filter(|rank| rank.abs() >= unchanged_below);
+    let changed = sample.ranks.iter().copied().filter(|rank| rank.abs() >= identity_below);
     let errors = changed.map(|rank| promise.allowance.at(promise.value_ranked(rank)));
     let [least, most] = sample.extremes;
-    let fixed: Option<Scale> = Scale::fixed(most.max(-least), errors.fold(f64::MAX, f64::min));
-    let patterns = [false, true].map(|is_negative| Scale::Pattern { is_negative });
-    fixed.into_iter().chain(patterns).collect()
+    let fixed: Option<LevelScale> =
+        LevelScale::fixed(most.max(-least), errors.fold(f64::MAX, f64::min));
+    let by_bits = [false, true].map(|is_negative| LevelScale::FloatBits { is_negative });
+    fixed.into_iter().chain(by_bits).collect()
 }
 
-impl Frame {
+impl CoordinateFrame {
     /// Those that may suit the curve.
     pub fn all(curve: &Arc<Curve>) -> Vec<Self> {
         let (promise, sample) = (&curve.promise, &*curve.sample);
-        let unchanged_below: i128 = unchanged_below(promise, sample);
-        let frame = |scale| Self::new(curve, sign(curve, scale), scale, unchanged_below);
-        scales(promise, sample, unchanged_below).into_iter().filter_map(frame).collect()
+        let identity_below: i128 = identity_below(promise, sample);
+        let frame = |scale| Self::new(curve, sign_reduction(curve, scale), scale, identity_below);
+        scales(promise, sample, identity_below).into_iter().filter_map(frame).collect()
     }
 
     /// `None` if the scale is a pattern, and some value has the other sign.
-    fn new(curve: &Arc<Curve>, sign: Sign, scale: Scale, unchanged_below: i128) -> Option<Self> {
+    fn new(
+        curve: &Arc<Curve>,
+        sign: SignReduction,
+        scale: LevelScale,
+        identity_below: i128,
+    ) -> Option<Self> {
         let domain @ Interval { least, most } = curve.promise.domain;
         let keys: Interval = match sign {
-            Sign::Kept => domain,
-            Sign::Dropped { .. } => {
-                let [smallest, largest] = [least.max(-most).max(unchanged_below), most.max(-least)];
+            SignReduction::Kept => domain,
+            SignReduction::Dropped { .. } => {
+                let [smallest, largest] = [least.max(-most).max(identity_below), most.max(-least)];
                 Interval::new(smallest.min(largest), largest)
             }
         };
-        let (curve, (sampled_keys, is_unsigned, do_levels_rise)) =
-            (curve.clone(), Default::default());
+        // The last three fields are found with the frame's own methods.
         let mut frame = Self {
-            curve,
+            curve: curve.clone(),
             sign,
             scale,
             keys,
-            sampled_keys,
-            unchanged_below,
-            is_unsigned,
-            do_levels_rise,
+            identity_below,
+            sampled_keys: Vec::new(),
+            is_unsigned: false,
+            do_levels_rise: false,
         };
         frame.sampled_keys = frame.keys_to_sample();
         let may_be_unsigned = |&key: &i128| {
-            let allowed: Option<Allowed> = frame.allowed(frame.value_of(key));
-            allowed.is_none_or(|allowed| allowed.near[0] + 3.0 * allowed.near[1] >= 0.0)
+            let allowed: Option<AllowedLevels> = frame.allowed(frame.value_of(key));
+            allowed.is_none_or(|allowed| {
+                allowed.within_error[0] + 3.0 * allowed.within_error[1] >= 0.0
+            })
         };
-        frame.is_unsigned = scale != Scale::Whole && frame.sampled_keys.iter().all(may_be_unsigned);
+        frame.is_unsigned =
+            scale != LevelScale::Whole && frame.sampled_keys.iter().all(may_be_unsigned);
         let [first, last] = [keys.least, keys.most].map(|key| frame.level(frame.value_of(key)));
         frame.do_levels_rise = last > first;
-        (frame.is_unsigned || !matches!(scale, Scale::Pattern { .. })).then_some(frame)
+        (frame.is_unsigned || !matches!(scale, LevelScale::FloatBits { .. })).then_some(frame)
     }
 
     pub fn promise(&self) -> &Approximation {
@@ -107,7 +121,7 @@ impl Frame {
     }
 
     pub fn keeps_sign(&self) -> bool {
-        self.sign == Sign::Kept
+        self.sign == SignReduction::Kept
     }
 
     pub fn value_of(&self, key: i128) -> f64 {
@@ -129,10 +143,10 @@ impl Frame {
             ranks.map(|&rank| self.key_of(rank)).filter(|&key| self.keys.has(key)).collect();
         keys.extend([self.keys.least, self.keys.most]);
         keys.sort_unstable();
-        if matches!(self.scale, Scale::Pattern { .. }) {
-            let bends: Vec<i128> =
-                keys.windows(2).filter_map(|pair| self.bend(pair[0], pair[1])).collect();
-            keys.extend(bends);
+        if matches!(self.scale, LevelScale::FloatBits { .. }) {
+            let boundaries: Vec<i128> =
+                keys.windows(2).filter_map(|pair| self.binade_boundary(pair[0], pair[1])).collect();
+            keys.extend(boundaries);
             keys.sort_unstable();
         }
         keys.dedup();
@@ -140,20 +154,21 @@ impl Frame {
     }
 
     /// A key between these at which the least size allowed passes a power of two, where its pattern bends.
-    fn bend(&self, first: i128, last: i128) -> Option<i128> {
-        let octave = |key: i128| {
+    fn binade_boundary(&self, first: i128, last: i128) -> Option<i128> {
+        let binade = |key: i128| {
             let size: f64 = self.function(self.value_of(key)).abs();
             exponent((size - self.promise().allowance.at(size)).abs())
         };
-        let is_alike = |steps: usize| octave(first + steps as i128) == octave(first);
+        let is_alike = |steps: usize| binade(first + steps as i128) == binade(first);
         let steps = (last - first) as usize;
-        (!is_alike(steps)).then(|| first + furthest((0, steps), 1, is_alike) as i128)
+        (!is_alike(steps)).then(|| first + bisect((0, steps), 1, is_alike) as i128)
     }
 
     /// The function at the value of a key, or anywhere else.
     pub fn function(&self, at: f64) -> f64 {
         let Interval { least, most } = self.promise().domain;
-        let is_negative: bool = self.sign == (Sign::Dropped { total: None }) && most < -least;
+        let is_negative: bool =
+            self.sign == (SignReduction::Dropped { total: None }) && most < -least;
         self.promise().value(if is_negative { -at } else { at })
     }
 
@@ -162,7 +177,7 @@ impl Frame {
     }
 
     /// What all real arguments allow whose key has this value. `None` if no argument has.
-    pub fn allowed(&self, at: f64) -> Option<Allowed> {
+    pub fn allowed(&self, at: f64) -> Option<AllowedLevels> {
         let (promise, domain) = (self.promise(), self.promise().domain);
         let ends = self.value_of(domain.least)..=self.value_of(domain.most);
         self.for_both_signs(at, |is_negated| {
@@ -173,14 +188,14 @@ impl Frame {
     }
 
     /// The same for a real key, whose results may have to be exact.
-    pub fn allowed_at(&self, key: i128) -> Option<Allowed> {
+    pub fn allowed_at(&self, key: i128) -> Option<AllowedLevels> {
         let promise: &Approximation = self.promise();
         self.for_both_signs(self.value_of(key), |is_negated| {
             let rank: i128 =
                 Some(if is_negated { -key } else { key }).filter(|&one| promise.domain.has(one))?;
             if let Some(listed) = &self.curve.listed {
                 let place = (rank - promise.domain.least) as usize;
-                return Some(Allowed::between(
+                return Some(AllowedLevels::between(
                     listed.lows[place] as f64,
                     listed.highs[place] as f64,
                 ));
@@ -191,7 +206,7 @@ impl Frame {
         })
     }
 
-    fn levels(&self, value: f64, limits: Interval) -> Allowed {
+    fn levels(&self, value: f64, limits: Interval) -> AllowedLevels {
         let Approximation { results, allowance, .. } = self.promise();
         let limits: [f64; 2] = [limits.least, limits.most].map(|rank| results.value_ranked(rank));
         self.scale.allowed(value, allowance.at(value), limits)
@@ -201,21 +216,21 @@ impl Frame {
     fn for_both_signs(
         &self,
         at: f64,
-        of_argument: impl Fn(bool) -> Option<Allowed>,
-    ) -> Option<Allowed> {
-        if at.abs() < self.value_of(self.unchanged_below) {
+        of_argument: impl Fn(bool) -> Option<AllowedLevels>,
+    ) -> Option<AllowedLevels> {
+        if at.abs() < self.value_of(self.identity_below) {
             return None;
         }
-        let of_negative: Option<Allowed> = match self.sign {
-            Sign::Kept => None,
+        let of_negative: Option<AllowedLevels> = match self.sign {
+            SignReduction::Kept => None,
             _ if at == 0.0 && !self.has_float_keys() => None,
-            Sign::Dropped { total: None } => of_argument(true),
-            Sign::Dropped { total: Some(total) } => {
-                of_argument(true).map(|one| one.taken_from(total))
+            SignReduction::Dropped { total: None } => of_argument(true),
+            SignReduction::Dropped { total: Some(total) } => {
+                of_argument(true).map(|one| one.subtracted_from(total))
             }
         };
-        let mut allowed: Allowed =
-            of_argument(false).into_iter().chain(of_negative).reduce(Allowed::and)?;
+        let mut allowed: AllowedLevels =
+            of_argument(false).into_iter().chain(of_negative).reduce(AllowedLevels::intersect)?;
         if self.is_unsigned {
             allowed.limits[0] = allowed.limits[0].max(0.0);
         }
@@ -238,19 +253,19 @@ impl Frame {
             true => body.bind("size", argument.modulo_bits(u32::BITS - 1)),
             false => size_of(body, argument),
         };
-        if self.unchanged_below > 0 {
+        if self.identity_below > 0 {
             body.explain(|| {
                 format!(
                     "An argument nearer to zero than {} is its own result.",
-                    Coding::Float.show(self.unchanged_below)
+                    Coding::Float.show(self.identity_below)
                 )
             });
-            body.leave_if(size.is_below(self.unchanged_below), argument);
+            body.leave_if(size.is_below(self.identity_below), argument);
         }
         let key: Expr = match self.sign {
-            Sign::Kept if self.has_float_keys() => float_rank(body, argument, &size),
-            Sign::Kept => argument.clone(),
-            Sign::Dropped { .. } => size,
+            SignReduction::Kept if self.has_float_keys() => float_rank(body, argument, &size),
+            SignReduction::Kept => argument.clone(),
+            SignReduction::Dropped { .. } => size,
         };
         let level: Expr = body.block("level", |body| level(body, &key.within(self.keys)));
         let level: Expr = if self.is_unsigned { level.within(WORDS) } else { level };
@@ -259,13 +274,13 @@ impl Frame {
 
     fn write_result(&self, body: &mut Body<'_>, mut level: Expr, is_negative: Condition) -> Expr {
         let own_sign: i128 =
-            if self.scale == (Scale::Pattern { is_negative: true }) { SIGN_BIT } else { 0 };
+            if self.scale == (LevelScale::FloatBits { is_negative: true }) { SIGN_BIT } else { 0 };
         let mut sign: Expr = own_sign.into();
-        if let Sign::Dropped { total: Some(total) } = self.sign {
+        if let SignReduction::Dropped { total: Some(total) } = self.sign {
             body.explain(|| {
                 "The values for negative arguments mirror the others, upside down.".to_owned()
             });
-            match total == 0 && self.scale != Scale::Whole {
+            match total == 0 && self.scale != LevelScale::Whole {
                 true => sign = body.select("sign", is_negative, own_sign ^ SIGN_BIT, own_sign),
                 false => {
                     level = body.select("level", is_negative, Expr::from(total) - &level, &level)
@@ -279,15 +294,15 @@ impl Frame {
 
 /// The sign is dropped if a float's domain has only one, or a function is even or odd. The symmetries
 /// of a list, and those that have to keep an order, are left to the bounds.
-fn sign(Curve { promise, sample, listed }: &Curve, scale: Scale) -> Sign {
+fn sign_reduction(Curve { promise, sample, listed }: &Curve, scale: LevelScale) -> SignReduction {
     let shared: i128 = promise.domain.most.min(-promise.domain.least);
     if shared <= 0 {
         let is_whole: bool = promise.arguments == Coding::Whole;
         let is_kept: bool = is_whole && (promise.domain.least >= 0 || listed.is_some());
-        return if is_kept { Sign::Kept } else { Sign::Dropped { total: None } };
+        return if is_kept { SignReduction::Kept } else { SignReduction::Dropped { total: None } };
     }
     if promise.function().is_none() || promise.trend.is_some() {
-        return Sign::Kept;
+        return SignReduction::Kept;
     }
     let pair = |size: i128| [size, -size].map(|rank| promise.value_ranked(rank));
     // Only a float has a negative zero.
@@ -301,20 +316,21 @@ fn sign(Curve { promise, sample, listed }: &Curve, scale: Scale) -> Sign {
     let sum: f64 = pair(shared).iter().sum();
     // A dead zone could not serve the zeros of both halves.
     let has_zeros: bool = promise.zero.is_some() && sample.crossing(promise).is_some();
-    let has_offset: bool = !matches!(scale, Scale::Pattern { .. }) && !has_zeros;
-    match () {
-        () if always(&|[one, other]| one - other) => Sign::Dropped { total: None },
-        () if always(&|[one, other]| one + other) => Sign::Dropped { total: Some(0) },
-        () if has_offset && always(&|[one, other]| one + other - sum) => {
-            Sign::Dropped { total: Some(scale.level(sum).round() as i128) }
-        }
-        () => Sign::Kept,
+    let has_offset: bool = !matches!(scale, LevelScale::FloatBits { .. }) && !has_zeros;
+    if always(&|[one, other]| one - other) {
+        SignReduction::Dropped { total: None }
+    } else if always(&|[one, other]| one + other) {
+        SignReduction::Dropped { total: Some(0) }
+    } else if has_offset && always(&|[one, other]| one + other - sum) {
+        SignReduction::Dropped { total: Some(scale.level(sum).round() as i128) }
+    } else {
+        SignReduction::Kept
     }
 }
 
 /// The rank of the power of two below which a float is near enough to the function's value. It is
 /// 0 unless an error that is a share of each value calls for that.
-fn unchanged_below(promise: &Approximation, sample: &AdaptiveSample) -> i128 {
+fn identity_below(promise: &Approximation, sample: &AdaptiveSample) -> i128 {
     let has_floats: bool = [promise.arguments, promise.results] == [Coding::Float; 2];
     if !has_floats || promise.allowance.share == 0.0 || promise.trend.is_some() {
         return 0;
@@ -323,7 +339,7 @@ fn unchanged_below(promise: &Approximation, sample: &AdaptiveSample) -> i128 {
     let ranks = powers.flat_map(|power| [power, -power]).filter(|&rank| promise.domain.has(rank));
     let is_changed = |&rank: &i128| {
         let (own, value) = (Coding::Float.value_ranked(rank), promise.value_ranked(rank));
-        (own - value).abs() > 0.9 * promise.allowance.share * value.abs()
+        (own - value).abs() > IDENTITY_SHARE * promise.allowance.share * value.abs()
             || !promise.limits_at(Coding::Float.number_ranked(rank), value).has(rank)
     };
     let first_changed: Option<i128> = ranks

@@ -4,8 +4,8 @@
 //! each level near zero into zero. The pieces then only have to pass through that zone where the function
 //! crosses zero, and no result beside the crossing has the wrong sign.
 
-use super::Frame;
-use crate::layout::approximate::reconstruction::{Allowed, Scale};
+use super::CoordinateFrame;
+use crate::layout::approximate::reconstruction::{AllowedLevels, LevelScale};
 use crate::layout::arithmetic::size_of;
 use crate::program::{Body, Expr, Interval, real};
 
@@ -19,7 +19,7 @@ pub(in crate::layout) struct Guards {
 
 impl Guards {
     /// All that may help the pieces for these keys.
-    pub fn all(frame: &Frame, keys: Interval) -> Self {
+    pub fn all(frame: &CoordinateFrame, keys: Interval) -> Self {
         let (promise, is_fitted) = (frame.promise(), |rank: &i128| keys.has(frame.key_of(*rank)));
         let is_zero =
             |rank: &i128| promise.limits_for(promise.value_ranked(*rank)) == Interval::only(0);
@@ -27,8 +27,8 @@ impl Guards {
         // A level that is too low by the zone's size must still be beyond it, once zero is too far off.
         let units: f64 = promise.allowance.units;
         let size: f64 = match frame.scale {
-            Scale::Pattern { .. } => frame.scale.level(units / 2.0).abs(),
-            Scale::Whole | Scale::Fixed { .. } => (frame.scale.level(units) - 1.0) / 2.0,
+            LevelScale::FloatBits { .. } => frame.scale.level(units / 2.0).abs(),
+            LevelScale::Whole | LevelScale::Fixed { .. } => (frame.scale.level(units) - 1.0) / 2.0,
         };
         let has_zeros: bool = frame.curve.sample.sign_changes.iter().any(is_fitted);
         Self {
@@ -38,25 +38,32 @@ impl Guards {
     }
 
     /// What a level must lie within, if it is to be allowed after the dead zone.
-    pub fn before(&self, mut allowed: Allowed) -> Allowed {
-        let (size, [least, most]) = (real(self.dead_zone), allowed.whole_ends());
-        match () {
-            () if size == 0.0 => {}
-            () if least > 0.0 => allowed.limits[0] = allowed.limits[0].max(size + 1.0),
-            () if most < 0.0 => allowed.limits[1] = allowed.limits[1].min(-size - 1.0),
-            () => {
-                if least > -size {
-                    (allowed.near[0], allowed.limits[0]) = (-size - 1.0, -size);
-                }
-                if most < size {
-                    (allowed.near[1], allowed.limits[1]) = (size + 1.0, size);
-                }
+    pub fn before_dead_zone(&self, mut allowed: AllowedLevels) -> AllowedLevels {
+        let (size, [least, most]) = (real(self.dead_zone), allowed.whole_bounds());
+        if size == 0.0 {
+            return allowed;
+        }
+        if least > 0.0 {
+            allowed.limits[0] = allowed.limits[0].max(size + 1.0);
+        } else if most < 0.0 {
+            allowed.limits[1] = allowed.limits[1].min(-size - 1.0);
+        } else {
+            if least > -size {
+                (allowed.within_error[0], allowed.limits[0]) = (-size - 1.0, -size);
+            }
+            if most < size {
+                (allowed.within_error[1], allowed.limits[1]) = (size + 1.0, size);
             }
         }
         allowed
     }
 
-    pub fn write_dead_zone(&self, body: &mut Body<'_>, frame: &Frame, level: Expr) -> Expr {
+    pub fn write_dead_zone(
+        &self,
+        body: &mut Body<'_>,
+        frame: &CoordinateFrame,
+        level: Expr,
+    ) -> Expr {
         if self.dead_zone == 0 {
             return level;
         }

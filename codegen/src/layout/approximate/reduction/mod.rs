@@ -15,59 +15,59 @@ mod bounds;
 mod ends;
 mod frame;
 mod guards;
-mod measure;
 mod period;
+pub(super) mod periodicity;
+mod position;
 pub(super) mod proposals;
-pub(super) mod repeats;
 mod sides;
 
 use std::fmt;
 use std::sync::Arc;
 
 pub(super) use ends::Ends;
-pub(super) use frame::Frame;
-use frame::Sign;
+pub(super) use frame::CoordinateFrame;
+use frame::SignReduction;
 use guards::Guards;
-use measure::{Measure, Reading};
 use period::Period;
-pub(super) use sides::Sides;
+use position::{KeyReading, PositionMap};
+pub(super) use sides::SplitBySign;
 
-use super::bounds::Band;
-use super::cases::SpecialCases;
-use super::reconstruction::{Reconstruction, Scale};
+use super::bounds::RoundingInterval;
+use super::reconstruction::{LevelScale, Reconstruction};
+use super::special_cases::SpecialCases;
 use crate::layout::Plan;
 use crate::layout::plan::Layout;
 use crate::program::{Body, Expr, Interval, Role};
 
 #[derive(Clone)]
 pub(in crate::layout) struct Reduction {
-    pub frame: Arc<Frame>,
+    pub frame: Arc<CoordinateFrame>,
     ends: Ends,
-    measure: Measure,
+    position_map: PositionMap,
     period: Period,
     reconstruction: Reconstruction,
     guards: Guards,
     /// The pieces stay within this, so that no period passes the start of the next.
-    seams: Band,
+    monotone_limits: RoundingInterval,
     /// Sampled bounds are taken from these periods alone.
-    telling_counts: Vec<i128>,
+    binding_counts: Vec<i128>,
 }
 
 /// A whole lookup.
-pub(in crate::layout) enum Reduced {
+pub(in crate::layout) enum ReducedLookup {
     /// The ends meet, so it needs no pieces.
-    Flat(Arc<Frame>, Ends),
+    Flat(Arc<CoordinateFrame>, Ends),
     Pieces(Arc<Reduction>, Plan),
 }
 
 impl Reduction {
     /// How many places the pieces have.
     pub fn length(&self) -> usize {
-        self.period.length(self.measure.positions()) as usize
+        self.period.length(self.position_map.positions()) as usize
     }
 
     pub fn counts(&self) -> Interval {
-        self.period.counts(self.measure.positions())
+        self.period.counts(self.position_map.positions())
     }
 
     pub fn is_periodic(&self) -> bool {
@@ -103,7 +103,7 @@ impl Reduction {
 
     fn write(&self, body: &mut Body<'_>, role: Role, key: &Expr, pieces: &Plan) -> Expr {
         let inner: Expr = self.ends.write(body, role, key);
-        let position: Expr = self.measure.write(body, &inner);
+        let position: Expr = self.position_map.write(body, &inner);
         let [count, place] = self.period.write(body, &position);
         if self.is_periodic() {
             body.explain(|| "The pieces cover one period of the function.".to_owned());
@@ -114,7 +114,7 @@ impl Reduction {
     }
 }
 
-impl Layout for Reduced {
+impl Layout for ReducedLookup {
     fn value(&self, body: &mut Body<'_>, role: Role, at: &[Expr]) -> Expr {
         match self {
             Self::Flat(frame, ends) => frame.write(body, &at[0], |body, key| {
@@ -128,22 +128,22 @@ impl Layout for Reduced {
     }
 }
 
-impl fmt::Display for Reduced {
+impl fmt::Display for ReducedLookup {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self::Pieces(reduction, pieces) = self else { return formatter.write_str("flat") };
-        let Reduction { frame, ends, measure, period, guards, .. } = &**reduction;
-        let is_by_pattern: bool = measure.reading == Reading::Pattern;
+        let Reduction { frame, ends, position_map, period, guards, .. } = &**reduction;
+        let is_by_bits: bool = position_map.reading == KeyReading::FloatBits;
         let steps: [(bool, &str); 7] = [
-            (matches!(frame.sign, Sign::Dropped { total: Some(_) }), "odd"),
+            (matches!(frame.sign, SignReduction::Dropped { total: Some(_) }), "odd"),
             (ends.inner != frame.keys, "ends"),
             (guards.dead_zone > 0, "zeroed"),
-            (matches!(measure.reading, Reading::Fixed { .. }), "fixed"),
+            (matches!(position_map.reading, KeyReading::Fixed { .. }), "fixed"),
             (
-                matches!(period, Period::Turns { .. }),
-                if is_by_pattern { "octave" } else { "period" },
+                matches!(period, Period::Additive { .. }),
+                if is_by_bits { "octave" } else { "period" },
             ),
-            (matches!(period, Period::Octaves(_)), "octave"),
-            (matches!(frame.scale, Scale::Pattern { .. }), "bits"),
+            (matches!(period, Period::Multiplicative(_)), "octave"),
+            (matches!(frame.scale, LevelScale::FloatBits { .. }), "bits"),
         ];
         let taken = steps.iter().filter(|(is_taken, _)| *is_taken);
         let nested: String =

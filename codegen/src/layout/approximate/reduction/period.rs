@@ -10,29 +10,29 @@ pub(in crate::layout) enum Period {
     /// The place is the position.
     None,
     /// Periods of one length: `group` times 2^`bits`, after the rate and the phase.
-    Turns { rate: Option<Rate>, phase: i128, bits: u32, group: u32 },
+    Additive { scaling: Option<Scaling>, phase: i128, bits: u32, group: u32 },
     /// Periods of so many octaves, counted down from the top of a word.
-    Octaves(u32),
+    Multiplicative(u32),
 }
 
 /// A product that makes a period a power of two.
 #[derive(Clone, Copy, Debug)]
-pub(in crate::layout) struct Rate {
+pub(in crate::layout) struct Scaling {
     /// The position is first shifted left by so many bits.
-    raise: u32,
+    pre_shift: u32,
     factor: i128,
     multiplier: Multiplier,
 }
 
-impl Rate {
+impl Scaling {
     fn gain(self) -> f64 {
-        real(self.factor) * power_of_two(self.raise as i32 - WORD_BITS as i32)
+        real(self.factor) * power_of_two(self.pre_shift as i32 - WORD_BITS as i32)
     }
 }
 
 impl Period {
     /// Periods of this length, one of which starts at this position.
-    pub fn turns(
+    pub fn additive(
         positions: Interval,
         period: f64,
         start: f64,
@@ -40,35 +40,35 @@ impl Period {
     ) -> Option<Self> {
         let nearest_power: i32 = exponent(period * 1.5);
         let is_power: bool = (period * power_of_two(-nearest_power) - 1.0).abs() < 1e-10;
-        let raise: u32 = WORD_BITS.checked_sub(Interval::new(0, positions.most).bits())?;
+        let pre_shift: u32 = WORD_BITS.checked_sub(Interval::new(0, positions.most).bits())?;
         // The factor has to fit in an `i32`.
-        let most_bits: i32 = (exponent(period) + raise as i32 - 1).min(WORD_BITS as i32 - 1);
+        let most_bits: i32 = (exponent(period) + pre_shift as i32 - 1).min(WORD_BITS as i32 - 1);
         let bits: u32 = u32::try_from(if is_power { nearest_power } else { most_bits })
             .ok()
             .filter(|bits| (1..=WORD_BITS).contains(bits))?;
-        let factor: f64 = power_of_two((bits + WORD_BITS - raise) as i32) / period;
-        let rate = (!is_power).then_some(Rate {
-            raise,
+        let factor: f64 = power_of_two((bits + WORD_BITS - pre_shift) as i32) / period;
+        let scaling = (!is_power).then_some(Scaling {
+            pre_shift,
             factor: (factor.round() as i128).min(i32::MAX.into()),
             multiplier,
         });
-        let phase: i128 = (-start * rate.map_or(1.0, Rate::gain)).round() as i128;
-        Some(Self::Turns { rate, phase: phase.rem_euclid(1 << bits), bits, group: 1 })
+        let phase: i128 = (-start * scaling.map_or(1.0, Scaling::gain)).round() as i128;
+        Some(Self::Additive { scaling, phase: phase.rem_euclid(1 << bits), bits, group: 1 })
     }
 
     /// How many places there are.
     pub fn length(self, positions: Interval) -> i128 {
         match self {
             Self::None => positions.most + 1,
-            Self::Turns { bits, group, .. } => i128::from(group) << bits,
-            Self::Octaves(group) => (1 << WORD_BITS) - (1 << (WORD_BITS - group)),
+            Self::Additive { bits, group, .. } => i128::from(group) << bits,
+            Self::Multiplicative(group) => (1 << WORD_BITS) - (1 << (WORD_BITS - group)),
         }
     }
 
     pub fn counts(self, positions: Interval) -> Interval {
         let [first, last] = [positions.least, positions.most].map(|end| self.split(end as f64).0);
-        let lowest: i128 = if self.lost() > 0.0 {
-            self.split(positions.least as f64 - self.lost()).0.max(0)
+        let lowest: i128 = if self.truncation() > 0.0 {
+            self.split(positions.least as f64 - self.truncation()).0.max(0)
         } else {
             first
         };
@@ -76,9 +76,11 @@ impl Period {
     }
 
     /// How far a real position may be above what its count and place stand for.
-    pub fn lost(self) -> f64 {
+    pub fn truncation(self) -> f64 {
         match self {
-            Self::Turns { rate: Some(rate), .. } => rate.multiplier.loss() / rate.gain(),
+            Self::Additive { scaling: Some(scaling), .. } => {
+                scaling.multiplier.loss() / scaling.gain()
+            }
             _ => 0.0,
         }
     }
@@ -87,12 +89,12 @@ impl Period {
     pub fn split(self, position: f64) -> (i128, f64) {
         match self {
             Self::None => (0, position),
-            Self::Turns { rate, phase, bits, group } => {
-                let turned: f64 = position * rate.map_or(1.0, Rate::gain) + real(phase);
+            Self::Additive { scaling, phase, bits, group } => {
+                let turned: f64 = position * scaling.map_or(1.0, Scaling::gain) + real(phase);
                 let period: f64 = f64::from(group) * power_of_two(bits as i32);
                 ((turned / period).floor() as i128, turned.rem_euclid(period))
             }
-            Self::Octaves(group) => {
+            Self::Multiplicative(group) => {
                 let count: i32 = (WORD_BITS as i32 - 1 - exponent(position)) / group as i32;
                 let raised: f64 = position * power_of_two(count * group as i32);
                 (count.into(), raised - power_of_two((WORD_BITS - group) as i32))
@@ -104,11 +106,11 @@ impl Period {
     pub fn position(self, count: i128, place: f64) -> f64 {
         match self {
             Self::None => place,
-            Self::Turns { rate, phase, bits, group } => {
+            Self::Additive { scaling, phase, bits, group } => {
                 (real((count * i128::from(group)) << bits) + place - real(phase))
-                    / rate.map_or(1.0, Rate::gain)
+                    / scaling.map_or(1.0, Scaling::gain)
             }
-            Self::Octaves(group) => {
+            Self::Multiplicative(group) => {
                 (place + power_of_two((WORD_BITS - group) as i32))
                     * power_of_two(-(count as i32) * group as i32)
             }
@@ -120,12 +122,14 @@ impl Period {
         let places = Interval::new(0, self.length(position.interval) - 1);
         let [count, place] = match self {
             Self::None => return [0.into(), position.clone()],
-            Self::Turns { rate, phase, bits, group } => {
-                let turned: Expr =
-                    rate.map_or(position.clone(), |Rate { raise, factor, multiplier }| {
-                        let raised: Expr = body.bind("raised", position * (1_i128 << raise));
+            Self::Additive { scaling, phase, bits, group } => {
+                let turned: Expr = scaling.map_or(
+                    position.clone(),
+                    |Scaling { pre_shift, factor, multiplier }| {
+                        let raised: Expr = body.bind("raised", position * (1_i128 << pre_shift));
                         multiplier.high_product(body, &factor.into(), &raised)
-                    });
+                    },
+                );
                 let turned: Expr = turned + phase;
                 // A sum that passes a word is only computed where the count is wanted.
                 let turned: Expr = if WORDS.covers(turned.interval) {
@@ -141,7 +145,7 @@ impl Period {
                     [count, (rest << bits) + turned.modulo_bits(bits)]
                 }
             }
-            Self::Octaves(group) => {
+            Self::Multiplicative(group) => {
                 let zeros: Expr = leading_zeros(body, position);
                 let [count, _] = body.divide(["count", "rest"], &zeros, group as usize);
                 let shift: Expr = if group == 1 { zeros } else { &count * group };

@@ -4,11 +4,11 @@
 use std::sync::Arc;
 
 use super::ends::MOST_LISTED;
-use super::repeats::{self, Repeat};
-use super::{Ends, Frame, Guards, Measure, Period, Reading, Reduction};
+use super::periodicity::{self, Repetition};
+use super::{CoordinateFrame, Ends, Guards, KeyReading, Period, PositionMap, Reduction};
 use crate::Target;
-use crate::layout::approximate::bounds::Band;
-use crate::layout::approximate::fit::spread;
+use crate::layout::approximate::bounds::RoundingInterval;
+use crate::layout::approximate::indices::evenly_spaced;
 use crate::layout::approximate::reconstruction::Reconstruction;
 use crate::layout::arithmetic::{Multiplier, WORD_BITS, exponent, power_of_two};
 use crate::program::{Interval, MANTISSA_BITS};
@@ -31,48 +31,58 @@ const FIRST_TESTED_BITS: u32 = 10;
 /// Rounding the step of a sum may use up this share of the room. Less would take more bits of fraction.
 const STEP_SHARE: f64 = 1.0 / 32.0;
 
+const ORDINARY_PHASE: f64 = 0.37;
+
+const LEAST_ROOM_TO_TRUNCATE: f64 = 2.5;
+
 /// Those that fold the function come first.
-pub(in crate::layout) fn all(frame: &Arc<Frame>, flat: &Ends, target: Target) -> Vec<Reduction> {
+pub(in crate::layout) fn all(
+    frame: &Arc<CoordinateFrame>,
+    flat: &Ends,
+    target: Target,
+) -> Vec<Reduction> {
     let all_ends: [Ends; 4] =
         [Ends::none(frame), flat.without_tail(frame), flat.without_head(frame), flat.clone()];
     let mut all: Vec<Reduction> = periodic(frame, &all_ends, target);
 
-    let unfolded: Vec<Reduction> = all_ends.iter().flat_map(|ends| plain(frame, ends)).collect();
-    for is_pattern in [true, false] {
-        let of_kind =
-            unfolded.iter().filter(|one| (one.measure.reading == Reading::Pattern) == is_pattern);
+    let unfolded: Vec<Reduction> =
+        all_ends.iter().flat_map(|ends| without_period(frame, ends)).collect();
+    for is_by_bits in [true, false] {
+        let of_kind = unfolded
+            .iter()
+            .filter(|one| (one.position_map.reading == KeyReading::FloatBits) == is_by_bits);
         let span = |one: &Reduction| match one.ends.inner {
-            Interval { least, most } if is_pattern => (most - least) as f64,
+            Interval { least, most } if is_by_bits => (most - least) as f64,
             Interval { least, most } => frame.value_of(most) - frame.value_of(least),
         };
         let is_better = |next: &Reduction, best: &Reduction| {
-            span(next) < SHORTER_SHARE * span(best) || !is_open(best)
+            span(next) < SHORTER_SHARE * span(best) || !is_feasible(best)
         };
         let shortest = of_kind.reduce(|best, next| if is_better(next, best) { next } else { best });
         // A list is short enough to be searched without its ends too, which saves their tests.
         let has_ends: bool = shortest.is_some_and(|one| one.ends.inner != frame.keys);
-        all.extend(shortest.cloned().map(with_base));
+        all.extend(shortest.cloned().map(with_common_base));
         all.extend(unfolded.first().cloned().filter(|_| has_ends && frame.curve.listed.is_some()));
     }
     all
 }
 
 /// One for each way to read the keys between these ends.
-fn plain(frame: &Arc<Frame>, ends: &Ends) -> Vec<Reduction> {
-    let reduction = |measure: Measure| Reduction {
+fn without_period(frame: &Arc<CoordinateFrame>, ends: &Ends) -> Vec<Reduction> {
+    let reduction = |position_map: PositionMap| Reduction {
         frame: frame.clone(),
         ends: ends.clone(),
-        measure,
+        position_map,
         period: Period::None,
         reconstruction: Reconstruction::SAME,
         guards: Guards::all(frame, ends.inner),
-        seams: [f64::MIN, f64::MAX],
-        telling_counts: vec![0],
+        monotone_limits: [f64::MIN, f64::MAX],
+        binding_counts: vec![0],
     };
-    Measure::all(frame, ends.inner).into_iter().map(reduction).collect()
+    PositionMap::all(frame, ends.inner).into_iter().map(reduction).collect()
 }
 
-fn is_open(reduction: &Reduction) -> bool {
+fn is_feasible(reduction: &Reduction) -> bool {
     match reduction.listed_length() {
         Some(_) if !reduction.is_periodic() => true,
         // Most folds that fail do so on a few of the keys, which spares a long list.
@@ -85,32 +95,41 @@ fn is_open(reduction: &Reduction) -> bool {
     }
 }
 
-fn periodic(frame: &Arc<Frame>, all_ends: &[Ends; 4], target: Target) -> Vec<Reduction> {
+fn periodic(frame: &Arc<CoordinateFrame>, all_ends: &[Ends; 4], target: Target) -> Vec<Reduction> {
     let values: Vec<f64> = frame.sampled_keys.iter().map(|&key| frame.value_of(key)).collect();
     let span: [f64; 2] = [values[0], values[values.len() - 1]];
     // Rounded values do not tell a period precisely enough, unless it is whole. The bounds find that one.
-    let wave =
-        || repeats::wave(|at| frame.function(at), &values, frame.promise().function().is_none());
-    let repeat = || wave().or_else(|| repeats::growth(frame, span));
-    let repeat: Option<Repeat> = (!frame.promise().is_rounded()).then(repeat).flatten();
-    let pole: i128 = repeats::pole(frame, span).unwrap_or(0);
+    let wave_period = || {
+        periodicity::wave_period(
+            |at| frame.function(at),
+            &values,
+            frame.promise().function().is_none(),
+        )
+    };
+    let repetition = || wave_period().or_else(|| periodicity::doubling_period(frame, span));
+    let repetition: Option<Repetition> = (!frame.promise().is_rounded()).then(repetition).flatten();
+    let [.., both_flat] = all_ends;
+    let pole: i128 = periodicity::pole(frame, span).unwrap_or(0);
     let has_trend: bool = frame.promise().trend.is_some();
     let folded = |ends: &Ends| -> Vec<Reduction> {
         let of_plain = |plain: Reduction| {
-            let by_repeat = repeat.filter(|_| plain.measure.reading != Reading::Pattern);
-            let turned = by_repeat.into_iter().flat_map(|repeat| turned(&plain, repeat, target));
+            let by_repetition =
+                repetition.filter(|_| plain.position_map.reading != KeyReading::FloatBits);
+            let by_periods = by_repetition
+                .into_iter()
+                .flat_map(|repetition| by_period(&plain, repetition, target));
             // A file's first entry has the index 0, though it may stand for 1.
             let octaves =
                 by_octave(&plain, pole).or_else(|| by_octave(&plain, frame.keys.least - 1));
-            octaves.into_iter().chain(turned).collect::<Vec<Reduction>>()
+            octaves.into_iter().chain(by_periods).collect::<Vec<Reduction>>()
         };
         // A product may lose a little, and so take the next place before the one that it follows.
-        let keeps_order = |one: &Reduction| !has_trend || one.period.lost() == 0.0;
-        plain(frame, ends)
+        let keeps_order = |one: &Reduction| !has_trend || one.period.truncation() == 0.0;
+        without_period(frame, ends)
             .into_iter()
             .flat_map(of_plain)
             .filter(keeps_order)
-            .filter(is_open)
+            .filter(is_feasible)
             .collect()
     };
     // An end costs a test, so a fold takes only those that it needs.
@@ -119,7 +138,7 @@ fn periodic(frame: &Arc<Frame>, all_ends: &[Ends; 4], target: Target) -> Vec<Red
     for count in LISTED_HEADS.into_iter().filter(|_| !frame.has_float_keys() && !has_trend) {
         let Some(head) = Ends::listed(frame, pole + count, target) else { continue };
         let ends: Vec<Ends> =
-            [head.clone()].into_iter().chain(head.with_tail_of(&all_ends[3])).collect();
+            [head.clone()].into_iter().chain(head.with_tail_of(both_flat)).collect();
         let shrinks =
             |one: &Reduction| matches!(one.reconstruction, Reconstruction::Shift { step: ..0, .. });
         all.extend(first_folded(&ends).into_iter().flatten().filter(shrinks));
@@ -130,32 +149,41 @@ fn periodic(frame: &Arc<Frame>, all_ends: &[Ends; 4], target: Target) -> Vec<Red
 /// The reduction that folds a plain one by as few octaves as will do. Those of whole keys are counted
 /// from the pole.
 fn by_octave(plain: &Reduction, pole: i128) -> Option<Reduction> {
-    let is_by_pattern: bool = plain.measure.reading == Reading::Pattern;
-    let measure: Measure = if is_by_pattern {
-        plain.measure.with_origin_at_zero()
+    let is_by_bits: bool = plain.position_map.reading == KeyReading::FloatBits;
+    let position_map: PositionMap = if is_by_bits {
+        plain.position_map.with_origin_at_zero()
     } else {
-        plain.measure.with_origin(pole)
+        plain.position_map.with_origin(pole)
     };
-    let are_words: bool = Interval::new(1, u32::MAX).covers(measure.positions());
-    let octaves = |group: u32| match measure.reading {
-        Reading::Pattern => {
-            Some(Period::Turns { rate: None, phase: 0, bits: MANTISSA_BITS, group })
+    let are_words: bool = Interval::new(1, u32::MAX).covers(position_map.positions());
+    let octaves = |group: u32| match position_map.reading {
+        KeyReading::FloatBits => {
+            Some(Period::Additive { scaling: None, phase: 0, bits: MANTISSA_BITS, group })
         }
-        Reading::Whole => are_words.then_some(Period::Octaves(group)),
-        Reading::Fixed { .. } => None,
+        KeyReading::Whole => are_words.then_some(Period::Multiplicative(group)),
+        KeyReading::Fixed { .. } => None,
     };
-    (1..=MOST_OCTAVES)
-        .find_map(|group| joined(Reduction { measure, period: octaves(group)?, ..plain.clone() }))
+    (1..=MOST_OCTAVES).find_map(|group| {
+        with_matching_reconstruction(Reduction {
+            position_map,
+            period: octaves(group)?,
+            ..plain.clone()
+        })
+    })
 }
 
 /// The reductions that fold a plain one by this period.
-fn turned(plain: &Reduction, repeat: Repeat, target: Target) -> Vec<Reduction> {
-    let start: f64 = plain.measure.position_of(repeat.start);
-    let length: f64 = plain.measure.position_of(repeat.start + repeat.length) - start;
+fn by_period(plain: &Reduction, repetition: Repetition, target: Target) -> Vec<Reduction> {
+    let start: f64 = plain.position_map.position_of(repetition.start);
+    let length: f64 = plain.position_map.position_of(repetition.start + repetition.length) - start;
     let starting_at = |start: f64| {
-        let period =
-            Period::turns(plain.measure.positions(), length, start, Multiplier::of(target))?;
-        joined(Reduction { period, ..plain.clone() })
+        let period = Period::additive(
+            plain.position_map.positions(),
+            length,
+            start,
+            Multiplier::of(target),
+        )?;
+        with_matching_reconstruction(Reduction { period, ..plain.clone() })
     };
     match starting_at(start) {
         // A shift works from any start, and starting with the first key saves a sum.
@@ -167,12 +195,12 @@ fn turned(plain: &Reduction, repeat: Repeat, target: Target) -> Vec<Reduction> {
 }
 
 /// The reduction with the reconstruction that its periods call for, if any does.
-fn joined(reduction: Reduction) -> Option<Reduction> {
+fn with_matching_reconstruction(reduction: Reduction) -> Option<Reduction> {
     let counts: Interval = reduction.counts();
     // Halfway through an octave lies an entry of a list. In a wave, any place but a special one will do.
     let place: usize = match reduction.period {
-        Period::Octaves(group) => 1 << (WORD_BITS - 1 - group),
-        _ => (0.37 * reduction.length() as f64) as usize,
+        Period::Multiplicative(group) => 1 << (WORD_BITS - 1 - group),
+        _ => (ORDINARY_PHASE * reduction.length() as f64) as usize,
     };
     let level = |count: i128| reduction.frame.level(reduction.value_at(count, place as f64));
     let is_rounded: bool = reduction.frame.promise().is_rounded();
@@ -185,21 +213,24 @@ fn joined(reduction: Reduction) -> Option<Reduction> {
     let rooms = (counts.least..=counts.most)
         .take(1 << 10)
         .filter_map(|count| reduction.allowed(count, place));
-    let room: f64 = rooms.map(|allowed| allowed.near[1] - allowed.near[0]).reduce(f64::min)?;
+    let room: f64 =
+        rooms.map(|allowed| allowed.within_error[1] - allowed.within_error[0]).reduce(f64::min)?;
     let step: f64 = (levels[3] - levels[0]) / 3.0;
     let noise: f64 = if is_rounded { 0.5 } else { 0.0 };
     let is_step =
         |pair: &[f64]| (pair[1] - pair[0] - step).abs() <= STEP_SHARE * room + 2.0 * noise;
     let is_sum: bool = levels.windows(2).all(is_step);
-    let reconstruction: Reconstruction = match repeats::doubling(levels, noise) {
-        Some((doublings, base)) => shift(counts, -i128::from(doublings), base, room)?,
-        None if is_sum => sum(counts, step, room)?,
+    let reconstruction: Reconstruction = match periodicity::power_of_two_growth(levels, noise) {
+        Some((doublings, base)) => {
+            shift_reconstruction(counts, -i128::from(doublings), base, room)?
+        }
+        None if is_sum => sum_reconstruction(counts, step, room)?,
         None => return None,
     };
-    Some(with_base(reduction.with_reconstruction(reconstruction)))
+    Some(with_common_base(reduction.with_reconstruction(reconstruction)))
 }
 
-fn sum(counts: Interval, step: f64, room: f64) -> Option<Reconstruction> {
+fn sum_reconstruction(counts: Interval, step: f64, room: f64) -> Option<Reconstruction> {
     let rounded = |fraction: u32| (step * power_of_two(fraction as i32)).round();
     let drift = |fraction: u32| {
         (rounded(fraction) * power_of_two(-(fraction as i32)) - step).abs()
@@ -209,9 +240,14 @@ fn sum(counts: Interval, step: f64, room: f64) -> Option<Reconstruction> {
     Some(Reconstruction::Sum { step: rounded(fraction) as i128, base: 0, fraction })
 }
 
-fn shift(counts: Interval, step: i128, base: f64, room: f64) -> Option<Reconstruction> {
+fn shift_reconstruction(
+    counts: Interval,
+    step: i128,
+    base: f64,
+    room: f64,
+) -> Option<Reconstruction> {
     // With little room, a floor would leave the pieces none below the value itself.
-    let rounds: bool = room < 2.5;
+    let rounds: bool = room < LEAST_ROOM_TO_TRUNCATE;
     let first: i128 = -(step * counts.least).min(step * counts.most);
     let widest: i128 = step.abs() * (counts.most - counts.least);
     (widest < WORD_BITS.into()).then_some(Reconstruction::Shift {
@@ -223,19 +259,25 @@ fn shift(counts: Interval, step: i128, base: f64, room: f64) -> Option<Reconstru
 }
 
 /// Takes out of the pieces what they all have, where a constant is added anyway or would be large.
-fn with_base(reduction: Reduction) -> Reduction {
+fn with_common_base(reduction: Reduction) -> Reduction {
     let Reconstruction::Sum { step, fraction, .. } = reduction.reconstruction else {
         return reduction;
     };
     if reduction.frame.curve.listed.is_some() && !reduction.is_periodic() {
         return reduction;
     }
-    let places = spread(0..reduction.length(), TESTED_PLACES);
-    let bands: Vec<Band> = places.filter_map(|place| reduction.band(place)).collect();
-    let least: f64 = bands.iter().map(|band| band[0]).fold(f64::MAX, f64::min);
-    let most: f64 = bands.iter().map(|band| band[1]).fold(f64::MIN, f64::max);
+    let places = evenly_spaced(0..reduction.length(), TESTED_PLACES);
+    let intervals: Vec<RoundingInterval> =
+        places.filter_map(|place| reduction.interval_at(place)).collect();
+    let least: f64 = intervals.iter().map(|interval| interval[0]).fold(f64::MAX, f64::min);
+    let most: f64 = intervals.iter().map(|interval| interval[1]).fold(f64::MIN, f64::max);
     let saves_bits: bool = least <= most && exponent(most.max(-least)) > exponent(most - least) + 1;
     let base: i128 = if saves_bits { least.floor() as i128 } else { 0 };
-    let seams: Band = reduction.seams.map(|seam| seam - base as f64);
-    Reduction { reconstruction: Reconstruction::Sum { step, base, fraction }, seams, ..reduction }
+    let monotone_limits: RoundingInterval =
+        reduction.monotone_limits.map(|limit| limit - base as f64);
+    Reduction {
+        reconstruction: Reconstruction::Sum { step, base, fraction },
+        monotone_limits,
+        ..reduction
+    }
 }

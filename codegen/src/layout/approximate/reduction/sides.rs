@@ -7,9 +7,9 @@ use crate::layout::plan::Layout;
 use crate::program::{Body, Expr, Role, SIGN_BIT};
 
 /// The plan for the negative arguments, and that for the others, which takes both zeros.
-pub(in crate::layout) struct Sides(pub [Plan; 2]);
+pub(in crate::layout) struct SplitBySign(pub [Plan; 2]);
 
-impl Layout for Sides {
+impl Layout for SplitBySign {
     fn value(&self, body: &mut Body<'_>, role: Role, at: &[Expr]) -> Expr {
         let (Self([negative, others]), is_negative) = (self, at[0].is_at_least(SIGN_BIT + 1));
         body.explain(|| "Negative arguments have pieces of their own.".to_owned());
@@ -26,7 +26,7 @@ impl Layout for Sides {
     }
 }
 
-impl fmt::Display for Sides {
+impl fmt::Display for SplitBySign {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(formatter, "sides({}, {})", self.0[0], self.0[1])
     }

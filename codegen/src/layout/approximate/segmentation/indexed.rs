@@ -3,14 +3,14 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::halving::{bits_within, equal_pieces};
-use super::{Piece, Probe, Segmentation};
+use super::dyadic::{equal_pieces, shortest_bits};
+use super::{FitProbe, PieceSpan, Segmentation};
 use crate::Target;
 use crate::layout::exact::columns::{Columns, Storage};
-use crate::layout::pieces::{Partition, piece_and_place};
+use crate::layout::pieces::{Partition, piece_and_x};
 use crate::program::{Body, Expr, Interval, Role};
 
-struct Indexed {
+struct IndexedPartition {
     /// The bits of a block, and of the longest piece.
     block_bits: u32,
     piece_bits: u32,
@@ -22,40 +22,46 @@ struct Indexed {
 }
 
 /// The cut whose length of block takes the fewest bytes.
-pub(in crate::layout) fn cut(
-    probe: Probe<'_>,
-    longest: &[Piece],
+pub(in crate::layout) fn segment(
+    probe: FitProbe<'_>,
+    dyadic: &[PieceSpan],
     target: Target,
 ) -> Option<Segmentation> {
     let length = probe.bounds.length();
     let blocks = |block_bits: u32| {
         equal_pieces(0..length, block_bits).map(move |block| {
-            (bits_within(longest, block.points.clone()).min(block_bits), block.points)
+            (shortest_bits(dyadic, block.places.clone()).min(block_bits), block.places)
         })
     };
     let count = |block_bits: u32| -> usize {
-        blocks(block_bits).map(|(bits, points)| points.len().div_ceil(1 << bits)).sum()
+        blocks(block_bits).map(|(bits, places)| places.len().div_ceil(1 << bits)).sum()
     };
     // A term and a block's two numbers take about two bytes each.
     let size = |&bits: &u32| count(bits) * (probe.degree + 1) + length.div_ceil(1 << bits);
-    let shortest = bits_within(longest, 0..length);
-    let fewest_bits = (shortest + 1).max((length / longest.len()).ilog2().saturating_sub(3));
+    let shortest = shortest_bits(dyadic, 0..length);
+    let fewest_bits = (shortest + 1).max((length / dyadic.len()).ilog2().saturating_sub(3));
     let block_bits = (fewest_bits..Interval::below(length).bits()).min_by_key(size)?;
     let piece_bits = blocks(block_bits).map(|(bits, _)| bits).max()?;
     let piece_count: usize = count(block_bits);
     if piece_bits == shortest || piece_count > probe.most_pieces {
         return None;
     }
-    let mut pieces: Vec<Piece> = Vec::with_capacity(piece_count);
+    let mut pieces: Vec<PieceSpan> = Vec::with_capacity(piece_count);
     let (mut halvings, mut firsts): (Vec<i64>, Vec<i64>) = Default::default();
-    for (bits, points) in blocks(block_bits) {
+    for (bits, places) in blocks(block_bits) {
         halvings.push((piece_bits - bits).into());
         firsts.push(pieces.len() as i64);
-        pieces.extend(equal_pieces(points, bits));
+        pieces.extend(equal_pieces(places, bits));
     }
     let stretched = Interval::below(1 << (block_bits + piece_bits - shortest));
     let partition = |blocks: Columns| -> Arc<dyn Partition> {
-        Arc::new(Indexed { block_bits, piece_bits, blocks, stretched, pieces: pieces.len() })
+        Arc::new(IndexedPartition {
+            block_bits,
+            piece_bits,
+            blocks,
+            stretched,
+            pieces: pieces.len(),
+        })
     };
     let stored = Columns::choices(&[halvings, firsts].map(Arc::new), Storage::Fields(target));
     Some(Segmentation {
@@ -65,17 +71,18 @@ pub(in crate::layout) fn cut(
     })
 }
 
-impl Partition for Indexed {
-    fn locate(&self, body: &mut Body<'_>, role: Role, at: &[Expr], point: u32) -> [Expr; 2] {
+impl Partition for IndexedPartition {
+    fn locate(&self, body: &mut Body<'_>, role: Role, at: &[Expr], x_bits: u32) -> [Expr; 2] {
         let block = body.bind("block", &at[0] >> self.block_bits);
         let about =
             "for each block of the {}, how often its pieces are halved, and its first piece";
         let mut row = self.blocks.row(block, role.part("blocks", "entry", about));
         let about = "how often the pieces of each block of the {} are halved";
         let halvings = row.get(body, 0, role.part("halvings", "halvings", about));
-        let place = &at[0] & ((1_i128 << self.block_bits) - 1);
-        let stretched = body.bind("stretched", place.shifted_left_within(halvings, self.stretched));
-        let [within, along] = piece_and_place(body, &stretched, self.piece_bits, point);
+        let offset = &at[0] & ((1_i128 << self.block_bits) - 1);
+        let stretched =
+            body.bind("stretched", offset.shifted_left_within(halvings, self.stretched));
+        let [within, along] = piece_and_x(body, &stretched, self.piece_bits, x_bits);
         let about = "the first piece of each block of the {}";
         let first = row.get(body, 1, role.part("firsts", "first", about));
         [(first + within).within(Interval::below(self.pieces)), along]
@@ -86,7 +93,7 @@ impl Partition for Indexed {
     }
 }
 
-impl fmt::Display for Indexed {
+impl fmt::Display for IndexedPartition {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(formatter, "index/{}", self.pieces)
     }

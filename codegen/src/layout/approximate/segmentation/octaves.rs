@@ -3,11 +3,11 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::halving::{bits_within, equal_pieces};
-use super::{Piece, Probe, Segmentation};
+use super::dyadic::{equal_pieces, shortest_bits};
+use super::{FitProbe, PieceSpan, Segmentation};
 use crate::layout::Plan;
 use crate::layout::approximate::bounds::ListedBounds;
-use crate::layout::pieces::{Partition, piece_and_place};
+use crate::layout::pieces::{Partition, piece_and_x};
 use crate::layout::plan::Layout;
 use crate::program::{Body, Expr, Interval, Role};
 use crate::verify::Trend;
@@ -17,7 +17,7 @@ const MOST_SPLIT_BITS: u32 = 4;
 
 /// The points below the first octave are cut as that octave is.
 #[derive(Clone, Copy)]
-struct Octaves {
+struct OctavePartition {
     index_bits: u32,
     count: u32,
     /// Each has 2 to this power of pieces.
@@ -28,35 +28,43 @@ struct Octaves {
 pub(in crate::layout) struct Reversed(pub Plan);
 
 /// The cut with as few pieces as will do.
-pub(in crate::layout) fn cut(probe: Probe<'_>, longest: &[Piece]) -> Option<Segmentation> {
+pub(in crate::layout) fn segment(
+    probe: FitProbe<'_>,
+    dyadic: &[PieceSpan],
+) -> Option<Segmentation> {
     let length = probe.bounds.length();
     let index_bits = Interval::below(length).bits();
     let fitting = |split_bits: u32| {
         let counts = 2..index_bits.saturating_sub(split_bits);
-        let mut all = counts.map(|count| Octaves { index_bits, count, split_bits });
-        let fits = |piece: &Piece| bits_within(longest, piece.points.clone()) >= piece.places.bits;
+        let mut all = counts.map(|count| OctavePartition { index_bits, count, split_bits });
+        let fits =
+            |piece: &PieceSpan| shortest_bits(dyadic, piece.places.clone()) >= piece.offsets.bits;
         all.find(|octaves| octaves.pieces(length).iter().all(fits))
     };
-    let cuts = (0..=MOST_SPLIT_BITS)
+    let segmentations = (0..=MOST_SPLIT_BITS)
         .filter_map(fitting)
         .map(|one| Segmentation::new(one, one.pieces(length)));
-    cuts.min_by_key(|cut| cut.pieces.len()).filter(|cut| cut.pieces.len() <= probe.most_pieces)
+    segmentations
+        .min_by_key(|segmentation| segmentation.pieces.len())
+        .filter(|segmentation| segmentation.pieces.len() <= probe.most_pieces)
 }
 
 /// The bounds from its other end, if that is the steep one.
 pub(in crate::layout) fn reversed(bounds: &ListedBounds) -> Option<ListedBounds> {
-    let (best, last) = (&bounds.best, bounds.len() - 1);
+    let (preferred, last) = (&bounds.preferred, bounds.len() - 1);
     let near = (last / 64).max(1);
-    let is_steeper = best[last].abs_diff(best[last - near]) > 2 * best[0].abs_diff(best[near]);
-    let turned = |trend: Trend| if trend == Trend::Rising { Trend::Falling } else { Trend::Rising };
+    let is_steeper = preferred[last].abs_diff(preferred[last - near])
+        > 2 * preferred[0].abs_diff(preferred[near]);
+    let opposite =
+        |trend: Trend| if trend == Trend::Rising { Trend::Falling } else { Trend::Rising };
     is_steeper.then(|| ListedBounds {
-        trend: bounds.trend.map(turned),
+        trend: bounds.trend.map(opposite),
         ..bounds.rearranged(|values| Arc::new(values.iter().rev().copied().collect()))
     })
 }
 
-impl Octaves {
-    fn pieces(self, length: usize) -> Vec<Piece> {
+impl OctavePartition {
+    fn pieces(self, length: usize) -> Vec<PieceSpan> {
         let first_bits = self.index_bits - self.count;
         let octaves = (first_bits..self.index_bits).map(|bits| (1 << bits, bits));
         let split = |(start, bits): (usize, u32)| {
@@ -66,8 +74,8 @@ impl Octaves {
     }
 }
 
-impl Partition for Octaves {
-    fn locate(&self, body: &mut Body<'_>, _: Role, at: &[Expr], point: u32) -> [Expr; 2] {
+impl Partition for OctavePartition {
+    fn locate(&self, body: &mut Body<'_>, _: Role, at: &[Expr], x_bits: u32) -> [Expr; 2] {
         // Small cores have no instruction that counts leading zeros.
         let mut doublings_left = self.count - 1;
         let (mut scaled, mut first) =
@@ -82,7 +90,7 @@ impl Partition for Octaves {
             doublings_left -= doublings;
         }
         let [within, along] =
-            piece_and_place(body, &scaled, self.index_bits - 1 - self.split_bits, point);
+            piece_and_x(body, &scaled, self.index_bits - 1 - self.split_bits, x_bits);
         [first + within, along]
     }
 
@@ -96,7 +104,7 @@ impl Partition for Octaves {
     }
 }
 
-impl fmt::Display for Octaves {
+impl fmt::Display for OctavePartition {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(formatter, "octaves/{}", (self.count + 1) << self.split_bits)
     }

@@ -4,9 +4,10 @@ use std::fmt;
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::{Piece, Places, Probe, Segmentation, furthest};
+use super::{FitProbe, Offsets, PieceSpan, Segmentation};
 use crate::Target;
 use crate::layout::Values;
+use crate::layout::approximate::indices::bisect;
 use crate::layout::pieces::Partition;
 use crate::layout::sorted::Sorted;
 use crate::program::{Body, Expr, Interval, Role};
@@ -17,33 +18,34 @@ const MOST_PIECES: usize = 512;
 /// A piece's end is found to within this share of its length. A finer search saves hardly a piece.
 const END_SHARE: usize = 128;
 
-struct Searched {
+struct SearchedPartition {
     starts: Sorted,
     /// The interval of the distance from a start.
-    places: Interval,
+    offsets: Interval,
     /// The bits that every piece's places count as, unless each has its own.
     common_bits: Option<u32>,
 }
 
-pub(in crate::layout) fn cuts(probe: Probe<'_>, target: Target) -> Vec<Segmentation> {
-    let (mut cuts, mut most_length): (Vec<Segmentation>, usize) = (Vec::new(), usize::MAX);
+pub(in crate::layout) fn segment(probe: FitProbe<'_>, target: Target) -> Vec<Segmentation> {
+    let (mut segmentations, mut most_length): (Vec<Segmentation>, usize) = (Vec::new(), usize::MAX);
     for _ in 0..3 {
         let Some(runs) = longest_runs(probe, most_length).filter(|runs| runs.len() > 1) else {
             break;
         };
         let longest = runs.iter().map(Range::len).max().unwrap_or(0);
-        cuts.extend(
-            [false, true].map(|stores_stretches| cut(&runs, longest, stores_stretches, target)),
+        segmentations.extend(
+            [false, true]
+                .map(|stores_stretches| from_runs(&runs, longest, stores_stretches, target)),
         );
-        if !probe.bounds.crowds_products(&runs, longest) {
+        if !probe.bounds.has_too_wide_products(&runs, longest) {
             break;
         }
         most_length = longest.next_power_of_two() / 2;
     }
-    cuts
+    segmentations
 }
 
-fn longest_runs(probe: Probe<'_>, most_length: usize) -> Option<Vec<Range<usize>>> {
+fn longest_runs(probe: FitProbe<'_>, most_length: usize) -> Option<Vec<Range<usize>>> {
     let (mut runs, total): (Vec<Range<usize>>, usize) = (Vec::new(), probe.bounds.length());
     let (mut start, mut guess): (usize, usize) = (0, 2);
     while start < total {
@@ -56,7 +58,7 @@ fn longest_runs(probe: Probe<'_>, most_length: usize) -> Option<Vec<Range<usize>
         while reached < most && fits(tried) {
             (reached, tried) = (tried, most.min(2 * tried));
         }
-        guess = furthest((reached, tried), tried / END_SHARE, fits);
+        guess = bisect((reached, tried), tried / END_SHARE, fits);
         // An end that is found roughly stops short of a jump, and the rest joins it here.
         let is_rest = |last: &Range<usize>| {
             guess <= 2 * last.len() / END_SHARE
@@ -71,21 +73,21 @@ fn longest_runs(probe: Probe<'_>, most_length: usize) -> Option<Vec<Range<usize>
 }
 
 /// Stretching each piece to one length takes a column, but keeps a short piece's terms small.
-fn cut(
+fn from_runs(
     runs: &[Range<usize>],
     longest: usize,
     stores_stretches: bool,
     target: Target,
 ) -> Segmentation {
-    let places = Interval::below(longest);
-    let common_bits = (!stores_stretches).then_some(places.bits());
+    let offsets = Interval::below(longest);
+    let common_bits = (!stores_stretches).then_some(offsets.bits());
     let piece = |run: &Range<usize>| {
         let bits = common_bits.unwrap_or(Interval::below(run.len()).bits());
-        Piece { points: run.clone(), places: Places::counted(bits) }
+        PieceSpan { places: run.clone(), offsets: Offsets::counted(bits) }
     };
     let starts: Values = Arc::new(runs.iter().map(|run| run.start as i64).collect());
     let partition = |starts: Sorted| -> Arc<dyn Partition> {
-        Arc::new(Searched { starts, places, common_bits })
+        Arc::new(SearchedPartition { starts, offsets, common_bits })
     };
     Segmentation {
         partitions: Sorted::both_ways(&starts, target).into_iter().map(partition).collect(),
@@ -94,13 +96,13 @@ fn cut(
     }
 }
 
-impl Partition for Searched {
-    fn locate(&self, body: &mut Body<'_>, role: Role, at: &[Expr], point: u32) -> [Expr; 2] {
+impl Partition for SearchedPartition {
+    fn locate(&self, body: &mut Body<'_>, role: Role, at: &[Expr], x_bits: u32) -> [Expr; 2] {
         let role = role.part("starts", "start", "where each piece of the {} starts");
         let piece = self.starts.place_of(body, role, &at[0]);
         let start = self.starts.item(body, role, &piece);
-        let place = body.bind("offset", (&at[0] - start).within(self.places));
-        [piece, place << (point - self.common_bits.unwrap_or(point))]
+        let offset = body.bind("offset", (&at[0] - start).within(self.offsets));
+        [piece, offset << (x_bits - self.common_bits.unwrap_or(x_bits))]
     }
 
     fn description(&self) -> String {
@@ -108,7 +110,7 @@ impl Partition for Searched {
     }
 }
 
-impl fmt::Display for Searched {
+impl fmt::Display for SearchedPartition {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(formatter, "{}/{}", self.starts.name(), self.starts.len())
     }

@@ -3,7 +3,7 @@
 //! Floating point only proposes the coefficients, with operations that every machine rounds alike.
 //! The residuals come from the same integer steps that the lookup takes.
 
-use super::{Form, Product, Terms};
+use super::{HornerFormat, Product, Terms};
 
 /// With residuals to store anyway, a higher one gains too little.
 pub(super) const MOST_DEGREE: usize = 3;
@@ -11,7 +11,7 @@ pub(super) const MOST_DEGREE: usize = 3;
 /// With t the place in a piece and x = t / 2^`shift`, a value is
 /// ⌊(c₀ + x·(c₁ + x·(c₂ + x·c₃))) / 2^`fraction`⌋ + residual, each product rounded down.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) struct PieceForm {
+pub(super) struct LosslessFormat {
     pub shift: u32,
     pub degree: usize,
     pub fraction: u32,
@@ -20,7 +20,7 @@ pub(super) struct PieceForm {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Polynomial {
+pub(super) struct IntegerFit {
     /// The constant term, which its fraction can take past 64 bits. The one in `terms` is unused.
     pub intercept: i128,
     pub terms: Terms<i64>,
@@ -31,72 +31,77 @@ pub(super) struct Polynomial {
 /// Polynomials that are orthogonal over the places of a piece, so that each term of a fit is one
 /// weighted sum. The weights favour the ends as Chebyshev's do, which nearly minimises the worst
 /// error.
-pub(super) struct Basis {
+pub(super) struct OrthogonalBasis {
     length: usize,
     /// For each, its coefficients, and what to weigh each value by.
-    members: Vec<(Terms<f64>, Vec<f64>)>,
+    polynomials: Vec<(Terms<f64>, Vec<f64>)>,
 }
 
 /// The bases for a sequence's whole pieces, and for a shorter last one.
-pub(super) struct Bases([Basis; 2]);
+pub(super) struct Bases([OrthogonalBasis; 2]);
 
 impl Bases {
     pub fn new(count: usize, shift: u32) -> Self {
-        Self([1 << shift, count % (1 << shift)].map(|length| Basis::new(length, shift)))
+        Self([1 << shift, count % (1 << shift)].map(|length| OrthogonalBasis::new(length, shift)))
     }
 
-    pub fn of(&self, piece: &[i64]) -> &Basis {
+    pub fn of(&self, piece: &[i64]) -> &OrthogonalBasis {
         &self.0[usize::from(piece.len() != self.0[0].length)]
     }
 }
 
-impl Basis {
+impl OrthogonalBasis {
     fn new(length: usize, shift: u32) -> Self {
-        let places: Vec<f64> =
-            (0..length).map(|place| place as f64 / f64::from(1 << shift)).collect();
+        let xs: Vec<f64> =
+            (0..length).map(|offset| offset as f64 / f64::from(1 << shift)).collect();
         let weights: Vec<f64> = (0..length)
-            .map(|place| 1.0 / ((place as f64 + 0.5) * ((length - place) as f64 - 0.5)).sqrt())
+            .map(|offset| 1.0 / ((offset as f64 + 0.5) * ((length - offset) as f64 - 0.5)).sqrt())
             .collect();
         // Noise in a short last piece would make its high terms huge.
         let degrees = if 2 * length <= 1 << shift { 2 } else { MOST_DEGREE + 1 };
-        let mut members: Vec<(Terms<f64>, Vec<f64>)> = Vec::new();
+        let mut polynomials: Vec<(Terms<f64>, Vec<f64>)> = Vec::new();
         for degree in 0..degrees.min(length) {
             let mut terms: Terms<f64> = std::array::from_fn(|power| f64::from(power == degree));
             let at = |terms: Terms<f64>| {
-                places.iter().map(move |x| terms.iter().rev().fold(0.0, |sum, term| sum * x + term))
+                xs.iter().map(move |x| terms.iter().rev().fold(0.0, |sum, term| sum * x + term))
             };
-            for (lower, weighing) in &members {
-                let share = dot(at(terms), weighing);
+            for (lower, projector) in &polynomials {
+                let share = dot(at(terms), projector);
                 terms = std::array::from_fn(|power| terms[power] - share * lower[power]);
             }
             let weighted: Vec<f64> =
                 at(terms).zip(&weights).map(|(value, weight)| value * weight).collect();
             let norm = dot(at(terms), &weighted);
-            members.push((terms, weighted.iter().map(|value| value / norm).collect()));
+            polynomials.push((terms, weighted.iter().map(|value| value / norm).collect()));
         }
-        Self { length, members }
+        Self { length, polynomials }
     }
 
     /// How much of each member the piece has.
-    pub fn shares(&self, piece: &[i64]) -> Terms<f64> {
+    pub fn projections(&self, piece: &[i64]) -> Terms<f64> {
         let rises = piece.iter().map(|&value| value.saturating_sub(piece[0]) as f64);
         std::array::from_fn(|degree| {
-            self.members.get(degree).map_or(0.0, |(_, weighing)| dot(rises.clone(), weighing))
+            self.polynomials.get(degree).map_or(0.0, |(_, projector)| dot(rises.clone(), projector))
         })
     }
 
     /// Rounds from the highest term down, so that the lower ones make up for each rounding.
-    pub fn fit(&self, piece: &[i64], shares: &Terms<f64>, form: PieceForm) -> Polynomial {
+    pub fn fit(
+        &self,
+        piece: &[i64],
+        projections: &Terms<f64>,
+        format: LosslessFormat,
+    ) -> IntegerFit {
         let (mut coefficients, mut terms): (Terms<i64>, Terms<f64>) = Default::default();
-        for (degree, (member, _)) in
-            self.members.iter().enumerate().take(form.degree + 1).skip(1).rev()
+        for (degree, (polynomial, _)) in
+            self.polynomials.iter().enumerate().take(format.degree + 1).skip(1).rev()
         {
-            let wanted = terms[degree] + shares[degree] * f64::from(1 << form.fraction);
+            let wanted = terms[degree] + projections[degree] * f64::from(1 << format.fraction);
             coefficients[degree] = wanted.round() as i64;
             let share = wanted.round() - terms[degree];
-            terms = std::array::from_fn(|power| terms[power] + share * member[power]);
+            terms = std::array::from_fn(|power| terms[power] + share * polynomial[power]);
         }
-        form.with_best_intercept(piece, coefficients)
+        format.with_best_intercept(piece, coefficients)
     }
 }
 
@@ -104,41 +109,41 @@ fn dot(values: impl Iterator<Item = f64>, weights: &[f64]) -> f64 {
     values.zip(weights).map(|(value, weight)| value * weight).sum()
 }
 
-impl Polynomial {
+impl IntegerFit {
     pub fn term(&self, power: usize) -> i128 {
         if power == 0 { self.intercept } else { self.terms[power].into() }
     }
 }
 
-impl PieceForm {
-    pub fn horner(self) -> Form {
-        let mut fractions: Terms<i32> = [self.fraction as i32; 5];
-        fractions[0] *= i32::from(self.has_fractional_intercept);
-        Form {
+impl LosslessFormat {
+    pub fn horner(self) -> HornerFormat {
+        let mut fraction_bits: Terms<i32> = [self.fraction as i32; 5];
+        fraction_bits[0] *= i32::from(self.has_fractional_intercept);
+        HornerFormat {
             degree: self.degree,
-            point: self.shift,
-            fractions,
+            x_bits: self.shift,
+            fraction_bits,
             is_negated: [false; 5],
             products: Product::EXACT,
         }
     }
 
     /// The highest intercept that leaves no residual negative.
-    fn with_best_intercept(self, piece: &[i64], terms: Terms<i64>) -> Polynomial {
+    fn with_best_intercept(self, piece: &[i64], terms: Terms<i64>) -> IntegerFit {
         let (horner, mut least, mut most) = (self.horner(), i128::MAX, i128::MIN);
-        let fraction = horner.fractions[0];
+        let fraction = horner.fraction_bits[0];
         let higher_terms = horner.without_constant(&terms);
-        for (&value, place) in piece.iter().zip(0..) {
-            let room = (i128::from(value) << fraction) - i128::from(higher_terms.at(place));
+        for (&value, offset) in piece.iter().zip(0..) {
+            let room = (i128::from(value) << fraction) - i128::from(higher_terms.at(offset));
             (least, most) = (least.min(room), most.max(room));
         }
         let intercept = least + (1 << fraction) - 1;
-        Polynomial { intercept, terms, largest_residual: (most - least) >> fraction }
+        IntegerFit { intercept, terms, largest_residual: (most - least) >> fraction }
     }
 
     /// Rounding and noise can tilt a fit, so its neighbours are tried too: each coefficient moved,
     /// alone or against the next lower one.
-    pub fn refined(self, piece: &[i64], mut best: Polynomial) -> Polynomial {
+    pub fn refined(self, piece: &[i64], mut best: IntegerFit) -> IntegerFit {
         for degree in 1..=self.degree {
             for (change, against) in [(1, 0), (-1, 0), (1, 1), (-1, 1)] {
                 if best.largest_residual > 1 && (against == 0 || degree > 1) {

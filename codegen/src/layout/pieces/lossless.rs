@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use super::fit::{Bases, PieceForm, Polynomial};
-use super::forecast::{Effort, promising_forms};
-use super::{Even, Form, Intervals, Pieces};
+use super::forecast::{Effort, promising_formats};
+use super::least_squares::{Bases, IntegerFit, LosslessFormat};
+use super::{HornerFormat, HornerIntervals, Pieces, UniformPartition};
 use crate::layout::exact::columns::Columns;
 use crate::layout::exact::{fields, ragged};
 use crate::layout::plan::Extent;
@@ -24,29 +24,33 @@ pub(in crate::layout) fn plans(values: &Values, smallest: usize, search: Search)
         true => Effort::BRIEF,
         false => Effort::LINES_ONLY,
     };
-    let forms = promising_forms(values, most_bytes, &effort);
-    forms.into_iter().filter_map(|form| form_plans(values, form, search)).flatten().collect()
+    let formats = promising_formats(values, most_bytes, &effort);
+    formats
+        .into_iter()
+        .filter_map(|format| format_plans(values, format, search))
+        .flatten()
+        .collect()
 }
 
 /// `None` if some part would not fit in 64 bits.
-fn form_plans(values: &Values, form: PieceForm, search: Search) -> Option<Vec<Plan>> {
-    let length: usize = 1 << form.shift;
-    let bases = Bases::new(values.len(), form.shift);
+fn format_plans(values: &Values, format: LosslessFormat, search: Search) -> Option<Vec<Plan>> {
+    let length: usize = 1 << format.shift;
+    let bases = Bases::new(values.len(), format.shift);
     let fit = |piece: &[i64]| {
         let basis = bases.of(piece);
-        let fit = basis.fit(piece, &basis.shares(piece), form);
-        if values.len() <= LONG { form.refined(piece, fit) } else { fit }
+        let fit = basis.fit(piece, &basis.projections(piece), format);
+        if values.len() <= LONG { format.refined(piece, fit) } else { fit }
     };
-    let (fits, horner): (Vec<Polynomial>, Form) =
-        (values.chunks(length).map(fit).collect(), form.horner());
+    let (fits, horner): (Vec<IntegerFit>, HornerFormat) =
+        (values.chunks(length).map(fit).collect(), format.horner());
     if !fits.iter().all(|fit| horner.can_evaluate(&fit.terms)) {
         return None;
     }
-    let on_piece = |fit: &Polynomial| {
+    let on_piece = |fit: &IntegerFit| {
         let (intercept, higher_terms) = (fit.intercept, horner.without_constant(&fit.terms));
         let sums =
-            (0..length as i64).map(move |place| intercept + i128::from(higher_terms.at(place)));
-        sums.map(|sum| sum >> horner.fractions[0])
+            (0..length as i64).map(move |offset| intercept + i128::from(higher_terms.at(offset)));
+        sums.map(|sum| sum >> horner.fraction_bits[0])
     };
     let mut curve = Interval::NONE;
     let residual = |(&value, on_curve): (&i64, i128)| {
@@ -58,20 +62,21 @@ fn form_plans(values: &Values, form: PieceForm, search: Search) -> Option<Vec<Pl
     let (deeper, extent) = (search.deeper().without(Kind::Bitmap), Extent::of(values));
     let term_plans =
         |degree: usize| Some(deeper.plans(&values_from(fits.iter().map(|fit| fit.term(degree)))?));
-    let mut parts: Vec<Vec<Plan>> = (0..=form.degree).map(term_plans).collect::<Option<_>>()?;
+    let mut parts: Vec<Vec<Plan>> = (0..=format.degree).map(term_plans).collect::<Option<_>>()?;
     parts.push(
-        [fields::plans(&residuals, search.target), ragged::plans(&residuals, form.shift, search)]
+        [fields::plans(&residuals, search.target), ragged::plans(&residuals, format.shift, search)]
             .concat(),
     );
 
     // A place that fills whole bytes lets a product drop its low bytes, with no shift.
-    let point =
-        if search.target.is_bytewise() { form.shift.next_multiple_of(8) } else { form.shift };
-    let (partition, form) = (Arc::new(Even::of_bits(form.shift)), Form { point, ..horner });
-    let intervals = Intervals::of_values(&form, curve);
+    let x_bits =
+        if search.target.is_bytewise() { format.shift.next_multiple_of(8) } else { format.shift };
+    let (partition, format) =
+        (Arc::new(UniformPartition::of_bits(format.shift)), HornerFormat { x_bits, ..horner });
+    let intervals = HornerIntervals::of_values(&format, curve);
     let build = |mut terms: Vec<Plan>| {
         let (residuals, columns) = (terms.pop(), Columns::apart(terms));
-        let pieces = Pieces { partition: partition.clone(), form, intervals, columns, residuals };
+        let pieces = Pieces { partition: partition.clone(), format, intervals, columns, residuals };
         Plan::new(pieces, &extent, search.target)
     };
     Some(frontier(choices(&parts).into_iter().filter_map(build).collect(), |plan| plan.cost))

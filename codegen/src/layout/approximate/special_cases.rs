@@ -14,7 +14,7 @@ pub(in crate::layout) struct SpecialCases {
     pub cases: Vec<(i128, i128)>,
 }
 
-struct Tested(SpecialCases, Plan);
+struct WithSpecialCases(SpecialCases, Plan);
 
 impl SpecialCases {
     /// The plan that leaves all other arguments to `rest`.
@@ -22,11 +22,11 @@ impl SpecialCases {
         if self.cases.is_empty() {
             return Some(rest);
         }
-        Plan::new(Tested(self.clone(), rest), extent, target)
+        Plan::new(WithSpecialCases(self.clone(), rest), extent, target)
     }
 }
 
-impl Layout for Tested {
+impl Layout for WithSpecialCases {
     fn value(&self, body: &mut Body<'_>, role: Role, at: &[Expr]) -> Expr {
         let Self(SpecialCases { arguments, cases }, rest) = self;
         body.explain(|| "A few arguments have their exact results as special cases.".to_owned());
@@ -48,7 +48,7 @@ impl Layout for Tested {
     }
 }
 
-impl fmt::Display for Tested {
+impl fmt::Display for WithSpecialCases {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(formatter, "cases({})", self.1)
     }

@@ -1,6 +1,6 @@
 //! Turns a key into a position: a whole number from 0 up, which grows with it.
 
-use super::frame::Frame;
+use super::frame::CoordinateFrame;
 use crate::layout::approximate::reconstruction::{real_rank, value_of_rank};
 use crate::layout::arithmetic::{WORD_BITS, WORDS, leading_zeros, power_of_two, size_of};
 use crate::program::{Body, EXPONENT_BIAS, Expr, Interval, MANTISSA_BITS, SIGN_BIT, real};
@@ -15,46 +15,46 @@ const ABOVE_MANTISSA: u32 = WORD_BITS - 1 - MANTISSA_BITS;
 const SUBNORMAL_OCTAVES: i32 = MANTISSA_BITS as i32;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(in crate::layout) enum Reading {
+pub(in crate::layout) enum KeyReading {
     /// A whole key as it is.
     Whole,
     /// A float in fixed point, rounded toward zero. With this exponent its mantissa fills a word.
     Fixed { top_exponent: i32 },
     /// A float's pattern, which is about its logarithm. Subnormals go on the same way below it.
-    Pattern,
+    FloatBits,
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(in crate::layout) struct Measure {
-    pub reading: Reading,
+pub(in crate::layout) struct PositionMap {
+    pub reading: KeyReading,
     /// The readings of the first key and the last.
     readings: Interval,
     /// The reading at position 0.
     origin: i128,
 }
 
-impl Measure {
+impl PositionMap {
     /// Those that can read these keys.
-    pub fn all(frame: &Frame, keys: Interval) -> Vec<Self> {
+    pub fn all(frame: &CoordinateFrame, keys: Interval) -> Vec<Self> {
         let exponent: i32 = (keys.most.max(-keys.least) >> MANTISSA_BITS) as i32;
-        let fixed = Reading::Fixed { top_exponent: exponent + i32::from(keys.least < 0) };
-        let readings: Vec<Reading> = match frame.has_float_keys() {
-            false => vec![Reading::Whole],
-            true if keys.least > 0 => vec![fixed, Reading::Pattern],
+        let fixed = KeyReading::Fixed { top_exponent: exponent + i32::from(keys.least < 0) };
+        let readings: Vec<KeyReading> = match frame.has_float_keys() {
+            false => vec![KeyReading::Whole],
+            true if keys.least > 0 => vec![fixed, KeyReading::FloatBits],
             true => vec![fixed],
         };
-        let measure = |reading: Reading| {
+        let position_map = |reading: KeyReading| {
             let [least, most] =
                 [keys.least, keys.most].map(|key| reading.of(frame.value_of(key)) as i128);
             // Pieces that start with an octave have no bend within them.
-            let origin: i128 = if reading == Reading::Pattern {
+            let origin: i128 = if reading == KeyReading::FloatBits {
                 least >> MANTISSA_BITS << MANTISSA_BITS
             } else {
                 least
             };
             Self { reading, readings: Interval::new(least, most), origin }
         };
-        readings.into_iter().map(measure).collect()
+        readings.into_iter().map(position_map).collect()
     }
 
     /// The same without an origin, for a fold that needs none.
@@ -72,10 +72,10 @@ impl Measure {
     }
 
     /// How far the real position of a key may be above the whole one, at least and at most.
-    pub fn lost(self) -> [f64; 2] {
+    pub fn truncation(self) -> [f64; 2] {
         match self.reading {
-            Reading::Fixed { .. } => [if self.readings.least < 0 { -1.0 } else { 0.0 }, 1.0],
-            Reading::Whole | Reading::Pattern => [0.0; 2],
+            KeyReading::Fixed { .. } => [if self.readings.least < 0 { -1.0 } else { 0.0 }, 1.0],
+            KeyReading::Whole | KeyReading::FloatBits => [0.0; 2],
         }
     }
 
@@ -91,10 +91,10 @@ impl Measure {
     pub fn value_at(self, position: f64) -> f64 {
         let reading: f64 = position + real(self.origin);
         match self.reading {
-            Reading::Whole => reading,
-            Reading::Fixed { top_exponent } => reading * power_of_two(-fraction(top_exponent)),
-            Reading::Pattern if reading >= LEAST_NORMAL as f64 => value_of_rank(reading),
-            Reading::Pattern => {
+            KeyReading::Whole => reading,
+            KeyReading::Fixed { top_exponent } => reading * power_of_two(-fraction(top_exponent)),
+            KeyReading::FloatBits if reading >= LEAST_NORMAL as f64 => value_of_rank(reading),
+            KeyReading::FloatBits => {
                 value_of_rank(reading + SUBNORMAL_RISE) * power_of_two(-SUBNORMAL_OCTAVES)
             }
         }
@@ -102,8 +102,8 @@ impl Measure {
 
     pub fn write(self, body: &mut Body<'_>, key: &Expr) -> Expr {
         let reading: Expr = match self.reading {
-            Reading::Whole => key.clone(),
-            Reading::Fixed { top_exponent } => {
+            KeyReading::Whole => key.clone(),
+            KeyReading::Fixed { top_exponent } => {
                 body.explain(|| {
                     format!(
                         "The argument is read with {} bits of fraction.",
@@ -112,7 +112,7 @@ impl Measure {
                 });
                 fixed_point(body, key, top_exponent)
             }
-            Reading::Pattern => {
+            KeyReading::FloatBits => {
                 body.explain(|| "The bits of the argument serve as its logarithm.".to_owned());
                 with_normal_subnormals(body, key)
             }
@@ -124,13 +124,13 @@ impl Measure {
 /// What the pattern of a subnormal gains by a factor that makes any of them normal.
 const SUBNORMAL_RISE: f64 = (SUBNORMAL_OCTAVES << MANTISSA_BITS) as f64;
 
-impl Reading {
+impl KeyReading {
     fn of(self, value: f64) -> f64 {
         match self {
             Self::Whole => value,
             Self::Fixed { top_exponent } => value * power_of_two(fraction(top_exponent)),
-            Self::Pattern if value >= f32::MIN_POSITIVE.into() => real_rank(value),
-            Self::Pattern => real_rank(value * power_of_two(SUBNORMAL_OCTAVES)) - SUBNORMAL_RISE,
+            Self::FloatBits if value >= f32::MIN_POSITIVE.into() => real_rank(value),
+            Self::FloatBits => real_rank(value * power_of_two(SUBNORMAL_OCTAVES)) - SUBNORMAL_RISE,
         }
     }
 }

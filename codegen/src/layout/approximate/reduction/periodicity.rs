@@ -1,7 +1,7 @@
 //! Finds how a function repeats, from its values alone. What is found here is only proposed: the
 //! bounds and then the proof show whether it holds.
 
-use super::frame::Frame;
+use super::frame::CoordinateFrame;
 use crate::layout::arithmetic::{exponent, power_of_two};
 
 /// A wave is looked for at so many more arguments beyond the domain, over twice its width.
@@ -18,28 +18,32 @@ const LIST_AGREEMENT: f64 = 0.02;
 
 /// In the values of the keys.
 #[derive(Clone, Copy, Debug)]
-pub(in crate::layout) struct Repeat {
+pub(in crate::layout) struct Repetition {
     pub length: f64,
     /// For a wave this is a peak or a trough, and for a growth where it is a power of two.
     pub start: f64,
 }
 
 /// Where a function passes zero between two arguments, at which it has different signs.
-fn crossing([mut low, mut high]: [f64; 2], function: impl Fn(f64) -> f64) -> f64 {
+fn bisect_root([mut low, mut high]: [f64; 2], function: impl Fn(f64) -> f64) -> f64 {
     let starts_below: bool = function(low) < 0.0;
     for _ in 0..f64::MANTISSA_DIGITS + 8 {
         let middle: f64 = low / 2.0 + high / 2.0;
-        *(if (function(middle) < 0.0) == starts_below { &mut low } else { &mut high }) = middle;
+        if (function(middle) < 0.0) == starts_below {
+            low = middle;
+        } else {
+            high = middle;
+        }
     }
     low
 }
 
 /// The period of a function that comes back to the same values. `values` are where it was sampled.
-pub(in crate::layout) fn wave(
+pub(in crate::layout) fn wave_period(
     function: impl Fn(f64) -> f64,
     values: &[f64],
     is_list: bool,
-) -> Option<Repeat> {
+) -> Option<Repetition> {
     let (first, last): (f64, f64) = (*values.first()?, *values.last()?);
     let heights = || values.iter().map(|&at| function(at));
     let (least, most) = (heights().fold(f64::MAX, f64::min), heights().fold(f64::MIN, f64::max));
@@ -52,28 +56,31 @@ pub(in crate::layout) fn wave(
         .filter(|pair| (above_middle(pair[0]) < 0.0) != (above_middle(pair[1]) < 0.0));
     let crossings: Vec<f64> = brackets
         .take(MOST_CROSSINGS + 1)
-        .map(|pair| crossing([pair[0], pair[1]], above_middle))
+        .map(|pair| bisect_root([pair[0], pair[1]], above_middle))
         .collect();
-    let repeats = |&length: &f64| {
+    let is_period = |&length: &f64| {
         let tested = (0..16).map(|step| crossings[0] + length * (f64::from(step) + 0.3) / 16.0);
         let slack: f64 = if is_list { LIST_AGREEMENT } else { AGREEMENT } * (most - least);
         tested.into_iter().all(|at| (function(at + length) - function(at)).abs() <= slack)
     };
     let mut length: f64 =
-        crossings.iter().step_by(2).skip(1).map(|later| later - crossings[0]).find(repeats)?;
+        crossings.iter().step_by(2).skip(1).map(|later| later - crossings[0]).find(is_period)?;
     // A list's crossings are a little off, so the length is taken over ever more periods.
     let (mut periods, reach): (f64, f64) = (2.0, length / (4 * MOST_CROSSINGS) as f64);
     while is_list && crossings[0] + periods * length + reach <= last {
         let expected: f64 = crossings[0] + periods * length;
-        length =
-            (crossing([expected - reach, expected + reach], above_middle) - crossings[0]) / periods;
+        length = (bisect_root([expected - reach, expected + reach], above_middle) - crossings[0])
+            / periods;
         periods *= 2.0;
     }
-    Some(Repeat { length, start: crossings[0] / 2.0 + crossings[1] / 2.0 })
+    Some(Repetition { length, start: crossings[0] / 2.0 + crossings[1] / 2.0 })
 }
 
 /// The length over which an exponential doubles or halves, apart from a constant.
-pub(super) fn growth(frame: &Frame, [first, last]: [f64; 2]) -> Option<Repeat> {
+pub(super) fn doubling_period(
+    frame: &CoordinateFrame,
+    [first, last]: [f64; 2],
+) -> Option<Repetition> {
     let quarter: f64 = (last - first) / 4.0;
     let quarter: f64 = if frame.has_float_keys() { quarter } else { quarter.floor() };
     let values =
@@ -86,14 +93,15 @@ pub(super) fn growth(frame: &Frame, [first, last]: [f64; 2]) -> Option<Repeat> {
     // A constant hides what is far smaller than the rest.
     let low: i32 = (exponent(least) + 1).max(high - 20);
     let [from, to] =
-        [low, high].map(|power| crossing([first, last], |at| size(at) - power_of_two(power)));
-    (high > low).then(|| Repeat { length: (to - from).abs() / f64::from(high - low), start: to })
+        [low, high].map(|power| bisect_root([first, last], |at| size(at) - power_of_two(power)));
+    (high > low)
+        .then(|| Repetition { length: (to - from).abs() / f64::from(high - low), start: to })
 }
 
 /// The argument from which a power or a logarithm would repeat by octaves: -1 for 1/(x + 1).
 ///
 /// For any such function the slope over the bend is a straight line, which is zero just there.
-pub(super) fn pole(frame: &Frame, [first, last]: [f64; 2]) -> Option<i128> {
+pub(super) fn pole(frame: &CoordinateFrame, [first, last]: [f64; 2]) -> Option<i128> {
     frame.promise().function()?;
     let [near, far] = [1024.0, 8.0].map(|share: f64| first + (last - first) / share);
     let mut pole: f64 = first - 1.0;
@@ -112,7 +120,7 @@ pub(super) fn pole(frame: &Frame, [first, last]: [f64; 2]) -> Option<i128> {
 
 /// The power of two by which each level's distance from a base is multiplied, and that base. Each level
 /// may be off by `noise`.
-pub(super) fn doubling(levels: [f64; 4], noise: f64) -> Option<(i32, f64)> {
+pub(super) fn power_of_two_growth(levels: [f64; 4], noise: f64) -> Option<(i32, f64)> {
     let ratio: f64 = (levels[2] - levels[1]) / (levels[1] - levels[0]);
     let power: i32 = ratio.is_normal().then(|| exponent(ratio.abs() * 1.5))?;
     Some((power, base_of_growth(&levels, power_of_two(power), noise)?))

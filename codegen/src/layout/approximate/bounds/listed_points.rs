@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use super::ListedBounds;
-use crate::layout::approximate::fit::{Allowances, Goal, value};
-use crate::layout::approximate::segmentation::{Bounds, Piece, Places, Probe};
+use crate::layout::approximate::fit::{FitGoal, FitPoints, evaluate};
+use crate::layout::approximate::segmentation::{FitProbe, Offsets, PieceSpan, Segmentable};
 use crate::layout::pieces::Terms;
 use crate::program::Interval;
 use crate::verify::Trend;
@@ -17,37 +17,37 @@ const BLOCK: usize = 64;
 const LANES: usize = 4;
 
 #[derive(Clone)]
-pub(in crate::layout) struct Stretch<'a> {
+pub(in crate::layout) struct ListedPoints<'a> {
     pub bounds: &'a ListedBounds,
     /// The stretch has at least one of these.
-    pub points: Range<usize>,
-    pub places: Places,
+    pub places: Range<usize>,
+    pub offsets: Offsets,
     /// The factor from a place to x, which would be 1 at the point after the last.
     scale: f64,
 }
 
-impl<'a> Stretch<'a> {
-    pub fn new(bounds: &'a ListedBounds, Piece { points, places }: Piece) -> Self {
-        let scale = 1.0 / (places.first + points.len() as i64 * places.step) as f64;
-        Self { bounds, points, places, scale }
+impl<'a> ListedPoints<'a> {
+    pub fn new(bounds: &'a ListedBounds, PieceSpan { places, offsets }: PieceSpan) -> Self {
+        let scale = 1.0 / (offsets.first + places.len() as i64 * offsets.step) as f64;
+        Self { bounds, places, offsets, scale }
     }
 
     #[inline(always)]
-    pub fn place(&self, at: usize) -> i64 {
-        self.places.first + (at - self.points.start) as i64 * self.places.step
+    pub fn offset(&self, at: usize) -> i64 {
+        self.offsets.first + (at - self.places.start) as i64 * self.offsets.step
     }
 
     /// The least and the greatest result at a point. With a trend, neighbouring pieces agree on a
     /// level that neither crosses, so that each can be fitted alone.
     #[inline(always)]
     pub fn allowed(&self, at: usize) -> (i64, i64) {
-        let ListedBounds { lows, highs, best, trend } = self.bounds;
+        let ListedBounds { lows, highs, preferred, trend } = self.bounds;
         let (mut low, mut high) = (lows[at], highs[at]);
-        let (is_first, is_last) = (at == self.points.start, at + 1 == self.points.end);
+        let (is_first, is_last) = (at == self.places.start, at + 1 == self.places.end);
         if let (Some(trend), true) = (trend, is_first || is_last) {
             for (is_end, join, is_lower) in [(is_first, at, true), (is_last, at + 1, false)] {
-                if is_end && (1..best.len()).contains(&join) {
-                    let level = (best[join - 1] + best[join]) >> 1;
+                if is_end && (1..preferred.len()).contains(&join) {
+                    let level = (preferred[join - 1] + preferred[join]) >> 1;
                     match is_lower == (*trend == Trend::Rising) {
                         true => low = low.max(level),
                         false => high = high.min(level),
@@ -60,19 +60,19 @@ impl<'a> Stretch<'a> {
 
     /// The most that a polynomial strays in the block from this point, if there is no trend. Most
     /// of a search is spent here, so it has no branch and compiles to vector instructions.
-    fn stray_in_block(&self, terms: &Terms<f64>, first: usize) -> f64 {
+    fn worst_error_in_block(&self, terms: &Terms<f64>, first: usize) -> f64 {
         let ListedBounds { lows, highs, .. } = self.bounds;
         let (lows, highs): (&[i64], &[i64]) = (&lows[first..][..BLOCK], &highs[first..][..BLOCK]);
-        let (first_place, step) = (self.place(first) as f64, self.places.step as f64);
-        let mut strays: [f64; BLOCK] = [0.0; BLOCK];
+        let (first_offset, step) = (self.offset(first) as f64, self.offsets.step as f64);
+        let mut errors: [f64; BLOCK] = [0.0; BLOCK];
         for at in 0..BLOCK {
             let (low, high): (f64, f64) = (lows[at] as f64, highs[at] as f64 + 1.0);
-            let x: f64 = (first_place + step * f64::from(at as i32)) * self.scale;
-            strays[at] = (low + high - 2.0 * value(terms, x)).abs() / (high - low);
+            let x: f64 = (first_offset + step * f64::from(at as i32)) * self.scale;
+            errors[at] = (low + high - 2.0 * evaluate(terms, x)).abs() / (high - low);
         }
         let greater = |one: f64, other: f64| if one > other { one } else { other };
         let mut greatest: [f64; LANES] = [0.0; LANES];
-        for next in strays.chunks_exact(LANES) {
+        for next in errors.chunks_exact(LANES) {
             greatest = std::array::from_fn(|lane| greater(greatest[lane], next[lane]));
         }
         greatest.into_iter().fold(0.0, greater)
@@ -80,52 +80,58 @@ impl<'a> Stretch<'a> {
 }
 
 /// It has the real values whose floor is allowed.
-impl Allowances for Stretch<'_> {
+impl FitPoints for ListedPoints<'_> {
     #[inline(always)]
     fn points(&self) -> Range<usize> {
-        self.points.clone()
+        self.places.clone()
     }
 
     fn base(&self) -> f64 {
-        self.bounds.best[self.points.start] as f64
+        self.bounds.preferred[self.places.start] as f64
     }
 
     fn keeps_trend(&self, terms: &Terms<f64>) -> bool {
         let Some(trend) = self.bounds.trend else { return true };
-        trend.is_kept_by(self.points.clone().map(|at| value(terms, self.x(at)).floor() as i64))
+        trend.is_kept_by(self.places.clone().map(|at| evaluate(terms, self.x(at)).floor() as i64))
     }
 
-    fn around_worst(&self, terms: &Terms<f64>, points: Range<usize>) -> Range<usize> {
-        if points.len() < 4 * BLOCK || self.bounds.trend.is_some() {
-            return points;
+    fn around_worst(&self, terms: &Terms<f64>, places: Range<usize>) -> Range<usize> {
+        if places.len() < 4 * BLOCK || self.bounds.trend.is_some() {
+            return places;
         }
-        let firsts = points.clone().step_by(BLOCK).map(|first| first.min(points.end - BLOCK));
-        let strays = firsts.map(|first| (first, self.stray_in_block(terms, first)));
-        let worst = strays.reduce(|worst, next| if next.1 > worst.1 { next } else { worst });
-        worst.map_or(points, |(first, _)| first..first + BLOCK)
+        let firsts = places.clone().step_by(BLOCK).map(|first| first.min(places.end - BLOCK));
+        let errors = firsts.map(|first| (first, self.worst_error_in_block(terms, first)));
+        let worst = errors.reduce(|worst, next| if next.1 > worst.1 { next } else { worst });
+        worst.map_or(places, |(first, _)| first..first + BLOCK)
     }
 
     #[inline(always)]
-    fn middle_and_reach(&self, at: usize) -> (f64, f64) {
+    fn midpoint_and_radius(&self, at: usize) -> (f64, f64) {
         let (low, high) = self.allowed(at);
         ((low + high + 1) as f64 * 0.5, (high + 1 - low) as f64 * 0.5)
     }
 
     #[inline(always)]
     fn x(&self, at: usize) -> f64 {
-        self.place(at) as f64 * self.scale
+        self.offset(at) as f64 * self.scale
     }
 }
 
-impl Bounds for ListedBounds {
+impl Segmentable for ListedBounds {
     fn length(&self) -> usize {
         self.len()
     }
 
-    fn fits(&self, points: Range<usize>, Probe { degree, most_stray, .. }: Probe<'_>) -> bool {
-        let stretch = Stretch::new(self, Piece { points, places: Places::counted(0) });
+    fn fits(
+        &self,
+        places: Range<usize>,
+        FitProbe { degree, budget_share, .. }: FitProbe<'_>,
+    ) -> bool {
+        let listed = ListedPoints::new(self, PieceSpan { places, offsets: Offsets::counted(0) });
         let reaches = |degree: usize| {
-            stretch.fit(Goal { degree, anchor: None, most_stray, wants_best: false }).is_some()
+            listed
+                .fit(FitGoal { degree, fixed_intercept: None, budget_share, wants_best: false })
+                .is_some()
         };
         // A lower degree can keep a trend where a higher one wavers.
         let lowest = if self.trend.is_some() { 0 } else { degree };
@@ -133,11 +139,11 @@ impl Bounds for ListedBounds {
     }
 
     fn listed_values(&self) -> Option<&[i64]> {
-        Some(&self.best)
+        Some(&self.preferred)
     }
 
-    fn crowds_products(&self, runs: &[Range<usize>], longest: usize) -> bool {
-        let rise = |run: &Range<usize>| Interval::of(&self.best[run.clone()]).bits();
+    fn has_too_wide_products(&self, runs: &[Range<usize>], longest: usize) -> bool {
+        let rise = |run: &Range<usize>| Interval::of(&self.preferred[run.clone()]).bits();
         (longest.next_power_of_two() as u128) << runs.iter().map(rise).max().unwrap_or(0)
             > LARGEST_AREA
     }

@@ -1,0 +1,92 @@
+//! Cuts into pieces of one length, with or without exceptions for a steep end.
+
+use super::dyadic::{dyadic_pieces, equal_pieces, shortest_bits};
+use super::{FitProbe, Offsets, PieceSpan, Segmentation};
+use crate::layout::approximate::indices::bisect;
+use crate::layout::pieces::UniformPartition;
+
+/// The most exceptions at each end. More would take the flash of the pieces that they save.
+const MOST_EXCEPTIONS: usize = 64;
+
+/// Lengths between a power of two and its double, longest first: 2 to this power, over this factor.
+/// Finer steps would take more bits from the products.
+const SCALINGS: [(u32, usize); 4] = [(4, 9), (3, 5), (2, 3), (3, 7)];
+
+/// The pieces are as long as they can be.
+pub(in crate::layout) fn segment(
+    probe: FitProbe<'_>,
+    dyadic: &[PieceSpan],
+    row_length: usize,
+) -> Option<Segmentation> {
+    let length = probe.bounds.length();
+    let shift = shortest_bits(dyadic, 0..length);
+    let rows = (0..length).step_by(row_length);
+    let pieces = rows.flat_map(|start| equal_pieces(start..start + row_length, shift));
+    let count = length / row_length * row_length.div_ceil(1 << shift);
+    (count <= probe.most_pieces)
+        .then(|| Segmentation::new(UniformPartition::of_bits(shift), pieces.collect()))
+}
+
+/// The one cut of each row into such pieces, if there is any.
+pub(in crate::layout) fn of_rows(probe: FitProbe<'_>, row_length: usize) -> Vec<Segmentation> {
+    let dyadic: Option<Vec<PieceSpan>> = dyadic_pieces(probe, row_length);
+    dyadic.and_then(|dyadic| segment(probe, &dyadic, row_length)).into_iter().collect()
+}
+
+/// Longer pieces than a power of two allows, for the price of a multiplication.
+pub(super) fn scaled(probe: FitProbe<'_>, dyadic: &[PieceSpan]) -> Option<Segmentation> {
+    let length = probe.bounds.length();
+    let bits = shortest_bits(dyadic, 0..length);
+    let with_scaling = |&(more_bits, factor): &(u32, usize)| {
+        let shift = bits + more_bits;
+        let first_place = |piece: usize| (piece << shift).div_ceil(factor).min(length);
+        let piece = |piece: usize| {
+            let places = first_place(piece)..first_place(piece + 1);
+            let first = (places.start * factor - (piece << shift)) as i64;
+            PieceSpan { places, offsets: Offsets { first, step: factor as i64, bits: shift } }
+        };
+        let count = (((length - 1) * factor) >> shift) + 1;
+        let pays = count < length.div_ceil(1 << bits) && count <= probe.most_pieces;
+        let fits = pays && (0..count).all(|at| probe.fits(piece(at).places));
+        fits.then(|| {
+            Segmentation::new(UniformPartition { shift, factor }, (0..count).map(piece).collect())
+        })
+    };
+    SCALINGS.iter().find_map(with_scaling)
+}
+
+/// One for each greater length that a few exceptions make possible.
+pub(in crate::layout) fn with_exceptions(
+    probe: FitProbe<'_>,
+    dyadic: &[PieceSpan],
+) -> Vec<Segmentation> {
+    let length = probe.bounds.length();
+    let most = MOST_EXCEPTIONS.min(length / 4);
+    let shifts = shortest_bits(dyadic, 0..length) + 1..=length.ilog2();
+    let with_length = |shift: u32| {
+        let mut pieces: Vec<PieceSpan> = equal_pieces(0..length, shift).collect();
+        let is_failing = |piece: &&PieceSpan| shortest_bits(dyadic, piece.places.clone()) < shift;
+        let (mut start, mut end): (usize, usize) = (0, length);
+        for PieceSpan { places, .. } in pieces.iter().filter(is_failing) {
+            let (first, limit) = (places.start.max(start), places.end.min(end));
+            let kept = |fits: &dyn Fn(usize) -> bool| bisect((0, limit - first), 1, fits);
+            if first >= limit {
+                continue;
+            } else if first < most && (limit < length || !probe.fits(first..limit - most)) {
+                start = limit - kept(&|count| probe.fits(limit - count..limit));
+            } else {
+                end = first + kept(&|count| probe.fits(first..first + count));
+            }
+            if start > most || length - end > most {
+                return None;
+            }
+        }
+        for PieceSpan { places, offsets } in &mut pieces {
+            offsets.first = start.saturating_sub(places.start) as i64;
+            *places = places.start.clamp(start, end)..places.end.clamp(start, end);
+        }
+        Some(Segmentation::new(UniformPartition::of_bits(shift), pieces))
+    };
+    let segmentations = shifts.map_while(with_length);
+    segmentations.filter(|segmentation| segmentation.pieces.len() <= probe.most_pieces).collect()
+}

@@ -1,0 +1,78 @@
+//! x
+
+use std::sync::Arc;
+
+use crate::Error;
+use crate::program::{Coding, Interval, real, truncated};
+use crate::table::Axes;
+use crate::table::field::{Allowed, Field, narrowest};
+use crate::verify::approximation::real::{EXACT_UP_TO, Lines};
+use crate::verify::{Approximation, Given, Truth};
+
+impl Field {
+    /// The values as the verifier takes them. With floats, a list stands for the lines through it.
+    pub(super) fn truth(&self, results: Coding, axes: &Axes) -> Result<Truth, Error> {
+        let value = |&stored: &i64| self.scalar.real(self.result(stored));
+        match &self.allowed {
+            Allowed::Within(own) => Ok(own.curve.promise.truth.clone()),
+            Allowed::Formula(formula) => Ok(Truth::Function(formula.function.clone())),
+            _ if [results, axes.takes].contains(&Coding::Float) => {
+                let point = |(rank, value): (i128, f64)| match value.is_finite() {
+                    true => Ok([axes.takes.value_ranked(rank), value]),
+                    false => Err(Error::Undefined { at: axes.takes.show(rank), fault: None }),
+                };
+                let points = (axes.parameters[0].domain.least..).zip(self.values.iter().map(value));
+                Ok(Truth::Function(Arc::new(Lines {
+                    points: points.map(point).collect::<Result<_, _>>()?,
+                })))
+            }
+            _ if self.is_float() => {
+                truth_of_floats(self.values.iter().map(value).collect(), |_| None, axes)
+            }
+            _ => truth_of_wholes(self.values.iter().map(|&stored| self.result(stored)), Vec::new()),
+        }
+    }
+}
+
+pub(super) fn tabulated(promise: &Approximation, axes: &Axes) -> Result<Truth, Error> {
+    let Interval { least, most } = promise.domain;
+    let value = |argument: i128| {
+        Some(promise.value_at(argument))
+            .filter(|value| value.is_finite())
+            .ok_or_else(|| promise.undefined_at(argument))
+    };
+    let exactly_at = |place: usize| promise.function()?.exactly_at(real(least + place as i128));
+    truth_of_floats((least..=most).map(value).collect::<Result<_, _>>()?, exactly_at, axes)
+}
+
+/// `exactly_at` may have all the digits of the value at a place, where a double has lost some.
+fn truth_of_floats(
+    floats: Vec<f64>,
+    exactly_at: impl Fn(usize) -> Option<i128>,
+    axes: &Axes,
+) -> Result<Truth, Error> {
+    let whole = |(at, &float): (usize, &f64)| {
+        let exact: Option<i128> = (float.abs() >= EXACT_UP_TO).then(|| exactly_at(at)).flatten();
+        let rounded = || fits_64_bits(float).then(|| truncated(float.round_ties_even()));
+        exact.or_else(rounded).ok_or_else(|| Error::NotFinite { arguments: axes.arguments(at) })
+    };
+    let wholes: Vec<i128> = floats.iter().enumerate().map(whole).collect::<Result<_, _>>()?;
+    let fractions: Vec<f64> = floats.iter().map(|float| float - float.round_ties_even()).collect();
+    let has_fractions: bool = fractions.iter().any(|&fraction| fraction != 0.0);
+    truth_of_wholes(wholes.iter().copied(), if has_fractions { fractions } else { Vec::new() })
+}
+
+fn truth_of_wholes(
+    wholes: impl Iterator<Item = i128> + Clone,
+    fractions: Vec<f64>,
+) -> Result<Truth, Error> {
+    let interval = wholes.clone().map(Interval::only).fold(Interval::NONE, Interval::union);
+    narrowest(interval)?;
+    let origin: i128 = if interval.most > i64::MAX.into() { 1 << 63 } else { 0 };
+    let wholes = Arc::new(wholes.map(|whole| (whole - origin) as i64).collect());
+    Ok(Truth::Listed(Given { origin, wholes, fractions: Arc::new(fractions) }))
+}
+
+pub(super) fn fits_64_bits(float: f64) -> bool {
+    (i64::MIN as f64..u64::MAX as f64).contains(&float)
+}
