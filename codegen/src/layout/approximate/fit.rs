@@ -1,12 +1,29 @@
-//! The minimax fit: the real polynomial that keeps furthest from its bounds, by Remez's exchange.
+//! The minimax fit: the real polynomial that keeps furthest inside the error bounds, by Remez's
+//! exchange algorithm on a finite set of points.
 //!
-//! The best polynomial of degree n strays furthest at n + 2 points, to either side in turn. So the
-//! search solves for equal strays at such a reference, swaps in the worst other point, and repeats.
-//! For x² from 0 to 1 and a line, the reference ends up as 0, ½ and 1, and the line as x − ⅛.
+//! Each point allows an interval, with a midpoint and a radius. The *weighted error* of a
+//! polynomial p at a point is (midpoint − p(x)) / radius. So p is within the bounds if no weighted
+//! error reaches ±1, and a narrow interval pulls the fit through it. A relative error or an exact
+//! point thus needs no code of its own here.
 //!
-//! A stray counts as a share of the room at its point, so a narrow bound pulls the fit through it. The
-//! search works on a few points, and scans the rest only to find more that matter. Floating point only
-//! proposes, with operations that every machine rounds alike.
+//! By the equioscillation theorem, the best polynomial of degree n has its largest error at n + 2
+//! points, with alternating signs. The algorithm keeps n + 2 points as its *reference*. It solves
+//! for the polynomial whose errors there are equal and alternate, exchanges one of them for the
+//! point with the worst error, and repeats. Here a line is fitted to x², with a radius of 1
+//! everywhere:
+//!
+//! ```text
+//! reference    line         levelled error    worst point
+//! 0, ¼, 1      x − 3/32     3/32              ½, with an error of 5/32
+//! 0, ½, 1      x − 1/8      1/8               none is worse, so this line is the best
+//! ```
+//!
+//! The levelled error of any reference is a lower bound on the error of every polynomial (de la
+//! Vallée Poussin's theorem). So a piece that is too long is usually refused after a few small
+//! systems of equations, which is what makes segmentation affordable.
+//!
+//! A piece may have a million points, so the exchanges work on a small set of them. All are scanned
+//! only to check the result, and to add the worst to that working set.
 
 use std::ops::Range;
 
@@ -14,62 +31,74 @@ use super::indices::evenly_spaced;
 use super::segmentation::FitProbe;
 use crate::layout::pieces::{MOST_DEGREE, Terms};
 
-/// The first guess is made on so many points, and each scan adds at most so many. More make each
-/// exchange slower, and fewer need more scans.
+/// The size of the first working set. A larger set makes each exchange slower, and a smaller one
+/// needs more scans.
 const FIRST_WORKING_POINTS: usize = 24;
+/// A scan finds the worst point in each of so many parts, and so adds at most so many points.
 const SCANNED_PARTS: usize = 12;
 
-/// A fit that has not settled by then is taken as it is. More would only slow down noisy curves.
+/// A fit that has not converged after so many scans is taken as it is. More would only slow down
+/// noisy curves.
 const MOST_SCANS: usize = 10;
+/// The same for the exchanges between two scans.
 const MOST_EXCHANGES: usize = 40;
 
-/// A fit that is this near to the best possible is not worth another scan.
+/// A fit whose weighted error is this near to the lower bound is not worth another scan.
 const CONVERGED_GAP: f64 = 0.02;
 
-/// Its floor is the result.
+/// A real polynomial that lies within the bounds. Its floor is the result.
 #[derive(Clone)]
 pub(in crate::layout) struct MinimaxFit {
     pub terms: Terms<f64>,
-    /// The most that it strays from the bounds' middle, as a share of the way to a side.
+    /// The size of its largest weighted error: 0 if it passes through every midpoint, and 1 if it
+    /// touches a bound.
     pub weighted_error: f64,
-    /// The points where it comes near to a side.
+    /// The points at which its error peaks, where a rounded version is likeliest to fail.
     pub extrema: Vec<usize>,
 }
 
-/// What a fit is for.
+/// What is asked of a fit.
 #[derive(Clone, Copy)]
 pub(in crate::layout) struct FitGoal {
     pub degree: usize,
     /// The constant term, if it is not free.
     pub fixed_intercept: Option<f64>,
+    /// The share of the error budget that the fit may use: its weighted error must be below this.
     pub budget_share: f64,
     /// Whether the best fit is wanted. Otherwise the first that is good enough will do.
     pub wants_best: bool,
 }
 
-/// Some points in order of x, each with the real values that a polynomial may have there.
+/// Points in order of x, each with an interval of the real values that a polynomial may have there.
+///
+/// Listed and sampled bounds each supply the points, and the provided methods are the algorithm.
+/// Callers use [`FitPoints::fit`] and [`FitPoints::best_fit`].
 pub(in crate::layout) trait FitPoints {
-    /// The numbers of the points. There is at least one.
+    /// The indices of the points. There is at least one.
     fn points(&self) -> Range<usize>;
 
-    /// It is from 0 to 1.
+    /// The x of a point, from 0 to 1.
     fn x(&self, at: usize) -> f64;
 
-    /// The middle of the values that are allowed, and how far they reach from it.
+    /// The middle of the interval at a point, and half its width.
     fn midpoint_and_radius(&self, at: usize) -> (f64, f64);
 
-    /// A value near the first.
+    /// A value near the first interval. The equations are solved relative to it, for precision.
     fn base(&self) -> f64;
 
+    /// Whether the polynomial's floors at the points are monotone, if they have to be.
     fn keeps_trend(&self, terms: &Terms<f64>) -> bool;
 
-    /// Some of these points, among which is one where the polynomial strays most.
+    /// A part of `points` that has the polynomial's largest weighted error. An implementation may
+    /// narrow the range, if it has a quicker way than looking at one point after another.
     fn around_worst(&self, _terms: &Terms<f64>, points: Range<usize>) -> Range<usize> {
         points
     }
 
-    /// The best fit of the highest degree that has one, with that degree. A band that `is_short`
-    /// takes the lowest degree that nearly does as well, since its high terms would be huge.
+    /// The best fit of the highest degree that has one, up to the probe's, with that degree.
+    ///
+    /// A piece that `is_short` would get huge high terms, which would widen those of all pieces. So
+    /// it takes the lowest degree that does nearly as well.
     fn best_fit(&self, probe: FitProbe<'_>, is_short: bool) -> Option<(usize, MinimaxFit)> {
         let best = |degree: usize, budget_share: f64| {
             let fit: MinimaxFit = self.fit(FitGoal {
@@ -86,10 +115,11 @@ pub(in crate::layout) trait FitPoints {
         lower.or(Some((degree, fit)))
     }
 
-    /// `None` if no polynomial reaches the goal, or the best one breaks the trend.
+    /// A polynomial that reaches the goal. `None` if none is found, or the one found breaks the
+    /// trend.
     fn fit(&self, goal: FitGoal) -> Option<MinimaxFit> {
         let mut working: Vec<usize> = evenly_spaced(self.points(), FIRST_WORKING_POINTS).collect();
-        // No free term moves an anchored polynomial at its origin.
+        // With a fixed intercept, no other term can change the value at x = 0.
         let is_movable = |at: &usize| goal.fixed_intercept.is_none() || self.x(*at) > 0.0;
         working.retain(is_movable);
         let unknowns = goal.degree + usize::from(goal.fixed_intercept.is_none());
@@ -118,7 +148,10 @@ pub(in crate::layout) trait FitPoints {
         None
     }
 
-    /// The best for these points alone, and its stray there, which no fit of all can beat.
+    /// Makes exchanges until no point of the working set is worse than those of the reference.
+    ///
+    /// Returns the best polynomial for that set and its weighted error there, which is a lower
+    /// bound for all the points. `None` as soon as that bound rules out the goal.
     fn fit_working_set(
         &self,
         working: &[usize],
@@ -144,12 +177,15 @@ pub(in crate::layout) trait FitPoints {
         Some((solution.0, solution.1.abs()))
     }
 
-    /// The polynomial that strays equally at the reference points, to either side in turn, and its
-    /// stray at the first. With too few points for that, it passes through them.
+    /// The polynomial whose weighted errors at the reference points are equal in size and alternate
+    /// in sign, with the error at the first point. If the points are too few for that, the
+    /// polynomial passes through their midpoints.
+    ///
+    /// Point k gives the equation p(xₖ) + (−1)ᵏ · radiusₖ · error = midpointₖ.
     fn solve_reference(&self, reference: &[usize], goal: FitGoal) -> Option<(Terms<f64>, f64)> {
         let lowest = usize::from(goal.fixed_intercept.is_some());
         let unknowns = (goal.degree + 1 - lowest).min(reference.len());
-        // Solving for the rise above this keeps large values precise.
+        // Solving for the rise above a base keeps large values precise.
         let base = goal.fixed_intercept.unwrap_or(self.base());
         let mut rows = [[0.0; MOST_DEGREE + 3]; MOST_DEGREE + 2];
         for (number, (row, &at)) in rows.iter_mut().zip(reference).enumerate() {
@@ -168,6 +204,8 @@ pub(in crate::layout) trait FitPoints {
         Some((terms, solution[unknowns]))
     }
 
+    /// Scans all the points, and returns the worst of each part with the size of its weighted
+    /// error.
     fn worst_of_each_part(
         &self,
         terms: &Terms<f64>,
@@ -192,19 +230,21 @@ pub(in crate::layout) trait FitPoints {
         (start..end).step_by(part).map(worst).collect()
     }
 
-    /// Positive if the polynomial lies below the middle.
+    /// The weighted error at a point. It is positive if the polynomial lies below the midpoint.
     fn weighted_error(&self, terms: &Terms<f64>, at: usize) -> f64 {
         let (midpoint, radius) = self.midpoint_and_radius(at);
         (midpoint - evaluate(terms, self.x(at))) / radius
     }
 }
 
+/// The value of a real polynomial, by Horner's rule.
 #[inline(always)]
 pub(super) fn evaluate(terms: &Terms<f64>, x: f64) -> f64 {
     terms[0] + x * (terms[1] + x * (terms[2] + x * (terms[3] + x * terms[4])))
 }
 
-/// Takes a point into the reference so that the sides still alternate.
+/// Puts a point into the reference in place of another, so that the signs of the errors still
+/// alternate. `is_on_side_of_first` says whether its error has the sign of the first point's.
 fn exchange(reference: &mut Vec<usize>, point: usize, is_on_side_of_first: bool) {
     let (place, count) = (reference.partition_point(|&at| at < point), reference.len());
     let shares_side_with = |place: usize| (place % 2 == 0) == is_on_side_of_first;
@@ -213,12 +253,14 @@ fn exchange(reference: &mut Vec<usize>, point: usize, is_on_side_of_first: bool)
     } else if place > 0 && shares_side_with(place - 1) {
         reference[place - 1] = point;
     } else {
+        // The point lies beyond an end, and differs in sign from it. The far end makes way.
         reference.insert(place, point);
         reference.remove(if place == 0 { count } else { 0 });
     }
 }
 
-/// Gauss and Jordan's elimination. Each row has as many factors as there are rows, then its sum.
+/// Solves linear equations by Gauss-Jordan elimination with partial pivoting. Each row has one
+/// factor for each unknown, and then its right-hand side. `None` if the system is singular.
 fn solve(rows: &mut [[f64; MOST_DEGREE + 3]]) -> Option<[f64; MOST_DEGREE + 2]> {
     let count = rows.len();
     for column in 0..count {

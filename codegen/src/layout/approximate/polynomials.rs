@@ -1,7 +1,15 @@
-//! Takes bounds through segmentation, fit and quantisation, for each degree of polynomial.
+//! Takes error bounds through segmentation, fit and quantisation, and returns the plans that are
+//! worth keeping.
 //!
-//! Rounding the terms is the slow part. So each segmentation first gets a lower bound on its cost, and
-//! is rounded only if no plan so far dominates that: this is branch and bound.
+//! There is a candidate for each degree, each share of the error budget that the real fit may use,
+//! and each kind of segmentation. Quantising one is slow, so the search is a branch and bound:
+//!
+//! 1. Each candidate is fitted in real numbers, and priced as if its terms were as coarse as they
+//!    could ever be. That price serves as a lower bound on its cost.
+//! 2. The candidates take their turns from the smallest up. One is quantised only if no plan so far
+//!    dominates its lower bound, by being both as small and as fast.
+//! 3. The plans are kept as a Pareto front. For the smallest, the terms are also tried in nested
+//!    layouts, which take too long to try on all.
 
 use std::sync::Arc;
 
@@ -22,7 +30,7 @@ use crate::layout::{Plan, Values};
 /// dropped once it is priced, and made again if its turn comes.
 const MOST_KEPT_PIECES: usize = 1 << 11;
 
-/// The segmentations that a probe finds.
+/// Proposes segmentations whose pieces all pass a probe. It must give the same ones each time.
 type Segmenter<'a> = &'a dyn Fn(FitProbe<'_>) -> Vec<Segmentation>;
 
 /// A segmentation whose pieces have been fitted.
@@ -31,25 +39,31 @@ struct Candidate<'a, B: Quantise + 'a> {
     format_search: FormatSearch<B::Fitted<'a>>,
 }
 
-/// A candidate that waits for its turn.
+/// A candidate that has been priced, and waits for its turn to be quantised.
 struct QueuedCandidate<'a, B: Quantise + 'a> {
     probe: FitProbe<'a>,
-    /// Its place among the segmentations that the probe finds.
+    /// Its index among the segmentations for that probe, by which it can be made again.
     index: usize,
     outline: Outline,
+    /// One cost for each way to store its terms and to find its piece.
     lower_bounds: Vec<Cost>,
+    /// The candidate itself, unless it has more than [`MOST_KEPT_PIECES`].
     kept: Option<Candidate<'a, B>>,
 }
 
-/// What is being fitted, and for whom.
+/// The search for one set of bounds.
 struct PolynomialSearch<'a, B> {
     bounds: &'a B,
+    /// See [`Quantise::design_width`].
     width: f64,
+    /// The coordinates that the plans take, and the interval of their values.
     extent: Extent,
     search: Search,
     segmenter: Segmenter<'a>,
 }
 
+/// The promising plans that keep within the bounds, for the segmentations that `segmenter`
+/// proposes.
 pub(super) fn plans<B: Quantise>(
     bounds: &B,
     search: Search,
@@ -58,7 +72,8 @@ pub(super) fn plans<B: Quantise>(
     PolynomialSearch::new(bounds, bounds.extent(), search, segmenter).best_plans()
 }
 
-/// A list can also be read from its other end, if that is the steep one.
+/// The promising plans for listed bounds, with every kind of segmentation. If the last end is the
+/// steep one, octaves are also counted from there.
 pub(super) fn listed_plans(bounds: &ListedBounds, search: Search) -> Vec<Plan> {
     let mut all: Vec<Plan> =
         plans(bounds, search, &|probe| segmentation::all(probe, search.target));
@@ -84,12 +99,14 @@ impl<'a, B: Quantise> PolynomialSearch<'a, B> {
         Self { bounds, width: bounds.design_width(), extent, search, segmenter }
     }
 
+    /// Quantises each candidate that could still join the Pareto front.
     fn best_plans(&self) -> Vec<Plan> {
         let Search { target, most_flash, .. } = self.search;
         let mut queue: Vec<QueuedCandidate<'a, B>> = self.priced_candidates();
         queue.sort_by_key(|queued| queued.lower_bounds.iter().map(|cost| cost.flash).min());
 
-        // On a bytewise target the lower bound has a place of whole bytes, which can make it too high.
+        // On a bytewise target the lower bound assumes an x of whole bytes, which can make it too
+        // high. So no candidate is dropped there for its flash alone.
         let most_flash: usize = if target.is_bytewise() { usize::MAX } else { most_flash };
         let mut plans: Vec<Plan> = Vec::new();
         let mut smallest: Option<(Segmentation, Quantised)> = None;
@@ -128,6 +145,9 @@ impl<'a, B: Quantise> PolynomialSearch<'a, B> {
         plans
     }
 
+    /// Segments and fits the bounds at each degree and each share of the budget, and finds the
+    /// lower bounds. The highest degree comes first, since its count of pieces limits those of the
+    /// others.
     fn priced_candidates(&self) -> Vec<QueuedCandidate<'a, B>> {
         let (bounds, Search { target, most_flash, .. }) = (self.bounds, self.search);
         // A piece takes at least a byte.
@@ -135,7 +155,7 @@ impl<'a, B: Quantise> PolynomialSearch<'a, B> {
         let mut queue: Vec<QueuedCandidate<'a, B>> = Vec::new();
         for degree in (0..=MOST_DEGREE).rev() {
             let fewest: Option<usize> = queue.iter().map(|queued| queued.outline.pieces).min();
-            // More would be larger than storing each point.
+            // More pieces would be larger than a value for each place.
             let most_pieces: usize =
                 (bounds.length() / (degree + 3)).min(most_of_any_degree).max(1);
             let first: usize = queue.len();
@@ -143,7 +163,8 @@ impl<'a, B: Quantise> PolynomialSearch<'a, B> {
                 let probe = FitProbe { bounds, degree, budget_share, most_pieces };
                 let probe = fewest.into_iter().fold(probe, FitProbe::competing_with);
                 for (index, segmentation) in (self.segmenter)(probe).into_iter().enumerate() {
-                    // Of two that are alike, the earlier leaves more room.
+                    // Of two with one outline, the earlier used less of the budget, and so leaves
+                    // more room for rounding.
                     let outline: Outline = segmentation.outline();
                     if queue[first..].iter().any(|earlier| earlier.outline == outline) {
                         continue;
@@ -169,7 +190,7 @@ impl<'a, B: Quantise> PolynomialSearch<'a, B> {
         queue
     }
 
-    /// `None` if some piece has no fit after all.
+    /// Fits a real polynomial to each piece. `None` if some piece has no fit after all.
     fn fitted(&self, probe: FitProbe<'_>, segmentation: Segmentation) -> Option<Candidate<'a, B>> {
         let mut pieces: Vec<B::Fitted<'a>> = Vec::with_capacity(segmentation.pieces.len());
         for piece in &segmentation.pieces {
@@ -180,7 +201,8 @@ impl<'a, B: Quantise> PolynomialSearch<'a, B> {
         Some(Candidate { segmentation, format_search })
     }
 
-    /// The plans come by rising flash.
+    /// The plans for these quantised pieces, by rising flash. Places that the pieces do not cover
+    /// are stored as exceptions.
     fn segmentation_plans(
         &self,
         segmentation: &Segmentation,
@@ -198,7 +220,8 @@ impl<'a, B: Quantise> PolynomialSearch<'a, B> {
     }
 }
 
-/// A plan for each way to store these terms and to find their piece.
+/// A plan for each way to store these terms and each way to find their piece. There are none if a
+/// product could overflow.
 fn piece_plans(
     segmentation: &Segmentation,
     quantised: &Quantised,

@@ -1,8 +1,14 @@
-//! An adaptive sample: the arguments at which a function has to be looked at, so that no fit misses a
-//! jump, a spike, a peak or a zero.
+//! An adaptive sample: the arguments at which a function has to be looked at, so that no fit misses
+//! a jump, a spike, a peak or a zero.
 //!
-//! The domain is halved until the function's Taylor model shows that each part is nearly a cubic. A
-//! sine then has a few dozen arguments for each period, and `floor(x/1000)` one on each side of each jump.
+//! Even samples of 2³² arguments would miss anything narrow. So the domain is halved until the
+//! function's Taylor model shows that each part is nearly a cubic, and each part then gives five
+//! arguments. A sine gets a few dozen for each period, and `floor(x/1000)` gets one on each side of
+//! each jump. The peaks, the troughs and the sign changes are then found by searches between those.
+//!
+//! `table::curve` makes the sample, and takes the limits of the results from it. Range reduction
+//! finds symmetries and periods in it, and sampled bounds make sure that each piece is fitted at
+//! its arguments.
 
 use super::indices::{bisect, evenly_spaced};
 use super::reduction::periodicity::wave_period;
@@ -14,29 +20,34 @@ use crate::verify::{Approximation, Part};
 /// Less gives more arguments, and more lets a bump slip between them.
 const CUBIC_SHARE: f64 = 0.125;
 
-/// Such a range gives the ends of so many equal parts, which is enough to show a cubic.
+/// A range that is nearly a cubic gives the ends of so many equal parts, which are enough to show
+/// its shape.
 const PARTS: i128 = 4;
 
 /// Of arguments that are looked at one by one and lie on a line, one in so many is kept, in case
 /// that line bends slowly.
 const MOST_SKIPPED: usize = 256;
 
-/// A list's bounds are all at hand, so it needs only so many arguments, to propose its reductions by.
-/// They show a wave of up to about a thousand periods.
+/// A list's bounds are all at hand, so its sample serves only to propose reductions. So many evenly
+/// spaced arguments show a wave of up to about a thousand periods.
 const LIST_SAMPLES: usize = 4097;
 
+/// The arguments that show the shape of a curve.
 #[derive(Clone)]
 pub(crate) struct AdaptiveSample {
-    /// The ranks of those arguments, in order.
+    /// Their ranks, in order. Both ends of the domain are among them.
     pub ranks: Vec<i128>,
-    /// Those on both sides of each place where the function leaves zero, reaches it or passes it.
+    /// The ranks on both sides of each point where the function leaves zero, reaches it or passes
+    /// it.
     pub(super) sign_changes: Vec<i128>,
-    /// The least and the greatest value that was found.
+    /// The least and the greatest value that was found. For a list, both are 0.
     pub extremes: [f64; 2],
 }
 
 impl AdaptiveSample {
-    /// The promise's limits and exact results are not used.
+    /// Samples the promise's values. Its limits and exact points need not be set yet.
+    ///
+    /// Fails if the function is undefined somewhere, or its models cannot follow it.
     pub fn of(promise: &Approximation) -> Result<Self, Error> {
         if promise.function().is_none() {
             let places = evenly_spaced(0..promise.domain.count() as usize, LIST_SAMPLES);
@@ -115,7 +126,8 @@ impl AdaptiveSample {
         self.ranks.dedup();
     }
 
-    /// The period of a wave that is to be proved over ranges.
+    /// The period of the function, if it seems to be a wave and is to be proved over ranges. The
+    /// proof uses this hint to cover many periods at once.
     pub fn period(&self, promise: &Approximation) -> Option<f64> {
         let ranks = (!promise.is_enumerated()).then_some(&self.ranks)?.iter();
         let arguments: Vec<f64> = ranks.map(|&rank| promise.arguments.value_ranked(rank)).collect();
@@ -145,7 +157,8 @@ impl AdaptiveSample {
         }
     }
 
-    /// The rank around which the function changes most, compared with the error that it is allowed.
+    /// The rank at which the function changes fastest, compared with the error that it is allowed.
+    /// A refusal names it if nothing else is to blame.
     pub(super) fn steepest_rank(&self, promise: &Approximation) -> i128 {
         let value = |rank: i128| promise.value_ranked(rank);
         let steepness = |pair: &&[i128]| {
@@ -158,24 +171,28 @@ impl AdaptiveSample {
         steepest.map_or(promise.domain.least, |pair| pair[0])
     }
 
-    /// At most so many of the ranks, evenly chosen, with both ends.
+    /// At most `most` of the ranks, evenly chosen, with both ends.
     pub(super) fn some_ranks(&self, most: usize) -> impl Iterator<Item = i128> {
         evenly_spaced(0..self.ranks.len(), most).map(|at| self.ranks[at])
     }
 }
 
-/// The line through the latest arguments that were kept.
+/// Thins out the arguments that the walk visits one by one. It extends the line through the last
+/// two that were kept, and an argument on that line adds nothing to the sample.
 #[derive(Default)]
 struct LinearPredictor {
     /// The latest argument that was seen, and its value.
     last: Option<(i128, f64)>,
     slope: f64,
+    /// The height of the line at that argument.
     expected: f64,
+    /// How many arguments have been on the line since it began.
     skipped: usize,
 }
 
 impl LinearPredictor {
-    /// Whether the next argument is near enough to the line. Otherwise a new line starts there.
+    /// Whether the value at the next argument is within `error` of the line. Otherwise a new line
+    /// starts there.
     fn predicts(&mut self, argument: i128, value: f64, error: f64) -> bool {
         let before = self.last.replace((argument, value)).filter(|&(last, _)| last + 1 == argument);
         (self.expected, self.skipped) = (self.expected + self.slope, self.skipped + 1);
@@ -190,7 +207,8 @@ impl LinearPredictor {
     }
 }
 
-/// The top of each hill that the ranks show, found by a search between its neighbours.
+/// The rank of each local maximum that the ranks show, found by a ternary search between the
+/// neighbours of its highest rank.
 fn peaks(ranks: &[i128], height: impl Fn(i128) -> f64) -> Vec<i128> {
     let heights: Vec<f64> = ranks.iter().map(|&rank| height(rank)).collect();
     let around = |at: usize| (at, at.saturating_sub(1), (at + 1).min(ranks.len() - 1));

@@ -1,4 +1,26 @@
-//! Takes a curve through each reduction that suits it, and gathers the plans.
+//! The driver of the pipeline: takes a curve through each reduction that suits it, and gathers the
+//! plans.
+//!
+//! ```text
+//! plans                          decides whether to sample, to list, or to store the values
+//! ├─ fitted_plans
+//! │  ├─ unreduced_plans          several dimensions, or huge numbers ──────────▶ listed_plans
+//! │  └─ CurveSearch              each frame, and each reduction proposed in it
+//! │     ├─ try_listed            bounds for every place, or every run ─────────▶ listed_plans
+//! │     ├─ sampled_plans         bounds on demand ─▶ symmetries ─▶ polynomials
+//! │     └─ refine_smallest       fewer guards, a squeeze, and a list
+//! └─ lossless and coarse         for curves that are too rough for polynomials
+//!
+//! listed_plans                   symmetries ─▶ runs ─▶ knots and polynomials
+//! ```
+//!
+//! The main choice is between the two kinds of bounds. Listed bounds let each rounding be tried at
+//! every place, which gives narrower terms and can keep an order, but takes time in step with the
+//! number of places. Sampled bounds take about as long for any domain, but a plan from them may
+//! fail its proof.
+//!
+//! Most constants here only prune the search. They change its time and the size of the lookup, and
+//! never whether a lookup is right.
 
 use std::sync::Arc;
 
@@ -17,28 +39,32 @@ use crate::program::{Coding, Interval};
 use crate::verify::Approximation;
 use crate::{Error, MAX_ENTRIES, Target};
 
-/// A function's bounds are listed at once if they have at most 2 to this power of places. More would
-/// make the search slower than that of samples, for terms that are a few bits narrower.
+/// A function's bounds are listed at once if they have at most 2 to this power of places. A longer
+/// list would be slower to search than samples are, for terms that are only a few bits narrower.
 const LISTED_BITS: u32 = 16;
 
-/// A monotone function cannot do without a list, so that may have 2 to this power of places. Its
-/// proof looks at each.
+/// Only listed bounds can keep an order, so a monotone function may have 2 to this power of runs,
+/// counted over all its periods. The proof of the order looks at each.
 const MONOTONE_BITS: u32 = 20;
 
-/// So many more are better than a refusal, though they take several seconds.
+/// If those runs are too long, a periodic reduction gets so many more bits. That takes several
+/// seconds, but is better than a refusal.
 const LAST_RESORT_BITS: u32 = 2;
 
-/// A list's pieces leave no room to spare, so a proof over ranges has to look closely at each, every
-/// time that it repeats. With more repeats than this, it would take many seconds.
+/// Pieces that are fitted to a list leave no room to spare, so a proof over ranges has to look
+/// closely at each, every time that it repeats. With more repeats than this, it would take many
+/// seconds.
 const MOST_LISTED_REPEATS: u128 = 256;
 
-/// Beyond this, a value and its fraction would not fit in 64 bits, nor a fit in a float.
+/// The values that are fitted as they are. Beyond these, a value and its fraction would not fit in
+/// 64 bits, and a double would be too coarse for the fit.
 const FITTED_VALUES: Interval = Interval { least: -1 << 46, most: 1 << 46 };
 
 /// Larger values are fitted in a unit that leaves them so many bits.
 const GRADE_BITS: u32 = 40;
 
-/// A curve that a fit shrinks this many times is not worth the time of the lossless layouts.
+/// A curve counts as smooth if a fit shrinks it this many times. The lossless layouts are then not
+/// worth their time.
 const SMOOTH_SAVING: u128 = 32;
 
 /// Where so few places are left, storing them all is tried too. More seldom beat the pieces.
@@ -47,14 +73,19 @@ const MOST_STORED: usize = 256;
 /// Sampled pieces that take so many times the flash of the smallest plan are not worth their speed.
 const MOST_FLASH_RATIO: usize = 24;
 
-/// Pieces for more periods of a wave than this would be past that, so they are not even cut.
+/// Pieces for more periods of a wave than this would be past [`MOST_FLASH_RATIO`]. So once such a
+/// wave has a plan, only periodic reductions are tried.
 const MOST_UNFOLDED_PERIODS: f64 = 100.0;
 
-/// These leave 3 pieces of 4, and 7 of 8. A finer squeeze would not pay for its two steps.
+/// The `bits` of each [`squeeze`] that is tried. They leave 3 pieces of 4, and 7 of 8. A finer
+/// squeeze would not pay for its two steps.
 const SQUEEZES: [u32; 2] = [2, 3];
 
-/// The promising plans for a table with axes of these lengths. The error names a place if there is
-/// none. A plan from samples may fail its proof, and `lists_all` then asks for some that cannot.
+/// The promising plans for a curve whose axes have these lengths.
+///
+/// A plan from samples may fail its proof. The caller may then ask again with `lists_all`, for
+/// plans that were checked at every argument. If there is no plan, the error names an argument at
+/// which the curve is hard to follow.
 pub(crate) fn plans(
     curve: &Curve,
     lengths: &[usize],
@@ -67,6 +98,7 @@ pub(crate) fn plans(
         (least_flash(plans) as u128) * SMOOTH_SAVING < packed_bytes
     };
     let may_sample: bool = !promise.is_rounded() && !lists_all;
+    // Floats and wide domains cannot be listed, so they have nothing to fall back on.
     if !promise.is_whole() || promise.domain.count() > MAX_ENTRIES as u128 {
         return fitted_plans(curve, lengths, may_sample, target);
     }
@@ -79,6 +111,7 @@ pub(crate) fn plans(
         return Ok(plans);
     }
 
+    // A list, or a function that is rough: look at what every argument allows.
     let listed: ListedBounds = curve.listed.clone().map_or_else(|| list_bounds(curve), Ok)?;
     if !is_function_sampled || listed.len() > 1 << LISTED_BITS {
         let list = Curve { listed: Some(listed.clone()), ..curve.clone() };
@@ -92,6 +125,7 @@ pub(crate) fn plans(
     Ok(plans)
 }
 
+/// Lists the bounds of a curve that came without them, because it was to be proved over ranges.
 fn list_bounds(curve: &Curve) -> Result<ListedBounds, Error> {
     let domain: Interval = curve.promise.domain;
     let bounds = ListedBounds::of(&curve.promise, domain.least..=domain.most, |_| true);
@@ -103,6 +137,8 @@ fn list_bounds(curve: &Curve) -> Result<ListedBounds, Error> {
     bounds.and_then(ordered).map_err(refusal)
 }
 
+/// The plans that are made of pieces. Unless `may_sample`, they come only from the curve's listed
+/// bounds.
 fn fitted_plans(
     curve: &Curve,
     lengths: &[usize],
@@ -130,6 +166,7 @@ fn fitted_plans(
 
     let CurveSearch { extent, search, mut plans, hardest, .. } = curve_search;
     let Interval { least, most } = promise.domain;
+    // No reduction served both signs of a float, but each sign may have one of its own.
     if plans.is_empty() && promise.arguments == Coding::Float && least < 0 && most > 0 {
         let side = |part: Interval| fitted_plans(&curve.within(part), lengths, may_sample, target);
         let sides = [side(Interval::new(least, -1))?, side(Interval::new(0, most))?];
@@ -138,7 +175,10 @@ fn fitted_plans(
     if plans.is_empty() { Err(unfitted_error(curve, hardest)) } else { Ok(plans) }
 }
 
-/// The error for a curve that no plan follows. It is hard at the argument of this rank, if known.
+/// The error for a curve that no plan follows, with an argument to blame and any advice.
+///
+/// An argument that allows no result is blamed first, then a zero under a purely relative error,
+/// then the rank `hardest`, and otherwise the steepest part of the curve.
 pub(crate) fn unfitted_error(curve: &Curve, hardest: Option<i128>) -> Error {
     let (promise, sample) = (&curve.promise, &curve.sample);
     let lacks_room =
@@ -154,7 +194,8 @@ pub(crate) fn unfitted_error(curve: &Curve, hardest: Option<i128>) -> Error {
     Error::Unfitted { near: promise.arguments.show(rank), advice }
 }
 
-/// For several dimensions, and for numbers that are too large to reduce.
+/// The plans without range reduction: for several dimensions, and for numbers that are too large to
+/// reduce. `exact` has the places of the exact points.
 fn unreduced_plans(
     bounds: &ListedBounds,
     exact: &[usize],
@@ -177,6 +218,7 @@ fn unreduced_plans(
     })
 }
 
+/// The plans for listed bounds of one dimension, after each symmetry and with or without runs.
 fn listed_plans(bounds: &ListedBounds, search: Search) -> Vec<Plan> {
     let pieces = |bounds: &ListedBounds| {
         [knots::plans(bounds, search), polynomials::listed_plans(bounds, search)].concat()
@@ -188,26 +230,31 @@ fn listed_plans(bounds: &ListedBounds, search: Search) -> Vec<Plan> {
     })
 }
 
-/// What the search for one function of one argument has found so far.
+/// The search among the reductions of a curve of one argument.
 struct CurveSearch {
     extent: Extent,
     search: Search,
+    /// Whether plans may be fitted to sampled bounds.
     may_sample: bool,
+    /// The whole lookups that have been found so far.
     plans: Vec<Plan>,
-    /// The reduction of the smallest plan, unless its bounds were listed.
+    /// The reduction of the smallest plan, unless its bounds were listed and so leave nothing to
+    /// refine.
     smallest: Option<Arc<Reduction>>,
-    /// An argument's rank at which some reduction allowed nothing.
+    /// The rank of an argument near which some reduction allowed nothing.
     hardest: Option<i128>,
 }
 
 impl CurveSearch {
+    /// Tries each reduction that is proposed in each frame, and then refines the best.
     fn try_curve(&mut self, curve: &Arc<Curve>) {
         let Approximation { arguments, domain, period, .. } = curve.promise;
         let span: f64 = arguments.value_ranked(domain.most) - arguments.value_ranked(domain.least);
         let has_many_periods: bool =
             period.is_some_and(|length| span > MOST_UNFOLDED_PERIODS * length);
         for frame in CoordinateFrame::all(curve) {
-            // An error in units gains nothing from a pattern, unless no fixed point holds the values.
+            // Computing a float's bits directly suits a relative error. With an error in units it
+            // is only a fallback, for values that no fixed point holds.
             let is_fallback: bool = matches!(frame.scale, LevelScale::FloatBits { .. })
                 && curve.promise.allowance.share == 0.0;
             if is_fallback && !self.plans.is_empty() {
@@ -229,6 +276,7 @@ impl CurveSearch {
         self.refine_smallest();
     }
 
+    /// Fits pieces for one reduction, to listed or to sampled bounds.
     fn try_reduction(&mut self, reduction: Reduction) {
         let promise = reduction.frame.promise();
         let is_monotone: bool = promise.trend.is_some();
@@ -269,7 +317,8 @@ impl CurveSearch {
         }
     }
 
-    /// Tries what takes too long to try on every reduction.
+    /// Tries on the best reduction what takes too long to try on all: fewer guards, a squeeze, and
+    /// listed bounds.
     fn refine_smallest(&mut self) {
         let Some(guarded) = self.smallest.clone() else { return };
         guarded.with_fewer_guards().into_iter().for_each(|lighter| self.try_reduction(lighter));
@@ -286,11 +335,13 @@ impl CurveSearch {
         self.try_listed(&smallest, LISTED_BITS);
     }
 
+    /// The search, limited to plans that are not far larger than the smallest so far.
     fn bounded_search(&self) -> Search {
         self.search.within(least_flash(&self.plans).saturating_mul(MOST_FLASH_RATIO))
     }
 
-    /// `pieces` is given the sampled bounds after each symmetry, and told whether that is the last.
+    /// The plans that `pieces` gives for a reduction's sampled bounds, as they are and after each
+    /// symmetry. Its second argument says that no further symmetry follows.
     fn sampled_plans(
         &mut self,
         reduction: &Arc<Reduction>,
@@ -300,8 +351,11 @@ impl CurveSearch {
         bounds.map_or(Vec::new(), |bounds| symmetries::plans(&bounds, self.search, pieces))
     }
 
-    /// A list lets each rounding be tried on the lookup's own steps, so it needs no guards. It comes
-    /// from each argument's bounds if those are at hand, and otherwise has up to 2^`most_bits` runs.
+    /// Fits pieces to a list of a reduction's bounds. Each rounding is then tried on the lookup's
+    /// own steps, so no guards are needed.
+    ///
+    /// The list comes from the bounds of each argument, if those are at hand. Otherwise it is made
+    /// from sampled bounds, and has up to 2^`most_bits` runs.
     fn try_listed(&mut self, reduction: &Reduction, most_bits: u32) {
         let (reduction, search) = (Arc::new(reduction.without_guards()), self.search);
         let promise = reduction.frame.promise();
@@ -324,7 +378,7 @@ impl CurveSearch {
         };
         let pieces: Vec<Plan> = match reduction.listed_length() {
             Some(_) => in_runs(reduction.length(), reduction.listed_bounds(0)),
-            // Only a list's symmetries know how to keep an order.
+            // Only listed bounds can be folded so as to keep an order, so the list comes first.
             None if promise.trend.is_some() => {
                 let bounds =
                     reduction.sampled_bounds().inspect_err(|&rank| self.hardest = Some(rank));
@@ -339,7 +393,8 @@ impl CurveSearch {
         }
     }
 
-    /// Adds the whole lookup for each plan of a reduction's pieces. Says whether one is the smallest.
+    /// Adds the whole lookup for each plan of a reduction's pieces. Returns whether one of them is
+    /// the smallest so far.
     fn add(&mut self, reduction: &Arc<Reduction>, pieces: Vec<Plan>) -> bool {
         let (extent, target, cases) = (&self.extent, self.search.target, reduction.special_cases());
         let whole = |pieces: Plan| {

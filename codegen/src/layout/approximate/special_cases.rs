@@ -1,4 +1,8 @@
-//! Special cases: tests for single arguments, so that `exp(0)` is 1 although the pieces give 0.99998.
+//! Special cases: tests for single arguments, ahead of the rest of a lookup.
+//!
+//! `exp(0)` has to be 1, although the pieces may give 0.99998. Forcing a polynomial through such a
+//! point can cost more than comparing the argument with it. The guards of a reduction and the
+//! coarse layout both leave their exact points to these tests.
 
 use std::fmt;
 
@@ -7,17 +11,21 @@ use crate::layout::Plan;
 use crate::layout::plan::{Extent, Layout};
 use crate::program::{Body, Coding, Condition, Expr, Role};
 
+/// The arguments that a lookup answers by comparison.
 #[derive(Clone)]
 pub(in crate::layout) struct SpecialCases {
+    /// Whether the arguments are whole numbers or the bits of floats.
     pub arguments: Coding,
-    /// Each argument, with its result. With several dimensions, that is a place in row-major order.
+    /// Each argument, with its result. With several dimensions, an argument is an index in
+    /// row-major order.
     pub cases: Vec<(i128, i128)>,
 }
 
+/// The layout that makes the tests, and leaves any other argument to the plan.
 struct WithSpecialCases(SpecialCases, Plan);
 
 impl SpecialCases {
-    /// The plan that leaves all other arguments to `rest`.
+    /// The plan that tests for the cases, and then does `rest`. With no cases it is `rest` itself.
     pub fn ahead_of(&self, rest: Plan, extent: &Extent, target: Target) -> Option<Plan> {
         if self.cases.is_empty() {
             return Some(rest);

@@ -1,4 +1,5 @@
-//! Each way to fit a curve is among the trade-offs of some curve, and a quick scan misses no point.
+//! Checks that each kind of layout is offered for a curve that it suits, that the vector scan of a
+//! fit misses no point, and that a domain too large to list is refused.
 
 use std::f64::consts::TAU;
 
@@ -7,7 +8,8 @@ use super::fit::FitPoints;
 use super::segmentation::{Offsets, PieceSpan};
 use crate::{Options, Table, Target, Tolerance};
 
-/// The layout, the target, the length, the error, and the curve from 0 to 1.
+/// A part of the expected layout's name, the target, the length, the allowed error, and the curve
+/// for x from 0 to 1.
 type Case = (&'static str, Target, u32, f64, fn(f64) -> f64);
 
 const CASES: [Case; 12] = [

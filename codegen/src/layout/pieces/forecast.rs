@@ -1,4 +1,9 @@
-//! Picks the forms of polynomial pieces that are worth fitting in full, from a sample of pieces.
+//! Picks the formats of lossless pieces that are worth fitting in full.
+//!
+//! There are up to 176 formats, by length, degree and precision, and fitting each to a long
+//! sequence would be slow. So each is fitted to a sample of the pieces, from which its size is
+//! forecast for three ways to store it. The smallest for each way is kept, and so are the smallest
+//! among the simpler formats, which are faster.
 
 use std::ops::RangeInclusive;
 
@@ -6,20 +11,23 @@ use super::least_squares::{Bases, IntegerFit, LosslessFormat, MOST_DEGREE};
 use crate::layout::bits_for;
 use crate::program::Interval;
 
+/// A piece has 2 to one of these powers of values.
 const SHIFTS: RangeInclusive<u32> = 2..=12;
 
-/// The bits below the point, and whether the intercept has them too. The simplest come first.
+/// The bits of fraction in the terms, and whether the intercept has them too. The simplest come
+/// first.
 const FRACTIONS: [(u32, bool); 5] = [(0, false), (2, false), (1, true), (2, true), (4, true)];
 
-/// Forms are tried on about this many values, and on this many pieces at least.
+/// Formats are tried on about this many values.
 const SAMPLED_VALUES: usize = 2048;
+/// They are tried on at least this many pieces, however long those are.
 const SAMPLED_PIECES: usize = 8;
 
 /// About what each term adds in code.
 const CODE_BYTES_PER_TERM: usize = 14;
 
-/// Which forms to pick: the smallest within each pair of these limits, since a simpler form is
-/// faster and reads less. The loosest limits come first.
+/// Which formats to pick: the smallest within each pair of a limit on the degree and a limit on the
+/// fraction. A simpler format is faster and reads less. The loosest limits come first.
 pub(super) struct Effort {
     degrees: &'static [usize],
     /// How many of [`FRACTIONS`] are allowed.
@@ -33,10 +41,10 @@ impl Effort {
     pub const LINES_ONLY: Self = Self { degrees: &[1], fractions: &[1] };
 }
 
-/// What a form would take, in bits.
+/// The size that a format is expected to take, in bits.
 struct Forecast {
     format: LosslessFormat,
-    /// Its place in [`FRACTIONS`].
+    /// The index of its precision in [`FRACTIONS`].
     fraction: usize,
     /// The size with each piece's residuals as wide as they need to be.
     ragged: usize,
@@ -48,7 +56,7 @@ struct Forecast {
     aligned: usize,
 }
 
-/// None of them is expected to take `most_bytes` or more.
+/// The formats to fit in full. None of them is expected to take `most_bytes` or more.
 pub(super) fn promising_formats(
     values: &[i64],
     most_bytes: usize,
@@ -75,6 +83,8 @@ pub(super) fn promising_formats(
     formats
 }
 
+/// The forecasts for each length of piece, from the shortest up, until the residuals alone are too
+/// large.
 fn forecasts(values: &[i64], most_bytes: usize, effort: &Effort) -> Vec<Forecast> {
     let mut all: Vec<Forecast> = Vec::new();
     for shift in SHIFTS.filter(|&shift| 1 << shift < 2 * values.len()) {
@@ -91,6 +101,7 @@ fn forecasts(values: &[i64], most_bytes: usize, effort: &Effort) -> Vec<Forecast
     all
 }
 
+/// The forecast for each degree and precision, with pieces of 2^`shift` values.
 fn forecasts_of_shift(values: &[i64], shift: u32, effort: &Effort) -> Vec<Forecast> {
     let (bases, count) = (Bases::new(values.len(), shift), values.len().div_ceil(1 << shift));
     // Steep ends are the usual trouble, so the sample has both.
@@ -118,6 +129,7 @@ fn forecasts_of_shift(values: &[i64], shift: u32, effort: &Effort) -> Vec<Foreca
 }
 
 impl Forecast {
+    /// Scales the sizes of the sampled `fits` up to a sequence of this `length`.
     fn new(format: LosslessFormat, fraction: usize, fits: &[IntegerFit], length: usize) -> Self {
         let pieces = length.div_ceil(1 << format.shift);
         let term_widths = (0..=format.degree).map(|degree| {
@@ -132,6 +144,7 @@ impl Forecast {
         let widths = fits.iter().map(|fit| Interval::new(0, fit.largest_residual).bits() as usize);
         let widest = widths.clone().max().unwrap_or(0);
         let residuals = length * widths.sum::<usize>() / fits.len();
+        // Ragged residuals also store where each piece's start, and how wide they are.
         let places = pieces * bits_for((pieces * widest * widest) as u64) as usize;
         Self {
             format,

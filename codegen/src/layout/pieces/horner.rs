@@ -1,37 +1,60 @@
-//! A polynomial in fixed point: the steps that a lookup takes, and the same steps in the generator.
+//! Horner's rule in fixed point: the steps that a lookup takes, and the same steps in the
+//! generator.
+//!
+//! Each term has a unit of its own, and x is a fraction from 0 to 1, held in the whole number
+//! `along`. A product has the bits of fraction of both its factors, and a right shift brings it to
+//! the unit of the term that it joins. Take 100 + 52x + 3.5x² at x = ¾, with 4 bits of x, and terms
+//! in units of 1, ¼ and ½:
+//!
+//! ```text
+//! along = 12, and the terms are stored as 100, 208 and 7
+//! 208 + (  7 · 12 >> 3) = 218        the shift is 4 + 1 − 2
+//! 100 + (218 · 12 >> 6) = 140        the shift is 4 + 2 − 0; the real value is 140.97
+//! ```
+//!
+//! The rule is here in three versions, which have to agree. [`HornerFormat::write`] adds it to a
+//! lookup. [`HigherTerms::at`] runs it, for the searches. [`HornerIntervals::of_pieces`] runs it on
+//! intervals, so that each step can take a narrow type.
 
 use crate::layout::arithmetic::Multiplier;
 use crate::program::{Body, Expr, Interval, Operator};
 
+/// The highest degree of any piece.
 pub(in crate::layout) const MOST_DEGREE: usize = 4;
 
-/// A polynomial's terms, from the constant up.
+/// Something for each power of x, from the constant up: most often the terms, or coefficients, of a
+/// polynomial.
 pub(in crate::layout) type Terms<T> = [T; MOST_DEGREE + 1];
 
-/// Horner's rule on whole numbers. Each sum is a term plus the sum above it times the place along
-/// the piece, and each product is rounded down to the unit of the term that it joins.
+/// The fixed-point format that all the pieces of a layout share.
+///
+/// The *sum* at a power is its term plus the product from the power above. The *product* at a power
+/// is its sum times x, and is rounded down to the unit of the next lower term.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(in crate::layout) struct HornerFormat {
     pub degree: usize,
-    /// The place along a piece is a fraction with this many bits.
+    /// x is a fraction with this many bits.
     pub x_bits: u32,
-    /// The bits of each term below the point. With fewer than none, its unit is more than 1.
+    /// The bits of fraction in each term. If they are negative, its unit is more than 1.
     pub fraction_bits: Terms<i32>,
-    /// A sum that would always be negative is kept negated, so that it needs no sign.
+    /// Whether each sum, with its term, is held negated. One that would always be negative then
+    /// needs no sign.
     pub is_negated: Terms<bool>,
+    /// How the sum at each power is multiplied. The entry for the constant is unused.
     pub products: Terms<Product>,
 }
 
-/// How a sum is multiplied by the place along its piece.
+/// How a sum is multiplied by x.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(in crate::layout) enum Product {
-    /// The place first loses so many of its low bits, to keep the product narrow.
+    /// x first loses so many of its low bits, to keep the product narrow.
     Truncated(u32),
-    /// The place has 32 bits, and only the high half of the product is made.
+    /// x has 32 bits, and only the high word of the product is made.
     High(Multiplier),
 }
 
 impl Product {
+    /// Products that keep all of x.
     pub const EXACT: Terms<Self> = [Self::Truncated(0); 5];
 
     pub fn is_high(self) -> bool {
@@ -61,7 +84,7 @@ struct HornerStep {
 }
 
 impl HigherTerms {
-    /// The value at this place along the piece, in the unit of the constant term.
+    /// The value at this x, in the unit of the constant term.
     #[inline(always)]
     pub fn at(&self, along: i64) -> i64 {
         let (mut sum, mut power): (i64, usize) = (0, MOST_DEGREE);
@@ -87,12 +110,13 @@ impl HornerFormat {
         }
     }
 
-    /// The bits that the product at this power loses.
+    /// The right shift that brings the product at this power to the unit of the next lower term.
     pub fn dropped_bits(&self, power: usize) -> i32 {
         self.gained_bits(power) + self.fraction_bits[power] - self.fraction_bits[power - 1]
     }
 
-    /// The most that rounding takes from the product at this power, in the unit of the next term.
+    /// The most that rounding takes from the product at this power, in the unit of the next lower
+    /// term.
     pub fn rounding_loss(&self, power: usize) -> f64 {
         let unit: f64 = ((1_u64 << self.dropped_bits(power)) as f64).recip();
         match self.products[power] {
@@ -101,7 +125,7 @@ impl HornerFormat {
         }
     }
 
-    /// Whether the product at this power is taken from the next term.
+    /// Whether the product at this power is subtracted from the next lower term, and not added.
     pub fn subtracts(&self, power: usize) -> bool {
         self.is_negated[power] != self.is_negated[power - 1]
     }
@@ -118,7 +142,7 @@ impl HornerFormat {
         })
     }
 
-    /// The polynomial without its constant term. Its products must be exact.
+    /// The polynomial without its constant term. The format's products must be [`Product::EXACT`].
     pub fn without_constant(&self, terms: &Terms<i64>) -> HigherTerms {
         let mut steps: Terms<HornerStep> = [HornerStep::default(); 5];
         for power in 1..=self.degree {
@@ -128,7 +152,8 @@ impl HornerFormat {
         HigherTerms { degree: self.degree, steps }
     }
 
-    /// The least and the greatest last sum that give a result within these.
+    /// The least and the greatest sum at the constant term that give a result from `least` to
+    /// `most`.
     #[inline(always)]
     pub fn last_sums(&self, (least, most): (i64, i64)) -> (i64, i64) {
         match self.fraction_bits[0] {
@@ -137,7 +162,8 @@ impl HornerFormat {
         }
     }
 
-    /// `term` reads the term of a power, when it is needed.
+    /// Writes the steps that evaluate a piece at `along`. `term` writes the read of one power's
+    /// term, and is called just before that term is needed.
     pub fn write(
         &self,
         body: &mut Body<'_>,
@@ -167,7 +193,7 @@ impl HornerFormat {
 }
 
 impl HornerIntervals {
-    /// The intervals that follow from the values alone.
+    /// The intervals that follow from the results alone, which limit only the last sum.
     pub fn of_values(format: &HornerFormat, values: Interval) -> Self {
         let mut intervals = Self { sums: [Interval::ANY; 5], products: [Interval::ANY; 5] };
         intervals.sums[0] = match format.fraction_bits[0] {
@@ -177,7 +203,8 @@ impl HornerIntervals {
         intervals
     }
 
-    /// The intervals that follow from each piece's terms and its last place.
+    /// The intervals that follow from the terms, by interval arithmetic. `pieces` has the terms of
+    /// each piece, and its greatest x.
     pub fn of_pieces(
         format: &HornerFormat,
         values: Interval,

@@ -1,15 +1,24 @@
-//! Fits a polynomial with integer coefficients to one piece of a sequence.
+//! Fits a polynomial with whole terms to one piece of a sequence, by weighted least squares.
 //!
-//! Floating point only proposes the coefficients, with operations that every machine rounds alike.
-//! The residuals come from the same integer steps that the lookup takes.
+//! The width of the residuals depends on the worst error, so a minimax fit would be ideal. But a
+//! forecast makes thousands of fits. Least squares with Chebyshev's weights comes near to minimax,
+//! and in an orthogonal basis it takes only one dot product for each term.
+//!
+//! The terms are then rounded from the highest down, and each lower one makes up for the rounding
+//! above it. That is Babai's nearest-plane method.
+//!
+//! Floating point only proposes the terms, with operations that every machine rounds alike. The
+//! residuals come from the same integer steps that the lookup takes.
 
 use super::{HornerFormat, Product, Terms};
 
-/// With residuals to store anyway, a higher one gains too little.
+/// With residuals to store anyway, a higher degree gains too little.
 pub(super) const MOST_DEGREE: usize = 3;
 
-/// With t the place in a piece and x = t / 2^`shift`, a value is
-/// ⌊(c₀ + x·(c₁ + x·(c₂ + x·c₃))) / 2^`fraction`⌋ + residual, each product rounded down.
+/// The length, the degree and the precision that all the pieces of a lossless plan share.
+///
+/// With t the offset in a piece and x = t / 2^`shift`, a value is ⌊(c₀ + x·(c₁ + x·(c₂ + x·c₃))) /
+/// 2^`fraction`⌋ + residual, each product rounded down.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) struct LosslessFormat {
     pub shift: u32,
@@ -19,21 +28,24 @@ pub(super) struct LosslessFormat {
     pub has_fractional_intercept: bool,
 }
 
+/// The whole terms of one piece.
 #[derive(Clone, Copy)]
 pub(super) struct IntegerFit {
     /// The constant term, which its fraction can take past 64 bits. The one in `terms` is unused.
     pub intercept: i128,
     pub terms: Terms<i64>,
-    /// None is negative.
+    /// The residuals run from 0 to this.
     pub largest_residual: i128,
 }
 
-/// Polynomials that are orthogonal over the places of a piece, so that each term of a fit is one
+/// Polynomials that are orthogonal over the offsets of a piece, so that each term of a fit is one
 /// weighted sum. The weights favour the ends as Chebyshev's do, which nearly minimises the worst
 /// error.
 pub(super) struct OrthogonalBasis {
+    /// The number of values in a piece.
     length: usize,
-    /// For each, its coefficients, and what to weigh each value by.
+    /// One for each degree: its terms, which lead with 1, and its projector. The dot product of a
+    /// piece with the projector says how much of that polynomial the piece has.
     polynomials: Vec<(Terms<f64>, Vec<f64>)>,
 }
 
@@ -41,16 +53,19 @@ pub(super) struct OrthogonalBasis {
 pub(super) struct Bases([OrthogonalBasis; 2]);
 
 impl Bases {
+    /// The bases for `count` values in pieces of 2^`shift`.
     pub fn new(count: usize, shift: u32) -> Self {
         Self([1 << shift, count % (1 << shift)].map(|length| OrthogonalBasis::new(length, shift)))
     }
 
+    /// The basis for a piece of this length.
     pub fn of(&self, piece: &[i64]) -> &OrthogonalBasis {
         &self.0[usize::from(piece.len() != self.0[0].length)]
     }
 }
 
 impl OrthogonalBasis {
+    /// Makes the powers of x orthogonal, by the Gram-Schmidt process.
     fn new(length: usize, shift: u32) -> Self {
         let xs: Vec<f64> =
             (0..length).map(|offset| offset as f64 / f64::from(1 << shift)).collect();
@@ -77,7 +92,7 @@ impl OrthogonalBasis {
         Self { length, polynomials }
     }
 
-    /// How much of each member the piece has.
+    /// How much of each basis polynomial the piece has, once its first value is taken off.
     pub fn projections(&self, piece: &[i64]) -> Terms<f64> {
         let rises = piece.iter().map(|&value| value.saturating_sub(piece[0]) as f64);
         std::array::from_fn(|degree| {
@@ -85,7 +100,7 @@ impl OrthogonalBasis {
         })
     }
 
-    /// Rounds from the highest term down, so that the lower ones make up for each rounding.
+    /// Rounds the projections to whole terms in a format, from the highest term down.
     pub fn fit(
         &self,
         piece: &[i64],
@@ -110,12 +125,14 @@ fn dot(values: impl Iterator<Item = f64>, weights: &[f64]) -> f64 {
 }
 
 impl IntegerFit {
+    /// The term of any power, the constant included.
     pub fn term(&self, power: usize) -> i128 {
         if power == 0 { self.intercept } else { self.terms[power].into() }
     }
 }
 
 impl LosslessFormat {
+    /// The same format, as the lookup's evaluation takes it.
     pub fn horner(self) -> HornerFormat {
         let mut fraction_bits: Terms<i32> = [self.fraction as i32; 5];
         fraction_bits[0] *= i32::from(self.has_fractional_intercept);
@@ -128,7 +145,7 @@ impl LosslessFormat {
         }
     }
 
-    /// The highest intercept that leaves no residual negative.
+    /// Completes the terms with the highest intercept that leaves no residual negative.
     fn with_best_intercept(self, piece: &[i64], terms: Terms<i64>) -> IntegerFit {
         let (horner, mut least, mut most) = (self.horner(), i128::MAX, i128::MIN);
         let fraction = horner.fraction_bits[0];
@@ -141,8 +158,8 @@ impl LosslessFormat {
         IntegerFit { intercept, terms, largest_residual: (most - least) >> fraction }
     }
 
-    /// Rounding and noise can tilt a fit, so its neighbours are tried too: each coefficient moved,
-    /// alone or against the next lower one.
+    /// Improves a fit by one pass of local search, since rounding and noise can tilt it. Each term
+    /// is moved by 1, alone or against the next lower one.
     pub fn refined(self, piece: &[i64], mut best: IntegerFit) -> IntegerFit {
         for degree in 1..=self.degree {
             for (change, against) in [(1, 0), (-1, 0), (1, 1), (-1, 1)] {

@@ -1,4 +1,8 @@
-//! Even pieces with a residual for each entry, which makes them lossless.
+//! Proposes lossless plans: uniform polynomial pieces, and a residual for each entry.
+//!
+//! This is predictive coding with random access. The polynomial predicts each value, and the
+//! residual has only the few bits that the prediction misses. Each column of terms is itself a
+//! sequence, and goes back to the search for a layout of its own.
 
 use std::sync::Arc;
 
@@ -12,11 +16,13 @@ use crate::layout::search::{Kind, Search, choices, frontier};
 use crate::layout::{Plan, Values, packed_bytes, values_from};
 use crate::program::Interval;
 
-/// Past this many values fewer forms are fitted, and no fit is refined.
+/// Past this many values fewer formats are fitted, and no fit is refined.
 const LONG: usize = 1 << 17;
 
-/// `smallest` is the flash of the smallest plan without pieces. Pieces take many steps, so one that
-/// is far larger than that would not be the faster either.
+/// The promising plans with pieces and residuals.
+///
+/// `smallest` is the flash of the smallest plan without pieces. Pieces take many steps, so a plan
+/// that is far larger than that would not be the faster either.
 pub(in crate::layout) fn plans(values: &Values, smallest: usize, search: Search) -> Vec<Plan> {
     let most_bytes = (packed_bytes(values) * 15 / 16).min(2 * smallest);
     let effort = match search.is_outermost() {
@@ -32,6 +38,7 @@ pub(in crate::layout) fn plans(values: &Values, smallest: usize, search: Search)
         .collect()
 }
 
+/// Fits every piece in one format, and returns the best ways to store the terms and the residuals.
 /// `None` if some part would not fit in 64 bits.
 fn format_plans(values: &Values, format: LosslessFormat, search: Search) -> Option<Vec<Plan>> {
     let length: usize = 1 << format.shift;
@@ -68,7 +75,7 @@ fn format_plans(values: &Values, format: LosslessFormat, search: Search) -> Opti
             .concat(),
     );
 
-    // A place that fills whole bytes lets a product drop its low bytes, with no shift.
+    // An x that fills whole bytes lets a product drop its low bytes, with no shift.
     let x_bits =
         if search.target.is_bytewise() { format.shift.next_multiple_of(8) } else { format.shift };
     let (partition, format) =

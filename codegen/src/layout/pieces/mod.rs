@@ -1,4 +1,24 @@
-//! For smooth curves: a polynomial for each piece. With residuals it is lossless.
+//! Piecewise polynomials in fixed point: the layout for smooth curves.
+//!
+//! A lookup finds its piece and how far along it the index lies, reads that piece's terms, and
+//! evaluates them by Horner's rule. If a residual is stored for each entry, the result is exact:
+//!
+//! ```text
+//! values                        10   13   15   19
+//! the line 9 + (12·t >> 2)       9   12   15   18      for t from 0 to 3
+//! residuals                      1    1    0    1      one bit each
+//! ```
+//!
+//! Two searches end in this layout. `layout::approximate` fits pieces to error bounds, and stores
+//! no residuals. The lossless search is here.
+//!
+//! | file | job | used by |
+//! |---|---|---|
+//! | [`partition`] | Finds the piece, and x within it. | both |
+//! | [`horner`] | Evaluates a polynomial in fixed point. | both |
+//! | [`lossless`] | Proposes the plans with residuals. | lossless |
+//! | [`forecast`] | Picks the lengths and degrees that are worth a full fit. | lossless |
+//! | [`least_squares`] | Fits whole terms to one piece. | lossless |
 
 mod forecast;
 mod horner;
@@ -18,6 +38,7 @@ use super::exact::columns::Columns;
 use super::plan::Layout;
 use crate::program::{Body, Expr, Interval, Role};
 
+/// For each power, what generated code calls its array and its variable, and the array's comment.
 const TERM_ROLES: Terms<(&str, &str, &str)> = [
     ("constants", "c0", "the constant term of each piece of the {}"),
     ("slopes", "c1", "the linear term of each piece of the {}"),
@@ -26,15 +47,18 @@ const TERM_ROLES: Terms<(&str, &str, &str)> = [
     ("quartics", "c4", "the quartic term of each piece of the {}"),
 ];
 
+/// What reports and comments call a polynomial of each degree.
 const DEGREE_NAMES: Terms<&str> = ["level", "line", "quadratic", "cubic", "quartic"];
 
+/// The layout: a partition into pieces, and a polynomial for each.
 pub(super) struct Pieces {
     pub partition: Arc<dyn Partition>,
     pub format: HornerFormat,
     pub intervals: HornerIntervals,
-    /// The terms from the constant up. Then, if pieces differ in length and the partition does not
-    /// see to that, the shift that stretches each one's places.
+    /// A row for each piece, with its terms from the constant up. If pieces differ in length and
+    /// the partition does not see to that, a last column has the shift that stretches each one's x.
     pub columns: Columns,
+    /// What each entry adds to its piece's polynomial, if the layout is lossless.
     pub residuals: Option<Plan>,
 }
 

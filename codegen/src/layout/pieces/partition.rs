@@ -1,19 +1,24 @@
-//! How a lookup finds its piece.
+//! How a lookup finds its piece, and how far along that piece it is.
+//!
+//! The uniform partition is here, since lossless and approximate layouts both use it. With pieces
+//! of 16, the index 37 is in piece 2, at x = 5/16. The other partitions are in
+//! `layout::approximate::segmentation`.
 
 use std::fmt;
 
 use crate::program::{Body, Expr, Role};
 
-/// Displays as a word or a number, for reports.
+/// The code that takes an index to its piece. It displays as a word or a number, for reports.
 pub(in crate::layout) trait Partition: fmt::Display + Send + Sync {
-    /// The number of the piece, and the place along it as a fraction of `point` bits.
+    /// Writes the steps that find the number of the piece, and x as a fraction of `x_bits` bits.
+    /// Returns them in that order.
     fn locate(&self, body: &mut Body<'_>, role: Role, at: &[Expr], x_bits: u32) -> [Expr; 2];
 
-    /// Goes on from "The values are cut into".
+    /// Words for a generated comment, which go on from "The values are cut into".
     fn description(&self) -> String;
 }
 
-/// Pieces of one length, 2^`shift` / `factor`. With two axes, each row starts a new one.
+/// Pieces of one length, 2^`shift` / `factor`. With two axes, each row starts a new piece.
 #[derive(Clone, Copy)]
 pub(in crate::layout) struct UniformPartition {
     pub shift: u32,
@@ -21,6 +26,7 @@ pub(in crate::layout) struct UniformPartition {
 }
 
 impl UniformPartition {
+    /// Pieces of 2^`shift` entries, which need no product.
     pub fn of_bits(shift: u32) -> Self {
         Self { shift, factor: 1 }
     }
@@ -29,7 +35,7 @@ impl UniformPartition {
 impl Partition for UniformPartition {
     fn locate(&self, body: &mut Body<'_>, _: Role, at: &[Expr], x_bits: u32) -> [Expr; 2] {
         let column = body.bind("index", at[at.len() - 1].clone());
-        // The one product can stretch the place too, and so leave both parts in whole bytes.
+        // The one product can stretch x too, and so leave both the piece and x in whole bytes.
         let shift = if self.factor > 1 && x_bits % u8::BITS == 0 { x_bits } else { self.shift };
         let scaled = body.bind("scaled", column * (self.factor << (shift - self.shift)));
         let [piece, along] = piece_and_x(body, &scaled, shift, x_bits);
@@ -44,7 +50,8 @@ impl Partition for UniformPartition {
     }
 }
 
-/// Splits a position at bit `shift`, and stretches its low part to `point` bits.
+/// Splits a position at bit `shift`. The high part is the piece, and the low part is stretched to
+/// an x of `x_bits` bits.
 pub(in crate::layout) fn piece_and_x(
     body: &mut Body<'_>,
     position: &Expr,

@@ -1,5 +1,14 @@
 //! The results that people take for granted: `sin(0)` is 0, a lamp goes right off, and `ln` is
-//! negative below 1. Each would be within the error if it were otherwise, and would be a bug report.
+//! negative below 1. A lookup could miss each and still be within its error, but its user would see
+//! a bug.
+//!
+//! So a promise has two more clauses by default:
+//!
+//! - **Exact points.** At the ends of the domain, at 0, and for a float at 1, a value that is a
+//!   whole number is returned exactly. The user may list more arguments, which give their nearest
+//!   results.
+//! - **Zeros and signs.** If the values are computed, a zero gives zero and no result has the wrong
+//!   sign.
 
 use super::CurveRequest;
 use crate::Error;
@@ -17,7 +26,8 @@ const LARGEST_SCALE: f64 = (1 << 20) as f64;
 /// The most arguments that a user may list. Each may cost a test in the lookup.
 const MOST_LISTED: u128 = 1024;
 
-/// Adds the arguments that the user has listed, and if `is_usual` all that is exact by default.
+/// Sets the promise's exact points to those that the user has listed. `with_defaults` adds the
+/// default ones, and the clause on zeros and signs.
 pub(super) fn add_to(
     promise: &mut Approximation,
     with_defaults: bool,
@@ -54,6 +64,7 @@ pub(super) fn add_to(
     Ok(())
 }
 
+/// The rank of an argument that the user has listed. Fails unless the table has that argument.
 fn rank_of(argument: f64, promise: &Approximation, axes: &Axes) -> Result<i128, Error> {
     let rank: i128 = promise.arguments.nearest_rank(argument);
     let is_argument: bool = promise.arguments == Coding::Float || argument.fract() == 0.0;
@@ -64,7 +75,8 @@ fn rank_of(argument: f64, promise: &Approximation, axes: &Axes) -> Result<i128, 
     }
 }
 
-/// The ends, 0, and for a float 1. With several dimensions, they are the corners and the origin.
+/// The ranks that are exact by default if their values are whole: the ends, 0, and for a float 1.
+/// With several dimensions, they are the corners and the origin.
 fn default_ranks(promise: &Approximation, axes: &Axes) -> Vec<i128> {
     let Interval { least, most } = promise.domain;
     if axes.parameters.len() == 1 {

@@ -1,4 +1,7 @@
 //! A table that lists no values, but has a function that can be evaluated and modelled.
+//!
+//! Its domain may be far too large to list: 2³² whole numbers, or a range of floats. Such a table
+//! cannot be packed until it is given an error, which makes its one field a curve.
 
 use std::ops::RangeInclusive;
 use std::sync::Arc;
@@ -14,9 +17,9 @@ use crate::{Domain, Error};
 /// A function, and the arguments at which it is wanted.
 #[derive(Clone)]
 pub struct Formula {
-    /// It must have a finite value at each of them.
+    /// The function, which must have a finite value at each argument.
     pub function: Arc<dyn RealFunction>,
-    /// Both ends are among them.
+    /// The domain, which includes both its ends.
     pub arguments: Arguments,
 }
 
@@ -38,12 +41,13 @@ impl Formula {
         }
     }
 
-    /// Whether its arguments are whole, and at most so many.
+    /// Whether its arguments are whole, and there are at most `count` of them.
     pub fn has_at_most(&self, count: usize) -> bool {
         matches!(&self.arguments, Arguments::Whole(range) if length(range) <= count as u128)
     }
 
-    /// All the arguments, or else `most` at even distances. Each is as a lookup takes it, and has its value.
+    /// Arguments with their values: all of them if they are whole and few enough, or else `most` at
+    /// even distances. Each argument is as a lookup takes it, so a float is its bits.
     pub fn samples(
         &self,
         most: usize,
@@ -89,6 +93,7 @@ impl Table {
         Self::of_formula(name, &Formula { function, arguments })
     }
 
+    /// The table of one field that stands for a formula. Its list of values is only a placeholder.
     pub(in crate::table) fn of_formula(name: &str, formula: &Formula) -> Result<Self, Error> {
         let axes: Axes = match &formula.arguments {
             Arguments::Whole(range) => Axes::wide(range)?,

@@ -1,5 +1,24 @@
-//! A table whose results may differ from its values. Whatever its source, each such field becomes one
-//! [`Approximation`], which the layouts aim for and the verifier holds them to.
+//! Curves: the fields of a table whose results may differ from their values.
+//!
+//! This module turns what a user asks for into a precise specification. Whatever its source, each
+//! such field becomes one [`Curve`], whose promise the approximate layouts aim for and the verifier
+//! holds them to. For `255*sqrt(x/1000)` from 0 to 1000, within 1%, the promise says:
+//!
+//! ```text
+//! error     2.55, which is 1% of the span of the values
+//! limits    no result is below 0 or above 255
+//! exact     0 gives 0, and 1000 gives 255
+//! ```
+//!
+//! | file | job |
+//! |---|---|
+//! | this one | The public methods that allow an error, and the change that they make to a field. |
+//! | [`tolerance`] | The error as the user states it. |
+//! | [`formula`] | A table that has a function instead of a list of values. |
+//! | [`parse`] | The text of a formula. |
+//! | [`truth`] | The true values of a field, as the verifier takes them. |
+//! | [`promise`] | The error in units, the limits and the order. |
+//! | [`exactness`] | The results that have to be exact. |
 
 mod exactness;
 pub(super) mod formula;
@@ -24,13 +43,16 @@ use crate::program::{Coding, Interval, Scalar};
 #[derive(Clone)]
 struct CurveRequest {
     pub tolerance: Tolerance,
+    /// Whether the results are whole numbers or floats.
     pub results: Coding,
-    /// Arguments that must be exact, beside the usual ones.
+    /// Arguments that must be exact, besides those that are by default.
     pub exact_at: Vec<f64>,
 }
 
+/// What a field holds once it allows an error.
 pub(crate) struct Approximated {
     pub curve: Curve,
+    /// It is kept so that [`Table::exact_at`] can work the curve out again.
     request: CurveRequest,
     /// Which entries matter, unless all do.
     pub(super) matters: Option<Mask>,
@@ -114,7 +136,9 @@ impl Table {
         Ok(self)
     }
 
-    /// A failed proof of a function's layout is no bug, but shows where the function is hard to follow.
+    /// Rewords a failed proof of a function's layout. Such a layout may be fitted to samples, so
+    /// its failure is no bug, but shows where the function is hard to follow. Any other error is
+    /// returned as it is.
     pub(crate) fn explained(&self, fault: Error) -> Error {
         match (&fault, self.fields[0].curve()) {
             (Error::Mismatch { arguments } | Error::ProofFailed { arguments, .. }, Some(curve))
@@ -126,6 +150,8 @@ impl Table {
         }
     }
 
+    /// The table with each field that `are_curves` marks made a curve, if its other features allow
+    /// that.
     fn with_curves(mut self, are_curves: &[bool], request: &CurveRequest) -> Result<Self, Error> {
         if request.results == Coding::Float {
             self.validate(Demand::FloatResults)?;
@@ -172,15 +198,18 @@ impl CurveRequest {
 }
 
 impl Field {
+    /// The field's curve, if it allows an error.
     pub fn curve(&self) -> Option<&Curve> {
         if let Allowed::Within(own) = &self.allowed { Some(&own.curve) } else { None }
     }
 
-    /// The field with its results free to differ from its values.
+    /// The field with its results free to differ from its values. A field of floats also takes the
+    /// type of its results, and its default is rounded to that.
     fn within(&self, request: CurveRequest, axes: &Axes) -> Result<Self, Error> {
         let (results, matters) = (request.results, self.mask().cloned());
         let curve: Curve = promise::curve(self.truth(results, axes)?, self, &request, axes)?;
         let ends = [curve.promise.limits.least, curve.promise.limits.most];
+        // A curve that is not listed has only its two limits as values.
         let values = match &curve.listed {
             Some(listed) => listed.preferred.clone(),
             None => Arc::new(ends.map(|rank| results.number_ranked(rank) as i64).to_vec()),

@@ -1,4 +1,14 @@
-//! From a formula's text to its tree. Each token takes the blanks that follow it.
+//! Parses the text of a formula into an [`Expression`], by precedence climbing (a Pratt parser)
+//! with winnow.
+//!
+//! The notation is C's, with `^` or `**` for a power, and `xor` for C's `^`. So `-x^2 + 1` is
+//! `(-(x^2)) + 1`. docs/formulas.md has all the operators.
+//!
+//! Users come from mathematics, C and Python, which read some formulas differently. Those are
+//! refused with advice, and never guessed: `0 < x < 5`, `x & 1 == 0` and `x ^ (x >> 1)`.
+//!
+//! Each token takes the blanks that follow it. A position in the text is held as the number of
+//! bytes that are left, since that is all that a parser sees.
 
 use std::f64::consts::{E, PI, TAU};
 
@@ -35,17 +45,19 @@ const POWER: i64 = 20;
 /// What is wrong with a formula.
 #[derive(Debug)]
 pub struct SyntaxError {
-    /// How many characters come before it.
+    /// How many characters come before the fault.
     pub place: usize,
-    /// A clause.
+    /// What is wrong there, as a clause for a message.
     pub reason: String,
-    /// Whether a further variable would mend it.
+    /// Whether the fault is a name that is not known, so that a further variable would mend it.
     pub has_unknown_name: bool,
 }
 
+/// What the parser carries along with the text.
 #[derive(Debug)]
 struct ParserState<'a> {
     variables: &'a [&'a str],
+    /// How many subexpressions are open.
     depth: usize,
     /// How many bytes were left after the last `&`, `|` or `xor` and its operands.
     left_after_bits: Option<usize>,
@@ -56,9 +68,11 @@ struct ParserState<'a> {
     has_unknown_name: bool,
 }
 
+/// The text that is still to be read, with the state.
 type FormulaInput<'a> = Stateful<&'a str, ParserState<'a>>;
 
-/// Without a reason it is no error yet: another alternative may fit.
+/// Where a parser stopped, and why. Without a reason it is no error yet, and another alternative
+/// may be tried.
 #[derive(Debug)]
 struct Failure {
     bytes_left: usize,
@@ -66,10 +80,13 @@ struct Failure {
 }
 
 impl Failure {
+    /// An error at the start of `rest`.
     fn before(rest: &str, reason: impl Into<String>) -> Self {
         Self { bytes_left: rest.len(), reason: Some(reason.into()) }
     }
 
+    /// The error for finding the start of `rest` instead of what was `wanted`, with advice for the
+    /// usual slips.
     fn expecting(wanted: &str, rest: &str) -> Self {
         let Some(found) = rest.chars().next() else {
             return Self::before(rest, format!("expected {wanted}, but the formula ends"));
@@ -100,7 +117,7 @@ impl ParserError<FormulaInput<'_>> for Failure {
     }
 }
 
-/// The tree, with its constant parts worked out.
+/// Parses a formula of these variables. The tree has its constant parts worked out.
 pub fn formula(text: &str, variables: &[&str]) -> Result<Expression, SyntaxError> {
     if text.chars().count() > MOST_CHARACTERS {
         let reason: String = format!("it is longer than the limit of {MOST_CHARACTERS} characters");
@@ -145,8 +162,9 @@ fn continues_name(character: char) -> bool {
     starts_name(character) || character.is_ascii_digit()
 }
 
-/// An expression whose operators bind at least this tightly. All unbounded recursion comes through
-/// here, which is why signs and the operators that group to the right are not left to winnow.
+/// An expression whose operators all have at least this precedence. All unbounded recursion comes
+/// through here, where its depth is limited. That is why signs and the operators that group to the
+/// right are not left to winnow.
 fn subexpression(input: &mut FormulaInput<'_>, precedence: i64) -> Result<Expression, Failure> {
     if input.state.depth > MOST_DEPTH {
         let reason: String = format!("this is nested deeper than the limit of {MOST_DEPTH}");
@@ -162,16 +180,19 @@ fn subexpression(input: &mut FormulaInput<'_>, precedence: i64) -> Result<Expres
     Ok(tree)
 }
 
+/// The parser, followed by any blanks.
 fn token<'a, Output>(
     parser: impl Parser<FormulaInput<'a>, Output, Failure>,
 ) -> impl Parser<FormulaInput<'a>, Output, Failure> {
     terminated(parser, take_while(0.., char::is_whitespace))
 }
 
+/// Takes `mark` if it comes next, and returns whether it did.
 fn accept(input: &mut FormulaInput<'_>, mark: char) -> bool {
     token(mark).parse_next(input).is_ok()
 }
 
+/// Takes `mark`, which has to come next.
 fn expect(input: &mut FormulaInput<'_>, mark: char) -> Result<(), Failure> {
     if accept(input, mark) {
         Ok(())
@@ -180,6 +201,7 @@ fn expect(input: &mut FormulaInput<'_>, mark: char) -> Result<(), Failure> {
     }
 }
 
+/// A power or a `?`. winnow sees each as a postfix operator, which reads its own right side.
 fn right_associative<'a>(
     input: &mut FormulaInput<'a>,
 ) -> Result<Postfix<FormulaInput<'a>, Expression, Failure>, Failure> {
@@ -190,6 +212,7 @@ fn right_associative<'a>(
         expect(input, ':')?;
         Ok(Expression::choice(condition, then, subexpression(input, CHOICE)?))
     });
+    // Only the whole formula shows whether a `^` is among bit operators, so it is noted for later.
     if let Some(exponent) = input.strip_prefix('^').map(str::trim_start) {
         let has_fraction: bool =
             exponent.trim_start_matches(|one: char| one.is_ascii_digit()).starts_with('.');
@@ -204,6 +227,7 @@ fn right_associative<'a>(
 const CARET_AMONG_BITS: &str =
     "among bit operators, ^ could mean two things; write xor for the bits, or ** for a power";
 
+/// Any other binary operator, with its precedence and the node that it builds.
 fn left_associative<'a>(
     input: &mut FormulaInput<'a>,
 ) -> Result<Infix<FormulaInput<'a>, Expression, Failure>, Failure> {
@@ -249,6 +273,7 @@ fn comparison_mark<'a>(input: &mut FormulaInput<'a>) -> Result<&'a str, Failure>
     alt(("<=", ">=", "==", "!=", "<", ">")).parse_next(input)
 }
 
+/// Passes a comparison on, unless another follows it or it ends in a bit operator without brackets.
 /// Mathematics and C read `0 < x < 5` differently, so neither is guessed.
 fn refuse_chained(
     input: &mut FormulaInput<'_>,
@@ -264,7 +289,8 @@ fn refuse_chained(
     }
 }
 
-/// C and Python read `x & 1 == 0` differently, so neither is guessed.
+/// Passes a bit operation on, unless a comparison follows it. C and Python read `x & 1 == 0`
+/// differently, so neither is guessed.
 fn refuse_compared_bits(
     input: &mut FormulaInput<'_>,
     bits: Expression,
@@ -280,6 +306,7 @@ fn refuse_compared_bits(
 const BITS_COMPARED: &str = "a comparison beside &, | or xor needs brackets, as in (x & 1) == 0; \
                              conditions are joined with && and ||";
 
+/// An expression in brackets, a prefix operator with its operand, a name or a number.
 fn operand(input: &mut FormulaInput<'_>) -> Result<Expression, Failure> {
     let start: &str = input.input;
     if accept(input, '(') {
@@ -305,6 +332,7 @@ fn operand(input: &mut FormulaInput<'_>) -> Result<Expression, Failure> {
     }
 }
 
+/// A number in decimal or hex. One that is too large is infinite.
 fn number(input: &mut FormulaInput<'_>) -> Result<f64, Failure> {
     let hex = preceded(alt(("0x", "0X")), hex_digit1).map(|digits: &str| {
         u128::from_str_radix(digits, 16).map_or(f64::INFINITY, |number| number as f64)
@@ -341,6 +369,7 @@ fn named(input: &mut FormulaInput<'_>) -> Result<Expression, Failure> {
     Err(Failure::before(start, reason))
 }
 
+/// The arguments of a call, with their brackets.
 fn arguments(input: &mut FormulaInput<'_>) -> Result<Vec<Expression>, Failure> {
     expect(input, '(')?;
     let argument = |input: &mut FormulaInput<'_>| subexpression(input, CHOICE);

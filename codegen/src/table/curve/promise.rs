@@ -1,4 +1,16 @@
-//! Works out what a request means for some values: the error in units, the limits and the order.
+//! Works out the promise that a request makes for some true values.
+//!
+//! Each step needs the one before it:
+//!
+//! 1. **The allowance.** A percentage is of the span of the values. A function's span is first
+//!    estimated from even samples, since the adaptive sample needs an error to aim for. The
+//!    extremes of that sample then settle it.
+//! 2. **The limits** are the least and the greatest value, rounded to results.
+//! 3. **The exact points,** zeros and signs come from [`exactness`].
+//! 4. **The bounds** show whether each argument allows any result, and whether a monotone curve has
+//!    to rise or to fall.
+//!
+//! So most requests that cannot be met are refused here, before any search.
 
 use std::sync::Arc;
 
@@ -11,9 +23,10 @@ use crate::table::{Axes, Field};
 use crate::verify::{Allowance, Approximation, Truth};
 use crate::{Error, MAX_ENTRIES};
 
-/// A share of a function's span is first taken from so many values, to sample the function by.
+/// A function's span is first estimated at the ends of so many equal parts of its domain.
 const SPAN_SAMPLES: i128 = 1 << 10;
 
+/// The curve that a request makes of a field with these true values.
 pub(super) fn curve(
     truth: Truth,
     field: &Field,
@@ -37,7 +50,7 @@ pub(super) fn curve(
         period: None,
     };
     let sample: AdaptiveSample = match settle_allowance_and_limits(&mut promise, field, request) {
-        // What a model cannot follow can still be listed.
+        // A function that cannot be proved over ranges may still be short enough to list.
         Err(Error::Unsupported(_))
             if promise.is_whole() && domain.count() <= MAX_ENTRIES as u128 =>
         {
@@ -64,8 +77,11 @@ pub(super) fn curve(
     }
 }
 
-/// Noise may put an end or a zero out of order, and the order is what was asked for. So `kept` gains
-/// each exact point, and then the zeros and signs, only if it can still keep an order.
+/// The monotone curve that keeps as many of the default exact results as it can.
+///
+/// Noise may put an end or a zero out of order, and the order is what was asked for. So `kept`,
+/// which has no defaults, gains each point of `exact` and then its zeros and signs, but only if it
+/// can still keep an order.
 fn as_exact_as_order_allows(
     mut kept: Approximation,
     exact: &Approximation,
@@ -83,8 +99,10 @@ fn as_exact_as_order_allows(
     Ok(bounded(&Approximation { zero: exact.zero, limits: exact.limits, ..kept }).unwrap_or(curve))
 }
 
-/// Settles the allowance and the limits. A result beyond the values could overflow its type or the
-/// user's 12-bit register, or be a sine above 1.
+/// Sets the promise's allowance and limits, and returns the adaptive sample.
+///
+/// The limits keep each result between the extremes of the values. One beyond them could overflow
+/// its type or the user's 12-bit register, or be a sine above 1.
 fn settle_allowance_and_limits(
     promise: &mut Approximation,
     field: &Field,
@@ -119,7 +137,8 @@ fn settle_allowance_and_limits(
     Ok(sample)
 }
 
-/// `may_grow` says that the error is a share of a span that is not yet known.
+/// Refuses a function with these extremes if a proof over ranges could not cover it. `may_grow`
+/// says that the error is a share of a span that is not yet known.
 fn check_can_be_modelled(
     promise: &Approximation,
     [least, most]: [f64; 2],
@@ -151,8 +170,8 @@ fn check_can_be_modelled(
     }))
 }
 
-/// Finds the bounds at every argument if those are to be listed, and otherwise at the sample's. Those
-/// show whether the promise can be kept, and in which order.
+/// Completes the curve. It finds the bounds at every argument if those are to be listed, and
+/// otherwise at the sample's. They show whether the promise can be kept, and with which trend.
 fn with_bounds(
     mut promise: Approximation,
     mut sample: AdaptiveSample,

@@ -1,4 +1,8 @@
-//! How far a curve's results may stray.
+//! The error that a user allows a curve, as it was stated: in units, as a percentage of the span of
+//! the values, or as a share of each value.
+//!
+//! A percentage means nothing until the values are known. A [`Tolerance`] then becomes an
+//! `Allowance`, which is what the layouts and the proof use.
 
 use std::fmt;
 use std::str::FromStr;
@@ -17,10 +21,13 @@ use crate::verify::Allowance;
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[must_use]
 pub struct Tolerance {
+    /// The absolute error: in units, or if `is_percent` as a percentage of the span.
     amount: f64,
     is_percent: bool,
+    /// The relative error, as a share of each value.
     share: f64,
     pub(super) is_monotone: bool,
+    /// Whether the results that are exact by default have to be so.
     pub(super) is_exact: bool,
 }
 
@@ -66,13 +73,13 @@ impl Tolerance {
         Self { is_exact: false, ..self }
     }
 
-    /// Its error in units, for values that span so many. A share of each value is left out.
+    /// The absolute error in units, for values that span so many. Any relative error is left out.
     #[doc(hidden)]
     pub fn in_units(self, span: f64) -> f64 {
         if self.is_percent { span * self.amount / 100.0 } else { self.amount }
     }
 
-    /// What it allows values that span so many units.
+    /// The allowance for values that span so many units. Fails if the tolerance is not valid.
     pub(super) fn allowance(self, span: f64) -> Result<Allowance, Error> {
         if !self.is_valid() {
             return Err(Error::Tolerance(self.to_string()));
@@ -81,10 +88,12 @@ impl Tolerance {
         Ok(Allowance { units: self.in_units(span).abs(), share: self.share.abs() })
     }
 
-    /// Whoever gives a percentage may mean it of each value. Where the values differ widely in size,
-    /// a share of their span would then leave most results without one right digit.
+    /// Refuses a percentage of the span that comes to more than most of the values.
     ///
-    /// A zero has no size to keep, and a share of each value beside it shows that the two are known.
+    /// Whoever gives a percentage may mean it of each value. Where the values differ widely in
+    /// size, a share of their span would then leave most results without one right digit. Zeros do
+    /// not count, since they have no size to keep. A user who gives a relative error too knows the
+    /// difference, and is not refused.
     pub(super) fn check_not_swamped(
         self,
         allowance: Allowance,
@@ -101,6 +110,7 @@ impl Tolerance {
         Ok(())
     }
 
+    /// Whether the error depends on the span of the values.
     pub(super) fn is_of_span(self) -> bool {
         self.is_percent && self.amount > 0.0
     }

@@ -1,4 +1,7 @@
-//! x
+//! The true values of a curve, in the form that the verifier measures errors from.
+//!
+//! A [`Truth`] is a function or a list. A list keeps each value as a whole number and a fraction,
+//! so that neither a double nor a 64-bit integer is rounded: 7.75 is 8 and −0.25.
 
 use std::sync::Arc;
 
@@ -10,7 +13,8 @@ use crate::verify::approximation::real::{EXACT_UP_TO, Lines};
 use crate::verify::{Approximation, Given, Truth};
 
 impl Field {
-    /// The values as the verifier takes them. With floats, a list stands for the lines through it.
+    /// The field's true values. If its arguments or results are floats, a list stands for the
+    /// straight lines through it.
     pub(super) fn truth(&self, results: Coding, axes: &Axes) -> Result<Truth, Error> {
         let value = |&stored: &i64| self.scalar.real(self.result(stored));
         match &self.allowed {
@@ -34,6 +38,7 @@ impl Field {
     }
 }
 
+/// Lists a function's value at every argument, for one that cannot be proved over ranges.
 pub(super) fn tabulated(promise: &Approximation, axes: &Axes) -> Result<Truth, Error> {
     let Interval { least, most } = promise.domain;
     let value = |argument: i128| {
@@ -45,7 +50,8 @@ pub(super) fn tabulated(promise: &Approximation, axes: &Axes) -> Result<Truth, E
     truth_of_floats((least..=most).map(value).collect::<Result<_, _>>()?, exactly_at, axes)
 }
 
-/// `exactly_at` may have all the digits of the value at a place, where a double has lost some.
+/// Splits each float into a whole number and a fraction. `exactly_at` may have all the digits of
+/// the value at an index, where a double has lost some.
 fn truth_of_floats(
     floats: Vec<f64>,
     exactly_at: impl Fn(usize) -> Option<i128>,
@@ -62,6 +68,7 @@ fn truth_of_floats(
     truth_of_wholes(wholes.iter().copied(), if has_fractions { fractions } else { Vec::new() })
 }
 
+/// The list of these whole numbers and fractions. Fails unless one integer type holds them all.
 fn truth_of_wholes(
     wholes: impl Iterator<Item = i128> + Clone,
     fractions: Vec<f64>,
@@ -73,6 +80,7 @@ fn truth_of_wholes(
     Ok(Truth::Listed(Given { origin, wholes, fractions: Arc::new(fractions) }))
 }
 
+/// Whether a float is within the range of an `i64` or a `u64`. A NaN is not.
 pub(super) fn fits_64_bits(float: f64) -> bool {
     (i64::MIN as f64..u64::MAX as f64).contains(&float)
 }

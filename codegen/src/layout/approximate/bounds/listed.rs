@@ -1,4 +1,13 @@
-//! Bounds with an interval of whole numbers for each place, and perhaps an order.
+//! Listed bounds: an interval of whole numbers for each place, and perhaps an order.
+//!
+//! They are exact, so a polynomial that keeps within them at every place needs no margin. They are
+//! also the only bounds that can keep a curve monotone. For that, each interval first loses the
+//! results that its neighbours rule out:
+//!
+//! ```text
+//! as given      3..=5    2..=4    4..=6
+//! rising        3..=4    3..=4    4..=6
+//! ```
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -9,13 +18,16 @@ use crate::layout::exact::symmetry::{Fold, Motion, exact_folds};
 use crate::program::Interval;
 use crate::verify::{Approximation, Trend};
 
-/// With a trend, all three sequences follow it.
+/// Three sequences of one length. With a trend, all three are monotone in its direction.
 #[derive(Clone)]
 pub(crate) struct ListedBounds {
+    /// The least result that each place allows.
     pub(in crate::layout) lows: Values,
+    /// The greatest result that each place allows.
     pub(in crate::layout) highs: Values,
-    /// What to return where a choice costs nothing.
+    /// The result to give where the choice is free: the allowed one that is nearest to the value.
     pub preferred: Values,
+    /// The direction in which the results have to be monotone, if any.
     pub trend: Option<Trend>,
 }
 
@@ -24,8 +36,10 @@ impl ListedBounds {
         Self { lows: Arc::new(lows), highs: Arc::new(highs), preferred, trend: None }
     }
 
-    /// What the arguments of these ranks allow, as the ranks of results less any origin. One whose
-    /// place does not matter allows all within the limits. The error is a place that allows nothing.
+    /// The bounds of the arguments with these ranks. They are ranks of results, less the promise's
+    /// origin. A place for which `matters` is false allows anything within the limits.
+    ///
+    /// The error is a place that allows nothing.
     pub fn of(
         promise: &Approximation,
         ranks: impl Iterator<Item = i128>,
@@ -45,8 +59,11 @@ impl ListedBounds {
         Ok(Self::new(lows, highs, Arc::new(preferred)))
     }
 
-    /// From the least, the most and the best of each place that an argument comes to. A gap between
-    /// two such places allows what either does, and one at an end anything.
+    /// Bounds from the low, the high and the preferred result of each place, where `None` is a
+    /// place that no argument comes to.
+    ///
+    /// A gap between two places allows anything from the lower low to the higher high, and a gap at
+    /// an end anything that any place does. `None` if some place allows nothing.
     pub(in crate::layout) fn with_gaps(places: Vec<Option<[i64; 3]>>) -> Option<Self> {
         let union =
             |one: [i64; 3], other: [i64; 3]| [one[0].min(other[0]), one[1].max(other[1]), one[2]];
@@ -73,7 +90,7 @@ impl ListedBounds {
         self.lows.len()
     }
 
-    /// `None` if some interval is empty. Each best value moves into its interval.
+    /// The bounds, unless some interval is empty. Each preferred result moves into its interval.
     pub(in crate::layout) fn if_feasible(
         lows: Vec<i64>,
         highs: Vec<i64>,
@@ -85,7 +102,8 @@ impl ListedBounds {
         Some(Self::new(lows, highs, Arc::new(preferred)))
     }
 
-    /// The bounds of these places, within these limits. `None` if one then allows nothing.
+    /// The bounds of these places, within these limits. `None` if one then allows nothing. If they
+    /// are all the places, the bounds are returned as they are.
     pub(in crate::layout) fn part(
         &self,
         places: Range<usize>,
@@ -99,7 +117,8 @@ impl ListedBounds {
         Some(Self { trend: self.trend, ..Self::if_feasible(lows, highs, &self.preferred[places])? })
     }
 
-    /// The bounds with the points of each sequence picked alike. The caller sees to the trend.
+    /// The bounds with `pick` applied to each of the three sequences. The trend is copied, so a
+    /// caller that changes the order has to correct it.
     pub(in crate::layout) fn rearranged(&self, pick: impl Fn(&Values) -> Values) -> Self {
         Self {
             lows: pick(&self.lows),
@@ -109,8 +128,10 @@ impl ListedBounds {
         }
     }
 
-    /// The bounds without the results that the trend rules out. If none is left, gives two places
-    /// between which the curve has to go the other way.
+    /// The bounds without the results that the trend rules out. Going uphill, each low becomes the
+    /// highest so far. Going downhill, each high becomes the lowest so far.
+    ///
+    /// The error has two places between which the curve has to go the other way.
     pub fn with_trend(&self, trend: Trend) -> Result<Self, [usize; 2]> {
         let mut upwards: Vec<usize> = (0..self.len()).collect();
         if trend == Trend::Falling {
@@ -136,8 +157,10 @@ impl ListedBounds {
         Ok(Self { trend: Some(trend), ..Self::new(lows, highs, Arc::new(preferred)) })
     }
 
-    /// The bounds with whichever trend they can keep. The error has two places between which they must
-    /// rise, and two between which they must fall.
+    /// The bounds with whichever trend they can keep. If they can keep both, their ends decide.
+    ///
+    /// The error has two places between which the curve must rise, and two between which it must
+    /// fall.
     pub fn with_either_trend(&self) -> Result<Self, [[usize; 2]; 2]> {
         let ends_lower: bool = self.preferred.last() < self.preferred.first();
         match (self.with_trend(Trend::Rising), self.with_trend(Trend::Falling)) {

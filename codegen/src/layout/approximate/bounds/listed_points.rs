@@ -1,4 +1,10 @@
-//! The places of listed bounds that one piece has to fit.
+//! One piece of listed bounds, as the minimax fit sees it.
+//!
+//! A lookup takes the floor of its polynomial. So a place that allows the results 7 to 9 allows the
+//! real values from 7 up to 10, which have a midpoint of 8.5 and a radius of 1.5. Every place of
+//! the piece is a point of the fit.
+//!
+//! Segmentation asks its questions of listed bounds through this view too.
 
 use std::ops::Range;
 
@@ -9,20 +15,23 @@ use crate::layout::pieces::Terms;
 use crate::program::Interval;
 use crate::verify::Trend;
 
-/// A rise times a length beyond this leaves a 32-bit product no bits for a fraction.
+/// If a piece's rise times its length is beyond this, a 32-bit product has no bits left for a
+/// fraction.
 const LARGEST_AREA: u128 = 1 << 29;
 
-/// A long scan takes so many points at a time, in so many lanes.
+/// A long scan takes so many places at a time.
 const BLOCK: usize = 64;
+/// The maximum of a block is found in so many independent lanes, which a vector can hold.
 const LANES: usize = 4;
 
+/// The places of one piece, with their bounds and their x.
 #[derive(Clone)]
 pub(in crate::layout) struct ListedPoints<'a> {
     pub bounds: &'a ListedBounds,
-    /// The stretch has at least one of these.
+    /// There is at least one.
     pub places: Range<usize>,
     pub offsets: Offsets,
-    /// The factor from a place to x, which would be 1 at the point after the last.
+    /// The factor from an offset to the fit's x, which would be 1 at the place after the last.
     scale: f64,
 }
 
@@ -32,13 +41,16 @@ impl<'a> ListedPoints<'a> {
         Self { bounds, places, offsets, scale }
     }
 
+    /// The offset that the lookup finds for the place `at`.
     #[inline(always)]
     pub fn offset(&self, at: usize) -> i64 {
         self.offsets.first + (at - self.places.start) as i64 * self.offsets.step
     }
 
-    /// The least and the greatest result at a point. With a trend, neighbouring pieces agree on a
-    /// level that neither crosses, so that each can be fitted alone.
+    /// The least and the greatest result at a place.
+    ///
+    /// With a trend, two neighbouring pieces agree on a level between them that neither crosses.
+    /// Each can then be fitted alone, and the whole is still monotone.
     #[inline(always)]
     pub fn allowed(&self, at: usize) -> (i64, i64) {
         let ListedBounds { lows, highs, preferred, trend } = self.bounds;
@@ -58,8 +70,9 @@ impl<'a> ListedPoints<'a> {
         (low, high)
     }
 
-    /// The most that a polynomial strays in the block from this point, if there is no trend. Most
-    /// of a search is spent here, so it has no branch and compiles to vector instructions.
+    /// The size of the largest weighted error in the block that starts at `first`. It ignores any
+    /// trend. Most of a search is spent here, so it has no branch and compiles to vector
+    /// instructions.
     fn worst_error_in_block(&self, terms: &Terms<f64>, first: usize) -> f64 {
         let ListedBounds { lows, highs, .. } = self.bounds;
         let (lows, highs): (&[i64], &[i64]) = (&lows[first..][..BLOCK], &highs[first..][..BLOCK]);
@@ -79,7 +92,7 @@ impl<'a> ListedPoints<'a> {
     }
 }
 
-/// It has the real values whose floor is allowed.
+/// The interval at each point has the real values whose floor is allowed.
 impl FitPoints for ListedPoints<'_> {
     #[inline(always)]
     fn points(&self) -> Range<usize> {

@@ -1,13 +1,29 @@
 //! Error bounds: the least and the most that the pieces may give at each place.
 //!
-//! The later stages never see a function or an error, only these. Several arguments may come to one
-//! place, and it then allows what they all do. If 7.3 within 1 allows 7 and 8, and its mirror image 7.9
-//! allows 7 and 8 too, nothing is lost. An image of 8.4 would leave only 8. An exact point is no more than
-//! a place that allows one result.
+//! The later stages never see a function or a tolerance, only these intervals. An absolute error, a
+//! relative one, the limits of the results and the sign of a value all become the ends of an
+//! interval, and an exact point is no more than a place that allows one result.
 //!
-//! Bounds are [listed](ListedBounds), with an interval of whole numbers for each place, or
-//! [sampled](SampledBounds) where there are too many places. Either may be made shorter by
-//! [`symmetries`], and by [`runs`] of places that share one value.
+//! Several arguments may come to one place, which then allows only what all of them do. Take two
+//! that are mirror images, within an error of 1:
+//!
+//! ```text
+//! values         each allows         the place allows
+//! 7.3 and 7.9    7..=8 and 7..=8     7..=8               the fold costs nothing
+//! 7.3 and 8.4    7..=8 and 8..=9     8                   it costs half the room
+//! 7.3 and 9.4    7..=8 and 9..=10    nothing             it is impossible
+//! ```
+//!
+//! So a symmetry need not be exact, and the width that is left says whether it is worth having.
+//!
+//! | file | job |
+//! |---|---|
+//! | [`listed`] | Bounds with an interval of whole numbers for each place. |
+//! | [`listed_points`] | One piece of those, as the fit sees it. |
+//! | [`sampled`] | Bounds with too many places to list, which are computed on demand. |
+//! | [`symmetries`] | Keeps half of the places, by a mirror or a period. |
+//! | [`runs`] | Merges neighbouring places. That also turns sampled bounds into listed ones. |
+//! | [`squeeze`] | Shortens the places by a quarter or an eighth, to need fewer uniform pieces. |
 
 mod listed;
 mod listed_points;
@@ -25,11 +41,13 @@ use crate::layout::exact::symmetry::Fold;
 use crate::layout::plan::Extent;
 use crate::program::Interval;
 
+/// What listed and sampled bounds have in common, beyond what segmentation asks of them.
 pub(in crate::layout) trait ErrorBounds: Segmentable + Sized {
-    /// The most symmetries that are used. A straight line would have no end of them.
+    /// The most symmetries that are used, one within another. A straight line would have no end of
+    /// them.
     const MOST_FOLDS: usize;
 
-    /// All that any place allows.
+    /// The least interval that holds every place's bounds.
     fn interval(&self) -> Interval;
 
     /// How many results a place allows, on average.
@@ -38,7 +56,8 @@ pub(in crate::layout) trait ErrorBounds: Segmentable + Sized {
     /// A result that a place allows with room to spare. `None` if no argument comes there.
     fn middle(&self, place: usize) -> Option<f64>;
 
-    /// Each kept place allows only what all its images do. `None` if that is nothing somewhere.
+    /// The bounds of the part that a fold keeps. Each place there allows only what all its images
+    /// do. `None` if that is nothing somewhere.
     fn folded(&self, fold: &Fold) -> Option<Self>;
 
     /// The symmetries that the middles have exactly, wherever they lie.
@@ -46,6 +65,7 @@ pub(in crate::layout) trait ErrorBounds: Segmentable + Sized {
         Vec::new()
     }
 
+    /// The places and the values of a plan for these bounds.
     fn extent(&self) -> Extent {
         Extent::new(&[self.length()], self.interval())
     }

@@ -1,8 +1,12 @@
-//! Fewer places to fit, for the price of a little room.
+//! Runs of places that share one value: fewer places to fit, for the price of a little room.
 //!
-//! A curve that rises by 1000 over a million places takes a thousand to rise by one. So the lookup can
-//! drop the low seven bits of the place, and each run of 128 then has one value. That also lets
-//! sampled bounds be listed, and it is what makes a wide curve's order provable.
+//! A curve that rises by 1000 over a million places takes a thousand of them to rise by one. So the
+//! lookup can drop the low seven bits of the place, and each run of 128 then has one value. A run
+//! allows the intersection of what its places do, and here loses about an eighth of a unit.
+//!
+//! A shorter place makes narrower products. Runs also let sampled bounds be [listed], and they make
+//! the order of a wide curve provable, since the proof need only compare each run with the next. A
+//! report calls this layout `thinned`.
 
 use std::fmt;
 
@@ -13,28 +17,32 @@ use crate::layout::plan::{Extent, Layout};
 use crate::layout::search::Search;
 use crate::program::{Body, Expr, Interval, Role};
 
-/// Places are merged while this share of the room is left. Less would take more pieces.
+/// Runs are doubled for as long as this share of the room is left. Less room would take more
+/// pieces.
 const LEAST_ROOM_KEPT: f64 = 0.94;
 
 /// The shortest runs of sampled bounds must keep this share of the room, or a list gains nothing.
 const LEAST_LISTED_ROOM: f64 = 0.5;
 
-/// Longer bounds that can be thinned are not fitted whole as well. Their places would overflow.
+/// Bounds of up to this length are fitted both with runs and without. Longer ones would overflow
+/// their products without.
 const LONGEST_FITTED_TWICE: usize = 1 << 16;
 
-/// The room that runs keep is the mean of so many.
+/// The room that runs keep is estimated at the ends of so many equal parts of the bounds.
 const TESTED_RUNS: usize = 64;
 
-/// This much of a level is left at each side of a sampled band, for what its doubles round.
+/// This much of a level is given up at each end of a sampled interval, for the rounding of the
+/// doubles that it was computed in.
 const ROUNDING_MARGIN: f64 = 0.01;
 
-/// Each run of 2 to the power `shift` places has one value.
+/// The layout in which each run of 2^`shift` places has one value.
 struct Thinned {
     shift: u32,
     values: Plan,
 }
 
-/// The plans that `pieces` gives for the bounds, and for as few runs as nearly do as well.
+/// The plans that `pieces` gives for the longest runs that keep nearly all the room, and for the
+/// bounds as they are.
 pub(in crate::layout) fn plans(
     bounds: &ListedBounds,
     search: Search,
@@ -55,7 +63,8 @@ pub(in crate::layout) fn plans(
     plans
 }
 
-/// Makes plans for every place from plans for runs of 2 to the power `shift` places.
+/// Turns plans that take the number of a run into plans that take a place. A run has 2^`shift`
+/// places.
 pub(in crate::layout) fn in_runs(
     extent: &Extent,
     shift: u32,
@@ -72,6 +81,8 @@ pub(in crate::layout) fn in_runs(
     })
 }
 
+/// The bounds with each pair of places merged. `None` if some pair has no result in common, or too
+/// few places would be left.
 fn halved(bounds: &ListedBounds) -> Option<ListedBounds> {
     let merged = |values: &[i64], merge: fn(i64, i64) -> i64| -> Vec<i64> {
         values.chunks(2).map(|pair| merge(pair[0], pair[pair.len() - 1])).collect()
@@ -82,13 +93,17 @@ fn halved(bounds: &ListedBounds) -> Option<ListedBounds> {
     (half.len() >= FEWEST_PLACES).then_some(ListedBounds { trend: bounds.trend, ..half })
 }
 
-/// Sampled bounds as a list of up to 2^`most_bits` runs, with the bits of each run.
+/// Turns sampled bounds into a list of up to 2^`most_bits` runs, and returns it with the shift from
+/// a place to its run. `None` if such runs would lose too much room.
+///
+/// A run is judged by its two ends and by any exact places within it.
 pub(in crate::layout) fn listed(
     bounds: &SampledBounds,
     most_bits: u32,
 ) -> Option<(ListedBounds, u32)> {
     let (last, bits): (usize, u32) = (bounds.length - 1, Interval::below(bounds.length).bits());
-    // A band leaves 1 for a floor, which a list does not need.
+    // A rounding interval leaves 1 for an unknown floor. A list has the results themselves, and so
+    // takes that room back.
     let allowed = |place: usize| {
         bounds.at(place).map(|[low, high]| [low - 1.0 + ROUNDING_MARGIN, high - ROUNDING_MARGIN])
     };

@@ -1,7 +1,14 @@
-//! Bounds with too many places to list. A piece is fitted to a few dozen of its own.
+//! Sampled bounds: for domains with too many places to list.
 //!
-//! Those are spread over the piece, and joined by the places of the adaptive sample, where the
-//! function does something, and by the landmarks, where the bounds narrow for an exact result.
+//! A closure gives the [`RoundingInterval`] at any place on demand, and a piece is fitted to a few
+//! dozen samples. Those come from three sources:
+//!
+//! - Places spread over the piece, more closely towards its ends, as Chebyshev nodes are.
+//! - The places of the adaptive sample, where the function jumps, peaks or bends.
+//! - The exact places, where the bounds narrow for an exact point or a change of sign.
+//!
+//! Nothing is known between the samples, so each keeps a margin, and the proof may still refute a
+//! plan.
 
 use std::cell::OnceCell;
 use std::ops::Range;
@@ -17,39 +24,48 @@ use crate::layout::exact::symmetry::{Fold, Motion};
 use crate::layout::pieces::Terms;
 use crate::program::{Interval, real};
 
-/// How many samples a piece has, and how many of the adaptive sample's places besides: while the
-/// bounds are cut, and when the terms are rounded. More take longer, and fewer let more proofs fail.
+/// The samples of a piece while the bounds are segmented: how many are spread over it, and the most
+/// that are taken from each list of special places. More take longer, and fewer let more proofs
+/// fail.
 const PROBE_SAMPLES: [usize; 2] = [17, 12];
+/// The same for the final fit, on which the terms are rounded.
 const FIT_SAMPLES: [usize; 2] = [41, 512];
 
-/// The bounds are given up at once if they allow nothing at one of so many of those places.
+/// New bounds are tested at up to so many places of each list, and refused at once if one of those
+/// allows nothing.
 const MOST_TESTED: usize = 1 << 12;
 
-/// Their mean width is that at so many even places.
+/// The mean width is taken over so many evenly spaced places.
 const WIDTH_SAMPLES: usize = 65;
 
 /// This share of the room is left for what lies between the samples, and for the proof.
 const MARGIN_SHARE: f64 = 0.03;
 
-/// The real numbers whose floor is sure to be allowed.
+/// The least and the greatest of the real numbers whose floor is sure to be allowed. RLIBM uses
+/// this name for the real values that round to a correct result.
 pub(in crate::layout) type RoundingInterval = [f64; 2];
 
-/// The band at each place. `None` where no argument comes.
+/// Gives the interval at a place, or `None` if no argument comes there.
 type IntervalAt = Rc<dyn Fn(usize) -> Option<RoundingInterval>>;
 
+/// Error bounds as a function of the place.
 #[derive(Clone)]
 pub(in crate::layout) struct SampledBounds {
+    /// The number of places.
     pub length: usize,
     interval_at: IntervalAt,
-    /// The places of the adaptive sample and of the landmarks, each in order.
+    /// The places of the adaptive sample, in order.
     adaptive_places: Vec<usize>,
+    /// The places of the exact points and the sign changes, in order.
     exact_places: Vec<usize>,
+    /// The least interval that holds the bounds at all the places that were tested.
     hull: Interval,
     mean_width: f64,
-    /// Away from the landmarks.
+    /// The least width that was found, apart from the exact places.
     pub least_width: f64,
 }
 
+/// The values that a polynomial may have at one x, less the margin.
 #[derive(Clone, Copy)]
 pub(in crate::layout) struct SamplePoint {
     pub x: f64,
@@ -57,10 +73,10 @@ pub(in crate::layout) struct SamplePoint {
     pub high: f64,
 }
 
-/// They are in order, and a fit needs at least one.
+/// The samples of one piece, in order of x. A fit needs at least one.
 pub(in crate::layout) struct SamplePoints(pub Vec<SamplePoint>);
 
-/// What both these bands allow.
+/// What both intervals allow. If that is nothing, the ends of the result are out of order.
 pub(in crate::layout) fn intersection(
     [low, high]: RoundingInterval,
     [least, most]: RoundingInterval,
@@ -68,12 +84,13 @@ pub(in crate::layout) fn intersection(
     [low.max(least), high.min(most)]
 }
 
-/// A value that is no number closes a band too.
+/// Whether an interval has any width. One with a NaN at an end has none.
 fn has_room([low, high]: RoundingInterval) -> bool {
     low < high
 }
 
-/// Every piece asks again for these places, and each band evaluates the function dozens of times.
+/// Remembers the intervals at these places. Every piece that is tried asks for them again, and each
+/// interval evaluates the function dozens of times.
 fn memoised(interval_at: IntervalAt, places: impl Iterator<Item = usize>) -> IntervalAt {
     let known: FxHashMap<usize, OnceCell<Option<RoundingInterval>>> =
         places.map(|place| (place, OnceCell::new())).collect();
@@ -83,17 +100,22 @@ fn memoised(interval_at: IntervalAt, places: impl Iterator<Item = usize>) -> Int
     })
 }
 
+/// The part of a sorted list that lies in a range.
 fn within(sorted: &[usize], places: Range<usize>) -> &[usize] {
     let [start, end] = [places.start, places.end].map(|end| sorted.partition_point(|&at| at < end));
     &sorted[start..end]
 }
 
+/// At most `most` of the places, evenly chosen.
 fn some_of(places: &[usize], most: usize) -> impl Iterator<Item = usize> {
     evenly_spaced(0..places.len(), most).map(|at| places[at])
 }
 
 impl SampledBounds {
-    /// The error is a place at which nothing is allowed.
+    /// `places` has those of the adaptive sample and then the exact ones, in any order.
+    ///
+    /// The error is a place at which nothing is allowed, or 0 if no argument comes to any that was
+    /// tested.
     pub fn new(
         length: usize,
         interval_at: IntervalAt,
@@ -137,7 +159,8 @@ impl SampledBounds {
         })
     }
 
-    /// Other bounds, to which `moved` takes each place of these.
+    /// The bounds after a further step of the lookup, which takes each place to its `new_place`.
+    /// `None` if they then allow nothing somewhere.
     pub(super) fn remapped(
         &self,
         length: usize,
@@ -149,6 +172,7 @@ impl SampledBounds {
         Self::new(length, interval_at, places).ok()
     }
 
+    /// The interval at a place. `None` if no argument comes there.
     pub fn at(&self, place: usize) -> Option<RoundingInterval> {
         (self.interval_at)(place)
     }
@@ -162,6 +186,8 @@ impl SampledBounds {
         self.samples(span, FIT_SAMPLES)
     }
 
+    /// The samples of a span of places, for counts such as [`PROBE_SAMPLES`]. A short span has all
+    /// its places. `None` if nothing is allowed at one of them.
     fn samples(
         &self,
         span: &Range<usize>,
@@ -169,7 +195,8 @@ impl SampledBounds {
     ) -> Option<SamplePoints> {
         let special =
             [&self.adaptive_places, &self.exact_places].map(|all| within(all, span.clone()));
-        // The error of a fit changes fastest near the ends, so the samples are closer there.
+        // The error of a fit changes fastest near the ends, so the smoothstep function 3t² − 2t³
+        // moves the samples towards them.
         let place = |at: usize| {
             let share: f64 = at as f64 / (even - 1) as f64;
             let along: f64 = (span.len() - 1) as f64 * share * share * (3.0 - 2.0 * share);
@@ -213,6 +240,7 @@ impl Segmentable for SampledBounds {
             self.samples(&span, counts)
                 .is_some_and(|all| all.0.is_empty() || all.fit(goal).is_some())
         };
+        // Where the adaptive sample is dense, a few of its places could miss what matters.
         let is_busy: bool =
             within(&self.adaptive_places, span.clone()).len() > 4 * PROBE_SAMPLES[1];
         fits(PROBE_SAMPLES) && (!is_busy || fits([PROBE_SAMPLES[0], FIT_SAMPLES[1]]))
@@ -220,7 +248,7 @@ impl Segmentable for SampledBounds {
 }
 
 impl ErrorBounds for SampledBounds {
-    /// Each doubles the work of a band, and two leave a quarter of a wave.
+    /// Each fold doubles the work of finding an interval, and two leave a quarter of a wave.
     const MOST_FOLDS: usize = 2;
 
     fn interval(&self) -> Interval {
@@ -239,6 +267,7 @@ impl ErrorBounds for SampledBounds {
     fn folded(&self, fold: &Fold) -> Option<Self> {
         let (motion, negation, kept) = (fold.motion, fold.negation, fold.kept.end);
         let (length, whole) = (self.length, self.interval_at.clone());
+        // The lookup subtracts the floor, and total − ⌊v⌋ is ⌊total + 1 − v⌋ unless v is whole.
         let reflected = move |[low, high]: RoundingInterval| match negation {
             Some(total) => [real(total + 1) - high, real(total + 1) - low],
             None => [low, high],

@@ -1,4 +1,11 @@
-//! x
+//! Squeezes the places by a shift and a subtraction, so that fewer uniform pieces cover them.
+//!
+//! A piece that is found by a shift has a power of two for its length, which may waste nearly half
+//! of what a polynomial could follow. Say that there are 16,384 places, and a cubic can follow
+//! 3,000. Pieces of 2,048 make eight. But `place - (place >> 2)` leaves 12,288 places, so six such
+//! pieces will do, each for about 2,731 of the old places.
+//!
+//! This serves sampled bounds. Listed ones get the same from `uniform::scaled`, by a product.
 
 use std::fmt;
 use std::rc::Rc;
@@ -9,7 +16,7 @@ use crate::layout::plan::Layout;
 use crate::layout::search::Search;
 use crate::program::{Body, Expr, Interval, Role};
 
-/// The place loses one part in 2 to the power `bits`, so that fewer even pieces cover it.
+/// The layout in which the place loses one part in 2^`bits`.
 struct Squeezed {
     bits: u32,
     values: Plan,
@@ -23,6 +30,7 @@ pub(in crate::layout) fn plans(
     pieces: impl Fn(&SampledBounds) -> Vec<Plan>,
 ) -> Vec<Plan> {
     let (squeezed, whole) = (|place: usize| place - (place >> bits), bounds.clone());
+    // One or two old places come to each new one, which allows what they all do.
     let interval_at = move |place: usize| {
         let first: usize = (place << bits) / ((1 << bits) - 1);
         let sources = first.saturating_sub(1)..whole.length.min(first + 2);

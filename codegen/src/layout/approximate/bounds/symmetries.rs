@@ -1,7 +1,12 @@
 //! Keeps one half of bounds that mirror or repeat themselves, as they are or upside down.
 //!
-//! A whole period of a sine repeats upside down after a half, and that half is its own mirror image. So
-//! two folds leave a quarter. The lookup takes the same steps as that of a lossless symmetric table.
+//! A whole period of a sine repeats upside down after a half, and that half is its own mirror
+//! image. So two folds leave a quarter. This is range reduction too, but it is found from the
+//! bounds, so it serves a list or one period of a function alike. The symmetry need not be exact: a
+//! fold is good if the intersection of the two halves leaves enough room.
+//!
+//! The lookup takes the same steps as that of a lossless symmetric table, in
+//! `layout::exact::symmetry`.
 
 use super::ErrorBounds;
 use crate::layout::approximate::indices::evenly_spaced;
@@ -12,15 +17,15 @@ use crate::layout::{Plan, saves_enough};
 /// A fold that leaves less than this share of the room would need more pieces than it saves.
 const LEAST_ROOM_KEPT: f64 = 0.7;
 
-/// The total of a fold that turns the values over is the median at so many places. An odd count
-/// has one, and more would only take longer.
+/// In a negated fold, a value and its image add up to a total, which is taken as the median at so
+/// many places. An odd count has a median, and more would only take longer.
 const COMPARED_PLACES: usize = 65;
 
 /// No polynomial's code is smaller than so few entries.
 pub(super) const FEWEST_PLACES: usize = 8;
 
-/// The plans that `pieces` gives for the bounds, and after each further fold. It is told whether no
-/// more folds follow.
+/// The plans that `pieces` gives for the bounds, as they are and after each further fold. Its
+/// second argument says that no more folds follow.
 pub(in crate::layout) fn plans<B: ErrorBounds>(
     bounds: &B,
     search: Search,
@@ -44,7 +49,7 @@ fn plans_within<B: ErrorBounds>(
     [unfolded, search.compose(&bounds.extent(), [of_kept], folded)].concat()
 }
 
-/// Only the fold that saves most is tried.
+/// The fold that keeps the fewest places and leaves enough room, with the bounds of those places.
 fn best_fold<B: ErrorBounds>(bounds: &B) -> Option<(Fold, B)> {
     let length: usize = Some(bounds.length()).filter(|&length| length >= FEWEST_PLACES)?;
     let mut folds: Vec<Fold> =
@@ -58,7 +63,8 @@ fn best_fold<B: ErrorBounds>(bounds: &B) -> Option<(Fold, B)> {
     })
 }
 
-/// Rounding can hide a symmetry from an exact search, so those about the middle are tried as well.
+/// The folds about the middle: a period of half the length, and two mirrors, each plain and
+/// negated. They are always tried, since rounding can hide a symmetry from an exact search.
 fn likely_folds(bounds: &impl ErrorBounds) -> impl Iterator<Item = Fold> {
     let length: usize = bounds.length();
     let plain = [

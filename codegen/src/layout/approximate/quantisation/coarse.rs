@@ -1,4 +1,11 @@
-//! Values in a coarser unit: for curves too rough to fit, and for those too large.
+//! Uniform quantisation of the values themselves: each is stored as a whole number of steps, called
+//! its *grade*.
+//!
+//! Within an error of 8, a whole value allows 17 results, and one of those is a multiple of 17. So
+//! values from 0 to 510 can be stored as grades from 0 to 30, in 5 bits instead of 9. That needs no
+//! smoothness, and so suits noise. The grades are then stored by any lossless layout.
+//!
+//! The search also uses a [`CoarseUnit`] to bring huge values within the range that can be fitted.
 
 use std::fmt;
 
@@ -9,19 +16,21 @@ use crate::layout::plan::{Extent, Layout};
 use crate::layout::{Plan, table_plans};
 use crate::program::{Body, Coding, Expr, Interval, Role};
 
+/// The layout that finds a grade, and scales it back to a value.
 struct Coarse {
     grades: Plan,
     unit: CoarseUnit,
 }
 
-/// value = grade × step + base
+/// The meaning of a grade: its value is `grade * step + base`.
 #[derive(Clone, Copy)]
 pub(in crate::layout) struct CoarseUnit {
     pub step: i128,
     pub base: i128,
 }
 
-/// The coarsest grades that the bounds allow, stored losslessly.
+/// The plans for the coarsest grades that the bounds allow, stored losslessly. `exact` has the
+/// places of the exact points.
 pub(in crate::layout) fn plans(
     bounds: &ListedBounds,
     exact: &[usize],
@@ -46,8 +55,8 @@ pub(in crate::layout) fn plans(
 }
 
 impl CoarseUnit {
-    /// The plans that `store` gives for the grades. `None` if the steps miss the bounds somewhere,
-    /// unless that place is one of the `exact`. Those become special cases.
+    /// The plans that `store` gives for the bounds of the grades. `None` if some place allows no
+    /// grade, unless it is one of the `exact`. Those become special cases.
     pub fn plans(
         self,
         bounds: &ListedBounds,

@@ -1,6 +1,14 @@
-//! Rounds the terms of a listed piece, and tries them at each place by the lookup's own steps.
+//! Checks the rounded terms of a listed piece at every place, by the lookup's own integer steps.
 //!
-//! That gives narrower terms than the worst case does, which matters most on a bytewise target.
+//! That accepts any rounding that happens to work, so it gives narrower terms than the worst case
+//! does. The gain matters most on a bytewise target.
+//!
+//! The constant term is not searched for. Given the other terms, each place allows an interval of
+//! constants, and any constant in all those intervals will do.
+//!
+//! Most roundings fail, and tend to fail at the same few places. So each piece keeps a list of
+//! *critical places*: its ends, the extrema of its fit, and each place that has ruled out a
+//! rounding. A full scan is made only for a rounding that passes those.
 
 use super::{
     FittedPiece, FormatSearch, Quantise, Quantised, RealPolynomial, rescaled, round_terms,
@@ -13,20 +21,22 @@ use crate::layout::approximate::segmentation::{FitProbe, PieceSpan};
 use crate::layout::arithmetic::power_of_two;
 use crate::layout::pieces::{HornerFormat, Terms};
 
-/// For one piece and form, so many roundings are checked on every point. More would find a coarser
-/// form now and then, at the price of a pass each.
+/// For one piece and format, so many roundings are checked at every place. More would find a
+/// coarser format now and then, at the price of a pass each.
 const MOST_SCANS: usize = 6;
 
 /// More would make the quick test of a rounding nearly as slow as the full one.
 const MOST_CRITICAL_PLACES: usize = 96;
 
-/// A piece of so few points keeps no witnesses, since it is as quick to try them all.
+/// A piece of so few places starts with no critical ones, since it is as quick to try them all.
 const MOST_PLACES_WITHOUT_CACHE: usize = 8;
 
-/// A piece with its real polynomial. A noisy curve has one for every few points, so it is kept small.
+/// A piece of listed bounds, with its real polynomial. A noisy curve has one for every few places,
+/// so it is kept small.
 pub(in crate::layout) struct ListedPiece<'a> {
     bounds: &'a ListedBounds,
     piece: PieceSpan,
+    /// The degree of the polynomial, which may be less than that of the format.
     degree: usize,
     polynomial: RealPolynomial,
     cache: Option<Box<RoundingCache>>,
@@ -35,13 +45,14 @@ pub(in crate::layout) struct ListedPiece<'a> {
 /// What makes the next rounding of a piece quicker.
 #[derive(Default)]
 struct RoundingCache {
-    /// Fits whose constant terms are whole already, since no other term can make up for that one.
+    /// See [`ListedPiece::fit_with_fixed_intercepts`].
     fixed_intercept_fits: Option<Box<[Terms<f64>]>>,
-    /// The points that have ruled a rounding out, and so are tried first.
+    /// The places at which a rounding is tried first.
     critical_places: Vec<usize>,
 }
 
-/// The constant terms that suit the points so far, and the points that set those limits.
+/// The least and the greatest constant term that suit some places, each with the place that sets
+/// that limit.
 struct Intercepts {
     least: (i64, usize),
     most: (i64, usize),
@@ -71,6 +82,7 @@ impl Quantise for ListedBounds {
 }
 
 impl<'a> ListedPiece<'a> {
+    /// Fits the piece. One that has no places gets a constant near its neighbours' values.
     fn new(bounds: &'a ListedBounds, probe: FitProbe<'_>, piece: PieceSpan) -> Option<Self> {
         if piece.places.is_empty() {
             let nearest: i64 = bounds.preferred[piece.places.start.min(bounds.len() - 1)];
@@ -99,6 +111,8 @@ impl<'a> ListedPiece<'a> {
         self.cache.as_ref().map_or(&[], |cache| &cache.critical_places)
     }
 
+    /// The best fits whose constant terms are the two nearest whole numbers. No lower term can make
+    /// up for rounding the constant, so these let the higher terms do that instead.
     fn fit_with_fixed_intercepts(&self, listed: &ListedPoints<'_>) -> Box<[Terms<f64>]> {
         let nearest = self.polynomial.terms[0].round();
         let intercepts = [nearest, nearest + (self.polynomial.terms[0] - nearest).signum()];
@@ -114,6 +128,8 @@ impl<'a> ListedPiece<'a> {
         intercepts.into_iter().filter_map(fit).collect()
     }
 
+    /// Tries the roundings of one real polynomial in turn, and returns the first that keeps the
+    /// bounds and the trend. Each full scan uses up one of `scans_left`.
     fn round_from(
         &mut self,
         real: Terms<f64>,
@@ -149,6 +165,7 @@ impl<'a> ListedPiece<'a> {
         None
     }
 
+    /// The constant terms that keep the other `terms` within the bounds at these places.
     fn intercepts(
         &self,
         listed: &ListedPoints<'_>,
@@ -171,6 +188,7 @@ impl<'a> ListedPiece<'a> {
         found
     }
 
+    /// Whether the lookup's results on this piece are monotone, if they have to be.
     fn keeps_trend(
         &self,
         listed: &ListedPoints<'_>,
@@ -200,6 +218,7 @@ impl FittedPiece for ListedPiece<'_> {
         if free.is_some() || format.fraction_bits[0] > 1 || self.degree == 0 {
             return free;
         }
+        // The constant term is coarse, so its own rounding may be what failed.
         let known = self.cache.as_mut().and_then(|cache| cache.fixed_intercept_fits.take());
         let fixed_intercept_fits: Box<[Terms<f64>]> =
             known.unwrap_or_else(|| self.fit_with_fixed_intercepts(&listed));
@@ -211,12 +230,14 @@ impl FittedPiece for ListedPiece<'_> {
     }
 }
 
+/// The x of a place, as the lookup has it: a fraction of `x_bits` bits.
 #[inline(always)]
 fn along(listed: &ListedPoints<'_>, x_bits: u32, at: usize) -> i64 {
     listed.offset(at) << (x_bits - listed.offsets.bits)
 }
 
 impl Intercepts {
+    /// The constant halfway between the limits. `None` if they have crossed.
     fn middle(&self) -> Option<i64> {
         let (least, most) = (self.least.0, self.most.0);
         (least <= most).then(|| least + (most - least) / 2)

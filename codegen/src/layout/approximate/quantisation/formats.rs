@@ -1,4 +1,20 @@
-//! Chooses the unit of each term: as coarse as it can be, since that keeps the term narrow.
+//! Searches for the fixed-point format of a segmentation's polynomials: the unit of each term, as
+//! coarse as it can be, since that keeps the term narrow.
+//!
+//! The search is a greedy descent:
+//!
+//! 1. Find the range of each term, sum and product of Horner's rule, over all the pieces.
+//! 2. Start from units that are well finer than the bounds are wide, as far as the products then
+//!    fit in a word.
+//! 3. Coarsen one term at a time, and keep each change after which every piece can still be
+//!    rounded.
+//!
+//! Step 3 is made twice, with different aims. Terms that just fit in 8, 16 or 32 bits are quick to
+//! read, and terms with the fewest bits are smallest when they share a word. A bytewise target also
+//! gets formats whose shifts are by whole bytes. All are returned, and the costs decide.
+//!
+//! Most formats that fail do so on the same few pieces, so the piece that failed last is tried
+//! first.
 
 use std::sync::Arc;
 
@@ -8,17 +24,18 @@ use crate::layout::Values;
 use crate::layout::arithmetic::{exponent, power_of_two};
 use crate::layout::pieces::{HornerFormat, Product, Terms};
 
-/// With the largest values that are fitted, the last sum still fits in 63 bits.
+/// The most bits of fraction in a constant term. With the largest values that are fitted, the last
+/// sum then still fits in 63 bits. No other term starts with more.
 const MOST_FRACTION: i32 = 15;
 
 /// The first units tried are this many bits finer than the bounds are wide. Finer ones are surer
 /// to work, and take more steps to coarsen.
 const FIRST_FINENESS: [i32; 3] = [5, 9, 13];
 
-/// The most forms that are kept, of those that work and suit a bytewise target. Each is priced.
+/// The most formats that [`FormatSearch::aligned`] returns. Each has to be priced.
 const MOST_ALIGNED: usize = 2;
 
-/// A form, and each piece's terms in it.
+/// A format, and each piece's terms in it.
 #[derive(Clone)]
 pub(in crate::layout) struct Quantised {
     pub format: HornerFormat,
@@ -26,23 +43,27 @@ pub(in crate::layout) struct Quantised {
     pub columns: Vec<Values>,
 }
 
-/// The least and the greatest of some real numbers.
+/// The least and the greatest of some real numbers and zero.
 #[derive(Clone, Copy)]
 struct RealRange(f64, f64);
 
-/// The search for one cut.
+/// The search for the formats of one segmentation.
 pub(in crate::layout) struct FormatSearch<P> {
     pieces: Vec<P>,
-    /// The order in which to try them: whichever failed last comes first.
+    /// The indices of the pieces, with the likeliest to fail first.
     trial_order: Vec<usize>,
-    /// It has the signs, and the least point.
+    /// The format that the others are made from. It has the degree, the signs, the bits of x and
+    /// the kinds of product, but no units.
     pub(super) base_format: HornerFormat,
-    /// The bits of the bounds' width.
+    /// The logarithm to base 2 of the bounds' width, rounded down.
     width_bits: i32,
-    /// The reach of each power's terms, sums and products, with their signs as in the form.
+    /// The range of each power's terms, with their signs as in the format.
     terms: Terms<RealRange>,
+    /// The same for the sums of Horner's rule.
     sums: Terms<RealRange>,
+    /// The same for each sum times x.
     products: Terms<RealRange>,
+    /// The formats that some piece could not be rounded to.
     failed: Vec<HornerFormat>,
 }
 
@@ -65,7 +86,8 @@ impl RealRange {
         *self = Self(-self.1, -self.0);
     }
 
-    /// The most bits of fraction with which these fit in a word.
+    /// The most bits of fraction with which these numbers fit in `word_bits`, with a sign bit if
+    /// they need one.
     fn finest_fraction(self, word_bits: i32) -> i32 {
         let size = self.1.max(-self.0) * 1.002;
         let finest = word_bits - 1 - exponent(size.max(power_of_two(-64)));
@@ -74,7 +96,7 @@ impl RealRange {
     }
 }
 
-/// The form with each term fine enough that its product needs no shift to the left.
+/// The format with each term made fine enough that its product needs no shift to the left.
 fn without_left_shifts(mut format: HornerFormat) -> HornerFormat {
     for power in 1..=format.degree {
         format.fraction_bits[power] -= format.dropped_bits(power).min(0);
@@ -83,6 +105,8 @@ fn without_left_shifts(mut format: HornerFormat) -> HornerFormat {
 }
 
 impl<P: FittedPiece> FormatSearch<P> {
+    /// Measures the ranges at five values of x in each piece. A sum that is mostly negative is
+    /// negated, so that it may need no sign.
     pub fn new(pieces: Vec<P>, degree: usize, x_bits: u32, design_width: f64) -> Self {
         let [mut terms, mut sums, mut products] = [[RealRange::ZERO; 5]; 3];
         for piece in pieces.iter().map(P::polynomial) {
@@ -124,14 +148,15 @@ impl<P: FittedPiece> FormatSearch<P> {
         }
     }
 
-    /// About as coarse as any form can be. It is not checked, and serves only for a lower bound on
-    /// the cost. Its products keep at most `place_bits` of the place.
+    /// The terms in about as coarse a format as any can be. They are not checked, and serve only
+    /// for a lower bound on the cost. The products keep at most `kept_x_bits` of x.
     pub fn coarsest(&self, kept_x_bits: u32, target: Target) -> Quantised {
         let HornerFormat { degree, mut x_bits, .. } = self.base_format;
         let mut fraction_bits: Terms<i32> = [(1 - self.width_bits).min(0); 5];
         if target.is_bytewise() {
             x_bits = x_bits.next_multiple_of(8);
         } else {
+            // The lower terms can make up for all but 2^(1 − 2n) of the rounding at degree n.
             fraction_bits[degree] -= (2 * degree as i32 - 1).max(0);
         }
         let products: Terms<Product> = [Product::Truncated(x_bits.saturating_sub(kept_x_bits)); 5];
@@ -152,7 +177,8 @@ impl<P: FittedPiece> FormatSearch<P> {
         Quantised { format, columns: (0..=degree).map(column).collect() }
     }
 
-    /// The promising forms that work.
+    /// The promising formats that work, with exact products: of 32 bits, or failing that of 62. A
+    /// bytewise target also gets products of 16 bits, and aligned formats.
     pub fn search(&mut self, target: Target) -> Vec<Quantised> {
         let mut found: Vec<Quantised> = Vec::new();
         if target.is_bytewise() {
@@ -175,7 +201,8 @@ impl<P: FittedPiece> FormatSearch<P> {
         distinct
     }
 
-    /// The promising forms that work, with a place of `point` bits and products of these kinds.
+    /// The promising formats that work, with an x of `x_bits` and these kinds of product, which
+    /// must fit in `bits`.
     pub fn search_with(
         &mut self,
         x_bits: u32,
@@ -186,8 +213,9 @@ impl<P: FittedPiece> FormatSearch<P> {
         self.with_products_of(bits)
     }
 
-    /// Forms with a whole constant term, which saves a shift, and without. Each comes with terms
-    /// that fill their bytes, and with the fewest bits.
+    /// Up to four formats whose products fit in `bits`. The constant term is whole, which saves a
+    /// shift, or is free to have any unit. Each of those comes with terms that fill their bytes,
+    /// and with the fewest bits.
     fn with_products_of(&mut self, bits: i32) -> Vec<Quantised> {
         let mut found: Vec<Quantised> = Vec::new();
         for lowest_free in [1, 0] {
@@ -201,6 +229,8 @@ impl<P: FittedPiece> FormatSearch<P> {
         found
     }
 
+    /// A format to start from. Its units are `fineness` bits finer than the bounds are wide, as far
+    /// as `product_bits` allow. Powers below `lowest_free` keep a unit of 1.
     fn finest(&self, product_bits: i32, fineness: i32, lowest_free: usize) -> HornerFormat {
         let mut format = self.base_format;
         for power in (lowest_free..=format.degree).rev() {
@@ -219,6 +249,7 @@ impl<P: FittedPiece> FormatSearch<P> {
         without_left_shifts(format)
     }
 
+    /// Coarsens each term just enough to fit in 32 bits, then 16, then 8, wherever that works.
     fn in_fewer_bytes(&mut self, mut best: Quantised, lowest_free: usize) -> Quantised {
         for bits in [32, 16, 8] {
             for power in (lowest_free..=best.format.degree).rev() {
@@ -231,7 +262,8 @@ impl<P: FittedPiece> FormatSearch<P> {
         best
     }
 
-    /// The terms take turns, so that no one of them uses up all the room.
+    /// Coarsens the terms as far as they will go, by three bits at a time and then by one. They
+    /// take turns, so that no one of them uses up all the room.
     fn in_fewer_bits(&mut self, mut best: Quantised, lowest_free: usize) -> Quantised {
         for step in [3, 1] {
             let mut open: Vec<usize> = (lowest_free..=best.format.degree).rev().collect();
@@ -246,6 +278,8 @@ impl<P: FittedPiece> FormatSearch<P> {
         best
     }
 
+    /// Gives one power `fraction` bits of fraction, and replaces `best` if that works. Returns
+    /// whether it did.
     fn coarsen(&mut self, best: &mut Quantised, power: usize, fraction: i32) -> bool {
         let mut format = best.format;
         format.fraction_bits[power] = fraction;
@@ -257,7 +291,9 @@ impl<P: FittedPiece> FormatSearch<P> {
         self.try_format(format).map(|coarser| *best = coarser).is_some()
     }
 
-    /// Forms whose sums have 16 bits, and whose products drop whole bytes, or little more.
+    /// Formats for a bytewise target: their sums have 16 bits, and their products drop whole bytes,
+    /// or little more. `coarsest` is a format that works, and shows about how fine each term has to
+    /// be.
     fn aligned(&mut self, coarsest: Option<HornerFormat>) -> Vec<Quantised> {
         let mut needed = coarsest.unwrap_or(self.base_format).fraction_bits;
         needed[0] = 0;
@@ -291,7 +327,8 @@ impl<P: FittedPiece> FormatSearch<P> {
             .collect()
     }
 
-    /// Roughly the bytes in which aligned forms differ.
+    /// A rough size in bytes, of only the data and code in which aligned formats differ. It sets
+    /// the order in which they are tried.
     fn bytewise_size(&self, format: &HornerFormat) -> usize {
         let shift = |bits: i32| (4 * (bits % 8)).min(12) as usize;
         let bytes = |range: RealRange, fraction: i32| {
@@ -310,6 +347,7 @@ impl<P: FittedPiece> FormatSearch<P> {
             + shift((format.x_bits - self.base_format.x_bits) as i32)
     }
 
+    /// Rounds every piece to a format. `None` if its shifts are out of range, or some piece fails.
     fn try_format(&mut self, format: HornerFormat) -> Option<Quantised> {
         let is_valid = (1..=format.degree)
             .all(|power| (0..63).contains(&format.dropped_bits(power)))

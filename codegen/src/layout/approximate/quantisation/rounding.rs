@@ -1,10 +1,18 @@
-//! From a piece's real terms to whole ones, such that each makes up for the rounding of those above it.
+//! Rounds a piece's real terms to whole ones, so that the lower terms make up for the rounding of
+//! each higher one.
+//!
+//! Rounding the square term by δ, and changing nothing else, moves the curve by δ at x = 1. Adding
+//! δ · (x² − x + ⅛) changes that term just as much, but moves the curve by at most δ/8. That
+//! polynomial is Chebyshev's, and at degree n the factor is 2^(1 − 2n). The idea is that of
+//! Chebyshev economisation, and it is why the high terms can be so coarse.
+//!
+//! The result is only a proposal, which the caller checks against the bounds.
 
 use crate::layout::arithmetic::power_of_two;
 use crate::layout::pieces::{HornerFormat, Terms};
 
-/// Chebyshev's polynomials for x from 0 to 1, each scaled to lead with 1. Adding a little of one
-/// rounds that power's term, and moves the curve least.
+/// Chebyshev's polynomials for x from 0 to 1, each scaled to lead with 1. Of all polynomials that
+/// lead so, they stay nearest to zero.
 const CHEBYSHEV: Terms<Terms<f64>> = [
     [1.0, 0.0, 0.0, 0.0, 0.0],
     [-0.5, 1.0, 0.0, 0.0, 0.0],
@@ -13,9 +21,12 @@ const CHEBYSHEV: Terms<Terms<f64>> = [
     [0.007_812_5, -0.25, 1.25, -2.0, 1.0],
 ];
 
-/// Rounds from the highest term down, so that the lower ones make up for each rounding. The two
-/// lowest bits of `choices` move the linear term, and each other bit rounds one term the other
-/// way.
+/// Rounds the terms of a piece that ends at x = `length`, from the highest down. The constant term
+/// is left at 0, for the caller to find.
+///
+/// `choices` numbers the ways to round, and 0 takes the nearest each time. Its two lowest bits pick
+/// among the four nearest values of the linear term. Bit n picks the second nearest for the power
+/// n.
 pub(super) fn round_terms(
     mut real: Terms<f64>,
     degree: usize,
@@ -47,7 +58,7 @@ pub(super) fn round_terms(
     terms
 }
 
-/// The terms for an x that is `factor` times smaller.
+/// The terms of p(`factor` · x), given those of p(x).
 pub(super) fn rescaled(mut terms: Terms<f64>, factor: f64) -> Terms<f64> {
     for power in 1..terms.len() {
         terms[power..].iter_mut().for_each(|term| *term *= factor);

@@ -1,5 +1,12 @@
-//! Rounds the terms of a sampled piece, and judges them as the proof will: by the worst that each
-//! step may lose.
+//! Checks the rounded terms of a sampled piece, by the worst that each step may lose.
+//!
+//! Nothing is known of the places between the samples, so a lucky rounding at a sample means
+//! nothing. Horner's rule is therefore run in interval arithmetic: each right shift may take off
+//! anything up to its greatest loss. The proof over ranges models the steps in the same way, so it
+//! can confirm what passes here.
+//!
+//! A sampled piece may have 2³² places, and a product of a sum and the whole of x would then need
+//! two words. So this file also chooses the kind of each [`Product`].
 
 use super::{
     FittedPiece, FormatSearch, Quantise, Quantised, RealPolynomial, rescaled, round_terms,
@@ -11,22 +18,26 @@ use crate::layout::approximate::segmentation::{FitProbe, PieceSpan};
 use crate::layout::arithmetic::{Multiplier, WORD_BITS, power_of_two};
 use crate::layout::pieces::{HornerFormat, Product, Terms};
 
-/// The bits of the place that a product of one word may keep, the likeliest first. More leave fewer
-/// for the term.
+/// The bits of x that a product of one word may keep, the likeliest first. More leave fewer for the
+/// sum.
 const KEPT_X_BITS: [u32; 5] = [16, 14, 12, 18, 10];
 
+/// A piece of sampled bounds, with its real polynomial.
 pub(in crate::layout) struct SampledPiece {
-    /// Their x is as the lookup has it. There are none if no key comes to the piece.
+    /// The samples, with x as the lookup has it. There are none if no key comes to the piece.
     samples: Vec<SamplePoint>,
     polynomial: RealPolynomial,
+    /// The degree of the polynomial, which may be less than that of the format.
     degree: usize,
 }
 
 impl Quantise for SampledBounds {
     type Fitted<'a> = SampledPiece;
 
-    /// The worst case of a rounding takes more room than a list's real one.
+    /// These are less than those of listed bounds, since the worst case of a rounding takes more
+    /// room than the real one.
     const BUDGET_SHARES: [f64; 3] = [0.45, 0.7, 0.88];
+    /// More would take longer to find than a list would.
     const MOST_PIECES: usize = 1 << 12;
     const FEWEST_X_BITS: u32 = u8::BITS;
 
@@ -55,13 +66,19 @@ impl Quantise for SampledBounds {
         Some(SampledPiece { samples, polynomial, degree })
     }
 
-    /// Those with the fewest high products, and where those are cheap, with no others.
+    /// Tries up to three families of formats:
+    ///
+    /// - On a bytewise target, products that keep one byte of x.
+    /// - Products of one word, with as few high products as will do. Failing that, products of 62
+    ///   bits.
+    /// - Where a high product is cheap, only those.
     fn quantisations(
         format_search: &mut FormatSearch<SampledPiece>,
         target: Target,
     ) -> Vec<Quantised> {
         let (multiplier, HornerFormat { degree, x_bits, .. }) =
             (Multiplier::of(target), format_search.base_format);
+        // The lowest powers need the most precision, so they get the high products.
         let mut with = |high_products: usize, kept_x_bits: u32, product_bits: i32| {
             let x_bits: u32 = if high_products > 0 { WORD_BITS } else { x_bits };
             let narrow = Product::Truncated(x_bits.saturating_sub(kept_x_bits));
@@ -94,13 +111,15 @@ impl Quantise for SampledBounds {
 }
 
 impl SampledPiece {
-    /// The constant term that keeps furthest from the sides, if any keeps within them.
+    /// The constant term that keeps the other terms furthest from the bounds. `None` if none keeps
+    /// them within the bounds at every sample.
     fn intercept(&self, format: &HornerFormat, terms: &Terms<i64>) -> Option<i64> {
         let scale: f64 = power_of_two(format.fraction_bits[0]);
         let (mut least, mut most): (f64, f64) = (f64::MIN, f64::MAX);
         for &SamplePoint { x, low, high } in &self.samples {
             let [lowest, highest] = enclose_higher_terms(format, terms, x);
-            // The band leaves room for a floor, of which the last unit is never lost.
+            // The interval leaves 1 for a floor. But a floor of a fixed-point number takes off one
+            // unit less than that.
             least = least.max(low * scale - scale.min(1.0) - lowest);
             most = most.min(high * scale - highest);
         }
@@ -108,10 +127,12 @@ impl SampledPiece {
     }
 }
 
-/// Encloses the polynomial without its constant term, in that term's unit.
+/// The least and the most that the lookup may compute at `x` for the polynomial without its
+/// constant term, in the unit of that term.
 fn enclose_higher_terms(format: &HornerFormat, terms: &Terms<i64>, x: f64) -> [f64; 2] {
     let mut higher_terms: [f64; 2] = [0.0; 2];
     for power in (1..=format.degree).rev() {
+        // The most that x loses with its low bits.
         let cut_off: f64 = match format.products[power] {
             Product::Truncated(low_bits) => {
                 (power_of_two(low_bits as i32) - 1.0) * power_of_two(-(format.x_bits as i32))

@@ -1,8 +1,19 @@
-//! Reconstruction: from what the pieces give for one period, and the count of periods, to the result.
+//! Reconstruction: from what the pieces give for one period, and the count of periods, to the
+//! level. RLIBM calls this output compensation.
 //!
-//! It works in whole numbers, called levels. A logarithm's periods differ by a sum, since log₂ 40 is
-//! log₂ 1.25 + 5. An exponential's differ by a shift, since 2^5.3 is 2^0.3 · 2⁵. The [`Scale`] then says
-//! which result a level stands for.
+//! | function | identity | reconstruction |
+//! |---|---|---|
+//! | sine | sin(x + 2πn) = sin x | none |
+//! | logarithm | log₂ 40 = log₂ 1.25 + 5 | a sum |
+//! | exponential | 2^5.3 = 2^0.3 · 2⁵ | a shift |
+//! | square root | √40 = √2.5 · 2² | a shift, for periods of two octaves |
+//!
+//! All of it is in whole numbers, called levels, and the [`LevelScale`] then says which result a
+//! level stands for. If the levels are the bits of a float, a doubling adds 2²³, so an exponential
+//! needs only a sum there.
+//!
+//! A shift is always to the right. The pieces hold the period with the largest values, and the
+//! others drop bits of it.
 
 mod scale;
 
@@ -12,18 +23,22 @@ use super::bounds::RoundingInterval;
 use crate::layout::arithmetic::power_of_two;
 use crate::program::{Body, Expr, Interval, real};
 
+/// How the level of each period follows from the value of the pieces.
 #[derive(Clone, Copy, Debug)]
 pub(in crate::layout) enum Reconstruction {
-    /// Each period adds a step. All three have so many bits of fraction.
+    /// The level is `(value + base + count * step) >> fraction`.
     Sum { step: i128, base: i128, fraction: u32 },
-    /// The level is `base` plus what the pieces give, shifted right by `first + count * step`.
+    /// The level is `base + (value >> (first + count * step))`. If it `rounds`, the shift is to the
+    /// nearest and not down.
     Shift { step: i128, first: i128, base: i128, rounds: bool },
 }
 
 impl Reconstruction {
+    /// The level is the value of the pieces, in every period.
     pub const SAME: Self = Self::Sum { step: 0, base: 0, fraction: 0 };
 
-    /// What the pieces must give, before their floor, for a level that is allowed at this count.
+    /// The inverse of the reconstruction: what the pieces must give, before their floor, for the
+    /// level at this count to be one of the `allowed`.
     pub fn rounding_interval(self, allowed: AllowedLevels, count: i128) -> RoundingInterval {
         allowed.before_floor().map(|level| match self {
             Self::Sum { step, base, fraction } => {
@@ -37,8 +52,10 @@ impl Reconstruction {
         })
     }
 
-    /// What the pieces must stay within, if their periods are to join in order. One starts with this
-    /// level and count, and the count of the one after it is more by `next`.
+    /// What the pieces must stay within, so that no period passes the start of the next.
+    ///
+    /// The period with this `count` starts at this `level`. The one after it has the count
+    /// `count + next`.
     pub fn monotone_limits(self, level: f64, count: i128, next: i128) -> RoundingInterval {
         let [first, last]: [f64; 2] = match self {
             Self::Sum { step, base, fraction } => {
@@ -56,6 +73,7 @@ impl Reconstruction {
         [first.min(last), first.max(last) + 1.0]
     }
 
+    /// Writes the steps from the value of the pieces, `on_curve`, to the level.
     pub fn write(self, body: &mut Body<'_>, on_curve: Expr, count: &Expr) -> Expr {
         match self {
             Self::Sum { step, base, fraction } => {

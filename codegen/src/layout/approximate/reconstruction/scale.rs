@@ -1,37 +1,53 @@
-//! The whole numbers, called levels, in which a lookup works out its result.
+//! Levels: the whole numbers in which a lookup works out its result, and the results that they
+//! stand for.
+//!
+//! A lookup has no floating point, so a float result is computed as a whole number too:
+//!
+//! ```text
+//! scale                     the level of 1.5     suits
+//! 13 bits of fraction       12288                an error in units
+//! the float's own bits      0x3FC0_0000          a relative error
+//! ```
+//!
+//! [`AllowedLevels`] is the promise for one argument, translated into levels. The steps of a
+//! reduction pass it inwards, until it becomes an interval for the pieces.
 
 use crate::layout::approximate::bounds::intersection;
 use crate::layout::arithmetic::{exponent, float_bits, power_of_two};
 use crate::program::{Body, Coding, Expr, real};
 
-/// The least error of a fixed-point result is at least 2 to this power of units, if there is room.
-/// Finer levels lose less of the error to their floor, and make every term wider.
+/// A fixed-point scale makes the least allowed error at least 2 to this power of levels, if a word
+/// has the bits. Finer levels lose less of the error to their floor, but make every term wider.
 const FINENESS: i32 = 3;
 
 /// With these bits of fraction, every word but 0 is a normal float.
 const FRACTIONS: std::ops::RangeInclusive<i32> = -96..=126;
 
+/// What a level stands for.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(in crate::layout) enum LevelScale {
     /// The level is the result.
     Whole,
-    /// It is a fixed-point number, which is then made a float.
+    /// The level is a fixed-point number with so many bits of fraction, which is then made a float.
     Fixed { fraction: i32 },
-    /// It is the pattern of the float's size, and so about its logarithm.
+    /// The level is the bits of the float's size, and so about its logarithm. The sign is constant.
     FloatBits { is_negative: bool },
 }
 
-/// What a level must lie within.
+/// The levels that keep a promise: those in both of two intervals.
+///
+/// The two are kept apart because a floor treats them differently: see [`Self::before_floor`].
 #[derive(Clone, Copy, Debug)]
 pub(in crate::layout) struct AllowedLevels {
     /// The real levels that are within the error.
     pub within_error: [f64; 2],
-    /// The whole levels that are within the limits.
+    /// The whole levels that keep the limits of the results, their sign, and any exact point.
     pub limits: [f64; 2],
 }
 
 impl LevelScale {
-    /// The fixed point for values up to this size and errors down to this one, if a word has one.
+    /// A fixed-point scale for values of up to the size `largest`, and errors down to
+    /// `least_error`. `None` if a word has too few bits for both.
     pub fn fixed(largest: f64, least_error: f64) -> Option<Self> {
         let finest: i32 = i32::BITS as i32 - 2 - exponent(largest.max(least_error) * 1.01);
         let fraction: i32 = (FINENESS - exponent(least_error)).min(finest).max(*FRACTIONS.start());
@@ -40,7 +56,8 @@ impl LevelScale {
         is_fine_enough.then_some(Self::Fixed { fraction })
     }
 
-    /// It is an odd function, and real: the level of a value between two results is between theirs.
+    /// The real level of a value. A value between two results has a level between theirs, and a
+    /// negated value has the negated level.
     pub fn level(self, value: f64) -> f64 {
         match self {
             Self::Whole => value,
@@ -69,7 +86,7 @@ impl LevelScale {
         }
     }
 
-    /// The result, but for the sign of a pattern.
+    /// Writes the steps from a level to its result. The caller adds the sign to a float's bits.
     pub fn write(self, body: &mut Body<'_>, level: Expr) -> Expr {
         match self {
             Self::Whole | Self::FloatBits { .. } => level,
@@ -83,7 +100,7 @@ impl LevelScale {
     }
 }
 
-/// The rank of a float, and for a number between two floats a share of the way between theirs.
+/// The rank of a float, extended to all real numbers by straight lines between the floats.
 pub(in crate::layout) fn real_rank(value: f64) -> f64 {
     let size: f64 = value.abs().min(f32::MAX.into());
     let nearest: i128 = Coding::Float.nearest_rank(size);
@@ -101,7 +118,7 @@ pub(in crate::layout) fn value_of_rank(rank: f64) -> f64 {
 }
 
 impl AllowedLevels {
-    /// Just the whole levels from one to the other.
+    /// Exactly the whole levels from `least` to `most`.
     pub fn between(least: f64, most: f64) -> Self {
         Self { within_error: [least - 1.0, most + 1.0], limits: [least, most] }
     }
@@ -111,6 +128,7 @@ impl AllowedLevels {
         intersection([self.within_error[0].ceil(), self.within_error[1].floor()], self.limits)
     }
 
+    /// The levels that both allow.
     pub fn intersect(self, other: Self) -> Self {
         Self {
             within_error: intersection(self.within_error, other.within_error),
@@ -118,14 +136,17 @@ impl AllowedLevels {
         }
     }
 
-    /// What a level must lie within if it is then taken from this one.
+    /// The levels that give an allowed one when they are subtracted from `total`.
     pub fn subtracted_from(self, total: i128) -> Self {
         let reflected = |[low, high]: [f64; 2]| [real(total) - high, real(total) - low];
         Self { within_error: reflected(self.within_error), limits: reflected(self.limits) }
     }
 
-    /// The real numbers whose floor is sure to be allowed. A proof over ranges only knows that a
-    /// floor takes off less than 1.
+    /// The real numbers whose floor is sure to be allowed.
+    ///
+    /// A proof over ranges knows only that a floor takes off less than 1. So 7.3 within 1 gives 7.3
+    /// to 8.3, although anything from 7 up to 9 would do. A limit is whole, and loses no room in
+    /// that way.
     pub fn before_floor(self) -> [f64; 2] {
         [
             (self.within_error[0] + 1.0).max(self.limits[0]),
@@ -133,7 +154,7 @@ impl AllowedLevels {
         ]
     }
 
-    /// The whole level that is nearest to this one, if any is allowed.
+    /// The allowed whole level that is nearest to `wanted`. `None` if there is none.
     pub fn nearest(self, wanted: f64) -> Option<i128> {
         let [least, most] = self.whole_bounds();
         (least <= most).then(|| wanted.round().clamp(least, most) as i128)

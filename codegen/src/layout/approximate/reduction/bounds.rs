@@ -1,7 +1,22 @@
-//! The error bounds that a reduction leaves for its pieces.
+//! Carries the promise through a reduction, to find the error bounds that its pieces must keep.
 //!
-//! Listed bounds go forwards, from each argument to its place. Sampled ones go backwards, from a place
-//! to the real arguments that would come there, in those periods that leave the least room.
+//! The levels that a key allows are taken back through the dead zone and the reconstruction, which
+//! gives an interval for the pieces. Every period shares the pieces, so a place allows the
+//! intersection of those intervals. Say that each period is half the one before it, within an error
+//! of 1:
+//!
+//! ```text
+//! count    value    allowed levels    the pieces may give
+//! 0        100.4    100..=101         100 up to 102
+//! 1         50.2     50..=51          100 up to 104       which the lookup shifts right by 1
+//! both                                100 up to 102
+//! ```
+//!
+//! - **Listed bounds go forwards,** from each key to its count and place. They are exact, but need
+//!   a visit to every key.
+//! - **Sampled bounds go backwards,** from a place to the real arguments that would come there.
+//!   There may be thousands of periods, so only the few *binding* ones are asked: those that leave
+//!   the least room.
 
 use std::collections::BTreeMap;
 use std::rc::Rc;
@@ -18,21 +33,23 @@ use crate::program::{Interval, real};
 /// The tightest period is looked for among so many. The room changes slowly from one to the next.
 const MOST_COMPARED_PERIODS: i128 = 1 << 9;
 
-/// Each band takes time for each period that it is taken from. So a period is left out if it narrows
-/// none by this much of a level, at the sample's places and at so many even ones. Bounds spare more.
+/// Each binding period makes every interval slower to find. So one is left out if it narrows no
+/// interval by this much of a level. The margins of the bounds are larger.
 const NEGLIGIBLE: f64 = 0.003;
+/// Periods are compared at so many evenly spaced places, besides those of the adaptive sample.
 const COMPARED_PLACES: usize = 65;
 
 /// With more places than this for each argument, a list would be mostly gaps.
 const SPARSEST_LIST: u128 = 16;
 
 impl Reduction {
-    /// The value of the key at this count and this place.
+    /// The real argument, without any sign that is dropped, that comes to this count and place.
     pub(super) fn value_at(&self, count: i128, place: f64) -> f64 {
         self.position_map.value_at(self.period.position(count, place))
     }
 
-    /// The count and the place of a key: as they should be, and as low as a product may leave them.
+    /// The count and the place of a key: first in exact arithmetic, and then as low as a truncated
+    /// product may leave them.
     fn places_of(&self, key: i128) -> [(i128, usize); 2] {
         let position: f64 = self.position_map.whole_position_of(self.frame.value_of(key));
         [0.0, self.period.truncation()].map(|truncation| {
@@ -41,7 +58,10 @@ impl Reduction {
         })
     }
 
-    /// What all the keys allow that come to this count and place. `None` if none does.
+    /// The levels that every key with this count and place allows. `None` if no key comes there.
+    ///
+    /// Truncation brings a short range of real arguments to one place, and its two ends stand for
+    /// it.
     pub(super) fn allowed(&self, count: i128, place: usize) -> Option<AllowedLevels> {
         let position: f64 = self.period.position(count, place as f64);
         let [below, above] = self.position_map.truncation();
@@ -59,17 +79,20 @@ impl Reduction {
             .reduce(AllowedLevels::intersect)
     }
 
-    /// What the pieces must give, before their floor, for a level that is allowed at this count.
+    /// What the pieces must give, before their floor, for the lookup to reach one of these levels
+    /// at this count.
     fn rounding_interval(&self, allowed: AllowedLevels, count: i128) -> RoundingInterval {
         let allowed: AllowedLevels =
             self.guards.before_dead_zone(self.ends.limited_by_trend(&self.frame, allowed));
         intersection(self.reconstruction.rounding_interval(allowed, count), self.monotone_limits)
     }
 
+    /// What the pieces must give at a place, for the sake of one period.
     fn interval_in_period(&self, count: i128, place: usize) -> Option<RoundingInterval> {
         Some(self.rounding_interval(self.allowed(count, place)?, count))
     }
 
+    /// What the pieces must give at a place, for the sake of all the binding periods.
     pub(super) fn interval_at(&self, place: usize) -> Option<RoundingInterval> {
         self.binding_counts
             .iter()
@@ -77,8 +100,8 @@ impl Reduction {
             .reduce(intersection)
     }
 
-    /// The same with this reconstruction, and the counts that tell most under it: two at each end, where
-    /// a period may be cut short, and those that leave the least room.
+    /// The reduction with this reconstruction, and with the monotone limits and the binding periods
+    /// that follow from it.
     pub(super) fn with_reconstruction(mut self, reconstruction: Reconstruction) -> Self {
         self.reconstruction = reconstruction;
         if self.frame.promise().trend.is_some() && self.is_periodic() {
@@ -96,6 +119,8 @@ impl Reduction {
         self
     }
 
+    /// Picks the periods that leave the least room at the first, the middle and the last place. Two
+    /// at each end are added, since a period there may be cut short.
     fn choose_binding_counts(&mut self) {
         let (Interval { least, most }, length) = (self.counts(), self.length());
         let compared: i128 = MOST_COMPARED_PERIODS.min(most - least).max(1);
@@ -104,7 +129,8 @@ impl Reduction {
             let rooms = counts.filter_map(|count| {
                 self.interval_in_period(count, place).map(|[low, high]| (count, high - low))
             });
-            // A wave has the same room in each period but for rounding, and then needs no further count.
+            // A wave has the same room in each period but for rounding, so a later period must be
+            // clearly tighter to count.
             let tighter = |one: (i128, f64), other: (i128, f64)| {
                 if other.1 < 0.999 * one.1 { other } else { one }
             };
@@ -116,7 +142,7 @@ impl Reduction {
         counts.sort_unstable();
         counts.dedup();
         self.binding_counts = counts;
-        // The periods at the ends may be cut short, so they go first if they tell nothing new.
+        // The periods at the ends are dropped again if they add no constraint.
         for count in [least, most, most - 1] {
             if self.is_redundant(count) {
                 self.binding_counts.retain(|&other| other != count);
@@ -124,7 +150,8 @@ impl Reduction {
         }
     }
 
-    /// Whether the other telling counts allow no more than this one, wherever the sample has looked.
+    /// Whether the other binding periods allow no more than this one, at every place that is
+    /// compared.
     fn is_redundant(&self, count: i128) -> bool {
         let keys = self.frame.sampled_keys.iter().filter(|&&key| self.ends.inner.has(key));
         let sampled = keys.map(|&key| self.places_of(key)[0]).filter(|&(own, _)| own == count);
@@ -143,10 +170,12 @@ impl Reduction {
         })
     }
 
-    /// The error is the rank of an argument near which nothing is allowed.
+    /// The bounds of the pieces, to be computed on demand. The error is the rank of an argument
+    /// near which nothing is allowed.
     pub fn sampled_bounds(self: &Arc<Self>) -> Result<SampledBounds, i128> {
         let (frame, inner) = (&self.frame, self.ends.inner);
-        // A landmark may lie in any period, so it goes forwards.
+        // An exact point or a sign change may lie in any period, binding or not. So each is taken
+        // forwards to its place.
         let exact = frame.promise().exact_at.iter().chain(&frame.curve.sample.sign_changes);
         let unguarded = exact.filter(|rank| !self.guards.special_cases.contains(rank));
         let mut exact_places: BTreeMap<usize, RoundingInterval> = BTreeMap::new();
@@ -180,7 +209,7 @@ impl Reduction {
         )
     }
 
-    /// The low bits that no argument's place has set.
+    /// How many low bits are 0 in the place of every key, because each is shifted left that far.
     fn unused_low_bits(&self) -> u32 {
         if let Period::Multiplicative(group) = self.period {
             self.counts().least as u32 * group
@@ -189,8 +218,9 @@ impl Reduction {
         }
     }
 
-    /// How many places its listed bounds would have. `None` if the arguments' own are not listed, or
-    /// their places are not known exactly.
+    /// How many places [`Reduction::listed_bounds`] would have. `None` if the curve's own bounds
+    /// are not listed, a truncated product makes the places uncertain, or the list would be too
+    /// sparse.
     pub fn listed_length(&self) -> Option<usize> {
         let length: usize = ((self.length() - 1) >> self.unused_low_bits()) + 1;
         let is_dense: bool = length as u128 <= SPARSEST_LIST * self.ends.inner.count();
@@ -198,11 +228,15 @@ impl Reduction {
             .then_some(length)
     }
 
-    /// Those bounds, with the low bits that a place drops to be one of theirs. `None` if some place
-    /// allows nothing. Only the positions count whose lowest `skipped_bits` are 0.
+    /// The bounds of the pieces as a list, with the right shift that takes a place to its index
+    /// there. `None` if some place allows nothing.
+    ///
+    /// Only the keys count whose positions end in `skipped_bits` zeros. More than 0 makes a quick
+    /// test.
     pub fn listed_bounds(&self, skipped_bits: u32) -> Option<(ListedBounds, u32)> {
         let (frame, shift) = (&self.frame, self.unused_low_bits() + skipped_bits);
         let own: &ListedBounds = frame.curve.listed.as_ref()?;
+        // Each key has a place of its own, so the bounds are a part of the curve's.
         if !self.is_periodic() && frame.keeps_sign() {
             let [first, last] = [self.ends.inner.least, self.ends.inner.most]
                 .map(|key| (key - frame.promise().domain.least) as usize);

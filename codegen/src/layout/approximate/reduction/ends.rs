@@ -1,4 +1,11 @@
 //! The keys at each end of a domain that need no pieces.
+//!
+//! Within an error of 0.001, tanh(x) is 1 for every x from about 3.8 up. One comparison then serves
+//! all those keys, and the pieces cover only the rest. This is a *flat* end, and there may be one
+//! at the head of the keys and one at their tail.
+//!
+//! The head may instead be *listed*, with its levels in a short array. That suits the first few
+//! keys after a pole, as in 65536/x, which need more digits than the later octaves do.
 
 use std::sync::Arc;
 
@@ -14,16 +21,17 @@ const MARGIN_SHARE: f64 = 0.02;
 /// The most keys that have their levels in an array.
 pub(super) const MOST_LISTED: i128 = 64;
 
+/// The two ends of a frame's keys. Either may be absent.
 #[derive(Clone)]
 pub(in crate::layout) struct Ends {
-    /// The keys between them.
+    /// The keys between the ends, which are left to the pieces.
     pub inner: Interval,
     head: Option<Head>,
-    /// The level of the keys above.
+    /// The one level of the keys above `inner`.
     tail: Option<i128>,
 }
 
-/// The levels of the keys below.
+/// The levels of the keys below `inner`.
 #[derive(Clone)]
 enum Head {
     Flat(i128),
@@ -31,6 +39,7 @@ enum Head {
 }
 
 impl Ends {
+    /// No ends: the pieces take every key.
     pub fn none(frame: &CoordinateFrame) -> Self {
         Self { inner: frame.keys, head: None, tail: None }
     }
@@ -43,6 +52,7 @@ impl Ends {
         }
     }
 
+    /// The flat ends, as judged at these keys, which are in order.
     fn flat_among(
         frame: &CoordinateFrame,
         keys: impl DoubleEndedIterator<Item = i128> + Clone,
@@ -59,7 +69,8 @@ impl Ends {
         }
     }
 
-    /// The keys below `end` have their levels in an array.
+    /// A head that has the levels of the keys below `end` in an array. `None` if those keys are too
+    /// few or too many, or one of them allows no level.
     pub fn listed(frame: &CoordinateFrame, end: i128, target: Target) -> Option<Self> {
         let level = |key: i128| {
             i64::try_from(frame.allowed_at(key)?.nearest(frame.level(frame.value_of(key)))?).ok()
@@ -89,6 +100,7 @@ impl Ends {
         }
     }
 
+    /// This head with the tail of `other`, if that leaves more than one key between them.
     pub fn with_tail_of(&self, other: &Self) -> Option<Self> {
         let inner = Interval::new(self.inner.least, other.inner.most);
         (inner.least < inner.most).then(|| Self {
@@ -98,7 +110,8 @@ impl Ends {
         })
     }
 
-    /// With a trend, the levels between the ends must not pass theirs.
+    /// Narrows the levels that an inner key allows. With a trend, they must not pass those of the
+    /// flat ends.
     pub fn limited_by_trend(
         &self,
         frame: &CoordinateFrame,
@@ -115,12 +128,13 @@ impl Ends {
         allowed
     }
 
-    /// Whether they have all the keys.
+    /// Whether no key is left for the pieces.
     pub fn cover_all_keys(&self) -> bool {
         self.inner.least > self.inner.most
     }
 
-    /// Leaves the block for a key at an end, and returns any other.
+    /// Writes the tests that leave the block with the level of a key at an end. Returns the key,
+    /// which is then known to be an inner one.
     pub fn write(&self, body: &mut Body<'_>, role: Role, key: &Expr) -> Expr {
         if self.head.is_some() || self.tail.is_some() {
             body.explain(|| {
@@ -145,7 +159,8 @@ impl Ends {
     }
 }
 
-/// The last key up to which one level will do, with that level.
+/// Follows the keys inwards from an end for as long as one level will do for all. Returns the last
+/// such key, and that level.
 fn flat_run(frame: &CoordinateFrame, mut keys: impl Iterator<Item = i128>) -> Option<(i128, i128)> {
     let mut reached: i128 = keys.next()?;
     let wanted: f64 = frame.level(frame.value_of(reached));
@@ -160,6 +175,7 @@ fn flat_run(frame: &CoordinateFrame, mut keys: impl Iterator<Item = i128>) -> Op
     let mut allowed: AllowedLevels = extended(anything, reached)?;
     for key in keys {
         let Some(further) = extended(allowed, key) else {
+            // The keys may be samples, so the true end is found by bisection.
             let mut missed: i128 = key;
             while missed.abs_diff(reached) > 1 {
                 let middle: i128 = reached + (missed - reached) / 2;

@@ -1,7 +1,18 @@
 //! The outermost steps of a lookup: from an argument to a key, and from a level to the result.
 //!
-//! The key is the argument's rank, or for an even or odd function the rank of its size. The level is a
-//! whole number on some [`Scale`].
+//! They set the coordinates in which all the inner steps see the curve. Across is the *key*: the
+//! argument's rank, or the rank of its size if the sign is dropped. Up is the *level*: a whole
+//! number on some [`LevelScale`]. The inner steps so need not know about signs or about float
+//! results.
+//!
+//! For sin(x) on floats, with 13 bits of fraction in the level:
+//!
+//! ```text
+//! argument −0.5 ─▶ key 0x3F00_0000, the bits of 0.5 ─▶ … ─▶ level 3927 ─▶ result −3927 / 2¹³
+//! ```
+//!
+//! A frame also has the usual shortcut for tiny arguments. Under a relative error, sin(x) is x
+//! itself for all floats near zero, which spares the pieces a hundred octaves or so.
 
 use std::sync::Arc;
 
@@ -18,26 +29,33 @@ const TESTED_RANKS: usize = 256;
 /// A symmetry may use up this share of the allowed error. More would cost pieces.
 const SYMMETRY_SHARE: f64 = 0.1;
 
+/// An argument serves as its own result only if it is within this share of the relative error.
 const IDENTITY_SHARE: f64 = 0.9;
 
+/// What a lookup does with the sign of its argument.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(in crate::layout) enum SignReduction {
     /// The key is the argument's rank.
     Kept,
-    /// The key is the rank of its size. For a function that is not even, the level of a negative
-    /// argument is that of its size, taken from a total.
+    /// The key is the rank of the argument's size.
+    ///
+    /// Without a `total`, both signs have the same level: the function is even, or its domain has
+    /// only one sign. With one, a negative argument has `total` less the level of its size. The
+    /// total is 0 for an odd function, and the level of 1 for a logistic curve.
     Dropped { total: Option<i128> },
 }
 
+/// A curve as a function from keys to levels.
 #[derive(Clone)]
 pub(in crate::layout) struct CoordinateFrame {
     pub curve: Arc<Curve>,
     pub sign: SignReduction,
     pub scale: LevelScale,
+    /// All the keys that reach the inner steps.
     pub keys: Interval,
-    /// The keys of the adaptive sample, in order.
+    /// The keys of the adaptive sample and of the exact points, in order.
     pub sampled_keys: Vec<i128>,
-    /// A float whose size has a lower rank than this is its own result.
+    /// A float whose size has a lower rank than this is its own result. It is 0 if none is.
     identity_below: i128,
     /// Whether no level is negative, which makes a float quicker to put together.
     pub is_unsigned: bool,
@@ -45,7 +63,7 @@ pub(in crate::layout) struct CoordinateFrame {
     pub do_levels_rise: bool,
 }
 
-/// The scales that may suit the function. For `unchanged_below`, see [`Frame`].
+/// The scales that may suit the function. For `identity_below`, see [`CoordinateFrame`].
 fn scales(
     promise: &Approximation,
     sample: &AdaptiveSample,
@@ -64,7 +82,7 @@ fn scales(
 }
 
 impl CoordinateFrame {
-    /// Those that may suit the curve.
+    /// A frame for each scale that may suit the curve.
     pub fn all(curve: &Arc<Curve>) -> Vec<Self> {
         let (promise, sample) = (&curve.promise, &*curve.sample);
         let identity_below: i128 = identity_below(promise, sample);
@@ -72,7 +90,7 @@ impl CoordinateFrame {
         scales(promise, sample, identity_below).into_iter().filter_map(frame).collect()
     }
 
-    /// `None` if the scale is a pattern, and some value has the other sign.
+    /// `None` if the scale is a float's bits, and the values do not all have its sign.
     fn new(
         curve: &Arc<Curve>,
         sign: SignReduction,
@@ -99,6 +117,7 @@ impl CoordinateFrame {
             do_levels_rise: false,
         };
         frame.sampled_keys = frame.keys_to_sample();
+        // A key can do without negative levels if that leaves it a quarter of its room.
         let may_be_unsigned = |&key: &i128| {
             let allowed: Option<AllowedLevels> = frame.allowed(frame.value_of(key));
             allowed.is_none_or(|allowed| {
@@ -124,10 +143,13 @@ impl CoordinateFrame {
         self.sign == SignReduction::Kept
     }
 
+    /// The real number that a key stands for. It is an argument, and not the function's value
+    /// there.
     pub fn value_of(&self, key: i128) -> f64 {
         self.promise().arguments.value_ranked(key)
     }
 
+    /// The key of the argument with this rank.
     pub fn key_of(&self, rank: i128) -> i128 {
         if self.keeps_sign() { rank } else { rank.abs() }
     }
@@ -137,6 +159,7 @@ impl CoordinateFrame {
         if self.promise().domain.has(key) { key } else { -key }
     }
 
+    /// Finds `sampled_keys`.
     fn keys_to_sample(&self) -> Vec<i128> {
         let ranks = self.curve.sample.ranks.iter().chain(&self.promise().exact_at);
         let mut keys: Vec<i128> =
@@ -153,7 +176,9 @@ impl CoordinateFrame {
         keys
     }
 
-    /// A key between these at which the least size allowed passes a power of two, where its pattern bends.
+    /// A key between these two at which the least allowed size of the result passes a power of two.
+    /// The bits of a float change their slope there, so the bounds have a corner that a fit must
+    /// see.
     fn binade_boundary(&self, first: i128, last: i128) -> Option<i128> {
         let binade = |key: i128| {
             let size: f64 = self.function(self.value_of(key)).abs();
@@ -164,7 +189,8 @@ impl CoordinateFrame {
         (!is_alike(steps)).then(|| first + bisect((0, steps), 1, is_alike) as i128)
     }
 
-    /// The function at the value of a key, or anywhere else.
+    /// The function at the value of a key, or at any other real number. If the sign is simply
+    /// dropped, it is taken on the side of zero where the domain is longer.
     pub fn function(&self, at: f64) -> f64 {
         let Interval { least, most } = self.promise().domain;
         let is_negative: bool =
@@ -172,11 +198,13 @@ impl CoordinateFrame {
         self.promise().value(if is_negative { -at } else { at })
     }
 
+    /// The function's value there, as a real level.
     pub fn level(&self, at: f64) -> f64 {
         self.scale.level(self.function(at))
     }
 
-    /// What all real arguments allow whose key has this value. `None` if no argument has.
+    /// The levels that a real key allows, for the sake of both the arguments that may come to it.
+    /// Exact points are not considered. `None` if neither argument is in the domain.
     pub fn allowed(&self, at: f64) -> Option<AllowedLevels> {
         let (promise, domain) = (self.promise(), self.promise().domain);
         let ends = self.value_of(domain.least)..=self.value_of(domain.most);
@@ -187,7 +215,8 @@ impl CoordinateFrame {
         })
     }
 
-    /// The same for a real key, whose results may have to be exact.
+    /// The levels that an actual key allows. Unlike [`Self::allowed`], this heeds the exact points,
+    /// and uses the curve's listed bounds if it has any.
     pub fn allowed_at(&self, key: i128) -> Option<AllowedLevels> {
         let promise: &Approximation = self.promise();
         self.for_both_signs(self.value_of(key), |is_negated| {
@@ -206,13 +235,15 @@ impl CoordinateFrame {
         })
     }
 
+    /// The levels that are near enough to a value, and whose results have ranks within `limits`.
     fn levels(&self, value: f64, limits: Interval) -> AllowedLevels {
         let Approximation { results, allowance, .. } = self.promise();
         let limits: [f64; 2] = [limits.least, limits.most].map(|rank| results.value_ranked(rank));
         self.scale.allowed(value, allowance.at(value), limits)
     }
 
-    /// `of_argument` is told whether the argument is the negative of the key's value.
+    /// Intersects what the positive and the negative argument of a key allow. `of_argument` is told
+    /// whether it is asked about the negative one.
     fn for_both_signs(
         &self,
         at: f64,
@@ -237,7 +268,8 @@ impl CoordinateFrame {
         Some(allowed)
     }
 
-    /// The steps from the argument to the result. `level` writes those from the key to the level.
+    /// Writes the steps from the argument to the result. `level` writes those from the key to the
+    /// level.
     pub fn write(
         &self,
         body: &mut Body<'_>,
@@ -272,6 +304,8 @@ impl CoordinateFrame {
         self.write_result(body, level, is_negative)
     }
 
+    /// Writes the steps from the level to the result. An odd float is negated by its sign bit, and
+    /// any other reflection is a subtraction from the total.
     fn write_result(&self, body: &mut Body<'_>, mut level: Expr, is_negative: Condition) -> Expr {
         let own_sign: i128 =
             if self.scale == (LevelScale::FloatBits { is_negative: true }) { SIGN_BIT } else { 0 };
@@ -292,9 +326,13 @@ impl CoordinateFrame {
     }
 }
 
-/// The sign is dropped if a float's domain has only one, or a function is even or odd. The symmetries
-/// of a list, and those that have to keep an order, are left to the bounds.
+/// Decides whether to drop the sign.
+///
+/// It is dropped if the function is even, or odd about some level. A domain with only one sign
+/// drops it too, if its arguments are floats, or are negative and not listed. The symmetries of a
+/// list, and those that have to keep an order, are left to the bounds.
 fn sign_reduction(Curve { promise, sample, listed }: &Curve, scale: LevelScale) -> SignReduction {
+    // The largest size that has both signs in the domain.
     let shared: i128 = promise.domain.most.min(-promise.domain.least);
     if shared <= 0 {
         let is_whole: bool = promise.arguments == Coding::Whole;
@@ -314,7 +352,8 @@ fn sign_reduction(Curve { promise, sample, listed }: &Curve, scale: LevelScale) 
         pairs.iter().all(|&pair| gap(pair).abs() <= SYMMETRY_SHARE * promise.allowance.at(pair[0]))
     };
     let sum: f64 = pair(shared).iter().sum();
-    // A dead zone could not serve the zeros of both halves.
+    // An offset moves the zeros of the two halves to different levels, and one dead zone could not
+    // serve both.
     let has_zeros: bool = promise.zero.is_some() && sample.crossing(promise).is_some();
     let has_offset: bool = !matches!(scale, LevelScale::FloatBits { .. }) && !has_zeros;
     if always(&|[one, other]| one - other) {
@@ -328,8 +367,9 @@ fn sign_reduction(Curve { promise, sample, listed }: &Curve, scale: LevelScale) 
     }
 }
 
-/// The rank of the power of two below which a float is near enough to the function's value. It is
-/// 0 unless an error that is a share of each value calls for that.
+/// The rank of the power of two below which each float is near enough to the function's value to be
+/// its own result. It is 0 unless the error is relative, since only then do tiny arguments need
+/// such a shortcut.
 fn identity_below(promise: &Approximation, sample: &AdaptiveSample) -> i128 {
     let has_floats: bool = [promise.arguments, promise.results] == [Coding::Float; 2];
     if !has_floats || promise.allowance.share == 0.0 || promise.trend.is_some() {

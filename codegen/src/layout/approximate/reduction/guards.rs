@@ -1,30 +1,39 @@
-//! Steps that make a few results exact, where the pieces alone would have to be too precise for that.
+//! Guards: steps that make a few results exact, where the pieces alone would have to be too precise
+//! for that.
 //!
-//! An exact point may be left to a [special case](crate::layout::approximate::cases). A dead zone turns
-//! each level near zero into zero. The pieces then only have to pass through that zone where the function
-//! crosses zero, and no result beside the crossing has the wrong sign.
+//! Sampled pieces are judged by the worst that their rounding could do, so they can seldom promise
+//! one exact result. Two kinds of guard take that duty from them:
+//!
+//! - An exact point may be left to a [special case](crate::layout::approximate::special_cases).
+//! - A *dead zone* turns each level near zero into zero. Within an error of 5, the levels from −2
+//!   to 2 all give 0. The pieces then only have to pass through that zone where the function
+//!   crosses zero, and no result beside the crossing has the wrong sign.
+//!
+//! Each guard costs code and time, so the search also tries its best reduction without them.
 
 use super::CoordinateFrame;
 use crate::layout::approximate::reconstruction::{AllowedLevels, LevelScale};
 use crate::layout::arithmetic::size_of;
 use crate::program::{Body, Expr, Interval, real};
 
+/// The guards of one reduction. The default is to have none.
 #[derive(Clone, Default, PartialEq)]
 pub(in crate::layout) struct Guards {
-    /// The ranks of those arguments.
+    /// The ranks of the arguments that are tested for.
     pub special_cases: Vec<i128>,
-    /// A level of up to this size counts as zero.
+    /// A level of up to this size counts as zero. With 0 there is no dead zone.
     pub dead_zone: i128,
 }
 
 impl Guards {
-    /// All that may help the pieces for these keys.
+    /// Every guard that may help the pieces for these keys.
     pub fn all(frame: &CoordinateFrame, keys: Interval) -> Self {
         let (promise, is_fitted) = (frame.promise(), |rank: &i128| keys.has(frame.key_of(*rank)));
         let is_zero =
             |rank: &i128| promise.limits_for(promise.value_ranked(*rank)) == Interval::only(0);
         let exact = promise.exact_at.iter().copied().filter(is_fitted);
-        // A level that is too low by the zone's size must still be beyond it, once zero is too far off.
+        // The zone takes about half the error. Where the value is too large for zero to do, a level
+        // may then be too low by the other half, and still be beyond the zone.
         let units: f64 = promise.allowance.units;
         let size: f64 = match frame.scale {
             LevelScale::FloatBits { .. } => frame.scale.level(units / 2.0).abs(),
@@ -37,7 +46,8 @@ impl Guards {
         }
     }
 
-    /// What a level must lie within, if it is to be allowed after the dead zone.
+    /// The levels that give one of the `allowed` after the dead zone. If zero is allowed, so is the
+    /// whole zone. Otherwise none of the zone is.
     pub fn before_dead_zone(&self, mut allowed: AllowedLevels) -> AllowedLevels {
         let (size, [least, most]) = (real(self.dead_zone), allowed.whole_bounds());
         if size == 0.0 {
@@ -58,6 +68,7 @@ impl Guards {
         allowed
     }
 
+    /// Writes the test that makes a small level zero, if there is a dead zone.
     pub fn write_dead_zone(
         &self,
         body: &mut Body<'_>,

@@ -1,15 +1,36 @@
-//! Range reduction: the steps from an argument to a place among the pieces.
+//! Range reduction: the steps that take an argument to a place in a short range, which few pieces
+//! can cover.
+//!
+//! A [`Reduction`] is everything in a lookup but its pieces. Any of its steps may do nothing.
 //!
 //! ```text
-//! argument ─▶ key ─▶ (ends) ─▶ position ─▶ count of periods, and place
+//! argument                                                    result
+//!    │ frame: drop the sign                                      ▲ frame: make a float, add the sign
+//!   key ──── ends: a key near an end has its level at once ──▶ level
+//!    │ position map: read a float, take off an origin            ▲ guards: the dead zone
+//! position                                                       │
+//!    │ period ─────────────── count ─────────────────────▶ reconstruction
+//!  place ──────────────────── pieces ────────────────────────────┘
 //! ```
 //!
-//! Take log₂ of the float 40.0. Its [frame] keeps the sign, so the key is its pattern. That is not at
-//! one of the [ends]. The [measure] reads the pattern as the position, and the [period] is an octave:
-//! the count says 2⁵, and the place 1.25. The pieces give log₂ 1.25, and the reconstruction adds 5.
+//! Take log₂ of the float 40.0, which is 1.25 · 2⁵. In its [frame] the key is its bits,
+//! 0x4220_0000, and that is at neither of the [ends]. Its [position] is those bits as they are. The
+//! [period] is an octave of 2²³ positions, so the count is the exponent field, 132, and the place
+//! is the mantissa, 0x20_0000. The pieces give log₂ 1.25, and the reconstruction adds 132 − 127 =
+//! 5.
 //!
-//! Each step is a small type that has both its meanings side by side: as the lookup takes it, and in
-//! real numbers, to find the error bounds. If the two disagreed, the proof would fail.
+//! [`proposals`] puts reductions together, with the help of [`periodicity`]. [`bounds`] works out
+//! what one leaves for its pieces. The [`guards`] keep a few results exact, and [`sides`] is the
+//! last resort for a float whose two signs have no reduction in common.
+//!
+//! # Adding a step
+//!
+//! Each step is a small type that has both its meanings side by side. Its `write` method adds it to
+//! the lookup. The others give it in real numbers, in both directions, and say how much the
+//! lookup's version may truncate. If the two meanings disagreed, the proof would fail.
+//!
+//! So a new kind of step is a variant of its type, with an arm in each method, a proposal in
+//! [`proposals`], and a name for reports in the `Display` of [`ReducedLookup`].
 
 mod bounds;
 mod ends;
@@ -39,24 +60,29 @@ use crate::layout::Plan;
 use crate::layout::plan::Layout;
 use crate::program::{Body, Expr, Interval, Role};
 
+/// The steps of a lookup before and after its pieces.
 #[derive(Clone)]
 pub(in crate::layout) struct Reduction {
+    /// Many reductions share one frame.
     pub frame: Arc<CoordinateFrame>,
     ends: Ends,
     position_map: PositionMap,
     period: Period,
     reconstruction: Reconstruction,
     guards: Guards,
-    /// The pieces stay within this, so that no period passes the start of the next.
+    /// With a trend, the pieces stay within this interval, so that no period passes the start of
+    /// the next.
     monotone_limits: RoundingInterval,
-    /// Sampled bounds are taken from these periods alone.
+    /// The counts of the periods that constrain the pieces most. Sampled bounds are taken from
+    /// these alone.
     binding_counts: Vec<i128>,
 }
 
-/// A whole lookup.
+/// The layout of a whole lookup, apart from its special cases.
 pub(in crate::layout) enum ReducedLookup {
-    /// The ends meet, so it needs no pieces.
+    /// The flat ends cover every key, so no pieces are needed.
     Flat(Arc<CoordinateFrame>, Ends),
+    /// A reduction, with the plan that takes its places.
     Pieces(Arc<Reduction>, Plan),
 }
 
@@ -66,6 +92,7 @@ impl Reduction {
         self.period.length(self.position_map.positions()) as usize
     }
 
+    /// The counts that the keys between the ends can have.
     pub fn counts(&self) -> Interval {
         self.period.counts(self.position_map.positions())
     }
@@ -74,7 +101,7 @@ impl Reduction {
         !matches!(self.period, Period::None)
     }
 
-    /// The tests that have to come before it.
+    /// The tests that have to come before the lookup's other steps.
     pub fn special_cases(&self) -> SpecialCases {
         let promise = self.frame.promise();
         let case = |&rank: &i128| {
@@ -89,7 +116,8 @@ impl Reduction {
         Self { guards: Guards::default(), ..self.clone() }
     }
 
-    /// The same with each guard left out, and with neither. The pieces then have to do their work.
+    /// The reduction with each guard left out, and with both left out. The pieces then have to keep
+    /// those results exact by themselves.
     pub fn with_fewer_guards(&self) -> Vec<Self> {
         let mut all: Vec<Guards> = vec![
             Guards { special_cases: Vec::new(), ..self.guards },
@@ -101,6 +129,7 @@ impl Reduction {
         all.into_iter().map(|guards| Self { guards, ..self.clone() }).collect()
     }
 
+    /// Writes the steps from a key to its level.
     fn write(&self, body: &mut Body<'_>, role: Role, key: &Expr, pieces: &Plan) -> Expr {
         let inner: Expr = self.ends.write(body, role, key);
         let position: Expr = self.position_map.write(body, &inner);
@@ -128,6 +157,7 @@ impl Layout for ReducedLookup {
     }
 }
 
+/// Names each step that does something, the outermost first, as in `odd(fixed(period(…)))`.
 impl fmt::Display for ReducedLookup {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self::Pieces(reduction, pieces) = self else { return formatter.write_str("flat") };

@@ -1,37 +1,60 @@
 //! Splits a position into a count of periods and a place within one, for a function that repeats.
+//!
+//! **Additive** reduction serves functions that repeat when a constant is added to the argument, as
+//! sines and exponentials do. A division would be slow, so the position is multiplied by a constant
+//! that makes the period a power of two. The count is then the high bits, and the place the low
+//! ones.
+//!
+//! **Multiplicative** reduction serves those that repeat when the argument is doubled, as
+//! logarithms, roots and reciprocals do. The position is normalised as a float would be: shifted
+//! left until its leading one is at the top of a word.
+//!
+//! ```text
+//! additive, a period of 1000 made 2²⁰:    2250 · 1048.576 = 2 · 2²⁰ + 2¹⁸    count 2, place 2¹⁸
+//! multiplicative, by single octaves:      40 << 26 = 2³¹ + 2²⁹               count 26, place 2²⁹
+//! ```
+//!
+//! A float that is read by its bits is normalised already, so its octaves are additive periods of
+//! 2²³.
 
 use crate::layout::arithmetic::{
     Multiplier, WORD_BITS, WORDS, exponent, leading_zeros, power_of_two,
 };
 use crate::program::{Body, Expr, Interval, real};
 
+/// How positions repeat.
 #[derive(Clone, Copy, Debug)]
 pub(in crate::layout) enum Period {
-    /// The place is the position.
+    /// They do not: the count is 0, and the place is the position.
     None,
-    /// Periods of one length: `group` times 2^`bits`, after the rate and the phase.
+    /// The position is scaled, `phase` is added, and each period then has `group` · 2^`bits`
+    /// places. The group is 1, unless a period is several octaves of a float's bits.
     Additive { scaling: Option<Scaling>, phase: i128, bits: u32, group: u32 },
-    /// Periods of so many octaves, counted down from the top of a word.
+    /// Each period is so many octaves. They are counted down from the top of a word, so a larger
+    /// position has a smaller count.
     Multiplicative(u32),
 }
 
-/// A product that makes a period a power of two.
+/// A product that makes a period a power of two: the high word of `factor` times the position.
 #[derive(Clone, Copy, Debug)]
 pub(in crate::layout) struct Scaling {
-    /// The position is first shifted left by so many bits.
+    /// The position is first shifted left by so many bits, to fill a word.
     pre_shift: u32,
     factor: i128,
     multiplier: Multiplier,
 }
 
 impl Scaling {
+    /// The real number by which the position is multiplied.
     fn gain(self) -> f64 {
         real(self.factor) * power_of_two(self.pre_shift as i32 - WORD_BITS as i32)
     }
 }
 
 impl Period {
-    /// Periods of this length, one of which starts at this position.
+    /// Periods of length `period`, one of which starts at the position `start`. No product is
+    /// needed if the length is a power of two already. `None` if the positions or a period do not
+    /// fit in a word.
     pub fn additive(
         positions: Interval,
         period: f64,
@@ -65,6 +88,7 @@ impl Period {
         }
     }
 
+    /// The counts that these positions can have, even if a product is truncated.
     pub fn counts(self, positions: Interval) -> Interval {
         let [first, last] = [positions.least, positions.most].map(|end| self.split(end as f64).0);
         let lowest: i128 = if self.truncation() > 0.0 {
@@ -75,7 +99,7 @@ impl Period {
         Interval::new(lowest.min(last), first.max(last))
     }
 
-    /// How far a real position may be above what its count and place stand for.
+    /// How far a real position may be above the one that its count and place stand for.
     pub fn truncation(self) -> f64 {
         match self {
             Self::Additive { scaling: Some(scaling), .. } => {
@@ -117,7 +141,7 @@ impl Period {
         }
     }
 
-    /// The count and the place.
+    /// Writes the steps that find the count and the place, and returns them in that order.
     pub fn write(self, body: &mut Body<'_>, position: &Expr) -> [Expr; 2] {
         let places = Interval::new(0, self.length(position.interval) - 1);
         let [count, place] = match self {
@@ -131,7 +155,8 @@ impl Period {
                     },
                 );
                 let turned: Expr = turned + phase;
-                // A sum that passes a word is only computed where the count is wanted.
+                // A sum that may not fit in a word gets no name, so that it is computed in full
+                // only where the count is wanted.
                 let turned: Expr = if WORDS.covers(turned.interval) {
                     body.bind("turned", turned)
                 } else {
@@ -154,7 +179,8 @@ impl Period {
                 [count, if group == 1 { raised & (lowest - 1) } else { raised - lowest }]
             }
         };
-        // The place has no name yet, so that a symmetry can look behind its mask.
+        // The place is left without a name, so that a symmetry that masks it again can drop this
+        // mask.
         [body.bind("count", count.within(self.counts(position.interval))), place.within(places)]
     }
 }

@@ -1,30 +1,42 @@
-//! Finds how a function repeats, from its values alone. What is found here is only proposed: the
-//! bounds and then the proof show whether it holds.
+//! Finds how a function repeats, from its values alone. So the form of a formula does not matter,
+//! and a list will do too.
+//!
+//! | function | finds | for example |
+//! |---|---|---|
+//! | [`wave_period`] | The length after which the values come back. | 2π for sin(x) |
+//! | [`doubling_period`] | The length over which they double or halve. | ln 2 for exp(x) + 5 |
+//! | [`pole`] | The argument from which octaves should be counted. | −1 for 1/(x + 1) |
+//! | [`power_of_two_growth`] | The shift from one period to the next. | 1 for exp(x) |
+//!
+//! All of these are guesses. The error bounds show whether one holds, and the proof has the last
+//! word.
 
 use super::frame::CoordinateFrame;
 use crate::layout::arithmetic::{exponent, power_of_two};
 
-/// A wave is looked for at so many more arguments beyond the domain, over twice its width.
+/// A domain may hold less than a whole period. So a wave is looked for at so many more arguments
+/// beyond it, over twice its width.
 const STEPS_BEYOND: usize = 256;
 
-/// A period may cross its middle so many times.
+/// One period may cross the middle of its values up to so many times.
 const MOST_CROSSINGS: usize = 8;
 
 /// Values that should be equal may differ by this share of their scale.
 const AGREEMENT: f64 = 1e-6;
 
-/// The same for a list, which has only straight lines between its entries.
+/// The same share for a list, which has only straight lines between its entries.
 const LIST_AGREEMENT: f64 = 0.02;
 
-/// In the values of the keys.
+/// A period, measured in the values of the keys.
 #[derive(Clone, Copy, Debug)]
 pub(in crate::layout) struct Repetition {
     pub length: f64,
-    /// For a wave this is a peak or a trough, and for a growth where it is a power of two.
+    /// Where one period starts. For a wave that is a peak or a trough, so that the period is its
+    /// own mirror image. For an exponential it is where the size is a power of two.
     pub start: f64,
 }
 
-/// Where a function passes zero between two arguments, at which it has different signs.
+/// Finds by bisection where a function passes zero. It must have different signs at the two ends.
 fn bisect_root([mut low, mut high]: [f64; 2], function: impl Fn(f64) -> f64) -> f64 {
     let starts_below: bool = function(low) < 0.0;
     for _ in 0..f64::MANTISSA_DIGITS + 8 {
@@ -38,7 +50,11 @@ fn bisect_root([mut low, mut high]: [f64; 2], function: impl Fn(f64) -> f64) -> 
     low
 }
 
-/// The period of a function that comes back to the same values. `values` are where it was sampled.
+/// The period of a function that comes back to the same values. `values` has the arguments at which
+/// it was sampled, in order.
+///
+/// The function crosses the middle of its range in the same direction at every second crossing. The
+/// period is the first distance between such crossings by which the whole wave can be moved.
 pub(in crate::layout) fn wave_period(
     function: impl Fn(f64) -> f64,
     values: &[f64],
@@ -76,7 +92,8 @@ pub(in crate::layout) fn wave_period(
     Some(Repetition { length, start: crossings[0] / 2.0 + crossings[1] / 2.0 })
 }
 
-/// The length over which an exponential doubles or halves, apart from a constant.
+/// The length over which an exponential doubles or halves, apart from a constant. `None` unless the
+/// function is such an exponential between these two arguments.
 pub(super) fn doubling_period(
     frame: &CoordinateFrame,
     [first, last]: [f64; 2],
@@ -90,7 +107,7 @@ pub(super) fn doubling_period(
     let size = |at: f64| (frame.function(at) - base).abs();
     let (least, most) = (size(first).min(size(last)), size(first).max(size(last)));
     let high: i32 = exponent(most);
-    // A constant hides what is far smaller than the rest.
+    // Beside the constant, a far smaller size would be lost in rounding.
     let low: i32 = (exponent(least) + 1).max(high - 20);
     let [from, to] =
         [low, high].map(|power| bisect_root([first, last], |at| size(at) - power_of_two(power)));
@@ -98,14 +115,17 @@ pub(super) fn doubling_period(
         .then(|| Repetition { length: (to - from).abs() / f64::from(high - low), start: to })
 }
 
-/// The argument from which a power or a logarithm would repeat by octaves: -1 for 1/(x + 1).
+/// The argument from which a power or a logarithm would repeat by octaves: −1 for 1/(x + 1). `None`
+/// unless it is whole, and at or before the first key.
 ///
-/// For any such function the slope over the bend is a straight line, which is zero just there.
+/// For f = a·(x − p)ᵏ + b, the ratio f′/f″ is (x − p)/(k − 1), and for a logarithm it is p − x.
+/// Either is a straight line that is zero at p, so finite differences at two arguments find it.
 pub(super) fn pole(frame: &CoordinateFrame, [first, last]: [f64; 2]) -> Option<i128> {
     frame.promise().function()?;
     let [near, far] = [1024.0, 8.0].map(|share: f64| first + (last - first) / share);
     let mut pole: f64 = first - 1.0;
-    // The errors of the two differences cancel as far as their steps suit the true pole.
+    // The errors of the two differences cancel if their steps are in proportion to the distances
+    // from the true pole. So each round takes its steps from the last estimate.
     for _ in 0..3 {
         let [of_near, of_far] = [near, far].map(|at: f64| {
             let step: f64 = (at - pole) / 100.0;
@@ -118,8 +138,10 @@ pub(super) fn pole(frame: &CoordinateFrame, [first, last]: [f64; 2]) -> Option<i
     (is_whole && pole < first + 0.5 && pole.abs() <= u32::MAX.into()).then(|| pole.round() as i128)
 }
 
-/// The power of two by which each level's distance from a base is multiplied, and that base. Each level
-/// may be off by `noise`.
+/// For the levels at one place in four successive periods: the power of two by which their distance
+/// from a base is multiplied each time, and that base. For 7, 9, 13 and 21 it is (1, 5.0).
+///
+/// Each level may be off by `noise`. `None` if they do not grow or shrink in that way.
 pub(super) fn power_of_two_growth(levels: [f64; 4], noise: f64) -> Option<(i32, f64)> {
     let ratio: f64 = (levels[2] - levels[1]) / (levels[1] - levels[0]);
     let power: i32 = ratio.is_normal().then(|| exponent(ratio.abs() * 1.5))?;

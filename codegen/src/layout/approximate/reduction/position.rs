@@ -1,11 +1,23 @@
-//! Turns a key into a position: a whole number from 0 up, which grows with it.
+//! Turns a key into a position: a whole number from 0 up, which grows with the key.
+//!
+//! A key is first *read* as a whole number, and an origin is then taken off. A float can be read in
+//! two ways, both with integer steps alone:
+//!
+//! ```text
+//! reading                  2.5 reads as                suits
+//! fixed point, up to 10    2.5 · 2²⁸ = 0x2800_0000     a small range: sines, exponentials
+//! its own bits             0x4020_0000                 many octaves: logarithms, roots
+//! ```
+//!
+//! In fixed point the positions are evenly spaced, and the low bits of a small float are lost. A
+//! float's bits lose nothing, and are a piecewise linear version of its logarithm.
 
 use super::frame::CoordinateFrame;
 use crate::layout::approximate::reconstruction::{real_rank, value_of_rank};
 use crate::layout::arithmetic::{WORD_BITS, WORDS, leading_zeros, power_of_two, size_of};
 use crate::program::{Body, EXPONENT_BIAS, Expr, Interval, MANTISSA_BITS, SIGN_BIT, real};
 
-/// The pattern of the least normal float.
+/// The bits of the least normal float.
 const LEAST_NORMAL: i128 = 1 << MANTISSA_BITS;
 
 /// The bits above a mantissa's leading one, in a word.
@@ -14,16 +26,20 @@ const ABOVE_MANTISSA: u32 = WORD_BITS - 1 - MANTISSA_BITS;
 /// A subnormal that is shifted to be normal has an exponent of no less than minus this.
 const SUBNORMAL_OCTAVES: i32 = MANTISSA_BITS as i32;
 
+/// How a key is read as a whole number.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(in crate::layout) enum KeyReading {
     /// A whole key as it is.
     Whole,
-    /// A float in fixed point, rounded toward zero. With this exponent its mantissa fills a word.
+    /// A float in fixed point, rounded toward zero. A float whose exponent field is `top_exponent`
+    /// fills a word with its mantissa, and each smaller one is shifted right.
     Fixed { top_exponent: i32 },
-    /// A float's pattern, which is about its logarithm. Subnormals go on the same way below it.
+    /// A positive float's bits, which are about its logarithm. A subnormal is first made normal,
+    /// with an exponent field of 0 or less, so that every octave has the same length.
     FloatBits,
 }
 
+/// The map from keys to positions: a reading, less an origin.
 #[derive(Clone, Copy, Debug)]
 pub(in crate::layout) struct PositionMap {
     pub reading: KeyReading,
@@ -34,9 +50,10 @@ pub(in crate::layout) struct PositionMap {
 }
 
 impl PositionMap {
-    /// Those that can read these keys.
+    /// A map for each reading that suits these keys.
     pub fn all(frame: &CoordinateFrame, keys: Interval) -> Vec<Self> {
         let exponent: i32 = (keys.most.max(-keys.least) >> MANTISSA_BITS) as i32;
+        // A signed reading needs a bit for its sign.
         let fixed = KeyReading::Fixed { top_exponent: exponent + i32::from(keys.least < 0) };
         let readings: Vec<KeyReading> = match frame.has_float_keys() {
             false => vec![KeyReading::Whole],
@@ -57,16 +74,17 @@ impl PositionMap {
         readings.into_iter().map(position_map).collect()
     }
 
-    /// The same without an origin, for a fold that needs none.
+    /// The map without a positive origin, which saves a subtraction where a period needs none.
     pub fn with_origin_at_zero(self) -> Self {
         Self { origin: self.origin.min(0), ..self }
     }
 
-    /// The same with this origin, which must lie below all the readings.
+    /// The map with this origin, which must lie below all the readings.
     pub fn with_origin(self, origin: i128) -> Self {
         Self { origin, ..self }
     }
 
+    /// The positions of the first key and the last.
     pub fn positions(self) -> Interval {
         Interval::new(self.readings.least - self.origin, self.readings.most - self.origin)
     }
@@ -79,6 +97,7 @@ impl PositionMap {
         }
     }
 
+    /// The real position of a key with this value, before any truncation.
     pub fn position_of(self, value: f64) -> f64 {
         self.reading.of(value) - real(self.origin)
     }
@@ -88,6 +107,7 @@ impl PositionMap {
         self.reading.of(value).trunc() - real(self.origin)
     }
 
+    /// The inverse of [`Self::position_of`].
     pub fn value_at(self, position: f64) -> f64 {
         let reading: f64 = position + real(self.origin);
         match self.reading {
@@ -100,6 +120,7 @@ impl PositionMap {
         }
     }
 
+    /// Writes the steps from a key to its position.
     pub fn write(self, body: &mut Body<'_>, key: &Expr) -> Expr {
         let reading: Expr = match self.reading {
             KeyReading::Whole => key.clone(),
@@ -121,10 +142,11 @@ impl PositionMap {
     }
 }
 
-/// What the pattern of a subnormal gains by a factor that makes any of them normal.
+/// What a float's bits gain when it is multiplied by 2^[`SUBNORMAL_OCTAVES`].
 const SUBNORMAL_RISE: f64 = (SUBNORMAL_OCTAVES << MANTISSA_BITS) as f64;
 
 impl KeyReading {
+    /// The reading of a real value, before any truncation.
     fn of(self, value: f64) -> f64 {
         match self {
             Self::Whole => value,
@@ -135,10 +157,13 @@ impl KeyReading {
     }
 }
 
+/// The bits of fraction in a fixed-point reading.
 fn fraction(top_exponent: i32) -> i32 {
     WORD_BITS as i32 - 1 + EXPONENT_BIAS - top_exponent
 }
 
+/// Writes the steps that read a float's rank in fixed point. The mantissa and its leading one go to
+/// the top of a word, and are shifted right by what the exponent lacks.
 fn fixed_point(body: &mut Body<'_>, key: &Expr, top_exponent: i32) -> Expr {
     let size: Expr = size_of(body, key);
     let shift: Expr = body.bind("shift", Expr::from(top_exponent) - (&size >> MANTISSA_BITS));
@@ -149,6 +174,7 @@ fn fixed_point(body: &mut Body<'_>, key: &Expr, top_exponent: i32) -> Expr {
     body.select("signed_fixed", key.is_below(0), Expr::from(0) - &fixed, &fixed)
 }
 
+/// Writes the steps of [`KeyReading::FloatBits`]. There are none unless a key can be subnormal.
 fn with_normal_subnormals(body: &mut Body<'_>, pattern: &Expr) -> Expr {
     if pattern.interval.least >= LEAST_NORMAL {
         return pattern.clone();

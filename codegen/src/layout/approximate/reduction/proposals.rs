@@ -1,5 +1,15 @@
-//! The reductions that are worth fitting pieces to. Each is found from the function's values, whatever
-//! its formula looks like.
+//! Proposes the reductions that are worth fitting pieces to, within one frame.
+//!
+//! Each is found from the function's values, whatever its formula looks like. A periodic one is
+//! made in four steps:
+//!
+//! 1. Choose the ends and a position map.
+//! 2. Choose a period: octaves, or a length that [`periodicity`] has found.
+//! 3. Compare the levels at one place in successive periods, to find the reconstruction. Levels of
+//!    3, 5, 7 and 9 call for a sum, and 7, 9, 13 and 21 for a shift about a base of 5.
+//! 4. Keep it only if it is *feasible*: if its error bounds allow something at every place.
+//!
+//! Reductions without a period are always proposed too, since a period costs steps.
 
 use std::sync::Arc;
 
@@ -13,29 +23,34 @@ use crate::layout::approximate::reconstruction::Reconstruction;
 use crate::layout::arithmetic::{Multiplier, WORD_BITS, exponent, power_of_two};
 use crate::program::{Interval, MANTISSA_BITS};
 
-/// A root repeats after as many octaves as its degree. More leave too much to the pieces.
+/// The most octaves in a period. A root repeats after as many as its degree, and more would leave
+/// too much to the pieces.
 const MOST_OCTAVES: u32 = 4;
 
-/// So many keys next to a pole may be listed, where they need more digits than the rest.
+/// The lengths that are tried for a listed head, counted from the pole.
 const LISTED_HEADS: [i128; 2] = [16, MOST_LISTED];
 
 /// An end is worth its test if it leaves less than this share of the places.
 const SHORTER_SHARE: f64 = 0.8;
 
-/// What the pieces have in common is judged at so many places.
+/// The common base of the pieces is judged at so many places.
 const TESTED_PLACES: usize = 33;
 
-/// A fold of a list is first tried on about 2 to this power of its keys.
+/// A period of a list is first tested on about 2 to this power of its places.
 const FIRST_TESTED_BITS: u32 = 10;
 
 /// Rounding the step of a sum may use up this share of the room. Less would take more bits of fraction.
 const STEP_SHARE: f64 = 1.0 / 32.0;
 
+/// The share of the way through a period at which periods are compared. Any will do that is clear
+/// of a wave's zeros and peaks.
 const ORDINARY_PHASE: f64 = 0.37;
 
+/// With less room than this, a shift rounds to the nearest. A floor would leave the pieces no room
+/// below the value itself.
 const LEAST_ROOM_TO_TRUNCATE: f64 = 2.5;
 
-/// Those that fold the function come first.
+/// The promising reductions, with the periodic ones first. `flat` has the longest flat ends.
 pub(in crate::layout) fn all(
     frame: &Arc<CoordinateFrame>,
     flat: &Ends,
@@ -47,6 +62,7 @@ pub(in crate::layout) fn all(
 
     let unfolded: Vec<Reduction> =
         all_ends.iter().flat_map(|ends| without_period(frame, ends)).collect();
+    // Without a period, each kind of reading takes the ends that shorten it enough.
     for is_by_bits in [true, false] {
         let of_kind = unfolded
             .iter()
@@ -67,7 +83,7 @@ pub(in crate::layout) fn all(
     all
 }
 
-/// One for each way to read the keys between these ends.
+/// A reduction without a period for each way to read the keys between these ends.
 fn without_period(frame: &Arc<CoordinateFrame>, ends: &Ends) -> Vec<Reduction> {
     let reduction = |position_map: PositionMap| Reduction {
         frame: frame.clone(),
@@ -82,10 +98,11 @@ fn without_period(frame: &Arc<CoordinateFrame>, ends: &Ends) -> Vec<Reduction> {
     PositionMap::all(frame, ends.inner).into_iter().map(reduction).collect()
 }
 
+/// Whether the reduction's bounds allow something at every place that is tested.
 fn is_feasible(reduction: &Reduction) -> bool {
     match reduction.listed_length() {
         Some(_) if !reduction.is_periodic() => true,
-        // Most folds that fail do so on a few of the keys, which spares a long list.
+        // Most periods that are wrong show it on a few of the keys, which saves making a long list.
         Some(length) => {
             let skipped_bits: u32 = length.ilog2().saturating_sub(FIRST_TESTED_BITS);
             let unguarded: Reduction = reduction.without_guards();
@@ -95,6 +112,8 @@ fn is_feasible(reduction: &Reduction) -> bool {
     }
 }
 
+/// The feasible reductions that have a period. `all_ends` has no ends, the flat head, the flat
+/// tail, and both.
 fn periodic(frame: &Arc<CoordinateFrame>, all_ends: &[Ends; 4], target: Target) -> Vec<Reduction> {
     let values: Vec<f64> = frame.sampled_keys.iter().map(|&key| frame.value_of(key)).collect();
     let span: [f64; 2] = [values[0], values[values.len() - 1]];
@@ -123,7 +142,7 @@ fn periodic(frame: &Arc<CoordinateFrame>, all_ends: &[Ends; 4], target: Target) 
                 by_octave(&plain, pole).or_else(|| by_octave(&plain, frame.keys.least - 1));
             octaves.into_iter().chain(by_periods).collect::<Vec<Reduction>>()
         };
-        // A product may lose a little, and so take the next place before the one that it follows.
+        // A truncated product may give a later key an earlier place, which would break a trend.
         let keeps_order = |one: &Reduction| !has_trend || one.period.truncation() == 0.0;
         without_period(frame, ends)
             .into_iter()
@@ -132,9 +151,10 @@ fn periodic(frame: &Arc<CoordinateFrame>, all_ends: &[Ends; 4], target: Target) 
             .filter(is_feasible)
             .collect()
     };
-    // An end costs a test, so a fold takes only those that it needs.
+    // An end costs a test, so a reduction takes only those that it needs.
     let first_folded = |ends: &[Ends]| ends.iter().map(folded).find(|found| !found.is_empty());
     let mut all: Vec<Reduction> = first_folded(all_ends).unwrap_or_default();
+    // Where later periods are shifted right, the first keys are the ones that need the most digits.
     for count in LISTED_HEADS.into_iter().filter(|_| !frame.has_float_keys() && !has_trend) {
         let Some(head) = Ends::listed(frame, pole + count, target) else { continue };
         let ends: Vec<Ends> =
@@ -146,8 +166,8 @@ fn periodic(frame: &Arc<CoordinateFrame>, all_ends: &[Ends; 4], target: Target) 
     all
 }
 
-/// The reduction that folds a plain one by as few octaves as will do. Those of whole keys are counted
-/// from the pole.
+/// Gives a plain reduction a period of as few octaves as will do. The octaves of whole keys are
+/// counted from the pole.
 fn by_octave(plain: &Reduction, pole: i128) -> Option<Reduction> {
     let is_by_bits: bool = plain.position_map.reading == KeyReading::FloatBits;
     let position_map: PositionMap = if is_by_bits {
@@ -172,7 +192,8 @@ fn by_octave(plain: &Reduction, pole: i128) -> Option<Reduction> {
     })
 }
 
-/// The reductions that fold a plain one by this period.
+/// Gives a plain reduction this additive period. There are two results if a second start is worth
+/// trying.
 fn by_period(plain: &Reduction, repetition: Repetition, target: Target) -> Vec<Reduction> {
     let start: f64 = plain.position_map.position_of(repetition.start);
     let length: f64 = plain.position_map.position_of(repetition.start + repetition.length) - start;
@@ -194,17 +215,18 @@ fn by_period(plain: &Reduction, repetition: Repetition, target: Target) -> Vec<R
     }
 }
 
-/// The reduction with the reconstruction that its periods call for, if any does.
+/// Completes a reduction with the reconstruction that its periods call for. `None` if they differ
+/// by neither a sum nor a shift.
 fn with_matching_reconstruction(reduction: Reduction) -> Option<Reduction> {
     let counts: Interval = reduction.counts();
-    // Halfway through an octave lies an entry of a list. In a wave, any place but a special one will do.
+    // The periods are compared at one place. Halfway through an octave, a list has an actual entry.
     let place: usize = match reduction.period {
         Period::Multiplicative(group) => 1 << (WORD_BITS - 1 - group),
         _ => (ORDINARY_PHASE * reduction.length() as f64) as usize,
     };
     let level = |count: i128| reduction.frame.level(reduction.value_at(count, place as f64));
     let is_rounded: bool = reduction.frame.promise().is_rounded();
-    // Rounded values show most where they change most.
+    // Rounding hides least where the values change most.
     let change = |&count: &i128| (level(count + 1) - level(count)).abs() as u64;
     let steepest =
         [counts.least + 2, counts.most - 3].into_iter().filter(|_| is_rounded).max_by_key(change);
@@ -230,6 +252,8 @@ fn with_matching_reconstruction(reduction: Reduction) -> Option<Reduction> {
     Some(with_common_base(reduction.with_reconstruction(reconstruction)))
 }
 
+/// The sum that adds `step` for each period. Its rounding error grows with the count, so it gets as
+/// many bits of fraction as keep that drift small beside the `room`.
 fn sum_reconstruction(counts: Interval, step: f64, room: f64) -> Option<Reconstruction> {
     let rounded = |fraction: u32| (step * power_of_two(fraction as i32)).round();
     let drift = |fraction: u32| {
@@ -240,13 +264,14 @@ fn sum_reconstruction(counts: Interval, step: f64, room: f64) -> Option<Reconstr
     Some(Reconstruction::Sum { step: rounded(fraction) as i128, base: 0, fraction })
 }
 
+/// The right shift that grows by `step` for each period, and is 0 for the period with the largest
+/// values. `None` if it would reach the width of a word.
 fn shift_reconstruction(
     counts: Interval,
     step: i128,
     base: f64,
     room: f64,
 ) -> Option<Reconstruction> {
-    // With little room, a floor would leave the pieces none below the value itself.
     let rounds: bool = room < LEAST_ROOM_TO_TRUNCATE;
     let first: i128 = -(step * counts.least).min(step * counts.most);
     let widest: i128 = step.abs() * (counts.most - counts.least);
@@ -258,7 +283,8 @@ fn shift_reconstruction(
     })
 }
 
-/// Takes out of the pieces what they all have, where a constant is added anyway or would be large.
+/// Moves what all the pieces have in common into the base of a sum, if that saves bits. Pieces that
+/// run from 1000 to 1010 then run from 0 to 10.
 fn with_common_base(reduction: Reduction) -> Reduction {
     let Reconstruction::Sum { step, fraction, .. } = reduction.reconstruction else {
         return reduction;

@@ -1,4 +1,7 @@
-//! A float function that has a lookup for each sign of its argument.
+//! A float function that has a separate lookup for each sign of its argument.
+//!
+//! The search falls back on this when no one reduction serves the whole domain. That happens under
+//! a relative error across zero: the bits of a float can be read as a position for one sign only.
 
 use std::fmt;
 
@@ -6,7 +9,7 @@ use crate::layout::Plan;
 use crate::layout::plan::Layout;
 use crate::program::{Body, Expr, Role, SIGN_BIT};
 
-/// The plan for the negative arguments, and that for the others, which takes both zeros.
+/// The plan for the negative arguments, and the plan for the others, which takes both zeros.
 pub(in crate::layout) struct SplitBySign(pub [Plan; 2]);
 
 impl Layout for SplitBySign {

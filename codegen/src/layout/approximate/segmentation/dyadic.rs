@@ -1,11 +1,23 @@
-//! Halves the bounds until each part fits. Every partition into aligned pieces is read off these.
+//! Dyadic segmentation: halves the places until one polynomial fits each part.
+//!
+//! ```text
+//! 0..16   no fit
+//! 0..8    no fit                             8..16  fits
+//! 0..4    no fit            4..8  fits
+//! 0..2    fits    2..4  fits
+//! ```
+//!
+//! The parts are the longest aligned pieces that fit, and no lookup uses them as they are. But a
+//! polynomial that fits a piece also fits any part of it. So the uniform, octave and indexed
+//! segmentations can all be read off this one, without another fit.
 
 use std::ops::Range;
 
 use super::{FitProbe, PieceSpan};
 use crate::program::Interval;
 
-/// The longest aligned pieces that fit, in order, row by row. `None` if there are too many.
+/// The longest aligned pieces that fit, in order. Each row starts a new piece. `None` if there are
+/// more than the probe allows.
 pub(in crate::layout) fn dyadic_pieces(
     probe: FitProbe<'_>,
     row_length: usize,
@@ -33,14 +45,15 @@ pub(in crate::layout) fn dyadic_pieces(
     Some(pieces)
 }
 
-/// The bits of the shortest of the longest pieces that meet these points.
+/// The bits of the shortest dyadic piece that meets these places. Aligned pieces of that length fit
+/// throughout them.
 pub(super) fn shortest_bits(dyadic: &[PieceSpan], places: Range<usize>) -> u32 {
     let first = dyadic.partition_point(|piece| piece.places.end <= places.start);
     let meeting = dyadic[first..].iter().take_while(|piece| piece.places.start < places.end);
     meeting.map(|piece| piece.offsets.bits).min().unwrap_or(u32::MAX)
 }
 
-/// Pieces of one length that cover these points.
+/// Pieces of 2^`bits` places that cover a range. The last may be cut short.
 pub(super) fn equal_pieces(places: Range<usize>, bits: u32) -> impl Iterator<Item = PieceSpan> {
     let end = places.end;
     places.step_by(1 << bits).map(move |origin| PieceSpan::aligned(origin, bits, end))

@@ -1,4 +1,8 @@
-//! The few entries at an end that are too steep to fit, stored as they are.
+//! Exceptions: the few entries at an end that are too steep to fit, stored as they are.
+//!
+//! A gamma curve such as x^(1/2.2) has an infinite slope at 0. Uniform pieces would all have to be
+//! as short as that end needs, so an array of its first few values can save many of them.
+//! `uniform::with_exceptions` chooses the places, and this file has the layout.
 
 use std::fmt;
 use std::ops::Range;
@@ -9,9 +13,11 @@ use crate::layout::exact::fields;
 use crate::layout::plan::Layout;
 use crate::program::{Array, Body, Expr, Interval, Role};
 
+/// The layout that tests for each end, and reads its value from an array.
 pub(in crate::layout) struct Exceptions {
+    /// The places that are left to `rest`.
     covered: Range<usize>,
-    /// Those before and those after.
+    /// The values before those places, and the values after them.
     ends: [Option<Arc<Array>>; 2],
     rest: Plan,
 }

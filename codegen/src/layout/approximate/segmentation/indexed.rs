@@ -1,4 +1,15 @@
-//! Blocks of one length, each cut into as many equal pieces as it needs, behind an index.
+//! Hierarchical segmentation in two levels: blocks of one length, each cut into as many uniform
+//! pieces as it needs. An index has two numbers for each block.
+//!
+//! ```text
+//! block    places    pieces       halvings    first piece
+//! 0        0..8      four of 2    2           0
+//! 1        8..16     one of 8     0           4
+//! ```
+//!
+//! A lookup shifts its offset in the block left by the halvings, which makes every piece look as
+//! long as the longest. Place 5 becomes 5 << 2 = 20 = 2 · 8 + 4, so it is in piece 0 + 2, at x =
+//! 4/8. The time is constant, wherever the curve is hard to follow.
 
 use std::fmt;
 use std::sync::Arc;
@@ -10,24 +21,28 @@ use crate::layout::exact::columns::{Columns, Storage};
 use crate::layout::pieces::{Partition, piece_and_x};
 use crate::program::{Body, Expr, Interval, Role};
 
+/// Finds a piece through the index of blocks.
 struct IndexedPartition {
-    /// The bits of a block, and of the longest piece.
+    /// A block has 2 to this power of places.
     block_bits: u32,
+    /// The longest piece has 2 to this power of places.
     piece_bits: u32,
-    /// For each block, how often its pieces are halved, and the number of its first.
+    /// For each block, how often its pieces are halved, and the number of its first piece.
     blocks: Columns,
-    /// Holds every place within a block, once it is doubled for each halving.
+    /// The interval of an offset within a block, once it is doubled for each halving.
     stretched: Interval,
     pieces: usize,
 }
 
-/// The cut whose length of block takes the fewest bytes.
+/// The segmentation whose length of block takes the fewest bytes. `None` if it would be uniform
+/// after all, or have too many pieces.
 pub(in crate::layout) fn segment(
     probe: FitProbe<'_>,
     dyadic: &[PieceSpan],
     target: Target,
 ) -> Option<Segmentation> {
     let length = probe.bounds.length();
+    // For each block, the bits of its pieces and its places.
     let blocks = |block_bits: u32| {
         equal_pieces(0..length, block_bits).map(move |block| {
             (shortest_bits(dyadic, block.places.clone()).min(block_bits), block.places)

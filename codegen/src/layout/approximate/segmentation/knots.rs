@@ -1,4 +1,17 @@
-//! Straight lines between evenly spaced knots, each shared by the lines on either side of it.
+//! Linear interpolation between evenly spaced knots: the table that one would write by hand.
+//!
+//! Each knot ends one line and starts the next, so a piece takes one number where an independent
+//! line takes two. That and the single product suit a small chip.
+//!
+//! ```text
+//! knots 10 and 20, four places apart:    at offset 3, 10 + ((20 − 10) · 3 >> 2) = 17
+//! ```
+//!
+//! A knot need not lie on the curve. Moving the knots outwards from a bend shares the error between
+//! the two sides, which allows longer lines. But each knot bears on two lines, so their heights are
+//! chosen together, by dynamic programming as in Viterbi's algorithm. Each knot has a few candidate
+//! heights, and two are linked if the line between them keeps within the bounds. The path that is
+//! taken stays nearest to the preferred values.
 
 use std::fmt;
 use std::ops::RangeInclusive;
@@ -12,41 +25,47 @@ use crate::layout::{Plan, Values};
 use crate::program::{Body, Expr, Interval, Role};
 use crate::verify::Trend;
 
-/// The most values tried for a knot, besides its best. More find slightly longer lines, more slowly.
+/// A knot's interval is cut into at most so many steps, whose ends are its candidate heights. More
+/// would find slightly longer lines, more slowly.
 const MOST_HEIGHTS: i64 = 6;
 
-/// A rise times a place has to fit in 63 bits.
+/// The longest line has 2 to this power of places, since a rise times an offset has to fit in 63
+/// bits.
 const LONGEST_SHIFT: u32 = 14;
 
+/// The layout that reads two neighbouring knots, and interpolates between them.
 struct Knots {
     line: Interpolation,
-    /// The bits of the place along a line.
+    /// The bits of x along a line. On a bytewise target they may be more than the offsets need.
     x_bits: u32,
+    /// Stores the heights of the knots.
     knots: Plan,
     /// The interval of the steps from one knot to the next.
     rises: Interval,
 }
 
+/// The spacing of the knots, and the rounding of the lines between them.
 #[derive(Clone, Copy)]
 struct Interpolation {
+    /// The knots are 2 to this power of places apart.
     shift: u32,
     /// Whether a line rounds to the nearest, which takes a step more than rounding down.
     rounds: bool,
 }
 
-/// A height that a knot can have, and the best way to it.
+/// A height that a knot can have, with the best path that leads to it.
 #[derive(Clone, Copy)]
 struct KnotState {
     height: i64,
-    /// Its place among the knot's [`heights`].
+    /// The index of that height among the knot's [`heights`].
     choice: u8,
-    /// The distances of the knots so far from their best values, added up.
+    /// The cost of the path: the sum of its knots' distances from their preferred values.
     deviation: u64,
-    /// The place of the knot before, among its own heights.
+    /// The `choice` of the knot before, on that path.
     previous_choice: u8,
 }
 
-/// For each height of a knot, the place of the knot before on the best way to it.
+/// The `previous_choice` for each choice of one knot.
 type BackPointers = [u8; MOST_HEIGHTS as usize + 2];
 
 /// The plans with the longest lines that keep within the bounds.
@@ -69,6 +88,7 @@ pub(in crate::layout) fn plans(bounds: &ListedBounds, search: Search) -> Vec<Pla
 }
 
 impl Interpolation {
+    /// The heights of the knots on the best path. `None` if no path keeps within the bounds.
     fn knots(self, bounds: &ListedBounds) -> Option<Values> {
         let start = |(height, choice): (i64, u8)| KnotState {
             height,
@@ -99,7 +119,8 @@ impl Interpolation {
         Some(Arc::new(knots))
     }
 
-    /// The knots that can end the line from `first`.
+    /// One step of the search: the states of the knot that ends the line from the place `first`,
+    /// given those of the knot that starts it.
     fn next_states(
         self,
         bounds: &ListedBounds,
@@ -111,7 +132,8 @@ impl Interpolation {
             starts.iter().map(with_rises).filter(|(_, rises)| !rises.is_empty()).collect();
         let end = first + (1 << self.shift);
         if end >= bounds.len() {
-            // No point lies at this knot, so it only has to be near the others.
+            // The last knot lies beyond the places and has no bounds, so it rises as little as it
+            // can.
             let reach = |(start, rises): &(KnotState, RangeInclusive<i64>)| KnotState {
                 height: start.height + 0.clamp(*rises.start(), *rises.end()),
                 previous_choice: start.choice,
@@ -129,7 +151,8 @@ impl Interpolation {
         heights(bounds, end).zip(0..).filter_map(reach).collect()
     }
 
-    /// The rises that keep the line from this point and height within the bounds.
+    /// The rises to the next knot that keep a line within the bounds, if it starts at this place
+    /// and height. The range is empty if there are none.
     fn rises(self, bounds: &ListedBounds, first: usize, height: i64) -> RangeInclusive<i64> {
         const STEEPEST: i64 = 1 << 47;
         let mut least = if bounds.trend == Some(Trend::Rising) { 0 } else { -STEEPEST };
@@ -152,7 +175,8 @@ impl Interpolation {
     }
 }
 
-/// The best value, and others spread over the interval.
+/// The candidate heights of the knot at a place: some spread over its interval, and then the
+/// preferred value.
 fn heights(bounds: &ListedBounds, at: usize) -> impl Iterator<Item = i64> {
     let (low, width, preferred) =
         (bounds.lows[at], bounds.highs[at] - bounds.lows[at], bounds.preferred[at]);

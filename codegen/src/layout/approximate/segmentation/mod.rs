@@ -1,11 +1,25 @@
-//! Segmentation: where the bounds are cut into pieces, and how a lookup finds its piece.
+//! Segmentation: where the places are cut into pieces, and how a lookup finds its piece.
 //!
-//! Finding a piece quickly and needing few of them pull in opposite ways. A square root is steep near
-//! 0. [Even](even) pieces are found by one shift, but all must be as short as the first. [Octaves](octaves)
-//! double in length and take a few tests. [Searched](searched) pieces are each as long as they can be, and
-//! take a binary search. An [index](indexed) lies between, and [knots] share the ends of straight lines.
+//! Finding a piece quickly and needing few of them pull in opposite ways. A square root is steep
+//! near 0, and needs short pieces only there:
 //!
-//! Each kind only asks a [`Probe`] whether some places have a fit. All are offered, and the costs decide.
+//! ```text
+//! uniform     |--|--|--|--|--|--|--|--|--|--|--|--|--|--|--|--|    one shift
+//! indexed     |--|--|--|--|-----|-----|-----------|-----------|    a shift, a read and a shift
+//! octaves     |--|--|-----|-----------|-----------------------|    a few tests
+//! searched    |--|----|----------|----------------------------|    a binary search
+//! ```
+//!
+//! [`uniform`] pieces must all be as short as the shortest, unless a few [`exceptions`] take the
+//! steep end. [`octaves`] double in length. [`indexed`] blocks each have uniform pieces of their
+//! own length, and [`searched`] pieces are each as long as they can be. All are offered, and the
+//! costs decide.
+//!
+//! A segmentation knows nothing of polynomials. It only asks a [`FitProbe`] whether a range of
+//! places has a fit. That question is slow, so [`dyadic`] asks it once for all the kinds whose
+//! pieces are aligned powers of two.
+//!
+//! [`knots`] stands apart: its straight lines share their ends, so it does its own fitting.
 
 pub(super) mod dyadic;
 mod exceptions;
@@ -23,32 +37,39 @@ pub(super) use exceptions::Exceptions;
 use crate::Target;
 use crate::layout::pieces::Partition;
 
+/// The places of one piece, and how the lookup turns them into x.
 #[derive(Clone)]
 pub(in crate::layout) struct PieceSpan {
-    /// The points that it fits. There are none if exceptions stand in for all of them.
+    /// The places that it has to fit. There are none if exceptions stand in for all of them.
     pub places: Range<usize>,
     pub offsets: Offsets,
 }
 
-/// How far along a piece the lookup finds its points.
+/// The offsets that a lookup finds for the places of a piece. The nth place has the offset
+/// `first + n * step`, and x is that over 2^`bits`.
 #[derive(Clone, Copy)]
 pub(in crate::layout) struct Offsets {
+    /// It is 0, unless exceptions take the start of the piece or the places are scaled.
     pub first: i64,
+    /// It is 1, unless the places are scaled.
     pub step: i64,
     /// They are fractions of this many bits.
     pub bits: u32,
 }
 
+/// Pieces that cover the places, with the code that finds them.
 #[derive(Clone)]
 pub(in crate::layout) struct Segmentation {
-    /// Each finds the same pieces.
+    /// The ways for a lookup to find its piece. All find the same pieces, at different costs.
     pub partitions: Vec<Arc<dyn Partition>>,
     pub pieces: Vec<PieceSpan>,
-    /// Whether a column has to stretch the places of shorter pieces.
+    /// Whether each piece stores a left shift, which stretches its offsets to the common width of
+    /// x.
     pub stores_stretches: bool,
 }
 
-/// Two cuts with one outline give lookups that differ only in their numbers.
+/// What decides the code of a segmentation's lookup. Two with one outline differ only in their
+/// data, so only one need be tried.
 #[derive(PartialEq)]
 pub(in crate::layout) struct Outline {
     pub pieces: usize,
@@ -60,39 +81,43 @@ pub(in crate::layout) struct Outline {
 
 /// What a segmentation needs to know of error bounds.
 pub(in crate::layout) trait Segmentable {
+    /// The number of places.
     fn length(&self) -> usize;
 
-    /// There is at least one point.
+    /// Whether one polynomial of the probe's degree fits these places. There is at least one.
     fn fits(&self, places: Range<usize>, probe: FitProbe<'_>) -> bool;
 
-    /// Whether pieces as long as these would make their products too wide.
+    /// Whether these runs, with offsets as wide as the `longest` needs, would crowd a 32-bit
+    /// product.
     fn has_too_wide_products(&self, _runs: &[Range<usize>], _longest: usize) -> bool {
         false
     }
 
-    /// What a lookup may return at each place, if that is listed.
+    /// An allowed result for each place, if the bounds are listed.
     fn listed_values(&self) -> Option<&[i64]> {
         None
     }
 }
 
-/// Asks whether polynomials of one degree fit, with room to spare for rounding them.
+/// Asks whether a polynomial of one degree fits a range of places, with room to spare for rounding
+/// it.
 #[derive(Clone, Copy)]
 pub(in crate::layout) struct FitProbe<'a> {
     pub bounds: &'a dyn Segmentable,
     pub degree: usize,
-    /// See [`Fit::stray`](super::fit::Fit::stray).
+    /// The share of the error budget that the real polynomial may use.
     pub budget_share: f64,
+    /// A segmentation with more pieces than this is not wanted.
     pub most_pieces: usize,
 }
 
 impl PieceSpan {
-    /// The 2^`bits` points from `origin`, as far as they lie before `end`.
+    /// The 2^`bits` places from `origin`, as far as they lie before `end`.
     pub fn aligned(origin: usize, bits: u32, end: usize) -> Self {
         Self { places: origin..end.min(origin + (1 << bits)), offsets: Offsets::counted(bits) }
     }
 
-    /// The greatest place along it, as a fraction of `point` bits.
+    /// The x of its last place, as a fraction of `x_bits` bits.
     pub fn last_x(&self, x_bits: u32) -> i64 {
         let Offsets { first, step, bits } = self.offsets;
         let Some(last) = self.places.len().checked_sub(1) else { return 0 };
@@ -101,6 +126,7 @@ impl PieceSpan {
 }
 
 impl Offsets {
+    /// The offsets 0, 1, 2 and so on.
     pub fn counted(bits: u32) -> Self {
         Self { first: 0, step: 1, bits }
     }
@@ -111,7 +137,7 @@ impl Segmentation {
         Self { partitions: vec![Arc::new(partition)], pieces, stores_stretches: false }
     }
 
-    /// The fewest bits that hold every piece's places.
+    /// The fewest bits of x that hold every piece's offsets.
     pub fn x_bits(&self) -> u32 {
         self.pieces.iter().map(|piece| piece.offsets.bits).max().unwrap_or(0)
     }
@@ -126,7 +152,7 @@ impl Segmentation {
         }
     }
 
-    /// The points that are no exceptions.
+    /// The places that the pieces fit. Any others are exceptions.
     pub fn covered(&self) -> Range<usize> {
         let mut filled = self.pieces.iter().map(|piece| &piece.places).filter(|at| !at.is_empty());
         let first: Range<usize> = filled.next().cloned().unwrap_or(0..0);
@@ -135,11 +161,13 @@ impl Segmentation {
 }
 
 impl FitProbe<'_> {
-    /// Leaves out cuts that have too many more pieces than this to be chosen for their speed.
+    /// The probe, limited to segmentations that could compete with one of so many pieces. One with
+    /// far more would not be chosen, even for its speed.
     pub fn competing_with(self, pieces: usize) -> Self {
         Self { most_pieces: self.most_pieces.min(256 + 32 * pieces), ..self }
     }
 
+    /// Whether one polynomial fits these places.
     pub fn fits(&self, places: Range<usize>) -> bool {
         places.is_empty() || self.bounds.fits(places, *self)
     }

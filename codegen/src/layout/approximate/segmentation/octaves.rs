@@ -1,4 +1,16 @@
-//! Pieces that double in length with the distance from a steep end, as a float's steps do.
+//! Logarithmic segmentation: pieces that double in length with the distance from a steep start, as
+//! the steps between floats do. It suits roots, logarithms and reciprocals.
+//!
+//! ```text
+//! 256 places, 3 octaves:    0..32    32..64    64..128    128..256
+//! ```
+//!
+//! Each of those parts may be split into 2, 4, 8 or 16 equal pieces. The lookup needs no data to
+//! find one. It normalises the place, by doubling it until its top bit is set or the octaves run
+//! out. The number of doublings then gives the octave, the top bits the piece within it, and the
+//! rest x.
+//!
+//! A curve that is steep at its other end is first [`Reversed`].
 
 use std::fmt;
 use std::sync::Arc;
@@ -15,19 +27,22 @@ use crate::verify::Trend;
 /// Each octave has 2 to at most this power of pieces. For more, an index is smaller.
 const MOST_SPLIT_BITS: u32 = 4;
 
-/// The points below the first octave are cut as that octave is.
+/// Finds a piece by normalising the place. The places below the first octave are cut as that octave
+/// is.
 #[derive(Clone, Copy)]
 struct OctavePartition {
+    /// The bits of a place.
     index_bits: u32,
+    /// The number of octaves.
     count: u32,
-    /// Each has 2 to this power of pieces.
+    /// Each octave has 2 to this power of pieces.
     split_bits: u32,
 }
 
-/// A sequence that is stored from its last entry to its first.
+/// The layout of a sequence that is stored from its last entry to its first.
 pub(in crate::layout) struct Reversed(pub Plan);
 
-/// The cut with as few pieces as will do.
+/// The segmentation by octaves that has the fewest pieces. `None` if none fits, or it has too many.
 pub(in crate::layout) fn segment(
     probe: FitProbe<'_>,
     dyadic: &[PieceSpan],
@@ -49,7 +64,7 @@ pub(in crate::layout) fn segment(
         .filter(|segmentation| segmentation.pieces.len() <= probe.most_pieces)
 }
 
-/// The bounds from its other end, if that is the steep one.
+/// The bounds from last to first, if their last end is more than twice as steep as their first.
 pub(in crate::layout) fn reversed(bounds: &ListedBounds) -> Option<ListedBounds> {
     let (preferred, last) = (&bounds.preferred, bounds.len() - 1);
     let near = (last / 64).max(1);
@@ -76,7 +91,7 @@ impl OctavePartition {
 
 impl Partition for OctavePartition {
     fn locate(&self, body: &mut Body<'_>, _: Role, at: &[Expr], x_bits: u32) -> [Expr; 2] {
-        // Small cores have no instruction that counts leading zeros.
+        // Small cores have no instruction that counts leading zeros, so this is a binary search.
         let mut doublings_left = self.count - 1;
         let (mut scaled, mut first) =
             (at[0].clone(), Expr::from(doublings_left << self.split_bits));

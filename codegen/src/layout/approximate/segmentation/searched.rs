@@ -1,4 +1,10 @@
-//! Pieces that are each as long as they can be, found by a search among their starts.
+//! Non-uniform segmentation: pieces that are each as long as they can be, found by a binary search
+//! among their starts.
+//!
+//! The pieces are chosen greedily, from the first place on. The length of each is found by
+//! galloping: it is doubled until no polynomial fits, and then bisected. That needs about the
+//! fewest pieces of any kind, and can end one at a corner or a jump. The price is an array of
+//! starts, and the slowest lookup.
 
 use std::fmt;
 use std::ops::Range;
@@ -12,20 +18,24 @@ use crate::layout::pieces::Partition;
 use crate::layout::sorted::Sorted;
 use crate::program::{Body, Expr, Interval, Role};
 
-/// An index does nearly as well for more, and is far quicker.
+/// For more pieces than this, an index of blocks does nearly as well, and is far quicker.
 const MOST_PIECES: usize = 512;
 
-/// A piece's end is found to within this share of its length. A finer search saves hardly a piece.
+/// A piece's end is found to within one part in so many of its length. A finer search saves hardly
+/// a piece.
 const END_SHARE: usize = 128;
 
+/// Finds a piece by a search among the sorted starts.
 struct SearchedPartition {
     starts: Sorted,
-    /// The interval of the distance from a start.
+    /// The interval of a place's distance from the start of its piece.
     offsets: Interval,
-    /// The bits that every piece's places count as, unless each has its own.
+    /// The bits of every piece's offsets. `None` if each piece stores a stretch of its own.
     common_bits: Option<u32>,
 }
 
+/// The greedy segmentation, with stretches and without. If its longest piece would crowd the
+/// products, up to two more are made, each with half the limit on length.
 pub(in crate::layout) fn segment(probe: FitProbe<'_>, target: Target) -> Vec<Segmentation> {
     let (mut segmentations, mut most_length): (Vec<Segmentation>, usize) = (Vec::new(), usize::MAX);
     for _ in 0..3 {
@@ -45,6 +55,7 @@ pub(in crate::layout) fn segment(probe: FitProbe<'_>, target: Target) -> Vec<Seg
     segmentations
 }
 
+/// The places of each piece, none longer than `most_length`. `None` if there are too many pieces.
 fn longest_runs(probe: FitProbe<'_>, most_length: usize) -> Option<Vec<Range<usize>>> {
     let (mut runs, total): (Vec<Range<usize>>, usize) = (Vec::new(), probe.bounds.length());
     let (mut start, mut guess): (usize, usize) = (0, 2);
@@ -59,7 +70,8 @@ fn longest_runs(probe: FitProbe<'_>, most_length: usize) -> Option<Vec<Range<usi
             (reached, tried) = (tried, most.min(2 * tried));
         }
         guess = bisect((reached, tried), tried / END_SHARE, fits);
-        // An end that is found roughly stops short of a jump, and the rest joins it here.
+        // An end that is found roughly stops short of a jump. The few places that it leaves over
+        // are joined to their piece here.
         let is_rest = |last: &Range<usize>| {
             guess <= 2 * last.len() / END_SHARE
                 && last.len() + guess <= most_length
@@ -72,7 +84,8 @@ fn longest_runs(probe: FitProbe<'_>, most_length: usize) -> Option<Vec<Range<usi
     Some(runs)
 }
 
-/// Stretching each piece to one length takes a column, but keeps a short piece's terms small.
+/// The segmentation with these pieces. With `stores_stretches`, x runs nearly to 1 in each. That
+/// takes a column of shifts, but keeps a short piece's terms small.
 fn from_runs(
     runs: &[Range<usize>],
     longest: usize,

@@ -1,4 +1,12 @@
-//! Cuts into pieces of one length, with or without exceptions for a steep end.
+//! Uniform segmentation: pieces of one length, so that the high bits of a place are its piece and
+//! the low bits its offset.
+//!
+//! No lookup is quicker, but the hardest part of the curve sets the length for all of it. Two
+//! variants make the pieces longer, for listed bounds:
+//!
+//! - [`scaled`] multiplies the place first, so that the length need not be a power of two. With
+//!   `(place * 3) >> 14`, a piece has about 5,461 places.
+//! - [`with_exceptions`] leaves a few places at a steep end to be stored as they are.
 
 use super::dyadic::{dyadic_pieces, equal_pieces, shortest_bits};
 use super::{FitProbe, Offsets, PieceSpan, Segmentation};
@@ -8,11 +16,13 @@ use crate::layout::pieces::UniformPartition;
 /// The most exceptions at each end. More would take the flash of the pieces that they save.
 const MOST_EXCEPTIONS: usize = 64;
 
-/// Lengths between a power of two and its double, longest first: 2 to this power, over this factor.
-/// Finer steps would take more bits from the products.
+/// The ratios by which a scaled piece may be longer than a power of two, longest first. Each pair
+/// is (n, factor) for 2ⁿ / factor: 16/9, 8/5, 4/3 and 8/7. Finer steps would take more bits from
+/// the products.
 const SCALINGS: [(u32, usize); 4] = [(4, 9), (3, 5), (2, 3), (3, 7)];
 
-/// The pieces are as long as they can be.
+/// The segmentation with the longest pieces that are a power of two. Each row starts a new piece.
+/// `None` if they are too many.
 pub(in crate::layout) fn segment(
     probe: FitProbe<'_>,
     dyadic: &[PieceSpan],
@@ -27,13 +37,14 @@ pub(in crate::layout) fn segment(
         .then(|| Segmentation::new(UniformPartition::of_bits(shift), pieces.collect()))
 }
 
-/// The one cut of each row into such pieces, if there is any.
+/// The result of [`segment`] as a list, for a caller that has no dyadic pieces yet.
 pub(in crate::layout) fn of_rows(probe: FitProbe<'_>, row_length: usize) -> Vec<Segmentation> {
     let dyadic: Option<Vec<PieceSpan>> = dyadic_pieces(probe, row_length);
     dyadic.and_then(|dyadic| segment(probe, &dyadic, row_length)).into_iter().collect()
 }
 
-/// Longer pieces than a power of two allows, for the price of a multiplication.
+/// A segmentation with longer pieces than a power of two allows, for the price of a multiplication.
+/// `None` if no scaling both fits and saves a piece.
 pub(super) fn scaled(probe: FitProbe<'_>, dyadic: &[PieceSpan]) -> Option<Segmentation> {
     let length = probe.bounds.length();
     let bits = shortest_bits(dyadic, 0..length);
@@ -55,7 +66,7 @@ pub(super) fn scaled(probe: FitProbe<'_>, dyadic: &[PieceSpan]) -> Option<Segmen
     SCALINGS.iter().find_map(with_scaling)
 }
 
-/// One for each greater length that a few exceptions make possible.
+/// A segmentation for each greater power of two that a few exceptions make possible.
 pub(in crate::layout) fn with_exceptions(
     probe: FitProbe<'_>,
     dyadic: &[PieceSpan],
@@ -66,6 +77,7 @@ pub(in crate::layout) fn with_exceptions(
     let with_length = |shift: u32| {
         let mut pieces: Vec<PieceSpan> = equal_pieces(0..length, shift).collect();
         let is_failing = |piece: &&PieceSpan| shortest_bits(dyadic, piece.places.clone()) < shift;
+        // The pieces cover `start..end`. Each that has no fit gives up places at its outer side.
         let (mut start, mut end): (usize, usize) = (0, length);
         for PieceSpan { places, .. } in pieces.iter().filter(is_failing) {
             let (first, limit) = (places.start.max(start), places.end.min(end));
