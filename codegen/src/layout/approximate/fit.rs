@@ -29,7 +29,7 @@ use std::ops::Range;
 
 use super::indices::evenly_spaced;
 use super::segmentation::FitProbe;
-use crate::layout::pieces::{MOST_DEGREE, Terms};
+use crate::layout::pieces::{MAX_DEGREE, Terms};
 
 /// The size of the first working set. A larger set makes each exchange slower, and a smaller one
 /// needs more scans.
@@ -39,9 +39,9 @@ const SCANNED_PARTS: usize = 12;
 
 /// A fit that has not converged after so many scans is taken as it is. More would only slow down
 /// noisy curves.
-const MOST_SCANS: usize = 10;
+const MAX_SCANS: usize = 10;
 /// The same for the exchanges between two scans.
-const MOST_EXCHANGES: usize = 40;
+const MAX_EXCHANGES: usize = 40;
 
 /// A fit whose weighted error is this near to the lower bound is not worth another scan.
 const CONVERGED_GAP: f64 = 0.02;
@@ -129,7 +129,7 @@ pub(in crate::layout) trait FitPoints {
             let (terms, lower_bound) = self.fit_working_set(&working, &mut reference, goal)?;
             let worst = self.worst_of_each_part(&terms, goal.fixed_intercept.is_some());
             let error = worst.iter().fold(0.0, |most: f64, &(_, error)| most.max(error));
-            let is_final = error <= lower_bound + CONVERGED_GAP || scans >= MOST_SCANS;
+            let is_final = error <= lower_bound + CONVERGED_GAP || scans >= MAX_SCANS;
             if error < goal.budget_share && (is_final || !goal.wants_best) {
                 let extrema =
                     reference.into_iter().chain(worst.iter().map(|&(at, _)| at)).collect();
@@ -139,7 +139,7 @@ pub(in crate::layout) trait FitPoints {
                     extrema,
                 });
             }
-            if scans >= MOST_SCANS {
+            if scans >= MAX_SCANS {
                 break;
             }
             working
@@ -159,7 +159,7 @@ pub(in crate::layout) trait FitPoints {
         goal: FitGoal,
     ) -> Option<(Terms<f64>, f64)> {
         let mut solution = self.solve_reference(reference, goal)?;
-        for _ in 0..MOST_EXCHANGES {
+        for _ in 0..MAX_EXCHANGES {
             let (terms, levelled_error) = solution;
             if levelled_error.abs() >= goal.budget_share {
                 return None;
@@ -187,7 +187,7 @@ pub(in crate::layout) trait FitPoints {
         let unknowns = (goal.degree + 1 - lowest).min(reference.len());
         // Solving for the rise above a base keeps large values precise.
         let base = goal.fixed_intercept.unwrap_or(self.base());
-        let mut rows = [[0.0; MOST_DEGREE + 3]; MOST_DEGREE + 2];
+        let mut rows = [[0.0; MAX_DEGREE + 3]; MAX_DEGREE + 2];
         for (number, (row, &at)) in rows.iter_mut().zip(reference).enumerate() {
             let ((midpoint, radius), x) = (self.midpoint_and_radius(at), self.x(at));
             let mut power = if lowest == 0 { 1.0 } else { x };
@@ -246,22 +246,22 @@ pub(super) fn evaluate(terms: &Terms<f64>, x: f64) -> f64 {
 /// Puts a point into the reference in place of another, so that the signs of the errors still
 /// alternate. `is_on_side_of_first` says whether its error has the sign of the first point's.
 fn exchange(reference: &mut Vec<usize>, point: usize, is_on_side_of_first: bool) {
-    let (place, count) = (reference.partition_point(|&at| at < point), reference.len());
-    let shares_side_with = |place: usize| (place % 2 == 0) == is_on_side_of_first;
-    if place < count && shares_side_with(place) {
-        reference[place] = point;
-    } else if place > 0 && shares_side_with(place - 1) {
-        reference[place - 1] = point;
+    let (index, count) = (reference.partition_point(|&at| at < point), reference.len());
+    let shares_side_with = |index: usize| (index % 2 == 0) == is_on_side_of_first;
+    if index < count && shares_side_with(index) {
+        reference[index] = point;
+    } else if index > 0 && shares_side_with(index - 1) {
+        reference[index - 1] = point;
     } else {
         // The point lies beyond an end, and differs in sign from it. The far end makes way.
-        reference.insert(place, point);
-        reference.remove(if place == 0 { count } else { 0 });
+        reference.insert(index, point);
+        reference.remove(if index == 0 { count } else { 0 });
     }
 }
 
 /// Solves linear equations by Gauss-Jordan elimination with partial pivoting. Each row has one
 /// factor for each unknown, and then its right-hand side. `None` if the system is singular.
-fn solve(rows: &mut [[f64; MOST_DEGREE + 3]]) -> Option<[f64; MOST_DEGREE + 2]> {
+fn solve(rows: &mut [[f64; MAX_DEGREE + 3]]) -> Option<[f64; MAX_DEGREE + 2]> {
     let count = rows.len();
     for column in 0..count {
         let size = |row: &usize| rows[*row][column].abs();

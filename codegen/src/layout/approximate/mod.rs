@@ -17,7 +17,7 @@
 //!
 //! # A sine, stage by stage
 //!
-//! Take 32767·sin(x/1000) for x from 0 to 599,999, within 1.5, on a Cortex-M0. The plain array has
+//! Take 32767·sin(n/1000) for n from 0 to 599,999, within 1.5, on a Cortex-M0. The plain array has
 //! 1.2 MB. The smallest plan has 28 bytes of data, and a report calls it
 //! `period(mirror(negated-mirror(thinned/32(cubics/16384(…)))))`. The figures below follow the
 //! argument 10,000, whose true value is −17825.94.
@@ -34,9 +34,9 @@
 //! ```
 //!
 //! **Error [`bounds`].** From here on there is no function and no tolerance, only an interval of
-//! allowed values at each place. Ours allows −17827 to −17825. The bounds are their own mirror
-//! image, and each half is its own mirror image upside down, so a quarter is kept. They also change
-//! so slowly that a run of 32 places can share one value, which leaves 65,536 places.
+//! allowed values at each place. Our argument allows −17827 to −17825. The bounds are their own
+//! mirror image, and each half is its own mirror image upside down, so a quarter is kept. They also
+//! change so slowly that a run of 32 places can share one value, which leaves 65,536 places.
 //!
 //! ```text
 //! 2865124 is in the second quarter:  2²² − 1 − 2865124 = 1329179    to be negated
@@ -80,6 +80,7 @@
 //! | place | The reduced argument: an index into the error bounds. |
 //! | offset | How far a place is from the origin of its piece. |
 //! | x | The offset as a fraction, from 0 to 1. In fixed point it is called `along`. |
+//! | run | Neighbouring places that share one value. |
 //! | term | A coefficient of a polynomial. |
 //! | level | The whole number that a lookup computes, and then turns into its result. |
 //! | room | The width of the bounds. It is the error budget, which every stage draws on. |

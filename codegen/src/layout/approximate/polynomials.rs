@@ -21,14 +21,14 @@ use super::segmentation::{
 };
 use crate::cost::Cost;
 use crate::layout::exact::columns::{Columns, Storage};
-use crate::layout::pieces::{HornerFormat, HornerIntervals, MOST_DEGREE, Pieces};
+use crate::layout::pieces::{HornerFormat, HornerIntervals, MAX_DEGREE, Pieces};
 use crate::layout::plan::{Extent, least_flash};
 use crate::layout::search::{Search, frontier};
 use crate::layout::{Plan, Values};
 
 /// A noisy curve has dozens of segmentations with more pieces than this. To save memory, each is
 /// dropped once it is priced, and made again if its turn comes.
-const MOST_KEPT_PIECES: usize = 1 << 11;
+const MAX_KEPT_PIECES: usize = 1 << 11;
 
 /// Proposes segmentations whose pieces all pass a probe. It must give the same ones each time.
 type Segmenter<'a> = &'a dyn Fn(FitProbe<'_>) -> Vec<Segmentation>;
@@ -47,7 +47,7 @@ struct QueuedCandidate<'a, B: Quantise + 'a> {
     outline: Outline,
     /// One cost for each way to store its terms and to find its piece.
     lower_bounds: Vec<Cost>,
-    /// The candidate itself, unless it has more than [`MOST_KEPT_PIECES`].
+    /// The candidate itself, unless it has more than [`MAX_KEPT_PIECES`].
     kept: Option<Candidate<'a, B>>,
 }
 
@@ -149,18 +149,17 @@ impl<'a, B: Quantise> PolynomialSearch<'a, B> {
     /// lower bounds. The highest degree comes first, since its count of pieces limits those of the
     /// others.
     fn priced_candidates(&self) -> Vec<QueuedCandidate<'a, B>> {
-        let (bounds, Search { target, most_flash, .. }) = (self.bounds, self.search);
+        let (bounds, most_flash) = (self.bounds, self.search.most_flash);
         // A piece takes at least a byte.
-        let most_of_any_degree: usize = most_flash.min(B::MOST_PIECES);
+        let max_of_any_degree: usize = most_flash.min(B::MAX_PIECES);
         let mut queue: Vec<QueuedCandidate<'a, B>> = Vec::new();
-        for degree in (0..=MOST_DEGREE).rev() {
+        for degree in (0..=MAX_DEGREE).rev() {
             let fewest: Option<usize> = queue.iter().map(|queued| queued.outline.pieces).min();
             // More pieces would be larger than a value for each place.
-            let most_pieces: usize =
-                (bounds.length() / (degree + 3)).min(most_of_any_degree).max(1);
+            let max_pieces: usize = (bounds.length() / (degree + 3)).min(max_of_any_degree).max(1);
             let first: usize = queue.len();
             for budget_share in B::BUDGET_SHARES {
-                let probe = FitProbe { bounds, degree, budget_share, most_pieces };
+                let probe = FitProbe { bounds, degree, budget_share, max_pieces };
                 let probe = fewest.into_iter().fold(probe, FitProbe::competing_with);
                 for (index, segmentation) in (self.segmenter)(probe).into_iter().enumerate() {
                     // Of two with one outline, the earlier used less of the budget, and so leaves
@@ -170,24 +169,26 @@ impl<'a, B: Quantise> PolynomialSearch<'a, B> {
                         continue;
                     }
                     let Some(candidate) = self.fitted(probe, segmentation) else { continue };
-                    let coarsest: Quantised =
-                        candidate.format_search.coarsest(B::FEWEST_X_BITS, target);
-                    let plans = self.segmentation_plans(
-                        &candidate.segmentation,
-                        &coarsest,
-                        Storage::Fields(target),
-                    );
-                    let lower_bounds: Vec<Cost> = plans.iter().map(|plan| plan.cost).collect();
-                    let kept = (outline.pieces <= MOST_KEPT_PIECES).then_some(candidate);
+                    let lower_bounds: Vec<Cost> = self.lower_bounds(&candidate);
+                    let kept = (outline.pieces <= MAX_KEPT_PIECES).then_some(candidate);
                     queue.push(QueuedCandidate { probe, index, outline, lower_bounds, kept });
                 }
             }
             // A lower degree would only need more pieces.
-            if queue.len() == first && most_pieces == most_of_any_degree {
+            if queue.len() == first && max_pieces == max_of_any_degree {
                 break;
             }
         }
         queue
+    }
+
+    /// What a candidate's plans would cost if its terms were as coarse as any can be.
+    fn lower_bounds(&self, candidate: &Candidate<'a, B>) -> Vec<Cost> {
+        let target = self.search.target;
+        let coarsest: Quantised = candidate.format_search.coarsest(B::MIN_X_BITS, target);
+        let plans =
+            self.segmentation_plans(&candidate.segmentation, &coarsest, Storage::Fields(target));
+        plans.iter().map(|plan| plan.cost).collect()
     }
 
     /// Fits a real polynomial to each piece. `None` if some piece has no fit after all.

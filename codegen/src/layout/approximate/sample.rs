@@ -26,7 +26,7 @@ const PARTS: i128 = 4;
 
 /// Of arguments that are looked at one by one and lie on a line, one in so many is kept, in case
 /// that line bends slowly.
-const MOST_SKIPPED: usize = 256;
+const MAX_SKIPPED: usize = 256;
 
 /// A list's bounds are all at hand, so its sample serves only to propose reductions. So many evenly
 /// spaced arguments show a wave of up to about a thousand periods.
@@ -55,36 +55,7 @@ impl AdaptiveSample {
                 places.map(|place| promise.domain.least + place as i128).collect();
             return Ok(Self { ranks, sign_changes: Vec::new(), extremes: [0.0; 2] });
         }
-        let mut ranks: Vec<i128> = Vec::new();
-        let mut predictor = LinearPredictor::default();
-        promise.walk(|part| match part {
-            Part::Range(arguments, values) => {
-                let is_cubic: bool = values.remainder()
-                    <= CUBIC_SHARE * promise.allowance.at(values.bounds().smallest());
-                let end = |part: i128| {
-                    arguments.least + (arguments.most - arguments.least) * part / PARTS
-                };
-                ranks.extend(
-                    (0..=PARTS).filter(|_| is_cubic).map(|part| promise.arguments.rank(end(part))),
-                );
-                Ok(is_cubic)
-            }
-            Part::Single(argument) => {
-                let (rank, value) = (promise.arguments.rank(argument), promise.value_at(argument));
-                if !value.is_finite() {
-                    return Err(promise.undefined_at(argument));
-                }
-                if !predictor.predicts(argument, value, CUBIC_SHARE * promise.allowance.at(value)) {
-                    let before: i128 = promise.arguments.rank(argument - 1);
-                    ranks.extend(
-                        [rank, before]
-                            .into_iter()
-                            .filter(|&one| one.abs_diff(rank) <= 1 && promise.domain.has(one)),
-                    );
-                }
-                Ok(true)
-            }
-        })?;
+        let mut ranks: Vec<i128> = subdivided_ranks(promise)?;
         ranks.extend([promise.domain.least, promise.domain.most]);
         let value = |rank: i128| promise.value_ranked(rank);
         let sorted = |mut ranks: Vec<i128>| {
@@ -177,7 +148,42 @@ impl AdaptiveSample {
     }
 }
 
-/// Thins out the arguments that the walk visits one by one. It extends the line through the last
+/// Halves a function's domain until each part is nearly a cubic or a single argument, and returns
+/// the ranks that those parts give, in no order.
+fn subdivided_ranks(promise: &Approximation) -> Result<Vec<i128>, Error> {
+    let mut ranks: Vec<i128> = Vec::new();
+    let mut predictor = LinearPredictor::default();
+    promise.walk(|part| match part {
+        Part::Range(arguments, values) => {
+            let is_cubic: bool = values.remainder()
+                <= CUBIC_SHARE * promise.allowance.at(values.bounds().smallest());
+            let end =
+                |part: i128| arguments.least + (arguments.most - arguments.least) * part / PARTS;
+            ranks.extend(
+                (0..=PARTS).filter(|_| is_cubic).map(|part| promise.arguments.rank(end(part))),
+            );
+            Ok(is_cubic)
+        }
+        Part::Single(argument) => {
+            let (rank, value) = (promise.arguments.rank(argument), promise.value_at(argument));
+            if !value.is_finite() {
+                return Err(promise.undefined_at(argument));
+            }
+            if !predictor.predicts(argument, value, CUBIC_SHARE * promise.allowance.at(value)) {
+                let before: i128 = promise.arguments.rank(argument - 1);
+                ranks.extend(
+                    [rank, before]
+                        .into_iter()
+                        .filter(|&one| one.abs_diff(rank) <= 1 && promise.domain.has(one)),
+                );
+            }
+            Ok(true)
+        }
+    })?;
+    Ok(ranks)
+}
+
+/// Thins out the arguments that are visited one by one. It extends the line through the last
 /// two that were kept, and an argument on that line adds nothing to the sample.
 #[derive(Default)]
 struct LinearPredictor {
@@ -198,7 +204,7 @@ impl LinearPredictor {
         (self.expected, self.skipped) = (self.expected + self.slope, self.skipped + 1);
         let is_near: bool = before.is_some()
             && (value - self.expected).abs() <= error
-            && self.skipped < MOST_SKIPPED;
+            && self.skipped < MAX_SKIPPED;
         if !is_near {
             (self.expected, self.skipped) = (value, 0);
             self.slope = before.map_or(0.0, |(_, before)| value - before);

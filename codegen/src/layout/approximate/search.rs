@@ -7,7 +7,7 @@
 //! │  ├─ unreduced_plans          several dimensions, or huge numbers ──────────▶ listed_plans
 //! │  └─ CurveSearch              each frame, and each reduction proposed in it
 //! │     ├─ try_listed            bounds for every place, or every run ─────────▶ listed_plans
-//! │     ├─ sampled_plans         bounds on demand ─▶ symmetries ─▶ polynomials
+//! │     ├─ try_sampled           bounds on demand ─▶ symmetries ─▶ polynomials
 //! │     └─ refine_smallest       fewer guards, a squeeze, and a list
 //! └─ lossless and coarse         for curves that are too rough for polynomials
 //!
@@ -28,7 +28,7 @@ use super::bounds::{ErrorBounds, ListedBounds, SampledBounds, runs, squeeze, sym
 use super::quantisation::coarse;
 use super::reconstruction::LevelScale;
 use super::reduction::{CoordinateFrame, Ends, ReducedLookup, Reduction, SplitBySign, proposals};
-use super::segmentation::{self, knots, uniform};
+use super::segmentation::{self, FitProbe, knots, uniform};
 use super::{Curve, LARGEST_MODELLED, polynomials};
 use crate::layout::arithmetic::WORDS;
 use crate::layout::exact::axes::in_each_order;
@@ -54,7 +54,7 @@ const LAST_RESORT_BITS: u32 = 2;
 /// Pieces that are fitted to a list leave no room to spare, so a proof over ranges has to look
 /// closely at each, every time that it repeats. With more repeats than this, it would take many
 /// seconds.
-const MOST_LISTED_REPEATS: u128 = 256;
+const MAX_LISTED_REPEATS: u128 = 256;
 
 /// The values that are fitted as they are. Beyond these, a value and its fraction would not fit in
 /// 64 bits, and a double would be too coarse for the fit.
@@ -68,14 +68,14 @@ const GRADE_BITS: u32 = 40;
 const SMOOTH_SAVING: u128 = 32;
 
 /// Where so few places are left, storing them all is tried too. More seldom beat the pieces.
-const MOST_STORED: usize = 256;
+const MAX_STORED: usize = 256;
 
 /// Sampled pieces that take so many times the flash of the smallest plan are not worth their speed.
-const MOST_FLASH_RATIO: usize = 24;
+const MAX_FLASH_RATIO: usize = 24;
 
-/// Pieces for more periods of a wave than this would be past [`MOST_FLASH_RATIO`]. So once such a
+/// Pieces for more periods of a wave than this would be past [`MAX_FLASH_RATIO`]. So once such a
 /// wave has a plan, only periodic reductions are tried.
-const MOST_UNFOLDED_PERIODS: f64 = 100.0;
+const MAX_UNFOLDED_PERIODS: f64 = 100.0;
 
 /// The `bits` of each [`squeeze`] that is tried. They leave 3 pieces of 4, and 7 of 8. A finer
 /// squeeze would not pay for its two steps.
@@ -98,7 +98,7 @@ pub(crate) fn plans(
         (least_flash(plans) as u128) * SMOOTH_SAVING < packed_bytes
     };
     let may_sample: bool = !promise.is_rounded() && !lists_all;
-    // Floats and wide domains cannot be listed, so they have nothing to fall back on.
+    // Floats and wide domains have no list of values to fall back on.
     if !promise.is_whole() || promise.domain.count() > MAX_ENTRIES as u128 {
         return fitted_plans(curve, lengths, may_sample, target);
     }
@@ -224,7 +224,7 @@ fn listed_plans(bounds: &ListedBounds, search: Search) -> Vec<Plan> {
         [knots::plans(bounds, search), polynomials::listed_plans(bounds, search)].concat()
     };
     symmetries::plans(bounds, search, &|bounds, _| {
-        let stored = (bounds.len() <= MOST_STORED).then(|| search.plans(&bounds.preferred));
+        let stored = (bounds.len() <= MAX_STORED).then(|| search.plans(&bounds.preferred));
         let fitted: Vec<Plan> = runs::plans(bounds, search, pieces);
         frontier([stored.unwrap_or_default(), fitted].concat(), |plan| plan.cost)
     })
@@ -251,7 +251,7 @@ impl CurveSearch {
         let Approximation { arguments, domain, period, .. } = curve.promise;
         let span: f64 = arguments.value_ranked(domain.most) - arguments.value_ranked(domain.least);
         let has_many_periods: bool =
-            period.is_some_and(|length| span > MOST_UNFOLDED_PERIODS * length);
+            period.is_some_and(|length| span > MAX_UNFOLDED_PERIODS * length);
         for frame in CoordinateFrame::all(curve) {
             // Computing a float's bits directly suits a relative error. With an error in units it
             // is only a fallback, for values that no fixed point holds.
@@ -294,26 +294,25 @@ impl CurveSearch {
                     self.try_listed(&reduction, bits + LAST_RESORT_BITS);
                 }
             }
-            _ => {
-                let (reduction, search) = (Arc::new(reduction), self.bounded_search());
-                // A period's symmetries cost less than they save, so it is not tried without them.
-                let is_periodic: bool = reduction.is_periodic();
-                let pieces = self.sampled_plans(&reduction, &|bounds, is_folded_fully| {
-                    let is_tried: bool = is_folded_fully || !is_periodic;
-                    let segmenter =
-                        |probe: segmentation::FitProbe<'_>| segmentation::all(probe, search.target);
-                    if is_tried {
-                        polynomials::plans(bounds, search, &segmenter)
-                    } else {
-                        Vec::new()
-                    }
-                });
-                if pieces.is_empty() && reduction.length() <= 1 << LISTED_BITS {
-                    self.try_listed(&reduction, LISTED_BITS);
-                } else if self.add(&reduction, pieces) {
-                    self.smallest = Some(reduction);
-                }
-            }
+            _ => self.try_sampled(Arc::new(reduction)),
+        }
+    }
+
+    /// Fits pieces to a reduction's sampled bounds. If none is found, short bounds are listed
+    /// instead.
+    fn try_sampled(&mut self, reduction: Arc<Reduction>) {
+        let search: Search = self.bounded_search();
+        let segmenter = |probe: FitProbe<'_>| segmentation::all(probe, search.target);
+        // A period's symmetries cost less than they save, so it is not tried without them.
+        let is_periodic: bool = reduction.is_periodic();
+        let pieces = self.sampled_plans(&reduction, &|bounds, is_folded_fully| {
+            let is_tried: bool = is_folded_fully || !is_periodic;
+            if is_tried { polynomials::plans(bounds, search, &segmenter) } else { Vec::new() }
+        });
+        if pieces.is_empty() && reduction.length() <= 1 << LISTED_BITS {
+            self.try_listed(&reduction, LISTED_BITS);
+        } else if self.add(&reduction, pieces) {
+            self.smallest = Some(reduction);
         }
     }
 
@@ -325,8 +324,7 @@ impl CurveSearch {
         let (smallest, search) = (self.smallest.clone().unwrap_or(guarded), self.bounded_search());
         let squeezed_plans = |bounds: &SampledBounds, is_folded_fully: bool| {
             let squeezes = SQUEEZES.into_iter().filter(|_| is_folded_fully);
-            let uniform =
-                |probe: segmentation::FitProbe<'_>| uniform::of_rows(probe, probe.bounds.length());
+            let uniform = |probe: FitProbe<'_>| uniform::of_rows(probe, probe.bounds.length());
             let pieces = |squeezed: &SampledBounds| polynomials::plans(squeezed, search, &uniform);
             squeezes.flat_map(|bits| squeeze::plans(bounds, bits, search, pieces)).collect()
         };
@@ -337,7 +335,7 @@ impl CurveSearch {
 
     /// The search, limited to plans that are not far larger than the smallest so far.
     fn bounded_search(&self) -> Search {
-        self.search.within(least_flash(&self.plans).saturating_mul(MOST_FLASH_RATIO))
+        self.search.within(least_flash(&self.plans).saturating_mul(MAX_FLASH_RATIO))
     }
 
     /// The plans that `pieces` gives for a reduction's sampled bounds, as they are and after each
@@ -355,8 +353,8 @@ impl CurveSearch {
     /// own steps, so no guards are needed.
     ///
     /// The list comes from the bounds of each argument, if those are at hand. Otherwise it is made
-    /// from sampled bounds, and has up to 2^`most_bits` runs.
-    fn try_listed(&mut self, reduction: &Reduction, most_bits: u32) {
+    /// from sampled bounds, and has up to 2^`max_bits` runs.
+    fn try_listed(&mut self, reduction: &Reduction, max_bits: u32) {
         let (reduction, search) = (Arc::new(reduction.without_guards()), self.search);
         let promise = reduction.frame.promise();
         let in_runs = |length: usize, listed: Option<(ListedBounds, u32)>| {
@@ -373,8 +371,8 @@ impl CurveSearch {
         let of_samples = |bounds: &SampledBounds| {
             let repeats: u128 =
                 reduction.counts().count() * (reduction.length() / bounds.length) as u128;
-            let is_provable: bool = promise.is_enumerated() || repeats <= MOST_LISTED_REPEATS;
-            in_runs(bounds.length, is_provable.then(|| runs::listed(bounds, most_bits)).flatten())
+            let is_provable: bool = promise.is_enumerated() || repeats <= MAX_LISTED_REPEATS;
+            in_runs(bounds.length, is_provable.then(|| runs::listed(bounds, max_bits)).flatten())
         };
         let pieces: Vec<Plan> = match reduction.listed_length() {
             Some(_) => in_runs(reduction.length(), reduction.listed_bounds(0)),

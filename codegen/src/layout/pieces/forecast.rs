@@ -7,7 +7,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::least_squares::{Bases, IntegerFit, LosslessFormat, MOST_DEGREE};
+use super::least_squares::{Bases, IntegerFit, LosslessFormat, MAX_DEGREE};
 use crate::layout::bits_for;
 use crate::program::Interval;
 
@@ -20,7 +20,7 @@ const FRACTIONS: [(u32, bool); 5] = [(0, false), (2, false), (1, true), (2, true
 
 /// Formats are tried on about this many values.
 const SAMPLED_VALUES: usize = 2048;
-/// They are tried on at least this many pieces, however long those are.
+/// Formats are tried on at least this many pieces, however long those are.
 const SAMPLED_PIECES: usize = 8;
 
 /// About what each term adds in code.
@@ -36,8 +36,8 @@ pub(super) struct Effort {
 
 impl Effort {
     pub const THOROUGH: Self =
-        Self { degrees: &[MOST_DEGREE, 2, 1, 0], fractions: &[FRACTIONS.len(), 2, 1] };
-    pub const BRIEF: Self = Self { degrees: &[MOST_DEGREE, 1], fractions: &[FRACTIONS.len()] };
+        Self { degrees: &[MAX_DEGREE, 2, 1, 0], fractions: &[FRACTIONS.len(), 2, 1] };
+    pub const BRIEF: Self = Self { degrees: &[MAX_DEGREE, 1], fractions: &[FRACTIONS.len()] };
     pub const LINES_ONLY: Self = Self { degrees: &[1], fractions: &[1] };
 }
 
@@ -56,18 +56,18 @@ struct Forecast {
     aligned: usize,
 }
 
-/// The formats to fit in full. None of them is expected to take `most_bytes` or more.
+/// The formats to fit in full. None of them is expected to take `max_bytes` or more.
 pub(super) fn promising_formats(
     values: &[i64],
-    most_bytes: usize,
+    max_bytes: usize,
     effort: &Effort,
 ) -> Vec<LosslessFormat> {
-    let forecasts = forecasts(values, most_bytes, effort);
+    let forecasts = forecasts(values, max_bytes, effort);
     let sizes: [fn(&Forecast) -> usize; 3] = [|one| one.ragged, |one| one.even, |one| one.aligned];
     let mut formats: Vec<LosslessFormat> = Vec::new();
     for bits in sizes {
         let pays = |one: &&Forecast| {
-            bits(one) / 8 + CODE_BYTES_PER_TERM * (one.format.degree + 1) < most_bytes
+            bits(one) / 8 + CODE_BYTES_PER_TERM * (one.format.degree + 1) < max_bytes
         };
         for &degree in effort.degrees {
             for &fractions in effort.fractions {
@@ -85,15 +85,14 @@ pub(super) fn promising_formats(
 
 /// The forecasts for each length of piece, from the shortest up, until the residuals alone are too
 /// large.
-fn forecasts(values: &[i64], most_bytes: usize, effort: &Effort) -> Vec<Forecast> {
+fn forecasts(values: &[i64], max_bytes: usize, effort: &Effort) -> Vec<Forecast> {
     let mut all: Vec<Forecast> = Vec::new();
     for shift in SHIFTS.filter(|&shift| 1 << shift < 2 * values.len()) {
         let of_shift = forecasts_of_shift(values, shift, effort);
         let least_residuals = of_shift.iter().map(|one| one.residuals).min();
         all.extend(of_shift);
         // Longer pieces only leave larger residuals.
-        if least_residuals
-            > Some(all.iter().map(|one| one.aligned).fold(8 * most_bytes, usize::min))
+        if least_residuals > Some(all.iter().map(|one| one.aligned).fold(8 * max_bytes, usize::min))
         {
             break;
         }
@@ -114,15 +113,15 @@ fn forecasts_of_shift(values: &[i64], shift: u32, effort: &Effort) -> Vec<Foreca
 
     let mut forecasts: Vec<Forecast> = Vec::new();
     for degree in 0..=effort.degrees[0] {
-        // A level has no use for a fraction.
+        // A constant has no use for a fraction.
         let fractions = &FRACTIONS[..if degree == 0 { 1 } else { effort.fractions[0] }];
-        for (place, &(fraction, has_fractional_intercept)) in fractions.iter().enumerate() {
+        for (index, &(fraction, has_fractional_intercept)) in fractions.iter().enumerate() {
             let format = LosslessFormat { shift, degree, fraction, has_fractional_intercept };
             let fits = sample
                 .iter()
                 .map(|(piece, projections)| bases.of(piece).fit(piece, projections, format));
             let fits: Vec<IntegerFit> = fits.collect();
-            forecasts.push(Forecast::new(format, place, &fits, values.len()));
+            forecasts.push(Forecast::new(format, index, &fits, values.len()));
         }
     }
     forecasts
@@ -144,12 +143,12 @@ impl Forecast {
         let widths = fits.iter().map(|fit| Interval::new(0, fit.largest_residual).bits() as usize);
         let widest = widths.clone().max().unwrap_or(0);
         let residuals = length * widths.sum::<usize>() / fits.len();
-        // Ragged residuals also store where each piece's start, and how wide they are.
-        let places = pieces * bits_for((pieces * widest * widest) as u64) as usize;
+        // Ragged residuals also need each piece's start and width to be stored.
+        let directory = pieces * bits_for((pieces * widest * widest) as u64) as usize;
         Self {
             format,
             fraction,
-            ragged: tight_terms + residuals + places,
+            ragged: tight_terms + residuals + directory,
             residuals,
             even: tight_terms + length * widest,
             aligned: aligned_terms + length * aligned(widest),

@@ -20,11 +20,11 @@ use crate::layout::arithmetic::Multiplier;
 use crate::program::{Body, Expr, Interval, Operator};
 
 /// The highest degree of any piece.
-pub(in crate::layout) const MOST_DEGREE: usize = 4;
+pub(in crate::layout) const MAX_DEGREE: usize = 4;
 
 /// Something for each power of x, from the constant up: most often the terms, or coefficients, of a
 /// polynomial.
-pub(in crate::layout) type Terms<T> = [T; MOST_DEGREE + 1];
+pub(in crate::layout) type Terms<T> = [T; MAX_DEGREE + 1];
 
 /// The fixed-point format that all the pieces of a layout share.
 ///
@@ -87,7 +87,7 @@ impl HigherTerms {
     /// The value at this x, in the unit of the constant term.
     #[inline(always)]
     pub fn at(&self, along: i64) -> i64 {
-        let (mut sum, mut power): (i64, usize) = (0, MOST_DEGREE);
+        let (mut sum, mut power): (i64, usize) = (0, MAX_DEGREE);
         // A fixed count of turns is unrolled, and each step then stays in registers.
         while power > 0 {
             if power <= self.degree {
@@ -130,7 +130,7 @@ impl HornerFormat {
         self.is_negated[power] != self.is_negated[power - 1]
     }
 
-    /// Whether no product can leave 63 bits. Otherwise [`Form::without_constant`] means nothing.
+    /// Whether no product can leave 63 bits. Otherwise [`Self::without_constant`] means nothing.
     pub fn can_evaluate(&self, terms: &Terms<i64>) -> bool {
         let mut largest: u128 = 0;
         (1..=self.degree).rev().all(|power| {

@@ -13,12 +13,15 @@
 use super::{HornerFormat, Product, Terms};
 
 /// With residuals to store anyway, a higher degree gains too little.
-pub(super) const MOST_DEGREE: usize = 3;
+pub(super) const MAX_DEGREE: usize = 3;
 
 /// The length, the degree and the precision that all the pieces of a lossless plan share.
 ///
-/// With t the offset in a piece and x = t / 2^`shift`, a value is ⌊(c₀ + x·(c₁ + x·(c₂ + x·c₃))) /
-/// 2^`fraction`⌋ + residual, each product rounded down.
+/// With t the offset in a piece, x = t / 2^`shift`, and each product rounded down:
+///
+/// ```text
+/// value = ⌊(c₀ + x·(c₁ + x·(c₂ + x·c₃))) / 2^fraction⌋ + residual
+/// ```
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) struct LosslessFormat {
     pub shift: u32,
@@ -73,7 +76,7 @@ impl OrthogonalBasis {
             .map(|offset| 1.0 / ((offset as f64 + 0.5) * ((length - offset) as f64 - 0.5)).sqrt())
             .collect();
         // Noise in a short last piece would make its high terms huge.
-        let degrees = if 2 * length <= 1 << shift { 2 } else { MOST_DEGREE + 1 };
+        let degrees = if 2 * length <= 1 << shift { 2 } else { MAX_DEGREE + 1 };
         let mut polynomials: Vec<(Terms<f64>, Vec<f64>)> = Vec::new();
         for degree in 0..degrees.min(length) {
             let mut terms: Terms<f64> = std::array::from_fn(|power| f64::from(power == degree));

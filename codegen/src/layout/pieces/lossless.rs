@@ -24,13 +24,13 @@ const LONG: usize = 1 << 17;
 /// `smallest` is the flash of the smallest plan without pieces. Pieces take many steps, so a plan
 /// that is far larger than that would not be the faster either.
 pub(in crate::layout) fn plans(values: &Values, smallest: usize, search: Search) -> Vec<Plan> {
-    let most_bytes = (packed_bytes(values) * 15 / 16).min(2 * smallest);
+    let max_bytes = (packed_bytes(values) * 15 / 16).min(2 * smallest);
     let effort = match search.is_outermost() {
         true if values.len() <= LONG => Effort::THOROUGH,
         true => Effort::BRIEF,
         false => Effort::LINES_ONLY,
     };
-    let formats = promising_formats(values, most_bytes, &effort);
+    let formats = promising_formats(values, max_bytes, &effort);
     formats
         .into_iter()
         .filter_map(|format| format_plans(values, format, search))

@@ -29,7 +29,7 @@ mod partition;
 use std::fmt;
 use std::sync::Arc;
 
-pub(super) use horner::{HornerFormat, HornerIntervals, MOST_DEGREE, Product, Terms};
+pub(super) use horner::{HornerFormat, HornerIntervals, MAX_DEGREE, Product, Terms};
 pub(super) use lossless::plans;
 pub(super) use partition::{Partition, UniformPartition, piece_and_x};
 

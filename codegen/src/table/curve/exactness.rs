@@ -16,15 +16,16 @@ use crate::program::{Coding, Interval};
 use crate::table::{Axes, Field};
 use crate::verify::Approximation;
 
-/// Doubles make `sin(pi)` 1.2e-16, and more after many periods. A value counts as a whole number if it
-/// is off by less than this share of the curve's scale. A larger share would take in true small values.
+/// Doubles make `sin(pi)` 1.2e-16, and more after many periods. A value counts as a whole number if
+/// it is off by less than this share of the curve's scale. A larger share would take in true small
+/// values.
 const ROUNDING: f64 = 1.0 / (1_u64 << 40) as f64;
 
 /// No curve's scale counts as more than this, so that a steep one keeps its small values.
 const LARGEST_SCALE: f64 = (1 << 20) as f64;
 
 /// The most arguments that a user may list. Each may cost a test in the lookup.
-const MOST_LISTED: u128 = 1024;
+const MAX_LISTED: u128 = 1024;
 
 /// Sets the promise's exact points to those that the user has listed. `with_defaults` adds the
 /// default ones, and the clause on zeros and signs.
@@ -39,7 +40,7 @@ pub(super) fn add_to(
         "the number of exact points",
         request.exact_at.len() as u128,
         0,
-        MOST_LISTED,
+        MAX_LISTED,
     )?;
     let listed = request.exact_at.iter().map(|&argument| rank_of(argument, promise, axes));
     let mut ranks: Vec<i128> = listed.collect::<Result<_, _>>()?;

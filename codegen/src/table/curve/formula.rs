@@ -65,8 +65,8 @@ impl Formula {
 }
 
 impl Table {
-    /// Takes a formula of `x`, in the notation of `dabiao-gen pack --formula`. Unlike a closure, it can
-    /// be proved over ranges. So its domain may have 2^32 integers, or be any range of `f32`.
+    /// Takes a formula of `x`, in the notation of `dabiao-gen pack --formula`. Unlike a closure, it
+    /// can be proved over ranges. So its domain may have 2^32 integers, or be any range of `f32`.
     ///
     /// It needs [`Table::within`] or [`Table::floats_within`].
     ///
@@ -80,7 +80,8 @@ impl Table {
     /// ```
     ///
     /// # Errors
-    /// If the name is no identifier, the formula cannot be read, or the domain is not one such range.
+    /// If the name is no identifier, the formula cannot be read, or the domain is not one such
+    /// range.
     pub fn from_formula(name: &str, formula: &str, domain: impl Domain) -> Result<Self, Error> {
         let expression = parse::formula(formula, &["x"])
             .map_err(|error| Error::Formula { column: error.place + 1, reason: error.reason })?;

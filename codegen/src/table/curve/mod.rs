@@ -16,7 +16,7 @@
 //! | [`tolerance`] | The error as the user states it. |
 //! | [`formula`] | A table that has a function instead of a list of values. |
 //! | [`parse`] | The text of a formula. |
-//! | [`truth`] | The true values of a field, as the verifier takes them. |
+//! | [`true_values`] | The true values of a field, as the verifier takes them. |
 //! | [`promise`] | The error in units, the limits and the order. |
 //! | [`exactness`] | The results that have to be exact. |
 
@@ -25,12 +25,12 @@ pub(super) mod formula;
 pub mod parse;
 mod promise;
 mod tolerance;
-mod truth;
+mod true_values;
 
 use std::sync::Arc;
 
 pub use tolerance::Tolerance;
-use truth::fits_64_bits;
+use true_values::fits_64_bits;
 
 use super::builder::{Builder, Column, Numbers, Points};
 use super::field::{Allowed, Field, Mask, narrowest};
@@ -52,7 +52,7 @@ struct CurveRequest {
 /// What a field holds once it allows an error.
 pub(crate) struct Approximated {
     pub curve: Curve,
-    /// It is kept so that [`Table::exact_at`] can work the curve out again.
+    /// The request is kept so that [`Table::exact_at`] can work the curve out again.
     request: CurveRequest,
     /// Which entries matter, unless all do.
     pub(super) matters: Option<Mask>,
@@ -63,8 +63,8 @@ impl Table {
     ///
     /// The results are whole numbers, and lie between the least and the greatest value. Floats are
     /// not rounded before they are compared, and give the narrowest integer type that holds them.
-    /// Each number of a tuple is a curve of its own. Truths, labels and characters stay exact, and so
-    /// do [a few points](Table::exact_at) of each curve.
+    /// Each number of a tuple is a curve of its own. Truths, labels and characters stay exact, and
+    /// so do [a few points](Table::exact_at) of each curve.
     ///
     /// ```
     /// use dabiao_codegen::{Table, Tolerance};
@@ -92,7 +92,8 @@ impl Table {
     /// ```
     /// use dabiao_codegen::{Table, Tolerance};
     ///
-    /// let gains = Table::from_fn("gain", -6000..=1200, |step: i32| 10_f64.powf(f64::from(step) / 2000.0))?;
+    /// let gain = |step: i32| 10_f64.powf(f64::from(step) / 2000.0);
+    /// let gains = Table::from_fn("gain", -6000..=1200, gain)?;
     /// let lookup = gains.floats_within(Tolerance::relative(1e-4))?.pack()?;
     /// assert!(lookup.to_rust().contains("const fn gain_get(i: i32) -> gain_packed::Option<f32>"));
     /// # Ok::<(), dabiao_codegen::Error>(())
@@ -207,7 +208,7 @@ impl Field {
     /// type of its results, and its default is rounded to that.
     fn within(&self, request: CurveRequest, axes: &Axes) -> Result<Self, Error> {
         let (results, matters) = (request.results, self.mask().cloned());
-        let curve: Curve = promise::curve(self.truth(results, axes)?, self, &request, axes)?;
+        let curve: Curve = promise::curve(self.true_values(results, axes)?, self, &request, axes)?;
         let ends = [curve.promise.limits.least, curve.promise.limits.most];
         // A curve that is not listed has only its two limits as values.
         let values = match &curve.listed {

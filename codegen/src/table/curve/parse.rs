@@ -26,8 +26,8 @@ use crate::verify::approximation::real::{Bitwise, Builtin, Expression, Operator}
 const CONSTANTS: [(&str, f64); 3] = [("pi", PI), ("tau", TAU), ("e", E)];
 
 // Both limits keep the parser and the tree well within the stack.
-const MOST_CHARACTERS: usize = 4096;
-const MOST_DEPTH: usize = 64;
+const MAX_CHARACTERS: usize = 4096;
+const MAX_DEPTH: usize = 64;
 
 // How tightly each kind of operator binds.
 const CHOICE: i64 = 0;
@@ -74,12 +74,12 @@ type FormulaInput<'a> = Stateful<&'a str, ParserState<'a>>;
 /// Where a parser stopped, and why. Without a reason it is no error yet, and another alternative
 /// may be tried.
 #[derive(Debug)]
-struct Failure {
+struct ParseFailure {
     bytes_left: usize,
     reason: Option<String>,
 }
 
-impl Failure {
+impl ParseFailure {
     /// An error at the start of `rest`.
     fn before(rest: &str, reason: impl Into<String>) -> Self {
         Self { bytes_left: rest.len(), reason: Some(reason.into()) }
@@ -101,7 +101,7 @@ impl Failure {
     }
 }
 
-impl ParserError<FormulaInput<'_>> for Failure {
+impl ParserError<FormulaInput<'_>> for ParseFailure {
     type Inner = Self;
 
     fn from_input(input: &FormulaInput<'_>) -> Self {
@@ -119,9 +119,9 @@ impl ParserError<FormulaInput<'_>> for Failure {
 
 /// Parses a formula of these variables. The tree has its constant parts worked out.
 pub fn formula(text: &str, variables: &[&str]) -> Result<Expression, SyntaxError> {
-    if text.chars().count() > MOST_CHARACTERS {
-        let reason: String = format!("it is longer than the limit of {MOST_CHARACTERS} characters");
-        return Err(SyntaxError { place: MOST_CHARACTERS, reason, has_unknown_name: false });
+    if text.chars().count() > MAX_CHARACTERS {
+        let reason: String = format!("it is longer than the limit of {MAX_CHARACTERS} characters");
+        return Err(SyntaxError { place: MAX_CHARACTERS, reason, has_unknown_name: false });
     }
     let state = ParserState {
         variables,
@@ -132,14 +132,14 @@ pub fn formula(text: &str, variables: &[&str]) -> Result<Expression, SyntaxError
         has_unknown_name: false,
     };
     let mut input = FormulaInput { input: text.trim_start(), state };
-    let failure: Failure = match subexpression(&mut input, CHOICE) {
+    let failure: ParseFailure = match subexpression(&mut input, CHOICE) {
         Ok(tree) if input.is_empty() => match input.state.left_at_caret {
             Some(bytes_left) if input.state.has_bits => {
-                Failure { bytes_left, reason: Some(CARET_AMONG_BITS.into()) }
+                ParseFailure { bytes_left, reason: Some(CARET_AMONG_BITS.into()) }
             }
             _ => return Ok(tree.folded()),
         },
-        Ok(_) => Failure::expecting("an operator", input.input),
+        Ok(_) => ParseFailure::expecting("an operator", input.input),
         Err(failure) => failure,
     };
     Err(SyntaxError {
@@ -165,10 +165,13 @@ fn continues_name(character: char) -> bool {
 /// An expression whose operators all have at least this precedence. All unbounded recursion comes
 /// through here, where its depth is limited. That is why signs and the operators that group to the
 /// right are not left to winnow.
-fn subexpression(input: &mut FormulaInput<'_>, precedence: i64) -> Result<Expression, Failure> {
-    if input.state.depth > MOST_DEPTH {
-        let reason: String = format!("this is nested deeper than the limit of {MOST_DEPTH}");
-        return Err(Failure::before(input.input, reason));
+fn subexpression(
+    input: &mut FormulaInput<'_>,
+    precedence: i64,
+) -> Result<Expression, ParseFailure> {
+    if input.state.depth > MAX_DEPTH {
+        let reason: String = format!("this is nested deeper than the limit of {MAX_DEPTH}");
+        return Err(ParseFailure::before(input.input, reason));
     }
     input.state.depth += 1;
     let tree: Expression = expression(operand)
@@ -182,8 +185,8 @@ fn subexpression(input: &mut FormulaInput<'_>, precedence: i64) -> Result<Expres
 
 /// The parser, followed by any blanks.
 fn token<'a, Output>(
-    parser: impl Parser<FormulaInput<'a>, Output, Failure>,
-) -> impl Parser<FormulaInput<'a>, Output, Failure> {
+    parser: impl Parser<FormulaInput<'a>, Output, ParseFailure>,
+) -> impl Parser<FormulaInput<'a>, Output, ParseFailure> {
     terminated(parser, take_while(0.., char::is_whitespace))
 }
 
@@ -193,18 +196,18 @@ fn accept(input: &mut FormulaInput<'_>, mark: char) -> bool {
 }
 
 /// Takes `mark`, which has to come next.
-fn expect(input: &mut FormulaInput<'_>, mark: char) -> Result<(), Failure> {
+fn expect(input: &mut FormulaInput<'_>, mark: char) -> Result<(), ParseFailure> {
     if accept(input, mark) {
         Ok(())
     } else {
-        Err(Failure::expecting(&format!("`{mark}`"), input.input))
+        Err(ParseFailure::expecting(&format!("`{mark}`"), input.input))
     }
 }
 
 /// A power or a `?`. winnow sees each as a postfix operator, which reads its own right side.
 fn right_associative<'a>(
     input: &mut FormulaInput<'a>,
-) -> Result<Postfix<FormulaInput<'a>, Expression, Failure>, Failure> {
+) -> Result<Postfix<FormulaInput<'a>, Expression, ParseFailure>, ParseFailure> {
     let power =
         Postfix(POWER, |input, base| Ok(Operator::Power.of(base, subexpression(input, POWER)?)));
     let choice = Postfix(CHOICE, |input, condition| {
@@ -230,7 +233,7 @@ const CARET_AMONG_BITS: &str =
 /// Any other binary operator, with its precedence and the node that it builds.
 fn left_associative<'a>(
     input: &mut FormulaInput<'a>,
-) -> Result<Infix<FormulaInput<'a>, Expression, Failure>, Failure> {
+) -> Result<Infix<FormulaInput<'a>, Expression, ParseFailure>, ParseFailure> {
     use Infix::Left;
     use Operator::*;
 
@@ -269,7 +272,7 @@ fn left_associative<'a>(
     })
 }
 
-fn comparison_mark<'a>(input: &mut FormulaInput<'a>) -> Result<&'a str, Failure> {
+fn comparison_mark<'a>(input: &mut FormulaInput<'a>) -> Result<&'a str, ParseFailure> {
     alt(("<=", ">=", "==", "!=", "<", ">")).parse_next(input)
 }
 
@@ -278,14 +281,16 @@ fn comparison_mark<'a>(input: &mut FormulaInput<'a>) -> Result<&'a str, Failure>
 fn refuse_chained(
     input: &mut FormulaInput<'_>,
     comparison: Expression,
-) -> Result<Expression, Failure> {
+) -> Result<Expression, ParseFailure> {
     let rest: &str = input.input;
     if input.state.left_after_bits == Some(rest.len()) {
-        return Err(Failure::before(rest, BITS_COMPARED));
+        return Err(ParseFailure::before(rest, BITS_COMPARED));
     }
     match opt(comparison_mark).parse_next(input)? {
         None => Ok(comparison),
-        Some(_) => Err(Failure::before(rest, "comparisons do not chain; write a < b && b < c")),
+        Some(_) => {
+            Err(ParseFailure::before(rest, "comparisons do not chain; write a < b && b < c"))
+        }
     }
 }
 
@@ -294,12 +299,12 @@ fn refuse_chained(
 fn refuse_compared_bits(
     input: &mut FormulaInput<'_>,
     bits: Expression,
-) -> Result<Expression, Failure> {
+) -> Result<Expression, ParseFailure> {
     let rest: &str = input.input;
     input.state.left_after_bits = Some(rest.len());
     match opt(comparison_mark).parse_next(input)? {
         None => Ok(bits),
-        Some(_) => Err(Failure::before(rest, BITS_COMPARED)),
+        Some(_) => Err(ParseFailure::before(rest, BITS_COMPARED)),
     }
 }
 
@@ -307,7 +312,7 @@ const BITS_COMPARED: &str = "a comparison beside &, | or xor needs brackets, as 
                              conditions are joined with && and ||";
 
 /// An expression in brackets, a prefix operator with its operand, a name or a number.
-fn operand(input: &mut FormulaInput<'_>) -> Result<Expression, Failure> {
+fn operand(input: &mut FormulaInput<'_>) -> Result<Expression, ParseFailure> {
     let start: &str = input.input;
     if accept(input, '(') {
         let inner: Expression = subexpression(input, CHOICE)?;
@@ -326,14 +331,14 @@ fn operand(input: &mut FormulaInput<'_>) -> Result<Expression, Failure> {
     } else {
         match opt(token(number)).parse_next(input)? {
             Some(number) if number.is_finite() => Ok(Expression::Number(number)),
-            Some(_) => Err(Failure::before(start, "this number is too large")),
-            None => Err(Failure::expecting("a number, a name or `(`", start)),
+            Some(_) => Err(ParseFailure::before(start, "this number is too large")),
+            None => Err(ParseFailure::expecting("a number, a name or `(`", start)),
         }
     }
 }
 
 /// A number in decimal or hex. One that is too large is infinite.
-fn number(input: &mut FormulaInput<'_>) -> Result<f64, Failure> {
+fn number(input: &mut FormulaInput<'_>) -> Result<f64, ParseFailure> {
     let hex = preceded(alt(("0x", "0X")), hex_digit1).map(|digits: &str| {
         u128::from_str_radix(digits, 16).map_or(f64::INFINITY, |number| number as f64)
     });
@@ -343,7 +348,7 @@ fn number(input: &mut FormulaInput<'_>) -> Result<f64, Failure> {
 }
 
 /// A variable, a constant or a call. A variable hides a constant of its name.
-fn named(input: &mut FormulaInput<'_>) -> Result<Expression, Failure> {
+fn named(input: &mut FormulaInput<'_>) -> Result<Expression, ParseFailure> {
     let (start, variables): (&str, &[&str]) = (input.input, input.state.variables);
     let name: &str = token(take_while(1.., continues_name)).parse_next(input)?;
     let variable = variables.iter().position(|&known| known == name).map(Expression::Variable);
@@ -366,11 +371,11 @@ fn named(input: &mut FormulaInput<'_>) -> Result<Expression, Failure> {
             format!("`{name}` is unknown; use one of {}", known.join(" "))
         }
     };
-    Err(Failure::before(start, reason))
+    Err(ParseFailure::before(start, reason))
 }
 
 /// The arguments of a call, with their brackets.
-fn arguments(input: &mut FormulaInput<'_>) -> Result<Vec<Expression>, Failure> {
+fn arguments(input: &mut FormulaInput<'_>) -> Result<Vec<Expression>, ParseFailure> {
     expect(input, '(')?;
     let argument = |input: &mut FormulaInput<'_>| subexpression(input, CHOICE);
     let all: Vec<Expression> = separated(1.., argument, token(',')).parse_next(input)?;

@@ -14,7 +14,7 @@
 
 use std::sync::Arc;
 
-use super::{CurveRequest, exactness, truth};
+use super::{CurveRequest, exactness, true_values};
 use crate::layout::approximate::{
     AdaptiveSample, Curve, LARGEST_MODELLED, ListedBounds, unfitted_error,
 };
@@ -54,7 +54,7 @@ pub(super) fn curve(
         Err(Error::Unsupported(_))
             if promise.is_whole() && domain.count() <= MAX_ENTRIES as u128 =>
         {
-            promise.truth = truth::tabulated(&promise, axes)?;
+            promise.truth = true_values::tabulated(&promise, axes)?;
             settle_allowance_and_limits(&mut promise, field, request)?
         }
         outcome => outcome?,

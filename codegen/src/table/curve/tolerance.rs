@@ -38,7 +38,8 @@ impl Tolerance {
     }
 
     /// An error as a share of the span from the least value to the greatest. For a share of each
-    /// value, see [`Tolerance::relative`]. It is refused if it comes to more than most of the values.
+    /// value, see [`Tolerance::relative`]. It is refused if it comes to more than most of the
+    /// values.
     pub const fn percent(percent: f64) -> Self {
         Self { is_percent: true, ..Self::units(percent) }
     }
@@ -68,7 +69,8 @@ impl Tolerance {
         Self { is_monotone: true, ..self }
     }
 
-    /// Gives up the results that are [exact by default](crate::Table::exact_at), which may save a few bytes.
+    /// Gives up the results that are [exact by default](crate::Table::exact_at), which may save a
+    /// few bytes.
     pub const fn inexact(self) -> Self {
         Self { is_exact: false, ..self }
     }

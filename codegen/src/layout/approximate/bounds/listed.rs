@@ -36,8 +36,8 @@ impl ListedBounds {
         Self { lows: Arc::new(lows), highs: Arc::new(highs), preferred, trend: None }
     }
 
-    /// The bounds of the arguments with these ranks. They are ranks of results, less the promise's
-    /// origin. A place for which `matters` is false allows anything within the limits.
+    /// The bounds of the arguments with these ranks. Each bound is the rank of a result, less the
+    /// promise's origin. A place for which `matters` is false allows anything within the limits.
     ///
     /// The error is a place that allows nothing.
     pub fn of(
@@ -172,7 +172,7 @@ impl ListedBounds {
 }
 
 impl ErrorBounds for ListedBounds {
-    const MOST_FOLDS: usize = usize::MAX;
+    const MAX_FOLDS: usize = usize::MAX;
 
     fn interval(&self) -> Interval {
         Interval::of(&self.lows).union(Interval::of(&self.highs))

@@ -28,7 +28,7 @@ const LANES: usize = 4;
 #[derive(Clone)]
 pub(in crate::layout) struct ListedPoints<'a> {
     pub bounds: &'a ListedBounds,
-    /// There is at least one.
+    /// The places of the piece. There is at least one.
     pub places: Range<usize>,
     pub offsets: Offsets,
     /// The factor from an offset to the fit's x, which would be 1 at the place after the last.
@@ -155,9 +155,9 @@ impl Segmentable for ListedBounds {
         Some(&self.preferred)
     }
 
-    fn has_too_wide_products(&self, runs: &[Range<usize>], longest: usize) -> bool {
-        let rise = |run: &Range<usize>| Interval::of(&self.preferred[run.clone()]).bits();
-        (longest.next_power_of_two() as u128) << runs.iter().map(rise).max().unwrap_or(0)
+    fn has_too_wide_products(&self, spans: &[Range<usize>], longest: usize) -> bool {
+        let rise = |span: &Range<usize>| Interval::of(&self.preferred[span.clone()]).bits();
+        (longest.next_power_of_two() as u128) << spans.iter().map(rise).max().unwrap_or(0)
             > LARGEST_AREA
     }
 }

@@ -45,7 +45,7 @@ use crate::program::Interval;
 pub(in crate::layout) trait ErrorBounds: Segmentable + Sized {
     /// The most symmetries that are used, one within another. A straight line would have no end of
     /// them.
-    const MOST_FOLDS: usize;
+    const MAX_FOLDS: usize;
 
     /// The least interval that holds every place's bounds.
     fn interval(&self) -> Interval;

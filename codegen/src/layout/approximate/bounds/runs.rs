@@ -10,7 +10,7 @@
 
 use std::fmt;
 
-use super::symmetries::FEWEST_PLACES;
+use super::symmetries::MIN_PLACES;
 use super::{ErrorBounds, ListedBounds, RoundingInterval, SampledBounds, intersection};
 use crate::layout::Plan;
 use crate::layout::plan::{Extent, Layout};
@@ -19,10 +19,10 @@ use crate::program::{Body, Expr, Interval, Role};
 
 /// Runs are doubled for as long as this share of the room is left. Less room would take more
 /// pieces.
-const LEAST_ROOM_KEPT: f64 = 0.94;
+const MIN_ROOM_KEPT: f64 = 0.94;
 
 /// The shortest runs of sampled bounds must keep this share of the room, or a list gains nothing.
-const LEAST_LISTED_ROOM: f64 = 0.5;
+const MIN_LISTED_ROOM: f64 = 0.5;
 
 /// Bounds of up to this length are fitted both with runs and without. Longer ones would overflow
 /// their products without.
@@ -48,10 +48,10 @@ pub(in crate::layout) fn plans(
     search: Search,
     pieces: impl Fn(&ListedBounds) -> Vec<Plan>,
 ) -> Vec<Plan> {
-    if bounds.len() < FEWEST_PLACES {
+    if bounds.len() < MIN_PLACES {
         return Vec::new();
     }
-    let least_room = LEAST_ROOM_KEPT * bounds.mean_width();
+    let least_room = MIN_ROOM_KEPT * bounds.mean_width();
     let (mut thinned, mut shift): (ListedBounds, u32) = (bounds.clone(), 0);
     while let Some(half) = halved(&thinned).filter(|half| half.mean_width() >= least_room) {
         (thinned, shift) = (half, shift + 1);
@@ -90,16 +90,16 @@ fn halved(bounds: &ListedBounds) -> Option<ListedBounds> {
     let (lows, highs) = (merged(&bounds.lows, i64::max), merged(&bounds.highs, i64::min));
     let half =
         ListedBounds::if_feasible(lows, highs, &merged(&bounds.preferred, |first, _| first))?;
-    (half.len() >= FEWEST_PLACES).then_some(ListedBounds { trend: bounds.trend, ..half })
+    (half.len() >= MIN_PLACES).then_some(ListedBounds { trend: bounds.trend, ..half })
 }
 
-/// Turns sampled bounds into a list of up to 2^`most_bits` runs, and returns it with the shift from
+/// Turns sampled bounds into a list of up to 2^`max_bits` runs, and returns it with the shift from
 /// a place to its run. `None` if such runs would lose too much room.
 ///
 /// A run is judged by its two ends and by any exact places within it.
 pub(in crate::layout) fn listed(
     bounds: &SampledBounds,
-    most_bits: u32,
+    max_bits: u32,
 ) -> Option<(ListedBounds, u32)> {
     let (last, bits): (usize, u32) = (bounds.length - 1, Interval::below(bounds.length).bits());
     // A rounding interval leaves 1 for an unknown floor. A list has the results themselves, and so
@@ -123,12 +123,12 @@ pub(in crate::layout) fn listed(
         let shares: Vec<f64> = runs.filter_map(kept).collect();
         shares.iter().sum::<f64>() / shares.len().max(1) as f64
     };
-    let shortest: u32 = bits.saturating_sub(most_bits);
-    if room_kept(shortest) < LEAST_LISTED_ROOM {
+    let shortest: u32 = bits.saturating_sub(max_bits);
+    if room_kept(shortest) < MIN_LISTED_ROOM {
         return None;
     }
     let longer =
-        (shortest + 1..bits.saturating_sub(4)).take_while(|&one| room_kept(one) >= LEAST_ROOM_KEPT);
+        (shortest + 1..bits.saturating_sub(4)).take_while(|&one| room_kept(one) >= MIN_ROOM_KEPT);
     let shift: u32 = longer.last().unwrap_or(shortest);
     let whole = |[low, high]: RoundingInterval| {
         [low.ceil(), high.floor(), ((low + high) / 2.0).round_ties_even()].map(|one| one as i64)

@@ -33,7 +33,7 @@ const FIT_SAMPLES: [usize; 2] = [41, 512];
 
 /// New bounds are tested at up to so many places of each list, and refused at once if one of those
 /// allows nothing.
-const MOST_TESTED: usize = 1 << 12;
+const MAX_TESTED: usize = 1 << 12;
 
 /// The mean width is taken over so many evenly spaced places.
 const WIDTH_SAMPLES: usize = 65;
@@ -131,7 +131,7 @@ impl SampledBounds {
         let (mut hull, mut least_width, mut widths) = (Interval::NONE, f64::MAX, Vec::new());
         let even = evenly_spaced(0..length, WIDTH_SAMPLES).map(|place| (place, true));
         let others =
-            some_of(&exact_places, MOST_TESTED).chain(some_of(&adaptive_places, MOST_TESTED));
+            some_of(&exact_places, MAX_TESTED).chain(some_of(&adaptive_places, MAX_TESTED));
         for (place, is_even) in even.chain(others.map(|place| (place, false))) {
             let Some(interval @ [low, high]) = interval_at(place) else { continue };
             if !has_room(interval) {
@@ -181,7 +181,7 @@ impl SampledBounds {
         within(&self.exact_places, places)
     }
 
-    /// The samples that a piece's terms are rounded on. `None` if nothing is allowed at one of them.
+    /// The samples that a piece's terms are rounded on. `None` if one of them allows nothing.
     pub fn samples_to_fit(&self, span: &Range<usize>) -> Option<SamplePoints> {
         self.samples(span, FIT_SAMPLES)
     }
@@ -191,7 +191,7 @@ impl SampledBounds {
     fn samples(
         &self,
         span: &Range<usize>,
-        [even, adaptive_places]: [usize; 2],
+        [even, max_special]: [usize; 2],
     ) -> Option<SamplePoints> {
         let special =
             [&self.adaptive_places, &self.exact_places].map(|all| within(all, span.clone()));
@@ -206,7 +206,7 @@ impl SampledBounds {
             true => span.clone().collect(),
             false => (0..even)
                 .map(place)
-                .chain(special.iter().flat_map(|all| some_of(all, adaptive_places)))
+                .chain(special.iter().flat_map(|all| some_of(all, max_special)))
                 .collect(),
         };
         places.sort_unstable();
@@ -249,7 +249,7 @@ impl Segmentable for SampledBounds {
 
 impl ErrorBounds for SampledBounds {
     /// Each fold doubles the work of finding an interval, and two leave a quarter of a wave.
-    const MOST_FOLDS: usize = 2;
+    const MAX_FOLDS: usize = 2;
 
     fn interval(&self) -> Interval {
         self.hull

@@ -15,14 +15,14 @@ use crate::layout::search::Search;
 use crate::layout::{Plan, saves_enough};
 
 /// A fold that leaves less than this share of the room would need more pieces than it saves.
-const LEAST_ROOM_KEPT: f64 = 0.7;
+const MIN_ROOM_KEPT: f64 = 0.7;
 
 /// In a negated fold, a value and its image add up to a total, which is taken as the median at so
 /// many places. An odd count has a median, and more would only take longer.
 const COMPARED_PLACES: usize = 65;
 
 /// No polynomial's code is smaller than so few entries.
-pub(super) const FEWEST_PLACES: usize = 8;
+pub(super) const MIN_PLACES: usize = 8;
 
 /// The plans that `pieces` gives for the bounds, as they are and after each further fold. Its
 /// second argument says that no more folds follow.
@@ -31,32 +31,32 @@ pub(in crate::layout) fn plans<B: ErrorBounds>(
     search: Search,
     pieces: &dyn Fn(&B, bool) -> Vec<Plan>,
 ) -> Vec<Plan> {
-    plans_within(bounds, B::MOST_FOLDS, search, pieces)
+    plans_within(bounds, B::MAX_FOLDS, search, pieces)
 }
 
 fn plans_within<B: ErrorBounds>(
     bounds: &B,
-    most_folds: usize,
+    max_folds: usize,
     search: Search,
     pieces: &dyn Fn(&B, bool) -> Vec<Plan>,
 ) -> Vec<Plan> {
-    let Some((fold, kept)) = (most_folds > 0).then(|| best_fold(bounds)).flatten() else {
+    let Some((fold, kept)) = (max_folds > 0).then(|| best_fold(bounds)).flatten() else {
         return pieces(bounds, true);
     };
     let unfolded: Vec<Plan> = pieces(bounds, false);
-    let of_kept: Vec<Plan> = plans_within(&kept, most_folds - 1, search, pieces);
+    let of_kept: Vec<Plan> = plans_within(&kept, max_folds - 1, search, pieces);
     let folded = |[kept]: [Plan; 1]| Folded { fold: fold.clone(), kept };
     [unfolded, search.compose(&bounds.extent(), [of_kept], folded)].concat()
 }
 
 /// The fold that keeps the fewest places and leaves enough room, with the bounds of those places.
 fn best_fold<B: ErrorBounds>(bounds: &B) -> Option<(Fold, B)> {
-    let length: usize = Some(bounds.length()).filter(|&length| length >= FEWEST_PLACES)?;
+    let length: usize = Some(bounds.length()).filter(|&length| length >= MIN_PLACES)?;
     let mut folds: Vec<Fold> =
         bounds.exact_folds().into_iter().chain(likely_folds(bounds)).collect();
     folds.retain(|fold| saves_enough(fold.kept.len(), length));
     folds.sort_by_key(|fold| fold.kept.len());
-    let least_room: f64 = LEAST_ROOM_KEPT * bounds.mean_width();
+    let least_room: f64 = MIN_ROOM_KEPT * bounds.mean_width();
     folds.into_iter().find_map(|fold| {
         let kept: B = bounds.folded(&fold).filter(|kept| kept.mean_width() >= least_room)?;
         Some((fold, kept))

@@ -23,13 +23,13 @@ use crate::layout::pieces::{HornerFormat, Terms};
 
 /// For one piece and format, so many roundings are checked at every place. More would find a
 /// coarser format now and then, at the price of a pass each.
-const MOST_SCANS: usize = 6;
+const MAX_SCANS: usize = 6;
 
-/// More would make the quick test of a rounding nearly as slow as the full one.
-const MOST_CRITICAL_PLACES: usize = 96;
+/// More critical places would make the quick test nearly as slow as the full one.
+const MAX_CRITICAL_PLACES: usize = 96;
 
 /// A piece of so few places starts with no critical ones, since it is as quick to try them all.
-const MOST_PLACES_WITHOUT_CACHE: usize = 8;
+const MAX_PLACES_WITHOUT_CACHE: usize = 8;
 
 /// A piece of listed bounds, with its real polynomial. A noisy curve has one for every few places,
 /// so it is kept small.
@@ -62,8 +62,8 @@ impl Quantise for ListedBounds {
     type Fitted<'a> = ListedPiece<'a>;
 
     const BUDGET_SHARES: [f64; 3] = [0.7, 0.87, 0.98];
-    const MOST_PIECES: usize = usize::MAX;
-    const FEWEST_X_BITS: u32 = u32::MAX;
+    const MAX_PIECES: usize = usize::MAX;
+    const MIN_X_BITS: u32 = u32::MAX;
 
     fn design_width(&self) -> f64 {
         self.mean_width()
@@ -98,7 +98,7 @@ impl<'a> ListedPiece<'a> {
             listed.best_fit(probe, is_short)?;
         let polynomial =
             RealPolynomial { terms: rescaled(terms, 1.0 / length), length, weighted_error };
-        let cache: Option<Box<RoundingCache>> = (listed.places.len() > MOST_PLACES_WITHOUT_CACHE)
+        let cache: Option<Box<RoundingCache>> = (listed.places.len() > MAX_PLACES_WITHOUT_CACHE)
             .then(|| {
                 let critical_places =
                     extrema.iter().copied().chain(evenly_spaced(listed.points(), 2)).collect();
@@ -155,7 +155,7 @@ impl<'a> ListedPiece<'a> {
                 if self.keeps_trend(listed, format, &terms) {
                     return Some(terms);
                 }
-            } else if self.critical_places().len() < MOST_CRITICAL_PLACES {
+            } else if self.critical_places().len() < MAX_CRITICAL_PLACES {
                 self.cache
                     .get_or_insert_default()
                     .critical_places
@@ -213,7 +213,7 @@ impl FittedPiece for ListedPiece<'_> {
             return Some([level, 0, 0, 0, 0]);
         }
         let listed = ListedPoints::new(self.bounds, self.piece.clone());
-        let mut scans_left = MOST_SCANS;
+        let mut scans_left = MAX_SCANS;
         let free = self.round_from(self.polynomial.terms, &listed, format, &mut scans_left);
         if free.is_some() || format.fraction_bits[0] > 1 || self.degree == 0 {
             return free;

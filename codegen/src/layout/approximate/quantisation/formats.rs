@@ -26,14 +26,14 @@ use crate::layout::pieces::{HornerFormat, Product, Terms};
 
 /// The most bits of fraction in a constant term. With the largest values that are fitted, the last
 /// sum then still fits in 63 bits. No other term starts with more.
-const MOST_FRACTION: i32 = 15;
+const MAX_FRACTION: i32 = 15;
 
 /// The first units tried are this many bits finer than the bounds are wide. Finer ones are surer
 /// to work, and take more steps to coarsen.
 const FIRST_FINENESS: [i32; 3] = [5, 9, 13];
 
 /// The most formats that [`FormatSearch::aligned`] returns. Each has to be priced.
-const MOST_ALIGNED: usize = 2;
+const MAX_ALIGNED: usize = 2;
 
 /// A format, and each piece's terms in it.
 #[derive(Clone)]
@@ -244,7 +244,7 @@ impl<P: FittedPiece> FormatSearch<P> {
                 false => i32::MAX,
             };
             format.fraction_bits[power] =
-                (fineness - self.width_bits).min(fitting).min(above).min(MOST_FRACTION);
+                (fineness - self.width_bits).min(fitting).min(above).min(MAX_FRACTION);
         }
         without_left_shifts(format)
     }
@@ -320,11 +320,7 @@ impl<P: FittedPiece> FormatSearch<P> {
             }
         }
         formats.sort_by_cached_key(|format| self.bytewise_size(format));
-        formats
-            .into_iter()
-            .filter_map(|format| self.try_format(format))
-            .take(MOST_ALIGNED)
-            .collect()
+        formats.into_iter().filter_map(|format| self.try_format(format)).take(MAX_ALIGNED).collect()
     }
 
     /// A rough size in bytes, of only the data and code in which aligned formats differ. It sets
@@ -351,7 +347,7 @@ impl<P: FittedPiece> FormatSearch<P> {
     fn try_format(&mut self, format: HornerFormat) -> Option<Quantised> {
         let is_valid = (1..=format.degree)
             .all(|power| (0..63).contains(&format.dropped_bits(power)))
-            && (-62..=MOST_FRACTION).contains(&format.fraction_bits[0]);
+            && (-62..=MAX_FRACTION).contains(&format.fraction_bits[0]);
         if !is_valid || self.failed.contains(&format) {
             return None;
         }

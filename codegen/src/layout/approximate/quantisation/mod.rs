@@ -46,10 +46,10 @@ pub(in crate::layout) trait Quantise: ErrorBounds {
     /// rest is left for rounding, so a smaller share can mean more pieces but narrower terms.
     const BUDGET_SHARES: [f64; 3];
     /// The most pieces that are worth looking for.
-    const MOST_PIECES: usize;
+    const MAX_PIECES: usize;
     /// No product keeps fewer bits of x than this, unless x has fewer. The lower bound on a cost
     /// assumes so many.
-    const FEWEST_X_BITS: u32;
+    const MIN_X_BITS: u32;
 
     /// The width of the bounds for which the first units are chosen.
     fn design_width(&self) -> f64;

@@ -25,8 +25,8 @@ const CHEBYSHEV: Terms<Terms<f64>> = [
 /// is left at 0, for the caller to find.
 ///
 /// `choices` numbers the ways to round, and 0 takes the nearest each time. Its two lowest bits pick
-/// among the four nearest values of the linear term. Bit n picks the second nearest for the power
-/// n.
+/// among the four nearest values of the linear term. Each higher bit picks the second nearest for
+/// the term of that power.
 pub(super) fn round_terms(
     mut real: Terms<f64>,
     degree: usize,

@@ -34,12 +34,12 @@ pub(in crate::layout) struct SampledPiece {
 impl Quantise for SampledBounds {
     type Fitted<'a> = SampledPiece;
 
-    /// These are less than those of listed bounds, since the worst case of a rounding takes more
-    /// room than the real one.
+    /// The shares are less than those of listed bounds, since the worst case of a rounding takes
+    /// more room than the real one.
     const BUDGET_SHARES: [f64; 3] = [0.45, 0.7, 0.88];
-    /// More would take longer to find than a list would.
-    const MOST_PIECES: usize = 1 << 12;
-    const FEWEST_X_BITS: u32 = u8::BITS;
+    /// More pieces would take longer to find than a list would.
+    const MAX_PIECES: usize = 1 << 12;
+    const MIN_X_BITS: u32 = u8::BITS;
 
     fn design_width(&self) -> f64 {
         self.least_width

@@ -31,7 +31,7 @@ use crate::layout::approximate::reconstruction::{AllowedLevels, Reconstruction};
 use crate::program::{Interval, real};
 
 /// The tightest period is looked for among so many. The room changes slowly from one to the next.
-const MOST_COMPARED_PERIODS: i128 = 1 << 9;
+const MAX_COMPARED_PERIODS: i128 = 1 << 9;
 
 /// Each binding period makes every interval slower to find. So one is left out if it narrows no
 /// interval by this much of a level. The margins of the bounds are larger.
@@ -44,14 +44,14 @@ const SPARSEST_LIST: u128 = 16;
 
 impl Reduction {
     /// The real argument, without any sign that is dropped, that comes to this count and place.
-    pub(super) fn value_at(&self, count: i128, place: f64) -> f64 {
-        self.position_map.value_at(self.period.position(count, place))
+    pub(super) fn argument_at(&self, count: i128, place: f64) -> f64 {
+        self.position_map.argument_at(self.period.position(count, place))
     }
 
     /// The count and the place of a key: first in exact arithmetic, and then as low as a truncated
     /// product may leave them.
     fn places_of(&self, key: i128) -> [(i128, usize); 2] {
-        let position: f64 = self.position_map.whole_position_of(self.frame.value_of(key));
+        let position: f64 = self.position_map.whole_position_of(self.frame.argument_of(key));
         [0.0, self.period.truncation()].map(|truncation| {
             let (count, place) = self.period.split((position - truncation).max(0.0));
             (count, (place as usize).min(self.length() - 1))
@@ -66,16 +66,16 @@ impl Reduction {
         let position: f64 = self.period.position(count, place as f64);
         let [below, above] = self.position_map.truncation();
         let [low, high] = [below, above + self.period.truncation()]
-            .map(|truncation| self.position_map.value_at(position + truncation));
+            .map(|truncation| self.position_map.argument_at(position + truncation));
         let [first, last] =
-            [self.ends.inner.least, self.ends.inner.most].map(|key| self.frame.value_of(key));
+            [self.ends.inner.least, self.ends.inner.most].map(|key| self.frame.argument_of(key));
         // The place of an end may be rounded down past it.
-        if self.value_at(count, place as f64 + 1.0).max(high) < first || low > last {
+        if self.argument_at(count, place as f64 + 1.0).max(high) < first || low > last {
             return None;
         }
-        let values = [low].into_iter().chain((high > low).then_some(high));
-        values
-            .filter_map(|value| self.frame.allowed(value.clamp(first, last)))
+        let arguments = [low].into_iter().chain((high > low).then_some(high));
+        arguments
+            .filter_map(|argument| self.frame.allowed(argument.clamp(first, last)))
             .reduce(AllowedLevels::intersect)
     }
 
@@ -105,12 +105,13 @@ impl Reduction {
     pub(super) fn with_reconstruction(mut self, reconstruction: Reconstruction) -> Self {
         self.reconstruction = reconstruction;
         if self.frame.promise().trend.is_some() && self.is_periodic() {
-            // Octaves are counted down, and the last that starts among the keys is the most precise.
+            // The last period that starts among the keys is the most precise. Octaves are counted
+            // down, so for them it has the least count.
             let (Interval { least, most }, is_down) =
                 (self.counts(), matches!(self.period, Period::Multiplicative(_)));
             let (count, next): (i128, i128) = if is_down { (least, -1) } else { (most, 1) };
             self.monotone_limits = reconstruction.monotone_limits(
-                self.frame.level(self.value_at(count, 0.0)),
+                self.frame.level(self.argument_at(count, 0.0)),
                 count,
                 next,
             );
@@ -123,7 +124,7 @@ impl Reduction {
     /// at each end are added, since a period there may be cut short.
     fn choose_binding_counts(&mut self) {
         let (Interval { least, most }, length) = (self.counts(), self.length());
-        let compared: i128 = MOST_COMPARED_PERIODS.min(most - least).max(1);
+        let compared: i128 = MAX_COMPARED_PERIODS.min(most - least).max(1);
         let tightest = |place: usize| {
             let counts = (0..=compared).map(|at| least + (most - least) * at / compared);
             let rooms = counts.filter_map(|count| {
@@ -201,12 +202,11 @@ impl Reduction {
                 .chain(exact_places.get(&place).copied())
                 .reduce(intersection)
         };
-        SampledBounds::new(self.length(), Rc::new(interval_at), places).map_err(
-            |infeasible: usize| {
-                let nearest = keys.min_by_key(|&key| place_of(key).abs_diff(infeasible));
-                frame.rank_of(nearest.unwrap_or(inner.least))
-            },
-        )
+        let bounds = SampledBounds::new(self.length(), Rc::new(interval_at), places);
+        bounds.map_err(|infeasible: usize| {
+            let nearest = keys.min_by_key(|&key| place_of(key).abs_diff(infeasible));
+            frame.rank_of(nearest.unwrap_or(inner.least))
+        })
     }
 
     /// How many low bits are 0 in the place of every key, because each is shifted left that far.

@@ -19,7 +19,7 @@ use crate::program::{Body, Expr, Interval, Role, real};
 const MARGIN_SHARE: f64 = 0.02;
 
 /// The most keys that have their levels in an array.
-pub(super) const MOST_LISTED: i128 = 64;
+pub(super) const MAX_LISTED: i128 = 64;
 
 /// The two ends of a frame's keys. Either may be absent.
 #[derive(Clone)]
@@ -73,11 +73,11 @@ impl Ends {
     /// few or too many, or one of them allows no level.
     pub fn listed(frame: &CoordinateFrame, end: i128, target: Target) -> Option<Self> {
         let level = |key: i128| {
-            i64::try_from(frame.allowed_at(key)?.nearest(frame.level(frame.value_of(key)))?).ok()
+            i64::try_from(frame.allowed_at(key)?.nearest(frame.level(frame.argument_of(key)))?).ok()
         };
         let keys = frame.keys.least..end;
         let is_short: bool =
-            (2..=MOST_LISTED).contains(&(end - keys.start)) && end < frame.keys.most;
+            (2..=MAX_LISTED).contains(&(end - keys.start)) && end < frame.keys.most;
         let levels: Vec<i64> = is_short.then(|| keys.map(level).collect::<Option<_>>())??;
         let lengths: [usize; 1] = [levels.len()];
         let head = Head::Listed(plain_plan(&Arc::new(levels), &lengths, target));
@@ -163,7 +163,7 @@ impl Ends {
 /// such key, and that level.
 fn flat_run(frame: &CoordinateFrame, mut keys: impl Iterator<Item = i128>) -> Option<(i128, i128)> {
     let mut reached: i128 = keys.next()?;
-    let wanted: f64 = frame.level(frame.value_of(reached));
+    let wanted: f64 = frame.level(frame.argument_of(reached));
     let extended = |so_far: AllowedLevels, key: i128| {
         let Some(mut allowed) = frame.allowed_at(key) else { return Some(so_far) };
         let margin: f64 = MARGIN_SHARE * (allowed.within_error[1] - allowed.within_error[0]) / 2.0;

@@ -119,14 +119,14 @@ impl CoordinateFrame {
         frame.sampled_keys = frame.keys_to_sample();
         // A key can do without negative levels if that leaves it a quarter of its room.
         let may_be_unsigned = |&key: &i128| {
-            let allowed: Option<AllowedLevels> = frame.allowed(frame.value_of(key));
+            let allowed: Option<AllowedLevels> = frame.allowed(frame.argument_of(key));
             allowed.is_none_or(|allowed| {
                 allowed.within_error[0] + 3.0 * allowed.within_error[1] >= 0.0
             })
         };
         frame.is_unsigned =
             scale != LevelScale::Whole && frame.sampled_keys.iter().all(may_be_unsigned);
-        let [first, last] = [keys.least, keys.most].map(|key| frame.level(frame.value_of(key)));
+        let [first, last] = [keys.least, keys.most].map(|key| frame.level(frame.argument_of(key)));
         frame.do_levels_rise = last > first;
         (frame.is_unsigned || !matches!(scale, LevelScale::FloatBits { .. })).then_some(frame)
     }
@@ -143,9 +143,8 @@ impl CoordinateFrame {
         self.sign == SignReduction::Kept
     }
 
-    /// The real number that a key stands for. It is an argument, and not the function's value
-    /// there.
-    pub fn value_of(&self, key: i128) -> f64 {
+    /// The real argument that a key stands for, without any sign that is dropped.
+    pub fn argument_of(&self, key: i128) -> f64 {
         self.promise().arguments.value_ranked(key)
     }
 
@@ -159,7 +158,7 @@ impl CoordinateFrame {
         if self.promise().domain.has(key) { key } else { -key }
     }
 
-    /// Finds `sampled_keys`.
+    /// The keys of the sample, the exact points and the ends, with any binade boundaries between.
     fn keys_to_sample(&self) -> Vec<i128> {
         let ranks = self.curve.sample.ranks.iter().chain(&self.promise().exact_at);
         let mut keys: Vec<i128> =
@@ -181,7 +180,7 @@ impl CoordinateFrame {
     /// see.
     fn binade_boundary(&self, first: i128, last: i128) -> Option<i128> {
         let binade = |key: i128| {
-            let size: f64 = self.function(self.value_of(key)).abs();
+            let size: f64 = self.function(self.argument_of(key)).abs();
             exponent((size - self.promise().allowance.at(size)).abs())
         };
         let is_alike = |steps: usize| binade(first + steps as i128) == binade(first);
@@ -189,7 +188,7 @@ impl CoordinateFrame {
         (!is_alike(steps)).then(|| first + bisect((0, steps), 1, is_alike) as i128)
     }
 
-    /// The function at the value of a key, or at any other real number. If the sign is simply
+    /// The function at a key's argument, or at any other real number. If the sign is simply
     /// dropped, it is taken on the side of zero where the domain is longer.
     pub fn function(&self, at: f64) -> f64 {
         let Interval { least, most } = self.promise().domain;
@@ -198,16 +197,16 @@ impl CoordinateFrame {
         self.promise().value(if is_negative { -at } else { at })
     }
 
-    /// The function's value there, as a real level.
+    /// The result of [`Self::function`], as a real level.
     pub fn level(&self, at: f64) -> f64 {
         self.scale.level(self.function(at))
     }
 
-    /// The levels that a real key allows, for the sake of both the arguments that may come to it.
-    /// Exact points are not considered. `None` if neither argument is in the domain.
+    /// The levels that are allowed at any real number `at`, and at its negative if the sign is
+    /// dropped. Exact points are not considered. `None` if neither argument is in the domain.
     pub fn allowed(&self, at: f64) -> Option<AllowedLevels> {
         let (promise, domain) = (self.promise(), self.promise().domain);
-        let ends = self.value_of(domain.least)..=self.value_of(domain.most);
+        let ends = self.argument_of(domain.least)..=self.argument_of(domain.most);
         self.for_both_signs(at, |is_negated| {
             let argument: f64 = if is_negated { -at } else { at };
             let value: f64 = ends.contains(&argument).then(|| promise.value(argument))?;
@@ -219,7 +218,7 @@ impl CoordinateFrame {
     /// and uses the curve's listed bounds if it has any.
     pub fn allowed_at(&self, key: i128) -> Option<AllowedLevels> {
         let promise: &Approximation = self.promise();
-        self.for_both_signs(self.value_of(key), |is_negated| {
+        self.for_both_signs(self.argument_of(key), |is_negated| {
             let rank: i128 =
                 Some(if is_negated { -key } else { key }).filter(|&one| promise.domain.has(one))?;
             if let Some(listed) = &self.curve.listed {
@@ -249,7 +248,7 @@ impl CoordinateFrame {
         at: f64,
         of_argument: impl Fn(bool) -> Option<AllowedLevels>,
     ) -> Option<AllowedLevels> {
-        if at.abs() < self.value_of(self.identity_below) {
+        if at.abs() < self.argument_of(self.identity_below) {
             return None;
         }
         let of_negative: Option<AllowedLevels> = match self.sign {
@@ -352,15 +351,15 @@ fn sign_reduction(Curve { promise, sample, listed }: &Curve, scale: LevelScale) 
         pairs.iter().all(|&pair| gap(pair).abs() <= SYMMETRY_SHARE * promise.allowance.at(pair[0]))
     };
     let sum: f64 = pair(shared).iter().sum();
-    // An offset moves the zeros of the two halves to different levels, and one dead zone could not
-    // serve both.
+    // A total other than 0 puts the zeros of the two halves at different levels, and one dead zone
+    // could not serve both.
     let has_zeros: bool = promise.zero.is_some() && sample.crossing(promise).is_some();
-    let has_offset: bool = !matches!(scale, LevelScale::FloatBits { .. }) && !has_zeros;
+    let may_have_total: bool = !matches!(scale, LevelScale::FloatBits { .. }) && !has_zeros;
     if always(&|[one, other]| one - other) {
         SignReduction::Dropped { total: None }
     } else if always(&|[one, other]| one + other) {
         SignReduction::Dropped { total: Some(0) }
-    } else if has_offset && always(&|[one, other]| one + other - sum) {
+    } else if may_have_total && always(&|[one, other]| one + other - sum) {
         SignReduction::Dropped { total: Some(scale.level(sum).round() as i128) }
     } else {
         SignReduction::Kept

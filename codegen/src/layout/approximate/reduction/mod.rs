@@ -5,7 +5,7 @@
 //!
 //! ```text
 //! argument                                                    result
-//!    │ frame: drop the sign                                      ▲ frame: make a float, add the sign
+//!    │ frame: drop the sign                                      ▲ frame: make the result
 //!   key ──── ends: a key near an end has its level at once ──▶ level
 //!    │ position map: read a float, take off an origin            ▲ guards: the dead zone
 //! position                                                       │
@@ -16,8 +16,8 @@
 //! Take log₂ of the float 40.0, which is 1.25 · 2⁵. In its [frame] the key is its bits,
 //! 0x4220_0000, and that is at neither of the [ends]. Its [position] is those bits as they are. The
 //! [period] is an octave of 2²³ positions, so the count is the exponent field, 132, and the place
-//! is the mantissa, 0x20_0000. The pieces give log₂ 1.25, and the reconstruction adds 132 − 127 =
-//! 5.
+//! is the mantissa, 0x20_0000. The pieces give log₂ 1.25, and the reconstruction adds the 5,
+//! which is the count less 127.
 //!
 //! [`proposals`] puts reductions together, with the help of [`periodicity`]. [`bounds`] works out
 //! what one leaves for its pieces. The [`guards`] keep a few results exact, and [`sides`] is the

@@ -25,7 +25,7 @@ use crate::program::{Body, Expr, Interval, real};
 /// How positions repeat.
 #[derive(Clone, Copy, Debug)]
 pub(in crate::layout) enum Period {
-    /// They do not: the count is 0, and the place is the position.
+    /// No period: the count is 0, and the place is the position.
     None,
     /// The position is scaled, `phase` is added, and each period then has `group` · 2^`bits`
     /// places. The group is 1, unless a period is several octaves of a float's bits.

@@ -19,7 +19,7 @@ use crate::layout::arithmetic::{exponent, power_of_two};
 const STEPS_BEYOND: usize = 256;
 
 /// One period may cross the middle of its values up to so many times.
-const MOST_CROSSINGS: usize = 8;
+const MAX_CROSSINGS: usize = 8;
 
 /// Values that should be equal may differ by this share of their scale.
 const AGREEMENT: f64 = 1e-6;
@@ -27,7 +27,7 @@ const AGREEMENT: f64 = 1e-6;
 /// The same share for a list, which has only straight lines between its entries.
 const LIST_AGREEMENT: f64 = 0.02;
 
-/// A period, measured in the values of the keys.
+/// A period, measured in real arguments.
 #[derive(Clone, Copy, Debug)]
 pub(in crate::layout) struct Repetition {
     pub length: f64,
@@ -50,28 +50,28 @@ fn bisect_root([mut low, mut high]: [f64; 2], function: impl Fn(f64) -> f64) -> 
     low
 }
 
-/// The period of a function that comes back to the same values. `values` has the arguments at which
-/// it was sampled, in order.
+/// The period of a function that comes back to the same values. It was sampled at `arguments`,
+/// which are in order.
 ///
 /// The function crosses the middle of its range in the same direction at every second crossing. The
 /// period is the first distance between such crossings by which the whole wave can be moved.
 pub(in crate::layout) fn wave_period(
     function: impl Fn(f64) -> f64,
-    values: &[f64],
+    arguments: &[f64],
     is_list: bool,
 ) -> Option<Repetition> {
-    let (first, last): (f64, f64) = (*values.first()?, *values.last()?);
-    let heights = || values.iter().map(|&at| function(at));
+    let (first, last): (f64, f64) = (*arguments.first()?, *arguments.last()?);
+    let heights = || arguments.iter().map(|&at| function(at));
     let (least, most) = (heights().fold(f64::MAX, f64::min), heights().fold(f64::MIN, f64::max));
     let above_middle = |at: f64| function(at) - (least + most) / 2.0;
     let beyond = (1..=STEPS_BEYOND)
         .map(|step| last + 2.0 * (last - first) * step as f64 / STEPS_BEYOND as f64);
-    let scanned: Vec<f64> = values.iter().copied().chain(beyond).collect();
+    let scanned: Vec<f64> = arguments.iter().copied().chain(beyond).collect();
     let brackets = scanned
         .windows(2)
         .filter(|pair| (above_middle(pair[0]) < 0.0) != (above_middle(pair[1]) < 0.0));
     let crossings: Vec<f64> = brackets
-        .take(MOST_CROSSINGS + 1)
+        .take(MAX_CROSSINGS + 1)
         .map(|pair| bisect_root([pair[0], pair[1]], above_middle))
         .collect();
     let is_period = |&length: &f64| {
@@ -82,7 +82,7 @@ pub(in crate::layout) fn wave_period(
     let mut length: f64 =
         crossings.iter().step_by(2).skip(1).map(|later| later - crossings[0]).find(is_period)?;
     // A list's crossings are a little off, so the length is taken over ever more periods.
-    let (mut periods, reach): (f64, f64) = (2.0, length / (4 * MOST_CROSSINGS) as f64);
+    let (mut periods, reach): (f64, f64) = (2.0, length / (4 * MAX_CROSSINGS) as f64);
     while is_list && crossings[0] + periods * length + reach <= last {
         let expected: f64 = crossings[0] + periods * length;
         length = (bisect_root([expected - reach, expected + reach], above_middle) - crossings[0])

@@ -18,7 +18,7 @@ use crate::layout::arithmetic::{WORD_BITS, WORDS, leading_zeros, power_of_two, s
 use crate::program::{Body, EXPONENT_BIAS, Expr, Interval, MANTISSA_BITS, SIGN_BIT, real};
 
 /// The bits of the least normal float.
-const LEAST_NORMAL: i128 = 1 << MANTISSA_BITS;
+const MIN_NORMAL: i128 = 1 << MANTISSA_BITS;
 
 /// The bits above a mantissa's leading one, in a word.
 const ABOVE_MANTISSA: u32 = WORD_BITS - 1 - MANTISSA_BITS;
@@ -62,7 +62,7 @@ impl PositionMap {
         };
         let position_map = |reading: KeyReading| {
             let [least, most] =
-                [keys.least, keys.most].map(|key| reading.of(frame.value_of(key)) as i128);
+                [keys.least, keys.most].map(|key| reading.of(frame.argument_of(key)) as i128);
             // Pieces that start with an octave have no bend within them.
             let origin: i128 = if reading == KeyReading::FloatBits {
                 least >> MANTISSA_BITS << MANTISSA_BITS
@@ -97,23 +97,23 @@ impl PositionMap {
         }
     }
 
-    /// The real position of a key with this value, before any truncation.
-    pub fn position_of(self, value: f64) -> f64 {
-        self.reading.of(value) - real(self.origin)
+    /// The real position of this argument, before any truncation.
+    pub fn position_of(self, argument: f64) -> f64 {
+        self.reading.of(argument) - real(self.origin)
     }
 
-    /// The position that the lookup finds for a key with this value.
-    pub fn whole_position_of(self, value: f64) -> f64 {
-        self.reading.of(value).trunc() - real(self.origin)
+    /// The position that the lookup finds for this argument.
+    pub fn whole_position_of(self, argument: f64) -> f64 {
+        self.reading.of(argument).trunc() - real(self.origin)
     }
 
     /// The inverse of [`Self::position_of`].
-    pub fn value_at(self, position: f64) -> f64 {
+    pub fn argument_at(self, position: f64) -> f64 {
         let reading: f64 = position + real(self.origin);
         match self.reading {
             KeyReading::Whole => reading,
             KeyReading::Fixed { top_exponent } => reading * power_of_two(-fraction(top_exponent)),
-            KeyReading::FloatBits if reading >= LEAST_NORMAL as f64 => value_of_rank(reading),
+            KeyReading::FloatBits if reading >= MIN_NORMAL as f64 => value_of_rank(reading),
             KeyReading::FloatBits => {
                 value_of_rank(reading + SUBNORMAL_RISE) * power_of_two(-SUBNORMAL_OCTAVES)
             }
@@ -146,13 +146,15 @@ impl PositionMap {
 const SUBNORMAL_RISE: f64 = (SUBNORMAL_OCTAVES << MANTISSA_BITS) as f64;
 
 impl KeyReading {
-    /// The reading of a real value, before any truncation.
-    fn of(self, value: f64) -> f64 {
+    /// The reading of a real argument, before any truncation.
+    fn of(self, argument: f64) -> f64 {
         match self {
-            Self::Whole => value,
-            Self::Fixed { top_exponent } => value * power_of_two(fraction(top_exponent)),
-            Self::FloatBits if value >= f32::MIN_POSITIVE.into() => real_rank(value),
-            Self::FloatBits => real_rank(value * power_of_two(SUBNORMAL_OCTAVES)) - SUBNORMAL_RISE,
+            Self::Whole => argument,
+            Self::Fixed { top_exponent } => argument * power_of_two(fraction(top_exponent)),
+            Self::FloatBits if argument >= f32::MIN_POSITIVE.into() => real_rank(argument),
+            Self::FloatBits => {
+                real_rank(argument * power_of_two(SUBNORMAL_OCTAVES)) - SUBNORMAL_RISE
+            }
         }
     }
 }
@@ -176,12 +178,12 @@ fn fixed_point(body: &mut Body<'_>, key: &Expr, top_exponent: i32) -> Expr {
 
 /// Writes the steps of [`KeyReading::FloatBits`]. There are none unless a key can be subnormal.
 fn with_normal_subnormals(body: &mut Body<'_>, pattern: &Expr) -> Expr {
-    if pattern.interval.least >= LEAST_NORMAL {
+    if pattern.interval.least >= MIN_NORMAL {
         return pattern.clone();
     }
     body.block("pattern", |body| {
-        body.leave_if(pattern.is_at_least(LEAST_NORMAL), pattern);
-        let subnormal: Expr = pattern.within(Interval::new(1, LEAST_NORMAL - 1));
+        body.leave_if(pattern.is_at_least(MIN_NORMAL), pattern);
+        let subnormal: Expr = pattern.within(Interval::new(1, MIN_NORMAL - 1));
         let octaves: Expr = leading_zeros(body, &subnormal) - ABOVE_MANTISSA;
         let octaves: Expr = body.bind("octaves", octaves);
         subnormal.shifted_left_within(octaves.clone(), WORDS) - (octaves << MANTISSA_BITS)

@@ -13,7 +13,7 @@
 
 use std::sync::Arc;
 
-use super::ends::MOST_LISTED;
+use super::ends::MAX_LISTED;
 use super::periodicity::{self, Repetition};
 use super::{CoordinateFrame, Ends, Guards, KeyReading, Period, PositionMap, Reduction};
 use crate::Target;
@@ -25,10 +25,10 @@ use crate::program::{Interval, MANTISSA_BITS};
 
 /// The most octaves in a period. A root repeats after as many as its degree, and more would leave
 /// too much to the pieces.
-const MOST_OCTAVES: u32 = 4;
+const MAX_OCTAVES: u32 = 4;
 
 /// The lengths that are tried for a listed head, counted from the pole.
-const LISTED_HEADS: [i128; 2] = [16, MOST_LISTED];
+const LISTED_HEADS: [i128; 2] = [16, MAX_LISTED];
 
 /// An end is worth its test if it leaves less than this share of the places.
 const SHORTER_SHARE: f64 = 0.8;
@@ -39,7 +39,8 @@ const TESTED_PLACES: usize = 33;
 /// A period of a list is first tested on about 2 to this power of its places.
 const FIRST_TESTED_BITS: u32 = 10;
 
-/// Rounding the step of a sum may use up this share of the room. Less would take more bits of fraction.
+/// Rounding the step of a sum may use up this share of the room. A smaller share would take more
+/// bits of fraction.
 const STEP_SHARE: f64 = 1.0 / 32.0;
 
 /// The share of the way through a period at which periods are compared. Any will do that is clear
@@ -48,7 +49,7 @@ const ORDINARY_PHASE: f64 = 0.37;
 
 /// With less room than this, a shift rounds to the nearest. A floor would leave the pieces no room
 /// below the value itself.
-const LEAST_ROOM_TO_TRUNCATE: f64 = 2.5;
+const MIN_ROOM_TO_TRUNCATE: f64 = 2.5;
 
 /// The promising reductions, with the periodic ones first. `flat` has the longest flat ends.
 pub(in crate::layout) fn all(
@@ -69,7 +70,7 @@ pub(in crate::layout) fn all(
             .filter(|one| (one.position_map.reading == KeyReading::FloatBits) == is_by_bits);
         let span = |one: &Reduction| match one.ends.inner {
             Interval { least, most } if is_by_bits => (most - least) as f64,
-            Interval { least, most } => frame.value_of(most) - frame.value_of(least),
+            Interval { least, most } => frame.argument_of(most) - frame.argument_of(least),
         };
         let is_better = |next: &Reduction, best: &Reduction| {
             span(next) < SHORTER_SHARE * span(best) || !is_feasible(best)
@@ -115,19 +116,10 @@ fn is_feasible(reduction: &Reduction) -> bool {
 /// The feasible reductions that have a period. `all_ends` has no ends, the flat head, the flat
 /// tail, and both.
 fn periodic(frame: &Arc<CoordinateFrame>, all_ends: &[Ends; 4], target: Target) -> Vec<Reduction> {
-    let values: Vec<f64> = frame.sampled_keys.iter().map(|&key| frame.value_of(key)).collect();
-    let span: [f64; 2] = [values[0], values[values.len() - 1]];
-    // Rounded values do not tell a period precisely enough, unless it is whole. The bounds find that one.
-    let wave_period = || {
-        periodicity::wave_period(
-            |at| frame.function(at),
-            &values,
-            frame.promise().function().is_none(),
-        )
-    };
-    let repetition = || wave_period().or_else(|| periodicity::doubling_period(frame, span));
-    let repetition: Option<Repetition> = (!frame.promise().is_rounded()).then(repetition).flatten();
-    let [.., both_flat] = all_ends;
+    let arguments: Vec<f64> =
+        frame.sampled_keys.iter().map(|&key| frame.argument_of(key)).collect();
+    let span: [f64; 2] = [arguments[0], arguments[arguments.len() - 1]];
+    let repetition: Option<Repetition> = find_repetition(frame, &arguments, span);
     let pole: i128 = periodicity::pole(frame, span).unwrap_or(0);
     let has_trend: bool = frame.promise().trend.is_some();
     let folded = |ends: &Ends| -> Vec<Reduction> {
@@ -154,6 +146,8 @@ fn periodic(frame: &Arc<CoordinateFrame>, all_ends: &[Ends; 4], target: Target) 
     // An end costs a test, so a reduction takes only those that it needs.
     let first_folded = |ends: &[Ends]| ends.iter().map(folded).find(|found| !found.is_empty());
     let mut all: Vec<Reduction> = first_folded(all_ends).unwrap_or_default();
+
+    let [.., both_flat] = all_ends;
     // Where later periods are shifted right, the first keys are the ones that need the most digits.
     for count in LISTED_HEADS.into_iter().filter(|_| !frame.has_float_keys() && !has_trend) {
         let Some(head) = Ends::listed(frame, pole + count, target) else { continue };
@@ -164,6 +158,22 @@ fn periodic(frame: &Arc<CoordinateFrame>, all_ends: &[Ends; 4], target: Target) 
         all.extend(first_folded(&ends).into_iter().flatten().filter(shrinks));
     }
     all
+}
+
+/// The period of a wave, or failing that of an exponential. `span` has the ends of `arguments`.
+fn find_repetition(
+    frame: &CoordinateFrame,
+    arguments: &[f64],
+    span: [f64; 2],
+) -> Option<Repetition> {
+    // Rounded values show a period precisely enough only if it is whole, and the symmetries of
+    // the bounds find that one.
+    if frame.promise().is_rounded() {
+        return None;
+    }
+    let is_list: bool = frame.promise().function().is_none();
+    periodicity::wave_period(|at| frame.function(at), arguments, is_list)
+        .or_else(|| periodicity::doubling_period(frame, span))
 }
 
 /// Gives a plain reduction a period of as few octaves as will do. The octaves of whole keys are
@@ -183,7 +193,7 @@ fn by_octave(plain: &Reduction, pole: i128) -> Option<Reduction> {
         KeyReading::Whole => are_words.then_some(Period::Multiplicative(group)),
         KeyReading::Fixed { .. } => None,
     };
-    (1..=MOST_OCTAVES).find_map(|group| {
+    (1..=MAX_OCTAVES).find_map(|group| {
         with_matching_reconstruction(Reduction {
             position_map,
             period: octaves(group)?,
@@ -224,7 +234,7 @@ fn with_matching_reconstruction(reduction: Reduction) -> Option<Reduction> {
         Period::Multiplicative(group) => 1 << (WORD_BITS - 1 - group),
         _ => (ORDINARY_PHASE * reduction.length() as f64) as usize,
     };
-    let level = |count: i128| reduction.frame.level(reduction.value_at(count, place as f64));
+    let level = |count: i128| reduction.frame.level(reduction.argument_at(count, place as f64));
     let is_rounded: bool = reduction.frame.promise().is_rounded();
     // Rounding hides least where the values change most.
     let change = |&count: &i128| (level(count + 1) - level(count)).abs() as u64;
@@ -272,7 +282,7 @@ fn shift_reconstruction(
     base: f64,
     room: f64,
 ) -> Option<Reconstruction> {
-    let rounds: bool = room < LEAST_ROOM_TO_TRUNCATE;
+    let rounds: bool = room < MIN_ROOM_TO_TRUNCATE;
     let first: i128 = -(step * counts.least).min(step * counts.most);
     let widest: i128 = step.abs() * (counts.most - counts.least);
     (widest < WORD_BITS.into()).then_some(Reconstruction::Shift {

@@ -37,7 +37,7 @@ pub(in crate::layout) fn dyadic_pieces(
                     inside.map(|origin| PieceSpan::aligned(origin, piece.offsets.bits - 1, end)),
                 );
             }
-            if pieces.len() > probe.most_pieces {
+            if pieces.len() > probe.max_pieces {
                 return None;
             }
         }

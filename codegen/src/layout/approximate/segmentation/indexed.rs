@@ -58,7 +58,7 @@ pub(in crate::layout) fn segment(
     let block_bits = (fewest_bits..Interval::below(length).bits()).min_by_key(size)?;
     let piece_bits = blocks(block_bits).map(|(bits, _)| bits).max()?;
     let piece_count: usize = count(block_bits);
-    if piece_bits == shortest || piece_count > probe.most_pieces {
+    if piece_bits == shortest || piece_count > probe.max_pieces {
         return None;
     }
     let mut pieces: Vec<PieceSpan> = Vec::with_capacity(piece_count);

@@ -27,7 +27,7 @@ use crate::verify::Trend;
 
 /// A knot's interval is cut into at most so many steps, whose ends are its candidate heights. More
 /// would find slightly longer lines, more slowly.
-const MOST_HEIGHTS: i64 = 6;
+const MAX_HEIGHTS: i64 = 6;
 
 /// The longest line has 2 to this power of places, since a rise times an offset has to fit in 63
 /// bits.
@@ -66,7 +66,7 @@ struct KnotState {
 }
 
 /// The `previous_choice` for each choice of one knot.
-type BackPointers = [u8; MOST_HEIGHTS as usize + 2];
+type BackPointers = [u8; MAX_HEIGHTS as usize + 2];
 
 /// The plans with the longest lines that keep within the bounds.
 pub(in crate::layout) fn plans(bounds: &ListedBounds, search: Search) -> Vec<Plan> {
@@ -180,7 +180,7 @@ impl Interpolation {
 fn heights(bounds: &ListedBounds, at: usize) -> impl Iterator<Item = i64> {
     let (low, width, preferred) =
         (bounds.lows[at], bounds.highs[at] - bounds.lows[at], bounds.preferred[at]);
-    let steps = width.min(MOST_HEIGHTS);
+    let steps = width.min(MAX_HEIGHTS);
     let evenly_spaced = (0..=steps).map(move |step| low + width * step / steps.max(1));
     evenly_spaced.filter(move |&height| height != preferred).chain([preferred])
 }

@@ -49,11 +49,11 @@ pub(in crate::layout) struct PieceSpan {
 /// `first + n * step`, and x is that over 2^`bits`.
 #[derive(Clone, Copy)]
 pub(in crate::layout) struct Offsets {
-    /// It is 0, unless exceptions take the start of the piece or the places are scaled.
+    /// The first offset: 0, unless exceptions take the piece's start or the places are scaled.
     pub first: i64,
-    /// It is 1, unless the places are scaled.
+    /// The step between offsets: 1, unless the places are scaled.
     pub step: i64,
-    /// They are fractions of this many bits.
+    /// The bits of an offset.
     pub bits: u32,
 }
 
@@ -63,8 +63,7 @@ pub(in crate::layout) struct Segmentation {
     /// The ways for a lookup to find its piece. All find the same pieces, at different costs.
     pub partitions: Vec<Arc<dyn Partition>>,
     pub pieces: Vec<PieceSpan>,
-    /// Whether each piece stores a left shift, which stretches its offsets to the common width of
-    /// x.
+    /// Whether each piece stores a left shift, which stretches its offsets to the width of x.
     pub stores_stretches: bool,
 }
 
@@ -84,12 +83,11 @@ pub(in crate::layout) trait Segmentable {
     /// The number of places.
     fn length(&self) -> usize;
 
-    /// Whether one polynomial of the probe's degree fits these places. There is at least one.
+    /// Whether one polynomial of the probe's degree fits these places, of which there are some.
     fn fits(&self, places: Range<usize>, probe: FitProbe<'_>) -> bool;
 
-    /// Whether these runs, with offsets as wide as the `longest` needs, would crowd a 32-bit
-    /// product.
-    fn has_too_wide_products(&self, _runs: &[Range<usize>], _longest: usize) -> bool {
+    /// Whether these pieces would crowd a 32-bit product, with the offsets of the `longest`.
+    fn has_too_wide_products(&self, _spans: &[Range<usize>], _longest: usize) -> bool {
         false
     }
 
@@ -108,7 +106,7 @@ pub(in crate::layout) struct FitProbe<'a> {
     /// The share of the error budget that the real polynomial may use.
     pub budget_share: f64,
     /// A segmentation with more pieces than this is not wanted.
-    pub most_pieces: usize,
+    pub max_pieces: usize,
 }
 
 impl PieceSpan {
@@ -164,7 +162,7 @@ impl FitProbe<'_> {
     /// The probe, limited to segmentations that could compete with one of so many pieces. One with
     /// far more would not be chosen, even for its speed.
     pub fn competing_with(self, pieces: usize) -> Self {
-        Self { most_pieces: self.most_pieces.min(256 + 32 * pieces), ..self }
+        Self { max_pieces: self.max_pieces.min(256 + 32 * pieces), ..self }
     }
 
     /// Whether one polynomial fits these places.

@@ -25,7 +25,7 @@ use crate::program::{Body, Expr, Interval, Role};
 use crate::verify::Trend;
 
 /// Each octave has 2 to at most this power of pieces. For more, an index is smaller.
-const MOST_SPLIT_BITS: u32 = 4;
+const MAX_SPLIT_BITS: u32 = 4;
 
 /// Finds a piece by normalising the place. The places below the first octave are cut as that octave
 /// is.
@@ -56,12 +56,12 @@ pub(in crate::layout) fn segment(
             |piece: &PieceSpan| shortest_bits(dyadic, piece.places.clone()) >= piece.offsets.bits;
         all.find(|octaves| octaves.pieces(length).iter().all(fits))
     };
-    let segmentations = (0..=MOST_SPLIT_BITS)
+    let segmentations = (0..=MAX_SPLIT_BITS)
         .filter_map(fitting)
         .map(|one| Segmentation::new(one, one.pieces(length)));
     segmentations
         .min_by_key(|segmentation| segmentation.pieces.len())
-        .filter(|segmentation| segmentation.pieces.len() <= probe.most_pieces)
+        .filter(|segmentation| segmentation.pieces.len() <= probe.max_pieces)
 }
 
 /// The bounds from last to first, if their last end is more than twice as steep as their first.

@@ -19,7 +19,7 @@ use crate::layout::sorted::Sorted;
 use crate::program::{Body, Expr, Interval, Role};
 
 /// For more pieces than this, an index of blocks does nearly as well, and is far quicker.
-const MOST_PIECES: usize = 512;
+const MAX_PIECES: usize = 512;
 
 /// A piece's end is found to within one part in so many of its length. A finer search saves hardly
 /// a piece.
@@ -37,33 +37,33 @@ struct SearchedPartition {
 /// The greedy segmentation, with stretches and without. If its longest piece would crowd the
 /// products, up to two more are made, each with half the limit on length.
 pub(in crate::layout) fn segment(probe: FitProbe<'_>, target: Target) -> Vec<Segmentation> {
-    let (mut segmentations, mut most_length): (Vec<Segmentation>, usize) = (Vec::new(), usize::MAX);
+    let (mut segmentations, mut max_length): (Vec<Segmentation>, usize) = (Vec::new(), usize::MAX);
     for _ in 0..3 {
-        let Some(runs) = longest_runs(probe, most_length).filter(|runs| runs.len() > 1) else {
+        let Some(spans) = longest_spans(probe, max_length).filter(|spans| spans.len() > 1) else {
             break;
         };
-        let longest = runs.iter().map(Range::len).max().unwrap_or(0);
+        let longest = spans.iter().map(Range::len).max().unwrap_or(0);
         segmentations.extend(
             [false, true]
-                .map(|stores_stretches| from_runs(&runs, longest, stores_stretches, target)),
+                .map(|stores_stretches| from_spans(&spans, longest, stores_stretches, target)),
         );
-        if !probe.bounds.has_too_wide_products(&runs, longest) {
+        if !probe.bounds.has_too_wide_products(&spans, longest) {
             break;
         }
-        most_length = longest.next_power_of_two() / 2;
+        max_length = longest.next_power_of_two() / 2;
     }
     segmentations
 }
 
-/// The places of each piece, none longer than `most_length`. `None` if there are too many pieces.
-fn longest_runs(probe: FitProbe<'_>, most_length: usize) -> Option<Vec<Range<usize>>> {
-    let (mut runs, total): (Vec<Range<usize>>, usize) = (Vec::new(), probe.bounds.length());
+/// The places of each piece, none longer than `max_length`. `None` if there are too many pieces.
+fn longest_spans(probe: FitProbe<'_>, max_length: usize) -> Option<Vec<Range<usize>>> {
+    let (mut spans, total): (Vec<Range<usize>>, usize) = (Vec::new(), probe.bounds.length());
     let (mut start, mut guess): (usize, usize) = (0, 2);
     while start < total {
-        if runs.len() == MOST_PIECES.min(probe.most_pieces) {
+        if spans.len() == MAX_PIECES.min(probe.max_pieces) {
             return None;
         }
-        let most = most_length.min(total - start);
+        let most = max_length.min(total - start);
         let fits = |length: usize| probe.fits(start..start + length);
         let (mut reached, mut tried) = (1, guess.min(most));
         while reached < most && fits(tried) {
@@ -74,37 +74,38 @@ fn longest_runs(probe: FitProbe<'_>, most_length: usize) -> Option<Vec<Range<usi
         // are joined to their piece here.
         let is_rest = |last: &Range<usize>| {
             guess <= 2 * last.len() / END_SHARE
-                && last.len() + guess <= most_length
+                && last.len() + guess <= max_length
                 && probe.fits(last.start..start + guess)
         };
-        let first: usize = if runs.last().is_some_and(is_rest) { runs.pop()?.start } else { start };
-        runs.push(first..start + guess);
+        let first: usize =
+            if spans.last().is_some_and(is_rest) { spans.pop()?.start } else { start };
+        spans.push(first..start + guess);
         (start, guess) = (start + guess, guess.max(2));
     }
-    Some(runs)
+    Some(spans)
 }
 
 /// The segmentation with these pieces. With `stores_stretches`, x runs nearly to 1 in each. That
 /// takes a column of shifts, but keeps a short piece's terms small.
-fn from_runs(
-    runs: &[Range<usize>],
+fn from_spans(
+    spans: &[Range<usize>],
     longest: usize,
     stores_stretches: bool,
     target: Target,
 ) -> Segmentation {
     let offsets = Interval::below(longest);
     let common_bits = (!stores_stretches).then_some(offsets.bits());
-    let piece = |run: &Range<usize>| {
-        let bits = common_bits.unwrap_or(Interval::below(run.len()).bits());
-        PieceSpan { places: run.clone(), offsets: Offsets::counted(bits) }
+    let piece = |span: &Range<usize>| {
+        let bits = common_bits.unwrap_or(Interval::below(span.len()).bits());
+        PieceSpan { places: span.clone(), offsets: Offsets::counted(bits) }
     };
-    let starts: Values = Arc::new(runs.iter().map(|run| run.start as i64).collect());
+    let starts: Values = Arc::new(spans.iter().map(|span| span.start as i64).collect());
     let partition = |starts: Sorted| -> Arc<dyn Partition> {
         Arc::new(SearchedPartition { starts, offsets, common_bits })
     };
     Segmentation {
         partitions: Sorted::both_ways(&starts, target).into_iter().map(partition).collect(),
-        pieces: runs.iter().map(piece).collect(),
+        pieces: spans.iter().map(piece).collect(),
         stores_stretches,
     }
 }

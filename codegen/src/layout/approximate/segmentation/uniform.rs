@@ -14,7 +14,7 @@ use crate::layout::approximate::indices::bisect;
 use crate::layout::pieces::UniformPartition;
 
 /// The most exceptions at each end. More would take the flash of the pieces that they save.
-const MOST_EXCEPTIONS: usize = 64;
+const MAX_EXCEPTIONS: usize = 64;
 
 /// The ratios by which a scaled piece may be longer than a power of two, longest first. Each pair
 /// is (n, factor) for 2ⁿ / factor: 16/9, 8/5, 4/3 and 8/7. Finer steps would take more bits from
@@ -33,7 +33,7 @@ pub(in crate::layout) fn segment(
     let rows = (0..length).step_by(row_length);
     let pieces = rows.flat_map(|start| equal_pieces(start..start + row_length, shift));
     let count = length / row_length * row_length.div_ceil(1 << shift);
-    (count <= probe.most_pieces)
+    (count <= probe.max_pieces)
         .then(|| Segmentation::new(UniformPartition::of_bits(shift), pieces.collect()))
 }
 
@@ -57,7 +57,7 @@ pub(super) fn scaled(probe: FitProbe<'_>, dyadic: &[PieceSpan]) -> Option<Segmen
             PieceSpan { places, offsets: Offsets { first, step: factor as i64, bits: shift } }
         };
         let count = (((length - 1) * factor) >> shift) + 1;
-        let pays = count < length.div_ceil(1 << bits) && count <= probe.most_pieces;
+        let pays = count < length.div_ceil(1 << bits) && count <= probe.max_pieces;
         let fits = pays && (0..count).all(|at| probe.fits(piece(at).places));
         fits.then(|| {
             Segmentation::new(UniformPartition { shift, factor }, (0..count).map(piece).collect())
@@ -72,7 +72,7 @@ pub(in crate::layout) fn with_exceptions(
     dyadic: &[PieceSpan],
 ) -> Vec<Segmentation> {
     let length = probe.bounds.length();
-    let most = MOST_EXCEPTIONS.min(length / 4);
+    let most = MAX_EXCEPTIONS.min(length / 4);
     let shifts = shortest_bits(dyadic, 0..length) + 1..=length.ilog2();
     let with_length = |shift: u32| {
         let mut pieces: Vec<PieceSpan> = equal_pieces(0..length, shift).collect();
@@ -100,5 +100,5 @@ pub(in crate::layout) fn with_exceptions(
         Some(Segmentation::new(UniformPartition::of_bits(shift), pieces))
     };
     let segmentations = shifts.map_while(with_length);
-    segmentations.filter(|segmentation| segmentation.pieces.len() <= probe.most_pieces).collect()
+    segmentations.filter(|segmentation| segmentation.pieces.len() <= probe.max_pieces).collect()
 }

@@ -15,7 +15,7 @@ use crate::verify::{Approximation, Given, Truth};
 impl Field {
     /// The field's true values. If its arguments or results are floats, a list stands for the
     /// straight lines through it.
-    pub(super) fn truth(&self, results: Coding, axes: &Axes) -> Result<Truth, Error> {
+    pub(super) fn true_values(&self, results: Coding, axes: &Axes) -> Result<Truth, Error> {
         let value = |&stored: &i64| self.scalar.real(self.result(stored));
         match &self.allowed {
             Allowed::Within(own) => Ok(own.curve.promise.truth.clone()),
@@ -31,9 +31,9 @@ impl Field {
                 })))
             }
             _ if self.is_float() => {
-                truth_of_floats(self.values.iter().map(value).collect(), |_| None, axes)
+                list_of_floats(self.values.iter().map(value).collect(), |_| None, axes)
             }
-            _ => truth_of_wholes(self.values.iter().map(|&stored| self.result(stored)), Vec::new()),
+            _ => list_of_wholes(self.values.iter().map(|&stored| self.result(stored)), Vec::new()),
         }
     }
 }
@@ -47,12 +47,12 @@ pub(super) fn tabulated(promise: &Approximation, axes: &Axes) -> Result<Truth, E
             .ok_or_else(|| promise.undefined_at(argument))
     };
     let exactly_at = |place: usize| promise.function()?.exactly_at(real(least + place as i128));
-    truth_of_floats((least..=most).map(value).collect::<Result<_, _>>()?, exactly_at, axes)
+    list_of_floats((least..=most).map(value).collect::<Result<_, _>>()?, exactly_at, axes)
 }
 
 /// Splits each float into a whole number and a fraction. `exactly_at` may have all the digits of
 /// the value at an index, where a double has lost some.
-fn truth_of_floats(
+fn list_of_floats(
     floats: Vec<f64>,
     exactly_at: impl Fn(usize) -> Option<i128>,
     axes: &Axes,
@@ -65,11 +65,11 @@ fn truth_of_floats(
     let wholes: Vec<i128> = floats.iter().enumerate().map(whole).collect::<Result<_, _>>()?;
     let fractions: Vec<f64> = floats.iter().map(|float| float - float.round_ties_even()).collect();
     let has_fractions: bool = fractions.iter().any(|&fraction| fraction != 0.0);
-    truth_of_wholes(wholes.iter().copied(), if has_fractions { fractions } else { Vec::new() })
+    list_of_wholes(wholes.iter().copied(), if has_fractions { fractions } else { Vec::new() })
 }
 
 /// The list of these whole numbers and fractions. Fails unless one integer type holds them all.
-fn truth_of_wholes(
+fn list_of_wholes(
     wholes: impl Iterator<Item = i128> + Clone,
     fractions: Vec<f64>,
 ) -> Result<Truth, Error> {
