@@ -22,14 +22,14 @@
 
 #![cfg_attr(not(feature = "std"), no_std, forbid(unsafe_code))]
 
-// Three layers, each of which imports only those before it: the lookups, the batch engine, and the
-// front ends.
+// The modules form four layers, and none imports a later one. First, the `no_std` lookups.
 pub mod game;
 pub mod rod;
 pub mod snowman;
 #[cfg(feature = "strategy")]
 pub mod strategy;
 
+// The batch engine, and the readers of text under it.
 #[cfg(feature = "std")]
 pub mod batch;
 #[cfg(feature = "std")]
@@ -41,19 +41,34 @@ mod text;
 #[cfg(feature = "std")]
 mod vector;
 
+// What the front ends are built from: a user's tables, files, pictures and timings.
+#[cfg(all(feature = "cli", target_os = "linux"))]
+#[allow(unsafe_code)]
+#[doc(hidden)]
+pub mod allocator;
+#[cfg(feature = "cli")]
+mod bench;
+#[cfg(feature = "cli")]
+mod files;
+#[cfg(feature = "cli")]
+mod plot;
+#[cfg(feature = "cli")]
+mod sources;
+
+// The two front ends: the Python package's, and the programs'. Neither imports the other.
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod bindings;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
-#[cfg(feature = "cli")]
-mod sources;
 
+/// Makes the README's Rust examples run as doctests.
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]
 struct ReadmeExamples;
 
+/// The static tables and their getters, which `build.rs` generates.
 #[allow(dead_code, reason = "which items are used depends on the features")]
 mod tables {
     include!(concat!(env!("OUT_DIR"), "/tables.rs"));

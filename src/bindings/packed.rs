@@ -9,9 +9,9 @@ use std::sync::Arc;
 use dabiao_codegen::{Accuracy, Extra, Lookup, interrupt};
 
 use super::request::{Refusal, Request, spelled};
-use crate::cli::files::{self, Input, Writer};
-use crate::cli::plot::{self, Plot};
+use crate::files::{self, Input, Writer};
 use crate::options::{Options, message};
+use crate::plot::{self, Plot};
 use crate::sources::packing::{self, Packing, Printer, Search};
 use crate::sources::{Error, FrontEnd, Remark, Source, Spec, Stream};
 
@@ -147,14 +147,8 @@ impl Packed {
         files::check_extension(Some(path), &[]).map_err(Refusal::Value)?;
         let spec: Spec = for_file(asked, path)?;
         let printer: Printer = printer_for(&spec, packing)?;
-        // A source often includes the header that was made from it, and that may be written again.
-        let other_files = packing.loaded.other_files.iter().map(AsRef::as_ref);
-        let is_at_path =
-            |input: &&Path| files::would_overwrite(Some(path), Some(&folder.join(input)));
-        let is_lost: bool = asked.source.file().filter(is_at_path).is_some()
-            || other_files.filter(is_at_path).any(|_| !printer.has_made(path));
         let shown = path.display();
-        if is_lost {
+        if files::input_lost_to_code(Some(path), folder, asked, packing, &printer).is_some() {
             return Err(Refusal::Value(format!("{shown} is an input, which would be lost")));
         }
         let text: String = self.text(&spec, &printer)?;

@@ -3,16 +3,10 @@
 
 mod arguments;
 mod bars;
-mod bench;
 mod failure;
-pub(crate) mod files;
 pub mod generate;
 mod inputs;
 pub mod lookup;
-#[cfg(target_os = "linux")]
-#[allow(unsafe_code)]
-pub mod pages;
-pub(crate) mod plot;
 mod progress;
 mod queries;
 mod streams;
@@ -23,6 +17,8 @@ use std::ffi::OsString;
 use clap::Parser;
 use clap_complete::Shell;
 
+#[cfg(target_os = "linux")]
+pub use crate::allocator as pages;
 use failure::{Failure, printable};
 
 /// Parses the command line, runs it, and turns the result into an exit status.

@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 
 use console::Term;
 
-use crate::cli::files::Input;
+use crate::files::Input;
 
 /// A job that is over sooner shows nothing.
 const PATIENCE: Duration = Duration::from_millis(500);

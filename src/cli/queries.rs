@@ -18,7 +18,7 @@ use crate::batch::printer::{Only, Printer, Style};
 use crate::batch::query_format::{AnswerLength, Answerer, Query, QueryFormat};
 use crate::batch::source::Source;
 use crate::batch::{self, Engine, Note, Summary};
-use crate::cli::files::{self, Compression, Input};
+use crate::files::{self, Compression, Input};
 use crate::options::Options;
 use crate::text::key::Radix;
 use crate::text::{Hints, number};

@@ -4,7 +4,7 @@ use std::io::{self, ErrorKind, Write};
 use std::path::Path;
 
 use super::Failure;
-use crate::cli::files::{self, Input, Writer};
+use crate::files::{self, Input, Writer};
 
 pub(super) fn open(path: Option<&Path>) -> Result<Input, Failure> {
     Input::open(path).map_err(|error| Failure::Run(error.to_string()))
@@ -25,12 +25,16 @@ pub(super) fn check_inputs_survive<'a>(
     inputs: impl IntoIterator<Item = &'a Path>,
 ) -> Result<(), Failure> {
     let is_lost = |input: &&Path| files::would_overwrite(output, Some(input));
-    let Some(lost) = inputs.into_iter().find(is_lost) else { return Ok(()) };
-    let name = files::named_file(Some(lost)).map(|path| format!(" {}", path.display()));
-    Err(Failure::Usage(format!(
+    inputs.into_iter().find(is_lost).map_or(Ok(()), |lost| Err(would_be_lost(lost)))
+}
+
+/// The failure of a command whose output is this input.
+pub(super) fn would_be_lost(input: &Path) -> Failure {
+    let name = files::named_file(Some(input)).map(|path| format!(" {}", path.display()));
+    Failure::Usage(format!(
         "the output is the input file{}, which would be lost; write to another",
         name.unwrap_or_default()
-    )))
+    ))
 }
 
 /// An output, with the name that the user gave it.

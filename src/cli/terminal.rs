@@ -5,8 +5,8 @@ use std::io;
 use std::path::Path;
 
 use super::failure::{Failure, Notes};
-use super::files::Input;
 use super::progress::{Metered, Ticking};
+use crate::files::Input;
 use crate::options::Setting;
 use crate::sources::{Error, FrontEnd, Remark, Stream};
 

@@ -38,10 +38,25 @@ fn nothing_imports_a_layer_above_it() {
         "src",
         "crate::",
         &[
-            "game", "rod", "snowman", "strategy", "vector", "options", "text", "batch", "sources",
-            "cli", "bindings",
+            "game",
+            "rod",
+            "snowman",
+            "strategy",
+            "vector",
+            "options",
+            "text",
+            "batch",
+            "sources",
+            "allocator",
+            "files",
+            "plot",
+            "bench",
+            "bindings",
+            "cli",
         ],
     );
+    // The two front ends stand side by side.
+    assert_ordered("src", "crate::", &["cli", "bindings"]);
     let generator = [
         "interrupt",
         "program",

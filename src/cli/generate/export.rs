@@ -6,8 +6,9 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
+use crate::cli::Failure;
 use crate::cli::streams::{self, Destination};
-use crate::cli::{Failure, files};
+use crate::files;
 use crate::sources::packing::fingerprint::{Standing, Stored};
 use crate::sources::packing::{Printer, language_of};
 use crate::sources::spec::Language;
@@ -80,15 +81,6 @@ impl Export {
             }
             None => result,
         }
-    }
-
-    /// Checks that -o is none of these files, which were read beside the command's own. It may be
-    /// the command's earlier output, though: a source often includes the header that is made from it.
-    pub fn check_files_survive(&self, files: &[PathBuf], printer: &Printer) -> Result<(), Failure> {
-        let endangered =
-            files.iter().filter(|file| files::would_overwrite(self.file(), Some(file)));
-        let lost = endangered.filter(|file| !printer.has_made(file));
-        streams::check_inputs_survive(self.file(), lost.map(PathBuf::as_path))
     }
 
     fn file_to_check(&self) -> Result<Option<&Path>, Failure> {

@@ -12,7 +12,7 @@ mod solved_game;
 
 /// What the criterion benchmarks time.
 pub mod contest {
-    pub use crate::cli::bench::workload::{Contender, Workload};
+    pub use crate::bench::workload::{Contender, Workload};
 }
 
 use std::ffi::OsString;

@@ -1,8 +1,8 @@
 //! `dabiao map H --svg`.
 
 use super::map::{Row, colour};
-use crate::cli::plot::svg::{self, Anchor};
 use crate::game::MAX_ENERGY;
+use crate::plot::svg::{self, Anchor};
 
 const CELL: usize = 8;
 const CELLS: usize = MAX_ENERGY as usize + 1;

@@ -2,8 +2,8 @@
 
 use serde_json::{Value, json};
 
-use crate::cli::bench::statistics::Estimate;
-use crate::cli::bench::timing::Timing;
+use crate::bench::statistics::Estimate;
+use crate::bench::timing::Timing;
 
 /// A figure such as `4.6 (4.5 to 4.9)`, whose first number ends at a column.
 pub(super) fn with_interval(estimate: Estimate, column: usize) -> String {

@@ -7,9 +7,9 @@ use dabiao_codegen::Table;
 use serde_json::{Value, json};
 
 use super::figures::{self, Summary};
+use crate::bench::table::{self, Comparison, Layout, Layouts, MODES, Opponent, TABLE_NAME};
+use crate::bench::timing::Timing;
 use crate::cli::arguments::{Declared, ForBench, SourceArguments};
-use crate::cli::bench::table::{self, Comparison, Layout, Layouts, MODES, Opponent, TABLE_NAME};
-use crate::cli::bench::timing::Timing;
 use crate::cli::failure::{Failure, printable};
 use crate::cli::terminal::Terminal;
 use crate::cli::{progress, streams};

@@ -2,7 +2,7 @@
 
 pub(super) mod help;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::Args;
 use dabiao_codegen::Name;
@@ -10,10 +10,11 @@ use dabiao_codegen::Name;
 use super::export::Export;
 use crate::cli::arguments::{Declared, ForPack, SourceArguments};
 use crate::cli::failure::Failure;
-use crate::cli::plot::{self, Plot};
+use crate::cli::progress;
 use crate::cli::streams::{self, Destination};
 use crate::cli::terminal::Terminal;
-use crate::cli::{files, progress};
+use crate::files;
+use crate::plot::{self, Plot};
 use crate::sources::Spec;
 use crate::sources::packing::fingerprint::Stored;
 use crate::sources::packing::{self, Packing, Printer, Search};
@@ -50,7 +51,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<(), Failure> {
     let stored: Option<Stored> = export.stored()?;
     let mut packing = Packing::read(&spec, &terminal)?;
     let printer: Printer = packing.printer(&spec, stored.as_ref())?;
-    arguments.check_outputs(&packing, &printer)?;
+    arguments.check_outputs(&spec, &packing, &printer)?;
     if picture.is_none() {
         packing.forget_values();
     }
@@ -105,13 +106,19 @@ impl Arguments {
     }
 
     /// What only the source itself can show: whether it has a picture, and which files it includes.
-    fn check_outputs(&self, packing: &Packing, printer: &Printer) -> Result<(), Failure> {
+    fn check_outputs(
+        &self,
+        spec: &Spec,
+        packing: &Packing,
+        printer: &Printer,
+    ) -> Result<(), Failure> {
         let other_files: &[PathBuf] = &packing.loaded.other_files;
         if let Some(plot) = self.plot.as_deref() {
             plot::check(&packing.loaded.builder)?;
             streams::check_inputs_survive(Some(plot), other_files.iter().map(AsRef::as_ref))?;
         }
-        self.export.check_files_survive(other_files, printer)
+        files::input_lost_to_code(self.export.file(), Path::new(""), spec, packing, printer)
+            .map_or(Ok(()), |lost| Err(streams::would_be_lost(lost)))
     }
 
     fn report(&self, search: &Search<'_>, source_bytes: Option<usize>) -> Option<String> {

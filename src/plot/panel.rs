@@ -3,7 +3,7 @@
 use super::axis::Axis;
 use super::envelope::Envelope;
 use super::number::Millionths;
-use crate::cli::plot::svg::{self, Anchor};
+use crate::plot::svg::{self, Anchor};
 
 pub(super) const WIDTH: usize = 720;
 

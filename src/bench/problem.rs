@@ -114,7 +114,7 @@ impl Comparison {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::cli::bench::statistics::Verdict;
+    use crate::bench::statistics::Verdict;
 
     /// A comparison on 1,000 queries, with a table that takes 100 µs to generate.
     fn judged(nanoseconds: [f64; 4]) -> Comparison {

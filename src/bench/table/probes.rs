@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use dabiao_codegen::MAX_ENTRIES;
 use dabiao_codegen::builder::{Arguments, Builder, Column, Formula, Numbers, Points, length};
 
-use crate::cli::bench::workload::RANDOM_QUERIES;
+use crate::bench::workload::RANDOM_QUERIES;
 use crate::sources::compiled::harness::Point;
 use crate::sources::compiled::tabulate::in_grid;
 

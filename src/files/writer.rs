@@ -5,9 +5,10 @@ use std::io::{self, IoSlice, Write};
 use std::path::{Path, PathBuf};
 
 use super::compression::{Compression, Encoder};
+use super::overwrite::is_same_file;
 use super::pipe::Traffic;
 use super::replacement::Replacement;
-use super::{as_file, is_same_file, named_file};
+use super::{as_file, named_file};
 
 /// The most links that are followed, as on Linux.
 const MOST_LINKS: usize = 40;

@@ -2,10 +2,10 @@
 
 use dabiao_codegen::builder::{Column, Scalar};
 
-use crate::cli::bench::clock::COARSEST_STEP;
-use crate::cli::bench::rounds::{COLD_ROUNDS, ROUNDS, TURN};
-use crate::cli::bench::timers::EVICTION_BYTES;
-use crate::cli::bench::workload::RANDOM_QUERIES;
+use crate::bench::clock::COARSEST_STEP;
+use crate::bench::rounds::{COLD_ROUNDS, ROUNDS, TURN};
+use crate::bench::timers::EVICTION_BYTES;
+use crate::bench::workload::RANDOM_QUERIES;
 
 /// The prefix of the generated names.
 pub(crate) const TABLE_NAME: &str = "table";

@@ -2,8 +2,8 @@
 
 use dabiao_codegen::{Accuracy, Error, Lookup, Options, Table, TradeOff, TradeOffs};
 
-use crate::cli::bench::clock;
-use crate::cli::bench::statistics::Estimate;
+use crate::bench::clock;
+use crate::bench::statistics::Estimate;
 
 pub(crate) struct Layouts {
     /// The layouts, by falling flash.
