@@ -1,122 +1,109 @@
-//! One line on a terminal that says how far a long job has come.
+//! A line on standard error that says how far a long job has come.
+//!
+//! indicatif draws the line, and only on a terminal. This module words it, and holds it back for
+//! the first half second, so that a short job shows nothing.
 
-use std::fmt::Display;
-use std::io::{self, IsTerminal, Read};
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::mpsc::{self, RecvTimeoutError, Sender};
-use std::thread::{self, JoinHandle};
-use std::time::{Duration, Instant};
+use std::fmt;
+use std::io::{self, Read};
+use std::sync::LazyLock;
+use std::time::Duration;
 
-use console::Term;
+use indicatif::{MultiProgress, ProgressBar, ProgressDrawTarget, ProgressState, ProgressStyle};
 
 use crate::files::Input;
 
-/// A job that is over sooner shows nothing.
-const PATIENCE: Duration = Duration::from_millis(500);
-const INTERVAL: Duration = Duration::from_millis(100);
+/// How long a job runs before its line appears.
+const DELAY: Duration = Duration::from_millis(500);
+const REDRAWS_A_SECOND: u8 = 10;
 
-static IS_SHOWING: AtomicBool = AtomicBool::new(false);
+/// Every line is drawn through this, so that [`erase`] can clear it from anywhere.
+static LINES: LazyLock<MultiProgress> = LazyLock::new(|| {
+    MultiProgress::with_draw_target(ProgressDrawTarget::stderr_with_hz(REDRAWS_A_SECOND))
+});
 
-/// The line is erased when this is dropped.
-pub(super) struct Progress {
-    /// `None` once it is known that nobody is watching.
-    due: Option<Instant>,
-}
+/// The line of one job, which is erased when this is dropped.
+pub(super) struct Progress(ProgressBar);
 
 impl Progress {
-    pub fn start() -> Self {
-        Self { due: Some(Instant::now() + PATIENCE) }
+    /// `describe` gives the line's text at each redraw.
+    fn new(describe: impl Fn(&ProgressState) -> String + Clone + Send + Sync + 'static) -> Self {
+        let write_line = move |state: &ProgressState, line: &mut dyn fmt::Write| {
+            if state.elapsed() >= DELAY {
+                let _ = line.write_str(&describe(state));
+            }
+        };
+        let style = ProgressStyle::with_template("{line}").expect("the template is one key");
+        Self(LINES.add(ProgressBar::hidden().with_style(style.with_key("line", write_line))))
     }
 
-    pub fn show<Text: Display>(&mut self, text: impl FnOnce() -> Text) {
-        if self.due.is_none_or(|due| Instant::now() < due) {
-            return;
+    /// A line that `describe` makes from the steps done and the steps in all.
+    pub fn counting(describe: fn(u64, u64) -> String) -> Self {
+        Self::new(move |state| describe(state.pos(), state.len().unwrap_or_default()))
+    }
+
+    /// A line that shows the seconds going by, for work that cannot say how far it has come.
+    pub fn timing(what: &str) -> Self {
+        let what: String = what.to_owned();
+        let progress = Self::new(move |state| format!("{what}: {} s", state.elapsed().as_secs()));
+        // Ticking takes a thread, which is wasted if there is no terminal.
+        if !LINES.is_hidden() {
+            progress.0.enable_steady_tick(Duration::from_secs(1) / REDRAWS_A_SECOND.into());
         }
-        self.due = io::stderr().is_terminal().then(|| Instant::now() + INTERVAL);
-        if self.due.is_some() {
-            erase();
-            IS_SHOWING.store(true, Ordering::Relaxed);
-            let _ = Term::stderr().write_str(&text().to_string());
-        }
+        progress
+    }
+
+    pub fn set(&self, done: u64, total: u64) {
+        self.0.update(|state| {
+            state.set_len(total);
+            state.set_pos(done);
+        });
     }
 }
 
-impl Drop for Progress {
-    fn drop(&mut self) {
-        erase();
-    }
-}
-
-/// Shows the seconds that go by, for work that cannot say how far it has come.
+/// Does the work, and meanwhile shows the seconds that it has taken.
 pub(super) fn during<T>(what: &str, work: impl FnOnce() -> T) -> T {
-    let _ticking = Ticking::start(what);
+    let _progress = Progress::timing(what);
     work()
 }
 
-/// It shows those seconds until it is dropped.
-pub(super) struct Ticking(Option<(Sender<()>, JoinHandle<()>)>);
-
-impl Ticking {
-    pub fn start(what: &str) -> Self {
-        let ((working, has_ended), what) = (mpsc::channel::<()>(), what.to_owned());
-        let tick = move || {
-            let (start, mut progress) = (Instant::now(), Progress::start());
-            while has_ended.recv_timeout(INTERVAL) == Err(RecvTimeoutError::Timeout) {
-                progress.show(|| format!("{what}: {} s", start.elapsed().as_secs()));
-            }
-        };
-        let ticker = io::stderr().is_terminal().then(|| thread::Builder::new().spawn(tick).ok());
-        Self(ticker.flatten().map(|ticker| (working, ticker)))
-    }
-}
-
-impl Drop for Ticking {
-    fn drop(&mut self) {
-        if let Some((working, ticker)) = self.0.take() {
-            drop(working);
-            let _ = ticker.join();
-        }
-    }
-}
-
-/// Makes way for a message.
+/// Clears the line to make way for a message. It comes back at the next redraw.
 pub(super) fn erase() {
-    if IS_SHOWING.swap(false, Ordering::Relaxed) {
-        let _ = Term::stderr().clear_line();
-    }
+    let _ = LINES.clear();
 }
 
 /// An input that shows how much of it has been read.
-pub(super) struct Metered {
+pub(super) struct ProgressReader {
     input: Input,
-    bytes: u64,
-    /// `None` while it would be in the way of answers on the same terminal.
+    bytes_read: u64,
+    /// `None` if the line would be in the way of answers on the same terminal, or there is none.
     progress: Option<Progress>,
 }
 
-impl Metered {
+const MEGABYTE: u64 = 1_000_000;
+
+impl ProgressReader {
     pub fn new(input: Input, is_shown: bool) -> Self {
-        Self { input, bytes: 0, progress: is_shown.then(Progress::start) }
+        let is_shown: bool = is_shown && !LINES.is_hidden();
+        Self { input, bytes_read: 0, progress: is_shown.then(|| Progress::counting(describe_read)) }
     }
 }
 
-impl Read for Metered {
+/// `length` is 0 for a pipe or a compressed file, and falls short for a file that is growing.
+fn describe_read(bytes_read: u64, length: u64) -> String {
+    match bytes_read / MEGABYTE {
+        // A person may be typing the queries.
+        0 => String::new(),
+        read if length < bytes_read => format!("read {read} MB"),
+        read => format!("read {read} of {} MB ({}%)", length / MEGABYTE, 100 * bytes_read / length),
+    }
+}
+
+impl Read for ProgressReader {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        const MEGABYTE: u64 = 1_000_000;
-        let count = self.input.read(buffer)?;
-        self.bytes += count as u64;
-        if let Some(progress) = self.progress.as_mut().filter(|_| self.bytes >= MEGABYTE) {
-            let read = self.bytes / MEGABYTE;
-            progress.show(|| match self.input.length.filter(|&length| length >= self.bytes) {
-                Some(length) => {
-                    format!(
-                        "read {read} of {} MB ({}%)",
-                        length / MEGABYTE,
-                        100 * self.bytes / length
-                    )
-                }
-                None => format!("read {read} MB"),
-            });
+        let count: usize = self.input.read(buffer)?;
+        self.bytes_read += count as u64;
+        if let Some(progress) = &self.progress {
+            progress.set(self.bytes_read, self.input.length.unwrap_or_default());
         }
         Ok(count)
     }

@@ -11,7 +11,7 @@ use clap::Args;
 use super::arguments::{AllHints, Declared};
 use super::failure::{Failure, Notes, note};
 use super::inputs::Inputs;
-use super::progress::Metered;
+use super::progress::ProgressReader;
 use super::streams::{self, Destination};
 use crate::batch::index::text_key::escaped;
 use crate::batch::printer::{Only, Printer, Style};
@@ -191,7 +191,7 @@ impl Queries {
             self.first_input
                 .take()
                 .map_or_else(|| Input::open(Some(path)), Ok)
-                .map(|input| Metered::new(input, shows_progress))
+                .map(|input| ProgressReader::new(input, shows_progress))
         });
         let columns: Option<Vec<&str>> =
             self.columns.as_ref().map(|columns| columns.iter().map(String::as_str).collect());

@@ -5,7 +5,7 @@ use std::io;
 use std::path::Path;
 
 use super::failure::{Failure, Notes};
-use super::progress::{Metered, Ticking};
+use super::progress::{Progress, ProgressReader};
 use crate::files::Input;
 use crate::options::Setting;
 use crate::sources::{Error, FrontEnd, Remark, Stream};
@@ -38,7 +38,7 @@ impl Terminal {
 
 impl FrontEnd for Terminal {
     fn open(&self, path: &Path) -> io::Result<Stream> {
-        Ok(Box::new(Metered::new(Input::open(Some(path))?, true)))
+        Ok(Box::new(ProgressReader::new(Input::open(Some(path))?, true)))
     }
 
     fn note(&self, note: Remark) {
@@ -46,7 +46,7 @@ impl FrontEnd for Terminal {
     }
 
     fn begin(&self, work: &'static str) -> Box<dyn Any> {
-        Box::new(Ticking::start(work))
+        Box::new(Progress::timing(work))
     }
 }
 

@@ -1,6 +1,14 @@
-//! Replaces a file whole, or not at all.
+//! Atomic replacement of a file: write a draft, then rename it over the old one.
 //!
-//! The draft has no name until it is complete, so not even a killed program leaves one behind.
+//! The draft has no name until it is complete, so not even a killed program leaves one behind. On
+//! Linux it is opened with `O_TMPFILE`, and `linkat` gives it a temporary name just before the
+//! rename. Elsewhere, or on a file system without that flag, it is an anonymous file from tempfile,
+//! whose bytes are copied at the end. tempfile also picks the temporary name, and renames.
+//!
+//! No crate keeps all the manual's promises on output files. tempfile's `NamedTempFile` leaves its
+//! draft behind when the program is killed, and so does atomic-write-file 0.3 wherever it cannot
+//! use `O_TMPFILE`. The latter also needs the output's folder to exist before the first byte is
+//! written, whereas a failed run must create no folder.
 
 use std::fs::{File, Metadata};
 use std::io::{self, ErrorKind, Seek};

@@ -1,4 +1,18 @@
-//! A table's picture: its curve, its lookup's error, and what its layouts cost.
+//! The picture behind `pack --plot` and Python's `Packed.plot`: one SVG file with three panels.
+//!
+//! ```text
+//! values   the given values, and the lookup's results over them     curve
+//! error    result − value, between the bounds that are allowed      curve
+//! costs    each layout's flash against its cycles                   costs
+//! ```
+//!
+//! A table may have 2²⁴ entries, so `envelope` first reduces each series to its least and greatest
+//! value in each column of pixels. `axis` chooses the ticks, `panel` places marks within a frame,
+//! and `svg` writes the elements. All coordinates are in the fixed point of `number`.
+//!
+//! No charting crate is used. plotters 0.3 places points through `f64`, which draws 2⁶⁴ − 4 and 2⁶⁴
+//! − 1 at the same pixel, so the error of a 64-bit table would vanish. Its SVG also has no
+//! tooltips, which are what name each layout's dot here.
 
 mod axis;
 mod costs;
@@ -8,15 +22,15 @@ mod number;
 mod panel;
 pub(crate) mod svg;
 
-use dabiao_codegen::{Lookup, Target, TradeOffs};
-
-use curve::Curve;
 use dabiao_codegen::builder::{Builder, Points, Scalar};
-use svg::Anchor;
+use dabiao_codegen::{Lookup, Target, TradeOffs};
+use textwrap::WordSplitter;
 
 use crate::options::{Message, Setting, message};
 use crate::sources::packing::{Packing, Search};
 use crate::sources::{Error, Spec};
+use curve::Curve;
+use svg::Anchor;
 
 /// The margins around the panels. The left holds the labels of an axis, and the top the title and
 /// the summary.
@@ -98,10 +112,10 @@ impl<'a> Plot<'a> {
             Some(accuracy) => accuracy.to_string(),
             None => "Checked on every input: each result is exact.".to_owned(),
         };
-        let blanks = summary.match_indices(' ').map(|(at, _)| at).chain([summary.len()]);
-        let (first, second) =
-            summary.split_at(blanks.take_while(|&at| at <= LONGEST_LINE).last().unwrap_or(0));
-        let lines = [(first, -20.0), (second.trim(), -4.0)].into_iter();
+        let options = textwrap::Options::new(LONGEST_LINE);
+        let wrapped = textwrap::wrap(&summary, options.word_splitter(WordSplitter::NoHyphenation));
+        let rest: String = wrapped[1..].join(" ");
+        let lines = [(&*wrapped[0], -20.0), (&rest, -4.0)].into_iter();
         (lines.filter(|(line, _)| !line.is_empty()))
             .map(|(line, y)| svg::text([0.0, y], Anchor::Start, &shortened(line, LONGEST_LINE)))
             .collect()

@@ -1,4 +1,8 @@
-//! What every SVG picture needs.
+//! The few SVG elements that this module's plots and `dabiao map --svg` share, as text.
+//!
+//! The `svg` crate would not replace these functions. Its version 0.18 passes control characters
+//! through, which no XML parser accepts, and prints an `f64` to 16 digits, so the escaping and the
+//! rounding would both stay here.
 
 /// A picture on white, under its title. `corner` is the top left, from the origin of the `body`.
 pub(crate) fn document(title: &str, corner: [i32; 2], size: [usize; 2], body: &str) -> String {

@@ -92,8 +92,7 @@ pub(super) fn generate(
 }
 
 fn prove(bound: u32) -> Result<ProvedTable, Error> {
-    let mut progress = Progress::start();
-    let show =
-        |done: u32| progress.show(|| format!("proved up to defender energy {done} of {bound}"));
-    ProvedTable::new(bound, show)
+    let progress =
+        Progress::counting(|done, bound| format!("proved up to defender energy {done} of {bound}"));
+    ProvedTable::new(bound, |done: u32| progress.set(done.into(), bound.into()))
 }

@@ -43,10 +43,9 @@ pub(super) fn run(arguments: &Arguments) -> Result<(), Failure> {
         ));
     }
     let image: Image<'_> = Image::parse(&bytes).map_err(|error| error.about(&arguments.file))?;
-    let (target, mut progress) = (arguments.target.or(image.target), Progress::start());
-    let scan: Scan = scan::scan(&image, target, |done, all| {
-        progress.show(|| format!("scanned {done} of {all} arrays"))
-    });
+    let target: Option<Target> = arguments.target.or(image.target);
+    let progress = Progress::counting(|done, all| format!("scanned {done} of {all} arrays"));
+    let scan: Scan = scan::scan(&image, target, |done, all| progress.set(done as u64, all as u64));
     drop(progress);
 
     let notes = Notes::default();

@@ -1,8 +1,8 @@
 //! `dabiao map H`: what the map shows, and its form for terminals.
 
-use std::env;
-use std::io::{self, IsTerminal};
+use std::io;
 
+use anstream::{AutoStream, ColorChoice};
 use colorous::{Color, VIRIDIS};
 
 use crate::batch::query_format::{self, QueryFormat};
@@ -54,10 +54,10 @@ pub(super) fn colour(chance: f64) -> Color {
     VIRIDIS.eval_continuous(chance)
 }
 
+/// Whether standard output takes colour, by the same rules as the help: `NO_COLOR`, `TERM` and so
+/// on.
 pub(super) fn wants_colour() -> bool {
-    let is_refused = env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty());
-    let is_dumb = env::var_os("TERM").is_some_and(|term| term == "dumb");
-    io::stdout().is_terminal() && !is_refused && !is_dumb
+    AutoStream::choice(&io::stdout()) != ColorChoice::Never
 }
 
 pub(super) fn draw(health: u32, in_colour: bool) -> String {

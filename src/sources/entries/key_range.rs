@@ -1,7 +1,9 @@
 //! The keys that a cell stands for: a number, a range, an address or a block of them.
 
-use std::net::{Ipv4Addr, Ipv6Addr};
+use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
 use std::ops::RangeInclusive;
+
+use ipnet::IpNet;
 
 use crate::options::message;
 use crate::sources::Spec;
@@ -56,8 +58,8 @@ pub(crate) fn parse(
     let Some((first, last)) = ends else {
         return match split_at(cell, b'/').filter(|_| starts_as_address(cell)) {
             Some((first, length)) => {
-                let [first, last] =
-                    block(cell, address(first, "the key")?.into(), length, u32::BITS)?;
+                let first = Ipv4Addr::from(address(first, "the key")?);
+                let [first, last] = block(cell, first.into(), length)?;
                 Ok(first as i128..=last as i128)
             }
             None => single(cell, radix).map(|key| key..=key),
@@ -95,7 +97,9 @@ pub(crate) fn of_ipv6(cell: &[u8], end: Option<&[u8]>) -> Option<Result<[u128; 2
         });
     }
     match split_at(cell, b'/') {
-        Some((first, length)) => Some(block(cell, key::ipv6(first)?, length, u128::BITS)),
+        Some((first, length)) => {
+            Some(block(cell, Ipv6Addr::from(key::ipv6(first)?).into(), length))
+        }
         None => key::ipv6(cell).map(|only| Ok([only; 2])),
     }
 }
@@ -109,26 +113,26 @@ fn single(cell: &[u8], radix: Radix) -> Result<i128, Fault> {
     })
 }
 
-/// The ends of a CIDR block such as `10.0.0.0/8`, among addresses of so many bits.
-fn block(cell: &[u8], first: u128, length: &[u8], bits: u32) -> Result<[u128; 2], Fault> {
-    let length: Option<u32> = String::from_utf8_lossy(length).parse().ok();
-    let Some(length) = length.filter(|&length| length <= bits) else {
-        return Err(refusal(
-            "the key",
-            cell,
-            &format!("but a block's prefix has from 0 to {bits} bits"),
-        ));
+/// The first and the last address of a CIDR block such as `10.0.0.0/8`, as numbers.
+///
+/// The caller has read the address, by the same rules as one without a prefix length. An address
+/// with host bits set, as in `10.0.0.1/8`, is refused, since it may stand for just that host.
+fn block(cell: &[u8], first: IpAddr, prefix_length: &[u8]) -> Result<[u128; 2], Fault> {
+    let prefix_length: Option<u8> = String::from_utf8_lossy(prefix_length).parse().ok();
+    let Some(block) = prefix_length.and_then(|length| IpNet::new(first, length).ok()) else {
+        let bits: u8 = IpNet::from(first).max_prefix_len();
+        let reason = format!("but a block's prefix has from 0 to {bits} bits");
+        return Err(refusal("the key", cell, &reason));
     };
-    let host_bits: u128 = u128::MAX.checked_shr(u128::BITS - bits + length).unwrap_or(0);
-    if first & host_bits != 0 {
-        let start: String = match bits {
-            u32::BITS => Ipv4Addr::from((first & !host_bits) as u32).to_string(),
-            _ => Ipv6Addr::from(first & !host_bits).to_string(),
-        };
+    let start: IpAddr = block.network();
+    if first != start {
         let reason = format!("which may be one address or its whole block; that starts at {start}");
         return Err(refusal("the key", cell, &reason));
     }
-    Ok([first, first | host_bits])
+    Ok([start, block.broadcast()].map(|address| match address {
+        IpAddr::V4(address) => address.to_bits().into(),
+        IpAddr::V6(address) => address.to_bits(),
+    }))
 }
 
 fn split_at(cell: &[u8], mark: u8) -> Option<(&[u8], &[u8])> {

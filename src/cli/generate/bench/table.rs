@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use clap::Args;
 use dabiao_codegen::Table;
 use serde_json::{Value, json};
+use textwrap::WordSplitter;
 
 use super::figures::{self, Summary};
 use crate::bench::table::{self, Comparison, Layout, Layouts, MODES, Opponent, TABLE_NAME};
@@ -147,16 +148,8 @@ impl Report {
     }
 }
 
-/// A nested layout's name can be longer than a line.
+/// Wraps a title to a terminal's width, since a nested layout's name can be longer than a line.
 fn wrapped(title: &str) -> String {
-    const WIDTH: usize = 80;
-    let mut lines: Vec<String> = Vec::new();
-    for word in title.split(' ') {
-        match lines.last_mut() {
-            Some(line) if line.len() + word.len() < WIDTH => *line += &format!(" {word}"),
-            Some(_) => lines.push(format!("    {word}")),
-            None => lines.push(word.to_owned()),
-        }
-    }
-    lines.join("\n") + "\n"
+    let options = textwrap::Options::new(80).word_splitter(WordSplitter::NoHyphenation);
+    textwrap::fill(title, options.subsequent_indent("    ")) + "\n"
 }
