@@ -43,7 +43,7 @@ pub fn keywords() -> Vec<Keyword> {
         let choices: Vec<&str> = option.choices.iter().map(|&(word, _)| word).collect();
         Keyword {
             name: keyword(option.name),
-            help: option.help[0].trim(),
+            help: option.help(&Given::Yes),
             choices,
             form: option.form,
         }

@@ -66,15 +66,17 @@ stages!(ForBench: Stage::Reading | Stage::Compiling | Stage::Tuning | Stage::Sea
 #[derive(Args)]
 #[group(skip)]
 pub(super) struct SourceArguments {
-    /// Numbers in row-major order, decimal or 0x hex, source or object code with an array, or else --points; - is standard input
+    /// The table: a list of numbers (decimal or 0x hex, row after row), a CSV, or source or object
+    /// code with an array. `-` is standard input
     #[arg(required_unless_present_any = ["formula", "function"])]
     file: Option<PathBuf>,
 
-    /// Compute the values instead, such as '32767*sin(2*pi*x/1024)'
+    /// Compute the values from a formula instead of a file, such as '32767*sin(2*pi*x/1024)'
     #[arg(long, value_name = "EXPR", allow_hyphen_values = true, conflicts_with = "function")]
     formula: Option<String>,
 
-    /// Compute them with `compute` from this file of C, C++ or Rust, which is compiled and run
+    /// Compute the values with the function `compute` in this file of C, C++ or Rust, which is
+    /// compiled and run
     #[arg(long, value_name = "FILE")]
     function: Option<PathBuf>,
 
@@ -105,18 +107,19 @@ fn name_of<Chosen: Selection>(name: &'static str, given: Given) -> String {
 }
 
 fn arguments<Chosen: Selection>(option: &'static Declaration<Chosen::All>) -> Vec<Arg> {
-    let named = |given: Given, help: &'static str| {
+    let named = |given: Given| {
+        let help: &str = option.help(&given);
         let name: String = name_of::<Chosen>(option.name, given);
-        Arg::new(name.clone()).long(name).help(help.trim_start())
+        Arg::new(name.clone()).long(name).help(help)
     };
-    let own: Arg = named(Given::Yes, option.help[0]);
+    let own: Arg = named(Given::Yes);
     let with_value = |value_name: &'static str| {
         own.clone().value_name(value_name).value_parser(parser(option)).allow_negative_numbers(true)
     };
     vec![match option.form {
         Form::Flag => own.action(ArgAction::SetTrue),
         Form::Switch => {
-            let opposite: Arg = named(Given::No, option.help[1]).conflicts_with(own.get_id());
+            let opposite: Arg = named(Given::No).conflicts_with(own.get_id());
             return [own, opposite].map(|flag| flag.action(ArgAction::SetTrue)).into();
         }
         Form::One(value_name) => with_value(value_name),

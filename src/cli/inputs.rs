@@ -39,8 +39,7 @@ impl Args for Inputs {
             .value_name("FILE")
             .num_args(1..)
             .action(ArgAction::Append);
-        let help: &str =
-            "Read queries from these files instead of standard input. They may be gzip or zstd";
+        let help: &str = "Read queries from these files instead of standard input. They may be compressed with gzip or zstd";
         command.arg(option.value_parser(value_parser!(PathBuf)).help(help))
     }
 

@@ -5,6 +5,7 @@ mod arguments;
 mod bars;
 mod failure;
 pub mod generate;
+mod help;
 mod inputs;
 pub mod lookup;
 mod progress;

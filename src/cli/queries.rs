@@ -10,6 +10,7 @@ use clap::Args;
 
 use super::arguments::{AllHints, Declared};
 use super::failure::{Failure, Notes, note};
+use super::help::ShortHelp;
 use super::inputs::Inputs;
 use super::progress::ProgressReader;
 use super::streams::{self, Destination};
@@ -24,8 +25,9 @@ use crate::text::key::Radix;
 use crate::text::{Hints, number};
 
 #[derive(Args)]
+#[command(short_help_lists(&["input", "output", "append", "columns"]))]
 pub(super) struct Queries {
-    /// One query. With none, queries are read one a line
+    /// One query. Without it, queries are read one per line
     #[arg(
         value_name = "NUMBER",
         allow_negative_numbers = true,
@@ -36,23 +38,25 @@ pub(super) struct Queries {
     #[command(flatten)]
     pub input: Inputs,
 
-    /// Write to this file instead of standard output. One that ends in .gz or .zst is compressed
+    /// Write to this file instead of standard output. A name that ends in .gz or .zst gets a
+    /// compressed file
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
 
-    /// Copy each row, with its answer as a new last column
+    /// Copy each row, with its answer as a last column
     #[arg(long)]
     append: bool,
 
-    /// The columns that hold a query's numbers, in order: names, or numbers from 1
+    /// The columns that hold a query, in order, by name or by number from 1
     #[arg(long, value_name = "LIST", value_delimiter = ',')]
     columns: Option<Vec<String>>,
 
-    /// The answer for a row with an empty or NA cell [default: an error], and for a key that is not in a table [default: empty]
+    /// The answer for a row with an empty or NA cell [default: an error], and for a key that is not
+    /// in a table [default: empty]
     #[arg(long, value_name = "TEXT", allow_negative_numbers = true)]
     missing: Option<String>,
 
-    /// Write 0,500000 and read 8,0, as semicolon files do
+    /// Use a comma as the decimal mark: write 0,500000, and read 8,0 as 8
     #[arg(long)]
     decimal_comma: bool,
 

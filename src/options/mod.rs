@@ -75,12 +75,24 @@ pub(crate) struct Declaration<All: Options> {
     pub name: &'static str,
     pub form: Form,
     pub scope: All::Scope,
-    pub help: &'static [&'static str],
+    /// The option's doc comment, line by line and as one paragraph. [`Self::help`] reads them.
+    pub doc_lines: &'static [&'static str],
+    pub doc: &'static str,
     /// Each word that it takes, with its meaning. Empty if it takes any.
     pub choices: &'static [(&'static str, &'static str)],
     /// The error says what the option takes.
     pub set: fn(&mut All, &Given) -> Result<(), String>,
     pub get: fn(&All) -> Vec<Given>,
+}
+
+impl<All: Options> Declaration<All> {
+    /// The help for the option, or with [`Given::No`] for the negated form of a switch.
+    pub fn help(&self, given: &Given) -> &'static str {
+        match self.form {
+            Form::Switch => self.doc_lines[usize::from(*given == Given::No)].trim(),
+            _ => self.doc.trim(),
+        }
+    }
 }
 
 pub(crate) trait Options: Default + 'static {
@@ -140,7 +152,8 @@ macro_rules! options {
                     name: stringify!($NAME),
                     form: $form,
                     scope: $scope,
-                    help: &[$($help),+],
+                    doc_lines: &[$($help),+],
+                    doc: concat!($($help),+),
                     choices: <$Type as $crate::options::Value>::CHOICES,
                     set: |all, given| $crate::options::Value::set(&mut all.$field, given),
                     get: |all| $crate::options::Value::get(&all.$field),

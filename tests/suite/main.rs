@@ -14,6 +14,7 @@ mod exact_points;
 mod formats;
 mod formulas;
 mod functions;
+mod help;
 mod input_rules;
 mod joins;
 mod joins_on;

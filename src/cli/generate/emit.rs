@@ -18,6 +18,7 @@ use crate::sources::spec::Language;
 
 #[derive(Args)]
 pub(super) struct Arguments {
+    /// The problem whose table to write
     problem: Subject,
 
     #[command(flatten)]
@@ -30,7 +31,8 @@ pub(super) struct Arguments {
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=i64::from(MAX_BOUND)))]
     max: Option<u32>,
 
-    /// The game's precision, from 1 to 6: values are in units of 10^-N [default: 6]
+    /// The game's number of decimals, from 1 to 6. Its values are whole numbers in units of 10^-N
+    /// [default: 6]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=i64::from(MAX_DECIMALS)))]
     decimals: Option<u32>,
 }

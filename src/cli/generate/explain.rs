@@ -17,7 +17,7 @@ const MOST_COLUMNS: usize = 8;
 
 #[derive(Subcommand)]
 pub(super) enum Arguments {
-    /// The payoff matrix, both strategies and the proved bracket
+    /// The payoff matrix, both strategies, and bounds on the value
     #[command(
         after_help = "Examples:\n  dabiao-gen explain game 1 3 3\n  dabiao-gen explain game 2 8 8 --nfg > round.nfg"
     )]
@@ -32,7 +32,7 @@ pub(super) enum Arguments {
     /// The simulation, minute by minute
     #[command(after_help = "Example:\n  dabiao-gen explain snowman 3 1 2 1 3")]
     Snowman {
-        /// Initial snow, snow a minute, snow a snowman, snowmen a minute, and minutes
+        /// The snow at first, per minute and per snowman; the snowmen per minute; and the minutes
         #[arg(value_names = ["N", "M", "K", "P", "T"], num_args = 5, required = true, allow_negative_numbers = true)]
         query: Vec<String>,
     },

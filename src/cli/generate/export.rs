@@ -19,7 +19,7 @@ pub(super) struct Export {
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
 
-    /// Write nothing, but fail unless the file at -o is up to date
+    /// Write nothing, and fail if the file at -o is not up to date
     #[arg(long, requires = "output")]
     check: bool,
 }

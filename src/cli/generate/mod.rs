@@ -20,18 +20,24 @@ use std::ffi::OsString;
 use clap::{Parser, ValueEnum};
 use clap_complete::Shell;
 
+use super::help::ShortHelp;
 use super::queries::Queries;
 use super::{Failure, print_completions, run_program};
 use crate::batch::Problem;
 use pack::help::GroupedByJob;
 
-/// Solves queries without tables, and generates tables as standalone Rust, C or Python
+/// Generates proved lookup tables as standalone Rust, C or Python
 #[derive(Parser)]
 #[command(
     name = "dabiao-gen",
     max_term_width = 80,
     version,
     after_help = "\
+Examples:
+  dabiao-gen pack squares.txt -o square.rs
+  dabiao-gen scan firmware.o
+  dabiao-gen emit game -o dabiao_game.h",
+    after_long_help = "\
 Examples:
   dabiao-gen solve game 3 100 90
   dabiao-gen emit game -o dabiao_game.h
@@ -45,7 +51,8 @@ Exit status: 0 done, 1 bad input, a stale file or failed I/O, 2 bad usage."
 enum Program {
     /// Answer queries as `dabiao` does, but with no table
     #[command(
-        after_help = "\
+        after_help = "Example:\n  dabiao-gen solve game 3 100 90",
+        after_long_help = "\
 Limits: game energies up to 255; snowman n, m, k and p up to 1000000000, and
 t up to 1000000.
 
@@ -55,36 +62,42 @@ Examples:
         override_usage = "dabiao-gen solve PROBLEM [OPTIONS] [NUMBER]..."
     )]
     Solve {
+        /// The problem to solve
         problem: Option<Subject>,
         #[command(flatten)]
         queries: Box<Queries>,
     },
 
     /// Write a built-in table and its lookup as one self-contained file
-    #[command(after_help = "\
+    #[command(short_help_lists(&["output", "lang", "max", "decimals"]), after_help = "\
 Examples:
   dabiao-gen emit game -o dabiao_game.h
   dabiao-gen emit game --lang rust --max 20 --decimals 3")]
     Emit(Box<emit::Arguments>),
 
-    /// Pack a table of your own, from a file, a formula or a function, and write it with its lookup
+    /// Pack a table of your own into a small, proved lookup
+    ///
+    /// The values come from a file, a formula or a function. The result is one file of C, Rust or
+    /// Python, with the table and a function NAME_get that reads it. The options below are grouped
+    /// by the job that they serve, with an example of each job.
     #[command(
         grouped_by_job(),
-        after_help = "\
+        short_help_is(pack::help::SHORT_HELP),
+        after_long_help = "\
 A formula has + - * / % ^, comparisons, && || !, bit operators, a ? b : c, the
 constants pi, tau and e, and functions such as sin, atan2, exp, ln, sqrt, abs,
-floor, min and clamp. Angles are in radians. Without an error to allow, values
-are rounded half to even."
+floor, min and clamp. Angles are in radians. Without --max-error or
+--relative-error, values are rounded to the nearest, and a half to even."
     )]
     Pack(Box<pack::Arguments>),
 
-    /// List the constant arrays of a firmware image, by the flash that packing would save
+    /// List a firmware's arrays, by the flash that packing would save
     #[command(
         after_help = "Examples:\n  dabiao-gen scan firmware.o\n  dabiao-gen scan firmware.o --json"
     )]
     Scan(scan::Arguments),
 
-    /// Show how one answer comes about
+    /// Show the working behind one answer
     #[command(subcommand)]
     Explain(explain::Arguments),
 

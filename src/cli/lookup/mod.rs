@@ -17,15 +17,24 @@ use super::{Failure, print_completions, run_program, streams};
 use crate::batch::{Problem, query_format};
 use crate::text::key::Radix;
 
-/// Answers game, counting-rod and snowman queries from tables proved at build time, and any others from your own table
+/// Answers queries from three built-in tables, or from a table of your own
+///
+/// The built-in tables, for the Attacker-Defender Game, counting rods and snowmen, were solved and
+/// proved when this program was built.
 #[derive(Parser)]
 #[command(
     name = "dabiao",
     max_term_width = 80,
-    // Only the chosen command's options are built, which is a tenth of a short run.
+    // Builds only the chosen command's options, which saves a tenth of a short run. A doc comment
+    // on a struct of arguments would then replace its command's description, so those have none.
     defer = true,
     version,
     after_help = "\
+Examples:
+  dabiao game 2 8 8                       # 0.363636
+  dabiao game -i games.csv --append       # each row with its answer
+  dabiao lookup services.csv --keys 443   # a key's values in your own table",
+    after_long_help = "\
 Examples:
   dabiao game 2 8 8                       # 0.363636
   dabiao rod 32768                        # 5 9
@@ -38,10 +47,17 @@ Examples:
 Exit status: 0 done, 1 a bad query or failed I/O, 2 bad usage."
 )]
 enum Program {
-    /// The attacker's chance of winning, for health H and energies D and A (up to 49)
+    /// The attacker's chance of winning the Attacker-Defender Game
+    ///
+    /// H is the defender's health, D the defender's energy, and A the attacker's energy. Each
+    /// energy may be up to 49.
     #[command(
         override_usage = "dabiao game [OPTIONS] [H D A]",
-        after_help = "Examples:\n  dabiao game 2 8 8\n  printf '1 2 2\\n3 10 12\\n' | dabiao game\n  dabiao game -i games.csv --columns h,d,a --append -o out.csv"
+        after_help = "\
+Examples:
+  dabiao game 2 8 8     # health 2, defender energy 8, attacker energy 8
+  printf '1 2 2\\n3 10 12\\n' | dabiao game
+  dabiao game -i games.csv --columns h,d,a --append -o out.csv"
     )]
     Game(Queries),
 
@@ -58,21 +74,33 @@ enum Program {
         draw: bool,
     },
 
-    /// The most snowmen of K layers, at P a minute for T minutes, from N layers plus M a minute
+    /// The most snowmen that can be built while the snow falls
     #[command(
         override_usage = "dabiao snowman [OPTIONS] [N M K P T]",
-        after_help = "Examples:\n  dabiao snowman 3 1 2 1 3\n  printf '3 1 2\\n1 3\\n' | dabiao snowman"
+        after_help = "\
+There are N layers of snow at first, and M more fall each minute. A snowman
+takes K layers, and up to P are built in each of T minutes.
+
+Examples:
+  dabiao snowman 3 1 2 1 3
+  printf '3 1 2\\n1 3\\n' | dabiao snowman"
     )]
     Snowman(Queries),
 
-    /// The values of each key in your own table
+    /// Look up keys in your own table, or join it on to a CSV
     #[command(
         override_usage = "dabiao lookup TABLE [OPTIONS] [KEY]...",
-        after_help = "Examples:\n  dabiao lookup services.csv --keys 443\n  dabiao lookup squares.txt --shape 4,8 --origin 1,1 2 3\n  dabiao lookup zones.csv --keys --end-column last -i visits.csv --columns ip --append"
+        after_long_help = "\
+Examples:
+  dabiao lookup services.csv --keys 443
+  dabiao lookup squares.txt --shape 4,8 --origin 1,1 2 3
+  dabiao lookup zones.csv -i visits.csv --on ip=first --end-column last"
     )]
     Lookup(Box<table::Arguments>),
 
-    /// Both players' optimal strategies; for a stream of queries, as JSON Lines
+    /// Both players' optimal strategies in the game
+    ///
+    /// One query is drawn as bars. A stream of queries is answered in JSON Lines.
     #[command(
         override_usage = "dabiao strategy [OPTIONS] [H D A]",
         after_help = "Examples:\n  dabiao strategy 2 8 8\n  dabiao strategy 1 2 2 --json"
@@ -96,7 +124,7 @@ enum Program {
         svg: bool,
     },
 
-    /// Play against the table
+    /// Play the game against the optimal strategy
     #[command(
         after_help = "Examples:\n  dabiao play 2 8 8\n  dabiao play 3 10 12 --as defender --seed 7"
     )]

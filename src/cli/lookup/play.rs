@@ -25,7 +25,7 @@ pub(super) struct Arguments {
     #[arg(long = "as", value_enum, default_value_t = Side::Attacker)]
     side: Side,
 
-    /// Make the table's random choices repeatable
+    /// Seed the computer's random choices, so that a game can be repeated
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
 }

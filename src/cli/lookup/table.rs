@@ -10,6 +10,7 @@ use crate::batch::printer::Only;
 use crate::batch::source::Source;
 use crate::cli::Failure;
 use crate::cli::arguments::{Declared, Selection};
+use crate::cli::help::ShortHelp;
 use crate::cli::queries::{JoinStyle, Queries};
 use crate::cli::terminal::Terminal;
 use crate::options::{Declaration, Options, Word};
@@ -19,16 +20,44 @@ use crate::text::Hints;
 
 const JOIN: &str = "The join";
 
+const SHORT_HELP: &str = "\
+TABLE is a list of values, or with --keys has rows of a key and its values.
+Without a KEY, queries are read one per line.
+
+Common options:
+      --keys                 Each row of TABLE is a key, followed by its values
+  -i, --input <FILE>...      Read queries from files instead of standard input
+  -o, --output <FILE>        Write to this file instead of standard output
+      --on <COLUMNS>         Join TABLE on to the queries by this column
+      --column <COLUMN>      Take only this column of TABLE; may be repeated
+      --end-column <COLUMN>  The column with the last key of each range
+      --missing <TEXT>       The answer for a key that is not in TABLE
+
+Examples:
+  dabiao lookup services.csv --keys 443
+  dabiao lookup zones.csv -i visits.csv --on ip=first --end-column last
+
+See all options with '--help'.";
+
 #[derive(Args)]
+#[command(
+    short_help_is(SHORT_HELP),
+    mut_arg("numbers", |key| {
+        key.value_name("KEY").help("One key, or an index for each dimension. Without it, queries are read one per line")
+    })
+)]
 pub(super) struct Arguments {
-    /// A list of values, or with --keys rows of a key and its values; - is standard input
+    /// The table: a list of values, or with --keys, rows of a key and its values. `-` is standard
+    /// input
     table: Option<PathBuf>,
 
-    /// Join on this column of both files, or on ip=network if the table calls it otherwise. Several, with commas, make one key
+    /// Join on this column, which both files have. If its names differ, give the queries' name and
+    /// then the table's, as in ip=network. Several columns, with commas between them, make one key
     #[arg(long, value_name = "COLUMNS", value_delimiter = ',', conflicts_with_all = ["numbers", "columns"], help_heading = JOIN)]
     on: Vec<String>,
 
-    /// Each key starts a band that runs up to the next. Keys may be decimals
+    /// Treat each key as the start of a band that runs up to the next key, as in a scale of prices.
+    /// Keys may then be decimals
     #[arg(long, help_heading = JOIN)]
     bands: bool,
 
@@ -36,7 +65,7 @@ pub(super) struct Arguments {
     #[arg(long, value_name = "ROWS", value_parser = choice::<Only>(), help_heading = JOIN)]
     only: Option<Only>,
 
-    /// Start each new heading with this
+    /// Put this text before the name of each column that is added
     #[arg(long, value_name = "TEXT", help_heading = JOIN)]
     prefix: Option<String>,
 

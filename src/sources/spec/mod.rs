@@ -62,88 +62,110 @@ options! {
         join: JoinRules,
     }
     options in Scope {
-        /// The language to write [default: that of -o, such as .h, .rs or .py]
+        /// The language to write [default: from the extension of -o: .h, .rs or .py]
         lang: Option<Language> => LANG, One("LANG"), Scope(Printing, Topic::Any, ALL);
         /// Put the data in this linker section
         section: Option<Section> => SECTION, One("SECTION"), Scope(Printing, Topic::Any, ALL);
-        /// Tune for avr, cortex-m0, cortex-m4, rv32imc, rv32ec, x86-64, aarch64 or wasm32, or a near relative such as cortex-m3 [default: a plain 32-bit core]
+        /// The chip to tune for: avr, cortex-m0, cortex-m4, rv32imc, rv32ec, x86-64, aarch64,
+        /// wasm32, or a near relative such as cortex-m3 [default: a plain 32-bit core]
         target: Option<Target> => TARGET, One("TARGET"), Scope(Tuning, Topic::Cost, ALL);
-        /// Write the data as dense text, for a judge that limits the source's size
+        /// Write the data as dense text, for a contest that limits the size of the source
         compact: bool => COMPACT, Flag, Scope(Tuning, Topic::Judge, ALL);
-        /// The prefix of every name in the file: the lookup is NAME_get [default: the stem of -o, or dabiao_PROBLEM]
+        /// The prefix of every name in the file, so that the lookup is NAME_get [default: the name
+        /// of -o without its extension, or dabiao_PROBLEM for a built-in table]
         name: Option<Name> => NAME, One("NAME"), Scope(Printing, Topic::Any, ALL);
 
-        /// Each row is a key and its values. A key may be a range such as 10..12 in which both ends count, an address or a CIDR block. Of nested blocks the smallest wins
+        /// Each row is a key, followed by its values. A key is a number, an inclusive range such as
+        /// 10..12, an IP address or a CIDR block. Where blocks nest, the smallest one applies
         keys: bool => KEYS, Flag, Scope(Reading, Topic::Keys, KEYS);
-        /// The cells are labels, and the result an enum. In a record, only the columns that have words
+        /// Read the values as labels, and make the result an enum. In a record, this applies only
+        /// to the columns that hold words
         labels: bool => LABELS, Flag, Scope(Reading, Topic::List, LIST | KEYS | UCD);
-        /// The column of the keys, by its header or by its number [default: the first]
+        /// The column that holds the keys, by name or by number [default: the first]
         key_column: Option<String> => KEY_COLUMN, One("COLUMN"), Scope(Reading, Topic::Keys, KEYS);
-        /// The column in which each range of keys ends, that key included
+        /// The column that holds the last key of each range
         end_column: Option<String> => END_COLUMN, One("COLUMN"), Scope(Reading, Topic::Keys, KEYS);
-        /// Which row counts where a key is given twice with different values [default: an error]
+        /// Which row to keep when a key is given twice with different values [default: an error]
         duplicates: Option<Duplicates> => DUPLICATES, One("WHICH"), Scope(Reading, Topic::Keys, KEYS);
-        /// The result for any other key or index, and for an empty cell, written as a cell is. For a record: one, or a list such as 0,idle
+        /// The result for a key or an index that is not in the table, and for an empty cell. Write
+        /// it as you would a cell. For a record, give one value for all fields, or a list such as
+        /// 0,idle
         default: Option<String> => DEFAULT, AnyText("VALUE"), Scope(Reading, Topic::Any, ALL);
-        /// With --format ucd: the set of code points to tell from the rest, such as Alphabetic or Greek. Several make a union
+        /// With --format ucd: make a table of whether each code point has this property, such as
+        /// Alphabetic or Greek. Repeat the option for a union
         property: Vec<String> => PROPERTY, Several("NAME"), Scope(Reading, Topic::Keys, UCD);
-        /// A cell with just this text may return anything, such as x, NaN, -1 or ''
+        /// The text that marks a cell whose result does not matter, such as x, NaN, -1 or ''
         dont_care: Option<String> => DONT_CARE, AnyText("TEXT"), Scope(Reading, Topic::List, ALL & !POINTS);
         /// The radix of the file's numbers, keys included
         radix: Option<Radix> => RADIX, One("RADIX"), Scope(Reading, Topic::List, LIST | KEYS | UCD);
-        /// An argument of the formula or function and its range, such as x=-128..127 or x=-pi..pi. Both ends count; give up to four
+        /// An argument of the formula or function, with its inclusive range, such as x=-128..127 or
+        /// x=-pi..pi. Repeat the option for up to four arguments
         domain: Vec<Variable> => DOMAIN, Several("NAME=A..B"), Scope(Compiling, Topic::Formula, FORMULA | FUNCTION);
-        /// The size of each of up to four dimensions, such as 50,50,50. With --keys: the rows and columns of a flat list [default: one dimension]
+        /// The size of each of up to four dimensions, such as 50,50,50. With --keys: the number of
+        /// rows and columns to cut a flat list into [default: one dimension]
         shape: Option<Shape> => SHAPE, One("SIZES"), Scope(Reading, Topic::List, LIST | KEYS);
-        /// Take a column of a CSV or a member of a struct, by its name or by its number from 1; several make a record. With --points give it twice: x, then y
+        /// Take this column of a CSV, or member of a struct, by name or by number from 1. Repeat
+        /// the option to make a record. With --points, give it twice: for x, then for y
         column: Vec<String> => COLUMN, Several("COLUMN"), Scope(Reading, Topic::List, ROWS | UCD);
-        /// The rows are x and y: take every whole x between the ends, on the straight lines through them
+        /// Each row is a point x, y of a curve. The table has every whole x from the first point to
+        /// the last, interpolated linearly
         points: bool => POINTS, Flag, Scope(Reading, Topic::Curve, POINTS);
-        /// Look up x by y
+        /// With --points: look up x by y
         inverse: bool => INVERSE, Flag, Scope(Reading, Topic::Curve, POINTS);
-        /// Multiply the values by this. Give one for all columns or one for each, and for --points x's and y's: 10,1000
+        /// Multiply the values by this. Give one factor for all columns, or one for each. With
+        /// --points, give one for x and one for y, such as 10,1000
         scale: Vec<Factor> => SCALE, List("FACTORS"), Scope(Reading, Topic::List, ALL);
-        /// A comma within a number is its decimal mark
+        /// Read a comma within a number as its decimal mark
         decimal_comma: bool => DECIMAL_COMMA, Flag, Scope(Reading, Topic::List, ROWS);
-        /// What kind of file it is
+        /// The kind of file [default: from its name and contents]
         format: Option<Format> => FORMAT, One("FORMAT"), Scope(Reading, Topic::Array, ROWS | UCD);
-        /// Take this array from a file that has several. NAME:LINE tells two of one name apart
+        /// Take this array from a file that has several. If two have the same name, give NAME:LINE
         array: Option<String> => ARRAY, One("NAME"), Scope(Reading, Topic::Array, ROWS);
-        /// Compile the file with this command, such as 'avr-gcc -mmcu=atmega328p -Iinclude', and take the array from the object
+        /// Compile the file with this command, such as 'avr-gcc -mmcu=atmega328p -Iinclude', and
+        /// take the array from the object file
         cc: Option<CommandLine> => CC, One("COMMAND"), Scope(Compiling, Topic::Array, ROWS | FUNCTION);
         /// The first index of each dimension, such as -270 [default: 0]
         origin: Vec<i128> => ORIGIN, List("INDICES"), Scope(Reading, Topic::List, LIST);
-        /// The result's type, or one for each --column. A value outside it is an error
+        /// The type of the result, or one type for each --column. A value that does not fit is an
+        /// error
         types: Vec<ResultType> => TYPE, List("TYPES"), Scope(Reading, Topic::Any, ALL);
-        /// What the keys or the argument are, if not whole numbers
+        /// The type of the keys or of the argument [default: whole numbers]
         key_type: Option<KeyType> => KEY_TYPE, One("TYPE"), Scope(Reading, Topic::Keys, KEYS | FORMULA | POINTS);
-        /// Take keys of text for the same if they differ only in the case of ASCII letters
+        /// Ignore the case of ASCII letters in keys of text
         ignore_case: bool => IGNORE_CASE, Flag, Scope(Reading, Topic::Keys, KEYS);
 
-        /// Let each result be this far from the unrounded value: in units, or as 0.1% of the values' span (see --relative-error)
+        /// Allow each result to differ this much from the unrounded value: in the result's units,
+        /// such as 1.5, or as a percentage of the range of all values, such as 0.1%. See also
+        /// --relative-error
         max_error: Option<Tolerance> => MAX_ERROR, One("E"), Scope(Searching, Topic::Curve, ALL);
-        /// Let each result be this share of its own value away, such as 1e-6 or 0.1%. With --max-error, the larger holds
+        /// Allow each result to differ by this fraction of its own value, such as 1e-6 or 0.1%.
+        /// With --max-error too, the larger allowance applies
         relative_error: Option<Share> => RELATIVE_ERROR, One("R"), Scope(Searching, Topic::Curve, ALL);
-        /// Never let a rising curve's results fall, nor a falling one's rise
+        /// Keep the results in order: those of a rising curve never fall, and those of a falling
+        /// curve never rise
         monotone: bool => MONOTONE, Flag, Scope(Searching, Topic::Curve, ALL);
-        /// Give the nearest result at these arguments too, such as 4,9. `none` gives up the ends, zeros and signs that are exact by default
+        /// Also round correctly at these arguments, such as 4,9. By default, a curve's ends, zeros
+        /// and signs are exact; `none` turns that off
         exact_at: Vec<ExactPoint> => EXACT_AT, List("LIST"), Scope(Searching, Topic::Curve, ALL);
-        /// What an index outside the table gives, so that the lookup cannot fail
+        /// What to return for an index outside the table, so that the lookup cannot fail
         outside: Option<Outside> => OUTSIDE, One("RULE"), Scope(Reading, Topic::Any, ALL);
-        /// Take the fastest or the smallest lookup within the budgets [default: a balance]
+        /// Choose the fastest or the smallest lookup within the limits [default: a balance]
         prefer: Option<Goal> => PREFER, One("GOAL"), Scope(Searching, Topic::Cost, ALL);
-        /// Take the smallest lookup within this many table reads [default for a list of single exact values, with no target or goal: 4]
+        /// Choose the smallest lookup that makes at most this many table reads [default: 4 for an
+        /// exact list of single values, unless --target, --prefer, --compact or another limit is
+        /// given]
         max_loads: Option<u32> => MAX_LOADS, One("N"), Scope(Searching, Topic::Cost, ALL);
-        /// Take the fastest lookup that fits in this much flash, code included
+        /// Choose the fastest lookup that fits in this many bytes of flash, code included
         max_bytes: Option<usize> => MAX_BYTES, One("N"), Scope(Searching, Topic::Cost, ALL);
-        /// Take the smallest lookup that is this fast
+        /// Choose the smallest lookup that takes at most this many cycles, as estimated
         max_cycles: Option<u32> => MAX_CYCLES, One("N"), Scope(Searching, Topic::Cost, ALL);
 
-        /// Take the fastest lookup whose file has at most this many bytes, as a judge may demand
+        /// Choose the fastest lookup whose source file has at most this many bytes
         max_source: Option<u64> => MAX_SOURCE, One("N"), Scope(Shaping, Topic::Judge, ALL);
         /// Add these items to the file
         with: Vec<Extra> => WITH, List("LIST"), Scope(Shaping, Topic::Any, ALL);
-        /// Store the values of --type text in a code, and return each decoded in a struct
+        /// Compress the values of --type text. The lookup then returns each one decoded, in a
+        /// struct
         compress: bool => COMPRESS, Flag, Scope(Shaping, Topic::Keys, ALL);
         /// Stop a compiler, or one call of `compute`, after so many seconds [default: 30]
         timeout: Option<Seconds> => TIMEOUT, One("SECONDS"), Scope(Compiling, Topic::Array, ALL);

@@ -92,7 +92,7 @@ choices! {
     }
     KeyType {
         "text" => Self::Text, "Any text, with --keys";
-        "f32" => Self::F32, "A float, with --formula or --points and an error to allow";
+        "f32" => Self::F32, "A float. It needs --formula or --points, and --max-error or --relative-error";
     }
     ResultType {
         "auto" => Self(None), "";
@@ -121,11 +121,11 @@ choices! {
     }
     Only {
         "matched" => Self::Matched, "The rows whose key is in the table";
-        "unmatched" => Self::Unmatched, "The others, as they are";
+        "unmatched" => Self::Unmatched, "The rows whose key is not in the table, unchanged";
     }
     Outside {
         "clamp" => Self::Clamp, "The entry at the nearer end";
-        "wrap" => Self::Wrap, "The entry a whole number of the table's lengths away";
+        "wrap" => Self::Wrap, "The entry at the index modulo the table's length";
     }
     Goal {
         "speed" => Self::Speed, "";
@@ -133,7 +133,7 @@ choices! {
     }
     Extra {
         "count" => Self::Count, "NAME_COUNT, the number of entries";
-        "copy" => Self::Copy, "NAME_copy(first, out, count), which writes a run of values";
+        "copy" => Self::Copy, "NAME_copy(first, out, count), which copies consecutive values to an array";
         "many" => Self::Many, "NAME_many(keys, out, count), which looks up an array of keys. The layout is then chosen for throughput";
         "text" => Self::Text, "NAME_text(label), which gives a label as it was spelled";
         "entries" => Self::Entries, "NAME_entries(), which goes through the keys with their values. C has NAME_entry(place, ...)";

@@ -20,6 +20,7 @@ use crate::bench::sample::Sampler;
 use crate::bench::timing::Timing;
 use crate::bench::workload::Workload;
 use crate::cli::failure::{Failure, Notes};
+use crate::cli::help::ShortHelp;
 use crate::cli::{progress, streams};
 use crate::text::Note;
 use figures::Summary;
@@ -30,7 +31,7 @@ pub(super) struct Arguments {
     #[command(subcommand)]
     own: Option<Own>,
 
-    /// Only this problem [default: all three, or game with --input]
+    /// Time only this problem [default: all three, or game with --input]
     problem: Option<Subject>,
 
     /// Time your own queries instead of random ones
@@ -38,25 +39,28 @@ pub(super) struct Arguments {
     input: Option<PathBuf>,
 
     /// Write JSON
-    #[arg(long, global = true)]
+    #[arg(long, global = true, hide_short_help = true)]
     json: bool,
 }
 
 #[derive(Subcommand)]
 enum Own {
     /// Time a table of your own in C, against a plain array and your function
-    #[command(after_help = "\
-It takes any source of `pack`. The compiler is CC with its flags, or else cc,
-gcc or clang; for C++ it is CXX, and for Rust RUSTC. `compute` has one argument
-for each dimension, of any type that holds its range. With --function, it is
-both the table and the rival.
+    #[command(
+        short_help_is(table::SHORT_HELP),
+        after_long_help = "\
+The table is given as it is for `pack`. The compiler is $CC with its flags, or
+else cc, gcc or clang; for C++ it is $CXX, and for Rust $RUSTC. Your function is
+named `compute`, and has one argument for each dimension, of any type that holds
+its range. With --function, it gives the table's values and is also timed.
 
 Examples:
   dabiao-gen bench table squares.txt --max-error 1.5
   dabiao-gen bench table --function root.c --domain x=0..4095 --json
   dabiao-gen bench table --formula 'sqrt(x)' --domain x=0..4095 --against root.c
   dabiao-gen bench table --function collatz.cpp --domain n=1..65535
-  CC='clang -O3' dabiao-gen bench table can.csv --keys")]
+  CC='clang -O3' dabiao-gen bench table can.csv --keys"
+    )]
     Table(Box<table::Arguments>),
 }
 

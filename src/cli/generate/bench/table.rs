@@ -18,12 +18,31 @@ use crate::sources::compiled::function::Function;
 use crate::sources::compiled::{CompiledLanguage, Compiler};
 use crate::sources::{self, Loaded, Source, Spec};
 
+/// What `bench table -h` shows after its usage line.
+pub(super) const SHORT_HELP: &str = "\
+The table is given as it is for `pack`: by a FILE, a formula or a function.
+
+Common options:
+      --function <FILE>     Make the table from `compute` in FILE, and time both
+      --formula <EXPR>      Make the table from a formula
+      --domain <NAME=A..B>  The argument of either, with its range
+      --against <FILE>      Also time `compute` from this file of C, C++ or Rust
+      --max-error <E>       Allow each result to be this far off
+      --json                Write JSON
+
+Examples:
+  dabiao-gen bench table squares.txt --max-error 1.5
+  dabiao-gen bench table --function collatz.cpp --domain n=1..65535
+
+See all options with '--help'.";
+
 const WORKLOAD: &str = "random queries";
 
 #[derive(Args)]
 #[group(skip)]
 pub(super) struct Arguments {
-    /// Also time `compute` from this file of C, C++ or Rust, once it is found to agree
+    /// Also time the function `compute` in this file of C, C++ or Rust, after checking that it
+    /// agrees with the table
     #[arg(long, value_name = "FILE")]
     against: Option<PathBuf>,
 

@@ -7,7 +7,29 @@ use crate::options::{Options, Setting};
 use crate::sources::Spec;
 use crate::sources::spec::Topic;
 
-/// What it is, an example, and the word that clap puts a colon after.
+/// What `pack -h` shows after its usage line.
+pub(in super::super) const SHORT_HELP: &str = "\
+FILE is a list of numbers, a CSV, or source or object code with an array.
+
+Common options:
+  -o, --output <FILE>       The file to write, which ends in .h, .rs or .py
+      --column <COLUMN>     Take this column of a CSV, by name or number
+      --keys                Each row is a key, followed by its values
+      --points              Each row is a point x, y of a curve
+      --formula <EXPR>      Compute the values from a formula instead
+      --domain <NAME=A..B>  The formula's argument, with its range
+      --max-error <E>       Allow each result to be this far off, to save flash
+      --target <TARGET>     The chip to tune for, such as avr or cortex-m0
+      --report              List the best layouts, with their flash and time
+
+Examples:
+  dabiao-gen pack squares.txt -o square.h
+  dabiao-gen pack ntc.csv --points --max-error 1 -o ntc.h
+  dabiao-gen pack --formula 'sqrt(x)' --domain x=0..255 -o root.py
+
+See all options, with an example of each kind of table, with '--help'.";
+
+/// A heading of `pack --help`: the job, an example, and the word that clap puts a colon after.
 macro_rules! heading {
     ($title:literal, $example:literal) => {
         concat!($title, "\n  dabiao-gen pack ", $example, "\nOptions")
@@ -40,7 +62,7 @@ const HEADINGS: [(Topic, &str); 8] = [
     (
         Topic::Judge,
         heading!(
-            "A JUDGE'S LIMIT ON SOURCE",
+            "A CONTEST'S LIMIT ON SOURCE SIZE",
             "squares.txt --compact --max-source 60000 -o square.h"
         ),
     ),

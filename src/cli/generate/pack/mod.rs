@@ -34,7 +34,7 @@ pub(super) struct Arguments {
     #[arg(long)]
     report: bool,
 
-    /// Write that report as JSON
+    /// Write the report of --report as JSON
     #[arg(long)]
     json: bool,
 
