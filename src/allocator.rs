@@ -1,8 +1,9 @@
-//! An allocator that gives each large block huge pages.
+//! A global allocator that backs each large block with Linux's transparent huge pages. Both
+//! programs and the Python package install it. It is not part of the library's API.
 //!
-//! A page of 4 KiB costs a fault when it is first touched, and a walk of the page tables at most random
-//! reads. For a large table that is a quarter of all the time. Linux mostly gives pages of 2 MiB only to
-//! those who ask.
+//! A page of 4 KiB costs a fault when it is first touched, and most random reads of a large table
+//! miss the TLB, which costs a walk of the page tables. For such a table that is a quarter of all
+//! the time. Linux mostly gives pages of 2 MiB only to a program that asks with `madvise`.
 
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::ptr::null_mut;
@@ -12,20 +13,21 @@ use rustix::mm::{self, Advice, MapFlags, MremapFlags, ProtFlags};
 const HUGE_PAGE: usize = 2 << 20;
 
 /// A smaller block would not use enough of a huge page to pay for clearing it.
-const LEAST_MAPPED: usize = HUGE_PAGE / 2;
+const MIN_MAPPED_BYTES: usize = HUGE_PAGE / 2;
 
-/// Every mapping is aligned to at least this.
+/// The smallest page. Every mapping is aligned to at least this.
 const PAGE: usize = 4096;
 
 /// Maps the large blocks itself, and leaves the rest to the system's allocator.
 pub struct HugePages;
 
-/// The length of a block's own mapping, if it has one. The kernel aligns such a length to a huge page.
+/// The length of a block's own mapping, or `None` if the system's allocator has the block. The
+/// length is a whole number of huge pages, so the kernel aligns the mapping to one.
 fn mapped_length(size: usize, align: usize) -> Option<usize> {
-    (size >= LEAST_MAPPED && align <= PAGE).then(|| size.next_multiple_of(HUGE_PAGE))
+    (size >= MIN_MAPPED_BYTES && align <= PAGE).then(|| size.next_multiple_of(HUGE_PAGE))
 }
 
-/// Zeroed memory, or null.
+/// Maps zeroed memory and asks for huge pages. Returns null if the mapping fails.
 fn map(length: usize) -> *mut u8 {
     let access: ProtFlags = ProtFlags::READ | ProtFlags::WRITE;
     // SAFETY: the kernel chooses the address, so the mapping replaces no other.
@@ -33,13 +35,15 @@ fn map(length: usize) -> *mut u8 {
     else {
         return null_mut();
     };
-    // SAFETY: the advice is for the new mapping, and changes none of its contents. A refusal costs only speed.
+    // SAFETY: the advice is for the new mapping, and changes none of its contents. A refusal costs
+    // only speed.
     let _ = unsafe { mm::madvise(start, length, Advice::LinuxHugepage) };
     start.cast()
 }
 
-// SAFETY: a block's size and alignment alone decide who has it, and callers pass those back unchanged.
-// A mapping is at least as long and as aligned as its block, and belongs to no other.
+// SAFETY: a block's size and alignment alone decide which allocator has it, and callers pass those
+// back unchanged. A mapping is at least as long and as aligned as its block, and belongs to no
+// other.
 unsafe impl GlobalAlloc for HugePages {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         // SAFETY: the caller keeps the same contract.
@@ -67,13 +71,13 @@ unsafe impl GlobalAlloc for HugePages {
             // SAFETY: the block is from the system's allocator, and stays with it.
             [None, None] => unsafe { System.realloc(block, layout, size) },
             // SAFETY: the block has just this mapping, and the caller gives up its old address. The
-            // advice moves along, and a failure leaves the mapping as it was.
+            // advice moves with the mapping, and a failure leaves the mapping as it was.
             [Some(old), Some(new)] => unsafe {
                 let moved = mm::mremap(block.cast(), old, new, MremapFlags::MAYMOVE);
                 moved.map_or(null_mut(), <*mut _>::cast)
             },
-            // SAFETY: the caller promises that the size suits the alignment. The two blocks are apart,
-            // and each has the bytes that are copied.
+            // SAFETY: the caller promises that the size suits the alignment. The two blocks do not
+            // overlap, and each has the bytes that are copied.
             _ => unsafe {
                 let moved = self.alloc(Layout::from_size_align_unchecked(size, layout.align()));
                 if !moved.is_null() {
@@ -88,7 +92,15 @@ unsafe impl GlobalAlloc for HugePages {
 
 #[test]
 fn a_block_keeps_its_bytes_at_every_size() {
-    let sizes = [9, LEAST_MAPPED - 1, LEAST_MAPPED, HUGE_PAGE, 5 * HUGE_PAGE + 1, LEAST_MAPPED, 9];
+    let sizes = [
+        9,
+        MIN_MAPPED_BYTES - 1,
+        MIN_MAPPED_BYTES,
+        HUGE_PAGE,
+        5 * HUGE_PAGE + 1,
+        MIN_MAPPED_BYTES,
+        9,
+    ];
     let layout = |size: usize| Layout::from_size_align(size, 64).unwrap();
     // SAFETY: each call has the block's present layout, and each slice its present size.
     unsafe {

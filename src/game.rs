@@ -5,6 +5,11 @@
 //! defender loses a point of health when outbid, and gains one by outbidding. The attacker wins
 //! once h = 0, loses once a < h, and otherwise wins once d = 0.
 //!
+//! A state's value is the attacker's chance of winning when both sides play optimally. For each h
+//! and d, the attacker's energy falls into three stretches: a certain loss below the
+//! [`threshold`], a certain win from a = h + d, and between them the states in which both need a
+//! mixed strategy. The table stores only those mixed states.
+//!
 //! No lookup here has a loop, and none has a division.
 
 use core::fmt;

@@ -3,6 +3,9 @@
 //! Units, hundreds and every second place from there stand upright: 1 to 5 are that many vertical
 //! rods, and 6 to 9 one horizontal rod over the rest. The other places are the same turned flat.
 //!
+//! So 156 is an upright 1, a flat 5 and an upright 6, which makes 0 + 5 + 1 = 6 horizontal rods and
+//! 1 + 0 + 1 = 2 vertical ones.
+//!
 //! A lookup reads every digit, at one table read for each pair of them.
 
 use core::fmt;

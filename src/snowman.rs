@@ -4,7 +4,7 @@
 //! snowmen being built, at k layers each.
 //!
 //! No table could hold the 10¹¹ queries. The answer is the formula min(p·t, ⌊(n + m·t) / k⌋), and
-//! the table is the reciprocal of each k, so a lookup has no loop and no division.
+//! the table holds each k's reciprocal in fixed point, so a lookup has no loop and no division.
 
 use crate::tables;
 

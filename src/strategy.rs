@@ -3,6 +3,9 @@
 //! As stored, each strategy guarantees its state's true value to within 10⁻⁶. Where a player's win
 //! is certain, the strategy is one amount that keeps it so. Where the loss is certain, it is 1.
 //!
+//! A mixed strategy is stored as the running totals of its weights, which is its cumulative
+//! distribution. [`Strategy::pick`] draws from it by inverse transform sampling.
+//!
 //! ```
 //! use dabiao::strategy::{self, Player};
 //!
@@ -34,9 +37,10 @@ pub enum Player {
 /// How often one player should show each amount in one state.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Strategy {
-    /// Where the running totals of the weights start, for every amount below `highest`. Without
-    /// them, `highest` is always shown.
+    /// Where this strategy's running totals start in their table. There is one for each amount
+    /// below `highest`. `None` for a pure strategy, which always shows `highest`.
     totals: Option<u32>,
+    /// The largest amount that is ever shown.
     highest: u32,
 }
 
@@ -56,6 +60,7 @@ pub const fn optimal(
     let highest = match (game::outcome(health, defender_energy, attacker_energy), player) {
         (None, _) => return None,
         (Some(Outcome::Mixed), _) => {
+            // The mixed states are numbered in order, and each has a strategy for each player.
             let rank = stored(tables::game_rank(health, defender_energy))
                 + (attacker_energy - stored(game::threshold(health, defender_energy)));
             let index = 2 * rank + player as u32;
@@ -71,7 +76,7 @@ pub const fn optimal(
     Some(Strategy { totals: None, highest })
 }
 
-/// An entry that is known to be in its table. Unwrapping would link a panic path.
+/// Unwraps an entry that is known to be in its table. `Option::unwrap` would link a panic path.
 const fn stored(entry: Option<u32>) -> u32 {
     if let Some(value) = entry { value } else { 0 }
 }
@@ -94,6 +99,7 @@ impl Strategy {
         amount
     }
 
+    /// The sum of the weights of the amounts from 1 to `amount`.
     const fn total_up_to(self, amount: u32) -> u32 {
         match self.totals {
             _ if amount >= self.highest => TOTAL_WEIGHT,

@@ -1,5 +1,8 @@
-//! The processor time that work takes. Unlike the time of day, it stands still while another
-//! program has the core, so a busy machine does not count against whichever rival runs longest.
+//! Measures the processor time that work takes.
+//!
+//! Unlike the time of day, processor time stands still while another program has the core, so a
+//! busy machine does not count against whichever contender runs longest. Where the system has no
+//! such clock, or only a coarse one, the time of day is used after all.
 
 use std::sync::LazyLock;
 use std::time::{Duration, Instant};
@@ -7,8 +10,8 @@ use std::time::{Duration, Instant};
 /// A clock with coarser steps cannot time a round.
 pub(super) const COARSEST_STEP: Duration = Duration::from_micros(50);
 
-/// Some sandboxes count processor time only in ticks of the scheduler.
-static IS_FINE: LazyLock<bool> = LazyLock::new(|| {
+/// Whether processor time has fine steps. Some sandboxes count it only in ticks of the scheduler.
+static HAS_FINE_CPU_CLOCK: LazyLock<bool> = LazyLock::new(|| {
     let step = || {
         let start: Duration = processor_time()?;
         (0..1000).filter_map(|_| processor_time()?.checked_sub(start)).find(|step| !step.is_zero())
@@ -16,8 +19,9 @@ static IS_FINE: LazyLock<bool> = LazyLock::new(|| {
     (0..3).filter_map(|_| step()).any(|step| step < COARSEST_STEP)
 });
 
+/// Does the work, and returns its result with the time that it took.
 pub(super) fn timed<T>(work: impl FnOnce() -> T) -> (T, Duration) {
-    let (used, start) = (IS_FINE.then(processor_time).flatten(), Instant::now());
+    let (used, start) = (HAS_FINE_CPU_CLOCK.then(processor_time).flatten(), Instant::now());
     let result: T = work();
     let taken: Option<Duration> = used.and_then(|used| processor_time()?.checked_sub(used));
     (result, taken.unwrap_or_else(|| start.elapsed()))

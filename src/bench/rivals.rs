@@ -1,4 +1,7 @@
-//! The ways to answer each built-in problem.
+//! The contenders for each built-in problem: its lookup, and the ways to solve it without a table.
+//!
+//! Before anything is timed, the solvers' answers to all the queries are checked against the
+//! table's.
 
 use std::collections::HashMap;
 use std::fmt::Debug;
@@ -15,21 +18,22 @@ use crate::{game, rod, snowman};
 
 const FROM_COLD: &str = "solve, from cold";
 
-/// The roles, in the order of the report.
+/// What kind of contender one is. The report lists them in this order.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Role {
+pub(super) enum ContenderRole {
     Lookup(Mode),
-    /// Keeps nothing between queries.
-    Forgetful,
-    /// Has seen every query.
+    /// A solver that keeps nothing between queries.
+    Uncached,
+    /// A solver whose cache has already seen every query.
     Warm,
+    /// A closed formula.
     Formula,
-    /// Starts each batch empty, and remembers.
-    Remembering,
+    /// A solver whose cache is empty at the start of each pass through the queries.
+    Memoising,
 }
 
-/// The error names a query on which two of them differ.
-pub(super) fn of(workload: Workload) -> Result<Vec<(Role, Contender)>, String> {
+/// The contenders for a workload. The error names a query on which two of them differ.
+pub(super) fn of(workload: Workload) -> Result<Vec<(ContenderRole, Contender)>, String> {
     match workload {
         Workload::Game(queries) => {
             let solve = |solver: &mut Solver, &[h, d, a]: &[u32; 3]| {
@@ -39,9 +43,12 @@ pub(super) fn of(workload: Workload) -> Result<Vec<(Role, Contender)>, String> {
                 game::win_probability(h, d, a).unwrap_or_default().millionths().into()
             };
             let mut lineup = Lineup::new(queries, look_up);
-            // Checking every query from cold would take minutes, and it is the same solver.
-            lineup.enter(Role::Forgetful, FROM_COLD, move |query| solve(&mut Solver::new(), query));
-            lineup.enter_remembering(solve)?;
+            // This one is not checked. From cold that would take minutes, and the warm contender's
+            // check covers the same solver.
+            lineup.enter(ContenderRole::Uncached, FROM_COLD, move |query| {
+                solve(&mut Solver::new(), query)
+            });
+            lineup.enter_memoising(solve)?;
             Ok(lineup.finish())
         }
         Workload::Rod(queries) => {
@@ -53,8 +60,8 @@ pub(super) fn of(workload: Workload) -> Result<Vec<(Role, Contender)>, String> {
             let simulate = move |digits: &Vec<u8>| {
                 both(solving::rod::simulate(digits.iter().map(|digit| digit - b'0')))
             };
-            lineup.check_and_enter(Role::Forgetful, FROM_COLD, simulate)?;
-            lineup.enter_remembering(cached(simulate))?;
+            lineup.check_and_enter(ContenderRole::Uncached, FROM_COLD, simulate)?;
+            lineup.enter_memoising(cached(simulate))?;
             Ok(lineup.finish())
         }
         Workload::Snowman(queries) => {
@@ -62,10 +69,10 @@ pub(super) fn of(workload: Workload) -> Result<Vec<(Role, Contender)>, String> {
                 snowman::count(n, m, k, p, t).unwrap_or_default().into()
             });
             let simulate = |&query: &[u32; 5]| solving::snowman::simulate(query);
-            lineup.check_and_enter(Role::Forgetful, FROM_COLD, simulate)?;
-            lineup.enter_remembering(cached(simulate))?;
+            lineup.check_and_enter(ContenderRole::Uncached, FROM_COLD, simulate)?;
+            lineup.enter_memoising(cached(simulate))?;
             lineup.check_and_enter(
-                Role::Formula,
+                ContenderRole::Formula,
                 "formula, with division",
                 |&[n, m, k, p, t]| (p * t).min((n + m * t) / k).into(),
             )?;
@@ -74,7 +81,8 @@ pub(super) fn of(workload: Workload) -> Result<Vec<(Role, Contender)>, String> {
     }
 }
 
-/// A simulation shares nothing between queries, so its only cache is of whole answers.
+/// Memoises a simulation. It shares no work between queries, so all that it can cache is whole
+/// answers.
 fn cached<Query: Clone + Eq + Hash>(
     simulate: impl Fn(&Query) -> u64 + Copy,
 ) -> impl Fn(&mut HashMap<Query, u64>, &Query) -> u64 + Copy {
@@ -84,47 +92,53 @@ fn cached<Query: Clone + Eq + Hash>(
     }
 }
 
+/// The contenders for one problem, as they are being gathered.
 struct Lineup<Query> {
     queries: Rc<[Query]>,
+    /// The table's answer to each query.
     answers: Vec<u64>,
-    contenders: Vec<(Role, Contender)>,
+    contenders: Vec<(ContenderRole, Contender)>,
 }
 
 impl<Query: Clone + Debug + Ord + 'static> Lineup<Query> {
+    /// Starts with the lookup, in each of its modes.
     fn new(mut queries: Vec<Query>, look_up: impl Fn(&Query) -> u64 + Copy + 'static) -> Self {
-        // The same queries in any order come to one order, of which any stretch is a fair sample.
+        // Sorting and then shuffling gives the same order however the queries came, and makes any
+        // stretch of them a fair sample.
         queries.sort_unstable();
         fastrand::Rng::with_seed(1).shuffle(&mut queries);
-        // Copies lie in memory in the order that they are read.
+        // Cloning puts each query's own allocation, if it has one, in the order of reading.
         let queries: Rc<[Query]> = queries.iter().cloned().collect();
         let answers: Vec<u64> = queries.iter().map(look_up).collect();
         let mut lineup = Self { queries: queries.clone(), answers, contenders: Vec::new() };
-        lineup.enter(Role::Lookup(Mode::Throughput), "lookup, throughput", look_up);
+        lineup.enter(ContenderRole::Lookup(Mode::Throughput), "lookup, throughput", look_up);
         let chain: Timer = timers::dependent_chain(queries.clone(), look_up);
-        lineup.push(Role::Lookup(Mode::DependentChain), "lookup, dependent chain", chain);
+        lineup.push(ContenderRole::Lookup(Mode::DependentChain), "lookup, dependent chain", chain);
         let cold: Timer = timers::cold_cache(queries, look_up);
-        lineup.push(Role::Lookup(Mode::ColdCache), "lookup, cold cache", cold);
+        lineup.push(ContenderRole::Lookup(Mode::ColdCache), "lookup, cold cache", cold);
         lineup
     }
 
-    fn push(&mut self, role: Role, name: &'static str, time: Timer) {
-        let uses_table: bool = matches!(role, Role::Lookup(_));
+    fn push(&mut self, role: ContenderRole, name: &'static str, time: Timer) {
+        let uses_table: bool = matches!(role, ContenderRole::Lookup(_));
         self.contenders.push((role, Contender { name, uses_table, time }));
     }
 
+    /// Adds a contender that is timed for throughput.
     fn enter(
         &mut self,
-        role: Role,
+        role: ContenderRole,
         name: &'static str,
         answer: impl FnMut(&Query) -> u64 + 'static,
     ) {
         self.push(role, name, timers::throughput(self.queries.clone(), answer));
     }
 
-    /// The check also warms whatever cache `answer` keeps.
+    /// Adds a contender, once its answers are found to be the table's. The check also warms
+    /// whatever cache `answer` keeps.
     fn check_and_enter(
         &mut self,
-        role: Role,
+        role: ContenderRole,
         name: &'static str,
         mut answer: impl FnMut(&Query) -> u64 + 'static,
     ) -> Result<(), String> {
@@ -136,19 +150,20 @@ impl<Query: Clone + Debug + Ord + 'static> Lineup<Query> {
         Ok(())
     }
 
-    fn enter_remembering<Memory: Default + 'static>(
+    /// Adds a solver with a cache twice: starting empty, and warm.
+    fn enter_memoising<Memory: Default + 'static>(
         &mut self,
         solve: impl Fn(&mut Memory, &Query) -> u64 + Copy + 'static,
     ) -> Result<(), String> {
         let batch: Timer = timers::from_empty(self.queries.clone(), solve);
-        self.push(Role::Remembering, "solve, remembering", batch);
+        self.push(ContenderRole::Memoising, "solve, remembering", batch);
         let mut memory = Memory::default();
-        self.check_and_enter(Role::Warm, "solve, warm cache", move |query| {
+        self.check_and_enter(ContenderRole::Warm, "solve, warm cache", move |query| {
             solve(&mut memory, query)
         })
     }
 
-    fn finish(mut self) -> Vec<(Role, Contender)> {
+    fn finish(mut self) -> Vec<(ContenderRole, Contender)> {
         self.contenders.sort_by_key(|&(role, _)| role);
         self.contenders
     }

@@ -1,4 +1,7 @@
-//! A user's queries, or a fair sample of them if timing all would take too long.
+//! Collects a user's queries, or a uniform sample of them if timing all would take too long.
+//!
+//! The length of a stream is not known ahead. So whenever the sample is full, a random half of it
+//! is dropped, and each later query is kept half as often as before.
 
 use std::sync::{Mutex, PoisonError};
 
@@ -8,15 +11,17 @@ use crate::batch::query_format::{Answerer, Query, QueryFormat};
 use crate::text::Fault;
 
 const MOST_QUERIES: usize = 1 << 18;
+/// The most digits of rod numbers, each of which may be long.
 const MOST_DIGITS: usize = 1 << 24;
 
-/// Keeps queries instead of answering them.
+/// Stands in for a problem in the batch engine, and keeps queries instead of answering them.
 pub(crate) struct Sampler {
     format: &'static QueryFormat,
-    sample: Mutex<Sample>,
+    sample: Mutex<Reservoir>,
 }
 
-struct Sample {
+/// The queries that have been kept so far.
+struct Reservoir {
     workload: Workload,
     digits: usize,
     /// Each query so far has had one chance in this many, wherever it stands in the file.
@@ -25,9 +30,13 @@ struct Sample {
 }
 
 impl Sampler {
+    /// `empty` is a workload of the right problem, with no queries yet.
     pub fn new(format: &'static QueryFormat, empty: Workload) -> Self {
         let random = fastrand::Rng::with_seed(1);
-        Self { format, sample: Mutex::new(Sample { workload: empty, digits: 0, odds: 1, random }) }
+        Self {
+            format,
+            sample: Mutex::new(Reservoir { workload: empty, digits: 0, odds: 1, random }),
+        }
     }
 
     pub fn finish(self) -> Workload {
@@ -46,11 +55,11 @@ impl Answerer for Sampler {
     }
 }
 
-impl Sample {
+impl Reservoir {
     fn offer(&mut self, query: &Query<'_>) {
         let count: usize = self.workload.count();
         if count >= MOST_QUERIES || (self.digits >= MOST_DIGITS && count > 1) {
-            self.thin();
+            self.halve_sample();
         }
         if self.random.u64(..self.odds) > 0 {
             return;
@@ -66,7 +75,7 @@ impl Sample {
         }
     }
 
-    fn thin(&mut self) {
+    fn halve_sample(&mut self) {
         fn halve<Query>(kept: &mut Vec<Query>, random: &mut fastrand::Rng) {
             random.shuffle(kept);
             kept.truncate(kept.len().div_ceil(2));

@@ -1,10 +1,21 @@
-//! From rounds to an interval, and from two intervals to a verdict.
+//! Turns the rounds of a benchmark into an interval, and two intervals into a verdict.
+//!
+//! An [`Estimate`] is a median with its quartiles, which a few disturbed rounds do not move.
+//! Figures that are derived from estimates, such as a break-even point, follow interval arithmetic.
+//!
+//! ```text
+//! table   9.5 ns (9 to 10)
+//! rival   21 ns (20 to 22)      10 × 1.15 < 20, so the table wins
+//! rival   11 ns (10.5 to 19)    too close to call
+//! ```
 
 use std::fmt;
 
-/// Where code and data happen to lie moves a time by about this factor, in every round alike.
-const LEAST_LEAD: f64 = 1.15;
+/// Where code and data happen to lie in memory moves a time by about this factor. That is the same
+/// in every round, so the quartiles do not show it, and a verdict needs this margin beyond them.
+const NOISE_FACTOR: f64 = 1.15;
 
+/// The most significant digits that a figure is shown with.
 const MOST_DIGITS: f64 = 3.0;
 
 /// A figure, and the interval that it is known to lie in.
@@ -34,34 +45,37 @@ impl Estimate {
         Self { low: rounds[last / 4], middle: rounds[last / 2], high: rounds[last - last / 4] }
     }
 
-    /// An estimate for work that is too slow to repeat until its spread shows.
+    /// An estimate for work that is too slow to repeat until its spread shows. The interval is
+    /// widened instead.
     pub fn of_few(rounds: Vec<f64>) -> Self {
         let Self { low, middle, high } = Self::of(rounds);
-        Self { low: low / LEAST_LEAD, middle, high: high * LEAST_LEAD }
+        Self { low: low / NOISE_FACTOR, middle, high: high * NOISE_FACTOR }
     }
 
+    /// Applies a function that does not decrease.
     pub fn map(self, rising: impl Fn(f64) -> f64) -> Self {
         Self { low: rising(self.low), middle: rising(self.middle), high: rising(self.high) }
     }
 
-    /// By how much this exceeds the other, if at all.
-    pub fn beyond(self, other: Self) -> Self {
-        self.against(other, |own, other| (own - other).max(0.0))
+    /// By how much this exceeds the other, or zero.
+    pub fn saturating_sub(self, other: Self) -> Self {
+        self.combined(other, |own, other| (own - other).max(0.0))
     }
 
-    pub fn over(self, other: Self) -> Self {
-        self.against(other, |own, other| own / other.max(f64::EPSILON))
+    pub fn divided_by(self, other: Self) -> Self {
+        self.combined(other, |own, other| own / other.max(f64::EPSILON))
     }
 
-    fn against(self, other: Self, lessened: impl Fn(f64, f64) -> f64) -> Self {
+    /// Applies an operation that rises with its first operand and falls with its second.
+    fn combined(self, other: Self, operation: impl Fn(f64, f64) -> f64) -> Self {
         Self {
-            low: lessened(self.low, other.high),
-            middle: lessened(self.middle, other.middle),
-            high: lessened(self.high, other.low),
+            low: operation(self.low, other.high),
+            middle: operation(self.middle, other.middle),
+            high: operation(self.high, other.low),
         }
     }
 
-    /// Down to the first digit that is in doubt. The ends move outwards.
+    /// Rounds to the first digit that is in doubt. The ends are rounded outwards.
     pub fn rounded(self) -> Self {
         let doubt: f64 = (self.high - self.low) / 2.0;
         let digits: f64 = self.middle.log10().floor() - doubt.log10().floor() + 1.0;
@@ -74,6 +88,7 @@ impl Estimate {
     }
 }
 
+/// Rounds a number to so many significant digits, in the direction of `to_whole`.
 fn significant(number: f64, digits: f64, to_whole: fn(f64) -> f64) -> f64 {
     if number <= 0.0 {
         return 0.0;
@@ -85,10 +100,11 @@ fn significant(number: f64, digits: f64, to_whole: fn(f64) -> f64) -> f64 {
 }
 
 impl Verdict {
+    /// Compares two times.
     pub fn of(table: Estimate, rival: Estimate) -> Self {
-        if table.high * LEAST_LEAD < rival.low {
+        if table.high * NOISE_FACTOR < rival.low {
             Self::Wins
-        } else if rival.high * LEAST_LEAD < table.low {
+        } else if rival.high * NOISE_FACTOR < table.low {
             Self::Loses
         } else {
             Self::TooClose

@@ -1,4 +1,7 @@
-//! The loops that are timed.
+//! The loops that are timed, one for each way of putting queries to a contender.
+//!
+//! Each is generic over the function that answers, so that this is inlined into its loop. Only the
+//! call for a whole turn goes through the [`Timer`]'s pointer.
 
 use std::cell::LazyCell;
 use std::hint::black_box;
@@ -10,9 +13,10 @@ use super::clock;
 /// Reading this much pushes a table out of every cache of most processors.
 pub(super) const EVICTION_BYTES: usize = 96 << 20;
 
+/// Answers so many queries, going on from where its last call stopped, and returns the time taken.
 pub(super) type Timer = Box<dyn FnMut(u64) -> Duration>;
 
-/// Times `count` steps through the queries. `step` is given a query's position.
+/// A timer that cycles through `length` queries. `step` is given each query's position.
 fn stepping(length: usize, mut step: impl FnMut(usize) + 'static) -> Timer {
     let mut next: usize = 0;
     Box::new(move |count| {
@@ -28,6 +32,7 @@ fn stepping(length: usize, mut step: impl FnMut(usize) + 'static) -> Timer {
     })
 }
 
+/// Times independent queries, which the processor may overlap.
 pub(super) fn throughput<Query: 'static>(
     queries: Rc<[Query]>,
     mut answer: impl FnMut(&Query) -> u64 + 'static,
@@ -37,7 +42,7 @@ pub(super) fn throughput<Query: 'static>(
     })
 }
 
-/// A solver that forgets all it knows whenever the batch starts again.
+/// Times a solver whose cache is emptied at the start of each pass through the queries.
 pub(super) fn from_empty<Query: 'static, Memory: Default + 'static>(
     queries: Rc<[Query]>,
     answer: impl Fn(&mut Memory, &Query) -> u64 + 'static,
@@ -51,7 +56,8 @@ pub(super) fn from_empty<Query: 'static, Memory: Default + 'static>(
     })
 }
 
-/// Each query's address depends on the answer before, through a zero that the compiler cannot see.
+/// Times latency. Each query's address depends on the answer before, through a zero that the
+/// compiler cannot see.
 pub(super) fn dependent_chain<Query: 'static>(
     queries: Rc<[Query]>,
     answer: impl Fn(&Query) -> u64 + 'static,
@@ -60,7 +66,7 @@ pub(super) fn dependent_chain<Query: 'static>(
     stepping(queries.len(), move |at| previous = answer(&queries[at + (previous & zero) as usize]))
 }
 
-/// One lookup at a time after emptying the caches, with the time to read the clock included.
+/// Times one lookup at a time after emptying the caches. The time to read the clock is included.
 pub(super) fn cold_cache<Query: Clone + 'static>(
     queries: Rc<[Query]>,
     answer: impl Fn(&Query) -> u64 + 'static,

@@ -1,4 +1,8 @@
-//! One method's time, with what it says about the table.
+//! One contender's time, with the table's verdict against it and the break-even point.
+//!
+//! A table costs time before its first query, and saves some on each. If it takes 100 µs to
+//! generate, and answers in 5 ns where its rival takes 10, it breaks even after 100,000 / 5 =
+//! 20,000 queries.
 
 use super::statistics::{Estimate, Verdict};
 
@@ -10,11 +14,13 @@ pub(crate) enum Mode {
     ColdCache,
 }
 
+/// One row of a report.
 pub(crate) struct Timing {
     pub method: String,
     pub uses_table: bool,
     /// The time for one query.
     pub nanoseconds: Estimate,
+    /// How the table fares, where there is a rival to judge it against.
     pub verdict: Option<Verdict>,
     /// The queries after which the table has saved the time to generate it, if it wins.
     pub break_even: Option<Estimate>,
@@ -25,10 +31,15 @@ impl Timing {
         Self { method: method.into(), uses_table, nanoseconds, verdict: None, break_even: None }
     }
 
-    /// `outlay` is how much more the table costs than the rival before any query. All are in ns.
-    pub(super) fn judge(&mut self, table: Estimate, rival: Estimate, outlay: Estimate) {
+    /// Sets the verdict and the break-even point. `setup_cost` is how much more the table costs
+    /// than the rival before any query. All are in nanoseconds.
+    pub(super) fn judge(&mut self, table: Estimate, rival: Estimate, setup_cost: Estimate) {
         let verdict = Verdict::of(table, rival);
-        let queries = || outlay.over(rival.beyond(table)).map(|queries| queries.ceil().max(1.0));
+        let queries = || {
+            setup_cost
+                .divided_by(rival.saturating_sub(table))
+                .map(|queries| queries.ceil().max(1.0))
+        };
         (self.verdict, self.break_even) = (Some(verdict), (verdict == Verdict::Wins).then(queries));
     }
 }

@@ -1,4 +1,7 @@
-//! The queries of a built-in problem, which `dabiao-gen bench` and the criterion benchmarks share.
+//! The queries on which a built-in problem is timed.
+//!
+//! `dabiao-gen bench` and the criterion benchmarks share these, and their contenders, so that both
+//! measure the same thing.
 
 use std::time::Duration;
 
@@ -6,7 +9,8 @@ use super::rivals;
 use crate::batch::Problem;
 use crate::{game, snowman};
 
-/// Few enough to stay in cache, and too many for a branch predictor to learn.
+/// The size of a random workload: few enough queries to stay in cache, and too many for a branch
+/// predictor to learn.
 pub(super) const RANDOM_QUERIES: usize = 1 << 15;
 
 /// The queries to time. There must be at least one.
@@ -21,7 +25,7 @@ pub enum Workload {
 
 /// One way to answer a workload.
 pub struct Contender {
-    /// Says what is measured.
+    /// What is measured, as the report has it.
     pub name: &'static str,
     /// Whether it uses the table. The first contender does, at full throughput.
     pub uses_table: bool,

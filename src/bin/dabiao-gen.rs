@@ -1,4 +1,6 @@
-//! Solves queries without tables, and generates tables.
+//! The `dabiao-gen` program, which generates tables, and solves queries without them.
+//!
+//! Its code is in the library's `cli::generate`, where the Python package can run it too.
 
 #[cfg(target_os = "linux")]
 #[global_allocator]

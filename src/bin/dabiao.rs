@@ -1,4 +1,6 @@
-//! Answers queries by table lookup alone.
+//! The `dabiao` program, which answers queries by table lookup alone.
+//!
+//! Its code is in the library's `cli::lookup`, where the Python package can run it too.
 
 #[cfg(target_os = "linux")]
 #[global_allocator]

@@ -1,4 +1,4 @@
-//! Addresses and queries, read by the rules that the programs have for them.
+//! Reads IP addresses and the problems' queries for Python, by the same rules as the programs.
 
 use std::net::{Ipv4Addr, Ipv6Addr};
 
@@ -8,7 +8,7 @@ use crate::batch::query_format::{Answerer, Query};
 use crate::sources::key_range;
 use crate::text::key::{self, Radix};
 
-/// An IPv4 address is given as the IPv6 one that it is mapped to.
+/// Parses an IP address. One of IPv4 is given in its IPv4-mapped form, `::ffff:a.b.c.d`.
 #[inline]
 pub fn address_of(text: &[u8]) -> Option<Ipv6Addr> {
     let text: &[u8] = text.trim_ascii();
@@ -18,7 +18,8 @@ pub fn address_of(text: &[u8]) -> Option<Ipv6Addr> {
     }
 }
 
-/// The first and the last address of a block or a range. `None` if the text does not start as an address does.
+/// The first and the last address of a CIDR block, a range or a single address. `None` if the text
+/// does not start as an address does.
 pub fn addresses_of(text: &[u8]) -> Option<Result<[Ipv6Addr; 2], String>> {
     let text: &[u8] = text.trim_ascii();
     let mapped = |key: &i128| Ipv4Addr::from(*key as u32).to_ipv6_mapped();
@@ -31,7 +32,7 @@ pub fn addresses_of(text: &[u8]) -> Option<Result<[Ipv6Addr; 2], String>> {
     Some(ends.map_err(|fault| fault.message.spelled(spelled)))
 }
 
-/// The error says which of a query's numbers the problem does not take, and why.
+/// Checks a query's numbers. The error says which of them the problem does not take, and why.
 pub fn check_query(problem: Problem, numbers: &[String]) -> Result<(), String> {
     let (format, mut query) = (problem.format(), Query::default());
     let mut each = numbers.iter().take(format.fields.len()).enumerate();

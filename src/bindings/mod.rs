@@ -1,7 +1,9 @@
 //! All that the Python package takes from this crate beyond its API. It may change in any release.
 //!
-//! It is a second front end, beside the command line. The same `Spec` is filled from keywords, the
-//! same messages name those keywords, and notes are kept for the caller to show.
+//! This is a second front end, beside the command line, and has no Python in it. `request` fills in
+//! the same `Spec` from keywords, and spells the options in messages as keywords. `packed` runs the
+//! same search and proof, and keeps the result. `keys` lends the programs' parsers for addresses
+//! and queries. The rest is re-exported, since its modules are private.
 
 mod keys;
 mod packed;

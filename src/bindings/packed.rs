@@ -1,4 +1,9 @@
-//! A table with its proved lookup, kept so that its caller can ask for answers, a report, a plot or a file.
+//! A table with its proved lookup, kept so that Python can ask for answers, a report, a plot or a
+//! file.
+//!
+//! The command knows its output's language and name before it searches. A caller may give those
+//! only later, by the path that it writes to. So [`Packed`] keeps the table and the finished
+//! search, and searches again only if the file could change which layout is best.
 
 use std::any::Any;
 use std::env;
@@ -9,36 +14,41 @@ use std::sync::Arc;
 use dabiao_codegen::{Accuracy, Extra, Lookup, interrupt};
 
 use super::request::{Refusal, Request, spelled};
-use crate::files::{self, Input, Writer};
+use crate::files::{self, Input, OutputWriter};
 use crate::options::{Options, message};
 use crate::plot::{self, Plot};
 use crate::sources::packing::{self, Packing, Printer, Search};
 use crate::sources::{Error, FrontEnd, Remark, Source, Spec, Stream};
 
-/// It is given each note, with its options spelled.
-type OnNote = Arc<dyn Fn(String) + Send + Sync>;
+/// Receives each note, with its options spelled as keywords.
+type NoteHandler = Arc<dyn Fn(String) + Send + Sync>;
 
-struct Caller(OnNote);
+/// How `sources` opens files and reports notes on behalf of a Python caller.
+struct CallerFrontEnd(NoteHandler);
 
-/// A long file is no reason to go on after an interrupt.
+/// An input that fails once the caller has interrupted, so that Ctrl-C stops a long read.
 struct Interruptible(Input);
 
 /// All that a search borrows.
-struct Job {
-    /// As it was asked for.
+struct PackJob {
+    /// The request as the caller made it.
     spec: Spec,
-    /// Without a language, no file's size is known, so this then has no limit on that.
+    /// The request as it was searched. A file's size depends on its language, so without one this
+    /// has no `max_source`.
     searched: Spec,
-    /// What the paths of its files are relative to. The caller may have moved on before it writes.
+    /// The working directory at the time of the request, to which its paths are relative. The
+    /// caller may change directory before it writes.
     folder: PathBuf,
     packing: Packing,
+    /// `None` until the language is known.
     printer: Option<Printer>,
-    caller: Caller,
+    caller: CallerFrontEnd,
 }
 
 self_cell::self_cell! {
-    struct Searched {
-        owner: Job,
+    /// A search together with the job that it borrows from.
+    struct FinishedSearch {
+        owner: PackJob,
         #[not_covariant]
         dependent: Search,
     }
@@ -46,25 +56,25 @@ self_cell::self_cell! {
 
 /// A request that has been read, searched and proved.
 pub struct Packed {
-    searched: Searched,
+    searched: FinishedSearch,
     lookup: Lookup,
-    /// Those of the chosen layout.
+    /// The figures of the chosen layout.
     pub figures: Figures,
 }
 
 /// What a layout is, and what it costs.
 pub struct Figures {
-    /// Its short description.
+    /// The layout's short description.
     pub layout: String,
-    /// Its data and its code.
+    /// The estimated bytes of its data and its code.
     pub flash_bytes: usize,
-    /// For the slowest arguments.
+    /// The estimated cycles of a lookup, for the slowest arguments.
     pub cycles: u32,
-    /// `None` if it is exact.
+    /// `None` if the lookup is exact.
     pub accuracy: Option<Accuracy>,
 }
 
-impl FrontEnd for Caller {
+impl FrontEnd for CallerFrontEnd {
     fn open(&self, path: &Path) -> io::Result<Stream> {
         Ok(Box::new(Interruptible(Input::open(Some(path))?)))
     }
@@ -89,15 +99,16 @@ impl Read for Interruptible {
 }
 
 impl Packed {
-    /// `on_note` is kept, since writing a file may have notes too.
-    pub fn new(Request(mut spec): Request, on_note: OnNote) -> Result<Self, Refusal> {
-        let caller = Caller(on_note);
+    /// Reads the table, searches its layouts and proves the chosen one. `on_note` is kept, since
+    /// writing a file may have notes too.
+    pub fn new(Request(mut spec): Request, on_note: NoteHandler) -> Result<Self, Refusal> {
+        let caller = CallerFrontEnd(on_note);
         let packing = Packing::read(&spec, &caller)?;
         spec.source.forget_values();
         let printer: Option<Printer> =
             spec.lang.map(|_| printer_for(&spec, &packing)).transpose()?;
         let searched = Spec { max_source: spec.lang.and(spec.max_source), ..spec.clone() };
-        let job = Job {
+        let job = PackJob {
             spec,
             searched,
             folder: env::current_dir().unwrap_or_default(),
@@ -105,7 +116,7 @@ impl Packed {
             printer,
             caller,
         };
-        let searched = Searched::try_new(job, |job| {
+        let searched = FinishedSearch::try_new(job, |job| {
             job.packing.search(&job.searched, job.printer.as_ref(), &job.caller)
         })?;
         let (lookup, figures) = searched.with_dependent(|_, search| {
@@ -126,7 +137,8 @@ impl Packed {
         &self.lookup
     }
 
-    /// What `--report` prints, and what `--json` does. Other layouts may have to be proved for those.
+    /// What `--report` prints, and what `--json` prints. Other layouts may have to be proved for
+    /// them.
     pub fn reports(&self) -> [String; 2] {
         self.searched.with_dependent(|_, search| {
             [search.trade_offs().to_string(), search.report(None).to_string()]
@@ -141,9 +153,9 @@ impl Packed {
         })
     }
 
-    /// Writes the generated file. Its path gives the language and the name that the request has left open.
+    /// Writes the generated file. The path gives the language and the name, if the request has not.
     pub fn write(&self, path: &Path) -> Result<(), Refusal> {
-        let Job { spec: asked, folder, packing, .. } = self.searched.borrow_owner();
+        let PackJob { spec: asked, folder, packing, .. } = self.searched.borrow_owner();
         files::check_extension(Some(path), &[]).map_err(Refusal::Value)?;
         let spec: Spec = for_file(asked, path)?;
         let printer: Printer = printer_for(&spec, packing)?;
@@ -153,16 +165,18 @@ impl Packed {
         }
         let text: String = self.text(&spec, &printer)?;
         interrupt::checkpoint();
-        let written = Writer::open(Some(path))
+        let written = OutputWriter::open(Some(path))
             .and_then(|mut file| file.write_all(text.as_bytes()).and_then(|()| file.finish()));
         written.map_err(|error| {
             Refusal::Io(io::Error::new(error.kind(), format!("cannot write {shown}: {error}")))
         })
     }
 
+    /// The generated code for a spec that has a language and a name.
     fn text(&self, spec: &Spec, printer: &Printer) -> Result<String, Error> {
-        let Job { spec: asked, packing, caller, .. } = self.searched.borrow_owner();
-        // A limit on the source, and vectors for `NAME_many`, make the best layout depend on the file.
+        let PackJob { spec: asked, packing, caller, .. } = self.searched.borrow_owner();
+        // A limit on the source's size, and vectors for `NAME_many`, make the best layout depend on
+        // the file's language or name.
         let needs_own_search: bool = match asked.lang {
             None => spec.max_source.is_some() || spec.with.contains(&Extra::Many),
             Some(_) => spec.max_source.is_some() && asked.name.is_none(),
@@ -174,7 +188,7 @@ impl Packed {
     }
 }
 
-/// The spec with a language and a name.
+/// The spec with a language and a name, each taken from the path if it was left open.
 fn for_file(asked: &Spec, path: &Path) -> Result<Spec, Error> {
     let lacking = || message!("give {}, or a path that ends in .h, .rs or .py", Spec::LANG);
     Ok(Spec {
@@ -184,6 +198,8 @@ fn for_file(asked: &Spec, path: &Path) -> Result<Spec, Error> {
     })
 }
 
+/// The printer for a spec. No command could read values in memory again, so for those the file
+/// records the call of `dabiao.pack`.
 fn printer_for(spec: &Spec, packing: &Packing) -> Result<Printer, Error> {
     let mut printer: Printer = packing.printer(spec, None)?;
     if let Source::Memory(array) = &spec.source {

@@ -1,20 +1,24 @@
-//! A `Spec` that is filled by keywords, and the messages that name those.
+//! Fills in a `Spec` from the keywords of Python's `pack`.
+//!
+//! The keywords come from the same declarations as the command's options, so `--max-error 1.5` is
+//! `max_error=1.5`. Python passes each value as words, which the command line's parsers then read.
+//! A message that names an option is spelled with its keyword.
 
 use std::io;
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use crate::options::{Declaration, Form, Given, Options, Setting};
+use crate::options::{Form, Given, OptionDeclaration, Options, Setting};
 use crate::sources::formula::Lattice;
 use crate::sources::memory::HeldArray;
 use crate::sources::{self, Cause, Source, Spec};
 use crate::text::{Hints, Quoted};
 
-/// Why a request has failed, in the words of the programs.
+/// Why a request has failed. Each variant stands for one kind of Python exception.
 #[derive(Debug)]
 pub enum Refusal {
-    /// A value is wrong, or some do not go together.
+    /// A value is wrong, or some values do not go together.
     Value(String),
     /// A keyword is unknown, or has been given the wrong kind of value.
     Type(String),
@@ -24,11 +28,11 @@ pub enum Refusal {
 
 /// An option of `pack`.
 pub struct Keyword {
-    /// As a caller writes it.
+    /// The keyword as a caller writes it.
     pub name: String,
-    /// The programs' help for it, in which options are still flags.
+    /// The command's help for the option, in which other options are still spelled as flags.
     pub help: &'static str,
-    /// Each word that it takes. Empty if it takes any.
+    /// Each word that the option takes. Empty if it takes any.
     pub choices: Vec<&'static str>,
     form: Form,
 }
@@ -39,7 +43,7 @@ pub struct Request(pub(super) Spec);
 
 /// Every option, in the order of their declarations.
 pub fn keywords() -> Vec<Keyword> {
-    fn of<All: Options>(option: &Declaration<All>) -> Keyword {
+    fn of<All: Options>(option: &OptionDeclaration<All>) -> Keyword {
         let choices: Vec<&str> = option.choices.iter().map(|&(word, _)| word).collect();
         Keyword {
             name: keyword(option.name),
@@ -51,7 +55,7 @@ pub fn keywords() -> Vec<Keyword> {
     Spec::DECLARATIONS.iter().map(of).chain(Hints::DECLARATIONS.iter().map(of)).collect()
 }
 
-/// `with` is one of Python's own words.
+/// The keyword for an option's name. `with` is reserved in Python, so it becomes `with_`.
 fn keyword(name: &str) -> String {
     name.to_lowercase() + if name == Spec::WITH.name { "_" } else { "" }
 }
@@ -60,7 +64,7 @@ fn is_flag(form: Form) -> bool {
     matches!(form, Form::Flag | Form::Switch)
 }
 
-/// An option as a call has it: `max_error`, `header=False` or `type="text"`.
+/// Spells an option as a call has it: `max_error`, `header=False` or `type="text"`.
 pub(super) fn spelled(setting: &Setting) -> String {
     let name: String = keyword(setting.name);
     let is_own_flag = |one: &Keyword| one.name == name && is_flag(one.form);
@@ -69,7 +73,7 @@ pub(super) fn spelled(setting: &Setting) -> String {
         Given::Yes => name,
         Given::No => format!("{name}=False"),
         Given::Word(word) if word.parse().is_ok_and(f64::is_finite) => format!("{name}={word}"),
-        // A message has the empty word as a shell takes it.
+        // Messages write the empty word as a shell takes it.
         Given::Word(word) if word == "''" => format!("{name}=\"\""),
         Given::Word(word) => format!("{name}={word:?}"),
     }
@@ -87,7 +91,7 @@ impl From<sources::Error> for Refusal {
 }
 
 impl Request {
-    /// Gives an option a truth. To one that takes a value, that is the word `true` or `false`.
+    /// Sets an option to `True` or `False`. One that takes a value gets the word `true` or `false`.
     pub fn set_truth(&mut self, name: &str, is_on: bool) -> Result<(), Refusal> {
         match is_flag(form_of(name)?) {
             true => self.set(name, &if is_on { Given::Yes } else { Given::No }),
@@ -95,7 +99,8 @@ impl Request {
         }
     }
 
-    /// Gives an option its values. Where it takes one, they are its parts, such as the sizes in a shape.
+    /// Sets an option to these values. If it takes only one, they are joined with commas, as the
+    /// sizes of a shape are.
     pub fn set_words(&mut self, name: &str, words: &[String]) -> Result<(), Refusal> {
         let words: Vec<String> = match form_of(name)? {
             Form::Flag | Form::Switch => {
@@ -120,28 +125,28 @@ impl Request {
         set.map_err(|reason| Refusal::Value(format!("{name} is {word}: {reason}")))
     }
 
-    /// The values are in a file, which is read as the command reads it.
+    /// Takes the values from a file, which is read as the command reads it.
     pub fn take_file(&mut self, path: PathBuf) {
         self.0.source = Source::File(path);
     }
 
-    /// The values are those of a formula.
+    /// Takes the values from a formula.
     pub fn take_formula(&mut self, text: String) {
         self.0.source = Source::Formula(text);
     }
 
-    /// The values are those of `compute` in a file of C, C++ or Rust.
+    /// Takes the values from the function `compute` in a file of C, C++ or Rust.
     pub fn take_function(&mut self, path: PathBuf) {
         self.0.source = Source::Function(path);
     }
 
-    /// The values are these.
+    /// Takes the values from an array of the caller's.
     pub fn take_array(&mut self, array: HeldArray) {
         self.0.source = Source::Memory(Arc::new(array));
     }
 
-    /// The arguments at which the caller is to run a function of its own. The options are checked first,
-    /// since that may take long.
+    /// The range of each argument over which the caller is to run a function of its own. The
+    /// options are checked first, since running the function may take long.
     pub fn domain(&self) -> Result<Vec<RangeInclusive<i128>>, Refusal> {
         let mut request: Self = self.clone();
         request.take_array(HeldArray { function: Some(String::new()), ..HeldArray::default() });

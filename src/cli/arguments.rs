@@ -1,4 +1,8 @@
-//! Command-line arguments, made from the declarations of the options.
+//! Makes clap's arguments from the declarations of the options.
+//!
+//! A command flattens a [`ParsedOptions`] into its own arguments, and an [`OptionSelection`] says
+//! which of the declared options it takes. `pack` takes all of a `Spec`'s, `emit` only those that
+//! tune and print, and `lookup` only those that read a table.
 
 use std::marker::PhantomData;
 use std::path::PathBuf;
@@ -7,51 +11,52 @@ use clap::builder::{PossibleValue, PossibleValuesParser, ValueParser};
 use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches};
 
 use super::Failure;
-use crate::options::{Declaration, Form, Given, Options, Setting};
-use crate::sources::spec::{Scope, Stage};
+use crate::options::{Form, Given, OptionDeclaration, Options, Setting};
+use crate::sources::spec::{PackStage, Scope};
 use crate::sources::{Source, Spec};
 use crate::text::Hints;
 
 /// Which options a command takes, and under which names.
-pub(super) trait Selection {
+pub(super) trait OptionSelection {
+    /// The struct whose options are selected from.
     type All: Options;
 
-    fn takes(_: &Declaration<Self::All>) -> bool {
+    fn takes(_: &OptionDeclaration<Self::All>) -> bool {
         true
     }
 
-    /// What stands before the option of this name.
+    /// What to put before an option's name, such as `table-`.
     fn prefix(_name: &str) -> &'static str {
         ""
     }
 }
 
 /// The options of a selection, as a user has given them.
-pub(super) struct Declared<Chosen: Selection>(pub Chosen::All, PhantomData<Chosen>);
+pub(super) struct ParsedOptions<Chosen: OptionSelection>(pub Chosen::All, PhantomData<Chosen>);
 
-/// All that can be said of how a file is written.
+/// All the options that say how a file of text is written.
 pub(super) struct AllHints;
 
-impl Selection for AllHints {
+impl OptionSelection for AllHints {
     type All = Hints;
 }
 
 /// All of a spec's options.
 pub(super) struct ForPack;
 
-impl Selection for ForPack {
+impl OptionSelection for ForPack {
     type All = Spec;
 }
 
-/// Makes a [`Selection`] of a spec's options that belong to these stages.
+/// Makes an [`OptionSelection`] of a spec's options that belong to these stages.
 macro_rules! stages {
     ($Name:ident: $stages:pat) => {
         pub(super) struct $Name;
 
-        impl Selection for $Name {
+        impl OptionSelection for $Name {
             type All = Spec;
 
-            fn takes(option: &Declaration<Spec>) -> bool {
+            fn takes(option: &OptionDeclaration<Spec>) -> bool {
                 let Scope(stage, ..) = option.scope;
                 matches!(stage, $stages)
             }
@@ -59,8 +64,8 @@ macro_rules! stages {
     };
 }
 
-stages!(ForEmit: Stage::Tuning | Stage::Printing);
-stages!(ForBench: Stage::Reading | Stage::Compiling | Stage::Tuning | Stage::Searching);
+stages!(ForEmit: PackStage::Tuning | PackStage::Printing);
+stages!(ForBench: PackStage::Reading | PackStage::Compiling | PackStage::Tuning | PackStage::Searching);
 
 /// Where a table's values come from.
 #[derive(Args)]
@@ -81,11 +86,11 @@ pub(super) struct SourceArguments {
     function: Option<PathBuf>,
 
     #[command(flatten)]
-    hints: Declared<AllHints>,
+    hints: ParsedOptions<AllHints>,
 }
 
 impl SourceArguments {
-    /// The whole spec that has these other options.
+    /// The whole spec: this source, with the command's other options.
     pub fn with(&self, options: &Spec) -> Result<Spec, Failure> {
         let with_file =
             |option: &str| Err(Failure::Usage(format!("{option} cannot be used with a file")));
@@ -102,11 +107,12 @@ impl SourceArguments {
 }
 
 /// An argument's name, which is also its id.
-fn name_of<Chosen: Selection>(name: &'static str, given: Given) -> String {
+fn name_of<Chosen: OptionSelection>(name: &'static str, given: Given) -> String {
     Chosen::prefix(name).to_owned() + &Setting { name, given }.flag()
 }
 
-fn arguments<Chosen: Selection>(option: &'static Declaration<Chosen::All>) -> Vec<Arg> {
+/// clap's argument for an option, or the two for a switch.
+fn arguments<Chosen: OptionSelection>(option: &'static OptionDeclaration<Chosen::All>) -> Vec<Arg> {
     let named = |given: Given| {
         let help: &str = option.help(&given);
         let name: String = name_of::<Chosen>(option.name, given);
@@ -132,8 +138,9 @@ fn arguments<Chosen: Selection>(option: &'static Declaration<Chosen::All>) -> Ve
     }]
 }
 
-/// It lets a word through once the option has taken it, so that clap reports one that is refused.
-fn parser<All: Options>(option: &'static Declaration<All>) -> ValueParser {
+/// A parser that tries a word on a scratch copy of the options, and passes it on unchanged if it is
+/// taken. A bad value is thus reported by clap, with the argument's name.
+fn parser<All: Options>(option: &'static OptionDeclaration<All>) -> ValueParser {
     let choice = |&(word, meaning): &(&'static str, &'static str)| {
         let plain = PossibleValue::new(word);
         if meaning.is_empty() { plain } else { plain.help(meaning) }
@@ -147,11 +154,13 @@ fn parser<All: Options>(option: &'static Declaration<All>) -> ValueParser {
     }
 }
 
-fn taken<Chosen: Selection>() -> impl Iterator<Item = &'static Declaration<Chosen::All>> {
+/// The declarations of the options that a selection takes.
+fn taken<Chosen: OptionSelection>() -> impl Iterator<Item = &'static OptionDeclaration<Chosen::All>>
+{
     Chosen::All::DECLARATIONS.iter().filter(|option| Chosen::takes(option))
 }
 
-impl<Chosen: Selection> Args for Declared<Chosen> {
+impl<Chosen: OptionSelection> Args for ParsedOptions<Chosen> {
     fn augment_args(command: Command) -> Command {
         command.args(taken::<Chosen>().flat_map(arguments::<Chosen>))
     }
@@ -161,7 +170,7 @@ impl<Chosen: Selection> Args for Declared<Chosen> {
     }
 }
 
-impl<Chosen: Selection> FromArgMatches for Declared<Chosen> {
+impl<Chosen: OptionSelection> FromArgMatches for ParsedOptions<Chosen> {
     fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
         let mut declared = Self(Chosen::All::default(), PhantomData);
         declared.update_from_arg_matches(matches).map(|()| declared)

@@ -1,5 +1,6 @@
-//! A mixed strategy as labelled bars.
+//! Draws a mixed strategy as a bar chart in text, for `dabiao strategy` and `dabiao-gen explain`.
 
+/// The columns of the bar for a chance of 1. Bars are drawn to half a column.
 const FULL_WIDTH: f64 = 40.0;
 
 /// One line for each amount and its chance, under a heading.

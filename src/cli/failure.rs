@@ -1,4 +1,7 @@
-//! How a program ends badly, and what it says on standard error.
+//! Errors and notes on standard error, and the exit status that goes with each error.
+//!
+//! Messages quote users' files and arguments, so every one passes through [`printable`], which
+//! keeps control characters from reaching the terminal.
 
 use std::fmt::Display;
 use std::io::{self, Write};
@@ -9,22 +12,24 @@ use crate::options::Setting;
 use crate::sources::{self, Cause};
 use crate::text::Fault;
 
+/// Why a command has stopped.
 #[derive(Debug)]
 pub(super) enum Failure {
     /// Arguments that clap accepts, but that make no sense together.
     Usage(String),
-    /// An argument with a mistake after so many characters.
+    /// An argument, such as a formula, with a mistake after `place` characters.
     Mistyped { message: String, argument: String, place: usize },
     /// A bad query, or failed I/O.
     Run(String),
-    /// The same, with lines that another program wrote.
+    /// A failure with lines that another program wrote, such as a compiler's errors.
     Quoting { message: String, quoted: Vec<String> },
-    /// Whoever was reading has all they want, so this ends the program quietly.
+    /// The reader of the output has gone, as `head` does. The program ends quietly, with status 0.
     ClosedPipe,
 }
 
 impl Failure {
-    /// `message` is the error's own, with its options spelled.
+    /// The failure for an error of `sources`. `message` is the error's own, with its options
+    /// spelled.
     pub fn of_source(
         message: String,
         sources::Error { cause, quoted, .. }: sources::Error,
@@ -51,7 +56,7 @@ impl Failure {
             }
             Self::Mistyped { message, argument, place } => {
                 say("error", message);
-                let _ = io::stderr().write_all(pointing(&argument, place).as_bytes());
+                let _ = io::stderr().write_all(with_caret(&argument, place).as_bytes());
                 return 2;
             }
         };
@@ -78,23 +83,26 @@ impl From<dabiao_codegen::Error> for Failure {
     }
 }
 
+/// Tells the user of something that does not stop the command.
 pub(super) fn note(message: impl Display) {
     say("note", message);
 }
 
-/// Notes on an input, which may have one for every line. Only the first few are spelled out.
+/// Counts the notes on an input, which may have one for every line. Only the first few are shown.
 #[derive(Default)]
 pub(super) struct Notes(AtomicU64);
 
 impl Notes {
     const MOST: u64 = 20;
 
+    /// Counts a note. Its message is made only if it is shown.
     pub fn say<Message: Display>(&self, message: impl FnOnce() -> Message) {
         if self.0.fetch_add(1, Ordering::Relaxed) < Self::MOST {
             note(message());
         }
     }
 
+    /// Says how many notes were left out, and starts counting afresh.
     pub fn finish(&self) {
         let count = self.0.swap(0, Ordering::Relaxed);
         if count > Self::MOST {
@@ -111,7 +119,7 @@ fn say(kind: &str, message: impl Display) {
 }
 
 /// Two lines: the text around a place, and a caret under that place.
-fn pointing(text: &str, place: usize) -> String {
+fn with_caret(text: &str, place: usize) -> String {
     const EACH_SIDE: usize = 45;
     let shown = |from: usize, count: usize| {
         let part: String = text.chars().skip(from).take(count).collect();

@@ -1,4 +1,8 @@
-//! The files after `-i`, which may be many, as a shell makes them of a pattern.
+//! The option `-i`, which takes several files, so that a shell's pattern such as `-i *.csv` works.
+//!
+//! That makes it greedy: in `dabiao lookup -i queries.csv table.csv`, clap gives it the table too.
+//! So the files are kept grouped by occurrence, which clap's derive cannot do, and a command that
+//! lacks its positional argument can take that back.
 
 use std::path::PathBuf;
 
@@ -7,20 +11,20 @@ use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches, value_pars
 const ID: &str = "input";
 
 /// The files of each `-i`.
-pub(super) struct Inputs(Vec<Vec<PathBuf>>);
+pub(super) struct InputFiles(Vec<Vec<PathBuf>>);
 
-impl Inputs {
+impl InputFiles {
     pub fn paths(&self) -> impl Iterator<Item = &PathBuf> {
         self.0.iter().flatten()
     }
 
-    /// In `-i queries.csv table.csv`, the last file is an argument of its own.
-    pub fn give_back_last(&mut self) -> Option<PathBuf> {
+    /// Removes and returns the last file of the last `-i` that has more than one.
+    pub fn take_trailing_positional(&mut self) -> Option<PathBuf> {
         self.0.iter_mut().rfind(|files| files.len() > 1)?.pop()
     }
 }
 
-impl FromArgMatches for Inputs {
+impl FromArgMatches for InputFiles {
     fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
         let all = matches.get_occurrences::<PathBuf>(ID).into_iter().flatten();
         Ok(Self(all.map(|files| files.cloned().collect()).collect()))
@@ -31,7 +35,7 @@ impl FromArgMatches for Inputs {
     }
 }
 
-impl Args for Inputs {
+impl Args for InputFiles {
     fn augment_args(command: Command) -> Command {
         let option = Arg::new(ID)
             .short('i')

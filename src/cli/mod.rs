@@ -1,5 +1,17 @@
-//! Both programs' arguments, and what they print. This is not part of the library's API, and may
-//! change in any release.
+//! The command line of both programs. This is not part of the library's API, and may change in any
+//! release.
+//!
+//! This module parses arguments, calls the layers below it, and words what they return. [`lookup`]
+//! is `dabiao`, and [`generate`] is `dabiao-gen`. The rest is what they share:
+//!
+//! | module | job |
+//! |---|---|
+//! | `arguments`, `help` | clap's arguments, made from the declared options, and each `-h`. |
+//! | `queries`, `inputs` | The options and the running of every command that answers queries. |
+//! | `terminal` | The command line as the front end that `sources` reports to. |
+//! | `streams` | Opens inputs and outputs, and words their errors. |
+//! | `failure`, `progress` | All that goes to standard error, and the exit status. |
+//! | `bars` | A mixed strategy as a bar chart. |
 
 mod arguments;
 mod bars;
@@ -28,7 +40,8 @@ fn run_program<Program: Parser>(
     run: impl FnOnce(Program) -> Result<(), Failure>,
 ) -> u8 {
     let program = Program::try_parse_from(&arguments).unwrap_or_else(|error| {
-        // clap quotes arguments as they are, so its message is made from escaped ones.
+        // clap quotes a bad argument as it is, control characters and all. So its message is made
+        // again from escaped arguments.
         let escape = |argument: &OsString| printable(&argument.to_string_lossy());
         Program::try_parse_from(arguments.iter().map(escape)).err().unwrap_or(error).exit()
     });

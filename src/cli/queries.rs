@@ -1,4 +1,9 @@
-//! Queries from the command line or from a stream, for whoever answers them.
+//! The options and the running of every command that answers queries: `game`, `rod`, `snowman`,
+//! `strategy`, `lookup` and `solve`.
+//!
+//! One query may be given as arguments. Otherwise queries stream from files or standard input
+//! through the batch engine. The command supplies only what answers them: a problem's `Answerer`,
+//! or a table.
 
 use std::cell::Cell;
 use std::io::{self, IsTerminal};
@@ -8,12 +13,12 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use clap::Args;
 
-use super::arguments::{AllHints, Declared};
+use super::arguments::{AllHints, ParsedOptions};
 use super::failure::{Failure, Notes, note};
 use super::help::ShortHelp;
-use super::inputs::Inputs;
+use super::inputs::InputFiles;
 use super::progress::ProgressReader;
-use super::streams::{self, Destination};
+use super::streams::{self, NamedOutput};
 use crate::batch::index::text_key::escaped;
 use crate::batch::printer::{Only, Printer, Style};
 use crate::batch::query_format::{AnswerLength, Answerer, Query, QueryFormat};
@@ -24,9 +29,11 @@ use crate::options::Options;
 use crate::text::key::Radix;
 use crate::text::{Hints, number};
 
+// The options of a command that answers queries. clap would show a doc comment here as the
+// command's description.
 #[derive(Args)]
 #[command(short_help_lists(&["input", "output", "append", "columns"]))]
-pub(super) struct Queries {
+pub(super) struct QueryArguments {
     /// One query. Without it, queries are read one per line
     #[arg(
         value_name = "NUMBER",
@@ -36,7 +43,7 @@ pub(super) struct Queries {
     pub numbers: Vec<String>,
 
     #[command(flatten)]
-    pub input: Inputs,
+    pub input: InputFiles,
 
     /// Write to this file instead of standard output. A name that ends in .gz or .zst gets a
     /// compressed file
@@ -61,7 +68,7 @@ pub(super) struct Queries {
     decimal_comma: bool,
 
     #[command(flatten)]
-    hints: Declared<AllHints>,
+    hints: ParsedOptions<AllHints>,
 
     /// Use at most this many threads [default: one for each core]
     #[arg(long, value_name = "N")]
@@ -71,13 +78,16 @@ pub(super) struct Queries {
     #[arg(skip)]
     pub join: JoinStyle,
 
-    /// The first input, once its opening has been looked at.
+    /// The first input, kept open after [`Self::opening`] has peeked at it, since a pipe cannot be
+    /// opened twice.
     #[arg(skip)]
     first_input: Cell<Option<Input>>,
 }
 
+/// How `lookup` writes the rows of a join.
 #[derive(Default)]
 pub(super) struct JoinStyle {
+    /// Whether a word among keys that are numbers just has no match, instead of being an error.
     pub takes_any_key: bool,
     pub only: Option<Only>,
     pub prefix: String,
@@ -87,7 +97,8 @@ fn writes_json(answerer: &dyn Answerer) -> bool {
     answerer.format().answer.length == AnswerLength::Long
 }
 
-impl Queries {
+impl QueryArguments {
+    /// Answers the queries of a problem.
     pub fn answer_with(&self, answerer: &dyn Answerer) -> Result<(), Failure> {
         if self.decimal_comma && writes_json(answerer) {
             return Err(Failure::Usage("JSON cannot have a --decimal-comma".to_owned()));
@@ -95,6 +106,7 @@ impl Queries {
         self.answer_from(Source::Problem(answerer))
     }
 
+    /// Answers the query in the arguments, or else all those of the inputs.
     pub fn answer_from(&self, source: Source<'_>) -> Result<(), Failure> {
         let is_json: bool = matches!(source, Source::Problem(answerer) if writes_json(answerer));
         let own: &[&str] = if is_json && !self.append { &["json", "jsonl", "ndjson"] } else { &[] };
@@ -113,11 +125,11 @@ impl Queries {
         }
         let mut printer = Printer::new(source, self.style(), None);
         printer.answer_alone(&query_of(source.format(), source.radix(), &self.numbers)?)?;
-        Destination::open(self.output.as_deref())?.write(printer.output.as_bytes())
+        NamedOutput::open(self.output.as_deref())?.write(printer.output.as_bytes())
     }
 
     /// Checks that a table's file is neither the output nor the stream of queries.
-    pub fn check_apart_from(&self, table: &Path) -> Result<(), Failure> {
+    pub fn check_table_path(&self, table: &Path) -> Result<(), Failure> {
         streams::check_inputs_survive(self.output.as_deref(), [table])?;
         let is_standard = |path: &Path| files::named_file(Some(path)).is_none();
         if is_standard(table)
@@ -138,7 +150,8 @@ impl Queries {
         self.hints.0
     }
 
-    /// The first bytes of the queries, unless they are arguments or are still to be typed.
+    /// Peeks at the first bytes of the queries. Empty if they are arguments, or have yet to be
+    /// typed.
     pub fn opening(&self) -> Vec<u8> {
         let path: &Path = self.paths()[0];
         let is_typed: bool = files::named_file(Some(path)).is_none() && io::stdin().is_terminal();
@@ -152,14 +165,16 @@ impl Queries {
     /// Writes plain text as the whole output.
     pub fn write(&self, text: impl AsRef<[u8]>) -> Result<(), Failure> {
         streams::check_extension(self.output.as_deref(), &[])?;
-        Destination::open(self.output.as_deref())?.write(text.as_ref())
+        NamedOutput::open(self.output.as_deref())?.write(text.as_ref())
     }
 
+    /// The inputs, in which `-` is standard input.
     fn paths(&self) -> Vec<&Path> {
         let given: Vec<&Path> = self.input.paths().map(PathBuf::as_path).collect();
         if given.is_empty() { vec![Path::new("-")] } else { given }
     }
 
+    /// Runs the batch engine over all the inputs.
     fn answer_streams(&self, source: Source<'_>) -> Result<(), Failure> {
         let paths: Vec<&Path> = self.paths();
         for &path in &paths {
@@ -171,7 +186,7 @@ impl Queries {
                 note(format!("waiting for queries, one a line as `{names}`; {end} ends"));
             }
         }
-        let mut destination = Destination::open(self.output.as_deref())?;
+        let mut destination = NamedOutput::open(self.output.as_deref())?;
         let shows_progress = !(destination.output.is_standard && io::stdout().is_terminal());
 
         let (current, notes, name) = (AtomicUsize::new(0), Notes::default(), destination.name);
@@ -210,13 +225,15 @@ impl Queries {
         Ok(())
     }
 
-    /// Copies each row, and takes its key from these columns. A row may lack one.
+    /// Makes this a join: each row is copied, and has its key in these columns. A row may lack a
+    /// key.
     pub fn join_on(&mut self, columns: Vec<String>) {
         (self.append, self.columns) = (true, Some(columns));
         self.missing.get_or_insert_default();
     }
 
-    /// Among words, only a column's name could show a header. Without one, it is taken on trust.
+    /// Assumes a header, for a join on keys of text. Among words, only a column's name could show
+    /// that a row is one, and columns that are given by number have no name.
     pub fn expect_header(&mut self) {
         if self.columns().iter().all(|column| column.trim().parse::<usize>().is_ok()) {
             self.hints.0.header.get_or_insert(true);
@@ -255,6 +272,7 @@ pub(super) fn query_of<'a>(
     radix: Radix,
     numbers: &'a [String],
 ) -> Result<Query<'a>, Failure> {
+    // `dabiao game queries.txt` is a likely slip, which gets advice of its own.
     let is_a_file = |word: &&String| {
         let path = Path::new(word);
         !number::is_numeric(word.as_bytes())

@@ -1,25 +1,26 @@
-//! Inputs and outputs, with failures as the user is told of them.
+//! Opens inputs and outputs through `files`, and turns their errors into the programs' failures.
 
 use std::io::{self, ErrorKind, Write};
 use std::path::Path;
 
 use super::Failure;
-use crate::files::{self, Input, Writer};
+use crate::files::{self, Input, OutputWriter};
 
+/// Opens a file, or standard input for `None` or `-`.
 pub(super) fn open(path: Option<&Path>) -> Result<Input, Failure> {
     Input::open(path).map_err(|error| Failure::Run(error.to_string()))
 }
 
-/// Unlike `print!`, this does not panic when the output is closed.
+/// Writes to standard output. Unlike `print!`, this does not panic when that is closed.
 pub(super) fn print(text: impl AsRef<[u8]>) -> Result<(), Failure> {
-    Destination::open(None)?.write(text.as_ref())
+    NamedOutput::open(None)?.write(text.as_ref())
 }
 
 pub(super) fn check_extension(output: Option<&Path>, own: &[&str]) -> Result<(), Failure> {
     files::check_extension(output, own).map_err(Failure::Usage)
 }
 
-/// `-` among the inputs is standard input.
+/// Refuses an output that is one of the inputs. `-` among those is standard input.
 pub(super) fn check_inputs_survive<'a>(
     output: Option<&Path>,
     inputs: impl IntoIterator<Item = &'a Path>,
@@ -38,16 +39,17 @@ pub(super) fn would_be_lost(input: &Path) -> Failure {
 }
 
 /// An output, with the name that the user gave it.
-pub(super) struct Destination<'a> {
-    pub output: Writer,
+pub(super) struct NamedOutput<'a> {
+    pub output: OutputWriter,
     pub name: OutputName<'a>,
 }
 
-/// `None` for standard output.
+/// The output's name for a message. `None` for standard output.
 #[derive(Clone, Copy)]
 pub(super) struct OutputName<'a>(Option<&'a Path>);
 
 impl OutputName<'_> {
+    /// The failure for an error in writing. A closed pipe is no error on standard output.
     pub fn failure(self, error: &io::Error) -> Failure {
         match self.0 {
             Some(path) => Failure::Run(format!("cannot write {}: {error}", path.display())),
@@ -57,13 +59,13 @@ impl OutputName<'_> {
     }
 }
 
-impl<'a> Destination<'a> {
+impl<'a> NamedOutput<'a> {
     pub fn open(path: Option<&'a Path>) -> Result<Self, Failure> {
-        let output = Writer::open(path).map_err(|error| OutputName(path).failure(&error))?;
+        let output = OutputWriter::open(path).map_err(|error| OutputName(path).failure(&error))?;
         Ok(Self { name: OutputName(path.filter(|_| !output.is_standard)), output })
     }
 
-    /// Writes the last or only bytes.
+    /// Writes the last or only bytes, and finishes the output.
     pub fn write(mut self, bytes: &[u8]) -> Result<(), Failure> {
         let written = self.output.write_all(bytes).and_then(|()| self.output.finish());
         written.map_err(|error| self.name.failure(&error))

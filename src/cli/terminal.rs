@@ -1,4 +1,8 @@
-//! The command line as the front end of a source.
+//! The command line as the [`FrontEnd`] of `sources`.
+//!
+//! While a table is read and packed, `sources` calls back to open files, to pass on notes, and to
+//! announce long work. Here those become progress lines and notes on standard error, in which
+//! options are spelled as flags.
 
 use std::any::Any;
 use std::io;
@@ -11,9 +15,9 @@ use crate::options::Setting;
 use crate::sources::{Error, FrontEnd, Remark, Stream};
 
 pub(super) struct Terminal {
-    /// What stands before the option of each name.
+    /// What to put before an option's name, such as `table-`.
     prefix: fn(&str) -> &'static str,
-    /// What a note starts with, where there is another file to tell it from.
+    /// What each note starts with: the file's name, if the command reads another file too.
     opening: String,
     notes: Notes,
 }
@@ -23,7 +27,9 @@ impl Terminal {
         Self { prefix: |_| "", opening: String::new(), notes: Notes::default() }
     }
 
-    pub fn for_one_of_two(file: &Path, prefix: fn(&str) -> &'static str) -> Self {
+    /// For the table of `lookup`, whose notes and options have to be told from those of the
+    /// queries.
+    pub fn for_table(file: &Path, prefix: fn(&str) -> &'static str) -> Self {
         Self { prefix, opening: format!("{}: ", file.display()), notes: Notes::default() }
     }
 
@@ -31,6 +37,7 @@ impl Terminal {
         setting.arguments((self.prefix)(setting.name)).join(" ")
     }
 
+    /// The failure for an error, with its options spelled for this file.
     pub fn failure(&self, error: Error) -> Failure {
         Failure::of_source(error.spelled(|setting| self.spell(setting)), error)
     }

@@ -1,4 +1,5 @@
-//! gzip and zstd. An input is known by its first bytes, and an output by its name.
+//! gzip and zstd. An input's format is told by its magic bytes, since a pipe has no name, and an
+//! output's by its extension.
 
 use std::fs::File;
 use std::io::{self, BufReader, Read, Write};
@@ -12,7 +13,8 @@ const READ_SIZE: usize = 1 << 16;
 /// Higher levels would take several times as long as the join, for a file that is a tenth smaller.
 const GZIP_LEVEL: u32 = 2;
 
-/// The last is a frame of notes, with which pzstd opens its files.
+/// The bytes that each format starts with. The last is zstd's skippable frame, with which pzstd
+/// opens its files.
 const MAGICS: [(&[u8], Compression); 3] = [
     (b"\x1f\x8b", Compression::Gzip),
     (b"\x28\xb5\x2f\xfd", Compression::Zstd),
@@ -25,12 +27,14 @@ pub(crate) enum Compression {
     Zstd,
 }
 
+/// A compressor that writes to a file, and has to be finished.
 pub(super) enum Encoder {
     Gzip(Box<GzEncoder<File>>),
     Zstd(zstd::Encoder<'static, File>),
 }
 
 impl Compression {
+    /// The format that a file's extension asks for.
     pub fn of_name(path: &Path) -> Option<Self> {
         match &*path.extension()?.to_string_lossy().to_lowercase() {
             "gz" => Some(Self::Gzip),
@@ -44,16 +48,19 @@ impl Compression {
         Self::of_name(path).map_or(path.to_owned(), |_| path.with_extension(""))
     }
 
-    pub(super) fn of_opening(opening: &[u8]) -> Option<Self> {
+    /// The format whose magic these first bytes of a file start with.
+    pub(super) fn of_magic(opening: &[u8]) -> Option<Self> {
         MAGICS.iter().find(|(magic, _)| opening.starts_with(magic)).map(|&(_, kind)| kind)
     }
 
-    /// Whether more bytes are needed to tell. Whoever sends a short query may be waiting for its answer.
-    pub(super) fn may_open_with(opening: &[u8]) -> bool {
+    /// Whether these bytes are the start of a magic, so that more are needed to tell. Otherwise no
+    /// more may be read yet, since whoever has sent a short query may be waiting for its answer.
+    pub(super) fn could_start_magic(opening: &[u8]) -> bool {
         MAGICS.iter().any(|(magic, _)| magic.len() > opening.len() && magic.starts_with(opening))
     }
 
-    /// Both decoders take files that were put end to end, and zstd's refuses a window above 128 MiB.
+    /// A reader of the decompressed bytes. Both formats may be several files put end to end. zstd
+    /// refuses a window above 128 MiB.
     pub(super) fn decoder(
         self,
         input: impl Read + Send + 'static,
@@ -87,6 +94,7 @@ impl Encoder {
         }
     }
 
+    /// Writes the last block and the checksum.
     pub fn finish(self) -> io::Result<()> {
         match self {
             Self::Gzip(encoder) => encoder.finish().map(drop),

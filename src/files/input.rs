@@ -1,42 +1,50 @@
-//! A file or standard input, which is decompressed if it is gzip or zstd.
+//! Reads a file or standard input, and decompresses it if it is gzip or zstd.
+//!
+//! The format is detected at the first read, so opening an input does not wait for its bytes. An
+//! input that ends too soon is an error, whether it is a truncated archive or a file that shrank,
+//! because half a line could pass for a whole one.
 
 use std::collections::VecDeque;
 use std::fs::File;
 use std::io::{self, Cursor, Read};
 use std::path::Path;
 
-use super::pipe::Traffic;
+use super::pipe_size::PipeTraffic;
 use super::{Compression, as_file, named_file};
 
+/// A file or standard input, whose bytes come out decompressed.
 pub(crate) struct Input {
     bytes: Box<dyn Read + Send>,
-    stage: Stage,
+    state: InputState,
+    /// What a message calls the input.
     name: String,
-    /// The file's length when it was opened. A pipe has none, and nor has what is compressed.
+    /// The file's length when it was opened. `None` for a pipe, and once the file is found to be
+    /// compressed.
     pub length: Option<u64>,
-    /// What has been looked at, and is read first.
-    ahead: VecDeque<u8>,
+    /// Bytes that have been read ahead, and are handed out before any others.
+    peeked: VecDeque<u8>,
 }
 
-enum Stage {
+enum InputState {
     /// Nothing has been read, so it is not known whether the file is compressed.
     Unread,
     Plain,
     Compressed,
-    /// A decoder that has failed would go on to report an ordinary end.
+    /// The decoder has failed. The error is kept, since the decoder's next read would report an
+    /// ordinary end.
     Damaged(String),
 }
 
-/// The bytes as they are stored.
-struct Stored {
+/// The bytes as they are stored, before any decompression.
+struct RawInput {
     /// `None` for a standard input that cannot be had as a file.
     file: Option<File>,
     length: Option<u64>,
-    traffic: Traffic,
+    traffic: PipeTraffic,
 }
 
 impl Input {
-    /// The error names the file.
+    /// Opens a file, or standard input for `None` or `-`. The error names the file.
     pub fn open(path: Option<&Path>) -> io::Result<Self> {
         let file = match named_file(path) {
             Some(path) => Some(File::open(path).map_err(|error| Self::cannot_open(path, &error))?),
@@ -44,46 +52,52 @@ impl Input {
         };
         let length: Option<u64> = file.as_ref().and_then(length);
         Ok(Self {
-            bytes: Box::new(Stored { file, length, traffic: Traffic::default() }),
-            stage: Stage::Unread,
+            bytes: Box::new(RawInput { file, length, traffic: PipeTraffic::default() }),
+            state: InputState::Unread,
             name: named_file(path)
                 .map_or("standard input".to_owned(), |path| path.display().to_string()),
             length,
-            ahead: VecDeque::new(),
+            peeked: VecDeque::new(),
         })
     }
 
-    /// Reads the first bytes into `buffer`, and returns how many of them are the file's text.
-    fn begin(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+    /// Makes the first read, and puts a decoder in place if the bytes start with a magic. Returns
+    /// what `read` would.
+    fn detect_compression(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let count: usize = self.bytes.read(buffer)?;
         let (mut opening, mut next) = (buffer[..count.min(4)].to_vec(), [0]);
-        while count > 0 && Compression::may_open_with(&opening) && self.bytes.read(&mut next)? > 0 {
+        // A pipe may deliver a magic in pieces.
+        while count > 0
+            && Compression::could_start_magic(&opening)
+            && self.bytes.read(&mut next)? > 0
+        {
             opening.push(next[0]);
         }
         let later: &[u8] = &opening[count.min(4)..];
-        let Some(compression) = Compression::of_opening(&opening) else {
-            (self.stage, self.ahead) = (Stage::Plain, later.to_vec().into());
+        let Some(compression) = Compression::of_magic(&opening) else {
+            (self.state, self.peeked) = (InputState::Plain, later.to_vec().into());
             return Ok(count);
         };
         let stored = Cursor::new([&buffer[..count], later].concat())
             .chain(std::mem::replace(&mut self.bytes, Box::new(io::empty())));
-        (self.bytes, self.stage, self.length) =
-            (compression.decoder(stored)?, Stage::Compressed, None);
+        (self.bytes, self.state, self.length) =
+            (compression.decoder(stored)?, InputState::Compressed, None);
         self.read(buffer)
     }
 
-    /// Its first line, and whatever has come with that. An error is left for the reading to meet again.
+    /// Peeks at the first line, and at whatever has arrived with it. An error is ignored here,
+    /// since the real reading will meet it again.
     pub fn opening(&mut self) -> Vec<u8> {
         let (mut opening, mut piece): (Vec<u8>, [u8; 1 << 12]) = (Vec::new(), [0; 1 << 12]);
         while opening.len() < 1 << 16 && !opening.iter().any(|byte| b"\r\n".contains(byte)) {
             let Ok(count @ 1..) = self.read(&mut piece) else { break };
             opening.extend_from_slice(&piece[..count]);
         }
-        self.ahead = opening.iter().chain(&self.ahead).copied().collect();
+        self.peeked = opening.iter().chain(&self.peeked).copied().collect();
         opening
     }
 
-    /// Finds a mistyped name without opening the file, which a named pipe would notice.
+    /// Checks that the file exists. Opening it to find out would disturb a named pipe's writer.
     pub fn check_exists(path: Option<&Path>) -> io::Result<()> {
         let Some(path) = named_file(path) else { return Ok(()) };
         path.metadata().map(drop).map_err(|error| Self::cannot_open(path, &error))
@@ -96,15 +110,17 @@ impl Input {
 
 impl Read for Input {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        match &self.stage {
-            _ if !self.ahead.is_empty() || buffer.is_empty() => self.ahead.read(buffer),
-            Stage::Unread => self.begin(buffer),
-            Stage::Plain => self.bytes.read(buffer),
-            Stage::Damaged(reason) => Err(io::Error::other(reason.clone())),
-            Stage::Compressed => match self.bytes.read(buffer) {
+        match &self.state {
+            _ if !self.peeked.is_empty() || buffer.is_empty() => self.peeked.read(buffer),
+            InputState::Unread => self.detect_compression(buffer),
+            InputState::Plain => self.bytes.read(buffer),
+            InputState::Damaged(reason) => Err(io::Error::other(reason.clone())),
+            InputState::Compressed => match self.bytes.read(buffer) {
                 Err(error) if error.kind() != io::ErrorKind::Interrupted => {
-                    self.stage =
-                        Stage::Damaged(format!("{} is damaged or cut short: {error}", self.name));
+                    self.state = InputState::Damaged(format!(
+                        "{} is damaged or cut short: {error}",
+                        self.name
+                    ));
                     self.read(buffer)
                 }
                 outcome => outcome,
@@ -113,9 +129,8 @@ impl Read for Input {
     }
 }
 
-/// A file that is cut short under its reader would end in half a line, which could pass for a whole
-/// one. That is an error instead.
-impl Read for Stored {
+/// Reports an error if the file is cut short while it is being read.
+impl Read for RawInput {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let Some(file) = &mut self.file else { return io::stdin().read(buffer) };
         let count = file.read(buffer)?;
@@ -127,6 +142,7 @@ impl Read for Stored {
     }
 }
 
+/// The length of a regular file. `None` for a pipe or a device.
 fn length(file: &File) -> Option<u64> {
     file.metadata().ok().filter(|metadata| metadata.is_file()).map(|metadata| metadata.len())
 }

@@ -56,13 +56,14 @@ pub(crate) fn is_same_output(one: &Path, other: &Path) -> bool {
         || place(one).is_some_and(|one| Some(one) == place(other))
 }
 
+/// Whether both have the same device and inode.
 #[cfg(unix)]
 pub(super) fn is_same_file(one: &Metadata, other: &Metadata) -> bool {
     use std::os::unix::fs::MetadataExt;
     (one.dev(), one.ino()) == (other.dev(), other.ino())
 }
 
-/// The standard library cannot tell there.
+/// On other systems the standard library does not give a file's identity.
 #[cfg(not(unix))]
 pub(super) fn is_same_file(_: &Metadata, _: &Metadata) -> bool {
     false

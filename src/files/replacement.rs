@@ -14,16 +14,20 @@ use std::fs::{File, Metadata};
 use std::io::{self, ErrorKind, Seek};
 use std::path::{Path, PathBuf};
 
+/// A file that is about to be replaced or created. If this is dropped, nothing changes.
 pub(super) struct Replacement {
     path: PathBuf,
+    /// The old file's metadata, whose owner and permissions the new one takes.
     existing: Option<Metadata>,
 }
 
 impl Replacement {
-    /// Returns the draft to write to as well. `path` is absolute, and not a link.
+    /// Checks that the file may be written, and returns the draft to write to as well. `path` is
+    /// absolute, and not a link.
     pub fn begin(path: PathBuf, existing: Option<Metadata>) -> io::Result<(Self, File)> {
         if let Some(existing) = &existing {
-            // Renaming ignores the old file's permissions, and so does root.
+            // A rename would ignore the old file's permissions, so they are tested here. Opening
+            // the file is not enough of a test, since root may open a read-only one.
             if existing.permissions().readonly() {
                 let message = "it is read-only; make it writable, or remove it";
                 return Err(io::Error::new(ErrorKind::PermissionDenied, message));
@@ -38,6 +42,7 @@ impl Replacement {
         Ok((replacement, draft))
     }
 
+    /// Gives the draft a temporary name, and renames it over the file.
     pub fn finish(self, mut draft: File) -> io::Result<()> {
         self.inherit(&draft)?;
         std::fs::create_dir_all(self.folder())?;
@@ -59,6 +64,7 @@ impl Replacement {
         self.path.parent().unwrap_or(&self.path)
     }
 
+    /// Gives a file the old one's owner and permissions.
     fn inherit(&self, file: &File) -> io::Result<()> {
         let Some(existing) = &self.existing else { return Ok(()) };
         #[cfg(unix)]
@@ -79,6 +85,7 @@ mod system {
 
     use super::{File, Path, io};
 
+    /// Opens a file with no name, which [`link`] can give one later.
     pub fn linkable_file(folder: &Path) -> io::Result<File> {
         let flags = OFlags::TMPFILE | OFlags::RDWR | OFlags::CLOEXEC;
         Ok(rustix::fs::open(folder, flags, Mode::from_raw_mode(0o666))?.into())

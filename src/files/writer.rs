@@ -1,4 +1,12 @@
-//! The one writer behind every `-o`, and behind standard output.
+//! The one writer behind every `-o`, behind standard output, and behind Python's `Packed.write`.
+//!
+//! What a path leads to decides how it is written:
+//!
+//! ```text
+//! the file behind standard output or error    through that descriptor, so that `>>` still appends
+//! a pipe, a device, or /dev/fd/N              as a stream, opened to append
+//! a regular file, or nothing yet              by atomic replacement, at the end of any links
+//! ```
 
 use std::fs::{self, File};
 use std::io::{self, IoSlice, Write};
@@ -6,28 +14,29 @@ use std::path::{Path, PathBuf};
 
 use super::compression::{Compression, Encoder};
 use super::overwrite::is_same_file;
-use super::pipe::Traffic;
+use super::pipe_size::PipeTraffic;
 use super::replacement::Replacement;
 use super::{as_file, named_file};
 
-/// The most links that are followed, as on Linux.
-const MOST_LINKS: usize = 40;
+/// The most symbolic links that are followed, as on Linux.
+const MAX_LINKS: usize = 40;
 
-/// A regular file changes only at [`Writer::finish`], and then all at once. Anything else is a
-/// stream, which is written as it is and never replaced.
-pub(crate) struct Writer {
+/// An output. A regular file changes only at [`Self::finish`], and then all at once. Anything else
+/// is a stream, which is written as it is and never replaced.
+pub(crate) struct OutputWriter {
     /// `None` for a standard output that cannot be had as a file.
     file: Option<File>,
     replacement: Option<Replacement>,
-    /// Whether it is standard output, under any name.
+    /// Whether the output is standard output, under any name.
     pub is_standard: bool,
-    traffic: Traffic,
-    /// It has a handle of its own on the file.
+    traffic: PipeTraffic,
+    /// The compressor, which has a handle of its own on the file.
     encoder: Option<Encoder>,
 }
 
-impl Writer {
-    /// It compresses if the name says so.
+impl OutputWriter {
+    /// Opens a file, or standard output for `None` or `-`. The output is compressed if its name
+    /// ends in `.gz` or `.zst`.
     pub fn open(path: Option<&Path>) -> io::Result<Self> {
         let mut writer: Self = Self::open_plain(path)?;
         if let Some((compression, file)) =
@@ -44,7 +53,7 @@ impl Writer {
                 file,
                 replacement: None,
                 is_standard,
-                traffic: Traffic::default(),
+                traffic: PipeTraffic::default(),
                 encoder: None,
             })
         };
@@ -70,6 +79,7 @@ impl Writer {
         }
     }
 
+    /// Ends any compression, and puts a regular file in place.
     pub fn finish(mut self) -> io::Result<()> {
         self.encoder.take().map_or(Ok(()), Encoder::finish)?;
         self.flush()?;
@@ -79,7 +89,7 @@ impl Writer {
     }
 }
 
-impl Write for Writer {
+impl Write for OutputWriter {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         self.write_vectored(&[IoSlice::new(bytes)])
     }
@@ -100,7 +110,7 @@ impl Write for Writer {
     }
 }
 
-/// Where an absolute folder is, or will be once it has been created.
+/// The canonical path of an absolute folder, even of one that has yet to be created.
 pub(super) fn real_folder(folder: &Path) -> io::Result<PathBuf> {
     // A `..` has no file name, so it cannot lead from a missing folder back to a file that exists.
     match (folder.canonicalize(), folder.parent().zip(folder.file_name())) {
@@ -115,7 +125,7 @@ pub(super) fn real_folder(folder: &Path) -> io::Result<PathBuf> {
 /// descriptor, such as /dev/fd/3: that file is someone's stream.
 pub(super) fn final_target(path: &Path) -> io::Result<Option<PathBuf>> {
     let mut path: PathBuf = std::path::absolute(path)?;
-    for _ in 0..MOST_LINKS {
+    for _ in 0..MAX_LINKS {
         let folder: PathBuf = real_folder(path.parent().unwrap_or(&path))?;
         if folder.ends_with("fd") && (folder.starts_with("/proc") || folder.starts_with("/dev")) {
             return Ok(None);

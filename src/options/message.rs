@@ -1,16 +1,22 @@
-//! Words for a user, in which options are not yet spelled.
+//! Messages that name options, without yet saying how those are written.
+//!
+//! [`message!`] has the syntax of `format!`, but keeps a list of words and [`Setting`]s instead of
+//! one string. A front end never has to search finished text for an option's name, so it cannot
+//! rewrite a user's own text by mistake.
 
 use std::cell::RefCell;
 use std::fmt;
 
 use super::Setting;
 
-/// It has no `Display`, so that nothing can turn it into text before a front end does.
+/// Text for a user, in which each option is still a [`Setting`].
+///
+/// There is no `Display`, so that nothing can turn a message into a string before a front end does.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Message(Vec<Part>);
+pub(crate) struct Message(Vec<MessagePart>);
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-enum Part {
+enum MessagePart {
     Words(String),
     Setting(Setting),
 }
@@ -19,24 +25,25 @@ enum Part {
 /// apart from its words: `message!("{cell} is no number; give {}", Spec::LABELS)`.
 macro_rules! message {
     ($format:literal $(, $part:expr)* $(,)?) => {{
-        let draft = $crate::options::Draft::default();
-        draft.write(format_args!($format $(, draft.part($part))*));
-        draft.finish()
+        let builder = $crate::options::MessageBuilder::default();
+        builder.write(format_args!($format $(, builder.part($part))*));
+        builder.finish()
     }};
 }
 
 pub(crate) use message;
 
 impl Message {
+    /// The finished text, with each option as `spell` writes it.
     pub fn spelled(&self, spell: impl Fn(&Setting) -> String) -> String {
-        let text = |part: &Part| match part {
-            Part::Words(words) => words.clone(),
-            Part::Setting(setting) => spell(setting),
+        let text = |part: &MessagePart| match part {
+            MessagePart::Words(words) => words.clone(),
+            MessagePart::Setting(setting) => spell(setting),
         };
         self.0.iter().map(text).collect()
     }
 
-    /// With each option as the programs take it.
+    /// The finished text, with each option as the command line takes it.
     pub fn with_flags(&self) -> String {
         self.spelled(|setting| setting.arguments("").join(" "))
     }
@@ -44,7 +51,7 @@ impl Message {
 
 impl From<String> for Message {
     fn from(words: String) -> Self {
-        Self(vec![Part::Words(words)])
+        Self(vec![MessagePart::Words(words)])
     }
 }
 
@@ -56,18 +63,22 @@ impl From<&str> for Message {
 
 impl From<Setting> for Message {
     fn from(setting: Setting) -> Self {
-        Self(vec![Part::Setting(setting)])
+        Self(vec![MessagePart::Setting(setting)])
     }
 }
 
-/// A message that [`message!`] is writing. The formatter hands it the words in order, and each part
-/// adds itself when its turn to be displayed comes.
+/// A message that [`message!`] is writing.
+///
+/// `format_args!` does the parsing. The formatter writes the literal words here in order. When it
+/// comes to an argument, it displays an [`Insertion`], which writes nothing, but appends its own
+/// parts to the same list.
 #[derive(Default)]
-pub(crate) struct Draft(RefCell<Message>);
+pub(crate) struct MessageBuilder(RefCell<Message>);
 
-struct Insertion<'a>(&'a Draft, Message);
+/// An argument of [`message!`], which adds its parts to the builder when it is displayed.
+struct Insertion<'a>(&'a MessageBuilder, Message);
 
-impl Draft {
+impl MessageBuilder {
     pub fn part(&self, part: impl Into<Message>) -> impl fmt::Display {
         Insertion(self, part.into())
     }
@@ -81,16 +92,16 @@ impl Draft {
     }
 }
 
-impl fmt::Write for &Draft {
+impl fmt::Write for &MessageBuilder {
     fn write_str(&mut self, words: &str) -> fmt::Result {
-        self.0.borrow_mut().0.push(Part::Words(words.to_owned()));
+        self.0.borrow_mut().0.push(MessagePart::Words(words.to_owned()));
         Ok(())
     }
 }
 
 impl fmt::Display for Insertion<'_> {
     fn fmt(&self, _: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self(Draft(whole), Message(parts)) = self;
+        let Self(MessageBuilder(whole), Message(parts)) = self;
         whole.borrow_mut().0.extend_from_slice(parts);
         Ok(())
     }

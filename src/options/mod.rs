@@ -1,28 +1,40 @@
-//! Options, apart from the way in which a user gives them.
+//! Options that are declared once, and that each front end presents in its own way.
 //!
-//! [`options!`] declares each option once: its field, its help and the form of its value. A front end
-//! builds its own interface from those declarations. A [`Message`] names an option by its
-//! [`Setting`], and the front end spells it, so one reason can read `--header` for a file of queries
-//! and `--table-header` for the table beside it.
+//! [`options!`] declares a struct with one line for each option: its help, its field, its name and
+//! the form of its value. The command line makes clap's arguments from those declarations, and
+//! Python its keywords. `values` converts each field to and from the words that a user gives.
+//!
+//! An error deep in a reader often has to name an option, without knowing how the user would write
+//! it. So a [`Message`] holds the option as a [`Setting`], and the front end spells it at the end:
+//!
+//! ```text
+//! message!("give {}", Hints::HEADER)
+//!
+//! give --header          for a file of queries
+//! give --table-header    for the table of `dabiao lookup`
+//! give header=True       in Python
+//! ```
 
 mod message;
 mod values;
 
-pub(crate) use message::{Draft, Message, message};
-pub(crate) use values::{Value, Word};
+pub(crate) use message::{Message, MessageBuilder, message};
+pub(crate) use values::{OptionField, Word};
 
-/// An option, with what is given for it.
+/// An option by its identity, with what is given for it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Setting {
-    /// In capitals, as its constant has it.
+    /// The name of the option's constant, such as `KEY_TYPE`.
     pub name: &'static str,
     pub given: Given,
 }
 
+/// What a user gives for one occurrence of an option.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Given {
-    /// A flag, or an option whose value does not matter here.
+    /// A flag that is set. A message also uses this to name an option without any value.
     Yes,
+    /// The negated form of a switch, such as `--no-header`.
     No,
     Word(String),
 }
@@ -32,21 +44,24 @@ impl Setting {
         Self { name, given: Given::Yes }
     }
 
+    /// The switch turned off.
     pub fn negated(&self) -> Self {
         Self { name: self.name, given: Given::No }
     }
 
+    /// The option with this value, as in `--key-type text`.
     pub fn of(&self, word: impl ToString) -> Self {
         Self { name: self.name, given: Given::Word(word.to_string()) }
     }
 
-    /// Its name on a command line, without the dashes before it: `no-header` or `key-type`.
+    /// The option's name on a command line, without the dashes before it: `no-header` or
+    /// `key-type`.
     pub fn flag(&self) -> String {
         let negation: &str = if self.given == Given::No { "no-" } else { "" };
         negation.to_owned() + &self.name.to_lowercase().replace('_', "-")
     }
 
-    /// The words that give it on a command line, with `prefix` before its name.
+    /// The words that give this setting on a command line, with `prefix` before the option's name.
     pub fn arguments(&self, prefix: &str) -> Vec<String> {
         let flag: String = format!("--{prefix}{}", self.flag());
         match &self.given {
@@ -56,36 +71,42 @@ impl Setting {
     }
 }
 
-/// How an option is given. Each text is what a help calls its value.
+/// How an option takes its value. Each string is the value's name in the help, such as `FILE`.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Form {
+    /// No value: the option is there or not.
     Flag,
-    /// Yes or no, with a line of help for each.
+    /// On, off or left open, as with `--header` and `--no-header`. Its doc comment has one line of
+    /// help for each of the two.
     Switch,
+    /// One value.
     One(&'static str),
     /// One value, which may start with a dash.
     AnyText(&'static str),
-    /// Once for each value.
+    /// The option is repeated for each value.
     Several(&'static str),
     /// Values with commas between them.
     List(&'static str),
 }
 
-pub(crate) struct Declaration<All: Options> {
+/// All that a front end needs to know of one option of the struct `All`.
+pub(crate) struct OptionDeclaration<All: Options> {
     pub name: &'static str,
     pub form: Form,
+    /// Where the option applies.
     pub scope: All::Scope,
     /// The option's doc comment, line by line and as one paragraph. [`Self::help`] reads them.
     pub doc_lines: &'static [&'static str],
     pub doc: &'static str,
-    /// Each word that it takes, with its meaning. Empty if it takes any.
+    /// Each word that the option takes, with its meaning. Empty if it takes any.
     pub choices: &'static [(&'static str, &'static str)],
-    /// The error says what the option takes.
+    /// Parses a value into the option's field. The error says what the option takes.
     pub set: fn(&mut All, &Given) -> Result<(), String>,
+    /// What has been given for the option, in a form that `set` takes.
     pub get: fn(&All) -> Vec<Given>,
 }
 
-impl<All: Options> Declaration<All> {
+impl<All: Options> OptionDeclaration<All> {
     /// The help for the option, or with [`Given::No`] for the negated form of a switch.
     pub fn help(&self, given: &Given) -> &'static str {
         match self.form {
@@ -95,15 +116,16 @@ impl<All: Options> Declaration<All> {
     }
 }
 
+/// A struct of options, as [`options!`] declares one.
 pub(crate) trait Options: Default + 'static {
-    /// What else is declared of each option.
+    /// What each declaration says of where its option applies, or `()` if all apply everywhere.
     type Scope;
 
-    const DECLARATIONS: &'static [Declaration<Self>];
+    const DECLARATIONS: &'static [OptionDeclaration<Self>];
 
     /// The options that are given, in the order of their declarations.
     fn settings(&self) -> Vec<Setting> {
-        let of_one = |one: &Declaration<Self>| {
+        let of_one = |one: &OptionDeclaration<Self>| {
             let (name, mut values) = (one.name, (one.get)(self));
             if let (Form::List(_), [_, ..]) = (one.form, &values[..]) {
                 let words: Vec<&str> = values.iter().map(Given::word).collect();
@@ -116,13 +138,23 @@ pub(crate) trait Options: Default + 'static {
 }
 
 impl Given {
+    /// The value, or an empty word for a flag or a switch.
     pub fn word(&self) -> &str {
         if let Self::Word(word) = self { word } else { "" }
     }
 }
 
-/// Declares a struct of options. Each gets a field, a constant that names it in a message, and an
-/// entry of [`Options::DECLARATIONS`]. Its doc comment is its help.
+/// Declares a struct of options.
+///
+/// The fields in `struct` are plain ones. Each line after `options in` becomes a field too, with a
+/// constant that names it in a message, and an entry of [`Options::DECLARATIONS`]. The line's doc
+/// comment is the option's help.
+///
+/// ```text
+/// /// Put the data in this linker section
+/// section: Option<Section> => SECTION, One("SECTION"), scope;
+/// field    type               constant form
+/// ```
 macro_rules! options {
     (
         $(#[$attribute:meta])*
@@ -147,16 +179,16 @@ macro_rules! options {
         impl $crate::options::Options for $All {
             type Scope = $Scope;
 
-            const DECLARATIONS: &'static [$crate::options::Declaration<Self>] = &[$(
-                $crate::options::Declaration {
+            const DECLARATIONS: &'static [$crate::options::OptionDeclaration<Self>] = &[$(
+                $crate::options::OptionDeclaration {
                     name: stringify!($NAME),
                     form: $form,
                     scope: $scope,
                     doc_lines: &[$($help),+],
                     doc: concat!($($help),+),
-                    choices: <$Type as $crate::options::Value>::CHOICES,
-                    set: |all, given| $crate::options::Value::set(&mut all.$field, given),
-                    get: |all| $crate::options::Value::get(&all.$field),
+                    choices: <$Type as $crate::options::OptionField>::CHOICES,
+                    set: |all, given| $crate::options::OptionField::set(&mut all.$field, given),
+                    get: |all| $crate::options::OptionField::get(&all.$field),
                 }
             ),*];
         }

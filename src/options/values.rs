@@ -1,19 +1,25 @@
-//! The values of options, to and from the words that give them.
+//! Converts the values of options to and from the words that a user gives.
+//!
+//! A type that implements [`Word`] can be an option's value. The type of the field then says how
+//! often the option may be given: a `bool` is a flag, an `Option<bool>` a switch, an `Option<T>`
+//! takes one value, and a `Vec<T>` several.
 
 use super::Given;
 
-/// One value. An error is for whoever typed the word, and says what to give instead.
+/// A value that is written as one word.
 pub(crate) trait Word: Sized {
-    /// Each word that it takes, with its meaning. Empty if it takes any.
+    /// Each word that is allowed, with its meaning. Empty if there is no fixed list.
     const CHOICES: &'static [(&'static str, &'static str)] = &[];
 
+    /// The error is for whoever typed the word, and says what to give instead.
     fn parse(word: &str) -> Result<Self, String>;
 
+    /// The value as a word, for the command that a generated file records.
     fn word(&self) -> String;
 }
 
 /// The field of an option, which holds all that has been given for it.
-pub(crate) trait Value {
+pub(crate) trait OptionField {
     const CHOICES: &'static [(&'static str, &'static str)] = &[];
 
     fn set(&mut self, given: &Given) -> Result<(), String>;
@@ -21,7 +27,7 @@ pub(crate) trait Value {
     fn get(&self) -> Vec<Given>;
 }
 
-impl Value for bool {
+impl OptionField for bool {
     fn set(&mut self, given: &Given) -> Result<(), String> {
         *self = *given != Given::No;
         Ok(())
@@ -32,7 +38,7 @@ impl Value for bool {
     }
 }
 
-impl Value for Option<bool> {
+impl OptionField for Option<bool> {
     fn set(&mut self, given: &Given) -> Result<(), String> {
         self.insert(false).set(given)
     }
@@ -42,7 +48,7 @@ impl Value for Option<bool> {
     }
 }
 
-impl<One: Word> Value for Option<One> {
+impl<One: Word> OptionField for Option<One> {
     const CHOICES: &'static [(&'static str, &'static str)] = One::CHOICES;
 
     fn set(&mut self, given: &Given) -> Result<(), String> {
@@ -54,7 +60,7 @@ impl<One: Word> Value for Option<One> {
     }
 }
 
-impl<One: Word> Value for Vec<One> {
+impl<One: Word> OptionField for Vec<One> {
     const CHOICES: &'static [(&'static str, &'static str)] = One::CHOICES;
 
     fn set(&mut self, given: &Given) -> Result<(), String> {

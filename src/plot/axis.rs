@@ -1,6 +1,16 @@
-//! From numbers to places along one side of a panel, with round ticks.
+//! An axis: maps numbers to places along one side of a panel, and labels its ticks.
+//!
+//! The ticks are "nice numbers": their step is the smallest of 1, 2, 5, 10, 20 and so on that cuts
+//! the axis into fewer than eight steps. Where the labels would be too long, a common offset or
+//! power of ten moves into the caption.
+//!
+//! ```text
+//! −130 to 255         y                                 −100  0  100  200
+//! 0 to 2⁶⁴ − 1        y, in units of 1e18               0  5  10  15
+//! 2⁶⁴ − 4 to 2⁶⁴ − 1  y − 18,446,744,073,709,551,612    0  1  2  3
+//! ```
 
-use super::number::{Millionths, ONE, spelled};
+use super::number::{Millionths, ONE, formatted};
 
 /// A longer label would run into its neighbour, or into the caption.
 const LONGEST_LABEL: usize = 10;
@@ -10,25 +20,28 @@ pub(super) struct Axis {
     low: Millionths,
     high: Millionths,
     is_logarithmic: bool,
+    /// Each tick's number and label.
     pub ticks: Vec<(Millionths, String)>,
     pub caption: String,
 }
 
 impl Axis {
-    /// Shows `least` to `most` with some room at both ends. Ticks are at least `finest` apart.
+    /// An axis from `least` to `most`, with some room at both ends. Ticks are at least `finest`
+    /// apart.
     pub fn linear(caption: &str, [least, most]: [Millionths; 2], finest: Millionths) -> Self {
         let room: Millionths = if least == most { finest } else { (most - least) / 30 + 1 };
         let (low, high) = (least - room, most + room);
         let step: Millionths =
             round_numbers(finest).find(|step| (high - low) / step < MOST_STEPS).unwrap_or(finest);
-        let places: Vec<Millionths> =
-            (-(-low).div_euclid(step)..=high.div_euclid(step)).map(|count| count * step).collect();
-        let notation = Notation::fitting(&places, step);
+        // The multiples of the step, from `low` rounded up to `high` rounded down.
+        let (first, last) = (-(-low).div_euclid(step), high.div_euclid(step));
+        let places: Vec<Millionths> = (first..=last).map(|count| count * step).collect();
+        let notation = TickNotation::fitting(&places, step);
         let ticks = places.into_iter().map(|place| (place, notation.label(place))).collect();
         Self { low, high, is_logarithmic: false, ticks, caption: notation.caption(caption) }
     }
 
-    /// Ends at the round numbers beyond `least` and `most`, which are at least one.
+    /// An axis that ends at the round numbers beyond `least` and `most`, which are at least 1.
     pub fn logarithmic(caption: &str, [least, most]: [Millionths; 2]) -> Self {
         let low = round_numbers(ONE).take_while(|&round| round < least).last().unwrap_or(ONE / 2);
         let high = round_numbers(ONE).find(|&round| round > most).unwrap_or(most);
@@ -37,12 +50,12 @@ impl Axis {
         if places.len() > MOST_STEPS as usize + 2 {
             places.retain(|&place| place == 10_i128.pow(place.ilog10()));
         }
-        let ticks = places.into_iter().map(|place| (place, spelled(place))).collect();
+        let ticks = places.into_iter().map(|place| (place, formatted(place))).collect();
         Self { low, high, is_logarithmic: true, ticks, caption: caption.to_owned() }
     }
 
-    /// How far along a number lies, from 0 to 1.
-    pub fn share(&self, number: Millionths) -> f64 {
+    /// How far along the axis a number lies, from 0 to 1. One beyond an end is clamped.
+    pub fn fraction(&self, number: Millionths) -> f64 {
         let distance = |to: Millionths| match self.is_logarithmic {
             true => (to as f64 / self.low as f64).ln(),
             false => (to - self.low) as f64,
@@ -59,13 +72,13 @@ fn round_numbers(first: Millionths) -> impl Iterator<Item = Millionths> {
 
 /// A tick stands for its label × 10^`exponent` + `base`.
 #[derive(Clone, Copy)]
-struct Notation {
+struct TickNotation {
     base: Millionths,
     exponent: u32,
 }
 
-impl Notation {
-    /// The plainest whose labels are short.
+impl TickNotation {
+    /// The plainest notation whose labels are short: none, a power of ten, an offset, or else both.
     fn fitting(places: &[Millionths], step: Millionths) -> Self {
         let exponent: u32 = (step / ONE).max(1).ilog10() / 3 * 3;
         let first: Millionths = places.first().copied().unwrap_or(0);
@@ -78,14 +91,14 @@ impl Notation {
     }
 
     fn label(self, place: Millionths) -> String {
-        spelled((place - self.base) / 10_i128.pow(self.exponent))
+        formatted((place - self.base) / 10_i128.pow(self.exponent))
     }
 
     fn caption(self, name: &str) -> String {
         let shifted: String = match self.base {
             0 => name.to_owned(),
-            ..0 => format!("{name} + {}", spelled(-self.base)),
-            _ => format!("{name} − {}", spelled(self.base)),
+            ..0 => format!("{name} + {}", formatted(-self.base)),
+            _ => format!("{name} − {}", formatted(self.base)),
         };
         match self.exponent {
             0 => shifted,

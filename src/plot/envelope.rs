@@ -1,10 +1,20 @@
-//! A series of any length, kept as its least and greatest number in each column of pixels.
+//! Min-max decimation: a series of any length, kept as its least and greatest number in each column
+//! of pixels.
+//!
+//! Drawing every nth number would miss a lone spike, which is just what a plot of errors is for.
+//!
+//! ```text
+//! series      3 1 4 | 1 5 9 | 2 6 5     in three columns
+//! envelope    [1, 4]  [1, 9]  [2, 6]
+//! ```
 
 use super::number::Millionths;
 
+/// The least and the greatest of a series in each column, built as its numbers are pushed.
 pub(super) struct Envelope {
     /// The x of the first number and of the last. The others lie evenly between them.
     span: [Millionths; 2],
+    /// How many numbers have been pushed, out of `length`.
     count: usize,
     columns: Vec<[Millionths; 2]>,
     most_columns: usize,
@@ -18,15 +28,15 @@ impl Envelope {
     }
 
     pub fn push(&mut self, number: Millionths) {
-        let is_due: bool = self.count >= self.first_of(self.columns.len());
-        match self.columns.last_mut().filter(|_| !is_due) {
+        let starts_column: bool = self.count >= self.first_of(self.columns.len());
+        match self.columns.last_mut().filter(|_| !starts_column) {
             Some([least, most]) => (*least, *most) = (number.min(*least), number.max(*most)),
             None => self.columns.push([number; 2]),
         }
         self.count += 1;
     }
 
-    /// The least and the greatest of all.
+    /// The least and the greatest number of the whole series.
     pub fn ends(&self) -> [Millionths; 2] {
         ends(self.columns.iter().flatten().copied())
     }

@@ -29,7 +29,7 @@ use textwrap::WordSplitter;
 use crate::options::{Message, Setting, message};
 use crate::sources::packing::{Packing, Search};
 use crate::sources::{Error, Spec};
-use curve::Curve;
+use curve::CurvePlot;
 use svg::Anchor;
 
 /// The margins around the panels. The left holds the labels of an axis, and the top the title and
@@ -38,22 +38,24 @@ const LEFT: usize = 110;
 const RIGHT: usize = 40;
 const TOP: usize = 70;
 
+/// The most letters in the title, and in a line of the summary.
 const LONGEST_TITLE: usize = 84;
 const LONGEST_LINE: usize = 104;
 
 /// The option that asks for a picture. It is no part of a spec.
 const PLOT: Setting = Setting::named("PLOT");
 
+/// All that the picture of one table shows.
 pub(crate) struct Plot<'a> {
     name: String,
     given: &'a Builder,
     target: Target,
     trade_offs: &'a TradeOffs<'a>,
-    /// That of the chosen layout.
+    /// The lookup of the chosen layout.
     lookup: &'a Lookup,
 }
 
-/// The error says why these values have no picture.
+/// Checks that the table is one curve of numbers. The error says why it has no picture.
 pub(crate) fn check(given: &Builder) -> Result<(), Error> {
     let reason: Message = match (&given.points, &given.columns[..]) {
         (Points::Keys(_) | Points::Texts(_), _) => without_curve("keys"),
@@ -78,7 +80,7 @@ fn without_curve(what: &str) -> Message {
 }
 
 impl<'a> Plot<'a> {
-    /// The values must have passed the [`check`].
+    /// The plot of a finished search. The values must have passed the [`check`].
     pub fn of(spec: &Spec, packing: &'a Packing, search: &'a Search<'_>) -> Result<Self, Error> {
         Ok(Self {
             name: spec.table_name(),
@@ -90,7 +92,7 @@ impl<'a> Plot<'a> {
     }
 
     pub fn to_svg(&self) -> String {
-        let curve = Curve::new(self.given, self.lookup);
+        let curve = CurvePlot::new(self.given, self.lookup);
         let (panels, height) = panel::stacked(&[
             curve.values_panel(),
             curve.error_panel(),
@@ -106,7 +108,7 @@ impl<'a> Plot<'a> {
         shortened(&format!("{}{layout}", self.name), LONGEST_TITLE)
     }
 
-    /// The errors, in two lines at most.
+    /// The text under the title, which states the lookup's error in two lines at most.
     fn summary(&self) -> String {
         let summary: String = match self.lookup.accuracy() {
             Some(accuracy) => accuracy.to_string(),

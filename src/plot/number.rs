@@ -1,4 +1,8 @@
-//! Numbers in fixed point, since an `f64` would hide the error of a 64-bit value.
+//! The numbers of a plot, in fixed point.
+//!
+//! An `f64` has 53 bits, so it would hide an error of a few units in a 64-bit value. An `i128` that
+//! counts millionths holds any such value exactly. Very large or small floats are first divided by
+//! a power of ten, their [`DisplayUnit`].
 
 /// The millionths in one unit.
 pub(super) const ONE: Millionths = 1_000_000;
@@ -9,22 +13,26 @@ pub(super) fn from_whole(whole: i128) -> Millionths {
     whole.saturating_mul(ONE)
 }
 
+/// Converts the whole part and the fraction apart, so that a large number is not rounded again.
 pub(super) fn from_float(float: f64) -> Millionths {
     from_whole(float as i128).saturating_add((float.fract() * ONE as f64).round() as i128)
 }
 
 /// The power of ten in which floats of some size are drawn, so that millionths show them well.
 #[derive(Clone, Copy)]
-pub(super) struct Unit(i32);
+pub(super) struct DisplayUnit(i32);
 
-impl Unit {
+impl DisplayUnit {
     pub const ONE: Self = Self(0);
 
+    /// The unit for numbers up to `largest`: 1 if they read well as they are, or else a power of
+    /// 1,000.
     pub fn for_size(largest: f64) -> Self {
         let is_plain: bool = largest == 0.0 || (0.01..1e9).contains(&largest);
         if is_plain { Self::ONE } else { Self((libm::log10(largest) / 3.0).floor() as i32 * 3) }
     }
 
+    /// A float, counted in this unit.
     pub fn of(self, float: f64) -> Millionths {
         from_float(float / libm::exp10(self.0.into()))
     }
@@ -34,8 +42,9 @@ impl Unit {
     }
 }
 
-/// Exactly, with commas between the thousands and no zeros at the end of a fraction.
-pub(super) fn spelled(number: Millionths) -> String {
+/// Writes a number exactly, with commas between the thousands and no zeros at the end of a
+/// fraction.
+pub(super) fn formatted(number: Millionths) -> String {
     let digits: String = (number / ONE).unsigned_abs().to_string();
     let mut text = String::from(if number < 0 { "−" } else { "" });
     for (at, digit) in digits.char_indices() {
@@ -48,5 +57,5 @@ pub(super) fn spelled(number: Millionths) -> String {
 #[test]
 fn numbers_are_spelled_exactly() {
     let numbers = [0, from_float(-0.25), from_float(1000.5), from_whole(u64::MAX.into())];
-    assert_eq!(numbers.map(spelled), ["0", "−0.25", "1,000.5", "18,446,744,073,709,551,615"]);
+    assert_eq!(numbers.map(formatted), ["0", "−0.25", "1,000.5", "18,446,744,073,709,551,615"]);
 }

@@ -4,7 +4,8 @@
 //! through, which no XML parser accepts, and prints an `f64` to 16 digits, so the escaping and the
 //! rounding would both stay here.
 
-/// A picture on white, under its title. `corner` is the top left, from the origin of the `body`.
+/// A whole picture on white, under its title. `corner` is its top left, in the `body`'s
+/// coordinates.
 pub(crate) fn document(title: &str, corner: [i32; 2], size: [usize; 2], body: &str) -> String {
     let (title, [x, y], [width, height]) = (escaped(title), corner, size);
     format!(
@@ -35,15 +36,16 @@ pub(crate) fn text([x, y]: [f64; 2], anchor: Anchor, words: &str) -> String {
     format!("<text x=\"{x:.0}\" y=\"{y:.0}\"{anchor}>{}</text>\n", escaped(words))
 }
 
-/// Centred on its place, and read from the bottom up.
-pub(crate) fn upright_text([x, y]: [f64; 2], words: &str) -> String {
+/// Text that is centred on its place, and reads from the bottom up.
+pub(crate) fn vertical_text([x, y]: [f64; 2], words: &str) -> String {
     format!(
         "<text transform=\"translate({x:.0} {y:.0}) rotate(-90)\" text-anchor=\"middle\">{}</text>\n",
         escaped(words)
     )
 }
 
-/// The words as the content of an element. XML has no way to write most control characters.
+/// Escapes the content of an element. XML cannot hold most control characters, so they are
+/// replaced.
 pub(crate) fn escaped(words: &str) -> String {
     let escape = |character: char| match character {
         '&' => "&amp;".to_owned(),

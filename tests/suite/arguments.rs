@@ -1,9 +1,14 @@
-//! A lookup in C gives what the Python gives, for an argument of any integer type.
+//! A generated lookup in C gives what the one in Python gives, for an argument of any integer type.
+//!
+//! C would silently convert an argument that does not fit the parameter, so that -1 or 2³² + 7
+//! could land inside the table. Python's integers have no such limit, which makes its lookup the
+//! reference.
 
 use std::fmt::Write;
 
 use crate::support::project::Project;
 
+/// C's integer types, each with its least and greatest value.
 const TYPES: [(&str, i128, i128); 7] = [
     ("int8_t", i8::MIN as i128, i8::MAX as i128),
     ("uint16_t", 0, u16::MAX as i128),
@@ -14,13 +19,16 @@ const TYPES: [(&str, i128, i128); 7] = [
     ("uint64_t", 0, u64::MAX as i128),
 ];
 
-/// Each power of two at which a conversion changes, with what it would turn into a table's arguments.
+/// Arguments around each power of two at which a conversion wraps. The offsets are such that a
+/// wrong conversion would turn them into arguments of the tables.
 fn probes() -> Vec<i128> {
     let corners = [0, 1 << 7, 1 << 15, 1 << 31, 1 << 32, 1 << 40, 1 << 63, 1 << 64];
     let corners = corners.into_iter().flat_map(|corner: i128| [corner, -corner]);
     corners.flat_map(|corner| [-361, -90, -2, -1, 0, 1, 7, 359].map(|step| corner + step)).collect()
 }
 
+/// The options of `pack` for each table: lists, wide formulas and maps, with each rule for what
+/// lies outside.
 fn sources() -> Vec<String> {
     let firsts = [0, 1, -180, 4_294_966_936, 1 << 40, -(1_i64 << 40)];
     let lists = firsts.iter().flat_map(|first| {
@@ -122,7 +130,7 @@ fn bit_fields_enums_floats_and_addresses_of_the_function_still_do_in_c() {
         }"#;
     let project = Project::with("main.c", main);
     project.generate("pack --formula x --domain x=0..359 --outside wrap -o t.h").ok();
-    // Other compilers take another macro.
+    // Compilers that do not define `__GNUC__` get another macro, so that branch is forced too.
     let portable =
         std::fs::read_to_string(project.path("t.h")).unwrap().replace("#ifdef __GNUC__", "#if 0");
     let project = project.and("portable/t.h", portable).and("portable/main.c", main);

@@ -8,7 +8,7 @@ use crate::support::programs::{DABIAO_GEN, Ran, dabiao_gen, run_in};
 
 const SQUARES: &str = "--formula x*x --domain x=-300..300";
 
-/// `definition` is the text of the C file.
+/// Runs `bench table` against a C file that holds this `definition`.
 fn against(options: &str, input: &str, definition: &str) -> Ran {
     let folder = tempfile::tempdir().unwrap();
     let headers: &str = "#include <math.h>\n#include <stdint.h>\n#include <stdio.h>\n";
@@ -17,7 +17,7 @@ fn against(options: &str, input: &str, definition: &str) -> Ran {
     run_in(folder.path(), DABIAO_GEN, &format!("bench table {options} --against own.c"), input)
 }
 
-/// With the checks that hold for every report.
+/// Parses a run's JSON report, and checks what has to hold for every one.
 fn report(ran: Ran) -> Value {
     let report: Value = serde_json::from_str::<Value>(&ran.ok()).unwrap()[0].take();
     assert!(report["generation_seconds"].is_number() && report["answers_agree"] == true);

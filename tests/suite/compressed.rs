@@ -1,11 +1,11 @@
-//! gzip and zstd, in and out.
+//! Inputs and outputs that are compressed with gzip or zstd, whole or damaged.
 
 use std::fs;
 use std::io::{Read, Write};
 
 use crate::support::programs::{DABIAO, run_in};
 
-fn packed(extension: &str, text: &str) -> Vec<u8> {
+fn compressed(extension: &str, text: &str) -> Vec<u8> {
     if extension == "zst" {
         let mut encoder = zstd::Encoder::new(Vec::new(), 1).unwrap();
         encoder.include_checksum(true).unwrap();
@@ -17,7 +17,7 @@ fn packed(extension: &str, text: &str) -> Vec<u8> {
     encoder.finish().unwrap()
 }
 
-fn unpacked(extension: &str, bytes: &[u8]) -> String {
+fn decompressed(extension: &str, bytes: &[u8]) -> String {
     let mut text = String::new();
     match extension {
         "zst" => zstd::Decoder::new(bytes).unwrap().read_to_string(&mut text).unwrap(),
@@ -26,6 +26,7 @@ fn unpacked(extension: &str, bytes: &[u8]) -> String {
     text
 }
 
+/// Many rows with the key 1, each with `more` at its end.
 fn rows(more: &str) -> String {
     (0..100_000).map(|row| format!("{row},1{more}\n")).collect()
 }
@@ -35,14 +36,14 @@ fn compressed_files_are_joined_as_plain_ones_are() {
     for (one, other) in [("gz", "zst"), ("zst", "gz")] {
         let folder = tempfile::tempdir().unwrap();
         let save = |name: &str, bytes: &[u8]| fs::write(folder.path().join(name), bytes).unwrap();
-        save("table", &packed(one, "k,v\n1,a\n"));
-        save("joined-end-to-end", &[packed(one, "n,k\n"), packed(one, &rows(""))].concat());
-        save("second", &packed(other, "n,k\nx,2\n"));
+        save("table", &compressed(one, "k,v\n1,a\n"));
+        save("joined-end-to-end", &[compressed(one, "n,k\n"), compressed(one, &rows(""))].concat());
+        save("second", &compressed(other, "n,k\nx,2\n"));
         let command = format!("lookup table -i joined-end-to-end second --on k -o out.csv.{one}");
         run_in(folder.path(), DABIAO, &command, "").ok();
         let output = fs::read(folder.path().join(format!("out.csv.{one}"))).unwrap();
-        assert!(unpacked(one, &output) == format!("n,k,v\n{}x,2,\n", rows(",a")));
-        let piped = run_in(folder.path(), DABIAO, "game", packed(one, "2 8 8\n"));
+        assert!(decompressed(one, &output) == format!("n,k,v\n{}x,2,\n", rows(",a")));
+        let piped = run_in(folder.path(), DABIAO, "game", compressed(one, "2 8 8\n"));
         assert_eq!(piped.ok(), "0.363636\n");
     }
 }
@@ -50,7 +51,7 @@ fn compressed_files_are_joined_as_plain_ones_are() {
 #[test]
 fn a_damaged_file_leaves_the_output_as_it_was() {
     for extension in ["gz", "zst"] {
-        let whole = packed(extension, &format!("n,k\n{}", rows("")));
+        let whole = compressed(extension, &format!("n,k\n{}", rows("")));
         let mut flipped = whole.clone();
         *flipped.last_mut().unwrap() ^= 1;
         for damaged in [&whole[..whole.len() / 2], &whole[..whole.len() - 1], &whole[..5], &flipped]
@@ -67,13 +68,13 @@ fn a_damaged_file_leaves_the_output_as_it_was() {
     }
 }
 
-/// Half a gigabyte of rows, from a file of some 50 KB. Past the cap an allocation fails.
+/// Reads half a gigabyte of rows from a file of some 50 KB. Past the `ulimit` an allocation fails.
 #[cfg(target_os = "linux")]
 #[test]
 fn memory_does_not_grow_with_what_a_file_expands_to() {
     let folder = tempfile::tempdir().unwrap();
-    let megabyte = packed("zst", &format!("{},1\n", "x".repeat(997)).repeat(1000));
-    fs::write(folder.path().join("q"), [packed("zst", "n,k\n"), megabyte.repeat(500)].concat())
+    let megabyte = compressed("zst", &format!("{},1\n", "x".repeat(997)).repeat(1000));
+    fs::write(folder.path().join("q"), [compressed("zst", "n,k\n"), megabyte.repeat(500)].concat())
         .unwrap();
     fs::write(folder.path().join("t"), "k,v\n1,a\n").unwrap();
     let script =

@@ -1,4 +1,5 @@
-//! Appending, choosing columns, missing values and several inputs.
+//! The options for a stream of queries: appending, choosing columns, missing values and several
+//! inputs.
 
 use std::fs;
 
@@ -7,6 +8,7 @@ use dabiao::batch::{Engine, Error, Problem};
 use crate::support::agreement::assert_kernels_agree;
 use crate::support::programs::{DABIAO, dabiao, dabiao_gen, run_in};
 
+/// Asserts the engine's output for an input, with every kernel.
 #[track_caller]
 fn gives(engine: Engine<'_>, input: &str, expected: &str) {
     let outcome = assert_kernels_agree(engine, input.as_bytes(), &[1]);

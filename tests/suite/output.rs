@@ -1,4 +1,6 @@
-//! `-o` loses nothing. Links to descriptors are made in a scratch folder, never the system's own.
+//! `-o` never loses data: through links, on streams, and when a run fails or is killed.
+//!
+//! Links to descriptors are made in a scratch folder, so no test writes to the system's own.
 #![cfg(target_os = "linux")]
 
 use std::fs::{self, Permissions};
@@ -9,9 +11,10 @@ use std::process::{Command, Stdio};
 
 use crate::support::programs::{DABIAO, DABIAO_GEN, Ran, run_in};
 
-struct Scratch(tempfile::TempDir);
+/// A temporary folder with one file, `v`, which holds a game query or a table of three values.
+struct OutputFolder(tempfile::TempDir);
 
-impl Scratch {
+impl OutputFolder {
     fn new() -> Self {
         let scratch = Self(tempfile::tempdir().unwrap());
         fs::write(scratch.path("v"), "1 2 2\n").unwrap();
@@ -30,7 +33,7 @@ impl Scratch {
         fs::read_dir(self.0.path()).unwrap().count()
     }
 
-    /// The script has the functions `game` and `pack`.
+    /// Runs a script in the folder. The script can call `game` and `pack`, as shell functions.
     fn shell(&self, script: &str) -> Ran {
         let functions = format!(
             "game() {{ '{DABIAO}' game \"$@\"; }}; pack() {{ '{DABIAO_GEN}' pack --lang c --name t \"$@\"; }}"
@@ -41,7 +44,7 @@ impl Scratch {
 
 #[test]
 fn a_link_to_a_stream_is_written_through_and_kept() {
-    let scratch = Scratch::new();
+    let scratch = OutputFolder::new();
     for descriptor in [1, 2, 5] {
         let link = format!("fd{descriptor}");
         symlink(format!("/proc/self/fd/{descriptor}"), scratch.path(&link)).unwrap();
@@ -59,7 +62,7 @@ fn a_link_to_a_stream_is_written_through_and_kept() {
 
 #[test]
 fn links_are_followed_and_permissions_kept() {
-    let scratch = Scratch::new();
+    let scratch = OutputFolder::new();
     symlink("second", scratch.path("first")).unwrap();
     symlink("target", scratch.path("second")).unwrap();
     scratch.shell("game -i v -o first").ok();
@@ -75,7 +78,7 @@ fn links_are_followed_and_permissions_kept() {
 
 #[test]
 fn a_refused_or_failed_run_changes_nothing() {
-    let scratch = Scratch::new();
+    let scratch = OutputFolder::new();
     scratch.shell("echo old >out; ln v twin; echo 1 2 2 | game -o locked; chmod a-w locked").ok();
     scratch.shell("printf '1 2 2\\nx\\n' | game -o out").fails(1, "line 2");
     scratch.shell("pack v -o locked").fails(1, "read-only");
@@ -92,11 +95,11 @@ fn a_refused_or_failed_run_changes_nothing() {
 
 #[test]
 fn a_killed_run_leaves_no_draft() {
-    let scratch = Scratch::new();
+    let scratch = OutputFolder::new();
     let mut command = Command::new(DABIAO);
     let mut child =
         command.arg("game").arg("-o").arg(scratch.path("v")).stdin(Stdio::piped()).spawn().unwrap();
-    // More than a pipe holds, so the program is at work.
+    // This is more than a pipe holds, so once it is written the program has opened its output.
     child.stdin.as_mut().unwrap().write_all("2 8 8\n".repeat(200_000).as_bytes()).unwrap();
     child.kill().and_then(|()| child.wait()).unwrap();
     assert_eq!((scratch.count(), scratch.read("v").as_str()), (1, "1 2 2\n"));
@@ -104,7 +107,7 @@ fn a_killed_run_leaves_no_draft() {
 
 #[test]
 fn an_unread_report_stops_neither_the_file_nor_the_check() {
-    let scratch = Scratch::new();
+    let scratch = OutputFolder::new();
     let status = |more: &[&str]| {
         let mut command = Command::new(DABIAO_GEN);
         command
@@ -128,7 +131,7 @@ fn an_unread_report_stops_neither_the_file_nor_the_check() {
 
 #[test]
 fn check_does_not_mind_how_the_input_is_spelled() {
-    let scratch = Scratch::new();
+    let scratch = OutputFolder::new();
     scratch
         .shell("pack ./v -o t.h && pack v -o t.h --check && pack \"$PWD/v\" -o t.h --check")
         .ok();

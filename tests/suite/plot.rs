@@ -1,3 +1,5 @@
+//! `pack --plot`: what the SVG says and draws, and that drawing it harms no other file.
+
 use std::fs;
 use std::path::Path;
 
@@ -9,6 +11,7 @@ fn pack(folder: &Path, options: &str, input: &str) -> Ran {
     run_in(folder, DABIAO_GEN, &format!("pack --lang c --name t {options}"), input)
 }
 
+/// Packs a table, and returns its picture.
 fn plot(options: &str, input: &str) -> String {
     let folder = tempfile::tempdir().unwrap();
     let svg = pack(folder.path(), &format!("{options} -o t.h --plot -"), input).ok();
@@ -24,7 +27,7 @@ fn assert_says(svg: &str, texts: &[&str]) {
     }
 }
 
-/// The heights of each path in this colour, in the error's panel. They count downwards.
+/// The y coordinates of each path of this colour in the error's panel. They grow downwards.
 fn error_heights(svg: &str, colour: &str) -> Vec<Vec<f64>> {
     let panel = svg.split("<g ").nth(2).unwrap();
     let heights = |path: &str| {
@@ -46,6 +49,7 @@ fn drawn_error(svg: &str) -> f64 {
     error_heights(svg, "#31688e")[0].iter().map(share).fold(0.0, f64::max)
 }
 
+/// The largest error that the picture's summary states.
 fn stated_error(svg: &str) -> f64 {
     svg.split_once("largest error is ").unwrap().1.split(' ').next().unwrap().parse().unwrap()
 }

@@ -1,28 +1,33 @@
-//! Whether a user's function gives the table's values.
+//! Checks that a user's function gives the table's values, to within the table's allowed error.
+//!
+//! A race between two different functions would mean nothing. So the compiled function is run at
+//! each of the probes, and the first difference is reported with its call.
 
 use dabiao_codegen::Accuracy;
 use dabiao_codegen::builder::{Builder, Column, Numbers, Scalar};
 
-use super::PATIENCE;
+use super::HARNESS_TIMEOUT;
 use super::probes::Probes;
 use crate::sources::Error;
 use crate::sources::compiled::evaluate::{self, Answers};
 use crate::sources::compiled::harness::Harness;
 use crate::sources::literals::Number;
 
-/// Gives how many points agree.
+/// Runs the function at the probes, and returns at how many it agrees.
 pub(super) fn check(
     harness: &Harness,
     given: &Builder,
     points: &Probes<'_>,
     accuracy: Option<Accuracy>,
 ) -> Result<usize, Error> {
-    let answers = Answers::at(|| points.to_check().map(|(point, _)| point), harness, PATIENCE)?;
+    let answers =
+        Answers::at(|| points.to_check().map(|(point, _)| point), harness, HARNESS_TIMEOUT)?;
     agree(given, points, &answers, accuracy)?;
     let count: usize = answers.count();
     answers.failure.map_or(Ok(count), Err)
 }
 
+/// Compares the function's answers with the table. The error describes the first difference.
 fn agree(
     given: &Builder,
     points: &Probes<'_>,
@@ -95,7 +100,7 @@ fn difference(field: &Column, place: usize, answer: &Number, bound: f64) -> Opti
     }
 }
 
-/// An answer as C would convert it to an integer, and to a double.
+/// An answer as C would convert it: the bits of a 64-bit integer, and a double.
 fn converted(answer: &Number) -> (u64, f64) {
     match *answer {
         Number::Held(float) => (float as i128 as u64, float),
@@ -103,6 +108,7 @@ fn converted(answer: &Number) -> (u64, f64) {
     }
 }
 
+/// Both floats as text, if they are further apart than the bound. Two NaNs agree.
 fn floats(found: f64, wanted: f64, bound: f64) -> Option<[String; 2]> {
     let is_near: bool =
         found == wanted || (found - wanted).abs() <= bound || (found.is_nan() && wanted.is_nan());

@@ -1,13 +1,18 @@
-//! The few layouts of a table that are timed.
+//! Picks the few layouts of a table that are timed, and prints each as C.
+//!
+//! The search may find many, and each has to be proved and compiled. A handful shows how speed
+//! trades against size.
 
 use dabiao_codegen::{Accuracy, Error, Lookup, Options, Table, TradeOff, TradeOffs};
 
 use crate::bench::clock;
 use crate::bench::statistics::Estimate;
 
-pub(crate) struct Layouts {
+/// The layouts to time.
+pub(crate) struct TimedLayouts {
     /// The layouts, by falling flash.
-    pub all: Vec<Layout>,
+    pub all: Vec<TimedLayout>,
+    /// The index of the one that `pack` would choose.
     pub chosen: usize,
     /// The nanoseconds to find the chosen one, and to verify it.
     pub generation: Estimate,
@@ -15,15 +20,17 @@ pub(crate) struct Layouts {
     pub(super) accuracy: Option<Accuracy>,
 }
 
-pub(crate) struct Layout {
+/// A layout, with its generated C.
+pub(crate) struct TimedLayout {
     pub name: String,
     pub bytes: usize,
     pub is_plain: bool,
     pub(super) header: String,
 }
 
-impl Layouts {
-    /// The chosen one and the plain array; of the rest, the fastest, the smallest and one between.
+impl TimedLayouts {
+    /// Searches the table's layouts. Keeps the chosen one and the plain array, and of the packed
+    /// ones the fastest, the smallest and one between.
     pub fn of(table: &Table, options: Options, is_compact: bool) -> Result<Self, Error> {
         let (trade_offs, search): (TradeOffs<'_>, _) =
             clock::timed(|| table.trade_offs_with(options));
@@ -49,7 +56,7 @@ impl Layouts {
             } else {
                 continue;
             };
-            layouts.all.push(Layout {
+            layouts.all.push(TimedLayout {
                 name: one.to_string(),
                 bytes: one.bytes(),
                 is_plain: one.is_plain(),

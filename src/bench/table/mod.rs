@@ -1,16 +1,23 @@
-//! A user's table in C, in several layouts, against the user's own function.
+//! Times a user's table in C, in several layouts, against the user's own function.
+//!
+//! The generated headers and the function are compiled with the user's compiler, and linked into
+//! one program, the harness. It takes the same interleaved rounds as `rounds` does in Rust, and
+//! prints each round's time. The statistics are then done here.
+//!
+//! `layouts` picks the layouts, and `probes` the arguments. `check` makes sure that the function
+//! gives the table's values, before any timing. `c_source` and `timing.c` have the harness's C.
 
+mod c_source;
 mod check;
 mod layouts;
 mod probes;
-mod sources;
 
 use std::time::Duration;
 
+pub(crate) use c_source::TABLE_NAME;
 use dabiao_codegen::builder::Builder;
-pub(crate) use layouts::{Layout, Layouts};
+pub(crate) use layouts::{TimedLayout, TimedLayouts};
 use probes::Probes;
-pub(crate) use sources::TABLE_NAME;
 
 use super::rounds::COLD_ROUNDS;
 use super::statistics::Estimate;
@@ -21,22 +28,23 @@ use crate::sources::compiled::harness::{Harness, Outcome};
 use crate::sources::compiled::{CompiledLanguage, Compiler};
 
 /// How long the harness may go without a result.
-const PATIENCE: Duration = Duration::from_secs(5);
+const HARNESS_TIMEOUT: Duration = Duration::from_secs(5);
 
 /// The modes, in the order in which the harness numbers them.
 pub(crate) const MODES: [&str; 3] = ["throughput", "dependent chain", "cold cache"];
 
-/// Whom the table is timed against, beside its own layouts.
+/// What the table is timed against, beside its own other layouts.
 pub(crate) enum Opponent<'a> {
-    /// None, so there is just the compiler to choose.
+    /// No function, so there is only the compiler to choose.
     Nobody(Compiler),
-    /// A function that has to be found to agree. The table must have one field.
+    /// A function that is first checked against the table. The table must have one field.
     Other(Function<'a>),
     /// The function that the table was made from.
     Source(Function<'a>),
 }
 
-pub(crate) struct Comparison {
+/// The timings of a table's layouts, and of the function if there is one.
+pub(crate) struct TableComparison {
     /// The command that the lookups were compiled with.
     pub compiler: String,
     /// For each layout, a timing for each of `MODES`, with its verdict against the function.
@@ -44,18 +52,21 @@ pub(crate) struct Comparison {
     pub rival: Option<Rival>,
 }
 
+/// The results for the user's function.
 pub(crate) struct Rival {
-    /// The verdicts are those of the chosen layout.
+    /// A timing for each of `MODES`, with the chosen layout's verdict against it.
     pub timings: [Timing; 3],
+    /// At how many arguments the function is known to agree with the table.
     pub points_checked: usize,
     pub are_all_checked: bool,
 }
 
+/// Compiles the layouts and the opponent, checks the opponent, and times them all.
 pub(crate) fn compare(
     opponent: &Opponent<'_>,
     given: &Builder,
-    layouts: &Layouts,
-) -> Result<Comparison, Error> {
+    layouts: &TimedLayouts,
+) -> Result<TableComparison, Error> {
     let points = Probes::new(given);
     let (mut harness, rival): (Harness, Option<&Function<'_>>) = match opponent {
         Opponent::Nobody(compiler) => {
@@ -66,8 +77,8 @@ pub(crate) fn compare(
         }
     };
     harness.takes_float = points.are_floats();
-    for Layout { header, .. } in &layouts.all {
-        harness.add(header, &sources::lookup(header, &given.columns, &harness.arguments()))?;
+    for TimedLayout { header, .. } in &layouts.all {
+        harness.add(header, &c_source::lookup(header, &given.columns, &harness.arguments()))?;
     }
     rival.map_or(Ok(()), |rival| rival.add_to(&mut harness))?;
     let points_checked: Option<usize> = match opponent {
@@ -81,6 +92,8 @@ pub(crate) fn compare(
     let contenders: usize = layouts.all.len() + usize::from(rival.is_some());
     let times: Vec<[Estimate; 3]> = time(&harness, &points, contenders)?;
 
+    // The contenders are the layouts and then any rival. `own` is the one whose time is shown, and
+    // `judged` the layout that the verdict is on.
     let timings = |name: &str, uses_table: bool, own: usize, judged: usize| {
         std::array::from_fn(|mode| {
             let method: String = format!("{name}, {}", MODES[mode]);
@@ -91,8 +104,8 @@ pub(crate) fn compare(
             timing
         })
     };
-    let of_layout = |(at, layout): (usize, &Layout)| timings(&layout.name, true, at, at);
-    Ok(Comparison {
+    let of_layout = |(at, layout): (usize, &TimedLayout)| timings(&layout.name, true, at, at);
+    Ok(TableComparison {
         compiler: harness.compiler.to_string(),
         layouts: layouts.all.iter().enumerate().map(of_layout).collect(),
         rival: points_checked.map(|points_checked| Rival {
@@ -103,13 +116,14 @@ pub(crate) fn compare(
     })
 }
 
+/// Runs the harness, and returns each contender's nanoseconds per query in each mode.
 fn time(
     harness: &Harness,
     points: &Probes<'_>,
     contenders: usize,
 ) -> Result<Vec<[Estimate; 3]>, Error> {
-    harness.link(&sources::driver())?;
-    let run: Outcome = harness.run("time", points.to_time().into_iter(), 2 * PATIENCE)?;
+    harness.link(&c_source::driver())?;
+    let run: Outcome = harness.run("time", points.to_time().into_iter(), 2 * HARNESS_TIMEOUT)?;
     let mut rounds: Vec<[Vec<f64>; 3]> = vec![Default::default(); contenders];
     let mut record = |line: &str| {
         let mut words = line.split(' ');

@@ -1,4 +1,8 @@
 //! The arguments at which a user's table is checked and timed.
+//!
+//! A table's arguments are a grid, ranges of keys, or a formula's domain. If there are at most 2²⁴,
+//! the check takes them all, and otherwise an even sample. The timing takes seeded random ones. A
+//! *place* is the index of an argument's value in the table's columns.
 
 use std::ops::RangeInclusive;
 
@@ -9,12 +13,13 @@ use crate::bench::workload::RANDOM_QUERIES;
 use crate::sources::compiled::harness::Point;
 use crate::sources::compiled::tabulate::in_grid;
 
-/// Each row of keys is checked at this many points at least, or at all that it has.
-const LEAST_IN_A_ROW: u128 = 2;
+/// Each range of keys is checked at its two ends at least.
+const MIN_POINTS_PER_RANGE: u128 = 2;
 
-/// With too many points to check, about so many are.
-const SPREAD: usize = MAX_ENTRIES / 4;
+/// About how many points are checked, if there are too many to check all.
+const SAMPLE_SIZE: usize = MAX_ENTRIES / 4;
 
+/// A table's arguments, whatever kind they are.
 pub(super) struct Probes<'a> {
     given: &'a Builder,
     /// For a map: its ranges of keys, each with the place of its value. If there is a default, the
@@ -43,7 +48,7 @@ impl<'a> Probes<'a> {
             Points::Formula(formula) if formula.has_at_most(MAX_ENTRIES) => {
                 formula.samples(MAX_ENTRIES).unzip()
             }
-            Points::Formula(formula) => formula.samples(SPREAD).unzip(),
+            Points::Formula(formula) => formula.samples(SAMPLE_SIZE).unzip(),
             _ => Default::default(),
         };
         Self {
@@ -54,6 +59,7 @@ impl<'a> Probes<'a> {
         }
     }
 
+    /// Whether each argument is the bits of a float.
     pub fn are_floats(&self) -> bool {
         matches!(
             self.given.points,
@@ -61,7 +67,7 @@ impl<'a> Probes<'a> {
         )
     }
 
-    /// The first number of each place.
+    /// The values to check against: the table's first column, or the formula's samples.
     pub fn values(&self) -> &Column {
         if self.arguments.is_empty() { &self.given.columns[0] } else { &self.values }
     }
@@ -76,10 +82,11 @@ impl<'a> Probes<'a> {
     /// Whether a check reaches every point. A default also holds beyond the outermost keys.
     pub fn are_all_checked(&self) -> bool {
         let has_default = self.given.has_default;
-        self.are_few() && !has_default
+        self.is_enumerable() && !has_default
     }
 
-    fn are_few(&self) -> bool {
+    /// Whether there are few enough points to check them all.
+    fn is_enumerable(&self) -> bool {
         match &self.given.points {
             Points::Formula(formula) => formula.has_at_most(MAX_ENTRIES),
             _ => {
@@ -89,7 +96,8 @@ impl<'a> Probes<'a> {
         }
     }
 
-    /// The points whose values matter, each with the place of its value.
+    /// The points to check, each with the place of its value. Those that do not matter are left
+    /// out.
     pub fn to_check(&self) -> impl Iterator<Item = (Point, usize)> + Send {
         let domain: &[RangeInclusive<i128>] = match &self.given.points {
             Points::Grid(domain) => domain,
@@ -97,9 +105,9 @@ impl<'a> Probes<'a> {
         };
         let entries: u128 = if domain.is_empty() { 0 } else { domain.iter().map(length).product() };
         let of_grid = (0..entries as usize).map(|place| (in_grid(domain, place), place));
-        let most: u128 = match self.are_few() {
+        let most: u128 = match self.is_enumerable() {
             true => u128::MAX,
-            false => LEAST_IN_A_ROW.max((SPREAD / self.rows.len().max(1)) as u128),
+            false => MIN_POINTS_PER_RANGE.max((SAMPLE_SIZE / self.rows.len().max(1)) as u128),
         };
         let of_keys = self.rows.iter().flat_map(move |(range, place)| {
             let (keys, steps) = (length(range), length(range).min(most));
@@ -132,6 +140,7 @@ impl<'a> Probes<'a> {
         (0..RANDOM_QUERIES).map(point).collect()
     }
 
+    /// Whether the value at a place has some field that is not marked by `--dont-care`.
     fn matters(&self, place: usize) -> bool {
         self.given.columns.iter().any(|field| field.dont_care.binary_search(&place).is_err())
     }

@@ -1,5 +1,6 @@
 /* Times the contenders, and writes a line for each round: contender, mode, nanoseconds a query.
- * The capitals and the array `contenders` come from the lines put before this file. */
+ * The constants in capitals and the array `contenders` are defined by text that is put before this
+ * file. The method is that of the benchmarks in Rust: short turns, in interleaved rounds. */
 
 #include <time.h>
 
@@ -25,7 +26,7 @@ static void choose_clock(void) {
 #endif
 }
 
-/* Goes on through the queries from where this loop's last turn stopped. */
+/* Answers `count` queries, from where this loop's last turn stopped. Returns the nanoseconds. */
 static int64_t turn(int contender, int mode, size_t count) {
     static size_t places[CONTENDERS][2];
     size_t *const place = &places[contender][mode];
@@ -49,7 +50,7 @@ static void time_warm(FILE *out, int mode) {
     for (int round = 0; round < ROUNDS; round++) {
         for (int step = 0; step < CONTENDERS; step++) {
             const int contender = (round + step) % CONTENDERS;
-            /* The one before has taken the caches. */
+            /* Half a turn, untimed, refills the caches after the contender before. */
             turn(contender, mode, counts[contender] / 2);
             const double taken = (double)turn(contender, mode, counts[contender]);
             fprintf(out, "%d %d %f\n", contender, mode, taken / (double)counts[contender]);
@@ -61,7 +62,7 @@ static void time_warm(FILE *out, int mode) {
 /* One query after emptying the caches, with the time to read the clock included. */
 static void time_cold(FILE *out) {
     static volatile unsigned char filler[EVICTION_BYTES];
-    /* Pages that were never written are all one page. */
+    /* Unwritten pages all map to one page of zeros, and reading that would evict nothing. */
     for (size_t at = 0; at < EVICTION_BYTES; at += 1024) filler[at] = (unsigned char)(at >> 12);
     for (int round = 0; round < COLD_ROUNDS; round++) {
         for (int contender = 0; contender < CONTENDERS; contender++) {

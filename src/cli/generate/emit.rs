@@ -1,14 +1,18 @@
-//! `dabiao-gen emit`: a built-in table as a file of its own.
+//! `dabiao-gen emit`: writes a built-in table and its lookup as one standalone file.
+//!
+//! The table is solved and proved afresh, since its range, its precision and its target may differ
+//! from the crate's own. The game can also be written as a plain CSV.
+
+use std::fmt::Write;
 
 use clap::{Args, value_parser};
-use dabiao_codegen::game::{Detail, MAX_BOUND, MAX_DECIMALS, ProvedTable};
+use dabiao_codegen::game::{Detail, MAX_BOUND, MAX_DECIMALS, ProvedTable, State};
 use dabiao_codegen::{Error, Lookup, Name, Target, rod, snowman};
 
 use super::export::Export;
-use super::{Subject, word};
+use super::{ProblemName, command_word};
 use crate::cli::Failure;
-use crate::cli::arguments::{Declared, ForEmit};
-use crate::cli::generate::game_csv;
+use crate::cli::arguments::{ForEmit, ParsedOptions};
 use crate::cli::progress::Progress;
 use crate::game::MAX_ENERGY;
 use crate::options::Setting;
@@ -17,15 +21,15 @@ use crate::sources::packing::{self, Printer};
 use crate::sources::spec::Language;
 
 #[derive(Args)]
-pub(super) struct Arguments {
+pub(super) struct EmitArguments {
     /// The problem whose table to write
-    problem: Subject,
+    problem: ProblemName,
 
     #[command(flatten)]
     export: Export,
 
     #[command(flatten)]
-    options: Declared<ForEmit>,
+    options: ParsedOptions<ForEmit>,
 
     /// The game's largest energy, from 1 to 255 [default: 49]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=i64::from(MAX_BOUND)))]
@@ -37,19 +41,21 @@ pub(super) struct Arguments {
     decimals: Option<u32>,
 }
 
-pub(super) fn run(arguments: Arguments) -> Result<(), Failure> {
-    let Arguments { problem, export, options, max, decimals } = arguments;
+pub(super) fn run(arguments: EmitArguments) -> Result<(), Failure> {
+    let EmitArguments { problem, export, options, max, decimals } = arguments;
     let spec = Spec { lang: Some(export.language(options.0.lang)?), ..options.0 };
-    if problem != Subject::Game && max.or(decimals).is_some() {
+    if problem != ProblemName::Game && max.or(decimals).is_some() {
         return Err(Failure::Usage("--max and --decimals apply only to the game".to_owned()));
     }
     if spec.lang == Some(Language::Csv) {
         let refusal: &str = match problem {
-            Subject::Rod => "rod takes numbers of any length, so it has no plain table for a CSV",
-            Subject::Snowman => {
+            ProblemName::Rod => {
+                "rod takes numbers of any length, so it has no plain table for a CSV"
+            }
+            ProblemName::Snowman => {
                 "snowman has too many queries to list in a CSV; only the game has a plain table"
             }
-            Subject::Game
+            ProblemName::Game
                 if spec.name.is_some()
                     || spec.compact
                     || spec.section.is_some()
@@ -57,44 +63,63 @@ pub(super) fn run(arguments: Arguments) -> Result<(), Failure> {
             {
                 "a CSV holds no code, so it takes no --name, --compact, --section or --target"
             }
-            Subject::Game => {
+            ProblemName::Game => {
                 let (bound, decimals) =
                     (max.unwrap_or(MAX_ENERGY), decimals.unwrap_or(MAX_DECIMALS));
-                return export.write_csv(|| Ok(game_csv::text(&prove(bound)?, bound, decimals)?));
+                return export.write_csv(|| Ok(game_csv(&prove(bound)?, bound, decimals)?));
             }
         };
         return Err(Failure::Usage(refusal.to_owned()));
     }
+    // The generated file records these two beside the spec's options.
     let own = [("MAX", max), ("DECIMALS", decimals)]
         .into_iter()
         .filter_map(|(name, value)| Some(Setting::named(name).of(value?)));
     let printer =
-        Printer::new(&spec, packing::Subject::Problem(word(problem), own.collect()), None)?;
+        Printer::new(&spec, packing::Subject::Problem(command_word(problem), own.collect()), None)?;
     let lookup = || generate(problem, spec.name, max, decimals, spec.target.unwrap_or_default());
     export.write(&printer, || Ok(printer.text(lookup()?)), |_| None)
 }
 
-/// Each `None` stands for the crate's own choice.
+/// Solves and proves a problem's lookup. Each `None` stands for what the crate's own table has.
 pub(super) fn generate(
-    subject: Subject,
+    problem: ProblemName,
     name: Option<Name>,
     bound: Option<u32>,
     decimals: Option<u32>,
     target: Target,
 ) -> Result<Lookup, Error> {
-    let name = name.map_or_else(|| format!("dabiao_{}", word(subject)).parse(), Ok)?;
-    match subject {
-        Subject::Rod => rod::lookup_for(name, target),
-        Subject::Snowman => snowman::lookup_for(name, target),
-        Subject::Game => {
+    let name = name.map_or_else(|| format!("dabiao_{}", command_word(problem)).parse(), Ok)?;
+    match problem {
+        ProblemName::Rod => rod::lookup_for(name, target),
+        ProblemName::Snowman => snowman::lookup_for(name, target),
+        ProblemName::Game => {
             let table: ProvedTable = prove(bound.unwrap_or(MAX_ENERGY))?;
             table.lookup_for(name, decimals.unwrap_or(MAX_DECIMALS), Detail::Values, target)
         }
     }
 }
 
+/// Solves the game for energies up to `bound`, and shows its progress.
 fn prove(bound: u32) -> Result<ProvedTable, Error> {
     let progress =
         Progress::counting(|done, bound| format!("proved up to defender energy {done} of {bound}"));
     ProvedTable::new(bound, |done: u32| progress.set(done.into(), bound.into()))
+}
+
+/// The game's plain table, for those who would rather join it than call a lookup. It has a row for
+/// every state up to `bound`, and no comments, which not every loader would skip.
+fn game_csv(table: &ProvedTable, bound: u32, decimals: u32) -> Result<String, Error> {
+    let (scale, width): (u32, usize) = (10_u32.pow(decimals), decimals as usize);
+    let mut text: String = "h,d,a,chance\n".to_owned();
+    for h in 0..=bound {
+        for d in 0..=bound {
+            for a in 0..=bound {
+                let chance: u32 = table.rounded(State::new(h, d, a), decimals)?;
+                // Writing to a string cannot fail.
+                let _ = writeln!(text, "{h},{d},{a},{}.{:0width$}", chance / scale, chance % scale);
+            }
+        }
+    }
+    Ok(text)
 }

@@ -1,4 +1,8 @@
-//! `dabiao-gen explain`: the working behind one answer.
+//! `dabiao-gen explain`: shows the working behind one answer.
+//!
+//! A round of the game is a zero-sum matrix game, whose payoffs are the values of the states that
+//! follow. This prints that matrix, both optimal strategies, and the bounds that they prove. For
+//! snowman it prints the simulation, beside the formula that replaces it.
 
 use clap::Subcommand;
 use dabiao_codegen::game::{Round, Solver, State};
@@ -12,11 +16,11 @@ use crate::cli::queries::numbers_of;
 use crate::cli::streams::print;
 use crate::game::Probability;
 
-/// A matrix with more is wider than a terminal.
+/// A matrix with more columns is wider than a terminal.
 const MOST_COLUMNS: usize = 8;
 
 #[derive(Subcommand)]
-pub(super) enum Arguments {
+pub(super) enum ExplainCommand {
     /// The payoff matrix, both strategies, and bounds on the value
     #[command(
         after_help = "Examples:\n  dabiao-gen explain game 1 3 3\n  dabiao-gen explain game 2 8 8 --nfg > round.nfg"
@@ -38,18 +42,19 @@ pub(super) enum Arguments {
     },
 }
 
-pub(super) fn run(arguments: &Arguments) -> Result<(), Failure> {
+pub(super) fn run(arguments: &ExplainCommand) -> Result<(), Failure> {
     match arguments {
-        Arguments::Game { state, nfg } => {
+        ExplainCommand::Game { state, nfg } => {
             let [h, d, a] = numbers_of(&query_format::SOLVED_GAME, state)?;
             print(game(State::new(h, d, a), *nfg)?)
         }
-        Arguments::Snowman { query } => {
+        ExplainCommand::Snowman { query } => {
             print(snowmen(numbers_of(&query_format::SOLVED_SNOWMAN, query)?))
         }
     }
 }
 
+/// Explains a state's value, or gives its matrix in Gambit's format.
 fn game(state: State, as_nfg: bool) -> Result<String, Failure> {
     let mut solver = Solver::new();
     let chance = Probability(solver.millionths(state)?);
@@ -79,10 +84,12 @@ fn game(state: State, as_nfg: bool) -> Result<String, Failure> {
     ))
 }
 
+/// The amounts that a strategy ever shows, each with its chance.
 fn played(strategy: &Strategy) -> impl Iterator<Item = (u32, f64)> {
     (1..).zip(strategy.weights()).filter(|&(_, weight)| weight > 0.0)
 }
 
+/// The payoff matrix in full.
 fn matrix(round: &Round) -> String {
     let (rows, columns) = round.size();
     let mut text: String =
@@ -97,7 +104,8 @@ fn matrix(round: &Round) -> String {
     text + "\n"
 }
 
-/// The whole matrix in three columns.
+/// A wide matrix in three columns. A payoff depends only on the larger amount and on who shows it,
+/// so nothing is lost.
 fn by_larger_amount(state: State, payoffs: &[[Bracket; 3]]) -> String {
     let mut text: String = "\
 The attacker picks a row of the matrix, and the defender a column. Only the
@@ -121,6 +129,8 @@ amount  defender      both  attacker
     text
 }
 
+/// The matrix in Gambit's format for games in normal form.
+///
 /// Each player's payoff is their chance of winning. The two are written from one integer, because
 /// Gambit reads decimals exactly and its LP solver needs a constant sum.
 fn nfg(state: State, round: &Round) -> String {
@@ -139,6 +149,7 @@ fn nfg(state: State, round: &Round) -> String {
     text
 }
 
+/// The simulation as a table of minutes, and then the formula.
 fn snowmen(query: [u32; 5]) -> String {
     let [n, m, k, p, t] = query.map(u64::from);
     let mut text = format!(

@@ -1,4 +1,8 @@
-//! Where a generated file goes, for `emit` and `pack` alike.
+//! The options `-o` and `--check`, which `emit` and `pack` share: write the generated file, or
+//! check that it is up to date.
+//!
+//! A generated file carries a fingerprint of its values and options. A check compares fingerprints,
+//! so it does not have to generate the text.
 
 use std::fs;
 use std::io::{self, Write};
@@ -7,7 +11,7 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 
 use crate::cli::Failure;
-use crate::cli::streams::{self, Destination};
+use crate::cli::streams::{self, NamedOutput};
 use crate::files;
 use crate::sources::packing::fingerprint::{Standing, Stored};
 use crate::sources::packing::{Printer, language_of};
@@ -25,23 +29,24 @@ pub(super) struct Export {
 }
 
 impl Export {
+    /// The file at `-o`. `None` for standard output.
     pub fn file(&self) -> Option<&Path> {
         files::named_file(self.output.as_deref())
     }
 
-    /// The one that is given, or else that of the file's name.
+    /// The language that is given, or else that of the file's extension.
     pub fn language(&self, given: Option<Language>) -> Result<Language, Failure> {
         streams::check_extension(self.file(), &[])?;
         let advice: &str = "give --lang, or a file at -o that ends in .h, .rs or .py";
         given.or_else(|| language_of(self.file()?)).ok_or_else(|| Failure::Usage(advice.to_owned()))
     }
 
-    /// The file that a check is for, if it can be read.
+    /// What the file at `-o` records of its making, if it is to be checked and can be read.
     pub fn stored(&self) -> Result<Option<Stored>, Failure> {
         Ok(self.file_to_check()?.and_then(Stored::at))
     }
 
-    /// A CSV has no place for a fingerprint, so its check compares the text.
+    /// Writes or checks a CSV. That has no place for a fingerprint, so its check compares the text.
     pub fn write_csv(&self, text: impl FnOnce() -> Result<String, Failure>) -> Result<(), Failure> {
         match self.file_to_check()? {
             Some(path) => check(path, |stored| {
@@ -49,12 +54,15 @@ impl Export {
                 let is_same: bool = String::from_utf8_lossy(stored).lines().eq(text()?.lines());
                 Ok(if is_same { Standing::Current } else { Standing::Stale })
             }),
-            None => Destination::open(self.file())?.write(text()?.as_bytes()),
+            None => NamedOutput::open(self.file())?.write(text()?.as_bytes()),
         }
     }
 
-    /// Only a file that is written needs its `text`. The `report` is told that file's size. It comes
-    /// last, so that whoever stops reading it cannot stop the rest.
+    /// Writes or checks the generated file, and then prints any report.
+    ///
+    /// `text` is called only if a file is written, and `report` is then told its size. The report
+    /// comes last, so that a reader who closes the pipe cannot stop the file. It goes to standard
+    /// error if the code has taken standard output.
     pub fn write(
         &self,
         printer: &Printer,
@@ -67,7 +75,7 @@ impl Export {
                 (check(path, |stored| Ok(printer.standing_of(&Stored::read(stored)))), true)
             }
             None => {
-                let destination = Destination::open(self.file())?;
+                let destination = NamedOutput::open(self.file())?;
                 let (is_free, text) = (!destination.output.is_standard, text());
                 size = text.as_ref().ok().map(String::len);
                 (text.and_then(|text| destination.write(text.as_bytes())), is_free)
@@ -91,6 +99,7 @@ impl Export {
     }
 }
 
+/// Fails unless `standing` finds the file's bytes to be current.
 fn check(
     path: &Path,
     standing: impl FnOnce(&[u8]) -> Result<Standing, Failure>,

@@ -1,16 +1,17 @@
-//! `dabiao-gen`, which solves and generates.
+//! The commands of `dabiao-gen`, which solves the problems and generates tables.
+//!
+//! Each command has a module of its name. `export` writes or checks the generated file for both
+//! `emit` and `pack`.
 
 mod bench;
 mod emit;
 mod explain;
 mod export;
-mod game_csv;
 mod pack;
 mod scan;
 mod solve;
-mod solved_game;
 
-/// What the criterion benchmarks time.
+/// The workloads and contenders of `dabiao-gen bench`, for the criterion benchmarks.
 pub mod contest {
     pub use crate::bench::workload::{Contender, Workload};
 }
@@ -21,7 +22,7 @@ use clap::{Parser, ValueEnum};
 use clap_complete::Shell;
 
 use super::help::ShortHelp;
-use super::queries::Queries;
+use super::queries::QueryArguments;
 use super::{Failure, print_completions, run_program};
 use crate::batch::Problem;
 use pack::help::GroupedByJob;
@@ -48,7 +49,7 @@ Examples:
 
 Exit status: 0 done, 1 bad input, a stale file or failed I/O, 2 bad usage."
 )]
-enum Program {
+enum GenCommand {
     /// Answer queries as `dabiao` does, but with no table
     #[command(
         after_help = "Example:\n  dabiao-gen solve game 3 100 90",
@@ -63,9 +64,9 @@ Examples:
     )]
     Solve {
         /// The problem to solve
-        problem: Option<Subject>,
+        problem: Option<ProblemName>,
         #[command(flatten)]
-        queries: Box<Queries>,
+        queries: Box<QueryArguments>,
     },
 
     /// Write a built-in table and its lookup as one self-contained file
@@ -73,7 +74,7 @@ Examples:
 Examples:
   dabiao-gen emit game -o dabiao_game.h
   dabiao-gen emit game --lang rust --max 20 --decimals 3")]
-    Emit(Box<emit::Arguments>),
+    Emit(Box<emit::EmitArguments>),
 
     /// Pack a table of your own into a small, proved lookup
     ///
@@ -89,17 +90,17 @@ constants pi, tau and e, and functions such as sin, atan2, exp, ln, sqrt, abs,
 floor, min and clamp. Angles are in radians. Without --max-error or
 --relative-error, values are rounded to the nearest, and a half to even."
     )]
-    Pack(Box<pack::Arguments>),
+    Pack(Box<pack::PackArguments>),
 
     /// List a firmware's arrays, by the flash that packing would save
     #[command(
         after_help = "Examples:\n  dabiao-gen scan firmware.o\n  dabiao-gen scan firmware.o --json"
     )]
-    Scan(scan::Arguments),
+    Scan(scan::ScanArguments),
 
     /// Show the working behind one answer
     #[command(subcommand)]
-    Explain(explain::Arguments),
+    Explain(explain::ExplainCommand),
 
     /// Compare lookup with solving on the fly, on this machine
     #[command(after_help = "\
@@ -107,7 +108,7 @@ Examples:
   dabiao-gen bench
   dabiao-gen bench game --input queries.txt --json
   dabiao-gen bench table --function root.c --domain x=0..4095")]
-    Bench(bench::Arguments),
+    Bench(bench::BenchArguments),
 
     /// Write a shell's completion script
     #[command(after_help = "Example:\n  source <(dabiao-gen completions bash)")]
@@ -116,7 +117,7 @@ Examples:
 
 /// One of the three problems.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
-enum Subject {
+enum ProblemName {
     /// The Attacker-Defender Game: h d a
     Game,
     /// Counting rods: n
@@ -125,17 +126,17 @@ enum Subject {
     Snowman,
 }
 
-/// The word for it on the command line.
-fn word(subject: Subject) -> String {
-    subject.to_possible_value().map(|value| value.get_name().to_owned()).unwrap_or_default()
+/// A problem's name as it is typed.
+fn command_word(problem: ProblemName) -> String {
+    problem.to_possible_value().map(|value| value.get_name().to_owned()).unwrap_or_default()
 }
 
-impl From<Subject> for Problem {
-    fn from(subject: Subject) -> Self {
-        match subject {
-            Subject::Game => Self::Game,
-            Subject::Rod => Self::Rod,
-            Subject::Snowman => Self::Snowman,
+impl From<ProblemName> for Problem {
+    fn from(problem: ProblemName) -> Self {
+        match problem {
+            ProblemName::Game => Self::Game,
+            ProblemName::Rod => Self::Rod,
+            ProblemName::Snowman => Self::Snowman,
         }
     }
 }
@@ -145,20 +146,23 @@ pub fn main(arguments: Vec<OsString>) -> u8 {
     run_program(arguments, run)
 }
 
-fn run(program: Program) -> Result<(), Failure> {
+fn run(program: GenCommand) -> Result<(), Failure> {
     match program {
-        Program::Solve { problem, mut queries } => {
-            let after_inputs =
-                || Subject::from_str(queries.input.give_back_last()?.to_str()?, false).ok();
+        GenCommand::Solve { problem, mut queries } => {
+            // In `solve -i queries.txt game`, `-i` has taken the problem for a file.
+            let after_inputs = || {
+                ProblemName::from_str(queries.input.take_trailing_positional()?.to_str()?, false)
+                    .ok()
+            };
             let lacking = || Failure::Usage("give the problem: game, rod or snowman".to_owned());
-            let problem: Subject = problem.or_else(after_inputs).ok_or_else(lacking)?;
+            let problem: ProblemName = problem.or_else(after_inputs).ok_or_else(lacking)?;
             queries.answer_with(&*solve::answerer(problem))
         }
-        Program::Emit(arguments) => emit::run(*arguments),
-        Program::Pack(arguments) => pack::run(&arguments),
-        Program::Scan(arguments) => scan::run(&arguments),
-        Program::Explain(arguments) => explain::run(&arguments),
-        Program::Bench(arguments) => bench::run(&arguments),
-        Program::Completions { shell } => print_completions::<Program>(shell),
+        GenCommand::Emit(arguments) => emit::run(*arguments),
+        GenCommand::Pack(arguments) => pack::run(&arguments),
+        GenCommand::Scan(arguments) => scan::run(&arguments),
+        GenCommand::Explain(arguments) => explain::run(&arguments),
+        GenCommand::Bench(arguments) => bench::run(&arguments),
+        GenCommand::Completions { shell } => print_completions::<GenCommand>(shell),
     }
 }

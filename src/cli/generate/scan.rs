@@ -1,4 +1,8 @@
-//! `dabiao-gen scan`: the constant arrays of an image, by what packing would save.
+//! `dabiao-gen scan`: lists the constant arrays of a firmware image, by the flash that packing
+//! would save.
+//!
+//! `sources::scan` finds and packs the arrays. This module prints its findings, with the `pack`
+//! command for each array that is worth it.
 
 use std::io::Read;
 use std::path::PathBuf;
@@ -14,11 +18,11 @@ use crate::cli::streams;
 use crate::sources::object::{self, Image};
 use crate::sources::scan::{self, Finding, Scan};
 
-const POINTERS: &str = "A lookup is a function. Where a table is reached through a pointer, its callers \
+const POINTER_ADVICE: &str = "A lookup is a function. Where a table is reached through a pointer, its callers \
     have to\nbe changed to call NAME_get, or NAME_copy from --with copy.\n";
 
 #[derive(Args)]
-pub(super) struct Arguments {
+pub(super) struct ScanArguments {
     /// A linked image or an object file, built with -g
     file: PathBuf,
 
@@ -31,7 +35,7 @@ pub(super) struct Arguments {
     json: bool,
 }
 
-pub(super) fn run(arguments: &Arguments) -> Result<(), Failure> {
+pub(super) fn run(arguments: &ScanArguments) -> Result<(), Failure> {
     let refusal = |reason: String| Failure::Run(format!("{}: {reason}", arguments.file.display()));
     let (input, mut bytes) = (streams::open(Some(&arguments.file))?, Vec::<u8>::new());
     let read = input.take(object::LARGEST_OBJECT as u64 + 1).read_to_end(&mut bytes);
@@ -53,7 +57,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<(), Failure> {
         notes.say(|| format!("left out {bytes} bytes: {}", why.remark.message.with_flags()))
     });
     notes.finish();
-    let report = Report {
+    let report = ScanReport {
         file: arguments.file.to_string_lossy().into_owned(),
         target,
         findings: scan.findings,
@@ -65,13 +69,14 @@ pub(super) fn run(arguments: &Arguments) -> Result<(), Failure> {
     })
 }
 
-struct Report {
+struct ScanReport {
     file: String,
     target: Option<Target>,
     findings: Vec<Finding>,
 }
 
-impl Report {
+impl ScanReport {
+    /// The command that packs one array.
     fn command(&self, Finding { name, table_name, .. }: &Finding) -> String {
         let target: String =
             self.target.map_or(String::new(), |target| format!(" --target {target}"));
@@ -123,7 +128,7 @@ impl Report {
             self.findings.iter().map(|one| one.bytes).sum::<u64>()
         );
         if !worthwhile.is_empty() {
-            text += &format!("{POINTERS}\n");
+            text += &format!("{POINTER_ADVICE}\n");
             text.extend(worthwhile.iter().map(|one| self.command(one) + "\n"));
         }
         text

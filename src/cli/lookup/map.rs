@@ -1,4 +1,13 @@
-//! `dabiao map H`: what the map shows, and its form for terminals.
+//! `dabiao map H`: a heat map of the attacker's chance over both energies, drawn in text.
+//!
+//! Each line is one energy of the defender. Along it, the attacker's energy passes from certain
+//! losses, through mixed states, to certain wins. A mixed state shows its chance in tenths:
+//!
+//! ```text
+//!  10 ┤.....[67999]######
+//! ```
+//!
+//! `map_svg` draws the same rows as a picture.
 
 use std::io;
 
@@ -8,6 +17,7 @@ use colorous::{Color, VIRIDIS};
 use crate::batch::query_format::{self, QueryFormat};
 use crate::game::{self, MAX_ENERGY, Outcome};
 
+/// The format of the command's one argument, which is the first number of a game's query.
 pub(super) const HEALTH: QueryFormat = QueryFormat {
     fields: query_format::GAME.fields.split_at(1).0,
     beyond: None,
@@ -15,7 +25,7 @@ pub(super) const HEALTH: QueryFormat = QueryFormat {
 };
 
 /// The states with one health and one defender energy.
-pub(super) struct Row {
+pub(super) struct MapRow {
     /// The chance at each attacker energy.
     pub chances: Vec<f64>,
     /// The number of certain losses, which is the threshold r(h, d) if that is in the table.
@@ -24,7 +34,7 @@ pub(super) struct Row {
     pub wins_from: usize,
 }
 
-impl Row {
+impl MapRow {
     pub fn new(h: u32, d: u32) -> Self {
         let count =
             |wanted| (0..=MAX_ENERGY).filter(|&a| game::outcome(h, d, a) == Some(wanted)).count();
@@ -37,7 +47,8 @@ impl Row {
         }
     }
 
-    /// Brackets mark the thresholds, so that they show without colour.
+    /// The character for attacker energy `a`. Brackets mark the thresholds, so that they show
+    /// without colour.
     fn symbol(&self, a: usize) -> char {
         match a {
             _ if a + 1 == self.losses && self.losses < self.chances.len() => '[',
@@ -49,7 +60,8 @@ impl Row {
     }
 }
 
-/// Viridis is perceptually uniform, and keeps its order in grey and for colour-blind eyes.
+/// A chance's colour. Viridis is perceptually uniform, and keeps its order in grey and for
+/// colour-blind eyes.
 pub(super) fn colour(chance: f64) -> Color {
     VIRIDIS.eval_continuous(chance)
 }
@@ -65,13 +77,14 @@ pub(super) fn draw(health: u32, in_colour: bool) -> String {
         if !in_colour {
             return symbol.to_string();
         }
+        // ANSI's bright white on the dark half of the scale, and its black on the light half.
         let (Color { r, g, b }, ink) = (colour(chance), if chance < 0.5 { 97 } else { 30 });
         format!("\x1b[{ink};48;2;{r};{g};{b}m{symbol}\x1b[0m")
     };
     let mut text =
         format!("The attacker's chance of winning at health {health}\n\n  d (defender energy)\n");
     for d in (0..=MAX_ENERGY).rev() {
-        let row = Row::new(health, d);
+        let row = MapRow::new(health, d);
         text += &if d % 5 == 0 || d == MAX_ENERGY {
             format!("{d:3} ┤")
         } else {

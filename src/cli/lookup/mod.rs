@@ -1,10 +1,13 @@
-//! `dabiao`, which only looks things up.
+//! The commands of `dabiao`, which only looks things up, and links no solver.
+//!
+//! `game`, `rod` and `snowman` need no code beyond `queries`. Each of the others has a file here:
+//! `table` is the command `lookup`, and `rods` is `rod --draw`.
 
-mod draw;
 mod map;
+mod map_svg;
 mod play;
+mod rods;
 mod strategy;
-mod svg;
 mod table;
 
 use std::ffi::OsString;
@@ -12,7 +15,7 @@ use std::ffi::OsString;
 use clap::Parser;
 use clap_complete::Shell;
 
-use super::queries::{Queries, numbers_of, query_of};
+use super::queries::{QueryArguments, numbers_of, query_of};
 use super::{Failure, print_completions, run_program, streams};
 use crate::batch::{Problem, query_format};
 use crate::text::key::Radix;
@@ -46,7 +49,7 @@ Examples:
 
 Exit status: 0 done, 1 a bad query or failed I/O, 2 bad usage."
 )]
-enum Program {
+enum DabiaoCommand {
     /// The attacker's chance of winning the Attacker-Defender Game
     ///
     /// H is the defender's health, D the defender's energy, and A the attacker's energy. Each
@@ -59,7 +62,7 @@ Examples:
   printf '1 2 2\\n3 10 12\\n' | dabiao game
   dabiao game -i games.csv --columns h,d,a --append -o out.csv"
     )]
-    Game(Queries),
+    Game(QueryArguments),
 
     /// The horizontal and vertical counting rods that lay out N
     #[command(
@@ -68,7 +71,7 @@ Examples:
     )]
     Rod {
         #[command(flatten)]
-        queries: Queries,
+        queries: QueryArguments,
         /// Draw the rods of N
         #[arg(long, requires = "numbers")]
         draw: bool,
@@ -85,7 +88,7 @@ Examples:
   dabiao snowman 3 1 2 1 3
   printf '3 1 2\\n1 3\\n' | dabiao snowman"
     )]
-    Snowman(Queries),
+    Snowman(QueryArguments),
 
     /// Look up keys in your own table, or join it on to a CSV
     #[command(
@@ -96,7 +99,7 @@ Examples:
   dabiao lookup squares.txt --shape 4,8 --origin 1,1 2 3
   dabiao lookup zones.csv -i visits.csv --on ip=first --end-column last"
     )]
-    Lookup(Box<table::Arguments>),
+    Lookup(Box<table::LookupArguments>),
 
     /// Both players' optimal strategies in the game
     ///
@@ -107,7 +110,7 @@ Examples:
     )]
     Strategy {
         #[command(flatten)]
-        queries: Queries,
+        queries: QueryArguments,
         /// Write JSON for a single query too
         #[arg(long)]
         json: bool,
@@ -128,7 +131,7 @@ Examples:
     #[command(
         after_help = "Examples:\n  dabiao play 2 8 8\n  dabiao play 3 10 12 --as defender --seed 7"
     )]
-    Play(play::Arguments),
+    Play(play::PlayArguments),
 
     /// Write a shell's completion script
     #[command(after_help = "Example:\n  source <(dabiao completions bash)")]
@@ -140,30 +143,30 @@ pub fn main(arguments: Vec<OsString>) -> u8 {
     run_program(arguments, run)
 }
 
-fn run(program: Program) -> Result<(), Failure> {
+fn run(program: DabiaoCommand) -> Result<(), Failure> {
     match program {
-        Program::Game(queries) => queries.answer_with(&Problem::Game),
-        Program::Snowman(queries) => queries.answer_with(&Problem::Snowman),
-        Program::Lookup(arguments) => table::run(*arguments),
-        Program::Rod { queries, draw: false } => queries.answer_with(&Problem::Rod),
-        Program::Rod { queries, draw: true } => queries.write(draw::rods(
+        DabiaoCommand::Game(queries) => queries.answer_with(&Problem::Game),
+        DabiaoCommand::Snowman(queries) => queries.answer_with(&Problem::Snowman),
+        DabiaoCommand::Lookup(arguments) => table::run(*arguments),
+        DabiaoCommand::Rod { queries, draw: false } => queries.answer_with(&Problem::Rod),
+        DabiaoCommand::Rod { queries, draw: true } => queries.write(rods::draw(
             &query_of(&query_format::ROD, Radix::DECIMAL, &queries.numbers)?.text,
         )),
-        Program::Strategy { queries, json } if json || queries.numbers.is_empty() => {
+        DabiaoCommand::Strategy { queries, json } if json || queries.numbers.is_empty() => {
             queries.answer_with(&strategy::JsonLines)
         }
-        Program::Strategy { queries, .. } => {
+        DabiaoCommand::Strategy { queries, .. } => {
             queries.write(strategy::describe(numbers_of(&query_format::GAME, &queries.numbers)?))
         }
-        Program::Map { health, svg } => {
+        DabiaoCommand::Map { health, svg } => {
             let [health] = numbers_of(&map::HEALTH, &[health])?;
             streams::print(if svg {
-                svg::draw(health)
+                map_svg::draw(health)
             } else {
                 map::draw(health, map::wants_colour())
             })
         }
-        Program::Play(arguments) => play::run(&arguments),
-        Program::Completions { shell } => print_completions::<Program>(shell),
+        DabiaoCommand::Play(arguments) => play::run(&arguments),
+        DabiaoCommand::Completions { shell } => print_completions::<DabiaoCommand>(shell),
     }
 }

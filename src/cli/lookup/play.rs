@@ -1,4 +1,7 @@
-//! `dabiao play`: a person against the strategy tables.
+//! `dabiao play`: a person plays the game against the optimal strategies in the tables.
+//!
+//! In each round the program draws its amount before it asks for the person's, so both choose
+//! without seeing the other's.
 
 use std::cmp::Ordering;
 use std::io::Read;
@@ -16,14 +19,14 @@ use crate::text::lines::Lines;
 use crate::text::{MAX_LINE_BYTES, Quoted, number};
 
 #[derive(Args)]
-pub(super) struct Arguments {
+pub(super) struct PlayArguments {
     /// The defender's health and energy, and the attacker's energy
     #[arg(value_names = ["H", "D", "A"], num_args = 3, required = true, allow_negative_numbers = true)]
     state: Vec<String>,
 
     /// Your side
-    #[arg(long = "as", value_enum, default_value_t = Side::Attacker)]
-    side: Side,
+    #[arg(long = "as", value_enum, default_value_t = PlayerSide::Attacker)]
+    side: PlayerSide,
 
     /// Seed the computer's random choices, so that a game can be repeated
     #[arg(long, value_name = "N")]
@@ -31,7 +34,7 @@ pub(super) struct Arguments {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-enum Side {
+enum PlayerSide {
     Attacker,
     Defender,
 }
@@ -42,13 +45,13 @@ A larger attack takes 1 health, and a larger defence adds 1. The attacker loses
 on having less energy than there is health, and wins when the defender's health
 or energy runs out.";
 
-pub(super) fn run(arguments: &Arguments) -> Result<(), Failure> {
+pub(super) fn run(arguments: &PlayArguments) -> Result<(), Failure> {
     let [h, d, a] = numbers_of(&query_format::GAME, &arguments.state)?;
     let mut state: State = State::new(h, d, a);
     let odds = |state: State| odds([state.health, state.defender_energy, state.attacker_energy]);
     let mut random = arguments.seed.map_or_else(fastrand::Rng::new, fastrand::Rng::with_seed);
     let mut lines = Lines::new(streams::open(None)?, MAX_LINE_BYTES);
-    let is_attacking = arguments.side == Side::Attacker;
+    let is_attacking = arguments.side == PlayerSide::Attacker;
     let (role, table) =
         if is_attacking { ("attacker", Player::Defender) } else { ("defender", Player::Attacker) };
     print(format!("{RULES}\nYou are the {role}. The attacker's chance is {}.\n", odds(state)))?;

@@ -1,4 +1,5 @@
-//! `dabiao strategy`: a state's value and both strategies, for people and for programs.
+//! `dabiao strategy`: a state's value and both players' optimal strategies, as bars for a person or
+//! as JSON Lines for a program.
 
 use crate::batch::output::Output;
 use crate::batch::query_format::{self, AnswerFormat, AnswerLength, Answerer, Query, QueryFormat};
@@ -27,6 +28,7 @@ pub(super) fn odds([h, d, a]: [u32; 3]) -> String {
     format!("{chance} ({certainty})")
 }
 
+/// The value and both strategies of one state, as text with bars.
 pub(super) fn describe(state: [u32; 3]) -> String {
     let [h, d, a] = state;
     let mut text = format!(
@@ -42,6 +44,7 @@ pub(super) fn describe(state: [u32; 3]) -> String {
     text
 }
 
+/// Answers each query with one line of JSON.
 pub(super) struct JsonLines;
 
 impl Answerer for JsonLines {
@@ -67,7 +70,7 @@ impl Answerer for JsonLines {
         Ok(())
     }
 
-    /// An answer can be a hundred times as long as its query.
+    /// Small blocks, since an answer can be a hundred times as long as its query.
     fn read_size(&self) -> usize {
         1 << 12
     }

@@ -1,4 +1,9 @@
-//! `dabiao lookup TABLE`: answers from a user's own table.
+//! `dabiao lookup TABLE`: answers keys from a user's own table, or joins it on to a file of
+//! queries.
+//!
+//! The command reads two files, and each has options for how it is written. The queries' keep their
+//! usual names, and the table's get the prefix `table-`. `sources::join` reads and indexes the
+//! table, and the batch engine does the rest.
 
 use std::path::PathBuf;
 
@@ -9,15 +14,16 @@ use crate::batch::Table;
 use crate::batch::printer::Only;
 use crate::batch::source::Source;
 use crate::cli::Failure;
-use crate::cli::arguments::{Declared, Selection};
+use crate::cli::arguments::{OptionSelection, ParsedOptions};
 use crate::cli::help::ShortHelp;
-use crate::cli::queries::{JoinStyle, Queries};
+use crate::cli::queries::{JoinStyle, QueryArguments};
 use crate::cli::terminal::Terminal;
-use crate::options::{Declaration, Options, Word};
-use crate::sources::spec::Stage;
+use crate::options::{OptionDeclaration, Options, Word};
+use crate::sources::spec::PackStage;
 use crate::sources::{self, Spec, join};
 use crate::text::Hints;
 
+/// A heading of the help.
 const JOIN: &str = "The join";
 
 const SHORT_HELP: &str = "\
@@ -46,7 +52,7 @@ See all options with '--help'.";
         key.value_name("KEY").help("One key, or an index for each dimension. Without it, queries are read one per line")
     })
 )]
-pub(super) struct Arguments {
+pub(super) struct LookupArguments {
     /// The table: a list of values, or with --keys, rows of a key and its values. `-` is standard
     /// input
     table: Option<PathBuf>,
@@ -70,23 +76,25 @@ pub(super) struct Arguments {
     prefix: Option<String>,
 
     #[command(flatten, next_help_heading = "The queries")]
-    queries: Queries,
+    queries: QueryArguments,
 
     #[command(flatten, next_help_heading = "The table")]
-    options: Declared<TableOptions>,
+    options: ParsedOptions<TableOptions>,
 
     #[command(flatten, next_help_heading = "How the table is written")]
-    hints: Declared<TableHints>,
+    hints: ParsedOptions<TableHints>,
 }
 
+/// The options of `pack` that say how to read a table.
 struct TableOptions;
+/// The options that say how the table's file is written.
 struct TableHints;
 
-impl Selection for TableOptions {
+impl OptionSelection for TableOptions {
     type All = Spec;
 
-    fn takes(option: &Declaration<Spec>) -> bool {
-        option.scope.0 == Stage::Reading
+    fn takes(option: &OptionDeclaration<Spec>) -> bool {
+        option.scope.0 == PackStage::Reading
     }
 
     fn prefix(name: &str) -> &'static str {
@@ -94,7 +102,7 @@ impl Selection for TableOptions {
     }
 }
 
-impl Selection for TableHints {
+impl OptionSelection for TableHints {
     type All = Hints;
 
     fn prefix(name: &str) -> &'static str {
@@ -102,26 +110,27 @@ impl Selection for TableHints {
     }
 }
 
-/// Where the queries have an option of the same name, the table's starts with this.
+/// `table-` for an option of the table whose name the queries have too, and otherwise nothing.
 fn table_prefix(name: &str) -> &'static str {
     let is_shared: bool = name == Spec::DECIMAL_COMMA.name
         || Hints::DECLARATIONS.iter().any(|hint| hint.name == name);
     if is_shared { "table-" } else { "" }
 }
 
+/// clap's parser for a value that is one of a fixed list.
 fn choice<T: Word + Clone + Send + Sync + 'static>() -> impl TypedValueParser<Value = T> {
     let all = T::CHOICES.iter().map(|&(word, meaning)| PossibleValue::new(word).help(meaning));
     PossibleValuesParser::new(all).try_map(|word| T::parse(&word))
 }
 
-pub(super) fn run(arguments: Arguments) -> Result<(), Failure> {
-    let Arguments { table, on, bands, only, prefix, mut queries, options, hints } = arguments;
+pub(super) fn run(arguments: LookupArguments) -> Result<(), Failure> {
+    let LookupArguments { table, on, bands, only, prefix, mut queries, options, hints } = arguments;
     let usage = |message: &str| Failure::Usage(message.to_owned());
     let path: PathBuf = table
-        .or_else(|| queries.input.give_back_last())
+        .or_else(|| queries.input.take_trailing_positional())
         .ok_or_else(|| usage("give the table's file"))?;
-    queries.check_apart_from(&path)?;
-    let terminal = Terminal::for_one_of_two(&path, table_prefix);
+    queries.check_table_path(&path)?;
+    let terminal = Terminal::for_table(&path, table_prefix);
     let mut spec = Spec { source: sources::Source::File(path), hints: hints.0, ..options.0 };
     let columns: Vec<String> =
         join::set_up(&mut spec, &on, bands).map_err(|error| terminal.failure(error))?;
@@ -143,6 +152,7 @@ pub(super) fn run(arguments: Arguments) -> Result<(), Failure> {
         join::Queries { columns: queries.columns(), hints: queries.hints(), opening: &opening };
     let table: Table =
         join::read(&spec, &partner, &terminal).map_err(|error| terminal.failure(error))?;
+    // This ends the table's notes, before those on the queries begin.
     drop(terminal);
     if !on.is_empty() && table.text_columns().is_some() {
         queries.expect_header();

@@ -1,4 +1,13 @@
-//! The keys that a cell stands for: a number, a range, an address or a block of them.
+//! Reads the keys that one cell stands for, as an inclusive range. Both `pack` and `lookup` use it.
+//!
+//! ```text
+//! 42                     42..=42
+//! 10..12  or  10..=12    10..=12
+//! 10.0.0.1-10.0.0.9      167772161..=167772169    an IPv4 address is its 32-bit number
+//! 10.0.0.0/8             167772160..=184549375    a CIDR block
+//! ```
+//!
+//! An IPv6 address does not fit the `i128` of other keys, so [`of_ipv6`] reads those apart.
 
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
 use std::ops::RangeInclusive;
@@ -15,13 +24,20 @@ use crate::text::{Cause, Fault};
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Spelling {
     Address,
-    Digits { radix: u8, has_prefix: bool, is_lowercase: bool, length: u8 },
+    /// `has_prefix` is for `0x`. `length` is the width that leading zeros pad to, or else 0.
+    Digits {
+        radix: u8,
+        has_prefix: bool,
+        is_lowercase: bool,
+        length: u8,
+    },
 }
 
 impl Spelling {
     pub const DECIMAL: Self =
         Self::Digits { radix: 10, has_prefix: false, is_lowercase: false, length: 0 };
 
+    /// The spelling of the key at the start of a cell.
     pub fn of(cell: &[u8], radix: Radix) -> Self {
         match Numeral::scan(cell, radix.widest()) {
             _ if starts_as_address(cell) => Self::Address,
@@ -35,6 +51,7 @@ impl Spelling {
         }
     }
 
+    /// Writes another key in this spelling.
     pub fn spell(self, key: i128) -> String {
         let Self::Digits { radix, has_prefix, is_lowercase, length } = self else {
             return Ipv4Addr::from(key as u32).to_string();
@@ -46,7 +63,7 @@ impl Spelling {
     }
 }
 
-/// `end` is the cell of the last key, where that has a column of its own.
+/// The keys of a cell. `end` is the cell of the last key, where that has a column of its own.
 pub(crate) fn parse(
     cell: &[u8],
     end: Option<&[u8]>,
@@ -81,6 +98,7 @@ pub(crate) fn parse(
     }
 }
 
+/// Whether the cell is written as a CIDR block. It may still be a faulty one.
 pub(crate) fn is_block(cell: &[u8]) -> bool {
     cell.contains(&b'/')
 }
@@ -104,6 +122,7 @@ pub(crate) fn of_ipv6(cell: &[u8], end: Option<&[u8]>) -> Option<Result<[u128; 2
     }
 }
 
+/// Reads one key. If it looks like a word, the error suggests keys of text.
 fn single(cell: &[u8], radix: Radix) -> Result<i128, Fault> {
     key::parse(cell, "the key", radix).map_err(|fault| {
         let is_word: bool = fault.cause == Cause::Number
@@ -135,6 +154,7 @@ fn block(cell: &[u8], first: IpAddr, prefix_length: &[u8]) -> Result<[u128; 2], 
     }))
 }
 
+/// The trimmed text on each side of the first `mark`.
 fn split_at(cell: &[u8], mark: u8) -> Option<(&[u8], &[u8])> {
     let at: usize = cell.iter().position(|&byte| byte == mark)?;
     Some((cell[..at].trim_ascii(), cell[at + 1..].trim_ascii()))

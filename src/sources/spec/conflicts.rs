@@ -1,15 +1,20 @@
-//! Which options do not go together. What cannot be combined in a table, whatever its source, is for
-//! the generator to say.
+//! Checks that a spec's options go together, before anything is read.
+//!
+//! Most conflicts follow from the declarations: an option's scope lists the kinds of source that
+//! take it, so `--inverse` without `--points` is refused with no rule of its own. The rest depend
+//! on an option's value, and are listed one by one in `conflict_of_values`.
+//!
+//! Features that no table can combine, whatever its source, are refused by the generator instead.
 
-use super::scope::{FORMULA, FUNCTION, KEYS, LIST, POINTS, ROWS, Sources, UCD};
+use super::scope::{FORMULA, FUNCTION, KEYS, LIST, POINTS, ROWS, SourceKinds, UCD};
 use super::{Format, Source, Spec};
 use crate::options::{Message, Options, Setting, message};
 use crate::sources::Error;
 use crate::sources::literals::Language;
 use crate::text::key::Radix;
 
-/// The option that asks for each kind of source but a list.
-fn kinds() -> [(Sources, Setting); 5] {
+/// The option that selects each kind of source. A list is the default, and has none.
+fn kinds() -> [(SourceKinds, Setting); 5] {
     [
         (KEYS, Spec::KEYS),
         (FORMULA, Source::FORMULA),
@@ -20,9 +25,9 @@ fn kinds() -> [(Sources, Setting); 5] {
 }
 
 impl Spec {
-    /// The error names two options that do not go together, or one that is missing.
+    /// Checks the options. The error names two that do not go together, or one that is missing.
     pub fn validate(&self) -> Result<(), Error> {
-        let kind: Sources = match self.source {
+        let kind: SourceKinds = match self.source {
             Source::Formula(_) => FORMULA,
             _ if self.source.is_computed() => FUNCTION,
             _ if self.format == Some(Format::Ucd) => UCD,
@@ -31,7 +36,7 @@ impl Spec {
             _ => LIST,
         };
         let source: Message = asking_for(kind);
-        let conflict: Option<Message> = match self.stray(kind) {
+        let conflict: Option<Message> = match self.first_inapplicable(kind) {
             Some((option, sources)) if kind == LIST => {
                 Some(message!("{} needs {}", option, asking_for(sources)))
             }
@@ -42,20 +47,20 @@ impl Spec {
     }
 
     /// The first option that this kind of source does not take, and the kinds that do.
-    fn stray(&self, kind: Sources) -> Option<(Setting, Sources)> {
+    fn first_inapplicable(&self, kind: SourceKinds) -> Option<(Setting, SourceKinds)> {
         let is_given = |name: &str| self.settings().iter().any(|setting| setting.name == name);
-        let own =
-            Self::DECLARATIONS.iter().filter(|one| one.scope.2 & kind == 0 && is_given(one.name));
-        // `--radix 10` says nothing.
-        let own =
-            own.filter(|one| one.name != Self::RADIX.name || self.radix != Some(Radix::DECIMAL));
+        // `--radix 10` is the default, so any source takes it.
+        let is_default =
+            |name: &str| name == Self::RADIX.name && self.radix == Some(Radix::DECIMAL);
+        let own = Self::DECLARATIONS.iter().filter(|one| one.scope.2 & kind == 0);
+        let own = own.filter(|one| is_given(one.name) && !is_default(one.name));
         let hints = self.hints.settings().into_iter().filter(|_| ROWS & kind == 0);
         own.map(|one| (Setting::named(one.name), one.scope.2))
             .chain(hints.map(|hint| (hint, ROWS)))
             .next()
     }
 
-    /// Values in memory have no written form for an option to describe.
+    /// Refuses an option that describes a file, if the values are in memory.
     fn conflict_with_memory(&self) -> Option<Message> {
         let Source::Memory(_) = self.source else { return None };
         let of_files =
@@ -65,8 +70,9 @@ impl Spec {
         Some(message!("{} is only for a file", option))
     }
 
-    /// What depends on an option's value, or on how often it is given.
-    fn conflict_of_values(&self, kind: Sources, source: Message) -> Option<Message> {
+    /// The first conflict that depends on an option's value, or on how often it is given. `source`
+    /// names the option that selects this `kind`.
+    fn conflict_of_values(&self, kind: SourceKinds, source: Message) -> Option<Message> {
         let is_computed: bool = kind & (FORMULA | FUNCTION) != 0;
         let is_in_memory: bool = matches!(self.source, Source::Memory(_));
         let may_be_structs: bool = !is_computed && (self.cc.is_some() || self.array.is_some());
@@ -186,7 +192,7 @@ impl Spec {
 }
 
 /// The options that ask for any of these kinds of source.
-fn asking_for(sources: Sources) -> Message {
+fn asking_for(sources: SourceKinds) -> Message {
     let options = kinds()
         .into_iter()
         .filter(|(kind, _)| kind & sources != 0)

@@ -1,7 +1,12 @@
-//! The whole request for a table and its lookup, with each option declared once.
+//! [`Spec`]: the whole request for a table and its lookup, with each option declared once.
 //!
-//! A declaration has the option's field, its help, its form and its scope. The command line, the check
-//! of which options go together, and the command that a generated file records all come from these.
+//! Both front ends fill in a `Spec`, and everything after them reads only that. One line below
+//! declares each option's help, field, form and scope. From that line come its argument on the
+//! command line, its keyword in Python, the check that it suits the kind of source, and its place
+//! in the command that a generated file records.
+//!
+//! `scope` defines where an option can apply, `words` has the types of the options' values, and
+//! `conflicts` checks that the options go together.
 
 mod conflicts;
 mod scope;
@@ -23,41 +28,43 @@ use crate::options::Form::{AnyText, Flag, List, One, Several};
 use crate::options::{Options as _, Setting, options};
 use crate::text::key::Radix;
 use crate::text::{Hints, Notation};
-use scope::Stage::{Compiling, Printing, Reading, Searching, Shaping, Tuning};
+use scope::PackStage::{Compiling, Printing, Reading, Searching, Shaping, Tuning};
 use scope::{ALL, FORMULA, FUNCTION, KEYS, LIST, POINTS, ROWS, UCD};
-pub(crate) use scope::{Scope, Stage, Topic};
+pub(crate) use scope::{PackStage, Scope, Topic};
 pub(crate) use words::{ExactPoint, Format, KeyType, Language, ResultType, Seconds, Shape, Share};
 
+/// Where a table's values come from.
 #[derive(Clone)]
 pub(crate) enum Source {
-    /// `-` is standard input.
+    /// A file of any kind that holds values. `-` is standard input.
     File(PathBuf),
     Formula(String),
-    /// A file with the function `compute`.
+    /// A file of C, C++ or Rust that defines the function `compute`.
     Function(PathBuf),
-    /// What a caller from another language holds, or has computed.
+    /// Values that a caller in another language holds, or has computed.
     Memory(Arc<HeldArray>),
 }
 
-/// What only a join asks of its table.
+/// What only `dabiao lookup` asks of its table.
 #[derive(Clone, Default)]
 pub(crate) struct JoinRules {
-    /// Whether the keys show by themselves if they are text, and rows without one are left out.
+    /// Whether to tell from the keys themselves if they are text, and to leave out rows with no
+    /// key.
     pub infers_keys: bool,
-    /// The columns that make one key with the first.
+    /// The columns that make a composite key together with the key column.
     pub further_keys: Vec<String>,
     /// Whether each key starts a band that runs to the next.
     pub has_bands: bool,
-    /// How many may read and index the table.
+    /// How many threads may read and index the table.
     pub threads: usize,
 }
 
-// The order is that of a file's fingerprint, so the options of a release must keep it.
+// A generated file's fingerprint takes the options in this order, so do not reorder released ones.
 options! {
     struct Spec {
         source: Source,
         hints: Hints,
-        /// The values are wanted as text, for the batch engine, so any word may be one.
+        /// Whether the values are kept as text for the batch engine, so that any word may be one.
         keeps_text: bool,
         join: JoinRules,
     }
@@ -181,6 +188,7 @@ impl Default for Source {
 }
 
 impl Source {
+    /// These two name the source's own options in messages. They have no declaration.
     pub const FORMULA: Setting = Setting::named("FORMULA");
     pub const FUNCTION: Setting = Setting::named("FUNCTION");
 
@@ -211,24 +219,29 @@ impl Source {
 }
 
 impl Spec {
-    /// Only a binding leaves the name open, until it writes a file.
+    /// The table's name. Only Python leaves it open, until it writes a file.
     pub fn table_name(&self) -> String {
         self.name.as_ref().map_or("table".to_owned(), Name::to_string)
     }
 
+    /// How long a compiler, or one call of `compute`, may run.
     pub fn timeout(&self) -> Duration {
         Duration::from_secs(self.timeout.map_or(30, |seconds| seconds.get().into()))
     }
 
+    /// The error that the options allow, or `None` if the table has to be exact.
     pub fn tolerance(&self) -> Option<Tolerance> {
         let with_share = |Share(share)| self.max_error.unwrap_or(NO_ERROR).or_relative(share);
-        let error: Option<Tolerance> = self.relative_error.map(with_share).or(self.max_error);
-        let error = if self.monotone { Some(error.unwrap_or(NO_ERROR).monotone()) } else { error };
-        let is_inexact: bool = self.exact_at.iter().any(|point| point.0.is_none());
-        if is_inexact { error.map(Tolerance::inexact) } else { error }
+        let mut error: Option<Tolerance> = self.relative_error.map(with_share).or(self.max_error);
+        if self.monotone {
+            error = Some(error.unwrap_or(NO_ERROR).monotone());
+        }
+        let has_no_exact_points: bool = self.exact_at.iter().any(|point| point.0.is_none());
+        if has_no_exact_points { error.map(Tolerance::inexact) } else { error }
     }
 
-    /// What the search is told. `compiled_for` is the chip that the source itself names.
+    /// The options for the generator's search among layouts. `compiled_for` is the chip that the
+    /// source itself names, as an object file does.
     pub fn search_options(&self, compiled_for: Option<Target>) -> Options {
         let options =
             self.target.or(compiled_for).into_iter().fold(Options::new(), Options::target);
@@ -236,7 +249,8 @@ impl Spec {
         let options = self.max_cycles.into_iter().fold(options, Options::max_cycles);
         let options = self.max_loads.into_iter().fold(options, Options::max_loads);
         let options = if self.lang == Some(Language::C) { options.for_c() } else { options };
-        // A short source needs the smallest layout, unless a limit sees to that.
+        // `--compact` asks for a short source, and so for the smallest layout. With a limit on the
+        // size, the goal is instead the fastest layout within that limit.
         let implied: Option<Goal> = match self.max_source {
             Some(_) => Some(Goal::Speed),
             None => (self.compact && self.max_bytes.is_none()).then_some(Goal::Size),
@@ -244,13 +258,14 @@ impl Spec {
         self.prefer.or(implied).into_iter().fold(options, Options::prefer)
     }
 
-    /// Whether fractions are kept, for an error to be measured from. Otherwise a number goes to the
-    /// nearest value of its type, or the even one of two.
+    /// Whether values stay unrounded, so that an error can be measured from them. Otherwise each is
+    /// rounded to the nearest value of its type, and a half to even.
     pub(super) fn keeps_fractions(&self) -> bool {
         self.max_error.is_some() || self.relative_error.is_some()
     }
 
-    /// Decimals are taken only where the user has said what is to become of them.
+    /// How numbers may be written. Decimals are accepted only if an option says what to do with
+    /// them.
     pub(super) fn notation(&self) -> Notation {
         match () {
             () if self.decimal_comma => Notation::DecimalComma,
@@ -294,8 +309,10 @@ impl Spec {
         self.keeps_fractions() && self.types == [ResultType(Some(Scalar::Float(32)))]
     }
 
-    /// The error of such a float is measured from values that have not been rounded to one. Points are
-    /// not listed, and round for themselves.
+    /// The spec by which the values are read.
+    ///
+    /// The error of a float curve is measured from values that have not been rounded to `f32`, so
+    /// they are read as `f64`. With `--points` no values are listed, and the type stays.
     pub(super) fn for_listing(&self) -> Self {
         let is_widened: bool = self.has_float_curve() && !self.points;
         let types = is_widened.then(|| vec![ResultType(Some(Scalar::Float(64)))]);
@@ -307,7 +324,8 @@ impl Spec {
         self.types.get(if self.types.len() == 1 { 0 } else { field }).copied()
     }
 
-    /// In Unicode's files, a radix is only for what their own rules leave open.
+    /// The radix of a number with no prefix. Unicode's files have rules of their own, and use
+    /// `--radix` only for what those leave open.
     pub(super) fn number_radix(&self) -> u32 {
         self.radix.filter(|_| self.format != Some(Format::Ucd)).map_or(10, Radix::widest)
     }
@@ -317,7 +335,8 @@ impl Spec {
         self.has_texts() || self.dont_care.as_ref().is_some_and(|text| text.trim().is_empty())
     }
 
-    /// Whether some option says how cells are written, which in source code the language settles.
+    /// The first given option that says how cells are written, if any. In source code the language
+    /// settles all that, so such an option means that the file is plain text.
     pub(super) fn describes_text(&self) -> Option<Setting> {
         let of_numbers =
             [(self.number_radix() != 10, Self::RADIX), (self.decimal_comma, Self::DECIMAL_COMMA)];

@@ -1,23 +1,28 @@
-//! Where an option applies.
+//! Where each option of a `Spec` applies: in which commands, under which heading of the help, and
+//! to which kinds of source.
 
-/// The step that takes it, the part of the help that has it, and the sources that it goes with.
+/// The stage that uses an option, its heading in the help, and the sources that it goes with.
 #[derive(Clone, Copy)]
-pub(crate) struct Scope(pub Stage, pub Topic, pub Sources);
+pub(crate) struct Scope(pub PackStage, pub Topic, pub SourceKinds);
 
-/// A command takes the options of the steps that it has.
+/// A step from a source to a generated file. A command takes the options of the steps that it runs.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Stage {
+pub(crate) enum PackStage {
+    /// Reading a table's values. `dabiao lookup` takes only these options.
     Reading,
     /// Computing a table's values, or having a compiler read them.
     Compiling,
-    /// What bears on any lookup's layout, even a built-in one's.
+    /// Whatever affects the layout of any lookup, even that of a built-in table.
     Tuning,
+    /// The errors and budgets within which a user's table is packed.
     Searching,
-    /// What a user's table gives its file beside the lookup.
+    /// What else the file of a user's table holds, and how large it may be.
     Shaping,
+    /// The language, the names and the linker section of the file.
     Printing,
 }
 
+/// The job under whose heading `pack --help` lists an option.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Topic {
     Any,
@@ -27,19 +32,21 @@ pub(crate) enum Topic {
     Curve,
     Keys,
     Cost,
+    /// A contest's online judge, which limits the size of the source.
     Judge,
 }
 
-/// A bit for each kind of source.
-pub(crate) type Sources = u8;
+/// A set of kinds of source, with a bit for each.
+pub(crate) type SourceKinds = u8;
 
-pub(super) const LIST: Sources = 1;
-pub(super) const KEYS: Sources = 1 << 1;
-pub(super) const POINTS: Sources = 1 << 2;
-pub(super) const UCD: Sources = 1 << 3;
-pub(super) const FORMULA: Sources = 1 << 4;
-pub(super) const FUNCTION: Sources = 1 << 5;
+pub(super) const LIST: SourceKinds = 1;
+pub(super) const KEYS: SourceKinds = 1 << 1;
+pub(super) const POINTS: SourceKinds = 1 << 2;
+/// A file of the Unicode Character Database.
+pub(super) const UCD: SourceKinds = 1 << 3;
+pub(super) const FORMULA: SourceKinds = 1 << 4;
+pub(super) const FUNCTION: SourceKinds = 1 << 5;
 
-/// Those that have rows of cells, in text or in an array.
-pub(super) const ROWS: Sources = LIST | KEYS | POINTS;
-pub(super) const ALL: Sources = ROWS | UCD | FORMULA | FUNCTION;
+/// The kinds that have rows of cells, in text or in an array.
+pub(super) const ROWS: SourceKinds = LIST | KEYS | POINTS;
+pub(super) const ALL: SourceKinds = ROWS | UCD | FORMULA | FUNCTION;

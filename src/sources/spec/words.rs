@@ -1,4 +1,7 @@
-//! The values that a spec's options take, and the words for them.
+//! The types of a spec's options, and how each is read from a word and written back.
+//!
+//! Each implements [`Word`]: by `choices!` if it is one of a fixed list, by `self_spelled!` if it
+//! has `FromStr` and `Display` of its own, and otherwise by hand.
 
 use std::num::NonZeroU32;
 
@@ -15,24 +18,28 @@ use crate::options::Word;
 use crate::text::key::Radix;
 use crate::text::number;
 
-/// `None` stands for the narrowest integer, or for `bool` where the values are words such as `true`.
+/// The value of `--type`. `None` is `auto`: the narrowest integer, or `bool` where the values are
+/// words such as `true`.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) struct ResultType(pub Option<Scalar>);
 
+/// The kind of a source's file.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Format {
     Rows,
     Code(literals::Language),
+    /// A file of the Unicode Character Database.
     Ucd,
 }
 
+/// The type of the keys or of the argument, where that is not a whole number.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum KeyType {
     Text,
     F32,
 }
 
-/// What is written.
+/// The language of the generated file.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Language {
     Rust,
@@ -41,20 +48,22 @@ pub(crate) enum Language {
     Csv,
 }
 
+/// The size of each dimension.
 #[derive(Clone)]
 pub(crate) struct Shape(pub Vec<usize>);
 
-/// A share of each value, from 0 to below 1.
+/// A relative error, as a fraction from 0 to below 1.
 #[derive(Clone, Copy)]
 pub(crate) struct Share(pub f64);
 
-/// An argument at which a curve has to be exact. `None` gives up those that are exact by default.
+/// An argument at which a curve has to be exact. `None` is the word `none`, which gives up the
+/// points that are exact by default.
 #[derive(Clone, Copy)]
 pub(crate) struct ExactPoint(pub Option<f64>);
 
 pub(crate) type Seconds = NonZeroU32;
 
-/// Makes each type a [`Word`] that is one of those listed.
+/// Implements [`Word`] for each type from a list of `word => value, help`.
 macro_rules! choices {
     ($($Type:ty { $($word:literal => $value:expr, $meaning:literal;)+ })+) => {$(
         impl Word for $Type {
@@ -140,7 +149,7 @@ choices! {
     }
 }
 
-/// Makes each type a [`Word`] that it parses and displays itself.
+/// Implements [`Word`] for each type by its own `FromStr` and `Display`.
 macro_rules! self_spelled {
     ($($Type:ty),+) => {$(
         impl Word for $Type {
@@ -157,7 +166,7 @@ macro_rules! self_spelled {
 
 self_spelled!(String, u32, u64, usize, Seconds, Name, Section, Target, Tolerance, Factor, Variable);
 
-/// A generated file shows the command without what may be secret.
+/// A generated file records the compiler's command with its paths and definitions redacted.
 impl Word for CommandLine {
     fn parse(word: &str) -> Result<Self, String> {
         word.parse().map_err(str::to_owned)
@@ -196,7 +205,7 @@ impl Word for Shape {
     }
 }
 
-/// It reads `1e-6` or `0.1%`.
+/// Reads `1e-6` or `0.1%`.
 impl Word for Share {
     fn parse(word: &str) -> Result<Self, String> {
         let share: Option<f64> = match word.trim().strip_suffix('%') {

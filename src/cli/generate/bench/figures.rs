@@ -1,14 +1,16 @@
-//! Measured figures as text and as JSON, with only the digits that are known.
+//! Formats measured times for both reports of `bench`, as text and as JSON.
+//!
+//! Every figure is rounded to the digits that its interval supports.
 
 use serde_json::{Value, json};
 
 use crate::bench::statistics::Estimate;
 use crate::bench::timing::Timing;
 
-/// A figure such as `4.6 (4.5 to 4.9)`, whose first number ends at a column.
-pub(super) fn with_interval(estimate: Estimate, column: usize) -> String {
+/// A figure such as `4.6 (4.5 to 4.9)`, whose first number is right-aligned in `width` columns.
+pub(super) fn with_interval(estimate: Estimate, width: usize) -> String {
     let Estimate { low, middle, high } = estimate.rounded();
-    format!("{middle:>column$} ({low} to {high})")
+    format!("{middle:>width$} ({low} to {high})")
 }
 
 pub(super) fn heading() -> String {
@@ -26,7 +28,7 @@ pub(super) fn size_and_generation(bytes: usize, nanoseconds: Estimate) -> String
     format!("  The table has {bytes} bytes, and takes about {milliseconds} ms to generate.\n")
 }
 
-/// Nothing unless the table wins.
+/// The sentence on when the table pays for itself. Empty unless the table wins.
 pub(super) fn break_even(rival: &Timing) -> String {
     let sentence =
         |queries| format!("  It pays for itself after {} queries.\n", with_interval(queries, 0));
@@ -47,7 +49,7 @@ pub(super) fn timing_json(timing: &Timing) -> Value {
 }
 
 /// What the reports on a built-in problem and on a user's table have in common.
-pub(super) struct Summary<'a> {
+pub(super) struct ReportSummary<'a> {
     pub problem: &'a str,
     pub workload: &'a str,
     pub table_bytes: usize,
@@ -55,7 +57,7 @@ pub(super) struct Summary<'a> {
     pub best_rival: Option<&'a Timing>,
 }
 
-impl Summary<'_> {
+impl ReportSummary<'_> {
     pub fn to_json(&self, timings: Value) -> Value {
         let best: Value = self.best_rival.map(timing_json).unwrap_or_default();
         json!({

@@ -1,4 +1,8 @@
-//! `dabiao-gen bench`: what the tables buy on this machine.
+//! `dabiao-gen bench`: times the built-in tables against their solvers, on this machine.
+//!
+//! The crate's `bench` module measures and judges. This one chooses the workloads, and writes the
+//! reports. `table` is the subcommand for a user's own table, and `figures` formats what both
+//! report.
 
 mod figures;
 mod table;
@@ -11,11 +15,11 @@ use clap::{Args, Subcommand, ValueEnum};
 use dabiao_codegen::Target;
 use serde_json::Value;
 
-use super::word;
-use super::{Subject, emit};
+use super::command_word;
+use super::{ProblemName, emit};
 use crate::batch::source::Source;
 use crate::batch::{Engine, query_format};
-use crate::bench::problem::{self, Comparison};
+use crate::bench::problem::{self, ProblemComparison};
 use crate::bench::sample::Sampler;
 use crate::bench::timing::Timing;
 use crate::bench::workload::Workload;
@@ -23,16 +27,16 @@ use crate::cli::failure::{Failure, Notes};
 use crate::cli::help::ShortHelp;
 use crate::cli::{progress, streams};
 use crate::text::Note;
-use figures::Summary;
+use figures::ReportSummary;
 
 #[derive(Args)]
 #[command(disable_help_subcommand = true)]
-pub(super) struct Arguments {
+pub(super) struct BenchArguments {
     #[command(subcommand)]
-    own: Option<Own>,
+    command: Option<BenchCommand>,
 
     /// Time only this problem [default: all three, or game with --input]
-    problem: Option<Subject>,
+    problem: Option<ProblemName>,
 
     /// Time your own queries instead of random ones
     #[arg(short, long, value_name = "FILE")]
@@ -44,7 +48,7 @@ pub(super) struct Arguments {
 }
 
 #[derive(Subcommand)]
-enum Own {
+enum BenchCommand {
     /// Time a table of your own in C, against a plain array and your function
     #[command(
         short_help_is(table::SHORT_HELP),
@@ -61,62 +65,71 @@ Examples:
   dabiao-gen bench table --function collatz.cpp --domain n=1..65535
   CC='clang -O3' dabiao-gen bench table can.csv --keys"
     )]
-    Table(Box<table::Arguments>),
+    Table(Box<table::BenchTableArguments>),
 }
 
-struct Report {
-    subject: Subject,
+/// The result for one problem on one workload.
+struct ProblemReport {
+    problem: ProblemName,
+    /// What the queries were, in words.
     workload: String,
-    comparison: Comparison,
+    comparison: ProblemComparison,
 }
 
-pub(super) fn run(arguments: &Arguments) -> Result<(), Failure> {
-    if let Some(Own::Table(table)) = &arguments.own {
+pub(super) fn run(arguments: &BenchArguments) -> Result<(), Failure> {
+    if let Some(BenchCommand::Table(table)) = &arguments.command {
         if arguments.problem.is_some() || arguments.input.is_some() {
             let message = "`bench table` takes no problem and no --input";
             return Err(Failure::Usage(message.to_owned()));
         }
         return table::run(table, arguments.json);
     }
-    let mut reports: Vec<Report> = Vec::new();
+    let mut reports: Vec<ProblemReport> = Vec::new();
     if let Some(path) = &arguments.input {
-        let subject = arguments.problem.unwrap_or(Subject::Game);
-        let (workload, description) = read_workload(subject, path)?;
-        reports.push(measure(subject, workload, description)?);
+        let problem = arguments.problem.unwrap_or(ProblemName::Game);
+        let (workload, description) = read_workload(problem, path)?;
+        reports.push(measure(problem, workload, description)?);
     } else {
         let is_chosen =
-            |subject: &&Subject| arguments.problem.is_none_or(|chosen| chosen == **subject);
-        for &subject in Subject::value_variants().iter().filter(is_chosen) {
+            |problem: &&ProblemName| arguments.problem.is_none_or(|chosen| chosen == **problem);
+        for &problem in ProblemName::value_variants().iter().filter(is_chosen) {
             reports.push(measure(
-                subject,
-                Workload::random(subject.into()),
+                problem,
+                Workload::random(problem.into()),
                 "random queries".to_owned(),
             )?);
-            if subject == Subject::Game {
+            // Most random states are certain wins or losses, which leave a solver nothing to do.
+            if problem == ProblemName::Game {
                 let mixed = Workload::Game(Workload::mixed_states());
-                reports.push(measure(subject, mixed, "random mixed states".to_owned())?);
+                reports.push(measure(problem, mixed, "random mixed states".to_owned())?);
             }
         }
     }
     streams::print(if arguments.json {
-        format!("{:#}\n", reports.iter().map(Report::to_json).collect::<Value>())
+        format!("{:#}\n", reports.iter().map(ProblemReport::to_json).collect::<Value>())
     } else {
-        reports.iter().map(Report::to_text).collect::<Vec<String>>().join("\n")
+        reports.iter().map(ProblemReport::to_text).collect::<Vec<String>>().join("\n")
     })
 }
 
-fn measure(subject: Subject, workload: Workload, description: String) -> Result<Report, Failure> {
-    let generate = || Ok(emit::generate(subject, None, None, None, Target::default())?.bytes());
-    let comparison: Comparison = progress::during(&format!("timing {}", word(subject)), || {
-        problem::compare(workload, generate, Failure::Run)
-    })?;
-    Ok(Report { subject, workload: description, comparison })
+fn measure(
+    problem: ProblemName,
+    workload: Workload,
+    description: String,
+) -> Result<ProblemReport, Failure> {
+    let generate = || Ok(emit::generate(problem, None, None, None, Target::default())?.bytes());
+    let comparison: ProblemComparison =
+        progress::during(&format!("timing {}", command_word(problem)), || {
+            problem::compare(workload, generate, Failure::Run)
+        })?;
+    Ok(ProblemReport { problem, workload: description, comparison })
 }
 
-impl Report {
+impl ProblemReport {
     fn to_text(&self) -> String {
-        let Comparison { queries, trivial: (trivial, kind), timings, .. } = &self.comparison;
-        let mut text = format!("{}, on {}: the answers agree\n", word(self.subject), self.workload);
+        let ProblemComparison { queries, trivial: (trivial, kind), timings, .. } = &self.comparison;
+        let mut text =
+            format!("{}, on {}: the answers agree\n", command_word(self.problem), self.workload);
         text += &format!("  Trivial queries ({kind}): {trivial} of {queries}.\n");
         text +=
             &figures::size_and_generation(self.comparison.table_bytes, self.comparison.generation);
@@ -136,9 +149,9 @@ impl Report {
     }
 
     fn to_json(&self) -> Value {
-        let comparison: &Comparison = &self.comparison;
-        let summary = Summary {
-            problem: &word(self.subject),
+        let comparison: &ProblemComparison = &self.comparison;
+        let summary = ReportSummary {
+            problem: &command_word(self.problem),
             workload: &self.workload,
             table_bytes: comparison.table_bytes,
             generation: comparison.generation,
@@ -152,11 +165,12 @@ impl Report {
     }
 }
 
-fn read_workload(subject: Subject, path: &Path) -> Result<(Workload, String), Failure> {
-    let sampler: Sampler = match subject {
-        Subject::Game => Sampler::new(&query_format::GAME, Workload::Game(Vec::new())),
-        Subject::Rod => Sampler::new(&query_format::ROD, Workload::Rod(Vec::new())),
-        Subject::Snowman => Sampler::new(&query_format::SNOWMAN, Workload::Snowman(Vec::new())),
+/// Reads a user's queries, or a sample of them, and describes them for the report.
+fn read_workload(problem: ProblemName, path: &Path) -> Result<(Workload, String), Failure> {
+    let sampler: Sampler = match problem {
+        ProblemName::Game => Sampler::new(&query_format::GAME, Workload::Game(Vec::new())),
+        ProblemName::Rod => Sampler::new(&query_format::ROD, Workload::Rod(Vec::new())),
+        ProblemName::Snowman => Sampler::new(&query_format::SNOWMAN, Workload::Snowman(Vec::new())),
     };
     let notes = Notes::default();
     let on_note = |note: &Note| notes.say(|| note);

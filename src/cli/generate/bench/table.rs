@@ -1,4 +1,8 @@
-//! `dabiao-gen bench table`: a user's table against a plain array, and against their function.
+//! `dabiao-gen bench table`: times a user's table against a plain array, and against their
+//! function.
+//!
+//! The table is read as for `pack`, and `bench::table` compiles and times it. This module writes
+//! the report.
 
 use std::path::PathBuf;
 
@@ -7,10 +11,12 @@ use dabiao_codegen::Table;
 use serde_json::{Value, json};
 use textwrap::WordSplitter;
 
-use super::figures::{self, Summary};
-use crate::bench::table::{self, Comparison, Layout, Layouts, MODES, Opponent, TABLE_NAME};
+use super::figures::{self, ReportSummary};
+use crate::bench::table::{
+    self, MODES, Opponent, TABLE_NAME, TableComparison, TimedLayout, TimedLayouts,
+};
 use crate::bench::timing::Timing;
-use crate::cli::arguments::{Declared, ForBench, SourceArguments};
+use crate::cli::arguments::{ForBench, ParsedOptions, SourceArguments};
 use crate::cli::failure::{Failure, printable};
 use crate::cli::terminal::Terminal;
 use crate::cli::{progress, streams};
@@ -40,7 +46,7 @@ const WORKLOAD: &str = "random queries";
 
 #[derive(Args)]
 #[group(skip)]
-pub(super) struct Arguments {
+pub(super) struct BenchTableArguments {
     /// Also time the function `compute` in this file of C, C++ or Rust, after checking that it
     /// agrees with the table
     #[arg(long, value_name = "FILE")]
@@ -50,15 +56,16 @@ pub(super) struct Arguments {
     source: SourceArguments,
 
     #[command(flatten)]
-    options: Declared<ForBench>,
+    options: ParsedOptions<ForBench>,
 }
 
-struct Report {
-    layouts: Layouts,
-    comparison: Comparison,
+/// The layouts that were timed, and their times.
+struct TableReport {
+    layouts: TimedLayouts,
+    comparison: TableComparison,
 }
 
-pub(super) fn run(arguments: &Arguments, is_json: bool) -> Result<(), Failure> {
+pub(super) fn run(arguments: &BenchTableArguments, is_json: bool) -> Result<(), Failure> {
     let spec: Spec = arguments.source.with(&arguments.options.0)?;
     let opponent: Opponent<'_> = match (&arguments.against, &spec.source) {
         (Some(path), _) => Opponent::Other(Function::open(path, None, spec.timeout())?),
@@ -78,20 +85,20 @@ pub(super) fn run(arguments: &Arguments, is_json: bool) -> Result<(), Failure> {
         return Err(Failure::Usage(message.to_owned()));
     }
     let table: Table = loaded.table(TABLE_NAME)?;
-    let layouts: Layouts = progress::during("searching the layouts", || {
-        Layouts::of(&table, spec.search_options(loaded.target), spec.compact)
+    let layouts: TimedLayouts = progress::during("searching the layouts", || {
+        TimedLayouts::of(&table, spec.search_options(loaded.target), spec.compact)
     })?;
-    let comparison: Comparison = progress::during("compiling and timing", || {
+    let comparison: TableComparison = progress::during("compiling and timing", || {
         table::compare(&opponent, &loaded.builder, &layouts)
     })?;
-    let report = Report { layouts, comparison };
+    let report = TableReport { layouts, comparison };
     streams::print(match is_json {
         true => format!("{:#}\n", json!([report.to_json()])),
         false => report.to_text(),
     })
 }
 
-impl Report {
+impl TableReport {
     fn chosen_bytes(&self) -> usize {
         self.layouts.all[self.layouts.chosen].bytes
     }
@@ -133,7 +140,7 @@ impl Report {
     fn to_json(&self) -> Value {
         let rival = self.comparison.rival.as_ref();
         let mut timings: Vec<Value> = Vec::new();
-        let mut push = |own: &[Timing; 3], layout: Option<&Layout>, is_chosen: bool| {
+        let mut push = |own: &[Timing; 3], layout: Option<&TimedLayout>, is_chosen: bool| {
             for (mode, timing) in MODES.into_iter().zip(own) {
                 let mut row: Value = figures::timing_json(timing);
                 row["mode"] = mode.into();
@@ -153,7 +160,7 @@ impl Report {
         if let Some(rival) = rival {
             push(&rival.timings, None, false);
         }
-        let summary = Summary {
+        let summary = ReportSummary {
             problem: "table",
             workload: WORKLOAD,
             table_bytes: self.chosen_bytes(),

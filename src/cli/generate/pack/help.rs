@@ -1,4 +1,7 @@
-//! The options of `pack`, grouped by the job that they serve.
+//! The help of `pack`, which has some sixty options.
+//!
+//! `-h` is a summary of the few that most jobs need. `--help` groups all of them by the job that
+//! they serve, under headings that each have an example.
 
 use clap::builder::styling::{Style, Styles};
 use clap::{Arg, Command};
@@ -68,7 +71,8 @@ const HEADINGS: [(Topic, &str); 8] = [
     ),
 ];
 
-/// clap's attributes can only call methods.
+/// Puts each option under the heading of its job. This is a method of `Command`, because clap's
+/// derive attributes can only call methods.
 pub(in super::super) trait GroupedByJob {
     fn grouped_by_job(self) -> Self;
 }
@@ -82,15 +86,13 @@ impl GroupedByJob for Command {
         let place = |command: Self, (at, (id, heading)): (usize, (&String, &'static str))| {
             command.mut_arg(id, |option: Arg| option.help_heading(heading).display_order(at))
         };
-        // An example would be hard to read underlined.
-        HEADINGS
-            .iter()
-            .flat_map(of_job)
-            .enumerate()
-            .fold(self.styles(Styles::styled().header(Style::new().bold())), place)
+        // clap underlines headings, which would make their examples hard to read.
+        let styled: Self = self.styles(Styles::styled().header(Style::new().bold()));
+        HEADINGS.iter().flat_map(of_job).enumerate().fold(styled, place)
     }
 }
 
+/// An argument's job. A spec's options declare theirs, and the command's own are listed here.
 fn topic_of(id: &str) -> Topic {
     let declared = Spec::DECLARATIONS.iter().find(|one| Setting::named(one.name).flag() == id);
     declared.map(|one| one.scope.1).unwrap_or(match id {
@@ -98,6 +100,7 @@ fn topic_of(id: &str) -> Topic {
         "formula" | "function" => Topic::Formula,
         "plot" => Topic::Curve,
         "report" | "json" => Topic::Cost,
+        // The rest say how a file of text is written.
         _ => Topic::List,
     })
 }

@@ -1,4 +1,8 @@
-//! `dabiao-gen pack`: a user's table from a file, a formula or a function.
+//! `dabiao-gen pack`: packs a user's table from a file, a formula or a function.
+//!
+//! `sources::packing` does the work: read, search, prove and print. This module puts the checks of
+//! the outputs between those steps, each as early as it can be made, so that a long search is not
+//! wasted on a file that would be refused.
 
 pub(super) mod help;
 
@@ -8,10 +12,10 @@ use clap::Args;
 use dabiao_codegen::Name;
 
 use super::export::Export;
-use crate::cli::arguments::{Declared, ForPack, SourceArguments};
+use crate::cli::arguments::{ForPack, ParsedOptions, SourceArguments};
 use crate::cli::failure::Failure;
 use crate::cli::progress;
-use crate::cli::streams::{self, Destination};
+use crate::cli::streams::{self, NamedOutput};
 use crate::cli::terminal::Terminal;
 use crate::files;
 use crate::plot::{self, Plot};
@@ -20,7 +24,7 @@ use crate::sources::packing::fingerprint::Stored;
 use crate::sources::packing::{self, Packing, Printer, Search};
 
 #[derive(Args)]
-pub(super) struct Arguments {
+pub(super) struct PackArguments {
     #[command(flatten)]
     source: SourceArguments,
 
@@ -28,7 +32,7 @@ pub(super) struct Arguments {
     export: Export,
 
     #[command(flatten)]
-    options: Declared<ForPack>,
+    options: ParsedOptions<ForPack>,
 
     /// List the best layouts, with their flash and time
     #[arg(long)]
@@ -43,10 +47,10 @@ pub(super) struct Arguments {
     plot: Option<PathBuf>,
 }
 
-pub(super) fn run(arguments: &Arguments) -> Result<(), Failure> {
+pub(super) fn run(arguments: &PackArguments) -> Result<(), Failure> {
     let (spec, export, terminal) = (arguments.spec()?, &arguments.export, Terminal::new());
     streams::check_inputs_survive(export.file(), spec.source.file())?;
-    let picture: Option<Destination<'_>> = arguments.open_plot(&spec)?;
+    let picture: Option<NamedOutput<'_>> = arguments.open_plot(&spec)?;
 
     let stored: Option<Stored> = export.stored()?;
     let mut packing = Packing::read(&spec, &terminal)?;
@@ -57,7 +61,8 @@ pub(super) fn run(arguments: &Arguments) -> Result<(), Failure> {
     }
 
     let search: Search<'_> = packing.search(&spec, Some(&printer), &terminal)?;
-    // This runs once -o is open and before it is written, so a failure of either spares both files.
+    // This runs once -o is open and before it is written, so if the code or the plot fails, neither
+    // file changes.
     let text = || {
         let text: String = search.text(&printer)?;
         if let Some(picture) = picture {
@@ -68,11 +73,12 @@ pub(super) fn run(arguments: &Arguments) -> Result<(), Failure> {
     export.write(&printer, text, |size| arguments.report(&search, size))
 }
 
-fn draw(picture: Destination<'_>, plot: &Plot<'_>) -> Result<(), Failure> {
+fn draw(picture: NamedOutput<'_>, plot: &Plot<'_>) -> Result<(), Failure> {
     picture.write(progress::during("drawing the plot", || plot.to_svg()).as_bytes())
 }
 
-impl Arguments {
+impl PackArguments {
+    /// The whole spec, with the language and the name taken from `-o` unless they are given.
     fn spec(&self) -> Result<Spec, Failure> {
         let spec: Spec = self.source.with(&self.options.0)?;
         let lang = Some(self.export.language(spec.lang)?);
@@ -90,11 +96,12 @@ impl Arguments {
         packing::name_of(file).map_err(|why| Failure::Usage(why.with_flags()))
     }
 
-    fn open_plot(&self, spec: &Spec) -> Result<Option<Destination<'_>>, Failure> {
+    /// Opens the file of `--plot`, which must be neither the input nor another output.
+    fn open_plot(&self, spec: &Spec) -> Result<Option<NamedOutput<'_>>, Failure> {
         let Some(path) = self.plot.as_deref() else { return Ok(None) };
         streams::check_inputs_survive(Some(path), spec.source.file())?;
         streams::check_extension(Some(path), &["svg"])?;
-        let (picture, output) = (Destination::open(Some(path))?, self.export.file());
+        let (picture, output) = (NamedOutput::open(Some(path))?, self.export.file());
         let is_standard_output_taken: bool = output.is_none() || self.report || self.json;
         if (picture.output.is_standard && is_standard_output_taken)
             || output.is_some_and(|output| files::is_same_output(path, output))
@@ -105,7 +112,8 @@ impl Arguments {
         Ok(Some(picture))
     }
 
-    /// What only the source itself can show: whether it has a picture, and which files it includes.
+    /// The checks that have to wait until the source is read: that it has a curve to plot, and that
+    /// no output is a file that it includes.
     fn check_outputs(
         &self,
         spec: &Spec,
@@ -121,6 +129,7 @@ impl Arguments {
             .map_or(Ok(()), |lost| Err(streams::would_be_lost(lost)))
     }
 
+    /// The text of `--report` or `--json`, if either is asked for.
     fn report(&self, search: &Search<'_>, source_bytes: Option<usize>) -> Option<String> {
         let size: Option<String> = source_bytes.map(|bytes| format!("Source: {bytes} bytes.\n"));
         match (self.json, self.report) {

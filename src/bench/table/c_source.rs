@@ -1,4 +1,4 @@
-//! The C that times contenders, and that which makes one of a lookup.
+//! The C of the timing harness: its driver, and the call that makes a lookup one of its contenders.
 
 use dabiao_codegen::builder::{Column, Scalar};
 
@@ -10,6 +10,7 @@ use crate::bench::workload::RANDOM_QUERIES;
 /// The prefix of the generated names.
 pub(crate) const TABLE_NAME: &str = "table";
 
+/// `timing.c`, after the constants that it shares with the benchmarks in Rust.
 pub(super) fn driver() -> String {
     let constants: [(&str, u128); 6] = [
         ("QUERIES", RANDOM_QUERIES as u128),

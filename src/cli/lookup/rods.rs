@@ -1,15 +1,21 @@
-//! `dabiao rod N --draw`: the rods in box-drawing characters, with the Unicode rod numerals.
+//! `dabiao rod N --draw`: draws a number's counting rods in box-drawing characters, with Unicode's
+//! rod numerals under them.
+//!
+//! Upright and flat digits alternate, starting with upright units. Above 5, one rod of the other
+//! direction stands for five.
 
 use crate::rod;
 
+/// The columns and the lines of one digit's drawing.
 const WIDTH: usize = 9;
 const HEIGHT: usize = 5;
 const GAP: &str = "   ";
 
-/// A row has as many digits as fit in 80 columns. That is even, so each starts with the same form.
+/// As many digits as fit in 80 columns. The number is even, so each row starts with the same form.
 const DIGITS_A_ROW: usize = 6;
 
-// Unicode's names are the reverse of the problem's: its "tens digits" are the upright forms.
+// The code points of the numeral 1. Unicode's names are the reverse of the problem's: its "tens
+// digits" are the upright forms.
 const UPRIGHT_ONE: u32 = 0x1D369;
 const FLAT_ONE: u32 = 0x1D360;
 
@@ -20,6 +26,7 @@ struct Digit {
 }
 
 impl Digit {
+    /// The digit's Unicode character. Zero has no rods, and is written as a circle.
     fn numeral(self) -> char {
         let one = if self.is_upright { UPRIGHT_ONE } else { FLAT_ONE };
         char::from_u32(one + self.value as u32 - 1).filter(|_| self.value > 0).unwrap_or('〇')
@@ -41,8 +48,8 @@ impl Digit {
     }
 }
 
-/// `text` is one or more ASCII digits.
-pub(super) fn rods(text: &[u8]) -> String {
+/// Draws the number whose ASCII digits are `text`. There must be at least one.
+pub(super) fn draw(text: &[u8]) -> String {
     let zeros = text[..text.len() - 1].iter().take_while(|&&digit| digit == b'0').count();
     let text = &text[zeros..];
     let digit = |(at, byte): (usize, &u8)| Digit {

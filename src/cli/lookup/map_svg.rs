@@ -1,6 +1,8 @@
-//! `dabiao map H --svg`.
+//! `dabiao map H --svg`: the heat map of `map` as a picture, with both thresholds drawn as lines.
+//!
+//! Lengths are in pixels, from the top left corner of the map's square.
 
-use super::map::{Row, colour};
+use super::map::{MapRow, colour};
 use crate::game::MAX_ENERGY;
 use crate::plot::svg::{self, Anchor};
 
@@ -17,7 +19,7 @@ const LOSS_LINE: &str = r##"fill="none" stroke="#ff7043" stroke-width="2""##;
 const WIN_LINE: &str = r##"fill="none" stroke="#000" stroke-width="2""##;
 
 pub(super) fn draw(health: u32) -> String {
-    let rows: Vec<Row> = (0..=MAX_ENERGY).map(|d| Row::new(health, d)).collect();
+    let rows: Vec<MapRow> = (0..=MAX_ENERGY).map(|d| MapRow::new(health, d)).collect();
     let title = format!("The attacker's chance of winning at health {health}");
     let body = format!(
         "<g shape-rendering=\"crispEdges\">\n{}</g>\n\
@@ -27,7 +29,7 @@ pub(super) fn draw(health: u32) -> String {
         staircase(rows.iter().map(|row| row.wins_from)),
         ticks(),
         label([SIDE / 2, SIDE + 40], Anchor::Middle, "attacker energy a"),
-        svg::upright_text([-36.0, SIDE as f64 / 2.0], "defender energy d"),
+        svg::vertical_text([-36.0, SIDE as f64 / 2.0], "defender energy d"),
         legend(),
     );
     svg::document(&title, [-56, -44], [SIDE + 260, SIDE + 100], &body)
@@ -44,7 +46,8 @@ fn rectangle([x, y, width, height]: [usize; 4], chance: f64) -> String {
     )
 }
 
-fn cells(rows: &[Row]) -> String {
+/// The coloured squares. Equal neighbours in a row share one rectangle, which keeps the file small.
+fn cells(rows: &[MapRow]) -> String {
     let mut text = String::new();
     for (d, row) in rows.iter().enumerate() {
         let mut x: usize = 0;
@@ -56,7 +59,8 @@ fn cells(rows: &[Row]) -> String {
     text
 }
 
-/// A threshold, drawn between the cells that it parts, as far as it stays in the table.
+/// The path of a threshold, which runs between the cells that it separates, for as long as it stays
+/// within the table.
 fn staircase(edges: impl Iterator<Item = usize>) -> String {
     let step = |(d, edge): (usize, usize)| {
         format!("{}{} {}v-{CELL}", if d == 0 { 'M' } else { 'L' }, edge * CELL, SIDE - d * CELL)
