@@ -18,7 +18,7 @@ const BELOW: usize = 50;
 /// The pixels of a letter. It is a generous guess, since only the viewer knows its font.
 const LETTER_WIDTH: f64 = 7.0;
 
-/// A series of y_axis to so many numbers shows each as a dot.
+/// A series of up to so many numbers shows each as a dot.
 const MOST_DOTS: usize = 64;
 
 /// How a line or a dot is drawn.
