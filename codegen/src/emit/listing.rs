@@ -1,87 +1,108 @@
 //! A lookup as one language stores it: the arrays that are printed, and the helpers that read them.
+//!
+//! Every printer starts by making a [`Listing`]. That lowers the program to what the language can
+//! express, in two passes: [`splitting`] cuts up the arrays that are too large, and then
+//! [`Readers`] adds a helper for each array that plain indexing cannot read. The verifier runs each
+//! new helper at every index, so the lowered program is still proved.
 
 use std::sync::Arc;
 
-use super::parts;
+use super::array::PrintedArray;
+use super::floats::FloatBits;
+use super::identifiers::numbered;
 use super::readers::Readers;
-use super::scope::numbered;
-use super::spelling::{Spelling, Storage};
-use crate::program::{Array, Expr, Helper, IntType, Node, Role, Texts};
+use super::spelling::{ArrayRules, Spelling};
+use super::splitting;
+use crate::Lookup;
+use crate::program::{Array, Expr, Function, Helper, Node, Role, Texts};
 use crate::verify::Verified;
-use crate::{Lookup, text};
 
+/// All that a printer needs of a lookup.
 pub(super) struct Listing<'a> {
     pub lookup: &'a Lookup,
     /// The lookup's program with the readers added, and proved.
     pub verified: Verified,
-    pub arrays: Vec<Data>,
+    pub arrays: Vec<PrintedArray>,
+    pub floats: FloatBits,
     /// How many helpers the program has before its readers.
     readers_start: usize,
 }
 
-/// An array that is printed. A read of it gives one element.
-pub(super) struct Data {
-    id: usize,
-    /// One word, which no other array has.
-    pub name: String,
-    pub description: String,
-    pub spelling: Spelling,
-    /// Whether its bytes are best read as characters.
-    pub is_text: bool,
-    pub element: IntType,
-    /// The bytes of its elements, little-endian.
-    pub contents: Arc<Vec<u8>>,
-    /// The bytes in each row, if it is a string that is cut into rows. Each ends in a NUL.
-    pub row_length: Option<usize>,
-}
-
-/// What a read comes to.
+/// How one read of the program is printed.
 pub(super) enum Access<'a> {
-    /// The element at the sum of an index and a constant, which compilers find best when the two
-    /// are added as addresses.
-    Element {
-        data: &'a Data,
-        index: &'a Expr,
-        offset: i128,
-    },
+    /// As the element at `index + offset`. The constant is kept apart, since compilers do best when
+    /// the two are added as addresses.
+    Element { data: &'a PrintedArray, index: &'a Expr, offset: i128 },
+    /// As this call of the array's reader.
     Call(Expr),
 }
 
 impl<'a> Listing<'a> {
-    pub fn new(lookup: &'a Lookup, storage: Storage) -> Self {
-        let parted: Verified = parts::within_limit(lookup, storage);
-        let readers_start: usize = parted.program().helpers.len();
-        let mut listing =
-            Self { lookup, verified: parted.clone(), arrays: Vec::new(), readers_start };
-        let (arrays, mut readers) = (&parted.program().arrays, Readers::new(storage));
-        let names = numbered(parted.contents().map(|(id, _)| arrays[id].1.name));
-        for ((id, contents), name) in parted.contents().zip(names) {
-            let (array, role): &(Arc<Array>, Role) = &arrays[id];
-            let spelling: Spelling = storage.spelling(array, *role, lookup.is_compact);
-            let (element, contents, row_length) = storage.stored(array, contents, spelling);
-            let description: String = describe(array, *role);
-            let is_text: bool = role.is_text;
+    pub fn new(lookup: &'a Lookup, rules: ArrayRules) -> Self {
+        let split: Verified = splitting::within_limit(lookup, rules);
+        let (mut verified, floats) = (split.clone(), FloatBits::of(&lookup.verified));
+        let (mut readers, mut arrays) = (Readers::new(rules), Vec::<PrintedArray>::new());
+        let originals: &[(Arc<Array>, Role)] = &split.program().arrays;
+        let names = numbered(split.contents().map(|(id, _)| originals[id].1.name));
+        for ((id, contents), name) in split.contents().zip(names) {
+            let original @ (array, _) = &originals[id];
             let mut data =
-                Data { id, name, description, spelling, is_text, element, contents, row_length };
-            if readers.is_needed(array, spelling) {
+                PrintedArray::new(id, name, original, contents, rules, lookup.is_compact);
+            data.has_floats = floats.has_array(id) && data.spelling == Spelling::Numbers;
+            if readers.is_needed(array, data.spelling) {
                 // The reader's own array comes after all that the program has so far.
-                data.id = listing.verified.program().arrays.len();
-                let added = listing.verified.read_through(id, |to| readers.add(to, array, &data));
+                data.id = verified.program().arrays.len();
+                let added = verified.read_through(id, |to| readers.add(to, array, &data));
                 added.unwrap_or_else(|error| panic!("the reader of the {}: {error}", data.name));
             }
-            listing.arrays.push(data);
+            arrays.push(data);
         }
-        listing
+        Self { lookup, verified, arrays, floats, readers_start: split.program().helpers.len() }
     }
 
-    /// Each comes after those that it calls, so the readers are first, then those of arrays in parts.
-    pub fn helpers(&self) -> impl DoubleEndedIterator<Item = &Helper> {
+    /// The number of every helper, each after those that it calls, as C needs them. The readers
+    /// come first, then the helpers that choose a part of a split array, then the lookup's own.
+    pub fn callees_first(&self) -> impl Iterator<Item = usize> {
         let own: usize = self.lookup.verified.program().helpers.len();
-        let (earlier, readers) = self.verified.program().helpers.split_at(self.readers_start);
-        readers.iter().chain(&earlier[own..]).chain(&earlier[..own])
+        let all: usize = self.verified.program().helpers.len();
+        (self.readers_start..all).chain(own..self.readers_start).chain(0..own)
     }
 
-    /// Whether a function reads its text in pieces of so many bits.
+    /// Every helper, in the order in which a reader of the code meets the calls: a depth-first
+    /// preorder of the call graph. The first list has those that the getters reach. The second has
+    /// the rest, which serve texts and the list of entries.
+    pub fn callers_first(&self) -> [Vec<&Helper>; 2] {
+        let mut order: Vec<usize> = Vec::new();
+        for getter in self.verified.getters() {
+            self.visit_callees(&getter.function, &mut order);
+        }
+        let reached: usize = order.len();
+        let text_helpers = self.verified.program().texts.iter().map(|texts| texts.helper);
+        for helper in text_helpers.chain(0..self.verified.program().helpers.len()) {
+            self.visit(helper, &mut order);
+        }
+        let (first, rest) = order.split_at(reached);
+        [first, rest].map(|numbers| numbers.iter().map(|&number| self.helper(number)).collect())
+    }
+
+    fn visit(&self, helper: usize, order: &mut Vec<usize>) {
+        if !order.contains(&helper) {
+            order.push(helper);
+            self.visit_callees(&self.helper(helper).function, order);
+        }
+    }
+
+    fn visit_callees(&self, function: &Function, order: &mut Vec<usize>) {
+        function.block.walk(&mut |expr| match *expr.node {
+            Node::Call(helper, _) => self.visit(helper, order),
+            Node::Read(array, _) => {
+                self.verified.reader(array).into_iter().for_each(|one| self.visit(one, order));
+            }
+            _ => {}
+        });
+    }
+
+    /// Whether a helper reads its text in pieces of so many bits.
     pub fn reads_text_by(&self, bits: u32) -> bool {
         self.has_expression(|expr| matches!(*expr.node, Node::Bytes(_)) && expr.ty.bits == bits)
     }
@@ -89,13 +110,13 @@ impl<'a> Listing<'a> {
     /// Whether any helper has an expression that passes this test.
     pub fn has_expression(&self, is_such: impl Fn(&Expr) -> bool) -> bool {
         let mut is_found: bool = false;
-        for helper in self.helpers() {
+        for helper in &self.verified.program().helpers {
             helper.function.block.walk(&mut |expr| is_found |= is_such(expr));
         }
         is_found
     }
 
-    /// The lists of texts that are printed as they are.
+    /// The string pools: the lists of texts that are not compressed, and are printed as they are.
     pub fn pools(&self) -> impl Iterator<Item = &Texts> {
         self.verified.program().texts.iter().filter(|texts| texts.capacity().is_none())
     }
@@ -104,6 +125,7 @@ impl<'a> Listing<'a> {
         &self.verified.program().helpers[number]
     }
 
+    /// How to print the program's read of `array` at `index`.
     pub fn access<'b>(&'b self, array: usize, index: &'b Expr) -> Access<'b> {
         if let Some(reader) = self.verified.reader(array) {
             let function = &self.helper(reader).function;
@@ -118,29 +140,11 @@ impl<'a> Listing<'a> {
         Access::Element { data: self.data(array), index, offset }
     }
 
-    /// What is printed of an array that is read through no helper.
-    pub fn data(&self, array: usize) -> &Data {
+    /// The printed form of an array that is read through no helper.
+    pub fn data(&self, array: usize) -> &PrintedArray {
         self.arrays
             .iter()
             .find(|data| data.id == array)
             .expect("every array that is read is printed")
     }
-}
-
-impl Data {
-    pub fn length(&self) -> usize {
-        self.contents.len() / (self.element.bits as usize / 8)
-    }
-
-    pub fn elements(&self) -> impl Iterator<Item = i128> {
-        let number =
-            |bytes: &[u8]| bytes.iter().rev().fold(0, |all, &byte| all << 8 | i128::from(byte));
-        let size: usize = self.element.bits as usize / 8;
-        self.contents.chunks(size).map(move |bytes| self.element.wrap(number(bytes)))
-    }
-}
-
-fn describe(array: &Array, role: Role) -> String {
-    let packing: Option<String> = array.packing.as_ref().map(|packing| format!(", {packing}"));
-    format!("{}{}.", text::capitalised(&role.description()), packing.unwrap_or_default())
 }

@@ -1,13 +1,43 @@
 //! Prints a verified lookup as one self-contained file of Rust, C or Python.
 //!
-//! A printer knows its language's syntax and nothing else: every step comes from the program.
+//! This is the generator's back end. A printer knows its language's syntax and nothing else: every
+//! step of the lookup comes from the program. Printing is tested and not proved, so the less that a
+//! printer decides, the less there is to trust.
+//!
+//! ```text
+//! Lookup ──▶ identifiers ──▶ Listing ──────────────▶ c, rust or python ──▶ text or tokens
+//!            for labels      the arrays as printed,  types, functions
+//!            and fields      and helpers to read     and data
+//!                            them, proved again
+//! ```
+//!
+//! Each module imports only those above it in this table, and none imports from this file.
+//!
+//! | module | job |
+//! |---|---|
+//! | `reserved` | The words that some language has taken. |
+//! | `identifiers` | Distinct names for labels, fields, arrays and variables. |
+//! | `opening` | The comment at the top of a file. |
+//! | `floats` | Which constants are the bits of floats, and how to show those. |
+//! | `spelling` | An array's contents as numbers, as a byte string or as compact text. |
+//! | `array` | An array as it is printed. |
+//! | `splitting` | Cuts up an array that is too large for the target's compilers. |
+//! | `readers` | The helpers that turn printed elements back into the program's reads. |
+//! | `listing` | Runs those two passes, and holds all that a printer needs. |
+//! | `scope` | The names and the statements of one function. |
+//! | `rust`, `c`, `python` | The printers. None imports another. |
+//!
+//! In the three printers, files of one name have one job: `syntax` has the smallest pieces, `data`
+//! the arrays, `returned` the value's type, `body` statements and expressions, `functions` the
+//! getters and helpers, `texts` the strings, and `extras` and `many` what `--with` adds.
 
+mod array;
 #[cfg(feature = "c")]
 mod c;
+mod floats;
 mod identifiers;
 mod listing;
 mod opening;
-mod parts;
 #[cfg(feature = "python")]
 mod python;
 mod readers;
@@ -15,10 +45,11 @@ mod reserved;
 mod rust;
 mod scope;
 mod spelling;
+mod splitting;
 #[cfg(test)]
 mod tests;
 
-use identifiers::in_place_of_words;
+use identifiers::with_identifiers;
 use proc_macro2::TokenStream;
 use quote::ToTokens;
 
@@ -32,13 +63,13 @@ impl Lookup {
     /// whose indices each cover all of `u8`, `i8`, `u16` or `i16`, and there it takes those types.
     #[cfg(feature = "rust")]
     pub fn to_rust(&self) -> String {
-        opening::comment(self, "//") + &rust::formatted(rust::items(&in_place_of_words(self)))
+        opening::comment(self, "//") + &rust::print(&with_identifiers(self))
     }
 
     /// A C99 and C++ header with `bool NAME_get(…, NAME_value *out)`, and `NAME_at` as for Rust.
     #[cfg(feature = "c")]
     pub fn to_c(&self) -> String {
-        opening::comment(self, "//") + &c::print(&in_place_of_words(self))
+        opening::comment(self, "//") + &c::print(&with_identifiers(self))
     }
 
     /// A Python module with `NAME_get(…)`, which returns the value or `None`. It imports nothing
@@ -46,16 +77,16 @@ impl Lookup {
     #[cfg(feature = "python")]
     pub fn to_python(&self) -> String {
         let comment: String = opening::comment(self, "#");
-        // Python would take `coding=x` in the command for the file's encoding, unless one comes
-        // first.
+        // Python would take a `coding=x` in the recorded command for the file's encoding (PEP 263),
+        // unless a real declaration comes first.
         let encoding: &str = if comment.contains("coding") { "# coding: utf-8\n" } else { "" };
-        format!("{encoding}{comment}{}", python::print(&in_place_of_words(self)))
+        format!("{encoding}{comment}{}", python::print(&with_identifiers(self)))
     }
 }
 
 /// The items of [`Lookup::to_rust`], without the comment that opens the file.
 impl ToTokens for Lookup {
     fn to_tokens(&self, tokens: &mut TokenStream) {
-        tokens.extend(rust::items(&in_place_of_words(self)));
+        tokens.extend(rust::items(&with_identifiers(self)));
     }
 }

@@ -1,9 +1,14 @@
-//! The comment that opens a generated file.
+//! The comment that opens a generated file: its command, size and licence, how the lookup works,
+//! how accurate it is, and what it is estimated to cost.
+//!
+//! The first three lines are part of the file format. `dabiao-gen` puts the fingerprint after them,
+//! and `--check` reads the command from the first.
 
 use crate::cost::estimate_getter;
 use crate::{Lookup, text};
 
-/// Each line starts with `mark`.
+/// The whole comment, with `mark` at the start of each line. A compact file has only the heading
+/// and the accuracy.
 pub(super) fn comment(lookup: &Lookup, mark: &str) -> String {
     let maker: &str = lookup.command.as_deref().unwrap_or("dabiao-codegen");
     let heading: String = format!(
@@ -21,15 +26,16 @@ pub(super) fn comment(lookup: &Lookup, mark: &str) -> String {
     heading + &paragraphs.into_iter().flatten().collect::<String>() + "\n"
 }
 
+/// How the lookup works, from the sentences that its layouts wrote as they added their steps.
 fn method(lookup: &Lookup) -> String {
     match lookup.verified.program().steps.as_deref() {
-        None | Some([]) => {
-            "The lookup reads its value straight from one array, or needs none.".into()
-        }
+        None | Some([]) if lookup.bytes() == 0 => "The lookup needs no data.".into(),
+        None | Some([]) => "The lookup reads each value straight from an array.".into(),
         Some(steps) => steps.join(" "),
     }
 }
 
+/// The sentence on flash and time, unless the cost model cannot price the getter.
 fn estimate(lookup: &Lookup) -> Option<String> {
     let (verified, target) = (&lookup.verified, lookup.target);
     let cost = estimate_getter(verified.program(), &verified.getters()[0], target)?;

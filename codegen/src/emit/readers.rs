@@ -1,40 +1,56 @@
-//! The helpers that make one read of an array out of the elements that are printed for it.
+//! The helpers that make one read of the program out of the elements that are printed.
+//!
+//! Plain indexing is not enough where a read joins several elements, where an array is printed as a
+//! string, or where the language would link a panic for its bounds check. The array then gets a
+//! reader. For 16-bit numbers that are printed as bytes, that is:
+//!
+//! ```text
+//! read_values(at):
+//!     first = at * 2
+//!     return VALUES[first] | (VALUES[first + 1] << 8)
+//! ```
+//!
+//! For compact text, each of those bytes comes from a decoder in turn. Readers and decoders are
+//! programs, not text, so they are written once for all languages and the verifier can run them.
 
 use std::sync::Arc;
 
-use super::listing::Data;
-use super::spelling::{COMPACT_LINE_BYTES, ROW_BYTES, ROW_PADDING, Spelling, Storage};
+use super::array::PrintedArray;
+use super::spelling::{ArrayRules, COMPACT_LINE_BYTES, ROW_BYTES, ROW_PADDING, Spelling};
 use crate::program::{Array, Body, Expr, Function, IntType, Interval, Program, Role};
 
+/// The generated comment on the helper that decodes one character of compact text.
 const DIGIT_COMMENT: &str =
     "A character holds 6 bits, lowest first: they count from '#' and skip '?' and the backslash.";
 
+/// Adds the readers of one listing's arrays to its program.
 pub(super) struct Readers {
-    storage: Storage,
+    rules: ArrayRules,
     /// The helper that all compact text shares, once it is there.
     digit_decoder: Option<usize>,
 }
 
 impl Readers {
-    pub fn new(storage: Storage) -> Self {
-        Self { storage, digit_decoder: None }
+    pub fn new(rules: ArrayRules) -> Self {
+        Self { rules, digit_decoder: None }
     }
 
     /// Whether an array needs a reader. Otherwise a read is just an element of a list.
     pub fn is_needed(&self, array: &Array, spelling: Spelling) -> bool {
-        spelling != Spelling::Numbers || array.window > 1 || self.storage.checks_bounds
+        spelling != Spelling::Numbers || array.window > 1 || self.rules.checks_bounds
     }
 
     /// Adds the reader of an array that is printed as `data`, and returns its number.
-    pub fn add(&mut self, program: &mut Program, array: &Array, data: &Data) -> usize {
+    pub fn add(&mut self, program: &mut Program, array: &Array, data: &PrintedArray) -> usize {
         let stored: Arc<Array> = stored_array(data);
         let decoder: Option<usize> = (data.spelling == Spelling::Compact)
             .then(|| self.add_decoder(program, array.bytes(), data, &stored));
         let pieces_an_element: usize = (array.element.bits / data.element.bits) as usize;
-        let is_guarded: bool = self.storage.checks_bounds && decoder.is_none();
+        let is_guarded: bool = self.rules.checks_bounds && decoder.is_none();
         let reader: Function = indexed(program, array.indices(), is_guarded, |body, at| {
             let mut first = body.bind("first", at * pieces_an_element);
             if data.spelling == Spelling::Bytes && data.row_length.is_some() {
+                // Skip the padding of each earlier row.
                 first = body.bind("place", &first + (&first >> ROW_BYTES.ilog2()) * ROW_PADDING);
             }
             let mut piece = |number: usize| match decoder {
@@ -48,16 +64,17 @@ impl Readers {
         program.add(format!("read_{}", data.name), reader.returning(array.read_type()))
     }
 
-    /// Gives the byte at a place from the two characters that share it.
+    /// Adds the helper that gives one byte of a compact array, and returns its number. Byte `at`
+    /// starts in character `at + at / 3`, and ends in the next.
     fn add_decoder(
         &mut self,
         program: &mut Program,
         bytes: usize,
-        data: &Data,
+        data: &PrintedArray,
         text: &Arc<Array>,
     ) -> usize {
         let digit: usize = *self.digit_decoder.get_or_insert_with(|| add_digit_decoder(program));
-        let is_guarded: bool = self.storage.checks_bounds;
+        let is_guarded: bool = self.rules.checks_bounds;
         let decoder: Function = indexed(program, Interval::below(bytes), is_guarded, |body, at| {
             let row_ends: Expr = data.row_length.map_or(0.into(), |_| at / COMPACT_LINE_BYTES);
             let first = body.bind("first", at + at / 3 + row_ends);
@@ -71,9 +88,11 @@ impl Readers {
     }
 }
 
+/// Adds the helper that gives the 6 bits of one character, and returns its number.
 fn add_digit_decoder(program: &mut Program) -> usize {
     let decoder = program.function(&[("code", Interval::new(b'#', b'd'))], |_, code| {
         let code: &Expr = &code[0];
+        // The first term is 1 for a code above '?', and the second for one above the backslash.
         let skipped = (code >> 6) + ((code + (127 - u32::from(b'\\'))) >> 7);
         (code - u32::from(b'#') - skipped).within(Interval::below(64))
     });
@@ -82,7 +101,9 @@ fn add_digit_decoder(program: &mut Program) -> usize {
     helper
 }
 
-/// A function of one index. No lookup ever meets its guard, which is there for the compiler.
+/// A function of one index. With `is_guarded` it returns 0 for an index past the end. No lookup
+/// passes such an index, but the test lets the compiler drop its own bounds check and the panic
+/// behind it.
 fn indexed(
     program: &mut Program,
     indices: Interval,
@@ -98,7 +119,8 @@ fn indexed(
     })
 }
 
-fn stored_array(data: &Data) -> Arc<Array> {
+/// The printed elements as an array of the program, for a reader to index.
+fn stored_array(data: &PrintedArray) -> Arc<Array> {
     let (element, contents): (IntType, Arc<Vec<u8>>) = (data.element, data.contents.clone());
     Arc::new(Array {
         element,

@@ -1,12 +1,21 @@
-//! What all three printers need to know of one function.
+//! What all three printers need to know of one function: the names of its variables, and which of
+//! its statements are printed.
+//!
+//! A program's variables are numbers, each with a word that need not be unique. A [`Scope`] turns
+//! those into names.
 
+use std::sync::Arc;
+
+use super::identifiers::numbered;
 use super::listing::Listing;
 use crate::program::{Condition, Expr, Function, IntType, Node, Stages, Statement, TextUse};
 
+/// One function of a listing, with a name for each of its variables.
 pub(super) struct Scope<'a> {
     pub listing: &'a Listing<'a>,
     pub function: &'a Function,
-    /// No two are the same. A variable that folding has dropped takes no number from the others.
+    /// The name of each variable. No two that are used are the same, and one that constant folding
+    /// has dropped takes no number from the others.
     pub names: Vec<String>,
 }
 
@@ -15,7 +24,7 @@ impl<'a> Scope<'a> {
         Self::avoiding(listing, function, &[])
     }
 
-    /// Its variables take none of these names.
+    /// A scope whose variables have none of the `taken` names.
     pub fn avoiding(listing: &'a Listing<'a>, function: &'a Function, taken: &[&'a str]) -> Self {
         let word = |(id, &(name, _)): (usize, &(&'static str, _))| {
             if id < function.arity || function.uses(id) { name } else { "unused" }
@@ -24,12 +33,12 @@ impl<'a> Scope<'a> {
         Self { listing, function, names: numbered(words).split_off(taken.len()) }
     }
 
-    /// The name of the function's text, which it must have.
+    /// The name of the function's parameter of text, or nothing if it has none.
     pub fn text_name(&self) -> &'static str {
         self.function.text.map_or("", TextUse::name)
     }
 
-    /// The text that a call of this helper passes on.
+    /// The name of the text that a call of this helper passes on, if it takes one.
     pub fn text_for(&self, helper: usize) -> Option<&'static str> {
         self.listing.helper(helper).function.text.map(TextUse::name)
     }
@@ -39,37 +48,27 @@ impl<'a> Scope<'a> {
     }
 }
 
-/// The names that `NAME_many` has for itself.
+/// The names that the loops of `NAME_many` use, which the lookup's variables must avoid.
 pub(super) const NAMES_IN_MANY: [&str; 5] = ["at", "count", "done", "keys", "out"];
 
-/// The name of each array that carries values from stage to stage.
+/// The name of each array that carries a variable from one stage of `NAME_many` to a later one.
 pub(super) fn carrier_names(stages: &Stages) -> Vec<String> {
     let names = numbered(stages.carriers.iter().map(|&(name, _)| name));
     names.into_iter().map(|name| name + "_of").collect()
 }
 
-/// A word that has been used before gets a number: `start`, `start2`, but `c1`, `c1_2`.
-pub(super) fn numbered<'a>(words: impl Iterator<Item = &'a str>) -> Vec<String> {
-    let words: Vec<&str> = words.collect();
-    let name = |(at, &word): (usize, &&str)| {
-        let mark: &str = if word.ends_with(|last: char| last.is_ascii_digit()) { "_" } else { "" };
-        match words[..at].iter().filter(|&&earlier| earlier == word).count() {
-            0 => word.to_owned(),
-            earlier => format!("{word}{mark}{}", earlier + 1),
-        }
-    };
-    words.iter().enumerate().map(name).collect()
-}
-
-/// Each statement that is printed. A run of exits with one answer is printed as one, and comes with
-/// all of its conditions. With `has_types`, those that a type rules out are left out.
-pub(super) fn printed(
+/// The statements to print, each with its conditions if it is an early exit.
+///
+/// Consecutive exits with one answer become one, as in `if (i > 7 || j > 9) return false`. In a
+/// language that `has_types`, a condition that its operand's type rules out is dropped, since
+/// compilers warn of it.
+pub(super) fn printed_statements(
     statements: &[Statement],
     has_types: bool,
 ) -> Vec<(&Statement, Vec<&Condition>)> {
     let share_answer = |one: &Statement, next: &Statement| {
         matches!((one, next), (Statement::LeaveIf(_, one), Statement::LeaveIf(_, next))
-            if matches!(*one.node, Node::Answer(_)) && std::sync::Arc::ptr_eq(&one.node, &next.node))
+            if matches!(*one.node, Node::Answer(_)) && Arc::ptr_eq(&one.node, &next.node))
     };
     let mut printed: Vec<(&Statement, Vec<&Condition>)> = Vec::new();
     for run in statements.chunk_by(share_answer) {
@@ -86,7 +85,8 @@ pub(super) fn printed(
     printed
 }
 
-/// Whether only literals could give an expression its type, which in C and Rust they do not.
+/// Whether an expression's value comes only from literals. C and Rust would give it their default
+/// integer type, so a printer may have to state the real one.
 pub(super) fn is_untyped(expr: &Expr) -> bool {
     match &*expr.node {
         Node::Constant(_) => true,

@@ -1,4 +1,17 @@
 //! How an array's contents are written in source code, in any language.
+//!
+//! A list of numbers is the most readable. A very long one is slow to compile, so it becomes a
+//! string of bytes. For a judge that limits the size of the source there is compact text, a base-64
+//! code whose alphabet needs no escapes: it counts from `#`, and skips `?` and the backslash.
+//!
+//! ```text
+//! numbers    513, 3                  two 16-bit elements
+//! bytes      "\001\002\003\000"      little-endian
+//! compact    "$+T###"                6 bits a character, lowest first: 1, 8, 48, 0, 0, 0
+//! ```
+//!
+//! C limits the length of a string literal, so there a string is cut into the rows of a
+//! two-dimensional array.
 
 use std::sync::Arc;
 
@@ -14,9 +27,11 @@ pub(super) const COMPACT_LINE_BYTES: usize = COMPACT_LINE / 4 * 3;
 /// The bytes that start in a row of a string. A power of two, so that finding it takes no division.
 pub(super) const ROW_BYTES: usize = 2048;
 
-/// What a row has beyond those: the start of the next, so that no read leaves its row, and a NUL.
+/// The bytes that a row has beyond [`ROW_BYTES`]: the first 7 of the next row, so that no read of
+/// up to 8 bytes leaves its row, and a NUL.
 pub(super) const ROW_PADDING: usize = 8;
 
+/// The form that an array's contents take in source code.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Spelling {
     /// A list of the elements.
@@ -29,19 +44,21 @@ pub(super) enum Spelling {
 
 /// What a language needs of its arrays.
 #[derive(Clone, Copy)]
-pub(super) struct Storage {
+pub(super) struct ArrayRules {
+    /// An array with more elements than this is printed as a string.
     pub longest_list: usize,
-    /// Whether its string literals have to be short.
+    /// Whether string literals have to be short, so that a string is cut into rows.
     pub has_rows: bool,
-    /// Whether it checks every index, and so links a way to fail unless each read is guarded.
+    /// Whether the language checks every index, and so links a panic unless each read is guarded.
     pub checks_bounds: bool,
-    /// Whether the target's limit on the size of one array holds for it.
+    /// Whether the target's limit on the size of one array holds in this language.
     pub limits_arrays: bool,
 }
 
-impl Storage {
+impl ArrayRules {
+    /// Chooses how an array is written.
     pub fn spelling(self, array: &Array, role: Role, is_compact: bool) -> Spelling {
-        // Rows would take steps to find, and padding.
+        // Text reads best as a string, but not at the cost of rows, which take steps and padding.
         let is_string: bool = role.is_text && !self.has_rows;
         match array.length <= self.longest_list && !is_string {
             _ if is_compact => Spelling::Compact,
@@ -75,7 +92,8 @@ impl Storage {
     }
 }
 
-/// No character needs an escape or can make a trigraph, so the size does not depend on the values.
+/// The bytes in base 64. No character needs an escape or can make a trigraph, so the size does not
+/// depend on the values.
 fn compact_text(contents: &[u8]) -> Vec<u8> {
     let character = |digit: u32| {
         let skip = |code: u8, skipped: u8| code + u8::from(code >= skipped);
@@ -88,14 +106,14 @@ fn compact_text(contents: &[u8]) -> Vec<u8> {
     contents.chunks(3).flat_map(group).collect()
 }
 
-/// The insides of string literals, for C and Python.
+/// A string as the insides of several literals, one for each line of C or Python.
 pub(super) fn escaped_lines(string: &[u8], spelling: Spelling) -> impl Iterator<Item = String> {
     let bytes_a_line: usize = if spelling == Spelling::Compact { COMPACT_LINE } else { 32 };
     string.chunks(bytes_a_line).map(escaped)
 }
 
-/// The inside of one such literal. In C a hex escape would run on into the next character, and an
-/// octal one stops at three digits. A question mark could start a trigraph.
+/// The inside of a string literal for C or Python. Escapes are octal, since in C a hex escape would
+/// run on into the next character. A question mark is escaped, since it could start a trigraph.
 pub(super) fn escaped(bytes: &[u8]) -> String {
     let mut line: String = String::with_capacity(bytes.len());
     for &byte in bytes {

@@ -1,4 +1,7 @@
-//! What a binding for another language needs in order to call a lookup. It is not part of the API.
+//! What the Python package needs in order to call a lookup, and to print it under another name.
+//!
+//! The package runs the proved program in the verifier's machine, which takes and gives bare
+//! numbers. An [`Interface`] says what those numbers mean. Nothing here is public API.
 
 use super::Lookup;
 use crate::program::{Coding, Purpose, Scalar, Text};
@@ -10,7 +13,7 @@ use crate::{Name, names};
 pub enum Takes {
     /// Whole numbers.
     Wholes {
-        /// How many.
+        /// How many arguments there are.
         count: usize,
         /// Whether each counts only modulo the length of its axis.
         wraps: bool,
@@ -23,11 +26,11 @@ pub enum Takes {
 
 /// A lookup's arguments, and the meaning of the numbers that it answers with.
 pub struct Interface<'a> {
-    /// Its arguments.
+    /// The kind and number of the arguments.
     pub takes: Takes,
     /// The type of each field.
     pub scalars: &'a [Scalar],
-    /// Only a record has any.
+    /// The name of each field, if the result is a record with named fields.
     pub field_names: &'a [String],
     /// Each label, after the number that stands for it.
     pub labels: Vec<(i32, &'a String)>,
@@ -37,6 +40,7 @@ pub struct Interface<'a> {
 
 #[doc(hidden)]
 impl Lookup {
+    /// Describes the arguments and the answer.
     pub fn interface(&self) -> Interface<'_> {
         let getter = &self.verified.getters()[0];
         let takes: Takes = match getter.takes {
@@ -53,16 +57,19 @@ impl Lookup {
         }
     }
 
+    /// A machine that answers calls of `NAME_get`.
     pub fn runner(&self) -> Runner<'_> {
         self.verified.runner()
     }
 
+    /// The same lookup with another prefix for its generated names.
     #[must_use]
     pub fn renamed(self, name: Name) -> Self {
         Self { name, ..self }
     }
 
-    /// Like [`Lookup::made_by`], for a call of a function. Its closing bracket ends the comment safely.
+    /// Like [`Lookup::made_by`], for a call of a function. The closing bracket keeps the comment
+    /// from ending in a backslash, which in C would continue it.
     #[must_use]
     pub fn made_by_call(self, function: &str, arguments: &[String]) -> Self {
         let call: String = format!("{function}({})", arguments.join(", "));

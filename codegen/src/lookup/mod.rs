@@ -1,8 +1,18 @@
-//! A verified program, with all that is said about how to print it.
+//! A verified program, with all that is known about how to print it.
+//!
+//! A [`Lookup`] is what packing makes and what the printers in `emit` take. It holds a `Verified`
+//! program, so nothing can be printed that has not been proved. Its other fields add no steps: they
+//! name the result's parts, list the optional items, and place or shorten the output.
+//!
+//! - `extras` describes the optional items, such as `NAME_copy`.
+//! - `example` chooses the call that a C header shows.
+//! - `interface` lets the Python package call a lookup without compiling it.
 
+mod example;
 mod extras;
 mod interface;
 
+pub(crate) use example::{Example, ExampleArguments, LONGEST_EXAMPLE_TEXT};
 pub(crate) use extras::{
     COUNT_SUMMARY, Copier, ENTRIES_SUMMARY, EntryKeys, EntryList, Extras, Many, SPELLING_SUMMARY,
 };
@@ -10,7 +20,7 @@ pub use interface::{Interface, Takes};
 use proc_macro2::{Ident, TokenStream};
 
 use crate::program::{IntType, Purpose, Record, Signature, Texts};
-use crate::verify::{Accuracy, Verified};
+use crate::verify::{Accuracy, Keys, Verified};
 use crate::{Error, Name, Section, Target, names};
 
 /// Static arrays and a function over them, checked against the table they were made from.
@@ -29,12 +39,17 @@ pub struct Lookup {
     pub(crate) name: Name,
     pub(crate) verified: Verified,
     pub(crate) target: Target,
+    /// The shape of the result, with its labels and the names of its fields.
     pub(crate) record: Record,
     pub(crate) accuracy: Option<Accuracy>,
     pub(crate) extras: Extras,
+    /// The call that a C header shows.
+    pub(crate) example: Option<Example>,
     pub(crate) wrapper: Option<&'static Wrapper>,
     pub(crate) section: Option<Section>,
+    /// The command that made the file, already safe to put in a comment.
     pub(crate) command: Option<String>,
+    /// See [`Lookup::compact`].
     pub(crate) is_compact: bool,
     /// The visibility of the public items in Rust, which has been checked to be one.
     pub(crate) visibility: String,
@@ -42,31 +57,40 @@ pub struct Lookup {
     pub(crate) doc: Option<Vec<String>>,
 }
 
-/// A `NAME_get` that is written by hand, for arguments that a program cannot take. It calls the
-/// program's first helper, and is printed in place of the getters. It is tested, and not proved.
+/// A `NAME_get` that is written by hand, for arguments that a program cannot take, such as the
+/// digits of a number of rods. It calls the program's first helper, and is printed in place of the
+/// getters. It is tested, and not proved.
 #[derive(Debug)]
 pub(crate) struct Wrapper {
+    /// The sentences of its doc comment.
     pub documentation: fn() -> Vec<String>,
-    /// What the estimate of the helper's time is for.
+    /// What one call of the helper deals with, for the estimate of time: "each pair of digits".
     pub unit_of_work: &'static str,
-    /// Writes it in Rust, from the private module, the helper, and the type of its arguments and its result.
+    /// Writes the function in Rust, from the names of the private module and the helper, and the
+    /// helper's integer type.
     pub rust: fn(&Ident, &Ident, IntType) -> RustWrapper,
-    /// Writes it in C, from the names of the function, of the helper and of the macro that casts.
+    /// Writes the function's definition in C, from the names of the function, the helper and the
+    /// macro that casts. Its first line must be the whole heading, from which the prototype is
+    /// made.
     pub c: fn(&str, &str, &str) -> String,
-    /// Writes its parameters and its body in Python, from the name of the helper.
+    /// Writes the function's parameters and body in Python, from the name of the helper.
     pub python: fn(&str) -> [String; 2],
 }
 
+/// The tokens of a [`Wrapper`] in Rust.
 pub(crate) struct RustWrapper {
     /// All that follows the function's name.
     pub function: TokenStream,
+    /// What the function needs in the private module.
     pub private_items: TokenStream,
 }
 
 impl Lookup {
+    /// A lookup that returns one plain number, with no optional items.
     pub(crate) fn new(name: Name, verified: Verified, target: Target) -> Self {
         Self {
             name,
+            example: Example::among(Keys::Grid, &verified),
             verified,
             target,
             record: Record::default(),
@@ -109,15 +133,17 @@ impl Lookup {
         self.takes_text().then(|| runner.answer_text(key.as_ref()))?.map(<[i128]>::to_vec)
     }
 
+    /// The program's list of texts for this purpose, if it has one.
     pub(crate) fn texts_for(&self, purpose: Purpose) -> Option<&Texts> {
         self.verified.program().texts_for(purpose)
     }
 
-    /// The size of the buffer in a value's text, if those are compressed.
+    /// The size of the buffer that a value's text is decoded into, if the texts are compressed.
     pub(crate) fn decoded_capacity(&self) -> Option<usize> {
         self.texts_for(Purpose::Values)?.capacity()
     }
 
+    /// Whether the key is text.
     pub(crate) fn takes_text(&self) -> bool {
         self.verified.getters()[0].function.text.is_some()
     }
@@ -152,7 +178,7 @@ impl Lookup {
     /// ```
     /// let table = dabiao_codegen::Table::from_fn("cube", 0..9999_u64, |i| i.pow(3) % 65521)?;
     /// let lookup = table.pack()?.compact();
-    /// assert!(lookup.to_c().len() < lookup.bytes() * 14 / 10 + 3000);
+    /// assert!(lookup.to_c().len() < lookup.bytes() * 14 / 10 + 3200);
     /// # Ok::<(), dabiao_codegen::Error>(())
     /// ```
     #[must_use]
@@ -190,13 +216,14 @@ impl Lookup {
         Self { doc: Some(text.lines().map(names::comment_line).collect()), ..self }
     }
 
-    /// A signature's sentences, with the names that it has in this lookup.
+    /// A signature's doc comment, with the table's name in place of `NAME`.
     pub(crate) fn documentation(&self, signature: &Signature) -> Vec<String> {
         let own: String = format!("`{}", self.name);
         signature.documentation.iter().map(|line| line.replace("`NAME", &own)).collect()
     }
 
-    /// Every name in C is the table's plus one word, so no two tables' names can collide.
+    /// The table's name, an underscore and `word`. Every name in C has that form, which keeps the
+    /// names of two tables apart.
     pub(crate) fn prefixed(&self, word: &str) -> String {
         format!("{}_{word}", self.name)
     }

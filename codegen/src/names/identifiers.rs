@@ -1,12 +1,22 @@
 //! Users' labels and field names, spelled with only the characters of an identifier.
+//!
+//! ```text
+//! Size (mm)    Size_mm     punctuation between words becomes one underscore
+//! 2 GHz        n2_GHz      a name cannot start with a digit
+//! 表           u8868       a letter beyond ASCII becomes its code point
+//! +            u002B       so does punctuation that is all there is
+//! ```
+//!
+//! Two texts may get one identifier. The printers tell those apart, in `emit/identifiers`.
 
 use rustc_hash::FxHashSet;
 
 use crate::Error;
 
+/// An identifier is cut off after so many characters.
 const LONGEST: usize = 128;
 
-/// A label that is listed twice would stand for two numbers.
+/// Refuses a label that is listed twice, since it would stand for two numbers.
 pub(crate) fn check_labels_differ(labels: &[String]) -> Result<(), Error> {
     let mut seen: FxHashSet<&str> = FxHashSet::default();
     let Some(twice) = labels.iter().find(|label| !seen.insert(label)) else { return Ok(()) };
@@ -14,8 +24,7 @@ pub(crate) fn check_labels_differ(labels: &[String]) -> Result<(), Error> {
     Err(Error::Collision { other: Some(text.clone()), identifier: identifier(twice), text })
 }
 
-/// Marks between words become one underscore. Other letters, and marks that are all that there is,
-/// are spelled by their code points.
+/// The identifier for a text. It may still be a keyword.
 pub(crate) fn identifier(text: &str) -> String {
     let has_words = text.chars().any(char::is_alphanumeric);
     let spelled = |c: char| match c.is_ascii_alphanumeric() {
@@ -28,7 +37,7 @@ pub(crate) fn identifier(text: &str) -> String {
         words.map(|word| word.chars().map(spelled).collect()).collect::<Vec<String>>().join("_");
     let mut name: String = match name.chars().next() {
         None => "empty".to_owned(),
-        // Python hides a member that starts with an underscore.
+        // An underscore would not do, since Python keeps such names of members for itself.
         Some('0'..='9') => format!("n{name}"),
         Some(_) => name,
     };

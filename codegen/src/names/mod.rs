@@ -1,4 +1,12 @@
 //! The user's words that reach generated code, checked so that they stay names and comments.
+//!
+//! A table's name, a section, a label or a recorded command is pasted into source code, where a
+//! stray quote or line end would inject code. So each is either validated or escaped here:
+//!
+//! - A [`Name`] and a [`Section`] are validated, and cannot be made in any other way.
+//! - A Rust path, type, expression or visibility is parsed, by `syntax`.
+//! - A label or a field's name may be any text, of which `identifiers` makes an identifier.
+//! - A doc comment or a word of a command is escaped.
 
 mod identifiers;
 mod syntax;
@@ -11,6 +19,7 @@ pub(crate) use syntax::Syntax;
 
 use crate::Error;
 
+/// The most characters in a name or a section.
 const LONGEST: usize = 64;
 
 /// The prefix of everything in a generated file: an ASCII identifier of up to 64 characters.
@@ -71,7 +80,7 @@ impl fmt::Display for Section {
 /// Checks a path such as `crate::units::Celsius`.
 pub(crate) fn rust_path(text: &str) -> Result<String, Error> {
     let is_plain: bool = text.chars().all(|c| c.is_ascii_alphanumeric() || "_:".contains(c));
-    match is_plain && Syntax::Path.has(text) {
+    match is_plain && Syntax::Path.accepts(text) {
         true => Ok(text.to_owned()),
         false => Err(Error::Name(shortened(text))),
     }
@@ -79,32 +88,36 @@ pub(crate) fn rust_path(text: &str) -> Result<String, Error> {
 
 /// Checks a text that should be one expression, or one type.
 pub(crate) fn rust_code(text: &str, syntax: Syntax) -> Result<(), Error> {
-    syntax.has(text).then_some(()).ok_or_else(|| Error::Syntax { text: shortened(text) })
+    syntax.accepts(text).then_some(()).ok_or_else(|| Error::Syntax { text: shortened(text) })
 }
 
+/// Checks a visibility such as `pub(crate)`.
 pub(crate) fn rust_visibility(text: &str) -> Result<String, Error> {
-    match Syntax::Visibility.has(text) {
+    match Syntax::Visibility.accepts(text) {
         true => Ok(text.to_owned()),
         false => Err(Error::Visibility { text: shortened(text) }),
     }
 }
 
-/// The line with escapes for the characters that rustc refuses in a comment, or that would hide in
-/// one.
+/// The line with escapes for control characters, which could end a comment, and for those that
+/// change the direction of text, which rustc refuses in one.
 pub(crate) fn comment_line(line: &str) -> String {
-    let turns_text = |c: char| matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-    let spell = |c: char| match (c.is_control() && c != '\t') || turns_text(c) {
+    let is_bidi_control = |c: char| matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    let spell = |c: char| match (c.is_control() && c != '\t') || is_bidi_control(c) {
         true => c.escape_unicode().to_string(),
         false => c.to_string(),
     };
     line.chars().map(spell).collect()
 }
 
+/// Whether the text has an allowed length, and only ASCII letters, digits and these marks.
 fn is_made_of(text: &str, marks: &str) -> bool {
     (1..=LONGEST).contains(&text.len())
         && text.chars().all(|c| c.is_ascii_alphanumeric() || marks.contains(c))
 }
 
+/// The start of a text, for an error message. It keeps one character more than a name may have, so
+/// a name that was too long still looks so.
 pub(crate) fn shortened(text: &str) -> String {
     text.chars().take(LONGEST + 1).collect()
 }

@@ -1,5 +1,9 @@
 //! Whether a text is the piece of Rust that it should be.
+//!
+//! A user's type or expression is spliced into the generated tokens. Checking it when it is given
+//! turns a panic in the printer into an error that names the text.
 
+/// A kind of Rust fragment.
 #[derive(Clone, Copy)]
 pub(crate) enum Syntax {
     Expression,
@@ -9,9 +13,9 @@ pub(crate) enum Syntax {
 }
 
 impl Syntax {
-    /// The printer of text would panic at anything else.
+    /// Whether the text parses as this fragment. `Lookup::to_rust` would panic at any other.
     #[cfg(feature = "rust")]
-    pub(super) fn has(self, text: &str) -> bool {
+    pub(super) fn accepts(self, text: &str) -> bool {
         match self {
             Self::Expression => syn::parse_str::<syn::Expr>(text).is_ok(),
             Self::Path => syn::parse_str::<syn::Path>(text).is_ok(),
@@ -20,9 +24,10 @@ impl Syntax {
         }
     }
 
-    /// Tokens go to the compiler, which checks the rest. This crate then need not wait for `syn`.
+    /// Whether the text is made of Rust's tokens. Without the feature `rust`, tokens go straight to
+    /// the compiler, which checks the rest, so this crate does without `syn`.
     #[cfg(not(feature = "rust"))]
-    pub(super) fn has(self, text: &str) -> bool {
+    pub(super) fn accepts(self, text: &str) -> bool {
         text.parse::<proc_macro2::TokenStream>().is_ok()
     }
 }

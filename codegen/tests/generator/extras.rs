@@ -1,4 +1,4 @@
-//! The optional items, and names that code has a use for, in each language.
+//! The optional items in each language, and labels whose names collide with generated ones.
 
 use dabiao_codegen::{Error, Extra, Lookup, Outside, Table};
 
@@ -14,6 +14,8 @@ fn a_run_is_copied_whole_or_not_at_all() -> Result<(), Error> {
         with_all(Table::from_fn("line", -5..5, |i| i * i)?)?,
         with_all(Table::from_fn("grid", (1..4, -1..2), |(i, j)| 10 * i + j)?)?,
         with_all(Table::from_fn("ring", 0..3, |i| i + 7)?.outside(Outside::Wrap)?)?,
+        with_all(Table::from_fn("padded", 1..3, |i| i)?.otherwise(-1)?)?,
+        with_all(Table::from_fn("sheet", (0..2, 0..2), |(i, j)| 10 * i + j)?.otherwise(-1)?)?,
     ];
     let calls = [
         ("line", -5, 3, "true 25 16 9"),
@@ -26,7 +28,17 @@ fn a_run_is_copied_whole_or_not_at_all() -> Result<(), Error> {
         ("grid", 7, 3, "false 0 0 0"),
         ("ring", 5, 3, "true 9 7 8"),
         ("ring", i64::from(u32::MAX), 2, "false 0 0 0"),
+        // A default fills in for an index outside the table, but not for one beyond its type.
+        ("padded", 0, 3, "true -1 1 2"),
+        ("padded", 2, 3, "true 2 -1 -1"),
+        ("padded", i64::from(u32::MAX), 2, "false 0 0 0"),
+        // With several dimensions, a run that passes the last entry fails in spite of a default.
+        ("sheet", 1, 3, "true 1 10 11"),
+        ("sheet", 2, 3, "false 0 0 0"),
     ];
+    let tells_of_the_outside =
+        |lookup: &Lookup| lookup.to_c().contains("An index outside the table");
+    assert_eq!(lookups.each_ref().map(tells_of_the_outside), [false, false, true, true, false]);
     let mut rust = r#"println!("{line_COUNT} {grid_COUNT} {ring_COUNT}");"#.to_owned();
     let mut c = r#"printf("%d %d %d\n", line_COUNT, grid_COUNT, ring_COUNT);"#.to_owned();
     let mut python: String = lookups.iter().map(Lookup::to_python).collect();

@@ -6,6 +6,7 @@ mod dense;
 mod exact_points;
 mod extras;
 mod game;
+mod headers;
 mod many;
 mod maps;
 mod matrix_games;

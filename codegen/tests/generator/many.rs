@@ -6,7 +6,7 @@ use dabiao_codegen::{Error, Extra, Goal, Lookup, Options, Outside, Table, Target
 
 use crate::compiled;
 
-/// Past two whole blocks.
+/// The most keys in one call, which is just past two whole blocks of 128.
 const LONGEST: usize = 260;
 
 /// A table, its number of dimensions, and keys to try beside random ones.
@@ -70,7 +70,8 @@ fn cases(name: &str) -> Result<Vec<Case>, Error> {
     ])
 }
 
-/// Each prints how many answers differ from those of `get`, or lie past the count and were changed.
+/// A test of one lookup in Rust, C and Python. Each prints how many answers differ from those of
+/// `NAME_get`, or lie past the count and were changed.
 fn checks(name: &str, dimensions: usize, keys: &[i64]) -> [String; 3] {
     let mut random = fastrand::Rng::with_seed(2);
     let mut key = |_| match random.u8(..4) {
@@ -108,9 +109,16 @@ fn checks(name: &str, dimensions: usize, keys: &[i64]) -> [String; 3] {
 fn many_keys_get_what_each_would_alone() -> Result<(), Error> {
     let (mut lookups, mut layouts) = (Vec::<Lookup>::new(), String::new());
     let mut mains = [const { String::new() }; 3];
-    for (turn, target) in
-        [Target::X86_64, Target::Generic, Target::Aarch64, Target::Avr].into_iter().enumerate()
-    {
+    // Each target, and how many halves of the way from the fastest layout to the smallest to go.
+    // The host runs the vector form only of a header that is for its own target, or for none.
+    let turns = [
+        (Target::X86_64, 0),
+        (Target::Generic, 2),
+        (Target::Aarch64, 1),
+        (Target::Avr, 0),
+        (Target::X86_64, 1),
+    ];
+    for (turn, (target, halves)) in turns.into_iter().enumerate() {
         for number in 0..cases("t")?.len() {
             let name = format!("t{turn}_{number}");
             let (table, dimensions, keys) = cases(&name)?.swap_remove(number);
@@ -122,7 +130,7 @@ fn many_keys_get_what_each_would_alone() -> Result<(), Error> {
                 trade_offs.iter().map(|one| one.lookup()).collect::<Result<_, _>>()?;
             trade_offs.iter().for_each(|one| write!(layouts, "{one} ").unwrap());
             all.retain(|lookup| lookup.bytes() < 100_000);
-            let lookup = all.swap_remove([0, all.len() - 1, all.len() / 2, 0][turn]);
+            let lookup = all.swap_remove([0, all.len() / 2, all.len() - 1][halves]);
             assert_eq!(lookup.to_c().contains("A block of keys"), target != Target::Avr);
             lookups.push(if number == turn { lookup.compact() } else { lookup });
             mains

@@ -1,32 +1,44 @@
 //! A lookup's arrays in C.
+//!
+//! Each is a `static const` list of numbers, or else rows of string literals if it is long or
+//! compact.
 
-use super::{int_type, private};
+use super::names::private;
+use super::placement;
+use super::syntax::int_type;
 use crate::Lookup;
-use crate::emit::listing::{Data, Listing};
+use crate::emit::array::PrintedArray;
+use crate::emit::floats;
+use crate::emit::listing::Listing;
 use crate::emit::spelling::{self, Spelling};
 use crate::text::{self, INDENT};
 
-pub(super) fn array_name(lookup: &Lookup, data: &Data) -> String {
+pub(super) fn array_name(lookup: &Lookup, data: &PrintedArray) -> String {
     private(lookup, &format!("{}_data", data.name))
 }
 
-pub(super) fn arrays(listing: &Listing<'_>) -> String {
-    let (lookup, name) = (listing.lookup, &listing.lookup.name);
-    let definition = |data: &Data| {
+/// The definitions of all the arrays, if there are any.
+pub(super) fn arrays(listing: &Listing<'_>) -> Option<String> {
+    let lookup: &Lookup = listing.lookup;
+    let place: String =
+        placement::place_macro(lookup).map_or(String::new(), |name| format!(" {name}"));
+    let definition = |data: &PrintedArray| {
         let (lengths, initialisers): (String, String) = match data.row_length {
             None => (format!("[{}]", data.length()), numbers(data)),
             Some(length) => (format!("[{}][{length}]", data.length() / length), rows(data, length)),
         };
         let (element, array) = (int_type(data.element), array_name(lookup, data));
         let comment: String = text::wrapped("// ", &data.description);
-        format!(
-            "{comment}static const {element} {array}{lengths} {name}_PLACE = {{\n{initialisers}}};\n"
-        )
+        format!("{comment}static const {element} {array}{lengths}{place} = {{\n{initialisers}}};\n")
     };
-    listing.arrays.iter().map(definition).collect()
+    (!listing.arrays.is_empty()).then(|| listing.arrays.iter().map(definition).collect())
 }
 
-fn numbers(data: &Data) -> String {
+/// The initialisers of a list. The printable bytes of a text are written as characters.
+fn numbers(data: &PrintedArray) -> String {
+    if data.has_floats {
+        return floats::array_lines(data.elements(), "u", "//");
+    }
     let initialiser = |element: i128| match element {
         0x20..0x7f if data.is_text && !b"'\\".contains(&(element as u8)) => {
             format!("'{}',", char::from(element as u8))
@@ -38,8 +50,9 @@ fn numbers(data: &Data) -> String {
     text::filled(INDENT, data.elements().map(initialiser))
 }
 
-/// The compiler fills each row up with zeros.
-fn rows(data: &Data, length: usize) -> String {
+/// The initialisers of a string in rows. Zeros at the end of a row are left out, since the compiler
+/// fills those in.
+fn rows(data: &PrintedArray, length: usize) -> String {
     let indent: &str = if data.spelling == Spelling::Compact { "" } else { INDENT };
     let row = |bytes: &[u8]| {
         let written: usize = bytes.iter().rposition(|&byte| byte != 0).map_or(0, |last| last + 1);

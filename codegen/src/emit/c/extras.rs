@@ -1,30 +1,30 @@
-//! The optional items in C.
+//! The optional items in C, apart from `NAME_many`. Each is a few lines around the proved
+//! functions, and each function here returns `None` unless the lookup has its item.
 
-use super::functions::{comment, name_of};
-use super::{cast, int_type, names, private, returned, sharing};
+use super::definition::Definition;
+use super::names::{self, getter_name, private};
+use super::returned;
+use super::sharing::Sharing;
+use super::syntax::{cast, comment, int_type};
 use crate::Lookup;
 use crate::emit::listing::Listing;
 use crate::lookup::{COUNT_SUMMARY, Copier, EntryKeys, SPELLING_SUMMARY};
 use crate::program::{IntType, Purpose, Scalar};
-use crate::text::indented;
 
-pub(super) fn parts(listing: &Listing<'_>) -> impl Iterator<Item = String> {
-    let lookup: &Lookup = listing.lookup;
-    let define = |count: u64| {
-        let suffix: &str = if i64::try_from(count).is_ok() { "" } else { "u" };
-        format!(
-            "{}#define {} {count}{suffix}\n",
-            comment([COUNT_SUMMARY]),
-            lookup.prefixed("COUNT")
-        )
-    };
-    let copy: Option<String> = lookup.extras.copier.as_ref().map(|copier| copy(lookup, copier));
-    let spelling: Option<String> = lookup.texts_for(Purpose::Spellings).map(|_| spelling(lookup));
-    let entry: Option<String> = lookup.extras.entries.map(|list| entry(listing, list.keys));
-    [lookup.extras.count.map(define), copy, spelling, entry].into_iter().flatten()
+/// `NAME_COUNT`.
+pub(super) fn count(lookup: &Lookup) -> Option<String> {
+    let count: u64 = lookup.extras.count?;
+    let suffix: &str = if i64::try_from(count).is_ok() { "" } else { "u" };
+    Some(format!(
+        "{}#define {} {count}{suffix}\n",
+        comment([COUNT_SUMMARY]),
+        lookup.prefixed("COUNT")
+    ))
 }
 
-fn spelling(lookup: &Lookup) -> String {
+/// `NAME_text`. Labels that have numbers of their own are tested one by one.
+pub(super) fn spelling(lookup: &Lookup) -> Option<Definition> {
+    lookup.texts_for(Purpose::Spellings)?;
     let (accessor, labels) =
         (private(lookup, &Purpose::Spellings.accessor()), &lookup.record.labels);
     let test = |(place, label): (usize, &String)| {
@@ -41,19 +41,16 @@ fn spelling(lookup: &Lookup) -> String {
         ),
         _ => labels.iter().enumerate().map(test).collect::<String>() + "return NULL;\n",
     };
-    format!(
-        "{}static inline const char *{}({} label) {{\n{}}}\n",
-        comment([SPELLING_SUMMARY, "Returns NULL for a number that is no label."]),
-        lookup.prefixed("text"),
-        returned::type_of(lookup, Scalar::Label),
-        indented(&body)
-    )
+    let (name, ty) = (lookup.prefixed("text"), returned::type_of(lookup, Scalar::Label));
+    let about: String = comment([SPELLING_SUMMARY, "Returns NULL for a number that is no label."]);
+    Some(Definition::public(about, format!("const char *{name}({ty} label)"), &body))
 }
 
-fn entry(listing: &Listing<'_>, keys: EntryKeys) -> String {
+/// `NAME_entry`.
+pub(super) fn entry(listing: &Listing<'_>, sharing: &Sharing<'_>) -> Option<Definition> {
     let lookup: &Lookup = listing.lookup;
     let name_of_helper = |helper: usize| private(lookup, &listing.helper(helper).name);
-    let (parameters, stores): (String, String) = match keys {
+    let (parameters, stores): (String, String) = match lookup.extras.entries?.keys {
         EntryKeys::Numbers { helper } => (
             format!("{} *key", int_type(listing.helper(helper).function.result_type())),
             format!("*key = {}(place);\n", name_of_helper(helper)),
@@ -75,43 +72,46 @@ fn entry(listing: &Listing<'_>, keys: EntryKeys) -> String {
         "if (!{}(place, out)) {{\n    return false;\n}}\n{stores}return true;\n",
         private(lookup, "by_place")
     );
-    comment(["The key at this place, counted from 0, with its value. Returns false past the last."])
-        + &sharing::reading_function(listing, &heading, &indented(&body))
+    let about =
+        "The key at this place, counted from 0, with its value. Returns false past the last.";
+    let definition = Definition::public(comment([about]), heading, &body);
+    Some(Definition { is_shared: sharing.is_offered(), ..definition })
 }
 
-/// Its sums are unsigned, so that none can overflow.
-fn copy(lookup: &Lookup, copier: &Copier) -> String {
+/// `NAME_copy`. Its sums are unsigned, so that none can overflow.
+pub(super) fn copy(lookup: &Lookup) -> Option<Definition> {
+    let copier: &Copier = lookup.extras.copier.as_ref()?;
     let (name, value, get) =
-        (lookup.prefixed("copy"), lookup.prefixed("value"), name_of(lookup, &copier.getter));
+        (lookup.prefixed("copy"), lookup.prefixed("value"), getter_name(lookup, &copier.getter));
     let unsigned = IntType::unsigned(copier.ty.bits);
-    let (ty, wide): (String, String) = (int_type(copier.ty), int_type(unsigned));
+    let (ty, unsigned_ty): (String, String) = (int_type(copier.ty), int_type(unsigned));
     let first: String =
-        if copier.ty.is_signed { cast(lookup, &wide, "first") } else { "first".to_owned() };
+        if copier.ty.is_signed { cast(lookup, &unsigned_ty, "first") } else { "first".to_owned() };
     let start: String = match copier.indices.least {
         0 => first.clone(),
         least @ ..0 => format!("{first} + {}u", -least),
         least => format!("{first} - {least}u"),
     };
     let last: i128 = copier.indices.most - copier.indices.least;
-    let is_past: String = if last == unsigned.interval().most {
-        String::new()
-    } else {
-        format!("(start > {last}u) || ")
+    let ends_past: String = format!("(count - 1u) > ({last}u - start)");
+    let is_past: String = match last == unsigned.interval().most {
+        true => ends_past,
+        false => format!("(start > {last}u) || ({ends_past})"),
     };
-    let index: String = format!("{first} + {}", cast(lookup, &wide, "at"));
+    let index: String = format!("{first} + {}", cast(lookup, &unsigned_ty, "at"));
     let index: String = if copier.ty.is_signed { cast(lookup, &ty, &index) } else { index };
-    format!(
-        "{}static inline bool {name}({ty} first, {value} *out, size_t count) {{
-    const {wide} start = {start};
-    if ((count > 0u) && ({is_past}((count - 1u) > ({last}u - start)))) {{
-        return false;
-    }}
-    for (size_t at = 0; at < count; at++) {{
-        (void){get}({index}, &out[at]);
-    }}
-    return true;
+    let body: String = format!(
+        "\
+const {unsigned_ty} start = {start};
+if ((count > 0u) && ({is_past})) {{
+    return false;
 }}
-",
-        comment(copier.documentation())
-    )
+for (size_t at = 0; at < count; at++) {{
+    (void){get}({index}, &out[at]);
+}}
+return true;
+"
+    );
+    let heading: String = format!("bool {name}({ty} first, {value} *out, size_t count)");
+    Some(Definition::public(comment(copier.documentation(&lookup.name)), heading, &body))
 }

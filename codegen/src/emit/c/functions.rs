@@ -1,103 +1,114 @@
-//! A lookup's private and public functions in C.
+//! A lookup's getters and helpers in C.
+//!
+//! A getter is printed once for each of its signatures. `NAME_get` stores its value in `*out` and
+//! returns whether there was one, and `NAME_at` returns the value itself.
 
-use super::steps::{Delivery, Steps};
-use super::{arguments, cast, extras, int_type, many, private, returned, texts};
+use super::body::{CBody, Delivery};
+use super::definition::Definition;
+use super::names::{getter_name, private};
+use super::platforms::{self, Platform};
+use super::returned;
+use super::sharing::Sharing;
+use super::syntax::{cast, comment, int_type};
 use crate::Lookup;
 use crate::emit::listing::Listing;
 use crate::emit::scope::Scope;
+use crate::lookup::Wrapper;
 use crate::program::{Coding, Function, Getter, Helper, IntType, Meaning, Signature, TextUse};
 use crate::text;
 
-/// Where the compiler has one instruction for it. Elsewhere it would call a larger routine.
-const COUNTS_ZEROS: &str = "defined(__GNUC__) && (defined(__ARM_FEATURE_CLZ) || defined(__x86_64__) || \
-    defined(__wasm__))";
+/// Where `__builtin_clz` is one instruction. Elsewhere it would call a routine that is larger than
+/// the program's own steps.
+const COUNTS_ZEROS: [(Platform, &str); 3] = [
+    (Platform::ArmWithClz, "defined(__ARM_FEATURE_CLZ)"),
+    (Platform::X86, "defined(__x86_64__)"),
+    (Platform::Wasm, "defined(__wasm__)"),
+];
 
-/// The public types and functions.
-pub(super) fn public_parts(listing: &Listing<'_>) -> Vec<String> {
+/// Each getter under each of its signatures, or the wrapper that stands in for them.
+pub(super) fn getters(listing: &Listing<'_>) -> Vec<Definition> {
+    if let Some(wrapper) = listing.lookup.wrapper {
+        return vec![wrapped(listing, wrapper)];
+    }
+    let mut all: Vec<Definition> = Vec::new();
+    for one in listing.verified.getters() {
+        all.extend(one.signatures.iter().map(|signature| getter(listing, one, signature)));
+    }
+    all
+}
+
+/// Takes a wrapper's text apart, so that it can have a prototype like any other function.
+fn wrapped(listing: &Listing<'_>, wrapper: &Wrapper) -> Definition {
     let lookup: &Lookup = listing.lookup;
-    if let Some(wrapper) = lookup.wrapper {
-        let [name, cast] = ["get", "AS"].map(|word| lookup.prefixed(word));
-        let function: String = (wrapper.c)(&name, &private(lookup, &listing.helper(0).name), &cast);
-        return vec![comment((wrapper.documentation)()) + &function];
-    }
-    let mut parts: Vec<String> = returned::declarations(lookup);
-    parts.extend(listing.verified.program().texts.iter().map(|one| texts::accessor(listing, one)));
-    for getter in listing.verified.getters() {
-        parts.extend(getter.signatures.iter().map(|one| getter_function(listing, getter, one)));
-    }
-    parts.extend(extras::parts(listing));
-    parts.extend(lookup.extras.many.map(|extra| many::function(listing, extra)));
-    parts.extend(arguments::adapters(listing));
-    parts
+    let [name, cast] = ["get", "AS"].map(|word| lookup.prefixed(word));
+    let text: String = (wrapper.c)(&name, &private(lookup, &listing.helper(0).name), &cast);
+    let inside = text.strip_prefix("static inline ").and_then(|rest| rest.strip_suffix("}\n"));
+    let (heading, body) =
+        inside.and_then(|rest| rest.split_once(" {\n")).expect("a wrapper is one inline function");
+    let about: String = comment((wrapper.documentation)());
+    Definition { body: body.to_owned(), ..Definition::public(about, heading.to_owned(), "") }
 }
 
-/// All of a helper's definition that comes after its linkage and before its body.
-pub(super) fn heading(lookup: &Lookup, Helper { name, function, .. }: &Helper) -> String {
-    format!(
-        "{} {}({})",
-        int_type(function.result_type()),
-        private(lookup, name),
-        parameters(function)
-    )
-}
-
-pub(super) fn helper(listing: &Listing<'_>, helper: &Helper, linkage: &str) -> String {
-    let (heading, mut body) =
-        (heading(listing.lookup, helper), body(listing, &helper.function, false));
-    if helper.function.meaning == Some(Meaning::LeadingZeros) {
-        let (result, word) =
-            (int_type(helper.function.result_type()), helper.function.variables[0].0);
-        let counted: String = cast(listing.lookup, &result, &format!("__builtin_clz({word})"));
-        let counted: String = text::indented(&format!("return {counted};\n"));
-        body = format!("#if {COUNTS_ZEROS}\n{counted}#else\n{body}#endif\n");
-    }
-    format!("{}{linkage} {heading} {{\n{body}}}\n", comment(helper.comment))
-}
-
-pub(super) fn name_of(lookup: &Lookup, signature: &Signature) -> String {
-    if signature.is_private {
-        private(lookup, signature.suffix)
-    } else {
-        lookup.prefixed(signature.suffix)
-    }
-}
-
-fn getter_function(listing: &Listing<'_>, getter: &Getter, signature: &Signature) -> String {
-    let (name, value) = (name_of(listing.lookup, signature), listing.lookup.prefixed("value"));
+fn getter(listing: &Listing<'_>, getter: &Getter, signature: &Signature) -> Definition {
+    let lookup: &Lookup = listing.lookup;
+    let (name, value) = (getter_name(lookup, signature), lookup.prefixed("value"));
     let parameters: String = match getter.function.text {
         Some(_) => "const char *key, size_t length".to_owned(),
         None if getter.takes == Coding::Float => "float x".to_owned(),
         None => parameters(&getter.function),
     };
-    let mut about: String = comment(listing.lookup.documentation(signature));
     let heading: String = match signature.is_total {
         true => format!("{value} {name}({parameters})"),
         false => format!("bool {name}({parameters}, {value} *out)"),
     };
+    let mut about: Vec<String> = lookup.documentation(signature);
     if getter.can_fail() {
-        about += &comment(["Returns false, and leaves *out alone, for any other arguments."]);
+        about
+            .push("Returns false, and leaves *out alone, where the table has no entry.".to_owned());
+    } else if !signature.is_total {
+        about.push("Always sets *out, and returns true.".to_owned());
     }
-    let mut body: String = body(listing, &getter.function, signature.is_total);
+    let mut body: String = body(listing, &getter.function, Delivery::of(signature.is_total));
     if getter.takes == Coding::Float {
-        let (bits, taker) = (getter.parameters[0].name, returned::float_taker_name(listing.lookup));
-        body.insert_str(0, &text::indented(&format!("const uint32_t {bits} = {taker}(x);\n")));
+        let (bits, to_bits) = (getter.parameters[0].name, returned::to_bits_name(lookup));
+        body.insert_str(0, &format!("const uint32_t {bits} = {to_bits}(x);\n"));
     }
-    let function: String = format!("{about}static inline {heading} {{\n{body}}}\n");
-    if signature.is_total { unless_sdcc(listing.lookup, function) } else { function }
-}
-
-/// Guards a function that returns the value, if that is a struct.
-pub(super) fn unless_sdcc(lookup: &Lookup, function: String) -> String {
-    match returned::is_struct(lookup) {
-        true => format!(
-            "// With sdcc, no function can return a struct.\n#ifndef __SDCC\n{function}#endif\n"
-        ),
-        false => function,
+    Definition {
+        is_public: !signature.is_private,
+        returns_value: signature.is_total,
+        ..Definition::public(comment(about), heading, &body)
     }
 }
 
-pub(super) fn comment(lines: impl IntoIterator<Item = impl AsRef<str>>) -> String {
-    lines.into_iter().map(|line| format!("// {}\n", line.as_ref())).collect()
+/// The program's helper of this number.
+pub(super) fn helper(listing: &Listing<'_>, number: usize, sharing: &Sharing<'_>) -> Definition {
+    let (lookup, Helper { name, function, comment: about }) =
+        (listing.lookup, listing.helper(number));
+    let result: String = int_type(function.result_type());
+    let heading: String = format!("{result} {}({})", private(lookup, name), parameters(function));
+    let mut definition = Definition {
+        comment: comment(*about),
+        is_shared: sharing.has_helper(number),
+        ..Definition::private(heading, &body(listing, function, Delivery::Stored))
+    };
+    if function.meaning == Some(Meaning::LeadingZeros) {
+        definition.body = with_builtin_clz(lookup, function, definition.body);
+    }
+    definition
+}
+
+/// The body of a helper that counts leading zeros: an instruction where there is one, and otherwise
+/// the program's own `steps`.
+fn with_builtin_clz(lookup: &Lookup, function: &Function, steps: String) -> String {
+    let has_instruction: String = match &platforms::tests_for(lookup, COUNTS_ZEROS)[..] {
+        [] => return steps,
+        [only] => (*only).to_owned(),
+        several => format!("({})", several.join(" || ")),
+    };
+    let builtin: String = format!("__builtin_clz({})", function.variables[0].0);
+    let count: String = cast(lookup, &int_type(function.result_type()), &builtin);
+    let quick: String = text::indented(&format!("return {count};\n"));
+    format!("#if defined(__GNUC__) && {has_instruction}\n{quick}#else\n{steps}#endif\n")
 }
 
 fn parameters(function: &Function) -> String {
@@ -112,12 +123,12 @@ fn parameters(function: &Function) -> String {
         .join(", ")
 }
 
-fn body(listing: &Listing<'_>, function: &Function, is_total: bool) -> String {
+/// A function's statements, after a `(void)` for each parameter that it does not use.
+fn body(listing: &Listing<'_>, function: &Function, delivery: Delivery) -> String {
     let unused = (0..function.arity).filter(|&variable| !function.uses(variable));
     let unused_text: Option<&str> =
         function.text.filter(|_| !function.uses_text()).map(TextUse::name);
     let names = unused_text.into_iter().chain(unused.map(|one| function.variables[one].0));
-    let lines: String = names.map(|name| format!("(void){name};\n")).collect();
-    let delivery: Delivery = if is_total { Delivery::Returned } else { Delivery::Stored };
-    text::indented(&(lines + &Steps { scope: Scope::new(listing, function), delivery }.body()))
+    let discards: String = names.map(|name| format!("(void){name};\n")).collect();
+    discards + &CBody { scope: Scope::new(listing, function), delivery }.print()
 }

@@ -1,9 +1,19 @@
-//! `NAME_many` in C.
+//! `NAME_many` in C, which looks up a whole array of keys.
+//!
+//! It has up to three loops, each of which takes the keys that the one before has left:
+//!
+//! 1. Whole vectors of keys, with the data in registers, as [`Vectors`] prints them.
+//! 2. Blocks of keys, which go through the branch-free getter one stage at a time, with a loop for
+//!    each stage (loop fission). Arithmetic and reads thus lie in separate loops: the compiler
+//!    vectorises the one, and the processor overlaps the other.
+//! 3. Single keys, through `NAME_get`. A microcontroller has only this loop.
 
-use super::functions::comment;
-use super::steps::{Delivery, Steps};
+use super::body::{CBody, Delivery};
+use super::definition::Definition;
+use super::names::private;
+use super::sharing::Sharing;
+use super::syntax::{cast, comment, int_type};
 use super::vectors::Vectors;
-use super::{cast, int_type, private, sharing};
 use crate::Lookup;
 use crate::emit::listing::Listing;
 use crate::emit::scope::{NAMES_IN_MANY, Scope, carrier_names};
@@ -11,37 +21,57 @@ use crate::lookup::Many;
 use crate::program::{Coding, Function, IntType, LANES, Parameter, Stage, Stages};
 use crate::text::indented;
 
-pub(super) fn function(listing: &Listing<'_>, many: Many) -> String {
-    let (lookup, getters): (&Lookup, _) = (listing.lookup, listing.verified.getters());
-    let [name, get, key, value] = ["many", "get", "key", "value"].map(|word| lookup.prefixed(word));
-    let arrays: Vec<String> = Many::arrays(&getters[0].parameters);
-    let argument = |(array, parameter): (&String, &Parameter)| match parameter.ty {
-        ty if ty.holds(many.key.interval()) => format!("{array}[done], "),
-        ty => cast(lookup, &int_type(ty), &format!("{array}[done]")) + ", ",
-    };
-    let arguments: String = arrays.iter().zip(&getters[0].parameters).map(argument).collect();
-    let straightened: Option<&Function> = many.straightened.map(|number| &getters[number].function);
-    let vectors: Option<Vectors<'_>> = straightened.and_then(|one| Vectors::of(listing, one));
-    let helpers = straightened
-        .map(|_| hint_macro(lookup))
-        .into_iter()
-        .chain(vectors.iter().map(Vectors::helpers));
-    let in_stages = straightened.map(|function| blocks(listing, function, &arrays));
-    let blocks: String = vectors.iter().map(|one| one.loops(&arrays)).chain(in_stages).collect();
-    let body: String = format!(
-        "size_t done = 0;\n{blocks}for (; done < count; done++) {{\n    (void){get}({arguments}&out[done]);\n}}\n"
-    );
-    let keys: String = arrays.iter().map(|array| format!("const {key} *{array}, ")).collect();
-    let heading: String = format!("void {name}({keys}{value} *out, size_t count)");
-    format!(
-        "typedef {} {key};\n\n{}{}{}",
-        if getters[0].takes == Coding::Float { "float".to_owned() } else { int_type(many.key) },
-        helpers.collect::<String>(),
-        comment([Many::summary(&lookup.name)]),
-        sharing::reading_function(listing, &heading, &indented(&body))
-    )
+/// `NAME_many`, with what the header needs for it.
+pub(super) struct ManyFunction {
+    /// The definition of `NAME_key`.
+    pub key_type: String,
+    /// The macros and functions that only its body uses.
+    pub helpers: Vec<String>,
+    pub definition: Definition,
 }
 
+impl ManyFunction {
+    pub fn new(listing: &Listing<'_>, many: Many, sharing: &Sharing<'_>) -> Self {
+        let (lookup, getters): (&Lookup, _) = (listing.lookup, listing.verified.getters());
+        let [name, get, key, value] =
+            ["many", "get", "key", "value"].map(|word| lookup.prefixed(word));
+        let arrays: Vec<String> = Many::arrays(&getters[0].parameters);
+        let (mut helpers, mut body) = (Vec::<String>::new(), "size_t done = 0;\n".to_owned());
+        if let Some(function) = many.straightened.map(|number| &getters[number].function) {
+            if let Some(vectors) = Vectors::of(listing, function) {
+                helpers.push(vectors.helpers());
+                body += &vectors.loops(&arrays);
+            }
+            let stages = Stages::of(lookup.verified.program(), function);
+            helpers.extend(stages.all.iter().any(|one| one.has_reads).then(|| hint_macro(lookup)));
+            body += &blocks(listing, function, &stages, &arrays);
+            body += "// The keys that are left, one at a time.\n";
+        }
+        let argument = |(array, parameter): (&String, &Parameter)| match parameter.ty {
+            ty if ty.holds(many.key.interval()) => format!("{array}[done], "),
+            ty => cast(lookup, &int_type(ty), &format!("{array}[done]")) + ", ",
+        };
+        let arguments: String = arrays.iter().zip(&getters[0].parameters).map(argument).collect();
+        body += &format!(
+            "for (; done < count; done++) {{\n    (void){get}({arguments}&out[done]);\n}}\n"
+        );
+
+        let keys: String = arrays.iter().map(|array| format!("const {key} *{array}, ")).collect();
+        let heading: String = format!("void {name}({keys}{value} *out, size_t count)");
+        let definition = Definition::public(comment([Many::summary(&lookup.name)]), heading, &body);
+        let element: String = match getters[0].takes {
+            Coding::Whole => int_type(many.key),
+            Coding::Float => "float".to_owned(),
+        };
+        Self {
+            key_type: format!("typedef {element} {key};\n"),
+            helpers,
+            definition: Definition { is_shared: sharing.is_offered(), ..definition },
+        }
+    }
+}
+
+/// The macro that goes before a loop of reads, and keeps the compiler from vectorising it.
 fn hint_macro(lookup: &Lookup) -> String {
     let name: String = private(lookup, "one_by_one");
     format!(
@@ -52,35 +82,43 @@ fn hint_macro(lookup: &Lookup) -> String {
          #define {name} _Pragma(\"GCC novector\") _Pragma(\"GCC unroll 8\")\n\
          #elif defined(__GNUC__) && (__GNUC__ >= 8)\n\
          #define {name} _Pragma(\"GCC unroll 8\")\n\
-         #else\n#define {name}\n#endif\n\n"
+         #else\n#define {name}\n#endif\n"
     )
 }
 
-fn blocks(listing: &Listing<'_>, function: &Function, arrays: &[String]) -> String {
-    let stages = Stages::of(listing.lookup.verified.program(), function);
+/// The loop over whole blocks of keys. `function` is the branch-free getter, and `arrays` names the
+/// caller's array for each of its parameters.
+fn blocks(
+    listing: &Listing<'_>,
+    function: &Function,
+    stages: &Stages,
+    arrays: &[String],
+) -> String {
     let scope = Scope::avoiding(listing, function, &NAMES_IN_MANY);
-    let (steps, carriers) = (Steps { scope, delivery: Delivery::InLane }, carrier_names(&stages));
+    let (printer, carriers) = (CBody { scope, delivery: Delivery::InArray }, carrier_names(stages));
     let declare = |(&(_, ty), name): (&(&str, IntType), &String)| {
         format!("{} {name}[{LANES}];\n", int_type(ty))
     };
     let take = |&(variable, carrier): &(usize, Option<usize>)| match carrier {
         Some(carrier) => {
-            format!("const {} = {}[at];\n", steps.declared(variable), carriers[carrier])
+            format!("const {} = {}[at];\n", printer.declared(variable), carriers[carrier])
         }
-        None => format!("const {} = {}[done + at];\n", steps.declared(variable), arrays[variable]),
+        None => {
+            format!("const {} = {}[done + at];\n", printer.declared(variable), arrays[variable])
+        }
     };
     let give = |&(variable, carrier): &(usize, usize)| {
-        format!("{}[at] = {};\n", carriers[carrier], steps.scope.names[variable])
+        format!("{}[at] = {};\n", carriers[carrier], printer.scope.names[variable])
     };
     let hint: String = private(listing.lookup, "one_by_one") + "\n";
     let stage_loop = |stage: &Stage| {
         let given: String = if stage.gives.is_empty() {
-            steps.result()
+            printer.result()
         } else {
             stage.gives.iter().map(give).collect()
         };
         let lane: String =
-            stage.takes.iter().map(take).collect::<String>() + &steps.stage(stage, given);
+            stage.takes.iter().map(take).collect::<String>() + &printer.stage(stage, given);
         let hint: &str = if stage.has_reads { &hint } else { "" };
         format!("{hint}for (size_t at = 0; at < {LANES}u; at++) {{\n{}}}\n", indented(&lane))
     };
@@ -89,6 +127,6 @@ fn blocks(listing: &Listing<'_>, function: &Function, arrays: &[String]) -> Stri
     format!(
         "// A block of keys takes each step together. Every step is safe for any key, and none branches.\n\
          for (; (count - done) >= {LANES}u; done += {LANES}u) {{\n{}}}\n",
-        indented(&block)
+        indented(&printer.annotated(block))
     )
 }

@@ -1,28 +1,47 @@
 //! The C printer. Its output is C99 and C++, for any byte order and an `int` of 16 bits or more.
+//!
+//! A header opens with all that a caller needs, and the rest follows in the order that C demands:
+//!
+//! 1. The interface: an example, the types, and a prototype of each public function.
+//! 2. Compilers and chips: the macros that cast, place and read the data, and share it.
+//! 3. The arrays and texts, and the helpers that read them.
+//! 4. The definitions of the public functions.
+//! 5. The macros that let a caller pass any integer type.
+//!
+//! Each file imports only those before it in this order, and none imports from this file: `syntax`,
+//! `platforms`, `names`, `returned`, `example`, `definition`, `sharing`, `placement`, `data`,
+//! `body`, `functions`, `texts`, `extras`, `vector_sets`, `vectors`, `many`, `arguments`.
 
 mod arguments;
+mod body;
 mod data;
+mod definition;
+mod example;
 mod extras;
 mod functions;
 mod many;
 mod names;
 mod placement;
+mod platforms;
 mod returned;
 mod sharing;
-mod steps;
+mod syntax;
 mod texts;
 mod vector_sets;
 mod vectors;
 
-use names::private;
+use definition::Definition;
+use many::ManyFunction;
+use platforms::Platform;
+use sharing::Sharing;
 
 use super::listing::Listing;
-use super::spelling::{LONGEST_LIST, Storage};
+use super::spelling::{ArrayRules, LONGEST_LIST};
 use crate::Lookup;
-use crate::program::{IntType, Node, Operator};
+use crate::program::{Node, Operator};
 
-/// C99 promises only 4,095 characters in a literal, and MSVC 65,535.
-const STORAGE: Storage = Storage {
+/// Strings have rows, since C99 promises only 4,095 characters in a literal, and MSVC 65,535.
+const ARRAY_RULES: ArrayRules = ArrayRules {
     longest_list: LONGEST_LIST,
     has_rows: true,
     checks_bounds: false,
@@ -36,36 +55,132 @@ const SIGNED_SHIFTS: &str = "\
 #endif
 ";
 
+/// The header, without its opening comment.
 pub(super) fn print(lookup: &Lookup) -> String {
-    let (name, listing) = (&lookup.name, Listing::new(lookup, STORAGE));
-    let mut parts: Vec<String> = vec![format!(
-        "// clang-format off\n\
-         #ifndef {name}_INCLUDED\n#define {name}_INCLUDED\n\n\
-         #include <stdbool.h>\n#include <stddef.h>\n#include <stdint.h>\n\n\
-         #ifdef __cplusplus\n\
-         #define {name}_AS(type, value) static_cast<type>(value)\n\
-         #else\n\
-         #define {name}_AS(type, value) ((type)(value))\n\
-         #endif\n"
-    )];
-    parts.extend(shifts_negative_numbers(&listing).then(|| SIGNED_SHIFTS.to_owned()));
-    parts.extend((!listing.arrays.is_empty()).then(|| placement::macros(&listing)));
-    parts.extend(sharing::private_parts(&listing));
-    parts.extend(functions::public_parts(&listing));
+    let (name, listing) = (&lookup.name, Listing::new(lookup, ARRAY_RULES));
+    let header = Header::new(&listing);
+    let mut sections: [(&str, Vec<String>); 4] = [
+        ("Compilers and chips. A caller needs nothing from here on.", header.portability()),
+        ("The data, and the steps that read it", header.data_and_steps()),
+        ("The public functions", header.public_functions()),
+        ("Arguments of other types", arguments::adapters(&listing)),
+    ];
+    let cast: String = lookup.prefixed("AS(");
+    if sections.iter().flat_map(|(_, parts)| parts).any(|part| part.contains(&cast)) {
+        sections[0].1.insert(0, syntax::cast_macro(lookup));
+    }
+
+    let guard: String =
+        format!("// clang-format off\n#ifndef {name}_INCLUDED\n#define {name}_INCLUDED\n");
+    let mut parts: Vec<String> = vec![guard, includes(&listing)];
+    parts.extend(header.interface());
+    for (title, section) in sections.into_iter().filter(|(_, section)| !section.is_empty()) {
+        parts.extend((!lookup.is_compact).then(|| format!("// ==== {title} ====\n")));
+        parts.extend(section);
+    }
     parts.push("#endif\n// clang-format on\n".to_owned());
     parts.join("\n")
 }
 
+/// The `#include`s. They precede the types, since a field may have the name of one of their macros.
+fn includes(listing: &Listing<'_>) -> String {
+    let mut headers: Vec<&str> = vec!["stdbool.h", "stddef.h", "stdint.h"];
+    if !returned::float_conversions(listing.lookup).is_empty() {
+        headers.extend(["float.h", "string.h"]);
+    }
+    let mut lines: String = headers.iter().map(|name| format!("#include <{name}>\n")).collect();
+    let has_data: bool = !listing.arrays.is_empty() || listing.pools().next().is_some();
+    if has_data && Platform::Avr.applies_to(listing.lookup) {
+        lines += &format!("#if {}\n#include <avr/pgmspace.h>\n#endif\n", placement::IS_AVR);
+    }
+    lines
+}
+
+/// The functions of one header. Each method gives one section, as parts that a blank line
+/// separates.
+struct Header<'a> {
+    listing: &'a Listing<'a>,
+    sharing: Sharing<'a>,
+    /// The program's helpers, and then the accessors of its texts.
+    helpers: Vec<Definition>,
+    /// The getters, `NAME_copy` and `NAME_text`. None of them reads the data itself.
+    getters: Vec<Definition>,
+    entry: Option<Definition>,
+    many: Option<ManyFunction>,
+}
+
+impl<'a> Header<'a> {
+    fn new(listing: &'a Listing<'a>) -> Self {
+        let (lookup, sharing) = (listing.lookup, Sharing::of(listing));
+        let helpers = listing.callees_first().map(|one| functions::helper(listing, one, &sharing));
+        let all_texts = listing.verified.program().texts.iter();
+        let accessors = all_texts.map(|texts| texts::accessor(listing, texts, &sharing));
+        let getters = functions::getters(listing).into_iter();
+        Self {
+            listing,
+            helpers: helpers.chain(accessors).collect(),
+            getters: getters.chain(extras::copy(lookup)).chain(extras::spelling(lookup)).collect(),
+            entry: extras::entry(listing, &sharing),
+            many: lookup.extras.many.map(|many| ManyFunction::new(listing, many, &sharing)),
+            sharing,
+        }
+    }
+
+    fn functions(&self) -> impl Iterator<Item = &Definition> {
+        let many = self.many.iter().map(|many| &many.definition);
+        self.helpers.iter().chain(&self.getters).chain(&self.entry).chain(many)
+    }
+
+    /// All that a caller needs. The example comes first, since an enum of labels may be long.
+    fn interface(&self) -> Vec<String> {
+        let lookup: &Lookup = self.listing.lookup;
+        let mut parts: Vec<String> = Vec::from_iter(example::comment_for(lookup));
+        if lookup.wrapper.is_none() {
+            parts.extend(returned::declarations(lookup));
+        }
+        parts.extend(self.many.iter().map(|many| many.key_type.clone()));
+        parts.extend(self.functions().filter(|one| one.is_public).map(|one| one.prototype(lookup)));
+        parts.extend(extras::count(lookup));
+        parts.extend(texts::advice(self.listing));
+        parts.extend(self.sharing.instructions());
+        parts
+    }
+
+    /// The macros and checks that the later sections need, apart from `NAME_AS`.
+    fn portability(&self) -> Vec<String> {
+        let (listing, lookup) = (self.listing, self.listing.lookup);
+        let shared = self.functions().filter(|one| one.is_shared).map(|one| one.heading.as_str());
+        let mut parts: Vec<String> = Vec::new();
+        parts.extend(shifts_negative_numbers(listing).then(|| SIGNED_SHIFTS.to_owned()));
+        parts.extend(returned::float_conversions(lookup));
+        parts.extend(placement::section_errors(listing));
+        parts.extend(placement::macros(listing));
+        parts.extend(texts::placement(listing));
+        parts.extend(self.sharing.declarations(shared));
+        parts
+    }
+
+    fn data_and_steps(&self) -> Vec<String> {
+        let mut parts: Vec<String> = Vec::from_iter(data::arrays(self.listing));
+        parts.extend(texts::definitions(self.listing));
+        parts.extend(self.helpers.iter().map(|one| one.text(self.listing.lookup)));
+        self.sharing.where_defined(parts)
+    }
+
+    fn public_functions(&self) -> Vec<String> {
+        let text = |one: &Definition| one.text(self.listing.lookup);
+        // `NAME_entry` and `NAME_many` call the getters, but also read the data themselves.
+        let mut reading: Vec<String> = self.entry.iter().map(text).collect();
+        if let Some(many) = &self.many {
+            reading.extend(many.helpers.iter().cloned().chain([text(&many.definition)]));
+        }
+        self.getters.iter().map(text).chain(self.sharing.where_defined(reading)).collect()
+    }
+}
+
 fn shifts_negative_numbers(listing: &Listing<'_>) -> bool {
-    listing.has_expression(|expr| {
-        matches!(&*expr.node, Node::Binary { operator: Operator::ShiftRight, left, .. } if left.interval.least < 0)
+    listing.has_expression(|expr| match &*expr.node {
+        Node::Binary { operator: Operator::ShiftRight, left, .. } => left.interval.least < 0,
+        _ => false,
     })
-}
-
-fn int_type(ty: IntType) -> String {
-    format!("{}int{}_t", if ty.is_signed { "" } else { "u" }, ty.bits)
-}
-
-fn cast(lookup: &Lookup, ty: &str, value: &str) -> String {
-    format!("{}_AS({ty}, {value})", lookup.name)
 }

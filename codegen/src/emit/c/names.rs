@@ -1,13 +1,19 @@
-//! Names in C, where keywords, the generated items and a header's macros may have taken them.
+//! Names in C, which has one namespace for the header, the caller and every macro.
+//!
+//! Each name starts with the table's. Labels share that prefix with the generated items, so one of
+//! the two gives way with an underscore. A field has no prefix, so a macro from any other header
+//! may replace it: avr/io.h defines `ADC`, and math.h `NAN`. Only the preprocessor knows whether
+//! one does, so a field in capitals is named through a macro of our own that asks it.
 
-use crate::program::{Purpose, Record};
+use crate::program::{Purpose, Record, Signature};
 use crate::{Lookup, text};
 
-/// Macros of these names take arguments, so they leave a field alone.
+/// Common macros that take arguments. They expand only before a bracket, so they leave a field
+/// alone.
 const WITH_ARGUMENTS: [&str; 8] = ["ABS", "BIT", "CLAMP", "F", "MAX", "MIN", "PSTR", "SIGN"];
 
-/// The name of a private item. Its words are joined with capitals, which keeps it clear of the
-/// caller's own. It gives way to a label.
+/// The name of a private item: `find_value` becomes `sine_findValue`. Camel case keeps it clear of
+/// the caller's own names. It gets an underscore if a label has the same name.
 pub(super) fn private(lookup: &Lookup, words: &str) -> String {
     let (first, others) = words.split_once('_').unwrap_or((words, ""));
     let mut word: String =
@@ -18,7 +24,17 @@ pub(super) fn private(lookup: &Lookup, words: &str) -> String {
     lookup.prefixed(&word)
 }
 
-/// The constant for a label. It gives way to a standard name, and to an optional item.
+/// The name of a getter under this signature.
+pub(super) fn getter_name(lookup: &Lookup, signature: &Signature) -> String {
+    if signature.is_private {
+        private(lookup, signature.suffix)
+    } else {
+        lookup.prefixed(signature.suffix)
+    }
+}
+
+/// The enum constant for a label. It gets an underscore if a standard header or an optional item
+/// has the same name.
 pub(super) fn label(lookup: &Lookup, label: &str) -> String {
     let is_optional_item: bool = (label == "COUNT" && lookup.extras.count.is_some())
         || (label == "copy" && lookup.extras.copier.is_some())
@@ -32,7 +48,7 @@ pub(super) fn label(lookup: &Lookup, label: &str) -> String {
     }
 }
 
-/// Whether stdint.h or stddef.h defines it.
+/// Whether stdint.h or stddef.h defines this name, as they do `INT8_MAX` and `size_t`.
 fn is_standard(name: &str) -> bool {
     let is_integer = |stem: &str| {
         let Some(rest) = stem.strip_prefix("int") else { return false };
@@ -60,7 +76,8 @@ fn field_macro(lookup: &Lookup, field: &str) -> String {
     private(lookup, "field_named") + field
 }
 
-/// The record, with a macro in place of each field that may be one elsewhere.
+/// The lookup's record, with our macro in place of each field whose name may be another header's
+/// macro.
 pub(super) fn record(lookup: &Lookup) -> Record {
     let written = |field: &String| {
         if may_be_macro(field) { field_macro(lookup, field) } else { field.clone() }
@@ -69,7 +86,7 @@ pub(super) fn record(lookup: &Lookup) -> Record {
     Record { pattern: lookup.record.pattern.clone(), field_names, ..Record::default() }
 }
 
-/// The definitions of those macros, if there are any.
+/// The definitions of the macros that [`record`] uses, if there are any.
 pub(super) fn field_macros(lookup: &Lookup) -> Option<String> {
     let fields: &[String] = &lookup.record.field_names;
     let define = |field: &String| {

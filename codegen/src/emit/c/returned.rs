@@ -1,7 +1,15 @@
-//! The returned type in C. A tuple or an array is a struct there.
+//! The returned type in C, and the code that makes a value of it from the program's numbers.
+//!
+//! Labels are an enum. A tuple is a struct, and so is an array, since C cannot return or assign
+//! one:
+//!
+//! ```text
+//! (u8, [i16; 2])    typedef struct { uint8_t _0; int16_t _1[2]; } NAME_value;
+//! [u8; 3]           typedef struct { uint8_t items[3]; } NAME_value;
+//! ```
 
-use super::steps::literal;
-use super::{cast, int_type, names, private};
+use super::names::{self, private};
+use super::syntax::{cast, int_type, literal};
 use crate::Lookup;
 use crate::program::{Coding, Pattern, Purpose, Record, Scalar};
 use crate::text::{self, INDENT};
@@ -9,6 +17,7 @@ use crate::text::{self, INDENT};
 /// The member of a struct that only wraps an array.
 const ITEMS: &str = "items";
 
+/// The definitions of `NAME_value` and of the types within it.
 pub(super) fn declarations(lookup: &Lookup) -> Vec<String> {
     let (record, scalars): (&Record, &[Scalar]) =
         (&names::record(lookup), &lookup.verified.program().scalars);
@@ -34,21 +43,29 @@ pub(super) fn declarations(lookup: &Lookup) -> Vec<String> {
         _ => Some(declaration(lookup, record, pattern, scalars, &value)),
     };
     parts.extend(declared.map(|declared| format!("typedef {declared}")));
+    parts
+}
+
+/// The functions between floats and their bits that the lookup calls, each with its checks.
+pub(super) fn float_conversions(lookup: &Lookup) -> Vec<String> {
+    let (scalars, mut parts) = (&lookup.verified.program().scalars, Vec::<String>::new());
     let takes_float: bool = lookup.verified.getters()[0].takes == Coding::Float;
     for bits in [32, 64] {
-        let (is_made, is_taken) =
+        let (is_returned, is_argument) =
             (scalars.contains(&Scalar::Float(bits)), takes_float && bits == 32);
-        parts.extend((is_made || is_taken).then(|| float_check(lookup, bits)));
-        parts.extend(is_made.then(|| float_maker(lookup, bits)));
-        parts.extend(is_taken.then(|| float_taker(lookup)));
+        parts.extend((is_returned || is_argument).then(|| float_check(lookup, bits)));
+        parts.extend(is_returned.then(|| from_bits(lookup, bits)));
+        parts.extend(is_argument.then(|| to_bits(lookup)));
     }
     parts
 }
 
+/// Whether `NAME_value` is a struct.
 pub(super) fn is_struct(lookup: &Lookup) -> bool {
     lookup.record.pattern != Pattern::One || lookup.decoded_capacity().is_some()
 }
 
+/// The struct that a compressed text is decoded into.
 fn decoded_type(lookup: &Lookup, capacity: usize) -> String {
     let members: String = format!("char text[{capacity}];\nsize_t length;\n");
     let declared: String = structure(&members, &type_of(lookup, Scalar::Text));
@@ -99,11 +116,12 @@ fn structure(members: &str, name: &str) -> String {
     format!("struct {{\n{}}} {name};\n", text::indented(members))
 }
 
-/// An operand as the scalar that it stands for, unless that is a compressed text.
+/// The operand `number` as the scalar that it stands for. A compressed text is no expression, and
+/// is left to [`stores`].
 pub(super) fn converted(lookup: &Lookup, scalar: Scalar, number: &str) -> String {
     match scalar {
         Scalar::Bool => format!("{number} != 0"),
-        Scalar::Float(bits) => format!("{}({number})", float_maker_name(lookup, bits)),
+        Scalar::Float(bits) => format!("{}({number})", from_bits_name(lookup, bits)),
         Scalar::Label => cast(lookup, &type_of(lookup, scalar), number),
         Scalar::Text => format!("{}({number})", private(lookup, &Purpose::Values.accessor())),
         Scalar::Char | Scalar::Expression | Scalar::Unsigned(_) | Scalar::Signed(_) => {
@@ -112,20 +130,11 @@ pub(super) fn converted(lookup: &Lookup, scalar: Scalar, number: &str) -> String
     }
 }
 
-/// The lines that store in `whole` the scalars that these operands stand for. Its members start with
-/// `before_member`.
-pub(super) fn stores(
-    lookup: &Lookup,
-    [whole, before_member]: [&str; 2],
-    numbers: &[String],
-) -> String {
+/// The statements that store the scalars that these operands stand for. `destination` is as for
+/// [`places`].
+pub(super) fn stores(lookup: &Lookup, destination: [&str; 2], numbers: &[String]) -> String {
     let (record, scalars) = (&names::record(lookup), &lookup.verified.program().scalars);
-    let root: &str = if matches!(record.pattern, Pattern::Array(..)) { ITEMS } else { "" };
-    let store = |((path, number), &scalar): ((String, &String), &Scalar)| {
-        let place: String = match path.trim_start_matches('.') {
-            "" => whole.to_owned(),
-            member => format!("{before_member}{member}"),
-        };
+    let store = |((place, number), &scalar): ((String, &String), &Scalar)| {
         if scalar == Scalar::Text && lookup.record.is_compressed {
             let address: String =
                 place.strip_prefix('*').map_or(format!("&{place}"), str::to_owned);
@@ -136,14 +145,25 @@ pub(super) fn stores(
         }
         format!("{place} = {};\n", converted(lookup, scalar, number))
     };
-    places(record, &record.pattern, root).into_iter().zip(numbers).zip(scalars).map(store).collect()
+    places(record, destination).into_iter().zip(numbers).zip(scalars).map(store).collect()
+}
+
+/// An lvalue for each scalar of a value. `whole` is the value itself, such as `*out`, and its
+/// members follow `before_member`, such as `out->`.
+pub(super) fn places(record: &Record, [whole, before_member]: [&str; 2]) -> Vec<String> {
+    let root: &str = if matches!(record.pattern, Pattern::Array(..)) { ITEMS } else { "" };
+    let place = |path: String| match path.trim_start_matches('.') {
+        "" => whole.to_owned(),
+        member => format!("{before_member}{member}"),
+    };
+    paths(record, &record.pattern, root).into_iter().map(place).collect()
 }
 
 /// The path to each scalar within a pattern that lies at `path`.
-fn places(record: &Record, pattern: &Pattern, path: &str) -> Vec<String> {
+fn paths(record: &Record, pattern: &Pattern, path: &str) -> Vec<String> {
     let within = |(number, part): (usize, &Pattern)| match pattern {
-        Pattern::Array(..) => places(record, part, &format!("{path}[{number}]")),
-        _ => places(record, part, &format!("{path}.{}", record.member_name(pattern, number))),
+        Pattern::Array(..) => paths(record, part, &format!("{path}[{number}]")),
+        _ => paths(record, part, &format!("{path}.{}", record.member_name(pattern, number))),
     };
     match pattern {
         Pattern::One => vec![path.to_owned()],
@@ -151,36 +171,36 @@ fn places(record: &Record, pattern: &Pattern, path: &str) -> Vec<String> {
     }
 }
 
-fn float_maker_name(lookup: &Lookup, bits: u32) -> String {
+fn from_bits_name(lookup: &Lookup, bits: u32) -> String {
     private(lookup, &format!("from_bits{bits}"))
 }
 
+/// An `#error` unless the float type has so many bits. On AVR a `double` may have 32.
 fn float_check(lookup: &Lookup, bits: u32) -> String {
     let float: String = type_of(lookup, Scalar::Float(bits));
     let is_other: &str = if bits == 32 { "FLT_MANT_DIG != 24" } else { "DBL_MANT_DIG != 53" };
-    format!(
-        "#include <float.h>\n#include <string.h>\n\
-         #if {is_other}\n#error \"this table needs a {float} of {bits} bits\"\n#endif\n"
-    )
+    format!("#if {is_other}\n#error \"this table needs a {float} of {bits} bits\"\n#endif\n")
 }
 
-/// Copying the bytes is the one way that both C and C++ define. Compilers make nothing of it.
-fn float_maker(lookup: &Lookup, bits: u32) -> String {
-    let (name, float) = (float_maker_name(lookup, bits), type_of(lookup, Scalar::Float(bits)));
+/// The function from bits to a float. `memcpy` is the one way that both C and C++ define, and
+/// compilers make no call of it.
+fn from_bits(lookup: &Lookup, bits: u32) -> String {
+    let (name, float) = (from_bits_name(lookup, bits), type_of(lookup, Scalar::Float(bits)));
     format!(
         "static inline {float} {name}(uint{bits}_t bits) {{\n    \
          {float} value;\n    memcpy(&value, &bits, sizeof value);\n    return value;\n}}\n"
     )
 }
 
-pub(super) fn float_taker_name(lookup: &Lookup) -> String {
+pub(super) fn to_bits_name(lookup: &Lookup) -> String {
     private(lookup, "to_bits")
 }
 
-fn float_taker(lookup: &Lookup) -> String {
+/// The function from a float to its bits.
+fn to_bits(lookup: &Lookup) -> String {
     format!(
         "static inline uint32_t {}(float value) {{\n    \
          uint32_t bits;\n    memcpy(&bits, &value, sizeof bits);\n    return bits;\n}}\n",
-        float_taker_name(lookup)
+        to_bits_name(lookup)
     )
 }

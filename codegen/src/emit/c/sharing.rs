@@ -1,82 +1,98 @@
-//! A lookup's data and helpers, which several source files may share.
+//! Lets several source files share one copy of a lookup's data and code.
+//!
+//! By default everything in the header is `static`, so each file that calls the lookup has a copy.
+//! With `NAME_SHARED`, the functions that read the data are `extern`, and only the file that also
+//! has `NAME_DEFINE` compiles them and the data. Single-header C libraries commonly work this way.
+//!
+//! The getters stay inline, so that a caller's own range checks can cancel theirs. What is shared
+//! is the helpers that they call, and any other function that reads the data itself.
 
-use super::{data, functions, texts};
 use crate::Name;
 use crate::emit::listing::Listing;
-use crate::program::{Helper, Node};
+use crate::program::Node;
 
-pub(super) fn private_parts(listing: &Listing<'_>) -> Vec<String> {
-    let (lookup, name) = (listing.lookup, &listing.lookup.name);
-    let shared: Vec<&Helper> = shared_helpers(listing);
-    let define = |helper: &Helper| match shared.iter().any(|&one| std::ptr::eq(one, helper)) {
-        true => functions::helper(listing, helper, &lookup.prefixed("LINKAGE")),
-        false => functions::helper(listing, helper, "static inline"),
-    };
-    let arrays: Option<String> = (!listing.arrays.is_empty()).then(|| data::arrays(listing));
-    let mut definitions: Vec<String> = arrays
-        .into_iter()
-        .chain(texts::definitions(listing))
-        .chain(listing.helpers().map(define))
-        .collect();
-    if shared.is_empty() {
-        return definitions;
+/// What one header shares.
+pub(super) struct Sharing<'a> {
+    name: &'a Name,
+    /// The numbers of the helpers that the getters call. With none, the header shares nothing.
+    helpers: Vec<usize>,
+}
+
+impl<'a> Sharing<'a> {
+    pub fn of(listing: &Listing<'a>) -> Self {
+        let (lookup, mut helpers) = (listing.lookup, Vec::<usize>::new());
+        match lookup.wrapper {
+            // Compact source is for a judge, which takes one file.
+            _ if lookup.is_compact => {}
+            Some(_) => helpers.push(0),
+            None => listing.verified.getters().iter().for_each(|getter| {
+                getter.function.block.walk(&mut |expr| {
+                    if let Node::Call(helper, _) = *expr.node {
+                        helpers.push(helper);
+                    }
+                });
+            }),
+        }
+        Self { name: &lookup.name, helpers }
     }
-    let declare = |helper: &&Helper| format!("extern {};\n", functions::heading(lookup, helper));
-    let opening: String = format!(
-        "// Each file that calls the lookup gets its own copy of the data and the code. For a single copy,\n\
-         // define {name}_SHARED in every such file, and {name}_DEFINE as well in one of them.\n\
-         {}\
-         #if !defined({name}_SHARED)\n#define {name}_LINKAGE static inline\n\
-         #elif defined(__GNUC__)\n#define {name}_LINKAGE __attribute__((__noinline__))\n\
-         #else\n#define {name}_LINKAGE\n#endif\n\n\
-         {}",
-        if_shared(name, &shared.iter().map(declare).collect::<String>()),
-        if_defining(name)
-    );
-    // The arrays may take a hundred megabytes, which are not copied for this.
-    definitions[0].insert_str(0, &opening);
-    definitions.last_mut().into_iter().for_each(|last| last.push_str("#endif\n"));
-    definitions
-}
 
-/// A public function that reads the arrays itself, and so is defined only where they are.
-pub(super) fn reading_function(listing: &Listing<'_>, heading: &str, body: &str) -> String {
-    let name: &Name = &listing.lookup.name;
-    if shared_helpers(listing).is_empty() {
-        return format!("static inline {heading} {{\n{body}}}\n");
+    /// Whether the header has `NAME_SHARED` at all.
+    pub fn is_offered(&self) -> bool {
+        !self.helpers.is_empty()
     }
-    if_shared(name, &format!("extern {heading};\n"))
-        + &if_defining(name)
-        + &format!("{name}_LINKAGE {heading} {{\n{body}}}\n#endif\n")
-}
 
-fn if_shared(name: &Name, declarations: &str) -> String {
-    format!(
-        "#ifdef {name}_SHARED\n#ifdef __cplusplus\nextern \"C\" {{\n#endif\n\
-         {declarations}#ifdef __cplusplus\n}}\n#endif\n#endif\n"
-    )
-}
-
-fn if_defining(name: &Name) -> String {
-    format!("#if !defined({name}_SHARED) || defined({name}_DEFINE)\n")
-}
-
-/// A judge takes one file, which has no other to share with.
-fn shared_helpers<'a>(listing: &'a Listing<'_>) -> Vec<&'a Helper> {
-    if listing.lookup.is_compact { Vec::new() } else { called_by_getters(listing) }
-}
-
-/// All reads lie behind these. The getters stay inline, so that a caller's own checks cancel theirs.
-fn called_by_getters<'a>(listing: &'a Listing<'_>) -> Vec<&'a Helper> {
-    let mut numbers: Vec<usize> = Vec::from_iter(listing.lookup.wrapper.map(|_| 0));
-    for getter in listing.verified.getters().iter().filter(|_| listing.lookup.wrapper.is_none()) {
-        getter.function.block.walk(&mut |expr| {
-            if let Node::Call(helper, _) = *expr.node {
-                numbers.push(helper);
-            }
-        });
+    pub fn has_helper(&self, number: usize) -> bool {
+        self.helpers.contains(&number)
     }
-    numbers.sort_unstable();
-    numbers.dedup();
-    numbers.into_iter().map(|number| listing.helper(number)).collect()
+
+    /// The comment that tells the user of the two macros.
+    pub fn instructions(&self) -> Option<String> {
+        let name: &Name = self.name;
+        self.is_offered().then(|| {
+            format!(
+                "// Each file that calls the lookup gets its own copy of the data and the code. For a single copy,\n\
+                 // define {name}_SHARED in every such file, and {name}_DEFINE as well in one of them.\n"
+            )
+        })
+    }
+
+    /// Defines `NAME_LINKAGE`, and declares the shared functions, which have these headings.
+    pub fn declarations<'h>(&self, headings: impl Iterator<Item = &'h str>) -> Option<String> {
+        let name: &Name = self.name;
+        let externs: String = headings.map(|heading| format!("extern {heading};\n")).collect();
+        self.is_offered().then(|| {
+            format!(
+                "\
+// With {name}_SHARED, the functions that read the data are defined once, for all files.
+#ifdef {name}_SHARED
+#ifdef __cplusplus
+extern \"C\" {{
+#endif
+{externs}#ifdef __cplusplus
+}}
+#endif
+#ifdef __GNUC__
+#define {name}_LINKAGE __attribute__((__noinline__))
+#else
+#define {name}_LINKAGE
+#endif
+#else
+#define {name}_LINKAGE static inline
+#endif
+"
+            )
+        })
+    }
+
+    /// The parts, to be compiled only in the file that has the data.
+    pub fn where_defined(&self, mut parts: Vec<String>) -> Vec<String> {
+        let name: &Name = self.name;
+        if self.is_offered() && !parts.is_empty() {
+            // The arrays may take a hundred megabytes, so the parts are changed in place.
+            parts[0]
+                .insert_str(0, &format!("#if !defined({name}_SHARED) || defined({name}_DEFINE)\n"));
+            parts.last_mut().into_iter().for_each(|last| last.push_str("#endif\n"));
+        }
+        parts
+    }
 }

@@ -1,37 +1,57 @@
-//! Texts in C: the lists of them, and the reading of a key.
+//! Texts in C: the string pools, where they lie, and the reading of a key.
+//!
+//! A pool has its texts end to end, each with a NUL after it, so the caller gets a pointer into it
+//! and no table of pointers is stored. A compressed text is instead decoded into the caller's
+//! struct.
 
-use super::functions::comment;
-use super::{cast, private, sharing};
+use super::definition::Definition;
+use super::names::private;
+use super::placement::{IS_AVR, chosen_section, in_section};
+use super::platforms::Platform;
+use super::sharing::Sharing;
+use super::syntax::{cast, comment};
 use crate::emit::listing::Listing;
 use crate::emit::spelling;
 use crate::program::{Purpose, Text, Texts};
-use crate::text::{INDENT, indented};
+use crate::text::INDENT;
 use crate::{Lookup, Target};
 
-/// C99 promises 4,095 characters in a literal, and then its NUL.
+/// The most bytes in one literal of a pool: C99 promises 4,095 characters, and then the NUL.
 const LONGEST_PART: usize = 4096;
 
-/// The bytes of AVR's near flash that one byte of a claim stands for.
+/// The bytes of AVR's first 64 KB that one byte of a claim stands for. See [`near_flash`].
 const NEAR_UNIT: usize = 256;
 
-/// These are left for the interrupt vectors, and for the tables of the compiler and its library.
+/// The units that no pool may claim. They are for the interrupt vectors, and for the tables of the
+/// compiler and its library.
 const RESERVED_UNITS: usize = 8;
 
-/// What the helpers need before them.
+/// The pools, and the function that reads a key in words, which the helpers need before them.
 pub(super) fn definitions(listing: &Listing<'_>) -> Vec<String> {
     let lookup: &Lookup = listing.lookup;
-    let mut parts: Vec<String> = Vec::from_iter(listing.pools().next().map(|_| placement(listing)));
-    parts.extend(listing.pools().map(|texts| pool(lookup, texts)));
+    let mut parts: Vec<String> = listing.pools().map(|texts| pool(lookup, texts)).collect();
     parts.extend(listing.reads_text_by(u32::BITS).then(|| word_reader(lookup)));
     parts
 }
 
-/// The caller reads these itself, so they lie where its usual functions can: on AVR in the first
-/// 64 KB of flash, and elsewhere among its constants.
-fn placement(listing: &Listing<'_>) -> String {
-    let (lookup, name) = (listing.lookup, private(listing.lookup, "text_place"));
-    let chosen = lookup.section.as_ref().map(|one| format!(" __attribute__((section(\"{one}\")))"));
-    let claim: String = private(lookup, "claim_near_flash");
+/// Whether the header has pools that may have to lie in an AVR's flash.
+fn has_pools_on_avr(listing: &Listing<'_>) -> bool {
+    listing.pools().next().is_some() && Platform::Avr.applies_to(listing.lookup)
+}
+
+/// What a caller must know of the pointers that the lookup gives, for the top of the header.
+pub(super) fn advice(listing: &Listing<'_>) -> Option<String> {
+    has_pools_on_avr(listing)
+        .then(|| comment(["On AVR a text is in flash: read it with functions such as strcpy_P."]))
+}
+
+/// The macros that place the pools, if the header provides for AVR.
+///
+/// The caller reads the texts itself, so they lie where its usual functions can: on AVR in the
+/// first 64 KB of flash, and elsewhere among its constants.
+pub(super) fn placement(listing: &Listing<'_>) -> Option<String> {
+    let lookup: &Lookup = listing.lookup;
+    let [name, claim] = ["text_place", "claim_near_flash"].map(|words| private(lookup, words));
     let is_too_large = |texts: &Texts| texts.pool_bytes() > Target::Avr.largest_array();
     let refusal: &str = match listing.pools().any(is_too_large) {
         true => {
@@ -39,22 +59,32 @@ fn placement(listing: &Listing<'_>) -> String {
         }
         false => "",
     };
-    format!(
-        "// On AVR a text is in flash: read it with functions such as strcpy_P.\n\
-         #if defined(__AVR__) && !defined(__AVR_TINY__)\n#include <avr/pgmspace.h>\n{refusal}\
-         {}#else\n#define {name}{}\n#define {claim}(list, units)\n#endif\n",
-        near_flash(lookup),
-        chosen.unwrap_or_default()
-    )
+    has_pools_on_avr(listing).then(|| {
+        format!(
+            "// Where the texts live.\n#if {IS_AVR}\n{refusal}\
+             {}#else\n#define {name}{}\n#define {claim}(list, units)\n#endif\n",
+            near_flash(lookup),
+            plain_attribute(lookup)
+        )
+    })
 }
 
-/// Beyond 64 KB of flash, a pointer reaches only the start. Linker scripts put `.progmem.gcc` there
-/// before all other data, so the texts are right as long as those of all tables fit together.
+/// What places a pool on any chip but AVR: the user's section, or nothing.
+fn plain_attribute(lookup: &Lookup) -> String {
+    chosen_section(lookup).map_or(String::new(), in_section)
+}
+
+/// The macros for AVR, which keep the pools where a 16-bit pointer reaches them.
 ///
-/// No relocation fails for an address above 64 KB. So each list claims a byte for every [`NEAR_UNIT`]
-/// of its own, in a section that is not loaded, and then stores its offset there in one byte. That
-/// relocation fails once the claims pass 255. Its accessor refers to the claim, so that a linker which
-/// drops unused code drops the claim too.
+/// On a chip with more than 64 KB of flash, that is only the start. Linker scripts put
+/// `.progmem.gcc` there before all other data, so the texts are right as long as those of all
+/// tables fit together.
+///
+/// The link must fail if they do not, but no relocation fails for an address above 64 KB. So each
+/// pool makes a *claim*: in a section that is not loaded, it takes a byte for every [`NEAR_UNIT`]
+/// of its own size, and the last of those holds its own offset. That one-byte relocation overflows
+/// once the claims pass 255. The pool's accessor refers to the claim, so that a linker which drops
+/// unused code drops the claim too.
 fn near_flash(lookup: &Lookup) -> String {
     let [name, claim] = ["text_place", "claim_near_flash"].map(|words| private(lookup, words));
     format!(
@@ -78,7 +108,8 @@ fn pool_name(lookup: &Lookup, purpose: Purpose) -> String {
     private(lookup, &format!("{}_pool", purpose.word()))
 }
 
-/// A struct of arrays, since one literal could be too long. Each literal's own NUL ends its last text.
+/// The definition of a pool. It is a struct of arrays, since one literal could be too long. Each
+/// literal's own NUL ends its last text.
 fn pool(lookup: &Lookup, texts: &Texts) -> String {
     let (mut members, mut initialisers) = (String::new(), String::new());
     for (number, part) in (1..).zip(in_parts(&texts.all)) {
@@ -94,18 +125,23 @@ fn pool(lookup: &Lookup, texts: &Texts) -> String {
         }
         false => "",
     };
+    let place: String = match Platform::Avr.applies_to(lookup) {
+        true => format!(" {}", private(lookup, "text_place")),
+        false => plain_attribute(lookup),
+    };
     format!(
-        "{refusal}{}static const struct {{\n{members}}} {} {} = {{\n{initialisers}}};\n",
+        "{refusal}{}static const struct {{\n{members}}} {}{place} = {{\n{initialisers}}};\n",
         comment([texts.purpose.pool_comment()]),
-        pool_name(lookup, texts.purpose),
-        private(lookup, "text_place")
+        pool_name(lookup, texts.purpose)
     )
 }
 
+/// The bytes that these texts take, with their NULs.
 fn pooled_length(texts: &[Text]) -> usize {
     texts.iter().map(|text| text.len() + 1).sum()
 }
 
+/// Cuts the texts into runs that each fit one literal.
 fn in_parts(all: &[Text]) -> impl Iterator<Item = &[Text]> {
     let mut length: usize = all[0].len() + 1;
     all.chunk_by(move |_, next| {
@@ -115,21 +151,22 @@ fn in_parts(all: &[Text]) -> impl Iterator<Item = &[Text]> {
     })
 }
 
+/// The function that reads four bytes of a key, in any byte order and at any alignment.
 fn word_reader(lookup: &Lookup) -> String {
     let byte =
         |at: usize| cast(lookup, "uint32_t", &cast(lookup, "uint8_t", &format!("bytes[{at}]")));
     let shifted: String =
         (1..4).map(|at| format!("\n        | ({} << {})", byte(at), 8 * at)).collect();
     format!(
-        "// Four bytes, the first the lowest. Compilers make one load of them where they may.\n\
+        "// Four bytes as a little-endian word. Compilers make one load of them where they may.\n\
          static inline uint32_t {}(const char *bytes) {{\n    return {}{shifted};\n}}\n",
         private(lookup, "word_at"),
         byte(0)
     )
 }
 
-/// The function that gives a text by its place. It comes after the public types.
-pub(super) fn accessor(listing: &Listing<'_>, texts: &Texts) -> String {
+/// The function that gives a text by its place: a pointer into its pool, or else a decoded copy.
+pub(super) fn accessor(listing: &Listing<'_>, texts: &Texts, sharing: &Sharing<'_>) -> Definition {
     let lookup: &Lookup = listing.lookup;
     let [name, helper] = [&texts.purpose.accessor(), &listing.helper(texts.helper).name]
         .map(|words| private(lookup, words));
@@ -141,16 +178,16 @@ pub(super) fn accessor(listing: &Listing<'_>, texts: &Texts) -> String {
             format!("out->length = {length};\n"),
         )
     } else {
-        let pool: String =
-            cast(lookup, "const void *", &format!("&{}", pool_name(lookup, texts.purpose)));
-        let body: String = format!(
-            "{}({}, {});\nreturn {} + {helper}(place);\n",
-            private(lookup, "claim_near_flash"),
-            pool_name(lookup, texts.purpose),
-            texts.pool_bytes().div_ceil(NEAR_UNIT),
-            cast(lookup, "const char *", &pool)
-        );
-        (format!("const char *{name}(uint32_t place)"), body)
+        let (pool, units) =
+            (pool_name(lookup, texts.purpose), texts.pool_bytes().div_ceil(NEAR_UNIT));
+        let claim: Option<String> = has_pools_on_avr(listing)
+            .then(|| format!("{}({pool}, {units});\n", private(lookup, "claim_near_flash")));
+        let start: String =
+            cast(lookup, "const char *", &cast(lookup, "const void *", &format!("&{pool}")));
+        (
+            format!("const char *{name}(uint32_t place)"),
+            format!("{}return {start} + {helper}(place);\n", claim.unwrap_or_default()),
+        )
     };
-    sharing::reading_function(listing, &heading, &indented(&body))
+    Definition { is_shared: sharing.is_offered(), ..Definition::private(heading, &body) }
 }

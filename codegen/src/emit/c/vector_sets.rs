@@ -1,44 +1,66 @@
-//! The types and helpers of [vectors](super::vectors) in C. Instruction sets differ only in how many
-//! lanes they have, in how they read an array from registers, and in the high half of a product.
+//! The types and helpers of the SIMD form of `NAME_many`, for each instruction set.
 //!
-//! Each `$word` in these texts becomes a private name.
+//! The sets differ only in how many lanes they have, in how they take the high half of a product,
+//! and in how they *pick*: give each lane the item at its own index, by shuffling registers that
+//! hold the table. One shuffle reaches 8 to 32 items. A longer table takes a pick for each such
+//! group, and a blend keeps the right one in each lane.
+//!
+//! The C here is a template. Each `$word` becomes a private name, `BITS` the width of a lane, and
+//! `CAST` the header's macro for a cast.
 
-use super::private;
+use super::names::private;
+use super::platforms::Platform;
 use crate::Lookup;
 use crate::program::InLanes;
 use crate::text::indented;
 
-pub(super) struct InstructionSet {
-    /// The test for it, and its header.
-    opening: [&'static str; 2],
+/// One instruction set, with one width of lane.
+pub(super) struct VectorSet {
+    extension: Extension,
     lane_bits: u32,
     lanes: usize,
-    /// One instruction picks among so many items.
+    /// How many items one pick reaches.
     items_a_pick: usize,
-    /// Past this many in all the tables, plain loads are as quick.
+    /// With more items than this in all the tables, plain loads are as quick.
     most_items: usize,
-    /// The steps that put an `item` at its place among the `items`, in the form that a pick wants.
+    /// The C that puts `item` in place `at` of `items`, in the order that a pick wants.
     put: &'static str,
-    /// The steps from `items` and `indices` to `picked`. A later item's index wraps round.
+    /// The C that defines `picked` from `items` and `indices`. An index beyond one pick's reach
+    /// wraps round.
     pick: &'static str,
-    /// The steps from `one` and `other` to `high`, without a sign and with one.
+    /// The C that defines `high`, the top half of the product of `one` and `other`: unsigned, and
+    /// then signed. Only lanes of 16 bits have it.
     high_products: Option<[&'static str; 2]>,
 }
 
+/// The greatest `items_a_pick` of any set. A table's copy is padded to a multiple of it.
 pub(super) const MOST_ITEMS_A_PICK: usize = 32;
 
 const IN_ORDER: &str = "items[at] = item;\n";
 
-const AVX_512: [&str; 2] = ["defined(__AVX512F__)", "immintrin.h"];
-const AVX_512_BW: [&str; 2] = ["defined(__AVX512BW__)", "immintrin.h"];
-const AVX2: [&str; 2] = ["defined(__AVX2__)", "immintrin.h"];
-const NEON: [&str; 2] =
-    ["defined(__aarch64__) && defined(__ARM_NEON) && !defined(__ARM_BIG_ENDIAN)", "arm_neon.h"];
+/// An extension of an instruction set, and how C finds it.
+struct Extension {
+    platform: Platform,
+    /// The preprocessor's test of whether the compiler may use it.
+    test: &'static str,
+    /// The header that has its intrinsics.
+    header: &'static str,
+}
 
-/// The widest comes first.
-const SETS: [InstructionSet; 6] = [
-    InstructionSet {
-        opening: AVX_512_BW,
+const AVX2: Extension =
+    Extension { platform: Platform::X86, test: "defined(__AVX2__)", header: "immintrin.h" };
+const AVX_512: Extension = Extension { test: "defined(__AVX512F__)", ..AVX2 };
+const AVX_512_BW: Extension = Extension { test: "defined(__AVX512BW__)", ..AVX2 };
+const NEON: Extension = Extension {
+    platform: Platform::Aarch64,
+    test: "defined(__aarch64__) && defined(__ARM_NEON) && !defined(__ARM_BIG_ENDIAN)",
+    header: "arm_neon.h",
+};
+
+/// A header takes the first of these that its compiler may use, so the widest comes first.
+const SETS: [VectorSet; 6] = [
+    VectorSet {
+        extension: AVX_512_BW,
         lane_bits: 16,
         lanes: 32,
         items_a_pick: 32,
@@ -50,8 +72,8 @@ const SETS: [InstructionSet; 6] = [
             "const __m512i high = _mm512_mulhi_epi16($same_bits(__m512i, one), $same_bits(__m512i, other));\n",
         ]),
     },
-    InstructionSet {
-        opening: AVX_512,
+    VectorSet {
+        extension: AVX_512,
         lane_bits: 32,
         lanes: 16,
         items_a_pick: 32,
@@ -64,8 +86,8 @@ const __m512i picked = _mm512_permutex2var_epi32(low, $same_bits(__m512i, indice
 ",
         high_products: None,
     },
-    InstructionSet {
-        opening: AVX2,
+    VectorSet {
+        extension: AVX2,
         lane_bits: 32,
         lanes: 8,
         items_a_pick: 8,
@@ -78,8 +100,8 @@ const __m256i picked = _mm256_permutevar8x32_epi32(table, $same_bits(__m256i, in
 ",
         high_products: None,
     },
-    InstructionSet {
-        opening: AVX2,
+    VectorSet {
+        extension: AVX2,
         lane_bits: 16,
         lanes: 16,
         items_a_pick: 16,
@@ -103,8 +125,8 @@ const __m256i picked = _mm256_or_si256(low, high);
             "const __m256i high = _mm256_mulhi_epi16($same_bits(__m256i, one), $same_bits(__m256i, other));\n",
         ]),
     },
-    InstructionSet {
-        opening: NEON,
+    VectorSet {
+        extension: NEON,
         lane_bits: 32,
         lanes: 4,
         items_a_pick: 16,
@@ -116,8 +138,8 @@ const uint8x16_t picked = vqtbl4q_u8(table, $same_bits(uint8x16_t, ((indices & 1
 ",
         high_products: None,
     },
-    InstructionSet {
-        opening: NEON,
+    VectorSet {
+        extension: NEON,
         lane_bits: 16,
         lanes: 8,
         items_a_pick: 16,
@@ -142,6 +164,7 @@ const int16x8_t high = vshrn_high_n_s32(first, vmull_high_s16(left, right), 16);
     },
 ];
 
+/// The C before the sets' own branches.
 const OPENING: &str = "\
 // Vectors, for the compilers and the processors that have them.
 #if defined(__clang__) || (defined(__GNUC__) && (__GNUC__ >= 9))
@@ -156,6 +179,7 @@ const OPENING: &str = "\
 
 ";
 
+/// The C after those branches, which serves every set.
 const CLOSING: &str = "\
 #endif
 #endif
@@ -170,7 +194,7 @@ static inline $lane_words $choose_lanes($lane_words mask, $lane_words chosen, $l
     return (mask & chosen) | (~mask & otherwise);
 }
 
-// The item at each lane's index, of so many.
+// The item at each lane's index, from an array of `count` items.
 static inline $lane_words $pick_items(const uintBITS_t *items, unsigned count, $lane_words indices) {
     $lane_words picked = $pick_few(items, indices);
     #pragma GCC unroll 12
@@ -182,20 +206,25 @@ static inline $lane_words $pick_items(const uintBITS_t *items, unsigned count, $
     return picked;
 }
 #endif
-
 ";
 
-/// The sets that gain by taking these steps in lanes.
-pub(super) fn suiting(lanes: &InLanes) -> impl Iterator<Item = &'static InstructionSet> {
-    SETS.iter().filter(|set| set.lane_bits == lanes.bits && lanes.items <= set.most_items)
+/// The sets that apply to the lookup's target, and gain by taking these steps in lanes.
+pub(super) fn suiting(
+    lookup: &Lookup,
+    lanes: &InLanes,
+) -> impl Iterator<Item = &'static VectorSet> {
+    let applying = SETS.iter().filter(|set| set.extension.platform.applies_to(lookup));
+    applying.filter(|set| set.lane_bits == lanes.bits && lanes.items <= set.most_items)
 }
 
-/// `$lane_count` is defined if the compiler may use any of those sets.
+/// The types and helpers for those sets. They define `$lane_count` only if the compiler may use
+/// one.
 pub(super) fn helpers(lookup: &Lookup, lanes: &InLanes) -> String {
-    let branches: Vec<String> = suiting(lanes).map(InstructionSet::branch).collect();
+    let branches: Vec<String> = suiting(lookup, lanes).map(VectorSet::branch).collect();
     let text: String = format!("{OPENING}#if {}{CLOSING}", branches.join("#elif "))
         .replace("BITS", &lanes.bits.to_string())
         .replace("CAST", &format!("{}_AS", lookup.name));
+    // Each part after the first starts with a word that is to become a private name.
     let mut parts = text.split('$');
     let opening: String = parts.next().unwrap_or_default().to_owned();
     parts.fold(opening, |named, part| {
@@ -205,9 +234,10 @@ pub(super) fn helpers(lookup: &Lookup, lanes: &InLanes) -> String {
     })
 }
 
-impl InstructionSet {
+impl VectorSet {
+    /// The set's preprocessor test, and its definitions.
     fn branch(&self) -> String {
-        let Self { opening: [condition, header], lanes, items_a_pick, .. } = self;
+        let Self { extension: Extension { test, header, .. }, lanes, items_a_pick, .. } = self;
         let function = |heading: &str, steps: &str, result: &str| {
             let body: String =
                 indented(&format!("{steps}return $same_bits($lane_words, {result});\n"));
@@ -219,7 +249,7 @@ impl InstructionSet {
             function(&format!("{name}($lane_words one, $lane_words other)"), steps, "high")
         });
         format!(
-            "{condition}\n#include <{header}>\n#define $lane_count {lanes}u\n#define $few_items {items_a_pick}u\n\
+            "{test}\n#include <{header}>\n#define $lane_count {lanes}u\n#define $few_items {items_a_pick}u\n\
              typedef $vector_of(uintBITS_t) $lane_words;\n\
              static inline void $put_item(uintBITS_t *items, size_t at, uintBITS_t item) {{\n{}}}\n{}{}",
             indented(self.put),

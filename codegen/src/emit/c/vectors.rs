@@ -1,32 +1,40 @@
-//! The steps of `NAME_many` [in lanes](InLanes), where the arrays are small enough to be read from
-//! registers. No compiler finds that by itself. The loops in stages are its portable twin.
+//! The SIMD form of `NAME_many`, for arrays that are small enough to be held in vector registers.
+//!
+//! A table read is then an in-register shuffle, such as `vpermw`, `pshufb` or `tbl`, and not a load
+//! from memory. No compiler finds that by itself. [`InLanes`] has the getter's steps, narrowed to
+//! lanes of 16 or 32 bits, and this file prints them.
 //!
 //! The steps are written once, on the vector types of GCC and Clang. Only a few helpers need an
-//! [instruction set](vector_sets).
+//! instruction set, and those are in [`vector_sets`]. Any other compiler takes the loops in stages,
+//! which give the same answers.
 
 use super::data::array_name;
+use super::names::private;
+use super::syntax::{cast, int_type};
 use super::vector_sets::{self, MOST_ITEMS_A_PICK};
-use super::{cast, int_type, private};
 use crate::Lookup;
 use crate::emit::listing::Listing;
 use crate::emit::scope::{NAMES_IN_MANY, Scope};
 use crate::program::{Function, InLanes, IntType, LANES, Pattern, Step};
 use crate::text::indented;
 
+/// Prints the SIMD form of one branch-free getter.
 pub(super) struct Vectors<'a> {
     scope: Scope<'a>,
     lanes: InLanes,
 }
 
 impl<'a> Vectors<'a> {
-    /// `None` unless the straightened function has this form.
+    /// `None` unless the branch-free `function` fits in lanes, and some instruction set that
+    /// applies gains by it.
     pub fn of(listing: &'a Listing<'a>, function: &'a Function) -> Option<Self> {
-        let is_fit = |lanes: &InLanes| {
+        let is_printable = |lanes: &InLanes| {
             listing.lookup.record.pattern == Pattern::One
-                && vector_sets::suiting(lanes).next().is_some()
+                && vector_sets::suiting(listing.lookup, lanes).next().is_some()
                 && lanes.tables.iter().all(|&(array, _)| listing.verified.reader(array).is_none())
         };
-        let lanes: InLanes = InLanes::all(listing.verified.program(), function).find(is_fit)?;
+        let lanes: InLanes =
+            InLanes::all(listing.verified.program(), function).find(is_printable)?;
         Some(Self { scope: Scope::avoiding(listing, function, &NAMES_IN_MANY), lanes })
     }
 
@@ -39,7 +47,8 @@ impl<'a> Vectors<'a> {
         vector_sets::helpers(self.lookup(), &self.lanes)
     }
 
-    /// `keys` names the array of each parameter.
+    /// The code that copies the tables into the shuffles' order, and then the loop over vectors of
+    /// keys. `keys` names the caller's array for each parameter.
     pub fn loops(&self, keys: &[String]) -> String {
         let steps = self.lanes.variables.iter().map(|(variable, step)| match step {
             Some(step) => self.define(*variable, &self.step(step)),
@@ -51,7 +60,7 @@ impl<'a> Vectors<'a> {
         let body =
             format!("{copies}for (; (count - done) >= {width}; done += {width}) {{\n{steps}}}\n");
         format!(
-            "#ifdef {width}\n// The same steps for a vector of keys, with the data in registers.\n\
+            "#ifdef {width}\n// A vector of keys takes each step together, with the data in registers.\n\
              if (count >= {LANES}u) {{\n{}}}\n#endif\n",
             indented(&body)
         )
@@ -70,6 +79,8 @@ impl<'a> Vectors<'a> {
         (format!("{}_{part}", data.name), data.length())
     }
 
+    /// The code that copies a table to the stack, one item to a lane, padded so that every shuffle
+    /// can load a whole register.
     fn copy(&self, table: usize) -> String {
         let ((copy, length), (array, shift)) = (self.table(table), self.lanes.tables[table]);
         let source: String = array_name(self.lookup(), self.scope.listing.data(array));
@@ -86,6 +97,7 @@ impl<'a> Vectors<'a> {
         )
     }
 
+    /// The code that loads a vector of arguments, and converts it to the lanes' type.
     fn load(&self, keys: &str, parameter: usize) -> String {
         let given: String = format!("given_{keys}");
         let ty: String = self.call("vector_of", &int_type(self.scope.type_of(parameter)));
@@ -93,6 +105,7 @@ impl<'a> Vectors<'a> {
             + &self.define(parameter, &self.call("as_words", &given))
     }
 
+    /// The code that converts the results to the value's type, and stores them.
     fn store(&self) -> String {
         let ty: String = self.call("vector_of", &self.lookup().prefixed("value"));
         format!(
@@ -138,13 +151,14 @@ impl<'a> Vectors<'a> {
         }
     }
 
+    /// An operator between two vectors, which are taken as signed if `is_signed`.
     fn infix(&self, left: &Step, symbol: &str, right: &Step, is_signed: bool) -> String {
         let operand = |step: &Step| match step {
             _ if is_signed => self.call("as_signed", &self.step(step)),
             Step::Binary { is_signed: false, .. } => format!("({})", self.step(step)),
             _ => self.step(step),
         };
-        // C spreads a plain number over the lanes by itself, if it suits their type.
+        // GCC and Clang broadcast a scalar operand by themselves, if the lanes' type holds it.
         let right: String = match *right {
             Step::Constant(word) if !is_signed => constant(word),
             Step::Constant(word @ ..0x8000) => word.to_string(),

@@ -1,13 +1,13 @@
-//! The optional items in Python.
+//! The optional items in Python. Each is a plain loop or a few lines around the proved functions.
 
-use super::functions::{definition, docstring, name_of, to_integer};
-use super::private;
+use super::syntax::{definition, docstring, name_of, private, to_integer};
 use crate::Lookup;
 use crate::emit::listing::Listing;
 use crate::lookup::{COUNT_SUMMARY, Copier, ENTRIES_SUMMARY, EntryList, Many, SPELLING_SUMMARY};
 use crate::program::Purpose;
 
-pub(super) fn parts(listing: &Listing<'_>) -> impl Iterator<Item = String> {
+/// The definition of each optional item that the lookup has.
+pub(super) fn items(listing: &Listing<'_>) -> impl Iterator<Item = String> {
     let lookup: &Lookup = listing.lookup;
     let define =
         |count: u64| format!("# {COUNT_SUMMARY}\n{} = {count}\n", lookup.prefixed("COUNT"));
@@ -18,6 +18,7 @@ pub(super) fn parts(listing: &Listing<'_>) -> impl Iterator<Item = String> {
     [lookup.extras.count.map(define), copy, many, spelling, entries].into_iter().flatten()
 }
 
+/// `NAME_text`.
 fn spelling(lookup: &Lookup) -> String {
     let (accessor, record) = (private(lookup, &Purpose::Spellings.accessor()), &lookup.record);
     let steps: String = match &record.label_numbers[..] {
@@ -33,6 +34,7 @@ fn spelling(lookup: &Lookup) -> String {
     definition(&lookup.prefixed("text"), "label", &(docstring(about.to_vec()) + &steps))
 }
 
+/// `NAME_entries`, as a generator.
 fn entries(listing: &Listing<'_>, EntryList { count, keys }: EntryList) -> String {
     let [key, value] = [&*keys.function(listing.verified.program()), "by_place"]
         .map(|name| private(listing.lookup, name));
@@ -43,7 +45,7 @@ fn entries(listing: &Listing<'_>, EntryList { count, keys }: EntryList) -> Strin
     definition(&listing.lookup.prefixed("entries"), "", &body)
 }
 
-/// An interpreter gains nothing by stages.
+/// `NAME_many`, as a plain loop, since an interpreter gains nothing by stages.
 fn many(lookup: &Lookup) -> String {
     let arrays: Vec<String> = Many::arrays(&lookup.verified.getters()[0].parameters);
     let each = |form: fn(&String) -> String| arrays.iter().map(form).collect::<Vec<String>>();
@@ -62,9 +64,10 @@ for at in range(len(out)):
     definition(&lookup.prefixed("many"), &format!("{}, out", arrays.join(", ")), &body)
 }
 
+/// `NAME_copy`.
 fn copy(lookup: &Lookup, copier: &Copier) -> String {
     let (least, end) = (copier.indices.least, copier.indices.most + 1);
-    let documentation: Vec<String> = copier.documentation_with_length();
+    let documentation: Vec<String> = copier.documentation_with_length(&lookup.name);
     let body: String = format!(
         "{}{}{}\
 if not 0 <= count <= len(out) or (count > 0 and not {least} <= first <= {end} - count):

@@ -1,21 +1,26 @@
-//! A lookup's public and private functions in Python.
+//! A lookup's getters and helpers in Python.
+//!
+//! No type limits a Python argument. So each getter first converts its arguments to the integers
+//! that the proved steps expect: an index to an `int`, a float to its bits, and a text to bytes.
 
-use super::steps::Steps;
-use super::{extras, private};
-use crate::Lookup;
+use super::body::PythonBody;
+use super::syntax::{definition, docstring, name_of, private, to_integer};
 use crate::emit::listing::Listing;
 use crate::emit::scope::Scope;
 use crate::program::{Coding, Getter, Helper, Parameter, Signature, TextUse};
-use crate::text;
 
+/// The statements that open a getter whose key is text.
 const KEY_TO_BYTES: &str =
     "key = key.encode() if isinstance(key, str) else bytes(memoryview(key))\nlength = len(key)\n";
 
-/// `struct` rounds to the nearest `f32`, but refuses what would round to an infinity.
+/// The statements that open a getter whose argument is a float. `struct` rounds to the nearest
+/// `f32`, but refuses what would round to an infinity. The constant is the least such number, 2^128
+/// - 2^103.
 const FLOAT_TO_BITS: &str = "if abs(x) >= 3.4028235677973366e38:\n    x = float(\"inf\" if x > 0 else \"-inf\")\n\
     bits = struct.unpack(\"<I\", struct.pack(\"<f\", x))[0]\n";
 
-pub(super) fn parts(listing: &Listing<'_>) -> Vec<String> {
+/// The definition of each getter, or of the wrapper that stands in for them.
+pub(super) fn getters(listing: &Listing<'_>) -> Vec<String> {
     let (lookup, mut parts) = (listing.lookup, Vec::<String>::new());
     if let Some(wrapper) = lookup.wrapper {
         let [parameters, body] = (wrapper.python)(&private(lookup, &listing.helper(0).name));
@@ -27,17 +32,18 @@ pub(super) fn parts(listing: &Listing<'_>) -> Vec<String> {
         // all.
         let signatures =
             getter.signatures.iter().filter(|one| !one.is_total || !getter.has_refusal());
-        parts.extend(signatures.map(|signature| public(listing, getter, signature)));
+        parts.extend(signatures.map(|signature| getter_definition(listing, getter, signature)));
     }
-    parts.extend(extras::parts(listing));
-    parts.extend(listing.helpers().rev().map(|one| helper(listing, one)));
     parts
 }
 
-fn public(listing: &Listing<'_>, getter: &Getter, signature: &Signature) -> String {
+fn getter_definition(listing: &Listing<'_>, getter: &Getter, signature: &Signature) -> String {
     let mut lines: Vec<String> = listing.lookup.documentation(signature);
-    lines.extend(getter.has_refusal().then(|| "Returns None for any other arguments.".to_owned()));
-    // The steps that wrap are proved for the values of a type, and the domain is among those.
+    lines.extend(
+        getter.has_refusal().then(|| "Returns None where the table has no entry.".to_owned()),
+    );
+    // The steps that wrap are proved only for the values of the parameter's type. So a larger
+    // integer is first reduced into the domain.
     let convert = |Parameter { name, domain, .. }: &Parameter| {
         let (length, first) = (domain.count(), domain.least);
         let reduction: String = match first {
@@ -48,51 +54,27 @@ fn public(listing: &Listing<'_>, getter: &Getter, signature: &Signature) -> Stri
         };
         to_integer(name) + &reduction
     };
-    let (name, steps) = (
-        name_of(listing.lookup, signature),
-        Steps { scope: Scope::new(listing, &getter.function) },
-    );
+    let name: String = name_of(listing.lookup, signature);
+    let printer = PythonBody { scope: Scope::new(listing, &getter.function) };
     let (parameters, conversions): (String, String) = match getter.function.text {
         Some(_) => ("key".to_owned(), KEY_TO_BYTES.to_owned()),
         None if getter.takes == Coding::Float => ("x".to_owned(), FLOAT_TO_BITS.to_owned()),
-        None => (parameters(&steps.scope), getter.parameters.iter().map(convert).collect()),
+        None => (parameters(&printer.scope), getter.parameters.iter().map(convert).collect()),
     };
-    definition(&name, &parameters, &(docstring(lines) + &conversions + &steps.body()))
+    definition(&name, &parameters, &(docstring(lines) + &conversions + &printer.print()))
 }
 
-pub(super) fn name_of(lookup: &Lookup, signature: &Signature) -> String {
-    if signature.is_private {
-        private(lookup, signature.suffix)
-    } else {
-        lookup.prefixed(signature.suffix)
-    }
-}
-
-/// NumPy's integers would overflow in the steps, and a float is no index. MicroPython's own
-/// integers lack the method.
-pub(super) fn to_integer(name: &str) -> String {
-    format!("{name} = {name} if type({name}) is int else {name}.__index__()\n")
-}
-
-fn helper(listing: &Listing<'_>, helper: &Helper) -> String {
+pub(super) fn helper(listing: &Listing<'_>, helper: &Helper) -> String {
     let comment: String = helper.comment.map_or(String::new(), |about| format!("# {about}\n"));
-    let steps = Steps { scope: Scope::new(listing, &helper.function) };
+    let printer = PythonBody { scope: Scope::new(listing, &helper.function) };
     definition(
         &private(listing.lookup, &helper.name),
-        &parameters(&steps.scope),
-        &(comment + &steps.body()),
+        &parameters(&printer.scope),
+        &(comment + &printer.print()),
     )
 }
 
 fn parameters(Scope { function, names, .. }: &Scope<'_>) -> String {
     let numbers = names[..function.arity].iter().map(String::as_str);
     function.text.map(TextUse::name).into_iter().chain(numbers).collect::<Vec<&str>>().join(", ")
-}
-
-pub(super) fn definition(name: &str, parameters: &str, body: &str) -> String {
-    format!("def {name}({parameters}):\n{}", text::indented(body))
-}
-
-pub(super) fn docstring(lines: Vec<String>) -> String {
-    format!("\"\"\"{}\n\"\"\"\n", lines.join("\n"))
 }

@@ -1,6 +1,9 @@
-//! The returned type in Python. Its tuples and arrays are both tuples.
+//! The returned type in Python.
+//!
+//! Labels are an `IntEnum`, a record with named fields is a `namedtuple`, and any other tuple or
+//! array is a plain tuple.
 
-use super::private;
+use super::syntax::private;
 use crate::Lookup;
 use crate::program::{Coding, Pattern, Purpose, Record, Scalar};
 use crate::text::{INDENT, indented};
@@ -42,6 +45,7 @@ pub(super) fn declarations(lookup: &Lookup) -> Vec<String> {
     parts
 }
 
+/// The name of what turns a number into a label: the enum, or on MicroPython `int`.
 fn label_maker(lookup: &Lookup) -> String {
     private(lookup, "labelled")
 }
@@ -75,6 +79,7 @@ pub(super) fn value(lookup: &Lookup, scalars: &[String]) -> String {
     format!("{}(\n{})", lookup.prefixed("value"), indented(&fields))
 }
 
+/// A value with no named fields, as nested tuples.
 fn written(pattern: &Pattern, scalars: &[String]) -> String {
     if *pattern == Pattern::One {
         return scalars[0].clone();

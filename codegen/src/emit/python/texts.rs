@@ -1,7 +1,9 @@
 //! Lists of texts in Python.
+//!
+//! A list is a string pool, with a NUL after each text as in C, or else it is compressed. Either
+//! way an accessor turns a text's place into a `str` or a `bytes`.
 
-use super::functions::definition;
-use super::private;
+use super::syntax::{definition, private};
 use crate::emit::listing::Listing;
 use crate::emit::spelling;
 use crate::program::{Text, Texts};
@@ -29,6 +31,7 @@ pub(super) fn accessor(listing: &Listing<'_>, texts: &Texts) -> String {
     definition(&name, "place", &format!("{opening}return {bytes}{decoding}\n"))
 }
 
+/// The definition of a string pool, with a text on each line.
 pub(super) fn pool(listing: &Listing<'_>, texts: &Texts) -> String {
     let line = |text: &Text| format!("{INDENT}b\"{}\\0\"\n", spelling::escaped(text));
     let lines: String = texts.all.iter().map(line).collect();

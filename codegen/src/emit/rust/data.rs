@@ -1,32 +1,39 @@
-//! A lookup's arrays in Rust, and the targets that cannot hold them.
+//! A lookup's arrays in Rust, and the compile errors for targets that cannot hold them.
+//!
+//! Each array is a `static`, since a `const` would be copied at each use. A long one is a byte
+//! string, whose lines each end in a backslash.
 
 use proc_macro2::{Ident, Literal, TokenStream};
 use quote::quote;
 
-use super::syntax::{docs, ident, int_type, number, spelled};
+use super::syntax::{docs, float_bits, ident, int_type, number, spelled};
 use crate::Lookup;
-use crate::emit::listing::{Data, Listing};
+use crate::emit::array::PrintedArray;
+use crate::emit::listing::Listing;
 use crate::emit::spelling::{self, Spelling};
 
 /// Rust on AVR copies statics to RAM. Up to this much does little harm there.
 const MOST_AVR_RAM: usize = 256;
 
+/// The length of a line of a byte string: in bytes that are escaped, and in those that are text.
 const BYTES_A_LINE: usize = 22;
 const CHARACTERS_A_LINE: usize = 80;
 
-pub(super) fn array_name(data: &Data) -> Ident {
+pub(super) fn array_name(data: &PrintedArray) -> Ident {
     ident(&data.name.to_uppercase())
 }
 
-/// On wasm the attribute would make a second copy, in a custom section.
+/// The attribute that puts a static in the user's section, if there is one. On wasm it would make a
+/// second copy, in a custom section, so it is left off there.
 pub(super) fn placement(lookup: &Lookup) -> Option<TokenStream> {
     let section: &str = &lookup.section.as_ref()?.0;
     Some(quote!(#[cfg_attr(not(target_family = "wasm"), unsafe(link_section = #section))]))
 }
 
+/// The definitions of all the arrays.
 pub(super) fn arrays(listing: &Listing<'_>) -> TokenStream {
     let placement: Option<TokenStream> = placement(listing.lookup);
-    let array = |data: &Data| {
+    let array = |data: &PrintedArray| {
         let (docs, name) = (docs([&data.description]), array_name(data));
         let (element, length) = (int_type(data.element), number(data.length() as i128));
         let contents: TokenStream = contents(data);
@@ -35,10 +42,11 @@ pub(super) fn arrays(listing: &Listing<'_>) -> TokenStream {
     listing.arrays.iter().map(array).collect()
 }
 
-fn contents(data: &Data) -> TokenStream {
+/// The initialiser of an array.
+fn contents(data: &PrintedArray) -> TokenStream {
     let lines: String = match data.spelling {
         Spelling::Numbers => {
-            let elements = data.elements().map(number);
+            let elements = data.elements().map(if data.has_floats { float_bits } else { number });
             return quote!([#(#elements),*]);
         }
         Spelling::Bytes if data.is_text => {
@@ -58,7 +66,8 @@ pub(super) fn byte_string(lines: &str) -> TokenStream {
     quote!(*#string)
 }
 
-/// A space at the start of a line would be skipped with the indent.
+/// A line of a byte string, with printable bytes as they are. A space at its start is escaped, or
+/// it would be skipped with the indent.
 pub(super) fn readable_line(bytes: &[u8]) -> String {
     let line: String = bytes.escape_ascii().to_string();
     match line.strip_prefix(' ') {
@@ -67,6 +76,7 @@ pub(super) fn readable_line(bytes: &[u8]) -> String {
     }
 }
 
+/// A line of a byte string, with every byte in hex.
 fn escaped_line(bytes: &[u8]) -> String {
     const DIGITS: &[u8; 16] = b"0123456789abcdef";
     let mut line: Vec<u8> = b"    ".to_vec();

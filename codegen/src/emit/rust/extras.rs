@@ -1,10 +1,13 @@
-//! The optional items in Rust.
+//! The optional items in Rust, apart from `NAME_many`. Each is a few lines around the proved
+//! functions.
 
 use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, quote};
 
-use super::syntax::{allowing, docs, ident, int_type, number, parsed};
-use super::{CAST_LINTS, case_lint, functions, module_name, returned, texts};
+use super::syntax::{
+    CAST_LINTS, allowing, case_lint, docs, ident, int_type, module_name, number, parsed,
+};
+use super::{functions, returned};
 use crate::Lookup;
 use crate::emit::listing::Listing;
 use crate::lookup::{
@@ -12,6 +15,7 @@ use crate::lookup::{
 };
 use crate::program::{IntType, Purpose, Signature};
 
+/// The optional items that the lookup has.
 pub(super) fn items(listing: &Listing<'_>) -> TokenStream {
     let lookup: &Lookup = listing.lookup;
     let count = lookup.extras.count.map(|value| count(lookup, value));
@@ -21,7 +25,8 @@ pub(super) fn items(listing: &Listing<'_>) -> TokenStream {
     quote!(#count #copy #spelling #entries)
 }
 
-/// The user's own enum may have its labels in any order, and others too, which have no spelling.
+/// `NAME_text`. The user's own enum may have its labels in any order, and others too, which get the
+/// empty text.
 fn spelling(lookup: &Lookup) -> TokenStream {
     let (ty, module) = (returned::label_type(lookup), module_name(lookup));
     let arm = |(label, place): (&String, i128)| {
@@ -46,10 +51,11 @@ fn spelling(lookup: &Lookup) -> TokenStream {
     )
 }
 
+/// `NAME_entries`, which returns an iterator.
 fn entries(listing: &Listing<'_>, EntryList { count, keys }: EntryList) -> TokenStream {
     let (lookup, module) = (listing.lookup, module_name(listing.lookup));
     let key_type: TokenStream = match lookup.texts_for(Purpose::Keys) {
-        Some(texts) => texts::type_name(texts),
+        Some(texts) => returned::text_type(texts),
         None => int_type(listing.verified.getters()[0].parameters[0].ty).into_token_stream(),
     };
     let (key, count) = (ident(&keys.function(listing.verified.program())), number(count as i128));
@@ -77,6 +83,7 @@ fn entries(listing: &Listing<'_>, EntryList { count, keys }: EntryList) -> Token
     }
 }
 
+/// `NAME_COUNT`. It is a `usize` if it fits 32 bits.
 fn count(lookup: &Lookup, value: u64) -> TokenStream {
     let (docs, visibility) = (docs([COUNT_SUMMARY]), parsed(&lookup.visibility));
     let ty: TokenStream = if u32::try_from(value).is_ok() { quote!(usize) } else { quote!(u64) };
@@ -89,6 +96,7 @@ fn count(lookup: &Lookup, value: u64) -> TokenStream {
     }
 }
 
+/// `NAME_copy`.
 fn copy(lookup: &Lookup, copier: &Copier) -> TokenStream {
     let (ty, value, module) =
         (int_type(copier.ty), returned::type_name(lookup), module_name(lookup));
@@ -111,7 +119,7 @@ fn copy(lookup: &Lookup, copier: &Copier) -> TokenStream {
             true
         }
     };
-    let documentation: Vec<String> = copier.documentation_with_length();
+    let documentation: Vec<String> = copier.documentation_with_length(&lookup.name);
     let lints: Vec<&str> = [&CAST_LINTS[..], &["dead_code"]].concat();
     functions::public(lookup, &Signature::new("copy", documentation), &lints, function)
 }

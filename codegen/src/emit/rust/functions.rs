@@ -1,19 +1,23 @@
-//! A lookup's public and private functions in Rust.
+//! A lookup's getters and helpers in Rust. All are `const fn`s.
+//!
+//! A getter is printed once for each of its signatures, such as `NAME_get` and `NAME_at`. It lies
+//! in the user's own module, so it allows just the lints that its code would set off.
 
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use super::steps::{Place, Steps};
-use super::syntax::{allowing, docs, ident, int_type, parsed};
-use super::{CAST_LINTS, case_lint, module_name, returned};
+use super::body::{RustBody, Site};
+use super::returned;
+use super::syntax::{CAST_LINTS, allowing, case_lint, docs, ident, int_type, module_name, parsed};
 use crate::Lookup;
 use crate::emit::listing::Listing;
 use crate::emit::scope::Scope;
 use crate::program::{Coding, Function, Helper, IntType, Meaning, Node, Signature, TextUse};
 
-/// Clippy finds more parameters of one letter confusing.
+/// Clippy warns of a function with more one-letter names than this.
 const MOST_LETTERS: usize = 4;
 
+/// The definition of each getter, under each of its signatures.
 pub(super) fn getters(listing: &Listing<'_>) -> TokenStream {
     let (lookup, getters) = (listing.lookup, listing.verified.getters());
     let signatures = || getters.iter().flat_map(|getter| &getter.signatures);
@@ -34,12 +38,12 @@ pub(super) fn getters(listing: &Listing<'_>) -> TokenStream {
         lints.extend((function.arity > MOST_LETTERS).then_some("clippy::many_single_char_names"));
         lints.extend(is_optional.then_some("dead_code"));
         for signature @ &Signature { is_total, .. } in &getter.signatures {
-            let steps =
-                Steps { scope: Scope::new(listing, function), place: Place::Getter { is_total } };
+            let printer =
+                RustBody { scope: Scope::new(listing, function), site: Site::Getter { is_total } };
             let (module, value) = (module_name(lookup), returned::type_name(lookup));
             let result: TokenStream =
                 if is_total { value } else { quote!(#module::Option<#value>) };
-            let (parameters, body) = (parameters(function), steps.body());
+            let (parameters, body) = (parameters(function), printer.print());
             items.extend(match function.text {
                 Some(_) => by_text(lookup, signature, &lints, &result, &body),
                 None if getter.takes == Coding::Float => {
@@ -57,7 +61,8 @@ pub(super) fn getters(listing: &Listing<'_>) -> TokenStream {
     items
 }
 
-/// No one `const fn` can take both a string and bytes, so there is one for each.
+/// The two getters for a key of text: one for `&str` and one for bytes, since no `const fn` can
+/// take both.
 fn by_text(
     lookup: &Lookup,
     signature: &Signature,
@@ -81,7 +86,7 @@ fn by_text(
     .collect()
 }
 
-/// `function` is all that follows the name.
+/// A hand-written `NAME_get`. `function` is all that follows its name.
 pub(super) fn wrapper(
     lookup: &Lookup,
     documentation: &[String],
@@ -90,6 +95,8 @@ pub(super) fn wrapper(
     public(lookup, &Signature::new("get", documentation.to_vec()), &[], function)
 }
 
+/// A function outside the private module, with its doc comment, attributes and visibility.
+/// `function` is all that follows its name.
 pub(super) fn public(
     lookup: &Lookup,
     signature: &Signature,
@@ -115,12 +122,13 @@ pub(super) fn public(
     }
 }
 
+/// The definition of a helper, for the private module.
 pub(super) fn helper(listing: &Listing<'_>, helper: &Helper) -> TokenStream {
     let function: &Function = &helper.function;
-    let steps = Steps { scope: Scope::new(listing, function), place: Place::Helper };
+    let printer = RustBody { scope: Scope::new(listing, function), site: Site::Helper };
     let (docs, name, parameters) =
         (docs(helper.comment), ident(&helper.name), parameters(function));
-    let (result, mut body) = (int_type(function.result_type()), steps.body());
+    let (result, mut body) = (int_type(function.result_type()), printer.print());
     if function.meaning == Some(Meaning::LeadingZeros) && listing.lookup.target.counts_zeros() {
         let word = ident(function.variables[0].0);
         body = quote!(#word.leading_zeros());
@@ -132,6 +140,7 @@ pub(super) fn helper(listing: &Listing<'_>, helper: &Helper) -> TokenStream {
     }
 }
 
+/// A function's parameters, with an underscore before each that it does not use.
 fn parameters(function: &Function) -> TokenStream {
     let declare = |(variable, &(name, ty)): (usize, &(&str, IntType))| {
         let mark: &str = if function.uses(variable) { "" } else { "_" };

@@ -1,19 +1,25 @@
-//! `NAME_many` in Rust.
+//! `NAME_many` in Rust, which looks up a whole slice of keys.
+//!
+//! A block of keys goes through the branch-free getter one stage at a time, with a loop for each
+//! stage (loop fission). Arithmetic and reads thus lie in separate loops: the compiler vectorises
+//! the one, and the processor overlaps the other. Arrays on the stack carry values between the
+//! stages. The keys that are left over go through `NAME_get`.
 
 use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, quote};
 
-use super::steps::{Place, Steps};
-use super::syntax::{allowing, docs, ident, int_type, number, parsed};
-use super::{case_lint, module_name, returned};
+use super::body::{RustBody, Site};
+use super::returned;
+use super::syntax::{allowing, case_lint, docs, ident, int_type, module_name, number, parsed};
 use crate::emit::listing::Listing;
 use crate::emit::scope::{NAMES_IN_MANY, Scope, carrier_names};
 use crate::lookup::Many;
 use crate::program::{Coding, Function, LANES, Parameter, Stage, Stages};
 
-/// Stages are long, plain loops over several arrays, whose steps no one has tidied.
+/// The stages are long indexed loops of mechanically rewritten steps, which clippy would not like.
 const LINTS: [&str; 3] = ["dead_code", "clippy::all", "clippy::pedantic"];
 
+/// The definition of `NAME_many`.
 pub(super) fn function(listing: &Listing<'_>, many: Many) -> TokenStream {
     let (lookup, getters) = (listing.lookup, listing.verified.getters());
     let [name, get] = ["many", "get"].map(|word| ident(&lookup.prefixed(word)));
@@ -54,25 +60,27 @@ pub(super) fn function(listing: &Listing<'_>, many: Many) -> TokenStream {
     }
 }
 
+/// The loop over whole blocks of keys. `function` is the branch-free getter, and `arrays` names the
+/// slice for each of its parameters.
 fn blocks(listing: &Listing<'_>, function: &Function, arrays: &[Ident]) -> TokenStream {
     let (stages, lanes) =
         (Stages::of(listing.lookup.verified.program(), function), number(LANES as i128));
     let scope = Scope::avoiding(listing, function, &NAMES_IN_MANY);
-    let steps = Steps { scope, place: Place::Getter { is_total: true } };
+    let printer = RustBody { scope, site: Site::Getter { is_total: true } };
     let carriers: Vec<Ident> = carrier_names(&stages).iter().map(|name| ident(name)).collect();
     let types = stages.carriers.iter().map(|&(_, ty)| int_type(ty));
     let take = |&(variable, carrier): &(usize, Option<usize>)| {
         let array: &Ident = carrier.map_or_else(|| &arrays[variable], |carrier| &carriers[carrier]);
-        steps.declaration(variable, quote!(#array[at]))
+        printer.declaration(variable, quote!(#array[at]))
     };
     let give = |&(variable, carrier): &(usize, usize)| {
-        let (carrier, variable) = (&carriers[carrier], steps.name(variable));
+        let (carrier, variable) = (&carriers[carrier], printer.name(variable));
         quote!(#carrier[at] = #variable;)
     };
     let stage_loop = |stage: &Stage| {
         let (taken, own, given) =
-            (stage.takes.iter().map(take), steps.stage(stage), stage.gives.iter().map(give));
-        let answer = stage.gives.is_empty().then(|| steps.result()).into_iter();
+            (stage.takes.iter().map(take), printer.stage(stage), stage.gives.iter().map(give));
+        let answer = stage.gives.is_empty().then(|| printer.result()).into_iter();
         quote!(for at in 0..#lanes { #(#taken)* #own #(#given)* #(out[at] = #answer;)* })
     };
     let loops = stages.all.iter().map(stage_loop);

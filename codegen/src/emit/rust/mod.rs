@@ -1,6 +1,26 @@
-//! The Rust printer, which builds tokens. They pass pedantic clippy and fit into any crate: all
-//! that they need of the prelude comes through their own private module.
+//! The Rust printer. It builds tokens, which a macro can splice and `format` can turn into text.
+//!
+//! The public functions and types come first. All else lies in one private module, with the helpers
+//! in the order of their calls:
+//!
+//! ```text
+//! pub const fn sine_get(i: u32) -> sine_packed::Option<i16> { … }
+//!
+//! mod sine_packed {
+//!     pub(super) type Option<T> = core::option::Option<T>;
+//!     pub(super) const fn find_value(i: u32) -> i32 { … }
+//!     pub(super) const fn read_slopes(at: u32) -> u16 { … }
+//!     static SLOPES: [u16; 5] = […];
+//! }
+//! ```
+//!
+//! The code passes pedantic clippy and fits into any crate, since all that it needs of the prelude
+//! comes through that module.
+//!
+//! Each file imports only those before it in this order, and none imports from this file: `syntax`,
+//! `format`, `data`, `returned`, `texts`, `body`, `functions`, `extras`, `many`.
 
+mod body;
 mod data;
 mod extras;
 #[cfg(feature = "rust")]
@@ -8,33 +28,48 @@ mod format;
 mod functions;
 mod many;
 mod returned;
-mod steps;
 mod syntax;
 mod texts;
 
-#[cfg(feature = "rust")]
-pub(super) use format::formatted;
-use proc_macro2::{Ident, TokenStream};
+use proc_macro2::TokenStream;
 use quote::quote;
-use syntax::{allowing, ident};
+use syntax::{CAST_LINTS, allowing, case_lint, docs, ident, module_name};
 
 use super::listing::Listing;
-use super::spelling::Storage;
+use super::spelling::ArrayRules;
 use crate::Lookup;
 use crate::lookup::RustWrapper;
 
-/// A longer list takes an unoptimised build script too long to format.
-const STORAGE: Storage =
-    Storage { longest_list: 16_000, has_rows: false, checks_bounds: true, limits_arrays: false };
+/// A list of more than 16,000 numbers takes an unoptimised build script too long to format.
+const ARRAY_RULES: ArrayRules =
+    ArrayRules { longest_list: 16_000, has_rows: false, checks_bounds: true, limits_arrays: false };
 
-const CAST_LINTS: [&str; 3] =
-    ["clippy::cast_possible_truncation", "clippy::cast_possible_wrap", "clippy::cast_sign_loss"];
-
+/// The lints that the branch-free steps for a key of text would set off.
 const TEXT_KEY_LINTS: [&str; 2] =
     ["clippy::bool_to_int_with_if", "clippy::implicit_saturating_sub"];
 
+/// The doc comment of the private module. It says why each reader has a test that never fails.
+const MODULE_SUMMARY: [&str; 2] = [
+    "The lookup's private steps and data. No read is ever out of range: a `read_` function tests",
+    "its index only so that no panic is compiled in.",
+];
+
+/// The file as text, without its opening comment.
+#[cfg(feature = "rust")]
+pub(super) fn print(lookup: &Lookup) -> String {
+    let listing = Listing::new(lookup, ARRAY_RULES);
+    // A user's own expressions are left exactly as they were given.
+    let floats = lookup.record.expression_type.is_none().then_some(&listing.floats);
+    format::formatted(tokens(&listing), floats)
+}
+
+/// The file's items, as tokens.
 pub(super) fn items(lookup: &Lookup) -> TokenStream {
-    let (listing, module) = (Listing::new(lookup, STORAGE), module_name(lookup));
+    tokens(&Listing::new(lookup, ARRAY_RULES))
+}
+
+fn tokens(listing: &Listing<'_>) -> TokenStream {
+    let (lookup, module) = (listing.lookup, module_name(listing.lookup));
     let (public_items, wrappers_items): (TokenStream, TokenStream) = match lookup.wrapper {
         Some(wrapper) => {
             let helper = listing.helper(0);
@@ -43,16 +78,21 @@ pub(super) fn items(lookup: &Lookup) -> TokenStream {
             (functions::wrapper(lookup, &(wrapper.documentation)(), function), private_items)
         }
         None => {
-            let (types, getters) = (returned::declarations(&listing), functions::getters(&listing));
-            let extras: TokenStream = extras::items(&listing);
-            let many = lookup.extras.many.map(|extra| many::function(&listing, extra));
+            let (types, getters) = (returned::declarations(listing), functions::getters(listing));
+            let extras: TokenStream = extras::items(listing);
+            let many = lookup.extras.many.map(|extra| many::function(listing, extra));
             (quote!(#types #getters #extras #many), TokenStream::new())
         }
     };
-    let helpers = listing.helpers().rev().map(|helper| functions::helper(&listing, helper));
-    let (refusals, arrays) = (data::refusals(lookup), data::arrays(&listing));
-    let texts: TokenStream = texts::private_items(&listing);
-    // A trait has no alias, and only so does a `use` reach `core` in every edition.
+    let helpers = listing
+        .callers_first()
+        .into_iter()
+        .flatten()
+        .map(|helper| functions::helper(listing, helper));
+    let (refusals, arrays) = (data::refusals(lookup), data::arrays(listing));
+    let texts: TokenStream = texts::private_items(listing);
+    // A trait cannot have an alias as `Option` does, so it takes a `use`. That reaches `core` in
+    // every edition only through an `extern crate`.
     let iterator = lookup.extras.entries.map(|_| {
         quote! {
             extern crate core as standard;
@@ -64,13 +104,15 @@ pub(super) fn items(lookup: &Lookup) -> TokenStream {
     let for_keys = TEXT_KEY_LINTS.into_iter().filter(|_| lookup.takes_text());
     let allowance =
         allowing(CAST_LINTS.into_iter().chain(style).chain(for_keys).chain(case_lint(lookup)));
+    let summary = (!lookup.is_compact && !listing.arrays.is_empty()).then(|| docs(MODULE_SUMMARY));
     quote! {
         #public_items
 
+        #summary
         #[rustfmt::skip]
         #allowance
         mod #module {
-            /// The standard one, whatever the code around this module means by that name.
+            /// The standard `Option`, even if the code around this module has its own.
             pub(super) type Option<T> = core::option::Option<T>;
 
             #iterator
@@ -81,14 +123,4 @@ pub(super) fn items(lookup: &Lookup) -> TokenStream {
             #arrays
         }
     }
-}
-
-/// All private names lie in a module, so that tables `t` and `T` can both have `VALUES`.
-fn module_name(lookup: &Lookup) -> Ident {
-    ident(&lookup.prefixed("packed"))
-}
-
-fn case_lint(lookup: &Lookup) -> Option<&'static str> {
-    let prefix: String = lookup.prefixed("");
-    (prefix != prefix.to_lowercase() || prefix.contains("__")).then_some("non_snake_case")
 }

@@ -1,18 +1,21 @@
-//! The returned type in Rust.
+//! The returned type in Rust, and the code that makes a value of it from the program's numbers.
+//!
+//! A program answers with one integer for each scalar. A *maker* is a private `const fn` that turns
+//! such an integer into a label, a character, a decoded text or one of the user's expressions.
+//! Tuples, arrays and structs are then built around the scalars, as the record's pattern says.
 
 use proc_macro2::{Ident, Literal, TokenStream};
 use quote::quote;
 
-use super::syntax::{docs, ident, number, parsed};
-use super::{module_name, texts};
+use super::syntax::{docs, ident, module_name, number, parsed};
 use crate::Lookup;
 use crate::emit::listing::Listing;
-use crate::program::{Pattern, Purpose, Record, Scalar};
+use crate::program::{Pattern, Purpose, Record, Scalar, Texts};
 
 /// The types that the user has not defined, and the functions that make values from numbers.
 pub(super) fn declarations(listing: &Listing<'_>) -> TokenStream {
     let (lookup, record): (&Lookup, &Record) = (listing.lookup, &listing.lookup.record);
-    let mut items: TokenStream = texts::decoded_type(listing).unwrap_or_default();
+    let mut items: TokenStream = decoded_type(listing).unwrap_or_default();
     items.extend(record.expression_type.as_ref().map(|ty| expression_maker(lookup, &parsed(ty))));
     if !record.field_names.is_empty() && record.path.is_none() {
         items.extend(structure(lookup));
@@ -40,19 +43,22 @@ fn scalars(lookup: &Lookup) -> &[Scalar] {
     &lookup.verified.program().scalars
 }
 
-pub(super) fn type_attributes() -> TokenStream {
+/// The attributes of a generated type, whose name and members follow the user's words and not
+/// Rust's conventions.
+fn type_attributes() -> TokenStream {
     quote! {
         #[rustfmt::skip]
         #[allow(dead_code, non_camel_case_types, non_snake_case, clippy::all, clippy::pedantic)]
     }
 }
 
+/// The struct for a record with named fields.
 fn structure(lookup: &Lookup) -> TokenStream {
     let field = |(name, ty): (&String, TokenStream)| {
         let (docs, name) = (docs([format!("The entry's `{name}`.")]), ident(name));
         quote!(#docs pub #name: #ty)
     };
-    let types: Vec<TokenStream> = members(&lookup.record.pattern, &number_types(lookup), true);
+    let types: Vec<TokenStream> = members(&lookup.record.pattern, &scalar_types(lookup), true);
     let fields = lookup.record.field_names.iter().zip(types).map(field);
     let has_floats: bool = scalars(lookup).iter().any(|scalar| matches!(scalar, Scalar::Float(_)));
     let exact_traits: Option<TokenStream> = (!has_floats).then(|| quote!(, Eq, Hash));
@@ -73,6 +79,7 @@ fn structure(lookup: &Lookup) -> TokenStream {
     }
 }
 
+/// The enum of the labels.
 fn enumeration(lookup: &Lookup) -> TokenStream {
     let variants = lookup.record.numbered_labels().map(|(code, label)| {
         let (docs, label) = (docs([format!("Label {code}.")]), ident(label));
@@ -107,7 +114,8 @@ fn expression_maker(lookup: &Lookup, ty: &TokenStream) -> TokenStream {
     maker(lookup, "expression", quote!((code: u32) -> #ty { #choice }))
 }
 
-/// The one of these values that has the number `code`.
+/// A `match` that gives the value whose number is `code`. The last arm takes any number, so that
+/// nothing can panic.
 fn by_code(values: Vec<(i32, TokenStream)>) -> TokenStream {
     let arms = values.iter().enumerate().map(|(place, (code, value))| {
         let code: Literal = number((*code).into());
@@ -116,8 +124,9 @@ fn by_code(values: Vec<(i32, TokenStream)>) -> TokenStream {
     quote!(match code { #(#arms,)* })
 }
 
-/// A private function beside the user's types. `function` is all that follows its name.
-pub(super) fn maker(lookup: &Lookup, word: &str, function: TokenStream) -> TokenStream {
+/// A maker. It lies outside the private module, where the user's types are in scope. `function` is
+/// all that follows its name.
+fn maker(lookup: &Lookup, word: &str, function: TokenStream) -> TokenStream {
     let name: Ident = ident(&lookup.prefixed(word));
     quote! {
         #[rustfmt::skip]
@@ -127,21 +136,24 @@ pub(super) fn maker(lookup: &Lookup, word: &str, function: TokenStream) -> Token
     }
 }
 
+/// The type of the labels: the user's own enum, or the generated one.
 pub(super) fn label_type(lookup: &Lookup) -> TokenStream {
     let own = || lookup.prefixed(lookup.record.label_type_suffix());
     parsed(&lookup.record.labels_path.clone().unwrap_or_else(own))
 }
 
+/// The type of the whole value.
 pub(super) fn type_name(lookup: &Lookup) -> TokenStream {
     let record: &Record = &lookup.record;
     match &record.path {
         Some(path) => parsed(path),
         None if !record.field_names.is_empty() => parsed(&lookup.prefixed("value")),
-        None => written(&record.pattern, &number_types(lookup), true),
+        None => written(&record.pattern, &scalar_types(lookup), true),
     }
 }
 
-fn number_types(lookup: &Lookup) -> Vec<TokenStream> {
+/// The type of each scalar.
+fn scalar_types(lookup: &Lookup) -> Vec<TokenStream> {
     let record: &Record = &lookup.record;
     let type_of = |scalar: &Scalar| match (
         scalar,
@@ -152,7 +164,7 @@ fn number_types(lookup: &Lookup) -> Vec<TokenStream> {
         (Scalar::Text, ..) if record.is_compressed => {
             parsed(&lookup.prefixed(record.decoded_type_suffix()))
         }
-        (Scalar::Text, Some(texts), _) => texts::type_name(texts),
+        (Scalar::Text, Some(texts), _) => text_type(texts),
         (Scalar::Expression, _, Some(ty)) => parsed(ty),
         _ => parsed(&scalar.to_string()),
     };
@@ -207,6 +219,58 @@ fn written(pattern: &Pattern, scalars: &[TokenStream], is_type: bool) -> TokenSt
     }
 }
 
+/// What [`written`] gives for each member of a tuple or an array.
 fn members(pattern: &Pattern, scalars: &[TokenStream], is_type: bool) -> Vec<TokenStream> {
     pattern.split(scalars).into_iter().map(|(part, own)| written(part, own, is_type)).collect()
+}
+
+/// The type of a text that is not compressed.
+pub(super) fn text_type(texts: &Texts) -> TokenStream {
+    if texts.are_bytes { quote!(&'static [u8]) } else { quote!(&'static str) }
+}
+
+/// The public type of a text that has been decoded, and the function that makes one.
+fn decoded_type(listing: &Listing<'_>) -> Option<TokenStream> {
+    let lookup: &Lookup = listing.lookup;
+    let texts: &Texts = lookup.texts_for(Purpose::Values)?;
+    let (capacity, decoder) =
+        (number(texts.capacity()? as i128), ident(&listing.helper(texts.helper).name));
+    let (name, module) =
+        (ident(&lookup.prefixed(lookup.record.decoded_type_suffix())), module_name(lookup));
+    let (attributes, visibility) = (type_attributes(), parsed(&lookup.visibility));
+    let docs: TokenStream = docs([format!("A text from the table `{}`.", lookup.name)]);
+    let as_str: Option<TokenStream> = (!texts.are_bytes).then(|| {
+        quote! {
+            /// The text.
+            #visibility const fn as_str(&self) -> &str { #module::as_str(self.as_bytes()) }
+        }
+    });
+    let function: TokenStream = quote! {
+        (place: u32) -> #name {
+            let mut text: [u8; #capacity] = [0; #capacity];
+            let length: usize = #module::#decoder(&mut text, place) as usize;
+            #name { text, length }
+        }
+    };
+    let maker: TokenStream = maker(lookup, "decode", function);
+    Some(quote! {
+        #docs
+        #attributes
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        #visibility struct #name {
+            /// The text, then a NUL, then bytes that mean nothing.
+            pub text: [u8; #capacity],
+            /// How many bytes the text has.
+            pub length: usize,
+        }
+
+        #attributes
+        impl #name {
+            /// The text's bytes.
+            #visibility const fn as_bytes(&self) -> &[u8] { #module::between(&self.text, 0, self.length) }
+            #as_str
+        }
+
+        #maker
+    })
 }

@@ -1,43 +1,25 @@
-//! Programs that no layout would write, printed in every language and held to the verifier's
-//! machine.
+//! Differential tests of the printers, on programs that no layout would write.
+//!
+//! Each random program is printed in every language, compiled and run, and must give what the
+//! verifier's machine gives. `DABIAO_TEST_SEED=N` tries other programs.
 
 mod random;
 #[allow(dead_code, unused_imports)]
 #[path = "../../../tests/generator/compiled/tools.rs"]
 mod tools;
+mod trial;
 mod vectors;
 
 use std::fmt::Write;
 use std::fs;
 use std::sync::Arc;
 
+use trial::{Trial, trial};
+
 use crate::program::*;
-use crate::verify::{Claim, Proof, Verified};
-use crate::{Lookup, Target};
 
-/// A lookup of two arguments, and some to try it on.
-type Trial = (Lookup, Vec<[i128; 2]>);
-
-fn trial(number: usize, program: Program, getter: Getter, arguments: [Vec<i128>; 2]) -> Trial {
-    let points = arguments.each_ref().map(|all| all.iter().copied().map(Interval::only).collect());
-    let signatures = vec![Signature {
-        suffix: "get",
-        documentation: Vec::new(),
-        is_total: false,
-        is_private: false,
-    }];
-    let claim = Claim {
-        judge: Box::new(|_, _, _| true),
-        proof: Proof::SomePoints(points.to_vec()),
-        ..Claim::everywhere(Getter { signatures, ..getter }, |_, _| 0)
-    };
-    let verified = Verified::new(program, vec![claim]).unwrap();
-    let lookup = Lookup::new(format!("t{number}").parse().unwrap(), verified, Target::Generic);
-    let [firsts, seconds] = arguments;
-    (lookup, firsts.iter().flat_map(|&i| seconds.iter().map(move |&j| [i, j])).collect())
-}
-
-/// Each language prints every result modulo 2^64, or a dash for a refusal.
+/// Runs every trial in Rust, C and Python. Each prints every result modulo 2^64, or a dash for a
+/// refusal.
 fn assert_languages_agree_with_the_machine(trials: &[Trial]) {
     let [mut rust, mut c, mut python, mut rust_main, mut c_main] = [const { String::new() }; 5];
     let mut expected: Vec<(String, String)> = Vec::new();
@@ -126,7 +108,7 @@ fn a_read_is_widened_before_it_is_shifted_in_c() {
 }
 
 #[test]
-fn a_random_program_is_safe_and_the_same_once_straightened() {
+fn a_random_program_is_safe_and_the_same_without_its_branches() {
     let (mut random, mut straightened) = (fastrand::Rng::with_seed(2), 0);
     for number in 0..3000 {
         let (program, getter) = random::program(&mut random);

@@ -18,10 +18,12 @@ const COMPARISONS: [Comparison; 5] = [
 ];
 
 thread_local! {
-    /// Whether programs keep to 32 bits, small plain arrays and no division, as a vector form needs.
+    /// Whether programs keep to 32 bits, small plain arrays and no division, as a vector form
+    /// needs.
     static IS_NARROW: Cell<bool> = const { Cell::new(false) };
 }
 
+/// A random program that may have a SIMD form.
 pub fn narrow_program(random: &mut Rng) -> (Program, Getter) {
     IS_NARROW.set(true);
     let narrow = program(random);
@@ -29,7 +31,8 @@ pub fn narrow_program(random: &mut Rng) -> (Program, Getter) {
     narrow
 }
 
-/// A shifted product of two narrow numbers, plus a shifted item, as a curve has them.
+/// A program whose answer is a shifted product of two narrow numbers, joined with a shifted item. A
+/// curve has such steps, and they need the high half of a product.
 pub fn product_program(random: &mut Rng, key: IntType) -> (Program, Getter) {
     let (mut program, mut getter) = narrow_program(random);
     let ty = IntType { bits: 32, is_signed: random.bool() };
@@ -57,17 +60,17 @@ pub fn product_program(random: &mut Rng, key: IntType) -> (Program, Getter) {
     (program, getter)
 }
 
-/// Its getter takes two arguments, and returns one number.
+/// A random program, with a getter that takes two arguments and returns one number.
 pub fn program(random: &mut Rng) -> (Program, Getter) {
     let mut program = Program::new(if random.bool() { 8 } else { 32 });
     program.arrays = (0..3).map(|_| (Arc::new(array(random)), Role::VALUES)).collect();
     for number in 0..3 {
         let result = any_type(random);
-        let helper = Writer::new(random, &program).function(Some(result));
+        let helper = RandomFunction::new(random, &program).function(Some(result));
         program.add(format!("find_field{number}"), helper);
     }
     program.scalars = vec![any_type(random).into()];
-    let function = Writer::new(random, &program).function(None);
+    let function = RandomFunction::new(random, &program).function(None);
     let parameter =
         |&(name, ty): &(&'static str, IntType)| Parameter { name, ty, domain: ty.interval() };
     let parameters = function.parameters().iter().map(parameter).collect();
@@ -77,7 +80,7 @@ pub fn program(random: &mut Rng) -> (Program, Getter) {
     )
 }
 
-/// Often at an end of the type, or near zero.
+/// A random value of the type, which is often at one of its ends or near zero.
 pub fn number(random: &mut Rng, ty: IntType) -> i128 {
     let Interval { least, most } = ty.interval();
     match random.u8(..5) {
@@ -128,20 +131,22 @@ fn binary(left: Expr, operator: Operator, right: Expr) -> Expr {
     Expr::of_type(Node::Binary { operator, wraps: false, left, right }, ty)
 }
 
-struct Writer<'a> {
+/// Builds one random function of two parameters.
+struct RandomFunction<'a> {
     random: &'a mut Rng,
     program: &'a Program,
     variables: Vec<(&'static str, IntType)>,
+    /// The variables that the next expression may use.
     in_scope: Vec<usize>,
 }
 
-impl<'a> Writer<'a> {
+impl<'a> RandomFunction<'a> {
     fn new(random: &'a mut Rng, program: &'a Program) -> Self {
         let variables = vec![("i", any_type(random)), ("j", any_type(random))];
         Self { random, program, variables, in_scope: vec![0, 1] }
     }
 
-    /// With no result type, it is a getter's.
+    /// The finished function. With no result type, it is a getter's.
     fn function(mut self, result: Option<IntType>) -> Function {
         let block = self.block(result, 2);
         Function {
@@ -188,7 +193,7 @@ impl<'a> Writer<'a> {
         self.expr(ty, 3)
     }
 
-    /// A total that changes on each of a few turns.
+    /// A loop of a few turns, each of which changes a total.
     fn repetition(&mut self, ty: IntType) -> [Statement; 3] {
         let (start, counter_type, turns) =
             (self.expr(ty, 1), any_type(self.random), self.random.u32(1..4));
@@ -258,6 +263,7 @@ impl<'a> Writer<'a> {
         Expr::of_type(Node::Read(id, binary(first, Add, constant(offset, ty))), array.read_type())
     }
 
+    /// One operator, whose operands are limited so that it cannot overflow.
     fn arithmetic(&mut self, ty: IntType, depth: u32) -> Expr {
         let (room, count_type) = (ty.bits - u32::from(ty.is_signed), any_type(self.random));
         let part = self.random.u32(1..room);

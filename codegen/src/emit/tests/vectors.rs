@@ -1,14 +1,17 @@
-//! The vector form of random programs against their getters, with each instruction set.
+//! Holds the SIMD form of `NAME_many` to `NAME_get`, on random programs and with each instruction
+//! set.
 
 use std::fmt::Write as _;
 use std::io::{self, Write as _};
 
-use super::{random, tools, trial};
+use super::trial::trial;
+use super::{random, tools};
 use crate::program::{Getter, IntType, Program};
 
 const PROGRAMS: usize = 120;
 
-/// It prints the name of each lookup that is wrong, and then how many had lanes of 16 bits and of 32.
+/// A C program that tries many lookups. It prints the name of each that is wrong, and then how many
+/// had lanes of 16 bits and of 32.
 fn source() -> String {
     let (mut random, mut c, mut main) = (fastrand::Rng::with_seed(3), String::new(), String::new());
     let mut number = 0;
@@ -42,7 +45,8 @@ fn source() -> String {
     )
 }
 
-/// `runner` is an emulator, or `env`. With none, the program is only compiled.
+/// Compiles that program and runs it. `runner` is an emulator, or `env`. With none, the program is
+/// only compiled.
 fn check(compiler: &str, flags: &str, runner: Option<&str>) {
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join("main.c"), source()).unwrap();

@@ -1,45 +1,53 @@
 //! A function's statements and expressions in Rust.
+//!
+//! Rust never converts an integer by itself, so each step is printed at the program's own type. The
+//! care goes into literals, which need a suffix where nothing else gives them a type, and into
+//! writing each step as clippy wants it. An inner block with early exits becomes a labelled block.
 
 use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, quote};
 
 use super::data::array_name;
-use super::syntax::{ident, int_type, mask, number, parsed, typed_number};
-use super::{module_name, returned};
+use super::returned;
+use super::syntax::{float_bits, ident, int_type, mask, module_name, number, parsed, typed_number};
 use crate::emit::listing::Access;
-use crate::emit::scope::{Scope, is_untyped, printed};
+use crate::emit::scope::{Scope, is_untyped, printed_statements};
 use crate::program::{
     Block, Comparison, Condition, Expr, Node, Operator, Scalar, Stage, Statement,
 };
 
-pub(super) struct Steps<'a> {
+/// Prints the body of one function.
+pub(super) struct RustBody<'a> {
     pub scope: Scope<'a>,
-    pub place: Place,
+    pub site: Site,
 }
 
+/// Where a function stands, which decides how it names private items and gives its answer.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Place {
-    /// Outside the private module.
-    Getter {
-        is_total: bool,
-    },
+pub(super) enum Site {
+    /// Outside the private module. A total getter returns a bare value, and any other an `Option`.
+    Getter { is_total: bool },
+    /// Inside the private module.
     Helper,
 }
 
-impl Steps<'_> {
-    pub fn body(&self) -> TokenStream {
+impl RustBody<'_> {
+    pub fn print(&self) -> TokenStream {
         self.block(&self.scope.function.block, &quote!(return))
     }
 
+    /// The statements of one stage of `NAME_many`.
     pub fn stage(&self, stage: &Stage) -> TokenStream {
         self.statements(&stage.statements, &quote!(return))
     }
 
+    /// The function's last expression.
     pub fn result(&self) -> TokenStream {
         self.expr(&self.scope.function.block.result)
     }
 
-    /// `leave` goes before a result that is given early.
+    /// A block's code. `leave` goes before a result that is given early: `return`, or `break` and a
+    /// label.
     fn block(&self, block: &Block, leave: &TokenStream) -> TokenStream {
         let (statements, result) =
             (self.statements(&block.statements, leave), self.expr(&block.result));
@@ -62,7 +70,7 @@ impl Steps<'_> {
             }
             Statement::Write { index, byte } => {
                 let (text, at, byte) =
-                    (ident(self.scope.text_name()), self.place(index), self.expr(byte));
+                    (ident(self.scope.text_name()), self.text_index(index), self.expr(byte));
                 quote!(write_at(#text, #at, #byte);)
             }
             Statement::While { condition, steps, .. } => {
@@ -70,19 +78,21 @@ impl Steps<'_> {
                 quote!(while #test { #steps })
             }
         };
-        printed(all, true).into_iter().map(print).collect()
+        printed_statements(all, true).into_iter().map(print).collect()
     }
 
     pub fn name(&self, variable: usize) -> Ident {
         ident(&self.scope.names[variable])
     }
 
+    /// The `let` for a variable.
     pub fn declaration(&self, variable: usize, value: TokenStream) -> TokenStream {
         let mutability = self.scope.function.block.assigns(variable).then(|| quote!(mut));
         let (name, ty) = (self.name(variable), int_type(self.scope.type_of(variable)));
         quote!(let #mutability #name: #ty = #value;)
     }
 
+    /// An assignment, in the form `x -= y` where there is one.
     fn assignment(&self, variable: usize, value: &Expr) -> TokenStream {
         let (sign, value): (String, TokenStream) = match &*value.node {
             Node::Binary { operator, wraps: false, left, right }
@@ -109,13 +119,16 @@ impl Steps<'_> {
 
     fn expr(&self, expr: &Expr) -> TokenStream {
         match &*expr.node {
+            Node::Constant(value) if self.scope.listing.floats.has_constant(*value, expr.ty) => {
+                float_bits(*value).into_token_stream()
+            }
             Node::Constant(value) => number(*value).into_token_stream(),
             Node::Variable(variable) => self.name(*variable).into_token_stream(),
             Node::Read(array, index) => self.read(*array, index),
             Node::Bytes(index) => {
                 let reader: Ident =
                     ident(if expr.ty.bits == u8::BITS { "byte_at" } else { "word_at" });
-                let (text, at) = (ident(self.scope.text_name()), self.place(index));
+                let (text, at) = (ident(self.scope.text_name()), self.text_index(index));
                 quote!(#reader(#text, #at))
             }
             Node::Call(helper, arguments) => {
@@ -138,15 +151,16 @@ impl Steps<'_> {
         }
     }
 
-    /// An index into a text.
-    fn place(&self, index: &Expr) -> TokenStream {
+    /// An index into a text, as a `usize`.
+    fn text_index(&self, index: &Expr) -> TokenStream {
         let castable: TokenStream = self.castable(index);
         if index.as_constant().is_some() { self.expr(index) } else { quote!(#castable as usize) }
     }
 
+    /// The path from this function to an item of the private module.
     fn in_module(&self, item: TokenStream) -> TokenStream {
         let module: Ident = module_name(self.scope.listing.lookup);
-        if self.place == Place::Helper { item } else { quote!(#module::#item) }
+        if self.site == Site::Helper { item } else { quote!(#module::#item) }
     }
 
     fn read(&self, array: usize, index: &Expr) -> TokenStream {
@@ -198,6 +212,7 @@ impl Steps<'_> {
         }
     }
 
+    /// What a getter returns, from a number for each scalar. No numbers at all make `None`.
     fn answer(&self, numbers: &[Expr]) -> TokenStream {
         let (lookup, option) = (self.scope.listing.lookup, self.in_module(quote!(Option)));
         if numbers.is_empty() {
@@ -210,14 +225,15 @@ impl Steps<'_> {
         };
         let scalars = numbers.iter().zip(&lookup.verified.program().scalars).map(convert);
         let value: TokenStream = returned::value(lookup, &scalars.collect::<Vec<TokenStream>>());
-        if self.place == (Place::Getter { is_total: true }) {
+        if self.site == (Site::Getter { is_total: true }) {
             value
         } else {
             quote!(#option::Some(#value))
         }
     }
 
-    /// The expression, for a place from which a literal could not take its type.
+    /// The expression, with a suffix on a literal that could not take its type from its
+    /// surroundings.
     fn typed(&self, expr: &Expr) -> TokenStream {
         match &*expr.node {
             Node::Constant(value) => typed_number(*value, expr.ty).into_token_stream(),
@@ -228,6 +244,7 @@ impl Steps<'_> {
         }
     }
 
+    /// The expression in a form that `as` can follow.
     fn castable(&self, expr: &Expr) -> TokenStream {
         if matches!(*expr.node, Node::Cast(_)) { self.expr(expr) } else { self.typed_operand(expr) }
     }

@@ -1,58 +1,82 @@
 //! A function's statements and expressions in C.
 //!
-//! C promotes a narrow type to `int`, which has 16 bits on some targets and 32 on others. A result
-//! that the verifier has found to fit its type is the same in both, and one that wraps is computed
-//! unsigned and cast back.
+//! The difficulty is integer promotion. C computes with a narrow type as an `int`, which has 16
+//! bits on some targets and 32 on others. A result that the verifier has found to fit its type is
+//! the same in both. One that wraps is computed unsigned, and cast back to its type:
+//!
+//! ```text
+//! a * b, wrapping at 16 bits    NAME_AS(uint16_t, 1u * a * b)
+//! ```
+//!
+//! Without the `1u`, the product could overflow a 32-bit `int`, which is undefined.
 
 use super::data::array_name;
-use super::placement::is_read_by_pointer;
-use super::{cast, int_type, private, returned};
+use super::names::private;
+use super::placement::{has_read_macro, is_read_by_pointer};
+use super::returned;
+use super::syntax::{cast, int_type, literal};
 use crate::Lookup;
+use crate::emit::floats;
 use crate::emit::listing::Access;
-use crate::emit::scope::{Scope, is_untyped, printed};
+use crate::emit::scope::{Scope, is_untyped, printed_statements};
 use crate::program::{Block, Condition, Expr, IntType, Node, Operator, Stage, Statement};
 use crate::text::indented;
 
-pub(super) struct Steps<'a> {
+/// Prints the body of one function.
+pub(super) struct CBody<'a> {
     pub scope: Scope<'a>,
     pub delivery: Delivery,
 }
 
-/// Where an answer goes.
+/// Where a getter's answer goes.
 #[derive(Clone, Copy)]
 pub(super) enum Delivery {
-    /// Into `*out`, with a truth returned.
+    /// Into `*out`, after which the function returns true.
     Stored,
+    /// To the caller, as the function's result.
     Returned,
-    /// Into its place among many.
-    InLane,
+    /// Into its place in the array that `NAME_many` fills.
+    InArray,
 }
 
-impl Steps<'_> {
-    pub fn body(&self) -> String {
-        self.block(&self.scope.function.block, None)
+impl Delivery {
+    /// That of a getter which is total, or is not.
+    pub fn of(is_total: bool) -> Self {
+        if is_total { Self::Returned } else { Self::Stored }
+    }
+}
+
+impl CBody<'_> {
+    pub fn print(&self) -> String {
+        self.annotated(self.block(&self.scope.function.block, None))
     }
 
-    /// A stage's own steps, before `rest`.
+    /// The statements of one stage of `NAME_many`, followed by `rest`.
     pub fn stage(&self, stage: &Stage, rest: String) -> String {
         self.statements(&stage.statements, rest, None)
     }
 
+    /// The statements that give the function's last result.
     pub fn result(&self) -> String {
-        self.giving(&self.scope.function.block.result, None)
+        self.deliver(&self.scope.function.block.result, None)
+    }
+
+    /// The code, with a comment for the floats whose bits it has.
+    pub fn annotated(&self, code: String) -> String {
+        self.scope.listing.floats.annotated(code, "//")
     }
 
     fn lookup(&self) -> &Lookup {
         self.scope.listing.lookup
     }
 
-    /// The result is assigned to `variable`, or else returned.
+    /// A block's code. Its result is assigned to `variable`, or returned if there is none.
     fn block(&self, block: &Block, variable: Option<usize>) -> String {
-        self.statements(&block.statements, self.giving(&block.result, variable), variable)
+        self.statements(&block.statements, self.deliver(&block.result, variable), variable)
     }
 
-    /// They are put before `rest`, last first, since an exit from an inner block nests all that
-    /// follows.
+    /// The statements, followed by `rest`. They are printed from the last to the first, since an
+    /// early exit from an inner block puts all that follows it in an `else`.
     fn statements(&self, all: &[Statement], rest: String, variable: Option<usize>) -> String {
         let prepend = |rest: String, (statement, conditions): (&Statement, Vec<&Condition>)| {
             match statement {
@@ -64,13 +88,15 @@ impl Steps<'_> {
                 Statement::LetBlock(id, block) => {
                     format!("{};\n{}{rest}", self.declared(*id), self.block(block, Some(*id)))
                 }
-                Statement::Assign(id, value) => self.giving(value, Some(*id)) + &rest,
+                Statement::Assign(id, value) => self.deliver(value, Some(*id)) + &rest,
                 Statement::LeaveIf(_, value) => {
-                    let (test, giving) =
-                        (self.any_of(&conditions), indented(&self.giving(value, variable)));
+                    let (test, delivery) =
+                        (self.any_of(&conditions), indented(&self.deliver(value, variable)));
                     match variable {
-                        None => format!("if ({test}) {{\n{giving}}}\n{rest}"),
-                        _ => format!("if ({test}) {{\n{giving}}} else {{\n{}}}\n", indented(&rest)),
+                        None => format!("if ({test}) {{\n{delivery}}}\n{rest}"),
+                        _ => {
+                            format!("if ({test}) {{\n{delivery}}} else {{\n{}}}\n", indented(&rest))
+                        }
                     }
                 }
                 Statement::Write { index, byte } => {
@@ -86,15 +112,16 @@ impl Steps<'_> {
                 }
             }
         };
-        printed(all, true).into_iter().rev().fold(rest, prepend)
+        printed_statements(all, true).into_iter().rev().fold(rest, prepend)
     }
 
+    /// A variable's type and name.
     pub fn declared(&self, variable: usize) -> String {
         format!("{} {}", int_type(self.scope.type_of(variable)), self.scope.names[variable])
     }
 
-    /// The statements that give a result.
-    pub fn giving(&self, value: &Expr, variable: Option<usize>) -> String {
+    /// The statements that assign a result to `variable`, or return it if there is none.
+    pub fn deliver(&self, value: &Expr, variable: Option<usize>) -> String {
         match (&*value.node, variable) {
             (Node::Answer(numbers), _) => self.answer(numbers),
             (_, Some(variable)) => {
@@ -104,12 +131,13 @@ impl Steps<'_> {
         }
     }
 
+    /// The statements that deliver a getter's answer. No numbers at all make a refusal.
     fn answer(&self, numbers: &[Expr]) -> String {
         let operands: Vec<String> = numbers.iter().map(|number| self.operand(number)).collect();
         let lookup: &Lookup = self.lookup();
         match (&operands[..], self.delivery) {
             ([], _) => "return false;\n".to_owned(),
-            (all, Delivery::InLane) => {
+            (all, Delivery::InArray) => {
                 returned::stores(lookup, ["out[done + at]", "out[done + at]."], all)
             }
             (all, Delivery::Stored) => {
@@ -141,7 +169,8 @@ impl Steps<'_> {
         cast(self.lookup(), &int_type(ty), value)
     }
 
-    /// The value for a variable or a result of its type, which widens a read by itself.
+    /// The expression, for a place that has its type already. Assignment widens a read by itself,
+    /// so that cast is left out.
     fn assigned(&self, expr: &Expr) -> String {
         let read: &Expr = expr.before_cast();
         let is_widened_read: bool =
@@ -149,14 +178,18 @@ impl Steps<'_> {
         self.expr(if is_widened_read { read } else { expr })
     }
 
+    /// The expression, with exactly its own type.
     fn expr(&self, expr: &Expr) -> String {
         let bare: String = self.bare(expr);
         if is_promoted(expr) { self.cast(expr.ty, &bare) } else { bare }
     }
 
-    /// C may give it a wider type than its own.
+    /// The expression with no cast around it, so that C may promote it to a wider type.
     fn bare(&self, expr: &Expr) -> String {
         match &*expr.node {
+            Node::Constant(value) if self.scope.listing.floats.has_constant(*value, expr.ty) => {
+                floats::hex(*value) + if expr.ty.is_signed { "" } else { "u" }
+            }
             Node::Constant(value) => literal(*value, expr.ty),
             Node::Variable(variable) => self.scope.names[*variable].clone(),
             Node::Read(array, index) => self.read(*array, index, expr.ty),
@@ -186,6 +219,7 @@ impl Steps<'_> {
         }
     }
 
+    /// `value`, cast to `ty`.
     fn converted(&self, value: &Expr, ty: IntType) -> String {
         match &*value.node {
             Node::Read(array, index) if !value.ty.is_signed => self.read(*array, index, ty),
@@ -194,7 +228,8 @@ impl Steps<'_> {
         }
     }
 
-    /// The read as a `ty`, which must be its own type unless that has no sign.
+    /// A read of an array, as a `ty`. That must be the read's own type, unless the read is
+    /// unsigned.
     fn read(&self, array: usize, index: &Expr, ty: IntType) -> String {
         let (data, index, offset) = match self.scope.listing.access(array, index) {
             Access::Element { data, index, offset } => (data, self.assigned(index), offset),
@@ -205,11 +240,15 @@ impl Steps<'_> {
         if is_read_by_pointer(data) {
             return self.cast(ty, &format!("{name}_BYTE({array}, {index}, {offset})"));
         }
-        let size: &str = ["byte", "word", "dword"][data.element.bits as usize / 16];
         let at: String = match offset {
             0 => index,
             _ => format!("{} + {offset}", cast(self.lookup(), "size_t", &index)),
         };
+        if !has_read_macro(self.lookup()) {
+            let element: String = format!("{array}[{at}]");
+            return if ty == data.element { element } else { self.cast(ty, &element) };
+        }
+        let size: &str = ["byte", "word", "dword"][data.element.bits as usize / 16];
         format!("{name}_READ({}, {size}, {array}, {at})", int_type(ty))
     }
 
@@ -231,7 +270,8 @@ impl Steps<'_> {
         format!("{unsigned}{left_text} {} {right_text}", operator.symbol())
     }
 
-    /// A result of 16 bits that does not wrap needs no cast to be right, or to be quick on AVR.
+    /// An operand of arithmetic. A 16-bit result that does not wrap needs no cast, either to be
+    /// right or to be quick on AVR.
     fn term(&self, expr: &Expr) -> String {
         match *expr.node {
             Node::Binary { wraps: false, .. } if expr.ty.bits == u16::BITS => {
@@ -241,7 +281,8 @@ impl Steps<'_> {
         }
     }
 
-    /// Bracketed unless it binds as tightly as a call, so that no reader needs precedence rules.
+    /// The expression, in brackets unless it binds as tightly as a call, so that no reader needs
+    /// the rules of precedence.
     fn operand(&self, expr: &Expr) -> String {
         let is_compound: bool = matches!(*expr.node, Node::Binary { .. } | Node::Select(..));
         if is_compound && !is_promoted(expr) {
@@ -252,17 +293,7 @@ impl Steps<'_> {
     }
 }
 
-/// No literal is the least of its type, and older C++ hides the macros for that.
-pub(super) fn literal(value: i128, ty: IntType) -> String {
-    match ty {
-        IntType { bits: 32.., is_signed: true } if value == ty.interval().least => {
-            format!("({} - 1)", value + 1)
-        }
-        IntType { bits: 16.., is_signed: false } => format!("{value}u"),
-        _ => value.to_string(),
-    }
-}
-
+/// Whether C would compute the expression as an `int`, and not in its own narrow type.
 fn is_promoted(expr: &Expr) -> bool {
     expr.ty.bits < u32::BITS && matches!(*expr.node, Node::Binary { .. } | Node::Select(..))
 }

@@ -1,25 +1,38 @@
-//! An array that is too large for the target's compilers, as several parts behind one helper.
+//! Splits an array that is too large for the target's compilers into several, behind one helper.
+//!
+//! On AVR no object may have more than 32,767 bytes. An array of 30,000 16-bit numbers thus becomes
+//! four, and each read of it becomes a call of:
+//!
+//! ```text
+//! choose_values(at):
+//!     if at < 8192:  return values[at]
+//!     if at < 16384: return values2[at - 8192]
+//!     if at < 24576: return values3[at - 16384]
+//!     return values4[at - 24576]
+//! ```
+//!
+//! The helper is added to the program, so the verifier checks it at every index.
 
 use std::sync::Arc;
 
-use super::scope::numbered;
-use super::spelling::Storage;
+use super::identifiers::numbered;
+use super::spelling::ArrayRules;
 use crate::Lookup;
 use crate::program::{Array, Expr, Function, Interval, Program, Role};
 use crate::verify::Verified;
 
 /// The lookup's program, with each array that the language could not hold read through its parts.
-pub(super) fn within_limit(lookup: &Lookup, storage: Storage) -> Verified {
+pub(super) fn within_limit(lookup: &Lookup, rules: ArrayRules) -> Verified {
     let (whole, limit): (&Verified, usize) = (&lookup.verified, lookup.target.largest_array());
-    let mut parted: Verified = whole.clone();
-    if !storage.limits_arrays || limit == usize::MAX {
-        return parted;
+    let mut split: Verified = whole.clone();
+    if !rules.limits_arrays || limit == usize::MAX {
+        return split;
     }
     let names = numbered(whole.contents().map(|(id, _)| whole.program().arrays[id].1.name));
     for ((id, contents), name) in whole.contents().zip(names) {
         let (array, role): &(Arc<Array>, Role) = &whole.program().arrays[id];
         let (_, printed, _) =
-            storage.stored(array, contents, storage.spelling(array, *role, lookup.is_compact));
+            rules.stored(array, contents, rules.spelling(array, *role, lookup.is_compact));
         if printed.len() > limit {
             // Half of the limit leaves room for any spelling.
             let step: usize = limit.div_ceil(2) / array.element_size();
@@ -27,15 +40,18 @@ pub(super) fn within_limit(lookup: &Lookup, storage: Storage) -> Verified {
                 let chooser: Function = chooser(program, array, *role, contents, step);
                 program.add(format!("choose_{name}"), chooser)
             };
-            parted
+            split
                 .read_through(id, add)
                 .unwrap_or_else(|error| panic!("the parts of the {name}: {error}"));
         }
     }
-    parted
+    split
 }
 
-/// A part has the `step` elements at which a read may start, and those that such a read reaches.
+/// Adds the parts of an array to the program, and returns the function that reads the right one.
+///
+/// Each part serves `step` indices. Where one read joins several elements, the parts overlap, so
+/// that no read spans two.
 fn chooser(
     program: &mut Program,
     array: &Array,

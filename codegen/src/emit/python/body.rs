@@ -1,36 +1,40 @@
 //! A function's statements and expressions in Python.
 //!
-//! Its integers have no limit, like the verifier's. So a step that fits its type needs nothing, and
-//! one that wraps, or a cast that narrows, needs a mask.
+//! Python's integers have no limit, like the verifier's. So a step that is proved to fit its type
+//! needs nothing, and only one that wraps, or a cast that narrows, needs a mask.
 
 use super::data::array_name;
-use super::{private, returned};
+use super::returned;
+use super::syntax::private;
+use crate::emit::floats;
 use crate::emit::listing::Access;
-use crate::emit::scope::{Scope, printed};
+use crate::emit::scope::{Scope, printed_statements};
 use crate::program::{Block, Condition, Expr, IntType, Node, Operator, Scalar, Statement};
 use crate::text::indented;
 
-pub(super) struct Steps<'a> {
+/// Prints the body of one function.
+pub(super) struct PythonBody<'a> {
     pub scope: Scope<'a>,
 }
 
-impl Steps<'_> {
-    pub fn body(&self) -> String {
-        self.block(&self.scope.function.block, None)
+impl PythonBody<'_> {
+    pub fn print(&self) -> String {
+        let code: String = self.block(&self.scope.function.block, None);
+        self.scope.listing.floats.annotated(code, " #")
     }
 
-    /// The result is assigned to `variable`, or else returned.
+    /// A block's code. Its result is assigned to `variable`, or returned if there is none.
     fn block(&self, block: &Block, variable: Option<usize>) -> String {
-        self.statements(&block.statements, self.giving(&block.result, variable), variable)
+        self.statements(&block.statements, self.deliver(&block.result, variable), variable)
     }
 
-    /// They are put before `rest`, last first, since an exit from an inner block nests all that
-    /// follows.
+    /// The statements, followed by `rest`. They are printed from the last to the first, since an
+    /// early exit from an inner block puts all that follows it in an `else`.
     fn statements(&self, all: &[Statement], rest: String, variable: Option<usize>) -> String {
         let prepend = |rest: String, (statement, conditions): (&Statement, Vec<&Condition>)| {
             match statement {
                 Statement::Let(id, value) | Statement::Assign(id, value) => {
-                    self.giving(value, Some(*id)) + &rest
+                    self.deliver(value, Some(*id)) + &rest
                 }
                 Statement::LetBlock(id, block) => self.block(block, Some(*id)) + &rest,
                 Statement::LeaveIf(_, value) => {
@@ -44,7 +48,7 @@ impl Steps<'_> {
                     format!(
                         "if {}:\n{}{rest}",
                         tests.join(" or "),
-                        indented(&self.giving(value, variable))
+                        indented(&self.deliver(value, variable))
                     )
                 }
                 Statement::Write { index, byte } => {
@@ -61,10 +65,11 @@ impl Steps<'_> {
                 }
             }
         };
-        printed(all, false).into_iter().rev().fold(rest, prepend)
+        printed_statements(all, false).into_iter().rev().fold(rest, prepend)
     }
 
-    fn giving(&self, value: &Expr, variable: Option<usize>) -> String {
+    /// The statement that assigns a result to `variable`, or returns it if there is none.
+    fn deliver(&self, value: &Expr, variable: Option<usize>) -> String {
         match variable {
             Some(variable) => format!("{} = {}\n", self.scope.names[variable], self.expr(value)),
             None => format!("return {}\n", self.expr(value)),
@@ -78,6 +83,9 @@ impl Steps<'_> {
     fn expr(&self, expr: &Expr) -> String {
         let (expr, listing) = (expr.without_widening(), self.scope.listing);
         match &*expr.node {
+            Node::Constant(value) if listing.floats.has_constant(*value, expr.ty) => {
+                floats::hex(*value)
+            }
             Node::Constant(value) => value.to_string(),
             Node::Variable(variable) => self.scope.names[*variable].clone(),
             Node::Read(array, index) => match listing.access(*array, index) {
@@ -123,7 +131,8 @@ impl Steps<'_> {
         }
     }
 
-    /// Bracketed unless it binds as tightly as a call, so that no reader needs precedence rules.
+    /// The expression, in brackets unless it binds as tightly as a call, so that no reader needs
+    /// the rules of precedence.
     fn operand(&self, expr: &Expr) -> String {
         match *expr.without_widening().node {
             Node::Binary { .. } | Node::Cast(_) | Node::Select(..) => {
@@ -134,7 +143,7 @@ impl Steps<'_> {
     }
 }
 
-/// What a cast to `ty` makes of an operand.
+/// The operand reduced into the range of `ty`, as a cast in two's complement does.
 fn wrapped(operand: &str, ty: IntType) -> String {
     let mask: i128 = IntType::unsigned(ty.bits).interval().most;
     match -ty.interval().least {

@@ -1,0 +1,73 @@
+//! An array in the form in which it is printed.
+//!
+//! A program's [`Array`] says what a read gives. A [`PrintedArray`] says what stands in the source
+//! file, which may be a string of bytes where the program has 32-bit numbers.
+
+use std::sync::Arc;
+
+use super::spelling::{ArrayRules, Spelling};
+use crate::program::{Array, IntType, Role};
+use crate::text;
+
+/// An array that is printed. A read of it gives one element.
+pub(super) struct PrintedArray {
+    /// The number by which the program's reads refer to it.
+    pub id: usize,
+    /// One word, which no other array has.
+    pub name: String,
+    /// The comment above it.
+    pub description: String,
+    pub spelling: Spelling,
+    /// Whether its bytes are best read as characters.
+    pub is_text: bool,
+    /// Whether each element is the bits of an `f32`, and so is written in hex.
+    pub has_floats: bool,
+    pub element: IntType,
+    /// The bytes of its elements, little-endian.
+    pub contents: Arc<Vec<u8>>,
+    /// The bytes in each row, if it is a string that is cut into rows. Each ends in a NUL.
+    pub row_length: Option<usize>,
+}
+
+impl PrintedArray {
+    /// The program's array number `id`, which holds `contents`, as a language with these rules
+    /// prints it.
+    pub fn new(
+        id: usize,
+        name: String,
+        (array, role): &(Arc<Array>, Role),
+        contents: &Arc<Vec<u8>>,
+        rules: ArrayRules,
+        is_compact: bool,
+    ) -> Self {
+        let spelling: Spelling = rules.spelling(array, *role, is_compact);
+        let (element, contents, row_length) = rules.stored(array, contents, spelling);
+        let packing: Option<String> = array.packing.as_ref().map(|packing| format!(", {packing}"));
+        let description: String =
+            format!("{}{}.", text::capitalised(&role.description()), packing.unwrap_or_default());
+        Self {
+            id,
+            name,
+            description,
+            spelling,
+            is_text: role.is_text,
+            has_floats: false,
+            element,
+            contents,
+            row_length,
+        }
+    }
+
+    /// The number of elements.
+    pub fn length(&self) -> usize {
+        self.contents.len() / (self.element.bits as usize / 8)
+    }
+
+    /// The value of each element, with the sign that its type gives it.
+    pub fn elements(&self) -> impl Iterator<Item = i128> {
+        let number =
+            |bytes: &[u8]| bytes.iter().rev().fold(0, |all, &byte| all << 8 | i128::from(byte));
+        let size: usize = self.element.bits as usize / 8;
+        self.contents.chunks(size).map(move |bytes| self.element.wrap(number(bytes)))
+    }
+}
