@@ -1,4 +1,5 @@
-# Sourced by the scripts in this folder, from within it. `.ci/install` provides the tools.
+# What the scripts in this folder share. Each sources it from within the folder, which builds
+# dabiao-gen as $generator and makes the scratch folder $work. `.ci/install` provides the tools.
 set -euo pipefail
 
 tools=${DABIAO_TOOLS:-$HOME/.cache/dabiao-tools}
@@ -16,7 +17,7 @@ fail() {
     exit 1
 }
 
-# at_most WHAT VALUE LIMIT
+# at_most WHAT VALUE LIMIT: fails if the value is over its budget.
 at_most() {
     [ "$2" -le "$3" ] || fail "$1 is $2, over its budget of $3"
     echo "ok: $1 is $2 (at most $3)"

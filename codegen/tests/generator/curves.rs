@@ -36,7 +36,7 @@ struct Promise {
     result_bytes: usize,
 }
 
-/// One layout of a table.
+/// One layout of a table, with the accuracy that it states.
 struct Trial {
     promise: Arc<Promise>,
     layout: String,
@@ -44,12 +44,13 @@ struct Trial {
     subject: Subject,
 }
 
-/// How a table's values are given.
+/// A type in which a table's values are given.
 struct Kind {
     range: RangeInclusive<i128>,
     /// `None` for a float, whose results have the narrowest type that holds them.
     bytes: Option<usize>,
-    /// From values in parts. It rounds them to what the type can hold.
+    /// Makes the table from values in parts, which it first rounds in place to what the type can
+    /// hold.
     table: fn(&[RangeInclusive<i64>], &mut [i128]) -> Table,
 }
 
@@ -107,7 +108,8 @@ fn stretch(range: &RangeInclusive<i128>, random: &mut Rng) -> [i128; 2] {
         [random.usize(..4)]
 }
 
-/// With the bound that it comes to, for values that span so many units.
+/// A random tolerance for values that span so many units, and the bound in units that it comes to.
+/// The bound is never below `least`.
 fn tolerance(span: f64, least: f64, random: &mut Rng) -> (Tolerance, f64) {
     let percent = random.choice([0.01, 0.1, 1.0, 7.5]).unwrap();
     if random.u8(..4) == 0 && span * percent / 100.0 > least {
@@ -137,7 +139,7 @@ fn random_curve(number: usize, random: &mut Rng) -> (Table, Promise) {
     let mut values: Vec<i128> = shape.heights.iter().map(value).collect();
     let table = (kind.table)(&shape.domain, &mut values);
 
-    let is_monotone = shape.is_one_way && random.bool();
+    let is_monotone = shape.is_monotone && random.bool();
     // Rounding and, for a monotone curve, the noise have to fit in the bound.
     let rounding = if kind.bytes.is_none() { 0.5 } else { 0.0 };
     let least_bound = rounding + if is_monotone { units(noise) } else { 0.0 };
@@ -160,7 +162,7 @@ fn narrowest_bytes(ends: [i128; 2]) -> usize {
     [1, 2, 4, 8].into_iter().find(holds).unwrap()
 }
 
-/// The choice, the smallest, and some at random.
+/// The layouts to try for one random curve: the chosen one, the smallest, and some at random.
 fn trials_of(number: usize, random: &mut Rng) -> Vec<Trial> {
     let (table, promise) = random_curve(number, random);
     let (promise, target) = (Arc::new(promise), random.choice(TARGETS).unwrap());
@@ -296,7 +298,7 @@ fn floats_without_a_tolerance_keep_every_bit() {
     assert_eq!(compiled::as_python(&subjects), expected);
 }
 
-/// The first index is −2.
+/// A table of these values within the tolerance. Its first index is −2.
 fn within(values: &[f64], tolerance: Tolerance) -> Result<Table, Error> {
     Table::from_slice(NAME, -2..values.len() as i32 - 2, values)?.within(tolerance)
 }

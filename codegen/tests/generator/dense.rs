@@ -1,6 +1,9 @@
+//! A matrix game that is simply a list of its payoffs, for the tests of the solver.
+
 use dabiao_codegen::matrix_game::{Bracket, Matrix};
 
-/// A matrix with no guess and no dominance, so that the simplex does all the work.
+/// A matrix that offers the solver no first guess and no dominated moves, so that the simplex does
+/// all the work.
 pub struct Dense(pub Vec<Vec<Bracket>>);
 
 impl Dense {

@@ -14,7 +14,8 @@ fn by_the_simplex(size: (usize, usize), payoff: impl FnMut(usize, usize) -> Brac
     matrix_game::solve(&matrix, |value| value.width() < 2e-12 && value.millionths().is_some()).value
 }
 
-/// The rules once more, so that these tests do not take them from the solver.
+/// The state after a round with these amounts. The rules are written out again, so that these tests
+/// do not take them from the solver.
 fn after((h, d, a): (u32, u32, u32), x: u32, y: u32) -> (u32, u32, u32) {
     match x.cmp(&y) {
         Ordering::Greater => (h - 1, d, a - x),
@@ -23,6 +24,7 @@ fn after((h, d, a): (u32, u32, u32), x: u32, y: u32) -> (u32, u32, u32) {
     }
 }
 
+/// A state's value by plain memoised recursion, with a whole matrix game at each state.
 fn by_the_rules(state: (u32, u32, u32), known: &mut HashMap<(u32, u32, u32), Bracket>) -> Bracket {
     let value = match state {
         _ if known.contains_key(&state) => known[&state],

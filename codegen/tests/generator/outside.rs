@@ -9,7 +9,7 @@ use crate::compiled;
 
 type Axis = RangeInclusive<i128>;
 
-/// Where an index is read, unless it gives the default.
+/// The index at which the table is read, or `None` if the default is given instead.
 fn moved(index: i128, axis: &Axis, rule: Option<Outside>) -> Option<i128> {
     let (first, last) = (*axis.start(), *axis.end());
     match rule {

@@ -9,6 +9,7 @@ use dabiao_codegen::{Options, Table, Target, Value, rod, snowman};
 use crate::compiled;
 use crate::compiled::{Results, Subject, run};
 
+/// One layout of a table, and the values that it must give.
 struct Sample {
     subject: Subject,
     expected: Results,
@@ -18,6 +19,7 @@ struct Sample {
 struct Samples(Vec<Sample>);
 
 impl Samples {
+    /// Adds a table in each distinct layout that a few budgets and targets lead to.
     fn add<V: Value + Into<i128>>(
         &mut self,
         domain: &[RangeInclusive<i64>],

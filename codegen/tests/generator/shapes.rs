@@ -5,11 +5,11 @@ use std::ops::RangeInclusive;
 
 use fastrand::Rng;
 
-/// Of a place from 0 to 1, and of a random phase from 0 to 1.
+/// A curve's height, from a place between 0 and 1 and a random phase between 0 and 1.
 type Formula = fn(f64, f64) -> f64;
 
-/// These never turn, so they can be monotone.
-const ONE_WAY: [(&str, Formula); 9] = [
+/// The curves that never turn, and so can be monotone.
+const MONOTONE: [(&str, Formula); 9] = [
     ("line", |x, _| x),
     ("gamma", |x, phase| x.powf(0.4 + 2.5 * phase)),
     ("steep start", |x, phase| (x + 0.0001 + phase / 1000.0).ln()),
@@ -21,6 +21,7 @@ const ONE_WAY: [(&str, Formula); 9] = [
     ("one step", |x, phase| x * x + f64::from(x > phase)),
 ];
 
+/// The curves that both rise and fall.
 const TURNING: [(&str, Formula); 6] = [
     ("sine", |x, _| (TAU * x).sin()),
     ("arch", |x, _| (PI * x).sin()),
@@ -30,19 +31,20 @@ const TURNING: [(&str, Formula); 6] = [
     ("saw", |x, phase| (3.0 * x + phase).fract().powi(2)),
 ];
 
-pub const KINDS: usize = ONE_WAY.len() + TURNING.len();
+pub const KINDS: usize = MONOTONE.len() + TURNING.len();
 
+/// One random curve, before it is scaled to a type.
 pub struct Shape {
     pub name: &'static str,
     pub domain: Vec<RangeInclusive<i64>>,
     /// In row-major order. Unless they are all alike, the least is 0 and the greatest 1.
     pub heights: Vec<f64>,
-    pub is_one_way: bool,
+    pub is_monotone: bool,
 }
 
 impl Shape {
     pub fn new(kind: usize, random: &mut Rng) -> Self {
-        let (name, formula) = *ONE_WAY.iter().chain(&TURNING).nth(kind % KINDS).unwrap();
+        let (name, formula) = *MONOTONE.iter().chain(&TURNING).nth(kind % KINDS).unwrap();
         let lengths = lengths(random);
         let (row, phase) = (lengths[lengths.len() - 1], random.f64());
         // A periodic table leaves out its end, and any other has it.
@@ -64,11 +66,12 @@ impl Shape {
             name,
             domain: lengths.iter().map(range).collect(),
             heights: heights.iter().map(|height| (height - least) / span).collect(),
-            is_one_way: kind % KINDS < ONE_WAY.len() && lengths.len() == 1,
+            is_monotone: kind % KINDS < MONOTONE.len() && lengths.len() == 1,
         }
     }
 }
 
+/// The length of each dimension. Most tables have one, often of about a power of two.
 fn lengths(random: &mut Rng) -> Vec<usize> {
     match random.u8(..12) {
         0 => vec![random.usize(1..=9)],

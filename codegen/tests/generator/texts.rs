@@ -9,7 +9,8 @@ use quote::quote;
 
 use crate::compiled;
 
-/// What could end or change a literal or a comment, and pairs that differ only as cases do.
+/// Bytes that could end or change a literal or a comment, and pairs that differ in the same bit as
+/// the two cases of a letter.
 const AWKWARD: [&[u8]; 16] = [
     b"\"",
     b"\\",
@@ -39,7 +40,8 @@ fn random_text(random: &mut Rng, pieces: usize, is_plain: bool) -> Vec<u8> {
     (0..pieces).flat_map(piece).collect()
 }
 
-/// Some sets share long ends, so that only a middle tells their keys apart.
+/// Random keys. In some sets all share a long start and end, so that only the middle tells them
+/// apart.
 fn random_keys(random: &mut Rng, count: usize) -> Vec<Vec<u8>> {
     let (is_plain, longest) = (random.bool(), [1, 3, 6, 14, 40][random.usize(..5)]);
     let shared = if random.usize(..3) == 0 { random.usize(..50) } else { 0 };
@@ -53,6 +55,7 @@ fn random_keys(random: &mut Rng, count: usize) -> Vec<Vec<u8>> {
     keys
 }
 
+/// The key itself, and texts that differ from it in case, in length or in one bit.
 fn near_misses(random: &mut Rng, key: &[u8]) -> Vec<Vec<u8>> {
     let mut all =
         vec![key.to_vec(), key.to_ascii_uppercase(), [key, b"\0"].concat(), [key, key].concat()];
@@ -137,7 +140,8 @@ fn cases_of_a_random_map(random: &mut Rng, number: usize) -> Result<Vec<Case>, E
     Ok(cases)
 }
 
-/// Each key has an allocation of just its size, so that a sanitizer sees any read outside it.
+/// Asks a lookup each query of a file. Each key has an allocation of just its size, so that a
+/// sanitizer sees any read outside it.
 const C_DRIVER: &str = r#"#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>

@@ -33,12 +33,15 @@ class Curve:
     is_sine: bool = False
 
     def stored(self) -> list[float]:
-        """A sine needs only its first quarter, with both ends."""
+        """The values that a lookup must store. A sine needs only its first quarter, with both ends."""
         return self.values[: len(self.values) // 4 + 1] if self.is_sine else self.values
 
 
 def header(curve: Curve, arrays: dict[str, list[int]], steps: str, *, folds: bool) -> str:
-    """`steps` find `y` from `x`, which counts from the first index."""
+    """A header whose `steps` find `y` from `x`, which counts from the first index.
+
+    With `folds`, the steps cover a quarter of a sine, and symmetry gives the rest.
+    """
     length = len(curve.indices)
     if folds:
         half = length // 2
@@ -88,7 +91,7 @@ def even_knots(values: list[float], bound: float, shift: int) -> list[int] | Non
 
 
 def even_interpolation(curve: Curve) -> str:
-    """A piece has up to 256 entries, so that the place in it fits a byte."""
+    """Linear interpolation between even knots. A piece has up to 256 entries, so a place in it fits a byte."""
     tries = ((shift, even_knots(curve.stored(), curve.bound, shift)) for shift in range(8, 0, -1))
     shift, knots = next((shift, knots) for shift, knots in tries if knots)
     wide = product_type(max(abs(right - left) + 1 for left, right in itertools.pairwise(knots)) << shift)
@@ -100,7 +103,7 @@ def even_interpolation(curve: Curve) -> str:
 
 
 def longest_line(values: list[float], bound: float, base: int) -> tuple[int, int, int]:
-    """Its length, base and slope, for a line from `base` that keeps the bound and 16 bits."""
+    """The length, base and slope of the longest line from `base` that keeps the bound and fits 16 bits."""
     least, most, half = -(1 << 15), (1 << 15) - 1, 1 << SLOPE_BITS - 1
     for x, value in enumerate(values[1:], 1):
         low, high = math.ceil(value - bound) - base, min(math.floor(value + bound), (1 << 15) - 1) - base
@@ -113,7 +116,10 @@ def longest_line(values: list[float], bound: float, base: int) -> tuple[int, int
 
 
 def breakpoints(curve: Curve) -> str:
-    """A slope is stored with each breakpoint, which takes less flash than a routine to divide."""
+    """Lines between greedily placed breakpoints, found by binary search.
+
+    A slope is stored with each breakpoint, which takes less flash than a routine to divide.
+    """
     values = curve.stored()
     arrays: dict[str, list[int]] = {"starts": [], "bases": [], "slopes": []}
     start = 0

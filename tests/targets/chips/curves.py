@@ -21,7 +21,7 @@ LARGEST_AVR_ARRAY = 32767
 CASES_AT_EACH_END = 40
 CASES_BETWEEN = 400
 # Two libraries may round a sine or a logarithm differently in its last bit.
-LIBM_DOUBT = 1e-9
+LIBM_TOLERANCE = 1e-9
 
 PLAIN = "plain array"
 OURS = "`dabiao-gen pack`"
@@ -76,7 +76,7 @@ def outcome(header: str, curve: Curve, chip: str) -> Outcome:
 
 
 def race(generator: Path, job: Job) -> dict[str, dict[str, Outcome]]:
-    """By method and then by chip."""
+    """The outcome of each method, on each chip."""
     curve = job.curve
     fold = ", quarter wave" if curve.is_sine else ""
     plain_chips = [chip for chip in CHIPS if chip != "avr" or 2 * len(curve.values) <= LARGEST_AVR_ARRAY]
@@ -97,7 +97,7 @@ def faults(job: Job, outcomes: dict[str, dict[str, Outcome]]) -> list[str]:
         f"{job.name} on {chip}: {method} is off by {one.error}"
         for method, by_chip in outcomes.items()
         for chip, one in by_chip.items()
-        if one.error > job.curve.bound + LIBM_DOUBT
+        if one.error > job.curve.bound + LIBM_TOLERANCE
     ]
     for chip, one in outcomes[OURS].items():
         limit = min(by_chip[chip].cost.flash for by_chip in outcomes.values() if chip in by_chip)

@@ -20,7 +20,7 @@ CASES = 200
 
 
 def layouts_measured(generator: str, sample: Sample, chip: str, folder: Path) -> list[tuple[dict, Measured]]:
-    """The plain array, the choice, and then the smallest and one between, with their estimates."""
+    """The estimate and the real cost of four layouts: the plain array, the chosen, the smallest and a middle one."""
     shape, values = sample
     (folder / "values").write_text("\n".join(map(str, values)))
     pack = [generator, "pack", "values", "--lang=c", "--name=t", "-o", "t.h", f"--target={chip}"]
@@ -55,7 +55,7 @@ def main(generator: str, *flags: str) -> None:
                 if "--all" in flags and (name, row["layout"]) not in errors[chip]:
                     code = f"{row['flash_bytes'] - row['data_bytes']}/{real.flash - row['data_bytes']}"
                     print(f"  {chip}: code {code}, cycles {row['cycles']}/{real.cycles}: {row['layout']}")
-                # A plain array's estimate is too easy to count.
+                # A plain array is so easy to estimate that it would flatter the median.
                 if not row["plain"]:
                     errors[chip][name, row["layout"]] = row["flash_bytes"] / real.flash, row["cycles"] / real.cycles
         print(f"| {name} | {' | '.join(cells)} |", flush=True)

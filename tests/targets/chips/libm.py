@@ -48,7 +48,7 @@ class Job:
         return isinstance(self.ends[0], float)
 
     def arguments(self) -> list[int]:
-        """Both ends, and between them sizes that are even and sizes that are ever smaller."""
+        """Both ends, and random arguments between: half uniform, and half scaled down by up to 2**30."""
         (first, last), draw = self.ends, random.Random(1)
         drawn = [draw.uniform(first, last) * 2 ** -draw.uniform(0, 30 * (at % 2)) for at in range(CASES - 2)]
         values = [first, last, *(min(max(value, first), last) for value in drawn)]
@@ -83,7 +83,7 @@ def on_host(folder: Path, arguments: list[int]) -> list[int]:
 
 
 def ours(generator: Path, job: Job, chip: str) -> tuple[Measured, list[int]]:
-    """Its cost, and its results for the job's arguments."""
+    """The cost of the packed lookup, and its results for the job's arguments."""
     source = [f"--formula={job.formula}", f"--domain=x={job.ends[0]}..{job.ends[1]}", *job.options]
     argument = "float" if job.is_float else "int32_t" if job.ends[0] < 0 else "uint32_t"
     probe = PROBE.format(include='#include "t.h"', argument=argument, result="t_value", call="t_get(x, &y)")

@@ -1,4 +1,9 @@
-"""What a generated header's lookup really costs: its flash, and its slowest call under emulation."""
+"""What a generated header's lookup really costs: its flash, and its slowest call under emulation.
+
+A *probe* is one C function that calls the lookup in t.h. Linked alone, it gives the flash. Linked with a
+*driver* that calls it on a list of cases, it gives the time: from a timer on a simulated AVR, and on a
+Cortex-M0 by adding up the cycles of the instructions that QEMU traces.
+"""
 
 import itertools
 import re
@@ -18,7 +23,8 @@ COMPILERS = {
     "rv32ec": [*RISC_V, "-march=rv32ec", "-mabi=ilp32e"],
 }
 
-# Calls the probe on each case. On both chips the last thing that it does tells whether all were right.
+# Calls the probe on each case, and reports whether all were right: on AVR through the serial port, and
+# under QEMU as its exit status.
 DRIVER = """
 #include <stdint.h>
 #include "cases.h"
@@ -88,7 +94,7 @@ def write_probe(folder: Path, types: list[str]) -> None:
 
 
 def write_sources(folder: Path, dimensions: int, cases: list[tuple[int, int, int]]) -> None:
-    """The probe, and a driver of it. A case is i, j and the result."""
+    """Writes the probe and its driver. A case is i, j and the result."""
     write_probe(folder, ["uint16_t"] * dimensions)
     result = re.findall(r"typedef (\w+) t_value", (folder / "t.h").read_text())[0]
     write_driver(folder, ["uint16_t"] * dimensions, result, cases)
@@ -125,7 +131,7 @@ def results_on_host(folder: Path, indices: range) -> list[int]:
 
 
 def flash(folder: Path, compiler: list[str], *, calls_libm: bool = False) -> int:
-    """The probe alone, with whatever it needs from the compiler's libraries. Only libm may take RAM."""
+    """The bytes of the probe, with whatever it needs from the compiler's libraries. Only libm may take RAM."""
     libraries = ["-lm", "-lgcc"] if calls_libm else ["-lgcc"]
     run(*compiler, "-nostartfiles", "-Wl,-e,probe", "probe.c", *libraries, "-o", "alone", folder=folder)
     listing = run(compiler[0].replace("gcc", "size"), "-A", "alone", folder=folder)
@@ -148,7 +154,7 @@ def on_avr(folder: Path, *, calls_libm: bool = False) -> Measured:
 
 
 def cortex_m0_cycles(mnemonic: str, operands: str, jumps: bool) -> int:
-    """With the one-cycle multiplier, and memory that does not wait."""
+    """The cycles of one instruction, with the one-cycle multiplier and memory that does not wait."""
     if "{" in operands:
         return 2 + operands[operands.index("{") :].count(",") + 2 * jumps
     if mnemonic.startswith(("ldr", "str")):

@@ -16,7 +16,7 @@ from pathlib import Path
 from measure import COMPILERS, flash, run, write_probe
 
 MOST_ERROR = 0.25
-# Below this, the probe's own few bytes decide.
+# A smaller lookup is not counted, since the probe's own few bytes would dominate its error.
 LEAST_BYTES = 100
 WIDTHS = [8, 12, 16, 24, 32, 40, 48, 64]
 SHAPES = [math.sqrt, lambda x: x * x, lambda x: math.sin(math.pi * x), lambda x: (1 + math.sin(math.tau * x)) / 2]

@@ -1,4 +1,7 @@
-//! Compiles printed lookups, with warnings as errors, and runs them on every input.
+//! Compiles printed lookups, with warnings as errors, and runs them.
+//!
+//! `as_rust`, `as_c` and `as_python` run a [`Subject`] on every input. `printed_by` runs a test's
+//! own `main` instead. Starting a compiler is slow, so each takes many lookups into one program.
 
 mod tools;
 
@@ -9,6 +12,7 @@ use std::path::Path;
 use dabiao_codegen::Lookup;
 pub use tools::{run, strict_rustc};
 
+/// A lookup over a grid of indices, printed in each language.
 pub struct Subject {
     pub name: String,
     pub rust: String,
@@ -46,12 +50,13 @@ impl Subject {
     }
 }
 
-/// For each subject the program prints a line: every result, a 1 for each refusal just outside the
-/// domain, and the size of a result or 0.
+/// Runs the program that was built in `folder`, and parses what it prints.
 fn results_of_main(folder: &Path, subjects: &[&Subject]) -> Vec<Results> {
     results_in(&run(folder, folder.join("main").to_str().unwrap(), ""), subjects)
 }
 
+/// Parses a line for each subject: every result, a 1 for each refusal just outside the domain, and
+/// the size of a result or 0.
 fn results_in(printed: &str, subjects: &[&Subject]) -> Vec<Results> {
     assert_eq!(printed.lines().count(), subjects.len());
     let parse = |(line, Subject { name, domain, .. }): (&str, &&Subject)| {
@@ -104,7 +109,7 @@ pub fn as_rust(subjects: &[&Subject]) -> Vec<Results> {
     results_of_main(folder.path(), subjects)
 }
 
-/// Only a floating type keeps a half.
+/// `SHOW` prints a value of any scalar type. It tells a float by whether the type keeps a half.
 const C_PRELUDE: &str = r#"#include <stdio.h>
 #include <string.h>
 static void show_bits(const void *value, size_t size) {
@@ -158,6 +163,7 @@ def show(get, domain, outside):
     print(' '.join(map(str, values + [int(get(*point) is None) for point in outside] + [0])))
 ";
 
+/// Runs a script with warnings as errors, and returns what it prints.
 pub fn run_python(script: &str) -> String {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("main.py"), script).unwrap();

@@ -1,4 +1,4 @@
-//! Runs the compilers.
+//! Runs a compiler or a built program. The printers' own unit tests include this file too.
 
 #[path = "compilers.rs"]
 mod compilers;
@@ -8,6 +8,7 @@ use std::path::Path;
 pub use compilers::strict_rustc;
 use compilers::{NEEDS, command};
 
+/// Runs the program in `folder`, and returns its standard output. Panics unless it succeeds.
 pub fn run(folder: &Path, program: &str, arguments: &str) -> String {
     let output = command(program)
         .args(arguments.split_whitespace())

@@ -16,6 +16,7 @@ fn digest(answers: impl Iterator<Item = Option<u32>>) -> u32 {
     })
 }
 
+/// A linear congruential generator, which `c/checks.c` repeats.
 struct Random(u32);
 
 impl Random {
@@ -25,7 +26,7 @@ impl Random {
     }
 }
 
-/// Every state, one energy past the table, and the largest health.
+/// The digest of every state, with one energy past the table and the largest health.
 pub fn game() -> u32 {
     let rows = (0..50).chain([u32::MAX]).flat_map(|h| (0..=50).map(move |d| (h, d)));
     let states = rows.flat_map(|(h, d)| (0..=50).map(move |a| black_box((h, d, a))));
@@ -34,7 +35,8 @@ pub fn game() -> u32 {
     )
 }
 
-/// Up to 101 digits, now and then with one that is not.
+/// The digest of random numbers of up to 101 digits, now and then with a character that is no
+/// digit.
 pub fn rod() -> u32 {
     let mut random = Random(black_box(1));
     digest((0..SAMPLES).map(|_| {
@@ -45,7 +47,7 @@ pub fn rod() -> u32 {
     }))
 }
 
-/// Each range, and one past either end.
+/// The digest of random queries, which reach just beyond each range.
 pub fn snowman() -> u32 {
     let mut random = Random(black_box(2));
     digest((0..SAMPLES).map(|_| {

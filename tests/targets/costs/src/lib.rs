@@ -7,13 +7,14 @@ use cortex_m_semihosting::debug;
 #[cfg(feature = "export")]
 include!(env!("DABIAO_EXPORT"));
 
+/// The arguments of any of the lookups.
 #[derive(Default)]
 pub struct Query<'a> {
     pub numbers: [u32; 5],
     pub digits: &'a [u8],
 }
 
-/// Its cost includes loading the arguments, and turning the answer into a number.
+/// Calls the lookup. Its cost includes loading the arguments, and turning the answer into a number.
 #[inline(never)]
 pub fn probe(query: &Query<'_>) -> u32 {
     use dabiao::{game, rod, snowman};
@@ -35,6 +36,7 @@ pub fn probe(query: &Query<'_>) -> u32 {
     answer.unwrap_or(u32::MAX)
 }
 
+/// Calls the library's other lookups, so that their image can be searched for forbidden routines.
 #[cfg(feature = "rest")]
 fn rest(h: u32, d: u32, a: u32, random: u32) -> Option<u32> {
     use dabiao::strategy::{Player, optimal};

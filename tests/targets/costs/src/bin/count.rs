@@ -16,6 +16,7 @@ const TICK_MASK: u32 = 0x00FF_FFFF;
 /// The call and the return, which the idle function takes as well.
 const CALL_AND_RETURN: u32 = 2;
 
+/// The SysTick ticks that so many calls take.
 #[inline(never)]
 fn ticks<Answer>(function: fn(&Query<'_>) -> Answer, query: &Query<'_>, repeats: u32) -> u32 {
     let (function, start) = (black_box(function), SYST::get_current());
@@ -25,7 +26,8 @@ fn ticks<Answer>(function: fn(&Query<'_>) -> Answer, query: &Query<'_>, repeats:
     start.wrapping_sub(SYST::get_current()) & TICK_MASK
 }
 
-/// Within 125 / `repeats` of the truth, so exact at 500.
+/// The instructions of one call. The result is within 125 / `repeats` of the truth, so it is exact
+/// for 500.
 fn instructions(query: &Query<'_>, repeats: u32) -> u32 {
     let extra = ticks(costs::probe, query, repeats).saturating_sub(ticks(|_| (), query, repeats));
     let per_call = TICKS_PER_THOUSAND * repeats;
