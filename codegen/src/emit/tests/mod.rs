@@ -109,7 +109,7 @@ fn a_read_is_widened_before_it_is_shifted_in_c() {
 
 #[test]
 fn a_random_program_is_safe_and_the_same_without_its_branches() {
-    let (mut random, mut straightened) = (fastrand::Rng::with_seed(2), 0);
+    let (mut random, mut converted) = (fastrand::Rng::with_seed(2), 0);
     for number in 0..3000 {
         let (program, getter) = random::program(&mut random);
         let key = IntType { bits: 8 << random.u32(..4), is_signed: random.bool() };
@@ -119,8 +119,8 @@ fn a_random_program_is_safe_and_the_same_without_its_branches() {
         let added = lookup
             .verified
             .add_straightened(|getter, program| getter.straightened(program, key), &points);
-        straightened +=
+        converted +=
             added.unwrap_or_else(|error| panic!("{error}: {}", lookup.to_c())).iter().count();
     }
-    assert!(straightened > 1500, "{straightened}");
+    assert!(converted > 1500, "{converted}");
 }
