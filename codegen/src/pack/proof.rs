@@ -9,7 +9,7 @@ use std::sync::Arc;
 use super::Scheme;
 use super::lower::Lowered;
 use crate::layout::TextStore;
-use crate::lookup::{Copier, EntryKeys, Extras, Many};
+use crate::lookup::{Copier, EntryKeys, Example, Extras, Many};
 use crate::program::{Getter, Program, Purpose};
 use crate::table::Demand;
 use crate::verify::{Claim, Specification, Verified};
@@ -68,8 +68,9 @@ impl Table {
         }
 
         let accuracy = specification.accuracy(&mut audits, &verified)?;
+        let example = Example::among(specification.keys, &verified);
         let lookup = Lookup::new(self.name.clone(), verified, target);
-        Ok(Lookup { record: self.record.clone(), accuracy, extras, ..lookup })
+        Ok(Lookup { record: self.record.clone(), accuracy, extras, example, ..lookup })
     }
 
     /// The branch-free form of `getter`, which `NAME_many` runs in stages. `None` unless the table

@@ -88,6 +88,23 @@ fn the_example_of_a_list_compiles_and_is_true_in_c() -> Result<(), Error> {
 }
 
 #[test]
+fn the_example_of_a_map_has_one_of_its_keys_in_c() -> Result<(), Error> {
+    let ports = [(22, 0), (80, 9), (443, 3)];
+    let words = [("", 1), ("if", 0), ("while", 2)];
+    assert_examples(&[
+        (Table::from_map("port", ports)?, "port_get(80, &value);\nassert(found && value == 9)"),
+        (Table::from_map("known", ports)?.otherwise(9)?, "known_get(443, &value)"),
+        (Table::from_map("span", [(-70..=-5, 1.5_f32)])?, "span_get(-70, &value)"),
+        (Table::from_map("wide", [(u64::MAX, 1)])?, "wide_get(18446744073709551615u, &value)"),
+        (Table::from_map("word", words)?, "word_get(\"while\", 5, &value)"),
+        (
+            Table::from_map("odd", [("\"表\\", ("ssh", 22))])?,
+            "strcmp(value._0, \"ssh\") == 0 && value._1 == 22",
+        ),
+    ])
+}
+
+#[test]
 fn a_header_has_its_interface_before_any_data_or_branch() -> Result<(), Error> {
     let table = Table::from_fn("t", 0..9, |i| i * i % 7)?.with(Extra::Copy)?.with(Extra::Count)?;
     let header: String = table.pack()?.to_c();
