@@ -1,7 +1,8 @@
-//! Generates each crate's map of the same random words, as a function `get` in a file of its own.
+//! Generates each crate's map of the same entries, as a function `get` in a file of its own.
 //!
-//! The environment variable `KEYS` sets how many words there are. `none.rs` has no map, and gives
-//! the size of a program without one.
+//! The environment variable `KEYS` is a number of random words, or the path of a file in which each
+//! line is a key, a tab and a value. `none.rs` has no map, and gives the size of a program without
+//! one.
 
 use std::collections::BTreeSet;
 use std::{env, error::Error, fs, path::PathBuf};
@@ -10,32 +11,47 @@ use dabiao_codegen::{Options, Table, Target};
 
 const HEADING: &str = "pub fn get(key: &str) -> Option<u32>";
 
-fn main() -> Result<(), Box<dyn Error>> {
-    let count: usize = env::var("KEYS").map_or(Ok(50), |count| count.parse())?;
+/// Makes a number of a value of text, in a way that keeps the text in the program.
+const TEXT_TO_NUMBER: &str = ".map(|text| std::hint::black_box(text).len() as u32)";
+
+/// Words of 2 to 14 letters, each with its number, in the form of a file.
+fn random_words(count: usize) -> String {
     let (mut random, mut words) = (fastrand::Rng::with_seed(1), BTreeSet::<String>::new());
     while words.len() < count {
         let length: usize = 2 + random.usize(..=6) + random.usize(..=6);
         words.insert((0..length).map(|_| random.lowercase()).collect());
     }
-    let entries = || words.iter().map(String::as_str).zip(0_u32..);
+    words.iter().enumerate().map(|(number, word)| format!("{word}\t{number}\n")).collect()
+}
 
-    let options = Options::new().target(Target::from_cargo());
-    let ours: String = Table::from_map("word", entries())?.pack_with(options)?.to_rust();
+fn main() -> Result<(), Box<dyn Error>> {
+    let keys: String = env::var("KEYS").unwrap_or("50".to_owned());
+    let lines: String = keys.parse().map(random_words).or_else(|_| fs::read_to_string(&keys))?;
+    let entries = || lines.lines().filter_map(|line| line.split_once('\t'));
+    let numbers: Option<Vec<(&str, u32)>> =
+        entries().map(|(key, value)| Some((key, value.parse().ok()?))).collect();
+    let is_text: bool = numbers.is_none();
+    let literal = |value: &str| if is_text { format!("{value:?}") } else { value.to_owned() };
+    let (table, value_type, to_number) = match numbers {
+        Some(numbers) => (Table::from_map("word", numbers)?, "u32", ""),
+        None => (Table::from_map("word", entries())?, "&'static str", TEXT_TO_NUMBER),
+    };
+
+    let ours: String = table.pack_with(Options::new().target(Target::from_cargo()))?.to_rust();
     let mut phf = phf_codegen::Map::new();
     for (key, value) in entries() {
-        phf.entry(key, value.to_string());
+        phf.entry(key, literal(value));
     }
-    let phf: String = format!("static MAP: phf::Map<&str, u32> = {};", phf.build());
-    let arms: String = entries().map(|(key, value)| format!("{key:?} => {value},\n")).collect();
+    let phf: String = format!("static MAP: phf::Map<&str, {value_type}> = {};", phf.build());
+    let arms: String =
+        entries().map(|(key, value)| format!("{key:?} => {},\n", literal(value))).collect();
+    let hashify: String = format!("hashify::map!(key.as_bytes(), {value_type}, {arms})");
 
     let files: [(&str, String); 5] = [
-        ("words.txt", words.iter().map(|word| format!("{word}\n")).collect()),
-        ("ours.rs", format!("{ours}{HEADING} {{ word_get(key) }}")),
-        ("phf.rs", format!("{phf}{HEADING} {{ MAP.get(key).copied() }}")),
-        (
-            "hashify.rs",
-            format!("{HEADING} {{ hashify::map!(key.as_bytes(), u32, {arms}).copied() }}"),
-        ),
+        ("words.txt", entries().map(|(key, _)| format!("{key}\n")).collect()),
+        ("ours.rs", format!("{ours}{HEADING} {{ word_get(key){to_number} }}")),
+        ("phf.rs", format!("{phf}{HEADING} {{ MAP.get(key).copied(){to_number} }}")),
+        ("hashify.rs", format!("{HEADING} {{ {hashify}.copied(){to_number} }}")),
         ("none.rs", format!("{HEADING} {{ key.is_empty().then_some(0) }}")),
     ];
     let folder = PathBuf::from(env::var("OUT_DIR")?);

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Prints the comparisons with gperf and with an array of pointers in docs/texts.md.
+"""Prints the comparisons with gperf and with an array of pointers in docs/figures.md.
 
 It needs gperf, arm-none-eabi-gcc, and dabiao-gen: the first argument, or else the release build.
 """
