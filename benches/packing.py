@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Prints the comparison with packTab in docs/packing.md.
+"""Prints the comparison with packTab in docs/figures.md.
 
 For each Unicode property and each of three levels of compression, packTab's lookup is made first.
 Ours gets its size as a budget, and the two are then timed.

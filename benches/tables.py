@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Prints the figures for a user's own table in docs/performance.md.
+"""Prints the figures for a user's own table in docs/figures.md.
 
 Usage: tables.py streams|arrays|python [WORKLOAD]...
 

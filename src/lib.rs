@@ -63,10 +63,11 @@ pub mod bindings;
 #[doc(hidden)]
 pub mod cli;
 
-/// Makes the README's Rust examples run as doctests.
+/// Makes the manual's Rust examples run as doctests.
 #[cfg(doctest)]
-#[doc = include_str!("../README.md")]
-struct ReadmeExamples;
+#[doc = include_str!("../docs/reference/build-scripts.md")]
+#[doc = include_str!("../docs/reference/problems.md")]
+struct ManualExamples;
 
 /// The static tables and their getters, which `build.rs` generates.
 #[allow(dead_code, reason = "which items are used depends on the features")]

@@ -1,4 +1,4 @@
-//! Draws the bar chart in docs/performance.md, as SVG.
+//! Draws the bar chart in docs/figures.md, as SVG.
 
 use crate::Figures;
 

@@ -31,7 +31,7 @@ mod values;
 
 #[cfg(target_os = "linux")]
 #[global_allocator]
-static ALLOCATOR: dabiao::cli::pages::HugePages = dabiao::cli::pages::HugePages;
+static ALLOCATOR: dabiao::allocator::HugePages = dabiao::cli::pages::HugePages;
 
 #[pyo3::pymodule]
 mod _native {

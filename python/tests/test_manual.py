@@ -11,7 +11,7 @@ import pytest
 CHECKOUT = Path(__file__).resolve().parents[2]
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/python.md"])
+@pytest.mark.parametrize("page", ["docs/guide.md", "docs/reference/python.md"])
 def test_a_page(page):
     shutil.copytree(CHECKOUT / "docs/examples", ".", dirs_exist_ok=True)
     blocks = re.findall(r"^```pycon\n(.*?)^```", (CHECKOUT / page).read_text("utf-8"), re.MULTILINE | re.DOTALL)

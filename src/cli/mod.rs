@@ -30,8 +30,6 @@ use std::ffi::OsString;
 use clap::Parser;
 use clap_complete::Shell;
 
-#[cfg(target_os = "linux")]
-pub use crate::allocator as pages;
 use failure::{Failure, printable};
 
 /// Parses the command line, runs it, and turns the result into an exit status.

@@ -9,7 +9,7 @@
 //! [`Rows`] is the one reader, for queries and tables alike, and nothing here knows what either
 //! means. A caller says what it wants in a [`Request`], pushes lines in, and gets an [`Event`] for
 //! each row, header and skipped line. Where a file can be read in two ways, the reader gives a note
-//! or an error that names the option which decides. `docs/input.md` has the rules as a user sees
+//! or an error that names the option which decides. `docs/reference/input.md` has the rules as a user sees
 //! them.
 //!
 //! | files | job |

@@ -1,14 +1,29 @@
 //! Every command in the manual and in `--help` runs as it is printed.
+//!
+//! The blocks of a page run in order, in a copy of `docs/examples`. The words after a block's
+//! opening fence say what becomes of it:
+//!
+//! | fence | the block |
+//! |---|---|
+//! | `sh` | Runs, and must succeed. |
+//! | `console` | Runs, and must print what it shows. `…` stands for any text. |
+//! | `sh tools`, `console tools` | The same, but only in CI, since it needs other programs. |
+//! | `sh checkout` | Builds or benchmarks the project itself, so only its files must exist. |
+//! | `c check.c` | Is saved as that file, in any language, for later blocks to use. |
 
 use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use expect_test::expect_file;
+
 use crate::support::programs::{DABIAO, DABIAO_GEN, run_in};
 use crate::support::project::Project;
 
-/// In what a page shows of an output, this stands for any lines.
+/// In what a page shows of an output, this stands for any lines, or for the rest of a line.
 const GAP: &str = "…";
+
+const GUIDE: &str = "docs/guide.md";
 
 struct Block {
     /// The words after its opening fence.
@@ -22,7 +37,8 @@ fn files_in(folder: &str) -> impl Iterator<Item = PathBuf> {
 
 fn pages() -> Vec<PathBuf> {
     let is_page = |path: &PathBuf| path.extension().is_some_and(|end| end == "md");
-    files_in("docs").filter(is_page).chain([PathBuf::from("README.md")]).collect()
+    let others = ["README.md", "CHANGELOG.md"].map(PathBuf::from);
+    files_in("docs").chain(files_in("docs/reference")).filter(is_page).chain(others).collect()
 }
 
 fn blocks(page: &Path) -> Vec<Block> {
@@ -43,8 +59,9 @@ fn examples() -> Project {
 /// Whether the commands succeed, and all that they print.
 fn shell(project: &Project, commands: &str) -> (bool, String) {
     let programs = Path::new(DABIAO).parent().unwrap().display();
-    let script =
-        format!("exec 2>&1 </dev/null\nset -e -o pipefail\nPATH='{programs}':$PATH\n{commands}\n");
+    // A page's own crate must be built in the scratch folder, whatever built these tests.
+    let set_up = "exec 2>&1 </dev/null\nset -e -o pipefail\nunset CARGO_TARGET_DIR";
+    let script = format!("{set_up}\nPATH='{programs}':$PATH\n{commands}\n");
     fs::write(project.path("typed.sh"), script).unwrap();
     let ran = project.run("bash", "typed.sh");
     (ran.status == Some(0), ran.out)
@@ -71,7 +88,13 @@ fn shows(shown: &[&str], printed: &[&str]) -> bool {
         Some((line, rest)) if line.trim() == GAP => {
             (0..=printed.len()).any(|skipped| shows(rest, &printed[skipped..]))
         }
-        Some((line, rest)) => printed.first() == Some(line) && shows(rest, &printed[1..]),
+        Some((line, rest)) => {
+            let is_shown = |first: &&str| match line.strip_suffix(GAP) {
+                Some(start) => first.starts_with(start),
+                None => first == line,
+            };
+            printed.first().is_some_and(is_shown) && shows(rest, &printed[1..])
+        }
     }
 }
 
@@ -98,49 +121,82 @@ fn assert_names_our_files(commands: &str) {
     }
 }
 
-#[test]
-fn the_blocks_of_each_page_run_in_order() {
-    for page in pages() {
-        let project = examples();
-        for Block { kind, text } in blocks(&page) {
-            match kind.as_str() {
-                "sh" => assert_runs(&project, &without_benchmarks(&text)),
-                "console" => assert_prints_as_shown(&project, &text),
-                "sh checkout" => assert_names_our_files(&text),
-                // The Python package's tests run these.
-                "pycon" => {}
-                "sh tools" | "" | "text" | "toml" | "rust" | "c" | "python" | "make" | "cmake" => {}
-                _ => panic!("{} has a block of `{kind}`", page.display()),
-            }
+fn assert_page_runs(page: &Path, has_tools: bool) {
+    let mut project = examples();
+    for Block { kind, text } in blocks(page) {
+        match kind.split(' ').collect::<Vec<&str>>()[..] {
+            [_, "tools"] if !has_tools => {}
+            ["sh"] | ["sh", "tools"] => assert_runs(&project, &without_benchmarks(&text)),
+            ["console"] | ["console", "tools"] => assert_prints_as_shown(&project, &text),
+            ["sh", "checkout"] => assert_names_our_files(&text),
+            [_, file] if file.contains('.') => project = project.and(file, text + "\n"),
+            // The Python package's tests run the first, and rustdoc the others.
+            ["pycon" | "rust" | "rust,no_run"] => {}
+            ["" | "text" | "toml" | "rust,ignore" | "c" | "make" | "cmake"] => {}
+            _ => panic!("{} has a block of `{kind}`", page.display()),
         }
+    }
+}
+
+#[test]
+fn the_guides_jobs_end_in_their_checked_results() {
+    assert_page_runs(Path::new(GUIDE), false);
+}
+
+#[test]
+fn the_blocks_of_each_other_page_run_in_order() {
+    for page in pages().iter().filter(|page| *page != Path::new(GUIDE)) {
+        assert_page_runs(page, false);
     }
 }
 
 #[test]
 #[ignore = "needs the programs that .ci/install provides"]
 fn the_blocks_that_need_other_tools_run() {
-    let all = pages().into_iter().flat_map(|page| blocks(&page));
-    let needy: Vec<Block> = all.filter(|block| block.kind == "sh tools").collect();
+    let is_needy = |page: &PathBuf| blocks(page).iter().any(|block| block.kind.ends_with(" tools"));
+    let needy: Vec<PathBuf> = pages().into_iter().filter(is_needy).collect();
     assert!(!needy.is_empty());
-    for block in needy {
-        assert_runs(&examples(), &block.text);
+    for page in needy {
+        assert_page_runs(&page, true);
     }
-}
-
-fn commands_in_the_readmes_table() -> Vec<String> {
-    let readme = fs::read_to_string("README.md").unwrap();
-    let cells = readme.lines().filter_map(|row| row.split(" | ").nth(1)?.strip_prefix('`'));
-    let commands = cells.filter(|cell| cell.contains("dabiao"));
-    commands.map(|command| command.trim_end_matches('`').to_owned()).collect()
 }
 
 #[test]
-fn the_commands_in_the_readmes_table_run() {
-    let commands: Vec<String> = commands_in_the_readmes_table();
-    assert!(commands.len() >= 10, "{commands:?}");
-    for command in commands.iter().filter(|command| !is_benchmark(command)) {
-        assert_runs(&examples(), command);
+fn the_readme_fits_on_two_screens() {
+    let readme = fs::read_to_string("README.md").unwrap();
+    assert!(readme.lines().count() <= 70 && readme.split_whitespace().count() <= 600);
+}
+
+#[test]
+fn the_reference_lists_each_of_its_pages() {
+    let index = fs::read_to_string("docs/reference/README.md").unwrap();
+    for page in files_in("docs/reference").filter(|page| !page.ends_with("README.md")) {
+        let link = format!("]({})", page.file_name().unwrap().to_str().unwrap());
+        assert!(index.contains(&link), "{page:?}");
+        assert!(fs::read_to_string(&page).unwrap().starts_with("# Reference: "), "{page:?}");
     }
+}
+
+#[test]
+fn the_reference_lists_each_option_of_pack() {
+    let page = fs::read_to_string("docs/reference/packing.md").unwrap();
+    let help = run_in(Path::new("."), DABIAO_GEN, "pack --help", "").ok();
+    let words = help.split(|letter: char| !letter.is_ascii_lowercase() && letter != '-');
+    let options: BTreeSet<&str> = words.filter_map(|word| word.strip_prefix("--")).collect();
+    assert!(options.len() > 40, "{options:?}");
+    for option in options.iter().filter(|option| **option != "help") {
+        let positive: &str = option.trim_start_matches("no-");
+        assert!(page.contains(&format!("`--{positive}")), "--{option}");
+    }
+}
+
+#[test]
+fn the_guides_plot_is_current() {
+    let project = examples();
+    let curve = "type-k.csv --points --inverse --scale 10,1000 --max-error 1 --target cortex-m0";
+    project.generate(&format!("pack {curve} -o thermo.h --plot thermo.svg")).ok();
+    let plot = fs::read_to_string(project.path("thermo.svg")).unwrap();
+    expect_file!["../../docs/pictures/thermo.svg"].assert_eq(&plot);
 }
 
 /// The examples in the help of a command, and of all the commands under it.
@@ -178,8 +234,7 @@ fn the_examples_in_the_help_run() {
 #[test]
 #[ignore = "takes half a minute, so .ci/run runs it"]
 fn the_benchmarks_run() {
-    let mut commands: Vec<String> = commands_in_the_readmes_table();
-    commands.extend(all_help_examples());
+    let mut commands: Vec<String> = all_help_examples().into_iter().collect();
     for block in pages().iter().flat_map(|page| blocks(page)) {
         commands.extend(block.text.lines().map(|line| line.trim_start_matches("$ ").to_owned()));
     }

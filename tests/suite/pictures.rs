@@ -28,6 +28,6 @@ fn the_text_map_shows_both_thresholds_without_colour() {
 }
 
 #[test]
-fn the_map_in_the_readme_is_current() {
-    assert!(dabiao("map 2 --svg", "").ok() == include_str!("../../docs/map.svg"));
+fn the_map_in_the_manual_is_current() {
+    assert!(dabiao("map 2 --svg", "").ok() == include_str!("../../docs/pictures/map.svg"));
 }

@@ -1,4 +1,4 @@
-//! Prints the comparison with unicode-ident in docs/packing.md. It needs `nm`.
+//! Prints the comparison with unicode-ident in docs/figures.md. It needs `nm`.
 //!
 //! Each time is ours over theirs, as the median of alternating rounds, on text with a given share
 //! of characters beyond ASCII.

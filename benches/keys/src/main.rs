@@ -1,4 +1,4 @@
-//! Prints a row of the comparison with phf in docs/keys.md.
+//! Prints a row of the comparison with phf in docs/figures.md.
 //!
 //! Each time is ours over phf's, as the median of alternating rounds, with all, half or none of the
 //! queries in the map.

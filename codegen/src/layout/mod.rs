@@ -28,30 +28,9 @@
 //! | [`sorted`], [`narrowing`] | Binary search, for `keys` and `approximate`. |
 //! | [`arithmetic`] | Software stand-ins for instructions that a small core lacks. |
 //!
-//! # Adding a layout
-//!
-//! `exact/palette.rs` is a short one to copy.
-//!
-//! 1. **Declare it.** Add a file to `exact`, with a struct that holds a [`Plan`] for each part and
-//!    any constants.
-//! 2. **Say how to read it.** Implement `plan::Layout`, whose `value` writes the steps of a lookup
-//!    into a [`Body`], and reads each part with [`Plan::item`]. Implement `Display` too, for the
-//!    name in reports.
-//! 3. **Propose it.** Write `fn plans(values: &Values, search: Search) -> Vec<Plan>`. Return
-//!    nothing, as early as possible, for values that do not suit the layout. Otherwise compute the
-//!    parts, get plans for each from `search.deeper().plans(..)`, and combine them with
-//!    `Search::compose`.
-//! 4. **Register it.** Call that function in `Search::nested_plans`. The recursion must end: either
-//!    make the call only while `depth > 0`, or add a variant to `search::Kind`, test for it there,
-//!    and search the parts `without` it. A layout that needs a table's rows is called from
-//!    [`table_plans`] instead, and one for sparse keys from [`key_plans`].
-//! 5. **Test it.** In `tests.rs`, add a `TableKind` that the layout is meant for, its values in
-//!    `table`, and a line in `KINDS`. One test then checks that the layout is the smallest for such
-//!    a table, and another that every plan of random such tables passes the proof.
-//! 6. **List it** under "Layouts" in `docs/packing.md`.
-//!
-//! There is no cost formula, printer or proof to write. `Plan::new` prices the steps that `value`
+//! A new layout needs no cost formula, printer or proof. `Plan::new` prices the steps that it
 //! writes, the printers translate those same steps, and the verifier runs them at every index.
+//! "Adding a layout" in `docs/architecture.md` has the steps to take.
 
 #[cfg(feature = "approximate")]
 pub(crate) mod approximate;

@@ -1,4 +1,5 @@
 pub mod agreement;
+pub mod modules;
 pub mod packed;
 pub mod programs;
 pub mod project;

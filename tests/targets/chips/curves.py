@@ -1,4 +1,4 @@
-"""Races `pack --max-error` against lookups written by hand, and prints the table of docs/curves.md.
+"""Races `pack --max-error` against lookups written by hand, and prints the table of docs/figures.md.
 
 Usage: curves.py DABIAO_GEN. Errors are measured on every input, on the host. Cycles are those of the
 slowest call among both ends and a spread of inputs between.

@@ -1,4 +1,4 @@
-"""Holds `pack`'s estimates to real compilers, and prints the table of docs/packing.md.
+"""Holds `pack`'s estimates to real compilers, and prints the table of docs/figures.md.
 
 Usage: estimates.py DABIAO_GEN [--all]. With --all, every layout that is measured gets a line.
 """

@@ -1,4 +1,4 @@
-"""Races a packed `exp` against each chip's `expf`, and prints that table of docs/curves.md.
+"""Races a packed `exp` against each chip's `expf`, and prints that table of docs/figures.md.
 
 Usage: libm.py DABIAO_GEN. It also checks that lookups of wide and float arguments give the host's
 bits on each chip. Every probe takes and returns 32 bits, whatever they stand for.

@@ -2,7 +2,7 @@
 //!
 //! The proof is an induction on d + a, which every round lowers. Each check here is an inductive
 //! step, such as "from below the threshold, the winning defence keeps every attack below the
-//! threshold". `docs/problems.md` has the argument in full.
+//! threshold". `docs/reference/problems.md` has the argument in full.
 //!
 //! A claim is about a whole stretch of attacker energies, but is checked only at the end of that
 //! stretch which is hardest for it. The other energies follow: the same two amounts lead to the
